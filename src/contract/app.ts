@@ -1,0 +1,46 @@
+import { z } from 'zod'
+import { takes } from './endpoint'
+
+/** A file that the user chose, dropped or pasted. Only main knows the path behind the handle. */
+export interface ChosenFile {
+  handle: string
+  name: string
+  bytes: number
+}
+
+export const fileHandle = z.string().min(1).max(100)
+
+export interface Sample {
+  file: ChosenFile
+  description: string
+  credit: string
+}
+
+export const tabs = ['data', 'explore', 'fit', 'compare', 'predict'] as const
+export type Tab = (typeof tabs)[number]
+
+/** What main tells the window unasked. */
+export type AppEvent =
+  | { type: 'open-file'; file: ChosenFile }
+  | { type: 'library-changed' }
+  | { type: 'notice'; message: string }
+  | { type: 'show-tab'; tab: Tab }
+  | { type: 'command'; command: 'import' | 'import-model' | 'fit' | 'save-model' | 'undo-delete' }
+
+const stateKey = z.string().min(1).max(200)
+
+export const appContract = {
+  /** The window is listening: main now sends the events that it held back. */
+  'app.ready': takes(z.null()).returns<null>(),
+  'app.samples': takes(z.null()).returns<Sample[]>(),
+  /** Null when the user closes the dialog. */
+  'app.chooseFile': takes(z.object({ kind: z.enum(['table', 'model']) })).returns<ChosenFile | null>(),
+  'app.acceptPaste': takes(z.object({ text: z.string() })).returns<ChosenFile>(),
+  /** Asks where to save, and gives the file's name. Null when the user closes the dialog. */
+  'app.saveImage': takes(z.object({ name: z.string().max(200), png: z.instanceof(Uint8Array) })).returns<
+    string | null
+  >(),
+  /** The window's own choices, such as each dataset's settings, kept across restarts. */
+  'state.read': takes(z.object({ key: stateKey })).returns<unknown>(),
+  'state.write': takes(z.object({ key: stateKey, value: z.json() })).returns<null>()
+}

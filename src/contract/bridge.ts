@@ -1,0 +1,17 @@
+import type { Progress } from '#core/work'
+import type { Reply } from './endpoint'
+import type { AppEvent, ChosenFile } from './app'
+
+/** What a request sends back while it runs. */
+export type Interim = { progress: Progress } | { update: unknown }
+
+/** All that the preload script gives the page, as `window.margin`. The client adds the types. */
+export interface Bridge {
+  call(request: number, name: string, input: unknown): Promise<Reply<unknown>>
+  /** "cancel" throws the work away; "stop" ends it early and keeps what is done. */
+  interrupt(request: number, how: 'cancel' | 'stop'): void
+  onInterim(listener: (request: number, interim: Interim) => void): void
+  onEvent(listener: (event: AppEvent) => void): void
+  /** Turns a dropped `File` into a handle. The page itself never names a path. */
+  acceptDrop(file: unknown): Promise<Reply<ChosenFile>>
+}

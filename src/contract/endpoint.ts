@@ -1,0 +1,25 @@
+import { z } from 'zod'
+import type { ErrorExtras } from '#core/errors'
+
+/** One request that the window can make. `Update` is what it sends back while it still runs. */
+export interface Endpoint<Schema extends z.ZodType = z.ZodType, Output = unknown, Update = unknown> {
+  input: Schema
+  /** Never set: it only carries the types. */
+  types?: { output: Output; update: Update }
+}
+
+export function takes<Schema extends z.ZodType>(
+  input: Schema
+): { returns<Output, Update = never>(): Endpoint<Schema, Output, Update> } {
+  return { returns: () => ({ input }) }
+}
+
+export const id = z.number().int().positive()
+
+export interface Failure extends ErrorExtras {
+  code: string
+  message: string
+}
+
+/** Every request and every job settles once, with one of these. */
+export type Reply<Value> = { ok: true; value: Value } | { ok: false; failure: Failure }

@@ -1,0 +1,71 @@
+import type { Matrix } from '../matrix'
+import type { Work } from '../work'
+import type { Kernel } from './kernel'
+import type { Svm } from './svm'
+
+/** Every class has at least one row. A row's bound Cᵢ is C times its class's weight. */
+export type Goal =
+  | { task: 'classify'; labels: Int32Array; classWeights: number[] }
+  | { task: 'regress'; targets: Float64Array; epsilon: number }
+
+export type Cost = number | 'hard'
+
+export interface SolverOptions {
+  solver: 'auto' | 'dual' | 'primal'
+  /** The largest KKT violation between any pair of rows. */
+  tolerance: number
+  timeLimitSeconds: number | null
+}
+
+export interface Problem extends SolverOptions {
+  matrix: Matrix
+  goal: Goal
+  kernel: Kernel
+  cost: Cost
+}
+
+/** Both objectives at one moment of a fit, summed over the machines. */
+export interface ObjectivePoint {
+  steps: number
+  seconds: number
+  primal: number
+  dual: number
+}
+
+export interface TrainOptions {
+  /** A fit of the same rows whose λ is the starting point: to continue it, or after a small change. */
+  warmStart?: Svm
+  onObjectives?: (point: ObjectivePoint) => void
+}
+
+/** Fits of one training matrix at every kernel and cost, each scored on the same test rows. */
+export interface Sweep extends SolverOptions {
+  matrix: Matrix
+  goal: Goal
+  test: Matrix
+  kernels: Kernel[]
+  /** Ascending, so that each fit can start from the one before. */
+  costs: Cost[]
+}
+
+export interface SweepResult {
+  sweep: number
+  kernel: number
+  cost: number
+  /** As `decide` gives them for the test rows. Null where the fit failed, as by overflow. */
+  scores: Float64Array | null
+  failure: string | null
+  supportVectors: number
+  converged: boolean
+}
+
+/** Runs fits, on threads or not. The results do not depend on how many threads there are. */
+export interface Engine {
+  /** A stop or the time limit still gives a usable machine, with its exit reason. */
+  train(problem: Problem, work: Work, options?: TrainOptions): Promise<Svm>
+  /**
+   * For folds and searches. Each sweep is built when its turn comes, so that few are in memory at
+   * once. Results come in any order. After a stop, those not yet finished are left out.
+   */
+  sweep(sweeps: (() => Sweep)[], work: Work, onResult: (result: SweepResult) => void): Promise<void>
+}

@@ -1,0 +1,26 @@
+export const kernelKinds = ['linear', 'polynomial', 'rbf', 'sigmoid'] as const
+export type KernelKind = (typeof kernelKinds)[number]
+
+export type Kernel =
+  | { kind: 'linear' }
+  | { kind: 'polynomial'; gamma: number; coef0: number; degree: number }
+  | { kind: 'rbf'; gamma: number }
+  | { kind: 'sigmoid'; gamma: number; coef0: number }
+
+/** The definition of k(x, z), for single pairs of rows. Whole rows of the kernel come from simd/. */
+export function kernelValue(kernel: Kernel, x: Float64Array, z: Float64Array): number {
+  let sum = 0
+  if (kernel.kind === 'rbf') {
+    for (let column = 0; column < x.length; column++) sum += (x[column] - z[column]) ** 2
+    return Math.exp(-kernel.gamma * sum)
+  }
+  for (let column = 0; column < x.length; column++) sum += x[column] * z[column]
+  if (kernel.kind === 'linear') return sum
+  const inner = kernel.gamma * sum + kernel.coef0
+  return kernel.kind === 'polynomial' ? inner ** kernel.degree : Math.tanh(inner)
+}
+
+/** Only then is the dual concave, so that the duality gap bounds the distance from the optimum. */
+export function isPositiveSemidefinite(kernel: Kernel): boolean {
+  return kernel.kind !== 'sigmoid' && !(kernel.kind === 'polynomial' && kernel.coef0 < 0)
+}

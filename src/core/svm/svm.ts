@@ -1,0 +1,60 @@
+import type { Matrix } from '../matrix'
+import type { Kernel } from './kernel'
+
+export type ExitReason = 'converged' | 'stopped' | 'time-limit' | 'stalled'
+
+/** Where a training row stands. For regression "inside" is unused, and "wrong" is outside the tube. */
+export const kktCases = ['clear', 'on', 'inside', 'wrong'] as const
+export type KktCase = (typeof kktCases)[number]
+
+/** Computed afresh from the finished machine in double precision, never from the solver's state. */
+export interface Certificate {
+  primalObjective: number
+  dualObjective: number
+  /** (primal − dual) / primal. */
+  gap: number
+  residuals: {
+    /** Of θ = Σ λᵢ yᵢ φ(xᵢ) and Σ λᵢ yᵢ = 0. */
+    stationarity: number
+    /** Of 0 ≤ λᵢ ≤ Cᵢ and, under a hard margin, of yᵢ f(xᵢ) ≥ 1. */
+    feasibility: number
+    /** The furthest that any row's score lies from what its λ requires. */
+    slackness: number
+  }
+  rowsByCase: Record<KktCase, number>
+  /** ‖θ‖. The margin is 2/‖θ‖ wide. */
+  weightNorm: number
+  /** "converged" is for indefinite kernels, where the KKT conditions hold but prove no optimum. */
+  verdict: 'optimal' | 'converged' | 'unfinished'
+}
+
+/** One function f(x) = Σ coefficients[i] · k(vectorᵢ, x) + bias. */
+export interface Machine {
+  /** Class indexes [negative, positive], the smaller first. Null for regression. */
+  pair: [number, number] | null
+  /** Indexes into `Svm.vectors`. */
+  vectors: Int32Array
+  /** λᵢ yᵢ for each vector; for regression λᵢ − λᵢ*. */
+  coefficients: Float64Array
+  /** Each vector's place in `kktCases`. */
+  cases: Uint8Array
+  bias: number
+  /** θ, for a linear kernel. */
+  weights: Float64Array | null
+  certificate: Certificate
+  solver: 'dual' | 'primal'
+  steps: number
+  exit: ExitReason
+}
+
+export interface Svm {
+  kernel: Kernel
+  /** Every machine's support vectors, each once. */
+  vectors: Matrix
+  /** Each vector's row in the training matrix, ascending. */
+  vectorRows: Int32Array
+  /** One for regression, else one for each pair of classes: (0, 1), (0, 2) … (1, 2) … */
+  machines: Machine[]
+  /** Why this solver ran: "58 unknowns in the primal against 4,601 in the dual". */
+  solverReason: string
+}

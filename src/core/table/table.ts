@@ -1,0 +1,85 @@
+import { MarginError } from '../errors'
+
+export const columnTypes = ['number', 'category', 'date', 'text'] as const
+export type ColumnType = (typeof columnTypes)[number]
+
+/** The code of a gap in a column of levels. In a column of values a gap is NaN. */
+export const GAP = -1
+
+interface NamedColumn {
+  name: string
+  /** The file marks it as naming rows, as with the index column that pandas and R write. */
+  identifier?: boolean
+}
+
+export interface NumberColumn extends NamedColumn {
+  type: 'number'
+  values: Float64Array
+  /** How the file wrote it. Settles ambiguous cells when a model reads new rows. */
+  decimalMark?: '.' | ','
+}
+
+export interface DateColumn extends NamedColumn {
+  type: 'date'
+  /** Days since 1970-01-01, with the time of day as the fraction. */
+  values: Float64Array
+  hasTime: boolean
+  /** How the file wrote it. Settles ambiguous cells when a model reads new rows. */
+  dateOrder?: 'dmy' | 'mdy' | 'ymd'
+}
+
+/** A category repeats a set of levels; text is mostly distinct. Both are held as a dictionary. */
+export interface LevelColumn extends NamedColumn {
+  type: 'category' | 'text'
+  codes: Int32Array
+  levels: string[]
+}
+
+export type ValueColumn = NumberColumn | DateColumn
+export type Column = ValueColumn | LevelColumn
+
+/** Immutable. Names are unique. Rows count from 0 in code, and from 1 wherever a user sees them. */
+export interface Table {
+  rowCount: number
+  columns: Column[]
+}
+
+/** A cell as it is shown: dates as ISO text, gaps as null. */
+export type Cell = number | string | null
+
+export function hasLevels(column: Column): column is LevelColumn {
+  return column.type === 'category' || column.type === 'text'
+}
+
+export function isGap(column: Column, row: number): boolean {
+  return hasLevels(column) ? column.codes[row] === GAP : Number.isNaN(column.values[row])
+}
+
+export function formatDate(days: number, withTime: boolean): string {
+  const iso = new Date(Math.round(days * 86_400_000)).toISOString()
+  const [date, time] = iso.slice(0, -1).split('T')
+  return withTime ? `${date} ${time.replace(/\.000$/, '')}` : date
+}
+
+export function cellAt(column: Column, row: number): Cell {
+  if (isGap(column, row)) return null
+  if (hasLevels(column)) return column.levels[column.codes[row]]
+  return column.type === 'date' ? formatDate(column.values[row], column.hasTime) : column.values[row]
+}
+
+export function columnNamed(table: Table, name: string): Column {
+  const column = table.columns.find((candidate) => candidate.name === name)
+  if (column) return column
+  const names = table.columns.slice(0, 12).map((candidate) => `“${candidate.name}”`)
+  const rest = table.columns.length - names.length
+  throw new MarginError(
+    'unknown-column',
+    `There is no column named “${name}”. The columns are ${names.join(', ')}${rest > 0 ? ` and ${rest} more` : ''}.`
+  )
+}
+
+export function allRows(rowCount: number): Int32Array {
+  const rows = new Int32Array(rowCount)
+  for (let row = 0; row < rowCount; row++) rows[row] = row
+  return rows
+}

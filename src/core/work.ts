@@ -1,0 +1,37 @@
+export interface Progress {
+  message: string
+  /** From 0 to 1, or null when there is no telling. */
+  fraction: number | null
+}
+
+/** The line between a long computation and whoever waits for it. */
+export interface Work {
+  /** True once the user has asked to stop and keep what is done. */
+  readonly stopping: boolean
+  /** Cheap to call often: the listener thins the reports. */
+  report(progress: Progress): void
+  /** Lets requests in, and throws `cancelled()` after a cancel. Await it at least every 100 ms. */
+  checkpoint(): Promise<void>
+}
+
+/** For work that nobody watches or interrupts. */
+export const unattended: Work = {
+  stopping: false,
+  report: () => undefined,
+  checkpoint: () => Promise.resolve()
+}
+
+/** One stage of a larger job: its progress fills the share of the whole between `from` and `to`. */
+export function stage(work: Work, from: number, to: number, message?: string): Work {
+  return {
+    get stopping() {
+      return work.stopping
+    },
+    report: (progress) =>
+      work.report({
+        message: message ?? progress.message,
+        fraction: progress.fraction === null ? null : from + (to - from) * progress.fraction
+      }),
+    checkpoint: () => work.checkpoint()
+  }
+}
