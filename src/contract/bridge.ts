@@ -15,3 +15,12 @@ export interface Bridge {
   /** Turns a dropped `File` into a handle. The page itself never names a path. */
   acceptDrop(file: unknown): Promise<Reply<ChosenFile>>
 }
+
+/** The message channels between the preload script and main. */
+export const channels = {
+  call: 'margin:call',
+  interrupt: 'margin:interrupt',
+  interim: 'margin:interim',
+  event: 'margin:event',
+  drop: 'margin:drop'
+} as const

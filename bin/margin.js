@@ -1,0 +1,31 @@
+#!/usr/bin/env node
+// The `margin` command. Subcommands run on Electron's Node, with no display; anything else opens the window.
+import { existsSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { findElectron, sandboxSwitches } from '../scripts/find-electron.js'
+import { handOver, main, root, SetUpError } from '../scripts/run.js'
+import { checkSandbox, ensureLibraries, hasDisplay } from '../scripts/system.js'
+import { windowRequest } from './window-request.js'
+
+const command = join(root, 'out', 'main', 'cli.js')
+
+function openWindow(electron, { file, switches }) {
+  if (file && !existsSync(file)) throw new SetUpError(`There is no file “${file}”. See margin --help.`)
+  if (!hasDisplay()) {
+    throw new SetUpError('There is no display for the window. The subcommands need none: see margin --help.')
+  }
+  ensureLibraries(electron)
+  if (!switches.includes('--no-sandbox')) checkSandbox(electron)
+  // An editor's terminal may have set this, and it would turn the window into plain Node.
+  const { ELECTRON_RUN_AS_NODE, ...env } = process.env
+  handOver(electron, [root, ...sandboxSwitches(), ...switches, ...(file ? [resolve(file)] : [])], env)
+}
+
+await main(() => {
+  if (!existsSync(command)) throw new SetUpError('Margin is not built. Run npm run build.')
+  const words = process.argv.slice(2)
+  const request = windowRequest(words)
+  const { path } = findElectron()
+  if (request) openWindow(path, request)
+  else handOver(path, [command, ...words], { ...process.env, ELECTRON_RUN_AS_NODE: '1' })
+})

@@ -1,0 +1,13 @@
+import { defineConfig } from '@playwright/test'
+
+export default defineConfig({
+  // A scratch folder of tests, as for screenshots, can stand in for e2e.
+  testDir: process.env.E2E_FOLDER ?? 'e2e',
+  fullyParallel: true,
+  workers: 2,
+  forbidOnly: Boolean(process.env.CI),
+  // Generous, so that a loaded machine fails no test. Speed is measured in bench/.
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  reporter: 'list'
+})

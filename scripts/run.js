@@ -1,0 +1,47 @@
+// What the scripts and the launcher share: running programs, and failing with a sentence.
+import { spawn, spawnSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { constants } from 'node:os'
+import { delimiter, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+export const root = fileURLToPath(new URL('..', import.meta.url))
+
+/** A failure whose message says what to do. It is shown with no stack trace. */
+export class SetUpError extends Error {}
+
+export async function main(action) {
+  try {
+    await action()
+  } catch (error) {
+    if (!(error instanceof SetUpError)) throw error
+    console.error(error.message)
+    process.exit(1)
+  }
+}
+
+export function hasCommand(name) {
+  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, name)))
+}
+
+/** Runs a step in the project's folder. Its output goes to standard error, as `npm pack` owns standard output. */
+export function run(program, words, options = {}) {
+  const { status, error } = spawnSync(program, words, { cwd: root, stdio: ['inherit', 2, 2], ...options })
+  if (status !== 0) throw new SetUpError(`“${[program, ...words].join(' ')}” failed. ${error?.message ?? ''}`)
+}
+
+/** Runs one of the project's own scripts, or a package's. */
+export function runNode(script, ...words) {
+  run(process.execPath, [join(root, script), ...words])
+}
+
+/** Hands this process's part over to a program: its streams, its signals and its exit code. */
+export function handOver(program, words, env) {
+  const child = spawn(program, words, { stdio: 'inherit', env })
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal))
+  child.on('error', (error) => {
+    console.error(`${program} did not start: ${error.message}`)
+    process.exit(1)
+  })
+  child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]))
+}

@@ -1,0 +1,51 @@
+// The system libraries and the display that Electron needs on Linux.
+import { spawnSync } from 'node:child_process'
+import { statSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { hasCommand, run, SetUpError } from './run.js'
+
+const linux = process.platform === 'linux'
+const isRoot = process.getuid?.() === 0
+
+export function hasDisplay() {
+  return !linux || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
+}
+
+export function ensureLibraries(electron) {
+  if (!linux) return
+  const missing = spawnSync('ldd', [electron], { encoding: 'utf8' }).stdout?.match(/\S+(?= => not found)/g)
+  if (!missing) return
+  // Newer Debian and Ubuntu releases have renamed two of the packages.
+  const named = (name) => (spawnSync('apt-cache', ['show', `${name}t64`]).status === 0 ? `${name}t64` : name)
+  install(`Electron needs ${[...new Set(missing)].join(', ')}.`, () =>
+    ['libgtk-3-0', 'libnss3', 'libgbm1', 'libasound2'].map(named)
+  )
+}
+
+export function ensureXvfb() {
+  if (hasDisplay() || ['Xvfb', 'xauth'].every(hasCommand)) return
+  install('There is no display, so Xvfb is needed.', () => ['xvfb', 'xauth'])
+}
+
+/** Chromium's sandbox needs user namespaces, or else a helper that root owns. */
+export function checkSandbox(electron) {
+  if (!linux || isRoot || !hasCommand('unshare') || spawnSync('unshare', ['-Ur', 'true']).status === 0) return
+  const helper = join(dirname(electron), 'chrome-sandbox')
+  const stats = statSync(helper, { throwIfNoEntry: false })
+  if (!stats || (stats.uid === 0 && stats.mode & 0o4000)) return
+  throw new SetUpError(
+    `This system restricts user namespaces, so Electron’s sandbox needs its helper set up once:\n\n  sudo chown root '${helper}' && sudo chmod 4755 '${helper}'`
+  )
+}
+
+function install(reason, packages) {
+  if (!isRoot || !hasCommand('apt-get')) {
+    throw new SetUpError(
+      `${reason} On Debian or Ubuntu, run:\n\n  sudo apt-get install ${packages().join(' ')}`
+    )
+  }
+  console.error(`${reason} Installing…`)
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
+  run('apt-get', ['update', '-qq'], { env })
+  run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages()], { env })
+}

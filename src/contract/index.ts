@@ -1,0 +1,19 @@
+import type { z } from 'zod'
+import { appContract } from './app'
+import { libraryContract } from './library'
+
+/** Every request that the window can make, from one file for each feature. */
+export const contract = {
+  ...appContract,
+  ...libraryContract
+}
+
+type Contract = typeof contract
+export type EndpointName = keyof Contract
+
+/** What the window sends. */
+export type Input<Name extends EndpointName> = z.input<Contract[Name]['input']>
+/** What a handler or job receives: the input, checked and with its defaults filled in. */
+export type CheckedInput<Name extends EndpointName> = z.output<Contract[Name]['input']>
+export type Output<Name extends EndpointName> = NonNullable<Contract[Name]['types']>['output']
+export type Update<Name extends EndpointName> = NonNullable<Contract[Name]['types']>['update']

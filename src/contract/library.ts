@@ -1,0 +1,59 @@
+import { z } from 'zod'
+import type { Warning } from '#core/errors'
+import type { ColumnType } from '#core/table/table'
+import { id, takes } from './endpoint'
+
+export interface DatasetSummary {
+  id: number
+  /** Its current version. A version never changes: reading the file anew makes another. */
+  versionId: number
+  name: string
+  rowCount: number
+  columnCount: number
+  /** Saved models only. */
+  modelCount: number
+}
+
+export interface ColumnDescription {
+  name: string
+  type: ColumnType
+  /** The number of gaps. */
+  missing: number
+  /** The number of levels, for a category or text. */
+  levelCount?: number
+  identifier?: boolean
+}
+
+/** How a file became a table. */
+export interface Reading {
+  fileName: string
+  options: unknown
+  dialect: unknown
+  warnings: Warning[]
+}
+
+export interface DatasetDescription extends Reading {
+  datasetId: number
+  versionId: number
+  rowCount: number
+  columns: ColumnDescription[]
+  /** It holds only some of its file's rows. */
+  subset: boolean
+}
+
+/** The name of a dataset or a model. */
+export const displayName = z
+  .string()
+  .trim()
+  .min(1, 'A name cannot be empty.')
+  .max(255, 'A name can have at most 255 characters.')
+
+export const libraryContract = {
+  /** In the order of their import. */
+  'library.datasets': takes(z.null()).returns<DatasetSummary[]>(),
+  'dataset.describe': takes(z.object({ versionId: id })).returns<DatasetDescription>(),
+  'dataset.rename': takes(z.object({ datasetId: id, name: displayName })).returns<DatasetSummary>(),
+  /** Its models go with it. "dataset.restore" brings all back, for ten minutes. */
+  'dataset.delete': takes(z.object({ datasetId: id })).returns<null>(),
+  'dataset.restore': takes(z.object({ datasetId: id })).returns<DatasetSummary>()
+}

@@ -1,0 +1,116 @@
+import { randomUUID } from 'node:crypto'
+import type { Stats } from 'node:fs'
+import { access, constants, open, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { MarginError } from '#core/errors'
+
+type Piece = string | Uint8Array
+
+/** All at once, or piece by piece: an async generator and a `Readable` both stream. */
+export type Content = Piece | Iterable<Piece> | AsyncIterable<Piece>
+
+export interface WriteOptions {
+  /** The files that the content is made from. None of them is ever replaced. */
+  inputs?: string[]
+}
+
+const PARTIAL = /^\.margin-(\d+)-[\da-f-]+\.partial$/
+
+/** Writes all of the content or nothing: a failure leaves no partial file and spoils no existing one. */
+export function writeSafely(path: string, content: Content, options: WriteOptions = {}): Promise<void> {
+  return replaceSafely(path, (temporary) => writeFile(temporary, content), options)
+}
+
+/** As `writeSafely`, for a library that wants a path: `produce` writes there, and the result is renamed. */
+export async function replaceSafely(
+  path: string,
+  produce: (temporary: string) => Promise<unknown>,
+  { inputs = [] }: WriteOptions = {}
+): Promise<void> {
+  try {
+    const existing = await stat(path).catch(() => null)
+    if (!existing) return await produceAndRename(path, produce)
+    await refuseToReplace(path, existing, inputs)
+    // A pipe or a device, such as /dev/stdout, has no content to spoil, and must not be renamed over.
+    if (!existing.isFile()) await produce(path)
+    else await produceAndRename(await realpath(path), produce, existing.mode)
+  } catch (error) {
+    throw explainWriteError(error, path)
+  }
+}
+
+/** Removes the temporary files that killed processes left in a folder. */
+export async function removeLeftovers(folder: string): Promise<void> {
+  for (const name of await readdir(folder).catch(() => [])) {
+    const writer = PARTIAL.exec(name)?.[1]
+    if (writer && !isRunning(Number(writer))) await rm(join(folder, name), { force: true }).catch(() => null)
+  }
+}
+
+async function produceAndRename(
+  path: string,
+  produce: (temporary: string) => Promise<unknown>,
+  mode?: number
+): Promise<void> {
+  await removeLeftovers(dirname(path))
+  const temporary = join(dirname(path), `.margin-${process.pid}-${randomUUID()}.partial`)
+  // The replacement is as private as the file that it replaces, from its first byte.
+  const file = await open(temporary, 'wx', mode)
+  try {
+    try {
+      await produce(temporary)
+      await file.sync()
+    } finally {
+      await file.close()
+    }
+    await rename(temporary, path)
+  } finally {
+    await rm(temporary, { force: true })
+  }
+}
+
+async function refuseToReplace(path: string, existing: Stats, inputs: string[]): Promise<void> {
+  if (existing.isDirectory()) throw new MarginError('write-failed', `“${path}” is a folder. Name a file.`)
+  for (const input of inputs) {
+    const other = await stat(input).catch(() => null)
+    if (other?.dev === existing.dev && other.ino === existing.ino) {
+      const message = `“${basename(path)}” is an input, and Margin never overwrites one. Choose another name.`
+      throw new MarginError('overwrites-input', message, { usage: true })
+    }
+  }
+  await access(path, constants.W_OK)
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM'
+  }
+}
+
+function explainWriteError(error: unknown, path: string): unknown {
+  if (error instanceof MarginError || !(error instanceof Error)) return error
+  const failed = (code: string, cause: string): MarginError =>
+    new MarginError(code, `“${basename(path)}” was not written: ${cause}`)
+  switch ((error as NodeJS.ErrnoException).code) {
+    case 'ENOSPC':
+    case 'EDQUOT':
+      return failed('disk-full', 'the disk is full. Free some space, or choose another disk.')
+    case 'EFBIG':
+      return failed('disk-full', 'it is larger than this disk allows. Choose another disk.')
+    case 'EACCES':
+    case 'EPERM':
+    case 'EROFS':
+      return failed('read-only', `it or its folder “${dirname(path)}” is read-only. Choose another place.`)
+    case 'EBUSY':
+      return failed('write-failed', 'another program has it open. Close it there, or choose another name.')
+    case 'ENOENT':
+    case 'ENOTDIR':
+      return failed('write-failed', `there is no folder “${dirname(path)}”. Choose another place.`)
+    case 'ENAMETOOLONG':
+      return failed('write-failed', 'the name is too long. Choose a shorter one.')
+    default:
+      return error
+  }
+}

@@ -1,0 +1,44 @@
+import { randomUUID } from 'node:crypto'
+import { mkdir, rm, stat } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import type { ChosenFile } from '#contract/app'
+import { MarginError } from '#core/errors'
+import { writeSafely } from '#files/write-safely'
+import type { LocalFile } from './jobs/protocol'
+import { paths } from './paths'
+
+/** The files that the user has chosen. The window names them by handle, and can reach no others. */
+class FileHandles {
+  private readonly files = new Map<string, LocalFile>()
+
+  async offer(path: string, name = basename(path)): Promise<ChosenFile> {
+    const stats = await stat(path).catch(() => null)
+    if (!stats)
+      throw new MarginError('not-found', `“${name}” cannot be found. It may have been moved or deleted.`)
+    if (!stats.isFile())
+      throw new MarginError('not-a-file', `“${name}” is not a file. Choose a file, not a folder.`)
+    const handle = randomUUID()
+    this.files.set(handle, { path, name })
+    return { handle, name, bytes: stats.size }
+  }
+
+  /** Pasted text becomes a file until Margin quits, so that one reader serves both. */
+  async offerText(text: string): Promise<ChosenFile> {
+    const path = join(paths.pasted, `${randomUUID()}.txt`)
+    await mkdir(paths.pasted, { recursive: true, mode: 0o700 })
+    await writeSafely(path, text)
+    return this.offer(path, 'Pasted table')
+  }
+
+  get(handle: string): LocalFile {
+    const file = this.files.get(handle)
+    if (!file) throw new MarginError('not-found', 'This file is no longer open. Choose it again.')
+    return file
+  }
+}
+
+export const files = new FileHandles()
+
+export function forgetPastedText(): Promise<void> {
+  return rm(paths.pasted, { recursive: true, force: true }).catch(() => undefined)
+}

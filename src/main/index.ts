@@ -1,0 +1,70 @@
+import { resolve } from 'node:path'
+import { app } from 'electron'
+import { removeLeftovers } from '#files/write-safely'
+import { traceOf } from './failure'
+import { forgetPastedText } from './file-handles'
+import { Router } from './ipc/router'
+import { LibraryKeeper } from './library-keeper'
+import { log, startLog } from './log'
+import { paths } from './paths'
+import { prefer, preferences } from './preferences'
+import { quitWithCare, surviveCrashes } from './shell/lifecycle'
+import { MainWindow } from './shell/main-window'
+import { installMenu } from './shell/menu'
+import { secureApp, servePage } from './shell/security'
+
+/** The file named on the command line. Outside a package, the app's own folder comes before it. */
+function fileArgument(): string | null {
+  const words = process.argv.slice(1).filter((word) => !word.startsWith('-'))
+  const file = words.at(process.defaultApp ? 1 : 0)
+  return file === undefined ? null : resolve(file)
+}
+
+async function clearAfterLastRun(): Promise<void> {
+  await Promise.all([
+    forgetPastedText(),
+    ...[paths.data, paths.backups, ...preferences.writingIn].map(removeLeftovers)
+  ])
+  if (preferences.writingIn.length > 0) await prefer({ writingIn: [] })
+}
+
+async function start(): Promise<MainWindow> {
+  startLog()
+  secureApp()
+  await Promise.all([app.whenReady(), clearAfterLastRun()])
+  servePage()
+  const shell = new MainWindow()
+  const keeper = new LibraryKeeper(shell)
+  const router = new Router(shell, keeper)
+  shell.onRecentFilesChange = () => installMenu(shell, keeper)
+  shell.onPageGone(() => router.cancelAll())
+  installMenu(shell, keeper)
+  quitWithCare(shell, router, keeper)
+  surviveCrashes(shell)
+  shell.load()
+  return shell
+}
+
+const file = fileArgument()
+// A second launch hands its file to the first, so that one process alone writes to a library.
+if (app.requestSingleInstanceLock({ file })) {
+  process.on('uncaughtException', (error) => log(`Uncaught: ${traceOf(error)}`))
+  process.on('unhandledRejection', (error) => log(`Unhandled: ${traceOf(error)}`))
+  const started = start()
+  const show = async (path: unknown): Promise<void> => {
+    const shell = await started
+    shell.bringForward()
+    if (typeof path === 'string') await shell.openFile(path)
+  }
+  app.on(
+    'second-instance',
+    (_event, _words, _folder, data) => void show((data as { file?: unknown } | null)?.file)
+  )
+  app.on('open-file', (event, path) => {
+    event.preventDefault()
+    void show(path)
+  })
+  void show(file)
+} else {
+  app.quit()
+}

@@ -1,0 +1,8 @@
+import { appHandlers } from './app'
+import { libraryHandlers } from './library'
+
+/** The endpoints that main serves itself, from one file for each feature. Any other goes to the job of its name. */
+export const handlers = {
+  ...appHandlers,
+  ...libraryHandlers
+}

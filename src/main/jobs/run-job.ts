@@ -1,0 +1,39 @@
+import type { Interim } from '#contract/bridge'
+import { fromReply } from '../failure'
+import { files } from '../file-handles'
+import type { Workspace } from '../workspace'
+import type { Interrupts } from './job'
+import { cacheKey, type Services } from './protocol'
+
+/** Runs a job in a utility process, serves what it asks for, and clears away what it left unfinished. */
+export async function runJob(
+  workspace: Workspace,
+  name: string,
+  input: unknown,
+  { cancel, stop }: Interrupts,
+  onInterim: (interim: Interim) => void
+): Promise<unknown> {
+  const { library, pool } = workspace
+  const blobs: number[] = []
+  const services: Services = {
+    file: (handle) => files.get(handle),
+    createBlob: () => blobs[blobs.push(library.blobs.create()) - 1],
+    appendChunk: (blob, position, bytes) => library.blobs.append(blob, position, bytes),
+    addVersion: (destination, version) => library.datasets.add(destination, version),
+    addModel: (model, fileBlob) => library.models.add(model, fileBlob),
+    attachResult: (modelId, kind, valueBlob) => library.models.attach(modelId, kind, valueBlob)
+  }
+  const reply = await pool.run({ name, input, wants: wantedBy(input), services, cancel, stop, onInterim })
+  for (const blob of blobs) library.blobs.release(blob)
+  if (blobs.length > 0) workspace.tidySoon()
+  return fromReply(reply)
+}
+
+/** By convention a job names its data as `versionId` and its model as `modelId`. */
+function wantedBy(input: unknown): string[] {
+  const { versionId, modelId } = Object(input) as Record<string, unknown>
+  return [
+    ...(typeof versionId === 'number' ? [cacheKey.table(versionId)] : []),
+    ...(typeof modelId === 'number' ? [cacheKey.model(modelId)] : [])
+  ]
+}

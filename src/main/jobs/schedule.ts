@@ -1,0 +1,48 @@
+/** What the schedule needs to know of a process. */
+export interface Candidate {
+  state: 'starting' | 'idle' | 'busy' | 'dead'
+  since: number
+  cached: ReadonlySet<string>
+  lastJob: string
+}
+
+export interface Waiting {
+  name: string
+  wants: string[]
+  since: number
+}
+
+/** A job that has run this long is long work, which no other job should wait for. */
+const LONG_MS = 300
+/** How long a job waits for the process that has its data, rather than load the data into another. */
+const PATIENCE_MS = 120
+/** Short jobs share this many processes. */
+export const WARM = 2
+const MOST = 8
+
+/** The idle process that suits a job best, or null if the job should wait. */
+export function chooseProcess<Process extends Candidate>(
+  job: Waiting,
+  processes: Process[],
+  now: number
+): Process | null {
+  const hits = (process: Candidate): number => job.wants.filter((key) => process.cached.has(key)).length
+  // The process that ran the same job last has its code optimised and its threads started.
+  const merit = (process: Candidate): number => 2 * hits(process) + Number(process.lastJob === job.name)
+  const [best] = processes.filter(({ state }) => state === 'idle').sort((a, b) => merit(b) - merit(a))
+  if (!best) return null
+  const betterSoon = processes.some(
+    (other) => other.state === 'busy' && !isLong(other, now) && hits(other) > 0 && hits(best) === 0
+  )
+  return betterSoon && now - job.since < PATIENCE_MS ? null : best
+}
+
+/** Long work does not count against the processes for short jobs, so a page of rows never queues behind a fit. */
+export function needsAnother(processes: Candidate[], jobsWaiting: boolean, now: number): boolean {
+  const available = processes.filter((process) => !isLong(process, now)).length
+  return processes.length < WARM || (processes.length < MOST && available < (jobsWaiting ? WARM : 1))
+}
+
+function isLong(process: Candidate, now: number): boolean {
+  return process.state === 'busy' && now - process.since >= LONG_MS
+}

@@ -1,0 +1,23 @@
+import { join } from 'node:path'
+import { app } from 'electron'
+
+const data = app.getPath('userData')
+// This code runs from out/main.
+const root = join(import.meta.dirname, '..', '..')
+
+/** Where everything lives. Electron itself honours `--user-data-dir`. */
+export const paths = {
+  data,
+  library: join(data, 'library.sqlite'),
+  incoming: join(data, 'incoming.sqlite'),
+  preferences: join(data, 'preferences.json'),
+  backups: join(data, 'backups'),
+  pasted: join(data, 'pasted'),
+  log: join(data, 'logs', 'margin.log'),
+  // A package keeps these beside its archive, where they are ordinary files.
+  resources: app.isPackaged ? process.resourcesPath : join(root, 'resources'),
+  licences: join(app.isPackaged ? process.resourcesPath : join(root, 'out'), 'licences.txt'),
+  worker: join(root, 'out', 'main', 'worker.js'),
+  preload: join(root, 'out', 'preload', 'index.cjs'),
+  renderer: join(root, 'out', 'renderer')
+}

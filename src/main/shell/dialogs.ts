@@ -1,0 +1,65 @@
+import { dirname, extname, join } from 'node:path'
+import { app, dialog, type BaseWindow, type FileFilter } from 'electron'
+import { prefer, preferences } from '../preferences'
+
+export interface OpenRequest {
+  title: string
+  filters: FileFilter[]
+  folder?: string
+}
+
+export interface SaveRequest {
+  title: string
+  /** The name to suggest, with its extension. It may be the user's own text: it is made safe here. */
+  name: string
+  filters: FileFilter[]
+}
+
+/** Null when the user closes the dialog. */
+export async function chooseOpenPath(window: BaseWindow, request: OpenRequest): Promise<string | null> {
+  const { canceled, filePaths } = await dialog.showOpenDialog(window, {
+    title: request.title,
+    defaultPath: request.folder ?? preferences.openFolder ?? app.getPath('documents'),
+    filters: [...request.filters, { name: 'All files', extensions: ['*'] }],
+    properties: ['openFile']
+  })
+  if (canceled) return null
+  if (!request.folder) await prefer({ openFolder: dirname(filePaths[0]) })
+  return filePaths[0]
+}
+
+/** Null when the user closes the dialog. The path is as the user confirmed it, with nothing added. */
+export async function chooseSavePath(window: BaseWindow, request: SaveRequest): Promise<string | null> {
+  const folder = preferences.saveFolder ?? preferences.openFolder ?? app.getPath('documents')
+  const { canceled, filePath } = await dialog.showSaveDialog(window, {
+    title: request.title,
+    defaultPath: join(folder, safeFileName(request.name)),
+    filters: request.filters,
+    properties: ['createDirectory', 'showOverwriteConfirmation']
+  })
+  if (canceled) return null
+  await prefer({ saveFolder: dirname(filePath) })
+  return filePath
+}
+
+function safeFileName(name: string): string {
+  const plain = name.replace(/[\p{Cc}<>:"/\\|?*]+/gu, '-').replace(/^[.\s]+/, '')
+  const extension = extname(plain).slice(0, 12)
+  return (
+    Array.from(plain.slice(0, plain.length - extension.length))
+      .slice(0, 60)
+      .join('') + extension
+  )
+}
+
+/** Asks a question, and gives the label of the button pressed. Closing the dialog presses the last. */
+export async function ask<Button extends string>(
+  window: BaseWindow,
+  message: string,
+  detail: string,
+  buttons: Button[]
+): Promise<Button> {
+  const options = { title: 'Margin', message, detail, buttons, cancelId: buttons.length - 1, noLink: true }
+  const { response } = await dialog.showMessageBox(window, { type: 'warning', ...options })
+  return buttons[response]
+}

@@ -1,0 +1,59 @@
+import { app } from 'electron'
+import { forgetPastedText } from '../file-handles'
+import type { Router } from '../ipc/router'
+import type { LibraryKeeper } from '../library-keeper'
+import { log } from '../log'
+import { ask } from './dialogs'
+import type { MainWindow } from './main-window'
+import { rememberBounds } from './window-bounds'
+
+/** Quitting during work asks first, and then ends every process before Margin itself ends. */
+export function quitWithCare(shell: MainWindow, router: Router, keeper: LibraryKeeper): void {
+  const { window } = shell
+  let deciding = false
+
+  const confirmed = async (): Promise<boolean> => {
+    if (!router.working) return true
+    const detail = 'Quitting cancels the work in progress. All that is finished is kept.'
+    return (await ask(window, 'Margin is still working.', detail, ['Quit', 'Keep working'])) === 'Quit'
+  }
+  const quit = async (): Promise<void> => {
+    deciding = true
+    if (!(await confirmed())) return void (deciding = false)
+    const remembered = rememberBounds(window)
+    window.destroy()
+    await Promise.allSettled([remembered, keeper.close(), forgetPastedText()])
+    await router.settled()
+    app.quit()
+  }
+
+  window.on('close', (event) => {
+    event.preventDefault()
+    if (!deciding) void quit()
+  })
+  // Without a listener Electron would quit at once, before the library is closed.
+  app.on('window-all-closed', () => undefined)
+}
+
+/** A crashed page is loaded again. If it keeps crashing, the user decides. */
+export function surviveCrashes(shell: MainWindow): void {
+  const { window } = shell
+  let lastCrash = -Infinity
+  window.webContents.on('render-process-gone', async (_event, { reason }) => {
+    log(`The window's process ended: ${reason}`)
+    if (reason === 'clean-exit') return
+    const again = performance.now() - lastCrash < 10_000
+    lastCrash = performance.now()
+    const cause = reason === 'oom' ? 'ran out of memory' : 'stopped unexpectedly'
+    const kept = 'Your datasets and models are safe.'
+    if (again && (await ask(window, `The window ${cause} again.`, kept, ['Reload', 'Quit'])) === 'Quit') {
+      return app.quit()
+    }
+    // Loading from inside this event can crash main.
+    setImmediate(() => {
+      if (window.isDestroyed()) return
+      shell.load()
+      shell.emit({ type: 'notice', message: `The window ${cause} and was reloaded. ${kept}` })
+    })
+  })
+}

@@ -1,0 +1,99 @@
+import type { ColumnDescription } from '#contract/library'
+import { MarginError } from '#core/errors'
+import { GAP, hasLevels, type Column, type Table } from '#core/table/table'
+import type { Work } from '#core/work'
+
+/*
+ * A table's blob holds its columns in turn: the little-endian values or codes, and then a column's
+ * levels as batches of JSON, each after its length in four bytes. All else is in the headers.
+ */
+
+/** All of a column but its arrays. */
+export type ColumnHeader = ColumnDescription
+
+const BATCH_CHARACTERS = 1 << 20
+
+export function headerOf(column: Column): ColumnHeader {
+  let missing = 0
+  if (hasLevels(column)) {
+    const { codes, levels, ...rest } = column
+    for (let row = 0; row < codes.length; row++) if (codes[row] === GAP) missing++
+    return { ...rest, missing, levelCount: levels.length }
+  }
+  const { values, ...rest } = column
+  for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) missing++
+  return { ...rest, missing }
+}
+
+export function bytesOf(array: ArrayBufferView): Uint8Array {
+  return new Uint8Array(array.buffer, array.byteOffset, array.byteLength)
+}
+
+export function* encodeColumn(column: Column): Generator<Uint8Array> {
+  yield bytesOf(hasLevels(column) ? column.codes : column.values)
+  if (!hasLevels(column)) return
+  const { levels } = column
+  for (let start = 0, end = 0; start < levels.length; start = end) {
+    for (let size = 0; end < levels.length && size < BATCH_CHARACTERS; end++) size += levels[end].length + 3
+    const batch = Buffer.from(JSON.stringify(levels.slice(start, end)))
+    yield bytesOf(Uint32Array.of(batch.length))
+    yield batch
+  }
+}
+
+export async function decodeTable(
+  chunks: Iterator<Uint8Array>,
+  headers: ColumnHeader[],
+  rowCount: number,
+  work: Work
+): Promise<Table> {
+  const reader = new ChunkReader(chunks, work)
+  const columns: Column[] = []
+  for (const { missing, levelCount, ...rest } of headers) {
+    const arrays =
+      levelCount === undefined
+        ? { values: await reader.fill(new Float64Array(rowCount)) }
+        : { codes: await reader.fill(new Int32Array(rowCount)), levels: await readLevels(reader, levelCount) }
+    columns.push({ ...rest, ...arrays } as Column)
+  }
+  return { rowCount, columns }
+}
+
+async function readLevels(reader: ChunkReader, count: number): Promise<string[]> {
+  const levels: string[] = []
+  while (levels.length < count) {
+    const [length] = await reader.fill(new Uint32Array(1))
+    const batch = await reader.fill(Buffer.allocUnsafe(length))
+    for (const level of JSON.parse(batch.toString()) as string[]) levels.push(level)
+  }
+  return levels
+}
+
+/** Reads runs of bytes across the ends of chunks. */
+class ChunkReader {
+  private rest: Uint8Array = new Uint8Array(0)
+
+  constructor(
+    private readonly chunks: Iterator<Uint8Array>,
+    private readonly work: Work
+  ) {}
+
+  async fill<Target extends ArrayBufferView>(target: Target): Promise<Target> {
+    const bytes = bytesOf(target)
+    for (let filled = 0; filled < bytes.length;) {
+      if (this.rest.length === 0) this.rest = await this.nextChunk()
+      const piece = this.rest.subarray(0, bytes.length - filled)
+      bytes.set(piece, filled)
+      filled += piece.length
+      this.rest = this.rest.subarray(piece.length)
+    }
+    return target
+  }
+
+  private async nextChunk(): Promise<Uint8Array> {
+    await this.work.checkpoint()
+    const next = this.chunks.next()
+    if (!next.done) return next.value
+    throw new MarginError('dataset-damaged', 'Part of this dataset is missing. Import its file again.')
+  }
+}

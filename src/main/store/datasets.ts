@@ -1,0 +1,137 @@
+import type { DatasetDescription, DatasetSummary, Reading } from '#contract/library'
+import { MarginError } from '#core/errors'
+import type { ColumnHeader } from './column-codec'
+import type { Connection } from './connection'
+
+/** The file behind a version, and which of its rows the version holds. */
+export interface Origin {
+  /** The file's own bytes, compressed. */
+  fileBlob: number
+  fileBytes: number
+  fileRowCount: number
+  /** The rows of the file's table that it holds, or null for all. */
+  subsetBlob: number | null
+}
+
+export interface NewVersion extends Origin {
+  rowCount: number
+  tableBlob: number
+  columns: ColumnHeader[]
+  reading: Reading
+}
+
+export interface StoredVersion extends NewVersion {
+  datasetId: number
+}
+
+/** A new dataset, or one that is there. */
+export type Destination = { name: string } | { datasetId: number }
+
+const SUMMARIES = `
+  SELECT d.id, v.id AS versionId, d.name, v.row_count AS rowCount, v.column_count AS columnCount,
+    (SELECT count(*) FROM models WHERE dataset_id = d.id AND saved_at NOT NULL AND deleted_at IS NULL) AS modelCount
+  FROM datasets d JOIN versions v ON v.id = (SELECT max(id) FROM versions WHERE dataset_id = d.id)
+  WHERE d.deleted_at IS NULL`
+
+const gone = (): MarginError => new MarginError('not-found', 'This dataset is no longer in the library.')
+
+export class Datasets {
+  constructor(
+    private readonly connection: Connection,
+    private readonly changed: () => void
+  ) {}
+
+  list(): DatasetSummary[] {
+    return this.connection.all(`${SUMMARIES} ORDER BY d.id`)
+  }
+
+  get(id: number): DatasetSummary {
+    const dataset = this.connection.get<DatasetSummary>(`${SUMMARIES} AND d.id = ?`, id)
+    if (!dataset) throw gone()
+    return dataset
+  }
+
+  version(versionId: number): StoredVersion {
+    const row = this.connection.get<
+      Omit<StoredVersion, 'columns' | 'reading'> & Record<'columns' | 'reading', string>
+    >(
+      `SELECT dataset_id AS datasetId, row_count AS rowCount, table_blob AS tableBlob, file_blob AS fileBlob,
+        file_bytes AS fileBytes, file_row_count AS fileRowCount, subset_blob AS subsetBlob, reading, columns
+      FROM versions WHERE id = ?`,
+      versionId
+    )
+    if (!row) throw gone()
+    return { ...row, columns: JSON.parse(row.columns), reading: JSON.parse(row.reading) }
+  }
+
+  describe(versionId: number): DatasetDescription {
+    const { datasetId, rowCount, columns, reading, subsetBlob } = this.version(versionId)
+    return { ...reading, datasetId, versionId, rowCount, columns, subset: subsetBlob !== null }
+  }
+
+  /** The last step of an import: until this commits, nothing of the version can be seen. */
+  add(destination: Destination, version: NewVersion): DatasetSummary {
+    const id = this.change(() => {
+      const datasetId =
+        'name' in destination ? this.create(destination.name) : this.get(destination.datasetId).id
+      this.connection.run(
+        `INSERT INTO versions (dataset_id, created_at, row_count, column_count, table_blob, file_blob, file_bytes,
+          file_row_count, subset_blob, reading, columns)
+        VALUES (@datasetId, @now, @rowCount, @columnCount, @tableBlob, @fileBlob, @fileBytes,
+          @fileRowCount, @subsetBlob, @reading, @columns)`,
+        {
+          ...version,
+          datasetId,
+          now: Date.now(),
+          columnCount: version.columns.length,
+          reading: JSON.stringify(version.reading),
+          columns: JSON.stringify(version.columns)
+        }
+      )
+      return datasetId
+    })
+    return this.get(id)
+  }
+
+  rename(id: number, name: string): DatasetSummary {
+    this.update('UPDATE datasets SET name = ? WHERE id = ? AND deleted_at IS NULL', name, id)
+    return this.get(id)
+  }
+
+  delete(id: number): void {
+    this.update('UPDATE datasets SET deleted_at = ? WHERE id = ?', Date.now(), id)
+  }
+
+  restore(id: number): DatasetSummary {
+    this.update('UPDATE datasets SET deleted_at = NULL WHERE id = ?', id)
+    return this.get(id)
+  }
+
+  /** Drops the datasets deleted before a time, and the old versions that no model needs. */
+  purge(deletedBefore: number): void {
+    this.connection.run('DELETE FROM datasets WHERE deleted_at <= ?', deletedBefore)
+    // A replaced version stays as long, since a fit or a view may still be using it.
+    this.connection.run(
+      `DELETE FROM versions WHERE NOT EXISTS (SELECT 1 FROM models WHERE version_id = versions.id)
+        AND EXISTS (SELECT 1 FROM versions newer
+          WHERE newer.dataset_id = versions.dataset_id AND newer.id > versions.id AND newer.created_at <= ?)`,
+      deletedBefore
+    )
+  }
+
+  private create(name: string): number {
+    return this.connection.insert('INSERT INTO datasets (name) VALUES (?)', name)
+  }
+
+  private update(sql: string, ...values: unknown[]): void {
+    this.change(() => {
+      if (this.connection.run(sql, ...values) === 0) throw gone()
+    })
+  }
+
+  private change<Value>(action: () => Value): Value {
+    const value = this.connection.durably(action)
+    this.changed()
+    return value
+  }
+}

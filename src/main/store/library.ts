@@ -1,0 +1,60 @@
+import { setImmediate } from 'node:timers/promises'
+import { Blobs } from './blobs'
+import { Connection } from './connection'
+import { Datasets } from './datasets'
+import { Models } from './models'
+import { State } from './state'
+
+/** What a utility process may do with the library. Its connection is read-only too. */
+export interface LibraryReader {
+  blobs: Pick<Blobs, 'chunks' | 'read'>
+  datasets: Pick<Datasets, 'list' | 'get' | 'version' | 'describe'>
+  models: Pick<Models, 'get' | 'saved' | 'latest' | 'file' | 'result'>
+}
+
+const PAGES_FREED_AT_ONCE = 256
+
+/** The user's datasets and models. Only main writes to it. */
+export class Library {
+  readonly blobs: Blobs
+  readonly datasets: Datasets
+  readonly models: Models
+  readonly state: State
+  /** Called after each change that a list of datasets or saved models would show. */
+  onChange: () => void = () => undefined
+
+  constructor(readonly connection: Connection) {
+    const changed = (): void => this.onChange()
+    this.blobs = new Blobs(connection)
+    this.datasets = new Datasets(connection, changed)
+    this.models = new Models(connection, this.blobs, changed)
+    this.state = new State(connection)
+  }
+
+  static read(path: string): LibraryReader {
+    return new Library(new Connection(path, 'read'))
+  }
+
+  /**
+   * Drops what was deleted before a time and what failed work left, and gives the space back to the
+   * disk. It goes in small steps, between which main serves the window.
+   */
+  async tidy(deletedBefore: number): Promise<void> {
+    const { connection } = this
+    const stillOpen = (): Promise<boolean> => setImmediate().then(() => connection.database.open)
+    connection.transaction(() => {
+      this.models.purge(deletedBefore)
+      this.datasets.purge(deletedBefore)
+    })
+    for (const id of this.blobs.unused()) {
+      do if (!(await stillOpen())) return
+      while (!this.blobs.deleteSome(id))
+    }
+    if (connection.setting('freelist_count') === 0) return
+    while (connection.setting('freelist_count') !== 0) {
+      connection.database.exec(`PRAGMA incremental_vacuum(${PAGES_FREED_AT_ONCE})`)
+      if (!(await stillOpen())) return
+    }
+    connection.setting('wal_checkpoint(PASSIVE)')
+  }
+}

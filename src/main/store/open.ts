@@ -1,0 +1,93 @@
+import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { MarginError } from '#core/errors'
+import { replaceSafely } from '#files/write-safely'
+import { Connection } from './connection'
+import { Library } from './library'
+import { migrations } from './migrations'
+
+/** "Mrgn": marks a SQLite file as a Margin library. */
+const APPLICATION_ID = 0x4d72676e
+/** A larger library would take too long to check at each start. Its damage is found when it is read. */
+const CHECKED_WHOLE_BYTES = 64 << 20
+
+/** Opens a library for writing: makes it if there is none, and backs it up before it migrates it. */
+export async function openLibrary(path: string, backups: string, steps = migrations): Promise<Library> {
+  if (!existsSync(path)) await create(path)
+  const version = inspectLibrary(path, statSync(path).size <= CHECKED_WHOLE_BYTES, steps.length)
+  const connection = new Connection(path, 'write')
+  try {
+    configure(connection)
+    if (version > 0 && version < steps.length) {
+      mkdirSync(backups, { recursive: true })
+      await backUp(connection, join(backups, `before-version-${version + 1}.sqlite`))
+    }
+    migrate(connection, steps, version)
+    return new Library(connection)
+  } catch (error) {
+    connection.close()
+    throw error
+  }
+}
+
+/** Copies the library as it stands, in steps between which main goes on working. */
+export function backUp(connection: Connection, destination: string): Promise<void> {
+  return replaceSafely(destination, (temporary) => connection.database.backup(temporary), {
+    inputs: [connection.database.name]
+  })
+}
+
+/** Gives a library's version without writing to it. Throws if it is newer, damaged, or not a library. */
+export function inspectLibrary(path: string, whole: boolean, newest = migrations.length): number {
+  const connection = new Connection(path, 'read')
+  try {
+    const version = connection.setting('user_version') as number
+    if (connection.setting('application_id') !== APPLICATION_ID) {
+      throw new MarginError('library-damaged', 'This file is not a Margin library.')
+    }
+    if (version > newest) {
+      throw new MarginError(
+        'library-newer',
+        'This library was written by a newer version of Margin, and has been left untouched. Update Margin to open it.'
+      )
+    }
+    if (connection.setting(whole ? 'quick_check' : 'quick_check(sqlite_schema)') === 'ok') return version
+    throw new MarginError('library-damaged', 'The library is damaged.')
+  } finally {
+    connection.close()
+  }
+}
+
+/** A library appears whole or not at all, so that an empty file can only mean damage. */
+function create(path: string): Promise<void> {
+  rmSync(`${path}-wal`, { force: true })
+  return replaceSafely(path, async (temporary) => {
+    const connection = new Connection(temporary, 'write')
+    try {
+      connection.setting('journal_mode = MEMORY')
+      connection.setting('page_size = 16384')
+      connection.setting('auto_vacuum = INCREMENTAL')
+      connection.setting(`application_id = ${APPLICATION_ID}`)
+      connection.setting('journal_mode = WAL')
+    } finally {
+      connection.close()
+    }
+  })
+}
+
+function configure(connection: Connection): void {
+  connection.setting('journal_mode = WAL')
+  connection.setting('synchronous = NORMAL')
+  connection.setting('foreign_keys = ON')
+  connection.setting(`journal_size_limit = ${4 << 20}`)
+}
+
+/** Each step commits together with its number, so a crash leaves a library of one version or the next. */
+function migrate(connection: Connection, steps: readonly string[], from: number): void {
+  for (let version = from; version < steps.length; version++) {
+    connection.durably(() => {
+      connection.database.exec(steps[version])
+      connection.setting(`user_version = ${version + 1}`)
+    })
+  }
+}

@@ -1,0 +1,66 @@
+import { totalmem } from 'node:os'
+import { serialize } from 'node:v8'
+import { hasLevels, type Table } from '#core/table/table'
+import type { Work } from '#core/work'
+import { cacheKey, type LocalFile } from '../jobs/protocol'
+import { decodeTable } from '../store/column-codec'
+import { Library, type LibraryReader } from '../store/library'
+import type { NewModel, StoredModel } from '../store/models'
+import { Cache } from './cache'
+import { askMain } from './main-link'
+import { storeBlob } from './store-blob'
+
+export const cache = new Cache(Math.min(totalmem() / 32, 1 << 29))
+let library: LibraryReader | undefined
+
+/** All that a job is given. `Update` is what it may send to the window while it runs. */
+export class JobContext<Update = never> {
+  /** Shared by all the jobs of this process. */
+  readonly cache = cache
+
+  constructor(
+    readonly work: Work,
+    readonly update: (update: Update) => void
+  ) {}
+
+  /** Read-only. */
+  get library(): LibraryReader {
+    return (library ??= Library.read(process.argv[2]))
+  }
+
+  /** Cached, and so never to be changed. */
+  table(versionId: number): Promise<Table> {
+    const load = (): Promise<Table> => {
+      const { tableBlob, columns, rowCount } = this.library.datasets.version(versionId)
+      return decodeTable(this.library.blobs.chunks(tableBlob), columns, rowCount, this.work)
+    }
+    return cache.get(cacheKey.table(versionId), load, tableBytes)
+  }
+
+  /** The file behind a handle. */
+  file(handle: string): Promise<LocalFile> {
+    return askMain('file', handle)
+  }
+
+  /** `library.models.file` gives the model file back. */
+  async storeModel(model: NewModel, file: Uint8Array | string): Promise<StoredModel> {
+    return askMain('addModel', model, await storeBlob([typeof file === 'string' ? Buffer.from(file) : file]))
+  }
+
+  /** Attaches a value, typed arrays and all, in place of any of its kind. `library.models.result` gives it back. */
+  async storeResult(modelId: number, kind: string, value: unknown): Promise<void> {
+    return askMain('attachResult', modelId, kind, await storeBlob([serialize(value)]))
+  }
+}
+
+function tableBytes({ columns }: Table): number {
+  const stringBytes = (sum: number, level: string): number => sum + 32 + level.length
+  return columns.reduce(
+    (sum, column) =>
+      sum +
+      (hasLevels(column)
+        ? column.levels.reduce(stringBytes, column.codes.byteLength)
+        : column.values.byteLength),
+    0
+  )
+}

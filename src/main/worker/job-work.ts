@@ -1,0 +1,43 @@
+import { setImmediate } from 'node:timers/promises'
+import { cancelled } from '#core/errors'
+import type { Progress, Work } from '#core/work'
+
+const REPORT_EVERY_MS = 80
+const LISTEN_EVERY_MS = 15
+
+/** The `Work` of one job: it thins the reports, and lets main's interrupts in at checkpoints. */
+export class JobWork implements Work {
+  stopping = false
+  private cancelling = false
+  private unsent: Progress | null = null
+  private reported = -Infinity
+  private listened = performance.now()
+
+  constructor(private readonly send: (progress: Progress) => void) {}
+
+  interrupt(how: 'cancel' | 'stop'): void {
+    if (how === 'stop') this.stopping = true
+    else this.cancelling = true
+  }
+
+  readonly report = (progress: Progress): void => {
+    this.unsent = progress
+    this.flush()
+  }
+
+  readonly checkpoint = async (): Promise<void> => {
+    if (performance.now() - this.listened >= LISTEN_EVERY_MS) {
+      this.flush()
+      await setImmediate()
+      this.listened = performance.now()
+    }
+    if (this.cancelling) throw cancelled()
+  }
+
+  private flush(): void {
+    if (!this.unsent || performance.now() - this.reported < REPORT_EVERY_MS) return
+    this.send(this.unsent)
+    this.unsent = null
+    this.reported = performance.now()
+  }
+}
