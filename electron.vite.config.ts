@@ -1,11 +1,14 @@
 import vue from '@vitejs/plugin-vue'
 import { defineConfig } from 'electron-vite'
 
+const license = { fileName: 'licences.md' }
+
 export default defineConfig({
   main: {
     build: {
       // Libraries are bundled, so that the command starts fast. Only the native module stays outside.
       externalizeDeps: false,
+      license,
       rolldownOptions: {
         external: ['better-sqlite3'],
         input: { index: 'src/main/index.ts', worker: 'src/main/worker/index.ts', cli: 'src/cli/index.ts' }
@@ -19,6 +22,6 @@ export default defineConfig({
   renderer: {
     plugins: [vue()],
     // The content security policy allows no fonts or scripts in data addresses.
-    build: { assetsInlineLimit: 0, minify: true, chunkSizeWarningLimit: 2000 }
+    build: { assetsInlineLimit: 0, license, minify: true, chunkSizeWarningLimit: 2000 }
   }
 })

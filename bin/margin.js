@@ -8,6 +8,8 @@ import { checkSandbox, ensureLibraries, hasDisplay } from '../scripts/system.js'
 import { windowRequest } from './window-request.js'
 
 const command = join(root, 'out', 'main', 'cli.js')
+// A package runs this file on its own Electron, which knows where its app is.
+const packaged = Boolean(process.versions.electron)
 
 function openWindow(electron, { file, switches }) {
   if (file && !existsSync(file)) throw new SetUpError(`There is no file “${file}”. See margin --help.`)
@@ -18,14 +20,18 @@ function openWindow(electron, { file, switches }) {
   if (!switches.includes('--no-sandbox')) checkSandbox(electron)
   // An editor's terminal may have set this, and it would turn the window into plain Node.
   const { ELECTRON_RUN_AS_NODE, ...env } = process.env
-  handOver(electron, [root, ...sandboxSwitches(), ...switches, ...(file ? [resolve(file)] : [])], env)
+  handOver(
+    electron,
+    [...(packaged ? [] : [root]), ...sandboxSwitches(), ...switches, ...(file ? [resolve(file)] : [])],
+    env
+  )
 }
 
 await main(() => {
   if (!existsSync(command)) throw new SetUpError('Margin is not built. Run npm run build.')
   const words = process.argv.slice(2)
   const request = windowRequest(words)
-  const { path } = findElectron()
+  const path = packaged ? process.execPath : findElectron().path
   if (request) openWindow(path, request)
   else handOver(path, [command, ...words], { ...process.env, ELECTRON_RUN_AS_NODE: '1' })
 })

@@ -1,6 +1,7 @@
 // The npm scripts that take several steps. Each works as the first command on a fresh clone.
 import { join } from 'node:path'
 import { sandboxSwitches } from './find-electron.js'
+import { writeLicences } from './licences.js'
 import { handOver, main, root, run, runNode } from './run.js'
 import { ensurePackages, setUp } from './set-up.js'
 import { checkSandbox, ensureXvfb } from './system.js'
@@ -13,6 +14,7 @@ function build() {
   ensurePackages()
   runNode('scripts/build-wasm.js')
   runNode(electronVite, 'build', '--logLevel', 'warn')
+  writeLicences()
 }
 
 const tasks = {
@@ -33,6 +35,14 @@ const tasks = {
     const { ELECTRON_RUN_AS_NODE, ...env } = process.env
     const all = [join(root, electronVite), 'dev', '--watch', '--', ...sandboxSwitches(), ...words]
     handOver(process.execPath, all, { ...env, ELECTRON_EXEC_PATH: electron })
+  },
+
+  async package() {
+    const electron = setUp()
+    build()
+    // Only now is electron-builder sure to be installed.
+    const { pack } = await import('./package.js')
+    await pack(electron)
   },
 
   test() {

@@ -6,7 +6,7 @@ import type { Library } from './store/library'
 /** How long a deletion can be undone. */
 const UNDO_MS = 10 * 60_000
 const TIDY_EVERY_MS = 60_000
-const TIDY_SOON_MS = 1000
+const TIDY_SOON_MS = 2000
 
 /** An open library, and the processes that work on it. */
 export class Workspace {

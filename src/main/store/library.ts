@@ -55,6 +55,6 @@ export class Library {
       connection.database.exec(`PRAGMA incremental_vacuum(${PAGES_FREED_AT_ONCE})`)
       if (!(await stillOpen())) return
     }
-    connection.setting('wal_checkpoint(PASSIVE)')
+    connection.setting('wal_checkpoint(TRUNCATE)')
   }
 }

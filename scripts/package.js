@@ -1,0 +1,68 @@
+// Packs the built app into dist/: a folder and, on Linux, a .deb.
+import { spawnSync } from 'node:child_process'
+import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { build } from 'electron-builder'
+import config from '../electron-builder.config.js'
+import { hasCommand, root, run } from './run.js'
+
+const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'))
+const dist = join(root, 'dist')
+const architecture = { x64: 'amd64', arm64: 'arm64' }[process.arch]
+
+export async function pack(electron) {
+  const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
+  const electronVersion = spawnSync(electron, ['-p', 'process.versions.electron'], { env })
+    .stdout.toString()
+    .trim()
+  const electronDist = process.platform === 'darwin' ? join(electron, '../../../..') : dirname(electron)
+  await build({ projectDir: root, config: { ...config, electronDist, electronVersion } })
+  if (process.platform !== 'linux') return
+  const folder = join(dist, process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`)
+  console.error(`Made ${folder}`)
+  console.error(
+    hasCommand('dpkg-deb') ? `Made ${makeDeb(folder)}` : 'There is no dpkg-deb, so no .deb was made.'
+  )
+}
+
+/** electron-builder's own deb target downloads a tool. dpkg-deb needs only a tree of files. */
+function makeDeb(folder) {
+  const tree = join(dist, 'deb')
+  const place = (path) => {
+    mkdirSync(dirname(join(tree, path)), { recursive: true })
+    return join(tree, path)
+  }
+  rmSync(tree, { recursive: true, force: true })
+  cpSync(folder, place('opt/margin'), { recursive: true })
+  cpSync(join(root, 'resources/linux/margin.desktop'), place('usr/share/applications/margin.desktop'))
+  cpSync(join(root, 'resources/icon.png'), place('usr/share/icons/hicolor/512x512/apps/margin.png'))
+  cpSync(join(root, 'resources/icon.svg'), place('usr/share/icons/hicolor/scalable/apps/margin.svg'))
+  cpSync(join(root, 'out/licences.txt'), place('usr/share/doc/margin/copyright'))
+  symlinkSync('/opt/margin/margin', place('usr/bin/margin'))
+  writeFileSync(place('DEBIAN/control'), control(tree))
+  run('chmod', ['-R', 'u=rwX,go=rX', tree])
+  // Chromium's sandbox falls back on this helper where user namespaces are restricted.
+  chmodSync(join(tree, 'opt/margin/chrome-sandbox'), 0o4755)
+  const deb = join(dist, `margin_${manifest.version}_${architecture}.deb`)
+  run('dpkg-deb', ['--root-owner-group', '-Zgzip', '--build', tree, deb])
+  rmSync(tree, { recursive: true })
+  return deb
+}
+
+function control(tree) {
+  const fields = {
+    Package: 'margin',
+    Version: manifest.version,
+    Architecture: architecture,
+    Maintainer: manifest.author,
+    'Installed-Size': parseInt(spawnSync('du', ['-sk', tree]).stdout),
+    Depends: 'libgtk-3-0 | libgtk-3-0t64, libnss3, libgbm1, libasound2t64 | libasound2',
+    Recommends: 'xdg-utils',
+    Section: 'science',
+    Priority: 'optional',
+    Description: `support vector machines for analysts\n ${manifest.description}`
+  }
+  return Object.entries(fields)
+    .map(([name, value]) => `${name}: ${value}\n`)
+    .join('')
+}

@@ -1,0 +1,90 @@
+import { spawnSync } from 'node:child_process'
+import {
+  existsSync,
+  linkSync,
+  lstatSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync
+} from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterEach, beforeEach, expect, test } from 'vitest'
+import { removeLeftovers, replaceSafely, writeSafely } from './write-safely'
+
+let folder: string
+let target: string
+beforeEach(() => {
+  folder = mkdtempSync(join(tmpdir(), 'margin-write-'))
+  target = join(folder, 'out.csv')
+})
+afterEach(() => rmSync(folder, { recursive: true }))
+
+test('streams pieces, and shows nothing under the name until the end', async () => {
+  async function* pieces() {
+    yield 'a,é\n'
+    expect(existsSync(target)).toBe(false)
+    yield Buffer.from('1,2\n')
+  }
+  await writeSafely(target, pieces())
+  expect(readFileSync(target, 'utf8')).toBe('a,é\n1,2\n')
+  expect(readdirSync(folder)).toEqual(['out.csv'])
+})
+
+test('a failure half way spoils nothing and leaves nothing', async () => {
+  writeFileSync(target, 'old')
+  function* pieces() {
+    yield 'new'
+    throw new Error('broken')
+  }
+  await expect(writeSafely(target, pieces())).rejects.toThrow('broken')
+  expect(readFileSync(target, 'utf8')).toBe('old')
+  expect(readdirSync(folder)).toEqual(['out.csv'])
+})
+
+test('refuses an input under any of its names', async () => {
+  writeFileSync(target, 'input')
+  symlinkSync(target, join(folder, 'soft.csv'))
+  linkSync(target, join(folder, 'hard.csv'))
+  for (const name of ['out.csv', 'soft.csv', 'hard.csv']) {
+    await expect(writeSafely(join(folder, name), 'x', { inputs: [target] })).rejects.toThrow(/is an input/)
+  }
+  expect(readFileSync(target, 'utf8')).toBe('input')
+})
+
+test('writes through a link, and keeps a private file private', async () => {
+  writeFileSync(target, 'old', { mode: 0o600 })
+  symlinkSync(target, join(folder, 'link.csv'))
+  await writeSafely(join(folder, 'link.csv'), 'new')
+  expect(lstatSync(join(folder, 'link.csv')).isSymbolicLink()).toBe(true)
+  expect(readFileSync(target, 'utf8')).toBe('new')
+  expect(statSync(target).mode & 0o777).toBe(0o600)
+})
+
+test('names a missing folder, and a folder in place of a file', async () => {
+  await expect(writeSafely(join(folder, 'none', 'out.csv'), 'x')).rejects.toThrow(/there is no folder/)
+  await expect(writeSafely(folder, 'x')).rejects.toThrow(/is a folder/)
+})
+
+test.each([
+  ['ENOSPC', /disk is full/],
+  ['EROFS', /read-only/],
+  ['EACCES', /read-only/]
+])('explains %s', async (code, sentence) => {
+  const fail = () => Promise.reject(Object.assign(new Error(code), { code }))
+  await expect(replaceSafely(target, fail)).rejects.toThrow(sentence)
+  expect(readdirSync(folder)).toEqual([])
+})
+
+test('removes what a dead process left, and not what a living one is writing', async () => {
+  const [dead, living] = [spawnSync(process.execPath, ['-v']).pid, process.pid].map(
+    (pid) => `.margin-${pid}-ab.partial`
+  )
+  for (const name of [dead, living]) writeFileSync(join(folder, name), '')
+  await removeLeftovers(folder)
+  expect(readdirSync(folder)).toEqual([living])
+})

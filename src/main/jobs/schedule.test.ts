@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest'
+import { chooseProcess, needsAnother, type Candidate } from './schedule'
+
+const NOW = 10_000
+const candidate = (state: Candidate['state'], age: number, ...cached: string[]): Candidate => ({
+  state,
+  since: NOW - age,
+  cached: new Set(cached),
+  lastJob: ''
+})
+const page = (waited: number) => ({ name: 'page', wants: ['table:1'], since: NOW - waited })
+
+test('a job goes to the process that has its table', () => {
+  const processes = [candidate('idle', 0, 'table:2'), candidate('idle', 0, 'table:1')]
+  expect(chooseProcess(page(0), processes, NOW)).toBe(processes[1])
+})
+
+test('it waits a moment for that process, but not for long, and never behind long work', () => {
+  const idle = candidate('idle', 0)
+  expect(chooseProcess(page(0), [candidate('busy', 10, 'table:1'), idle], NOW)).toBeNull()
+  expect(chooseProcess(page(200), [candidate('busy', 10, 'table:1'), idle], NOW)).toBe(idle)
+  expect(chooseProcess(page(0), [candidate('busy', 5000, 'table:1'), idle], NOW)).toBe(idle)
+})
+
+test('the pool grows for long work, not for a burst of short jobs, and not without end', () => {
+  const busy = (count: number, age: number) => Array.from({ length: count }, () => candidate('busy', age))
+  expect(needsAnother(busy(2, 10), true, NOW)).toBe(false)
+  expect(needsAnother(busy(4, 5000), false, NOW)).toBe(true)
+  expect(needsAnother([...busy(4, 5000), candidate('starting', 0)], false, NOW)).toBe(false)
+  expect(needsAnother(busy(8, 5000), true, NOW)).toBe(false)
+})
