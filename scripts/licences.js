@@ -13,7 +13,6 @@ export function writeLicences() {
     `# Margin\n\n${read('LICENSE')}`,
     `# Sample data\n\n${samples.join('\n')}`,
     `# better-sqlite3\n\n${read('node_modules/better-sqlite3/LICENSE')}`,
-    `# The Inter typeface\n\n${read('node_modules/@fontsource-variable/inter/LICENSE')}`,
     '# Electron and Chromium\n\nTheir notices are beside the Electron executable.',
     // The bundler lists the libraries that it took in.
     read('out/main/licences.md'),
