@@ -1,0 +1,173 @@
+import { isGapAmongValues } from './gaps'
+import {
+  COMMA,
+  contradicts,
+  NO_MARK,
+  NumberCell,
+  parseNumber,
+  POINT,
+  scanNumber,
+  UNSURE_POINT
+} from './parse-number'
+import type { ColumnChoices } from './read-options'
+import { Occurrences } from './wording'
+
+/** Rows of cells as typed, each with the line of the file where it starts. */
+export interface Batch {
+  rows: string[][]
+  lines: number[]
+}
+
+/** Moves the memory without waiting for the collector of garbage, which keeps the peak low. */
+function resized(
+  array: Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>,
+  length: number
+): ArrayBuffer {
+  return array.buffer.transferToFixedLength(length * array.BYTES_PER_ELEMENT)
+}
+
+/** A substring keeps its whole chunk of the file alive. A copy does not. */
+function detached(text: string): string {
+  return text.length < 13 ? text : ` ${text}`.slice(1)
+}
+
+const INFINITE = /^[-+−]?(?:inf(?:inity)?|∞|1\.#inf)$/i
+
+/** Reads a column straight into numbers, and keeps the evidence on whether that was right. */
+export class NumberCollector {
+  length = 0
+  values = new Float64Array(0)
+  /** Each cell's kind of mark, to settle the unsure ones once the whole file is known. */
+  marks = new Uint8Array(0)
+  readonly markCounts = new Int32Array(5)
+  /** The first cell with each kind of mark. */
+  readonly markExamples: { line: number; text: string }[] = []
+  readonly codes = new Occurrences()
+  readonly unreadable = new Occurrences()
+  readonly infinite = new Occurrences()
+  readonly units = new Map<string, number>()
+  usesNA = false
+  private readonly cell = new NumberCell()
+  /** The user's markers that are numbers, so that −999 also stands for −999.0. */
+  private readonly gapValues: Set<number> | null
+
+  constructor(readonly choices: ColumnChoices) {
+    this.gapValues = choices.gaps?.length ? new Set(choices.gaps.map((gap) => parseNumber(gap))) : null
+  }
+
+  add({ rows, lines }: Batch, column: number): void {
+    if (this.length + rows.length > this.values.length) this.resize(2 * this.length + rows.length)
+    const { cell, values, marks, markCounts, gapValues } = this
+    const { decimalMark } = this.choices
+    for (let index = 0, at = this.length; index < rows.length; index++, at++) {
+      const text = rows[index][column]
+      const read = text !== '' && scanNumber(text, cell)
+      if (read && gapValues?.has(cell.value)) {
+        values[at] = NaN
+        continue
+      }
+      if (!read || (decimalMark && contradicts(decimalMark, cell.mark))) {
+        values[at] = NaN
+        if (text !== '') this.noteOther(text.trim(), lines[index])
+        continue
+      }
+      values[at] = cell.value
+      marks[at] = cell.mark
+      if (markCounts[cell.mark]++ === 0)
+        this.markExamples[cell.mark] = { line: lines[index], text: text.trim() }
+      if (cell.code) this.codes.add(lines[index], text.trim())
+      if (cell.unit !== '') this.units.set(cell.unit, (this.units.get(cell.unit) ?? 0) + 1)
+    }
+    this.length += rows.length
+  }
+
+  private noteOther(text: string, line: number): void {
+    if (isGapAmongValues(text, this.choices)) this.usesNA ||= text === 'NA'
+    else if (INFINITE.test(text)) this.infinite.add(line, text)
+    else this.unreadable.add(line, text)
+  }
+
+  resize(capacity: number): void {
+    this.values = new Float64Array(resized(this.values, capacity))
+    this.marks = new Uint8Array(resized(this.marks, capacity))
+  }
+
+  get numbers(): number {
+    return this.markCounts.reduce((sum, count) => sum + count)
+  }
+
+  get unsure(): number {
+    return this.numbers - this.markCounts[NO_MARK] - this.markCounts[POINT] - this.markCounts[COMMA]
+  }
+
+  /** A few padded values among measurements are still measurements. */
+  get holdsCodes(): boolean {
+    const fractions = this.markCounts[POINT] + this.markCounts[COMMA] + this.markCounts[UNSURE_POINT]
+    return this.codes.count > 0.02 * fractions
+  }
+
+  get holdsNumbers(): boolean {
+    if (this.choices.type) return this.choices.type === 'number'
+    if (this.holdsCodes || !areFew(this.unreadable.count, this.numbers)) return false
+    return this.numbers > 0 ? !this.endsInOpenLevel() : this.infinite.count === 0
+  }
+
+  /** As in 0, 1, 2, 3+: a value that recurs among a handful of numbers is a level, not a typo. */
+  private endsInOpenLevel(): boolean {
+    const { first } = this.unreadable
+    if (first.length < 3 || new Set(first.map(({ text }) => text)).size > first.length / 3) return false
+    const distinct = new Set<number>()
+    for (let row = 0; row < this.length && distinct.size <= 12; row++) distinct.add(this.values[row])
+    return distinct.size <= 12
+  }
+}
+
+/** Whether the cells that cannot be read are few enough to be typos. */
+export function areFew(unreadable: number, readable: number): boolean {
+  return unreadable <= (readable >= 4 ? Math.max(1, 0.05 * (readable + unreadable)) : 0)
+}
+
+/** Holds a column as a dictionary of its cells exactly as typed, so that any type can be made of it. */
+export class TextCollector {
+  length = 0
+  codes = new Int32Array(0)
+  readonly texts: string[] = []
+  readonly counts: number[] = []
+  readonly firstLines: number[] = []
+  private readonly codeOf = new Map<string, number>()
+
+  constructor(readonly choices: ColumnChoices) {}
+
+  add({ rows, lines }: Batch, column: number): void {
+    if (this.length + rows.length > this.codes.length) this.resize(2 * this.length + rows.length)
+    for (let index = 0; index < rows.length; index++) {
+      const text = rows[index][column]
+      const code = this.codeOf.get(text) ?? this.enter(detached(text), lines[index])
+      this.counts[code]++
+      this.codes[this.length++] = code
+    }
+  }
+
+  private enter(text: string, line: number): number {
+    this.codeOf.set(text, this.texts.length)
+    this.counts.push(0)
+    this.firstLines.push(line)
+    return this.texts.push(text) - 1
+  }
+
+  resize(capacity: number): void {
+    this.codes = new Int32Array(resized(this.codes, capacity))
+  }
+}
+
+export type Collector = NumberCollector | TextCollector
+
+/** A first guess from the head of the file. It only decides how fast the column is read. */
+export function collectorFor(choices: ColumnChoices, head: Batch, column: number): Collector {
+  const trial = new NumberCollector(choices)
+  trial.add(head, column)
+  const likely = choices.type ? choices.type === 'number' : trial.unreadable.count <= trial.numbers
+  return likely && (choices.type || !trial.holdsCodes)
+    ? new NumberCollector(choices)
+    : new TextCollector(choices)
+}

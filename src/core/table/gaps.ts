@@ -1,0 +1,42 @@
+import type { ColumnChoices } from './read-options'
+
+const SPREADSHEET_ERROR =
+  /^(?:#(?:N\/A(?: N\/A)?|NA|NV|N\/[BD]|(?:DIV\/0|VALUE|REF|NUM|NULL|WERT|BEZUG|ZAHL|VALEUR|SPILL|CALC)!|NAME\?)|Err:5\d\d)$/
+
+/** Gaps wherever they stand. Case matters: Na is sodium and Nan a name. */
+const AMONG_LEVELS = new Set(
+  'NA N/A n/a N.A. n.a. NaN nan NaT NULL null (null) [NULL] <null> <NA> \\N ? .'.split(' ')
+)
+
+/** Gaps among numbers and dates, where they cannot be values. */
+const AMONG_VALUES =
+  /^(?:[-–—_.?*/]+|\.[a-z]|n[./]? ?[advr]\.?|k\. ?a\.|[-+]?nan|nat|[(<[]?(?:null|na|blank|empty|none)[)>\]]?|\\n|nil|missing|unknown|undefined|not (?:available|applicable)|no data|-?1\.#(?:ind|qnan)|0000-00-00(?: 00:00:00)?|\p{Sc} *-+|-+ *\p{Sc})$/iu
+
+export type GapChoices = Pick<ColumnChoices, 'gaps' | 'notGaps'>
+
+/** What the user's choices say of a trimmed cell, if anything. A blank is always a gap. */
+export function chosenAsGap(text: string, choices: GapChoices): boolean | undefined {
+  if (text === '' || choices.gaps?.includes(text)) return true
+  return choices.notGaps?.includes(text) ? false : undefined
+}
+
+export function isGapAmongValues(text: string, choices: GapChoices = {}): boolean {
+  return chosenAsGap(text, choices) ?? (text.length < 25 && (AMONG_VALUES.test(text) || isGapMarker(text)))
+}
+
+/** Whether a trimmed cell marks a gap among levels, before the other levels are considered. */
+export function isGapMarker(text: string): boolean {
+  return text.length < 10 && (AMONG_LEVELS.has(text) || SPREADSHEET_ERROR.test(text))
+}
+
+const WORLD_REGIONS = new Set('EU AS AF OC SA AN EMEA APAC APJ LATAM LAC MEA MENA ANZ ROW'.split(' '))
+
+/** Among these levels NA is Namibia or North America. */
+export function arePlaceCodes(levels: string[]): boolean {
+  const sample = levels.slice(0, 500)
+  const countries = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' })
+  const places = sample.filter(
+    (level) => WORLD_REGIONS.has(level) || (/^[A-Z]{2}$/.test(level) && countries.of(level) !== undefined)
+  )
+  return places.length > 0.7 * sample.length
+}

@@ -1,0 +1,30 @@
+import type { DateOrder, DecimalMark, ReadWarning } from './read-options'
+import type { Column } from './table'
+
+/** What a file's form suggests about its cells. */
+export interface FileForm {
+  workbook: boolean
+  /** Separated by semicolons, as where the comma is the decimal mark. */
+  continental: boolean
+  /** Separated by commas, or a workbook: a point in a number is then the decimal mark. */
+  writesPoints: boolean
+}
+
+/** What the rest of the file shows, to settle a column that is ambiguous on its own. */
+export interface FileHabits extends FileForm {
+  decimalMark?: DecimalMark
+  dateOrder?: DateOrder
+  /** A column of numbers marks its gaps with NA. */
+  usesNA: boolean
+}
+
+export interface Built<Kind extends Column = Column> {
+  column: Kind
+  warnings: ReadWarning[]
+}
+
+/** The one value that all the witnesses who saw anything agree on. */
+export function unanimous<Value>(witnesses: (Value | undefined)[]): Value | undefined {
+  const seen = new Set(witnesses.filter((value) => value !== undefined))
+  return seen.size === 1 ? [...seen][0] : undefined
+}

@@ -1,0 +1,147 @@
+import type { TextCollector } from './collect'
+import { arePlaceCodes, chosenAsGap, isGapMarker } from './gaps'
+import type { Built, FileHabits } from './habits'
+import type { ReadWarning } from './read-options'
+import type { LevelColumn } from './table'
+import { GAP } from './table'
+import { columnRemedy, counted, listed, quoted } from './wording'
+
+/** Spellings with the same key differ only by case, padding or the encoding of their accents. */
+export function levelKey(text: string): string {
+  return cleanLevel(text).replace(/\s+/g, ' ').toLowerCase()
+}
+
+/** A cell as a level: without padding, and without the ="007" that protects a code from Excel. */
+export function cleanLevel(text: string): string {
+  const trimmed = text.trim()
+  if (trimmed.startsWith('="') && /^="[^"]*"$/.test(trimmed)) return trimmed.slice(2, -1)
+  return /[^\0-\xff]/.test(trimmed) ? trimmed.replace(/^[\u200b\ufeff]+|\u200b$/g, '').normalize() : trimmed
+}
+
+const collator = new Intl.Collator('en', { numeric: true })
+
+export function buildLevelColumn(collector: TextCollector, habits: FileHabits): Built<LevelColumn> {
+  collector.resize(collector.length)
+  const { texts, counts, codes, choices } = collector
+  const cleaned = texts.map(cleanLevel)
+  const gaps = judgeGaps(collector, cleaned, habits)
+  const kept = texts.map((_, code) => code).filter((code) => !gaps.isGap(cleaned[code]))
+  const filled = kept.reduce((sum, code) => sum + counts[code], 0)
+  const repeats = kept.length <= 20 || kept.length <= filled / 2
+  const type =
+    choices.type === 'text' || choices.type === 'category' ? choices.type : repeats ? 'category' : 'text'
+
+  const recode = new Int32Array(texts.length).fill(GAP)
+  const { levels, merged } =
+    type === 'text'
+      ? listTexts(collector, kept, cleaned, recode)
+      : mergeLevels(collector, kept, cleaned, recode)
+  for (let row = 0; row < codes.length; row++) codes[row] = recode[codes[row]]
+  const warnings = [...gaps.warnings, ...(merged.length > 0 ? [mergeWarning(choices.name, merged)] : [])]
+  return { column: { name: choices.name, type, codes, levels }, warnings }
+}
+
+interface Levels {
+  levels: string[]
+  /** For each level that had several spellings: the level, then the other spellings. */
+  merged: string[][]
+}
+
+/** Free text and identifiers keep their case: aB3 and Ab3 may well be two things. */
+function listTexts({ texts }: TextCollector, kept: number[], cleaned: string[], recode: Int32Array): Levels {
+  const untouched = kept.every((code) => cleaned[code] === texts[code])
+  const places = new Map<string, number>()
+  const levels: string[] = []
+  for (const code of kept) {
+    recode[code] = places.get(cleaned[code]) ?? levels.push(cleaned[code]) - 1
+    if (!untouched) places.set(cleaned[code], recode[code])
+  }
+  return { levels, merged: [] }
+}
+
+function mergeLevels(
+  collector: TextCollector,
+  kept: number[],
+  cleaned: string[],
+  recode: Int32Array
+): Levels {
+  const { texts, counts, choices } = collector
+  let groups = [...Map.groupBy(kept, (code) => levelKey(texts[code])).values()].map((members) => {
+    const uses = new Map<string, number>()
+    for (const code of members) uses.set(cleaned[code], (uses.get(cleaned[code]) ?? 0) + counts[code])
+    const [level] = [...uses].reduce((best, entry) => (entry[1] > best[1] ? entry : best))
+    return { level, members }
+  })
+  if (choices.mergeLevels === false)
+    groups = groups.flatMap((group) =>
+      group.members.length === 1
+        ? [group]
+        : group.members.map((code) => ({ level: texts[code], members: [code] }))
+    )
+  groups.sort((one, other) => collator.compare(one.level, other.level))
+  groups.forEach(({ members }, place) => members.forEach((code) => (recode[code] = place)))
+  return {
+    levels: groups.map(({ level }) => level),
+    merged: groups
+      .filter(({ members }) => members.length > 1)
+      .map(({ level, members }) => [
+        level,
+        ...members.map((code) => texts[code]).filter((text) => text !== level)
+      ])
+  }
+}
+
+function mergeWarning(name: string, merged: string[][]): ReadWarning {
+  const examples = merged
+    .slice(0, 4)
+    .map(
+      ([level, ...others]) =>
+        `${listed(others.slice(0, 3).map(quoted), others.length)} became ${quoted(level)}`
+    )
+  const rest = merged.length > 4 ? `; and ${counted(merged.length - 4, 'more level')} likewise` : ''
+  return {
+    code: 'merged-levels',
+    message: `In ${quoted(name)}, spellings that differ only by case or padding were merged: ${examples.join('; ')}${rest}.`,
+    remedies: [columnRemedy('Keep them apart', { name, mergeLevels: false })]
+  }
+}
+
+function judgeGaps(
+  { choices, counts }: TextCollector,
+  cleaned: string[],
+  habits: FileHabits
+): { isGap(text: string): boolean; warnings: ReadWarning[] } {
+  const { name, gaps = [], notGaps = [] } = choices
+  const markers = new Set(
+    cleaned.filter((text) => isGapMarker(text) && chosenAsGap(text, choices) === undefined)
+  )
+  const warnings: ReadWarning[] = []
+  if (markers.has('NA') && isNaACode(cleaned, habits)) {
+    markers.delete('NA')
+    warnings.push({
+      code: 'marker-kept',
+      message: `In ${quoted(name)}, “NA” stands among other short codes, so it was kept as a value.`,
+      remedies: [columnRemedy('Read “NA” as a gap', { name, gaps: [...gaps, 'NA'] })]
+    })
+  }
+  if (markers.size > 0) {
+    const cells = cleaned.reduce((sum, text, code) => sum + (markers.has(text) ? counts[code] : 0), 0)
+    warnings.push({
+      code: 'gap-markers',
+      message: `In ${quoted(name)}, ${listed([...markers].map(quoted))} ${markers.size === 1 ? 'was read as a gap' : 'were read as gaps'} (${counted(cells, 'cell')}).`,
+      remedies: [
+        columnRemedy(markers.size === 1 ? 'Keep it as a value' : 'Keep them as values', {
+          name,
+          notGaps: [...notGaps, ...markers]
+        })
+      ]
+    })
+  }
+  return { isGap: (text) => chosenAsGap(text, choices) ?? markers.has(text), warnings }
+}
+
+function isNaACode(cleaned: string[], habits: FileHabits): boolean {
+  const others = cleaned.filter((text) => text !== '' && !isGapMarker(text))
+  if (arePlaceCodes(others)) return true
+  return !habits.usesNA && others.length > 1 && others.every((text) => /^[A-Z]{2}$/.test(text))
+}

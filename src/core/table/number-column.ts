@@ -1,0 +1,118 @@
+import type { NumberCollector } from './collect'
+import type { Built, FileHabits } from './habits'
+import { clearMark, COMMA, parseNumber, POINT, UNSURE_COMMA, UNSURE_POINT, valueUnder } from './parse-number'
+import type { DecimalMark, ReadWarning } from './read-options'
+import type { NumberColumn } from './table'
+import { columnRemedy, counted, listed, quoted } from './wording'
+
+export function buildNumberColumn(collector: NumberCollector, habits: FileHabits): Built<NumberColumn> {
+  collector.resize(collector.length)
+  const { values, marks, choices } = collector
+  const decimalMark = choices.decimalMark ?? clearMark(collector.markCounts) ?? assumedMark(collector, habits)
+  if (collector.markCounts[decimalMark === '.' ? UNSURE_COMMA : UNSURE_POINT] > 0)
+    for (let row = 0; row < values.length; row++)
+      values[row] = valueUnder(decimalMark, values[row], marks[row])
+  const warnings = [
+    choices.decimalMark ? null : markWarning(collector, decimalMark, habits),
+    unreadableWarning(collector),
+    infiniteWarning(collector),
+    unitsWarning(collector),
+    sentinelWarning(collector)
+  ]
+  return {
+    column: { name: choices.name, type: 'number', values, decimalMark },
+    warnings: warnings.filter((warning) => warning !== null)
+  }
+}
+
+/** For a column in which no cell shows the mark. */
+function assumedMark({ markCounts }: NumberCollector, habits: FileHabits): DecimalMark {
+  if (habits.writesPoints && markCounts[UNSURE_POINT] > 0 && habits.decimalMark !== ',') return '.'
+  if (habits.workbook && markCounts[UNSURE_POINT] > 0) return '.'
+  return habits.decimalMark ?? (habits.continental ? ',' : '.')
+}
+
+function markWarning(collector: NumberCollector, mark: DecimalMark, habits: FileHabits): ReadWarning | null {
+  const { markCounts, markExamples, choices } = collector
+  const name = quoted(choices.name)
+  const [grouping, decimal] = mark === '.' ? [UNSURE_COMMA, UNSURE_POINT] : [UNSURE_POINT, UNSURE_COMMA]
+  if (markCounts[POINT] > 0 && markCounts[COMMA] > 0) {
+    const { text, line } = markExamples[mark === '.' ? COMMA : POINT]
+    return {
+      code: 'mixed-decimal-marks',
+      message: `${name} mixes decimal points and decimal commas. Each cell was read by its own mark, so ${quoted(text)} (line ${line}) is ${parseNumber(text, mark)}.`,
+      remedies: [columnRemedy('Make the odd ones gaps', { name: choices.name, decimalMark: mark })]
+    }
+  }
+  const example = markExamples[grouping] ?? markExamples[decimal]
+  if (!example) return null
+  // A workbook's true numbers have a point, whatever its text cells have.
+  const overridesWorkbook = habits.workbook && mark === ',' && markCounts[UNSURE_POINT] > 0
+  if (clearMark(markCounts) && !overridesWorkbook) return null
+  const usual = habits.decimalMark === mark || (mark === '.' && habits.writesPoints)
+  if (markCounts[grouping] === 0 && usual) return null
+  const other = mark === '.' ? ',' : '.'
+  return {
+    code: 'ambiguous-number',
+    message: `In ${name}, ${quoted(example.text)} could be ${parseNumber(example.text, mark)} or ${parseNumber(example.text, other)}. It was read as ${parseNumber(example.text, mark)}, and the rest of the column likewise.`,
+    remedies: [
+      columnRemedy(`Read it as ${parseNumber(example.text, other)}`, {
+        name: choices.name,
+        decimalMark: other
+      })
+    ]
+  }
+}
+
+function unreadableWarning({ unreadable, choices: { name } }: NumberCollector): ReadWarning | null {
+  if (unreadable.count === 0) return null
+  return {
+    code: 'unreadable-numbers',
+    message: `In ${quoted(name)}, ${counted(unreadable.count, 'cell')} could not be read as a number and became ${unreadable.count === 1 ? 'a gap' : 'gaps'}: ${unreadable.cells}.`,
+    remedies: [columnRemedy('Read the column as categories', { name, type: 'category' })]
+  }
+}
+
+function infiniteWarning({ infinite, choices: { name } }: NumberCollector): ReadWarning | null {
+  if (infinite.count === 0) return null
+  return {
+    code: 'infinite-numbers',
+    message: `In ${quoted(name)}, infinite values became gaps: ${infinite.cells}.`,
+    remedies: [columnRemedy('Read the column as text', { name, type: 'text' })]
+  }
+}
+
+function unitsWarning({ units, numbers, values, choices: { name } }: NumberCollector): ReadWarning | null {
+  const percents = units.get('%') ?? 0
+  const zeros = percents > 0 ? values.filter((value) => value === 0).length : 0
+  const partlyPercent = percents > 0 && percents + zeros < numbers
+  if (units.size < 2 && !partlyPercent) return null
+  return {
+    code: 'mixed-units',
+    message: partlyPercent
+      ? `In ${quoted(name)}, only ${percents} of ${counted(numbers, 'value')} have a percent sign. Those were divided by 100 and the others were not.`
+      : `${quoted(name)} mixes amounts in ${listed([...units.keys()].slice(0, 8), units.size)}. They were read as they stand, with no conversion.`,
+    remedies: [columnRemedy('Read the column as text', { name, type: 'text' })]
+  }
+}
+
+/** Surveys and instruments write −999 and the like for "no value". Only the user can know. */
+function sentinelWarning({ values, choices }: NumberCollector): ReadWarning | null {
+  let extreme = 0
+  let next = 0
+  for (let row = 0; row < values.length; row++) {
+    const size = Math.abs(values[row])
+    if (size > Math.abs(extreme)) [next, extreme] = [Math.abs(extreme), values[row]]
+    else if (size > next && values[row] !== extreme) next = size
+  }
+  const marker = String(extreme)
+  if (!/^(?:-99|-?9{3,})$/.test(marker) || next === 0 || next > Math.abs(extreme) / 3) return null
+  if (choices.notGaps?.includes(marker)) return null
+  return {
+    code: 'possible-gap-marker',
+    message: `In ${quoted(choices.name)}, ${marker} lies far from all other values and may stand for a gap. It was read as a number.`,
+    remedies: [
+      columnRemedy(`Read ${marker} as a gap`, { name: choices.name, gaps: [...(choices.gaps ?? []), marker] })
+    ]
+  }
+}

@@ -1,0 +1,117 @@
+import { z } from 'zod'
+import type { Warning } from '../errors'
+import { columnTypes } from './table'
+
+export const decimalMarks = ['.', ','] as const
+export type DecimalMark = (typeof decimalMarks)[number]
+
+export const dateOrders = ['dmy', 'mdy', 'ymd'] as const
+export type DateOrder = (typeof dateOrders)[number]
+
+export const quotes = ['"', "'", 'none'] as const
+export type Quote = (typeof quotes)[number]
+
+/** The separators that have a name. Any other single character can be chosen too. */
+export const separators = {
+  tab: '\t',
+  semicolon: ';',
+  bar: '|',
+  comma: ',',
+  /** Any run of spaces or tabs. */
+  spaces: ' ',
+  /** Two or more spaces, so that a cell may hold single ones. */
+  aligned: '  ',
+  /** Each line is one cell. */
+  none: ''
+} as const
+
+const markers = z.array(z.string().max(200)).max(100)
+
+/** Choices for the whole file, which a column's own choices override. */
+const cellChoices = z.strictObject({
+  decimalMark: z.enum(decimalMarks).optional(),
+  dateOrder: z.enum(dateOrders).optional(),
+  /** Cells that are gaps, beside the usual markers. */
+  gaps: markers.optional(),
+  /** Usual markers that are values here. */
+  notGaps: markers.optional(),
+  /** False keeps apart the levels that differ only by case or padding. */
+  mergeLevels: z.boolean().optional()
+})
+
+const columnChoices = cellChoices.extend({ name: z.string(), type: z.enum(columnTypes).optional() })
+
+/** How to read a file. Whatever is left out is detected, so `{}` detects everything. */
+export const readOptionsSchema = cellChoices.extend({
+  /** A workbook's sheet, or a file within a zip archive. */
+  sheet: z.string().optional(),
+  encoding: z.string().max(40).optional(),
+  separator: z
+    .string()
+    .regex(/^(?:[^"\r\n\ufeff]?| {2})$/, 'A separator is one character, and not a quote or a line end.')
+    .optional(),
+  quote: z.enum(quotes).optional(),
+  /** False ends every row at its line's end, even within quotes. */
+  multiline: z.boolean().optional(),
+  /** How many lines stand above the table. */
+  skipLines: z.number().int().min(0).optional(),
+  header: z.boolean().optional(),
+  keepTotals: z.boolean().optional(),
+  /** Comments, units and repeated headers among the rows, and notes below them. */
+  keepNotes: z.boolean().optional(),
+  keepEmptyRows: z.boolean().optional(),
+  keepEmptyColumns: z.boolean().optional(),
+  /** Rows with more cells than the table has columns. They lose the extra cells. */
+  keepLongRows: z.boolean().optional(),
+  columns: z.array(columnChoices).optional()
+})
+
+export type ReadOptions = z.infer<typeof readOptionsSchema>
+export type ColumnChoices = z.infer<typeof columnChoices>
+export type ReadWarning = Warning<Partial<ReadOptions>>
+
+/** The options after a remedy or a user's choice. A column's new choices join its earlier ones. */
+export function changeReadOptions(options: ReadOptions, change: Partial<ReadOptions>): ReadOptions {
+  const columns = new Map(options.columns?.map((column) => [column.name, column]))
+  for (const column of change.columns ?? [])
+    columns.set(column.name, withoutUnset({ ...columns.get(column.name), ...column }))
+  const chosen = [...columns.values()].filter((column) => Object.keys(column).length > 1)
+  return withoutUnset({ ...options, ...change, columns: chosen.length > 0 ? chosen : undefined })
+}
+
+function withoutUnset<Choices extends object>(choices: Choices): Choices {
+  return Object.fromEntries(Object.entries(choices).filter(([, value]) => value !== undefined)) as Choices
+}
+
+/** All that applies to one column: its own choices, over those for the whole file. */
+export function choicesFor(options: ReadOptions, name: string): ColumnChoices {
+  const own = options.columns?.find((column) => column.name === name)
+  const inherited = (list: string[] = [], overridden: string[] = []): string[] =>
+    list.filter((marker) => !overridden.includes(marker))
+  return {
+    name,
+    type: own?.type,
+    decimalMark: own?.decimalMark ?? options.decimalMark,
+    dateOrder: own?.dateOrder ?? options.dateOrder,
+    mergeLevels: own?.mergeLevels ?? options.mergeLevels,
+    gaps: [...inherited(options.gaps, own?.notGaps), ...(own?.gaps ?? [])],
+    notGaps: [...inherited(options.notGaps, own?.gaps), ...(own?.notGaps ?? [])]
+  }
+}
+
+/** How a file was read, whether by detection or by choice. */
+export interface Detected {
+  format: 'text' | 'gzip' | 'zip' | 'xlsx'
+  /** A workbook's sheets or an archive's files. Empty for the other formats. */
+  sheets: string[]
+  sheet: string | null
+  /** These three are null for a workbook. */
+  encoding: string | null
+  separator: string | null
+  quote: Quote | null
+  skipLines: number
+  header: boolean
+  /** Null where no column shows one. */
+  decimalMark: DecimalMark | null
+  dateOrder: DateOrder | null
+}

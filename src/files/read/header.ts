@@ -1,0 +1,158 @@
+import { isGapAmongValues } from '#core/table/gaps'
+import { scanDate } from '#core/table/parse-date'
+import { isNumber, parseNumber } from '#core/table/parse-number'
+import { commonest, filledCells } from './grid'
+
+type Kind = 'gap' | 'value' | 'word'
+
+/** Numbers and dates are values. Names are words. */
+export function kindOf(cell = ''): Kind {
+  const text = cell.trim()
+  if (isGapAmongValues(text)) return 'gap'
+  return isNumber(text) || scanDate(text) ? 'value' : 'word'
+}
+
+/** The most columns that are looked at, so that a very wide table opens as quickly as any. */
+const COLUMNS_SEEN = 60
+
+/** What the table's rows look like, judged from the head of the file. */
+export class Body {
+  readonly width: number
+  /** The columns that hold numbers or dates, and those that hold words. */
+  readonly valueColumns: number[] = []
+  readonly wordColumns: number[] = []
+  private readonly usualFill: number
+
+  /** `rows` holds no blank row. */
+  constructor(readonly rows: string[][]) {
+    const several = rows.filter((row) => row.length > 1)
+    const later = several.length > 0 ? several.slice(several.length >> 2) : rows
+    this.width = commonest(later.map((row) => row.length))
+    const sample = later.filter((row) => row.length === this.width).slice(-60)
+    if (sample[0] === rows[0] && sample.length > 1) sample.shift()
+    this.usualFill = commonest(sample.map((row) => filledCells(row).length))
+    for (let column = 0; column < this.width; column++) {
+      if (column >= COLUMNS_SEEN && column < this.width - 10) continue
+      const kinds = sample.map((row) => kindOf(row[column]))
+      const values = kinds.filter((kind) => kind === 'value').length
+      const words = kinds.filter((kind) => kind === 'word').length
+      if (values + words > 0) (values >= words ? this.valueColumns : this.wordColumns).push(column)
+    }
+  }
+
+  /** Too sparse or too narrow to be the header or a row. */
+  isTitle(row: string[]): boolean {
+    const filled = filledCells(row).length
+    if (/^(?:#|\/\/)/.test(row[0]) && (row.length < this.width || row.length > this.width + 1)) return true
+    if (this.usualFill <= 1) return row.length < this.width - 1
+    // pandas leaves its index unnamed, so a header may hold one cell fewer than the rows.
+    if (filled === 1) return !(this.width === 2 && row.length === 2 && row[0].trim() === '')
+    return filled <= this.usualFill / 2 && !(row.length === this.width && this.isData(row))
+  }
+
+  private kindsOverValues(row: string[]): Kind[] {
+    return this.valueColumns.map((column) => kindOf(row[column]))
+  }
+
+  isData(row: string[]): boolean {
+    const kinds = this.kindsOverValues(row)
+    const values = kinds.filter((kind) => kind === 'value').length
+    const words = kinds.filter((kind) => kind === 'word').length
+    return (
+      values > words &&
+      row.length >= this.width - 1 &&
+      filledCells(row).length > Math.min(1, this.usualFill - 1)
+    )
+  }
+
+  /** It has words, and no values, where the rows have values. */
+  isAllNames(row: string[]): boolean {
+    const kinds = this.kindsOverValues(row)
+    return kinds.includes('word') && !kinds.includes('value') && this.recurring(row) === 0
+  }
+
+  /** How many of a row's words are found again in their columns, as levels are and names are not. */
+  private recurring(row: string[]): number {
+    const others = this.rows.filter((other) => other.some((cell, column) => cell !== row[column]))
+    return this.wordColumns.filter(
+      (column) =>
+        kindOf(row[column]) === 'word' && others.some((other) => other[column]?.trim() === row[column].trim())
+    ).length
+  }
+
+  /** Whether the table's first row names the columns. `sure` is false where the user should check. */
+  judgeFirstRow(row: string[], below: string[][]): { header: boolean; sure: boolean } {
+    const kinds = this.kindsOverValues(row)
+    const words = kinds.filter((kind) => kind === 'word').length
+    const values = kinds.filter((kind) => kind === 'value').length
+    const recurring = this.recurring(row)
+    if (below.length === 0) return { header: row.some((cell) => kindOf(cell) === 'word'), sure: true }
+    if (words > 0) {
+      const typo = values > words && recurring > 0
+      return { header: !typo, sure: words >= values }
+    }
+    if (values === 0) return { header: recurring <= this.wordColumns.length / 2, sure: recurring === 0 }
+    if (recurring > 0) return { header: false, sure: false }
+    const series = this.isSeries(row) && !below.slice(0, 3).some((other) => this.isSeries(other))
+    return { header: series || this.standsOverLevels(row, below), sure: false }
+  }
+
+  /** Names such as 2021, 2022, 2023, or the 0, 1, 2 of pandas, or a spectrum's wavelengths. */
+  private isSeries(row: string[]): boolean {
+    const cells = this.valueColumns
+      .map((column) => row[column] ?? '')
+      .filter((cell) => kindOf(cell) === 'value')
+    if (cells.length > 2 && cells.every((cell) => !isNumber(cell))) return true
+    const numbers = cells.map((cell) => parseNumber(cell))
+    const steps = numbers.slice(1).map((number, index) => number - numbers[index])
+    const years = numbers.every((number) => Number.isInteger(number) && number >= 1900 && number <= 2100)
+    const counting = numbers[0] === 0 && steps.every((step) => step === 1)
+    const monotone = steps.every((step) => step > 0) || steps.every((step) => step < 0)
+    return monotone && numbers.length >= (years ? 2 : counting ? 3 : 8)
+  }
+
+  /** Every column of words repeats a few levels, and this row has none of them. */
+  private standsOverLevels(row: string[], below: string[][]): boolean {
+    const repeats = (column: number): boolean =>
+      new Set(below.map((other) => other[column])).size <= below.length / 10
+    return (
+      this.wordColumns.length > 0 &&
+      this.wordColumns.every((column) => kindOf(row[column]) === 'word' && repeats(column))
+    )
+  }
+}
+
+/** Lines such as ---- or |---|---|, which databases and Markdown draw under a header. */
+export function isRule(row: string[]): boolean {
+  const cells = filledCells(row)
+  return cells.some((cell) => /[-=]{3}/.test(cell)) && cells.every((cell) => /^[-=+:| ]+$/.test(cell))
+}
+
+/** The index of the table's first row, be it a header or data. `afterBlank` marks rows that follow a blank line. */
+export function findFirstRow(body: Body, afterBlank: boolean[]): number {
+  const { rows } = body
+  const start = Math.max(
+    0,
+    rows.findIndex((row) => !body.isTitle(row) && !isRule(row))
+  )
+  // Below a block of settings or a row of group titles, the true header is nearer to the data.
+  const steady = (row: string[], index: number): boolean =>
+    index > start &&
+    body.isData(row) &&
+    rows.slice(index + 1, index + 3).every((next) => !body.isAllNames(next))
+  const firstData = rows.slice(0, 300).findIndex(steady)
+  let best = start
+  for (let index = start + 1; index < firstData; index++) {
+    const [row, above] = [rows[index], rows[best]]
+    if (!body.isAllNames(row) || body.isTitle(row) || isRule(row)) continue
+    const [filled, filledAbove] = [filledCells(row).length, filledCells(above).length]
+    const misfit = above.length !== body.width && row.length === body.width && filled >= filledAbove
+    const remark = /^(?:#|\/\/)|:$/.test(above[0].trim()) || above.some((cell) => kindOf(cell) === 'value')
+    const apart = afterBlank.slice(best + 1, index + 1).includes(true)
+    const repeated =
+      new Set(filledCells(above)).size < filledAbove && new Set(filledCells(row)).size === filled
+    if (filled > filledAbove || misfit || (filled === filledAbove && (remark || apart || repeated)))
+      best = index
+  }
+  return best
+}

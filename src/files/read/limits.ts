@@ -1,0 +1,33 @@
+import { MarginError } from '#core/errors'
+import { quoted } from '#core/table/wording'
+
+/** docs/import.md states these. Bytes, rows and cells bound a table in memory, not a file to score. */
+export const limits = {
+  bytes: 8e9,
+  rows: 15_000_000,
+  columns: 20_000,
+  cells: 300_000_000,
+  cellLength: 1_000_000,
+  lineLength: 16_000_000,
+  /** A workbook's shared text is held in memory while its rows are read. */
+  workbookText: 500e6,
+  /** No table packs this tightly. Archives that unpack to less than `smallArchive` are let through. */
+  packingRatio: 400,
+  smallArchive: 200e6
+}
+
+export function tooLarge(name: string, excess: string, wayOut: string): MarginError {
+  return new MarginError(
+    'too-large',
+    `${quoted(name)} ${excess}, which is more than Margin reads. ${wayOut}.`
+  )
+}
+
+export function checkPacking(name: string, packed: number, unpacked: number): void {
+  if (unpacked > limits.smallArchive && unpacked > limits.packingRatio * packed)
+    throw tooLarge(
+      name,
+      `unpacks to over ${limits.packingRatio} times its size`,
+      'If it really holds a table, unpack it and import that'
+    )
+}

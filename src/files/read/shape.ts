@@ -1,0 +1,165 @@
+import { MarginError } from '#core/errors'
+import type { Batch } from '#core/table/collect'
+import { cleanLevel } from '#core/table/level-column'
+import type { ReadOptions, ReadWarning } from '#core/table/read-options'
+import { counted, listed, quoted } from '#core/table/wording'
+import type { Grid } from './grid'
+import { commonest, filledCells, isBlank } from './grid'
+import { Body, findFirstRow, isRule, kindOf } from './header'
+import { limits, tooLarge } from './limits'
+
+/** Where the table lies in its grid, and what its columns are called. */
+export interface Shape {
+  skipLines: number
+  /** The header's cells as typed, one for each column. Null if there is none. */
+  header: string[] | null
+  /** Unique and never empty. */
+  names: string[]
+  /** The first line that may hold data. */
+  firstLine: number
+  /** Lines of units or rules just under the header. */
+  subheaderLines: number[]
+  /** The first rows below the header. */
+  head: Batch
+  body: Body
+  warnings: ReadWarning[]
+}
+
+const HEAD_ROWS = 1000
+const HEAD_CELLS = 200_000
+
+async function readHead(grid: Grid, skipLines: number): Promise<Batch> {
+  const head: Batch = { rows: [], lines: [] }
+  let cells = 0
+  for await (const { rows, lines } of grid.read().batches)
+    for (const [index, row] of rows.entries()) {
+      if (lines[index] <= skipLines || isBlank(row)) continue
+      if (row.length > limits.columns)
+        throw tooLarge(
+          grid.name,
+          `has over ${counted(limits.columns, 'column')}`,
+          'Leave some out, or check the separator'
+        )
+      head.rows.push(row)
+      head.lines.push(lines[index])
+      cells += row.length
+      if (head.rows.length >= HEAD_ROWS || cells >= HEAD_CELLS) return head
+    }
+  return head
+}
+
+export async function findShape(grid: Grid, options: ReadOptions): Promise<Shape> {
+  const { rows, lines } = await readHead(grid, options.skipLines ?? 0)
+  if (rows.length === 0) throw emptyError(grid, options)
+  const body = new Body(rows)
+  const afterBlank = lines.map((line, index) => index > 0 && line > lines[index - 1] + 1)
+  const first = options.skipLines === undefined ? findFirstRow(body, afterBlank) : 0
+  const top = alignHeader(rows[first], rows.slice(first + 1), body)
+  const verdict = body.judgeFirstRow(top, rows.slice(first + 1))
+  const hasHeader = options.header ?? verdict.header
+  const below = hasHeader ? first + 1 : first
+  const subheaders = hasHeader ? countSubheaders(rows.slice(below), body) : 0
+  const head = { rows: rows.slice(below + subheaders), lines: lines.slice(below + subheaders) }
+
+  const width = hasHeader ? Math.max(top.length, usualSpan(head.rows)) : body.width
+  const header = hasHeader ? Array.from({ length: width }, (_, column) => top[column] ?? '') : null
+  const { names, warnings } = nameColumns(header ?? Array<string>(width).fill(''))
+  if (options.header === undefined && !(verdict.header && verdict.sure))
+    warnings.unshift(headerWarning(hasHeader, lines[first]))
+  if (first > 0) warnings.unshift(titleWarning(rows[0], lines[first] - 1))
+  return {
+    skipLines: lines[first] - 1,
+    header,
+    names,
+    firstLine: hasHeader ? lines[first] + 1 : lines[first],
+    subheaderLines: lines.slice(below, below + subheaders),
+    head,
+    body,
+    warnings
+  }
+}
+
+function emptyError({ name, sheet }: Grid, { skipLines }: ReadOptions): MarginError {
+  const subject = sheet === null ? quoted(name) : `${quoted(sheet)} in ${quoted(name)}`
+  return new MarginError(
+    'empty-file',
+    skipLines
+      ? `${subject} is empty below line ${skipLines}. Skip fewer lines.`
+      : `${subject} is empty. Choose one that holds a table.`
+  )
+}
+
+/** The usual number of cells up to a row's last filled one. */
+function usualSpan(rows: string[][]): number {
+  return rows.length < 2
+    ? 0
+    : commonest(rows.map((row) => row.findLastIndex((cell) => cell.trim() !== '') + 1))
+}
+
+/** Puts the names over their columns, where a program wrote them out of step. */
+function alignHeader(row: string[], below: string[][], { width }: Body): string[] {
+  // NumPy and many instruments write the header as a comment.
+  if (row[0] === '#' && row.length === width + 1) return row.slice(1)
+  if (/^# (?!of )/.test(row[0]) && row.length === width) return [row[0].slice(2), ...row.slice(1)]
+  // R's write.table gives the row names no header.
+  const full = below.filter((other) => other.length === width && other[width - 1].trim() !== '')
+  const rowNames = full.length > below.length / 2 && new Set(full.map(([name]) => name)).size === full.length
+  const named = row.every((cell) => kindOf(cell) !== 'value')
+  return row.length === width - 1 && rowNames && named ? ['', ...row] : row
+}
+
+/** Loggers and survey tools put units or questions under the names. */
+function countSubheaders(rows: string[][], body: Body): number {
+  const isUnits = (row: string[]): boolean => {
+    const words = body.valueColumns
+      .filter((column) => kindOf(row[column]) === 'word')
+      .map((column) => row[column].trim())
+    const plainly =
+      words.length >= 2 || /^[([].*[)\]]$/.test(words[0]) || filledCells(row).length < body.width
+    return body.isAllNames(row) && plainly
+  }
+  const count = rows.findIndex((row) => !isRule(row) && !isUnits(row))
+  return count >= 0 && count <= 3 ? count : 0
+}
+
+function nameColumns(header: string[]): { names: string[]; warnings: ReadWarning[] } {
+  const typed = header.map((cell) => cleanLevel(cell).replace(/\s*\n\s*/g, ' '))
+  const reserved = new Set(typed)
+  const copies = new Map<string, number>()
+  const renamed: string[] = []
+  const names = typed.map((name, column) => {
+    const base = name || `column ${column + 1}`
+    let copy = copies.get(base) ?? (name === '' && reserved.has(base) ? 1 : 0)
+    let unique = base
+    if (copy++ > 0) while (reserved.has((unique = `${base} (${copy})`))) copy++
+    copies.set(base, copy)
+    reserved.add(unique)
+    if (name !== '' && unique !== name)
+      renamed.push(`${quoted(name)} in column ${column + 1} became ${quoted(unique)}`)
+    return unique
+  })
+  const message = `Some columns share a name, so ${listed(renamed.slice(0, 5), renamed.length)}.`
+  return { names, warnings: renamed.length > 0 ? [{ code: 'repeated-names', message }] : [] }
+}
+
+function headerWarning(hasHeader: boolean, line: number): ReadWarning {
+  return hasHeader
+    ? {
+        code: 'doubtful-header',
+        message: `Line ${line} was read as the columns’ names, though it could be a row of data.`,
+        remedies: [{ label: 'Read it as data', change: { header: false } }]
+      }
+    : {
+        code: 'no-header',
+        message: `Line ${line} looks like data, not like names, so the columns were numbered.`,
+        remedies: [{ label: 'Read it as names', change: { header: true } }]
+      }
+}
+
+function titleWarning(title: string[], skipped: number): ReadWarning {
+  return {
+    code: 'skipped-lines',
+    message: `${skipped === 1 ? 'Line 1 stands' : `Lines 1 to ${skipped} stand`} above the table and ${skipped === 1 ? 'was' : 'were'} skipped: ${quoted(filledCells(title).join(' '))}.`,
+    remedies: [{ label: 'Start at line 1', change: { skipLines: 0 } }]
+  }
+}

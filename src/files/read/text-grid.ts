@@ -1,0 +1,114 @@
+import type { Batch } from '#core/table/collect'
+import type { ReadOptions, ReadWarning } from '#core/table/read-options'
+import { counted } from '#core/table/wording'
+import type { Decoder } from './decode'
+import { decoderFor } from './decode'
+import { detectDialect, SEPARATOR_LINE } from './dialect'
+import { refuseBinaryFormats, refuseOtherText } from './formats'
+import type { Grid, GridBatch } from './grid'
+import { limits, tooLarge } from './limits'
+import { firstBytes } from './source'
+import { Splitter } from './split'
+import type { Packed } from './unpack'
+import { bytesOf, unpack } from './unpack'
+
+const HEAD_BYTES = 1 << 20
+
+/** Delimited text, in whichever encoding and dialect. */
+export async function openText(
+  packed: Packed,
+  options: ReadOptions
+): Promise<Omit<Grid, 'format' | 'sheets' | 'sheet'>> {
+  const { name } = packed
+  const head = await firstBytes(bytesOf(unpack(packed)), HEAD_BYTES)
+  refuseBinaryFormats(name, head)
+  const headText = plainText(decoderFor(head, options.encoding))
+  const text = headText(head) + (head.length < HEAD_BYTES ? headText(null) : '')
+  refuseOtherText(name, text)
+  const cut = head.length < HEAD_BYTES ? -1 : text.lastIndexOf('\n')
+  const dialect = detectDialect(cut < 0 ? text : text.slice(0, cut), options)
+  return {
+    name,
+    separator: dialect.separator,
+    quote: dialect.quote,
+    read() {
+      const decoder = decoderFor(head, options.encoding)
+      const splitter = new Splitter(dialect)
+      return {
+        batches: batchesOf(packed, decoder, splitter, SEPARATOR_LINE.test(text)),
+        encoding: () => decoder.encoding(),
+        warnings: () => [...decoder.warnings(), ...quoteWarnings(splitter)]
+      }
+    }
+  }
+}
+
+/** Decodes to text whose lines all end in \n, with no byte-order marks and no DOS end-of-file mark. */
+function plainText(decoder: Decoder): (bytes: Uint8Array | null) => string {
+  let held = ''
+  return (bytes) => {
+    let text = held + decoder.decode(bytes)
+    let end = text.length
+    while (bytes && end > text.length - 2 && text[end - 1] === '\r') end--
+    held = text.slice(end)
+    text = text.slice(0, end)
+    // Python's csv module on Windows writes \r\r\n when it is given a file in text mode.
+    if (text.includes('\r')) text = text.replace(/\r\r?\n|\r/g, '\n')
+    for (const mark of ['\ufeff', '\x1a', '\0'])
+      if (text.includes(mark) && (mark !== '\0' || text.includes('\n'))) text = text.replaceAll(mark, '')
+    return text
+  }
+}
+
+async function* batchesOf(
+  packed: Packed,
+  decoder: Decoder,
+  splitter: Splitter,
+  statesSeparator: boolean
+): AsyncGenerator<GridBatch> {
+  const decode = plainText(decoder)
+  function take(bytes: Uint8Array | null, fraction: number): GridBatch {
+    const text = decode(bytes)
+    const held = splitter.unfinished.length
+    const batch = splitter.push(text, bytes === null)
+    if (held + text.length > limits.cellLength) checkLengths(packed.name, batch, splitter)
+    if (statesSeparator && batch.lines[0] === 1)
+      return { rows: batch.rows.slice(1), lines: batch.lines.slice(1), fraction }
+    return { ...batch, fraction }
+  }
+  for await (const { bytes, fraction } of unpack(packed)) yield take(bytes, fraction)
+  yield take(null, 1)
+}
+
+function checkLengths(name: string, { rows, lines }: Batch, { unfinished }: Splitter): void {
+  if (unfinished.length > limits.lineLength)
+    throw tooLarge(
+      name,
+      `has over ${counted(limits.lineLength, 'character')} on line ${unfinished.line}`,
+      'Check that it is a table with one row to a line'
+    )
+  const index = rows.findIndex((row) => row.some((cell) => cell.length > limits.cellLength))
+  if (index >= 0)
+    throw tooLarge(
+      name,
+      `has a cell of over ${counted(limits.cellLength, 'character')} on line ${lines[index]}`,
+      'Shorten it, or leave out its column'
+    )
+}
+
+function quoteWarnings({ strayQuotes, joinedRows }: Splitter): ReadWarning[] {
+  const warnings: ReadWarning[] = []
+  if (strayQuotes.count > 0)
+    warnings.push({
+      code: 'stray-quote',
+      message: `A quote is not closed, or not doubled, on ${strayQuotes.lines}. It was kept as part of its cell.`,
+      remedies: [{ label: 'Read all quotes as text', change: { quote: 'none' } }]
+    })
+  if (joinedRows.count > 0)
+    warnings.push({
+      code: 'joined-rows',
+      message: `A quoted cell runs over several lines that each look like a row, from ${joinedRows.lines}. It was read as one cell, but its quotes may be stray.`,
+      remedies: [{ label: 'Read each line as a row', change: { multiline: false } }]
+    })
+  return warnings
+}

@@ -1,0 +1,59 @@
+import type { ReadOptions, ReadWarning } from '#core/table/read-options'
+import type { Column } from '#core/table/table'
+import { GAP, hasLevels } from '#core/table/table'
+import { counted, listed, quoted } from '#core/table/wording'
+import type { Shape } from './shape'
+
+/** What the index column is called once a file has been through pandas or R a second time. */
+const INDEX_NAMES = /^(?:Unnamed: 0(?:\.\d+)?|\.\.\.1)$/
+
+/** Drops the columns that have neither name nor values, and marks an unnamed index as an identifier. */
+export function settleUnnamed(
+  all: Column[],
+  { header }: Shape,
+  options: ReadOptions
+): { columns: Column[]; warnings: ReadWarning[] } {
+  const isUnnamed = (place: number): boolean => (header?.[place].trim() ?? '') === ''
+  const places = all.map((_, place) => place)
+  const filled = places.filter((place) => !isUnnamed(place) || !isEmpty(all[place]))
+  const kept = options.keepEmptyColumns || filled.length === 0 ? places : filled
+  const [first] = kept
+  const isIndex =
+    header !== null && (INDEX_NAMES.test(all[first].name) || (isUnnamed(first) && canIndex(all[first])))
+  const warnings: ReadWarning[] = []
+  const dropped = all.length - kept.length
+  if (dropped > 0)
+    warnings.push({
+      code: 'empty-columns',
+      message: `${counted(dropped, 'column')} with no name and no values ${dropped === 1 ? 'was' : 'were'} skipped.`,
+      remedies: [{ label: dropped === 1 ? 'Keep it' : 'Keep them', change: { keepEmptyColumns: true } }]
+    })
+  if (isIndex)
+    warnings.push({
+      code: 'index-column',
+      message: `The first column has no name of its own, like the index that pandas and R write. It was kept as ${quoted(all[first].name)}, an identifier.`
+    })
+  const numbered = header ? filled.filter((place) => isUnnamed(place) && !(isIndex && place === first)) : []
+  if (numbered.length > 0)
+    warnings.push({
+      code: 'unnamed-columns',
+      message: `The header leaves ${counted(numbered.length, 'column')} unnamed, now called ${listed(
+        numbered.slice(0, 5).map((place) => quoted(all[place].name)),
+        numbered.length
+      )}.`
+    })
+  const columns = kept.map((place) =>
+    isIndex && place === first ? { ...all[place], identifier: true } : all[place]
+  )
+  return { columns, warnings }
+}
+
+function isEmpty(column: Column): boolean {
+  return hasLevels(column) ? column.levels.length === 0 : column.values.every(Number.isNaN)
+}
+
+/** Whole numbers (which repeat where frames were joined), or labels that are all different. */
+function canIndex(column: Column): boolean {
+  if (hasLevels(column)) return column.levels.length === column.codes.length && !column.codes.includes(GAP)
+  return column.values.every(Number.isInteger)
+}

@@ -1,0 +1,59 @@
+import { Readable, pipeline } from 'node:stream'
+import { createGunzip, createInflateRaw } from 'node:zlib'
+import { MarginError } from '#core/errors'
+import { quoted } from '#core/table/wording'
+import { checkPacking } from './limits'
+
+export interface Chunk {
+  bytes: Uint8Array
+  /** How much of the stored bytes has been read, from 0 to 1. */
+  fraction: number
+}
+
+/** Bytes as they are stored, and how they are packed. */
+export interface Packed {
+  name: string
+  size: number
+  packing: 'none' | 'gzip' | 'deflate'
+  stream(): AsyncIterable<Uint8Array>
+}
+
+const CHUNK_BYTES = 1 << 16
+
+/** Streams the unpacked bytes, in chunks small enough for their rows to die young. */
+export async function* unpack(packed: Packed): AsyncGenerator<Chunk> {
+  if (packed.packing !== 'none') return yield* inflate(packed)
+  let read = 0
+  for await (const chunk of packed.stream())
+    for (let at = 0; at < chunk.length; at += CHUNK_BYTES) {
+      const bytes = chunk.subarray(at, at + CHUNK_BYTES)
+      read += bytes.length
+      yield { bytes, fraction: read / packed.size }
+    }
+}
+
+async function* inflate({ name, size, packing, stream }: Packed): AsyncGenerator<Chunk> {
+  const inflater = (packing === 'gzip' ? createGunzip : createInflateRaw)({ chunkSize: CHUNK_BYTES })
+  // An error at either end destroys the inflater, and so surfaces in the loop below.
+  pipeline(Readable.from(stream(), { highWaterMark: 1 }), inflater, () => undefined)
+  let unpacked = 0
+  try {
+    for await (const bytes of inflater as AsyncIterable<Buffer>) {
+      checkPacking(name, size, (unpacked += bytes.length))
+      yield { bytes, fraction: Math.min(1, inflater.bytesWritten / size) }
+    }
+  } catch (error) {
+    throw (error as NodeJS.ErrnoException).code?.startsWith('Z_') ? damaged(name) : error
+  }
+}
+
+export function damaged(name: string): MarginError {
+  return new MarginError(
+    'damaged-file',
+    `${quoted(name)} is damaged or cut short. Download or save it again.`
+  )
+}
+
+export async function* bytesOf(chunks: AsyncIterable<Chunk>): AsyncGenerator<Uint8Array> {
+  for await (const { bytes } of chunks) yield bytes
+}
