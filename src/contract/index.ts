@@ -1,11 +1,17 @@
 import type { z } from 'zod'
 import { appContract } from './app'
+import { fitContract } from './fit'
 import { libraryContract } from './library'
+import { modelsContract } from './models'
+import { solverContract } from './solver'
 
 /** Every request that the window can make, from one file for each feature. */
 export const contract = {
   ...appContract,
-  ...libraryContract
+  ...fitContract,
+  ...libraryContract,
+  ...modelsContract,
+  ...solverContract
 }
 
 type Contract = typeof contract

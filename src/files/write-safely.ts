@@ -39,6 +39,16 @@ export async function replaceSafely(
   }
 }
 
+/** Refuses now what a write would refuse later, so that no long computation is wasted. */
+export async function checkWritable(path: string, { inputs = [] }: WriteOptions = {}): Promise<void> {
+  try {
+    const existing = await stat(path).catch(() => null)
+    await (existing ? refuseToReplace(path, existing, inputs) : access(dirname(path), constants.W_OK))
+  } catch (error) {
+    throw explainWriteError(error, path)
+  }
+}
+
 /** Removes the temporary files that killed processes left in a folder. */
 export async function removeLeftovers(folder: string): Promise<void> {
   for (const name of await readdir(folder).catch(() => [])) {

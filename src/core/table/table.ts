@@ -1,4 +1,5 @@
 import { MarginError } from '../errors'
+import { quotedList } from '../wording'
 
 export const columnTypes = ['number', 'category', 'date', 'text'] as const
 export type ColumnType = (typeof columnTypes)[number]
@@ -70,11 +71,10 @@ export function cellAt(column: Column, row: number): Cell {
 export function columnNamed(table: Table, name: string): Column {
   const column = table.columns.find((candidate) => candidate.name === name)
   if (column) return column
-  const names = table.columns.slice(0, 12).map((candidate) => `“${candidate.name}”`)
-  const rest = table.columns.length - names.length
+  const names = table.columns.map((candidate) => candidate.name)
   throw new MarginError(
     'unknown-column',
-    `There is no column named “${name}”. The columns are ${names.join(', ')}${rest > 0 ? ` and ${rest} more` : ''}.`
+    `There is no column named “${name}”. The columns are ${quotedList(names, 12)}.`
   )
 }
 

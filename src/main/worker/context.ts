@@ -1,7 +1,10 @@
 import { totalmem } from 'node:os'
 import { serialize } from 'node:v8'
+import type { Model } from '#core/model/model'
 import { hasLevels, type Table } from '#core/table/table'
 import type { Work } from '#core/work'
+import { decodeModelFile } from '#files/model-file/model-file'
+import { createEngine } from '#tasks/threads/engine'
 import { cacheKey, type LocalFile } from '../jobs/protocol'
 import { decodeTable } from '../store/column-codec'
 import { Library, type LibraryReader } from '../store/library'
@@ -11,12 +14,14 @@ import { askMain } from './main-link'
 import { storeBlob } from './store-blob'
 
 export const cache = new Cache(Math.min(totalmem() / 32, 1 << 29))
+const engine = createEngine()
 let library: LibraryReader | undefined
 
 /** All that a job is given. `Update` is what it may send to the window while it runs. */
 export class JobContext<Update = never> {
   /** Shared by all the jobs of this process. */
   readonly cache = cache
+  readonly engine = engine
 
   constructor(
     readonly work: Work,
@@ -37,6 +42,13 @@ export class JobContext<Update = never> {
     return cache.get(cacheKey.table(versionId), load, tableBytes)
   }
 
+  /** Cached too. `known` spares reading back a model that this job has just stored. */
+  model(modelId: number, known?: Model): Promise<Model> {
+    const load = (): Model =>
+      known ?? decodeModelFile(this.library.models.file(modelId), 'in the library').model
+    return cache.get(cacheKey.model(modelId), load, modelBytes)
+  }
+
   /** The file behind a handle. */
   file(handle: string): Promise<LocalFile> {
     return askMain('file', handle)
@@ -51,6 +63,11 @@ export class JobContext<Update = never> {
   async storeResult(modelId: number, kind: string, value: unknown): Promise<void> {
     return askMain('attachResult', modelId, kind, await storeBlob([serialize(value)]))
   }
+}
+
+/** Scoring keeps a packed copy of the support vectors. The constant bounds how many tiny drafts stay. */
+function modelBytes({ svm, data }: Model): number {
+  return 2 * svm.vectors.values.byteLength + 4 * data.rowCount + (1 << 23)
 }
 
 function tableBytes({ columns }: Table): number {

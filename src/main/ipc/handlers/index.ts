@@ -1,8 +1,10 @@
 import { appHandlers } from './app'
 import { libraryHandlers } from './library'
+import { modelHandlers } from './models'
 
 /** The endpoints that main serves itself, from one file for each feature. Any other goes to the job of its name. */
 export const handlers = {
   ...appHandlers,
-  ...libraryHandlers
+  ...libraryHandlers,
+  ...modelHandlers
 }

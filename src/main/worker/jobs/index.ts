@@ -1,8 +1,12 @@
+import { fitJobs } from './fit'
 import { libraryJobs } from './library'
+import { solverJobs } from './solver'
 
 /** All that a utility process can do, from one file for each feature. */
 export const jobs = {
-  ...libraryJobs
+  ...fitJobs,
+  ...libraryJobs,
+  ...solverJobs
 }
 
 export type JobName = keyof typeof jobs

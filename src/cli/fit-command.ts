@@ -1,0 +1,107 @@
+// What `train` and `tune` have in common: their flags, the table, the engine and the model file.
+import { basename } from 'node:path'
+import { type Command, Option } from 'commander'
+import { MarginError, type Warning } from '#core/errors'
+import { describeModel } from '#core/model/describe'
+import type { NamedTable } from '#core/model/fit'
+import type { Model } from '#core/model/model'
+import { checkSettings, defaultSettings, type FitSettings } from '#core/model/settings'
+import type { Engine } from '#core/svm/engine'
+import { encodeModelFile } from '#files/model-file/model-file'
+import { readTable } from '#files/read/read-table'
+import { fileSource } from '#files/read/source'
+import { checkWritable, writeSafely } from '#files/write-safely'
+import { completeSettings, type GivenSettings } from '#tasks/complete-settings'
+import { readNumber, type SettingFlag, settingFlags } from '#tasks/settings-flags'
+import { createEngine } from '#tasks/threads/engine'
+import { addReadFlags, readOptionsFrom } from './read-flags'
+import { TerminalWork, warn } from './terminal'
+
+export type FitFlags = { out?: string; json?: boolean; threads?: string } & Record<string, unknown>
+
+export interface FitSession {
+  data: NamedTable
+  settings: FitSettings
+  engine: Engine
+  work: TerminalWork
+  /** From reading the file and choosing the features. They have been shown already. */
+  warnings: Warning[]
+  /** Writes the model where --out says, if it does. */
+  save(model: Model): Promise<void>
+}
+
+const optionFor = ({ name, value, help }: SettingFlag): Option =>
+  new Option(value ? `${name} <${value}>` : name, help)
+
+export function addFitFlags(command: Command): Command {
+  command
+    .argument('<file>', 'the table to learn from')
+    .option('--out <model>', 'write the model file')
+    .option('--json', 'print JSON for a program')
+  for (const flag of settingFlags) command.addOption(optionFor(flag).helpGroup('Settings:'))
+  command.addOption(
+    new Option('--threads <n>', 'how many to use (default: one for each core)').helpGroup('Settings:')
+  )
+  addReadFlags(command)
+  return command
+}
+
+function usage(message: string): MarginError {
+  return new MarginError('bad-usage', message, { usage: true })
+}
+
+function givenSettings(flags: FitFlags): GivenSettings {
+  if (flags.groupBy !== undefined && flags.timeBy !== undefined)
+    throw usage('Give --group-by or --time-by, not both.')
+  const given: Partial<FitSettings> = {}
+  for (const flag of settingFlags) {
+    const text = flags[optionFor(flag).attributeName()]
+    if (text !== undefined) Object.assign(given, flag.read(String(text)))
+  }
+  if (given.target === undefined) throw usage('Name the column to predict with --target.')
+  // A mistake in the settings should not wait for a large file to be read.
+  checkSettings({ ...defaultSettings, features: [], ...given })
+  return { ...given, target: given.target }
+}
+
+function threadCount({ threads }: FitFlags): number | undefined {
+  if (threads === undefined || threads === 'all') return undefined
+  const count = readNumber('--threads', threads)
+  if (!Number.isInteger(count) || count < 1 || count > 256)
+    throw usage('--threads takes a whole number from 1 to 256.')
+  return count
+}
+
+export async function withFitSession(
+  file: string,
+  flags: FitFlags,
+  use: (session: FitSession) => Promise<void>
+): Promise<void> {
+  const given = givenSettings(flags)
+  const options = readOptionsFrom(flags)
+  if (flags.out !== undefined) await checkWritable(flags.out, { inputs: [file] })
+  const engine = createEngine(threadCount(flags))
+  const work = new TerminalWork()
+  try {
+    engine.warmUp()
+    const read = await readTable(await fileSource(file), options, work)
+    const { settings, warnings } = completeSettings(read.table, given)
+    warn([...read.warnings, ...warnings])
+    work.stoppable = true
+    const save = async (model: Model): Promise<void> => {
+      if (flags.out === undefined) return
+      const name = describeModel({ ...model, kernel: model.svm.kernel })
+      await writeSafely(flags.out, encodeModelFile({ name, notes: '', model }), { inputs: [file] })
+    }
+    await use({
+      data: { name: basename(file), table: read.table },
+      settings,
+      engine,
+      work,
+      warnings: [...read.warnings, ...warnings],
+      save
+    })
+  } finally {
+    await engine.close()
+  }
+}

@@ -1,0 +1,45 @@
+import { Command, CommanderError } from 'commander'
+import { MarginError } from '#core/errors'
+import manifest from '../../package.json' with { type: 'json' }
+import { advice, tell } from './terminal'
+import { addTrain } from './train'
+
+const commands = [addTrain]
+
+const EXIT = { data: 1, usage: 2, interrupted: 130 }
+
+function exitCodeFor(error: unknown): number {
+  // Commander has already said what was wrong, or shown the help that was asked for.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage
+  if (!(error instanceof MarginError)) {
+    const cause = error instanceof Error ? error.message : String(error)
+    const memory = error instanceof RangeError && /alloca|memory/i.test(cause)
+    tell(
+      memory
+        ? 'There is not enough memory for this. Use fewer rows or columns.'
+        : `Margin hit an unexpected error: ${cause}`
+    )
+    return EXIT.data
+  }
+  tell(error.message + advice(error.extras.remedies))
+  return error.code === 'cancelled' ? EXIT.interrupted : error.extras.usage ? EXIT.usage : EXIT.data
+}
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === 'EPIPE' ? 0 : exitCodeFor(error))
+)
+
+const program = new Command('margin')
+  .usage('[file] | <command> [options]')
+  .description(
+    'Support vector machines for people with a table and a question.\nWithout a command, opens the window, at the import preview of the file if one is named.'
+  )
+  .version(manifest.version)
+  .showHelpAfterError('Add --help to see the usage.')
+  .exitOverride()
+for (const add of commands) add(program)
+
+program
+  .parseAsync(process.argv.slice(2), { from: 'user' })
+  .catch((error: unknown) => (process.exitCode = exitCodeFor(error)))

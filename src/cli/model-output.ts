@@ -1,0 +1,136 @@
+// A fitted model as `train` and `tune` print it. docs/command-line.md describes the JSON.
+import {
+  describeModel,
+  describeStatus,
+  describeVectors,
+  scalingNames,
+  verdictNames
+} from '#core/model/describe'
+import { modelFacts, solverStatus } from '#core/model/facts'
+import { linearWeights } from '#core/model/linear-weights'
+import { isFinished, type Model, tableRowOfVector } from '#core/model/model'
+import { preparedColumnNames } from '#core/prepare/preparation'
+import { kktCases, type Machine } from '#core/svm/svm'
+import { counted, formatCount, formatNumber, formatSeconds, quotedList } from '#core/wording'
+
+const MOST_WEIGHTS_SHOWN = 12
+
+/** A label and what it says. */
+export type Line = [string, string]
+
+function machineJson(model: Model, machine: Machine): object {
+  const { outcome } = model
+  const { certificate, bias, weights, solver, steps, exit } = machine
+  const { primalObjective, dualObjective, gap, verdict, residuals, rowsByCase, weightNorm } = certificate
+  const original = linearWeights(model, machine)
+  return {
+    classes: outcome.task === 'classify' ? machine.pair?.map((label) => outcome.classes[label]) : undefined,
+    ...{
+      verdict,
+      dualObjective,
+      primalObjective,
+      gap,
+      residuals,
+      rowsByCase,
+      weightNorm,
+      solver,
+      steps,
+      exit,
+      bias
+    },
+    weights: weights ? [...weights] : undefined,
+    inOriginalUnits: original
+      ? { weights: original.terms.map((term) => term.original), bias: original.bias.original }
+      : undefined,
+    supportVectors: Array.from(machine.vectors, (vector, index) => ({
+      row: tableRowOfVector(model, vector) + 1,
+      lambda: Math.abs(machine.coefficients[index]),
+      sign: Math.sign(machine.coefficients[index]),
+      case: kktCases[machine.cases[index]]
+    }))
+  }
+}
+
+export function modelJson(model: Model): object {
+  const { outcome, svm, data, preparation } = model
+  const twoClasses = outcome.task === 'classify' && outcome.classes.length === 2
+  return {
+    converged: isFinished(svm),
+    verdict: solverStatus(svm).verdict,
+    fitSeconds: model.fitSeconds,
+    task: outcome.task,
+    target: outcome.name,
+    classes: outcome.task === 'classify' ? outcome.classes : undefined,
+    positive: twoClasses ? outcome.classes[1] : undefined,
+    threshold: twoClasses ? model.threshold : undefined,
+    probabilities: model.calibration !== null,
+    features: preparation.features.map(({ name }) => name),
+    preparedColumns: preparedColumnNames(preparation),
+    kernel: svm.kernel,
+    C: model.settings.cost,
+    solverReason: svm.solverReason,
+    trainingRows: data.trainingRows.length,
+    holdoutRows: data.holdoutRows.length,
+    machines: svm.machines.map((machine) => machineJson(model, machine))
+  }
+}
+
+function targetWords({ outcome }: Model): string {
+  if (outcome.task === 'regress') return `${outcome.name} · regression`
+  const { classes } = outcome
+  return `${outcome.name} · ${counted(classes.length, 'class', 'classes')}${classes.length === 2 ? ` · positive: ${classes[1]}` : ''}`
+}
+
+function machineLines(model: Model): Line[] {
+  const [machine, ...others] = model.svm.machines
+  if (others.length > 0) return []
+  const { primalObjective, dualObjective } = machine.certificate
+  const lines: Line[] = [
+    ['Objectives', `primal ${formatNumber(primalObjective, 7)} · dual ${formatNumber(dualObjective, 7)}`]
+  ]
+  const weights = linearWeights(model, machine)
+  if (!weights) return [...lines, ['θ₀', formatNumber(machine.bias)]]
+  const shown =
+    weights.terms.length > MOST_WEIGHTS_SHOWN
+      ? weights.terms
+          .toSorted((a, b) => Math.abs(b.prepared) - Math.abs(a.prepared))
+          .slice(0, MOST_WEIGHTS_SHOWN)
+      : weights.terms
+  const terms = shown.map(({ name, original }, index): Line => [
+    index === 0 ? 'θ, in your units' : '',
+    `${formatNumber(original).padStart(10)}  ${name}`
+  ])
+  if (shown.length < weights.terms.length)
+    terms.push(['', `and ${formatCount(weights.terms.length - shown.length)} smaller ones`])
+  return [...lines, ...terms, ['θ₀, in your units', formatNumber(weights.bias.original).padStart(10)]]
+}
+
+/** `scores` go between what was fitted and how the fit ended. */
+export function modelText(model: Model, scores: Line[]): string {
+  const facts = modelFacts(model)
+  const lines: Line[] = [
+    [
+      'Model',
+      `${describeModel(facts)} · ${scalingNames[model.settings.scale]}${facts.hasProbabilities ? ' · probabilities' : ''}`
+    ],
+    ['Target', targetWords(model)],
+    [
+      'Features',
+      quotedList(
+        facts.features.map(({ name }) => name),
+        6
+      )
+    ],
+    ['Rows', `${formatCount(facts.trainingRows)} trained on · ${formatCount(facts.holdoutRows)} held out`],
+    ...scores,
+    ['Support vectors', `${formatCount(facts.supportVectors)}: ${describeVectors(facts)}`],
+    [
+      verdictNames[facts.status.verdict],
+      `${describeStatus(facts.status)} · ${formatSeconds(model.fitSeconds)}`
+    ],
+    ['Solver', model.svm.solverReason],
+    ...machineLines(model)
+  ]
+  const width = Math.max(...lines.map(([label]) => label.length))
+  return lines.map(([label, text]) => `${label.padEnd(width)}  ${text}`).join('\n')
+}

@@ -1,0 +1,82 @@
+import { setImmediate } from 'node:timers/promises'
+import { cancelled, type Remedy, type Warning } from '#core/errors'
+import type { FitSettings } from '#core/model/settings'
+import type { Progress, Work } from '#core/work'
+import { flagsFor } from '#tasks/settings-flags'
+
+const QUIET_MILLISECONDS = 300
+const LISTEN_EVERY_MILLISECONDS = 50
+/** A log gets a line now and then; a terminal rewrites one line. */
+const REPORT_EVERY_MILLISECONDS = process.stderr.isTTY ? 100 : 10_000
+
+let progressShown = false
+
+function clearProgress(): void {
+  if (progressShown) process.stderr.write('\r\x1b[K')
+  progressShown = false
+}
+
+/** Cells end up in messages, and must not be able to steer a terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd')
+}
+
+/** Writes a line of the result. */
+export function print(text: string): void {
+  clearProgress()
+  process.stdout.write(`${text}\n`)
+}
+
+/** Writes a line that is not part of the result. */
+export function tell(text: string): void {
+  clearProgress()
+  process.stderr.write(`${printable(text)}\n`)
+}
+
+/** The remedies that are a matter of settings, as the flags to try. */
+export function advice(remedies: Remedy<unknown>[] = []): string {
+  const tries = remedies
+    .map(({ change }) => flagsFor(Object(change) as Partial<FitSettings>).join(' '))
+    .filter((flags) => flags && flags.length < 80)
+  return tries.length > 0 ? ` Try ${tries.join(', or ')}.` : ''
+}
+
+export function warn(warnings: Warning[]): void {
+  for (const { message, remedies } of warnings) tell(`Warning: ${message}${advice(remedies)}`)
+}
+
+/** The command's `Work`. An interrupt cancels it, or, where there is something to keep, first stops it. */
+export class TerminalWork implements Work {
+  stopping = false
+  /** While true, the first Ctrl+C stops and keeps what is done. */
+  stoppable = false
+  private cancelling = false
+  private listened = 0
+  private nextReport = performance.now() + Math.max(QUIET_MILLISECONDS, REPORT_EVERY_MILLISECONDS)
+
+  constructor() {
+    process.on('SIGTERM', () => (this.cancelling = true))
+    process.on('SIGINT', () => {
+      if (!this.stoppable || this.stopping) this.cancelling = true
+      else tell('Stopping, and keeping what is done. Press Ctrl+C again to give it up.')
+      this.stopping = this.stoppable
+    })
+  }
+
+  readonly report = ({ message, fraction }: Progress): void => {
+    if (performance.now() < this.nextReport) return
+    this.nextReport = performance.now() + REPORT_EVERY_MILLISECONDS
+    const line = fraction === null ? `${message}…` : `${message}… ${Math.floor(100 * fraction)}%`
+    if (!process.stderr.isTTY) return tell(line)
+    process.stderr.write(`\r\x1b[K${printable(line).slice(0, (process.stderr.columns || 80) - 1)}`)
+    progressShown = true
+  }
+
+  readonly checkpoint = async (): Promise<void> => {
+    if (performance.now() - this.listened >= LISTEN_EVERY_MILLISECONDS) {
+      await setImmediate()
+      this.listened = performance.now()
+    }
+    if (this.cancelling) throw cancelled()
+  }
+}

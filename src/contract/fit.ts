@@ -1,0 +1,50 @@
+import { z } from 'zod'
+import type { Exclusion } from '#core/model/defaults'
+import { type FitSettings, fitSettingsSchema } from '#core/model/settings'
+import type { ObjectivePoint } from '#core/svm/engine'
+import type { ColumnType } from '#core/table/table'
+import { id, takes } from './endpoint'
+import type { ModelSummary } from './models'
+
+export { exclusionWords } from '#core/model/defaults'
+export { refusalOf } from '#core/model/settings'
+export { kernelKinds } from '#core/svm/kernel'
+
+export interface FitColumn {
+  name: string
+  type: ColumnType
+  /** Why it starts unticked, if it does. */
+  exclusion: Exclusion | null
+}
+
+export interface FitStart {
+  columns: FitColumn[]
+  /** The remembered settings, mended to suit this version's columns; else the defaults. */
+  settings: FitSettings
+}
+
+export interface TargetSummary {
+  task: 'classify' | 'regress'
+  /** With two, the positive one is second. Empty for regression. */
+  classes: { name: string; rows: number }[]
+  rows: number
+}
+
+export const fitContract = {
+  'fit.start': takes(
+    z.object({ versionId: id, name: z.string(), remembered: z.unknown() })
+  ).returns<FitStart>(),
+  'fit.target': takes(
+    fitSettingsSchema.pick({ target: true, task: true, positive: true }).extend({ versionId: id })
+  ).returns<TargetSummary>(),
+  /** Stores the model as the dataset's draft. Fails with "slow-fit" if it would take minutes, unless `patient`. */
+  'fit.run': takes(
+    z.object({
+      versionId: id,
+      name: z.string(),
+      settings: fitSettingsSchema,
+      startFrom: id.nullable(),
+      patient: z.boolean()
+    })
+  ).returns<ModelSummary, ObjectivePoint>()
+}

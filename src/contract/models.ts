@@ -1,0 +1,34 @@
+import { z } from 'zod'
+import type { ModelFacts } from '#core/model/facts'
+import { id, takes } from './endpoint'
+import { displayName } from './library'
+
+/** What the library keeps beside a model's file. */
+export interface StoredFacts extends ModelFacts {
+  /** It began from another fit's λ, so it may differ within the tolerance from a fit of its settings. */
+  warmStarted: boolean
+}
+
+export interface ModelSummary extends StoredFacts {
+  id: number
+  /** Both null for a model that was imported without its data. */
+  datasetId: number | null
+  versionId: number | null
+  name: string
+  notes: string
+  saved: boolean
+}
+
+const notes = z.string().max(10_000, 'Notes can have at most 10,000 characters.')
+
+export const modelsContract = {
+  /** Saved models, oldest first. A null dataset lists the imported ones. */
+  'model.list': takes(z.object({ datasetId: id.nullable() })).returns<ModelSummary[]>(),
+  /** Null if it is gone. */
+  'model.find': takes(z.object({ modelId: id })).returns<ModelSummary | null>(),
+  /** Keeps a draft, under a name made from its settings. */
+  'model.save': takes(z.object({ modelId: id })).returns<ModelSummary>(),
+  'model.edit': takes(z.object({ modelId: id, name: displayName, notes })).returns<ModelSummary>(),
+  'model.delete': takes(z.object({ modelId: id })).returns<null>(),
+  'model.restore': takes(z.object({ modelId: id })).returns<null>()
+}

@@ -1,0 +1,30 @@
+import { z } from 'zod'
+import type { LinearWeights } from '#core/model/linear-weights'
+import type { Machine } from '#core/svm/svm'
+import { id, takes } from './endpoint'
+
+export interface MachineReport extends Pick<
+  Machine,
+  'pair' | 'certificate' | 'bias' | 'solver' | 'steps' | 'exit'
+> {
+  weights: LinearWeights | null
+  /** The machine's own training rows, and their prepared columns. */
+  rows: number
+  columns: number
+}
+
+export interface SolverReport {
+  reason: string
+  /** Every machine, to choose among. */
+  machines: Pick<Machine, 'pair' | 'certificate'>[]
+  /** Which of them `machine` is. */
+  shown: number
+  machine: MachineReport
+}
+
+export const solverContract = {
+  /** Without a machine, shows the one furthest from its optimum. */
+  'solver.report': takes(
+    z.object({ modelId: id, machine: z.number().int().nonnegative().nullable() })
+  ).returns<SolverReport>()
+}

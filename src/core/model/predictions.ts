@@ -1,0 +1,57 @@
+export interface ClassPredictions {
+  task: 'classify'
+  classes: string[]
+  labels: Int32Array
+  /** Two classes: f(x), positive on the second class's side. */
+  scores: Float64Array | null
+  /** More classes, rows × classes: votes won, plus a fraction under ½ that grows with the summed score. */
+  standings: Float64Array | null
+  /** Rows × classes. */
+  probabilities: Float64Array | null
+}
+
+export interface NumberPredictions {
+  task: 'regress'
+  /** In the target's own units. */
+  values: Float64Array
+}
+
+export type Predictions = ClassPredictions | NumberPredictions
+
+function joined<Values extends Float64Array | Int32Array>(
+  parts: Values[],
+  Type: new (length: number) => Values
+): Values {
+  const whole = new Type(parts.reduce((sum, part) => sum + part.length, 0))
+  let at = 0
+  for (const part of parts) {
+    whole.set(part, at)
+    at += part.length
+  }
+  return whole
+}
+
+/** Puts batches, at least one and all over the same classes, end to end. */
+export function joinPredictions(batches: Predictions[]): Predictions {
+  const [first] = batches
+  if (batches.length === 1) return first
+  if (first.task === 'regress') {
+    const values = batches.flatMap((batch) => (batch.task === 'regress' ? [batch.values] : []))
+    return { task: 'regress', values: joined<Float64Array>(values, Float64Array) }
+  }
+  const parts = batches.filter((batch) => batch.task === 'classify')
+  const ifAllHave = (key: 'scores' | 'standings' | 'probabilities'): Float64Array | null => {
+    const arrays = parts.map((part) => part[key]).filter((array) => array !== null)
+    return arrays.length === parts.length ? joined<Float64Array>(arrays, Float64Array) : null
+  }
+  return {
+    ...first,
+    labels: joined<Int32Array>(
+      parts.map((part) => part.labels),
+      Int32Array
+    ),
+    scores: ifAllHave('scores'),
+    standings: ifAllHave('standings'),
+    probabilities: ifAllHave('probabilities')
+  }
+}

@@ -1,0 +1,76 @@
+import type { Model } from '#core/model/model'
+import { oneHotBlocks } from '#core/prepare/encode'
+import { featureWidth } from '#core/prepare/preparation'
+import { kktCases } from '#core/svm/svm'
+
+/** Names the first way in which a model's parts contradict each other, or null if they agree. */
+export function inconsistencyIn(model: Model): string | null {
+  return inPreparation(model) ?? inVectors(model) ?? inMachines(model)
+}
+
+function within(indexes: Int32Array | Uint8Array, size: number): boolean {
+  return indexes.every((index) => index >= 0 && index < size)
+}
+
+function inPreparation({ preparation }: Model): string | null {
+  let start = 0
+  for (const feature of preparation.features) {
+    if (feature.start !== start) return `the feature “${feature.name}” is out of place`
+    if (
+      feature.type === 'category' &&
+      feature.shares.length !== feature.levels.length + Number(feature.pooled.length > 0)
+    ) {
+      return `the levels of “${feature.name}” do not match its columns`
+    }
+    start += featureWidth(feature)
+  }
+  return start === preparation.columns ? null : 'its features do not add up to its columns'
+}
+
+function inVectors({ svm: { vectors, vectorRows }, preparation, data }: Model): string | null {
+  if (vectors.columns !== preparation.columns || vectors.values.length !== vectors.rows * vectors.columns) {
+    return 'its support vectors have the wrong size'
+  }
+  if (JSON.stringify(vectors.oneHotBlocks) !== JSON.stringify(oneHotBlocks(preparation)))
+    return 'its support vectors do not match its categories'
+  if (!vectors.values.every(Number.isFinite)) return 'a support vector holds something other than numbers'
+  const rowsExist =
+    within(vectorRows, data.trainingRows.length) &&
+    within(data.trainingRows, data.rowCount) &&
+    within(data.holdoutRows, data.rowCount)
+  return vectorRows.length === vectors.rows && rowsExist
+    ? null
+    : 'it refers to rows that its data did not have'
+}
+
+function inMachines({ svm, outcome, calibration }: Model): string | null {
+  const classes = outcome.task === 'classify' ? outcome.classes.length : 0
+  const expected = classes ? (classes * (classes - 1)) / 2 : 1
+  if (svm.machines.length !== expected)
+    return `it has ${svm.machines.length} machines where it needs ${expected}`
+  if (
+    outcome.task === 'classify' &&
+    (outcome.counts.length !== classes || outcome.weights.length !== classes)
+  )
+    return 'its classes are incomplete'
+  if (calibration && (!classes || calibration.length !== expected))
+    return 'its calibration does not match its machines'
+  let [negative, positive] = [0, 1]
+  for (const { pair, vectors, coefficients, cases, weights } of svm.machines) {
+    if (String(pair) !== (classes ? `${negative},${positive}` : 'null'))
+      return 'its machines are out of order'
+    if (++positive === classes) positive = ++negative + 1
+    if (
+      coefficients.length !== vectors.length ||
+      cases.length !== vectors.length ||
+      !coefficients.every(Number.isFinite)
+    ) {
+      return 'a machine’s coefficients do not match its support vectors'
+    }
+    if (!within(vectors, svm.vectors.rows) || !within(cases, kktCases.length))
+      return 'a machine refers to a support vector that is not there'
+    if (weights?.length !== (svm.kernel.kind === 'linear' ? svm.vectors.columns : undefined))
+      return 'a machine’s weights do not match its kernel'
+  }
+  return null
+}

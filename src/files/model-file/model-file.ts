@@ -1,0 +1,91 @@
+import { createHash } from 'node:crypto'
+import { z } from 'zod'
+import { MarginError } from '#core/errors'
+import type { Model } from '#core/model/model'
+import { inconsistencyIn } from './consistency'
+import { modelSchema } from './schema'
+
+const FORMAT = 'margin-model'
+export const MODEL_FILE_VERSION = 1
+/** JavaScript's longest string, less room for all but the support vectors. */
+const MOST_VECTOR_BYTES = 350_000_000
+
+const envelope = z.looseObject({ format: z.literal(FORMAT), version: z.number().int().positive() })
+const documentSchema = z.object({ name: z.string(), notes: z.string(), model: modelSchema })
+
+export interface ModelDocument {
+  name: string
+  notes: string
+  model: Model
+}
+
+export function encodeModelFile(document: ModelDocument): Uint8Array {
+  if (document.model.svm.vectors.values.byteLength > MOST_VECTOR_BYTES) {
+    throw new MarginError(
+      'model-too-large',
+      'This model’s support vectors take more than the 350 MB that a model file holds. Fit on a sample, or choose fewer features.'
+    )
+  }
+  const { model, ...about } = z.encode(documentSchema, document)
+  return Buffer.from(
+    JSON.stringify({
+      format: FORMAT,
+      version: MODEL_FILE_VERSION,
+      ...about,
+      checksum: checksumOf(model),
+      model
+    }) + '\n'
+  )
+}
+
+/** `label` is what to call the file in a refusal. */
+export function decodeModelFile(bytes: Uint8Array, label: string): ModelDocument {
+  const damaged = (cause: string): MarginError =>
+    new MarginError(
+      'damaged-model',
+      `The model file “${label}” is damaged: ${cause}. Export or train it again.`
+    )
+  const json = parseJson(bytes, label, damaged)
+  const head = envelope.safeParse(json)
+  if (!head.success) throw notAModel(label)
+  if (head.data.version > MODEL_FILE_VERSION) {
+    throw new MarginError(
+      'newer-model',
+      `The model file “${label}” has format version ${head.data.version}, from a newer Margin; this one reads up to version ${MODEL_FILE_VERSION}. Update Margin to use it.`
+    )
+  }
+  const parsed = documentSchema.safeParse(json)
+  if (!parsed.success) throw damaged(`“${parsed.error.issues[0].path.join('.')}” is missing or wrong`)
+  const inconsistency = inconsistencyIn(parsed.data.model)
+  if (inconsistency) throw damaged(inconsistency)
+  if (head.data.checksum !== checksumOf(head.data.model))
+    throw damaged('its contents do not match its checksum')
+  return parsed.data
+}
+
+function notAModel(label: string): MarginError {
+  return new MarginError(
+    'not-a-model',
+    `“${label}” is not a Margin model file. One comes from “margin train --out”, or from Export in the window.`
+  )
+}
+
+function parseJson(bytes: Uint8Array, label: string, damaged: (cause: string) => MarginError): unknown {
+  if (bytes.length === 0) throw damaged('it is empty')
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes))
+  } catch {
+    throw /^\s*\{/.test(new TextDecoder().decode(bytes.subarray(0, 64)))
+      ? damaged('its JSON is cut short or broken')
+      : notAModel(label)
+  }
+}
+
+/** Over the JSON with sorted keys and no spaces, so that reformatting the file does no harm. */
+function checksumOf(model: unknown): string {
+  const sorted = (_key: string, value: unknown): unknown =>
+    value && typeof value === 'object' && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value
+  return createHash('sha256').update(JSON.stringify(model, sorted)).digest('hex')
+}

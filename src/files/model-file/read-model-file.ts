@@ -1,0 +1,21 @@
+import { readFile } from 'node:fs/promises'
+import { basename } from 'node:path'
+import { MarginError } from '#core/errors'
+import { decodeModelFile, type ModelDocument } from './model-file'
+
+const causes: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'you do not have permission to read it',
+  ERR_FS_FILE_TOO_LARGE: 'it is far larger than any model'
+}
+
+export async function readModelFile(path: string): Promise<ModelDocument> {
+  const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
+    throw new MarginError(
+      'unreadable-model',
+      `The model file “${path}” cannot be read: ${causes[error.code ?? ''] ?? error.message}.`
+    )
+  })
+  return decodeModelFile(bytes, basename(path))
+}

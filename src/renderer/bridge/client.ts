@@ -1,0 +1,92 @@
+import { toRaw } from 'vue'
+import type { Progress } from '#core/work'
+import type { AppEvent, ChosenFile } from '#contract/app'
+import type { Bridge } from '#contract/bridge'
+import type { Failure, Reply } from '#contract/endpoint'
+import type { EndpointName, Input, Output, Update } from '#contract/index'
+
+declare global {
+  interface Window {
+    margin: Bridge
+  }
+}
+
+export class RequestError extends Error {
+  constructor(readonly failure: Failure) {
+    super(failure.message)
+  }
+}
+
+export function failureOf(error: unknown): Failure {
+  if (error instanceof RequestError) return error.failure
+  return {
+    code: 'unexpected',
+    message: `Something went wrong in the window: ${error instanceof Error ? error.message : String(error)}`
+  }
+}
+
+export interface Listeners<Name extends EndpointName> {
+  onProgress?: (progress: Progress) => void
+  onUpdate?: (update: Update<Name>) => void
+}
+
+export interface Running<Value> {
+  result: Promise<Value>
+  cancel(): void
+  stop(): void
+}
+
+const listenersByRequest = new Map<number, Listeners<EndpointName>>()
+let lastRequest = 0
+
+window.margin.onInterim((request, interim) => {
+  const listeners = listenersByRequest.get(request)
+  if ('progress' in interim) listeners?.onProgress?.(interim.progress)
+  else listeners?.onUpdate?.(interim.update as Update<EndpointName>)
+})
+
+function valueOf<Value>(reply: Reply<Value>): Value {
+  if (reply.ok) return reply.value
+  throw new RequestError(reply.failure)
+}
+
+/** Vue's proxies cannot cross to another process. */
+function unproxied(value: unknown): unknown {
+  const raw = toRaw(value)
+  if (Array.isArray(raw)) return raw.map(unproxied)
+  if (raw === null || typeof raw !== 'object' || ArrayBuffer.isView(raw)) return raw
+  return Object.fromEntries(Object.entries(raw).map(([key, entry]) => [key, unproxied(entry)]))
+}
+
+export function start<Name extends EndpointName>(
+  name: Name,
+  input: Input<Name>,
+  listeners: Listeners<Name> = {}
+): Running<Output<Name>> {
+  const request = ++lastRequest
+  listenersByRequest.set(request, listeners as Listeners<EndpointName>)
+  const reply = window.margin.call(request, name, unproxied(input)) as Promise<Reply<Output<Name>>>
+  return {
+    result: reply.then(valueOf).finally(() => listenersByRequest.delete(request)),
+    cancel: () => window.margin.interrupt(request, 'cancel'),
+    stop: () => window.margin.interrupt(request, 'stop')
+  }
+}
+
+/** For quick requests. One whose failure nobody catches shows it in a toast. */
+export function call<Name extends EndpointName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+  return start(name, input).result
+}
+
+export async function acceptDrop(file: File): Promise<ChosenFile> {
+  return valueOf(await window.margin.acceptDrop(file))
+}
+
+const eventListeners = new Set<(event: AppEvent) => void>()
+window.margin.onEvent((event) => eventListeners.forEach((listener) => listener(event)))
+
+/** Returns the function that ends the listening. */
+export function onAppEvent(listener: (event: AppEvent) => void): () => void {
+  eventListeners.add(listener)
+  return () => eventListeners.delete(listener)
+}

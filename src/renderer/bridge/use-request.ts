@@ -1,0 +1,140 @@
+import { onActivated, onDeactivated, onScopeDispose, ref, shallowReactive, watch } from 'vue'
+import type { Progress } from '#core/work'
+import type { Failure } from '#contract/endpoint'
+import type { EndpointName, Input, Output, Update } from '#contract/index'
+import { failureOf, type Running, start } from './client'
+
+const SLOW_MILLISECONDS = 300
+
+export interface RequestStatus {
+  busy: boolean
+  /** How many runs have started. */
+  runs: number
+  /** Busy for long enough to show progress. */
+  slow: boolean
+  progress: Progress | null
+  failure: Failure | null
+  /** The user cancelled the latest run. */
+  cancelled: boolean
+  cancel(): void
+  stop(): void
+  retry(): void
+}
+
+export interface Request<Name extends EndpointName> extends RequestStatus {
+  /** The last result. It stays until the next arrives. */
+  value: Output<Name> | null
+  /** Cancels the run before it. Gives undefined if this run fails, is cancelled or is overtaken. */
+  run(input: Input<Name>): Promise<Output<Name> | undefined>
+  /** Cancels, and forgets the result and any failure. */
+  clear(): void
+}
+
+export interface RequestOptions<Name extends EndpointName> {
+  onUpdate?: (update: Update<Name>) => void
+  /** Hears each result that is not overtaken, those of `retry` too. */
+  onResult?: (value: Output<Name>, input: Input<Name>) => void
+}
+
+/** One endpoint's latest run as reactive state. A late reply never overwrites a newer one. */
+export function useRequest<Name extends EndpointName>(
+  name: Name,
+  options: RequestOptions<Name> = {}
+): Request<Name> {
+  let current: Running<Output<Name>> | null = null
+  let last: { input: Input<Name> } | null = null
+  let slowTimer = 0
+
+  function settle(): void {
+    current = null
+    clearTimeout(slowTimer)
+    Object.assign(request, { busy: false, slow: false, progress: null })
+  }
+
+  function abandon(): void {
+    current?.cancel()
+    settle()
+  }
+
+  async function run(input: Input<Name>): Promise<Output<Name> | undefined> {
+    current?.cancel()
+    if (!current) slowTimer = window.setTimeout(() => (request.slow = true), SLOW_MILLISECONDS)
+    last = { input }
+    const own: Running<Output<Name>> = start(name, input, {
+      onProgress: (progress) => own === current && (request.progress = progress),
+      onUpdate: (update) => own === current && options.onUpdate?.(update)
+    })
+    current = own
+    Object.assign(request, { busy: true, runs: request.runs + 1, failure: null, cancelled: false })
+    const outcome = await own.result.then(
+      (value) => ({ value }),
+      (error: unknown) => ({ failure: failureOf(error) })
+    )
+    if (own !== current) return undefined
+    settle()
+    if ('failure' in outcome) {
+      Object.assign(request, outcome.failure.code === 'cancelled' ? { cancelled: true } : outcome)
+      return undefined
+    }
+    request.value = outcome.value
+    options.onResult?.(outcome.value, input)
+    return outcome.value
+  }
+
+  const request: Request<Name> = shallowReactive({
+    value: null,
+    busy: false,
+    runs: 0,
+    slow: false,
+    progress: null,
+    failure: null,
+    cancelled: false,
+    run,
+    retry: () => void (last && run(last.input)),
+    stop: () => current?.stop(),
+    cancel() {
+      request.cancelled = request.busy
+      abandon()
+    },
+    clear() {
+      abandon()
+      Object.assign(request, { value: null, failure: null, cancelled: false })
+    }
+  })
+  onScopeDispose(abandon)
+  return request
+}
+
+/** Runs whenever `input` changes, and clears when it is undefined. For stores; components use `useQuery`. */
+export function useStandingQuery<Name extends EndpointName>(
+  name: Name,
+  input: () => Input<Name> | undefined,
+  options: RequestOptions<Name> & { paused?: () => boolean } = {}
+): Request<Name> {
+  const request = useRequest(name, options)
+  let asked: string | undefined
+  watch(
+    () => (options.paused?.() ? undefined : (JSON.stringify(input()) ?? '')),
+    (key) => {
+      if (key === undefined || key === asked) return
+      asked = key
+      const value = input()
+      if (value === undefined) request.clear()
+      else void request.run(value)
+    },
+    { immediate: true }
+  )
+  return request
+}
+
+/** A component's data: it follows `input`, but asks nothing while the component's tab is hidden. */
+export function useQuery<Name extends EndpointName>(
+  name: Name,
+  input: () => Input<Name> | undefined,
+  options: RequestOptions<Name> = {}
+): Request<Name> {
+  const hidden = ref(false)
+  onActivated(() => (hidden.value = false))
+  onDeactivated(() => (hidden.value = true))
+  return useStandingQuery(name, input, { ...options, paused: () => hidden.value })
+}

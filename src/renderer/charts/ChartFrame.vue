@@ -1,0 +1,127 @@
+<script setup lang="ts">
+// Every chart: an unproxied chart.js instance with its caption, its figures as a table, and image export.
+import type { ChartConfiguration, ChartType } from 'chart.js'
+import { computed, onBeforeUnmount, onMounted, ref, shallowRef, useTemplateRef, watch } from 'vue'
+import type { Cell } from '#core/table/table'
+import { formatNumber } from '#contract/wording'
+import { call } from '../bridge/client'
+import { toast } from '../state/toasts'
+import ModalDialog from '../ui/ModalDialog.vue'
+import VirtualTable from '../ui/VirtualTable.vue'
+import { loaderOf } from '../ui/virtual-table'
+import { chartImage } from './chart-image'
+import { Chart } from './chart-setup'
+import { theme } from './theme'
+
+/** What a chart shows, as a table. `rowNumbers` are the dataset's rows, from 0, where it shows rows. */
+export interface Figures {
+  columns: string[]
+  rows: Cell[][]
+  rowNumbers?: ArrayLike<number>
+}
+
+const props = defineProps<{
+  title: string
+  /** Which rows it shows, and whether they are a sample. */
+  caption?: string
+  /** A computed value. Its `plugins` are read once, so give them their data through `options` or a closure. */
+  config: ChartConfiguration<ChartType, unknown[]> | object
+  figures: () => Figures
+  /** Where the surroundings already say what it is. The export still has the title. */
+  untitled?: boolean
+}>()
+
+const canvas = useTemplateRef('canvas')
+const chart = shallowRef<Chart | null>(null)
+const showingFigures = ref(false)
+defineExpose({ chart })
+
+const configuration = (): ChartConfiguration => props.config as ChartConfiguration
+
+function create(): void {
+  chart.value?.destroy()
+  chart.value = canvas.value && new Chart(canvas.value, { ...configuration() })
+}
+
+function update(): void {
+  const { type, data, options = {} } = configuration()
+  const shown = chart.value
+  if (!shown || (shown.config as ChartConfiguration).type !== type) return create()
+  Object.assign(shown, { data, options })
+  shown.update('none')
+}
+
+onMounted(create)
+watch(theme, create, { flush: 'post' })
+watch(() => props.config, update, { flush: 'post' })
+onBeforeUnmount(() => chart.value?.destroy())
+
+const table = computed(() => {
+  const { columns, rows, rowNumbers } = props.figures()
+  const format = (cell: Cell): string => (typeof cell === 'number' ? formatNumber(cell, 6) : (cell ?? '–'))
+  return {
+    columns: columns.map((label, index) => ({
+      label,
+      format,
+      numeric: rows.some((cells) => typeof cells[index] === 'number')
+    })),
+    rowCount: rows.length,
+    load: loaderOf(rows.map((cells, index) => ({ row: rowNumbers?.[index] ?? index, cells })))
+  }
+})
+
+async function exportImage(): Promise<void> {
+  if (!chart.value) return
+  const png = await chartImage(chart.value, props.title, props.caption ?? '')
+  const saved = await call('app.saveImage', { name: props.title.slice(0, 120), png })
+  if (saved) toast(`Saved “${saved}”.`)
+}
+</script>
+
+<template>
+  <figure class="chart">
+    <div v-if="!untitled || $slots.controls" class="row wrap">
+      <h3 v-if="!untitled" class="truncate" :title="title">{{ title }}</h3>
+      <slot name="controls" />
+    </div>
+    <div class="plot"><canvas ref="canvas" role="img" :aria-label="title" /></div>
+    <figcaption class="row small">
+      <span class="muted grow">{{ caption }}</span>
+      <button class="link" :aria-label="`Table of ${title}`" @click="showingFigures = true">Table</button>
+      <button class="link" :aria-label="`Export image of ${title}`" @click="exportImage">Export image</button>
+    </figcaption>
+    <ModalDialog v-if="showingFigures" :title="title" size="medium" @close="showingFigures = false">
+      <p v-if="caption" class="small muted">{{ caption }}</p>
+      <VirtualTable class="figures-table" :label="title" v-bind="table" />
+      <template #actions><button class="button" @click="showingFigures = false">Close</button></template>
+    </ModalDialog>
+  </figure>
+</template>
+
+<style scoped>
+.chart {
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  gap: 4px;
+  min-width: 0;
+  min-height: 0;
+}
+.plot {
+  position: relative;
+  flex: 1;
+  min-height: 120px;
+  overflow: hidden;
+}
+canvas {
+  position: absolute;
+}
+figcaption {
+  align-items: flex-end;
+  gap: 12px;
+}
+.figures-table {
+  flex: none;
+  height: min(440px, 60vh);
+}
+</style>

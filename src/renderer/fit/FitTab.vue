@@ -1,0 +1,96 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import EmptyState from '../ui/EmptyState.vue'
+import RequestFrame from '../ui/RequestFrame.vue'
+import TabStrip from '../ui/TabStrip.vue'
+import FitNotices from './FitNotices.vue'
+import { fitPanels } from './panels'
+import SettingsPanel from './settings/SettingsPanel.vue'
+import ObjectivesChart from './solver/ObjectivesChart.vue'
+import { useFit } from './use-fit'
+
+const fit = useFit()
+const machines = computed(() => {
+  const classes = fit.target.value?.classes.length ?? 0
+  return Math.max(1, (classes * (classes - 1)) / 2)
+})
+const panel = computed(() => fitPanels.find(({ value }) => value === fit.panel)?.view)
+</script>
+
+<template>
+  <div v-if="fit.settings" class="fit grow">
+    <SettingsPanel :settings="fit.settings" />
+    <div class="results">
+      <FitNotices />
+      <template v-if="fit.model">
+        <section
+          class="card picture"
+          :class="{ dimmed: fit.request.slow }"
+          aria-label="The model’s picture"
+        ></section>
+        <TabStrip
+          v-model="fit.panel"
+          class="card panels"
+          :class="{ dimmed: fit.request.slow }"
+          label="About the model"
+          :choices="fitPanels"
+        >
+          <KeepAlive><component :is="panel" :model="fit.model" /></KeepAlive>
+        </TabStrip>
+      </template>
+      <section
+        v-else-if="fit.request.slow && fit.objectives.length > 1"
+        class="card picture"
+        aria-label="The fit so far"
+      >
+        <ObjectivesChart :points="fit.objectives" :machines="machines" />
+      </section>
+      <EmptyState
+        v-else-if="fit.request.slow"
+        class="card"
+        title="Fitting…"
+        detail="You can go on working in the other tabs."
+      />
+      <EmptyState
+        v-else
+        class="card"
+        title="No model yet"
+        :detail="`Press Fit to predict “${fit.settings.target}” from the ticked features. The settings start at sound values.`"
+      />
+    </div>
+  </div>
+  <RequestFrame v-else class="starting" :request="fit.starting" />
+</template>
+
+<style scoped>
+.fit {
+  display: grid;
+  grid-template: minmax(0, 1fr) / clamp(272px, 21vw, 320px) minmax(0, 1fr);
+}
+.results {
+  position: relative;
+  display: flex;
+  flex-direction: column;
+  gap: 10px;
+  padding: 12px 14px;
+  overflow-y: auto;
+  scrollbar-gutter: stable;
+}
+/* The picture leaves the top of the panels in view; the rest of them scrolls into it. */
+.picture {
+  display: flex;
+  flex: none;
+  flex-direction: column;
+  height: max(400px, 100% - 210px);
+}
+.panels {
+  flex: 1 0 auto;
+}
+.dimmed {
+  opacity: 0.45;
+  transition: opacity 0.15s;
+}
+.starting {
+  padding: 14px;
+}
+</style>

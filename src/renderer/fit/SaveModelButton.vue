@@ -1,0 +1,34 @@
+<script setup lang="ts">
+import { computed, onScopeDispose, ref } from 'vue'
+import { onAppEvent } from '../bridge/client'
+import { useLibrary } from '../state/library'
+import { toast } from '../state/toasts'
+import { useFit } from './use-fit'
+
+const library = useLibrary()
+const fit = useFit()
+const saving = ref(false)
+const savable = computed(() => !!fit.model && !fit.model.saved && !saving.value && !fit.request.slow)
+
+async function save(): Promise<void> {
+  if (!fit.model || !savable.value) return
+  saving.value = true
+  try {
+    const saved = await fit.save()
+    if (saved) toast(`Saved as “${saved.name}”. Rename it in Compare.`)
+  } finally {
+    saving.value = false
+  }
+}
+
+onScopeDispose(
+  onAppEvent((event) => event.type === 'command' && event.command === 'save-model' && void save())
+)
+</script>
+
+<template>
+  <template v-if="library.tab === 'fit'">
+    <span v-if="fit.model?.saved" class="small muted truncate">Saved as “{{ fit.model.name }}”</span>
+    <button class="button primary" :disabled="!savable" @click="save">Save model</button>
+  </template>
+</template>

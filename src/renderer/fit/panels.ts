@@ -1,0 +1,8 @@
+import type { Component } from 'vue'
+import SolverPanel from './solver/SolverPanel.vue'
+
+/** The panels under the chart. Each takes the prop `model: ModelSummary`. */
+export const fitPanels: { value: string; label: string; view: Component }[] = [
+  // Keep to the order Performance, Support vectors, Importance, Solver.
+  { value: 'solver', label: 'Solver', view: SolverPanel }
+]

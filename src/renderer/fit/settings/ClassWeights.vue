@@ -1,0 +1,47 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { FitSettings } from '#core/model/settings'
+import LabelledField from '../../ui/LabelledField.vue'
+import NumberBox from '../../ui/NumberBox.vue'
+import SelectBox from '../../ui/SelectBox.vue'
+import { useFit } from '../use-fit'
+
+const props = defineProps<{ weights: FitSettings['classWeights']; classes: string[] }>()
+const fit = useFit()
+
+const modes = [
+  { value: 'equal', label: 'Equal' },
+  { value: 'balanced', label: 'Balanced' },
+  { value: 'given', label: 'Given' }
+] as const
+
+const given = computed(() => {
+  const weights = new Map(
+    Array.isArray(props.weights) ? props.weights.map(({ name, weight }) => [name, weight]) : []
+  )
+  return props.classes.map((name) => ({ name, weight: weights.get(name) ?? 1 }))
+})
+const mode = computed({
+  get: () => (Array.isArray(props.weights) ? 'given' : props.weights),
+  set: (chosen) => fit.change({ classWeights: chosen === 'given' ? given.value : chosen })
+})
+
+function weigh(index: number, weight: number | null): void {
+  fit.change({ classWeights: given.value.with(index, { name: props.classes[index], weight: weight ?? 1 }) })
+}
+</script>
+
+<template>
+  <LabelledField label="Class weights" inline><SelectBox v-model="mode" :choices="modes" /></LabelledField>
+  <template v-if="mode === 'given'">
+    <div v-for="({ name, weight }, index) in given" :key="name" class="row">
+      <span class="small truncate grow" :title="name">{{ name }}</span>
+      <NumberBox
+        :label="`Weight of ${name}`"
+        :check="(value) => (value > 0 ? null : 'A weight must be greater than 0.')"
+        :model-value="weight"
+        @update:model-value="weigh(index, $event)"
+      />
+    </div>
+  </template>
+</template>

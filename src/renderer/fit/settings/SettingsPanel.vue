@@ -1,0 +1,59 @@
+<script setup lang="ts">
+import type { FitSettings } from '#core/model/settings'
+import { useFit } from '../use-fit'
+import AdvancedSettings from './AdvancedSettings.vue'
+import FeatureList from './FeatureList.vue'
+import KernelSettings from './KernelSettings.vue'
+import TargetPicker from './TargetPicker.vue'
+
+defineProps<{ settings: FitSettings }>()
+const fit = useFit()
+</script>
+
+<template>
+  <section class="settings" aria-label="Settings">
+    <div class="choices stack grow">
+      <TargetPicker :settings="settings" />
+      <FeatureList :settings="settings" />
+      <KernelSettings :settings="settings" />
+      <div>
+        <AdvancedSettings :settings="settings" />
+      </div>
+    </div>
+    <div class="actions stack">
+      <div class="row">
+        <button
+          class="button grow"
+          :class="{ primary: !fit.model || (fit.outdated && !fit.live.enabled) }"
+          @click="fit.run()"
+        >
+          Fit
+        </button>
+      </div>
+      <label class="check small muted"
+        ><input v-model="fit.live.enabled" type="checkbox" />Refit as settings change</label
+      >
+      <p v-if="fit.live.notice" class="small muted" role="status">{{ fit.live.notice }}</p>
+    </div>
+  </section>
+</template>
+
+<style scoped>
+.settings {
+  display: flex;
+  flex-direction: column;
+  border-right: 1px solid var(--line);
+  background: var(--surface);
+}
+.choices {
+  position: relative;
+  gap: 14px;
+  padding: 14px 16px 8px;
+  overflow-y: auto;
+}
+.actions {
+  gap: 6px;
+  padding: 10px 16px;
+  border-top: 1px solid var(--line);
+}
+</style>

@@ -1,0 +1,96 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { KktCase } from '#core/svm/svm'
+import type { ModelSummary } from '#contract/models'
+import type { MachineReport } from '#contract/solver'
+import { formatCount, formatNumber, kktCaseNames } from '#contract/wording'
+
+const props = defineProps<{ machine: MachineReport; model: ModelSummary }>()
+
+const conditions = computed(() => {
+  const { stationarity, feasibility, slackness } = props.machine.certificate.residuals
+  const hard = props.model.settings.cost === 'hard'
+  const edge = props.machine.pair ? 'margin' : 'tube'
+  return [
+    {
+      name: 'Stationarity',
+      residual: stationarity,
+      words: 'The model is built from the support vectors alone, and their pulls balance.'
+    },
+    {
+      name: 'Feasibility',
+      residual: feasibility,
+      words: hard
+        ? 'No λ is negative, and no row enters the margin.'
+        : 'Every λ lies between 0 and its cost C.'
+    },
+    {
+      name: 'Complementary slackness',
+      residual: slackness,
+      words: `Only rows that touch or violate the ${edge} pull, and those that violate it pull at full strength.`
+    }
+  ]
+})
+
+const cases = computed(() => {
+  const { task } = props.model.outcome
+  const { rowsByCase } = props.machine.certificate
+  const rules: [KktCase, string][] =
+    task === 'classify'
+      ? [
+          ['clear', 'λ = 0, y f(x) ≥ 1'],
+          ['on', '0 < λ < C, y f(x) = 1'],
+          ['inside', 'λ = C, 0 ≤ y f(x) < 1'],
+          ['wrong', 'λ = C, y f(x) < 0']
+        ]
+      : [
+          ['clear', 'λ = 0, |y − f(x)| ≤ ε'],
+          ['on', '0 < λ < C, |y − f(x)| = ε'],
+          ['wrong', 'λ = C, |y − f(x)| > ε']
+        ]
+  return rules.map(([name, rule]) => ({ words: kktCaseNames(task)[name], rule, rows: rowsByCase[name] }))
+})
+</script>
+
+<template>
+  <section class="stack">
+    <h3>The KKT conditions, checked afresh in double precision</h3>
+    <table class="table">
+      <thead>
+        <tr>
+          <th>Condition</th>
+          <th class="number">Residual</th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr v-for="{ name, residual, words } in conditions" :key="name">
+          <th scope="row">
+            {{ name }}
+            <div class="small muted">{{ words }}</div>
+          </th>
+          <td class="number">{{ formatNumber(residual, 2) }}</td>
+        </tr>
+      </tbody>
+    </table>
+    <p class="small muted">
+      A residual is how far the condition is from holding exactly. The tolerance is
+      {{ formatNumber(model.settings.tolerance) }}.
+    </p>
+    <table class="table" aria-label="Rows by KKT case">
+      <thead>
+        <tr>
+          <th>Training rows</th>
+          <th>Case</th>
+          <th class="number">Count</th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr v-for="{ words, rule, rows } in cases" :key="words">
+          <th scope="row">{{ words }}</th>
+          <td class="muted">{{ rule }}</td>
+          <td class="number">{{ formatCount(rows) }}</td>
+        </tr>
+      </tbody>
+    </table>
+  </section>
+</template>

@@ -1,0 +1,98 @@
+<script setup lang="ts">
+// The optimisation problem, written out with this fit's own numbers.
+import { computed } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import type { MachineReport } from '#contract/solver'
+import { counted, formatCount, formatNumber, kernelFormula } from '#contract/wording'
+
+const props = defineProps<{ machine: MachineReport; model: ModelSummary; reason: string }>()
+
+const lines = computed(() => {
+  const { outcome, settings } = props.model
+  const { pair } = props.machine
+  const { cost } = settings
+  if (outcome.task === 'regress' || !pair) {
+    const [c, epsilon] = [formatNumber(Number(cost)), formatNumber(settings.epsilon)]
+    return {
+      primal: [`minimise ½‖θ‖² + ${c} Σ ξᵢ`, `with |yᵢ − f(xᵢ)| ≤ ${epsilon} + ξᵢ and ξᵢ ≥ 0`],
+      dual: [
+        `maximise Σ βᵢ yᵢ − ${epsilon} Σ |βᵢ| − ½ ΣΣ βᵢ βⱼ k(xᵢ, xⱼ)`,
+        `with Σ βᵢ = 0 and λᵢ = |βᵢ| ≤ ${c}`
+      ],
+      labels:
+        outcome.task === 'regress' && settings.scale !== 'none'
+          ? `y = (${outcome.name} − ${formatNumber(outcome.shift)}) / ${formatNumber(outcome.scale)}`
+          : `y = ${outcome.name}`
+    }
+  }
+  const bounds = pair.map((label) => formatNumber(Number(cost) * outcome.weights[label]))
+  const uneven = cost !== 'hard' && bounds[0] !== bounds[1]
+  const labels = pair
+    .map(
+      (label, side) =>
+        `y = ${side ? '+1' : '−1'}${uneven ? ` and Cᵢ = ${bounds[side]}` : ''} for ${outcome.classes[label]}`
+    )
+    .join('; ')
+  const objective = 'maximise Σ λᵢ − ½ ΣΣ λᵢ λⱼ yᵢ yⱼ k(xᵢ, xⱼ)'
+  if (cost === 'hard')
+    return {
+      primal: ['minimise ½‖θ‖²', 'with yᵢ f(xᵢ) ≥ 1'],
+      dual: [objective, 'with Σ λᵢ yᵢ = 0 and λᵢ ≥ 0'],
+      labels
+    }
+  return {
+    primal: [
+      `minimise ½‖θ‖² + ${uneven ? 'Σ Cᵢ' : `${bounds[0]} Σ`} ξᵢ`,
+      'with yᵢ f(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0'
+    ],
+    dual: [objective, `with Σ λᵢ yᵢ = 0 and 0 ≤ λᵢ ≤ ${uneven ? 'Cᵢ' : bounds[0]}`],
+    labels
+  }
+})
+</script>
+
+<template>
+  <section class="stack">
+    <h3>The problem that was solved</h3>
+    <dl>
+      <dt>Primal</dt>
+      <dd>
+        <div v-for="line in lines.primal" :key="line">{{ line }}</div>
+      </dd>
+      <dt>Dual</dt>
+      <dd>
+        <div v-for="line in lines.dual" :key="line">{{ line }}</div>
+      </dd>
+      <dt>Kernel</dt>
+      <dd>k(x, z) = {{ kernelFormula(model.kernel) }}</dd>
+      <dt>Score</dt>
+      <dd>
+        f(x) = Σ {{ machine.pair ? 'λᵢ yᵢ' : 'βᵢ' }} k(xᵢ, x) + θ₀, with θ₀ = {{ formatNumber(machine.bias) }}
+      </dd>
+      <dt>Rows</dt>
+      <dd>
+        i = 1 … {{ formatCount(machine.rows) }}, each of {{ counted(machine.columns, 'prepared column')
+        }}<br />{{ lines.labels }}
+      </dd>
+      <dt>Solver</dt>
+      <dd>
+        {{ machine.solver === 'dual' ? 'SMO on the dual' : 'Interior point on the primal' }},
+        {{ counted(machine.steps, 'step') }}
+        <div class="muted">{{ reason }}</div>
+      </dd>
+    </dl>
+    <slot />
+  </section>
+</template>
+
+<style scoped>
+dl {
+  display: grid;
+  grid-template-columns: auto minmax(0, 1fr);
+  gap: 8px 16px;
+  overflow-wrap: anywhere;
+}
+dt {
+  color: var(--muted);
+}
+</style>

@@ -1,0 +1,111 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import { counted, formatGap, formatNumber, verdictNames } from '#contract/wording'
+import { useQuery } from '../../bridge/use-request'
+import LabelledField from '../../ui/LabelledField.vue'
+import RequestFrame from '../../ui/RequestFrame.vue'
+import SelectBox from '../../ui/SelectBox.vue'
+import StatTile from '../../ui/StatTile.vue'
+import { useFit } from '../use-fit'
+import VerdictBadge from '../VerdictBadge.vue'
+import KktConditions from './KktConditions.vue'
+import ObjectivesChart from './ObjectivesChart.vue'
+import SolvedProblem from './SolvedProblem.vue'
+import WeightsTable from './WeightsTable.vue'
+
+const props = defineProps<{ model: ModelSummary }>()
+const fit = useFit()
+
+const chosen = ref<number | null>(null)
+const report = useQuery('solver.report', () => ({ modelId: props.model.id, machine: chosen.value }))
+
+const classes = computed(() => (props.model.outcome.task === 'classify' ? props.model.outcome.classes : []))
+const pairs = computed(() =>
+  (report.value?.machines ?? []).map(({ pair, certificate }, value) => ({
+    value,
+    label: `${pair?.map((label) => classes.value[label]).join(' against ')}${certificate.verdict === 'optimal' ? '' : ` (${verdictNames[certificate.verdict].toLowerCase()})`}`
+  }))
+)
+const machine = computed(() => report.value?.machine)
+
+const meaning = computed(() => {
+  if (!machine.value) return ''
+  const { verdict, gap } = machine.value.certificate
+  if (verdict === 'converged')
+    return 'The KKT conditions hold. This kernel is indefinite, so the gap proves nothing: a better solution may exist.'
+  const bound = `The optimum lies between the dual and the primal value, so this model’s objective is within ${formatGap(gap).replace('under ', '')} of the best possible.`
+  return verdict === 'optimal'
+    ? bound
+    : 'The two values have not met, so this model is not shown to be the optimum. Continue the fit to close the gap.'
+})
+</script>
+
+<template>
+  <RequestFrame :request="report">
+    <div v-if="report.value && machine" class="stack solver">
+      <div class="row wrap">
+        <p class="grow"><VerdictBadge :verdict="machine.certificate.verdict" /> · {{ meaning }}</p>
+        <LabelledField
+          v-if="pairs.length > 1"
+          class="pair"
+          :label="`One of ${counted(pairs.length, 'machine')}`"
+          inline
+        >
+          <SelectBox
+            :model-value="report.value.shown"
+            :choices="pairs"
+            @update:model-value="chosen = $event"
+          />
+        </LabelledField>
+      </div>
+      <div class="row wrap tiles">
+        <StatTile
+          label="Primal value"
+          :value="formatNumber(machine.certificate.primalObjective, 7)"
+          context="the optimum is no higher"
+        />
+        <StatTile
+          label="Dual value"
+          :value="formatNumber(machine.certificate.dualObjective, 7)"
+          context="the optimum is no lower"
+        />
+        <StatTile
+          label="Duality gap"
+          :value="formatGap(machine.certificate.gap)"
+          context="(primal − dual) / primal"
+        />
+        <StatTile
+          v-if="machine.pair"
+          label="Margin’s width"
+          :value="formatNumber(2 / machine.certificate.weightNorm)"
+          :context="`2/‖θ‖, ${model.kernel.kind === 'linear' ? 'in prepared units' : 'in the kernel’s space'}`"
+        />
+      </div>
+      <div class="columns">
+        <KktConditions :machine="machine" :model="model" />
+        <ObjectivesChart v-if="fit.objectives.length > 1" :points="fit.objectives" :machines="pairs.length" />
+        <SolvedProblem :machine="machine" :model="model" :reason="report.value.reason" />
+        <WeightsTable v-if="machine.weights" :weights="machine.weights" />
+      </div>
+    </div>
+  </RequestFrame>
+</template>
+
+<style scoped>
+.solver {
+  gap: 12px;
+}
+.pair {
+  max-width: 50%;
+}
+.tiles {
+  gap: 8px 32px;
+}
+.columns {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(min(380px, 100%), 1fr));
+  gap: 20px 32px;
+  margin-top: 6px;
+}
+</style>

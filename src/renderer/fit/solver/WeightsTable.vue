@@ -1,0 +1,54 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import type { LinearWeights } from '#core/model/linear-weights'
+import { formatCount, formatNumber } from '#contract/wording'
+
+const FEW = 12
+const STEP = 200
+
+const props = defineProps<{ weights: LinearWeights }>()
+const most = ref(FEW)
+
+const terms = computed(() => {
+  const all = props.weights.terms
+  return all.length > FEW ? all.toSorted((a, b) => Math.abs(b.prepared) - Math.abs(a.prepared)) : all
+})
+</script>
+
+<template>
+  <section class="stack">
+    <h3>The linear model: f(x) = θ·x + θ₀</h3>
+    <table class="table" aria-label="Weights">
+      <thead>
+        <tr>
+          <th>Column</th>
+          <th class="number">θ, prepared</th>
+          <th class="number">θ, in your units</th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr
+          v-for="({ name, prepared, original }, index) in [
+            ...terms.slice(0, most),
+            { name: 'θ₀', ...weights.bias }
+          ]"
+          :key="index"
+        >
+          <th scope="row">{{ name }}</th>
+          <td class="number">{{ formatNumber(prepared) }}</td>
+          <td class="number">{{ formatNumber(original) }}</td>
+        </tr>
+      </tbody>
+    </table>
+    <p v-if="terms.length > most" class="small muted">
+      The largest {{ formatCount(most) }} of {{ formatCount(terms.length) }}.
+      <button class="link" @click="most += STEP">Show more</button>
+    </p>
+  </section>
+</template>
+
+<style scoped>
+th {
+  overflow-wrap: anywhere;
+}
+</style>

@@ -1,0 +1,152 @@
+import { defineStore } from 'pinia'
+import { computed, ref, shallowRef, type UnwrapNestedRefs, watch } from 'vue'
+import type { FitSettings } from '#core/model/settings'
+import type { ObjectivePoint } from '#core/svm/engine'
+import type { ModelSummary } from '#contract/models'
+import { call } from '../bridge/client'
+import { useRequest } from '../bridge/use-request'
+import { useDataset } from '../state/dataset'
+import { useLibrary } from '../state/library'
+import { recall, remember } from '../state/remembered'
+import { useFitSettings } from './use-fit-settings'
+import { useLiveRefit } from './use-live-refit'
+
+interface Remembered {
+  settings?: unknown
+  modelId?: number | null
+}
+
+function sameSettings(first: FitSettings, second: FitSettings): boolean {
+  return Object.entries(first).every(
+    ([key, value]) => JSON.stringify(value) === JSON.stringify(second[key as keyof FitSettings])
+  )
+}
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the store's type is inferred from it
+function fitStore(datasetId: number) {
+  const library = useLibrary()
+  const dataset = computed(() => library.datasets.find(({ id }) => id === datasetId))
+  const { begin, ...state } = useFitSettings(dataset)
+  const { settings, change } = state
+  /** The model on show: the latest fit, or a saved model that was opened. */
+  const model = shallowRef<ModelSummary | null>(null)
+  /** The running or latest fit's objectives over time. Not stored. */
+  const objectives = shallowRef<ObjectivePoint[]>([])
+  const panel = ref('performance')
+  /** The settings that were last fitted, tried or opened, which a live refit need not try again. */
+  let tried: FitSettings | null = null
+
+  const request = useRequest('fit.run', {
+    onUpdate: (point) => (objectives.value = [...objectives.value, point]),
+    onResult: (fitted) => (model.value = fitted)
+  })
+  watch(
+    () => request.runs,
+    () => (objectives.value = []),
+    { flush: 'sync' }
+  )
+
+  /** The settings or the data have changed since the model on show was fitted. */
+  const outdated = computed(
+    () =>
+      !!model.value &&
+      !!settings.value &&
+      (model.value.versionId !== dataset.value?.versionId ||
+        !sameSettings(settings.value, model.value.settings))
+  )
+
+  async function run({ warm = false, patient = false } = {}): Promise<ModelSummary | undefined> {
+    if (!settings.value || !dataset.value) return undefined
+    tried = settings.value
+    const { versionId, name } = dataset.value
+    return request.run({
+      versionId,
+      name,
+      settings: tried,
+      startFrom: (warm && model.value?.id) || null,
+      patient
+    })
+  }
+
+  const live = useLiveRefit(
+    () =>
+      settings.value !== tried && settings.value?.features.length && model.value ? settings.value : null,
+    request,
+    () => run({ warm: true })
+  )
+
+  /** Changes settings and fits at once, as a remedy does. */
+  function apply(wanted: Partial<FitSettings>): Promise<ModelSummary | undefined> {
+    change(wanted)
+    return run()
+  }
+
+  /** Takes an unfinished fit up where it ended. */
+  function resume(): Promise<ModelSummary | undefined> {
+    if (model.value) settings.value = model.value.settings
+    return run({ warm: true, patient: true })
+  }
+
+  /** Shows a model, with its settings as the start of a new fit. */
+  function open(opened: ModelSummary): void {
+    request.clear()
+    objectives.value = []
+    model.value = opened
+    settings.value = tried = opened.settings
+    library.tab = 'fit'
+    if (opened.versionId !== dataset.value?.versionId)
+      void begin(opened.settings).then(() => (tried = settings.value))
+  }
+
+  /** What is saved is the model that a cold fit of its settings gives. */
+  async function save(): Promise<ModelSummary | undefined> {
+    if (request.busy) await new Promise((settled) => watch(() => request.busy, settled, { once: true }))
+    let draft = model.value ?? undefined
+    if (draft?.warmStarted && draft.status.verdict !== 'unfinished' && draft.versionId !== null) {
+      const { versionId, dataName, settings: fitted } = draft
+      draft = await request.run({
+        versionId,
+        name: dataName,
+        settings: fitted,
+        startFrom: null,
+        patient: true
+      })
+    }
+    if (!draft) return undefined
+    return (model.value = await call('model.save', { modelId: draft.id }))
+  }
+
+  async function refreshModel(): Promise<void> {
+    const shown = model.value
+    if (!shown?.saved) return
+    const found = await call('model.find', { modelId: shown.id })
+    if (model.value === shown && (found?.name !== shown.name || found.notes !== shown.notes))
+      model.value = found
+  }
+  watch(() => library.revision, refreshModel)
+
+  async function restore(): Promise<void> {
+    const key = `fit-${datasetId}`
+    const kept = ((await recall(key)) ?? {}) as Remembered
+    const [found] = await Promise.all([
+      kept.modelId ? call('model.find', { modelId: kept.modelId }) : null,
+      begin(kept.settings)
+    ])
+    tried = settings.value
+    model.value ??= found
+    remember(
+      key,
+      computed(() => ({ settings: settings.value, modelId: model.value?.id ?? null }))
+    )
+  }
+  void restore()
+
+  return { ...state, model, objectives, panel, request, outdated, live, run, apply, resume, open, save }
+}
+
+export type Fit = UnwrapNestedRefs<ReturnType<typeof fitStore>>
+
+/** A dataset's settings and current model. A fit goes on while the user looks at another tab or dataset. */
+export function useFit(datasetId = useDataset().value.id): Fit {
+  return defineStore(`fit-${datasetId}`, () => fitStore(datasetId))()
+}

@@ -1,0 +1,60 @@
+<script setup lang="ts">
+import { onMounted } from 'vue'
+import { call, onAppEvent } from '../bridge/client'
+import ImportDialog from '../import/ImportDialog.vue'
+import { useLibrary } from '../state/library'
+import { toast, undo } from '../state/toasts'
+import DatasetList from './DatasetList.vue'
+import DatasetWorkspace from './DatasetWorkspace.vue'
+import DropTarget from './DropTarget.vue'
+import StatusLine from './StatusLine.vue'
+import ToastList from './ToastList.vue'
+import WelcomePage from './WelcomePage.vue'
+
+const library = useLibrary()
+
+onAppEvent((event) => {
+  if (event.type === 'open-file') library.offer(event.file)
+  else if (event.type === 'library-changed') void library.refresh()
+  else if (event.type === 'notice') toast(event.message)
+  else if (event.type === 'show-tab') library.tab = event.tab
+  else if (event.type === 'command' && event.command === 'import') void library.browse()
+  else if (event.type === 'command' && event.command === 'undo-delete') void undo()
+})
+
+onMounted(async () => {
+  await library.load()
+  await call('app.ready', null)
+})
+</script>
+
+<template>
+  <div v-if="library.loaded" class="shell">
+    <DatasetList />
+    <main>
+      <DatasetWorkspace v-if="library.current" :key="library.current.id" :dataset="library.current" />
+      <WelcomePage v-else />
+    </main>
+    <StatusLine v-if="library.current" :key="library.current.id" :dataset="library.current" />
+  </div>
+  <ImportDialog
+    v-if="library.arriving[0]"
+    :key="library.arriving[0].handle"
+    :file="library.arriving[0]"
+    @close="library.arriving = library.arriving.slice(1)"
+  />
+  <DropTarget />
+  <ToastList />
+</template>
+
+<style scoped>
+.shell {
+  display: grid;
+  grid-template: minmax(0, 1fr) auto / clamp(168px, 14vw, 220px) minmax(0, 1fr);
+  height: 100%;
+}
+main {
+  display: flex;
+  min-height: 0;
+}
+</style>

@@ -1,0 +1,64 @@
+<script setup lang="ts">
+import { computed, onScopeDispose, toRef } from 'vue'
+import type { DatasetSummary } from '#contract/library'
+import { counted } from '#contract/wording'
+import { onAppEvent } from '../bridge/client'
+import SaveModelButton from '../fit/SaveModelButton.vue'
+import { useFit } from '../fit/use-fit'
+import { provideDataset } from '../state/dataset'
+import { useLibrary } from '../state/library'
+import { useSelection } from '../state/selection'
+import TabStrip from '../ui/TabStrip.vue'
+import { datasetTabs } from './tabs'
+
+const props = defineProps<{ dataset: DatasetSummary }>()
+provideDataset(toRef(props, 'dataset'))
+
+const library = useLibrary()
+const selection = useSelection(props.dataset.id)
+const fit = useFit(props.dataset.id)
+const view = computed(() => datasetTabs.find(({ value }) => value === library.tab)?.view)
+
+onScopeDispose(
+  onAppEvent((event) => {
+    if (event.type !== 'command' || event.command !== 'fit') return
+    library.tab = 'fit'
+    void fit.run()
+  })
+)
+</script>
+
+<template>
+  <TabStrip v-model="library.tab" class="grow" label="Steps" underlined :choices="datasetTabs">
+    <template #actions>
+      <div class="row push">
+        <div v-if="selection.rows.length > 0" class="selection row small" role="group" aria-label="Selection">
+          <span class="truncate"
+            >{{ counted(selection.rows.length, 'row') }} selected{{
+              selection.origin ? `: ${selection.origin}` : ''
+            }}</span
+          >
+          <button
+            v-if="library.tab !== 'data' || !selection.isolated"
+            class="link"
+            @click="selection.showInData()"
+          >
+            Show rows
+          </button>
+          <button class="link" @click="selection.set([])">Clear</button>
+        </div>
+        <SaveModelButton />
+      </div>
+    </template>
+    <KeepAlive><component :is="view" /></KeepAlive>
+  </TabStrip>
+</template>
+
+<style scoped>
+.selection {
+  height: 26px;
+  padding: 0 10px;
+  border-radius: 13px;
+  background: var(--accent-soft);
+}
+</style>

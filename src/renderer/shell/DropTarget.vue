@@ -1,0 +1,49 @@
+<script setup lang="ts">
+// The whole window takes a dropped file, and cells pasted outside a text box.
+import { ref } from 'vue'
+import { acceptDrop, call } from '../bridge/client'
+import { receiveFile } from '../state/incoming-files'
+
+const hovering = ref(false)
+
+addEventListener('dragover', (event) => {
+  if (!event.dataTransfer?.types.includes('Files')) return
+  event.preventDefault()
+  hovering.value = true
+})
+addEventListener('dragleave', (event) => event.relatedTarget === null && (hovering.value = false))
+addEventListener('drop', async (event) => {
+  hovering.value = false
+  const files = [...(event.dataTransfer?.files ?? [])]
+  if (files.length > 0) event.preventDefault()
+  for (const file of files) receiveFile(await acceptDrop(file))
+})
+addEventListener('paste', async (event) => {
+  const typing =
+    event.target instanceof Element &&
+    event.target.matches('textarea, input:not([type=checkbox], [type=range])')
+  const text = event.clipboardData?.getData('text/plain') ?? ''
+  if (!typing && !document.querySelector('dialog[open]') && /[\r\n]/.test(text.trim()))
+    receiveFile(await call('app.acceptPaste', { text }))
+})
+</script>
+
+<template>
+  <div v-if="hovering" class="overlay">Drop the file to open it</div>
+</template>
+
+<style scoped>
+.overlay {
+  position: fixed;
+  z-index: 30;
+  inset: 8px;
+  display: grid;
+  place-items: center;
+  border: 2px dashed var(--accent);
+  border-radius: 12px;
+  background: color-mix(in srgb, var(--accent-soft) 88%, transparent);
+  font-size: 16px;
+  font-weight: 600;
+  pointer-events: none;
+}
+</style>

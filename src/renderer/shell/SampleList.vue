@@ -1,0 +1,48 @@
+<script setup lang="ts">
+import type { Sample } from '#contract/app'
+import { useQuery } from '../bridge/use-request'
+import { useLibrary } from '../state/library'
+import RequestFrame from '../ui/RequestFrame.vue'
+
+const emit = defineEmits<{ chosen: [] }>()
+const library = useLibrary()
+const samples = useQuery('app.samples', () => null)
+
+function choose({ file }: Sample): void {
+  emit('chosen')
+  library.offer(file)
+}
+</script>
+
+<template>
+  <RequestFrame :request="samples">
+    <div class="samples">
+      <button v-for="sample in samples.value" :key="sample.file.handle" class="card" @click="choose(sample)">
+        <strong>{{ sample.file.name.replace(/\.csv$/, '') }}</strong>
+        <span class="grow">{{ sample.description }}</span>
+        <span class="small muted">{{ sample.credit }}</span>
+      </button>
+    </div>
+  </RequestFrame>
+</template>
+
+<style scoped>
+.samples {
+  display: grid;
+  grid-template-columns: repeat(auto-fill, minmax(210px, 1fr));
+  gap: 10px;
+}
+.card {
+  display: flex;
+  flex-direction: column;
+  gap: 4px;
+  text-align: left;
+  cursor: pointer;
+}
+.card:hover {
+  border-color: var(--accent);
+}
+strong {
+  font-weight: 600;
+}
+</style>

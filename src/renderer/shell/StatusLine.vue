@@ -1,0 +1,42 @@
+<script setup lang="ts">
+import type { DatasetSummary } from '#contract/library'
+import { counted, describeStatus, formatSeconds } from '#contract/wording'
+import { useFit } from '../fit/use-fit'
+import VerdictBadge from '../fit/VerdictBadge.vue'
+import ProgressLine from '../ui/ProgressLine.vue'
+
+const props = defineProps<{ dataset: DatasetSummary }>()
+const fit = useFit(props.dataset.id)
+</script>
+
+<template>
+  <footer class="row small">
+    <ProgressLine
+      v-if="fit.request.slow"
+      :progress="fit.request.progress"
+      stoppable
+      @cancel="fit.request.cancel()"
+      @stop="fit.request.stop()"
+    />
+    <p v-else class="truncate muted" role="status" aria-label="Solver status">
+      <template v-if="fit.model">
+        <VerdictBadge :verdict="fit.model.status.verdict" /> · {{ describeStatus(fit.model.status) }} ·
+        {{ formatSeconds(fit.model.fitSeconds) }}
+      </template>
+      <template v-else>No model fitted yet</template>
+    </p>
+    <span class="muted push truncate"
+      >{{ counted(dataset.rowCount, 'row') }} · {{ counted(dataset.columnCount, 'column') }}</span
+    >
+  </footer>
+</template>
+
+<style scoped>
+footer {
+  grid-column: 1 / -1;
+  height: 30px;
+  padding: 0 14px;
+  border-top: 1px solid var(--line);
+  background: var(--surface);
+}
+</style>

@@ -1,0 +1,42 @@
+<script setup lang="ts">
+import { useLibrary } from '../state/library'
+import EmptyState from '../ui/EmptyState.vue'
+import SampleList from './SampleList.vue'
+
+const library = useLibrary()
+</script>
+
+<template>
+  <div class="welcome grow">
+    <div class="stack">
+      <EmptyState
+        class="zone"
+        title="Drop a file here"
+        detail="CSV, TSV, Excel or gzip, however it was saved. You can also paste cells from a spreadsheet. Your data stays on this computer."
+      >
+        <button class="button primary" @click="library.browse()">Choose a file…</button>
+      </EmptyState>
+      <h2>Or try a sample</h2>
+      <SampleList />
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.welcome {
+  display: flex;
+  padding: 24px;
+  overflow-y: auto;
+}
+.welcome > .stack {
+  width: min(760px, 100%);
+  margin: auto;
+}
+.zone {
+  min-height: 220px;
+  margin-bottom: 16px;
+  border: 2px dashed var(--line-strong);
+  border-radius: 12px;
+  background: var(--surface);
+}
+</style>

@@ -1,0 +1,25 @@
+<script setup lang="ts">
+defineProps<{ title: string; detail?: string }>()
+</script>
+
+<template>
+  <div class="empty stack">
+    <h2>{{ title }}</h2>
+    <p v-if="detail" class="muted">{{ detail }}</p>
+    <div class="row wrap"><slot /></div>
+  </div>
+</template>
+
+<style scoped>
+.empty {
+  flex: 1;
+  align-items: center;
+  justify-content: center;
+  gap: 8px;
+  padding: 24px;
+  text-align: center;
+}
+p {
+  max-width: 440px;
+}
+</style>

@@ -1,0 +1,44 @@
+<script setup lang="ts">
+// Rare settings, folded away with their values summarised on the fold.
+defineProps<{ title: string; summary?: string }>()
+</script>
+
+<template>
+  <details>
+    <summary class="row small">
+      <strong>{{ title }}</strong>
+      <span class="muted push truncate" :title="summary">{{ summary }}</span>
+    </summary>
+    <div class="stack"><slot /></div>
+  </details>
+</template>
+
+<style scoped>
+summary {
+  min-height: 24px;
+  gap: 6px;
+  list-style: none;
+  cursor: pointer;
+}
+summary::before {
+  content: '';
+  flex: none;
+  width: 6px;
+  height: 6px;
+  border: solid currentColor;
+  border-width: 1.5px 1.5px 0 0;
+  rotate: 45deg;
+  transition: rotate 0.1s;
+}
+details[open] > summary::before {
+  rotate: 135deg;
+}
+strong {
+  flex: none;
+  font-weight: 600;
+}
+.stack {
+  padding: 6px 0 4px 12px;
+  gap: 8px;
+}
+</style>

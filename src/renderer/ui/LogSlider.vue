@@ -1,0 +1,79 @@
+<script setup lang="ts">
+// A positive number on a logarithmic track, with a box for exact values, also beyond the track's ends.
+import { computed } from 'vue'
+import NumberBox from './NumberBox.vue'
+
+const props = defineProps<{
+  symbol: string
+  meaning: string
+  /** The track's ends, as powers of ten. */
+  powers: [number, number]
+  /** What each end does to the model. */
+  ends: [string, string]
+  check: (value: number) => string | null
+  /** The value that a null stands for. With it, an empty box means "automatic". */
+  automatic?: number
+  disabled?: boolean
+}>()
+const model = defineModel<number | null>({ required: true })
+
+const effective = computed(() => model.value ?? props.automatic ?? 1)
+const power = computed({
+  get: () => Math.log10(effective.value),
+  set: (exponent) => (model.value = Number((10 ** exponent).toPrecision(2)))
+})
+</script>
+
+<template>
+  <div class="slider">
+    <div class="row small">
+      <strong>{{ symbol }}</strong>
+      <span class="muted push">{{ meaning }}</span>
+    </div>
+    <div class="row">
+      <input
+        v-model.number="power"
+        class="grow"
+        type="range"
+        :min="powers[0]"
+        :max="powers[1]"
+        step="0.05"
+        :disabled="disabled"
+        :aria-label="`${symbol} · ${meaning}`"
+        :aria-valuetext="String(effective)"
+      />
+      <NumberBox
+        v-model="model"
+        :label="symbol"
+        :check="check"
+        :disabled="disabled"
+        :placeholder="automatic === undefined ? undefined : 'auto'"
+      />
+    </div>
+    <div class="row small muted">
+      <span>{{ ends[0] }}</span>
+      <span class="push">{{ ends[1] }}</span>
+      <span class="aside"><slot /></span>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.slider {
+  display: flex;
+  flex-direction: column;
+  gap: 2px;
+}
+strong {
+  font-weight: 600;
+}
+input[type='range'] {
+  margin: 0;
+}
+.aside {
+  display: flex;
+  justify-content: flex-end;
+  width: 72px;
+  white-space: nowrap;
+}
+</style>

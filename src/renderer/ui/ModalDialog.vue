@@ -1,0 +1,65 @@
+<script setup lang="ts">
+// Open for as long as it is mounted. The native element traps and restores the focus.
+import { onBeforeUnmount, onMounted, useId, useTemplateRef } from 'vue'
+
+withDefaults(defineProps<{ title: string; size?: 'small' | 'medium' | 'large' }>(), { size: 'small' })
+defineEmits<{ close: [] }>()
+
+const dialog = useTemplateRef('dialog')
+const titleId = useId()
+onMounted(() => dialog.value?.showModal())
+onBeforeUnmount(() => dialog.value?.close())
+</script>
+
+<template>
+  <dialog ref="dialog" :class="size" :aria-labelledby="titleId" @cancel.prevent="$emit('close')">
+    <h2 :id="titleId" class="truncate">{{ title }}</h2>
+    <div class="stack body"><slot /></div>
+    <div class="row actions"><slot name="actions" /></div>
+  </dialog>
+</template>
+
+<style scoped>
+dialog {
+  max-width: calc(100vw - 48px);
+  max-height: calc(100vh - 48px);
+  padding: 16px 18px;
+  border: 1px solid var(--line);
+  border-radius: 10px;
+  background: var(--surface);
+  color: var(--text);
+  box-shadow: var(--shadow);
+}
+dialog[open] {
+  display: flex;
+  flex-direction: column;
+  gap: 12px;
+}
+dialog::backdrop {
+  background: #0b0e1373;
+}
+dialog.small {
+  width: 440px;
+  font-size: inherit;
+}
+.medium {
+  width: 760px;
+}
+.large {
+  width: 1180px;
+  height: 780px;
+}
+h2 {
+  flex: none;
+}
+.body {
+  flex: 1 1 auto;
+  min-height: 0;
+  margin: -3px;
+  padding: 3px;
+  overflow: auto;
+}
+.actions {
+  justify-content: flex-end;
+}
+</style>

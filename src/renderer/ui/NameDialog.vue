@@ -1,0 +1,38 @@
+<script setup lang="ts">
+// Asks for a name. The slot takes further fields.
+import { ref, useId } from 'vue'
+import LabelledField from './LabelledField.vue'
+import ModalDialog from './ModalDialog.vue'
+
+const props = defineProps<{ title: string; action: string; initial: string }>()
+const emit = defineEmits<{ submit: [name: string]; close: [] }>()
+
+const name = ref(props.initial)
+const formId = useId()
+
+function submit(): void {
+  emit('submit', name.value.trim())
+  emit('close')
+}
+</script>
+
+<template>
+  <ModalDialog :title="title" @close="$emit('close')">
+    <form :id="formId" class="stack" @submit.prevent="submit">
+      <LabelledField label="Name">
+        <input
+          v-model="name"
+          class="input"
+          maxlength="200"
+          autofocus
+          @focus="($event.target as HTMLInputElement).select()"
+        />
+      </LabelledField>
+      <slot />
+    </form>
+    <template #actions>
+      <button class="button" @click="$emit('close')">Cancel</button>
+      <button class="button primary" :form="formId" :disabled="!name.trim()">{{ action }}</button>
+    </template>
+  </ModalDialog>
+</template>

@@ -1,0 +1,67 @@
+<script setup lang="ts">
+// The loading and error states around a request's result. The last result stays, dimmed, until the next arrives.
+import type { RequestStatus } from '../bridge/use-request'
+import NoticeBox from './NoticeBox.vue'
+import ProgressLine from './ProgressLine.vue'
+
+defineProps<{ request: RequestStatus; stoppable?: boolean }>()
+</script>
+
+<template>
+  <div class="frame" :aria-busy="request.busy">
+    <NoticeBox v-if="request.failure" tone="error" :message="request.failure.message">
+      <button class="button small" @click="request.retry()">Try again</button>
+    </NoticeBox>
+    <NoticeBox v-else-if="request.cancelled" tone="info" message="Cancelled.">
+      <button class="button small" @click="request.retry()">Start again</button>
+    </NoticeBox>
+    <div class="result" :class="{ outdated: request.slow || request.failure || request.cancelled }">
+      <slot />
+    </div>
+    <ProgressLine
+      v-if="request.slow"
+      class="waiting"
+      :progress="request.progress"
+      :stoppable="stoppable"
+      @cancel="request.cancel()"
+      @stop="request.stop()"
+    />
+  </div>
+</template>
+
+<style scoped>
+.frame,
+.result {
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  min-width: 0;
+  min-height: 0;
+}
+.frame {
+  position: relative;
+  gap: 8px;
+}
+.frame:has(> .waiting) {
+  min-height: 48px;
+}
+.result {
+  transition: opacity 0.15s;
+}
+.outdated {
+  opacity: 0.45;
+}
+.waiting {
+  position: absolute;
+  z-index: 3;
+  top: 6px;
+  left: 50%;
+  max-width: 96%;
+  padding: 6px 10px;
+  border: 1px solid var(--line);
+  border-radius: var(--radius);
+  background: var(--surface);
+  box-shadow: var(--shadow);
+  translate: -50%;
+}
+</style>

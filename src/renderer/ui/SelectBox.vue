@@ -1,0 +1,21 @@
+<script setup lang="ts" generic="Value">
+// A native select over values of any type. Name it with `label`, or wrap it in a LabelledField.
+import { computed } from 'vue'
+import type { Choice } from './choice'
+
+const props = defineProps<{ label?: string; choices: readonly Choice<Value>[] }>()
+const model = defineModel<Value>({ required: true })
+
+const position = computed({
+  get: () => props.choices.findIndex(({ value }) => value === model.value),
+  set: (index) => (model.value = props.choices[index].value)
+})
+</script>
+
+<template>
+  <select v-model="position" class="input" :aria-label="label">
+    <option v-for="(choice, index) in choices" :key="index" :value="index" :disabled="choice.disabled">
+      {{ choice.label }}
+    </option>
+  </select>
+</template>

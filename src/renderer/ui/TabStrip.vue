@@ -1,0 +1,83 @@
+<script setup lang="ts" generic="Value extends string">
+// Tabs with one panel. The default slot shows the chosen tab; `actions` sits beside the strip.
+import { TabsList, TabsRoot, TabsTrigger } from 'reka-ui'
+import { useId } from 'vue'
+import type { Choice } from './choice'
+
+defineProps<{ label: string; choices: readonly Choice<Value>[]; underlined?: boolean }>()
+const model = defineModel<Value>({ required: true })
+const id = useId()
+</script>
+
+<template>
+  <TabsRoot v-model="model" class="tabs" :class="{ underlined }">
+    <div class="bar row" :class="{ wrap: !underlined }">
+      <TabsList :class="underlined ? 'strip' : 'pills'" :aria-label="label">
+        <TabsTrigger
+          v-for="choice in choices"
+          :key="choice.value"
+          as-child
+          :value="choice.value"
+          :disabled="choice.disabled"
+        >
+          <button :id="`${id}-${choice.value}`" :aria-controls="id">{{ choice.label }}</button>
+        </TabsTrigger>
+      </TabsList>
+      <slot name="actions" />
+    </div>
+    <div :id="id" class="panel" role="tabpanel" :aria-labelledby="`${id}-${model}`"><slot /></div>
+  </TabsRoot>
+</template>
+
+<style scoped>
+.tabs {
+  display: flex;
+  flex-direction: column;
+  gap: 10px;
+  min-width: 0;
+  min-height: 0;
+}
+.panel {
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  min-height: 0;
+}
+.underlined {
+  gap: 0;
+}
+.underlined > .bar {
+  flex: none;
+  height: 47px;
+  padding: 0 16px 0 4px;
+  border-bottom: 1px solid var(--line);
+  background: var(--surface);
+}
+.strip {
+  display: flex;
+  align-self: stretch;
+}
+.strip > button {
+  position: relative;
+  padding: 0 12px;
+  border: 0;
+  background: none;
+  color: var(--muted);
+  outline-offset: -6px;
+  cursor: pointer;
+}
+.strip > button:hover,
+.strip > button[aria-selected='true'] {
+  color: var(--text);
+}
+.strip > button[aria-selected='true'] {
+  text-shadow: 0 0 0.6px currentColor;
+}
+.strip > button[aria-selected='true']::after {
+  content: '';
+  position: absolute;
+  inset: auto 12px -1px;
+  height: 2px;
+  background: var(--accent);
+}
+</style>

@@ -1,0 +1,123 @@
+import { onScopeDispose, shallowReactive, watch } from 'vue'
+import type { Cell } from '#core/table/table'
+import { failureOf } from '../bridge/client'
+
+export interface TableColumn {
+  label: string
+  numeric?: boolean
+  /** In pixels. By default it suits the label. */
+  width?: number
+  sortable?: boolean
+  format?: (cell: Cell) => string
+}
+
+export interface TableRow {
+  /** Its row in the dataset or file, from 0. Shown from 1, and used for selection. */
+  row: number
+  /** The cells of the columns that were asked for. */
+  cells: Cell[]
+}
+
+/** A rectangle of a table: `count` rows from `offset`, in `columnCount` columns from `firstColumn`. */
+export interface TableWindow {
+  offset: number
+  count: number
+  firstColumn: number
+  columnCount: number
+}
+
+/** A new function means new contents: the table then fetches afresh. */
+export type RowLoader = (window: TableWindow) => Promise<TableRow[]> | TableRow[]
+
+export interface TableSort {
+  column: number
+  descending: boolean
+}
+
+/** For rows that are already here in full. */
+export function loaderOf(rows: TableRow[]): RowLoader {
+  return ({ offset, count, firstColumn, columnCount }) =>
+    rows
+      .slice(offset, offset + count)
+      .map(({ row, cells }) => ({ row, cells: cells.slice(firstColumn, firstColumn + columnCount) }))
+}
+
+const TILE_ROWS = 100
+const TILE_COLUMNS = 50
+const MOST_TILES = 60
+const MOST_IN_FLIGHT = 2
+
+export interface Tiles {
+  state: { failure: string | null }
+  /** Fetches what is missing of a rectangle. Only the latest rectangle is pursued. */
+  show(rows: [number, number], columns: [number, number]): void
+  rowAt(position: number, column: number): number | undefined
+  cellAt(position: number, column: number): Cell | undefined
+  retry(): void
+}
+
+/** The part of a table that the window holds: a bounded set of tiles around what is on show. */
+export function useTiles(loader: () => RowLoader): Tiles {
+  const tiles = shallowReactive(new Map<string, { rows: TableRow[]; from: RowLoader }>())
+  const state = shallowReactive<Tiles['state']>({ failure: null })
+  let inFlight = new Set<string>()
+  let wanted: [number, number][] = []
+  onScopeDispose(() => (wanted = []))
+
+  async function fetchTile(down: number, across: number): Promise<void> {
+    const [key, from, flight] = [`${down},${across}`, loader(), inFlight]
+    flight.add(key)
+    try {
+      const rows = await from({
+        offset: down * TILE_ROWS,
+        count: TILE_ROWS,
+        firstColumn: across * TILE_COLUMNS,
+        columnCount: TILE_COLUMNS
+      })
+      if (from !== loader()) return
+      // Outdated tiles stay on show until the first new one arrives, so that sorting does not blink.
+      for (const [old, tile] of tiles) if (tile.from !== from || tiles.size >= MOST_TILES) tiles.delete(old)
+      tiles.set(key, { rows, from })
+    } catch (error) {
+      if (from === loader()) state.failure = failureOf(error).message
+    } finally {
+      flight.delete(key)
+    }
+    fetchMissing()
+  }
+
+  function fetchMissing(): void {
+    for (const [down, across] of wanted) {
+      const key = `${down},${across}`
+      if (state.failure || inFlight.size >= MOST_IN_FLIGHT) return
+      if (tiles.get(key)?.from !== loader() && !inFlight.has(key)) void fetchTile(down, across)
+    }
+  }
+
+  function retry(): void {
+    state.failure = null
+    inFlight = new Set()
+    fetchMissing()
+  }
+  watch(loader, retry, { flush: 'post' })
+
+  const entry = (position: number, column: number): TableRow | undefined =>
+    tiles.get(`${Math.floor(position / TILE_ROWS)},${Math.floor(column / TILE_COLUMNS)}`)?.rows[
+      position % TILE_ROWS
+    ]
+
+  return {
+    state,
+    retry,
+    rowAt: (position, column) => entry(position, column)?.row,
+    cellAt: (position, column) => entry(position, column)?.cells[column % TILE_COLUMNS],
+    show([top, bottom], [left, right]) {
+      wanted = []
+      for (let down = Math.floor(top / TILE_ROWS); down * TILE_ROWS < bottom; down++) {
+        for (let across = Math.floor(left / TILE_COLUMNS); across * TILE_COLUMNS < right; across++)
+          wanted.push([down, across])
+      }
+      fetchMissing()
+    }
+  }
+}
