@@ -3,6 +3,8 @@ import { Margin } from './margin'
 
 export { expect }
 export { Margin, sample } from './margin'
+export { isRunning, killProcess } from './processes'
+export { noiseCsv } from './tables'
 
 /**
  * `margin` is the running app. `unlaunched` is the same before its launch, for a test that first

@@ -1,6 +1,12 @@
 import { z } from 'zod'
-import type { Warning } from '#core/errors'
+import {
+  readOptionsSchema,
+  type Detected,
+  type ReadOptions,
+  type ReadWarning
+} from '#core/table/read-options'
 import type { ColumnType } from '#core/table/table'
+import { fileHandle } from './app'
 import { id, takes } from './endpoint'
 
 export interface DatasetSummary {
@@ -27,9 +33,9 @@ export interface ColumnDescription {
 /** How a file became a table. */
 export interface Reading {
   fileName: string
-  options: unknown
-  dialect: unknown
-  warnings: Warning[]
+  options: ReadOptions
+  detected: Detected
+  warnings: ReadWarning[]
 }
 
 export interface DatasetDescription extends Reading {
@@ -52,6 +58,11 @@ export const libraryContract = {
   /** In the order of their import. */
   'library.datasets': takes(z.null()).returns<DatasetSummary[]>(),
   'dataset.describe': takes(z.object({ versionId: id })).returns<DatasetDescription>(),
+  'dataset.import': takes(
+    z.object({ file: fileHandle, name: displayName, options: readOptionsSchema })
+  ).returns<DatasetSummary>(),
+  /** Reads the stored bytes with other options, as a new version. Models keep the version that they had. */
+  'dataset.reread': takes(z.object({ datasetId: id, options: readOptionsSchema })).returns<DatasetSummary>(),
   'dataset.rename': takes(z.object({ datasetId: id, name: displayName })).returns<DatasetSummary>(),
   /** Its models go with it. "dataset.restore" brings all back, for ten minutes. */
   'dataset.delete': takes(z.object({ datasetId: id })).returns<null>(),

@@ -33,16 +33,16 @@ export class JobContext<Update = never> {
     return (library ??= Library.read(process.argv[2]))
   }
 
-  /** Cached, and so never to be changed. */
-  table(versionId: number): Promise<Table> {
+  /** Cached, and so never to be changed. `known` spares reading back what this job has just stored. */
+  table(versionId: number, known?: Table): Promise<Table> {
     const load = (): Promise<Table> => {
       const { tableBlob, columns, rowCount } = this.library.datasets.version(versionId)
       return decodeTable(this.library.blobs.chunks(tableBlob), columns, rowCount, this.work)
     }
-    return cache.get(cacheKey.table(versionId), load, tableBytes)
+    return cache.get(cacheKey.table(versionId), () => known ?? load(), tableBytes)
   }
 
-  /** Cached too. `known` spares reading back a model that this job has just stored. */
+  /** Cached likewise. */
   model(modelId: number, known?: Model): Promise<Model> {
     const load = (): Model =>
       known ?? decodeModelFile(this.library.models.file(modelId), 'in the library').model

@@ -1,0 +1,85 @@
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, noiseCsv, sample, test, type Margin } from './harness'
+
+const libraryOf = (margin: Margin) => join(margin.dataFolder, 'library.sqlite')
+const names = async (margin: Margin) => (await margin.call('library.datasets', null)).map(({ name }) => name)
+const questions = async (margin: Margin) =>
+  (await margin.dialogs.shown()).map(({ message, detail }) => `${message} ${detail}`).join('\n')
+
+async function backUp(margin: Margin): Promise<string> {
+  const backup = margin.file('backup.sqlite')
+  await margin.dialogs.save(backup)
+  await margin.menu('Back up the library…')
+  await expect(margin.page.getByText(/is backed up/).first()).toBeVisible()
+  return backup
+}
+
+test('a dataset outlives its file, can be re-typed, and gives its space back', async ({ margin }) => {
+  const path = margin.file('noise.csv', noiseCsv(30_000, 10))
+  const { id } = await margin.importFile(path)
+  rmSync(path)
+  await margin.restart()
+  const options = { columns: [{ name: 'x1', type: 'text' as const }] }
+  const { versionId } = await margin.call('dataset.reread', { datasetId: id, options })
+  const { columns, rowCount } = await margin.call('dataset.describe', { versionId })
+  expect([rowCount, columns[0].type, columns[1].type]).toEqual([30_000, 'text', 'number'])
+
+  await margin.call('dataset.delete', { datasetId: id })
+  await margin.quit()
+  expect(statSync(libraryOf(margin)).size).toBeGreaterThan(4 << 20)
+  await margin.launch()
+  await expect.poll(() => statSync(libraryOf(margin)).size).toBeLessThan(1 << 20)
+})
+
+test('the menu backs up and restores, and refuses a file that is no backup', async ({ margin }) => {
+  await margin.importFile(sample('iris.csv'))
+  const backup = await backUp(margin)
+  await margin.importFile(sample('penguins.csv'))
+
+  await margin.dialogs.open(sample('concrete.csv'))
+  await margin.dialogs.press('Restore')
+  await margin.menu('Restore a backup…')
+  await expect.poll(() => questions(margin)).toMatch(/Nothing has changed.*not a Margin library/)
+  await margin.dialogs.press('OK')
+  expect(await names(margin)).toEqual(['iris', 'penguins'])
+
+  await margin.dialogs.open(backup)
+  await margin.dialogs.press('Restore')
+  await margin.menu('Restore a backup…')
+  await expect(margin.page.getByText('The backup is restored.').first()).toBeVisible()
+  expect(await names(margin)).toEqual(['iris'])
+  expect(readdirSync(join(margin.dataFolder, 'backups'))).toEqual([expect.stringMatching(/^replaced-/)])
+})
+
+test('a damaged library is set aside unchanged, and a restore is offered', async ({ margin }) => {
+  await margin.importFile(sample('iris.csv'))
+  const backup = await backUp(margin)
+  await margin.quit()
+  const damaged = readFileSync(libraryOf(margin)).fill('x', 1 << 14, 4 << 14)
+  writeFileSync(libraryOf(margin), damaged)
+
+  await margin.launch()
+  await expect.poll(() => questions(margin)).toMatch(/damaged.*set aside/)
+  await margin.dialogs.open(backup)
+  await margin.dialogs.press('Restore a backup…')
+  expect(await names(margin)).toEqual(['iris'])
+  const backups = join(margin.dataFolder, 'backups')
+  expect(readFileSync(join(backups, readdirSync(backups)[0], 'library.sqlite')).equals(damaged)).toBe(true)
+})
+
+test('a newer library is refused untouched', async ({ margin }) => {
+  await margin.importFile(sample('iris.csv'))
+  await margin.quit()
+  const newer = readFileSync(libraryOf(margin))
+  // SQLite's header holds user_version here.
+  newer.writeUInt32BE(999, 60)
+  writeFileSync(libraryOf(margin), newer)
+
+  await margin.launch()
+  await expect.poll(() => questions(margin)).toMatch(/newer version of Margin/)
+  const { exited } = margin
+  await margin.dialogs.press('Quit')
+  await exited
+  expect(readFileSync(libraryOf(margin)).equals(newer)).toBe(true)
+})
