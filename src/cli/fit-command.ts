@@ -53,6 +53,8 @@ function usage(message: string): MarginError {
 function givenSettings(flags: FitFlags): GivenSettings {
   if (flags.groupBy !== undefined && flags.timeBy !== undefined)
     throw usage('Give --group-by or --time-by, not both.')
+  if (flags.selectTop !== undefined && flags.selectRecursive !== undefined)
+    throw usage('Give --select-top or --select-recursive, not both.')
   const given: Partial<FitSettings> = {}
   for (const flag of settingFlags) {
     const text = flags[optionFor(flag).attributeName()]

@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { appContract } from './app'
+import { featuresContract } from './features'
 import { fitContract } from './fit'
 import { libraryContract } from './library'
 import { modelsContract } from './models'
@@ -8,6 +9,7 @@ import { solverContract } from './solver'
 /** Every request that the window can make, from one file for each feature. */
 export const contract = {
   ...appContract,
+  ...featuresContract,
   ...fitContract,
   ...libraryContract,
   ...modelsContract,

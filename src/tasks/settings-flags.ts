@@ -2,6 +2,7 @@
 import Papa from 'papaparse'
 import { MarginError } from '#core/errors'
 import { defaultSettings, type FitSettings, scalings } from '#core/model/settings'
+import type { SelectionMethod } from '#core/select/selection'
 import { kernelKinds } from '#core/svm/kernel'
 
 export interface SettingFlag {
@@ -84,6 +85,16 @@ function splitFlag(by: 'group' | 'time', help: string): SettingFlag {
   }
 }
 
+function selectFlag(method: SelectionMethod, name: string, help: string): SettingFlag {
+  return {
+    name,
+    value: 'k',
+    help,
+    read: (text) => ({ select: { method, count: readNumber(name, text) } }),
+    write: ({ select }) => (select?.method === method ? String(select.count) : null)
+  }
+}
+
 function readWeights(text: string): FitSettings['classWeights'] {
   if (text === 'balanced' || text === 'equal') return text
   return readList(text).map((entry) => {
@@ -105,6 +116,12 @@ export const settingFlags: SettingFlag[] = [
     read: (text) => ({ features: readList(text) }),
     write: ({ features }) => (features ? writeList(features) : null)
   },
+  selectFlag('top', '--select-top', 'keep the k most relevant features, chosen inside each split'),
+  selectFlag(
+    'eliminate',
+    '--select-recursive',
+    'keep k features by recursive elimination, inside each split'
+  ),
   choiceFlag('task', ['classify', 'regress'], 'by default, from the target’s values'),
   plainFlag('positive', '--positive', 'class', 'the class that a positive score means', String),
   choiceFlag('kernel', kernelKinds, 'the kernel'),

@@ -1,8 +1,9 @@
 import type { Split } from '../evaluate/split'
 import { encodeRows } from '../prepare/encode'
+import { selectFeatures } from '../select/select'
 import type { Engine, Sweep, SweepResult } from '../svm/engine'
 import type { Table } from '../table/table'
-import type { Work } from '../work'
+import { stage, type Work } from '../work'
 import type { Outcome } from './model'
 import type { FitSettings } from './settings'
 import { countByClass, type Target } from './target'
@@ -25,39 +26,52 @@ export function canTrainOn(target: Target, rows: Int32Array): boolean {
   return target.task === 'regress' || countByClass(target, rows).filter((count) => count > 0).length > 1
 }
 
+/** One split as the solver's sweep, at the settings' own kernel and cost. Their selection has been carried out. */
+export function sweepFor(
+  { table, target }: Study,
+  split: Split,
+  settings: FitSettings
+): { sweep: Sweep; outcome: Outcome } {
+  const { matrix, goal, outcome, preparation, defaultGamma } = prepareTraining(
+    table,
+    target,
+    split.train,
+    settings
+  )
+  const test = encodeRows(preparation, table, split.test)
+  const kernels = [kernelFor(settings, defaultGamma)]
+  return {
+    sweep: { ...solverOptions(settings), matrix, goal, test, kernels, costs: [settings.cost] },
+    outcome
+  }
+}
+
 /**
- * Prepares and fits each split's training rows, and gives the machines' scores for its test rows.
+ * Selects, prepares and fits on each split's training rows, and gives the machines' scores for its test rows.
  * A split that holds one class, or that a stop came before, is left out.
  */
 export async function scoreFolds(
-  { table, target, engine }: Study,
+  study: Study,
   splits: Split[],
-  settings: FitSettings,
+  settings: FitSettings | ((fold: number) => FitSettings),
   work: Work
 ): Promise<FoldScores[]> {
-  const usable = splits.filter(({ train }) => canTrainOn(target, train))
+  const usable: { split: Split; selected: FitSettings }[] = []
+  for (const [fold, split] of splits.entries()) {
+    if (!canTrainOn(study.target, split.train) || work.stopping) continue
+    const own = typeof settings === 'function' ? settings(fold) : settings
+    const share = stage(work, fold / splits.length, (fold + 1) / splits.length)
+    usable.push({ split, selected: await selectFeatures(study, split.train, own, share) })
+  }
   const outcomes: Outcome[] = []
-  const sweeps = usable.map((split, fold) => (): Sweep => {
-    const { matrix, goal, outcome, preparation, defaultGamma } = prepareTraining(
-      table,
-      target,
-      split.train,
-      settings
-    )
+  const sweeps = usable.map(({ split, selected }, fold) => (): Sweep => {
+    const { sweep, outcome } = sweepFor(study, split, selected)
     outcomes[fold] = outcome
-    const test = encodeRows(preparation, table, split.test)
-    return {
-      ...solverOptions(settings),
-      matrix,
-      goal,
-      test,
-      kernels: [kernelFor(settings, defaultGamma)],
-      costs: [settings.cost]
-    }
+    return sweep
   })
   const results: SweepResult[] = []
-  await engine.sweep(sweeps, work, (result) => results.push(result))
+  await study.engine.sweep(sweeps, work, (result) => results.push(result))
   return results
     .sort((a, b) => a.sweep - b.sweep)
-    .map((result) => ({ ...result, split: usable[result.sweep], outcome: outcomes[result.sweep] }))
+    .map((result) => ({ ...result, split: usable[result.sweep].split, outcome: outcomes[result.sweep] }))
 }

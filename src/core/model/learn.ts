@@ -1,4 +1,5 @@
 import { MarginError } from '../errors'
+import { selectFeatures } from '../select/select'
 import type { Problem, TrainOptions } from '../svm/engine'
 import type { Svm } from '../svm/svm'
 import { stage, type Work } from '../work'
@@ -21,7 +22,7 @@ export interface LearnOptions extends TrainOptions {
   beforeSolving?: (problem: Problem) => void
 }
 
-/** The whole pipeline on one set of rows: prepare, solve, calibrate. No other row is looked at. */
+/** The whole pipeline on one set of rows: select, prepare, solve, calibrate. No other row is looked at. */
 export async function learn(
   study: Study,
   rows: Int32Array,
@@ -33,7 +34,7 @@ export async function learn(
   const { now = Date.now } = options
   work.report({ message: 'Preparing the rows', fraction: null })
   await work.checkpoint()
-  const training = prepareTraining(table, target, rows, settings)
+  const training = prepareTraining(table, target, rows, await selectFeatures(study, rows, settings, work))
   const { outcome, preparation } = training
   const calibrating = settings.probability && target.task === 'classify' && outcome.task === 'classify'
 

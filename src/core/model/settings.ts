@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { MarginError } from '../errors'
+import { selectionSchema } from '../select/selection'
 import { kernelKinds } from '../svm/kernel'
+import { tunedSchema } from '../tune/tuned'
 
 function positive(name: string): z.ZodNumber {
   const error = `${name} must be a number greater than 0.`
@@ -23,6 +25,7 @@ export type Scaling = (typeof scalings)[number]
 export const fitSettingsSchema = z.object({
   target: z.string(),
   features: z.array(z.string()),
+  select: selectionSchema.nullable(),
   task: z.enum(['classify', 'regress']).nullable(),
   positive: z.string().nullable(),
   kernel: z.enum(kernelKinds),
@@ -55,12 +58,14 @@ export const fitSettingsSchema = z.object({
   split: z.discriminatedUnion('by', [
     z.object({ by: z.literal('random') }),
     z.object({ by: z.enum(['group', 'time']), column: z.string() })
-  ])
+  ]),
+  tuned: tunedSchema.nullable()
 })
 
 export type FitSettings = z.infer<typeof fitSettingsSchema>
 
 export const defaultSettings: Omit<FitSettings, 'target' | 'features'> = {
+  select: null,
   task: null,
   positive: null,
   kernel: 'rbf',
@@ -80,7 +85,8 @@ export const defaultSettings: Omit<FitSettings, 'target' | 'features'> = {
   holdout: 0.2,
   folds: 5,
   seed: 1,
-  split: { by: 'random' }
+  split: { by: 'random' },
+  tuned: null
 }
 
 export function checkSettings(unchecked: unknown): FitSettings {

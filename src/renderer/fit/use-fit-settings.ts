@@ -33,7 +33,7 @@ function consequences(
         ? [before.target]
         : [])
     ]
-    Object.assign(implied, { features, task: null, positive: null, classWeights: 'equal' })
+    Object.assign(implied, { features, task: null, positive: null, classWeights: 'equal', tuned: null })
   }
   if (changed('target') || changed('task') || changed('positive') || changed('probability'))
     implied.threshold = null

@@ -1,9 +1,11 @@
+import { featuresJobs } from './features'
 import { fitJobs } from './fit'
 import { libraryJobs } from './library'
 import { solverJobs } from './solver'
 
 /** All that a utility process can do, from one file for each feature. */
 export const jobs = {
+  ...featuresJobs,
   ...fitJobs,
   ...libraryJobs,
   ...solverJobs

@@ -1,0 +1,1 @@
+export { describeTuning, tuningEffect } from '#core/tune/tuned'

@@ -1,0 +1,20 @@
+import { z } from 'zod'
+import { counted } from '../wording'
+
+const countError = 'The number of features to keep must be a whole number, 1 or more.'
+
+export const selectionMethods = ['top', 'eliminate'] as const
+export type SelectionMethod = (typeof selectionMethods)[number]
+
+/** Keep `count` of the ticked features, chosen afresh in every training split. */
+export const selectionSchema = z.object({
+  method: z.enum(selectionMethods),
+  count: z.number({ error: countError }).int({ error: countError }).min(1, { error: countError })
+})
+
+export type Selection = z.infer<typeof selectionSchema>
+
+/** "the best 5 features by relevance". */
+export function describeSelection({ method, count }: Selection): string {
+  return `the best ${counted(count, 'feature')} by ${method === 'top' ? 'relevance' : 'recursive elimination'}`
+}

@@ -1,0 +1,110 @@
+import { z } from 'zod'
+import type { FitSettings } from '../model/settings'
+import { kernelKinds } from '../svm/kernel'
+import { counted } from '../wording'
+
+/** The settings that a search varies. */
+export const candidateSchema = z.object({
+  kernel: z.enum(kernelKinds),
+  cost: z.number().positive(),
+  gamma: z.number().positive().nullable(),
+  degree: z.number().int().min(1).max(20),
+  epsilon: z.number().min(0)
+})
+
+export type Candidate = z.infer<typeof candidateSchema>
+
+/** What a model's settings remember of the search that gave them, so that no score is taken for fairer than it is. */
+export const tunedSchema = z.object({
+  metric: z.string(),
+  /** Optimistic: it was picked from many, all scored on the same rows. */
+  searchScore: z.number(),
+  candidates: z.number().int().positive(),
+  chosen: candidateSchema,
+  /** For each cross-validation fold, the winner of a search that never saw the fold's test rows. */
+  nested: z.array(candidateSchema).nullable(),
+  /** The settings that decided which rows the search saw. */
+  rows: z.object({
+    target: z.string(),
+    holdout: z.number(),
+    seed: z.number(),
+    split: z.string(),
+    folds: z.number(),
+    sampleRows: z.number().nullable()
+  })
+})
+
+export type Tuned = z.infer<typeof tunedSchema>
+
+export interface TuningEffect {
+  crossValidation: 'nested' | 'optimistic'
+  /** Optimistic once the split has changed, so that the search saw some of the held-out rows. */
+  holdout: 'unseen' | 'optimistic'
+}
+
+export function searchedRows({
+  target,
+  holdout,
+  seed,
+  split,
+  folds,
+  sampleRows
+}: FitSettings): Tuned['rows'] {
+  return {
+    target,
+    holdout,
+    seed,
+    split: split.by === 'random' ? split.by : `${split.by}: ${split.column}`,
+    folds,
+    sampleRows
+  }
+}
+
+function agree<Item>(first: Item, second: Item, keys: (keyof Item)[]): boolean {
+  return keys.every((key) => first[key] === second[key])
+}
+
+/** What the search means for the scores of a model with these settings. Null if there was none for this target. */
+export function tuningEffect(settings: FitSettings): TuningEffect | null {
+  const { tuned } = settings
+  if (tuned?.rows.target !== settings.target) return null
+  const rows = searchedRows(settings)
+  const sameHoldout = agree(rows, tuned.rows, ['holdout', 'seed', 'split'])
+  const sameFolds = sameHoldout && agree(rows, tuned.rows, ['folds', 'sampleRows'])
+  const asChosen = agree<Pick<FitSettings, keyof Candidate>>(
+    settings,
+    tuned.chosen,
+    candidateSchema.keyof().options
+  )
+  return {
+    crossValidation: tuned.nested && sameFolds && asChosen ? 'nested' : 'optimistic',
+    holdout: sameHoldout || settings.holdout === 0 ? 'unseen' : 'optimistic'
+  }
+}
+
+/** What to fit in one fold of the model's own cross-validation. */
+export function settingsForFold(settings: FitSettings, fold: number): FitSettings {
+  const candidate = tuningEffect(settings)?.crossValidation === 'nested' && settings.tuned?.nested?.[fold]
+  return candidate ? withCandidate(settings, candidate) : settings
+}
+
+export function withCandidate(settings: FitSettings, candidate: Candidate): FitSettings {
+  const ownKernel = candidate.kernel === settings.kernel
+  // The constant and the primal solver belong to the kernel that they were set for.
+  return { ...settings, ...candidate, ...(ownKernel ? {} : { coef0: null, solver: 'auto' }) }
+}
+
+export function describeTuning(settings: FitSettings): string | null {
+  const effect = tuningEffect(settings)
+  if (!effect || !settings.tuned) return null
+  const search = `A search of ${counted(settings.tuned.candidates, 'candidate')} guided these settings`
+  if (effect.crossValidation === 'nested')
+    return `${search}. Each fold repeated it without its test rows, so the cross-validated score is fair.`
+  if (effect.holdout === 'optimistic')
+    return `${search}, and the split has changed since, so every score is optimistic. Tune again for a fair one.`
+  const fair =
+    settings.holdout > 0
+      ? 'The held-out rows took no part: report their score.'
+      : 'Hold out some rows and tune again for a fair one.'
+  return `${search} on the training rows, so the cross-validated score is optimistic. ${fair}`
+}
