@@ -25,7 +25,7 @@ function layer(name, forbidden, typesOnly = []) {
 }
 
 export default defineConfig(
-  { ignores: ['out', 'dist', 'test-results', 'playwright-report', '**/*.generated.ts'] },
+  { ignores: ['out', 'dist', 'test-results', 'playwright-report', '**/*.generated.ts', '**/simd/assembly'] },
   js.configs.recommended,
   typescript.configs.strict,
   vue.configs['flat/recommended'],

@@ -1,5 +1,11 @@
 import { defineConfig } from 'vitest/config'
+import { modulePath } from './scripts/bundle.js'
 
 export default defineConfig({
-  test: { include: ['src/**/*.test.ts', 'scripts/**/*.test.ts'], testTimeout: 60_000 }
+  plugins: [modulePath()],
+  test: {
+    include: ['src/**/*.test.ts', 'scripts/**/*.test.ts'],
+    globalSetup: 'scripts/build-wasm.js',
+    testTimeout: 60_000
+  }
 })

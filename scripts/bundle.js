@@ -1,0 +1,38 @@
+// Bundles a TypeScript entry point outside the app's own build, for the unit tests and the benchmarks.
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
+import { join, relative } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { build } from 'vite'
+
+const root = fileURLToPath(new URL('..', import.meta.url))
+const folder = join(root, 'node_modules/.cache/bundles')
+
+/** Returns the path of one file that holds the entry point and all that it imports. */
+export async function bundle(entry) {
+  const { output } = await build({
+    root,
+    configFile: false,
+    logLevel: 'error',
+    plugins: [modulePath()],
+    ssr: { noExternal: true, external: ['better-sqlite3'] },
+    build: { ssr: entry, write: false, rolldownOptions: { output: { codeSplitting: false } } }
+  })
+  const path = join(folder, relative(root, entry).replace(/\W+/g, '-') + '.mjs')
+  mkdirSync(folder, { recursive: true })
+  writeFileSync(`${path}.${process.pid}`, output[0].code)
+  renameSync(`${path}.${process.pid}`, path)
+  return path
+}
+
+/** Gives `import path from './worker?modulePath'` the meaning that it has in electron-vite. */
+export function modulePath() {
+  const suffix = '?modulePath'
+  return {
+    name: 'module-path',
+    enforce: 'pre',
+    async load(id) {
+      if (!id.endsWith(suffix)) return null
+      return `export default ${JSON.stringify(await bundle(id.slice(0, -suffix.length)))}`
+    }
+  }
+}

@@ -1,0 +1,37 @@
+import type { Assessment } from './certificate'
+import type { Program } from './program'
+import type { Machine } from './svm'
+
+/** One finished machine, whose vectors are still named by their rows in the training matrix. */
+export type Fit = Omit<Machine, 'vectors'> & { rows: Int32Array }
+
+export function fitOf(
+  program: Program,
+  beta: Float64Array,
+  { certificate, bias, cases }: Assessment,
+  rest: Pick<Machine, 'weights' | 'solver' | 'steps' | 'exit'>
+): Fit {
+  const count = beta.length - certificate.rowsByCase.clear
+  const support = {
+    rows: new Int32Array(count),
+    coefficients: new Float64Array(count),
+    cases: new Uint8Array(count)
+  }
+  for (let row = 0, at = 0; row < beta.length; row++) {
+    if (beta[row] === 0) continue
+    support.rows[at] = program.rows[row]
+    support.coefficients[at] = beta[row]
+    support.cases[at++] = cases[row]
+  }
+  return { ...support, ...rest, pair: program.pair, bias, certificate }
+}
+
+/** The β of some support vectors, spread over a program's rows. Both lists of rows ascend. */
+export function betaOf({ rows }: Program, support: Pick<Fit, 'rows' | 'coefficients'>): Float64Array {
+  const beta = new Float64Array(rows.length)
+  for (let row = 0, at = 0; row < rows.length && at < support.rows.length; row++) {
+    while (support.rows[at] < rows[row]) at++
+    if (support.rows[at] === rows[row]) beta[row] = support.coefficients[at]
+  }
+  return beta
+}

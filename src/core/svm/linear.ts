@@ -1,0 +1,54 @@
+import type { Matrix } from '../matrix'
+import type { Steps } from './steps'
+
+const cellsBetweenYields = 2 ** 22
+
+/** Some rows of a matrix, measured from an origin near their middle. */
+export interface CentredRows {
+  matrix: Matrix
+  rows: Int32Array
+  origin: Float64Array
+}
+
+function* inRuns({ matrix, rows }: CentredRows, run: (from: number, to: number) => void): Steps<void> {
+  const length = Math.ceil(cellsBetweenYields / (matrix.columns + 1))
+  for (let from = 0; from < rows.length; from += length) {
+    run(from, Math.min(rows.length, from + length))
+    yield
+  }
+}
+
+/** θ = Σ βᵢ (xᵢ − origin), which is Σ βᵢ xᵢ when Σβ = 0. */
+export function* weightsOf(data: CentredRows, beta: Float64Array): Steps<Float64Array> {
+  const { rows, origin } = data
+  const { values, columns } = data.matrix
+  const weights = new Float64Array(columns)
+  yield* inRuns(data, (from, to) => {
+    for (let row = from; row < to; row++) {
+      if (beta[row] === 0) continue
+      for (let column = 0, at = rows[row] * columns; column < columns; column++, at++)
+        weights[column] += beta[row] * (values[at] - origin[column])
+    }
+  })
+  return weights
+}
+
+/** scoreᵢ = θ·(xᵢ − origin). */
+export function* scoreRows(data: CentredRows, weights: Float64Array, scores: Float64Array): Steps<void> {
+  const { rows, origin } = data
+  const { values, columns } = data.matrix
+  yield* inRuns(data, (from, to) => {
+    for (let row = from; row < to; row++) {
+      let sum = 0
+      for (let column = 0, at = rows[row] * columns; column < columns; column++, at++)
+        sum += weights[column] * (values[at] - origin[column])
+      scores[row] = sum
+    }
+  })
+}
+
+export function dot(first: Float64Array, second: Float64Array): number {
+  let sum = 0
+  for (let at = 0; at < first.length; at++) sum += first[at] * second[at]
+  return sum
+}

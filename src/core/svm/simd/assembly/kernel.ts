@@ -1,0 +1,220 @@
+// Rows of the kernel matrix, and weighted sums of them. A value depends only on its two records,
+// never on its place in a tile, so caching, batching and threads cannot change a result.
+import { PANEL, exp2, madd, numberAt, splat, wordAt } from './lanes'
+import { Kind, Space } from './space'
+
+const LOG2_E = 1.4426950408889634
+/** Panels are taken in runs that stay in the first-level cache while every centre passes over them. */
+const RUN_BYTES: usize = 24576
+
+/** One more column's term: of ‖x − z‖² if `distance`, else of x·z. */
+@inline
+function term<T>(distance: bool, x: v128, z: v128, sum: v128): v128 {
+  if (!distance) return madd<T>(x, z, sum)
+  const difference = v128.sub<T>(x, z)
+  return madd<T>(difference, difference, sum)
+}
+
+/** The categories' part of the sum for 16 rows, one byte each, from their codes. */
+@inline
+function categoryPart(distance: bool, levels: usize, own: usize, categories: usize): v128 {
+  let matches = i8x16.splat(0)
+  for (let at: usize = 1; at <= categories; at++)
+    matches = i8x16.sub(matches, i8x16.eq(v128.load(levels + at * PANEL), v128.load8_splat(own + at)))
+  if (!distance) return matches
+  return i8x16.sub(i8x16.add(v128.load(levels), v128.load8_splat(own)), i8x16.add(matches, matches))
+}
+
+/** The first bytes of a vector as numbers. */
+@inline
+function widen<T>(bytes: v128): v128 {
+  const words = i32x4.extend_low_i16x8_u(i16x8.extend_low_i8x16_u(bytes))
+  return sizeof<T>() == 4 ? f32x4.convert_i32x4_s(words) : f64x2.convert_low_i32x4_s(words)
+}
+
+/** Drops the bytes that `widen` has read. */
+@inline
+function nextBytes<T>(bytes: v128): v128 {
+  if (sizeof<T>() == 4) return v128.shuffle<u32>(bytes, bytes, 1, 2, 3, 0)
+  return v128.shuffle<u16>(bytes, bytes, 1, 2, 3, 4, 5, 6, 7, 0)
+}
+
+/** The register tile: four vectors of rows against two centres, a and b. */
+@inline
+function tile<T>(
+  distance: bool, space: Space, panel: usize, half: usize, a: usize, b: usize, outA: usize, outB: usize
+): void {
+  const denseBytes = space.dense * sizeof<T>()
+  let a0 = splat<T>(0), a1 = a0, a2 = a0, a3 = a0, b0 = a0, b1 = a0, b2 = a0, b3 = a0
+  if (space.categories) {
+    const levels = panel + denseBytes * PANEL
+    let partA = categoryPart(distance, levels, a + denseBytes, space.categories)
+    let partB = categoryPart(distance, levels, b + denseBytes, space.categories)
+    if (half) {
+      partA = v128.shuffle<u64>(partA, partA, 1, 0)
+      partB = v128.shuffle<u64>(partB, partB, 1, 0)
+    }
+    a0 = widen<T>(partA); partA = nextBytes<T>(partA)
+    a1 = widen<T>(partA); partA = nextBytes<T>(partA)
+    a2 = widen<T>(partA); a3 = widen<T>(nextBytes<T>(partA))
+    b0 = widen<T>(partB); partB = nextBytes<T>(partB)
+    b1 = widen<T>(partB); partB = nextBytes<T>(partB)
+    b2 = widen<T>(partB); b3 = widen<T>(nextBytes<T>(partB))
+  }
+  let cells = panel + half
+  for (let at: usize = 0; at < denseBytes; at += sizeof<T>()) {
+    const za = v128.load_splat<T>(a + at)
+    const zb = v128.load_splat<T>(b + at)
+    let x = v128.load(cells)
+    a0 = term<T>(distance, x, za, a0); b0 = term<T>(distance, x, zb, b0)
+    x = v128.load(cells, 16)
+    a1 = term<T>(distance, x, za, a1); b1 = term<T>(distance, x, zb, b1)
+    x = v128.load(cells, 32)
+    a2 = term<T>(distance, x, za, a2); b2 = term<T>(distance, x, zb, b2)
+    x = v128.load(cells, 48)
+    a3 = term<T>(distance, x, za, a3); b3 = term<T>(distance, x, zb, b3)
+    cells += PANEL * sizeof<T>()
+  }
+  outA += half
+  outB += half
+  v128.store(outA, a0); v128.store(outA, a1, 16); v128.store(outA, a2, 32); v128.store(outA, a3, 48)
+  v128.store(outB, b0); v128.store(outB, b1, 16); v128.store(outB, b2, 32); v128.store(outB, b3, 48)
+}
+
+@inline
+function tiles<T>(
+  distance: bool, space: Space, panel: usize, count: usize, a: usize, b: usize, outA: usize, outB: usize
+): void {
+  const stride = PANEL * sizeof<T>()
+  for (let at: usize = 0; at < count * stride; at += stride) {
+    tile<T>(distance, space, panel, 0, a, b, outA + at, outB + at)
+    if (sizeof<T>() == 8) tile<T>(distance, space, panel, 64, a, b, outA + at, outB + at)
+    panel += space.panelBytes
+  }
+}
+
+function distances<T>(space: Space, panel: usize, count: usize, a: usize, b: usize, outA: usize, outB: usize): void {
+  tiles<T>(true, space, panel, count, a, b, outA, outB)
+}
+
+function products<T>(space: Space, panel: usize, count: usize, a: usize, b: usize, outA: usize, outB: usize): void {
+  tiles<T>(false, space, panel, count, a, b, outA, outB)
+}
+
+/** exp(−γ ‖x − z‖²), floored at 2^−100 because smaller numbers slow the processor down. */
+function gaussian<T>(space: Space, from: usize, to: usize): void {
+  const scale = splat<T>(-space.gamma * LOG2_E)
+  const floor = splat<T>(-100)
+  for (let at = from; at < to; at += 16)
+    v128.store(at, exp2<T>(v128.pmax<T>(floor, v128.mul<T>(v128.load(at), scale))))
+}
+
+/** (γ x·z + c)^degree. */
+function polynomial<T>(space: Space, from: usize, to: usize): void {
+  const gamma = splat<T>(space.gamma)
+  const coef0 = splat<T>(space.coef0)
+  const degree = space.degree
+  for (let at = from; at < to; at += 16) {
+    const base = madd<T>(v128.load(at), gamma, coef0)
+    let power = base
+    for (let done = 1; done < degree; done++) power = v128.mul<T>(power, base)
+    v128.store(at, power)
+  }
+}
+
+/** tanh u = 1 − 2/(e^2u + 1), with u = γ x·z + c. */
+function sigmoid<T>(space: Space, from: usize, to: usize): void {
+  const gamma = splat<T>(2 * LOG2_E * space.gamma)
+  const coef0 = splat<T>(2 * LOG2_E * space.coef0)
+  const one = splat<T>(1)
+  for (let at = from; at < to; at += 16) {
+    const power = v128.pmin<T>(splat<T>(100), v128.pmax<T>(splat<T>(-100), madd<T>(v128.load(at), gamma, coef0)))
+    v128.store(at, v128.sub<T>(one, v128.div<T>(splat<T>(2), v128.add<T>(exp2<T>(power), one))))
+  }
+}
+
+@inline
+function finish<T>(space: Space, from: usize, to: usize): void {
+  if (space.kind == Kind.Rbf) gaussian<T>(space, from, to)
+  else if (space.kind == Kind.Polynomial) polynomial<T>(space, from, to)
+  else if (space.kind == Kind.Sigmoid) sigmoid<T>(space, from, to)
+}
+
+/** The kernel values of records a and b, which may be one and the same, against `count` panels. */
+export function twoRows<T>(space: Space, panel: usize, count: usize, a: usize, b: usize, outA: usize, outB: usize): void {
+  if (space.kind == Kind.Rbf) distances<T>(space, panel, count, a, b, outA, outB)
+  else products<T>(space, panel, count, a, b, outA, outB)
+  const bytes = count * PANEL * sizeof<T>()
+  finish<T>(space, outA, outA + bytes)
+  if (outB != outA) finish<T>(space, outB, outB + bytes)
+}
+
+function fill<T>(space: Space, panels: usize, from: usize, to: usize, centres: usize, rows: usize, count: usize): void {
+  const run = max<usize>(4, RUN_BYTES / max<usize>(space.panelBytes, 1))
+  for (let start = from; start < to; start += run) {
+    const offset = start * PANEL * sizeof<T>()
+    for (let a: usize = 0; a < count; a += 2) {
+      const b = min(a + 1, count - 1)
+      twoRows<T>(
+        space, panels + start * space.panelBytes, min(run, to - start),
+        wordAt(centres, a), wordAt(centres, b), wordAt(rows, a) + offset, wordAt(rows, b) + offset
+      )
+    }
+  }
+}
+
+/** Writes each centre's kernel values against the panels `from` … `to` into its row. */
+export function fillRows(
+  space: Space, panels: usize, from: usize, to: usize, centres: usize, rows: usize, count: usize
+): void {
+  if (space.double) fill<f64>(space, panels, from, to, centres, rows, count)
+  else fill<f32>(space, panels, from, to, centres, rows, count)
+}
+
+/** The `pair`th two values at an address, in double precision. */
+@inline
+function twoValues<T>(at: usize, pair: usize): v128 {
+  if (sizeof<T>() == 8) return v128.load(at + pair * 16)
+  return f64x2.promote_low_f32x4(v128.load64_zero(at + pair * 8))
+}
+
+function add<T>(rows: usize, weights: usize, count: usize, from: usize, to: usize, sums: usize): void {
+  // Eight rows at a time: few enough streams for the processor to fetch ahead.
+  for (let first: usize = 0; first < count; first += 8) {
+    const last = min(first + 8, count)
+    for (let panel = from; panel < to; panel++) {
+      const out = sums + panel * PANEL * 8
+      let s0 = v128.load(out), s1 = v128.load(out, 16), s2 = v128.load(out, 32), s3 = v128.load(out, 48)
+      let s4 = v128.load(out, 64), s5 = v128.load(out, 80), s6 = v128.load(out, 96), s7 = v128.load(out, 112)
+      for (let row = first; row < last; row++) {
+        const at = wordAt(rows, row) + panel * PANEL * sizeof<T>()
+        const weight = f64x2.splat(numberAt<f64>(weights, row))
+        s0 = madd<f64>(twoValues<T>(at, 0), weight, s0); s1 = madd<f64>(twoValues<T>(at, 1), weight, s1)
+        s2 = madd<f64>(twoValues<T>(at, 2), weight, s2); s3 = madd<f64>(twoValues<T>(at, 3), weight, s3)
+        s4 = madd<f64>(twoValues<T>(at, 4), weight, s4); s5 = madd<f64>(twoValues<T>(at, 5), weight, s5)
+        s6 = madd<f64>(twoValues<T>(at, 6), weight, s6); s7 = madd<f64>(twoValues<T>(at, 7), weight, s7)
+      }
+      v128.store(out, s0); v128.store(out, s1, 16); v128.store(out, s2, 32); v128.store(out, s3, 48)
+      v128.store(out, s4, 64); v128.store(out, s5, 80); v128.store(out, s6, 96); v128.store(out, s7, 112)
+    }
+  }
+}
+
+/** sums += Σ weight × row over the panels `from` … `to`, in double precision and in the order listed. */
+export function addRows(
+  space: Space, rows: usize, weights: usize, count: usize, from: usize, to: usize, sums: usize
+): void {
+  if (space.double) add<f64>(rows, weights, count, from, to, sums)
+  else add<f32>(rows, weights, count, from, to, sums)
+}
+
+/** One thread's piece of a batch: computes the rows that the cache lacks, then adds up all of them. */
+export function addKernelRows(
+  piece: usize, piecePanels: usize, space: Space, panels: usize, panelCount: usize,
+  centres: usize, missing: usize, missingCount: usize, rows: usize, weights: usize, count: usize, sums: usize
+): void {
+  const from = piece * piecePanels
+  const to = min(from + piecePanels, panelCount)
+  fillRows(space, panels, from, to, centres, missing, missingCount)
+  addRows(space, rows, weights, count, from, to, sums)
+}
