@@ -84,7 +84,7 @@ async function exportImage(): Promise<void> {
       <h3 v-if="!untitled" class="truncate" :title="title">{{ title }}</h3>
       <slot name="controls" />
     </div>
-    <div class="plot"><canvas ref="canvas" role="img" :aria-label="title" /></div>
+    <div class="plot"><canvas ref="canvas" role="img" :aria-label="title" /><slot name="overlay" /></div>
     <figcaption class="row small">
       <span class="muted grow">{{ caption }}</span>
       <button class="link" :aria-label="`Table of ${title}`" @click="showingFigures = true">Table</button>

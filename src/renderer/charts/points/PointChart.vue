@@ -1,0 +1,258 @@
+<script setup lang="ts">
+// Thousands of rows as points, with tooltips, click and lasso selection, zoom and pan.
+import type { Chart, ChartArea, Plugin } from 'chart.js'
+import { computed, shallowRef, useTemplateRef, watch } from 'vue'
+import type { Axis, Viewport } from '#core/view/axis'
+import { formatCount, formatNumber } from '#contract/wording'
+import type { Selection } from '../../state/selection'
+import ChartFrame, { type Figures } from '../ChartFrame.vue'
+import { axisScale, axisValue } from './axis-scale'
+import { drawMarker } from './markers'
+import PlotSurface from './PlotSurface.vue'
+import {
+  drawPoints,
+  nearestPoint,
+  type Placed,
+  placePoints,
+  type PointGroup,
+  type PointScene,
+  type PointSet,
+  pointsInside
+} from './point-layer'
+import { drawSymbols, type LegendEntry, symbolLegend } from './symbol-legend'
+import { panned, zoomed } from './viewport'
+
+/** What is drawn with the points: `ground` under the grid, `under` and `over` on either side of the points. */
+export type Layers = Partial<Record<'ground' | 'under' | 'over', (chart: Chart) => void>>
+
+const props = defineProps<{
+  title: string
+  caption?: string
+  untitled?: boolean
+  x: Axis
+  y: Axis
+  points: PointSet
+  groups: PointGroup[]
+  /** Without it, points cannot be picked. */
+  selection?: Selection
+  /** What else to say of a point, in its tooltip and in the table of figures. */
+  details?: { label: string; of: (index: number) => string | number | null }[]
+  /** Entries after those of the groups. */
+  legend?: LegendEntry[]
+  layers?: Layers
+}>()
+/** Null shows the axes' whole ranges. */
+const viewport = defineModel<Viewport | null>('viewport', { default: null })
+
+const frame = useTemplateRef('frame')
+const area = shallowRef<ChartArea | null>(null)
+const hiddenGroups = shallowRef<ReadonlySet<number>>(new Set())
+const hovered = shallowRef<{ index: number; x: number; y: number } | null>(null)
+let placed: Placed = { indexes: [], x: [], y: [] }
+
+const full = computed((): Viewport => ({ x: props.x.range, y: props.y.range }))
+const shown = computed(() => viewport.value ?? full.value)
+const scene = computed((): PointScene => {
+  const { points, groups, selection } = props
+  return {
+    points,
+    groups,
+    hiddenGroups: hiddenGroups.value,
+    isSelected: (row) => selection?.has(row) ?? false
+  }
+})
+
+function toggleGroup(group: number): void {
+  const hidden = new Set(hiddenGroups.value)
+  if (!hidden.delete(group)) hidden.add(group)
+  hiddenGroups.value = hidden
+}
+
+const entries = computed((): LegendEntry[] => [
+  ...props.groups.map((group, index): LegendEntry => ({
+    label: group.label,
+    hidden: hiddenGroups.value.has(index),
+    draw: (pen, x, y) => drawMarker(pen, x, y, { ...group, radius: 4.2 }),
+    toggle: () => toggleGroup(index)
+  })),
+  ...(props.legend ?? [])
+])
+
+const plugin: Plugin = {
+  id: 'points',
+  afterLayout: (chart) => void (area.value = { ...chart.chartArea }),
+  beforeDraw: (chart) => props.layers?.ground?.(chart),
+  afterDatasetsDraw(chart) {
+    props.layers?.under?.(chart)
+    placed = placePoints(chart, scene.value)
+    drawPoints(chart, scene.value, placed)
+    props.layers?.over?.(chart)
+  },
+  afterDraw: (chart) => drawSymbols(chart, entries.value)
+}
+
+const config = computed(() => ({
+  type: 'scatter',
+  data: { datasets: [] },
+  plugins: [plugin],
+  /** The plugin draws these, and naming them here makes a change to them a new configuration. */
+  drawn: [scene.value, props.layers],
+  options: {
+    events: ['click'],
+    layout: { padding: { top: 4, right: 6 } },
+    scales: { x: axisScale(props.x, shown.value.x), y: axisScale(props.y, shown.value.y) },
+    plugins: { legend: symbolLegend(entries.value), tooltip: { enabled: false } }
+  }
+}))
+
+watch(
+  () => props.selection?.rows,
+  () => frame.value?.chart?.draw(),
+  { flush: 'post' }
+)
+watch(
+  () => JSON.stringify(props.groups.map(({ label }) => label)),
+  () => (hiddenGroups.value = new Set())
+)
+watch(config, () => (hovered.value = null))
+
+const facts = computed(() => {
+  const { x, y, points, groups, details } = props
+  const position = (axis: Axis, values: ArrayLike<number>): NonNullable<typeof details>[number] => ({
+    label: axis.title,
+    of: (index) =>
+      Number.isNaN(values[index])
+        ? null
+        : axis.levels || axis.dates
+          ? axisValue(axis, values[index])
+          : values[index]
+  })
+  const group = { label: 'Group', of: (index: number) => groups[points.groups?.[index] ?? 0]?.label ?? null }
+  const extra = details ?? (groups.length > 1 ? [group] : [])
+  const axes = [position(x, points.x), position(y, points.y)]
+  return [...axes.filter(({ label }) => !extra.some((detail) => detail.label === label)), ...extra]
+})
+
+function figures(): Figures {
+  const { rows } = props.points
+  return {
+    columns: facts.value.map(({ label }) => label),
+    rows: Array.from(rows, (_, index) => facts.value.map((fact) => fact.of(index))),
+    rowNumbers: rows
+  }
+}
+
+const tip = computed(() => {
+  if (!hovered.value || !area.value) return null
+  const { index, x, y } = hovered.value
+  const { left, top, width, height } = area.value
+  const written = (value: string | number | null): string | null =>
+    typeof value === 'number' ? formatNumber(value, 6) : value
+  return {
+    row: formatCount(props.points.rows[index] + 1),
+    lines: facts.value
+      .map(({ label, of }) => ({ label, value: written(of(index)) }))
+      .filter(({ value }) => value !== null),
+    style: {
+      left: `${x}px`,
+      top: `${y}px`,
+      translate: `${x > left + width / 2 ? 'calc(-100% - 12px)' : '12px'} ${(-100 * (y - top)) / height}%`
+    }
+  }
+})
+
+function hover(at: [number, number] | null): void {
+  const nearest = at ? nearestPoint(placed, ...at) : -1
+  if (placed.indexes[nearest] === hovered.value?.index) return
+  hovered.value =
+    nearest < 0 ? null : { index: placed.indexes[nearest], x: placed.x[nearest], y: placed.y[nearest] }
+}
+
+function pick(at: [number, number], adding: boolean): void {
+  const nearest = nearestPoint(placed, ...at)
+  if (nearest >= 0) props.selection?.pick(props.points.rows[placed.indexes[nearest]], adding)
+  else if (!adding) props.selection?.set([])
+}
+
+function lasso(loop: [number, number][], adding: boolean): void {
+  const rows = pointsInside(placed, loop).map((index) => props.points.rows[index])
+  props.selection?.set(
+    [...new Set([...rows, ...(adding ? props.selection.rows : [])])],
+    `lassoed in “${props.title}”`
+  )
+}
+</script>
+
+<template>
+  <ChartFrame
+    ref="frame"
+    :title="title"
+    :caption="caption"
+    :untitled="untitled"
+    :config="config"
+    :figures="figures"
+  >
+    <template v-if="$slots.controls" #controls><slot name="controls" /></template>
+    <template #overlay>
+      <PlotSurface
+        v-if="area"
+        :area="area"
+        :label="title"
+        :selectable="!!selection"
+        :zoomed="viewport !== null"
+        @hover="hover"
+        @pick="pick"
+        @lasso="lasso"
+        @clear="selection?.set([])"
+        @zoom="(factor, about) => (viewport = zoomed(shown, full, factor, about))"
+        @pan="(across, up) => (viewport = panned(shown, across, up))"
+        @reset="viewport = null"
+      />
+      <template v-if="tip">
+        <div class="halo" :style="{ left: tip.style.left, top: tip.style.top }" />
+        <dl class="tip small figures" role="tooltip" :style="tip.style">
+          <dt class="heading">Row {{ tip.row }}</dt>
+          <template v-for="(line, index) in tip.lines" :key="index">
+            <dt class="truncate muted">{{ line.label }}</dt>
+            <dd class="truncate">{{ line.value }}</dd>
+          </template>
+        </dl>
+      </template>
+    </template>
+  </ChartFrame>
+</template>
+
+<style scoped>
+.halo,
+.tip {
+  position: absolute;
+  pointer-events: none;
+}
+.halo {
+  width: 16px;
+  height: 16px;
+  border: 2px solid var(--accent);
+  border-radius: 50%;
+  translate: -50% -50%;
+}
+.tip {
+  z-index: 2;
+  display: grid;
+  grid-template-columns: auto auto;
+  gap: 0 12px;
+  width: max-content;
+  max-width: 45%;
+  padding: 6px 10px;
+  border: 1px solid var(--line);
+  border-radius: var(--radius);
+  background: var(--surface);
+  box-shadow: var(--shadow);
+}
+.heading {
+  grid-column: 1 / -1;
+  font-weight: 600;
+}
+dd {
+  text-align: right;
+}
+</style>

@@ -1,0 +1,66 @@
+import type { ClassStyle } from '../class-style'
+import { theme, withAlpha } from '../theme'
+
+export type Pen = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D
+
+export interface Marker extends ClassStyle {
+  radius: number
+  hollow?: boolean
+  ringed?: boolean
+  crossed?: boolean
+  selected?: boolean
+}
+
+/** How far a marker and its ring can reach from its centre. */
+export const reachOf = (radius: number): number => Math.ceil(2.1 * radius + 3)
+
+/** Corners in radii, sized so that the shapes look equally heavy. */
+const corners: Record<Exclude<ClassStyle['shape'], 'circle'>, number[]> = {
+  triangle: [0, -1.35, 1.2, 0.85, -1.2, 0.85],
+  rect: [-0.88, -0.88, 0.88, -0.88, 0.88, 0.88, -0.88, 0.88],
+  rectRot: [0, -1.25, 1.25, 0, 0, 1.25, -1.25, 0]
+}
+
+function outline(pen: Pen, shape: ClassStyle['shape'], x: number, y: number, radius: number): void {
+  pen.beginPath()
+  if (shape === 'circle') return pen.arc(x, y, radius, 0, 2 * Math.PI)
+  const steps = corners[shape]
+  for (let at = 0; at < steps.length; at += 2) pen.lineTo(x + radius * steps[at], y + radius * steps[at + 1])
+  pen.closePath()
+}
+
+function stroke(pen: Pen, colour: string, width: number): void {
+  pen.strokeStyle = colour
+  pen.lineWidth = width
+  pen.stroke()
+}
+
+export function drawCross(pen: Pen, x: number, y: number, reach: number): void {
+  pen.beginPath()
+  for (const slope of [1, -1]) {
+    pen.moveTo(x - reach, y - slope * reach)
+    pen.lineTo(x + reach, y + slope * reach)
+  }
+  stroke(pen, theme.value.text, reach > 3 ? 1.1 : 0.8)
+}
+
+export function drawRing(pen: Pen, x: number, y: number, radius: number): void {
+  outline(pen, 'circle', x, y, radius)
+  stroke(pen, withAlpha(theme.value.text, radius > 5 ? 0.62 : 0.4), radius > 5 ? 0.9 : 0.7)
+}
+
+export function drawMarker(pen: Pen, x: number, y: number, marker: Marker): void {
+  const { colour, shape, radius } = marker
+  const { surface, text } = theme.value
+  if (marker.selected) {
+    outline(pen, 'circle', x, y, 2.1 * radius + 1)
+    pen.fillStyle = withAlpha(surface, 0.85)
+    pen.fill()
+    stroke(pen, text, 1.8)
+  } else if (marker.ringed) drawRing(pen, x, y, 2.1 * radius)
+  outline(pen, shape, x, y, marker.hollow ? radius - 0.3 : radius)
+  pen.fillStyle = marker.hollow ? withAlpha(surface, 0.8) : withAlpha(colour, 0.9)
+  pen.fill()
+  if (marker.hollow) stroke(pen, colour, radius > 2.5 ? 1.3 : 1)
+  if (marker.crossed) drawCross(pen, x, y, 1.3 * radius)
+}

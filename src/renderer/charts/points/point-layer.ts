@@ -1,0 +1,148 @@
+import type { Chart, Scale } from 'chart.js'
+import type { ClassStyle } from '../class-style'
+import { theme } from '../theme'
+import { drawMarker, reachOf } from './markers'
+
+/** Points as columns. One whose x or y is NaN is left out. */
+export interface PointSet {
+  x: ArrayLike<number>
+  y: ArrayLike<number>
+  /** Each point's row in the dataset, from 0. */
+  rows: ArrayLike<number>
+  /** Each point's place in the chart's groups. Without it all are in the first; −1 is grey. */
+  groups?: ArrayLike<number>
+  /** From 0 to 1. A point at 0 is neither drawn nor picked. */
+  opacity?: ArrayLike<number>
+  ringed?: ArrayLike<number>
+  hollow?: ArrayLike<number>
+  crossed?: ArrayLike<number>
+}
+
+export interface PointGroup extends ClassStyle {
+  label: string
+}
+
+export interface PointScene {
+  points: PointSet
+  groups: PointGroup[]
+  hiddenGroups: ReadonlySet<number>
+  isSelected(row: number): boolean
+}
+
+/** The points in view, with their places on the canvas. */
+export interface Placed {
+  indexes: number[]
+  x: number[]
+  y: number[]
+}
+
+/** A selection of more points than this is shown by fading the rest, since halos would hide each other. */
+const MOST_HALOS = 40
+const PICK_PIXELS = 9
+
+export function pixelsOf(scale: Scale): (value: number) => number {
+  const { min, max } = scale
+  const start = scale.getPixelForValue(min)
+  const slope = (scale.getPixelForValue(max) - start) / (max - min)
+  return (value) => start + slope * (value - min)
+}
+
+export function placePoints({ scales, chartArea }: Chart, { points, hiddenGroups }: PointScene): Placed {
+  const [across, down] = [pixelsOf(scales.x), pixelsOf(scales.y)]
+  const placed: Placed = { indexes: [], x: [], y: [] }
+  for (let index = 0; index < points.rows.length; index++) {
+    const [x, y] = [across(points.x[index]), down(points.y[index])]
+    const inView = x >= chartArea.left && x <= chartArea.right && y >= chartArea.top && y <= chartArea.bottom
+    if (!inView || points.opacity?.[index] === 0 || hiddenGroups.has(points.groups?.[index] ?? 0)) continue
+    placed.indexes.push(index)
+    placed.x.push(x)
+    placed.y.push(y)
+  }
+  return placed
+}
+
+/** Markers shrink as they crowd. */
+function radiusFor(count: number, { chartArea }: Chart): number {
+  const room = Math.sqrt((chartArea.width * chartArea.height) / Math.max(1, count))
+  return room > 45 ? 3.8 : room > 22 ? 3.1 : room > 13 ? 2.5 : 2
+}
+
+/** Draws each kind of marker once, and stamps it: far quicker than a path for every point. */
+function stamper(
+  chart: Chart,
+  { points, groups }: PointScene,
+  radius: number
+): (index: number, x: number, y: number, selected: boolean) => void {
+  const density = chart.currentDevicePixelRatio
+  const half = Math.ceil(reachOf(radius + 1) * density)
+  const sheet = new OffscreenCanvas(2 * half, 2 * half)
+  const pen = sheet.getContext('2d')
+  pen?.scale(density, density)
+  const stamps = new Map<number, ImageBitmap>()
+  return (index, x, y, selected) => {
+    const group = points.groups?.[index] ?? 0
+    const [ringed, hollow, crossed] = [
+      !!points.ringed?.[index],
+      !!points.hollow?.[index],
+      !!points.crossed?.[index]
+    ]
+    const key = 16 * group + 8 * +selected + 4 * +ringed + 2 * +hollow + +crossed
+    let stamp = stamps.get(key)
+    if (!stamp) {
+      const look = groups[group] ?? { colour: theme.value.muted, shape: 'circle' }
+      if (pen)
+        drawMarker(pen, half / density, half / density, {
+          ...look,
+          radius: selected ? radius + 0.7 : radius,
+          ringed,
+          hollow,
+          crossed,
+          selected
+        })
+      stamps.set(key, (stamp = sheet.transferToImageBitmap()))
+    }
+    chart.ctx.drawImage(stamp, Math.round(x * density) - half, Math.round(y * density) - half)
+  }
+}
+
+export function drawPoints(chart: Chart, scene: PointScene, placed: Placed): void {
+  const { ctx } = chart
+  const { rows, opacity } = scene.points
+  const stamp = stamper(chart, scene, radiusFor(placed.indexes.length, chart))
+  const chosen = [...placed.indexes.keys()].filter((at) => scene.isSelected(rows[placed.indexes[at]]))
+  const dimming = chosen.length > MOST_HALOS ? 0.2 : chosen.length > 1 ? 0.55 : 1
+  ctx.save()
+  ctx.resetTransform()
+  placed.indexes.forEach((index, at) => {
+    ctx.globalAlpha = dimming * (opacity?.[index] ?? 1)
+    stamp(index, placed.x[at], placed.y[at], false)
+  })
+  ctx.globalAlpha = 1
+  for (const at of chosen) stamp(placed.indexes[at], placed.x[at], placed.y[at], chosen.length <= MOST_HALOS)
+  ctx.restore()
+}
+
+/** The place in `placed` of the point under the pointer, or −1. */
+export function nearestPoint(placed: Placed, x: number, y: number): number {
+  let [nearest, least] = [-1, PICK_PIXELS ** 2]
+  for (let at = 0; at < placed.indexes.length; at++) {
+    const distance = (placed.x[at] - x) ** 2 + (placed.y[at] - y) ** 2
+    if (distance <= least) [nearest, least] = [at, distance]
+  }
+  return nearest
+}
+
+/** The points that a loop encloses, by the even–odd rule. */
+export function pointsInside(placed: Placed, loop: [number, number][]): number[] {
+  return placed.indexes.filter((_, at) => {
+    const [x, y] = [placed.x[at], placed.y[at]]
+    let inside = false
+    for (let corner = 0, before = loop.length - 1; corner < loop.length; before = corner++) {
+      const from = loop[before]
+      const to = loop[corner]
+      if (from[1] > y !== to[1] > y && x < from[0] + ((y - from[1]) * (to[0] - from[0])) / (to[1] - from[1]))
+        inside = !inside
+    }
+    return inside
+  })
+}

@@ -1,0 +1,46 @@
+import type { Chart, ChartOptions, LegendItem } from 'chart.js'
+import { theme } from '../theme'
+import type { Pen } from './markers'
+
+export interface LegendEntry {
+  label: string
+  /** Draws its symbol about a centre, at most SYMBOL_WIDTH wide. */
+  draw(pen: Pen, x: number, y: number): void
+  hidden?: boolean
+  toggle?: () => void
+}
+
+export const SYMBOL_WIDTH = 14
+const LONGEST_LABEL = 36
+
+/** chart.js lays the legend out, leaving its boxes blank for `drawSymbols`. */
+export function symbolLegend(entries: LegendEntry[]): NonNullable<ChartOptions['plugins']>['legend'] {
+  const items = entries.map(({ label, hidden }, index): LegendItem => {
+    const text = label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label
+    return { text, hidden, index, fillStyle: 'transparent', lineWidth: 0, fontColor: theme.value.muted }
+  })
+  return {
+    display: entries.length > 0,
+    maxHeight: 96,
+    labels: {
+      usePointStyle: false,
+      boxWidth: SYMBOL_WIDTH - 3,
+      boxHeight: 10,
+      padding: entries.length > 16 ? 8 : 14,
+      generateLabels: () => items
+    },
+    onClick: (_, { index }) => entries[index ?? -1]?.toggle?.()
+  }
+}
+
+export function drawSymbols({ ctx, legend }: Chart, entries: LegendEntry[]): void {
+  const boxes = (legend as { legendHitBoxes?: DOMRect[] } | undefined)?.legendHitBoxes ?? []
+  entries.forEach((entry, index) => {
+    const box = boxes[index]
+    if (!box) return
+    ctx.save()
+    ctx.globalAlpha = entry.hidden ? 0.3 : 1
+    entry.draw(ctx, box.left + SYMBOL_WIDTH / 2 - 1, box.top + box.height / 2)
+    ctx.restore()
+  })
+}
