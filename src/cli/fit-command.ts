@@ -1,7 +1,8 @@
 // What `train` and `tune` have in common: their flags, the table, the engine and the model file.
 import { basename } from 'node:path'
 import { type Command, Option } from 'commander'
-import { MarginError, type Warning } from '#core/errors'
+import { MarginError } from '#core/errors'
+import { evaluateModel } from '#core/evaluate/evaluation'
 import { describeModel } from '#core/model/describe'
 import type { NamedTable } from '#core/model/fit'
 import type { Model } from '#core/model/model'
@@ -14,8 +15,10 @@ import { checkWritable, writeSafely } from '#files/write-safely'
 import { completeSettings, type GivenSettings } from '#tasks/complete-settings'
 import { readNumber, type SettingFlag, settingFlags } from '#tasks/settings-flags'
 import { createEngine } from '#tasks/threads/engine'
+import { type Line, modelJson, modelText } from './model-output'
 import { addReadFlags, readOptionsFrom } from './read-flags'
-import { TerminalWork, warn } from './terminal'
+import { scoreLines, scoresJson, scoreWarnings } from './scores'
+import { print, printable, TerminalWork, warn } from './terminal'
 
 export type FitFlags = { out?: string; json?: boolean; threads?: string } & Record<string, unknown>
 
@@ -24,10 +27,8 @@ export interface FitSession {
   settings: FitSettings
   engine: Engine
   work: TerminalWork
-  /** From reading the file and choosing the features. They have been shown already. */
-  warnings: Warning[]
-  /** Writes the model where --out says, if it does. */
-  save(model: Model): Promise<void>
+  /** Scores the model, writes it where --out says, and prints it. `more` adds to the JSON and to the text. */
+  deliver(model: Model, more?: { json: object; lines: Line[] }): Promise<void>
 }
 
 const optionFor = ({ name, value, help }: SettingFlag): Option =>
@@ -90,18 +91,29 @@ export async function withFitSession(
     const { settings, warnings } = completeSettings(read.table, given)
     warn([...read.warnings, ...warnings])
     work.stoppable = true
-    const save = async (model: Model): Promise<void> => {
-      if (flags.out === undefined) return
-      const name = describeModel({ ...model, kernel: model.svm.kernel })
-      await writeSafely(flags.out, encodeModelFile({ name, notes: '', model }), { inputs: [file] })
+    const deliver: FitSession['deliver'] = async (model, more) => {
+      warn(model.warnings)
+      const { scores, warnings: unscored } = await evaluateModel(read.table, model, engine, work)
+      const notes = [...unscored, ...scoreWarnings(scores)]
+      warn(notes)
+      if (flags.out !== undefined) {
+        const name = describeModel({ ...model, kernel: model.svm.kernel })
+        await writeSafely(flags.out, encodeModelFile({ name, notes: '', scores, model }), { inputs: [file] })
+      }
+      if (!flags.json)
+        return print(printable(modelText(model, [...(more?.lines ?? []), ...scoreLines(scores)])))
+      const all = [...read.warnings, ...warnings, ...model.warnings, ...notes].map(({ code, message }) => ({
+        code,
+        message
+      }))
+      print(JSON.stringify({ ...modelJson(model), ...more?.json, ...scoresJson(scores), warnings: all }))
     }
     await use({
       data: { name: basename(file), table: read.table },
       settings,
       engine,
       work,
-      warnings: [...read.warnings, ...warnings],
-      save
+      deliver
     })
   } finally {
     await engine.close()

@@ -166,6 +166,12 @@ export const settingFlags: SettingFlag[] = [
   numberFlag('sampleRows', '--sample', 'rows', 'fit on at most this many training rows'),
   numberFlag('holdout', '--holdout', 'share', 'the share of rows kept for the score; 0 for none'),
   numberFlag('folds', '--folds', 'k', 'cross-validation folds; 0 for none'),
+  {
+    name: '--refit',
+    help: 'learn from all rows in the end, keeping the scores from before',
+    read: () => ({ refit: true }),
+    write: ({ refit }) => refit || null
+  },
   splitFlag('group', 'keep rows with the same value on one side of every split'),
   splitFlag('time', 'hold out the latest rows by this column'),
   numberFlag('seed', '--seed', 'n', 'for every random choice')

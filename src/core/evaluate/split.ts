@@ -91,10 +91,14 @@ function strata(target: Target, rows: Int32Array, random: Random): Int32Array[] 
 }
 
 /** A row with a gap for its group is a group of its own. */
-function groupsOf(table: Table, name: string, rows: Int32Array): number[][] {
+function groupKeys(table: Table, name: string): (row: number) => number | string {
   const column = columnNamed(table, name)
   const cells = hasLevels(column) ? column.codes : column.values
-  const groups = [...Map.groupBy(rows, (row) => (isGap(column, row) ? `row ${row}` : cells[row])).values()]
+  return (row) => (isGap(column, row) ? `row ${row}` : cells[row])
+}
+
+function groupsOf(table: Table, name: string, rows: Int32Array): number[][] {
+  const groups = [...Map.groupBy(rows, groupKeys(table, name)).values()]
   if (groups.length < 2) {
     throw new MarginError(
       'one-group',
@@ -105,6 +109,13 @@ function groupsOf(table: Table, name: string, rows: Int32Array): number[][] {
     )
   }
   return groups
+}
+
+/** Each row's group, numbered from 0 in the order in which they appear. */
+export function groupNumbers(table: Table, name: string, rows: Int32Array): Int32Array {
+  const keyOf = groupKeys(table, name)
+  const numbers = new Map<number | string, number>()
+  return rows.map((row) => numbers.get(keyOf(row)) ?? numbers.set(keyOf(row), numbers.size).size - 1)
 }
 
 /** Gives each group, the large ones first, to the part that most lacks the group's classes. */

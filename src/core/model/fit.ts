@@ -55,7 +55,10 @@ export async function fitModel(
   work: Work,
   options: FitOptions = {}
 ): Promise<Model> {
-  const { settings, target, trainingRows, holdoutRows } = planFit(table, unchecked)
+  const { settings, target, ...split } = planFit(table, unchecked)
+  const { trainingRows, holdoutRows } = settings.refit
+    ? { trainingRows: target.rows, holdoutRows: new Int32Array(0) }
+    : split
   const data = { name, fingerprint: fingerprint(table), rowCount: table.rowCount, trainingRows, holdoutRows }
   const study = { table, target, engine }
   const { startFrom, ...rest } = options

@@ -54,6 +54,8 @@ export const fitSettingsSchema = z.object({
   folds: whole('The number of folds', 0, 100).refine((folds) => folds !== 1, {
     error: 'Cross-validation needs at least 2 folds; 0 turns it off.'
   }),
+  /** Learn from every row in the end. The scores are still those of the split. */
+  refit: z.boolean(),
   seed: whole('The seed', 0, 2 ** 32 - 1),
   split: z.discriminatedUnion('by', [
     z.object({ by: z.literal('random') }),
@@ -63,6 +65,12 @@ export const fitSettingsSchema = z.object({
 })
 
 export type FitSettings = z.infer<typeof fitSettingsSchema>
+
+export const fitWarningSchema = z.object({
+  code: z.string(),
+  message: z.string(),
+  remedies: z.array(z.object({ label: z.string(), change: fitSettingsSchema.partial() })).optional()
+})
 
 export const defaultSettings: Omit<FitSettings, 'target' | 'features'> = {
   select: null,
@@ -84,6 +92,7 @@ export const defaultSettings: Omit<FitSettings, 'target' | 'features'> = {
   sampleRows: null,
   holdout: 0.2,
   folds: 5,
+  refit: false,
   seed: 1,
   split: { by: 'random' },
   tuned: null

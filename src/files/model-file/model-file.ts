@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { MarginError } from '#core/errors'
+import { type ModelScores, modelScoresSchema } from '#core/evaluate/scores'
 import type { Model } from '#core/model/model'
 import { inconsistencyIn } from './consistency'
 import { modelSchema } from './schema'
@@ -11,11 +12,18 @@ export const MODEL_FILE_VERSION = 1
 const MOST_VECTOR_BYTES = 350_000_000
 
 const envelope = z.looseObject({ format: z.literal(FORMAT), version: z.number().int().positive() })
-const documentSchema = z.object({ name: z.string(), notes: z.string(), model: modelSchema })
+const documentSchema = z.object({
+  name: z.string(),
+  notes: z.string(),
+  scores: modelScoresSchema.optional(),
+  model: modelSchema
+})
 
 export interface ModelDocument {
   name: string
   notes: string
+  /** The library keeps a model's scores beside its file, and adds them on export. */
+  scores?: ModelScores
   model: Model
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Model } from '#core/model/model'
-import { fitSettingsSchema, scalings } from '#core/model/settings'
+import { fitSettingsSchema, fitWarningSchema, scalings } from '#core/model/settings'
 
 const count = z.number().int().nonnegative()
 const positive = z.number().positive()
@@ -105,12 +105,6 @@ const machine = z.object({
   cases: packed<Uint8Array>(Uint8Array)
 })
 
-const warning = z.object({
-  code: z.string(),
-  message: z.string(),
-  remedies: z.array(z.object({ label: z.string(), change: fitSettingsSchema.partial() })).optional()
-})
-
 /** Reads a model from its JSON, and writes it back. docs/model-file.md describes each field. */
 export const modelSchema = z.object({
   settings: fitSettingsSchema,
@@ -118,7 +112,7 @@ export const modelSchema = z.object({
   threshold: z.number(),
   calibration: z.array(z.object({ slope: z.number().nonnegative(), intercept: z.number() })).nullable(),
   fitSeconds: z.number(),
-  warnings: z.array(warning),
+  warnings: z.array(fitWarningSchema),
   preparation: z.object({ scaling: z.enum(scalings), columns: count, features: z.array(feature).min(1) }),
   data: z.object({
     name: z.string(),

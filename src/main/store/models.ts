@@ -67,6 +67,12 @@ export class Models {
     return row ? fromRow(row) : null
   }
 
+  /** The other models, drafts too, that were fitted on the same version of the data. Newest first. */
+  sharingData(id: number): StoredModel[] {
+    const sql = `${MODELS} AND m.id <> ? AND m.version_id = (SELECT version_id FROM models WHERE id = ?) ORDER BY m.id DESC`
+    return this.connection.all<Row>(sql, id, id).map(fromRow)
+  }
+
   /** The model file's bytes. */
   file(id: number): Buffer {
     const row = this.connection.get<{ blob: number }>('SELECT file_blob AS blob FROM models WHERE id = ?', id)

@@ -22,7 +22,8 @@ function consequences(
   columns: FitColumn[]
 ): Partial<FitSettings> {
   const changed = (key: keyof FitSettings): boolean => key in change && change[key] !== before[key]
-  const implied: Partial<FitSettings> = {}
+  // Refitting on all rows is a last step: any other change goes back to the split.
+  const implied: Partial<FitSettings> = { refit: false }
   if (changed('target')) {
     const usable = columns.filter(({ name, exclusion }) => !exclusion && name !== before.target)
     // Someone who has chosen features by hand would not want the old target slipped in among them.

@@ -1,0 +1,68 @@
+// A model's scores as `train` and `tune` print them. docs/scores.md describes the JSON.
+import type { Warning } from '#core/errors'
+import {
+  describeContext,
+  describeRows,
+  describeSpread,
+  scoreTitle,
+  sourceNames
+} from '#core/evaluate/describe-scores'
+import { formatMetric, headlineMetric, metricInWords, metricsFor } from '#core/evaluate/metrics'
+import { type ModelScores, type Scores, scoreSources } from '#core/evaluate/scores'
+import { formatCount, formatPercent } from '#core/wording'
+import type { Line } from './model-output'
+
+const MOST_CLASSES_SHOWN = 30
+
+/** The scores' notes, each saying which score it is about. */
+export function scoreWarnings(scores: ModelScores): Warning[] {
+  return scoreSources.flatMap((source) =>
+    (scores[source]?.notes ?? []).map((note) => ({
+      ...note,
+      message: `${sourceNames[source]} score: ${note.message}`
+    }))
+  )
+}
+
+export function scoresJson({ holdout, crossValidation }: ModelScores): object {
+  const plain = (scores: Scores | null): object | null =>
+    scores && { ...scores, notes: scores.notes.map(({ code, message }) => ({ code, message })) }
+  return { holdout: plain(holdout), crossValidation: plain(crossValidation) }
+}
+
+export function scoreLines(all: ModelScores): Line[] {
+  const lines = scoreSources.flatMap((source): Line[] => {
+    const scores = all[source]
+    if (!scores) return []
+    const name = headlineMetric(scores.task)
+    const others = metricsFor(scores.task).filter((other) => other !== name && scores[other] !== undefined)
+    return [
+      [
+        scoreTitle(source, scores),
+        `${metricInWords(name)} ${formatMetric(name, scores[name])} · ${describeContext(scores)}`
+      ],
+      ['', [describeRows(scores), describeSpread(scores)].filter(Boolean).join(' · ')],
+      ['', others.map((other) => `${metricInWords(other)} ${formatMetric(other, scores[other])}`).join(' · ')]
+    ]
+  })
+  const detailed = all.holdout ?? all.crossValidation
+  return detailed
+    ? [...lines, ...classLines(detailed)]
+    : [['Scores', 'none: no rows were set aside to test on']]
+}
+
+function classLines({ classes, folds }: Scores): Line[] {
+  if (classes.length === 0 || classes.length > MOST_CLASSES_SHOWN) return []
+  const line = (cells: string[], name: string): string =>
+    `${cells.map((cell) => cell.padStart(9)).join('  ')}  ${name}`
+  return [
+    [
+      `By class, ${folds ? 'in folds' : 'held out'}`,
+      line(['precision', 'recall', 'F1', 'rows'], '').trimEnd()
+    ],
+    ...classes.map(({ name, precision, recall, f1, rows }): Line => [
+      '',
+      line([...[precision, recall, f1].map((share) => formatPercent(share)), formatCount(rows)], name)
+    ])
+  ]
+}

@@ -1,0 +1,35 @@
+import { exclusionOf } from '../model/defaults'
+import { avalanche } from '../random'
+import { hasLevels, type Table } from '../table/table'
+
+const keysByTable = new WeakMap<Table, Float64Array>()
+
+/** 52 bits for each row, equal where rows agree in every column that does not merely name them. */
+function rowKeys(table: Table): Float64Array {
+  const known = keysByTable.get(table)
+  if (known) return known
+  const [low, high] = [new Uint32Array(table.rowCount), new Uint32Array(table.rowCount)]
+  for (const column of table.columns) {
+    if (exclusionOf(table, column) === 'identifier') continue
+    const words = hasLevels(column)
+      ? column.codes
+      : new Int32Array(column.values.map((value) => (Number.isNaN(value) ? Infinity : value + 0)).buffer)
+    const shift = hasLevels(column) ? 0 : 1
+    for (let at = 0; at < words.length; at++) {
+      const row = at >> shift
+      low[row] = avalanche(low[row] ^ words[at]) + 1
+      high[row] = Math.imul(high[row], 0x9e3779b1) + low[row]
+    }
+  }
+  const keys = Float64Array.from(low, (word, row) => word + 2 ** 32 * (high[row] >>> 12))
+  keysByTable.set(table, keys)
+  return keys
+}
+
+/** For each tested row, whether the training rows hold a copy of it. */
+export function copiesAmong(table: Table, training: Int32Array, tested: Int32Array): boolean[] {
+  const keys = rowKeys(table)
+  const unmatched = new Set(Array.from(tested, (row) => keys[row]))
+  for (const row of training) unmatched.delete(keys[row])
+  return Array.from(tested, (row) => !unmatched.has(keys[row]))
+}
