@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { appContract } from './app'
+import { dataContract } from './data'
 import { featuresContract } from './features'
 import { fitContract } from './fit'
 import { libraryContract } from './library'
@@ -9,6 +10,7 @@ import { solverContract } from './solver'
 /** Every request that the window can make, from one file for each feature. */
 export const contract = {
   ...appContract,
+  ...dataContract,
   ...featuresContract,
   ...fitContract,
   ...libraryContract,

@@ -1,10 +1,12 @@
 <script setup lang="ts">
-// Any number of rows and columns, of which only those in view are fetched and drawn.
-import { computed, onActivated, reactive, ref, useId, useTemplateRef, watch, watchEffect } from 'vue'
+// Any number of rows and columns, of which only those in view are fetched and drawn. Only the
+// cursor's column has its header's controls in the tab order, or Tab would never leave a wide table.
+import { computed, useId, useTemplateRef, watch, watchEffect } from 'vue'
 import type { Cell } from '#core/table/table'
 import { formatCount } from '#contract/wording'
 import NoticeBox from './NoticeBox.vue'
-import { useSize } from './use-size'
+import { HEADER, useTableCursor } from './table-cursor'
+import { GUTTER, useTableLayout } from './table-layout'
 import { type RowLoader, type TableColumn, type TableSort, useTiles } from './virtual-table'
 
 const props = withDefaults(
@@ -14,68 +16,66 @@ const props = withDefaults(
     rowCount: number
     load: RowLoader
     headerHeight?: number
+    /** What to say when there are no rows. */
+    empty?: string
     isSelected?: (row: number) => boolean
+    /** Takes the positions that Shift picks. Without it, Shift adds one row as Ctrl does. */
+    pickRange?: (from: number, before: number) => void
   }>(),
-  { headerHeight: 30 }
+  { headerHeight: 30, empty: 'There are no rows.' }
 )
 const emit = defineEmits<{ pick: [row: number, adding: boolean] }>()
 const sort = defineModel<TableSort | null>('sort', { default: null })
 
-const ROW_HEIGHT = 26
-const GUTTER = 76
-/** Chromium cannot lay out much more than this, so a longer table scrolls in proportion. */
-const TALLEST = 10_000_000
-
 const viewport = useTemplateRef('viewport')
-const size = useSize(viewport)
-const scroll = reactive({ top: 0, left: 0 })
+const layout = useTableLayout(viewport, props)
+const cursor = useTableCursor(props, layout)
 const tiles = useTiles(() => props.load)
-const cursor = ref(0)
 const id = useId()
+/** The position of the last plain pick, where a range starts. */
+let anchor = 0
 
-const edges = computed(() => {
-  const lefts = [0]
-  for (const { label, width } of props.columns)
-    lefts.push(lefts[lefts.length - 1] + (width ?? Math.min(240, Math.max(104, label.length * 7.5 + 34))))
-  return lefts
-})
-const bodyHeight = computed(() => Math.max(0, size.height - props.headerHeight))
-const fullHeight = computed(() => props.rowCount * ROW_HEIGHT)
-const stretch = computed(() =>
-  fullHeight.value > TALLEST ? (fullHeight.value - bodyHeight.value) / (TALLEST - bodyHeight.value) : 1
-)
-const offset = computed(() => scroll.top * stretch.value)
-
-const range = (from: number, to: number): number[] =>
+const range = ([from, to]: [number, number]): number[] =>
   Array.from({ length: Math.max(0, to - from) }, (_, index) => from + index)
-const rowSpan = computed((): [number, number] => [
-  Math.max(0, Math.floor(offset.value / ROW_HEIGHT) - 8),
-  Math.min(props.rowCount, Math.ceil((offset.value + bodyHeight.value) / ROW_HEIGHT) + 8)
-])
-const columnSpan = computed((): [number, number] => {
-  const past = edges.value.findIndex((left) => left > scroll.left + size.width + 150)
-  return [
-    Math.max(0, edges.value.findIndex((left) => left > scroll.left - 150) - 1),
-    past < 0 ? props.columns.length : past
-  ]
-})
-const shownColumns = computed(() => range(...columnSpan.value))
+const shownColumns = computed(() => range(layout.columnSpan))
 const shownRows = computed(() =>
-  range(...rowSpan.value).map((position) => ({ position, row: tiles.rowAt(position, columnSpan.value[0]) }))
+  range(layout.rowSpan).map((position) => ({
+    position,
+    row: rowAt(position),
+    cells: shownColumns.value.map((column) => {
+      const cell = tiles.cellAt(position, column)
+      return { column, cell, text: written(cell, column) }
+    })
+  }))
 )
-watchEffect(() => tiles.show(rowSpan.value, columnSpan.value))
+const isCursor = (position: number, column: number): boolean =>
+  position === cursor.position && column === cursor.column
+const cellId = (position: number, column: number): string => `${id}-${position + 1}-${column}`
+const activeId = computed(() => {
+  const drawn =
+    cursor.position === HEADER || shownRows.value.some(({ position }) => position === cursor.position)
+  return drawn && shownColumns.value.includes(cursor.column)
+    ? cellId(cursor.position, cursor.column)
+    : undefined
+})
 
-function readScroll(): void {
-  Object.assign(scroll, { top: viewport.value?.scrollTop, left: viewport.value?.scrollLeft })
-}
-onActivated(() => viewport.value?.scrollTo(scroll))
-watch([sort, () => props.rowCount], () => moveCursor(0))
+watchEffect(() => tiles.show(layout.rowSpan, layout.columnSpan))
+watch([() => sort.value?.column, () => sort.value?.descending, () => props.rowCount], () => {
+  anchor = 0
+  cursor.position = Math.min(cursor.position, 0)
+  layout.scrollTo({ top: 0 })
+})
 
-function place(column: number): Record<string, string> {
-  return {
-    left: `${GUTTER + edges.value[column]}px`,
-    width: `${edges.value[column + 1] - edges.value[column]}px`
+defineExpose({
+  goToColumn(column: number): void {
+    if (column < 0) return
+    layout.scrollTo({ left: layout.edges[column] })
+    cursor.column = column
   }
+})
+
+function rowAt(position: number): number | undefined {
+  return tiles.rowAt(position, layout.columnSpan[0]) ?? tiles.rowAt(position, layout.columnSpan[1] - 1)
 }
 
 function written(cell: Cell | undefined, column: number): string {
@@ -84,6 +84,7 @@ function written(cell: Cell | undefined, column: number): string {
 }
 
 function sortBy(column: number): void {
+  if (!props.columns[column].sortable) return
   if (sort.value?.column !== column) sort.value = { column, descending: false }
   else sort.value = sort.value.descending ? null : { column, descending: true }
 }
@@ -92,33 +93,28 @@ function sortedness(column: number): 'ascending' | 'descending' | undefined {
   return sort.value?.column === column ? (sort.value.descending ? 'descending' : 'ascending') : undefined
 }
 
-function moveCursor(position: number): void {
-  cursor.value = Math.max(0, Math.min(props.rowCount - 1, position))
-  const top = cursor.value * ROW_HEIGHT
-  const wanted = Math.min(top, Math.max(offset.value, top + ROW_HEIGHT - bodyHeight.value))
-  viewport.value?.scrollTo({ top: wanted / stretch.value })
-}
-
 function pick(position: number, event: MouseEvent | KeyboardEvent): void {
-  cursor.value = position
-  const row = tiles.rowAt(position, columnSpan.value[0])
+  cursor.position = position
+  if (event.shiftKey && props.pickRange)
+    return props.pickRange(Math.min(anchor, position), Math.max(anchor, position) + 1)
+  anchor = position
+  const row = rowAt(position)
   if (row !== undefined) emit('pick', row, event.ctrlKey || event.metaKey || event.shiftKey)
 }
 
 function onKey(event: KeyboardEvent): void {
-  const page = Math.floor(bodyHeight.value / ROW_HEIGHT)
-  const moves: Record<string, number> = {
-    ArrowDown: 1,
-    ArrowUp: -1,
-    PageDown: page,
-    PageUp: -page,
-    Home: -Infinity,
-    End: Infinity
-  }
-  if (event.key in moves) moveCursor(cursor.value + moves[event.key])
-  else if (event.key === 'Enter' || event.key === ' ') pick(cursor.value, event)
-  else return
+  const choosing = event.key === 'Enter' || event.key === ' '
+  if (!choosing && !cursor.press(event)) return
   event.preventDefault()
+  if (choosing && cursor.position === HEADER) sortBy(cursor.column)
+  else if (choosing) pick(cursor.position, event)
+}
+
+function startResize(column: number, start: PointerEvent): void {
+  const [grip, width] = [start.target as HTMLElement, layout.widthOf(column)]
+  grip.setPointerCapture(start.pointerId)
+  grip.onpointermove = ({ clientX }) => layout.resize(column, width + clientX - start.clientX)
+  grip.onlostpointercapture = () => (grip.onpointermove = null)
 }
 </script>
 
@@ -132,38 +128,41 @@ function onKey(event: KeyboardEvent): void {
       class="viewport figures"
       role="grid"
       tabindex="0"
+      aria-readonly="true"
       :aria-label="label"
       :aria-rowcount="rowCount + 1"
       :aria-colcount="columns.length + 1"
       :aria-multiselectable="isSelected ? true : undefined"
-      :aria-activedescendant="cursor >= rowSpan[0] && cursor < rowSpan[1] ? `${id}-${cursor}` : undefined"
-      @scroll.passive="readScroll"
+      :aria-activedescendant="activeId"
+      v-on="layout.listeners"
+      @scroll.passive="layout.readScroll"
       @keydown.self="onKey"
     >
-      <div
-        class="sheet"
-        :style="{
-          width: `${GUTTER + edges[columns.length]}px`,
-          height: `${headerHeight + Math.min(fullHeight, TALLEST)}px`
-        }"
-      >
+      <div class="sheet" :style="layout.sheet">
         <div class="head" role="row" aria-rowindex="1" :style="{ height: `${headerHeight}px` }">
           <div class="gutter" role="columnheader" aria-colindex="1" :style="{ width: `${GUTTER}px` }">
             Row
           </div>
           <div
             v-for="column in shownColumns"
+            :id="cellId(HEADER, column)"
             :key="column"
             class="heading"
-            :class="{ numeric: columns[column].numeric }"
+            :class="{
+              numeric: columns[column].numeric && !$slots.header,
+              cursor: isCursor(HEADER, column),
+              ruled: $slots.header
+            }"
             role="columnheader"
             :aria-colindex="column + 2"
             :aria-sort="sortedness(column)"
-            :style="place(column)"
+            :style="layout.columnStyle(column)"
+            @focusin="cursor.column = column"
           >
             <button
               v-if="columns[column].sortable"
               class="name"
+              :tabindex="column === cursor.column ? 0 : -1"
               :title="`Sort by ${columns[column].label}`"
               @click="sortBy(column)"
             >
@@ -173,50 +172,47 @@ function onKey(event: KeyboardEvent): void {
             <div v-else class="name" :title="columns[column].label">
               <span class="truncate">{{ columns[column].label }}</span>
             </div>
-            <slot name="header" :column="column" />
+            <slot name="header" :column="column" :tabindex="column === cursor.column ? 0 : -1" />
+            <div class="grip" aria-hidden="true" @pointerdown.prevent="startResize(column, $event)" />
           </div>
         </div>
         <div
-          v-for="{ position, row } in shownRows"
-          :id="`${id}-${position}`"
+          v-for="{ position, row, cells } in shownRows"
           :key="position"
           class="line"
-          :class="{ cursor: position === cursor, pickable: isSelected }"
+          :class="{ pickable: isSelected }"
           role="row"
           :aria-rowindex="position + 2"
           :aria-selected="isSelected && row !== undefined ? isSelected(row) : undefined"
-          :style="{
-            top: `${headerHeight + position * ROW_HEIGHT - offset + scroll.top}px`,
-            height: `${ROW_HEIGHT}px`
-          }"
+          :style="layout.rowStyle(position)"
+          @mousedown.shift.prevent
           @click="pick(position, $event)"
         >
           <div class="gutter" role="rowheader" aria-colindex="1" :style="{ width: `${GUTTER}px` }">
             {{ row === undefined ? '…' : formatCount(row + 1) }}
           </div>
           <div
-            v-for="column in shownColumns"
+            v-for="{ column, cell, text } in cells"
+            :id="cellId(position, column)"
             :key="column"
             class="cell truncate"
-            :class="{ numeric: columns[column].numeric, muted: tiles.cellAt(position, column) === null }"
+            :class="{
+              numeric: columns[column].numeric,
+              muted: cell === null,
+              cursor: isCursor(position, column)
+            }"
             role="gridcell"
             :aria-colindex="column + 2"
-            :style="place(column)"
-            :title="written(tiles.cellAt(position, column), column)"
+            :style="layout.columnStyle(column)"
+            :title="text === '–' && cell === null ? 'A gap' : text"
+            @click="cursor.column = column"
           >
-            <slot
-              name="cell"
-              :column="column"
-              :row="row"
-              :cell="tiles.cellAt(position, column)"
-              :text="written(tiles.cellAt(position, column), column)"
-            >
-              {{ written(tiles.cellAt(position, column), column) }}
-            </slot>
+            <slot name="cell" :column="column" :row="row" :cell="cell" :text="text">{{ text }}</slot>
           </div>
         </div>
       </div>
     </div>
+    <p v-if="rowCount === 0" class="none muted" :style="{ top: `${headerHeight + 24}px` }">{{ empty }}</p>
   </div>
 </template>
 

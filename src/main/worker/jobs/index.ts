@@ -1,3 +1,4 @@
+import { dataJobs } from './data'
 import { featuresJobs } from './features'
 import { fitJobs } from './fit'
 import { libraryJobs } from './library'
@@ -5,6 +6,7 @@ import { solverJobs } from './solver'
 
 /** All that a utility process can do, from one file for each feature. */
 export const jobs = {
+  ...dataJobs,
   ...featuresJobs,
   ...fitJobs,
   ...libraryJobs,

@@ -1,0 +1,48 @@
+import { z } from 'zod'
+import { filterSchema } from '#core/explore/filter'
+import type { PageRow } from '#core/explore/list-rows'
+import type { LevelCount, Profile } from '#core/explore/profile'
+import { id, takes } from './endpoint'
+import { type DatasetSummary, displayName } from './library'
+
+export { testsFor } from '#core/explore/filter'
+export { changeReadOptions } from '#core/table/read-options'
+export { columnTypes, formatDate } from '#core/table/table'
+
+const index = z.number().int().min(0)
+
+export const dataContract = {
+  /** The matching rows in their order. The window keeps them, and asks for the cells of those in view. */
+  'data.rows': takes(
+    z.object({
+      versionId: id,
+      search: z.string().max(1000),
+      filters: z.array(filterSchema),
+      sort: z.object({ column: z.string(), descending: z.boolean() }).nullable()
+    })
+  ).returns<Int32Array>(),
+  'data.page': takes(
+    z.object({
+      versionId: id,
+      rows: z.array(index).max(1000),
+      firstColumn: index,
+      columnCount: index.max(1000)
+    })
+  ).returns<PageRow[]>(),
+  'data.profiles': takes(z.object({ versionId: id, columns: z.array(z.string()).max(100) })).returns<
+    Profile[]
+  >(),
+  /** The commonest levels that hold `text`, and how many hold it in all. */
+  'data.levels': takes(z.object({ versionId: id, column: z.string(), text: z.string().max(1000) })).returns<{
+    levels: LevelCount[]
+    total: number
+  }>(),
+  /** A new dataset of these rows, in the table's order. */
+  'data.subset': takes(
+    z.object({
+      versionId: id,
+      name: displayName,
+      rows: z.custom<Int32Array>((rows) => rows instanceof Int32Array)
+    })
+  ).returns<DatasetSummary>()
+}

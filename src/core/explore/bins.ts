@@ -1,0 +1,41 @@
+/** `count` bins of one width, each from its start up to the next one's. */
+export interface Bins {
+  start: number
+  width: number
+  count: number
+}
+
+export interface Extent {
+  least: number
+  most: number
+  /** Every value is a whole number. */
+  whole: boolean
+}
+
+/** Null if every value is a gap. */
+export function extentOf(values: Float64Array): Extent | null {
+  let [least, most, whole] = [Infinity, -Infinity, true]
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at]
+    if (value < least) least = value
+    if (value > most) most = value
+    if (whole && value > Math.floor(value)) whole = false
+  }
+  return least <= most ? { least, most, whole } : null
+}
+
+/** At most about `wanted` bins with round edges. Whole numbers get whole widths, or some bins would catch more of them. */
+export function binsOver({ least, most, whole }: Extent, wanted: number): Bins {
+  const rough = most / wanted - least / wanted
+  const power = 10 ** Math.floor(Math.log10(rough))
+  const round = power * ([1, 2, 5].find((step) => step * power >= rough * (1 - 1e-9)) ?? 10)
+  if (!(round > 0)) return { start: least, width: whole ? 1 : 0, count: 1 }
+  const width = whole ? Math.max(1, round) : round
+  const start = Math.floor(least / width + 1e-9) * width
+  return { start, width, count: 1 + binOf({ start, width, count: 2 * wanted }, most) }
+}
+
+/** The allowance puts 0.3 in the bin that starts at 3 × 0.1. Values beyond the ends go in the end bins. */
+export function binOf({ start, width, count }: Bins, value: number): number {
+  return count === 1 ? 0 : Math.max(0, Math.min(count - 1, Math.floor((value - start) / width + 1e-9)))
+}

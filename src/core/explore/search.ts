@@ -1,0 +1,60 @@
+import { type Column, GAP, hasLevels } from '../table/table'
+import { levelsContaining } from './filter'
+
+/** From the first value up to, but without, the second. */
+type Span = [from: number, before: number]
+
+const DAY = 86_400_000
+
+/** A search's words. Quotes hold a phrase together, and a date keeps its time. */
+export function searchTerms(search: string): string[] {
+  return Array.from(
+    search.matchAll(/["“]([^"“”]+)["”]|\d{4}-\d\d-\d\d \d\d(?::\d\d){1,2}|\S+/g),
+    ([whole, phrase]) => phrase ?? whole
+  )
+}
+
+/**
+ * Sets the flag of each row whose cell matches a term. Text matches where it holds the term. A
+ * number or date matches where the term is its start: "39" finds 39.1, and "2007-11" that month.
+ */
+export function markMatches(column: Column, term: string, found: Uint8Array): void {
+  if (hasLevels(column)) {
+    const { codes } = column
+    const flags = levelsContaining(column, term)
+    if (!flags.includes(1)) return
+    for (let row = 0; row < codes.length; row++) if (codes[row] !== GAP && flags[codes[row]]) found[row] = 1
+    return
+  }
+  const negative = /^[-−]/.test(term)
+  const span = column.type === 'date' ? dateSpan(term) : numberSpan(term.slice(Number(negative)))
+  if (!span) return
+  const { values } = column
+  const [from, before] = span
+  const sign = negative ? -1 : 1
+  for (let row = 0; row < values.length; row++) {
+    const value = sign * values[row]
+    if (value >= from && value < before) found[row] = 1
+  }
+}
+
+function numberSpan(term: string): Span | null {
+  const plain = /^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(term) ? term.replaceAll(',', '') : term
+  const parts = /^(\d*)(?:[.,](\d*))?$/.exec(plain)
+  if (!parts || !/\d/.test(plain)) return null
+  const [, whole, decimals = ''] = parts
+  // Parsing both ends as decimals rounds them exactly as the cells were rounded.
+  const digits = BigInt(whole + decimals)
+  const [from, before] = [digits, digits + 1n].map((end) => Number(`${end}e-${decimals.length}`))
+  return [from, Math.max(before, from * (1 + Number.EPSILON / 1.9))]
+}
+
+function dateSpan(term: string): Span | null {
+  const parts = /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[ T](\d\d):(\d\d)(?::(\d\d))?)?)?)?-?$/.exec(term)
+  if (!parts) return null
+  const start = parts.slice(1).filter(Boolean).map(Number)
+  // Half a millisecond early, since a time of day is not exact as a fraction.
+  const days = ([year, month = 1, day = 1, ...time]: number[]): number =>
+    (Date.UTC(year, month - 1, day, ...time) - 0.5) / DAY
+  return [days(start), days(start.with(-1, start[start.length - 1] + 1))]
+}

@@ -1,0 +1,74 @@
+import { allRows, type Column, GAP, hasLevels } from '../table/table'
+import { compareNames } from '../wording'
+
+/** Past this many levels the collator takes seconds, so they are ordered by plain keys. */
+const MOST_COLLATED = 20_000
+const DIGIT_VALUES = 1 << 16
+
+/** All rows in the order of a column. Ties keep the table's order, and gaps come last either way. */
+export function sortRows(column: Column, descending: boolean): Int32Array {
+  if (!hasLevels(column)) return orderOf(column.values, descending)
+  const ranks = levelRanks(column.levels)
+  const values = new Float64Array(column.codes.length)
+  column.codes.forEach((code, row) => (values[row] = code === GAP ? NaN : ranks[code]))
+  return orderOf(values, descending)
+}
+
+/** The positions of the values in their order, NaN last: a stable radix sort, 16 bits at a time. */
+export function orderOf(values: Float64Array, descending = false): Int32Array {
+  const words = sortableWords(values, descending)
+  let order: Int32Array = allRows(values.length)
+  let spare: Int32Array = new Int32Array(values.length)
+  const starts = new Int32Array(DIGIT_VALUES + 1)
+  for (const word of words) {
+    for (const shift of [0, 16]) {
+      starts.fill(0)
+      for (let at = 0; at < word.length; at++) starts[((word[at] >>> shift) & 0xffff) + 1]++
+      if (starts[((word[0] >>> shift) & 0xffff) + 1] === word.length) continue
+      for (let digit = 0; digit < DIGIT_VALUES; digit++) starts[digit + 1] += starts[digit]
+      for (let at = 0; at < order.length; at++)
+        spare[starts[(word[order[at]] >>> shift) & 0xffff]++] = order[at]
+      ;[order, spare] = [spare, order]
+    }
+  }
+  return order
+}
+
+/** A double's bits order as an unsigned integer once a negative's are inverted and a positive's sign is set. */
+function sortableWords(values: Float64Array, descending: boolean): [low: Uint32Array, high: Uint32Array] {
+  const [low, high] = [new Uint32Array(values.length), new Uint32Array(values.length)]
+  const bits = new DataView(new ArrayBuffer(8))
+  for (let at = 0; at < values.length; at++) {
+    // Adding 0 turns −0 into 0.
+    const value = (descending ? -values[at] : values[at]) + 0
+    bits.setFloat64(0, value)
+    if (Number.isNaN(value)) high[at] = 0xffffffff
+    else {
+      high[at] = value < 0 ? ~bits.getUint32(0) : bits.getUint32(0) | 0x80000000
+      low[at] = value < 0 ? ~bits.getUint32(4) : bits.getUint32(4)
+    }
+  }
+  return [low, high]
+}
+
+function levelRanks(levels: string[]): Int32Array {
+  const codes = levels.map((_, code) => code)
+  if (levels.length <= MOST_COLLATED) codes.sort((a, b) => compareNames(levels[a], levels[b]))
+  else {
+    const keys = levels.map(plainKey)
+    codes.sort((a, b) => (keys[a] < keys[b] ? -1 : Number(keys[a] > keys[b])))
+  }
+  const ranks = new Int32Array(levels.length)
+  codes.forEach((code, rank) => (ranks[code] = rank))
+  return ranks
+}
+
+/** Without case or accents, and with each run of digits behind its length, so that "a9" precedes "A10". */
+function plainKey(level: string): string {
+  return level
+    .normalize('NFD')
+    .toLowerCase()
+    .replace(/\p{M}|0*(\d+)/gu, (_, digits?: string) =>
+      digits ? `0${String.fromCharCode(digits.length)}${digits}` : ''
+    )
+}

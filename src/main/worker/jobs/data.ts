@@ -1,0 +1,49 @@
+import { listRows, pageOf } from '#core/explore/list-rows'
+import { commonestLevels, type Profile, profileOf } from '#core/explore/profile'
+import { sortRows } from '#core/explore/sort-rows'
+import { columnNamed, hasLevels } from '#core/table/table'
+import type { Jobs } from '../job-types'
+import { storeSubset } from '../store-dataset'
+
+const LEVELS_OFFERED = 200
+
+export const dataJobs = {
+  'data.rows': async ({ versionId, sort, ...query }, context) => {
+    const table = await context.table(versionId)
+    context.work.report({ message: sort ? 'Sorting' : 'Filtering', fraction: null })
+    const order =
+      sort &&
+      (await context.cache.get(
+        `order:${versionId}:${sort.descending}:${sort.column}`,
+        () => sortRows(columnNamed(table, sort.column), sort.descending),
+        (rows) => rows.byteLength
+      ))
+    return listRows(table, query, order, context.work)
+  },
+
+  'data.page': async ({ versionId, rows, firstColumn, columnCount }, context) => {
+    const table = await context.table(versionId)
+    return pageOf(table, rows, table.columns.slice(firstColumn, firstColumn + columnCount))
+  },
+
+  'data.profiles': async ({ versionId, columns }, context) => {
+    const table = await context.table(versionId)
+    const profiles: Profile[] = []
+    for (const name of columns) {
+      profiles.push(profileOf(columnNamed(table, name)))
+      await context.work.checkpoint()
+    }
+    return profiles
+  },
+
+  'data.levels': async ({ versionId, column: name, text }, context) => {
+    const column = columnNamed(await context.table(versionId), name)
+    return hasLevels(column) ? commonestLevels(column, LEVELS_OFFERED, text) : { levels: [], total: 0 }
+  },
+
+  'data.subset': async ({ versionId, name, rows }, context) => {
+    const { rowCount } = await context.table(versionId)
+    const chosen = rows.toSorted().filter((row) => row >= 0 && row < rowCount)
+    return storeSubset(context, name, versionId, chosen)
+  }
+} satisfies Jobs

@@ -1,0 +1,148 @@
+<script setup lang="ts">
+// Under a column's name: its type, gaps, shape, range and distinct values, over all rows.
+import { computed, watchEffect } from 'vue'
+import type { ColumnType } from '#core/table/table'
+import { columnTypes } from '#contract/data'
+import type { ColumnDescription } from '#contract/library'
+import { counted, formatCount, formatPercent } from '#contract/wording'
+import MenuButton from '../ui/MenuButton.vue'
+import type { Profiles } from './profiles'
+
+const props = defineProps<{
+  column: ColumnDescription
+  rowCount: number
+  profiles: Profiles
+  tabindex: number
+  chosenType: boolean
+}>()
+const emit = defineEmits<{ retype: [type: ColumnType | undefined]; filter: [] }>()
+
+watchEffect((onCleanup) => onCleanup(props.profiles.want(props.column.name)))
+const profile = computed(() => props.profiles.known.get(props.column.name))
+const tallest = computed(() => Math.max(1, ...(profile.value?.bars ?? []).map(({ rows }) => rows)))
+
+const types = computed(() => [
+  ...columnTypes.map((type) => ({
+    label: `Read as ${type === 'text' ? type : `a ${type}`}`,
+    disabled: type === props.column.type,
+    run: () => emit('retype', type)
+  })),
+  ...(props.chosenType ? [{ label: 'Detect the type again', run: () => emit('retype', undefined) }] : [])
+])
+
+/** The two ends of the line under the bars. */
+const ends = computed(() => {
+  const { range, bars } = profile.value ?? { range: null, bars: [] }
+  return range ?? (bars.length > 0 ? [bars[0].name, formatPercent(bars[0].rows / props.rowCount, 0)] : [])
+})
+const endsWords = computed(() =>
+  profile.value?.range ? `From ${ends.value.join(' to ')}` : `Commonest: ${ends.value.join(', ')}`
+)
+</script>
+
+<template>
+  <div class="summary muted">
+    <div class="spread">
+      <MenuButton
+        class="type"
+        :items="types"
+        :tabindex="tabindex"
+        :aria-label="`Type of ${column.name}: ${column.type}`"
+        >{{ column.type }}</MenuButton
+      >
+      <button
+        class="link"
+        :tabindex="tabindex"
+        :aria-label="`Filter by ${column.name}`"
+        @click="$emit('filter')"
+      >
+        Filter
+      </button>
+    </div>
+    <button v-if="profile === null" class="link bars" :tabindex="tabindex" @click="profiles.retry()">
+      No summary. Try again
+    </button>
+    <div v-else class="bars" :class="{ apart: !profile?.range }" aria-hidden="true">
+      <span
+        v-for="(bar, index) in profile?.bars"
+        :key="index"
+        :title="`${bar.name}: ${counted(bar.rows, 'row')}`"
+      >
+        <i v-if="bar.rows > 0" :style="{ height: `${(100 * bar.rows) / tallest}%` }" />
+      </span>
+    </div>
+    <div class="spread" :title="ends.length > 0 ? endsWords : undefined">
+      <span v-if="ends.length > 0" class="visually-hidden">{{ endsWords }}.</span>
+      <span class="truncate" aria-hidden="true">{{ ends[0] }}</span>
+      <span aria-hidden="true">{{ ends[1] }}</span>
+    </div>
+    <div class="spread">
+      <span class="truncate">{{ profile ? `${formatCount(profile.distinct)} distinct` : '' }}</span>
+      <span
+        :class="{ warn: column.missing > 0 }"
+        :title="`${formatPercent(column.missing / rowCount)} of the rows`"
+      >
+        {{ column.missing > 0 ? counted(column.missing, 'gap') : 'no gaps' }}
+      </span>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.summary {
+  font-size: 11px;
+}
+.spread {
+  display: flex;
+  align-items: center;
+  justify-content: space-between;
+  gap: 6px;
+  min-height: 16px;
+  white-space: nowrap;
+}
+.summary :deep(.type) {
+  height: 20px;
+  padding: 0 6px;
+  border: 0;
+  border-radius: 4px;
+  background: var(--sunken);
+  color: var(--text);
+}
+.summary :deep(.type)::after {
+  content: '';
+  display: inline-block;
+  margin: 0 0 1px 5px;
+  border: 3.5px solid transparent;
+  border-top-color: var(--muted);
+  border-bottom: 0;
+}
+.bars {
+  display: flex;
+  gap: 1px;
+  height: 30px;
+  margin: 6px 0 2px;
+  border-bottom: 1px solid var(--line);
+}
+.bars span {
+  display: flex;
+  flex: 1;
+  align-items: flex-end;
+}
+.apart {
+  gap: 3px;
+}
+.apart span {
+  max-width: 28px;
+}
+.bars i {
+  flex: 1;
+  min-height: 1px;
+  background: color-mix(in srgb, var(--accent) 55%, var(--surface));
+}
+.apart i {
+  background: color-mix(in srgb, var(--muted) 55%, var(--surface));
+}
+.bars span:hover i {
+  background: var(--accent);
+}
+</style>

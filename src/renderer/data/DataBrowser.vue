@@ -1,0 +1,113 @@
+<script setup lang="ts">
+import { computed, toRef, useTemplateRef, watchPostEffect } from 'vue'
+import type { ColumnDescription, DatasetDescription } from '#contract/library'
+import { useRequest } from '../bridge/use-request'
+import { useLibrary } from '../state/library'
+import { useSelection } from '../state/selection'
+import RequestFrame from '../ui/RequestFrame.vue'
+import type { TableSort } from '../ui/virtual-table'
+import VirtualTable from '../ui/VirtualTable.vue'
+import ColumnSummary from './ColumnSummary.vue'
+import DataToolbar from './DataToolbar.vue'
+import { Profiles } from './profiles'
+import ReadingNotes from './ReadingNotes.vue'
+import { useListing } from './use-listing'
+import { useReread } from './use-reread'
+import { useRows } from './use-rows'
+
+const props = defineProps<{ description: DatasetDescription }>()
+
+const library = useLibrary()
+const selection = useSelection()
+const listing = useListing()
+const { request, count, load, between } = useRows(toRef(props, 'description'), listing)
+const reread = useReread(toRef(props, 'description'))
+const subset = useRequest('data.subset', { onResult: ({ id }) => void library.open(id) })
+const table = useTemplateRef('table')
+const toolbar = useTemplateRef('toolbar')
+
+const profiles = computed(() => new Profiles(props.description.versionId, props.description.rowCount))
+const placeOf = (column: string): number => props.description.columns.findIndex(({ name }) => name === column)
+
+function widthOf({ name, type }: ColumnDescription): number {
+  const least = type === 'text' || type === 'date' ? 176 : props.description.rowCount < 10_000 ? 148 : 176
+  return Math.min(260, Math.max(least, name.length * 7 + 36))
+}
+const columns = computed(() =>
+  props.description.columns.map((column) => ({
+    label: column.name,
+    numeric: column.type === 'number',
+    sortable: true,
+    width: widthOf(column)
+  }))
+)
+
+const sort = computed({
+  get: (): TableSort | null =>
+    listing.sort && { column: placeOf(listing.sort.column), descending: listing.sort.descending },
+  set: (chosen) =>
+    (listing.sort = chosen && {
+      column: props.description.columns[chosen.column].name,
+      descending: chosen.descending
+    })
+})
+
+watchPostEffect(() => {
+  if (listing.wantedColumn === null || !table.value || library.tab !== 'data') return
+  table.value.goToColumn(placeOf(listing.wantedColumn))
+  listing.wantedColumn = null
+})
+
+function selectBetween(from: number, before: number, origin: string | null = null): void {
+  listing.select(() => selection.set(between(from, before), origin))
+}
+</script>
+
+<template>
+  <RequestFrame :request="reread.request">
+    <RequestFrame :request="subset">
+      <div class="stack grow">
+        <DataToolbar
+          ref="toolbar"
+          :description="description"
+          :count="count"
+          :settled="!request.busy && !request.failure && !request.cancelled"
+          @select="selectBetween(0, count, 'filtered')"
+          @subset="subset.run({ versionId: description.versionId, name: $event, rows: between(0, count) })"
+        />
+        <RequestFrame :request="request">
+          <VirtualTable
+            ref="table"
+            v-model:sort="sort"
+            label="Rows of the dataset"
+            empty="No row matches."
+            :columns="columns"
+            :row-count="count"
+            :load="load"
+            :header-height="128"
+            :is-selected="selection.has"
+            :pick-range="selectBetween"
+            @pick="(row, adding) => listing.select(() => selection.pick(row, adding))"
+          >
+            <template #header="{ column, tabindex }">
+              <ColumnSummary
+                :column="description.columns[column]"
+                :row-count="description.rowCount"
+                :profiles="profiles"
+                :tabindex="tabindex"
+                :chosen-type="
+                  !!description.options.columns?.some(
+                    ({ name, type }) => type && name === columns[column].label
+                  )
+                "
+                @retype="reread.change({ columns: [{ name: columns[column].label, type: $event }] })"
+                @filter="toolbar?.addFilter(columns[column].label)"
+              />
+            </template>
+          </VirtualTable>
+        </RequestFrame>
+        <ReadingNotes :description="description" @remedy="reread.change" @reset="reread.reset" />
+      </div>
+    </RequestFrame>
+  </RequestFrame>
+</template>

@@ -1,0 +1,21 @@
+<script setup lang="ts">
+import { useQuery } from '../bridge/use-request'
+import { useDataset } from '../state/dataset'
+import RequestFrame from '../ui/RequestFrame.vue'
+import DataBrowser from './DataBrowser.vue'
+
+const dataset = useDataset()
+const described = useQuery('dataset.describe', () => ({ versionId: dataset.value.versionId }))
+</script>
+
+<template>
+  <RequestFrame class="data" :request="described">
+    <DataBrowser v-if="described.value" :description="described.value" />
+  </RequestFrame>
+</template>
+
+<style scoped>
+.data {
+  padding: 12px 14px;
+}
+</style>

@@ -1,0 +1,40 @@
+<script setup lang="ts">
+defineProps<{ text: string; editable?: boolean }>()
+defineEmits<{ edit: []; remove: [] }>()
+</script>
+
+<template>
+  <span class="chip row small">
+    <button v-if="editable" class="truncate" :title="`Change: ${text}`" @click="$emit('edit')">
+      {{ text }}
+    </button>
+    <span v-else class="truncate" :title="text">{{ text }}</span>
+    <button class="remove" :aria-label="`Remove: ${text}`" @click="$emit('remove')">×</button>
+  </span>
+</template>
+
+<style scoped>
+.chip {
+  gap: 0;
+  max-width: 420px;
+  height: 26px;
+  padding-left: 10px;
+  border-radius: 13px;
+  background: var(--accent-soft);
+}
+button {
+  padding: 0;
+  border: 0;
+  background: none;
+  cursor: pointer;
+}
+button:hover {
+  color: var(--accent);
+}
+.remove {
+  flex: none;
+  width: 26px;
+  height: 26px;
+  font-size: 15px;
+}
+</style>

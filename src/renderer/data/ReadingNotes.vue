@@ -1,0 +1,59 @@
+<script setup lang="ts">
+// What the import assumed, skipped or merged, each with the other reading.
+import { computed, ref } from 'vue'
+import type { ReadOptions } from '#core/table/read-options'
+import type { DatasetDescription } from '#contract/library'
+import { counted } from '#contract/wording'
+import NoticeBox from '../ui/NoticeBox.vue'
+
+const props = defineProps<{ description: DatasetDescription }>()
+defineEmits<{ remedy: [change: Partial<ReadOptions>]; reset: [] }>()
+
+const open = ref(props.description.warnings.length <= 2)
+const chosen = computed(() => Object.keys(props.description.options).some((key) => key !== 'sheet'))
+</script>
+
+<template>
+  <section class="stack notes small" aria-label="How the file was read">
+    <div class="row">
+      <span class="muted truncate"
+        >{{ description.subset ? 'Some rows of' : 'Read from' }} {{ description.fileName
+        }}{{ chosen ? ', with your choices' : '' }}</span
+      >
+      <button v-if="chosen" class="link" @click="$emit('reset')">Read it as detected</button>
+      <button v-if="description.warnings.length > 0" class="link" :aria-expanded="open" @click="open = !open">
+        {{ open ? 'Hide' : 'Show' }} {{ counted(description.warnings.length, 'note') }} on the reading
+      </button>
+    </div>
+    <div
+      v-if="open && description.warnings.length > 0"
+      class="stack list"
+      role="group"
+      aria-label="Notes on the reading"
+      tabindex="0"
+    >
+      <NoticeBox
+        v-for="(warning, index) in description.warnings"
+        :key="index"
+        :message="warning.message"
+        :remedies="warning.remedies"
+        @remedy="$emit('remedy', $event)"
+      />
+    </div>
+  </section>
+</template>
+
+<style scoped>
+.notes {
+  flex: none;
+  gap: 6px;
+}
+.notes > .row {
+  gap: 12px;
+}
+.list {
+  max-height: 24vh;
+  gap: 4px;
+  overflow-y: auto;
+}
+</style>

@@ -1,0 +1,70 @@
+import { defineStore } from 'pinia'
+import { computed, ref, shallowRef, type UnwrapNestedRefs, watch } from 'vue'
+import type { Filter } from '#core/explore/filter'
+import { useDataset } from '../state/dataset'
+import { useLibrary } from '../state/library'
+import { useSelection } from '../state/selection'
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the store's type is inferred from it
+function listingStore(datasetId: number) {
+  const selection = useSelection(datasetId)
+  const search = ref('')
+  const filters = shallowRef<Filter[]>([])
+  const sort = shallowRef<{ column: string; descending: boolean } | null>(null)
+  /** The selection as it was when it was isolated. A click on one of its rows must not hide the others. */
+  const only = shallowRef<{ rows: Int32Array; origin: string | null } | null>(null)
+  /** A column to scroll to, once the table is on show. */
+  const wantedColumn = ref<string | null>(null)
+  let picking = false
+
+  watch(
+    [() => selection.isolated, () => selection.rows, () => selection.origin],
+    () => {
+      if (picking) return
+      only.value = selection.isolated ? { rows: selection.rows, origin: selection.origin } : null
+      // Whoever asks for these rows expects all of them.
+      if (only.value) [search.value, filters.value] = ['', []]
+    },
+    { immediate: true, flush: 'sync' }
+  )
+
+  /** Changes the selection from within the table, which goes on listing the same rows. */
+  function select(change: () => void): void {
+    picking = true
+    change()
+    selection.isolated = false
+    picking = false
+  }
+
+  function releaseRows(): void {
+    selection.isolated = false
+    only.value = null
+  }
+
+  function showAll(): void {
+    releaseRows()
+    search.value = ''
+    filters.value = []
+  }
+
+  /** Opens the Data tab on the rows that pass one filter. */
+  function open(filter: Filter): void {
+    showAll()
+    filters.value = [filter]
+    wantedColumn.value = filter.column
+    useLibrary().tab = 'data'
+  }
+
+  const narrowed = computed(
+    () => search.value.trim() !== '' || filters.value.length > 0 || only.value !== null
+  )
+
+  return { search, filters, sort, only, wantedColumn, narrowed, select, releaseRows, showAll, open }
+}
+
+export type Listing = UnwrapNestedRefs<ReturnType<typeof listingStore>>
+
+/** Which rows the Data tab lists, and in what order. */
+export function useListing(datasetId = useDataset().value.id): Listing {
+  return defineStore(`listing-${datasetId}`, () => listingStore(datasetId))()
+}

@@ -1,0 +1,80 @@
+import { computed, type Ref, shallowRef, watch } from 'vue'
+import { testsFor } from '#contract/data'
+import type { DatasetDescription } from '#contract/library'
+import { call } from '../bridge/client'
+import { type RequestStatus, useQuery } from '../bridge/use-request'
+import type { RowLoader } from '../ui/virtual-table'
+import type { Listing } from './use-listing'
+
+export interface ListedRows {
+  request: RequestStatus
+  count: Readonly<Ref<number>>
+  load: Readonly<Ref<RowLoader>>
+  /** The dataset's rows at these positions of the list. */
+  between(from: number, before: number): Int32Array
+}
+
+/** The rows that a listing picks out of one version. Only their numbers are held here. */
+export function useRows(description: Readonly<Ref<DatasetDescription>>, listing: Listing): ListedRows {
+  /** Null for all rows in the table's order. */
+  const matching = shallowRef<Int32Array | null>(null)
+
+  watch(
+    description,
+    ({ columns }) => {
+      const types = new Map(columns.map(({ name, type }) => [name, testsFor[type]]))
+      listing.filters = listing.filters.filter(({ column, test }) => types.get(column)?.includes(test.kind))
+      if (listing.sort && !types.has(listing.sort.column)) listing.sort = null
+      matching.value = null
+    },
+    { immediate: true, flush: 'sync' }
+  )
+
+  const request = useQuery('data.rows', () => {
+    const { filters, sort } = listing
+    const search = listing.search.trim()
+    return search || filters.length > 0 || sort
+      ? { versionId: description.value.versionId, search, filters, sort }
+      : undefined
+  })
+  watch(
+    () => request.value,
+    (rows) => (matching.value = rows),
+    { flush: 'sync' }
+  )
+
+  const rows = computed(() => {
+    const { rowCount } = description.value
+    const only = listing.only?.rows.filter((row) => row < rowCount)
+    if (!only || !matching.value) return only ?? matching.value
+    const chosen = new Uint8Array(rowCount)
+    for (const row of only) chosen[row] = 1
+    return matching.value.filter((row) => chosen[row])
+  })
+  const count = computed(() => rows.value?.length ?? description.value.rowCount)
+
+  function between(from: number, before: number): Int32Array {
+    return (
+      rows.value?.slice(from, before) ??
+      new Int32Array(Math.max(0, Math.min(before, count.value) - from)).map((_, index) => from + index)
+    )
+  }
+
+  const load = shallowRef<RowLoader>(() => [])
+  watch(
+    [rows, description],
+    () => {
+      const { versionId } = description.value
+      load.value = ({ offset, count, firstColumn, columnCount }) =>
+        call('data.page', {
+          versionId,
+          rows: Array.from(between(offset, offset + count)),
+          firstColumn,
+          columnCount
+        })
+    },
+    { immediate: true }
+  )
+
+  return { request, count, load, between }
+}
