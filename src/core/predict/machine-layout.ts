@@ -1,0 +1,42 @@
+// The machines rearranged for the ONNX and SQL exports, which have no loops to walk them with.
+import { classPairs, type Predictor } from '../model/model'
+
+/** A support vector and its coefficients: one in all for a single machine, else one against each class. */
+export interface WeightedVector {
+  vector: number
+  coefficients: number[]
+}
+
+/**
+ * The support vectors of each class; a single machine has one group. The machine of classes i and j
+ * takes coefficient j of group i and coefficient i of group j, so that each vector is stored once.
+ */
+export function vectorGroups({ svm, outcome }: Predictor): WeightedVector[][] {
+  const size = outcome.task === 'classify' && svm.machines.length > 1 ? outcome.classes.length : 1
+  const groups = Array.from({ length: size }, () => new Map<number, number[]>())
+  for (const { pair, vectors, coefficients } of svm.machines) {
+    const [negative, positive] = pair && size > 1 ? pair : [0, 0]
+    vectors.forEach((vector, index) => {
+      const [own, other] = coefficients[index] > 0 ? [positive, negative] : [negative, positive]
+      const entry = groups[own].get(vector) ?? Array<number>(size).fill(0)
+      entry[other] += coefficients[index]
+      groups[own].set(vector, entry)
+    })
+  }
+  return groups.map((group) => [...group].map(([vector, coefficients]) => ({ vector, coefficients })))
+}
+
+/** A machine as one class sees it: `sign` times its score is in that class's favour. */
+export interface Contest {
+  machine: number
+  sign: 1 | -1
+}
+
+export function contestsByClass(classCount: number): Contest[][] {
+  const contests = Array.from({ length: classCount }, (): Contest[] => [])
+  classPairs(classCount).forEach(([negative, positive], machine) => {
+    contests[negative].push({ machine, sign: -1 })
+    contests[positive].push({ machine, sign: 1 })
+  })
+  return contests
+}

@@ -1,0 +1,20 @@
+export const modelFormats = ['model', 'onnx', 'sql', 'html', 'pdf'] as const
+/** The forms in which a model leaves Margin. */
+export type ModelFormat = (typeof modelFormats)[number]
+
+export const sqlDialects = ['sqlite', 'postgresql', 'spark'] as const
+export type SqlDialect = (typeof sqlDialects)[number]
+
+export const sqlDialectNames: Record<SqlDialect, string> = {
+  sqlite: 'SQLite',
+  postgresql: 'PostgreSQL',
+  spark: 'Spark SQL'
+}
+
+/** A kernel model's query lists every support vector, and has a column for each pair of classes. */
+export const sqlKernelLimits = { supportVectors: 10_000, numbers: 500_000, classes: 50, features: 1500 }
+
+/** "churn" for churn.csv.gz: what a table or a file made from this one is called at first. */
+export function stemOf(fileName: string): string {
+  return fileName.replace(/(\.(csv|tsv|txt|tab|dat|xlsx|gz|zip|json))+$/i, '') || fileName
+}

@@ -1,0 +1,60 @@
+import type { Cell } from '#core/table/table'
+import type { TableFormat } from '#core/table/table-format'
+
+/** Rows a batch at a time. The first row of all is the header. */
+export type RowBatches = Iterable<Cell[][]> | AsyncIterable<Cell[][]>
+
+export interface CsvDialect {
+  separator: ',' | ';' | '\t'
+  decimalMark: '.' | ','
+  lineEnd: '\n' | '\r\n'
+  /** Without it Excel reads UTF-8 as the system's code page. */
+  byteOrderMark: boolean
+}
+
+export const csvDialects: Record<Exclude<TableFormat, 'xlsx'>, CsvDialect> = {
+  csv: { separator: ',', decimalMark: '.', lineEnd: '\n', byteOrderMark: false },
+  'excel-csv': { separator: ',', decimalMark: '.', lineEnd: '\r\n', byteOrderMark: true },
+  'excel-csv-comma': { separator: ';', decimalMark: ',', lineEnd: '\r\n', byteOrderMark: true }
+}
+
+/** Spreadsheets may trim a cell first, and Japanese ones accept the full-width signs. */
+const FORMULA_START = /^\s*[=+\-@＝＋－＠]/
+/** A signed amount, or a lone dash, has no name, bracket or operator for a spreadsheet to evaluate. */
+const HARMLESS = /^(?:[-+]\p{Sc}?[\d.,'’ \u00a0\u202f]+(?:[eE][-+]?\d+)?[%\p{Sc}]?|-+|\+)$/u
+/** Any common separator, since a spreadsheet may split on several at once. */
+const NEEDS_QUOTES = /[",;\t\r\n]|^ | $/
+const NEEDS_CARE = /[",;\t\r\n]|^[\s=+\-@＝＋－＠]| $/
+
+function textField(text: string): string {
+  if (!NEEDS_CARE.test(text)) return text
+  const inert = FORMULA_START.test(text) && !HARMLESS.test(text.trim()) ? `'${text}` : text
+  return NEEDS_QUOTES.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert
+}
+
+function field(cell: Cell, { decimalMark }: CsvDialect): string {
+  if (typeof cell === 'string') return textField(cell)
+  if (cell === null || !Number.isFinite(cell)) return ''
+  return decimalMark === '.' ? String(cell) : String(cell).replace('.', ',')
+}
+
+/** Text that a spreadsheet would run as a formula gets a leading apostrophe. */
+export function csvLines(rows: Cell[][], dialect: CsvDialect): string {
+  let text = ''
+  for (const row of rows) {
+    let line = field(row[0], dialect)
+    for (let column = 1; column < row.length; column++)
+      line += dialect.separator + field(row[column], dialect)
+    // Readers skip an empty line, which would lose a one-column table's gap.
+    text += (line || '""') + dialect.lineEnd
+  }
+  return text
+}
+
+export async function* csvText(batches: RowBatches, dialect: CsvDialect): AsyncGenerator<string> {
+  let mark = dialect.byteOrderMark ? '\ufeff' : ''
+  for await (const rows of batches) {
+    yield mark + csvLines(rows, dialect)
+    mark = ''
+  }
+}
