@@ -1,10 +1,11 @@
 import { Command, CommanderError } from 'commander'
 import { MarginError } from '#core/errors'
 import manifest from '../../package.json' with { type: 'json' }
+import { addInspect } from './inspect'
 import { advice, tell } from './terminal'
 import { addTrain } from './train'
 
-const commands = [addTrain]
+const commands = [addInspect, addTrain]
 
 const EXIT = { data: 1, usage: 2, interrupted: 130 }
 

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { cancelled, type Remedy, type Warning } from '#core/errors'
 import type { FitSettings } from '#core/model/settings'
 import type { Progress, Work } from '#core/work'
+import { readFlagsFor } from '#tasks/read-flags'
 import { flagsFor } from '#tasks/settings-flags'
 
 const QUIET_MILLISECONDS = 300
@@ -36,7 +37,13 @@ export function tell(text: string): void {
 /** The remedies that are a matter of settings, as the flags to try. */
 export function advice(remedies: Remedy<unknown>[] = []): string {
   const tries = remedies
-    .map(({ change }) => flagsFor(Object(change) as Partial<FitSettings>).join(' '))
+    .map(({ change }) => [
+      ...flagsFor(Object(change) as Partial<FitSettings>),
+      ...readFlagsFor(Object(change))
+    ])
+    .map((flags) =>
+      flags.map((flag) => (/^[\w.,=+-]+$/.test(flag) ? flag : `'${flag.replaceAll("'", "'\\''")}'`)).join(' ')
+    )
     .filter((flags) => flags && flags.length < 80)
   return tries.length > 0 ? ` Try ${tries.join(', or ')}.` : ''
 }

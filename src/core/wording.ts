@@ -51,9 +51,19 @@ export function formatSeconds(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${formatNumber(seconds / 3600, 2)} h`
 }
 
+/** A user's text within a message: on one line, and cut short if long. */
+export function quoted(text: string): string {
+  const shown = text.slice(0, 60).replace(/\p{Cc}/gu, ' ')
+  return `“${shown}${text.length > 60 ? '…' : ''}”`
+}
+
+/** "a, b and c", or "a, b and 7 more" when the items are the first of `total`. */
+export function listed(items: string[], total = items.length): string {
+  const all = total > items.length ? [...items, `${formatCount(total - items.length)} more`] : items
+  return all.length > 1 ? `${all.slice(0, -1).join(', ')} and ${all.at(-1)}` : all.join('')
+}
+
 /** “a”, “b” and 3 more. */
 export function quotedList(names: string[], most = 5): string {
-  const items = names.slice(0, most).map((name) => `“${name}”`)
-  if (names.length > most) items.push(`${formatCount(names.length - most)} more`)
-  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : items.join('')
+  return listed(names.slice(0, most).map(quoted), names.length)
 }

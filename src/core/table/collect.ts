@@ -10,7 +10,7 @@ import {
   UNSURE_POINT
 } from './parse-number'
 import type { ColumnChoices } from './read-options'
-import { Occurrences } from './wording'
+import { Occurrences } from './occurrences'
 
 /** Rows of cells as typed, each with the line of the file where it starts. */
 export interface Batch {

@@ -5,10 +5,11 @@ import { isGapAmongValues } from './gaps'
 import type { Built, FileHabits } from './habits'
 import { CENTURY_PIVOT, OrderTally, scanDate } from './parse-date'
 import type { DateOrder, ReadWarning } from './read-options'
-import { dateOrders } from './read-options'
 import type { DateColumn } from './table'
 import { formatDate } from './table'
-import { columnRemedy, counted, Occurrences, quoted } from './wording'
+import { Occurrences } from './occurrences'
+import { columnRemedy, dateOrders, dateOrderWords } from './read-options'
+import { counted, quoted } from '../wording'
 
 /** Each distinct cell of a column, read in every order. */
 export interface DateSurvey {
@@ -19,8 +20,6 @@ export interface DateSurvey {
   shortYear?: string
   shifted?: string
 }
-
-const ORDER_WORDS = { dmy: 'day first', mdy: 'month first', ymd: 'year first' }
 
 /** Null as soon as it is plain that most of the column is not dates. */
 export async function surveyDates(collector: TextCollector, work: Work): Promise<DateSurvey | null> {
@@ -63,7 +62,7 @@ export function buildDateColumn(
   habits: FileHabits
 ): Built<DateColumn> {
   const { name, dateOrder: chosen } = collector.choices
-  const order = chosen ?? survey.tally.clear ?? assumedOrder(collector, habits)
+  const order = chosen ?? survey.tally.clear ?? assumedOrder(collector.texts, habits)
   const days = survey.days[order]
   const values = new Float64Array(collector.length)
   for (let row = 0; row < values.length; row++) values[row] = days[collector.codes[row]]
@@ -86,7 +85,7 @@ export function buildDateColumn(
   }
 }
 
-function assumedOrder({ texts }: TextCollector, habits: FileHabits): DateOrder {
+export function assumedOrder(texts: string[], habits: FileHabits): DateOrder {
   if (habits.dateOrder === 'dmy' || habits.dateOrder === 'mdy') return habits.dateOrder
   const slashes = texts.some((text) => /\d\/\d/.test(text))
   return slashes && !habits.continental && habits.decimalMark !== ',' ? 'mdy' : 'dmy'
@@ -104,8 +103,8 @@ function orderWarning(
   const code = texts.findIndex((_, candidate) => differs(others[0], candidate))
   return {
     code: 'ambiguous-dates',
-    message: `The dates in ${quoted(name)} can be read in more than one order. They were read ${ORDER_WORDS[order]}, so ${quoted(texts[code].trim())} is ${formatDate(days[order][code], false)}.`,
-    remedies: others.map((other) => columnRemedy(`Read ${ORDER_WORDS[other]}`, { name, dateOrder: other }))
+    message: `The dates in ${quoted(name)} can be read in more than one order. They were read ${dateOrderWords[order]}, so ${quoted(texts[code].trim())} is ${formatDate(days[order][code], false)}.`,
+    remedies: others.map((other) => columnRemedy(`Read ${dateOrderWords[other]}`, { name, dateOrder: other }))
   }
 }
 
@@ -123,7 +122,7 @@ function unreadableWarning(
   if (unreadable.count === 0) return null
   return {
     code: 'unreadable-dates',
-    message: `In ${quoted(choices.name)}, ${counted(unreadable.count, 'cell')} could not be read as a date${order ? `, ${ORDER_WORDS[order]},` : ''} and became ${unreadable.count === 1 ? 'a gap' : 'gaps'}: ${unreadable.cells}.`,
+    message: `In ${quoted(choices.name)}, ${counted(unreadable.count, 'cell')} could not be read as a date${order ? `, ${dateOrderWords[order]},` : ''} and became ${unreadable.count === 1 ? 'a gap' : 'gaps'}: ${unreadable.cells}.`,
     remedies: [columnRemedy('Read the column as text', { name: choices.name, type: 'text' })]
   }
 }
@@ -137,7 +136,7 @@ export function partlyDatesWarning({ choices: { name } }: TextCollector, { tally
     message: `Most of ${quoted(name)} looks like dates, but no one order of day and month reads nearly all of it. Its cells were kept as they are.`,
     remedies: orders.length
       ? orders.map((dateOrder) =>
-          columnRemedy(`Read as dates, ${ORDER_WORDS[dateOrder]}`, { name, type: 'date', dateOrder })
+          columnRemedy(`Read as dates, ${dateOrderWords[dateOrder]}`, { name, type: 'date', dateOrder })
         )
       : [columnRemedy('Read as dates, with gaps for the rest', { name, type: 'date' })]
   }

@@ -10,7 +10,8 @@ import { buildLevelColumn } from './level-column'
 import { buildNumberColumn } from './number-column'
 import { clearMark, isNumber } from './parse-number'
 import type { ReadWarning } from './read-options'
-import { columnRemedy, quoted } from './wording'
+import { columnRemedy } from './read-options'
+import { quoted } from '../wording'
 
 /** All that is known of a column once the whole file has been read. */
 interface Evidence {
@@ -38,8 +39,9 @@ export async function buildColumns(
     usesNA: numeric.some(({ usesNA }) => usesNA)
   }
   const built: Built[] = []
-  for (const column of evidence) {
-    built.push(build(column, habits))
+  for (const [place, { choices }] of collectors.entries()) {
+    const { column, warnings } = build(evidence[place], habits)
+    built.push({ column: choices.gaps?.length ? { ...column, gaps: choices.gaps } : column, warnings })
     work.report({ message: 'Deciding the columns’ types', fraction: built.length / evidence.length })
     await work.checkpoint()
   }

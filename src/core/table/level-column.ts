@@ -4,7 +4,8 @@ import type { Built, FileHabits } from './habits'
 import type { ReadWarning } from './read-options'
 import type { LevelColumn } from './table'
 import { GAP } from './table'
-import { columnRemedy, counted, listed, quoted } from './wording'
+import { columnRemedy } from './read-options'
+import { compareNames, counted, listed, quoted } from '../wording'
 
 /** Spellings with the same key differ only by case, padding or the encoding of their accents. */
 export function levelKey(text: string): string {
@@ -18,7 +19,8 @@ export function cleanLevel(text: string): string {
   return /[^\0-\xff]/.test(trimmed) ? trimmed.replace(/^[\u200b\ufeff]+|\u200b$/g, '').normalize() : trimmed
 }
 
-const collator = new Intl.Collator('en', { numeric: true })
+/** More levels than anyone reads through stay in the file's order, which saves a long sort. */
+const SORTED_LEVELS = 20_000
 
 export function buildLevelColumn(collector: TextCollector, habits: FileHabits): Built<LevelColumn> {
   collector.resize(collector.length)
@@ -78,7 +80,7 @@ function mergeLevels(
         ? [group]
         : group.members.map((code) => ({ level: texts[code], members: [code] }))
     )
-  groups.sort((one, other) => collator.compare(one.level, other.level))
+  if (groups.length <= SORTED_LEVELS) groups.sort((one, other) => compareNames(one.level, other.level))
   groups.forEach(({ members }, place) => members.forEach((code) => (recode[code] = place)))
   return {
     levels: groups.map(({ level }) => level),

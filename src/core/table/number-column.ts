@@ -3,7 +3,8 @@ import type { Built, FileHabits } from './habits'
 import { clearMark, COMMA, parseNumber, POINT, UNSURE_COMMA, UNSURE_POINT, valueUnder } from './parse-number'
 import type { DecimalMark, ReadWarning } from './read-options'
 import type { NumberColumn } from './table'
-import { columnRemedy, counted, listed, quoted } from './wording'
+import { columnRemedy } from './read-options'
+import { counted, listed, quoted } from '../wording'
 
 export function buildNumberColumn(collector: NumberCollector, habits: FileHabits): Built<NumberColumn> {
   collector.resize(collector.length)

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Warning } from '../errors'
+import type { Remedy, Warning } from '../errors'
 import { columnTypes } from './table'
 
 export const decimalMarks = ['.', ','] as const
@@ -25,7 +25,9 @@ export const separators = {
   none: ''
 } as const
 
-const markers = z.array(z.string().max(200)).max(100)
+const markers = z
+  .array(z.string().regex(/^[^=]{0,200}$/, 'A gap marker is short, and holds no “=”.'))
+  .max(100)
 
 /** Choices for the whole file, which a column's own choices override. */
 const cellChoices = z.strictObject({
@@ -83,6 +85,10 @@ function withoutUnset<Choices extends object>(choices: Choices): Choices {
   return Object.fromEntries(Object.entries(choices).filter(([, value]) => value !== undefined)) as Choices
 }
 
+export function columnRemedy(label: string, choices: ColumnChoices): Remedy<Partial<ReadOptions>> {
+  return { label, change: { columns: [choices] } }
+}
+
 /** All that applies to one column: its own choices, over those for the whole file. */
 export function choicesFor(options: ReadOptions, name: string): ColumnChoices {
   const own = options.columns?.find((column) => column.name === name)
@@ -114,4 +120,24 @@ export interface Detected {
   /** Null where no column shows one. */
   decimalMark: DecimalMark | null
   dateOrder: DateOrder | null
+}
+
+export const dateOrderWords = { dmy: 'day first', mdy: 'month first', ymd: 'year first' }
+
+export function separatorWords(separator: string): string {
+  const words = ['tabs', 'semicolons', 'bars', 'commas', 'spaces', 'two or more spaces', 'nothing']
+  return words[Object.values<string>(separators).indexOf(separator)] ?? JSON.stringify(separator)
+}
+
+/** "UTF-8", "separated by semicolons", "decimal comma" … */
+export function describeDetected(detected: Detected): string[] {
+  const { format, sheet, encoding, separator, skipLines, header, decimalMark, dateOrder } = detected
+  return [
+    { text: '', gzip: 'gzip', zip: `“${sheet}” in a zip archive`, xlsx: `sheet “${sheet}”` }[format],
+    encoding?.toUpperCase(),
+    separator && `separated by ${separatorWords(separator)}`,
+    header ? `names on line ${skipLines + 1}` : 'no header',
+    decimalMark && `decimal ${decimalMark === '.' ? 'point' : 'comma'}`,
+    dateOrder && `dates ${dateOrderWords[dateOrder]}`
+  ].filter((part): part is string => Boolean(part))
 }

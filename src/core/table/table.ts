@@ -11,6 +11,8 @@ interface NamedColumn {
   name: string
   /** The file marks it as naming rows, as with the index column that pandas and R write. */
   identifier?: boolean
+  /** The cells that the user chose as gaps, such as −999. They are gaps when a model reads new rows too. */
+  gaps?: string[]
 }
 
 export interface NumberColumn extends NamedColumn {
@@ -54,6 +56,13 @@ export function hasLevels(column: Column): column is LevelColumn {
 
 export function isGap(column: Column, row: number): boolean {
   return hasLevels(column) ? column.codes[row] === GAP : Number.isNaN(column.values[row])
+}
+
+export function countGaps(column: Column): number {
+  const length = hasLevels(column) ? column.codes.length : column.values.length
+  let gaps = 0
+  for (let row = 0; row < length; row++) if (isGap(column, row)) gaps++
+  return gaps
 }
 
 export function formatDate(days: number, withTime: boolean): string {

@@ -16,6 +16,8 @@ export interface GridPass {
 /** A text file or a sheet as rows of cells, before anything is known about where the table lies. */
 export interface Grid extends Pick<Detected, 'format' | 'sheets' | 'sheet' | 'separator' | 'quote'> {
   name: string
+  /** The passes end before the file does, so their last rows are no footer. */
+  partial?: () => boolean
   read(): GridPass
 }
 

@@ -1,5 +1,5 @@
 import { MarginError } from '#core/errors'
-import { quoted } from '#core/table/wording'
+import { quoted } from '#core/wording'
 
 /** docs/import.md states these. Bytes, rows and cells bound a table in memory, not a file to score. */
 export const limits = {
@@ -11,6 +11,8 @@ export const limits = {
   lineLength: 16_000_000,
   /** A workbook's shared text is held in memory while its rows are read. */
   workbookText: 500e6,
+  workbookPart: 50e6,
+  archiveFiles: 5000,
   /** No table packs this tightly. Archives that unpack to less than `smallArchive` are let through. */
   packingRatio: 400,
   smallArchive: 200e6

@@ -7,7 +7,7 @@ import { buildColumns } from '#core/table/infer'
 import type { Detected, ReadOptions, ReadWarning } from '#core/table/read-options'
 import { choicesFor, separators } from '#core/table/read-options'
 import type { Column, Table } from '#core/table/table'
-import { counted, listed, quoted } from '#core/table/wording'
+import { counted, listed, quoted } from '#core/wording'
 import type { Work } from '#core/work'
 import { stage } from '#core/work'
 import type { Grid } from './grid'
@@ -109,7 +109,7 @@ async function collect(
   return rowCount
 }
 
-function checkChosenColumns({ names }: Shape, { columns = [] }: ReadOptions): void {
+export function checkChosenColumns({ names }: Shape, { columns = [] }: ReadOptions): void {
   const known = new Set(names)
   const unknown = columns.find(({ name }) => !known.has(name))
   if (unknown)

@@ -1,6 +1,7 @@
 import type { Batch } from '#core/table/collect'
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
-import { counted, Occurrences } from '#core/table/wording'
+import { Occurrences } from '#core/table/occurrences'
+import { counted } from '#core/wording'
 import type { Work } from '#core/work'
 import { addsUp, isLabelledTotal, isNote, mayBeTotal } from './footer'
 import type { Grid, GridBatch, GridPass } from './grid'
@@ -40,6 +41,11 @@ export class RowPass {
     this.grid = source.read()
   }
 
+  /** In a sheet, a cell to the right of the table cannot have shifted the others. */
+  private get keepsLongRows(): boolean {
+    return this.options.keepLongRows ?? this.source.format === 'xlsx'
+  }
+
   async *batches(): AsyncGenerator<RowBatch> {
     for await (const batch of this.grid.batches) {
       this.hold(batch)
@@ -47,7 +53,7 @@ export class RowPass {
       if (this.held.rows.length > FOOTER_ROWS)
         yield* this.release(this.held.rows.length - FOOTER_ROWS, batch.fraction)
     }
-    await this.dropFooter()
+    if (!this.source.partial?.()) await this.dropFooter()
     yield* this.release(this.held.rows.length, 1)
   }
 
@@ -151,7 +157,7 @@ export class RowPass {
     // A sheet stores no trailing blanks, and a separator after the last name promises no cell.
     const lacks = this.source.format !== 'xlsx' && row.length < names.length && header?.[row.length] !== ''
     if (overflows) this.long.add(line)
-    if (overflows && !this.options.keepLongRows) return false
+    if (overflows && !this.keepsLongRows) return false
     if (lacks) this.short.add(line)
     if (overflows || lacks) batch.ragged.push(batch.rows.length)
     while (row.length < names.length) row.push('')
@@ -170,7 +176,7 @@ export class RowPass {
     const found: [Occurrences, ReadWarning][] = [
       [
         long,
-        this.options.keepLongRows
+        this.keepsLongRows
           ? {
               code: 'long-rows',
               message: `${rows(long)} cut to the table’s ${columns}, and may have values out of place: ${long.lines}.`

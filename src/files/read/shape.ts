@@ -2,7 +2,7 @@ import { MarginError } from '#core/errors'
 import type { Batch } from '#core/table/collect'
 import { cleanLevel } from '#core/table/level-column'
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
-import { counted, listed, quoted } from '#core/table/wording'
+import { counted, listed, quoted } from '#core/wording'
 import type { Grid } from './grid'
 import { commonest, filledCells, isBlank } from './grid'
 import { Body, findFirstRow, isRule, kindOf } from './header'
@@ -51,6 +51,7 @@ async function readHead(grid: Grid, skipLines: number): Promise<Batch> {
 export async function findShape(grid: Grid, options: ReadOptions): Promise<Shape> {
   const { rows, lines } = await readHead(grid, options.skipLines ?? 0)
   if (rows.length === 0) throw emptyError(grid, options)
+  if (grid.format === 'xlsx') padToWidest(rows)
   const body = new Body(rows)
   const afterBlank = lines.map((line, index) => index > 0 && line > lines[index - 1] + 1)
   const first = options.skipLines === undefined ? findFirstRow(body, afterBlank) : 0
@@ -77,6 +78,12 @@ export async function findShape(grid: Grid, options: ReadOptions): Promise<Shape
     body,
     warnings
   }
+}
+
+/** A sheet stores no blanks after a row's last value. */
+function padToWidest(rows: string[][]): void {
+  const width = Math.max(...rows.map((row) => row.length))
+  for (const row of rows) while (row.length < width) row.push('')
 }
 
 function emptyError({ name, sheet }: Grid, { skipLines }: ReadOptions): MarginError {

@@ -3,7 +3,7 @@ import { open, stat } from 'node:fs/promises'
 import { statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { MarginError } from '#core/errors'
-import { quoted } from '#core/table/wording'
+import { quoted } from '#core/wording'
 
 /** A file's bytes, wherever they are kept. */
 export interface Source {

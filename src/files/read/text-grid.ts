@@ -1,6 +1,6 @@
 import type { Batch } from '#core/table/collect'
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
-import { counted } from '#core/table/wording'
+import { counted } from '#core/wording'
 import type { Decoder } from './decode'
 import { decoderFor } from './decode'
 import { detectDialect, SEPARATOR_LINE } from './dialect'

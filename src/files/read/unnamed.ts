@@ -1,7 +1,7 @@
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
 import type { Column } from '#core/table/table'
 import { GAP, hasLevels } from '#core/table/table'
-import { counted, listed, quoted } from '#core/table/wording'
+import { counted, listed, quoted } from '#core/wording'
 import type { Shape } from './shape'
 
 /** What the index column is called once a file has been through pandas or R a second time. */

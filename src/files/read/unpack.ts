@@ -1,7 +1,7 @@
 import { Readable, pipeline } from 'node:stream'
-import { createGunzip, createInflateRaw } from 'node:zlib'
+import { crc32, createGunzip, createInflateRaw } from 'node:zlib'
 import { MarginError } from '#core/errors'
-import { quoted } from '#core/table/wording'
+import { quoted } from '#core/wording'
 import { checkPacking } from './limits'
 
 export interface Chunk {
@@ -16,13 +16,25 @@ export interface Packed {
   size: number
   packing: 'none' | 'gzip' | 'deflate'
   stream(): AsyncIterable<Uint8Array>
+  /** What a zip archive's directory says of the unpacked bytes. */
+  expected?: { size: number; checksum: number }
 }
 
 const CHUNK_BYTES = 1 << 16
 
 /** Streams the unpacked bytes, in chunks small enough for their rows to die young. */
 export async function* unpack(packed: Packed): AsyncGenerator<Chunk> {
-  if (packed.packing !== 'none') return yield* inflate(packed)
+  const { expected } = packed
+  let [size, checksum] = [0, 0]
+  for await (const chunk of packed.packing === 'none' ? slice(packed) : inflate(packed)) {
+    if (expected) [size, checksum] = [size + chunk.bytes.length, crc32(chunk.bytes, checksum)]
+    if (expected && size > expected.size) break
+    yield chunk
+  }
+  if (expected && (size !== expected.size || checksum !== expected.checksum)) throw damaged(packed.name)
+}
+
+async function* slice(packed: Packed): AsyncGenerator<Chunk> {
   let read = 0
   for await (const chunk of packed.stream())
     for (let at = 0; at < chunk.length; at += CHUNK_BYTES) {

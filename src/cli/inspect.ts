@@ -1,0 +1,71 @@
+import type { Command } from 'commander'
+import { MarginError } from '#core/errors'
+import { describeDetected } from '#core/table/read-options'
+import type { Cell, Table } from '#core/table/table'
+import { cellAt, countGaps } from '#core/table/table'
+import { counted, formatCount } from '#core/wording'
+import type { ReadResult } from '#files/read/read-table'
+import { readTable } from '#files/read/read-table'
+import { fileSource } from '#files/read/source'
+import { addReadFlags, readOptionsFrom } from './read-flags'
+import { print, printable, TerminalWork, warn } from './terminal'
+
+export function addInspect(program: Command): void {
+  const command = program
+    .command('inspect')
+    .description('show how a file is read')
+    .argument('<file>', 'the table to read')
+    .option('--rows <n>', 'how many rows to show', '10')
+    .option('--json', 'print JSON for a program')
+  addReadFlags(command).action(async (file: string, flags: { rows: string; json?: boolean }) => {
+    if (!/^\d+$/.test(flags.rows))
+      throw new MarginError('bad-usage', `--rows takes a whole number, not “${flags.rows}”.`, { usage: true })
+    const result = await readTable(fileSource(file), readOptionsFrom(flags), new TerminalWork())
+    const rows = firstRows(result.table, Number(flags.rows))
+    print(flags.json ? asJson(result, rows) : asText(result, rows))
+    warn(result.warnings)
+  })
+}
+
+function firstRows({ columns, rowCount }: Table, count: number): Cell[][] {
+  return Array.from({ length: Math.min(count, rowCount) }, (_, row) =>
+    columns.map((column) => cellAt(column, row))
+  )
+}
+
+function asJson({ table, detected, warnings }: ReadResult, preview: Cell[][]): string {
+  const columns = table.columns.map((column) => ({
+    name: column.name,
+    type: column.type,
+    missing: countGaps(column),
+    identifier: column.identifier
+  }))
+  return JSON.stringify({ rows: table.rowCount, columns, preview, detected, warnings })
+}
+
+const WIDEST_CELL = 32
+
+/** One line for each column, with its first values to the right, so that a wide table fits too. */
+function asText({ table, detected }: ReadResult, rows: Cell[][]): string {
+  const lines = table.columns.map((column, place) => [
+    shown(column.name),
+    column.type + (column.identifier ? ', identifier' : ''),
+    formatCount(countGaps(column)),
+    rows.map((row) => (row[place] === null ? '(gap)' : shown(String(row[place])))).join(' · ')
+  ])
+  lines.unshift(['Column', 'Type', 'Gaps', rows.length > 0 ? 'First values' : ''])
+  const [name, type, gaps] = [0, 1, 2].map((part) => Math.max(...lines.map((line) => line[part].length)))
+  return [
+    `${counted(table.rowCount, 'row')}, ${counted(table.columns.length, 'column')}`,
+    printable(describeDetected(detected).join(', ')),
+    '',
+    ...lines.map((line) =>
+      [line[0].padEnd(name), line[1].padEnd(type), line[2].padStart(gaps), line[3]].join('  ').trimEnd()
+    )
+  ].join('\n')
+}
+
+function shown(text: string): string {
+  const line = printable(text).replace(/\s+/g, ' ')
+  return line.length > WIDEST_CELL ? `${line.slice(0, WIDEST_CELL - 1)}…` : line
+}

@@ -1,0 +1,19 @@
+import { type Command, Option } from 'commander'
+import type { ReadOptions } from '#core/table/read-options'
+import { readFlags, withReadFlag } from '#tasks/read-flags'
+
+/** Adds a flag for every import choice. Each use adds to the command's one set of options. */
+export function addReadFlags(command: Command): Command {
+  for (const flag of readFlags) {
+    const option = new Option(flag.value ? `${flag.name} <${flag.value}>` : flag.name, flag.help)
+    command.addOption(option.helpGroup('Reading (detected unless given; repeat a flag for more columns):'))
+    command.on(`option:${option.name()}`, (text?: string) =>
+      command.setOptionValue('readOptions', withReadFlag(readOptionsFrom(command.opts()), flag, text ?? ''))
+    )
+  }
+  return command
+}
+
+export function readOptionsFrom(flags: object): ReadOptions {
+  return (flags as { readOptions?: ReadOptions }).readOptions ?? {}
+}

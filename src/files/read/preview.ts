@@ -1,0 +1,53 @@
+import type { ReadOptions } from '#core/table/read-options'
+import type { Work } from '#core/work'
+import type { Grid, GridBatch } from './grid'
+import { isBlank } from './grid'
+import { openGrid } from './open-grid'
+import type { ReadResult } from './read-table'
+import { checkSize, readGrid } from './read-table'
+import type { Source } from './source'
+
+export interface Preview extends ReadResult {
+  /** False if only the head was read. Later rows may then change a type or add a warning. */
+  complete: boolean
+  /** The share of the file that was read. */
+  fraction: number
+}
+
+/** A batch comes from at most 64 KB, so this is about 2 MB of text. */
+const PREVIEW_BATCHES = 32
+const LEAST_ROWS = 10
+
+/** Reads a small file whole, and a large one's head, by the same rules as the import. */
+export async function previewTable(source: Source, options: ReadOptions, work: Work): Promise<Preview> {
+  checkSize(source)
+  const grid = await openGrid(source, options)
+  let fraction = 1
+  let complete = true
+  async function* headOf(batches: AsyncIterable<GridBatch>): AsyncGenerator<GridBatch> {
+    let [taken, rows] = [0, 0]
+    for await (const batch of batches) {
+      if (taken >= PREVIEW_BATCHES && rows >= LEAST_ROWS && batch.rows.length > 0) {
+        complete = false
+        return
+      }
+      yield batch
+      fraction = batch.fraction
+      if (batch.rows.length > 0 || grid.format !== 'xlsx') taken++
+      if (rows < LEAST_ROWS)
+        rows += batch.rows.filter(
+          (row, index) => batch.lines[index] > (options.skipLines ?? 0) && !isBlank(row)
+        ).length
+    }
+  }
+  const head: Grid = {
+    ...grid,
+    partial: () => !complete,
+    read() {
+      const pass = grid.read()
+      return { ...pass, batches: headOf(pass.batches) }
+    }
+  }
+  const result = await readGrid(head, options, work)
+  return { ...result, complete, fraction: complete ? 1 : fraction }
+}

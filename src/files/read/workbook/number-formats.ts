@@ -1,0 +1,68 @@
+import { SERIAL_OF_1970 } from '#core/table/parse-date'
+import { formatDate } from '#core/table/table'
+import type { ZipEntry } from '../zip'
+import { elementsOf, unescaped } from './xml'
+
+/** Writes a cell's number as the text that means the same in a CSV. */
+export type NumberWriter = (value: number) => string
+
+/** In full, whatever the format rounds away. An exponent tells a huge number from a long code. */
+export function plainNumber(value: number): string {
+  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value)
+}
+
+/** One writer for each style of cell. Only its style tells a date from a number. */
+export async function numberWriters(
+  file: string,
+  styles: ZipEntry | undefined,
+  from1904: boolean
+): Promise<NumberWriter[]> {
+  const elements = await elementsOf(file, styles, ['numFmt', 'cellXfs', 'xf', 'cellStyles'])
+  const start = elements.findIndex(({ name }) => name === 'cellXfs')
+  const codes = new Map<number, string>()
+  for (const { name, attributes } of elements.slice(0, Math.max(0, start)))
+    if (name === 'numFmt') codes.set(Number(attributes.numFmtId), unescaped(attributes.formatCode ?? ''))
+  const after = start < 0 ? [] : elements.slice(start + 1)
+  return after
+    .filter(({ name }) => name === 'xf')
+    .map(({ attributes }) => Number(attributes.numFmtId))
+    .map((id) => writerFor(codes.get(id) ?? builtInCode(id), from1904))
+}
+
+/** Enough of each built-in format to tell its kind (ECMA-376, part 1, 18.8.30). */
+function builtInCode(id: number): string {
+  const within = (low: number, high: number): boolean => id >= low && id <= high
+  if (within(18, 21) || within(32, 33) || within(45, 47)) return 'h:mm'
+  return within(14, 22) || within(27, 36) || within(50, 58) ? 'yyyy-mm-dd' : 'General'
+}
+
+function writerFor(code: string, from1904: boolean): NumberWriter {
+  const bare = code
+    .slice(0, 300)
+    .replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general/gi, '')
+    .split(';')[0]
+  if (/^0{2,}$/.test(bare))
+    return (value) =>
+      Number.isSafeInteger(value) && value >= 0
+        ? String(value).padStart(bare.length, '0')
+        : plainNumber(value)
+  if (/[yd]|mmm/i.test(bare)) return (value) => dateText(value, from1904)
+  if (!/[hs]|\[m/i.test(bare)) return plainNumber
+  // A moment may be formatted to show only its time of day.
+  return (value) => (value > 366 && !bare.includes('[') ? dateText(value, from1904) : clockText(value))
+}
+
+const LAST_SERIAL = 2_958_465
+
+function dateText(serial: number, from1904: boolean): string {
+  if (serial < 0 || serial > LAST_SERIAL - (from1904 ? 1462 : 0)) return plainNumber(serial)
+  // The 1900 system counts a 29 February 1900, which never was.
+  const days = serial - SERIAL_OF_1970 + (from1904 ? 1462 : serial < 60 ? 1 : 0)
+  return formatDate(days, Math.round(days * 86_400_000) % 86_400_000 !== 0)
+}
+
+function clockText(days: number): string {
+  const seconds = Math.round(Math.abs(days) * 86_400)
+  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60]
+  return (days < 0 ? '-' : '') + parts.map((part) => String(part).padStart(2, '0')).join(':')
+}

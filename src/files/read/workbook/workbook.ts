@@ -1,0 +1,56 @@
+import { posix } from 'node:path'
+import { limits, tooLarge } from '../limits'
+import type { Sheet } from '../open-grid'
+import type { ZipEntry } from '../zip'
+import { numberWriters } from './number-formats'
+import { SharedStrings } from './shared-strings'
+import { readSheet } from './sheet'
+import { elementsOf, unescaped } from './xml'
+
+/** The worksheets of an .xlsx workbook (ECMA-376), in their order. Null if the archive is none. */
+export async function openWorkbook(file: string, entries: ZipEntry[]): Promise<Sheet[] | null> {
+  const parts = new Map(entries.map((entry) => [entry.path.toLowerCase(), entry]))
+
+  async function relationsOf(path: string): Promise<{ id?: string; type: string; part?: ZipEntry }[]> {
+    const folder = posix.dirname(path)
+    const list = parts.get(posix.join(folder, '_rels', `${posix.basename(path)}.rels`).toLowerCase())
+    return (await elementsOf(file, list, ['Relationship'])).map(
+      ({ attributes: { Id, Type = '', Target = '' } }) => ({
+        id: Id,
+        type: posix.basename(Type),
+        part: parts.get(posix.resolve('/', folder, unescaped(Target)).slice(1).toLowerCase())
+      })
+    )
+  }
+
+  const book =
+    (await relationsOf('')).find(({ type }) => type === 'officeDocument')?.part ??
+    parts.get('xl/workbook.xml')
+  if (!book) return null
+  const relations = await relationsOf(book.path)
+  const related = (wanted: string): ZipEntry | undefined =>
+    relations.find(({ type }) => type === wanted)?.part
+  const elements = await elementsOf(file, book, ['sheet', 'workbookPr'])
+  const from1904 = elements.some(
+    ({ attributes }) => attributes.date1904 === '1' || attributes.date1904 === 'true'
+  )
+  const writers = await numberWriters(file, related('styles'), from1904)
+  const text = related('sharedStrings') ?? parts.get('xl/sharedstrings.xml')
+  if (text && text.unpackedSize > limits.workbookText)
+    throw tooLarge(file, `holds over ${limits.workbookText / 1e6} MB of text`, 'Save the sheet as CSV')
+  const strings = new SharedStrings(text)
+
+  return elements.flatMap(({ name, attributes }) => {
+    const id = Object.entries(attributes).find(([key]) => key.endsWith(':id'))?.[1]
+    const part = relations.find((relation) => relation.id === id && relation.type === 'worksheet')?.part
+    if (name !== 'sheet' || !part) return []
+    const grid = {
+      name: file,
+      separator: null,
+      quote: null,
+      read: () => readSheet(file, part, writers, strings)
+    }
+    const hidden = (attributes.state ?? 'visible') !== 'visible'
+    return [{ name: unescaped(attributes.name ?? ''), hidden, open: async () => grid }]
+  })
+}

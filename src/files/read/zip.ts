@@ -1,0 +1,82 @@
+import { Readable } from 'node:stream'
+import yauzl from 'yauzl'
+import { MarginError } from '#core/errors'
+import { quoted } from '#core/wording'
+import { unsupported } from './formats'
+import { checkPacking, limits, tooLarge } from './limits'
+import type { Source } from './source'
+import { byteRange, firstBytes } from './source'
+import type { Packed } from './unpack'
+import { damaged } from './unpack'
+
+export interface ZipEntry {
+  path: string
+  unpackedSize: number
+  open(): Promise<Packed>
+}
+
+/** The directory of an archive lies at its end, and is read in many small pieces. */
+const TAIL_BYTES = 1 << 21
+
+class SourceReader extends yauzl.RandomAccessReader {
+  constructor(
+    private readonly source: Source,
+    private readonly tail: Buffer
+  ) {
+    super()
+  }
+
+  override _readStreamForRange(start: number, end: number): Readable {
+    const tailStart = this.source.size - this.tail.length
+    if (start >= tailStart) return Readable.from([this.tail.subarray(start - tailStart, end - tailStart)])
+    return Readable.from(byteRange(this.source, start, end), { objectMode: false })
+  }
+}
+
+export async function listZip(source: Source): Promise<ZipEntry[]> {
+  const { name, size } = source
+  const fail = (error: unknown): never => {
+    throw error instanceof MarginError ? error : damaged(name)
+  }
+  const tail = await firstBytes(byteRange(source, Math.max(0, size - TAIL_BYTES), size), TAIL_BYTES)
+  const zip = await yauzl
+    .fromRandomAccessReaderPromise(new SourceReader(source, tail), size, {
+      lazyEntries: true,
+      autoClose: false
+    })
+    .catch(fail)
+  if (zip.entryCount > limits.archiveFiles)
+    throw tooLarge(
+      name,
+      `holds over ${limits.archiveFiles} files`,
+      'Unpack it, and import the one that you need'
+    )
+
+  async function open(entry: yauzl.Entry): Promise<Packed> {
+    if (entry.isEncrypted())
+      throw unsupported(name, 'protected by a password', 'Unpack it, and import the file within')
+    if (entry.compressionMethod !== 0 && entry.compressionMethod !== 8)
+      throw unsupported(
+        name,
+        'packed by an unusual method',
+        `Unpack it, and import ${quoted(entry.fileName)}`
+      )
+    checkPacking(name, entry.compressedSize, entry.uncompressedSize)
+    const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true }).catch(fail)
+    return {
+      name,
+      size: entry.compressedSize,
+      packing: entry.compressionMethod === 0 ? 'none' : 'deflate',
+      stream: () => byteRange(source, fileDataStart, fileDataStart + entry.compressedSize),
+      expected: { size: entry.uncompressedSize, checksum: entry.crc32 }
+    }
+  }
+  const entries: ZipEntry[] = []
+  try {
+    for await (const entry of zip.eachEntry())
+      entries.push({ path: entry.fileName, unpackedSize: entry.uncompressedSize, open: () => open(entry) })
+  } catch (error) {
+    fail(error)
+  }
+  return entries
+}
