@@ -21,7 +21,16 @@ export function ensurePackages() {
   // Under `npm install --global`, npm's own settings would reach this install and make it global too.
   const inherited = /^npm_config_(global|location|prefix|local_prefix|install_links|omit|dry_run|json)$/i
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)))
-  const words = ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']
+  // Both follow the lockfile. The second keeps what is there.
+  const install = existsSync(join(root, 'node_modules')) ? ['install', '--no-save'] : ['ci']
+  const words = [
+    ...install,
+    '--include=dev',
+    '--ignore-scripts',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error'
+  ]
   run('npm', words, { env, shell: process.platform === 'win32' })
 }
 

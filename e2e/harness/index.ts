@@ -3,6 +3,7 @@ import { Margin } from './margin'
 
 export { expect }
 export { Margin, sample } from './margin'
+export { fitInput } from './fits'
 export { isRunning, killProcess } from './processes'
 export { noiseCsv } from './tables'
 

@@ -14,7 +14,8 @@ export interface WriteOptions {
   inputs?: string[]
 }
 
-const PARTIAL = /^\.margin-(\d+)-[\da-f-]+\.partial$/
+/** With the suffix of a journal, which SQLite keeps beside a file that it writes. */
+const PARTIAL = /^\.margin-(\d+)-[\da-f-]+\.partial(-\w+)?$/
 
 /** Writes all of the content or nothing: a failure leaves no partial file and spoils no existing one. */
 export function writeSafely(path: string, content: Content, options: WriteOptions = {}): Promise<void> {

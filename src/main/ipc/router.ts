@@ -18,9 +18,12 @@ type Handler = (input: unknown, context: RequestContext) => unknown
 interface Pending {
   cancel: AbortController
   stop: AbortController
-  /** When it first reported progress, which only long work does. */
-  workingSince: number | null
+  started: number
+  /** Only real work reports progress. A request that waits at a dialog does not. */
+  reported: boolean
 }
+
+const LONG_MS = 200
 
 const badRequest = (message: string): MarginError => new MarginError('bad-request', message, { usage: true })
 
@@ -46,10 +49,9 @@ export class Router {
 
   /** True while something runs that the user would be sorry to lose. */
   get working(): boolean {
-    const now = performance.now()
     return [...this.pending.values()].some(
-      ({ workingSince, cancel }) =>
-        workingSince !== null && now - workingSince > 500 && !cancel.signal.aborted
+      ({ started, reported, cancel }) =>
+        reported && performance.now() - started >= LONG_MS && !cancel.signal.aborted
     )
   }
 
@@ -88,10 +90,11 @@ export class Router {
     const pending: Pending = {
       cancel: new AbortController(),
       stop: new AbortController(),
-      workingSince: null
+      started: performance.now(),
+      reported: false
     }
     const send = (interim: Interim): void => {
-      if ('progress' in interim) pending.workingSince ??= performance.now()
+      if ('progress' in interim) pending.reported = true
       if (!pending.cancel.signal.aborted) this.shell.send(channels.interim, request, interim)
     }
     this.pending.set(request, pending)

@@ -1,0 +1,43 @@
+import { once } from 'node:events'
+import { copyFileSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { expect } from '../harness'
+import type { Audit } from './library-tool'
+import { audit, startMigration } from './tool'
+
+/** Gives how long the migration took, or null if it was killed first. */
+async function migrate(library: string, backups: string, killAfterMs?: number): Promise<number | null> {
+  const child = startMigration(library, backups)
+  let [started, took]: [number, number | null] = [0, null]
+  child.stdout.on('data', (text) => {
+    if (text.includes('opening')) started = performance.now()
+    if (text.includes('migrated')) took = performance.now() - started
+    else if (killAfterMs !== undefined) setTimeout(() => child.kill('SIGKILL'), killAfterMs)
+  })
+  const [code] = await once(child, 'close')
+  expect(code ?? 0).toBe(0)
+  return took
+}
+
+/** Kills a migration of a copy of a library, at a share of the time that one takes. Then lets the next start finish it. */
+export async function killDuringMigration(original: string, share: number): Promise<void> {
+  const before = await audit(original)
+  const after: Audit = { ...before, version: before.version + 1, migrated: true }
+  // The first try only times a migration, and any other that ends before its kill is timed anew.
+  for (let took: number | null | undefined; took !== null;) {
+    const folder = mkdtempSync(join(dirname(original), 'migration-'))
+    const [library, backups] = [join(folder, 'library.sqlite'), join(folder, 'backups')]
+    copyFileSync(original, library)
+    took = await migrate(library, backups, took && took * share)
+    if (took === null) {
+      const found = await audit(library)
+      expect([before, after]).toContainEqual(found)
+      const backup = join(backups, `before-version-${after.version}.sqlite`)
+      if (found.migrated || existsSync(backup)) expect(await audit(backup)).toEqual(before)
+      await migrate(library, backups)
+      expect(await audit(library)).toEqual(after)
+      expect(readdirSync(backups).filter((name) => name.includes('.partial'))).toEqual([])
+    }
+    rmSync(folder, { recursive: true })
+  }
+}

@@ -1,0 +1,55 @@
+import { execFile } from 'node:child_process'
+import { promisify } from 'node:util'
+import { expect, killProcess, sample, test } from './harness'
+
+test('a file on the command line, from a second launch or from the recent files opens its preview', async ({
+  unlaunched
+}) => {
+  const margin = await unlaunched.launch(sample('iris.csv'))
+  const dismiss = async (name: string) => {
+    const preview = margin.page.getByRole('dialog', { name })
+    await expect(preview).toBeVisible()
+    await preview.getByRole('button', { name: 'Cancel' }).last().click()
+    await expect(preview).toBeHidden()
+  }
+  await dismiss('iris.csv')
+
+  const second = margin.file('R&D one.csv', 'x,y\n1,a\n')
+  await promisify(execFile)(...margin.command('R&D one.csv'), { cwd: margin.folder })
+  await dismiss('R&D one.csv')
+
+  const bounds = { x: 30, y: 40, width: 1200, height: 760 }
+  await margin.app.evaluate(
+    ({ BrowserWindow }, bounds) => BrowserWindow.getAllWindows()[0].setBounds(bounds),
+    bounds
+  )
+  await margin.restart()
+  expect(
+    await margin.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds())
+  ).toEqual(bounds)
+  await margin.menu(second)
+  await dismiss('R&D one.csv')
+
+  await margin.dialogs.press('Close')
+  await margin.menu('About Margin')
+  expect((await margin.dialogs.shown())[0].detail).toMatch(/MIT.*Palmer Station/s)
+})
+
+test('a crashed window comes back, with a notice and the library', async ({ margin }) => {
+  await margin.importFile(sample('penguins.csv'))
+  killProcess(
+    await margin.app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()[0].webContents.getOSProcessId()
+    )
+  )
+  // Playwright gives up a page that has crashed, so main reads the new one.
+  const text = () =>
+    margin.app.evaluate(({ BrowserWindow }) => {
+      const { webContents } = BrowserWindow.getAllWindows()[0]
+      return webContents.isCrashed() || webContents.isLoading()
+        ? ''
+        : webContents.executeJavaScript('document.body.innerText')
+    })
+  await expect.poll(text).toMatch(/stopped unexpectedly and was reloaded/)
+  expect(await text()).toContain('penguins')
+})
