@@ -80,6 +80,7 @@ function fitValues(
     name: column.name,
     type: column.type,
     start,
+    ...(column.gaps && { gaps: column.gaps }),
     median,
     shift,
     scale: spread || 1,
@@ -116,6 +117,7 @@ function fitCategory(column: LevelColumn, rows: Int32Array, start: number): Cate
     name: column.name,
     type: 'category',
     start,
+    ...(column.gaps && { gaps: column.gaps }),
     levels: kept.map(({ name }) => name),
     pooled: rarest.map(({ name }) => name),
     shares

@@ -4,6 +4,8 @@ interface PlacedFeature {
   name: string
   /** Its first column in the prepared matrix. */
   start: number
+  /** The cells that the user chose as gaps in the training file, such as −999. */
+  gaps?: string[]
 }
 
 /** One prepared column: (value − shift) / scale, where a gap takes the median. */

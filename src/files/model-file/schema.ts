@@ -39,6 +39,7 @@ const feature = z.discriminatedUnion('type', [
     type: z.enum(['number', 'date']),
     name: z.string(),
     start: count,
+    gaps: z.array(z.string()).optional(),
     median: z.number(),
     shift: z.number(),
     scale: positive,
@@ -53,6 +54,7 @@ const feature = z.discriminatedUnion('type', [
     type: z.literal('category'),
     name: z.string(),
     start: count,
+    gaps: z.array(z.string()).optional(),
     levels: z.array(z.string().nullable()),
     pooled: z.array(z.string()),
     shares: z.array(z.number())
