@@ -12,6 +12,7 @@ function numberIn(name: string): number {
 }
 
 const wholeNumber = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 })
+const anyNumber = new Intl.NumberFormat('en-US', { maximumFractionDigits: 20 })
 
 export function formatCount(count: number): string {
   return wholeNumber.format(count)
@@ -27,12 +28,13 @@ export function formatNumber(value: number, digits = 4): string {
   if (Number.isNaN(value)) return '–'
   if (!Number.isFinite(value)) return value > 0 ? '∞' : '−∞'
   const size = Math.abs(value)
+  const rounded = Number(size.toPrecision(digits))
   const text =
     size !== 0 && (size < 1e-4 || size >= 1e12)
       ? size.toExponential(Math.min(digits, 3) - 1).replace(/\.?0*e\+?/, 'e')
-      : size >= 10 ** (digits - 1)
+      : rounded >= 10 ** (digits - 1)
         ? formatCount(size)
-        : String(Number(size.toPrecision(digits)))
+        : anyNumber.format(rounded)
   return value < 0 ? `−${text}` : text
 }
 
