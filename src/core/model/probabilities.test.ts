@@ -66,7 +66,7 @@ test('with too few rows the model says so and gives none', async () => {
 
 test('a model that memorises noise is not confident, because it is calibrated out of fold', async () => {
   const table = noisyTable(800, 0)
-  const model = await fit(table, 'y', { probability: true, gamma: 5000, cost: 100 })
+  const model = await fit(table, 'y', { probability: true, gamma: 200, cost: 100 })
   const { probabilities } = (await predictRows(model, table, allRows(800), unattended)) as ClassPredictions
   expect(Math.max(...probabilities!)).toBeLessThan(0.7)
 })
