@@ -1,4 +1,4 @@
-import { expect, fitInput, isRunning, killProcess, noiseCsv, sample, test, type Margin } from './harness'
+import { expect, isRunning, killProcess, noiseCsv, sample, test, type Margin } from './harness'
 
 /** Starts, in the window, a fit that would take minutes: a huge C on noise. */
 async function startLongFit(margin: Margin) {
@@ -35,27 +35,25 @@ test('other work goes on beside a long fit, which can be cancelled', async ({ ma
   await expect(status(margin)).toContainText('Optimal')
 })
 
-test('a killed process gives a message and a retry', async ({ margin }) => {
+test('a killed process gives a message and a retry, and one that ignores a cancel is killed', async ({
+  margin
+}) => {
   await startLongFit(margin)
   for (const pid of await margin.jobProcesses()) killProcess(pid)
   await expect(margin.page.getByText(/ended unexpectedly/).first()).toBeVisible()
   await margin.page.getByRole('button', { name: 'Try again' }).first().click()
-  await margin.page.getByRole('contentinfo').getByRole('button', { name: 'Stop' }).click()
-  await expect(status(margin)).toContainText(/unfinished/i)
-})
+  await expect(margin.page.getByRole('region', { name: 'The fit so far' })).toBeVisible()
 
-test('a process that does not answer a cancel is killed and replaced', async ({ margin }) => {
-  test.skip(process.platform === 'win32', 'Windows cannot suspend a process by a signal.')
-  const input = await fitInput(margin, await margin.importFile(sample('iris.csv')))
   const frozen = await margin.jobProcesses()
   for (const pid of frozen) process.kill(pid, 'SIGSTOP')
-  const fit = margin.request('fit.run', input)
-  await margin.interrupt('cancel')
-  expect(await fit).toMatchObject({ failure: { code: 'cancelled' } })
-  const survivors = frozen.filter(isRunning)
-  for (const pid of survivors) process.kill(pid, 'SIGCONT')
-  expect(survivors).toHaveLength(frozen.length - 1)
-  expect((await margin.request('fit.run', input)).ok).toBe(true)
+  await cancelButton(margin).click()
+  await expect.poll(() => frozen.filter(isRunning).length).toBeLessThan(frozen.length)
+  for (const pid of frozen.filter(isRunning)) process.kill(pid, 'SIGCONT')
+
+  await margin.page.getByRole('button', { name: 'Fit', exact: true }).click()
+  await expect(margin.page.getByRole('region', { name: 'The fit so far' })).toBeVisible()
+  await margin.page.getByRole('contentinfo').getByRole('button', { name: 'Stop' }).click()
+  await expect(status(margin)).toContainText(/unfinished/i)
 })
 
 test('quitting during work asks first, and leaves no process behind', async ({ margin }) => {

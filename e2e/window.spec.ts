@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
-import { expect, killProcess, sample, test } from './harness'
+import { expect, sample, test } from './harness'
 
 test('a file on the command line, from a second launch or from the recent files opens its preview', async ({
   unlaunched
@@ -37,19 +37,18 @@ test('a file on the command line, from a second launch or from the recent files 
 
 test('a crashed window comes back, with a notice and the library', async ({ margin }) => {
   await margin.importFile(sample('penguins.csv'))
-  killProcess(
-    await margin.app.evaluate(({ BrowserWindow }) =>
-      BrowserWindow.getAllWindows()[0].webContents.getOSProcessId()
-    )
-  )
   // Playwright gives up a page that has crashed, so main reads the new one.
-  const text = () =>
-    margin.app.evaluate(({ BrowserWindow }) => {
-      const { webContents } = BrowserWindow.getAllWindows()[0]
-      return webContents.isCrashed() || webContents.isLoading()
-        ? ''
-        : webContents.executeJavaScript('document.body.innerText')
-    })
-  await expect.poll(text).toMatch(/stopped unexpectedly and was reloaded/)
-  expect(await text()).toContain('penguins')
+  const inMain = (script: string) =>
+    margin.app.evaluate(
+      ({ BrowserWindow }, script) => BrowserWindow.getAllWindows()[0].webContents.executeJavaScript(script),
+      script
+    )
+  await margin.app.evaluate(async ({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0]
+    process.kill(webContents.getOSProcessId(), 'SIGKILL')
+    await new Promise<void>((resolve) => webContents.once('did-finish-load', () => resolve()))
+  })
+  await expect
+    .poll(() => inMain('document.body.innerText'))
+    .toMatch(/penguins.*stopped unexpectedly and was reloaded/s)
 })
