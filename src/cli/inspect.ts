@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
 import { MarginError } from '#core/errors'
 import { describeDetected } from '#core/table/read-options'
-import type { Cell, Table } from '#core/table/table'
-import { cellAt, countGaps } from '#core/table/table'
+import type { Cell } from '#core/table/table'
+import { countGaps, firstRows } from '#core/table/table'
 import { counted, formatCount } from '#core/wording'
 import type { ReadResult } from '#files/read/read-table'
 import { readTable } from '#files/read/read-table'
@@ -25,12 +25,6 @@ export function addInspect(program: Command): void {
     print(flags.json ? asJson(result, rows) : asText(result, rows))
     warn(result.warnings)
   })
-}
-
-function firstRows({ columns, rowCount }: Table, count: number): Cell[][] {
-  return Array.from({ length: Math.min(count, rowCount) }, (_, row) =>
-    columns.map((column) => cellAt(column, row))
-  )
 }
 
 function asJson({ table, detected, warnings }: ReadResult, preview: Cell[][]): string {

@@ -3,6 +3,7 @@ import { appContract } from './app'
 import { dataContract } from './data'
 import { featuresContract } from './features'
 import { fitContract } from './fit'
+import { importContract } from './import'
 import { libraryContract } from './library'
 import { modelsContract } from './models'
 import { solverContract } from './solver'
@@ -13,6 +14,7 @@ export const contract = {
   ...dataContract,
   ...featuresContract,
   ...fitContract,
+  ...importContract,
   ...libraryContract,
   ...modelsContract,
   ...solverContract

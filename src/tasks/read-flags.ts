@@ -1,7 +1,7 @@
 // The command's spelling of the import choices, in both directions.
 import { MarginError } from '#core/errors'
 import type { ColumnChoices, ReadOptions } from '#core/table/read-options'
-import { changeReadOptions, readOptionsSchema, separators } from '#core/table/read-options'
+import { mergeReadOptions, readOptionsSchema, separators } from '#core/table/read-options'
 
 export interface ReadFlag {
   name: string
@@ -186,7 +186,7 @@ export const readFlags: ReadFlag[] = [
 
 /** The options after one more use of a flag. */
 export function withReadFlag(options: ReadOptions, flag: ReadFlag, text: string): ReadOptions {
-  const result = readOptionsSchema.safeParse(changeReadOptions(options, flag.read(text, options)))
+  const result = readOptionsSchema.safeParse(mergeReadOptions(options, flag.read(text, options)))
   if (result.success) return result.data
   throw new MarginError('bad-usage', `${flag.name} cannot be “${text}”. ${result.error.issues[0].message}`, {
     usage: true

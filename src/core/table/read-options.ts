@@ -72,8 +72,19 @@ export type ReadOptions = z.infer<typeof readOptionsSchema>
 export type ColumnChoices = z.infer<typeof columnChoices>
 export type ReadWarning = Warning<Partial<ReadOptions>>
 
-/** The options after a remedy or a user's choice. A column's new choices join its earlier ones. */
+/** Choices that can rename the columns, and so void the choices that were made for them. */
+const RENAMING = ['sheet', 'encoding', 'separator', 'quote', 'skipLines', 'header']
+
+/** The options after a remedy or a user's choice. */
 export function changeReadOptions(options: ReadOptions, change: Partial<ReadOptions>): ReadOptions {
+  const { columns, ...general } = options
+  const { skipLines, header, ...ofAnySheet } = general
+  const kept = 'sheet' in change ? ofAnySheet : RENAMING.some((key) => key in change) ? general : options
+  return mergeReadOptions(kept, change)
+}
+
+/** A column's new choices join its earlier ones. */
+export function mergeReadOptions(options: ReadOptions, change: Partial<ReadOptions>): ReadOptions {
   const columns = new Map(options.columns?.map((column) => [column.name, column]))
   for (const column of change.columns ?? [])
     columns.set(column.name, withoutUnset({ ...columns.get(column.name), ...column }))

@@ -77,6 +77,12 @@ export function cellAt(column: Column, row: number): Cell {
   return column.type === 'date' ? formatDate(column.values[row], column.hasTime) : column.values[row]
 }
 
+export function firstRows({ columns, rowCount }: Table, count: number): Cell[][] {
+  return Array.from({ length: Math.min(count, rowCount) }, (_, row) =>
+    columns.map((column) => cellAt(column, row))
+  )
+}
+
 export function columnNamed(table: Table, name: string): Column {
   const column = table.columns.find((candidate) => candidate.name === name)
   if (column) return column

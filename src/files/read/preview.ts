@@ -8,10 +8,8 @@ import { checkSize, readGrid } from './read-table'
 import type { Source } from './source'
 
 export interface Preview extends ReadResult {
-  /** False if only the head was read. Later rows may then change a type or add a warning. */
-  complete: boolean
-  /** The share of the file that was read. */
-  fraction: number
+  /** Null if the whole file was read. Else later rows may still change a type or add a warning. */
+  estimatedRows: number | null
 }
 
 /** A batch comes from at most 64 KB, so this is about 2 MB of text. */
@@ -49,5 +47,6 @@ export async function previewTable(source: Source, options: ReadOptions, work: W
     }
   }
   const result = await readGrid(head, options, work)
-  return { ...result, complete, fraction: complete ? 1 : fraction }
+  const estimate = Number((result.table.rowCount / Math.max(fraction, 1e-6)).toPrecision(2))
+  return { ...result, estimatedRows: complete ? null : estimate }
 }

@@ -1,36 +1,177 @@
 <script setup lang="ts">
-import { ref } from 'vue'
+// Shows how a file will be read, lets the user change any of it, and imports it.
+import { computed, ref, watch } from 'vue'
+import type { ReadOptions } from '#core/table/read-options'
+import type { Remedy } from '#core/errors'
 import type { ChosenFile } from '#contract/app'
-import { useRequest } from '../bridge/use-request'
+import { counted, formatCount } from '#contract/wording'
+import { useQuery, useRequest } from '../bridge/use-request'
 import { useLibrary } from '../state/library'
 import LabelledField from '../ui/LabelledField.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
+import NoticeBox from '../ui/NoticeBox.vue'
+import ProgressLine from '../ui/ProgressLine.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
+import PreviewTable from './PreviewTable.vue'
+import ReadChoices from './ReadChoices.vue'
+import { useReadChoices } from './use-read-choices'
 
 const props = defineProps<{ file: ChosenFile }>()
 const emit = defineEmits<{ close: [] }>()
 
 const library = useLibrary()
-const name = ref(props.file.name.replace(/(\.\w{1,4})?(\.gz)?$/i, ''))
+const { options, canUndo, change, undo, reset } = useReadChoices()
+const preview = useQuery('import.preview', () => ({ file: props.file.handle, options: options.value }))
 const importing = useRequest('dataset.import', {
   onResult: ({ id }) => void library.open(id).then(() => emit('close'))
 })
+watch(options, () => importing.clear())
+
+const suggestedName = computed(() => {
+  const { sheets = [], sheet = null } = preview.value?.detected ?? {}
+  const stem = (name: string): string => name.replace(/(\.[a-z]\w{0,3})?(\.gz|\.zip)?$/i, '') || name
+  const base = [stem(props.file.name), ...(sheet && sheets.length > 1 ? [stem(sheet)] : [])]
+    .join(' · ')
+    .slice(0, 240)
+  const taken = new Set(library.datasets.map(({ name }) => name))
+  let name = base
+  for (let copy = 2; taken.has(name); copy++) name = `${base} (${copy})`
+  return name
+})
+const typedName = ref<string | null>(null)
+const name = computed({
+  get: () => typedName.value ?? suggestedName.value,
+  set: (text) => (typedName.value = text)
+})
+
+const failure = computed(() => preview.failure ?? importing.failure)
+const remedies = computed(() => (failure.value?.remedies ?? []) as Remedy<Partial<ReadOptions>>[])
+/** No choice can make this file readable. */
+const hopeless = computed(
+  () =>
+    !preview.value &&
+    !canUndo.value &&
+    /^(unsupported-format|damaged-file|empty-file|not-a-file|file-)/.test(preview.failure?.code ?? '')
+)
+const working = computed(() => importing.busy || importing.value !== null)
+
+const summary = computed(() => {
+  if (!preview.value) return 'Reading…'
+  const { rowCount, estimatedRows, columns, rows } = preview.value
+  const width = counted(columns.length, 'column')
+  if (estimatedRows !== null) return `About ${counted(estimatedRows, 'row')}, ${width}`
+  return `${counted(rowCount, 'row')}, ${width}${rows.length < rowCount ? ` · the first ${formatCount(rows.length)} are shown` : ''}`
+})
+
+function start(): void {
+  if (working.value || preview.failure) return
+  typedName.value = name.value.trim() || suggestedName.value
+  void importing.run({ file: props.file.handle, name: name.value, options: options.value })
+}
 </script>
 
 <template>
-  <ModalDialog :title="`Import ${file.name}`" @close="$emit('close')">
-    <RequestFrame :request="importing">
-      <LabelledField label="Name"><input v-model="name" class="input" /></LabelledField>
-    </RequestFrame>
+  <ModalDialog :title="`Import ${file.name}`" :size="hopeless ? 'small' : 'large'" @close="$emit('close')">
+    <NoticeBox v-if="hopeless && failure" tone="error" :message="failure.message" />
+    <div v-else class="panes grow" :inert="working">
+      <div class="stack choices" role="group" aria-label="How to read the file">
+        <LabelledField label="Name">
+          <input
+            v-model="name"
+            class="input"
+            maxlength="255"
+            :placeholder="suggestedName"
+            @keydown.enter.prevent="start"
+          />
+        </LabelledField>
+        <ReadChoices :options="options" :preview="preview.value" @change="change" />
+      </div>
+      <div class="stack grow">
+        <div class="row summary">
+          <h3 class="figures truncate" aria-live="polite">
+            {{ preview.failure ? 'The file cannot be read this way' : summary }}
+          </h3>
+          <button v-if="canUndo" class="link push" @click="undo">Undo the last change</button>
+          <button v-if="Object.keys(options).length > 0" class="link" @click="reset">
+            Read it as detected
+          </button>
+        </div>
+        <p v-if="!preview.failure && preview.value?.estimatedRows" class="muted small">
+          This preview rests on the first {{ counted(preview.value.rowCount, 'row') }}. The import decides
+          from all of them, and the Data tab then says what it found.
+        </p>
+        <NoticeBox
+          v-if="failure"
+          tone="error"
+          :message="failure.message"
+          :remedies="remedies"
+          @remedy="change"
+        />
+        <RequestFrame v-if="!preview.failure" :request="preview">
+          <div v-if="preview.value" class="stack grow">
+            <PreviewTable class="grow" :preview="preview.value" :options="options" @change="change" />
+            <div
+              v-if="preview.value.warnings.length > 0"
+              class="stack notes small"
+              role="group"
+              aria-label="Notes on the reading"
+              tabindex="0"
+            >
+              <NoticeBox
+                v-for="warning in preview.value.warnings"
+                :key="warning.message"
+                :message="warning.message"
+                :remedies="warning.remedies"
+                @remedy="change"
+              />
+            </div>
+          </div>
+        </RequestFrame>
+      </div>
+    </div>
     <template #actions>
-      <button class="button" @click="$emit('close')">Cancel</button>
+      <ProgressLine v-if="importing.slow" :progress="importing.progress" @cancel="importing.cancel()" />
+      <template v-else>
+        <span v-if="importing.cancelled" class="muted small" role="status"
+          >The import was cancelled, and nothing was kept.</span
+        >
+        <button class="button" @click="$emit('close')">{{ hopeless ? 'Close' : 'Cancel' }}</button>
+      </template>
       <button
+        v-if="!hopeless"
         class="button primary"
-        :disabled="importing.busy"
-        @click="importing.run({ file: file.handle, name, options: {} })"
+        autofocus
+        :disabled="working || preview.failure !== null"
+        @click="start"
       >
         Import
       </button>
     </template>
   </ModalDialog>
 </template>
+
+<style scoped>
+.panes {
+  display: flex;
+  gap: 12px;
+}
+.panes[inert] {
+  opacity: 0.6;
+}
+.choices {
+  flex: none;
+  width: 246px;
+  margin: -3px;
+  padding: 3px 9px 3px 3px;
+  overflow-y: auto;
+}
+.summary {
+  gap: 14px;
+}
+.notes {
+  flex: none;
+  gap: 4px;
+  max-height: 36%;
+  overflow-y: auto;
+}
+</style>

@@ -1,6 +1,7 @@
 import { dataJobs } from './data'
 import { featuresJobs } from './features'
 import { fitJobs } from './fit'
+import { importJobs } from './import'
 import { libraryJobs } from './library'
 import { solverJobs } from './solver'
 
@@ -9,6 +10,7 @@ export const jobs = {
   ...dataJobs,
   ...featuresJobs,
   ...fitJobs,
+  ...importJobs,
   ...libraryJobs,
   ...solverJobs
 }

@@ -1,0 +1,162 @@
+<script setup lang="ts">
+// Every choice for the whole file. A column's own choices are made in the table and by the remedies.
+import { computed } from 'vue'
+import type { ReadOptions } from '#core/table/read-options'
+import { type ImportPreview, readOptionsSchema } from '#contract/import'
+import { namedChoices } from '../ui/choice'
+import FoldOut from '../ui/FoldOut.vue'
+import LabelledField from '../ui/LabelledField.vue'
+import NumberBox from '../ui/NumberBox.vue'
+import SelectBox from '../ui/SelectBox.vue'
+import DetectedChoice from './DetectedChoice.vue'
+import MarkerList from './MarkerList.vue'
+import {
+  dateOrderChoices,
+  decimalChoices,
+  encodingChoices,
+  headerChoices,
+  quoteChoices,
+  separatorChoices,
+  switches
+} from './read-choices'
+
+const props = defineProps<{ options: ReadOptions; preview: ImportPreview | null }>()
+const emit = defineEmits<{ change: [change: Partial<ReadOptions>] }>()
+
+const detected = computed(() => props.preview?.detected)
+const isText = computed(() => detected.value?.format !== 'xlsx')
+
+const shownSwitches = computed(() =>
+  switches
+    .filter(({ key }) => isText.value || key !== 'multiline')
+    .map(({ key, label, usual }) => {
+      // A blank line in a single column is a gap, and a cell beside a sheet's table shifts nothing.
+      const here =
+        key === 'keepEmptyRows'
+          ? props.preview?.columns.length === 1
+          : key === 'keepLongRows'
+            ? !isText.value
+            : usual
+      return { key, label, usual: here, on: props.options[key] ?? here }
+    })
+)
+
+const folded = computed(() => {
+  const keys = ['quote', 'gaps', 'notGaps', ...switches.map(({ key }) => key)]
+  const changed = Object.keys(props.options).filter((key) => keys.includes(key)).length
+  return changed > 0 ? `${changed} changed` : 'gaps, totals, quotes'
+})
+
+const checkLines = (lines: number): string | null =>
+  Number.isSafeInteger(lines) && lines >= 0 ? null : 'Give a whole number of lines, from 0.'
+
+function chooseOtherSeparator({ target }: Event): void {
+  const box = target as HTMLInputElement
+  if (box.value !== '' && readOptionsSchema.safeParse({ separator: box.value }).success)
+    emit('change', { separator: box.value })
+  box.value = ''
+}
+</script>
+
+<template>
+  <LabelledField
+    v-if="detected && detected.sheets.length > 1"
+    :label="isText ? 'File in the archive' : 'Sheet'"
+  >
+    <SelectBox
+      :model-value="options.sheet ?? detected.sheet"
+      :choices="namedChoices(detected.sheets)"
+      @update:model-value="emit('change', { sheet: $event ?? undefined })"
+    />
+  </LabelledField>
+  <template v-if="isText">
+    <DetectedChoice
+      label="Separated by"
+      :model-value="options.separator"
+      :choices="separatorChoices(options.separator, detected?.separator)"
+      :detected="detected?.separator"
+      @update:model-value="emit('change', { separator: $event })"
+    />
+    <DetectedChoice
+      label="Encoding"
+      :model-value="options.encoding"
+      :choices="encodingChoices"
+      :detected="detected?.encoding"
+      @update:model-value="emit('change', { encoding: $event })"
+    />
+  </template>
+  <LabelledField label="Lines to skip at the top">
+    <NumberBox
+      class="lines"
+      :model-value="options.skipLines ?? null"
+      :placeholder="
+        detected && options.skipLines === undefined ? `${detected.skipLines} (detected)` : 'Detect'
+      "
+      :check="checkLines"
+      @update:model-value="emit('change', { skipLines: $event ?? undefined })"
+    />
+  </LabelledField>
+  <DetectedChoice
+    label="The first row holds"
+    :model-value="options.header"
+    :choices="headerChoices"
+    :detected="detected?.header"
+    @update:model-value="emit('change', { header: $event })"
+  />
+  <DetectedChoice
+    v-if="isText"
+    label="Decimal mark"
+    :model-value="options.decimalMark"
+    :choices="decimalChoices"
+    :detected="detected?.decimalMark"
+    @update:model-value="emit('change', { decimalMark: $event })"
+  />
+  <DetectedChoice
+    label="Order of dates"
+    :model-value="options.dateOrder"
+    :choices="dateOrderChoices"
+    :detected="detected?.dateOrder"
+    @update:model-value="emit('change', { dateOrder: $event })"
+  />
+  <FoldOut title="More" :summary="folded">
+    <MarkerList
+      label="Also read as gaps"
+      example="-999; unknown"
+      :model-value="options.gaps"
+      @update:model-value="emit('change', { gaps: $event })"
+    />
+    <MarkerList
+      label="Never read as gaps"
+      example="NA; ?"
+      :model-value="options.notGaps"
+      @update:model-value="emit('change', { notGaps: $event })"
+    />
+    <label v-for="{ key, label, usual, on } in shownSwitches" :key="key" class="check">
+      <input
+        type="checkbox"
+        :checked="on"
+        @change="emit('change', { [key]: on === usual ? !usual : undefined })"
+      />
+      {{ label }}
+    </label>
+    <template v-if="isText">
+      <DetectedChoice
+        label="Quotes"
+        :model-value="options.quote"
+        :choices="quoteChoices"
+        :detected="detected?.quote"
+        @update:model-value="emit('change', { quote: $event })"
+      />
+      <LabelledField label="Another separator">
+        <input class="input" maxlength="1" placeholder="Type its character" @input="chooseOtherSeparator" />
+      </LabelledField>
+    </template>
+  </FoldOut>
+</template>
+
+<style scoped>
+:deep(.lines) {
+  width: auto;
+  text-align: left;
+}
+</style>

@@ -1,0 +1,70 @@
+import type { DecimalMark, Quote } from '#core/table/read-options'
+import { dateOrders, dateOrderWords, separators, separatorWords } from '#contract/import'
+import type { Choice } from '../ui/choice'
+
+const capitalised = (words: string): string => words[0].toUpperCase() + words.slice(1)
+
+/** The named separators, and any other that is in use. */
+export function separatorChoices(...others: (string | null | undefined)[]): Choice<string>[] {
+  const all = new Set([separators.comma, separators.semicolon, ...Object.values(separators), ...others])
+  return [...all].flatMap((value) =>
+    typeof value === 'string' ? [{ value, label: capitalised(separatorWords(value)) }] : []
+  )
+}
+
+export const encodingChoices: Choice<string>[] = Object.entries({
+  'utf-8': 'UTF-8',
+  'utf-16le': 'UTF-16 LE',
+  'utf-16be': 'UTF-16 BE',
+  'windows-1252': 'Windows-1252',
+  'windows-1250': 'Windows-1250 · Central European',
+  'windows-1251': 'Windows-1251 · Cyrillic',
+  'windows-1253': 'Windows-1253 · Greek',
+  'windows-1254': 'Windows-1254 · Turkish',
+  'windows-1255': 'Windows-1255 · Hebrew',
+  'windows-1256': 'Windows-1256 · Arabic',
+  'windows-1257': 'Windows-1257 · Baltic',
+  'windows-1258': 'Windows-1258 · Vietnamese',
+  'windows-874': 'Windows-874 · Thai',
+  'iso-8859-2': 'ISO 8859-2 · Central European',
+  'iso-8859-15': 'ISO 8859-15 · Western',
+  'koi8-r': 'KOI8-R · Russian',
+  macintosh: 'Mac Roman',
+  shift_jis: 'Shift JIS · Japanese',
+  'euc-jp': 'EUC-JP · Japanese',
+  gb18030: 'GB 18030 · Simplified Chinese',
+  big5: 'Big5 · Traditional Chinese',
+  'euc-kr': 'EUC-KR · Korean'
+}).map(([value, label]) => ({ value, label }))
+
+export const headerChoices: Choice<boolean>[] = [
+  { value: true, label: 'Column names' },
+  { value: false, label: 'Data' }
+]
+
+export const decimalChoices: Choice<DecimalMark>[] = [
+  { value: '.', label: 'Point · 1,234.5' },
+  { value: ',', label: 'Comma · 1.234,5' }
+]
+
+export const dateOrderChoices = dateOrders.map((value) => ({
+  value,
+  label: capitalised(dateOrderWords[value])
+}))
+
+export const quoteChoices: Choice<Quote>[] = [
+  { value: '"', label: 'Double' },
+  { value: "'", label: 'Single' },
+  { value: 'none', label: 'None' }
+]
+
+/** Each is off, or on, unless the user says otherwise. */
+export const switches = [
+  { key: 'mergeLevels', usual: true, label: 'Merge levels that differ by case' },
+  { key: 'multiline', usual: true, label: 'Quoted cells may span lines' },
+  { key: 'keepTotals', usual: false, label: 'Keep a totals row' },
+  { key: 'keepNotes', usual: false, label: 'Keep notes and units as rows' },
+  { key: 'keepEmptyRows', usual: false, label: 'Keep empty rows' },
+  { key: 'keepEmptyColumns', usual: false, label: 'Keep empty columns' },
+  { key: 'keepLongRows', usual: false, label: 'Keep rows with extra cells' }
+] as const

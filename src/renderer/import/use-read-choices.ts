@@ -1,0 +1,25 @@
+import { computed, type ComputedRef, shallowRef } from 'vue'
+import type { ReadOptions } from '#core/table/read-options'
+import { changeReadOptions } from '#contract/data'
+
+export interface ReadChoices {
+  options: ComputedRef<ReadOptions>
+  canUndo: ComputedRef<boolean>
+  change(change: Partial<ReadOptions>): void
+  undo(): void
+  reset(): void
+}
+
+/** The user's choices for one file, with every step that led to them. */
+export function useReadChoices(): ReadChoices {
+  const steps = shallowRef<ReadOptions[]>([])
+  const options = computed(() => steps.value.at(-1) ?? {})
+  const step = (next: ReadOptions): void => void (steps.value = [...steps.value, next])
+  return {
+    options,
+    canUndo: computed(() => steps.value.length > 0),
+    change: (change) => step(changeReadOptions(options.value, change)),
+    undo: () => void (steps.value = steps.value.slice(0, -1)),
+    reset: () => step({})
+  }
+}
