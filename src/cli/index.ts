@@ -2,10 +2,11 @@ import { Command, CommanderError } from 'commander'
 import { MarginError } from '#core/errors'
 import manifest from '../../package.json' with { type: 'json' }
 import { addInspect } from './inspect'
+import { addPredict } from './predict'
 import { advice, tell } from './terminal'
 import { addTrain } from './train'
 
-const commands = [addInspect, addTrain]
+const commands = [addInspect, addTrain, addPredict]
 
 const EXIT = { data: 1, usage: 2, interrupted: 130 }
 

@@ -17,8 +17,8 @@ import type { Source } from './source'
 export interface Records {
   /** As an import names the columns: trimmed, unique and never empty. */
   names: string[]
-  /** Whether the file names its columns. */
-  hasHeader: boolean
+  /** The names as typed. Null if the file does not name its columns. */
+  header: string[] | null
   /** A pass over all the rows. Each has one cell for each name. It checkpoints, but reports no progress. */
   batches(): AsyncIterable<RowBatch>
   /** Reads a column as numbers or dates, whatever it looks like. */
@@ -53,7 +53,7 @@ export async function openRecords(source: Source, chosen: ReadOptions, work: Wor
   const parsers: ValueParser[] = []
   return {
     names,
-    hasHeader: shape.header !== null,
+    header: shape.header && kept.map((column) => shape.header?.[column] ?? ''),
     batches: () => batchesOf((latest = newPass())),
     parser(column, given) {
       const parser = valueParser(column, given, choicesFor(options, names[column]), survey)

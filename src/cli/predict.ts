@@ -1,0 +1,118 @@
+import { once } from 'node:events'
+import { type Command, Option } from 'commander'
+import { MarginError } from '#core/errors'
+import { isFinished } from '#core/model/model'
+import type { ColumnMapping } from '#core/predict/match-columns'
+import { describeNoteCount } from '#core/predict/notes'
+import type { ScoringSummary } from '#core/predict/summary'
+import { type TableFormat, tableFormats } from '#core/table/table-format'
+import { counted, formatCount } from '#core/wording'
+import { readModelFile } from '#files/model-file/read-model-file'
+import { fileSource } from '#files/read/source'
+import { encodeRowsAs, writeRows } from '#files/write/write-rows'
+import {
+  type Input,
+  type MissingColumn,
+  missingColumns,
+  missingColumnsError,
+  openInput
+} from '#tasks/predict/input'
+import { outputRows } from '#tasks/predict/output'
+import { Scoring } from '#tasks/predict/scoring'
+import { shellWord } from '#tasks/shell-words'
+import { addReadFlags, readOptionsFrom } from './read-flags'
+import { tell, TerminalWork, warn } from './terminal'
+
+const MOST_SHIFTS_TOLD = 5
+
+interface PredictFlags {
+  out?: string
+  format?: TableFormat
+  map?: string[]
+}
+
+export function addPredict(program: Command): void {
+  const command = program
+    .command('predict')
+    .description('score a table’s rows with a model')
+    .argument('<model>', 'a model file')
+    .argument('<file>', 'the table to score')
+    .option('--out <file>', 'write there, and not to standard output')
+    .addOption(
+      new Option('--format <format>', 'by default csv, or xlsx if --out ends in .xlsx').choices(tableFormats)
+    )
+    .option(
+      '--map <name=column>',
+      'read the model’s column from another; with no column, as gaps (repeatable)',
+      (pair, pairs: string[] = []) => [...pairs, pair]
+    )
+  addReadFlags(command).action(predict)
+}
+
+function usage(message: string): MarginError {
+  return new MarginError('bad-usage', message, { usage: true })
+}
+
+/** A name may itself hold "=", so the model's names decide where a pair parts. */
+function readMapping(pairs: string[], names: string[]): ColumnMapping {
+  return pairs.map((pair) => {
+    const known = names.filter((name) => pair.startsWith(`${name}=`))
+    const at = Math.max(pair.indexOf('='), ...known.map((name) => name.length))
+    if (at < 0)
+      throw usage(
+        `--map takes a column of the model and one of the file, as in weight=mass_kg, not “${pair}”.`
+      )
+    return { name: pair.slice(0, at), column: pair.slice(at + 1) || null }
+  })
+}
+
+function refusal(missing: MissingColumn[], input: Input): MarginError {
+  const { code, message } = missingColumnsError(missing, input)
+  const { name, likely } = missing.find((column) => column.likely !== null) ?? missing[0]
+  return new MarginError(
+    code,
+    `${message} If it goes by another name, add --map ${shellWord(`${name}=${likely ?? 'COLUMN'}`)}.`
+  )
+}
+
+async function toStandardOutput(pieces: AsyncIterable<string | Uint8Array>): Promise<void> {
+  for await (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, 'drain')
+}
+
+function tellSummary({ warnings, notes, shifts }: ScoringSummary): void {
+  warn(warnings)
+  for (const count of notes) tell(`Note: ${describeNoteCount(count)}.`)
+  for (const { column, description } of shifts.slice(0, MOST_SHIFTS_TOLD))
+    tell(`Warning: “${column}” has shifted: ${description}.`)
+  if (shifts.length > MOST_SHIFTS_TOLD)
+    tell(`Warning: in all, ${formatCount(shifts.length)} columns have shifted.`)
+}
+
+async function predict(modelPath: string, file: string, flags: PredictFlags): Promise<void> {
+  const { out, format = /\.xlsx$/i.test(out ?? '') ? 'xlsx' : 'csv' } = flags
+  if (format === 'xlsx' && out === undefined) throw usage('A workbook needs a file. Add --out.')
+  const { model } = await readModelFile(modelPath)
+  const mapping = readMapping(flags.map ?? [], [
+    model.outcome.name,
+    ...model.preparation.features.map(({ name }) => name)
+  ])
+  const work = new TerminalWork()
+  const input = await openInput(
+    model,
+    { source: fileSource(file), options: readOptionsFrom(flags), mapping },
+    work
+  )
+  const missing = missingColumns(model, input)
+  if (missing.length > 0) throw refusal(missing, input)
+  if (!isFinished(model.svm))
+    tell('Warning: this model’s fit is unfinished, so its predictions may differ from the optimum’s.')
+
+  const scoring = new Scoring(model, input)
+  const rows = outputRows(scoring, scoring.batches(work), format)
+  await (out === undefined
+    ? toStandardOutput(encodeRowsAs(format, rows))
+    : writeRows(out, format, rows, { inputs: [file, modelPath] }))
+  const summary = scoring.summary()
+  tellSummary(summary)
+  if (out !== undefined) tell(`Wrote ${counted(summary.rowCount, 'prediction')} to ${out}.`)
+}

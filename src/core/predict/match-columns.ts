@@ -1,0 +1,56 @@
+import { z } from 'zod'
+import { MarginError } from '../errors'
+import { levelKey } from '../table/level-column'
+import { quotedList } from '../wording'
+
+/** The user's own pairings of a model's column with one of the input's. Null means a gap in every row. */
+export const columnMappingSchema = z.array(z.object({ name: z.string(), column: z.string().nullable() }))
+export type ColumnMapping = z.infer<typeof columnMappingSchema>
+
+/** A place among the input's columns, or "gaps" if the user chose to do without, or null if there is none. */
+export type ColumnMatch = number | 'gaps' | null
+
+/** Finds each wanted name among `names`: as it is, else by ignoring case and padding, if that leaves one pairing. */
+function findNames(wanted: string[], names: string[]): (number | null)[] {
+  const places = new Map(names.map((name, place) => [name, place]))
+  const exact = new Set(wanted.filter((name) => places.has(name)))
+  const candidates = Map.groupBy(
+    names.filter((name) => !exact.has(name)),
+    levelKey
+  )
+  const claimants = Map.groupBy(
+    wanted.filter((name) => !exact.has(name)),
+    levelKey
+  )
+  return wanted.map((name) => {
+    const alike = candidates.get(levelKey(name))
+    const unambiguous = alike?.length === 1 && claimants.get(levelKey(name))?.length === 1
+    return places.get(unambiguous && !exact.has(name) ? alike[0] : name) ?? null
+  })
+}
+
+function placeOf(name: string, names: string[], owner: string): number {
+  const [place] = findNames([name], names)
+  if (place !== null) return place
+  throw new MarginError(
+    'unknown-column',
+    `${owner} has no column named “${name}”. Its columns are ${quotedList(names, 12)}.`,
+    { usage: true }
+  )
+}
+
+export function matchColumns(wanted: string[], names: string[], mapping: ColumnMapping): ColumnMatch[] {
+  const matches: ColumnMatch[] = findNames(wanted, names)
+  for (const { name, column } of mapping)
+    matches[placeOf(name, wanted, 'The model')] =
+      column === null ? 'gaps' : placeOf(column, names, 'The input')
+  return matches
+}
+
+/** The unclaimed column that differs from a missing one only by its punctuation, as "Bill length" from "bill_length". */
+export function likelyColumn(name: string, names: string[], matches: ColumnMatch[]): string | null {
+  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
+  const claimed = new Set(matches)
+  const wanted = letters(name)
+  return names.find((other, place) => !claimed.has(place) && letters(other) === wanted) ?? null
+}

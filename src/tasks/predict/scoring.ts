@@ -1,0 +1,93 @@
+import type { Model } from '#core/model/model'
+import { predictRows } from '#core/model/predict'
+import type { Predictions } from '#core/model/predictions'
+import { DriftWatch } from '#core/predict/drift'
+import { NoteKeeper, type RowNotes } from '#core/predict/notes'
+import type { ScoringSummary } from '#core/predict/summary'
+import { TrainingRowsWatch } from '#core/predict/training-rows'
+import { allRows, type Table } from '#core/table/table'
+import { stage, type Work } from '#core/work'
+import type { RowBatch } from '#files/read/rows'
+import { type Input, missingColumns, missingColumnsError } from './input'
+import { featureReader } from './read-columns'
+
+export interface ScoredBatch extends RowBatch {
+  /** How many rows came before it. */
+  first: number
+  /** The features, as the model read them. */
+  table: Table
+  predictions: Predictions
+  notes: RowNotes
+}
+
+/** The rows of `batches` whose numbers are in `wanted`, which ascends. */
+async function* onlyRows(batches: AsyncIterable<RowBatch>, wanted: Int32Array): AsyncGenerator<RowBatch> {
+  let [first, next] = [0, 0]
+  for await (const { rows, lines, ragged, fraction } of batches) {
+    const kept: number[] = []
+    while (wanted[next] < first + rows.length) kept.push(wanted[next++] - first)
+    first += rows.length
+    if (kept.length === 0) continue
+    const wasRagged = new Set(ragged)
+    yield {
+      rows: kept.map((row) => rows[row]),
+      lines: kept.map((row) => lines[row]),
+      ragged: kept.flatMap((row, place) => (wasRagged.has(row) ? [place] : [])),
+      fraction
+    }
+  }
+}
+
+/** One pass over an input, in memory that does not grow with it. The window and the command both score through this. */
+export class Scoring {
+  private rowCount = 0
+  private readonly notes: NoteKeeper
+  private readonly drift: DriftWatch
+  private readonly trainingRows: TrainingRowsWatch
+
+  constructor(
+    readonly model: Model,
+    readonly input: Input
+  ) {
+    const missing = missingColumns(model, input)
+    if (missing.length > 0) throw missingColumnsError(missing, input)
+    this.notes = new NoteKeeper(model.preparation.features)
+    this.drift = new DriftWatch(model.preparation.features, model.data.trainingRows.length)
+    this.trainingRows = new TrainingRowsWatch(model)
+  }
+
+  async *batches(work: Work): AsyncGenerator<ScoredBatch> {
+    const { model, input } = this
+    const readers = model.preparation.features.map((feature, index) =>
+      featureReader(input, feature, input.features[index])
+    )
+    let done = 0
+    for await (const batch of input.rows
+      ? onlyRows(input.records.batches(), input.rows)
+      : input.records.batches()) {
+      const [first, rowCount] = [this.rowCount, batch.rows.length]
+      const read = []
+      for (const reader of readers) read.push(await reader(batch))
+      const table = { rowCount, columns: read.map(({ column }) => column) }
+      const part = stage(work, done, (done = batch.fraction), `Scoring ${input.source.name}`)
+      const predictions = await predictRows(model, table, allRows(rowCount), part)
+      this.drift.add(table.columns)
+      this.trainingRows.add(table, first)
+      this.rowCount += rowCount
+      part.report({ message: '', fraction: 1 })
+      yield { ...batch, first, table, predictions, notes: this.notes.note(read, rowCount, batch.ragged) }
+    }
+  }
+
+  /** Complete once the batches have ended. */
+  summary(): ScoringSummary {
+    return {
+      rowCount: this.rowCount,
+      notedRows: this.notes.notedRows,
+      notes: this.notes.counts(),
+      shifts: this.drift.shifts(),
+      isTrainingData: this.trainingRows.recognised,
+      warnings: this.input.records.warnings()
+    }
+  }
+}
