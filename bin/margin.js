@@ -11,6 +11,15 @@ const command = join(root, 'out', 'main', 'cli.js')
 // A package runs this file on its own Electron, which knows where its app is.
 const packaged = Boolean(process.versions.electron)
 
+/** The loader's exit code for a missing library. Looking for them beforehand would slow every run. */
+const NOT_LOADED = 127
+
+async function runSubcommand(electron, words) {
+  const run = () => handOver(electron, [command, ...words], { ...process.env, ELECTRON_RUN_AS_NODE: '1' })
+  await run()
+  if (process.exitCode === NOT_LOADED && ensureLibraries(electron)) await run()
+}
+
 function openWindow(electron, { file, switches }) {
   if (file && !existsSync(file)) throw new SetUpError(`There is no file “${file}”. See margin --help.`)
   if (!hasDisplay()) {
@@ -20,7 +29,7 @@ function openWindow(electron, { file, switches }) {
   if (!switches.includes('--no-sandbox')) checkSandbox(electron)
   // An editor's terminal may have set this, and it would turn the window into plain Node.
   const { ELECTRON_RUN_AS_NODE, ...env } = process.env
-  handOver(
+  return handOver(
     electron,
     [...(packaged ? [] : [root]), ...sandboxSwitches(), ...switches, ...(file ? [resolve(file)] : [])],
     env
@@ -32,6 +41,5 @@ await main(() => {
   const words = process.argv.slice(2)
   const request = windowRequest(words)
   const path = packaged ? process.execPath : findElectron().path
-  if (request) openWindow(path, request)
-  else handOver(path, [command, ...words], { ...process.env, ELECTRON_RUN_AS_NODE: '1' })
+  return request ? openWindow(path, request) : runSubcommand(path, words)
 })

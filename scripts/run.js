@@ -1,5 +1,6 @@
 // What the scripts and the launcher share: running programs, and failing with a sentence.
 import { spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { constants } from 'node:os'
 import { delimiter, join } from 'node:path'
@@ -36,12 +37,11 @@ export function runNode(script, ...words) {
 }
 
 /** Hands this process's part over to a program: its streams, its signals and its exit code. */
-export function handOver(program, words, env) {
+export async function handOver(program, words, env) {
   const child = spawn(program, words, { stdio: 'inherit', env })
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal))
-  child.on('error', (error) => {
-    console.error(`${program} did not start: ${error.message}`)
-    process.exit(1)
+  const [code, signal] = await once(child, 'exit').catch((error) => {
+    throw new SetUpError(`${program} did not start: ${error.message}`)
   })
-  child.on('exit', (code, signal) => process.exit(code ?? 128 + constants.signals[signal]))
+  process.exitCode = code ?? 128 + constants.signals[signal]
 }

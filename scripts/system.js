@@ -11,15 +11,17 @@ export function hasDisplay() {
   return !linux || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
 }
 
+/** True if it had to install some. */
 export function ensureLibraries(electron) {
-  if (!linux) return
+  if (!linux) return false
   const missing = spawnSync('ldd', [electron], { encoding: 'utf8' }).stdout?.match(/\S+(?= => not found)/g)
-  if (!missing) return
+  if (!missing) return false
   // Newer Debian and Ubuntu releases have renamed two of the packages.
   const named = (name) => (spawnSync('apt-cache', ['show', `${name}t64`]).status === 0 ? `${name}t64` : name)
   install(`Electron needs ${[...new Set(missing)].join(', ')}.`, () =>
     ['libgtk-3-0', 'libnss3', 'libgbm1', 'libasound2'].map(named)
   )
+  return true
 }
 
 export function ensureXvfb() {

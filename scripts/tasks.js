@@ -25,7 +25,7 @@ const tasks = {
     build()
     // A file is named from where the user stands, which npm has left.
     process.chdir(process.env.INIT_CWD ?? '.')
-    handOver(process.execPath, [join(root, 'bin/margin.js'), ...words], process.env)
+    return handOver(process.execPath, [join(root, 'bin/margin.js'), ...words], process.env)
   },
 
   dev(words) {
@@ -34,7 +34,7 @@ const tasks = {
     runNode('scripts/build-wasm.js')
     const { ELECTRON_RUN_AS_NODE, ...env } = process.env
     const all = [join(root, electronVite), 'dev', '--watch', '--', ...sandboxSwitches(), ...words]
-    handOver(process.execPath, all, { ...env, ELECTRON_EXEC_PATH: electron })
+    return handOver(process.execPath, all, { ...env, ELECTRON_EXEC_PATH: electron })
   },
 
   async package() {

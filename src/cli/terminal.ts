@@ -8,6 +8,7 @@ import { flagsFor } from '#tasks/settings-flags'
 const QUIET_MILLISECONDS = 300
 const LISTEN_EVERY_MILLISECONDS = 50
 /** A log gets a line now and then; a terminal rewrites one line. */
+const ECHO_MILLISECONDS = 250
 const REPORT_EVERY_MILLISECONDS = process.stderr.isTTY ? 100 : 10_000
 
 let progressShown = false
@@ -63,7 +64,11 @@ export class TerminalWork implements Work {
 
   constructor() {
     process.on('SIGTERM', () => (this.cancelling = true))
+    let interrupted = -Infinity
     process.on('SIGINT', () => {
+      // One Ctrl+C arrives twice: from the terminal, and passed on by the launcher.
+      if (performance.now() - interrupted < ECHO_MILLISECONDS) return
+      interrupted = performance.now()
       if (!this.stoppable || this.stopping) this.cancelling = true
       else tell('Stopping, and keeping what is done. Press Ctrl+C again to give it up.')
       this.stopping = this.stoppable
