@@ -11,7 +11,7 @@ const SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed
 const WAY_OUT =
   'Check the connection and try again, or unpack an Electron release and set ELECTRON_OVERRIDE_DIST_PATH to its folder.'
 
-const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'margin')
+export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'margin')
 export const condaElectron = join(cache, 'electron-41.1.0', 'electron')
 
 export function fetchCondaElectron() {

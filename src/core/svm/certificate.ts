@@ -1,3 +1,4 @@
+import { dot } from './linear'
 import type { Program } from './program'
 import { kktCases, type Certificate } from './svm'
 
@@ -9,8 +10,8 @@ export interface Solution {
   beta: Float64Array
   /** θ·φ(xᵢ) for every row, without the bias. */
   scores: Float64Array
-  /** Where θ is a vector of its own: ‖θ‖², ‖Σ βᵢ xᵢ‖², and how far apart the two are for their size. */
-  weights?: { squaredNorm: number; dualSquaredNorm: number; mismatch: number }
+  /** From the primal solver: θ, which Σ βᵢ xᵢ should equal, and θ₀ if β cannot tell it yet. */
+  primal?: { weights: Float64Array; dualWeights: Float64Array; bias?: number }
 }
 
 export interface Assessment {
@@ -25,7 +26,7 @@ export interface Assessment {
 /** Each row confines the bias to an interval. They overlap only at the optimum. */
 function biasOf(
   { targets, lower, upper, epsilon }: Program,
-  { beta, scores }: Solution
+  { beta, scores, primal }: Solution
 ): { bias: number; atLeast: number; atMost: number } {
   let [atLeast, atMost, sum, free] = [-Infinity, Infinity, 0, 0]
   for (let row = 0; row < beta.length; row++) {
@@ -41,7 +42,7 @@ function biasOf(
   }
   const ends = [atLeast, atMost].filter(Number.isFinite)
   const middle = ends.reduce((total, end) => total + end / ends.length, 0)
-  return { bias: free > 0 ? sum / free : middle, atLeast, atMost }
+  return { bias: primal?.bias ?? (free > 0 ? sum / free : middle), atLeast, atMost }
 }
 
 interface Totals {
@@ -77,6 +78,19 @@ function totalsOf(program: Program, { beta, scores }: Solution, bias: number): T
   return { linear, quadratic, loss, balance, mass, overshoot, shortfall }
 }
 
+/** ‖θ‖² and ‖Σ βᵢ φ(xᵢ)‖², and how far apart the two vectors are on the scale of the objective. */
+function normsOf(
+  { primal }: Solution,
+  { quadratic, loss }: Totals
+): { squaredNorm: number; dualSquaredNorm: number; mismatch: number } {
+  if (!primal) return { squaredNorm: quadratic, dualSquaredNorm: quadratic, mismatch: 0 }
+  const { weights, dualWeights } = primal
+  const apart = weights.map((weight, column) => weight - dualWeights[column])
+  const squaredNorm = dot(weights, weights)
+  const mismatch = Math.sqrt(dot(apart, apart) / (squaredNorm + 2 * loss || 1))
+  return { squaredNorm, dualSquaredNorm: dot(dualWeights, dualWeights), mismatch }
+}
+
 function casesOf({ targets, lower, upper, pair }: Program, { beta, scores }: Solution, bias: number): Uint8Array {
   const [on, inside, wrong] = (['on', 'inside', 'wrong'] as const).map((name) => kktCases.indexOf(name))
   const cases = new Uint8Array(beta.length)
@@ -92,8 +106,8 @@ function casesOf({ targets, lower, upper, pair }: Program, { beta, scores }: Sol
 export function certify(program: Program, solution: Solution, tolerance: number, convex: boolean): Assessment {
   const { bias, atLeast, atMost } = biasOf(program, solution)
   const totals = totalsOf(program, solution, bias)
-  const squaredNorm = solution.weights?.squaredNorm ?? totals.quadratic
-  const dualObjective = totals.linear - (solution.weights?.dualSquaredNorm ?? totals.quadratic) / 2
+  const { squaredNorm, dualSquaredNorm, mismatch } = normsOf(solution, totals)
+  const dualObjective = totals.linear - dualSquaredNorm / 2
   // Under a hard margin, θ stretched until the nearest row reaches the margin is feasible, if any is.
   const separates = totals.shortfall < 1
   const primalObjective = squaredNorm / 2 / (separates ? (1 - totals.shortfall) ** 2 : 1) + totals.loss
@@ -105,7 +119,7 @@ export function certify(program: Program, solution: Solution, tolerance: number,
   for (let row = 0; row < cases.length; row++) counts[cases[row]]++
   const imbalance = totals.mass > 0 ? Math.abs(totals.balance) / totals.mass : 0
   const residuals = {
-    stationarity: Math.max(imbalance, solution.weights?.mismatch ?? 0),
+    stationarity: Math.max(imbalance, mismatch),
     feasibility: Math.max(totals.overshoot, totals.shortfall),
     slackness: Math.max(0, atLeast - bias, bias - atMost)
   }

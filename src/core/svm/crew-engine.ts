@@ -1,9 +1,10 @@
 import type { Matrix } from '../matrix'
 import type { Work } from '../work'
 import { assemble } from './assemble'
+import { chooseSolver } from './choose-solver'
 import type { Hire } from './crew'
 import type { Engine, Problem, Sweep, SweepResult, TrainOptions } from './engine'
-import type { Fit } from './fit'
+import type { Fit, Start } from './fit'
 import { Shift, type Assignment } from './shift'
 import type { Svm } from './svm'
 import { Tally } from './tally'
@@ -25,12 +26,14 @@ function roughCost(matrix: Matrix, batch: Batch): number {
   return machinesIn(batch).reduce((sum, { size }) => sum + (size * size * (matrix.columns + 30)) / 5, 0)
 }
 
-function startsFrom(previous: Svm | undefined): Pick<Fit, 'rows' | 'coefficients'>[] | null {
+function startsFrom(previous: Svm | undefined): Start[] | null {
   if (!previous) return null
-  return previous.machines.map(({ vectors, coefficients }) => ({
-    rows: vectors.map((vector) => previous.vectorRows[vector]),
-    coefficients
-  }))
+  return previous.machines.map(({ vectors, coefficients, weights, bias, solver, exit, certificate }) => {
+    const difference = certificate.primalObjective - Math.max(0, certificate.dualObjective)
+    const stopped = solver === 'primal' && (exit === 'stopped' || exit === 'time-limit')
+    const interrupted = stopped && weights ? { weights, bias, difference } : undefined
+    return { rows: vectors.map((vector) => previous.vectorRows[vector]), coefficients, interrupted }
+  })
 }
 
 async function train(shift: Shift, problem: Problem, work: Work, options: TrainOptions): Promise<Svm> {
@@ -48,8 +51,9 @@ async function train(shift: Shift, problem: Problem, work: Work, options: TrainO
     if ('standing' in report) tally.update(report.task, report.standing)
     else if (!Array.isArray(report.result)) tally.finish(report.task, (fits[report.task] = report.result))
   }
-  await shift.run([{ batch, order, spread, timeLimitSeconds, hear }].values())
-  return { kernel, ...assemble(matrix, fits), solverReason: 'The dual was solved by SMO.' }
+  const detailed = options.onObjectives !== undefined && sizes.length < 20
+  await shift.run([{ batch, order, spread, timeLimitSeconds, detailed, hear }].values())
+  return { kernel, ...assemble(matrix, fits), solverReason: chooseSolver(problem, sizes[order[0]]).reason }
 }
 
 function* sweepAssignments(
@@ -67,6 +71,6 @@ function* sweepAssignments(
         report.result.forEach((cell, cost) => onResult({ ...cell, sweep: index, kernel: report.task, cost }))
     }
     const order = sweep.kernels.map((_, kernel) => kernel)
-    yield { batch, order, spread: true, timeLimitSeconds: null, hear }
+    yield { batch, order, spread: true, timeLimitSeconds: null, detailed: false, hear }
   }
 }

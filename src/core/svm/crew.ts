@@ -16,6 +16,8 @@ export interface Posting {
   cacheBytes: number
   /** By `Date.now()`. */
   deadline: number
+  /** Whether someone is charting the objectives. */
+  detailed: boolean
 }
 
 export function claim({ order, claimed }: Posting): number | undefined {

@@ -1,20 +1,13 @@
 import { maxWorkingSet } from './active-set'
 import { certify, optimalGap } from './certificate'
 import type { DualRows } from './dual-rows'
-import { fitOf, type Fit } from './fit'
+import { fitOf, type Aim, type Fit } from './fit'
 import { inseparable, narrowestMargin, widestMargin } from './inseparable'
 import { isPositiveSemidefinite } from './kernel'
 import { dot } from './linear'
-import { headroom, makeFeasible, type Program } from './program'
-import type { Monitor, Standing, Steps } from './steps'
+import { headroom, scaleToBounds, type Program } from './program'
+import type { Standing, Steps } from './steps'
 import type { ExitReason } from './svm'
-
-export interface Aim {
-  tolerance: number
-  /** Whether to go on past the tolerance until the gap is small. A search needs only the scores. */
-  closeGap: boolean
-  monitor: Monitor
-}
 
 /** Double precision cannot resolve a smaller KKT violation. */
 const finestTolerance = 1e-13
@@ -73,7 +66,7 @@ class Descent {
     rows.setProgram(program)
     const { beta } = rows.whole.columns
     if (start) beta.set(start)
-    makeFeasible(program, beta)
+    scaleToBounds(program, beta)
     yield* rows.rescore()
     this.stretch()
   }
@@ -87,11 +80,11 @@ class Descent {
       if (reached) return 'converged'
       if (this.isStalled()) return this.rows.noise() > 0 ? 'noisy' : 'stalled'
       // Even a fit that is stopped at once takes a few rounds, so that every machine has a boundary.
-      const halt = this.rounds >= 4 && aim.monitor.halt()
+      const halt = (this.steps >= 200 || this.rounds >= 24) && aim.monitor.halt()
       if (halt) return halt
+      aim.monitor.observe(this.steps, () => this.standing())
       yield* this.round()
       if (this.program.hard) this.checkSeparable()
-      aim.monitor.observe(() => this.standing())
       this.considerShrinking()
     }
   }
@@ -107,7 +100,9 @@ class Descent {
     const { active } = this.rows
     const size = this.workingSetSize()
     const tolerance = Math.max(0.9 * this.goal, active.violation * (size >= active.count ? 0.01 : 0.2))
-    const { steps, moved } = yield* active.round(size, tolerance, 8 * size)
+    // A small fit would end in a round or two. Short first rounds let its chart show the way there.
+    const maxSteps = this.rows.whole.count > size ? 8 * size : Math.min(8 * size, Math.ceil((this.steps + 1) / 3))
+    const { steps, moved } = yield* active.round(size, tolerance, maxSteps)
     this.rounds++
     this.steps += steps
     this.moved += moved

@@ -1,6 +1,23 @@
 import type { Assessment } from './certificate'
+import type { Resumption } from './interior-point'
 import type { Program } from './program'
+import type { Monitor } from './steps'
 import type { Machine } from './svm'
+
+export interface Aim {
+  tolerance: number
+  /** Whether to go on past the tolerance until the gap is small. A search needs only the scores. */
+  closeGap: boolean
+  monitor: Monitor
+}
+
+/** An earlier machine to start from. */
+export interface Start {
+  rows: Int32Array
+  coefficients: Float64Array
+  /** Set if the primal solver was stopped on its way. */
+  interrupted?: Resumption
+}
 
 /** One finished machine, whose vectors are still named by their rows in the training matrix. */
 export type Fit = Omit<Machine, 'vectors'> & { rows: Int32Array }
@@ -27,7 +44,7 @@ export function fitOf(
 }
 
 /** The β of some support vectors, spread over a program's rows. Both lists of rows ascend. */
-export function betaOf({ rows }: Program, support: Pick<Fit, 'rows' | 'coefficients'>): Float64Array {
+export function betaOf({ rows }: Program, support: Start): Float64Array {
   const beta = new Float64Array(rows.length)
   for (let row = 0, at = 0; row < rows.length && at < support.rows.length; row++) {
     while (support.rows[at] < rows[row]) at++

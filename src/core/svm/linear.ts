@@ -10,7 +10,22 @@ export interface CentredRows {
   origin: Float64Array
 }
 
-function* inRuns({ matrix, rows }: CentredRows, run: (from: number, to: number) => void): Steps<void> {
+/** A sample's mean is near enough. A constant column gets its own value exactly, so that it drops out. */
+export function centredRows(matrix: Matrix, rows: Int32Array): CentredRows {
+  const { values, columns } = matrix
+  const samples = Math.min(rows.length, 64)
+  const origin = new Float64Array(columns)
+  const first = rows[0] * columns
+  for (let sample = 0; sample < samples; sample++) {
+    const start = rows[Math.floor((sample * rows.length) / samples)] * columns
+    for (let column = 0; column < columns; column++) origin[column] += values[start + column] - values[first + column]
+  }
+  for (let column = 0; samples > 0 && column < columns; column++)
+    origin[column] = values[first + column] + origin[column] / samples
+  return { matrix, rows, origin }
+}
+
+export function* inRuns({ matrix, rows }: CentredRows, run: (from: number, to: number) => void): Steps<void> {
   const length = Math.ceil(cellsBetweenYields / (matrix.columns + 1))
   for (let from = 0; from < rows.length; from += length) {
     run(from, Math.min(rows.length, from + length))

@@ -91,17 +91,27 @@ export function scaleWithin({ lower, upper }: Bounds, beta: Float64Array, factor
   }
 }
 
-/** Scales β into the bounds, then scales down whichever sign outweighs the other, so that Σβ = 0. */
-export function makeFeasible(bounds: Bounds, beta: Float64Array): void {
+/** Scales β into the bounds, as suits a start from another C. */
+export function scaleToBounds(bounds: Bounds, beta: Float64Array): void {
   for (let row = 0; row < beta.length; row++)
     if ((beta[row] > 0 ? bounds.upper[row] : bounds.lower[row]) === 0) beta[row] = 0
   scaleWithin(bounds, beta, Math.min(1, headroom(bounds, beta)))
+  balance(beta)
+}
+
+export function clipToBounds({ lower, upper }: Bounds, beta: Float64Array): void {
+  for (let row = 0; row < beta.length; row++) beta[row] = Math.max(lower[row], Math.min(upper[row], beta[row]))
+  balance(beta)
+}
+
+/** Scales down whichever sign outweighs the other, so that Σβ = 0. */
+function balance(beta: Float64Array): void {
   let [positive, negative] = [0, 0]
   for (let row = 0; row < beta.length; row++) {
     if (beta[row] > 0) positive += beta[row]
     else negative -= beta[row]
   }
-  if (Math.abs(positive - negative) <= 1e-11 * positive) return
+  if (Math.abs(positive - negative) <= 1e-10 * positive) return
   const sign = positive > negative ? 1 : -1
   const share = Math.min(positive, negative) / Math.max(positive, negative)
   for (let row = 0; row < beta.length; row++) if (beta[row] * sign > 0) beta[row] *= share

@@ -1,7 +1,7 @@
 import { seededRandom } from '../random'
 import type { Problem } from './engine'
 import type { Heap } from './simd/heap'
-import { runToEnd, timedMonitor } from './steps'
+import { runToEnd, pacedMonitor } from './steps'
 import { runTask } from './task'
 
 /** Fits some noise, so that the JavaScript engine has optimised the solver before anyone waits for it. */
@@ -19,6 +19,6 @@ export function rehearse(heap: Heap): void {
     tolerance: 1e-3,
     timeLimitSeconds: null
   }
-  const monitor = timedMonitor(() => false, Infinity, () => undefined)
+  const monitor = pacedMonitor(() => false, Infinity, () => undefined)
   runToEnd(runTask({ kind: 'train', problem, starts: null }, 0, { heap, cacheBytes: 2 ** 22 }, monitor))
 }

@@ -1,7 +1,7 @@
 import type { Work } from '../work'
 import { cacheBudgetBytes, claim, unclaimed, type Crew, type Hire, type Posting, type Report } from './crew'
 import { Heap } from './simd/heap'
-import { timedMonitor } from './steps'
+import { pacedMonitor } from './steps'
 import { runTask, type Batch } from './task'
 
 const millisecondsBetweenCheckpoints = 15
@@ -16,6 +16,7 @@ export interface Assignment {
   /** False keeps the tasks on this thread, one after another, with the crew helping inside each. */
   spread: boolean
   timeLimitSeconds: number | null
+  detailed: boolean
   hear(report: Exclude<Report, { error: Error }>): void
 }
 
@@ -62,9 +63,9 @@ export class Shift {
       const task = claim(posting)
       if (task === undefined) continue
       const from = { posting: posting.id, task }
-      const monitor = timedMonitor(
+      const monitor = pacedMonitor(
         () => this.work.stopping,
-        posting.deadline,
+        posting,
         (standing) => this.receive({ ...from, standing })
       )
       const steps = runTask(posting.batch, task, { heap: this.heap, cacheBytes: posting.cacheBytes }, monitor)
@@ -96,13 +97,14 @@ export class Shift {
   }
 
   private post(assignment: Assignment): void {
-    const { batch, order, timeLimitSeconds } = assignment
+    const { batch, order, timeLimitSeconds, detailed } = assignment
     if (order.length === 0) return
     const crew = assignment.spread ? this.crew : null
     const posting = {
       id: this.posted++,
       batch,
       order,
+      detailed,
       claimed: new Int32Array(new SharedArrayBuffer(4)),
       cacheBytes: cacheBudgetBytes / (1 + (crew?.size ?? 0)),
       deadline: Date.now() + 1000 * (timeLimitSeconds ?? Infinity)

@@ -19,24 +19,28 @@ export interface Monitor {
   /** Why to stop now with the solution so far, if at all. */
   halt(): Extract<ExitReason, 'stopped' | 'time-limit'> | null
   /** Measuring costs a pass over the rows, so the monitor calls `measure` only when it wants to. */
-  observe(measure: () => Standing): void
+  observe(steps: number, measure: () => Standing): void
 }
 
-/** Reports often at first and then less, so that a chart has points for a short fit and a long one. */
-export function timedMonitor(
+/** Lets points through ten times a second and, if `detailed`, also whenever the steps have grown by a fifth. */
+export function pacer(detailed: boolean): (steps: number) => boolean {
+  let [dueSteps, dueTime] = [detailed ? 0 : Infinity, Date.now() + 100]
+  return (steps) => {
+    if (steps < dueSteps && Date.now() < dueTime) return false
+    if (detailed) dueSteps = steps < 20 ? steps + 1 : 1.2 * steps
+    dueTime = Date.now() + 100
+    return true
+  }
+}
+
+export function pacedMonitor(
   stopping: () => boolean,
-  deadline: number,
+  { deadline, detailed }: { deadline: number; detailed: boolean },
   report: (standing: Standing) => void
 ): Monitor {
-  const started = Date.now()
-  let due = started + 1
+  const isDue = pacer(detailed)
   return {
     halt: () => (stopping() ? 'stopped' : Date.now() >= deadline ? 'time-limit' : null),
-    observe: (measure) => {
-      const now = Date.now()
-      if (now <= due) return
-      due = now + Math.min(200, 1 + (now - started) / 4)
-      report(measure())
-    }
+    observe: (steps, measure) => void (isDue(steps) && report(measure()))
   }
 }

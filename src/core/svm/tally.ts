@@ -2,7 +2,7 @@ import type { Work } from '../work'
 import { optimalGap } from './certificate'
 import type { TrainOptions } from './engine'
 import type { Fit } from './fit'
-import type { Standing } from './steps'
+import { pacer, type Standing } from './steps'
 
 /** Adds up how the machines of one fit stand, for the progress bar and the chart of the objectives. */
 export class Tally {
@@ -12,7 +12,8 @@ export class Tally {
   private readonly totalSize: number
   private done = 0
   private finished = 0
-  private lastPoint = 0
+  private readonly isDue = pacer(true)
+  private steps = 0
 
   /** A machine that has not started counts with β = 0, where the dual is 0. */
   constructor(
@@ -40,17 +41,16 @@ export class Tally {
 
   private record(machine: number, standing: Standing, share: number): void {
     const count = this.sizes.length
+    this.steps += standing.steps - this.standings[machine].steps
     this.standings[machine] = standing
     this.done += Math.max(0, share - this.shares[machine]) * this.sizes[machine]
     this.shares[machine] = Math.max(share, this.shares[machine])
-    const now = Date.now()
-    if (this.finished < count && now - this.lastPoint < Math.min(100, (now - this.started) / 10)) return
-    this.lastPoint = now
+    if (this.finished < count && !this.isDue(this.steps)) return
     const message = count > 1 ? `Fitting: ${this.finished} of ${count} pairs of classes` : 'Fitting'
     this.work.report({ message, fraction: Math.min(1, this.done / this.totalSize) })
     if (!this.onObjectives) return
     const sum = (key: keyof Standing): number => this.standings.reduce((total, each) => total + each[key], 0)
-    const point = { steps: sum('steps'), primal: sum('primal'), dual: sum('dual') }
-    if (Number.isFinite(point.primal)) this.onObjectives({ ...point, seconds: (now - this.started) / 1000 })
+    const point = { steps: this.steps, primal: sum('primal'), dual: sum('dual') }
+    if (Number.isFinite(point.primal)) this.onObjectives({ ...point, seconds: (Date.now() - this.started) / 1000 })
   }
 }

@@ -1,10 +1,12 @@
 import { MarginError } from '../errors'
 import { assemble } from './assemble'
+import { chooseSolver } from './choose-solver'
 import { decide } from './decide'
 import { DualRows, type Workspace } from './dual-rows'
 import { solveDual } from './dual-solver'
 import type { Problem, Sweep, SweepResult } from './engine'
-import { betaOf, type Fit } from './fit'
+import { betaOf, type Fit, type Start } from './fit'
+import { solvePrimal } from './primal-solver'
 import { machinesOf, programOf } from './program'
 import type { Monitor, Steps } from './steps'
 
@@ -13,7 +15,7 @@ import type { Monitor, Steps } from './steps'
  * kernels of one sweep.
  */
 export type Batch =
-  | { kind: 'train'; problem: Problem; starts: Pick<Fit, 'rows' | 'coefficients'>[] | null }
+  | { kind: 'train'; problem: Problem; starts: Start[] | null }
   | { kind: 'sweep'; sweep: Sweep }
 
 export type SweepCell = Omit<SweepResult, 'sweep' | 'kernel' | 'cost'>
@@ -29,14 +31,21 @@ export function machinesIn(batch: Batch): ReturnType<typeof machinesOf> {
   return plan
 }
 
+function largestIn(batch: Batch): number {
+  return machinesIn(batch).reduce((most, { size }) => Math.max(most, size), 0)
+}
+
 export function* runTask(batch: Batch, task: number, workspace: Workspace, monitor: Monitor): Steps<TaskResult> {
   if (batch.kind === 'sweep') return yield* sweepKernel(batch, task, workspace, monitor)
   const { matrix, goal, kernel, cost, tolerance } = batch.problem
   const program = programOf(goal, machinesIn(batch)[task].part(), cost)
-  const start = batch.starts && betaOf(program, batch.starts[task])
+  const start = batch.starts?.[task] ?? null
+  const aim = { tolerance, closeGap: true, monitor }
   workspace.heap.reset()
+  if (chooseSolver(batch.problem, largestIn(batch)).solver === 'primal')
+    return yield* solvePrimal(workspace.heap, matrix, program, start, aim)
   const rows = new DualRows(workspace, matrix, program.rows, kernel)
-  return yield* solveDual(rows, program, start, { tolerance, closeGap: true, monitor })
+  return yield* solveDual(rows, program, start && betaOf(program, start), aim)
 }
 
 function* sweepKernel(
@@ -55,9 +64,16 @@ function* sweepKernel(
     let rows: DualRows | undefined
     for (let cost = 0; cost < costs.length; cost++) {
       try {
-        rows ??= new DualRows(workspace, matrix, part.rows, kernel)
         const program = programOf(goal, part, costs[cost])
-        fits[cost].push(yield* solveDual(rows, program, null, { tolerance, closeGap: false, monitor }))
+        const aim = { tolerance, closeGap: false, monitor }
+        if (chooseSolver({ ...batch.sweep, kernel, cost: costs[cost] }, largestIn(batch)).solver === 'primal') {
+          rows = undefined
+          workspace.heap.reset()
+          fits[cost].push(yield* solvePrimal(workspace.heap, matrix, program, null, aim))
+        } else {
+          rows ??= new DualRows(workspace, matrix, part.rows, kernel)
+          fits[cost].push(yield* solveDual(rows, program, null, aim))
+        }
       } catch (error) {
         if (!(error instanceof MarginError)) throw error
         failures[cost] = error.message

@@ -4,7 +4,7 @@ import { claim, type Posting, type Report } from '#core/svm/crew'
 import { Board } from '#core/svm/simd/board'
 import { Heap } from '#core/svm/simd/heap'
 import { instantiate } from '#core/svm/simd/module'
-import { timedMonitor } from '#core/svm/steps'
+import { pacedMonitor } from '#core/svm/steps'
 import { runTask } from '#core/svm/task'
 import { rehearse } from '#core/svm/rehearse'
 import { signal, state, type Order, type Reply } from './protocol'
@@ -29,9 +29,9 @@ function send(shift: Shift, report: Report): void {
 
 function perform(shift: Shift, posting: Posting, task: number): void {
   const from = { posting: posting.id, task }
-  const monitor = timedMonitor(
+  const monitor = pacedMonitor(
     () => stateOf(shift) === state.stopping,
-    posting.deadline,
+    posting,
     (standing) => send(shift, { ...from, standing })
   )
   try {

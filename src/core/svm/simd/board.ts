@@ -1,7 +1,7 @@
 import type { Memory, Routines } from './module'
 
 /** Routines whose first parameter is the number of a piece, and whose pieces are independent. */
-const sharedRoutines = ['addKernelRows'] as const
+const sharedRoutines = ['addKernelRows', 'advance', 'predict', 'correct'] as const
 type SharedRoutine = (typeof sharedRoutines)[number]
 
 export const boardBytes = 512

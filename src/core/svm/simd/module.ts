@@ -5,16 +5,24 @@ export type Address = number
 
 /** What assembly/index.ts exports. The parameters are described there. */
 export type Routines = Record<
+  | 'addGram'
   | 'addKernelRows'
   | 'addRows'
+  | 'advance'
+  | 'correct'
   | 'describeDual'
   | 'describeSpace'
+  | 'describeSystem'
+  | 'drain'
+  | 'factorRows'
   | 'fillRows'
   | 'highestRise'
   | 'lowestFall'
   | 'openWorkingSet'
   | 'optimiseWorkingSet'
   | 'packPanels'
+  | 'predict'
+  | 'solveFactored'
   | 'workingSetBytes'
   | 'worstViolators',
   (...parameters: number[]) => number

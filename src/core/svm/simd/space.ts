@@ -1,5 +1,6 @@
 import type { Matrix, OneHotBlock } from '../../matrix'
 import { kernelKinds, type Kernel } from '../kernel'
+import { centredRows } from '../linear'
 import type { Heap } from './heap'
 import type { Address } from './module'
 
@@ -33,14 +34,9 @@ export function layoutOf(matrix: Matrix, rows: Int32Array, kernel: Kernel): Layo
   const coded = new Uint8Array(matrix.columns)
   for (const { start, width } of categories) coded.fill(1, start, start + width)
   const dense = allRows(matrix.columns).filter((column) => !coded[column])
+  const middle = kernel.kind === 'rbf' || kernel.kind === 'linear' ? centredRows(matrix, rows).origin : null
   const origin = new Float64Array(dense.length)
-  if (kernel.kind === 'rbf' || kernel.kind === 'linear') {
-    const samples = Math.min(rows.length, 64)
-    for (let sample = 0; sample < samples; sample++) {
-      const start = rows[Math.floor((sample * rows.length) / samples)] * matrix.columns
-      for (let at = 0; at < dense.length; at++) origin[at] += matrix.values[start + dense[at]] / samples
-    }
-  }
+  for (let at = 0; middle && at < dense.length; at++) origin[at] = middle[dense[at]]
   return { dense, categories, origin }
 }
 

@@ -1,0 +1,117 @@
+// Fits and batch prediction, against scikit-learn and oneDAL on the same prepared matrix.
+import { takeMatrixRows } from '#core/matrix'
+import { cacheBudgetBytes } from '#core/svm/crew'
+import { decide } from '#core/svm/decide'
+import type { Engine } from '#core/svm/engine'
+import { allRows } from '#core/svm/simd/space'
+import { unattended } from '#core/work'
+import { createEngine } from '#tasks/threads/engine'
+import { geometricMean, timed, type Bench } from '../support/bench'
+import { timeTraining, type CommandFit } from '../support/command'
+import { loadProblem } from '../support/datasets'
+import { fitCases, type FitCase } from '../support/fit-cases'
+import { runPeer } from '../support/python'
+import { megabytes, ratio, seconds, table, target, verdict } from '../support/report'
+
+const predictedRows = 4000
+const objectiveTolerance = 2e-4
+
+interface PeerFit {
+  seconds: number
+  peakBytes: number
+  dualObjective: number
+  predictSeconds?: number
+}
+
+interface Measured extends FitCase {
+  margin: CommandFit
+  /** Fitting again in a process that has fitted before, as the window does. */
+  warmSeconds: number
+  predictSeconds: number | null
+  scikit: PeerFit | null
+  oneDal: PeerFit | null
+}
+
+async function measure(bench: Bench, engine: Engine, fitCase: FitCase): Promise<Measured> {
+  const { dataset, kernel, cost, group } = fitCase
+  const problem = await loadProblem(dataset, { kernel, cost })
+  const margin = timeTraining(dataset, '--kernel', kernel, '-C', String(cost))
+  const svm = await engine.train(problem, unattended)
+  const warmSeconds = await timed(() => engine.train(problem, unattended), 5, 1)
+  const predictRows = group === 'rbf' && cost === 1 ? Math.min(predictedRows, problem.matrix.rows) : 0
+  const batch = takeMatrixRows(problem.matrix, allRows(predictRows))
+  const predictSeconds = predictRows ? await timed(() => decide({ ...svm }, batch), 5, 1) : null
+  const request = { problem, cacheMegabytes: cacheBudgetBytes / 2 ** 20 }
+  const scikit = runPeer<PeerFit>(bench, 'fit.py', { ...request, peer: 'scikit-learn', predictRows })
+  const oneDal =
+    kernel === 'rbf' && process.arch === 'x64'
+      ? runPeer<PeerFit>(bench, 'fit.py', { ...request, peer: 'oneDAL', predictRows: 0 })
+      : null
+  return { ...fitCase, margin, warmSeconds, predictSeconds, scikit, oneDal }
+}
+
+function objectiveError({ dualObjective }: { dualObjective: number }, scikit: PeerFit | null): number {
+  return scikit ? dualObjective / scikit.dualObjective - 1 : 0
+}
+
+/** NaN where a time is missing, or does not count because its fit ended at another objective. */
+function speedUp({ margin, scikit }: Measured, peer: PeerFit | null): number {
+  const counts = (fit: PeerFit | CommandFit): boolean => Math.abs(objectiveError(fit, scikit)) <= objectiveTolerance
+  return peer && counts(peer) && counts(margin) ? peer.seconds / margin.fitSeconds : NaN
+}
+
+function reportDetails(results: Measured[]): void {
+  const percent = (fit: PeerFit | CommandFit | null, scikit: PeerFit | null): string =>
+    fit && scikit ? `${(100 * objectiveError(fit, scikit)).toFixed(4)}%` : '–'
+  const row = table('Peak memory; dual objective', 'Margin', 'scikit-learn', 'oneDAL', 'Margin, off by', 'oneDAL, off by')
+  for (const { name, margin, scikit, oneDal } of results) {
+    const memory = [margin, scikit, oneDal].map((fit) => megabytes(fit?.peakBytes))
+    row(name, ...memory, percent(margin, scikit), percent(oneDal, scikit))
+  }
+}
+
+function reportPrediction(results: Measured[]): number[] {
+  const predicted = results.filter(({ predictSeconds }) => predictSeconds)
+  if (predicted.length === 0) return []
+  const row = table(`Predicting ${predictedRows} rows`, 'Margin', 'scikit-learn', 'ratio')
+  return predicted.map(({ name, predictSeconds, scikit }) => {
+    const speed = (scikit?.predictSeconds ?? NaN) / (predictSeconds ?? NaN)
+    row(name, seconds(predictSeconds), seconds(scikit?.predictSeconds), ratio(speed))
+    return speed
+  })
+}
+
+function reportTargets(results: Measured[], prediction: number[]): void {
+  const against = (peer: 'scikit' | 'oneDal', group: FitCase['group'], cost?: number): number[] =>
+    results
+      .filter((result) => result.group === group && result.cost === (cost ?? result.cost))
+      .map((result) => speedUp(result, result[peer]))
+      .filter(Number.isFinite)
+  const agree = ({ margin, scikit }: Measured): boolean =>
+    margin.converged && Math.abs(objectiveError(margin, scikit)) <= objectiveTolerance
+  console.log()
+  verdict('Every fit converged, and within 0.02% of scikit-learn’s dual objective where it ran', results.every(agree))
+  target('RBF against scikit-learn, geometric mean', geometricMean(against('scikit', 'rbf')), 5)
+  target('RBF against scikit-learn, worst case', Math.min(...against('scikit', 'rbf')), 2)
+  target('RBF against oneDAL, geometric mean', geometricMean(against('oneDal', 'rbf')), 1.5)
+  target('Linear at C = 100 against scikit-learn, worst case', Math.min(...against('scikit', 'linear', 100)), 50)
+  target('Batch prediction against scikit-learn, geometric mean', geometricMean(prediction), 10)
+}
+
+export default async function fit(bench: Bench): Promise<void> {
+  const engine = createEngine()
+  engine.warmUp()
+  const results: Measured[] = []
+  const row = table('Fit', 'Margin', 'warm', 'command', 'scikit-learn', 'ratio', 'oneDAL', 'ratio')
+  for (const fitCase of fitCases(bench)) {
+    const result = await measure(bench, engine, fitCase)
+    const { name, margin, warmSeconds, scikit, oneDal } = result
+    const peers = [scikit, oneDal].flatMap((peer) => [seconds(peer?.seconds), ratio(speedUp(result, peer))])
+    row(name, ...[margin.fitSeconds, warmSeconds, margin.commandSeconds].map(seconds), ...peers)
+    results.push(result)
+  }
+  await engine.close()
+  if (results.length === 0) return
+  reportDetails(results)
+  reportTargets(results, reportPrediction(results))
+}

@@ -1,0 +1,53 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { planFit } from '#core/model/fit'
+import type { FitSettings } from '#core/model/settings'
+import { prepareTraining, problemFor } from '#core/model/training'
+import type { Problem } from '#core/svm/engine'
+import type { Table } from '#core/table/table'
+import { unattended } from '#core/work'
+import { readTable } from '#files/read/read-table'
+import { fileSource } from '#files/read/source'
+import { completeSettings } from '#tasks/complete-settings'
+import { root, type Bench } from './bench'
+
+const targets = {
+  spam: 'type',
+  churn: 'churn',
+  satellite: 'classes',
+  letter: 'lettr',
+  shuttle: 'Class',
+  fashion: 'garment',
+  concrete: 'compressive_strength',
+  'breast-cancer': 'diagnosis'
+}
+
+export type DatasetName = keyof typeof targets
+
+export interface Dataset {
+  path: string
+  target: string
+}
+
+/** Looks in the data folder, then among the samples. */
+export function findDataset({ folder }: Bench, name: DatasetName): Dataset | null {
+  const folders = [...(folder ? [folder] : []), join(root, 'resources/samples')]
+  const paths = folders.flatMap((each) => [join(each, `${name}.csv`), join(each, `${name}.csv.gz`)])
+  const path = paths.find((each) => existsSync(each))
+  return path ? { path, target: targets[name] } : null
+}
+
+let latest: { path: string; table: Table } | undefined
+
+export async function loadTable({ path }: Dataset): Promise<Table> {
+  if (latest?.path !== path) latest = { path, table: (await readTable(await fileSource(path), {}, unattended)).table }
+  return latest.table
+}
+
+/** The prepared matrix, goal and kernel that `margin train --holdout 0` would solve. */
+export async function loadProblem(dataset: Dataset, given: Partial<FitSettings> = {}): Promise<Problem> {
+  const table = await loadTable(dataset)
+  const { settings } = completeSettings(table, { holdout: 0, ...given, target: dataset.target })
+  const { target, trainingRows } = planFit(table, settings)
+  return problemFor(prepareTraining(table, target, trainingRows, settings), settings)
+}

@@ -1,0 +1,107 @@
+// Dense linear algebra in f64. Vectors and rows of matrices are `width` long, a multiple of four.
+import { madd, numberAt, setNumber } from './lanes'
+
+@inline
+export function dot(first: usize, second: usize, width: usize): f64 {
+  let low = f64x2.splat(0), high = low
+  for (let at: usize = 0; at < width << 3; at += 32) {
+    low = madd<f64>(v128.load(first + at), v128.load(second + at), low)
+    high = madd<f64>(v128.load(first + at, 16), v128.load(second + at, 16), high)
+  }
+  low = f64x2.add(low, high)
+  return f64x2.extract_lane(low, 0) + f64x2.extract_lane(low, 1)
+}
+
+/** sum += factor × vector. */
+@inline
+export function addScaled(sum: usize, factor: f64, vector: usize, width: usize): void {
+  const factors = f64x2.splat(factor)
+  for (let at: usize = 0; at < width << 3; at += 32) {
+    v128.store(sum + at, madd<f64>(v128.load(vector + at), factors, v128.load(sum + at)))
+    v128.store(sum + at, madd<f64>(v128.load(vector + at, 16), factors, v128.load(sum + at, 16)), 16)
+  }
+}
+
+@inline
+export function copyScaled(out: usize, factor: f64, vector: usize, width: usize): void {
+  const factors = f64x2.splat(factor)
+  for (let at: usize = 0; at < width << 3; at += 16) v128.store(out + at, f64x2.mul(v128.load(vector + at), factors))
+}
+
+@inline
+function addFour(out: usize, low: v128, high: v128): void {
+  v128.store(out, f64x2.add(v128.load(out), low))
+  v128.store(out, f64x2.add(v128.load(out, 16), high), 16)
+}
+
+/** The lower triangle of gram += rowsᵀ rows, in register tiles of 4 × 4. */
+export function addGram(gram: usize, rows: usize, count: usize, width: usize): void {
+  const stride = width << 3
+  const end = rows + count * stride
+  for (let i: usize = 0; i < stride; i += 32) {
+    for (let j: usize = 0; j <= i; j += 32) {
+      let a0 = f64x2.splat(0), a1 = a0, b0 = a0, b1 = a0, c0 = a0, c1 = a0, d0 = a0, d1 = a0
+      for (let row = rows; row < end; row += stride) {
+        const low = v128.load(row + j), high = v128.load(row + j, 16)
+        let x = v128.load64_splat(row + i)
+        a0 = madd<f64>(x, low, a0); a1 = madd<f64>(x, high, a1)
+        x = v128.load64_splat(row + i, 8)
+        b0 = madd<f64>(x, low, b0); b1 = madd<f64>(x, high, b1)
+        x = v128.load64_splat(row + i, 16)
+        c0 = madd<f64>(x, low, c0); c1 = madd<f64>(x, high, c1)
+        x = v128.load64_splat(row + i, 24)
+        d0 = madd<f64>(x, low, d0); d1 = madd<f64>(x, high, d1)
+      }
+      const out = gram + i * width + j
+      addFour(out, a0, a1)
+      addFour(out + stride, b0, b1)
+      addFour(out + 2 * stride, c0, c1)
+      addFour(out + 3 * stride, d0, d1)
+    }
+  }
+}
+
+/** sum += part, and part = 0. */
+export function drain(sum: usize, part: usize, length: usize): void {
+  addScaled(sum, 1, part, length)
+  memory.fill(part, 0, length << 3)
+}
+
+/** The dot product of the first `length` entries, for any length. */
+@inline
+function leadingDot(first: usize, second: usize, length: usize): f64 {
+  let sum = dot(first, second, length & ~3)
+  for (let at = length & ~3; at < length; at++) sum += numberAt<f64>(first, at) * numberAt<f64>(second, at)
+  return sum
+}
+
+/**
+ * Turns rows `from` … `to` of a lower triangle into those of its Cholesky factor. A pivot that rounding
+ * has wiped out, as collinear columns cause, is raised to the size of that rounding.
+ */
+export function factorRows(matrix: usize, width: usize, from: usize, to: usize): void {
+  for (let i = from; i < to; i++) {
+    const row = matrix + i * (width << 3)
+    for (let j: usize = 0; j < i; j++) {
+      const earlier = matrix + j * (width << 3)
+      setNumber<f64>(row, j, (numberAt<f64>(row, j) - leadingDot(row, earlier, j)) / numberAt<f64>(earlier, j))
+    }
+    const diagonal = numberAt<f64>(row, i)
+    const pivot = max(diagonal - leadingDot(row, row, i), 1e-14 * diagonal)
+    setNumber<f64>(row, i, pivot > 0 ? sqrt(pivot) : Infinity)
+  }
+}
+
+/** Solves L Lᵀ x = vector in place, for the first `size` unknowns. */
+export function solveFactored(factor: usize, width: usize, size: usize, vector: usize): void {
+  for (let i: usize = 0; i < size; i++) {
+    const row = factor + i * (width << 3)
+    setNumber<f64>(vector, i, (numberAt<f64>(vector, i) - leadingDot(row, vector, i)) / numberAt<f64>(row, i))
+  }
+  for (let i = size; i-- > 0; ) {
+    const row = factor + i * (width << 3)
+    const value = numberAt<f64>(vector, i) / numberAt<f64>(row, i)
+    setNumber<f64>(vector, i, value)
+    for (let j: usize = 0; j < i; j++) setNumber<f64>(vector, j, numberAt<f64>(vector, j) - value * numberAt<f64>(row, j))
+  }
+}
