@@ -19,6 +19,10 @@ export function rehearse(heap: Heap): void {
     tolerance: 1e-3,
     timeLimitSeconds: null
   }
-  const monitor = pacedMonitor(() => false, Infinity, () => undefined)
+  const monitor = pacedMonitor(
+    () => false,
+    { deadline: Infinity, detailed: false },
+    () => undefined
+  )
   runToEnd(runTask({ kind: 'train', problem, starts: null }, 0, { heap, cacheBytes: 2 ** 22 }, monitor))
 }
