@@ -21,7 +21,7 @@ dialog.showSaveDialog = async (_window, options) => {
   const path = await answer('save', options)
   return { canceled: path === null, filePath: path ?? '' }
 }
-dialog.showMessageBox = async (_window, options) => ({
+dialog.showMessageBox = async (window, options = window) => ({
   response: (options.buttons ?? ['OK']).indexOf(await answer('box', options))
 })
 

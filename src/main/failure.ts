@@ -8,6 +8,11 @@ export function outOfMemory(): MarginError {
   )
 }
 
+export function diskFull(): MarginError {
+  const message = 'The disk that holds the library is full. Nothing was lost. Free some space and try again.'
+  return new MarginError('disk-full', message)
+}
+
 /** The kind of an error and where it arose, for the log. Its message is left out: it may quote a cell. */
 export function traceOf(error: unknown): string {
   if (!(error instanceof Error)) return 'a value that is not an error'
@@ -20,11 +25,7 @@ function explain(error: unknown): MarginError | null {
   if (error instanceof MarginError) return error
   if (!(error instanceof Error)) return null
   const code = String((error as { code?: unknown }).code)
-  if (/^(SQLITE_FULL|ENOSPC|EDQUOT|SQLITE_IOERR_SHMSIZE)/.test(code)) {
-    const message =
-      'The disk that holds the library is full. Nothing was lost. Free some space and try again.'
-    return new MarginError('disk-full', message)
-  }
+  if (/^(SQLITE_FULL|ENOSPC|EDQUOT|SQLITE_IOERR_SHMSIZE)/.test(code)) return diskFull()
   if (/^(SQLITE_READONLY|SQLITE_CANTOPEN|SQLITE_IOERR|EROFS|EACCES)/.test(code)) {
     const message =
       'Margin cannot write to its library. Check that its folder is not read-only and its disk not full, and try again.'

@@ -8,7 +8,7 @@ import { LibraryKeeper } from './library-keeper'
 import { log, startLog } from './log'
 import { paths } from './paths'
 import { prefer, preferences } from './preferences'
-import { quitWithCare, surviveCrashes } from './shell/lifecycle'
+import { quitWithCare, quitWithoutLock, surviveCrashes } from './shell/lifecycle'
 import { MainWindow } from './shell/main-window'
 import { installMenu } from './shell/menu'
 import { secureApp, servePage } from './shell/security'
@@ -66,5 +66,5 @@ if (app.requestSingleInstanceLock({ file })) {
   })
   void show(file)
 } else {
-  app.quit()
+  void quitWithoutLock()
 }

@@ -1,8 +1,12 @@
-import { app } from 'electron'
+import { mkdtempSync, rmdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { app, dialog } from 'electron'
+import { toReply } from '../failure'
 import { forgetPastedText } from '../file-handles'
 import type { Router } from '../ipc/router'
 import type { LibraryKeeper } from '../library-keeper'
 import { log } from '../log'
+import { paths } from '../paths'
 import { ask } from './dialogs'
 import type { MainWindow } from './main-window'
 import { rememberBounds } from './window-bounds'
@@ -33,6 +37,18 @@ export function quitWithCare(shell: MainWindow, router: Router, keeper: LibraryK
   })
   // Without a listener Electron would quit at once, before the library is closed.
   app.on('window-all-closed', () => undefined)
+}
+
+/** The lock is refused when another Margin has it, but also when its folder cannot be written to. */
+export async function quitWithoutLock(): Promise<void> {
+  const probe = await toReply(() => rmdirSync(mkdtempSync(join(paths.data, 'probe-'))), log)
+  if (probe.ok) return app.quit()
+  const detail = `${probe.failure.message}\n\nIts folder is “${paths.data}”.`
+  console.error(detail)
+  await app.whenReady()
+  const message = 'Margin cannot open its library.'
+  await dialog.showMessageBox({ type: 'warning', title: 'Margin', message, detail, buttons: ['Quit'] })
+  app.exit(1)
 }
 
 /** A crashed page is loaded again. If it keeps crashing, the user decides. */

@@ -1,8 +1,16 @@
+import { statfsSync } from 'node:fs'
 import { MarginError } from '#core/errors'
+import { diskFull } from '../failure'
 import type { Connection } from './connection'
 
 /** Small enough that writing one never stalls main, and large enough that rows cost nothing. */
 export const CHUNK_BYTES = 1 << 20
+
+/**
+ * A long blob stops this short of filling the disk. Deleting it again takes room: SQLite must first
+ * move its log into the library, and then write to the log.
+ */
+const RESERVE_BYTES = 24 << 20
 
 const UNUSED = `
   SELECT id FROM blobs
@@ -29,6 +37,11 @@ export class Blobs {
   }
 
   append(id: number, position: number, bytes: Uint8Array): void {
+    if (position > 0) {
+      const { blocks, bavail, bsize } = statfsSync(this.connection.database.name)
+      // Some network drives report no size at all.
+      if (blocks > 0 && bavail * bsize < RESERVE_BYTES) throw diskFull()
+    }
     this.connection.run('INSERT INTO chunks (blob_id, position, bytes) VALUES (?, ?, ?)', id, position, bytes)
   }
 

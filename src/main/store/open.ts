@@ -32,9 +32,12 @@ export async function openLibrary(path: string, backups: string, steps = migrati
 
 /** Copies the library as it stands, in steps between which main goes on working. */
 export function backUp(connection: Connection, destination: string): Promise<void> {
-  return replaceSafely(destination, (temporary) => connection.database.backup(temporary), {
-    inputs: [connection.database.name]
-  })
+  const copy = (temporary: string): Promise<unknown> =>
+    connection.database.backup(temporary).catch((error) => {
+      // It is the destination's disk that is full, not the library's.
+      throw error.code === 'SQLITE_FULL' ? Object.assign(error, { code: 'ENOSPC' }) : error
+    })
+  return replaceSafely(destination, copy, { inputs: [connection.database.name] })
 }
 
 /** Gives a library's version without writing to it. Throws if it is newer, damaged, or not a library. */
@@ -79,7 +82,9 @@ function configure(connection: Connection): void {
   connection.setting('journal_mode = WAL')
   connection.setting('synchronous = NORMAL')
   connection.setting('foreign_keys = ON')
-  connection.setting(`journal_size_limit = ${4 << 20}`)
+  // The log is moved into the library every 4 MiB, so that no move stalls main for long.
+  connection.setting('wal_autocheckpoint = 256')
+  connection.setting(`journal_size_limit = ${8 << 20}`)
 }
 
 /** Each step commits together with its number, so a crash leaves a library of one version or the next. */
