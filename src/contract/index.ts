@@ -1,22 +1,26 @@
 import type { z } from 'zod'
 import { appContract } from './app'
+import { compareContract } from './compare'
 import { dataContract } from './data'
 import { featuresContract } from './features'
 import { fitContract } from './fit'
 import { importContract } from './import'
 import { libraryContract } from './library'
 import { modelsContract } from './models'
+import { scoresContract } from './scores'
 import { solverContract } from './solver'
 
 /** Every request that the window can make, from one file for each feature. */
 export const contract = {
   ...appContract,
+  ...compareContract,
   ...dataContract,
   ...featuresContract,
   ...fitContract,
   ...importContract,
   ...libraryContract,
   ...modelsContract,
+  ...scoresContract,
   ...solverContract
 }
 

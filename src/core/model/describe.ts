@@ -43,7 +43,8 @@ export function describeModel({
     kernelNames[kernel.kind] + (kernel.kind === 'polynomial' ? ` of degree ${kernel.degree}` : ''),
     settings.cost === 'hard' ? 'hard margin' : `C = ${formatNumber(settings.cost)}`,
     ...(kernel.kind === 'linear' ? [] : [`γ = ${formatNumber(kernel.gamma, 3)}`]),
-    ...(outcome.task === 'regress' ? [`ε = ${formatNumber(settings.epsilon)}`] : [])
+    ...(outcome.task === 'regress' ? [`ε = ${formatNumber(settings.epsilon)}`] : []),
+    ...(settings.refit ? ['all rows'] : [])
   ].join(' · ')
 }
 

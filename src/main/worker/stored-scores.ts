@@ -14,11 +14,25 @@ export type ScoringContext = Omit<JobContext, 'update'>
 
 const noScores: ModelScores = { holdout: null, crossValidation: null }
 
+export function versionOf({ library }: ScoringContext, modelId: number): number {
+  const { versionId, name } = library.models.get(modelId)
+  if (versionId !== null) return versionId
+  throw new MarginError('no-data', `“${name}” was imported without its data, so it has no rows to show.`)
+}
+
+/** Re-typing a column keeps the rows' numbers. Reading the file another way may not. */
+export function rowsAreCurrent(context: ScoringContext, modelId: number): boolean {
+  const { datasets } = context.library
+  const { datasetId, rowCount } = datasets.version(versionOf(context, modelId))
+  return datasets.get(datasetId).rowCount === rowCount
+}
+
 export async function storedTrial(context: ScoringContext, modelId: number): Promise<Trial> {
-  const { versionId, name } = context.library.models.get(modelId)
-  if (versionId === null)
-    throw new MarginError('no-data', `“${name}” was imported without its data, so it has no rows to show.`)
-  return trialOf(await context.table(versionId), await context.model(modelId), context.engine)
+  return trialOf(
+    await context.table(versionOf(context, modelId)),
+    await context.model(modelId),
+    context.engine
+  )
 }
 
 /** Null without a holdout. For a model refitted on all rows, these come from the fit before. */

@@ -1,10 +1,12 @@
 import { appHandlers } from './app'
+import { compareHandlers } from './compare'
 import { libraryHandlers } from './library'
 import { modelHandlers } from './models'
 
 /** The endpoints that main serves itself, from one file for each feature. Any other goes to the job of its name. */
 export const handlers = {
   ...appHandlers,
+  ...compareHandlers,
   ...libraryHandlers,
   ...modelHandlers
 }

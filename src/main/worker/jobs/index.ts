@@ -1,17 +1,21 @@
+import { compareJobs } from './compare'
 import { dataJobs } from './data'
 import { featuresJobs } from './features'
 import { fitJobs } from './fit'
 import { importJobs } from './import'
 import { libraryJobs } from './library'
+import { scoresJobs } from './scores'
 import { solverJobs } from './solver'
 
 /** All that a utility process can do, from one file for each feature. */
 export const jobs = {
+  ...compareJobs,
   ...dataJobs,
   ...featuresJobs,
   ...fitJobs,
   ...importJobs,
   ...libraryJobs,
+  ...scoresJobs,
   ...solverJobs
 }
 

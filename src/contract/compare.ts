@@ -1,0 +1,35 @@
+import { z } from 'zod'
+import type { Disputes, PairedTest } from '#core/evaluate/paired-tests'
+import type { ModelScores, ScoreSource } from '#core/evaluate/scores'
+import { id, takes } from './endpoint'
+
+export { describeSplit, describeTarget, describeUnlikeness, likenessOf } from '#core/evaluate/likeness'
+export { departures, settingColumns } from '#core/evaluate/setting-columns'
+export { verdictOf } from '#core/evaluate/verdict'
+
+export interface Comparison {
+  /** Null with too few rows, groups or common folds for a test. */
+  test: PairedTest | null
+  disputes: Disputes | null
+}
+
+export interface PairComparison extends Record<ScoreSource, Comparison> {
+  /** The disputed rows' numbers still mean the same rows in the dataset. */
+  rowsCurrent: boolean
+}
+
+const models = z.object({ modelIds: z.array(id) })
+
+export const compareContract = {
+  /** Sends each model's scores as they come: first what is stored or quick, then the rest. */
+  'compare.scores': takes(models).returns<null, { modelId: number; scores: Partial<ModelScores> }>(),
+  /** Fails with "unlike-models" unless they share their target, data and split. */
+  'compare.pair': takes(z.object({ modelId: id, otherId: id })).returns<PairComparison>(),
+  /**
+   * Fits the models' settings on this version of the data, with the reference's target and split, and saves
+   * the results beside them. Gives the ids of the like models: the old one, where it needed no new fit.
+   */
+  'compare.evaluateAgain': takes(models.extend({ referenceId: id, versionId: id })).returns<number[]>(),
+  /** Asks where to save, and gives the file's name. Null when the user closes the dialog. */
+  'compare.export': takes(models.extend({ name: z.string().max(300) })).returns<string | null>()
+}

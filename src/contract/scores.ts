@@ -1,0 +1,34 @@
+import { z } from 'zod'
+import type { Curves } from '#core/evaluate/curves'
+import type { LearningCurve } from '#core/evaluate/learning-curve'
+import { type ModelScores, type Scores, scoreSources } from '#core/evaluate/scores'
+import type { TradeOff } from '#core/evaluate/threshold'
+import { id, takes } from './endpoint'
+import type { ModelSummary } from './models'
+
+export * from '#core/evaluate/describe-scores'
+export { meanOf } from '#core/evaluate/intervals'
+export { formatMetric, headlineMetric, metricInWords, metrics, metricsFor } from '#core/evaluate/metrics'
+export { scoreSources }
+
+const model = z.object({ modelId: id })
+const tested = model.extend({ source: z.enum(scoreSources) })
+const label = z.number().int().nonnegative()
+
+export const scoresContract = {
+  /** Computes whichever is missing. An imported model's are its file's. */
+  'scores.model': takes(model).returns<ModelScores>(),
+  /** Null where that way of testing is off. Fails with "no-folds" if no fold can be fitted. */
+  'scores.source': takes(tested).returns<Scores | null>(),
+  /** The rows of one cell of the confusion matrix. */
+  'scores.rows': takes(tested.extend({ actual: label, predicted: label })).returns<Int32Array>(),
+  'scores.curves': takes(
+    z.object({ modelIds: z.array(id), source: z.enum(scoreSources), className: z.string().nullable() })
+  ).returns<(Curves | null)[]>(),
+  /** On out-of-fold scores. Null where the folds cannot speak for the model's threshold. */
+  'scores.tradeOff': takes(model).returns<TradeOff | null>(),
+  /** A new draft that differs only in its threshold. Nothing is fitted again. */
+  'scores.setThreshold': takes(model.extend({ threshold: z.number().nullable() })).returns<ModelSummary>(),
+  /** Unless `compute`, it gives only a curve that is already stored. */
+  'scores.learningCurve': takes(model.extend({ compute: z.boolean() })).returns<LearningCurve | null>()
+}

@@ -1,0 +1,125 @@
+import { MarginError } from '../errors'
+import type { FitSettings } from '../model/settings'
+import { sampleRows, seededRandom } from '../random'
+import { counted, formatCount } from '../wording'
+import { stage, type Work } from '../work'
+import { foldInflation, testSplits } from './cross-validation'
+import { formatDifference } from './describe-scores'
+import type { Trial } from './evaluation'
+import { errorOfMean, meanOf } from './intervals'
+import { headlineMetric, metricInWords, type MetricName, metrics } from './metrics'
+import { foldSplits, type Split, stratifiedSample } from './split'
+import { sliceTested } from './tested'
+
+const SHARES = [1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1]
+const LEAST_ROWS = 8
+const USUAL_FOLDS = 5
+/** Enough of its own rows to show how well a fit knows them. */
+const MOST_OWN_ROWS = 2000
+/** A gain is worth having from this much: of accuracy, or as a share of the error. */
+const WORTHWHILE = { accuracy: 0.003, rmse: 0.01 }
+
+export interface LearningPoint {
+  /** Training rows, on average over the folds. */
+  rows: number
+  /** Each fold's score on its test rows, and on its own training rows. */
+  unseen: number[]
+  own: number[]
+}
+
+export interface LearningCurve {
+  metric: MetricName
+  points: LearningPoint[]
+  answer: 'rising' | 'unclear' | 'level'
+  /** The answer to "would more rows help?", with its evidence. */
+  verdict: string
+  unfinished: boolean
+}
+
+/** Cross-validates on growing, nested samples of each fold's training rows. The holdout takes no part. */
+export async function learningCurve(trial: Trial, work: Work): Promise<LearningCurve> {
+  const { table, target, trainingRows } = trial
+  const settings: FitSettings = { ...trial.settings, probability: false, threshold: null }
+  const metric = headlineMetric(target.task)
+  const splits = foldSplits(table, target, trainingRows, settings, settings.folds || USUAL_FOLDS)
+  const shares = SHARES.filter(
+    (share) => splits.length > 1 && splits.every(({ train }) => share * train.length >= LEAST_ROWS)
+  )
+  const points = new Map<number, LearningPoint>()
+  let unfinished = false
+  for (const [place, share] of shares.entries()) {
+    const parts = splits.map((split) => smallerSplit(trial, split, share))
+    const progress = stage(
+      work,
+      (shares[place - 1] ?? 0) ** 2,
+      share ** 2,
+      `Fitting on ${Math.round(100 * share)}% of the rows`
+    )
+    const folds = (await testSplits(trial, parts, () => settings, progress)).filter(
+      (fold) => typeof fold !== 'string'
+    )
+    if (folds.length < splits.length) continue
+    unfinished ||= folds.some(({ converged }) => !converged)
+    const score = (fold: number, from: number, to: number): number =>
+      metrics[metric].of(sliceTested(folds[fold].tested, from, to)) ?? 0
+    points.set(share, {
+      rows: Math.round(meanOf(folds.map((fold) => fold.trainingRows))),
+      unseen: splits.map(({ test }, fold) => score(fold, 0, test.length)),
+      own: splits.map(({ test }, fold) => score(fold, test.length, parts[fold].test.length))
+    })
+  }
+  const [half, whole] = [points.get(1 / 2), points.get(1)]
+  if (!half || !whole)
+    throw new MarginError(
+      'no-learning-curve',
+      'Half of the rows are too few to fit in every fold, so there is no curve. More rows would certainly help.'
+    )
+  const inflation = foldInflation(
+    splits.map(({ train, test }) => ({ trainingRows: train.length, testedRows: test.length }))
+  )
+  return { metric, points: [...points.values()], unfinished, ...judge(metric, half, whole, inflation) }
+}
+
+/** Its test rows are followed by some of its own training rows. */
+function smallerSplit({ target, settings: { seed } }: Trial, split: Split, share: number): Split {
+  const train = stratifiedSample(target, split.train, Math.round(share * split.train.length), seed)
+  return {
+    train,
+    test: Int32Array.from([
+      ...split.test,
+      ...sampleRows(train, MOST_OWN_ROWS, seededRandom(seed, 'own rows'))
+    ])
+  }
+}
+
+/** By the gain from the last doubling of the rows, beside its standard error over the folds. */
+function judge(
+  metric: keyof typeof WORTHWHILE,
+  half: LearningPoint,
+  whole: LearningPoint,
+  inflation: number
+): Pick<LearningCurve, 'answer' | 'verdict'> {
+  const gains = Float64Array.from(
+    whole.unseen,
+    (score, fold) => (metrics[metric].higherIsBetter ? 1 : -1) * (score - half.unseen[fold])
+  )
+  const gain = meanOf(gains)
+  const error = errorOfMean(gains, { groups: null, inflation })?.error ?? Infinity
+  const worthwhile = WORTHWHILE[metric] * (metric === 'rmse' ? meanOf(half.unseen) : 1)
+  const doubling = `going from ${formatCount(half.rows)} to ${counted(whole.rows, 'row')}`
+  const change =
+    gain > 1e-12
+      ? `improved ${metricInWords(metric)} by ${formatDifference(metric, gain)}`
+      : `did not improve ${metricInWords(metric)}`
+  if (gain <= worthwhile)
+    return {
+      answer: 'level',
+      verdict: `Probably not by much: ${doubling} ${change}. Other features or settings promise more.`
+    }
+  if (gain < 2 * error)
+    return {
+      answer: 'unclear',
+      verdict: `Perhaps: ${doubling} ${change}, but the folds vary too much to be sure.`
+    }
+  return { answer: 'rising', verdict: `Probably yes: ${doubling} ${change}.` }
+}

@@ -1,0 +1,79 @@
+import { kernelNames, scalingNames } from '../model/describe'
+import type { ModelFacts } from '../model/facts'
+import { describeSelection } from '../select/selection'
+import type { Cell } from '../table/table'
+import { tuningEffect } from '../tune/tuned'
+
+/** One setting as a column of a table of models. */
+export interface SettingColumn {
+  label: string
+  /** Its heading in an exported table. */
+  name: string
+  /** Null where the setting does not apply. */
+  of(model: ModelFacts): Cell
+  /** What it comes to in full, where the cell only sums it up. */
+  detail?(model: ModelFacts): string
+  /** Shown even when all the models agree on it. */
+  main?: boolean
+}
+
+const yesOrNo = (yes: boolean): string => (yes ? 'yes' : 'no')
+
+function classWeights({ outcome, settings: { classWeights } }: ModelFacts): Cell {
+  if (outcome.task === 'regress') return null
+  return Array.isArray(classWeights)
+    ? classWeights.map(({ name, weight }) => `${name}=${weight}`).join(', ')
+    : classWeights
+}
+
+export const settingColumns: SettingColumn[] = [
+  { label: 'Kernel', name: 'kernel', main: true, of: ({ kernel }) => kernelNames[kernel.kind] },
+  { label: 'C', name: 'C', main: true, of: ({ settings }) => settings.cost },
+  { label: 'γ', name: 'gamma', main: true, of: ({ kernel }) => ('gamma' in kernel ? kernel.gamma : null) },
+  { label: 'Degree', name: 'degree', of: ({ kernel }) => ('degree' in kernel ? kernel.degree : null) },
+  { label: 'Constant', name: 'coef0', of: ({ kernel }) => ('coef0' in kernel ? kernel.coef0 : null) },
+  {
+    label: 'ε',
+    name: 'epsilon',
+    of: ({ outcome, settings }) => (outcome.task === 'regress' ? settings.epsilon : null)
+  },
+  {
+    label: 'Features',
+    name: 'features',
+    main: true,
+    of: ({ features }) => features.length,
+    detail: ({ features }) => features.map(({ name }) => name).join(', ')
+  },
+  {
+    label: 'Selection',
+    name: 'selection',
+    of: ({ settings: { select } }) => select && describeSelection(select)
+  },
+  { label: 'Scaling', name: 'scaling', of: ({ settings }) => scalingNames[settings.scale] },
+  { label: 'Weights', name: 'class_weights', of: classWeights },
+  {
+    label: 'Probabilities',
+    name: 'probabilities',
+    of: ({ outcome, hasProbabilities }) => (outcome.task === 'classify' ? yesOrNo(hasProbabilities) : null)
+  },
+  {
+    label: 'Threshold',
+    name: 'threshold',
+    of: ({ outcome, threshold }) =>
+      outcome.task === 'classify' && outcome.classes.length === 2 ? threshold : null
+  },
+  { label: 'Solver', name: 'solver', of: ({ settings }) => settings.solver },
+  { label: 'Tolerance', name: 'tolerance', of: ({ settings }) => settings.tolerance },
+  { label: 'Time limit', name: 'time_limit_seconds', of: ({ settings }) => settings.timeLimitSeconds },
+  { label: 'Tuned', name: 'tuned', of: ({ settings }) => yesOrNo(tuningEffect(settings) !== null) },
+  { label: 'All rows', name: 'refitted_on_all_rows', of: ({ settings }) => yesOrNo(settings.refit) }
+]
+
+/** For each model, whether it departs from the value that most of them share. With no such value, all do. */
+export function departures(
+  { of, detail = of }: { of: SettingColumn['of']; detail?: SettingColumn['of'] },
+  models: ModelFacts[]
+): boolean[] {
+  const values = models.map((model) => detail(model))
+  return values.map((value) => 2 * values.filter((other) => other === value).length <= values.length)
+}

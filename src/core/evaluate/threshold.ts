@@ -1,0 +1,94 @@
+import { diagnose } from '../model/diagnose'
+import type { Study } from '../model/fold-scores'
+import { thresholdFor } from '../model/learn'
+import type { FitWarning, Model } from '../model/model'
+import { checkSettings } from '../model/settings'
+import type { Work } from '../work'
+import { confusionOf } from './confusion'
+import { visibleSteps } from './curves'
+import { rankingOf } from './ranking'
+import { atThreshold, type TestedClasses } from './tested'
+
+const MOST_STEPS = 200
+
+/** What one threshold does to the rows of the positive class. */
+export interface ThresholdStep {
+  threshold: number
+  hits: number
+  falseAlarms: number
+  precision: number
+  recall: number
+  f1: number
+  balancedAccuracy: number
+  accuracy: number
+}
+
+export interface TradeOff {
+  positives: number
+  negatives: number
+  /** Ascending. They include the model's own threshold and the best for each metric. */
+  steps: ThresholdStep[]
+}
+
+/** Null unless the rows hold both classes. */
+export function tradeOffOf(tested: TestedClasses, current: number): TradeOff | null {
+  const ranking = rankingOf(tested, 1)
+  if (!ranking) return null
+  const { positives, negatives, cuts } = ranking
+  const stepWith = (threshold: number, hits: number, falseAlarms: number): ThresholdStep => ({
+    threshold,
+    hits,
+    falseAlarms,
+    precision: hits / (hits + falseAlarms || 1),
+    recall: hits / positives,
+    f1: (2 * hits) / (positives + hits + falseAlarms),
+    balancedAccuracy: (hits / positives + 1 - falseAlarms / negatives) / 2,
+    accuracy: (hits + negatives - falseAlarms) / (positives + negatives)
+  })
+  // The last cut takes every row, and has no next one to lie above.
+  const all = Array.from(cuts.subarray(0, -1), (cut, step) =>
+    stepWith(cut, ranking.hits[step], ranking.falseAlarms[step])
+  )
+  const best = (['f1', 'balancedAccuracy', 'accuracy'] as const).map((name) =>
+    all.reduce((top, step, at) => (step[name] > all[top][name] ? at : top), 0)
+  )
+  const kept = [...new Set([...visibleSteps(ranking, MOST_STEPS), ...best])].filter(
+    (step) => step < all.length
+  )
+  const steps = kept.map((step) => ({ ...all[step], threshold: shortestBetween(cuts[step + 1], cuts[step]) }))
+  const [[, falseAlarms], [, hits]] = confusionOf(atThreshold(tested, current))
+  const others = steps.filter((step) => step.hits !== hits || step.falseAlarms !== falseAlarms)
+  return {
+    positives,
+    negatives,
+    steps: [...others, stepWith(current, hits, falseAlarms)].sort((a, b) => a.threshold - b.threshold)
+  }
+}
+
+/** A number near the middle, with as few digits as keep it strictly between the two. */
+function shortestBetween(low: number, high: number): number {
+  const middle = (low + high) / 2
+  for (let digits = 2; digits < 17; digits++) {
+    const rounded = Number(middle.toPrecision(digits))
+    if (rounded > low && rounded < high) return rounded
+  }
+  return middle
+}
+
+/** The model that a fit with this threshold would give. Null restores the usual one. */
+export async function withOwnThreshold(
+  study: Study,
+  model: Model,
+  threshold: number | null,
+  work: Work
+): Promise<Model> {
+  const calibrated = model.calibration !== null
+  const settings = checkSettings({ ...model.settings, probability: calibrated, threshold })
+  const changed = { ...model, settings, threshold: thresholdFor(settings, model.outcome, calibrated) }
+  const decisive = ({ code }: FitWarning): boolean => code === 'one-prediction'
+  const findings = await diagnose(study, model.data.trainingRows, changed, settings, work)
+  return {
+    ...changed,
+    warnings: [...model.warnings.filter((warning) => !decisive(warning)), ...findings.filter(decisive)]
+  }
+}
