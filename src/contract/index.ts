@@ -9,6 +9,7 @@ import { libraryContract } from './library'
 import { modelsContract } from './models'
 import { scoresContract } from './scores'
 import { solverContract } from './solver'
+import { viewsContract } from './views'
 
 /** Every request that the window can make, from one file for each feature. */
 export const contract = {
@@ -21,7 +22,8 @@ export const contract = {
   ...libraryContract,
   ...modelsContract,
   ...scoresContract,
-  ...solverContract
+  ...solverContract,
+  ...viewsContract
 }
 
 type Contract = typeof contract

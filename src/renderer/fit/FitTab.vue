@@ -8,6 +8,7 @@ import { fitPanels } from './panels'
 import SettingsPanel from './settings/SettingsPanel.vue'
 import ObjectivesChart from './solver/ObjectivesChart.vue'
 import { useFit } from './use-fit'
+import ModelViews from './views/ModelViews.vue'
 
 const fit = useFit()
 const machines = computed(() => {
@@ -23,11 +24,9 @@ const panel = computed(() => fitPanels.find(({ value }) => value === fit.panel)?
     <div class="results">
       <FitNotices />
       <template v-if="fit.model">
-        <section
-          class="card picture"
-          :class="{ dimmed: fit.request.slow }"
-          aria-label="The model’s picture"
-        ></section>
+        <section class="card picture" :class="{ dimmed: fit.request.slow }" aria-label="The model’s picture">
+          <ModelViews :model="fit.model" />
+        </section>
         <TabStrip
           v-model="fit.panel"
           class="card panels"

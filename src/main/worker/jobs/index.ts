@@ -6,6 +6,7 @@ import { importJobs } from './import'
 import { libraryJobs } from './library'
 import { scoresJobs } from './scores'
 import { solverJobs } from './solver'
+import { viewJobs } from './views'
 
 /** All that a utility process can do, from one file for each feature. */
 export const jobs = {
@@ -16,7 +17,8 @@ export const jobs = {
   ...importJobs,
   ...libraryJobs,
   ...scoresJobs,
-  ...solverJobs
+  ...solverJobs,
+  ...viewJobs
 }
 
 export type JobName = keyof typeof jobs

@@ -6,7 +6,13 @@ import { ref, shallowRef } from 'vue'
 
 type Position = [number, number]
 
-const props = defineProps<{ area: ChartArea; label: string; selectable: boolean; zoomed: boolean }>()
+const props = defineProps<{
+  area: ChartArea
+  label: string
+  selectable: boolean
+  zoomed: boolean
+  fixed: boolean
+}>()
 const emit = defineEmits<{
   hover: [at: Position | null]
   pick: [at: Position, adding: boolean]
@@ -106,10 +112,16 @@ function onKey(event: KeyboardEvent): void {
   >
     <div
       class="pad"
-      :class="{ pans: panTool || !selectable }"
-      role="application"
-      tabindex="0"
-      :aria-label="`Plot of ${label}. Arrow keys pan, plus and minus zoom, 0 resets.`"
+      :class="{ pans: !fixed && (panTool || !selectable) }"
+      v-bind="
+        fixed
+          ? {}
+          : {
+              role: 'application',
+              tabindex: 0,
+              'aria-label': `Plot of ${label}. Arrow keys pan, plus and minus zoom, 0 resets.`
+            }
+      "
       @pointerdown="press"
       @pointermove="move"
       @pointerup="release"
@@ -126,7 +138,7 @@ function onKey(event: KeyboardEvent): void {
     >
       <polygon :points="loop.join(' ')" />
     </svg>
-    <div class="tools" :class="{ zoomed }">
+    <div v-if="!fixed" class="tools" :class="{ zoomed }">
       <button v-if="zoomed" class="button small" @click="emit('reset')">Reset zoom</button>
       <button
         v-if="selectable"

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 // Thousands of rows as points, with tooltips, click and lasso selection, zoom and pan.
-import type { Chart, ChartArea, Plugin } from 'chart.js'
+import type { ChartArea, Plugin } from 'chart.js'
 import { computed, shallowRef, useTemplateRef, watch } from 'vue'
 import type { Axis, Viewport } from '#core/view/axis'
 import { formatCount, formatNumber } from '#contract/wording'
@@ -11,6 +11,7 @@ import { drawMarker } from './markers'
 import PlotSurface from './PlotSurface.vue'
 import {
   drawPoints,
+  type Layers,
   nearestPoint,
   type Placed,
   placePoints,
@@ -21,9 +22,6 @@ import {
 } from './point-layer'
 import { drawSymbols, type LegendEntry, symbolLegend } from './symbol-legend'
 import { panned, zoomed } from './viewport'
-
-/** What is drawn with the points: `ground` under the grid, `under` and `over` on either side of the points. */
-export type Layers = Partial<Record<'ground' | 'under' | 'over', (chart: Chart) => void>>
 
 const props = defineProps<{
   title: string
@@ -40,6 +38,10 @@ const props = defineProps<{
   /** Entries after those of the groups. */
   legend?: LegendEntry[]
   layers?: Layers
+  /** Rows with a halo, in place of the selection's. */
+  marked?: number[]
+  /** No zoom or pan. */
+  fixed?: boolean
 }>()
 /** Null shows the axes' whole ranges. */
 const viewport = defineModel<Viewport | null>('viewport', { default: null })
@@ -51,14 +53,14 @@ const hovered = shallowRef<{ index: number; x: number; y: number } | null>(null)
 let placed: Placed = { indexes: [], x: [], y: [] }
 
 const full = computed((): Viewport => ({ x: props.x.range, y: props.y.range }))
-const shown = computed(() => viewport.value ?? full.value)
+const shown = computed(() => (props.fixed ? null : viewport.value) ?? full.value)
 const scene = computed((): PointScene => {
-  const { points, groups, selection } = props
+  const { points, groups, selection, marked } = props
   return {
     points,
     groups,
     hiddenGroups: hiddenGroups.value,
-    isSelected: (row) => selection?.has(row) ?? false
+    isSelected: (row) => marked?.includes(row) ?? selection?.has(row) ?? false
   }
 })
 
@@ -198,6 +200,7 @@ function lasso(loop: [number, number][], adding: boolean): void {
         v-if="area"
         :area="area"
         :label="title"
+        :fixed="fixed"
         :selectable="!!selection"
         :zoomed="viewport !== null"
         @hover="hover"

@@ -22,6 +22,9 @@ export interface PointGroup extends ClassStyle {
   label: string
 }
 
+/** What is drawn with the points: `ground` under the grid, `under` and `over` on either side of the points. */
+export type Layers = Partial<Record<'ground' | 'under' | 'over', (chart: Chart) => void>>
+
 export interface PointScene {
   points: PointSet
   groups: PointGroup[]

@@ -1,0 +1,53 @@
+import { interpret } from '../model/interpret'
+import type { DecisionRule } from '../model/model'
+import { formatNumber } from '../wording'
+
+/** Far beyond any score, for a rule that gives every row the same class. */
+const UNREACHED = 1e300
+
+/** Two classes: the score at which the prediction changes. It is 0 unless a threshold or probabilities move it. */
+export function cutScore({ calibration, threshold }: DecisionRule): number {
+  if (!calibration) return threshold
+  const { slope, intercept } = calibration[0]
+  const needed = Math.log(threshold / (1 - threshold)) - intercept
+  return slope > 0 ? needed / slope : needed > 0 ? UNREACHED : -UNREACHED
+}
+
+/** The legend's words for the line at `cutScore`. */
+export function boundaryWords({ calibration, threshold }: DecisionRule): string {
+  if (calibration) return `boundary (probability ${formatNumber(threshold, 3)})`
+  return threshold === 0 ? 'boundary' : `boundary (score ${formatNumber(threshold, 3)})`
+}
+
+/** The machine of two classes, in either order. See `classPairs`. */
+export function machineOf(classCount: number, one: number, other: number): number {
+  const [low, high] = one < other ? [one, other] : [other, one]
+  return (low * (2 * classCount - low - 1)) / 2 + high - low - 1
+}
+
+/** A class's lowest score against any rival, from the machines' scores at `scores[at]` on. */
+export function leadOf(classCount: number, label: number, scores: Float64Array, at: number): number {
+  let lead = Infinity
+  for (let rival = 0; rival < classCount; rival++) {
+    if (rival !== label)
+      lead = Math.min(lead, Math.sign(label - rival) * scores[at + machineOf(classCount, label, rival)])
+  }
+  return lead
+}
+
+/** Each row's class, or its value in the target's units. */
+export function outcomesOf(rule: DecisionRule, scores: Float64Array): Int32Array | Float64Array {
+  const predictions = interpret(rule, scores)
+  return predictions.task === 'classify' ? predictions.labels : predictions.values
+}
+
+export function classesOf({ outcome }: DecisionRule): string[] {
+  return outcome.task === 'classify' ? outcome.classes : []
+}
+
+/** Two different classes of a model that has more than two, the earlier first; else null. */
+export function pairNamed(rule: DecisionRule, names: [string, string] | null): [number, number] | null {
+  const classes = classesOf(rule)
+  const [low, high] = (names ?? []).map((name) => classes.indexOf(name)).sort((a, b) => a - b)
+  return classes.length > 2 && low >= 0 && low < high ? [low, high] : null
+}

@@ -1,0 +1,164 @@
+import { type Feature, type FeatureValue, levelNames } from '../prepare/preparation'
+import { columnNamed, formatDate, isGap } from '../table/table'
+import { counted, formatCount, formatNumber } from '../wording'
+import { type Axis, laneAxis } from './axis'
+import { classesOf, pairNamed } from './decision'
+import { bandEdgesOf, fading, jitter, marksOf, rangeOf, rowWords } from './marks'
+import type { Detail, HeldFeature, Picture, PictureRequest, Slice } from './picture'
+import type { PlaneFrame } from './plane-shapes'
+import {
+  featureNamed,
+  heldFeature,
+  positionsOn,
+  slicePlane,
+  sliceRecord,
+  squaredDistancesFromSlice
+} from './slice'
+import type { Subject } from './subject'
+
+/** A picture of a plane, all but the shapes that are to be found in its frame. */
+export interface PlaneView {
+  picture: Omit<Picture, 'shapes'>
+  frame: PlaneFrame
+}
+
+interface PlacedAxis {
+  axis: Axis
+  positions: Float64Array
+  /** The true values, where the positions are spread. */
+  exact?: Detail
+}
+
+const LANE_SPREAD = 0.36
+/** A number with so few values, each so often, would pile its rows on top of each other. */
+const PILED = { mostValues: 30, leastRowsEach: 30 }
+const MOST_NAMED_HELD = 4
+
+function spread({ rows }: Subject, positions: Float64Array, side: number, step: number): Float64Array {
+  return positions.map((position, at) => position + LANE_SPREAD * step * jitter(rows[at], side))
+}
+
+/** The least distance between a number's values, if they are piled; else 0. */
+export function pileStep({ drawn }: Subject, positions: Float64Array): number {
+  const values = Float64Array.from(new Set(positions.subarray(0, drawn))).sort()
+  if (values.length < 2 || values.length > PILED.mostValues || drawn < PILED.leastRowsEach * values.length)
+    return 0
+  return Math.min(...values.subarray(1).map((value, at) => value - values[at]))
+}
+
+function featureAxis(subject: Subject, feature: Feature, side: number): PlacedAxis {
+  const [title, values] = [feature.name, positionsOn(subject, feature)]
+  if (feature.type === 'category')
+    return { axis: laneAxis(title, levelNames(feature)), positions: spread(subject, values, side, 1) }
+  const step = feature.type === 'number' ? pileStep(subject, values) : 0
+  const positions = step > 0 ? spread(subject, values, side, step) : values
+  return {
+    axis: { title, range: rangeOf(subject, positions), dates: feature.type === 'date' },
+    positions,
+    exact: step > 0 ? { label: title, values } : undefined
+  }
+}
+
+function targetAxis(subject: Subject): PlacedAxis {
+  const { model, actual } = subject
+  const { outcome } = model
+  if (outcome.task === 'regress')
+    return { axis: { title: outcome.name, range: rangeOf(subject, actual) }, positions: actual }
+  return {
+    axis: laneAxis(outcome.name, outcome.classes),
+    positions: spread(
+      subject,
+      actual.map((label) => (label < 0 ? NaN : label)),
+      1,
+      1
+    )
+  }
+}
+
+function gapDetails({ table, rows }: Subject, axes: Feature[]): Detail[] {
+  return axes.flatMap(({ name, type }) => {
+    const column = columnNamed(table, name)
+    const values = rows.map((row) => (isGap(column, row) ? 0 : -1))
+    return type !== 'category' && values.includes(0)
+      ? [{ label: `Gap in ${name}`, values, names: ['drawn at the median'] }]
+      : []
+  })
+}
+
+function written(value: FeatureValue, dates = false): string {
+  if (typeof value !== 'number') return value ?? '(gap)'
+  return dates ? formatDate(value, false) : formatNumber(value)
+}
+
+function sliceWords(held: HeldFeature[], { through, moved }: Slice): string {
+  const listed = (features: HeldFeature[]): string =>
+    features.map(({ name, value, dates }) => `${name} = ${written(value, dates)}`).join(', ')
+  const own = held.filter(({ name }) => moved.some(([other]) => other === name))
+  const anchor =
+    through.length === 0
+      ? 'typical values'
+      : through.length === 1
+        ? `the values of row ${formatCount(through[0] + 1)}`
+        : 'values typical of borderline rows'
+  if (held.length <= MOST_NAMED_HELD)
+    return `A slice at ${own.length > 0 ? '' : `${anchor}: `}${listed(held)}.`
+  const exceptions =
+    own.length > MOST_NAMED_HELD
+      ? ` but for ${formatCount(own.length)} that you moved`
+      : own.length > 0
+        ? ` but for ${listed(own)}`
+        : ''
+  return `A slice with ${counted(held.length, 'other feature')} at ${anchor}${exceptions}.`
+}
+
+/** What the colours of a contour map mean. */
+export function bandWords({ model }: Subject): string {
+  return `Colour is ${model.outcome.name}: predicted in the bands, actual in the points.`
+}
+
+export function featuresView(subject: Subject, request: PictureRequest): PlaneView {
+  const { model } = subject
+  const axes = [...new Set([request.x, request.y ?? request.x])].map((name) => featureNamed(subject, name))
+  const alongX = axes.length === 1
+  const [across, up] = [
+    featureAxis(subject, axes[0], 0),
+    alongX ? targetAxis(subject) : featureAxis(subject, axes[1], 1)
+  ]
+  const record = sliceRecord(subject, request.slice)
+  const held = model.preparation.features.flatMap((feature, at) =>
+    axes.includes(feature) ? [] : [heldFeature(feature, record[at])]
+  )
+
+  const pair = pairNamed(model, request.pair)
+  const bandEdges = classesOf(model).length === 0 && !alongX ? bandEdgesOf(subject) : []
+  const positions = { x: across.positions, y: up.positions }
+  const marks = marksOf(subject, positions, {
+    pair,
+    bandEdges,
+    opacity: fading(subject, squaredDistancesFromSlice(subject, record, axes))
+  })
+  const exact = [across.exact, up.exact].filter((detail) => detail !== undefined)
+  const viewport = request.viewport ?? { x: across.axis.range, y: up.axis.range }
+  const unplaced = subject.rows.filter((_, at) => Number.isNaN(positions.x[at] + positions.y[at])).length
+  const sentences = [
+    held.length > 0 && `${sliceWords(held, request.slice)} Rows fade with their distance from it.`,
+    bandEdges.length > 0 && bandWords(subject),
+    rowWords(subject, positions, viewport),
+    exact.length > 0 && 'Equal values are spread a little.',
+    unplaced > 0 && `Not drawn: ${counted(unplaced, 'row')} with a level that training never saw.`
+  ]
+  const [x, y] = [across.axis, up.axis]
+  const title = `${model.outcome.name} by ${axes.map(({ name }) => name).join(' and ')}`
+  return {
+    picture: {
+      ...marks,
+      title,
+      caption: sentences.filter(Boolean).join(' '),
+      x,
+      y,
+      held,
+      details: [...exact, ...gapDetails(subject, axes), ...marks.details]
+    },
+    frame: { plane: slicePlane(subject, record, axes), x, y, alongX, viewport, pair, bandEdges }
+  }
+}

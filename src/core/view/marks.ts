@@ -1,0 +1,172 @@
+// What every view says of a row, wherever it puts it.
+import { tableRowOfVector } from '../model/model'
+import { avalanche } from '../random'
+import { counted, formatCount, formatNumber } from '../wording'
+import { paddedRange, type Range } from './axis'
+import { boundaryWords, classesOf, machineOf } from './decision'
+import type { Detail, Picture, PicturePoints } from './picture'
+import type { Positions } from './plane'
+import { tubeRadius } from './plane-shapes'
+import { Role, type Subject } from './subject'
+
+/** A regression's errors are its rows that miss by more than this many root mean squares. */
+const FAR_OUT = 2
+/** Of the classes outside a chosen pair. */
+const BYSTANDER_OPACITY = 0.12
+const FAINTEST = 0.2
+const TAIL = 0.005
+const BANDS = 8
+
+/** From −1 to 1, and the same for a row in every fit, so that points keep still. */
+export function jitter(row: number, axis: number): number {
+  return avalanche(2 * row + axis + 1) / 2 ** 31 - 1
+}
+
+/** The span of the sample's values, less any few far ones that would squeeze the rest into a corner. */
+export function rangeOf({ drawn }: Subject, values: Float64Array): Range {
+  const sorted = values.subarray(0, drawn).filter(Number.isFinite).sort()
+  const tail = Math.floor(TAIL * sorted.length)
+  const [low, high] = [sorted[tail], sorted[sorted.length - 1 - tail]]
+  const reach = high - low
+  return paddedRange(
+    reach > 0 ? sorted.filter((value) => value >= low - reach && value <= high + reach) : sorted
+  )
+}
+
+/** 1 for the nearest row, and about half at the mean distance. */
+export function fading({ drawn }: Subject, squaredDistances: Float64Array): Float32Array {
+  const distances = squaredDistances.map((squared) => Math.sqrt(Math.max(0, squared)))
+  const sample = distances.subarray(0, drawn).toSorted()
+  // A slice through one row has that row at 0, which says nothing about the others.
+  const nearest = sample[Math.floor(0.01 * drawn)]
+  const usual = sample.reduce((sum, distance) => sum + distance, 0) / drawn - nearest
+  return Float32Array.from(distances, (distance) =>
+    usual > 1e-6
+      ? FAINTEST + (1 - FAINTEST) * Math.exp(-0.8 * (Math.max(0, distance - nearest) / usual) ** 2)
+      : 1
+  )
+}
+
+/** Round values that part a regression's target into bands. */
+export function bandEdgesOf(subject: Subject): number[] {
+  const [from, to] = rangeOf(subject, subject.actual)
+  const power = 10 ** Math.floor(Math.log10((to - from) / BANDS))
+  const step =
+    power * ([1, 2, 2.5, 5].find((multiple) => (to - from) / (multiple * power) <= BANDS + 1) ?? 10)
+  const first = Math.ceil(from / step + 0.5)
+  return Array.from({ length: Math.max(1, Math.floor(to / step - 0.5) - first + 1) }, (_, edge) =>
+    Number(((first + edge) * step).toPrecision(12))
+  )
+}
+
+function bandNames(edges: number[]): string[] {
+  const words = edges.map((edge) => formatNumber(edge, 8))
+  return [
+    `under ${words[0]}`,
+    ...words.slice(1).map((upper, band) => `${words[band]} to ${upper}`),
+    `${words.at(-1)} and over`
+  ]
+}
+
+function vectorMarks({ model, rows }: Subject, pair: [number, number] | null): Uint8Array {
+  const { machines, vectorRows } = model.svm
+  const vectors = pair ? machines[machineOf(classesOf(model).length, ...pair)].vectors : vectorRows.keys()
+  const isVector = new Uint8Array(model.data.rowCount)
+  for (const vector of vectors) isVector[tableRowOfVector(model, vector)] = 1
+  return Uint8Array.from(rows, (row) => isVector[row])
+}
+
+function farMiss({ actual, predicted, drawn }: Subject): number {
+  const squares = actual.subarray(0, drawn).reduce((sum, value, at) => sum + (value - predicted[at]) ** 2, 0)
+  return Number((FAR_OUT * Math.sqrt(squares / drawn)).toPrecision(2))
+}
+
+function detailsOf({ model, actual, predicted, scores }: Subject, pair: [number, number] | null): Detail[] {
+  const { outcome, svm } = model
+  const names = outcome.task === 'classify' ? outcome.classes : undefined
+  const details: Detail[] = [
+    { label: outcome.name, values: actual, names },
+    { label: 'Predicted', values: predicted, names }
+  ]
+  if (!names || (names.length > 2 && !pair)) return details
+  const machine = pair ? machineOf(names.length, ...pair) : 0
+  return [
+    ...details,
+    { label: 'Score', values: actual.map((_, at) => scores[at * svm.machines.length + machine]) }
+  ]
+}
+
+export interface MarkOptions {
+  pair?: [number, number] | null
+  opacity?: Float32Array
+  /** Regression: colour each row by the band of its actual value. */
+  bandEdges?: number[]
+}
+
+export function marksOf(
+  subject: Subject,
+  { x, y }: Positions,
+  options: MarkOptions = {}
+): Pick<Picture, 'points' | 'groups' | 'details' | 'key'> {
+  const { model, rows, actual, predicted, roles } = subject
+  const { pair = null, bandEdges = [], opacity = new Float32Array(rows.length).fill(1) } = options
+  const { outcome } = model
+  const classifies = outcome.task === 'classify'
+  const allowed = classifies ? 0 : Math.max(farMiss(subject), tubeRadius(model, outcome))
+  const points: PicturePoints = {
+    rows,
+    x,
+    y,
+    groups: Int32Array.from(actual, (value) =>
+      classifies ? value : bandEdges.filter((edge) => value >= edge).length
+    ),
+    opacity: pair
+      ? opacity.map((own, at) => (pair.includes(actual[at]) ? Math.max(own, 0.6) : BYSTANDER_OPACITY * own))
+      : opacity,
+    ringed: vectorMarks(subject, pair),
+    hollow: Uint8Array.from(rows, (row) => Number(roles[row] === Role.heldOut)),
+    crossed: Uint8Array.from(actual, (value, at) => Number(Math.abs(value - predicted[at]) > allowed))
+  }
+  const shared = { points, details: detailsOf(subject, pair) }
+  if (classifies) {
+    const { classes } = outcome
+    const boundary = pair
+      ? `${classes[pair[0]]} against ${classes[pair[1]]}`
+      : classes.length > 2
+        ? 'boundaries'
+        : boundaryWords(model)
+    return {
+      ...shared,
+      groups: { kind: 'classes', names: classes },
+      key: { boundary, margin: 'margins', error: 'predicted wrongly' }
+    }
+  }
+  return {
+    ...shared,
+    groups: { kind: 'bands', names: bandEdges.length > 0 ? bandNames(bandEdges) : [outcome.name] },
+    key: {
+      boundary: 'prediction',
+      margin: `ε tube, ±${formatNumber(tubeRadius(model, outcome), 3)}`,
+      error: `off by over ${formatNumber(allowed, 3)}`
+    }
+  }
+}
+
+function fitRows({ model }: Subject): number {
+  return model.data.trainingRows.length + model.data.holdoutRows.length
+}
+
+/** Which rows a picture shows, as sentences. */
+export function rowWords(subject: Subject, { x, y }: Positions, extent: { x: Range; y: Range }): string {
+  const { model, drawn, rows } = subject
+  const [all, held] = [fitRows(subject), model.data.holdoutRows.length]
+  const beyond = (value: number, [from, to]: Range): boolean => value < from || value > to
+  const outside = rows.filter((_, at) => beyond(x[at], extent.x) || beyond(y[at], extent.y)).length
+  const which =
+    drawn < all
+      ? `A sample of ${formatCount(drawn)} of the ${counted(all, 'row')}${rows.length > drawn ? ', and the selected ones' : ''}`
+      : held > 0
+        ? `All ${counted(all, 'row')}: ${formatCount(all - held)} training, ${formatCount(held)} held out`
+        : `All ${counted(all, 'training row')}`
+  return `${which}${outside > 0 ? `; ${formatCount(outside)} out of view` : ''}.`
+}

@@ -1,0 +1,159 @@
+// Chooses a model's first picture: the plane on which the rows' own predictions are best kept.
+import type { Feature } from '../prepare/preparation'
+import { rankByRelevance } from '../select/relevance'
+import { stage, type Work } from '../work'
+import { classesOf, cutScore, leadOf, outcomesOf } from './decision'
+import { pileStep } from './features-view'
+import type { ViewKind } from './picture'
+import { type Plane, type Positions, scorePlane } from './plane'
+import { componentsOf, principalPlane, projectRows } from './principal-view'
+import { featureNamed, positionsOn, slicePlane, sliceRecord } from './slice'
+import type { Subject } from './subject'
+
+export interface Opening {
+  view: ViewKind
+  x: string
+  y: string | null
+  /** Rows for the slice to pass through; none where typical values serve. */
+  through: number[]
+  /** The rows nearest to a boundary. A slice through their middle is rarely empty. */
+  borderline: number[]
+  /** The most relevant first. */
+  features: string[]
+}
+
+const CANDIDATE_FEATURES = 6
+const JUDGED_ROWS = 400
+const BORDERLINE_ROWS = 25
+/** Of fidelity: what a plane needs to open a model, and how much better a less plain choice must be. */
+const ENOUGH = 0.5
+const PLAINNESS = { typicalValues: 0.1, ownFeatures: 0.15, continuousAxis: 0.08 }
+
+/**
+ * How well the model's output at the rows' places on a plane matches the rows' own predictions: 1 if
+ * fully, and 0 if no better than a blank picture. Classes count equally, however rare.
+ */
+async function fidelity(
+  { model, predicted, drawn }: Subject,
+  plane: Plane,
+  all: Positions,
+  work: Work
+): Promise<number> {
+  const count = Math.min(drawn, JUDGED_ROWS)
+  const judged = Array.from({ length: count }, (_, at) => Math.floor((at * drawn) / count))
+  const pick = (values: ArrayLike<number>): Float64Array => Float64Array.from(judged, (at) => values[at])
+  const [own, onPlane] = [pick(predicted), new Float64Array(count)]
+  await scorePlane(plane, { x: pick(all.x), y: pick(all.y) }, work, (scores, first) =>
+    onPlane.set(outcomesOf(model, scores), first)
+  )
+  if (model.outcome.task === 'regress') {
+    const mean = own.reduce((sum, value) => sum + value, 0) / count
+    const squares = (from: (at: number) => number): number =>
+      own.reduce((sum, value, at) => sum + (value - from(at)) ** 2, 0)
+    return 1 - squares((at) => onPlane[at]) / (squares(() => mean) || 1)
+  }
+  const classes = [...Map.groupBy(own.keys(), (at) => own[at]).values()]
+  const recalls = classes.reduce(
+    (sum, members) => sum + members.filter((at) => onPlane[at] === own[at]).length / members.length,
+    0
+  )
+  return (recalls - 1) / Math.max(1, classes.length - 1)
+}
+
+function borderlineRows({ model, rows, scores, predicted }: Subject): number[] {
+  const [classCount, machines] = [classesOf(model).length, model.svm.machines.length]
+  if (classCount === 0) return []
+  const cut = classCount === 2 ? cutScore(model) : 0
+  const distances = Float64Array.from(rows, (_, at) =>
+    Math.abs(classCount === 2 ? scores[at] - cut : leadOf(classCount, predicted[at], scores, at * machines))
+  )
+  const count = Math.max(2, Math.min(BORDERLINE_ROWS, Math.round(rows.length / 20)))
+  return [...rows.keys()]
+    .sort((a, b) => distances[a] - distances[b])
+    .slice(0, count)
+    .map((at) => rows[at])
+}
+
+interface Candidate {
+  axes: Feature[]
+  through: number[]
+  fidelity: number
+  merit: number
+}
+
+async function bestSlice(
+  subject: Subject,
+  names: string[],
+  borderline: number[],
+  work: Work
+): Promise<Candidate> {
+  const features = names.slice(0, CANDIDATE_FEATURES).map((name) => {
+    const feature = featureNamed(subject, name)
+    const positions = positionsOn(subject, feature)
+    return {
+      feature,
+      positions,
+      stepped: Number(feature.type === 'category' || pileStep(subject, positions) > 0)
+    }
+  })
+  const pairs = features.flatMap((first, at) =>
+    features.slice(at + 1).map((second) => [first, second].sort((a, b) => a.stepped - b.stepped))
+  )
+  const anchors = borderline.length > 0 ? [[], borderline] : [[]]
+  const candidates: Candidate[] = []
+  for (const through of anchors) {
+    const record = sliceRecord(subject, { through, moved: [] })
+    for (const [across, up] of pairs) {
+      const [axes, done] = [[across.feature, up.feature], candidates.length / (anchors.length * pairs.length)]
+      const kept = await fidelity(
+        subject,
+        slicePlane(subject, record, axes),
+        { x: across.positions, y: up.positions },
+        stage(work, done, done, 'Choosing the axes')
+      )
+      const handicap =
+        (through.length > 0 ? PLAINNESS.typicalValues : 0) +
+        PLAINNESS.continuousAxis * (across.stepped + up.stepped)
+      candidates.push({ axes, through, fidelity: kept, merit: kept - handicap })
+    }
+  }
+  return candidates.reduce((best, candidate) => (candidate.merit > best.merit ? candidate : best))
+}
+
+export async function chooseOpening(subject: Subject, work: Work): Promise<Opening> {
+  const { model, table, target } = subject
+  const names = model.preparation.features.map(({ name }) => name)
+  if (names.length <= 2)
+    return {
+      view: 'features',
+      x: names[0],
+      y: names[1] ?? null,
+      through: [],
+      borderline: [],
+      features: names
+    }
+
+  const used = new Set(names)
+  const ranking = await rankByRelevance(
+    table,
+    table.columns.filter(({ name }) => used.has(name)),
+    target,
+    model.data.trainingRows,
+    work
+  )
+  const [features, borderline] = [ranking.columns.map(({ name }) => name), borderlineRows(subject)]
+  const slice = await bestSlice(subject, features, borderline, work)
+  const components = await componentsOf(subject, work)
+  const principal = await fidelity(
+    subject,
+    principalPlane(subject, components),
+    projectRows(subject, components),
+    work
+  )
+
+  const plane = principal > slice.fidelity + PLAINNESS.ownFeatures ? 'principal' : 'features'
+  const telling =
+    classesOf(model).length > 2 || (plane === 'principal' ? principal : slice.fidelity) >= ENOUGH
+  const view = telling ? plane : target.task === 'classify' ? 'margin' : 'predicted'
+  return { view, x: slice.axes[0].name, y: slice.axes[1].name, through: slice.through, borderline, features }
+}

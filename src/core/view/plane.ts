@@ -1,0 +1,114 @@
+/*
+ * A model on a plane through its prepared space, as an equal model of very few columns.
+ *
+ * A point of the plane is x = o + Σ tⱼ eⱼ, with orthonormal eⱼ. For a support vector z,
+ *   x·z = Σ tⱼ (eⱼ·z) + 1 × (o·z), and
+ *   ‖x − z‖² = Σ (tⱼ − eⱼ·(z − o))² + (0 − r)², where r is z's distance from the plane.
+ * So each vector needs only its coordinates along the eⱼ and one number more, and the kernel is unchanged.
+ */
+import { matrixRow } from '../matrix'
+import { decide, type Scorable } from '../svm/decide'
+import type { Work } from '../work'
+
+/** A unit vector, or the number of a prepared column. */
+export type Direction = Float64Array | number
+
+/** Writes the tⱼ of the point at (x, y) on the chart, from `into[at]` on. They start at 0. */
+export type Placer = (x: number, y: number, into: Float64Array, at: number) => void
+
+export interface Plane {
+  svm: Scorable
+  place: Placer
+  /** Roughly the multiply-adds that scoring one point takes. */
+  cost: number
+}
+
+export interface Positions {
+  x: Float64Array
+  y: Float64Array
+}
+
+const KERNEL_COST = 10
+const BATCH_COST = 1e8
+const BATCH_SCORES = 2 ** 20
+
+export function dot(first: Float64Array, second: Float64Array): number {
+  let sum = 0
+  for (let column = 0; column < first.length; column++) sum += first[column] * second[column]
+  return sum
+}
+
+export function squaredDistance(first: Float64Array, second: Float64Array): number {
+  let sum = 0
+  for (let column = 0; column < first.length; column++) sum += (first[column] - second[column]) ** 2
+  return sum
+}
+
+function along(direction: Direction, vector: Float64Array): number {
+  return typeof direction === 'number' ? vector[direction] : dot(direction, vector)
+}
+
+export function planeThrough(
+  svm: Scorable,
+  origin: Float64Array,
+  directions: Direction[],
+  place: Placer
+): Plane {
+  const last = directions.length
+  const columns = last + 1
+  const byDistance = svm.kernel.kind === 'rbf'
+  const offsets = directions.map((direction) => (byDistance ? along(direction, origin) : 0))
+  const reduce = (vector: Float64Array, into: Float64Array): Float64Array => {
+    let inPlane = 0
+    for (let at = 0; at < last; at++) inPlane += (into[at] = along(directions[at], vector) - offsets[at]) ** 2
+    into[last] = byDistance
+      ? Math.sqrt(Math.max(0, squaredDistance(vector, origin) - inPlane))
+      : dot(vector, origin)
+    return into
+  }
+  const machines = svm.machines.map((machine) => ({
+    ...machine,
+    weights: machine.weights && reduce(machine.weights, new Float64Array(columns))
+  }))
+  const rows = machines.every(({ weights }) => weights) ? 0 : svm.vectors.rows
+  const vectors = { rows, columns, values: new Float64Array(rows * columns), oneHotBlocks: [] }
+  for (let row = 0; row < rows; row++) reduce(matrixRow(svm.vectors, row), matrixRow(vectors, row))
+  const terms = machines.reduce(
+    (sum, machine) => sum + 4 * KERNEL_COST + (rows > 0 ? machine.vectors.length : columns),
+    0
+  )
+  return {
+    svm: { kernel: svm.kernel, vectors, machines },
+    cost: rows * (columns + KERNEL_COST) + terms,
+    place(x, y, into, at) {
+      place(x, y, into, at)
+      into[at + last] = byDistance ? 0 : 1
+    }
+  }
+}
+
+/** Scores the positions a batch at a time. `take` gets each batch's scores, positions × machines. */
+export async function scorePlane(
+  { svm, place, cost }: Plane,
+  { x, y }: Positions,
+  work: Work,
+  take: (scores: Float64Array, first: number) => void
+): Promise<void> {
+  const { columns } = svm.vectors
+  const batch = Math.max(16, Math.floor(Math.min(BATCH_COST / cost, BATCH_SCORES / svm.machines.length)))
+  for (let first = 0; first < x.length; first += batch) {
+    work.report({ message: 'Drawing the model', fraction: first / x.length })
+    await work.checkpoint()
+    const rows = Math.min(batch, x.length - first)
+    const values = new Float64Array(rows * columns)
+    for (let row = 0; row < rows; row++) place(x[first + row], y[first + row], values, row * columns)
+    take(decide(svm, { rows, columns, values, oneHotBlocks: [] }), first)
+  }
+}
+
+/** For a model of one machine. */
+export async function scoresAt(plane: Plane, positions: Positions, work: Work): Promise<Float64Array> {
+  const all = new Float64Array(positions.x.length)
+  await scorePlane(plane, positions, work, (scores, first) => all.set(scores, first))
+  return all
+}

@@ -1,0 +1,118 @@
+import { MarginError } from '../errors'
+import { matrixRow } from '../matrix'
+import { encodeRecords, scaleValue } from '../prepare/encode'
+import { quantile } from '../prepare/fit-preparation'
+import {
+  type CategoryFeature,
+  type Feature,
+  type FeatureValue,
+  featureWidth,
+  levelOffset
+} from '../prepare/preparation'
+import { type Column, columnNamed, hasLevels } from '../table/table'
+import type { HeldFeature, Slice } from './picture'
+import { type Plane, planeThrough, squaredDistance } from './plane'
+import type { Fitted, Subject } from './subject'
+
+export function featureNamed({ model }: Fitted, name: string): Feature {
+  const feature = model.preparation.features.find((candidate) => candidate.name === name)
+  if (!feature)
+    throw new MarginError('unknown-column', `The model does not use “${name}”. Choose one of its features.`)
+  return feature
+}
+
+export function valueAt(column: Column, row: number): FeatureValue {
+  if (hasLevels(column)) return column.levels[column.codes[row]] ?? null
+  return Number.isNaN(column.values[row]) ? null : column.values[row]
+}
+
+function commonestLevel({ shares, levels, pooled }: CategoryFeature): string | null {
+  const commonest = shares.indexOf(Math.max(...shares))
+  return commonest < levels.length ? levels[commonest] : pooled[0]
+}
+
+/** The median, or the commonest level. */
+function middleOf(feature: Feature, values: FeatureValue[]): FeatureValue {
+  if (feature.type !== 'category') {
+    const sorted = Float64Array.from(values.filter((value) => typeof value === 'number')).sort()
+    return sorted.length > 0 ? quantile(sorted, 0.5) : feature.median
+  }
+  if (values.length === 0) return commonestLevel(feature)
+  return [...Map.groupBy(values, (value) => value)].reduce((most, entry) =>
+    entry[1].length > most[1].length ? entry : most
+  )[0]
+}
+
+/** A value for every feature, in their order. */
+export function sliceRecord({ model, table }: Fitted, { through, moved }: Slice): FeatureValue[] {
+  const [chosen, columns] = [new Map(moved), new Map(table.columns.map((column) => [column.name, column]))]
+  const rows = through.filter((row) => row < table.rowCount)
+  return model.preparation.features.map((feature) => {
+    const own = chosen.get(feature.name)
+    if (own !== undefined && (own === null || (typeof own === 'number') === (feature.type !== 'category')))
+      return own
+    const column = columns.get(feature.name) ?? columnNamed(table, feature.name)
+    return middleOf(
+      feature,
+      rows.map((row) => valueAt(column, row))
+    )
+  })
+}
+
+export function heldFeature(feature: Feature, value: FeatureValue): HeldFeature {
+  const { name } = feature
+  if (feature.type === 'category')
+    return { name, value, levels: [...feature.levels, ...feature.pooled.slice(0, 1)] }
+  return { name, value, range: [feature.deciles[0], feature.deciles[10]], dates: feature.type === 'date' }
+}
+
+/** Rows on a feature's axis, as the model reads them: a gap at the median, a level at its lane, an unseen level nowhere. */
+export function positionsOn({ table, rows }: Subject, feature: Feature): Float64Array {
+  const column = columnNamed(table, feature.name)
+  return Float64Array.from(rows, (row) => {
+    const value = valueAt(column, row)
+    if (feature.type !== 'category') return typeof value === 'number' ? value : feature.median
+    const lane = levelOffset(feature, value === null ? null : String(value))
+    return lane < 0 ? NaN : lane
+  })
+}
+
+function columnsOf(axes: Feature[]): number[] {
+  return axes.flatMap((feature) =>
+    Array.from({ length: featureWidth(feature) }, (_, offset) => feature.start + offset)
+  )
+}
+
+function originOf({ model }: Fitted, record: FeatureValue[], axes: Feature[]): Float64Array {
+  const origin = encodeRecords(model.preparation, [record]).values
+  for (const column of columnsOf(axes)) origin[column] = 0
+  return origin
+}
+
+function write(feature: Feature, position: number, into: Float64Array, at: number): void {
+  if (feature.type !== 'category') into[at] = scaleValue(feature, position)
+  else if (position > -0.5 && position < featureWidth(feature) - 0.5) into[at + Math.round(position)] = 1
+}
+
+/** The model as one or two features move, and the others stay as in `record`. */
+export function slicePlane(fitted: Fitted, record: FeatureValue[], axes: Feature[]): Plane {
+  const [across, up] = axes
+  return planeThrough(fitted.model.svm, originOf(fitted, record, axes), columnsOf(axes), (x, y, into, at) => {
+    write(across, x, into, at)
+    if (up) write(up, y, into, at + featureWidth(across))
+  })
+}
+
+/** In prepared units. */
+export function squaredDistancesFromSlice(
+  subject: Subject,
+  record: FeatureValue[],
+  axes: Feature[]
+): Float64Array {
+  const [nearest, moving] = [originOf(subject, record, axes), columnsOf(axes)]
+  return Float64Array.from(subject.rows, (_, at) => {
+    const row = matrixRow(subject.matrix, at)
+    for (const column of moving) nearest[column] = row[column]
+    return squaredDistance(row, nearest)
+  })
+}

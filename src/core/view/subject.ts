@@ -1,0 +1,105 @@
+import { stratifiedSample } from '../evaluate/split'
+import type { Matrix } from '../matrix'
+import type { Model } from '../model/model'
+import { batchRowsFor } from '../model/predict'
+import { readTarget, type Target } from '../model/target'
+import { encodeRows } from '../prepare/encode'
+import { decide } from '../svm/decide'
+import type { Table } from '../table/table'
+import type { Work } from '../work'
+import { classesOf, outcomesOf } from './decision'
+import { mostPoints } from './picture'
+
+/** A model with the table that it was fitted on. */
+export interface Fitted {
+  model: Model
+  table: Table
+}
+
+/** The rows that a model's pictures show, with what the model makes of each. */
+export interface Subject extends Fitted {
+  target: Target
+  rows: Int32Array
+  /** The first this many are the fit's rows, or a seeded sample of them. Any others were asked for. */
+  drawn: number
+  matrix: Matrix
+  /** Rows × machines. */
+  scores: Float64Array
+  /** A place among the model's classes, −1 if it has none; or the target's value. */
+  actual: Float64Array
+  predicted: Int32Array | Float64Array
+  /** By table row. */
+  roles: Uint8Array
+}
+
+export const Role = { unused: 0, training: 1, heldOut: 2 }
+
+/** Every machine's score for each row of a prepared matrix, in batches that let a cancel in. */
+export async function scoreMatrix(model: Model, matrix: Matrix, work: Work): Promise<Float64Array> {
+  const [machines, batch] = [model.svm.machines.length, batchRowsFor(model)]
+  const scores = new Float64Array(matrix.rows * machines)
+  for (let first = 0; first < matrix.rows; first += batch) {
+    work.report({ message: 'Scoring rows', fraction: first / matrix.rows })
+    await work.checkpoint()
+    const rows = Math.min(batch, matrix.rows - first)
+    const values = matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns)
+    scores.set(decide(model.svm, { ...matrix, rows, values }), first * machines)
+  }
+  return scores
+}
+
+/** The rows' own classes, as places among the model's, or their values. */
+export function actualOf(model: Model, target: Target, rows: Int32Array): Float64Array {
+  if (target.task === 'regress') return Float64Array.from(rows, (row) => target.values[row])
+  const places = target.classes.map((name) => classesOf(model).indexOf(name))
+  return Float64Array.from(rows, (row) => places[target.labels[row]])
+}
+
+export async function subjectOf({ model, table }: Fitted, work: Work): Promise<Subject> {
+  const { trainingRows, holdoutRows } = model.data
+  const roles = new Uint8Array(table.rowCount)
+  for (const row of trainingRows) roles[row] = Role.training
+  for (const row of holdoutRows) roles[row] = Role.heldOut
+  const target = readTarget(table, model.settings)
+  const size = mostPoints(model.svm.machines.length)
+  const rows = stratifiedSample(
+    target,
+    target.rows.filter((row) => roles[row] !== Role.unused),
+    size,
+    model.settings.seed
+  )
+  const matrix = encodeRows(model.preparation, table, rows)
+  const scores = await scoreMatrix(model, matrix, work)
+  const outcomes = { actual: actualOf(model, target, rows), predicted: outcomesOf(model, scores) }
+  return { model, table, target, rows, drawn: rows.length, matrix, scores, roles, ...outcomes }
+}
+
+export function subjectBytes({ matrix, scores, roles }: Subject): number {
+  return matrix.values.byteLength + scores.byteLength + 9 * roles.length
+}
+
+/** Adds those of the fit's rows that the sample lacks. */
+export async function withRows(subject: Subject, wanted: number[], work: Work): Promise<Subject> {
+  const { model, table, target, roles, matrix } = subject
+  const known = new Set(wanted.length > 0 ? subject.rows : [])
+  const added = Int32Array.from(new Set(wanted)).filter((row) => roles[row] > Role.unused && !known.has(row))
+  if (added.length === 0) return subject
+  const more = encodeRows(model.preparation, table, added)
+  const rows = Int32Array.from([...subject.rows, ...added])
+  const scores = joined(subject.scores, await scoreMatrix(model, more, work))
+  const outcomes = { actual: actualOf(model, target, rows), predicted: outcomesOf(model, scores) }
+  return {
+    ...subject,
+    rows,
+    matrix: { ...matrix, rows: rows.length, values: joined(matrix.values, more.values) },
+    scores,
+    ...outcomes
+  }
+}
+
+function joined(first: Float64Array, second: Float64Array): Float64Array {
+  const both = new Float64Array(first.length + second.length)
+  both.set(first)
+  both.set(second, first.length)
+  return both
+}

@@ -1,0 +1,116 @@
+import type { Chart } from 'chart.js'
+import type { Fill, Line, Path, Shapes } from '#core/view/picture'
+import type { Pen } from '../points/markers'
+import { type Layers, pixelsOf, type PointGroup } from '../points/point-layer'
+import { mix, theme, withAlpha } from '../theme'
+
+const TINTS: Record<Fill['tint'], number> = { pale: 0.055, deep: 0.155 }
+/** Bands have no boundary between them, so their colours must be stronger. */
+const BAND_TINT = 0.27
+const LONGEST_NAME = 16
+
+export function strokeAs(pen: Pen, kind: Line['kind']): void {
+  const { text, surface } = theme.value
+  const looks = {
+    boundary: { colour: text, width: 1.8, dashes: [] },
+    margin: { colour: withAlpha(text, 0.6), width: 1, dashes: [4, 3] },
+    border: { colour: mix(surface, text, 0.36), width: 0.9, dashes: [] }
+  }
+  const { colour, width, dashes } = looks[kind]
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width, lineJoin: 'round' })
+  pen.setLineDash(dashes)
+  pen.stroke()
+}
+
+function trace(pen: Pen, { scales }: Chart, paths: Path[]): void {
+  const [across, down] = [pixelsOf(scales.x), pixelsOf(scales.y)]
+  pen.beginPath()
+  for (const path of paths) {
+    pen.moveTo(across(path[0]), down(path[1]))
+    for (let at = 2; at < path.length; at += 2) pen.lineTo(across(path[at]), down(path[at + 1]))
+  }
+}
+
+function withinPlot(pen: Pen, { chartArea }: Chart, draw: () => void): void {
+  pen.save()
+  pen.beginPath()
+  pen.rect(chartArea.left, chartArea.top, chartArea.width, chartArea.height)
+  pen.clip()
+  draw()
+  pen.restore()
+}
+
+function paintRegions(chart: Chart, fills: Fill[], colourOf: (fill: Fill) => string): OffscreenCanvas {
+  const bitmap = new OffscreenCanvas(Math.max(1, chart.canvas.width), Math.max(1, chart.canvas.height))
+  const pen = bitmap.getContext('2d')
+  if (!pen) return bitmap
+  pen.setTransform(chart.ctx.getTransform())
+  withinPlot(pen, chart, () => {
+    for (const fill of fills) {
+      trace(pen, chart, fill.rings)
+      pen.fillStyle = colourOf(fill)
+      pen.fill('evenodd')
+    }
+  })
+  return bitmap
+}
+
+function drawNames({ ctx, scales, options }: Chart, names: Shapes['names'], groups: PointGroup[]): void {
+  const { surface, text } = theme.value
+  const font = `600 13px ${options.font?.family}`
+  Object.assign(ctx, {
+    font,
+    textAlign: 'center',
+    textBaseline: 'middle',
+    lineJoin: 'round',
+    lineWidth: 4,
+    strokeStyle: withAlpha(surface, 0.9)
+  })
+  for (const { group, x, y } of names) {
+    const { label, colour } = groups[group]
+    const name = label.length > LONGEST_NAME ? `${label.slice(0, LONGEST_NAME - 1)}…` : label
+    const place = [scales.x.getPixelForValue(x), scales.y.getPixelForValue(y)] as const
+    ctx.fillStyle = mix(colour, text, 0.45)
+    ctx.strokeText(name, ...place)
+    ctx.fillText(name, ...place)
+  }
+}
+
+/** Draws the regions as one bitmap, which is kept until the scales, size or colours change, and the lines over the points. */
+export function shapeLayers({ fills, lines, names }: Shapes, groups: PointGroup[], banded: boolean): Layers {
+  const colourOf = ({ group, tint }: Fill): string =>
+    mix(theme.value.surface, groups[group].colour, banded ? BAND_TINT : TINTS[tint])
+  let kept: { key: string; bitmap: OffscreenCanvas } | null = null
+  const drawLines = (chart: Chart, wanted: (kind: Line['kind']) => boolean): void => {
+    for (const { kind, paths } of lines.filter((line) => wanted(line.kind))) {
+      trace(chart.ctx, chart, paths)
+      strokeAs(chart.ctx, kind)
+    }
+  }
+  return {
+    ground(chart) {
+      const { ctx, canvas, scales, chartArea } = chart
+      const key = JSON.stringify([
+        canvas.width,
+        canvas.height,
+        chartArea,
+        scales.x.min,
+        scales.x.max,
+        scales.y.min,
+        scales.y.max,
+        theme.value.surface
+      ])
+      if (kept?.key !== key) kept = { key, bitmap: paintRegions(chart, fills, colourOf) }
+      ctx.save()
+      ctx.resetTransform()
+      ctx.drawImage(kept.bitmap, 0, 0)
+      ctx.restore()
+    },
+    under: (chart) => withinPlot(chart.ctx, chart, () => drawLines(chart, (kind) => kind === 'border')),
+    over: (chart) =>
+      withinPlot(chart.ctx, chart, () => {
+        drawLines(chart, (kind) => kind !== 'border')
+        drawNames(chart, names, groups)
+      })
+  }
+}

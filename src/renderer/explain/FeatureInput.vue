@@ -1,0 +1,108 @@
+<script setup lang="ts">
+// Edits one feature's value in the user's units: a level, or a number or date with a slider over its training span.
+import { computed } from 'vue'
+import type { FeatureValue } from '#core/prepare/preparation'
+import type { HeldFeature } from '#core/view/picture'
+import NumberBox from '../ui/NumberBox.vue'
+import SelectBox from '../ui/SelectBox.vue'
+
+const props = defineProps<{ feature: HeldFeature; changed: boolean }>()
+const value = defineModel<FeatureValue>({ required: true })
+
+const DAY = 86_400_000
+const SLIDER_STEPS = 100
+
+const levels = computed(() =>
+  [...new Set([...(props.feature.levels ?? []), value.value])].map((level) => ({
+    value: level,
+    label: String(level ?? '(gap)')
+  }))
+)
+const amount = computed(() => (typeof value.value === 'number' ? value.value : null))
+const isoDate = computed(() =>
+  amount.value === null ? '' : new Date(amount.value * DAY).toJSON()?.slice(0, 10)
+)
+
+/** A power of ten, so that the slider stops at round values. */
+const track = computed(() => {
+  const [least, most] = props.feature.range ?? [0, 0]
+  const step = Math.max(
+    props.feature.dates ? 1 : 0,
+    10 ** Math.floor(Math.log10((most - least) / SLIDER_STEPS || 1))
+  )
+  const rounded = (end: number): number => Number((end * step).toPrecision(12))
+  return { step, min: rounded(Math.floor(least / step)), max: rounded(Math.ceil(most / step)) }
+})
+
+function take(event: Event, unit = 1): void {
+  const typed = (event.target as HTMLInputElement).valueAsNumber
+  value.value = Number.isNaN(typed) ? null : typed / unit
+}
+</script>
+
+<template>
+  <div class="feature small">
+    <div class="row line">
+      <span class="truncate grow" :class="{ changed }" :title="feature.name">{{ feature.name }}</span>
+      <SelectBox
+        v-if="feature.levels"
+        v-model="value"
+        class="box wide"
+        :label="feature.name"
+        :choices="levels"
+      />
+      <input
+        v-else-if="feature.dates"
+        class="input box wide"
+        type="date"
+        :aria-label="feature.name"
+        :value="isoDate"
+        @change="take($event, DAY)"
+      />
+      <NumberBox
+        v-else
+        :model-value="amount"
+        :label="feature.name"
+        placeholder="gap"
+        @update:model-value="value = $event"
+      />
+    </div>
+    <input
+      v-if="track.min < track.max"
+      v-bind="track"
+      class="slider"
+      type="range"
+      :aria-label="`Move ${feature.name}`"
+      :value="amount ?? track.min"
+      @input="take"
+    />
+  </div>
+</template>
+
+<style scoped>
+.feature {
+  display: flex;
+  flex: none;
+  flex-direction: column;
+  min-width: 0;
+}
+.line {
+  gap: 6px;
+}
+.line > :deep(.input) {
+  height: 24px;
+  padding: 0 5px;
+}
+.wide {
+  flex: none;
+  width: 112px;
+}
+.changed {
+  color: var(--accent);
+  font-weight: 600;
+}
+.slider {
+  height: 14px;
+  margin: 2px 0 0;
+}
+</style>

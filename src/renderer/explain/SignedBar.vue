@@ -1,0 +1,35 @@
+<script setup lang="ts">
+// A bar to the left or right of a middle line, beside the number that it pictures.
+defineProps<{
+  /** From −1 to 1. */
+  share: number
+  colour?: string
+}>()
+</script>
+
+<template>
+  <div class="track" aria-hidden="true">
+    <div
+      class="bar"
+      :style="{
+        left: `${50 + 50 * Math.min(0, share)}%`,
+        width: `${50 * Math.abs(share)}%`,
+        background: colour
+      }"
+    />
+  </div>
+</template>
+
+<style scoped>
+.track {
+  position: relative;
+  height: var(--bar-height, 3px);
+  background: linear-gradient(var(--line-strong), var(--line-strong)) center / 1px 100% no-repeat;
+}
+.bar {
+  position: absolute;
+  height: 100%;
+  border-radius: 1px;
+  background: var(--accent);
+}
+</style>

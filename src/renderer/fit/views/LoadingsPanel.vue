@@ -1,0 +1,66 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { Loading } from '#core/view/picture'
+import { formatCount } from '#contract/wording'
+import SignedBar from '../../explain/SignedBar.vue'
+
+const props = defineProps<{ loadings: Loading[] }>()
+
+const MOST_LISTED = 60
+const largest = computed(() =>
+  Math.max(...props.loadings.slice(0, MOST_LISTED).flatMap(({ x, y }) => [Math.abs(x), Math.abs(y)]))
+)
+</script>
+
+<template>
+  <section class="loadings small" aria-label="Loadings" tabindex="0">
+    <h3>Loadings</h3>
+    <p class="muted">Each column’s weight in a component.</p>
+    <table class="figures">
+      <thead class="muted">
+        <tr>
+          <th class="name">Column</th>
+          <th>1</th>
+          <th>2</th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr v-for="({ name, x, y }, index) in loadings.slice(0, MOST_LISTED)" :key="index">
+          <th class="name truncate" scope="row" :title="name">{{ name }}</th>
+          <td v-for="(weight, side) in [x, y]" :key="side">
+            {{ weight.toFixed(2).replace('-', '−') }}
+            <SignedBar :share="weight / largest" />
+          </td>
+        </tr>
+      </tbody>
+    </table>
+    <p v-if="loadings.length > MOST_LISTED" class="muted">
+      And {{ formatCount(loadings.length - MOST_LISTED) }} lighter ones.
+    </p>
+  </section>
+</template>
+
+<style scoped>
+.loadings {
+  overflow-y: auto;
+}
+table {
+  width: 100%;
+  table-layout: fixed;
+  border-spacing: 0 3px;
+}
+th {
+  width: 42px;
+  font-weight: 400;
+}
+th,
+td {
+  padding: 0 0 0 5px;
+  text-align: right;
+}
+.name {
+  width: auto;
+  padding: 0;
+  text-align: left;
+}
+</style>

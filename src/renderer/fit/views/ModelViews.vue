@@ -1,0 +1,61 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import RequestFrame from '../../ui/RequestFrame.vue'
+import LoadingsPanel from './LoadingsPanel.vue'
+import PictureChart from './PictureChart.vue'
+import SlicePanel from './SlicePanel.vue'
+import { useModelView } from './use-model-view'
+import { useViewChoices } from './use-view-choices'
+import ViewToolbar from './ViewToolbar.vue'
+
+const props = defineProps<{ model: ModelSummary }>()
+const choices = useViewChoices()
+const view = useModelView(() => props.model)
+const picture = computed(() => view.drawn?.picture)
+</script>
+
+<template>
+  <div class="stack grow views" :data-model="view.drawn?.input.modelId">
+    <ViewToolbar :view="view" :model="model" />
+    <div class="body grow">
+      <RequestFrame :request="view.request">
+        <PictureChart
+          v-if="picture"
+          v-model:viewport="view.viewport"
+          :picture="picture"
+          :shown="choices.chosen.shown"
+          untitled
+          @update:shown="choices.choose({ shown: $event })"
+        />
+      </RequestFrame>
+      <template v-if="choices.chosen.sidePanel && view.settled && view.opening">
+        <SlicePanel
+          v-if="picture?.held?.length"
+          class="side"
+          :slice="view.settled.slice"
+          :held="picture.held"
+          :opening="view.opening"
+          @update:slice="choices.choose({ slice: $event })"
+        />
+        <LoadingsPanel v-else-if="picture?.loadings" class="side" :loadings="picture.loadings" />
+      </template>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.views {
+  gap: 8px;
+}
+.body {
+  display: flex;
+  gap: 12px;
+}
+.side {
+  flex: none;
+  width: clamp(180px, 27%, 250px);
+  padding-left: 12px;
+  border-left: 1px solid var(--line);
+}
+</style>

@@ -1,0 +1,100 @@
+<script setup lang="ts">
+// Paints any picture of a model.
+import { computed } from 'vue'
+import type { Viewport } from '#core/view/axis'
+import type { Detail, Picture } from '#core/view/picture'
+import { classStyles } from '../../charts/class-style'
+import type { PointGroup } from '../../charts/points/point-layer'
+import PointChart from '../../charts/points/PointChart.vue'
+import type { LegendEntry } from '../../charts/points/symbol-legend'
+import { lineEntry, markSymbols } from '../../charts/regions/key-entries'
+import { shapeLayers } from '../../charts/regions/shape-layers'
+import { mix, theme } from '../../charts/theme'
+import { useSelection } from '../../state/selection'
+import { everything, type Shown, shownCaption, shownPoints } from './shown'
+
+const props = defineProps<{ picture: Picture; title?: string; untitled?: boolean }>()
+const viewport = defineModel<Viewport | null>('viewport', { default: null })
+const shown = defineModel<Shown>('shown', { default: () => everything })
+const selection = useSelection()
+
+/** From low to high: violet, blue, teal, gold, orange. */
+const RAMP = [5, 0, 2, 4, 1]
+
+function bandColour(band: number, bands: number): string {
+  const stops = RAMP.map((index) => theme.value.classes[index])
+  const place = bands > 1 ? (band / (bands - 1)) * (stops.length - 1) : 1
+  const below = Math.min(stops.length - 2, Math.floor(place))
+  return mix(stops[below], stops[below + 1], place - below)
+}
+
+const groups = computed((): PointGroup[] => {
+  const { kind, names } = props.picture.groups
+  const looks =
+    kind === 'classes'
+      ? classStyles(names)
+      : names.map((_, band) => ({ colour: bandColour(band, names.length), shape: 'circle' as const }))
+  return looks.map((look, group) => ({ ...look, label: names[group] }))
+})
+const layers = computed(() =>
+  shapeLayers(
+    props.picture.shapes,
+    groups.value,
+    props.picture.groups.kind === 'bands' && groups.value.length > 1
+  )
+)
+const points = computed(() => shownPoints(props.picture.points, shown.value))
+
+const legend = computed((): LegendEntry[] => {
+  const { points: all, shapes, key } = props.picture
+  const mark = (
+    marks: keyof typeof markSymbols & keyof typeof all,
+    label: string,
+    option: keyof Shown
+  ): LegendEntry[] => {
+    const toggle = (): void => void (shown.value = { ...shown.value, [option]: !shown.value[option] })
+    return all[marks].includes(1)
+      ? [{ label, draw: markSymbols[marks], hidden: !shown.value[option], toggle }]
+      : []
+  }
+  const line = (kind: 'boundary' | 'margin'): LegendEntry[] =>
+    shapes.lines.some((drawn) => drawn.kind === kind) ? [lineEntry(kind, key[kind])] : []
+  return [
+    ...mark('ringed', 'support vector', 'rings'),
+    ...mark('hollow', 'held out', 'heldOut'),
+    ...mark('crossed', key.error, 'crosses'),
+    ...line('boundary'),
+    ...line('margin')
+  ]
+})
+
+function reader({ label, values, names }: Detail): {
+  label: string
+  of: (index: number) => string | number | null
+} {
+  return { label, of: (index) => (names ? (names[values[index]] ?? null) : values[index]) }
+}
+const details = computed(() => {
+  const { details: own, points: all } = props.picture
+  const role = (index: number): string =>
+    all.hollow[index] ? 'held out' : all.ringed[index] ? 'training, support vector' : 'training'
+  return [...own.map(reader), { label: 'Used for', of: role }]
+})
+</script>
+
+<template>
+  <PointChart
+    v-model:viewport="viewport"
+    :title="title ?? picture.title"
+    :untitled="untitled"
+    :caption="shownCaption(picture, shown)"
+    :x="picture.x"
+    :y="picture.y"
+    :points="points"
+    :groups="groups"
+    :selection="selection"
+    :details="details"
+    :legend="legend"
+    :layers="layers"
+  />
+</template>

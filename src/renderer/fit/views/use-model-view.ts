@@ -1,0 +1,122 @@
+import { computed, reactive, type UnwrapNestedRefs } from 'vue'
+import type { Viewport } from '#core/view/axis'
+import type { ViewKind } from '#core/view/picture'
+import type { ModelSummary } from '#contract/models'
+import { mostPoints } from '#contract/views'
+import { useQuery } from '../../bridge/use-request'
+import { useSelection } from '../../state/selection'
+import type { Choice } from '../../ui/choice'
+import { type PictureInput, usePicture } from './use-picture'
+import { useViewChoices } from './use-view-choices'
+
+const ZOOMS_KEPT = 12
+/** Of a larger selection, only the rows that the sample has are drawn. */
+const MOST_ADDED_ROWS = 500
+
+function viewsOf({ outcome, features }: ModelSummary): Choice<ViewKind>[] {
+  const exact: Choice<ViewKind>[] =
+    outcome.task === 'classify'
+      ? [{ value: 'margin', label: 'Margin view' }]
+      : [
+          { value: 'predicted', label: 'Predicted vs actual' },
+          { value: 'residuals', label: 'Residuals' }
+        ]
+  const principal: Choice<ViewKind>[] =
+    features.length > 1 ? [{ value: 'principal', label: 'Principal plane' }] : []
+  return [{ value: 'features', label: 'Features' }, ...exact, ...principal]
+}
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the view's type is inferred from it
+function modelView(model: () => ModelSummary) {
+  const [choices, selection] = [useViewChoices(), useSelection()]
+  const features = computed(() => model().features.map(({ name }) => name))
+  const classes = computed(() => {
+    const { outcome } = model()
+    return outcome.task === 'classify' ? outcome.classes : []
+  })
+  const subject = computed(() =>
+    JSON.stringify([model().versionId, model().outcome.name, classes.value.length, features.value])
+  )
+  const opening = computed(() =>
+    choices.chosen.opening?.subject === subject.value ? choices.chosen.opening : null
+  )
+  const openingRequest = useQuery(
+    'view.opening',
+    () => (choices.restored && !opening.value ? { modelId: model().id } : undefined),
+    {
+      onResult: (found) => choices.choose({ opening: { ...found, subject: subject.value } })
+    }
+  )
+
+  const views = computed(() => viewsOf(model()))
+  /** The user's choices where they suit this model, else the opening's. */
+  const settled = computed(() => {
+    if (!opening.value) return null
+    const { view, axes, slice, pair } = choices.chosen
+    const { x, y } =
+      axes && [axes.x, axes.y ?? axes.x].every((name) => features.value.includes(name)) ? axes : opening.value
+    return {
+      view: view && views.value.some(({ value }) => value === view) ? view : opening.value.view,
+      x,
+      y,
+      slice: slice ?? { through: opening.value.through, moved: [] },
+      pair: classes.value.length > 2 && pair?.every((name) => classes.value.includes(name)) ? pair : null
+    }
+  })
+
+  /** A zoom belongs to its axes, which for a principal plane depend on all the features. */
+  function zoomKey({ view, x, y, pair }: Pick<PictureInput, 'view' | 'x' | 'y' | 'pair'>): string {
+    const { outcome, settings } = model()
+    const axes =
+      view === 'features'
+        ? [x, y ?? outcome.name]
+        : view === 'principal'
+          ? [subject.value, settings.scale]
+          : [outcome.name, pair]
+    return JSON.stringify([view, ...axes])
+  }
+  const zoomOf = (key: string): Viewport | null =>
+    choices.chosen.zooms.find(([axes]) => axes === key)?.[1] ?? null
+
+  const { request, drawn } = usePicture((): PictureInput | undefined => {
+    if (!settled.value) return undefined
+    const { trainingRows, holdoutRows, status, id: modelId } = model()
+    const adds =
+      trainingRows + holdoutRows > mostPoints(status.machines) && selection.rows.length <= MOST_ADDED_ROWS
+    return {
+      modelId,
+      ...settled.value,
+      viewport: zoomOf(zoomKey(settled.value)),
+      alsoRows: adds ? [...selection.rows] : []
+    }
+  })
+
+  /** Of the picture on show, which for a moment may not be the one that is chosen. */
+  const viewport = computed({
+    get: () => drawn.value && zoomOf(zoomKey(drawn.value.input)),
+    set(zoom) {
+      if (!drawn.value) return
+      const key = zoomKey(drawn.value.input)
+      const others = choices.chosen.zooms.filter(([axes]) => axes !== key).slice(1 - ZOOMS_KEPT)
+      choices.choose({ zooms: zoom ? [...others, [key, zoom]] : others })
+    }
+  })
+
+  return {
+    features,
+    classes,
+    views,
+    opening,
+    settled,
+    drawn,
+    viewport,
+    request: computed(() => (opening.value ? request : openingRequest))
+  }
+}
+
+export type ModelView = UnwrapNestedRefs<ReturnType<typeof modelView>>
+
+/** The picture of the Fit tab's model that the user's choices ask for. */
+export function useModelView(model: () => ModelSummary): ModelView {
+  return reactive(modelView(model))
+}
