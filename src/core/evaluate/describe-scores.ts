@@ -9,12 +9,15 @@ export const sourceNames: Record<ScoreSource, string> = {
   crossValidation: 'Cross-validated'
 }
 
-/** "Held-out", "Cross-validated (optimistic, before the refit)". `what` follows the source's name. */
-export function scoreTitle(source: ScoreSource, { estimate, beforeRefit }: Scores, what = ''): string {
-  const caveats = [estimate !== 'unseen' && estimate, beforeRefit && 'before the refit'].filter(Boolean)
-  return [sourceNames[source], what, caveats.length > 0 && `(${caveats.join(', ')})`]
-    .filter(Boolean)
-    .join(' ')
+/** "optimistic, before the refit", or nothing. */
+export function scoreCaveats({ estimate, beforeRefit }: Scores): string {
+  return [estimate !== 'unseen' && estimate, beforeRefit && 'before the refit'].filter(Boolean).join(', ')
+}
+
+/** "Held-out", "Cross-validated (optimistic)". `what` follows the source's name. */
+export function scoreTitle(source: ScoreSource, scores: Scores, what = ''): string {
+  const caveats = scoreCaveats(scores)
+  return [sourceNames[source], what, caveats && `(${caveats})`].filter(Boolean).join(' ')
 }
 
 /** "90.1–98.1%", "5.2 to 6.4". */

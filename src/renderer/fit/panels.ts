@@ -1,8 +1,10 @@
 import type { Component } from 'vue'
+import PerformancePanel from './performance/PerformancePanel.vue'
 import SolverPanel from './solver/SolverPanel.vue'
 
 /** The panels under the chart. Each takes the prop `model: ModelSummary`. */
 export const fitPanels: { value: string; label: string; view: Component }[] = [
   // Keep to the order Performance, Support vectors, Importance, Solver.
+  { value: 'performance', label: 'Performance', view: PerformancePanel },
   { value: 'solver', label: 'Solver', view: SolverPanel }
 ]

@@ -5,6 +5,7 @@ import AdvancedSettings from './AdvancedSettings.vue'
 import FeatureList from './FeatureList.vue'
 import KernelSettings from './KernelSettings.vue'
 import TargetPicker from './TargetPicker.vue'
+import ValidationSettings from './ValidationSettings.vue'
 
 defineProps<{ settings: FitSettings }>()
 const fit = useFit()
@@ -17,6 +18,7 @@ const fit = useFit()
       <FeatureList :settings="settings" />
       <KernelSettings :settings="settings" />
       <div>
+        <ValidationSettings :settings="settings" />
         <AdvancedSettings :settings="settings" />
       </div>
     </div>

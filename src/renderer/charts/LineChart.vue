@@ -1,0 +1,133 @@
+<script setup lang="ts">
+// Lines through points on two numeric axes.
+import type { ChartConfiguration } from 'chart.js'
+import { computed } from 'vue'
+import type { Point } from '#core/evaluate/curves'
+import { formatNumber, formatPercent } from '#contract/wording'
+import { axisTitle } from './chart-setup'
+import ChartFrame, { type Figures } from './ChartFrame.vue'
+import { theme } from './theme'
+
+export interface LineAxis {
+  title: string
+  /** Its values are shares, shown as percentages. */
+  share?: boolean
+  /** Its values are whole numbers. */
+  whole?: boolean
+  min?: number
+  max?: number
+}
+
+export interface Line {
+  label: string
+  /** A point's note is added to its tooltip. */
+  points: (Point & { note?: string })[]
+  /** Without one it is a reference line: grey and dashed. */
+  colour?: string
+  dash?: number[]
+  /** A chart.js point style. Without one the points are not marked. */
+  marker?: 'circle' | 'triangle' | 'rect' | 'rectRot'
+  /** Each point's height holds back to the point before. */
+  stepped?: boolean
+  /** Left out of the legend. */
+  unlisted?: boolean
+}
+
+const props = defineProps<{
+  title: string
+  caption?: string
+  x: LineAxis
+  y: LineAxis
+  lines: Line[]
+  untitled?: boolean
+}>()
+
+const written = ({ share }: LineAxis, value: number): string =>
+  share ? formatPercent(value) : formatNumber(value)
+
+function scale({ title, share, whole, min, max }: LineAxis): object {
+  const callback = (value: number): string => (share ? `${formatNumber(100 * value)}%` : formatNumber(value))
+  return {
+    type: 'linear',
+    min,
+    max,
+    ...axisTitle(title),
+    ticks: { callback, maxTicksLimit: 7, precision: whole ? 0 : undefined }
+  }
+}
+
+const config = computed((): ChartConfiguration<'scatter'> => {
+  const { x, y, lines } = props
+  return {
+    type: 'scatter',
+    data: {
+      datasets: lines.map(({ label, points, colour, dash, marker, stepped }) => ({
+        label: label.length > 60 ? `${label.slice(0, 40)}…${label.slice(-19)}` : label,
+        data: points,
+        showLine: true,
+        stepped: stepped ? 'after' : false,
+        borderColor: colour ?? theme.value.muted,
+        backgroundColor: colour ?? theme.value.muted,
+        borderWidth: colour ? 2 : 1,
+        borderDash: dash ?? (colour ? [] : [4, 4]),
+        pointStyle: marker ?? 'circle',
+        pointRadius: marker ? 3.5 : 0,
+        clip: 5
+      }))
+    },
+    options: {
+      interaction: { mode: 'nearest', intersect: false },
+      layout: { padding: { top: 6, right: 6 } },
+      scales: { x: scale(x), y: scale(y) },
+      plugins: {
+        legend: {
+          labels: {
+            usePointStyle: false,
+            boxWidth: 20,
+            boxHeight: 0,
+            filter: ({ datasetIndex }) => !lines[datasetIndex ?? 0]?.unlisted
+          }
+        },
+        tooltip: {
+          callbacks: {
+            title: ([item]) => item?.dataset.label ?? '',
+            label: ({ datasetIndex, dataIndex }) => {
+              const point = lines[datasetIndex].points[dataIndex]
+              return [
+                `${x.title}: ${written(x, point.x)}`,
+                `${y.title}: ${written(y, point.y)}`,
+                ...(point.note ? [point.note] : [])
+              ]
+            }
+          }
+        }
+      }
+    }
+  }
+})
+
+function figures(): Figures {
+  return {
+    columns: ['Line', props.x.title, props.y.title],
+    rows: props.lines.flatMap(({ label, points }) => points.map(({ x, y }) => [label, x, y]))
+  }
+}
+</script>
+
+<template>
+  <ChartFrame
+    class="lines"
+    :title="title"
+    :caption="caption"
+    :untitled="untitled"
+    :config="config"
+    :figures="figures"
+  />
+</template>
+
+<style scoped>
+.chart.lines {
+  flex: none;
+  height: 320px;
+}
+</style>

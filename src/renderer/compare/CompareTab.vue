@@ -1,0 +1,120 @@
+<script setup lang="ts">
+import { computed, ref, useTemplateRef } from 'vue'
+import type { MetricName } from '#core/evaluate/metrics'
+import { likenessOf } from '#contract/compare'
+import { metrics, metricsFor } from '#contract/scores'
+import { counted } from '#contract/wording'
+import { useRequest } from '../bridge/use-request'
+import { useDataset } from '../state/dataset'
+import { useLibrary } from '../state/library'
+import { toast } from '../state/toasts'
+import EmptyState from '../ui/EmptyState.vue'
+import LabelledField from '../ui/LabelledField.vue'
+import NoticeBox from '../ui/NoticeBox.vue'
+import ProgressLine from '../ui/ProgressLine.vue'
+import RequestFrame from '../ui/RequestFrame.vue'
+import SelectBox from '../ui/SelectBox.vue'
+import ModelTable from './ModelTable.vue'
+import TickedModels from './TickedModels.vue'
+import { useComparison } from './use-comparison'
+
+const library = useLibrary()
+const dataset = useDataset()
+const { list, models, scoring, scores, tickedIds, ticked } = useComparison()
+const table = useTemplateRef('table')
+
+const measures = computed(() => {
+  const all = models.value ?? []
+  const names = [...new Set(all.map(({ outcome }) => outcome.task))].flatMap(metricsFor)
+  return names
+    .filter((name) => name !== 'logLoss' || all.some((model) => model.hasProbabilities))
+    .map((value) => ({ value, label: metrics[value].label }))
+})
+const chosen = ref<MetricName | null>(null)
+const metric = computed({
+  get: () => (measures.value.find(({ value }) => value === chosen.value) ?? measures.value[0]).value,
+  set: (value) => (chosen.value = value)
+})
+const rivals = computed(
+  () =>
+    models.value?.filter((model) => ticked.value[0] && likenessOf(model) === likenessOf(ticked.value[0]))
+      .length ?? 0
+)
+
+const exporting = useRequest('compare.export', { onResult: (name) => name && toast(`Saved “${name}”.`) })
+const exportTable = (): unknown =>
+  exporting.run({ modelIds: table.value?.order ?? [], name: `${dataset.value.name} models` })
+const working = computed(() =>
+  [exporting, scoring].find((request) => request.slow && (request === scoring || request.progress))
+)
+</script>
+
+<template>
+  <div class="compare stack grow">
+    <template v-if="models?.length">
+      <section class="card stack" aria-label="Models">
+        <div class="row wrap">
+          <h2>{{ counted(models.length, 'saved model') }}</h2>
+          <ProgressLine v-if="working" :progress="working.progress" @cancel="working.cancel()" />
+          <span v-else class="small muted">{{
+            models.length > 1
+              ? 'Tick those to compare. Settings that differ are highlighted.'
+              : 'Save another in Fit to compare the two.'
+          }}</span>
+          <LabelledField class="push" label="Score" inline
+            ><SelectBox v-model="metric" :choices="measures"
+          /></LabelledField>
+          <button class="button" :disabled="exporting.busy" @click="exportTable">Export CSV</button>
+        </div>
+        <template v-for="(request, index) in [list, scoring, exporting]" :key="index">
+          <NoticeBox v-if="request.failure" tone="error" :message="request.failure.message">
+            <button class="button small" @click="request.retry()">Try again</button>
+          </NoticeBox>
+        </template>
+        <NoticeBox
+          v-if="scoring.cancelled"
+          tone="info"
+          message="Scoring was cancelled, so some scores are missing."
+        >
+          <button class="button small" @click="scoring.retry()">Start again</button>
+        </NoticeBox>
+        <ModelTable
+          ref="table"
+          v-model:ticked="tickedIds"
+          :models="models"
+          :scores="scores"
+          :metric="metric"
+        />
+      </section>
+      <TickedModels
+        v-if="ticked.length > 0"
+        :models="ticked"
+        :scores="scores"
+        :metric="metric"
+        :rivals="rivals"
+        @tick="tickedIds = $event"
+      />
+    </template>
+    <EmptyState
+      v-else-if="models"
+      class="card"
+      title="No saved models yet"
+      detail="Fit a model and press Save model. With two or more, this tab says which is better, and whether the difference is real."
+    >
+      <button class="button primary" @click="library.tab = 'fit'">Go to Fit</button>
+    </EmptyState>
+    <RequestFrame v-else :request="list" />
+  </div>
+</template>
+
+<style scoped>
+.compare {
+  position: relative;
+  padding: 12px 14px;
+  overflow-y: auto;
+  scrollbar-gutter: stable;
+}
+.compare > section {
+  flex: none;
+}
+</style>

@@ -1,0 +1,69 @@
+<script setup lang="ts">
+// Why the ticked models cannot be compared, and the way to make them alike.
+import { computed, ref } from 'vue'
+import { describeSplit, describeTarget } from '#contract/compare'
+import type { ModelSummary } from '#contract/models'
+import { useRequest } from '../bridge/use-request'
+import { useDataset } from '../state/dataset'
+import LabelledField from '../ui/LabelledField.vue'
+import NoticeBox from '../ui/NoticeBox.vue'
+import RequestFrame from '../ui/RequestFrame.vue'
+import SelectBox from '../ui/SelectBox.vue'
+
+const props = defineProps<{ models: ModelSummary[]; reason: string }>()
+const emit = defineEmits<{ done: [modelIds: number[]] }>()
+const dataset = useDataset()
+
+const request = useRequest('compare.evaluateAgain', { onResult: (ids) => emit('done', ids) })
+const tested = ({ settings }: ModelSummary): boolean => settings.holdout + settings.folds > 0
+const choices = computed(() => {
+  const described = props.models.map((model) => ({
+    value: model.id,
+    label: `${describeTarget(model)} · ${tested(model) ? describeSplit(model) : 'the usual split'}`
+  }))
+  return described.filter(
+    ({ label }, place) => described.findLastIndex((other) => other.label === label) === place
+  )
+})
+const chosen = ref<number | null>(null)
+const referenceId = computed({
+  get: () =>
+    (choices.value.find(({ value }) => value === chosen.value) ?? choices.value[choices.value.length - 1])
+      .value,
+  set: (id) => (chosen.value = id)
+})
+
+function evaluate(): void {
+  void request.run({
+    modelIds: props.models.map(({ id }) => id),
+    referenceId: referenceId.value,
+    versionId: dataset.value.versionId
+  })
+}
+</script>
+
+<template>
+  <NoticeBox :message="reason" />
+  <RequestFrame class="again" :request="request">
+    <div class="stack">
+      <div class="row wrap">
+        <LabelledField label="Target and split" inline
+          ><SelectBox v-model="referenceId" :choices="choices"
+        /></LabelledField>
+        <button class="button primary" :disabled="request.busy" @click="evaluate">
+          Evaluate again on one split
+        </button>
+      </div>
+      <p class="small muted">
+        Each model’s own settings are fitted to that target and split of the current data, and saved as a new
+        model. The old ones stay.
+      </p>
+    </div>
+  </RequestFrame>
+</template>
+
+<style scoped>
+.frame.again {
+  flex: none;
+}
+</style>

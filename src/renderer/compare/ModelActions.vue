@@ -1,0 +1,53 @@
+<script setup lang="ts">
+import { ref } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import { call } from '../bridge/client'
+import { useFit } from '../fit/use-fit'
+import { deleteModel } from '../state/saved-models'
+import LabelledField from '../ui/LabelledField.vue'
+import MenuButton, { type MenuItem } from '../ui/MenuButton.vue'
+import NameDialog from '../ui/NameDialog.vue'
+
+const props = defineProps<{ model: ModelSummary }>()
+const fit = useFit()
+
+/** The notes being edited. Null while the dialog is closed. */
+const notes = ref<string | null>(null)
+
+const items: MenuItem[] = [
+  { label: 'Rename or add notes…', run: () => (notes.value = props.model.notes) },
+  { label: 'Delete', run: () => deleteModel(props.model) }
+]
+</script>
+
+<template>
+  <div class="row actions">
+    <button
+      class="button small"
+      :aria-label="`Open ${model.name} in Fit`"
+      title="Show it in Fit, as the start of a new fit"
+      @click="fit.open(model)"
+    >
+      Open
+    </button>
+    <MenuButton class="small" :aria-label="`More for ${model.name}`" :items="items">⋯</MenuButton>
+    <NameDialog
+      v-if="notes !== null"
+      title="Name and notes"
+      action="Save"
+      :initial="model.name"
+      @submit="call('model.edit', { modelId: model.id, name: $event, notes })"
+      @close="notes = null"
+    >
+      <LabelledField label="Notes">
+        <textarea v-model="notes" class="input" rows="5" maxlength="10000" />
+      </LabelledField>
+    </NameDialog>
+  </div>
+</template>
+
+<style scoped>
+.actions {
+  gap: 4px;
+}
+</style>

@@ -1,0 +1,194 @@
+<script setup lang="ts">
+// Models are sorted only among those that are alike, each such group under its own heading.
+import { computed, ref } from 'vue'
+import type { MetricName } from '#core/evaluate/metrics'
+import { describeSplit, describeTarget, likenessOf } from '#contract/compare'
+import type { ModelSummary } from '#contract/models'
+import { formatMetric, metricInWords } from '#contract/scores'
+import { counted } from '#contract/wording'
+import VerdictBadge from '../fit/VerdictBadge.vue'
+import { useDataset } from '../state/dataset'
+import { metricOf, type ModelColumn, modelColumns, nameColumn, sortedBy } from './model-columns'
+import ModelActions from './ModelActions.vue'
+import type { ScoresById } from './use-comparison'
+
+const props = defineProps<{ models: ModelSummary[]; scores: ScoresById; metric: MetricName }>()
+const ticked = defineModel<number[]>('ticked', { required: true })
+const dataset = useDataset()
+
+const sort = ref<{ label: string; reversed: boolean } | null>(null)
+const columns = computed(() => modelColumns(props.models, props.scores, props.metric))
+const headings = computed(() => [nameColumn, ...columns.value])
+
+function heading([model]: ModelSummary[]): string {
+  const name = metricOf(model, props.metric)
+  const { holdout, crossValidation } = props.scores.get(model.id) ?? {}
+  const scores = holdout ?? crossValidation
+  const baseline = scores?.baseline[name]
+  return [
+    describeTarget(model),
+    model.versionId !== dataset.value.versionId && 'an earlier reading of the data',
+    describeSplit(model),
+    scores && `${metricInWords(name)} on ${counted(scores.rows, holdout ? 'held-out row' : 'row')}`,
+    baseline !== undefined && `baseline ${formatMetric(name, baseline)}`
+  ]
+    .filter(Boolean)
+    .join(' · ')
+}
+
+const groups = computed(() => {
+  const column = headings.value.find(({ label }) => label === sort.value?.label)
+  return Array.from(Map.groupBy(props.models, likenessOf), ([key, members]) => ({
+    key,
+    heading: heading(members),
+    lines: (column ? sortedBy(members, column, !!sort.value?.reversed) : members).map((model) => ({
+      model,
+      cells: columns.value.map(({ cell }) => cell(model))
+    }))
+  }))
+})
+defineExpose({
+  order: computed(() => groups.value.flatMap(({ lines }) => lines.map(({ model }) => model.id)))
+})
+
+function sortBy({ label }: ModelColumn): void {
+  sort.value =
+    sort.value?.label !== label
+      ? { label, reversed: false }
+      : sort.value.reversed
+        ? null
+        : { label, reversed: true }
+}
+
+function sortedness(column: ModelColumn): 'ascending' | 'descending' | undefined {
+  if (sort.value?.label !== column.label) return undefined
+  return column.descending(props.models[0]) === sort.value.reversed ? 'ascending' : 'descending'
+}
+</script>
+
+<template>
+  <div class="scroller">
+    <table class="table" aria-label="Saved models">
+      <thead>
+        <tr>
+          <th
+            v-for="column in headings"
+            :key="column.label"
+            scope="col"
+            :class="{ number: column.numeric, name: column === nameColumn }"
+            :aria-sort="sortedness(column)"
+          >
+            <button :title="`Sort by ${column.label}`" @click="sortBy(column)">
+              {{ column.label
+              }}<span v-if="sortedness(column)" aria-hidden="true">{{
+                sortedness(column) === 'descending' ? ' ↓' : ' ↑'
+              }}</span>
+            </button>
+          </th>
+          <th scope="col" class="actions"><span class="visually-hidden">Actions</span></th>
+        </tr>
+      </thead>
+      <tbody v-for="group in groups" :key="group.key">
+        <tr class="group">
+          <th scope="rowgroup" :colspan="headings.length + 1">
+            <span class="small muted">{{ group.heading }}</span>
+          </th>
+        </tr>
+        <tr v-for="{ model, cells } in group.lines" :key="model.id">
+          <th scope="row" class="name">
+            <label class="check">
+              <input v-model="ticked" type="checkbox" :value="model.id" />
+              <span class="truncate" :title="model.name">{{ model.name }}</span>
+            </label>
+            <div v-if="model.status.verdict === 'unfinished'" class="below small">
+              <VerdictBadge verdict="unfinished" />
+            </div>
+            <div v-if="model.notes" class="below small muted truncate" :title="model.notes">
+              {{ model.notes }}
+            </div>
+          </th>
+          <td
+            v-for="(cell, index) in cells"
+            :key="columns[index].label"
+            :class="{ number: columns[index].numeric }"
+            :title="cell.title"
+          >
+            <mark v-if="cell.differs" class="truncate">{{ cell.text }}</mark>
+            <span v-else class="truncate">{{ cell.text }}</span>
+            <div v-if="cell.context" class="small muted">{{ cell.context }}</div>
+            <div v-if="cell.caution" class="caution small warn">{{ cell.caution }}</div>
+          </td>
+          <td class="actions"><ModelActions :model="model" /></td>
+        </tr>
+      </tbody>
+    </table>
+  </div>
+</template>
+
+<style scoped>
+.scroller {
+  overflow-x: auto;
+}
+.table {
+  width: 100%;
+}
+.table :is(th, td) {
+  padding: 5px 8px;
+  vertical-align: top;
+}
+.table thead th {
+  vertical-align: bottom;
+  white-space: normal;
+}
+thead button {
+  padding: 0;
+  border: 0;
+  background: none;
+  text-align: inherit;
+  cursor: pointer;
+}
+thead button:hover,
+[aria-sort] button {
+  color: var(--text);
+}
+.group th {
+  background: var(--canvas);
+}
+.group span {
+  position: sticky;
+  left: 8px;
+}
+.name {
+  position: sticky;
+  left: 0;
+  min-width: 190px;
+  max-width: 280px;
+  background: var(--surface);
+}
+.name .check {
+  font-weight: 500;
+}
+.below {
+  padding-left: 20px;
+}
+td > .truncate {
+  display: inline-block;
+  max-width: 170px;
+  vertical-align: top;
+}
+mark {
+  margin: 0 -5px;
+  padding: 0 5px;
+  border-radius: 4px;
+  background: var(--accent-soft);
+  color: inherit;
+  font-weight: 600;
+}
+.caution {
+  min-width: 70px;
+  white-space: normal;
+}
+.actions {
+  width: 1px;
+}
+</style>

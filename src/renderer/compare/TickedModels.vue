@@ -1,0 +1,86 @@
+<script setup lang="ts">
+// The ticked models against each other, where they are alike.
+import { computed, ref } from 'vue'
+import type { MetricName } from '#core/evaluate/metrics'
+import type { Scores, ScoreSource } from '#core/evaluate/scores'
+import { describeUnlikeness } from '#contract/compare'
+import type { ModelSummary } from '#contract/models'
+import { describeRows, scoreSources, sourceNames } from '#contract/scores'
+import CurveCharts from '../fit/performance/CurveCharts.vue'
+import SegmentedControl from '../ui/SegmentedControl.vue'
+import EvaluateAgain from './EvaluateAgain.vue'
+import FoldChart from './FoldChart.vue'
+import { metricOf } from './model-columns'
+import PairVerdict from './PairVerdict.vue'
+import type { ScoresById } from './use-comparison'
+
+const props = defineProps<{
+  models: ModelSummary[]
+  scores: ScoresById
+  metric: MetricName
+  rivals: number
+}>()
+defineEmits<{ tick: [modelIds: number[]] }>()
+
+const obstacle = computed(() => {
+  const unlike = describeUnlikeness(props.models)
+  if (unlike) return `These models have ${unlike}, so their scores cannot be ranked against each other.`
+  const { holdout, folds } = props.models[0].settings
+  return holdout + folds > 0 ? null : 'No rows were set aside to test on, so there are no scores to compare.'
+})
+const scored = computed(() =>
+  props.models.every(({ id }) => props.scores.get(id)?.crossValidation !== undefined)
+)
+
+/** Null unless every model has that score. */
+function scoresOn(source: ScoreSource): Scores[] | null {
+  const all = props.models.flatMap(({ id }) => props.scores.get(id)?.[source] ?? [])
+  return all.length === props.models.length ? all : null
+}
+
+const wanted = ref<ScoreSource>('holdout')
+const source = computed({
+  get: () => [wanted.value, ...scoreSources].find(scoresOn) ?? wanted.value,
+  set: (value) => (wanted.value = value)
+})
+const sources = computed(() =>
+  scoreSources.map((value) => ({ value, label: sourceNames[value], disabled: !scoresOn(value) }))
+)
+const shown = computed(() => scoresOn(source.value))
+const byFold = computed(() => scoresOn('crossValidation'))
+const key = computed(() => props.models.map(({ id }) => id).join())
+</script>
+
+<template>
+  <section class="card stack ticked" aria-label="Comparison">
+    <EvaluateAgain v-if="obstacle" :models="models" :reason="obstacle" @done="$emit('tick', $event)" />
+    <p v-else-if="!scored" class="muted">The comparison appears once these models are scored.</p>
+    <p v-else-if="!shown" class="muted">These models have no score in common to compare.</p>
+    <template v-else>
+      <div class="row wrap">
+        <SegmentedControl v-model="source" label="Rows to compare on" :choices="sources" />
+        <span class="small muted"
+          >The same {{ describeRows(shown[0])
+          }}{{ models.length === 2 ? '' : '. Tick exactly two models for a verdict.' }}</span
+        >
+      </div>
+      <PairVerdict
+        v-if="models.length === 2"
+        :key="key"
+        :models="models"
+        :scores="shown"
+        :source="source"
+        :rivals="rivals"
+      />
+      <CurveCharts :key="`curves ${key}`" :models="models" :source="source" :scores="shown[0]">
+        <FoldChart v-if="byFold" :models="models" :scores="byFold" :metric="metricOf(models[0], metric)" />
+      </CurveCharts>
+    </template>
+  </section>
+</template>
+
+<style scoped>
+.ticked {
+  gap: 14px;
+}
+</style>

@@ -1,0 +1,136 @@
+import type { MetricName } from '#core/evaluate/metrics'
+import type { ScoreSource } from '#core/evaluate/scores'
+import type { Cell } from '#core/table/table'
+import { departures, settingColumns } from '#contract/compare'
+import type { ModelSummary } from '#contract/models'
+import {
+  describeRows,
+  formatInterval,
+  formatMetric,
+  headlineMetric,
+  metrics,
+  scoreCaveats,
+  scoreSources,
+  sourceNames
+} from '#contract/scores'
+import { compareNames, counted, formatCount, formatNumber, formatSeconds } from '#contract/wording'
+import type { ScoresById } from './use-comparison'
+
+export interface ModelCell {
+  /** What it sorts by. */
+  value: Cell
+  text: string
+  /** A second, smaller line. */
+  context?: string
+  /** A third, which warns. */
+  caution?: string
+  title?: string
+  /** This setting differs from that of most of the models. */
+  differs?: boolean
+}
+
+export interface ModelColumn {
+  label: string
+  numeric: boolean
+  /** Whether the first click sorts from high to low, which for a score puts the best first. */
+  descending(model: ModelSummary): boolean
+  cell(model: ModelSummary): ModelCell
+}
+
+const ascending = (): boolean => false
+
+export const nameColumn: ModelColumn = {
+  label: 'Model',
+  numeric: false,
+  descending: ascending,
+  cell: ({ name }) => ({ value: name, text: name })
+}
+
+/** The chosen metric, or the headline one for a model of the other task. */
+export function metricOf({ outcome }: ModelSummary, chosen: MetricName): MetricName {
+  return metrics[chosen].task === outcome.task ? chosen : headlineMetric(outcome.task)
+}
+
+function scoreColumn(source: ScoreSource, scoresById: ScoresById, chosen: MetricName): ModelColumn {
+  return {
+    label: sourceNames[source],
+    numeric: true,
+    descending: (model) => metrics[metricOf(model, chosen)].higherIsBetter,
+    cell(model) {
+      const scores = scoresById.get(model.id)?.[source]
+      if (!scores) return { value: null, text: scores === null ? '–' : '…' }
+      const name = metricOf(model, chosen)
+      const interval = scores.intervals[name]
+      const notes = scores.notes.filter(({ code }) => code !== 'tuned')
+      return {
+        value: scores[name] ?? null,
+        text: formatMetric(name, scores[name]),
+        context: interval && formatInterval(name, interval),
+        caution: [
+          scoreCaveats(scores),
+          notes.length > 0 && (scores.beatsBaseline ? counted(notes.length, 'note') : 'not above baseline')
+        ]
+          .filter(Boolean)
+          .join(' · '),
+        title: [
+          `${metrics[name].label} on ${describeRows(scores)}, with its 95% interval.`,
+          ...scores.notes.map(({ message }) => message)
+        ].join('\n')
+      }
+    }
+  }
+}
+
+/** The scores, the main settings and all that differ, then size and speed. */
+export function modelColumns(models: ModelSummary[], scores: ScoresById, metric: MetricName): ModelColumn[] {
+  const settings = settingColumns.flatMap((setting): ModelColumn[] => {
+    const values = models.map((model) => setting.of(model))
+    const departs = departures(setting, models)
+    if (setting.main ? values.every((value) => value === null) : !departs.includes(true)) return []
+    const cell = (model: ModelSummary): ModelCell => {
+      const value = setting.of(model)
+      return {
+        value,
+        text: typeof value === 'number' ? formatNumber(value) : (value ?? '–'),
+        title: setting.detail?.(model),
+        differs: value !== null && departs[models.indexOf(model)]
+      }
+    }
+    return [
+      {
+        label: setting.label,
+        numeric: values.some((value) => typeof value === 'number'),
+        descending: ascending,
+        cell
+      }
+    ]
+  })
+  return [
+    ...scoreSources.map((source) => scoreColumn(source, scores, metric)),
+    ...settings,
+    {
+      label: 'Support vectors',
+      numeric: true,
+      descending: ascending,
+      cell: ({ supportVectors }) => ({ value: supportVectors, text: formatCount(supportVectors) })
+    },
+    {
+      label: 'Fit time',
+      numeric: true,
+      descending: ascending,
+      cell: ({ fitSeconds }) => ({ value: fitSeconds, text: formatSeconds(fitSeconds) })
+    }
+  ]
+}
+
+/** Empty cells come last either way. */
+export function sortedBy(models: ModelSummary[], column: ModelColumn, reversed: boolean): ModelSummary[] {
+  const sign = column.descending(models[0]) === reversed ? 1 : -1
+  return models.toSorted((first, second) => {
+    const [a, b] = [column.cell(first).value, column.cell(second).value]
+    if (a === null || b === null) return Number(a === null) - Number(b === null)
+    return (
+      sign * (typeof a === 'number' && typeof b === 'number' ? a - b : compareNames(String(a), String(b)))
+    )
+  })
+}

@@ -1,0 +1,59 @@
+import { computed, type Ref, ref, shallowReactive, watch } from 'vue'
+import type { ModelScores } from '#core/evaluate/scores'
+import { likenessOf } from '#contract/compare'
+import type { ModelSummary } from '#contract/models'
+import { type RequestStatus, useQuery } from '../bridge/use-request'
+import { useDataset } from '../state/dataset'
+import { useSavedModels } from '../state/saved-models'
+
+/** A score that is missing is still on its way. One that is null does not exist. */
+export type ScoresById = ReadonlyMap<number, Partial<ModelScores>>
+
+export interface Comparison {
+  list: RequestStatus
+  /** Null until the list has arrived. */
+  models: Readonly<Ref<ModelSummary[] | null>>
+  scoring: RequestStatus
+  scores: ScoresById
+  tickedIds: Ref<number[]>
+  /** In the order of their saving. */
+  ticked: Readonly<Ref<ModelSummary[]>>
+}
+
+export function useComparison(): Comparison {
+  const list = useSavedModels(useDataset().value.id)
+  const models = computed(() => list.value)
+  const scores = shallowReactive(new Map<number, Partial<ModelScores>>())
+  const scoring = useQuery(
+    'compare.scores',
+    () => (models.value?.length ? { modelIds: models.value.map(({ id }) => id) } : undefined),
+    {
+      onUpdate: ({ modelId, scores: own }) => scores.set(modelId, { ...scores.get(modelId), ...own })
+    }
+  )
+
+  /** Null until the user ticks: the newest model and its newest like one stand in. */
+  const chosen = ref<number[] | null>(null)
+  const tickedIds = computed({
+    get(): number[] {
+      const all = models.value ?? []
+      const newest = all.at(-1)
+      if (chosen.value || !newest) return chosen.value ?? []
+      const alike = all.filter((model) => likenessOf(model) === likenessOf(newest))
+      return (alike.length > 1 ? alike : all).slice(-2).map(({ id }) => id)
+    },
+    set: (ids) => (chosen.value = ids)
+  })
+  // A model that has just been saved is what the user has come to see.
+  let newestSeen = 0
+  watch(
+    () => models.value?.at(-1)?.id ?? 0,
+    (id) => {
+      if (id > newestSeen && !chosen.value?.includes(id)) chosen.value = null
+      newestSeen = Math.max(newestSeen, id)
+    }
+  )
+  const ticked = computed(() => models.value?.filter(({ id }) => tickedIds.value.includes(id)) ?? [])
+
+  return { list, models, scoring, scores, tickedIds, ticked }
+}

@@ -1,0 +1,75 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { Scores } from '#core/evaluate/scores'
+import { formatInterval } from '#contract/scores'
+import { formatCount, formatPercent } from '#contract/wording'
+import { classStyles } from '../../charts/class-style'
+import ClassMark from '../../charts/ClassMark.vue'
+
+/** With more classes than this, the weakest come first. */
+const MOST_IN_OWN_ORDER = 8
+
+const props = defineProps<{ scores: Scores }>()
+
+const many = computed(() => props.scores.classes.length > MOST_IN_OWN_ORDER)
+const lines = computed(() => {
+  const { classes } = props.scores
+  const looks = classStyles(classes.map(({ name }) => name))
+  const all = classes.map((entry, label) => ({ ...entry, look: looks[label] }))
+  return many.value ? all.sort((a, b) => a.f1 - b.f1) : all
+})
+</script>
+
+<template>
+  <div class="classes" role="region" aria-label="Scores by class" :tabindex="many ? 0 : undefined">
+    <table class="table">
+      <thead>
+        <tr>
+          <th scope="col">Class{{ many ? ', weakest first' : '' }}</th>
+          <th scope="col" class="number">Rows</th>
+          <th scope="col" class="number" title="Of the rows taken for the class, the share that are of it">
+            Precision
+          </th>
+          <th scope="col" class="number" title="Of the class’s rows, the share that were found">Recall</th>
+          <th scope="col" class="number" title="The harmonic mean of precision and recall">F1</th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr v-for="line in lines" :key="line.name">
+          <th scope="row">
+            <span class="row"
+              ><ClassMark :look="line.look" /><span class="truncate" :title="line.name">{{
+                line.name
+              }}</span></span
+            >
+          </th>
+          <td class="number muted">{{ formatCount(line.rows) }}</td>
+          <td class="number">{{ formatPercent(line.precision) }}</td>
+          <td class="number" :title="`95%: ${formatInterval('accuracy', line.recallInterval)}`">
+            {{ formatPercent(line.recall) }}
+          </td>
+          <td class="number">{{ formatPercent(line.f1) }}</td>
+        </tr>
+      </tbody>
+    </table>
+  </div>
+</template>
+
+<style scoped>
+.classes {
+  flex: 1 1 340px;
+  max-height: 320px;
+  overflow: auto;
+}
+.table {
+  width: 100%;
+}
+thead th {
+  position: sticky;
+  top: 0;
+  background: var(--surface);
+}
+.truncate {
+  max-width: 160px;
+}
+</style>

@@ -1,0 +1,56 @@
+<script setup lang="ts">
+// The fullest cells off a large confusion matrix's diagonal.
+import { computed } from 'vue'
+import type { Scores } from '#core/evaluate/scores'
+import { describeRows } from '#contract/scores'
+import { counted } from '#contract/wording'
+
+const props = defineProps<{ scores: Scores; most: number }>()
+defineEmits<{ open: [actual: number, predicted: number] }>()
+
+const mistakes = computed(() => {
+  const { confusion, classes } = props.scores
+  return confusion
+    .flatMap((counts, actual) =>
+      counts.flatMap((count, predicted) =>
+        count > 0 && actual !== predicted ? [{ actual, predicted, count }] : []
+      )
+    )
+    .sort((a, b) => b.count - a.count)
+    .slice(0, props.most)
+    .map((cell) => ({
+      ...cell,
+      words: `${classes[cell.actual].name} taken for ${classes[cell.predicted].name}`
+    }))
+})
+</script>
+
+<template>
+  <div class="mistakes small" role="group" aria-label="Commonest mistakes">
+    <p class="muted">
+      {{ mistakes.length > 0 ? 'Most confused' : 'No mistakes' }} in {{ describeRows(scores) }}
+    </p>
+    <div v-for="{ actual, predicted, count, words } in mistakes" :key="`${actual},${predicted}`" class="row">
+      <span class="truncate" :title="words">{{ words }}</span>
+      <button
+        class="link push figures"
+        :aria-label="`${words}: ${counted(count, 'row')}`"
+        @click="$emit('open', actual, predicted)"
+      >
+        {{ counted(count, 'row') }}
+      </button>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.mistakes {
+  flex: 0 1 220px;
+  flex-basis: clamp(220px, 28%, 320px);
+  min-width: 0;
+}
+.row {
+  height: 24px;
+  border-bottom: 1px solid var(--line);
+}
+</style>

@@ -1,0 +1,186 @@
+<script setup lang="ts">
+// ROC, precision–recall and calibration, or the errors of a regression: of one model, or of like ones overlaid.
+import { computed, ref, shallowRef } from 'vue'
+import type { ClassCurves, Curves } from '#core/evaluate/curves'
+import type { Scores, ScoreSource } from '#core/evaluate/scores'
+import type { ModelSummary } from '#contract/models'
+import { describeRows, formatInterval, formatMetric } from '#contract/scores'
+import { counted } from '#contract/wording'
+import { useQuery } from '../../bridge/use-request'
+import { classStyles } from '../../charts/class-style'
+import LineChart, { type Line, type LineAxis } from '../../charts/LineChart.vue'
+import { namedChoices } from '../../ui/choice'
+import LabelledField from '../../ui/LabelledField.vue'
+import RequestFrame from '../../ui/RequestFrame.vue'
+import SelectBox from '../../ui/SelectBox.vue'
+import { modelLook } from './model-lines'
+
+const props = defineProps<{
+  /** Null while they are still changing. The last curves then stay, dimmed. */
+  models: ModelSummary[] | null
+  source: ScoreSource
+  /** Any one of the models' scores on these rows. */
+  scores: Scores
+}>()
+
+const classes = computed(() => props.scores.classes.map(({ name }) => name))
+const chosen = ref<string | null>(null)
+/** Of more than two classes, the weakest is the first on show. */
+const className = computed({
+  get() {
+    const present = props.scores.classes.filter(({ rows }) => rows > 0)
+    if (classes.value.length <= 2) return classes.value[1] ?? null
+    return (present.find(({ name }) => name === chosen.value) ?? present.toSorted((a, b) => a.f1 - b.f1)[0])
+      .name
+  },
+  set: (name) => (chosen.value = name)
+})
+
+const drawn = shallowRef<{ model: ModelSummary; curves: Curves; place: number }[] | null>(null)
+const request = useQuery(
+  'scores.curves',
+  () =>
+    props.models
+      ? { modelIds: props.models.map(({ id }) => id), source: props.source, className: className.value }
+      : undefined,
+  {
+    onResult: (all) =>
+      (drawn.value = all.flatMap((curves, place) =>
+        curves && props.models?.[place] ? [{ model: props.models[place], curves, place }] : []
+      ))
+  }
+)
+
+const overlaid = computed(() => (request.value ?? drawn.value ?? []).length > 1)
+const first = computed(() => drawn.value?.[0])
+const subject = computed(() => (first.value?.curves.task === 'classify' ? first.value.curves : null))
+const caption = computed(
+  () =>
+    `${describeRows(props.scores)}${subject.value && classes.value.length > 2 ? ` · ${subject.value.name} against the rest` : ''}`
+)
+
+function classLines(
+  lineOf: (curves: ClassCurves) => (Partial<Line> & Pick<Line, 'points'> & { area?: number }) | null
+): Line[] {
+  return (drawn.value ?? []).flatMap(({ model, curves, place }) => {
+    const line = curves.task === 'classify' && lineOf(curves)
+    if (!line) return []
+    const look = overlaid.value
+      ? modelLook(place)
+      : { colour: classStyles(classes.value)[classes.value.indexOf(curves.name)]?.colour }
+    const area = line.area === undefined ? '' : ` · area ${formatMetric('rocAuc', line.area)}`
+    return [{ ...look, ...line, label: (overlaid.value ? model.name : curves.name) + area }]
+  })
+}
+
+const straight = (label: string, from: number, to: number): Line => ({
+  label,
+  points: [
+    { x: 0, y: from },
+    { x: 1, y: to }
+  ]
+})
+const shareAxis = (title: string): LineAxis => ({ title, share: true, min: 0, max: 1 })
+
+const roc = computed(() => [
+  ...classLines(({ roc, rocAuc }) => ({ points: roc, area: rocAuc })),
+  straight('chance', 0, 1)
+])
+const precisionRecall = computed(() => [
+  ...classLines((curves) => ({
+    points: curves.precisionRecall,
+    area: curves.averagePrecision,
+    stepped: true
+  })),
+  straight('chance', subject.value?.share ?? 0, subject.value?.share ?? 0)
+])
+const calibration = computed(() =>
+  classLines(
+    ({ calibration }) =>
+      calibration && {
+        marker: 'circle',
+        points: calibration.map(({ predicted, observed, rows, interval }) => ({
+          x: predicted,
+          y: observed,
+          note: `${counted(rows, 'row')} · 95%: ${formatInterval('accuracy', interval)}`
+        }))
+      }
+  )
+)
+const errors = computed(() =>
+  (drawn.value ?? []).flatMap(({ model, curves, place }): Line[] =>
+    curves.task === 'regress'
+      ? [{ ...modelLook(place), label: overlaid.value ? model.name : 'this model', points: curves.errors }]
+      : []
+  )
+)
+</script>
+
+<template>
+  <RequestFrame class="curves" :request="request">
+    <div class="stack" :class="{ stale: !models }">
+      <LabelledField v-if="classes.length > 2" class="which" label="Curves for the class" inline>
+        <SelectBox
+          v-model="className"
+          :choices="namedChoices(scores.classes.filter(({ rows }) => rows > 0).map(({ name }) => name))"
+        />
+      </LabelledField>
+      <div class="charts">
+        <template v-if="subject">
+          <LineChart
+            title="ROC curve"
+            :caption="caption"
+            :x="shareAxis('False alarms among the other rows')"
+            :y="shareAxis('Found · recall')"
+            :lines="roc"
+          />
+          <LineChart
+            title="Precision–recall curve"
+            :caption="caption"
+            :x="shareAxis('Found · recall')"
+            :y="shareAxis('Right when predicted · precision')"
+            :lines="precisionRecall"
+          />
+          <LineChart
+            v-if="calibration.length > 0"
+            title="Calibration"
+            :caption="`${caption}, in bins of 10 points`"
+            :x="shareAxis('Probability given')"
+            :y="shareAxis(`Share that are ${subject.name}`)"
+            :lines="[...calibration, straight('perfect', 0, 1)]"
+          />
+        </template>
+        <LineChart
+          v-else-if="first"
+          title="How large the errors are"
+          :caption="caption"
+          :x="{ title: `Error in ${first.model.outcome.name}`, min: 0 }"
+          :y="shareAxis('Rows with at most that error')"
+          :lines="errors"
+        />
+        <p v-else-if="drawn" class="small muted">
+          These rows hold only one class, so there are no curves to draw.
+        </p>
+        <slot />
+      </div>
+    </div>
+  </RequestFrame>
+</template>
+
+<style scoped>
+.frame.curves {
+  flex: none;
+}
+.which {
+  align-self: flex-start;
+  max-width: 100%;
+}
+.charts {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(270px, 1fr));
+  gap: 14px 20px;
+}
+.stale {
+  opacity: 0.45;
+}
+</style>

@@ -1,0 +1,79 @@
+<script setup lang="ts">
+import { computed, watch } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import { formatMetric, meanOf, metrics } from '#contract/scores'
+import { useRequest } from '../../bridge/use-request'
+import LineChart, { type Line } from '../../charts/LineChart.vue'
+import RequestFrame from '../../ui/RequestFrame.vue'
+import { modelLook } from './model-lines'
+
+/** Null while the model is still changing. */
+const props = defineProps<{ model: ModelSummary | null }>()
+
+const request = useRequest('scores.learningCurve')
+watch(
+  () => props.model?.id,
+  (modelId) => {
+    request.clear()
+    if (modelId) void request.run({ modelId, compute: false })
+  },
+  { immediate: true }
+)
+
+const curve = computed(() => request.value)
+const lines = computed((): Line[] => {
+  if (!curve.value) return []
+  const { points, metric } = curve.value
+  return (['unseen', 'own'] as const).map((key, place) => ({
+    ...modelLook(place),
+    label: key === 'unseen' ? 'on unseen rows' : 'on its own training rows',
+    marker: key === 'unseen' ? 'circle' : 'triangle',
+    points: points.map(({ rows, [key]: scores }) => ({
+      x: rows,
+      y: meanOf(scores),
+      note: `folds: ${formatMetric(metric, Math.min(...scores))} to ${formatMetric(metric, Math.max(...scores))}`
+    }))
+  }))
+})
+const caption = computed(
+  () =>
+    `Mean of ${curve.value?.points[0].unseen.length} folds of the training rows, by the plain score${curve.value?.unfinished ? '. Some fits did not finish' : ''}`
+)
+</script>
+
+<template>
+  <section class="stack" aria-label="Learning curve">
+    <h3>Would more rows help? <span class="muted term">· learning curve</span></h3>
+    <RequestFrame :request="request">
+      <div v-if="curve" class="stack">
+        <p role="status">{{ curve.verdict }}</p>
+        <LineChart
+          title="Learning curve"
+          untitled
+          :caption="caption"
+          :x="{ title: 'Training rows', min: 0, whole: true }"
+          :y="{ title: metrics[curve.metric].label, share: metrics[curve.metric].unit === 'share' }"
+          :lines="lines"
+        />
+      </div>
+      <div v-else class="row wrap">
+        <button
+          class="button"
+          :disabled="!model || request.slow"
+          @click="model && request.run({ modelId: model.id, compute: true })"
+        >
+          Draw the learning curve
+        </button>
+        <span class="small muted"
+          >It fits on growing parts of the rows, which takes about twice as long as cross-validation.</span
+        >
+      </div>
+    </RequestFrame>
+  </section>
+</template>
+
+<style scoped>
+.term {
+  font-weight: 400;
+}
+</style>

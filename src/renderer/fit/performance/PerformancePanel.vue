@@ -1,0 +1,196 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import type { ScoreSource } from '#core/evaluate/scores'
+import type { ModelSummary } from '#contract/models'
+import { describeRows, scoreSources, sourceNames } from '#contract/scores'
+import { describeVectors, formatCount } from '#contract/wording'
+import { call } from '../../bridge/client'
+import { useSelection } from '../../state/selection'
+import NoticeBox from '../../ui/NoticeBox.vue'
+import SegmentedControl from '../../ui/SegmentedControl.vue'
+import StatTile from '../../ui/StatTile.vue'
+import { useFit } from '../use-fit'
+import ClassTable from './ClassTable.vue'
+import CommonMistakes from './CommonMistakes.vue'
+import ConfusionMatrix from './ConfusionMatrix.vue'
+import CurveCharts from './CurveCharts.vue'
+import LearningCurve from './LearningCurve.vue'
+import MetricTable from './MetricTable.vue'
+import RefitControl from './RefitControl.vue'
+import ScoreTile from './ScoreTile.vue'
+import ThresholdControl from './ThresholdControl.vue'
+import { useScores } from './use-scores'
+
+/** A matrix of more classes does not fit beside the tiles; one of more than the second cannot be read at all. */
+const MOST_CLASSES_BESIDE = 4
+const MOST_CLASSES_IN_MATRIX = 50
+
+const props = defineProps<{ model: ModelSummary }>()
+const fit = useFit()
+const selection = useSelection()
+const { settled, requests, shown } = useScores(() => props.model)
+
+const wanted = ref<ScoreSource>('holdout')
+const isOn = (source: ScoreSource): boolean =>
+  (source === 'holdout' ? props.model.settings.holdout : props.model.settings.folds) > 0
+const source = computed({
+  get: () =>
+    [wanted.value, ...scoreSources].find(
+      (name) => isOn(name) && (shown[name] || !requests[name].runs || requests[name].busy)
+    ) ?? wanted.value,
+  set: (value) => (wanted.value = value)
+})
+const sources = computed(() =>
+  scoreSources.map((value) => ({ value, label: sourceNames[value], disabled: !isOn(value) || !shown[value] }))
+)
+const details = computed(() => (isOn(source.value) ? shown[source.value] : null))
+const classes = computed(() => details.value?.scores.classes.map(({ name }) => name) ?? [])
+const waiting = (name: ScoreSource): boolean =>
+  shown[name]?.modelId !== props.model.id && (name === 'crossValidation' || requests[name].slow)
+/** The model, once its folds are done: asking sooner would fit them twice. */
+const validated = computed(() =>
+  settled.value && shown.crossValidation?.modelId === settled.value.id ? settled.value : null
+)
+const charted = computed(() => (source.value === 'holdout' ? settled.value : validated.value))
+const twoClasses = computed(
+  () => props.model.outcome.task === 'classify' && props.model.outcome.classes.length === 2
+)
+
+async function openRows(actual: number, predicted: number): Promise<void> {
+  if (!details.value) return
+  const origin = `${classes.value[actual]}, predicted ${classes.value[predicted]}`
+  selection.set(
+    await call('scores.rows', { modelId: details.value.modelId, source: source.value, actual, predicted }),
+    origin
+  )
+  selection.showInData()
+}
+</script>
+
+<template>
+  <div class="performance stack">
+    <div class="headline">
+      <div class="tiles">
+        <ScoreTile
+          v-for="name in scoreSources"
+          :key="name"
+          :source="name"
+          :task="model.outcome.task"
+          :on="isOn(name)"
+          :scores="shown[name]?.scores ?? null"
+          :request="requests[name]"
+          :waiting="waiting(name)"
+          :detailed="name === source"
+          @details="source = name"
+        />
+        <StatTile label="Support vectors" :value="formatCount(model.supportVectors)">
+          <div>of {{ formatCount(model.trainingRows) }} training rows</div>
+          <div>{{ describeVectors(model) }}</div>
+        </StatTile>
+      </div>
+      <template v-if="details && classes.length > 0">
+        <ConfusionMatrix
+          v-if="classes.length <= MOST_CLASSES_BESIDE"
+          :class="{ stale: waiting(source) }"
+          :scores="details.scores"
+          @open="openRows"
+        />
+        <CommonMistakes
+          v-else
+          :class="{ stale: waiting(source) }"
+          :scores="details.scores"
+          :most="classes.length > MOST_CLASSES_IN_MATRIX ? 20 : 4"
+          @open="openRows"
+        />
+      </template>
+    </div>
+
+    <template v-for="name in scoreSources" :key="name">
+      <NoticeBox
+        v-if="requests[name].failure"
+        class="small"
+        tone="error"
+        :message="requests[name].failure.message"
+        :remedies="requests[name].failure.remedies"
+        @remedy="fit.apply($event as object)"
+      >
+        <button v-if="!requests[name].failure.remedies" class="button small" @click="requests[name].retry()">
+          Try again
+        </button>
+      </NoticeBox>
+    </template>
+    <NoticeBox
+      v-for="note in details?.scores.notes"
+      :key="note.code"
+      class="small"
+      :message="note.message"
+      :remedies="note.remedies"
+      @remedy="fit.apply"
+    />
+    <RefitControl v-if="model.settings.refit" :model="model" />
+    <NoticeBox
+      v-if="!isOn('holdout') && !isOn('crossValidation')"
+      class="small"
+      message="No rows were set aside, so nothing says how this model does on new rows."
+      :remedies="[{ label: 'Hold out 20% and use 5 folds', change: { holdout: 0.2, folds: 5 } }]"
+      @remedy="fit.apply"
+    />
+
+    <template v-if="details">
+      <div class="row wrap section">
+        <SegmentedControl v-model="source" label="Rows that the details are from" :choices="sources" />
+        <span class="small muted">{{ describeRows(details.scores) }}</span>
+      </div>
+      <div class="tables" :class="{ stale: waiting(source) }">
+        <ConfusionMatrix
+          v-if="classes.length > MOST_CLASSES_BESIDE && classes.length <= MOST_CLASSES_IN_MATRIX"
+          class="whole"
+          :scores="details.scores"
+          @open="openRows"
+        />
+        <MetricTable :scores="details.scores" />
+        <ClassTable v-if="classes.length > 0" :scores="details.scores" />
+      </div>
+      <CurveCharts :models="charted && [charted]" :source="source" :scores="details.scores" />
+    </template>
+    <ThresholdControl v-if="twoClasses" class="section" :model="model" :ready="!!validated" />
+    <LearningCurve class="section" :model="settled" />
+    <RefitControl v-if="!model.settings.refit" class="section" :model="model" />
+  </div>
+</template>
+
+<style scoped>
+.headline,
+.tiles,
+.tables {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: flex-start;
+}
+.headline {
+  gap: 10px 16px;
+}
+.tiles {
+  flex: 1 1 320px;
+  gap: 6px 0;
+}
+.tiles > * {
+  flex: 0 1 200px;
+  flex-basis: clamp(160px, 33%, 210px);
+  padding-right: 8px;
+}
+.tables {
+  gap: 14px 32px;
+}
+.whole {
+  flex-basis: 100%;
+}
+.section {
+  margin-top: 4px;
+  padding-top: 14px;
+  border-top: 1px solid var(--line);
+}
+.stale {
+  opacity: 0.45;
+}
+</style>

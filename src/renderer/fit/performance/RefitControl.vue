@@ -1,0 +1,43 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import { counted } from '#contract/wording'
+import NoticeBox from '../../ui/NoticeBox.vue'
+import { useFit } from '../use-fit'
+
+const props = defineProps<{ model: ModelSummary }>()
+const fit = useFit()
+
+const unusedRows = computed(() =>
+  fit.outdated ? props.model.holdoutRows : (fit.target.value?.rows ?? 0) - props.model.trainingRows
+)
+const explanation = computed(() => {
+  if (fit.outdated) return 'Fit the changed settings first.'
+  if (unusedRows.value <= 0) return 'This model has already learnt from every row.'
+  return `Once the settings are right, learn from the other ${counted(unusedRows.value, 'row')} too. The scores above stay with the model.`
+})
+</script>
+
+<template>
+  <NoticeBox
+    v-if="model.settings.refit"
+    class="small"
+    tone="info"
+    :message="`This final model learnt from all ${counted(model.trainingRows, 'row')}. Its scores are those of the fit before, on rows that that fit had not seen.`"
+    :remedies="[{ label: 'Back to the split', change: { refit: false } }]"
+    @remedy="fit.apply"
+  />
+  <section v-else class="stack" aria-label="The final model">
+    <h3>The final model</h3>
+    <div class="row wrap">
+      <button
+        class="button"
+        :disabled="fit.outdated || fit.request.slow || unusedRows <= 0"
+        @click="fit.apply({ refit: true })"
+      >
+        Refit on all rows
+      </button>
+      <span class="small muted">{{ explanation }}</span>
+    </div>
+  </section>
+</template>

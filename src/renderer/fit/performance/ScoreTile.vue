@@ -1,0 +1,94 @@
+<script setup lang="ts">
+// A headline score with its interval, baseline and rows, or why there is none yet.
+import { computed } from 'vue'
+import type { Scores, ScoreSource } from '#core/evaluate/scores'
+import {
+  describeSpread,
+  formatInterval,
+  formatMetric,
+  headlineMetric,
+  metricInWords,
+  scoreCaveats,
+  sourceNames
+} from '#contract/scores'
+import { counted } from '#contract/wording'
+import type { Request } from '../../bridge/use-request'
+import StatTile from '../../ui/StatTile.vue'
+
+const props = defineProps<{
+  source: ScoreSource
+  task: Scores['task']
+  on: boolean
+  scores: Scores | null
+  request: Request<'scores.source'>
+  /** The scores, if any, are still an earlier model's. */
+  waiting: boolean
+  /** Its notes are on show below. */
+  detailed: boolean
+}>()
+defineEmits<{ details: [] }>()
+
+const metric = computed(() => headlineMetric(props.task))
+const shown = computed(() => (props.on ? props.scores : null))
+const interval = computed(() => shown.value?.intervals[metric.value])
+const absence = computed(() => {
+  if (!props.on) return 'turned off'
+  if (props.request.failure) return 'not available'
+  return props.request.runs > 0 && props.request.value === null && !props.waiting && !props.request.busy
+    ? 'no rows to test on'
+    : 'on its way'
+})
+</script>
+
+<template>
+  <StatTile
+    :class="{ stale: shown && waiting }"
+    :label="`${sourceNames[source]} ${metricInWords(metric)}`"
+    :value="formatMetric(metric, shown?.[metric])"
+    :aria-busy="on && (waiting || request.busy) && !request.failure && !request.cancelled"
+  >
+    <div v-if="request.slow" class="row">
+      <progress
+        :value="request.progress?.fraction ?? undefined"
+        :aria-label="request.progress?.message ?? 'Scoring'"
+      />
+      <button class="link" @click="request.cancel()">Cancel</button>
+    </div>
+    <div v-else-if="request.cancelled">
+      Cancelled. <button class="link" @click="request.retry()">Start again</button>
+    </div>
+    <div v-else-if="shown" class="context">
+      <div v-if="interval" title="The range in which the score on new rows probably lies: a 95% interval">
+        95%: {{ formatInterval(metric, interval) }}
+      </div>
+      <div
+        :class="{ warn: !shown.beatsBaseline }"
+        title="The baseline is the score of giving every row the same answer"
+      >
+        baseline {{ formatMetric(metric, shown.baseline[metric]) }} · {{ counted(shown.rows, 'row') }}
+      </div>
+      <div v-if="shown.folds && describeSpread(shown)" title="The standard deviation of the folds’ scores">
+        {{ describeSpread(shown) }} over {{ counted(shown.folds.length, 'fold') }}
+      </div>
+      <div v-if="scoreCaveats(shown) || (!detailed && shown.notes.length > 0)" class="row">
+        <span v-if="scoreCaveats(shown)" :class="{ warn: shown.estimate === 'optimistic' }">{{
+          scoreCaveats(shown)
+        }}</span>
+        <button v-if="!detailed && shown.notes.length > 0" class="link" @click="$emit('details')">
+          {{ counted(shown.notes.length, 'note') }}
+        </button>
+      </div>
+    </div>
+    <div v-else>{{ absence }}</div>
+  </StatTile>
+</template>
+
+<style scoped>
+.stale :deep(.value),
+.stale .context {
+  opacity: 0.45;
+}
+progress {
+  width: 90px;
+}
+</style>

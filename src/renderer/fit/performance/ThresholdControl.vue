@@ -1,0 +1,197 @@
+<script setup lang="ts">
+// Trades missed rows against false alarms, on out-of-fold scores so that the holdout takes no part.
+import { computed, ref, shallowRef } from 'vue'
+import type { TradeOff } from '#core/evaluate/threshold'
+import type { ModelSummary } from '#contract/models'
+import { metricInWords } from '#contract/scores'
+import { counted, formatCount, formatNumber, formatPercent } from '#contract/wording'
+import { useQuery, useRequest } from '../../bridge/use-request'
+import LineChart, { type Line } from '../../charts/LineChart.vue'
+import NoticeBox from '../../ui/NoticeBox.vue'
+import NumberBox from '../../ui/NumberBox.vue'
+import RequestFrame from '../../ui/RequestFrame.vue'
+import StatTile from '../../ui/StatTile.vue'
+import { useFit } from '../use-fit'
+import { modelLook } from './model-lines'
+
+const props = defineProps<{
+  model: ModelSummary
+  /** Its cross-validation is done. */
+  ready: boolean
+}>()
+const fit = useFit()
+
+/** Undefined until the first answer. The last one stays while the next is on its way. */
+const tradeOff = shallowRef<TradeOff | null>()
+const query = useQuery('scores.tradeOff', () => (props.ready ? { modelId: props.model.id } : undefined), {
+  onResult: (value) => (tradeOff.value = value)
+})
+/** Where the slider is, until a model with that threshold arrives. */
+const trying = ref<number | null>(null)
+const setting = useRequest('scores.setThreshold', {
+  onResult: (model) => !fit.request.busy && !fit.outdated && fit.open(model)
+})
+
+const positive = computed(() =>
+  props.model.outcome.task === 'classify' ? props.model.outcome.classes[1] : ''
+)
+const scale = computed(() => (props.model.hasProbabilities ? `Probability of ${positive.value}` : 'Score'))
+const steps = computed(() => tradeOff.value?.steps ?? [])
+const threshold = computed(() => trying.value ?? props.model.threshold)
+const place = computed(() =>
+  steps.value.reduce(
+    (nearest, step, at) =>
+      Math.abs(step.threshold - threshold.value) < Math.abs(steps.value[nearest].threshold - threshold.value)
+        ? at
+        : nearest,
+    0
+  )
+)
+const step = computed(() => steps.value[place.value])
+const locked = computed(() => fit.outdated || fit.request.busy)
+
+async function apply(value: number | null): Promise<void> {
+  await setting.run({ modelId: props.model.id, threshold: value })
+  if (!setting.busy) trying.value = null
+}
+
+function applyBest(metric: 'f1' | 'balancedAccuracy'): Promise<void> {
+  return apply(
+    steps.value.reduce((best, other) => (other[metric] > best[metric] ? other : best), step.value).threshold
+  )
+}
+
+const thresholdAt = (event: Event): number =>
+  steps.value[(event.target as HTMLInputElement).valueAsNumber].threshold
+const refusal = (value: number): string | null =>
+  props.model.hasProbabilities && !(value > 0 && value < 1) ? 'A probability lies between 0 and 1.' : null
+
+const lines = computed((): Line[] => [
+  ...(['recall', 'precision', 'f1'] as const).map((name, look) => ({
+    ...modelLook(look + 2),
+    dash: modelLook(look).dash,
+    label: name === 'f1' ? 'F1' : name,
+    points: steps.value
+      .filter(({ hits, falseAlarms }) => hits + falseAlarms > 0)
+      .map((entry) => ({ x: entry.threshold, y: entry[name] }))
+  })),
+  { label: 'threshold', points: [0, 1].map((y) => ({ x: threshold.value, y })) }
+])
+</script>
+
+<template>
+  <section class="stack" aria-label="Threshold">
+    <h3>When to predict “{{ positive }}” <span class="muted term">· threshold</span></h3>
+    <NoticeBox
+      v-if="model.settings.folds === 0"
+      class="small"
+      tone="info"
+      message="A threshold is chosen on cross-validated scores, so that the held-out rows take no part."
+      :remedies="[{ label: 'Use 5 folds', change: { folds: 5 } }]"
+      @remedy="fit.apply"
+    />
+    <p v-else-if="tradeOff === undefined && !query.failure" class="small muted">
+      The trade-off appears once cross-validation is done.
+    </p>
+    <p v-else-if="tradeOff === null" class="small muted">
+      The folds have too few rows of a class to show the trade-off.
+    </p>
+    <RequestFrame v-else :request="setting.failure || setting.slow ? setting : query">
+      <div v-if="tradeOff" class="trade">
+        <fieldset class="stack" :disabled="locked">
+          <div class="row">
+            <input
+              class="grow"
+              type="range"
+              :aria-label="`Threshold for ${positive}`"
+              :aria-valuetext="formatNumber(threshold)"
+              :max="steps.length - 1"
+              :value="place"
+              @input="trying = thresholdAt($event)"
+              @change="apply(thresholdAt($event))"
+            />
+            <NumberBox
+              label="Threshold"
+              :check="refusal"
+              :model-value="threshold"
+              @update:model-value="apply"
+            />
+          </div>
+          <div class="row small muted ends">
+            <span>find more</span><span class="push">fewer false alarms</span>
+          </div>
+          <div class="row wrap effects" :class="{ stale: !ready && model.settings.threshold === null }">
+            <StatTile
+              label="Found · recall"
+              :value="formatPercent(step.recall)"
+              :context="`${formatCount(step.hits)} of ${counted(tradeOff.positives, 'row')}`"
+            />
+            <StatTile
+              label="Right · precision"
+              :value="formatPercent(step.precision)"
+              :context="counted(step.falseAlarms, 'false alarm')"
+            />
+            <StatTile
+              label="Accuracy"
+              :value="formatPercent(step.accuracy)"
+              :context="`F1 ${formatPercent(step.f1)}`"
+            />
+          </div>
+          <div class="row wrap">
+            <button
+              v-for="metric in ['f1', 'balancedAccuracy'] as const"
+              :key="metric"
+              class="button small"
+              @click="applyBest(metric)"
+            >
+              Best {{ metricInWords(metric) }}
+            </button>
+            <button class="button small" :disabled="model.settings.threshold === null" @click="apply(null)">
+              Reset
+            </button>
+          </div>
+          <p class="small muted">
+            {{
+              fit.outdated
+                ? 'Fit the changed settings first.'
+                : 'It is part of the model: saved, exported and used for every prediction.'
+            }}
+          </p>
+        </fieldset>
+        <LineChart
+          title="Precision and recall by threshold"
+          untitled
+          :caption="`Out-of-fold scores of ${counted(tradeOff.positives + tradeOff.negatives, 'training row')}`"
+          :x="model.hasProbabilities ? { title: scale, min: 0, max: 1 } : { title: scale }"
+          :y="{ title: 'Share of rows', share: true, min: 0, max: 1 }"
+          :lines="lines"
+        />
+      </div>
+    </RequestFrame>
+  </section>
+</template>
+
+<style scoped>
+.term {
+  font-weight: 400;
+}
+.trade {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(270px, 1fr));
+  gap: 14px 28px;
+}
+fieldset {
+  margin: 0;
+  padding: 0;
+  border: 0;
+}
+.ends {
+  margin: -10px 80px 0 0;
+}
+.effects {
+  gap: 8px 22px;
+}
+.stale {
+  opacity: 0.45;
+}
+</style>

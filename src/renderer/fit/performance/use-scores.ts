@@ -1,0 +1,61 @@
+import { computed, type Ref, ref, shallowReactive, watch } from 'vue'
+import type { Scores, ScoreSource } from '#core/evaluate/scores'
+import type { ModelSummary } from '#contract/models'
+import { type Request, useQuery } from '../../bridge/use-request'
+import { useFit } from '../use-fit'
+
+/** Longer than the gaps between the fits of a moving slider. */
+const PAUSE_MILLISECONDS = 350
+
+/** Scores with the model that they are of, which during a refit is not yet the latest. */
+export interface Shown {
+  modelId: number
+  scores: Scores
+}
+
+export interface ScoreState {
+  /** The model, once no newer one has come for a moment. All but the held-out score wait for that. */
+  settled: Readonly<Ref<ModelSummary | null>>
+  requests: Record<ScoreSource, Request<'scores.source'>>
+  shown: Record<ScoreSource, Shown | null>
+}
+
+export function useScores(model: () => ModelSummary): ScoreState {
+  const fit = useFit()
+  const settledId = ref(fit.request.busy ? null : model().id)
+  watch([() => model().id, () => fit.request.busy], ([id, busy], _, onCleanup) => {
+    if (busy) return
+    const timer = setTimeout(() => (settledId.value = id), PAUSE_MILLISECONDS)
+    onCleanup(() => clearTimeout(timer))
+  })
+  const settled = computed(() => (settledId.value === model().id ? model() : null))
+
+  const shown = shallowReactive<ScoreState['shown']>({ holdout: null, crossValidation: null })
+  const follow = (source: ScoreSource, of: () => ModelSummary | null): Request<'scores.source'> => {
+    const input = (): { modelId: number; source: ScoreSource } | undefined => {
+      const modelId = of()?.id
+      return modelId === undefined ? undefined : { modelId, source }
+    }
+    const request = useQuery('scores.source', input, {
+      onResult: (scores, { modelId }) => (shown[source] = scores && { modelId, scores })
+    })
+    // An earlier model's score may stand in, dimmed, only while its successor is on the way and about the same thing.
+    watch(
+      () => request.failure !== null || request.cancelled,
+      (lost) => lost && (shown[source] = null)
+    )
+    watch(
+      () => `${model().outcome.task} ${model().outcome.name}`,
+      () => (shown[source] = null)
+    )
+    return request
+  }
+  return {
+    settled,
+    shown,
+    requests: {
+      holdout: follow('holdout', model),
+      crossValidation: follow('crossValidation', () => settled.value)
+    }
+  }
+}

@@ -1,0 +1,109 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { FitSettings } from '#core/model/settings'
+import { refusalOf } from '#contract/fit'
+import { describeValidation } from '#contract/scores'
+import { namedChoices } from '../../ui/choice'
+import FoldOut from '../../ui/FoldOut.vue'
+import LabelledField from '../../ui/LabelledField.vue'
+import NumberBox from '../../ui/NumberBox.vue'
+import SelectBox from '../../ui/SelectBox.vue'
+import { useFit } from '../use-fit'
+
+type Way = FitSettings['split']['by']
+
+const props = defineProps<{ settings: FitSettings }>()
+const fit = useFit()
+
+const explanations: Record<Way, string> = {
+  random: 'With classes, each keeps its share on both sides.',
+  group: 'Rows with the same value, such as one customer’s, stay on one side of every split.',
+  time: 'The latest rows are held out, and each fold learns only from earlier rows.'
+}
+
+/** The columns that can split the rows this way, the likeliest first. */
+function candidates(way: Way): string[] {
+  const usable = fit.columns.filter(({ name, type, exclusion }) => {
+    if (name === props.settings.target || exclusion === 'empty' || exclusion === 'constant') return false
+    return way === 'group' || type === 'date' || type === 'number'
+  })
+  const likelihood = ({ name, type, exclusion }: (typeof usable)[number]): number =>
+    way === 'time'
+      ? 2 * Number(type === 'date') + Number(/year|date|time/i.test(name))
+      : 2 * Number(exclusion === 'identifier') + Number(type === 'category')
+  return usable.sort((a, b) => likelihood(b) - likelihood(a)).map(({ name }) => name)
+}
+
+const ways = computed(() => [
+  { value: 'random' as const, label: 'At random' },
+  { value: 'group' as const, label: 'By group', disabled: candidates('group').length === 0 },
+  { value: 'time' as const, label: 'By time', disabled: candidates('time').length === 0 }
+])
+
+/** The column that splits the rows is no feature. One that was a feature before becomes one again. */
+let displaced: string | null = null
+
+function splitBy(by: Way, column = candidates(by)[0]): void {
+  const features = [...props.settings.features, ...(displaced === null ? [] : [displaced])]
+  displaced = by !== 'random' && features.includes(column) ? column : null
+  fit.change({
+    split: by === 'random' ? { by } : { by, column },
+    features: features.filter((name) => name !== displaced)
+  })
+}
+
+function percentRefusal(percent: number): string | null {
+  return refusalOf('holdout', percent / 100) && 'Hold out from 0% to 90% of the rows.'
+}
+</script>
+
+<template>
+  <FoldOut title="Validation" :summary="describeValidation(settings)">
+    <LabelledField
+      label="Held out, in % of rows"
+      inline
+      title="Rows that take no part in any choice. 0 turns it off."
+    >
+      <NumberBox
+        :check="percentRefusal"
+        :model-value="100 * settings.holdout"
+        @update:model-value="fit.change({ holdout: Number((($event ?? 0) / 100).toPrecision(10)) })"
+      />
+    </LabelledField>
+    <LabelledField label="Cross-validation folds" inline title="0 turns it off.">
+      <NumberBox
+        :check="(value) => refusalOf('folds', value)"
+        :model-value="settings.folds"
+        @update:model-value="fit.change({ folds: $event ?? 0 })"
+      />
+    </LabelledField>
+    <LabelledField label="Split the rows" inline>
+      <SelectBox :choices="ways" :model-value="settings.split.by" @update:model-value="splitBy($event)" />
+    </LabelledField>
+    <LabelledField
+      v-if="settings.split.by !== 'random'"
+      :label="settings.split.by === 'group' ? 'Group column' : 'Time column'"
+      inline
+    >
+      <SelectBox
+        :choices="namedChoices(candidates(settings.split.by))"
+        :model-value="settings.split.column"
+        @update:model-value="splitBy(settings.split.by, $event)"
+      />
+    </LabelledField>
+    <p class="small muted">{{ explanations[settings.split.by] }}</p>
+    <LabelledField label="Random seed" inline title="The same seed gives the same split.">
+      <NumberBox
+        :check="(value) => refusalOf('seed', value)"
+        :model-value="settings.seed"
+        @update:model-value="fit.change({ seed: $event ?? 0 })"
+      />
+    </LabelledField>
+  </FoldOut>
+</template>
+
+<style scoped>
+:deep(select) {
+  width: 124px;
+}
+</style>
