@@ -46,7 +46,8 @@ export class NumberCollector {
   readonly unreadable = new Occurrences()
   readonly infinite = new Occurrences()
   readonly units = new Map<string, number>()
-  usesNA = false
+  /** The gap markers that were met, each with its first line. */
+  readonly markers = new Map<string, number>()
   private readonly cell = new NumberCell()
   /** The user's markers that are numbers, so that −999 also stands for −999.0. */
   private readonly gapValues: Set<number> | null
@@ -82,7 +83,8 @@ export class NumberCollector {
   }
 
   private noteOther(text: string, line: number): void {
-    if (isGapAmongValues(text, this.choices)) this.usesNA ||= text === 'NA'
+    if (text === '' || this.markers.has(text)) return
+    if (isGapAmongValues(text, this.choices)) this.markers.set(text, line)
     else if (INFINITE.test(text)) this.infinite.add(line, text)
     else this.unreadable.add(line, text)
   }
@@ -109,7 +111,7 @@ export class NumberCollector {
   get holdsNumbers(): boolean {
     if (this.choices.type) return this.choices.type === 'number'
     if (this.holdsCodes || !areFew(this.unreadable.count, this.numbers)) return false
-    return this.numbers > 0 ? !this.endsInOpenLevel() : this.infinite.count === 0
+    return this.numbers > 0 ? !this.endsInOpenLevel() : this.infinite.count + this.markers.size === 0
   }
 
   /** As in 0, 1, 2, 3+: a value that recurs among a handful of numbers is a level, not a typo. */
@@ -131,6 +133,8 @@ export function areFew(unreadable: number, readable: number): boolean {
 export class TextCollector {
   length = 0
   codes = new Int32Array(0)
+  /** Roughly the memory that the dictionary takes. */
+  bytes = 0
   readonly texts: string[] = []
   readonly counts: number[] = []
   readonly firstLines: number[] = []
@@ -150,6 +154,7 @@ export class TextCollector {
 
   private enter(text: string, line: number): number {
     this.codeOf.set(text, this.texts.length)
+    this.bytes += text.length + 80
     this.counts.push(0)
     this.firstLines.push(line)
     return this.texts.push(text) - 1

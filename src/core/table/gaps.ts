@@ -10,7 +10,7 @@ const AMONG_LEVELS = new Set(
 
 /** Gaps among numbers and dates, where they cannot be values. */
 const AMONG_VALUES =
-  /^(?:[-–—_.?*/]+|\.[a-z]|n[./]? ?[advr]\.?|k\. ?a\.|[-+]?nan|nat|[(<[]?(?:null|na|blank|empty|none)[)>\]]?|\\n|nil|missing|unknown|undefined|not (?:available|applicable)|no data|-?1\.#(?:ind|qnan)|0000-00-00(?: 00:00:00)?|\p{Sc} *-+|-+ *\p{Sc})$/iu
+  /^(?:[-–—_.?*/]+|\.[a-z]|n[./]? ?[advr]\.?|k\. ?a\.|[-+]?nan|nat|[(<[]?(?:null|na|blank|empty|none)[)>\]]?|\\n|nil|missing|unknown|undefined|not (?:available|applicable)|no data|-?1\.#(?:ind|qnan)|0000-00-00(?: 00:00:00)?)$/iu
 
 export type GapChoices = Pick<ColumnChoices, 'gaps' | 'notGaps'>
 

@@ -11,6 +11,7 @@ import { buildNumberColumn } from './number-column'
 import { clearMark, isNumber } from './parse-number'
 import type { ReadWarning } from './read-options'
 import { columnRemedy } from './read-options'
+import { GAP } from './table'
 import { quoted } from '../wording'
 
 /** All that is known of a column once the whole file has been read. */
@@ -36,7 +37,7 @@ export async function buildColumns(
     ...form,
     decimalMark: unanimous(numeric.map(({ markCounts }) => clearMark(markCounts))),
     dateOrder: unanimous(evidence.map(({ dates }) => dates?.tally.clear)),
-    usesNA: numeric.some(({ usesNA }) => usesNA)
+    usesNA: numeric.some(({ markers }) => markers.has('NA'))
   }
   const built: Built[] = []
   for (const [place, { choices }] of collectors.entries()) {
@@ -86,6 +87,7 @@ async function asNumbers(
 }
 
 function build({ text, numbers, dates }: Evidence, habits: FileHabits): Built {
+  if (numbers?.numbers === 0 && !numbers.choices.type) return emptyColumn(numbers)
   if (numbers && (!text || numbers.holdsNumbers)) return buildNumberColumn(numbers, habits)
   if (!text) throw new Error('A column was collected neither as numbers nor as text.')
   if (dates && holdsDates(text, dates)) return buildDateColumn(text, dates, habits)
@@ -94,6 +96,13 @@ function build({ text, numbers, dates }: Evidence, habits: FileHabits): Built {
     ? partlyNumbersWarning(numbers, column.levels)
     : dates && partlyDatesWarning(text, dates)
   return { column, warnings: doubt ? [doubt, ...warnings] : warnings }
+}
+
+function emptyColumn({ choices: { name }, length }: NumberCollector): Built {
+  return {
+    column: { name, type: 'category', codes: new Int32Array(length).fill(GAP), levels: [] },
+    warnings: []
+  }
 }
 
 function partlyNumbersWarning(numbers: NumberCollector, levels: string[]): ReadWarning | null {

@@ -29,7 +29,8 @@ export function buildLevelColumn(collector: TextCollector, habits: FileHabits): 
   const gaps = judgeGaps(collector, cleaned, habits)
   const kept = texts.map((_, code) => code).filter((code) => !gaps.isGap(cleaned[code]))
   const filled = kept.reduce((sum, code) => sum + counts[code], 0)
-  const repeats = kept.length <= 20 || kept.length <= filled / 2
+  const distinct = kept.length > 5000 ? kept.length : new Set(kept.map((code) => levelKey(texts[code]))).size
+  const repeats = distinct <= 20 || distinct <= filled / 2
   const type =
     choices.type === 'text' || choices.type === 'category' ? choices.type : repeats ? 'category' : 'text'
 

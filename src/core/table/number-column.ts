@@ -2,14 +2,19 @@ import type { NumberCollector } from './collect'
 import type { Built, FileHabits } from './habits'
 import { clearMark, COMMA, parseNumber, POINT, UNSURE_COMMA, UNSURE_POINT, valueUnder } from './parse-number'
 import type { DecimalMark, ReadWarning } from './read-options'
-import type { NumberColumn } from './table'
+import { scanDate } from './parse-date'
+import { formatDate, type NumberColumn } from './table'
 import { columnRemedy } from './read-options'
 import { counted, listed, quoted } from '../wording'
 
 export function buildNumberColumn(collector: NumberCollector, habits: FileHabits): Built<NumberColumn> {
   collector.resize(collector.length)
   const { values, marks, choices } = collector
-  const decimalMark = choices.decimalMark ?? clearMark(collector.markCounts) ?? assumedMark(collector, habits)
+  // A workbook's true numbers have a point, whatever its cells of text have.
+  const pointed = habits.workbook && collector.markCounts[UNSURE_POINT] > 0
+  const decimalMark =
+    choices.decimalMark ??
+    (pointed ? '.' : (clearMark(collector.markCounts) ?? assumedMark(collector, habits)))
   if (collector.markCounts[decimalMark === '.' ? UNSURE_COMMA : UNSURE_POINT] > 0)
     for (let row = 0; row < values.length; row++)
       values[row] = valueUnder(decimalMark, values[row], marks[row])
@@ -18,7 +23,9 @@ export function buildNumberColumn(collector: NumberCollector, habits: FileHabits
     unreadableWarning(collector),
     infiniteWarning(collector),
     unitsWarning(collector),
-    sentinelWarning(collector)
+    zeroMarkerWarning(collector),
+    sentinelWarning(collector),
+    datesWarning(collector)
   ]
   return {
     column: { name: choices.name, type: 'number', values, decimalMark },
@@ -29,7 +36,6 @@ export function buildNumberColumn(collector: NumberCollector, habits: FileHabits
 /** For a column in which no cell shows the mark. */
 function assumedMark({ markCounts }: NumberCollector, habits: FileHabits): DecimalMark {
   if (habits.writesPoints && markCounts[UNSURE_POINT] > 0 && habits.decimalMark !== ',') return '.'
-  if (habits.workbook && markCounts[UNSURE_POINT] > 0) return '.'
   return habits.decimalMark ?? (habits.continental ? ',' : '.')
 }
 
@@ -47,11 +53,9 @@ function markWarning(collector: NumberCollector, mark: DecimalMark, habits: File
   }
   const example = markExamples[grouping] ?? markExamples[decimal]
   if (!example) return null
-  // A workbook's true numbers have a point, whatever its text cells have.
-  const overridesWorkbook = habits.workbook && mark === ',' && markCounts[UNSURE_POINT] > 0
-  if (clearMark(markCounts) && !overridesWorkbook) return null
+  if (clearMark(markCounts) === mark) return null
   const usual = habits.decimalMark === mark || (mark === '.' && habits.writesPoints)
-  if (markCounts[grouping] === 0 && usual) return null
+  if (markCounts[grouping] === 0 && usual && !clearMark(markCounts)) return null
   const other = mark === '.' ? ',' : '.'
   return {
     code: 'ambiguous-number',
@@ -115,5 +119,47 @@ function sentinelWarning({ values, choices }: NumberCollector): ReadWarning | nu
     remedies: [
       columnRemedy(`Read ${marker} as a gap`, { name: choices.name, gaps: [...(choices.gaps ?? []), marker] })
     ]
+  }
+}
+
+function zeroMarkerWarning({ markers, choices }: NumberCollector): ReadWarning | null {
+  const found = [...markers].find(
+    ([text]) => /^(?:[-–—]|none|nil)$/i.test(text) && !choices.gaps?.includes(text)
+  )
+  if (!found) return null
+  return {
+    code: 'gap-markers',
+    message: `In ${quoted(choices.name)}, ${quoted(found[0])} (first on line ${found[1]}) was read as a gap, not as zero.`,
+    remedies: [columnRemedy('Read the column as categories', { name: choices.name, type: 'category' })]
+  }
+}
+
+const DATE_LIKE_NAME = /dat(?:e|um)|fecha|day|dob|birth|born|since|start|(?:\b|_)(?:end|dt|at|on)$|ed$/i
+
+/** A date that lost its format in a spreadsheet, such as 45379, or that was written as 20240328. */
+function datesWarning({
+  values,
+  numbers,
+  units,
+  choices: { name, type }
+}: NumberCollector): ReadWarning | null {
+  if (type || numbers === 0 || units.size > 0) return null
+  const all = (test: (value: number) => boolean): boolean =>
+    values.every((value) => Number.isNaN(value) || test(value))
+  const serial = DATE_LIKE_NAME.test(name) && all((value) => value > 10_000 && value < 60_000)
+  const digits = (value: number): boolean =>
+    value > 19e6 &&
+    value < 21e6 &&
+    value % 10_000 > 100 &&
+    value % 10_000 < 1232 &&
+    value % 100 >= 1 &&
+    value % 100 <= 31
+  const example = values.find((value) => !Number.isNaN(value))
+  const date = (serial || all(digits)) && scanDate(String(example), true)
+  if (!date) return null
+  return {
+    code: 'possible-dates',
+    message: `${quoted(name)} was read as numbers, but may hold dates: ${example} would be ${formatDate(date.ymd, false)}.`,
+    remedies: [columnRemedy('Read as dates', { name, type: 'date' })]
   }
 }

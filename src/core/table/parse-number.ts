@@ -66,6 +66,8 @@ const CODES =
 const SYMBOL = String.raw`(?:US|AU|CA|NZ|HK|MX|NT|[ACRS])?\p{Sc}`
 const BEFORE = new RegExp(String.raw`^(?:${SYMBOL}|%|(?:${CODES}|kr\.?|S?Fr\.|Rs\.?|Rp)(?= ))`, 'u')
 const AFTER = new RegExp(String.raw`(?:${SYMBOL}|[%‰円元]|(?:${CODES}|kr\.?|zł|Kč|Ft|lei|руб\.?))$`, 'u')
+/** Excel's accounting format writes zero as a dash beside the currency. */
+const ACCOUNTING_ZERO = /^(?:\p{Sc} *-|- *\p{Sc})$/u
 const SCIENTIFIC = /^(\d+[.,]?\d*|[.,]\d+)(?:[eE]([-+]?\d{1,3})|[dD]([-+]\d{2,3}))?$/
 /** Groups of three, or the Indian 12,34,567. */
 const GROUPED = /^([1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:([.,])(\d+))?$/
@@ -74,7 +76,8 @@ function scanDecorated(text: string, cell: NumberCell): boolean {
   if (text.length > LONGEST_NUMBER) return false
   const trimmed = text.trim()
   if (trimmed.length < text.length && scanPlain(trimmed, cell)) return true
-  const parts = undress(normalise(trimmed))
+  const plain = normalise(trimmed)
+  const parts = undress(ACCOUNTING_ZERO.test(plain) ? plain.replace('-', '0') : plain)
   if (!parts) return false
   const shift = parts.unit === '%' ? -2 : parts.unit === '‰' ? -3 : 0
   if (!scanDigits(parts.digits, shift, cell)) return false

@@ -3,7 +3,7 @@ import type { Quote, ReadOptions } from '#core/table/read-options'
 import { separators } from '#core/table/read-options'
 import { commonest, isBlank } from './grid'
 import type { Dialect } from './split'
-import { Splitter } from './split'
+import { Splitter, unwrapped } from './split'
 
 /** Excel's way of stating the separator, on the first line. */
 export const SEPARATOR_LINE = /^"?sep=([^"\n])"?[,;\t ]*(?=\n|$)/i
@@ -15,12 +15,23 @@ const RARE = [':', '~', '^', '\x01', '\x1f', '¦', '，']
 
 /** `head` is the start of the file, in whole lines. */
 export function detectDialect(head: string, options: ReadOptions): Dialect {
-  const lines = head.split('\n').slice(options.skipLines ?? 0)
-  const sample = sampleOf(lines)
+  const sample = sampleOf(head.split('\n').slice(options.skipLines ?? 0))
   const quote = options.quote ?? detectQuote(sample)
-  const multiline = options.multiline ?? true
-  const separator = options.separator ?? SEPARATOR_LINE.exec(head)?.[1] ?? detectSeparator(sample, quote)
-  return { separator, quote, multiline }
+  const stated = options.separator ?? SEPARATOR_LINE.exec(head)?.[1]
+  const inner = quote === '"' ? wrappedSeparator(sample) : undefined
+  if (inner && (stated ?? inner) === inner)
+    return { separator: inner, quote, multiline: false, wrapped: true }
+  return { separator: stated ?? detectSeparator(sample, quote), quote, multiline: options.multiline ?? true }
+}
+
+/** The separator within lines that are each one quoted cell, the header too. */
+function wrappedSeparator(sample: string): string | undefined {
+  const lines = sample.split('\n').filter((line) => line !== '')
+  const isOneCell = (line: string): boolean =>
+    /^"[^"]*"$/.test(line[0] + line.slice(1, -1).replaceAll('""', '') + line.at(-1))
+  if (lines.length < 2 || !lines.every(isOneCell)) return undefined
+  const inner = unwrapped(sample)
+  return USUAL.find((separator) => lines[0].includes(separator) && scoreOf(inner, separator, '"') > 0.95)
 }
 
 /** Enough lines to outweigh any titles, but few of a very wide table. Comments say nothing. */
@@ -45,6 +56,8 @@ function detectSeparator(sample: string, quote: Quote): string {
     candidates
       .map((separator) => ({ separator, score: scoreOf(sample, separator, quote) }))
       .reduce((one, other) => (other.score > one.score ? other : one))
+  if (!/[^\s,;|]/.test(sample))
+    return USUAL.find((separator) => sample.includes(separator)) ?? separators.none
   const usual = best(USUAL)
   if (usual.score >= 0.9) return usual.separator
   const unusual = best([...SPACES, ...RARE])
@@ -56,22 +69,27 @@ function detectSeparator(sample: string, quote: Quote): string {
 function scoreOf(sample: string, separator: string, quote: Quote): number {
   if (!sample.includes(separator)) return 0
   const splitter = new Splitter({ separator, quote, multiline: true })
-  const rows = splitter.push(sample, true).rows.filter((row) => !isBlank(row))
+  const closed = splitter.push(`${sample}\n`, false).rows
+  // A long run within an open quote is rather a cell that the sample cut short than a stray quote.
+  const rest = splitter.unfinished.length > 1000 && closed.length > 0 ? [] : splitter.push('', true).rows
+  const rows = [...closed, ...rest].filter((row) => !isBlank(row))
   const width = commonest(rows.map((row) => row.length).filter((length) => length > 1))
-  if (width < 2) return 0
-  // Titles stand above the table and say nothing, but a table needs more than its last line.
-  const start = rows.findIndex((row) => row.length > 1)
-  const table =
-    start < rows.length - 1 && start <= 0.75 * rows.length && rows[rows.length >> 1].length > 1
-      ? rows.slice(start)
-      : rows
-  if (isOneColumn(rows, separator, width)) return 0
-  const even = table.reduce((sum, row) => sum + (row.length === width ? 1 : row.length > 1 ? 0.6 : 0), 0)
+  if (width < 2 || isOneColumn(rows, separator, width)) return 0
+
+  // Titles and settings stand above the table, so it is the later rows that must be split.
+  const isSplit = (row: string[]): boolean => row.length > 1
+  const later = rows.slice(-Math.max(4, rows.length >> 1)).slice(-40)
+  const reachesEnd =
+    later.filter(isSplit).length >= later.length / 2 || (rows.length > 4 && rows.slice(-4).every(isSplit))
+  const table = reachesEnd ? rows.slice(rows.findIndex(isSplit)) : rows
+  const even = table.reduce((sum, row) => sum + (row.length === width ? 1 : isSplit(row) ? 0.6 : 0), 0)
   const cells = table.slice(0, 200).flatMap((row) => row.slice(0, 200))
   const dirty = cells.filter(holdsSeparator).length / cells.length
   const strays = Math.min(1, splitter.strayQuotes.count / rows.length)
   const titles = (rows.length - table.length) / rows.length
-  return (even / table.length) * (1 - 0.6 * dirty) * (1 - 0.5 * strays) * (1 - 0.4 * titles)
+  const steadyEnd = rows.length < 8 || rows.slice(-4).some((row) => row.length === width)
+  const doubt = (reachesEnd && table.length > 1) || rows.length === 1 ? (steadyEnd ? 1 : 0.8) : 0.2
+  return (even / table.length) * (1 - 0.6 * dirty) * (1 - 0.5 * strays) * (1 - 0.4 * titles) * doubt
 }
 
 function holdsSeparator(cell: string): boolean {
@@ -81,27 +99,19 @@ function holdsSeparator(cell: string): boolean {
 /** One column whose cells happen to hold the separator: 1,5 or "Smith, John" or 12:30. */
 function isOneColumn(rows: string[][], separator: string, width: number): boolean {
   const [first, ...body] = rows
-  if (!USUAL.some((usual) => usual === separator)) {
-    const hasNumbers = body.filter((row) => row.some(isNumber)).length > body.length / 2
-    const named = rows.some((row) => row.length >= Math.max(2, width - 1) && !row.some(isNumber))
-    const allNumbers = body.every((row) => row.every(isNumber))
-    if (SPACES.some((spaces) => spaces === separator))
-      return (
-        !(named && hasNumbers) &&
-        !(first.length > 1 && hasNumbers) &&
-        !(width > 2 && rows.every((row) => row.length === width))
-      )
-    return !named && !(allNumbers && separator !== ':')
+  if (separator === separators.comma) {
+    const isNames = (row: string[]): boolean =>
+      row.length === width && row.every((cell) => /^\p{L}/u.test(cell))
+    if (first.length > 1 || body.slice(0, 30).some(isNames)) return false
+    const numbers = body.filter((row) => row.length === 1 || isNumber(row.join(','))).length
+    const prose = body.every((row) => row.slice(1).every((cell) => /^ \D/.test(cell)))
+    return numbers > 0.95 * body.length || prose
   }
-  if (
-    separator !== separators.comma ||
-    rows
-      .slice(0, 30)
-      .some((row) => row.length === width && first.length === 1 && row.every((cell) => /^\p{L}/u.test(cell)))
-  )
-    return false
-  if (first.length > 1) return false
-  const whole = body.filter((row) => row.length === 1 || isNumber(row.join(','))).length
-  const prose = width === 2 && body.every((row) => row.slice(1).every((cell) => /^ \D/.test(cell)))
-  return whole > 0.95 * body.length || prose
+  if (USUAL.some((usual) => usual === separator)) return false
+  // A rarer separator must prove itself: by names above numbers, or by a perfectly even table.
+  const numbered = body.filter((row) => row.some(isNumber)).length > body.length / 2
+  const named = rows.some((row) => row.length >= Math.max(2, width - 1) && !row.some(isNumber))
+  const even = rows.every((row) => row.length === width)
+  if (separator === ':') return !(named && numbered)
+  return !(numbered && (named || first.length > 1)) && !(even && (width > 2 || !separator.includes(' ')))
 }

@@ -6,8 +6,9 @@ import { isRule, kindOf } from './header'
 import type { Shape } from './shape'
 
 const SUMMARY =
-  /^(?:(?:grand |sub-?|overall )?totals?(?: général| general| geral)?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt|ergebnis|totaa?le?|somme|suma|summa|soma|razem|итого|всего|合计|合計|总计|average|mean|mittelwert|moyenne)(?: ?\(.*\))?(?: ?:)?$/i
-const ROW_COUNT = /^\(?\d+ (?:rows?|records?)(?:\(s\))?(?: affected| selected| in set)?\b/i
+  /^(?:(?:grand |sub-?|overall )?totals?(?: général| general| geral)?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt|ergebnis|totaa?le?|somme|suma|summa|soma|razem|итого|всего|合计|合計|总计|(?:closing|ending) balance|(?:end|schluss)?saldo|average|mean|mittelwert|moyenne)(?: ?\(.*\))?(?: ?:)?$/i
+/** What a database's console prints last, or the end of a block of code that was copied with the table. */
+const CLOSING_LINE = /^```$|^\(?\d+ (?:rows?|records?)(?:\(s\))?(?: affected| selected| in set)?\b/i
 
 /** A row that is labelled as a total, and otherwise holds only figures. */
 export function isLabelledTotal(row: string[], line: number, { head }: Shape): boolean {
@@ -18,30 +19,50 @@ export function isLabelledTotal(row: string[], line: number, { head }: Shape): b
   return !isLevel && row.some((cell) => kindOf(cell) === 'value')
 }
 
+const SUBTOTAL = /^(?:sub-? ?total|sous-total|zwischensumme)\b/i
+
+/** The one kind of total that is told by its label alone, wherever it stands. */
+export function isSubtotal(row: string[]): boolean {
+  return (
+    SUBTOTAL.test(row[0] === '' ? (row[1] ?? '') : row[0]) &&
+    row.filter((cell) => kindOf(cell) === 'word').length === 1 &&
+    row.length > 1
+  )
+}
+
 /** A source, a footnote or a count of rows. `apart` says that a blank line precedes it. */
 export function isNote(row: string[], apart: boolean, { body, head }: Shape): boolean {
   const cells = filledCells(row)
-  if (isRule(row) || (cells.length === 1 && ROW_COUNT.test(cells[0]))) return true
+  if (isRule(row) || (cells.length === 1 && CLOSING_LINE.test(cells[0]))) return true
   if (body.width === 1 || kindOf(cells[0]) !== 'word' || row[0].trim() === '') return false
-  if (cells.length > 1) return apart && row.length < body.width && !body.isData(row)
+  if (cells.length > 1) return apart && row.length < body.width
   const likeNote =
     /^(?:[*#©]|(?:sources?|notes?|quelle|generated|exported|created|printed|end of|page \d)\b)/i
   const longest = Math.max(
     ...head.rows.filter((other) => filledCells(other).length > 1).map(([cell]) => cell.length)
   )
   const outOfPlace =
-    body.valueColumns.includes(0) || (cells[0].includes(' ') && cells[0].length > 2 * longest)
+    (body.valueColumns.includes(0) && /\p{L}{3}/u.test(cells[0])) ||
+    (cells[0].includes(' ') && cells[0].length > 2 * longest)
   return apart || likeNote.test(cells[0]) || outOfPlace
 }
 
-/** A row with no label, but with figures larger than any above them: worth adding up the columns. */
+/** A row with a hint of a label, or with none and figures larger than any above them: worth adding up the columns. */
 export function mayBeTotal(row: string[], line: number, { head, body }: Shape): boolean {
   const above = head.rows.filter((_, index) => head.lines[index] < line)
+  const words = row.filter((cell) => kindOf(cell) === 'word')
+  if (
+    above.length >= 2 &&
+    words.length === 1 &&
+    words.some((cell) => /\b(?:totals?|sum|summe|gesamt|all|ergebnis)\b/i.test(cell))
+  )
+    return true
   if (above.length < 3 || body.wordColumns.some((column) => kindOf(row[column]) !== 'gap')) return false
   const figures = body.valueColumns.filter((column) => !Number.isNaN(parseNumber(row[column] ?? '')))
+  if (figures.length < filledCells(row).length) return false
   const size = (cells: string[], column: number): number => Math.abs(parseNumber(cells[column] ?? ''))
   const largest = figures.filter((column) => !above.some((other) => size(other, column) >= size(row, column)))
-  return largest.length > figures.length / 2 && (figures.length > 1 || body.width > 1)
+  return largest.length > figures.length / 2 && (figures.length > 1 || row.some((cell) => cell.trim() === ''))
 }
 
 /** Whether most of the row's figures are the sums of the rows above it, to within their rounding. */

@@ -35,7 +35,7 @@ const BINARY_FORMATS: [RegExp, string, string][] = [
   ],
   [/^(?:\x1f\x8b|PK\x03\x04|[^]{257}ustar[\0 ])/, 'an archive of other files', UNPACK]
 ]
-const CONTROL_CHARACTERS = /[\0-\x08\x0e-\x19\x1c\x1d]/g
+const CONTROL_CHARACTERS = /[\0\x02-\x08\x0e-\x19\x1c\x1d]/g
 /* eslint-enable no-control-regex */
 
 const TEXT_FORMATS: [RegExp, string, string][] = [

@@ -45,6 +45,11 @@ export class Body {
     const filled = filledCells(row).length
     if (/^(?:#|\/\/)/.test(row[0]) && (row.length < this.width || row.length > this.width + 1)) return true
     if (this.usualFill <= 1) return row.length < this.width - 1
+    if (row.length === this.width && filled > 1 && kindOf(row[0]) === 'word' && kindOf(row.at(-1)) === 'word')
+      return false
+    const inPlace = (cell: string, column: number): boolean =>
+      kindOf(cell) === 'gap' || (kindOf(cell) === 'value' && this.valueColumns.includes(column))
+    if (row.length === this.width && row.slice(0, COLUMNS_SEEN).every(inPlace)) return false
     // pandas leaves its index unnamed, so a header may hold one cell fewer than the rows.
     if (filled === 1) return !(this.width === 2 && row.length === 2 && row[0].trim() === '')
     return filled <= this.usualFill / 2 && !(row.length === this.width && this.isData(row))
@@ -94,7 +99,10 @@ export class Body {
     if (values === 0) return { header: recurring <= this.wordColumns.length / 2, sure: recurring === 0 }
     if (recurring > 0) return { header: false, sure: false }
     const series = this.isSeries(row) && !below.slice(0, 3).some((other) => this.isSeries(other))
-    return { header: series || this.standsOverLevels(row, below), sure: false }
+    return {
+      header: series || this.differsInKind(row, below) || this.standsOverLevels(row, below),
+      sure: false
+    }
   }
 
   /** Names such as 2021, 2022, 2023, or the 0, 1, 2 of pandas, or a spectrum's wavelengths. */
@@ -102,13 +110,27 @@ export class Body {
     const cells = this.valueColumns
       .map((column) => row[column] ?? '')
       .filter((cell) => kindOf(cell) === 'value')
-    if (cells.length > 2 && cells.every((cell) => !isNumber(cell))) return true
     const numbers = cells.map((cell) => parseNumber(cell))
     const steps = numbers.slice(1).map((number, index) => number - numbers[index])
     const years = numbers.every((number) => Number.isInteger(number) && number >= 1900 && number <= 2100)
     const counting = numbers[0] === 0 && steps.every((step) => step === 1)
     const monotone = steps.every((step) => step > 0) || steps.every((step) => step < 0)
-    return monotone && numbers.length >= (years ? 2 : counting ? 3 : 8)
+    return monotone && numbers.length >= (years ? 2 : counting ? (row[0] === '' ? 2 : 3) : 8)
+  }
+
+  /** Dates over numbers, or rising whole numbers over fractions. */
+  private differsInKind(row: string[], below: string[][]): boolean {
+    const over = (top: (cell: string) => boolean, rest: (cell: string) => boolean): number[] =>
+      this.valueColumns.filter(
+        (column) => top(row[column] ?? '') && below.slice(0, 5).every((other) => rest(other[column] ?? ''))
+      )
+    if (over((cell) => scanDate(cell) !== null, isNumber).length >= 2) return true
+    const whole = over(
+      (cell) => /^\s*\d+$/.test(cell),
+      (cell) => parseNumber(cell) % 1 !== 0
+    )
+    const rising = whole.slice(1).every((column, place) => Number(row[column]) > Number(row[whole[place]]))
+    return whole.length >= 3 && whole.length === this.valueColumns.length && rising
   }
 
   /** Every column of words repeats a few levels, and this row has none of them. */

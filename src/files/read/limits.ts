@@ -1,5 +1,5 @@
 import { MarginError } from '#core/errors'
-import { quoted } from '#core/wording'
+import { counted, quoted } from '#core/wording'
 
 /** docs/import.md states these. Bytes, rows and cells bound a table in memory, not a file to score. */
 export const limits = {
@@ -7,6 +7,8 @@ export const limits = {
   rows: 15_000_000,
   columns: 20_000,
   cells: 300_000_000,
+  /** Of the distinct cells of text, as they lie in memory. */
+  textBytes: 2e9,
   cellLength: 1_000_000,
   lineLength: 16_000_000,
   /** A workbook's shared text is held in memory while its rows are read. */
@@ -23,6 +25,12 @@ export function tooLarge(name: string, excess: string, wayOut: string): MarginEr
     'too-large',
     `${quoted(name)} ${excess}, which is more than Margin reads. ${wayOut}.`
   )
+}
+
+/** What a table of this size has too much of, if anything. */
+export function excessOf(rows: number, columns: number): string | null {
+  if (rows > limits.rows) return `over ${counted(limits.rows, 'row')}`
+  return rows * columns > limits.cells ? `over ${counted(limits.cells, 'cell')}` : null
 }
 
 export function checkPacking(name: string, packed: number, unpacked: number): void {

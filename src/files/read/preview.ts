@@ -2,6 +2,7 @@ import type { ReadOptions } from '#core/table/read-options'
 import type { Work } from '#core/work'
 import type { Grid, GridBatch } from './grid'
 import { isBlank } from './grid'
+import { excessOf } from './limits'
 import { openGrid } from './open-grid'
 import type { ReadResult } from './read-table'
 import { checkSize, readGrid } from './read-table'
@@ -48,5 +49,11 @@ export async function previewTable(source: Source, options: ReadOptions, work: W
   }
   const result = await readGrid(head, options, work)
   const estimate = Number((result.table.rowCount / Math.max(fraction, 1e-6)).toPrecision(2))
+  const excess = complete ? null : excessOf(estimate, result.table.columns.length)
+  if (excess)
+    result.warnings.unshift({
+      code: 'too-large',
+      message: `The file seems to have ${excess}, which is more than Margin imports. Import a sample of its rows.`
+    })
   return { ...result, estimatedRows: complete ? null : estimate }
 }

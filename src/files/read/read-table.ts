@@ -11,7 +11,7 @@ import { counted, listed, quoted } from '#core/wording'
 import type { Work } from '#core/work'
 import { stage } from '#core/work'
 import type { Grid } from './grid'
-import { limits, tooLarge } from './limits'
+import { excessOf, limits, tooLarge } from './limits'
 import { openGrid } from './open-grid'
 import { RowPass } from './rows'
 import type { Shape } from './shape'
@@ -99,11 +99,21 @@ async function collect(
   let rowCount = 0
   for await (const batch of pass.batches()) {
     rowCount += batch.rows.length
-    if (rowCount > limits.rows)
-      throw tooLarge(grid.name, `has over ${counted(limits.rows, 'row')}`, 'Import a sample of them')
-    if (rowCount * collectors.size > limits.cells)
-      throw tooLarge(grid.name, `has over ${counted(limits.cells, 'cell')}`, 'Import fewer rows or columns')
-    for (const [column, collector] of collectors) collector.add(batch, column)
+    // A file far past the limits need not be read up to them: its first part tells.
+    const projected = batch.fraction > 0.02 ? rowCount / batch.fraction / 1.25 : 0
+    const excess = excessOf(grid.partial ? rowCount : Math.max(rowCount, projected), collectors.size)
+    if (excess) throw tooLarge(grid.name, `has ${excess}`, 'Import a sample of its rows')
+    let textBytes = 0
+    for (const [column, collector] of collectors) {
+      collector.add(batch, column)
+      if (collector instanceof TextCollector) textBytes += collector.bytes
+    }
+    if (textBytes > limits.textBytes)
+      throw tooLarge(
+        grid.name,
+        `has over ${limits.textBytes / 1e9} GB of distinct text`,
+        'Leave out its longest text columns'
+      )
     work.report({ message: `Reading ${grid.name}`, fraction: batch.fraction })
   }
   return rowCount

@@ -3,9 +3,10 @@ import type { ReadOptions, ReadWarning } from '#core/table/read-options'
 import { Occurrences } from '#core/table/occurrences'
 import { counted } from '#core/wording'
 import type { Work } from '#core/work'
-import { addsUp, isLabelledTotal, isNote, mayBeTotal } from './footer'
+import { addsUp, isLabelledTotal, isNote, isSubtotal, mayBeTotal } from './footer'
 import type { Grid, GridBatch, GridPass } from './grid'
 import { filledCells, isBlank } from './grid'
+import { kindOf } from './header'
 import type { Shape } from './shape'
 
 export interface RowBatch extends GridBatch {
@@ -65,6 +66,8 @@ export class RowPass {
       if (isBlank(rows[index])) this.blanks = { line: this.blanks.line || line, count: this.blanks.count + 1 }
       else if (!this.options.keepNotes && this.isAside(rows[index], line))
         this.notes.add(line, filledCells(rows[index]).join(' '))
+      else if (!this.options.keepTotals && isSubtotal(rows[index]))
+        this.totals.add(line, filledCells(rows[index]).join(' '))
       else {
         held.rows.push(rows[index])
         held.lines.push(line)
@@ -84,11 +87,17 @@ export class RowPass {
       filledCells(row).length < Math.min(names.length, 2)
     )
       return true
-    if (row[0].charCodeAt(0) === 35 && row.length !== names.length && !/^#(?:\d|N\/A)/.test(row[0]))
-      return true
-    if (!header || row[0] !== header[0] || (names.length === 1 && this.shape.body.valueColumns.length === 0))
-      return false
-    return header.every((name, column) => name === (row[column] ?? ''))
+    if (row[0].startsWith('#') && names.length > 1) {
+      const misfit =
+        this.source.format !== 'xlsx' && row.length !== names.length && !/^#(?:\d|N\/A)/.test(row[0])
+      if (misfit || (/^#[ #]/.test(row[0]) && filledCells(row).length === 1)) return true
+    }
+    if (!header || row[0] !== header[0]) return false
+    if (names.length === 1 && this.shape.body.valueColumns.length === 0) return false
+    return (
+      header.every((name, column) => name === (row[column] ?? '')) &&
+      header.some((name) => kindOf(name) === 'word')
+    )
   }
 
   private async dropFooter(): Promise<void> {
@@ -96,7 +105,7 @@ export class RowPass {
     const footer: { kind: Occurrences; line: number; text: string }[] = []
     for (let index = held.rows.length - 1; index >= 0 && held.lines[index] > shape.head.lines[0]; index--) {
       const [row, line] = [held.rows[index], held.lines[index]]
-      const apart = held.blanks.slice(Math.max(1, index - 4), index + 1).some(({ count }) => count > 0)
+      const apart = this.standsApart(index)
       const total =
         isLabelledTotal(row, line, shape) ||
         (mayBeTotal(row, line, shape) && (await addsUp(row, this.rowsAbove(line))))
@@ -106,6 +115,14 @@ export class RowPass {
       for (const list of [held.rows, held.lines, held.blanks]) list.splice(index, 1)
     }
     for (const { kind, line, text } of footer) kind.add(line, text)
+  }
+
+  /** Whether only sparse rows lie between this held row and a blank line above it. */
+  private standsApart(index: number): boolean {
+    const { rows, blanks } = this.held
+    if (index === 0) return false
+    const sparse = filledCells(rows[index - 1]).length <= this.shape.names.length / 2
+    return blanks[index].count > 0 || (sparse && this.standsApart(index - 1))
   }
 
   private async *rowsAbove(end: number): AsyncGenerator<Batch> {

@@ -122,8 +122,13 @@ function countSubheaders(rows: string[][], body: Body): number {
       .filter((column) => kindOf(row[column]) === 'word')
       .map((column) => row[column].trim())
     const plainly =
-      words.length >= 2 || /^[([].*[)\]]$/.test(words[0]) || filledCells(row).length < body.width
-    return body.isAllNames(row) && plainly
+      words.length >= 2 ||
+      /^[([].*[)\]]$/.test(words[0]) ||
+      (body.wordColumns.length > 0 &&
+        body.wordColumns.every((column) => !row[column]?.trim()) &&
+        /^\D{1,8}$/.test(words[0]))
+    const unitless = filledCells(row).every((cell) => cell === '-') && row.includes('')
+    return unitless || (body.isAllNames(row) && plainly)
   }
   const count = rows.findIndex((row) => !isRule(row) && !isUnits(row))
   return count >= 0 && count <= 3 ? count : 0

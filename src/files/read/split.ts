@@ -9,6 +9,12 @@ export interface Dialect {
   separator: string
   quote: Quote
   multiline: boolean
+  /** Each whole line is in quotes, and its cells are within them. */
+  wrapped?: boolean
+}
+
+export function unwrapped(text: string): string {
+  return text.replace(/^"(.*)";*$/gm, (_, line: string) => line.replaceAll('""', '"'))
 }
 
 /** Splits text into rows of cells, and knows the line on which each row starts. */
@@ -45,10 +51,11 @@ export class Splitter {
     whole: string,
     last: boolean
   ): { rows: string[][]; used: number; multiline: boolean } {
-    const { separator, quote } = this.dialect
+    const { separator, quote, wrapped } = this.dialect
     const delimiter = separator === separators.none ? '\0' : separator
-    const mended = mendQuotes(whole, { ...this.dialect, separator: delimiter }, last)
-    this.noteStrays(whole, mended.strays)
+    const text = wrapped ? unwrapped(whole) : whole
+    const mended = mendQuotes(text, { ...this.dialect, separator: delimiter }, last)
+    this.noteStrays(text, mended.strays)
     const parser = new Papa.Parser({
       delimiter,
       newline: '\n',
@@ -56,7 +63,7 @@ export class Splitter {
       fastMode: quote === 'none' || undefined
     })
     const rows = (parser.parse(mended.text, 0, true) as Papa.ParseResult<string[]>).data
-    return { rows, used: mended.used, multiline: mended.multiline }
+    return { rows, used: wrapped ? whole.length : mended.used, multiline: mended.multiline }
   }
 
   private splitAtSpaces(whole: string): { rows: string[][]; used: number; multiline: boolean } {

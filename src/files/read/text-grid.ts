@@ -1,5 +1,5 @@
 import type { Batch } from '#core/table/collect'
-import type { ReadOptions, ReadWarning } from '#core/table/read-options'
+import { type ReadOptions, type ReadWarning, separators } from '#core/table/read-options'
 import { counted } from '#core/wording'
 import type { Decoder } from './decode'
 import { decoderFor } from './decode'
@@ -8,9 +8,9 @@ import { refuseBinaryFormats, refuseOtherText } from './formats'
 import type { Grid, GridBatch } from './grid'
 import { limits, tooLarge } from './limits'
 import { firstBytes } from './source'
-import { Splitter } from './split'
+import { type Dialect, Splitter } from './split'
 import type { Packed } from './unpack'
-import { bytesOf, unpack } from './unpack'
+import { bytesOf, refuseBomb, unpack } from './unpack'
 
 const HEAD_BYTES = 1 << 20
 
@@ -22,9 +22,10 @@ export async function openText(
   const { name } = packed
   const head = await firstBytes(bytesOf(unpack(packed)), HEAD_BYTES)
   refuseBinaryFormats(name, head)
+  if (packed.packing === 'gzip' && head.length === HEAD_BYTES) await refuseBomb(packed)
+  refuseOtherText(name, decoderFor(head, options.encoding).decode(head.subarray(0, 1 << 14)))
   const headText = plainText(decoderFor(head, options.encoding))
   const text = headText(head) + (head.length < HEAD_BYTES ? headText(null) : '')
-  refuseOtherText(name, text)
   const cut = head.length < HEAD_BYTES ? -1 : text.lastIndexOf('\n')
   const dialect = detectDialect(cut < 0 ? text : text.slice(0, cut), options)
   return {
@@ -37,13 +38,13 @@ export async function openText(
       return {
         batches: batchesOf(packed, decoder, splitter, SEPARATOR_LINE.test(text)),
         encoding: () => decoder.encoding(),
-        warnings: () => [...decoder.warnings(), ...quoteWarnings(splitter)]
+        warnings: () => [...decoder.warnings(), ...quoteWarnings(splitter, dialect)]
       }
     }
   }
 }
 
-/** Decodes to text whose lines all end in \n, with no byte-order marks and no DOS end-of-file mark. */
+/** Decodes to text whose lines all end in \n, with no byte-order marks, nulls or DOS end-of-file mark. */
 function plainText(decoder: Decoder): (bytes: Uint8Array | null) => string {
   let held = ''
   return (bytes) => {
@@ -54,8 +55,7 @@ function plainText(decoder: Decoder): (bytes: Uint8Array | null) => string {
     text = text.slice(0, end)
     // Python's csv module on Windows writes \r\r\n when it is given a file in text mode.
     if (text.includes('\r')) text = text.replace(/\r\r?\n|\r/g, '\n')
-    for (const mark of ['\ufeff', '\x1a', '\0'])
-      if (text.includes(mark) && (mark !== '\0' || text.includes('\n'))) text = text.replaceAll(mark, '')
+    for (const mark of ['\ufeff', '\x1a', '\0']) if (text.includes(mark)) text = text.replaceAll(mark, '')
     return text
   }
 }
@@ -96,8 +96,15 @@ function checkLengths(name: string, { rows, lines }: Batch, { unfinished }: Spli
     )
 }
 
-function quoteWarnings({ strayQuotes, joinedRows }: Splitter): ReadWarning[] {
+function quoteWarnings({ strayQuotes, joinedRows }: Splitter, { wrapped }: Dialect): ReadWarning[] {
   const warnings: ReadWarning[] = []
+  if (wrapped)
+    warnings.push({
+      code: 'quoted-lines',
+      message:
+        'Each line is wholly in quotes, as a spreadsheet saves a file that it opened as one column. The lines were split into cells all the same.',
+      remedies: [{ label: 'Read each line as one cell', change: { separator: separators.none } }]
+    })
   if (strayQuotes.count > 0)
     warnings.push({
       code: 'stray-quote',

@@ -2,7 +2,7 @@ import { Readable, pipeline } from 'node:stream'
 import { crc32, createGunzip, createInflateRaw } from 'node:zlib'
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/wording'
-import { checkPacking } from './limits'
+import { checkPacking, limits } from './limits'
 
 export interface Chunk {
   bytes: Uint8Array
@@ -51,11 +51,21 @@ async function* inflate({ name, size, packing, stream }: Packed): AsyncGenerator
   let unpacked = 0
   try {
     for await (const bytes of inflater as AsyncIterable<Buffer>) {
-      checkPacking(name, size, (unpacked += bytes.length))
+      checkPacking(name, inflater.bytesWritten, (unpacked += bytes.length))
       yield { bytes, fraction: Math.min(1, inflater.bytesWritten / size) }
     }
   } catch (error) {
     throw (error as NodeJS.ErrnoException).code?.startsWith('Z_') ? damaged(name) : error
+  }
+}
+
+/** Unpacking alone is far quicker than reading, so a stream that starts too tightly packed is tried first. */
+export async function refuseBomb(packed: Packed): Promise<void> {
+  let unpacked = 0
+  for await (const { bytes, fraction } of unpack(packed)) {
+    unpacked += bytes.length
+    if (unpacked > 1 << 20 && unpacked < (limits.packingRatio / 2) * fraction * packed.size) return
+    if (unpacked > 2 * limits.smallArchive) return
   }
 }
 

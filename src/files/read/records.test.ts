@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest'
+import type { GivenType } from '#core/table/given-type'
+import { levelReader } from '#core/table/given-type'
+import { formatDate } from '#core/table/table'
+import { unattended } from '#core/work'
+import { openRecords } from './records'
+import { columnOf, repeat, sourceOf } from './testing/read'
+
+async function parsed(text: string, given: GivenType) {
+  const records = await openRecords(sourceOf(text), {}, unattended)
+  const parser = records.parser(0, given)
+  const cells: (number | string)[] = []
+  for await (const batch of records.batches()) {
+    const { values, unreadable } = await parser.parse(batch)
+    values.forEach((value, row) =>
+      cells.push(
+        unreadable.includes(row)
+          ? 'unreadable'
+          : Number.isNaN(value)
+            ? 'gap'
+            : given.type === 'date'
+              ? formatDate(value, false)
+              : value
+      )
+    )
+  }
+  return { cells, codes: records.warnings().map(({ code }) => code) }
+}
+
+test('cells come as typed, within the shape that an import finds, and no row is dropped for its width', async () => {
+  const text = 'Title;;;\ntag;price;note;\n007;1,50; NA;\n008;2;x;;extra\n009;3\nTotal;6,50;;\n'
+  const records = await openRecords(sourceOf(text), {}, unattended)
+  const batches = await Array.fromAsync(records.batches())
+  expect(records.names).toEqual(['tag', 'price', 'note'])
+  expect(batches).toMatchObject([
+    {
+      rows: [
+        ['007', '1,50', ' NA'],
+        ['008', '2', 'x'],
+        ['009', '3', '']
+      ],
+      lines: [3, 4, 5],
+      ragged: [1, 2]
+    }
+  ])
+})
+
+test('gaps are told from unreadable values', async () => {
+  const { cells } = await parsed(columnOf(['007', '', 'NA', '7o', '-999', '$2']), {
+    type: 'number',
+    gaps: ['-999']
+  })
+  expect(cells).toEqual([7, 'gap', 'gap', 'unreadable', 'gap', 2])
+})
+
+test('the training file settles only what this file leaves open', async () => {
+  const comma: GivenType = { type: 'number', decimalMark: ',' }
+  expect(await parsed(columnOf(['1,250']), comma)).toEqual({ cells: [1.25], codes: ['ambiguous-number'] })
+  expect((await parsed(columnOf(['1,250']), { type: 'number', decimalMark: '.' })).cells).toEqual([1250])
+  expect((await parsed(columnOf(['1.250'], ','), comma)).cells).toEqual([1.25])
+  expect((await parsed('a\tb\n1,250\t0.5', comma)).cells).toEqual([1250])
+  const late = await parsed(columnOf([...repeat(20_000, () => '1,250'), '1,250.5']), comma)
+  expect([late.cells[0], late.codes]).toEqual([1250, []])
+})
+
+test('likewise for the order of dates', async () => {
+  const dayFirst: GivenType = { type: 'date', dateOrder: 'dmy' }
+  expect((await parsed(columnOf(['03/04/2024', '2024-01-02', 'soon']), dayFirst)).cells).toEqual([
+    '2024-04-03',
+    '2024-01-02',
+    'unreadable'
+  ])
+  const late = await parsed(columnOf([...repeat(10_000, () => '03/04/2024'), '03/25/2024']), dayFirst)
+  expect([late.cells[0], late.codes]).toEqual(['2024-03-04', []])
+})
+
+test('levels are matched exactly first, then by case and padding where only one fits', () => {
+  const level = levelReader(['Dream', 'NA', 'ab', 'AB'])
+  expect([' DREAM ', 'NA', 'N/A', '', 'AB', 'Ab', ' New '].map(level)).toEqual([
+    'Dream',
+    'NA',
+    null,
+    null,
+    'AB',
+    'Ab',
+    'New'
+  ])
+})
