@@ -6,7 +6,7 @@ import { id, takes } from './endpoint'
 export { describeSelection } from '#core/select/selection'
 
 /** The settings that decide what the target is, and which rows are held out. */
-const rankingSettings = fitSettingsSchema.pick({
+export const rankingSettings = fitSettingsSchema.pick({
   target: true,
   task: true,
   holdout: true,

@@ -2,6 +2,7 @@ import type { z } from 'zod'
 import { appContract } from './app'
 import { compareContract } from './compare'
 import { dataContract } from './data'
+import { exploreContract } from './explore'
 import { featuresContract } from './features'
 import { fitContract } from './fit'
 import { importContract } from './import'
@@ -16,6 +17,7 @@ export const contract = {
   ...appContract,
   ...compareContract,
   ...dataContract,
+  ...exploreContract,
   ...featuresContract,
   ...fitContract,
   ...importContract,

@@ -1,3 +1,4 @@
+import { findGiveAway } from '../explore/give-away'
 import { MOST_LEVELS } from '../prepare/fit-preparation'
 import type { Preparation } from '../prepare/preparation'
 import { sampleRows, seededRandom } from '../random'
@@ -11,7 +12,7 @@ import type { FitSettings } from './settings'
 
 const MANY_CLASSES = 50
 /** A class is rare with under a fifth of an even share: a tenth of the rows, for two classes. */
-const RARE_SHARE = 0.2
+export const RARE_SHARE = 0.2
 const UNEVEN_RANGES = 100
 const NEARLY_ALL = 0.9
 
@@ -28,6 +29,7 @@ export async function diagnose(
   const { outcome, preparation, svm } = predictor
   return [
     unfinished(svm, settings),
+    await giveAway(study, rows, preparation, settings, work),
     missingTargets(study),
     ...(outcome.task === 'classify' ? classWarnings(study, outcome, settings) : []),
     unevenRanges(preparation),
@@ -53,6 +55,29 @@ function unfinished({ machines }: Svm, settings: FitSettings): FitWarning | null
       ? 'The time limit came before the fit converged.'
       : 'The fit did not converge: rounding errors stopped its progress.'
   return { code: 'unfinished', message: `${cause} ${usable} ${advice} makes the problem easier.`, remedies }
+}
+
+async function giveAway(
+  { table, target }: Study,
+  rows: Int32Array,
+  { features }: Preparation,
+  settings: FitSettings,
+  work: Work
+): Promise<FitWarning | null> {
+  const used = new Set(features.map(({ name }) => name))
+  const found = await findGiveAway(
+    table.columns.filter(({ name }) => used.has(name)),
+    { table, target, rows },
+    work
+  )
+  if (!found) return null
+  const others = settings.features.filter((name) => !found.columns.includes(name))
+  const label = found.columns.length > 1 ? 'Leave them out' : 'Leave it out'
+  return {
+    code: 'give-away',
+    message: found.message,
+    remedies: others.length > 0 ? [{ label, change: { features: others } }] : []
+  }
 }
 
 function missingTargets({ table, target }: Study): FitWarning | null {

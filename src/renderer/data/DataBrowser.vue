@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, toRef, useTemplateRef, watchPostEffect } from 'vue'
 import type { ColumnDescription, DatasetDescription } from '#contract/library'
-import { useRequest } from '../bridge/use-request'
+import { useQuery, useRequest } from '../bridge/use-request'
 import { useLibrary } from '../state/library'
 import { useSelection } from '../state/selection'
 import RequestFrame from '../ui/RequestFrame.vue'
@@ -29,16 +29,28 @@ const toolbar = useTemplateRef('toolbar')
 const profiles = computed(() => new Profiles(props.description.versionId, props.description.rowCount))
 const placeOf = (column: string): number => props.description.columns.findIndex(({ name }) => name === column)
 
-function widthOf({ name, type }: ColumnDescription): number {
-  const least = type === 'text' || type === 'date' ? 176 : props.description.rowCount < 10_000 ? 148 : 176
-  return Math.min(260, Math.max(least, name.length * 7 + 36))
+/** The first rows, whose cells set the widths of the first columns. */
+const opening = useQuery('data.page', () => ({
+  versionId: props.description.versionId,
+  rows: [...Array(50).keys()],
+  firstColumn: 0,
+  columnCount: 100
+}))
+
+function widthOf({ name, type }: ColumnDescription, index: number): number {
+  const least = type === 'date' || props.description.rowCount >= 10_000 ? 172 : 148
+  const letters = Math.max(
+    name.length + 2,
+    ...(opening.value ?? []).map(({ cells }) => String(cells[index] ?? '').length)
+  )
+  return Math.min(300, Math.max(least, letters * 7 + 24))
 }
 const columns = computed(() =>
-  props.description.columns.map((column) => ({
+  props.description.columns.map((column, index) => ({
     label: column.name,
     numeric: column.type === 'number',
     sortable: true,
-    width: widthOf(column)
+    width: widthOf(column, index)
   }))
 )
 

@@ -1,5 +1,6 @@
 import { compareJobs } from './compare'
 import { dataJobs } from './data'
+import { exploreJobs } from './explore'
 import { featuresJobs } from './features'
 import { fitJobs } from './fit'
 import { importJobs } from './import'
@@ -12,6 +13,7 @@ import { viewJobs } from './views'
 export const jobs = {
   ...compareJobs,
   ...dataJobs,
+  ...exploreJobs,
   ...featuresJobs,
   ...fitJobs,
   ...importJobs,

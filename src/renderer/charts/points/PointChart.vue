@@ -3,6 +3,7 @@
 import type { ChartArea, Plugin } from 'chart.js'
 import { computed, shallowRef, useTemplateRef, watch } from 'vue'
 import type { Axis, Viewport } from '#core/view/axis'
+import type { Loop } from '#core/view/loop'
 import { formatCount, formatNumber } from '#contract/wording'
 import type { Selection } from '../../state/selection'
 import ChartFrame, { type Figures } from '../ChartFrame.vue'
@@ -42,6 +43,8 @@ const props = defineProps<{
   marked?: number[]
   /** No zoom or pan. */
   fixed?: boolean
+  /** Where the points are a sample: gives all the rows within a loop that is in the axes' units. */
+  rowsInLoop?: (loop: Loop, hiddenGroups: number[]) => Promise<ArrayLike<number> | undefined>
 }>()
 /** Null shows the axes' whole ranges. */
 const viewport = defineModel<Viewport | null>('viewport', { default: null })
@@ -176,10 +179,18 @@ function pick(at: [number, number], adding: boolean): void {
   else if (!adding) props.selection?.set([])
 }
 
-function lasso(loop: [number, number][], adding: boolean): void {
-  const rows = pointsInside(placed, loop).map((index) => props.points.rows[index])
+async function lasso(loop: Loop, adding: boolean): Promise<void> {
+  const scales = frame.value?.chart?.scales
+  const inUnits = ([x, y]: Loop[number]): Loop[number] => [
+    scales?.x.getValueForPixel(x) ?? 0,
+    scales?.y.getValueForPixel(y) ?? 0
+  ]
+  const rows = props.rowsInLoop
+    ? await props.rowsInLoop(loop.map(inUnits), [...hiddenGroups.value])
+    : pointsInside(placed, loop).map((index) => props.points.rows[index])
+  if (!rows) return
   props.selection?.set(
-    [...new Set([...rows, ...(adding ? props.selection.rows : [])])],
+    adding ? [...new Set([...Array.from(rows), ...props.selection.rows])] : rows,
     `lassoed in “${props.title}”`
   )
 }

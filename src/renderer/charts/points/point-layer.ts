@@ -1,4 +1,5 @@
 import type { Chart, Scale } from 'chart.js'
+import { encloses, type Loop } from '#contract/explore'
 import type { ClassStyle } from '../class-style'
 import { theme } from '../theme'
 import { drawMarker, reachOf } from './markers'
@@ -135,17 +136,7 @@ export function nearestPoint(placed: Placed, x: number, y: number): number {
   return nearest
 }
 
-/** The points that a loop encloses, by the even–odd rule. */
-export function pointsInside(placed: Placed, loop: [number, number][]): number[] {
-  return placed.indexes.filter((_, at) => {
-    const [x, y] = [placed.x[at], placed.y[at]]
-    let inside = false
-    for (let corner = 0, before = loop.length - 1; corner < loop.length; before = corner++) {
-      const from = loop[before]
-      const to = loop[corner]
-      if (from[1] > y !== to[1] > y && x < from[0] + ((y - from[1]) * (to[0] - from[0])) / (to[1] - from[1]))
-        inside = !inside
-    }
-    return inside
-  })
+export function pointsInside(placed: Placed, loop: Loop): number[] {
+  const inside = encloses(loop)
+  return placed.indexes.filter((_, at) => inside(placed.x[at], placed.y[at]))
 }

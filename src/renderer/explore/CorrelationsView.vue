@@ -1,0 +1,116 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import type { CorrelationMethod } from '#core/explore/correlations'
+import { formatCount } from '#contract/wording'
+import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
+import { useDataset } from '../state/dataset'
+import EmptyState from '../ui/EmptyState.vue'
+import RequestFrame from '../ui/RequestFrame.vue'
+import SegmentedControl from '../ui/SegmentedControl.vue'
+import { correlationWords, heatMap } from './heat-map'
+import { useAnswer } from './use-answer'
+import { rowsWords, useExplore } from './use-explore'
+
+const STRONGEST_SHOWN = 3
+const methods = [
+  { value: 'pearson', label: 'Linear (Pearson)' },
+  { value: 'spearman', label: 'By rank (Spearman)' }
+] as const
+
+const dataset = useDataset()
+const explore = useExplore()
+const method = ref<CorrelationMethod>('pearson')
+const { request, answer } = useAnswer('explore.correlations', () => ({
+  versionId: dataset.value.versionId,
+  training: explore.training,
+  method: method.value
+}))
+
+const names = computed(() => answer.value?.value.names ?? [])
+const values = computed(() => answer.value?.value.values ?? [])
+const config = computed(() => answer.value && heatMap(answer.value.value, explore.showPlane))
+
+const strongest = computed(() =>
+  values.value
+    .flatMap((row, second) =>
+      row
+        .slice(0, second)
+        .map((value, first) => ({
+          value,
+          columns: [names.value[first], names.value[second]] as [string, string]
+        }))
+    )
+    .filter(({ value }) => !Number.isNaN(value))
+    .sort((a, b) => Math.abs(b.value) - Math.abs(a.value))
+    .slice(0, STRONGEST_SHOWN)
+)
+
+const caption = computed(() => {
+  if (!answer.value) return ''
+  const { rows, rowCount, available } = answer.value.value
+  const { training } = answer.value.asked
+  const [count, all] = [names.value.length, `${formatCount(available)} numeric columns`]
+  const which =
+    available <= count
+      ? ''
+      : training
+        ? ` The ${count} of ${all} most related to ${training.target}.`
+        : ` The first ${count} of ${all}.`
+  return `${rowsWords(rows, rowCount, !!training)}.${which}`
+})
+
+function figures(): Figures {
+  return {
+    columns: ['Column', ...names.value],
+    rows: values.value.map((row, index) => [
+      names.value[index],
+      ...row.map((value) => (Number.isNaN(value) ? null : Number(value.toFixed(3))))
+    ])
+  }
+}
+</script>
+
+<template>
+  <RequestFrame class="card" :request="request">
+    <EmptyState
+      v-if="answer && names.length < 2"
+      title="Nothing to correlate"
+      detail="Correlations need two numeric columns that vary. Distribution shows how a category relates to the target."
+    />
+    <template v-else-if="config">
+      <ChartFrame
+        :title="`${answer?.asked.method === 'spearman' ? 'Spearman' : 'Pearson'} correlations`"
+        :caption="caption"
+        :config="config"
+        :figures="figures"
+      >
+        <template #controls
+          ><SegmentedControl v-model="method" class="push" label="Kind of correlation" :choices="methods"
+        /></template>
+      </ChartFrame>
+      <div
+        v-if="strongest.length > 0"
+        class="row wrap small strongest"
+        role="group"
+        aria-label="Strongest correlations"
+      >
+        <span class="muted">Strongest:</span>
+        <button
+          v-for="({ columns, value }, index) in strongest"
+          :key="index"
+          class="link truncate"
+          @click="explore.showPlane(columns)"
+        >
+          {{ columns.join(' × ') }} ({{ correlationWords(value) }})
+        </button>
+      </div>
+    </template>
+  </RequestFrame>
+</template>
+
+<style scoped>
+.strongest {
+  gap: 0 12px;
+  margin-top: 4px;
+}
+</style>

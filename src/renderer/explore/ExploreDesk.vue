@@ -1,0 +1,122 @@
+<script setup lang="ts">
+// What relates to the target on the left, and one view at a time on the right.
+import { computed } from 'vue'
+import type { FitSettings } from '#core/model/settings'
+import { useQuery } from '../bridge/use-request'
+import TargetPicker from '../fit/settings/TargetPicker.vue'
+import { useFit } from '../fit/use-fit'
+import { useDataset } from '../state/dataset'
+import TabStrip from '../ui/TabStrip.vue'
+import BestPairs from './BestPairs.vue'
+import CorrelationsView from './CorrelationsView.vue'
+import DistributionView from './DistributionView.vue'
+import FeatureRanking from './FeatureRanking.vue'
+import OverviewView from './OverviewView.vue'
+import ScatterView from './ScatterView.vue'
+import { useExplore } from './use-explore'
+
+const props = defineProps<{ settings: FitSettings }>()
+
+const views = [
+  { value: 'overview', label: 'Overview' },
+  { value: 'distribution', label: 'Distribution' },
+  { value: 'scatter', label: 'Scatter plot' },
+  { value: 'correlations', label: 'Correlations' }
+] as const
+
+const dataset = useDataset()
+const fit = useFit()
+const explore = useExplore()
+
+const scope = computed(() => ({ versionId: dataset.value.versionId, training: explore.training }))
+const ranking = useQuery('features.relevance', () =>
+  explore.training ? { versionId: scope.value.versionId, ...explore.training } : undefined
+)
+const findings = useQuery('explore.findings', () => scope.value)
+// After the ranking, which it builds on.
+const pairs = useQuery('explore.pairs', () =>
+  explore.training && !ranking.busy && ranking.value
+    ? { ...scope.value, training: explore.training }
+    : undefined
+)
+const giveAways = computed(() => findings.value?.find(({ code }) => code === 'give-away')?.columns ?? [])
+
+/** The usable columns by relevance, and then all the others. */
+const leading = computed(() => {
+  const usable = new Set(
+    fit.columns
+      .filter(({ name, exclusion }) => !exclusion && name !== props.settings.target)
+      .map(({ name }) => name)
+  )
+  const ranked = (ranking.value?.columns ?? []).map(({ name }) => name).filter((name) => usable.has(name))
+  return [...new Set([...ranked, ...usable, ...fit.columns.map(({ name }) => name)])]
+})
+const exists = (name: string | null): name is string => fit.columns.some((column) => column.name === name)
+const column = computed(() => (exists(explore.column) ? explore.column : leading.value[0]))
+const plane = computed((): [string, string] => {
+  const chosen = [explore.plane, pairs.value?.pairs[0]?.columns].find((columns) => columns?.every(exists))
+  return chosen ?? [leading.value[0], leading.value[1]]
+})
+</script>
+
+<template>
+  <div class="desk grow">
+    <section class="side stack" aria-label="Relations to the target">
+      <TargetPicker :settings="settings" />
+      <template v-if="explore.training">
+        <FeatureRanking
+          :ranking="ranking"
+          :give-aways="giveAways"
+          :current="explore.view === 'distribution' ? column : null"
+        />
+        <BestPairs :request="pairs" :current="explore.view === 'scatter' ? plane : null" />
+      </template>
+    </section>
+    <TabStrip v-model="explore.view" class="views" label="Views of the data" :choices="views">
+      <KeepAlive>
+        <OverviewView v-if="explore.view === 'overview'" :settings="settings" :findings="findings" />
+        <DistributionView v-else-if="explore.view === 'distribution'" :settings="settings" :column="column" />
+        <ScatterView v-else-if="explore.view === 'scatter'" :settings="settings" :plane="plane" />
+        <CorrelationsView v-else />
+      </KeepAlive>
+    </TabStrip>
+  </div>
+</template>
+
+<style scoped>
+.desk {
+  display: grid;
+  grid-template: minmax(0, 1fr) / clamp(272px, 21vw, 320px) minmax(0, 1fr);
+}
+.side {
+  position: relative;
+  gap: 14px;
+  padding: 14px 16px;
+  overflow-y: auto;
+  border-right: 1px solid var(--line);
+  background: var(--surface);
+}
+.views {
+  padding: 12px 14px;
+}
+.side :deep(.entry) {
+  display: flex;
+  align-items: center;
+  gap: 8px;
+  width: 100%;
+  height: 24px;
+  padding: 0 6px;
+  border: 0;
+  border-radius: 4px;
+  background: none;
+  text-align: left;
+  outline-offset: -2px;
+  cursor: pointer;
+}
+.side :deep(.entry:hover) {
+  background: var(--canvas);
+}
+.side :deep(.entry[aria-current='true']) {
+  background: var(--accent-soft);
+}
+</style>

@@ -1,0 +1,18 @@
+<script setup lang="ts">
+import { useFit } from '../fit/use-fit'
+import RequestFrame from '../ui/RequestFrame.vue'
+import ExploreDesk from './ExploreDesk.vue'
+
+const fit = useFit()
+</script>
+
+<template>
+  <ExploreDesk v-if="fit.settings && !fit.starting.busy" :settings="fit.settings" />
+  <RequestFrame v-else class="starting" :request="fit.starting" />
+</template>
+
+<style scoped>
+.starting {
+  padding: 14px;
+}
+</style>

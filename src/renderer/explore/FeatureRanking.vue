@@ -1,0 +1,152 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import { exclusionWords } from '#contract/fit'
+import { counted, formatCount, formatPercent } from '#contract/wording'
+import type { Request } from '../bridge/use-request'
+import { useFit } from '../fit/use-fit'
+import NumberBox from '../ui/NumberBox.vue'
+import RequestFrame from '../ui/RequestFrame.vue'
+import { useExplore } from './use-explore'
+
+const STEP = 100
+const SEARCHABLE = 15
+
+const props = defineProps<{
+  ranking: Request<'features.relevance'>
+  giveAways: string[]
+  current: string | null
+}>()
+
+const fit = useFit()
+const explore = useExplore()
+const search = ref('')
+const shown = ref(STEP)
+const chosenCount = ref<number | null>(null)
+
+/** The usable columns first: the relevance of an identifier is only the order of the rows. */
+const entries = computed(() => {
+  const exclusions = new Map(fit.columns.map(({ name, exclusion }) => [name, exclusion]))
+  const all = (props.ranking.value?.columns ?? []).map((column) => ({
+    ...column,
+    exclusion: exclusions.get(column.name)
+  }))
+  return all.toSorted((a, b) => Number(!!a.exclusion) - Number(!!b.exclusion))
+})
+const matching = computed(() =>
+  entries.value.filter(({ name }) => name.toLowerCase().includes(search.value.trim().toLowerCase()))
+)
+const candidates = computed(() =>
+  entries.value
+    .filter(({ name, exclusion }) => !exclusion && !props.giveAways.includes(name))
+    .map(({ name }) => name)
+)
+const count = computed({
+  get: () =>
+    Math.min(
+      candidates.value.length,
+      chosenCount.value ?? Math.min(10, Math.ceil(candidates.value.length / 2))
+    ),
+  set: (value: number | null) => (chosenCount.value = value)
+})
+
+function refusal(value: number): string | null {
+  const most = candidates.value.length
+  return Number.isInteger(value) && value >= 1 && value <= most
+    ? null
+    : `Give a whole number from 1 to ${formatCount(most)}.`
+}
+
+/** The fit ranks them again inside each fold, so that cross-validation is not flattered by this ranking. */
+function fitOnBest(): void {
+  explore.sendToFit(
+    { features: candidates.value, select: { method: 'top', count: count.value } },
+    `the best ${count.value} of ${formatCount(candidates.value.length)}`
+  )
+}
+</script>
+
+<template>
+  <section class="stack ranking" aria-label="Features by relevance">
+    <h2 class="small">Most related to it</h2>
+    <p class="small muted">
+      Share of its variation that each column explains alone{{
+        ranking.value ? `, on ${counted(ranking.value.rows, 'training row')}` : ''
+      }}.
+    </p>
+    <input
+      v-if="entries.length > SEARCHABLE"
+      v-model="search"
+      class="input"
+      type="search"
+      aria-label="Find a column"
+      placeholder="Find a column"
+    />
+    <RequestFrame :request="ranking">
+      <div class="list">
+        <button
+          v-for="{ name, relevance, exclusion } in matching.slice(0, shown)"
+          :key="name"
+          class="entry"
+          :aria-current="name === current"
+          :title="name"
+          @click="explore.showColumn(name)"
+        >
+          <span class="truncate grow">{{ name }}</span>
+          <span v-if="exclusion" class="small muted">{{ exclusionWords[exclusion] }}</span>
+          <span v-else-if="giveAways.includes(name)" class="small warn">gives it away</span>
+          <template v-else>
+            <span class="track" aria-hidden="true"><i :style="{ width: `${100 * relevance}%` }" /></span>
+            <span class="share small muted figures">{{ formatPercent(relevance, 0) }}</span>
+          </template>
+        </button>
+        <button v-if="matching.length > shown" class="entry muted" @click="shown += STEP">
+          {{ formatCount(matching.length - shown) }} more…
+        </button>
+        <p v-if="search && matching.length === 0" class="small muted">No column has that name.</p>
+      </div>
+    </RequestFrame>
+    <div v-if="candidates.length > 1" class="row">
+      <button class="button grow" :disabled="ranking.busy" @click="fitOnBest">
+        Fit on the best {{ count }}
+      </button>
+      <NumberBox v-model="count" label="How many features" :check="refusal" />
+    </div>
+  </section>
+</template>
+
+<style scoped>
+.ranking {
+  flex: 0 1 auto;
+  gap: 5px;
+  min-height: 170px;
+}
+.ranking > :not(.frame) {
+  flex: none;
+}
+.ranking > .frame,
+.ranking :deep(.result) {
+  flex: 0 1 auto;
+}
+.list {
+  margin: 0 -6px;
+  overflow-y: auto;
+}
+.track {
+  flex: none;
+  width: 48px;
+  height: 5px;
+  overflow: hidden;
+  border-radius: 3px;
+  background: var(--sunken);
+}
+.track i {
+  display: block;
+  height: 100%;
+  background: var(--muted);
+}
+.share {
+  flex: none;
+  width: 34px;
+  text-align: right;
+}
+</style>

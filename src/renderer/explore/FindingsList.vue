@@ -1,0 +1,132 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { Finding } from '#core/explore/findings'
+import type { FitSettings } from '#core/model/settings'
+import { useRequest } from '../bridge/use-request'
+import { useFit } from '../fit/use-fit'
+import { useDataset } from '../state/dataset'
+import { useLibrary } from '../state/library'
+import { useSelection } from '../state/selection'
+import RequestFrame from '../ui/RequestFrame.vue'
+
+const props = defineProps<{ findings: Finding[]; settings: FitSettings }>()
+
+const dataset = useDataset()
+const library = useLibrary()
+const selection = useSelection()
+const fit = useFit()
+const subset = useRequest('data.subset', { onResult: ({ id }) => void library.open(id, 'explore') })
+
+const origins: Partial<Record<Finding['code'], string>> = {
+  duplicates: 'duplicates and their originals',
+  'rare-classes': 'of rare classes',
+  'no-target': 'without a target'
+}
+
+/** Each finding with what the settings already do about it. */
+const entries = computed(() => {
+  const features = new Set(props.settings.features)
+  return props.findings.map((finding) => {
+    const { code, columns } = finding
+    const used = columns?.filter((name) => features.has(name)) ?? []
+    const balanced = code === 'rare-classes' && props.settings.classWeights !== 'equal'
+    const leftOut = columns && used.length === 0 && !columns.includes(props.settings.target)
+    return {
+      ...finding,
+      used,
+      done: balanced ? 'Classes are weighted' : leftOut ? 'Left out of the fit' : null
+    }
+  })
+})
+
+function leaveOut(names: string[]): void {
+  const unwanted = new Set(names)
+  fit.change({ features: props.settings.features.filter((name) => !unwanted.has(name)) })
+}
+
+function showRows(rows: Int32Array, code: Finding['code']): void {
+  selection.set(rows, origins[code])
+  selection.showInData()
+}
+
+function copyWithout(spare: Int32Array): void {
+  const { versionId, name, rowCount } = dataset.value
+  const dropped = new Set(spare)
+  const rows = new Int32Array(rowCount).map((_, row) => row).filter((row) => !dropped.has(row))
+  void subset.run({ versionId, name: `${name.slice(0, 200)} (no duplicates)`, rows })
+}
+</script>
+
+<template>
+  <RequestFrame :request="subset">
+    <p v-if="entries.length === 0" class="muted">
+      No identifiers, constants, mostly empty columns or duplicate rows, and nothing amiss with the target.
+    </p>
+    <ul v-else>
+      <li
+        v-for="{ code, message, used, rows, spare, done } in entries"
+        :key="code"
+        class="row"
+        :class="{ open: !done && code !== 'no-target' }"
+      >
+        <p class="grow" :class="{ muted: done }">{{ message }}</p>
+        <div class="remedies">
+          <span v-if="done" class="small good">✓ {{ done }}</span>
+          <button v-if="used.length > 0" class="button small" @click="leaveOut(used)">
+            Leave {{ used.length > 1 ? 'them' : 'it' }} out
+          </button>
+          <button
+            v-if="code === 'rare-classes' && !done"
+            class="button small"
+            @click="fit.change({ classWeights: 'balanced' })"
+          >
+            Balance the class weights
+          </button>
+          <button v-if="rows" class="button small" @click="showRows(rows, code)">Show the rows</button>
+          <button v-if="spare" class="button small" :disabled="subset.busy" @click="copyWithout(spare)">
+            New dataset without them
+          </button>
+        </div>
+      </li>
+    </ul>
+  </RequestFrame>
+</template>
+
+<style scoped>
+ul {
+  margin: 0;
+  padding: 0;
+  list-style: none;
+}
+li {
+  align-items: baseline;
+  gap: 10px;
+  padding: 7px 0;
+}
+li + li {
+  border-top: 1px solid var(--sunken);
+}
+li::before {
+  content: '';
+  flex: none;
+  width: 8px;
+  height: 8px;
+  border-radius: 50%;
+  background: var(--line-strong);
+}
+li.open::before {
+  background: var(--warn);
+}
+p {
+  overflow-wrap: anywhere;
+}
+.remedies {
+  display: flex;
+  flex: none;
+  flex-wrap: wrap;
+  align-items: baseline;
+  justify-content: flex-end;
+  gap: 4px 6px;
+  max-width: 34%;
+}
+</style>

@@ -1,0 +1,77 @@
+<script setup lang="ts">
+// A column's figures within each of the target's groups.
+import { computed } from 'vue'
+import type { Distribution, Spread } from '#core/explore/distribution'
+import { formatDate } from '#contract/data'
+import { formatCount, formatNumber } from '#contract/wording'
+import ClassMark from '../charts/ClassMark.vue'
+import { groupStyles } from './group-styles'
+
+const props = defineProps<{ distribution: Distribution; dates: boolean }>()
+
+const figures: [keyof Spread, string][] = [
+  ['least', 'Least'],
+  ['median', 'Median'],
+  ['mean', 'Mean'],
+  ['most', 'Greatest'],
+  ['deviation', 'Std. deviation']
+]
+const styles = computed(() => groupStyles(props.distribution.groups))
+
+function written(spread: Spread | null, figure: keyof Spread): string {
+  const value = spread?.[figure] ?? NaN
+  if (!props.dates || Number.isNaN(value)) return formatNumber(value)
+  return figure === 'deviation' ? `${formatNumber(value, 3)} days` : formatDate(value, false)
+}
+</script>
+
+<template>
+  <div class="summaries" role="region" aria-label="Figures by group" tabindex="0">
+    <table class="table small">
+      <thead>
+        <tr>
+          <th scope="col">Group</th>
+          <th scope="col" class="number">Rows</th>
+          <th scope="col" class="number">Gaps</th>
+          <th v-for="[figure, label] in figures" :key="figure" scope="col" class="number">{{ label }}</th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr v-for="({ rows, gaps, spread }, group) in distribution.summaries" :key="group">
+          <th scope="row">
+            <span class="row"
+              ><ClassMark :look="styles[group]" /><span class="truncate" :title="styles[group].label">{{
+                styles[group].label
+              }}</span></span
+            >
+          </th>
+          <td class="number">{{ formatCount(rows) }}</td>
+          <td class="number">{{ formatCount(gaps) }}</td>
+          <td v-for="[figure] in figures" :key="figure" class="number">{{ written(spread, figure) }}</td>
+        </tr>
+      </tbody>
+    </table>
+  </div>
+</template>
+
+<style scoped>
+.summaries {
+  flex: none;
+  max-height: 146px;
+  margin-top: 10px;
+  overflow: auto;
+}
+table {
+  width: 100%;
+}
+thead th {
+  position: sticky;
+  top: 0;
+  background: var(--surface);
+}
+tbody th {
+  width: 40%;
+  max-width: 0;
+  min-width: 110px;
+}
+</style>

@@ -1,0 +1,73 @@
+<script setup lang="ts">
+import type { FitSettings } from '#core/model/settings'
+import { type Request, useQuery } from '../bridge/use-request'
+import { useDataset } from '../state/dataset'
+import RequestFrame from '../ui/RequestFrame.vue'
+import DistributionChart from './DistributionChart.vue'
+import FindingsList from './FindingsList.vue'
+import GapsChart from './GapsChart.vue'
+import { useAnswer } from './use-answer'
+import { useExplore } from './use-explore'
+
+const props = defineProps<{ settings: FitSettings; findings: Request<'explore.findings'> }>()
+
+const dataset = useDataset()
+const explore = useExplore()
+const described = useQuery('dataset.describe', () => ({ versionId: dataset.value.versionId }))
+const { request, answer } = useAnswer('explore.distribution', () => ({
+  versionId: dataset.value.versionId,
+  training: explore.training,
+  column: props.settings.target
+}))
+</script>
+
+<template>
+  <div class="overview stack grow">
+    <section class="card stack findings" aria-label="Findings">
+      <h3>Findings</h3>
+      <RequestFrame :request="findings">
+        <FindingsList v-if="findings.value" :findings="findings.value" :settings="settings" />
+      </RequestFrame>
+    </section>
+    <div class="charts" :class="{ gapless: described.value?.columns.every(({ missing }) => missing === 0) }">
+      <RequestFrame class="card" :request="request">
+        <DistributionChart
+          v-if="answer"
+          :title="
+            answer.value.histogram || !answer.asked.training
+              ? `Distribution of ${answer.asked.column}`
+              : 'Class balance'
+          "
+          :asked="answer.asked"
+          :distribution="answer.value"
+          :most-lying="10"
+        />
+      </RequestFrame>
+      <RequestFrame class="card" :request="described">
+        <GapsChart v-if="described.value" :description="described.value" />
+      </RequestFrame>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.overview {
+  position: relative;
+  overflow-y: auto;
+}
+.findings {
+  flex: none;
+  gap: 4px;
+  min-height: 70px;
+}
+.charts {
+  display: grid;
+  flex: none;
+  grid-auto-rows: 320px;
+  grid-template-columns: repeat(auto-fit, minmax(380px, 1fr));
+  gap: 10px;
+}
+.gapless {
+  grid-template: 340px auto / minmax(0, 1fr);
+}
+</style>

@@ -1,0 +1,9 @@
+import type { ActiveElement, ChartOptions } from 'chart.js'
+
+/** The chart options that make a bar or a cell open something. */
+export function clickable(open: (index: number) => void): Pick<ChartOptions, 'onClick' | 'onHover'> {
+  return {
+    onClick: (_, [element]: ActiveElement[]) => element && open(element.index),
+    onHover: (_, elements, { canvas }) => void (canvas.style.cursor = elements.length > 0 ? 'pointer' : '')
+  }
+}

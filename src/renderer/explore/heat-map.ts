@@ -1,0 +1,126 @@
+import type { Chart, ChartConfiguration, Plugin, ScriptableContext, TooltipItem } from 'chart.js'
+import type { Correlations } from '#core/explore/correlations'
+import { axisTitle } from '../charts/chart-setup'
+import { mix, theme } from '../charts/theme'
+import { clickable } from './clickable'
+import { shortened } from './group-styles'
+
+interface HeatCell {
+  x: number
+  y: number
+  value: number
+}
+
+const KEY = { width: 10, room: 46 }
+/** The strongest shade still carries the text's colour legibly. */
+const STRONGEST = 0.8
+
+export function correlationWords(value: number): string {
+  return Number.isNaN(value)
+    ? '–'
+    : value
+        .toFixed(2)
+        .replace(/^-(0\.00)$/, '$1')
+        .replace('-', '−')
+}
+
+function shade(value: number): string {
+  const { surface, sunken, classes } = theme.value
+  return Number.isNaN(value) ? surface : mix(sunken, classes[value < 0 ? 1 : 0], STRONGEST * Math.abs(value))
+}
+
+function drawValues(chart: Chart): void {
+  const { ctx, chartArea } = chart
+  const cells = chart.data.datasets[0].data as HeatCell[]
+  const side = Math.sqrt(cells.length)
+  if (chartArea.width / side < 36 || chartArea.height / side < 16) return
+  ctx.textAlign = 'center'
+  for (const { x, y, value } of cells) {
+    ctx.fillStyle =
+      Math.abs(value) > 0.85 && theme.value.text > theme.value.surface
+        ? theme.value.surface
+        : theme.value.text
+    ctx.fillText(
+      correlationWords(value),
+      chart.scales.x.getPixelForValue(x),
+      chart.scales.y.getPixelForValue(y)
+    )
+  }
+}
+
+function drawKey({ ctx, chartArea: { right, top, height } }: Chart): void {
+  const [left, length] = [right + 12, Math.min(160, height)]
+  const gradient = ctx.createLinearGradient(0, top, 0, top + length)
+  for (const value of [1, 0, -1]) gradient.addColorStop((1 - value) / 2, shade(value))
+  ctx.fillStyle = gradient
+  ctx.fillRect(left, top, KEY.width, length)
+  ctx.fillStyle = theme.value.muted
+  ctx.textAlign = 'left'
+  ;['+1', '0', '−1'].forEach((label, step) =>
+    ctx.fillText(label, left + KEY.width + 4, top + 6 + (step * (length - 12)) / 2)
+  )
+}
+
+const annotations: Plugin = {
+  id: 'correlations',
+  afterDatasetsDraw(chart) {
+    chart.ctx.save()
+    chart.ctx.font = `11px ${getComputedStyle(chart.canvas).fontFamily}`
+    chart.ctx.textBaseline = 'middle'
+    drawValues(chart)
+    drawKey(chart)
+    chart.ctx.restore()
+  }
+}
+
+/** A square of correlations, in which a cell opens its two columns. */
+export function heatMap(
+  { names, values }: Correlations,
+  open: (columns: [string, string]) => void
+): Omit<ChartConfiguration, 'options'> & { options: object } {
+  const cells = values.flatMap((row, y) => row.map((value, x): HeatCell => ({ x, y, value })))
+  const extent =
+    (side: 'width' | 'height') =>
+    ({ chart }: { chart: Chart }) =>
+      (chart.chartArea?.[side] ?? 0) / names.length - 1
+  const scale = {
+    type: 'category',
+    labels: names.map((name) => shortened(name, 22)),
+    offset: true,
+    ...axisTitle('Column'),
+    grid: { display: false },
+    border: { display: false },
+    ticks: { autoSkip: false, maxRotation: 60, font: { size: names.length > 20 ? 10 : 12 } }
+  }
+  const dataset = {
+    data: cells,
+    width: extent('width'),
+    height: extent('height'),
+    backgroundColor: ({ raw }: ScriptableContext<'matrix'>) =>
+      shade((raw as HeatCell | undefined)?.value ?? NaN)
+  }
+  const tooltip = ({ raw }: TooltipItem<'matrix'>): string[] => {
+    const { x, y, value } = raw as HeatCell
+    return [
+      `${shortened(names[x], 40)} and ${shortened(names[y], 40)}`,
+      Number.isNaN(value) ? 'Too few rows vary in both' : `Correlation ${correlationWords(value)}`
+    ]
+  }
+  return {
+    type: 'matrix',
+    data: { datasets: [dataset] },
+    plugins: [annotations],
+    options: {
+      layout: { padding: { right: KEY.room } },
+      ...clickable((index) => open([names[cells[index].x], names[cells[index].y]])),
+      scales: { x: scale, y: { ...scale, reverse: false } },
+      plugins: {
+        legend: { display: false },
+        tooltip: {
+          displayColors: false,
+          callbacks: { title: () => '', label: tooltip, footer: () => 'Click to open their scatter plot' }
+        }
+      }
+    }
+  }
+}

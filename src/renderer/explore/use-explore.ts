@@ -1,0 +1,70 @@
+import { defineStore } from 'pinia'
+import { computed, ref, shallowRef, type UnwrapNestedRefs } from 'vue'
+import type { ScopeSettings } from '#core/explore/scope'
+import type { FitSettings } from '#core/model/settings'
+import { counted, formatCount } from '#contract/wording'
+import { useFit } from '../fit/use-fit'
+import { useDataset } from '../state/dataset'
+import { useLibrary } from '../state/library'
+import { toast } from '../state/toasts'
+
+export type ExploreView = 'overview' | 'distribution' | 'scatter' | 'correlations'
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the store's type is inferred from it
+function exploreStore(datasetId: number) {
+  const fit = useFit(datasetId)
+  const view = ref<ExploreView>('overview')
+  /** What the user chose to look at. Until then, each view shows what relates most to the target. */
+  const column = ref<string | null>(null)
+  const plane = shallowRef<[string, string] | null>(null)
+  const byTarget = ref(true)
+
+  /** Null when the target cannot be predicted. */
+  const training = computed((): ScopeSettings | null => {
+    if (!fit.settings || fit.target.failure) return null
+    const { target, task, holdout, seed, split } = fit.settings
+    return { target, task, holdout, seed, split }
+  })
+
+  /** A chart keeps to the training rows when it is split by the target, and when it sets the target against another column. */
+  function trainingFor(columns: string[]): ScopeSettings | null {
+    return byTarget.value || (columns.length > 1 && columns.includes(training.value?.target ?? ''))
+      ? training.value
+      : null
+  }
+
+  function showColumn(name: string): void {
+    column.value = name
+    view.value = 'distribution'
+  }
+
+  function showPlane(columns: [string, string]): void {
+    plane.value = columns
+    view.value = 'scatter'
+  }
+
+  function sendToFit(choice: Pick<FitSettings, 'features' | 'select'>, words: string): void {
+    if (!fit.settings) return
+    const { features, select, split } = fit.settings
+    useLibrary().tab = 'fit'
+    void fit.apply({
+      ...choice,
+      features: choice.features.filter((name) => split.by === 'random' || name !== split.column)
+    })
+    toast(`The features are now ${words}.`, () => fit.apply({ features, select }))
+  }
+
+  return { view, column, plane, byTarget, training, trainingFor, showColumn, showPlane, sendToFit }
+}
+
+export type Explore = UnwrapNestedRefs<ReturnType<typeof exploreStore>>
+
+export function useExplore(datasetId = useDataset().value.id): Explore {
+  return defineStore(`explore-${datasetId}`, () => exploreStore(datasetId))()
+}
+
+/** "All 120 training rows", or "A sample of 5,000 of the 16,000 rows". */
+export function rowsWords(shown: number, total: number, training: boolean): string {
+  const rows = counted(total, training ? 'training row' : 'row')
+  return shown < total ? `A sample of ${formatCount(shown)} of the ${rows}` : `All ${rows}`
+}
