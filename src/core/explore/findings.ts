@@ -32,8 +32,8 @@ const reasons: Record<Exclusion, [string, string]> = {
   constant: ['is constant, so it tells no rows apart', 'are constant, so they tell no rows apart'],
   empty: ['is empty in every row', 'are empty in every row'],
   date: [
-    'is a date, and new rows usually lie beyond the dates learnt from',
-    'are dates, and new rows usually lie beyond the dates learnt from'
+    'is a date, and new rows usually come later than any here',
+    'are dates, and new rows usually come later than any here'
   ]
 }
 
@@ -104,7 +104,7 @@ async function duplicates(table: Table, identifiers: Column[], work: Work): Prom
           2
         )}`
       : ''
-  const fact = `${counted(repeats.length, 'row duplicates', 'rows duplicate')} an earlier row (${formatPercent(repeats.length / table.rowCount)})${apart}.`
+  const fact = `${counted(repeats.length, 'row duplicates', 'rows duplicate')} an earlier one (${formatPercent(repeats.length / table.rowCount)})${apart}.`
   return {
     code: 'duplicates',
     rows: involved,

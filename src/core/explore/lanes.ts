@@ -1,6 +1,8 @@
 import { type Column, GAP, hasLevels, type LevelColumn } from '../table/table'
 import { compareNames, counted } from '../wording'
-import type { Scope } from './scope'
+import { extentOf } from './bins'
+import { valueWords } from './profile'
+import { type Scope, valuesAt } from './scope'
 
 /** Named places along an axis, and each row's place: −1 for a gap. */
 export interface Lanes {
@@ -15,6 +17,18 @@ export function lanesOf(column: Column, { target, rows }: Scope): Lanes | null {
   if (target?.task === 'classify' && target.name === column.name)
     return { names: target.classes, laneOf: (row) => target.labels[row] }
   return hasLevels(column) ? levelLanes(column, rows) : null
+}
+
+/** A lane for each whole number of a short range, whose points would otherwise hide each other. */
+export function countingLanes(column: Column, { rows }: Scope): Lanes | null {
+  const extent = column.type === 'number' && extentOf(valuesAt(column.values, rows))
+  if (!extent || !extent.whole || extent.most - extent.least >= MOST_LANES) return null
+  return {
+    names: Array.from({ length: extent.most - extent.least + 1 }, (_, lane) =>
+      valueWords(column, extent.least + lane)
+    ),
+    laneOf: (row) => (Number.isNaN(column.values[row]) ? -1 : column.values[row] - extent.least)
+  }
 }
 
 /** The commonest levels in the order of their names, and then one lane for all the others. */

@@ -3,7 +3,7 @@ import type { Column, ValueColumn } from '../table/table'
 import { type Axis, laneAxis, paddedRange, type Viewport } from '../view/axis'
 import { encloses, type Loop } from '../view/loop'
 import { extentOf } from './bins'
-import { lanesOf } from './lanes'
+import { countingLanes, lanesOf } from './lanes'
 import { type Groups, groupsOf, type Scope, valuesAt } from './scope'
 
 const MOST_POINTS = 5000
@@ -71,7 +71,7 @@ function positionsWhere({ rows }: Scope, test: (at: number) => boolean): Int32Ar
 }
 
 function placement(column: Column, scope: Scope, side: number): Placement {
-  const lanes = lanesOf(column, scope)
+  const lanes = lanesOf(column, scope) ?? countingLanes(column, scope)
   if (!lanes) {
     const places = valuesAt((column as ValueColumn).values, scope.rows)
     const extent = extentOf(places)

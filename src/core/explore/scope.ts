@@ -52,7 +52,7 @@ export function groupsOf({ target, rows }: Scope): { groups: Groups; groupOf: (r
     cuts.length > 0 ? `over ${words.at(-1)}` : 'any'
   ]
   return {
-    groups: { names: names.map((name) => `${target.name} ${name}`), ordered: true },
+    groups: { names: names, ordered: true },
     groupOf(row) {
       let group = 0
       while (target.values[row] > cuts[group]) group++

@@ -8,6 +8,7 @@ import { counted, formatCount, formatPercent } from '#contract/wording'
 import { call } from '../bridge/client'
 import { axisTitle } from '../charts/chart-setup'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
+import { theme } from '../charts/theme'
 import { useSelection } from '../state/selection'
 import { clickable } from './clickable'
 import { groupStyles, shortened } from './group-styles'
@@ -33,21 +34,19 @@ const totals = computed(() =>
   )
 )
 const total = computed(() => totals.value.reduce((sum, count) => sum + count, 0))
-/** The bars are the classes themselves, so there is nothing to stack. */
-const ofClasses = computed(
-  () => props.asked.column === props.asked.training?.target && !props.distribution.histogram
-)
-const stacked = computed(() => !ofClasses.value && props.distribution.counts.length > 1)
+const ofTarget = computed(() => props.asked.column === props.asked.training?.target)
+const stacked = computed(() => !ofTarget.value && props.distribution.counts.length > 1)
 const asShares = computed(() => props.shares && stacked.value)
 
 const datasets = computed(() => {
   const { groups, counts, histogram } = props.distribution
   const styles = groupStyles(groups)
   const sizes = histogram ? { barPercentage: 0.94, categoryPercentage: 1 } : { maxBarThickness: 36 }
-  if (ofClasses.value)
-    return [
-      { ...sizes, data: totals.value, minBarLength: 2, backgroundColor: styles.map(({ colour }) => colour) }
-    ]
+  if (!stacked.value) {
+    const backgroundColor =
+      ofTarget.value && !histogram ? styles.map(({ colour }) => colour) : theme.value.classes[0]
+    return [{ ...sizes, backgroundColor, data: totals.value.map((count) => count || null), minBarLength: 2 }]
+  }
   return styles.map(({ label, colour, shape }, group) => ({
     ...sizes,
     label: shortened(label, 36),
@@ -79,7 +78,7 @@ async function select(bar: number): Promise<void> {
 }
 
 const config = computed(() => {
-  const { bars, histogram } = props.distribution
+  const { bars, groups, histogram } = props.distribution
   const [along, across] = !histogram && bars.length <= props.mostLying ? ['y', 'x'] : ['x', 'y']
   const rows = props.asked.training ? 'training rows' : 'rows'
   return {
@@ -104,7 +103,11 @@ const config = computed(() => {
         }
       },
       plugins: {
-        legend: { display: stacked.value, maxHeight: 96 },
+        legend: {
+          display: stacked.value,
+          maxHeight: 110,
+          title: { display: groups.ordered, text: props.asked.training?.target, padding: { top: 6 } }
+        },
         tooltip: {
           filter: amongLargest,
           callbacks: {

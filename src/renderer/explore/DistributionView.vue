@@ -69,7 +69,12 @@ const features = computed({ get: () => props.settings.features, set: (features) 
           :shares="split && height === 'shares'"
           :most-lying="20"
         />
-        <GroupSummaries v-if="answer.value.histogram" :distribution="answer.value" :dates="dates" />
+        <GroupSummaries
+          v-if="answer.value.histogram"
+          :distribution="answer.value"
+          :dates="dates"
+          :target="answer.asked.training?.target"
+        />
       </template>
     </RequestFrame>
   </div>

@@ -7,7 +7,7 @@ import { formatCount, formatNumber } from '#contract/wording'
 import ClassMark from '../charts/ClassMark.vue'
 import { groupStyles } from './group-styles'
 
-const props = defineProps<{ distribution: Distribution; dates: boolean }>()
+const props = defineProps<{ distribution: Distribution; dates: boolean; target?: string }>()
 
 const figures: [keyof Spread, string][] = [
   ['least', 'Least'],
@@ -30,7 +30,7 @@ function written(spread: Spread | null, figure: keyof Spread): string {
     <table class="table small">
       <thead>
         <tr>
-          <th scope="col">Group</th>
+          <th scope="col" class="truncate">{{ target ?? 'Group' }}</th>
           <th scope="col" class="number">Rows</th>
           <th scope="col" class="number">Gaps</th>
           <th v-for="[figure, label] in figures" :key="figure" scope="col" class="number">{{ label }}</th>
@@ -69,7 +69,7 @@ thead th {
   top: 0;
   background: var(--surface);
 }
-tbody th {
+th:first-child {
   width: 40%;
   max-width: 0;
   min-width: 110px;

@@ -67,8 +67,15 @@ const caption = computed(() => {
   const { points, inView, withGaps, rowCount, x, y } = answer.value.value
   const where = inView < rowCount - withGaps ? ' in view' : withGaps > 0 ? ' with both values' : ''
   const gaps = withGaps > 0 ? `; ${counted(withGaps, 'has', 'have')} a gap` : ''
-  const spread = x.levels || y.levels ? ' Points are spread out within a level.' : ''
-  return `${rowsWords(points.rows.length, inView, !!answer.value.asked.training)}${where}${gaps}.${spread}`
+  const spread = x.levels || y.levels ? ' Equal values are spread apart.' : ''
+  const { training } = answer.value.asked
+  return `${rowsWords(points.rows.length, inView, !!training)}${where}${gaps}.${training ? ` Coloured by ${training.target}.` : ''}${spread}`
+})
+const details = computed(() => {
+  if (!answer.value?.asked.training) return []
+  const { groups, points } = answer.value.value
+  const label = `${answer.value.asked.training.target}${groups.ordered ? ' range' : ''}`
+  return [{ label, of: (index: number) => groups.names[points.groups[index]] }]
 })
 
 async function rowsInLoop(loop: Loop, hiddenGroups: number[]): Promise<Int32Array | undefined> {
@@ -117,6 +124,7 @@ function choose(side: number, name: string): void {
           :y="scatter.y"
           :points="scatter.points"
           :groups="groups"
+          :details="details"
           :selection="selection"
           :rows-in-loop="partial ? rowsInLoop : undefined"
         />

@@ -1,6 +1,6 @@
 import type { Chart, ChartConfiguration, Plugin, ScriptableContext, TooltipItem } from 'chart.js'
 import type { Correlations } from '#core/explore/correlations'
-import { axisTitle } from '../charts/chart-setup'
+
 import { mix, theme } from '../charts/theme'
 import { clickable } from './clickable'
 import { shortened } from './group-styles'
@@ -13,7 +13,7 @@ interface HeatCell {
 
 const KEY = { width: 10, room: 46 }
 /** The strongest shade still carries the text's colour legibly. */
-const STRONGEST = 0.8
+const STRONGEST = 0.62
 
 export function correlationWords(value: number): string {
   return Number.isNaN(value)
@@ -35,11 +35,8 @@ function drawValues(chart: Chart): void {
   const side = Math.sqrt(cells.length)
   if (chartArea.width / side < 36 || chartArea.height / side < 16) return
   ctx.textAlign = 'center'
+  ctx.fillStyle = theme.value.text
   for (const { x, y, value } of cells) {
-    ctx.fillStyle =
-      Math.abs(value) > 0.85 && theme.value.text > theme.value.surface
-        ? theme.value.surface
-        : theme.value.text
     ctx.fillText(
       correlationWords(value),
       chart.scales.x.getPixelForValue(x),
@@ -87,7 +84,7 @@ export function heatMap(
     type: 'category',
     labels: names.map((name) => shortened(name, 22)),
     offset: true,
-    ...axisTitle('Column'),
+
     grid: { display: false },
     border: { display: false },
     ticks: { autoSkip: false, maxRotation: 60, font: { size: names.length > 20 ? 10 : 12 } }
@@ -111,6 +108,7 @@ export function heatMap(
     data: { datasets: [dataset] },
     plugins: [annotations],
     options: {
+      parsing: false,
       layout: { padding: { right: KEY.room } },
       ...clickable((index) => open([names[cells[index].x], names[cells[index].y]])),
       scales: { x: scale, y: { ...scale, reverse: false } },
