@@ -5,8 +5,9 @@ import { addInspect } from './inspect'
 import { addPredict } from './predict'
 import { advice, tell } from './terminal'
 import { addTrain } from './train'
+import { addTune } from './tune'
 
-const commands = [addInspect, addTrain, addPredict]
+const commands = [addInspect, addTrain, addTune, addPredict]
 
 const EXIT = { data: 1, usage: 2, interrupted: 130 }
 

@@ -10,6 +10,7 @@ import { libraryContract } from './library'
 import { modelsContract } from './models'
 import { scoresContract } from './scores'
 import { solverContract } from './solver'
+import { tuningContract } from './tuning'
 import { viewsContract } from './views'
 
 /** Every request that the window can make, from one file for each feature. */
@@ -25,6 +26,7 @@ export const contract = {
   ...modelsContract,
   ...scoresContract,
   ...solverContract,
+  ...tuningContract,
   ...viewsContract
 }
 

@@ -121,7 +121,7 @@ async function orReason<Value>(attempt: () => Promise<Value>): Promise<Value | s
   }
 }
 
-function joinFolds(target: Target, results: (TestedFold | string)[]): OutOfFold {
+export function joinFolds(target: Target, results: (TestedFold | string)[]): OutOfFold {
   const fitted = results.filter((result) => typeof result !== 'string')
   return {
     tested:

@@ -4,7 +4,7 @@
  * The column puts the rows into groups: a category by level, a number or date by quantile. With n
  * rows in k groups, the share is 1 − (within / (n − k)) / (total / (n − 1)), from the sums of squares
  * of the target's ranks (Kelley's ε²) or of its classes' indicators (Goodman and Kruskal's τ, adjusted
- * likewise). An unrelated column averages 0 whatever k is. Two standard errors of chance come off
+ * likewise). An unrelated column averages 0 whatever k is. Three standard errors of chance come off
  * as well, and a number is judged at the best of 2, 4 … 256 groups.
  */
 import { stratifiedSample } from '../evaluate/split'
@@ -29,7 +29,7 @@ export interface Ranking {
 const CELLS_TO_JUDGE = 4_000_000
 const [LEAST_SAMPLE, MOST_SAMPLE] = [2000, 50_000]
 const CELLS_PER_CHECKPOINT = 500_000
-const STANDARD_ERRORS = 2
+const STANDARD_ERRORS = 3
 
 /** The target as a vector for each row, all zeros but for `amounts[row]` at `slots[row]`. */
 interface Response {

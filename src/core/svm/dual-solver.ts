@@ -17,7 +17,12 @@ const finestTolerance = 1e-13
  * serve for as long as their noise is far below the tolerance. A fit ends only on scores computed
  * afresh for every row, which checks the shrunken rows and gives the certificate in one pass.
  */
-export function* solveDual(rows: DualRows, program: Program, start: Float64Array | null, aim: Aim): Steps<Fit> {
+export function* solveDual(
+  rows: DualRows,
+  program: Program,
+  start: Float64Array | null,
+  aim: Aim
+): Steps<Fit> {
   const descent = new Descent(rows, program, aim)
   yield* descent.begin(start)
   for (;;) {
@@ -78,6 +83,7 @@ class Descent {
       const reached = !(rows.active.violation > this.goal) && !this.tightenForGap()
       if ((reached || this.rounds % 16 === 15) && this.isNoisy()) return 'noisy'
       if (reached) return 'converged'
+      if (this.steps >= (aim.stepLimit ?? Infinity)) return 'stalled'
       if (this.isStalled()) return this.rows.noise() > 0 ? 'noisy' : 'stalled'
       // Even a fit that is stopped at once takes a few rounds, so that every machine has a boundary.
       const halt = (this.steps >= 200 || this.rounds >= 24) && aim.monitor.halt()
@@ -101,7 +107,8 @@ class Descent {
     const size = this.workingSetSize()
     const tolerance = Math.max(0.9 * this.goal, active.violation * (size >= active.count ? 0.01 : 0.2))
     // A small fit would end in a round or two. Short first rounds let its chart show the way there.
-    const maxSteps = this.rows.whole.count > size ? 8 * size : Math.min(8 * size, Math.ceil((this.steps + 1) / 3))
+    const maxSteps =
+      this.rows.whole.count > size ? 8 * size : Math.min(8 * size, Math.ceil((this.steps + 1) / 3))
     const { steps, moved } = yield* active.round(size, tolerance, maxSteps)
     this.rounds++
     this.steps += steps
@@ -145,7 +152,8 @@ class Descent {
   private stretch(): { linear: number; quadratic: number } {
     const { active } = this.rows
     const { linear, quadratic } = active.objectiveTerms()
-    const best = quadratic > 0 ? Math.min(linear / quadratic, headroom(active.columns, active.columns.beta)) : 1
+    const best =
+      quadratic > 0 ? Math.min(linear / quadratic, headroom(active.columns, active.columns.beta)) : 1
     const factor = best > 1.05 && best < 1e12 ? best : 1
     if (factor > 1) active.scale(factor)
     this.objective = factor * linear - (factor ** 2 * quadratic) / 2

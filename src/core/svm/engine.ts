@@ -46,6 +46,8 @@ export interface Sweep extends SolverOptions {
   kernels: Kernel[]
   /** Ascending, so that each fit can start from the one before. */
   costs: Cost[]
+  /** The most SMO steps for one machine. Past a cost that reaches it, the larger ones get no scores. */
+  stepLimit?: number
 }
 
 export interface SweepResult {

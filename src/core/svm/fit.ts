@@ -8,6 +8,8 @@ export interface Aim {
   tolerance: number
   /** Whether to go on past the tolerance until the gap is small. A search needs only the scores. */
   closeGap: boolean
+  /** SMO gives up, as stalled, after this many steps. */
+  stepLimit?: number
   monitor: Monitor
 }
 

@@ -15,8 +15,7 @@ import type { Monitor, Steps } from './steps'
  * kernels of one sweep.
  */
 export type Batch =
-  | { kind: 'train'; problem: Problem; starts: Start[] | null }
-  | { kind: 'sweep'; sweep: Sweep }
+  { kind: 'train'; problem: Problem; starts: Start[] | null } | { kind: 'sweep'; sweep: Sweep }
 
 export type SweepCell = Omit<SweepResult, 'sweep' | 'kernel' | 'cost'>
 
@@ -35,7 +34,12 @@ function largestIn(batch: Batch): number {
   return machinesIn(batch).reduce((most, { size }) => Math.max(most, size), 0)
 }
 
-export function* runTask(batch: Batch, task: number, workspace: Workspace, monitor: Monitor): Steps<TaskResult> {
+export function* runTask(
+  batch: Batch,
+  task: number,
+  workspace: Workspace,
+  monitor: Monitor
+): Steps<TaskResult> {
   if (batch.kind === 'sweep') return yield* sweepKernel(batch, task, workspace, monitor)
   const { matrix, goal, kernel, cost, tolerance } = batch.problem
   const program = programOf(goal, machinesIn(batch)[task].part(), cost)
@@ -54,19 +58,22 @@ function* sweepKernel(
   workspace: Workspace,
   monitor: Monitor
 ): Steps<SweepCell[]> {
-  const { matrix, goal, test, costs, tolerance, kernels } = batch.sweep
+  const { matrix, goal, test, costs, tolerance, kernels, stepLimit } = batch.sweep
   const kernel = kernels[task]
   const fits = costs.map((): Fit[] => [])
   const failures = costs.map((): string | null => null)
+  let affordable = costs.length
   for (const machine of machinesIn(batch)) {
     const part = machine.part()
     workspace.heap.reset()
     let rows: DualRows | undefined
-    for (let cost = 0; cost < costs.length; cost++) {
+    for (let cost = 0; cost < affordable; cost++) {
       try {
         const program = programOf(goal, part, costs[cost])
-        const aim = { tolerance, closeGap: false, monitor }
-        if (chooseSolver({ ...batch.sweep, kernel, cost: costs[cost] }, largestIn(batch)).solver === 'primal') {
+        const aim = { tolerance, closeGap: false, stepLimit, monitor }
+        if (
+          chooseSolver({ ...batch.sweep, kernel, cost: costs[cost] }, largestIn(batch)).solver === 'primal'
+        ) {
           rows = undefined
           workspace.heap.reset()
           fits[cost].push(yield* solvePrimal(workspace.heap, matrix, program, null, aim))
@@ -80,10 +87,12 @@ function* sweepKernel(
         rows = undefined
       }
       if (monitor.halt() === 'stopped') return []
+      if ((fits[cost].at(-1)?.steps ?? 0) >= (stepLimit ?? Infinity)) affordable = cost + 1
     }
   }
   return fits.map((machines, cost) => {
-    if (failures[cost]) return { scores: null, failure: failures[cost], supportVectors: 0, converged: false }
+    if (failures[cost] || cost >= affordable)
+      return { scores: null, failure: failures[cost], supportVectors: 0, converged: false }
     const svm = { kernel, ...assemble(matrix, machines) }
     const converged = machines.every(({ exit }) => exit === 'converged')
     return { scores: decide(svm, test), failure: null, supportVectors: svm.vectors.rows, converged }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { metricNames } from '../evaluate/metrics'
 import type { FitSettings } from '../model/settings'
 import { kernelKinds } from '../svm/kernel'
 import { counted } from '../wording'
@@ -16,7 +17,7 @@ export type Candidate = z.infer<typeof candidateSchema>
 
 /** What a model's settings remember of the search that gave them, so that no score is taken for fairer than it is. */
 export const tunedSchema = z.object({
-  metric: z.string(),
+  metric: z.enum(metricNames),
   /** Optimistic: it was picked from many, all scored on the same rows. */
   searchScore: z.number(),
   candidates: z.number().int().positive(),

@@ -105,17 +105,26 @@ export function useRequest<Name extends EndpointName>(
   return request
 }
 
+export interface QueryOptions<Name extends EndpointName> extends RequestOptions<Name> {
+  /** For costly work: hiding it cancels a run, which starts afresh when it is shown again. */
+  onlyOnShow?: boolean
+}
+
 /** Runs whenever `input` changes, and clears when it is undefined. For stores; components use `useQuery`. */
 export function useStandingQuery<Name extends EndpointName>(
   name: Name,
   input: () => Input<Name> | undefined,
-  options: RequestOptions<Name> & { paused?: () => boolean } = {}
+  options: QueryOptions<Name> & { paused?: () => boolean } = {}
 ): Request<Name> {
   const request = useRequest(name, options)
   let asked: string | undefined
   watch(
     () => (options.paused?.() ? undefined : (JSON.stringify(input()) ?? '')),
     (key) => {
+      if (key === undefined && options.onlyOnShow && request.busy) {
+        request.cancel()
+        asked = undefined
+      }
       if (key === undefined || key === asked) return
       asked = key
       const value = input()
@@ -131,7 +140,7 @@ export function useStandingQuery<Name extends EndpointName>(
 export function useQuery<Name extends EndpointName>(
   name: Name,
   input: () => Input<Name> | undefined,
-  options: RequestOptions<Name> = {}
+  options: QueryOptions<Name> = {}
 ): Request<Name> {
   const hidden = ref(false)
   onActivated(() => (hidden.value = false))

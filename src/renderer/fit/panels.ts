@@ -1,4 +1,5 @@
 import type { Component } from 'vue'
+import ImportancePanel from './importance/ImportancePanel.vue'
 import PerformancePanel from './performance/PerformancePanel.vue'
 import SolverPanel from './solver/SolverPanel.vue'
 
@@ -6,5 +7,6 @@ import SolverPanel from './solver/SolverPanel.vue'
 export const fitPanels: { value: string; label: string; view: Component }[] = [
   // Keep to the order Performance, Support vectors, Importance, Solver.
   { value: 'performance', label: 'Performance', view: PerformancePanel },
+  { value: 'importance', label: 'Importance', view: ImportancePanel },
   { value: 'solver', label: 'Solver', view: SolverPanel }
 ]

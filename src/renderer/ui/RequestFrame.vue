@@ -4,7 +4,12 @@ import type { RequestStatus } from '../bridge/use-request'
 import NoticeBox from './NoticeBox.vue'
 import ProgressLine from './ProgressLine.vue'
 
-defineProps<{ request: RequestStatus; stoppable?: boolean }>()
+defineProps<{
+  request: RequestStatus
+  stoppable?: boolean
+  /** The slot shows this run's own result as it grows, so nothing dims or covers it. */
+  live?: boolean
+}>()
 </script>
 
 <template>
@@ -15,12 +20,15 @@ defineProps<{ request: RequestStatus; stoppable?: boolean }>()
     <NoticeBox v-else-if="request.cancelled" tone="info" message="Cancelled.">
       <button class="button small" @click="request.retry()">Start again</button>
     </NoticeBox>
-    <div class="result" :class="{ outdated: request.slow || request.failure || request.cancelled }">
+    <div
+      class="result"
+      :class="{ outdated: (request.slow && !live) || request.failure || (request.cancelled && !live) }"
+    >
       <slot />
     </div>
     <ProgressLine
       v-if="request.slow"
-      class="waiting"
+      :class="{ waiting: !live }"
       :progress="request.progress"
       :stoppable="stoppable"
       @cancel="request.cancel()"

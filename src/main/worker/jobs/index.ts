@@ -7,6 +7,7 @@ import { importJobs } from './import'
 import { libraryJobs } from './library'
 import { scoresJobs } from './scores'
 import { solverJobs } from './solver'
+import { tuningJobs } from './tuning'
 import { viewJobs } from './views'
 
 /** All that a utility process can do, from one file for each feature. */
@@ -20,6 +21,7 @@ export const jobs = {
   ...libraryJobs,
   ...scoresJobs,
   ...solverJobs,
+  ...tuningJobs,
   ...viewJobs
 }
 

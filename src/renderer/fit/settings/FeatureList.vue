@@ -1,48 +1,180 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, ref, shallowRef, watch } from 'vue'
 import type { FitSettings } from '#core/model/settings'
-import { exclusionWords } from '#contract/fit'
+import { describeSelection } from '#contract/features'
+import { exclusionWords, type FitColumn } from '#contract/fit'
+import { counted, formatCount } from '#contract/wording'
+import { useQuery } from '../../bridge/use-request'
+import { useDataset } from '../../state/dataset'
+import SelectBox from '../../ui/SelectBox.vue'
+import BestFeaturesDialog from '../select/BestFeaturesDialog.vue'
 import { useFit } from '../use-fit'
+import FeatureRows, { type FeatureRow } from './FeatureRows.vue'
 
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
+const dataset = useDataset()
 
-const candidates = computed(() => fit.columns.filter(({ name }) => name !== props.settings.target))
-const chosen = computed({ get: () => props.settings.features, set: (features) => fit.change({ features }) })
+const orders = [
+  { value: 'relevance', label: 'Relevance' },
+  { value: 'ticked', label: 'Ticked first' },
+  { value: 'file', label: 'File order' }
+]
+const order = ref('relevance')
+const wanted = ref('')
+const choosingBest = ref(false)
+
+const ranking = useQuery('features.relevance', () => {
+  const { target, task, holdout, seed, split } = props.settings
+  return fit.starting.busy
+    ? undefined
+    : { versionId: dataset.value.versionId, target, task, holdout, seed, split }
+})
+const ranked = computed(
+  () =>
+    new Map(
+      (ranking.failure ? null : ranking.value)?.columns.map(({ name, relevance }, rank) => [
+        name,
+        { relevance, rank }
+      ])
+    )
+)
+
+const target = computed(() => props.settings.target)
+const candidates = computed(() => fit.columns.filter(({ name }) => name !== target.value))
+const ticked = computed(() => new Set(props.settings.features))
+/** As they were when the order was chosen, so that a row never jumps from under the pointer. */
+const tickedEarlier = shallowRef(ticked.value)
+watch([order, ranked], () => (tickedEarlier.value = ticked.value))
+
+const ordered = computed(() => {
+  if (order.value === 'file') return candidates.value
+  const trails = ({ name, exclusion }: FitColumn): number =>
+    Number(order.value === 'ticked' ? !tickedEarlier.value.has(name) : exclusion !== null)
+  const rank = ({ name }: FitColumn): number => ranked.value.get(name)?.rank ?? 0
+  return candidates.value.toSorted((a, b) => trails(a) - trails(b) || rank(a) - rank(b))
+})
+const matches = computed(() => {
+  const words = wanted.value.toLowerCase().split(/\s+/)
+  return ordered.value.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)))
+})
+
+/** The features that the model on show kept, if it was fitted with the selection that is set. */
+const kept = computed(() =>
+  props.settings.select && fit.model && !fit.outdated
+    ? new Set(fit.model.features.map(({ name }) => name))
+    : null
+)
+
+function reasonAgainst({ name, exclusion }: FitColumn): string | null {
+  const { split } = props.settings
+  if (split.by !== 'random' && split.column === name) return 'splits the rows'
+  return exclusion && exclusionWords[exclusion]
+}
+
+function rowAt(index: number): FeatureRow {
+  const column = matches.value[index]
+  const { name } = column
+  const isTicked = ticked.value.has(name)
+  const note = isTicked && kept.value?.has(name) === false ? 'not kept' : reasonAgainst(column)
+  return { name, note, ticked: isTicked, relevance: ranked.value.get(name)?.relevance ?? null }
+}
+
+function tick(columns: FitColumn[], on: boolean): void {
+  const names = new Set(columns.map(({ name }) => name))
+  const others = props.settings.features.filter((name) => !names.has(name))
+  fit.change({ features: on ? [...others, ...names] : others })
+}
+
+const scope = computed(() =>
+  matches.value.length < candidates.value.length ? ' that matches the search' : ''
+)
 </script>
 
 <template>
   <div class="stack features" role="group" aria-label="Features">
-    <div class="row small">
+    <div class="row small heading">
       <h2 class="small">Features</h2>
-      <span class="muted push">{{ chosen.length }} of {{ candidates.length }}</span>
+      <span class="muted push figures truncate"
+        >{{ formatCount(ticked.size) }} of {{ formatCount(candidates.length) }}</span
+      >
       <button
         class="link"
-        @click="chosen = candidates.filter(({ exclusion }) => !exclusion).map(({ name }) => name)"
+        :title="`Tick every usable column${scope}`"
+        @click="
+          tick(
+            matches.filter((column) => !reasonAgainst(column)),
+            true
+          )
+        "
       >
         All
       </button>
-      <button class="link" @click="chosen = []">None</button>
+      <button class="link" :title="`Untick every column${scope}`" @click="tick(matches, false)">None</button>
+      <button
+        class="link"
+        title="Keep only the best of the ticked features"
+        aria-haspopup="dialog"
+        @click="choosingBest = true"
+      >
+        Best…
+      </button>
     </div>
-    <div class="list">
-      <label v-for="{ name, exclusion } in candidates" :key="name" class="check">
-        <input v-model="chosen" type="checkbox" :value="name" />
-        <span class="truncate grow" :title="name">{{ name }}</span>
-        <span v-if="exclusion" class="small muted">{{ exclusionWords[exclusion] }}</span>
-      </label>
+    <div class="row small finding">
+      <input
+        v-model="wanted"
+        class="input grow"
+        type="search"
+        placeholder="Search"
+        aria-label="Search the features"
+      />
+      <SelectBox v-model="order" label="Order of the features" :choices="orders" />
     </div>
+    <FeatureRows
+      v-if="matches.length > 0"
+      :key="order + wanted"
+      :count="matches.length"
+      :row-at="rowAt"
+      @tick="(first, last, on) => tick(matches.slice(first, last + 1), on)"
+    />
+    <p v-else class="small muted none" role="status">No column’s name contains “{{ wanted }}”.</p>
+    <p v-if="settings.select" class="row small selecting">
+      <span class="grow">Keeps {{ describeSelection(settings.select) }}.</span>
+      <button class="link" @click="fit.change({ select: null })">Keep all</button>
+    </p>
+    <p v-else class="small muted truncate" :title="ranking.failure?.message">
+      <template v-if="ranking.failure">No relevance: {{ ranking.failure.message }}</template>
+      <template v-else-if="ranking.value && !ranking.slow"
+        >Bars: relevance on {{ counted(ranking.value.rows, 'training row') }}</template
+      >
+      <template v-else>Measuring relevance…</template>
+    </p>
+    <BestFeaturesDialog v-if="choosingBest" :settings="settings" @close="choosingBest = false" />
   </div>
 </template>
 
 <style scoped>
 .features {
-  gap: 5px;
+  gap: 4px;
 }
-.list {
-  max-height: 170px;
-  overflow-y: auto;
+.heading,
+.finding {
+  gap: 7px;
 }
-.check {
+.finding .input {
   height: 24px;
+}
+.finding select {
+  flex: none;
+  padding: 0 2px 0 4px;
+}
+.none {
+  padding: 3px 0;
+  overflow-wrap: anywhere;
+}
+.selecting {
+  padding: 3px 8px;
+  border-radius: 4px;
+  background: var(--accent-soft);
 }
 </style>

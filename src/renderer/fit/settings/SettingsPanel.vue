@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import type { FitSettings } from '#core/model/settings'
+import TuneButton from '../tune/TuneButton.vue'
 import { useFit } from '../use-fit'
 import AdvancedSettings from './AdvancedSettings.vue'
 import FeatureList from './FeatureList.vue'
@@ -31,6 +32,7 @@ const fit = useFit()
         >
           Fit
         </button>
+        <TuneButton :settings="settings" />
       </div>
       <label class="check small muted"
         ><input v-model="fit.live.enabled" type="checkbox" />Refit as settings change</label

@@ -1,0 +1,136 @@
+import { type Command, Option } from 'commander'
+import { MarginError } from '#core/errors'
+import { formatMetric, metricInWords } from '#core/evaluate/metrics'
+import { fitModel } from '#core/model/fit'
+import type { Model } from '#core/model/model'
+import { type Cell, describePlace, describeSheet } from '#core/tune/cell'
+import {
+  defaultSearchOptions,
+  extraDimensions,
+  searchMetrics,
+  type SearchOptions,
+  searchOptionsSchema
+} from '#core/tune/options'
+import { changeFor, describeSearch, type FinishedSearch } from '#core/tune/record'
+import { tune } from '#core/tune/tune'
+import { type Candidate, withCandidate } from '#core/tune/tuned'
+import { formatCount } from '#core/wording'
+import { readNumber } from '#tasks/settings-flags'
+import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
+import type { Line } from './model-output'
+
+type TuneFlags = FitFlags &
+  Partial<Record<'metric' | 'vary' | 'costs' | 'gammas' | 'searchRows' | 'C' | 'gamma', string>>
+
+const dashed = (name: string): string => name.replace(/[A-Z]/g, (initial) => `-${initial.toLowerCase()}`)
+const metricWords = searchMetrics.map(dashed)
+
+export function addTune(program: Command): void {
+  const command = addFitFlags(
+    program.command('tune').description('search for the best C and γ, then fit and score that model')
+  )
+  const flags = [
+    new Option('--metric <name>', `what to judge by: ${metricWords.join(', ')} (default: accuracy, or rmse)`),
+    new Option('--vary <a,b>', `search these too: ${extraDimensions.join(', ')}`),
+    new Option('--costs <a,b>', 'try only these values of C; -C fixes it at one').conflicts('C'),
+    new Option('--gammas <a,b>', 'try only these values of γ; --gamma fixes it at one').conflicts('gamma'),
+    new Option(
+      '--search-rows <n|all>',
+      `search on at most this many training rows (default: ${defaultSearchOptions.mostRows})`
+    )
+  ]
+  for (const flag of flags) command.addOption(flag.helpGroup('Search:'))
+  command.action(tuneFile)
+}
+
+function usage(message: string): MarginError {
+  return new MarginError('bad-usage', message, { usage: true })
+}
+
+/** Forgives case and dashes, so that a metric's name in the JSON will do as well. */
+function oneOf<Name extends string>(flag: string, names: readonly Name[], text: string): Name {
+  const plain = (word: string): string => word.replace(/[-_\s]/g, '').toLowerCase()
+  const name = names.find((candidate) => plain(candidate) === plain(text))
+  if (!name) throw usage(`${flag} takes one of ${names.map(dashed).join(', ')}, not “${text}”.`)
+  return name
+}
+
+function searchOptionsFrom(flags: TuneFlags): SearchOptions {
+  if (flags.C === 'hard')
+    throw usage('A search needs a number for C. Leave out -C, or fit a hard margin with “margin train”.')
+  const numbers = (flag: string, text?: string): number[] | null =>
+    text?.split(',').map((item) => readNumber(flag, item)) ?? null
+  const { metric, vary, searchRows } = flags
+  const parsed = searchOptionsSchema.safeParse({
+    metric: metric === undefined ? null : oneOf('--metric', searchMetrics, metric),
+    vary: vary?.split(',').map((item) => oneOf('--vary', extraDimensions, item)) ?? [],
+    costs: numbers('--costs', flags.costs) ?? numbers('-C', flags.C),
+    gammas: numbers('--gammas', flags.gammas) ?? numbers('--gamma', flags.gamma),
+    mostRows:
+      searchRows === undefined
+        ? defaultSearchOptions.mostRows
+        : searchRows === 'all'
+          ? null
+          : readNumber('--search-rows', searchRows, 'a number, or “all”')
+  })
+  if (!parsed.success) throw usage(parsed.error.issues[0].message)
+  return parsed.data
+}
+
+function tuneFile(file: string, flags: TuneFlags): Promise<void> {
+  const options = searchOptionsFrom(flags)
+  return withFitSession(file, flags, async ({ data, settings, engine, work, deliver }) => {
+    const search = await tune(data.table, settings, options, engine, work)
+    // A stop ends the search. Its winner is still fitted and scored.
+    work.stopping = false
+    const { tuned, ...winner } = changeFor(search, search.best)
+    const model = await fitModel(data, { ...withCandidate(settings, winner), tuned }, engine, work, {
+      now: () => performance.now()
+    })
+    await deliver(model, { json: { search: searchJson(search, model) }, lines: searchLines(search, model) })
+  })
+}
+
+function searchJson(search: FinishedSearch, { outcome }: Model): object {
+  const { metric, rows, folds, stopped, tied, best, cells, nested } = search
+  const candidateJson = ({ kernel, cost, gamma, degree, epsilon }: Candidate): object => ({
+    kernel,
+    C: cost,
+    gamma: kernel === 'linear' ? undefined : gamma,
+    degree: kernel === 'polynomial' ? degree : undefined,
+    epsilon: outcome.task === 'regress' ? epsilon : undefined
+  })
+  const cellJson = ({ candidate, score, supportVectors, origin, flaw, failure }: Cell): object => ({
+    ...candidateJson(candidate),
+    score,
+    supportVectors,
+    origin,
+    flaw,
+    failure
+  })
+  return {
+    metric,
+    rows,
+    folds,
+    stopped,
+    estimate: 'optimistic',
+    best: cellJson(best),
+    tied,
+    candidates: cells.map(cellJson),
+    nested: nested?.map(candidateJson) ?? null
+  }
+}
+
+function searchLines(search: FinishedSearch, { outcome }: Model): Line[] {
+  const { metric, best, tied, cells } = search
+  const flawed = cells.filter(({ flaw }) => flaw !== null).length
+  const winner = `${describeSheet(best.candidate, outcome.task === 'regress')} · ${describePlace(best.candidate)}`
+  return [
+    ['Search', describeSearch(search) + (flawed > 0 ? ` · ${formatCount(flawed)} too slow or failed` : '')],
+    ['', `best: ${winner}${tied > 1 ? `, the simplest of ${formatCount(tied)} that tie` : ''}`],
+    [
+      '',
+      `its ${metricInWords(metric)} there, ${formatMetric(metric, best.score)}, is optimistic: it was picked for being the best`
+    ]
+  ]
+}

@@ -1,0 +1,92 @@
+import { MarginError } from '../errors'
+import { headlineMetric, metricInWords, metrics } from '../evaluate/metrics'
+import { foldSplits } from '../evaluate/split'
+import { planFit } from '../model/fit'
+import type { Study } from '../model/fold-scores'
+import type { FitSettings } from '../model/settings'
+import type { Target } from '../model/target'
+import type { Engine } from '../svm/engine'
+import type { Table } from '../table/table'
+import { stage, type Work } from '../work'
+import type { SearchOptions } from './options'
+import type { FinishedSearch, Search } from './record'
+import { search, type SearchPlan } from './search'
+import type { Candidate } from './tuned'
+
+/**
+ * Searches on the training rows. Without a holdout it then searches again inside each fold, so that
+ * cross-validation can score the whole procedure on rows that it never saw.
+ */
+export async function tune(
+  table: Table,
+  given: FitSettings,
+  options: SearchOptions,
+  engine: Engine,
+  work: Work,
+  onUpdate?: (search: Search) => void
+): Promise<FinishedSearch> {
+  const { settings, target, trainingRows, holdoutRows } = planFit(table, {
+    ...given,
+    cost: 1,
+    gamma: null,
+    tuned: null
+  })
+  const plan = planFor(options, settings, target)
+  const study = { table, target, engine }
+  const nesting = holdoutRows.length === 0 && settings.folds > 0
+  const share = nesting ? 1 / (1 + 0.7 * settings.folds) : 1
+  const found = await search(study, trainingRows, settings, plan, stage(work, 0, share), onUpdate)
+  onUpdate?.(found)
+  const nested = nesting
+    ? await nestedWinners(study, trainingRows, settings, plan, stage(work, share, 1))
+    : null
+  return { ...found, nested }
+}
+
+function planFor(options: SearchOptions, { kernel }: FitSettings, { task, name }: Target): SearchPlan {
+  const refuse = (message: string): never => {
+    throw new MarginError('bad-settings', message, { usage: true })
+  }
+  const metric = options.metric ?? headlineMetric(task)
+  const holds = task === 'classify' ? 'classes' : 'numbers'
+  if (metrics[metric].task !== task)
+    refuse(`“${name}” holds ${holds}, which ${metricInWords(metric)} cannot judge. Choose another metric.`)
+  const { vary } = options
+  if (vary.includes('epsilon') && task === 'classify')
+    refuse(`ε (epsilon) is for regression, and “${name}” holds classes. Leave it out of the search.`)
+  if (vary.includes('degree') && kernel !== 'polynomial' && !vary.includes('kernel')) {
+    refuse('Only the polynomial kernel has a degree. Choose that kernel, or search the kernel too.')
+  }
+  return { ...options, metric }
+}
+
+/** Null after a stop. */
+async function nestedWinners(
+  study: Study,
+  rows: Int32Array,
+  settings: FitSettings,
+  plan: SearchPlan,
+  work: Work
+): Promise<Candidate[] | null> {
+  const splits = foldSplits(study.table, study.target, rows, settings, settings.folds)
+  const { kernel, degree, epsilon } = settings
+  const winners: Candidate[] = []
+  for (const [fold, { train }] of splits.entries()) {
+    const share = stage(
+      work,
+      fold / splits.length,
+      (fold + 1) / splits.length,
+      `Searching again inside fold ${fold + 1} of ${splits.length}`
+    )
+    try {
+      winners.push((await search(study, train, settings, plan, share)).best.candidate)
+    } catch (error) {
+      if (!(error instanceof MarginError) || (error.code === 'cancelled' && !work.stopping)) throw error
+      // Too few rows to search on. The defaults have seen none of the fold's test rows either.
+      winners.push({ kernel, degree, epsilon, cost: 1, gamma: null })
+    }
+    await work.checkpoint()
+    if (work.stopping) return null
+  }
+  return winners
+}

@@ -1,0 +1,66 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { ModelImportance } from '#contract/features'
+import { formatMetric, metricInWords, metrics } from '#contract/scores'
+import { counted, formatCount, formatNumber } from '#contract/wording'
+import type { Figures } from '../../charts/ChartFrame.vue'
+import { mix, theme } from '../../charts/theme'
+import RankedBars from './RankedBars.vue'
+
+const props = defineProps<{ importance: ModelImportance }>()
+
+const measure = computed(() => {
+  const { metric } = props.importance
+  const { unit, higherIsBetter } = metrics[metric]
+  const change = `${higherIsBetter ? 'fall' : 'rise'} in ${metricInWords(metric)}`
+  return { change, factor: unit === 'share' ? 100 : 1, unit: unit === 'share' ? ' points' : '' }
+})
+const colour = computed(() => mix(theme.value.surface, theme.value.accent, 0.6))
+
+const bars = computed(() => {
+  const { factor, unit, change } = measure.value
+  return props.importance.features.map(({ name, loss, spread }) => ({
+    name,
+    value: factor * loss,
+    spread: factor * spread,
+    colour: colour.value,
+    tooltip: `${change}: ${formatNumber(factor * loss, 3)} ± ${formatNumber(factor * spread, 2)}${unit}`
+  }))
+})
+const legend = computed(() => [
+  { text: `mean of ${counted(props.importance.shuffles, 'shuffle')}`, colour: colour.value },
+  { text: '± 1 standard deviation', colour: theme.value.text, line: true }
+])
+
+const caption = computed(() => {
+  const { metric, score, rows, unseenRows, folds } = props.importance
+  const sample = rows < unseenRows ? `a sample of ${formatCount(rows)} of ` : ''
+  const where =
+    folds === null
+      ? counted(unseenRows, 'held-out row')
+      : `${counted(unseenRows, 'row')}, each scored by the one of ${counted(folds, 'fold')} that had not seen it`
+  return `On ${sample}${where}. Unshuffled ${metricInWords(metric)}: ${formatMetric(metric, score)}.`
+})
+const axis = computed(
+  () => `${measure.value.change} when shuffled${measure.value.unit && ' (percentage points)'}`
+)
+
+function figures(): Figures {
+  return {
+    columns: ['Feature', axis.value, 'Standard deviation'],
+    rows: bars.value.map(({ name, value, spread }) => [name, value, spread])
+  }
+}
+</script>
+
+<template>
+  <RankedBars
+    title="Permutation importance"
+    :caption="caption"
+    :axis="axis"
+    :bars="bars"
+    :legend="legend"
+    :figures="figures"
+    ><slot
+  /></RankedBars>
+</template>

@@ -1,0 +1,80 @@
+<script setup lang="ts">
+import { computed, ref, shallowRef, watch } from 'vue'
+import type { ModelImportance } from '#contract/features'
+import type { ModelSummary } from '#contract/models'
+import { counted } from '#contract/wording'
+import { useQuery } from '../../bridge/use-request'
+import EmptyState from '../../ui/EmptyState.vue'
+import RequestFrame from '../../ui/RequestFrame.vue'
+import MetricSelect from '../MetricSelect.vue'
+import { useMetric } from '../use-metric'
+import ImportanceChart from './ImportanceChart.vue'
+import WeightsChart from './WeightsChart.vue'
+
+const props = defineProps<{ model: ModelSummary }>()
+
+const metric = useMetric(() => props.model.outcome.task)
+/** The model whose features are all to be measured, however long it takes. */
+const inFull = ref<number | null>(null)
+const importance = shallowRef<ModelImportance | null>(null)
+/** What is on show is of the model before. */
+const earlier = ref(false)
+
+function show(latest: ModelImportance): void {
+  importance.value = latest
+  earlier.value = false
+}
+const request = useQuery(
+  'features.importance',
+  () =>
+    props.model.versionId === null
+      ? undefined
+      : { modelId: props.model.id, metric: metric.value, patient: inFull.value === props.model.id },
+  { onUpdate: show, onResult: show, onlyOnShow: true }
+)
+watch(
+  () => request.runs,
+  () => (earlier.value = true)
+)
+const unmeasured = computed(() => (request.busy ? 0 : (importance.value?.unmeasured ?? 0)))
+
+function measureAll(): void {
+  if (inFull.value === props.model.id) request.retry()
+  inFull.value = props.model.id
+}
+</script>
+
+<template>
+  <div class="panel">
+    <EmptyState
+      v-if="model.versionId === null"
+      title="No rows to shuffle"
+      detail="This model was imported without its data."
+    />
+    <div v-else class="stack">
+      <RequestFrame :request="request" :live="!earlier" stoppable>
+        <ImportanceChart v-if="importance" :importance="importance">
+          <MetricSelect v-model="metric" class="push" :task="model.outcome.task" />
+        </ImportanceChart>
+      </RequestFrame>
+      <p v-if="unmeasured > 0" class="small muted">
+        To save time, {{ counted(unmeasured, 'less relevant feature') }} went unmeasured.
+        <button class="link" @click="measureAll">Measure them all</button>
+      </p>
+      <p class="small muted">
+        A feature matters if shuffling it makes the score worse. Two that say the same cover for each other,
+        so both can look unimportant. This describes the model, not cause and effect.
+      </p>
+    </div>
+    <WeightsChart v-if="model.kernel.kind === 'linear'" :model="model" />
+  </div>
+</template>
+
+<style scoped>
+.panel {
+  display: grid;
+  grid-template-columns: repeat(auto-fit, minmax(min(100%, 420px), 1fr));
+  gap: 16px 28px;
+  align-items: start;
+}
+</style>

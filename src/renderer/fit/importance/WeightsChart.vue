@@ -1,0 +1,96 @@
+<script setup lang="ts">
+import { computed, ref } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import { formatNumber, scalingNames } from '#contract/wording'
+import { useQuery } from '../../bridge/use-request'
+import type { Figures } from '../../charts/ChartFrame.vue'
+import { classStyles } from '../../charts/class-style'
+import { theme } from '../../charts/theme'
+import RequestFrame from '../../ui/RequestFrame.vue'
+import SelectBox from '../../ui/SelectBox.vue'
+import RankedBars from './RankedBars.vue'
+
+const props = defineProps<{ model: ModelSummary }>()
+
+const machine = ref(0)
+const report = useQuery('solver.report', () => ({ modelId: props.model.id, machine: machine.value }))
+const classes = computed(() => (props.model.outcome.task === 'classify' ? props.model.outcome.classes : []))
+const pairs = computed(
+  () =>
+    report.value?.machines.map(({ pair }, value) => ({
+      value,
+      label: pair?.map((label) => classes.value[label]).join(' against ') ?? ''
+    })) ?? []
+)
+
+/** What a negative and a positive weight mean. */
+const sides = computed(() => {
+  const pair = report.value?.machine.pair
+  if (!pair)
+    return ['lowers', 'raises'].map((verb, side) => ({
+      text: `${verb} the prediction`,
+      colour: theme.value.classes[1 - side]
+    }))
+  const styles = classStyles(classes.value)
+  return pair.map((label) => ({
+    text: `towards ${classes.value[label]}`,
+    colour: styles[label]?.colour ?? theme.value.muted
+  }))
+})
+
+const terms = computed(
+  () =>
+    report.value?.machine.weights?.terms.toSorted((a, b) => Math.abs(b.prepared) - Math.abs(a.prepared)) ?? []
+)
+const bars = computed(() =>
+  terms.value.map(({ name, prepared, original }) => ({
+    name,
+    value: prepared,
+    spread: 0,
+    colour: sides.value[Number(prepared > 0)].colour,
+    tooltip: `θ = ${formatNumber(prepared)}, or ${formatNumber(original)} in your units`
+  }))
+)
+const caption = computed(() => {
+  const { scale } = props.model.settings
+  return scale === 'none'
+    ? 'The numbers are unscaled, so a weight’s size depends on its column’s units.'
+    : `For numbers ${scalingNames[scale]}, and for each level of a category.`
+})
+
+function figures(): Figures {
+  return {
+    columns: ['Column', 'θ, prepared', 'θ, in your units'],
+    rows: terms.value.map(({ name, prepared, original }) => [name, prepared, original])
+  }
+}
+</script>
+
+<template>
+  <RequestFrame :request="report">
+    <RankedBars
+      v-if="bars.length > 0"
+      title="Weights of the linear model"
+      :caption="caption"
+      axis="weight θ"
+      :bars="bars"
+      :legend="sides"
+      :figures="figures"
+    >
+      <SelectBox
+        v-if="pairs.length > 1"
+        class="push pair"
+        label="Pair of classes"
+        :choices="pairs"
+        :model-value="report.value?.shown ?? 0"
+        @update:model-value="machine = $event"
+      />
+    </RankedBars>
+  </RequestFrame>
+</template>
+
+<style scoped>
+.pair {
+  max-width: 220px;
+}
+</style>

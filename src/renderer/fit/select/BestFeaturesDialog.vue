@@ -1,0 +1,164 @@
+<script setup lang="ts">
+import { computed, ref, shallowRef, watch } from 'vue'
+import type { FitSettings } from '#core/model/settings'
+import type { FeatureCurve } from '#core/select/curve'
+import type { SelectionMethod } from '#core/select/selection'
+import { counted, formatCount } from '#contract/wording'
+import { useQuery } from '../../bridge/use-request'
+import { useDataset } from '../../state/dataset'
+import EmptyState from '../../ui/EmptyState.vue'
+import LabelledField from '../../ui/LabelledField.vue'
+import ModalDialog from '../../ui/ModalDialog.vue'
+import NumberBox from '../../ui/NumberBox.vue'
+import RequestFrame from '../../ui/RequestFrame.vue'
+import SegmentedControl from '../../ui/SegmentedControl.vue'
+import MetricSelect from '../MetricSelect.vue'
+import { useFit } from '../use-fit'
+import { useMetric } from '../use-metric'
+import FeatureCurveChart from './FeatureCurveChart.vue'
+
+const MOST_LISTED = 200
+
+const props = defineProps<{ settings: FitSettings }>()
+const emit = defineEmits<{ close: [] }>()
+const fit = useFit()
+const dataset = useDataset()
+
+const methods = [
+  { value: 'top', label: 'Most relevant' },
+  { value: 'eliminate', label: 'Recursive elimination' }
+] as const
+const explanations: Record<SelectionMethod, string> = {
+  top: 'Judges each feature alone. Quick, but it may keep two that say the same.',
+  eliminate:
+    'Fits, drops the features that matter least, and fits again. Slower, but it sees features that only work together.'
+}
+
+const task = computed(() => fit.target.value?.task ?? 'classify')
+const metric = useMetric(() => task.value)
+const method = ref<SelectionMethod>(props.settings.select?.method ?? 'top')
+const total = computed(() => props.settings.features.length)
+
+const curve = shallowRef<FeatureCurve | null>(null)
+const show = (latest: FeatureCurve): void => void (curve.value = latest)
+const request = useQuery(
+  'features.curve',
+  () =>
+    total.value > 1
+      ? {
+          versionId: dataset.value.versionId,
+          settings: props.settings,
+          method: method.value,
+          metric: metric.value
+        }
+      : undefined,
+  { onUpdate: show, onResult: show }
+)
+watch(
+  () => request.runs,
+  () => (curve.value = null)
+)
+
+/** Follows the suggestion until the user has chosen. */
+const chosen = ref(props.settings.select?.count ?? null)
+const count = computed<number, number | null>({
+  get: () => Math.min(total.value, chosen.value ?? curve.value?.suggested ?? 10),
+  set: (value: number | null) => (chosen.value = value)
+})
+const refusal = (value: number): string | null =>
+  Number.isInteger(value) && value >= 1 && value <= total.value
+    ? null
+    : `Keep a whole number of features, from 1 to ${formatCount(total.value)}.`
+
+function keep(): void {
+  const kept = count.value
+  void fit.apply({ select: kept < total.value ? { method: method.value, count: kept } : null })
+  emit('close')
+}
+</script>
+
+<template>
+  <ModalDialog title="Keep the best features" size="medium" @close="emit('close')">
+    <EmptyState
+      v-if="total < 2"
+      title="Nothing to choose among"
+      detail="The best are picked from the ticked features. Tick at least two, or all of them."
+    />
+    <template v-else>
+      <div class="row wrap">
+        <SegmentedControl v-model="method" label="Method" :choices="methods" />
+        <MetricSelect v-model="metric" class="push" :task="task" />
+      </div>
+      <p class="small muted">{{ explanations[method] }}</p>
+      <RequestFrame class="findings" :request="request" live stoppable>
+        <div v-if="curve" class="row grow columns">
+          <FeatureCurveChart v-model="count" :curve="curve" :total="total" />
+          <div class="stack kept">
+            <h3>Kept, the best first</h3>
+            <ol class="small" tabindex="0" aria-label="Kept features">
+              <li
+                v-for="name in curve.ranking.slice(0, Math.min(count, MOST_LISTED))"
+                :key="name"
+                :title="name"
+              >
+                <div class="truncate">{{ name }}</div>
+              </li>
+            </ol>
+            <p v-if="count > MOST_LISTED" class="small muted">
+              and {{ formatCount(count - MOST_LISTED) }} more
+            </p>
+          </div>
+        </div>
+      </RequestFrame>
+      <div class="row wrap">
+        <LabelledField label="Features to keep" inline
+          ><NumberBox v-model="count" :check="refusal"
+        /></LabelledField>
+        <span v-if="curve?.suggested" class="small muted">
+          <button class="link" @click="chosen = null">{{ counted(curve.suggested, 'feature') }}</button>: the
+          fewest within a standard error of the best{{ request.busy ? ' so far' : '' }}.
+        </span>
+      </div>
+      <p class="small muted">
+        Every fold picks its own features, and the held-out rows take no part. A count that is read off this
+        chart flatters cross-validation a little, so
+        {{
+          settings.holdout > 0
+            ? 'report the held-out score'
+            : 'hold out some rows for the score that you report'
+        }}.
+      </p>
+    </template>
+    <template #actions>
+      <button class="button" @click="emit('close')">Close</button>
+      <button v-if="total > 1" class="button primary" @click="keep">
+        {{ count === total ? 'Keep all' : `Keep the best ${formatCount(count)}` }}
+      </button>
+    </template>
+  </ModalDialog>
+</template>
+
+<style scoped>
+.findings {
+  flex: none;
+  height: 310px;
+}
+.columns {
+  align-items: stretch;
+  gap: 16px;
+}
+.kept {
+  flex: none;
+  gap: 4px;
+  width: 190px;
+}
+ol {
+  margin: 0;
+  padding-left: 30px;
+  overflow-y: auto;
+  line-height: 20px;
+}
+li::marker {
+  color: var(--muted);
+}
+</style>

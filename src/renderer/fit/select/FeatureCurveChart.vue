@@ -1,0 +1,118 @@
+<script setup lang="ts">
+import type { ChartConfiguration, ChartDataset } from 'chart.js'
+import { computed } from 'vue'
+import type { FeatureCurve } from '#core/select/curve'
+import { formatMetric, metricInWords, metrics } from '#contract/scores'
+import { counted, formatCount } from '#contract/wording'
+import { axisTitle } from '../../charts/chart-setup'
+import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
+import { theme, withAlpha } from '../../charts/theme'
+
+const MOST_ON_A_LINEAR_AXIS = 20
+
+const props = defineProps<{ curve: FeatureCurve; total: number }>()
+const count = defineModel<number>({ required: true })
+
+const config = computed((): ChartConfiguration<'line'> => {
+  const { points, metric } = props.curve
+  const { accent, text } = theme.value
+  const line = (errors: number): ChartDataset<'line'>['data'] =>
+    points.map(({ count, score, error }) => ({ x: count, y: score + errors * error }))
+  const edge = {
+    borderWidth: 0,
+    pointRadius: 0,
+    pointHoverRadius: 0,
+    pointStyle: 'rect',
+    backgroundColor: withAlpha(accent, 0.16)
+  }
+  const chosen = (style: number, usual: number): number[] =>
+    points.map((point) => (point.count === count.value ? style : usual))
+  const long = props.total > MOST_ON_A_LINEAR_AXIS
+  const ticks = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000].filter(
+    (tick) => tick < props.total / 1.4
+  )
+  return {
+    type: 'line',
+    data: {
+      datasets: [
+        {
+          label: 'cross-validated',
+          data: line(0),
+          borderColor: accent,
+          backgroundColor: accent,
+          borderWidth: 2,
+          pointRadius: 3,
+          clip: false
+        },
+        { label: '± 1 standard error', data: line(1), fill: '+1', ...edge },
+        { data: line(-1), ...edge },
+        {
+          label: 'kept',
+          data: line(0),
+          showLine: false,
+          borderColor: text,
+          backgroundColor: 'transparent',
+          pointBorderWidth: 2,
+          pointRadius: chosen(7, 0),
+          pointHoverRadius: 7,
+          clip: false
+        }
+      ]
+    },
+    options: {
+      layout: { padding: 8 },
+      interaction: { mode: 'index', intersect: false },
+      onClick: (_, near) => near.length > 0 && (count.value = points[near[0].index].count),
+      scales: {
+        x: {
+          type: (long ? 'logarithmic' : 'linear') as 'linear',
+          min: 1,
+          max: props.total,
+          afterBuildTicks: (axis) =>
+            long && (axis.ticks = [...ticks, props.total].map((value) => ({ value }))),
+          ticks: { precision: 0, callback: (value) => formatCount(Number(value)) },
+          ...axisTitle('number of features')
+        },
+        y: {
+          bounds: 'data',
+          ticks: {
+            maxTicksLimit: 6,
+            includeBounds: false,
+            callback: (value) => formatMetric(metric, Number(value))
+          },
+          ...axisTitle(metricInWords(metric))
+        }
+      },
+      plugins: {
+        legend: { onClick: () => undefined, labels: { filter: ({ text }) => !!text } },
+        tooltip: {
+          filter: ({ datasetIndex }) => datasetIndex === 0,
+          callbacks: {
+            title: (items) => items.map(({ dataIndex }) => counted(points[dataIndex].count, 'feature')),
+            label: ({ dataIndex }) =>
+              `${formatMetric(metric, points[dataIndex].score)} ± ${formatMetric(metric, points[dataIndex].error)}`,
+            footer: () => 'Click to choose'
+          }
+        }
+      }
+    }
+  }
+})
+
+function figures(): Figures {
+  const { points, metric } = props.curve
+  return {
+    columns: ['Features', metrics[metric].label, 'Standard error'],
+    rows: points.map(({ count, score, error }) => [count, score, error])
+  }
+}
+</script>
+
+<template>
+  <ChartFrame
+    title="Score against the number of features"
+    :caption="`${counted(curve.folds, 'fold')} of the ${counted(curve.rows, 'training row')}.`"
+    :config="config"
+    :figures="figures"
+  />
+</template>

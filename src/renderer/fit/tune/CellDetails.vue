@@ -1,0 +1,53 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { Cell } from '#core/tune/cell'
+import type { Search } from '#core/tune/record'
+import { formatMetric, metricInWords } from '#contract/scores'
+import { describePlace, describeSheet, sameCandidate } from '#contract/tuning'
+import { counted, formatCount } from '#contract/wording'
+import StatTile from '../../ui/StatTile.vue'
+import { caveatOf } from './cell-words'
+
+const props = defineProps<{ search: Search; cell: Cell; running: boolean; regressing: boolean }>()
+
+const standing = computed(() => {
+  const { best, tied, metric } = props.search
+  if (!best) return 'This cell'
+  if (!sameCandidate(best.candidate, props.cell.candidate))
+    return `This cell · the best has ${formatMetric(metric, best.score)}`
+  return `The best${props.running ? ' so far' : ''}${tied > 1 ? `: the simplest of ${formatCount(tied)} that tie` : ''}`
+})
+const caveat = computed(() => caveatOf(props.cell, props.search))
+</script>
+
+<template>
+  <section class="stack" aria-label="The chosen cell">
+    <div :aria-live="running ? 'off' : 'polite'" aria-atomic="true">
+      <p class="small muted">{{ standing }}</p>
+      <h3 class="figures">{{ describePlace(cell.candidate) }}</h3>
+      <p class="small muted">
+        {{ describeSheet(cell.candidate, regressing)
+        }}<template v-if="cell.score !== null">
+          · about {{ counted(cell.supportVectors, 'support vector') }}</template
+        >
+      </p>
+      <StatTile
+        class="score"
+        :label="`Search ${metricInWords(search.metric)} · optimistic`"
+        :value="formatMetric(search.metric, cell.score)"
+        context="The pick of many tries on the same rows owes something to luck. Do not report it."
+      />
+    </div>
+    <p v-if="caveat" class="small warn">{{ caveat }}</p>
+    <div class="row"><slot /></div>
+  </section>
+</template>
+
+<style scoped>
+h3 {
+  font-size: 15px;
+}
+.score {
+  margin-top: 10px;
+}
+</style>

@@ -1,0 +1,58 @@
+<script setup lang="ts">
+// The fair score of the model that the search's settings gave: on the holdout, or else from nested folds.
+import { computed } from 'vue'
+import { describeContext, describeRows, formatMetric, metricInWords, scoreTitle } from '#contract/scores'
+import type { MetricName } from '#core/evaluate/metrics'
+import { useQuery } from '../../bridge/use-request'
+import NoticeBox from '../../ui/NoticeBox.vue'
+import RequestFrame from '../../ui/RequestFrame.vue'
+import StatTile from '../../ui/StatTile.vue'
+import { useFit } from '../use-fit'
+
+defineProps<{ metric: MetricName }>()
+const fit = useFit()
+
+const model = computed(() => (fit.outdated ? null : fit.model))
+const source = computed(() => (fit.settings?.holdout ? 'holdout' : 'crossValidation'))
+const scores = useQuery('scores.source', () =>
+  model.value ? { modelId: model.value.id, source: source.value } : undefined
+)
+</script>
+
+<template>
+  <section class="reported" aria-label="The score to report">
+    <NoticeBox v-if="fit.request.failure" :message="fit.request.failure.message" />
+    <p v-else-if="!model" class="small muted">
+      {{ fit.request.busy ? 'Fitting the model…' : 'Press Fit for the score to report.' }}
+    </p>
+    <RequestFrame v-else :request="scores">
+      <template v-if="scores.value">
+        <StatTile
+          :label="scoreTitle(source, scores.value, metricInWords(metric))"
+          :value="formatMetric(metric, scores.value[metric])"
+          :context="describeContext(scores.value, metric)"
+        />
+        <p v-if="scores.value.estimate === 'optimistic'" class="small warn">
+          No rows are left that the search has not seen. Use the best cell of a full search, or hold out some
+          rows and tune again.
+        </p>
+        <p v-else class="small muted">
+          <strong>The score to report</strong>: {{ describeRows(scores.value)
+          }}{{
+            source === 'holdout' ? ' that the search never saw' : ', each fold with a search of its own'
+          }}.
+        </p>
+      </template>
+      <p v-else-if="!scores.busy" class="small warn">
+        With no holdout and no folds, there is no fair score. Turn one on under Validation, and tune again.
+      </p>
+    </RequestFrame>
+  </section>
+</template>
+
+<style scoped>
+.reported {
+  padding-top: 12px;
+  border-top: 1px solid var(--line);
+}
+</style>

@@ -1,0 +1,40 @@
+<script setup lang="ts">
+// Where a search has several heat maps: each one's best score, and the way to it.
+import { computed } from 'vue'
+import type { Search } from '#core/tune/record'
+import type { Candidate } from '#core/tune/tuned'
+import { formatMetric } from '#contract/scores'
+import { describeSheet, leaders, onSheet } from '#contract/tuning'
+
+const props = defineProps<{ search: Search; shown: Candidate; regressing: boolean }>()
+defineEmits<{ pick: [candidate: Candidate] }>()
+
+const sheets = computed(() =>
+  Array.from(
+    Map.groupBy(props.search.cells, ({ candidate }) => describeSheet(candidate, props.regressing)),
+    ([name, cells]) => ({ name, top: leaders(cells, props.search.metric).at(0) ?? cells[0] })
+  )
+)
+</script>
+
+<template>
+  <section v-if="sheets.length > 1" class="stack sheets" aria-label="Heat maps">
+    <h3>The best of each heat map</h3>
+    <button
+      v-for="{ name, top } in sheets"
+      :key="name"
+      class="button small row"
+      :aria-pressed="onSheet(top.candidate, shown)"
+      @click="$emit('pick', top.candidate)"
+    >
+      <span class="truncate">{{ name }}</span>
+      <span class="push figures">{{ formatMetric(search.metric, top.score) }}</span>
+    </button>
+  </section>
+</template>
+
+<style scoped>
+.sheets {
+  gap: 4px;
+}
+</style>

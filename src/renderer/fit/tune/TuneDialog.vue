@@ -1,0 +1,142 @@
+<script setup lang="ts">
+import { computed, shallowRef, watch } from 'vue'
+import type { FitSettings } from '#core/model/settings'
+import type { ExtraDimension } from '#core/tune/options'
+import type { Candidate } from '#core/tune/tuned'
+import { defaultSearchOptions, describeSheet, isScored, onSheet, sameCandidate } from '#contract/tuning'
+import { formatCount } from '#contract/wording'
+import ModalDialog from '../../ui/ModalDialog.vue'
+import RequestFrame from '../../ui/RequestFrame.vue'
+import MetricSelect from '../MetricSelect.vue'
+import CellDetails from './CellDetails.vue'
+import HeatMap from './HeatMap.vue'
+import ReportedScore from './ReportedScore.vue'
+import SheetList from './SheetList.vue'
+import { useTuning } from './use-tuning'
+
+const props = defineProps<{ settings: FitSettings }>()
+const tuning = useTuning()
+const { request } = tuning
+
+const dimensionNames: Record<ExtraDimension, string> = {
+  kernel: 'the kernel',
+  degree: 'the degree',
+  epsilon: 'ε'
+}
+const regressing = computed(() => tuning.task === 'regress')
+const sampled = computed(
+  () => tuning.allRows || (tuning.search?.trainingRows ?? 0) > (defaultSearchOptions.mostRows ?? 0)
+)
+
+/** The user's pick. Without one, the best cell is shown. */
+const picked = shallowRef<Candidate | null>(null)
+watch(
+  () => request.runs,
+  () => (picked.value = null)
+)
+const cell = computed(() => {
+  const { cells = [], best } = tuning.search ?? {}
+  const wanted = picked.value ?? best?.candidate
+  return cells.find(({ candidate }) => wanted && sameCandidate(candidate, wanted)) ?? cells.at(0)
+})
+const sheetCells = computed(
+  () =>
+    tuning.search?.cells.filter(({ candidate }) => cell.value && onSheet(candidate, cell.value.candidate)) ??
+    []
+)
+const inUse = computed(() => {
+  const { cost, tuned } = props.settings
+  return (
+    !!cell.value &&
+    !!tuned &&
+    cost !== 'hard' &&
+    sameCandidate(cell.value.candidate, { ...props.settings, cost })
+  )
+})
+
+function use(): void {
+  if (!cell.value || !isScored(cell.value)) return
+  // Else the winner would take its place when the search ends.
+  if (request.busy) request.cancel()
+  tuning.apply(cell.value)
+}
+</script>
+
+<template>
+  <ModalDialog title="Tune the settings" size="large" @close="tuning.showing = false">
+    <div class="row wrap options">
+      <MetricSelect v-model="tuning.metric" :task="tuning.task" />
+      <div class="row" role="group" aria-label="Also search">
+        <span class="small muted">Also search</span>
+        <label v-for="dimension in tuning.variable" :key="dimension" class="check">
+          <input v-model="tuning.wanted" type="checkbox" :value="dimension" />{{ dimensionNames[dimension] }}
+        </label>
+      </div>
+      <label v-if="sampled" class="check">
+        <input v-model="tuning.allRows" type="checkbox" />Use every training row, not
+        {{ formatCount(defaultSearchOptions.mostRows ?? 0) }} (slower)
+      </label>
+    </div>
+    <RequestFrame :request="request" live stoppable>
+      <div v-if="tuning.search && cell" class="row grow columns">
+        <HeatMap
+          :title="describeSheet(cell.candidate, regressing)"
+          :search="tuning.search"
+          :cells="sheetCells"
+          :picked="cell"
+          @pick="picked = $event.candidate"
+        />
+        <div class="stack side">
+          <CellDetails :search="tuning.search" :cell="cell" :running="request.busy" :regressing="regressing">
+            <button class="button" :disabled="inUse || cell.score === null" @click="use">
+              {{ inUse ? 'In use' : 'Use these settings' }}
+            </button>
+            <button
+              v-if="picked && tuning.search.best && !sameCandidate(picked, tuning.search.best.candidate)"
+              class="link"
+              @click="picked = null"
+            >
+              Show the best
+            </button>
+          </CellDetails>
+          <ReportedScore v-if="inUse && !request.busy" :metric="tuning.search.metric" />
+          <SheetList
+            :search="tuning.search"
+            :shown="cell.candidate"
+            :regressing="regressing"
+            @pick="picked = $event"
+          />
+        </div>
+      </div>
+    </RequestFrame>
+    <template #actions>
+      <button v-if="tuning.search?.stopped && !request.busy" class="button" @click="tuning.start()">
+        Search again in full
+      </button>
+      <button v-if="tuning.before && !request.busy" class="button" @click="tuning.undo()">
+        Restore the earlier settings
+      </button>
+      <button class="button primary" @click="tuning.showing = false">
+        {{ request.busy ? 'Go on in the background' : 'Done' }}
+      </button>
+    </template>
+  </ModalDialog>
+</template>
+
+<style scoped>
+.options {
+  flex: none;
+  gap: 6px 24px;
+}
+.columns {
+  align-items: stretch;
+  gap: 20px;
+}
+.side {
+  flex: none;
+  gap: 14px;
+  width: 280px;
+  padding: 3px;
+  overflow-y: auto;
+}
+</style>

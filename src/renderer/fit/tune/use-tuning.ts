@@ -1,0 +1,137 @@
+import { defineStore } from 'pinia'
+import { computed, ref, shallowRef, type UnwrapNestedRefs, watch } from 'vue'
+import type { FitSettings } from '#core/model/settings'
+import type { ScoredCell } from '#core/tune/cell'
+import type { ExtraDimension } from '#core/tune/options'
+import type { FinishedSearch, Search } from '#core/tune/record'
+import type { Input } from '#contract/index'
+import { changeFor, defaultSearchOptions, describePlace } from '#contract/tuning'
+import { useRequest } from '../../bridge/use-request'
+import { useDataset } from '../../state/dataset'
+import { useLibrary } from '../../state/library'
+import { toast } from '../../state/toasts'
+import { useFit } from '../use-fit'
+import { useMetric } from '../use-metric'
+
+type Question = Input<'tune.search'>
+
+/** Equal for two requests that would give the same search: what it varies anyway does not count. */
+function keyOf({ versionId, settings, options }: Question): string {
+  const free = [
+    'cost',
+    'gamma',
+    'tuned',
+    'refit',
+    ...options.vary,
+    ...(options.vary.includes('kernel') ? ['coef0', 'solver'] : [])
+  ]
+  return JSON.stringify([
+    versionId,
+    options,
+    Object.entries(settings)
+      .filter(([key]) => !free.includes(key))
+      .sort()
+  ])
+}
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the store's type is inferred from it
+function tuningStore(datasetId: number) {
+  const fit = useFit(datasetId)
+  const library = useLibrary()
+  const showing = ref(false)
+  const task = computed(() => fit.target.value?.task ?? 'classify')
+  const metric = useMetric(() => task.value)
+  const wanted = ref<ExtraDimension[]>([])
+  const allRows = ref(false)
+  /** The running search so far, or the latest. */
+  const search = shallowRef<Search | null>(null)
+  /** The settings that the search took the place of. */
+  const before = shallowRef<FitSettings | null>(null)
+  const asked = ref('')
+
+  const variable = computed((): ExtraDimension[] => [
+    'kernel',
+    ...(wanted.value.includes('kernel') || fit.settings?.kernel === 'polynomial'
+      ? (['degree'] as const)
+      : []),
+    ...(task.value === 'regress' ? (['epsilon'] as const) : [])
+  ])
+
+  const question = computed((): Question | null => {
+    const versionId = library.datasets.find(({ id }) => id === datasetId)?.versionId
+    const vary = variable.value.filter((dimension) => wanted.value.includes(dimension))
+    const options = {
+      ...defaultSearchOptions,
+      metric: metric.value,
+      vary,
+      ...(allRows.value ? { mostRows: null } : {})
+    }
+    return versionId && fit.settings ? { versionId, settings: fit.settings, options } : null
+  })
+  /** Other settings have changed since the search began, so its cells no longer speak for them. */
+  const stale = computed(() => !question.value || keyOf(question.value) !== asked.value)
+
+  const request = useRequest('tune.search', { onUpdate: (soFar) => (search.value = soFar), onResult: finish })
+
+  function finish(found: FinishedSearch): void {
+    search.value = found
+    if (!stale.value) apply(found.best)
+    if (showing.value) return
+    const place = describePlace(found.best.candidate)
+    toast(
+      stale.value
+        ? `The search found ${place}. The settings have changed since it began, so it was not applied.`
+        : `Tuned to ${place}.`
+    )
+  }
+
+  function start(): void {
+    if (!question.value) return
+    asked.value = keyOf(question.value)
+    search.value = null
+    void request.run(question.value)
+  }
+  watch([metric, wanted, allRows], () => showing.value && start())
+
+  /** Shows the search for these settings, and starts it unless it is running or done. */
+  function open(): void {
+    showing.value = true
+    if (stale.value || request.failure || request.cancelled) start()
+  }
+
+  function apply(cell: ScoredCell): void {
+    if (!search.value) return
+    if (!before.value || !fit.settings?.tuned) before.value = fit.settings
+    void fit.apply(changeFor(search.value, cell))
+  }
+
+  function undo(): void {
+    if (!before.value) return
+    const { kernel, cost, gamma, degree, coef0, epsilon, solver, tuned } = before.value
+    before.value = null
+    void fit.apply({ kernel, cost, gamma, degree, coef0, epsilon, solver, tuned })
+  }
+
+  return {
+    showing,
+    task,
+    metric,
+    wanted,
+    variable,
+    allRows,
+    search,
+    before,
+    request,
+    start,
+    open,
+    apply,
+    undo
+  }
+}
+
+export type Tuning = UnwrapNestedRefs<ReturnType<typeof tuningStore>>
+
+/** A dataset's search. It goes on while its dialog is closed. */
+export function useTuning(datasetId = useDataset().value.id): Tuning {
+  return defineStore(`tuning-${datasetId}`, () => tuningStore(datasetId))()
+}

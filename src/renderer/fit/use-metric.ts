@@ -1,0 +1,13 @@
+import { computed, ref, type WritableComputedRef } from 'vue'
+import { headlineMetric, metrics } from '#contract/scores'
+import type { SearchMetric } from '#contract/tuning'
+
+/** The user's choice of metric, for as long as it suits the task. */
+export function useMetric(task: () => 'classify' | 'regress'): WritableComputedRef<SearchMetric> {
+  const chosen = ref<SearchMetric | null>(null)
+  return computed({
+    get: () =>
+      chosen.value && metrics[chosen.value].task === task() ? chosen.value : headlineMetric(task()),
+    set: (name) => (chosen.value = name)
+  })
+}
