@@ -128,7 +128,7 @@ export function modelText(model: Model, scores: Line[]): string {
       verdictNames[facts.status.verdict],
       `${describeStatus(facts.status)} · ${formatSeconds(model.fitSeconds)}`
     ],
-    ['Solver', model.svm.solverReason],
+    ['Solver', `${facts.status.solvers.join(' and ')}: ${model.svm.solverReason}`],
     ...machineLines(model)
   ]
   const width = Math.max(...lines.map(([label]) => label.length))

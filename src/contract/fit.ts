@@ -44,7 +44,9 @@ export const fitContract = {
       name: z.string(),
       settings: fitSettingsSchema,
       startFrom: id.nullable(),
-      patient: z.boolean()
+      patient: z.boolean(),
+      /** It finishes `startFrom`. Such a fit is saved as it is: a cold one would repeat all the work. */
+      continuing: z.boolean().default(false)
     })
   ).returns<ModelSummary, ObjectivePoint>()
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { LinearWeights } from '#core/model/linear-weights'
 import type { Machine } from '#core/svm/svm'
+import type { ReplayView } from '#core/view/replay-view'
 import { id, takes } from './endpoint'
 
 export interface MachineReport extends Pick<
@@ -11,6 +12,8 @@ export interface MachineReport extends Pick<
   /** The machine's own training rows, and their prepared columns. */
   rows: number
   columns: number
+  /** Why its SMO steps cannot be replayed, if they cannot. */
+  noReplay: string | null
 }
 
 export interface SolverReport {
@@ -26,5 +29,8 @@ export const solverContract = {
   /** Without a machine, shows the one furthest from its optimum. */
   'solver.report': takes(
     z.object({ modelId: id, machine: z.number().int().nonnegative().nullable() })
-  ).returns<SolverReport>()
+  ).returns<SolverReport>(),
+  'solver.replay': takes(
+    z.object({ modelId: id, machine: z.number().int().nonnegative() })
+  ).returns<ReplayView>()
 }

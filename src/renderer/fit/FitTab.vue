@@ -30,7 +30,7 @@ const panel = computed(() => fitPanels.find(({ value }) => value === fit.panel)?
         <TabStrip
           v-model="fit.panel"
           class="card panels"
-          :class="{ dimmed: fit.request.slow }"
+          :class="{ dimmed: fit.request.slow && fit.panel !== 'solver' }"
           label="About the model"
           :choices="fitPanels"
         >

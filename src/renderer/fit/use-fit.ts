@@ -55,7 +55,9 @@ function fitStore(datasetId: number) {
         !sameSettings(settings.value, model.value.settings))
   )
 
-  async function run({ warm = false, patient = false } = {}): Promise<ModelSummary | undefined> {
+  async function run({ warm = false, patient = false, continuing = false } = {}): Promise<
+    ModelSummary | undefined
+  > {
     if (!settings.value || !dataset.value) return undefined
     tried = settings.value
     const { versionId, name } = dataset.value
@@ -64,7 +66,8 @@ function fitStore(datasetId: number) {
       name,
       settings: tried,
       startFrom: (warm && model.value?.id) || null,
-      patient
+      patient,
+      continuing
     })
   }
 
@@ -81,10 +84,10 @@ function fitStore(datasetId: number) {
     return run()
   }
 
-  /** Takes an unfinished fit up where it ended. */
+  /** Takes an unfinished fit up where it ended, and lets it run to the end. */
   function resume(): Promise<ModelSummary | undefined> {
-    if (model.value) settings.value = model.value.settings
-    return run({ warm: true, patient: true })
+    if (model.value) settings.value = { ...model.value.settings, timeLimitSeconds: null }
+    return run({ warm: true, patient: true, continuing: true })
   }
 
   /** Shows a model, with its settings as the start of a new fit. */

@@ -1,10 +1,12 @@
 import { type Ref, ref, watch } from 'vue'
 import { formatSeconds } from '#contract/wording'
-import type { RequestStatus } from '../bridge/use-request'
+import type { Request } from '../bridge/use-request'
 
 /** A fit that is this young may finish before a newer one overtakes it, so that a drag keeps drawing. */
 const GRACE_MILLISECONDS = 150
-const SLOWEST_LIVE_SECONDS = 1.5
+const SLOWEST_LIVE_SECONDS = 1
+/** How long a fit may run before it counts as too slow without waiting for its end. */
+const PATIENCE_MILLISECONDS = 4000
 
 export interface LiveRefit {
   enabled: Ref<boolean>
@@ -15,7 +17,7 @@ export interface LiveRefit {
 /** Refits whenever `wanted` changes to something other than null, for as long as fits are quick. */
 export function useLiveRefit(
   wanted: () => unknown,
-  request: RequestStatus,
+  request: Request<'fit.run'>,
   refit: () => Promise<unknown>
 ): LiveRefit {
   const enabled = ref(true)
@@ -38,18 +40,30 @@ export function useLiveRefit(
   })
   watch(enabled, (on) => on && (notice.value = null))
 
+  function turnOff(): void {
+    if (!enabled.value) return
+    enabled.value = false
+    notice.value = `Turned off while fits take over ${formatSeconds(SLOWEST_LIVE_SECONDS)}.`
+  }
+
   watch(
     () => request.runs,
     () => {
       startedAt = performance.now()
       clearTimeout(slowTimer)
-      slowTimer = window.setTimeout(() => {
-        if (!enabled.value || !request.busy) return
-        enabled.value = false
-        notice.value = `Turned off: these fits take over ${formatSeconds(SLOWEST_LIVE_SECONDS)}.`
-      }, SLOWEST_LIVE_SECONDS * 1000)
+      slowTimer = window.setTimeout(() => request.busy && turnOff(), PATIENCE_MILLISECONDS)
     },
     { flush: 'sync' }
+  )
+  // Judged by the solver's own time, since a first request also waits for a process and its data.
+  watch(
+    () => request.value,
+    (fitted) => {
+      if (!fitted) return
+      if (fitted.fitSeconds > SLOWEST_LIVE_SECONDS) turnOff()
+      else if (notice.value && performance.now() - startedAt < 500 * SLOWEST_LIVE_SECONDS)
+        enabled.value = true
+    }
   )
   watch(
     () => request.busy,

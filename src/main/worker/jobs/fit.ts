@@ -28,7 +28,7 @@ export const fitJobs = {
     return { task: target.task, classes, rows: target.rows.length }
   },
 
-  'fit.run': async ({ versionId, name, settings, startFrom, patient }, context) => {
+  'fit.run': async ({ versionId, name, settings, startFrom, patient, continuing }, context) => {
     const table = await context.table(versionId)
     const model = await fitModel({ name, table }, settings, context.engine, context.work, {
       now: () => performance.now(),
@@ -39,6 +39,6 @@ export const fitJobs = {
         if (slow) throw new MarginError(slow.code, slow.message, { remedies: slow.remedies })
       }
     })
-    return storeDraft(context, versionId, model, startFrom !== null)
+    return storeDraft(context, versionId, model, startFrom !== null && !continuing)
   }
 } satisfies Jobs

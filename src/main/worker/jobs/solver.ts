@@ -1,5 +1,10 @@
 import { linearWeights } from '#core/model/linear-weights'
+import { maxReplayRows } from '#core/svm/replay'
 import type { Machine } from '#core/svm/svm'
+import { replayView } from '#core/view/replay-view'
+import { subjectOf } from '#core/view/subject'
+import { counted } from '#core/wording'
+import { fittedModel } from '../fitted-model'
 import type { Jobs } from '../job-types'
 
 function leastCertain(machines: Machine[]): number {
@@ -30,9 +35,16 @@ export const solverJobs = {
         steps,
         exit,
         rows,
+        noReplay:
+          pair && rows <= maxReplayRows
+            ? null
+            : `Replay is for classes, and at most ${counted(maxReplayRows, 'training row')}.`,
         columns: model.preparation.columns,
         weights: linearWeights(model, machines[shown])
       }
     }
-  }
+  },
+
+  'solver.replay': async ({ modelId, machine }, context) =>
+    replayView(await subjectOf(await fittedModel(context, modelId), context.work), machine, context.work)
 } satisfies Jobs

@@ -78,10 +78,9 @@ const lines = computed(() => {
       <dd>
         {{ machine.solver === 'dual' ? 'SMO on the dual' : 'Interior point on the primal' }},
         {{ counted(machine.steps, 'step') }}
-        <div class="muted">{{ reason }}</div>
+        <div class="muted">Why: {{ reason }}.</div>
       </dd>
     </dl>
-    <slot />
   </section>
 </template>
 

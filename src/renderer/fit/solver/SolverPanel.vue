@@ -11,6 +11,7 @@ import { useFit } from '../use-fit'
 import VerdictBadge from '../VerdictBadge.vue'
 import KktConditions from './KktConditions.vue'
 import ObjectivesChart from './ObjectivesChart.vue'
+import ReplayDialog from './ReplayDialog.vue'
 import SolvedProblem from './SolvedProblem.vue'
 import WeightsTable from './WeightsTable.vue'
 
@@ -18,6 +19,7 @@ const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 
 const chosen = ref<number | null>(null)
+const replaying = ref(false)
 const report = useQuery('solver.report', () => ({ modelId: props.model.id, machine: chosen.value }))
 
 const classes = computed(() => (props.model.outcome.task === 'classify' ? props.model.outcome.classes : []))
@@ -43,7 +45,7 @@ const meaning = computed(() => {
 
 <template>
   <RequestFrame :request="report">
-    <div v-if="report.value && machine" class="stack solver">
+    <div v-if="report.value && machine" class="stack solver" :class="{ refitting: fit.request.slow }">
       <div class="row wrap">
         <p class="grow"><VerdictBadge :verdict="machine.certificate.verdict" /> · {{ meaning }}</p>
         <LabelledField
@@ -81,7 +83,15 @@ const meaning = computed(() => {
           :value="formatNumber(2 / machine.certificate.weightNorm)"
           :context="`2/‖θ‖, ${model.kernel.kind === 'linear' ? 'in prepared units' : 'in the kernel’s space'}`"
         />
+        <span v-if="machine.noReplay" class="small muted push">{{ machine.noReplay }}</span>
+        <button v-else class="button push" @click="replaying = true">Replay the solver…</button>
       </div>
+      <ReplayDialog
+        v-if="replaying"
+        :model-id="model.id"
+        :machine="report.value.shown"
+        @close="replaying = false"
+      />
       <div class="columns">
         <KktConditions :machine="machine" :model="model" />
         <ObjectivesChart v-if="fit.objectives.length > 1" :points="fit.objectives" :machines="pairs.length" />
@@ -95,6 +105,11 @@ const meaning = computed(() => {
 <style scoped>
 .solver {
   gap: 12px;
+}
+/* During a fit only the chart of the objectives is current. */
+.refitting > .row,
+.refitting section {
+  opacity: 0.45;
 }
 .pair {
   max-width: 50%;

@@ -1,0 +1,109 @@
+import { MarginError } from '../errors'
+import { matrixRow, takeMatrixRows } from '../matrix'
+import { encodeRows } from '../prepare/encode'
+import type { Problem } from '../svm/engine'
+import { type Replay, replay } from '../svm/replay'
+import { counted } from '../wording'
+import type { Work } from '../work'
+import type { Axis } from './axis'
+import { type Grid, nodesOf } from './contour'
+import { featuresView } from './features-view'
+import { chooseOpening } from './opening'
+import { pictureRequestSchema } from './picture'
+import { scorePlane } from './plane'
+import { gridFor } from './plane-shapes'
+import { featureNamed, slicePlane, sliceRecord } from './slice'
+import { actualOf, type Subject, withRows } from './subject'
+
+const MOST_STEPS = 3000
+const GRID_FINENESS = 0.5
+
+/**
+ * One machine's SMO steps, and all that it takes to draw the model after any of them. A score is
+ * Σ λᵢ yᵢ k(xᵢ, x) + θ₀, so with each row's kernel over the grid, a frame is only a weighted sum.
+ */
+export interface ReplayView extends Replay {
+  x: Axis
+  y: Axis
+  caption: string
+  /** The negative class, then the positive one. */
+  classes: string[]
+  /** The machine's training rows. A step's `rows` are places in these. */
+  points: { rows: Int32Array; x: Float64Array; y: Float64Array; groups: Int32Array }
+  grid: Grid
+  /** For each point that a step moves: k(xᵢ, node) at every node. */
+  pulls: Map<number, Float32Array>
+}
+
+export async function replayView(subject: Subject, machine: number, work: Work): Promise<ReplayView> {
+  const { model, table, target } = subject
+  const { outcome, settings, svm } = model
+  const pair = svm.machines[machine]?.pair
+  if (outcome.task !== 'classify' || !pair)
+    throw new MarginError('no-replay', 'Replay needs a pair of classes.')
+
+  const classOf = actualOf(model, target, model.data.trainingRows)
+  const rows = model.data.trainingRows.filter((_, at) => pair.includes(classOf[at]))
+  const labels = Int32Array.from(actualOf(model, target, rows), (label) => pair.indexOf(label))
+  const problem: Problem = {
+    matrix: encodeRows(model.preparation, table, rows),
+    goal: { task: 'classify', labels, classWeights: pair.map((label) => outcome.weights[label]) },
+    ...{
+      kernel: svm.kernel,
+      cost: settings.cost,
+      solver: 'dual',
+      tolerance: settings.tolerance,
+      timeLimitSeconds: null
+    }
+  }
+  const { steps, finished } = replay(problem, MOST_STEPS)
+
+  const opening = await chooseOpening(subject, work)
+  const request = pictureRequestSchema.parse({
+    view: 'features',
+    x: opening.x,
+    y: opening.y,
+    slice: { through: opening.through }
+  })
+  const { picture, frame } = featuresView(await withRows(subject, [...rows], work), request)
+  const places = new Map(Array.from(picture.points.rows, (row, at) => [row, at]))
+  const placed = (along: Float64Array): Float64Array =>
+    Float64Array.from(rows, (row) => along[places.get(row) ?? -1])
+  const grid = gridFor(frame, GRID_FINENESS)
+
+  // One machine for each moved row, whose score is that row's kernel value.
+  const moved = [...new Set(steps.flatMap((step) => step.rows))]
+  const vectors = takeMatrixRows(problem.matrix, moved)
+  const machines = moved.map((_, at) => ({
+    ...svm.machines[machine],
+    vectors: Int32Array.of(at),
+    coefficients: Float64Array.of(1),
+    bias: 0,
+    weights: svm.kernel.kind === 'linear' ? matrixRow(vectors, at) : null
+  }))
+  const axes = [opening.x, ...(opening.y === null ? [] : [opening.y])].map((name) =>
+    featureNamed(subject, name)
+  )
+  const plane = slicePlane(
+    { table, model: { ...model, svm: { ...svm, vectors, machines } } },
+    sliceRecord(subject, request.slice),
+    axes
+  )
+  const nodes = nodesOf(grid)
+  const pulls = moved.map(() => new Float32Array(nodes.x.length))
+  await scorePlane(plane, nodes, work, (scores, first) =>
+    scores.forEach((score, at) => (pulls[at % moved.length][first + Math.floor(at / moved.length)] = score))
+  )
+
+  const others = model.preparation.features.length - axes.length
+  return {
+    ...{ steps, finished, grid, x: picture.x, y: picture.y },
+    caption:
+      others > 0
+        ? `A slice: the other ${counted(others, 'feature is', 'features are')} held still, so a row may appear on the other side of the boundary from its own score.`
+        : '',
+    classes: pair.map((label) => outcome.classes[label]),
+    points: { rows, x: placed(picture.points.x), y: placed(picture.points.y), groups: labels },
+    pulls: new Map(moved.map((point, at) => [point, pulls[at]]))
+  }
+}

@@ -1,0 +1,99 @@
+<script setup lang="ts">
+import { computed, ref, watchEffect } from 'vue'
+import type { ReplayView } from '#core/view/replay-view'
+import { formatCount, formatNumber } from '#contract/wording'
+import PlaneChart from '../../charts/regions/PlaneChart.vue'
+import { frameAfter } from './replay-frame'
+import SubproblemChart from './SubproblemChart.vue'
+
+const props = defineProps<{ replay: ReplayView }>()
+
+/** The first steps move the boundary most, so playing starts slowly and speeds up. */
+const PACE = { first: 900, fastest: 60, quickening: 0.9 }
+
+const taken = ref(1)
+const playing = ref(false)
+const count = computed(() => props.replay.steps.length)
+const step = computed(() => props.replay.steps[taken.value - 1])
+const frame = computed(() => frameAfter(props.replay, taken.value))
+const pair = computed(() => step.value.rows.map((point) => props.replay.points.rows[point]))
+const names = computed(() => pair.value.map((row) => formatCount(row + 1)))
+
+const ending = computed(() => {
+  if (taken.value < count.value) return ''
+  return props.replay.finished
+    ? 'No pair violates the KKT conditions by more than the tolerance: SMO is done.'
+    : 'The replay ends here; the fit itself went on.'
+})
+
+watchEffect((onCleanup) => {
+  if (!playing.value) return
+  if (taken.value === count.value) return void (playing.value = false)
+  const timer = setTimeout(
+    () => taken.value++,
+    Math.max(PACE.fastest, PACE.first * PACE.quickening ** taken.value)
+  )
+  onCleanup(() => clearTimeout(timer))
+})
+
+function togglePlaying(): void {
+  if (taken.value === count.value) taken.value = 1
+  playing.value = !playing.value
+}
+
+function move(by: number): void {
+  playing.value = false
+  taken.value = Math.max(1, Math.min(count.value, taken.value + by))
+}
+</script>
+
+<template>
+  <div class="stack grow">
+    <div class="row">
+      <button class="button primary play" @click="togglePlaying">{{ playing ? 'Pause' : 'Play' }}</button>
+      <button class="button" @click="move(-1)">Back</button>
+      <button class="button" @click="move(1)">Step</button>
+      <input v-model.number="taken" class="grow" type="range" min="1" :max="count" aria-label="SMO step" />
+      <span class="figures">Step {{ formatCount(taken) }} of {{ formatCount(count) }}</span>
+    </div>
+    <div class="charts grow">
+      <PlaneChart
+        :title="`The boundary after step ${formatCount(taken)}`"
+        :caption="replay.caption"
+        :x="replay.x"
+        :y="replay.y"
+        :classes="replay.classes"
+        :grid="{ ...replay.grid, scores: frame.scores }"
+        :points="{ ...replay.points, ringed: frame.ringed }"
+        :marked="{ rows: pair, label: 'this step’s pair' }"
+      />
+      <SubproblemChart :step="step" :names="names" />
+    </div>
+    <p class="account figures" role="status" :aria-live="playing ? 'off' : 'polite'">
+      <template v-for="(name, side) in names" :key="side">
+        Row {{ name }}: λ {{ formatNumber(step.before[side]) }} → {{ formatNumber(step.after[side]) }}.
+      </template>
+      Dual {{ formatNumber(step.dualObjective, 6) }}, primal
+      {{ step.primalObjective === null ? 'not yet feasible' : formatNumber(step.primalObjective, 6) }},
+      largest KKT violation {{ formatNumber(Math.max(0, step.violation), 2) }}.
+      <strong>{{ ending }}</strong>
+    </p>
+  </div>
+</template>
+
+<style scoped>
+.play {
+  width: 68px;
+}
+.charts {
+  display: grid;
+  grid-template: minmax(0, 1fr) / minmax(0, 3fr) minmax(0, 2fr);
+  gap: 24px;
+}
+.account {
+  min-height: 2lh;
+}
+strong {
+  font-weight: 600;
+}
+</style>
