@@ -98,7 +98,10 @@ export async function withFitSession(
       warn(notes)
       if (flags.out !== undefined) {
         const name = describeModel({ ...model, kernel: model.svm.kernel })
-        await writeSafely(flags.out, encodeModelFile({ name, notes: '', scores, model }), { inputs: [file] })
+        const source = { fileName: basename(file), options, subset: false }
+        await writeSafely(flags.out, encodeModelFile({ name, notes: '', source, scores, model }), {
+          inputs: [file]
+        })
       }
       if (!flags.json)
         return print(printable(modelText(model, [...(more?.lines ?? []), ...scoreLines(scores)])))

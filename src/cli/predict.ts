@@ -1,10 +1,12 @@
 import { once } from 'node:events'
 import { type Command, Option } from 'commander'
 import { MarginError } from '#core/errors'
+import { describeContext } from '#core/evaluate/describe-scores'
+import { formatMetric, headlineMetric, metrics } from '#core/evaluate/metrics'
 import { isFinished } from '#core/model/model'
 import type { ColumnMapping } from '#core/predict/match-columns'
 import { describeNoteCount } from '#core/predict/notes'
-import type { ScoringSummary } from '#core/predict/summary'
+import { type ScoringSummary, type TargetScores, TRAINING_DATA_WARNING } from '#core/predict/summary'
 import { type TableFormat, tableFormats } from '#core/table/table-format'
 import { counted, formatCount } from '#core/wording'
 import { readModelFile } from '#files/model-file/read-model-file'
@@ -79,8 +81,15 @@ async function toStandardOutput(pieces: AsyncIterable<string | Uint8Array>): Pro
   for await (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, 'drain')
 }
 
-function tellSummary({ warnings, notes, shifts }: ScoringSummary): void {
+function describeTarget({ scores, knownRows }: TargetScores): string {
+  const name = headlineMetric(scores.task)
+  const rows = `${scores.rows < knownRows ? 'first ' : ''}${counted(scores.rows, 'row')}`
+  return `${metrics[name].label} on the ${rows} with a known target: ${formatMetric(name, scores[name])} (${describeContext(scores)}).`
+}
+
+function tellSummary({ warnings, notes, shifts, target, isTrainingData }: ScoringSummary): void {
   warn(warnings)
+  if (target) tell(describeTarget(target) + (isTrainingData ? ` ${TRAINING_DATA_WARNING}` : ''))
   for (const count of notes) tell(`Note: ${describeNoteCount(count)}.`)
   for (const { column, description } of shifts.slice(0, MOST_SHIFTS_TOLD))
     tell(`Warning: “${column}” has shifted: ${description}.`)
@@ -108,7 +117,7 @@ async function predict(modelPath: string, file: string, flags: PredictFlags): Pr
     tell('Warning: this model’s fit is unfinished, so its predictions may differ from the optimum’s.')
 
   const scoring = new Scoring(model, input)
-  const rows = outputRows(scoring, scoring.batches(work), format)
+  const rows = outputRows(scoring, scoring.batches(work), format === 'csv')
   await (out === undefined
     ? toStandardOutput(encodeRowsAs(format, rows))
     : writeRows(out, format, rows, { inputs: [file, modelPath] }))

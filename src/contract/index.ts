@@ -6,7 +6,9 @@ import { exploreContract } from './explore'
 import { featuresContract } from './features'
 import { fitContract } from './fit'
 import { importContract } from './import'
+import { exportContract } from './export'
 import { libraryContract } from './library'
+import { predictContract } from './predict'
 import { modelsContract } from './models'
 import { scoresContract } from './scores'
 import { solverContract } from './solver'
@@ -22,7 +24,9 @@ export const contract = {
   ...featuresContract,
   ...fitContract,
   ...importContract,
+  ...exportContract,
   ...libraryContract,
+  ...predictContract,
   ...modelsContract,
   ...scoresContract,
   ...solverContract,

@@ -1,6 +1,29 @@
+import type { ModelFacts } from '../model/facts'
+import { counted } from '../wording'
+
 export const modelFormats = ['model', 'onnx', 'sql', 'html', 'pdf'] as const
 /** The forms in which a model leaves Margin. */
 export type ModelFormat = (typeof modelFormats)[number]
+
+export const modelFormatNames: Record<ModelFormat, string> = {
+  model: 'Model file',
+  onnx: 'ONNX',
+  sql: 'SQL query',
+  html: 'Report as a web page',
+  pdf: 'Report as PDF'
+}
+
+/** What an export gives away of the training data. */
+export function disclosureOf(
+  format: ModelFormat,
+  { kernel, supportVectors }: Pick<ModelFacts, 'kernel' | 'supportVectors'>
+): string {
+  if (format === 'html' || format === 'pdf')
+    return 'It names the columns, levels and classes, and any chart of rows shows their values.'
+  if (format !== 'model' && kernel.kind === 'linear')
+    return 'It holds weights, medians and the names of levels, but no row of the training data.'
+  return `It holds ${counted(supportVectors, 'support vector')}, and support vectors are rows of the training data. Share it only with those who may see them.`
+}
 
 export const sqlDialects = ['sqlite', 'postgresql', 'spark'] as const
 export type SqlDialect = (typeof sqlDialects)[number]

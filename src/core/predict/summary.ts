@@ -1,6 +1,14 @@
+import type { Scores } from '../evaluate/scores'
 import type { ReadWarning } from '../table/read-options'
 import type { Shift } from './drift'
 import type { NoteCount } from './notes'
+
+/** How the predictions compare with the input's own target column. */
+export interface TargetScores {
+  scores: Scores
+  /** All the rows that have a target. Of a long input, `scores` covers only the first. */
+  knownRows: number
+}
 
 /** What is known of a whole input once it has been scored. */
 export interface ScoringSummary {
@@ -9,8 +17,11 @@ export interface ScoringSummary {
   notedRows: number
   notes: NoteCount[]
   shifts: Shift[]
-  /** These are the rows that the model was fitted on, so scores on them flatter it. */
+  target: TargetScores | null
+  /** The model was fitted on these very rows, so scores on them flatter it. */
   isTrainingData: boolean
   /** About how the file was read. */
   warnings: ReadWarning[]
 }
+
+export const TRAINING_DATA_WARNING = 'The model learnt from these rows, so its scores on them flatter it.'

@@ -113,7 +113,7 @@ function numberParser(
     if (usual === undefined || usual !== given.decimalMark)
       warnings.push({
         code: 'ambiguous-number',
-        message: `In ${quoted(name)}, ${quoted(example)} was read as ${parseNumber(example, mark)}, ${usual ? 'as the rest of this file suggests' : 'as in the training data'}.`,
+        message: `In ${quoted(name)}, ${quoted(example)} was read as ${parseNumber(example, mark)}, ${usual || !given.decimalMark ? 'as the rest of this file suggests' : 'as in the training data'}.`,
         remedies: [columnRemedy(`Read it as ${parseNumber(example, other)}`, { name, decimalMark: other })]
       })
     return mark

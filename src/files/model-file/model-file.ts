@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { MarginError } from '#core/errors'
 import { type ModelScores, modelScoresSchema } from '#core/evaluate/scores'
 import type { Model } from '#core/model/model'
+import { readOptionsSchema } from '#core/table/read-options'
 import { inconsistencyIn } from './consistency'
 import { modelSchema } from './schema'
 
@@ -12,9 +13,11 @@ export const MODEL_FILE_VERSION = 1
 const MOST_VECTOR_BYTES = 350_000_000
 
 const envelope = z.looseObject({ format: z.literal(FORMAT), version: z.number().int().positive() })
+const sourceSchema = z.object({ fileName: z.string(), options: readOptionsSchema, subset: z.boolean() })
 const documentSchema = z.object({
   name: z.string(),
   notes: z.string(),
+  source: sourceSchema.optional(),
   scores: modelScoresSchema.optional(),
   model: modelSchema
 })
@@ -22,7 +25,9 @@ const documentSchema = z.object({
 export interface ModelDocument {
   name: string
   notes: string
-  /** The library keeps a model's scores beside its file, and adds them on export. */
+  /** The file that it was fitted on, and how that was read. With `subset`, it had only some of the rows. */
+  source?: z.infer<typeof sourceSchema>
+  /** The library keeps a model's source and scores beside its file, and adds them on export. */
   scores?: ModelScores
   model: Model
 }

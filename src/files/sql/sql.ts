@@ -2,7 +2,7 @@ import { MarginError } from '#core/errors'
 import { describeModel } from '#core/model/describe'
 import { LOG_ODDS_LIMIT } from '#core/model/interpret'
 import type { DecisionRule, Model, Sigmoid } from '#core/model/model'
-import { addedColumns, addedNames } from '#core/predict/added-columns'
+import { nameGiver, predictionNames } from '#core/predict/added-columns'
 import { type Contest, contestsByClass } from '#core/predict/machine-layout'
 import { type SqlDialect, sqlDialectNames, sqlKernelLimits } from '#core/predict/model-formats'
 import { formatCount } from '#core/wording'
@@ -120,8 +120,10 @@ export function modelAsSql(model: Model, { dialect, table }: SqlOptions): string
   const sql = dialects[dialect]
   const { layers, scores } = machineScores(sql, model)
   const decided = decision(sql, model, scores)
-  const names = addedNames(
-    addedColumns(model, [model.outcome.name, ...model.preparation.features.map(({ name }) => name)])
+  const { outcome, preparation, calibration } = model
+  const free = nameGiver([outcome.name, ...preparation.features.map(({ name }) => name)])
+  const names = predictionNames(outcome.task === 'classify' ? outcome.classes : [], calibration !== null).map(
+    free
   )
   const outputs = decided.outputs.map((expression, index): Named => [
     sql.identifier(names[index]),

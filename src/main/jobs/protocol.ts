@@ -35,5 +35,6 @@ export type FromWorker =
 /** The names under which a process caches things, and by which the pool finds a process that has them. */
 export const cacheKey = {
   table: (versionId: number): string => `table:${versionId}`,
-  model: (modelId: number): string => `model:${modelId}`
+  model: (modelId: number): string => `model:${modelId}`,
+  result: (resultKey: string): string => `result:${resultKey}`
 }

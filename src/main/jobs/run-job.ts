@@ -29,11 +29,12 @@ export async function runJob(
   return fromReply(reply)
 }
 
-/** By convention a job names its data as `versionId` and its model as `modelId`. */
+/** By convention a job names its data as `versionId`, its model as `modelId`, and a cached result as `resultKey`. */
 function wantedBy(input: unknown): string[] {
-  const { versionId, modelId } = Object(input) as Record<string, unknown>
+  const { versionId, modelId, resultKey } = Object(input) as Record<string, unknown>
   return [
     ...(typeof versionId === 'number' ? [cacheKey.table(versionId)] : []),
-    ...(typeof modelId === 'number' ? [cacheKey.model(modelId)] : [])
+    ...(typeof modelId === 'number' ? [cacheKey.model(modelId)] : []),
+    ...(typeof resultKey === 'string' ? [cacheKey.result(resultKey)] : [])
   ]
 }

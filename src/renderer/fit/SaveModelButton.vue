@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, onScopeDispose, ref } from 'vue'
 import { onAppEvent } from '../bridge/client'
+import ExportModelMenu from '../export/ExportModelMenu.vue'
 import { useLibrary } from '../state/library'
 import { toast } from '../state/toasts'
 import { useFit } from './use-fit'
@@ -29,6 +30,7 @@ onScopeDispose(
 <template>
   <template v-if="library.tab === 'fit'">
     <span v-if="fit.model?.saved" class="small muted truncate">Saved as “{{ fit.model.name }}”</span>
+    <ExportModelMenu v-if="fit.model" :model="fit.model" />
     <button class="button primary" :disabled="!savable" @click="save">Save model</button>
   </template>
 </template>

@@ -1,6 +1,9 @@
 <script setup lang="ts">
 import { onMounted } from 'vue'
 import { call, onAppEvent } from '../bridge/client'
+import ExportModelDialog from '../export/ExportModelDialog.vue'
+import { browseForModel, exporting, unlessModel } from '../export/model-actions'
+import ImportedModelPage from '../export/ImportedModelPage.vue'
 import ImportDialog from '../import/ImportDialog.vue'
 import { useLibrary } from '../state/library'
 import { toast, undo } from '../state/toasts'
@@ -14,11 +17,12 @@ import WelcomePage from './WelcomePage.vue'
 const library = useLibrary()
 
 onAppEvent((event) => {
-  if (event.type === 'open-file') library.offer(event.file)
+  if (event.type === 'open-file') void unlessModel(event.file, library.offer)
   else if (event.type === 'library-changed') void library.refresh()
   else if (event.type === 'notice') toast(event.message)
   else if (event.type === 'show-tab') library.tab = event.tab
   else if (event.type === 'command' && event.command === 'import') void library.browse()
+  else if (event.type === 'command' && event.command === 'import-model') void browseForModel()
   else if (event.type === 'command' && event.command === 'undo-delete') void undo()
 })
 
@@ -33,6 +37,11 @@ onMounted(async () => {
     <DatasetList />
     <main>
       <DatasetWorkspace v-if="library.current" :key="library.current.id" :dataset="library.current" />
+      <ImportedModelPage
+        v-else-if="library.currentModel"
+        :key="`model ${library.currentModel.id}`"
+        :model="library.currentModel"
+      />
       <WelcomePage v-else />
     </main>
     <StatusLine v-if="library.current" :key="library.current.id" :dataset="library.current" />
@@ -43,6 +52,7 @@ onMounted(async () => {
     :file="library.arriving[0]"
     @close="library.arriving = library.arriving.slice(1)"
   />
+  <ExportModelDialog v-if="exporting" v-bind="exporting" @close="exporting = null" />
   <DropTarget />
   <ToastList />
 </template>

@@ -4,6 +4,7 @@ import CompareTab from '../compare/CompareTab.vue'
 import DataTab from '../data/DataTab.vue'
 import ExploreTab from '../explore/ExploreTab.vue'
 import FitTab from '../fit/FitTab.vue'
+import PredictTab from '../predict/PredictTab.vue'
 
 /** In the order of the work. Each view fills the space under the tabs. */
 export const datasetTabs: { value: Tab; label: string; view: Component }[] = [
@@ -11,4 +12,6 @@ export const datasetTabs: { value: Tab; label: string; view: Component }[] = [
   { value: 'explore', label: 'Explore', view: ExploreTab },
   { value: 'fit', label: 'Fit', view: FitTab },
   { value: 'compare', label: 'Compare', view: CompareTab }
+  { value: 'fit', label: 'Fit', view: FitTab },
+  { value: 'predict', label: 'Predict', view: PredictTab }
 ]

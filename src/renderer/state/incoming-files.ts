@@ -1,5 +1,6 @@
 import { onActivated, onDeactivated, onMounted, onScopeDispose } from 'vue'
 import type { ChosenFile } from '#contract/app'
+import { unlessModel } from '../export/model-actions'
 import { useLibrary } from './library'
 
 let claimant: ((file: ChosenFile) => void) | null = null
@@ -15,6 +16,5 @@ export function claimIncomingFiles(receive: (file: ChosenFile) => void): void {
 }
 
 export function receiveFile(file: ChosenFile): void {
-  if (claimant) claimant(file)
-  else useLibrary().offer(file)
+  void unlessModel(file, claimant ?? useLibrary().offer)
 }

@@ -2,6 +2,7 @@ import { defineStore } from 'pinia'
 import { computed, ref, shallowRef } from 'vue'
 import { type ChosenFile, type Tab, tabs } from '#contract/app'
 import type { DatasetSummary } from '#contract/library'
+import type { ModelSummary } from '#contract/models'
 import { call } from '../bridge/client'
 import { recall, remember } from './remembered'
 import { toast } from './toasts'
@@ -13,37 +14,54 @@ export const useLibrary = defineStore('library', () => {
   /** Counts the library's changes. A query that reads it runs again after each. */
   const revision = ref(0)
   const chosenId = ref<number | null>(null)
+  /** The models that came without their data, and the one on show in place of a dataset. */
+  const importedModels = shallowRef<ModelSummary[]>([])
+  const chosenModelId = ref<number | null>(null)
   const tab = ref<Tab>('data')
   /** Files that await their import preview, the one on show first. */
   const arriving = shallowRef<ChosenFile[]>([])
 
-  const current = computed(
-    () => datasets.value.find(({ id }) => id === chosenId.value) ?? datasets.value.at(-1) ?? null
+  const currentModel = computed(
+    () => importedModels.value.find(({ id }) => id === chosenModelId.value) ?? null
+  )
+  const current = computed(() =>
+    currentModel.value
+      ? null
+      : (datasets.value.find(({ id }) => id === chosenId.value) ?? datasets.value.at(-1) ?? null)
   )
 
   async function refresh(): Promise<void> {
-    datasets.value = await call('library.datasets', null)
+    ;[datasets.value, importedModels.value] = await Promise.all([
+      call('library.datasets', null),
+      call('model.list', { datasetId: null })
+    ])
     revision.value++
   }
 
   async function load(): Promise<void> {
     const [place] = await Promise.all([
-      recall('place') as Promise<{ id?: number; tab?: Tab } | null>,
+      recall('place') as Promise<{ id?: number; modelId?: number; tab?: Tab } | null>,
       refresh()
     ])
     chosenId.value = place?.id ?? null
+    chosenModelId.value = place?.modelId ?? null
     tab.value = tabs.find((name) => name === place?.tab) ?? 'data'
     loaded.value = true
     remember(
       'place',
-      computed(() => ({ id: chosenId.value, tab: tab.value }))
+      computed(() => ({ id: chosenId.value, modelId: chosenModelId.value, tab: tab.value }))
     )
+  }
+
+  function choose(id: number): void {
+    chosenId.value = id
+    chosenModelId.value = null
   }
 
   /** Shows a dataset, such as one that has just been made. */
   async function open(id: number, at: Tab = 'data'): Promise<void> {
     await refresh()
-    chosenId.value = id
+    choose(id)
     tab.value = at
   }
 
@@ -68,7 +86,10 @@ export const useLibrary = defineStore('library', () => {
     datasets,
     loaded,
     revision,
-    chosenId,
+    importedModels,
+    chosenModelId,
+    currentModel,
+    choose,
     tab,
     arriving,
     current,

@@ -1,11 +1,10 @@
 import type { Predictions } from '#core/model/predictions'
-import { addedColumns, addedNames } from '#core/predict/added-columns'
+import { nameGiver, predictionNames } from '#core/predict/added-columns'
 import type { Batch } from '#core/table/collect'
 import { isGapAmongValues } from '#core/table/gaps'
 import type { ValueParser } from '#core/table/given-type'
 import { NumberCell, scanNumber } from '#core/table/parse-number'
 import type { Cell } from '#core/table/table'
-import type { TableFormat } from '#core/table/table-format'
 import type { ScoredBatch, Scoring } from './scoring'
 
 /** More would be rounding noise. */
@@ -15,8 +14,22 @@ const SPREADSHEET_DIGITS = 15
 
 const rounded = (value: number): number => Number(value.toPrecision(DIGITS))
 
-export function outputHeader({ model, input: { records } }: Scoring): string[] {
-  return [...(records.header ?? records.names), ...addedNames(addedColumns(model, records.names))]
+/** What the output needs of a batch. */
+export type OutputBatch = Pick<ScoredBatch, 'rows' | 'lines' | 'positions' | 'predictions'> & {
+  notes: { texts: string[] }
+}
+
+/** The names of the cells that `predictionCells` gives. */
+export function predictionHeader(predictions: Predictions): string[] {
+  return predictions.task === 'regress'
+    ? predictionNames([], false)
+    : predictionNames(predictions.classes, predictions.probabilities !== null)
+}
+
+export function addedHeader({ input, unseen }: Scoring, predictions: Predictions): string[] {
+  return [...predictionHeader(predictions), 'note', ...(unseen ? ['split', 'row'] : [])].map(
+    nameGiver(input.records.names)
+  )
 }
 
 /** A row's prediction, score and probabilities. Classes that were numbers in training are numbers again. */
@@ -76,18 +89,32 @@ async function withNumbers(batch: Batch, parsers: Map<number, ValueParser>): Pro
   return rows
 }
 
-/** The header, then the input's rows with the added columns. The header waits for the first rows to succeed. */
+/**
+ * The header, then the input's rows with the added columns. The header waits for the first rows to
+ * succeed. `asTyped` keeps every cell's text; otherwise plain numbers take the format's own notation.
+ */
 export async function* outputRows(
   scoring: Scoring,
-  batches: AsyncIterable<ScoredBatch>,
-  format: TableFormat
+  batches: AsyncIterable<OutputBatch>,
+  asTyped: boolean
 ): AsyncGenerator<Cell[][]> {
+  const { input, unseen } = scoring
   let parsers: Map<number, ValueParser> | undefined
+  let started = false
   for await (const batch of batches) {
-    const cells =
-      format === 'csv' ? batch.rows : await withNumbers(batch, (parsers ??= numberParsers(scoring, batch)))
-    const predicted = predictionCells(batch.predictions)
-    const rows = cells.map((row: Cell[], index) => row.concat(predicted(index), batch.notes.texts[index]))
-    yield batch.first === 0 ? [outputHeader(scoring), ...rows] : rows
+    const { positions, predictions, notes } = batch
+    const cells: Cell[][] = asTyped
+      ? batch.rows
+      : await withNumbers(batch, (parsers ??= numberParsers(scoring, batch)))
+    const predicted = predictionCells(predictions)
+    const rows = cells.map((row, index) => row.concat(predicted(index), notes.texts[index]))
+    if (unseen)
+      positions.forEach((position, index) =>
+        rows[index].push(unseen.splits[position], unseen.rows[position] + 1)
+      )
+    yield started
+      ? rows
+      : [[...(input.records.header ?? input.records.names), ...addedHeader(scoring, predictions)], ...rows]
+    started = true
   }
 }

@@ -4,8 +4,10 @@ import { exploreJobs } from './explore'
 import { featuresJobs } from './features'
 import { fitJobs } from './fit'
 import { importJobs } from './import'
+import { exportJobs } from './export'
 import { libraryJobs } from './library'
 import { scoresJobs } from './scores'
+import { predictJobs } from './predict'
 import { solverJobs } from './solver'
 import { tuningJobs } from './tuning'
 import { viewJobs } from './views'
@@ -18,8 +20,10 @@ export const jobs = {
   ...featuresJobs,
   ...fitJobs,
   ...importJobs,
+  ...exportJobs,
   ...libraryJobs,
   ...scoresJobs,
+  ...predictJobs,
   ...solverJobs,
   ...tuningJobs,
   ...viewJobs

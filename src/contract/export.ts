@@ -1,0 +1,27 @@
+import { z } from 'zod'
+import { modelFormats, sqlDialects } from '#core/predict/model-formats'
+import { fileHandle } from './app'
+import { id, takes } from './endpoint'
+import type { ModelSummary } from './models'
+
+export {
+  disclosureOf,
+  modelFormatNames,
+  modelFormats,
+  sqlDialectNames,
+  sqlDialects,
+  stemOf
+} from '#core/predict/model-formats'
+
+const sql = z.object({ dialect: z.enum(sqlDialects), table: z.string().max(1000) })
+
+export const exportContract = {
+  /** Asks where to save, and gives the file's name. Null when the user closes the dialog. */
+  'export.model': takes(z.object({ modelId: id, format: z.enum(modelFormats), sql })).returns<
+    string | null
+  >(),
+  'export.sql': takes(z.object({ modelId: id, sql })).returns<string>(),
+  'export.command': takes(z.object({ modelId: id })).returns<{ line: string; caveats: string[] }>(),
+  /** Adds a model file to the library, as a model with no dataset. */
+  'model.import': takes(z.object({ file: fileHandle })).returns<ModelSummary>()
+}

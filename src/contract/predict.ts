@@ -1,0 +1,103 @@
+import { z } from 'zod'
+import { scoreSources } from '#core/evaluate/scores'
+import { type ListedColumn, predictionViewSchema } from '#core/predict/listing'
+import { columnMappingSchema } from '#core/predict/match-columns'
+import type { ScoringSummary } from '#core/predict/summary'
+import type { FeatureValue } from '#core/prepare/preparation'
+import { decimalMarks, readOptionsSchema } from '#core/table/read-options'
+import type { Cell } from '#core/table/table'
+import { tableFormats } from '#core/table/table-format'
+import { fileHandle } from './app'
+import { id, takes } from './endpoint'
+
+export { describeNoteCount, noteKindNames } from '#core/predict/notes'
+export { TRAINING_DATA_WARNING } from '#core/predict/summary'
+export { tableFormatNames, tableFormats } from '#core/table/table-format'
+
+const count = z.number().int().nonnegative()
+
+const rowsToScore = z.discriminatedUnion('from', [
+  z.object({ from: z.literal('file'), file: fileHandle, options: readOptionsSchema }),
+  z.object({ from: z.literal('dataset'), versionId: id }),
+  /** The model's own rows, as predicted by fits that had not seen them. */
+  z.object({ from: z.enum(scoreSources) })
+])
+
+/** A process keeps the result under `resultKey`. One that lacks it scores the rows again. */
+const scored = z.object({
+  resultKey: z.string().max(100),
+  scoring: z.object({ modelId: id, rows: rowsToScore, mapping: columnMappingSchema })
+})
+const listed = scored.extend({ view: predictionViewSchema })
+
+export type RowsToScore = z.infer<typeof rowsToScore>
+export type Scored = z.infer<typeof scored>
+export type Listed = z.infer<typeof listed>
+
+/** One of the model's columns, and the input's that it reads. */
+export interface Pairing {
+  name: string
+  isTarget: boolean
+  column: string | null
+  /** It needs a column and has none. */
+  missing: boolean
+  likely: string | null
+}
+
+export interface PredictionResult extends ScoringSummary {
+  columns: ListedColumn[]
+  /** How many of the rows the table can list. */
+  heldRows: number
+  /** The listed rows by their predicted class. Empty for regression. */
+  predicted: { name: string; rows: number }[]
+}
+
+export interface PredictionPreview {
+  inputColumns: string[]
+  pairings: Pairing[]
+  /** Null while a column is missing. */
+  result: PredictionResult | null
+}
+
+export interface PredictedRow {
+  /** The prediction, and any score and probabilities. */
+  answers: (ListedColumn & { cell: Cell })[]
+  note: string
+  record: FeatureValue[]
+}
+
+export interface FormField {
+  name: string
+  /** The median, or the commonest level. */
+  typical: string
+  /** Null for a number or a date. */
+  levels: string[] | null
+  /** The range in training. */
+  hint: string
+}
+
+export const predictContract = {
+  'predict.score': takes(scored).returns<PredictionPreview>(),
+  /** How many rows the view lists. */
+  'predict.count': takes(listed).returns<number>(),
+  'predict.page': takes(
+    listed.extend({ offset: count, count, firstColumn: count, columnCount: count })
+  ).returns<{ row: number; cells: Cell[] }[]>(),
+  'predict.row': takes(scored.extend({ row: count })).returns<PredictedRow>(),
+  /** The listed rows, as text for a spreadsheet. */
+  'predict.copy': takes(listed.extend({ decimalMark: z.enum(decimalMarks) })).returns<string>(),
+  /** Asks where to save, and gives the file's name, or null. Without a view it writes every row. */
+  'predict.export': takes(
+    scored.extend({
+      view: predictionViewSchema.nullable(),
+      format: z.enum(tableFormats),
+      name: z.string(),
+      rowCount: count
+    })
+  ).returns<string | null>(),
+  'predict.form': takes(z.object({ modelId: id })).returns<FormField[]>(),
+  /** One cell for each of the form's fields. */
+  'predict.typed': takes(
+    z.object({ modelId: id, cells: z.array(z.string().max(10_000)) })
+  ).returns<PredictedRow>()
+}

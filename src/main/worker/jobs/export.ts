@@ -1,0 +1,65 @@
+import type { CheckedInput } from '#contract/index'
+import type { StoredFacts } from '#contract/models'
+import { describeModel } from '#core/model/describe'
+import { modelFacts } from '#core/model/facts'
+import { decodeModelFile, encodeModelFile, type ModelDocument } from '#files/model-file/model-file'
+import { readModelFile } from '#files/model-file/read-model-file'
+import { modelAsOnnx } from '#files/onnx/onnx'
+import { modelAsSql } from '#files/sql/sql'
+import { writeSafely } from '#files/write-safely'
+import { trainCommand } from '#tasks/export/command'
+import { summaryOf } from '../../store/model-summary'
+import type { JobContext } from '../context'
+import type { Jobs } from '../job-types'
+import { storedScores } from '../stored-scores'
+
+/** Under its present name, and with the reading of its data. */
+async function documentOf(context: JobContext, modelId: number): Promise<ModelDocument> {
+  const { models, datasets } = context.library
+  const { name, notes, versionId } = models.get(modelId)
+  if (versionId === null) return { ...decodeModelFile(models.file(modelId), name), name, notes }
+  const { reading, subsetBlob } = datasets.version(versionId)
+  const source = { fileName: reading.fileName, options: reading.options, subset: subsetBlob !== null }
+  return { name, notes, source, model: await context.model(modelId) }
+}
+
+async function contentOf(
+  context: JobContext,
+  { modelId, format, sql }: CheckedInput<'export.model'>
+): Promise<string | Uint8Array> {
+  if (format === 'onnx') return modelAsOnnx(await context.model(modelId))
+  if (format === 'sql') return modelAsSql(await context.model(modelId), sql)
+  const document = { ...(await documentOf(context, modelId)), scores: await storedScores(context, modelId) }
+  return encodeModelFile(document)
+}
+
+export const exportJobs = {
+  'internal.writeModel': async (
+    request: CheckedInput<'export.model'> & { path: string },
+    context: JobContext
+  ) => {
+    const content = await contentOf(context, request)
+    await context.work.checkpoint()
+    await writeSafely(request.path, content)
+  },
+
+  'export.sql': async ({ modelId, sql }, context) => modelAsSql(await context.model(modelId), sql),
+
+  'export.command': async ({ modelId }, context) => {
+    const { warmStarted } = context.library.models.get(modelId).summary as StoredFacts
+    return trainCommand(await documentOf(context, modelId), warmStarted)
+  },
+
+  'model.import': async ({ file }, context) => {
+    const document = await readModelFile((await context.file(file)).path)
+    const summary: StoredFacts = { ...modelFacts(document.model), warmStarted: false }
+    const name = document.name.trim().slice(0, 255) || describeModel(summary)
+    const notes = document.notes.slice(0, 10_000)
+    return summaryOf(
+      await context.storeModel(
+        { versionId: null, name, notes, saved: true, summary },
+        encodeModelFile(document)
+      )
+    )
+  }
+} satisfies Jobs

@@ -1,0 +1,109 @@
+<script setup lang="ts">
+// Says what an export is for and what it gives away, and then writes it.
+import { computed, reactive } from 'vue'
+import type { ModelFormat, SqlDialect } from '#core/predict/model-formats'
+import { disclosureOf, modelFormatNames, sqlDialectNames, sqlDialects, stemOf } from '#contract/export'
+import type { ModelSummary } from '#contract/models'
+import { useQuery, useRequest } from '../bridge/use-request'
+import { toast } from '../state/toasts'
+import LabelledField from '../ui/LabelledField.vue'
+import ModalDialog from '../ui/ModalDialog.vue'
+import NoticeBox from '../ui/NoticeBox.vue'
+import ProgressLine from '../ui/ProgressLine.vue'
+import SelectBox from '../ui/SelectBox.vue'
+
+const props = defineProps<{ model: ModelSummary; format: ModelFormat }>()
+const emit = defineEmits<{ close: [] }>()
+
+const SHOWN_CHARACTERS = 4000
+const REPORT =
+  'The data, preparation, settings, scores, charts and certificate, for a reader who has no Margin.'
+const purposes: Record<ModelFormat, string> = {
+  model: 'For another Margin library, or for margin predict in a script. It works without its dataset.',
+  onnx: 'For scoring in another program, with any ONNX runtime. It takes your columns as they are: the preparation is inside.',
+  sql: 'One SELECT that scores a table where it lives. The table needs the features’ columns, under the same names.',
+  html: `${REPORT} One file, which needs no network.`,
+  pdf: REPORT
+}
+const dialects = sqlDialects.map((value) => ({ value, label: sqlDialectNames[value] }))
+
+const sql = reactive<{ dialect: SqlDialect; table: string }>({
+  dialect: 'sqlite',
+  table: stemOf(props.model.dataName)
+})
+const query = useQuery('export.sql', () =>
+  props.format === 'sql' ? { modelId: props.model.id, sql } : undefined
+)
+const writing = useRequest('export.model', {
+  onResult(name) {
+    if (name === null) return
+    toast(`Exported “${name}”.`)
+    emit('close')
+  }
+})
+const failure = computed(() => query.failure ?? writing.failure)
+const ready = computed(() => !query.busy && !query.failure && !writing.busy)
+
+async function copyQuery(): Promise<void> {
+  await navigator.clipboard.writeText(query.value ?? '')
+  toast('Copied the query.')
+  emit('close')
+}
+</script>
+
+<template>
+  <ModalDialog
+    :title="`${modelFormatNames[format]}: ${model.name}`"
+    :size="format === 'sql' ? 'medium' : 'small'"
+    @close="$emit('close')"
+  >
+    <p>{{ purposes[format] }}</p>
+    <template v-if="format === 'sql'">
+      <div class="row">
+        <LabelledField label="Database"
+          ><SelectBox v-model="sql.dialect" :choices="dialects"
+        /></LabelledField>
+        <LabelledField class="grow" label="Table, or schema.table"
+          ><input v-model="sql.table" class="input" maxlength="1000"
+        /></LabelledField>
+      </div>
+      <pre v-if="!query.failure" class="small" tabindex="0" role="group" aria-label="The start of the query"
+        >{{ query.value?.slice(0, SHOWN_CHARACTERS)
+        }}{{ (query.value?.length ?? 0) > SHOWN_CHARACTERS ? '…' : '' }}</pre>
+    </template>
+    <NoticeBox tone="info" :message="disclosureOf(format, model)" />
+    <NoticeBox
+      v-if="model.status.verdict === 'unfinished'"
+      message="This fit is unfinished, so its predictions may differ from the optimum’s."
+    />
+    <NoticeBox v-if="failure" tone="error" :message="failure.message" />
+    <template #actions>
+      <ProgressLine
+        v-if="writing.slow && writing.progress"
+        :progress="writing.progress"
+        @cancel="writing.cancel()"
+      />
+      <button v-else class="button" @click="$emit('close')">Cancel</button>
+      <button v-if="format === 'sql'" class="button" :disabled="!ready" @click="copyQuery">Copy</button>
+      <button
+        class="button primary"
+        autofocus
+        :disabled="!ready"
+        @click="writing.run({ modelId: model.id, format, sql })"
+      >
+        Export…
+      </button>
+    </template>
+  </ModalDialog>
+</template>
+
+<style scoped>
+pre {
+  flex: 0 1 260px;
+  margin: 0;
+  padding: 8px 10px;
+  overflow: auto;
+  border-radius: var(--radius);
+  background: var(--sunken);
+}
+</style>

@@ -1,0 +1,36 @@
+<script setup lang="ts">
+// A model that came without its data can do one thing: predict.
+import type { ModelSummary } from '#contract/models'
+import { counted, describeModel } from '#contract/wording'
+import PredictView from '../predict/PredictView.vue'
+
+defineProps<{ model: ModelSummary }>()
+</script>
+
+<template>
+  <div class="page grow">
+    <header class="row">
+      <h2 class="truncate">{{ model.name }}</h2>
+      <span class="muted small truncate">
+        {{ model.name === describeModel(model) ? '' : `${describeModel(model)} · ` }}fitted on
+        {{ counted(model.trainingRows, 'row') }} of {{ model.dataName }}
+      </span>
+    </header>
+    <PredictView :model="model" />
+  </div>
+</template>
+
+<style scoped>
+.page {
+  display: flex;
+  flex-direction: column;
+}
+header {
+  flex: none;
+  gap: 12px;
+  height: 47px;
+  padding: 0 16px;
+  border-bottom: 1px solid var(--line);
+  background: var(--surface);
+}
+</style>

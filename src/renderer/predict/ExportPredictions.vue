@@ -1,0 +1,76 @@
+<script setup lang="ts">
+// Exports every row or, from the same menu, only what the table lists.
+import { computed, ref } from 'vue'
+import type { Remedy } from '#core/errors'
+import type { TableFormat } from '#core/table/table-format'
+import { type Listed, tableFormatNames, tableFormats } from '#contract/predict'
+import { counted } from '#contract/wording'
+import { call } from '../bridge/client'
+import { useRequest } from '../bridge/use-request'
+import { toast } from '../state/toasts'
+import MenuButton, { type MenuItem } from '../ui/MenuButton.vue'
+import NoticeBox from '../ui/NoticeBox.vue'
+import ProgressLine from '../ui/ProgressLine.vue'
+
+const props = defineProps<{ listed: Listed; name: string; rowCount: number; listedRows: number }>()
+
+const writing = useRequest('predict.export', {
+  onResult: (name, { rowCount }) => name && toast(`Exported ${counted(rowCount, 'row')} to “${name}”.`)
+})
+const asListed = ref(false)
+const narrowed = computed(() => {
+  const { sort, search, label, only } = props.listed.view
+  return sort !== null || search.trim() !== '' || label !== null || only !== null
+})
+
+function write(format: TableFormat, onlyListed: boolean): void {
+  const { listed, name, rowCount, listedRows } = props
+  asListed.value = onlyListed
+  void writing.run({
+    ...listed,
+    name,
+    format,
+    ...(onlyListed ? { rowCount: listedRows } : { view: null, rowCount })
+  })
+}
+
+async function copy(): Promise<void> {
+  const decimalMark = (0.5).toLocaleString().includes(',') ? ',' : '.'
+  await navigator.clipboard.writeText(await call('predict.copy', { ...props.listed, decimalMark }))
+  toast(`Copied ${counted(props.listedRows, 'row')}.`)
+}
+
+const itemsFor = (onlyListed: boolean): MenuItem[] =>
+  tableFormats.map((format) => ({
+    label: `${tableFormatNames[format]}…`,
+    run: () => write(format, onlyListed)
+  }))
+const remedies = computed(() => (writing.failure?.remedies ?? []) as Remedy<{ format: TableFormat }>[])
+</script>
+
+<template>
+  <div class="row wrap">
+    <ProgressLine
+      v-if="writing.slow && writing.progress"
+      :progress="writing.progress"
+      @cancel="writing.cancel()"
+    />
+    <p v-else class="small muted" role="status"><slot /></p>
+    <div class="row push">
+      <button class="button" :disabled="listedRows === 0" @click="copy">Copy</button>
+      <MenuButton v-if="narrowed" :disabled="writing.busy || listedRows === 0" :items="itemsFor(true)"
+        >Export as listed <span aria-hidden="true">▾</span></MenuButton
+      >
+      <MenuButton class="primary" :disabled="writing.busy" :items="itemsFor(false)"
+        >Export {{ narrowed ? 'all' : 'predictions' }} <span aria-hidden="true">▾</span></MenuButton
+      >
+    </div>
+  </div>
+  <NoticeBox
+    v-if="writing.failure"
+    tone="error"
+    :message="writing.failure.message"
+    :remedies="remedies"
+    @remedy="write($event.format, asListed)"
+  />
+</template>

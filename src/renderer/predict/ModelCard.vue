@@ -1,0 +1,66 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import { describeContext, formatMetric, headlineMetric, metricInWords, scoreTitle } from '#contract/scores'
+import { counted, formatNumber } from '#contract/wording'
+import { useQuery } from '../bridge/use-request'
+import ExportModelMenu from '../export/ExportModelMenu.vue'
+import VerdictBadge from '../fit/VerdictBadge.vue'
+
+const props = defineProps<{ model: ModelSummary }>()
+
+/** Cross-validation may take long, so a model with data is only asked for its holdout. */
+const source = computed(() =>
+  props.model.versionId === null && props.model.settings.holdout === 0 ? 'crossValidation' : 'holdout'
+)
+const scores = useQuery('scores.source', () => ({ modelId: props.model.id, source: source.value }))
+const score = computed(() => {
+  if (!scores.value || scores.busy || scores.failure) return null
+  const name = headlineMetric(scores.value.task)
+  return {
+    text: `${scoreTitle(source.value, scores.value, metricInWords(name))}: ${formatMetric(name, scores.value[name])}`,
+    context: describeContext(scores.value)
+  }
+})
+
+const rule = computed(() => {
+  const { outcome, threshold, hasProbabilities } = props.model
+  if (outcome.task === 'regress' || outcome.classes.length > 2) return null
+  return `“${outcome.classes[1]}” ${hasProbabilities ? 'from a probability of' : 'above a score of'} ${formatNumber(threshold)}`
+})
+</script>
+
+<template>
+  <div class="stack model">
+    <h3>Model</h3>
+    <slot />
+    <div class="small muted">
+      <p>Predicts “{{ model.outcome.name }}” from {{ counted(model.features.length, 'feature') }}</p>
+      <p v-if="rule">{{ rule }}</p>
+      <template v-if="score">
+        <p>{{ score.text }}</p>
+        <p>{{ score.context }}</p>
+      </template>
+      <p v-if="model.notes" class="notes" :title="model.notes">{{ model.notes }}</p>
+    </div>
+    <div class="row">
+      <VerdictBadge class="small" :verdict="model.status.verdict" />
+      <span class="push" />
+      <ExportModelMenu :model="model" />
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.model {
+  gap: 6px;
+  overflow-wrap: anywhere;
+}
+.notes {
+  display: -webkit-box;
+  overflow: hidden;
+  -webkit-box-orient: vertical;
+  -webkit-line-clamp: 3;
+  font-style: italic;
+}
+</style>

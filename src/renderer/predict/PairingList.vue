@@ -1,0 +1,63 @@
+<script setup lang="ts">
+// For each of the model's columns, a choice among the input's.
+import { computed, ref } from 'vue'
+import type { ColumnMapping } from '#core/predict/match-columns'
+import type { Pairing } from '#contract/predict'
+import { formatCount } from '#contract/wording'
+import { type Choice, namedChoices } from '../ui/choice'
+import SelectBox from '../ui/SelectBox.vue'
+
+const props = defineProps<{ pairings: Pairing[]; columns: string[] }>()
+const emit = defineEmits<{ pair: [pairs: ColumnMapping] }>()
+
+/** A thousand lists of a thousand names would stall the window. */
+const MOST_SHOWN = 30
+
+const search = ref('')
+const found = computed(() =>
+  props.pairings.filter(({ name }) => name.toLowerCase().includes(search.value.trim().toLowerCase()))
+)
+
+function choicesFor({ missing, isTarget }: Pairing): Choice<string | null | false>[] {
+  return [
+    ...(missing ? [{ value: false as const, label: 'Choose a column…', disabled: true }] : []),
+    ...namedChoices(props.columns),
+    { value: null, label: isTarget ? '(none)' : '(none: a gap in every row)' }
+  ]
+}
+</script>
+
+<template>
+  <input
+    v-if="pairings.length > MOST_SHOWN"
+    v-model="search"
+    class="input"
+    type="search"
+    aria-label="Find one of the model’s columns"
+    placeholder="Find a column"
+  />
+  <label v-for="pairing in found.slice(0, MOST_SHOWN)" :key="pairing.name" class="pairing small">
+    <span class="truncate" :title="pairing.name"
+      >{{ pairing.name }}{{ pairing.isTarget ? ' (target)' : '' }}</span
+    >
+    <SelectBox
+      :model-value="pairing.missing ? false : pairing.column"
+      :choices="choicesFor(pairing)"
+      @update:model-value="
+        emit('pair', [{ name: pairing.name, column: typeof $event === 'string' ? $event : null }])
+      "
+    />
+  </label>
+  <p v-if="found.length > MOST_SHOWN" class="small muted">
+    and {{ formatCount(found.length - MOST_SHOWN) }} more
+  </p>
+</template>
+
+<style scoped>
+.pairing {
+  display: grid;
+  grid-template-columns: minmax(0, 1fr) minmax(0, 1.1fr);
+  gap: 8px;
+  align-items: center;
+}
+</style>

@@ -1,0 +1,134 @@
+<script setup lang="ts">
+// What one model says about some rows. The slot takes the control that chooses the model.
+import { computed, ref, shallowRef } from 'vue'
+import type { ReadOptions } from '#core/table/read-options'
+import type { Remedy } from '#core/errors'
+import type { ModelSummary } from '#contract/models'
+import type { Scored } from '#contract/predict'
+import { useQuery } from '../bridge/use-request'
+import { claimIncomingFiles } from '../state/incoming-files'
+import EmptyState from '../ui/EmptyState.vue'
+import NoticeBox from '../ui/NoticeBox.vue'
+import RequestFrame from '../ui/RequestFrame.vue'
+import ColumnPairings from './ColumnPairings.vue'
+import FileReading from './FileReading.vue'
+import MissingColumns from './MissingColumns.vue'
+import ModelCard from './ModelCard.vue'
+import PasteDialog from './PasteDialog.vue'
+import PredictionResults from './PredictionResults.vue'
+import RowsPicker from './RowsPicker.vue'
+import TypedRow from './TypedRow.vue'
+import { useRowsToScore } from './use-rows-to-score'
+
+const props = defineProps<{ model: ModelSummary }>()
+
+const choice = useRowsToScore(() => props.model)
+const pasting = ref(false)
+claimIncomingFiles(choice.receive)
+
+const wanted = computed(
+  () => choice.rows && JSON.stringify({ modelId: props.model.id, rows: choice.rows, mapping: choice.mapping })
+)
+const request = computed((): Scored | undefined =>
+  wanted.value ? { resultKey: crypto.randomUUID(), scoring: JSON.parse(wanted.value) } : undefined
+)
+
+/** What the result on show was made from. It stays while the next is on its way. */
+const shown = shallowRef<{ scored: Scored; model: ModelSummary; name: string } | null>(null)
+const preview = useQuery('predict.score', () => request.value, {
+  onResult: (_, scored) => (shown.value = { scored, model: props.model, name: choice.name })
+})
+const remedies = computed(
+  () => (choice.origin === 'file' ? (preview.failure?.remedies ?? []) : []) as Remedy<Partial<ReadOptions>>[]
+)
+</script>
+
+<template>
+  <div class="predict grow">
+    <section class="choices stack" aria-label="What to predict">
+      <ModelCard :model="model"><slot /></ModelCard>
+      <RowsPicker
+        v-model:origin="choice.origin"
+        v-model:dataset-id="choice.datasetId"
+        :choice="choice"
+        @paste="pasting = true"
+      />
+      <div v-if="choice.origin === 'file' || choice.origin === 'dataset'">
+        <FileReading
+          v-if="choice.origin === 'file' && choice.file"
+          :file="choice.file"
+          :options="choice.reading.options"
+          @change="choice.reading.change"
+        />
+        <ColumnPairings
+          v-if="preview.value?.result && !preview.failure"
+          :preview="preview.value"
+          @pair="choice.pair"
+        />
+      </div>
+    </section>
+    <div class="results">
+      <TypedRow v-if="choice.origin === 'typed'" :model="model" />
+      <NoticeBox
+        v-else-if="preview.failure"
+        tone="error"
+        :message="preview.failure.message"
+        :remedies="remedies"
+        @remedy="choice.reading.change"
+      >
+        <button class="button small" @click="preview.retry()">Try again</button>
+      </NoticeBox>
+      <RequestFrame v-else-if="request" :request="preview">
+        <PredictionResults
+          v-if="shown && preview.value?.result"
+          :key="shown.scored.resultKey"
+          v-bind="shown"
+          :result="preview.value.result"
+          @reread="choice.reading.change"
+        />
+        <MissingColumns
+          v-else-if="shown && preview.value"
+          :name="shown.name"
+          :preview="preview.value"
+          @pair="choice.pair"
+        />
+      </RequestFrame>
+      <EmptyState
+        v-else-if="choice.origin === 'dataset'"
+        class="card grow"
+        title="Choose a dataset"
+        detail="Any dataset in the library that has the model’s columns can be scored."
+      />
+      <EmptyState
+        v-else
+        class="card grow"
+        title="Drop a file to score"
+        :detail="`Every row gets a prediction of “${model.outcome.name}”. The columns can be in any order, and others pass through as they are.`"
+      >
+        <button class="button primary" @click="choice.browse()">Choose a file…</button>
+        <button class="button" @click="pasting = true">Paste rows…</button>
+      </EmptyState>
+    </div>
+    <PasteDialog v-if="pasting" :model="model" @pasted="choice.receive" @close="pasting = false" />
+  </div>
+</template>
+
+<style scoped>
+.predict {
+  display: grid;
+  grid-template: minmax(0, 1fr) / clamp(250px, 20vw, 300px) minmax(0, 1fr);
+}
+.choices {
+  position: relative;
+  gap: 18px;
+  padding: 14px 16px;
+  overflow-y: auto;
+  border-right: 1px solid var(--line);
+  background: var(--surface);
+}
+.results {
+  display: flex;
+  flex-direction: column;
+  padding: 12px 14px;
+}
+</style>

@@ -1,0 +1,168 @@
+<script setup lang="ts">
+import { computed, reactive, ref, shallowRef } from 'vue'
+import type { ListedColumn, PredictionView } from '#core/predict/listing'
+import type { ReadOptions } from '#core/table/read-options'
+import type { ModelSummary } from '#contract/models'
+import { type Listed, noteKindNames, type PredictionResult, type Scored } from '#contract/predict'
+import { counted, formatCount } from '#contract/wording'
+import { call } from '../bridge/client'
+import { useQuery } from '../bridge/use-request'
+import ClassMark from '../charts/ClassMark.vue'
+import { classStyles } from '../charts/class-style'
+import type { Choice } from '../ui/choice'
+import RequestFrame from '../ui/RequestFrame.vue'
+import SelectBox from '../ui/SelectBox.vue'
+import type { RowLoader, TableColumn } from '../ui/virtual-table'
+import VirtualTable from '../ui/VirtualTable.vue'
+import { formatAnswer } from './answers'
+import ExportPredictions from './ExportPredictions.vue'
+import PredictionSummary from './PredictionSummary.vue'
+import RowDetail from './RowDetail.vue'
+
+const props = defineProps<{ scored: Scored; model: ModelSummary; name: string; result: PredictionResult }>()
+defineEmits<{ reread: [change: Partial<ReadOptions>] }>()
+
+const view = reactive<PredictionView>({ sort: null, search: '', label: null, only: null })
+const opened = ref<number | null>(null)
+
+/** The view whose rows have been counted. Pages are asked for only then, when the process that has them is free. */
+const listed = shallowRef<Listed>({ ...props.scored, view: { ...view } })
+const count = useQuery('predict.count', () => ({ ...props.scored, view: { ...view } }), {
+  onResult: (_, input) => (listed.value = input)
+})
+const listedRows = computed(() => count.value ?? props.result.heldRows)
+
+let turn: Promise<unknown> = Promise.resolve()
+const load = computed((): RowLoader => {
+  const request = listed.value
+  // One page at a time: a second process would have to score all the rows again.
+  return (window) => {
+    const page = turn.then(() => call('predict.page', { ...request, ...window }))
+    turn = page.catch(() => null)
+    return page
+  }
+})
+
+function widthOf({ role }: ListedColumn): number | undefined {
+  return role === 'note' ? (props.result.notedRows > 0 ? 260 : 70) : role === 'prediction' ? 130 : undefined
+}
+const columns = computed(() =>
+  props.result.columns.map((column): TableColumn => ({
+    ...column,
+    sortable: true,
+    width: widthOf(column),
+    format: (cell) => formatAnswer(column, cell)
+  }))
+)
+
+const looks = computed(() => {
+  const names = props.result.predicted.map(({ name }) => name)
+  return new Map(classStyles(names).map((look, label) => [names[label], look]))
+})
+const labels = computed((): Choice<number | null>[] => [
+  { value: null, label: 'Any prediction' },
+  ...props.result.predicted.map(({ name, rows }, value) => ({
+    value,
+    label: `${name} (${formatCount(rows)})`
+  }))
+])
+const kinds = computed((): Choice<PredictionView['only']>[] => {
+  const { target, notes } = props.result
+  return [
+    { value: null, label: 'All rows' },
+    ...(target?.scores.task === 'classify' ? [{ value: 'wrong' as const, label: 'Wrongly predicted' }] : []),
+    ...(notes.length > 0
+      ? ([
+          { value: 'noted', label: 'With a note' },
+          { value: 'clean', label: 'Without a note' }
+        ] as const)
+      : []),
+    ...notes.map(({ kind }) => ({ value: kind, label: `With ${noteKindNames[kind]}` }))
+  ]
+})
+
+const status = computed(() => {
+  const { heldRows, rowCount } = props.result
+  const all =
+    heldRows < rowCount
+      ? `the first ${counted(heldRows, 'row')}; an export has them all`
+      : counted(rowCount, 'row')
+  return listedRows.value < heldRows ? `${formatCount(listedRows.value)} of ${all}` : `Listing ${all}`
+})
+</script>
+
+<template>
+  <div class="stack grow">
+    <PredictionSummary
+      v-show="opened === null"
+      :result="result"
+      :from="scored.scoring.rows.from"
+      @reread="$emit('reread', $event)"
+      @show="Object.assign(view, { only: $event, label: null, search: '' })"
+    />
+    <section class="card stack grow listing" aria-label="Predictions">
+      <div class="row">
+        <input
+          v-model="view.search"
+          class="input grow search"
+          type="search"
+          maxlength="1000"
+          aria-label="Search the rows"
+          placeholder="Search"
+        />
+        <SelectBox
+          v-if="result.predicted.length > 0"
+          v-model="view.label"
+          label="Predicted class"
+          :choices="labels"
+        />
+        <SelectBox v-if="kinds.length > 1" v-model="view.only" label="Which rows" :choices="kinds" />
+      </div>
+      <RequestFrame :request="count">
+        <VirtualTable
+          v-model:sort="view.sort"
+          class="grow"
+          label="Predictions"
+          empty="No row matches."
+          :columns="columns"
+          :row-count="listedRows"
+          :load="load"
+          :is-selected="(row) => row === opened"
+          @pick="opened = opened === $event ? null : $event"
+        >
+          <template #cell="{ column, text }">
+            <ClassMark v-if="column === 0 && looks.has(text)" class="mark" :look="looks.get(text)!" />{{
+              text
+            }}
+          </template>
+        </VirtualTable>
+      </RequestFrame>
+      <ExportPredictions :listed="listed" :name="name" :row-count="result.rowCount" :listed-rows="listedRows">
+        {{ status }}{{ opened === null && listedRows > 0 ? ' · choose one to see why' : '' }}
+      </ExportPredictions>
+    </section>
+    <RowDetail
+      v-if="opened !== null"
+      class="detail"
+      :scored="scored"
+      :model="model"
+      :row="opened"
+      @close="opened = null"
+    />
+  </div>
+</template>
+
+<style scoped>
+.listing {
+  gap: 8px;
+}
+.search {
+  max-width: 260px;
+}
+.mark {
+  margin-right: 6px;
+}
+.detail {
+  flex: 0 0 46%;
+}
+</style>

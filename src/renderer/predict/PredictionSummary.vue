@@ -1,0 +1,121 @@
+<script setup lang="ts">
+// What to know before trusting the table: the scores if the truth is there, the notes, and the shifted columns.
+import { computed, ref } from 'vue'
+import type { NoteKind } from '#core/predict/notes'
+import type { ReadOptions } from '#core/table/read-options'
+import {
+  describeNoteCount,
+  type PredictionResult,
+  type RowsToScore,
+  TRAINING_DATA_WARNING
+} from '#contract/predict'
+import { describeContext, formatMetric, metricInWords, metrics, scoreTitle } from '#contract/scores'
+import { counted, formatCount, formatPercent } from '#contract/wording'
+import NoticeBox from '../ui/NoticeBox.vue'
+import StatTile from '../ui/StatTile.vue'
+
+const props = defineProps<{ result: PredictionResult; from: RowsToScore['from'] }>()
+defineEmits<{ reread: [change: Partial<ReadOptions>]; show: [kind: NoteKind] }>()
+
+const FEW_SHIFTS = 3
+const allShifts = ref(false)
+
+const mix = computed(() => {
+  const { predicted, heldRows, rowCount, notedRows } = props.result
+  if (predicted.length !== 2 || heldRows < rowCount)
+    return `${notedRows > 0 ? formatCount(notedRows) : 'none'} with a note`
+  return `${formatPercent(predicted[1].rows / rowCount)} predicted ${predicted[1].name}`
+})
+
+const tiles = computed(() => {
+  const { from, result } = props
+  if (!result.target) return []
+  const { scores } = result.target
+  const names =
+    scores.task === 'classify' ? (['accuracy', 'balancedAccuracy'] as const) : (['rmse', 'r2'] as const)
+  return names
+    .filter((name) => scores[name] !== undefined)
+    .map((name) => ({
+      label:
+        from === 'file' || from === 'dataset'
+          ? metrics[name].label
+          : scoreTitle(from, scores, metricInWords(name)),
+      value: formatMetric(name, scores[name]),
+      context: describeContext(scores, name)
+    }))
+})
+
+const basis = computed(() => {
+  const { target, rowCount } = props.result
+  if (!target || target.scores.rows === rowCount) return null
+  return `The scores rest on the ${target.scores.rows < target.knownRows ? 'first ' : ''}${counted(target.scores.rows, 'row')} whose target is known.`
+})
+</script>
+
+<template>
+  <section class="card stack summary" aria-label="Summary" tabindex="0">
+    <div class="row wrap tiles">
+      <StatTile label="Rows scored" :value="formatCount(result.rowCount)" :context="mix" />
+      <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" />
+    </div>
+    <NoticeBox
+      v-if="result.isTrainingData && result.target"
+      class="small"
+      :message="`${TRAINING_DATA_WARNING} Choose the held-out or out-of-fold rows for fair ones.`"
+    />
+    <NoticeBox
+      v-for="{ message, remedies } in result.warnings"
+      :key="message"
+      class="small"
+      :message="message"
+      :remedies="remedies"
+      @remedy="$emit('reread', $event)"
+    />
+    <ul class="small">
+      <li v-if="basis" class="muted">{{ basis }}</li>
+      <li v-if="result.notes.length + result.shifts.length === 0" class="muted">
+        No row has a note, and no column is seen to have shifted since training.
+      </li>
+      <li v-for="count in result.notes" :key="count.kind">
+        {{ describeNoteCount(count) }}.
+        <button
+          class="link"
+          :aria-label="`Show ${describeNoteCount(count)}`"
+          @click="$emit('show', count.kind)"
+        >
+          Show
+        </button>
+      </li>
+      <li
+        v-for="{ column, description } in result.shifts.slice(0, allShifts ? undefined : FEW_SHIFTS)"
+        :key="`shift ${column}`"
+      >
+        <span class="warn">“{{ column }}” has shifted:</span> {{ description }}.
+      </li>
+      <li v-if="result.shifts.length > FEW_SHIFTS && !allShifts">
+        <button class="link" @click="allShifts = true">
+          {{ counted(result.shifts.length - FEW_SHIFTS, 'more shifted column') }}
+        </button>
+      </li>
+    </ul>
+  </section>
+</template>
+
+<style scoped>
+.summary {
+  flex: none;
+  gap: 6px;
+  max-height: 40%;
+  overflow-y: auto;
+}
+.tiles {
+  gap: 4px 32px;
+  align-items: start;
+}
+ul {
+  margin: 0;
+  padding: 0;
+  list-style: none;
+  overflow-wrap: anywhere;
+}
+</style>

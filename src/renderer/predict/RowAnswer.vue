@@ -1,0 +1,49 @@
+<script setup lang="ts">
+// One row's prediction, with its note and its explanation.
+import { computed } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import type { PredictedRow } from '#contract/predict'
+import NoticeBox from '../ui/NoticeBox.vue'
+import StatTile from '../ui/StatTile.vue'
+import { formatAnswer } from './answers'
+
+const props = defineProps<{ model: ModelSummary; row: PredictedRow }>()
+
+const MOST_PROBABILITIES = 3
+
+const tiles = computed(() => {
+  const { answers } = props.row
+  const likeliest = answers
+    .filter(({ role }) => role === 'probability')
+    .sort((a, b) => Number(b.cell) - Number(a.cell))
+  const labels: Partial<Record<string, string>> = {
+    prediction: `Predicted ${props.model.outcome.name}`,
+    actual: 'Actual',
+    score: 'Score'
+  }
+  return [
+    ...answers.filter(({ role }) => role !== 'probability'),
+    ...likeliest.slice(0, MOST_PROBABILITIES)
+  ].map((answer) => ({
+    label: labels[answer.role] ?? answer.label.replace('probability_', 'Probability of '),
+    value: formatAnswer(answer, answer.cell)
+  }))
+})
+</script>
+
+<template>
+  <div class="stack">
+    <div class="row wrap tiles" aria-live="polite">
+      <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" />
+    </div>
+    <NoticeBox v-if="row.note" class="small" :message="row.note" />
+    <slot />
+  </div>
+</template>
+
+<style scoped>
+.tiles {
+  gap: 4px 32px;
+  overflow-wrap: anywhere;
+}
+</style>

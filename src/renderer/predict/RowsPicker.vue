@@ -1,0 +1,81 @@
+<script setup lang="ts">
+import { computed, useId } from 'vue'
+import { useLibrary } from '../state/library'
+import SelectBox from '../ui/SelectBox.vue'
+import type { Origin, RowsChoice } from './use-rows-to-score'
+
+defineProps<{ choice: RowsChoice }>()
+defineEmits<{ paste: [] }>()
+const origin = defineModel<Origin>('origin', { required: true })
+const datasetId = defineModel<number | null>('datasetId', { required: true })
+
+const origins: { value: Origin; label: string; meaning?: string }[] = [
+  { value: 'file', label: 'A file, or pasted rows' },
+  { value: 'dataset', label: 'A dataset in the library' },
+  { value: 'typed', label: 'One row, typed in' },
+  {
+    value: 'holdout',
+    label: 'The held-out rows',
+    meaning: 'The rows that were kept out of the fit, to score it.'
+  },
+  {
+    value: 'crossValidation',
+    label: 'The training rows, out of fold',
+    meaning: 'Each is predicted by the cross-validation fit that did not see it.'
+  }
+]
+
+const library = useLibrary()
+const group = useId()
+const datasets = computed(() => [
+  { value: null, label: 'Choose…', disabled: true },
+  ...library.datasets.map(({ id, name }) => ({ value: id, label: name }))
+])
+</script>
+
+<template>
+  <div class="stack origins" role="group" :aria-labelledby="group">
+    <h3 :id="group">Rows to score</h3>
+    <template v-for="{ value, label, meaning } in origins" :key="value">
+      <label
+        class="check"
+        :class="{ muted: choice.unavailable[value] }"
+        :title="choice.unavailable[value] || undefined"
+      >
+        <input
+          v-model="origin"
+          type="radio"
+          :name="group"
+          :value="value"
+          :disabled="!!choice.unavailable[value]"
+        />{{ label }}
+      </label>
+      <template v-if="origin === value">
+        <div v-if="value === 'file' && choice.file" class="detail small">
+          <p class="truncate" :title="choice.file.name">{{ choice.file.name }}</p>
+          <div class="row">
+            <button class="link" @click="choice.browse()">Another file…</button>
+            <button class="link" @click="$emit('paste')">Paste rows…</button>
+          </div>
+        </div>
+        <SelectBox
+          v-else-if="value === 'dataset'"
+          v-model="datasetId"
+          class="detail"
+          label="Dataset to score"
+          :choices="datasets"
+        />
+        <p v-else-if="meaning" class="detail small muted">{{ meaning }}</p>
+      </template>
+    </template>
+  </div>
+</template>
+
+<style scoped>
+.origins {
+  gap: 7px;
+}
+.detail {
+  margin-left: 20px;
+}
+</style>

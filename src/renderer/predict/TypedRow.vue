@@ -1,0 +1,105 @@
+<script setup lang="ts">
+// A form with one field for each feature, scored as it is typed.
+import { computed, reactive, ref, shallowRef, useId } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import { formatCount } from '#contract/wording'
+import { useQuery } from '../bridge/use-request'
+import RequestFrame from '../ui/RequestFrame.vue'
+import RowAnswer from './RowAnswer.vue'
+
+const props = defineProps<{ model: ModelSummary }>()
+
+const MOST_FIELDS = 60
+const MOST_SUGGESTIONS = 200
+
+/** By the feature's name, so that what was typed stays for another model. */
+const typed = reactive(new Map<string, string>())
+const search = ref('')
+const listId = useId()
+
+const formModel = shallowRef(props.model)
+const form = useQuery('predict.form', () => ({ modelId: props.model.id }), {
+  onResult: () => (formModel.value = props.model)
+})
+const answerModel = shallowRef(props.model)
+const answer = useQuery(
+  'predict.typed',
+  () =>
+    form.value
+      ? {
+          modelId: formModel.value.id,
+          cells: form.value.map(({ name, typical }) => typed.get(name) ?? typical)
+        }
+      : undefined,
+  { onResult: () => (answerModel.value = formModel.value) }
+)
+const found = computed(() =>
+  (form.value ?? []).filter(({ name }) => name.toLowerCase().includes(search.value.trim().toLowerCase()))
+)
+</script>
+
+<template>
+  <RequestFrame :request="form">
+    <div class="typed grow">
+      <section class="card stack" aria-label="The row">
+        <div class="row">
+          <h3>The row</h3>
+          <button class="link small push" :disabled="typed.size === 0" @click="typed.clear()">Reset</button>
+        </div>
+        <p class="small muted">Each field starts at a typical value. An empty one is a gap.</p>
+        <input
+          v-if="model.features.length > MOST_FIELDS"
+          v-model="search"
+          class="input"
+          type="search"
+          aria-label="Find a feature"
+          placeholder="Find a feature"
+        />
+        <label
+          v-for="({ name, typical, levels, hint }, index) in found.slice(0, MOST_FIELDS)"
+          :key="name"
+          class="field small"
+        >
+          <span class="truncate" :title="name">{{ name }}</span>
+          <input
+            class="input figures"
+            maxlength="10000"
+            :aria-label="name"
+            :title="hint && `In training: ${hint}`"
+            :placeholder="hint"
+            :list="levels ? `${listId}-${index}` : undefined"
+            :value="typed.get(name) ?? typical"
+            @input="typed.set(name, ($event.target as HTMLInputElement).value)"
+          />
+          <datalist v-if="levels" :id="`${listId}-${index}`">
+            <option v-for="level in levels.slice(0, MOST_SUGGESTIONS)" :key="level" :value="level" />
+          </datalist>
+        </label>
+        <p v-if="found.length > MOST_FIELDS" class="small muted">
+          and {{ formatCount(found.length - MOST_FIELDS) }} more
+        </p>
+      </section>
+      <section class="card stack" aria-label="Its prediction">
+        <RequestFrame :request="answer"
+          ><RowAnswer v-if="answer.value" :model="answerModel" :row="answer.value"
+        /></RequestFrame>
+      </section>
+    </div>
+  </RequestFrame>
+</template>
+
+<style scoped>
+.typed {
+  display: grid;
+  grid-template: minmax(0, 1fr) / clamp(220px, 30%, 320px) minmax(0, 1fr);
+  gap: 10px;
+}
+section {
+  gap: 6px;
+  overflow-y: auto;
+}
+.field {
+  display: grid;
+  gap: 1px;
+}
+</style>

@@ -1,0 +1,88 @@
+import { computed, reactive, ref, shallowRef, type UnwrapNestedRefs, watch } from 'vue'
+import type { ColumnMapping } from '#core/predict/match-columns'
+import type { ChosenFile } from '#contract/app'
+import type { ModelSummary } from '#contract/models'
+import type { RowsToScore } from '#contract/predict'
+import { call } from '../bridge/client'
+import { useReadChoices } from '../import/use-read-choices'
+import { useLibrary } from '../state/library'
+
+export type Origin = RowsToScore['from'] | 'typed'
+
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- its type is inferred from it
+function rowsState(model: () => ModelSummary) {
+  const library = useLibrary()
+  const origin = ref<Origin>('file')
+  const file = shallowRef<ChosenFile | null>(null)
+  const datasetId = ref<number | null>(null)
+  const reading = useReadChoices()
+  const chosenPairs = shallowRef<ColumnMapping>([])
+
+  const dataset = computed(() => library.datasets.find(({ id }) => id === datasetId.value) ?? null)
+  const unavailable = computed((): Partial<Record<Origin, string | false>> => {
+    const { versionId, settings } = model()
+    const noData = versionId === null && 'This model came without its data.'
+    return {
+      dataset: library.datasets.length === 0 && 'The library has no datasets.',
+      holdout: noData || (settings.holdout === 0 && 'This model held out no rows.'),
+      crossValidation: noData || (settings.folds === 0 && 'This model was not cross-validated.')
+    }
+  })
+
+  const rows = computed((): RowsToScore | null => {
+    if (origin.value === 'typed') return null
+    if (origin.value === 'file')
+      return file.value && { from: 'file', file: file.value.handle, options: reading.options.value }
+    if (origin.value === 'dataset')
+      return dataset.value && { from: 'dataset', versionId: dataset.value.versionId }
+    return { from: origin.value }
+  })
+  const name = computed(
+    () =>
+      (origin.value === 'file'
+        ? file.value?.name
+        : origin.value === 'dataset'
+          ? dataset.value?.name
+          : model().dataName) ?? ''
+  )
+
+  /** Pairings outlive a change of model, as far as it has the same columns. */
+  const mapping = computed(() => {
+    const { outcome, features } = model()
+    return chosenPairs.value.filter(
+      (pair) => pair.name === outcome.name || features.some(({ name }) => name === pair.name)
+    )
+  })
+
+  function pair(pairs: ColumnMapping): void {
+    chosenPairs.value = [
+      ...chosenPairs.value.filter((old) => !pairs.some(({ name }) => name === old.name)),
+      ...pairs
+    ]
+  }
+
+  function receive(chosen: ChosenFile): void {
+    reading.reset()
+    file.value = chosen
+    origin.value = 'file'
+  }
+
+  async function browse(): Promise<void> {
+    const chosen = await call('app.chooseFile', { kind: 'table' })
+    if (chosen) receive(chosen)
+  }
+
+  watch(rows, (now, before) => JSON.stringify(now) !== JSON.stringify(before) && (chosenPairs.value = []), {
+    flush: 'sync'
+  })
+  watch(unavailable, (reasons) => reasons[origin.value] && (origin.value = 'file'), { flush: 'sync' })
+
+  return { origin, file, datasetId, reading, unavailable, rows, name, mapping, pair, receive, browse }
+}
+
+export type RowsChoice = UnwrapNestedRefs<ReturnType<typeof rowsState>>
+
+/** Which rows the user wants scored, how to read them, and which of their columns are the model's. */
+export function useRowsToScore(model: () => ModelSummary): RowsChoice {
+  return reactive(rowsState(model))
+}

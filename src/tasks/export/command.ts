@@ -1,0 +1,64 @@
+import { isFinished } from '#core/model/model'
+import { defaultSettings, type FitSettings } from '#core/model/settings'
+import { stemOf } from '#core/predict/model-formats'
+import type { ReadOptions } from '#core/table/read-options'
+import type { ModelDocument } from '#files/model-file/model-file'
+import { readFlagsFor } from '../read-flags'
+import { flagsFor } from '../settings-flags'
+import { shellWord } from '../shell-words'
+
+export interface TrainCommand {
+  line: string
+  /** What to know before the line can be expected to give this model. */
+  caveats: string[]
+}
+
+/** These say what the model is, and so are spelt out even at their defaults. */
+const ALWAYS_SAID = ['kernel', 'cost']
+
+function settingsToSay(settings: FitSettings): Partial<FitSettings> {
+  const usual: Record<string, unknown> = defaultSettings
+  return Object.fromEntries(
+    Object.entries(settings).filter(
+      ([key, value]) => ALWAYS_SAID.includes(key) || JSON.stringify(value) !== JSON.stringify(usual[key])
+    )
+  )
+}
+
+/** Some of a file's rows must first be exported, and that plain CSV needs only to be told its columns' types. */
+function optionsForExported({ model }: ModelDocument): ReadOptions {
+  const columns = model.preparation.features.map(({ name, type }) => ({ name, type }))
+  return { columns: columns.filter(({ type }) => type !== 'number') }
+}
+
+/** The arguments of the `margin train` that fits this model again. */
+export function trainArguments(document: ModelDocument): string[] {
+  const { source, model } = document
+  const file = source && !source.subset ? source.fileName : `${stemOf(model.data.name)}.csv`
+  const options = source?.subset ? optionsForExported(document) : (source?.options ?? {})
+  return [
+    'train',
+    file.startsWith('-') ? `./${file}` : file,
+    ...readFlagsFor(options),
+    ...flagsFor(settingsToSay(model.settings)),
+    '--out',
+    'model.json'
+  ]
+}
+
+export function trainCommand(document: ModelDocument, warmStarted = false): TrainCommand {
+  const { source, model } = document
+  const caveats = [
+    source?.subset &&
+      `“${model.data.name}” is only part of “${source.fileName}”, so export its rows from the Data tab first.`,
+    !isFinished(model.svm) && 'This fit is unfinished, so the command may end at another point.',
+    warmStarted &&
+      'This fit started from the one before it, so the two may differ within the tolerance. A saved model is exactly the command’s.',
+    model.settings.tuned &&
+      'It fits the tuned settings without searching, so it cannot know that its cross-validated score is optimistic.'
+  ]
+  return {
+    line: ['margin', ...trainArguments(document)].map(shellWord).join(' '),
+    caveats: caveats.filter((caveat) => typeof caveat === 'string')
+  }
+}
