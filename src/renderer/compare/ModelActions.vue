@@ -1,7 +1,8 @@
 <script setup lang="ts">
-import { ref } from 'vue'
+import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { call } from '../bridge/client'
+import { exportItems } from '../export/model-actions'
 import { useFit } from '../fit/use-fit'
 import { deleteModel } from '../state/saved-models'
 import LabelledField from '../ui/LabelledField.vue'
@@ -14,10 +15,11 @@ const fit = useFit()
 /** The notes being edited. Null while the dialog is closed. */
 const notes = ref<string | null>(null)
 
-const items: MenuItem[] = [
+const items = computed((): MenuItem[] => [
   { label: 'Rename or add notes…', run: () => (notes.value = props.model.notes) },
+  ...exportItems(props.model),
   { label: 'Delete', run: () => deleteModel(props.model) }
-]
+])
 </script>
 
 <template>

@@ -11,7 +11,6 @@ export const datasetTabs: { value: Tab; label: string; view: Component }[] = [
   { value: 'data', label: 'Data', view: DataTab },
   { value: 'explore', label: 'Explore', view: ExploreTab },
   { value: 'fit', label: 'Fit', view: FitTab },
-  { value: 'compare', label: 'Compare', view: CompareTab }
-  { value: 'fit', label: 'Fit', view: FitTab },
+  { value: 'compare', label: 'Compare', view: CompareTab },
   { value: 'predict', label: 'Predict', view: PredictTab }
 ]
