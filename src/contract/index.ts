@@ -13,6 +13,7 @@ import { modelsContract } from './models'
 import { scoresContract } from './scores'
 import { solverContract } from './solver'
 import { tuningContract } from './tuning'
+import { vectorsContract } from './vectors'
 import { viewsContract } from './views'
 
 /** Every request that the window can make, from one file for each feature. */
@@ -31,6 +32,7 @@ export const contract = {
   ...scoresContract,
   ...solverContract,
   ...tuningContract,
+  ...vectorsContract,
   ...viewsContract
 }
 

@@ -107,7 +107,7 @@ export function marksOf(
   subject: Subject,
   { x, y }: Positions,
   options: MarkOptions = {}
-): Pick<Picture, 'points' | 'groups' | 'details' | 'key'> {
+): Pick<Picture, 'points' | 'groups' | 'details' | 'key' | 'rowCount'> {
   const { model, rows, actual, predicted, roles } = subject
   const { pair = null, bandEdges = [], opacity = new Float32Array(rows.length).fill(1) } = options
   const { outcome } = model
@@ -127,7 +127,7 @@ export function marksOf(
     hollow: Uint8Array.from(rows, (row) => Number(roles[row] === Role.heldOut)),
     crossed: Uint8Array.from(actual, (value, at) => Number(Math.abs(value - predicted[at]) > allowed))
   }
-  const shared = { points, details: detailsOf(subject, pair) }
+  const shared = { points, details: detailsOf(subject, pair), rowCount: roles.length }
   if (classifies) {
     const { classes } = outcome
     const boundary = pair

@@ -9,11 +9,14 @@ export type ViewKind = (typeof viewKinds)[number]
 const range = z.tuple([z.number(), z.number()]).refine(([from, to]) => from < to)
 const rows = z.array(z.number().int().min(0))
 
+export const featureValueSchema = z.union([z.number(), z.string(), z.null()])
+export const classPairSchema = z.tuple([z.string(), z.string()]).nullable().default(null)
+
 /** Where the features that are not on an axis are held. */
 const sliceSchema = z.object({
   /** At the middle of these table rows; with none, of all the training rows. */
   through: rows.default([]),
-  moved: z.array(z.tuple([z.string(), z.union([z.number(), z.string(), z.null()])])).default([])
+  moved: z.array(z.tuple([z.string(), featureValueSchema])).default([])
 })
 
 export const pictureRequestSchema = z.object({
@@ -23,7 +26,7 @@ export const pictureRequestSchema = z.object({
   y: z.string().nullable(),
   slice: sliceSchema.prefault({}),
   /** Among many classes, the two whose margins are drawn. */
-  pair: z.tuple([z.string(), z.string()]).nullable().default(null),
+  pair: classPairSchema,
   viewport: z.object({ x: range, y: range }).nullable().default(null),
   /** Rows to draw even if the sample lacks them. */
   alsoRows: rows.max(1000).default([])
@@ -107,6 +110,8 @@ export interface Picture {
   shapes: Shapes
   /** The legend's words for the solid lines, the dashed lines and the crosses. */
   key: { boundary: string; margin: string; error: string }
+  /** Of the table that the rows are counted in. */
+  rowCount: number
   held?: HeldFeature[]
   /** The heaviest first. */
   loadings?: Loading[]

@@ -34,18 +34,28 @@ export interface Subject extends Fitted {
 
 export const Role = { unused: 0, training: 1, heldOut: 2 }
 
-/** Every machine's score for each row of a prepared matrix, in batches that let a cancel in. */
-export async function scoreMatrix(model: Model, matrix: Matrix, work: Work): Promise<Float64Array> {
-  const [machines, batch] = [model.svm.machines.length, batchRowsFor(model)]
-  const scores = new Float64Array(matrix.rows * machines)
+/** Scores a prepared matrix in batches that let a cancel in. `take` gets each one's scores, rows × machines. */
+export async function scoreBatches(
+  model: Model,
+  matrix: Matrix,
+  work: Work,
+  take: (scores: Float64Array, first: number) => void
+): Promise<void> {
+  const batch = batchRowsFor(model)
   for (let first = 0; first < matrix.rows; first += batch) {
     work.report({ message: 'Scoring rows', fraction: first / matrix.rows })
     await work.checkpoint()
     const rows = Math.min(batch, matrix.rows - first)
     const values = matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns)
-    scores.set(decide(model.svm, { ...matrix, rows, values }), first * machines)
+    take(decide(model.svm, { ...matrix, rows, values }), first)
   }
-  return scores
+}
+
+async function scoreMatrix(model: Model, matrix: Matrix, work: Work): Promise<Float64Array> {
+  const machines = model.svm.machines.length
+  const all = new Float64Array(matrix.rows * machines)
+  await scoreBatches(model, matrix, work, (scores, first) => all.set(scores, first * machines))
+  return all
 }
 
 /** The rows' own classes, as places among the model's, or their values. */

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed } from 'vue'
+import { computed, useTemplateRef, watchPostEffect } from 'vue'
 import EmptyState from '../ui/EmptyState.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import TabStrip from '../ui/TabStrip.vue'
@@ -16,12 +16,19 @@ const machines = computed(() => {
   return Math.max(1, (classes * (classes - 1)) / 2)
 })
 const panel = computed(() => fitPanels.find(({ value }) => value === fit.panel)?.view)
+
+const results = useTemplateRef('results')
+watchPostEffect(() => {
+  if (!fit.revealingPanel || !results.value) return
+  results.value.querySelector('.panels')?.scrollIntoView()
+  fit.revealingPanel = false
+})
 </script>
 
 <template>
   <div v-if="fit.settings" class="fit grow">
     <SettingsPanel :settings="fit.settings" />
-    <div class="results">
+    <div ref="results" class="results">
       <FitNotices />
       <template v-if="fit.model">
         <section class="card picture" :class="{ dimmed: fit.request.slow }" aria-label="The model’s picture">

@@ -33,6 +33,8 @@ function fitStore(datasetId: number) {
   /** The running or latest fit's objectives over time. Not stored. */
   const objectives = shallowRef<ObjectivePoint[]>([])
   const panel = ref('performance')
+  /** Asks the Fit tab to scroll its panel into view. */
+  const revealingPanel = ref(false)
   /** The settings that were last fitted, tried or opened, which a live refit need not try again. */
   let tried: FitSettings | null = null
 
@@ -144,7 +146,21 @@ function fitStore(datasetId: number) {
   }
   void restore()
 
-  return { ...state, model, objectives, panel, request, outdated, live, run, apply, resume, open, save }
+  return {
+    ...state,
+    model,
+    objectives,
+    panel,
+    revealingPanel,
+    request,
+    outdated,
+    live,
+    run,
+    apply,
+    resume,
+    open,
+    save
+  }
 }
 
 export type Fit = UnwrapNestedRefs<ReturnType<typeof fitStore>>

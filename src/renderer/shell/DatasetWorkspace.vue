@@ -19,6 +19,12 @@ const selection = useSelection(props.dataset.id)
 const fit = useFit(props.dataset.id)
 const view = computed(() => datasetTabs.find(({ value }) => value === library.tab)?.view)
 
+function explainRow(): void {
+  library.tab = 'fit'
+  fit.panel = 'why'
+  fit.revealingPanel = true
+}
+
 onScopeDispose(
   onAppEvent((event) => {
     if (event.type !== 'command' || event.command !== 'fit') return
@@ -44,6 +50,9 @@ onScopeDispose(
             @click="selection.showInData()"
           >
             Show rows
+          </button>
+          <button v-if="selection.single !== null && fit.model" class="link" @click="explainRow">
+            Why this prediction?
           </button>
           <button class="link" @click="selection.set([])">Clear</button>
         </div>

@@ -4,6 +4,7 @@ import { exportHandlers } from './export'
 import { libraryHandlers } from './library'
 import { predictHandlers } from './predict'
 import { modelHandlers } from './models'
+import { vectorHandlers } from './vectors'
 
 /** The endpoints that main serves itself, from one file for each feature. Any other goes to the job of its name. */
 export const handlers = {
@@ -12,5 +13,6 @@ export const handlers = {
   ...exportHandlers,
   ...libraryHandlers,
   ...predictHandlers,
-  ...modelHandlers
+  ...modelHandlers,
+  ...vectorHandlers
 }

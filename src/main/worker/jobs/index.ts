@@ -10,6 +10,7 @@ import { scoresJobs } from './scores'
 import { predictJobs } from './predict'
 import { solverJobs } from './solver'
 import { tuningJobs } from './tuning'
+import { vectorJobs } from './vectors'
 import { viewJobs } from './views'
 
 /** All that a utility process can do, from one file for each feature. */
@@ -26,6 +27,7 @@ export const jobs = {
   ...predictJobs,
   ...solverJobs,
   ...tuningJobs,
+  ...vectorJobs,
   ...viewJobs
 }
 

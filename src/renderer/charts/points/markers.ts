@@ -58,9 +58,9 @@ export function drawMarker(pen: Pen, x: number, y: number, marker: Marker): void
     pen.fill()
     stroke(pen, text, 1.8)
   } else if (marker.ringed) drawRing(pen, x, y, 2.1 * radius)
+  if (marker.crossed) drawCross(pen, x, y, 1.48 * radius)
   outline(pen, shape, x, y, marker.hollow ? radius - 0.3 : radius)
-  pen.fillStyle = marker.hollow ? withAlpha(surface, 0.8) : withAlpha(colour, 0.9)
+  pen.fillStyle = marker.hollow ? withAlpha(surface, 0.8) : withAlpha(colour, marker.crossed ? 1 : 0.9)
   pen.fill()
   if (marker.hollow) stroke(pen, colour, radius > 2.5 ? 1.3 : 1)
-  if (marker.crossed) drawCross(pen, x, y, 1.3 * radius)
 }

@@ -4,11 +4,11 @@ import { computed } from 'vue'
 import { type Choice, namedChoices } from '../../ui/choice'
 import SelectBox from '../../ui/SelectBox.vue'
 
-const props = defineProps<{ classes: string[] }>()
+const props = withDefaults(defineProps<{ classes: string[]; none?: string }>(), { none: 'All classes' })
 const pair = defineModel<[string, string] | null>({ required: true })
 
 const firsts = computed((): Choice<string | null>[] => [
-  { value: null, label: 'All classes' },
+  { value: null, label: props.none },
   ...namedChoices(props.classes)
 ])
 const seconds = computed(() =>

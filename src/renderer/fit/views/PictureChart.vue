@@ -10,13 +10,14 @@ import type { LegendEntry } from '../../charts/points/symbol-legend'
 import { lineEntry, markSymbols } from '../../charts/regions/key-entries'
 import { shapeLayers } from '../../charts/regions/shape-layers'
 import { mix, theme } from '../../charts/theme'
+import { useDataset } from '../../state/dataset'
 import { useSelection } from '../../state/selection'
 import { everything, type Shown, shownCaption, shownPoints } from './shown'
 
 const props = defineProps<{ picture: Picture; title?: string; untitled?: boolean }>()
 const viewport = defineModel<Viewport | null>('viewport', { default: null })
 const shown = defineModel<Shown>('shown', { default: () => everything })
-const selection = useSelection()
+const [dataset, selection] = [useDataset(), useSelection()]
 
 /** From low to high: violet, blue, teal, gold, orange. */
 const RAMP = [5, 0, 2, 4, 1]
@@ -92,7 +93,7 @@ const details = computed(() => {
     :y="picture.y"
     :points="points"
     :groups="groups"
-    :selection="selection"
+    :selection="picture.rowCount === dataset.rowCount ? selection : undefined"
     :details="details"
     :legend="legend"
     :layers="layers"

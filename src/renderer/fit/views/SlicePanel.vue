@@ -1,29 +1,22 @@
 <script setup lang="ts">
 // Where the features that are not on an axis are held.
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import type { FeatureValue } from '#core/prepare/preparation'
 import type { Opening } from '#core/view/opening'
 import type { HeldFeature, Slice } from '#core/view/picture'
 import { formatCount } from '#contract/wording'
-import FeatureInput from '../../explain/FeatureInput.vue'
+import FeatureInputs from '../../explain/FeatureInputs.vue'
 import { useSelection } from '../../state/selection'
 
 const props = defineProps<{ held: HeldFeature[]; opening: Opening }>()
 const slice = defineModel<Slice>('slice', { required: true })
 const selection = useSelection()
 
-const MOST_LISTED = 30
-const search = ref('')
 const moved = computed(() => new Map(slice.value.moved))
 
-const matching = computed(() => {
-  const [byName, wanted] = [
-    new Map(props.held.map((feature) => [feature.name, feature])),
-    search.value.trim().toLowerCase()
-  ]
-  return props.opening.features
-    .filter((name) => name.toLowerCase().includes(wanted))
-    .flatMap((name) => byName.get(name) ?? [])
+const byRelevance = computed(() => {
+  const byName = new Map(props.held.map((feature) => [feature.name, feature]))
+  return props.opening.features.flatMap((name) => byName.get(name) ?? [])
 })
 
 const anchors = computed(() => {
@@ -62,47 +55,15 @@ function move(name: string, value: FeatureValue): void {
         {{ label }}
       </button>
     </div>
-    <input
-      v-if="held.length > 10"
-      v-model="search"
-      class="input search"
-      type="search"
-      placeholder="Find a feature"
-      aria-label="Find a feature of the slice"
-    />
-    <div class="stack list">
-      <FeatureInput
-        v-for="feature in matching.slice(0, MOST_LISTED)"
-        :key="feature.name"
-        :feature="feature"
-        :model-value="moved.has(feature.name) ? (moved.get(feature.name) ?? null) : feature.value"
-        :changed="moved.has(feature.name)"
-        @update:model-value="move(feature.name, $event)"
-      />
-      <p v-if="matching.length > MOST_LISTED" class="muted">
-        {{ formatCount(matching.length - MOST_LISTED) }} less relevant ones: find them by name.
-      </p>
-      <p v-else-if="matching.length === 0" class="muted">No other feature has that name.</p>
-    </div>
+    <FeatureInputs :features="byRelevance" :edits="moved" @edit="move" />
   </section>
 </template>
 
 <style scoped>
-.slice,
-.list {
+.slice {
   gap: 8px;
 }
 .anchors {
   gap: 4px;
-}
-.search {
-  flex: none;
-  height: 26px;
-}
-.list {
-  min-height: 0;
-  margin: -3px;
-  padding: 3px;
-  overflow-y: auto;
 }
 </style>

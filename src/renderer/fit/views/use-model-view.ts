@@ -7,7 +7,7 @@ import { useQuery } from '../../bridge/use-request'
 import { useSelection } from '../../state/selection'
 import type { Choice } from '../../ui/choice'
 import { type PictureInput, usePicture } from './use-picture'
-import { useViewChoices } from './use-view-choices'
+import { pairAmong, useViewChoices } from './use-view-choices'
 
 const ZOOMS_KEPT = 12
 /** Of a larger selection, only the rows that the sample has are drawn. */
@@ -60,7 +60,7 @@ function modelView(model: () => ModelSummary) {
       x,
       y,
       slice: slice ?? { through: opening.value.through, moved: [] },
-      pair: classes.value.length > 2 && pair?.every((name) => classes.value.includes(name)) ? pair : null
+      pair: pairAmong(classes.value, pair)
     }
   })
 

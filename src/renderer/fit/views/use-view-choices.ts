@@ -53,3 +53,8 @@ export function useViewChoices(): UnwrapNestedRefs<ReturnType<typeof choicesStor
   const key = `views-${useDataset().value.id}`
   return defineStore(key, () => choicesStore(key))()
 }
+
+/** The chosen pair, if it is two of these classes and there are more. */
+export function pairAmong(classes: string[], pair: [string, string] | null): [string, string] | null {
+  return classes.length > 2 && pair?.every((name) => classes.includes(name)) ? pair : null
+}

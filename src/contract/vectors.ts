@@ -1,0 +1,33 @@
+import { z } from 'zod'
+import type { PageRow } from '#core/explore/list-rows'
+import type { FeatureValue } from '#core/prepare/preparation'
+import type { Cell } from '#core/table/table'
+import { tableFormats } from '#core/table/table-format'
+import type { Explanation } from '#core/view/explain'
+import { classPairSchema, featureValueSchema } from '#core/view/picture'
+import { type VectorListing, vectorQuerySchema } from '#core/view/vector-table'
+import { id, takes } from './endpoint'
+
+export { tableFormatNames, tableFormats } from '#core/table/table-format'
+
+const index = z.number().int().min(0)
+const machine = z.object({ modelId: id, pair: classPairSchema })
+const lines = machine.extend({ lines: z.custom<Int32Array>((value) => value instanceof Int32Array) })
+
+/** One of the model's own rows, ready to be explained. */
+export interface ModelRow {
+  row: number
+  record: FeatureValue[]
+  actual: Cell
+  use: 'training' | 'held out' | 'not used'
+}
+
+export const vectorsContract = {
+  'vectors.list': takes(machine.extend(vectorQuerySchema.shape)).returns<VectorListing>(),
+  'vectors.page': takes(lines.extend({ firstColumn: index, columnCount: index })).returns<PageRow[]>(),
+  /** Asks where to save, and gives the file's name, or null. */
+  'vectors.export': takes(lines.extend({ format: z.enum(tableFormats) })).returns<string | null>(),
+  'explain.row': takes(z.object({ modelId: id, row: index })).returns<ModelRow>(),
+  /** Needs no dataset. The record has a value for each of the model's features, in their order. */
+  'explain.record': takes(machine.extend({ record: z.array(featureValueSchema) })).returns<Explanation>()
+}

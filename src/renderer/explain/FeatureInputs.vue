@@ -1,0 +1,59 @@
+<script setup lang="ts">
+// A record's values to edit. Of many features it lists the first, and finds the others by name.
+import { computed, ref } from 'vue'
+import type { FeatureValue } from '#core/prepare/preparation'
+import type { HeldFeature } from '#core/view/picture'
+import { formatCount } from '#contract/wording'
+import FeatureInput from './FeatureInput.vue'
+
+const props = defineProps<{ features: HeldFeature[]; edits: ReadonlyMap<string, FeatureValue> }>()
+defineEmits<{ edit: [name: string, value: FeatureValue] }>()
+
+const [MOST_LISTED, MOST_UNSEARCHED] = [30, 10]
+const search = ref('')
+const searchable = computed(() => props.features.length > MOST_UNSEARCHED)
+const matching = computed(() =>
+  props.features.filter(
+    ({ name }) => !searchable.value || name.toLowerCase().includes(search.value.trim().toLowerCase())
+  )
+)
+</script>
+
+<template>
+  <input
+    v-if="searchable"
+    v-model="search"
+    class="input small search"
+    type="search"
+    placeholder="Find a feature"
+    aria-label="Find a value to change"
+  />
+  <div class="stack small list">
+    <FeatureInput
+      v-for="feature in matching.slice(0, MOST_LISTED)"
+      :key="feature.name"
+      :feature="feature"
+      :model-value="edits.has(feature.name) ? (edits.get(feature.name) ?? null) : feature.value"
+      :changed="edits.has(feature.name)"
+      @update:model-value="$emit('edit', feature.name, $event)"
+    />
+    <p v-if="matching.length > MOST_LISTED" class="muted">
+      And {{ formatCount(matching.length - MOST_LISTED) }} more: find them by name.
+    </p>
+    <p v-else-if="matching.length === 0" class="muted">No feature here has that name.</p>
+  </div>
+</template>
+
+<style scoped>
+.search {
+  flex: none;
+  height: 26px;
+}
+.list {
+  gap: 8px;
+  min-height: 0;
+  margin: -3px;
+  padding: 3px;
+  overflow-y: auto;
+}
+</style>

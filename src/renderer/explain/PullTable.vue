@@ -1,0 +1,80 @@
+<script setup lang="ts">
+// The support vectors that pull a record most each way, as records.
+import { computed } from 'vue'
+import type { Cell } from '#core/table/table'
+import type { Explanation } from '#core/view/explain'
+import { formatNumber } from '#contract/wording'
+import type { Selection } from '../state/selection'
+import { loaderOf, type TableColumn } from '../ui/virtual-table'
+import VirtualTable from '../ui/VirtualTable.vue'
+import SignedBar from './SignedBar.vue'
+import { termFormat } from './terms'
+
+const props = defineProps<{ why: Explanation; colours: string[]; selection?: Selection }>()
+
+const largest = computed(() => Math.max(0, ...props.why.pulls.map(({ term }) => Math.abs(term))))
+
+const columns = computed((): TableColumn[] => {
+  const { target, features, sides } = props.why
+  const weight = sides ? 'λ y' : 'λ − λ*'
+  const [signed, plain] = [termFormat(largest.value), (cell: Cell): string => formatNumber(Number(cell), 3)]
+  return [
+    { label: 'Pull', numeric: true, width: 150, format: (cell) => signed(Number(cell)) },
+    { label: `Weight, ${weight}`, numeric: true, format: plain },
+    { label: 'Similarity, k', numeric: true, width: 104, format: plain },
+    { label: target, numeric: !sides },
+    ...features.map(({ name, range, dates }) => ({ label: name, numeric: !!range && !dates }))
+  ]
+})
+const load = computed(() =>
+  loaderOf(
+    props.why.pulls.map(({ row, term, coefficient, similarity, target, cells }) => ({
+      row,
+      cells: [term, coefficient, similarity, target, ...cells]
+    }))
+  )
+)
+</script>
+
+<template>
+  <div class="stack pulls">
+    <p>
+      <b>The support vectors that pull most.</b>
+      <span class="small muted">
+        A pull is weight × similarity,
+        {{ why.sides ? 'λᵢ yᵢ k(xᵢ, x)' : `(λᵢ − λᵢ*) k(xᵢ, x), in the units of ${why.target}` }}.</span
+      >
+    </p>
+    <VirtualTable
+      label="The support vectors that pull most"
+      empty="No support vector is near enough to pull this record."
+      :style="{ flex: 'none', height: `${44 + 26 * why.pulls.length}px` }"
+      :columns="columns"
+      :row-count="why.pulls.length"
+      :load="load"
+      :is-selected="selection?.has"
+      @pick="(row, adding) => selection?.pick(row, adding)"
+    >
+      <template #cell="{ column, cell, text }">
+        <div v-if="column === 0 && typeof cell === 'number'" class="row">
+          <SignedBar class="grow" :share="cell / largest" :colour="colours[Number(cell > 0)]" />
+          <span class="term">{{ text }}</span>
+        </div>
+        <template v-else>{{ text }}</template>
+      </template>
+    </VirtualTable>
+  </div>
+</template>
+
+<style scoped>
+.pulls {
+  --bar-height: 8px;
+  gap: 6px;
+}
+b {
+  font-weight: 600;
+}
+.term {
+  min-width: 58px;
+}
+</style>

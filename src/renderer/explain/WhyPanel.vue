@@ -1,0 +1,74 @@
+<script setup lang="ts">
+// The Fit tab's explanation of the selected row.
+import { computed, shallowRef } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import type { ModelRow } from '#contract/vectors'
+import { formatCount } from '#contract/wording'
+import { useQuery } from '../bridge/use-request'
+import { useDataset } from '../state/dataset'
+import { useSelection } from '../state/selection'
+import EmptyState from '../ui/EmptyState.vue'
+import NumberBox from '../ui/NumberBox.vue'
+import RequestFrame from '../ui/RequestFrame.vue'
+import WhyPrediction from './WhyPrediction.vue'
+
+const props = defineProps<{ model: ModelSummary }>()
+const [dataset, selection] = [useDataset(), useSelection()]
+
+/** A record goes with the model that it was read for, whose features may not be the latest one's. */
+const found = shallowRef<(ModelRow & { modelId: number }) | null>(null)
+const request = useQuery(
+  'explain.row',
+  () => (selection.single === null ? undefined : { modelId: props.model.id, row: selection.single }),
+  {
+    onResult: (row, { modelId }) => (found.value = { ...row, modelId })
+  }
+)
+const about = computed(
+  () =>
+    found.value &&
+    `Row ${formatCount(found.value.row + 1)} · ${found.value.use} · ${found.value.actual === null ? 'no actual value' : `actually ${found.value.actual}`}`
+)
+
+function checkRow(row: number): string | null {
+  const { rowCount } = dataset.value
+  return Number.isInteger(row) && row >= 1 && row <= rowCount
+    ? null
+    : `Rows are numbered from 1 to ${formatCount(rowCount)}.`
+}
+</script>
+
+<template>
+  <EmptyState
+    v-if="selection.single === null"
+    title="Select one row"
+    detail="Click a point in a chart or a row in a table, to see what pulls its prediction each way."
+  >
+    <span class="muted">Or go to row</span>
+    <NumberBox
+      :model-value="null"
+      label="Row"
+      placeholder=""
+      :check="checkRow"
+      @update:model-value="$event !== null && selection.set([$event - 1])"
+    />
+  </EmptyState>
+  <div v-else class="stack room">
+    <RequestFrame :request="request">
+      <WhyPrediction
+        v-if="found && about"
+        :model-id="found.modelId"
+        :record="found.record"
+        :about="about"
+        :selection="selection"
+      />
+    </RequestFrame>
+  </div>
+</template>
+
+<style scoped>
+/* The page keeps its place while one row's explanation gives way to another's. */
+.room {
+  min-height: 560px;
+}
+</style>

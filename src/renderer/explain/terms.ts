@@ -1,0 +1,69 @@
+// An explanation as sums that a reader can check.
+import type { Explanation } from '#core/view/explain'
+import { counted, formatNumber } from '#contract/wording'
+
+export interface Term {
+  label: string
+  value: number
+}
+
+export interface Sum {
+  terms: Term[]
+  constant: Term
+  total: Term
+}
+
+const MOST_FEATURES = 10
+
+const totalOf = (terms: { term: number }[]): number => terms.reduce((sum, { term }) => sum + term, 0)
+
+function sumOf({ bias, score, sides, target }: Explanation, terms: Term[]): Sum {
+  return {
+    terms,
+    constant: { label: 'θ₀ · the constant', value: bias },
+    total: { label: sides ? 'Score' : `Predicted ${target}`, value: score }
+  }
+}
+
+export function vectorTerms(why: Explanation): Sum {
+  const { pulls, remainder, sides } = why
+  const ways = [1, -1].flatMap((sign): Term[] => {
+    const own = pulls.filter(({ term }) => Math.sign(term) === sign)
+    const way = sides ? `towards ${sides[Number(sign > 0)]}` : sign > 0 ? 'up' : 'down'
+    return own.length > 0
+      ? [
+          {
+            label: `The ${own.length > 1 ? `${own.length} that pull` : 'one that pulls'} most ${way}`,
+            value: totalOf(own)
+          }
+        ]
+      : []
+  })
+  return sumOf(why, [
+    ...ways,
+    ...(remainder.vectors > 0
+      ? [{ label: counted(remainder.vectors, 'other support vector'), value: remainder.sum }]
+      : [])
+  ])
+}
+
+export function featureTerms(why: Explanation): Sum {
+  const [largest, rest] = [
+    why.contributions?.slice(0, MOST_FEATURES) ?? [],
+    why.contributions?.slice(MOST_FEATURES) ?? []
+  ]
+  const others =
+    rest.length > 0 ? [{ label: counted(rest.length, 'other feature'), value: totalOf(rest) }] : []
+  return sumOf(why, [...largest.map(({ name, term }) => ({ label: name, value: term })), ...others])
+}
+
+/** Writes a sum's numbers with their signs and to the same decimal place, enough for four digits of `size`. */
+export function termFormat(size: number): (value: number) => string {
+  const decimals = Math.max(0, Math.min(10, 3 - Math.floor(Math.log10(size || 1))))
+  const format = new Intl.NumberFormat('en-US', {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+    signDisplay: 'exceptZero'
+  })
+  return (value) => (Math.abs(value) < 1e12 ? format.format(value).replace('-', '−') : formatNumber(value))
+}

@@ -1,0 +1,200 @@
+<script setup lang="ts">
+import { computed, ref, shallowRef, watch } from 'vue'
+import type { KktCase } from '#core/svm/svm'
+import type { Cell } from '#core/table/table'
+import type { VectorListing } from '#core/view/vector-table'
+import type { Input } from '#contract/index'
+import type { ModelSummary } from '#contract/models'
+import { tableFormatNames, tableFormats } from '#contract/vectors'
+import { counted, formatCount, formatNumber, kktCaseNames } from '#contract/wording'
+import { call } from '../../bridge/client'
+import { useQuery, useRequest } from '../../bridge/use-request'
+import { classStyles } from '../../charts/class-style'
+import ClassMark from '../../charts/ClassMark.vue'
+import { useDataset } from '../../state/dataset'
+import { useSelection } from '../../state/selection'
+import { toast } from '../../state/toasts'
+import { type Choice, namedChoices } from '../../ui/choice'
+import MenuButton from '../../ui/MenuButton.vue'
+import RequestFrame from '../../ui/RequestFrame.vue'
+import SelectBox from '../../ui/SelectBox.vue'
+import type { RowLoader, TableColumn, TableSort } from '../../ui/virtual-table'
+import VirtualTable from '../../ui/VirtualTable.vue'
+import PairPicker from '../views/PairPicker.vue'
+import { pairAmong, useViewChoices } from '../views/use-view-choices'
+import SuspectRows from './SuspectRows.vue'
+import VectorGlossary from './VectorGlossary.vue'
+
+const props = defineProps<{ model: ModelSummary }>()
+const [dataset, selection, choices] = [useDataset(), useSelection(), useViewChoices()]
+
+const kktCase = ref<KktCase | null>(null)
+const className = ref<string | null>(null)
+const search = ref('')
+const onlySelected = ref(false)
+const sort = shallowRef<TableSort | null>(null)
+
+const classes = computed(() => (props.model.outcome.task === 'classify' ? props.model.outcome.classes : []))
+const pair = computed(() => pairAmong(classes.value, choices.chosen.pair))
+const looks = computed(
+  () => new Map(classStyles(classes.value).map((look, label) => [classes.value[label] as Cell, look]))
+)
+const caseChoices = computed((): Choice<KktCase | null>[] => {
+  const { task } = props.model.outcome
+  const cases: KktCase[] = task === 'classify' ? ['on', 'inside', 'wrong'] : ['on', 'wrong']
+  return [
+    { value: null, label: 'Any KKT case' },
+    ...cases.map((value) => ({ value, label: kktCaseNames(task)[value] }))
+  ]
+})
+const classChoices = computed((): Choice<string | null>[] => [
+  { value: null, label: 'Any class' },
+  ...namedChoices(pair.value ?? classes.value)
+])
+watch(
+  () => JSON.stringify([props.model.outcome.name, classes.value, pair.value]),
+  () => ([kktCase.value, className.value, sort.value] = [null, null, null])
+)
+
+const listed = shallowRef<{
+  listing: VectorListing
+  source: Pick<Input<'vectors.list'>, 'modelId' | 'pair'>
+} | null>(null)
+const request = useQuery(
+  'vectors.list',
+  () => ({
+    modelId: props.model.id,
+    pair: pair.value,
+    kktCase: kktCase.value,
+    className: className.value,
+    search: search.value,
+    sort: sort.value
+  }),
+  { onResult: (listing, { modelId, pair }) => (listed.value = { listing, source: { modelId, pair } }) }
+)
+const selectable = computed(() => listed.value?.listing.rowCount === dataset.value.rowCount)
+
+/** Places in the listing. */
+const shown = computed(() => {
+  const rows = listed.value?.listing.rows ?? new Int32Array(0)
+  const places = rows.map((_, place) => place)
+  return onlySelected.value && selectable.value
+    ? places.filter((place) => selection.has(rows[place]))
+    : places
+})
+const shownOf = (key: 'rows' | 'lines', places = shown.value): Int32Array =>
+  places.map((place) => listed.value?.listing[key][place] ?? 0)
+
+const measured = (cell: Cell): string => (typeof cell === 'number' ? formatNumber(cell) : (cell ?? '–'))
+const columns = computed(() =>
+  (listed.value?.listing.columns ?? []).map(({ label, numeric, measure }): TableColumn => {
+    const own = measure ? { format: measured, width: numeric ? 88 : 140 } : {}
+    return { label, numeric, sortable: true, ...own }
+  })
+)
+const load = computed((): RowLoader => {
+  const [source, lines] = [listed.value?.source, shownOf('lines')]
+  return ({ offset, count, firstColumn, columnCount }) =>
+    source
+      ? call('vectors.page', {
+          ...source,
+          lines: lines.slice(offset, offset + count),
+          firstColumn,
+          columnCount
+        })
+      : []
+})
+
+const exporting = useRequest('vectors.export', { onResult: (name) => name && toast(`Saved “${name}”.`) })
+const exports = tableFormats.map((format) => ({
+  label: tableFormatNames[format],
+  run: () => listed.value && exporting.run({ ...listed.value.source, lines: shownOf('lines'), format })
+}))
+</script>
+
+<template>
+  <RequestFrame :request="exporting.busy || exporting.failure ? exporting : request">
+    <div v-if="listed" class="stack">
+      <SuspectRows
+        v-if="listed.listing.suspects.length > 0"
+        :rows="listed.listing.suspects"
+        :task="model.outcome.task"
+        :selection="selectable ? selection : undefined"
+      />
+      <div class="row wrap filters">
+        <input
+          v-model="search"
+          class="input"
+          type="search"
+          placeholder="Search the records"
+          aria-label="Search the support vectors"
+          maxlength="1000"
+        />
+        <SelectBox v-model="kktCase" label="KKT case" :choices="caseChoices" />
+        <PairPicker
+          v-if="classes.length > 2"
+          :model-value="pair"
+          :classes="classes"
+          none="All pairs"
+          @update:model-value="choices.choose({ pair: $event })"
+        />
+        <SelectBox v-if="classes.length > 0" v-model="className" label="Class" :choices="classChoices" />
+        <label v-if="selectable" class="check"
+          ><input v-model="onlySelected" type="checkbox" />Only selected</label
+        >
+        <MenuButton
+          class="push"
+          :items="exports"
+          :disabled="shown.length === 0"
+          aria-label="Export the support vectors"
+          >Export…</MenuButton
+        >
+      </div>
+      <VirtualTable
+        v-model:sort="sort"
+        class="vectors"
+        label="Support vectors"
+        empty="No support vector matches."
+        :columns="columns"
+        :row-count="shown.length"
+        :load="load"
+        :is-selected="selectable ? selection.has : undefined"
+        :pick-range="
+          (from, before) =>
+            selectable && selection.set(shownOf('rows', shown.subarray(from, before)), 'support vectors')
+        "
+        @pick="(row, adding) => selectable && selection.pick(row, adding)"
+      >
+        <template #cell="{ column, cell, text }">
+          <ClassMark v-if="column === 0 && cell !== undefined && looks.has(cell)" :look="looks.get(cell)!" />
+          {{ text }}
+        </template>
+      </VirtualTable>
+      <div class="row small">
+        <span role="status">
+          {{ shown.length < listed.listing.total ? `${formatCount(shown.length)} of ` : ''
+          }}{{ counted(listed.listing.total, 'support vector')
+          }}{{ sort ? '' : ', the largest slack first' }}.
+        </span>
+        <button
+          v-if="selectable && shown.length > 0"
+          class="link"
+          @click="selection.set(shownOf('rows'), 'support vectors')"
+        >
+          Select these rows
+        </button>
+      </div>
+      <VectorGlossary :outcome="model.outcome" :paired="pair !== null" />
+    </div>
+  </RequestFrame>
+</template>
+
+<style scoped>
+.vectors {
+  flex: none;
+  height: 330px;
+}
+.filters > .input {
+  max-width: 170px;
+}
+</style>
