@@ -1,7 +1,16 @@
 import vue from '@vitejs/plugin-vue'
 import { defineConfig } from 'electron-vite'
+import type { Plugin } from 'vite'
 
 const license = { fileName: 'licences.md' }
+
+/** The development server injects styles and talks over a socket, which the page's policy forbids. */
+const allowHotReload: Plugin = {
+  name: 'allow-hot-reload',
+  apply: 'serve',
+  transformIndexHtml: (html) =>
+    html.replace("style-src 'self'", "style-src 'self' 'unsafe-inline'; connect-src 'self'")
+}
 
 export default defineConfig({
   main: {
@@ -20,7 +29,7 @@ export default defineConfig({
     build: { externalizeDeps: false, rolldownOptions: { output: { format: 'cjs' } } }
   },
   renderer: {
-    plugins: [vue()],
+    plugins: [vue(), allowHotReload],
     // The content security policy allows no fonts or scripts in data addresses.
     build: { assetsInlineLimit: 0, license, minify: true, chunkSizeWarningLimit: 2000 }
   }

@@ -1,4 +1,4 @@
-import { existsSync, renameSync } from 'node:fs'
+import { existsSync, renameSync, rmSync } from 'node:fs'
 import { app } from 'electron'
 import type { Failure } from '#contract/endpoint'
 import { toFailure } from './failure'
@@ -82,6 +82,7 @@ export class LibraryKeeper {
       await first?.()
       // A restore ends here, also after a crash in the middle of one.
       if (!existsSync(paths.library) && existsSync(paths.incoming)) renameSync(paths.incoming, paths.library)
+      rmSync(paths.incoming, { force: true })
       const library = await openLibrary(paths.library, paths.backups)
       library.onChange = () => this.shell.emit({ type: 'library-changed' })
       return (this.open = new Workspace(library))

@@ -19,6 +19,8 @@ export class JobProcess {
   since = performance.now()
   cached = new Set<string>()
   lastJob = ''
+  /** Its memory when its last job ended. */
+  bytes = 0
   readonly exited: Promise<void>
 
   private readonly child: UtilityProcess
@@ -82,6 +84,7 @@ export class JobProcess {
     if (message.type === 'interim') return this.running?.job.onInterim(message.interim)
     if (message.type === 'done') {
       this.cached = new Set(message.cached)
+      this.bytes = message.bytes
       this.running?.settle(message.reply)
       // Only a new process gives its memory back.
       if (!message.reply.ok && message.reply.failure.code === 'out-of-memory') this.kill()

@@ -13,6 +13,9 @@ interface Queued extends Waiting {
 
 const TICK_MS = 40
 const RETIRE_AFTER_MS = 60_000
+/** WebAssembly memory never shrinks, so a process that has grown this large is replaced once left alone. */
+const HEAVY_BYTES = 1 << 29
+const RENEW_AFTER_MS = 5 * 60_000
 const STARTS_TRIED = 3
 
 /** A small pool of warm utility processes, which grows while long jobs overlap. */
@@ -73,7 +76,10 @@ export class Pool {
       )
     }
     const idle = this.processes.filter(({ state }) => state === 'idle').sort((a, b) => b.since - a.since)
-    for (const spare of idle.slice(WARM)) if (now - spare.since >= RETIRE_AFTER_MS) spare.kill()
+    idle.forEach((process, rank) => {
+      const limit = rank >= WARM ? RETIRE_AFTER_MS : process.bytes > HEAVY_BYTES ? RENEW_AFTER_MS : Infinity
+      if (now - process.since >= limit) process.kill()
+    })
   }
 
   private refuseQueued(error: MarginError, refused: (job: Job) => boolean): void {

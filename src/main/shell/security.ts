@@ -9,18 +9,6 @@ const developmentServer = app.isPackaged ? undefined : process.env.ELECTRON_REND
 /** The window's page has a scheme of its own, so that it has no rights over `file:` addresses. */
 export const pageAddress = new URL(developmentServer ?? `${SCHEME}://app/`).href
 
-const POLICY = [
-  "default-src 'none'",
-  "script-src 'self'",
-  // Component libraries add style elements. With no way out to the network, a style can leak nothing.
-  "style-src 'self' 'unsafe-inline'",
-  "img-src 'self' data: blob:",
-  "font-src 'self'",
-  "base-uri 'none'",
-  "form-action 'none'",
-  "frame-ancestors 'none'"
-].join('; ')
-
 const MEDIA_TYPES = new Map([
   ['.html', 'text/html'],
   ['.js', 'text/javascript'],
@@ -45,6 +33,7 @@ export function secureApp(): void {
   })
 }
 
+/** Serves the page and its assets, and nothing else. The page's content security policy is in index.html. */
 export function servePage(): void {
   protocol.handle(SCHEME, async (request) => {
     const { host, pathname } = new URL(request.url)
@@ -55,7 +44,6 @@ export function servePage(): void {
     return new Response(body, {
       headers: {
         'Content-Type': type,
-        'Content-Security-Policy': POLICY,
         'X-Content-Type-Options': 'nosniff'
       }
     })

@@ -48,8 +48,8 @@ test('old drafts are pruned, but no saved model and no other dataset’s draft',
   expect(library.models.get(drafts[35].id)).toEqual(drafts[35])
 
   library.models.dropOlderDrafts()
-  expect(count(library, 'models')).toBe(3)
-  expect([library.models.latest(a.id), library.models.latest(b.id)]).toEqual([drafts[39], other])
+  expect(count(library, 'models')).toBe(6)
+  expect([library.models.get(drafts[39].id), library.models.get(other.id)]).toEqual([drafts[39], other])
   expect(library.models.saved(a.id)).toEqual([kept])
 })
 

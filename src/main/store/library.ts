@@ -9,7 +9,7 @@ import { State } from './state'
 export interface LibraryReader {
   blobs: Pick<Blobs, 'chunks' | 'read'>
   datasets: Pick<Datasets, 'list' | 'get' | 'version' | 'describe'>
-  models: Pick<Models, 'get' | 'saved' | 'sharingData' | 'latest' | 'file' | 'result'>
+  models: Pick<Models, 'get' | 'saved' | 'sharingData' | 'file' | 'result'>
 }
 
 const PAGES_FREED_AT_ONCE = 256

@@ -25,6 +25,8 @@ type Row = Omit<StoredModel, 'saved' | 'summary'> & { saved: number; summary: st
 
 /** Views may still be asking for a draft a few refits after it was replaced. */
 const DRAFTS_KEPT = 12
+/** After a crash, the last draft that the window heard of need not be the last that was stored. */
+const DRAFTS_KEPT_AT_START = 4
 
 const MODELS = `
   SELECT m.id, m.dataset_id AS datasetId, m.version_id AS versionId, m.name, m.notes,
@@ -56,15 +58,6 @@ export class Models {
   saved(datasetId?: number | null): StoredModel[] {
     const sql = `${MODELS} AND m.saved_at NOT NULL AND (? OR m.dataset_id IS ?) ORDER BY m.saved_at, m.id`
     return this.connection.all<Row>(sql, Number(datasetId === undefined), datasetId ?? null).map(fromRow)
-  }
-
-  /** A dataset's newest fit, whether or not it has been saved since. */
-  latest(datasetId: number): StoredModel | null {
-    const row = this.connection.get<Row>(
-      `${MODELS} AND m.dataset_id = ? ORDER BY m.id DESC LIMIT 1`,
-      datasetId
-    )
-    return row ? fromRow(row) : null
   }
 
   /** The other models, drafts too, that were fitted on the same version of the data. Newest first. */
@@ -142,12 +135,12 @@ export class Models {
     this.connection.run('DELETE FROM models WHERE deleted_at <= ?', deletedBefore)
   }
 
-  /** For a fresh start, when no view can be asking for an older one. */
+  /** For a fresh start, when no view is asking for old ones. */
   dropOlderDrafts(): void {
     const datasets = this.connection.all<{ id: number | null }>(
       'SELECT DISTINCT dataset_id AS id FROM models'
     )
-    for (const { id } of datasets) this.pruneDrafts(id, 1)
+    for (const { id } of datasets) this.pruneDrafts(id, DRAFTS_KEPT_AT_START)
   }
 
   private pruneDrafts(datasetId: number | null, kept: number): void {

@@ -23,10 +23,11 @@ async function run(name: string, input: unknown): Promise<void> {
   // Anything that the job left running ends at its next checkpoint.
   work.interrupt('cancel')
   current = null
+  const done = { type: 'done', cached: cache.keys(), bytes: process.memoryUsage.rss() } as const
   try {
-    tellMain({ type: 'done', reply, cached: cache.keys() })
+    tellMain({ ...done, reply })
   } catch (error) {
-    tellMain({ type: 'done', reply: { ok: false, failure: toFailure(error, reportDefect) }, cached: [] })
+    tellMain({ ...done, reply: { ok: false, failure: toFailure(error, reportDefect) } })
   }
 }
 
