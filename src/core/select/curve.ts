@@ -32,9 +32,9 @@ export interface FeatureCurve {
 }
 
 const EVERY_COUNT_UP_TO = 10
-const GROWTH = 1.5
+const GROWTH = 1.4
 
-/** Every count while they are few, then in steps of a half, and always all of them. */
+/** Every count while they are few, then ever further apart, and always all of them. */
 function countsToTry(features: number): number[] {
   const counts: number[] = []
   for (

@@ -1,7 +1,7 @@
 import type { MetricName } from '../evaluate/metrics'
 import { counted, formatCount } from '../wording'
 import { type Cell, sameCandidate, type ScoredCell } from './cell'
-import type { Candidate, Tuned } from './tuned'
+import { type Candidate, type Tuned, tunedSchema } from './tuned'
 
 /** A search as it stands, or as it ended. */
 export interface Search {
@@ -37,7 +37,8 @@ export function changeFor(
     nested: won ? nested : null,
     rows: searched
   }
-  return { ...candidate, tuned }
+  // Parsing puts the keys in the order that a fitted model's settings have, so that the two compare equal as JSON.
+  return { ...candidate, tuned: tunedSchema.parse(tuned) }
 }
 
 /** "57 candidates · 5 folds of the 455 training rows". */

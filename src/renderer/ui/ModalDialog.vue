@@ -1,18 +1,20 @@
 <script setup lang="ts">
 // Open for as long as it is mounted. The native element traps and restores the focus.
-import { onBeforeUnmount, onMounted, useId, useTemplateRef } from 'vue'
+import { onBeforeUnmount, onDeactivated, onMounted, useId, useTemplateRef } from 'vue'
 
 withDefaults(defineProps<{ title: string; size?: 'small' | 'medium' | 'large' }>(), { size: 'small' })
-defineEmits<{ close: [] }>()
+const emit = defineEmits<{ close: [] }>()
 
 const dialog = useTemplateRef('dialog')
 const titleId = useId()
 onMounted(() => dialog.value?.showModal())
+// The menu can hide its tab, and it would come back neither modal nor centred.
+onDeactivated(() => emit('close'))
 onBeforeUnmount(() => dialog.value?.close())
 </script>
 
 <template>
-  <dialog ref="dialog" :class="size" :aria-labelledby="titleId" @cancel.prevent="$emit('close')">
+  <dialog ref="dialog" :class="size" :aria-labelledby="titleId" @cancel.prevent="emit('close')">
     <h2 :id="titleId" class="truncate">{{ title }}</h2>
     <div class="stack body"><slot /></div>
     <div class="row actions"><slot name="actions" /></div>

@@ -41,9 +41,7 @@ const caption = computed(() => {
       : `${counted(unseenRows, 'row')}, each scored by the one of ${counted(folds, 'fold')} that had not seen it`
   return `On ${sample}${where}. Unshuffled ${metricInWords(metric)}: ${formatMetric(metric, score)}.`
 })
-const axis = computed(
-  () => `${measure.value.change} when shuffled${measure.value.unit && ' (percentage points)'}`
-)
+const axis = computed(() => `${measure.value.change} when shuffled${measure.value.unit && ', in points'}`)
 
 function figures(): Figures {
   return {

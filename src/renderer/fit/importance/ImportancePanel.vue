@@ -54,7 +54,7 @@ function measureAll(): void {
     <div v-else class="stack">
       <RequestFrame :request="request" :live="!earlier" stoppable>
         <ImportanceChart v-if="importance" :importance="importance">
-          <MetricSelect v-model="metric" class="push" :task="model.outcome.task" />
+          <MetricSelect v-model="metric" :task="model.outcome.task" />
         </ImportanceChart>
       </RequestFrame>
       <p v-if="unmeasured > 0" class="small muted">

@@ -86,11 +86,9 @@ const config = computed((): ChartConfiguration<'bar'> => {
       interaction: { mode: 'index', axis: 'y', intersect: false },
       scales: {
         x: {
-          bounds: 'data',
-          grace: '3%',
           suggestedMin: Math.min(0, ...ends),
           suggestedMax: Math.max(0, ...ends),
-          ticks: { maxTicksLimit: 8, includeBounds: false },
+          ticks: { maxTicksLimit: 8, maxRotation: 0 },
           ...axisTitle(props.axis)
         },
         y: { grid: { display: false }, ticks: { autoSkip: false, color: text }, ...axisTitle('feature') }
@@ -119,7 +117,9 @@ const config = computed((): ChartConfiguration<'bar'> => {
       :config="config"
       :figures="figures"
     >
-      <template #controls><slot /></template>
+      <template #controls
+        ><div class="row push controls"><slot /></div
+      ></template>
     </ChartFrame>
     <p v-if="bars.length > FEW" class="small muted">
       The first {{ formatCount(shown.length) }} of {{ formatCount(bars.length)
@@ -130,6 +130,9 @@ const config = computed((): ChartConfiguration<'bar'> => {
 </template>
 
 <style scoped>
+.controls {
+  min-height: var(--control);
+}
 .bars {
   gap: 4px;
 }

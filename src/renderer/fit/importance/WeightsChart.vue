@@ -79,7 +79,7 @@ function figures(): Figures {
     >
       <SelectBox
         v-if="pairs.length > 1"
-        class="push pair"
+        class="pair"
         label="Pair of classes"
         :choices="pairs"
         :model-value="report.value?.shown ?? 0"

@@ -74,10 +74,8 @@ const config = computed((): ChartConfiguration<'line'> => {
           ...axisTitle('number of features')
         },
         y: {
-          bounds: 'data',
           ticks: {
             maxTicksLimit: 6,
-            includeBounds: false,
             callback: (value) => formatMetric(metric, Number(value))
           },
           ...axisTitle(metricInWords(metric))

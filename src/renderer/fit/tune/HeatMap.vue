@@ -151,8 +151,8 @@ function figures(): Figures {
     @keydown.self="move"
   >
     <ChartFrame
-      :title="`Search of ${title}`"
-      :caption="`${describeSearch(search)}. Small cells refine the best.`"
+      :title="`${metrics[search.metric].label} in the search · ${title}`"
+      :caption="`${describeSearch(search)}.${tiles.some(({ size }) => size === 1) ? ' Small cells refine the best.' : ''}`"
       :config="config"
       :figures="figures"
     />

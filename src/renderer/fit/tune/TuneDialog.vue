@@ -117,7 +117,7 @@ function use(): void {
         Restore the earlier settings
       </button>
       <button class="button primary" @click="tuning.showing = false">
-        {{ request.busy ? 'Go on in the background' : 'Done' }}
+        {{ request.busy ? 'Continue in the background' : 'Done' }}
       </button>
     </template>
   </ModalDialog>

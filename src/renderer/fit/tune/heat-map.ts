@@ -108,14 +108,14 @@ export function tileLabels(current: () => { tiles: Tile[]; best: Cell | null; pi
         textAlign: 'center',
         textBaseline: 'middle'
       })
+      const narrowest = Math.min(...tiles.map((tile) => boxOf(chart, tile).width))
+      const roomy = ctx.measureText('100.0%').width < narrowest - 4
       for (const tile of tiles) {
         const { left, top, width, height } = boxOf(chart, tile)
-        const text = [tile.text, tile.text.replace('%', '')].find(
-          (words) => ctx.measureText(words).width < width - 3
-        )
+        const text = roomy ? tile.text : tile.text.replace('%', '')
+        const fits = ctx.measureText(text).width < width - 2 && height > 11
         ctx.fillStyle = tile.ink
-        if (text && height > 12 && tileOf(tiles, tile.cell) === tile)
-          ctx.fillText(text, left + width / 2, top + height / 2)
+        if (fits && tileOf(tiles, tile.cell) === tile) ctx.fillText(text, left + width / 2, top + height / 2)
       }
       const frame = (tile: Tile | undefined, colour: string): void => {
         if (!tile) return

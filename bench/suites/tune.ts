@@ -1,0 +1,126 @@
+// A 7 × 7 grid in five folds, against scikit-learn's GridSearchCV on all cores with the same grid and folds.
+import { foldSplits } from '#core/evaluate/split'
+import { planFit } from '#core/model/fit'
+import { prepareTraining } from '#core/model/training'
+import { cacheBudgetBytes } from '#core/svm/crew'
+import { openingBlocks } from '#core/tune/grid'
+import { defaultSearchOptions } from '#core/tune/options'
+import { completeSettings } from '#tasks/complete-settings'
+import { type Bench, timed } from '../support/bench'
+import { runCommand } from '../support/command'
+import { type Dataset, type DatasetName, findDataset, loadTable } from '../support/datasets'
+import { runPeer } from '../support/python'
+import { ratio, seconds, table, target, verdict } from '../support/report'
+
+/** The sample is too small for its time to say much, but shows in seconds that the scores agree. */
+const cases: { name: DatasetName; speedUp: number | null }[] = [
+  { name: 'breast-cancer', speedUp: null },
+  { name: 'spam', speedUp: 6 },
+  { name: 'churn', speedUp: 6 }
+]
+const FOLDS = 5
+const MOST_POINTS_APART = 0.5
+
+interface Grid {
+  seconds: number
+  candidates: { C: number; gamma: number; score: number }[]
+}
+
+/** Margin's time is the whole command's, with its start, reading the file and the final fit. The peer's is that of `fit` alone. */
+async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; peer: Grid | null }> {
+  const data = await loadTable(dataset)
+  const { settings, target, trainingRows } = planFit(
+    data,
+    completeSettings(data, { target: dataset.target, holdout: 0 }).settings
+  )
+  const [{ costs, gammas }] = openingBlocks(
+    prepareTraining(data, target, trainingRows, settings),
+    settings,
+    defaultSearchOptions
+  )
+
+  // With cross-validation off, the search still uses five folds, and is not repeated inside them.
+  const flags = [
+    '--holdout=0',
+    '--folds=0',
+    '--search-rows=all',
+    `--costs=${costs.join()}`,
+    `--gammas=${gammas.join()}`,
+    '--json'
+  ]
+  let output = ''
+  const time = await timed(
+    () => ({ output } = runCommand('tune', dataset.path, '--target', dataset.target, ...flags)),
+    3,
+    10
+  )
+  const { candidates } = (JSON.parse(output) as { search: Grid }).search
+
+  const { matrix, goal, preparation } = prepareTraining(data, target, trainingRows, {
+    ...settings,
+    scale: 'none'
+  })
+  const positions = new Map(Array.from(trainingRows, (row, position) => [row, position]))
+  const peer = runPeer<Grid>(bench, 'grid_search.py', {
+    ...{
+      matrix,
+      goal,
+      costs,
+      gammas,
+      tolerance: settings.tolerance,
+      cacheMegabytes: cacheBudgetBytes / 2 ** 20
+    },
+    numberColumns: preparation.features.filter(({ type }) => type !== 'category').map(({ start }) => start),
+    testRows: foldSplits(data, target, trainingRows, settings, FOLDS).map(({ test }) =>
+      test.map((row) => positions.get(row) ?? -1)
+    )
+  })
+  return { margin: { seconds: time, candidates }, peer }
+}
+
+/** The largest difference in any cell's accuracy. NaN if Margin has no score for one. */
+function pointsApart(margin: Grid, peer: Grid): number {
+  const own = (C: number, gamma: number): number =>
+    margin.candidates.find((cell) => cell.C === C && cell.gamma === gamma)?.score ?? NaN
+  return 100 * Math.max(...peer.candidates.map(({ C, gamma, score }) => Math.abs(own(C, gamma) - score)))
+}
+
+export default async function tune(bench: Bench): Promise<void> {
+  const best = (grid: Grid | null): string =>
+    grid ? `${(100 * Math.max(...grid.candidates.map(({ score }) => score))).toFixed(2)}%` : '–'
+  const row = table(
+    '7 × 7 grid, 5 folds',
+    'Margin',
+    'GridSearchCV',
+    'ratio',
+    'best',
+    'its best',
+    'points apart'
+  )
+  const verdicts: (() => void)[] = []
+  for (const { name, speedUp } of cases) {
+    const dataset = bench.wants(name) && findDataset(bench, name)
+    if (!dataset) continue
+    const { margin, peer } = await measure(bench, dataset)
+    const [speed, apart] = peer ? [peer.seconds / margin.seconds, pointsApart(margin, peer)] : [NaN, NaN]
+    row(
+      name,
+      seconds(margin.seconds),
+      seconds(peer?.seconds),
+      ratio(speed),
+      best(margin),
+      best(peer),
+      peer ? apart.toFixed(2) : '–'
+    )
+    if (peer)
+      verdicts.push(() =>
+        verdict(
+          `${name}: every cell within ${MOST_POINTS_APART} points of GridSearchCV`,
+          apart <= MOST_POINTS_APART
+        )
+      )
+    if (speedUp) verdicts.push(() => target(`${name} against GridSearchCV`, speed, speedUp))
+  }
+  console.log()
+  for (const say of verdicts) say()
+}
