@@ -39,7 +39,7 @@ function spread({ rows }: Subject, positions: Float64Array, side: number, step: 
 }
 
 /** The least distance between a number's values, if they are piled; else 0. */
-export function pileStep({ drawn }: Subject, positions: Float64Array): number {
+function pileStep({ drawn }: Subject, positions: Float64Array): number {
   const values = Float64Array.from(new Set(positions.subarray(0, drawn))).sort()
   if (values.length < 2 || values.length > PILED.mostValues || drawn < PILED.leastRowsEach * values.length)
     return 0

@@ -13,7 +13,8 @@ import { Role, type Subject } from './subject'
 const FAR_OUT = 2
 /** Of the classes outside a chosen pair. */
 const BYSTANDER_OPACITY = 0.12
-const FAINTEST = 0.2
+const FAINTEST = { ofFew: 0.28, ofMany: 0.07 }
+const CLEAR_ROWS = 700
 const TAIL = 0.005
 const BANDS = 8
 
@@ -33,17 +34,20 @@ export function rangeOf({ drawn }: Subject, values: Float64Array): Range {
   )
 }
 
-/** 1 for the nearest row, and about half at the mean distance. */
+/** 1 for the nearest rows, and about half at the mean distance. Of thousands, only the nearest few hundred stay clear. */
 export function fading({ drawn }: Subject, squaredDistances: Float64Array): Float32Array {
   const distances = squaredDistances.map((squared) => Math.sqrt(Math.max(0, squared)))
   const sample = distances.subarray(0, drawn).toSorted()
   // A slice through one row has that row at 0, which says nothing about the others.
   const nearest = sample[Math.floor(0.01 * drawn)]
-  const usual = sample.reduce((sum, distance) => sum + distance, 0) / drawn - nearest
-  return Float32Array.from(distances, (distance) =>
-    usual > 1e-6
-      ? FAINTEST + (1 - FAINTEST) * Math.exp(-0.8 * (Math.max(0, distance - nearest) / usual) ** 2)
-      : 1
+  const mean = sample.reduce((sum, distance) => sum + distance, 0) / drawn
+  const halfway = (sample[CLEAR_ROWS] > nearest + 1e-6 ? Math.min(mean, sample[CLEAR_ROWS]) : mean) - nearest
+  const faintest = Math.max(FAINTEST.ofMany, FAINTEST.ofFew * Math.min(1, CLEAR_ROWS / drawn))
+  if (!(halfway > 1e-6)) return new Float32Array(distances.length).fill(1)
+  return Float32Array.from(
+    distances,
+    (distance) =>
+      faintest + (1 - faintest) * Math.exp(-0.7 * (Math.max(0, distance - nearest) / halfway) ** 2)
   )
 }
 
@@ -143,7 +147,7 @@ export function marksOf(
   }
   return {
     ...shared,
-    groups: { kind: 'bands', names: bandEdges.length > 0 ? bandNames(bandEdges) : [outcome.name] },
+    groups: { kind: 'bands', names: bandEdges.length > 0 ? bandNames(bandEdges) : ['row'] },
     key: {
       boundary: 'prediction',
       margin: `ε tube, ±${formatNumber(tubeRadius(model, outcome), 3)}`,

@@ -3,7 +3,7 @@ import type { Feature } from '../prepare/preparation'
 import { rankByRelevance } from '../select/relevance'
 import { stage, type Work } from '../work'
 import { classesOf, cutScore, leadOf, outcomesOf } from './decision'
-import { pileStep } from './features-view'
+
 import type { ViewKind } from './picture'
 import { type Plane, type Positions, scorePlane } from './plane'
 import { componentsOf, principalPlane, projectRows } from './principal-view'
@@ -23,6 +23,8 @@ export interface Opening {
 }
 
 const CANDIDATE_FEATURES = 6
+/** A number with no more values than this is like a category, as an axis. */
+const MOST_STEPS = 5
 const JUDGED_ROWS = 400
 const BORDERLINE_ROWS = 25
 /** Of fidelity: what a plane needs to open a model, and how much better a less plain choice must be. */
@@ -93,7 +95,7 @@ async function bestSlice(
     return {
       feature,
       positions,
-      stepped: Number(feature.type === 'category' || pileStep(subject, positions) > 0)
+      stepped: Number(feature.type === 'category' || new Set(positions).size <= MOST_STEPS)
     }
   })
   const pairs = features.flatMap((first, at) =>

@@ -123,5 +123,5 @@ export function rectangle({ x, y }: Viewport): Path {
 
 /** More than a few thousand points only hide each other, and each has a score in every machine. */
 export function mostPoints(machines: number): number {
-  return Math.min(4000, Math.floor(2 ** 23 / machines))
+  return Math.min(5000, Math.floor(2 ** 23 / machines))
 }

@@ -47,10 +47,8 @@ export function projectRows({ rows, matrix }: Subject, { mean, directions }: Com
 }
 
 function heaviestWords(loadings: Loading[], side: 'x' | 'y'): string {
-  const heaviest = loadings.toSorted((a, b) => Math.abs(b[side]) - Math.abs(a[side])).slice(0, 2)
-  return heaviest
-    .map((loading) => `${loading.name} (${loading[side].toFixed(2).replace('-', '−')})`)
-    .join(' and ')
+  const heaviest = loadings.reduce((most, loading) => (loading[side] > most[side] ? loading : most))
+  return `${heaviest.name} (${heaviest[side].toFixed(2)})`
 }
 
 export async function principalView(
@@ -78,8 +76,8 @@ export async function principalView(
   )
   const viewport = request.viewport ?? { x: x.range, y: y.range }
   const sentences = [
-    `The fitted model on the plane of the first two principal components${flat ? '' : '; rows fade with their distance from it'}.`,
-    `Heaviest in 1: ${heaviestWords(loadings, 'x')}; in 2: ${heaviestWords(loadings, 'y')}.`,
+    `The fitted model on the principal plane${flat ? '' : '; rows fade with their distance from it'}.`,
+    `Heaviest loadings: ${heaviestWords(loadings, 'x')} and ${heaviestWords(loadings, 'y')}.`,
     bandEdges.length > 0 && bandWords(subject),
     rowWords(subject, positions, viewport)
   ]

@@ -44,7 +44,8 @@ export interface VectorTable extends Fitted {
 }
 
 export interface VectorListing {
-  columns: { label: string; numeric: boolean; measure: boolean }[]
+  /** `largest` is the size of a measure's numbers. It is null for text, and for the user's own columns. */
+  columns: { label: string; numeric: boolean; largest: number | null }[]
   /** The lines that match, in order, and their rows. */
   lines: Int32Array
   rows: Int32Array
@@ -170,10 +171,13 @@ export async function listVectors(
   )
   const wrong = allRows(rows.length).filter((line) => kktCases[cases[line]] === 'wrong')
   return {
-    columns: [...measures, ...record].map(({ name, type }, at) => ({
-      label: name,
-      numeric: type === 'number',
-      measure: at > 0 && at < measures.length
+    columns: [...measures, ...record].map((column, at) => ({
+      label: column.name,
+      numeric: column.type === 'number',
+      largest:
+        column.type === 'number' && at > 0 && at < measures.length
+          ? column.values.reduce((most, value) => Math.max(most, Math.abs(value)), 0)
+          : null
     })),
     lines,
     rows: lines.map((line) => rows[line]),

@@ -4,7 +4,7 @@ import type { DecisionRule } from '../model/model'
 import { stage, type Work } from '../work'
 import { type Crossings, type Grid, levelOutline, nodesOf, outlineOf, pointBetween } from './contour'
 import { classesOf, leadOf, machineOf, outcomesOf } from './decision'
-import type { Fill, Shapes } from './picture'
+import type { Fill, Line, Shapes } from './picture'
 import { type Plane, scorePlane } from './plane'
 import { marginLines } from './score-shapes'
 
@@ -42,23 +42,38 @@ export async function winnerShapes(
       crossings
     )
   }))
-  const deepFill = (group: number): Fill => {
-    if (pair)
-      return { group, tint: 'deep', rings: regions.find((region) => region.group === group)?.rings ?? [] }
-    const ownLeads = leads.map((lead, node) => (winners[node] === group ? lead : -Math.abs(lead)))
-    return { group, tint: 'deep', rings: levelOutline(grid, ownLeads, 1).rings }
+  const named = classCount > MOST_UNNAMED
+  const whole = (tint: Fill['tint'], shown = regions): Fill[] =>
+    shown.map(({ group, rings }) => ({ group, tint, rings }))
+  const borders: Line = {
+    kind: pair || named ? 'border' : 'boundary',
+    paths: regions.flatMap(({ paths }) => paths)
   }
-  const borders = regions.flatMap(({ paths }) => paths)
+  const names = named ? namePlaces(grid, winners) : []
+  if (pair) {
+    const fills = [
+      ...whole('pale'),
+      ...whole(
+        'deep',
+        regions.filter(({ group }) => pair.includes(group))
+      )
+    ]
+    return { fills, lines: [borders, ...marginLines({ ...grid, scores: pairScores })], names }
+  }
+  if (named) return { fills: whole('deep'), lines: [borders], names }
+  // A few classes leave room to show where each is beyond its margin with every rival.
+  const cores = regions.map(({ group }) => ({
+    group,
+    ...levelOutline(
+      grid,
+      leads.map((lead, node) => (winners[node] === group ? lead : -Math.abs(lead))),
+      1
+    )
+  }))
   return {
-    fills: [
-      ...regions.map(({ group, rings }): Fill => ({ group, tint: 'pale', rings })),
-      ...(pair ?? regions.map(({ group }) => group)).map(deepFill)
-    ],
-    lines: [
-      { kind: pair || classCount > MOST_UNNAMED ? 'border' : 'boundary', paths: borders },
-      ...(pair ? marginLines({ ...grid, scores: pairScores }) : [])
-    ],
-    names: classCount > MOST_UNNAMED ? namePlaces(grid, winners) : []
+    fills: [...whole('pale'), ...whole('deep', cores)],
+    lines: [{ kind: 'margin', paths: cores.flatMap(({ paths }) => paths) }, borders],
+    names
   }
 }
 

@@ -73,7 +73,8 @@ function take(event: Event, unit = 1): void {
       class="slider"
       type="range"
       :aria-label="`Move ${feature.name}`"
-      :value="amount ?? track.min"
+      :class="{ unset: amount === null }"
+      :value="amount ?? (track.min + track.max) / 2"
       @input="take"
     />
   </div>
@@ -104,5 +105,8 @@ function take(event: Event, unit = 1): void {
 .slider {
   height: 14px;
   margin: 2px 0 0;
+}
+.unset {
+  opacity: 0.4;
 }
 </style>

@@ -8,7 +8,7 @@ import type { Selection } from '../state/selection'
 import { loaderOf, type TableColumn } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'
 import SignedBar from './SignedBar.vue'
-import { termFormat } from './terms'
+import { alignedFormat } from './terms'
 
 const props = defineProps<{ why: Explanation; colours: string[]; selection?: Selection }>()
 
@@ -17,7 +17,10 @@ const largest = computed(() => Math.max(0, ...props.why.pulls.map(({ term }) => 
 const columns = computed((): TableColumn[] => {
   const { target, features, sides } = props.why
   const weight = sides ? 'λ y' : 'λ − λ*'
-  const [signed, plain] = [termFormat(largest.value), (cell: Cell): string => formatNumber(Number(cell), 3)]
+  const [signed, plain] = [
+    alignedFormat(largest.value, true),
+    (cell: Cell): string => formatNumber(Number(cell), 3)
+  ]
   return [
     { label: 'Pull', numeric: true, width: 150, format: (cell) => signed(Number(cell)) },
     { label: `Weight, ${weight}`, numeric: true, format: plain },

@@ -1,14 +1,14 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import SignedBar from './SignedBar.vue'
-import { type Sum, termFormat } from './terms'
+import { type Sum, alignedFormat } from './terms'
 
 const props = defineProps<{ label: string; sum: Sum; colours: string[] }>()
 
 const lines = computed(() => [...props.sum.terms, props.sum.constant, props.sum.total])
 const largest = computed(() => Math.max(...lines.value.map(({ value }) => Math.abs(value))) || 1)
 const written = computed(() =>
-  termFormat(Math.min(largest.value, Math.max(1, Math.abs(props.sum.total.value))))
+  alignedFormat(Math.min(largest.value, Math.max(1, Math.abs(props.sum.total.value))), true)
 )
 </script>
 

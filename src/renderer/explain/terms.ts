@@ -57,13 +57,13 @@ export function featureTerms(why: Explanation): Sum {
   return sumOf(why, [...largest.map(({ name, term }) => ({ label: name, value: term })), ...others])
 }
 
-/** Writes a sum's numbers with their signs and to the same decimal place, enough for four digits of `size`. */
-export function termFormat(size: number): (value: number) => string {
+/** Writes numbers to the same decimal place, so that they line up, enough for four digits of `size`. */
+export function alignedFormat(size: number, signed = false): (value: number) => string {
   const decimals = Math.max(0, Math.min(10, 3 - Math.floor(Math.log10(size || 1))))
   const format = new Intl.NumberFormat('en-US', {
     minimumFractionDigits: decimals,
     maximumFractionDigits: decimals,
-    signDisplay: 'exceptZero'
+    signDisplay: signed ? 'exceptZero' : 'negative'
   })
   return (value) => (Math.abs(value) < 1e12 ? format.format(value).replace('-', '−') : formatNumber(value))
 }

@@ -53,7 +53,7 @@ export function axisScale(axis: Axis, range: Range): ScaleOptions<'linear'> & { 
     type: 'linear',
     min: range[0],
     max: range[1],
-    title: { ...axisTitle(axis.title).title, padding: 0 },
+    title: { ...axisTitle(axis.title).title, padding: 2 },
     border: { display: false },
     grid: { color: withAlpha(theme.value.text, axis.levels ? 0 : 0.07), drawTicks: false },
     ticks: {

@@ -1,5 +1,5 @@
 import type { ClassStyle } from '../class-style'
-import { theme, withAlpha } from '../theme'
+import { mix, theme, withAlpha } from '../theme'
 
 export type Pen = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D
 
@@ -9,6 +9,9 @@ export interface Marker extends ClassStyle {
   ringed?: boolean
   crossed?: boolean
   selected?: boolean
+  /** Among hundreds of rings or crosses, ink would blot out the classes, so they take the marker's colour. */
+  quietRing?: boolean
+  quietCross?: boolean
 }
 
 /** How far a marker and its ring can reach from its centre. */
@@ -35,18 +38,24 @@ function stroke(pen: Pen, colour: string, width: number): void {
   pen.stroke()
 }
 
-export function drawCross(pen: Pen, x: number, y: number, reach: number): void {
+export function drawCross(pen: Pen, x: number, y: number, reach: number, colour = theme.value.text): void {
   pen.beginPath()
   for (const slope of [1, -1]) {
     pen.moveTo(x - reach, y - slope * reach)
     pen.lineTo(x + reach, y + slope * reach)
   }
-  stroke(pen, theme.value.text, reach > 3 ? 1.1 : 0.8)
+  stroke(pen, colour, reach > 4 ? 1.1 : 0.9)
 }
 
-export function drawRing(pen: Pen, x: number, y: number, radius: number): void {
+export function drawRing(
+  pen: Pen,
+  x: number,
+  y: number,
+  radius: number,
+  colour = withAlpha(theme.value.text, 0.6)
+): void {
   outline(pen, 'circle', x, y, radius)
-  stroke(pen, withAlpha(theme.value.text, radius > 5 ? 0.62 : 0.4), radius > 5 ? 0.9 : 0.7)
+  stroke(pen, colour, radius > 5 ? 0.9 : 0.7)
 }
 
 export function drawMarker(pen: Pen, x: number, y: number, marker: Marker): void {
@@ -57,8 +66,9 @@ export function drawMarker(pen: Pen, x: number, y: number, marker: Marker): void
     pen.fillStyle = withAlpha(surface, 0.85)
     pen.fill()
     stroke(pen, text, 1.8)
-  } else if (marker.ringed) drawRing(pen, x, y, 2.1 * radius)
-  if (marker.crossed) drawCross(pen, x, y, 1.48 * radius)
+  } else if (marker.ringed)
+    drawRing(pen, x, y, 2.1 * radius, marker.quietRing ? withAlpha(colour, 0.45) : undefined)
+  if (marker.crossed) drawCross(pen, x, y, 1.48 * radius, marker.quietCross ? mix(colour, text, 0.3) : text)
   outline(pen, shape, x, y, marker.hollow ? radius - 0.3 : radius)
   pen.fillStyle = marker.hollow ? withAlpha(surface, 0.8) : withAlpha(colour, marker.crossed ? 1 : 0.9)
   pen.fill()

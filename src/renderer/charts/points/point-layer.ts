@@ -42,6 +42,7 @@ export interface Placed {
 
 /** A selection of more points than this is shown by fading the rest, since halos would hide each other. */
 const MOST_HALOS = 40
+const MOST_INKED = 200
 const PICK_PIXELS = 9
 
 export function pixelsOf(scale: Scale): (value: number) => number {
@@ -54,10 +55,14 @@ export function pixelsOf(scale: Scale): (value: number) => number {
 export function placePoints({ scales, chartArea }: Chart, { points, hiddenGroups }: PointScene): Placed {
   const [across, down] = [pixelsOf(scales.x), pixelsOf(scales.y)]
   const placed: Placed = { indexes: [], x: [], y: [] }
-  for (let index = 0; index < points.rows.length; index++) {
+  const { opacity } = points
+  const order = Array.from(points.rows, (_, index) => index)
+  // The faintest first, so that they never cover a clear one.
+  if (opacity) order.sort((a, b) => opacity[a] - opacity[b])
+  for (const index of order) {
     const [x, y] = [across(points.x[index]), down(points.y[index])]
     const inView = x >= chartArea.left && x <= chartArea.right && y >= chartArea.top && y <= chartArea.bottom
-    if (!inView || points.opacity?.[index] === 0 || hiddenGroups.has(points.groups?.[index] ?? 0)) continue
+    if (!inView || opacity?.[index] === 0 || hiddenGroups.has(points.groups?.[index] ?? 0)) continue
     placed.indexes.push(index)
     placed.x.push(x)
     placed.y.push(y)
@@ -75,8 +80,12 @@ function radiusFor(count: number, { chartArea }: Chart): number {
 function stamper(
   chart: Chart,
   { points, groups }: PointScene,
-  radius: number
+  { indexes }: Placed
 ): (index: number, x: number, y: number, selected: boolean) => void {
+  const radius = radiusFor(indexes.length, chart)
+  const crowded = (marks?: ArrayLike<number>): boolean =>
+    indexes.filter((index) => marks?.[index]).length > MOST_INKED
+  const quiet = { quietRing: crowded(points.ringed), quietCross: crowded(points.crossed) }
   const density = chart.currentDevicePixelRatio
   const half = Math.ceil(reachOf(radius + 1) * density)
   const sheet = new OffscreenCanvas(2 * half, 2 * half)
@@ -97,6 +106,7 @@ function stamper(
       if (pen)
         drawMarker(pen, half / density, half / density, {
           ...look,
+          ...quiet,
           radius: selected ? radius + 0.7 : radius,
           ringed,
           hollow,
@@ -112,7 +122,7 @@ function stamper(
 export function drawPoints(chart: Chart, scene: PointScene, placed: Placed): void {
   const { ctx } = chart
   const { rows, opacity } = scene.points
-  const stamp = stamper(chart, scene, radiusFor(placed.indexes.length, chart))
+  const stamp = stamper(chart, scene, placed)
   const chosen = [...placed.indexes.keys()].filter((at) => scene.isSelected(rows[placed.indexes[at]]))
   const dimming = chosen.length > MOST_HALOS ? 0.2 : chosen.length > 1 ? 0.55 : 1
   ctx.save()

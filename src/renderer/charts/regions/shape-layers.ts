@@ -2,11 +2,10 @@ import type { Chart } from 'chart.js'
 import type { Fill, Line, Path, Shapes } from '#core/view/picture'
 import type { Pen } from '../points/markers'
 import { type Layers, pixelsOf, type PointGroup } from '../points/point-layer'
-import { mix, theme, withAlpha } from '../theme'
+import { channelsOf, mix, theme, withAlpha } from '../theme'
 
-const TINTS: Record<Fill['tint'], number> = { pale: 0.055, deep: 0.155 }
-/** Bands have no boundary between them, so their colours must be stronger. */
-const BAND_TINT = 0.27
+/** How much of a group's colour a fill has. Bands have no boundary between them, so theirs is stronger. */
+const TINTS = { light: { pale: 0.055, deep: 0.155, band: 0.22 }, dark: { pale: 0.1, deep: 0.22, band: 0.28 } }
 const LONGEST_NAME = 16
 
 export function strokeAs(pen: Pen, kind: Line['kind']): void {
@@ -57,29 +56,32 @@ function paintRegions(chart: Chart, fills: Fill[], colourOf: (fill: Fill) => str
 
 function drawNames({ ctx, scales, options }: Chart, names: Shapes['names'], groups: PointGroup[]): void {
   const { surface, text } = theme.value
-  const font = `600 13px ${options.font?.family}`
-  Object.assign(ctx, {
-    font,
-    textAlign: 'center',
-    textBaseline: 'middle',
-    lineJoin: 'round',
-    lineWidth: 4,
-    strokeStyle: withAlpha(surface, 0.9)
-  })
+  const font = `600 12px ${options.font?.family}`
+  Object.assign(ctx, { font, textAlign: 'center', textBaseline: 'middle' })
   for (const { group, x, y } of names) {
     const { label, colour } = groups[group]
     const name = label.length > LONGEST_NAME ? `${label.slice(0, LONGEST_NAME - 1)}…` : label
-    const place = [scales.x.getPixelForValue(x), scales.y.getPixelForValue(y)] as const
-    ctx.fillStyle = mix(colour, text, 0.45)
-    ctx.strokeText(name, ...place)
-    ctx.fillText(name, ...place)
+    const [across, down] = [scales.x.getPixelForValue(x), scales.y.getPixelForValue(y)]
+    const width = ctx.measureText(name).width + 10
+    ctx.beginPath()
+    ctx.roundRect(across - width / 2, down - 9, width, 18, 5)
+    ctx.fillStyle = withAlpha(surface, 0.88)
+    ctx.fill()
+    ctx.fillStyle = mix(colour, text, 0.3)
+    ctx.fillText(name, across, down + 0.5)
   }
 }
 
 /** Draws the regions as one bitmap, which is kept until the scales, size or colours change, and the lines over the points. */
 export function shapeLayers({ fills, lines, names }: Shapes, groups: PointGroup[], banded: boolean): Layers {
-  const colourOf = ({ group, tint }: Fill): string =>
-    mix(theme.value.surface, groups[group].colour, banded ? BAND_TINT : TINTS[tint])
+  const colourOf = ({ group, tint }: Fill): string => {
+    const { surface } = theme.value
+    return mix(
+      surface,
+      groups[group].colour,
+      TINTS[channelsOf(surface)[0] < 128 ? 'dark' : 'light'][banded ? 'band' : tint]
+    )
+  }
   let kept: { key: string; bitmap: OffscreenCanvas } | null = null
   const drawLines = (chart: Chart, wanted: (kind: Line['kind']) => boolean): void => {
     for (const { kind, paths } of lines.filter((line) => wanted(line.kind))) {

@@ -6,7 +6,7 @@ defineProps<{ outcome: Outcome; paired: boolean }>()
 
 <template>
   <p class="small muted">
-    These are the training rows that make the model: without any of the others it would be the same.
+    Every score is a sum over these training rows alone.
     <template v-if="outcome.task === 'classify'">
       <b>λ</b> is a row’s weight. <b>Slack</b> is how far its score falls short of the margin; over 1, it is
       on the wrong side. <b>Distance</b> is from the boundary, in the kernel’s space.

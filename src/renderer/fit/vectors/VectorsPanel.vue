@@ -6,11 +6,12 @@ import type { VectorListing } from '#core/view/vector-table'
 import type { Input } from '#contract/index'
 import type { ModelSummary } from '#contract/models'
 import { tableFormatNames, tableFormats } from '#contract/vectors'
-import { counted, formatCount, formatNumber, kktCaseNames } from '#contract/wording'
+import { counted, formatCount, kktCaseNames } from '#contract/wording'
 import { call } from '../../bridge/client'
 import { useQuery, useRequest } from '../../bridge/use-request'
 import { classStyles } from '../../charts/class-style'
 import ClassMark from '../../charts/ClassMark.vue'
+import { alignedFormat } from '../../explain/terms'
 import { useDataset } from '../../state/dataset'
 import { useSelection } from '../../state/selection'
 import { toast } from '../../state/toasts'
@@ -85,11 +86,21 @@ const shown = computed(() => {
 const shownOf = (key: 'rows' | 'lines', places = shown.value): Int32Array =>
   places.map((place) => listed.value?.listing[key][place] ?? 0)
 
-const measured = (cell: Cell): string => (typeof cell === 'number' ? formatNumber(cell) : (cell ?? '–'))
 const columns = computed(() =>
-  (listed.value?.listing.columns ?? []).map(({ label, numeric, measure }): TableColumn => {
-    const own = measure ? { format: measured, width: numeric ? 88 : 140 } : {}
-    return { label, numeric, sortable: true, ...own }
+  (listed.value?.listing.columns ?? []).map(({ label, numeric, largest }): TableColumn => {
+    if (largest === null)
+      return { label, numeric, sortable: true, width: label === 'KKT case' ? 140 : undefined }
+    // Slack is judged against a margin of 1, so what the tolerance leaves of it should read as 0.
+    const aligned = alignedFormat(
+      label === 'Slack' && classes.value.length > 0 ? Math.max(1, largest) : largest
+    )
+    return {
+      label,
+      numeric,
+      sortable: true,
+      width: 88,
+      format: (cell) => (typeof cell === 'number' ? aligned(cell) : '–')
+    }
   })
 )
 const load = computed((): RowLoader => {

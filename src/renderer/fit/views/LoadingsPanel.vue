@@ -2,7 +2,6 @@
 import { computed } from 'vue'
 import type { Loading } from '#core/view/picture'
 import { formatCount } from '#contract/wording'
-import SignedBar from '../../explain/SignedBar.vue'
 
 const props = defineProps<{ loadings: Loading[] }>()
 
@@ -10,12 +9,16 @@ const MOST_LISTED = 60
 const largest = computed(() =>
   Math.max(...props.loadings.slice(0, MOST_LISTED).flatMap(({ x, y }) => [Math.abs(x), Math.abs(y)]))
 )
+
+const shade = (weight: number): string =>
+  `color-mix(in srgb, var(--text) ${(18 * Math.abs(weight)) / largest.value}%, transparent)`
+const written = (weight: number): string => (weight <= -0.005 ? '−' : '') + Math.abs(weight).toFixed(2)
 </script>
 
 <template>
   <section class="loadings small" aria-label="Loadings" tabindex="0">
     <h3>Loadings</h3>
-    <p class="muted">Each column’s weight in a component.</p>
+    <p class="muted">Weights in components 1 and 2</p>
     <table class="figures">
       <thead class="muted">
         <tr>
@@ -27,9 +30,8 @@ const largest = computed(() =>
       <tbody>
         <tr v-for="({ name, x, y }, index) in loadings.slice(0, MOST_LISTED)" :key="index">
           <th class="name truncate" scope="row" :title="name">{{ name }}</th>
-          <td v-for="(weight, side) in [x, y]" :key="side">
-            {{ weight.toFixed(2).replace('-', '−') }}
-            <SignedBar :share="weight / largest" />
+          <td v-for="(weight, side) in [x, y]" :key="side" :style="{ background: shade(weight) }">
+            {{ written(weight) }}
           </td>
         </tr>
       </tbody>
@@ -47,7 +49,7 @@ const largest = computed(() =>
 table {
   width: 100%;
   table-layout: fixed;
-  border-spacing: 0 3px;
+  border-spacing: 2px;
 }
 th {
   width: 42px;
@@ -55,7 +57,8 @@ th {
 }
 th,
 td {
-  padding: 0 0 0 5px;
+  padding: 1px 4px 1px 0;
+  border-radius: 3px;
   text-align: right;
 }
 .name {

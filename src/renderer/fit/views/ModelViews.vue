@@ -29,16 +29,20 @@ const picture = computed(() => view.drawn?.picture)
           @update:shown="choices.choose({ shown: $event })"
         />
       </RequestFrame>
-      <template v-if="choices.chosen.sidePanel && view.settled && view.opening">
+      <template v-if="view.settled && view.opening">
         <SlicePanel
-          v-if="picture?.held?.length"
+          v-if="choices.chosen.beside.Slice && picture?.held?.length"
           class="side"
           :slice="view.settled.slice"
           :held="picture.held"
           :opening="view.opening"
           @update:slice="choices.choose({ slice: $event })"
         />
-        <LoadingsPanel v-else-if="picture?.loadings" class="side" :loadings="picture.loadings" />
+        <LoadingsPanel
+          v-else-if="choices.chosen.beside.Loadings && picture?.loadings"
+          class="side"
+          :loadings="picture.loadings"
+        />
       </template>
     </div>
   </div>
@@ -54,7 +58,7 @@ const picture = computed(() => view.drawn?.picture)
 }
 .side {
   flex: none;
-  width: clamp(180px, 27%, 250px);
+  width: clamp(180px, 26%, 250px);
   padding-left: 12px;
   border-left: 1px solid var(--line);
 }

@@ -19,12 +19,12 @@ const viewport = defineModel<Viewport | null>('viewport', { default: null })
 const shown = defineModel<Shown>('shown', { default: () => everything })
 const [dataset, selection] = [useDataset(), useSelection()]
 
-/** From low to high: violet, blue, teal, gold, orange. */
-const RAMP = [5, 0, 2, 4, 1]
+/** From low to high: blue, violet, pink, orange, gold. */
+const RAMP = [0, 5, 3, 1, 4]
 
 function bandColour(band: number, bands: number): string {
   const stops = RAMP.map((index) => theme.value.classes[index])
-  const place = bands > 1 ? (band / (bands - 1)) * (stops.length - 1) : 1
+  const place = bands > 1 ? (band / (bands - 1)) * (stops.length - 1) : 0
   const below = Math.min(stops.length - 2, Math.floor(place))
   return mix(stops[below], stops[below + 1], place - below)
 }

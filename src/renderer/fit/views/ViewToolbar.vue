@@ -26,6 +26,11 @@ const sidePanel = computed(() => {
   return settled?.view === 'features' && features.length > (settled.y === null ? 1 : 2) ? 'Slice' : null
 })
 
+function toggle(panel: 'Slice' | 'Loadings'): void {
+  const { beside } = choices.chosen
+  choices.choose({ beside: { ...beside, [panel]: !beside[panel] } })
+}
+
 /** Choosing the other axis's feature swaps the two. */
 function chooseAxis(side: 'x' | 'y', name: string | null): void {
   const { settled, features } = props.view
@@ -71,8 +76,8 @@ function chooseAxis(side: 'x' | 'y', name: string | null): void {
         <button
           v-if="sidePanel"
           class="button"
-          :aria-pressed="choices.chosen.sidePanel"
-          @click="choices.choose({ sidePanel: !choices.chosen.sidePanel })"
+          :aria-pressed="choices.chosen.beside[sidePanel]"
+          @click="toggle(sidePanel)"
         >
           {{ sidePanel }}
         </button>

@@ -16,7 +16,8 @@ export interface ViewChoices {
   /** The latest last, each under the name of its axes. */
   zooms: [string, Viewport][]
   shown: Shown
-  sidePanel: boolean
+  /** Which panels beside the chart are open. */
+  beside: Record<'Slice' | 'Loadings', boolean>
   /** Kept for as long as the target and features are the same, so that a refit never moves the picture. */
   opening: (Opening & { subject: string }) | null
 }
@@ -30,7 +31,7 @@ function choicesStore(key: string) {
     pair: null,
     zooms: [],
     shown: everything,
-    sidePanel: false,
+    beside: { Slice: false, Loadings: true },
     opening: null
   })
   const restored = ref(false)

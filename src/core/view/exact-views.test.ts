@@ -1,0 +1,65 @@
+import { expect, it } from 'vitest'
+import { matrixRow } from '../matrix'
+import { noisyTable } from '../model/testing/tables'
+import { fillAt, pictureOf, plainOutcome, plainScores, pointsOn, subjectFor } from './testing/pictures'
+
+it.each([{}, { threshold: -0.7 }, { probability: true, threshold: 0.9 }])(
+  'the margin view puts every row at its score, on its predicted side, with %o',
+  async (settings) => {
+    const subject = await subjectFor('breast-cancer', 'diagnosis', { holdout: 0.2, ...settings })
+    const { points, shapes } = await pictureOf(subject, { view: 'margin' })
+    expect(points.rows).toHaveLength(569)
+    points.x.forEach((x, at) => {
+      const row = matrixRow(subject.matrix, at)
+      expect(x).toBeCloseTo(plainScores(subject.model, row)[0], 3)
+      expect(Math.abs(points.y[at] - points.groups[at])).toBeLessThan(0.5)
+      expect(fillAt(shapes, x, points.y[at])?.group).toBe(plainOutcome(subject.model, row))
+    })
+    expect(new Set(pointsOn(shapes, 'margin').map(([x]) => x.toFixed(6)))).toEqual(
+      new Set(['-1.000000', '1.000000'])
+    )
+  }
+)
+
+it('the margin view of many classes shows a pair’s scores, or each row’s hardest pair', async () => {
+  const subject = await subjectFor('iris', 'species')
+  const [all, pair] = [
+    await pictureOf(subject, { view: 'margin' }),
+    await pictureOf(subject, { view: 'margin', pair: ['virginica', 'versicolor'] })
+  ]
+  subject.actual.forEach((label, at) => {
+    const [first, second, third] = plainScores(subject.model, matrixRow(subject.matrix, at))
+    expect(all.points.x[at]).toBeCloseTo(
+      [Math.min(-first, -second), Math.min(first, -third), Math.min(second, third)][label],
+      3
+    )
+    if (label === 0) expect(pair.points.x[at]).toBeNaN()
+    else expect(pair.points.x[at]).toBeCloseTo(third, 3)
+  })
+  expect(pair.y.levels).toEqual(['versicolor', 'virginica'])
+})
+
+it('predictions and residuals are in the target’s units', async () => {
+  const subject = await subjectFor('iris', 'petal_width')
+  const [predicted, residuals] = [
+    await pictureOf(subject, { view: 'predicted' }),
+    await pictureOf(subject, { view: 'residuals' })
+  ]
+  expect(predicted.points.x[0]).toBe(0.2)
+  predicted.points.y.forEach((value, at) => {
+    expect(value).toBeCloseTo(plainOutcome(subject.model, matrixRow(subject.matrix, at)), 3)
+    expect(residuals.points.y[at]).toBe(predicted.points.x[at] - value)
+  })
+  await expect(pictureOf(subject, { view: 'margin' })).rejects.toThrow('no such view')
+})
+
+it('a long table is drawn as a sample that says so, with any selected row', async () => {
+  const subject = await subjectFor(noisyTable(8000, 2), 'y', { kernel: 'linear' })
+  const missing = [...Array(8000).keys()].find((row) => !subject.rows.includes(row))!
+  const { caption, points } = await pictureOf(subject, {
+    view: 'margin',
+    alsoRows: [subject.rows[0], missing, 9000]
+  })
+  expect(caption).toContain('A sample of 5,000 of the 8,000 rows, and the selected ones')
+  expect([points.rows.length, points.rows.at(-1), points.groups.at(-1)]).toEqual([5001, missing, missing % 2])
+})

@@ -1,0 +1,237 @@
+import { describe, expect, it } from 'vitest'
+import { cancelled } from '../errors'
+import { columnOf, sampleTable } from '../model/testing/tables'
+import { encodeRecords } from '../prepare/encode'
+import { seededRandom } from '../random'
+import { kernelKinds } from '../svm/kernel'
+import { unattended } from '../work'
+import { nodesOf } from './contour'
+import { cutScore } from './decision'
+import { featuresView } from './features-view'
+import type { Picture } from './picture'
+import { scorePlane } from './plane'
+import { gridFor, planeShapes } from './plane-shapes'
+import { componentsOf, principalView } from './principal-view'
+import { sliceRecord } from './slice'
+import type { Subject } from './subject'
+import {
+  fillAt,
+  pictureOf,
+  plainOutcome,
+  plainScores,
+  pointsOn,
+  requestFor,
+  subjectFor
+} from './testing/pictures'
+
+/** The prepared row that a place on a picture stands for. */
+async function rowsOf(subject: Subject, asked: object) {
+  const request = requestFor(asked)
+  if (request.view === 'principal') {
+    const { mean, directions } = await componentsOf(subject, unattended)
+    return (x: number, y: number) =>
+      mean.map((centre, at) => centre + x * directions[0][at] + y * directions[1][at])
+  }
+  const { preparation } = subject.model
+  const held = sliceRecord(subject, request.slice)
+  return (x: number, y: number) => {
+    const record = preparation.features.map((feature, at) => {
+      const place = feature.name === request.x ? x : feature.name === request.y ? y : undefined
+      return place === undefined
+        ? held[at]
+        : feature.type === 'category'
+          ? feature.levels[Math.round(place)]
+          : place
+    })
+    return encodeRecords(preparation, [record]).values
+  }
+}
+
+function scatter({ x, y }: Picture, count = 300) {
+  const random = seededRandom(3)
+  const within = ([from, to]: number[]) => from + random() * (to - from)
+  return Array.from({ length: count }, () => [within(x.range), within(y.range)])
+}
+
+const numbers = { x: 'bill_length_mm', y: 'body_mass_g' }
+const views = [
+  numbers,
+  {
+    ...numbers,
+    slice: { through: [200], moved: [['bill_depth_mm', 20]] },
+    viewport: { x: [40, 41], y: [3000, 9000] }
+  },
+  { x: 'island', y: 'bill_length_mm' },
+  { x: 'bill_length_mm', y: null },
+  { view: 'principal' }
+]
+
+describe.each(['sex', 'species', 'flipper_length_mm'])('a grid for %s', (target) => {
+  it.each(kernelKinds)('has the model’s own scores in every view, with the %s kernel', async (kernel) => {
+    const subject = await subjectFor('penguins', target, { kernel, holdout: 0.2 })
+    for (const asked of views) {
+      const request = requestFor(asked)
+      const { frame } =
+        request.view === 'principal'
+          ? await principalView(subject, request, unattended)
+          : featuresView(subject, request)
+      const [nodes, rowAt] = [nodesOf(gridFor(frame, 0.05)), await rowsOf(subject, asked)]
+      const found: number[] = []
+      await scorePlane(frame.plane, nodes, unattended, (scores) => found.push(...scores))
+      const expected = [...nodes.x].flatMap((x, at) => [...plainScores(subject.model, rowAt(x, nodes.y[at]))])
+      expect(found).toHaveLength(expected.length)
+      expect(Math.max(...expected.map((score, at) => Math.abs(score - found[at])))).toBeLessThan(2e-4)
+    }
+  })
+})
+
+describe('regions', () => {
+  it.each([
+    ['sex', {}],
+    ['sex', { threshold: 0.6 }],
+    ['sex', { probability: true, threshold: 0.9 }],
+    ['species', {}],
+    ['species', { probability: true }]
+  ])('have the colour of the prediction for %s with %o', async (target, settings) => {
+    const subject = await subjectFor('penguins', target, settings)
+    for (const asked of [numbers, ...views.slice(2)]) {
+      const [picture, rowAt] = [await pictureOf(subject, asked), await rowsOf(subject, asked)]
+      const strays = scatter(picture).filter(
+        ([x, y]) => fillAt(picture.shapes, x, y)?.group !== plainOutcome(subject.model, rowAt(x, y))
+      )
+      expect(strays.length).toBeLessThanOrEqual(1)
+    }
+  })
+
+  it('part along the real decision, with margins at ±1', async () => {
+    const subject = await subjectFor('penguins', 'sex', { probability: true, threshold: 0.8 })
+    const [{ shapes, key }, rowAt] = [await pictureOf(subject, numbers), await rowsOf(subject, numbers)]
+    const scoresOn = (kind: 'boundary' | 'margin') =>
+      pointsOn(shapes, kind).map(([x, y]) => plainScores(subject.model, rowAt(x, y))[0])
+    const cut = cutScore(subject.model)
+    expect(cut).toBeGreaterThan(0.2)
+    expect(key.boundary).toBe('boundary (probability 0.8)')
+    expect(Math.min(scoresOn('boundary').length, scoresOn('margin').length)).toBeGreaterThan(50)
+    for (const score of scoresOn('boundary')) expect(score).toBeCloseTo(cut, 2)
+    for (const score of scoresOn('margin')) expect(Math.abs(score)).toBeCloseTo(1, 2)
+  })
+
+  it('show the worked example’s line and its three support vectors', async () => {
+    const table = sampleTable('iris-sepals')
+    const [x, y, target] = table.columns.map(({ name }) => name)
+    const { shapes, points } = await pictureOf(
+      await subjectFor(table, target, { kernel: 'linear', cost: 1000, scale: 'none' }),
+      { x, y }
+    )
+    expect(pointsOn(shapes, 'boundary').length).toBeGreaterThan(50)
+    for (const [across, up] of pointsOn(shapes, 'boundary'))
+      expect((10 / 3) * across - 5 * up - 2).toBeCloseTo(0, 2)
+    expect([...points.rows.filter((_, at) => points.ringed[at])].map((row) => row + 1)).toEqual([4, 6, 22])
+  })
+
+  it('give a chosen pair its own machine’s lines and vectors', async () => {
+    const subject = await subjectFor('penguins', 'species')
+    const asked = { ...numbers, pair: ['Gentoo', 'Adelie'] }
+    const [{ shapes, points }, rowAt] = [await pictureOf(subject, asked), await rowsOf(subject, asked)]
+    expect(pointsOn(shapes, 'boundary').length).toBeGreaterThan(50)
+    for (const [x, y] of pointsOn(shapes, 'boundary'))
+      expect(plainScores(subject.model, rowAt(x, y))[1]).toBeCloseTo(0, 2)
+    expect(points.ringed.filter(Boolean)).toHaveLength(subject.model.svm.machines[1].vectors.length)
+  })
+})
+
+describe('regression', () => {
+  it('draws the curve in the target’s units, within its ε tube', async () => {
+    const subject = await subjectFor('penguins', 'body_mass_g', {
+      features: ['flipper_length_mm'],
+      epsilon: 0.25
+    })
+    const asked = { x: 'flipper_length_mm' }
+    const [{ shapes }, rowAt] = [await pictureOf(subject, asked), await rowsOf(subject, asked)]
+    const misses = (kind: 'boundary' | 'margin') =>
+      pointsOn(shapes, kind).map(([x, y]) => Math.abs(y - plainOutcome(subject.model, rowAt(x, y))))
+    expect(misses('margin')).toHaveLength(2 * misses('boundary').length)
+    expect(Math.max(...misses('boundary'))).toBeLessThan(0.2)
+    // The masses' deviation is 800.8 g.
+    for (const miss of misses('margin')) expect(miss).toBeCloseTo(0.25 * 800.8, 0)
+  })
+
+  it('colours a map by the band of the prediction', async () => {
+    const subject = await subjectFor('penguins', 'flipper_length_mm')
+    const [picture, rowAt] = [await pictureOf(subject, numbers), await rowsOf(subject, numbers)]
+    for (const [x, y] of scatter(picture)) {
+      const name = picture.groups.names[fillAt(picture.shapes, x, y)!.group]
+      const [from, to] = name.replace('under', '0 to').replace('and over', 'to 999').split(' to ').map(Number)
+      const predicted = plainOutcome(subject.model, rowAt(x, y))
+      expect(predicted).toBeGreaterThan(from - 0.05)
+      expect(predicted).toBeLessThan(to + 0.05)
+    }
+  })
+})
+
+describe('a slice', () => {
+  it('marks an error by the row’s own prediction, not by the colour behind it', async () => {
+    const subject = await subjectFor('penguins', 'sex', { holdout: 0.2 })
+    const { points, shapes } = await pictureOf(subject, { x: 'year', y: 'flipper_length_mm' })
+    const { values, columns } = subject.matrix
+    const wrong = [...points.groups].map((group, at) =>
+      Number(group !== plainOutcome(subject.model, values.subarray(at * columns, (at + 1) * columns)))
+    )
+    expect([...points.crossed]).toEqual(wrong)
+    expect(
+      wrong.filter(
+        (own, at) => !own && fillAt(shapes, points.x[at], points.y[at])?.group !== points.groups[at]
+      ).length
+    ).toBeGreaterThan(20)
+    expect([...points.rows.filter((_, at) => points.hollow[at])]).toEqual([...subject.model.data.holdoutRows])
+  })
+
+  it('passes through a row, says so, and fades the rows far from it', async () => {
+    const subject = await subjectFor('penguins', 'species', {
+      features: ['bill_length_mm', 'body_mass_g', 'flipper_length_mm', 'island']
+    })
+    const { caption, points } = await pictureOf(subject, { ...numbers, slice: { through: [0] } })
+    expect(caption).toContain('A slice at the values of row 1: flipper_length_mm = 181, island = Torgersen.')
+    expect(points.opacity[0]).toBe(1)
+    expect(Math.max(...points.opacity.filter((_, at) => points.groups[at] === 2))).toBeLessThan(0.7)
+  })
+
+  it('fades nothing with two features, and takes dates as an axis', async () => {
+    const table = sampleTable('iris-sepals')
+    const values = Float64Array.from({ length: table.rowCount }, (_, row) => 19_000 + 10 * row)
+    table.columns.unshift(
+      { name: 'day', type: 'date', hasTime: false, values },
+      columnOf(
+        'same',
+        [...values].map(() => 7)
+      )
+    )
+    const subject = await subjectFor(table, table.columns.at(-1)!.name, { features: ['day', 'same'] })
+    const { x, y, points, caption } = await pictureOf(subject, { x: 'day', y: 'same' })
+    expect([x.dates, points.x, y.range]).toEqual([true, values, [6.5, 7.5]])
+    expect(new Set(points.opacity)).toEqual(new Set([1]))
+    expect(caption).toBe('All 38 training rows.')
+  })
+
+  it('names a feature that the model lacks', async () => {
+    await expect(pictureOf(await subjectFor('iris', 'species'), { x: 'stem' })).rejects.toThrow(
+      'does not use “stem”'
+    )
+  })
+})
+
+it('sends a coarse draft of a costly plane first, and hears a cancel after it', async () => {
+  const subject = await subjectFor('penguins', 'sex')
+  const { frame } = featuresView(subject, requestFor(numbers))
+  const costly = { ...frame, plane: { ...frame.plane, cost: 1e6 } }
+  const drafts: number[] = []
+  const noteDraft = (shapes: Picture['shapes']) => drafts.push(pointsOn(shapes, 'boundary').length)
+  const fine = await planeShapes(subject.model, costly, unattended, noteDraft)
+  expect(drafts[0]).toBeLessThan(pointsOn(fine, 'boundary').length / 2)
+  const checkpoint = async () => {
+    if (drafts.length > 1) throw cancelled()
+  }
+  await expect(planeShapes(subject.model, costly, { ...unattended, checkpoint }, noteDraft)).rejects.toThrow(
+    'Cancelled'
+  )
+})
