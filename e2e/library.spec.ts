@@ -18,7 +18,11 @@ async function backUp(margin: Margin): Promise<string> {
 test('a dataset outlives its file, can be re-typed, and gives its space back', async ({ margin }) => {
   const path = margin.file('noise.csv', noiseCsv(30_000, 10))
   const { id } = await margin.importFile(path)
+  const { handle } = await margin.choose(path)
   rmSync(path)
+  await expect(margin.call('dataset.import', { file: handle, name: 'gone', options: {} })).rejects.toThrow(
+    /moved or deleted/
+  )
   await margin.restart()
   const options = { columns: [{ name: 'x1', type: 'text' as const }] }
   const { versionId } = await margin.call('dataset.reread', { datasetId: id, options })

@@ -34,7 +34,8 @@ function explain(error: unknown): MarginError | null {
   if (/^(SQLITE_CORRUPT|SQLITE_NOTADB)/.test(code)) {
     return new MarginError('library-damaged', 'The library is damaged.')
   }
-  const exhausted = /allocation failed|could not allocate|out of memory|Unable to grow|Maximum memory size/i
+  const exhausted =
+    /allocation failed|could not allocate|out of memory|Unable to grow|Maximum memory size|array length: \d/i
   if (/^(SQLITE_NOMEM|ENOMEM|ERR_WORKER_OUT_OF_MEMORY)/.test(code)) return outOfMemory()
   return error instanceof RangeError && exhausted.test(error.message) ? outOfMemory() : null
 }
