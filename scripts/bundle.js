@@ -1,7 +1,7 @@
 // Bundles a TypeScript entry point outside the app's own build, for the unit tests and the benchmarks.
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs'
-import { join, relative } from 'node:path'
-import { fileURLToPath } from 'node:url'
+import { dirname, join, relative } from 'node:path'
+import { fileURLToPath, pathToFileURL } from 'node:url'
 import { build } from 'vite'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
@@ -13,8 +13,8 @@ export async function bundle(entry) {
     root,
     configFile: false,
     logLevel: 'error',
-    plugins: [modulePath()],
-    ssr: { noExternal: true, external: ['better-sqlite3'] },
+    plugins: [modulePath(), sourceLocations()],
+    ssr: { noExternal: true, external: ['better-sqlite3', '@playwright/test'] },
     build: { ssr: entry, write: false, rolldownOptions: { output: { codeSplitting: false } } }
   })
   const path = join(folder, relative(root, entry).replace(/\W+/g, '-') + '.mjs')
@@ -22,6 +22,19 @@ export async function bundle(entry) {
   writeFileSync(`${path}.${process.pid}`, output[0].code)
   renameSync(`${path}.${process.pid}`, path)
   return path
+}
+
+/** The scripts and the end-to-end harness find the project's files from where their own source lies. */
+function sourceLocations() {
+  return {
+    name: 'source-locations',
+    transform: (code, id) =>
+      /^(scripts|e2e)\b/.test(relative(root, id))
+        ? code
+            .replaceAll('import.meta.url', JSON.stringify(pathToFileURL(id).href))
+            .replaceAll('import.meta.dirname', JSON.stringify(dirname(id)))
+        : null
+  }
 }
 
 /** Gives `import path from './worker?modulePath'` the meaning that it has in electron-vite. */

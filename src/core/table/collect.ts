@@ -1,3 +1,4 @@
+import { detached, Dictionary } from './dictionary'
 import { isGapAmongValues } from './gaps'
 import {
   COMMA,
@@ -18,17 +19,21 @@ export interface Batch {
   lines: number[]
 }
 
-/** Moves the memory without waiting for the collector of garbage, which keeps the peak low. */
-function resized(
-  array: Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>,
-  length: number
-): ArrayBuffer {
-  return array.buffer.transferToFixedLength(length * array.BYTES_PER_ELEMENT)
+type Cells = Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>
+
+/** Moves the memory without waiting for the collector of garbage, which keeps the peak low. A little spare room stays. */
+function resized(array: Cells, length: number): ArrayBuffer {
+  const [bytes, { buffer }] = [length * array.BYTES_PER_ELEMENT, array]
+  return bytes <= buffer.byteLength && bytes > 0.85 * buffer.byteLength
+    ? buffer
+    : buffer.transferToFixedLength(bytes)
 }
 
-/** A substring keeps its whole chunk of the file alive. A copy does not. */
-function detached(text: string): string {
-  return text.length < 13 ? text : ` ${text}`.slice(1)
+/** Fresh memory is slow, so a column grows straight to the length that the file seems to have. */
+function capacityFor(needed: number, expected: number): number {
+  return Math.ceil(
+    Math.max(1.25 * needed, Math.min(1.05 * expected, 100 * needed), expected > 0 ? 0 : 2 * needed)
+  )
 }
 
 const INFINITE = /^[-+−]?(?:inf(?:inity)?|∞|1\.#inf)$/i
@@ -56,8 +61,9 @@ export class NumberCollector {
     this.gapValues = choices.gaps?.length ? new Set(choices.gaps.map((gap) => parseNumber(gap))) : null
   }
 
-  add({ rows, lines }: Batch, column: number): void {
-    if (this.length + rows.length > this.values.length) this.resize(2 * this.length + rows.length)
+  add({ rows, lines }: Batch, column: number, expectedRows = 0): void {
+    if (this.length + rows.length > this.values.length)
+      this.resize(capacityFor(this.length + rows.length, expectedRows))
     const { cell, values, marks, markCounts, gapValues } = this
     const { decimalMark } = this.choices
     for (let index = 0, at = this.length; index < rows.length; index++, at++) {
@@ -84,14 +90,14 @@ export class NumberCollector {
 
   private noteOther(text: string, line: number): void {
     if (text === '' || this.markers.has(text)) return
-    if (isGapAmongValues(text, this.choices)) this.markers.set(text, line)
+    if (isGapAmongValues(text, this.choices)) this.markers.set(detached(text), line)
     else if (INFINITE.test(text)) this.infinite.add(line, text)
     else this.unreadable.add(line, text)
   }
 
   resize(capacity: number): void {
-    this.values = new Float64Array(resized(this.values, capacity))
-    this.marks = new Uint8Array(resized(this.marks, capacity))
+    this.values = new Float64Array(resized(this.values, capacity), 0, capacity)
+    this.marks = new Uint8Array(resized(this.marks, capacity), 0, capacity)
   }
 
   get numbers(): number {
@@ -135,33 +141,32 @@ export class TextCollector {
   codes = new Int32Array(0)
   /** Roughly the memory that the dictionary takes. */
   bytes = 0
-  readonly texts: string[] = []
+  private readonly dictionary = new Dictionary()
+  readonly texts = this.dictionary.texts
   readonly counts: number[] = []
   readonly firstLines: number[] = []
-  private readonly codeOf = new Map<string, number>()
 
   constructor(readonly choices: ColumnChoices) {}
 
-  add({ rows, lines }: Batch, column: number): void {
-    if (this.length + rows.length > this.codes.length) this.resize(2 * this.length + rows.length)
-    for (let index = 0; index < rows.length; index++) {
+  add({ rows, lines }: Batch, column: number, expectedRows = 0): void {
+    if (this.length + rows.length > this.codes.length)
+      this.resize(capacityFor(this.length + rows.length, expectedRows))
+    const { dictionary, codes, counts } = this
+    for (let index = 0, at = this.length; index < rows.length; index++, at++) {
       const text = rows[index][column]
-      const code = this.codeOf.get(text) ?? this.enter(detached(text), lines[index])
-      this.counts[code]++
-      this.codes[this.length++] = code
+      const code = (codes[at] = dictionary.numberOf(text))
+      if (code < counts.length) counts[code]++
+      else {
+        counts.push(1)
+        this.firstLines.push(lines[index])
+        this.bytes += text.length + 80
+      }
     }
-  }
-
-  private enter(text: string, line: number): number {
-    this.codeOf.set(text, this.texts.length)
-    this.bytes += text.length + 80
-    this.counts.push(0)
-    this.firstLines.push(line)
-    return this.texts.push(text) - 1
+    this.length += rows.length
   }
 
   resize(capacity: number): void {
-    this.codes = new Int32Array(resized(this.codes, capacity))
+    this.codes = new Int32Array(resized(this.codes, capacity), 0, capacity)
   }
 }
 

@@ -1,14 +1,14 @@
 import type { Work } from '../work'
 import type { TextCollector } from './collect'
 import { areFew } from './collect'
-import { isGapAmongValues } from './gaps'
+import { chosenAsGap, isGapAmongValues } from './gaps'
 import type { Built, FileHabits } from './habits'
 import { CENTURY_PIVOT, OrderTally, scanDate } from './parse-date'
 import type { DateOrder, ReadWarning } from './read-options'
 import type { DateColumn } from './table'
 import { formatDate } from './table'
 import { Occurrences } from './occurrences'
-import { columnRemedy, dateOrders, dateOrderWords } from './read-options'
+import { columnRemedy, dateOrderWords } from './read-options'
 import { counted, quoted } from '../wording'
 
 /** Each distinct cell of a column, read in every order. */
@@ -35,16 +35,18 @@ export async function surveyDates(collector: TextCollector, work: Work): Promise
   for (let code = 0; code < texts.length; code++) {
     if (code % 20_000 === 19_999) await work.checkpoint()
     const text = texts[code].trim()
-    if (isGapAmongValues(text, choices)) continue
-    survey.filled += counts[code]
     const cell = scanDate(text, chosen)
+    if (cell ? chosenAsGap(text, choices) : isGapAmongValues(text, choices)) continue
+    survey.filled += counts[code]
     if (!cell) {
       others += counts[code]
       if (!chosen && others > Math.max(1000, 0.06 * collector.length)) return null
       continue
     }
     survey.tally.add(cell, counts[code])
-    for (const order of dateOrders) survey.days[order][code] = cell[order]
+    survey.days.dmy[code] = cell.dmy
+    survey.days.mdy[code] = cell.mdy
+    survey.days.ymd[code] = cell.ymd
     if (cell.shortYear) survey.shortYear ??= text
     if (cell.shifted) survey.shifted ??= text
   }
@@ -98,7 +100,9 @@ function orderWarning(
 ): ReadWarning | null {
   const differs = (other: DateOrder, code: number): boolean =>
     Math.abs(days[other][code] - days[order][code]) > 0
-  const others = tally.best.filter((other) => texts.some((_, code) => differs(other, code)))
+  const others = tally.best.filter(
+    (other) => other !== order && tally.ordered > 0 && texts.some((_, code) => differs(other, code))
+  )
   if (others.length === 0) return null
   const code = texts.findIndex((_, candidate) => differs(others[0], candidate))
   return {

@@ -34,3 +34,10 @@ test('a column that is known to hold dates takes more forms', () => {
     ['20240328', '45379', '2024-03', 'Mar 2024'].map((text) => written(text, true).slice(0, 10))
   ).toEqual(['2024-03-28', '2024-03-28', '2024-03-01', '2024-03-01'])
 })
+
+test('the calendar agrees with JavaScript’s', () => {
+  for (let days = -150_000; days < 160_000; days += 37) {
+    const moment = formatDate(days + 0.123456, true)
+    if (formatDate(scanDate(moment)!.ymd, true) !== moment) expect.fail(moment)
+  }
+})

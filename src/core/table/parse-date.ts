@@ -36,10 +36,18 @@ function listMonths(): Map<string, number> {
   return months
 }
 
+const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365]
+
+/** The Gregorian calendar by arithmetic, which is many times faster than Date.UTC. */
 function daysOf(year: number, month: number, day: number): number {
   if (!(year >= 100 && month >= 1 && month <= 12 && day >= 1)) return NaN
-  const time = Date.UTC(year, month - 1, day)
-  return day <= 28 || time < Date.UTC(year, month) ? time / DAY : NaN
+  const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 1 : 0
+  const before = DAYS_BEFORE_MONTH[month - 1]
+  if (day > DAYS_BEFORE_MONTH[month] - before + (month === 2 ? leap : 0)) return NaN
+  const past = year - 1
+  const leapDays =
+    Math.floor(past / 4) - Math.floor(past / 100) + Math.floor(past / 400) + (month > 2 ? leap : 0)
+  return 365 * past + leapDays + before + day - 719_163
 }
 
 function yearOf(digits: string): number {
@@ -124,20 +132,31 @@ function readLoosely(text: string): DateCell | null {
   return settled(Math.round((Number(text.replace(',', '.')) - SERIAL_OF_1970) * 86_400) / 86_400)
 }
 
-const ISO = /^\d{4}-\d\d-\d\d(?:[T ]\d\d:[0-5]\d:[0-5]\dZ?)?$/
+/** The forms that databases and spreadsheets write, where every part has a fixed place. */
+const FIXED =
+  /^(?:\d{4}-\d\d-\d\d|\d\d([-/.])\d\d\1\d{4})(?:[T ][012]\d:[0-5]\d(?::[0-5]\d(?:\.\d{3})?Z?)?)?$/
 
-/** The fast path, for the form that databases and programs write. */
-function readIso(text: string): DateCell | null {
-  const pair = (at: number): number => text.charCodeAt(at) * 10 + text.charCodeAt(at + 1) - 528
-  const days = daysOf(pair(0) * 100 + pair(2), pair(5), pair(8))
-  const clock = text.length > 10 ? ((pair(11) * 60 + pair(14)) * 60 + pair(17)) * 1000 : 0
-  return Number.isNaN(days) || clock > DAY ? null : settled((days * DAY + clock) / DAY)
+/** The fast path. */
+function readFixed(text: string): DateCell | null {
+  const pair = (at: number): number =>
+    at + 1 < text.length ? text.charCodeAt(at) * 10 + text.charCodeAt(at + 1) - 528 : 0
+  const clock =
+    ((pair(11) * 60 + pair(14)) * 60 + pair(17)) * 1000 + (text.length > 22 ? Number(text.slice(20, 23)) : 0)
+  const moment = (year: number, month: number, day: number): number =>
+    (daysOf(year, month, day) * DAY + clock) / DAY
+  const cell = settled(NaN)
+  cell.ordered = text[4] !== '-'
+  if (cell.ordered) {
+    cell.dmy = moment(pair(6) * 100 + pair(8), pair(3), pair(0))
+    cell.mdy = moment(pair(6) * 100 + pair(8), pair(0), pair(3))
+  } else cell.dmy = cell.mdy = cell.ymd = moment(pair(0) * 100 + pair(2), pair(5), pair(8))
+  return clock > DAY || (Number.isNaN(cell.dmy) && Number.isNaN(cell.mdy)) ? null : cell
 }
 
 /** Null if the text is no date in any order. */
 export function scanDate(raw: string, loosely = false): DateCell | null {
   if (raw.length > 80) return null
-  if (ISO.test(raw)) return readIso(raw)
+  if (FIXED.test(raw)) return readFixed(raw)
   const text = raw.trim().replace(/\s+/g, ' ')
   const time = TIME.exec(text)
   const day = time ? text.slice(0, time.index) + (time.groups?.year ?? '') : text
@@ -159,7 +178,9 @@ export class OrderTally {
 
   add(cell: DateCell, count = 1): void {
     if (cell.ordered) this.ordered += count
-    for (const order of dateOrders) if (!Number.isNaN(cell[order])) this.readable[order] += count
+    if (!Number.isNaN(cell.dmy)) this.readable.dmy += count
+    if (!Number.isNaN(cell.mdy)) this.readable.mdy += count
+    if (!Number.isNaN(cell.ymd)) this.readable.ymd += count
   }
 
   /** The orders that read the most cells. */

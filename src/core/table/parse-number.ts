@@ -45,7 +45,6 @@ function scanPlain(text: string, cell: NumberCell): boolean {
   const decimals = markAt < 0 ? 0 : length - markAt - 1
   const zeroFirst = text.charCodeAt(start) === 48
   const comma = markAt >= 0 && text.charCodeAt(markAt) === 44
-  if (comma && whole === 0 && decimals > 3) return false
   // Up to 15 digits both operands are exact, so the quotient is the correctly rounded value.
   const size =
     whole + decimals <= 15
@@ -69,21 +68,50 @@ const AFTER = new RegExp(String.raw`(?:${SYMBOL}|[%‰円元]|(?:${CODES}|kr\.?|
 /** Excel's accounting format writes zero as a dash beside the currency. */
 const ACCOUNTING_ZERO = /^(?:\p{Sc} *-|- *\p{Sc})$/u
 const SCIENTIFIC = /^(\d+[.,]?\d*|[.,]\d+)(?:[eE]([-+]?\d{1,3})|[dD]([-+]\d{2,3}))?$/
-/** Groups of three, or the Indian 12,34,567. */
-const GROUPED = /^([1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:([.,])(\d+))?$/
+
+/** What stands around a number's digits. */
+interface Dress {
+  negative: boolean
+  unit: string
+}
+
+/** A column dresses all its numbers in a few ways, and each is worked out once. The key has 0 for the digits. */
+const dresses = new Map<string, Dress | null>()
 
 function scanDecorated(text: string, cell: NumberCell): boolean {
   if (text.length > LONGEST_NUMBER) return false
-  const trimmed = text.trim()
-  if (trimmed.length < text.length && scanPlain(trimmed, cell)) return true
-  const plain = normalise(trimmed)
-  const parts = undress(ACCOUNTING_ZERO.test(plain) ? plain.replace('-', '0') : plain)
-  if (!parts) return false
-  const shift = parts.unit === '%' ? -2 : parts.unit === '‰' ? -3 : 0
-  if (!scanDigits(parts.digits, shift, cell)) return false
-  if (parts.negative) cell.value = 0 - cell.value
-  cell.unit = parts.unit
+  let start = 0
+  let end = text.length
+  while (start < end && !isDigit(text.charCodeAt(start))) start++
+  while (end > start && !isDigit(text.charCodeAt(end - 1))) end--
+  if (start === end) return /[^\w ./]/.test(text) && scanDigitless(text, cell)
+  if (text[start - 1] === '.' || text[start - 1] === ',') start--
+  const dress = dressOf(`${text.slice(0, start)}0${text.slice(end)}`)
+  if (!dress) return false
+  const shift = dress.unit === '%' ? -2 : dress.unit === '‰' ? -3 : 0
+  if (!scanDigits(text.slice(start, end), shift, cell)) return false
+  if (dress.negative) cell.value = 0 - cell.value
+  cell.unit = dress.unit
   return Number.isFinite(cell.value)
+}
+
+function isDigit(code: number): boolean {
+  return code >= 48 && code <= 57
+}
+
+/** Full-width digits, or the accountant's dash. */
+function scanDigitless(text: string, cell: NumberCell): boolean {
+  const plain = normalise(text.trim())
+  if (ACCOUNTING_ZERO.test(plain)) return scanDecorated(plain.replace('-', '0'), cell)
+  return /\d/.test(plain) && scanNumber(plain, cell)
+}
+
+function dressOf(pattern: string): Dress | null {
+  let dress = dresses.get(pattern)
+  if (dress !== undefined) return dress
+  if (dresses.size > 1000) dresses.clear()
+  dresses.set(pattern, (dress = undress(normalise(pattern).trim())))
+  return dress
 }
 
 function normalise(text: string): string {
@@ -96,20 +124,18 @@ function normalise(text: string): string {
 }
 
 /** Peels off one sign (or accounting brackets) and one unit, in whichever order they are nested. */
-function undress(text: string): { digits: string; negative: boolean; unit: string } | null {
+function undress(text: string): Dress | null {
   let sign = ''
   let unit = ''
   for (let layer = 0; layer < 3; layer++) {
-    if (/^[\d.,](?:.*\d)?$/.test(text) || /^\d+\.$/.test(text))
-      return { digits: text, negative: sign === '-', unit }
+    // Swiss and German prices write whole amounts as 12.- and 12,-.
+    if (/^0(?:\.|[.,]--?)?$/.test(text)) return { negative: sign === '-', unit }
     const before = unit ? undefined : BEFORE.exec(text)?.[0]
     const after = unit || before ? undefined : AFTER.exec(text)?.[0]
     if (!sign && /^\(.*\)$/.test(text)) [sign, text] = ['-', text.slice(1, -1)]
     else if (!sign && /^[-+]/.test(text)) [sign, text] = [text[0], text.slice(1)]
     else if (before) [unit, text] = [before, text.slice(before.length)]
     else if (after) [unit, text] = [after, text.slice(0, -after.length)]
-    // Swiss and German prices write whole amounts as 12.- and 12,-.
-    else if (/\d[.,]--?$/.test(text)) text = text.replace(/--?$/, '00')
     else if (!sign && text.endsWith('-')) [sign, text] = ['-', text.slice(0, -1)]
     else return null
     text = text.trim()
@@ -122,20 +148,36 @@ function scanDigits(digits: string, shift: number, cell: NumberCell): boolean {
     if (shift !== 0) cell.value = Number(`${digits.replace(',', '.')}e${shift}`)
     return true
   }
-  const scientific = SCIENTIFIC.exec(digits)
-  if (scientific) {
-    const [, mantissa, exponent, fortranExponent] = scientific
-    const power = Number(exponent ?? fortranExponent ?? 0)
-    cell.value = Number(`${mantissa.replace(',', '.')}e${power + shift}`)
-    cell.mark = mantissa.includes('.') ? POINT : mantissa.includes(',') ? COMMA : NO_MARK
-    cell.code = /^0\d/.test(digits) || /^\d+$/.test(digits)
-    return true
+  if (scanGrouped(digits, shift, cell)) return true
+  const scientific = SCIENTIFIC.exec(digits.replace('−', '-'))
+  if (!scientific) return false
+  const [, mantissa, exponent, fortranExponent] = scientific
+  const power = Number(exponent ?? fortranExponent ?? 0)
+  cell.value = Number(`${mantissa.replace(',', '.')}e${power + shift}`)
+  cell.mark = mantissa.includes('.') ? POINT : mantissa.includes(',') ? COMMA : NO_MARK
+  cell.code = /^0\d/.test(digits) || /^\d+$/.test(digits)
+  return true
+}
+
+/** Groups of three, or the Indian 12,34,567. Then perhaps decimals, after another mark. */
+const GROUPED =
+  /^(?:[1-9]\d{0,2}([., '’\u00a0\u2007\u2009\u202f])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?|[1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?)$/
+
+function scanGrouped(digits: string, shift: number, cell: NumberCell): boolean {
+  if (!GROUPED.test(digits)) return false
+  let [mantissa, group, last, lastAt] = [0, '', '', 0]
+  for (let at = 0; at < digits.length; at++) {
+    const code = digits.charCodeAt(at)
+    if (isDigit(code)) mantissa = mantissa * 10 + (code - 48)
+    else {
+      last = digits[(lastAt = at)]
+      group ||= last
+    }
   }
-  const grouped = GROUPED.exec(digits)
-  if (!grouped) return false
-  const [, whole, group = ',', mark, decimals = '0'] = grouped
-  if (mark === group) return false
-  cell.value = Number(`${whole.replace(/\D/g, '')}.${decimals}e${shift}`)
+  const mark = last === group ? '' : last
+  const power = (mark ? digits.length - lastAt - 1 : 0) - shift
+  const exact = mantissa < 1e15 && power < POWERS_OF_TEN.length
+  cell.value = exact ? mantissa / POWERS_OF_TEN[power] : Number(`${digits.replace(/\D/g, '')}e${-power}`)
   cell.mark = mark === '.' || group === ',' ? POINT : mark === ',' || group === '.' ? COMMA : NO_MARK
   cell.code = !mark && cell.value > Number.MAX_SAFE_INTEGER
   return true

@@ -105,7 +105,7 @@ async function collect(
     if (excess) throw tooLarge(grid.name, `has ${excess}`, 'Import a sample of its rows')
     let textBytes = 0
     for (const [column, collector] of collectors) {
-      collector.add(batch, column)
+      collector.add(batch, column, grid.partial || batch.fraction === 0 ? 0 : rowCount / batch.fraction)
       if (collector instanceof TextCollector) textBytes += collector.bytes
     }
     if (textBytes > limits.textBytes)

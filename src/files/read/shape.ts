@@ -171,7 +171,7 @@ function headerWarning(hasHeader: boolean, line: number): ReadWarning {
 function titleWarning(title: string[], skipped: number): ReadWarning {
   return {
     code: 'skipped-lines',
-    message: `${skipped === 1 ? 'Line 1 stands' : `Lines 1 to ${skipped} stand`} above the table and ${skipped === 1 ? 'was' : 'were'} skipped: ${quoted(filledCells(title).join(' '))}.`,
+    message: `${skipped === 1 ? 'Line 1 stands' : `The first ${skipped} lines stand`} above the table and ${skipped === 1 ? 'was' : 'were'} skipped: ${quoted(filledCells(title).join(' '))}.`,
     remedies: [{ label: 'Start at line 1', change: { skipLines: 0 } }]
   }
 }

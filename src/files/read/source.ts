@@ -32,17 +32,25 @@ export function fileSource(path: string, name = basename(path)): Source {
       throw fileError(error, name)
     }
     const file = await open(path).catch(fail)
+    async function readAt(at: number): Promise<Uint8Array> {
+      const buffer = Buffer.allocUnsafe(Math.max(1, Math.min(CHUNK_BYTES, original.size - at)))
+      const [{ bytesRead }, now] = await Promise.all([
+        file.read(buffer, 0, buffer.length, at),
+        stat(path)
+      ]).catch(fail)
+      if (now.size !== original.size || now.mtimeMs !== original.mtimeMs) throw changed(name)
+      return buffer.subarray(0, bytesRead)
+    }
+    // The next chunk is read while the last one is being parsed.
+    let next = readAt(offset)
     try {
-      for (let at = offset; ;) {
-        const buffer = Buffer.allocUnsafe(Math.max(1, Math.min(CHUNK_BYTES, original.size - at)))
-        const { bytesRead } = await file.read(buffer, 0, buffer.length, at).catch(fail)
-        const now = await stat(path).catch(fail)
-        if (now.size !== original.size || now.mtimeMs !== original.mtimeMs) throw changed(name)
-        if (bytesRead === 0) return
-        at += bytesRead
-        yield buffer.subarray(0, bytesRead)
+      for (let at = offset, chunk = await next; chunk.length > 0; chunk = await next) {
+        next = readAt((at += chunk.length))
+        next.catch(() => undefined)
+        yield chunk
       }
     } finally {
+      await next.catch(() => undefined)
       await file.close()
     }
   }

@@ -57,10 +57,13 @@ const working = computed(() => importing.busy || importing.value !== null)
 
 const summary = computed(() => {
   if (!preview.value) return 'Reading…'
-  const { rowCount, estimatedRows, columns, rows } = preview.value
-  const width = counted(columns.length, 'column')
-  if (estimatedRows !== null) return `About ${counted(estimatedRows, 'row')}, ${width}`
-  return `${counted(rowCount, 'row')}, ${width}${rows.length < rowCount ? ` · the first ${formatCount(rows.length)} are shown` : ''}`
+  const { rowCount, estimatedRows, columns, rows, warnings } = preview.value
+  const length = estimatedRows === null ? counted(rowCount, 'row') : `About ${counted(estimatedRows, 'row')}`
+  return [
+    `${length}, ${counted(columns.length, 'column')}`,
+    ...(rows.length < rowCount ? [`the first ${formatCount(rows.length)} rows are shown`] : []),
+    ...(warnings.length > 0 ? [`${counted(warnings.length, 'note')} below`] : [])
+  ].join(' · ')
 })
 
 function start(): void {

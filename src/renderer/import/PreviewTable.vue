@@ -15,9 +15,12 @@ const props = defineProps<{ preview: ImportPreview; options: ReadOptions }>()
 defineEmits<{ change: [change: Partial<ReadOptions>] }>()
 
 const columns = computed<TableColumn[]>(() =>
-  props.preview.columns.map(({ name, type }, column) => {
+  props.preview.columns.map(({ name, type, missing }, column) => {
     const lengths = props.preview.rows.slice(0, 20).map((row) => String(row[column] ?? '').length)
-    const width = Math.min(260, Math.max(150, 24 + 7.4 * Math.max(name.length, ...lengths)))
+    const width = Math.min(
+      260,
+      Math.max(missing > 0 ? 160 : 100, 24 + 7.4 * Math.max(name.length, ...lengths))
+    )
     return { label: name, numeric: type === 'number', width }
   })
 )
