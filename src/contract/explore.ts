@@ -7,6 +7,7 @@ import type { Scatter } from '#core/explore/scatter'
 import { id, takes } from './endpoint'
 import { rankingSettings } from './features'
 
+export { paddedRange } from '#core/view/axis'
 export { encloses, type Loop } from '#core/view/loop'
 
 /** With `training`, a view is split by the target and sees only its training rows. With null it sees all rows. */

@@ -1,5 +1,5 @@
 import { MarginError } from '../errors'
-import { type Column, GAP, hasLevels, type Table } from '../table/table'
+import { type Column, countGaps, GAP, hasLevels, type Table } from '../table/table'
 import { MOST_CLASSES } from './target'
 
 /** Why a column is not a feature unless the user asks for it. */
@@ -13,11 +13,16 @@ export const exclusionWords: Record<Exclusion, string> = {
   date: 'a date'
 }
 
-const IDENTIFIER_NAME =
-  /(^| )(id|uuid|guid|key|index|idx|row|rownames?|serial|number|no|nr|ref|#)$|^id |^unnamed \d+$/
+/** Such a column may well repeat, as a customer does. */
+const IDENTIFIER_NAME = /(^| )(id|uuid|guid|rownames?|serial|number|nr|ref|#)$|^id |^unnamed \d+$/
+/** These name measurements too, as in "air quality index", so they count only if hardly a value repeats. */
+const DOUBTFUL_NAME = /(^| )(key|index|idx|row|no)$|(?<!pa|b|ac|gr|qu|val)id$/
+const OUTCOME_NAME = /^(species|diagnosis|survived|churn(ed)?|(is )?fraud|default(ed)?|result|variety)$/
 const TARGET_NAME = /^(target|label|labels|class|classes|outcome|response|y)$/
 /** With fewer rows, distinct values are no evidence that a column names them. */
 const LEAST_ROWS_TO_JUDGE = 10
+/** A shorter rising run could be years or doses. */
+const LEAST_RISING_ROWS = 200
 
 function wordsOf(name: string): string {
   return name
@@ -50,16 +55,24 @@ function census(column: Column, enough: number): Census {
 function namesRows(table: Table, column: Column): boolean {
   if (column.identifier) return true
   if (table.rowCount < LEAST_ROWS_TO_JUDGE || column.type === 'date') return false
-  if (IDENTIFIER_NAME.test(wordsOf(column.name))) {
-    if (!hasLevels(column) && column.values.some((value) => value % 1)) return false
-    const enough = Math.max(LEAST_ROWS_TO_JUDGE, Math.min(0.3 * table.rowCount, 1000))
-    if (census(column, enough).distinct >= enough) return true
-  }
-  if (hasLevels(column)) return false
-  // A leading 0, 1, 2… or 1, 2, 3… counts the rows, unless it is all that there is to learn from.
-  const first = column.values[0]
-  const leads = column === table.columns[0] && table.columns.length > 2 && (first === 0 || first === 1)
-  return leads && column.values.every((value, row) => value === first + row)
+  return isNamedAsIdentifier(table, column) || countsRows(table, column)
+}
+
+function isNamedAsIdentifier({ rowCount }: Table, column: Column): boolean {
+  const words = wordsOf(column.name)
+  const sure = IDENTIFIER_NAME.test(words)
+  if (!sure && !DOUBTFUL_NAME.test(words)) return false
+  if (!hasLevels(column) && column.values.some((value) => value % 1)) return false
+  const enough = Math.max(LEAST_ROWS_TO_JUDGE, sure ? Math.min(0.3 * rowCount, 1000) : Math.min(0.95 * rowCount, 100_000))
+  return census(column, enough).distinct >= enough
+}
+
+/** A leading 0, 1, 2… or 1, 2, 3…, or a long run of rising whole numbers, unless it is all that there is to learn from. */
+function countsRows({ columns, rowCount }: Table, column: Column): boolean {
+  if (hasLevels(column) || column !== columns[0] || columns.length <= 2) return false
+  const { values } = column
+  if (!values.every((value, row) => Number.isInteger(value) && (row === 0 || value > values[row - 1]))) return false
+  return rowCount >= LEAST_RISING_ROWS || ((values[0] === 0 || values[0] === 1) && values[rowCount - 1] === values[0] + rowCount - 1)
 }
 
 export function exclusionOf(table: Table, column: Column): Exclusion | null {
@@ -83,6 +96,7 @@ export function defaultFeatures(table: Table, taken: string[]): string[] {
 /**
  * The last plausible column, unless a name marks another: "label", or the dataset's own name. A
  * table of numbers behind one leading category follows the other common layout, the class first.
+ * A last column with gaps is seldom what a table was made to explain, so it yields to a usual outcome's name.
  */
 export function defaultTarget(table: Table, datasetName: string): string {
   if (table.columns.length < 2) {
@@ -106,7 +120,9 @@ export function defaultTarget(table: Table, datasetName: string): string {
     categories.length === 1 && categories[0] === plausible[0] && plausible.length > 8
       ? categories[0]
       : undefined
-  return (marked ?? leading ?? plausible.at(-1) ?? table.columns[table.columns.length - 1]).name
+  const last = plausible.at(-1) ?? table.columns[table.columns.length - 1]
+  const outcome = countGaps(last) > 0 ? plausible.findLast(({ name }) => OUTCOME_NAME.test(wordsOf(name))) : undefined
+  return (marked ?? leading ?? outcome ?? last).name
 }
 
 function isCoordinate(table: Table, name: string): boolean {

@@ -41,7 +41,7 @@ const asShares = computed(() => props.shares && stacked.value)
 const datasets = computed(() => {
   const { groups, counts, histogram } = props.distribution
   const styles = groupStyles(groups)
-  const sizes = histogram ? { barPercentage: 0.94, categoryPercentage: 1 } : { maxBarThickness: 36 }
+  const sizes = histogram ? { barPercentage: 0.94, categoryPercentage: 1 } : { maxBarThickness: 52 }
   if (!stacked.value) {
     const backgroundColor =
       ofTarget.value && !histogram ? styles.map(({ colour }) => colour) : theme.value.classes[0]
@@ -83,7 +83,7 @@ const config = computed(() => {
   const rows = props.asked.training ? 'training rows' : 'rows'
   return {
     type: 'bar',
-    data: { labels: bars.map((bar) => shortened(bar, 26)), datasets: datasets.value },
+    data: { labels: bars.map((bar, index) => shortened(bar, 26) + (along === 'y' ? ` · ${formatPercent(totals.value[index] / total.value, 0)}` : '')), datasets: datasets.value },
     options: {
       indexAxis: along,
       interaction: { mode: 'index', axis: along, intersect: false },

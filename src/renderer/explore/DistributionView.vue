@@ -1,12 +1,14 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import type { FitSettings } from '#core/model/settings'
+import { theme } from '../charts/theme'
 import { useFit } from '../fit/use-fit'
 import { useDataset } from '../state/dataset'
-import { namedChoices } from '../ui/choice'
+import { type Choice, namedChoices } from '../ui/choice'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import SelectBox from '../ui/SelectBox.vue'
+import BoxChart from './BoxChart.vue'
 import DistributionChart from './DistributionChart.vue'
 import GroupSummaries from './GroupSummaries.vue'
 import TargetSwitch from './TargetSwitch.vue'
@@ -15,15 +17,12 @@ import { useExplore } from './use-explore'
 
 const props = defineProps<{ settings: FitSettings; column: string }>()
 
-const heights = [
-  { value: 'counts', label: 'Counts' },
-  { value: 'shares', label: 'Shares' }
-] as const
+type Form = 'counts' | 'shares' | 'boxes'
 
 const dataset = useDataset()
 const fit = useFit()
 const explore = useExplore()
-const height = ref<'counts' | 'shares'>('counts')
+const chosenForm = ref<Form | null>(null)
 const { request, answer } = useAnswer('explore.distribution', () => ({
   versionId: dataset.value.versionId,
   training: explore.trainingFor([props.column]),
@@ -37,6 +36,25 @@ const split = computed(
 const dates = computed(() =>
   fit.columns.some(({ name, type }) => name === answer.value?.asked.column && type === 'date')
 )
+const title = computed(() => {
+  const { column, training } = answer.value?.asked ?? {}
+  return split.value ? `${column}, by ${training?.target}` : `Distribution of ${column}`
+})
+const forms = computed((): Choice<Form>[] => [
+  { value: 'counts', label: 'Counts' },
+  { value: 'shares', label: 'Shares' },
+  { value: 'boxes', label: 'Boxes', disabled: !answer.value?.value.histogram }
+])
+const form = computed({
+  get(): Form {
+    if (!answer.value || !split.value) return 'counts'
+    const { groups, histogram } = answer.value.value
+    // With more classes than colours, a stack cannot be read.
+    const wanted = chosenForm.value ?? (groups.names.length > theme.value.classes.length ? 'boxes' : 'counts')
+    return wanted === 'boxes' && !histogram ? 'counts' : wanted
+  },
+  set: (chosen) => (chosenForm.value = chosen)
+})
 const features = computed({ get: () => props.settings.features, set: (features) => fit.change({ features }) })
 </script>
 
@@ -51,24 +69,15 @@ const features = computed({ get: () => props.settings.features, set: (features) 
         @update:model-value="explore.showColumn"
       />
       <TargetSwitch />
-      <SegmentedControl v-if="split" v-model="height" label="Height of the bars" :choices="heights" />
+      <SegmentedControl v-if="split" v-model="form" label="Form of the chart" :choices="forms" />
       <label v-if="column !== settings.target" class="check push"
         ><input v-model="features" type="checkbox" :value="column" />Use in Fit</label
       >
     </div>
     <RequestFrame :request="request">
       <template v-if="answer">
-        <DistributionChart
-          :title="
-            split
-              ? `${answer.asked.column}, by ${answer.asked.training?.target}`
-              : `Distribution of ${answer.asked.column}`
-          "
-          :asked="answer.asked"
-          :distribution="answer.value"
-          :shares="split && height === 'shares'"
-          :most-lying="20"
-        />
+        <BoxChart v-if="form === 'boxes' && answer.asked.training" :title="title" :column="answer.asked.column" :target="answer.asked.training.target" :distribution="answer.value" :dates="dates" />
+<DistributionChart v-else :title="title" :asked="answer.asked" :distribution="answer.value" :shares="form === 'shares'" :most-lying="20" />
         <GroupSummaries
           v-if="answer.value.histogram"
           :distribution="answer.value"
@@ -85,6 +94,6 @@ const features = computed({ get: () => props.settings.features, set: (features) 
   gap: 8px 14px;
 }
 .column {
-  max-width: 200px;
+  width: 160px;
 }
 </style>

@@ -40,6 +40,8 @@ const candidates = computed(() =>
     .filter(({ name, exclusion }) => !exclusion && !props.giveAways.includes(name))
     .map(({ name }) => name)
 )
+/** The bars are to compare columns, so the best fills its track, unless it explains next to nothing. */
+const longest = computed(() => Math.max(0.1, entries.value.find(({ name }) => name === candidates.value[0])?.relevance ?? 0))
 const count = computed({
   get: () =>
     Math.min(
@@ -95,7 +97,7 @@ function fitOnBest(): void {
           <span v-if="exclusion" class="small muted">{{ exclusionWords[exclusion] }}</span>
           <span v-else-if="giveAways.includes(name)" class="small warn">gives it away</span>
           <template v-else>
-            <span class="track" aria-hidden="true"><i :style="{ width: `${100 * relevance}%` }" /></span>
+            <span class="track" aria-hidden="true"><i :style="{ width: `${(100 * relevance) / longest}%` }" /></span>
             <span class="share small muted figures">{{ formatPercent(relevance, 0) }}</span>
           </template>
         </button>

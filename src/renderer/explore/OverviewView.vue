@@ -62,12 +62,11 @@ const { request, answer } = useAnswer('explore.distribution', () => ({
 }
 .charts {
   display: grid;
-  flex: none;
-  grid-auto-rows: 320px;
+  flex: 1 0 auto; grid-auto-rows: minmax(300px, 1fr);
   grid-template-columns: repeat(auto-fit, minmax(380px, 1fr));
   gap: 10px;
 }
 .gapless {
-  grid-template: 340px auto / minmax(0, 1fr);
+  grid-template: minmax(300px, 1fr) auto / minmax(0, 1fr);
 }
 </style>
