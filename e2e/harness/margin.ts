@@ -50,7 +50,13 @@ export class Margin {
   async launch(...words: string[]): Promise<this> {
     await ensureDisplay()
     const [executablePath, command] = this.command('--disable-gpu', ...words)
-    const args = ['-r', join(import.meta.dirname, 'stub-dialogs.cjs'), ...command]
+    const args = [
+      ...['stub-dialogs.cjs', 'watch-requests.cjs'].flatMap((file) => [
+        '-r',
+        join(import.meta.dirname, file)
+      ]),
+      ...command
+    ]
     const { ELECTRON_RUN_AS_NODE, ...env } = process.env as Record<string, string>
     this.app = await _electron.launch({ executablePath, args, env, chromiumSandbox: true })
     const child = this.app.process()
@@ -139,6 +145,11 @@ export class Margin {
       }
       throw new Error(`No menu item “${label}”`)
     }, label)
+  }
+
+  /** The window's latest requests, as main saw them. An outcome is "running", "done" or a failure's code. */
+  requests(): Promise<{ name: string; outcome: string; started: number; milliseconds: number }[]> {
+    return this.app.evaluate(() => (globalThis as any).watchedRequests)
   }
 
   /** The ids of the utility processes that run jobs. */
