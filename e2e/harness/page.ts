@@ -1,0 +1,33 @@
+// The things that tests of every tab do.
+import { spawnSync } from 'node:child_process'
+import { join } from 'node:path'
+import { AxeBuilder } from '@axe-core/playwright'
+import { expect, type Locator, type Page } from '@playwright/test'
+import { root } from '../../scripts/run.js'
+
+export const button = (within: Page | Locator, name: string | RegExp): Locator =>
+  within.getByRole('button', { name, exact: true })
+export const showTab = (page: Page, name: string): Promise<void> =>
+  page.getByRole('tab', { name, exact: true }).click()
+export const solverStatus = (page: Page): Locator => page.getByRole('status', { name: 'Solver status' })
+
+/** Types into a box, and commits it. */
+export async function enter(page: Page, name: string | RegExp, text: string): Promise<void> {
+  await page.getByRole('textbox', { name, exact: true }).fill(text)
+  await page.keyboard.press('Enter')
+}
+
+export async function untilSettled(page: Page): Promise<void> {
+  await expect(page.locator('[aria-busy="true"]')).toHaveCount(0)
+}
+
+export async function expectAccessible(page: Page, selector = 'html'): Promise<void> {
+  await untilSettled(page)
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include(selector).analyze()
+  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([])
+}
+
+/** Runs the `margin` command as a user would. */
+export function command(...words: string[]) {
+  return spawnSync(process.execPath, [join(root, 'bin', 'margin.js'), ...words], { encoding: 'utf8' })
+}
