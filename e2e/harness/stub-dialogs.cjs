@@ -26,4 +26,4 @@ dialog.showMessageBox = async (window, options = window) => ({
 })
 
 // The app should see the command line that a user would give.
-process.argv.splice(process.argv.indexOf('-r'), 2)
+while (process.argv.includes('-r')) process.argv.splice(process.argv.indexOf('-r'), 2)
