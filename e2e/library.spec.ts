@@ -16,7 +16,7 @@ async function backUp(margin: Margin): Promise<string> {
 }
 
 test('a dataset outlives its file, can be re-typed, and gives its space back', async ({ margin }) => {
-  const path = margin.file('noise.csv', noiseCsv(30_000, 10))
+  const path = margin.file('noise.csv', noiseCsv(80_000, 10))
   const { id } = await margin.importFile(path)
   const { handle } = await margin.choose(path)
   rmSync(path)
@@ -27,7 +27,7 @@ test('a dataset outlives its file, can be re-typed, and gives its space back', a
   const options = { columns: [{ name: 'x1', type: 'text' as const }] }
   const { versionId } = await margin.call('dataset.reread', { datasetId: id, options })
   const { columns, rowCount } = await margin.call('dataset.describe', { versionId })
-  expect([rowCount, columns[0].type, columns[1].type]).toEqual([30_000, 'text', 'number'])
+  expect([rowCount, columns[0].type, columns[1].type]).toEqual([80_000, 'text', 'number'])
 
   await margin.call('dataset.delete', { datasetId: id })
   await margin.quit()

@@ -26,7 +26,10 @@ export function isGapAmongValues(text: string, choices: GapChoices = {}): boolea
 
 /** Whether a trimmed cell marks a gap among levels, before the other levels are considered. */
 export function isGapMarker(text: string): boolean {
-  return text.length < 10 && (AMONG_LEVELS.has(text) || SPREADSHEET_ERROR.test(text))
+  return (
+    (text.length <= 6 && AMONG_LEVELS.has(text)) ||
+    ((text[0] === '#' || text[0] === 'E') && SPREADSHEET_ERROR.test(text))
+  )
 }
 
 const WORLD_REGIONS = new Set('EU AS AF OC SA AN EMEA APAC APJ LATAM LAC MEA MENA ANZ ROW'.split(' '))

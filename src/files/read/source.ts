@@ -15,7 +15,7 @@ export interface Source {
   streamFrom?(offset: number): AsyncIterable<Uint8Array>
 }
 
-const CHUNK_BYTES = 1 << 18
+const CHUNK_BYTES = 1 << 20
 
 export function bytesSource(name: string, bytes: Uint8Array): Source {
   async function* streamFrom(offset: number): AsyncGenerator<Uint8Array> {

@@ -16,7 +16,15 @@ function roundTrip(table: Table, chunkBytes: number, lost = 0) {
 function columns(length: number): fc.Arbitrary<Column> {
   const size = { minLength: length, maxLength: length }
   const name = fc.string()
-  const values = fc.float64Array(size)
+  const edges = fc.constantFrom(127, 128, -128, 32_767, -32_768, 2 ** 31 - 1, -(2 ** 31), NaN)
+  const decimal = fc.tuple(
+    fc.oneof(edges, fc.integer({ min: -999, max: 999 })),
+    fc.constantFrom(1, 1, 10, 1000)
+  )
+  const decimals = fc
+    .array(decimal, size)
+    .map((parts) => Float64Array.from(parts, ([whole, scale]) => whole / scale))
+  const values = fc.oneof(fc.float64Array(size), decimals)
   const levels = fc.array(
     fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('\ud800', '\0', '__proto__'))
   )
@@ -40,7 +48,7 @@ test('any table comes back equal, wherever the chunks end', async () => {
     fc.asyncProperty(tables, fc.integer({ min: 1, max: 64 }), async (table, chunkBytes) => {
       expect(await roundTrip(table, chunkBytes)).toEqual(table)
     }),
-    { seed: 1 }
+    { seed: 1, numRuns: 300 }
   )
 })
 

@@ -2,10 +2,12 @@ import type { ColumnDescription } from '#contract/library'
 import { MarginError } from '#core/errors'
 import { GAP, hasLevels, type Column, type Table } from '#core/table/table'
 import type { Work } from '#core/work'
+import { narrow, wholeArray, widen } from './narrow'
 
 /*
- * A table's blob holds its columns in turn: the little-endian values or codes, and then a column's
- * levels as batches of JSON, each after its length in four bytes. All else is in the headers.
+ * A table's blob holds its columns in turn. Each starts with two bytes: the width of a narrowed cell
+ * (0 if it is not narrowed) and its decimals. Then come the little-endian values or codes, and then a
+ * column's levels as batches of JSON, each after its length in four bytes. All else is in the headers.
  */
 
 /** All of a column but its arrays. */
@@ -30,7 +32,10 @@ export function bytesOf(array: ArrayBufferView): Uint8Array {
 }
 
 export function* encodeColumn(column: Column): Generator<Uint8Array> {
-  yield bytesOf(hasLevels(column) ? column.codes : column.values)
+  const cells = hasLevels(column) ? column.codes : column.values
+  const narrowed = narrow(cells)
+  yield Uint8Array.of(narrowed?.whole.BYTES_PER_ELEMENT ?? 0, narrowed?.decimals ?? 0)
+  yield bytesOf(narrowed?.whole ?? cells)
   if (!hasLevels(column)) return
   const { levels } = column
   for (let start = 0, end = 0; start < levels.length; start = end) {
@@ -52,11 +57,24 @@ export async function decodeTable(
   for (const { missing, levelCount, ...rest } of headers) {
     const arrays =
       levelCount === undefined
-        ? { values: await reader.fill(new Float64Array(rowCount)) }
-        : { codes: await reader.fill(new Int32Array(rowCount)), levels: await readLevels(reader, levelCount) }
+        ? { values: await readCells(reader, new Float64Array(rowCount)) }
+        : {
+            codes: await readCells(reader, new Int32Array(rowCount)),
+            levels: await readLevels(reader, levelCount)
+          }
     columns.push({ ...rest, ...arrays } as Column)
   }
   return { rowCount, columns }
+}
+
+async function readCells<Cells extends Float64Array | Int32Array>(
+  reader: ChunkReader,
+  cells: Cells
+): Promise<Cells> {
+  const [bytesEach, decimals] = await reader.fill(new Uint8Array(2))
+  if (bytesEach === 0) return reader.fill(cells)
+  widen(await reader.fill(wholeArray(bytesEach, cells.length)), decimals, cells)
+  return cells
 }
 
 async function readLevels(reader: ChunkReader, count: number): Promise<string[]> {

@@ -13,7 +13,7 @@ export interface StoredFile {
   rows: Int32Array | null
 }
 
-const chunkSize = 1 << 18
+const chunkSize = 1 << 20
 
 export function storedFile(library: LibraryReader, versionId: number): StoredFile {
   const { fileBlob, fileBytes, subsetBlob, reading } = library.datasets.version(versionId)
@@ -28,7 +28,7 @@ export function storedFile(library: LibraryReader, versionId: number): StoredFil
 
 /** Brotli's fastest level keeps ahead of the parser, and runs on a thread beside it. */
 export function storeFile(source: Source, signal: AbortSignal): Promise<number> {
-  const compress = createBrotliCompress({ chunkSize, params: { [constants.BROTLI_PARAM_QUALITY]: 1 } })
+  const compress = createBrotliCompress({ chunkSize, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } })
   return storeBlob(through(source.stream(), compress, signal))
 }
 
