@@ -46,8 +46,8 @@ function tour(margin: Margin): Record<string, () => Promise<unknown>> {
   const { page } = margin
   const press = (text: string) => page.locator(`button:text-is("${text}")`).first().click()
   const plot = page.locator('.picture [role=application]')
-  const scrollTable = async (label: string) => {
-    await page.locator(`[role=grid][aria-label^="${label}"]`).first().hover()
+  const scrollTable = async () => {
+    await page.locator('[role=grid]').first().hover()
     for (let turn = 0; turn < 10; turn++) await page.mouse.wheel(0, 40_000)
   }
   return {
@@ -63,7 +63,7 @@ function tour(margin: Margin): Record<string, () => Promise<unknown>> {
     Lasso: () => lasso(plot, [0.2, 0.2, 0.7, 0.7]),
     'Margin view': () => press('Margin view'),
     'Principal plane': () => press('Principal plane'),
-    'Support vectors': () => press('Support vectors').then(() => scrollTable('Support vectors')),
+    'Support vectors': () => press('Support vectors').then(() => scrollTable()),
     'Select them all': () => press('Select these rows'),
     'Explain a row': () =>
       page
@@ -71,7 +71,7 @@ function tour(margin: Margin): Record<string, () => Promise<unknown>> {
         .nth(12)
         .click()
         .then(() => press('Why this prediction?')),
-    'Data tab': () => press('Data').then(() => scrollTable('')),
+    'Data tab': () => press('Data').then(() => scrollTable()),
     'Explore tab': () => press('Explore'),
     'Save and compare': () => press('Save model').then(() => press('Compare')),
     'Predict tab': () => press('Predict')

@@ -1,12 +1,13 @@
 <script setup lang="ts">
 // Every chart: an unproxied chart.js instance with its caption, its figures as a table, and image export.
 import type { ChartConfiguration, ChartType } from 'chart.js'
-import { computed, onBeforeUnmount, onMounted, ref, shallowRef, useTemplateRef, watch } from 'vue'
+import { computed, onBeforeUnmount, ref, shallowRef, useTemplateRef, watch } from 'vue'
 import type { Cell } from '#core/table/table'
 import { formatNumber } from '#contract/wording'
 import { call } from '../bridge/client'
 import { toast } from '../state/toasts'
 import ModalDialog from '../ui/ModalDialog.vue'
+import { useInView } from '../ui/use-in-view'
 import VirtualTable from '../ui/VirtualTable.vue'
 import { loaderOf } from '../ui/virtual-table'
 import { chartImage } from './chart-image'
@@ -51,9 +52,17 @@ function update(): void {
   shown.update('none')
 }
 
-onMounted(create)
-watch(theme, create, { flush: 'post' })
-watch(() => props.config, update, { flush: 'post' })
+// A chart that is scrolled out of sight waits, so that a refit redraws only what the user is looking at.
+const inView = useInView(canvas)
+let drawn: { config: unknown; theme: unknown } | null = null
+
+function catchUp(): void {
+  if (drawn?.theme !== theme.value) create()
+  else if (drawn.config !== props.config) update()
+  drawn = { config: props.config, theme: theme.value }
+}
+
+watch([inView, theme, () => props.config], () => inView.value && catchUp(), { flush: 'post' })
 onBeforeUnmount(() => chart.value?.destroy())
 
 const table = computed(() => {
@@ -71,6 +80,7 @@ const table = computed(() => {
 })
 
 async function exportImage(): Promise<void> {
+  catchUp()
   if (!chart.value) return
   const png = await chartImage(chart.value, props.title, props.caption ?? '')
   const saved = await call('app.saveImage', { name: props.title.slice(0, 120), png })

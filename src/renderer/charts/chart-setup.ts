@@ -1,10 +1,10 @@
 import { Chart, registerables } from 'chart.js'
 import { MatrixController, MatrixElement } from 'chartjs-chart-matrix'
-import zoom from 'chartjs-plugin-zoom'
+
 import { watchEffect } from 'vue'
 import { theme } from './theme'
 
-Chart.register(...registerables, MatrixController, MatrixElement, zoom)
+Chart.register(...registerables, MatrixController, MatrixElement)
 
 const { defaults } = Chart
 defaults.locale = 'en-US'

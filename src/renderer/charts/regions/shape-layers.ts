@@ -39,10 +39,28 @@ function withinPlot(pen: Pen, { chartArea }: Chart, draw: () => void): void {
   pen.restore()
 }
 
-function paintRegions(chart: Chart, fills: Fill[], colourOf: (fill: Fill) => string): OffscreenCanvas {
-  const bitmap = new OffscreenCanvas(Math.max(1, chart.canvas.width), Math.max(1, chart.canvas.height))
-  const pen = bitmap.getContext('2d')
-  if (!pen) return bitmap
+/** Each chart's bitmap of regions, with what it was painted from. */
+const bitmaps = new WeakMap<Chart, { canvas: OffscreenCanvas; fills?: Fill[]; view?: string }>()
+
+function regionBitmap(chart: Chart, fills: Fill[], colourOf: (fill: Fill) => string): OffscreenCanvas {
+  const {
+    canvas: { width, height },
+    chartArea,
+    scales
+  } = chart
+  const view = JSON.stringify([
+    width,
+    height,
+    chartArea,
+    scales.x.min,
+    scales.x.max,
+    scales.y.min,
+    scales.y.max
+  ])
+  const { canvas, ...painted } = bitmaps.get(chart) ?? { canvas: new OffscreenCanvas(1, 1) }
+  const pen = canvas.getContext('2d')
+  if (!pen || (painted.fills === fills && painted.view === view)) return canvas
+  Object.assign(canvas, { width: Math.max(1, width), height: Math.max(1, height) })
   pen.setTransform(chart.ctx.getTransform())
   withinPlot(pen, chart, () => {
     for (const fill of fills) {
@@ -51,7 +69,8 @@ function paintRegions(chart: Chart, fills: Fill[], colourOf: (fill: Fill) => str
       pen.fill('evenodd')
     }
   })
-  return bitmap
+  bitmaps.set(chart, { canvas, fills, view })
+  return canvas
 }
 
 function drawNames({ ctx, scales, options }: Chart, names: Shapes['names'], groups: PointGroup[]): void {
@@ -82,7 +101,6 @@ export function shapeLayers({ fills, lines, names }: Shapes, groups: PointGroup[
       TINTS[channelsOf(surface)[0] < 128 ? 'dark' : 'light'][banded ? 'band' : tint]
     )
   }
-  let kept: { key: string; bitmap: OffscreenCanvas } | null = null
   const drawLines = (chart: Chart, wanted: (kind: Line['kind']) => boolean): void => {
     for (const { kind, paths } of lines.filter((line) => wanted(line.kind))) {
       trace(chart.ctx, chart, paths)
@@ -91,21 +109,10 @@ export function shapeLayers({ fills, lines, names }: Shapes, groups: PointGroup[
   }
   return {
     ground(chart) {
-      const { ctx, canvas, scales, chartArea } = chart
-      const key = JSON.stringify([
-        canvas.width,
-        canvas.height,
-        chartArea,
-        scales.x.min,
-        scales.x.max,
-        scales.y.min,
-        scales.y.max,
-        theme.value.surface
-      ])
-      if (kept?.key !== key) kept = { key, bitmap: paintRegions(chart, fills, colourOf) }
+      const [{ ctx }, bitmap] = [chart, regionBitmap(chart, fills, colourOf)]
       ctx.save()
       ctx.resetTransform()
-      ctx.drawImage(kept.bitmap, 0, 0)
+      ctx.drawImage(bitmap, 0, 0)
       ctx.restore()
     },
     under: (chart) => withinPlot(chart.ctx, chart, () => drawLines(chart, (kind) => kind === 'border')),
