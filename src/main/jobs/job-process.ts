@@ -21,6 +21,7 @@ export class JobProcess {
   lastJob = ''
   /** Its memory when its last job ended. */
   bytes = 0
+  largestCached = 0
   readonly exited: Promise<void>
 
   private readonly child: UtilityProcess
@@ -85,6 +86,7 @@ export class JobProcess {
     if (message.type === 'done') {
       this.cached = new Set(message.cached)
       this.bytes = message.bytes
+      this.largestCached = message.largestCached
       this.running?.settle(message.reply)
       // Only a new process gives its memory back.
       if (!message.reply.ok && message.reply.failure.code === 'out-of-memory') this.kill()

@@ -30,7 +30,7 @@ export type FromWorker =
   | { type: 'interim'; interim: Interim }
   | { type: 'ask'; question: number; service: keyof Services; values: unknown[] }
   | { type: 'defect'; trace: string }
-  | { type: 'done'; reply: Reply<unknown>; cached: string[]; bytes: number }
+  | { type: 'done'; reply: Reply<unknown>; cached: string[]; largestCached: number; bytes: number }
 
 /** The names under which a process caches things, and by which the pool finds a process that has them. */
 export const cacheKey = {

@@ -6,6 +6,7 @@ const candidate = (state: Candidate['state'], age: number, ...cached: string[]):
   state,
   since: NOW - age,
   cached: new Set(cached),
+  largestCached: 0,
   lastJob: ''
 })
 const page = (waited: number) => ({ name: 'page', wants: ['table:1'], since: NOW - waited })
@@ -20,6 +21,14 @@ test('it waits a moment for that process, but not for long, and never behind lon
   expect(chooseProcess(page(0), [candidate('busy', 10, 'table:1'), idle], NOW)).toBeNull()
   expect(chooseProcess(page(200), [candidate('busy', 10, 'table:1'), idle], NOW)).toBe(idle)
   expect(chooseProcess(page(0), [candidate('busy', 5000, 'table:1'), idle], NOW)).toBe(idle)
+})
+
+test('it waits longer for a table that is slow to load, but no longer than loading takes', () => {
+  const idle = candidate('idle', 0)
+  const holder = (age: number) => ({ ...candidate('busy', age, 'table:1'), largestCached: 200e6 })
+  expect(chooseProcess(page(500), [holder(600), idle], NOW)).toBeNull()
+  expect(chooseProcess(page(2000), [holder(600), idle], NOW)).toBe(idle)
+  expect(chooseProcess(page(0), [holder(5000), idle], NOW)).toBe(idle)
 })
 
 test('the pool grows for long work, not for a burst of short jobs, and not without end', () => {

@@ -3,6 +3,8 @@ export interface Candidate {
   state: 'starting' | 'idle' | 'busy' | 'dead'
   since: number
   cached: ReadonlySet<string>
+  /** The size of the largest thing in its cache. */
+  largestCached: number
   lastJob: string
 }
 
@@ -16,6 +18,8 @@ export interface Waiting {
 const LONG_MS = 300
 /** How long a job waits for the process that has its data, rather than load the data into another. */
 const PATIENCE_MS = 120
+/** About how fast a table loads. A large one is worth waiting for as long as it would take to load again. */
+const LOADED_BYTES_PER_MS = 150_000
 /** Short jobs share this many processes. */
 export const WARM = 2
 const MOST = 8
@@ -31,10 +35,12 @@ export function chooseProcess<Process extends Candidate>(
   const merit = (process: Candidate): number => 2 * hits(process) + Number(process.lastJob === job.name)
   const [best] = processes.filter(({ state }) => state === 'idle').sort((a, b) => merit(b) - merit(a))
   if (!best) return null
-  const betterSoon = processes.some(
-    (other) => other.state === 'busy' && !isLong(other, now) && hits(other) > 0 && hits(best) === 0
-  )
-  return betterSoon && now - job.since < PATIENCE_MS ? null : best
+  const worthWaitingFor = (other: Candidate): boolean => {
+    const loadMs = other.largestCached / LOADED_BYTES_PER_MS
+    const soon = now - other.since < LONG_MS + loadMs && now - job.since < PATIENCE_MS + loadMs
+    return other.state === 'busy' && hits(other) > 0 && soon
+  }
+  return hits(best) === 0 && processes.some(worthWaitingFor) ? null : best
 }
 
 /** Long work does not count against the processes for short jobs, so a page of rows never queues behind a fit. */

@@ -25,6 +25,11 @@ export class Cache {
     return [...this.entries.keys()]
   }
 
+  /** The size of the largest entry. */
+  largest(): number {
+    return Math.max(0, ...[...this.entries.values()].map(({ bytes }) => bytes))
+  }
+
   /** The largest entry is not counted, so that a huge table and the things derived from it can all stay. */
   private evict(): void {
     for (const key of this.entries.keys()) {

@@ -23,7 +23,12 @@ async function run(name: string, input: unknown): Promise<void> {
   // Anything that the job left running ends at its next checkpoint.
   work.interrupt('cancel')
   current = null
-  const done = { type: 'done', cached: cache.keys(), bytes: process.memoryUsage.rss() } as const
+  const done = {
+    type: 'done',
+    cached: cache.keys(),
+    largestCached: cache.largest(),
+    bytes: process.memoryUsage.rss()
+  } as const
   try {
     tellMain({ ...done, reply })
   } catch (error) {

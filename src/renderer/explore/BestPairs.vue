@@ -13,7 +13,7 @@ const method = computed(() => {
   if (!props.request.value) return ''
   const { rows, baseline } = props.request.value
   const score = ofClasses.value ? 'Balanced accuracy' : 'R²'
-  return `${score} of nearest neighbours on ${counted(rows, 'training row')}; guessing gives ${ofClasses.value ? formatPercent(baseline, 0) : 0}.`
+  return `${score} by neighbours, on ${counted(rows, 'training row')}; guessing gives ${ofClasses.value ? formatPercent(baseline, 0) : 0}.`
 })
 const scoreWords = (score: number): string =>
   ofClasses.value ? formatPercent(score, 0) : score.toFixed(2).replace('-', '−')

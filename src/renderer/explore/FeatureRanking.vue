@@ -40,14 +40,12 @@ const candidates = computed(() =>
     .filter(({ name, exclusion }) => !exclusion && !props.giveAways.includes(name))
     .map(({ name }) => name)
 )
-/** The bars are to compare columns, so the best fills its track, unless it explains next to nothing. */
-const longest = computed(() => Math.max(0.1, entries.value.find(({ name }) => name === candidates.value[0])?.relevance ?? 0))
+const suggestedCount = computed(() => {
+  const related = entries.value.filter(({ exclusion, relevance }) => !exclusion && relevance >= 0.005).length
+  return Math.max(1, Math.min(10, related, Math.ceil(candidates.value.length / 2)))
+})
 const count = computed({
-  get: () =>
-    Math.min(
-      candidates.value.length,
-      chosenCount.value ?? Math.min(10, Math.ceil(candidates.value.length / 2))
-    ),
+  get: () => Math.min(candidates.value.length, chosenCount.value ?? suggestedCount.value),
   set: (value: number | null) => (chosenCount.value = value)
 })
 
@@ -97,7 +95,7 @@ function fitOnBest(): void {
           <span v-if="exclusion" class="small muted">{{ exclusionWords[exclusion] }}</span>
           <span v-else-if="giveAways.includes(name)" class="small warn">gives it away</span>
           <template v-else>
-            <span class="track" aria-hidden="true"><i :style="{ width: `${(100 * relevance) / longest}%` }" /></span>
+            <span class="track" aria-hidden="true"><i :style="{ width: `${100 * relevance}%` }" /></span>
             <span class="share small muted figures">{{ formatPercent(relevance, 0) }}</span>
           </template>
         </button>

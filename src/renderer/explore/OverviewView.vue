@@ -62,11 +62,13 @@ const { request, answer } = useAnswer('explore.distribution', () => ({
 }
 .charts {
   display: grid;
-  flex: 1 0 auto; grid-auto-rows: minmax(300px, 1fr);
+  flex: none;
+  grid-auto-rows: var(--chart);
   grid-template-columns: repeat(auto-fit, minmax(380px, 1fr));
   gap: 10px;
+  --chart: clamp(300px, 48vh, 440px);
 }
 .gapless {
-  grid-template: minmax(300px, 1fr) auto / minmax(0, 1fr);
+  grid-template: var(--chart) auto / minmax(0, 1fr);
 }
 </style>
