@@ -32,7 +32,7 @@ const rule = computed(() => {
 
 <template>
   <div class="stack model">
-    <h3>Model</h3>
+    <h2 class="small">Model</h2>
     <slot />
     <div class="small muted">
       <p>Predicts “{{ model.outcome.name }}” from {{ counted(model.features.length, 'feature') }}</p>

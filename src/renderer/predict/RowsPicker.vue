@@ -35,7 +35,7 @@ const datasets = computed(() => [
 
 <template>
   <div class="stack origins" role="group" :aria-labelledby="group">
-    <h3 :id="group">Rows to score</h3>
+    <h2 :id="group" class="small">Rows to score</h2>
     <template v-for="{ value, label, meaning } in origins" :key="value">
       <label
         class="check"
