@@ -67,4 +67,8 @@ const scoreWords = (score: number): string =>
   gap: 4px;
   font-size: 12px;
 }
+.names .truncate {
+  flex: 1 1 0;
+  max-width: max-content;
+}
 </style>
