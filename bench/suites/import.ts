@@ -1,5 +1,5 @@
 // The app's real import, from the file to the library, against a pass of papaparse that keeps nothing.
-import { closeSync, createReadStream, openSync, rmSync, statSync, writeSync } from 'node:fs'
+import { closeSync, createReadStream, fsyncSync, openSync, rmSync, statSync, writeSync } from 'node:fs'
 import { join } from 'node:path'
 import Papa from 'papaparse'
 import { type Random, seededRandom } from '#core/random'
@@ -56,6 +56,8 @@ function writeTable(path: string, { separator, row }: Style, rows: number): void
       file,
       Array.from({ length: 1000 }, (_, at) => `${row(start + at, random).join(separator)}\n`).join('')
     )
+  // Or the library's first write would wait for this file to reach the disk.
+  fsyncSync(file)
   closeSync(file)
 }
 

@@ -61,7 +61,7 @@ export async function strainOf({ app, page }: Margin, action: () => Promise<unkn
   let peak = 0
   const sample = (): number => (peak = Math.max(peak, residentBytes([...pids].filter(isRunning))))
   const timers =
-    process.platform === 'linux' ? [setInterval(sample, 50), setInterval(listProcesses, 500)] : []
+    process.platform === 'linux' ? [setInterval(sample, 100), setInterval(listProcesses, 1000)] : []
   const started = performance.now()
   await action().finally(() => timers.forEach(clearInterval))
   const seconds = (performance.now() - started) / 1000

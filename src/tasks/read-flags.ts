@@ -1,7 +1,12 @@
 // The command's spelling of the import choices, in both directions.
 import { MarginError } from '#core/errors'
-import type { ColumnChoices, ReadOptions } from '#core/table/read-options'
-import { mergeReadOptions, readOptionsSchema, separators } from '#core/table/read-options'
+import {
+  type ColumnChoices,
+  mergeReadOptions,
+  type ReadOptions,
+  readOptionsSchema,
+  separators
+} from '#core/table/read-options'
 
 export interface ReadFlag {
   name: string

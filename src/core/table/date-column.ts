@@ -1,14 +1,11 @@
 import type { Work } from '../work'
-import type { TextCollector } from './collect'
-import { areFew } from './collect'
+import { areFew, type TextCollector } from './collect'
 import { chosenAsGap, isGapAmongValues } from './gaps'
 import type { Built, FileHabits } from './habits'
 import { CENTURY_PIVOT, OrderTally, scanDate } from './parse-date'
-import type { DateOrder, ReadWarning } from './read-options'
-import type { DateColumn } from './table'
-import { formatDate } from './table'
+import { columnRemedy, type DateOrder, dateOrderWords, type ReadWarning } from './read-options'
+import { type DateColumn, formatDate } from './table'
 import { Occurrences } from './occurrences'
-import { columnRemedy, dateOrderWords } from './read-options'
 import { counted, quoted } from '../wording'
 
 /** Each distinct cell of a column, read in every order. */

@@ -16,7 +16,7 @@ export class Dictionary {
     const mask = slots.length - 2
     let slot = (hash << 1) & mask
     for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask)
-      if (slots[slot] === hash && texts[slots[slot + 1] - 1] === text) return slots[slot + 1] - 1
+      if (slots[slot] === hash && same(texts[slots[slot + 1] - 1], text)) return slots[slot + 1] - 1
     slots[slot] = hash
     slots[slot + 1] = texts.push(detached(text))
     if (4 * texts.length > slots.length) this.grow()
@@ -37,7 +37,17 @@ export class Dictionary {
   }
 }
 
-/** V8 makes a longer substring a view that keeps its whole chunk of the file alive. A joined copy is not. */
+/** From this length V8 makes a substring a view, which is slow to compare and keeps its whole chunk alive. */
+const VIEW_LENGTH = 13
+
+function same(known: string, text: string): boolean {
+  if (text.length < VIEW_LENGTH) return known === text
+  let at = 0
+  while (at < text.length && known.charCodeAt(at) === text.charCodeAt(at)) at++
+  return at === text.length && at === known.length
+}
+
+/** A copy that is no view. */
 export function detached(text: string): string {
-  return text.length < 13 ? text : [text.slice(0, 1), text.slice(1)].join('')
+  return text.length < VIEW_LENGTH ? text : [text.slice(0, 1), text.slice(1)].join('')
 }

@@ -1,12 +1,9 @@
 import type { Batch } from './collect'
 import { assumedOrder } from './date-column'
-import type { GapChoices } from './gaps'
-import { chosenAsGap, isGapAmongValues, isGapMarker } from './gaps'
-import type { FileForm } from './habits'
-import { unanimous } from './habits'
+import { chosenAsGap, type GapChoices, isGapAmongValues, isGapMarker } from './gaps'
+import { type FileForm, unanimous } from './habits'
 import { cleanLevel, levelKey } from './level-column'
-import type { DateCell } from './parse-date'
-import { OrderTally, scanDate } from './parse-date'
+import { type DateCell, OrderTally, scanDate } from './parse-date'
 import {
   clearMark,
   COMMA,
@@ -18,9 +15,16 @@ import {
   UNSURE_POINT,
   valueUnder
 } from './parse-number'
-import type { ColumnChoices, DateOrder, DecimalMark, ReadWarning } from './read-options'
+import {
+  type ColumnChoices,
+  columnRemedy,
+  type DateOrder,
+  dateOrders,
+  dateOrderWords,
+  type DecimalMark,
+  type ReadWarning
+} from './read-options'
 import { formatDate } from './table'
-import { columnRemedy, dateOrders, dateOrderWords } from './read-options'
 import { quoted } from '../wording'
 
 /** A column's type as a model knows it, and how the training file wrote it. */

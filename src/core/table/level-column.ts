@@ -1,10 +1,8 @@
 import type { TextCollector } from './collect'
 import { arePlaceCodes, chosenAsGap, isGapMarker } from './gaps'
 import type { Built, FileHabits } from './habits'
-import type { ReadWarning } from './read-options'
-import type { LevelColumn } from './table'
-import { GAP } from './table'
-import { columnRemedy } from './read-options'
+import { columnRemedy, type ReadWarning } from './read-options'
+import { GAP, type LevelColumn } from './table'
 import { compareNames, counted, listed, quoted } from '../wording'
 
 /** Spellings with the same key differ only by case, padding or the encoding of their accents. */

@@ -1,10 +1,9 @@
 import type { NumberCollector } from './collect'
 import type { Built, FileHabits } from './habits'
 import { clearMark, COMMA, parseNumber, POINT, UNSURE_COMMA, UNSURE_POINT, valueUnder } from './parse-number'
-import type { DecimalMark, ReadWarning } from './read-options'
+import { columnRemedy, type DecimalMark, type ReadWarning } from './read-options'
 import { scanDate } from './parse-date'
 import { formatDate, type NumberColumn } from './table'
-import { columnRemedy } from './read-options'
 import { counted, listed, quoted } from '../wording'
 
 export function buildNumberColumn(collector: NumberCollector, habits: FileHabits): Built<NumberColumn> {
@@ -107,8 +106,9 @@ function sentinelWarning({ values, choices }: NumberCollector): ReadWarning | nu
   let next = 0
   for (let row = 0; row < values.length; row++) {
     const size = Math.abs(values[row])
-    if (size > Math.abs(extreme)) [next, extreme] = [Math.abs(extreme), values[row]]
-    else if (size > next && values[row] !== extreme) next = size
+    if (!(size > next) || values[row] === extreme) continue
+    next = Math.min(size, Math.abs(extreme))
+    if (size > next) extreme = values[row]
   }
   const marker = String(extreme)
   if (!/^(?:-99|-?9{3,})$/.test(marker) || next === 0 || next > Math.abs(extreme) / 3) return null

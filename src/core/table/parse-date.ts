@@ -1,5 +1,4 @@
-import type { DateOrder } from './read-options'
-import { dateOrders } from './read-options'
+import { type DateOrder, dateOrders } from './read-options'
 
 /** A cell's days since 1970 under each order of its parts, and NaN where that order gives no date. */
 export interface DateCell extends Record<DateOrder, number> {

@@ -19,7 +19,7 @@ export class NumberCell {
   unit = ''
 }
 
-const POWERS_OF_TEN = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`))
+const POWERS_OF_TEN = Float64Array.from({ length: 16 }, (_, power) => Number(`1e${power}`))
 const LONGEST_NUMBER = 400
 
 /** Reads a number in any common notation into `cell`. False if the text is not one. */

@@ -1,9 +1,7 @@
 import { isNumber } from '#core/table/parse-number'
-import type { Quote, ReadOptions } from '#core/table/read-options'
-import { separators } from '#core/table/read-options'
+import { type Quote, type ReadOptions, separators } from '#core/table/read-options'
 import { commonest, isBlank } from './grid'
-import type { Dialect } from './split'
-import { Splitter, unwrapped } from './split'
+import { type Dialect, Splitter, unwrapped } from './split'
 
 /** Excel's way of stating the separator, on the first line. */
 export const SEPARATOR_LINE = /^"?sep=([^"\n])"?[,;\t ]*(?=\n|$)/i

@@ -2,14 +2,11 @@ import { MarginError } from '#core/errors'
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
 import { listed, quoted } from '#core/wording'
 import { unsupported } from './formats'
-import type { Grid } from './grid'
-import { isBlank } from './grid'
-import type { Source } from './source'
-import { firstBytes } from './source'
+import { type Grid, isBlank } from './grid'
+import { firstBytes, type Source } from './source'
 import { openText } from './text-grid'
 import { openWorkbook } from './workbook/workbook'
-import type { ZipEntry } from './zip'
-import { listZip } from './zip'
+import { listZip, type ZipEntry } from './zip'
 
 /** A workbook's sheet, or a file within an archive. */
 export interface Sheet {

@@ -1,11 +1,9 @@
 import type { ReadOptions } from '#core/table/read-options'
 import type { Work } from '#core/work'
-import type { Grid, GridBatch } from './grid'
-import { isBlank } from './grid'
+import { type Grid, type GridBatch, isBlank } from './grid'
 import { excessOf } from './limits'
 import { openGrid } from './open-grid'
-import type { ReadResult } from './read-table'
-import { checkSize, readGrid } from './read-table'
+import { checkSize, readGrid, type ReadResult } from './read-table'
 import type { Source } from './source'
 
 export interface Preview extends ReadResult {

@@ -1,21 +1,22 @@
 import { MarginError } from '#core/errors'
-import type { Collector } from '#core/table/collect'
-import { collectorFor, NumberCollector, TextCollector } from '#core/table/collect'
-import type { FileForm } from '#core/table/habits'
-import { unanimous } from '#core/table/habits'
+import { type Collector, collectorFor, NumberCollector, TextCollector } from '#core/table/collect'
+import { type FileForm, unanimous } from '#core/table/habits'
 import { buildColumns } from '#core/table/infer'
-import type { Detected, ReadOptions, ReadWarning } from '#core/table/read-options'
-import { choicesFor, separators } from '#core/table/read-options'
+import {
+  choicesFor,
+  type Detected,
+  type ReadOptions,
+  type ReadWarning,
+  separators
+} from '#core/table/read-options'
 import type { Column, Table } from '#core/table/table'
 import { counted, listed, quoted } from '#core/wording'
-import type { Work } from '#core/work'
-import { stage } from '#core/work'
+import { stage, type Work } from '#core/work'
 import type { Grid } from './grid'
 import { excessOf, limits, tooLarge } from './limits'
 import { openGrid } from './open-grid'
 import { RowPass } from './rows'
-import type { Shape } from './shape'
-import { findShape } from './shape'
+import { findShape, type Shape } from './shape'
 import type { Source } from './source'
 import { settleUnnamed } from './unnamed'
 

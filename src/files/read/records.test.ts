@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
-import type { GivenType } from '#core/table/given-type'
-import { levelReader } from '#core/table/given-type'
+import { type GivenType, levelReader } from '#core/table/given-type'
 import { formatDate } from '#core/table/table'
 import { unattended } from '#core/work'
 import { openRecords } from './records'

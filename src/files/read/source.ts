@@ -1,6 +1,5 @@
-import type { Stats } from 'node:fs'
+import { type Stats, statSync } from 'node:fs'
 import { open, stat } from 'node:fs/promises'
-import { statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/wording'

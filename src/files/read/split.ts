@@ -1,7 +1,6 @@
 import Papa from 'papaparse'
 import type { Batch } from '#core/table/collect'
-import type { Quote } from '#core/table/read-options'
-import { separators } from '#core/table/read-options'
+import { type Quote, separators } from '#core/table/read-options'
 import { Occurrences } from '#core/table/occurrences'
 import { mendQuotes } from './quotes'
 

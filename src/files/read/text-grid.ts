@@ -1,16 +1,14 @@
 import type { Batch } from '#core/table/collect'
 import { type ReadOptions, type ReadWarning, separators } from '#core/table/read-options'
 import { counted } from '#core/wording'
-import type { Decoder } from './decode'
-import { decoderFor } from './decode'
+import { type Decoder, decoderFor } from './decode'
 import { detectDialect, SEPARATOR_LINE } from './dialect'
 import { refuseBinaryFormats, refuseOtherText } from './formats'
 import type { Grid, GridBatch } from './grid'
 import { limits, tooLarge } from './limits'
 import { firstBytes } from './source'
 import { type Dialect, Splitter } from './split'
-import type { Packed } from './unpack'
-import { bytesOf, refuseBomb, unpack } from './unpack'
+import { bytesOf, type Packed, refuseBomb, unpack } from './unpack'
 
 const HEAD_BYTES = 1 << 20
 

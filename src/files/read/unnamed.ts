@@ -1,6 +1,5 @@
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
-import type { Column } from '#core/table/table'
-import { GAP, hasLevels } from '#core/table/table'
+import { type Column, GAP, hasLevels } from '#core/table/table'
 import { counted, listed, quoted } from '#core/wording'
 import type { Shape } from './shape'
 

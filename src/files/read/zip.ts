@@ -4,10 +4,8 @@ import { MarginError } from '#core/errors'
 import { quoted } from '#core/wording'
 import { unsupported } from './formats'
 import { checkPacking, limits, tooLarge } from './limits'
-import type { Source } from './source'
-import { byteRange, firstBytes } from './source'
-import type { Packed } from './unpack'
-import { damaged } from './unpack'
+import { byteRange, firstBytes, type Source } from './source'
+import { damaged, type Packed } from './unpack'
 
 export interface ZipEntry {
   path: string

@@ -17,23 +17,25 @@ const gapOf = (bytesEach: number): number => -(2 ** (8 * bytesEach - 1))
 
 /** Null if some value would not come back bit for bit. */
 export function narrow(values: Float64Array | Int32Array): { whole: Whole; decimals: number } | null {
-  let [decimals, scale, largest] = [0, 1, 0]
+  let decimals = 0
+  let scale = 1
+  let largest = 0
   for (let row = 0; row < values.length; row++) {
     const value = values[row]
     if (Number.isNaN(value)) continue
-    while (Math.round(value * scale) / scale !== value) {
+    while (Math.floor(value * scale + 0.5) / scale !== value) {
       if (++decimals > MOST_DECIMALS) return null
       scale *= 10
     }
     if (value === 0 && 1 / value < 0) return null
-    largest = Math.max(largest, Math.abs(value))
+    if (Math.abs(value) > largest) largest = Math.abs(value)
   }
   const bytesEach = [1, 2, 4].find((bytes) => Math.round(largest * scale) < -gapOf(bytes))
   if (!bytesEach) return null
   // A value that is exact at fewer decimals is the same fraction at more, and so rounds to the same double.
   const [whole, gap] = [wholeArray(bytesEach, values.length), gapOf(bytesEach)]
   for (let row = 0; row < values.length; row++)
-    whole[row] = Number.isNaN(values[row]) ? gap : Math.round(values[row] * scale)
+    whole[row] = Number.isNaN(values[row]) ? gap : Math.floor(values[row] * scale + 0.5)
   return { whole, decimals }
 }
 

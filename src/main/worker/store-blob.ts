@@ -1,23 +1,31 @@
 import { CHUNK_BYTES } from '../store/blobs'
 import { askMain } from './main-link'
 
+const MOST_IN_FLIGHT = 4
+
 /**
- * Sends bytes to main, chunk by chunk, and gives the blob's id. The next chunk is filled while main
- * writes the last, and no more are in flight, so that main's queue stays short.
+ * Sends bytes to main, chunk by chunk, and gives the blob's id. The next chunks are made while main
+ * writes the last, but only a few are in flight, so that main's queue stays short.
  */
 export async function storeBlob(pieces: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): Promise<number> {
   const blob = await askMain('createBlob')
   const chunk = new Uint8Array(CHUNK_BYTES)
   let filled = 0
   let position = 0
-  let writing: Promise<void> = Promise.resolve()
+  const inFlight: Promise<void>[] = []
 
   const flush = async (): Promise<void> => {
-    await writing
+    if (inFlight.length >= MOST_IN_FLIGHT) await inFlight.shift()
     // A message carries all of a view's buffer, so a short chunk is cut to size.
-    writing = askMain('appendChunk', blob, position++, filled < CHUNK_BYTES ? chunk.slice(0, filled) : chunk)
+    const writing = askMain(
+      'appendChunk',
+      blob,
+      position++,
+      filled < CHUNK_BYTES ? chunk.slice(0, filled) : chunk
+    )
     // Its failure is thrown where it is next awaited.
     writing.catch(() => undefined)
+    inFlight.push(writing)
     filled = 0
   }
 
@@ -31,6 +39,6 @@ export async function storeBlob(pieces: Iterable<Uint8Array> | AsyncIterable<Uin
     }
   }
   if (filled > 0 || position === 0) await flush()
-  await writing
+  await Promise.all(inFlight)
   return blob
 }

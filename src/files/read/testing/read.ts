@@ -1,5 +1,4 @@
-import type { ReadOptions } from '#core/table/read-options'
-import { changeReadOptions } from '#core/table/read-options'
+import { changeReadOptions, type ReadOptions } from '#core/table/read-options'
 import { firstRows } from '#core/table/table'
 import { unattended } from '#core/work'
 import { readTable } from '../read-table'

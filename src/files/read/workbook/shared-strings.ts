@@ -1,6 +1,5 @@
 import type { ZipEntry } from '../zip'
-import type { XmlListener } from './xml'
-import { streamXml } from './xml'
+import { streamXml, type XmlListener } from './xml'
 
 /** A workbook's table of text. It is read only as far as the rows need, so a preview need not wait for all. */
 export class SharedStrings {

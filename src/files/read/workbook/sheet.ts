@@ -5,11 +5,9 @@ import { counted } from '#core/wording'
 import type { GridBatch, GridPass } from '../grid'
 import { damaged } from '../unpack'
 import type { ZipEntry } from '../zip'
-import type { NumberWriter } from './number-formats'
-import { plainNumber } from './number-formats'
+import { type NumberWriter, plainNumber } from './number-formats'
 import type { SharedStrings } from './shared-strings'
-import type { XmlListener } from './xml'
-import { streamXml } from './xml'
+import { streamXml, type XmlListener } from './xml'
 
 const LAST_ROW = 1_048_576
 const LAST_COLUMN = 16_384
