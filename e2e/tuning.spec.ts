@@ -1,19 +1,12 @@
-import { expect, type Margin, noiseCsv, sample, test } from './harness'
-
-async function openFit(margin: Margin, path: string) {
-  const { name } = await margin.importFile(path)
-  await margin.page
-    .getByRole('button', { name: new RegExp(`^${name}`) })
-    .first()
-    .click()
-  await margin.page.getByRole('tab', { name: 'Fit' }).click()
-  return margin.page
-}
+import { spawnSync } from 'node:child_process'
+import { expect, noiseCsv, sample, test } from './harness'
+import { openFitTab } from './harness/fit-tab'
 
 test('one click tunes and reports a fair score; any cell can be applied, and taken back', async ({
   margin
 }) => {
-  const page = await openFit(margin, sample('penguins.csv'))
+  await openFitTab(margin, sample('penguins.csv'))
+  const { page } = margin
   await page.getByRole('combobox', { name: 'Predict' }).selectOption({ label: 'sex' })
   await page.getByRole('button', { name: 'Tune C and γ' }).click()
   const dialog = page.getByRole('dialog', { name: 'Tune the settings' })
@@ -40,7 +33,8 @@ test('one click tunes and reports a fair score; any cell can be applied, and tak
 })
 
 test('stopping a long search keeps its cells, and applies the best of them', async ({ margin }) => {
-  const page = await openFit(margin, margin.file('noise.csv', noiseCsv(3000, 8)))
+  await openFitTab(margin, margin.file('noise.csv', noiseCsv(3000, 8)))
+  const { page } = margin
   await page.getByRole('button', { name: 'Tune C and γ' }).click()
   const dialog = page.getByRole('dialog', { name: 'Tune the settings' })
   await expect(dialog.getByText('The best so far')).toBeVisible()
@@ -50,7 +44,8 @@ test('stopping a long search keeps its cells, and applies the best of them', asy
 })
 
 test('a wide table’s features are searched, and ticked by keyboard', async ({ margin }) => {
-  const page = await openFit(margin, margin.file('wide.csv', noiseCsv(40, 2000)))
+  await openFitTab(margin, margin.file('wide.csv', noiseCsv(40, 2000)))
+  const { page } = margin
   const features = page.getByRole('group', { name: 'Features' })
   await expect(features).toContainText('relevance on 32 training rows')
   expect(await features.getByRole('checkbox').count()).toBeLessThan(100)
@@ -67,7 +62,8 @@ test('a wide table’s features are searched, and ticked by keyboard', async ({ 
 })
 
 test('Best… keeps the best features, and Importance ranks them and shows the weights', async ({ margin }) => {
-  const page = await openFit(margin, sample('iris.csv'))
+  await openFitTab(margin, sample('iris.csv'))
+  const { page } = margin
   await page.getByRole('radio', { name: 'Linear' }).click()
   await page.getByRole('button', { name: 'Best…' }).click()
   const dialog = page.getByRole('dialog', { name: 'Keep the best features' })
@@ -79,9 +75,32 @@ test('Best… keeps the best features, and Importance ranks them and shows the w
   await dialog.getByRole('button', { name: 'Keep the best 2' }).click()
   await expect(page.getByRole('listitem').filter({ hasText: 'not kept' })).toHaveText([/^sepal/, /^sepal/])
 
+  await expect(page.getByRole('group', { name: /^Cross-validated/ })).toContainText('optimistic')
+
   await page.getByRole('tab', { name: 'Importance' }).click()
   await expect(page.getByText('On 30 held-out rows.')).toBeVisible()
   await expect(page.getByRole('img', { name: 'Weights of the linear model' })).toBeVisible()
   await page.getByRole('button', { name: 'Table of Permutation importance' }).click()
   await expect(page.getByRole('dialog').getByText(/^petal/)).toHaveCount(2)
+})
+
+test('the command reports nested folds when there is no holdout, and refuses a hard margin', () => {
+  const tune = (...flags: string[]) =>
+    spawnSync(
+      process.execPath,
+      ['bin/margin.js', 'tune', sample('iris.csv'), '--target', 'species', ...flags],
+      { encoding: 'utf8' }
+    )
+  const { search, C, holdout, crossValidation } = JSON.parse(
+    tune('--holdout=0', '--gamma=0.2', '--metric=balanced-accuracy', '--select-top=2', '--json').stdout
+  )
+  expect(search).toMatchObject({
+    metric: 'balancedAccuracy',
+    estimate: 'optimistic',
+    rows: 150,
+    best: { C, gamma: 0.2 }
+  })
+  expect([holdout, crossValidation.estimate, search.nested.length]).toEqual([null, 'nested', 5])
+  expect(crossValidation.accuracy).toBeGreaterThan(0.9)
+  expect(tune('-C', 'hard')).toMatchObject({ status: 2, stderr: expect.stringContaining('number for C') })
 })

@@ -1,7 +1,6 @@
 // What `train` and `tune` have in common: their flags, the table, the engine and the model file.
 import { basename } from 'node:path'
 import { type Command, Option } from 'commander'
-import { MarginError } from '#core/errors'
 import { evaluateModel } from '#core/evaluate/evaluation'
 import { describeModel } from '#core/model/describe'
 import type { NamedTable } from '#core/model/fit'
@@ -18,7 +17,7 @@ import { createEngine } from '#tasks/threads/engine'
 import { type Line, modelJson, modelText } from './model-output'
 import { addReadFlags, readOptionsFrom } from './read-flags'
 import { scoreLines, scoresJson, scoreWarnings } from './scores'
-import { print, printable, TerminalWork, warn } from './terminal'
+import { print, printable, TerminalWork, usage, warn } from './terminal'
 
 export type FitFlags = { out?: string; json?: boolean; threads?: string } & Record<string, unknown>
 
@@ -45,10 +44,6 @@ export function addFitFlags(command: Command): Command {
   )
   addReadFlags(command)
   return command
-}
-
-function usage(message: string): MarginError {
-  return new MarginError('bad-usage', message, { usage: true })
 }
 
 function givenSettings(flags: FitFlags): GivenSettings {

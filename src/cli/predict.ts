@@ -23,7 +23,7 @@ import { outputRows } from '#tasks/predict/output'
 import { Scoring } from '#tasks/predict/scoring'
 import { shellWord } from '#tasks/shell-words'
 import { addReadFlags, readOptionsFrom } from './read-flags'
-import { tell, TerminalWork, warn } from './terminal'
+import { tell, TerminalWork, usage, warn } from './terminal'
 
 const MOST_SHIFTS_TOLD = 5
 
@@ -49,10 +49,6 @@ export function addPredict(program: Command): void {
       (pair, pairs: string[] = []) => [...pairs, pair]
     )
   addReadFlags(command).action(predict)
-}
-
-function usage(message: string): MarginError {
-  return new MarginError('bad-usage', message, { usage: true })
 }
 
 /** A name may itself hold "=", so the model's names decide where a pair parts. */

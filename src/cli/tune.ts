@@ -1,5 +1,4 @@
 import { type Command, Option } from 'commander'
-import { MarginError } from '#core/errors'
 import { formatMetric, metricInWords } from '#core/evaluate/metrics'
 import { fitModel } from '#core/model/fit'
 import type { Model } from '#core/model/model'
@@ -18,6 +17,7 @@ import { formatCount } from '#core/wording'
 import { readNumber } from '#tasks/settings-flags'
 import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
 import type { Line } from './model-output'
+import { usage } from './terminal'
 
 type TuneFlags = FitFlags &
   Partial<Record<'metric' | 'vary' | 'costs' | 'gammas' | 'searchRows' | 'C' | 'gamma', string>>
@@ -41,10 +41,6 @@ export function addTune(program: Command): void {
   ]
   for (const flag of flags) command.addOption(flag.helpGroup('Search:'))
   command.action(tuneFile)
-}
-
-function usage(message: string): MarginError {
-  return new MarginError('bad-usage', message, { usage: true })
 }
 
 /** Forgives case and dashes, so that a metric's name in the JSON will do as well. */

@@ -210,6 +210,12 @@ describe('what the search may see', () => {
     expect(await effect({ holdout: 0 }, {})).toMatchObject({ crossValidation: 'nested' })
     expect(await effect({ holdout: 0 }, { cost: 7 })).toMatchObject({ crossValidation: 'optimistic' })
     expect(await effect({ holdout: 0 }, { folds: 4 })).toMatchObject({ crossValidation: 'optimistic' })
+    const select = { method: 'top', count: 2, charted: true } as const
+    expect(await effect({ holdout: 0 }, { select })).toMatchObject({ crossValidation: 'optimistic' })
+    expect(await effect({ holdout: 0.2 }, { select, tuned: null })).toEqual({
+      holdout: 'unseen',
+      crossValidation: 'optimistic'
+    })
     expect(await effect({ holdout: 0 }, { target: 'another' })).toBeNull()
   })
 })

@@ -40,7 +40,7 @@ export async function tune(
   const nested = nesting
     ? await nestedWinners(study, trainingRows, settings, plan, stage(work, share, 1))
     : null
-  return { ...found, nested }
+  return { ...found, nested, stopped: work.stopping }
 }
 
 function planFor(options: SearchOptions, { kernel }: FitSettings, { task, name }: Target): SearchPlan {

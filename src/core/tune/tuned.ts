@@ -65,10 +65,11 @@ function agree<Item>(first: Item, second: Item, keys: (keyof Item)[]): boolean {
   return keys.every((key) => first[key] === second[key])
 }
 
-/** What the search means for the scores of a model with these settings. Null if there was none for this target. */
+/** What searching, for the settings or the number of features, means for a model's scores. Null if there was none. */
 export function tuningEffect(settings: FitSettings): TuningEffect | null {
-  const { tuned } = settings
-  if (tuned?.rows.target !== settings.target) return null
+  const { tuned, select } = settings
+  if (tuned?.rows.target !== settings.target)
+    return select?.charted ? { crossValidation: 'optimistic', holdout: 'unseen' } : null
   const rows = searchedRows(settings)
   const sameHoldout = agree(rows, tuned.rows, ['holdout', 'seed', 'split'])
   const sameFolds = sameHoldout && agree(rows, tuned.rows, ['folds', 'sampleRows'])
@@ -78,7 +79,7 @@ export function tuningEffect(settings: FitSettings): TuningEffect | null {
     candidateSchema.keyof().options
   )
   return {
-    crossValidation: tuned.nested && sameFolds && asChosen ? 'nested' : 'optimistic',
+    crossValidation: tuned.nested && sameFolds && asChosen && !select?.charted ? 'nested' : 'optimistic',
     holdout: sameHoldout || settings.holdout === 0 ? 'unseen' : 'optimistic'
   }
 }
@@ -97,8 +98,13 @@ export function withCandidate(settings: FitSettings, candidate: Candidate): FitS
 
 export function describeTuning(settings: FitSettings): string | null {
   const effect = tuningEffect(settings)
-  if (!effect || !settings.tuned) return null
-  const search = `A search of ${counted(settings.tuned.candidates, 'candidate')} guided these settings`
+  if (!effect) return null
+  const { tuned, select, target } = settings
+  const searches = [
+    tuned?.rows.target === target && `a search of ${counted(tuned.candidates, 'candidate')}`,
+    select?.charted && 'a comparison of numbers of features'
+  ]
+  const search = `These settings were guided by ${searches.filter(Boolean).join(' and ')}`
   if (effect.crossValidation === 'nested')
     return `${search}. Each fold repeated it without its test rows, so the cross-validated score is fair.`
   if (effect.holdout === 'optimistic')
@@ -106,6 +112,6 @@ export function describeTuning(settings: FitSettings): string | null {
   const fair =
     settings.holdout > 0
       ? 'The held-out rows took no part: report their score.'
-      : 'Hold out some rows and tune again for a fair one.'
+      : 'For a fair one, hold out some rows and choose again.'
   return `${search} on the training rows, so the cross-validated score is optimistic. ${fair}`
 }

@@ -2,6 +2,7 @@ import { isFinished } from '#core/model/model'
 import { defaultSettings, type FitSettings } from '#core/model/settings'
 import { stemOf } from '#core/predict/model-formats'
 import type { ReadOptions } from '#core/table/read-options'
+import { tuningEffect } from '#core/tune/tuned'
 import type { ModelDocument } from '#files/model-file/model-file'
 import { readFlagsFor } from '../read-flags'
 import { flagsFor } from '../settings-flags'
@@ -54,7 +55,7 @@ export function trainCommand(document: ModelDocument, warmStarted = false): Trai
     !isFinished(model.svm) && 'This fit is unfinished, so the command may end at another point.',
     warmStarted &&
       'This fit started from the one before it, so the two may differ within the tolerance. A saved model is exactly the command’s.',
-    model.settings.tuned &&
+    tuningEffect(model.settings) &&
       'It fits the tuned settings without searching, so it cannot know that its cross-validated score is optimistic.'
   ]
   return {

@@ -38,7 +38,7 @@ const caption = computed(() => {
   const where =
     folds === null
       ? counted(unseenRows, 'held-out row')
-      : `${counted(unseenRows, 'row')}, each scored by the one of ${counted(folds, 'fold')} that had not seen it`
+      : `${counted(unseenRows, 'row')} in ${counted(folds, 'fold')}, each scored by a fit that had not seen it`
   return `On ${sample}${where}. Unshuffled ${metricInWords(metric)}: ${formatMetric(metric, score)}.`
 })
 const axis = computed(() => `${measure.value.change} when shuffled${measure.value.unit && ', in points'}`)

@@ -55,7 +55,7 @@ const caption = computed(() => {
   const { scale } = props.model.settings
   return scale === 'none'
     ? 'The numbers are unscaled, so a weight’s size depends on its column’s units.'
-    : `For numbers ${scalingNames[scale]}, and for each level of a category.`
+    : `Numbers are ${scalingNames[scale]}. A category has a weight for each level.`
 })
 
 function figures(): Figures {

@@ -72,7 +72,7 @@ const refusal = (value: number): string | null =>
 
 function keep(): void {
   const kept = count.value
-  void fit.apply({ select: kept < total.value ? { method: method.value, count: kept } : null })
+  void fit.apply({ select: kept < total.value ? { method: method.value, count: kept, charted: true } : null })
   emit('close')
 }
 </script>
@@ -121,7 +121,7 @@ function keep(): void {
       </div>
       <p class="small muted">
         Every fold picks its own features, and the held-out rows take no part. A count that is read off this
-        chart flatters cross-validation a little, so
+        chart makes cross-validation optimistic, so
         {{
           settings.holdout > 0
             ? 'report the held-out score'

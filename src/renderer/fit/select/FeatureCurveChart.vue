@@ -28,7 +28,7 @@ const config = computed((): ChartConfiguration<'line'> => {
   const chosen = (style: number, usual: number): number[] =>
     points.map((point) => (point.count === count.value ? style : usual))
   const long = props.total > MOST_ON_A_LINEAR_AXIS
-  const ticks = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000].filter(
+  const ticks = (props.total > 300 ? [1, 10, 100, 1000] : [1, 2, 5, 10, 20, 50, 100, 200]).filter(
     (tick) => tick < props.total / 1.4
   )
   return {
@@ -70,7 +70,7 @@ const config = computed((): ChartConfiguration<'line'> => {
           max: props.total,
           afterBuildTicks: (axis) =>
             long && (axis.ticks = [...ticks, props.total].map((value) => ({ value }))),
-          ticks: { precision: 0, callback: (value) => formatCount(Number(value)) },
+          ticks: { precision: 0, maxRotation: 0, callback: (value) => formatCount(Number(value)) },
           ...axisTitle('number of features')
         },
         y: {

@@ -11,6 +11,8 @@ import BestFeaturesDialog from '../select/BestFeaturesDialog.vue'
 import { useFit } from '../use-fit'
 import FeatureRows, { type FeatureRow } from './FeatureRows.vue'
 
+const LEAST_FULL_BAR = 0.15
+
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
 const dataset = useDataset()
@@ -58,6 +60,14 @@ const matches = computed(() => {
   const words = wanted.value.toLowerCase().split(/\s+/)
   return ordered.value.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)))
 })
+
+/** The best usable column fills its bar, unless it is so weak that it would pass off chance as a finding. */
+const fullBar = computed(() =>
+  candidates.value.reduce(
+    (most, { name, exclusion }) => Math.max(most, exclusion ? 0 : (ranked.value.get(name)?.relevance ?? 0)),
+    LEAST_FULL_BAR
+  )
+)
 
 /** The features that the model on show kept, if it was fitted with the selection that is set. */
 const kept = computed(() =>
@@ -135,6 +145,7 @@ const scope = computed(() =>
       :key="order + wanted"
       :count="matches.length"
       :row-at="rowAt"
+      :full-bar="fullBar"
       @tick="(first, last, on) => tick(matches.slice(first, last + 1), on)"
     />
     <p v-else class="small muted none" role="status">No column’s name contains “{{ wanted }}”.</p>

@@ -15,7 +15,7 @@ export interface FeatureRow {
 const ROW_HEIGHT = 24
 const PAGE = 6
 
-const props = defineProps<{ count: number; rowAt: (index: number) => FeatureRow }>()
+const props = defineProps<{ count: number; rowAt: (index: number) => FeatureRow; fullBar: number }>()
 const emit = defineEmits<{ tick: [first: number, last: number, on: boolean] }>()
 
 const list = useTemplateRef('list')
@@ -101,7 +101,9 @@ function hint({ note, relevance }: FeatureRow): string {
           />
           <span class="truncate grow">{{ row.name }}</span>
           <span v-if="row.note" class="small muted note">{{ row.note }}</span>
-          <span class="bar"><span :style="{ width: `${100 * (row.relevance ?? 0)}%` }" /></span>
+          <span v-else class="bar"
+            ><span :style="{ width: `${(100 * (row.relevance ?? 0)) / fullBar}%` }"
+          /></span>
         </label>
       </div>
     </div>

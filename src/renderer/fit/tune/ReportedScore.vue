@@ -33,8 +33,8 @@ const scores = useQuery('scores.source', () =>
           :context="describeContext(scores.value, metric)"
         />
         <p v-if="scores.value.estimate === 'optimistic'" class="small warn">
-          No rows are left that the search has not seen. Use the best cell of a full search, or hold out some
-          rows and tune again.
+          Not a score to report. Nested folds speak only for the best cell of a full search, with no other
+          setting chosen on these rows. Hold out some rows and tune again for a fair one.
         </p>
         <p v-else class="small muted">
           <strong>The score to report</strong>: {{ describeRows(scores.value)

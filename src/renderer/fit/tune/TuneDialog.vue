@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, shallowRef, watch } from 'vue'
 import type { FitSettings } from '#core/model/settings'
+import type { Cell } from '#core/tune/cell'
 import type { ExtraDimension } from '#core/tune/options'
 import type { Candidate } from '#core/tune/tuned'
 import { defaultSearchOptions, describeSheet, isScored, onSheet, sameCandidate } from '#contract/tuning'
@@ -28,16 +29,17 @@ const sampled = computed(
   () => tuning.allRows || (tuning.search?.trainingRows ?? 0) > (defaultSearchOptions.mostRows ?? 0)
 )
 
-/** The user's pick. Without one, the best cell is shown. */
-const picked = shallowRef<Candidate | null>(null)
+/** The user's pick, at first the cell in use. Without one, the best cell is shown. */
+const picked = shallowRef<Candidate | null>(request.busy ? null : (props.settings.tuned?.chosen ?? null))
 watch(
   () => request.runs,
   () => (picked.value = null)
 )
 const cell = computed(() => {
   const { cells = [], best } = tuning.search ?? {}
-  const wanted = picked.value ?? best?.candidate
-  return cells.find(({ candidate }) => wanted && sameCandidate(candidate, wanted)) ?? cells.at(0)
+  const find = (wanted?: Candidate | null): Cell | undefined =>
+    cells.find(({ candidate }) => wanted && sameCandidate(candidate, wanted))
+  return find(picked.value) ?? find(best?.candidate) ?? cells.at(0)
 })
 const sheetCells = computed(
   () =>
