@@ -1,14 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { isRunning } from '#files/is-running'
 
-/** A process that has ended, but that nobody has waited for yet, is not running. */
-export function isRunning(pid: number): boolean {
-  try {
-    process.kill(pid, 0)
-    return !existsSync('/proc') || !/^State:\s+Z/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'))
-  } catch {
-    return false
-  }
-}
+export { isRunning }
 
 /** Kills a process of the app under test, which may have ended already. */
 export function killProcess(pid: number): void {

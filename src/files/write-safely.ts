@@ -3,6 +3,7 @@ import type { Stats } from 'node:fs'
 import { access, constants, open, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { MarginError } from '#core/errors'
+import { isRunning } from './is-running'
 
 type Piece = string | Uint8Array
 
@@ -63,7 +64,6 @@ async function produceAndRename(
   produce: (temporary: string) => Promise<unknown>,
   mode?: number
 ): Promise<void> {
-  await removeLeftovers(dirname(path))
   const temporary = join(dirname(path), `.margin-${process.pid}-${randomUUID()}.partial`)
   // The replacement is as private as the file that it replaces, from its first byte.
   const file = await open(temporary, 'wx', mode)
@@ -90,14 +90,6 @@ async function refuseToReplace(path: string, existing: Stats, inputs: string[]):
     }
   }
   await access(path, constants.W_OK)
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM'
-  }
 }
 
 function explainWriteError(error: unknown, path: string): unknown {

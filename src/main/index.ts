@@ -21,10 +21,7 @@ function fileArgument(): string | null {
 }
 
 async function clearAfterLastRun(): Promise<void> {
-  await Promise.all([
-    forgetPastedText(),
-    ...[paths.data, paths.backups, ...preferences.writingIn].map(removeLeftovers)
-  ])
+  await Promise.all([forgetPastedText(), ...[paths.data, ...preferences.writingIn].map(removeLeftovers)])
   if (preferences.writingIn.length > 0) await prefer({ writingIn: [] })
 }
 

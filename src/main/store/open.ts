@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { MarginError } from '#core/errors'
-import { replaceSafely } from '#files/write-safely'
+import { removeLeftovers, replaceSafely } from '#files/write-safely'
 import { Connection } from './connection'
 import { Library } from './library'
 import { migrations } from './migrations'
@@ -20,6 +20,7 @@ export async function openLibrary(path: string, backups: string, steps = migrati
     configure(connection)
     if (version > 0 && version < steps.length) {
       mkdirSync(backups, { recursive: true })
+      await removeLeftovers(backups)
       await backUp(connection, join(backups, `before-version-${version + 1}.sqlite`))
     }
     migrate(connection, steps, version)
