@@ -1,11 +1,12 @@
 import { z } from 'zod'
+import { metricNames } from '#core/evaluate/metrics'
 import type { Disputes, PairedTest } from '#core/evaluate/paired-tests'
 import type { ModelScores, ScoreSource } from '#core/evaluate/scores'
 import { id, takes } from './endpoint'
 
 export { describeSplit, describeTarget, describeUnlikeness, likenessOf } from '#core/evaluate/likeness'
 export { departures, settingColumns } from '#core/evaluate/setting-columns'
-export { verdictOf } from '#core/evaluate/verdict'
+export { letters, verdictOf } from '#core/evaluate/verdict'
 
 export interface Comparison {
   /** Null with too few rows, groups or common folds for a test. */
@@ -18,13 +19,20 @@ export interface PairComparison extends Record<ScoreSource, Comparison> {
   rowsCurrent: boolean
 }
 
+export interface KnownScores {
+  modelId: number
+  scores: Partial<ModelScores>
+}
+
 const models = z.object({ modelIds: z.array(id) })
 
 export const compareContract = {
   /** Sends each model's scores as they come: first what is stored or quick, then the rest. */
-  'compare.scores': takes(models).returns<null, { modelId: number; scores: Partial<ModelScores> }>(),
-  /** Fails with "unlike-models" unless they share their target, data and split. */
-  'compare.pair': takes(z.object({ modelId: id, otherId: id })).returns<PairComparison>(),
+  'compare.scores': takes(models).returns<KnownScores[], KnownScores>(),
+  /** Fails with "unlike-models" unless they share their target, data and split. `metric` is for the test on folds. */
+  'compare.pair': takes(
+    z.object({ modelId: id, otherId: id, metric: z.enum(metricNames) })
+  ).returns<PairComparison>(),
   /**
    * Fits the models' settings on this version of the data, with the reference's target and split, and saves
    * the results beside them. Gives the ids of the like models: the old one, where it needed no new fit.

@@ -17,7 +17,7 @@ export interface Fold {
   trainingRows: number
   testedRows: number
   converged: boolean
-  /** The target's classes that its training rows lack. */
+  /** The classes of its test rows that its training rows lack. */
   lacks: string[]
 }
 
@@ -85,7 +85,7 @@ export async function testSplits(
       tested,
       trainingRows: split.train.length,
       converged: fold.converged,
-      lacks: lacking(target, fold.outcome)
+      lacks: lacking(tested, fold.outcome)
     }
   })
 }
@@ -107,7 +107,7 @@ async function testSplit(
     tested,
     trainingRows: train.length,
     converged: isFinished(predictor.svm),
-    lacks: lacking(target, predictor.outcome)
+    lacks: lacking(tested, predictor.outcome)
   }
 }
 
@@ -160,8 +160,9 @@ export function foldInflation(folds: Pick<Fold, 'testedRows' | 'trainingRows'>[]
   return 1 + (folds.length * total('testedRows')) / total('trainingRows')
 }
 
-function lacking(target: Target, outcome: Outcome): string[] {
-  return target.task === 'classify' && outcome.task === 'classify'
-    ? target.classes.filter((name) => !outcome.classes.includes(name))
-    : []
+function lacking(tested: Tested, outcome: Outcome): string[] {
+  if (tested.task !== 'classify' || outcome.task !== 'classify') return []
+  return tested.classes.filter(
+    (name, label) => !outcome.classes.includes(name) && tested.actual.includes(label)
+  )
 }

@@ -82,7 +82,7 @@ export function visibleSteps({ positives, negatives, hits, falseAlarms }: Rankin
   )
 }
 
-/** Bins of equal width, less the empty ones. */
+/** Bins of equal width, less the empty ones. Merging sparse bins would let their errors cancel. */
 function calibrationBins(tested: TestedClasses, label: number): CalibrationBin[] {
   const bins = Array.from({ length: CALIBRATION_BINS }, () => ({ rows: 0, total: 0, members: 0 }))
   evidenceFor(tested, label).forEach((probability, at) => {

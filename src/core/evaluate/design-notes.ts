@@ -11,14 +11,19 @@ import { lossesOf, type Tested } from './tested'
 
 const FEW_ROWS = 30
 const FEW_GROUPS = 10
-/** Fewer copies than this share of the tested rows cannot move a score far. */
+/** Copies are worth a note from this share of the tested rows, if the others' loss is this many times the whole's. */
 const NOTABLE_COPIES = 0.02
+const NOTABLE_FLATTERY = 1.05
 
 export function copiesNote(tested: Tested, copies: boolean[]): FitWarning | null {
   const losses = lossesOf(tested)
   const fresh = losses.filter((_, at) => !copies[at])
   const count = losses.length - fresh.length
-  if (count < Math.max(2, NOTABLE_COPIES * losses.length) || meanOf(fresh) <= meanOf(losses)) return null
+  if (
+    count < Math.max(2, NOTABLE_COPIES * losses.length) ||
+    (fresh.length > 0 && meanOf(fresh) <= NOTABLE_FLATTERY * meanOf(losses))
+  )
+    return null
   const name = headlineMetric(tested.task)
   const without = tested.task === 'classify' ? 1 - meanOf(fresh) : Math.sqrt(meanOf(fresh))
   const others =
@@ -39,7 +44,7 @@ export function holdoutNotes(
   const notes: FitWarning[] = []
   const groupCount = groups && new Set(groups).size
   const advice =
-    settings.folds > 0 ? 'The cross-validated score rests on more.' : 'Cross-validation would test on more.'
+    settings.folds > 0 ? 'Look at the cross-validated score too.' : 'Cross-validation would test on more.'
   const remedies = settings.folds > 0 ? [] : [{ label: 'Use 5 folds', change: { folds: 5 } }]
   if (rows < FEW_ROWS) {
     notes.push({

@@ -115,7 +115,7 @@ export const metrics: Record<MetricName, Metric> = {
   f1: forClasses(
     {
       label: 'F1',
-      meaning: 'precision and recall in one: of the positive class, or the mean of more classes',
+      meaning: 'precision and recall in one',
       unit: 'share'
     },
     f1
@@ -124,7 +124,7 @@ export const metrics: Record<MetricName, Metric> = {
     matthews(counts(tested))
   ),
   rocAuc: forClasses(
-    { label: 'ROC area', meaning: 'chance that a row of a class outranks a row of another' },
+    { label: 'ROC area', meaning: 'how often a class’s rows outrank the others' },
     (tested) => meanArea(tested, rocArea)
   ),
   averagePrecision: forClasses(

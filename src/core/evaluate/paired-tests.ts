@@ -81,17 +81,28 @@ export function testOnHoldout(first: Tested, second: Tested, dependence: Depende
   return test && { method: dependence.groups ? 'grouped-t' : 'paired-t', ...described, ...test }
 }
 
-/** Nadeau and Bengio's corrected t-test. Null unless both models were fitted in the same two or more folds. */
-export function testOnFolds(first: OutOfFold, second: OutOfFold): PairedTest | null {
+/**
+ * Nadeau and Bengio's corrected t-test, in the headline metric where some fold lacks the wanted one.
+ * Null unless both models were fitted in the same two or more folds.
+ */
+export function testOnFolds(first: OutOfFold, second: OutOfFold, wanted: MetricName): PairedTest | null {
   const places = ({ folds }: OutOfFold): string => folds.map(({ index }) => index).join()
-  if (!first.tested || !second.tested || places(first) !== places(second)) return null
-  const [own, others] = [first, second].map((outOfFold) => Float64Array.from(partsOf(outOfFold), scoreOf))
+  if (!first.tested || places(first) !== places(second)) return null
+  const parts = [first, second].map(partsOf)
+  const metric = parts.flat().every((part) => metrics[wanted].of(part) !== null)
+    ? wanted
+    : headlineMetric(first.tested.task)
+  const [own, others] = parts.map((folds) =>
+    Float64Array.from(folds, (fold) => metrics[metric].of(fold) ?? 0)
+  )
   const differences = own.map((score, fold) => score - others[fold])
   const test = tTest(differences, { groups: null, inflation: foldInflation(first.folds) })
+  const rows = first.tested.rows.length
   return (
     test && {
       method: 'corrected-t',
-      ...describe(first.tested, second.tested),
+      metric,
+      rows,
       scores: [meanOf(own), meanOf(others)],
       difference: meanOf(differences),
       ...test

@@ -59,8 +59,7 @@ export const settingColumns: SettingColumn[] = [
   {
     label: 'Threshold',
     name: 'threshold',
-    of: ({ outcome, threshold }) =>
-      outcome.task === 'classify' && outcome.classes.length === 2 ? threshold : null
+    of: ({ settings }) => settings.threshold
   },
   { label: 'Solver', name: 'solver', of: ({ settings }) => settings.solver },
   { label: 'Tolerance', name: 'tolerance', of: ({ settings }) => settings.tolerance },

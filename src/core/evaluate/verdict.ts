@@ -5,6 +5,9 @@ import type { PairedTest } from './paired-tests'
 
 const SIGNIFICANT = 0.05
 
+/** Models' names are long and much alike, so the evidence calls the two by these. */
+export const letters = ['A', 'B'] as const
+
 const methodNames: Record<PairedTest['method'], string> = {
   mcnemar: 'Exact McNemar test',
   'paired-t': 'Paired t-test on squared errors',
@@ -25,17 +28,18 @@ export function verdictOf(test: PairedTest, names: [string, string]): Verdict {
   const { metric, scores, difference, p, method } = test
   const sign = metrics[metric].higherIsBetter ? 1 : -1
   const leader = sign * difference >= 0 ? 0 : 1
-  const [ahead, behind] = [names[leader], names[1 - leader]].map((name) => `“${name}”`)
+  const ahead = letters[leader]
   const [least, most] = test.interval.map((end) => (leader === 0 ? sign : -sign) * end).sort((a, b) => a - b)
   const size = (amount: number): string => formatDifference(metric, amount)
   const range =
     least >= 0
       ? `from ${size(least)} to ${size(most)} better`
       : `from ${size(least)} worse to ${size(most)} better`
+  const measure = metricInWords(metric) + (method === 'corrected-t' ? ', averaged over the folds,' : '')
   const tied = Math.abs(difference) < 1e-12
   const standing = tied
-    ? `Both have ${metricInWords(metric)} ${formatMetric(metric, scores[0])}.`
-    : `${ahead} is ahead by ${size(difference)}: ${metricInWords(metric)} ${formatMetric(metric, scores[leader])} against ${formatMetric(metric, scores[1 - leader])}.`
+    ? `Both have ${measure} ${formatMetric(metric, scores[0])}.`
+    : `${ahead} is ahead by ${size(difference)}: ${measure} ${formatMetric(metric, scores[leader])} against ${formatMetric(metric, scores[1 - leader])}.`
   const reach =
     most > least ? ` On new rows ${tied ? ahead : 'it'} could be anything ${range} (95% interval).` : ''
   const real = p < SIGNIFICANT
@@ -46,7 +50,7 @@ export function verdictOf(test: PairedTest, names: [string, string]): Verdict {
   return {
     winner: real ? leader : null,
     headline: real
-      ? `${ahead} is better than ${behind}, by more than chance explains.`
+      ? `“${names[leader]}” is better, by more than chance explains.`
       : tied
         ? 'Neither model is better on these rows.'
         : 'Too close to call: the difference could be chance.',

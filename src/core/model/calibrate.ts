@@ -1,4 +1,5 @@
-import { foldSplits } from '../evaluate/split'
+import { MarginError } from '../errors'
+import { foldSplits, type Split } from '../evaluate/split'
 import { quotedList } from '../wording'
 import type { Work } from '../work'
 import { type FoldScores, scoreFolds, type Study } from './fold-scores'
@@ -29,7 +30,7 @@ export async function calibrate(
       `there are too few rows to calibrate them. Each class needs ${LEAST_ROWS_TO_CALIBRATE} training rows, and ${quotedList(scarce)} ${scarce.length > 1 ? 'have' : 'has'} fewer`
     )
   }
-  const splits = foldSplits(study.table, study.target, rows, settings, CALIBRATION_FOLDS)
+  const splits = calibrationSplits(study, rows, settings)
   const folds = work.stopping ? [] : await scoreFolds(study, splits, settings, work)
   if (work.stopping || folds.some((fold) => fold.scores && !fold.converged))
     return without('the fits that calibrate them did not finish')
@@ -44,6 +45,16 @@ export async function calibrate(
   const names = quotedList(flat.map((label) => outcome.classes[label]))
   const message = `On unseen rows the scores do not tell ${names} apart, so the probabilities between them are just their shares of the rows.`
   return { calibration, warnings: [{ code: 'flat-probabilities', message, remedies: [turnOff] }] }
+}
+
+/** None where the rows are all of one group or one moment, which costs the probabilities but not the model. */
+function calibrationSplits({ table, target }: Study, rows: Int32Array, settings: FitSettings): Split[] {
+  try {
+    return foldSplits(table, target, rows, settings, CALIBRATION_FOLDS)
+  } catch (error) {
+    if (error instanceof MarginError) return []
+    throw error
+  }
 }
 
 const turnOff = { label: 'Turn probabilities off', change: { probability: false, threshold: null } }

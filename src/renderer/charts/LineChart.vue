@@ -4,7 +4,7 @@ import type { ChartConfiguration } from 'chart.js'
 import { computed } from 'vue'
 import type { Point } from '#core/evaluate/curves'
 import { formatNumber, formatPercent } from '#contract/wording'
-import { axisTitle } from './chart-setup'
+import { axisTitle, Chart } from './chart-setup'
 import ChartFrame, { type Figures } from './ChartFrame.vue'
 import { theme } from './theme'
 
@@ -21,7 +21,7 @@ export interface LineAxis {
 export interface Line {
   label: string
   /** A point's note is added to its tooltip. */
-  points: (Point & { note?: string })[]
+  points: (Point & { note?: string; radius?: number })[]
   /** Without one it is a reference line: grey and dashed. */
   colour?: string
   dash?: number[]
@@ -29,8 +29,6 @@ export interface Line {
   marker?: 'circle' | 'triangle' | 'rect' | 'rectRot'
   /** Each point's height holds back to the point before. */
   stepped?: boolean
-  /** Left out of the legend. */
-  unlisted?: boolean
 }
 
 const props = defineProps<{
@@ -71,8 +69,8 @@ const config = computed((): ChartConfiguration<'scatter'> => {
         borderWidth: colour ? 2 : 1,
         borderDash: dash ?? (colour ? [] : [4, 4]),
         pointStyle: marker ?? 'circle',
-        pointRadius: marker ? 3.5 : 0,
-        clip: 5
+        pointRadius: marker ? points.map(({ radius }) => radius ?? 3.5) : 0,
+        clip: 8
       }))
     },
     options: {
@@ -82,10 +80,12 @@ const config = computed((): ChartConfiguration<'scatter'> => {
       plugins: {
         legend: {
           labels: {
-            usePointStyle: false,
-            boxWidth: 20,
-            boxHeight: 0,
-            filter: ({ datasetIndex }) => !lines[datasetIndex ?? 0]?.unlisted
+            pointStyleWidth: 22,
+            generateLabels: (chart) =>
+              Chart.defaults.plugins.legend.labels.generateLabels(chart).map((item) => {
+                const { borderDash } = chart.data.datasets[item.datasetIndex ?? 0] as { borderDash: number[] }
+                return { ...item, pointStyle: 'line', lineDash: borderDash }
+              })
           }
         },
         tooltip: {
@@ -117,6 +117,7 @@ function figures(): Figures {
 <template>
   <ChartFrame
     class="lines"
+    :style="{ height: `${300 + 18 * Math.min(lines.length, 8)}px` }"
     :title="title"
     :caption="caption"
     :untitled="untitled"
@@ -128,6 +129,5 @@ function figures(): Figures {
 <style scoped>
 .chart.lines {
   flex: none;
-  height: 320px;
 }
 </style>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Disputes } from '#core/evaluate/paired-tests'
+import { letters } from '#contract/compare'
 import { counted, formatCount, formatNumber } from '#contract/wording'
 import { useSelection } from '../state/selection'
 import type { RowLoader } from '../ui/virtual-table'
@@ -8,7 +9,6 @@ import VirtualTable from '../ui/VirtualTable.vue'
 
 const props = defineProps<{
   disputes: Disputes
-  names: [string, string]
   target: string
   /** The rows' numbers still mean the same rows in the dataset. */
   current: boolean
@@ -23,14 +23,14 @@ const summary = computed(() => {
     : `differ by more than ${formatNumber(tolerance, 3)}, half the smaller RMSE,`
   if (count.value === 0) return `They ${how} on no row.`
   const neither = count.value - wins[0] - wins[1]
-  return `They ${how} on ${counted(count.value, 'row')}. “${props.names[0]}” is ${classes ? 'right' : 'closer'} on ${formatCount(wins[0])}, “${props.names[1]}” on ${formatCount(wins[1])}${neither > 0 ? `, neither on ${formatCount(neither)}` : ''}.`
+  return `They ${how} on ${counted(count.value, 'row')}. ${letters[0]} is ${classes ? 'right' : 'closer'} on ${formatCount(wins[0])}, ${letters[1]} on ${formatCount(wins[1])}${neither > 0 ? `, neither on ${formatCount(neither)}` : ''}.`
 })
 
 const columns = computed(() =>
-  [props.target, ...props.names].map((label, place) => ({
+  [props.target, ...letters.map((letter) => `${letter} predicts`)].map((label) => ({
     label,
     numeric: !props.disputes.classes,
-    width: place === 0 ? 96 : 150
+    width: 106
   }))
 )
 const load = computed((): RowLoader => {
@@ -53,19 +53,14 @@ function open(): void {
 
 <template>
   <section class="stack disputes" aria-label="Disputed rows">
-    <div class="row">
-      <p class="grow">{{ summary }}</p>
-      <button v-if="count > 0 && current" class="button" @click="open">
-        Open the {{ counted(count, 'disputed row') }}
-      </button>
-    </div>
+    <p>{{ summary }}</p>
     <p v-if="count > 0 && !current" class="small muted">
       These are the rows of an earlier reading of the file, so they cannot be opened.
     </p>
     <VirtualTable
       v-if="count > 0"
       class="listing"
-      :style="{ height: `${44 + 26 * Math.min(count, 6)}px` }"
+      :style="{ height: `${44 + 26 * Math.min(count, 5)}px` }"
       label="Disputed rows"
       :columns="columns"
       :row-count="count"
@@ -73,6 +68,7 @@ function open(): void {
       :is-selected="current ? selection.has : undefined"
       @pick="(row, adding) => current && selection.pick(row, adding)"
     />
+    <button v-if="count > 0 && current" class="button" @click="open">Open the disputed rows</button>
   </section>
 </template>
 
@@ -83,5 +79,9 @@ function open(): void {
 }
 .disputes .listing {
   flex: none;
+  min-height: 0;
+}
+.button {
+  align-self: flex-start;
 }
 </style>

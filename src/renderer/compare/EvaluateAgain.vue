@@ -11,10 +11,10 @@ import RequestFrame from '../ui/RequestFrame.vue'
 import SelectBox from '../ui/SelectBox.vue'
 
 const props = defineProps<{ models: ModelSummary[]; reason: string }>()
-const emit = defineEmits<{ done: [modelIds: number[]] }>()
+const emit = defineEmits<{ tick: [modelIds: number[]] }>()
 const dataset = useDataset()
 
-const request = useRequest('compare.evaluateAgain', { onResult: (ids) => emit('done', ids) })
+const request = useRequest('compare.evaluateAgain', { onResult: (ids) => emit('tick', ids) })
 const tested = ({ settings }: ModelSummary): boolean => settings.holdout + settings.folds > 0
 const choices = computed(() => {
   const described = props.models.map((model) => ({
@@ -34,8 +34,11 @@ const referenceId = computed({
 })
 
 function evaluate(): void {
+  const modelIds = props.models.map(({ id }) => id)
+  // Else the first new model would change the default ticks, and so end this request.
+  emit('tick', modelIds)
   void request.run({
-    modelIds: props.models.map(({ id }) => id),
+    modelIds,
     referenceId: referenceId.value,
     versionId: dataset.value.versionId
   })

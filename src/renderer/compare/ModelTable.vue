@@ -85,7 +85,7 @@ function sortedness(column: ModelColumn): 'ascending' | 'descending' | undefined
               }}</span>
             </button>
           </th>
-          <th scope="col" class="actions"><span class="visually-hidden">Actions</span></th>
+          <th scope="col" class="last"><span class="visually-hidden">Actions</span></th>
         </tr>
       </thead>
       <tbody v-for="group in groups" :key="group.key">
@@ -98,7 +98,7 @@ function sortedness(column: ModelColumn): 'ascending' | 'descending' | undefined
           <th scope="row" class="name">
             <label class="check">
               <input v-model="ticked" type="checkbox" :value="model.id" />
-              <span class="truncate" :title="model.name">{{ model.name }}</span>
+              <span class="words">{{ model.name }}</span>
             </label>
             <div v-if="model.status.verdict === 'unfinished'" class="below small">
               <VerdictBadge verdict="unfinished" />
@@ -118,7 +118,7 @@ function sortedness(column: ModelColumn): 'ascending' | 'descending' | undefined
             <div v-if="cell.context" class="small muted">{{ cell.context }}</div>
             <div v-if="cell.caution" class="caution small warn">{{ cell.caution }}</div>
           </td>
-          <td class="actions"><ModelActions :model="model" /></td>
+          <td class="last"><ModelActions :model="model" /></td>
         </tr>
       </tbody>
     </table>
@@ -151,6 +151,9 @@ thead button:hover,
 [aria-sort] button {
   color: var(--text);
 }
+.table th {
+  font-variant-numeric: normal;
+}
 .group th {
   background: var(--canvas);
 }
@@ -161,11 +164,22 @@ thead button:hover,
 .name {
   position: sticky;
   left: 0;
-  min-width: 190px;
-  max-width: 280px;
+  min-width: 200px;
+  max-width: 200px;
   background: var(--surface);
 }
+thead .name {
+  width: 28%;
+}
+.words {
+  min-width: 0;
+  overflow-wrap: anywhere;
+}
+.name input {
+  margin-top: 3px;
+}
 .name .check {
+  align-items: flex-start;
   font-weight: 500;
 }
 .below {
@@ -188,7 +202,15 @@ mark {
   min-width: 70px;
   white-space: normal;
 }
-.actions {
+.last {
+  position: sticky;
+  right: 0;
   width: 1px;
+  box-shadow: inset 1px 0 var(--line);
+  background: var(--surface);
+}
+/* Each sticky cell is a layer of its own, and an open menu must lie over those below it. */
+.last:has([aria-expanded='true']) {
+  z-index: 2;
 }
 </style>

@@ -1,12 +1,13 @@
 <script setup lang="ts">
 // Which of two like models is better, whether that is real, and where they disagree.
 import { computed } from 'vue'
+import type { MetricName } from '#core/evaluate/metrics'
 import type { Scores, ScoreSource } from '#core/evaluate/scores'
-import { verdictOf } from '#contract/compare'
+import { letters, verdictOf } from '#contract/compare'
 import type { ModelSummary } from '#contract/models'
-import { sourceNames } from '#contract/scores'
-import { quotedList } from '#contract/wording'
+import { metricInWords, sourceNames } from '#contract/scores'
 import { useQuery } from '../bridge/use-request'
+import { modelLook } from '../fit/performance/model-lines'
 import NoticeBox from '../ui/NoticeBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import DisputedRows from './DisputedRows.vue'
@@ -16,6 +17,7 @@ const props = defineProps<{
   /** Each model's, on the rows of `source`. */
   scores: Scores[]
   source: ScoreSource
+  metric: MetricName
   /** How many saved models were tested on the same rows. */
   rivals: number
 }>()
@@ -23,50 +25,47 @@ const props = defineProps<{
 /** With more rivals than this, picking the best of them is a search in its own right. */
 const FEW_RIVALS = 4
 
-const request = useQuery('compare.pair', () => ({ modelId: props.models[0].id, otherId: props.models[1].id }))
+const request = useQuery('compare.pair', () => ({
+  modelId: props.models[0].id,
+  otherId: props.models[1].id,
+  metric: props.metric
+}))
 const names = computed((): [string, string] => [props.models[0].name, props.models[1].name])
 const other = computed(() => (props.source === 'holdout' ? 'crossValidation' : 'holdout'))
-const verdictOn = (source: ScoreSource): ReturnType<typeof verdictOf> | null => {
-  const test = request.value?.[source].test
-  return test ? verdictOf(test, names.value) : null
-}
-const verdict = computed(() => verdictOn(props.source))
+const verdict = computed(() => {
+  const test = request.value?.[props.source].test
+  return test && verdictOf(test, names.value)
+})
 const secondOpinion = computed(() => {
-  const second = verdictOn(other.value)
-  if (!second) return null
-  const finding =
-    second.winner === null ? 'show no clear difference' : `favour “${names.value[second.winner]}”`
-  return `The ${sourceNames[other.value].toLowerCase()} scores ${second.winner === verdict.value?.winner ? 'also ' : ''}${finding}. ${second.method}`
+  const test = request.value?.[other.value].test
+  if (!test) return null
+  const { winner, method } = verdictOf(test, names.value)
+  const finding = winner === null ? 'shows no clear difference' : `favours ${letters[winner]}`
+  return `${sourceNames[other.value]} ${metricInWords(test.metric)} ${winner === verdict.value?.winner ? 'also ' : ''}${finding}. ${method}`
 })
 const disputes = computed(() => request.value?.[props.source].disputes)
 
-const cautions = computed(() => {
-  const about = (
-    applies: (model: ModelSummary, scores: Scores) => boolean,
-    words: (names: string) => string
-  ): string[] => {
-    const found = props.models.filter((model, place) => applies(model, props.scores[place]))
-    return found.length > 0 ? [words(quotedList(found.map(({ name }) => name)))] : []
-  }
+function cautionsOn({ status }: ModelSummary, { estimate, beforeRefit, notes }: Scores): string[] {
   return [
-    ...about(
-      (_, { estimate }) => estimate === 'optimistic',
-      (names) => `Tuning saw these rows, which gives ${names} an unfair advantage here.`
-    ),
-    ...about(
-      ({ status }, { folds }) =>
-        status.verdict === 'unfinished' || !!folds?.some(({ converged }) => !converged),
-      (names) => `The fit of ${names} did not finish, so this does not show what those settings can do.`
-    ),
-    ...about(
-      (_, { beforeRefit }) => beforeRefit,
-      (names) => `For ${names} this judges the fit before the refit on all rows.`
-    ),
-    ...(props.rivals > FEW_RIVALS
-      ? [
-          `${props.rivals} saved models were tested on these rows. The best of many owes part of its lead to luck.`
-        ]
-      : [])
+    ...(estimate === 'optimistic'
+      ? ['Its tuning saw these rows, which gives it an unfair advantage here.']
+      : []),
+    ...(status.verdict === 'unfinished'
+      ? ['Its fit did not finish, so this does not show what its settings can do.']
+      : []),
+    ...(beforeRefit ? ['This judges the fit before its refit on all rows.'] : []),
+    ...notes.filter(({ code }) => code !== 'tuned').map(({ message }) => message)
+  ]
+}
+
+const cautions = computed(() => {
+  const own = props.models.map((model, place) => cautionsOn(model, props.scores[place]))
+  const whose = (message: string): string =>
+    letters.filter((_, place) => own[place].includes(message)).join(' and ')
+  const luck = `${props.rivals} saved models were tested on these rows. The best of many owes part of its lead to luck.`
+  return [
+    ...Array.from(new Set(own.flat()), (message) => `${whose(message)}: ${message}`),
+    ...(props.rivals > FEW_RIVALS ? [luck] : [])
   ]
 })
 </script>
@@ -75,19 +74,23 @@ const cautions = computed(() => {
   <RequestFrame class="pair" :request="request">
     <div v-if="request.value" class="halves">
       <section class="stack verdict" aria-label="Verdict">
-        <template v-if="verdict">
-          <h2>{{ verdict.headline }}</h2>
-          <p>{{ verdict.evidence }}</p>
-          <p class="small muted">{{ verdict.method }}</p>
-        </template>
-        <h2 v-else>There are too few rows or folds in common to test the difference.</h2>
+        <h2>
+          {{ verdict?.headline ?? 'There are too few rows or folds in common to test the difference.' }}
+        </h2>
+        <div class="row wrap key">
+          <span v-for="(name, place) in names" :key="place" class="row"
+            ><b :style="{ borderColor: modelLook(place).colour }">{{ letters[place] }}</b
+            ><span class="truncate" :title="name">{{ name }}</span></span
+          >
+        </div>
+        <p v-if="verdict">{{ verdict.evidence }}</p>
+        <p v-if="verdict" class="small muted">{{ verdict.method }}</p>
         <p v-if="secondOpinion" class="small muted">{{ secondOpinion }}</p>
         <NoticeBox v-for="message in cautions" :key="message" class="small" :message="message" />
       </section>
       <DisputedRows
         v-if="disputes"
         :disputes="disputes"
-        :names="names"
         :target="models[0].outcome.name"
         :current="request.value.rowsCurrent"
       />
@@ -107,5 +110,16 @@ const cautions = computed(() => {
 .verdict {
   gap: 6px;
   overflow-wrap: anywhere;
+}
+.key {
+  gap: 4px 18px;
+}
+.key b {
+  flex: none;
+  width: 22px;
+  border: 2px solid;
+  border-radius: 5px;
+  font-weight: 600;
+  text-align: center;
 }
 </style>

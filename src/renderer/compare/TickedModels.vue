@@ -12,6 +12,7 @@ import EvaluateAgain from './EvaluateAgain.vue'
 import FoldChart from './FoldChart.vue'
 import { metricOf } from './model-columns'
 import PairVerdict from './PairVerdict.vue'
+import SideBySide from './SideBySide.vue'
 import type { ScoresById } from './use-comparison'
 
 const props = defineProps<{
@@ -53,14 +54,14 @@ const key = computed(() => props.models.map(({ id }) => id).join())
 
 <template>
   <section class="card stack ticked" aria-label="Comparison">
-    <EvaluateAgain v-if="obstacle" :models="models" :reason="obstacle" @done="$emit('tick', $event)" />
+    <EvaluateAgain v-if="obstacle" :models="models" :reason="obstacle" @tick="$emit('tick', $event)" />
     <p v-else-if="!scored" class="muted">The comparison appears once these models are scored.</p>
     <p v-else-if="!shown" class="muted">These models have no score in common to compare.</p>
     <template v-else>
       <div class="row wrap">
         <SegmentedControl v-model="source" label="Rows to compare on" :choices="sources" />
         <span class="small muted"
-          >The same {{ describeRows(shown[0])
+          >{{ describeRows(shown[0])
           }}{{ models.length === 2 ? '' : '. Tick exactly two models for a verdict.' }}</span
         >
       </div>
@@ -70,6 +71,7 @@ const key = computed(() => props.models.map(({ id }) => id).join())
         :models="models"
         :scores="shown"
         :source="source"
+        :metric="metricOf(models[0], metric)"
         :rivals="rivals"
       />
       <CurveCharts :key="`curves ${key}`" :models="models" :source="source" :scores="shown[0]">
@@ -77,10 +79,12 @@ const key = computed(() => props.models.map(({ id }) => id).join())
       </CurveCharts>
     </template>
   </section>
+  <SideBySide v-if="models.length > 1 && !describeUnlikeness(models)" :models="models" />
 </template>
 
 <style scoped>
 .ticked {
+  flex: none;
   gap: 14px;
 }
 </style>

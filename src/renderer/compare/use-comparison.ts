@@ -1,9 +1,10 @@
 import { computed, type Ref, ref, shallowReactive, watch } from 'vue'
 import type { ModelScores } from '#core/evaluate/scores'
-import { likenessOf } from '#contract/compare'
+import { type KnownScores, likenessOf } from '#contract/compare'
 import type { ModelSummary } from '#contract/models'
 import { type RequestStatus, useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
+import { useLibrary } from '../state/library'
 import { useSavedModels } from '../state/saved-models'
 
 /** A score that is missing is still on its way. One that is null does not exist. */
@@ -21,14 +22,18 @@ export interface Comparison {
 }
 
 export function useComparison(): Comparison {
+  const library = useLibrary()
   const list = useSavedModels(useDataset().value.id)
   const models = computed(() => list.value)
   const scores = shallowReactive(new Map<number, Partial<ModelScores>>())
+  const learn = ({ modelId, scores: own }: KnownScores): unknown =>
+    scores.set(modelId, { ...scores.get(modelId), ...own })
   const scoring = useQuery(
     'compare.scores',
     () => (models.value?.length ? { modelIds: models.value.map(({ id }) => id) } : undefined),
     {
-      onUpdate: ({ modelId, scores: own }) => scores.set(modelId, { ...scores.get(modelId), ...own })
+      onUpdate: learn,
+      onResult: (all) => all.forEach(learn)
     }
   )
 
@@ -44,12 +49,12 @@ export function useComparison(): Comparison {
     },
     set: (ids) => (chosen.value = ids)
   })
-  // A model that has just been saved is what the user has come to see.
+  // A model that has just been saved in Fit is what the user has come to see.
   let newestSeen = 0
   watch(
     () => models.value?.at(-1)?.id ?? 0,
     (id) => {
-      if (id > newestSeen && !chosen.value?.includes(id)) chosen.value = null
+      if (id > newestSeen && library.tab !== 'compare') chosen.value = null
       newestSeen = Math.max(newestSeen, id)
     }
   )

@@ -1,10 +1,12 @@
-import type { Comparison } from '#contract/compare'
+import type { Comparison, KnownScores } from '#contract/compare'
 import type { ModelSummary, StoredFacts } from '#contract/models'
 import { MarginError } from '#core/errors'
 import { dependenceOf } from '#core/evaluate/evaluation'
 import { describeUnlikeness, likenessOf, settingsLike } from '#core/evaluate/likeness'
+import type { MetricName } from '#core/evaluate/metrics'
 import { modelsSheet, type ScoredModel } from '#core/evaluate/models-sheet'
 import { disputesOf, testOnFolds, testOnHoldout } from '#core/evaluate/paired-tests'
+import type { ModelScores } from '#core/evaluate/scores'
 import { modelFacts } from '#core/model/facts'
 import { fingerprint } from '#core/model/fingerprint'
 import { fitModel } from '#core/model/fit'
@@ -39,7 +41,7 @@ function shareOf(context: ScoringContext, place: number, count: number, message:
 async function scoreEach(
   context: ScoringContext,
   modelIds: number[],
-  onScored?: (model: ScoredModel & ModelSummary) => void
+  onScored?: (scored: KnownScores) => void
 ): Promise<ScoredModel[]> {
   const scored: ScoredModel[] = []
   for (const [place, modelId] of modelIds.entries()) {
@@ -49,7 +51,7 @@ async function scoreEach(
       modelId
     )
     scored.push({ ...model, scores })
-    onScored?.({ ...model, scores })
+    onScored?.({ modelId, scores })
   }
   return scored
 }
@@ -63,9 +65,14 @@ async function onHoldout(context: ScoringContext, modelId: number, otherId: numb
   }
 }
 
-async function onFolds(context: ScoringContext, modelId: number, otherId: number): Promise<Comparison> {
+async function onFolds(
+  context: ScoringContext,
+  modelId: number,
+  otherId: number,
+  metric: MetricName
+): Promise<Comparison> {
   const [first, second] = [await storedOutOfFold(context, modelId), await storedOutOfFold(context, otherId)]
-  const test = first && second && testOnFolds(first, second)
+  const test = first && second && testOnFolds(first, second, metric)
   return test && first.tested && second.tested
     ? { test, disputes: disputesOf(first.tested, second.tested) }
     : nothing
@@ -90,22 +97,18 @@ async function fitLike(
 
 export const compareJobs = {
   'compare.scores': async ({ modelIds }, context) => {
-    const unscored = modelIds.filter(
-      (modelId) => context.library.models.result(modelId, 'scores') === undefined
-    )
-    const send = ({ id, scores }: ScoredModel & ModelSummary): void => context.update({ modelId: id, scores })
-    await scoreEach(
-      context,
-      modelIds.filter((modelId) => !unscored.includes(modelId)),
-      send
-    )
-    for (const modelId of unscored)
-      context.update({ modelId, scores: { holdout: await storedSourceScores(context, modelId, 'holdout') } })
-    await scoreEach(context, unscored, send)
-    return null
+    const kept = (modelId: number): ModelScores | undefined =>
+      context.library.models.result(modelId, 'scores') as ModelScores | undefined
+    for (const modelId of modelIds)
+      context.update({
+        modelId,
+        scores: kept(modelId) ?? { holdout: await storedSourceScores(context, modelId, 'holdout') }
+      })
+    const scored = await scoreEach(context, modelIds, context.update)
+    return scored.map(({ scores }, place) => ({ modelId: modelIds[place], scores }))
   },
 
-  'compare.pair': async ({ modelId, otherId }, context) => {
+  'compare.pair': async ({ modelId, otherId, metric }, context) => {
     const unlike = describeUnlikeness([summary(context, modelId), summary(context, otherId)])
     if (unlike)
       throw new MarginError(
@@ -114,7 +117,7 @@ export const compareJobs = {
       )
     return {
       holdout: await onHoldout(context, modelId, otherId),
-      crossValidation: await onFolds(context, modelId, otherId),
+      crossValidation: await onFolds(context, modelId, otherId, metric),
       rowsCurrent: rowsAreCurrent(context, modelId)
     }
   },

@@ -28,7 +28,7 @@ function describe(actual: number, predicted: number, count: number): string {
 
 /** By the share of the class. The root lets a few errors show. */
 function shade(actual: number, predicted: number, count: number): string {
-  return `color-mix(in srgb, var(${actual === predicted ? '--accent' : '--bad'}) ${4 + 26 * Math.sqrt(share(actual, count))}%, transparent)`
+  return `color-mix(in srgb, var(${actual === predicted ? '--accent' : '--bad'}) ${10 + 22 * Math.sqrt(share(actual, count))}%, transparent)`
 }
 
 function move(event: KeyboardEvent, actual: number, predicted: number): void {
@@ -105,6 +105,7 @@ table {
   border-spacing: 2px;
 }
 caption {
+  font-variant-numeric: normal;
   padding: 0 2px;
   text-align: right;
   white-space: nowrap;

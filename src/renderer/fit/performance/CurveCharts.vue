@@ -102,6 +102,7 @@ const calibration = computed(() =>
         points: calibration.map(({ predicted, observed, rows, interval }) => ({
           x: predicted,
           y: observed,
+          radius: Math.min(7, 1.5 + Math.log(rows)),
           note: `${counted(rows, 'row')} · 95%: ${formatInterval('accuracy', interval)}`
         }))
       }
@@ -130,7 +131,7 @@ const errors = computed(() =>
           <LineChart
             title="ROC curve"
             :caption="caption"
-            :x="shareAxis('False alarms among the other rows')"
+            :x="shareAxis('False-alarm rate')"
             :y="shareAxis('Found · recall')"
             :lines="roc"
           />
@@ -138,13 +139,13 @@ const errors = computed(() =>
             title="Precision–recall curve"
             :caption="caption"
             :x="shareAxis('Found · recall')"
-            :y="shareAxis('Right when predicted · precision')"
+            :y="shareAxis('Right · precision')"
             :lines="precisionRecall"
           />
           <LineChart
             v-if="calibration.length > 0"
             title="Calibration"
-            :caption="`${caption}, in bins of 10 points`"
+            :caption="`${caption} · larger marks hold more`"
             :x="shareAxis('Probability given')"
             :y="shareAxis(`Share that are ${subject.name}`)"
             :lines="[...calibration, straight('perfect', 0, 1)]"
@@ -155,7 +156,7 @@ const errors = computed(() =>
           title="How large the errors are"
           :caption="caption"
           :x="{ title: `Error in ${first.model.outcome.name}`, min: 0 }"
-          :y="shareAxis('Rows with at most that error')"
+          :y="shareAxis('Rows within that error')"
           :lines="errors"
         />
         <p v-else-if="drawn" class="small muted">
@@ -176,9 +177,16 @@ const errors = computed(() =>
   max-width: 100%;
 }
 .charts {
-  display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(270px, 1fr));
+  display: flex;
+  flex-wrap: wrap;
   gap: 14px 20px;
+}
+.curves .charts > :deep(figure) {
+  flex: 1 1 max(280px, 26%);
+}
+/* Four charts make two rows of two. */
+.curves .charts:has(> :nth-child(4)) > :deep(figure) {
+  flex-basis: 40%;
 }
 .stale {
   opacity: 0.45;

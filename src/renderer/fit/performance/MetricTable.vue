@@ -5,12 +5,24 @@ import { formatInterval, formatMetric, metrics, metricsFor } from '#contract/sco
 
 const props = defineProps<{ scores: Scores }>()
 
+const byClass = ['f1', 'rocAuc', 'averagePrecision']
+const whose = computed(() =>
+  props.scores.classes.length === 2
+    ? `, for “${props.scores.classes[1].name}”`
+    : ', averaged over the classes'
+)
+
 const lines = computed(() =>
   metricsFor(props.scores.task)
     .filter((name) => props.scores[name] !== undefined)
     .map((name) => {
       const interval = props.scores.intervals[name]
-      return { name, ...metrics[name], interval: interval && formatInterval(name, interval) }
+      return {
+        name,
+        ...metrics[name],
+        meaning: metrics[name].meaning + (byClass.includes(name) ? whose.value : ''),
+        interval: interval && formatInterval(name, interval)
+      }
     })
 )
 </script>
@@ -23,17 +35,16 @@ const lines = computed(() =>
         <th scope="col" class="number">Score</th>
         <th scope="col" class="number">95% interval</th>
         <th scope="col" class="number">Baseline</th>
+        <th scope="col">Meaning</th>
       </tr>
     </thead>
     <tbody>
       <tr v-for="{ name, label, meaning, interval } in lines" :key="name">
-        <th scope="row">
-          {{ label }}
-          <div class="small muted">{{ meaning }}</div>
-        </th>
+        <th scope="row">{{ label }}</th>
         <td class="number">{{ formatMetric(name, scores[name]) }}</td>
         <td class="number muted">{{ interval }}</td>
         <td class="number muted">{{ formatMetric(name, scores.baseline[name]) }}</td>
+        <td class="meaning small muted">{{ meaning }}</td>
       </tr>
     </tbody>
   </table>
@@ -41,6 +52,12 @@ const lines = computed(() =>
 
 <style scoped>
 .table {
-  flex: 1 1 440px;
+  flex: 3 1 640px;
+}
+th {
+  white-space: nowrap;
+}
+.meaning {
+  font-variant-numeric: normal;
 }
 </style>

@@ -148,8 +148,8 @@ async function openRows(actual: number, predicted: number): Promise<void> {
           :scores="details.scores"
           @open="openRows"
         />
-        <MetricTable :scores="details.scores" />
         <ClassTable v-if="classes.length > 0" :scores="details.scores" />
+        <MetricTable :scores="details.scores" />
       </div>
       <CurveCharts :models="charted && [charted]" :source="source" :scores="details.scores" />
     </template>
@@ -171,13 +171,15 @@ async function openRows(actual: number, predicted: number): Promise<void> {
   gap: 10px 16px;
 }
 .tiles {
-  flex: 1 1 320px;
-  gap: 6px 0;
+  flex: 1 1 336px;
+  gap: 6px;
 }
 .tiles > * {
-  flex: 0 1 200px;
-  flex-basis: clamp(160px, 33%, 210px);
-  padding-right: 8px;
+  flex: 1 1 165px;
+  max-width: 230px;
+}
+.tiles > :last-child {
+  max-width: none;
 }
 .tables {
   gap: 14px 32px;

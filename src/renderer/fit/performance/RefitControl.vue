@@ -23,7 +23,7 @@ const explanation = computed(() => {
     v-if="model.settings.refit"
     class="small"
     tone="info"
-    :message="`This final model learnt from all ${counted(model.trainingRows, 'row')}. Its scores are those of the fit before, on rows that that fit had not seen.`"
+    :message="`This final model learnt from all ${counted(model.trainingRows, 'row')}. It keeps the scores of the fit before it, since no unseen rows are left.`"
     :remedies="[{ label: 'Back to the split', change: { refit: false } }]"
     @remedy="fit.apply"
   />

@@ -1,0 +1,94 @@
+<script setup lang="ts">
+// Each model's boundary on the same two features. They zoom and pan together.
+import { computed, ref, shallowRef, watch } from 'vue'
+import type { Viewport } from '#core/view/axis'
+import type { ModelSummary } from '#contract/models'
+import { useQuery } from '../bridge/use-request'
+import BoundaryChart from '../fit/views/BoundaryChart.vue'
+import { namedChoices } from '../ui/choice'
+import LabelledField from '../ui/LabelledField.vue'
+import RequestFrame from '../ui/RequestFrame.vue'
+import SelectBox from '../ui/SelectBox.vue'
+
+const MOST_SHOWN = 6
+
+const props = defineProps<{ models: ModelSummary[] }>()
+
+const shown = computed(() => props.models.slice(0, MOST_SHOWN))
+/** The model with the fewest features knows best which of the shared ones tell the most. */
+const narrowest = computed(() =>
+  shown.value.reduce((best, model) => (model.features.length < best.features.length ? model : best))
+)
+const opening = useQuery('view.opening', () => ({ modelId: narrowest.value.id }))
+
+const shared = computed(() => {
+  if (!opening.value) return []
+  const { x, y, features } = opening.value
+  const owned = shown.value.map((model) => new Set(model.features.map(({ name }) => name)))
+  return [...new Set([x, y ?? x, ...features])].filter((name) => owned.every((own) => own.has(name)))
+})
+const [wantedX, wantedY] = [ref(''), ref('')]
+const x = computed({
+  get: () => (shared.value.includes(wantedX.value) ? wantedX.value : shared.value[0]),
+  set: (name) => (wantedX.value = name)
+})
+const others = computed(() => shared.value.filter((name) => name !== x.value))
+const y = computed({
+  get: () => (others.value.includes(wantedY.value) ? wantedY.value : (others.value.at(0) ?? null)),
+  set: (name) => (wantedY.value = name ?? '')
+})
+
+const viewport = shallowRef<Viewport | null>(null)
+watch([x, y], () => (viewport.value = null))
+</script>
+
+<template>
+  <section class="card stack" aria-label="Side by side">
+    <div class="row wrap">
+      <h2>{{ models[0].outcome.task === 'classify' ? 'Boundaries' : 'Predictions' }} side by side</h2>
+      <span v-if="models.length > MOST_SHOWN" class="small muted"
+        >The first {{ MOST_SHOWN }} of the ticked models</span
+      >
+      <template v-if="y !== null">
+        <LabelledField class="push" label="x" inline
+          ><SelectBox v-model="x" :choices="namedChoices(shared)"
+        /></LabelledField>
+        <LabelledField label="y" inline
+          ><SelectBox v-model="y" :choices="namedChoices(others)"
+        /></LabelledField>
+      </template>
+    </div>
+    <RequestFrame :request="opening">
+      <div v-if="opening.value && shared.length > 0" class="pictures">
+        <BoundaryChart
+          v-for="model in shown"
+          :key="`${model.id} ${x} ${y}`"
+          v-model:viewport="viewport"
+          :model-id="model.id"
+          :title="model.name"
+          :x="x"
+          :y="y"
+          :through="opening.value.through"
+        />
+      </div>
+      <p v-else-if="opening.value" class="muted">
+        These models have no feature in common, so there are no axes to draw them on together.
+      </p>
+    </RequestFrame>
+  </section>
+</template>
+
+<style scoped>
+.card {
+  flex: none;
+}
+.pictures {
+  display: grid;
+  grid-auto-rows: 540px;
+  grid-template-columns: repeat(auto-fit, minmax(380px, 1fr));
+  gap: 14px 20px;
+}
+:deep(select) {
+  max-width: 220px;
+}
+</style>
