@@ -1,6 +1,7 @@
 // What `train` and `tune` have in common: their flags, the table, the engine and the model file.
 import { basename } from 'node:path'
 import { type Command, Option } from 'commander'
+import { scoreWarnings } from '#core/evaluate/describe-scores'
 import { evaluateModel } from '#core/evaluate/evaluation'
 import { describeModel } from '#core/model/describe'
 import type { NamedTable } from '#core/model/fit'
@@ -16,7 +17,7 @@ import { readNumber, type SettingFlag, settingFlags } from '#tasks/settings-flag
 import { createEngine } from '#tasks/threads/engine'
 import { type Line, modelJson, modelText } from './model-output'
 import { addReadFlags, readOptionsFrom } from './read-flags'
-import { scoreLines, scoresJson, scoreWarnings } from './scores'
+import { scoreLines, scoresJson } from './scores'
 import { print, printable, TerminalWork, usage, warn } from './terminal'
 
 export type FitFlags = { out?: string; json?: boolean; threads?: string } & Record<string, unknown>
@@ -46,7 +47,7 @@ export function addFitFlags(command: Command): Command {
   return command
 }
 
-function givenSettings(flags: FitFlags): GivenSettings {
+export function givenSettings(flags: FitFlags): GivenSettings {
   if (flags.groupBy !== undefined && flags.timeBy !== undefined)
     throw usage('Give --group-by or --time-by, not both.')
   if (flags.selectTop !== undefined && flags.selectRecursive !== undefined)

@@ -1,13 +1,14 @@
 import { Command, CommanderError } from 'commander'
 import { MarginError } from '#core/errors'
 import manifest from '../../package.json' with { type: 'json' }
+import { addExport } from './export'
 import { addInspect } from './inspect'
 import { addPredict } from './predict'
 import { advice, tell } from './terminal'
 import { addTrain } from './train'
 import { addTune } from './tune'
 
-const commands = [addInspect, addTrain, addTune, addPredict]
+const commands = [addInspect, addTrain, addTune, addPredict, addExport]
 
 const EXIT = { data: 1, usage: 2, interrupted: 130 }
 

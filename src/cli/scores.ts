@@ -1,28 +1,11 @@
 // A model's scores as `train` and `tune` print them. docs/scores.md describes the JSON.
-import type { Warning } from '#core/errors'
-import {
-  describeContext,
-  describeRows,
-  describeSpread,
-  scoreTitle,
-  sourceNames
-} from '#core/evaluate/describe-scores'
+import { describeContext, describeRows, describeSpread, scoreTitle } from '#core/evaluate/describe-scores'
 import { formatMetric, headlineMetric, metricInWords, metricsFor } from '#core/evaluate/metrics'
 import { type ModelScores, type Scores, scoreSources } from '#core/evaluate/scores'
 import { formatCount, formatPercent } from '#core/wording'
 import type { Line } from './model-output'
 
 const MOST_CLASSES_SHOWN = 30
-
-/** The scores' notes, each saying which score it is about. */
-export function scoreWarnings(scores: ModelScores): Warning[] {
-  return scoreSources.flatMap((source) =>
-    (scores[source]?.notes ?? []).map((note) => ({
-      ...note,
-      message: `${sourceNames[source]} score: ${note.message}`
-    }))
-  )
-}
 
 export function scoresJson({ holdout, crossValidation }: ModelScores): object {
   const plain = (scores: Scores | null): object | null =>

@@ -22,6 +22,8 @@ export const exportContract = {
   >(),
   'export.sql': takes(z.object({ modelId: id, sql })).returns<string>(),
   'export.command': takes(z.object({ modelId: id })).returns<{ line: string; caveats: string[] }>(),
+  /** A dataset's rows as plain CSV. Asks where to save, as above. */
+  'export.dataset': takes(z.object({ versionId: id, name: z.string() })).returns<string | null>(),
   /** Adds a model file to the library, as a model with no dataset. */
   'model.import': takes(z.object({ file: fileHandle })).returns<ModelSummary>()
 }

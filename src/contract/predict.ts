@@ -72,7 +72,7 @@ export interface FormField {
   typical: string
   /** Null for a number or a date. */
   levels: string[] | null
-  /** The range in training. */
+  /** What training saw: a range, or some levels. */
   hint: string
 }
 

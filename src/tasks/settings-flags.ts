@@ -34,7 +34,7 @@ function readList(text: string): string[] {
 }
 
 function writeList(items: string[]): string {
-  return Papa.unparse([items])
+  return Papa.unparse([items], { quotes: items.map((item) => item !== item.trim()) })
 }
 
 function plainFlag<Key extends keyof FitSettings>(

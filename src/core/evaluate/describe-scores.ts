@@ -1,8 +1,9 @@
+import type { Warning } from '../errors'
 import type { FitSettings } from '../model/settings'
 import { counted, formatNumber, formatPercent } from '../wording'
 import { errorOfMean, independent, type Interval } from './intervals'
 import { formatMetric, headlineMetric, type MetricName, metrics } from './metrics'
-import type { Scores, ScoreSource } from './scores'
+import { type ModelScores, type Scores, type ScoreSource, scoreSources } from './scores'
 
 export const sourceNames: Record<ScoreSource, string> = {
   holdout: 'Held-out',
@@ -73,4 +74,14 @@ export function describeValidation({
     folds > 0 ? `${folds} folds` : 'no folds',
     ...(split.by === 'random' ? [] : [`by ${split.column}`])
   ].join(' · ')
+}
+
+/** The scores' notes, each saying which score it is about. */
+export function scoreWarnings(scores: ModelScores): Warning[] {
+  return scoreSources.flatMap((source) =>
+    (scores[source]?.notes ?? []).map((note) => ({
+      ...note,
+      message: `${sourceNames[source]} score: ${note.message}`
+    }))
+  )
 }

@@ -1,11 +1,27 @@
+import type { ModelScores, Scores } from '#core/evaluate/scores'
+import { matrixRow } from '#core/matrix'
 import type { Model } from '#core/model/model'
 import { oneHotBlocks } from '#core/prepare/encode'
 import { featureWidth } from '#core/prepare/preparation'
 import { kktCases } from '#core/svm/svm'
 
 /** Names the first way in which a model's parts contradict each other, or null if they agree. */
-export function inconsistencyIn(model: Model): string | null {
-  return inPreparation(model) ?? inVectors(model) ?? inMachines(model)
+export function inconsistencyIn(model: Model, scores?: ModelScores): string | null {
+  return (
+    inPreparation(model) ??
+    inVectors(model) ??
+    inLevels(model) ??
+    inMachines(model) ??
+    inScores(scores?.holdout) ??
+    inScores(scores?.crossValidation)
+  )
+}
+
+/** The furthest day from 1970 that a date can name. */
+const LAST_DAY = 1e8
+
+function areDistinct(names: (string | null)[]): boolean {
+  return new Set(names).size === names.length
 }
 
 function within(indexes: Int32Array | Uint8Array, size: number): boolean {
@@ -22,8 +38,16 @@ function inPreparation({ preparation }: Model): string | null {
     ) {
       return `the levels of “${feature.name}” do not match its columns`
     }
+    if (feature.type === 'category' && !areDistinct([...feature.levels, ...feature.pooled]))
+      return `“${feature.name}” lists a level twice`
+    if (
+      feature.type === 'date' &&
+      [feature.median, ...feature.deciles].some((day) => Math.abs(day) > LAST_DAY)
+    )
+      return `“${feature.name}” holds an impossible date`
     start += featureWidth(feature)
   }
+  if (!areDistinct(preparation.features.map(({ name }) => name))) return 'it lists a feature twice'
   return start === preparation.columns ? null : 'its features do not add up to its columns'
 }
 
@@ -43,6 +67,27 @@ function inVectors({ svm: { vectors, vectorRows }, preparation, data }: Model): 
     : 'it refers to rows that its data did not have'
 }
 
+/** The kernels, and the SQL export, rely on a training row's having exactly one level of each category. */
+function inLevels({ svm: { vectors } }: Model): string | null {
+  for (let vector = 0; vector < vectors.rows; vector++) {
+    for (const { start, width } of vectors.oneHotBlocks) {
+      const set = matrixRow(vectors, vector)
+        .subarray(start, start + width)
+        .filter((value) => value !== 0)
+      if (set.length !== 1 || set[0] !== 1) return 'a support vector does not have one level of each category'
+    }
+  }
+  return null
+}
+
+function inScores(scores: Scores | null | undefined): string | null {
+  if (!scores) return null
+  const square = [scores.confusion, ...scores.confusion].every(
+    ({ length }) => length === scores.classes.length
+  )
+  return square ? null : 'its confusion matrix does not match its classes'
+}
+
 function inMachines({ svm, outcome, calibration }: Model): string | null {
   const classes = outcome.task === 'classify' ? outcome.classes.length : 0
   const expected = classes ? (classes * (classes - 1)) / 2 : 1
@@ -53,6 +98,7 @@ function inMachines({ svm, outcome, calibration }: Model): string | null {
     (outcome.counts.length !== classes || outcome.weights.length !== classes)
   )
     return 'its classes are incomplete'
+  if (outcome.task === 'classify' && !areDistinct(outcome.classes)) return 'it lists a class twice'
   if (calibration && (!classes || calibration.length !== expected))
     return 'its calibration does not match its machines'
   let [negative, positive] = [0, 1]

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { MarginError } from '#core/errors'
 import { type ModelScores, modelScoresSchema } from '#core/evaluate/scores'
 import type { Model } from '#core/model/model'
 import { readOptionsSchema } from '#core/table/read-options'
+import { checksumOf } from './checksum'
 import { inconsistencyIn } from './consistency'
 import { modelSchema } from './schema'
 
@@ -45,7 +45,7 @@ export function encodeModelFile(document: ModelDocument): Uint8Array {
       format: FORMAT,
       version: MODEL_FILE_VERSION,
       ...about,
-      checksum: checksumOf(model),
+      checksum: checksumOf({ ...about, model }),
       model
     }) + '\n'
   )
@@ -69,36 +69,37 @@ export function decodeModelFile(bytes: Uint8Array, label: string): ModelDocument
   }
   const parsed = documentSchema.safeParse(json)
   if (!parsed.success) throw damaged(`“${parsed.error.issues[0].path.join('.')}” is missing or wrong`)
-  const inconsistency = inconsistencyIn(parsed.data.model)
+  const inconsistency = inconsistencyIn(parsed.data.model, parsed.data.scores)
   if (inconsistency) throw damaged(inconsistency)
-  if (head.data.checksum !== checksumOf(head.data.model))
-    throw damaged('its contents do not match its checksum')
+  if (!isIntact(head.data)) throw damaged('its contents do not match its checksum')
   return parsed.data
 }
 
 function notAModel(label: string): MarginError {
   return new MarginError(
     'not-a-model',
-    `“${label}” is not a Margin model file. One comes from “margin train --out”, or from Export in the window.`
+    `“${label}” is not a Margin model file. One comes from “margin train --out”, or from “Export model” in the window.`
   )
 }
 
 function parseJson(bytes: Uint8Array, label: string, damaged: (cause: string) => MarginError): unknown {
   if (bytes.length === 0) throw damaged('it is empty')
+  const decoder = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8')
+  // A large table, given by mistake, is told at a glance.
+  if (!/^\s*\{/.test(decoder.decode(bytes.subarray(0, 1024)))) throw notAModel(label)
   try {
-    return JSON.parse(new TextDecoder().decode(bytes))
+    return JSON.parse(decoder.decode(bytes))
   } catch {
-    throw /^\s*\{/.test(new TextDecoder().decode(bytes.subarray(0, 64)))
-      ? damaged('its JSON is cut short or broken')
-      : notAModel(label)
+    throw damaged('its JSON is cut short or broken')
   }
 }
 
-/** Over the JSON with sorted keys and no spaces, so that reformatting the file does no harm. */
-function checksumOf(model: unknown): string {
-  const sorted = (_key: string, value: unknown): unknown =>
-    value && typeof value === 'object' && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value
-  return createHash('sha256').update(JSON.stringify(model, sorted)).digest('hex')
+/** JSON that is nested too deeply to be walked has no checksum. */
+function isIntact(json: Record<string, unknown>): boolean {
+  try {
+    return json.checksum === checksumOf(json)
+  } catch (error) {
+    if (error instanceof RangeError) return false
+    throw error
+  }
 }

@@ -74,7 +74,12 @@ const outcome = z.discriminatedUnion('task', [
 
 const kernel = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('linear') }),
-  z.object({ kind: z.literal('polynomial'), gamma: positive, coef0: z.number(), degree: count.min(1) }),
+  z.object({
+    kind: z.literal('polynomial'),
+    gamma: positive,
+    coef0: z.number(),
+    degree: fitSettingsSchema.shape.degree
+  }),
   z.object({ kind: z.literal('rbf'), gamma: positive }),
   z.object({ kind: z.literal('sigmoid'), gamma: positive, coef0: z.number() })
 ])

@@ -1,11 +1,10 @@
 // From the columns to the machines' scores, in double precision throughout.
 import { matrixRow } from '#core/matrix'
 import type { Predictor } from '#core/model/model'
-import { vectorGroups, type WeightedVector } from '#core/predict/machine-layout'
+import { gapNumbers, levelOffsets, vectorGroups, type WeightedVector } from '#core/predict/export-layout'
 import {
   type CategoryFeature,
   featureWidth,
-  levelOffset,
   type Preparation,
   type ValueFeature
 } from '#core/prepare/preparation'
@@ -28,16 +27,27 @@ function scaledNumbers(graph: Graph, features: ValueFeature[]): Value {
   const given = graph.cast(graph.join(features.map(({ name }) => name)), 'double')
   const each = (key: 'median' | 'shift' | 'scale'): Value =>
     graph.doubles(features.map((feature) => feature[key]))
-  const finite = graph.apply('Less', [graph.apply('Abs', [given]), Infinity])
-  const filled = graph.apply('Where', [finite, given, each('median')])
+  const markers = features.map(gapNumbers)
+  let present = graph.apply('Less', [graph.apply('Abs', [given]), Infinity])
+  for (let turn = 0; markers.some((own) => turn < own.length); turn++) {
+    const marked = graph.apply('Equal', [
+      given,
+      graph.doubles(markers.map((own) => Math.fround(own[turn] ?? NaN)))
+    ])
+    present = graph.apply('And', [present, graph.apply('Not', [marked])])
+  }
+  const filled = graph.apply('Where', [present, given, each('median')])
   return graph.apply('Div', [graph.apply('Sub', [filled, each('shift')]), each('scale')])
 }
 
 function oneHot(graph: Graph, feature: CategoryFeature): Value {
-  const levels = [...feature.levels, ...feature.pooled]
+  const entries = [
+    ...levelOffsets(feature),
+    ...feature.pooled.map((level) => [level, feature.levels.length] as const)
+  ]
   const offset = graph.apply('LabelEncoder', [feature.name], {
-    keys_strings: { strings: levels.map((level) => level ?? '') },
-    values_int64s: { ints: levels.map((level) => levelOffset(feature, level)) },
+    keys_strings: { strings: entries.map(([text]) => text) },
+    values_int64s: { ints: entries.map(([, offset]) => offset) },
     default_int64: -1
   })
   return graph.cast(graph.apply('Equal', [offset, graph.integers([...feature.shares.keys()])]), 'double')

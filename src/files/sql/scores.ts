@@ -1,7 +1,7 @@
 // From a table's columns to the machines' scores. A category stays one column, holding its level's number.
 import { matrixRow } from '#core/matrix'
 import type { Predictor } from '#core/model/model'
-import { vectorGroups } from '#core/predict/machine-layout'
+import { gapNumbers, levelOffsets, vectorGroups } from '#core/predict/export-layout'
 import {
   type CategoryFeature,
   type Feature,
@@ -27,14 +27,22 @@ export interface Scores {
 
 const prepared = (index: number): string => `prepared.x${index}`
 
-function scaledValue(sql: Dialect, { type, median, shift, scale }: ValueFeature, column: string): string {
-  const filled = `coalesce(${type === 'date' ? sql.asDays(column) : sql.asNumber(column)}, ${sql.number(median)})`
+function scaledValue(sql: Dialect, feature: ValueFeature, column: string): string {
+  const { type, median, shift, scale } = feature
+  const given = type === 'date' ? sql.asDays(column) : sql.asNumber(column)
+  const present = gapNumbers(feature).reduce(
+    (value, marker) => `nullif(${value}, ${sql.number(marker)})`,
+    given
+  )
+  const filled = `coalesce(${present}, ${sql.number(median)})`
   return shift === 0 && scale === 1 ? filled : `(${filled} - ${sql.number(shift)}) / ${sql.number(scale)}`
 }
 
 /** Forgives case and padding, unless these are all that tells two levels apart. */
-function levelNumber(sql: Dialect, { levels, pooled }: CategoryFeature, column: string): string {
-  const all = [...levels.map((level) => level ?? ''), ...pooled]
+function levelNumber(sql: Dialect, feature: CategoryFeature, column: string): string {
+  const { levels, pooled } = feature
+  const offsets = levelOffsets(feature)
+  const all = [...offsets.map(([text]) => text), ...pooled]
   const forgiving = new Set(all.map((level) => level.trim().toLowerCase())).size === all.length
   const cell = `coalesce(${sql.asText(column)}, '')`
   const key = forgiving ? `lower(trim(${cell}))` : cell
@@ -46,7 +54,7 @@ function levelNumber(sql: Dialect, { levels, pooled }: CategoryFeature, column: 
       : UNSEEN
   return lookUp(
     key,
-    levels.map((level, offset) => [keyOf(level ?? ''), offset]),
+    offsets.map(([text, offset]) => [keyOf(text), offset]),
     rest
   )
 }

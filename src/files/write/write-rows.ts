@@ -1,7 +1,24 @@
+import { type Cell, cellAt, type Table } from '#core/table/table'
 import type { TableFormat } from '#core/table/table-format'
+import type { Work } from '#core/work'
 import { type WriteOptions, writeSafely } from '../write-safely'
 import { csvDialects, csvText, type RowBatches } from './csv'
 import { xlsxBytes } from './xlsx'
+
+const CELLS_IN_A_BATCH = 50_000
+
+/** A table as it was read: dates as ISO text, and gaps empty. */
+export async function* tableRows({ columns, rowCount }: Table, work: Work): AsyncGenerator<Cell[][]> {
+  yield [columns.map(({ name }) => name)]
+  const size = Math.ceil(CELLS_IN_A_BATCH / columns.length)
+  for (let first = 0; first < rowCount; first += size) {
+    work.report({ message: 'Writing the rows', fraction: first / rowCount })
+    await work.checkpoint()
+    yield Array.from({ length: Math.min(size, rowCount - first) }, (_, row) =>
+      columns.map((column) => cellAt(column, first + row))
+    )
+  }
+}
 
 export function encodeRowsAs(format: TableFormat, batches: RowBatches): AsyncIterable<string | Uint8Array> {
   return format === 'xlsx' ? xlsxBytes(batches) : csvText(batches, csvDialects[format])

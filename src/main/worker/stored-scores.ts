@@ -91,6 +91,8 @@ export async function storedSourceScores(
 ): Promise<Scores | null> {
   const known = context.library.models.result(modelId, 'scores') as ModelScores | undefined
   if (known) return known[source]
+  if (context.library.models.get(modelId).versionId === null)
+    return (await storedScores(context, modelId))[source]
   const trial = await storedTrial(context, modelId)
   if (source === 'holdout') {
     const tested = await storedHoldout(context, modelId)

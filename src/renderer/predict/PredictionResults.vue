@@ -10,6 +10,7 @@ import { useQuery } from '../bridge/use-request'
 import ClassMark from '../charts/ClassMark.vue'
 import { classStyles } from '../charts/class-style'
 import type { Choice } from '../ui/choice'
+import NoticeBox from '../ui/NoticeBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SelectBox from '../ui/SelectBox.vue'
 import type { RowLoader, TableColumn } from '../ui/virtual-table'
@@ -17,7 +18,7 @@ import VirtualTable from '../ui/VirtualTable.vue'
 import { formatAnswer } from './answers'
 import ExportPredictions from './ExportPredictions.vue'
 import PredictionSummary from './PredictionSummary.vue'
-import RowDetail from './RowDetail.vue'
+import WhyDialog from './WhyDialog.vue'
 
 const props = defineProps<{ scored: Scored; model: ModelSummary; name: string; result: PredictionResult }>()
 defineEmits<{ reread: [change: Partial<ReadOptions>] }>()
@@ -31,6 +32,17 @@ const count = useQuery('predict.count', () => ({ ...props.scored, view: { ...vie
   onResult: (_, input) => (listed.value = input)
 })
 const listedRows = computed(() => count.value ?? props.result.heldRows)
+
+const explained = useQuery('predict.row', () =>
+  opened.value === null ? undefined : { ...props.scored, row: opened.value }
+)
+const caveat = computed(() => {
+  const { from } = props.scored.scoring.rows
+  const otherFit = from === 'crossValidation' || (from === 'holdout' && props.model.settings.refit)
+  return otherFit
+    ? 'This explains the final model, which learnt from this row. The table’s prediction is from a fit that did not, and may differ.'
+    : undefined
+})
 
 let turn: Promise<unknown> = Promise.resolve()
 const load = computed((): RowLoader => {
@@ -94,7 +106,6 @@ const status = computed(() => {
 <template>
   <div class="stack grow">
     <PredictionSummary
-      v-show="opened === null"
       :result="result"
       :from="scored.scoring.rows.from"
       @reread="$emit('reread', $event)"
@@ -128,7 +139,7 @@ const status = computed(() => {
           :row-count="listedRows"
           :load="load"
           :is-selected="(row) => row === opened"
-          @pick="opened = opened === $event ? null : $event"
+          @pick="opened = $event"
         >
           <template #cell="{ column, text }">
             <ClassMark v-if="column === 0 && looks.has(text)" class="mark" :look="looks.get(text)!" />{{
@@ -137,16 +148,17 @@ const status = computed(() => {
           </template>
         </VirtualTable>
       </RequestFrame>
+      <NoticeBox v-if="explained.failure" tone="error" :message="explained.failure.message" />
       <ExportPredictions :listed="listed" :name="name" :row-count="result.rowCount" :listed-rows="listedRows">
-        {{ status }}{{ opened === null && listedRows > 0 ? ' · choose one to see why' : '' }}
+        {{ status }}{{ listedRows > 0 ? ' · choose one to see why' : '' }}
       </ExportPredictions>
     </section>
-    <RowDetail
-      v-if="opened !== null"
-      class="detail"
-      :scored="scored"
+    <WhyDialog
+      v-if="opened !== null && explained.value && !explained.busy"
       :model="model"
-      :row="opened"
+      :row="explained.value"
+      :about="`Row ${formatCount(opened + 1)} of ${name}`"
+      :caveat="caveat"
       @close="opened = null"
     />
   </div>
@@ -161,8 +173,5 @@ const status = computed(() => {
 }
 .mark {
   margin-right: 6px;
-}
-.detail {
-  flex: 0 0 46%;
 }
 </style>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// One row's prediction, with its note and its explanation.
+// One row's prediction, with its note. The slot goes beside the figures.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { PredictedRow } from '#contract/predict'
@@ -18,7 +18,7 @@ const tiles = computed(() => {
     .sort((a, b) => Number(b.cell) - Number(a.cell))
   const labels: Partial<Record<string, string>> = {
     prediction: `Predicted ${props.model.outcome.name}`,
-    actual: 'Actual',
+
     score: 'Score'
   }
   return [
@@ -34,10 +34,9 @@ const tiles = computed(() => {
 <template>
   <div class="stack">
     <div class="row wrap tiles" aria-live="polite">
-      <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" />
+      <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" /><slot />
     </div>
     <NoticeBox v-if="row.note" class="small" :message="row.note" />
-    <slot />
   </div>
 </template>
 

@@ -6,6 +6,7 @@ import { formatCount } from '#contract/wording'
 import { useQuery } from '../bridge/use-request'
 import RequestFrame from '../ui/RequestFrame.vue'
 import RowAnswer from './RowAnswer.vue'
+import WhyDialog from './WhyDialog.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 
@@ -15,6 +16,7 @@ const MOST_SUGGESTIONS = 200
 /** By the feature's name, so that what was typed stays for another model. */
 const typed = reactive(new Map<string, string>())
 const search = ref('')
+const explaining = ref(false)
 const listId = useId()
 
 const formModel = shallowRef(props.model)
@@ -40,8 +42,22 @@ const found = computed(() =>
 
 <template>
   <RequestFrame :request="form">
-    <div class="typed grow">
-      <section class="card stack" aria-label="The row">
+    <div class="stack grow">
+      <section class="card answer" aria-label="Its prediction">
+        <RequestFrame :request="answer">
+          <RowAnswer v-if="answer.value" :model="answerModel" :row="answer.value">
+            <button class="button push" @click="explaining = true">Why this prediction?</button>
+          </RowAnswer>
+        </RequestFrame>
+      </section>
+      <WhyDialog
+        v-if="explaining && answer.value"
+        :model="answerModel"
+        :row="answer.value"
+        about="The typed row"
+        @close="explaining = false"
+      />
+      <section class="card stack grow form" aria-label="The row">
         <div class="row">
           <h3>The row</h3>
           <button class="link small push" :disabled="typed.size === 0" @click="typed.clear()">Reset</button>
@@ -55,51 +71,53 @@ const found = computed(() =>
           aria-label="Find a feature"
           placeholder="Find a feature"
         />
-        <label
-          v-for="({ name, typical, levels, hint }, index) in found.slice(0, MOST_FIELDS)"
-          :key="name"
-          class="field small"
-        >
-          <span class="truncate" :title="name">{{ name }}</span>
-          <input
-            class="input figures"
-            maxlength="10000"
-            :aria-label="name"
-            :title="hint && `In training: ${hint}`"
-            :placeholder="hint"
-            :list="levels ? `${listId}-${index}` : undefined"
-            :value="typed.get(name) ?? typical"
-            @input="typed.set(name, ($event.target as HTMLInputElement).value)"
-          />
-          <datalist v-if="levels" :id="`${listId}-${index}`">
-            <option v-for="level in levels.slice(0, MOST_SUGGESTIONS)" :key="level" :value="level" />
-          </datalist>
-        </label>
+        <div class="fields">
+          <label
+            v-for="({ name, typical, levels, hint }, index) in found.slice(0, MOST_FIELDS)"
+            :key="name"
+            class="field small"
+          >
+            <span class="truncate" :title="name">{{ name }}</span>
+            <input
+              class="input figures"
+              maxlength="10000"
+              :aria-label="name"
+              placeholder="A gap"
+              :list="levels ? `${listId}-${index}` : undefined"
+              :value="typed.get(name) ?? typical"
+              @input="typed.set(name, ($event.target as HTMLInputElement).value)"
+            />
+            <span class="muted truncate">{{ hint }}</span>
+            <datalist v-if="levels" :id="`${listId}-${index}`">
+              <option v-for="level in levels.slice(0, MOST_SUGGESTIONS)" :key="level" :value="level" />
+            </datalist>
+          </label>
+        </div>
         <p v-if="found.length > MOST_FIELDS" class="small muted">
           and {{ formatCount(found.length - MOST_FIELDS) }} more
         </p>
-      </section>
-      <section class="card stack" aria-label="Its prediction">
-        <RequestFrame :request="answer"
-          ><RowAnswer v-if="answer.value" :model="answerModel" :row="answer.value"
-        /></RequestFrame>
       </section>
     </div>
   </RequestFrame>
 </template>
 
 <style scoped>
-.typed {
-  display: grid;
-  grid-template: minmax(0, 1fr) / clamp(220px, 30%, 320px) minmax(0, 1fr);
-  gap: 10px;
+.answer {
+  flex: none;
 }
-section {
+.form {
   gap: 6px;
   overflow-y: auto;
 }
+.fields {
+  display: grid;
+  grid-template-columns: repeat(auto-fill, minmax(170px, 1fr));
+  gap: 10px 14px;
+  align-items: start;
+}
 .field {
   display: grid;
+  grid-template-columns: minmax(0, 1fr);
   gap: 1px;
 }
 </style>

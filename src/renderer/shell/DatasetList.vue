@@ -3,22 +3,28 @@ import { ref, shallowRef } from 'vue'
 import type { DatasetSummary } from '#contract/library'
 import { counted } from '#contract/wording'
 import { call } from '../bridge/client'
+import { useRequest } from '../bridge/use-request'
 import ImportedModelList from '../export/ImportedModelList.vue'
 import { browseForModel } from '../export/model-actions'
 import { useLibrary } from '../state/library'
+import { toast } from '../state/toasts'
 import type { MenuItem } from '../ui/MenuButton.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
 import NameDialog from '../ui/NameDialog.vue'
+import NoticeBox from '../ui/NoticeBox.vue'
+import ProgressLine from '../ui/ProgressLine.vue'
 import LibraryEntry from './LibraryEntry.vue'
 import SampleList from './SampleList.vue'
 
 const library = useLibrary()
 const renaming = shallowRef<DatasetSummary | null>(null)
 const showingSamples = ref(false)
+const saving = useRequest('export.dataset', { onResult: (name) => name && toast(`Exported “${name}”.`) })
 
 function actionsFor(dataset: DatasetSummary): MenuItem[] {
   return [
     { label: 'Rename…', run: () => (renaming.value = dataset) },
+    { label: 'Export as CSV…', run: () => saving.run({ versionId: dataset.versionId, name: dataset.name }) },
     { label: 'Delete', run: () => library.remove(dataset) }
   ]
 }
@@ -64,6 +70,17 @@ async function rename(name: string): Promise<void> {
     <ModalDialog v-if="showingSamples" title="Sample datasets" size="medium" @close="showingSamples = false">
       <SampleList @chosen="showingSamples = false" />
       <template #actions><button class="button" @click="showingSamples = false">Close</button></template>
+    </ModalDialog>
+    <ModalDialog
+      v-if="saving.failure || (saving.slow && saving.progress)"
+      title="Export as CSV"
+      @close="saving.clear()"
+    >
+      <NoticeBox v-if="saving.failure" tone="error" :message="saving.failure.message" />
+      <ProgressLine v-else :progress="saving.progress" @cancel="saving.clear()" />
+      <template v-if="saving.failure" #actions
+        ><button class="button" @click="saving.clear()">Close</button></template
+      >
     </ModalDialog>
   </nav>
 </template>

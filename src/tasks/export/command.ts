@@ -26,21 +26,21 @@ function settingsToSay(settings: FitSettings): Partial<FitSettings> {
   )
 }
 
-/** Some of a file's rows must first be exported, and that plain CSV needs only to be told its columns' types. */
-function optionsForExported({ model }: ModelDocument): ReadOptions {
-  const columns = model.preparation.features.map(({ name, type }) => ({ name, type }))
-  return { columns: columns.filter(({ type }) => type !== 'number') }
+/** How to read the training file. Part of a file must first be exported, and that plain CSV needs only its columns' types. */
+export function readOptionsOf({ source, model }: ModelDocument): ReadOptions {
+  if (!source?.subset) return source?.options ?? {}
+  const special = model.preparation.features.filter(({ type, gaps }) => type !== 'number' || gaps)
+  return { columns: special.map(({ name, type, gaps }) => ({ name, type, gaps })) }
 }
 
 /** The arguments of the `margin train` that fits this model again. */
 export function trainArguments(document: ModelDocument): string[] {
   const { source, model } = document
   const file = source && !source.subset ? source.fileName : `${stemOf(model.data.name)}.csv`
-  const options = source?.subset ? optionsForExported(document) : (source?.options ?? {})
   return [
     'train',
     file.startsWith('-') ? `./${file}` : file,
-    ...readFlagsFor(options),
+    ...readFlagsFor(readOptionsOf(document)),
     ...flagsFor(settingsToSay(model.settings)),
     '--out',
     'model.json'
@@ -51,7 +51,7 @@ export function trainCommand(document: ModelDocument, warmStarted = false): Trai
   const { source, model } = document
   const caveats = [
     source?.subset &&
-      `“${model.data.name}” is only part of “${source.fileName}”, so export its rows from the Data tab first.`,
+      `“${model.data.name}” is only part of “${source.fileName}”, so first choose “Export as CSV” in its menu in the list of datasets.`,
     !isFinished(model.svm) && 'This fit is unfinished, so the command may end at another point.',
     warmStarted &&
       'This fit started from the one before it, so the two may differ within the tolerance. A saved model is exactly the command’s.',

@@ -6,6 +6,7 @@ import { NoteKeeper, type RowNotes } from '#core/predict/notes'
 import type { ScoringSummary } from '#core/predict/summary'
 import { takePredictions } from '#core/predict/take-predictions'
 import { TrainingRowsWatch } from '#core/predict/training-rows'
+import { withinReach } from '#core/predict/within-reach'
 import { allRows, type Table } from '#core/table/table'
 import { stage, type Work } from '#core/work'
 import type { RowBatch } from '#files/read/rows'
@@ -82,7 +83,12 @@ export class Scoring {
       const table = { rowCount, columns: read.map(({ column }) => column) }
       const predictions = unseen
         ? takePredictions(unseen.predictions, positions)
-        : await predictRows(model, table, allRows(rowCount), stage(work, done, batch.fraction, message))
+        : await predictRows(
+            model,
+            withinReach(model.preparation.features, table),
+            allRows(rowCount),
+            stage(work, done, batch.fraction, message)
+          )
       const actual = (await this.truth?.add(batch, predictions)) ?? null
       this.drift.add(table.columns)
       this.trainingRows.add(table, first)

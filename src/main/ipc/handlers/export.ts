@@ -1,5 +1,8 @@
 import { basename } from 'node:path'
+import { cancelled } from '#core/errors'
 import { modelFormatNames, stemOf } from '#core/predict/model-formats'
+import { writeSafely } from '#files/write-safely'
+import { printPdf } from '../../shell/print-pdf'
 import { summaryOf } from '../../store/model-summary'
 import type { Handlers } from '../request'
 
@@ -15,7 +18,24 @@ export const exportHandlers = {
       filters: [{ name: modelFormatNames[format], extensions: [extension] }]
     })
     if (path === null) return null
-    await context.run('internal.writeModel', { ...request, path })
+    if (format === 'pdf') {
+      const html = await context.run('internal.report', { modelId })
+      context.report({ message: 'Laying out the pages', fraction: null })
+      const pdf = await printPdf(html)
+      if (context.interrupts.cancel.aborted) throw cancelled()
+      await writeSafely(path, pdf)
+    } else await context.run('internal.writeModel', { ...request, path })
+    return basename(path)
+  },
+
+  'export.dataset': async ({ versionId, name }, context) => {
+    const path = await context.chooseSavePath({
+      title: 'Export the rows',
+      name: `${stemOf(name)}.csv`,
+      filters: [{ name: 'CSV', extensions: ['csv'] }]
+    })
+    if (path === null) return null
+    await context.run('internal.writeDataset', { versionId, path })
     return basename(path)
   }
 } satisfies Handlers

@@ -6,12 +6,14 @@ import { decodeModelFile, encodeModelFile, type ModelDocument } from '#files/mod
 import { readModelFile } from '#files/model-file/read-model-file'
 import { modelAsOnnx } from '#files/onnx/onnx'
 import { modelAsSql } from '#files/sql/sql'
+import { tableRows, writeRows } from '#files/write/write-rows'
 import { writeSafely } from '#files/write-safely'
 import { trainCommand } from '#tasks/export/command'
+import { composeReport, type TrainingData } from '#tasks/export/report'
 import { summaryOf } from '../../store/model-summary'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { storedScores } from '../stored-scores'
+import { storedScores, storedTested } from '../stored-scores'
 
 /** Under its present name, and with the reading of its data. */
 async function documentOf(context: JobContext, modelId: number): Promise<ModelDocument> {
@@ -23,14 +25,26 @@ async function documentOf(context: JobContext, modelId: number): Promise<ModelDo
   return { name, notes, source, model: await context.model(modelId) }
 }
 
+async function scoredDocument(context: JobContext, modelId: number): Promise<ModelDocument> {
+  return { ...(await documentOf(context, modelId)), scores: await storedScores(context, modelId) }
+}
+
+async function reportOf(context: JobContext, modelId: number): Promise<string> {
+  const { versionId, warmStarted } = summaryOf(context.library.models.get(modelId))
+  const tested: TrainingData['tested'] = (source) => storedTested(context, modelId, source)
+  const data = versionId === null ? null : { table: await context.table(versionId), tested }
+  return composeReport(await scoredDocument(context, modelId), data, context.work, warmStarted)
+}
+
 async function contentOf(
   context: JobContext,
   { modelId, format, sql }: CheckedInput<'export.model'>
 ): Promise<string | Uint8Array> {
   if (format === 'onnx') return modelAsOnnx(await context.model(modelId))
   if (format === 'sql') return modelAsSql(await context.model(modelId), sql)
-  const document = { ...(await documentOf(context, modelId)), scores: await storedScores(context, modelId) }
-  return encodeModelFile(document)
+  return format === 'model'
+    ? encodeModelFile(await scoredDocument(context, modelId))
+    : reportOf(context, modelId)
 }
 
 export const exportJobs = {
@@ -43,10 +57,17 @@ export const exportJobs = {
     await writeSafely(request.path, content)
   },
 
+  'internal.report': ({ modelId }: { modelId: number }, context: JobContext) => reportOf(context, modelId),
+
+  'internal.writeDataset': async (
+    { versionId, path }: { versionId: number; path: string },
+    context: JobContext
+  ) => writeRows(path, 'csv', tableRows(await context.table(versionId), context.work)),
+
   'export.sql': async ({ modelId, sql }, context) => modelAsSql(await context.model(modelId), sql),
 
   'export.command': async ({ modelId }, context) => {
-    const { warmStarted } = context.library.models.get(modelId).summary as StoredFacts
+    const { warmStarted } = summaryOf(context.library.models.get(modelId))
     return trainCommand(await documentOf(context, modelId), warmStarted)
   },
 

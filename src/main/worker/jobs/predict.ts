@@ -4,7 +4,7 @@ import type { FormField, Pairing, PredictedRow, PredictionResult, Scored } from 
 import { MarginError } from '#core/errors'
 import { formatValue } from '#core/predict/notes'
 import type { Feature } from '#core/prepare/preparation'
-import { formatCount } from '#core/wording'
+import { formatCount, listed } from '#core/wording'
 import { csvText } from '#files/write/csv'
 import { writeRows } from '#files/write/write-rows'
 import type { HeldRows } from '#tasks/predict/held-rows'
@@ -58,7 +58,7 @@ async function resultOf(context: JobContext, request: Scored, opened: OpenedRows
 
 function predictedRow(held: HeldRows, position: number): PredictedRow {
   const answers = listedColumns(held)
-    .filter(({ role }) => role !== 'input' && role !== 'note')
+    .filter(({ role }) => ['prediction', 'score', 'probability'].includes(role))
     .map(({ cell, ...column }) => ({ ...column, cell: cell(position) }))
   return { answers, note: held.note(position).text, record: held.record(position) }
 }
@@ -68,7 +68,12 @@ function formField(feature: Feature): FormField {
   if (feature.type === 'category') {
     const shares = feature.shares.slice(0, feature.levels.length)
     const levels = [...feature.levels.filter((level) => level !== null), ...feature.pooled]
-    return { name, levels, typical: feature.levels[shares.indexOf(Math.max(...shares))] ?? '', hint: '' }
+    return {
+      name,
+      levels,
+      typical: feature.levels[shares.indexOf(Math.max(...shares))] ?? '',
+      hint: listed(levels.slice(0, 4), levels.length)
+    }
   }
   const typical =
     feature.type === 'date'

@@ -1,5 +1,7 @@
-// The machines rearranged for the ONNX and SQL exports, which have no loops to walk them with.
+// A model rearranged for the ONNX and SQL exports, which have no loops to walk them with.
 import { classPairs, type Predictor } from '../model/model'
+import type { CategoryFeature, ValueFeature } from '../prepare/preparation'
+import { parseNumber } from '../table/parse-number'
 
 /** A support vector and its coefficients: one in all for a single machine, else one against each class. */
 export interface WeightedVector {
@@ -39,4 +41,17 @@ export function contestsByClass(classCount: number): Contest[][] {
     contests[positive].push({ machine, sign: 1 })
   })
   return contests
+}
+
+/** The numbers, such as −999, that the user chose as gaps. */
+export function gapNumbers({ type, gaps = [] }: ValueFeature): number[] {
+  return type === 'number' ? gaps.map((gap) => parseNumber(gap)).filter(Number.isFinite) : []
+}
+
+/** Each text that sets one of a category's columns, with that column. A gap is empty, or a marker that the user chose. */
+export function levelOffsets({ levels, gaps = [] }: CategoryFeature): [text: string, offset: number][] {
+  const markers = ['', ...new Set(gaps.filter((gap) => gap !== '' && !levels.includes(gap)))]
+  return levels.flatMap((level, offset) =>
+    (level === null ? markers : [level]).map((text): [string, number] => [text, offset])
+  )
 }

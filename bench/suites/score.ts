@@ -1,0 +1,66 @@
+// `margin predict` on one million rows and on ten: its memory must not grow with the file, and its time only in step.
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { formatCount } from '#core/wording'
+import type { Bench } from '../support/bench'
+import { type CommandRun, runCommand } from '../support/command'
+import { generateDataset } from '../support/generated'
+import { megabytes, seconds, table, verdict } from '../support/report'
+
+/** SCORE_ROWS makes both files smaller or larger. */
+const ROWS = Number(process.env.SCORE_ROWS ?? 1_000_000)
+const TIMES = 10
+const SHAPE = { numbers: 6, categories: 2 }
+const TRAINING_ROWS = 2000
+const MOST_GROWTH = 0.2
+
+/** The same rows over and over, since scoring keeps nothing that a repeat could reuse. */
+function repeated(path: string, times: number): string {
+  const text = readFileSync(path)
+  const longer = path.replace(/\.csv$/, `-times-${times}.csv`)
+  writeFileSync(longer, text)
+  for (let copy = 1; copy < times; copy++) appendFileSync(longer, text.subarray(text.indexOf('\n') + 1))
+  return longer
+}
+
+export default async function score(bench: Bench): Promise<void> {
+  if (!bench.wants('score')) return
+  const [model, out] = [join(bench.scratch, 'scoring-model.json'), join(bench.scratch, 'predictions.csv')]
+  const training = generateDataset(bench, { ...SHAPE, rows: TRAINING_ROWS })
+  const fit = JSON.parse(
+    runCommand('train', training.path, '--target', training.target, '--folds=0', '--json', '--out', model)
+      .output
+  )
+  const { path } = generateDataset(bench, { ...SHAPE, rows: ROWS })
+
+  const row = table(
+    `RBF, ${formatCount(fit.machines[0].supportVectors.length)} support vectors`,
+    'time',
+    'rows a second',
+    'peak memory'
+  )
+  const measure = (file: string, rows: number): CommandRun => {
+    const run = runCommand('predict', model, file, '--out', out)
+    row(
+      `${formatCount(rows)} rows`,
+      seconds(run.seconds),
+      formatCount(rows / run.seconds),
+      megabytes(run.peakBytes)
+    )
+    return run
+  }
+  const longer = repeated(path, TIMES)
+  const [small, large] = [measure(path, ROWS), measure(longer, TIMES * ROWS)]
+  for (const file of [path, longer, out]) rmSync(file)
+
+  const [memory, time] = [large.peakBytes / small.peakBytes, large.seconds / small.seconds]
+  console.log()
+  verdict(
+    `${TIMES} times the rows: ${memory.toFixed(2)} times the memory (at most ${1 + MOST_GROWTH})`,
+    memory <= 1 + MOST_GROWTH
+  )
+  verdict(
+    `${TIMES} times the rows: ${time.toFixed(1)} times the time (at most ${TIMES * (1 + MOST_GROWTH)})`,
+    time <= TIMES * (1 + MOST_GROWTH)
+  )
+}

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest'
+import { tableOf } from '../model/testing/tables'
+import { fitPreparation } from '../prepare/fit-preparation'
+import { type Random, seededRandom } from '../random'
+import { allRows } from '../table/table'
+import { DriftWatch } from './drift'
+
+type Draw = (random: Random) => number | string | null
+
+function shiftsBetween(before: Draw, after: Draw, rows: number, seed = 1) {
+  const random = seededRandom(seed)
+  const tableFrom = (draw: Draw, length: number) => tableOf({ x: Array.from({ length }, () => draw(random)) })
+  const watch = new DriftWatch(
+    fitPreparation(tableFrom(before, 400), allRows(400), ['x'], 'standard').features,
+    400
+  )
+  watch.add(tableFrom(after, rows).columns)
+  return watch.shifts().map(({ description }) => description)
+}
+
+const smooth: Draw = (random) => random()
+const flag =
+  (share: number): Draw =>
+  (random) =>
+    Number(random() < share)
+const levels =
+  (count: number): Draw =>
+  (random) =>
+    `level ${Math.floor(count * random())}`
+
+test.each([
+  ['smooth numbers', smooth],
+  ['a flag, whose deciles are tied', flag(0.25)],
+  ['three levels', levels(3)],
+  ['sixty levels', levels(60)]
+])('%s from the training distribution raise no alarm', (_, draw) => {
+  const alarms = [1, 10, 200, 3000].flatMap((rows) =>
+    [1, 2, 3, 4, 5, 6, 7, 8].flatMap((seed) => shiftsBetween(draw, draw, rows, seed))
+  )
+  expect(alarms).toEqual([])
+})
+
+test.each<[Draw, Draw, RegExp]>([
+  [smooth, (random) => 10 + random(), /^100% are above [\d.]+, against none in training$/],
+  [smooth, (random) => random() ** 3, /are below/],
+  [flag(0.25), flag(0.7), /^(6|7)\d% are above 0, against at most 30% in training$/],
+  [smooth, (random) => (random() < 0.5 ? null : random()), /are gaps, against 0%/],
+  [levels(3), levels(1), /^100% are “level 0”, against 3\d%/],
+  [levels(60), levels(25), /are “level \d+”/],
+  [levels(3), levels(6), /levels that training never saw/]
+])('a real shift is described (%#)', (before, after, words) => {
+  expect(shiftsBetween(before, after, 300)).toEqual([expect.stringMatching(words)])
+})

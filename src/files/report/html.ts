@@ -1,0 +1,47 @@
+/** Markup that is ready to use. Anything else that goes into a template is escaped, so users' text stays text. */
+export class Markup {
+  constructor(readonly text: string) {}
+}
+
+export type Content = Markup | string | number | null | undefined | false | Content[]
+
+function render(content: Content): string {
+  if (content instanceof Markup) return content.text
+  if (Array.isArray(content)) return content.map(render).join('')
+  if (content === null || content === undefined || content === false) return ''
+  return String(content).replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`)
+}
+
+export function markup(pieces: TemplateStringsArray, ...contents: Content[]): Markup {
+  return new Markup(pieces.reduce((text, piece, index) => text + render(contents[index - 1]) + piece))
+}
+
+/** The first cell of each row names it. Columns from `firstNumber` on are aligned as numbers. */
+export function table(header: string[] | null, rows: Content[][], firstNumber = Infinity): Markup {
+  const kind = (column: number): Content => column >= firstNumber && markup` class="number"`
+  const head =
+    header &&
+    markup`<thead><tr>${header.map((name, column) => markup`<th scope="col"${kind(column)}>${name}</th>`)}</tr></thead>`
+  const body = rows.map(
+    ([name, ...cells]) =>
+      markup`<tr><th scope="row">${name}</th>${cells.map((cell, index) => markup`<td${kind(index + 1)}>${cell}</td>`)}</tr>\n`
+  )
+  return markup`<table class="${header ? '' : 'facts'}">${head}<tbody>${body}</tbody></table>`
+}
+
+export function section(title: string, ...contents: Content[]): Markup {
+  return markup`<section><h2>${title}</h2>${contents}</section>\n`
+}
+
+export function figure(title: string, body: Content, caption: string): Markup {
+  return markup`<figure><h3>${title}</h3>${body}<figcaption>${caption}</figcaption></figure>\n`
+}
+
+export function paragraph(text: string): Markup {
+  return markup`<p>${text}</p>`
+}
+
+export function shorten(text: string, length: number): string {
+  const characters = [...text]
+  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text
+}

@@ -1,0 +1,132 @@
+// Models and new rows on which an export must agree with Margin's own predictions.
+import { expect } from 'vitest'
+import type { Model } from '#core/model/model'
+import { predictRows } from '#core/model/predict'
+import type { FitSettings } from '#core/model/settings'
+import { columnOf, fit } from '#core/model/testing/tables'
+import { seededRandom } from '#core/random'
+import { allRows, type Column, hasLevels, type Table } from '#core/table/table'
+import { unattended } from '#core/work'
+
+export const awkward = {
+  number: `it's "x"`,
+  category: 'back\\slash`s; --',
+  classes: [`O'Neil`, 'a"b\\', '${c}', 'é=1', 'e']
+}
+const LEVELS = [`d'Or`, 'Ünter "x"', 'c:\\new', '${env:HOME}', null]
+const GAP_MARKER = -999
+
+/** Every number is exact in single precision, which is what ONNX takes. */
+function awkwardTable(rows: number, seed: number, fresh: boolean): Table {
+  const random = seededRandom(seed)
+  const each = <Value>(make: (row: number) => Value) => Array.from({ length: rows }, (_, row) => make(row))
+  const x = each(() => Math.round(random() * 4096) / 1024 - 2)
+  const level = each(() => Math.floor(random() * LEVELS.length))
+  const signal = each((row) => x[row] + level[row] / 3 + random() * 1.5)
+  const days = columnOf(
+    'day',
+    each((row) => (row % 17 === 3 ? null : 19_000 + Math.floor(random() * 12) / 4))
+  ) as Column & { values: Float64Array }
+  const columns: Column[] = [
+    {
+      ...columnOf(
+        awkward.number,
+        each((row) => (row % 11 === 0 ? null : x[row]))
+      ),
+      gaps: [String(GAP_MARKER)]
+    },
+    columnOf(
+      awkward.category,
+      each((row) => (fresh && row % 7 === 0 ? 'unseen' : LEVELS[level[row]]))
+    ),
+    columnOf(
+      'score',
+      each(() => 16_000_000 + Math.floor(random() * 4))
+    ),
+    columnOf(
+      'shop',
+      each((row) => (fresh && row % 9 === 0 ? null : `shop ${row % 130}`))
+    ),
+    { name: 'day', type: 'date', values: days.values, hasTime: true },
+    columnOf(
+      'two',
+      signal.map((value) => awkward.classes[Number(value > 1.6)])
+    ),
+    columnOf(
+      'five',
+      signal.map((value) => awkward.classes[Math.max(0, Math.min(4, Math.floor(value + 1)))])
+    ),
+    columnOf(
+      'twelve',
+      each((row) => `class ${row % 12}`)
+    ),
+    columnOf(
+      'sixty',
+      each((row) => `class ${row % 60}`)
+    ),
+    columnOf(
+      'amount',
+      signal.map((value) => 1000 + 50 * value)
+    )
+  ]
+  return { rowCount: rows, columns }
+}
+
+const training = awkwardTable(180, 1, false)
+export const newRows = awkwardTable(120, 2, true)
+const features = training.columns.slice(0, 5).map(({ name }) => name)
+
+export const exportCases: [name: string, target: string, settings: Partial<FitSettings>][] = [
+  ['RBF, two classes', 'two', {}],
+  ['linear, with a threshold', 'two', { kernel: 'linear', threshold: 0.4 }],
+  [
+    'polynomial, with probabilities and a threshold',
+    'two',
+    { kernel: 'polynomial', probability: true, threshold: 0.3 }
+  ],
+  ['sigmoid', 'two', { kernel: 'sigmoid', gamma: 0.05, coef0: -0.5, scale: 'minmax' }],
+  ['RBF on unscaled numbers far from zero', 'two', { scale: 'none', gamma: 0.2 }],
+  ['RBF so narrow that it underflows', 'two', { gamma: 500 }],
+  ['RBF, five classes', 'five', { cost: 30 }],
+  ['linear, five classes', 'five', { kernel: 'linear', cost: 10 }],
+  ['RBF, five classes, with probabilities', 'five', { probability: true }],
+  ['RBF, twelve classes of noise, with tied votes', 'twelve', { cost: 3 }],
+  ['RBF regression', 'amount', {}],
+  ['linear regression', 'amount', { kernel: 'linear' }],
+  ['regression with no support vectors', 'amount', { epsilon: 10 }],
+  ['categories alone', 'two', { features: [awkward.category], kernel: 'polynomial', degree: 2 }]
+]
+
+export function fitCase(target: string, settings: Partial<FitSettings>): Promise<Model> {
+  return fit(training, target, { features, ...settings })
+}
+
+/** A column as another program holds it: null for a gap, or now and then the user's own marker. */
+export function valuesOf(column: Column): (string | number | null)[] {
+  if (hasLevels(column)) return Array.from(column.codes, (code) => column.levels[code] ?? null)
+  return Array.from(column.values, (value, row) =>
+    !Number.isNaN(value) ? value : column.gaps && row % 2 ? GAP_MARKER : null
+  )
+}
+
+export interface Answers {
+  predictions: unknown[]
+  scores?: number[]
+  /** Rows × classes. */
+  probabilities?: number[]
+}
+
+/** Margin's kernels work in single precision, and the exports in double. */
+function expectClose(got: unknown[] | undefined, wanted: Float64Array | null, within: number): void {
+  expect(got?.length).toBe(wanted?.length)
+  const errors = Array.from(wanted ?? [], (value, at) => Math.abs((got![at] as number) - value))
+  expect(Math.max(0, ...errors)).toBeLessThan(within)
+}
+
+export async function expectMarginsAnswers(model: Model, got: Answers, table = newRows): Promise<void> {
+  const own = await predictRows(model, table, allRows(table.rowCount), unattended)
+  if (own.task === 'regress') return expectClose(got.predictions, own.values, 2e-3)
+  expect(got.predictions).toEqual(Array.from(own.labels, (label) => own.classes[label]))
+  expectClose(got.scores, own.scores, 5e-5)
+  expectClose(got.probabilities, own.probabilities, 5e-5)
+}

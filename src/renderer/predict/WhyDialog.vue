@@ -1,0 +1,19 @@
+<script setup lang="ts">
+import type { ModelSummary } from '#contract/models'
+import type { PredictedRow } from '#contract/predict'
+import WhyPrediction from '../explain/WhyPrediction.vue'
+import ModalDialog from '../ui/ModalDialog.vue'
+import NoticeBox from '../ui/NoticeBox.vue'
+
+defineProps<{ model: ModelSummary; row: PredictedRow; about: string; caveat?: string }>()
+defineEmits<{ close: [] }>()
+</script>
+
+<template>
+  <ModalDialog title="Why this prediction?" size="large" @close="$emit('close')">
+    <NoticeBox v-if="caveat" class="small" tone="info" :message="caveat" />
+    <NoticeBox v-if="row.note" class="small" :message="row.note" />
+    <div><WhyPrediction :model-id="model.id" :record="row.record" :about="about" /></div>
+    <template #actions><button class="button" autofocus @click="$emit('close')">Close</button></template>
+  </ModalDialog>
+</template>
