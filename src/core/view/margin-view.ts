@@ -2,7 +2,7 @@ import { laneAxis, paddedRange, type Range } from './axis'
 import { classesOf, cutScore, leadOf, machineOf, pairNamed } from './decision'
 import { jitter, marksOf, rangeOf, rowWords } from './marks'
 import { type Picture, type PictureRequest, rectangle, type Shapes } from './picture'
-import { marginLines, twoClassShapes } from './score-shapes'
+import { twoClassShapes } from './score-shapes'
 import type { Subject } from './subject'
 
 const BINS = 80
@@ -90,8 +90,9 @@ export function marginView(subject: Subject, request: PictureRequest): Picture {
     y: Float64Array.from(viewport.y),
     scores: [...viewport.x, ...viewport.x]
   }
-  const sides = pair && twoClassShapes(grid, chosen ? 0 : cutScore(model))
-  const shapes: Shapes = sides
+  const cut = classes.length === 2 ? cutScore(model) : 0
+  const sides = twoClassShapes(grid, cut)
+  const shapes: Shapes = pair
     ? { ...sides, fills: sides.fills.map((fill) => ({ ...fill, group: lanes[fill.group] })) }
     : {
         fills: lanes.map((group, lane) => ({
@@ -99,10 +100,10 @@ export function marginView(subject: Subject, request: PictureRequest): Picture {
           tint: 'pale',
           rings: [rectangle({ x: [0, Math.max(0, viewport.x[1])], y: [lane - 0.5, lane + 0.5] })]
         })),
-        lines: marginLines(grid),
+        lines: sides.lines,
         names: []
       }
-  if (!chosen && pair && cutScore(model) !== 0)
+  if (cut !== 0)
     shapes.lines.unshift({ kind: 'border', paths: [Float64Array.of(0, viewport.y[0], 0, viewport.y[1])] })
   const marks = marksOf(subject, positions, { pair: chosen })
   const rowsDrawn = rowWords(subject, positions, viewport)

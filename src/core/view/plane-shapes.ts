@@ -5,6 +5,7 @@ import { type Grid, nodesOf } from './contour'
 import { classesOf, cutScore, outcomesOf } from './decision'
 import type { Path, Shapes } from './picture'
 import { type Plane, scoresAt } from './plane'
+import { scoresForLevels } from './refine'
 import { bandShapes, twoClassShapes } from './score-shapes'
 import { winnerShapes } from './winner-shapes'
 
@@ -58,18 +59,23 @@ export async function planeShapes(
 
 async function shapesOn(
   model: Model,
-  { plane, alongX, pair, bandEdges }: PlaneFrame,
+  { plane, x, y, alongX, pair, bandEdges }: PlaneFrame,
   grid: Grid,
   work: Work
 ): Promise<Shapes> {
   const { outcome } = model
   if (classesOf(model).length > 2) return winnerShapes(model, plane, grid, pair, work)
-  const scores = await scoresAt(plane, nodesOf(grid), work)
+  const levels =
+    outcome.task === 'classify'
+      ? [-1, 1, cutScore(model)]
+      : bandEdges.map((edge) => (edge - outcome.shift) / outcome.scale)
+  const scores = await (alongX || x.levels || y.levels
+    ? scoresAt(plane, nodesOf(grid), work)
+    : scoresForLevels(plane, grid, levels, work))
   if (outcome.task === 'classify') return twoClassShapes({ ...grid, scores }, cutScore(model))
-  const values = outcomesOf(model, scores)
   return alongX
-    ? tubeShapes(grid.x, values, tubeRadius(model, outcome))
-    : bandShapes({ ...grid, scores: values }, bandEdges)
+    ? tubeShapes(grid.x, outcomesOf(model, scores), tubeRadius(model, outcome))
+    : bandShapes({ ...grid, scores }, levels)
 }
 
 /** ε in the target's units. */

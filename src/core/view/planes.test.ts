@@ -9,9 +9,10 @@ import { nodesOf } from './contour'
 import { cutScore } from './decision'
 import { featuresView } from './features-view'
 import type { Picture } from './picture'
-import { scorePlane } from './plane'
+import { scorePlane, scoresAt } from './plane'
 import { gridFor, planeShapes } from './plane-shapes'
 import { componentsOf, principalView } from './principal-view'
+import { twoClassShapes } from './score-shapes'
 import { sliceRecord } from './slice'
 import type { Subject } from './subject'
 import {
@@ -84,6 +85,21 @@ describe.each(['sex', 'species', 'flipper_length_mm'])('a grid for %s', (target)
     }
   })
 })
+
+it.each([0.05, 1, 30])(
+  'refining a coarse grid finds the contours of the whole fine one, at γ = %d',
+  async (gamma) => {
+    const subject = await subjectFor('penguins', 'sex', {
+      features: Object.values(numbers),
+      gamma,
+      cost: 100
+    })
+    const { frame } = featuresView(subject, requestFor(numbers))
+    const grid = gridFor(frame)
+    const whole = twoClassShapes({ ...grid, scores: await scoresAt(frame.plane, nodesOf(grid), unattended) })
+    expect(await planeShapes(subject.model, frame, unattended)).toEqual(whole)
+  }
+)
 
 describe('regions', () => {
   it.each([

@@ -6,7 +6,7 @@ import { type Crossings, type Grid, levelOutline, nodesOf, outlineOf, pointBetwe
 import { classesOf, leadOf, machineOf, outcomesOf } from './decision'
 import type { Fill, Line, Shapes } from './picture'
 import { type Plane, scorePlane } from './plane'
-import { marginLines } from './score-shapes'
+import { twoClassShapes } from './score-shapes'
 
 const BISECTIONS = 5
 /** With more classes than this, colours alone do not tell the regions apart. */
@@ -58,7 +58,7 @@ export async function winnerShapes(
         regions.filter(({ group }) => pair.includes(group))
       )
     ]
-    return { fills, lines: [borders, ...marginLines({ ...grid, scores: pairScores })], names }
+    return { fills, lines: [borders, ...twoClassShapes({ ...grid, scores: pairScores }).lines], names }
   }
   if (named) return { fills: whole('deep'), lines: [borders], names }
   // A few classes leave room to show where each is beyond its margin with every rival.

@@ -63,7 +63,7 @@ const scene = computed((): PointScene => {
     points,
     groups,
     hiddenGroups: hiddenGroups.value,
-    isSelected: (row) => marked?.includes(row) ?? selection?.has(row) ?? false
+    highlighted: marked || !selection?.rows.length ? new Set(marked) : selection
   }
 })
 
@@ -110,11 +110,6 @@ const config = computed(() => ({
   }
 }))
 
-watch(
-  () => props.selection?.rows,
-  () => frame.value?.chart?.draw(),
-  { flush: 'post' }
-)
 watch(
   () => JSON.stringify(props.groups.map(({ label }) => label)),
   () => (hiddenGroups.value = new Set())

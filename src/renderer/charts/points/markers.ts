@@ -14,9 +14,6 @@ export interface Marker extends ClassStyle {
   quietCross?: boolean
 }
 
-/** How far a marker and its ring can reach from its centre. */
-export const reachOf = (radius: number): number => Math.ceil(2.1 * radius + 3)
-
 /** Corners in radii, sized so that the shapes look equally heavy. */
 const corners: Record<Exclude<ClassStyle['shape'], 'circle'>, number[]> = {
   triangle: [0, -1.35, 1.2, 0.85, -1.2, 0.85],
@@ -73,4 +70,23 @@ export function drawMarker(pen: Pen, x: number, y: number, marker: Marker): void
   pen.fillStyle = marker.hollow ? withAlpha(surface, 0.8) : withAlpha(colour, marker.crossed ? 1 : 0.9)
   pen.fill()
   if (marker.hollow) stroke(pen, colour, radius > 2.5 ? 1.3 : 1)
+}
+
+const MOST_STAMPS = 2000
+const stamps = new Map<string, ImageBitmap>()
+
+/** A marker as a square bitmap, no larger than it needs. Stamping one is far quicker than drawing its paths. */
+export function stampOf(marker: Marker, density: number): ImageBitmap {
+  const key = JSON.stringify([marker, density, theme.value.surface])
+  let stamp = stamps.get(key)
+  if (stamp) return stamp
+  const reach = marker.selected ? 2.1 * marker.radius + 2.5 : (marker.ringed ? 2.1 : 1.5) * marker.radius + 1
+  const half = Math.ceil(reach * density)
+  const sheet = new OffscreenCanvas(2 * half, 2 * half)
+  const pen = sheet.getContext('2d')
+  pen?.scale(density, density)
+  if (pen) drawMarker(pen, half / density, half / density, marker)
+  if (stamps.size >= MOST_STAMPS) stamps.clear()
+  stamps.set(key, (stamp = sheet.transferToImageBitmap()))
+  return stamp
 }

@@ -2,7 +2,7 @@ import type { Chart, Scale } from 'chart.js'
 import { encloses, type Loop } from '#contract/explore'
 import type { ClassStyle } from '../class-style'
 import { theme } from '../theme'
-import { drawMarker, reachOf } from './markers'
+import { stampOf } from './markers'
 
 /** Points as columns. One whose x or y is NaN is left out. */
 export interface PointSet {
@@ -30,7 +30,8 @@ export interface PointScene {
   points: PointSet
   groups: PointGroup[]
   hiddenGroups: ReadonlySet<number>
-  isSelected(row: number): boolean
+  /** Rows of the dataset. */
+  highlighted: { has(row: number): boolean }
 }
 
 /** The points in view, with their places on the canvas. */
@@ -76,7 +77,6 @@ function radiusFor(count: number, { chartArea }: Chart): number {
   return room > 45 ? 3.8 : room > 22 ? 3.1 : room > 13 ? 2.5 : 2
 }
 
-/** Draws each kind of marker once, and stamps it: far quicker than a path for every point. */
 function stamper(
   chart: Chart,
   { points, groups }: PointScene,
@@ -87,10 +87,6 @@ function stamper(
     indexes.filter((index) => marks?.[index]).length > MOST_INKED
   const quiet = { quietRing: crowded(points.ringed), quietCross: crowded(points.crossed) }
   const density = chart.currentDevicePixelRatio
-  const half = Math.ceil(reachOf(radius + 1) * density)
-  const sheet = new OffscreenCanvas(2 * half, 2 * half)
-  const pen = sheet.getContext('2d')
-  pen?.scale(density, density)
   const stamps = new Map<number, ImageBitmap>()
   return (index, x, y, selected) => {
     const group = points.groups?.[index] ?? 0
@@ -102,19 +98,20 @@ function stamper(
     const key = 16 * group + 8 * +selected + 4 * +ringed + 2 * +hollow + +crossed
     let stamp = stamps.get(key)
     if (!stamp) {
-      const look = groups[group] ?? { colour: theme.value.muted, shape: 'circle' }
-      if (pen)
-        drawMarker(pen, half / density, half / density, {
-          ...look,
-          ...quiet,
-          radius: selected ? radius + 0.7 : radius,
-          ringed,
-          hollow,
-          crossed,
-          selected
-        })
-      stamps.set(key, (stamp = sheet.transferToImageBitmap()))
+      const { colour, shape } = groups[group] ?? { colour: theme.value.muted, shape: 'circle' }
+      const marker = {
+        colour,
+        shape,
+        ...quiet,
+        radius: selected ? radius + 0.7 : radius,
+        ringed,
+        hollow,
+        crossed,
+        selected
+      }
+      stamps.set(key, (stamp = stampOf(marker, density)))
     }
+    const half = stamp.width / 2
     chart.ctx.drawImage(stamp, Math.round(x * density) - half, Math.round(y * density) - half)
   }
 }
@@ -123,7 +120,7 @@ export function drawPoints(chart: Chart, scene: PointScene, placed: Placed): voi
   const { ctx } = chart
   const { rows, opacity } = scene.points
   const stamp = stamper(chart, scene, placed)
-  const chosen = [...placed.indexes.keys()].filter((at) => scene.isSelected(rows[placed.indexes[at]]))
+  const chosen = [...placed.indexes.keys()].filter((at) => scene.highlighted.has(rows[placed.indexes[at]]))
   const dimming = chosen.length > MOST_HALOS ? 0.2 : chosen.length > 1 ? 0.55 : 1
   ctx.save()
   ctx.resetTransform()

@@ -1,4 +1,4 @@
-import { computed, type Ref, ref, shallowReactive, watch } from 'vue'
+import { computed, type Ref, ref, shallowReactive, shallowRef, watch } from 'vue'
 import type { Scores, ScoreSource } from '#core/evaluate/scores'
 import type { ModelSummary } from '#contract/models'
 import { type Request, useQuery } from '../../bridge/use-request'
@@ -6,6 +6,9 @@ import { useFit } from '../use-fit'
 
 /** Longer than the gaps between the fits of a moving slider. */
 const PAUSE_MILLISECONDS = 350
+
+/** While a slider moves, the held-out score follows at this pace, which leaves the processor to the picture. */
+const PACE_MILLISECONDS = 300
 
 /** Scores with the model that they are of, which during a refit is not yet the latest. */
 export interface Shown {
@@ -29,6 +32,16 @@ export function useScores(model: () => ModelSummary): ScoreState {
     onCleanup(() => clearTimeout(timer))
   })
   const settled = computed(() => (settledId.value === model().id ? model() : null))
+
+  const paced = shallowRef(model())
+  let pacedAt = performance.now()
+  watch(model, (latest, _, onCleanup) => {
+    const timer = setTimeout(
+      () => ([paced.value, pacedAt] = [latest, performance.now()]),
+      pacedAt + PACE_MILLISECONDS - performance.now()
+    )
+    onCleanup(() => clearTimeout(timer))
+  })
 
   const shown = shallowReactive<ScoreState['shown']>({ holdout: null, crossValidation: null })
   const follow = (source: ScoreSource, of: () => ModelSummary | null): Request<'scores.source'> => {
@@ -54,7 +67,7 @@ export function useScores(model: () => ModelSummary): ScoreState {
     settled,
     shown,
     requests: {
-      holdout: follow('holdout', model),
+      holdout: follow('holdout', () => paced.value),
       crossValidation: follow('crossValidation', () => settled.value)
     }
   }
