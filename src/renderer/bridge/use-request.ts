@@ -108,13 +108,15 @@ export function useRequest<Name extends EndpointName>(
 export interface QueryOptions<Name extends EndpointName> extends RequestOptions<Name> {
   /** For costly work: hiding it cancels a run, which starts afresh when it is shown again. */
   onlyOnShow?: boolean
+  /** Asks nothing while this holds, and keeps its last result. */
+  paused?: () => boolean
 }
 
 /** Runs whenever `input` changes, and clears when it is undefined. For stores; components use `useQuery`. */
 export function useStandingQuery<Name extends EndpointName>(
   name: Name,
   input: () => Input<Name> | undefined,
-  options: QueryOptions<Name> & { paused?: () => boolean } = {}
+  options: QueryOptions<Name> = {}
 ): Request<Name> {
   const request = useRequest(name, options)
   let asked: string | undefined
@@ -145,5 +147,5 @@ export function useQuery<Name extends EndpointName>(
   const hidden = ref(false)
   onActivated(() => (hidden.value = false))
   onDeactivated(() => (hidden.value = true))
-  return useStandingQuery(name, input, { ...options, paused: () => hidden.value })
+  return useStandingQuery(name, input, { ...options, paused: () => hidden.value || !!options.paused?.() })
 }

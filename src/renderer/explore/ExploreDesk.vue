@@ -32,12 +32,12 @@ const scope = computed(() => ({ versionId: dataset.value.versionId, training: ex
 const ranking = useQuery('features.relevance', () =>
   explore.training ? { versionId: scope.value.versionId, ...explore.training } : undefined
 )
-const findings = useQuery('explore.findings', () => scope.value)
-// After the ranking, which it builds on.
-const pairs = useQuery('explore.pairs', () =>
-  explore.training && !ranking.busy && ranking.value
-    ? { ...scope.value, training: explore.training }
-    : undefined
+// One after another: side by side, each would load a long table into a process of its own.
+const findings = useQuery('explore.findings', () => scope.value, { paused: () => ranking.busy })
+const pairs = useQuery(
+  'explore.pairs',
+  () => (explore.training ? { ...scope.value, training: explore.training } : undefined),
+  { paused: () => ranking.busy || findings.busy }
 )
 const giveAways = computed(() => findings.value?.find(({ code }) => code === 'give-away')?.columns ?? [])
 
@@ -69,7 +69,11 @@ const plane = computed((): [string, string] => {
           :give-aways="giveAways"
           :current="explore.view === 'distribution' ? column : null"
         />
-        <BestPairs :request="pairs" :current="explore.view === 'scatter' ? plane : null" />
+        <BestPairs
+          :request="pairs"
+          :class="{ waiting: ranking.slow || findings.slow }"
+          :current="explore.view === 'scatter' ? plane : null"
+        />
       </template>
     </section>
     <TabStrip v-model="explore.view" class="views" label="Views of the data" :choices="views">
@@ -95,6 +99,9 @@ const plane = computed((): [string, string] => {
   overflow-y: auto;
   border-right: 1px solid var(--line);
   background: var(--surface);
+}
+.waiting {
+  opacity: 0.45;
 }
 .views {
   padding: 12px 14px;
