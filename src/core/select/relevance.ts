@@ -24,6 +24,7 @@ export interface Ranking {
   columns: Relevance[]
   /** How many rows were looked at: a long table is judged on a sample. */
   rows: number
+  sampled: boolean
 }
 
 const CELLS_TO_JUDGE = 4_000_000
@@ -71,7 +72,8 @@ export async function rankByRelevance(
   judged.sort((a, b) => (a.evidence === b.evidence ? 0 : b.evidence - a.evidence))
   return {
     columns: judged.map(({ name, evidence }) => ({ name, relevance: Math.max(0, Math.min(1, evidence)) })),
-    rows: sample.length
+    rows: sample.length,
+    sampled: sample.length < rows.length
   }
 }
 

@@ -156,7 +156,8 @@ const scope = computed(() =>
     <p v-else class="small muted truncate" :title="ranking.failure?.message">
       <template v-if="ranking.failure">No relevance: {{ ranking.failure.message }}</template>
       <template v-else-if="ranking.value && !ranking.slow"
-        >Bars: relevance on {{ counted(ranking.value.rows, 'training row') }}</template
+        >Bars: relevance on
+        {{ counted(ranking.value.rows, ranking.value.sampled ? 'sampled row' : 'training row') }}</template
       >
       <template v-else>Measuring relevance…</template>
     </p>
