@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, ref, shallowRef, watch } from 'vue'
+import { computed, onActivated, ref, shallowRef, watch } from 'vue'
 import type { FitSettings } from '#core/model/settings'
 import { describeSelection } from '#contract/features'
 import { exclusionWords, type FitColumn } from '#contract/fit'
@@ -19,7 +19,6 @@ const dataset = useDataset()
 
 const orders = [
   { value: 'relevance', label: 'Relevance' },
-  { value: 'ticked', label: 'Ticked first' },
   { value: 'file', label: 'File order' }
 ]
 const order = ref('relevance')
@@ -45,14 +44,16 @@ const ranked = computed(
 const target = computed(() => props.settings.target)
 const candidates = computed(() => fit.columns.filter(({ name }) => name !== target.value))
 const ticked = computed(() => new Set(props.settings.features))
-/** As they were when the order was chosen, so that a row never jumps from under the pointer. */
+/** As they were when the list was shown or ordered, so that a row never jumps from under the pointer. */
 const tickedEarlier = shallowRef(ticked.value)
-watch([order, ranked], () => (tickedEarlier.value = ticked.value))
+const noteTicks = (): void => void (tickedEarlier.value = ticked.value)
+watch([order, ranked], noteTicks)
+onActivated(noteTicks)
 
 const ordered = computed(() => {
   if (order.value === 'file') return candidates.value
   const trails = ({ name, exclusion }: FitColumn): number =>
-    Number(order.value === 'ticked' ? !tickedEarlier.value.has(name) : exclusion !== null)
+    tickedEarlier.value.has(name) ? 0 : exclusion ? 2 : 1
   const rank = ({ name }: FitColumn): number => ranked.value.get(name)?.rank ?? 0
   return candidates.value.toSorted((a, b) => trails(a) - trails(b) || rank(a) - rank(b))
 })

@@ -113,7 +113,7 @@ function hint({ note, relevance }: FeatureRow): string {
 <style scoped>
 /* Half a row peeks out, to show that there are more. */
 .list {
-  max-height: clamp(108px, round(down, 100vh - 590px, 24px) + 12px, 324px);
+  max-height: clamp(108px, round(down, 100vh - 660px, 24px) + 12px, 324px);
   margin: 0 -4px;
   overflow-y: auto;
 }
