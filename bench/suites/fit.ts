@@ -3,7 +3,7 @@ import { takeMatrixRows } from '#core/matrix'
 import { cacheBudgetBytes } from '#core/svm/crew'
 import { decide } from '#core/svm/decide'
 import type { Engine } from '#core/svm/engine'
-import { allRows } from '#core/svm/simd/space'
+
 import { unattended } from '#core/work'
 import { createEngine } from '#tasks/threads/engine'
 import { geometricMean, timed, type Bench } from '../support/bench'
@@ -39,7 +39,7 @@ async function measure(bench: Bench, engine: Engine, fitCase: FitCase): Promise<
   const svm = await engine.train(problem, unattended)
   const warmSeconds = await timed(() => engine.train(problem, unattended), 5, 1)
   const predictRows = group === 'rbf' && cost === 1 ? Math.min(predictedRows, problem.matrix.rows) : 0
-  const batch = takeMatrixRows(problem.matrix, allRows(predictRows))
+  const batch = takeMatrixRows(problem.matrix, [...Array(predictRows).keys()])
   const predictSeconds = predictRows ? await timed(() => decide({ ...svm }, batch), 5, 1) : null
   const request = { problem, cacheMegabytes: cacheBudgetBytes / 2 ** 20 }
   const scikit = runPeer<PeerFit>(bench, 'fit.py', { ...request, peer: 'scikit-learn', predictRows })

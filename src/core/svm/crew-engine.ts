@@ -8,7 +8,7 @@ import type { Fit, Start } from './fit'
 import { Shift, type Assignment } from './shift'
 import type { Svm } from './svm'
 import { Tally } from './tally'
-import { machinesIn, type Batch } from './task'
+import { machineSizes, type Batch } from './task'
 
 /** An engine that shares its work with whatever crew it can hire. */
 export function crewEngine(hire: Hire): Engine {
@@ -23,7 +23,7 @@ export function crewEngine(hire: Hire): Engine {
 
 /** In multiply-adds, supposing that a fifth of the rows become support vectors. */
 function roughCost(matrix: Matrix, batch: Batch): number {
-  return machinesIn(batch).reduce((sum, { size }) => sum + (size * size * (matrix.columns + 30)) / 5, 0)
+  return machineSizes(batch).reduce((sum, size) => sum + (size * size * (matrix.columns + 30)) / 5, 0)
 }
 
 function startsFrom(previous: Svm | undefined): Start[] | null {
@@ -39,7 +39,7 @@ function startsFrom(previous: Svm | undefined): Start[] | null {
 async function train(shift: Shift, problem: Problem, work: Work, options: TrainOptions): Promise<Svm> {
   const { matrix, kernel, timeLimitSeconds } = problem
   const batch: Batch = { kind: 'train', problem, starts: startsFrom(options.warmStart) }
-  const sizes = machinesIn(batch).map(({ size }) => size)
+  const sizes = machineSizes(batch)
   if (batch.starts?.length !== sizes.length) batch.starts = null
   const order = sizes.map((_, machine) => machine).sort((first, second) => sizes[second] - sizes[first])
   const threads = shift.staff(roughCost(matrix, batch))

@@ -1,7 +1,8 @@
 import type { Matrix } from '../matrix'
-import { fitsSingleRange, roundingErrors, scoreNoise } from './precision'
 import { Heap } from './simd/heap'
-import { allRows, layoutOf, panelRows, panelsFor, Space, type Records } from './simd/space'
+import { packRows, type Packing } from './simd/packing'
+import { panelRows, panelsFor, type Space } from './simd/space'
+import type { Steps } from './steps'
 import type { Machine, Svm } from './svm'
 
 /** What scoring needs of a model. */
@@ -25,6 +26,22 @@ export function decide(svm: Scorable, matrix: Matrix): Float64Array {
   if (svm.machines.every(({ weights }) => weights)) scoreByWeights(svm, matrix, scores)
   else scorerFor(svm, matrix).score(matrix, scores)
   return scores
+}
+
+/** As `decide`, for a caller that must stay responsive. */
+export function* scoreInSteps(svm: Scorable, matrix: Matrix): Steps<Float64Array> {
+  const scores = new Float64Array(matrix.rows * svm.machines.length)
+  const run = 256 * Math.ceil(4e8 / 256 / ((svm.vectors.rows + 1) * (matrix.columns + 30)))
+  for (let first = 0; first < matrix.rows; first += run) {
+    scores.set(decide(svm, runOf(matrix, first, run)), first * svm.machines.length)
+    yield
+  }
+  return scores
+}
+
+function runOf(matrix: Matrix, first: number, most: number): Matrix {
+  const rows = Math.min(most, matrix.rows - first)
+  return { ...matrix, rows, values: matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns) }
 }
 
 function scoreByWeights({ machines }: Scorable, { rows, columns, values }: Matrix, scores: Float64Array): void {
@@ -52,26 +69,17 @@ function scorerFor(svm: Scorable, matrix: Matrix): Scorer {
 }
 
 /** The precision depends on the model alone, so that a row's score never depends on its batch. */
-function packVectors(heap: Heap, svm: Scorable, vectors: Matrix): { space: Space; records: Records } {
-  const rows = allRows(vectors.rows)
-  const layout = layoutOf(vectors, rows, svm.kernel)
+function packVectors(heap: Heap, { kernel, machines }: Scorable, vectors: Matrix): Packing {
   // Only distances are the same from any origin; and only they stay in range for any row to come.
-  const bounded = svm.kernel.kind === 'rbf'
-  if (!bounded) layout.origin.fill(0)
-  if (bounded) {
-    const mark = heap.top
-    const space = new Space(heap, svm.kernel, layout, 'single')
-    const records = space.records(vectors, rows)
-    const errors = roundingErrors(svm.kernel, records.squaredNorms)
-    const quiet = svm.machines.every(({ vectors, coefficients }) => {
-      const own = coefficients.map((_, at) => errors[vectors[at]])
-      return scoreNoise(coefficients, own) <= allowedNoise
-    })
-    if (quiet && fitsSingleRange(svm.kernel, records.squaredNorms)) return { space, records }
-    heap.top = mark
-  }
-  const space = new Space(heap, svm.kernel, layout, 'double')
-  return { space, records: space.records(vectors, rows) }
+  if (kernel.kind !== 'rbf') return packRows(heap, vectors, { kernel, precision: 'double', centred: false })
+  const bottom = heap.top
+  const packing = packRows(heap, vectors, { kernel, precision: 'single', centred: true })
+  const { errors } = packing
+  const isQuiet = ({ vectors, coefficients }: Scorable['machines'][number]): boolean =>
+    coefficients.reduce((sum, beta, at) => sum + (beta * errors[vectors[at]]) ** 2, 0) <= allowedNoise ** 2
+  if (machines.every(isQuiet)) return packing
+  heap.top = bottom
+  return packRows(heap, vectors, { kernel, precision: 'double', centred: true })
 }
 
 /** A model's vectors packed once, with room for their kernel values against one block of rows. */
@@ -88,9 +96,9 @@ class Scorer {
     svm: Scorable,
     vectors: Matrix
   ) {
-    const { space, records } = packVectors(heap, svm, vectors)
+    const { space, addresses } = packVectors(heap, svm, vectors)
     this.space = space
-    this.centres = records.addresses
+    this.centres = addresses
     const fitting = Math.floor(blockBytes / (vectors.rows * space.valueBytes * panelRows))
     this.blockRows = panelRows * Math.max(4, Math.min(16, fitting))
     this.sums = heap.numbers(this.blockRows)
@@ -106,26 +114,25 @@ class Scorer {
   }
 
   score(matrix: Matrix, scores: Float64Array): void {
-    const rows = allRows(matrix.rows)
     for (let first = 0; first < matrix.rows; first += this.blockRows) {
       const mark = this.heap.top
-      const block = rows.subarray(first, first + this.blockRows)
-      this.scoreBlock(matrix, block, scores.subarray(first * this.machines.length))
+      const block = runOf(matrix, first, this.blockRows)
+      this.scoreBlock(block, scores.subarray(first * this.machines.length))
       this.heap.top = mark
     }
   }
 
-  private scoreBlock(matrix: Matrix, block: Int32Array, scores: Float64Array): void {
+  private scoreBlock(block: Matrix, scores: Float64Array): void {
     const { space, centres, sums, machines } = this
     const { fillRows, addRows } = this.heap.routines
-    const panels = space.panels(space.records(matrix, block).addresses)
-    const end = panelsFor(block.length)
+    const panels = space.panels(space.records(block).addresses)
+    const end = panelsFor(block.rows)
     fillRows(space.address, panels, 0, end, centres.byteOffset, this.kernelRows.byteOffset, centres.length)
     for (let machine = 0; machine < machines.length; machine++) {
       const { rows, weights, bias } = machines[machine]
       sums.fill(bias)
       addRows(space.address, rows.byteOffset, weights.byteOffset, rows.length, 0, end, sums.byteOffset)
-      for (let row = 0; row < block.length; row++) scores[row * machines.length + machine] = sums[row]
+      for (let row = 0; row < block.rows; row++) scores[row * machines.length + machine] = sums[row]
     }
   }
 }

@@ -8,7 +8,7 @@ export interface Aim {
   tolerance: number
   /** Whether to go on past the tolerance until the gap is small. A search needs only the scores. */
   closeGap: boolean
-  /** SMO gives up, as stalled, after this many steps. */
+  /** SMO gives up after this many steps. */
   stepLimit?: number
   monitor: Monitor
 }
@@ -25,24 +25,11 @@ export interface Start {
 export type Fit = Omit<Machine, 'vectors'> & { rows: Int32Array }
 
 export function fitOf(
-  program: Program,
-  beta: Float64Array,
-  { certificate, bias, cases }: Assessment,
+  { pair }: Program,
+  { certificate, bias, support }: Assessment,
   rest: Pick<Machine, 'weights' | 'solver' | 'steps' | 'exit'>
 ): Fit {
-  const count = beta.length - certificate.rowsByCase.clear
-  const support = {
-    rows: new Int32Array(count),
-    coefficients: new Float64Array(count),
-    cases: new Uint8Array(count)
-  }
-  for (let row = 0, at = 0; row < beta.length; row++) {
-    if (beta[row] === 0) continue
-    support.rows[at] = program.rows[row]
-    support.coefficients[at] = beta[row]
-    support.cases[at++] = cases[row]
-  }
-  return { ...support, ...rest, pair: program.pair, bias, certificate }
+  return { ...support, ...rest, pair, bias, certificate }
 }
 
 /** The β of some support vectors, spread over a program's rows. Both lists of rows ascend. */

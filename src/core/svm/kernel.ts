@@ -1,3 +1,5 @@
+import { MarginError } from '../errors'
+
 export const kernelKinds = ['linear', 'polynomial', 'rbf', 'sigmoid'] as const
 export type KernelKind = (typeof kernelKinds)[number]
 
@@ -23,4 +25,22 @@ export function kernelValue(kernel: Kernel, x: Float64Array, z: Float64Array): n
 /** Only then is the dual concave, so that the duality gap bounds the distance from the optimum. */
 export function isPositiveSemidefinite(kernel: Kernel): boolean {
   return kernel.kind !== 'sigmoid' && !(kernel.kind === 'polynomial' && kernel.coef0 < 0)
+}
+
+/** A bound on |k(x, z)| for rows with at most this ‖x‖². */
+export function peakValue(kernel: Kernel, squaredNorm: number): number {
+  if (kernel.kind === 'linear') return squaredNorm
+  return kernel.kind === 'polynomial' ? (kernel.gamma * squaredNorm + Math.abs(kernel.coef0)) ** kernel.degree : 1
+}
+
+/** Past this, sums of kernel values keep none of the digits that tell rows apart. */
+const largestKernelValue = 1e60
+
+export function refuseOverflow(kernel: Kernel, squaredNorm: number): void {
+  if (peakValue(kernel, squaredNorm) <= largestKernelValue && squaredNorm < 1e300) return
+  const remedy = kernel.kind === 'polynomial' ? ', or use a smaller gamma or degree' : ''
+  throw new MarginError(
+    'kernel-overflow',
+    `The ${kernel.kind} kernel’s values overflow on these rows. Scale the features${remedy}.`
+  )
 }

@@ -11,18 +11,16 @@ export interface CentredRows {
 }
 
 /** A sample's mean is near enough. A constant column gets its own value exactly, so that it drops out. */
-export function centredRows(matrix: Matrix, rows: Int32Array): CentredRows {
-  const { values, columns } = matrix
-  const samples = Math.min(rows.length, 64)
-  const origin = new Float64Array(columns)
-  const first = rows[0] * columns
-  for (let sample = 0; sample < samples; sample++) {
-    const start = rows[Math.floor((sample * rows.length) / samples)] * columns
-    for (let column = 0; column < columns; column++) origin[column] += values[start + column] - values[first + column]
+export function middleOf({ rows, columns, values }: Matrix): Float64Array {
+  const samples = Math.min(rows, 31)
+  const middle = new Float64Array(columns)
+  for (let column = 0; samples > 0 && column < columns; column++) {
+    let sum = 0
+    for (let sample = 0; sample < samples; sample++)
+      sum += values[Math.floor((sample * rows) / samples) * columns + column] - values[column]
+    middle[column] = values[column] + sum / samples
   }
-  for (let column = 0; samples > 0 && column < columns; column++)
-    origin[column] = values[first + column] + origin[column] / samples
-  return { matrix, rows, origin }
+  return middle
 }
 
 export function* inRuns({ matrix, rows }: CentredRows, run: (from: number, to: number) => void): Steps<void> {

@@ -3,8 +3,8 @@ import { certify, type Assessment } from './certificate'
 import { fitOf, type Aim, type Fit, type Start } from './fit'
 import { inseparable, narrowestMargin, widestMargin } from './inseparable'
 import { InteriorPoint, type Resumption } from './interior-point'
-import { centredRows, dot, inRuns, scoreRows, weightsOf, type CentredRows } from './linear'
-import { refuseOverflow } from './precision'
+import { refuseOverflow } from './kernel'
+import { dot, inRuns, middleOf, scoreRows, weightsOf, type CentredRows } from './linear'
 import { clipToBounds, type Program } from './program'
 import type { Heap } from './simd/heap'
 import type { Steps } from './steps'
@@ -17,21 +17,20 @@ const sharpest = 1e-24
 
 /** A candidate for the answer, as the certificate found it. */
 interface Attempt {
-  beta: Float64Array
   weights: Float64Array
   assessment: Assessment
 }
 
 /** Solves a linear problem in the primal, in O(nd + d²) memory. */
 export function* solvePrimal(heap: Heap, matrix: Matrix, program: Program, start: Start | null, aim: Aim): Steps<Fit> {
-  const data = centredRows(matrix, program.rows)
+  const data = { matrix, rows: program.rows, origin: middleOf(matrix) }
   const method = new InteriorPoint(heap, program, matrix.columns)
   const spreads = yield* loadRows(data, method)
-  refuseOverflow({ kind: 'linear' }, Float64Array.of(dot(spreads, spreads)))
+  refuseOverflow({ kind: 'linear' }, dot(spreads, spreads))
   yield* method.begin(resumptionOf(start, program, data))
-  const finish = ({ beta, weights, assessment }: Attempt, exit: ExitReason): Fit => {
+  const finish = ({ weights, assessment }: Attempt, exit: ExitReason): Fit => {
     assessment.bias -= dot(weights, data.origin)
-    return fitOf(program, beta, assessment, { weights, solver: 'primal', steps: method.steps, exit })
+    return fitOf(program, assessment, { weights, solver: 'primal', steps: method.steps, exit })
   }
 
   let best: Attempt | null = null
@@ -39,11 +38,11 @@ export function* solvePrimal(heap: Heap, matrix: Matrix, program: Program, start
     aim.monitor.observe(method.steps, () => method.standing())
     if (program.hard) checkSeparable(method, program, spreads)
     const halt = method.steps >= 3 && aim.monitor.halt()
-    if (halt) return finish(yield* assess(data, program, method.beta(), method.system.point, aim, true), halt)
+    if (halt) return finish(yield* assess(heap, data, program, method.beta(), method.system.point, aim, true), halt)
     const spent = method.steps >= maxSteps || method.blur < sharpest || !(yield* method.step())
     if (!spent && method.blur > sharp) continue
     const { beta, point } = yield* method.settle()
-    const attempt = yield* assess(data, program, beta, point, aim, false)
+    const attempt = yield* assess(heap, data, program, beta, point, aim, false)
     if (attempt.assessment.certificate.verdict === 'optimal') return finish(attempt, 'converged')
     if (!best || attempt.assessment.certificate.gap < best.assessment.certificate.gap) best = attempt
     if (spent) return finish(best, 'stalled')
@@ -84,6 +83,7 @@ function checkSeparable(method: InteriorPoint, program: Program, spreads: Float6
 
 /** Certifies (θ, θ₀) and β from the training matrix itself. Only an interrupted fit keeps its own θ₀. */
 function* assess(
+  heap: Heap,
   data: CentredRows,
   program: Program,
   beta: Float64Array,
@@ -97,6 +97,6 @@ function* assess(
   const scores = new Float64Array(beta.length)
   yield* scoreRows(data, weights, scores)
   const bias = interrupted ? point[weights.length] : undefined
-  const assessment = certify(program, { beta, scores, primal: { weights, dualWeights, bias } }, tolerance, true)
-  return { beta, weights, assessment }
+  const assessment = certify(heap, program, { beta, scores, primal: { weights, dualWeights, bias } }, tolerance, true)
+  return { weights, assessment }
 }

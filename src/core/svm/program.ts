@@ -91,12 +91,13 @@ export function scaleWithin({ lower, upper }: Bounds, beta: Float64Array, factor
   }
 }
 
-/** Scales β into the bounds, as suits a start from another C. */
-export function scaleToBounds(bounds: Bounds, beta: Float64Array): void {
+/** Scales β into the bounds, as suits a start from another C. Returns whether it had to. */
+export function scaleToBounds(bounds: Bounds, beta: Float64Array): boolean {
   for (let row = 0; row < beta.length; row++)
     if ((beta[row] > 0 ? bounds.upper[row] : bounds.lower[row]) === 0) beta[row] = 0
-  scaleWithin(bounds, beta, Math.min(1, headroom(bounds, beta)))
-  balance(beta)
+  const factor = Math.min(1, headroom(bounds, beta))
+  scaleWithin(bounds, beta, factor)
+  return balance(beta) || factor < 1
 }
 
 export function clipToBounds({ lower, upper }: Bounds, beta: Float64Array): void {
@@ -104,15 +105,16 @@ export function clipToBounds({ lower, upper }: Bounds, beta: Float64Array): void
   balance(beta)
 }
 
-/** Scales down whichever sign outweighs the other, so that Σβ = 0. */
-function balance(beta: Float64Array): void {
+/** Scales down whichever sign outweighs the other, so that Σβ = 0. Returns whether it had to. */
+function balance(beta: Float64Array): boolean {
   let [positive, negative] = [0, 0]
   for (let row = 0; row < beta.length; row++) {
     if (beta[row] > 0) positive += beta[row]
     else negative -= beta[row]
   }
-  if (Math.abs(positive - negative) <= 1e-10 * positive) return
+  if (Math.abs(positive - negative) <= 1e-10 * positive) return false
   const sign = positive > negative ? 1 : -1
   const share = Math.min(positive, negative) / Math.max(positive, negative)
   for (let row = 0; row < beta.length; row++) if (beta[row] * sign > 0) beta[row] *= share
+  return true
 }

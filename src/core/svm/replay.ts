@@ -1,11 +1,11 @@
 import { MarginError } from '../errors'
-import { maxWorkingSet } from './active-set'
 import { certify, optimalGap } from './certificate'
-import { DualRows } from './dual-rows'
+import { DualRows, packForDual } from './dual-rows'
 import type { Problem } from './engine'
 import { isPositiveSemidefinite } from './kernel'
 import { dot, weightsOf } from './linear'
 import { machinesOf, programOf, type Program } from './program'
+import { maxWorkingSet } from './simd/active-set'
 import { Heap } from './simd/heap'
 import { runToEnd } from './steps'
 
@@ -51,9 +51,9 @@ export function replay({ matrix, goal, kernel, cost, tolerance }: Problem, maxSt
   const program = programOf(goal, machinesOf(goal)[0].part(), cost)
   heap ??= new Heap()
   heap.reset()
-  const rows = new DualRows({ heap, cacheBytes: Infinity }, matrix, program.rows, kernel)
-  rows.useDoublePrecision(program)
-  runToEnd(rows.rescore())
+  const rows = new DualRows(packForDual(heap, matrix, kernel, 'double'), matrix, program.rows, Infinity)
+  rows.whole.setProgram(program)
+  runToEnd(rows.rescore(true))
   const steps: ReplayStep[] = []
   const convex = isPositiveSemidefinite(kernel)
   const isFinished = ({ violation, primalObjective, dualObjective }: ReplayStep): boolean =>
@@ -70,10 +70,10 @@ function takeStep(rows: DualRows, program: Program): ReplayStep | null {
   const { whole, centred, space } = rows
   const { beta } = whole.columns
   const earlier = beta.slice()
-  if (runToEnd(whole.round(whole.count, 0, 1)).steps === 0) return null
-  const { raised, lowered, unclipped } = whole.latestStep
+  if (runToEnd(whole.round(whole.count, 0, 1)) === 0) return null
+  const [raised, lowered, unclipped] = [whole.read('raised'), whole.read('lowered'), whole.read('unclipped')]
   const both = (value: (row: number, direction: number) => number): Two => [value(raised, 1), value(lowered, -1)]
-  const { certificate, bias, violation } = certify(program, whole.columns, 0, true)
+  const { certificate, bias, violation } = certify(space.heap, program, whole.columns, 0, true)
   const shift = space.kernel.kind === 'linear' ? dot(runToEnd(weightsOf(centred, beta)), centred.origin) : 0
   return {
     rows: both((row) => program.rows[row]),

@@ -9,6 +9,11 @@ const millisecondsBetweenCheckpoints = 15
 /** The heap of the last shift, whose pages are already touched. */
 let spareHeap: Heap | null = null
 
+/** The heap that the next shift will use. */
+export function nextHeap(): Heap {
+  return (spareHeap ??= new Heap())
+}
+
 /** A batch to run, and who hears of its tasks. */
 export interface Assignment {
   batch: Batch
@@ -22,7 +27,7 @@ export interface Assignment {
 
 /** Runs batches of tasks on this thread and a crew, if it has one, until all are done. */
 export class Shift {
-  private readonly heap = spareHeap ?? new Heap()
+  private readonly heap = nextHeap()
   private readonly open = new Map<number, { posting: Posting; assignment: Assignment; left: number }>()
   private crew: Crew | null = null
   private posted = 0
@@ -34,6 +39,7 @@ export class Shift {
     private readonly hire: Hire
   ) {
     spareHeap = null
+
   }
 
   /** Hires a crew if the work ahead, in multiply-adds, is worth one. Returns the number of threads. */

@@ -39,8 +39,13 @@ export function pacedMonitor(
   report: (standing: Standing) => void
 ): Monitor {
   const isDue = pacer(detailed)
-  return {
-    halt: () => (stopping() ? 'stopped' : Date.now() >= deadline ? 'time-limit' : null),
+  return until(deadline, {
+    halt: () => (stopping() ? 'stopped' : null),
     observe: (steps, measure) => void (isDue(steps) && report(measure()))
-  }
+  })
+}
+
+/** The same monitor, with a time limit of its own as well. */
+export function until(deadline: number, { halt, observe }: Monitor): Monitor {
+  return { halt: () => halt() ?? (Date.now() >= deadline ? 'time-limit' : null), observe }
 }

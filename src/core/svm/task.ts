@@ -1,100 +1,148 @@
 import { MarginError } from '../errors'
 import { assemble } from './assemble'
 import { chooseSolver } from './choose-solver'
-import { decide } from './decide'
-import { DualRows, type Workspace } from './dual-rows'
+import { scoreInSteps } from './decide'
+import { DualRows, packForDual } from './dual-rows'
 import { solveDual } from './dual-solver'
-import type { Problem, Sweep, SweepResult } from './engine'
-import { betaOf, type Fit, type Start } from './fit'
+import type { Cost, Problem, Sweep, SweepResult } from './engine'
+import { betaOf, type Aim, type Fit, type Start } from './fit'
+import type { Kernel } from './kernel'
 import { solvePrimal } from './primal-solver'
-import { machinesOf, programOf } from './program'
-import type { Monitor, Steps } from './steps'
+import { machinesOf, programOf, type Part } from './program'
+import type { Heap } from './simd/heap'
+import type { Packing } from './simd/packing'
+import { until, type Monitor, type Steps } from './steps'
 
 /**
  * Numbered tasks that any thread can run, given only this value: the machines of one problem, or the
  * kernels of one sweep.
  */
-export type Batch =
-  { kind: 'train'; problem: Problem; starts: Start[] | null } | { kind: 'sweep'; sweep: Sweep }
+export type Batch = { kind: 'train'; problem: Problem; starts: Start[] | null } | { kind: 'sweep'; sweep: Sweep }
 
 export type SweepCell = Omit<SweepResult, 'sweep' | 'kernel' | 'cost'>
 
 /** A machine, or one cell for each cost that was finished. */
 export type TaskResult = Fit | SweepCell[]
 
-const plans = new WeakMap<Batch, ReturnType<typeof machinesOf>>()
+/** Where a thread works: its heap, and how much of that kernel rows may take. */
+export interface Workspace {
+  heap: Heap
+  cacheBytes: number
+}
 
-export function machinesIn(batch: Batch): ReturnType<typeof machinesOf> {
-  const plan = plans.get(batch) ?? machinesOf(batch.kind === 'train' ? batch.problem.goal : batch.sweep.goal)
+/** What one thread's tasks from one batch have in common. */
+class Plan {
+  readonly machines: ReturnType<typeof machinesOf>
+  private readonly largest: number
+  private packed?: { packing: Packing; generation: number; top: number }
+  /** The machine that was solved last, whose kernel rows and β are still in the heap. */
+  private latest?: { part: Part; rows: DualRows }
+
+  constructor(private readonly common: Problem | Sweep) {
+    this.machines = machinesOf(common.goal)
+    this.largest = this.machines.reduce((most, { size }) => Math.max(most, size), 0)
+  }
+
+  /** Solving the same part again, at another cost, starts from where the last solve ended. */
+  *solve(
+    { heap, cacheBytes }: Workspace,
+    part: Part,
+    { kernel, cost, start }: { kernel: Kernel; cost: Cost; start: Start | null },
+    aim: Aim
+  ): Steps<Fit> {
+    const { matrix, goal } = this.common
+    const program = programOf(goal, part, cost)
+    const earlier = this.latest?.part === part ? this.latest.rows : null
+    this.latest = undefined
+    if (chooseSolver({ ...this.common, kernel, cost }, this.largest).solver === 'primal') {
+      heap.reset()
+      return yield* solvePrimal(heap, matrix, program, start, aim)
+    }
+    const rows = earlier ?? new DualRows(this.packing(heap, kernel), matrix, part.rows, cacheBytes)
+    const fit = yield* solveDual(rows, program, start && betaOf(program, start), aim)
+    this.latest = { part, rows }
+    return fit
+  }
+
+  /** The whole matrix, packed once for all pairs of classes. Whatever the heap held above it is freed. */
+  private packing(heap: Heap, kernel: Kernel): Packing {
+    const { matrix } = this.common
+    const space = this.packed?.packing.space
+    if (space?.heap !== heap || space.kernel !== kernel || this.packed?.generation !== heap.generation) {
+      heap.reset()
+      const packing = packForDual(heap, matrix, kernel, 'single')
+      this.packed = { packing, generation: heap.generation, top: heap.top }
+    }
+    heap.top = this.packed.top
+    return this.packed.packing
+  }
+}
+
+const plans = new WeakMap<Batch, Plan>()
+
+function planOf(batch: Batch): Plan {
+  const plan = plans.get(batch) ?? new Plan(batch.kind === 'train' ? batch.problem : batch.sweep)
   plans.set(batch, plan)
   return plan
 }
 
-function largestIn(batch: Batch): number {
-  return machinesIn(batch).reduce((most, { size }) => Math.max(most, size), 0)
+/** How many rows each machine has. */
+export function machineSizes(batch: Batch): number[] {
+  return planOf(batch).machines.map(({ size }) => size)
 }
 
-export function* runTask(
-  batch: Batch,
-  task: number,
-  workspace: Workspace,
-  monitor: Monitor
-): Steps<TaskResult> {
-  if (batch.kind === 'sweep') return yield* sweepKernel(batch, task, workspace, monitor)
-  const { matrix, goal, kernel, cost, tolerance } = batch.problem
-  const program = programOf(goal, machinesIn(batch)[task].part(), cost)
+export function runTask(batch: Batch, task: number, workspace: Workspace, monitor: Monitor): Steps<TaskResult> {
+  const plan = planOf(batch)
+  if (batch.kind === 'sweep') return sweepKernel(plan, batch.sweep, batch.sweep.kernels[task], workspace, monitor)
+  const { kernel, cost, tolerance } = batch.problem
   const start = batch.starts?.[task] ?? null
-  const aim = { tolerance, closeGap: true, monitor }
-  workspace.heap.reset()
-  if (chooseSolver(batch.problem, largestIn(batch)).solver === 'primal')
-    return yield* solvePrimal(workspace.heap, matrix, program, start, aim)
-  const rows = new DualRows(workspace, matrix, program.rows, kernel)
-  return yield* solveDual(rows, program, start && betaOf(program, start), aim)
+  return plan.solve(workspace, plan.machines[task].part(), { kernel, cost, start }, { tolerance, closeGap: true, monitor })
 }
 
-function* sweepKernel(
-  batch: Batch & { kind: 'sweep' },
-  task: number,
-  workspace: Workspace,
-  monitor: Monitor
-): Steps<SweepCell[]> {
-  const { matrix, goal, test, costs, tolerance, kernels, stepLimit } = batch.sweep
-  const kernel = kernels[task]
+function* sweepKernel(plan: Plan, sweep: Sweep, kernel: Kernel, workspace: Workspace, monitor: Monitor): Steps<SweepCell[]> {
+  const { costs, tolerance, stepLimit } = sweep
+  const millisecondsLeft = costs.map(() => 1000 * (sweep.timeLimitSeconds ?? Infinity))
   const fits = costs.map((): Fit[] => [])
   const failures = costs.map((): string | null => null)
-  let affordable = costs.length
-  for (const machine of machinesIn(batch)) {
+  let worthTrying = costs.length
+  for (const machine of plan.machines) {
     const part = machine.part()
-    workspace.heap.reset()
-    let rows: DualRows | undefined
-    for (let cost = 0; cost < affordable; cost++) {
+    for (let cost = 0; cost < worthTrying && !monitor.halt(); cost++) {
+      const deadline = Date.now() + millisecondsLeft[cost]
+      const aim = { tolerance, closeGap: false, stepLimit, monitor: until(deadline, monitor) }
       try {
-        const program = programOf(goal, part, costs[cost])
-        const aim = { tolerance, closeGap: false, stepLimit, monitor }
-        if (
-          chooseSolver({ ...batch.sweep, kernel, cost: costs[cost] }, largestIn(batch)).solver === 'primal'
-        ) {
-          rows = undefined
-          workspace.heap.reset()
-          fits[cost].push(yield* solvePrimal(workspace.heap, matrix, program, null, aim))
-        } else {
-          rows ??= new DualRows(workspace, matrix, part.rows, kernel)
-          fits[cost].push(yield* solveDual(rows, program, null, aim))
-        }
+        const fit = yield* plan.solve(workspace, part, { kernel, cost: costs[cost], start: null }, aim)
+        millisecondsLeft[cost] = deadline - Date.now()
+        if (fit.exit !== 'stopped') fits[cost].push(fit)
+        if (fit.solver === 'dual' && fit.steps >= (stepLimit ?? Infinity)) worthTrying = cost + 1
       } catch (error) {
         if (!(error instanceof MarginError)) throw error
         failures[cost] = error.message
-        rows = undefined
       }
-      if (monitor.halt() === 'stopped') return []
-      if ((fits[cost].at(-1)?.steps ?? 0) >= (stepLimit ?? Infinity)) affordable = cost + 1
     }
   }
-  return fits.map((machines, cost) => {
-    if (failures[cost] || cost >= affordable)
-      return { scores: null, failure: failures[cost], supportVectors: 0, converged: false }
-    const svm = { kernel, ...assemble(matrix, machines) }
-    const converged = machines.every(({ exit }) => exit === 'converged')
-    return { scores: decide(svm, test), failure: null, supportVectors: svm.vectors.rows, converged }
+  const complete = fits.filter((machines, cost) => cost < worthTrying && machines.length === plan.machines.length)
+  const scores = yield* scoreTogether(sweep, kernel, complete)
+  const cells = fits.map((machines, cost): SweepCell => ({
+    scores: scores[complete.indexOf(machines)] ?? null,
+    failure: failures[cost],
+    supportVectors: complete.includes(machines) ? new Set(machines.flatMap(({ rows }) => [...rows])).size : 0,
+    converged: complete.includes(machines) && machines.every(({ exit }) => exit === 'converged')
+  }))
+  const unfinished = cells.findIndex(({ scores, failure }) => !scores && !failure)
+  return monitor.halt() && unfinished >= 0 ? cells.slice(0, unfinished) : cells
+}
+
+/** Scores the models of several costs as one, so that a vector that they share is evaluated once. */
+function* scoreTogether({ matrix, test }: Sweep, kernel: Kernel, models: Fit[][]): Steps<Float64Array[]> {
+  if (models.length === 0) return []
+  const machines = models[0].length
+  const together = yield* scoreInSteps({ kernel, ...assemble(matrix, models.flat()) }, test)
+  return models.map((_, model) => {
+    const scores = new Float64Array(test.rows * machines)
+    for (let row = 0; row < test.rows; row++)
+      for (let machine = 0; machine < machines; machine++)
+        scores[row * machines + machine] = together[(row * models.length + model) * machines + machine]
+    return scores
   })
 }

@@ -1,21 +1,27 @@
 import { availableParallelism } from 'node:os'
+import { setFlagsFromString } from 'node:v8'
 import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads'
 import type { Crew } from '#core/svm/crew'
 import { crewEngine } from '#core/svm/crew-engine'
 import type { Engine } from '#core/svm/engine'
+import { nextHeap } from '#core/svm/shift'
 import type { Heap } from '#core/svm/simd/heap'
-import type { Order } from './protocol'
+import { compile } from '#core/svm/simd/module'
+import type { Order, WorkerData } from './protocol'
 import { ThreadCrew } from './thread-crew'
 import workerPath from './worker?modulePath'
 
 /** In multiply-adds: the least work that is worth waking threads for, and worth starting them for. */
 const worthWaking = 2e7
 const worthStarting = 5e8
+/** Enough for the kernel rows of a few thousand rows. */
+const pagesAheadBytes = 48 * 2 ** 20
 
 /** Threads that serve one shift at a time. A fit that finds them taken runs on its own thread. */
 class Pool {
   private threads: { worker: Worker; port: MessagePort }[] = []
   private crew: ThreadCrew | null = null
+  private readonly hired = new Int32Array(new SharedArrayBuffer(4))
   private free = Promise.resolve()
 
   constructor(private readonly size: number) {}
@@ -23,7 +29,8 @@ class Pool {
   start(): void {
     while (this.threads.length < this.size) {
       const { port1: port, port2 } = new MessageChannel()
-      const worker = new Worker(workerPath, { workerData: port2, transferList: [port2] })
+      const workerData: WorkerData = { port: port2, module: compile() }
+      const worker = new Worker(workerPath, { workerData, transferList: [port2] })
       worker.on('error', (error: Error) => {
         this.threads = this.threads.filter((thread) => thread.worker !== worker)
         if (this.crew) this.crew.failure = error
@@ -36,12 +43,17 @@ class Pool {
   warmUp(): void {
     if (this.threads.length > 0) return
     this.start()
-    for (const { port } of this.threads) port.postMessage({ kind: 'warm-up' } satisfies Order)
+    const heap = nextHeap()
+    const order: Order = { kind: 'warm-up', memory: heap.memory, hired: this.hired }
+    heap.routines.expectWrites(0, heap.allocate(pagesAheadBytes) + pagesAheadBytes)
+    heap.reset()
+    for (const { port } of this.threads) port.postMessage(order)
   }
 
   hire(heap: Heap, cost: number): Crew | null {
     if (this.size < 1 || this.crew || cost < (this.threads.length > 0 ? worthWaking : worthStarting)) return null
     this.start()
+    Atomics.store(this.hired, 0, 1)
     const { promise, resolve } = Promise.withResolvers<undefined>()
     this.free = promise
     const ports = this.threads.map(({ port }) => port)
@@ -58,10 +70,19 @@ class Pool {
   }
 }
 
+/** V8 would optimise each routine only after running it slowly for a while, which is most of a small fit. */
+function compileEagerly(): void {
+  const habits = ['wasm-dynamic-tiering', 'wasm-lazy-compilation']
+  for (const habit of habits) setFlagsFromString(`--no-${habit}`)
+  compile()
+  for (const habit of habits) setFlagsFromString(`--${habit}`)
+}
+
 /** An engine on `threads` threads, of which the caller's is one. The others never keep a process alive. */
 export function createEngine(
   threads: number = availableParallelism()
 ): Engine & { warmUp(): void; close(): Promise<void> } {
+  compileEagerly()
   const pool = new Pool(threads - 1)
   return {
     ...crewEngine((heap, cost) => pool.hire(heap, cost)),

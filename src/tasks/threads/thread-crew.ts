@@ -44,7 +44,7 @@ export class ThreadCrew implements Crew {
   post(posting: Posting): void {
     this.tell({ kind: 'posting', posting: { ...posting, batch: withSharedRows(posting.batch) } })
     Atomics.add(this.signals, signal.postings, 1)
-    this.heap.board.wake()
+    this.heap.routines.callHelpers()
   }
 
   collect(): Report[] {
@@ -72,7 +72,7 @@ export class ThreadCrew implements Crew {
 
   dismiss(): void {
     Atomics.store(this.signals, signal.state, state.dismissed)
-    this.heap.board.wake()
+    this.heap.routines.callHelpers()
     this.onDismiss()
   }
 

@@ -1,17 +1,16 @@
-import { receiveMessageOnPort, workerData, type MessagePort } from 'node:worker_threads'
+import { receiveMessageOnPort, workerData } from 'node:worker_threads'
 import { MarginError } from '#core/errors'
 import { claim, type Posting, type Report } from '#core/svm/crew'
-import { Board } from '#core/svm/simd/board'
 import { Heap } from '#core/svm/simd/heap'
-import { instantiate } from '#core/svm/simd/module'
+import { adoptCompiled, instantiate, type Routines } from '#core/svm/simd/module'
 import { pacedMonitor } from '#core/svm/steps'
 import { runTask } from '#core/svm/task'
-import { rehearse } from '#core/svm/rehearse'
-import { signal, state, type Order, type Reply } from './protocol'
+import { signal, state, type Order, type Reply, type WorkerData } from './protocol'
 
 type Shift = Order & { kind: 'join' }
 
-const port = workerData as MessagePort
+const { port, module } = workerData as WorkerData
+adoptCompiled(module)
 const heap = new Heap()
 
 function stateOf({ signals }: Shift): number {
@@ -45,20 +44,38 @@ function perform(shift: Shift, posting: Posting, task: number): void {
   }
 }
 
+/** Takes pieces of the posting thread's jobs for as long as `wanted` says so. */
+function help(board: Routines, wanted: () => boolean): void {
+  for (let calls = board.helperCalls(); wanted(); calls = board.helperCalls()) {
+    try {
+      board.help(calls)
+    } catch (error) {
+      board.abandonPiece()
+      throw error
+    }
+  }
+}
+
 /** Runs posted tasks while there are any, and otherwise helps the posting thread with its own. */
 function serve(shift: Shift): void {
-  const board = new Board(shift.memory, instantiate(shift.memory))
+  const board = instantiate(shift.memory)
   const onDuty = (): boolean => stateOf(shift) !== state.dismissed
   for (let taken = 0; ; taken++) {
-    board.help(() => onDuty() && Atomics.load(shift.signals, signal.postings) === taken)
+    help(board, () => onDuty() && Atomics.load(shift.signals, signal.postings) === taken)
     if (!onDuty()) return
     const { posting } = receiveMessageOnPort(port)?.message as Order & { kind: 'posting' }
     for (let task; onDuty() && (task = claim(posting)) !== undefined; ) perform(shift, posting, task)
   }
 }
 
+/** Has the system supply the caller's first pages while it is still reading its file. */
+function warmUp({ memory, hired }: Order & { kind: 'warm-up' }): void {
+  const board = instantiate(memory)
+  while (Atomics.load(hired, 0) === 0 && board.touchPage());
+}
+
 // A posting that arrives here belongs to a shift that has ended.
 port.on('message', (order: Order) => {
   if (order.kind === 'join') serve(order)
-  else if (order.kind === 'warm-up') rehearse(heap)
+  else if (order.kind === 'warm-up') warmUp(order)
 })

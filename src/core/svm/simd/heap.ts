@@ -1,17 +1,19 @@
 import { MarginError } from '../../errors'
-import { Board, boardBytes } from './board'
 import { createMemory, instantiate, maxPages, pageBytes, type Address } from './module'
 
 const alignment = 64
+/** Reserved for assembly/board.ts. */
+const boardBytes = 512
 
 /** WebAssembly memory, handed out like a stack and used again by later fits, because fresh pages are slow. */
 export class Heap {
   readonly memory = createMemory()
-  readonly routines = instantiate(this.memory)
-  readonly board = new Board(this.memory, this.routines)
-  private buffer = this.memory.buffer
+  readonly routines = instantiate(this.memory, (bytes) => this.allocate(bytes >>> 0))
+  buffer = this.memory.buffer
   /** Setting this back to an earlier value frees all that was allocated since. */
   top: Address = boardBytes
+  /** Counts the resets, after which nothing allocated earlier is valid. */
+  generation = 0
 
   /** The bytes hold whatever was there before. */
   allocate(bytes: number): Address {
@@ -33,13 +35,17 @@ export class Heap {
     return new Uint32Array(this.buffer, address, length).fill(0)
   }
 
-  bytes(length: number): Uint8Array {
-    const address = this.allocate(length)
-    return new Uint8Array(this.buffer, address, length).fill(0)
+  /** Returns the address of a copy. */
+  copy(values: Float64Array | Int32Array): Address {
+    const address = this.allocate(values.byteLength)
+    if (values instanceof Float64Array) new Float64Array(this.buffer, address, values.length).set(values)
+    else new Int32Array(this.buffer, address, values.length).set(values)
+    return address
   }
 
   reset(): void {
     this.top = boardBytes
+    this.generation++
   }
 
   private grow(end: Address): void {

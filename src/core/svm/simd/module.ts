@@ -5,26 +5,39 @@ export type Address = number
 
 /** What assembly/index.ts exports. The parameters are described there. */
 export type Routines = Record<
+  | 'abandonPiece'
   | 'addGram'
-  | 'addKernelRows'
   | 'addRows'
-  | 'advance'
-  | 'correct'
-  | 'describeDual'
-  | 'describeSpace'
+  | 'addUp'
+  | 'applyQueue'
+  | 'callHelpers'
+  | 'createActiveSet'
+  | 'createSpace'
   | 'describeSystem'
   | 'drain'
+  | 'expandDistances'
+  | 'expectWrites'
   | 'factorRows'
   | 'fillRows'
-  | 'highestRise'
-  | 'lowestFall'
-  | 'openWorkingSet'
-  | 'optimiseWorkingSet'
+  | 'findBias'
+  | 'help'
+  | 'helperCalls'
+  | 'kernelRowBytes'
+  | 'listContenders'
+  | 'narrow'
   | 'packPanels'
-  | 'predict'
+  | 'queueAll'
+  | 'refresh'
+  | 'round'
+  | 'roundingErrors'
+  | 'selfValues'
+  | 'share'
   | 'solveFactored'
-  | 'workingSetBytes'
-  | 'worstViolators',
+  | 'startAtPiece'
+  | 'sumUp'
+  | 'touchPage'
+  | 'widen'
+  | 'writeRecords',
   (...parameters: number[]) => number
 >
 
@@ -54,16 +67,23 @@ function decode(text: string): Uint8Array {
   return bytes
 }
 
-function compile(): object {
+/** Compiles the vector code for this thread, once. */
+export function compile(): object {
+  if (compiled) return compiled
   const relaxed = decode(relaxedBinary)
-  return new WebAssembly.Module(WebAssembly.validate(relaxed) ? relaxed : decode(plainBinary))
+  return (compiled = new WebAssembly.Module(WebAssembly.validate(relaxed) ? relaxed : decode(plainBinary)))
+}
+
+/** Takes the code that another thread has compiled. */
+export function adoptCompiled(module: object): void {
+  compiled = module
 }
 
 export function createMemory(): Memory {
   return new WebAssembly.Memory({ initial: 16, maximum: maxPages, shared: true })
 }
 
-export function instantiate(memory: Memory): Routines {
-  compiled ??= compile()
-  return new WebAssembly.Instance(compiled, { env: { memory } }).exports
+/** Only a heap's owner allocates. */
+export function instantiate(memory: Memory, allocate: (bytes: number) => Address = () => 0): Routines {
+  return new WebAssembly.Instance(compile(), { env: { memory, allocate } }).exports
 }

@@ -19,6 +19,9 @@ export interface Sums {
   second: Float64Array
 }
 
+/** As assembly/board.ts numbers them. */
+const jobs = { advance: 1, predict: 2, correct: 3 }
+
 const headLength = 8
 const scratchRows = 32
 const maxSlots = 16
@@ -130,10 +133,11 @@ export class NormalEquations {
     }
   }
 
-  private *pass(routine: 'advance' | 'predict' | 'correct'): Steps<Sums> {
+  private *pass(routine: keyof typeof jobs): Steps<Sums> {
     const { slots, width } = this
     for (let piece = 0; piece < this.pieces; piece += slots.length) {
-      this.heap.board.share(routine, Math.min(slots.length, this.pieces - piece), [this.system, piece])
+      this.heap.routines.startAtPiece(this.system, piece)
+      this.heap.routines.share(jobs[routine], this.system, Math.min(slots.length, this.pieces - piece))
       yield
     }
     const total = new Float64Array(headLength + 2 * width)

@@ -1,6 +1,7 @@
 // The passes over the rows that one step of the interior-point method takes: see interior-point.ts.
 // A piece of the rows adds into a slot of its own, so the sums do not depend on which thread took it.
 import { addGram, addScaled, copyScaled, dot } from './dense'
+import { larger } from './lanes'
 
 /** One constraint sign · f(x) + ξ − σ = gain, with multiplier λ. Its fields are in the order of `constraintFields`. */
 @unmanaged
@@ -43,6 +44,7 @@ class System {
   constraints: usize
   perRow: usize
   pieceRows: usize
+  firstPiece: usize
   slots: usize
   slotBytes: usize
   /** (θ, θ₀) and its step. */
@@ -71,14 +73,14 @@ export function describeSystem(
   system.settings = settings
 }
 
-@inline
-function constraintOf(system: System, row: usize, side: usize): Constraint {
-  return changetype<Constraint>(system.constraints + (row * system.perRow + side) * offsetof<Constraint>())
+/** The piece that the next job's first slot takes. */
+export function startAtPiece(system: System, piece: usize): void {
+  system.firstPiece = piece
 }
 
 @inline
-function larger(first: f64, second: f64): f64 {
-  return f64x2.extract_lane(f64x2.pmax(f64x2.splat(first), f64x2.splat(second)), 0)
+function constraintOf(system: System, row: usize, side: usize): Constraint {
+  return changetype<Constraint>(system.constraints + (row * system.perRow + side) * offsetof<Constraint>())
 }
 
 /** D = 1 / (σ/λ + ξ/room): how far λ gives way for a change in the score. */
@@ -88,13 +90,14 @@ function yielding(c: Constraint): f64 {
 }
 
 /** Takes the step, then sums Σ D x xᵀ, Σ β x (the first vector) and −Σ sign · D · margin · x (the second). */
-export function advance(slot: usize, system: System, firstPiece: usize): void {
+export function advance(subject: usize, slot: usize): void {
+  const system = changetype<System>(subject)
   const width = system.width
   const sums = changetype<Sums>(system.slots + slot * system.slotBytes)
   const first = changetype<usize>(sums) + offsetof<Sums>(), second = first + (width << 3)
   const gram = second + (width << 3), scratch = gram + width * (width << 3)
   const length = load<f64>(system.settings)
-  const from = (firstPiece + slot) * system.pieceRows, to = min(from + system.pieceRows, system.count)
+  const from = (system.firstPiece + slot) * system.pieceRows, to = min(from + system.pieceRows, system.count)
   for (let row = from; row < to; row++) {
     const x = system.rows + row * (width << 3)
     const score = dot(x, system.point, width)
@@ -144,11 +147,12 @@ function setSteps(c: Constraint, sums: Sums, scoreStep: f64, lowProduct: f64, hi
  * The predictor, which aims at products of 0. Also sums what the corrector adds to the right-hand side:
  * a fixed part (the first vector), and a part for each unit of the product that it aims at (the second).
  */
-export function predict(slot: usize, system: System, firstPiece: usize): void {
+export function predict(subject: usize, slot: usize): void {
+  const system = changetype<System>(subject)
   const width = system.width
   const sums = changetype<Sums>(system.slots + slot * system.slotBytes)
   const first = changetype<usize>(sums) + offsetof<Sums>(), second = first + (width << 3)
-  const from = (firstPiece + slot) * system.pieceRows, to = min(from + system.pieceRows, system.count)
+  const from = (system.firstPiece + slot) * system.pieceRows, to = min(from + system.pieceRows, system.count)
   for (let row = from; row < to; row++) {
     const x = system.rows + row * (width << 3)
     const scoreStep = dot(x, system.direction, width)
@@ -169,10 +173,11 @@ export function predict(slot: usize, system: System, firstPiece: usize): void {
 }
 
 /** The corrector, which aims at the set product less the second-order error of the predictor. */
-export function correct(slot: usize, system: System, firstPiece: usize): void {
+export function correct(subject: usize, slot: usize): void {
+  const system = changetype<System>(subject)
   const sums = changetype<Sums>(system.slots + slot * system.slotBytes)
   const product = load<f64>(system.settings, 8)
-  const from = (firstPiece + slot) * system.pieceRows, to = min(from + system.pieceRows, system.count)
+  const from = (system.firstPiece + slot) * system.pieceRows, to = min(from + system.pieceRows, system.count)
   for (let row = from; row < to; row++) {
     const scoreStep = dot(system.rows + row * (system.width << 3), system.direction, system.width)
     for (let side: usize = 0; side < system.perRow; side++) {

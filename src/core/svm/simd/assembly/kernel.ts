@@ -1,6 +1,7 @@
 // Rows of the kernel matrix, and weighted sums of them. A value depends only on its two records,
 // never on its place in a tile, so caching, batching and threads cannot change a result.
-import { PANEL, exp2, madd, numberAt, splat, wordAt } from './lanes'
+import { powersOfTwo } from './exponential'
+import { PANEL, held, madd, numberAt, splat, wordAt } from './lanes'
 import { Kind, Space } from './space'
 
 const LOG2_E = 1.4426950408889634
@@ -39,6 +40,11 @@ function nextBytes<T>(bytes: v128): v128 {
   return v128.shuffle<u16>(bytes, bytes, 1, 2, 3, 4, 5, 6, 7, 0)
 }
 
+@inline
+function plusNorms<T>(sum: v128, norms: usize, own: v128): v128 {
+  return v128.add<T>(sum, v128.add<T>(v128.load(norms), own))
+}
+
 /** The register tile: four vectors of rows against two centres, a and b. */
 @inline
 function tile<T>(
@@ -62,7 +68,15 @@ function tile<T>(
     b2 = widen<T>(partB); b3 = widen<T>(nextBytes<T>(partB))
   }
   let cells = panel + half
-  for (let at: usize = 0; at < denseBytes; at += sizeof<T>()) {
+  if (!distance && space.expanded) {
+    const za = v128.load_splat<T>(a), zb = v128.load_splat<T>(b)
+    a0 = plusNorms<T>(a0, cells, za); a1 = plusNorms<T>(a1, cells + 16, za)
+    a2 = plusNorms<T>(a2, cells + 32, za); a3 = plusNorms<T>(a3, cells + 48, za)
+    b0 = plusNorms<T>(b0, cells, zb); b1 = plusNorms<T>(b1, cells + 16, zb)
+    b2 = plusNorms<T>(b2, cells + 32, zb); b3 = plusNorms<T>(b3, cells + 48, zb)
+  }
+  for (let at: usize = sizeof<T>(); at < denseBytes; at += sizeof<T>()) {
+    cells += PANEL * sizeof<T>()
     const za = v128.load_splat<T>(a + at)
     const zb = v128.load_splat<T>(b + at)
     let x = v128.load(cells)
@@ -73,7 +87,6 @@ function tile<T>(
     a2 = term<T>(distance, x, za, a2); b2 = term<T>(distance, x, zb, b2)
     x = v128.load(cells, 48)
     a3 = term<T>(distance, x, za, a3); b3 = term<T>(distance, x, zb, b3)
-    cells += PANEL * sizeof<T>()
   }
   outA += half
   outB += half
@@ -101,12 +114,10 @@ function products<T>(space: Space, panel: usize, count: usize, a: usize, b: usiz
   tiles<T>(false, space, panel, count, a, b, outA, outB)
 }
 
-/** exp(−γ ‖x − z‖²), floored at 2^−100 because smaller numbers slow the processor down. */
+/** exp(−γ ‖x − z‖²). An expanded sum is −½ ‖x − z‖². */
+@inline
 function gaussian<T>(space: Space, from: usize, to: usize): void {
-  const scale = splat<T>(-space.gamma * LOG2_E)
-  const floor = splat<T>(-100)
-  for (let at = from; at < to; at += 16)
-    v128.store(at, exp2<T>(v128.pmax<T>(floor, v128.mul<T>(v128.load(at), scale))))
+  powersOfTwo<T>(from, to, (space.expanded ? 2 : -1) * space.gamma * LOG2_E)
 }
 
 /** (γ x·z + c)^degree. */
@@ -124,13 +135,12 @@ function polynomial<T>(space: Space, from: usize, to: usize): void {
 
 /** tanh u = 1 − 2/(e^2u + 1), with u = γ x·z + c. */
 function sigmoid<T>(space: Space, from: usize, to: usize): void {
-  const gamma = splat<T>(2 * LOG2_E * space.gamma)
-  const coef0 = splat<T>(2 * LOG2_E * space.coef0)
-  const one = splat<T>(1)
-  for (let at = from; at < to; at += 16) {
-    const power = v128.pmin<T>(splat<T>(100), v128.pmax<T>(splat<T>(-100), madd<T>(v128.load(at), gamma, coef0)))
-    v128.store(at, v128.sub<T>(one, v128.div<T>(splat<T>(2), v128.add<T>(exp2<T>(power), one))))
-  }
+  const gamma = splat<T>(space.gamma), coef0 = splat<T>(space.coef0)
+  const one = held(splat<T>(1)), two = held(splat<T>(2)), ceiling = held(splat<T>(30))
+  for (let at = from; at < to; at += 16) v128.store(at, v128.pmin<T>(ceiling, madd<T>(v128.load(at), gamma, coef0)))
+  powersOfTwo<T>(from, to, 2 * LOG2_E)
+  for (let at = from; at < to; at += 16)
+    v128.store(at, v128.sub<T>(one, v128.div<T>(two, v128.add<T>(v128.load(at), one))))
 }
 
 @inline
@@ -142,7 +152,7 @@ function finish<T>(space: Space, from: usize, to: usize): void {
 
 /** The kernel values of records a and b, which may be one and the same, against `count` panels. */
 export function twoRows<T>(space: Space, panel: usize, count: usize, a: usize, b: usize, outA: usize, outB: usize): void {
-  if (space.kind == Kind.Rbf) distances<T>(space, panel, count, a, b, outA, outB)
+  if (space.kind == Kind.Rbf && !space.expanded) distances<T>(space, panel, count, a, b, outA, outB)
   else products<T>(space, panel, count, a, b, outA, outB)
   const bytes = count * PANEL * sizeof<T>()
   finish<T>(space, outA, outA + bytes)
@@ -208,13 +218,13 @@ export function addRows(
   else add<f32>(rows, weights, count, from, to, sums)
 }
 
-/** One thread's piece of a batch: computes the rows that the cache lacks, then adds up all of them. */
-export function addKernelRows(
-  piece: usize, piecePanels: usize, space: Space, panels: usize, panelCount: usize,
-  centres: usize, missing: usize, missingCount: usize, rows: usize, weights: usize, count: usize, sums: usize
-): void {
-  const from = piece * piecePanels
-  const to = min(from + piecePanels, panelCount)
-  fillRows(space, panels, from, to, centres, missing, missingCount)
-  addRows(space, rows, weights, count, from, to, sums)
+/** out[k] = row[places[k]] for k from `from` to `to`. */
+export function gather<T>(row: usize, places: usize, from: usize, to: usize, out: usize): void {
+  for (let at = from; at < to; at++) store<T>(out + at * sizeof<T>(), load<T>(row + wordAt(places, at) * sizeof<T>()))
+}
+
+/** Turns each ‖x‖², an f64, into k(x, x). */
+export function selfValues(space: Space, values: usize, count: usize): void {
+  if (space.kind == Kind.Rbf) memory.fill(values, 0, count << 3)
+  finish<f64>(space, values, values + (count << 3))
 }

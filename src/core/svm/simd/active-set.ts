@@ -1,0 +1,109 @@
+import type { Program } from '../program'
+import type { Steps } from '../steps'
+import type { Heap } from './heap'
+import type { Address } from './module'
+import type { Packing } from './packing'
+
+/** As in assembly/smo.ts. */
+export const maxWorkingSet = 1024
+
+// The head of the class in assembly/active-set.ts.
+// prettier-ignore
+const readings = {
+  highestRise: 0, lowestFall: 1, gain: 2, moved: 3, raised: 4, lowered: 5, unclipped: 6,
+  linear: 7, quadratic: 8, gap: 9, noise: 10, epsilon: 11
+}
+const readingCount = 12
+
+export type Columns = Record<'beta' | 'lower' | 'upper' | 'targets' | 'scores', Float64Array>
+
+/** The rows that SMO is still moving: a handle on assembly/active-set.ts, where its terms are explained. */
+export class ActiveSet {
+  readonly columns: Columns
+  /** Each row's place in the widest set. */
+  readonly places: Uint32Array
+  private readonly readings: Float64Array
+
+  private constructor(
+    private readonly heap: Heap,
+    private readonly address: Address,
+    readonly count: number
+  ) {
+    const { buffer } = heap
+    this.readings = new Float64Array(buffer, address, readingCount)
+    const addresses = new Uint32Array(buffer, address + 8 * readingCount, 6)
+    const column = (at: number): Float64Array => new Float64Array(buffer, addresses[at], count)
+    this.columns = { beta: column(0), lower: column(1), upper: column(2), targets: column(3), scores: column(4) }
+    this.places = new Uint32Array(buffer, addresses[5], count)
+  }
+
+  /** Some rows of a packing, whose kernel rows may take `cacheBytes`. */
+  static over({ space, addresses, diagonal, errors }: Packing, rows: Int32Array, cacheBytes: number): ActiveSet {
+    const { heap } = space
+    const rowBytes = heap.routines.kernelRowBytes(space.address, rows.length)
+    const bytes = Math.max(16 * rowBytes, Math.min(cacheBytes, 2 * rows.length * rowBytes))
+    const region = heap.allocate(bytes)
+    // prettier-ignore
+    const address = heap.routines.createActiveSet(
+      space.address, addresses.byteOffset, diagonal.byteOffset, errors.byteOffset,
+      heap.copy(rows), rows.length, region, bytes
+    )
+    return new ActiveSet(heap, address >>> 0, rows.length)
+  }
+
+  read(name: keyof typeof readings): number {
+    return this.readings[readings[name]]
+  }
+
+  /** The largest KKT violation between any pair of these rows. */
+  get violation(): number {
+    return this.readings[readings.highestRise] - this.readings[readings.lowestFall]
+  }
+
+  setProgram({ lower, upper, targets, epsilon }: Program): void {
+    this.columns.lower.set(lower)
+    this.columns.upper.set(upper)
+    this.columns.targets.set(targets)
+    this.readings[readings.epsilon] = epsilon
+  }
+
+  /** Call after any change to the columns from outside. */
+  refresh(): void {
+    this.heap.routines.refresh(this.address)
+  }
+
+  /** Brings `linear`, `quadratic`, `gap` and `noise` up to date. */
+  sumUp(): this {
+    this.heap.routines.sumUp(this.address)
+    return this
+  }
+
+  /** SMO on a working set of at most `size` rows, then one update of every score. Returns the steps. */
+  *round(size: number, tolerance: number, maxSteps: number): Steps<number> {
+    const { routines } = this.heap
+    const steps = routines.round(this.address, size, tolerance, maxSteps)
+    while (routines.applyQueue(this.address, 1)) yield
+    yield
+    return steps
+  }
+
+  /** Computes every score from β alone. */
+  *rescore(keepRows: boolean): Steps<void> {
+    const { routines } = this.heap
+    routines.queueAll(this.address)
+    while (routines.applyQueue(this.address, Number(keepRows))) yield
+  }
+
+  /** Lists, for the widest set's `narrow`, the rows within `slack` of violating. Returns how many. */
+  listContenders(widest: ActiveSet, slack: number): number {
+    return this.heap.routines.listContenders(this.address, widest.address, slack)
+  }
+
+  narrow(contenders: number): ActiveSet {
+    return new ActiveSet(this.heap, this.heap.routines.narrow(this.address) >>> 0, contenders)
+  }
+
+  widen(widest: ActiveSet): void {
+    this.heap.routines.widen(this.address, widest.address)
+  }
+}

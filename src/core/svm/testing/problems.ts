@@ -1,0 +1,93 @@
+import fc from 'fast-check'
+import type { Matrix } from '../../matrix'
+import { seededRandom } from '../../random'
+import { unattended, type Work } from '../../work'
+import type { Goal, Problem, TrainOptions } from '../engine'
+import type { Kernel } from '../kernel'
+import { localEngine } from '../local-engine'
+
+export interface Shape {
+  seed: number
+  rows: number
+  numbers: number
+  /** The number of levels of each one-hot block. One row in ten has none. */
+  levels?: number[]
+}
+
+export function randomMatrix({ seed, rows, numbers, levels = [] }: Shape): Matrix {
+  const random = seededRandom(seed, 'matrix')
+  let columns = numbers
+  const oneHotBlocks = levels.map((width) => ({ start: (columns += width) - width, width }))
+  const values = new Float64Array(rows * columns)
+  for (let row = 0; row < rows; row++) {
+    for (let column = 0; column < numbers; column++) values[row * columns + column] = 4 * random() - 2
+    for (const { start, width } of oneHotBlocks)
+      if (random() > 0.1) values[row * columns + start + Math.floor(random() * width)] = 1
+  }
+  return { rows, columns, values, oneHotBlocks }
+}
+
+export function matrixOf(rows: number[][]): Matrix {
+  return { rows: rows.length, columns: rows[0].length, values: Float64Array.from(rows.flat()), oneHotBlocks: [] }
+}
+
+export function classes(labels: ArrayLike<number>, classWeights?: number[]): Goal & { task: 'classify' } {
+  const all = Int32Array.from(labels)
+  return { task: 'classify', labels: all, classWeights: classWeights ?? Array(Math.max(...all) + 1).fill(1) }
+}
+
+function signal({ rows, columns, values }: Matrix, noise: number): number[] {
+  const random = seededRandom(rows, 'noise')
+  return Array.from(
+    { length: rows },
+    (_, row) => values[row * columns] + 0.5 * values[(row + 1) * columns - 1] + noise * (random() - 0.5)
+  )
+}
+
+/** Classes of equal size, in bands along a slanted direction. Without noise, planes separate them. */
+export function bands(matrix: Matrix, noise = 2, count = 2): Goal & { task: 'classify' } {
+  const values = signal(matrix, noise)
+  const labels = new Int32Array(matrix.rows)
+  const ranked = [...values.keys()].sort((first, second) => values[first] - values[second])
+  ranked.forEach((row, rank) => (labels[row] = Math.floor((rank * count) / matrix.rows)))
+  return classes(labels)
+}
+
+export function slope(matrix: Matrix): Goal {
+  return { task: 'regress', targets: Float64Array.from(signal(matrix, 1)), epsilon: 0.1 }
+}
+
+export function problemOf(matrix: Matrix, changes: Partial<Problem> = {}): Problem {
+  const options = { cost: 1, solver: 'auto', tolerance: 1e-3, timeLimitSeconds: null } as const
+  return { matrix, goal: changes.goal ?? bands(matrix), kernel: { kind: 'rbf', gamma: 1 / matrix.columns }, ...options, ...changes }
+}
+
+export const fit = (problem: Problem, options?: TrainOptions) => localEngine.train(problem, unattended, options)
+
+export const stopped: Work = { ...unattended, stopping: true }
+
+export const linear: Kernel = { kind: 'linear' }
+
+export const convexKernels = fc.constantFrom<Kernel>(
+  linear,
+  { kind: 'rbf', gamma: 0.05 },
+  { kind: 'rbf', gamma: 0.7 },
+  { kind: 'polynomial', gamma: 0.1, coef0: 1, degree: 3 }
+)
+
+export const kernels = fc.oneof(
+  { arbitrary: convexKernels, weight: 4 },
+  { arbitrary: fc.constant<Kernel>({ kind: 'sigmoid', gamma: 0.05, coef0: -0.5 }), weight: 1 }
+)
+
+/** Sizes on both sides of a vector, a panel, the switch to single precision and a working set. */
+export const shapes = fc.record({
+  seed: fc.nat(1e6),
+  rows: fc.constantFrom(2, 3, 15, 16, 17, 33, 127, 129, 255, 257, 401),
+  numbers: fc.constantFrom(1, 2, 3, 5, 11, 12, 13, 17),
+  levels: fc.array(fc.integer({ min: 1, max: 5 }), { maxLength: 3 })
+})
+
+export const costs = fc.constantFrom(0.01, 1, 30)
+
+export const seeded = (numRuns: number) => ({ seed: 7, numRuns })

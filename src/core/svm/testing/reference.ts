@@ -1,0 +1,61 @@
+// The mathematics in plain double precision, sharing no code with the solver but the kernel's definition.
+import { matrixRow, type Matrix } from '../../matrix'
+import type { Problem } from '../engine'
+import { kernelValue } from '../kernel'
+import type { Machine, Svm } from '../svm'
+
+function referenceScore(svm: Svm, machine: Machine, row: Float64Array): number {
+  return machine.coefficients.reduce(
+    (sum, beta, at) => sum + beta * kernelValue(svm.kernel, matrixRow(svm.vectors, machine.vectors[at]), row),
+    machine.bias
+  )
+}
+
+export function referenceScores(svm: Svm, matrix: Matrix): number[] {
+  return Array.from({ length: matrix.rows }, (_, row) =>
+    svm.machines.map((machine) => referenceScore(svm, machine, matrixRow(matrix, row)))
+  ).flat()
+}
+
+/** Every row's λ yᵢ, or λ − λ*. */
+export function multipliers(svm: Svm, rows: number, machine = svm.machines[0]): Float64Array {
+  const beta = new Float64Array(rows)
+  machine.vectors.forEach((vector, at) => (beta[svm.vectorRows[vector]] = machine.coefficients[at]))
+  return beta
+}
+
+/** Both objectives of a soft-margin machine, and how far it is from feasibility and from the KKT cases. */
+export function examine({ matrix, goal, cost }: Problem, svm: Svm, machine = svm.machines[0]) {
+  const beta = multipliers(svm, matrix.rows, machine)
+  const found = { balance: 0, overshoot: 0, slackness: 0 }
+  let [gain, squaredNorm, loss] = [0, 0, 0]
+  const constrain = (lambda: number, bound: number, surplus: number, worth: number) => {
+    gain += lambda * worth
+    loss += bound * Math.max(0, -surplus)
+    found.overshoot = Math.max(found.overshoot, -lambda, lambda - bound)
+    found.slackness = Math.max(found.slackness, lambda > 0 ? surplus : 0, lambda < bound ? -surplus : 0)
+  }
+  for (let row = 0; row < matrix.rows; row++) {
+    if (goal.task === 'classify' && !machine.pair!.includes(goal.labels[row])) continue
+    const score = referenceScore(svm, machine, matrixRow(matrix, row))
+    found.balance += beta[row]
+    squaredNorm += beta[row] * (score - machine.bias)
+    if (goal.task === 'classify') {
+      const y = goal.labels[row] === machine.pair![1] ? 1 : -1
+      constrain(y * beta[row], Number(cost) * goal.classWeights[goal.labels[row]], y * score - 1, 1)
+    } else {
+      for (const sign of [1, -1]) {
+        const worth = sign * goal.targets[row] - goal.epsilon
+        constrain(Math.max(0, sign * beta[row]), Number(cost), sign * score - worth, worth)
+      }
+    }
+  }
+  return { ...found, dual: gain - squaredNorm / 2, primal: squaredNorm / 2 + loss }
+}
+
+export function furthestApart(first: ArrayLike<number>, second: ArrayLike<number>): number {
+  if (first.length !== second.length) return Infinity
+  return Array.from(first).reduce((most, value, at) => Math.max(most, Math.abs(value - second[at])), 0)
+}
+
+export const dualOf = (svm: Svm) => svm.machines.reduce((sum, { certificate }) => sum + certificate.dualObjective, 0)
