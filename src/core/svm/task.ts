@@ -11,6 +11,7 @@ import { solvePrimal } from './primal-solver'
 import { machinesOf, programOf, type Part } from './program'
 import type { Heap } from './simd/heap'
 import type { Packing } from './simd/packing'
+import { SharedSums } from './simd/shared-sums'
 import { until, type Monitor, type Steps } from './steps'
 
 /**
@@ -34,7 +35,9 @@ export interface Workspace {
 class Plan {
   readonly machines: ReturnType<typeof machinesOf>
   private readonly largest: number
-  private packed?: { packing: Packing; generation: number; top: number }
+  /** What this plan keeps at the bottom of a heap, until someone else resets it. */
+  private base?: { heap: Heap; generation: number; sums: SharedSums | null; top: number }
+  private packed?: { packing: Packing; top: number }
   /** The machine that was solved last, whose kernel rows and β are still in the heap. */
   private latest?: { part: Part; rows: DualRows }
 
@@ -58,23 +61,38 @@ class Plan {
       heap.reset()
       return yield* solvePrimal(heap, matrix, program, start, aim)
     }
-    const rows = earlier ?? new DualRows(this.packing(heap, kernel), matrix, part.rows, cacheBytes)
+    const rows = earlier ?? this.rowsOf(heap, cacheBytes, kernel, part)
     const fit = yield* solveDual(rows, program, start && betaOf(program, start), aim)
     this.latest = { part, rows }
     return fit
   }
 
-  /** The whole matrix, packed once for all pairs of classes. Whatever the heap held above it is freed. */
-  private packing(heap: Heap, kernel: Kernel): Packing {
+  /** The whole matrix is packed once for all pairs of classes. Whatever the heap held above it is freed. */
+  private rowsOf(heap: Heap, cacheBytes: number, kernel: Kernel, part: Part): DualRows {
     const { matrix } = this.common
-    const space = this.packed?.packing.space
-    if (space?.heap !== heap || space.kernel !== kernel || this.packed?.generation !== heap.generation) {
+    if (this.base?.heap !== heap || this.base.generation !== heap.generation) {
       heap.reset()
+      const sums = this.sharedSums(heap, cacheBytes / 2)
+      this.base = { heap, generation: heap.generation, sums, top: heap.top }
+      this.packed = undefined
+    }
+    if (this.packed?.packing.space.kernel !== kernel) {
+      heap.top = this.base.top
+      this.packed = undefined
       const packing = packForDual(heap, matrix, kernel, 'single')
-      this.packed = { packing, generation: heap.generation, top: heap.top }
+      this.base.sums?.lendTo(packing)
+      this.packed = { packing, top: heap.top }
     }
     heap.top = this.packed.top
-    return this.packed.packing
+    return new DualRows(this.packed.packing, matrix, part.rows, cacheBytes - (this.base.sums?.bytes ?? 0))
+  }
+
+  private sharedSums(heap: Heap, bytes: number): SharedSums | null {
+    const { common } = this
+    if (!('kernels' in common) || common.kernels.length < 2 || this.machines.length > 1) return null
+    const { rows, columns, oneHotBlocks } = common.matrix
+    const denseColumns = oneHotBlocks.reduce((left, { width }) => left - width, columns)
+    return SharedSums.within(heap, rows, denseColumns, bytes)
   }
 }
 

@@ -112,7 +112,7 @@ describe('the search', () => {
     const { cells, best } = await tuned(
       noisyTable(150, 0),
       'y',
-      { kernel: 'polynomial', degree: 5, folds: 2 },
+      { kernel: 'polynomial', degree: 12, folds: 2 },
       { gammas: [0.1, 10] }
     )
     expect(cells.filter(({ flaw, score }) => flaw === 'slow' && score === null).length).toBeGreaterThan(0)

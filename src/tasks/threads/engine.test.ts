@@ -53,6 +53,14 @@ test('a sweep scores as single fits do, reports failures, and is the same on thr
   }
 })
 
+test('distances that are shared between kernels change no bit', async () => {
+  const binary = { ...sweep, goal: bands(small), solver: 'dual' as const }
+  const kernels = [...sweep.kernels, { kind: 'rbf', gamma: 5 } as const, sweep.kernels[0]]
+  const apart = await sweepOn(localEngine, kernels.map((kernel) => ({ ...binary, kernels: [kernel] })))
+  const together = await sweepOn(localEngine, [{ ...binary, kernels }])
+  expect(together.map(({ scores }) => scores)).toEqual(apart.map(({ scores }) => scores))
+})
+
 test('a sweep gives each cell the time limit, and a stop leaves out the unfinished', async () => {
   const long = { ...sweep, ...problemOf(matrix), test: matrix, kernels: sweep.kernels.slice(0, 1), costs: [1] }
   const [limited] = await sweepOn(engine, [{ ...long, timeLimitSeconds: 1e-9 }])

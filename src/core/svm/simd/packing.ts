@@ -13,6 +13,7 @@ export interface Packing {
   space: Space
   addresses: Uint32Array
   largestSquaredNorm: number
+  expanded: boolean
   /** k(x, x). */
   diagonal: Float64Array
   /** The typical error of each row's kernel values: 0 in double precision. */
@@ -40,11 +41,11 @@ export function packRows(
     return packRows(heap, matrix, { kernel, precision: 'double', centred })
   }
   const wide = space.dense.length >= leastExpandedColumns
-  if (kernel.kind === 'rbf' && wide && kernel.gamma * largestSquaredNorm < furthestExpanded)
-    routines.expandDistances(space.address)
+  const expanded = kernel.kind === 'rbf' && wide && kernel.gamma * largestSquaredNorm < furthestExpanded
+  if (expanded) routines.expandDistances(space.address)
   const errors = heap.numbers(matrix.rows)
   if (precision === 'single')
     routines.roundingErrors(space.address, squaredNorms.byteOffset, matrix.rows, largestSquaredNorm, errors.byteOffset)
   routines.selfValues(space.address, squaredNorms.byteOffset, matrix.rows)
-  return { space, addresses, largestSquaredNorm, diagonal: squaredNorms, errors }
+  return { space, addresses, largestSquaredNorm, expanded, diagonal: squaredNorms, errors }
 }

@@ -1,7 +1,7 @@
 // The kernel matrix of some records, of which as many rows are kept as fit in a region. A kept value
 // equals a recomputed one bit for bit, so what is kept changes the speed and nothing else.
 import { Job, expectWrites, share } from './board'
-import { addRows, fillRows, gather } from './kernel'
+import { addRows, fillRows, fillSums, gather, rowFromSums } from './kernel'
 import { PANEL } from './lanes'
 import { Numbers, Words, allocate, create, list } from './memory'
 import { Space, packPanels } from './space'
@@ -21,7 +21,7 @@ export function kernelRowBytes(space: Space, count: usize): usize {
   return (((count + PANEL - 1) / PANEL * PANEL * space.valueBytes / 64) | 1) * 64
 }
 
-/** Rows that a batch needs made: each from a record or from a wider row, into its own address. */
+/** Rows that a batch needs made: each from a record, a wider row or a row of sums, into its own address. */
 @unmanaged
 class Orders {
   count: usize
@@ -71,6 +71,8 @@ export class KernelCache {
   /** The batch in hand. */
   computed: Orders
   picked: Orders
+  summed: Orders
+  finished: Orders
   addends: Words
   addendCount: usize
   weights: usize
@@ -126,23 +128,35 @@ export class KernelCache {
     return this.slotAddress(slot)
   }
 
+  /** Has a row made in the cheapest way. */
+  private order(record: usize, row: usize): void {
+    const space = this.space, parent = this.parent
+    const wider: usize = parent && space.valueCost > PICKING_COST ? parent.rows[this.places[record]] : 0
+    if (wider) this.picked.add(wider, row)
+    else if (parent || !space.sums) this.computed.add(this.records[record], row)
+    else {
+      const sums = space.sums + record * this.rowBytes
+      if (!space.summed[record]) this.summed.add(this.records[record], sums)
+      space.summed[record] = 1
+      this.finished.add(sums, row)
+    }
+  }
+
   /**
    * sums[j] += Σ weights[i] · k(listedᵢ, recordⱼ), for at most `batchSize` listed records. Rows that
    * have to be made are kept if `keep`. Returns the cost.
    */
   add(listed: Words, weights: usize, count: usize, sums: Numbers, keep: bool): f64 {
-    const parent = this.parent, valueCost = this.space.valueCost
+    const valueCost = this.space.valueCost
     this.clock++
-    this.computed.count = this.picked.count = 0
+    this.computed.count = this.picked.count = this.summed.count = this.finished.count = 0
     for (let at: usize = 0; at < count; at++) if (this.rows[listed[at]]) this.lastUses[this.slotOf(listed[at])] = this.clock
     for (let at: usize = 0; at < count; at++) {
       const record = listed[at]
       let row = this.rows[record]
       if (!row) {
         row = (keep ? this.admit(record) : 0) || this.start + at * this.rowBytes
-        const wider: usize = parent && valueCost > PICKING_COST ? parent.rows[this.places[record]] : 0
-        if (wider) this.picked.add(wider, row)
-        else this.computed.add(this.records[record], row)
+        this.order(record, row)
       }
       this.addends[at] = row
     }
@@ -150,7 +164,8 @@ export class KernelCache {
     this.weights = weights
     this.sums = sums
     if (keep) expectWrites(this.slotAddress(this.used), this.slotAddress(min(this.capacity, this.used + 2 * this.computed.count)))
-    const columnCost = <f64>(this.computed.count * valueCost + this.picked.count * PICKING_COST + count * ADDING_COST)
+    const made = this.computed.count + this.summed.count, taken = this.picked.count + this.finished.count
+    const columnCost = <f64>(made * valueCost + taken * PICKING_COST + count * ADDING_COST)
     this.piecePanels = max<usize>(valueCost > DEAR_COST ? 4 : 16, <usize>(PIECE_COST / columnCost) / PANEL)
     this.piecePanels = max(this.piecePanels, this.count / PANEL / MAX_PIECES)
     share(Job.KernelRows, changetype<usize>(this), (this.count - 1) / (PANEL * this.piecePanels) + 1)
@@ -178,6 +193,8 @@ export function createCache(space: Space, records: Words, count: usize, start: u
   cache.retired = list<usize>(count)
   cache.computed = createOrders()
   cache.picked = createOrders()
+  cache.summed = createOrders()
+  cache.finished = createOrders()
   cache.addends = list<usize>(MAX_BATCH)
   return cache
 }
@@ -199,9 +216,11 @@ export function createNarrowCache(parent: KernelCache, places: Words, count: usi
 /** One thread's columns of the batch in hand. */
 export function addPiece(subject: usize, piece: usize): void {
   const cache = changetype<KernelCache>(subject)
-  const space = cache.space, computed = cache.computed, picked = cache.picked
+  const space = cache.space, computed = cache.computed, picked = cache.picked, summed = cache.summed, finished = cache.finished
   const from = piece * cache.piecePanels, to = min(from + cache.piecePanels, (cache.count + PANEL - 1) / PANEL)
   fillRows(space, cache.panels, from, to, computed.sources.address, computed.targets.address, computed.count)
+  fillSums(space, cache.panels, from, to, summed.sources.address, summed.targets.address, summed.count)
+  for (let at: usize = 0; at < finished.count; at++) rowFromSums(space, finished.sources[at], from, to, finished.targets[at])
   for (let at: usize = 0; at < picked.count; at++) {
     if (space.double) gather<f64>(picked.sources[at], cache.places.address, from * PANEL, to * PANEL, picked.targets[at])
     else gather<f32>(picked.sources[at], cache.places.address, from * PANEL, to * PANEL, picked.targets[at])

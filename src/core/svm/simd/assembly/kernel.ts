@@ -150,25 +150,30 @@ function finish<T>(space: Space, from: usize, to: usize): void {
   else if (space.kind == Kind.Sigmoid) sigmoid<T>(space, from, to)
 }
 
-/** The kernel values of records a and b, which may be one and the same, against `count` panels. */
-export function twoRows<T>(space: Space, panel: usize, count: usize, a: usize, b: usize, outA: usize, outB: usize): void {
+@inline
+function twoSums<T>(space: Space, panel: usize, count: usize, a: usize, b: usize, outA: usize, outB: usize): void {
   if (space.kind == Kind.Rbf && !space.expanded) distances<T>(space, panel, count, a, b, outA, outB)
   else products<T>(space, panel, count, a, b, outA, outB)
+}
+
+/** The kernel values of records a and b, which may be one and the same, against `count` panels. */
+export function twoRows<T>(space: Space, panel: usize, count: usize, a: usize, b: usize, outA: usize, outB: usize): void {
+  twoSums<T>(space, panel, count, a, b, outA, outB)
   const bytes = count * PANEL * sizeof<T>()
   finish<T>(space, outA, outA + bytes)
   if (outB != outA) finish<T>(space, outB, outB + bytes)
 }
 
-function fill<T>(space: Space, panels: usize, from: usize, to: usize, centres: usize, rows: usize, count: usize): void {
-  const run = max<usize>(4, RUN_BYTES / max<usize>(space.panelBytes, 1))
+function fill<T>(
+  space: Space, panels: usize, from: usize, to: usize, centres: usize, rows: usize, count: usize, finished: bool
+): void {
+  const run = max<usize>(4, RUN_BYTES / space.panelBytes)
   for (let start = from; start < to; start += run) {
-    const offset = start * PANEL * sizeof<T>()
+    const offset = start * PANEL * sizeof<T>(), panel = panels + start * space.panelBytes, length = min(run, to - start)
     for (let a: usize = 0; a < count; a += 2) {
-      const b = min(a + 1, count - 1)
-      twoRows<T>(
-        space, panels + start * space.panelBytes, min(run, to - start),
-        wordAt(centres, a), wordAt(centres, b), wordAt(rows, a) + offset, wordAt(rows, b) + offset
-      )
+      const b = min(a + 1, count - 1), outA = wordAt(rows, a) + offset, outB = wordAt(rows, b) + offset
+      if (finished) twoRows<T>(space, panel, length, wordAt(centres, a), wordAt(centres, b), outA, outB)
+      else twoSums<T>(space, panel, length, wordAt(centres, a), wordAt(centres, b), outA, outB)
     }
   }
 }
@@ -177,8 +182,20 @@ function fill<T>(space: Space, panels: usize, from: usize, to: usize, centres: u
 export function fillRows(
   space: Space, panels: usize, from: usize, to: usize, centres: usize, rows: usize, count: usize
 ): void {
-  if (space.double) fill<f64>(space, panels, from, to, centres, rows, count)
-  else fill<f32>(space, panels, from, to, centres, rows, count)
+  if (space.double) fill<f64>(space, panels, from, to, centres, rows, count, true)
+  else fill<f32>(space, panels, from, to, centres, rows, count, true)
+}
+
+/** The first half of `fillRows` in single precision: the distances or dot products, which know nothing of γ. */
+export function fillSums(space: Space, panels: usize, from: usize, to: usize, centres: usize, rows: usize, count: usize): void {
+  fill<f32>(space, panels, from, to, centres, rows, count, false)
+}
+
+/** The second half. */
+export function rowFromSums(space: Space, sums: usize, from: usize, to: usize, row: usize): void {
+  const start = from * PANEL * 4, end = to * PANEL * 4
+  for (let at = start; at < end; at += 16) v128.store(row + at, v128.load(sums + at))
+  finish<f32>(space, row + start, row + end)
 }
 
 /** The `pair`th two values at an address, in double precision. */

@@ -1,7 +1,7 @@
 // How rows are laid out. A record is one row: −½‖x‖², its dense cells, a count of its categories that
 // have a level, then one byte for each category's level. A panel is 16 records, cell by cell.
 import { PANEL, larger, setNumber, wordAt } from './lanes'
-import { Numbers, Words, create } from './memory'
+import { Bytes, Numbers, Words, create } from './memory'
 
 /** In the order of `kernelKinds`. */
 export const enum Kind { Linear, Polynomial, Rbf, Sigmoid }
@@ -26,6 +26,9 @@ export class Space {
   columns: Words
   /** By matrix column: the point from which rows are measured. */
   origin: Numbers
+  /** If not 0: room for the distances or dot products between all records, and which rows of it are filled. */
+  sums: usize
+  summed: Bytes
 
   @inline get valueBytes(): usize {
     return this.double ? 8 : 4
@@ -61,6 +64,11 @@ export function createSpace(
 
 export function expandDistances(space: Space): void {
   space.expanded = true
+}
+
+export function shareSums(space: Space, sums: usize, summed: Bytes): void {
+  space.sums = sums
+  space.summed = summed
 }
 
 /** Returns ‖x‖². */
