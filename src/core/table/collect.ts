@@ -24,7 +24,8 @@ type Cells = Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint8Array<Ar
 /** Moves the memory without waiting for the collector of garbage, which keeps the peak low. A little spare room stays. */
 function resized(array: Cells, length: number): ArrayBuffer {
   const [bytes, { buffer }] = [length * array.BYTES_PER_ELEMENT, array]
-  return bytes <= buffer.byteLength && bytes > 0.85 * buffer.byteLength
+  const spare = buffer.byteLength - bytes
+  return spare >= 0 && spare < Math.max(1024, 0.15 * buffer.byteLength)
     ? buffer
     : buffer.transferToFixedLength(bytes)
 }

@@ -15,6 +15,8 @@ export interface RowBatch extends GridBatch {
 
 /** A footer is at most this many rows, which are held back until the file's end. */
 const FOOTER_ROWS = 12
+/** Each batch visits every column, so a very wide table's rows are gathered first. */
+const LEAST_BATCH_ROWS = 50
 
 /** One pass over the table's rows, each with exactly one cell for each column. */
 export class RowPass {
@@ -50,7 +52,7 @@ export class RowPass {
     for await (const batch of this.grid.batches) {
       this.hold(batch)
       await this.work.checkpoint()
-      if (this.held.rows.length > FOOTER_ROWS)
+      if (this.held.rows.length >= FOOTER_ROWS + LEAST_BATCH_ROWS)
         yield* this.release(this.held.rows.length - FOOTER_ROWS, batch.fraction)
     }
     if (!this.source.partial?.()) await this.dropFooter()
