@@ -1,32 +1,20 @@
 import { readFileSync } from 'node:fs'
-import AxeBuilder from '@axe-core/playwright'
 import type { Page } from '@playwright/test'
 import Papa from 'papaparse'
-import { expect, sample, test } from './harness'
+import { button, enter, expect, expectAccessible, fitInput, sample, showTab, test } from './harness'
 
-const button = (page: Page, name: string | RegExp) => page.getByRole('button', { name, exact: true })
 const tile = (page: Page, name: string) => page.getByRole('group', { name, exact: true })
-const showTab = (page: Page, name: string) => page.getByRole('tab', { name, exact: true }).click()
-
-async function type(page: Page, name: string, value: string) {
-  await page.getByRole('textbox', { name, exact: true }).fill(value)
-  await page.keyboard.press('Enter')
-}
 
 async function save(page: Page, count: number) {
   await button(page, 'Save model').click()
   await expect(page.getByText(new RegExp(`rows · ${count} model`))).toBeVisible()
 }
 
-async function expectAccessible(page: Page, selector: string) {
-  expect((await new AxeBuilder({ page }).setLegacyMode().include(selector).analyze()).violations).toEqual([])
-}
-
 test('tune, save two models, read the verdict and open the disputed rows', async ({ margin }) => {
   const { page } = margin
   const dataset = await margin.importFile(sample('breast-cancer.csv'))
   await showTab(page, 'Fit')
-  await type(page, 'C', '0.001')
+  await enter(page, 'C', '0.001')
   await button(page, 'Fit').click()
   await expect(page.getByText(/no better than always predicting “benign”/)).toBeVisible()
   await save(page, 1)
@@ -75,7 +63,7 @@ test('a threshold and a refit on all rows are saved with the earlier scores, and
   await expect(page.getByRole('grid')).toHaveAttribute('aria-rowcount', '5')
 
   await showTab(page, 'Fit')
-  await type(page, 'Threshold', '-0.9')
+  await enter(page, 'Threshold', '-0.9')
   await expect(button(page, /^malignant, predicted malignant: 4[12] rows/)).toBeVisible()
   await button(page, 'Draw the learning curve').click()
   await expect(page.getByText(/going from 182 to 364 rows/)).toBeVisible()
@@ -98,20 +86,13 @@ test('unlike models are kept apart until they are evaluated again, and the table
   margin
 }) => {
   const { page } = margin
-  const { id, versionId } = await margin.importFile(sample('concrete.csv'))
-  const { settings } = await margin.call('fit.start', { versionId, name: 'concrete', remembered: null })
+  const dataset = await margin.importFile(sample('concrete.csv'))
   // Saved without any view having asked for their scores.
   for (const change of [{ kernel: 'linear' as const, seed: 2 }, { cost: 10 }]) {
-    const draft = await margin.call('fit.run', {
-      versionId,
-      name: 'concrete',
-      settings: { ...settings, ...change },
-      startFrom: null,
-      patient: true
-    })
+    const draft = await margin.call('fit.run', await fitInput(margin, dataset, change))
     await margin.call('model.save', { modelId: draft.id })
   }
-  const [linear, rbf] = await margin.call('model.list', { datasetId: id })
+  const [linear, rbf] = await margin.call('model.list', { datasetId: dataset.id })
   expect(
     await margin.request('compare.pair', { modelId: linear.id, otherId: rbf.id, metric: 'rmse' })
   ).toMatchObject({ failure: { code: 'unlike-models' } })

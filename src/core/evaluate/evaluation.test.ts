@@ -11,7 +11,7 @@ import { allRows, hasLevels, type Table } from '../table/table'
 import { takeRows } from '../table/take-rows'
 import { unattended } from '../work'
 import { crossValidate, partsOf } from './cross-validation'
-import { evaluateModel, trialOf } from './evaluation'
+import { evaluateModel, foldScores, trialOf } from './evaluation'
 import { wilson } from './intervals'
 import { learningCurve } from './learning-curve'
 import { describeUnlikeness, settingsLike } from './likeness'
@@ -199,6 +199,16 @@ describe('notes', () => {
       split: { by: 'time', column: 'year' }
     })
     expect(codes(crossValidation)).toEqual(expect.arrayContaining(['fewer-folds', 'uncalibrated-folds']))
+  })
+
+  test('a fold that did not converge is named', async () => {
+    const model = await fit(penguins, 'sex', { folds: 2 })
+    const finished = await outOfFold(penguins, model)
+    const folds = finished.folds.map((fold) => ({ ...fold, converged: fold.index === 0 }))
+    const { notes } = foldScores(trialOf(penguins, model, localEngine), { ...finished, folds })!
+    expect(notes).toMatchObject([
+      { code: 'unfinished-folds', message: expect.stringContaining('1 of the 2 folds') }
+    ])
   })
 
   test('copies of training rows come with the score without them', async () => {
