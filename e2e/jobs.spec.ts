@@ -58,6 +58,7 @@ test('a killed process gives a message and a retry, and one that ignores a cance
 
 test('quitting during work asks first, and leaves no process behind', async ({ margin }) => {
   await startLongFit(margin)
+  await expect(margin.page.getByRole('region', { name: 'The fit so far' })).toBeVisible()
   const processes = await margin.app.evaluate(({ app }) => app.getAppMetrics().map(({ pid }) => pid))
   const close = () => margin.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].close())
   await margin.dialogs.press('Keep working')

@@ -21,6 +21,7 @@ export const channels = {
   call: 'margin:call',
   interrupt: 'margin:interrupt',
   interim: 'margin:interim',
+  lastInterim: 'margin:last-interim',
   event: 'margin:event',
   drop: 'margin:drop'
 } as const

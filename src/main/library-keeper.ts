@@ -14,6 +14,7 @@ import { Workspace } from './workspace'
 
 /** Opens, backs up, restores and replaces the library, asking the user where there is a choice. */
 export class LibraryKeeper {
+  backingUp = false
   private opening: Promise<Workspace>
   private open: Workspace | null = null
 
@@ -30,9 +31,11 @@ export class LibraryKeeper {
     const { library } = await this.opening
     const destination = await chooseBackupDestination(this.shell.window)
     if (destination === null) return
+    this.backingUp = true
     const done = await this.attempt('The library was not backed up.', () =>
       backUp(library.connection, destination)
     )
+    this.backingUp = false
     if (done) this.shell.emit({ type: 'notice', message: `The library is backed up to “${destination}”.` })
   }
 

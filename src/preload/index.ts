@@ -1,8 +1,26 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import { channels, type Bridge } from '#contract/bridge'
 
+const draining = new Map<number, () => void>()
+let calls = 0
+
+ipcRenderer.on(channels.lastInterim, (_event, ticket: number) => draining.get(ticket)?.())
+
+/** A reply travels apart from other messages and can overtake them, so it waits for main's word that all have come. */
+const call: Bridge['call'] = async (request, name, input) => {
+  const ticket = ++calls
+  const drained = new Promise<void>((resolve) => draining.set(ticket, resolve))
+  try {
+    const reply = await ipcRenderer.invoke(channels.call, request, name, input, ticket)
+    if (reply.ok) await drained
+    return reply
+  } finally {
+    draining.delete(ticket)
+  }
+}
+
 const bridge: Bridge = {
-  call: (request, name, input) => ipcRenderer.invoke(channels.call, request, name, input),
+  call,
   interrupt: (request, how) => ipcRenderer.send(channels.interrupt, request, how),
   onInterim: (listener) =>
     void ipcRenderer.on(channels.interim, (_event, request, interim) => listener(request, interim)),

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path'
 import type { BrowserWindow } from 'electron'
 import type { Interim } from '#contract/bridge'
-import type { CheckedInput, EndpointName, Output, Update } from '#contract/index'
+import type { CheckedInput, EndpointName, Output } from '#contract/index'
 import type { Progress } from '#core/work'
 import { removeLeftovers } from '#files/write-safely'
 import { files } from '../file-handles'
@@ -18,12 +18,12 @@ import type { Workspace } from '../workspace'
 export type Handlers = {
   [Name in EndpointName]?: (
     input: CheckedInput<Name>,
-    context: RequestContext<Update<Name>>
+    context: RequestContext
   ) => Output<Name> | Promise<Output<Name>>
 }
 
 /** All that a handler is given, for one request. */
-export class RequestContext<Update = never> {
+export class RequestContext {
   readonly library: Library
   readonly files = files
   private readonly writingIn: string[] = []
@@ -48,10 +48,6 @@ export class RequestContext<Update = never> {
 
   report(progress: Progress): void {
     this.send({ progress })
-  }
-
-  update(update: Update): void {
-    this.send({ update })
   }
 
   /** Asks where to save. Null when the user closes the dialog. Write there with `writeSafely`. */

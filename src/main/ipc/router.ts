@@ -19,11 +19,24 @@ interface Pending {
   cancel: AbortController
   stop: AbortController
   started: number
-  /** Only real work reports progress. A request that waits at a dialog does not. */
-  reported: boolean
+  name: EndpointName
 }
 
 const LONG_MS = 200
+
+/** Work that the user started and that quitting would lose. The rest, the window asks for again by itself. */
+const ASKED_FOR = new Set<EndpointName>([
+  'dataset.import',
+  'dataset.reread',
+  'data.subset',
+  'fit.run',
+  'tune.search',
+  'features.curve',
+  'scores.learningCurve',
+  'compare.evaluateAgain',
+  'predict.export',
+  'export.model'
+])
 
 const badRequest = (message: string): MarginError => new MarginError('bad-request', message, { usage: true })
 
@@ -36,7 +49,11 @@ export class Router {
     private readonly shell: MainWindow,
     private readonly keeper: LibraryKeeper
   ) {
-    this.handle(channels.call, (request, name, input) => this.call(request, name, input))
+    this.handle(channels.call, async (request, name, input, ticket) => {
+      const value = await this.call(request, name, input)
+      shell.send(channels.lastInterim, ticket)
+      return value
+    })
     this.handle(channels.drop, (path) => {
       if (typeof path !== 'string' || path === '')
         throw badRequest('Only a file on a disk can be dropped here.')
@@ -50,8 +67,8 @@ export class Router {
   /** True while something runs that the user would be sorry to lose. */
   get working(): boolean {
     return [...this.pending.values()].some(
-      ({ started, reported, cancel }) =>
-        reported && performance.now() - started >= LONG_MS && !cancel.signal.aborted
+      ({ started, name, cancel }) =>
+        ASKED_FOR.has(name) && performance.now() - started >= LONG_MS && !cancel.signal.aborted
     )
   }
 
@@ -91,10 +108,9 @@ export class Router {
       cancel: new AbortController(),
       stop: new AbortController(),
       started: performance.now(),
-      reported: false
+      name: name as EndpointName
     }
     const send = (interim: Interim): void => {
-      if ('progress' in interim) pending.reported = true
       if (!pending.cancel.signal.aborted) this.shell.send(channels.interim, request, interim)
     }
     this.pending.set(request, pending)

@@ -17,7 +17,7 @@ export function quitWithCare(shell: MainWindow, router: Router, keeper: LibraryK
   let deciding = false
 
   const confirmed = async (): Promise<boolean> => {
-    if (!router.working) return true
+    if (!router.working && !keeper.backingUp) return true
     const detail = 'Quitting cancels the work in progress. All that is finished is kept.'
     return (await ask(window, 'Margin is still working.', detail, ['Quit', 'Keep working'])) === 'Quit'
   }
