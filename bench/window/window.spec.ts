@@ -73,7 +73,10 @@ function tour(margin: Margin): Record<string, () => Promise<unknown>> {
         .then(() => press('Why this prediction?')),
     'Data tab': () => press('Data').then(() => scrollTable()),
     'Explore tab': () => press('Explore'),
-    'Save and compare': () => press('Save model').then(() => press('Compare')),
+    'Save and compare': () =>
+      press('Fit')
+        .then(() => press('Save model'))
+        .then(() => press('Compare')),
     'Predict tab': () => press('Predict')
   }
 }

@@ -13,7 +13,7 @@ import { Role, type Subject } from './subject'
 const FAR_OUT = 2
 /** Of the classes outside a chosen pair. */
 const BYSTANDER_OPACITY = 0.12
-const FAINTEST = { ofFew: 0.28, ofMany: 0.07 }
+const FAINTEST = { ofFew: 0.28, ofMany: 0.12 }
 const CLEAR_ROWS = 700
 const TAIL = 0.005
 const BANDS = 8

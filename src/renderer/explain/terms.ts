@@ -29,11 +29,11 @@ export function vectorTerms(why: Explanation): Sum {
   const { pulls, remainder, sides } = why
   const ways = [1, -1].flatMap((sign): Term[] => {
     const own = pulls.filter(({ term }) => Math.sign(term) === sign)
-    const way = sides ? `towards ${sides[Number(sign > 0)]}` : sign > 0 ? 'up' : 'down'
+    const way = sides ? `Towards  ${sides[Number(sign > 0)]}` : sign > 0 ? 'Upwards' : 'Downwards'
     return own.length > 0
       ? [
           {
-            label: `The ${own.length > 1 ? `${own.length} that pull` : 'one that pulls'} most ${way}`,
+            label: `${way}: the ${own.length > 1 ? `top ${own.length}` : 'only one'}`,
             value: totalOf(own)
           }
         ]

@@ -87,7 +87,7 @@ watchPostEffect(() => {
   display: flex;
   flex: none;
   flex-direction: column;
-  height: max(400px, 100% - 210px);
+  height: max(500px, 100% - 210px);
 }
 .panels {
   flex: 1 0 auto;

@@ -250,7 +250,7 @@ async function lasso(loop: Loop, adding: boolean): Promise<void> {
   grid-template-columns: auto auto;
   gap: 0 12px;
   width: max-content;
-  max-width: 45%;
+  max-width: max(45%, 220px);
   padding: 6px 10px;
   border: 1px solid var(--line);
   border-radius: var(--radius);

@@ -73,20 +73,20 @@ export function drawMarker(pen: Pen, x: number, y: number, marker: Marker): void
 }
 
 const MOST_STAMPS = 2000
-const stamps = new Map<string, ImageBitmap>()
+const stamps = new Map<string, ImageData>()
 
 /** A marker as a square bitmap, no larger than it needs. Stamping one is far quicker than drawing its paths. */
-export function stampOf(marker: Marker, density: number): ImageBitmap {
+export function stampOf(marker: Marker, density: number): ImageData {
   const key = JSON.stringify([marker, density, theme.value.surface])
   let stamp = stamps.get(key)
   if (stamp) return stamp
   const reach = marker.selected ? 2.1 * marker.radius + 2.5 : (marker.ringed ? 2.1 : 1.5) * marker.radius + 1
   const half = Math.ceil(reach * density)
-  const sheet = new OffscreenCanvas(2 * half, 2 * half)
-  const pen = sheet.getContext('2d')
-  pen?.scale(density, density)
-  if (pen) drawMarker(pen, half / density, half / density, marker)
+  const pen = new OffscreenCanvas(2 * half, 2 * half).getContext('2d', { willReadFrequently: true })
+  if (!pen) throw new Error('There is no memory for the chart.')
+  pen.scale(density, density)
+  drawMarker(pen, half / density, half / density, marker)
   if (stamps.size >= MOST_STAMPS) stamps.clear()
-  stamps.set(key, (stamp = sheet.transferToImageBitmap()))
+  stamps.set(key, (stamp = pen.getImageData(0, 0, 2 * half, 2 * half)))
   return stamp
 }

@@ -3,6 +3,7 @@ import { encloses, type Loop } from '#contract/explore'
 import type { ClassStyle } from '../class-style'
 import { theme } from '../theme'
 import { stampOf } from './markers'
+import { stampSheet } from './stamp-sheet'
 
 /** Points as columns. One whose x or y is NaN is left out. */
 export interface PointSet {
@@ -77,18 +78,18 @@ function radiusFor(count: number, { chartArea }: Chart): number {
   return room > 45 ? 3.8 : room > 22 ? 3.1 : room > 13 ? 2.5 : 2
 }
 
-function stamper(
+function stampChooser(
   chart: Chart,
   { points, groups }: PointScene,
   { indexes }: Placed
-): (index: number, x: number, y: number, selected: boolean) => void {
+): (index: number, selected: boolean) => ImageData {
   const radius = radiusFor(indexes.length, chart)
   const crowded = (marks?: ArrayLike<number>): boolean =>
     indexes.filter((index) => marks?.[index]).length > MOST_INKED
   const quiet = { quietRing: crowded(points.ringed), quietCross: crowded(points.crossed) }
   const density = chart.currentDevicePixelRatio
-  const stamps = new Map<number, ImageBitmap>()
-  return (index, x, y, selected) => {
+  const stamps = new Map<number, ImageData>()
+  return (index, selected) => {
     const group = points.groups?.[index] ?? 0
     const [ringed, hollow, crossed] = [
       !!points.ringed?.[index],
@@ -111,26 +112,29 @@ function stamper(
       }
       stamps.set(key, (stamp = stampOf(marker, density)))
     }
-    const half = stamp.width / 2
-    chart.ctx.drawImage(stamp, Math.round(x * density) - half, Math.round(y * density) - half)
+    return stamp
   }
 }
 
 export function drawPoints(chart: Chart, scene: PointScene, placed: Placed): void {
-  const { ctx } = chart
   const { rows, opacity } = scene.points
-  const stamp = stamper(chart, scene, placed)
+  const [sheet, stampFor, density] = [
+    stampSheet(chart),
+    stampChooser(chart, scene, placed),
+    chart.currentDevicePixelRatio
+  ]
+  const stamp = (at: number, selected: boolean, strength: number): void =>
+    sheet.stamp(
+      stampFor(placed.indexes[at], selected),
+      density * placed.x[at],
+      density * placed.y[at],
+      strength
+    )
   const chosen = [...placed.indexes.keys()].filter((at) => scene.highlighted.has(rows[placed.indexes[at]]))
   const dimming = chosen.length > MOST_HALOS ? 0.2 : chosen.length > 1 ? 0.55 : 1
-  ctx.save()
-  ctx.resetTransform()
-  placed.indexes.forEach((index, at) => {
-    ctx.globalAlpha = dimming * (opacity?.[index] ?? 1)
-    stamp(index, placed.x[at], placed.y[at], false)
-  })
-  ctx.globalAlpha = 1
-  for (const at of chosen) stamp(placed.indexes[at], placed.x[at], placed.y[at], chosen.length <= MOST_HALOS)
-  ctx.restore()
+  placed.indexes.forEach((index, at) => stamp(at, false, dimming * (opacity?.[index] ?? 1)))
+  for (const at of chosen) stamp(at, chosen.length <= MOST_HALOS, 1)
+  sheet.finish()
 }
 
 /** The place in `placed` of the point under the pointer, or −1. */

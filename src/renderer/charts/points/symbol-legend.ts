@@ -11,7 +11,7 @@ export interface LegendEntry {
 }
 
 export const SYMBOL_WIDTH = 14
-const LONGEST_LABEL = 36
+const LONGEST_LABEL = 30
 
 /** chart.js lays the legend out, leaving its boxes blank for `drawSymbols`. */
 export function symbolLegend(entries: LegendEntry[]): NonNullable<ChartOptions['plugins']>['legend'] {
@@ -21,12 +21,12 @@ export function symbolLegend(entries: LegendEntry[]): NonNullable<ChartOptions['
   })
   return {
     display: entries.length > 0,
-    maxHeight: 96,
+    maxHeight: 130,
     labels: {
       usePointStyle: false,
       boxWidth: SYMBOL_WIDTH - 3,
       boxHeight: 10,
-      padding: entries.length > 16 ? 8 : 14,
+      padding: entries.length > 16 ? 8 : 11,
       generateLabels: () => items
     },
     onClick: (_, { index }) => entries[index ?? -1]?.toggle?.()

@@ -96,7 +96,7 @@ function chooseAxis(side: 'x' | 'y', name: string | null): void {
   min-height: var(--control);
 }
 .axes {
-  flex: 1 1 240px;
+  flex: 1 1 300px;
   max-width: max-content;
 }
 .axes > * {

@@ -22,6 +22,9 @@ export interface ViewChoices {
   opening: (Opening & { subject: string }) | null
 }
 
+/** In a narrower window they start closed, to leave the plot its room. */
+const ROOM_FOR_LOADINGS = 1300
+
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the store's type is inferred from it
 function choicesStore(key: string) {
   const chosen = shallowRef<ViewChoices>({
@@ -31,7 +34,7 @@ function choicesStore(key: string) {
     pair: null,
     zooms: [],
     shown: everything,
-    beside: { Slice: false, Loadings: true },
+    beside: { Slice: false, Loadings: window.innerWidth >= ROOM_FOR_LOADINGS },
     opening: null
   })
   const restored = ref(false)

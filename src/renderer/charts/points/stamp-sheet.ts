@@ -1,0 +1,54 @@
+// Thousands of markers are blended into one bitmap by hand. Without a graphics card that is several
+// times quicker than a canvas call for each.
+import type { Chart } from 'chart.js'
+
+export interface StampSheet {
+  /** Centres a square stamp on a device pixel. */
+  stamp(image: ImageData, x: number, y: number, opacity: number): void
+  /** Draws all that was stamped onto the chart. */
+  finish(): void
+}
+
+/** One at a time is in use, so all charts share it. */
+let shared: { canvas: OffscreenCanvas; pixels: ImageData } | undefined
+
+function blend(
+  { data: into, width, height }: ImageData,
+  { data: from, width: size }: ImageData,
+  left: number,
+  top: number,
+  opacity: number
+): void {
+  const [firstColumn, endColumn] = [Math.max(0, -left), Math.min(size, width - left)]
+  for (let row = Math.max(0, -top); row < Math.min(size, height - top); row++) {
+    for (let column = firstColumn; column < endColumn; column++) {
+      const source = 4 * (row * size + column)
+      if (from[source + 3] === 0) continue
+      const target = 4 * ((top + row) * width + left + column)
+      const cover = opacity * from[source + 3]
+      const total = cover + into[target + 3] * (1 - cover / 255)
+      const share = cover / total
+      for (let channel = 0; channel < 3; channel++)
+        into[target + channel] += share * (from[source + channel] - into[target + channel])
+      into[target + 3] = total
+    }
+  }
+}
+
+export function stampSheet({ canvas: shown, ctx }: Chart): StampSheet {
+  const [width, height] = [Math.max(1, shown.width), Math.max(1, shown.height)]
+  if (shared?.canvas.width === width && shared.canvas.height === height) shared.pixels.data.fill(0)
+  else shared = { canvas: new OffscreenCanvas(width, height), pixels: new ImageData(width, height) }
+  const { canvas, pixels } = shared
+  return {
+    stamp: (image, x, y, opacity) =>
+      blend(pixels, image, Math.round(x) - image.width / 2, Math.round(y) - image.width / 2, opacity),
+    finish() {
+      canvas.getContext('2d')?.putImageData(pixels, 0, 0)
+      ctx.save()
+      ctx.resetTransform()
+      ctx.drawImage(canvas, 0, 0)
+      ctx.restore()
+    }
+  }
+}
