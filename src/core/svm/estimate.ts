@@ -4,7 +4,7 @@ import type { Goal, Problem } from './engine'
 import { machinesOf } from './program'
 
 /** What a laptop of a few cores gets through, in multiply-adds a second. */
-const speed = 2.5e10
+const speed = 4e10
 const probes = 100
 const neighbours = 400
 
@@ -30,16 +30,18 @@ function supportShare({ rows, columns, values }: Problem['matrix'], goal: Goal):
     if (goal.labels[nearest] !== goal.labels[row]) mismatches++
   }
   // With many classes, a row's mistakes are spread over many pairs.
-  return Math.min(0.9, 0.01 + (1.5 * mismatches) / probes / Math.sqrt(goal.classWeights.length - 1))
+  return Math.min(0.9, 0.01 + (1.2 * mismatches) / probes / Math.sqrt(goal.classWeights.length - 1))
 }
 
 /** Roughly how long a fit will take: right within a small factor, and in a few milliseconds. */
 export function estimateSeconds(problem: Problem): number {
   const { matrix, goal, kernel, cost } = problem
   const sizes = machinesOf(goal).map(({ size }) => size)
-  const total = (costOf: (rows: number) => number): number => sizes.reduce((sum, rows) => sum + costOf(rows), 0) / speed
+  const total = (costOf: (rows: number) => number): number =>
+    sizes.reduce((sum, rows) => sum + costOf(rows), 0) / speed
   const largest = sizes.reduce((most, size) => Math.max(most, size), 0)
-  if (chooseSolver(problem, largest).solver === 'primal') return total((rows) => primalCost(rows, matrix.columns + 1))
+  if (chooseSolver(problem, largest).solver === 'primal')
+    return total((rows) => primalCost(rows, matrix.columns + 1))
   if (kernel.kind === 'linear') return total((rows) => linearDualCost(rows, matrix.columns, cost))
 
   const valueCost = matrix.oneHotBlocks.reduce((sum, { width }) => sum - width + 0.5, matrix.columns + 16)
