@@ -3,7 +3,7 @@ import { copyFileSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { FitSettings } from '#core/model/settings'
 import { root } from '../scripts/run.js'
-import { expect, fitInput, type Margin, sample, test } from './harness'
+import { button, command, expect, fitInput, showTab, type Margin, sample, test } from './harness'
 
 const NEW_ROWS = [
   'tag;island;Bill length mm;body_mass_g;sex',
@@ -17,8 +17,6 @@ const launcher = join(root, 'bin', 'margin.js')
 
 const text = (path: string) => readFileSync(path, 'utf8')
 const clipboard = (margin: Margin) => margin.app.evaluate(({ clipboard }) => clipboard.readText())
-const command = (...words: string[]) =>
-  spawnSync(process.execPath, [launcher, ...words], { encoding: 'utf8' })
 
 async function savedModel(margin: Margin, changes: Partial<FitSettings> = {}) {
   const dataset = await margin.importFile(sample('penguins.csv'), { gaps: ['3750'] })
@@ -27,7 +25,7 @@ async function savedModel(margin: Margin, changes: Partial<FitSettings> = {}) {
     await fitInput(margin, dataset, { target: 'sex', features, folds: 3, ...changes })
   )
   await margin.call('model.save', { modelId: id })
-  await margin.page.getByRole('tab', { name: 'Predict' }).click()
+  await showTab(margin.page, 'Predict')
 }
 
 async function choose(margin: Margin, menu: string, item: string) {
@@ -51,7 +49,7 @@ function exportModel(margin: Margin, item: string, name: string): Promise<string
     await expect(margin.page.getByRole('dialog')).toContainText(
       item.startsWith('Report') ? 'names the columns' : 'rows of the training data'
     )
-    await margin.page.getByRole('button', { name: 'Export…' }).click()
+    await button(margin.page, 'Export…').click()
   })
 }
 
@@ -62,9 +60,9 @@ test('a file is mapped, noted, listed, explained and exported, and the command a
   await savedModel(margin, { probability: true, cost: 2.5, classWeights: 'balanced' })
   const input = margin.file('new.csv', NEW_ROWS)
   await margin.dialogs.open(input)
-  await page.getByRole('button', { name: 'Choose a file…' }).click()
+  await button(page, 'Choose a file…').click()
   await expect(page.getByRole('alert')).toContainText('needs “bill_length_mm”')
-  await page.getByRole('button', { name: 'Use “Bill length mm”' }).click()
+  await button(page, 'Use “Bill length mm”').click()
   await expect(page.getByRole('region', { name: 'Summary' })).toContainText(
     '1 row with an unseen level, in “island”'
   )
@@ -98,11 +96,11 @@ test('a file is mapped, noted, listed, explained and exported, and the command a
   expect(again.scores).toEqual(original.scores)
 
   await page.getByLabel('Which rows').selectOption({ label: 'Without a note' })
-  await page.getByRole('button', { name: 'score', exact: true }).click()
+  await button(page, 'score').click()
   await expect(page.getByRole('rowheader')).toHaveText(['3', '4'])
-  await page.getByRole('button', { name: 'score', exact: true }).click()
+  await button(page, 'score').click()
   await expect(page.getByRole('rowheader')).toHaveText(['4', '3'])
-  await page.getByRole('button', { name: 'Copy', exact: true }).click()
+  await button(page, 'Copy').click()
   await expect
     .poll(() => clipboard(margin))
     .toMatch(/^tag\t.*\n011\tDream\t36\t3100\tfemale\tfemale\t.*\n010\t.*\n$/)
@@ -138,20 +136,20 @@ test('a model’s own rows are marked, and it leaves as a report and as a file t
 
   expect(text(await exportModel(margin, 'Report as PDF', 'report.pdf'))).toMatch(/^%PDF[^]*\/Count [3-9]/)
   const model = await exportModel(margin, 'Model file', 'exported.json')
-  await page.getByRole('button', { name: 'Actions for penguins' }).click()
+  await button(page, 'Actions for penguins').click()
   await page.getByRole('menuitem', { name: 'Delete' }).click()
 
   await margin.dialogs.open(margin.file('cut.json', text(model).slice(0, 900)))
-  await page.getByRole('button', { name: 'Import a model…' }).click()
+  await button(page, 'Import a model…').click()
   await expect(page.getByText('“cut.json” is damaged')).toBeVisible()
   await margin.dialogs.open(model)
-  await page.getByRole('button', { name: 'Import a model…' }).click()
+  await button(page, 'Import a model…').click()
   await expect(page.getByRole('list', { name: 'Imported models' })).toContainText('predicts sex')
   await expect(page.getByRole('main')).toContainText('Held-out accuracy')
 
-  await page.getByRole('button', { name: 'Paste rows…' }).click()
+  await button(page, 'Paste rows…').click()
   await page.getByRole('textbox').fill(`${features.join('\t')}\nDream\t52.2\t4550`)
-  await page.getByRole('button', { name: 'Score', exact: true }).click()
+  await button(page, 'Score').click()
   await expect(page.getByRole('gridcell').first()).toHaveText('male')
   const score = await page.getByRole('gridcell').nth(1).innerText()
   await page.getByLabel('One row, typed in').check()

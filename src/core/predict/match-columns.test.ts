@@ -9,6 +9,10 @@ test('case and padding are forgiven where one pairing is left', () => {
   expect(matchColumns(['ab', 'AB'], ['Ab', 'ab'], [])).toEqual([1, 0])
 })
 
+test('full-width brackets match plain ones', () => {
+  expect(matchColumns(['mass (g)'], ['mass （g）'], [])).toEqual([0])
+})
+
 test('an ambiguous name is missing, not guessed', () => {
   expect(matchColumns(['ab'], ['AB', 'Ab'], [])).toEqual([null])
   expect(matchColumns(['ab', 'AB'], ['Ab'], [])).toEqual([null, null])

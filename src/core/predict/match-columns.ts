@@ -10,21 +10,24 @@ export type ColumnMapping = z.infer<typeof columnMappingSchema>
 /** A place among the input's columns, or "gaps" if the user chose to do without, or null if there is none. */
 export type ColumnMatch = number | 'gaps' | null
 
+/** Full-width letters and brackets, as East Asian keyboards type them, count as the plain ones. */
+const nameKey = (name: string): string => levelKey(name.normalize('NFKC'))
+
 /** Finds each wanted name among `names`: as it is, else by ignoring case and padding, if that leaves one pairing. */
 function findNames(wanted: string[], names: string[]): (number | null)[] {
   const places = new Map(names.map((name, place) => [name, place]))
   const exact = new Set(wanted.filter((name) => places.has(name)))
   const candidates = Map.groupBy(
     names.filter((name) => !exact.has(name)),
-    levelKey
+    nameKey
   )
   const claimants = Map.groupBy(
     wanted.filter((name) => !exact.has(name)),
-    levelKey
+    nameKey
   )
   return wanted.map((name) => {
-    const alike = candidates.get(levelKey(name))
-    const unambiguous = alike?.length === 1 && claimants.get(levelKey(name))?.length === 1
+    const alike = candidates.get(nameKey(name))
+    const unambiguous = alike?.length === 1 && claimants.get(nameKey(name))?.length === 1
     return places.get(unambiguous && !exact.has(name) ? alike[0] : name) ?? null
   })
 }

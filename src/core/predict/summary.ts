@@ -24,4 +24,4 @@ export interface ScoringSummary {
   warnings: ReadWarning[]
 }
 
-export const TRAINING_DATA_WARNING = 'The model learnt from these rows, so its scores on them flatter it.'
+export const TRAINING_DATA_WARNING = 'The model learnt from this very table, so its scores here flatter it.'

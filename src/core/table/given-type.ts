@@ -34,6 +34,8 @@ export interface GivenType {
   dateOrder?: DateOrder
   /** The markers that the user chose as gaps, such as −999. */
   gaps?: string[]
+  /** Of the training values, from the least to the greatest. */
+  deciles?: number[]
 }
 
 export interface ParsedValues {
@@ -91,6 +93,13 @@ export function valueParser(
     : dateParser(column, given, all, survey)
 }
 
+/** The one mark, if only one does, under which a cell lies among the training values. */
+function markWithinRange(text: string, { deciles = [] }: GivenType): DecimalMark | undefined {
+  const fits = (mark: DecimalMark): boolean =>
+    parseNumber(text, mark) >= deciles[0] && parseNumber(text, mark) <= deciles[deciles.length - 1]
+  return fits('.') === fits(',') ? undefined : fits('.') ? '.' : ','
+}
+
 function numberParser(
   column: number,
   given: GivenType,
@@ -112,7 +121,8 @@ function numberParser(
     if (own) return own
     const elsewhere = point && form.workbook ? '.' : unanimous(marks.map(clearMark))
     const usual = elsewhere ?? (point && form.writesPoints ? '.' : undefined)
-    const mark = usual ?? given.decimalMark ?? (form.continental ? ',' : '.')
+    const mark =
+      usual ?? markWithinRange(example, given) ?? given.decimalMark ?? (form.continental ? ',' : '.')
     const other = mark === '.' ? ',' : '.'
     if (usual === undefined || usual !== given.decimalMark)
       warnings.push({

@@ -126,6 +126,9 @@ const remedies = computed(
   border-right: 1px solid var(--line);
   background: var(--surface);
 }
+.choices > * {
+  flex: none;
+}
 .results {
   display: flex;
   flex-direction: column;

@@ -109,6 +109,9 @@ const found = computed(() =>
   gap: 6px;
   overflow-y: auto;
 }
+.form > * {
+  flex: none;
+}
 .fields {
   display: grid;
   grid-template-columns: repeat(auto-fill, minmax(170px, 1fr));

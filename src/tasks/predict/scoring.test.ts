@@ -30,15 +30,14 @@ async function train(text = training, settings: Partial<FitSettings> = {}, optio
   return fit((await read(text, options)).table, 'y', settings)
 }
 const model = await train()
+/** Long enough for several batches. */
+const COPIES = 400
+const long = training + `\n${lines.join('\n')}`.repeat(COPIES - 1)
 
-async function open(text: string, own = model, request: Partial<InputRequest> = {}, chunkBytes?: number) {
+async function open(text: string, own = model, request: Partial<InputRequest> = {}) {
   return new Scoring(
     own,
-    await openInput(
-      own,
-      { source: sourceOf(text, chunkBytes), options: {}, mapping: [], ...request },
-      unattended
-    )
+    await openInput(own, { source: sourceOf(text), options: {}, mapping: [], ...request }, unattended)
   )
 }
 
@@ -61,15 +60,26 @@ async function ownScores(own: Model, text = training) {
   return [...scores].map((value) => expect.closeTo(value, 8))
 }
 
-test('the training file scores as its table does, in batches of any size', async () => {
-  for (const chunkBytes of [37, 1 << 16])
-    expect((await score(training, model, {}, chunkBytes)).column('score')).toEqual(await ownScores(model))
+test('rows score as the training table’s do, in the first batch and the last', async () => {
+  const scores = (await score(long)).column('score')
+  for (const part of [scores.slice(0, 60), scores.slice(-60)]) expect(part).toEqual(await ownScores(model))
 })
 
 test('a file of one row takes the model’s types, so 7 is a code and not the code 007', async () => {
   const [first, second] = await ownScores(model)
   expect((await score('code,size,day\n007,0.5,2024-03-10')).column('score')).toEqual([first])
   expect((await score('DAY;Size;code\n11.03.2024;1,5;7')).column('score')).toEqual([second])
+})
+
+test('a number that reads two ways takes the one that training has seen', async () => {
+  const grams = await train('mass,y\n3100,a\n3500,a\n4200,b\n4800,b')
+  expect((await score('mass;tag\n4.750;x', grams)).rows[0]).toEqual([
+    '4.750',
+    'x',
+    'b',
+    expect.any(Number),
+    ''
+  ])
 })
 
 test('the model’s names settle whether the first line is a header', async () => {
@@ -195,7 +205,7 @@ test('out-of-fold rows keep their own predictions, and are marked', async () => 
     lacks: []
   }))
   const unseen = unseenRows(testedOn(readTarget(table, model.settings), rows, predictions), folds)
-  const { input } = await open(training, model, { rows: unseen.rows }, 100)
+  const { input } = await open(training, model, { rows: unseen.rows })
   const { column } = await output(new Scoring(model, input, unseen))
   expect([column('row'), column('split'), column('size')]).toEqual([
     [4, 18, 41],
@@ -248,7 +258,7 @@ test('the window’s listing filters, searches and sorts', async () => {
 })
 
 test('rows past the window’s memory are still scored for the summary', async () => {
-  const held = await HeldRows.of(await open(training, model, {}, 100), unattended, 1)
-  expect(held.rowCount).toBeLessThan(60)
-  expect(held.scoring.summary().rowCount).toBe(60)
+  const held = await HeldRows.of(await open(long), unattended, 1)
+  expect(held.rowCount).toBeLessThan(60 * COPIES)
+  expect(held.scoring.summary().rowCount).toBe(60 * COPIES)
 })
