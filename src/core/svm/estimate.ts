@@ -4,7 +4,7 @@ import type { Goal, Problem } from './engine'
 import { machinesOf } from './program'
 
 /** What a laptop of a few cores gets through, in multiply-adds a second. */
-const speed = 4e10
+const speed = 2.5e10
 const probes = 100
 const neighbours = 400
 
@@ -30,7 +30,7 @@ function supportShare({ rows, columns, values }: Problem['matrix'], goal: Goal):
     if (goal.labels[nearest] !== goal.labels[row]) mismatches++
   }
   // With many classes, a row's mistakes are spread over many pairs.
-  return Math.min(0.9, 0.01 + (1.2 * mismatches) / probes / Math.sqrt(goal.classWeights.length - 1))
+  return Math.min(0.9, 0.01 + (1.5 * mismatches) / probes / Math.sqrt(goal.classWeights.length - 1))
 }
 
 /** Roughly how long a fit will take: right within a small factor, and in a few milliseconds. */
@@ -51,6 +51,6 @@ export function estimateSeconds(problem: Problem): number {
   return total((rows) => {
     const values = share * rows * rows
     const cached = Math.min(1, cacheBudgetBytes / (4 * values))
-    return values * (valueCost * (1 + (visits * (1 - cached)) / 2) + 4 * visits + 10 * cached)
+    return values * (valueCost * (1 + (visits * (1 - cached)) / 8) + 4 * visits + 10 * cached)
   })
 }
