@@ -30,7 +30,9 @@ export function formatInterval(name: MetricName, [low, high]: Interval): string 
 /** The size of a difference in a metric: "2.6 points", "0.41". */
 export function formatDifference(name: MetricName, difference: number): string {
   const size = Math.abs(difference)
-  return metrics[name].unit === 'share' ? `${formatNumber(100 * size, 2)} points` : formatNumber(size, 3)
+  if (metrics[name].unit !== 'share') return formatNumber(size, 3)
+  const points = formatNumber(100 * size, 2)
+  return `${points} ${points === '1' ? 'point' : 'points'}`
 }
 
 /** "114 held-out rows", "455 training rows in 5 folds". */

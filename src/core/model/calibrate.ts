@@ -9,7 +9,7 @@ import type { FitSettings } from './settings'
 import type { ClassTarget } from './target'
 
 const CALIBRATION_FOLDS = 5
-export const LEAST_ROWS_TO_CALIBRATE = 5
+const LEAST_ROWS_TO_CALIBRATE = 5
 
 export interface Calibrated {
   calibration: Sigmoid[] | null

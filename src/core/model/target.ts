@@ -28,7 +28,7 @@ export interface NumberTarget extends KnownRows {
 export type Target = ClassTarget | NumberTarget
 
 /** Text, or whole numbers with few values, means classes. */
-export function naturalTask(column: Column): Target['task'] {
+function naturalTask(column: Column): Target['task'] {
   if (hasLevels(column)) return 'classify'
   const seen = new Set<number>()
   for (const value of column.values) {

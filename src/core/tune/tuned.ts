@@ -5,7 +5,7 @@ import { kernelKinds } from '../svm/kernel'
 import { counted } from '../wording'
 
 /** The settings that a search varies. */
-export const candidateSchema = z.object({
+const candidateSchema = z.object({
   kernel: z.enum(kernelKinds),
   cost: z.number().positive(),
   gamma: z.number().positive().nullable(),

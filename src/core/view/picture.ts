@@ -3,7 +3,7 @@ import type { FeatureValue } from '../prepare/preparation'
 import type { Axis, Range, Viewport } from './axis'
 
 /** "margin" is for classes; "predicted" and "residuals" are for regression. */
-export const viewKinds = ['features', 'margin', 'principal', 'predicted', 'residuals'] as const
+const viewKinds = ['features', 'margin', 'principal', 'predicted', 'residuals'] as const
 export type ViewKind = (typeof viewKinds)[number]
 
 const range = z.tuple([z.number(), z.number()]).refine(([from, to]) => from < to)
