@@ -42,6 +42,7 @@ test('bad data exits with 1 and bad usage with 2, each with a sentence, and no f
       stderr: expect.stringMatching(cause)
     })
   }
+  expect(command('train', data, '--target', 'z').stderr.trim().split('\n')).toHaveLength(1)
   expect([existsSync(model), readFileSync(data, 'utf8')]).toEqual([false, content])
 })
 

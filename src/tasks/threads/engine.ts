@@ -19,7 +19,7 @@ const pagesAheadBytes = 48 * 2 ** 20
 
 /** Threads that serve one shift at a time. A fit that finds them taken runs on its own thread. */
 class Pool {
-  private threads: { worker: Worker; port: MessagePort }[] = []
+  private threads: { worker: Worker; port: MessagePort; started: Promise<unknown> }[] = []
   private crew: ThreadCrew | null = null
   private readonly hired = new Int32Array(new SharedArrayBuffer(4))
   private free = Promise.resolve()
@@ -36,7 +36,8 @@ class Pool {
         if (this.crew) this.crew.failure = error
       })
       worker.unref()
-      this.threads.push({ worker, port })
+      const started = new Promise((resolve) => worker.once('online', resolve).once('exit', resolve))
+      this.threads.push({ worker, port, started })
     }
   }
 
@@ -51,7 +52,8 @@ class Pool {
   }
 
   hire(heap: Heap, cost: number): Crew | null {
-    if (this.size < 1 || this.crew || cost < (this.threads.length > 0 ? worthWaking : worthStarting)) return null
+    if (this.size < 1 || this.crew || cost < (this.threads.length > 0 ? worthWaking : worthStarting))
+      return null
     this.start()
     Atomics.store(this.hired, 0, 1)
     const { promise, resolve } = Promise.withResolvers<undefined>()
@@ -66,7 +68,12 @@ class Pool {
   /** Waits for a running shift, which could be waiting for a thread's piece of its work. */
   async close(): Promise<void> {
     while (this.crew) await this.free
-    await Promise.all(this.threads.splice(0).map(({ worker }) => worker.terminate()))
+    for (const { worker, started } of this.threads.splice(0)) {
+      // Electron writes an error of its own to standard error if a thread ends while it is starting.
+      worker.ref()
+      await started
+      await worker.terminate()
+    }
   }
 }
 
