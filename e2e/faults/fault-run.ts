@@ -11,6 +11,15 @@ interface Outcome {
   cut: Step | null
 }
 
+/** True even of a process that has ended, until its parent has taken note. */
+function awaitsItsParent(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch {
+    return false
+  }
+}
+
 export class FaultRun {
   readonly library: string
   private readonly operations: Operations
@@ -64,19 +73,26 @@ export class FaultRun {
       const reply = await Promise.race([step.request().catch(() => null), exited!.then(() => null)])
       if (reply?.ok) outcome.acknowledged.push(reply.value)
       else {
-        expect({ killed, code: reply?.failure.code }).toEqual({ killed: true, code: victim === 'job' ? 'process-died' : undefined })
+        expect({ killed, code: reply?.failure.code }).toEqual({
+          killed: true,
+          code: victim === 'job' ? 'process-died' : undefined
+        })
         outcome.cut = step
       }
       if (killed) break
     }
     clearTimeout(timer)
     if (killed && victim === 'app') await exited
+    // Until main has seen a process die, it may still hand it a job.
+    else if (killed) await expect.poll(() => pids.filter(awaitsItsParent)).toEqual([])
     return outcome
   }
 
   private async listing(): Promise<Listing> {
     const datasets = await this.margin.call('library.datasets', null)
-    const models = await Promise.all(datasets.map(({ id }) => this.margin.call('model.list', { datasetId: id })))
+    const models = await Promise.all(
+      datasets.map(({ id }) => this.margin.call('model.list', { datasetId: id }))
+    )
     const savedModels = models.flat().map(({ id }) => id)
     return { datasets: datasets.map(({ name }) => name), savedModels: savedModels.sort((a, b) => a - b) }
   }
@@ -84,6 +100,7 @@ export class FaultRun {
   private async checkLibrary(): Promise<void> {
     const found = await audit(this.library)
     expect(found).toMatchObject({ integrity: 'ok', brokenReferences: 0 })
-    for (const { name, digest } of found.datasets) expect(digest, name).toBe(this.digests.get(name.split(' ')[0]))
+    for (const { name, digest } of found.datasets)
+      expect(digest, name).toBe(this.digests.get(name.split(' ')[0]))
   }
 }
