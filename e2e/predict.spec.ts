@@ -155,7 +155,7 @@ test('a model’s own rows are marked, and it leaves as a report and as a file t
   await page.getByLabel('One row, typed in').check()
   for (const [at, value] of ['Dream', '52.2', '4550'].entries())
     await page.getByLabel(features[at], { exact: true }).fill(value)
-  await expect(page.getByRole('group', { name: 'Score' })).toContainText(score)
+  await expect(page.getByRole('group', { name: 'Score', exact: true })).toContainText(score)
 })
 
 test('the command exports, refuses with the way out, and minds no closed pipe', async ({ unlaunched }) => {

@@ -7,7 +7,7 @@ import { type CommandRun, runCommand } from '../support/command'
 import { generateDataset } from '../support/generated'
 import { megabytes, seconds, table, verdict } from '../support/report'
 
-/** SCORE_ROWS makes both files smaller or larger. */
+/** SCORE_ROWS resizes both files. Under a million rows the heap is still growing to its steady size. */
 const ROWS = Number(process.env.SCORE_ROWS ?? 1_000_000)
 const TIMES = 10
 const SHAPE = { numbers: 6, categories: 2 }
