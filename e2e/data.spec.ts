@@ -2,15 +2,23 @@ import type { Page } from '@playwright/test'
 import { expect, sample, test } from './harness'
 
 const grid = (page: Page) => page.getByRole('grid', { name: 'Rows of the dataset' })
-const header = (page: Page, name: string) => grid(page).getByRole('columnheader').filter({ has: page.getByRole('button', { name, exact: true }) })
+const header = (page: Page, name: string) =>
+  grid(page)
+    .getByRole('columnheader')
+    .filter({ has: page.getByRole('button', { name, exact: true }) })
 const firstRow = (page: Page) => grid(page).locator('[aria-rowindex="2"]')
 const listed = (page: Page) => page.getByRole('status', { name: 'Rows listed' })
-const cursor = (page: Page) => grid(page).evaluate((table) => table.ownerDocument.getElementById(table.getAttribute('aria-activedescendant')!)?.textContent?.trim())
+const cursor = (page: Page) =>
+  grid(page).evaluate((table) =>
+    table.ownerDocument.getElementById(table.getAttribute('aria-activedescendant')!)?.textContent?.trim()
+  )
 
 test('sorts, searches, filters and selects rows, and saves them as a dataset', async ({ margin }) => {
   const { page } = margin
   await margin.importFile(sample('penguins.csv'))
-  await expect(header(page, 'bill_length_mm')).toContainText(/number.*From 32\.1 to 59\.6.*164 distinct\s*2 gaps/s)
+  await expect(header(page, 'bill_length_mm')).toContainText(
+    /number.*From 32\.1 to 59\.6.*164 distinct\s*2 gaps/s
+  )
 
   const sort = page.getByRole('button', { name: 'bill_length_mm', exact: true })
   await sort.click()
@@ -30,7 +38,9 @@ test('sorts, searches, filters and selects rows, and saves them as a dataset', a
   await expect(firstRow(page)).toContainText('44.1')
 
   await firstRow(page).click()
-  await grid(page).locator('[aria-rowindex="4"]').click({ modifiers: ['Shift'] })
+  await grid(page)
+    .locator('[aria-rowindex="4"]')
+    .click({ modifiers: ['Shift'] })
   await page.getByRole('button', { name: 'Show rows' }).click()
   await expect(listed(page)).toContainText('3 of 344 rows')
   await firstRow(page).click()
@@ -45,7 +55,9 @@ test('sorts, searches, filters and selects rows, and saves them as a dataset', a
 
 test('changes a type and takes back what the import skipped, each with a way back', async ({ margin }) => {
   const { page } = margin
-  await margin.importFile(margin.file('sales.csv', 'shop,sales\nNorth,10\nSouth,20\nEast,30\nWest,45\nTotal,105\n'))
+  await margin.importFile(
+    margin.file('sales.csv', 'shop,sales\nNorth,10\nSouth,20\nEast,30\nWest,45\nTotal,105\n')
+  )
   await page.getByRole('button', { name: 'Filter by sales' }).click()
   await page.getByRole('textbox', { name: 'From' }).fill('25')
   await page.getByRole('button', { name: 'Apply filter' }).click()
@@ -66,8 +78,11 @@ test('changes a type and takes back what the import skipped, each with a way bac
 
 test('reaches every cell of a very long and a very wide table by keyboard', async ({ margin }) => {
   const { page } = margin
-  const upTo = (count: number, make: (at: number) => string) => Array.from({ length: count }, (_, at) => make(at + 1))
-  await margin.importFile(margin.file('long.csv', ['n,half', ...upTo(700_000, (n) => `${n},${n % 2}`)].join('\n')))
+  const upTo = (count: number, make: (at: number) => string) =>
+    Array.from({ length: count }, (_, at) => make(at + 1))
+  await margin.importFile(
+    margin.file('long.csv', ['n,half', ...upTo(700_000, (n) => `${n},${n % 2}`)].join('\n'))
+  )
   await expect(firstRow(page)).toContainText('1')
   await grid(page).press('End')
   await expect(grid(page).getByRole('gridcell', { name: '700000' })).toBeInViewport({ ratio: 0.9 })

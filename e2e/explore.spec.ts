@@ -15,20 +15,31 @@ async function lassoAll(page: Page) {
   const { x, y, width, height } = (await page.getByRole('application').boundingBox())!
   await page.mouse.move(x + 2, y + height - 2)
   await page.mouse.down()
-  for (const [across, down] of [[2, 2], [width - 2, 2], [width - 2, height - 2]]) await page.mouse.move(x + across, y + down, { steps: 2 })
+  for (const [across, down] of [
+    [2, 2],
+    [width - 2, 2],
+    [width - 2, height - 2]
+  ])
+    await page.mouse.move(x + across, y + down, { steps: 2 })
   await page.mouse.up()
 }
 
 async function expectAccessible(page: Page) {
   await expect(page.locator('[aria-busy="true"]')).toHaveCount(0)
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().include('main').withTags(['wcag2a', 'wcag2aa']).analyze()
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .include('main')
+    .withTags(['wcag2a', 'wcag2aa'])
+    .analyze()
   expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([])
 }
 
 test('goes from findings through the charts to a fit', async ({ margin }) => {
   const { page } = margin
   const [names, ...rows] = readFileSync(sample('iris.csv'), 'utf8').trim().split('\n')
-  const lines = rows.map((row, at) => `${at + 1},${'PQR'[Math.floor(at / 50)]},${at % 10 ? at % 7 : ''},${row}`)
+  const lines = rows.map(
+    (row, at) => `${at + 1},${'PQR'[Math.floor(at / 50)]},${at % 10 ? at % 7 : ''},${row}`
+  )
   await margin.importFile(margin.file('flowers.csv', [`id,bed,rain,${names}`, ...lines].join('\n')))
   await expect(page.getByText('15 gaps')).toBeVisible()
   await expectAccessible(page)
@@ -47,7 +58,10 @@ test('goes from findings through the charts to a fit', async ({ margin }) => {
   await expect(page.getByRole('status', { name: 'Rows listed' })).toContainText('15 of 150 rows')
 
   await open(page, 'Explore')
-  await page.getByRole('region', { name: 'Features by relevance' }).getByRole('button', { name: /^petal_width/ }).click()
+  await page
+    .getByRole('region', { name: 'Features by relevance' })
+    .getByRole('button', { name: /^petal_width/ })
+    .click()
   await expect(page.getByRole('img', { name: 'petal_width, by species' })).toBeVisible()
   await expect(page.getByText('All 120 training rows.')).toBeVisible()
   await expectAccessible(page)
@@ -56,16 +70,23 @@ test('goes from findings through the charts to a fit', async ({ margin }) => {
   await page.getByRole('checkbox', { name: 'Split by target' }).check()
 
   await open(page, 'Correlations')
-  await expect(page.getByRole('group', { name: 'Strongest correlations' })).toContainText(/petal_length × petal_width \(0\.9\d\)/)
+  await expect(page.getByRole('group', { name: 'Strongest correlations' })).toContainText(
+    /petal_length × petal_width \(0\.9\d\)/
+  )
   await clickAt(page.getByRole('img', { name: 'Pearson correlations' }), 0.88, 0.1)
   await expect(page.getByRole('img', { name: 'rain against petal_width' })).toBeVisible()
 
-  await page.getByRole('region', { name: 'Best pairs' }).getByRole('button', { name: /petal_length.*petal_width|petal_width.*petal_length/ }).click()
+  await page
+    .getByRole('region', { name: 'Best pairs' })
+    .getByRole('button', { name: /petal_length.*petal_width|petal_width.*petal_length/ })
+    .click()
   await expect(page.getByRole('img', { name: /^petal_\w+ against petal_/ })).toBeVisible()
   await lassoAll(page)
   await expect(selection(page)).toContainText('120 rows selected')
   await page.getByRole('button', { name: 'Fit on these two' }).click()
-  await expect(page.getByRole('group', { name: 'Features' }).getByRole('checkbox', { checked: true })).toHaveCount(2)
+  await expect(
+    page.getByRole('group', { name: 'Features' }).getByRole('checkbox', { checked: true })
+  ).toHaveCount(2)
   await expect(page.getByRole('button', { name: 'Save model' })).toBeEnabled()
 })
 
@@ -84,7 +105,13 @@ test('lassoes the rows behind a sample, and drops duplicates', async ({ margin }
   await expect(page.getByText(/All [\d,]+ training rows in view/)).toBeVisible()
 
   await open(page, 'Overview')
-  await page.getByRole('listitem').filter({ hasText: '3 rows duplicate' }).getByRole('button', { name: 'New dataset without them' }).click()
+  await page
+    .getByRole('listitem')
+    .filter({ hasText: '3 rows duplicate' })
+    .getByRole('button', { name: 'New dataset without them' })
+    .click()
   await expect(page.getByText('No identifiers, constants')).toBeVisible()
-  expect((await margin.call('library.datasets', null)).map(({ rowCount }) => rowCount)).toEqual([10_000, 9997])
+  expect((await margin.call('library.datasets', null)).map(({ rowCount }) => rowCount)).toEqual([
+    10_000, 9997
+  ])
 })

@@ -14,9 +14,13 @@ async function measure(margin: Margin) {
   const metrics = await margin.app.evaluate(({ app }) => app.getAppMetrics())
   const jobs = metrics.filter(({ name }) => name === 'Margin job')
   const main = metrics.filter(({ type }) => type === 'Browser')
-  const most = (processes: typeof metrics, of: (process: (typeof metrics)[0]) => number) => Math.max(...processes.map(of))
+  const most = (processes: typeof metrics, of: (process: (typeof metrics)[0]) => number) =>
+    Math.max(...processes.map(of))
   const memory = ({ memory }: (typeof metrics)[0]) => memory.workingSetSize / 1024
-  const entries = (folder: string) => ({ pid }: { pid: number }) => readdirSync(`/proc/${pid}/${folder}`).length
+  const entries =
+    (folder: string) =>
+    ({ pid }: { pid: number }) =>
+      readdirSync(`/proc/${pid}/${folder}`).length
   const library = join(margin.dataFolder, 'library.sqlite')
   return {
     jobProcesses: jobs.length,
@@ -35,8 +39,12 @@ async function measure(margin: Margin) {
 /** Presses Fit, and waits for the fit, so many times. It runs in the page, as a round trip for each would take longer than the fit. */
 function fitRepeatedly(margin: Margin, times: number) {
   return margin.page.evaluate(async (times) => {
-    const latest = async () => (await (window as any).margin.call(2e9, 'state.read', { key: 'fit-1' })).value?.modelId
-    const button = () => [...document.querySelectorAll<HTMLElement>('button:not([role=tab])')].find((button) => button.innerText === 'Fit')!
+    const latest = async () =>
+      (await (window as any).margin.call(2e9, 'state.read', { key: 'fit-1' })).value?.modelId
+    const button = () =>
+      [...document.querySelectorAll<HTMLElement>('button:not([role=tab])')].find(
+        (button) => button.innerText === 'Fit'
+      )!
     for (let fit = 0; fit < times; fit++) {
       const before = await latest()
       button().click()

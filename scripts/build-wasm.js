@@ -31,8 +31,8 @@ async function compile(features) {
 
 /** Also the unit tests' global set-up. */
 export default async function buildWasm() {
-const header = fingerprint()
-if (existsSync(output) && readFileSync(output, 'utf8').startsWith(header)) return
+  const header = fingerprint()
+  if (existsSync(output) && readFileSync(output, 'utf8').startsWith(header)) return
   const lines = [
     header,
     `export const relaxedBinary: string = '${await compile(['simd', 'threads', 'relaxed-simd'])}'`,

@@ -56,14 +56,22 @@ function objectiveError({ dualObjective }: { dualObjective: number }, scikit: Pe
 
 /** NaN where a time is missing, or does not count because its fit ended at another objective. */
 function speedUp({ margin, scikit }: Measured, peer: PeerFit | null): number {
-  const counts = (fit: PeerFit | CommandFit): boolean => Math.abs(objectiveError(fit, scikit)) <= objectiveTolerance
+  const counts = (fit: PeerFit | CommandFit): boolean =>
+    Math.abs(objectiveError(fit, scikit)) <= objectiveTolerance
   return peer && counts(peer) && counts(margin) ? peer.seconds / margin.fitSeconds : NaN
 }
 
 function reportDetails(results: Measured[]): void {
   const percent = (fit: PeerFit | CommandFit | null, scikit: PeerFit | null): string =>
     fit && scikit ? `${(100 * objectiveError(fit, scikit)).toFixed(4)}%` : '–'
-  const row = table('Peak memory; dual objective', 'Margin', 'scikit-learn', 'oneDAL', 'Margin, off by', 'oneDAL, off by')
+  const row = table(
+    'Peak memory; dual objective',
+    'Margin',
+    'scikit-learn',
+    'oneDAL',
+    'Margin, off by',
+    'oneDAL, off by'
+  )
   for (const { name, margin, scikit, oneDal } of results) {
     const memory = [margin, scikit, oneDal].map((fit) => megabytes(fit?.peakBytes))
     row(name, ...memory, percent(margin, scikit), percent(oneDal, scikit))
@@ -90,11 +98,18 @@ function reportTargets(results: Measured[], prediction: number[]): void {
   const agree = ({ margin, scikit }: Measured): boolean =>
     margin.converged && Math.abs(objectiveError(margin, scikit)) <= objectiveTolerance
   console.log()
-  verdict('Every fit converged, and within 0.02% of scikit-learn’s dual objective where it ran', results.every(agree))
+  verdict(
+    'Every fit converged, and within 0.02% of scikit-learn’s dual objective where it ran',
+    results.every(agree)
+  )
   target('RBF against scikit-learn, geometric mean', geometricMean(against('scikit', 'rbf')), 5)
   target('RBF against scikit-learn, worst case', Math.min(...against('scikit', 'rbf')), 2)
   target('RBF against oneDAL, geometric mean', geometricMean(against('oneDal', 'rbf')), 1.5)
-  target('Linear at C = 100 against scikit-learn, worst case', Math.min(...against('scikit', 'linear', 100)), 50)
+  target(
+    'Linear at C = 100 against scikit-learn, worst case',
+    Math.min(...against('scikit', 'linear', 100)),
+    50
+  )
   target('Batch prediction against scikit-learn, geometric mean', geometricMean(prediction), 10)
 }
 

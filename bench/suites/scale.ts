@@ -37,7 +37,10 @@ function longLinear(bench: Bench): void {
     return fit
   })
   const power = Math.log(whole.fitSeconds / quarter.fitSeconds) / Math.log(4)
-  verdict(`Time grows as rows^${power.toFixed(2)} (at most 1.25 counts as linear)`, power <= 1.25 && whole.converged)
+  verdict(
+    `Time grows as rows^${power.toFixed(2)} (at most 1.25 counts as linear)`,
+    power <= 1.25 && whole.converged
+  )
   verdict(`A million rows take ${megabytes(whole.peakBytes)} (target under 1.5 GB)`, whole.peakBytes < 1.5e9)
 }
 
@@ -46,14 +49,35 @@ async function longRbf(bench: Bench): Promise<void> {
   const dataset = generateDataset(bench, { rows: 100_000, numbers: 20 })
   const problem = await loadProblem(dataset)
   const fit = timeTraining(dataset)
-  const rest = runCommand('train', dataset.path, '--target', dataset.target, '--folds', '0', '--sample', '100')
-  const [used, allowed] = [fit.peakBytes - rest.peakBytes, cacheBudgetBytes + 3 * problem.matrix.values.byteLength]
-  table('RBF, 20 columns', 'fit', 'estimate', 'peak memory', 'of it the fit')(
+  const rest = runCommand(
+    'train',
+    dataset.path,
+    '--target',
+    dataset.target,
+    '--folds',
+    '0',
+    '--sample',
+    '100'
+  )
+  const [used, allowed] = [
+    fit.peakBytes - rest.peakBytes,
+    cacheBudgetBytes + 3 * problem.matrix.values.byteLength
+  ]
+  table(
+    'RBF, 20 columns',
+    'fit',
+    'estimate',
+    'peak memory',
+    'of it the fit'
+  )(
     '100,000 rows',
     ...[fit.fitSeconds, estimateSeconds(problem)].map(seconds),
     ...[fit.peakBytes, used].map(megabytes)
   )
-  verdict(`The fit stays within the cache and three times the matrix, ${megabytes(allowed)}`, fit.converged && used <= allowed)
+  verdict(
+    `The fit stays within the cache and three times the matrix, ${megabytes(allowed)}`,
+    fit.converged && used <= allowed
+  )
 }
 
 /** What a slider does: C or γ moves by a tenth, and the fit starts from the last. */
@@ -65,7 +89,8 @@ async function refit(bench: Bench): Promise<void> {
     let [svm, factor] = [await engine.train(problem, unattended), 1]
     const move = async (): Promise<void> => {
       factor *= 1.1
-      const change = slider === 'C' ? { cost: factor } : { kernel: { kind: 'rbf', gamma: factor / 4 } as const }
+      const change =
+        slider === 'C' ? { cost: factor } : { kernel: { kind: 'rbf', gamma: factor / 4 } as const }
       svm = await engine.train({ ...problem, ...change }, unattended, { warmStart: svm })
     }
     row(`moving ${slider}`, seconds(await timed(move, 25)))
@@ -84,13 +109,16 @@ async function tile(bench: Bench): Promise<void> {
   const panels = space.panels(addresses)
   const rows = heap.words(64)
   for (let row = 0; row < rows.length; row++) rows[row] = heap.allocate(4 * matrix.rows + 64)
-  const fill = (): number => fillRows(space.address, panels, 0, panelsFor(matrix.rows), addresses.byteOffset, rows.byteOffset, 64)
+  const fill = (): number =>
+    fillRows(space.address, panels, 0, panelsFor(matrix.rows), addresses.byteOffset, rows.byteOffset, 64)
   const reached = (64 * matrix.values.length) / (await timed(fill, 50))
   const gigaflops = (rate: number): string => ((2 * rate) / 1e9).toFixed(1)
-  table('Kernel tile, one core', 'GFLOP/s', '128-bit peak', 'share')(
-    'rbf, 784 columns',
-    ...[gigaflops(reached), gigaflops(peak), `${Math.round((100 * reached) / peak)}%`]
-  )
+  table(
+    'Kernel tile, one core',
+    'GFLOP/s',
+    '128-bit peak',
+    'share'
+  )('rbf, 784 columns', ...[gigaflops(reached), gigaflops(peak), `${Math.round((100 * reached) / peak)}%`])
 }
 
 export default async function scale(bench: Bench): Promise<void> {

@@ -36,7 +36,9 @@ export interface CommandFit {
 export function timeTraining({ path, target }: Dataset, ...flags: string[]): CommandFit {
   const runs: CommandRun[] = []
   while (runs.length < 5 && runs.reduce((sum, { seconds }) => sum + seconds, 0) < 4)
-    runs.push(runCommand('train', path, '--target', target, '--holdout', '0', '--folds', '0', '--json', ...flags))
+    runs.push(
+      runCommand('train', path, '--target', target, '--holdout', '0', '--folds', '0', '--json', ...flags)
+    )
   type Printed = { fitSeconds: number; converged: boolean; machines: { dualObjective: number }[] }
   const fits = runs.map(({ output }) => JSON.parse(output) as Printed)
   return {

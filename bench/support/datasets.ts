@@ -40,7 +40,8 @@ export function findDataset({ folder }: Bench, name: DatasetName): Dataset | nul
 let latest: { path: string; table: Table } | undefined
 
 export async function loadTable({ path }: Dataset): Promise<Table> {
-  if (latest?.path !== path) latest = { path, table: (await readTable(await fileSource(path), {}, unattended)).table }
+  if (latest?.path !== path)
+    latest = { path, table: (await readTable(await fileSource(path), {}, unattended)).table }
   return latest.table
 }
 

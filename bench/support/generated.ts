@@ -23,10 +23,17 @@ export function generateDataset({ scratch }: Bench, { rows, numbers, categories 
       0
     )
     const label = plane + 0.4 * values[0] * values[1] + 0.3 * normal() > 0 ? 'yes' : 'no'
-    return [...values.map((value) => value.toFixed(3)), ...levels.map((level) => `level${level}`), label].join()
+    return [
+      ...values.map((value) => value.toFixed(3)),
+      ...levels.map((level) => `level${level}`),
+      label
+    ].join()
   }
   const path = join(scratch, `generated-${rows}-${numbers}-${categories}.csv`)
-  writeFileSync(path, [...Array.from({ length: numbers + categories }, (_, at) => `x${at}`), 'label\n'].join())
+  writeFileSync(
+    path,
+    [...Array.from({ length: numbers + categories }, (_, at) => `x${at}`), 'label\n'].join()
+  )
   for (let done = 0; done < rows; done += 10_000)
     appendFileSync(path, Array.from({ length: Math.min(10_000, rows - done) }, line).join('\n') + '\n')
   return { path, target: 'label' }

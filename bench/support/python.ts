@@ -15,7 +15,9 @@ export function findPython(): string | null {
     spawnSync('micromamba', words, { stdio: ['ignore', 2, 2] })
   }
   if (existsSync(python)) return python
-  console.error('The peers could not be installed, so Margin is timed alone. They need micromamba on the PATH.')
+  console.error(
+    'The peers could not be installed, so Margin is timed alone. They need micromamba on the PATH.'
+  )
   return null
 }
 

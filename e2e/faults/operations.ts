@@ -48,7 +48,10 @@ export class Operations {
   async setUp(): Promise<void> {
     this.iris = await this.margin.importFile(sample('iris.csv'))
     this.noise = await this.margin.importFile(this.noiseFile)
-    const { id } = await this.margin.call('fit.run', await fitInput(this.margin, this.noise, { sampleRows: 100 }))
+    const { id } = await this.margin.call(
+      'fit.run',
+      await fitInput(this.margin, this.noise, { sampleRows: 100 })
+    )
     this.modelId = (await this.margin.call('model.save', { modelId: id })).id
     await (await this.export()).steps[0].request()
     this.wholeExport = readFileSync(join(this.exports, 'out.csv'), 'utf8')
@@ -68,18 +71,17 @@ export class Operations {
     const input = await fitInput(this.margin, this.noise, { sampleRows: 1200 })
     const step = { request: () => this.margin.request('fit.run', input) }
     const check = async (drafts: any[]) => {
-      for (const draft of drafts) expect(await this.margin.call('model.find', { modelId: draft.id })).toEqual(draft)
+      for (const draft of drafts)
+        expect(await this.margin.call('model.find', { modelId: draft.id })).toEqual(draft)
     }
     return { steps: [step, step], check }
   }
 
   async save(): Promise<Trial> {
-    const steps = (await this.drafts()).map(
-      (modelId): Step => ({
-        request: () => this.margin.request('model.save', { modelId }),
-        effect: (listing) => ({ ...listing, savedModels: [...listing.savedModels, modelId] })
-      })
-    )
+    const steps = (await this.drafts()).map((modelId): Step => ({
+      request: () => this.margin.request('model.save', { modelId }),
+      effect: (listing) => ({ ...listing, savedModels: [...listing.savedModels, modelId] })
+    }))
     return { steps }
   }
 
@@ -97,7 +99,10 @@ export class Operations {
       })),
       ...models.map(({ id }): Step => ({
         request: () => this.margin.request('model.delete', { modelId: id }),
-        effect: (listing) => ({ ...listing, savedModels: listing.savedModels.filter((other) => other !== id) })
+        effect: (listing) => ({
+          ...listing,
+          savedModels: listing.savedModels.filter((other) => other !== id)
+        })
       }))
     ]
     return { steps }
@@ -114,7 +119,9 @@ export class Operations {
     await this.margin.dialogs.save(path)
     const check = async (acknowledged: unknown[]) => {
       const allowed = acknowledged.length > 0 ? [this.wholeExport] : [this.wholeExport, OLD_EXPORT]
-      expect(allowed.includes(readFileSync(path, 'utf8')), 'the export is whole, or the old file is').toBe(true)
+      expect(allowed.includes(readFileSync(path, 'utf8')), 'the export is whole, or the old file is').toBe(
+        true
+      )
       expect(readdirSync(this.exports)).toEqual(['out.csv'])
     }
     return { steps: [{ request: () => this.margin.request('predict.export', input) }], check }

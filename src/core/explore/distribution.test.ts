@@ -11,7 +11,11 @@ const sum = (counts: number[]) => counts.reduce((total, count) => total + count,
 
 describe('a profile', () => {
   test('counts every value once, in a bounded number of bars', () => {
-    const cell = fc.oneof(fc.double({ noDefaultInfinity: true }), fc.integer({ min: -5, max: 5 }), fc.constantFrom(NaN, -0))
+    const cell = fc.oneof(
+      fc.double({ noDefaultInfinity: true }),
+      fc.integer({ min: -5, max: 5 }),
+      fc.constantFrom(NaN, -0)
+    )
     const property = fc.property(fc.array(cell, { minLength: 1, maxLength: 50 }), (cells) => {
       const present = cells.filter((value) => !Number.isNaN(value))
       const { distinct, bars } = profileOf(columnOf('x', cells))
@@ -23,14 +27,26 @@ describe('a profile', () => {
   })
 
   test('puts a value on an edge in the bin that it starts', () => {
-    const { bars, range } = profileOf(columnOf('x', each(21, (row) => row / 10)))
+    const { bars, range } = profileOf(
+      columnOf(
+        'x',
+        each(21, (row) => row / 10)
+      )
+    )
     expect(range).toEqual(['0', '2'])
     expect(bars.map(({ rows }) => rows)).toEqual(each(21, () => 1))
     expect(bars[3].name).toBe('0.3 to 0.4')
   })
 
   test('lists levels by their count', () => {
-    expect(profileOf(columnOf('x', ['a', 'b', null, 'b']))).toEqual({ distinct: 2, range: null, bars: [{ name: 'b', rows: 2 }, { name: 'a', rows: 1 }] })
+    expect(profileOf(columnOf('x', ['a', 'b', null, 'b']))).toEqual({
+      distinct: 2,
+      range: null,
+      bars: [
+        { name: 'b', rows: 2 },
+        { name: 'a', rows: 1 }
+      ]
+    })
   })
 })
 
@@ -40,7 +56,19 @@ describe('a distribution', () => {
     const { groups, summaries } = distributionOf(iris.columns[2], scopeOf(iris, 'species'))
     expect(groups.names).toEqual(['setosa', 'versicolor', 'virginica'])
     const near = (value: number) => expect.closeTo(value, 4)
-    expect(summaries[0]).toEqual({ rows: 50, gaps: 0, spread: { least: 1, lower: 1.4, median: 1.5, upper: near(1.575), most: 1.9, mean: near(1.462), deviation: near(0.17366) } })
+    expect(summaries[0]).toEqual({
+      rows: 50,
+      gaps: 0,
+      spread: {
+        least: 1,
+        lower: 1.4,
+        median: 1.5,
+        upper: near(1.575),
+        most: 1.9,
+        mean: near(1.462),
+        deviation: near(0.17366)
+      }
+    })
   })
 
   test.each(['body_mass_g', 'sex', 'species'])('of %s leads from each bar to its rows', (name) => {
@@ -48,7 +76,9 @@ describe('a distribution', () => {
     const [column, scope] = [columnNamed(penguins, name), scopeOf(penguins, 'species', 0.2)]
     const { bars, counts } = distributionOf(column, scope)
     const rows = bars.map((_, bar) => [...rowsInBar(column, scope, bar)])
-    expect(rows.map(({ length }) => length)).toEqual(bars.map((_, bar) => sum(counts.map((group) => group[bar]))))
+    expect(rows.map(({ length }) => length)).toEqual(
+      bars.map((_, bar) => sum(counts.map((group) => group[bar])))
+    )
     expect(rows.flat().sort((a, b) => a - b)).toEqual([...scope.rows])
   })
 
@@ -60,7 +90,11 @@ describe('a distribution', () => {
 
   test('pools the rarest of many levels, and shows gaps last', () => {
     const table = tableOf({ x: [...each(40, (row) => `level ${row}`), 'level 39', null] })
-    expect(distributionOf(table.columns[0], wholeScope(table)).bars.slice(-3)).toEqual(['level 39', '(11 others)', '(gap)'])
+    expect(distributionOf(table.columns[0], wholeScope(table)).bars.slice(-3)).toEqual([
+      'level 39',
+      '(11 others)',
+      '(gap)'
+    ])
   })
 
   test('splits by the quarters of a numeric target', () => {

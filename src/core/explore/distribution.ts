@@ -8,9 +8,9 @@ import { type Groups, groupsOf, quantile, type Scope, valuesAt } from './scope'
 export interface Spread {
   least: number
   /** The first and third quartiles. */
- lower: number
- upper: number
- median: number
+  lower: number
+  upper: number
+  median: number
   mean: number
   most: number
   /** The sample standard deviation; NaN for one value. */
@@ -121,7 +121,9 @@ function spreadOf(sorted: Float64Array): Spread {
   const squares = sorted.reduce((sum, value) => sum + (value - mean) ** 2, 0)
   return {
     least: sorted[0],
-    lower: quantile(sorted, 0.25), upper: quantile(sorted, 0.75), median: quantile(sorted, 0.5),
+    lower: quantile(sorted, 0.25),
+    upper: quantile(sorted, 0.75),
+    median: quantile(sorted, 0.5),
     mean,
     most: sorted[sorted.length - 1],
     deviation: Math.sqrt(squares / (sorted.length - 1))

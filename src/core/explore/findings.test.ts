@@ -8,11 +8,26 @@ import { tableFindings, targetFindings } from './findings'
 import { each, scopeOf } from './testing/scopes'
 
 const giveAway = async (table: Table, target: string, holdout = 0.2, seed = 1) =>
-  (await targetFindings(scopeOf(table, target, holdout, seed), unattended)).find(({ code }) => code === 'give-away')
+  (await targetFindings(scopeOf(table, target, holdout, seed), unattended)).find(
+    ({ code }) => code === 'give-away'
+  )
 
-function withColumn(table: Table, from: string, make: (cell: any, row: number) => string | number | null): Table {
+function withColumn(
+  table: Table,
+  from: string,
+  make: (cell: any, row: number) => string | number | null
+): Table {
   const source = columnNamed(table, from)
-  return { ...table, columns: [...table.columns, columnOf('leak', each(table.rowCount, (row) => make(cellAt(source, row), row)))] }
+  return {
+    ...table,
+    columns: [
+      ...table.columns,
+      columnOf(
+        'leak',
+        each(table.rowCount, (row) => make(cellAt(source, row), row))
+      )
+    ]
+  }
 }
 
 describe('a column that gives the target away', () => {
@@ -29,13 +44,25 @@ describe('a column that gives the target away', () => {
 
   test.each(leaks)('is found in %s, at any size and balance', async (_, make) => {
     for (const table of [noisyTable(150, 0.2), noisyTable(5000, 0.2, (row) => row % 50 === 1)]) {
-      expect((await giveAway(withColumn(table, 'y', (cell, row) => make(cell === 'yes', row)), 'y'))?.columns).toEqual(['leak'])
+      expect(
+        (
+          await giveAway(
+            withColumn(table, 'y', (cell, row) => make(cell === 'yes', row)),
+            'y'
+          )
+        )?.columns
+      ).toEqual(['leak'])
     }
   })
 
   test('is found through gaps that mark one class of three', async () => {
-    const found = await giveAway(withColumn(sampleTable('iris'), 'species', (cell) => (cell === 'virginica' ? null : random())), 'species')
-    expect(found?.message).toContain('through its gaps: it is empty in 100% of the training rows of “virginica”, and in 0% of the others')
+    const found = await giveAway(
+      withColumn(sampleTable('iris'), 'species', (cell) => (cell === 'virginica' ? null : random())),
+      'species'
+    )
+    expect(found?.message).toContain(
+      'through its gaps: it is empty in 100% of the training rows of “virginica”, and in 0% of the others'
+    )
   })
 
   test('is found for a numeric target, however it was transformed', async () => {
@@ -53,16 +80,27 @@ describe('a column that gives the target away', () => {
       [sampleTable('penguins'), 'species'],
       [sampleTable('breast-cancer'), 'diagnosis'],
       [noisyTable(1000, 0.9), 'y'],
-      [withColumn(noisyTable(400, 0, (row) => row % 40 > 0), 'y', () => (random() < 0.3 ? null : random())), 'y']
+      [
+        withColumn(
+          noisyTable(400, 0, (row) => row % 40 > 0),
+          'y',
+          () => (random() < 0.3 ? null : random())
+        ),
+        'y'
+      ]
     ]
-    for (const [table, target] of cases) for (const seed of [1, 2, 3, 4, 5]) expect(await giveAway(table, target, 0.1 * (seed - 1), seed)).toBeUndefined()
+    for (const [table, target] of cases)
+      for (const seed of [1, 2, 3, 4, 5])
+        expect(await giveAway(table, target, 0.1 * (seed - 1), seed)).toBeUndefined()
   })
 
   test('warns a fit that uses it, and the remedy clears the warning', async () => {
     const table = withColumn(noisyTable(100, 0.3), 'y', (cell) => cell.toUpperCase())
     const warning = (await fit(table, 'y')).warnings.find(({ code }) => code === 'give-away')
     expect(warning?.remedies).toEqual([{ label: 'Leave it out', change: { features: ['a', 'b'] } }])
-    expect((await fit(table, 'y', warning?.remedies?.[0].change)).warnings.map(({ code }) => code)).not.toContain('give-away')
+    expect(
+      (await fit(table, 'y', warning?.remedies?.[0].change)).warnings.map(({ code }) => code)
+    ).not.toContain('give-away')
   })
 
   test('is judged anew for another target', async () => {
@@ -80,14 +118,28 @@ test('a table’s findings name their columns and rows', async () => {
     rarely: each(20, (row) => (row % 4 === 1 ? row : null))
   })
   const findings = await tableFindings(table, unattended)
-  expect(findings.map(({ code, columns }) => [code, columns])).toEqual([['duplicates', undefined], ['mostly-empty', ['rarely']], ['identifier', ['id']], ['constant', ['same']]])
-  expect([[...findings[0].rows!], [...findings[0].spare!]]).toEqual([[0, 18, 19], [18, 19]])
+  expect(findings.map(({ code, columns }) => [code, columns])).toEqual([
+    ['duplicates', undefined],
+    ['mostly-empty', ['rarely']],
+    ['identifier', ['id']],
+    ['constant', ['same']]
+  ])
+  expect([[...findings[0].rows!], [...findings[0].spare!]]).toEqual([
+    [0, 18, 19],
+    [18, 19]
+  ])
   expect(findings[0].message).toMatch(/^2 rows duplicate an earlier one \(10.0%\), apart from “id”/)
   expect(await tableFindings(sampleTable('breast-cancer'), unattended)).toEqual([])
 })
 
 test('rare classes and rows without a target lead to their rows', async () => {
-  const table = tableOf({ x: each(100, Math.sin), y: each(100, (row) => (row < 3 ? 'odd' : row === 50 ? null : 'ab'[row % 2])) })
+  const table = tableOf({
+    x: each(100, Math.sin),
+    y: each(100, (row) => (row < 3 ? 'odd' : row === 50 ? null : 'ab'[row % 2]))
+  })
   const findings = await targetFindings(scopeOf(table, 'y'), unattended)
-  expect(findings.map(({ code, rows }) => [code, [...rows!]])).toEqual([['rare-classes', [0, 1, 2]], ['no-target', [50]]])
+  expect(findings.map(({ code, rows }) => [code, [...rows!]])).toEqual([
+    ['rare-classes', [0, 1, 2]],
+    ['no-target', [50]]
+  ])
 })

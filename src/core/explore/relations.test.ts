@@ -11,8 +11,10 @@ import { rowsInLoop, scatterOf } from './scatter'
 import { wholeScope } from './scope'
 import { each, scopeOf } from './testing/scopes'
 
-const numbers = ({ columns }: Table) => columns.filter((column): column is NumberColumn => column.type === 'number')
-const correlate = async (table: Table, method: CorrelationMethod) => (await correlationsOf(numbers(table), allRows(table.rowCount), method, unattended)).values
+const numbers = ({ columns }: Table) =>
+  columns.filter((column): column is NumberColumn => column.type === 'number')
+const correlate = async (table: Table, method: CorrelationMethod) =>
+  (await correlationsOf(numbers(table), allRows(table.rowCount), method, unattended)).values
 const plane = ({ columns }: Table): [Column, Column] => [columns[0], columns[1]]
 
 describe('correlations', () => {
@@ -23,7 +25,12 @@ describe('correlations', () => {
   })
 
   test('use the rows that have both values, and keep their digits far from 0', async () => {
-    const table = tableOf({ a: [1, 2, 3, 4, 5].map((value) => 1e12 + value), b: [1, 2, null, 4, 5], c: [1, null, 10, 100, 1000], same: each(5, () => 0.1) })
+    const table = tableOf({
+      a: [1, 2, 3, 4, 5].map((value) => 1e12 + value),
+      b: [1, 2, null, 4, 5],
+      c: [1, null, 10, 100, 1000],
+      same: each(5, () => 0.1)
+    })
     const [pearson] = await correlate(table, 'pearson')
     expect([pearson[1], pearson[3]]).toEqual([expect.closeTo(1, 12), NaN])
     expect((await correlate(table, 'spearman'))[1][2]).toBeCloseTo(1, 12)
@@ -39,7 +46,10 @@ describe('the best pair', () => {
   }
 
   test('is found even if neither column says anything alone', async () => {
-    for (const y of [each(400, (row) => (a[row] * b[row] > 0 ? 'same' : 'opposite')), each(400, (row) => a[row] * b[row])]) {
+    for (const y of [
+      each(400, (row) => (a[row] * b[row] > 0 ? 'same' : 'opposite')),
+      each(400, (row) => a[row] * b[row])
+    ]) {
       const { pairs } = await best(y)
       expect(pairs[0].columns).toEqual(['a', 'b'])
       expect(pairs[0].score).toBeGreaterThan(0.9)
@@ -54,13 +64,23 @@ describe('the best pair', () => {
   })
 
   test('of categories does not depend on the order of the rows', async () => {
-    const table = tableOf({ p: each(200, (row) => 'ab'[row % 2]), q: each(200, (row) => 'ab'[(row >> 1) % 2]), y: each(200, (row) => (row < 100 ? 'early' : 'late')) })
-    expect((await separatingPairs(plane(table), scopeOf(table, 'y'), unattended)).pairs[0].score).toBeLessThanOrEqual(0.5)
+    const table = tableOf({
+      p: each(200, (row) => 'ab'[row % 2]),
+      q: each(200, (row) => 'ab'[(row >> 1) % 2]),
+      y: each(200, (row) => (row < 100 ? 'early' : 'late'))
+    })
+    expect(
+      (await separatingPairs(plane(table), scopeOf(table, 'y'), unattended)).pairs[0].score
+    ).toBeLessThanOrEqual(0.5)
   })
 })
 
 describe('a scatter plot', () => {
-  const long = tableOf({ x: each(20_000, (row) => (row < 10 ? null : row)), y: each(20_000, Math.sin), kind: each(20_000, (row) => 'ab'[row % 2]) })
+  const long = tableOf({
+    x: each(20_000, (row) => (row < 10 ? null : row)),
+    y: each(20_000, Math.sin),
+    kind: each(20_000, (row) => 'ab'[row % 2])
+  })
 
   test('samples a long table, and shows every row once zoomed in', () => {
     const whole = scatterOf(plane(long), wholeScope(long), null)
@@ -71,34 +91,61 @@ describe('a scatter plot', () => {
   })
 
   test('gives every row in a loop, drawn or not, but for hidden classes', () => {
-    const rows = rowsInLoop(plane(long), scopeOf(long, 'kind'), [[99.5, -2], [199.5, -2], [199.5, 2], [99.5, 2]], [1])
+    const rows = rowsInLoop(
+      plane(long),
+      scopeOf(long, 'kind'),
+      [
+        [99.5, -2],
+        [199.5, -2],
+        [199.5, 2],
+        [99.5, 2]
+      ],
+      [1]
+    )
     expect([...rows]).toEqual(each(50, (row) => 100 + 2 * row))
   })
 
   test('keeps levels and small whole numbers in their lanes', () => {
     const table = tableOf({ size: each(60, (row) => 3 + (row % 3)), kind: each(60, (row) => 'ba'[row % 2]) })
     const { x, y, points } = scatterOf(plane(table), wholeScope(table), null)
-    expect([x.levels, y.levels]).toEqual([['3', '4', '5'], ['a', 'b']])
-    expect(Array.from(points.x, (place) => x.levels![Math.round(place)])).toEqual(each(60, (row) => String(3 + (row % 3))))
+    expect([x.levels, y.levels]).toEqual([
+      ['3', '4', '5'],
+      ['a', 'b']
+    ])
+    expect(Array.from(points.x, (place) => x.levels![Math.round(place)])).toEqual(
+      each(60, (row) => String(3 + (row % 3)))
+    )
     expect(new Set(points.y).size).toBe(60)
   })
 })
 
-test.each(['species', 'body_mass_g'])('the held-out rows sway nothing that is shown beside %s', async (target) => {
-  const penguins = sampleTable('penguins')
-  const training = new Set(scopeOf(penguins, target, 0.3).rows)
-  const spoil = (column: Column): Column => {
-    if (hasLevels(column)) return column.name === target ? column : { ...column, codes: column.codes.map((code, row) => (training.has(row) ? code : 0)) }
-    return { ...column, values: column.values.map((value, row) => (training.has(row) ? value : -1000 * value)) }
+test.each(['species', 'body_mass_g'])(
+  'the held-out rows sway nothing that is shown beside %s',
+  async (target) => {
+    const penguins = sampleTable('penguins')
+    const training = new Set(scopeOf(penguins, target, 0.3).rows)
+    const spoil = (column: Column): Column => {
+      if (hasLevels(column))
+        return column.name === target
+          ? column
+          : { ...column, codes: column.codes.map((code, row) => (training.has(row) ? code : 0)) }
+      return {
+        ...column,
+        values: column.values.map((value, row) => (training.has(row) ? value : -1000 * value))
+      }
+    }
+    const shown = async (table: Table) => {
+      const scope = scopeOf(table, target, 0.3)
+      return [
+        table.columns.map((column) => [
+          distributionOf(column, scope),
+          scatterOf([column, table.columns[2]], scope, null)
+        ]),
+        await correlationsOf(numbers(table), scope.rows, 'spearman', unattended),
+        await separatingPairs(table.columns.slice(1, 5), scope, unattended),
+        await targetFindings(scope, unattended)
+      ]
+    }
+    expect(await shown({ ...penguins, columns: penguins.columns.map(spoil) })).toEqual(await shown(penguins))
   }
-  const shown = async (table: Table) => {
-    const scope = scopeOf(table, target, 0.3)
-    return [
-      table.columns.map((column) => [distributionOf(column, scope), scatterOf([column, table.columns[2]], scope, null)]),
-      await correlationsOf(numbers(table), scope.rows, 'spearman', unattended),
-      await separatingPairs(table.columns.slice(1, 5), scope, unattended),
-      await targetFindings(scope, unattended)
-    ]
-  }
-  expect(await shown({ ...penguins, columns: penguins.columns.map(spoil) })).toEqual(await shown(penguins))
-})
+)

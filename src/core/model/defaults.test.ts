@@ -3,7 +3,8 @@ import type { Column } from '../table/table'
 import { defaultFeatures, defaultTarget, exclusionOf } from './defaults'
 import { columnOf, sampleTable, tableOf } from './testing/tables'
 
-const each = <Value>(rows: number, make: (row: number) => Value) => Array.from({ length: rows }, (_, row) => make(row))
+const each = <Value>(rows: number, make: (row: number) => Value) =>
+  Array.from({ length: rows }, (_, row) => make(row))
 const scattered = (row: number) => (row * 7919) % 10_007
 
 function exclusion(column: Column, leading = false) {
@@ -13,9 +14,12 @@ function exclusion(column: Column, leading = false) {
 }
 
 describe('columns that start unticked', () => {
-  test.each(['id', 'customerID', 'PassengerId', 'CUSTOMERID', 'order_no', 'Sample Number', 'index'])('%s names rows', (name) => {
-    expect(exclusion(columnOf(name, each(100, scattered)))).toBe('identifier')
-  })
+  test.each(['id', 'customerID', 'PassengerId', 'CUSTOMERID', 'order_no', 'Sample Number', 'index'])(
+    '%s names rows',
+    (name) => {
+      expect(exclusion(columnOf(name, each(100, scattered)))).toBe('identifier')
+    }
+  )
 
   test.each([
     ['air quality index', (row: number) => scattered(row) % 60],
@@ -28,9 +32,33 @@ describe('columns that start unticked', () => {
   })
 
   test('a leading count is an identifier, and a short run of years is not', () => {
-    expect(exclusion(columnOf('n', each(30, (row) => row + 1)), true)).toBe('identifier')
-    expect(exclusion(columnOf('customer', each(300, (row) => 5000 + 3 * row)), true)).toBe('identifier')
-    expect(exclusion(columnOf('when', each(30, (row) => 1990 + row)), true)).toBeNull()
+    expect(
+      exclusion(
+        columnOf(
+          'n',
+          each(30, (row) => row + 1)
+        ),
+        true
+      )
+    ).toBe('identifier')
+    expect(
+      exclusion(
+        columnOf(
+          'customer',
+          each(300, (row) => 5000 + 3 * row)
+        ),
+        true
+      )
+    ).toBe('identifier')
+    expect(
+      exclusion(
+        columnOf(
+          'when',
+          each(30, (row) => 1990 + row)
+        ),
+        true
+      )
+    ).toBeNull()
     const line = tableOf({ x: each(30, (row) => row), y: each(30, Math.sin) })
     expect(defaultFeatures(line, ['y'])).toEqual(['x'])
   })
@@ -61,7 +89,14 @@ describe('the default target', () => {
   const kind = each(20, (row) => 'pq'[row % 2])
 
   test('passes over what nobody would predict', () => {
-    const table = tableOf({ a: wave, kind, year: each(20, (row) => 2000 + (row % 3)), id: each(20, scattered), same: each(20, () => 1), note: each(20, (row) => (row < 3 ? `n${row}` : null)) })
+    const table = tableOf({
+      a: wave,
+      kind,
+      year: each(20, (row) => 2000 + (row % 3)),
+      id: each(20, scattered),
+      same: each(20, () => 1),
+      note: each(20, (row) => (row < 3 ? `n${row}` : null))
+    })
     expect(defaultTarget(table, 'data')).toBe('kind')
   })
 
@@ -73,7 +108,9 @@ describe('the default target', () => {
 
   test('leaves a last column for a usual outcome only if it has gaps', () => {
     expect(defaultTarget(tableOf({ species: kind, weight: wave }), 'data')).toBe('weight')
-    expect(defaultTarget(tableOf({ species: kind, weight: [null, ...wave.slice(1)] }), 'data')).toBe('species')
+    expect(defaultTarget(tableOf({ species: kind, weight: [null, ...wave.slice(1)] }), 'data')).toBe(
+      'species'
+    )
   })
 
   test('needs two columns', () => {

@@ -63,7 +63,10 @@ function isNamedAsIdentifier({ rowCount }: Table, column: Column): boolean {
   const sure = IDENTIFIER_NAME.test(words)
   if (!sure && !DOUBTFUL_NAME.test(words)) return false
   if (!hasLevels(column) && column.values.some((value) => value % 1)) return false
-  const enough = Math.max(LEAST_ROWS_TO_JUDGE, sure ? Math.min(0.3 * rowCount, 1000) : Math.min(0.95 * rowCount, 100_000))
+  const enough = Math.max(
+    LEAST_ROWS_TO_JUDGE,
+    sure ? Math.min(0.3 * rowCount, 1000) : Math.min(0.95 * rowCount, 100_000)
+  )
   return census(column, enough).distinct >= enough
 }
 
@@ -71,8 +74,12 @@ function isNamedAsIdentifier({ rowCount }: Table, column: Column): boolean {
 function countsRows({ columns, rowCount }: Table, column: Column): boolean {
   if (hasLevels(column) || column !== columns[0] || columns.length <= 2) return false
   const { values } = column
-  if (!values.every((value, row) => Number.isInteger(value) && (row === 0 || value > values[row - 1]))) return false
-  return rowCount >= LEAST_RISING_ROWS || ((values[0] === 0 || values[0] === 1) && values[rowCount - 1] === values[0] + rowCount - 1)
+  if (!values.every((value, row) => Number.isInteger(value) && (row === 0 || value > values[row - 1])))
+    return false
+  return (
+    rowCount >= LEAST_RISING_ROWS ||
+    ((values[0] === 0 || values[0] === 1) && values[rowCount - 1] === values[0] + rowCount - 1)
+  )
 }
 
 export function exclusionOf(table: Table, column: Column): Exclusion | null {
@@ -121,7 +128,8 @@ export function defaultTarget(table: Table, datasetName: string): string {
       ? categories[0]
       : undefined
   const last = plausible.at(-1) ?? table.columns[table.columns.length - 1]
-  const outcome = countGaps(last) > 0 ? plausible.findLast(({ name }) => OUTCOME_NAME.test(wordsOf(name))) : undefined
+  const outcome =
+    countGaps(last) > 0 ? plausible.findLast(({ name }) => OUTCOME_NAME.test(wordsOf(name))) : undefined
   return (marked ?? leading ?? outcome ?? last).name
 }
 

@@ -15,7 +15,11 @@ const free = [...optimum.keys()].filter((row) => optimum[row] > 0.1 && optimum[r
 
 function certificateOf(beta: Float64Array, convex = true) {
   const scores = beta.map((_, row) =>
-    beta.reduce((sum, value, other) => sum + value * kernelValue(kernel, matrixRow(matrix, row), matrixRow(matrix, other)), 0)
+    beta.reduce(
+      (sum, value, other) =>
+        sum + value * kernelValue(kernel, matrixRow(matrix, row), matrixRow(matrix, other)),
+      0
+    )
   )
   return certify(new Heap(), program, { beta, scores }, 1e-3, convex).certificate
 }

@@ -38,7 +38,13 @@ function normsOf(
 }
 
 /** Measures a solution against strong duality and the KKT conditions, with every sum in double precision. */
-export function certify(heap: Heap, program: Program, solution: Solution, tolerance: number, convex: boolean): Assessment {
+export function certify(
+  heap: Heap,
+  program: Program,
+  solution: Solution,
+  tolerance: number,
+  convex: boolean
+): Assessment {
   const { totals, support } = audit(heap, program, solution.beta, solution.scores, solution.primal?.bias)
   const { bias, atLeast, atMost, on, inside, wrong } = totals
   const { squaredNorm, dualSquaredNorm, mismatch } = normsOf(solution, totals)

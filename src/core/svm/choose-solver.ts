@@ -32,5 +32,8 @@ export function chooseSolver(
   if (unknowns >= rows) return { solver: 'dual', reason: reasons.dual }
   if (unknowns <= alwaysCheapUnknowns || primalCost(rows, unknowns) <= linearDualCost(rows, unknowns, cost))
     return { solver: 'primal', reason: reasons.primal }
-  return { solver: 'dual', reason: `at this C, ${inDual} unknowns in the dual cost less than ${inPrimal} in the primal` }
+  return {
+    solver: 'dual',
+    reason: `at this C, ${inDual} unknowns in the dual cost less than ${inPrimal} in the primal`
+  }
 }

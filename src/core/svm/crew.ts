@@ -29,9 +29,7 @@ export function unclaimed({ order, claimed }: Posting): number {
 }
 
 export type Report = { posting: number; task: number } & (
-  | { standing: Standing }
-  | { result: TaskResult }
-  | { error: Error }
+  { standing: Standing } | { result: TaskResult } | { error: Error }
 )
 
 /** Other threads, for the length of one fit or sweep. Those with no task help with the jobs of one heap. */

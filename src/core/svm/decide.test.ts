@@ -22,7 +22,8 @@ test('one-hot columns may hold fractions', async () => {
   const matrix = randomMatrix({ seed: 1, rows: 200, numbers: 2, levels: [3, 4] })
   const svm = await fit(problemOf(matrix))
   const blurred = { ...matrix, values: matrix.values.map((value) => 0.8 * value + 0.05), oneHotBlocks: [] }
-  for (const rows of [matrix, blurred, matrix]) expect(furthestApart(decide(svm, rows), referenceScores(svm, rows))).toBeLessThan(1e-5)
+  for (const rows of [matrix, blurred, matrix])
+    expect(furthestApart(decide(svm, rows), referenceScores(svm, rows))).toBeLessThan(1e-5)
 })
 
 test('scores stay sound at a large C, and for rows far from any vector', async () => {

@@ -41,10 +41,18 @@ export function* scoreInSteps(svm: Scorable, matrix: Matrix): Steps<Float64Array
 
 function runOf(matrix: Matrix, first: number, most: number): Matrix {
   const rows = Math.min(most, matrix.rows - first)
-  return { ...matrix, rows, values: matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns) }
+  return {
+    ...matrix,
+    rows,
+    values: matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns)
+  }
 }
 
-function scoreByWeights({ machines }: Scorable, { rows, columns, values }: Matrix, scores: Float64Array): void {
+function scoreByWeights(
+  { machines }: Scorable,
+  { rows, columns, values }: Matrix,
+  scores: Float64Array
+): void {
   machines.forEach(({ weights, bias }, machine) => {
     for (let row = 0; weights && row < rows; row++) {
       let sum = bias

@@ -18,7 +18,11 @@ const alwaysDoubleRows = 128
  */
 export function packForDual(heap: Heap, matrix: Matrix, kernel: Kernel, wanted: Precision): Packing {
   const precision = matrix.rows < alwaysDoubleRows ? 'double' : wanted
-  const packing = packRows(heap, matrix, { kernel, precision, centred: kernel.kind === 'rbf' || kernel.kind === 'linear' })
+  const packing = packRows(heap, matrix, {
+    kernel,
+    precision,
+    centred: kernel.kind === 'rbf' || kernel.kind === 'linear'
+  })
   refuseOverflow(kernel, packing.largestSquaredNorm)
   return packing
 }

@@ -19,7 +19,12 @@ const fewRows = 256
  * serve for as long as their noise is far below the tolerance. A fit ends only on scores computed
  * afresh for every row, which checks the shrunken rows and gives the certificate in one pass.
  */
-export function* solveDual(rows: DualRows, program: Program, start: Float64Array | null, aim: Aim): Steps<Fit> {
+export function* solveDual(
+  rows: DualRows,
+  program: Program,
+  start: Float64Array | null,
+  aim: Aim
+): Steps<Fit> {
   const ascent = new Ascent(rows, program, aim)
   yield* ascent.begin(start)
   for (;;) {
@@ -28,7 +33,9 @@ export function* solveDual(rows: DualRows, program: Program, start: Float64Array
     const weights = yield* rows.rescore(!aim.closeGap)
     const assessment = certify(rows.space.heap, program, rows.whole.columns, aim.tolerance, ascent.convex)
     ascent.objective = assessment.certificate.dualObjective
-    const finished = aim.closeGap ? assessment.certificate.verdict !== 'unfinished' : assessment.violation <= aim.tolerance
+    const finished = aim.closeGap
+      ? assessment.certificate.verdict !== 'unfinished'
+      : assessment.violation <= aim.tolerance
     if (!finished && outcome === 'converged' && (ascent.steps > before || ascent.tighten(0.25))) continue
     if (weights) assessment.bias -= dot(weights, rows.centred.origin)
     const exit = finished ? 'converged' : outcome === 'converged' ? 'stalled' : outcome

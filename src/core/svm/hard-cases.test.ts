@@ -14,7 +14,11 @@ import { bands, classes, fit, linear, matrixOf, problemOf, randomMatrix } from '
 import { dualOf, examine, furthestApart } from './testing/reference'
 
 const rbf: Kernel = { kind: 'rbf', gamma: 0.5 }
-const ways = [[linear, 'primal'], [linear, 'dual'], [rbf, 'dual']] as const
+const ways = [
+  [linear, 'primal'],
+  [linear, 'dual'],
+  [rbf, 'dual']
+] as const
 const base = randomMatrix({ seed: 3, rows: 300, numbers: 3 })
 const goal = bands(base)
 
@@ -31,7 +35,8 @@ async function expectOptimal(problem: Problem) {
 }
 
 describe.each(ways)('$kind in the %s', (kernel, solver) => {
-  const on = (matrix: Matrix, changes: Partial<Problem> = {}) => problemOf(matrix, { goal, kernel, solver, ...changes })
+  const on = (matrix: Matrix, changes: Partial<Problem> = {}) =>
+    problemOf(matrix, { goal, kernel, solver, ...changes })
 
   test('constant and collinear columns', async () => {
     await expectOptimal(on(changed((value, column, at) => [value, 7, 2 * base.values[at - 2]][column])))
@@ -50,14 +55,19 @@ describe.each(ways)('$kind in the %s', (kernel, solver) => {
   })
 
   test('a target that never leaves the tube', async () => {
-    const svm = await fit(on(base, { goal: { task: 'regress', targets: new Float64Array(300).fill(4), epsilon: 0.1 } }))
+    const svm = await fit(
+      on(base, { goal: { task: 'regress', targets: new Float64Array(300).fill(4), epsilon: 0.1 } })
+    )
     expect(svm.machines[0].certificate.verdict).toBe('optimal')
     expect(furthestApart(decide(svm, base), Array(300).fill(4))).toBeLessThan(1e-6)
   })
 
   test('a large offset changes nothing', async () => {
     const shifted = changed((value) => value + 1e8)
-    const [near, far] = [await fit(on(base, { tolerance: 1e-5 })), await fit(on(shifted, { tolerance: 1e-5 }))]
+    const [near, far] = [
+      await fit(on(base, { tolerance: 1e-5 })),
+      await fit(on(shifted, { tolerance: 1e-5 }))
+    ]
     expect(furthestApart(decide(near, base), decide(far, shifted))).toBeLessThan(1e-3)
   })
 
@@ -79,9 +89,12 @@ describe.each(ways)('$kind in the %s', (kernel, solver) => {
 
   test('even a small fit charts its way to the optimum', async () => {
     const points: ObjectivePoint[] = []
-    await fit(on(takeMatrixRows(base, [...Array(100).keys()]), { goal: classes(goal.labels.slice(0, 100)) }), {
-      onObjectives: (point) => points.push(point)
-    })
+    await fit(
+      on(takeMatrixRows(base, [...Array(100).keys()]), { goal: classes(goal.labels.slice(0, 100)) }),
+      {
+        onObjectives: (point) => points.push(point)
+      }
+    )
     expect(points.length).toBeGreaterThan(7)
     expect(points[0].steps).toBe(0)
   })
@@ -94,15 +107,32 @@ describe.each(ways)('$kind in the %s', (kernel, solver) => {
 })
 
 test('no line separates crossed corners, but a curve does', async () => {
-  const crossed = problemOf(matrixOf([[0, 0], [1, 1], [0, 1], [1, 0]]), { goal: classes([0, 0, 1, 1]), cost: 'hard' })
+  const crossed = problemOf(
+    matrixOf([
+      [0, 0],
+      [1, 1],
+      [0, 1],
+      [1, 0]
+    ]),
+    { goal: classes([0, 0, 1, 1]), cost: 'hard' }
+  )
   for (const solver of ['primal', 'dual'] as const)
-    await expect(fit({ ...crossed, kernel: linear, solver })).rejects.toMatchObject({ extras: { rows: [0, 1, 2, 3] } })
+    await expect(fit({ ...crossed, kernel: linear, solver })).rejects.toMatchObject({
+      extras: { rows: [0, 1, 2, 3] }
+    })
   expect((await fit(crossed)).machines[0].certificate.verdict).toBe('optimal')
 })
 
 test('overflowing kernel values are refused, with the way out', async () => {
   const kernel: Kernel = { kind: 'polynomial', gamma: 3000, coef0: 1, degree: 7 }
-  await expect(fit(problemOf(changed((value) => value + 88000), { kernel }))).rejects.toMatchObject({
+  await expect(
+    fit(
+      problemOf(
+        changed((value) => value + 88000),
+        { kernel }
+      )
+    )
+  ).rejects.toMatchObject({
     code: 'kernel-overflow',
     message: expect.stringMatching(/Scale.*gamma/)
   })
@@ -120,7 +150,8 @@ test('the size of the cache changes no bit of a fit that shrinks, nor of its cer
   const heap = new Heap()
   const monitor = { halt: () => null, observe: () => undefined }
   for (const each of [problem, narrow]) {
-    const solve = (cacheBytes: number) => runToEnd(runTask({ kind: 'train', problem: each, starts: null }, 0, { heap, cacheBytes }, monitor))
+    const solve = (cacheBytes: number) =>
+      runToEnd(runTask({ kind: 'train', problem: each, starts: null }, 0, { heap, cacheBytes }, monitor))
     expect(solve(0)).toEqual(solve(2 ** 28))
     expect(solve(2 ** 20)).toEqual(solve(2 ** 28))
   }
@@ -141,7 +172,7 @@ test('auto says which solver it chose, and why', async () => {
 
 test('the estimate tells seconds from minutes', () => {
   const large = randomMatrix({ seed: 8, rows: 400_000, numbers: 4 })
-  const noise = { ...goal, labels: new Int32Array(large.rows).map((_, row) => (row * 7919) % 13 & 1) }
+  const noise = { ...goal, labels: new Int32Array(large.rows).map((_, row) => ((row * 7919) % 13) & 1) }
   expect(estimateSeconds(problemOf(base))).toBeLessThan(0.1)
   expect(estimateSeconds(problemOf(large, { goal: noise }))).toBeGreaterThan(120)
   expect(estimateSeconds(problemOf(large, { goal: noise, kernel: linear }))).toBeLessThan(10)

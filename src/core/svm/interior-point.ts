@@ -61,7 +61,8 @@ export class InteriorPoint {
     const { point, columns } = this.system
     const { targets, pair } = this.program
     const mean = pair ? 0 : targets.reduce((sum, target) => sum + target, 0) / targets.length
-    this.scale = Math.sqrt(targets.reduce((sum, target) => sum + (target - mean) ** 2, 0) / targets.length) || 1
+    this.scale =
+      Math.sqrt(targets.reduce((sum, target) => sum + (target - mean) ** 2, 0) / targets.length) || 1
     point[columns] = mean
     this.startConstraints()
     if (resumption) this.resume(resumption)
@@ -71,12 +72,16 @@ export class InteriorPoint {
   /** One Newton step. Returns false, and stays where it is, if rounding has left no step to take. */
   *step(): Steps<boolean> {
     const { system, sums } = this
-    const rightSide = sums.first.map((value, at) => value + sums.second[at] - (at < system.columns ? system.point[at] : 0))
+    const rightSide = sums.first.map(
+      (value, at) => value + sums.second[at] - (at < system.columns ? system.point[at] : 0)
+    )
     const predicted = yield* system.predict(rightSide)
     const reach = Math.min(1, 1 / predicted.blocking)
     const left = 1 + (reach * predicted.products[1] + reach ** 2 * predicted.products[2]) / sums.products[0]
     const product = this.product * Math.min(1, Math.max(0, left) ** 3)
-    const corrected = rightSide.map((value, at) => value + predicted.first[at] + product * predicted.second[at])
+    const corrected = rightSide.map(
+      (value, at) => value + predicted.first[at] + product * predicted.second[at]
+    )
     const length = Math.min(1, stepShare / (yield* system.correct(corrected, product)).blocking)
     if (!(length > 1e-9) || !system.direction.every(Number.isFinite)) return false
     this.sums = yield* system.advance(length)
@@ -91,7 +96,8 @@ export class InteriorPoint {
     const [weights, dualWeights] = [point.subarray(0, columns), first.subarray(0, columns)]
     const quadratic = dot(dualWeights, dualWeights)
     const share = Math.max(0, Math.min(1, this.gain / quadratic)) || 0
-    const primal = worstShortfall < 1 ? dot(weights, weights) / 2 / (1 - worstShortfall) ** 2 + loss : Infinity
+    const primal =
+      worstShortfall < 1 ? dot(weights, weights) / 2 / (1 - worstShortfall) ** 2 + loss : Infinity
     return { steps: this.steps, primal, dual: share * this.gain - (share ** 2 * quadratic) / 2 }
   }
 
@@ -117,9 +123,13 @@ export class InteriorPoint {
     const exchange = (100 * this.sums.largestLambda) / this.scale
     for (let at = 0, index = 0; at < constraints.length; at += constraintLength, index++) {
       const row = Math.floor(index / perRow)
-      const [low, high] = [constraints[at + surplus] / constraints[at + lambda], constraints[at + shortfall] / constraints[at + room]]
+      const [low, high] = [
+        constraints[at + surplus] / constraints[at + lambda],
+        constraints[at + shortfall] / constraints[at + room]
+      ]
       if (low * exchange > 1 && low > high) continue
-      if (high * exchange > 1) beta[row] += constraints[at + sign] > 0 ? program.upper[row] : program.lower[row]
+      if (high * exchange > 1)
+        beta[row] += constraints[at + sign] > 0 ? program.upper[row] : program.lower[row]
       else {
         beta[row] += constraints[at + sign] * constraints[at + lambda]
         free.rows.push(row)

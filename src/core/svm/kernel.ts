@@ -30,7 +30,9 @@ export function isPositiveSemidefinite(kernel: Kernel): boolean {
 /** A bound on |k(x, z)| for rows with at most this ‖x‖². */
 export function peakValue(kernel: Kernel, squaredNorm: number): number {
   if (kernel.kind === 'linear') return squaredNorm
-  return kernel.kind === 'polynomial' ? (kernel.gamma * squaredNorm + Math.abs(kernel.coef0)) ** kernel.degree : 1
+  return kernel.kind === 'polynomial'
+    ? (kernel.gamma * squaredNorm + Math.abs(kernel.coef0)) ** kernel.degree
+    : 1
 }
 
 /** Past this, sums of kernel values keep none of the digits that tell rows apart. */

@@ -30,7 +30,15 @@ function* featuresOf({ space, addresses, diagonal }: Packing, maxRank: number): 
   const floor = exhausted * left[largest()]
   for (let pivot = largest(); left[pivot] > floor; pivot = largest()) {
     if (features.length === maxRank) return null
-    heap.routines.fillRows(space.address, panels, 0, panelsFor(rows), addresses.byteOffset + 4 * pivot, target.byteOffset, 1)
+    heap.routines.fillRows(
+      space.address,
+      panels,
+      0,
+      panelsFor(rows),
+      addresses.byteOffset + 4 * pivot,
+      target.byteOffset,
+      1
+    )
     for (const feature of features)
       for (let row = 0, own = feature[pivot]; row < rows; row++) column[row] -= own * feature[row]
     const root = Math.sqrt(left[pivot])
@@ -41,7 +49,9 @@ function* featuresOf({ space, addresses, diagonal }: Packing, maxRank: number): 
     yield
   }
   const columns = features.length
-  const values = new Float64Array(rows * columns).map((_, at) => features[at % columns][Math.floor(at / columns)])
+  const values = new Float64Array(rows * columns).map(
+    (_, at) => features[at % columns][Math.floor(at / columns)]
+  )
   return { rows, columns, values, oneHotBlocks: [] }
 }
 
@@ -50,7 +60,12 @@ function* featuresOf({ space, addresses, diagonal }: Packing, maxRank: number): 
  * Just then the matrix has a low rank, and the problem is a small linear one. This returns its β, if
  * that costs no more than the `steps` that SMO has spent already.
  */
-export function* solveByLowRank(rows: DualRows, program: Program, steps: number, aim: Aim): Steps<Float64Array | null> {
+export function* solveByLowRank(
+  rows: DualRows,
+  program: Program,
+  steps: number,
+  aim: Aim
+): Steps<Float64Array | null> {
   const { heap, kernel } = rows.space
   const count = program.rows.length
   const maxRank = Math.floor(Math.min(Math.sqrt((workPerStep * steps) / count), maxCells / count))

@@ -5,19 +5,34 @@ import { matrixRow, takeMatrixRows } from '../matrix'
 import { decide } from './decide'
 import type { ObjectivePoint, Problem } from './engine'
 import { localEngine } from './local-engine'
-import { bands, classes, convexKernels, costs, fit, kernels, linear, matrixOf, problemOf, randomMatrix, seeded, shapes, slope, stopped } from './testing/problems'
+import {
+  bands,
+  classes,
+  convexKernels,
+  costs,
+  fit,
+  kernels,
+  linear,
+  matrixOf,
+  problemOf,
+  randomMatrix,
+  seeded,
+  shapes,
+  slope,
+  stopped
+} from './testing/problems'
 import { dualOf, examine, furthestApart } from './testing/reference'
 
 const solvers = fc.constantFrom('dual', 'primal')
 
 const problems = (kernel = kernels) =>
-  fc.record({ shape: shapes, kernel, cost: costs, regress: fc.boolean(), weight: fc.constantFrom(1, 3) }).map(
-    ({ shape, kernel, cost, regress, weight }): Problem => {
+  fc
+    .record({ shape: shapes, kernel, cost: costs, regress: fc.boolean(), weight: fc.constantFrom(1, 3) })
+    .map(({ shape, kernel, cost, regress, weight }): Problem => {
       const matrix = randomMatrix(shape)
       const goal = regress ? slope(matrix) : { ...bands(matrix), classWeights: [1, weight] }
       return problemOf(matrix, { goal, kernel, cost, solver: 'dual' })
-    }
-  )
+    })
 
 describe('the worked example', () => {
   const lines = readFileSync('resources/samples/iris-sepals.csv', 'utf8').trim().split('\n').slice(1)
@@ -25,19 +40,24 @@ describe('the worked example', () => {
   const matrix = matrixOf(cells.map((row) => row.slice(0, 2).map(Number)))
   const goal = classes(cells.map((row) => Number(row[2] !== 'setosa')))
 
-  test.each([[1000, 'dual'], [1000, 'primal'], ['hard', 'dual'], ['hard', 'primal']] as const)(
-    'with C = %s in the %s',
-    async (cost, solver) => {
-      const svm = await fit(problemOf(matrix, { goal, kernel: linear, cost, solver, tolerance: 1e-6 }))
-      const [{ weights, bias, certificate }] = svm.machines
-      expect(furthestApart([...weights!, bias], [10 / 3, -5, -2])).toBeLessThan(1e-4)
-      expect([...svm.vectorRows].map((row) => row + 1)).toEqual([4, 6, 22])
-      expect(certificate.dualObjective).toBeCloseTo(325 / 18, 5)
-      expect(certificate.primalObjective).toBeCloseTo(325 / 18, 2)
-      expect(certificate).toMatchObject({ verdict: 'optimal', rowsByCase: { clear: 35, on: 3, inside: 0, wrong: 0 } })
-      expect(svm.machines[0].solver).toBe(solver)
-    }
-  )
+  test.each([
+    [1000, 'dual'],
+    [1000, 'primal'],
+    ['hard', 'dual'],
+    ['hard', 'primal']
+  ] as const)('with C = %s in the %s', async (cost, solver) => {
+    const svm = await fit(problemOf(matrix, { goal, kernel: linear, cost, solver, tolerance: 1e-6 }))
+    const [{ weights, bias, certificate }] = svm.machines
+    expect(furthestApart([...weights!, bias], [10 / 3, -5, -2])).toBeLessThan(1e-4)
+    expect([...svm.vectorRows].map((row) => row + 1)).toEqual([4, 6, 22])
+    expect(certificate.dualObjective).toBeCloseTo(325 / 18, 5)
+    expect(certificate.primalObjective).toBeCloseTo(325 / 18, 2)
+    expect(certificate).toMatchObject({
+      verdict: 'optimal',
+      rowsByCase: { clear: 35, on: 3, inside: 0, wrong: 0 }
+    })
+    expect(svm.machines[0].solver).toBe(solver)
+  })
 })
 
 test('λ is feasible, KKT holds, and the certificate agrees with the reference', () =>
@@ -47,12 +67,19 @@ test('λ is feasible, KKT holds, and the certificate agrees with the reference',
       const svm = await fit(problem)
       const { certificate, exit } = svm.machines[0]
       const found = examine(problem, svm)
-      expect([exit, certificate.verdict]).toEqual(['converged', problem.kernel.kind === 'sigmoid' ? 'converged' : 'optimal'])
+      expect([exit, certificate.verdict]).toEqual([
+        'converged',
+        problem.kernel.kind === 'sigmoid' ? 'converged' : 'optimal'
+      ])
       expect(found.overshoot).toBe(0)
       expect(Math.abs(found.balance)).toBeLessThan(1e-7)
       expect(found.slackness).toBeLessThan(1.2e-3)
-      expect(Math.abs(certificate.dualObjective - found.dual)).toBeLessThan(1e-9 + 1e-5 * Math.abs(found.dual))
-      expect(Math.abs(certificate.primalObjective - found.primal)).toBeLessThan(1e-9 + 2e-4 * Math.abs(found.primal))
+      expect(Math.abs(certificate.dualObjective - found.dual)).toBeLessThan(
+        1e-9 + 1e-5 * Math.abs(found.dual)
+      )
+      expect(Math.abs(certificate.primalObjective - found.primal)).toBeLessThan(
+        1e-9 + 2e-4 * Math.abs(found.primal)
+      )
     }),
     seeded(120)
   ))
@@ -93,7 +120,8 @@ test('a hard margin equals a large C on separable rows, with θ₀ at the midpoi
       const [{ weights, bias, certificate }] = hard.machines
       expect(certificate.verdict).toBe('optimal')
       expect(furthestApart(weights!, large.machines[0].weights!)).toBeLessThan(1e-4 * certificate.weightNorm)
-      const side = (label: number) => [...decide(hard, matrix)].filter((_, row) => goal.labels[row] === label).map((score) => score - bias)
+      const side = (label: number) =>
+        [...decide(hard, matrix)].filter((_, row) => goal.labels[row] === label).map((score) => score - bias)
       expect(bias).toBeCloseTo(-(Math.max(...side(0)) + Math.min(...side(1))) / 2, 5)
     }),
     seeded(30)
@@ -110,7 +138,9 @@ test('(1 + x·z)² gives the model of a linear kernel on its six-term feature ma
         })
       )
       const common = { goal: bands(matrix), cost, tolerance: 1e-8 }
-      const square = await fit(problemOf(matrix, { ...common, kernel: { kind: 'polynomial', gamma: 1, coef0: 1, degree: 2 } }))
+      const square = await fit(
+        problemOf(matrix, { ...common, kernel: { kind: 'polynomial', gamma: 1, coef0: 1, degree: 2 } })
+      )
       const plane = await fit(problemOf(mapped, { ...common, kernel: linear }))
       expect(furthestApart(decide(square, matrix), decide(plane, mapped))).toBeLessThan(1e-4)
     }),
@@ -125,7 +155,9 @@ test('a weight of 2 equals a duplicated row', () =>
       const rows = [...labels.keys()].flatMap((row) => (labels[row] ? [row, row] : [row]))
       const common = { kernel, cost, tolerance: 1e-7 }
       const weighted = await fit(problemOf(matrix, { ...common, goal: classes(labels, [1, 2]) }))
-      const doubled = await fit(problemOf(takeMatrixRows(matrix, rows), { ...common, goal: classes(rows.map((row) => labels[row])) }))
+      const doubled = await fit(
+        problemOf(takeMatrixRows(matrix, rows), { ...common, goal: classes(rows.map((row) => labels[row])) })
+      )
       expect(dualOf(doubled) / dualOf(weighted)).toBeCloseTo(1, 7)
       expect(furthestApart(decide(weighted, matrix), decide(doubled, matrix))).toBeLessThan(1e-3)
     }),
@@ -137,7 +169,13 @@ test('a stopped fit is usable and unfinished, and continues to the same optimum'
     fc.asyncProperty(problems(convexKernels), solvers, async (drawn, solver) => {
       const matrix = randomMatrix({ seed: drawn.matrix.rows, rows: 600, numbers: 4 })
       const goal = drawn.goal.task === 'regress' ? slope(matrix) : bands(matrix)
-      const problem = { ...drawn, matrix, goal, cost: 10, solver: drawn.kernel.kind === 'linear' ? solver : drawn.solver }
+      const problem = {
+        ...drawn,
+        matrix,
+        goal,
+        cost: 10,
+        solver: drawn.kernel.kind === 'linear' ? solver : drawn.solver
+      }
       const partial = await localEngine.train(problem, stopped)
       expect(partial.machines[0]).toMatchObject({ exit: 'stopped', certificate: { verdict: 'unfinished' } })
       expect(decide(partial, matrix).every(Number.isFinite)).toBe(true)
@@ -155,7 +193,9 @@ test('a start from another C or γ ends at the same optimum', async () => {
     const warm = await fit(problem, { warmStart: await fit({ ...problem, ...earlier }) })
     expect(dualOf(warm) / dualOf(cold)).toBeCloseTo(1, 5)
   }
-  expect((await fit(problem, { warmStart: cold })).machines[0].steps).toBeLessThan(cold.machines[0].steps / 20)
+  expect((await fit(problem, { warmStart: cold })).machines[0].steps).toBeLessThan(
+    cold.machines[0].steps / 20
+  )
 })
 
 test('each pair of classes gets its own optimal machine, and shared vectors are stored once', async () => {

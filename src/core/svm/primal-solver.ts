@@ -22,7 +22,13 @@ interface Attempt {
 }
 
 /** Solves a linear problem in the primal, in O(nd + d²) memory. */
-export function* solvePrimal(heap: Heap, matrix: Matrix, program: Program, start: Start | null, aim: Aim): Steps<Fit> {
+export function* solvePrimal(
+  heap: Heap,
+  matrix: Matrix,
+  program: Program,
+  start: Start | null,
+  aim: Aim
+): Steps<Fit> {
   const data = { matrix, rows: program.rows, origin: middleOf(matrix) }
   const method = new InteriorPoint(heap, program, matrix.columns)
   const spreads = yield* loadRows(data, method)
@@ -38,7 +44,8 @@ export function* solvePrimal(heap: Heap, matrix: Matrix, program: Program, start
     aim.monitor.observe(method.steps, () => method.standing())
     if (program.hard) checkSeparable(method, program, spreads)
     const halt = method.steps >= 3 && aim.monitor.halt()
-    if (halt) return finish(yield* assess(heap, data, program, method.beta(), method.system.point, aim, true), halt)
+    if (halt)
+      return finish(yield* assess(heap, data, program, method.beta(), method.system.point, aim, true), halt)
     const spent = method.steps >= maxSteps || method.blur < sharpest || !(yield* method.step())
     if (!spent && method.blur > sharp) continue
     const { beta, point } = yield* method.settle()
@@ -97,6 +104,12 @@ function* assess(
   const scores = new Float64Array(beta.length)
   yield* scoreRows(data, weights, scores)
   const bias = interrupted ? point[weights.length] : undefined
-  const assessment = certify(heap, program, { beta, scores, primal: { weights, dualWeights, bias } }, tolerance, true)
+  const assessment = certify(
+    heap,
+    program,
+    { beta, scores, primal: { weights, dualWeights, bias } },
+    tolerance,
+    true
+  )
   return { weights, assessment }
 }

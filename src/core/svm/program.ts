@@ -101,7 +101,8 @@ export function scaleToBounds(bounds: Bounds, beta: Float64Array): boolean {
 }
 
 export function clipToBounds({ lower, upper }: Bounds, beta: Float64Array): void {
-  for (let row = 0; row < beta.length; row++) beta[row] = Math.max(lower[row], Math.min(upper[row], beta[row]))
+  for (let row = 0; row < beta.length; row++)
+    beta[row] = Math.max(lower[row], Math.min(upper[row], beta[row]))
   balance(beta)
 }
 

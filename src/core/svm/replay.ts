@@ -72,7 +72,10 @@ function takeStep(rows: DualRows, program: Program): ReplayStep | null {
   const earlier = beta.slice()
   if (runToEnd(whole.round(whole.count, 0, 1)) === 0) return null
   const [raised, lowered, unclipped] = [whole.read('raised'), whole.read('lowered'), whole.read('unclipped')]
-  const both = (value: (row: number, direction: number) => number): Two => [value(raised, 1), value(lowered, -1)]
+  const both = (value: (row: number, direction: number) => number): Two => [
+    value(raised, 1),
+    value(lowered, -1)
+  ]
   const { certificate, bias, violation } = certify(space.heap, program, whole.columns, 0, true)
   const shift = space.kernel.kind === 'linear' ? dot(runToEnd(weightsOf(centred, beta)), centred.origin) : 0
   return {

@@ -39,7 +39,6 @@ export class Shift {
     private readonly hire: Hire
   ) {
     spareHeap = null
-
   }
 
   /** Hires a crew if the work ahead, in multiply-adds, is worth one. Returns the number of threads. */
@@ -94,7 +93,8 @@ export class Shift {
   /** Takes in the crew's reports, and keeps it supplied with tasks. */
   private attend(): void {
     for (const report of this.crew?.collect() ?? []) this.receive(report)
-    const waiting = (): number => [...this.open.values()].reduce((sum, { posting }) => sum + unclaimed(posting), 0)
+    const waiting = (): number =>
+      [...this.open.values()].reduce((sum, { posting }) => sum + unclaimed(posting), 0)
     while (this.crew ? waiting() <= this.crew.size : this.open.size === 0) {
       const next = this.upcoming.next()
       if (next.done) return

@@ -51,6 +51,7 @@ export class Tally {
     if (!this.onObjectives) return
     const sum = (key: keyof Standing): number => this.standings.reduce((total, each) => total + each[key], 0)
     const point = { steps: this.steps, primal: sum('primal'), dual: sum('dual') }
-    if (Number.isFinite(point.primal)) this.onObjectives({ ...point, seconds: (Date.now() - this.started) / 1000 })
+    if (Number.isFinite(point.primal))
+      this.onObjectives({ ...point, seconds: (Date.now() - this.started) / 1000 })
   }
 }

@@ -18,7 +18,8 @@ import { until, type Monitor, type Steps } from './steps'
  * Numbered tasks that any thread can run, given only this value: the machines of one problem, or the
  * kernels of one sweep.
  */
-export type Batch = { kind: 'train'; problem: Problem; starts: Start[] | null } | { kind: 'sweep'; sweep: Sweep }
+export type Batch =
+  { kind: 'train'; problem: Problem; starts: Start[] | null } | { kind: 'sweep'; sweep: Sweep }
 
 export type SweepCell = Omit<SweepResult, 'sweep' | 'kernel' | 'cost'>
 
@@ -109,15 +110,32 @@ export function machineSizes(batch: Batch): number[] {
   return planOf(batch).machines.map(({ size }) => size)
 }
 
-export function runTask(batch: Batch, task: number, workspace: Workspace, monitor: Monitor): Steps<TaskResult> {
+export function runTask(
+  batch: Batch,
+  task: number,
+  workspace: Workspace,
+  monitor: Monitor
+): Steps<TaskResult> {
   const plan = planOf(batch)
-  if (batch.kind === 'sweep') return sweepKernel(plan, batch.sweep, batch.sweep.kernels[task], workspace, monitor)
+  if (batch.kind === 'sweep')
+    return sweepKernel(plan, batch.sweep, batch.sweep.kernels[task], workspace, monitor)
   const { kernel, cost, tolerance } = batch.problem
   const start = batch.starts?.[task] ?? null
-  return plan.solve(workspace, plan.machines[task].part(), { kernel, cost, start }, { tolerance, closeGap: true, monitor })
+  return plan.solve(
+    workspace,
+    plan.machines[task].part(),
+    { kernel, cost, start },
+    { tolerance, closeGap: true, monitor }
+  )
 }
 
-function* sweepKernel(plan: Plan, sweep: Sweep, kernel: Kernel, workspace: Workspace, monitor: Monitor): Steps<SweepCell[]> {
+function* sweepKernel(
+  plan: Plan,
+  sweep: Sweep,
+  kernel: Kernel,
+  workspace: Workspace,
+  monitor: Monitor
+): Steps<SweepCell[]> {
   const { costs, tolerance, stepLimit } = sweep
   const millisecondsLeft = costs.map(() => 1000 * (sweep.timeLimitSeconds ?? Infinity))
   const fits = costs.map((): Fit[] => [])
@@ -139,7 +157,9 @@ function* sweepKernel(plan: Plan, sweep: Sweep, kernel: Kernel, workspace: Works
       }
     }
   }
-  const complete = fits.filter((machines, cost) => cost < worthTrying && machines.length === plan.machines.length)
+  const complete = fits.filter(
+    (machines, cost) => cost < worthTrying && machines.length === plan.machines.length
+  )
   const scores = yield* scoreTogether(sweep, kernel, complete)
   const cells = fits.map((machines, cost): SweepCell => ({
     scores: scores[complete.indexOf(machines)] ?? null,

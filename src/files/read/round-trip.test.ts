@@ -58,12 +58,10 @@ const tables = fc
     const row = fc.tuple(kinds.number.cell, ...cells)
     const columns: Kind[] = ['number', ...others]
     // The telling row goes anywhere, the last line too.
-    return fc
-      .tuple(fc.array(row, { minLength: 2, maxLength: 25 }), fc.nat(25))
-      .map(([rows, at]) => ({
-        columns,
-        rows: rows.toSpliced(at, 0, columns.map((kind) => kinds[kind].first) as never)
-      }))
+    return fc.tuple(fc.array(row, { minLength: 2, maxLength: 25 }), fc.nat(25)).map(([rows, at]) => ({
+      columns,
+      rows: rows.toSpliced(at, 0, columns.map((kind) => kinds[kind].first) as never)
+    }))
   })
 
 function cellText(value: string | number | null, kind: Kind, dialect: Dialect): string {

@@ -165,13 +165,11 @@ export function performance(content: ReportContent): Content {
 }
 
 function importanceChart({ metric, features, rows, shuffles, unmeasured }: Importance): Markup {
-  const bars = features
-    .slice(0, MOST_BARS)
-    .map(({ name, loss }) => ({
-      name,
-      value: loss,
-      text: `${loss < 0 ? '−' : ''}${formatDifference(metric, loss)}`
-    }))
+  const bars = features.slice(0, MOST_BARS).map(({ name, loss }) => ({
+    name,
+    value: loss,
+    text: `${loss < 0 ? '−' : ''}${formatDifference(metric, loss)}`
+  }))
   const part =
     bars.length < features.length + unmeasured
       ? `The top ${bars.length} of ${formatCount(features.length + unmeasured)}. `

@@ -11,12 +11,28 @@ import { theme, withAlpha } from '../charts/theme'
 import { groupStyles, shortened } from './group-styles'
 import { rowsWords } from './use-explore'
 
-const props = defineProps<{ title: string; column: string; target: string; distribution: Distribution; dates: boolean }>()
+const props = defineProps<{
+  title: string
+  column: string
+  target: string
+  distribution: Distribution
+  dates: boolean
+}>()
 
-const marks: [keyof Spread, string][] = [['most', 'Greatest'], ['upper', 'Upper quartile'], ['median', 'Median'], ['lower', 'Lower quartile'], ['least', 'Least']]
+const marks: [keyof Spread, string][] = [
+  ['most', 'Greatest'],
+  ['upper', 'Upper quartile'],
+  ['median', 'Median'],
+  ['lower', 'Lower quartile'],
+  ['least', 'Least']
+]
 
 const spreads = computed(() => props.distribution.summaries.map(({ spread }) => spread))
-const axis = computed(() => ({ title: props.column, dates: props.dates, range: paddedRange(spreads.value.flatMap((spread) => (spread ? [spread.least, spread.most] : []))) }))
+const axis = computed(() => ({
+  title: props.column,
+  dates: props.dates,
+  range: paddedRange(spreads.value.flatMap((spread) => (spread ? [spread.least, spread.most] : [])))
+}))
 const caption = computed(() => {
   const rows = props.distribution.summaries.reduce((sum, { rows }) => sum + rows, 0)
   return `${rowsWords(rows, rows, true)}. A box holds the middle half; its lines mark the median and the extremes.`
@@ -31,7 +47,9 @@ const whiskers: Plugin<'bar'> = {
     chart.getDatasetMeta(0).data.forEach((bar, group) => {
       const spread = spreads.value[group]
       if (!spread) return
-      const [most, upper, median, lower, least] = marks.map(([mark]) => scales.y.getPixelForValue(spread[mark]))
+      const [most, upper, median, lower, least] = marks.map(([mark]) =>
+        scales.y.getPixelForValue(spread[mark])
+      )
       const width = Number(bar.getProps(['width']).width)
       ctx.fillRect(bar.x - 0.5, most, 1, upper - most)
       ctx.fillRect(bar.x - 0.5, lower, 1, least - lower)
@@ -53,13 +71,21 @@ const config = computed(() => {
     type: 'bar',
     data: {
       labels: styles.map(({ label }) => shortened(label, 26)),
-      datasets: [{ data, backgroundColor: styles.map(({ colour }) => withAlpha(colour, 0.7)), maxBarThickness: 64 }]
+      datasets: [
+        { data, backgroundColor: styles.map(({ colour }) => withAlpha(colour, 0.7)), maxBarThickness: 64 }
+      ]
     },
     plugins: [whiskers],
     options: {
       interaction: { mode: 'index', intersect: false },
-      scales: { x: { ...axisTitle(props.target), grid: { display: false }, ticks: { autoSkipPadding: 0 } }, y: axisScale(axis.value, axis.value.range) },
-      plugins: { legend: { display: false }, tooltip: { displayColors: false, callbacks: { label: tooltipLines } } }
+      scales: {
+        x: { ...axisTitle(props.target), grid: { display: false }, ticks: { autoSkipPadding: 0 } },
+        y: axisScale(axis.value, axis.value.range)
+      },
+      plugins: {
+        legend: { display: false },
+        tooltip: { displayColors: false, callbacks: { label: tooltipLines } }
+      }
     }
   }
 })
@@ -68,7 +94,10 @@ function figures(): Figures {
   const cell = (value: number): string | number => (props.dates ? axisValue(axis.value, value) : value)
   return {
     columns: [props.target, ...marks.map(([, label]) => label)],
-    rows: spreads.value.map((spread, group) => [props.distribution.groups.names[group], ...marks.map(([mark]) => spread && cell(spread[mark]))])
+    rows: spreads.value.map((spread, group) => [
+      props.distribution.groups.names[group],
+      ...marks.map(([mark]) => spread && cell(spread[mark]))
+    ])
   }
 }
 </script>

@@ -33,12 +33,10 @@ const config = computed(() => answer.value && heatMap(answer.value.value, explor
 const strongest = computed(() =>
   values.value
     .flatMap((row, second) =>
-      row
-        .slice(0, second)
-        .map((value, first) => ({
-          value,
-          columns: [names.value[first], names.value[second]] as [string, string]
-        }))
+      row.slice(0, second).map((value, first) => ({
+        value,
+        columns: [names.value[first], names.value[second]] as [string, string]
+      }))
     )
     .filter(({ value }) => !Number.isNaN(value))
     .sort((a, b) => Math.abs(b.value) - Math.abs(a.value))

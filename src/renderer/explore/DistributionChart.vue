@@ -83,7 +83,14 @@ const config = computed(() => {
   const rows = props.asked.training ? 'training rows' : 'rows'
   return {
     type: 'bar',
-    data: { labels: bars.map((bar, index) => shortened(bar, 26) + (along === 'y' ? ` · ${formatPercent(totals.value[index] / total.value, 0)}` : '')), datasets: datasets.value },
+    data: {
+      labels: bars.map(
+        (bar, index) =>
+          shortened(bar, 26) +
+          (along === 'y' ? ` · ${formatPercent(totals.value[index] / total.value, 0)}` : '')
+      ),
+      datasets: datasets.value
+    },
     options: {
       indexAxis: along,
       interaction: { mode: 'index', axis: along, intersect: false },

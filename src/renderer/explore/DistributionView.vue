@@ -76,8 +76,22 @@ const features = computed({ get: () => props.settings.features, set: (features) 
     </div>
     <RequestFrame :request="request">
       <template v-if="answer">
-        <BoxChart v-if="form === 'boxes' && answer.asked.training" :title="title" :column="answer.asked.column" :target="answer.asked.training.target" :distribution="answer.value" :dates="dates" />
-<DistributionChart v-else :title="title" :asked="answer.asked" :distribution="answer.value" :shares="form === 'shares'" :most-lying="20" />
+        <BoxChart
+          v-if="form === 'boxes' && answer.asked.training"
+          :title="title"
+          :column="answer.asked.column"
+          :target="answer.asked.training.target"
+          :distribution="answer.value"
+          :dates="dates"
+        />
+        <DistributionChart
+          v-else
+          :title="title"
+          :asked="answer.asked"
+          :distribution="answer.value"
+          :shares="form === 'shares'"
+          :most-lying="20"
+        />
         <GroupSummaries
           v-if="answer.value.histogram"
           :distribution="answer.value"

@@ -48,7 +48,11 @@ const config = computed(() => {
         listing.open({ column: shown[index].name, test: { kind: 'gap' }, negated: false })
       ),
       scales: {
-        x: { ...axisTitle('Rows with a gap (%)'), suggestedMax: 10, ticks: { maxTicksLimit: 6, maxRotation: 0 } },
+        x: {
+          ...axisTitle('Rows with a gap (%)'),
+          suggestedMax: 10,
+          ticks: { maxTicksLimit: 6, maxRotation: 0 }
+        },
         y: { ...axisTitle('Column'), grid: { display: false }, ticks: { autoSkip: false } }
       },
       plugins: {

@@ -15,13 +15,22 @@ const small = randomMatrix({ seed: 2, rows: 500, numbers: 70 })
 const sweep: Sweep = {
   ...problemOf(small, { goal: bands(small, 2, 3) }),
   test: randomMatrix({ seed: 3, rows: 50, numbers: 70 }),
-  kernels: [{ kind: 'rbf', gamma: 0.003 }, { kind: 'rbf', gamma: 0.02 }, linear, { kind: 'polynomial', gamma: 1e9, coef0: 1, degree: 9 }],
+  kernels: [
+    { kind: 'rbf', gamma: 0.003 },
+    { kind: 'rbf', gamma: 0.02 },
+    linear,
+    { kind: 'polynomial', gamma: 1e9, coef0: 1, degree: 9 }
+  ],
   costs: [0.1, 1, 10]
 }
 
 async function sweepOn(runner: Engine, sweeps: Sweep[], work: Work = unattended) {
   const results: SweepResult[] = []
-  await runner.sweep(sweeps.map((each) => () => each), work, (result) => results.push(result))
+  await runner.sweep(
+    sweeps.map((each) => () => each),
+    work,
+    (result) => results.push(result)
+  )
   return results.sort((a, b) => a.sweep - b.sweep || a.kernel - b.kernel || a.cost - b.cost)
 }
 
@@ -56,31 +65,51 @@ test('a sweep scores as single fits do, reports failures, and is the same on thr
 test('distances that are shared between kernels change no bit', async () => {
   const binary = { ...sweep, goal: bands(small), solver: 'dual' as const }
   const kernels = [...sweep.kernels, { kind: 'rbf', gamma: 5 } as const, sweep.kernels[0]]
-  const apart = await sweepOn(localEngine, kernels.map((kernel) => ({ ...binary, kernels: [kernel] })))
+  const apart = await sweepOn(
+    localEngine,
+    kernels.map((kernel) => ({ ...binary, kernels: [kernel] }))
+  )
   const together = await sweepOn(localEngine, [{ ...binary, kernels }])
   expect(together.map(({ scores }) => scores)).toEqual(apart.map(({ scores }) => scores))
 })
 
 test('a sweep gives each cell the time limit, and a stop leaves out the unfinished', async () => {
-  const long = { ...sweep, ...problemOf(matrix), test: matrix, kernels: sweep.kernels.slice(0, 1), costs: [1] }
+  const long = {
+    ...sweep,
+    ...problemOf(matrix),
+    test: matrix,
+    kernels: sweep.kernels.slice(0, 1),
+    costs: [1]
+  }
   const [limited] = await sweepOn(engine, [{ ...long, timeLimitSeconds: 1e-9 }])
   expect(limited).toMatchObject({ converged: false, scores: { length: matrix.rows } })
 
   const work = { ...unattended, stopping: false }
   const results: SweepResult[] = []
-  await engine.sweep(Array(40).fill(() => sweep), work, (result) => (work.stopping = results.push(result) > 0))
+  await engine.sweep(
+    Array(40).fill(() => sweep),
+    work,
+    (result) => (work.stopping = results.push(result) > 0)
+  )
   expect(results.length).toBeLessThan(40 * 12)
   expect(results.every(({ converged, failure }) => converged || failure)).toBe(true)
 })
 
 test('a refusal keeps its code and rows, whichever thread meets it', async () => {
   const problem = problemOf(matrix, { goal: bands(matrix, 9, 8), kernel: linear, cost: 'hard' })
-  await expect(engine.train(problem, unattended)).rejects.toMatchObject({ name: 'MarginError', code: 'inseparable', extras: { rows: expect.any(Array) } })
+  await expect(engine.train(problem, unattended)).rejects.toMatchObject({
+    name: 'MarginError',
+    code: 'inseparable',
+    extras: { rows: expect.any(Array) }
+  })
 })
 
 test('after a cancel in mid-sweep, the threads serve the next fit', async () => {
   let checkpoints = 0
-  const work = { ...unattended, checkpoint: async () => void (++checkpoints > 2 && (await Promise.reject(cancelled()))) }
+  const work = {
+    ...unattended,
+    checkpoint: async () => void (++checkpoints > 2 && (await Promise.reject(cancelled())))
+  }
   await expect(sweepOn(engine, Array(500).fill(sweep), work)).rejects.toMatchObject({ code: 'cancelled' })
   const problem = problemOf(matrix, { goal: bands(matrix, 2, 6) })
   expect(await engine.train(problem, unattended)).toEqual(await fit(problem))

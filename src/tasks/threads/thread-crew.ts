@@ -16,7 +16,8 @@ function shared(matrix: Matrix): Matrix {
 
 /** One copy of the rows for all threads, where a message would make one for each. */
 function withSharedRows(batch: Batch): Batch {
-  if (batch.kind === 'train') return { ...batch, problem: { ...batch.problem, matrix: shared(batch.problem.matrix) } }
+  if (batch.kind === 'train')
+    return { ...batch, problem: { ...batch.problem, matrix: shared(batch.problem.matrix) } }
   const { matrix, test } = batch.sweep
   return { ...batch, sweep: { ...batch.sweep, matrix: shared(matrix), test: shared(test) } }
 }
@@ -52,7 +53,7 @@ export class ThreadCrew implements Crew {
     this.reportsSeen = Atomics.load(this.signals, signal.reports)
     const reports: Report[] = []
     for (const port of this.ports) {
-      for (let received; (received = receiveMessageOnPort(port)); ) {
+      for (let received; (received = receiveMessageOnPort(port));) {
         const { shift, report, refusal } = received.message as Reply
         if (refusal && 'error' in report)
           report.error = new MarginError(refusal.code, report.error.message, refusal.extras)

@@ -64,7 +64,7 @@ function serve(shift: Shift): void {
     help(board, () => onDuty() && Atomics.load(shift.signals, signal.postings) === taken)
     if (!onDuty()) return
     const { posting } = receiveMessageOnPort(port)?.message as Order & { kind: 'posting' }
-    for (let task; onDuty() && (task = claim(posting)) !== undefined; ) perform(shift, posting, task)
+    for (let task; onDuty() && (task = claim(posting)) !== undefined;) perform(shift, posting, task)
   }
 }
 

@@ -33,12 +33,22 @@ export class ActiveSet {
     this.readings = new Float64Array(buffer, address, readingCount)
     const addresses = new Uint32Array(buffer, address + 8 * readingCount, 6)
     const column = (at: number): Float64Array => new Float64Array(buffer, addresses[at], count)
-    this.columns = { beta: column(0), lower: column(1), upper: column(2), targets: column(3), scores: column(4) }
+    this.columns = {
+      beta: column(0),
+      lower: column(1),
+      upper: column(2),
+      targets: column(3),
+      scores: column(4)
+    }
     this.places = new Uint32Array(buffer, addresses[5], count)
   }
 
   /** Some rows of a packing, whose kernel rows may take `cacheBytes`. */
-  static over({ space, addresses, diagonal, errors }: Packing, rows: Int32Array, cacheBytes: number): ActiveSet {
+  static over(
+    { space, addresses, diagonal, errors }: Packing,
+    rows: Int32Array,
+    cacheBytes: number
+  ): ActiveSet {
     const { heap } = space
     const rowBytes = heap.routines.kernelRowBytes(space.address, rows.length)
     const bytes = Math.max(16 * rowBytes, Math.min(cacheBytes, 2 * rows.length * rowBytes))

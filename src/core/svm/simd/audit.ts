@@ -32,7 +32,15 @@ export function audit(
   const cases = heap.allocate(rows.length)
   heap.routines.findBias(sums.byteOffset, rows.length, epsilon, ...arrays)
   if (bias !== undefined) sums[0] = bias
-  heap.routines.addUp(sums.byteOffset, rows.length, epsilon, ...arrays, Number(pair !== null), supportRows, cases)
+  heap.routines.addUp(
+    sums.byteOffset,
+    rows.length,
+    epsilon,
+    ...arrays,
+    Number(pair !== null),
+    supportRows,
+    cases
+  )
   const totals = Object.fromEntries(names.map((name, at) => [name, sums[at]])) as Totals
   const count = totals.on + totals.inside + totals.wrong
   const support = {

@@ -3,7 +3,15 @@ import type { Heap } from './heap'
 import type { Address } from './module'
 
 /** The fields of one constraint, in the order of assembly/interior.ts. Its three steps follow them. */
-export const constraintFields = { sign: 0, gain: 1, lambda: 2, room: 3, surplus: 4, shortfall: 5, margin: 6 } as const
+export const constraintFields = {
+  sign: 0,
+  gain: 1,
+  lambda: 2,
+  room: 3,
+  surplus: 4,
+  shortfall: 5,
+  margin: 6
+} as const
 export const constraintLength = 10
 
 /** What a pass over the rows adds up: see assembly/interior.ts. */
@@ -60,7 +68,8 @@ export class NormalEquations {
     this.settings = heap.numbers(2)
     this.gram = heap.numbers(width * width)
     const affordable = waveCost / maxSlots / (width ** 2 / 2 + 300)
-    const pieceRows = scratchRows * Math.ceil(Math.min(affordable, Math.max(256, count / maxSlots)) / scratchRows)
+    const pieceRows =
+      scratchRows * Math.ceil(Math.min(affordable, Math.max(256, count / maxSlots)) / scratchRows)
     this.pieces = Math.ceil(count / pieceRows)
     const slotCount = Math.min(this.pieces, maxSlots, Math.ceil(count / (2 * width)))
     const slotLength = 8 * Math.ceil((headLength + width * (2 + width + scratchRows)) / 8)
@@ -80,7 +89,11 @@ export class NormalEquations {
     const sums = yield* this.pass('advance')
     this.gram.fill(0)
     for (const slot of this.slots)
-      this.heap.routines.drain(this.gram.byteOffset, slot.byteOffset + 8 * (headLength + 2 * this.width), this.gram.length)
+      this.heap.routines.drain(
+        this.gram.byteOffset,
+        slot.byteOffset + 8 * (headLength + 2 * this.width),
+        this.gram.length
+      )
     yield* this.factor()
     return sums
   }
@@ -116,7 +129,12 @@ export class NormalEquations {
   /** The solution is left in `direction`. */
   solve(rightSide: Float64Array): void {
     this.direction.set(rightSide)
-    this.heap.routines.solveFactored(this.gram.byteOffset, this.width, this.columns + 1, this.direction.byteOffset)
+    this.heap.routines.solveFactored(
+      this.gram.byteOffset,
+      this.width,
+      this.columns + 1,
+      this.direction.byteOffset
+    )
   }
 
   row(index: number): Float64Array {
@@ -147,7 +165,19 @@ export class NormalEquations {
       slot.fill(0, 0, total.length)
     }
     const [constant, linear, quadratic, loss, gain, blocking, largestLambda, worstShortfall] = total
-    const [first, second] = [total.subarray(headLength, headLength + width), total.subarray(headLength + width)]
-    return { products: [constant, linear, quadratic], loss, gain, blocking, largestLambda, worstShortfall, first, second }
+    const [first, second] = [
+      total.subarray(headLength, headLength + width),
+      total.subarray(headLength + width)
+    ]
+    return {
+      products: [constant, linear, quadratic],
+      loss,
+      gain,
+      blocking,
+      largestLambda,
+      worstShortfall,
+      first,
+      second
+    }
   }
 }

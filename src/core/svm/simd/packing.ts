@@ -23,7 +23,11 @@ export interface Packing {
 function fitsSingleRange(kernel: Kernel, squaredNorm: number): boolean {
   const gamma = 'gamma' in kernel ? kernel.gamma : 1
   const within = (value: number, least: number, most: number): boolean => value > least && value < most
-  return within(squaredNorm, 1e-12, 1e18) && within(gamma, 1e-24, 1e12) && within(peakValue(kernel, squaredNorm), 1e-12, 1e12)
+  return (
+    within(squaredNorm, 1e-12, 1e18) &&
+    within(gamma, 1e-24, 1e12) &&
+    within(peakValue(kernel, squaredNorm), 1e-12, 1e12)
+  )
 }
 
 /** Packs in double precision all the same where single lacks the range. `centred` measures rows from their middle. */
@@ -34,7 +38,13 @@ export function packRows(
 ): Packing {
   const { routines } = heap
   const bottom = heap.top
-  const space = new Space(heap, kernel, precision, matrix, centred ? middleOf(matrix) : new Float64Array(matrix.columns))
+  const space = new Space(
+    heap,
+    kernel,
+    precision,
+    matrix,
+    centred ? middleOf(matrix) : new Float64Array(matrix.columns)
+  )
   const { addresses, squaredNorms, largestSquaredNorm } = space.records(matrix)
   if (precision === 'single' && !fitsSingleRange(kernel, largestSquaredNorm)) {
     heap.top = bottom
@@ -45,7 +55,13 @@ export function packRows(
   if (expanded) routines.expandDistances(space.address)
   const errors = heap.numbers(matrix.rows)
   if (precision === 'single')
-    routines.roundingErrors(space.address, squaredNorms.byteOffset, matrix.rows, largestSquaredNorm, errors.byteOffset)
+    routines.roundingErrors(
+      space.address,
+      squaredNorms.byteOffset,
+      matrix.rows,
+      largestSquaredNorm,
+      errors.byteOffset
+    )
   routines.selfValues(space.address, squaredNorms.byteOffset, matrix.rows)
   return { space, addresses, largestSquaredNorm, expanded, diagonal: squaredNorms, errors }
 }

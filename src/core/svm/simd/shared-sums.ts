@@ -21,7 +21,9 @@ export class SharedSums {
 
   /** Null where they would save nothing, or take more than `bytes`. */
   static within(heap: Heap, rows: number, denseColumns: number, bytes: number): SharedSums | null {
-    return denseColumns >= leastColumns && SharedSums.bytesFor(rows) <= bytes ? new SharedSums(heap, rows) : null
+    return denseColumns >= leastColumns && SharedSums.bytesFor(rows) <= bytes
+      ? new SharedSums(heap, rows)
+      : null
   }
 
   private static bytesFor(rows: number): number {

@@ -53,7 +53,10 @@ export class Space {
     this.valueBytes = precision === 'double' ? 8 : 4
     const codeValues = categories.length && Math.ceil((categories.length + 1) / this.valueBytes)
     this.recordBytes = (1 + this.dense.length + codeValues) * this.valueBytes
-    const layout = Int32Array.from([...this.dense, ...categories.flatMap(({ start, width }) => [start, width])])
+    const layout = Int32Array.from([
+      ...this.dense,
+      ...categories.flatMap(({ start, width }) => [start, width])
+    ])
     const { gamma, coef0, degree } = { gamma: 1, coef0: 0, degree: 1, ...kernel }
     // prettier-ignore
     this.address = heap.routines.createSpace(

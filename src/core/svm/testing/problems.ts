@@ -28,7 +28,12 @@ export function randomMatrix({ seed, rows, numbers, levels = [] }: Shape): Matri
 }
 
 export function matrixOf(rows: number[][]): Matrix {
-  return { rows: rows.length, columns: rows[0].length, values: Float64Array.from(rows.flat()), oneHotBlocks: [] }
+  return {
+    rows: rows.length,
+    columns: rows[0].length,
+    values: Float64Array.from(rows.flat()),
+    oneHotBlocks: []
+  }
 }
 
 export function classes(labels: ArrayLike<number>, classWeights?: number[]): Goal & { task: 'classify' } {
@@ -59,10 +64,17 @@ export function slope(matrix: Matrix): Goal {
 
 export function problemOf(matrix: Matrix, changes: Partial<Problem> = {}): Problem {
   const options = { cost: 1, solver: 'auto', tolerance: 1e-3, timeLimitSeconds: null } as const
-  return { matrix, goal: changes.goal ?? bands(matrix), kernel: { kind: 'rbf', gamma: 1 / matrix.columns }, ...options, ...changes }
+  return {
+    matrix,
+    goal: changes.goal ?? bands(matrix),
+    kernel: { kind: 'rbf', gamma: 1 / matrix.columns },
+    ...options,
+    ...changes
+  }
 }
 
-export const fit = (problem: Problem, options?: TrainOptions) => localEngine.train(problem, unattended, options)
+export const fit = (problem: Problem, options?: TrainOptions) =>
+  localEngine.train(problem, unattended, options)
 
 export const stopped: Work = { ...unattended, stopping: true }
 

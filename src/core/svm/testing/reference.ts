@@ -58,4 +58,5 @@ export function furthestApart(first: ArrayLike<number>, second: ArrayLike<number
   return Array.from(first).reduce((most, value, at) => Math.max(most, Math.abs(value - second[at])), 0)
 }
 
-export const dualOf = (svm: Svm) => svm.machines.reduce((sum, { certificate }) => sum + certificate.dualObjective, 0)
+export const dualOf = (svm: Svm) =>
+  svm.machines.reduce((sum, { certificate }) => sum + certificate.dualObjective, 0)
