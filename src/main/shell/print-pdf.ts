@@ -1,20 +1,35 @@
 import { randomUUID } from 'node:crypto'
-import { BrowserWindow, session } from 'electron'
+import { BrowserWindow, session, type Session } from 'electron'
 
 const FOOTER =
   '<div style="width: 100%; font: 8px sans-serif; color: #5a6475; text-align: center"><span class="pageNumber"></span> of <span class="totalPages"></span></div>'
-const ADDRESS = 'margin://report/'
+
+/** The pages being printed, by address. */
+const pages = new Map<string, string>()
+/** Electron never frees a session, so all reports share one. */
+let printing: Session | undefined
+
+function openSession(): Session {
+  const own = session.fromPartition('report')
+  own.protocol.handle('margin', ({ url }) =>
+    pages.has(url)
+      ? new Response(pages.get(url), { headers: { 'Content-Type': 'text/html' } })
+      : new Response(null, { status: 404 })
+  )
+  return own
+}
 
 /** Prints a self-contained page in a hidden window that runs no script. The page is served from memory, and never touches the disk. */
 export async function printPdf(html: string): Promise<Uint8Array> {
-  const own = session.fromPartition(`report-${randomUUID()}`)
-  own.protocol.handle('margin', () => new Response(html, { headers: { 'Content-Type': 'text/html' } }))
+  printing ??= openSession()
   const window = new BrowserWindow({
     show: false,
-    webPreferences: { session: own, sandbox: true, javascript: false }
+    webPreferences: { session: printing, sandbox: true, javascript: false }
   })
+  const address = `margin://report/${randomUUID()}`
+  pages.set(address, html)
   try {
-    await window.loadURL(ADDRESS)
+    await window.loadURL(address)
     return await window.webContents.printToPDF({
       preferCSSPageSize: true,
       printBackground: true,
@@ -24,7 +39,7 @@ export async function printPdf(html: string): Promise<Uint8Array> {
       footerTemplate: FOOTER
     })
   } finally {
+    pages.delete(address)
     window.destroy()
-    own.protocol.unhandle('margin')
   }
 }
