@@ -31,10 +31,7 @@ export function useComparison(): Comparison {
   const scoring = useQuery(
     'compare.scores',
     () => (models.value?.length ? { modelIds: models.value.map(({ id }) => id) } : undefined),
-    {
-      onUpdate: learn,
-      onResult: (all) => all.forEach(learn)
-    }
+    { onUpdate: learn }
   )
 
   /** Null until the user ticks: the newest model and its newest like one stand in. */

@@ -104,8 +104,8 @@ export const compareJobs = {
         modelId,
         scores: kept(modelId) ?? { holdout: await storedSourceScores(context, modelId, 'holdout') }
       })
-    const scored = await scoreEach(context, modelIds, context.update)
-    return scored.map(({ scores }, place) => ({ modelId: modelIds[place], scores }))
+    await scoreEach(context, modelIds, context.update)
+    return null
   },
 
   'compare.pair': async ({ modelId, otherId, metric }, context) => {
