@@ -28,6 +28,7 @@ test('settings survive being written as flags and read back', () => {
 
 test('a list forgives spaces after its commas', () => {
   expect(read('--features', 'a, b c,d')).toEqual({ features: ['a', 'b c', 'd'] })
+  expect(read('--features', 'a, "b, c" , d')).toEqual({ features: ['a', 'b, c', 'd'] })
 })
 
 test.each([

@@ -26,7 +26,11 @@ export function readNumber(flag: string, text: string, expected = 'a number'): n
 
 /** A list is one line of CSV, so a name that holds a comma goes in double quotes. */
 function readList(text: string): string[] {
-  if (text.includes('"')) return Papa.parse<string[]>(text, { delimiter: ',', newline: '\n' }).data.flat()
+  if (text.includes('"')) {
+    // Papa Parse takes a quote that follows a space for plain text.
+    const tight = text.replace(/\s*("(?:[^"]|"")*"|[^,]*?)\s*(,|$)/g, '$1$2')
+    return Papa.parse<string[]>(tight, { delimiter: ',', newline: '\n' }).data.flat()
+  }
   return text
     .split(',')
     .map((name) => name.trim())
