@@ -21,7 +21,7 @@ const holdoutError = 'The held-out share must be from 0 to 0.9.'
 export const scalings = ['standard', 'minmax', 'none'] as const
 export type Scaling = (typeof scalings)[number]
 
-/** What the user asks for. A null leaves the choice to the rule in docs/mathematics.md. */
+/** What the user asks for. A null leaves the choice to the rule in docs/fitting.md. */
 export const fitSettingsSchema = z.object({
   target: z.string(),
   features: z.array(z.string()),

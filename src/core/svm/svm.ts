@@ -7,7 +7,7 @@ export type ExitReason = 'converged' | 'stopped' | 'time-limit' | 'stalled'
 export const kktCases = ['clear', 'on', 'inside', 'wrong'] as const
 export type KktCase = (typeof kktCases)[number]
 
-/** Computed afresh from the finished machine in double precision, never from the solver's state. */
+/** Summed in double precision from the finished machine's fresh scores, never from the solver's gradient. */
 export interface Certificate {
   primalObjective: number
   dualObjective: number

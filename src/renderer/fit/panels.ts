@@ -7,7 +7,6 @@ import VectorsPanel from './vectors/VectorsPanel.vue'
 
 /** The panels under the chart. Each takes the prop `model: ModelSummary`. */
 export const fitPanels: { value: string; label: string; view: Component }[] = [
-  // Keep to the order Performance, Support vectors, Importance, Solver.
   { value: 'performance', label: 'Performance', view: PerformancePanel },
   { value: 'vectors', label: 'Support vectors', view: VectorsPanel },
   { value: 'importance', label: 'Importance', view: ImportancePanel },
