@@ -50,10 +50,12 @@ function fromConda() {
 function fetchElectron() {
   const folder = packageFolder()
   console.error('Downloading Electron, once…')
-  if (folder)
-    spawnSync(process.execPath, [join(folder, 'install.js')], { stdio: 'ignore', timeout: DOWNLOAD_MS })
+  const attempt =
+    folder &&
+    spawnSync(process.execPath, [join(folder, 'install.js')], { encoding: 'utf8', timeout: DOWNLOAD_MS })
   if (!downloaded()) {
-    console.error('Electron’s own download failed. Trying conda-forge…')
+    const cause = attempt?.error?.message ?? attempt?.stderr?.match(/^\w*Error.*/m)?.[0]
+    console.error(`Electron’s own download failed${cause ? ` (${cause})` : ''}. Trying conda-forge…`)
     fetchCondaElectron()
   }
   const electron = downloaded() ?? fromConda()

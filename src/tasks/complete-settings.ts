@@ -2,6 +2,7 @@ import { defaultFeatures, defaultTarget, exclusionOf, exclusionWords } from '#co
 import type { FitWarning } from '#core/model/model'
 import { checkSettings, defaultSettings, type FitSettings, fitSettingsSchema } from '#core/model/settings'
 import { columnNamed, type Table } from '#core/table/table'
+import { carriedTo } from '#core/tune/tuned'
 import { quotedList } from '#core/wording'
 
 export type GivenSettings = Partial<FitSettings> & Pick<FitSettings, 'target'>
@@ -44,5 +45,5 @@ export function startingSettings(table: Table, datasetName: string, remembered: 
   }
   const split =
     kept.split.by === 'random' || names.has(kept.split.column) ? kept.split : defaultSettings.split
-  return { ...kept, split, features: kept.features.filter((name) => names.has(name)) }
+  return carriedTo(table, { ...kept, split, features: kept.features.filter((name) => names.has(name)) })
 }

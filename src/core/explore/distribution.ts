@@ -3,7 +3,8 @@ import { type Column, hasLevels, type ValueColumn } from '../table/table'
 import { binOf, binsOver, extentOf } from './bins'
 import { type Lanes, lanesOf } from './lanes'
 import { binWords } from './profile'
-import { type Groups, groupsOf, quantile, type Scope, valuesAt } from './scope'
+import { quantile } from '../statistics'
+import { type Groups, groupsOf, type Scope, valuesAt } from './scope'
 
 export interface Spread {
   least: number

@@ -67,13 +67,6 @@ export function valuesAt(values: ArrayLike<number>, rows: Int32Array): Float64Ar
   return taken
 }
 
-/** Interpolates between neighbours, as spreadsheets do. */
-export function quantile(sorted: Float64Array, share: number): number {
-  const place = share * (sorted.length - 1)
-  const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]]
-  return below + (place % 1) * (above - below)
-}
-
 /** About `size` of the rows, in which no class has more than an even share, so that rare ones count. */
 export function evenSample({ target, rows }: TrainingScope, size: number): Int32Array {
   const random = seededRandom(0, 'even sample')

@@ -39,8 +39,12 @@ function columnHash(column: Column): [number, number] {
 
 /** The same for equal cells, whatever the order of a dictionary or the bits of a NaN. */
 function cellWords(column: Column): Uint32Array {
-  if (!hasLevels(column))
-    return new Uint32Array(column.values.map((value) => (Number.isNaN(value) ? -Infinity : value + 0)).buffer)
+  if (!hasLevels(column)) {
+    const cells = new Float64Array(column.values)
+    for (let row = 0; row < cells.length; row++)
+      cells[row] = Number.isNaN(cells[row]) ? -Infinity : cells[row] + 0
+    return new Uint32Array(cells.buffer)
+  }
   const levels = Int32Array.from(column.levels, textHash)
   return new Uint32Array(column.codes.map((code) => levels[code] ?? -1).buffer)
 }

@@ -1,10 +1,12 @@
 import { MarginError } from '../errors'
 import type { Scaling } from '../model/settings'
+import { meanAndDeviation, quantilesOf } from '../statistics'
 import { columnNamed, GAP, hasLevels, type LevelColumn, type Table, type ValueColumn } from '../table/table'
 import { compareNames } from '../wording'
 import { type CategoryFeature, featureWidth, type Preparation, type ValueFeature } from './preparation'
 
 export const MOST_LEVELS = 100
+const TENTHS = Array.from({ length: 11 }, (_, tenth) => tenth / 10)
 
 /** Learns medians, scales and levels from `rows` alone. */
 export function fitPreparation(
@@ -27,24 +29,6 @@ export function fitPreparation(
   return { scaling, features, columns }
 }
 
-/** The mean and the population deviation, in two passes so that a large offset costs no digits. */
-export function meanAndDeviation(values: Float64Array): { mean: number; deviation: number } {
-  let sum = 0
-  for (let index = 0; index < values.length; index++) sum += values[index] - values[0]
-  const mean = values[0] + sum / values.length
-  let squares = 0
-  for (let index = 0; index < values.length; index++) squares += (values[index] - mean) ** 2
-  return { mean, deviation: Math.sqrt(squares / values.length) }
-}
-
-export function quantile(sorted: Float64Array, share: number): number {
-  const position = share * (sorted.length - 1)
-  const below = Math.floor(position)
-  return position === below
-    ? sorted[below]
-    : sorted[below] + (position - below) * (sorted[below + 1] - sorted[below])
-}
-
 function fitValues(
   column: ValueColumn,
   rows: Int32Array,
@@ -57,8 +41,7 @@ function fitValues(
     const value = column.values[rows[index]]
     if (!Number.isNaN(value)) scratch[present++] = value
   }
-  const sorted = present > 0 ? scratch.subarray(0, present).sort() : Float64Array.of(0)
-  const deciles = Array.from({ length: 11 }, (_, tenth) => quantile(sorted, tenth / 10))
+  const deciles = quantilesOf(present > 0 ? scratch.subarray(0, present) : Float64Array.of(0), TENTHS)
   const [lowest, median, highest] = [deciles[0], deciles[5], deciles[10]]
 
   // The scale is that of the column as the model sees it: with its gaps filled.

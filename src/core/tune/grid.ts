@@ -2,7 +2,7 @@
 import type { MetricName } from '../evaluate/metrics'
 import type { FitSettings } from '../model/settings'
 import type { Training } from '../model/training'
-import { meanAndDeviation } from '../prepare/fit-preparation'
+import { meanAndDeviation } from '../statistics'
 import { kernelKinds } from '../svm/kernel'
 import { type Cell, leaders, onSheet, type Sheet } from './cell'
 import { GRID_STEP, gridAround, rungOf, rungsFrom } from './ladder'

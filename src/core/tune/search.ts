@@ -56,7 +56,7 @@ export async function search(
     return {
       metric,
       ...counts,
-      searched: searchedRows(settings),
+      searched: searchedRows(table, settings),
       nested: null,
       cells: shown ?? cells,
       best: tied.at(0) ?? null,

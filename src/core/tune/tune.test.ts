@@ -10,12 +10,13 @@ import { seededRandom } from '../random'
 import { selectionMethods } from '../select/selection'
 import type { Engine } from '../svm/engine'
 import { localEngine } from '../svm/local-engine'
-import { hasLevels, type Table } from '../table/table'
+import { allRows, hasLevels, type Table } from '../table/table'
+import { takeRows } from '../table/take-rows'
 import { unattended } from '../work'
 import { defaultSearchOptions, type SearchOptions } from './options'
 import { changeFor } from './record'
 import { tune } from './tune'
-import { tuningEffect } from './tuned'
+import { carriedTo, tuningEffect } from './tuned'
 
 const iris = sampleTable('iris')
 const species = iris.columns[4].name
@@ -203,6 +204,7 @@ describe('what the search may see', () => {
     }
     expect(await effect({ holdout: 0.2 }, {})).toEqual({ holdout: 'unseen', crossValidation: 'optimistic' })
     expect(await effect({ holdout: 0.2 }, { seed: 2 })).toMatchObject({ holdout: 'optimistic' })
+    expect(await effect({ holdout: 0.2 }, { task: 'regress' })).toMatchObject({ holdout: 'optimistic' })
     expect(await effect({ holdout: 0 }, { holdout: 0.2 })).toEqual({
       holdout: 'optimistic',
       crossValidation: 'optimistic'
@@ -217,5 +219,13 @@ describe('what the search may see', () => {
       crossValidation: 'optimistic'
     })
     expect(await effect({ holdout: 0 }, { target: 'another' })).toBeNull()
+  })
+
+  test('a holdout is no longer unseen once the file is read with other rows', async () => {
+    const search = await tuned(iris, species, {}, small)
+    const settings = settingsFor(iris, species, { holdout: 0.2, folds: 3, ...changeFor(search, search.best) })
+    const holdoutOn = (table: Table) => tuningEffect(carriedTo(table, settings))?.holdout
+    expect(holdoutOn({ ...iris, columns: iris.columns.slice(1) })).toBe('unseen')
+    expect(holdoutOn(takeRows(iris, allRows(149)))).toBe('optimistic')
   })
 })

@@ -1,7 +1,9 @@
 import { z } from 'zod'
 import { metricNames } from '../evaluate/metrics'
+import { fingerprint } from '../model/fingerprint'
 import type { FitSettings } from '../model/settings'
 import { kernelKinds } from '../svm/kernel'
+import type { Table } from '../table/table'
 import { counted } from '../wording'
 
 /** The settings that a search varies. */
@@ -27,11 +29,14 @@ export const tunedSchema = z.object({
   /** The settings that decided which rows the search saw. */
   rows: z.object({
     target: z.string(),
+    task: z.enum(['classify', 'regress']).nullable(),
     holdout: z.number(),
     seed: z.number(),
     split: z.string(),
     folds: z.number(),
-    sampleRows: z.number().nullable()
+    sampleRows: z.number().nullable(),
+    /** A fingerprint of the target and the split's column. Null once they have been read in another way. */
+    data: z.string().nullable()
   })
 })
 
@@ -43,22 +48,41 @@ export interface TuningEffect {
   holdout: 'unseen' | 'optimistic'
 }
 
-export function searchedRows({
+function splitSettings({
   target,
+  task,
   holdout,
   seed,
   split,
   folds,
   sampleRows
-}: FitSettings): Tuned['rows'] {
+}: FitSettings): Omit<Tuned['rows'], 'data'> {
   return {
     target,
+    task,
     holdout,
     seed,
     split: split.by === 'random' ? split.by : `${split.by}: ${split.column}`,
     folds,
     sampleRows
   }
+}
+
+/** Of the columns that decide a split. */
+function splitFingerprint(table: Table, { target, split }: FitSettings): string {
+  const names = split.by === 'random' ? [target] : [target, split.column]
+  return fingerprint({ ...table, columns: table.columns.filter(({ name }) => names.includes(name)) })
+}
+
+export function searchedRows(table: Table, settings: FitSettings): Tuned['rows'] {
+  return { ...splitSettings(settings), data: splitFingerprint(table, settings) }
+}
+
+/** Settings carried to another reading of the file, where the same split may hold out other rows. */
+export function carriedTo(table: Table, settings: FitSettings): FitSettings {
+  const { tuned } = settings
+  if (!tuned || tuned.rows.data === splitFingerprint(table, settings)) return settings
+  return { ...settings, tuned: { ...tuned, rows: { ...tuned.rows, data: null } } }
 }
 
 function agree<Item>(first: Item, second: Item, keys: (keyof Item)[]): boolean {
@@ -70,8 +94,9 @@ export function tuningEffect(settings: FitSettings): TuningEffect | null {
   const { tuned, select } = settings
   if (tuned?.rows.target !== settings.target)
     return select?.charted ? { crossValidation: 'optimistic', holdout: 'unseen' } : null
-  const rows = searchedRows(settings)
-  const sameHoldout = agree(rows, tuned.rows, ['holdout', 'seed', 'split'])
+  const rows = splitSettings(settings)
+  const sameHoldout =
+    tuned.rows.data !== null && agree(rows, tuned.rows, ['task', 'holdout', 'seed', 'split'])
   const sameFolds = sameHoldout && agree(rows, tuned.rows, ['folds', 'sampleRows'])
   const asChosen = agree<Pick<FitSettings, keyof Candidate>>(
     settings,

@@ -1,7 +1,7 @@
 import { MarginError } from '../errors'
 import { matrixRow } from '../matrix'
 import { encodeRecords, scaleValue } from '../prepare/encode'
-import { quantile } from '../prepare/fit-preparation'
+import { quantile } from '../statistics'
 import {
   type CategoryFeature,
   type Feature,

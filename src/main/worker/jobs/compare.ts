@@ -12,6 +12,7 @@ import { fingerprint } from '#core/model/fingerprint'
 import { fitModel } from '#core/model/fit'
 import type { Model } from '#core/model/model'
 import { stage } from '#core/work'
+import { carriedTo } from '#core/tune/tuned'
 import { encodeModelFile } from '#files/model-file/model-file'
 import { writeRows } from '#files/write/write-rows'
 import { summaryOf } from '../../store/model-summary'
@@ -86,9 +87,15 @@ async function fitLike(
 ): Promise<Model> {
   const data = { name: own.dataName, table: await context.table(versionId) }
   try {
-    return await fitModel(data, settingsLike(own, reference), context.engine, context.work, {
-      now: () => performance.now()
-    })
+    return await fitModel(
+      data,
+      carriedTo(data.table, settingsLike(own, reference)),
+      context.engine,
+      context.work,
+      {
+        now: () => performance.now()
+      }
+    )
   } catch (error) {
     if (!(error instanceof MarginError) || error.code === 'cancelled') throw error
     throw new MarginError(error.code, `“${own.name}” cannot be fitted that way. ${error.message}`)
