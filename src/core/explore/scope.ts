@@ -2,6 +2,7 @@ import { holdoutSplit } from '../evaluate/split'
 import type { FitSettings } from '../model/settings'
 import { readTarget, type Target } from '../model/target'
 import { sampleRows, seededRandom } from '../random'
+import { quantile } from '../statistics'
 import { allRows, type Table } from '../table/table'
 import { formatNumber } from '../wording'
 
