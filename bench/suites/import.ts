@@ -6,7 +6,7 @@ import { type Random, seededRandom } from '#core/random'
 import { formatDate } from '#core/table/table'
 import { formatCount } from '#core/wording'
 import type { Margin } from '../../e2e/harness/margin'
-import { type Bench, timed } from '../support/bench'
+import { type Bench, median, timed } from '../support/bench'
 import { megabytes, ratio, seconds, table, verdict } from '../support/report'
 import { type Strain, strainOf, withWindow } from '../support/window'
 
@@ -94,8 +94,22 @@ interface Measured extends Strain {
   preview: number
 }
 
+/** The median times of three imports, each into a new app, and the worst of all else. */
 async function measure(path: string, style: Style, rows: number): Promise<Measured> {
-  const bare = await timed(() => barePass(path, style.separator), 3)
+  const runs: Measured[] = []
+  while (runs.length < 3) runs.push(await measureOnce(path, style, rows))
+  const all = (key: keyof Measured): number[] => runs.map((run) => run[key] ?? 0)
+  return {
+    seconds: median(all('seconds')),
+    bare: median(all('bare')),
+    peakBytes: Math.max(...all('peakBytes')) || null,
+    stallSeconds: Math.max(...all('stallSeconds')),
+    preview: Math.max(...all('preview'))
+  }
+}
+
+async function measureOnce(path: string, style: Style, rows: number): Promise<Measured> {
+  const bare = await timed(() => barePass(path, style.separator), 1)
   return withWindow(async (margin) => {
     // The app starts its job processes just after its window.
     await margin.page.waitForTimeout(1000)

@@ -50,7 +50,7 @@ const power = computed({
         :placeholder="automatic === undefined ? undefined : 'auto'"
       />
     </div>
-    <div class="row small muted">
+    <div class="row small muted ends">
       <span>{{ ends[0] }}</span>
       <span class="push">{{ ends[1] }}</span>
       <span class="aside"><slot /></span>
@@ -70,10 +70,12 @@ strong {
 input[type='range'] {
   margin: 0;
 }
+.ends {
+  white-space: nowrap;
+}
 .aside {
   display: flex;
   justify-content: flex-end;
-  width: 72px;
-  white-space: nowrap;
+  flex: 0 1 72px;
 }
 </style>
