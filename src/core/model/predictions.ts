@@ -18,7 +18,7 @@ export interface NumberPredictions {
 
 export type Predictions = ClassPredictions | NumberPredictions
 
-function joined<Values extends Float64Array | Int32Array>(
+export function joined<Values extends Float64Array | Int32Array>(
   parts: Values[],
   Type: new (length: number) => Values
 ): Values {

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest'
 import { seededRandom } from '../random'
+import { dot } from '../svm/linear'
 import { unattended } from '../work'
 import { principalComponents } from './components'
-import { dot } from './plane'
 import { componentsOf } from './principal-view'
 import { subjectFor } from './testing/pictures'
 

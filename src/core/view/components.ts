@@ -5,8 +5,9 @@
  */
 import { type Matrix, matrixRow } from '../matrix'
 import { type Random, seededRandom } from '../random'
+import { dot } from '../svm/linear'
 import type { Work } from '../work'
-import { dot, squaredDistance } from './plane'
+import { squaredDistance } from './plane'
 
 export interface Components {
   mean: Float64Array

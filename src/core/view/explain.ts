@@ -7,12 +7,12 @@ import { encodeRecords } from '../prepare/encode'
 import { type Feature, type FeatureValue, featureWidth, levelNames } from '../prepare/preparation'
 import { decide } from '../svm/decide'
 import { kernelValue } from '../svm/kernel'
+import { dot } from '../svm/linear'
 import type { Machine } from '../svm/svm'
 import { type Cell, cellAt, columnNamed, formatDate, type Table } from '../table/table'
 import { counted } from '../wording'
 import { classesOf, cutScore, machineOf, pairNamed } from './decision'
 import type { HeldFeature } from './picture'
-import { dot } from './plane'
 import { heldFeature } from './slice'
 
 export interface Pull {

@@ -8,6 +8,7 @@
  */
 import { matrixRow } from '../matrix'
 import { decide, type Scorable } from '../svm/decide'
+import { dot } from '../svm/linear'
 import type { Work } from '../work'
 
 /** A unit vector, or the number of a prepared column. */
@@ -31,12 +32,6 @@ export interface Positions {
 const KERNEL_COST = 10
 const BATCH_COST = 1e8
 const BATCH_SCORES = 2 ** 20
-
-export function dot(first: Float64Array, second: Float64Array): number {
-  let sum = 0
-  for (let column = 0; column < first.length; column++) sum += first[column] * second[column]
-  return sum
-}
 
 export function squaredDistance(first: Float64Array, second: Float64Array): number {
   let sum = 0

@@ -2,6 +2,7 @@ import { stratifiedSample } from '../evaluate/split'
 import type { Matrix } from '../matrix'
 import type { Model } from '../model/model'
 import { batchRowsFor } from '../model/predict'
+import { joined } from '../model/predictions'
 import { readTarget, type Target } from '../model/target'
 import { encodeRows } from '../prepare/encode'
 import { decide } from '../svm/decide'
@@ -96,20 +97,17 @@ export async function withRows(subject: Subject, wanted: number[], work: Work): 
   if (added.length === 0) return subject
   const more = encodeRows(model.preparation, table, added)
   const rows = Int32Array.from([...subject.rows, ...added])
-  const scores = joined(subject.scores, await scoreMatrix(model, more, work))
+  const scores = joined<Float64Array>([subject.scores, await scoreMatrix(model, more, work)], Float64Array)
   const outcomes = { actual: actualOf(model, target, rows), predicted: outcomesOf(model, scores) }
   return {
     ...subject,
     rows,
-    matrix: { ...matrix, rows: rows.length, values: joined(matrix.values, more.values) },
+    matrix: {
+      ...matrix,
+      rows: rows.length,
+      values: joined<Float64Array>([matrix.values, more.values], Float64Array)
+    },
     scores,
     ...outcomes
   }
-}
-
-function joined(first: Float64Array, second: Float64Array): Float64Array {
-  const both = new Float64Array(first.length + second.length)
-  both.set(first)
-  both.set(second, first.length)
-  return both
 }

@@ -2,6 +2,7 @@ import type { DatasetDescription, DatasetSummary, Reading } from '#contract/libr
 import { MarginError } from '#core/errors'
 import type { ColumnHeader } from './column-codec'
 import type { Connection } from './connection'
+import { Edits } from './edits'
 
 /** The file behind a version, and which of its rows the version holds. */
 export interface Origin {
@@ -36,10 +37,14 @@ const SUMMARIES = `
 const gone = (): MarginError => new MarginError('not-found', 'This dataset is no longer in the library.')
 
 export class Datasets {
+  private readonly edits: Edits
+
   constructor(
     private readonly connection: Connection,
-    private readonly changed: () => void
-  ) {}
+    changed: () => void
+  ) {
+    this.edits = new Edits(connection, changed, gone)
+  }
 
   list(): DatasetSummary[] {
     return this.connection.all(`${SUMMARIES} ORDER BY d.id`)
@@ -71,7 +76,7 @@ export class Datasets {
 
   /** The last step of an import: until this commits, nothing of the version can be seen. */
   add(destination: Destination, version: NewVersion): DatasetSummary {
-    const id = this.change(() => {
+    const id = this.edits.commit(() => {
       const datasetId =
         'name' in destination ? this.create(destination.name) : this.get(destination.datasetId).id
       this.connection.run(
@@ -94,16 +99,16 @@ export class Datasets {
   }
 
   rename(id: number, name: string): DatasetSummary {
-    this.update('UPDATE datasets SET name = ? WHERE id = ? AND deleted_at IS NULL', name, id)
+    this.edits.update('UPDATE datasets SET name = ? WHERE id = ? AND deleted_at IS NULL', name, id)
     return this.get(id)
   }
 
   delete(id: number): void {
-    this.update('UPDATE datasets SET deleted_at = ? WHERE id = ?', Date.now(), id)
+    this.edits.update('UPDATE datasets SET deleted_at = ? WHERE id = ?', Date.now(), id)
   }
 
   restore(id: number): DatasetSummary {
-    this.update('UPDATE datasets SET deleted_at = NULL WHERE id = ?', id)
+    this.edits.update('UPDATE datasets SET deleted_at = NULL WHERE id = ?', id)
     return this.get(id)
   }
 
@@ -121,17 +126,5 @@ export class Datasets {
 
   private create(name: string): number {
     return this.connection.insert('INSERT INTO datasets (name) VALUES (?)', name)
-  }
-
-  private update(sql: string, ...values: unknown[]): void {
-    this.change(() => {
-      if (this.connection.run(sql, ...values) === 0) throw gone()
-    })
-  }
-
-  private change<Value>(action: () => Value): Value {
-    const value = this.connection.durably(action)
-    this.changed()
-    return value
   }
 }

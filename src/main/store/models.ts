@@ -2,6 +2,7 @@ import { deserialize } from 'node:v8'
 import { MarginError } from '#core/errors'
 import type { Blobs } from './blobs'
 import type { Connection } from './connection'
+import { Edits } from './edits'
 
 export interface NewModel {
   /** The data that it was fitted on, which it keeps alive. Null for an imported model. */
@@ -42,11 +43,15 @@ const fromRow = (row: Row): StoredModel => ({
 })
 
 export class Models {
+  private readonly edits: Edits
+
   constructor(
     private readonly connection: Connection,
     private readonly blobs: Blobs,
-    private readonly changed: () => void
-  ) {}
+    changed: () => void
+  ) {
+    this.edits = new Edits(connection, changed, gone)
+  }
 
   get(id: number): StoredModel {
     const row = this.connection.get<Row>(`${MODELS} AND m.id = ?`, id)
@@ -94,7 +99,7 @@ export class Models {
       return id
     }
     // Drafts come many times a second while a slider moves, and no list shows them.
-    return this.get(model.saved ? this.change(insert) : this.connection.transaction(insert))
+    return this.get(model.saved ? this.edits.commit(insert) : this.connection.transaction(insert))
   }
 
   attach(id: number, kind: string, valueBlob: number): void {
@@ -105,7 +110,7 @@ export class Models {
 
   /** Turns a draft into a saved model, under the same id and with its results. */
   save(id: number, name: string): StoredModel {
-    this.update(
+    this.edits.update(
       'UPDATE models SET name = ?, saved_at = coalesce(saved_at, ?) WHERE id = ?',
       name,
       Date.now(),
@@ -118,16 +123,16 @@ export class Models {
     const current = this.get(id)
     const { name = current.name, notes = current.notes, summary = current.summary } = changes
     const sql = 'UPDATE models SET name = ?, notes = ?, summary = ? WHERE id = ?'
-    this.update(sql, name, notes, JSON.stringify(summary), id)
+    this.edits.update(sql, name, notes, JSON.stringify(summary), id)
     return this.get(id)
   }
 
   delete(id: number): void {
-    this.update('UPDATE models SET deleted_at = ? WHERE id = ?', Date.now(), id)
+    this.edits.update('UPDATE models SET deleted_at = ? WHERE id = ?', Date.now(), id)
   }
 
   restore(id: number): StoredModel {
-    this.update('UPDATE models SET deleted_at = NULL WHERE id = ?', id)
+    this.edits.update('UPDATE models SET deleted_at = NULL WHERE id = ?', id)
     return this.get(id)
   }
 
@@ -156,17 +161,5 @@ export class Models {
     )
     if (!row) throw new MarginError('not-found', 'The data of this model is no longer in the library.')
     return row.id
-  }
-
-  private update(sql: string, ...values: unknown[]): void {
-    this.change(() => {
-      if (this.connection.run(sql, ...values) === 0) throw gone()
-    })
-  }
-
-  private change<Value>(action: () => Value): Value {
-    const value = this.connection.durably(action)
-    this.changed()
-    return value
   }
 }
