@@ -1,0 +1,113 @@
+// What each release stored still opens, and what it printed is still printed.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { gunzipSync } from 'node:zlib'
+import { expect, showTab, test } from '../harness'
+import {
+  answersIn,
+  answersInWindow,
+  customers,
+  fixture,
+  flagsOf,
+  libraryOf,
+  newCustomers,
+  succeed
+} from './fixtures'
+
+/** Sentences may be reworded, and a solver may take another way to the same optimum. */
+const mayChange = new Set(
+  'message remedies solverReason fitSeconds steps gap residuals rowsByCase supportVectors'.split(' ')
+)
+
+/** Matches whatever has all of `released`, with its numbers the same to so many digits. Later releases may add fields. */
+function like(released: unknown, digits: number): unknown {
+  if (typeof released === 'number')
+    return expect.closeTo(released, digits - Math.log10(Math.max(1, Math.abs(released))))
+  if (Array.isArray(released)) return released.map((item) => like(item, digits))
+  if (!released || typeof released !== 'object') return released
+  return expect.objectContaining(
+    Object.fromEntries(
+      Object.entries(released).map(([key, value]) => [
+        key,
+        mayChange.has(key) && value !== null ? expect.any(value.constructor) : like(value, digits)
+      ])
+    )
+  )
+}
+
+const keysIn = (value: unknown, path = ''): string[] =>
+  value && typeof value === 'object'
+    ? Object.entries(value).flatMap(([key, part]) =>
+        Array.isArray(value) ? keysIn(part, path) : [`${path}.${key}`, ...keysIn(part, `${path}.${key}`)]
+      )
+    : []
+
+for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name))) {
+  const read = (...names: string[]) => JSON.parse(readFileSync(fixture(release, ...names), 'utf8'))
+  const commands = read('commands.json')
+
+  test.describe(`release ${release}`, () => {
+    test('its flags are still there, and “inspect” says the same', () => {
+      for (const [subcommand, flags] of Object.entries<string[]>(commands.flags))
+        expect(flagsOf(subcommand)).toEqual(expect.arrayContaining(flags))
+      const inspected = JSON.parse(succeed('inspect', customers, '--json', '--rows', '4'))
+      expect(inspected).toEqual(like(commands.inspect, 9))
+    })
+
+    for (const { name, subcommand, flags, json, answers, recipe } of commands.models) {
+      test(`its ${name} model predicts the same, and its command gives the same`, ({ unlaunched }) => {
+        const path = fixture(release, 'models', `${name}.json`)
+        expect(answersIn(succeed('predict', path, newCustomers))).toEqual(like(answers, 4))
+        expect(succeed('export', path, '--format', 'command')).toBe(recipe)
+        expect(succeed('export', path, '--format', 'html')).toContain(json.target)
+
+        const again = unlaunched.file('again.json')
+        const printed = JSON.parse(succeed(subcommand, customers, ...flags, '--json', '--out', again))
+        expect(keysIn(printed)).toEqual(expect.arrayContaining(keysIn(json)))
+        if (json.converged) expect(printed).toEqual(like(json, 2))
+        const written = keysIn(JSON.parse(readFileSync(again, 'utf8')))
+        expect(written).toEqual(expect.arrayContaining(keysIn(read('models', `${name}.json`))))
+      })
+    }
+
+    test('its model files import, and predict the same in the window', async ({ margin }) => {
+      for (const { name, answers } of commands.models) {
+        const { handle } = await margin.choose(fixture(release, 'models', `${name}.json`))
+        const { id, settings } = await margin.call('model.import', { file: handle })
+        expect(settings).toMatchObject(read('models', `${name}.json`).model.settings)
+        expect(await answersInWindow(margin, id)).toEqual(like(answers, 4))
+      }
+    })
+
+    test('its library opens whole', async ({ unlaunched }) => {
+      writeFileSync(libraryOf(unlaunched), gunzipSync(readFileSync(fixture(release, 'library.sqlite.gz'))))
+      const margin = await unlaunched.launch()
+      const { page } = margin
+      const { datasets, models, remembered } = read('library.json')
+
+      await expect(page.getByRole('textbox', { name: 'C', exact: true })).toHaveValue('7')
+      await expect(page.locator('.picture [role=application]')).toBeVisible()
+      expect(await margin.call('state.read', { key: `fit-${datasets[1].id}` })).toMatchObject(remembered)
+      await showTab(page, 'Compare')
+      await expect(page.getByRole('main').getByText('Linear · C = 1').first()).toBeVisible()
+
+      for (const { id, datasetId, scores, answers, ...summary } of models) {
+        const listed = await margin.call('model.list', { datasetId })
+        expect(listed.find((model) => model.id === id)).toMatchObject(summary)
+        expect(await margin.call('scores.model', { modelId: id })).toEqual(like(scores, 2))
+        expect(await answersInWindow(margin, id)).toEqual(like(answers, 4))
+      }
+      const curve = await margin.call('scores.learningCurve', { modelId: models[0].id, compute: true })
+      expect(curve?.points.length).toBeGreaterThan(1)
+
+      for (const dataset of datasets) {
+        const { id, versionId, options, columns, detected, rowCount } = dataset
+        const listed = (await margin.call('library.datasets', null)).find((other) => other.id === id)
+        expect({ ...listed, ...(await margin.call('dataset.describe', { versionId })) }).toMatchObject(
+          dataset
+        )
+        const reread = await margin.call('dataset.reread', { datasetId: id, options })
+        expect(await margin.call('dataset.describe', reread)).toMatchObject({ columns, detected, rowCount })
+      }
+    })
+  })
+}
