@@ -20,7 +20,7 @@ export default defineConfig({
       license,
       rolldownOptions: {
         external: ['better-sqlite3'],
-        input: { index: 'src/main/index.ts', worker: 'src/main/worker/index.ts', cli: 'src/cli/index.ts' }
+        input: { index: 'src/main/index.ts', worker: 'src/worker/index.ts', cli: 'src/cli/index.ts' }
       }
     }
   },

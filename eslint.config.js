@@ -6,23 +6,6 @@ import globals from 'globals'
 import typescript from 'typescript-eslint'
 
 const tests = ['**/*.test.ts', '**/testing/**']
-const folders = (...names) => `(^#|^(\\.\\./)+)(${names.join('|')})/`
-const platform = '^(node:|electron|better-sqlite3)'
-const interfaceLibraries = '^(vue|pinia|chart\\.js|reka-ui)'
-
-/** Forbids a layer the imports that point the wrong way. `typesOnly` may still lend it types. */
-function layer(name, forbidden, typesOnly = []) {
-  const message = `src/${name} may not import this: see the layers in docs/architecture.md.`
-  const patterns = [
-    ...forbidden.map((regex) => ({ regex, message })),
-    ...typesOnly.map((regex) => ({ regex, message, allowTypeImports: true }))
-  ]
-  return {
-    files: [`src/${name}/**`],
-    ignores: tests,
-    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] }
-  }
-}
 
 export default defineConfig(
   { ignores: ['out', 'dist', 'test-results', 'playwright-report', '**/*.generated.ts', '**/simd/assembly'] },
@@ -54,28 +37,13 @@ export default defineConfig(
     files: [...tests, 'e2e/**'],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off', '@typescript-eslint/no-explicit-any': 'off' }
   },
-  layer('core', [
-    folders('files', 'tasks', 'contract', 'main', 'cli', 'preload', 'renderer'),
-    platform,
-    interfaceLibraries
-  ]),
-  layer('contract', [
-    folders('files', 'tasks', 'main', 'cli', 'preload', 'renderer'),
-    platform,
-    interfaceLibraries
-  ]),
-  layer('files', [
-    folders('tasks', 'contract', 'main', 'cli', 'preload', 'renderer'),
-    '^(electron|better-sqlite3)',
-    interfaceLibraries
-  ]),
-  layer('tasks', [
-    folders('main', 'cli', 'preload', 'renderer'),
-    '^(electron|better-sqlite3)',
-    interfaceLibraries
-  ]),
-  layer('cli', [folders('main', 'preload', 'renderer'), '^(electron|better-sqlite3)', interfaceLibraries]),
-  layer('main', [folders('cli', 'preload', 'renderer'), interfaceLibraries]),
-  layer('preload', [folders('core', 'files', 'tasks', 'main', 'cli', 'renderer'), '^node:']),
-  layer('renderer', [folders('files', 'tasks', 'main', 'cli', 'preload'), platform], [folders('core')])
+  {
+    files: ['src/files/model-file/version-*.ts'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '^(?!zod$|\\./version-)', message: 'A stored format has its own schema.' }] }
+      ]
+    }
+  }
 )

@@ -1,4 +1,4 @@
-import { seededRandom } from '#core/random'
+import { seededRandom } from '#core/numeric/random'
 import { FaultRun, type Victim } from './faults/fault-run'
 import { killDuringMigration } from './faults/migration'
 import type { OperationName } from './faults/operations'

@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright'
-import { sheetRows, workbookOf } from '../src/files/read/testing/archives'
+import { sheetRows, workbookOf } from '#files/read/testing/archives'
 import { expect, type Margin, noiseCsv, test } from './harness'
 
 async function preview(margin: Margin, path: string) {

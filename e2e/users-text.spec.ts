@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import Papa from 'papaparse'
-import { modelFormats } from '#core/predict/model-formats'
+import { modelFormats } from '#presentation/model-formats'
 import { tableFormats } from '#core/table/table-format'
 import { expect, test, type Margin } from './harness'
 

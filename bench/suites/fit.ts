@@ -1,11 +1,11 @@
 // Fits and batch prediction, against scikit-learn and oneDAL on the same prepared matrix.
-import { takeMatrixRows } from '#core/matrix'
-import { cacheBudgetBytes } from '#core/svm/crew'
-import { decide } from '#core/svm/decide'
+import { takeMatrixRows } from '#core/numeric/matrix'
+import { cacheBudgetBytes } from '#core/svm/parallel/workers'
+import { decide } from '#core/svm/simd/decide'
 import type { Engine } from '#core/svm/engine'
 
 import { unattended } from '#core/work'
-import { createEngine } from '#tasks/threads/engine'
+import { createEngine } from '#operations/threads/engine'
 import { geometricMean, timed, type Bench } from '../support/bench'
 import { timeTraining, type CommandFit } from '../support/command'
 import { loadProblem } from '../support/datasets'

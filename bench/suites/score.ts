@@ -1,7 +1,7 @@
 // `margin predict` on one million rows and on ten: its memory must not grow with the file, and its time only in step.
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { formatCount } from '#core/wording'
+import { formatCount } from '#core/phrases'
 import type { Bench } from '../support/bench'
 import { type CommandRun, runCommand } from '../support/command'
 import { generateDataset } from '../support/generated'

@@ -1,11 +1,11 @@
 // A 7 × 7 grid in five folds, against scikit-learn's GridSearchCV on all cores with the same grid and folds.
-import { foldSplits } from '#core/evaluate/split'
-import { planFit } from '#core/model/fit'
-import { prepareTraining } from '#core/model/training'
-import { cacheBudgetBytes } from '#core/svm/crew'
-import { openingBlocks } from '#core/tune/grid'
-import { defaultSearchOptions } from '#core/tune/options'
-import { completeSettings } from '#tasks/complete-settings'
+import { foldSplits } from '#core/splits/split'
+import { planFit } from '#core/pipeline/fit'
+import { prepareTraining } from '#core/pipeline/training'
+import { cacheBudgetBytes } from '#core/svm/parallel/workers'
+import { openingBlocks } from '#core/search/grid'
+import { defaultSearchOptions } from '#core/search/options'
+import { completeSettings } from '#operations/complete-settings'
 import { type Bench, timed } from '../support/bench'
 import { runCommand } from '../support/command'
 import { type Dataset, type DatasetName, findDataset, loadTable } from '../support/datasets'
@@ -56,7 +56,7 @@ async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; 
   )
   const { candidates } = (JSON.parse(output) as { search: Grid }).search
 
-  const { matrix, goal, preparation } = prepareTraining(data, target, trainingRows, {
+  const { matrix, formulation, preparation } = prepareTraining(data, target, trainingRows, {
     ...settings,
     scale: 'none'
   })
@@ -64,7 +64,7 @@ async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; 
   const peer = runPeer<Grid>(bench, 'grid_search.py', {
     ...{
       matrix,
-      goal,
+      formulation,
       costs,
       gammas,
       tolerance: settings.tolerance,

@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { planFit } from '#core/model/fit'
-import type { FitSettings } from '#core/model/settings'
-import { prepareTraining, problemFor } from '#core/model/training'
+import { planFit } from '#core/pipeline/fit'
+import type { FitSettings } from '#core/settings/settings'
+import { prepareTraining, problemFor } from '#core/pipeline/training'
 import type { Problem } from '#core/svm/engine'
 import type { Table } from '#core/table/table'
 import { unattended } from '#core/work'
 import { readTable } from '#files/read/read-table'
 import { fileSource } from '#files/read/source'
-import { completeSettings } from '#tasks/complete-settings'
+import { completeSettings } from '#operations/complete-settings'
 import { root, type Bench } from './bench'
 
 const targets = {

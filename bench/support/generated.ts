@@ -1,6 +1,6 @@
 import { appendFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { seededRandom } from '#core/random'
+import { seededRandom } from '#core/numeric/random'
 import type { Bench } from './bench'
 import type { Dataset } from './datasets'
 

@@ -1,6 +1,6 @@
 // Makes the manual's pictures with the built app: E2E_FOLDER=docs/pictures npm run test:e2e
 import { join } from 'node:path'
-import type { FitSettings } from '#core/model/settings'
+import type { FitSettings } from '#core/settings/settings'
 import { button, expect, type Margin, sample, showTab, test, untilSettled } from '../../e2e/harness'
 import { fitAndDraw, openFitTab } from '../../e2e/harness/fit-tab'
 

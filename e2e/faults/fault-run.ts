@@ -1,11 +1,11 @@
 import { join } from 'node:path'
 import { expect, killProcess, type Margin } from '../harness'
-import { Operations, type Listing, type OperationName, type Step } from './operations'
+import { type Listing, type OperationName, Operations, type Step } from './operations'
 import { audit } from './tool'
 
 export type Victim = 'app' | 'job'
 
-interface Outcome {
+interface FittedTarget {
   acknowledged: unknown[]
   /** The step that the kill cut short, which may or may not have taken effect. */
   cut: Step | null
@@ -59,7 +59,7 @@ export class FaultRun {
     }
   }
 
-  private async run(steps: Step[], victim: Victim, killAfterMs?: number): Promise<Outcome> {
+  private async run(steps: Step[], victim: Victim, killAfterMs?: number): Promise<FittedTarget> {
     const { exited } = this.margin
     const pids = victim === 'app' ? [this.margin.app.process().pid!] : await this.margin.jobProcesses()
     let killed = false
@@ -68,7 +68,7 @@ export class FaultRun {
       pids.forEach(killProcess)
     }
     const timer = killAfterMs === undefined ? undefined : setTimeout(kill, killAfterMs)
-    const outcome: Outcome = { acknowledged: [], cut: null }
+    const outcome: FittedTarget = { acknowledged: [], cut: null }
     for (const step of steps) {
       const reply = await Promise.race([step.request().catch(() => null), exited!.then(() => null)])
       if (reply?.ok) outcome.acknowledged.push(reply.value)

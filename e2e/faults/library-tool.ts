@@ -3,11 +3,11 @@ import { createHash } from 'node:crypto'
 import { brotliDecompressSync } from 'node:zlib'
 import { unattended } from '#core/work'
 import { decodeModelFile } from '#files/model-file/model-file'
-import { decodeTable, encodeColumn } from '../../src/main/store/column-codec'
-import { Connection } from '../../src/main/store/connection'
-import { Library } from '../../src/main/store/library'
-import { migrations } from '../../src/main/store/migrations'
-import { openLibrary } from '../../src/main/store/open'
+import { decodeTable, encodeColumn } from '#library/column-codec'
+import { Connection } from '#library/connection'
+import { Library } from '#library/library'
+import { migrations } from '#library/migrations'
+import { openLibrary } from '#library/open'
 
 export interface Audit {
   integrity: unknown

@@ -1,6 +1,6 @@
 import { expect, type Locator } from '@playwright/test'
 import type { DatasetSummary } from '#contract/library'
-import type { FitSettings } from '#core/model/settings'
+import type { FitSettings } from '#core/settings/settings'
 import { fitInput } from './fits'
 import type { Margin } from './margin'
 

@@ -1,6 +1,6 @@
 import type { Input } from '#contract/index'
 import type { DatasetSummary } from '#contract/library'
-import type { FitSettings } from '#core/model/settings'
+import type { FitSettings } from '#core/settings/settings'
 import type { Margin } from './margin'
 
 /** The input of "fit.run" for a dataset's default settings, with some changed. */

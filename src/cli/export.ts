@@ -2,21 +2,21 @@ import { basename, extname } from 'node:path'
 import { type Command, Option } from 'commander'
 import { MarginError } from '#core/errors'
 import { crossValidate } from '#core/evaluate/cross-validation'
-import { testHoldout, trialOf } from '#core/evaluate/evaluation'
-import { modelFacts } from '#core/model/facts'
-import { fingerprint } from '#core/model/fingerprint'
-import { disclosureOf, type SqlDialect, sqlDialects, stemOf } from '#core/predict/model-formats'
+import { testHoldout, planOfModel } from '#core/evaluate/evaluate-model'
+import { modelFacts } from '#core/pipeline/facts'
+import { fingerprint } from '#core/table/fingerprint'
+import { disclosureOf, type SqlDialect, sqlDialects, stemOf } from '#presentation/model-formats'
 import type { Work } from '#core/work'
 import type { ModelDocument } from '#files/model-file/model-file'
 import { readModelFile } from '#files/model-file/read-model-file'
-import { modelAsOnnx } from '#files/onnx/onnx'
+import { modelAsOnnx } from '#files/export/onnx/onnx'
 import { readTable } from '#files/read/read-table'
 import { fileSource } from '#files/read/source'
-import { modelAsSql } from '#files/sql/sql'
+import { modelAsSql } from '#files/export/sql/sql'
 import { checkWritable, writeSafely } from '#files/write-safely'
-import { readOptionsOf, trainCommand } from '#tasks/export/command'
-import { composeReport, type TrainingData } from '#tasks/export/report'
-import { createEngine } from '#tasks/threads/engine'
+import { readOptionsOf, trainCommand } from '#operations/export/command'
+import { composeReport, type TrainingData } from '#operations/export/report'
+import { createEngine } from '#operations/threads/engine'
 import { print, tell, TerminalWork, usage } from './terminal'
 
 const formats = ['onnx', 'sql', 'html', 'command'] as const
@@ -68,11 +68,11 @@ async function reportWithData(document: ModelDocument, file: string, work: Work)
   }
   const engine = createEngine()
   try {
-    const trial = trialOf(table, model, engine)
+    const plan = planOfModel(table, model, engine)
     const tested: TrainingData['tested'] = async (source) =>
       source === 'holdout'
-        ? testHoldout(trial, model, work)
-        : (await crossValidate(trial, trial.trainingRows, trial.settings, work)).tested
+        ? testHoldout(plan, model, work)
+        : (await crossValidate(plan, plan.trainingRows, plan.settings, work)).tested
     return await composeReport(document, { table, tested }, work)
   } finally {
     await engine.close()

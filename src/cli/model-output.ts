@@ -1,17 +1,19 @@
 // A fitted model as `train` and `tune` print it. docs/command-line.md describes the JSON.
+import { linearWeights } from '#core/explain/linear-weights'
+import { preparedColumnNames } from '#core/features/preparation'
+import { counted, formatCount, quotedList } from '#core/phrases'
+import { modelFacts, solverStatus } from '#core/pipeline/facts'
+import { isFinished, type Model, tableRowOfVector } from '#core/pipeline/model'
+import { kktCases, type Machine } from '#core/svm/svm'
 import {
   describeModel,
+  describeSolverChoice,
   describeStatus,
   describeVectors,
   scalingNames,
   verdictNames
-} from '#core/model/describe'
-import { modelFacts, solverStatus } from '#core/model/facts'
-import { linearWeights } from '#core/model/linear-weights'
-import { isFinished, type Model, tableRowOfVector } from '#core/model/model'
-import { preparedColumnNames } from '#core/prepare/preparation'
-import { kktCases, type Machine } from '#core/svm/svm'
-import { counted, formatCount, formatNumber, formatSeconds, quotedList } from '#core/wording'
+} from '#presentation/model'
+import { formatNumber, formatSeconds } from '#presentation/numbers'
 
 const MOST_WEIGHTS_SHOWN = 12
 
@@ -19,12 +21,15 @@ const MOST_WEIGHTS_SHOWN = 12
 export type Line = [string, string]
 
 function machineJson(model: Model, machine: Machine): object {
-  const { outcome } = model
+  const { fittedTarget } = model
   const { certificate, bias, weights, solver, steps, exit } = machine
   const { primalObjective, dualObjective, gap, verdict, residuals, rowsByCase, weightNorm } = certificate
   const original = linearWeights(model, machine)
   return {
-    classes: outcome.task === 'classify' ? machine.pair?.map((label) => outcome.classes[label]) : undefined,
+    classes:
+      fittedTarget.task === 'classify'
+        ? machine.pair?.map((label) => fittedTarget.classes[label])
+        : undefined,
     ...{
       verdict,
       dualObjective,
@@ -52,33 +57,33 @@ function machineJson(model: Model, machine: Machine): object {
 }
 
 export function modelJson(model: Model): object {
-  const { outcome, svm, data, preparation } = model
-  const twoClasses = outcome.task === 'classify' && outcome.classes.length === 2
+  const { fittedTarget, svm, data, preparation } = model
+  const twoClasses = fittedTarget.task === 'classify' && fittedTarget.classes.length === 2
   return {
     converged: isFinished(svm),
     verdict: solverStatus(svm).verdict,
     fitSeconds: model.fitSeconds,
-    task: outcome.task,
-    target: outcome.name,
-    classes: outcome.task === 'classify' ? outcome.classes : undefined,
-    positive: twoClasses ? outcome.classes[1] : undefined,
+    task: fittedTarget.task,
+    target: fittedTarget.name,
+    classes: fittedTarget.task === 'classify' ? fittedTarget.classes : undefined,
+    positive: twoClasses ? fittedTarget.classes[1] : undefined,
     threshold: twoClasses ? model.threshold : undefined,
     probabilities: model.calibration !== null,
     features: preparation.features.map(({ name }) => name),
     preparedColumns: preparedColumnNames(preparation),
     kernel: svm.kernel,
     C: model.settings.cost,
-    solverReason: svm.solverReason,
+    solverReason: describeSolverChoice(model),
     trainingRows: data.trainingRows.length,
     holdoutRows: data.holdoutRows.length,
     machines: svm.machines.map((machine) => machineJson(model, machine))
   }
 }
 
-function targetWords({ outcome }: Model): string {
-  if (outcome.task === 'regress') return `${outcome.name} · regression`
-  const { classes } = outcome
-  return `${outcome.name} · ${counted(classes.length, 'class', 'classes')}${classes.length === 2 ? ` · positive: ${classes[1]}` : ''}`
+function targetWords({ fittedTarget }: Model): string {
+  if (fittedTarget.task === 'regress') return `${fittedTarget.name} · regression`
+  const { classes } = fittedTarget
+  return `${fittedTarget.name} · ${counted(classes.length, 'class', 'classes')}${classes.length === 2 ? ` · positive: ${classes[1]}` : ''}`
 }
 
 function machineLines(model: Model): Line[] {
@@ -128,7 +133,7 @@ export function modelText(model: Model, scores: Line[]): string {
       verdictNames[facts.status.verdict],
       `${describeStatus(facts.status)} · ${formatSeconds(model.fitSeconds)}`
     ],
-    ['Solver', `${facts.status.solvers.join(' and ')}: ${model.svm.solverReason}`],
+    ['Solver', `${facts.status.solvers.join(' and ')}: ${describeSolverChoice(model)}`],
     ...machineLines(model)
   ]
   const width = Math.max(...lines.map(([label]) => label.length))

@@ -1,14 +1,13 @@
 import { once } from 'node:events'
 import { type Command, Option } from 'commander'
 import { MarginError } from '#core/errors'
-import { describeContext } from '#core/evaluate/describe-scores'
-import { formatMetric, headlineMetric, metrics } from '#core/evaluate/metrics'
-import { isFinished } from '#core/model/model'
+import { counted, formatCount } from '#core/phrases'
+import { isFinished } from '#core/pipeline/model'
 import type { ColumnMapping } from '#core/predict/match-columns'
 import { describeNoteCount } from '#core/predict/notes'
 import { type ScoringSummary, type TargetScores, TRAINING_DATA_WARNING } from '#core/predict/summary'
 import { type TableFormat, tableFormats } from '#core/table/table-format'
-import { counted, formatCount } from '#core/wording'
+import { headlineMetric, metrics } from '#core/tasks/metrics'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { fileSource } from '#files/read/source'
 import { encodeRowsAs, writeRows } from '#files/write/write-rows'
@@ -18,10 +17,12 @@ import {
   missingColumns,
   missingColumnsError,
   openInput
-} from '#tasks/predict/input'
-import { outputRows } from '#tasks/predict/output'
-import { Scoring } from '#tasks/predict/scoring'
-import { shellWord } from '#tasks/shell-words'
+} from '#operations/predict/input'
+import { outputRows } from '#operations/predict/output'
+import { Scoring } from '#operations/predict/scoring'
+import { shellWord } from '#operations/shell-words'
+import { describeContext } from '#presentation/evaluation'
+import { formatMetric } from '#presentation/metrics'
 import { addReadFlags, readOptionsFrom } from './read-flags'
 import { tell, TerminalWork, usage, warn } from './terminal'
 
@@ -98,7 +99,7 @@ async function predict(modelPath: string, file: string, flags: PredictFlags): Pr
   if (format === 'xlsx' && out === undefined) throw usage('A workbook needs a file. Add --out.')
   const { model } = await readModelFile(modelPath)
   const mapping = readMapping(flags.map ?? [], [
-    model.outcome.name,
+    model.fittedTarget.name,
     ...model.preparation.features.map(({ name }) => name)
   ])
   const work = new TerminalWork()

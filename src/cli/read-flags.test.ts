@@ -1,7 +1,7 @@
 import { Command } from 'commander'
 import { expect, test } from 'vitest'
 import { type ReadOptions, readOptionsSchema } from '#core/table/read-options'
-import { readFlagsFor } from '#tasks/read-flags'
+import { readFlagsFor } from '#operations/read-flags'
 import { addReadFlags, readOptionsFrom } from './read-flags'
 
 const parse = (...words: string[]) =>

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
 import type { ReadOptions } from '#core/table/read-options'
-import { readFlags, withReadFlag } from '#tasks/read-flags'
+import { readFlags, withReadFlag } from '#operations/read-flags'
 
 /** Adds a flag for every import choice. Each use adds to the command's one set of options. */
 export function addReadFlags(command: Command): Command {

@@ -1,20 +1,22 @@
 // A model's scores as `train` and `tune` print them. docs/scores.md describes the JSON.
-import { describeContext, describeRows, describeSpread, scoreTitle } from '#core/evaluate/describe-scores'
-import { formatMetric, headlineMetric, metricInWords, metricsFor } from '#core/evaluate/metrics'
-import { type ModelScores, type Scores, scoreSources } from '#core/evaluate/scores'
-import { formatCount, formatPercent } from '#core/wording'
+import { type Evaluation, type Evaluations, testSets } from '#core/evaluate/evaluation'
+import { formatCount } from '#core/phrases'
+import { headlineMetric, metricsFor } from '#core/tasks/metrics'
+import { describeContext, describeRows, describeSpread, scoreTitle } from '#presentation/evaluation'
+import { formatMetric, metricInWords } from '#presentation/metrics'
+import { formatPercent } from '#presentation/numbers'
 import type { Line } from './model-output'
 
 const MOST_CLASSES_SHOWN = 30
 
-export function scoresJson({ holdout, crossValidation }: ModelScores): object {
-  const plain = (scores: Scores | null): object | null =>
+export function scoresJson({ holdout, crossValidation }: Evaluations): object {
+  const plain = (scores: Evaluation | null): object | null =>
     scores && { ...scores, notes: scores.notes.map(({ code, message }) => ({ code, message })) }
   return { holdout: plain(holdout), crossValidation: plain(crossValidation) }
 }
 
-export function scoreLines(all: ModelScores): Line[] {
-  const lines = scoreSources.flatMap((source): Line[] => {
+export function scoreLines(all: Evaluations): Line[] {
+  const lines = testSets.flatMap((source): Line[] => {
     const scores = all[source]
     if (!scores) return []
     const name = headlineMetric(scores.task)
@@ -34,7 +36,7 @@ export function scoreLines(all: ModelScores): Line[] {
     : [['Scores', 'none: no rows were set aside to test on']]
 }
 
-function classLines({ classes, folds }: Scores): Line[] {
+function classLines({ classes, folds }: Evaluation): Line[] {
   if (classes.length === 0 || classes.length > MOST_CLASSES_SHOWN) return []
   const line = (cells: string[], name: string): string =>
     `${cells.map((cell) => cell.padStart(9)).join('  ')}  ${name}`

@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises'
 import { cancelled, MarginError, type Remedy, type Warning } from '#core/errors'
-import type { FitSettings } from '#core/model/settings'
+import type { FitSettings } from '#core/settings/settings'
 import type { Progress, Work } from '#core/work'
-import { readFlagsFor } from '#tasks/read-flags'
-import { flagsFor } from '#tasks/settings-flags'
+import { readFlagsFor } from '#operations/read-flags'
+import { flagsFor } from '#operations/settings-flags'
 
 const QUIET_MILLISECONDS = 300
 const LISTEN_EVERY_MILLISECONDS = 50

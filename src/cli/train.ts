@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import { fitModel } from '#core/model/fit'
-import { slowFitWarning } from '#core/model/slow-fit'
+import { fitModel } from '#core/pipeline/fit'
+import { slowFitWarning } from '#core/pipeline/slow-fit'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
 import { warn } from './terminal'

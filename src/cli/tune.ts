@@ -1,20 +1,21 @@
 import { type Command, Option } from 'commander'
-import { formatMetric, metricInWords } from '#core/evaluate/metrics'
-import { fitModel } from '#core/model/fit'
-import type { Model } from '#core/model/model'
-import { type Cell, describePlace, describeSheet } from '#core/tune/cell'
+import { formatCount } from '#core/phrases'
+import { fitModel } from '#core/pipeline/fit'
+import type { Model } from '#core/pipeline/model'
+import type { CandidateResult } from '#core/search/candidates'
 import {
   defaultSearchOptions,
   extraDimensions,
   searchMetrics,
   type SearchOptions,
   searchOptionsSchema
-} from '#core/tune/options'
-import { changeFor, describeSearch, type FinishedSearch } from '#core/tune/record'
-import { tune } from '#core/tune/tune'
-import { type Candidate, withCandidate } from '#core/tune/tuned'
-import { formatCount } from '#core/wording'
-import { readNumber } from '#tasks/settings-flags'
+} from '#core/search/options'
+import { changeFor, type FinishedSearch } from '#core/search/record'
+import { tune } from '#core/search/tune'
+import { type Candidate, withCandidate } from '#core/settings/tuned'
+import { readNumber } from '#operations/settings-flags'
+import { formatMetric, metricInWords } from '#presentation/metrics'
+import { describePlace, describeSearch, describeSubgrid } from '#presentation/search'
 import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
 import type { Line } from './model-output'
 import { usage } from './terminal'
@@ -87,16 +88,23 @@ function tuneFile(file: string, flags: TuneFlags): Promise<void> {
   })
 }
 
-function searchJson(search: FinishedSearch, { outcome }: Model): object {
-  const { metric, rows, folds, stopped, tied, best, cells, nested } = search
+function searchJson(search: FinishedSearch, { fittedTarget }: Model): object {
+  const { metric, rows, folds, stopped, tied, best, results, nested } = search
   const candidateJson = ({ kernel, cost, gamma, degree, epsilon }: Candidate): object => ({
     kernel,
     C: cost,
     gamma: kernel === 'linear' ? undefined : gamma,
     degree: kernel === 'polynomial' ? degree : undefined,
-    epsilon: outcome.task === 'regress' ? epsilon : undefined
+    epsilon: fittedTarget.task === 'regress' ? epsilon : undefined
   })
-  const cellJson = ({ candidate, score, supportVectors, origin, flaw, failure }: Cell): object => ({
+  const resultJson = ({
+    candidate,
+    score,
+    supportVectors,
+    origin,
+    flaw,
+    failure
+  }: CandidateResult): object => ({
     ...candidateJson(candidate),
     score,
     supportVectors,
@@ -110,17 +118,17 @@ function searchJson(search: FinishedSearch, { outcome }: Model): object {
     folds,
     stopped,
     estimate: 'optimistic',
-    best: cellJson(best),
+    best: resultJson(best),
     tied,
-    candidates: cells.map(cellJson),
+    candidates: results.map(resultJson),
     nested: nested?.map(candidateJson) ?? null
   }
 }
 
-function searchLines(search: FinishedSearch, { outcome }: Model): Line[] {
-  const { metric, best, tied, cells } = search
-  const flawed = cells.filter(({ flaw }) => flaw !== null).length
-  const winner = `${describeSheet(best.candidate, outcome.task === 'regress')} · ${describePlace(best.candidate)}`
+function searchLines(search: FinishedSearch, { fittedTarget }: Model): Line[] {
+  const { metric, best, tied, results } = search
+  const flawed = results.filter(({ flaw }) => flaw !== null).length
+  const winner = `${describeSubgrid(best.candidate, fittedTarget.task === 'regress')} · ${describePlace(best.candidate)}`
   return [
     ['Search', describeSearch(search) + (flawed > 0 ? ` · ${formatCount(flawed)} too slow or failed` : '')],
     ['', `best: ${winner}${tied > 1 ? `, the simplest of ${formatCount(tied)} that tie` : ''}`],

@@ -1,12 +1,8 @@
 import { z } from 'zod'
-import { metricNames } from '#core/evaluate/metrics'
+import { metricNames } from '#core/tasks/metrics'
 import type { Disputes, PairedTest } from '#core/evaluate/paired-tests'
-import type { ModelScores, ScoreSource } from '#core/evaluate/scores'
+import type { Evaluations, TestSet } from '#core/evaluate/evaluation'
 import { id, takes } from './endpoint'
-
-export { describeSplit, describeTarget, describeUnlikeness, likenessOf } from '#core/evaluate/likeness'
-export { departures, settingColumns } from '#core/evaluate/setting-columns'
-export { letters, verdictOf } from '#core/evaluate/verdict'
 
 export interface Comparison {
   /** Null with too few rows, groups or common folds for a test. */
@@ -14,21 +10,21 @@ export interface Comparison {
   disputes: Disputes | null
 }
 
-export interface PairComparison extends Record<ScoreSource, Comparison> {
+export interface PairComparison extends Record<TestSet, Comparison> {
   /** The disputed rows' numbers still mean the same rows in the dataset. */
   rowsCurrent: boolean
 }
 
-export interface KnownScores {
+export interface KnownEvaluations {
   modelId: number
-  scores: Partial<ModelScores>
+  scores: Partial<Evaluations>
 }
 
 const models = z.object({ modelIds: z.array(id) })
 
 export const compareContract = {
   /** Sends each model's scores as they come: first what is stored or quick, then the rest. */
-  'compare.scores': takes(models).returns<null, KnownScores>(),
+  'compare.scores': takes(models).returns<null, KnownEvaluations>(),
   /** Fails with "unlike-models" unless they share their target, data and split. `metric` is for the test on folds. */
   'compare.pair': takes(
     z.object({ modelId: id, otherId: id, metric: z.enum(metricNames) })

@@ -5,10 +5,6 @@ import type { LevelCount, Profile } from '#core/explore/profile'
 import { id, takes } from './endpoint'
 import { type DatasetSummary, displayName } from './library'
 
-export { testsFor } from '#core/explore/filter'
-export { changeReadOptions } from '#core/table/read-options'
-export { columnTypes, formatDate } from '#core/table/table'
-
 const index = z.number().int().min(0)
 
 export const dataContract = {

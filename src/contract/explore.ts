@@ -7,9 +7,6 @@ import type { Scatter } from '#core/explore/scatter'
 import { id, takes } from './endpoint'
 import { rankingSettings } from './features'
 
-export { paddedRange } from '#core/view/axis'
-export { encloses, type Loop } from '#core/view/loop'
-
 /** With `training`, a view is split by the target and sees only its training rows. With null it sees all rows. */
 const scoped = z.object({ versionId: id, training: rankingSettings.nullable() })
 const ofColumn = scoped.extend({ column: z.string() })

@@ -1,17 +1,8 @@
 import { z } from 'zod'
-import { modelFormats, sqlDialects } from '#core/predict/model-formats'
+import { modelFormats, sqlDialects } from '#presentation/model-formats'
 import { fileHandle } from './app'
 import { id, takes } from './endpoint'
 import type { ModelSummary } from './models'
-
-export {
-  disclosureOf,
-  modelFormatNames,
-  modelFormats,
-  sqlDialectNames,
-  sqlDialects,
-  stemOf
-} from '#core/predict/model-formats'
 
 const sql = z.object({ dialect: z.enum(sqlDialects), table: z.string().max(1000) })
 

@@ -1,13 +1,11 @@
 import { z } from 'zod'
-import { metricNames } from '#core/evaluate/metrics'
-import { fitSettingsSchema } from '#core/model/settings'
-import type { FeatureCurve } from '#core/select/curve'
-import type { Importance } from '#core/select/importance'
-import type { Ranking } from '#core/select/relevance'
-import { selectionMethods } from '#core/select/selection'
+import { metricNames } from '#core/tasks/metrics'
+import { fitSettingsSchema } from '#core/settings/settings'
+import type { FeatureCurve } from '#core/search/feature-curve'
+import type { Importance } from '#core/explain/importance'
+import type { Ranking } from '#core/relevance/relevance'
+import { selectionMethods } from '#core/settings/selection'
 import { id, takes } from './endpoint'
-
-export { describeSelection } from '#core/select/selection'
 
 export interface ModelImportance extends Importance {
   /** Null where the rows were held out. */

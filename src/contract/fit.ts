@@ -1,14 +1,10 @@
 import { z } from 'zod'
-import type { Exclusion } from '#core/model/defaults'
-import { type FitSettings, fitSettingsSchema } from '#core/model/settings'
+import type { Exclusion } from '#core/settings/defaults'
+import { type FitSettings, fitSettingsSchema } from '#core/settings/settings'
 import type { ObjectivePoint } from '#core/svm/engine'
 import type { ColumnType } from '#core/table/table'
 import { id, takes } from './endpoint'
 import type { ModelSummary } from './models'
-
-export { exclusionWords } from '#core/model/defaults'
-export { refusalOf } from '#core/model/settings'
-export { kernelKinds } from '#core/svm/kernel'
 
 export interface FitColumn {
   name: string

@@ -5,14 +5,6 @@ import { fileHandle } from './app'
 import { takes } from './endpoint'
 import type { ColumnDescription } from './library'
 
-export {
-  dateOrders,
-  dateOrderWords,
-  readOptionsSchema,
-  separators,
-  separatorWords
-} from '#core/table/read-options'
-
 export interface ImportPreview {
   detected: Detected
   columns: ColumnDescription[]

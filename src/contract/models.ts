@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { ModelFacts } from '#core/model/facts'
+import type { ModelFacts } from '#core/pipeline/facts'
 import { id, takes } from './endpoint'
 import { displayName } from './library'
 

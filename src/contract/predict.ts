@@ -1,18 +1,14 @@
 import { z } from 'zod'
-import { scoreSources } from '#core/evaluate/scores'
+import { testSets } from '#core/evaluate/evaluation'
 import { type ListedColumn, predictionViewSchema } from '#core/predict/listing'
 import { columnMappingSchema } from '#core/predict/match-columns'
 import type { ScoringSummary } from '#core/predict/summary'
-import type { FeatureValue } from '#core/prepare/preparation'
+import type { FeatureValue } from '#core/features/preparation'
 import { decimalMarks, readOptionsSchema } from '#core/table/read-options'
 import type { Cell } from '#core/table/table'
 import { tableFormats } from '#core/table/table-format'
 import { fileHandle } from './app'
 import { id, takes } from './endpoint'
-
-export { describeNoteCount, noteKindNames } from '#core/predict/notes'
-export { TRAINING_DATA_WARNING } from '#core/predict/summary'
-export { tableFormatNames, tableFormats } from '#core/table/table-format'
 
 const count = z.number().int().nonnegative()
 
@@ -20,7 +16,7 @@ const rowsToScore = z.discriminatedUnion('from', [
   z.object({ from: z.literal('file'), file: fileHandle, options: readOptionsSchema }),
   z.object({ from: z.literal('dataset'), versionId: id }),
   /** The model's own rows, as predicted by fits that had not seen them. */
-  z.object({ from: z.enum(scoreSources) })
+  z.object({ from: z.enum(testSets) })
 ])
 
 /** A process keeps the result under `resultKey`. One that lacks it scores the rows again. */

@@ -1,29 +1,24 @@
 import { z } from 'zod'
 import type { Curves } from '#core/evaluate/curves'
 import type { LearningCurve } from '#core/evaluate/learning-curve'
-import { type ModelScores, type Scores, scoreSources } from '#core/evaluate/scores'
+import { type Evaluations, type Evaluation, testSets } from '#core/evaluate/evaluation'
 import type { TradeOff } from '#core/evaluate/threshold'
 import { id, takes } from './endpoint'
 import type { ModelSummary } from './models'
 
-export * from '#core/evaluate/describe-scores'
-export { meanOf } from '#core/evaluate/intervals'
-export { formatMetric, headlineMetric, metricInWords, metrics, metricsFor } from '#core/evaluate/metrics'
-export { scoreSources }
-
 const model = z.object({ modelId: id })
-const tested = model.extend({ source: z.enum(scoreSources) })
+const tested = model.extend({ source: z.enum(testSets) })
 const label = z.number().int().nonnegative()
 
 export const scoresContract = {
   /** Computes whichever is missing. An imported model's are its file's. */
-  'scores.model': takes(model).returns<ModelScores>(),
+  'scores.model': takes(model).returns<Evaluations>(),
   /** Null where that way of testing is off. Fails with "no-folds" if no fold can be fitted. */
-  'scores.source': takes(tested).returns<Scores | null>(),
+  'scores.source': takes(tested).returns<Evaluation | null>(),
   /** The rows of one cell of the confusion matrix. */
   'scores.rows': takes(tested.extend({ actual: label, predicted: label })).returns<Int32Array>(),
   'scores.curves': takes(
-    z.object({ modelIds: z.array(id), source: z.enum(scoreSources), className: z.string().nullable() })
+    z.object({ modelIds: z.array(id), source: z.enum(testSets), className: z.string().nullable() })
   ).returns<(Curves | null)[]>(),
   /** On out-of-fold scores. Null where the folds cannot speak for the model's threshold. */
   'scores.tradeOff': takes(model).returns<TradeOff | null>(),

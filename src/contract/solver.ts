@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { LinearWeights } from '#core/model/linear-weights'
+import type { LinearWeights } from '#core/explain/linear-weights'
 import type { Machine } from '#core/svm/svm'
 import type { ReplayView } from '#core/view/replay-view'
 import { id, takes } from './endpoint'

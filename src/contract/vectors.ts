@@ -1,14 +1,12 @@
 import { z } from 'zod'
 import type { PageRow } from '#core/explore/list-rows'
-import type { FeatureValue } from '#core/prepare/preparation'
+import type { FeatureValue } from '#core/features/preparation'
 import type { Cell } from '#core/table/table'
 import { tableFormats } from '#core/table/table-format'
-import type { Explanation } from '#core/view/explain'
+import type { Explanation } from '#core/explain/explain'
 import { classPairSchema, featureValueSchema } from '#core/view/picture'
-import { type VectorListing, vectorQuerySchema } from '#core/view/vector-table'
+import { type VectorListing, vectorQuerySchema } from '#core/explain/vector-table'
 import { id, takes } from './endpoint'
-
-export { tableFormatNames, tableFormats } from '#core/table/table-format'
 
 const index = z.number().int().min(0)
 const machine = z.object({ modelId: id, pair: classPairSchema })

@@ -3,9 +3,6 @@ import type { Opening } from '#core/view/opening'
 import { type Picture, pictureRequestSchema } from '#core/view/picture'
 import { id, takes } from './endpoint'
 
-export { mostPoints } from '#core/view/picture'
-export { twoClassShapes } from '#core/view/score-shapes'
-
 export const viewsContract = {
   'view.opening': takes(z.object({ modelId: id })).returns<Opening>(),
   /** A slow picture sends a coarser one first. */

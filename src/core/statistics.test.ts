@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { quantile, quantilesOf } from './statistics'
+import { quantile, quantilesOf } from './numeric/statistics'
 
 test('a quantile interpolates between its neighbours', () => {
   expect([0, 0.25, 0.5, 1].map((share) => quantile(Float64Array.of(1, 3, 5, 11), share))).toEqual([

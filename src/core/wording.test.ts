@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest'
-import { compareNames, counted, formatNumber, formatPercent, formatSeconds, quotedList } from './wording'
+import { formatNumber, formatPercent, formatSeconds } from '#presentation/numbers'
+import { counted, quotedList } from './phrases'
+import { compareNames } from './table/compare-names'
 
 test.each([
   [0, '0'],

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path'
 import type { ChosenFile } from '#contract/app'
 import { MarginError } from '#core/errors'
 import { writeSafely } from '#files/write-safely'
-import type { LocalFile } from './jobs/protocol'
+import type { LocalFile } from '#worker/protocol'
 import { paths } from './paths'
 
 /** The files that the user has chosen. The window names them by handle, and can reach no others. */

@@ -1,17 +1,17 @@
 import { resolve } from 'node:path'
 import { app } from 'electron'
 import { removeLeftovers } from '#files/write-safely'
-import { traceOf } from './failure'
+import { traceOf } from '#contract/failure'
 import { forgetPastedText } from './file-handles'
-import { Router } from './ipc/router'
-import { LibraryKeeper } from './library-keeper'
+import { Router } from './app/router'
+import { LibraryManager } from './library/library-manager'
 import { log, startLog } from './log'
 import { paths } from './paths'
 import { prefer, preferences } from './preferences'
-import { quitWithCare, quitWithoutLock, surviveCrashes } from './shell/lifecycle'
-import { MainWindow } from './shell/main-window'
-import { installMenu } from './shell/menu'
-import { secureApp, servePage } from './shell/security'
+import { quitWithCare, quitWithoutLock, surviveCrashes } from './app/lifecycle'
+import { MainWindow } from './window/main-window'
+import { installMenu } from './app/menu'
+import { secureApp, servePage } from './window/security'
 
 /** The file named on the command line. Outside a package, the app's own folder comes before it. */
 function fileArgument(): string | null {
@@ -31,12 +31,12 @@ async function start(): Promise<MainWindow> {
   await Promise.all([app.whenReady(), clearAfterLastRun()])
   servePage()
   const shell = new MainWindow()
-  const keeper = new LibraryKeeper(shell)
-  const router = new Router(shell, keeper)
-  shell.onRecentFilesChange = () => installMenu(shell, keeper)
+  const manager = new LibraryManager(shell)
+  const router = new Router(shell, manager)
+  shell.onRecentFilesChange = () => installMenu(shell, manager)
   shell.onPageGone(() => router.cancelAll())
-  installMenu(shell, keeper)
-  quitWithCare(shell, router, keeper)
+  installMenu(shell, manager)
+  quitWithCare(shell, router, manager)
   surviveCrashes(shell)
   shell.load()
   return shell

@@ -1,5 +1,5 @@
-import { exclusionOf } from '../model/defaults'
-import { avalanche } from '../random'
+import { exclusionOf } from '../settings/defaults'
+import { avalanche } from '../numeric/random'
 import { hasLevels, type Table } from '../table/table'
 
 const keysByTable = new WeakMap<Table, Float64Array>()

@@ -1,15 +1,16 @@
 import { MarginError } from '../errors'
-import { canTrainOn, scoreFolds, type Study } from '../model/fold-scores'
-import { interpret, plainRule } from '../model/interpret'
-import { learn } from '../model/learn'
-import { isFinished, type Outcome } from '../model/model'
-import { predictRows } from '../model/predict'
-import type { FitSettings } from '../model/settings'
-import type { Target } from '../model/target'
-import { settingsForFold } from '../tune/tuned'
+import { canTrainOn, type FitContext, scoreFolds } from '../pipeline/folds'
+import { learn } from '../pipeline/learn'
+import { isFinished } from '../pipeline/model'
+import { predictRows } from '../pipeline/predict'
+import type { FitSettings } from '../settings/settings'
+import { settingsForFold } from '../settings/tuned'
+import { foldSplits, type Split } from '../splits/split'
+import type { FittedTarget } from '../tasks/fitted-target'
+import { interpret, plainRule } from '../tasks/interpret'
+import type { Target } from '../tasks/target'
+import { atThreshold, joinTested, sliceTested, type Tested, testedOn } from '../tasks/tested'
 import { stage, type Work } from '../work'
-import { foldSplits, type Split } from './split'
-import { atThreshold, joinTested, sliceTested, type Tested, testedOn } from './tested'
 
 export interface Fold {
   /** Its place among the splits, from 0. */
@@ -39,27 +40,27 @@ const STOPPED = 'Cross-validation was stopped.'
 
 /** Learns everything afresh, selection and calibration too, in each of `settings.folds` folds of `rows`. */
 export async function crossValidate(
-  study: Study,
+  context: FitContext,
   rows: Int32Array,
   settings: FitSettings,
   work: Work
 ): Promise<OutOfFold> {
-  const { table, target } = study
+  const { table, target } = context
   const inFold = (fold: number): FitSettings => ({ ...settingsForFold(settings, fold), threshold: null })
   const results = await orReason(() =>
-    testSplits(study, foldSplits(table, target, rows, settings, settings.folds), inFold, work)
+    testSplits(context, foldSplits(table, target, rows, settings, settings.folds), inFold, work)
   )
   return withThreshold(joinFolds(target, [results].flat()), settings)
 }
 
 /** For each split, its tested rows, or why there are none. */
 export async function testSplits(
-  study: Study,
+  context: FitContext,
   splits: Split[],
   settings: (fold: number) => FitSettings,
   work: Work
 ): Promise<(TestedFold | string)[]> {
-  const { target } = study
+  const { target } = context
   if (settings(0).probability && target.task === 'classify') {
     const folds: (TestedFold | string)[] = []
     for (const [index, split] of splits.entries()) {
@@ -70,44 +71,46 @@ export async function testSplits(
         `Fold ${index + 1} of ${splits.length}`
       )
       folds.push(
-        work.stopping ? STOPPED : await orReason(() => testSplit(study, split, index, settings(index), share))
+        work.stopping
+          ? STOPPED
+          : await orReason(() => testSplit(context, split, index, settings(index), share))
       )
     }
     return folds
   }
-  const scored = await scoreFolds(study, splits, settings, work)
+  const scored = await scoreFolds(context, splits, settings, work)
   return splits.map((split, index) => {
     const fold = scored.find((candidate) => candidate.split === split)
     if (!fold?.scores) return fold?.failure ?? (canTrainOn(target, split.train) ? STOPPED : ONE_CLASS)
-    const tested = testedOn(target, split.test, interpret(plainRule(fold.outcome), fold.scores))
+    const tested = testedOn(target, split.test, interpret(plainRule(fold.fittedTarget), fold.scores))
     return {
       index,
       tested,
       trainingRows: split.train.length,
       converged: fold.converged,
-      lacks: lacking(tested, fold.outcome)
+      lacks: lacking(tested, fold.fittedTarget)
     }
   })
 }
 
 /** The whole pipeline on one split. */
 async function testSplit(
-  study: Study,
+  context: FitContext,
   { train, test }: Split,
   index: number,
   settings: FitSettings,
   work: Work
 ): Promise<TestedFold | string> {
-  const { table, target } = study
+  const { table, target } = context
   if (!canTrainOn(target, train)) return ONE_CLASS
-  const { predictor } = await learn(study, train, settings, stage(work, 0, 0.95))
+  const { predictor } = await learn(context, train, settings, stage(work, 0, 0.95))
   const tested = testedOn(target, test, await predictRows(predictor, table, test, stage(work, 0.95, 1)))
   return {
     index,
     tested,
     trainingRows: train.length,
     converged: isFinished(predictor.svm),
-    lacks: lacking(tested, predictor.outcome)
+    lacks: lacking(tested, predictor.fittedTarget)
   }
 }
 
@@ -160,9 +163,9 @@ export function foldInflation(folds: Pick<Fold, 'testedRows' | 'trainingRows'>[]
   return 1 + (folds.length * total('testedRows')) / total('trainingRows')
 }
 
-function lacking(tested: Tested, outcome: Outcome): string[] {
-  if (tested.task !== 'classify' || outcome.task !== 'classify') return []
+function lacking(tested: Tested, fittedTarget: FittedTarget): string[] {
+  if (tested.task !== 'classify' || fittedTarget.task !== 'classify') return []
   return tested.classes.filter(
-    (name, label) => !outcome.classes.includes(name) && tested.actual.includes(label)
+    (name, label) => !fittedTarget.classes.includes(name) && tested.actual.includes(label)
   )
 }

@@ -1,7 +1,7 @@
-import { type Interval, wilson } from './intervals'
-import { absoluteErrors } from './metrics'
-import { averagePrecision, type Ranking, rankingOf, rocArea } from './ranking'
-import { evidenceFor, type Tested, type TestedClasses, type TestedNumbers } from './tested'
+import { type Interval, wilson } from '../numeric/intervals'
+import { absoluteErrors } from '../tasks/metrics'
+import { averagePrecision, type ThresholdCounts, thresholdCountsOf, rocArea } from '../tasks/threshold-counts'
+import { evidenceFor, type Tested, type TestedClasses, type TestedNumbers } from '../tasks/tested'
 
 /** More than a chart can show apart. Areas always use every row. */
 const MOST_POINTS = 400
@@ -50,10 +50,10 @@ export function curvesOf(tested: Tested, className: string | null): Curves | nul
   if (tested.task === 'regress') return errorCurve(tested)
   const named = tested.classes.findIndex((name) => name === className)
   const label = named < 0 ? tested.classes.length - 1 : named
-  const ranking = rankingOf(tested, label)
-  if (!ranking) return null
-  const { positives, negatives, hits, falseAlarms } = ranking
-  const steps = visibleSteps(ranking, MOST_POINTS)
+  const counted = thresholdCountsOf(tested, label)
+  if (!counted) return null
+  const { positives, negatives, hits, falseAlarms } = counted
+  const steps = visibleSteps(counted, MOST_POINTS)
   const precisionRecall = steps.map((step) => ({
     x: hits[step] / positives,
     y: hits[step] / (hits[step] + falseAlarms[step])
@@ -66,15 +66,18 @@ export function curvesOf(tested: Tested, className: string | null): Curves | nul
       { x: 0, y: 0 },
       ...steps.map((step) => ({ x: falseAlarms[step] / negatives, y: hits[step] / positives }))
     ],
-    rocAuc: rocArea(ranking),
+    rocAuc: rocArea(counted),
     precisionRecall: [{ x: 0, y: precisionRecall[0].y }, ...precisionRecall],
-    averagePrecision: averagePrecision(ranking),
+    averagePrecision: averagePrecision(counted),
     calibration: tested.probabilities && calibrationBins(tested, label)
   }
 }
 
 /** The first step, the last, and about `most` between, evenly along the ROC curve so that a rare class keeps its detail. */
-export function visibleSteps({ positives, negatives, hits, falseAlarms }: Ranking, most: number): number[] {
+export function visibleSteps(
+  { positives, negatives, hits, falseAlarms }: ThresholdCounts,
+  most: number
+): number[] {
   const stretch = (step: number): number =>
     Math.floor(((hits[step] / positives + falseAlarms[step] / negatives) * most) / 2)
   return [...hits.keys()].filter(

@@ -1,13 +1,16 @@
 // What the way of testing, rather than the figures, says about how far to trust a score.
-import type { FitWarning } from '../model/model'
-import type { FitSettings } from '../model/settings'
-import { describeTuning, tuningEffect } from '../tune/tuned'
-import { counted, formatCount, formatPercent, quotedList } from '../wording'
+import { formatMetric, metricInWords } from '#presentation/metrics'
+import { formatPercent } from '#presentation/numbers'
+import { describeTuning } from '#presentation/search'
+import type { Dependence } from '../numeric/intervals'
+import { meanOf } from '../numeric/statistics'
+import { counted, formatCount, quotedList } from '../phrases'
+import type { FitSettings, FitWarning } from '../settings/settings'
+import { tuningEffect } from '../settings/tuned'
+import { headlineMetric } from '../tasks/metrics'
+import { lossesOf, type Tested } from '../tasks/tested'
 import type { OutOfFold } from './cross-validation'
-import { type Dependence, meanOf } from './intervals'
-import { formatMetric, headlineMetric, metricInWords } from './metrics'
-import type { Scores } from './scores'
-import { lossesOf, type Tested } from './tested'
+import type { Evaluation } from './evaluation'
 
 const FEW_ROWS = 30
 const FEW_GROUPS = 10
@@ -38,7 +41,7 @@ export function copiesNote(tested: Tested, copies: boolean[]): FitWarning | null
 
 export function holdoutNotes(
   settings: FitSettings,
-  { rows, estimate }: Scores,
+  { rows, estimate }: Evaluation,
   { groups }: Dependence
 ): FitWarning[] {
   const notes: FitWarning[] = []

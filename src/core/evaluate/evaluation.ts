@@ -1,117 +1,168 @@
-import { type FitPlan, planFit } from '../model/fit'
-import { learn } from '../model/learn'
-import type { FitWarning, Model } from '../model/model'
-import { predictRows } from '../model/predict'
-import type { FitSettings } from '../model/settings'
-import { readTarget } from '../model/target'
-import type { Engine } from '../svm/engine'
-import type { Table } from '../table/table'
-import { tuningEffect } from '../tune/tuned'
-import { stage, type Work } from '../work'
-import { copiesAmong } from './copies'
-import { crossValidate, foldInflation, type OutOfFold, partsOf } from './cross-validation'
-import { copiesNote, foldNotes, holdoutNotes, noFoldsNote } from './design-notes'
-import type { Dependence } from './intervals'
-import { metricValuesOf, type ModelScores, type Scores, scoresOf } from './scores'
-import { foldSplits, groupNumbers } from './split'
-import { type Tested, testedOn } from './tested'
+import {
+  type Dependence,
+  independent,
+  type Interval,
+  intervalOfMeanShare,
+  logInterval,
+  wilson,
+  worthOfRow
+} from '../numeric/intervals'
+import { meanOf } from '../numeric/statistics'
+import type { FitWarning } from '../settings/settings'
+import { type ClassCounts, confusionOf, countsOf } from '../tasks/confusion'
+import {
+  absoluteErrors,
+  judgedClasses,
+  type MetricName,
+  metricNames,
+  metrics,
+  squaredDeviations
+} from '../tasks/metrics'
+import type { Target } from '../tasks/target'
+import { lossesOf, type Tested, type TestedClasses, type TestedNumbers } from '../tasks/tested'
+import { notesOn } from './score-notes'
 
-/** How a model is put to the test. For one that was refitted on all rows, this is the split that came before. */
-export interface Trial extends FitPlan {
-  table: Table
-  engine: Engine
+export type MetricValues = Partial<Record<MetricName, number>>
+
+/** Plain JSON. A metric that is not defined on the rows is left out. docs/scores.md describes each field. */
+export interface Evaluation extends MetricValues {
+  task: Target['task']
+  rows: number
+  /** After tuning: "optimistic" if the search saw these rows, "nested" if each fold had a search of its own. */
+  estimate: 'unseen' | 'nested' | 'optimistic'
+  /** It is of the fit that came before a refit on all rows. */
+  beforeRefit: boolean
+  intervals: Partial<Record<MetricName, Interval>>
+  /** The best that one answer for every row can do on these rows. */
+  baseline: MetricValues
+  /** The commonest class, or the mean. */
+  baselinePrediction: string | number
+  /** By more than chance can explain. */
+  beatsBaseline: boolean
+  /** In the target's order. Empty for regression, as is `confusion`, which is `[actual][predicted]`. */
+  classes: (ClassCounts & { name: string; recallInterval: Interval })[]
+  confusion: number[][]
+  /** Cross-validation only. */
+  folds?: (MetricValues & { fold: number; rows: number; trainingRows: number; converged: boolean })[]
+  notes: FitWarning[]
 }
 
-export function trialOf(table: Table, { settings, data, calibration }: Model, engine: Engine): Trial {
-  const plan = settings.refit ? planFit(table, settings) : { ...data, target: readTarget(table, settings) }
-  const { target, trainingRows, holdoutRows } = plan
-  // The folds stand for the model, so they do without the probabilities that it could not have.
-  const asFitted =
-    settings.probability && !calibration ? { ...settings, probability: false, threshold: null } : settings
-  return { table, engine, target, trainingRows, holdoutRows, settings: asFitted }
+export type Evaluations = Record<TestSet, Evaluation | null>
+
+/** Which unseen rows a figure is from. */
+export const testSets = ['holdout', 'crossValidation'] as const
+export type TestSet = (typeof testSets)[number]
+
+type Details = Omit<Evaluation, 'task' | 'rows' | 'estimate' | 'beforeRefit' | 'notes'>
+
+export function metricValuesOf(tested: Tested): MetricValues {
+  return definedOf(Object.fromEntries(metricNames.map((name) => [name, metrics[name].of(tested)])))
 }
 
-/** Null without a holdout. A model that has seen those rows gives way to a fit without them. */
-export async function testHoldout(trial: Trial, model: Model, work: Work): Promise<Tested | null> {
-  const { table, target, trainingRows, holdoutRows, settings } = trial
-  if (holdoutRows.length === 0) return null
-  const predictor = model.settings.refit
-    ? (await learn(trial, trainingRows, settings, stage(work, 0, 1, 'Fitting without the held-out rows')))
-        .predictor
-    : model
-  return testedOn(target, holdoutRows, await predictRows(predictor, table, holdoutRows, work))
-}
-
-export function dependenceOf(
-  { table, settings: { split } }: Trial,
-  { rows }: Tested,
-  inflation = 1
-): Dependence {
-  return { groups: split.by === 'group' ? groupNumbers(table, split.column, rows) : null, inflation }
-}
-
-function withNotes(scores: Scores, notes: (FitWarning | null)[]): Scores {
-  return { ...scores, notes: [...scores.notes, ...notes.filter((note) => note !== null)] }
-}
-
-function estimateOf(
-  settings: FitSettings,
-  source: keyof ModelScores
-): Pick<Scores, 'estimate' | 'beforeRefit'> {
-  return { estimate: tuningEffect(settings)?.[source] ?? 'unseen', beforeRefit: settings.refit }
-}
-
-export function holdoutScores(trial: Trial, tested: Tested): Scores {
-  const dependence = dependenceOf(trial, tested)
-  const scores = { ...scoresOf(tested, dependence), ...estimateOf(trial.settings, 'holdout') }
-  const copies = copiesAmong(trial.table, trial.trainingRows, tested.rows)
-  return withNotes(scores, [copiesNote(tested, copies), ...holdoutNotes(trial.settings, scores, dependence)])
-}
-
-/** Null if no fold could be fitted. */
-export function foldScores(trial: Trial, outOfFold: OutOfFold): Scores | null {
-  const { table, target, trainingRows, settings } = trial
-  const { tested } = outOfFold
-  if (!tested) return null
-  const parts = partsOf(outOfFold)
-  const folds = outOfFold.folds.map(({ index, testedRows, trainingRows, converged }, place) => ({
-    fold: index + 1,
-    rows: testedRows,
-    trainingRows,
-    converged,
-    ...metricValuesOf(parts[place])
-  }))
-  const scores = {
-    ...scoresOf(tested, dependenceOf(trial, tested, foldInflation(outOfFold.folds))),
-    ...estimateOf(settings, 'crossValidation'),
-    folds
+/** All that is said of at least one tested row. */
+export function evaluationOf(tested: Tested, dependence: Dependence = independent): Evaluation {
+  const values = metricValuesOf(tested)
+  const details =
+    tested.task === 'classify' ? classDetails(tested, values, dependence) : numberDetails(tested, dependence)
+  const scores: Evaluation = {
+    task: tested.task,
+    rows: tested.rows.length,
+    ...values,
+    estimate: 'unseen',
+    beforeRefit: false,
+    ...details,
+    notes: []
   }
-  const splits = foldSplits(table, target, trainingRows, settings, settings.folds)
-  const copies = outOfFold.folds.flatMap(({ index }) =>
-    copiesAmong(table, splits[index].train, splits[index].test)
-  )
-  return withNotes(scores, [copiesNote(tested, copies), ...foldNotes(settings, outOfFold)])
+  return { ...scores, notes: notesOn(scores) }
 }
 
-/** Both scores, and why there is no cross-validated one if that was wanted. After a stop, nothing more is fitted. */
-export async function evaluateModel(
-  table: Table,
-  model: Model,
-  engine: Engine,
-  work: Work
-): Promise<{ scores: ModelScores; warnings: FitWarning[] }> {
-  const trial = trialOf(table, model, engine)
-  const held = await testHoldout(trial, model, work)
-  const usable = held && !(model.settings.refit && work.stopping)
-  const outOfFold =
-    trial.settings.folds > 0
-      ? await crossValidate(trial, trial.trainingRows, trial.settings, stage(work, 0, 1, 'Cross-validating'))
-      : null
+/** Leaves out what is undefined, or has overflowed. */
+function definedOf<Value extends number | Interval>(
+  values: Partial<Record<MetricName, Value | null>>
+): Partial<Record<MetricName, Value>> {
+  return Object.fromEntries(
+    Object.entries(values).filter(([, value]) => [value].flat().every(Number.isFinite))
+  )
+}
+
+function classDetails(tested: TestedClasses, values: MetricValues, dependence: Dependence): Details {
+  const total = tested.rows.length
+  const confusion = confusionOf(tested)
+  const worth = worthOfRow(lossesOf(tested), dependence)
+  const classes = countsOf(confusion).map((counts, label) => ({
+    name: tested.classes[label],
+    ...counts,
+    recallInterval: wilson(counts.recall, worth * counts.rows)
+  }))
+  const present = classes.filter(({ rows }) => rows > 0)
+  const commonest = present.reduce((best, entry) => (entry.rows > best.rows ? entry : best))
+  const accuracy = wilson(values.accuracy ?? 0, worth * total)
+  const balancedAccuracy = intervalOfMeanShare(
+    present.map(({ recall }) => recall),
+    present.map(({ recallInterval }) => recallInterval)
+  )
+  const constantF1 = ({ rows }: { rows: number }): number => (2 * rows) / (rows + total)
+  const ranked = values.rocAuc !== undefined
+  const baseline = definedOf({
+    accuracy: commonest.rows / total,
+    balancedAccuracy: 1 / present.length,
+    f1: classes.length === 2 ? constantF1(classes[1]) : constantF1(commonest) / present.length,
+    mcc: 0,
+    rocAuc: ranked ? 0.5 : null,
+    averagePrecision: ranked
+      ? meanOf(judgedClasses(classes).flatMap(({ rows }) => (rows > 0 ? [rows / total] : [])))
+      : null,
+    logLoss:
+      tested.probabilities &&
+      present.reduce((sum, { rows }) => sum + (rows / total) * Math.log(total / rows), 0)
+  })
   return {
-    scores: {
-      holdout: usable ? holdoutScores(trial, held) : null,
-      crossValidation: outOfFold && foldScores(trial, outOfFold)
-    },
-    warnings: outOfFold && !outOfFold.tested ? [noFoldsNote(outOfFold)] : []
+    intervals: { accuracy, balancedAccuracy },
+    baseline,
+    baselinePrediction: commonest.name,
+    beatsBaseline: accuracy[0] > commonest.rows / total,
+    classes,
+    confusion
+  }
+}
+
+function numberDetails(tested: TestedNumbers, dependence: Dependence): Details {
+  const [squares, sizes, deviations] = [
+    lossesOf(tested),
+    absoluteErrors(tested),
+    squaredDeviations(tested.actual)
+  ]
+  const [meanSquare, meanSize, variance] = [squares, sizes, deviations].map(meanOf)
+  const rmse = logInterval(
+    Math.sqrt(meanSquare),
+    squares.map((square) => square / meanSquare / 2),
+    dependence
+  )
+  const mae = logInterval(
+    meanSize,
+    sizes.map((size) => size / meanSize),
+    dependence
+  )
+  const unexplained =
+    variance > 0
+      ? logInterval(
+          meanSquare / variance,
+          squares.map((square, at) => square / meanSquare - deviations[at] / variance),
+          dependence
+        )
+      : null
+  const r2: Interval | null = unexplained && [1 - unexplained[1], 1 - unexplained[0]]
+  const median = tested.actual.toSorted()[tested.actual.length >> 1]
+  return {
+    intervals: definedOf({ rmse, mae, r2 }),
+    baseline: definedOf({
+      rmse: Math.sqrt(variance),
+      mae: meanOf(tested.actual.map((value) => Math.abs(value - median))),
+      r2: variance > 0 ? 0 : null
+    }),
+    baselinePrediction: meanOf(tested.actual),
+    beatsBaseline: r2 !== null && r2[0] > 0,
+    classes: [],
+    confusion: []
   }
 }

@@ -1,15 +1,17 @@
+import { formatDifference } from '#presentation/evaluation'
+import { metricInWords } from '#presentation/metrics'
 import { MarginError } from '../errors'
-import type { FitSettings } from '../model/settings'
-import { sampleRows, seededRandom } from '../random'
-import { counted, formatCount } from '../wording'
+import { errorOfMean } from '../numeric/intervals'
+import { sampleRows, seededRandom } from '../numeric/random'
+import { meanOf } from '../numeric/statistics'
+import { counted, formatCount } from '../phrases'
+import type { FitSettings } from '../settings/settings'
+import { foldSplits, type Split, stratifiedSample } from '../splits/split'
+import { headlineMetric, type MetricName, metrics } from '../tasks/metrics'
+import { sliceTested } from '../tasks/tested'
 import { stage, type Work } from '../work'
 import { foldInflation, testSplits } from './cross-validation'
-import { formatDifference } from './describe-scores'
-import type { Trial } from './evaluation'
-import { errorOfMean, meanOf } from './intervals'
-import { headlineMetric, metricInWords, type MetricName, metrics } from './metrics'
-import { foldSplits, type Split, stratifiedSample } from './split'
-import { sliceTested } from './tested'
+import type { Trial } from './evaluate-model'
 
 const SHARES = [1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1]
 const LEAST_ROWS = 8
@@ -37,9 +39,9 @@ export interface LearningCurve {
 }
 
 /** Cross-validates on growing, nested samples of each fold's training rows. The holdout takes no part. */
-export async function learningCurve(trial: Trial, work: Work): Promise<LearningCurve> {
-  const { table, target, trainingRows } = trial
-  const settings: FitSettings = { ...trial.settings, probability: false, threshold: null }
+export async function learningCurve(plan: Trial, work: Work): Promise<LearningCurve> {
+  const { table, target, trainingRows } = plan
+  const settings: FitSettings = { ...plan.settings, probability: false, threshold: null }
   const metric = headlineMetric(target.task)
   const splits = foldSplits(table, target, trainingRows, settings, settings.folds || USUAL_FOLDS)
   const shares = SHARES.filter(
@@ -48,14 +50,14 @@ export async function learningCurve(trial: Trial, work: Work): Promise<LearningC
   const points = new Map<number, LearningPoint>()
   let unfinished = false
   for (const [place, share] of shares.entries()) {
-    const parts = splits.map((split) => smallerSplit(trial, split, share))
+    const parts = splits.map((split) => smallerSplit(plan, split, share))
     const progress = stage(
       work,
       (shares[place - 1] ?? 0) ** 2,
       share ** 2,
       `Fitting on ${Math.round(100 * share)}% of the rows`
     )
-    const folds = (await testSplits(trial, parts, () => settings, progress)).filter(
+    const folds = (await testSplits(plan, parts, () => settings, progress)).filter(
       (fold) => typeof fold !== 'string'
     )
     if (folds.length < splits.length) continue

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
 import type { OutOfFold } from './cross-validation'
-import { independent } from './intervals'
+import { independent } from '../numeric/intervals'
 import { disputesOf, testOnFolds, testOnHoldout } from './paired-tests'
-import type { Tested } from './tested'
+import type { Tested } from '../tasks/tested'
 import { coinTails, numbers } from './testing/reference'
 import { about, numbersTested, twoClasses } from './testing/tested'
-import { verdictOf } from './verdict'
+import { verdictOf } from '#presentation/verdict'
 
 const [first, second] = [numbers.first, numbers.second].map((values) => numbersTested(numbers.actual, values))
 const inFolds = (tested: Tested, indexes = [0, 1, 2, 3]): OutOfFold => ({

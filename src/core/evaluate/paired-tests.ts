@@ -1,9 +1,10 @@
 // Whether two models differ, from their predictions for the same rows.
+import { coinTails, NORMAL_95, student95, studentTails } from '../numeric/distributions'
+import { type Dependence, errorOfMean, type Interval } from '../numeric/intervals'
+import { meanOf } from '../numeric/statistics'
+import { headlineMetric, type MetricName, metrics } from '../tasks/metrics'
+import { lossesOf, type Tested } from '../tasks/tested'
 import { foldInflation, type OutOfFold, partsOf } from './cross-validation'
-import { coinTails, NORMAL_95, student95, studentTails } from './distributions'
-import { type Dependence, errorOfMean, type Interval, meanOf } from './intervals'
-import { headlineMetric, type MetricName, metrics } from './metrics'
-import { lossesOf, type Tested } from './tested'
 
 export interface PairedTest {
   method: 'mcnemar' | 'paired-t' | 'grouped-t' | 'corrected-t'

@@ -1,11 +1,13 @@
-import type { FitWarning } from '../model/model'
-import { formatNumber, quotedList } from '../wording'
-import { formatInterval } from './describe-scores'
-import { formatMetric, headlineMetric, metricInWords } from './metrics'
-import type { Scores } from './scores'
+import { formatInterval } from '#presentation/evaluation'
+import { formatMetric, metricInWords } from '#presentation/metrics'
+import { formatNumber } from '#presentation/numbers'
+import { quotedList } from '../phrases'
+import type { FitWarning } from '../settings/settings'
+import { headlineMetric } from '../tasks/metrics'
+import type { Evaluation } from './evaluation'
 
 /** What the figures alone show of their own limits. */
-export function notesOn(scores: Scores): FitWarning[] {
+export function notesOn(scores: Evaluation): FitWarning[] {
   return [
     noBetterThanBaseline(scores),
     neverPredicted(scores),
@@ -14,7 +16,7 @@ export function notesOn(scores: Scores): FitWarning[] {
   ].filter((note) => note !== null)
 }
 
-function noBetterThanBaseline(scores: Scores): FitWarning | null {
+function noBetterThanBaseline(scores: Evaluation): FitWarning | null {
   if (scores.beatsBaseline) return null
   const { task, baseline, baselinePrediction, intervals } = scores
   const name = headlineMetric(task)
@@ -35,7 +37,7 @@ function noBetterThanBaseline(scores: Scores): FitWarning | null {
   return { code: 'no-better-than-baseline', message: verdict + redeemed }
 }
 
-function neverPredicted({ classes }: Scores): FitWarning | null {
+function neverPredicted({ classes }: Evaluation): FitWarning | null {
   const names = classes.filter(({ rows, predicted }) => rows > 0 && predicted === 0).map(({ name }) => name)
   if (names.length === 0) return null
   return {
@@ -44,7 +46,7 @@ function neverPredicted({ classes }: Scores): FitWarning | null {
   }
 }
 
-function absentClasses({ classes }: Scores): FitWarning | null {
+function absentClasses({ classes }: Evaluation): FitWarning | null {
   const names = classes.filter(({ rows }) => rows === 0).map(({ name }) => name)
   if (names.length === 0) return null
   return {
@@ -53,7 +55,7 @@ function absentClasses({ classes }: Scores): FitWarning | null {
   }
 }
 
-function constantTarget({ task, r2 }: Scores): FitWarning | null {
+function constantTarget({ task, r2 }: Evaluation): FitWarning | null {
   if (task !== 'regress' || r2 !== undefined) return null
   return {
     code: 'constant-target',

@@ -1,13 +1,13 @@
-import { diagnose } from '../model/diagnose'
-import type { Study } from '../model/fold-scores'
-import { thresholdFor } from '../model/learn'
-import type { FitWarning, Model } from '../model/model'
-import { checkSettings } from '../model/settings'
+import { diagnose } from '../pipeline/diagnose'
+import type { FitContext } from '../pipeline/folds'
+import { thresholdFor } from '../pipeline/learn'
+import type { Model } from '../pipeline/model'
+import { checkSettings, type FitWarning } from '../settings/settings'
+import { confusionOf } from '../tasks/confusion'
+import { atThreshold, type TestedClasses } from '../tasks/tested'
+import { thresholdCountsOf } from '../tasks/threshold-counts'
 import type { Work } from '../work'
-import { confusionOf } from './confusion'
 import { visibleSteps } from './curves'
-import { rankingOf } from './ranking'
-import { atThreshold, type TestedClasses } from './tested'
 
 const MOST_STEPS = 200
 
@@ -32,9 +32,9 @@ export interface TradeOff {
 
 /** Null unless the rows hold both classes. */
 export function tradeOffOf(tested: TestedClasses, current: number): TradeOff | null {
-  const ranking = rankingOf(tested, 1)
-  if (!ranking) return null
-  const { positives, negatives, cuts } = ranking
+  const counted = thresholdCountsOf(tested, 1)
+  if (!counted) return null
+  const { positives, negatives, cuts } = counted
   const stepWith = (threshold: number, hits: number, falseAlarms: number): ThresholdStep => ({
     threshold,
     hits,
@@ -47,12 +47,12 @@ export function tradeOffOf(tested: TestedClasses, current: number): TradeOff | n
   })
   // The last cut takes every row, and has no next one to lie above.
   const all = Array.from(cuts.subarray(0, -1), (cut, step) =>
-    stepWith(cut, ranking.hits[step], ranking.falseAlarms[step])
+    stepWith(cut, counted.hits[step], counted.falseAlarms[step])
   )
   const best = (['f1', 'balancedAccuracy', 'accuracy'] as const).map((name) =>
     all.reduce((top, step, at) => (step[name] > all[top][name] ? at : top), 0)
   )
-  const kept = [...new Set([...visibleSteps(ranking, MOST_STEPS), ...best])].filter(
+  const kept = [...new Set([...visibleSteps(counted, MOST_STEPS), ...best])].filter(
     (step) => step < all.length
   )
   const steps = kept.map((step) => ({ ...all[step], threshold: shortestBetween(cuts[step + 1], cuts[step]) }))
@@ -77,16 +77,16 @@ function shortestBetween(low: number, high: number): number {
 
 /** The model that a fit with this threshold would give. Null restores the usual one. */
 export async function withOwnThreshold(
-  study: Study,
+  context: FitContext,
   model: Model,
   threshold: number | null,
   work: Work
 ): Promise<Model> {
   const calibrated = model.calibration !== null
   const settings = checkSettings({ ...model.settings, probability: calibrated, threshold })
-  const changed = { ...model, settings, threshold: thresholdFor(settings, model.outcome, calibrated) }
+  const changed = { ...model, settings, threshold: thresholdFor(settings, model.fittedTarget, calibrated) }
   const decisive = ({ code }: FitWarning): boolean => code === 'one-prediction'
-  const findings = await diagnose(study, model.data.trainingRows, changed, settings, work)
+  const findings = await diagnose(context, model.data.trainingRows, changed, settings, work)
   return {
     ...changed,
     warnings: [...model.warnings.filter((warning) => !decisive(warning)), ...findings.filter(decisive)]

@@ -1,4 +1,4 @@
-import { sampleRows, seededRandom } from '../random'
+import { sampleRows, seededRandom } from '../numeric/random'
 import type { ValueColumn } from '../table/table'
 import type { Work } from '../work'
 import { valuesAt } from './scope'

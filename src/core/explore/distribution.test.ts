@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { columnOf, sampleTable, tableOf } from '../model/testing/tables'
+import { columnOf, sampleTable, tableOf } from '../pipeline/testing/tables'
 import { columnNamed } from '../table/table'
 import { distributionOf, rowsInBar } from './distribution'
 import { profileOf } from './profile'

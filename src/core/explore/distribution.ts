@@ -1,9 +1,9 @@
-import { sampleRows, seededRandom } from '../random'
+import { sampleRows, seededRandom } from '../numeric/random'
 import { type Column, hasLevels, type ValueColumn } from '../table/table'
 import { binOf, binsOver, extentOf } from './bins'
 import { type Lanes, lanesOf } from './lanes'
 import { binWords } from './profile'
-import { quantile } from '../statistics'
+import { quantile } from '../numeric/statistics'
 import { type Groups, groupsOf, type Scope, valuesAt } from './scope'
 
 export interface Spread {

@@ -1,4 +1,4 @@
-import { avalanche } from '../random'
+import { avalanche } from '../numeric/random'
 import { type Column, hasLevels } from '../table/table'
 import type { Work } from '../work'
 import { hashOf } from './profile'

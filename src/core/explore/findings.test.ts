@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { columnOf, fit, noisyTable, sampleTable, tableOf } from '../model/testing/tables'
-import { seededRandom } from '../random'
+import { columnOf, fit, noisyTable, sampleTable, tableOf } from '../pipeline/testing/tables'
+import { seededRandom } from '../numeric/random'
 import { cellAt, columnNamed, type Table } from '../table/table'
 import { takeRows } from '../table/take-rows'
 import { unattended } from '../work'

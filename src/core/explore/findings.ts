@@ -1,11 +1,11 @@
-import { type Exclusion, exclusionOf } from '../model/defaults'
-import { RARE_SHARE } from '../model/diagnose'
-import { countByClass } from '../model/target'
+import { formatPercent } from '#presentation/numbers'
+import { counted, quotedList } from '../phrases'
+import { findGiveAway } from '../relevance/give-away'
+import { type Exclusion, exclusionOf } from '../settings/defaults'
 import { allRows, type Column, columnNamed, countGaps, isGap, type Table } from '../table/table'
-import { counted, formatPercent, quotedList } from '../wording'
+import { countByClass, RARE_SHARE } from '../tasks/target'
 import type { Work } from '../work'
 import { findDuplicates } from './duplicates'
-import { findGiveAway } from './give-away'
 import type { TrainingScope } from './scope'
 
 /** Something to know before fitting. What it carries decides its remedies. */

@@ -1,5 +1,6 @@
+import { counted } from '../phrases'
+import { compareNames } from '../table/compare-names'
 import { type Column, GAP, hasLevels, type LevelColumn } from '../table/table'
-import { compareNames, counted } from '../wording'
 import { extentOf } from './bins'
 import { valueWords } from './profile'
 import { type Scope, valuesAt } from './scope'

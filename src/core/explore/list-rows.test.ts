@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { columnOf, tableOf } from '../model/testing/tables'
+import { columnOf, tableOf } from '../pipeline/testing/tables'
 import { cellAt, type Column, type Table } from '../table/table'
 import { unattended } from '../work'
 import type { Filter } from './filter'

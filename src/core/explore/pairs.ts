@@ -2,7 +2,7 @@
  * A pair of columns is scored by how well each row's nearest neighbours, in those two columns alone,
  * predict its target. That sees curved and chequered boundaries, as a kernel does, and needs no fit.
  */
-import type { ClassTarget, NumberTarget } from '../model/target'
+import type { ClassTarget, NumberTarget } from '../tasks/target'
 import { type Column, hasLevels } from '../table/table'
 import type { Work } from '../work'
 import { evenSample, type TrainingScope, valuesAt } from './scope'

@@ -1,6 +1,6 @@
-import { avalanche } from '../random'
+import { formatNumber } from '#presentation/numbers'
+import { avalanche } from '../numeric/random'
 import { type Column, formatDate, GAP, hasLevels, type LevelColumn, type ValueColumn } from '../table/table'
-import { formatNumber } from '../wording'
 import { binOf, binsOver, extentOf } from './bins'
 import { levelsContaining } from './filter'
 

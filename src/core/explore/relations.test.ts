@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { sampleTable, tableOf } from '../model/testing/tables'
-import { seededRandom } from '../random'
+import { sampleTable, tableOf } from '../pipeline/testing/tables'
+import { seededRandom } from '../numeric/random'
 import { allRows, type Column, hasLevels, type NumberColumn, type Table } from '../table/table'
 import { unattended } from '../work'
 import { type CorrelationMethod, correlationsOf } from './correlations'

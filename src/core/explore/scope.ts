@@ -1,10 +1,10 @@
-import { holdoutSplit } from '../evaluate/split'
-import type { FitSettings } from '../model/settings'
-import { readTarget, type Target } from '../model/target'
-import { sampleRows, seededRandom } from '../random'
-import { quantile } from '../statistics'
+import { formatNumber } from '#presentation/numbers'
+import { sampleRows, seededRandom } from '../numeric/random'
+import { quantile } from '../numeric/statistics'
+import type { FitSettings } from '../settings/settings'
+import { holdoutSplit } from '../splits/split'
 import { allRows, type Table } from '../table/table'
-import { formatNumber } from '../wording'
+import { readTarget, type Target } from '../tasks/target'
 
 export type ScopeSettings = Pick<FitSettings, 'target' | 'task' | 'holdout' | 'seed' | 'split'>
 

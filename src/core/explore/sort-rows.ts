@@ -1,5 +1,5 @@
+import { compareNames } from '../table/compare-names'
 import { allRows, type Column, GAP, hasLevels } from '../table/table'
-import { compareNames } from '../wording'
 
 /** Past this many levels the collator takes seconds, so they are ordered by plain keys. */
 const MOST_COLLATED = 20_000

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { tableOf } from '../model/testing/tables'
-import { fitPreparation } from '../prepare/fit-preparation'
-import { type Random, seededRandom } from '../random'
+import { tableOf } from '../pipeline/testing/tables'
+import { fitPreparation } from '../features/fit-preparation'
+import { type Random, seededRandom } from '../numeric/random'
 import { allRows } from '../table/table'
 import { DriftWatch } from './drift'
 

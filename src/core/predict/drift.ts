@@ -1,13 +1,13 @@
 // Compares new rows with what a model remembers of its training columns: deciles, and shares of levels.
+import { formatPercent } from '#presentation/numbers'
 import {
   type CategoryFeature,
   type Feature,
   levelNames,
   levelOffset,
   type ValueFeature
-} from '../prepare/preparation'
+} from '../features/preparation'
 import { type Column, hasLevels } from '../table/table'
-import { formatPercent } from '../wording'
 import { formatValue } from './notes'
 
 export interface Shift {

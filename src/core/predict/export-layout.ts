@@ -1,7 +1,8 @@
 // A model rearranged for the ONNX and SQL exports, which have no loops to walk them with.
-import { classPairs, type Predictor } from '../model/model'
-import type { CategoryFeature, ValueFeature } from '../prepare/preparation'
+import type { CategoryFeature, ValueFeature } from '../features/preparation'
+import type { Predictor } from '../pipeline/model'
 import { parseNumber } from '../table/parse-number'
+import { classPairs } from '../tasks/fitted-target'
 
 /** A support vector and its coefficients: one in all for a single machine, else one against each class. */
 export interface WeightedVector {
@@ -13,8 +14,8 @@ export interface WeightedVector {
  * The support vectors of each class; a single machine has one group. The machine of classes i and j
  * takes coefficient j of group i and coefficient i of group j, so that each vector is stored once.
  */
-export function vectorGroups({ svm, outcome }: Predictor): WeightedVector[][] {
-  const size = outcome.task === 'classify' && svm.machines.length > 1 ? outcome.classes.length : 1
+export function vectorGroups({ svm, fittedTarget }: Predictor): WeightedVector[][] {
+  const size = fittedTarget.task === 'classify' && svm.machines.length > 1 ? fittedTarget.classes.length : 1
   const groups = Array.from({ length: size }, () => new Map<number, number[]>())
   for (const { pair, vectors, coefficients } of svm.machines) {
     const [negative, positive] = pair && size > 1 ? pair : [0, 0]

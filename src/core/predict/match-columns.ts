@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { MarginError } from '../errors'
 import { levelKey } from '../table/level-column'
-import { quotedList } from '../wording'
+import { quotedList } from '../phrases'
 
 /** The user's own pairings of a model's column with one of the input's. Null means a gap in every row. */
 export const columnMappingSchema = z.array(z.object({ name: z.string(), column: z.string().nullable() }))

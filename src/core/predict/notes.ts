@@ -1,6 +1,7 @@
-import { type CategoryFeature, type Feature, levelOffset, type ValueFeature } from '../prepare/preparation'
+import { formatNumber } from '#presentation/numbers'
+import { type CategoryFeature, type Feature, levelOffset, type ValueFeature } from '../features/preparation'
+import { counted, formatCount, quotedList } from '../phrases'
 import { type Column, formatDate, GAP, hasLevels, type LevelColumn, type ValueColumn } from '../table/table'
-import { counted, formatCount, formatNumber, quotedList } from '../wording'
 
 export const noteKinds = ['unseen', 'gap', 'unreadable', 'far', 'ragged'] as const
 export type NoteKind = (typeof noteKinds)[number]

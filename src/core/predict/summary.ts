@@ -1,11 +1,11 @@
-import type { Scores } from '../evaluate/scores'
+import type { Evaluation } from '../evaluate/evaluation'
 import type { ReadWarning } from '../table/read-options'
 import type { Shift } from './drift'
 import type { NoteCount } from './notes'
 
 /** How the predictions compare with the input's own target column. */
 export interface TargetScores {
-  scores: Scores
+  scores: Evaluation
   /** All the rows that have a target. Of a long input, `scores` covers only the first. */
   knownRows: number
 }

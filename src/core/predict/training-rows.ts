@@ -1,6 +1,6 @@
-import { matrixRow } from '../matrix'
-import { type Model, tableRowOfVector } from '../model/model'
-import { encodeRows } from '../prepare/encode'
+import { matrixRow } from '../numeric/matrix'
+import { type Model, tableRowOfVector } from '../pipeline/model'
+import { encodeRows } from '../features/encode'
 import type { Table } from '../table/table'
 
 const WITNESSES = 20

@@ -1,4 +1,4 @@
-import type { Feature } from '../prepare/preparation'
+import type { Feature } from '../features/preparation'
 import { hasLevels, type Table } from '../table/table'
 
 /** In prepared units. Even its twentieth power is a number. */

@@ -1,10 +1,10 @@
-import type { Matrix } from '../matrix'
+import type { Matrix } from '../numeric/matrix'
 import type { Work } from '../work'
 import type { Kernel } from './kernel'
 import type { Svm } from './svm'
 
 /** Every class has at least one row. A row's bound Cᵢ is C times its class's weight. */
-export type Goal =
+export type Formulation =
   | { task: 'classify'; labels: Int32Array; classWeights: number[] }
   | { task: 'regress'; targets: Float64Array; epsilon: number }
 
@@ -19,7 +19,7 @@ export interface SolverOptions {
 
 export interface Problem extends SolverOptions {
   matrix: Matrix
-  goal: Goal
+  formulation: Formulation
   kernel: Kernel
   cost: Cost
 }
@@ -41,7 +41,7 @@ export interface TrainOptions {
 /** Fits of one training matrix at every kernel and cost, each scored on the same test rows. */
 export interface Sweep extends SolverOptions {
   matrix: Matrix
-  goal: Goal
+  formulation: Formulation
   test: Matrix
   kernels: Kernel[]
   /** Ascending, so that each fit can start from the one before. */

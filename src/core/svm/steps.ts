@@ -12,14 +12,14 @@ export function runToEnd<Result>(steps: Steps<Result>): Result {
 }
 
 /** Where one machine's fit stands. The primal is infinite until a hard margin separates the rows. */
-export type Standing = Omit<ObjectivePoint, 'seconds'>
+export type Objectives = Omit<ObjectivePoint, 'seconds'>
 
 /** What a solver asks of, and tells, whoever runs it. Neither affects the path that it takes. */
 export interface Monitor {
   /** Why to stop now with the solution so far, if at all. */
   halt(): Extract<ExitReason, 'stopped' | 'time-limit'> | null
   /** Measuring costs a pass over the rows, so the monitor calls `measure` only when it wants to. */
-  observe(steps: number, measure: () => Standing): void
+  observe(steps: number, measure: () => Objectives): void
 }
 
 /** Lets points through ten times a second and, if `detailed`, also whenever the steps have grown by a fifth. */
@@ -36,7 +36,7 @@ export function pacer(detailed: boolean): (steps: number) => boolean {
 export function pacedMonitor(
   stopping: () => boolean,
   { deadline, detailed }: { deadline: number; detailed: boolean },
-  report: (standing: Standing) => void
+  report: (objectives: Objectives) => void
 ): Monitor {
   const isDue = pacer(detailed)
   return until(deadline, {

@@ -1,4 +1,4 @@
-import type { Matrix } from '../matrix'
+import type { Matrix } from '../numeric/matrix'
 import type { Kernel } from './kernel'
 
 export type ExitReason = 'converged' | 'stopped' | 'time-limit' | 'stalled'
@@ -55,6 +55,4 @@ export interface Svm {
   vectorRows: Int32Array
   /** One for regression, else one for each pair of classes: (0, 1), (0, 2) … (1, 2) … */
   machines: Machine[]
-  /** Why this solver ran: "58 unknowns in the primal against 4,601 in the dual". */
-  solverReason: string
 }

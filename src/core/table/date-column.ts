@@ -6,7 +6,7 @@ import { CENTURY_PIVOT, OrderTally, scanDate } from './parse-date'
 import { columnRemedy, type DateOrder, dateOrderWords, type ReadWarning } from './read-options'
 import { type DateColumn, formatDate } from './table'
 import { Occurrences } from './occurrences'
-import { counted, quoted } from '../wording'
+import { counted, quoted } from '../phrases'
 
 /** Each distinct cell of a column, read in every order. */
 export interface DateSurvey {

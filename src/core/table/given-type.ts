@@ -25,7 +25,7 @@ import {
   type ReadWarning
 } from './read-options'
 import { formatDate } from './table'
-import { quoted } from '../wording'
+import { quoted } from '../phrases'
 
 /** A column's type as a model knows it, and how the training file wrote it. */
 export interface GivenType {

@@ -24,7 +24,7 @@ export interface Built<Kind extends Column = Column> {
 }
 
 /** The one value that all the witnesses who saw anything agree on. */
-export function unanimous<Value>(witnesses: (Value | undefined)[]): Value | undefined {
-  const seen = new Set(witnesses.filter((value) => value !== undefined))
+export function unanimous<Value>(fits: (Value | undefined)[]): Value | undefined {
+  const seen = new Set(fits.filter((value) => value !== undefined))
   return seen.size === 1 ? [...seen][0] : undefined
 }

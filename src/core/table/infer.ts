@@ -8,7 +8,7 @@ import { buildNumberColumn } from './number-column'
 import { clearMark, isNumber } from './parse-number'
 import { columnRemedy, type ReadWarning } from './read-options'
 import { GAP } from './table'
-import { quoted } from '../wording'
+import { quoted } from '../phrases'
 
 /** All that is known of a column once the whole file has been read. */
 interface Evidence {

@@ -1,9 +1,10 @@
+import { counted, listed, quoted } from '../phrases'
 import type { TextCollector } from './collect'
+import { compareNames } from './compare-names'
 import { arePlaceCodes, chosenAsGap, isGapMarker } from './gaps'
 import type { Built, FileHabits } from './habits'
 import { columnRemedy, type ReadWarning } from './read-options'
 import { GAP, type LevelColumn } from './table'
-import { compareNames, counted, listed, quoted } from '../wording'
 
 /** Spellings with the same key differ only by case, padding or the encoding of their accents. */
 export function levelKey(text: string): string {

@@ -4,7 +4,7 @@ import { clearMark, COMMA, parseNumber, POINT, UNSURE_COMMA, UNSURE_POINT, value
 import { columnRemedy, type DecimalMark, type ReadWarning } from './read-options'
 import { scanDate } from './parse-date'
 import { formatDate, type NumberColumn } from './table'
-import { counted, listed, quoted } from '../wording'
+import { counted, listed, quoted } from '../phrases'
 
 export function buildNumberColumn(collector: NumberCollector, habits: FileHabits): Built<NumberColumn> {
   collector.resize(collector.length)

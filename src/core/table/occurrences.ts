@@ -1,4 +1,4 @@
-import { listed, quoted } from '../wording'
+import { listed, quoted } from '../phrases'
 
 /** Counts the places where something happened, and keeps the first few to show. */
 export class Occurrences {

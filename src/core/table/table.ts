@@ -1,5 +1,5 @@
 import { MarginError } from '../errors'
-import { quotedList } from '../wording'
+import { quotedList } from '../phrases'
 
 export const columnTypes = ['number', 'category', 'date', 'text'] as const
 export type ColumnType = (typeof columnTypes)[number]

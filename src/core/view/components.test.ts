@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { seededRandom } from '../random'
+import { seededRandom } from '../numeric/random'
 import { dot } from '../svm/linear'
 import { unattended } from '../work'
 import { principalComponents } from './components'

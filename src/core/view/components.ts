@@ -3,8 +3,8 @@
  * to vectors, which builds a small orthonormal basis Q that holds its leading eigenvectors. Those of
  * QᵀCQ then give C's. With no more columns than the basis has vectors, this is exact.
  */
-import { type Matrix, matrixRow } from '../matrix'
-import { type Random, seededRandom } from '../random'
+import { type Matrix, matrixRow } from '../numeric/matrix'
+import { type Random, seededRandom } from '../numeric/random'
 import { dot } from '../svm/linear'
 import type { Work } from '../work'
 import { squaredDistance } from './plane'

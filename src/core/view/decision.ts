@@ -1,6 +1,6 @@
-import { interpret } from '../model/interpret'
-import type { DecisionRule } from '../model/model'
-import { formatNumber } from '../wording'
+import { formatNumber } from '#presentation/numbers'
+import type { DecisionRule } from '../tasks/fitted-target'
+import { interpret } from '../tasks/interpret'
 
 /** Far beyond any score, for a rule that gives every row the same class. */
 const UNREACHED = 1e300
@@ -41,8 +41,8 @@ export function outcomesOf(rule: DecisionRule, scores: Float64Array): Int32Array
   return predictions.task === 'classify' ? predictions.labels : predictions.values
 }
 
-export function classesOf({ outcome }: DecisionRule): string[] {
-  return outcome.task === 'classify' ? outcome.classes : []
+export function classesOf({ fittedTarget }: DecisionRule): string[] {
+  return fittedTarget.task === 'classify' ? fittedTarget.classes : []
 }
 
 /** Two different classes of a model that has more than two, the earlier first; else null. */

@@ -26,13 +26,13 @@ export async function drawPicture(
       shapes: await planeShapes(model, frame, work, onDraft && ((shapes) => onDraft({ ...picture, shapes })))
     }
   }
-  const { outcome } = model
-  if (outcome.task === 'classify' && view === 'margin') return marginView(subject, request)
-  if (outcome.task === 'regress' && view !== 'margin')
-    return (view === 'predicted' ? predictedView : residualsView)(subject, outcome, request)
+  const { fittedTarget } = model
+  if (fittedTarget.task === 'classify' && view === 'margin') return marginView(subject, request)
+  if (fittedTarget.task === 'regress' && view !== 'margin')
+    return (view === 'predicted' ? predictedView : residualsView)(subject, fittedTarget, request)
   throw new MarginError(
     'bad-view',
-    `A model of ${outcome.task === 'classify' ? 'classes' : 'numbers'} has no such view. Choose another.`,
+    `A model of ${fittedTarget.task === 'classify' ? 'classes' : 'numbers'} has no such view. Choose another.`,
     { usage: true }
   )
 }

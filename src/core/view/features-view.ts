@@ -1,7 +1,8 @@
-import { type Feature, type FeatureValue, levelNames } from '../prepare/preparation'
+import { formatNumber } from '#presentation/numbers'
+import { type Feature, type FeatureValue, levelNames } from '../features/preparation'
+import { type Axis, laneAxis } from '../numeric/axis'
+import { counted, formatCount } from '../phrases'
 import { columnNamed, formatDate, isGap } from '../table/table'
-import { counted, formatCount, formatNumber } from '../wording'
-import { type Axis, laneAxis } from './axis'
 import { classesOf, pairNamed } from './decision'
 import { bandEdgesOf, fading, jitter, marksOf, rangeOf, rowWords } from './marks'
 import type { Detail, HeldFeature, Picture, PictureRequest, Slice } from './picture'
@@ -61,11 +62,11 @@ function featureAxis(subject: Subject, feature: Feature, side: number): PlacedAx
 
 function targetAxis(subject: Subject): PlacedAxis {
   const { model, actual } = subject
-  const { outcome } = model
-  if (outcome.task === 'regress')
-    return { axis: { title: outcome.name, range: rangeOf(subject, actual) }, positions: actual }
+  const { fittedTarget } = model
+  if (fittedTarget.task === 'regress')
+    return { axis: { title: fittedTarget.name, range: rangeOf(subject, actual) }, positions: actual }
   return {
-    axis: laneAxis(outcome.name, outcome.classes),
+    axis: laneAxis(fittedTarget.name, fittedTarget.classes),
     positions: spread(
       subject,
       actual.map((label) => (label < 0 ? NaN : label)),
@@ -113,7 +114,7 @@ function sliceWords(held: HeldFeature[], { through, moved }: Slice): string {
 
 /** What the colours of a contour map mean. */
 export function bandWords({ model }: Subject): string {
-  return `Colour is ${model.outcome.name}: predicted in the bands, actual in the points.`
+  return `Colour is ${model.fittedTarget.name}: predicted in the bands, actual in the points.`
 }
 
 export function featuresView(subject: Subject, request: PictureRequest): PlaneView {
@@ -148,7 +149,7 @@ export function featuresView(subject: Subject, request: PictureRequest): PlaneVi
     unplaced > 0 && `Not drawn: ${counted(unplaced, 'row')} with a level that training never saw.`
   ]
   const [x, y] = [across.axis, up.axis]
-  const title = `${model.outcome.name} by ${axes.map(({ name }) => name).join(' and ')}`
+  const title = `${model.fittedTarget.name} by ${axes.map(({ name }) => name).join(' and ')}`
   return {
     picture: {
       ...marks,

@@ -1,4 +1,4 @@
-import { laneAxis, paddedRange, type Range } from './axis'
+import { laneAxis, paddedRange, type Range } from '../numeric/axis'
 import { classesOf, cutScore, leadOf, machineOf, pairNamed } from './decision'
 import { jitter, marksOf, rangeOf, rowWords } from './marks'
 import { type Picture, type PictureRequest, rectangle, type Shapes } from './picture'
@@ -78,7 +78,7 @@ export function marginView(subject: Subject, request: PictureRequest): Picture {
   const axes = {
     x: { title, range: paddedRange([...rangeOf(subject, x), -1.2, 1.2], 0) },
     y: laneAxis(
-      model.outcome.name,
+      model.fittedTarget.name,
       lanes.map((label) => classes[label])
     )
   }
@@ -111,7 +111,7 @@ export function marginView(subject: Subject, request: PictureRequest): Picture {
     ...marks,
     ...axes,
     shapes,
-    title: `The margin of ${model.outcome.name}`,
+    title: `The margin of ${model.fittedTarget.name}`,
     caption: `${explanation} ${chosen ? `They come from ${rowsDrawn[0].toLowerCase()}${rowsDrawn.slice(1)}` : rowsDrawn}`,
     details: marks.details.slice(0, 2),
     key: { ...marks.key, margin: 'margins, at −1 and +1', ...(pair ? {} : { boundary: 'boundary' }) }

@@ -1,8 +1,9 @@
 // What every view says of a row, wherever it puts it.
-import { tableRowOfVector } from '../model/model'
-import { avalanche } from '../random'
-import { counted, formatCount, formatNumber } from '../wording'
-import { paddedRange, type Range } from './axis'
+import { formatNumber } from '#presentation/numbers'
+import { paddedRange, type Range } from '../numeric/axis'
+import { avalanche } from '../numeric/random'
+import { counted, formatCount } from '../phrases'
+import { tableRowOfVector } from '../pipeline/model'
 import { boundaryWords, classesOf, machineOf } from './decision'
 import type { Detail, Picture, PicturePoints } from './picture'
 import type { Positions } from './plane'
@@ -86,10 +87,10 @@ function farMiss({ actual, predicted, drawn }: Subject): number {
 }
 
 function detailsOf({ model, actual, predicted, scores }: Subject, pair: [number, number] | null): Detail[] {
-  const { outcome, svm } = model
-  const names = outcome.task === 'classify' ? outcome.classes : undefined
+  const { fittedTarget, svm } = model
+  const names = fittedTarget.task === 'classify' ? fittedTarget.classes : undefined
   const details: Detail[] = [
-    { label: outcome.name, values: actual, names },
+    { label: fittedTarget.name, values: actual, names },
     { label: 'Predicted', values: predicted, names }
   ]
   if (!names || (names.length > 2 && !pair)) return details
@@ -114,9 +115,9 @@ export function marksOf(
 ): Pick<Picture, 'points' | 'groups' | 'details' | 'key' | 'rowCount'> {
   const { model, rows, actual, predicted, roles } = subject
   const { pair = null, bandEdges = [], opacity = new Float32Array(rows.length).fill(1) } = options
-  const { outcome } = model
-  const classifies = outcome.task === 'classify'
-  const allowed = classifies ? 0 : Math.max(farMiss(subject), tubeRadius(model, outcome))
+  const { fittedTarget } = model
+  const classifies = fittedTarget.task === 'classify'
+  const allowed = classifies ? 0 : Math.max(farMiss(subject), tubeRadius(model, fittedTarget))
   const points: PicturePoints = {
     rows,
     x,
@@ -133,7 +134,7 @@ export function marksOf(
   }
   const shared = { points, details: detailsOf(subject, pair), rowCount: roles.length }
   if (classifies) {
-    const { classes } = outcome
+    const { classes } = fittedTarget
     const boundary = pair
       ? `${classes[pair[0]]} against ${classes[pair[1]]}`
       : classes.length > 2
@@ -150,7 +151,7 @@ export function marksOf(
     groups: { kind: 'bands', names: bandEdges.length > 0 ? bandNames(bandEdges) : ['row'] },
     key: {
       boundary: 'prediction',
-      margin: `ε tube, ±${formatNumber(tubeRadius(model, outcome), 3)}`,
+      margin: `ε tube, ±${formatNumber(tubeRadius(model, fittedTarget), 3)}`,
       error: `off by over ${formatNumber(allowed, 3)}`
     }
   }

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
-import { tableOf } from '../model/testing/tables'
-import { seededRandom } from '../random'
+import { tableOf } from '../pipeline/testing/tables'
+import { seededRandom } from '../numeric/random'
 import { unattended } from '../work'
 import { chooseOpening } from './opening'
 import { pictureOf, pointsOn, subjectFor } from './testing/pictures'

@@ -1,6 +1,6 @@
 // Chooses a model's first picture: the plane on which the rows' own predictions are best kept.
-import type { Feature } from '../prepare/preparation'
-import { rankByRelevance } from '../select/relevance'
+import type { Feature } from '../features/preparation'
+import { rankByRelevance } from '../relevance/relevance'
 import { stage, type Work } from '../work'
 import { classesOf, cutScore, leadOf, outcomesOf } from './decision'
 
@@ -48,7 +48,7 @@ async function fidelity(
   await scorePlane(plane, { x: pick(all.x), y: pick(all.y) }, work, (scores, first) =>
     onPlane.set(outcomesOf(model, scores), first)
   )
-  if (model.outcome.task === 'regress') {
+  if (model.fittedTarget.task === 'regress') {
     const mean = own.reduce((sum, value) => sum + value, 0) / count
     const squares = (from: (at: number) => number): number =>
       own.reduce((sum, value, at) => sum + (value - from(at)) ** 2, 0)

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { FeatureValue } from '../prepare/preparation'
-import type { Axis, Range, Viewport } from './axis'
+import type { FeatureValue } from '../features/preparation'
+import type { Axis, Range, Viewport } from '../numeric/axis'
 
 /** "margin" is for classes; "predicted" and "residuals" are for regression. */
 const viewKinds = ['features', 'margin', 'principal', 'predicted', 'residuals'] as const

@@ -1,6 +1,7 @@
-import type { Model, NumberOutcome } from '../model/model'
+import type { Axis, Range, Viewport } from '../numeric/axis'
+import type { Model } from '../pipeline/model'
+import type { FittedNumber } from '../tasks/fitted-target'
 import { stage, type Work } from '../work'
-import type { Axis, Range, Viewport } from './axis'
 import { type Grid, nodesOf } from './contour'
 import { classesOf, cutScore, outcomesOf } from './decision'
 import type { Path, Shapes } from './picture'
@@ -63,23 +64,23 @@ async function shapesOn(
   grid: Grid,
   work: Work
 ): Promise<Shapes> {
-  const { outcome } = model
+  const { fittedTarget } = model
   if (classesOf(model).length > 2) return winnerShapes(model, plane, grid, pair, work)
   const levels =
-    outcome.task === 'classify'
+    fittedTarget.task === 'classify'
       ? [-1, 1, cutScore(model)]
-      : bandEdges.map((edge) => (edge - outcome.shift) / outcome.scale)
+      : bandEdges.map((edge) => (edge - fittedTarget.shift) / fittedTarget.scale)
   const scores = await (alongX || x.levels || y.levels
     ? scoresAt(plane, nodesOf(grid), work)
     : scoresForLevels(plane, grid, levels, work))
-  if (outcome.task === 'classify') return twoClassShapes({ ...grid, scores }, cutScore(model))
+  if (fittedTarget.task === 'classify') return twoClassShapes({ ...grid, scores }, cutScore(model))
   return alongX
-    ? tubeShapes(grid.x, outcomesOf(model, scores), tubeRadius(model, outcome))
+    ? tubeShapes(grid.x, outcomesOf(model, scores), tubeRadius(model, fittedTarget))
     : bandShapes({ ...grid, scores }, levels)
 }
 
 /** ε in the target's units. */
-export function tubeRadius({ settings }: Model, { scale }: NumberOutcome): number {
+export function tubeRadius({ settings }: Model, { scale }: FittedNumber): number {
   return settings.epsilon * scale
 }
 

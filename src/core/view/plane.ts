@@ -6,8 +6,8 @@
  *   ‖x − z‖² = Σ (tⱼ − eⱼ·(z − o))² + (0 − r)², where r is z's distance from the plane.
  * So each vector needs only its coordinates along the eⱼ and one number more, and the kernel is unchanged.
  */
-import { matrixRow } from '../matrix'
-import { decide, type Scorable } from '../svm/decide'
+import { matrixRow } from '../numeric/matrix'
+import { decide, type Scorable } from '../svm/simd/decide'
 import { dot } from '../svm/linear'
 import type { Work } from '../work'
 

@@ -1,11 +1,11 @@
+import { formatPercent } from '#presentation/numbers'
 import { MarginError } from '../errors'
-import { matrixRow } from '../matrix'
-import type { Model } from '../model/model'
-import { preparedColumnNames } from '../prepare/preparation'
-import { formatPercent } from '../wording'
+import { preparedColumnNames } from '../features/preparation'
+import type { Axis } from '../numeric/axis'
+import { matrixRow } from '../numeric/matrix'
+import type { Model } from '../pipeline/model'
 import { dot } from '../svm/linear'
 import type { Work } from '../work'
-import type { Axis } from './axis'
 import { type Components, principalComponents } from './components'
 import { classesOf, pairNamed } from './decision'
 import { bandWords, type PlaneView } from './features-view'
@@ -86,7 +86,7 @@ export async function principalView(
   return {
     picture: {
       ...marks,
-      title: `${model.outcome.name} on the principal plane`,
+      title: `${model.fittedTarget.name} on the principal plane`,
       caption: sentences.filter(Boolean).join(' '),
       x,
       y,

@@ -1,11 +1,11 @@
 import { MarginError } from '../errors'
-import { matrixRow, takeMatrixRows } from '../matrix'
-import { encodeRows } from '../prepare/encode'
+import { matrixRow, takeMatrixRows } from '../numeric/matrix'
+import { encodeRows } from '../features/encode'
 import type { Problem } from '../svm/engine'
-import { type Replay, replay } from '../svm/replay'
-import { counted } from '../wording'
+import { type Replay, replay } from '../svm/solvers/replay'
+import { counted } from '../phrases'
 import type { Work } from '../work'
-import type { Axis } from './axis'
+import type { Axis } from '../numeric/axis'
 import { type Grid, nodesOf } from './contour'
 import { featuresView } from './features-view'
 import { chooseOpening } from './opening'
@@ -37,9 +37,9 @@ export interface ReplayView extends Replay {
 
 export async function replayView(subject: Subject, machine: number, work: Work): Promise<ReplayView> {
   const { model, table, target } = subject
-  const { outcome, settings, svm } = model
+  const { fittedTarget, settings, svm } = model
   const pair = svm.machines[machine]?.pair
-  if (outcome.task !== 'classify' || !pair)
+  if (fittedTarget.task !== 'classify' || !pair)
     throw new MarginError('no-replay', 'Replay needs a pair of classes.')
 
   const classOf = actualOf(model, target, model.data.trainingRows)
@@ -47,7 +47,7 @@ export async function replayView(subject: Subject, machine: number, work: Work):
   const labels = Int32Array.from(actualOf(model, target, rows), (label) => pair.indexOf(label))
   const problem: Problem = {
     matrix: encodeRows(model.preparation, table, rows),
-    goal: { task: 'classify', labels, classWeights: pair.map((label) => outcome.weights[label]) },
+    formulation: { task: 'classify', labels, classWeights: pair.map((label) => fittedTarget.weights[label]) },
     ...{
       kernel: svm.kernel,
       cost: settings.cost,
@@ -102,7 +102,7 @@ export async function replayView(subject: Subject, machine: number, work: Work):
       others > 0
         ? `A slice: the other ${counted(others, 'feature is', 'features are')} held still, so a row may appear on the other side of the boundary from its own score.`
         : '',
-    classes: pair.map((label) => outcome.classes[label]),
+    classes: pair.map((label) => fittedTarget.classes[label]),
     points: { rows, x: placed(picture.points.x), y: placed(picture.points.y), groups: labels },
     pulls: new Map(moved.map((point, at) => [point, pulls[at]]))
   }

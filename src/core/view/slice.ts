@@ -1,14 +1,14 @@
 import { MarginError } from '../errors'
-import { matrixRow } from '../matrix'
-import { encodeRecords, scaleValue } from '../prepare/encode'
-import { quantile } from '../statistics'
+import { matrixRow } from '../numeric/matrix'
+import { encodeRecords, scaleValue } from '../features/encode'
+import { quantile } from '../numeric/statistics'
 import {
   type CategoryFeature,
   type Feature,
   type FeatureValue,
   featureWidth,
   levelOffset
-} from '../prepare/preparation'
+} from '../features/preparation'
 import { type Column, columnNamed, hasLevels } from '../table/table'
 import type { HeldFeature, Slice } from './picture'
 import { type Plane, planeThrough, squaredDistance } from './plane'

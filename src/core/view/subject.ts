@@ -1,12 +1,12 @@
-import { stratifiedSample } from '../evaluate/split'
-import type { Matrix } from '../matrix'
-import type { Model } from '../model/model'
-import { batchRowsFor } from '../model/predict'
-import { joined } from '../model/predictions'
-import { readTarget, type Target } from '../model/target'
-import { encodeRows } from '../prepare/encode'
-import { decide } from '../svm/decide'
+import { encodeRows } from '../features/encode'
+import { joined } from '../numeric/arrays'
+import type { Matrix } from '../numeric/matrix'
+import type { Model } from '../pipeline/model'
+import { batchRowsFor } from '../pipeline/predict'
+import { stratifiedSample } from '../splits/split'
+import { decide } from '../svm/simd/decide'
 import type { Table } from '../table/table'
+import { readTarget, type Target } from '../tasks/target'
 import type { Work } from '../work'
 import { classesOf, outcomesOf } from './decision'
 import { mostPoints } from './picture'
@@ -81,8 +81,8 @@ export async function subjectOf({ model, table }: Fitted, work: Work): Promise<S
   )
   const matrix = encodeRows(model.preparation, table, rows)
   const scores = await scoreMatrix(model, matrix, work)
-  const outcomes = { actual: actualOf(model, target, rows), predicted: outcomesOf(model, scores) }
-  return { model, table, target, rows, drawn: rows.length, matrix, scores, roles, ...outcomes }
+  const fittedTargets = { actual: actualOf(model, target, rows), predicted: outcomesOf(model, scores) }
+  return { model, table, target, rows, drawn: rows.length, matrix, scores, roles, ...fittedTargets }
 }
 
 export function subjectBytes({ matrix, scores, roles }: Subject): number {
@@ -98,7 +98,7 @@ export async function withRows(subject: Subject, wanted: number[], work: Work): 
   const more = encodeRows(model.preparation, table, added)
   const rows = Int32Array.from([...subject.rows, ...added])
   const scores = joined<Float64Array>([subject.scores, await scoreMatrix(model, more, work)], Float64Array)
-  const outcomes = { actual: actualOf(model, target, rows), predicted: outcomesOf(model, scores) }
+  const fittedTargets = { actual: actualOf(model, target, rows), predicted: outcomesOf(model, scores) }
   return {
     ...subject,
     rows,
@@ -108,6 +108,6 @@ export async function withRows(subject: Subject, wanted: number[], work: Work): 
       values: joined<Float64Array>([matrix.values, more.values], Float64Array)
     },
     scores,
-    ...outcomes
+    ...fittedTargets
   }
 }

@@ -1,6 +1,6 @@
 // The regions of many classes. A vote jumps from one winner to the next, so there is nothing to
 // interpolate: each border is found by bisecting the grid's edges with the model itself.
-import type { DecisionRule } from '../model/model'
+import type { DecisionRule } from '../tasks/fitted-target'
 import { stage, type Work } from '../work'
 import { type Crossings, type Grid, levelOutline, nodesOf, outlineOf, pointBetween } from './contour'
 import { classesOf, leadOf, machineOf, outcomesOf } from './decision'

@@ -1,12 +1,12 @@
-import type { ModelScores, Scores } from '#core/evaluate/scores'
-import { matrixRow } from '#core/matrix'
-import type { Model } from '#core/model/model'
-import { oneHotBlocks } from '#core/prepare/encode'
-import { featureWidth } from '#core/prepare/preparation'
+import type { Evaluations, Evaluation } from '#core/evaluate/evaluation'
+import { matrixRow } from '#core/numeric/matrix'
+import type { Model } from '#core/pipeline/model'
+import { oneHotBlocks } from '#core/features/encode'
+import { featureWidth } from '#core/features/preparation'
 import { kktCases } from '#core/svm/svm'
 
 /** Names the first way in which a model's parts contradict each other, or null if they agree. */
-export function inconsistencyIn(model: Model, scores?: ModelScores): string | null {
+export function inconsistencyIn(model: Model, scores?: Evaluations): string | null {
   return (
     inPreparation(model) ??
     inVectors(model) ??
@@ -80,7 +80,7 @@ function inLevels({ svm: { vectors } }: Model): string | null {
   return null
 }
 
-function inScores(scores: Scores | null | undefined): string | null {
+function inScores(scores: Evaluation | null | undefined): string | null {
   if (!scores) return null
   const square = [scores.confusion, ...scores.confusion].every(
     ({ length }) => length === scores.classes.length
@@ -88,17 +88,17 @@ function inScores(scores: Scores | null | undefined): string | null {
   return square ? null : 'its confusion matrix does not match its classes'
 }
 
-function inMachines({ svm, outcome, calibration }: Model): string | null {
-  const classes = outcome.task === 'classify' ? outcome.classes.length : 0
+function inMachines({ svm, fittedTarget, calibration }: Model): string | null {
+  const classes = fittedTarget.task === 'classify' ? fittedTarget.classes.length : 0
   const expected = classes ? (classes * (classes - 1)) / 2 : 1
   if (svm.machines.length !== expected)
     return `it has ${svm.machines.length} machines where it needs ${expected}`
   if (
-    outcome.task === 'classify' &&
-    (outcome.counts.length !== classes || outcome.weights.length !== classes)
+    fittedTarget.task === 'classify' &&
+    (fittedTarget.counts.length !== classes || fittedTarget.weights.length !== classes)
   )
     return 'its classes are incomplete'
-  if (outcome.task === 'classify' && !areDistinct(outcome.classes)) return 'it lists a class twice'
+  if (fittedTarget.task === 'classify' && !areDistinct(fittedTarget.classes)) return 'it lists a class twice'
   if (calibration && (!classes || calibration.length !== expected))
     return 'its calibration does not match its machines'
   let [negative, positive] = [0, 1]

@@ -2,17 +2,17 @@
 // MODEL_FUZZ_RUNS and MODEL_FUZZ_SEED give a longer or a different run.
 import { expect, test } from 'vitest'
 import { MarginError } from '#core/errors'
-import { evaluateModel } from '#core/evaluate/evaluation'
-import { modelFacts } from '#core/model/facts'
-import { predictMatrix } from '#core/model/predict'
-import { fit, sampleTable } from '#core/model/testing/tables'
-import { encodeRecords } from '#core/prepare/encode'
-import { type Random, seededRandom } from '#core/random'
-import { localEngine } from '#core/svm/local-engine'
+import { evaluateModel } from '#core/evaluate/evaluate-model'
+import { modelFacts } from '#core/pipeline/facts'
+import { predictMatrix } from '#core/pipeline/predict'
+import { fit, sampleTable } from '#core/pipeline/testing/tables'
+import { encodeRecords } from '#core/features/encode'
+import { type Random, seededRandom } from '#core/numeric/random'
+import { localEngine } from '#core/svm/parallel/local-engine'
 import { unattended } from '#core/work'
-import { modelAsOnnx } from '../onnx/onnx'
-import { reportHtml } from '../report/report'
-import { modelAsSql } from '../sql/sql'
+import { modelAsOnnx } from '../export/onnx/onnx'
+import { reportHtml } from '../export/report/report'
+import { modelAsSql } from '../export/sql/sql'
 import { checksumOf } from './checksum'
 import { decodeModelFile, encodeModelFile, type ModelDocument } from './model-file'
 
@@ -124,13 +124,13 @@ test('a damaged model file is refused, or usable', { timeout: 60_000 + 200 * RUN
     const random = seededRandom(SEED, `case ${run}`)
     const bytes = (run % 4 === 0 ? damageBytes : damageFields)(pick(originals, random), random)
     const started = process.cpuUsage()
-    let outcome
+    let fittedTarget
     try {
-      outcome = outcomeOf(bytes)
+      fittedTarget = outcomeOf(bytes)
     } catch (cause) {
       throw new Error(`Case ${run} of seed ${SEED} failed.`, { cause })
     }
-    counts.set(outcome, (counts.get(outcome) ?? 0) + 1)
+    counts.set(fittedTarget, (counts.get(fittedTarget) ?? 0) + 1)
     expect(process.cpuUsage(started).user / 1e6, `seconds of case ${run}`).toBeLessThan(CAPS.processorSeconds)
     expect(process.memoryUsage.rss() - baseline, `bytes after case ${run}`).toBeLessThan(CAPS.addedBytes)
     await new Promise(setImmediate)

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { predictRows } from '#core/model/predict'
+import { predictRows } from '#core/pipeline/predict'
 import { allRows } from '#core/table/table'
 import { unattended } from '#core/work'
 import { exportCases, fitCase, newRows } from '../testing/export-cases'
@@ -50,7 +50,7 @@ test.each([
   ['cut short', text.slice(0, 5000), /cut short/],
   ['a table', 'a,b\n1,2\n', /not a Margin model file/],
   ['other JSON', '{"rows": []}', /not a Margin model file/],
-  ['newer', edited((json) => (json.version = 2)), /version 2, from a newer Margin.*Update/],
+  ['newer', edited((json) => (json.version = 99)), /version 99, from a newer Margin.*Update/],
   [
     'without its kernel',
     edited(({ model }) => delete model.svm.kernel),

@@ -1,34 +1,27 @@
 import { z } from 'zod'
 import { MarginError } from '#core/errors'
-import { type ModelScores, modelScoresSchema } from '#core/evaluate/scores'
-import type { Model } from '#core/model/model'
-import { readOptionsSchema } from '#core/table/read-options'
+import type { Evaluations } from '#core/evaluate/evaluation'
+import type { Model } from '#core/pipeline/model'
+import type { ReadOptions } from '#core/table/read-options'
+import { describeSolverChoice } from '#presentation/model'
 import { checksumOf } from './checksum'
 import { inconsistencyIn } from './consistency'
-import { modelSchema } from './schema'
+import { MODEL_FILE_VERSION, newest, readers, type Stored } from './versions'
 
 const FORMAT = 'margin-model'
-export const MODEL_FILE_VERSION = 1
+
 /** JavaScript's longest string, less room for all but the support vectors. */
 const MOST_VECTOR_BYTES = 350_000_000
 
 const envelope = z.looseObject({ format: z.literal(FORMAT), version: z.number().int().positive() })
-const sourceSchema = z.object({ fileName: z.string(), options: readOptionsSchema, subset: z.boolean() })
-const documentSchema = z.object({
-  name: z.string(),
-  notes: z.string(),
-  source: sourceSchema.optional(),
-  scores: modelScoresSchema.optional(),
-  model: modelSchema
-})
 
 export interface ModelDocument {
   name: string
   notes: string
   /** The file that it was fitted on, and how that was read. With `subset`, it had only some of the rows. */
-  source?: z.infer<typeof sourceSchema>
+  source?: { fileName: string; options: ReadOptions; subset: boolean }
   /** The library keeps a model's source and scores beside its file, and adds them on export. */
-  scores?: ModelScores
+  scores?: Evaluations
   model: Model
 }
 
@@ -39,7 +32,7 @@ export function encodeModelFile(document: ModelDocument): Uint8Array {
       'This model’s support vectors take more than the 350 MB that a model file holds. Fit on a sample, or choose fewer features.'
     )
   }
-  const { model, ...about } = z.encode(documentSchema, document)
+  const { model, ...about } = z.encode(newest.document, toStored(document))
   return Buffer.from(
     JSON.stringify({
       format: FORMAT,
@@ -61,18 +54,35 @@ export function decodeModelFile(bytes: Uint8Array, label: string): ModelDocument
   const json = parseJson(bytes, label, damaged)
   const head = envelope.safeParse(json)
   if (!head.success) throw notAModel(label)
-  if (head.data.version > MODEL_FILE_VERSION) {
+  const reader = readers[head.data.version]
+  if (!reader) {
     throw new MarginError(
       'newer-model',
       `The model file “${label}” has format version ${head.data.version}, from a newer Margin; this one reads up to version ${MODEL_FILE_VERSION}. Update Margin to use it.`
     )
   }
-  const parsed = documentSchema.safeParse(json)
+  const parsed = reader.document.safeParse(json)
   if (!parsed.success) throw damaged(`“${parsed.error.issues[0].path.join('.')}” is missing or wrong`)
-  const inconsistency = inconsistencyIn(parsed.data.model, parsed.data.scores)
+  const document = fromStored(parsed.data)
+  const inconsistency = inconsistencyIn(document.model, document.scores)
   if (inconsistency) throw damaged(inconsistency)
   if (!isIntact(head.data)) throw damaged('its contents do not match its checksum')
-  return parsed.data
+  return document
+}
+
+/** The file keeps the names and sentences that programs have been written against. */
+function toStored({ model, ...about }: ModelDocument): Stored<'document'> {
+  const svm = { ...model.svm, solverReason: describeSolverChoice(model) }
+  return { ...about, model: { ...model, svm, outcome: model.fittedTarget } }
+}
+
+function fromStored({ model: stored, ...about }: Stored<'document'>): ModelDocument {
+  const {
+    outcome,
+    svm: { solverReason, ...svm },
+    ...model
+  } = stored
+  return { ...about, model: { ...model, svm, fittedTarget: outcome } }
 }
 
 function notAModel(label: string): MarginError {

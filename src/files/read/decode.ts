@@ -1,7 +1,7 @@
 import { isAscii, isUtf8 } from 'node:buffer'
 import { MarginError } from '#core/errors'
 import type { ReadWarning } from '#core/table/read-options'
-import { quoted } from '#core/wording'
+import { quoted } from '#core/phrases'
 
 /** Turns chunks of bytes into text, wherever the chunks happen to end. */
 export interface Decoder {

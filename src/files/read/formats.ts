@@ -1,5 +1,5 @@
 import { MarginError } from '#core/errors'
-import { quoted } from '#core/wording'
+import { quoted } from '#core/phrases'
 
 const SAVE_AS_CSV = 'Export the table as CSV, and import that'
 const UNPACK = 'Unpack it, and import the file within'

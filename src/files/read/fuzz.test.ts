@@ -3,7 +3,7 @@
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { MarginError } from '#core/errors'
-import { type Random, seededRandom } from '#core/random'
+import { type Random, seededRandom } from '#core/numeric/random'
 import { scanDate } from '#core/table/parse-date'
 import { NumberCell, scanNumber } from '#core/table/parse-number'
 import { changeReadOptions, dateOrders, readOptionsSchema, type ReadOptions } from '#core/table/read-options'

@@ -1,5 +1,5 @@
 import { MarginError } from '#core/errors'
-import { counted, quoted } from '#core/wording'
+import { counted, quoted } from '#core/phrases'
 
 /** docs/import.md states these. Bytes, rows and cells bound a table in memory, not a file to score. */
 export const limits = {

@@ -1,6 +1,6 @@
 import { MarginError } from '#core/errors'
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
-import { listed, quoted } from '#core/wording'
+import { listed, quoted } from '#core/phrases'
 import { unsupported } from './formats'
 import { type Grid, isBlank } from './grid'
 import { firstBytes, type Source } from './source'

@@ -10,7 +10,7 @@ import {
   separators
 } from '#core/table/read-options'
 import type { Column, Table } from '#core/table/table'
-import { counted, listed, quoted } from '#core/wording'
+import { counted, listed, quoted } from '#core/phrases'
 import { stage, type Work } from '#core/work'
 import type { Grid } from './grid'
 import { excessOf, limits, tooLarge } from './limits'

@@ -1,7 +1,7 @@
 import type { Batch } from '#core/table/collect'
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
 import { Occurrences } from '#core/table/occurrences'
-import { counted } from '#core/wording'
+import { counted } from '#core/phrases'
 import type { Work } from '#core/work'
 import { addsUp, isLabelledTotal, isNote, isSubtotal, mayBeTotal } from './footer'
 import { filledCells, type Grid, type GridBatch, type GridPass, isBlank } from './grid'

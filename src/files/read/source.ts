@@ -2,7 +2,7 @@ import { type Stats, statSync } from 'node:fs'
 import { open, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
 import { MarginError } from '#core/errors'
-import { quoted } from '#core/wording'
+import { quoted } from '#core/phrases'
 
 /** A file's bytes, wherever they are kept. */
 export interface Source {

@@ -1,6 +1,6 @@
 import type { Batch } from '#core/table/collect'
 import { type ReadOptions, type ReadWarning, separators } from '#core/table/read-options'
-import { counted } from '#core/wording'
+import { counted } from '#core/phrases'
 import { type Decoder, decoderFor } from './decode'
 import { detectDialect, SEPARATOR_LINE } from './dialect'
 import { refuseBinaryFormats, refuseOtherText } from './formats'

@@ -1,6 +1,6 @@
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
 import { type Column, GAP, hasLevels } from '#core/table/table'
-import { counted, listed, quoted } from '#core/wording'
+import { counted, listed, quoted } from '#core/phrases'
 import type { Shape } from './shape'
 
 /** What the index column is called once a file has been through pandas or R a second time. */

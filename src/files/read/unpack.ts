@@ -1,7 +1,7 @@
 import { Readable, pipeline } from 'node:stream'
 import { crc32, createGunzip, createInflateRaw } from 'node:zlib'
 import { MarginError } from '#core/errors'
-import { quoted } from '#core/wording'
+import { quoted } from '#core/phrases'
 import { checkPacking, limits } from './limits'
 
 export interface Chunk {

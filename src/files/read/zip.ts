@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream'
 import yauzl from 'yauzl'
 import { MarginError } from '#core/errors'
-import { quoted } from '#core/wording'
+import { quoted } from '#core/phrases'
 import { unsupported } from './formats'
 import { checkPacking, limits, tooLarge } from './limits'
 import { byteRange, firstBytes, type Source } from './source'

@@ -1,10 +1,10 @@
 // Models and new rows on which an export must agree with Margin's own predictions.
 import { expect } from 'vitest'
-import type { Model } from '#core/model/model'
-import { predictRows } from '#core/model/predict'
-import type { FitSettings } from '#core/model/settings'
-import { columnOf, fit } from '#core/model/testing/tables'
-import { seededRandom } from '#core/random'
+import type { Model } from '#core/pipeline/model'
+import { predictRows } from '#core/pipeline/predict'
+import type { FitSettings } from '#core/settings/settings'
+import { columnOf, fit } from '#core/pipeline/testing/tables'
+import { seededRandom } from '#core/numeric/random'
 import { allRows, type Column, hasLevels, type Table } from '#core/table/table'
 import { unattended } from '#core/work'
 

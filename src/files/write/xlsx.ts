@@ -2,7 +2,7 @@ import { Readable } from 'node:stream'
 import { ZipFile } from 'yazl'
 import { MarginError } from '#core/errors'
 import type { Cell } from '#core/table/table'
-import { formatCount } from '#core/wording'
+import { formatCount } from '#core/phrases'
 import type { RowBatches } from './csv'
 import { fixedParts, SHEET_END, SHEET_PATH, sheetStart, styles } from './xlsx-parts'
 

@@ -1,11 +1,11 @@
 import { utilityProcess, type UtilityProcess } from 'electron'
 import type { Reply } from '#contract/endpoint'
+import { outOfMemory, toFailure, toReply } from '#contract/failure'
 import { cancelled, MarginError } from '#core/errors'
-import { outOfMemory, toFailure, toReply } from '../failure'
+import type { FromWorker, ToWorker } from '#worker/protocol'
 import { log } from '../log'
 import { paths } from '../paths'
 import type { Job } from './job'
-import type { FromWorker, ToWorker } from './protocol'
 
 /** How long a cancelled job has to end by itself. The kill then lands within the second. */
 const GRACE_MS = 600

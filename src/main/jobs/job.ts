@@ -1,5 +1,5 @@
 import type { Interim } from '#contract/bridge'
-import type { Services } from './protocol'
+import type { Services } from '#worker/protocol'
 
 /** The two ways in which whoever waits for some work can interrupt it. */
 export interface Interrupts {

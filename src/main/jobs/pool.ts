@@ -1,10 +1,10 @@
 import type { Reply } from '#contract/endpoint'
+import { toFailure } from '#contract/failure'
 import { cancelled, type MarginError } from '#core/errors'
-import { toFailure } from '../failure'
 import { log } from '../log'
 import type { Job } from './job'
 import { JobProcess, processDied } from './job-process'
-import { chooseProcess, needsAnother, WARM, type Waiting } from './schedule'
+import { chooseProcess, needsAnother, type Waiting, WARM } from './schedule'
 
 interface Queued extends Waiting {
   job: Job
@@ -19,7 +19,7 @@ const RENEW_AFTER_MS = 5 * 60_000
 const STARTS_TRIED = 3
 
 /** A small pool of warm utility processes, which grows while long jobs overlap. */
-export class Pool {
+export class ProcessPool {
   private processes: JobProcess[] = []
   private queue: Queued[] = []
   private timer: NodeJS.Timeout | undefined

@@ -1,9 +1,9 @@
 import type { Interim } from '#contract/bridge'
-import { fromReply } from '../failure'
+import { fromReply } from '#contract/failure'
 import { files } from '../file-handles'
-import type { Workspace } from '../workspace'
+import type { Workspace } from './workspace'
 import type { Interrupts } from './job'
-import { cacheKey, type Services } from './protocol'
+import { cacheKey, type Services } from '#worker/protocol'
 
 /** Runs a job in a utility process, serves what it asks for, and clears away what it left unfinished. */
 export async function runJob(

@@ -66,19 +66,19 @@ export function useRequest<Name extends EndpointName>(
     })
     current = own
     Object.assign(request, { busy: true, runs: request.runs + 1, failure: null, cancelled: false })
-    const outcome = await own.result.then(
+    const fittedTarget = await own.result.then(
       (value) => ({ value }),
       (error: unknown) => ({ failure: failureOf(error) })
     )
     if (own !== current) return undefined
     settle()
-    if ('failure' in outcome) {
-      Object.assign(request, outcome.failure.code === 'cancelled' ? { cancelled: true } : outcome)
+    if ('failure' in fittedTarget) {
+      Object.assign(request, fittedTarget.failure.code === 'cancelled' ? { cancelled: true } : fittedTarget)
       return undefined
     }
-    request.value = outcome.value
-    options.onResult?.(outcome.value, input)
-    return outcome.value
+    request.value = fittedTarget.value
+    options.onResult?.(fittedTarget.value, input)
+    return fittedTarget.value
   }
 
   const request: Request<Name> = shallowReactive({

@@ -3,7 +3,7 @@
 import type { ChartConfiguration } from 'chart.js'
 import { computed } from 'vue'
 import type { Point } from '#core/evaluate/curves'
-import { formatNumber, formatPercent } from '#contract/wording'
+import { formatNumber, formatPercent } from '#presentation/numbers'
 import { axisTitle, Chart } from './chart-setup'
 import ChartFrame, { type Figures } from './ChartFrame.vue'
 import { theme } from './theme'

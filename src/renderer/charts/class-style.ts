@@ -1,4 +1,4 @@
-import { compareNames } from '#contract/wording'
+import { compareNames } from '#core/table/compare-names'
 import { theme } from './theme'
 
 /** chart.js point styles. Four shapes against nine colours make 36 different markers. */

@@ -1,9 +1,8 @@
 <script setup lang="ts">
 import { computed, ref, useTemplateRef } from 'vue'
-import type { MetricName } from '#core/evaluate/metrics'
-import { likenessOf } from '#contract/compare'
-import { metrics, metricsFor } from '#contract/scores'
-import { counted } from '#contract/wording'
+import { comparisonKey } from '#core/evaluate/comparability'
+import { counted } from '#core/phrases'
+import { type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
 import { useRequest } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import { useLibrary } from '../state/library'
@@ -25,7 +24,7 @@ const table = useTemplateRef('table')
 
 const measures = computed(() => {
   const all = models.value ?? []
-  const names = [...new Set(all.map(({ outcome }) => outcome.task))].flatMap(metricsFor)
+  const names = [...new Set(all.map(({ fittedTarget }) => fittedTarget.task))].flatMap(metricsFor)
   return names
     .filter((name) => name !== 'logLoss' || all.some((model) => model.hasProbabilities))
     .map((value) => ({ value, label: metrics[value].label }))
@@ -37,8 +36,9 @@ const metric = computed({
 })
 const rivals = computed(
   () =>
-    models.value?.filter((model) => ticked.value[0] && likenessOf(model) === likenessOf(ticked.value[0]))
-      .length ?? 0
+    models.value?.filter(
+      (model) => ticked.value[0] && comparisonKey(model) === comparisonKey(ticked.value[0])
+    ).length ?? 0
 )
 
 const exporting = useRequest('compare.export', { onResult: (name) => name && toast(`Saved “${name}”.`) })

@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Disputes } from '#core/evaluate/paired-tests'
-import { letters } from '#contract/compare'
-import { counted, formatCount, formatNumber } from '#contract/wording'
+import { counted, formatCount } from '#core/phrases'
+import { formatNumber } from '#presentation/numbers'
+import { letters } from '#presentation/verdict'
 import { useSelection } from '../state/selection'
 import type { RowLoader } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'

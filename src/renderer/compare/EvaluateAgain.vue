@@ -1,8 +1,8 @@
 <script setup lang="ts">
 // Why the ticked models cannot be compared, and the way to make them alike.
 import { computed, ref } from 'vue'
-import { describeSplit, describeTarget } from '#contract/compare'
 import type { ModelSummary } from '#contract/models'
+import { describeSplit, describeTarget } from '#presentation/comparison'
 import { useRequest } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import LabelledField from '../ui/LabelledField.vue'

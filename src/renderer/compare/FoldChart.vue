@@ -1,15 +1,15 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { MetricName } from '#core/evaluate/metrics'
-import type { Scores } from '#core/evaluate/scores'
 import type { ModelSummary } from '#contract/models'
-import { describeRows, metrics, scoreCaveats } from '#contract/scores'
-import { counted } from '#contract/wording'
+import type { Evaluation } from '#core/evaluate/evaluation'
+import { counted } from '#core/phrases'
+import { type MetricName, metrics } from '#core/tasks/metrics'
+import { describeRows, scoreCaveats } from '#presentation/evaluation'
 import LineChart, { type Line } from '../charts/LineChart.vue'
 import { modelLook } from '../fit/performance/model-lines'
 
 /** `scores` are each model's cross-validated ones, over the same folds. */
-const props = defineProps<{ models: ModelSummary[]; scores: Scores[]; metric: MetricName }>()
+const props = defineProps<{ models: ModelSummary[]; scores: Evaluation[]; metric: MetricName }>()
 
 const lines = computed(() =>
   props.scores.map((scores, place): Line => ({

@@ -1,11 +1,12 @@
 <script setup lang="ts">
 // Models are sorted only among those that are alike, each such group under its own heading.
 import { computed, ref } from 'vue'
-import type { MetricName } from '#core/evaluate/metrics'
-import { describeSplit, describeTarget, likenessOf } from '#contract/compare'
 import type { ModelSummary } from '#contract/models'
-import { formatMetric, metricInWords } from '#contract/scores'
-import { counted } from '#contract/wording'
+import { comparisonKey } from '#core/evaluate/comparability'
+import { counted } from '#core/phrases'
+import type { MetricName } from '#core/tasks/metrics'
+import { describeSplit, describeTarget } from '#presentation/comparison'
+import { formatMetric, metricInWords } from '#presentation/metrics'
 import VerdictBadge from '../fit/VerdictBadge.vue'
 import { useDataset } from '../state/dataset'
 import { metricOf, type ModelColumn, modelColumns, nameColumn, sortedBy } from './model-columns'
@@ -38,7 +39,7 @@ function heading([model]: ModelSummary[]): string {
 
 const groups = computed(() => {
   const column = headings.value.find(({ label }) => label === sort.value?.label)
-  return Array.from(Map.groupBy(props.models, likenessOf), ([key, members]) => ({
+  return Array.from(Map.groupBy(props.models, comparisonKey), ([key, members]) => ({
     key,
     heading: heading(members),
     lines: (column ? sortedBy(members, column, !!sort.value?.reversed) : members).map((model) => ({

@@ -1,11 +1,12 @@
 <script setup lang="ts">
 // Which of two like models is better, whether that is real, and where they disagree.
 import { computed } from 'vue'
-import type { MetricName } from '#core/evaluate/metrics'
-import type { Scores, ScoreSource } from '#core/evaluate/scores'
-import { letters, verdictOf } from '#contract/compare'
 import type { ModelSummary } from '#contract/models'
-import { metricInWords, sourceNames } from '#contract/scores'
+import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
+import type { MetricName } from '#core/tasks/metrics'
+import { testSetNames } from '#presentation/evaluation'
+import { metricInWords } from '#presentation/metrics'
+import { letters, verdictOf } from '#presentation/verdict'
 import { useQuery } from '../bridge/use-request'
 import { modelLook } from '../fit/performance/model-lines'
 import NoticeBox from '../ui/NoticeBox.vue'
@@ -15,8 +16,8 @@ import DisputedRows from './DisputedRows.vue'
 const props = defineProps<{
   models: ModelSummary[]
   /** Each model's, on the rows of `source`. */
-  scores: Scores[]
-  source: ScoreSource
+  scores: Evaluation[]
+  source: TestSet
   metric: MetricName
   /** How many saved models were tested on the same rows. */
   rivals: number
@@ -41,11 +42,11 @@ const secondOpinion = computed(() => {
   if (!test) return null
   const { winner, method } = verdictOf(test, names.value)
   const finding = winner === null ? 'shows no clear difference' : `favours ${letters[winner]}`
-  return `${sourceNames[other.value]} ${metricInWords(test.metric)} ${winner === verdict.value?.winner ? 'also ' : ''}${finding}. ${method}`
+  return `${testSetNames[other.value]} ${metricInWords(test.metric)} ${winner === verdict.value?.winner ? 'also ' : ''}${finding}. ${method}`
 })
 const disputes = computed(() => request.value?.[props.source].disputes)
 
-function cautionsOn({ status }: ModelSummary, { estimate, beforeRefit, notes }: Scores): string[] {
+function cautionsOn({ status }: ModelSummary, { estimate, beforeRefit, notes }: Evaluation): string[] {
   return [
     ...(estimate === 'optimistic'
       ? ['Its tuning saw these rows, which gives it an unfair advantage here.']
@@ -91,7 +92,7 @@ const cautions = computed(() => {
       <DisputedRows
         v-if="disputes"
         :disputes="disputes"
-        :target="models[0].outcome.name"
+        :target="models[0].fittedTarget.name"
         :current="request.value.rowsCurrent"
       />
     </div>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 // Each model's boundary on the same two features. They zoom and pan together.
 import { computed, ref, shallowRef, watch } from 'vue'
-import type { Viewport } from '#core/view/axis'
+import type { Viewport } from '#core/numeric/axis'
 import type { ModelSummary } from '#contract/models'
 import { useQuery } from '../bridge/use-request'
 import BoundaryChart from '../fit/views/BoundaryChart.vue'
@@ -45,7 +45,7 @@ watch([x, y], () => (viewport.value = null))
 <template>
   <section class="card stack" aria-label="Side by side">
     <div class="row wrap">
-      <h2>{{ models[0].outcome.task === 'classify' ? 'Boundaries' : 'Predictions' }} side by side</h2>
+      <h2>{{ models[0].fittedTarget.task === 'classify' ? 'Boundaries' : 'Predictions' }} side by side</h2>
       <span v-if="models.length > MOST_SHOWN" class="small muted"
         >The first {{ MOST_SHOWN }} of the ticked models</span
       >

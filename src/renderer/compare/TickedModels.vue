@@ -1,11 +1,11 @@
 <script setup lang="ts">
 // The ticked models against each other, where they are alike.
 import { computed, ref } from 'vue'
-import type { MetricName } from '#core/evaluate/metrics'
-import type { Scores, ScoreSource } from '#core/evaluate/scores'
-import { describeUnlikeness } from '#contract/compare'
 import type { ModelSummary } from '#contract/models'
-import { describeRows, scoreSources, sourceNames } from '#contract/scores'
+import { describeDifferences } from '#core/evaluate/comparability'
+import { type Evaluation, type TestSet, testSets } from '#core/evaluate/evaluation'
+import type { MetricName } from '#core/tasks/metrics'
+import { describeRows, testSetNames } from '#presentation/evaluation'
 import CurveCharts from '../fit/performance/CurveCharts.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import EvaluateAgain from './EvaluateAgain.vue'
@@ -24,7 +24,7 @@ const props = defineProps<{
 defineEmits<{ tick: [modelIds: number[]] }>()
 
 const obstacle = computed(() => {
-  const unlike = describeUnlikeness(props.models)
+  const unlike = describeDifferences(props.models)
   if (unlike) return `These models have ${unlike}, so their scores cannot be ranked against each other.`
   const { holdout, folds } = props.models[0].settings
   return holdout + folds > 0 ? null : 'No rows were set aside to test on, so there are no scores to compare.'
@@ -34,18 +34,18 @@ const scored = computed(() =>
 )
 
 /** Null unless every model has that score. */
-function scoresOn(source: ScoreSource): Scores[] | null {
+function scoresOn(source: TestSet): Evaluation[] | null {
   const all = props.models.flatMap(({ id }) => props.scores.get(id)?.[source] ?? [])
   return all.length === props.models.length ? all : null
 }
 
-const wanted = ref<ScoreSource>('holdout')
+const wanted = ref<TestSet>('holdout')
 const source = computed({
-  get: () => [wanted.value, ...scoreSources].find(scoresOn) ?? wanted.value,
+  get: () => [wanted.value, ...testSets].find(scoresOn) ?? wanted.value,
   set: (value) => (wanted.value = value)
 })
 const sources = computed(() =>
-  scoreSources.map((value) => ({ value, label: sourceNames[value], disabled: !scoresOn(value) }))
+  testSets.map((value) => ({ value, label: testSetNames[value], disabled: !scoresOn(value) }))
 )
 const shown = computed(() => scoresOn(source.value))
 const byFold = computed(() => scoresOn('crossValidation'))
@@ -79,7 +79,7 @@ const key = computed(() => props.models.map(({ id }) => id).join())
       </CurveCharts>
     </template>
   </section>
-  <SideBySide v-if="models.length > 1 && !describeUnlikeness(models)" :models="models" />
+  <SideBySide v-if="models.length > 1 && !describeDifferences(models)" :models="models" />
 </template>
 
 <style scoped>

@@ -1,19 +1,13 @@
-import type { MetricName } from '#core/evaluate/metrics'
-import type { ScoreSource } from '#core/evaluate/scores'
-import type { Cell } from '#core/table/table'
-import { departures, settingColumns } from '#contract/compare'
 import type { ModelSummary } from '#contract/models'
-import {
-  describeRows,
-  formatInterval,
-  formatMetric,
-  headlineMetric,
-  metrics,
-  scoreCaveats,
-  scoreSources,
-  sourceNames
-} from '#contract/scores'
-import { compareNames, counted, formatCount, formatNumber, formatSeconds } from '#contract/wording'
+import { type TestSet, testSets } from '#core/evaluate/evaluation'
+import { counted, formatCount } from '#core/phrases'
+import { compareNames } from '#core/table/compare-names'
+import type { Cell } from '#core/table/table'
+import { headlineMetric, type MetricName, metrics } from '#core/tasks/metrics'
+import { describeRows, formatInterval, scoreCaveats, testSetNames } from '#presentation/evaluation'
+import { formatMetric } from '#presentation/metrics'
+import { formatNumber, formatSeconds } from '#presentation/numbers'
+import { departures, settingColumns } from '#presentation/setting-columns'
 import type { ScoresById } from './use-comparison'
 
 export interface ModelCell {
@@ -47,13 +41,13 @@ export const nameColumn: ModelColumn = {
 }
 
 /** The chosen metric, or the headline one for a model of the other task. */
-export function metricOf({ outcome }: ModelSummary, chosen: MetricName): MetricName {
-  return metrics[chosen].task === outcome.task ? chosen : headlineMetric(outcome.task)
+export function metricOf({ fittedTarget }: ModelSummary, chosen: MetricName): MetricName {
+  return metrics[chosen].task === fittedTarget.task ? chosen : headlineMetric(fittedTarget.task)
 }
 
-function scoreColumn(source: ScoreSource, scoresById: ScoresById, chosen: MetricName): ModelColumn {
+function scoreColumn(source: TestSet, scoresById: ScoresById, chosen: MetricName): ModelColumn {
   return {
-    label: sourceNames[source],
+    label: testSetNames[source],
     numeric: true,
     descending: (model) => metrics[metricOf(model, chosen)].higherIsBetter,
     cell(model) {
@@ -106,7 +100,7 @@ export function modelColumns(models: ModelSummary[], scores: ScoresById, metric:
     ]
   })
   return [
-    ...scoreSources.map((source) => scoreColumn(source, scores, metric)),
+    ...testSets.map((source) => scoreColumn(source, scores, metric)),
     ...settings,
     {
       label: 'Support vectors',

@@ -1,14 +1,15 @@
-import { computed, type Ref, ref, shallowReactive, watch } from 'vue'
-import type { ModelScores } from '#core/evaluate/scores'
-import { type KnownScores, likenessOf } from '#contract/compare'
+import { computed, ref, type Ref, shallowReactive, watch } from 'vue'
+import type { KnownEvaluations } from '#contract/compare'
 import type { ModelSummary } from '#contract/models'
+import { comparisonKey } from '#core/evaluate/comparability'
+import type { Evaluations } from '#core/evaluate/evaluation'
 import { type RequestStatus, useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { useSavedModels } from '../state/saved-models'
 
 /** A score that is missing is still on its way. One that is null does not exist. */
-export type ScoresById = ReadonlyMap<number, Partial<ModelScores>>
+export type ScoresById = ReadonlyMap<number, Partial<Evaluations>>
 
 export interface Comparison {
   list: RequestStatus
@@ -25,8 +26,8 @@ export function useComparison(): Comparison {
   const library = useLibrary()
   const list = useSavedModels(useDataset().value.id)
   const models = computed(() => list.value)
-  const scores = shallowReactive(new Map<number, Partial<ModelScores>>())
-  const learn = ({ modelId, scores: own }: KnownScores): unknown =>
+  const scores = shallowReactive(new Map<number, Partial<Evaluations>>())
+  const learn = ({ modelId, scores: own }: KnownEvaluations): unknown =>
     scores.set(modelId, { ...scores.get(modelId), ...own })
   const scoring = useQuery(
     'compare.scores',
@@ -41,7 +42,7 @@ export function useComparison(): Comparison {
       const all = models.value ?? []
       const newest = all.at(-1)
       if (chosen.value || !newest) return chosen.value ?? []
-      const alike = all.filter((model) => likenessOf(model) === likenessOf(newest))
+      const alike = all.filter((model) => comparisonKey(model) === comparisonKey(newest))
       return (alike.length > 1 ? alike : all).slice(-2).map(({ id }) => id)
     },
     set: (ids) => (chosen.value = ids)

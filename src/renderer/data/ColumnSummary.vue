@@ -1,10 +1,10 @@
 <script setup lang="ts">
 // Under a column's name: its type, gaps, shape, range and distinct values, over all rows.
 import { computed, watchEffect } from 'vue'
-import type { ColumnType } from '#core/table/table'
-import { columnTypes } from '#contract/data'
 import type { ColumnDescription } from '#contract/library'
-import { counted, formatCount, formatPercent } from '#contract/wording'
+import { counted, formatCount } from '#core/phrases'
+import { type ColumnType, columnTypes } from '#core/table/table'
+import { formatPercent } from '#presentation/numbers'
 import MenuButton from '../ui/MenuButton.vue'
 import type { Profiles } from './profiles'
 

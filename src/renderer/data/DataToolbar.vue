@@ -1,9 +1,9 @@
 <script setup lang="ts">
 // What narrows the list, and what can be done with the rows that are left.
 import { computed, ref, shallowRef } from 'vue'
-import type { Filter } from '#core/explore/filter'
 import type { DatasetDescription } from '#contract/library'
-import { counted, formatCount } from '#contract/wording'
+import type { Filter } from '#core/explore/filter'
+import { counted, formatCount } from '#core/phrases'
 import { useDataset } from '../state/dataset'
 import NameDialog from '../ui/NameDialog.vue'
 import SelectBox from '../ui/SelectBox.vue'

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed, reactive, ref, useId, watch } from 'vue'
-import type { Filter, FilterTest } from '#core/explore/filter'
-import { formatDate, testsFor } from '#contract/data'
 import type { DatasetDescription } from '#contract/library'
+import { type Filter, type FilterTest, testsFor } from '#core/explore/filter'
+import { formatDate } from '#core/table/table'
 import { namedChoices } from '../ui/choice'
 import LabelledField from '../ui/LabelledField.vue'
 import ModalDialog from '../ui/ModalDialog.vue'

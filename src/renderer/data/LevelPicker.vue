@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import { formatCount } from '#contract/wording'
+import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
 import RequestFrame from '../ui/RequestFrame.vue'
 

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 // What the import assumed, skipped or merged, each with the other reading.
 import { computed, ref } from 'vue'
-import type { ReadOptions } from '#core/table/read-options'
 import type { DatasetDescription } from '#contract/library'
-import { counted } from '#contract/wording'
+import { counted } from '#core/phrases'
+import type { ReadOptions } from '#core/table/read-options'
 import NoticeBox from '../ui/NoticeBox.vue'
 
 const props = defineProps<{ description: DatasetDescription }>()

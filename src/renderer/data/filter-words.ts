@@ -1,7 +1,7 @@
 import type { Filter, FilterTest } from '#core/explore/filter'
-import type { ColumnType } from '#core/table/table'
-import { formatDate } from '#contract/data'
-import { formatNumber, quotedList } from '#contract/wording'
+import { quotedList } from '#core/phrases'
+import { type ColumnType, formatDate } from '#core/table/table'
+import { formatNumber } from '#presentation/numbers'
 
 /** Each test's name, plain and negated. */
 export const testWords: Record<FilterTest['kind'], [string, string]> = {

@@ -1,6 +1,6 @@
 import { computed, type Ref, shallowRef, watch } from 'vue'
-import { testsFor } from '#contract/data'
 import type { DatasetDescription } from '#contract/library'
+import { testsFor } from '#core/explore/filter'
 import { call } from '../bridge/client'
 import { type RequestStatus, useQuery } from '../bridge/use-request'
 import type { RowLoader } from '../ui/virtual-table'

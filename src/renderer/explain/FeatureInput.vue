@@ -1,7 +1,7 @@
 <script setup lang="ts">
 // Edits one feature's value in the user's units: a level, or a number or date with a slider over its training span.
 import { computed } from 'vue'
-import type { FeatureValue } from '#core/prepare/preparation'
+import type { FeatureValue } from '#core/features/preparation'
 import type { HeldFeature } from '#core/view/picture'
 import NumberBox from '../ui/NumberBox.vue'
 import SelectBox from '../ui/SelectBox.vue'

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 // A record's values to edit. Of many features it lists the first, and finds the others by name.
 import { computed, ref } from 'vue'
-import type { FeatureValue } from '#core/prepare/preparation'
+import type { FeatureValue } from '#core/features/preparation'
+import { formatCount } from '#core/phrases'
 import type { HeldFeature } from '#core/view/picture'
-import { formatCount } from '#contract/wording'
 import FeatureInput from './FeatureInput.vue'
 
 const props = defineProps<{ features: HeldFeature[]; edits: ReadonlyMap<string, FeatureValue> }>()

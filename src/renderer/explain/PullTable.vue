@@ -1,9 +1,9 @@
 <script setup lang="ts">
 // The support vectors that pull a record most each way, as records.
 import { computed } from 'vue'
+import type { Explanation } from '#core/explain/explain'
 import type { Cell } from '#core/table/table'
-import type { Explanation } from '#core/view/explain'
-import { formatNumber } from '#contract/wording'
+import { formatNumber } from '#presentation/numbers'
 import type { Selection } from '../state/selection'
 import { loaderOf, type TableColumn } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'

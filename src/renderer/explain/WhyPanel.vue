@@ -3,7 +3,7 @@
 import { computed, shallowRef } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { ModelRow } from '#contract/vectors'
-import { formatCount } from '#contract/wording'
+import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 // Explains a model's prediction for any record, which the user can edit. It needs no dataset.
 import { computed, shallowRef, watch } from 'vue'
-import type { FeatureValue } from '#core/prepare/preparation'
-import { formatNumber, formatPercent } from '#contract/wording'
+import type { FeatureValue } from '#core/features/preparation'
+import { formatNumber, formatPercent } from '#presentation/numbers'
 import { useQuery } from '../bridge/use-request'
 import { classStyles } from '../charts/class-style'
 import ClassMark from '../charts/ClassMark.vue'

@@ -1,6 +1,7 @@
 // An explanation as sums that a reader can check.
-import type { Explanation } from '#core/view/explain'
-import { counted, formatNumber } from '#contract/wording'
+import type { Explanation } from '#core/explain/explain'
+import { counted } from '#core/phrases'
+import { formatNumber } from '#presentation/numbers'
 
 export interface Term {
   label: string

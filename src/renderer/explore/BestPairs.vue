@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { counted, formatPercent } from '#contract/wording'
+import { counted } from '#core/phrases'
+import { formatPercent } from '#presentation/numbers'
 import type { Request } from '../bridge/use-request'
 import RequestFrame from '../ui/RequestFrame.vue'
 import { useExplore } from './use-explore'

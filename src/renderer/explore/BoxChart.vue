@@ -3,7 +3,7 @@
 import type { Plugin, TooltipItem } from 'chart.js'
 import { computed } from 'vue'
 import type { Distribution, Spread } from '#core/explore/distribution'
-import { paddedRange } from '#contract/explore'
+import { paddedRange } from '#core/numeric/axis'
 import { axisTitle } from '../charts/chart-setup'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
 import { axisScale, axisValue } from '../charts/points/axis-scale'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import type { CorrelationMethod } from '#core/explore/correlations'
-import { formatCount } from '#contract/wording'
+import { formatCount } from '#core/phrases'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
 import { useDataset } from '../state/dataset'
 import EmptyState from '../ui/EmptyState.vue'

@@ -2,9 +2,10 @@
 // A column's bars, stacked by the target's groups. A click on one selects its rows.
 import type { TooltipItem } from 'chart.js'
 import { computed } from 'vue'
-import type { Distribution } from '#core/explore/distribution'
 import type { Input } from '#contract/index'
-import { counted, formatCount, formatPercent } from '#contract/wording'
+import type { Distribution } from '#core/explore/distribution'
+import { counted, formatCount } from '#core/phrases'
+import { formatPercent } from '#presentation/numbers'
 import { call } from '../bridge/client'
 import { axisTitle } from '../charts/chart-setup'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'

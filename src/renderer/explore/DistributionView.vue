@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import type { FitSettings } from '#core/model/settings'
+import type { FitSettings } from '#core/settings/settings'
 import { theme } from '../charts/theme'
 import { useFit } from '../fit/use-fit'
 import { useDataset } from '../state/dataset'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 // What relates to the target on the left, and one view at a time on the right.
 import { computed } from 'vue'
-import type { FitSettings } from '#core/model/settings'
+import type { FitSettings } from '#core/settings/settings'
 import { useQuery } from '../bridge/use-request'
 import TargetPicker from '../fit/settings/TargetPicker.vue'
 import { useFit } from '../fit/use-fit'

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import { exclusionWords } from '#contract/fit'
-import { counted, formatCount, formatPercent } from '#contract/wording'
+import { counted, formatCount } from '#core/phrases'
+import { formatPercent } from '#presentation/numbers'
+import { exclusionWords } from '#presentation/settings'
 import type { Request } from '../bridge/use-request'
 import { useFit } from '../fit/use-fit'
 import NumberBox from '../ui/NumberBox.vue'

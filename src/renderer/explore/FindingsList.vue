@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Finding } from '#core/explore/findings'
-import type { FitSettings } from '#core/model/settings'
+import type { FitSettings } from '#core/settings/settings'
 import { useRequest } from '../bridge/use-request'
 import { useFit } from '../fit/use-fit'
 import { useDataset } from '../state/dataset'

@@ -2,8 +2,9 @@
 // A column's figures within each of the target's groups.
 import { computed } from 'vue'
 import type { Distribution, Spread } from '#core/explore/distribution'
-import { formatDate } from '#contract/data'
-import { formatCount, formatNumber } from '#contract/wording'
+import { formatCount } from '#core/phrases'
+import { formatDate } from '#core/table/table'
+import { formatNumber } from '#presentation/numbers'
 import ClassMark from '../charts/ClassMark.vue'
 import { groupStyles } from './group-styles'
 

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { FitSettings } from '#core/model/settings'
+import type { FitSettings } from '#core/settings/settings'
 import { type Request, useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import RequestFrame from '../ui/RequestFrame.vue'

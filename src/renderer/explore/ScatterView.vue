@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, shallowRef, watch } from 'vue'
-import type { FitSettings } from '#core/model/settings'
-import type { Viewport } from '#core/view/axis'
-import type { Loop } from '#core/view/loop'
-import { counted, quotedList } from '#contract/wording'
+import type { Viewport } from '#core/numeric/axis'
+import type { Loop } from '#core/numeric/loop'
+import { counted, quotedList } from '#core/phrases'
+import type { FitSettings } from '#core/settings/settings'
 import { useRequest } from '../bridge/use-request'
 import PointChart from '../charts/points/PointChart.vue'
 import { useFit } from '../fit/use-fit'

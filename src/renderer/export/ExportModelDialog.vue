@@ -1,9 +1,16 @@
 <script setup lang="ts">
 // Says what an export is for and what it gives away, and then writes it.
 import { computed, reactive } from 'vue'
-import type { ModelFormat, SqlDialect } from '#core/predict/model-formats'
-import { disclosureOf, modelFormatNames, sqlDialectNames, sqlDialects, stemOf } from '#contract/export'
 import type { ModelSummary } from '#contract/models'
+import {
+  disclosureOf,
+  type ModelFormat,
+  modelFormatNames,
+  type SqlDialect,
+  sqlDialectNames,
+  sqlDialects,
+  stemOf
+} from '#presentation/model-formats'
 import { useQuery, useRequest } from '../bridge/use-request'
 import { toast } from '../state/toasts'
 import LabelledField from '../ui/LabelledField.vue'

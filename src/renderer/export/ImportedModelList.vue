@@ -33,7 +33,7 @@ async function rename(name: string): Promise<void> {
         v-for="model in library.importedModels"
         :key="model.id"
         :name="model.name"
-        :detail="`predicts ${model.outcome.name}`"
+        :detail="`predicts ${model.fittedTarget.name}`"
         :current="model.id === library.currentModel?.id"
         :actions="actionsFor(model)"
         @choose="library.chosenModelId = model.id"

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 // A model that came without its data can do one thing: predict.
 import type { ModelSummary } from '#contract/models'
-import { counted, describeModel } from '#contract/wording'
+import { counted } from '#core/phrases'
+import { describeModel } from '#presentation/model'
 import PredictView from '../predict/PredictView.vue'
 
 defineProps<{ model: ModelSummary }>()

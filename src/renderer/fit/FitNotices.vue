@@ -2,8 +2,8 @@
 // Why the last fit failed, and what to know about the model on show, each with its remedy.
 import { computed, ref } from 'vue'
 import type { Remedy } from '#core/errors'
-import type { FitSettings } from '#core/model/settings'
-import { counted } from '#contract/wording'
+import { counted } from '#core/phrases'
+import type { FitSettings } from '#core/settings/settings'
 import { useSelection } from '../state/selection'
 import NoticeBox from '../ui/NoticeBox.vue'
 import { useFit } from './use-fit'

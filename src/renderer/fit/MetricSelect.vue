@@ -1,8 +1,8 @@
 <script setup lang="ts">
 // The metrics that a search, a selection or a shuffle can be judged by.
 import { computed } from 'vue'
-import { metrics } from '#contract/scores'
-import { type SearchMetric, searchMetrics } from '#contract/tuning'
+import { type SearchMetric, searchMetrics } from '#core/search/options'
+import { metrics } from '#core/tasks/metrics'
 import LabelledField from '../ui/LabelledField.vue'
 import SelectBox from '../ui/SelectBox.vue'
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 // Marks how a fit ended, wherever a model appears.
-import type { SolverStatus } from '#core/model/facts'
-import { verdictNames } from '#contract/wording'
+import type { SolverStatus } from '#core/pipeline/facts'
+import { verdictNames } from '#presentation/model'
 
 defineProps<{ verdict: SolverStatus['verdict'] }>()
 </script>

@@ -1,5 +1,5 @@
 import { computed, type Ref, shallowRef, watch } from 'vue'
-import type { FitSettings } from '#core/model/settings'
+import type { FitSettings } from '#core/settings/settings'
 import type { FitColumn } from '#contract/fit'
 import type { DatasetSummary } from '#contract/library'
 import { type Request, useRequest, useStandingQuery } from '../bridge/use-request'

@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia'
 import { computed, ref, shallowRef, type UnwrapNestedRefs, watch } from 'vue'
-import type { FitSettings } from '#core/model/settings'
+import type { FitSettings } from '#core/settings/settings'
 import type { ObjectivePoint } from '#core/svm/engine'
 import type { ModelSummary } from '#contract/models'
 import { call } from '../bridge/client'
@@ -163,9 +163,9 @@ function fitStore(datasetId: number) {
   }
 }
 
-export type Fit = UnwrapNestedRefs<ReturnType<typeof fitStore>>
+export type FitStore = UnwrapNestedRefs<ReturnType<typeof fitStore>>
 
 /** A dataset's settings and current model. A fit goes on while the user looks at another tab or dataset. */
-export function useFit(datasetId = useDataset().value.id): Fit {
+export function useFit(datasetId = useDataset().value.id): FitStore {
   return defineStore(`fit-${datasetId}`, () => fitStore(datasetId))()
 }

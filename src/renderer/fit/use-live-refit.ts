@@ -1,5 +1,5 @@
-import { type Ref, ref, watch } from 'vue'
-import { formatSeconds } from '#contract/wording'
+import { ref, type Ref, watch } from 'vue'
+import { formatSeconds } from '#presentation/numbers'
 import type { Request } from '../bridge/use-request'
 
 /** A fit that is this young may finish before a newer one overtakes it, so that a drag keeps drawing. */

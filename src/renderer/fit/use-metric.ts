@@ -1,6 +1,6 @@
 import { computed, ref, type WritableComputedRef } from 'vue'
-import { headlineMetric, metrics } from '#contract/scores'
-import type { SearchMetric } from '#contract/tuning'
+import type { SearchMetric } from '#core/search/options'
+import { headlineMetric, metrics } from '#core/tasks/metrics'
 
 /** The user's choice of metric, for as long as it suits the task. */
 export function useMetric(task: () => 'classify' | 'regress'): WritableComputedRef<SearchMetric> {

@@ -1,10 +1,10 @@
 <script setup lang="ts">
 // Shows how a file will be read, lets the user change any of it, and imports it.
 import { computed, ref, watch } from 'vue'
-import type { ReadOptions } from '#core/table/read-options'
-import type { Remedy } from '#core/errors'
 import type { ChosenFile } from '#contract/app'
-import { counted, formatCount } from '#contract/wording'
+import type { Remedy } from '#core/errors'
+import { counted, formatCount } from '#core/phrases'
+import type { ReadOptions } from '#core/table/read-options'
 import { useQuery, useRequest } from '../bridge/use-request'
 import { useLibrary } from '../state/library'
 import LabelledField from '../ui/LabelledField.vue'

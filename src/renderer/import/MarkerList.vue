@@ -1,7 +1,7 @@
 <script setup lang="ts">
 // A short list of gap markers, typed with semicolons between them.
 import { ref, useId, watch } from 'vue'
-import { readOptionsSchema } from '#contract/import'
+import { readOptionsSchema } from '#core/table/read-options'
 import LabelledField from '../ui/LabelledField.vue'
 
 defineProps<{ label: string; example: string }>()

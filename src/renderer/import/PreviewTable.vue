@@ -1,11 +1,10 @@
 <script setup lang="ts">
 // The first rows as they will be imported, with each column's type open to change.
 import { computed } from 'vue'
-import type { ReadOptions } from '#core/table/read-options'
-import type { ColumnType } from '#core/table/table'
-import { columnTypes } from '#contract/data'
 import type { ImportPreview } from '#contract/import'
-import { counted } from '#contract/wording'
+import { counted } from '#core/phrases'
+import type { ReadOptions } from '#core/table/read-options'
+import { type ColumnType, columnTypes } from '#core/table/table'
 import type { Choice } from '../ui/choice'
 import SelectBox from '../ui/SelectBox.vue'
 import { loaderOf, type TableColumn } from '../ui/virtual-table'

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 // Every choice for the whole file. A column's own choices are made in the table and by the remedies.
 import { computed } from 'vue'
-import type { ReadOptions } from '#core/table/read-options'
-import { type ImportPreview, readOptionsSchema } from '#contract/import'
+import type { ImportPreview } from '#contract/import'
+import { type ReadOptions, readOptionsSchema } from '#core/table/read-options'
 import { namedChoices } from '../ui/choice'
 import FoldOut from '../ui/FoldOut.vue'
 import LabelledField from '../ui/LabelledField.vue'

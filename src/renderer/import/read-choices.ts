@@ -1,5 +1,11 @@
-import type { DecimalMark, Quote } from '#core/table/read-options'
-import { dateOrders, dateOrderWords, separators, separatorWords } from '#contract/import'
+import {
+  dateOrders,
+  dateOrderWords,
+  type DecimalMark,
+  type Quote,
+  separators,
+  separatorWords
+} from '#core/table/read-options'
 import type { Choice } from '../ui/choice'
 
 const capitalised = (words: string): string => words[0].toUpperCase() + words.slice(1)

@@ -1,6 +1,5 @@
 import { computed, type ComputedRef, shallowRef } from 'vue'
-import type { ReadOptions } from '#core/table/read-options'
-import { changeReadOptions } from '#contract/data'
+import { changeReadOptions, type ReadOptions } from '#core/table/read-options'
 
 export interface ReadChoices {
   options: ComputedRef<ReadOptions>

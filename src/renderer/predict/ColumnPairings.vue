@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { ColumnMapping } from '#core/predict/match-columns'
 import type { PredictionPreview } from '#contract/predict'
-import { formatCount } from '#contract/wording'
+import { formatCount } from '#core/phrases'
+import type { ColumnMapping } from '#core/predict/match-columns'
 import FoldOut from '../ui/FoldOut.vue'
 import PairingList from './PairingList.vue'
 

@@ -1,10 +1,10 @@
 <script setup lang="ts">
 // Exports every row or, from the same menu, only what the table lists.
 import { computed, ref } from 'vue'
+import type { Listed } from '#contract/predict'
 import type { Remedy } from '#core/errors'
-import type { TableFormat } from '#core/table/table-format'
-import { type Listed, tableFormatNames, tableFormats } from '#contract/predict'
-import { counted } from '#contract/wording'
+import { counted } from '#core/phrases'
+import { type TableFormat, tableFormatNames, tableFormats } from '#core/table/table-format'
 import { call } from '../bridge/client'
 import { useRequest } from '../bridge/use-request'
 import { toast } from '../state/toasts'

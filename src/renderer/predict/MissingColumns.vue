@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { ColumnMapping } from '#core/predict/match-columns'
 import type { PredictionPreview } from '#contract/predict'
-import { quotedList } from '#contract/wording'
+import { quotedList } from '#core/phrases'
+import type { ColumnMapping } from '#core/predict/match-columns'
 import NoticeBox from '../ui/NoticeBox.vue'
 import PairingList from './PairingList.vue'
 

@@ -1,8 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { describeContext, formatMetric, headlineMetric, metricInWords, scoreTitle } from '#contract/scores'
-import { counted, formatNumber } from '#contract/wording'
+import { counted } from '#core/phrases'
+import { headlineMetric } from '#core/tasks/metrics'
+import { describeContext, scoreTitle } from '#presentation/evaluation'
+import { formatMetric, metricInWords } from '#presentation/metrics'
+import { formatNumber } from '#presentation/numbers'
 import { useQuery } from '../bridge/use-request'
 import ExportModelMenu from '../export/ExportModelMenu.vue'
 import VerdictBadge from '../fit/VerdictBadge.vue'
@@ -24,9 +27,9 @@ const score = computed(() => {
 })
 
 const rule = computed(() => {
-  const { outcome, threshold, hasProbabilities } = props.model
-  if (outcome.task === 'regress' || outcome.classes.length > 2) return null
-  return `“${outcome.classes[1]}” ${hasProbabilities ? 'from a probability of' : 'above a score of'} ${formatNumber(threshold)}`
+  const { fittedTarget, threshold, hasProbabilities } = props.model
+  if (fittedTarget.task === 'regress' || fittedTarget.classes.length > 2) return null
+  return `“${fittedTarget.classes[1]}” ${hasProbabilities ? 'from a probability of' : 'above a score of'} ${formatNumber(threshold)}`
 })
 </script>
 
@@ -35,7 +38,7 @@ const rule = computed(() => {
     <h2 class="small">Model</h2>
     <slot />
     <div class="small muted">
-      <p>Predicts “{{ model.outcome.name }}” from {{ counted(model.features.length, 'feature') }}</p>
+      <p>Predicts “{{ model.fittedTarget.name }}” from {{ counted(model.features.length, 'feature') }}</p>
       <p v-if="rule">{{ rule }}</p>
       <template v-if="score">
         <p>{{ score.text }}</p>

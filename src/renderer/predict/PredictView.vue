@@ -103,7 +103,7 @@ const remedies = computed(
         v-else
         class="card grow"
         title="Drop a file to score"
-        :detail="`Every row gets a prediction of “${model.outcome.name}”. The columns can be in any order, and others pass through as they are.`"
+        :detail="`Every row gets a prediction of “${model.fittedTarget.name}”. The columns can be in any order, and others pass through as they are.`"
       >
         <button class="button primary" @click="choice.browse()">Choose a file…</button>
         <button class="button" @click="pasting = true">Paste rows…</button>

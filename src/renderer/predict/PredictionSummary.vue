@@ -1,16 +1,15 @@
 <script setup lang="ts">
 // What to know before trusting the table: the scores if the truth is there, the notes, and the shifted columns.
 import { computed, ref } from 'vue'
-import type { NoteKind } from '#core/predict/notes'
+import type { PredictionResult, RowsToScore } from '#contract/predict'
+import { counted, formatCount } from '#core/phrases'
+import { describeNoteCount, type NoteKind } from '#core/predict/notes'
+import { TRAINING_DATA_WARNING } from '#core/predict/summary'
 import type { ReadOptions } from '#core/table/read-options'
-import {
-  describeNoteCount,
-  type PredictionResult,
-  type RowsToScore,
-  TRAINING_DATA_WARNING
-} from '#contract/predict'
-import { describeContext, formatMetric, metricInWords, metrics, scoreTitle } from '#contract/scores'
-import { counted, formatCount, formatPercent } from '#contract/wording'
+import { metrics } from '#core/tasks/metrics'
+import { describeContext, scoreTitle } from '#presentation/evaluation'
+import { formatMetric, metricInWords } from '#presentation/metrics'
+import { formatPercent } from '#presentation/numbers'
 import NoticeBox from '../ui/NoticeBox.vue'
 import StatTile from '../ui/StatTile.vue'
 

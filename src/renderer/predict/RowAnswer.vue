@@ -17,7 +17,7 @@ const tiles = computed(() => {
     .filter(({ role }) => role === 'probability')
     .sort((a, b) => Number(b.cell) - Number(a.cell))
   const labels: Partial<Record<string, string>> = {
-    prediction: `Predicted ${props.model.outcome.name}`,
+    prediction: `Predicted ${props.model.fittedTarget.name}`,
 
     score: 'Score'
   }

@@ -2,7 +2,7 @@
 // A form with one field for each feature, scored as it is typed.
 import { computed, reactive, ref, shallowRef, useId } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { formatCount } from '#contract/wording'
+import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
 import RequestFrame from '../ui/RequestFrame.vue'
 import RowAnswer from './RowAnswer.vue'

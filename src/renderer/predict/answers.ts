@@ -1,6 +1,6 @@
 import type { ListedColumn } from '#core/predict/listing'
 import type { Cell } from '#core/table/table'
-import { formatNumber, formatPercent } from '#contract/wording'
+import { formatNumber, formatPercent } from '#presentation/numbers'
 
 /** The model's own numbers are shortened for reading. Exports keep their digits, and the input's cells stay as typed. */
 export function formatAnswer({ role, numeric }: ListedColumn, cell: Cell): string {

@@ -48,9 +48,9 @@ function rowsState(model: () => ModelSummary) {
 
   /** Pairings outlive a change of model, as far as it has the same columns. */
   const mapping = computed(() => {
-    const { outcome, features } = model()
+    const { fittedTarget, features } = model()
     return chosenPairs.value.filter(
-      (pair) => pair.name === outcome.name || features.some(({ name }) => name === pair.name)
+      (pair) => pair.name === fittedTarget.name || features.some(({ name }) => name === pair.name)
     )
   })
 

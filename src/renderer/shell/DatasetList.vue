@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { ref, shallowRef } from 'vue'
 import type { DatasetSummary } from '#contract/library'
-import { counted } from '#contract/wording'
+import { counted } from '#core/phrases'
 import { call } from '../bridge/client'
 import { useRequest } from '../bridge/use-request'
 import ImportedModelList from '../export/ImportedModelList.vue'

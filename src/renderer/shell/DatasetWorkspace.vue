@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, onScopeDispose, toRef } from 'vue'
 import type { DatasetSummary } from '#contract/library'
-import { counted } from '#contract/wording'
+import { counted } from '#core/phrases'
 import { onAppEvent } from '../bridge/client'
 import SaveModelButton from '../fit/SaveModelButton.vue'
 import { useFit } from '../fit/use-fit'

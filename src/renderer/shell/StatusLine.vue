@@ -1,6 +1,8 @@
 <script setup lang="ts">
 import type { DatasetSummary } from '#contract/library'
-import { counted, describeStatus, formatSeconds } from '#contract/wording'
+import { counted } from '#core/phrases'
+import { describeStatus } from '#presentation/model'
+import { formatSeconds } from '#presentation/numbers'
 import { useFit } from '../fit/use-fit'
 import VerdictBadge from '../fit/VerdictBadge.vue'
 import ProgressLine from '../ui/ProgressLine.vue'

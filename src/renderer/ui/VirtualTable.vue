@@ -2,8 +2,8 @@
 // Any number of rows and columns, of which only those in view are fetched and drawn. Only the
 // cursor's column has its header's controls in the tab order, or Tab would never leave a wide table.
 import { computed, useId, useTemplateRef, watch, watchEffect } from 'vue'
+import { formatCount } from '#core/phrases'
 import type { Cell } from '#core/table/table'
-import { formatCount } from '#contract/wording'
 import NoticeBox from './NoticeBox.vue'
 import { HEADER, useTableCursor } from './table-cursor'
 import { GUTTER, useTableLayout } from './table-layout'

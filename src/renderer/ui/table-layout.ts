@@ -2,7 +2,7 @@ import { computed, onActivated, reactive, type Ref, type UnwrapNestedRefs } from
 import { useSize } from './use-size'
 import type { TableColumn } from './virtual-table'
 
-export const ROW_HEIGHT = 26
+const ROW_HEIGHT = 26
 export const GUTTER = 76
 /** Chromium cannot lay out much more than this, so a longer table scrolls in proportion. */
 const TALLEST = 8_000_000

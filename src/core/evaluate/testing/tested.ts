@@ -1,6 +1,6 @@
 import { expect } from 'vitest'
 import { allRows } from '../../table/table'
-import type { TestedClasses, TestedNumbers } from '../tested'
+import type { TestedClasses, TestedNumbers } from '../../tasks/tested'
 
 /** Two classes, "no" and "yes", decided by the sign of the score. */
 export function twoClasses(actual: number[], scores: number[]): TestedClasses {
@@ -11,7 +11,7 @@ export function twoClasses(actual: number[], scores: number[]): TestedClasses {
     actual: Int32Array.from(actual),
     labels: Int32Array.from(scores, (score) => Number(score > 0)),
     scores: Float64Array.from(scores),
-    standings: null,
+    votes: null,
     probabilities: null
   }
 }

@@ -1,4 +1,4 @@
-import { defaultSettings } from '../../model/settings'
+import { defaultSettings } from '../../settings/settings'
 import type { Table } from '../../table/table'
 import { trainingScope } from '../scope'
 

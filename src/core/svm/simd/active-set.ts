@@ -1,4 +1,4 @@
-import type { Program } from '../program'
+import type { Program } from '../formulations/program'
 import type { Steps } from '../steps'
 import type { Heap } from './heap'
 import type { Address } from './module'

@@ -1,4 +1,4 @@
-import type { Program } from '../program'
+import type { Program } from '../formulations/program'
 import type { Heap } from './heap'
 
 /** In the order of assembly/audit.ts, which describes them. */

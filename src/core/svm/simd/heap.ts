@@ -2,7 +2,7 @@ import { MarginError } from '../../errors'
 import { createMemory, instantiate, maxPages, pageBytes, type Address } from './module'
 
 const alignment = 64
-/** Reserved for assembly/board.ts. */
+/** Reserved for assembly/parallel-loop.ts. */
 const boardBytes = 512
 
 /** WebAssembly memory, handed out like a stack and used again by later fits, because fresh pages are slow. */

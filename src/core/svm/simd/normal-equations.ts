@@ -27,7 +27,7 @@ export interface Sums {
   second: Float64Array
 }
 
-/** As assembly/board.ts numbers them. */
+/** As assembly/parallel-loop.ts numbers them. */
 const jobs = { advance: 1, predict: 2, correct: 3 }
 
 const headLength = 8

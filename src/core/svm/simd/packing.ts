@@ -1,4 +1,4 @@
-import type { Matrix } from '../../matrix'
+import type { Matrix } from '../../numeric/matrix'
 import { peakValue, type Kernel } from '../kernel'
 import { middleOf } from '../linear'
 import type { Heap } from './heap'

@@ -1,4 +1,4 @@
-import type { Matrix } from '../../matrix'
+import type { Matrix } from '../../numeric/matrix'
 import { kernelKinds, type Kernel } from '../kernel'
 import type { Heap } from './heap'
 import type { Address } from './module'

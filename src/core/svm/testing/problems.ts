@@ -1,10 +1,10 @@
 import fc from 'fast-check'
-import type { Matrix } from '../../matrix'
-import { seededRandom } from '../../random'
+import type { Matrix } from '../../numeric/matrix'
+import { seededRandom } from '../../numeric/random'
 import { unattended, type Work } from '../../work'
-import type { Goal, Problem, TrainOptions } from '../engine'
+import type { Formulation, Problem, TrainOptions } from '../engine'
 import type { Kernel } from '../kernel'
-import { localEngine } from '../local-engine'
+import { localEngine } from '../parallel/local-engine'
 
 export interface Shape {
   seed: number
@@ -36,7 +36,10 @@ export function matrixOf(rows: number[][]): Matrix {
   }
 }
 
-export function classes(labels: ArrayLike<number>, classWeights?: number[]): Goal & { task: 'classify' } {
+export function classes(
+  labels: ArrayLike<number>,
+  classWeights?: number[]
+): Formulation & { task: 'classify' } {
   const all = Int32Array.from(labels)
   return { task: 'classify', labels: all, classWeights: classWeights ?? Array(Math.max(...all) + 1).fill(1) }
 }
@@ -50,7 +53,7 @@ function signal({ rows, columns, values }: Matrix, noise: number): number[] {
 }
 
 /** Classes of equal size, in bands along a slanted direction. Without noise, planes separate them. */
-export function bands(matrix: Matrix, noise = 2, count = 2): Goal & { task: 'classify' } {
+export function bands(matrix: Matrix, noise = 2, count = 2): Formulation & { task: 'classify' } {
   const values = signal(matrix, noise)
   const labels = new Int32Array(matrix.rows)
   const ranked = [...values.keys()].sort((first, second) => values[first] - values[second])
@@ -58,7 +61,7 @@ export function bands(matrix: Matrix, noise = 2, count = 2): Goal & { task: 'cla
   return classes(labels)
 }
 
-export function slope(matrix: Matrix): Goal {
+export function slope(matrix: Matrix): Formulation {
   return { task: 'regress', targets: Float64Array.from(signal(matrix, 1)), epsilon: 0.1 }
 }
 
@@ -66,7 +69,7 @@ export function problemOf(matrix: Matrix, changes: Partial<Problem> = {}): Probl
   const options = { cost: 1, solver: 'auto', tolerance: 1e-3, timeLimitSeconds: null } as const
   return {
     matrix,
-    goal: changes.goal ?? bands(matrix),
+    formulation: changes.formulation ?? bands(matrix),
     kernel: { kind: 'rbf', gamma: 1 / matrix.columns },
     ...options,
     ...changes

@@ -1,5 +1,5 @@
 // The mathematics in plain double precision, sharing no code with the solver but the kernel's definition.
-import { matrixRow, type Matrix } from '../../matrix'
+import { matrixRow, type Matrix } from '../../numeric/matrix'
 import type { Problem } from '../engine'
 import { kernelValue } from '../kernel'
 import type { Machine, Svm } from '../svm'
@@ -25,7 +25,7 @@ export function multipliers(svm: Svm, rows: number, machine = svm.machines[0]): 
 }
 
 /** Both objectives of a soft-margin machine, and how far it is from feasibility and from the KKT cases. */
-export function examine({ matrix, goal, cost }: Problem, svm: Svm, machine = svm.machines[0]) {
+export function examine({ matrix, formulation, cost }: Problem, svm: Svm, machine = svm.machines[0]) {
   const beta = multipliers(svm, matrix.rows, machine)
   const found = { balance: 0, overshoot: 0, slackness: 0 }
   let [gain, squaredNorm, loss] = [0, 0, 0]
@@ -36,16 +36,21 @@ export function examine({ matrix, goal, cost }: Problem, svm: Svm, machine = svm
     found.slackness = Math.max(found.slackness, lambda > 0 ? surplus : 0, lambda < bound ? -surplus : 0)
   }
   for (let row = 0; row < matrix.rows; row++) {
-    if (goal.task === 'classify' && !machine.pair!.includes(goal.labels[row])) continue
+    if (formulation.task === 'classify' && !machine.pair!.includes(formulation.labels[row])) continue
     const score = referenceScore(svm, machine, matrixRow(matrix, row))
     found.balance += beta[row]
     squaredNorm += beta[row] * (score - machine.bias)
-    if (goal.task === 'classify') {
-      const y = goal.labels[row] === machine.pair![1] ? 1 : -1
-      constrain(y * beta[row], Number(cost) * goal.classWeights[goal.labels[row]], y * score - 1, 1)
+    if (formulation.task === 'classify') {
+      const y = formulation.labels[row] === machine.pair![1] ? 1 : -1
+      constrain(
+        y * beta[row],
+        Number(cost) * formulation.classWeights[formulation.labels[row]],
+        y * score - 1,
+        1
+      )
     } else {
       for (const sign of [1, -1]) {
-        const worth = sign * goal.targets[row] - goal.epsilon
+        const worth = sign * formulation.targets[row] - formulation.epsilon
         constrain(Math.max(0, sign * beta[row]), Number(cost), sign * score - worth, worth)
       }
     }

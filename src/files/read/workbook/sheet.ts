@@ -1,7 +1,7 @@
 import type { Batch } from '#core/table/collect'
 import type { ReadWarning } from '#core/table/read-options'
 import { Occurrences } from '#core/table/occurrences'
-import { counted } from '#core/wording'
+import { counted } from '#core/phrases'
 import type { GridBatch, GridPass } from '../grid'
 import { damaged } from '../unpack'
 import type { ZipEntry } from '../zip'

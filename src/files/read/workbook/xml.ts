@@ -1,7 +1,7 @@
 // eslint-disable-next-line @typescript-eslint/triple-slash-reference -- every project that imports this file needs it
 /// <reference path="./saxen.d.ts" />
 import { Parser } from 'saxen'
-import { counted } from '#core/wording'
+import { counted } from '#core/phrases'
 import { limits, tooLarge } from '../limits'
 import { damaged, unpack } from '../unpack'
 import type { ZipEntry } from '../zip'

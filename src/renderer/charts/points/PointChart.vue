@@ -2,9 +2,10 @@
 // Thousands of rows as points, with tooltips, click and lasso selection, zoom and pan.
 import type { ChartArea, Plugin } from 'chart.js'
 import { computed, shallowRef, useTemplateRef, watch } from 'vue'
-import type { Axis, Viewport } from '#core/view/axis'
-import type { Loop } from '#core/view/loop'
-import { formatCount, formatNumber } from '#contract/wording'
+import type { Axis, Viewport } from '#core/numeric/axis'
+import type { Loop } from '#core/numeric/loop'
+import { formatCount } from '#core/phrases'
+import { formatNumber } from '#presentation/numbers'
 import type { Selection } from '../../state/selection'
 import ChartFrame, { type Figures } from '../ChartFrame.vue'
 import { axisScale, axisValue } from './axis-scale'

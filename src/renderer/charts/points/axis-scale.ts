@@ -1,6 +1,6 @@
 import type { Scale, ScaleOptions } from 'chart.js'
-import type { Axis, Range } from '#core/view/axis'
-import { formatNumber } from '#contract/wording'
+import type { Axis, Range } from '#core/numeric/axis'
+import { formatNumber } from '#presentation/numbers'
 import { axisTitle } from '../chart-setup'
 import { theme, withAlpha } from '../theme'
 

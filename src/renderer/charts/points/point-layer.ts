@@ -1,5 +1,5 @@
 import type { Chart, Scale } from 'chart.js'
-import { encloses, type Loop } from '#contract/explore'
+import { encloses, type Loop } from '#core/numeric/loop'
 import type { ClassStyle } from '../class-style'
 import { theme } from '../theme'
 import { stampOf } from './markers'

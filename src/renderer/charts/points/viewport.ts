@@ -1,4 +1,4 @@
-import type { Range, Viewport } from '#core/view/axis'
+import type { Range, Viewport } from '#core/numeric/axis'
 
 /** How far in and out a chart zooms, against its full extent. */
 const CLOSEST = 1e-4

@@ -1,9 +1,8 @@
 <script setup lang="ts">
 // Two classes on a plane, from a grid of scores that the caller has: for a machine that is not a stored model.
 import { computed } from 'vue'
-import type { Axis } from '#core/view/axis'
-import type { ScoreGrid } from '#core/view/score-shapes'
-import { twoClassShapes } from '#contract/views'
+import type { Axis } from '#core/numeric/axis'
+import { type ScoreGrid, twoClassShapes } from '#core/view/score-shapes'
 import { classStyles } from '../class-style'
 import type { PointSet } from '../points/point-layer'
 import PointChart from '../points/PointChart.vue'

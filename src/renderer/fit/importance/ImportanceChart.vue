@@ -1,8 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { ModelImportance } from '#contract/features'
-import { formatMetric, metricInWords, metrics } from '#contract/scores'
-import { counted, formatCount, formatNumber } from '#contract/wording'
+import { counted, formatCount } from '#core/phrases'
+import { metrics } from '#core/tasks/metrics'
+import { formatMetric, metricInWords } from '#presentation/metrics'
+import { formatNumber } from '#presentation/numbers'
 import type { Figures } from '../../charts/ChartFrame.vue'
 import { mix, theme } from '../../charts/theme'
 import RankedBars from './RankedBars.vue'

@@ -2,7 +2,7 @@
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelImportance } from '#contract/features'
 import type { ModelSummary } from '#contract/models'
-import { counted } from '#contract/wording'
+import { counted } from '#core/phrases'
 import { useQuery } from '../../bridge/use-request'
 import EmptyState from '../../ui/EmptyState.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
@@ -13,7 +13,7 @@ import WeightsChart from './WeightsChart.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 
-const metric = useMetric(() => props.model.outcome.task)
+const metric = useMetric(() => props.model.fittedTarget.task)
 /** The model whose features are all to be measured, however long it takes. */
 const inFull = ref<number | null>(null)
 const importance = shallowRef<ModelImportance | null>(null)
@@ -54,7 +54,7 @@ function measureAll(): void {
     <div v-else class="stack">
       <RequestFrame :request="request" :live="!earlier" stoppable>
         <ImportanceChart v-if="importance" :importance="importance">
-          <MetricSelect v-model="metric" :task="model.outcome.task" />
+          <MetricSelect v-model="metric" :task="model.fittedTarget.task" />
         </ImportanceChart>
       </RequestFrame>
       <p v-if="unmeasured > 0" class="small muted">

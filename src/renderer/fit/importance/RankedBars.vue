@@ -2,7 +2,7 @@
 // Named bars, the first few at first, with whiskers where they have a spread.
 import type { ChartConfiguration, Plugin } from 'chart.js'
 import { computed, ref } from 'vue'
-import { formatCount } from '#contract/wording'
+import { formatCount } from '#core/phrases'
 import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { formatNumber, scalingNames } from '#contract/wording'
+import { scalingNames } from '#presentation/model'
+import { formatNumber } from '#presentation/numbers'
 import { useQuery } from '../../bridge/use-request'
 import type { Figures } from '../../charts/ChartFrame.vue'
 import { classStyles } from '../../charts/class-style'
@@ -14,7 +15,9 @@ const props = defineProps<{ model: ModelSummary }>()
 
 const machine = ref(0)
 const report = useQuery('solver.report', () => ({ modelId: props.model.id, machine: machine.value }))
-const classes = computed(() => (props.model.outcome.task === 'classify' ? props.model.outcome.classes : []))
+const classes = computed(() =>
+  props.model.fittedTarget.task === 'classify' ? props.model.fittedTarget.classes : []
+)
 const pairs = computed(
   () =>
     report.value?.machines.map(({ pair }, value) => ({

@@ -1,15 +1,16 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { Scores } from '#core/evaluate/scores'
-import { formatInterval } from '#contract/scores'
-import { formatCount, formatPercent } from '#contract/wording'
+import type { Evaluation } from '#core/evaluate/evaluation'
+import { formatCount } from '#core/phrases'
+import { formatInterval } from '#presentation/evaluation'
+import { formatPercent } from '#presentation/numbers'
 import { classStyles } from '../../charts/class-style'
 import ClassMark from '../../charts/ClassMark.vue'
 
 /** With more classes than this, the weakest come first. */
 const MOST_IN_OWN_ORDER = 8
 
-const props = defineProps<{ scores: Scores }>()
+const props = defineProps<{ scores: Evaluation }>()
 
 const many = computed(() => props.scores.classes.length > MOST_IN_OWN_ORDER)
 const lines = computed(() => {

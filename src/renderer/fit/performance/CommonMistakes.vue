@@ -1,11 +1,11 @@
 <script setup lang="ts">
 // The fullest cells off a large confusion matrix's diagonal.
 import { computed } from 'vue'
-import type { Scores } from '#core/evaluate/scores'
-import { describeRows } from '#contract/scores'
-import { counted } from '#contract/wording'
+import type { Evaluation } from '#core/evaluate/evaluation'
+import { counted } from '#core/phrases'
+import { describeRows } from '#presentation/evaluation'
 
-const props = defineProps<{ scores: Scores; most: number }>()
+const props = defineProps<{ scores: Evaluation; most: number }>()
 defineEmits<{ open: [actual: number, predicted: number] }>()
 
 const mistakes = computed(() => {

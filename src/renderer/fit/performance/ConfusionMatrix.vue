@@ -1,11 +1,12 @@
 <script setup lang="ts">
 // One stop for Tab; the arrow keys move between the cells that hold rows.
 import { computed, ref } from 'vue'
-import type { Scores } from '#core/evaluate/scores'
-import { describeRows } from '#contract/scores'
-import { counted, formatCount, formatPercent } from '#contract/wording'
+import type { Evaluation } from '#core/evaluate/evaluation'
+import { counted, formatCount } from '#core/phrases'
+import { describeRows } from '#presentation/evaluation'
+import { formatPercent } from '#presentation/numbers'
 
-const props = defineProps<{ scores: Scores }>()
+const props = defineProps<{ scores: Evaluation }>()
 defineEmits<{ open: [actual: number, predicted: number] }>()
 
 const names = computed(() => props.scores.classes.map(({ name }) => name))

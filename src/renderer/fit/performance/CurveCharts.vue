@@ -1,11 +1,12 @@
 <script setup lang="ts">
 // ROC, precision–recall and calibration, or the errors of a regression: of one model, or of like ones overlaid.
 import { computed, ref, shallowRef } from 'vue'
-import type { ClassCurves, Curves } from '#core/evaluate/curves'
-import type { Scores, ScoreSource } from '#core/evaluate/scores'
 import type { ModelSummary } from '#contract/models'
-import { describeRows, formatInterval, formatMetric } from '#contract/scores'
-import { counted } from '#contract/wording'
+import type { ClassCurves, Curves } from '#core/evaluate/curves'
+import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
+import { counted } from '#core/phrases'
+import { describeRows, formatInterval } from '#presentation/evaluation'
+import { formatMetric } from '#presentation/metrics'
 import { useQuery } from '../../bridge/use-request'
 import { classStyles } from '../../charts/class-style'
 import LineChart, { type Line, type LineAxis } from '../../charts/LineChart.vue'
@@ -18,9 +19,9 @@ import { modelLook } from './model-lines'
 const props = defineProps<{
   /** Null while they are still changing. The last curves then stay, dimmed. */
   models: ModelSummary[] | null
-  source: ScoreSource
+  source: TestSet
   /** Any one of the models' scores on these rows. */
-  scores: Scores
+  scores: Evaluation
 }>()
 
 const classes = computed(() => props.scores.classes.map(({ name }) => name))
@@ -155,7 +156,7 @@ const errors = computed(() =>
           v-else-if="first"
           title="How large the errors are"
           :caption="caption"
-          :x="{ title: `Error in ${first.model.outcome.name}`, min: 0 }"
+          :x="{ title: `Error in ${first.model.fittedTarget.name}`, min: 0 }"
           :y="shareAxis('Rows within that error')"
           :lines="errors"
         />

@@ -1,7 +1,9 @@
 <script setup lang="ts">
 import { computed, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { formatMetric, meanOf, metrics } from '#contract/scores'
+import { meanOf } from '#core/numeric/statistics'
+import { metrics } from '#core/tasks/metrics'
+import { formatMetric } from '#presentation/metrics'
 import { useRequest } from '../../bridge/use-request'
 import LineChart, { type Line } from '../../charts/LineChart.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'

@@ -1,9 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { Scores } from '#core/evaluate/scores'
-import { formatInterval, formatMetric, metrics, metricsFor } from '#contract/scores'
+import type { Evaluation } from '#core/evaluate/evaluation'
+import { metrics, metricsFor } from '#core/tasks/metrics'
+import { formatInterval } from '#presentation/evaluation'
+import { formatMetric } from '#presentation/metrics'
 
-const props = defineProps<{ scores: Scores }>()
+const props = defineProps<{ scores: Evaluation }>()
 
 const byClass = ['f1', 'rocAuc', 'averagePrecision']
 const whose = computed(() =>

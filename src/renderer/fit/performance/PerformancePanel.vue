@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import type { ScoreSource } from '#core/evaluate/scores'
 import type { ModelSummary } from '#contract/models'
-import { describeRows, scoreSources, sourceNames } from '#contract/scores'
-import { describeVectors, formatCount } from '#contract/wording'
+import { type TestSet, testSets } from '#core/evaluate/evaluation'
+import { formatCount } from '#core/phrases'
+import { describeRows, testSetNames } from '#presentation/evaluation'
+import { describeVectors } from '#presentation/model'
 import { call } from '../../bridge/client'
 import { useSelection } from '../../state/selection'
 import NoticeBox from '../../ui/NoticeBox.vue'
@@ -30,22 +31,22 @@ const fit = useFit()
 const selection = useSelection()
 const { settled, requests, shown } = useScores(() => props.model)
 
-const wanted = ref<ScoreSource>('holdout')
-const isOn = (source: ScoreSource): boolean =>
+const wanted = ref<TestSet>('holdout')
+const isOn = (source: TestSet): boolean =>
   (source === 'holdout' ? props.model.settings.holdout : props.model.settings.folds) > 0
 const source = computed({
   get: () =>
-    [wanted.value, ...scoreSources].find(
+    [wanted.value, ...testSets].find(
       (name) => isOn(name) && (shown[name] || !requests[name].runs || requests[name].busy)
     ) ?? wanted.value,
   set: (value) => (wanted.value = value)
 })
 const sources = computed(() =>
-  scoreSources.map((value) => ({ value, label: sourceNames[value], disabled: !isOn(value) || !shown[value] }))
+  testSets.map((value) => ({ value, label: testSetNames[value], disabled: !isOn(value) || !shown[value] }))
 )
 const details = computed(() => (isOn(source.value) ? shown[source.value] : null))
 const classes = computed(() => details.value?.scores.classes.map(({ name }) => name) ?? [])
-const waiting = (name: ScoreSource): boolean =>
+const waiting = (name: TestSet): boolean =>
   shown[name]?.modelId !== props.model.id && (name === 'crossValidation' || requests[name].slow)
 /** The model, once its folds are done: asking sooner would fit them twice. */
 const validated = computed(() =>
@@ -53,7 +54,7 @@ const validated = computed(() =>
 )
 const charted = computed(() => (source.value === 'holdout' ? settled.value : validated.value))
 const twoClasses = computed(
-  () => props.model.outcome.task === 'classify' && props.model.outcome.classes.length === 2
+  () => props.model.fittedTarget.task === 'classify' && props.model.fittedTarget.classes.length === 2
 )
 
 async function openRows(actual: number, predicted: number): Promise<void> {
@@ -72,10 +73,10 @@ async function openRows(actual: number, predicted: number): Promise<void> {
     <div class="headline">
       <div class="tiles">
         <ScoreTile
-          v-for="name in scoreSources"
+          v-for="name in testSets"
           :key="name"
           :source="name"
-          :task="model.outcome.task"
+          :task="model.fittedTarget.task"
           :on="isOn(name)"
           :scores="shown[name]?.scores ?? null"
           :request="requests[name]"
@@ -105,7 +106,7 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       </template>
     </div>
 
-    <template v-for="name in scoreSources" :key="name">
+    <template v-for="name in testSets" :key="name">
       <NoticeBox
         v-if="requests[name].failure"
         class="small"

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { counted } from '#contract/wording'
+import { counted } from '#core/phrases'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import { useFit } from '../use-fit'
 

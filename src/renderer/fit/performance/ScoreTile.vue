@@ -1,25 +1,19 @@
 <script setup lang="ts">
 // A headline score with its interval, baseline and rows, or why there is none yet.
 import { computed } from 'vue'
-import type { Scores, ScoreSource } from '#core/evaluate/scores'
-import {
-  describeSpread,
-  formatInterval,
-  formatMetric,
-  headlineMetric,
-  metricInWords,
-  scoreCaveats,
-  sourceNames
-} from '#contract/scores'
-import { counted } from '#contract/wording'
+import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
+import { counted } from '#core/phrases'
+import { headlineMetric } from '#core/tasks/metrics'
+import { describeSpread, formatInterval, scoreCaveats, testSetNames } from '#presentation/evaluation'
+import { formatMetric, metricInWords } from '#presentation/metrics'
 import type { Request } from '../../bridge/use-request'
 import StatTile from '../../ui/StatTile.vue'
 
 const props = defineProps<{
-  source: ScoreSource
-  task: Scores['task']
+  source: TestSet
+  task: Evaluation['task']
   on: boolean
-  scores: Scores | null
+  scores: Evaluation | null
   request: Request<'scores.source'>
   /** The scores, if any, are still an earlier model's. */
   waiting: boolean
@@ -43,7 +37,7 @@ const absence = computed(() => {
 <template>
   <StatTile
     :class="{ stale: shown && waiting }"
-    :label="`${sourceNames[source]} ${metricInWords(metric)}`"
+    :label="`${testSetNames[source]} ${metricInWords(metric)}`"
     :value="formatMetric(metric, shown?.[metric])"
     :aria-busy="on && (waiting || request.busy) && !request.failure && !request.cancelled"
   >

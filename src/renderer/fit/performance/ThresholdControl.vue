@@ -1,10 +1,11 @@
 <script setup lang="ts">
 // Trades missed rows against false alarms, on out-of-fold scores so that the holdout takes no part.
 import { computed, ref, shallowRef } from 'vue'
-import type { TradeOff } from '#core/evaluate/threshold'
 import type { ModelSummary } from '#contract/models'
-import { metricInWords } from '#contract/scores'
-import { counted, formatCount, formatNumber, formatPercent } from '#contract/wording'
+import type { TradeOff } from '#core/evaluate/threshold'
+import { counted, formatCount } from '#core/phrases'
+import { metricInWords } from '#presentation/metrics'
+import { formatNumber, formatPercent } from '#presentation/numbers'
 import { useQuery, useRequest } from '../../bridge/use-request'
 import LineChart, { type Line } from '../../charts/LineChart.vue'
 import NoticeBox from '../../ui/NoticeBox.vue'
@@ -33,7 +34,7 @@ const setting = useRequest('scores.setThreshold', {
 })
 
 const positive = computed(() =>
-  props.model.outcome.task === 'classify' ? props.model.outcome.classes[1] : ''
+  props.model.fittedTarget.task === 'classify' ? props.model.fittedTarget.classes[1] : ''
 )
 const scale = computed(() => (props.model.hasProbabilities ? `Probability of ${positive.value}` : 'Score'))
 const steps = computed(() => tradeOff.value?.steps ?? [])

@@ -1,6 +1,6 @@
-import { computed, type Ref, ref, shallowReactive, shallowRef, watch } from 'vue'
-import type { Scores, ScoreSource } from '#core/evaluate/scores'
+import { computed, ref, type Ref, shallowReactive, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
+import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import { type Request, useQuery } from '../../bridge/use-request'
 import { useFit } from '../use-fit'
 
@@ -13,14 +13,14 @@ const PACE_MILLISECONDS = 300
 /** Scores with the model that they are of, which during a refit is not yet the latest. */
 export interface Shown {
   modelId: number
-  scores: Scores
+  scores: Evaluation
 }
 
 export interface ScoreState {
   /** The model, once no newer one has come for a moment. All but the held-out score wait for that. */
   settled: Readonly<Ref<ModelSummary | null>>
-  requests: Record<ScoreSource, Request<'scores.source'>>
-  shown: Record<ScoreSource, Shown | null>
+  requests: Record<TestSet, Request<'scores.source'>>
+  shown: Record<TestSet, Shown | null>
 }
 
 export function useScores(model: () => ModelSummary): ScoreState {
@@ -44,8 +44,8 @@ export function useScores(model: () => ModelSummary): ScoreState {
   })
 
   const shown = shallowReactive<ScoreState['shown']>({ holdout: null, crossValidation: null })
-  const follow = (source: ScoreSource, of: () => ModelSummary | null): Request<'scores.source'> => {
-    const input = (): { modelId: number; source: ScoreSource } | undefined => {
+  const follow = (source: TestSet, of: () => ModelSummary | null): Request<'scores.source'> => {
+    const input = (): { modelId: number; source: TestSet } | undefined => {
       const modelId = of()?.id
       return modelId === undefined ? undefined : { modelId, source }
     }
@@ -58,7 +58,7 @@ export function useScores(model: () => ModelSummary): ScoreState {
       (lost) => lost && (shown[source] = null)
     )
     watch(
-      () => `${model().outcome.task} ${model().outcome.name}`,
+      () => `${model().fittedTarget.task} ${model().fittedTarget.name}`,
       () => (shown[source] = null)
     )
     return request

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef, watch } from 'vue'
-import type { FitSettings } from '#core/model/settings'
-import type { FeatureCurve } from '#core/select/curve'
-import type { SelectionMethod } from '#core/select/selection'
-import { counted, formatCount } from '#contract/wording'
+import { counted, formatCount } from '#core/phrases'
+import type { FeatureCurve } from '#core/search/feature-curve'
+import type { SelectionMethod } from '#core/settings/selection'
+import type { FitSettings } from '#core/settings/settings'
 import { useQuery } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
 import EmptyState from '../../ui/EmptyState.vue'

@@ -1,9 +1,10 @@
 <script setup lang="ts">
 import type { ChartConfiguration, ChartDataset } from 'chart.js'
 import { computed } from 'vue'
-import type { FeatureCurve } from '#core/select/curve'
-import { formatMetric, metricInWords, metrics } from '#contract/scores'
-import { counted, formatCount } from '#contract/wording'
+import { counted, formatCount } from '#core/phrases'
+import type { FeatureCurve } from '#core/search/feature-curve'
+import { metrics } from '#core/tasks/metrics'
+import { formatMetric, metricInWords } from '#presentation/metrics'
 import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { theme, withAlpha } from '../../charts/theme'

@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed, type WritableComputedRef } from 'vue'
-import type { FitSettings } from '#core/model/settings'
-import { refusalOf } from '#contract/fit'
-import { formatCount, formatNumber, scalingNames } from '#contract/wording'
+import { formatCount } from '#core/phrases'
+import { type FitSettings, refusalOf } from '#core/settings/settings'
+import { scalingNames } from '#presentation/model'
+import { formatNumber } from '#presentation/numbers'
 import FoldOut from '../../ui/FoldOut.vue'
 import LabelledField from '../../ui/LabelledField.vue'
 import NumberBox from '../../ui/NumberBox.vue'

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed, onActivated, ref, shallowRef, watch } from 'vue'
-import type { FitSettings } from '#core/model/settings'
-import { describeSelection } from '#contract/features'
-import { exclusionWords, type FitColumn } from '#contract/fit'
-import { counted, formatCount } from '#contract/wording'
+import type { FitColumn } from '#contract/fit'
+import { counted, formatCount } from '#core/phrases'
+import type { FitSettings } from '#core/settings/settings'
+import { describeSelection, exclusionWords } from '#presentation/settings'
 import { useQuery } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
 import SelectBox from '../../ui/SelectBox.vue'

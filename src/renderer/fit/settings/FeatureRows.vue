@@ -2,7 +2,7 @@
 // The rows in view of a list of any length. It is one tab stop: arrows move, Space ticks, and Shift ticks a range.
 import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/vue-virtual'
 import { computed, nextTick, ref, useTemplateRef } from 'vue'
-import { formatPercent } from '#contract/wording'
+import { formatPercent } from '#presentation/numbers'
 
 export interface FeatureRow {
   name: string

@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { FitSettings } from '#core/model/settings'
-import { kernelKinds, refusalOf } from '#contract/fit'
-import { formatNumber, kernelNames } from '#contract/wording'
+import { type FitSettings, refusalOf } from '#core/settings/settings'
+import { kernelKinds } from '#core/svm/kernel'
+import { kernelNames } from '#presentation/model'
+import { formatNumber } from '#presentation/numbers'
 import LabelledField from '../../ui/LabelledField.vue'
 import LogSlider from '../../ui/LogSlider.vue'
 import NumberBox from '../../ui/NumberBox.vue'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { FitSettings } from '#core/model/settings'
+import type { FitSettings } from '#core/settings/settings'
 import TuneButton from '../tune/TuneButton.vue'
 import { useFit } from '../use-fit'
 import AdvancedSettings from './AdvancedSettings.vue'

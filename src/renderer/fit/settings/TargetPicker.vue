@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Remedy } from '#core/errors'
-import type { FitSettings } from '#core/model/settings'
-import { counted, formatPercent } from '#contract/wording'
+import { counted } from '#core/phrases'
+import type { FitSettings } from '#core/settings/settings'
+import { formatPercent } from '#presentation/numbers'
 import { namedChoices } from '../../ui/choice'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'

@@ -1,8 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { FitSettings } from '#core/model/settings'
-import { refusalOf } from '#contract/fit'
-import { describeValidation } from '#contract/scores'
+import { type FitSettings, refusalOf } from '#core/settings/settings'
+import { describeValidation } from '#presentation/evaluation'
 import { namedChoices } from '../../ui/choice'
 import FoldOut from '../../ui/FoldOut.vue'
 import LabelledField from '../../ui/LabelledField.vue'

@@ -1,9 +1,11 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { KktCase } from '#core/svm/svm'
 import type { ModelSummary } from '#contract/models'
 import type { MachineReport } from '#contract/solver'
-import { formatCount, formatNumber, kktCaseNames } from '#contract/wording'
+import { formatCount } from '#core/phrases'
+import type { KktCase } from '#core/svm/svm'
+import { kktCaseNames } from '#presentation/model'
+import { formatNumber } from '#presentation/numbers'
 
 const props = defineProps<{ machine: MachineReport; model: ModelSummary }>()
 
@@ -33,7 +35,7 @@ const conditions = computed(() => {
 })
 
 const cases = computed(() => {
-  const { task } = props.model.outcome
+  const { task } = props.model.fittedTarget
   const { rowsByCase } = props.machine.certificate
   const rules: [KktCase, string][] =
     task === 'classify'

@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import type { ChartConfiguration } from 'chart.js'
 import { computed } from 'vue'
+import { counted } from '#core/phrases'
 import type { ObjectivePoint } from '#core/svm/engine'
-import { counted, formatNumber } from '#contract/wording'
+import { formatNumber } from '#presentation/numbers'
 import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed, ref, watchEffect } from 'vue'
+import { formatCount } from '#core/phrases'
 import type { ReplayView } from '#core/view/replay-view'
-import { formatCount, formatNumber } from '#contract/wording'
+import { formatNumber } from '#presentation/numbers'
 import PlaneChart from '../../charts/regions/PlaneChart.vue'
 import { frameAfter } from './replay-frame'
 import SubproblemChart from './SubproblemChart.vue'

@@ -3,15 +3,17 @@
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { MachineReport } from '#contract/solver'
-import { counted, formatCount, formatNumber, kernelFormula } from '#contract/wording'
+import { counted, formatCount } from '#core/phrases'
+import { kernelFormula } from '#presentation/model'
+import { formatNumber } from '#presentation/numbers'
 
 const props = defineProps<{ machine: MachineReport; model: ModelSummary; reason: string }>()
 
 const lines = computed(() => {
-  const { outcome, settings } = props.model
+  const { fittedTarget, settings } = props.model
   const { pair } = props.machine
   const { cost } = settings
-  if (outcome.task === 'regress' || !pair) {
+  if (fittedTarget.task === 'regress' || !pair) {
     const [c, epsilon] = [formatNumber(Number(cost)), formatNumber(settings.epsilon)]
     return {
       primal: [`minimise ½‖θ‖² + ${c} Σ ξᵢ`, `with |yᵢ − f(xᵢ)| ≤ ${epsilon} + ξᵢ and ξᵢ ≥ 0`],
@@ -20,17 +22,17 @@ const lines = computed(() => {
         `with Σ βᵢ = 0 and λᵢ = |βᵢ| ≤ ${c}`
       ],
       labels:
-        outcome.task === 'regress' && settings.scale !== 'none'
-          ? `y = (${outcome.name} − ${formatNumber(outcome.shift)}) / ${formatNumber(outcome.scale)}`
-          : `y = ${outcome.name}`
+        fittedTarget.task === 'regress' && settings.scale !== 'none'
+          ? `y = (${fittedTarget.name} − ${formatNumber(fittedTarget.shift)}) / ${formatNumber(fittedTarget.scale)}`
+          : `y = ${fittedTarget.name}`
     }
   }
-  const bounds = pair.map((label) => formatNumber(Number(cost) * outcome.weights[label]))
+  const bounds = pair.map((label) => formatNumber(Number(cost) * fittedTarget.weights[label]))
   const uneven = cost !== 'hard' && bounds[0] !== bounds[1]
   const labels = pair
     .map(
       (label, side) =>
-        `y = ${side ? '+1' : '−1'}${uneven ? ` and Cᵢ = ${bounds[side]}` : ''} for ${outcome.classes[label]}`
+        `y = ${side ? '+1' : '−1'}${uneven ? ` and Cᵢ = ${bounds[side]}` : ''} for ${fittedTarget.classes[label]}`
     )
     .join('; ')
   const objective = 'maximise Σ λᵢ − ½ ΣΣ λᵢ λⱼ yᵢ yⱼ k(xᵢ, xⱼ)'

@@ -1,7 +1,9 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { counted, formatGap, formatNumber, verdictNames } from '#contract/wording'
+import { counted } from '#core/phrases'
+import { formatGap, verdictNames } from '#presentation/model'
+import { formatNumber } from '#presentation/numbers'
 import { useQuery } from '../../bridge/use-request'
 import LabelledField from '../../ui/LabelledField.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
@@ -22,7 +24,9 @@ const chosen = ref<number | null>(null)
 const replaying = ref(false)
 const report = useQuery('solver.report', () => ({ modelId: props.model.id, machine: chosen.value }))
 
-const classes = computed(() => (props.model.outcome.task === 'classify' ? props.model.outcome.classes : []))
+const classes = computed(() =>
+  props.model.fittedTarget.task === 'classify' ? props.model.fittedTarget.classes : []
+)
 const pairs = computed(() =>
   (report.value?.machines ?? []).map(({ pair, certificate }, value) => ({
     value,

@@ -2,8 +2,8 @@
 // The two-variable problem of one SMO step: its box, its equality line, and the optimum clipped to the box.
 import type { ChartConfiguration, ChartDataset } from 'chart.js'
 import { computed } from 'vue'
-import type { ReplayStep } from '#core/svm/replay'
-import { formatNumber } from '#contract/wording'
+import type { ReplayStep } from '#core/svm/solvers/replay'
+import { formatNumber } from '#presentation/numbers'
 import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { theme, withAlpha } from '../../charts/theme'

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
-import type { LinearWeights } from '#core/model/linear-weights'
-import { formatCount, formatNumber } from '#contract/wording'
+import type { LinearWeights } from '#core/explain/linear-weights'
+import { formatCount } from '#core/phrases'
+import { formatNumber } from '#presentation/numbers'
 
 const FEW = 12
 const STEP = 200

@@ -1,14 +1,14 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { Cell } from '#core/tune/cell'
-import type { Search } from '#core/tune/record'
-import { formatMetric, metricInWords } from '#contract/scores'
-import { describePlace, describeSheet, sameCandidate } from '#contract/tuning'
-import { counted, formatCount } from '#contract/wording'
+import { counted, formatCount } from '#core/phrases'
+import { type CandidateResult, sameCandidate } from '#core/search/candidates'
+import type { Search } from '#core/search/record'
+import { formatMetric, metricInWords } from '#presentation/metrics'
+import { describePlace, describeSubgrid } from '#presentation/search'
 import StatTile from '../../ui/StatTile.vue'
 import { caveatOf } from './cell-words'
 
-const props = defineProps<{ search: Search; cell: Cell; running: boolean; regressing: boolean }>()
+const props = defineProps<{ search: Search; cell: CandidateResult; running: boolean; regressing: boolean }>()
 
 const standing = computed(() => {
   const { best, tied, metric } = props.search
@@ -26,7 +26,7 @@ const caveat = computed(() => caveatOf(props.cell, props.search))
       <p class="small muted">{{ standing }}</p>
       <h3 class="figures">{{ describePlace(cell.candidate) }}</h3>
       <p class="small muted">
-        {{ describeSheet(cell.candidate, regressing)
+        {{ describeSubgrid(cell.candidate, regressing)
         }}<template v-if="cell.score !== null">
           · about {{ counted(cell.supportVectors, 'support vector') }}</template
         >

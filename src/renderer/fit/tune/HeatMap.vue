@@ -1,19 +1,26 @@
 <script setup lang="ts">
 import type { Chart, LegendItem } from 'chart.js'
 import { computed } from 'vue'
-import type { Cell } from '#core/tune/cell'
-import type { Search } from '#core/tune/record'
-import { formatMetric, metricInWords, metrics } from '#contract/scores'
-import { describePlace, describeSearch, valueAt } from '#contract/tuning'
-import { formatNumber } from '#contract/wording'
+import type { CandidateResult } from '#core/search/candidates'
+import type { Search } from '#core/search/record'
+import { metrics } from '#core/tasks/metrics'
+import { gridValue } from '#core/search/log-grid'
+import { formatMetric, metricInWords } from '#presentation/metrics'
+import { formatNumber } from '#presentation/numbers'
+import { describePlace, describeSearch } from '#presentation/search'
 import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 import { caveatOf } from './cell-words'
 import { boxOf, shadeOf, type Tile, tileLabels, tileOf, tilesOf, tileTowards } from './heat-map'
 
-const props = defineProps<{ title: string; search: Search; cells: Cell[]; picked: Cell }>()
-const emit = defineEmits<{ pick: [cell: Cell] }>()
+const props = defineProps<{
+  title: string
+  search: Search
+  cells: CandidateResult[]
+  picked: CandidateResult
+}>()
+const emit = defineEmits<{ pick: [cell: CandidateResult] }>()
 
 const tiles = computed(() => tilesOf(props.cells, props.search))
 const linear = computed(() => props.picked.candidate.gamma === null)
@@ -32,7 +39,7 @@ function axis(key: 'x' | 'y', title: string): object {
     grid: { display: false },
     border: { display: false },
     afterBuildTicks: (scale: { ticks: object[] }) => (scale.ticks = rungs.map((value) => ({ value }))),
-    ticks: { callback: (rung: number) => formatNumber(valueAt(rung)) },
+    ticks: { callback: (rung: number) => formatNumber(gridValue(rung)) },
     ...axisTitle(title)
   }
 }

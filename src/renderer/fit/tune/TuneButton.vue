@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { FitSettings } from '#core/model/settings'
-import { formatPercent } from '#contract/wording'
+import type { FitSettings } from '#core/settings/settings'
+import { formatPercent } from '#presentation/numbers'
 import TuneDialog from './TuneDialog.vue'
 import { useTuning } from './use-tuning'
 

@@ -1,18 +1,18 @@
 <script setup lang="ts">
 import { computed, shallowRef, watch } from 'vue'
-import type { FitSettings } from '#core/model/settings'
-import type { Cell } from '#core/tune/cell'
-import type { ExtraDimension } from '#core/tune/options'
-import type { Candidate } from '#core/tune/tuned'
-import { defaultSearchOptions, describeSheet, isScored, onSheet, sameCandidate } from '#contract/tuning'
-import { formatCount } from '#contract/wording'
+import { formatCount } from '#core/phrases'
+import { type CandidateResult, inSubgrid, isScored, sameCandidate } from '#core/search/candidates'
+import { defaultSearchOptions, type ExtraDimension } from '#core/search/options'
+import type { FitSettings } from '#core/settings/settings'
+import type { Candidate } from '#core/settings/tuned'
+import { describeSubgrid } from '#presentation/search'
 import ModalDialog from '../../ui/ModalDialog.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import MetricSelect from '../MetricSelect.vue'
 import CellDetails from './CellDetails.vue'
 import HeatMap from './HeatMap.vue'
 import ReportedScore from './ReportedScore.vue'
-import SheetList from './SheetList.vue'
+import SubgridList from './SubgridList.vue'
 import { useTuning } from './use-tuning'
 
 const props = defineProps<{ settings: FitSettings }>()
@@ -36,15 +36,16 @@ watch(
   () => (picked.value = null)
 )
 const cell = computed(() => {
-  const { cells = [], best } = tuning.search ?? {}
-  const find = (wanted?: Candidate | null): Cell | undefined =>
+  const { results: cells = [], best } = tuning.search ?? {}
+  const find = (wanted?: Candidate | null): CandidateResult | undefined =>
     cells.find(({ candidate }) => wanted && sameCandidate(candidate, wanted))
   return find(picked.value) ?? find(best?.candidate) ?? cells.at(0)
 })
 const sheetCells = computed(
   () =>
-    tuning.search?.cells.filter(({ candidate }) => cell.value && onSheet(candidate, cell.value.candidate)) ??
-    []
+    tuning.search?.results.filter(
+      ({ candidate }) => cell.value && inSubgrid(candidate, cell.value.candidate)
+    ) ?? []
 )
 const inUse = computed(() => {
   const { cost, tuned } = props.settings
@@ -82,7 +83,7 @@ function use(): void {
     <RequestFrame :request="request" live stoppable>
       <div v-if="tuning.search && cell" class="row grow columns">
         <HeatMap
-          :title="describeSheet(cell.candidate, regressing)"
+          :title="describeSubgrid(cell.candidate, regressing)"
           :search="tuning.search"
           :cells="sheetCells"
           :picked="cell"
@@ -102,7 +103,7 @@ function use(): void {
             </button>
           </CellDetails>
           <ReportedScore v-if="inUse && !request.busy" :metric="tuning.search.metric" />
-          <SheetList
+          <SubgridList
             :search="tuning.search"
             :shown="cell.candidate"
             :regressing="regressing"

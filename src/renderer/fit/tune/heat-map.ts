@@ -1,13 +1,14 @@
 // The heat map's geometry and colours. Positions are rungs of the search's ladder: a grid cell is two wide, a refined one one.
 import { type Chart, Interaction, type InteractionModeFunction, type Plugin } from 'chart.js'
-import type { Cell } from '#core/tune/cell'
-import type { Search } from '#core/tune/record'
-import { formatMetric, metrics } from '#contract/scores'
-import { isScored, rungOf, sameCandidate } from '#contract/tuning'
+import { type CandidateResult, isScored, sameCandidate } from '#core/search/candidates'
+import { gridIndexOf } from '#core/search/log-grid'
+import type { Search } from '#core/search/record'
+import { metrics } from '#core/tasks/metrics'
+import { formatMetric } from '#presentation/metrics'
 import { mix, theme } from '../../charts/theme'
 
 export interface Tile {
-  cell: Cell
+  cell: CandidateResult
   x: number
   y: number
   size: number
@@ -20,9 +21,11 @@ export interface Tile {
 const STRONG = 0.7
 
 /** From 0 to 1, by rank: the scores that matter differ by a point, and the worst by fifty. */
-function strengths({ cells, metric }: Search): Map<number, number> {
+function strengths({ results, metric }: Search): Map<number, number> {
   const sign = metrics[metric].higherIsBetter ? 1 : -1
-  const scores = [...new Set(cells.filter(isScored).map(({ score }) => score))].sort((a, b) => sign * (a - b))
+  const scores = [...new Set(results.filter(isScored).map(({ score }) => score))].sort(
+    (a, b) => sign * (a - b)
+  )
   return new Map(scores.map((score, rank) => [score, ((rank + 1) / scores.length) ** 2]))
 }
 
@@ -36,7 +39,7 @@ export function shadeOf(strength: number): string {
 }
 
 /** In the order of drawing. The cell that was refined around is drawn small as well, among its neighbours. */
-export function tilesOf(cells: Cell[], search: Search): Tile[] {
+export function tilesOf(cells: CandidateResult[], search: Search): Tile[] {
   const { sunken, surface, text, muted } = theme.value
   const strengthOf = strengths(search)
   const tiles = cells.map((cell): Tile => {
@@ -44,8 +47,8 @@ export function tilesOf(cells: Cell[], search: Search): Tile[] {
     const strength = score === null || flaw ? undefined : strengthOf.get(score)
     return {
       cell,
-      x: rungOf(candidate.cost),
-      y: rungOf(candidate.gamma ?? 1),
+      x: gridIndexOf(candidate.cost),
+      y: gridIndexOf(candidate.gamma ?? 1),
       size: origin === 'refined' ? 1 : 2,
       fill: strength === undefined ? sunken : shadeOf(strength),
       ink: strength === undefined ? muted : strength < STRONG ? text : surface,
@@ -77,7 +80,7 @@ export function tileTowards(tiles: Tile[], from: Tile, [across, up]: [number, nu
     .at(0)
 }
 
-export function tileOf(tiles: Tile[], cell: Cell | null): Tile | undefined {
+export function tileOf(tiles: Tile[], cell: CandidateResult | null): Tile | undefined {
   return tiles.findLast((tile) => cell && sameCandidate(tile.cell.candidate, cell.candidate))
 }
 
@@ -96,7 +99,9 @@ export function boxOf(
 }
 
 /** Writes each score that fits, and frames the best and the picked cell. */
-export function tileLabels(current: () => { tiles: Tile[]; best: Cell | null; picked: Cell }): Plugin {
+export function tileLabels(
+  current: () => { tiles: Tile[]; best: CandidateResult | null; picked: CandidateResult }
+): Plugin {
   return {
     id: 'tile-labels',
     afterDatasetsDraw(chart) {

@@ -1,11 +1,11 @@
 import { defineStore } from 'pinia'
 import { computed, ref, shallowRef, type UnwrapNestedRefs, watch } from 'vue'
-import type { FitSettings } from '#core/model/settings'
-import type { ScoredCell } from '#core/tune/cell'
-import type { ExtraDimension } from '#core/tune/options'
-import type { FinishedSearch, Search } from '#core/tune/record'
 import type { Input } from '#contract/index'
-import { changeFor, defaultSearchOptions, describePlace } from '#contract/tuning'
+import type { ScoredCandidate } from '#core/search/candidates'
+import { defaultSearchOptions, type ExtraDimension } from '#core/search/options'
+import { changeFor, type FinishedSearch, type Search } from '#core/search/record'
+import type { FitSettings } from '#core/settings/settings'
+import { describePlace } from '#presentation/search'
 import { useRequest } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
 import { useLibrary } from '../../state/library'
@@ -99,7 +99,7 @@ function tuningStore(datasetId: number) {
     if (stale.value || request.failure || request.cancelled) start()
   }
 
-  function apply(cell: ScoredCell): void {
+  function apply(cell: ScoredCandidate): void {
     if (!search.value) return
     if (!before.value || !fit.settings?.tuned) before.value = fit.settings
     void fit.apply(changeFor(search.value, cell))

@@ -1,12 +1,12 @@
 <script setup lang="ts">
-import type { Outcome } from '#core/model/model'
-import { formatCount } from '#contract/wording'
+import { formatCount } from '#core/phrases'
+import type { FittedTarget } from '#core/tasks/fitted-target'
 import type { Selection } from '../../state/selection'
 import NoticeBox from '../../ui/NoticeBox.vue'
 
-defineProps<{ rows: number[]; task: Outcome['task']; selection?: Selection }>()
+defineProps<{ rows: number[]; task: FittedTarget['task']; selection?: Selection }>()
 
-const messages: Record<Outcome['task'], string> = {
+const messages: Record<FittedTarget['task'], string> = {
   classify: 'Possible labelling mistakes, deepest on the wrong side:',
   regress: 'Possible recording mistakes, furthest outside the tube:'
 }

@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef, watch } from 'vue'
-import type { KktCase } from '#core/svm/svm'
-import type { Cell } from '#core/table/table'
-import type { VectorListing } from '#core/view/vector-table'
 import type { Input } from '#contract/index'
 import type { ModelSummary } from '#contract/models'
-import { tableFormatNames, tableFormats } from '#contract/vectors'
-import { counted, formatCount, kktCaseNames } from '#contract/wording'
+import type { VectorListing } from '#core/explain/vector-table'
+import { counted, formatCount } from '#core/phrases'
+import type { KktCase } from '#core/svm/svm'
+import type { Cell } from '#core/table/table'
+import { tableFormatNames, tableFormats } from '#core/table/table-format'
+import { kktCaseNames } from '#presentation/model'
 import { call } from '../../bridge/client'
 import { useQuery, useRequest } from '../../bridge/use-request'
 import { classStyles } from '../../charts/class-style'
@@ -35,13 +36,15 @@ const search = ref('')
 const onlySelected = ref(false)
 const sort = shallowRef<TableSort | null>(null)
 
-const classes = computed(() => (props.model.outcome.task === 'classify' ? props.model.outcome.classes : []))
+const classes = computed(() =>
+  props.model.fittedTarget.task === 'classify' ? props.model.fittedTarget.classes : []
+)
 const pair = computed(() => pairAmong(classes.value, choices.chosen.pair))
 const looks = computed(
   () => new Map(classStyles(classes.value).map((look, label) => [classes.value[label] as Cell, look]))
 )
 const caseChoices = computed((): Choice<KktCase | null>[] => {
-  const { task } = props.model.outcome
+  const { task } = props.model.fittedTarget
   const cases: KktCase[] = task === 'classify' ? ['on', 'inside', 'wrong'] : ['on', 'wrong']
   return [
     { value: null, label: 'Any KKT case' },
@@ -53,7 +56,7 @@ const classChoices = computed((): Choice<string | null>[] => [
   ...namedChoices(pair.value ?? classes.value)
 ])
 watch(
-  () => JSON.stringify([props.model.outcome.name, classes.value, pair.value]),
+  () => JSON.stringify([props.model.fittedTarget.name, classes.value, pair.value]),
   () => ([kktCase.value, className.value, sort.value] = [null, null, null])
 )
 
@@ -129,7 +132,7 @@ const exports = tableFormats.map((format) => ({
       <SuspectRows
         v-if="listed.listing.suspects.length > 0"
         :rows="listed.listing.suspects"
-        :task="model.outcome.task"
+        :task="model.fittedTarget.task"
         :selection="selectable ? selection : undefined"
       />
       <div class="row wrap filters">
@@ -195,7 +198,7 @@ const exports = tableFormats.map((format) => ({
           Select these rows
         </button>
       </div>
-      <VectorGlossary :outcome="model.outcome" :paired="pair !== null" />
+      <VectorGlossary :fitted-target="model.fittedTarget" :paired="pair !== null" />
     </div>
   </RequestFrame>
 </template>

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 // A model's Features view on given axes. Charts that share one `viewport` zoom and pan together.
-import type { Viewport } from '#core/view/axis'
+import type { Viewport } from '#core/numeric/axis'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import PictureChart from './PictureChart.vue'
 import { usePicture } from './use-picture'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { formatCount } from '#core/phrases'
 import type { Loading } from '#core/view/picture'
-import { formatCount } from '#contract/wording'
 
 const props = defineProps<{ loadings: Loading[] }>()
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 // Paints any picture of a model.
 import { computed } from 'vue'
-import type { Viewport } from '#core/view/axis'
+import type { Viewport } from '#core/numeric/axis'
 import type { Detail, Picture } from '#core/view/picture'
 import { classStyles } from '../../charts/class-style'
 import type { PointGroup } from '../../charts/points/point-layer'

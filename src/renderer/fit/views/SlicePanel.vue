@@ -1,10 +1,10 @@
 <script setup lang="ts">
 // Where the features that are not on an axis are held.
 import { computed } from 'vue'
-import type { FeatureValue } from '#core/prepare/preparation'
+import type { FeatureValue } from '#core/features/preparation'
+import { formatCount } from '#core/phrases'
 import type { Opening } from '#core/view/opening'
 import type { HeldFeature, Slice } from '#core/view/picture'
-import { formatCount } from '#contract/wording'
 import FeatureInputs from '../../explain/FeatureInputs.vue'
 import { useSelection } from '../../state/selection'
 

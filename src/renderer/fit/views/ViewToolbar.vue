@@ -17,7 +17,7 @@ const named = (side: string): Choice<string>[] =>
 const across = computed(() => named('x'))
 const up = computed((): Choice<string | null>[] => [
   ...named('y'),
-  { value: null, label: `y: ${props.model.outcome.name} (target)` }
+  { value: null, label: `y: ${props.model.fittedTarget.name} (target)` }
 ])
 
 const sidePanel = computed(() => {

@@ -1,8 +1,7 @@
 import { computed, reactive, type UnwrapNestedRefs } from 'vue'
-import type { Viewport } from '#core/view/axis'
-import type { ViewKind } from '#core/view/picture'
 import type { ModelSummary } from '#contract/models'
-import { mostPoints } from '#contract/views'
+import type { Viewport } from '#core/numeric/axis'
+import { mostPoints, type ViewKind } from '#core/view/picture'
 import { useQuery } from '../../bridge/use-request'
 import { useSelection } from '../../state/selection'
 import type { Choice } from '../../ui/choice'
@@ -13,9 +12,9 @@ const ZOOMS_KEPT = 12
 /** Of a larger selection, only the rows that the sample has are drawn. */
 const MOST_ADDED_ROWS = 500
 
-function viewsOf({ outcome, features }: ModelSummary): Choice<ViewKind>[] {
+function viewsOf({ fittedTarget, features }: ModelSummary): Choice<ViewKind>[] {
   const exact: Choice<ViewKind>[] =
-    outcome.task === 'classify'
+    fittedTarget.task === 'classify'
       ? [{ value: 'margin', label: 'Margin view' }]
       : [
           { value: 'predicted', label: 'Predicted vs actual' },
@@ -31,11 +30,11 @@ function modelView(model: () => ModelSummary) {
   const [choices, selection] = [useViewChoices(), useSelection()]
   const features = computed(() => model().features.map(({ name }) => name))
   const classes = computed(() => {
-    const { outcome } = model()
-    return outcome.task === 'classify' ? outcome.classes : []
+    const { fittedTarget } = model()
+    return fittedTarget.task === 'classify' ? fittedTarget.classes : []
   })
   const subject = computed(() =>
-    JSON.stringify([model().versionId, model().outcome.name, classes.value.length, features.value])
+    JSON.stringify([model().versionId, model().fittedTarget.name, classes.value.length, features.value])
   )
   const opening = computed(() =>
     choices.chosen.opening?.subject === subject.value ? choices.chosen.opening : null
@@ -66,13 +65,13 @@ function modelView(model: () => ModelSummary) {
 
   /** A zoom belongs to its axes, which for a principal plane depend on all the features. */
   function zoomKey({ view, x, y, pair }: Pick<PictureInput, 'view' | 'x' | 'y' | 'pair'>): string {
-    const { outcome, settings } = model()
+    const { fittedTarget, settings } = model()
     const axes =
       view === 'features'
-        ? [x, y ?? outcome.name]
+        ? [x, y ?? fittedTarget.name]
         : view === 'principal'
           ? [subject.value, settings.scale]
-          : [outcome.name, pair]
+          : [fittedTarget.name, pair]
     return JSON.stringify([view, ...axes])
   }
   const zoomOf = (key: string): Viewport | null =>

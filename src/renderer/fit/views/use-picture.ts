@@ -1,6 +1,6 @@
-import { onActivated, onDeactivated, onScopeDispose, ref, type ShallowRef, shallowRef, watch } from 'vue'
-import type { Picture } from '#core/view/picture'
+import { onActivated, onDeactivated, onScopeDispose, ref, shallowRef, type ShallowRef, watch } from 'vue'
 import type { Input } from '#contract/index'
+import type { Picture } from '#core/view/picture'
 import { type RequestStatus, useRequest } from '../../bridge/use-request'
 
 export type PictureInput = Input<'view.picture'>

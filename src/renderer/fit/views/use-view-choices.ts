@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia'
 import { ref, shallowRef, type UnwrapNestedRefs } from 'vue'
-import type { Viewport } from '#core/view/axis'
+import type { Viewport } from '#core/numeric/axis'
 import type { Opening } from '#core/view/opening'
 import type { Slice, ViewKind } from '#core/view/picture'
 import { useDataset } from '../../state/dataset'

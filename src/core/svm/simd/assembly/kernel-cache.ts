@@ -1,6 +1,6 @@
 // The kernel matrix of some records, of which as many rows are kept as fit in a region. A kept value
 // equals a recomputed one bit for bit, so what is kept changes the speed and nothing else.
-import { Job, expectWrites, share } from './board'
+import { Job, expectWrites, share } from './parallel-loop'
 import { addRows, fillRows, fillSums, gather, rowFromSums } from './kernel'
 import { PANEL } from './lanes'
 import { Numbers, Words, allocate, create, list } from './memory'

@@ -1,0 +1,70 @@
+import type { Failure, Reply } from './endpoint'
+import { MarginError } from '#core/errors'
+
+export function outOfMemory(): MarginError {
+  return new MarginError(
+    'out-of-memory',
+    'There is not enough memory for this. Nothing was lost. Close other programs, or use fewer rows or columns, and try again.'
+  )
+}
+
+export function diskFull(): MarginError {
+  const message = 'The disk that holds the library is full. Nothing was lost. Free some space and try again.'
+  return new MarginError('disk-full', message)
+}
+
+/** The kind of an error and where it arose, for the log. Its message is left out: it may quote a cell. */
+export function traceOf(error: unknown): string {
+  if (!(error instanceof Error)) return 'a value that is not an error'
+  const frames = (error.stack ?? '').replace(error.message, '').match(/^ {4}at .*$/gm) ?? []
+  return [`${error.name} ${(error as { code?: string }).code ?? ''}`, ...frames].join('\n')
+}
+
+/** The sentence for a fault of the machine, or null for a fault of Margin's own. */
+function explain(error: unknown): MarginError | null {
+  if (error instanceof MarginError) return error
+  if (!(error instanceof Error)) return null
+  const code = String((error as { code?: unknown }).code)
+  if (/^(SQLITE_FULL|ENOSPC|EDQUOT|SQLITE_IOERR_SHMSIZE)/.test(code)) return diskFull()
+  if (/^(SQLITE_READONLY|SQLITE_CANTOPEN|SQLITE_IOERR|EROFS|EACCES)/.test(code)) {
+    const message =
+      'Margin cannot write to its library. Check that its folder is not read-only and its disk not full, and try again.'
+    return new MarginError('read-only', message)
+  }
+  if (/^(SQLITE_CORRUPT|SQLITE_NOTADB)/.test(code)) {
+    return new MarginError('library-damaged', 'The library is damaged.')
+  }
+  const exhausted =
+    /allocation failed|could not allocate|out of memory|Unable to grow|Maximum memory size|array length: \d/i
+  if (/^(SQLITE_NOMEM|ENOMEM|ERR_WORKER_OUT_OF_MEMORY)/.test(code)) return outOfMemory()
+  return error instanceof RangeError && exhausted.test(error.message) ? outOfMemory() : null
+}
+
+export function toFailure(error: unknown, onDefect: (trace: string) => void): Failure {
+  const known = explain(error)
+  if (known) return { code: known.code, message: known.message, ...known.extras }
+  onDefect(`Defect: ${traceOf(error)}`)
+  const cause = error instanceof Error ? error.message : String(error)
+  return {
+    code: 'internal',
+    message: `Margin hit an unexpected error (${cause}). Nothing was lost. Try again.`
+  }
+}
+
+export async function toReply<Value>(
+  action: () => Value | Promise<Value>,
+  onDefect: (trace: string) => void
+): Promise<Reply<Value>> {
+  try {
+    return { ok: true, value: await action() }
+  } catch (error) {
+    return { ok: false, failure: toFailure(error, onDefect) }
+  }
+}
+
+/** Gives the value of a reply from another process, or throws its failure. */
+export function fromReply<Value>(reply: Reply<Value>): Value {
+  if (reply.ok) return reply.value
+  const { code, message, ...extras } = reply.failure
+  throw new MarginError(code, message, extras)
+}

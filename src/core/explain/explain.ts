@@ -1,0 +1,188 @@
+// Why a record gets its score: f(x) = Σ λᵢ yᵢ k(xᵢ, x) + θ₀, term by term.
+import { MarginError } from '../errors'
+import { matrixRow } from '../numeric/matrix'
+import { interpret } from '../tasks/interpret'
+import { type Model, tableRowOfVector } from '../pipeline/model'
+import { encodeRecords } from '../features/encode'
+import { type Feature, type FeatureValue, featureWidth, levelNames } from '../features/preparation'
+import { decide } from '../svm/simd/decide'
+import { kernelValue } from '../svm/kernel'
+import { dot } from '../svm/linear'
+import type { Machine } from '../svm/svm'
+import { type Cell, cellAt, columnNamed, formatDate, type Table } from '../table/table'
+import { counted } from '../phrases'
+import { classesOf, cutScore, machineOf, pairNamed } from '../view/decision'
+import type { HeldFeature } from '../view/picture'
+import { heldFeature } from '../view/slice'
+
+export interface Contribution {
+  /** In the table that the model was fitted on. */
+  row: number
+  /** λᵢ yᵢ. */
+  coefficient: number
+  /** k(xᵢ, x). */
+  similarity: number
+  term: number
+  /** Its class or, where the table is at hand, its value. */
+  target: Cell
+  /** One for each feature. */
+  cells: Cell[]
+}
+
+/** For regression, the coefficients, terms and score are in the target's units, so that they add up to the prediction. */
+export interface Explanation {
+  target: string
+  features: HeldFeature[]
+  /** A class's name, or a value. */
+  prediction: string | number
+  /** Of the predicted class. */
+  probability: number | null
+  /** The classes that a negative and a positive score stand for. Null for regression. */
+  sides: [string, string] | null
+  /** All the classes. */
+  classes: string[]
+  /** Two classes: the score at which the prediction changes. */
+  cut: number
+  /** The strongest each way, in descending order of their terms. */
+  pulls: Contribution[]
+  remainder: { vectors: number; sum: number }
+  bias: number
+  score: number
+  /** A linear model's θⱼ xⱼ for each feature, the largest first. With the bias they add up to the score too. */
+  contributions: { name: string; term: number }[] | null
+}
+
+export interface ExplainOptions {
+  /** The model's own table, for its vectors' cells as they were read. Without it they are decoded from the model. */
+  table?: Table
+  /** Among many classes, whose machine to explain. By default the predicted class and its closest rival. */
+  pair?: [string, string] | null
+}
+
+const PULLS_EACH_WAY = 5
+
+function decodedCell(feature: Feature, vector: Float64Array): Cell {
+  if (feature.type === 'category')
+    return (
+      levelNames(feature)[vector.subarray(feature.start, feature.start + featureWidth(feature)).indexOf(1)] ??
+      null
+    )
+  const spread = feature.scale * vector[feature.start]
+  // Twelve digits shed the rounding of the trip through the scale; near 0 it is all that is left.
+  const value =
+    Math.abs(feature.shift + spread) < 1e-12 * Math.abs(spread)
+      ? 0
+      : Number((feature.shift + spread).toPrecision(12))
+  return feature.type === 'date' ? formatDate(value, feature.hasTime ?? false) : value
+}
+
+function closestMachine(classCount: number, label: number, scores: Float64Array): number {
+  const rivals = Array.from({ length: classCount }, (_, rival) => rival).filter((rival) => rival !== label)
+  const lead = (rival: number): number =>
+    Math.sign(label - rival) * scores[machineOf(classCount, label, rival)]
+  return machineOf(
+    classCount,
+    label,
+    rivals.reduce((closest, rival) => (lead(rival) < lead(closest) ? rival : closest))
+  )
+}
+
+function termsOf(
+  model: Model,
+  machine: Machine,
+  x: Float64Array,
+  scale: number,
+  table?: Table
+): Pick<Explanation, 'pulls' | 'remainder'> {
+  const { svm, preparation, fittedTarget } = model
+  const similarities = Float64Array.from(machine.vectors, (vector) =>
+    kernelValue(svm.kernel, matrixRow(svm.vectors, vector), x)
+  )
+  const terms = similarities.map((similarity, place) => scale * machine.coefficients[place] * similarity)
+  const order = Int32Array.from(terms.keys()).sort((a, b) => terms[b] - terms[a])
+  const strongest = [
+    ...order.subarray(0, PULLS_EACH_WAY).filter((place) => terms[place] > 0),
+    ...order.subarray(-PULLS_EACH_WAY).filter((place) => terms[place] < 0)
+  ]
+  const columns = table && preparation.features.map(({ name }) => columnNamed(table, name))
+  const pulls = strongest.map((place): Contribution => {
+    const [vector, coefficient] = [machine.vectors[place], scale * machine.coefficients[place]]
+    const row = tableRowOfVector(model, vector)
+    const target = machine.pair
+      ? classesOf(model)[machine.pair[Number(coefficient > 0)]]
+      : table
+        ? cellAt(columnNamed(table, fittedTarget.name), row)
+        : null
+    const cells =
+      columns?.map((column) => cellAt(column, row)) ??
+      preparation.features.map((feature) => decodedCell(feature, matrixRow(svm.vectors, vector)))
+    return { row, coefficient, similarity: similarities[place], term: terms[place], target, cells }
+  })
+  const sum = terms.reduce((total, term, place) => (strongest.includes(place) ? total : total + term), 0)
+  return { pulls, remainder: { vectors: terms.length - pulls.length, sum } }
+}
+
+function contributionsOf(
+  { preparation }: Model,
+  weights: Float64Array,
+  x: Float64Array,
+  scale: number
+): Explanation['contributions'] {
+  return preparation.features
+    .map((feature) => {
+      const [from, before] = [feature.start, feature.start + featureWidth(feature)]
+      return {
+        name: feature.name,
+        term: scale * dot(weights.subarray(from, before), x.subarray(from, before))
+      }
+    })
+    .sort((a, b) => Math.abs(b.term) - Math.abs(a.term))
+}
+
+/** `record` has a value for each of the model's features, in their order. */
+export function explain(
+  model: Model,
+  record: FeatureValue[],
+  { table, pair: pairNames = null }: ExplainOptions = {}
+): Explanation {
+  const { svm, preparation, fittedTarget } = model
+  if (record.length !== preparation.features.length) {
+    throw new MarginError(
+      'bad-record',
+      `The model has ${counted(preparation.features.length, 'feature')}, and this record has ${counted(record.length, 'value')}.`
+    )
+  }
+  const matrix = encodeRecords(preparation, [record])
+  const scores = decide(svm, matrix)
+  if (!scores.every(Number.isFinite))
+    throw new MarginError(
+      'bad-record',
+      'These values are too large for the model to score. Try values nearer to the training rows.'
+    )
+  const [predictions, classes, pair] = [
+    interpret(model, scores),
+    classesOf(model),
+    pairNamed(model, pairNames)
+  ]
+  const label = predictions.task === 'classify' ? predictions.labels[0] : 0
+  const index = pair
+    ? machineOf(classes.length, ...pair)
+    : classes.length > 2
+      ? closestMachine(classes.length, label, scores)
+      : 0
+  const machine = svm.machines[index]
+  const { shift, scale } = fittedTarget.task === 'regress' ? fittedTarget : { shift: 0, scale: 1 }
+  return {
+    target: fittedTarget.name,
+    features: preparation.features.map((feature, at) => heldFeature(feature, record[at])),
+    prediction: predictions.task === 'classify' ? classes[label] : predictions.values[0],
+    probability: (predictions.task === 'classify' ? predictions.probabilities?.[label] : null) ?? null,
+    sides: machine.pair && [classes[machine.pair[0]], classes[machine.pair[1]]],
+    classes,
+    cut: classes.length === 2 ? cutScore(model) : 0,
+    ...termsOf(model, machine, matrix.values, scale, table),
+    bias: shift + scale * machine.bias,
+    score: shift + scale * scores[index],
+    contributions: machine.weights && contributionsOf(model, machine.weights, matrix.values, scale)
+  }
+}

@@ -1,0 +1,82 @@
+import type { Feature } from '../features/preparation'
+import type { FitSettings, FitWarning } from '../settings/settings'
+import type { Kernel } from '../svm/kernel'
+import { type Certificate, type ExitReason, type KktCase, kktCases, type Machine, type Svm } from '../svm/svm'
+import type { FittedTarget } from '../tasks/fitted-target'
+import { isFinished, type Model } from './model'
+
+/** How a fit ended, over all its machines. */
+export interface SolverStatus {
+  verdict: Certificate['verdict']
+  /** The largest of the machines' duality gaps. Null while no feasible primal point is known. */
+  gap: number | null
+  exit: ExitReason
+  steps: number
+  solvers: Machine['solver'][]
+  machines: number
+}
+
+/** A model in brief, as plain JSON: enough to list it and label it without its support vectors. */
+export interface ModelFacts {
+  settings: FitSettings
+  kernel: Kernel
+  fittedTarget: FittedTarget
+  features: Pick<Feature, 'name' | 'type'>[]
+  hasProbabilities: boolean
+  threshold: number
+  status: SolverStatus
+  supportVectors: number
+  /** Each support vector once, under its worst case in any machine. */
+  vectorsByCase: Record<Exclude<KktCase, 'clear'>, number>
+  dataName: string
+  fingerprint: string
+  trainingRows: number
+  holdoutRows: number
+  fitSeconds: number
+  warnings: FitWarning[]
+}
+
+export function solverStatus(svm: Svm): SolverStatus {
+  const { machines } = svm
+  const gap = machines.reduce((largest, { certificate }) => Math.max(largest, certificate.gap), 0)
+  const optimal = machines.every(({ certificate }) => certificate.verdict === 'optimal')
+  return {
+    verdict: !isFinished(svm) ? 'unfinished' : optimal ? 'optimal' : 'converged',
+    gap: Number.isFinite(gap) ? gap : null,
+    exit: machines.find(({ certificate }) => certificate.verdict === 'unfinished')?.exit ?? 'converged',
+    steps: machines.reduce((sum, { steps }) => sum + steps, 0),
+    solvers: [...new Set(machines.map(({ solver }) => solver))],
+    machines: machines.length
+  }
+}
+
+function vectorsByCase({ machines, vectors }: Svm): ModelFacts['vectorsByCase'] {
+  const worst = new Uint8Array(vectors.rows)
+  for (const machine of machines)
+    machine.vectors.forEach(
+      (vector, index) => (worst[vector] = Math.max(worst[vector], machine.cases[index]))
+    )
+  const count = (name: KktCase): number => worst.filter((place) => kktCases[place] === name).length
+  return { on: count('on'), inside: count('inside'), wrong: count('wrong') }
+}
+
+export function modelFacts(model: Model): ModelFacts {
+  const { settings, fittedTarget, threshold, fitSeconds, warnings, svm, data } = model
+  return {
+    settings,
+    fittedTarget,
+    threshold,
+    fitSeconds,
+    warnings,
+    kernel: svm.kernel,
+    features: model.preparation.features.map(({ name, type }) => ({ name, type })),
+    hasProbabilities: model.calibration !== null,
+    status: solverStatus(svm),
+    supportVectors: svm.vectors.rows,
+    vectorsByCase: vectorsByCase(svm),
+    dataName: data.name,
+    fingerprint: data.fingerprint,
+    trainingRows: data.trainingRows.length,
+    holdoutRows: data.holdoutRows.length
+  }
+}

@@ -1,0 +1,38 @@
+import type { Preparation } from '../features/preparation'
+import type { FitSettings, FitWarning } from '../settings/settings'
+import type { Svm } from '../svm/svm'
+import type { DecisionRule } from '../tasks/fitted-target'
+
+/** All that is needed to score a row. */
+export interface Predictor extends DecisionRule {
+  preparation: Preparation
+  svm: Svm
+}
+
+/** Which rows of which table a model was fitted on. Rows count from 0 in that table. */
+export interface Provenance {
+  name: string
+  fingerprint: string
+  rowCount: number
+  /** Row k of the training matrix is table row `trainingRows[k]`. */
+  trainingRows: Int32Array
+  holdoutRows: Int32Array
+}
+
+/** Immutable. `settings` is what was asked for, and the rest is what came of it. */
+export interface Model extends Predictor {
+  settings: FitSettings
+  data: Provenance
+  /** From the prepared matrix to the certified machines. */
+  fitSeconds: number
+  warnings: FitWarning[]
+}
+
+export function isFinished(svm: Svm): boolean {
+  return svm.machines.every(({ certificate }) => certificate.verdict !== 'unfinished')
+}
+
+/** The table row behind one of `svm.vectors`. */
+export function tableRowOfVector(model: Model, vector: number): number {
+  return model.data.trainingRows[model.svm.vectorRows[vector]]
+}

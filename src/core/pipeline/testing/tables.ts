@@ -1,0 +1,73 @@
+import { readFileSync } from 'node:fs'
+import { seededRandom } from '../../numeric/random'
+import { localEngine } from '../../svm/parallel/local-engine'
+import { type Column, GAP, type Table } from '../../table/table'
+import { unattended } from '../../work'
+import { fitModel, type FitOptions } from '../fit'
+import { defaultSettings, type FitSettings } from '../../settings/settings'
+
+type Cells = (number | string | null)[]
+
+/** A column of numbers unless a cell is text. Null is a gap. */
+export function columnOf(name: string, cells: Cells): Column {
+  if (cells.every((cell) => typeof cell !== 'string'))
+    return {
+      name,
+      type: 'number',
+      values: Float64Array.from(cells, (cell) => (cell as number | null) ?? NaN)
+    }
+  const levels = [...new Set(cells.filter((cell) => cell !== null).map(String))]
+  return {
+    name,
+    type: 'category',
+    levels,
+    codes: Int32Array.from(cells, (cell) => (cell === null ? GAP : levels.indexOf(String(cell))))
+  }
+}
+
+export function tableOf(cells: Record<string, Cells>): Table {
+  const entries = Object.entries(cells)
+  return { rowCount: entries[0][1].length, columns: entries.map(([name, column]) => columnOf(name, column)) }
+}
+
+/** One of the shipped samples, which are plain enough to split at commas. */
+export function sampleTable(name: string): Table {
+  const text = readFileSync(new URL(`../../../../resources/samples/${name}.csv`, import.meta.url), 'utf8')
+  const [header, ...rows] = text
+    .trim()
+    .replaceAll('"', '')
+    .split('\n')
+    .map((line) => line.split(','))
+  const read = (cell: string) =>
+    cell === 'NA' || cell === '' ? null : Number.isNaN(Number(cell)) ? cell : Number(cell)
+  return tableOf(
+    Object.fromEntries(header.map((title, index) => [title, rows.map((row) => read(row[index]))]))
+  )
+}
+
+/** Two numbers and a class "y" that alternates; `signal` moves the first number with the class. */
+export function noisyTable(rows: number, signal: number, isPositive = (row: number) => row % 2 === 1): Table {
+  const random = seededRandom(5)
+  const each = <Value>(make: (row: number) => Value) => Array.from({ length: rows }, (_, row) => make(row))
+  return tableOf({
+    a: each((row) => random() + signal * Number(isPositive(row))),
+    b: each(random),
+    y: each((row) => (isPositive(row) ? 'yes' : 'no'))
+  })
+}
+
+/** Every other column is a feature, and no rows are held out, unless `given` says otherwise. */
+export function settingsFor(table: Table, target: string, given: Partial<FitSettings> = {}): FitSettings {
+  const features = table.columns.map(({ name }) => name).filter((name) => name !== target)
+  return { ...defaultSettings, holdout: 0, target, features, ...given }
+}
+
+export function fit(
+  table: Table,
+  target: string,
+  given: Partial<FitSettings> = {},
+  options: FitOptions = {},
+  work = unattended
+) {
+  return fitModel({ name: 'test', table }, settingsFor(table, target, given), localEngine, work, options)
+}

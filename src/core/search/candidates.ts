@@ -1,0 +1,66 @@
+import type { Candidate } from '../settings/tuned'
+import type { KernelKind } from '../svm/kernel'
+import { type MetricName, metrics } from '../tasks/metrics'
+
+/** One heat map of C against γ. */
+export type Subgrid = Omit<Candidate, 'cost' | 'gamma'>
+
+export interface CandidateResult {
+  candidate: Candidate
+  /** Why it was tried: in the opening grid, past an edge, or between the best candidate and its neighbours. */
+  origin: 'grid' | 'widened' | 'refined'
+  /** Over the folds so far, each weighted by its rows. Null before the first, or where no fit gave one. */
+  score: number | null
+  folds: number
+  /** The mean over those folds. */
+  supportVectors: number
+  /** "slow" did not converge in the steps allowed, and "failed" has a `failure`. Neither wins over a sound candidate. */
+  flaw: 'slow' | 'failed' | null
+  failure: string | null
+}
+
+export interface ScoredCandidate extends CandidateResult {
+  score: number
+}
+
+/** Scores that differ by less than this share are tied: one row in ten thousand. */
+const TIE = 1e-4
+const kernelsBySimplicity: KernelKind[] = ['linear', 'polynomial', 'rbf', 'sigmoid']
+
+export function isScored(result: CandidateResult): result is ScoredCandidate {
+  return result.score !== null
+}
+
+export function inSubgrid(candidate: Subgrid, subgrid: Subgrid): boolean {
+  return (
+    candidate.kernel === subgrid.kernel &&
+    candidate.degree === subgrid.degree &&
+    candidate.epsilon === subgrid.epsilon
+  )
+}
+
+export function sameCandidate(first: Candidate, second: Candidate): boolean {
+  return inSubgrid(first, second) && first.cost === second.cost && first.gamma === second.gamma
+}
+
+/** Negative if the first is simpler. A smaller C or γ makes a smoother function, and each can stand in for the other. */
+function bySimplicity({ candidate: a }: CandidateResult, { candidate: b }: CandidateResult): number {
+  const reach = ({ cost, gamma }: Candidate): number => Number((cost * (gamma ?? 1)).toPrecision(6))
+  return (
+    kernelsBySimplicity.indexOf(a.kernel) - kernelsBySimplicity.indexOf(b.kernel) ||
+    a.degree - b.degree ||
+    b.epsilon - a.epsilon ||
+    reach(a) - reach(b) ||
+    (a.gamma ?? 0) - (b.gamma ?? 0)
+  )
+}
+
+/** The candidates that tie for the best score, the simplest first. */
+export function leaders(results: CandidateResult[], metric: MetricName): ScoredCandidate[] {
+  const scored = results.filter(isScored)
+  const sound = scored.filter(({ flaw }) => flaw === null)
+  const field = sound.length > 0 ? sound : scored
+  const sign = metrics[metric].higherIsBetter ? 1 : -1
+  const top = field.reduce((best, { score }) => Math.max(best, sign * score), -Infinity)
+  return field.filter(({ score }) => top - sign * score <= TIE * Math.abs(top)).sort(bySimplicity)
+}

@@ -1,0 +1,38 @@
+import { z } from 'zod'
+import { metricNames } from '../tasks/metrics'
+
+/** What a search may vary on request, besides C and γ. */
+export const extraDimensions = ['kernel', 'degree', 'epsilon'] as const
+export type ExtraDimension = (typeof extraDimensions)[number]
+
+/** Log loss needs every candidate calibrated, at six times the cost. */
+export const searchMetrics = z.enum(metricNames).exclude(['logLoss']).options
+export type SearchMetric = (typeof searchMetrics)[number]
+
+function axis(name: string): z.ZodNullable<z.ZodArray<z.ZodNumber>> {
+  const error = `To search ${name}, give from 1 to 50 numbers greater than 0.`
+  return z.array(z.number({ error }).positive({ error })).min(1, { error }).max(50, { error }).nullable()
+}
+
+const rowsError = 'A search needs a whole number of rows, 10 or more.'
+
+export const searchOptionsSchema = z.object({
+  /** Null for accuracy, or RMSE. */
+  metric: z.enum(searchMetrics).nullable(),
+  vary: z.array(z.enum(extraDimensions)),
+  /** Values to try, and no others. Null leaves them to the search. */
+  costs: axis('C'),
+  gammas: axis('γ (gamma)'),
+  /** Search on a sample when there are more training rows than this. */
+  mostRows: z.number({ error: rowsError }).int({ error: rowsError }).min(10, { error: rowsError }).nullable()
+})
+
+export type SearchOptions = z.infer<typeof searchOptionsSchema>
+
+export const defaultSearchOptions: SearchOptions = {
+  metric: null,
+  vary: [],
+  costs: null,
+  gammas: null,
+  mostRows: 10_000
+}

@@ -1,0 +1,105 @@
+import { metricInWords } from '#presentation/metrics'
+import { MarginError } from '../errors'
+import type { FitContext } from '../pipeline/folds'
+import { selectFeatures } from '../pipeline/select'
+import { trainableFolds } from '../pipeline/trainable-folds'
+import { prepareTraining } from '../pipeline/training'
+import type { FitSettings } from '../settings/settings'
+import { searchedRows } from '../settings/tuned'
+import { stratifiedSample } from '../splits/split'
+import type { Work } from '../work'
+import { type CandidateResult, leaders } from './candidates'
+import { FoldResults } from './fold-results'
+import { FoldRunner } from './fold-runner'
+import { type Block, openingBlocks, refiningBlocks, wideningBlocks } from './grid'
+import type { SearchMetric, SearchOptions } from './options'
+import type { FinishedSearch, Search } from './record'
+
+const MOST_WIDENINGS = 3
+const MILLISECONDS_BETWEEN_UPDATES = 120
+
+export interface SearchPlan extends SearchOptions {
+  metric: SearchMetric
+}
+
+/** Finds the best candidate by cross-validation on `trainingRows`. No other row is looked at. */
+export async function search(
+  context: FitContext,
+  trainingRows: Int32Array,
+  settings: FitSettings,
+  plan: SearchPlan,
+  work: Work,
+  onUpdate?: (search: Search) => void
+): Promise<FinishedSearch> {
+  const { table, target } = context
+  const { metric } = plan
+  const rows = stratifiedSample(target, trainingRows, plan.mostRows ?? Infinity, settings.seed)
+  const opening = openingBlocks(
+    prepareTraining(table, target, rows, await selectFeatures(context, rows, settings, work)),
+    settings,
+    plan
+  )
+  const splits = trainableFolds(context, rows, settings)
+
+  const foldResults = new FoldResults(splits.map(({ test }) => test.length))
+  const patient =
+    plan.costs !== null &&
+    (plan.gammas !== null || opening.every(({ subgrid }) => subgrid.kernel === 'linear'))
+  const runner = new FoldRunner(context, { splits, settings, metric, patient }, foldResults)
+  const soFar = (shown?: CandidateResult[]): Search => {
+    const { results, folds } = foldResults.comparableResults()
+    const tied = leaders(results, metric)
+    const counts = {
+      rows: rows.length,
+      trainingRows: trainingRows.length,
+      folds: shown ? splits.length : folds
+    }
+    return {
+      metric,
+      ...counts,
+      searched: searchedRows(table, settings),
+      nested: null,
+      results: shown ?? results,
+      best: tied.at(0) ?? null,
+      tied: tied.length,
+      stopped: work.stopping
+    }
+  }
+
+  let updated = 0
+  const run = async (blocks: Block[], message: string, from: number, to: number): Promise<void> => {
+    if (blocks.length === 0 || work.stopping) return
+    await runner.run(blocks, work, (share) => {
+      work.report({ message, fraction: from + (to - from) * share })
+      if (!onUpdate || Date.now() - updated < MILLISECONDS_BETWEEN_UPDATES) return
+      onUpdate(soFar(foldResults.results()))
+      updated = Date.now()
+    })
+  }
+  const forEachSubgrid = (next: typeof wideningBlocks): Block[] =>
+    opening.flatMap(({ subgrid }) => next(subgrid, foldResults.results(), metric, plan))
+
+  await run(opening, 'Searching the grid', 0, 0.7)
+  for (let round = 0; round < MOST_WIDENINGS; round++) {
+    await run(
+      forEachSubgrid(wideningBlocks),
+      'Widening past the edge',
+      0.7 + 0.06 * round,
+      0.76 + 0.06 * round
+    )
+  }
+  await run(forEachSubgrid(refiningBlocks), 'Refining around the best', 0.88, 1)
+
+  const { best, ...rest } = soFar()
+  if (!best) throw noWinner(rest)
+  return { ...rest, best }
+}
+
+function noWinner({ results, metric, stopped }: Omit<Search, 'best'>): MarginError {
+  if (stopped) return new MarginError('cancelled', 'Stopped before any candidate was scored.')
+  const failure = results.find((result) => result.failure)?.failure
+  const cause =
+    failure ??
+    `No fold has test rows varied enough to measure ${metricInWords(metric)}. Use fewer folds, or another metric.`
+  return new MarginError('no-candidate', `The search could score no candidate. ${cause}`)
+}

@@ -1,0 +1,178 @@
+import { MarginError } from '../errors'
+import type { FitSettings } from '../settings/settings'
+import type { Target } from '../tasks/target'
+import { type Random, seededRandom, shuffle } from '../numeric/random'
+import { columnNamed, hasLevels, isGap, type Table } from '../table/table'
+
+/** Table rows, each list ascending. */
+export interface Split {
+  train: Int32Array
+  test: Int32Array
+}
+
+type SplitSettings = Pick<FitSettings, 'seed' | 'split'>
+
+/** Sets aside about `holdout` of the rows that have a target. Features play no part in it. */
+export function holdoutSplit(
+  table: Table,
+  target: Target,
+  settings: SplitSettings & { holdout: number }
+): Split {
+  const { rows } = target
+  const { split, holdout: share } = settings
+  if (share === 0) return { train: rows, test: new Int32Array(0) }
+  const random = seededRandom(settings.seed, 'holdout')
+  if (split.by === 'time') return timeSplit(table, split.column, rows, 1 - share, 1)
+  const held = new Uint8Array(table.rowCount)
+  if (split.by === 'group') {
+    const parts = dealGroups(groupsOf(table, split.column, rows), target, [1 - share, share], random)
+    for (const row of parts[1]) held[row] = 1
+  } else {
+    // Rounding is carried from one stratum to the next, and each keeps a row to learn from.
+    let owed = 0.5
+    for (const stratum of strata(target, rows, random)) {
+      owed += share * stratum.length
+      const count = Math.min(Math.floor(owed), stratum.length - 1)
+      owed = (owed - count) % 1
+      for (const row of stratum.subarray(0, count)) held[row] = 1
+    }
+  }
+  return { train: rows.filter((row) => !held[row]), test: rows.filter((row) => held[row]) }
+}
+
+/**
+ * At most `count` folds of `rows`, none with an empty side. By time, each fold learns from the past
+ * and is tested on the next stretch, so the first stretch is never tested.
+ */
+export function foldSplits(
+  table: Table,
+  target: Target,
+  rows: Int32Array,
+  settings: SplitSettings,
+  count: number
+): Split[] {
+  const { split } = settings
+  const random = seededRandom(settings.seed, 'folds')
+  const foldOf = new Uint8Array(table.rowCount)
+  if (split.by === 'group') {
+    const shares = Array.from({ length: count }, () => 1 / count)
+    dealGroups(groupsOf(table, split.column, rows), target, shares, random).forEach((part, fold) => {
+      for (const row of part) foldOf[row] = fold
+    })
+  } else if (split.by === 'random') {
+    let dealt = 0
+    for (const stratum of strata(target, rows, random))
+      for (const row of stratum) foldOf[row] = dealt++ % count
+  }
+  return Array.from({ length: count }, (_, fold) =>
+    split.by === 'time'
+      ? timeSplit(table, split.column, rows, (fold + 1) / (count + 1), (fold + 2) / (count + 1))
+      : {
+          train: rows.filter((row) => foldOf[row] !== fold),
+          test: rows.filter((row) => foldOf[row] === fold)
+        }
+  ).filter(({ train, test }) => train.length > 0 && test.length > 0)
+}
+
+/** About `size` of the rows, in which every class keeps its share and at least one row. */
+export function stratifiedSample(target: Target, rows: Int32Array, size: number, seed: number): Int32Array {
+  if (rows.length <= size) return rows
+  const kept = strata(target, rows, seededRandom(seed, 'sample')).flatMap((stratum) =>
+    Array.from(stratum.subarray(0, Math.max(1, Math.round((stratum.length * size) / rows.length))))
+  )
+  return Int32Array.from(kept).sort()
+}
+
+/** Each class's rows, shuffled. The order of the strata must not depend on which class is positive. */
+function strata(target: Target, rows: Int32Array, random: Random): Int32Array[] {
+  if (target.task === 'regress') return [shuffle(rows.slice(), random)]
+  const byClass = Map.groupBy(rows, (row) => target.labels[row])
+  return Array.from(byClass.values(), (members) => shuffle(Int32Array.from(members), random))
+}
+
+/** A row with a gap for its group is a group of its own. */
+function groupKeys(table: Table, name: string): (row: number) => number | string {
+  const column = columnNamed(table, name)
+  const cells = hasLevels(column) ? column.codes : column.values
+  return (row) => (isGap(column, row) ? `row ${row}` : cells[row])
+}
+
+function groupsOf(table: Table, name: string, rows: Int32Array): number[][] {
+  const groups = [...Map.groupBy(rows, groupKeys(table, name)).values()]
+  if (groups.length < 2) {
+    throw new MarginError(
+      'one-group',
+      `All rows have the same “${name}”, so no group can be held out. Choose another column.`,
+      {
+        remedies: [{ label: 'Split at random', change: { split: { by: 'random' } } }]
+      }
+    )
+  }
+  return groups
+}
+
+/** Each row's group, numbered from 0 in the order in which they appear. */
+export function groupNumbers(table: Table, name: string, rows: Int32Array): Int32Array {
+  const keyOf = groupKeys(table, name)
+  const numbers = new Map<number | string, number>()
+  return rows.map((row) => numbers.get(keyOf(row)) ?? numbers.set(keyOf(row), numbers.size).size - 1)
+}
+
+/** Gives each group, the large ones first, to the part that most lacks the group's classes. */
+function dealGroups(groups: number[][], target: Target, shares: number[], random: Random): number[][] {
+  const classOf = (row: number): number => (target.task === 'classify' ? target.labels[row] : 0)
+  const totals = new Float64Array(target.task === 'classify' ? target.classes.length : 1)
+  for (const group of groups) for (const row of group) totals[classOf(row)]++
+  const parts = shares.map((share) => ({
+    share,
+    rows: [] as number[],
+    counts: new Float64Array(totals.length)
+  }))
+  // Only the size's order of magnitude counts, which leaves the seed a say.
+  const magnitude = (group: number[]): number => Math.floor(Math.log2(group.length))
+  for (const group of shuffle(groups, random).sort((a, b) => magnitude(b) - magnitude(a))) {
+    const fullness = parts.map(({ share, counts }) =>
+      group.reduce((sum, row) => sum + counts[classOf(row)] / (share * totals[classOf(row)]), 0)
+    )
+    const least = Math.min(...fullness)
+    const emptiest = parts
+      .filter((_, index) => fullness[index] === least)
+      .reduce((a, b) => (b.rows.length / b.share < a.rows.length / a.share ? b : a))
+    for (const row of group) {
+      emptiest.rows.push(row)
+      emptiest.counts[classOf(row)]++
+    }
+  }
+  return parts.map((part) => part.rows)
+}
+
+/**
+ * Tests on the rows between two quantiles of time, and trains on all before them. Rows of one moment
+ * stay together; undated rows are only ever trained on.
+ */
+function timeSplit(table: Table, name: string, rows: Int32Array, from: number, to: number): Split {
+  const column = columnNamed(table, name)
+  const times = hasLevels(column) ? null : column.values
+  const sorted = Float64Array.from(rows, (row) => times?.[row] ?? NaN)
+    .filter((time) => !Number.isNaN(time))
+    .sort()
+  if (!times || !(sorted[0] < sorted[sorted.length - 1])) {
+    throw new MarginError(
+      'no-times',
+      `Holding out the latest rows needs dates or numbers that differ, and “${name}” has none.`,
+      {
+        remedies: [{ label: 'Split at random', change: { split: { by: 'random' } } }]
+      }
+    )
+  }
+  const second = sorted.find((time) => time > sorted[0]) ?? Infinity
+  const at = (share: number): number =>
+    share >= 1
+      ? Infinity
+      : Math.max(second, sorted[Math.min(sorted.length - 1, Math.round(share * sorted.length))])
+  const [start, end] = [at(from), at(to)]
+  return {
+    train: rows.filter((row) => !(times[row] >= start)),
+    test: rows.filter((row) => times[row] >= start && times[row] < end)
+  }
+}

@@ -1,0 +1,121 @@
+import type { Cost, Formulation } from '../engine'
+
+/**
+ * The quadratic program behind every formulation, in the signed multipliers βᵢ = λᵢ yᵢ:
+ *
+ *     maximise   Σ targetᵢ βᵢ − ε Σ |βᵢ| − ½ ΣΣ βᵢ βⱼ k(xᵢ, xⱼ)
+ *     such that  Σ βᵢ = 0,  lowerᵢ ≤ βᵢ ≤ upperᵢ
+ *
+ * For classes the target is yᵢ, ε is 0, and one bound is 0. For regression βᵢ = λᵢ − λᵢ* stands for
+ * two variables, of which at most one is ever above 0. With rᵢ = targetᵢ − f(xᵢ), the primal is
+ *
+ *     minimise   ½‖θ‖² + Σ upperᵢ max(0, rᵢ − ε) − Σ lowerᵢ max(0, −rᵢ − ε)
+ */
+export interface Program {
+  /** Rows of the training matrix, ascending. The other arrays follow this one. */
+  rows: Int32Array
+  targets: Float64Array
+  lower: Float64Array
+  upper: Float64Array
+  epsilon: number
+  /** Class indexes [negative, positive], or null for regression. */
+  pair: [number, number] | null
+  /** One bound of each row is infinite. */
+  hard: boolean
+}
+
+type Bounds = Pick<Program, 'lower' | 'upper'>
+
+/** The rows of one machine. */
+export type Part = Pick<Program, 'rows' | 'pair'>
+
+/** The machines of a goal, in the order of `Svm.machines`. A machine's rows are listed on demand. */
+export function machinesOf(formulation: Formulation): { size: number; part: () => Part }[] {
+  if (formulation.task === 'regress') {
+    const size = formulation.targets.length
+    return [{ size, part: () => ({ rows: new Int32Array(size).map((_, row) => row), pair: null }) }]
+  }
+  const members = formulation.classWeights.map((): number[] => [])
+  for (let row = 0; row < formulation.labels.length; row++) members[formulation.labels[row]].push(row)
+  return members.flatMap((negatives, negative) =>
+    members.slice(negative + 1).map((positives, offset) => ({
+      size: negatives.length + positives.length,
+      part: (): Part => ({ rows: merge(negatives, positives), pair: [negative, negative + 1 + offset] })
+    }))
+  )
+}
+
+function merge(first: number[], second: number[]): Int32Array {
+  const rows = new Int32Array(first.length + second.length)
+  for (let at = 0, left = 0, right = 0; at < rows.length; at++) {
+    const fromFirst = right === second.length || (left < first.length && first[left] < second[right])
+    rows[at] = fromFirst ? first[left++] : second[right++]
+  }
+  return rows
+}
+
+export function programOf(formulation: Formulation, { rows, pair }: Part, cost: Cost): Program {
+  const bound = cost === 'hard' ? Infinity : cost
+  const [targets, lower, upper] = [0, 0, 0].map(() => new Float64Array(rows.length))
+  const program = { rows, pair, targets, lower, upper, hard: cost === 'hard' }
+  if (formulation.task === 'regress') {
+    targets.set(formulation.targets)
+    lower.fill(-bound)
+    upper.fill(bound)
+    return { ...program, epsilon: formulation.epsilon }
+  }
+  const positive = pair?.[1]
+  for (let at = 0; at < rows.length; at++) {
+    const label = formulation.labels[rows[at]]
+    targets[at] = label === positive ? 1 : -1
+    if (label === positive) upper[at] = bound * formulation.classWeights[label]
+    else lower[at] = -bound * formulation.classWeights[label]
+  }
+  return { ...program, epsilon: 0 }
+}
+
+/** The largest factor by which all of β can be multiplied within the bounds. */
+export function headroom({ lower, upper }: Bounds, beta: Float64Array): number {
+  let factor = Infinity
+  for (let row = 0; row < beta.length; row++)
+    if (beta[row] !== 0) factor = Math.min(factor, (beta[row] > 0 ? upper[row] : lower[row]) / beta[row])
+  return factor
+}
+
+/** Multiplies β by a factor within its headroom. A value that rounding leaves beside a bound goes onto it. */
+export function scaleWithin({ lower, upper }: Bounds, beta: Float64Array, factor: number): void {
+  for (let row = 0; row < beta.length; row++) {
+    if (beta[row] === 0) continue
+    const bound = beta[row] > 0 ? upper[row] : lower[row]
+    beta[row] = (beta[row] * factor) / bound > 1 - 1e-14 ? bound : beta[row] * factor
+  }
+}
+
+/** Scales β into the bounds, as suits a start from another C. Returns whether it had to. */
+export function scaleToBounds(bounds: Bounds, beta: Float64Array): boolean {
+  for (let row = 0; row < beta.length; row++)
+    if ((beta[row] > 0 ? bounds.upper[row] : bounds.lower[row]) === 0) beta[row] = 0
+  const factor = Math.min(1, headroom(bounds, beta))
+  scaleWithin(bounds, beta, factor)
+  return balance(beta) || factor < 1
+}
+
+export function clipToBounds({ lower, upper }: Bounds, beta: Float64Array): void {
+  for (let row = 0; row < beta.length; row++)
+    beta[row] = Math.max(lower[row], Math.min(upper[row], beta[row]))
+  balance(beta)
+}
+
+/** Scales down whichever sign outweighs the other, so that Σβ = 0. Returns whether it had to. */
+function balance(beta: Float64Array): boolean {
+  let [positive, negative] = [0, 0]
+  for (let row = 0; row < beta.length; row++) {
+    if (beta[row] > 0) positive += beta[row]
+    else negative -= beta[row]
+  }
+  if (Math.abs(positive - negative) <= 1e-10 * positive) return false
+  const sign = positive > negative ? 1 : -1
+  const share = Math.min(positive, negative) / Math.max(positive, negative)
+  for (let row = 0; row < beta.length; row++) if (beta[row] * sign > 0) beta[row] *= share
+  return true
+}

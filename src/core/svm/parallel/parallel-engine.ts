@@ -1,0 +1,84 @@
+import type { Matrix } from '../../numeric/matrix'
+import type { Work } from '../../work'
+import type { Engine, Problem, Sweep, SweepResult, TrainOptions } from '../engine'
+import { assemble } from '../solvers/assemble'
+import type { SolvedMachine, Start } from '../solvers/solved-machine'
+import type { Svm } from '../svm'
+import { FitProgress } from './fit-progress'
+import { type Assignment, Scheduler } from './scheduler'
+import type { AcquireWorkers } from './workers'
+import { machineSizes, type Workload } from './workload'
+
+/** An engine that shares its work with whatever threads it can acquire. */
+export function parallelEngine(acquire: AcquireWorkers): Engine {
+  return {
+    train: (problem, work, options = {}) => train(new Scheduler(work, acquire), problem, work, options),
+    sweep: (sweeps, work, onResult) => {
+      const scheduler = new Scheduler(work, acquire)
+      return scheduler.run(sweepAssignments(scheduler, sweeps, work, onResult))
+    }
+  }
+}
+
+/** In multiply-adds, supposing that a fifth of the rows become support vectors. */
+function roughCost(matrix: Matrix, workload: Workload): number {
+  return machineSizes(workload).reduce((sum, size) => sum + (size * size * (matrix.columns + 30)) / 5, 0)
+}
+
+function startsFrom(previous: Svm | undefined): Start[] | null {
+  if (!previous) return null
+  return previous.machines.map(({ vectors, coefficients, weights, bias, solver, exit, certificate }) => {
+    const difference = certificate.primalObjective - Math.max(0, certificate.dualObjective)
+    const stopped = solver === 'primal' && (exit === 'stopped' || exit === 'time-limit')
+    const interrupted = stopped && weights ? { weights, bias, difference } : undefined
+    return { rows: vectors.map((vector) => previous.vectorRows[vector]), coefficients, interrupted }
+  })
+}
+
+async function train(
+  scheduler: Scheduler,
+  problem: Problem,
+  work: Work,
+  options: TrainOptions
+): Promise<Svm> {
+  const { matrix, kernel, timeLimitSeconds } = problem
+  const workload: Workload = { kind: 'train', problem, starts: startsFrom(options.warmStart) }
+  const sizes = machineSizes(workload)
+  if (workload.starts?.length !== sizes.length) workload.starts = null
+  const order = sizes.map((_, machine) => machine).sort((first, second) => sizes[second] - sizes[first])
+  const threads = scheduler.addWorkers(roughCost(matrix, workload))
+  const spread = sizes.length > 1 && (sizes.length >= 2 * threads || sizes[order[0]] < 4000)
+  const bound = problem.cost === 'hard' ? Infinity : problem.cost
+  const progress = new FitProgress(sizes, (machine) => bound * sizes[machine], work, options.onObjectives)
+  const fits: SolvedMachine[] = []
+  const onReport: Assignment['onReport'] = (report) => {
+    if ('objectives' in report) progress.update(report.item, report.objectives)
+    else if (!Array.isArray(report.result)) progress.finish(report.item, (fits[report.item] = report.result))
+  }
+  const detailed = options.onObjectives !== undefined && sizes.length < 20
+  await scheduler.run([{ workload, order, spread, timeLimitSeconds, detailed, onReport }].values())
+  return { kernel, ...assemble(matrix, fits) }
+}
+
+function* sweepAssignments(
+  scheduler: Scheduler,
+  sweeps: (() => Sweep)[],
+  work: Work,
+  onResult: (result: SweepResult) => void
+): Generator<Assignment> {
+  for (let index = 0; index < sweeps.length && !work.stopping; index++) {
+    const sweep = sweeps[index]()
+    const workload: Workload = { kind: 'sweep', sweep }
+    scheduler.addWorkers(
+      roughCost(sweep.matrix, workload) * sweep.kernels.length * sweep.costs.length * sweeps.length
+    )
+    const onReport: Assignment['onReport'] = (report) => {
+      if ('result' in report && Array.isArray(report.result))
+        report.result.forEach((result, cost) =>
+          onResult({ ...result, sweep: index, kernel: report.item, cost })
+        )
+    }
+    const order = sweep.kernels.map((_, kernel) => kernel)
+    yield { workload, order, spread: true, timeLimitSeconds: null, detailed: false, onReport }
+  }
+}

@@ -1,0 +1,190 @@
+import { MarginError } from '../../errors'
+import { assemble } from '../solvers/assemble'
+import { chooseSolver } from '../solvers/choose-solver'
+import { scoreInSteps } from '../simd/decide'
+import { DualRows, packForDual } from '../solvers/dual-rows'
+import { solveDual } from '../solvers/dual-solver'
+import type { Cost, Problem, Sweep, SweepResult } from '../engine'
+import { betaOf, type StoppingRule, type SolvedMachine, type Start } from '../solvers/solved-machine'
+import type { Kernel } from '../kernel'
+import { solvePrimal } from '../solvers/primal-solver'
+import { machinesOf, programOf, type Part } from '../formulations/program'
+import type { Heap } from '../simd/heap'
+import type { Packing } from '../simd/packing'
+import { SharedSums } from '../simd/shared-sums'
+import { until, type Monitor, type Steps } from '../steps'
+
+/**
+ * Numbered items that any thread can run, given only this value: the machines of one problem, or the
+ * kernels of one sweep.
+ */
+export type Workload =
+  { kind: 'train'; problem: Problem; starts: Start[] | null } | { kind: 'sweep'; sweep: Sweep }
+
+export type CostResult = Omit<SweepResult, 'sweep' | 'kernel' | 'cost'>
+
+/** A machine, or one result for each cost that was finished. */
+export type ItemResult = SolvedMachine | CostResult[]
+
+/** Where a thread works: its heap, and how much of that kernel rows may take. */
+export interface Workspace {
+  heap: Heap
+  cacheBytes: number
+}
+
+/** What one thread's items from one workload have in common. */
+class Plan {
+  readonly machines: ReturnType<typeof machinesOf>
+  private readonly largest: number
+  /** What this plan keeps at the bottom of a heap, until someone else resets it. */
+  private base?: { heap: Heap; generation: number; sums: SharedSums | null; top: number }
+  private packed?: { packing: Packing; top: number }
+  /** The machine that was solved last, whose kernel rows and β are still in the heap. */
+  private latest?: { part: Part; rows: DualRows }
+
+  constructor(private readonly common: Problem | Sweep) {
+    this.machines = machinesOf(common.formulation)
+    this.largest = this.machines.reduce((most, { size }) => Math.max(most, size), 0)
+  }
+
+  /** Solving the same part again, at another cost, starts from where the last solve ended. */
+  *solve(
+    { heap, cacheBytes }: Workspace,
+    part: Part,
+    { kernel, cost, start }: { kernel: Kernel; cost: Cost; start: Start | null },
+    stopping: StoppingRule
+  ): Steps<SolvedMachine> {
+    const { matrix, formulation } = this.common
+    const program = programOf(formulation, part, cost)
+    const earlier = this.latest?.part === part ? this.latest.rows : null
+    this.latest = undefined
+    if (chooseSolver({ ...this.common, kernel, cost }, this.largest).solver === 'primal') {
+      heap.reset()
+      return yield* solvePrimal(heap, matrix, program, start, stopping)
+    }
+    const rows = earlier ?? this.rowsOf(heap, cacheBytes, kernel, part)
+    const fit = yield* solveDual(rows, program, start && betaOf(program, start), stopping)
+    this.latest = { part, rows }
+    return fit
+  }
+
+  /** The whole matrix is packed once for all pairs of classes. Whatever the heap held above it is freed. */
+  private rowsOf(heap: Heap, cacheBytes: number, kernel: Kernel, part: Part): DualRows {
+    const { matrix } = this.common
+    if (this.base?.heap !== heap || this.base.generation !== heap.generation) {
+      heap.reset()
+      const sums = this.sharedSums(heap, cacheBytes / 2)
+      this.base = { heap, generation: heap.generation, sums, top: heap.top }
+      this.packed = undefined
+    }
+    if (this.packed?.packing.space.kernel !== kernel) {
+      heap.top = this.base.top
+      this.packed = undefined
+      const packing = packForDual(heap, matrix, kernel, 'single')
+      this.base.sums?.lendTo(packing)
+      this.packed = { packing, top: heap.top }
+    }
+    heap.top = this.packed.top
+    return new DualRows(this.packed.packing, matrix, part.rows, cacheBytes - (this.base.sums?.bytes ?? 0))
+  }
+
+  private sharedSums(heap: Heap, bytes: number): SharedSums | null {
+    const { common } = this
+    if (!('kernels' in common) || common.kernels.length < 2 || this.machines.length > 1) return null
+    const { rows, columns, oneHotBlocks } = common.matrix
+    const denseColumns = oneHotBlocks.reduce((left, { width }) => left - width, columns)
+    return SharedSums.within(heap, rows, denseColumns, bytes)
+  }
+}
+
+const plans = new WeakMap<Workload, Plan>()
+
+function planOf(workload: Workload): Plan {
+  const plan = plans.get(workload) ?? new Plan(workload.kind === 'train' ? workload.problem : workload.sweep)
+  plans.set(workload, plan)
+  return plan
+}
+
+/** How many rows each machine has. */
+export function machineSizes(workload: Workload): number[] {
+  return planOf(workload).machines.map(({ size }) => size)
+}
+
+export function runItem(
+  workload: Workload,
+  item: number,
+  workspace: Workspace,
+  monitor: Monitor
+): Steps<ItemResult> {
+  const plan = planOf(workload)
+  if (workload.kind === 'sweep')
+    return sweepKernel(plan, workload.sweep, workload.sweep.kernels[item], workspace, monitor)
+  const { kernel, cost, tolerance } = workload.problem
+  const start = workload.starts?.[item] ?? null
+  return plan.solve(
+    workspace,
+    plan.machines[item].part(),
+    { kernel, cost, start },
+    { tolerance, closeGap: true, monitor }
+  )
+}
+
+function* sweepKernel(
+  plan: Plan,
+  sweep: Sweep,
+  kernel: Kernel,
+  workspace: Workspace,
+  monitor: Monitor
+): Steps<CostResult[]> {
+  const { costs, tolerance, stepLimit } = sweep
+  const millisecondsLeft = costs.map(() => 1000 * (sweep.timeLimitSeconds ?? Infinity))
+  const fits = costs.map((): SolvedMachine[] => [])
+  const failures = costs.map((): string | null => null)
+  let worthTrying = costs.length
+  for (const machine of plan.machines) {
+    const part = machine.part()
+    for (let cost = 0; cost < worthTrying && !monitor.halt(); cost++) {
+      const deadline = Date.now() + millisecondsLeft[cost]
+      const stopping = { tolerance, closeGap: false, stepLimit, monitor: until(deadline, monitor) }
+      try {
+        const fit = yield* plan.solve(workspace, part, { kernel, cost: costs[cost], start: null }, stopping)
+        millisecondsLeft[cost] = deadline - Date.now()
+        if (fit.exit !== 'stopped') fits[cost].push(fit)
+        if (fit.solver === 'dual' && fit.steps >= (stepLimit ?? Infinity)) worthTrying = cost + 1
+      } catch (error) {
+        if (!(error instanceof MarginError)) throw error
+        failures[cost] = error.message
+      }
+    }
+  }
+  const complete = fits.filter(
+    (machines, cost) => cost < worthTrying && machines.length === plan.machines.length
+  )
+  const scores = yield* scoreTogether(sweep, kernel, complete)
+  const results = fits.map((machines, cost): CostResult => ({
+    scores: scores[complete.indexOf(machines)] ?? null,
+    failure: failures[cost],
+    supportVectors: complete.includes(machines) ? new Set(machines.flatMap(({ rows }) => [...rows])).size : 0,
+    converged: complete.includes(machines) && machines.every(({ exit }) => exit === 'converged')
+  }))
+  const unfinished = results.findIndex(({ scores, failure }) => !scores && !failure)
+  return monitor.halt() && unfinished >= 0 ? results.slice(0, unfinished) : results
+}
+
+/** Scores the models of several costs as one, so that a vector that they share is evaluated once. */
+function* scoreTogether(
+  { matrix, test }: Sweep,
+  kernel: Kernel,
+  models: SolvedMachine[][]
+): Steps<Float64Array[]> {
+  if (models.length === 0) return []
+  const machines = models[0].length
+  const together = yield* scoreInSteps({ kernel, ...assemble(matrix, models.flat()) }, test)
+  return models.map((_, model) => {
+    const scores = new Float64Array(test.rows * machines)
+    for (let row = 0; row < test.rows; row++)
+      for (let machine = 0; machine < machines; machine++)
+        scores[row * machines + machine] = together[(row * models.length + model) * machines + machine]
+    return scores
+  })
+}

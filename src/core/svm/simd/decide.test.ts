@@ -1,0 +1,39 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { takeMatrixRows } from '../../numeric/matrix'
+import { decide } from './decide'
+import { bands, fit, kernels, problemOf, randomMatrix, seeded, shapes } from '../testing/problems'
+import { furthestApart, referenceScores } from '../testing/reference'
+
+test('SIMD scores agree with the reference at awkward sizes, alone or in a batch', () =>
+  fc.assert(
+    fc.asyncProperty(shapes, kernels, fc.constantFrom(1, 15, 17, 70, 300), async (shape, kernel, rows) => {
+      const matrix = randomMatrix(shape)
+      const svm = await fit(
+        problemOf(matrix, { kernel, formulation: bands(matrix, 2, Math.min(3, matrix.rows)) })
+      )
+      const fresh = randomMatrix({ ...shape, seed: shape.seed + 1, rows })
+      const scores = decide(svm, fresh)
+      expect(furthestApart(scores, referenceScores(svm, fresh))).toBeLessThan(1e-5)
+      expect(decide(svm, takeMatrixRows(fresh, [rows - 1]))).toEqual(scores.slice(-svm.machines.length))
+    }),
+    seeded(60)
+  ))
+
+test('one-hot columns may hold fractions', async () => {
+  const matrix = randomMatrix({ seed: 1, rows: 200, numbers: 2, levels: [3, 4] })
+  const svm = await fit(problemOf(matrix))
+  const blurred = { ...matrix, values: matrix.values.map((value) => 0.8 * value + 0.05), oneHotBlocks: [] }
+  for (const rows of [matrix, blurred, matrix])
+    expect(furthestApart(decide(svm, rows), referenceScores(svm, rows))).toBeLessThan(1e-5)
+})
+
+test('scores stay sound at a large C, and for rows far from any vector', async () => {
+  const matrix = randomMatrix({ seed: 2, rows: 300, numbers: 2 })
+  const svm = await fit(problemOf(matrix, { cost: 1e5 }))
+  expect(furthestApart(decide(svm, matrix), referenceScores(svm, matrix))).toBeLessThan(1e-6)
+  const wide = randomMatrix({ seed: 2, rows: 200, numbers: 20 })
+  const model = await fit(problemOf(wide))
+  const far = { ...wide, values: wide.values.map((value) => value * 1e40) }
+  expect(furthestApart(decide(model, far), Array(200).fill(model.machines[0].bias))).toBeLessThan(1e-12)
+})

@@ -1,0 +1,146 @@
+import type { Matrix } from '../../numeric/matrix'
+import { Heap } from './heap'
+import { packRows, type Packing } from './packing'
+import { panelRows, panelsFor, type Space } from './space'
+import type { Steps } from '../steps'
+import type { Machine, Svm } from '../svm'
+
+/** What scoring needs of a model. */
+export type Scorable = Pick<Svm, 'kernel' | 'vectors'> & {
+  machines: Pick<Machine, 'vectors' | 'coefficients' | 'bias' | 'weights'>[]
+}
+
+/** Models whose scores single precision would move by more than this are scored in double. */
+const allowedNoise = 5e-5
+const keptBytes = 128 * 2 ** 20
+/** The kernel values of one block of rows against every vector should stay in the processor's cache. */
+const blockBytes = 2 ** 19
+
+let heap: Heap | undefined
+/** For each model, its scorers with and without category codes. They live in `heap`. */
+let scorers = new WeakMap<Scorable, Map<boolean, Scorer>>()
+
+/** Every machine's score for every row: the score of (row, machine) is at `row * machines + machine`. */
+export function decide(svm: Scorable, matrix: Matrix): Float64Array {
+  const scores = new Float64Array(matrix.rows * svm.machines.length)
+  if (svm.machines.every(({ weights }) => weights)) scoreByWeights(svm, matrix, scores)
+  else scorerFor(svm, matrix).score(matrix, scores)
+  return scores
+}
+
+/** As `decide`, for a caller that must stay responsive. */
+export function* scoreInSteps(svm: Scorable, matrix: Matrix): Steps<Float64Array> {
+  const scores = new Float64Array(matrix.rows * svm.machines.length)
+  const run = 256 * Math.ceil(4e8 / 256 / ((svm.vectors.rows + 1) * (matrix.columns + 30)))
+  for (let first = 0; first < matrix.rows; first += run) {
+    scores.set(decide(svm, runOf(matrix, first, run)), first * svm.machines.length)
+    yield
+  }
+  return scores
+}
+
+function runOf(matrix: Matrix, first: number, most: number): Matrix {
+  const rows = Math.min(most, matrix.rows - first)
+  return {
+    ...matrix,
+    rows,
+    values: matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns)
+  }
+}
+
+function scoreByWeights(
+  { machines }: Scorable,
+  { rows, columns, values }: Matrix,
+  scores: Float64Array
+): void {
+  machines.forEach(({ weights, bias }, machine) => {
+    for (let row = 0; weights && row < rows; row++) {
+      let sum = bias
+      for (let column = 0; column < columns; column++) sum += weights[column] * values[row * columns + column]
+      scores[row * machines.length + machine] = sum
+    }
+  })
+}
+
+function scorerFor(svm: Scorable, matrix: Matrix): Scorer {
+  const coded = matrix.oneHotBlocks.length > 0
+  const known = scorers.get(svm)?.get(coded)
+  if (known) return known
+  heap ??= new Heap()
+  if (heap.top > keptBytes) {
+    heap.reset()
+    scorers = new WeakMap()
+  }
+  const scorer = new Scorer(heap, svm, coded ? svm.vectors : { ...svm.vectors, oneHotBlocks: [] })
+  scorers.set(svm, (scorers.get(svm) ?? new Map<boolean, Scorer>()).set(coded, scorer))
+  return scorer
+}
+
+/** The precision depends on the model alone, so that a row's score never depends on its batch. */
+function packVectors(heap: Heap, { kernel, machines }: Scorable, vectors: Matrix): Packing {
+  // Only distances are the same from any origin; and only they stay in range for any row to come.
+  if (kernel.kind !== 'rbf') return packRows(heap, vectors, { kernel, precision: 'double', centred: false })
+  const bottom = heap.top
+  const packing = packRows(heap, vectors, { kernel, precision: 'single', centred: true })
+  const { errors } = packing
+  const isQuiet = ({ vectors, coefficients }: Scorable['machines'][number]): boolean =>
+    coefficients.reduce((sum, beta, at) => sum + (beta * errors[vectors[at]]) ** 2, 0) <= allowedNoise ** 2
+  if (machines.every(isQuiet)) return packing
+  heap.top = bottom
+  return packRows(heap, vectors, { kernel, precision: 'double', centred: true })
+}
+
+/** A model's vectors packed once, with room for their kernel values against one block of rows. */
+class Scorer {
+  private readonly space: Space
+  private readonly centres: Uint32Array
+  private readonly kernelRows: Uint32Array
+  private readonly blockRows: number
+  private readonly sums: Float64Array
+  private readonly machines: { rows: Uint32Array; weights: Float64Array; bias: number }[]
+
+  constructor(
+    private readonly heap: Heap,
+    svm: Scorable,
+    vectors: Matrix
+  ) {
+    const { space, addresses } = packVectors(heap, svm, vectors)
+    this.space = space
+    this.centres = addresses
+    const fitting = Math.floor(blockBytes / (vectors.rows * space.valueBytes * panelRows))
+    this.blockRows = panelRows * Math.max(4, Math.min(16, fitting))
+    this.sums = heap.numbers(this.blockRows)
+    this.kernelRows = heap.words(vectors.rows)
+    for (let vector = 0; vector < vectors.rows; vector++)
+      this.kernelRows[vector] = heap.allocate(this.blockRows * space.valueBytes)
+    this.machines = svm.machines.map(({ vectors, coefficients, bias }) => {
+      const [rows, weights] = [heap.words(vectors.length), heap.numbers(vectors.length)]
+      for (let at = 0; at < rows.length; at++) rows[at] = this.kernelRows[vectors[at]]
+      weights.set(coefficients)
+      return { rows, weights, bias }
+    })
+  }
+
+  score(matrix: Matrix, scores: Float64Array): void {
+    for (let first = 0; first < matrix.rows; first += this.blockRows) {
+      const mark = this.heap.top
+      const block = runOf(matrix, first, this.blockRows)
+      this.scoreBlock(block, scores.subarray(first * this.machines.length))
+      this.heap.top = mark
+    }
+  }
+
+  private scoreBlock(block: Matrix, scores: Float64Array): void {
+    const { space, centres, sums, machines } = this
+    const { fillRows, addRows } = this.heap.routines
+    const panels = space.panels(space.records(block).addresses)
+    const end = panelsFor(block.rows)
+    fillRows(space.address, panels, 0, end, centres.byteOffset, this.kernelRows.byteOffset, centres.length)
+    for (let machine = 0; machine < machines.length; machine++) {
+      const { rows, weights, bias } = machines[machine]
+      sums.fill(bias)
+      addRows(space.address, rows.byteOffset, weights.byteOffset, rows.length, 0, end, sums.byteOffset)
+      for (let row = 0; row < block.rows; row++) scores[row * machines.length + machine] = sums[row]
+    }
+  }
+}

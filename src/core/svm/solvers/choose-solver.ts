@@ -1,0 +1,35 @@
+import type { Problem } from '../engine'
+
+/** With so few unknowns, a Newton step costs about as much as reading the rows. */
+const alwaysCheapUnknowns = 128
+const typicalNewtonSteps = 30
+
+/** In multiply-adds at the speed of the single-precision tile, which is twice that of the double. */
+export function primalCost(rows: number, columns: number): number {
+  return typicalNewtonSteps * (rows * (columns ** 2 + 30 * columns + 1200) + columns ** 3)
+}
+
+/** SMO on a linear kernel revisits its rows more often the larger C is, and a hard margin is the limit. */
+export function linearDualCost(rows: number, columns: number, cost: Problem['cost']): number {
+  const revisits = 1 + (cost === 'hard' ? 1000 : Math.min(cost, 1e6)) * Math.min(rows / 50, columns) * 3
+  return rows ** 2 * (columns / 2 + (rows > columns ? revisits : 10))
+}
+
+export interface SolverChoice {
+  solver: 'dual' | 'primal'
+  reason: 'kernel' | 'asked' | 'fewer-unknowns' | 'cheaper'
+}
+
+/** Which solver runs, and why. `rows` is the size of the largest machine. */
+export function chooseSolver(
+  { solver, kernel, cost, matrix }: Pick<Problem, 'solver' | 'kernel' | 'cost' | 'matrix'>,
+  rows: number
+): SolverChoice {
+  if (kernel.kind !== 'linear') return { solver: 'dual', reason: 'kernel' }
+  if (solver !== 'auto') return { solver, reason: 'asked' }
+  const unknowns = matrix.columns + 1
+  if (unknowns >= rows) return { solver: 'dual', reason: 'fewer-unknowns' }
+  return unknowns <= alwaysCheapUnknowns || primalCost(rows, unknowns) <= linearDualCost(rows, unknowns, cost)
+    ? { solver: 'primal', reason: 'fewer-unknowns' }
+    : { solver: 'dual', reason: 'cheaper' }
+}

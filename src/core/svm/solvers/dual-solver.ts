@@ -1,0 +1,220 @@
+import { certify, optimalGap } from './certificate'
+import type { DualRows } from './dual-rows'
+import { solvedMachine, type StoppingRule, type SolvedMachine } from './solved-machine'
+import { inseparable, narrowestMargin, widestMargin } from './inseparable'
+import { isPositiveSemidefinite } from '../kernel'
+import { dot } from '../linear'
+import { solveByLowRank } from './low-rank'
+import { headroom, scaleToBounds, scaleWithin, type Program } from '../formulations/program'
+import type { Objectives, Steps } from '../steps'
+import type { ExitReason } from '../svm'
+
+/** Double precision cannot resolve a smaller KKT violation. */
+const finestTolerance = 1e-13
+/** Up to this many rows are one working set, and are never shrunk. */
+const fewRows = 256
+
+/**
+ * Solves the program of program.ts by SMO, in rounds on a working set. Single-precision kernel values
+ * serve for as long as their noise is far below the tolerance. A fit ends only on scores computed
+ * afresh for every row, which checks the shrunken rows and gives the certificate in one pass.
+ */
+export function* solveDual(
+  rows: DualRows,
+  program: Program,
+  start: Float64Array | null,
+  stopping: StoppingRule
+): Steps<SolvedMachine> {
+  const ascent = new Ascent(rows, program, stopping)
+  yield* ascent.begin(start)
+  for (;;) {
+    const before = ascent.steps
+    const fittedTarget = yield* ascent.run()
+    const weights = yield* rows.rescore(!stopping.closeGap)
+    const assessment = certify(
+      rows.space.heap,
+      program,
+      rows.whole.columns,
+      stopping.tolerance,
+      ascent.convex
+    )
+    ascent.objective = assessment.certificate.dualObjective
+    const finished = stopping.closeGap
+      ? assessment.certificate.verdict !== 'unfinished'
+      : assessment.violation <= stopping.tolerance
+    if (!finished && fittedTarget === 'converged' && (ascent.steps > before || ascent.tighten(0.25))) continue
+    if (weights) assessment.bias -= dot(weights, rows.centred.origin)
+    const exit = finished ? 'converged' : fittedTarget === 'converged' ? 'stalled' : fittedTarget
+    return solvedMachine(program, assessment, { weights, solver: 'dual', steps: ascent.steps, exit })
+  }
+}
+
+/** The climb of the dual objective, and the choices on the way: precision, working set, shrinking. */
+class Ascent {
+  readonly convex: boolean
+  steps = 0
+  /** The dual objective, kept up by adding each round's gain. */
+  objective = 0
+  /** The KKT violation to reach: the tolerance, or less where that leaves the gap too large. */
+  private formulation: number
+  private rounds = 0
+  private idleRounds = 0
+  /** Rows moved since shrinking was last considered. */
+  private moved = 0
+  /** After this many steps the fit counts as crawling: see low-rank.ts. */
+  private patience: number
+
+  constructor(
+    private readonly rows: DualRows,
+    private readonly program: Program,
+    private readonly stopping: StoppingRule
+  ) {
+    this.convex = isPositiveSemidefinite(rows.space.kernel)
+    this.formulation = Math.max(stopping.tolerance, finestTolerance)
+    this.patience = this.convex ? 20_000 + 30 * program.rows.length : Infinity
+  }
+
+  /** Starts from `start`, or else from the β that the rows hold. */
+  *begin(start: Float64Array | null): Steps<void> {
+    const { rows, program } = this
+    rows.whole.setProgram(program)
+    const { beta } = rows.whole.columns
+    if (start) beta.set(start)
+    if (start || rows.isUsed) {
+      const changed = scaleToBounds(program, beta)
+      if (start || changed) yield* rows.rescore(true)
+      else rows.whole.refresh()
+      this.stretch()
+    } else rows.whole.refresh()
+    rows.isUsed = true
+  }
+
+  /** Rounds of SMO, until the active rows meet the goal or the fit must end. */
+  *run(): Steps<ExitReason> {
+    const { rows, stopping } = this
+    for (;;) {
+      const reached = !(rows.active.violation > this.formulation) && !this.tightenForGap()
+      if ((reached || this.rounds % 16 === 15) && this.isNoisy()) yield* this.useDoublePrecision()
+      else if (reached) return 'converged'
+      else if (this.isStalled()) return 'stalled'
+      else if (this.steps > this.patience) yield* this.leap()
+      else {
+        // Even a fit that is stopped at once takes a few rounds, so that every machine has a boundary.
+        const halt = (this.steps >= 200 || this.rounds >= 24) && stopping.monitor.halt()
+        if (halt) return halt
+        stopping.monitor.observe(this.steps, () => this.objectives())
+        yield* this.round()
+        if (this.program.hard) this.checkSeparable()
+        this.considerShrinking()
+      }
+    }
+  }
+
+  /** Lowers the goal. Returns whether that leaves anything to do. */
+  tighten(factor: number): boolean {
+    if (this.formulation <= finestTolerance) return false
+    const { violation } = this.rows.active
+    this.formulation = Math.max(finestTolerance, factor * Math.min(this.formulation, violation))
+    return violation > this.formulation
+  }
+
+  /** A working set is not solved to the end, because the rows outside it would undo the last part of that. */
+  private *round(): Steps<void> {
+    const { active, whole } = this.rows
+    const size = this.workingSetSize()
+    const tolerance = Math.max(0.9 * this.formulation, active.violation * (size >= active.count ? 0.01 : 0.3))
+    // A small fit would end in a round or two. Short first rounds let its chart show the way there.
+    const maxSteps = Math.min(8 * size, whole.count > fewRows ? Infinity : Math.ceil((this.steps + 1) / 3))
+    this.steps += yield* active.round(size, tolerance, maxSteps)
+    const [moved, gain] = [active.read('moved'), active.read('gain')]
+    this.rounds++
+    this.moved += moved
+    this.objective += gain
+    this.idleRounds = moved > 0 && gain > 1e-30 * this.objective ? 0 : this.idleRounds + 1
+    if (this.idleRounds > 0 && this.rows.space.precision === 'single') yield* this.useDoublePrecision()
+  }
+
+  /** A set's own kernel matrix should cost little beside the rows that it moves. */
+  private workingSetSize(): number {
+    const { count } = this.rows.active
+    return count > fewRows && count < 4000 ? fewRows / 2 : fewRows
+  }
+
+  private isNoisy(): boolean {
+    const { active, whole, space } = this.rows
+    if (space.precision === 'double') return false
+    // The rows that were set aside add about what they did then.
+    const noise = Math.max(active.sumUp().read('noise'), whole.read('noise'))
+    return noise > this.formulation * (this.stopping.closeGap ? 0.25 : 10)
+  }
+
+  private *useDoublePrecision(): Steps<void> {
+    this.rows.useDoublePrecision(this.program)
+    yield* this.rows.rescore(true)
+  }
+
+  private isStalled(): boolean {
+    return this.idleRounds > 8 || this.steps >= (this.stopping.stepLimit ?? 2e7 + 200 * this.rows.whole.count)
+  }
+
+  private *leap(): Steps<void> {
+    const beta = yield* solveByLowRank(this.rows, this.program, this.steps, this.stopping)
+    this.patience = beta ? Infinity : 3 * this.steps
+    if (!beta) return
+    this.rows.useDoublePrecision(this.program)
+    const [held, objective] = [this.rows.whole.columns.beta.slice(), this.objective]
+    yield* this.begin(beta)
+    // An enormous β can magnify the little that the features leave out.
+    if (!(this.objective >= objective)) yield* this.begin(held)
+  }
+
+  /** The gap shrinks in step with the violation, which says how much further to go. */
+  private tightenForGap(): boolean {
+    if (!this.stopping.closeGap || !this.convex) return false
+    const { primal, dual } = this.objectives()
+    const gap = primal > 0 ? 1 - dual / primal : 0
+    return gap > 0.8 * optimalGap && this.tighten(Math.max(0.01, (0.5 * optimalGap) / gap))
+  }
+
+  private objectives(): Objectives {
+    const { steps, objective: dual } = this
+    const active = this.rows.active.sumUp()
+    if (!this.program.hard) return { steps, dual, primal: dual + active.read('gap') }
+    const nearest = 1 - Math.max(0, active.violation) / 2
+    return { steps, dual, primal: nearest > 0 ? active.read('quadratic') / 2 / nearest ** 2 : Infinity }
+  }
+
+  /** Scales β up to the best point on its own ray. After a rise in C, that does most of the work. */
+  private stretch(): { linear: number; quadratic: number } {
+    const active = this.rows.active.sumUp()
+    const { columns } = active
+    const [linear, quadratic] = [active.read('linear'), active.read('quadratic')]
+    const best = quadratic > 0 ? Math.min(linear / quadratic, headroom(columns, columns.beta)) : 1
+    const factor = best > 1.05 && best < 1e12 ? best : 1
+    if (factor > 1) {
+      scaleWithin(columns, columns.beta, factor)
+      for (let row = 0; row < active.count; row++) columns.scores[row] *= factor
+      active.refresh()
+    }
+    this.objective = factor * linear - (factor ** 2 * quadratic) / 2
+    return { linear, quadratic }
+  }
+
+  /** With stretching, SMO seeks the nearest points of the two classes' hulls. If they meet, no margin exists. */
+  private checkSeparable(): void {
+    const { rows } = this
+    const { linear, quadratic } = this.stretch()
+    const widest = widestMargin(linear, quadratic, rows.peak)
+    const hopeless = this.steps > 1e6 && rows.active.violation > 2 && widest < 1e-3
+    if (rows.space.precision === 'single' || (widest > narrowestMargin && !hopeless)) return
+    rows.widen()
+    throw inseparable(this.program.rows, rows.whole.columns.beta, widest)
+  }
+
+  private considerShrinking(): void {
+    const { active } = this.rows
+    if (active.count <= fewRows || this.moved < Math.max(1000, active.count / 4)) return
+    this.moved = 0
+    this.rows.shrink(active.violation * 0.1)
+  }
+}

@@ -1,0 +1,32 @@
+import { MarginError } from '../../errors'
+
+const shownRows = 20
+
+/**
+ * Any feasible β names a weighted mean of each class, 2‖θ‖/Σ|β| apart, and no margin can be wider than
+ * that. This is that width as a share of the radius of the rows.
+ */
+export function widestMargin(linear: number, quadratic: number, squaredRadius: number): number {
+  if (!(linear > 0)) return Infinity
+  return quadratic > 0 ? (2 * Math.sqrt(quadratic / squaredRadius)) / linear : 0
+}
+
+/** Double precision cannot tell a margin narrower than this from none. */
+export const narrowestMargin = 1e-7
+
+/** The rows that conflict are those whose λ has grown most, on either side. */
+export function inseparable(rows: ArrayLike<number>, beta: Float64Array, widest: number): MarginError {
+  const heaviest = (sign: number): number[] => {
+    const side = Array.from(beta.keys()).filter((row) => beta[row] * sign > 0)
+    side.sort((first, second) => (beta[second] - beta[first]) * sign)
+    return side.slice(0, shownRows / 2).filter((row) => beta[row] / beta[side[0]] > 0.01)
+  }
+  const conflicting = [...heaviest(1), ...heaviest(-1)].map((row) => rows[row])
+  const finding =
+    widest > narrowestMargin
+      ? `No margin wider than ${(100 * widest).toPrecision(1)}% of the data's spread can separate these rows`
+      : 'No boundary of this kernel can separate these rows'
+  return new MarginError('inseparable', `${finding}, so a hard margin cannot be fitted. Use a soft margin.`, {
+    rows: conflicting.sort((first, second) => first - second)
+  })
+}

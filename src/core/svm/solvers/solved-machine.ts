@@ -1,0 +1,43 @@
+import type { Assessment } from './certificate'
+import type { Resumption } from './interior-point'
+import type { Program } from '../formulations/program'
+import type { Monitor } from '../steps'
+import type { Machine } from '../svm'
+
+export interface StoppingRule {
+  tolerance: number
+  /** Whether to go on past the tolerance until the gap is small. A search needs only the scores. */
+  closeGap: boolean
+  /** SMO gives up after this many steps. */
+  stepLimit?: number
+  monitor: Monitor
+}
+
+/** An earlier machine to start from. */
+export interface Start {
+  rows: Int32Array
+  coefficients: Float64Array
+  /** Set if the primal solver was stopped on its way. */
+  interrupted?: Resumption
+}
+
+/** One finished machine, whose vectors are still named by their rows in the training matrix. */
+export type SolvedMachine = Omit<Machine, 'vectors'> & { rows: Int32Array }
+
+export function solvedMachine(
+  { pair }: Program,
+  { certificate, bias, support }: Assessment,
+  rest: Pick<Machine, 'weights' | 'solver' | 'steps' | 'exit'>
+): SolvedMachine {
+  return { ...support, ...rest, pair, bias, certificate }
+}
+
+/** The β of some support vectors, spread over a program's rows. Both lists of rows ascend. */
+export function betaOf({ rows }: Program, support: Start): Float64Array {
+  const beta = new Float64Array(rows.length)
+  for (let row = 0, at = 0; row < rows.length && at < support.rows.length; row++) {
+    while (support.rows[at] < rows[row]) at++
+    if (support.rows[at] === rows[row]) beta[row] = support.coefficients[at]
+  }
+  return beta
+}

@@ -1,0 +1,50 @@
+import { avalanche } from '../numeric/random'
+import { type Column, hasLevels, type Table } from './table'
+
+const hashes = new WeakMap<Column, [number, number]>()
+
+/** 64 bits that tell one table's names and cells from another's. Not a defence against forgery. */
+export function fingerprint(table: Table): string {
+  const words = Uint32Array.from(table.columns.flatMap((column) => columnHash(column)))
+  return hashWords(words)
+    .map((word) => word.toString(16).padStart(8, '0'))
+    .join('')
+}
+
+function hashWords(words: Uint32Array): [number, number] {
+  let [low, high] = [words.length, 0x811c9dc5]
+  for (let index = 0; index < words.length; index++) {
+    low = Math.imul(low ^ words[index], 0x9e3779b1)
+    low ^= low >>> 15
+    high = Math.imul(high ^ low, 0x85ebca6b)
+    high ^= high >>> 13
+  }
+  return [avalanche(low), avalanche(high)]
+}
+
+function textHash(text: string): number {
+  let hash = text.length
+  for (let index = 0; index < text.length; index++) hash = avalanche(hash + text.charCodeAt(index))
+  return hash
+}
+
+function columnHash(column: Column): [number, number] {
+  const known = hashes.get(column)
+  if (known) return known
+  const [low, high] = hashWords(cellWords(column))
+  const hash: [number, number] = [low ^ textHash(column.name), high]
+  hashes.set(column, hash)
+  return hash
+}
+
+/** The same for equal cells, whatever the order of a dictionary or the bits of a NaN. */
+function cellWords(column: Column): Uint32Array {
+  if (!hasLevels(column)) {
+    const cells = new Float64Array(column.values)
+    for (let row = 0; row < cells.length; row++)
+      cells[row] = Number.isNaN(cells[row]) ? -Infinity : cells[row] + 0
+    return new Uint32Array(cells.buffer)
+  }
+  const levels = Int32Array.from(column.levels, textHash)
+  return new Uint32Array(column.codes.map((code) => levels[code] ?? -1).buffer)
+}

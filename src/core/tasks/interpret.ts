@@ -1,0 +1,108 @@
+import {
+  classPairs,
+  type DecisionRule,
+  type FittedClasses,
+  type FittedTarget,
+  type Sigmoid
+} from './fitted-target'
+import type { ClassPredictions, Predictions } from './predictions'
+
+/** Log-odds beyond this change no probability, and would overflow their exponential in single precision. */
+export const LOG_ODDS_LIMIT = 60
+
+/** The rule of a model that has no probabilities and no threshold of its own. */
+export function plainRule(fittedTarget: FittedTarget): DecisionRule {
+  return { fittedTarget, calibration: null, threshold: 0 }
+}
+
+/** Turns the machines' scores, rows × machines, into predictions. */
+export function interpret(rule: DecisionRule, scores: Float64Array): Predictions {
+  const { fittedTarget } = rule
+  if (fittedTarget.task === 'regress')
+    return { task: 'regress', values: scores.map((score) => fittedTarget.shift + fittedTarget.scale * score) }
+  return fittedTarget.classes.length === 2
+    ? twoClasses(fittedTarget, rule, scores)
+    : manyClasses(fittedTarget, rule.calibration, scores)
+}
+
+function logOdds({ slope, intercept }: Sigmoid, score: number): number {
+  return Math.max(-LOG_ODDS_LIMIT, Math.min(LOG_ODDS_LIMIT, slope * score + intercept))
+}
+
+function twoClasses(
+  { classes }: FittedClasses,
+  { calibration, threshold }: DecisionRule,
+  scores: Float64Array
+): ClassPredictions {
+  const labels = new Int32Array(scores.length)
+  const probabilities = calibration && new Float64Array(2 * scores.length)
+  for (let row = 0; row < scores.length; row++) {
+    if (calibration && probabilities) {
+      const positive = 1 / (1 + Math.exp(-logOdds(calibration[0], scores[row])))
+      probabilities[2 * row] = 1 - positive
+      probabilities[2 * row + 1] = positive
+      labels[row] = Number(positive >= threshold)
+    } else labels[row] = Number(scores[row] > threshold)
+  }
+  return { task: 'classify', classes, labels, scores, votes: null, probabilities }
+}
+
+function manyClasses(
+  { classes }: FittedClasses,
+  calibration: Sigmoid[] | null,
+  scores: Float64Array
+): ClassPredictions {
+  const count = classes.length
+  const pairs = Int32Array.from(classPairs(count).flat())
+  const machines = pairs.length / 2
+  const rows = scores.length / machines
+  const labels = new Int32Array(rows)
+  const votes = new Float64Array(rows * count)
+  const probabilities = calibration && new Float64Array(rows * count)
+  const sums = new Float64Array(count)
+  for (let row = 0; row < rows; row++) {
+    const own = scores.subarray(row * machines, (row + 1) * machines)
+    let ranking: Float64Array = votes.subarray(row * count, (row + 1) * count)
+    vote(pairs, own, ranking, sums)
+    if (calibration && probabilities) {
+      ranking = probabilities.subarray(row * count, (row + 1) * count)
+      couple(pairs, calibration, own, ranking)
+    }
+    for (let label = 1; label < count; label++) if (ranking[label] > ranking[labels[row]]) labels[row] = label
+  }
+  return { task: 'classify', classes, labels, scores: null, votes, probabilities }
+}
+
+/** The arctangent keeps the summed score's share under half a vote, so that it only breaks ties. */
+function vote(pairs: Int32Array, scores: Float64Array, votes: Float64Array, sums: Float64Array): void {
+  sums.fill(0)
+  for (let machine = 0; machine < scores.length; machine++) {
+    const score = scores[machine]
+    votes[pairs[2 * machine + Number(score > 0)]]++
+    sums[pairs[2 * machine]] -= score
+    sums[pairs[2 * machine + 1]] += score
+  }
+  for (let label = 0; label < sums.length; label++) votes[label] += Math.atan(sums[label]) / 4
+}
+
+/**
+ * Pairwise coupling (Price, Knerr, Personnaz and Dreyfus, 1995). Each machine estimates the odds
+ * pⱼ/pᵢ, and 1/pᵢ = 1 + Σⱼ pⱼ/pᵢ; the results are then made to add up to 1. Being a closed form, it
+ * is the same in the ONNX and SQL exports.
+ */
+function couple(
+  pairs: Int32Array,
+  calibration: Sigmoid[],
+  scores: Float64Array,
+  probabilities: Float64Array
+): void {
+  for (let machine = 0; machine < scores.length; machine++) {
+    const odds = Math.exp(logOdds(calibration[machine], scores[machine]))
+    probabilities[pairs[2 * machine]] += odds
+    probabilities[pairs[2 * machine + 1]] += 1 / odds
+  }
+  let total = 0
+  for (let label = 0; label < probabilities.length; label++)
+    total += probabilities[label] = 1 / (1 + probabilities[label])
+  for (let label = 0; label < probabilities.length; label++) probabilities[label] /= total
+}

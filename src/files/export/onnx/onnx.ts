@@ -1,0 +1,119 @@
+import type { Model } from '#core/pipeline/model'
+import { nameGiver } from '#core/predict/added-columns'
+import { contestsByClass } from '#core/predict/export-layout'
+import type { DecisionRule, Sigmoid } from '#core/tasks/fitted-target'
+import { LOG_ODDS_LIMIT } from '#core/tasks/interpret'
+import { describeModel } from '#presentation/model'
+import { Graph, type Value } from './graph'
+import { encodeOnnx } from './protobuf'
+import { machineScores } from './scores'
+
+/** Each class's own machines, rows × classes × rivals, turned so that a positive value favours the class. */
+function byClass(graph: Graph, values: Value, classCount: number): Value {
+  const contests = contestsByClass(classCount).flat()
+  const shape = [classCount, classCount - 1]
+  const gathered = graph.columns(
+    values,
+    contests.map(({ machine }) => machine),
+    shape
+  )
+  return graph.apply('Mul', [
+    gathered,
+    graph.doubles(
+      contests.map(({ sign }) => sign),
+      shape
+    )
+  ])
+}
+
+/** Wins less losses, plus a fraction that grows with the summed score and so only breaks ties. */
+function votes(graph: Graph, scores: Value, classCount: number): Value {
+  const results = graph.apply('Where', [graph.apply('Greater', [scores, 0]), 1, -1])
+  const [balance, sums] = [results, scores].map((values) =>
+    graph.sum(byClass(graph, values, classCount), 2, false)
+  )
+  return graph.apply('Add', [
+    balance,
+    graph.apply('Div', [sums, graph.apply('Add', [graph.apply('Abs', [sums]), 1])])
+  ])
+}
+
+/** The closed form of core/model/interpret.ts. For two classes it is the sigmoid itself. */
+function probabilities(graph: Graph, scores: Value, calibration: Sigmoid[], classCount: number): Value {
+  const each = (key: keyof Sigmoid): Value => graph.doubles(calibration.map((sigmoid) => sigmoid[key]))
+  const line = graph.apply('Add', [graph.apply('Mul', [scores, each('slope')]), each('intercept')])
+  const logOdds = graph.apply('Clip', [line, -LOG_ODDS_LIMIT, LOG_ODDS_LIMIT])
+  const against = graph.sum(
+    graph.apply('Exp', [graph.apply('Neg', [byClass(graph, logOdds, classCount)])]),
+    2,
+    false
+  )
+  const shares = graph.apply('Div', [1, graph.apply('Add', [against, 1])])
+  return graph.apply('Div', [shares, graph.sum(shares, 1, true)])
+}
+
+function addClassOutputs(
+  graph: Graph,
+  scores: Value,
+  classes: string[],
+  { calibration, threshold }: DecisionRule
+): void {
+  const chances = calibration && probabilities(graph, scores, calibration, classes.length)
+  const score = classes.length === 2 ? graph.columns(scores, [0], []) : null
+  const isPositive = (value: Value): Value =>
+    chances
+      ? graph.apply('Not', [graph.apply('Less', [graph.columns(chances, [1], []), threshold])])
+      : graph.apply('Greater', [value, threshold])
+  const label = score
+    ? graph.cast(isPositive(score), 'int64')
+    : graph.apply('ArgMax', [chances ?? votes(graph, scores, classes.length)], { axis: 1, keepdims: 0 })
+  const name = graph.apply('LabelEncoder', [label], {
+    keys_int64s: { ints: [...classes.keys()] },
+    values_strings: { strings: classes },
+    default_string: ''
+  })
+
+  graph.output({ name: 'prediction', type: 'string', shape: [], description: 'The predicted class.' }, name)
+  if (score)
+    graph.output(
+      { name: 'score', type: 'double', shape: [], description: `Positive on the side of “${classes[1]}”.` },
+      score
+    )
+  if (chances)
+    graph.output(
+      {
+        name: 'probabilities',
+        type: 'double',
+        shape: [classes.length],
+        description: 'In the order of “classes” in the metadata.'
+      },
+      chances
+    )
+}
+
+/** The whole model, from the user's columns to the prediction. docs/predictions.md describes its inputs and outputs. */
+export function modelAsOnnx(model: Model): Uint8Array {
+  const { fittedTarget, preparation } = model
+  const graph = new Graph(nameGiver(preparation.features.map(({ name }) => name)))
+  const scores = machineScores(graph, model)
+  if (fittedTarget.task === 'classify') addClassOutputs(graph, scores, fittedTarget.classes, model)
+  else {
+    const value = graph.apply('Add', [
+      graph.apply('Mul', [graph.columns(scores, [0], []), fittedTarget.scale]),
+      fittedTarget.shift
+    ])
+    graph.output(
+      { name: 'prediction', type: 'double', shape: [], description: 'In the target’s own units.' },
+      value
+    )
+  }
+  const { inputs, outputs, constants, nodes } = graph
+  return encodeOnnx({
+    ...{ inputs, outputs, constants, nodes },
+    description: `Support vector machine: ${describeModel({ ...model, kernel: model.svm.kernel })}`,
+    metadata: {
+      target: fittedTarget.name,
+      ...(fittedTarget.task === 'classify' && { classes: JSON.stringify(fittedTarget.classes) })
+    }
+  })
+}

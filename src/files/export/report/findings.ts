@@ -1,0 +1,207 @@
+// The first half of a report: what the model does, how good it is, and what it rests on.
+import { type Evaluation, testSets } from '#core/evaluate/evaluation'
+import type { Importance } from '#core/explain/importance'
+import { linearWeights } from '#core/explain/linear-weights'
+import { counted, formatCount, quotedList } from '#core/phrases'
+import { solverStatus } from '#core/pipeline/facts'
+import type { Model } from '#core/pipeline/model'
+import { headlineMetric, type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
+import {
+  describeContext,
+  describeRows,
+  formatDifference,
+  formatInterval,
+  scoreTitle,
+  scoreWarnings
+} from '#presentation/evaluation'
+import { formatMetric, metricInWords } from '#presentation/metrics'
+import { describeStatus, verdictNames } from '#presentation/model'
+import { formatNumber, formatPercent } from '#presentation/numbers'
+import { describeTuning } from '#presentation/search'
+import { leadingScores, type ReportContent } from './content'
+import { type Content, markup, type Markup, paragraph, section, table } from './html'
+import { pictureChart } from './picture-chart'
+import { FULL_WIDTH, HALF_WIDTH } from './plot'
+import { barChart, confusionChart, curveCharts, errorChart } from './score-charts'
+
+const MOST_BARS = 12
+const MOST_CLASSES_IN_MATRIX = 30
+
+function purpose({ fittedTarget, preparation, data }: Model): string {
+  const what =
+    fittedTarget.task === 'regress'
+      ? 'a number'
+      : fittedTarget.classes.length === 2
+        ? `“${fittedTarget.classes[1]}” or “${fittedTarget.classes[0]}”`
+        : `one of ${fittedTarget.classes.length} classes`
+  return `This model predicts “${fittedTarget.name}”, which is ${what}, from ${counted(preparation.features.length, 'other column')}. It learnt from ${counted(data.trainingRows.length, 'row')} of ${data.name}.`
+}
+
+function verdictOn(scores: Evaluation): string {
+  const name = headlineMetric(scores.task)
+  const [value, baseline, interval] = [
+    formatMetric(name, scores[name]),
+    formatMetric(name, scores.baseline[name]),
+    scores.intervals[name]
+  ]
+  const range = interval ? ` (95% interval: ${formatInterval(name, interval)})` : ''
+  const rows = scores.folds
+    ? `${describeRows(scores)}, each predicted by a fit without it,`
+    : `${counted(scores.rows, 'row')} kept out of ${scores.beforeRefit ? 'an earlier fit with the same settings' : 'the fit'},`
+  return [
+    scores.task === 'classify'
+      ? `On ${rows} it was right ${value} of the time${range}. Always answering “${scores.baselinePrediction}” would be right ${baseline} of the time.`
+      : `On ${rows} its typical error (RMSE) was ${value}${range}. Always answering the mean would give ${baseline}.`,
+    scores.beatsBaseline
+      ? 'The model beats that by more than chance explains.'
+      : 'These rows do not show that the model is any better than that.',
+    ...(scores.estimate === 'optimistic'
+      ? ['The score is optimistic, because the settings were tuned on the same rows.']
+      : [])
+  ].join(' ')
+}
+
+function tile(label: string, value: string, context: string): Markup {
+  return markup`<div><small>${label}</small><b>${value}</b>${context.split(' · ').map((line) => markup`<small>${line}</small>`)}</div>`
+}
+
+export function summary(content: ReportContent): Content {
+  const { model, scores, notes } = content
+  const leading = leadingScores(content)
+  const status = solverStatus(model.svm)
+  const name = headlineMetric(model.fittedTarget.task)
+  const tiles = testSets.map((source) => {
+    const own = scores?.[source]
+    return (
+      own &&
+      tile(scoreTitle(source, own, metricInWords(name)), formatMetric(name, own[name]), describeContext(own))
+    )
+  })
+  const warnings = [...model.warnings, ...(scores ? scoreWarnings(scores) : [])].map(
+    ({ message }) => markup`<li>${message}</li>`
+  )
+  return [
+    markup`<p class="lead">${purpose(model)} ${leading ? verdictOn(leading.scores) : 'No rows were set aside to test it on, so nothing here says how well it predicts.'}</p>`,
+    notes !== '' && markup`<p class="notes">${notes}</p>`,
+    markup`<div class="tiles">${tiles}${tile('The fit', verdictNames[status.verdict], describeStatus(status))}</div>`,
+    warnings.length > 0
+      ? markup`<h3>Warnings</h3><ul class="warnings">${warnings}</ul>`
+      : markup`<p class="muted">Neither the fit nor its tests raised a warning.</p>`
+  ]
+}
+
+function scoreTable({ scores, model }: ReportContent): Markup {
+  const tested = testSets.flatMap((source) => (scores?.[source] ? [{ source, scores: scores[source] }] : []))
+  const cell = (own: Evaluation, name: MetricName): Content => {
+    const interval = own.intervals[name]
+    return [
+      formatMetric(name, own[name]),
+      interval && markup`<small>${formatInterval(name, interval)}</small>`
+    ]
+  }
+  const rows = metricsFor(model.fittedTarget.task)
+    .filter((name) => tested.some(({ scores: own }) => own[name] !== undefined))
+    .map((name) => [
+      markup`${metrics[name].label}<small>${metrics[name].meaning}</small>`,
+      ...tested.map(({ scores: own }) => cell(own, name)),
+      formatMetric(name, tested[0].scores.baseline[name])
+    ])
+  const counts = ['Rows', ...tested.map(({ scores: own }) => formatCount(own.rows)), '']
+  return table(
+    ['Measure', ...tested.map(({ source, scores: own }) => scoreTitle(source, own)), 'Baseline'],
+    [...rows, counts],
+    1
+  )
+}
+
+function classTable({ classes }: Evaluation): Markup {
+  const rows = classes.map(({ name, rows, predicted, precision, recall, recallInterval }) => [
+    name,
+    formatCount(rows),
+    rows > 0 ? formatPercent(recall) : '–',
+    rows > 0 ? formatInterval('accuracy', recallInterval) : '–',
+    predicted > 0 ? formatPercent(precision) : '–'
+  ])
+  return table(
+    ['Class', 'Rows', 'Found (recall)', '95% interval', 'Right when predicted (precision)'],
+    rows,
+    1
+  )
+}
+
+export function performance(content: ReportContent): Content {
+  const leading = leadingScores(content)
+  if (!leading) return null
+  const { model, evidence } = content
+  const { scores } = leading
+  const curves = evidence?.curves
+  const [rows, classCount, tuning] = [
+    describeRows(scores),
+    scores.classes.length,
+    describeTuning(model.settings)
+  ]
+  const halves = [
+    ...(classCount > 0 && classCount <= 4 ? [confusionChart(scores, rows, HALF_WIDTH)] : []),
+    ...(curves?.task === 'classify' ? curveCharts(curves, rows) : [])
+  ]
+  return section(
+    'How good is it?',
+    markup`<div class="short">${scoreTable(content)}<small>Under a score is its 95% interval. The baseline is the best that one answer for every row can score on the ${rows}.</small></div>`,
+    tuning && paragraph(tuning),
+    curves?.task === 'regress' && errorChart(curves, model.fittedTarget.name, rows),
+    classCount > 4 && classCount <= MOST_CLASSES_IN_MATRIX && confusionChart(scores, rows, FULL_WIDTH),
+    [0, 2].map(
+      (first) => first < halves.length && markup`<div class="pair">${halves.slice(first, first + 2)}</div>`
+    ),
+    classCount > 0 && classTable(scores)
+  )
+}
+
+function importanceChart({ metric, features, rows, shuffles, unmeasured }: Importance): Markup {
+  const bars = features.slice(0, MOST_BARS).map(({ name, loss }) => ({
+    name,
+    value: loss,
+    text: `${loss < 0 ? '−' : ''}${formatDifference(metric, loss)}`
+  }))
+  const part =
+    bars.length < features.length + unmeasured
+      ? `The top ${bars.length} of ${formatCount(features.length + unmeasured)}. `
+      : ''
+  const caption = `${part}The mean of ${shuffles} shuffles of ${counted(rows, 'held-out row')}. Columns that carry the same news can stand in for each other, and so look small. This is not cause and effect.`
+  return barChart(
+    'Which columns it leans on',
+    `How much worse ${metricInWords(metric)} gets when the column is shuffled`,
+    bars,
+    caption
+  )
+}
+
+function weightsChart(model: Model): Content {
+  const { fittedTarget, svm, preparation } = model
+  const terms = svm.machines.length === 1 && linearWeights(model, svm.machines[0])?.terms
+  if (!terms) return null
+  const heaviest = terms.toSorted((a, b) => Math.abs(b.prepared) - Math.abs(a.prepared)).slice(0, MOST_BARS)
+  const bars = heaviest.map(({ name, prepared }) => ({
+    name,
+    value: prepared,
+    text: formatNumber(prepared, 3)
+  }))
+  const towards =
+    fittedTarget.task === 'classify'
+      ? `points to ${quotedList([fittedTarget.classes[1]])}`
+      : 'raises the prediction'
+  const caption = `${bars.length < terms.length ? `The largest ${bars.length} of ${formatCount(terms.length)}. ` : ''}A positive weight ${towards}.${preparation.scaling === 'none' ? ' The columns are unscaled, so the sizes cannot be compared.' : ''}`
+  return barChart('Weights', 'Weight of the prepared column', bars, caption)
+}
+
+export function workings({ model, evidence }: ReportContent): Content {
+  const charts = [
+    ...(evidence?.pictures.map(pictureChart) ?? []),
+    evidence?.importance && importanceChart(evidence.importance),
+    weightsChart(model)
+  ].filter(Boolean)
+  const without =
+    !evidence &&
+    markup`<p class="muted">This report was made without the training data, so it has no charts of rows.</p>`
+  return charts.length > 0 ? section('What does it look like?', charts, without) : without
+}

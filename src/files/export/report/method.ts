@@ -1,0 +1,198 @@
+// The second half of a report: all that is needed to check the fit, or to repeat it.
+import { type Feature, levelNames, type Scaling } from '#core/features/preparation'
+import { counted, formatCount, listed } from '#core/phrases'
+import { modelFacts, type ModelFacts } from '#core/pipeline/facts'
+import type { Model } from '#core/pipeline/model'
+import { formatValue } from '#core/predict/notes'
+import type { Certificate } from '#core/svm/svm'
+import { describeValidation } from '#presentation/evaluation'
+import {
+  describeSolverChoice,
+  describeVectors,
+  formatGap,
+  kernelFormula,
+  scalingNames
+} from '#presentation/model'
+import { formatNumber, formatPercent, formatSeconds } from '#presentation/numbers'
+import { settingColumns } from '#presentation/setting-columns'
+import type { ReportContent } from './content'
+import { type Content, markup, type Markup, paragraph, section, shorten, table } from './html'
+
+const MOST_FEATURES = 100
+const MOST_LEVELS = 4
+
+const scalingWords: Record<Scaling, string> = {
+  standard: `are then ${scalingNames.standard} to a mean of 0 and a deviation of 1`,
+  minmax: `are then ${scalingNames.minmax}`,
+  none: `stay ${scalingNames.none}`
+}
+
+const verdictWords: Record<Certificate['verdict'], string> = {
+  optimal:
+    'The fit is optimal. No model with these settings can have an objective below the dual value, and this one is within the gap of it. That certifies the solver’s work; how well the model predicts is shown above.',
+  converged:
+    'The fit has converged. Its kernel is indefinite, so no duality gap can prove that it is the best possible.',
+  unfinished:
+    'The fit is unfinished: the solver ended before it could certify an optimum, so a finished fit may predict differently.'
+}
+
+/** Keeps a short section on one page. */
+function short(content: Content): Markup {
+  return markup`<div class="short">${content}</div>`
+}
+
+function targetWords({ fittedTarget, data }: Model): string {
+  if (fittedTarget.task === 'regress') return `${fittedTarget.name}, a number`
+  const shares = fittedTarget.classes
+    .slice(0, 30)
+    .map((name, label) => `${name} (${formatPercent(fittedTarget.counts[label] / data.trainingRows.length)})`)
+  return `${fittedTarget.name}: ${listed(shares, fittedTarget.classes.length)}`
+}
+
+function dataSection({ model, source }: ReportContent): Markup {
+  const { name, rowCount, trainingRows, holdoutRows, fingerprint } = model.data
+  const unused = rowCount - trainingRows.length - holdoutRows.length
+  const why =
+    model.settings.sampleRows === null ? 'for having no target' : 'for having no target, or by sampling'
+  return section(
+    'The data',
+    table(null, [
+      [
+        'Table',
+        source && source.fileName !== name
+          ? `${name}, from ${source.subset ? 'part of ' : ''}${source.fileName}`
+          : name
+      ],
+      [
+        'Rows',
+        `${formatCount(rowCount)}: ${formatCount(trainingRows.length)} to learn from, ${formatCount(holdoutRows.length)} held out${unused > 0 ? `, ${formatCount(unused)} left out ${why}` : ''}`
+      ],
+      ['Target, in the training rows', targetWords(model)],
+      ['Fingerprint of the table', fingerprint]
+    ])
+  )
+}
+
+function featureRow(feature: Feature): Content[] {
+  if (feature.type !== 'category') {
+    const [lowest, median, highest] = [0, 5, 10].map((tenth) => formatValue(feature, feature.deciles[tenth]))
+    return [
+      feature.name,
+      feature.type,
+      `${lowest} to ${highest}; median ${median}`,
+      feature.gapShare > 0 ? formatPercent(feature.gapShare) : 'none'
+    ]
+  }
+  const { name, levels, pooled, shares } = feature
+  const common = levelNames(feature)
+    .map((level, offset) => ({ level, share: shares[offset] }))
+    .sort((a, b) => b.share - a.share)
+  const shown = common
+    .slice(0, MOST_LEVELS)
+    .map(({ level, share }) => `${shorten(level, 30)} (${formatPercent(share, 0)})`)
+  const rest = pooled.length > 0 ? `; ${counted(pooled.length, 'rare level')} pooled` : ''
+  return [
+    name,
+    'category',
+    listed(shown, common.length) + rest,
+    levels.includes(null) ? formatPercent(shares[levels.indexOf(null)]) : 'none'
+  ]
+}
+
+function preparationSection({ preparation: { features, scaling, columns } }: Model): Markup {
+  const has = (category: boolean): boolean => features.some(({ type }) => (type === 'category') === category)
+  const steps = [
+    'All of this was learnt from the training rows alone.',
+    has(false) && `A gap among numbers takes the median, and the numbers ${scalingWords[scaling]}.`,
+    has(true) &&
+      `Each level of a category, and a gap too, becomes a column of 0s and 1s, which makes ${counted(columns, 'column')} in all.`
+  ]
+  return section(
+    'Features and their preparation',
+    paragraph(steps.filter(Boolean).join(' ')),
+    table(
+      ['Feature', 'Type', 'In the training rows', 'Gaps'],
+      features.slice(0, MOST_FEATURES).map(featureRow),
+      3
+    ),
+    features.length > MOST_FEATURES &&
+      markup`<small>The first ${MOST_FEATURES} of ${formatCount(features.length)}. The command below names them all.</small>`
+  )
+}
+
+function settingsSection(facts: ModelFacts): Markup {
+  const meanings: Partial<Record<string, string>> = {
+    C: 'cost of a margin violation',
+    gamma: 'how local each row’s pull is',
+    epsilon: 'errors that cost nothing'
+  }
+  const rows = settingColumns.flatMap(({ label, name, of }) => {
+    const value = of(facts)
+    const text =
+      typeof value === 'number'
+        ? formatNumber(value, 6)
+        : name === 'kernel'
+          ? `${value}: ${kernelFormula(facts.kernel)}`
+          : value
+    return value === null ? [] : [[[label, meanings[name]].filter(Boolean).join(' · '), text]]
+  })
+  return section(
+    'Settings',
+    table(null, [...rows, ['Validation', describeValidation(facts.settings)], ['Seed', facts.settings.seed]])
+  )
+}
+
+function certificateSection(model: Model, facts: ModelFacts): Markup {
+  const { machines } = model.svm
+  const total = (key: 'primalObjective' | 'dualObjective'): string =>
+    formatNumber(
+      machines.reduce((sum, { certificate }) => sum + certificate[key], 0),
+      8
+    )
+  const worst = (key: keyof Certificate['residuals']): string =>
+    formatNumber(
+      machines.reduce((largest, { certificate }) => Math.max(largest, certificate.residuals[key]), 0),
+      2
+    )
+  const { status } = facts
+  return section(
+    'Certificate',
+    paragraph(verdictWords[status.verdict]),
+    machines.length > 1 &&
+      paragraph(
+        `There are ${formatCount(machines.length)} machines, one for each pair of classes. The objectives are their sums; the gap and the residuals are their worst.`
+      ),
+    table(null, [
+      ['Primal objective', total('primalObjective')],
+      ['Dual objective', total('dualObjective')],
+      ['Duality gap', formatGap(status.gap)],
+      [
+        'Residuals of the KKT conditions',
+        `stationarity ${worst('stationarity')} · feasibility ${worst('feasibility')} · slackness ${worst('slackness')}`
+      ],
+      [
+        'Support vectors',
+        `${formatCount(facts.supportVectors)} of ${counted(facts.trainingRows, 'row')}: ${describeVectors(facts)}`
+      ],
+      [
+        'Solver',
+        `${status.solvers.join(' and ')} (${describeSolverChoice(model)}); ${counted(status.steps, 'step')} in ${formatSeconds(facts.fitSeconds)}`
+      ]
+    ])
+  )
+}
+
+export function method(content: ReportContent): Content {
+  const { model, command } = content
+  const facts = modelFacts(model)
+  const repeat = paragraph(
+    ['With Margin installed, run this in the data file’s folder.', ...command.caveats].join(' ')
+  )
+  return [
+    short(dataSection(content)),
+    preparationSection(model),
+    short(settingsSection(facts)),
+    short(certificateSection(model, facts)),
+    short(section('To fit it again', repeat, markup`<pre>${command.line}</pre>`))
+  ]
+}

@@ -1,0 +1,136 @@
+import { MarginError } from '#core/errors'
+import { formatCount } from '#core/phrases'
+import type { Model } from '#core/pipeline/model'
+import { nameGiver, predictionNames } from '#core/predict/added-columns'
+import { type Contest, contestsByClass } from '#core/predict/export-layout'
+import type { DecisionRule, Sigmoid } from '#core/tasks/fitted-target'
+import { LOG_ODDS_LIMIT } from '#core/tasks/interpret'
+import { describeModel } from '#presentation/model'
+import { type SqlDialect, sqlDialectNames, sqlKernelLimits } from '#presentation/model-formats'
+import { type Dialect, dialects, type Layer, type Named } from './dialect'
+import { greatest, lookUp, sum } from './expressions'
+import { machineScores } from './scores'
+
+export interface SqlOptions {
+  dialect: SqlDialect
+  /** A dot parts a schema from its table. */
+  table: string
+}
+
+/** The outputs, in the order of the added columns, and any layers that they need. */
+interface Decision {
+  layers: Layer[]
+  outputs: string[]
+}
+
+function logOdds(sql: Dialect, { slope, intercept }: Sigmoid, score: string): string {
+  const line = `${sql.number(slope)} * ${score} + ${sql.number(intercept)}`
+  return `${sql.greatest}(${sql.number(-LOG_ODDS_LIMIT)}, ${sql.least}(${sql.number(LOG_ODDS_LIMIT)}, ${line}))`
+}
+
+function twoClasses(
+  sql: Dialect,
+  classes: string[],
+  { calibration, threshold }: DecisionRule,
+  score: string
+): Decision {
+  const label = (test: string): string =>
+    `CASE WHEN ${test} ${sql.number(threshold)} THEN ${sql.text(classes[1])} ELSE ${sql.text(classes[0])} END`
+  if (!calibration) return { layers: [], outputs: [label(`${score} >`), score] }
+  const positive = `1 / (1 + exp(-${logOdds(sql, calibration[0], score)}))`
+  return { layers: [], outputs: [label(`${positive} >=`), score, `1 - ${positive}`, positive] }
+}
+
+/** As core/model/interpret.ts: votes with ties to the larger summed score, or the coupled probabilities. */
+function manyClasses(
+  sql: Dialect,
+  classes: string[],
+  calibration: Sigmoid[] | null,
+  scores: string[]
+): Decision {
+  const standing = (contests: Contest[]): string => {
+    if (calibration) {
+      const against = contests.map(
+        ({ machine, sign }) =>
+          `exp(${sign > 0 ? '-' : ''}${logOdds(sql, calibration[machine], scores[machine])})`
+      )
+      return `1 / (1 + ${sum(against)})`
+    }
+    const votes = contests.map(
+      ({ machine, sign }) => `CASE WHEN ${scores[machine]} ${sign > 0 ? '>' : '<='} 0 THEN 1 ELSE 0 END`
+    )
+    return `${sum(votes)} + atan(${sum(contests.map(({ machine, sign }) => `${sign > 0 ? '' : '-'}${scores[machine]}`))}) / 4`
+  }
+  const columns = contestsByClass(classes.length).map((contests, label): Named => [
+    `c${label}`,
+    standing(contests)
+  ])
+  const votes = columns.map(([name]) => `classes.${name}`)
+  const label = lookUp(
+    greatest(sql, votes),
+    votes.map((own, index) => [own, sql.text(classes[index])]),
+    'NULL'
+  )
+  return {
+    layers: [{ alias: 'classes', columns }],
+    outputs: [label, ...(calibration ? votes.map((own) => `${own} / ${sum(votes)}`) : [])]
+  }
+}
+
+function decision(sql: Dialect, rule: DecisionRule, scores: string[]): Decision {
+  const { fittedTarget } = rule
+  if (fittedTarget.task === 'regress')
+    return {
+      layers: [],
+      outputs: [`${sql.number(fittedTarget.shift)} + ${sql.number(fittedTarget.scale)} * ${scores[0]}`]
+    }
+  return scores.length === 1
+    ? twoClasses(sql, fittedTarget.classes, rule, scores[0])
+    : manyClasses(sql, fittedTarget.classes, rule.calibration, scores)
+}
+
+function checkSize({ svm, fittedTarget, preparation }: Model): void {
+  if (svm.kernel.kind === 'linear') return
+  const classes = fittedTarget.task === 'classify' ? fittedTarget.classes.length : 1
+  const features = preparation.features.length
+  const sizes: [string, number, number][] = [
+    ['support vectors', svm.vectors.rows, sqlKernelLimits.supportVectors],
+    ['classes', classes, sqlKernelLimits.classes],
+    ['features', features, sqlKernelLimits.features],
+    ['numbers (support vectors × features)', svm.vectors.rows * features, sqlKernelLimits.numbers]
+  ]
+  const excess = sizes.find(([, size, limit]) => size > limit)
+  if (!excess) return
+  const [what, size, limit] = excess
+  throw new MarginError(
+    'too-large-for-sql',
+    `This model has ${formatCount(size)} ${what}, and SQL holds a kernel model of up to ${formatCount(limit)}. Export it as ONNX, or fit with the linear kernel, which has no limit.`
+  )
+}
+
+/** One SELECT that returns a table's columns and then the model's. */
+export function modelAsSql(model: Model, { dialect, table }: SqlOptions): string {
+  checkSize(model)
+  const parts = table.split('.')
+  if (parts.some((part) => part.trim() === ''))
+    throw new MarginError(
+      'bad-usage',
+      `“${table}” is not a table’s name. Give one such as customers or sales.customers.`,
+      { usage: true }
+    )
+  const sql = dialects[dialect]
+  const { layers, scores } = machineScores(sql, model)
+  const decided = decision(sql, model, scores)
+  const { fittedTarget, preparation, calibration } = model
+  const free = nameGiver([fittedTarget.name, ...preparation.features.map(({ name }) => name)])
+  const names = predictionNames(
+    fittedTarget.task === 'classify' ? fittedTarget.classes : [],
+    calibration !== null
+  ).map(free)
+  const outputs = decided.outputs.map((expression, index): Named => [
+    sql.identifier(names[index]),
+    expression
+  ])
+  const heading = `-- Support vector machine from Margin, for ${sqlDialectNames[dialect]}: ${describeModel({ ...model, kernel: model.svm.kernel })}`
+  return `${heading}\n${sql.select(parts.map(sql.identifier).join('.'), [...layers, ...decided.layers], outputs)};\n`
+}

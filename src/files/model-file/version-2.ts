@@ -1,0 +1,30 @@
+// Version 2 of the model file: version 1, and what is added here. It may grow until it is released.
+// No schema has a zod default, which would turn a stored remedy into a reset of that setting.
+import { z } from 'zod'
+import * as version1 from './version-1'
+
+/** A new setting's schema goes here, and the value that older models had for it in `upgradeSettings`. */
+export const settings = z.object({ ...version1.settings.shape })
+
+export function upgradeSettings(older: z.output<typeof version1.settings>): z.output<typeof settings> {
+  return { ...older }
+}
+
+const remedy = z.object({ label: z.string(), change: settings.partial() })
+const warnings = z.array(version1.warning.extend({ remedies: z.array(remedy).optional() }))
+const evaluation = version1.evaluation.extend({ notes: warnings }).nullable()
+
+export const document = version1.document.extend({
+  scores: z.object({ holdout: evaluation, crossValidation: evaluation }).optional(),
+  model: version1.model.extend({ settings, warnings })
+})
+
+export function upgradeDocument(older: z.output<typeof version1.document>): z.output<typeof document> {
+  return { ...older, model: { ...older.model, settings: upgradeSettings(older.model.settings) } }
+}
+
+export const summary = version1.summary.extend({ settings, warnings })
+
+export function upgradeSummary(older: z.output<typeof version1.summary>): z.output<typeof summary> {
+  return { ...older, settings: upgradeSettings(older.settings) }
+}

@@ -1,0 +1,22 @@
+import type { z } from 'zod'
+import * as version1 from './version-1'
+import * as version2 from './version-2'
+
+export const MODEL_FILE_VERSION = 2
+
+/** The version that is written. */
+export const newest = version2
+
+export type Stored<Part extends 'document' | 'summary' | 'settings'> = z.output<(typeof newest)[Part]>
+
+/** For each version, schemas that check what it stored and give it in the newest version's form. */
+export const readers: Partial<
+  Record<number, { [Part in 'document' | 'summary' | 'settings']: z.ZodType<Stored<Part>> }>
+> = {
+  1: {
+    document: version1.document.transform(version2.upgradeDocument),
+    summary: version1.summary.transform(version2.upgradeSummary),
+    settings: version1.settings.transform(version2.upgradeSettings)
+  },
+  2: version2
+}

@@ -1,0 +1,57 @@
+import { basename, join } from 'node:path'
+import { writeSafely } from '#files/write-safely'
+import { paths } from '../paths'
+import { samples } from '../samples'
+import { chooseOpenPath, type OpenRequest } from '../window/dialogs'
+import type { Handlers } from './request'
+
+const openDialogs: Record<'table' | 'model', OpenRequest> = {
+  table: {
+    title: 'Choose a table',
+    filters: [
+      { name: 'Tables', extensions: ['csv', 'tsv', 'txt', 'tab', 'dat', 'gz', 'xlsx', 'CSV', 'XLSX'] }
+    ]
+  },
+  model: { title: 'Choose a model file', filters: [{ name: 'Margin models', extensions: ['json'] }] }
+}
+
+export const appHandlers = {
+  'app.ready': (_, { shell }) => {
+    shell.startListening()
+    return null
+  },
+
+  'app.samples': (_, { files }) =>
+    Promise.all(
+      samples.map(async ({ name, description, credit }) => ({
+        file: await files.offer(join(paths.resources, 'samples', name)),
+        description,
+        credit
+      }))
+    ),
+
+  'app.chooseFile': async ({ kind }, { shell, files }) => {
+    const path = await chooseOpenPath(shell.window, openDialogs[kind])
+    if (path === null) return null
+    return kind === 'table' ? shell.accept(path) : files.offer(path)
+  },
+
+  'app.acceptPaste': ({ text }, { files }) => files.offerText(text),
+
+  'app.saveImage': async ({ name, png }, context) => {
+    const path = await context.chooseSavePath({
+      title: 'Save the chart',
+      name: `${name.replace(/\.png$/i, '')}.png`,
+      filters: [{ name: 'PNG image', extensions: ['png'] }]
+    })
+    if (path === null) return null
+    await writeSafely(path, png)
+    return basename(path)
+  },
+
+  'state.read': ({ key }, { library }) => library.state.read(key),
+  'state.write': ({ key, value }, { library }) => {
+    library.state.write(key, value)
+    return null
+  }
+} satisfies Handlers

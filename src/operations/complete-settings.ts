@@ -1,0 +1,55 @@
+import { quotedList } from '#core/phrases'
+import { defaultFeatures, defaultTarget, exclusionOf } from '#core/settings/defaults'
+import {
+  checkSettings,
+  defaultSettings,
+  type FitSettings,
+  fitSettingsSchema,
+  type FitWarning
+} from '#core/settings/settings'
+import { carriedTo } from '#core/settings/tuned'
+import { columnNamed, type Table } from '#core/table/table'
+import { exclusionWords } from '#presentation/settings'
+
+export type GivenSettings = Partial<FitSettings> & Pick<FitSettings, 'target'>
+
+/** Fills in what the user left unsaid, and tells which columns that leaves out. */
+export function completeSettings(
+  table: Table,
+  given: GivenSettings
+): { settings: FitSettings; warnings: FitWarning[] } {
+  const taken = [given.target, ...(given.split && given.split.by !== 'random' ? [given.split.column] : [])]
+  for (const name of [...taken, ...(given.features ?? [])]) columnNamed(table, name)
+  const features = given.features ?? defaultFeatures(table, taken)
+  const settings = checkSettings({ ...defaultSettings, ...given, features })
+  if (given.features) return { settings, warnings: [] }
+
+  const used = new Set([...taken, ...features])
+  const unused = Map.groupBy(
+    table.columns.filter(({ name }) => !used.has(name)),
+    (column) => exclusionOf(table, column)
+  )
+  const reasons = [...unused].map(
+    ([why, columns]) => `${quotedList(columns.map(({ name }) => name))} (${why && exclusionWords[why]})`
+  )
+  return {
+    settings,
+    warnings:
+      reasons.length > 0
+        ? [{ code: 'unused-columns', message: `Not used as features: ${reasons.join('; ')}.` }]
+        : []
+  }
+}
+
+/** Remembered settings less whatever this table no longer has; or, without any that fit, the defaults. */
+export function startingSettings(table: Table, datasetName: string, remembered: unknown): FitSettings {
+  const names = new Set(table.columns.map(({ name }) => name))
+  const kept = fitSettingsSchema.safeParse({ ...defaultSettings, ...Object(remembered) }).data
+  if (!kept || !names.has(kept.target)) {
+    const target = defaultTarget(table, datasetName)
+    return fitSettingsSchema.parse({ ...defaultSettings, target, features: defaultFeatures(table, [target]) })
+  }
+  const split =
+    kept.split.by === 'random' || names.has(kept.split.column) ? kept.split : defaultSettings.split
+  return carriedTo(table, { ...kept, split, features: kept.features.filter((name) => names.has(name)) })
+}

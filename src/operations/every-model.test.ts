@@ -1,0 +1,109 @@
+// One battery of checks, run on every kind of model.
+import { beforeAll, describe, expect, test } from 'vitest'
+import { cancelled } from '#core/errors'
+import { modelFacts } from '#core/pipeline/facts'
+import type { Model } from '#core/pipeline/model'
+import { predictMatrix, predictRows } from '#core/pipeline/predict'
+import type { Predictions } from '#core/tasks/predictions'
+import type { FitSettings } from '#core/settings/settings'
+import { fit, sampleTable } from '#core/pipeline/testing/tables'
+import { encodeRecords } from '#core/features/encode'
+import { allRows } from '#core/table/table'
+import { unattended } from '#core/work'
+import { decodeModelFile, encodeModelFile } from '#files/model-file/model-file'
+
+const table = sampleTable('penguins')
+const everyRow = allRows(table.rowCount)
+const features = ['island', 'bill_length_mm', 'bill_depth_mm', 'flipper_length_mm']
+
+const kinds: [string, string, Partial<FitSettings>][] = [
+  ['RBF', 'sex', {}],
+  ['linear by the dual', 'sex', { kernel: 'linear', solver: 'dual' }],
+  ['linear by the primal', 'sex', { kernel: 'linear', solver: 'primal' }],
+  ['polynomial', 'sex', { kernel: 'polynomial', scale: 'minmax' }],
+  ['sigmoid', 'sex', { kernel: 'sigmoid', gamma: 0.02 }],
+  ['hard margin', 'species', { cost: 'hard' }],
+  ['weighted', 'sex', { classWeights: [{ name: 'male', weight: 3 }] }],
+  ['with probabilities', 'sex', { probability: true, classWeights: 'balanced' }],
+  ['three classes', 'species', {}],
+  ['three classes, linear, with probabilities', 'species', { kernel: 'linear', probability: true }],
+  ['regression', 'body_mass_g', {}],
+  ['linear regression by the primal', 'body_mass_g', { kernel: 'linear', solver: 'primal' }],
+  ['on a sample', 'species', { sampleRows: 60 }]
+]
+
+function numbersOf(predictions: Predictions, row: number): number[] {
+  if (predictions.task === 'regress') return [predictions.values[row]]
+  const { labels, scores, votes, probabilities, classes } = predictions
+  const share = (all: Float64Array | null) =>
+    all ? [...all.subarray(row * classes.length, (row + 1) * classes.length)] : []
+  return [labels[row], ...(scores ? [scores[row]] : []), ...share(votes), ...share(probabilities)]
+}
+
+describe.each(kinds)('%s', (_, target, own) => {
+  const given = { features, holdout: 0.2, ...own }
+  let model: Model
+  let all: Predictions
+  const score = (record: (string | number | null)[]) =>
+    numbersOf(predictMatrix(model, encodeRecords(model.preparation, [record])), 0)
+
+  beforeAll(async () => {
+    model = await fit(table, target, given)
+    all = await predictRows(model, table, everyRow, unattended)
+  })
+
+  test('is certified', () => {
+    expect(modelFacts(model).status.verdict).toBe(own.kernel === 'sigmoid' ? 'converged' : 'optimal')
+  })
+
+  test('reloads whole', async () => {
+    const reloaded = decodeModelFile(encodeModelFile({ name: 'kind', notes: '', model }), 'kind').model
+    expect(modelFacts(reloaded)).toEqual(modelFacts(model))
+    expect(await predictRows(reloaded, table, everyRow, unattended)).toEqual(all)
+  })
+
+  test('scores one row as it does in a batch', async () => {
+    for (const row of [0, 3, 200, 343]) {
+      expect(numbersOf(await predictRows(model, table, Int32Array.of(row), unattended), 0)).toEqual(
+        numbersOf(all, row)
+      )
+    }
+  })
+
+  test('reads a gap as the training median', () => {
+    const { median } = model.preparation.features[1] as { median: number }
+    expect(score(['Dream', null, 18, 200])).toEqual(score(['Dream', median, 18, 200]))
+  })
+
+  test('scores an unseen level as none of the known ones', () => {
+    const unseen = score(['Anvers', 45, 18, 200])
+    expect(unseen.every(Number.isFinite)).toBe(true)
+    expect(unseen).toEqual(score(['Elsewhere', 45, 18, 200]))
+    expect(unseen).not.toEqual(score(['Dream', 45, 18, 200]))
+  })
+
+  test('gives probabilities only on request, and never contradicts them', () => {
+    expect(all.task === 'classify' && all.probabilities !== null).toBe(Boolean(own.probability))
+    if (all.task !== 'classify' || !all.probabilities) return
+    const count = all.classes.length
+    for (const row of everyRow) {
+      const shares = [...all.probabilities!.subarray(row * count, (row + 1) * count)]
+      expect(shares.reduce((sum, share) => sum + share)).toBeCloseTo(1, 12)
+      expect(all.labels[row]).toBe(
+        count === 2 ? Number(shares[1] >= model.threshold) : shares.indexOf(Math.max(...shares))
+      )
+    }
+  })
+
+  test('can be cancelled in the solver, and then fits the same again', async () => {
+    let solving = false
+    const work = {
+      ...unattended,
+      checkpoint: () => (solving ? Promise.reject(cancelled()) : Promise.resolve())
+    }
+    await expect(
+      fit(table, target, given, { beforeSolving: () => (solving = true) }, work)
+    ).rejects.toMatchObject({ code: 'cancelled' })
+    expect(await predictRows(await fit(table, target, given), table, everyRow, unattended)).toEqual(all)
+  })
+})

@@ -1,0 +1,116 @@
+import { execFileSync } from 'node:child_process'
+import { Command } from 'commander'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { defaultSettings, type FitSettings, fitSettingsSchema } from '#core/settings/settings'
+import { fit, noisyTable } from '#core/pipeline/testing/tables'
+import type { ModelDocument } from '#files/model-file/model-file'
+import { addFitFlags, givenSettings } from '../../cli/fit-command'
+import { readOptionsFrom } from '../../cli/read-flags'
+import { trainArguments, trainCommand } from './command'
+
+const model = await fit(noisyTable(20, 1), 'y')
+const source = { fileName: 'data.csv', options: {}, subset: false }
+const documentWith = (settings: Partial<FitSettings>, more: Partial<ModelDocument> = {}): ModelDocument => ({
+  ...{ name: '', notes: '', source, ...more },
+  model: { ...model, settings: { ...model.settings, ...settings } }
+})
+
+function parsed(document: ModelDocument) {
+  const command = addFitFlags(new Command().exitOverride()).parse(trainArguments(document).slice(1), {
+    from: 'user'
+  })
+  return {
+    file: command.args[0],
+    settings: { ...defaultSettings, ...givenSettings(command.opts()) },
+    options: readOptionsFrom(command.opts())
+  }
+}
+
+const unusual: Omit<FitSettings, 'tuned'> = {
+  ...{
+    target: '--y',
+    features: ['a,b', '"c"', '-d'],
+    select: { method: 'eliminate', count: 2 },
+    task: 'classify',
+    positive: '-1'
+  },
+  ...{
+    kernel: 'polynomial',
+    cost: 1 / 3,
+    gamma: 1e-7,
+    degree: 5,
+    coef0: -0.5,
+    epsilon: 0,
+    classWeights: [{ name: '-a=1, "b"', weight: 2.5 }]
+  },
+  ...{
+    probability: true,
+    threshold: 0.1 + 0.2,
+    scale: 'minmax',
+    solver: 'dual',
+    tolerance: 1e-5,
+    timeLimitSeconds: 90,
+    sampleRows: 500
+  },
+  ...{ holdout: 0, folds: 0, refit: true, seed: 0, split: { by: 'time', column: '-when' } }
+} as const
+
+test('every setting survives the round trip', () => {
+  const changed = Object.entries(unusual).filter(([key, value]) => value !== (defaultSettings as any)[key])
+  expect([...changed.map(([key]) => key), 'tuned'].sort()).toEqual(
+    fitSettingsSchema.keyof().options.toSorted()
+  )
+  expect(parsed(documentWith(unusual)).settings).toEqual({ ...unusual, tuned: null })
+})
+
+test('so does any name', () => {
+  const name = fc.string({ unit: fc.constantFrom(...`a-,"' =\\$é\n\r\t`), minLength: 1, maxLength: 6 })
+  const check = (target: string, features: string[], level: string) => {
+    const settings: Partial<FitSettings> = {
+      target,
+      features,
+      positive: level,
+      classWeights: [{ name: level, weight: 2 }],
+      split: { by: 'group', column: target }
+    }
+    expect(parsed(documentWith(settings)).settings).toMatchObject(settings)
+  }
+  fc.assert(fc.property(name, fc.array(name, { minLength: 1, maxLength: 3 }), name, check), {
+    seed: 1,
+    numRuns: 200
+  })
+})
+
+test('the file is read as it was', () => {
+  const options = {
+    separator: ';',
+    skipLines: 2,
+    gaps: ['-999'],
+    columns: [{ name: '-zip=code', type: 'category' as const }]
+  }
+  expect(
+    parsed(documentWith({}, { source: { ...source, fileName: '-my data.csv', options } }))
+  ).toMatchObject({ file: './-my data.csv', options })
+})
+
+test.skipIf(process.platform === 'win32')('a shell gives back the very words', () => {
+  const document = documentWith({
+    ...unusual,
+    target: "it's $HOME `id` \\ *",
+    features: ['~', 'a\nb', '!x', '{a,b}', '#']
+  })
+  const words = execFileSync(
+    'sh',
+    ['-c', `margin() { printf '%s\\0' "$@"; }; ${trainCommand(document).line}`],
+    { encoding: 'utf8' }
+  )
+  expect(words.split('\0').slice(0, -1)).toEqual(trainArguments(document))
+})
+
+test('a plain fit gives a short line, and no caveat', () => {
+  expect(trainCommand(documentWith({ holdout: 0.2 }))).toEqual({
+    line: 'margin train data.csv --target y --features a,b --kernel rbf -C 1 --out model.json',
+    caveats: []
+  })
+})

@@ -1,0 +1,65 @@
+import { isFinished } from '#core/pipeline/model'
+import { defaultSettings, type FitSettings } from '#core/settings/settings'
+import { stemOf } from '#presentation/model-formats'
+import type { ReadOptions } from '#core/table/read-options'
+import { tuningEffect } from '#core/settings/tuned'
+import type { ModelDocument } from '#files/model-file/model-file'
+import { readFlagsFor } from '../read-flags'
+import { flagsFor } from '../settings-flags'
+import { shellWord } from '../shell-words'
+
+export interface TrainCommand {
+  line: string
+  /** What to know before the line can be expected to give this model. */
+  caveats: string[]
+}
+
+/** These say what the model is, and so are spelt out even at their defaults. */
+const ALWAYS_SAID = ['kernel', 'cost']
+
+function settingsToSay(settings: FitSettings): Partial<FitSettings> {
+  const usual: Record<string, unknown> = defaultSettings
+  return Object.fromEntries(
+    Object.entries(settings).filter(
+      ([key, value]) => ALWAYS_SAID.includes(key) || JSON.stringify(value) !== JSON.stringify(usual[key])
+    )
+  )
+}
+
+/** How to read the training file. Part of a file must first be exported, and that plain CSV needs only its columns' types. */
+export function readOptionsOf({ source, model }: ModelDocument): ReadOptions {
+  if (!source?.subset) return source?.options ?? {}
+  const special = model.preparation.features.filter(({ type, gaps }) => type !== 'number' || gaps)
+  return { columns: special.map(({ name, type, gaps }) => ({ name, type, gaps })) }
+}
+
+/** The arguments of the `margin train` that fits this model again. */
+export function trainArguments(document: ModelDocument): string[] {
+  const { source, model } = document
+  const file = source && !source.subset ? source.fileName : `${stemOf(model.data.name)}.csv`
+  return [
+    'train',
+    file.startsWith('-') ? `./${file}` : file,
+    ...readFlagsFor(readOptionsOf(document)),
+    ...flagsFor(settingsToSay(model.settings)),
+    '--out',
+    'model.json'
+  ]
+}
+
+export function trainCommand(document: ModelDocument, warmStarted = false): TrainCommand {
+  const { source, model } = document
+  const caveats = [
+    source?.subset &&
+      `“${model.data.name}” is only part of “${source.fileName}”, so first choose “Export as CSV” in its menu in the list of datasets.`,
+    !isFinished(model.svm) && 'This fit is unfinished, so the command may end at another point.',
+    warmStarted &&
+      'This fit started from the one before it, so the two may differ within the tolerance. A saved model is exactly the command’s.',
+    tuningEffect(model.settings) &&
+      'It fits the tuned settings without searching, so it cannot know that its cross-validated score is optimistic.'
+  ]
+  return {
+    line: ['margin', ...trainArguments(document)].map(shellWord).join(' '),
+    caveats: caveats.filter((caveat) => typeof caveat === 'string')
+  }
+}

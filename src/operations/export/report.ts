@@ -1,0 +1,85 @@
+import { curvesOf } from '#core/evaluate/curves'
+import { headlineMetric } from '#core/tasks/metrics'
+import type { TestSet } from '#core/evaluate/evaluation'
+import type { Tested } from '#core/tasks/tested'
+import { type Importance, permutationImportance } from '#core/explain/importance'
+import type { Table } from '#core/table/table'
+import { drawPicture } from '#core/view/draw-picture'
+import { chooseOpening } from '#core/view/opening'
+import { pictureRequestSchema, type ViewKind } from '#core/view/picture'
+import { type Subject, subjectOf } from '#core/view/subject'
+import { stage, type Work } from '#core/work'
+import type { ModelDocument } from '#files/model-file/model-file'
+import { type Evidence, leadingScores } from '#files/export/report/content'
+import { reportHtml } from '#files/export/report/report'
+import { trainCommand } from './command'
+
+/** The table that a model was fitted on, and its predictions for rows that it had not seen. */
+export interface TrainingData {
+  table: Table
+  tested(source: TestSet): Promise<Tested | null>
+}
+
+/** `names` are the features, the most relevant first. */
+async function heldOutImportance(
+  { model, table, target }: Subject,
+  names: string[],
+  work: Work
+): Promise<Importance | null> {
+  const rows = model.data.holdoutRows
+  if (rows.length === 0 || names.length < 2) return null
+  const options = { metric: headlineMetric(target.task), seed: model.settings.seed, names, patient: false }
+  return permutationImportance(table, target, [{ predictor: model, rows }], options, work, () => undefined)
+}
+
+async function gatherEvidence(
+  document: ModelDocument,
+  { table, tested }: TrainingData,
+  work: Work
+): Promise<Evidence> {
+  const { model } = document
+  const { fittedTarget } = model
+  const drawing = stage(work, 0, 0.4, 'Drawing the charts')
+  const subject = await subjectOf({ model, table }, drawing)
+  const { view, x, y, through, features } = await chooseOpening(subject, drawing)
+  const views = new Set<ViewKind>([
+    view,
+    ...(fittedTarget.task === 'regress' ? (['predicted'] as const) : [])
+  ])
+  const pictures = []
+  for (const kind of views)
+    pictures.push(
+      await drawPicture(
+        subject,
+        pictureRequestSchema.parse({ view: kind, x, y, slice: { through } }),
+        drawing
+      )
+    )
+
+  const leading = leadingScores(document)
+  // Of many classes no single one is the positive, so their curves would say little.
+  const unseen = leading && leading.scores.classes.length <= 2 ? await tested(leading.source) : null
+  const importance = await heldOutImportance(
+    subject,
+    features,
+    stage(work, 0.4, 1, 'Measuring the columns’ importance')
+  )
+  return { pictures, curves: unseen && curvesOf(unseen, null), importance }
+}
+
+/** Without its training data, a model's report has its scores but no charts of rows. */
+export async function composeReport(
+  document: ModelDocument,
+  data: TrainingData | null,
+  work: Work,
+  warmStarted = false
+): Promise<string> {
+  const evidence = data && (await gatherEvidence(document, data, work))
+  // Swedish dates are ISO dates, in the local time zone.
+  return reportHtml({
+    ...document,
+    evidence,
+    command: trainCommand(document, warmStarted),
+    date: new Date().toLocaleDateString('sv')
+  })
+}

@@ -1,0 +1,131 @@
+// The window's table of predictions: its columns, and the rows that a filter and a sort leave.
+import { orderOf } from '#core/explore/sort-rows'
+import type { ListedColumn, PredictionView } from '#core/predict/listing'
+import { noteBit } from '#core/predict/notes'
+import { compareNames } from '#core/table/compare-names'
+import { isGapAmongValues } from '#core/table/gaps'
+import { isNumber, parseNumber } from '#core/table/parse-number'
+import { allRows, type Cell } from '#core/table/table'
+import type { Work } from '#core/work'
+import type { HeldRows } from './held-rows'
+import { addedHeader, predictionCells, predictionHeader } from './output'
+
+export interface CellColumn extends ListedColumn {
+  cell(position: number): Cell
+}
+
+/** More probabilities than this would push the input's own columns out of sight. */
+const MOST_LEADING_PROBABILITIES = 3
+const ROWS_TO_JUDGE_BY = 100
+const ROWS_BETWEEN_CHECKPOINTS = 20_000
+/** Beyond this many distinct texts, the natural order would take too long. */
+const MOST_COLLATED = 50_000
+
+function inputColumns(held: HeldRows): CellColumn[] {
+  const { records, target } = held.scoring.input
+  const first = allRows(Math.min(held.rowCount, ROWS_TO_JUDGE_BY))
+  return records.names.map((label, place) => {
+    const filled = Array.from(first, (position) => held.text(position, place).trim()).filter(
+      (text) => !isGapAmongValues(text)
+    )
+    const numeric = filled.filter(isNumber).length > 0.8 * filled.length
+    return {
+      label,
+      numeric,
+      role: place === target ? 'actual' : 'input',
+      cell: (position) => held.text(position, place) || null
+    }
+  })
+}
+
+/** The answer comes first, beside the truth if there is one. Exports keep the input's order of columns. */
+export function listedColumns(held: HeldRows): CellColumn[] {
+  const { predictions, scoring } = held
+  const names = addedHeader(scoring, predictions)
+  const cellsOf = predictionCells(predictions)
+  const [prediction, ...measures] = predictionHeader(predictions).map((name, index): CellColumn => ({
+    label: names[index],
+    numeric: index > 0 || predictions.task === 'regress',
+    role: name === 'prediction' || name === 'score' ? name : 'probability',
+    cell: (position) => cellsOf(position)[index]
+  }))
+  const [noteName, splitName] = names.slice(measures.length + 1)
+  const note: CellColumn = {
+    label: noteName,
+    numeric: false,
+    role: 'note',
+    cell: (position) => held.note(position).text
+  }
+  const { unseen } = scoring
+  const split: CellColumn[] = unseen
+    ? [{ label: splitName, numeric: false, role: 'input', cell: (position) => unseen.splits[position] }]
+    : []
+  const inputs = inputColumns(held)
+  const [leading, trailing] = measures.length > MOST_LEADING_PROBABILITIES ? [[], measures] : [measures, []]
+  const ofRole = (wanted: ListedColumn['role']): CellColumn[] => inputs.filter(({ role }) => role === wanted)
+  return [prediction, ...ofRole('actual'), ...leading, ...split, note, ...ofRole('input'), ...trailing]
+}
+
+function filterFor(held: HeldRows, { label, only, search }: PredictionView): (position: number) => boolean {
+  const labels = held.predictions.task === 'classify' ? held.predictions.labels : null
+  const sought = search.trim().toLowerCase()
+  const width = held.scoring.input.records.names.length
+  const passes = (position: number): boolean => {
+    if (only === null) return true
+    if (only === 'wrong')
+      return !Number.isNaN(held.actual(position)) && held.actual(position) !== labels?.[position]
+    const { kinds } = held.note(position)
+    return only === 'clean' ? kinds === 0 : only === 'noted' ? kinds !== 0 : (kinds & noteBit(only)) !== 0
+  }
+  const found = (position: number): boolean =>
+    `${held.text(position, 0, width)}\n${held.note(position).text}`.toLowerCase().includes(sought)
+  return (position) =>
+    (label === null || labels?.[position] === label) && passes(position) && (sought === '' || found(position))
+}
+
+async function mapRows<Value>(
+  positions: Int32Array,
+  work: Work,
+  valueOf: (position: number) => Value
+): Promise<Value[]> {
+  const values: Value[] = []
+  for (const position of positions)
+    if (values.push(valueOf(position)) % ROWS_BETWEEN_CHECKPOINTS === 0) await work.checkpoint()
+  return values
+}
+
+/** Gaps are NaN, and so come last. */
+async function sortKeys(
+  { numeric, cell }: CellColumn,
+  positions: Int32Array,
+  work: Work
+): Promise<Float64Array> {
+  const cells = await mapRows(positions, work, cell)
+  if (numeric)
+    return Float64Array.from(cells, (value) => (typeof value === 'number' ? value : parseNumber(value ?? '')))
+  const texts = cells.map((value) => String(value ?? ''))
+  const distinct = [...new Set(texts)].filter((text) => text !== '')
+  const ranks = new Map(
+    distinct
+      .sort(distinct.length > MOST_COLLATED ? undefined : compareNames)
+      .map((text, rank) => [text, rank])
+  )
+  return Float64Array.from(texts, (text) => ranks.get(text) ?? NaN)
+}
+
+/** The positions of the rows on show, in their order. */
+export async function listPositions(
+  held: HeldRows,
+  columns: CellColumn[],
+  view: PredictionView,
+  work: Work
+): Promise<Int32Array> {
+  const all = allRows(held.rowCount)
+  const kept = await mapRows(all, work, filterFor(held, view))
+  const positions = all.filter((position) => kept[position])
+  const column = view.sort && columns[view.sort.column]
+  if (!column || positions.length === 0) return positions
+  return orderOf(await sortKeys(column, positions, work), view.sort?.descending).map(
+    (place) => positions[place]
+  )
+}

@@ -1,0 +1,120 @@
+import type { Predictions } from '#core/tasks/predictions'
+import { nameGiver, predictionNames } from '#core/predict/added-columns'
+import type { Batch } from '#core/table/collect'
+import { isGapAmongValues } from '#core/table/gaps'
+import type { ValueParser } from '#core/table/given-type'
+import { NumberCell, scanNumber } from '#core/table/parse-number'
+import type { Cell } from '#core/table/table'
+import type { ScoredBatch, Scoring } from './scoring'
+
+/** More would be rounding noise. */
+const DIGITS = 10
+/** What a spreadsheet keeps of a number. */
+const SPREADSHEET_DIGITS = 15
+
+const rounded = (value: number): number => Number(value.toPrecision(DIGITS))
+
+/** What the output needs of a batch. */
+export type OutputBatch = Pick<ScoredBatch, 'rows' | 'lines' | 'positions' | 'predictions'> & {
+  notes: { texts: string[] }
+}
+
+/** The names of the cells that `predictionCells` gives. */
+export function predictionHeader(predictions: Predictions): string[] {
+  return predictions.task === 'regress'
+    ? predictionNames([], false)
+    : predictionNames(predictions.classes, predictions.probabilities !== null)
+}
+
+export function addedHeader({ input, unseen }: Scoring, predictions: Predictions): string[] {
+  return [...predictionHeader(predictions), 'note', ...(unseen ? ['split', 'row'] : [])].map(
+    nameGiver(input.records.names)
+  )
+}
+
+/** A row's prediction, score and probabilities. Classes that were numbers in training are numbers again. */
+export function predictionCells(predictions: Predictions): (row: number) => Cell[] {
+  if (predictions.task === 'regress') return (row) => [rounded(predictions.values[row])]
+  const { classes, labels, scores, probabilities } = predictions
+  const numbered = classes.every(
+    (name) =>
+      name.length <= SPREADSHEET_DIGITS && Number.isFinite(Number(name)) && String(Number(name)) === name
+  )
+  return (row) => {
+    const cells: Cell[] = [numbered ? Number(classes[labels[row]]) : classes[labels[row]]]
+    if (scores) cells.push(rounded(scores[row]))
+    if (probabilities)
+      for (let label = 0; label < classes.length; label++)
+        cells.push(rounded(probabilities[row * classes.length + label]))
+    return cells
+  }
+}
+
+const scanned = new NumberCell()
+
+/** A number that loses nothing in a spreadsheet: no unit, no leading zero and no sixteenth digit of an identifier. */
+function isPlainNumber(text: string): boolean {
+  if (!scanNumber(text, scanned) || scanned.code || scanned.unit !== '' || /^\s*[+(]/.test(text)) return false
+  return Math.abs(scanned.value) < 10 ** SPREADSHEET_DIGITS
+}
+
+/** The model's number columns, and the others that start with nothing but numbers. */
+function numberParsers({ model, input }: Scoring, { rows }: Batch): Map<number, ValueParser> {
+  const featureAt = new Map(
+    model.preparation.features.map((feature, index) => [input.features[index], feature])
+  )
+  const parsers = new Map<number, ValueParser>()
+  input.records.names.forEach((_, place) => {
+    const feature = featureAt.get(place)
+    if (feature?.type === 'number') parsers.set(place, input.records.parser(place, feature))
+    else if (
+      !feature &&
+      rows.every((row) => isPlainNumber(row[place]) || isGapAmongValues(row[place].trim()))
+    ) {
+      parsers.set(place, input.records.parser(place, { type: 'number' }))
+    }
+  })
+  return parsers
+}
+
+/** Typed as it was, 1.5 would be a date to a German Excel, and text in a workbook. */
+async function withNumbers(batch: Batch, parsers: Map<number, ValueParser>): Promise<Cell[][]> {
+  const rows: Cell[][] = batch.rows.map((row) => [...row])
+  for (const [place, parser] of parsers) {
+    const { values } = await parser.parse(batch)
+    values.forEach((value, row) => {
+      if (!Number.isNaN(value) && isPlainNumber(batch.rows[row][place])) rows[row][place] = value
+    })
+  }
+  return rows
+}
+
+/**
+ * The header, then the input's rows with the added columns. The header waits for the first rows to
+ * succeed. `asTyped` keeps every cell's text; otherwise plain numbers take the format's own notation.
+ */
+export async function* outputRows(
+  scoring: Scoring,
+  batches: AsyncIterable<OutputBatch>,
+  asTyped: boolean
+): AsyncGenerator<Cell[][]> {
+  const { input, unseen } = scoring
+  let parsers: Map<number, ValueParser> | undefined
+  let started = false
+  for await (const batch of batches) {
+    const { positions, predictions, notes } = batch
+    const cells: Cell[][] = asTyped
+      ? batch.rows
+      : await withNumbers(batch, (parsers ??= numberParsers(scoring, batch)))
+    const predicted = predictionCells(predictions)
+    const rows = cells.map((row, index) => row.concat(predicted(index), notes.texts[index]))
+    if (unseen)
+      positions.forEach((position, index) =>
+        rows[index].push(unseen.splits[position], unseen.rows[position] + 1)
+      )
+    yield started
+      ? rows
+      : [[...(input.records.header ?? input.records.names), ...addedHeader(scoring, predictions)], ...rows]
+    started = true
+  }
+}

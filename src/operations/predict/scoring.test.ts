@@ -1,0 +1,264 @@
+import Papa from 'papaparse'
+import { expect, test } from 'vitest'
+import { testedOn } from '#core/tasks/tested'
+import type { Model } from '#core/pipeline/model'
+import { predictRows } from '#core/pipeline/predict'
+import type { FitSettings } from '#core/settings/settings'
+import { readTarget } from '#core/tasks/target'
+import { fit } from '#core/pipeline/testing/tables'
+import type { PredictionView } from '#core/predict/listing'
+import type { ReadOptions } from '#core/table/read-options'
+import { allRows } from '#core/table/table'
+import { unattended } from '#core/work'
+import { read, repeat, sourceOf } from '#files/read/testing/read'
+import { HeldRows } from './held-rows'
+import { type InputRequest, openInput } from './input'
+import { listedColumns, listPositions } from './listing'
+import { outputRows } from './output'
+import { Scoring } from './scoring'
+import { scoreTypedRow } from './typed-row'
+import { unseenRows } from './unseen-rows'
+
+const lines = repeat(
+  60,
+  (row) =>
+    `${['007', '7', '010'][row % 3]},${row % 20}.5,2024-03-${10 + (row % 15)},${row % 20 > 9 ? 'yes' : 'no'}`
+)
+const training = ['code,size,day,y', ...lines].join('\n')
+
+async function train(text = training, settings: Partial<FitSettings> = {}, options: ReadOptions = {}) {
+  return fit((await read(text, options)).table, 'y', settings)
+}
+const model = await train()
+/** Long enough for several batches. */
+const COPIES = 400
+const long = training + `\n${lines.join('\n')}`.repeat(COPIES - 1)
+
+async function open(text: string, own = model, request: Partial<InputRequest> = {}) {
+  return new Scoring(
+    own,
+    await openInput(own, { source: sourceOf(text), options: {}, mapping: [], ...request }, unattended)
+  )
+}
+
+async function output(scoring: Scoring, asTyped = true) {
+  const all = []
+  for await (const batch of outputRows(scoring, scoring.batches(unattended), asTyped)) all.push(...batch)
+  const [header, ...rows] = all
+  return {
+    header,
+    rows,
+    column: (name: string) => rows.map((row) => row[header.indexOf(name)]),
+    summary: scoring.summary()
+  }
+}
+const score = async (...given: Parameters<typeof open>) => output(await open(...given))
+
+async function ownScores(own: Model, text = training) {
+  const { table } = await read(text)
+  const { scores } = (await predictRows(own, table, allRows(table.rowCount), unattended)) as any
+  return [...scores].map((value) => expect.closeTo(value, 8))
+}
+
+test('rows score as the training table’s do, in the first batch and the last', async () => {
+  const scores = (await score(long)).column('score')
+  for (const part of [scores.slice(0, 60), scores.slice(-60)]) expect(part).toEqual(await ownScores(model))
+})
+
+test('a file of one row takes the model’s types, so 7 is a code and not the code 007', async () => {
+  const [first, second] = await ownScores(model)
+  expect((await score('code,size,day\n007,0.5,2024-03-10')).column('score')).toEqual([first])
+  expect((await score('DAY;Size;code\n11.03.2024;1,5;7')).column('score')).toEqual([second])
+})
+
+test('a number that reads two ways takes the one that training has seen', async () => {
+  const grams = await train('mass,y\n3100,a\n3500,a\n4200,b\n4800,b')
+  expect((await score('mass;tag\n4.750;x', grams)).rows[0]).toEqual([
+    '4.750',
+    'x',
+    'b',
+    expect.any(Number),
+    ''
+  ])
+})
+
+test('the model’s names settle whether the first line is a header', async () => {
+  const numbered = await train('5,9,y\n1,2,a\n3,1,b\n2,2,a\n4,0,b', {}, { header: true })
+  expect((await score('5,9\n1,2', numbered)).column('prediction')).toEqual(['a'])
+})
+
+test('each oddity is named in its row and counted, and every row is scored', async () => {
+  const rows = [
+    '99,5,2024-03-12',
+    '7,,2024-03-12',
+    '7,big,2024-02-30',
+    '7,5000,2024-03-12',
+    ',5,2024-03-12',
+    '7,5,2024-03-12,extra',
+    '7,5,2024-03-12'
+  ]
+  const { column, summary } = await score(['code,size,day', ...rows].join('\n'))
+  expect(column('note')).toEqual([
+    'code: unseen level “99”',
+    'size: gap, filled with 10',
+    'size: “big” is not a number, filled with 10; day: “2024-02-30” is not a date, filled with 2024-03-17',
+    'size: 5,000 is far outside the training range (0.5 to 19.5)',
+    'code: gap, where training had none',
+    expect.stringContaining('too many cells'),
+    ''
+  ])
+  expect(column('score').every(Number.isFinite)).toBe(true)
+  expect(summary.notedRows).toBe(6)
+  expect(summary.notes.map(({ kind, rows }) => `${kind} ${rows}`)).toEqual([
+    'unseen 2',
+    'gap 1',
+    'unreadable 1',
+    'far 1',
+    'ragged 1'
+  ])
+})
+
+test.each(['linear', 'polynomial', 'rbf', 'sigmoid'] as const)(
+  'an absurd value still gets a prediction (%s)',
+  async (kernel) => {
+    const own = await train(training, { kernel, probability: true })
+    const { rows } = await score('code,size,day\n7,1e300,2024-03-12\n7,-1e40,2024-03-12', own)
+    for (const row of rows) expect(row.slice(4, 7).map(Number.isFinite)).toEqual([true, true, true])
+  }
+)
+
+test('a marker that was chosen as a gap in training is one here', async () => {
+  const own = await train(training.replace(',3.5,', ',-999,'), {}, { gaps: ['-999'] })
+  expect((await score('code,size,day\n7,-999,2024-03-12', own)).column('note')).toEqual([
+    expect.stringMatching(/^size: gap/)
+  ])
+})
+
+test('a missing column is named, and another can stand in', async () => {
+  const text = 'code,width,day\n007,0.5,2024-03-10'
+  await expect(open(text)).rejects.toThrow(/needs the column “size”/)
+  expect(
+    (await score(text, model, { mapping: [{ name: 'size', column: 'width' }] })).column('score')
+  ).toEqual((await ownScores(model)).slice(0, 1))
+  expect((await score(text, model, { mapping: [{ name: 'size', column: null }] })).column('note')).toEqual([
+    'size: gap, filled with 10'
+  ])
+})
+
+test('the header passes through as typed, and the added columns give way to it', async () => {
+  const { header } = await score(',code,size,day,Score,note,note\n0,7,5,2024-03-12,a,b,c')
+  expect(header).toEqual([
+    '',
+    'code',
+    'size',
+    'day',
+    'Score',
+    'note',
+    'note',
+    'prediction',
+    'score_2',
+    'note_2'
+  ])
+})
+
+test('for a spreadsheet, plain numbers become numbers, and codes, units and long identifiers stay text', async () => {
+  const text =
+    'code;size;day;price;tag;id;share\n7;1,5;2024-03-12;1.234,50;007;1234567890123456;5%\n7;NA;2024-03-12;;12;2;6%'
+  expect((await output(await open(text), false)).rows.map((row) => row.slice(0, 7))).toEqual([
+    ['7', 1.5, '2024-03-12', 1234.5, '007', '1234567890123456', '5%'],
+    ['7', 'NA', '2024-03-12', '', '12', '2', '6%']
+  ])
+})
+
+test('a target is scored where it is known, and a class that is new counts as wrong', async () => {
+  const rows = ['1,NO', '18,yes', '18,no', '18,maybe', '18,'].map((row) => `7,2024-03-12,${row}`)
+  const { summary } = await score(['code,day,size,y', ...rows].join('\n'))
+  expect(summary).toMatchObject({
+    isTrainingData: false,
+    target: { knownRows: 4, scores: { rows: 4, accuracy: 0.5 } }
+  })
+})
+
+test('numbered classes match in any notation, and regression is judged too', async () => {
+  const numbered = training.replaceAll('yes', '1').replaceAll('no', '0')
+  const text = 'code;size;day;y\n7;1,5;2024-03-12;0,0\n7;18,5;2024-03-12;1,0'
+  expect((await score(text, await train(numbered))).summary.target?.scores.accuracy).toBe(1)
+  const { column, summary } = await score(text, await train(numbered, { task: 'regress' }))
+  const [low, high] = column('prediction') as number[]
+  expect(summary.target?.scores.rmse).toBeCloseTo(Math.sqrt((low ** 2 + (high - 1) ** 2) / 2), 8)
+})
+
+test('the training file is recognised in another dialect', async () => {
+  const { summary } = await score(Papa.unparse(Papa.parse(training).data, { delimiter: '\t' }))
+  expect(summary.isTrainingData).toBe(true)
+})
+
+test('out-of-fold rows keep their own predictions, and are marked', async () => {
+  const { table } = await read(training)
+  const rows = Int32Array.of(40, 3, 17)
+  const predictions = await predictRows(await train(training, { cost: 50 }), table, rows, unattended)
+  const folds = [1, 2].map((testedRows, index) => ({
+    index,
+    testedRows,
+    trainingRows: 0,
+    converged: true,
+    lacks: []
+  }))
+  const unseen = unseenRows(testedOn(readTarget(table, model.settings), rows, predictions), folds)
+  const { input } = await open(training, model, { rows: unseen.rows })
+  const { column } = await output(new Scoring(model, input, unseen))
+  expect([column('row'), column('split'), column('size')]).toEqual([
+    [4, 18, 41],
+    ['fold 2', 'fold 2', 'fold 1'],
+    ['3.5', '17.5', '0.5']
+  ])
+  expect(column('score')).toEqual([1, 2, 0].map((at) => expect.closeTo((predictions as any).scores[at], 8)))
+})
+
+test('a typed row scores as a file’s does, even when it is all gaps', async () => {
+  const typed = await scoreTypedRow(model, [' 007', '0,5', '10 March 2024'], unattended)
+  expect((typed.predictions as any).scores[0]).toEqual((await ownScores(model))[0])
+  expect(typed.record(0)).toEqual(['007', 0.5, 19_792])
+  expect((await scoreTypedRow(model, ['', '', ''], unattended)).record(0)).toEqual([null, null, null])
+  expect((await scoreTypedRow(model, ['a"\tb', 'Total', '#'], unattended)).record(0)).toEqual([
+    'a"\tb',
+    null,
+    null
+  ])
+})
+
+test('the window’s listing filters, searches and sorts', async () => {
+  const rows = ['Cy,7,18,no', 'Ann,99,2,no', 'Bo,7,,', 'Di,7,19,yes'].map((row) => `${row},2024-03-12`)
+  const held = await HeldRows.of(await open(['who,code,size,y,day', ...rows].join('\n')), unattended)
+  const columns = listedColumns(held)
+  const names = columns.map(({ label }) => label)
+  const list = async (view: Partial<PredictionView>) =>
+    Array.from(
+      await listPositions(
+        held,
+        columns,
+        { sort: null, search: '', label: null, only: null, ...view },
+        unattended
+      ),
+      (position) => held.text(position, 0)
+    )
+  expect(names).toEqual(['prediction', 'y', 'score', 'note', 'who', 'code', 'size', 'day'])
+  expect(await list({ only: 'wrong' })).toEqual(['Cy'])
+  expect(await list({ only: 'noted' })).toEqual(['Ann', 'Bo'])
+  expect(await list({ only: 'clean', search: 'DI' })).toEqual(['Di'])
+  expect(await list({ sort: { column: names.indexOf('size'), descending: true } })).toEqual([
+    'Di',
+    'Cy',
+    'Ann',
+    'Bo'
+  ])
+  expect(
+    await list({ sort: { column: names.indexOf('who'), descending: false }, only: 'clean', label: 1 })
+  ).toEqual(['Cy', 'Di'])
+})
+
+test('rows past the window’s memory are still scored for the summary', async () => {
+  const held = await HeldRows.of(await open(long), unattended, 1)
+  expect(held.rowCount).toBeLessThan(60 * COPIES)
+  expect(held.scoring.summary().rowCount).toBe(60 * COPIES)
+})

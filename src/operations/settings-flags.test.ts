@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest'
+import { defaultSettings, type FitSettings } from '#core/settings/settings'
+import { settingFlags } from './settings-flags'
+
+function read(name: string, text: string) {
+  return settingFlags.find((flag) => flag.name === name)!.read(text)
+}
+
+test('settings survive being written as flags and read back', () => {
+  const settings: FitSettings = {
+    ...defaultSettings,
+    target: '-odd, name',
+    features: ['a,b', 'say "hi"', ' padded ', '--x'],
+    task: 'classify',
+    kernel: 'polynomial',
+    cost: 'hard',
+    gamma: 1e-7,
+    coef0: -1,
+    classWeights: [{ name: '<=50K, maybe', weight: 2.5 }],
+    probability: true,
+    split: { by: 'time', column: 'when' }
+  }
+  const changes = settingFlags
+    .filter(({ write }) => write(settings) !== null)
+    .map((flag) => flag.read(String(flag.write(settings))))
+  expect(Object.assign({ ...defaultSettings }, ...changes)).toEqual(settings)
+})
+
+test('a list forgives spaces after its commas', () => {
+  expect(read('--features', 'a, b c,d')).toEqual({ features: ['a', 'b c', 'd'] })
+  expect(read('--features', 'a, "b, c" , d')).toEqual({ features: ['a', 'b, c', 'd'] })
+})
+
+test.each([
+  ['-C', 'NaN'],
+  ['-C', ''],
+  ['--gamma', '0x10'],
+  ['--kernel', 'gauss'],
+  ['--class-weight', 'heavy']
+])('%s refuses “%s” by name', (name, text) => expect(() => read(name, text)).toThrow(`${name} takes`))

@@ -1,0 +1,99 @@
+import { availableParallelism } from 'node:os'
+import { setFlagsFromString } from 'node:v8'
+import { MessageChannel, Worker, type MessagePort } from 'node:worker_threads'
+import type { Workers } from '#core/svm/parallel/workers'
+import { parallelEngine } from '#core/svm/parallel/parallel-engine'
+import type { Engine } from '#core/svm/engine'
+import { nextHeap } from '#core/svm/parallel/scheduler'
+import type { Heap } from '#core/svm/simd/heap'
+import { compile } from '#core/svm/simd/module'
+import type { ToWorker, WorkerData } from './protocol'
+import { ThreadWorkers } from './thread-workers'
+import workerPath from './worker?modulePath'
+
+/** In multiply-adds: the least work that is worth waking threads for, and worth starting them for. */
+const worthWaking = 2e7
+const worthStarting = 5e8
+/** Enough for the kernel rows of a few thousand rows. */
+const pagesAheadBytes = 48 * 2 ** 20
+
+/** Threads that serve one run at a time. A fit that finds them taken runs on its own thread. */
+class ThreadPool {
+  private threads: { worker: Worker; port: MessagePort; started: Promise<unknown> }[] = []
+  private workers: ThreadWorkers | null = null
+  private readonly inUse = new Int32Array(new SharedArrayBuffer(4))
+  private free = Promise.resolve()
+
+  constructor(private readonly size: number) {}
+
+  start(): void {
+    while (this.threads.length < this.size) {
+      const { port1: port, port2 } = new MessageChannel()
+      const workerData: WorkerData = { port: port2, module: compile() }
+      const worker = new Worker(workerPath, { workerData, transferList: [port2] })
+      worker.on('error', (error: Error) => {
+        this.threads = this.threads.filter((thread) => thread.worker !== worker)
+        if (this.workers) this.workers.failure = error
+      })
+      worker.unref()
+      const started = new Promise((resolve) => worker.once('online', resolve).once('exit', resolve))
+      this.threads.push({ worker, port, started })
+    }
+  }
+
+  warmUp(): void {
+    if (this.threads.length > 0) return
+    this.start()
+    const heap = nextHeap()
+    const message: ToWorker = { kind: 'warm-up', memory: heap.memory, inUse: this.inUse }
+    heap.routines.expectWrites(0, heap.allocate(pagesAheadBytes) + pagesAheadBytes)
+    heap.reset()
+    for (const { port } of this.threads) port.postMessage(message)
+  }
+
+  acquire(heap: Heap, cost: number): Workers | null {
+    if (this.size < 1 || this.workers || cost < (this.threads.length > 0 ? worthWaking : worthStarting))
+      return null
+    this.start()
+    Atomics.store(this.inUse, 0, 1)
+    const { promise, resolve } = Promise.withResolvers<undefined>()
+    this.free = promise
+    const ports = this.threads.map(({ port }) => port)
+    return (this.workers = new ThreadWorkers(ports, heap, () => {
+      this.workers = null
+      resolve(undefined)
+    }))
+  }
+
+  /** Waits for a running run, which could be waiting for a thread's piece of its work. */
+  async close(): Promise<void> {
+    while (this.workers) await this.free
+    for (const { worker, started } of this.threads.splice(0)) {
+      // Electron writes an error of its own to standard error if a thread ends while it is starting.
+      worker.ref()
+      await started
+      await worker.terminate()
+    }
+  }
+}
+
+/** V8 would optimise each routine only after running it slowly for a while, which is most of a small fit. */
+function compileEagerly(): void {
+  const habits = ['wasm-dynamic-tiering', 'wasm-lazy-compilation']
+  for (const habit of habits) setFlagsFromString(`--no-${habit}`)
+  compile()
+  for (const habit of habits) setFlagsFromString(`--${habit}`)
+}
+
+/** An engine on `threads` threads, of which the caller's is one. The others never keep a process alive. */
+export function createEngine(
+  threads: number = availableParallelism()
+): Engine & { warmUp(): void; close(): Promise<void> } {
+  compileEagerly()
+  const pool = new ThreadPool(threads - 1)
+  return {
+    ...parallelEngine((heap, cost) => pool.acquire(heap, cost)),
+    warmUp: () => pool.warmUp(),
+    close: () => pool.close()
+  }
+}

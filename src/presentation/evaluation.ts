@@ -1,0 +1,91 @@
+import type { Warning } from '#core/errors'
+import { type Evaluation, type Evaluations, type TestSet, testSets } from '#core/evaluate/evaluation'
+import { errorOfMean, independent, type Interval } from '#core/numeric/intervals'
+import { counted } from '#core/phrases'
+import type { FitSettings } from '#core/settings/settings'
+import { headlineMetric, type MetricName, metrics } from '#core/tasks/metrics'
+import { formatMetric } from './metrics'
+import { formatNumber, formatPercent } from './numbers'
+
+export const testSetNames: Record<TestSet, string> = {
+  holdout: 'Held-out',
+  crossValidation: 'Cross-validated'
+}
+
+/** "optimistic, before the refit", or nothing. */
+export function scoreCaveats({ estimate, beforeRefit }: Evaluation): string {
+  return [estimate !== 'unseen' && estimate, beforeRefit && 'before the refit'].filter(Boolean).join(', ')
+}
+
+/** "Held-out", "Cross-validated (optimistic)". `what` follows the source's name. */
+export function scoreTitle(source: TestSet, scores: Evaluation, what = ''): string {
+  const caveats = scoreCaveats(scores)
+  return [testSetNames[source], what, caveats && `(${caveats})`].filter(Boolean).join(' ')
+}
+
+/** "90.1–98.1%", "5.2 to 6.4". */
+export function formatInterval(name: MetricName, [low, high]: Interval): string {
+  const [from, to] = [formatMetric(name, low), formatMetric(name, high)]
+  return metrics[name].unit === 'share' ? `${from.slice(0, -1)}–${to}` : `${from} to ${to}`
+}
+
+/** The size of a difference in a metric: "2.6 points", "0.41". */
+export function formatDifference(name: MetricName, difference: number): string {
+  const size = Math.abs(difference)
+  if (metrics[name].unit !== 'share') return formatNumber(size, 3)
+  const points = formatNumber(100 * size, 2)
+  return `${points} ${points === '1' ? 'point' : 'points'}`
+}
+
+/** "114 held-out rows", "455 training rows in 5 folds". */
+export function describeRows({ rows, folds }: Pick<Evaluation, 'rows' | 'folds'>): string {
+  return folds
+    ? `${counted(rows, 'training row')} in ${counted(folds.length, 'fold')}`
+    : counted(rows, 'held-out row')
+}
+
+/** "95%: 90.1–98.1% · baseline 63.2%". */
+export function describeContext(scores: Evaluation, name: MetricName = headlineMetric(scores.task)): string {
+  const [interval, baseline] = [scores.intervals[name], scores.baseline[name]]
+  return [
+    interval && `95%: ${formatInterval(name, interval)}`,
+    baseline !== undefined && `baseline ${formatMetric(name, baseline)}`
+  ]
+    .filter(Boolean)
+    .join(' · ')
+}
+
+/** The standard deviation of the folds' scores, as "± 0.8 points". Null with under two folds. */
+export function describeSpread({ folds = [], task }: Evaluation): string | null {
+  const name = headlineMetric(task)
+  const spread = errorOfMean(
+    Float64Array.from(folds, (fold) => fold[name] ?? 0),
+    independent
+  )
+  return spread && `± ${formatDifference(name, spread.error * Math.sqrt(folds.length))}`
+}
+
+/** "20% held out · 5 folds · by customer". */
+export function describeValidation({
+  holdout,
+  folds,
+  split
+}: Pick<FitSettings, 'holdout' | 'folds' | 'split'>): string {
+  return [
+    holdout > 0
+      ? `${split.by === 'time' ? 'latest ' : ''}${formatPercent(holdout, Number.isInteger(Number((100 * holdout).toFixed(6))) ? 0 : 1)} held out`
+      : 'no holdout',
+    folds > 0 ? `${folds} folds` : 'no folds',
+    ...(split.by === 'random' ? [] : [`by ${split.column}`])
+  ].join(' · ')
+}
+
+/** The scores' notes, each saying which score it is about. */
+export function scoreWarnings(scores: Evaluations): Warning[] {
+  return testSets.flatMap((source) =>
+    (scores[source]?.notes ?? []).map((note) => ({
+      ...note,
+      message: `${testSetNames[source]} score: ${note.message}`
+    }))
+  )
+}

@@ -1,0 +1,130 @@
+import type { Scaling } from '#core/features/preparation'
+import { counted, formatCount } from '#core/phrases'
+import type { ModelFacts, SolverStatus } from '#core/pipeline/facts'
+import type { Model } from '#core/pipeline/model'
+import type { Kernel, KernelKind } from '#core/svm/kernel'
+import { chooseSolver } from '#core/svm/solvers/choose-solver'
+import { type ExitReason, type KktCase, kktCases } from '#core/svm/svm'
+import type { FittedTarget } from '#core/tasks/fitted-target'
+import { formatNumber } from './numbers'
+
+export const kernelNames: Record<KernelKind, string> = {
+  linear: 'Linear',
+  polynomial: 'Polynomial',
+  rbf: 'RBF',
+  sigmoid: 'Sigmoid'
+}
+export const scalingNames: Record<Scaling, string> = {
+  standard: 'standardised',
+  minmax: 'scaled 0 to 1',
+  none: 'unscaled'
+}
+
+export function kktCaseNames(task: FittedTarget['task']): Record<KktCase, string> {
+  return task === 'classify'
+    ? {
+        clear: 'not a support vector',
+        on: 'on the margin',
+        inside: 'inside the margin',
+        wrong: 'on the wrong side'
+      }
+    : {
+        clear: 'inside the tube',
+        on: 'on the tube’s edge',
+        inside: 'outside the tube',
+        wrong: 'outside the tube'
+      }
+}
+
+/** "RBF · C = 4 · γ = 0.5": also a new model's name. */
+export function describeModel({
+  kernel,
+  settings,
+  fittedTarget
+}: Pick<ModelFacts, 'kernel' | 'settings' | 'fittedTarget'>): string {
+  return [
+    kernelNames[kernel.kind] + (kernel.kind === 'polynomial' ? ` of degree ${kernel.degree}` : ''),
+    settings.cost === 'hard' ? 'hard margin' : `C = ${formatNumber(settings.cost)}`,
+    ...(kernel.kind === 'linear' ? [] : [`γ = ${formatNumber(kernel.gamma, 3)}`]),
+    ...(fittedTarget.task === 'regress' ? [`ε = ${formatNumber(settings.epsilon)}`] : []),
+    ...(settings.refit ? ['all rows'] : [])
+  ].join(' · ')
+}
+
+/** "14 on · 41 inside · 31 wrong". */
+export function describeVectors({
+  vectorsByCase,
+  fittedTarget
+}: Pick<ModelFacts, 'vectorsByCase' | 'fittedTarget'>): string {
+  const { on, inside, wrong } = vectorsByCase
+  return fittedTarget.task === 'classify'
+    ? `${formatCount(on)} on · ${formatCount(inside)} inside · ${formatCount(wrong)} wrong`
+    : `${formatCount(on)} on the tube · ${formatCount(inside + wrong)} outside`
+}
+
+/** k(x, z) with its own numbers. */
+export function kernelFormula(kernel: Kernel): string {
+  if (kernel.kind === 'linear') return 'x·z'
+  const gamma = formatNumber(kernel.gamma)
+  if (kernel.kind === 'rbf') return `exp(−${gamma} ‖x − z‖²)`
+  const inner = `${gamma} x·z ${kernel.coef0 < 0 ? '−' : '+'} ${formatNumber(Math.abs(kernel.coef0))}`
+  return kernel.kind === 'polynomial' ? `(${inner})^${kernel.degree}` : `tanh(${inner})`
+}
+
+export function formatGap(gap: number | null): string {
+  if (gap === null || !Number.isFinite(gap)) return 'unknown'
+  return gap < 1e-6 ? 'under 0.0001%' : `${formatNumber(100 * gap, 2)}%`
+}
+
+export const verdictNames: Record<SolverStatus['verdict'], string> = {
+  optimal: 'Optimal',
+  converged: 'Converged',
+  unfinished: 'Unfinished'
+}
+
+const whyUnfinished: Record<ExitReason, string> = {
+  stopped: 'stopped by you',
+  'time-limit': 'the time limit came first',
+  stalled: 'rounding errors stopped its progress',
+  converged: 'the certificate does not confirm the optimum'
+}
+
+/** What follows the verdict in the status line: "duality gap 0.002% · 146 SMO steps". */
+export function describeStatus({ verdict, gap, exit, steps, solvers, machines }: SolverStatus): string {
+  const gapWords = `${machines > 1 ? 'largest ' : ''}duality gap ${formatGap(gap)}`
+  const reasons = {
+    optimal: [gapWords],
+    converged: ['this kernel is indefinite, so no gap can prove an optimum'],
+    unfinished: [whyUnfinished[exit], gapWords]
+  }
+  const kind = solvers.length > 1 ? 'solver' : solvers[0] === 'dual' ? 'SMO' : 'interior-point'
+  return [
+    ...reasons[verdict],
+    counted(steps, `${kind} step`) + (machines > 1 ? ` in ${counted(machines, 'machine')}` : '')
+  ].join(' · ')
+}
+
+/** "58 unknowns in the primal against 4,601 in the dual". */
+export function describeSolverChoice({ settings, svm }: Pick<Model, 'settings' | 'svm'>): string {
+  const rows = svm.machines.reduce(
+    (most, { certificate: { rowsByCase } }) =>
+      Math.max(
+        most,
+        kktCases.reduce((sum, name) => sum + rowsByCase[name], 0)
+      ),
+    0
+  )
+  const { solver, reason } = chooseSolver({ ...settings, kernel: svm.kernel, matrix: svm.vectors }, rows)
+  const unknowns = { primal: formatCount(svm.vectors.columns + 1), dual: formatCount(rows) }
+  const other = solver === 'dual' ? 'primal' : 'dual'
+  const [own, others] = [
+    `${unknowns[solver]} unknowns in the ${solver}`,
+    `${unknowns[other]} in the ${other}`
+  ]
+  return {
+    kernel: 'only the dual can use this kernel',
+    asked: `as you asked, with ${own} against ${others}`,
+    'fewer-unknowns': `${own} against ${others}`,
+    cheaper: `at this C, ${own} cost less than ${others}`
+  }[reason]
+}

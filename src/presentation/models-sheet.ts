@@ -1,0 +1,59 @@
+import { comparisonKey } from '#core/evaluate/comparability'
+import type { Evaluation, Evaluations } from '#core/evaluate/evaluation'
+import type { ModelFacts } from '#core/pipeline/facts'
+import type { Cell } from '#core/table/table'
+import { headlineMetric, metricNames } from '#core/tasks/metrics'
+import { describeSplit, describeTarget } from './comparison'
+import { settingColumns } from './setting-columns'
+
+export interface EvaluatedModel extends ModelFacts {
+  name: string
+  notes: string
+  scores: Evaluations
+}
+
+type Column = [heading: string, of: (model: EvaluatedModel) => Cell | undefined]
+
+function scoreColumns(prefix: string, source: keyof Evaluations): Column[] {
+  const column = (name: string, of: (scores: Evaluation) => Cell | undefined): Column => [
+    `${prefix}_${name}`,
+    ({ scores }) => scores[source] && of(scores[source])
+  ]
+  return [
+    column('rows', ({ rows }) => rows),
+    ...metricNames.map((name) =>
+      column(
+        name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
+        (scores) => scores[name]
+      )
+    ),
+    column('low', ({ intervals, task }) => intervals[headlineMetric(task)]?.[0]),
+    column('high', ({ intervals, task }) => intervals[headlineMetric(task)]?.[1]),
+    column('baseline', ({ baseline, task }) => baseline[headlineMetric(task)]),
+    column('estimate', ({ estimate }) => estimate),
+    column('notes', ({ notes }) => notes.map(({ message }) => message).join(' '))
+  ]
+}
+
+/** The Compare table for export, headings first. It has the same columns for any models. */
+export function modelsSheet(models: EvaluatedModel[]): Cell[][] {
+  const groups = [...new Set(models.map(comparisonKey))]
+  const columns: Column[] = [
+    ['name', ({ name }) => name],
+    ['notes', ({ notes }) => notes],
+    ['comparable_group', (model) => groups.indexOf(comparisonKey(model)) + 1],
+    ['target', describeTarget],
+    ['split', describeSplit],
+    ...settingColumns.map(({ name, of, detail }): Column => [name, detail ?? of]),
+    ['verdict', ({ status }) => status.verdict],
+    ['training_rows', ({ trainingRows }) => trainingRows],
+    ['support_vectors', ({ supportVectors }) => supportVectors],
+    ['fit_seconds', ({ fitSeconds }) => fitSeconds],
+    ...scoreColumns('holdout', 'holdout'),
+    ...scoreColumns('cv', 'crossValidation')
+  ]
+  return [
+    columns.map(([heading]) => heading),
+    ...models.map((model) => columns.map(([, of]) => of(model) ?? null))
+  ]
+}

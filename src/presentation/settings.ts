@@ -1,0 +1,16 @@
+import { counted } from '#core/phrases'
+import type { Exclusion } from '#core/settings/defaults'
+import type { Selection } from '#core/settings/selection'
+
+export const exclusionWords: Record<Exclusion, string> = {
+  identifier: 'an identifier',
+  text: 'free text',
+  constant: 'constant',
+  empty: 'empty',
+  date: 'a date'
+}
+
+/** "the best 5 features by relevance". */
+export function describeSelection({ method, count }: Selection): string {
+  return `the best ${counted(count, 'feature')} by ${method === 'top' ? 'relevance' : 'recursive elimination'}`
+}

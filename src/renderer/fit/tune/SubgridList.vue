@@ -1,0 +1,41 @@
+<script setup lang="ts">
+// Where a search has several heat maps: each one's best score, and the way to it.
+import { computed } from 'vue'
+import { inSubgrid, leaders } from '#core/search/candidates'
+import type { Search } from '#core/search/record'
+import type { Candidate } from '#core/settings/tuned'
+import { formatMetric } from '#presentation/metrics'
+import { describeSubgrid } from '#presentation/search'
+
+const props = defineProps<{ search: Search; shown: Candidate; regressing: boolean }>()
+defineEmits<{ pick: [candidate: Candidate] }>()
+
+const subgrids = computed(() =>
+  Array.from(
+    Map.groupBy(props.search.results, ({ candidate }) => describeSubgrid(candidate, props.regressing)),
+    ([name, cells]) => ({ name, top: leaders(cells, props.search.metric).at(0) ?? cells[0] })
+  )
+)
+</script>
+
+<template>
+  <section v-if="subgrids.length > 1" class="stack sheets" aria-label="Heat maps">
+    <h3>The best of each heat map</h3>
+    <button
+      v-for="{ name, top } in subgrids"
+      :key="name"
+      class="button small row"
+      :aria-pressed="inSubgrid(top.candidate, shown)"
+      @click="$emit('pick', top.candidate)"
+    >
+      <span class="truncate">{{ name }}</span>
+      <span class="push figures">{{ formatMetric(search.metric, top.score) }}</span>
+    </button>
+  </section>
+</template>
+
+<style scoped>
+.sheets {
+  gap: 4px;
+}
+</style>

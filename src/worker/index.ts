@@ -1,0 +1,53 @@
+// The entry of a utility process. It runs one job at a time for main.
+import { toFailure, toReply, traceOf } from '#contract/failure'
+import type { ToWorker } from './protocol'
+import { cache, JobContext } from './context'
+import { JobWork } from './job-work'
+import { jobs, type JobName } from './jobs'
+import { receiveAnswer, tellMain } from './main-link'
+
+let current: JobWork | null = null
+
+const reportDefect = (trace: string): void => tellMain({ type: 'defect', trace })
+
+async function run(name: string, input: unknown): Promise<void> {
+  const work: JobWork = new JobWork((progress) => {
+    if (current === work) tellMain({ type: 'interim', interim: { progress } })
+  })
+  const context = new JobContext(work, (update: unknown) => {
+    if (current === work) tellMain({ type: 'interim', interim: { update } })
+  })
+  current = work
+  const job = jobs[name as JobName] as (input: unknown, context: JobContext<unknown>) => unknown
+  const reply = await toReply(() => job(input, context), reportDefect)
+  // Anything that the job left running ends at its next checkpoint.
+  work.interrupt('cancel')
+  current = null
+  const done = {
+    type: 'done',
+    cached: cache.keys(),
+    largestCached: cache.largest(),
+    bytes: process.memoryUsage.rss()
+  } as const
+  try {
+    tellMain({ ...done, reply })
+  } catch (error) {
+    tellMain({ ...done, reply: { ok: false, failure: toFailure(error, reportDefect) } })
+  }
+}
+
+/** After a stray error the process cannot be trusted, and its job might never settle. Main replaces it. */
+function giveUp(error: unknown): void {
+  if ((error as { code?: string } | null)?.code === 'cancelled') return
+  reportDefect(`Uncaught: ${traceOf(error)}`)
+  setImmediate(() => process.exit(1))
+}
+
+process.on('uncaughtException', giveUp)
+process.on('unhandledRejection', giveUp)
+process.parentPort.on('message', ({ data }: { data: ToWorker }) => {
+  if (data.type === 'run') void run(data.name, data.input)
+  else if (data.type === 'interrupt') current?.interrupt(data.how)
+  else receiveAnswer(data.question, data.reply)
+})
+tellMain({ type: 'ready' })

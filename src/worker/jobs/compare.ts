@@ -1,0 +1,169 @@
+import type { Comparison, KnownEvaluations } from '#contract/compare'
+import type { ModelSummary, StoredFacts } from '#contract/models'
+import { MarginError } from '#core/errors'
+import { comparisonKey, describeDifferences, settingsLike } from '#core/evaluate/comparability'
+import { dependenceOf } from '#core/evaluate/evaluate-model'
+import type { Evaluations } from '#core/evaluate/evaluation'
+import { disputesOf, testOnFolds, testOnHoldout } from '#core/evaluate/paired-tests'
+import { modelFacts } from '#core/pipeline/facts'
+import { fitModel } from '#core/pipeline/fit'
+import type { Model } from '#core/pipeline/model'
+import { carriedTo } from '#core/settings/tuned'
+import { fingerprint } from '#core/table/fingerprint'
+import type { MetricName } from '#core/tasks/metrics'
+import { stage } from '#core/work'
+import { encodeModelFile } from '#files/model-file/model-file'
+import { writeRows } from '#files/write/write-rows'
+import { type EvaluatedModel, modelsSheet } from '#presentation/models-sheet'
+import { JobContext } from '../context'
+import type { Jobs } from '../job-types'
+import {
+  rowsAreCurrent,
+  type ScoringContext,
+  storedEvaluation,
+  storedEvaluations,
+  storedHoldout,
+  storedOutOfFold,
+  storedPlan
+} from '../stored-scores'
+
+const nothing: Comparison = { test: null, disputes: null }
+
+function summary({ library }: ScoringContext, modelId: number): ModelSummary {
+  return library.models.get(modelId)
+}
+
+/** One model's share of the progress of a job over several. */
+function shareOf(context: ScoringContext, place: number, count: number, message: string): ScoringContext {
+  return new JobContext(stage(context.work, place / count, (place + 1) / count, message), () => undefined)
+}
+
+async function scoreEach(
+  context: ScoringContext,
+  modelIds: number[],
+  onScored?: (scored: KnownEvaluations) => void
+): Promise<EvaluatedModel[]> {
+  const scored: EvaluatedModel[] = []
+  for (const [place, modelId] of modelIds.entries()) {
+    const model = summary(context, modelId)
+    const scores = await storedEvaluations(
+      shareOf(context, place, modelIds.length, `Scoring “${model.name}”`),
+      modelId
+    )
+    scored.push({ ...model, scores })
+    onScored?.({ modelId, scores })
+  }
+  return scored
+}
+
+async function onHoldout(context: ScoringContext, modelId: number, otherId: number): Promise<Comparison> {
+  const [first, second] = [await storedHoldout(context, modelId), await storedHoldout(context, otherId)]
+  if (!first || !second) return nothing
+  return {
+    test: testOnHoldout(first, second, dependenceOf(await storedPlan(context, modelId), first)),
+    disputes: disputesOf(first, second)
+  }
+}
+
+async function onFolds(
+  context: ScoringContext,
+  modelId: number,
+  otherId: number,
+  metric: MetricName
+): Promise<Comparison> {
+  const [first, second] = [await storedOutOfFold(context, modelId), await storedOutOfFold(context, otherId)]
+  const test = first && second && testOnFolds(first, second, metric)
+  return test && first.tested && second.tested
+    ? { test, disputes: disputesOf(first.tested, second.tested) }
+    : nothing
+}
+
+async function fitLike(
+  context: ScoringContext,
+  own: ModelSummary,
+  reference: ModelSummary,
+  versionId: number
+): Promise<Model> {
+  const data = { name: own.dataName, table: await context.table(versionId) }
+  try {
+    return await fitModel(
+      data,
+      carriedTo(data.table, settingsLike(own, reference)),
+      context.engine,
+      context.work,
+      {
+        now: () => performance.now()
+      }
+    )
+  } catch (error) {
+    if (!(error instanceof MarginError) || error.code === 'cancelled') throw error
+    throw new MarginError(error.code, `“${own.name}” cannot be fitted that way. ${error.message}`)
+  }
+}
+
+export const compareJobs = {
+  'compare.scores': async ({ modelIds }, context) => {
+    const kept = (modelId: number): Evaluations | undefined =>
+      context.library.models.result(modelId, 'evaluations')
+    for (const modelId of modelIds)
+      context.update({
+        modelId,
+        scores: kept(modelId) ?? { holdout: await storedEvaluation(context, modelId, 'holdout') }
+      })
+    await scoreEach(context, modelIds, context.update)
+    return null
+  },
+
+  'compare.pair': async ({ modelId, otherId, metric }, context) => {
+    const unlike = describeDifferences([summary(context, modelId), summary(context, otherId)])
+    if (unlike)
+      throw new MarginError(
+        'unlike-models',
+        `These models have ${unlike}, so they cannot be compared. Evaluate them again on one split.`
+      )
+    return {
+      holdout: await onHoldout(context, modelId, otherId),
+      crossValidation: await onFolds(context, modelId, otherId, metric),
+      rowsCurrent: rowsAreCurrent(context, modelId)
+    }
+  },
+
+  'compare.evaluateAgain': async ({ modelIds, referenceId, versionId }, context) => {
+    const reference = summary(context, referenceId)
+    const wanted = comparisonKey({
+      ...reference,
+      settings: settingsLike(reference, reference),
+      fingerprint: fingerprint(await context.table(versionId))
+    })
+    const models = modelIds.map((modelId) => summary(context, modelId))
+    const unlike = models.filter((model) => comparisonKey(model) !== wanted)
+    // All are fitted before any is saved, so that a failure or a cancel leaves the library as it was.
+    const fitted: Model[] = []
+    for (const [place, own] of unlike.entries())
+      fitted.push(
+        await fitLike(
+          shareOf(context, place, unlike.length, `Fitting “${own.name}”`),
+          own,
+          reference,
+          versionId
+        )
+      )
+    const ids = new Map<ModelSummary, number>()
+    for (const [place, model] of fitted.entries()) {
+      const about = {
+        name: `${unlike[place].name.slice(0, 240)} (again)`,
+        notes: `“${unlike[place].name}”, evaluated again with the target and split of “${reference.name}”.`
+      }
+      const facts: StoredFacts = { ...modelFacts(model), warmStarted: false }
+      const stored = await context.storeModel(
+        { ...about, versionId, saved: true, facts },
+        encodeModelFile({ ...about, model })
+      )
+      ids.set(unlike[place], stored.id)
+    }
+    return models.map((model) => ids.get(model) ?? model.id)
+  },
+
+  'internal.exportComparison': async ({ modelIds, path }: { modelIds: number[]; path: string }, context) =>
+    writeRows(path, 'excel-csv', [modelsSheet(await scoreEach(context, modelIds))])
+} satisfies Jobs

@@ -1,0 +1,77 @@
+import type { ModelImportance } from '#contract/features'
+import type { CheckedInput } from '#contract/index'
+import { holdoutSplit } from '#core/splits/split'
+import { planFit } from '#core/pipeline/fit'
+import { readTarget } from '#core/tasks/target'
+import { featureCurve } from '#core/search/feature-curve'
+import { type Importance, permutationImportance } from '#core/explain/importance'
+import { rankByRelevance, type Ranking } from '#core/relevance/relevance'
+import { rankFeatures } from '#core/pipeline/select'
+import { heldOutFits } from '#core/explain/held-out-fits'
+import type { JobContext } from '../context'
+import type { Jobs } from '../job-types'
+import { storedPlan } from '../stored-scores'
+
+/** Cached, and so never to be changed. */
+export function trainingRelevance(
+  input: CheckedInput<'features.relevance'>,
+  context: Pick<JobContext, 'table' | 'cache' | 'work'>
+): Promise<Ranking> {
+  const { versionId, task, holdout, seed, split } = input
+  const rank = async (): Promise<Ranking> => {
+    const table = await context.table(versionId)
+    const target = readTarget(table, { ...input, positive: null })
+    const columns = table.columns.filter(({ name }) => name !== target.name)
+    return rankByRelevance(table, columns, target, holdoutSplit(table, target, input).train, context.work)
+  }
+  const key = `relevance ${JSON.stringify([versionId, input.target, task, holdout, seed, split])}`
+  return context.cache.get(key, rank, ({ columns }) => 100 * columns.length)
+}
+
+async function importanceOf(
+  { modelId, metric, patient }: CheckedInput<'features.importance'>,
+  context: JobContext<ModelImportance>
+): Promise<ModelImportance> {
+  const kind = `importance ${metric}` as const
+  const known = context.library.models.result(modelId, kind)
+  if (known && (known.unmeasured === 0 || !patient)) return known
+
+  const { work } = context
+  const [plan, model] = [await storedPlan(context, modelId), await context.model(modelId)]
+  const { table, target, trainingRows, settings } = plan
+  const features = model.preparation.features.map(({ name }) => name)
+  const names = await rankFeatures(
+    plan,
+    trainingRows,
+    { ...settings, features },
+    { method: 'top', count: 1 },
+    work
+  )
+  const fits = await heldOutFits(plan, model, work)
+  const folds = fits[0].predictor === model ? null : fits.length
+  const options = { metric, patient, names, seed: settings.seed }
+  const update = (soFar: Importance): void => context.update({ ...soFar, folds })
+  const importance = {
+    ...(await permutationImportance(table, target, fits, options, work, update)),
+    folds
+  }
+  if (!work.stopping) await context.storeResult(modelId, kind, importance)
+  return importance
+}
+
+export const featuresJobs = {
+  'features.relevance': trainingRelevance,
+  'features.importance': importanceOf,
+  'features.curve': async ({ versionId, settings: given, ...choice }, context) => {
+    const table = await context.table(versionId)
+    const { settings, target, trainingRows } = planFit(table, given)
+    return featureCurve(
+      { table, target, engine: context.engine },
+      trainingRows,
+      settings,
+      choice,
+      context.work,
+      context.update
+    )
+  }
+} satisfies Jobs

@@ -1,0 +1,51 @@
+import { linearWeights } from '#core/explain/linear-weights'
+import { counted } from '#core/phrases'
+import { maxReplayRows } from '#core/svm/solvers/replay'
+import type { Machine } from '#core/svm/svm'
+import { replayView } from '#core/view/replay-view'
+import { subjectOf } from '#core/view/subject'
+import { describeSolverChoice } from '#presentation/model'
+import { fittedModel } from '../fitted-model'
+import type { Jobs } from '../job-types'
+
+function leastCertain(machines: Machine[]): number {
+  const doubt = ({ certificate }: Machine): number =>
+    Number(certificate.verdict === 'unfinished') + Math.min(1, certificate.gap)
+  return machines.reduce(
+    (worst, machine, index) => (doubt(machine) > doubt(machines[worst]) ? index : worst),
+    0
+  )
+}
+
+export const solverJobs = {
+  'solver.report': async ({ modelId, machine: wanted }, context) => {
+    const model = await context.model(modelId)
+    const { machines } = model.svm
+    const shown = wanted !== null && wanted < machines.length ? wanted : leastCertain(machines)
+    const { pair, certificate, bias, solver, steps, exit } = machines[shown]
+    const rows = Object.values(certificate.rowsByCase).reduce((sum, count) => sum + count)
+    return {
+      reason: describeSolverChoice(model),
+      machines: machines.map((machine) => ({ pair: machine.pair, certificate: machine.certificate })),
+      shown,
+      machine: {
+        pair,
+        certificate,
+        bias,
+        solver,
+        steps,
+        exit,
+        rows,
+        noReplay:
+          pair && rows <= maxReplayRows
+            ? null
+            : `Replay is for classes, and at most ${counted(maxReplayRows, 'training row')}.`,
+        columns: model.preparation.columns,
+        weights: linearWeights(model, machines[shown])
+      }
+    }
+  },
+
+  'solver.replay': async ({ modelId, machine }, context) =>
+    replayView(await subjectOf(await fittedModel(context, modelId), context.work), machine, context.work)
+} satisfies Jobs

@@ -1,0 +1,88 @@
+import type { CheckedInput } from '#contract/index'
+import { MarginError } from '#core/errors'
+import { cellAt, columnNamed } from '#core/table/table'
+import { explain } from '#core/explain/explain'
+import { valueAt } from '#core/view/slice'
+import { standingsOf } from '#core/explain/vector-cases'
+import {
+  exportedVectors,
+  listVectors,
+  vectorCells,
+  type VectorTable,
+  vectorTable
+} from '#core/explain/vector-table'
+import { writeRows } from '#files/write/write-rows'
+import type { JobContext } from '../context'
+import { fittedModel } from '../fitted-model'
+import type { Jobs } from '../job-types'
+import { rowsAreCurrent } from '../stored-scores'
+
+type Context = Omit<JobContext, 'update'>
+
+async function vectorsOf(
+  context: Context,
+  { modelId, pair }: Pick<CheckedInput<'vectors.list'>, 'modelId' | 'pair'>
+): Promise<VectorTable> {
+  const fitted = await fittedModel(context, modelId)
+  const standings = await context.cache.get(
+    `standings ${modelId}`,
+    () => standingsOf(fitted.model, context.work),
+    ({ scores }) => 20 * scores.length
+  )
+  // The estimate counts the model, which this keeps alive.
+  const bytesOf = ({ rows, model }: VectorTable): number =>
+    64 * rows.length + model.svm.vectors.values.byteLength
+  return context.cache.get(
+    `vectors ${modelId} ${JSON.stringify(pair)}`,
+    () => vectorTable(fitted, standings, pair),
+    bytesOf
+  )
+}
+
+const linesOf = ({ rows }: VectorTable, lines: Int32Array): Int32Array =>
+  lines.filter((line) => line >= 0 && line < rows.length)
+
+export const vectorJobs = {
+  'vectors.list': async (input, context) => listVectors(await vectorsOf(context, input), input, context.work),
+
+  'vectors.page': async (input, context) => {
+    const { lines, firstColumn, columnCount } = input
+    const vectors = await vectorsOf(context, input)
+    return Array.from(linesOf(vectors, lines), (line) => ({
+      row: vectors.rows[line],
+      cells: vectorCells(vectors, line, firstColumn, firstColumn + columnCount)
+    }))
+  },
+
+  'internal.writeVectors': async (input: CheckedInput<'vectors.export'> & { path: string }, context) => {
+    const vectors = await vectorsOf(context, input)
+    await writeRows(
+      input.path,
+      input.format,
+      exportedVectors(vectors, linesOf(vectors, input.lines), context.work)
+    )
+  },
+
+  'explain.row': async ({ modelId, row }, context) => {
+    const { model, table } = await fittedModel(context, modelId)
+    if (!rowsAreCurrent(context, modelId) || row >= table.rowCount) {
+      throw new MarginError(
+        'other-rows',
+        'The file has been read another way since this model was fitted, so its rows differ. Fit again to explain this one.'
+      )
+    }
+    const { trainingRows, holdoutRows } = model.data
+    return {
+      row,
+      record: model.preparation.features.map(({ name }) => valueAt(columnNamed(table, name), row)),
+      actual: cellAt(columnNamed(table, model.fittedTarget.name), row),
+      use: trainingRows.includes(row) ? 'training' : holdoutRows.includes(row) ? 'held out' : 'not used'
+    }
+  },
+
+  'explain.record': async ({ modelId, record, pair }, context) => {
+    const { versionId } = context.library.models.get(modelId)
+    const table = versionId === null ? undefined : await context.table(versionId)
+    return explain(await context.model(modelId), record, { table, pair })
+  }
+} satisfies Jobs

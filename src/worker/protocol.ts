@@ -1,0 +1,42 @@
+import type { Interim } from '#contract/bridge'
+import type { Reply } from '#contract/endpoint'
+import type { DatasetSummary } from '#contract/library'
+import type { ModelSummary } from '#contract/models'
+import type { Destination, NewVersion } from '#library/datasets'
+import type { NewModel } from '#library/models'
+import type { Results } from '#library/results'
+
+export interface LocalFile {
+  path: string
+  name: string
+}
+
+/** What a job may ask of main, which alone knows the user's files and writes to the library. */
+export interface Services {
+  file(handle: string): LocalFile
+  /** A blob that nothing refers to when its job ends is deleted. */
+  createBlob(): number
+  appendChunk(blob: number, position: number, bytes: Uint8Array): void
+  addVersion(destination: Destination, version: NewVersion): DatasetSummary
+  addModel(model: NewModel, fileBlob: number): ModelSummary
+  attachResult(modelId: number, kind: keyof Results, valueBlob: number): void
+}
+
+export type ToWorker =
+  | { type: 'run'; name: string; input: unknown }
+  | { type: 'interrupt'; how: 'cancel' | 'stop' }
+  | { type: 'answer'; question: number; reply: Reply<unknown> }
+
+export type FromWorker =
+  | { type: 'ready' }
+  | { type: 'interim'; interim: Interim }
+  | { type: 'ask'; question: number; service: keyof Services; values: unknown[] }
+  | { type: 'defect'; trace: string }
+  | { type: 'done'; reply: Reply<unknown>; cached: string[]; largestCached: number; bytes: number }
+
+/** The names under which a process caches things, and by which the pool finds a process that has them. */
+export const cacheKey = {
+  table: (versionId: number): string => `table:${versionId}`,
+  model: (modelId: number): string => `model:${modelId}`,
+  result: (resultKey: string): string => `result:${resultKey}`
+}

@@ -1,0 +1,111 @@
+import type { DatasetSummary, Reading } from '#contract/library'
+import { MarginError } from '#core/errors'
+import type { ReadOptions } from '#core/table/read-options'
+import type { Table } from '#core/table/table'
+import { takeRows } from '#core/table/take-rows'
+import { stage, type Work } from '#core/work'
+import { checkSize, readTable } from '#files/read/read-table'
+import type { Source } from '#files/read/source'
+import { bytesOf, encodeColumn, headerOf, type ColumnHeader } from '#library/column-codec'
+import type { Destination, Origin } from '#library/datasets'
+import type { JobContext } from './context'
+import { askMain } from './main-link'
+import { storeBlob } from './store-blob'
+import { storedFile, storeFile } from './stored-file'
+
+/** The share of an import's time that goes on reading. */
+const READING = 0.9
+
+export async function importDataset(
+  context: JobContext,
+  name: string,
+  source: Source,
+  options: ReadOptions
+): Promise<DatasetSummary> {
+  checkSize(source)
+  const abandon = new AbortController()
+  const storing = storeFile(source, abandon.signal)
+  const stored = storing.catch(() => undefined)
+  try {
+    const { table, reading } = await read(source, options, context.work)
+    const origin = {
+      fileBlob: await storing,
+      fileBytes: source.size,
+      fileRowCount: table.rowCount,
+      subsetBlob: null
+    }
+    return await storeVersion(context, { name }, table, origin, reading)
+  } finally {
+    abandon.abort()
+    await stored
+  }
+}
+
+export async function rereadDataset(
+  context: JobContext,
+  datasetId: number,
+  options: ReadOptions
+): Promise<DatasetSummary> {
+  const { versionId } = context.library.datasets.get(datasetId)
+  const { fileBlob, fileBytes, fileRowCount, subsetBlob } = context.library.datasets.version(versionId)
+  const { source, rows } = storedFile(context.library, versionId)
+  const { table, reading } = await read(source, options, context.work)
+  if (rows && table.rowCount !== fileRowCount) {
+    throw new MarginError(
+      'subset-rows-moved',
+      'This dataset is a subset, and that choice changes which rows its file has. Make it in the full dataset, and filter again.'
+    )
+  }
+  const origin = { fileBlob, fileBytes, fileRowCount: table.rowCount, subsetBlob }
+  return storeVersion(context, { datasetId }, rows ? takeRows(table, rows) : table, origin, reading)
+}
+
+/** Makes some rows of a version into a new dataset. It shares the file's bytes, so its types can still be changed. */
+export async function storeSubset(
+  context: JobContext,
+  name: string,
+  versionId: number,
+  rows: Int32Array
+): Promise<DatasetSummary> {
+  if (rows.length === 0)
+    throw new MarginError('no-rows', 'No rows match, so there is nothing to make a dataset of.')
+  const { fileBlob, fileBytes, fileRowCount, reading } = context.library.datasets.version(versionId)
+  const table = takeRows(await context.table(versionId), rows)
+  const outer = storedFile(context.library, versionId).rows
+  const subsetBlob = await storeBlob([bytesOf(rows.map((row) => (outer ? outer[row] : row)))])
+  return storeVersion(context, { name }, table, { fileBlob, fileBytes, fileRowCount, subsetBlob }, reading)
+}
+
+async function read(
+  source: Source,
+  options: ReadOptions,
+  work: Work
+): Promise<{ table: Table; reading: Reading }> {
+  const { table, detected, warnings } = await readTable(source, options, stage(work, 0, READING))
+  return { table, reading: { fileName: source.name, options, detected, warnings } }
+}
+
+async function storeVersion(
+  context: JobContext,
+  destination: Destination,
+  table: Table,
+  origin: Origin,
+  reading: Reading
+): Promise<DatasetSummary> {
+  const work = stage(context.work, READING, 1)
+  const columns: ColumnHeader[] = []
+  async function* encoded(): AsyncGenerator<Uint8Array> {
+    for (const column of table.columns) {
+      work.report({ message: 'Storing the table', fraction: columns.length / table.columns.length })
+      await work.checkpoint()
+      columns.push(headerOf(column))
+      yield* encodeColumn(column)
+    }
+  }
+  const tableBlob = await storeBlob(encoded())
+  const version = { ...origin, rowCount: table.rowCount, tableBlob, columns, reading }
+  const dataset = await askMain('addVersion', destination, version)
+  // The window will ask for it next.
+  await context.table(dataset.versionId, table)
+  return dataset
+}

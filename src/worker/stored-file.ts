@@ -1,0 +1,42 @@
+import { pipeline, Readable, type Transform } from 'node:stream'
+import { constants, createBrotliCompress, createBrotliDecompress } from 'node:zlib'
+import type { ReadOptions } from '#core/table/read-options'
+import type { Source } from '#files/read/source'
+import type { LibraryReader } from '#library/library'
+import { storeBlob } from './store-blob'
+
+/** The file that a version was read from, as the library keeps it. */
+export interface StoredFile {
+  source: Source
+  options: ReadOptions
+  /** For a subset, the row of the file's table that each of its rows is. Else null. */
+  rows: Int32Array | null
+}
+
+const chunkSize = 1 << 20
+
+export function storedFile(library: LibraryReader, versionId: number): StoredFile {
+  const { fileBlob, fileBytes, subsetBlob, reading } = library.datasets.version(versionId)
+  const stream = (): AsyncIterable<Uint8Array> =>
+    through(library.blobs.chunks(fileBlob), createBrotliDecompress({ chunkSize }))
+  return {
+    source: { name: reading.fileName, size: fileBytes, stream },
+    options: reading.options,
+    rows: subsetBlob === null ? null : new Int32Array(new Uint8Array(library.blobs.read(subsetBlob)).buffer)
+  }
+}
+
+/** Brotli's fastest level keeps ahead of the parser, and runs on a thread beside it. */
+export function storeFile(source: Source, signal: AbortSignal): Promise<number> {
+  const compress = createBrotliCompress({ chunkSize, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } })
+  return storeBlob(through(source.stream(), compress, signal))
+}
+
+function through(
+  bytes: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
+  transform: Transform,
+  signal?: AbortSignal
+): AsyncIterable<Uint8Array> {
+  // A failure at either end destroys the transform, and so reaches whoever iterates over it.
+  return pipeline(Readable.from(bytes, { objectMode: false, signal }), transform, () => undefined)
+}
