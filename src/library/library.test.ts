@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { toFailure } from '#contract/failure'
-import { addBlob, addModel, addVersion, scratchLibrary } from './testing/scratch-library'
+import { addBlob, addModel, addVersion, modelFile, scratchLibrary } from './testing/scratch-library'
 
 const count = (library, table: string) => library.connection.get(`SELECT count(*) AS n FROM ${table}`).n
 
@@ -62,7 +62,7 @@ test('an imported model needs no dataset, and only listed changes are announced'
   expect(changes).toBe(0)
   const imported = addModel(library, null, true)
   expect([changes, library.models.saved(null)]).toEqual([1, [imported]])
-  expect(library.models.file(imported.id).toString()).toBe('start')
+  expect(library.models.file(imported.id)).toEqual(modelFile)
 })
 
 test('tidying spares a blob that is being written, and removes it once abandoned', async () => {

@@ -46,6 +46,7 @@ export function addVersion(library: Library, destination: Destination, chunks = 
 }
 
 const model = await fit(noisyTable(20, 1), 'y')
+export const modelFile = encodeModelFile({ name: 'model', notes: '', model })
 export const facts = { ...modelFacts(model), warmStarted: false }
 
 export function addBytes({ blobs }: Library, bytes: Uint8Array): number {
@@ -56,6 +57,5 @@ export function addBytes({ blobs }: Library, bytes: Uint8Array): number {
 }
 
 export function addModel(library: Library, versionId: number | null, saved: boolean) {
-  const file = addBytes(library, encodeModelFile({ name: 'model', notes: '', model }))
-  return library.models.add({ versionId, name: 'model', saved, facts }, file)
+  return library.models.add({ versionId, name: 'model', saved, facts }, addBytes(library, modelFile))
 }
