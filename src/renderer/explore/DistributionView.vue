@@ -2,7 +2,7 @@
 import { computed, ref } from 'vue'
 import type { FitSettings } from '#core/settings/settings'
 import { theme } from '../charts/theme'
-import { useFit } from '../fit/use-fit'
+import { useFit } from '../fit/state/use-fit'
 import { useDataset } from '../state/dataset'
 import { type Choice, namedChoices } from '../ui/choice'
 import RequestFrame from '../ui/RequestFrame.vue'

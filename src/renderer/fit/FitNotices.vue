@@ -6,7 +6,7 @@ import { counted } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
 import { useSelection } from '../state/selection'
 import NoticeBox from '../ui/NoticeBox.vue'
-import { useFit } from './use-fit'
+import { useFit } from './state/use-fit'
 
 const SHOWN_AT_FIRST = 2
 

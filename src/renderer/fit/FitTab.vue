@@ -7,7 +7,7 @@ import FitNotices from './FitNotices.vue'
 import { fitPanels } from './panels'
 import SettingsPanel from './settings/SettingsPanel.vue'
 import ObjectivesChart from './solver/ObjectivesChart.vue'
-import { useFit } from './use-fit'
+import { useFit } from './state/use-fit'
 import ModelViews from './views/ModelViews.vue'
 
 const fit = useFit()

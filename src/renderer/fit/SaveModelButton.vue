@@ -4,7 +4,7 @@ import { onAppEvent } from '../bridge/client'
 import ExportModelMenu from '../export/ExportModelMenu.vue'
 import { useLibrary } from '../state/library'
 import { toast } from '../state/toasts'
-import { useFit } from './use-fit'
+import { useFit } from './state/use-fit'
 
 const library = useLibrary()
 const fit = useFit()

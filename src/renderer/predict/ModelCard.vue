@@ -8,7 +8,7 @@ import { formatMetric, metricInWords } from '#presentation/metrics'
 import { formatNumber } from '#presentation/numbers'
 import { useQuery } from '../bridge/use-request'
 import ExportModelMenu from '../export/ExportModelMenu.vue'
-import VerdictBadge from '../fit/VerdictBadge.vue'
+import VerdictBadge from '../fit/controls/VerdictBadge.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 

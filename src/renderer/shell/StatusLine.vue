@@ -3,8 +3,8 @@ import type { DatasetSummary } from '#contract/library'
 import { counted } from '#core/phrases'
 import { describeStatus } from '#presentation/model'
 import { formatSeconds } from '#presentation/numbers'
-import { useFit } from '../fit/use-fit'
-import VerdictBadge from '../fit/VerdictBadge.vue'
+import { useFit } from '../fit/state/use-fit'
+import VerdictBadge from '../fit/controls/VerdictBadge.vue'
 import ProgressLine from '../ui/ProgressLine.vue'
 
 const props = defineProps<{ dataset: DatasetSummary }>()

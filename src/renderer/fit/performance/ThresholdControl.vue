@@ -12,7 +12,7 @@ import NoticeBox from '../../ui/NoticeBox.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import StatTile from '../../ui/StatTile.vue'
-import { useFit } from '../use-fit'
+import { useFit } from '../state/use-fit'
 import { modelLook } from './model-lines'
 
 const props = defineProps<{

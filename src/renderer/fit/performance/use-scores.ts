@@ -2,7 +2,7 @@ import { computed, ref, type Ref, shallowReactive, shallowRef, watch } from 'vue
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import { type Request, useQuery } from '../../bridge/use-request'
-import { useFit } from '../use-fit'
+import { useFit } from '../state/use-fit'
 
 /** Longer than the gaps between the fits of a moving slider. */
 const PAUSE_MILLISECONDS = 350

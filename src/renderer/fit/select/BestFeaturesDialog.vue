@@ -12,9 +12,9 @@ import ModalDialog from '../../ui/ModalDialog.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
-import MetricSelect from '../MetricSelect.vue'
-import { useFit } from '../use-fit'
-import { useMetric } from '../use-metric'
+import MetricSelect from '../controls/MetricSelect.vue'
+import { useFit } from '../state/use-fit'
+import { useMetric } from '../controls/use-metric'
 import FeatureCurveChart from './FeatureCurveChart.vue'
 
 const MOST_LISTED = 200

@@ -8,7 +8,7 @@ import FoldOut from '../../ui/FoldOut.vue'
 import LabelledField from '../../ui/LabelledField.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
-import { useFit } from '../use-fit'
+import { useFit } from '../state/use-fit'
 import ClassWeights from './ClassWeights.vue'
 
 const props = defineProps<{ settings: FitSettings }>()

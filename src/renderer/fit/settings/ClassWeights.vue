@@ -4,7 +4,7 @@ import type { FitSettings } from '#core/settings/settings'
 import LabelledField from '../../ui/LabelledField.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
-import { useFit } from '../use-fit'
+import { useFit } from '../state/use-fit'
 
 const props = defineProps<{ weights: FitSettings['classWeights']; classes: string[] }>()
 const fit = useFit()

@@ -8,7 +8,7 @@ import { useQuery } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
 import SelectBox from '../../ui/SelectBox.vue'
 import BestFeaturesDialog from '../select/BestFeaturesDialog.vue'
-import { useFit } from '../use-fit'
+import { useFit } from '../state/use-fit'
 import FeatureRows, { type FeatureRow } from './FeatureRows.vue'
 
 const LEAST_FULL_BAR = 0.15

@@ -8,7 +8,7 @@ import LabelledField from '../../ui/LabelledField.vue'
 import LogSlider from '../../ui/LogSlider.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
-import { useFit } from '../use-fit'
+import { useFit } from '../state/use-fit'
 
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()

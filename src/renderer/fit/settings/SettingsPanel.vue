@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import type { FitSettings } from '#core/settings/settings'
 import TuneButton from '../tune/TuneButton.vue'
-import { useFit } from '../use-fit'
+import { useFit } from '../state/use-fit'
 import AdvancedSettings from './AdvancedSettings.vue'
 import FeatureList from './FeatureList.vue'
 import KernelSettings from './KernelSettings.vue'

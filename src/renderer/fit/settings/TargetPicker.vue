@@ -7,7 +7,7 @@ import { formatPercent } from '#presentation/numbers'
 import { namedChoices } from '../../ui/choice'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
-import { useFit } from '../use-fit'
+import { useFit } from '../state/use-fit'
 
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()

@@ -8,7 +8,7 @@ import { useQuery } from '../../bridge/use-request'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import StatTile from '../../ui/StatTile.vue'
-import { useFit } from '../use-fit'
+import { useFit } from '../state/use-fit'
 
 defineProps<{ metric: MetricName }>()
 const fit = useFit()

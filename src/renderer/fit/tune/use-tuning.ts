@@ -10,8 +10,8 @@ import { useRequest } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
 import { useLibrary } from '../../state/library'
 import { toast } from '../../state/toasts'
-import { useFit } from '../use-fit'
-import { useMetric } from '../use-metric'
+import { useFit } from '../state/use-fit'
+import { useMetric } from '../controls/use-metric'
 
 type Question = Input<'tune.search'>
 

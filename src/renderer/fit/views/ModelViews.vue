@@ -6,7 +6,7 @@ import LoadingsPanel from './LoadingsPanel.vue'
 import PictureChart from './PictureChart.vue'
 import SlicePanel from './SlicePanel.vue'
 import { useModelView } from './use-model-view'
-import { useViewChoices } from './use-view-choices'
+import { useViewChoices } from '../state/use-view-choices'
 import ViewToolbar from './ViewToolbar.vue'
 
 const props = defineProps<{ model: ModelSummary }>()

@@ -12,7 +12,7 @@ import { shapeLayers } from '../../charts/regions/shape-layers'
 import { mix, theme } from '../../charts/theme'
 import { useDataset } from '../../state/dataset'
 import { useSelection } from '../../state/selection'
-import { everything, type Shown, shownCaption, shownPoints } from './shown'
+import { everything, type Shown, shownCaption, shownPoints } from '../state/shown'
 
 const props = defineProps<{ picture: Picture; title?: string; untitled?: boolean }>()
 const viewport = defineModel<Viewport | null>('viewport', { default: null })

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { DropdownMenuCheckboxItem, DropdownMenuContent, DropdownMenuRoot, DropdownMenuTrigger } from 'reka-ui'
-import { type Shown, shownLabels } from './shown'
+import { type Shown, shownLabels } from '../state/shown'
 
 defineProps<{ hasHoldout: boolean }>()
 const shown = defineModel<Shown>({ required: true })

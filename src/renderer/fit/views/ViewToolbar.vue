@@ -4,10 +4,10 @@ import type { ModelSummary } from '#contract/models'
 import type { Choice } from '../../ui/choice'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import SelectBox from '../../ui/SelectBox.vue'
-import PairPicker from './PairPicker.vue'
+import PairPicker from '../controls/PairPicker.vue'
 import ShowMenu from './ShowMenu.vue'
 import type { ModelView } from './use-model-view'
-import { useViewChoices } from './use-view-choices'
+import { useViewChoices } from '../state/use-view-choices'
 
 const props = defineProps<{ view: ModelView; model: ModelSummary }>()
 const choices = useViewChoices()

@@ -6,7 +6,7 @@ import { useQuery } from '../../bridge/use-request'
 import { useSelection } from '../../state/selection'
 import type { Choice } from '../../ui/choice'
 import { type PictureInput, usePicture } from './use-picture'
-import { pairAmong, useViewChoices } from './use-view-choices'
+import { pairAmong, useViewChoices } from '../state/use-view-choices'
 
 const ZOOMS_KEPT = 12
 /** Of a larger selection, only the rows that the sample has are drawn. */

@@ -3,8 +3,8 @@
 import { computed } from 'vue'
 import { type SearchMetric, searchMetrics } from '#core/search/options'
 import { metrics } from '#core/tasks/metrics'
-import LabelledField from '../ui/LabelledField.vue'
-import SelectBox from '../ui/SelectBox.vue'
+import LabelledField from '../../ui/LabelledField.vue'
+import SelectBox from '../../ui/SelectBox.vue'
 
 const props = defineProps<{ task: 'classify' | 'regress' }>()
 const metric = defineModel<SearchMetric>({ required: true })

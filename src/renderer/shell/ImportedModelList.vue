@@ -3,7 +3,7 @@
 import { shallowRef } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { call } from '../bridge/client'
-import LibraryEntry from '../shell/LibraryEntry.vue'
+import LibraryEntry from './LibraryEntry.vue'
 import { useLibrary } from '../state/library'
 import { deleteModel } from '../state/saved-models'
 import type { MenuItem } from '../ui/MenuButton.vue'

@@ -2,7 +2,7 @@ import { computed, type Ref, shallowRef, watch } from 'vue'
 import type { FitSettings } from '#core/settings/settings'
 import type { FitColumn } from '#contract/fit'
 import type { DatasetSummary } from '#contract/library'
-import { type Request, useRequest, useStandingQuery } from '../bridge/use-request'
+import { type Request, useRequest, useStandingQuery } from '../../bridge/use-request'
 
 export interface SettingsState {
   /** Null until the dataset's columns are known. Replaced on each change, never edited. */

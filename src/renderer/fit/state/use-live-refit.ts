@@ -1,6 +1,6 @@
 import { ref, type Ref, watch } from 'vue'
 import { formatSeconds } from '#presentation/numbers'
-import type { Request } from '../bridge/use-request'
+import type { Request } from '../../bridge/use-request'
 
 /** A fit that is this young may finish before a newer one overtakes it, so that a drag keeps drawing. */
 const GRACE_MILLISECONDS = 150
