@@ -1,7 +1,7 @@
+import { hashOf } from '../numeric/hash'
 import { avalanche } from '../numeric/random'
 import { type Column, hasLevels } from '../table/table'
 import type { Work } from '../work'
-import { hashOf } from './profile'
 
 export interface Duplicates {
   /** The rows that repeat an earlier one. */

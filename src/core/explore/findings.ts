@@ -1,12 +1,13 @@
+import { describeGiveAway } from '#presentation/give-away'
 import { formatPercent } from '#presentation/numbers'
 import { counted, quotedList } from '../phrases'
 import { findGiveAway } from '../relevance/give-away'
+import type { TrainingRows } from '../relevance/training-rows'
 import { type Exclusion, exclusionOf } from '../settings/defaults'
 import { allRows, type Column, columnNamed, countGaps, isGap, type Table } from '../table/table'
 import { countByClass, RARE_SHARE } from '../tasks/target'
 import type { Work } from '../work'
 import { findDuplicates } from './duplicates'
-import type { TrainingScope } from './scope'
 
 /** Something to know before fitting. What it carries decides its remedies. */
 export interface Finding {
@@ -62,12 +63,16 @@ export async function tableFindings(table: Table, work: Work): Promise<Finding[]
 }
 
 /** What holds of the target, judged on its training rows. */
-export async function targetFindings(scope: TrainingScope, work: Work): Promise<Finding[]> {
+export async function targetFindings(scope: TrainingRows, work: Work): Promise<Finding[]> {
   const { table, target } = scope
   const usable = table.columns.filter((column) => column.name !== target.name && !exclusionOf(table, column))
   const giveAway = await findGiveAway(usable, scope, work)
   return [
-    giveAway && { code: 'give-away' as const, ...giveAway },
+    giveAway && {
+      code: 'give-away' as const,
+      columns: giveAway.columns,
+      message: describeGiveAway(giveAway)
+    },
     rareClasses(scope),
     withoutTarget(scope)
   ].filter((finding) => finding !== null)
@@ -113,7 +118,7 @@ async function duplicates(table: Table, identifiers: Column[], work: Work): Prom
   }
 }
 
-function rareClasses({ target, rows }: TrainingScope): Finding | null {
+function rareClasses({ target, rows }: TrainingRows): Finding | null {
   if (target.task !== 'classify') return null
   const counts = countByClass(target, rows)
   const isRare = counts.map((count) => count === 1 || count < (RARE_SHARE * rows.length) / counts.length)
@@ -135,7 +140,7 @@ function rareClasses({ target, rows }: TrainingScope): Finding | null {
   }
 }
 
-function withoutTarget({ table, target }: TrainingScope): Finding | null {
+function withoutTarget({ table, target }: TrainingRows): Finding | null {
   if (target.rows.length === table.rowCount) return null
   const column = columnNamed(table, target.name)
   const rows = allRows(table.rowCount).filter((row) => isGap(column, row))

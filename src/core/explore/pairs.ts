@@ -2,10 +2,11 @@
  * A pair of columns is scored by how well each row's nearest neighbours, in those two columns alone,
  * predict its target. That sees curved and chequered boundaries, as a kernel does, and needs no fit.
  */
-import type { ClassTarget, NumberTarget } from '../tasks/target'
+import { evenSample, type TrainingRows } from '../relevance/training-rows'
 import { type Column, hasLevels } from '../table/table'
+import type { ClassTarget, NumberTarget } from '../tasks/target'
 import type { Work } from '../work'
-import { evenSample, type TrainingScope, valuesAt } from './scope'
+import { valuesAt } from './scope'
 
 const SAMPLE = 900
 const MOST_NEIGHBOURS = 9
@@ -39,7 +40,7 @@ interface Scorer {
   score(): number
 }
 
-export async function separatingPairs(columns: Column[], scope: TrainingScope, work: Work): Promise<Pairs> {
+export async function separatingPairs(columns: Column[], scope: TrainingRows, work: Work): Promise<Pairs> {
   const { target } = scope
   const rows = evenSample(scope, SAMPLE)
   const coordinates = columns.map((column) => coordinateOf(column, rows))

@@ -1,5 +1,5 @@
 import { formatNumber } from '#presentation/numbers'
-import { avalanche } from '../numeric/random'
+import { hashOf } from '../numeric/hash'
 import { type Column, formatDate, GAP, hasLevels, type LevelColumn, type ValueColumn } from '../table/table'
 import { binOf, binsOver, extentOf } from './bins'
 import { levelsContaining } from './filter'
@@ -94,14 +94,4 @@ function countDistinct(values: Float64Array): number {
     slots[slot] = value
   }
   return distinct
-}
-
-const double = new Float64Array(1)
-const halves = new Int32Array(double.buffer)
-
-/** Equal for equal values, 0 and −0 too, and for all gaps. */
-export function hashOf(value: number): number {
-  if (Number.isNaN(value)) return 1
-  double[0] = value + 0
-  return avalanche(halves[0] ^ avalanche(halves[1]))
 }

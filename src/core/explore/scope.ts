@@ -1,6 +1,7 @@
 import { formatNumber } from '#presentation/numbers'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { quantile } from '../numeric/statistics'
+import type { TrainingRows } from '../relevance/training-rows'
 import type { FitSettings } from '../settings/settings'
 import { holdoutSplit } from '../splits/split'
 import { allRows, type Table } from '../table/table'
@@ -15,10 +16,6 @@ export interface Scope {
   rows: Int32Array
 }
 
-export interface TrainingScope extends Scope {
-  target: Target
-}
-
 /** What colours a chart: the classes, or the quarters of a numeric target. */
 export interface Groups {
   names: string[]
@@ -28,7 +25,7 @@ export interface Groups {
 
 const ROWS_FOR_QUARTILES = 20_000
 
-export function trainingScope(table: Table, settings: ScopeSettings): TrainingScope {
+export function trainingScope(table: Table, settings: ScopeSettings): TrainingRows {
   const target = readTarget(table, { ...settings, positive: null })
   return { table, target, rows: holdoutSplit(table, target, settings).train }
 }
@@ -66,19 +63,4 @@ export function valuesAt(values: ArrayLike<number>, rows: Int32Array): Float64Ar
   const taken = new Float64Array(rows.length)
   for (let at = 0; at < rows.length; at++) taken[at] = values[rows[at]]
   return taken
-}
-
-/** About `size` of the rows, in which no class has more than an even share, so that rare ones count. */
-export function evenSample({ target, rows }: TrainingScope, size: number): Int32Array {
-  const random = seededRandom(0, 'even sample')
-  if (target.task === 'regress') return sampleRows(rows, size, random)
-  const unseen = new Int32Array(target.classes.length)
-  for (const row of rows) unseen[target.labels[row]]++
-  const wanted = unseen.map(() => Math.max(10, size / unseen.length))
-  return rows.filter((row) => {
-    const label = target.labels[row]
-    const taken = random() * unseen[label]-- < wanted[label]
-    if (taken) wanted[label]--
-    return taken
-  })
 }

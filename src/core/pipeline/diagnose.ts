@@ -1,3 +1,4 @@
+import { describeGiveAway } from '#presentation/give-away'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { MOST_LEVELS } from '../features/fit-preparation'
 import type { Preparation } from '../features/preparation'
@@ -76,7 +77,7 @@ async function giveAway(
   const label = found.columns.length > 1 ? 'Leave them out' : 'Leave it out'
   return {
     code: 'give-away',
-    message: found.message,
+    message: describeGiveAway(found),
     remedies: others.length > 0 ? [{ label, change: { features: others } }] : []
   }
 }

@@ -3,61 +3,63 @@
  * Measurements can be that good too, in a small table or in company, as the petals of an iris are.
  * So a column that is only nearly perfect counts if nothing else in the table comes close.
  */
-import { formatPercent } from '#presentation/numbers'
-import { hashOf } from '../explore/profile'
-import { evenSample, type TrainingScope } from '../explore/scope'
+import { hashOf } from '../numeric/hash'
 import { avalanche } from '../numeric/random'
-import { quotedList } from '../phrases'
 import { type Column, hasLevels, isGap } from '../table/table'
+import { byTask, hasClasses } from '../tasks/by-task'
 import type { ClassTarget, Target } from '../tasks/target'
 import type { Work } from '../work'
 import { rankByRelevance } from './relevance'
+import { evenSample, type TrainingRows } from './training-rows'
 
 const SAMPLE = 1000
 /** Levels of relevance: perfect but for a slip, nearly so for codes and for measurements, and a serious rival. */
 const [CERTAIN, NEARLY_FOR_CODES, NEARLY, RIVAL] = [0.985, 0.9, 0.95, 0.45]
+const CERTAIN_FOR_NUMBERS = 0.995
 const [LEAST_ROWS, LEAST_ROWS_FOR_MEASUREMENTS, ROWS_BEYOND_LUCK] = [20, 50, 200]
 
 export interface GiveAway {
+  target: string
   columns: string[]
-  message: string
+  /** Set when the first column gives it away by its gaps, and not by its values. */
+  gaps: TellingGaps | null
+}
+
+interface TellingGaps {
+  /** Whether it is a gap that marks the class, or having a value. */
+  empty: boolean
+  className: string
+  /** The share of the class's rows that are so marked, and of the other rows. */
+  ownShare: number
+  otherShare: number
 }
 
 /** Live refits ask about the same rows again and again. */
 const judged = new WeakMap<Column, { key: number; relevance: number }>()
 
-/** Those of `columns` that give the target away on the training rows, in one sentence. Null if none does. */
+/** Those of `columns` that give the target away on the training rows. Null if none does. */
 export async function findGiveAway(
   columns: Column[],
-  scope: TrainingScope,
+  scope: TrainingRows,
   work: Work
 ): Promise<GiveAway | null> {
   const { target } = scope
   const sample = { ...scope, rows: evenSample(scope, SAMPLE) }
   if (sample.rows.length < LEAST_ROWS) return null
   const relevances = await relevancesOf(columns, sample, work)
-  const found: { name: string; how: string }[] = []
+  const found: GiveAway = { target: target.name, columns: [], gaps: null }
   for (const [index, column] of columns.entries()) {
-    const gaps = target.task === 'classify' ? tellingGaps(column, target, sample.rows, scope.rows) : null
-    if (gaps) found.push({ name: column.name, how: ` through its gaps: ${gaps}` })
-    else if (await settles(column, relevances[index], sample, work))
-      found.push({ name: column.name, how: ': on its own, it all but settles it' })
+    const gaps = hasClasses(target) ? tellingGaps(column, target, sample.rows, scope.rows) : null
+    if (!gaps && !(await settles(column, relevances[index], sample, work))) continue
+    if (found.columns.length === 0) found.gaps = gaps
+    found.columns.push(column.name)
   }
-  if (found.length === 0) return null
-  const names = found.map(({ name }) => name)
-  const [cause, it] =
-    found.length === 1
-      ? [`gives “${target.name}” away${found[0].how}`, 'it is']
-      : [`each give “${target.name}” away`, 'they are']
-  return {
-    columns: names,
-    message: `${quotedList(names)} ${cause}. If ${it} only known afterwards, or made from the target, the scores flatter the model and it will fail on new rows.`
-  }
+  return found.columns.length > 0 ? found : null
 }
 
 async function relevancesOf(
   columns: Column[],
-  { table, target, rows }: TrainingScope,
+  { table, target, rows }: TrainingRows,
   work: Work
 ): Promise<number[]> {
   const key = keyOf(target, rows)
@@ -72,26 +74,32 @@ async function relevancesOf(
 }
 
 function keyOf(target: Target, rows: Int32Array): number {
-  const answers = target.task === 'classify' ? target.labels : target.values
+  const answers = byTask<Target, ArrayLike<number>>(target, {
+    classify: ({ labels }) => labels,
+    regress: ({ values }) => values
+  })
   return rows.reduce((key, row) => avalanche(avalanche(key + row) + hashOf(answers[row])), target.task.length)
 }
 
 async function settles(
   column: Column,
   relevance: number,
-  sample: TrainingScope,
+  sample: TrainingRows,
   work: Work
 ): Promise<boolean> {
   const { table, target, rows } = sample
   if (relevance < NEARLY_FOR_CODES) return false
   const others = table.columns.filter((other) => other !== column && other.name !== target.name)
-  if (target.task === 'regress')
-    return relevance >= 0.995 && others.length > 0 && rows.length >= LEAST_ROWS_FOR_MEASUREMENTS
-  const codes = holdsCodes(column, target, rows)
-  if (!codes && (relevance < NEARLY || rows.length < LEAST_ROWS_FOR_MEASUREMENTS || others.length === 0))
-    return false
-  if (relevance >= CERTAIN && (codes || rows.length >= ROWS_BEYOND_LUCK)) return true
-  return (await relevancesOf(others, sample, work)).every((rival) => rival < RIVAL)
+  const judgeable = others.length > 0 && rows.length >= LEAST_ROWS_FOR_MEASUREMENTS
+  return byTask(target, {
+    regress: async () => judgeable && relevance >= CERTAIN_FOR_NUMBERS,
+    async classify(classes) {
+      const codes = holdsCodes(column, classes, rows)
+      if (!codes && (relevance < NEARLY || !judgeable)) return false
+      if (relevance >= CERTAIN && (codes || rows.length >= ROWS_BEYOND_LUCK)) return true
+      return (await relevancesOf(others, sample, work)).every((rival) => rival < RIVAL)
+    }
+  })
 }
 
 /** Levels, or numbers that are no measurement: hardly more of them than classes, or one value for a whole class. */
@@ -105,13 +113,13 @@ function holdsCodes(column: Column, { classes, labels }: ClassTarget, rows: Int3
   )
 }
 
-/** Says so if the gaps, or the values, cover most of one class and next to nothing else. */
+/** Found if the gaps, or the values, cover most of one class and next to nothing else. */
 function tellingGaps(
   column: Column,
   { classes, labels }: ClassTarget,
   sample: Int32Array,
   rows: Int32Array
-): string | null {
+): TellingGaps | null {
   if (!sample.some((row) => isGap(column, row))) return null
   const [sizes, gaps] = [new Int32Array(classes.length), new Int32Array(classes.length)]
   for (const row of sample) {
@@ -131,9 +139,14 @@ function tellingGaps(
   })
   const sign = signs.find(({ telling }) => telling)
   if (!sign) return null
-  const shareIn = (own: boolean): string => {
+  const shareIn = (own: boolean): number => {
     const some = rows.filter((row) => (labels[row] === sign.label) === own)
-    return formatPercent(some.filter((row) => isGap(column, row) === sign.gap).length / some.length, 0)
+    return some.filter((row) => isGap(column, row) === sign.gap).length / some.length
   }
-  return `it ${sign.gap ? 'is empty' : 'has a value'} in ${shareIn(true)} of the training rows of “${classes[sign.label]}”, and in ${shareIn(false)} of the others`
+  return {
+    empty: sign.gap,
+    className: classes[sign.label],
+    ownShare: shareIn(true),
+    otherShare: shareIn(false)
+  }
 }

@@ -1,16 +1,11 @@
 import { correlationsOf } from '#core/explore/correlations'
 import { distributionOf, rowsInBar } from '#core/explore/distribution'
 import { type Finding, tableFindings, targetFindings } from '#core/explore/findings'
-import { findGiveAway } from '#core/relevance/give-away'
 import { separatingPairs } from '#core/explore/pairs'
 import { rowsInLoop, scatterOf } from '#core/explore/scatter'
-import {
-  type Scope,
-  type ScopeSettings,
-  type TrainingScope,
-  trainingScope,
-  wholeScope
-} from '#core/explore/scope'
+import { type Scope, type ScopeSettings, trainingScope, wholeScope } from '#core/explore/scope'
+import { findGiveAway } from '#core/relevance/give-away'
+import type { TrainingRows } from '#core/relevance/training-rows'
 import { exclusionOf } from '#core/settings/defaults'
 import { type Column, columnNamed, type NumberColumn, type Table } from '#core/table/table'
 import type { JobContext } from '../context'
@@ -30,10 +25,10 @@ async function trainingRows(
   versionId: number,
   training: ScopeSettings,
   context: JobContext
-): Promise<TrainingScope> {
+): Promise<TrainingRows> {
   const table = await context.table(versionId)
   // The table stays out of the entry, or the cache could never let it go.
-  const split = (): Omit<TrainingScope, 'table'> => {
+  const split = (): Omit<TrainingRows, 'table'> => {
     const { target, rows } = trainingScope(table, training)
     return { target, rows }
   }

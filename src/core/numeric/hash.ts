@@ -1,0 +1,12 @@
+import { avalanche } from './random'
+
+const double = new Float64Array(1)
+
+const halves = new Int32Array(double.buffer)
+
+/** Equal for equal values, 0 and −0 too, and for all gaps. */
+export function hashOf(value: number): number {
+  if (Number.isNaN(value)) return 1
+  double[0] = value + 0
+  return avalanche(halves[0] ^ avalanche(halves[1]))
+}
