@@ -1,7 +1,7 @@
 // The command's name for each setting, in both directions: to read a command line, and to write one.
 import Papa from 'papaparse'
 import { MarginError } from '#core/errors'
-import { scalings } from '#core/features/preparation'
+import { scalings } from '#core/features/feature-kind'
 import type { SelectionMethod } from '#core/settings/selection'
 import { defaultSettings, type FitSettings } from '#core/settings/settings'
 import { kernelKinds } from '#core/svm/kernel'

@@ -1,4 +1,4 @@
-import type { Scaling } from '#core/features/preparation'
+import type { Scaling } from '#core/features/feature-kind'
 import { counted, formatCount } from '#core/phrases'
 import type { ModelFacts, SolverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'

@@ -1,16 +1,16 @@
 // Why a record gets its score: f(x) = Σ λᵢ yᵢ k(xᵢ, x) + θ₀, term by term.
 import { MarginError } from '../errors'
-import { matrixRow } from '../numeric/matrix'
-import { interpret } from '../tasks/interpret'
-import { type Model, tableRowOfVector } from '../pipeline/model'
 import { encodeRecords } from '../features/encode'
-import { type Feature, type FeatureValue, featureWidth, levelNames } from '../features/preparation'
-import { decide } from '../svm/simd/decide'
+import { decodedCell, type FeatureValue, featureWidth } from '../features/preparation'
+import { matrixRow } from '../numeric/matrix'
+import { counted } from '../phrases'
+import { type Model, tableRowOfVector } from '../pipeline/model'
 import { kernelValue } from '../svm/kernel'
 import { dot } from '../svm/linear'
+import { decide } from '../svm/simd/decide'
 import type { Machine } from '../svm/svm'
-import { type Cell, cellAt, columnNamed, formatDate, type Table } from '../table/table'
-import { counted } from '../phrases'
+import { type Cell, cellAt, columnNamed, type Table } from '../table/table'
+import { interpret } from '../tasks/interpret'
 import { classesOf, cutScore, machineOf, pairNamed } from '../view/decision'
 import type { HeldFeature } from '../view/picture'
 import { heldFeature } from '../view/slice'
@@ -60,21 +60,6 @@ export interface ExplainOptions {
 }
 
 const PULLS_EACH_WAY = 5
-
-function decodedCell(feature: Feature, vector: Float64Array): Cell {
-  if (feature.type === 'category')
-    return (
-      levelNames(feature)[vector.subarray(feature.start, feature.start + featureWidth(feature)).indexOf(1)] ??
-      null
-    )
-  const spread = feature.scale * vector[feature.start]
-  // Twelve digits shed the rounding of the trip through the scale; near 0 it is all that is left.
-  const value =
-    Math.abs(feature.shift + spread) < 1e-12 * Math.abs(spread)
-      ? 0
-      : Number((feature.shift + spread).toPrecision(12))
-  return feature.type === 'date' ? formatDate(value, feature.hasTime ?? false) : value
-}
 
 function closestMachine(classCount: number, label: number, scores: Float64Array): number {
   const rivals = Array.from({ length: classCount }, (_, rival) => rival).filter((rival) => rival !== label)

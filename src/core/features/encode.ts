@@ -1,44 +1,54 @@
 import { MarginError } from '../errors'
 import type { Matrix, OneHotBlock } from '../numeric/matrix'
-import { columnNamed, hasLevels, type Table } from '../table/table'
 import { counted, formatCount } from '../phrases'
+import { allRows, type Column, GAP, type Table } from '../table/table'
+import { evaluatorFor } from './expression'
 import {
+  type Block,
+  blocksOf,
+  columnFinder,
   type Feature,
   type FeatureValue,
-  featureWidth,
-  levelOffset,
   type Preparation,
-  type ValueFeature
+  sourceColumns
 } from './preparation'
+import type { SourceColumn } from './source-column'
 
 /** One ArrayBuffer holds a little under 2 GiB. */
 const MOST_CELLS = 260_000_000
 /** Rows written together, few enough to stay in the processor's cache while each column visits them. */
-const CELLS_PER_BLOCK = 65_536
+const CELLS_AT_ONCE = 65_536
 
-type ColumnWriter = (rows: Int32Array, matrix: Float64Array) => void
-
-export function scaleValue(feature: ValueFeature, value: number): number {
-  return ((Number.isNaN(value) ? feature.median : value) - feature.shift) / feature.scale
+export function oneHotBlocks({ features }: Preparation): OneHotBlock[] {
+  return features.flatMap(blocksOf).flatMap(({ oneHot, start, width }) => (oneHot ? [{ start, width }] : []))
 }
 
-export function oneHotBlocks(preparation: Preparation): OneHotBlock[] {
-  return preparation.features
-    .filter((feature) => feature.type === 'category')
-    .map((feature) => ({ start: feature.start, width: featureWidth(feature) }))
+function write({ start, oneHot }: Block, values: Float64Array, into: Float64Array, columns: number): void {
+  for (let row = 0; row < values.length; row++) {
+    if (!oneHot) into[row * columns + start] = values[row]
+    else if (values[row] >= 0) into[row * columns + start + (values[row] | 0)] = 1
+  }
 }
 
-/** Prepares rows of a table that has the features' columns. Make one encoder for many batches. */
+/** Prepares rows of a table that has the source columns. Make one encoder for many batches. */
 export function encoderFor(preparation: Preparation, table: Table): (rows: Int32Array) => Matrix {
-  const { columns } = preparation
-  const writers = preparation.features.map((feature) => writerFor(feature, table, columns))
-  const blockRows = Math.max(16, Math.floor(CELLS_PER_BLOCK / columns))
+  const { columns, features } = preparation
+  const [blocks, columnOf] = [features.flatMap(blocksOf), columnFinder(table)]
+  const evaluators = blocks.map(({ expression }) => evaluatorFor(expression, columnOf))
+  const step = Math.max(16, Math.floor(CELLS_AT_ONCE / columns))
   return (rows) => {
     if (rows.length * columns > MOST_CELLS) throw tooLarge(rows.length, columns)
-    const values = new Float64Array(rows.length * columns)
-    for (let first = 0; first < rows.length; first += blockRows) {
-      const [block, into] = [rows.subarray(first, first + blockRows), values.subarray(first * columns)]
-      for (const write of writers) write(block, into)
+    const [values, scratch] = [
+      new Float64Array(rows.length * columns),
+      new Float64Array(Math.min(step, rows.length))
+    ]
+    for (let first = 0; first < rows.length; first += step) {
+      const some = rows.subarray(first, first + step)
+      const [evaluated, into] = [scratch.subarray(0, some.length), values.subarray(first * columns)]
+      blocks.forEach((block, index) => {
+        evaluators[index](some, evaluated)
+        write(block, evaluated, into, columns)
+      })
     }
     return { rows: rows.length, columns, values, oneHotBlocks: oneHotBlocks(preparation) }
   }
@@ -48,49 +58,42 @@ export function encodeRows(preparation: Preparation, table: Table, rows: Int32Ar
   return encoderFor(preparation, table)(rows)
 }
 
-/** Prepares records that list their values in the order of the features. */
-export function encodeRecords(preparation: Preparation, records: FeatureValue[][]): Matrix {
-  const { columns, features } = preparation
-  const values = new Float64Array(records.length * columns)
-  records.forEach((record, row) =>
-    features.forEach((feature, index) => {
-      const [value, at] = [record[index], row * columns + feature.start]
-      if (feature.type !== 'category')
-        values[at] = scaleValue(feature, typeof value === 'number' ? value : NaN)
-      else {
-        const offset = levelOffset(feature, value === null ? null : String(value))
-        if (offset >= 0) values[at + offset] = 1
-      }
-    })
-  )
-  return { rows: records.length, columns, values, oneHotBlocks: oneHotBlocks(preparation) }
+/** A value of the wrong type for a number is a gap. */
+export function columnFrom({ name, type }: SourceColumn, cells: FeatureValue[]): Column {
+  if (type !== 'category')
+    return {
+      name,
+      type: 'number',
+      values: Float64Array.from(cells, (cell) => (typeof cell === 'number' ? cell : NaN))
+    }
+  const levels: string[] = []
+  const codes = Int32Array.from(cells, (cell) => (cell === null ? GAP : levels.push(String(cell)) - 1))
+  return { name, type, codes, levels }
 }
 
-function writerFor(feature: Feature, table: Table, columns: number): ColumnWriter {
-  const column = columnNamed(table, feature.name)
-  const { start } = feature
-  if (feature.type === 'category' && hasLevels(column)) {
-    // Indexed by code + 1, which puts the gap first.
-    const offsets = Int32Array.from([null, ...column.levels], (level) => levelOffset(feature, level))
-    const { codes } = column
-    return (rows, matrix) => {
-      for (let index = 0; index < rows.length; index++) {
-        const offset = offsets[codes[rows[index]] + 1]
-        if (offset >= 0) matrix[index * columns + start + offset] = 1
-      }
-    }
-  }
-  if (feature.type !== 'category' && !hasLevels(column)) {
-    const { values } = column
-    return (rows, matrix) => {
-      for (let index = 0; index < rows.length; index++)
-        matrix[index * columns + start] = scaleValue(feature, values[rows[index]])
-    }
-  }
-  throw new MarginError(
-    'wrong-type',
-    `The model reads “${feature.name}” as a ${feature.type}, but here it is a ${column.type} column.`
+/** Prepares records that list their values in the order of the source columns. */
+export function encodeRecords(preparation: Preparation, records: FeatureValue[][]): Matrix {
+  const cellsAt = (index: number): FeatureValue[] => records.map((record) => record[index])
+  const columns = sourceColumns(preparation).map((source, index) => columnFrom(source, cellsAt(index)))
+  return encodeRows(preparation, { rowCount: records.length, columns }, allRows(records.length))
+}
+
+/** Prepares a point on a feature's axis, a value or a level's offset, into zeros from `at` on. */
+export function axisEncoder(feature: Feature): (position: number, into: Float64Array, at: number) => void {
+  const [values, row, evaluated] = [new Float64Array(1), allRows(1), new Float64Array(1)]
+  const blocks = blocksOf(feature)
+  const evaluators = blocks.map(({ oneHot, expression }) =>
+    oneHot ? null : evaluatorFor(expression, (name) => ({ name, type: 'number', values }))
   )
+  return (position, into, at) => {
+    values[0] = position
+    blocks.forEach(({ start, width }, index) => {
+      const [evaluate, first] = [evaluators[index], at + start - feature.start]
+      evaluate?.(row, evaluated)
+      if (evaluate) into[first] = evaluated[0]
+      else if (position > -0.5 && position < width - 0.5) into[first + Math.round(position)] = 1
+    })
+  }
 }
 
 function tooLarge(rows: number, columns: number): MarginError {

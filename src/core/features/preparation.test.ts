@@ -2,8 +2,8 @@ import { describe, expect, test } from 'vitest'
 import { tableOf } from '../pipeline/testing/tables'
 import { allRows, type Table } from '../table/table'
 import { encodeRecords, encodeRows } from './encode'
-import { fitPreparation } from './fit-preparation'
-import { preparedColumnNames, type Scaling } from './preparation'
+import type { Scaling } from './feature-kind'
+import { fitPreparation, preparedColumnNames } from './preparation'
 
 function prepared(table: Table, scaling: Scaling, training = allRows(table.rowCount)) {
   const preparation = fitPreparation(

@@ -1,37 +1,16 @@
-interface PlacedFeature {
-  name: string
-  /** Its first column in the prepared matrix. */
-  start: number
-  /** The cells that the user chose as gaps in the training file, such as −999. */
-  gaps?: string[]
-}
-
-/** One prepared column: (value − shift) / scale, where a gap takes the median. */
-export interface ValueFeature extends PlacedFeature {
-  type: 'number' | 'date'
-  median: number
-  shift: number
-  scale: number
-  /** The training values' minimum, nine deciles and maximum. */
-  deciles: number[]
-  deviation: number
-  gapShare: number
-  decimalMark?: '.' | ','
-  dateOrder?: 'dmy' | 'mdy' | 'ymd'
-  hasTime?: boolean
-}
-
-/** One 0/1 column for each level, then one for all the pooled levels if there are any. */
-export interface CategoryFeature extends PlacedFeature {
-  type: 'category'
-  /** Null is the gap, which is a level like any other. */
-  levels: (string | null)[]
-  pooled: string[]
-  /** The share of the training rows in each of its columns. */
-  shares: number[]
-}
+import { type Cell, type Column, columnNamed, hasLevels, type Table } from '../table/table'
+import { type CategoryFeature, categoryKind } from './category-feature'
+import type { Encoding, FeatureKind, Scaling } from './feature-kind'
+import type { SourceColumn } from './source-column'
+import { type ValueFeature, valueKind } from './value-feature'
 
 export type Feature = ValueFeature | CategoryFeature
+
+export const featureKinds: Record<Feature['type'], FeatureKind<Feature>> = {
+  number: valueKind,
+  date: valueKind,
+  category: categoryKind
+}
 
 /** All that is learnt from the training rows in order to turn any row into numbers. */
 export interface Preparation {
@@ -43,38 +22,62 @@ export interface Preparation {
 /** A feature's value in the user's units: a number, days since 1970, a level, or null for a gap. */
 export type FeatureValue = number | string | null
 
+/** An encoding, at its place in the prepared matrix. */
+export type Block = Encoding & { start: number; width: number }
+
+/** `columnNamed` for many names, where a search for each would be slow on a wide table. */
+export function columnFinder(table: Table): (name: string) => Column {
+  const byName = new Map(table.columns.map((column) => [column.name, column]))
+  return (name) => byName.get(name) ?? columnNamed(table, name)
+}
+
+export function fitPreparation(
+  table: Table,
+  rows: Int32Array,
+  names: string[],
+  scaling: Scaling
+): Preparation {
+  let columns = 0
+  const features = names.map(columnFinder(table)).map((column) => {
+    const kind = featureKinds[hasLevels(column) ? 'category' : column.type]
+    const feature = kind.fit(column, rows, columns, scaling)
+    columns += featureWidth(feature)
+    return feature
+  })
+  return { scaling, features, columns }
+}
+
+/** The columns that a table needs in order to be scored, each once. */
+export function sourceColumns({ features }: Preparation): SourceColumn[] {
+  const sources = features.flatMap((feature) => featureKinds[feature.type].sources(feature))
+  return [...new Map(sources.map((source) => [source.name, source])).values()]
+}
+
+const blocksByFeature = new WeakMap<Feature, Block[]>()
+
+export function blocksOf(feature: Feature): Block[] {
+  let [blocks, end] = [blocksByFeature.get(feature), feature.start]
+  if (!blocks) {
+    blocks = featureKinds[feature.type].encodings(feature).map(({ names, expression, oneHot }) => {
+      end += names.length
+      return { names, expression, oneHot, start: end - names.length, width: names.length }
+    })
+    blocksByFeature.set(feature, blocks)
+  }
+  return blocks
+}
+
 export function featureWidth(feature: Feature): number {
-  return feature.type === 'category' ? feature.shares.length : 1
+  return blocksOf(feature).reduce((sum, { width }) => sum + width, 0)
 }
 
 /** "mass", "island = Dream": one name for each prepared column. */
-export function preparedColumnNames(preparation: Preparation): string[] {
-  return preparation.features.flatMap((feature) =>
-    feature.type === 'category'
-      ? levelNames(feature).map((level) => `${feature.name} = ${level}`)
-      : [feature.name]
-  )
+export function preparedColumnNames({ features }: Preparation): string[] {
+  return features.flatMap(blocksOf).flatMap(({ names }) => names)
 }
 
-/** One name for each of a category's columns. */
-export function levelNames(feature: CategoryFeature): string[] {
-  const names = feature.levels.map((level) => level ?? '(gap)')
-  return feature.pooled.length > 0 ? [...names, '(other)'] : names
+/** A feature's cell in the user's units, from a whole prepared row. */
+export function decodedCell(feature: Feature, row: Float64Array): Cell {
+  const own = row.subarray(feature.start, feature.start + featureWidth(feature))
+  return featureKinds[feature.type].decode(feature, own)
 }
-
-const offsetsByFeature = new WeakMap<CategoryFeature, Map<string | null, number>>()
-
-/** Which of the category's columns a level sets, or −1 for one that training never saw. */
-export function levelOffset(feature: CategoryFeature, level: string | null): number {
-  let offsets = offsetsByFeature.get(feature)
-  if (!offsets) {
-    offsets = new Map(feature.levels.map((name, offset) => [name, offset]))
-    for (const name of feature.pooled) offsets.set(name, feature.levels.length)
-    offsetsByFeature.set(feature, offsets)
-  }
-  return offsets.get(level) ?? -1
-}
-
-export const scalings = ['standard', 'minmax', 'none'] as const
-
-export type Scaling = (typeof scalings)[number]

@@ -1,6 +1,6 @@
 import { describeGiveAway } from '#presentation/give-away'
 import { formatNumber, formatPercent } from '#presentation/numbers'
-import { MOST_LEVELS } from '../features/fit-preparation'
+import { MOST_LEVELS } from '../features/category-feature'
 import type { Preparation } from '../features/preparation'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { counted, formatCount, quotedList } from '../phrases'

@@ -1,7 +1,6 @@
 import { MarginError } from '../errors'
 import { encodeRows } from '../features/encode'
-import { fitPreparation } from '../features/fit-preparation'
-import type { Preparation } from '../features/preparation'
+import { fitPreparation, type Preparation } from '../features/preparation'
 import type { Matrix } from '../numeric/matrix'
 import { meanAndDeviation } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { tableOf } from '../pipeline/testing/tables'
-import { fitPreparation } from '../features/fit-preparation'
+import { fitPreparation } from '../features/preparation'
 import { type Random, seededRandom } from '../numeric/random'
+import { tableOf } from '../pipeline/testing/tables'
 import { allRows } from '../table/table'
 import { DriftWatch } from './drift'
 

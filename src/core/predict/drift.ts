@@ -1,12 +1,9 @@
 // Compares new rows with what a model remembers of its training columns: deciles, and shares of levels.
 import { formatPercent } from '#presentation/numbers'
-import {
-  type CategoryFeature,
-  type Feature,
-  levelNames,
-  levelOffset,
-  type ValueFeature
-} from '../features/preparation'
+import type { CategoryFeature } from '../features/category-feature'
+import type { Feature } from '../features/preparation'
+import { levelNames, levelOffset } from '../features/source-column'
+import type { ValueFeature } from '../features/value-feature'
 import { type Column, hasLevels } from '../table/table'
 import { formatValue } from './notes'
 

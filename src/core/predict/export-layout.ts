@@ -1,5 +1,6 @@
 // A model rearranged for the ONNX and SQL exports, which have no loops to walk them with.
-import type { CategoryFeature, ValueFeature } from '../features/preparation'
+import type { CategoryFeature } from '../features/category-feature'
+import type { ValueFeature } from '../features/value-feature'
 import type { Predictor } from '../pipeline/model'
 import { parseNumber } from '../table/parse-number'
 import { classPairs } from '../tasks/fitted-target'

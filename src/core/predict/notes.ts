@@ -1,5 +1,8 @@
 import { formatNumber } from '#presentation/numbers'
-import { type CategoryFeature, type Feature, levelOffset, type ValueFeature } from '../features/preparation'
+import type { CategoryFeature } from '../features/category-feature'
+import type { Feature } from '../features/preparation'
+import { levelOffset } from '../features/source-column'
+import type { ValueFeature } from '../features/value-feature'
 import { counted, formatCount, quotedList } from '../phrases'
 import { type Column, formatDate, GAP, hasLevels, type LevelColumn, type ValueColumn } from '../table/table'
 

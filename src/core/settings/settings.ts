@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { MarginError, type Warning } from '../errors'
-import { scalings } from '../features/preparation'
+import { scalings } from '../features/feature-kind'
 import { kernelKinds } from '../svm/kernel'
 import { selectionSchema } from './selection'
 import { tunedSchema } from './tuned'

@@ -1,5 +1,6 @@
 import { formatNumber } from '#presentation/numbers'
-import { type Feature, type FeatureValue, levelNames } from '../features/preparation'
+import type { Feature, FeatureValue } from '../features/preparation'
+import { levelNames } from '../features/source-column'
 import { type Axis, laneAxis } from '../numeric/axis'
 import { counted, formatCount } from '../phrases'
 import { columnNamed, formatDate, isGap } from '../table/table'

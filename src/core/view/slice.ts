@@ -1,14 +1,10 @@
 import { MarginError } from '../errors'
+import type { CategoryFeature } from '../features/category-feature'
+import { axisEncoder, encodeRecords } from '../features/encode'
+import { type Feature, type FeatureValue, featureWidth } from '../features/preparation'
+import { levelOffset } from '../features/source-column'
 import { matrixRow } from '../numeric/matrix'
-import { encodeRecords, scaleValue } from '../features/encode'
 import { quantile } from '../numeric/statistics'
-import {
-  type CategoryFeature,
-  type Feature,
-  type FeatureValue,
-  featureWidth,
-  levelOffset
-} from '../features/preparation'
 import { type Column, columnNamed, hasLevels } from '../table/table'
 import type { HeldFeature, Slice } from './picture'
 import { type Plane, planeThrough, squaredDistance } from './plane'
@@ -89,17 +85,13 @@ function originOf({ model }: Fitted, record: FeatureValue[], axes: Feature[]): F
   return origin
 }
 
-function write(feature: Feature, position: number, into: Float64Array, at: number): void {
-  if (feature.type !== 'category') into[at] = scaleValue(feature, position)
-  else if (position > -0.5 && position < featureWidth(feature) - 0.5) into[at + Math.round(position)] = 1
-}
-
 /** The model as one or two features move, and the others stay as in `record`. */
 export function slicePlane(fitted: Fitted, record: FeatureValue[], axes: Feature[]): Plane {
-  const [across, up] = axes
+  const [across, up] = axes.map(axisEncoder)
+  const width = featureWidth(axes[0])
   return planeThrough(fitted.model.svm, originOf(fitted, record, axes), columnsOf(axes), (x, y, into, at) => {
-    write(across, x, into, at)
-    if (up) write(up, y, into, at + featureWidth(across))
+    across(x, into, at)
+    up?.(y, into, at + width)
   })
 }
 

@@ -1,13 +1,10 @@
 // From the columns to the machines' scores, in double precision throughout.
+import type { CategoryFeature } from '#core/features/category-feature'
+import { featureWidth, type Preparation } from '#core/features/preparation'
+import type { ValueFeature } from '#core/features/value-feature'
 import { matrixRow } from '#core/numeric/matrix'
 import type { Predictor } from '#core/pipeline/model'
 import { gapNumbers, levelOffsets, vectorGroups, type WeightedVector } from '#core/predict/export-layout'
-import {
-  type CategoryFeature,
-  featureWidth,
-  type Preparation,
-  type ValueFeature
-} from '#core/features/preparation'
 import type { Svm } from '#core/svm/svm'
 import type { Graph, Value } from './graph'
 

@@ -1,5 +1,7 @@
 // The second half of a report: all that is needed to check the fit, or to repeat it.
-import { type Feature, levelNames, type Scaling } from '#core/features/preparation'
+import type { Scaling } from '#core/features/feature-kind'
+import type { Feature } from '#core/features/preparation'
+import { levelNames } from '#core/features/source-column'
 import { counted, formatCount, listed } from '#core/phrases'
 import { modelFacts, type ModelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'

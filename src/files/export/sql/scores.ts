@@ -1,13 +1,10 @@
 // From a table's columns to the machines' scores. A category stays one column, holding its level's number.
+import type { CategoryFeature } from '#core/features/category-feature'
+import { type Feature, featureWidth } from '#core/features/preparation'
+import type { ValueFeature } from '#core/features/value-feature'
 import { matrixRow } from '#core/numeric/matrix'
 import type { Predictor } from '#core/pipeline/model'
 import { gapNumbers, levelOffsets, vectorGroups } from '#core/predict/export-layout'
-import {
-  type CategoryFeature,
-  type Feature,
-  featureWidth,
-  type ValueFeature
-} from '#core/features/preparation'
 import type { Kernel } from '#core/svm/kernel'
 import type { Machine } from '#core/svm/svm'
 import type { Dialect, Layer, Named } from './dialect'

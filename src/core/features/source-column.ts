@@ -1,0 +1,50 @@
+// What a model remembers of the user's own columns: enough to read new rows alike, and to tell what is odd in them.
+
+export interface ValueSource {
+  name: string
+  type: 'number' | 'date'
+  /** The cells that the user chose as gaps in the training file, such as −999. */
+  gaps?: string[]
+  median: number
+  /** The training values' minimum, nine deciles and maximum. */
+  deciles: number[]
+  gapShare: number
+  decimalMark?: '.' | ','
+  dateOrder?: 'dmy' | 'mdy' | 'ymd'
+  hasTime?: boolean
+}
+
+export interface LevelSource extends Pick<ValueSource, 'name' | 'gaps'> {
+  type: 'category'
+  /** Null is the gap, which is a level like any other. */
+  levels: (string | null)[]
+  /** The rarest levels, which count as one more. */
+  pooled: string[]
+  /** The share of the training rows at each of `levelNames`. */
+  shares: number[]
+}
+
+export type SourceColumn = ValueSource | LevelSource
+
+export const UNSEEN = -1
+
+export function levelNames({ levels, pooled }: LevelSource): string[] {
+  return [...levels.map((level) => level ?? '(gap)'), ...(pooled.length > 0 ? ['(other)'] : [])]
+}
+
+export function knownLevels({ levels, pooled }: LevelSource): string[] {
+  return [...levels.filter((level) => level !== null), ...pooled]
+}
+
+const offsetsBySource = new WeakMap<LevelSource, Map<string | null, number>>()
+
+/** A level's place among `levelNames`, or `UNSEEN`. */
+export function levelOffset(source: LevelSource, level: string | null): number {
+  let offsets = offsetsBySource.get(source)
+  if (!offsets) {
+    offsets = new Map(source.levels.map((name, offset) => [name, offset]))
+    for (const name of source.pooled) offsets.set(name, source.levels.length)
+    offsetsBySource.set(source, offsets)
+  }
+  return offsets.get(level) ?? UNSEEN
+}
