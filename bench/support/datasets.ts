@@ -7,7 +7,7 @@ import type { Problem } from '#core/svm/engine'
 import type { Table } from '#core/table/table'
 import { unattended } from '#core/work'
 import { readTable } from '#files/read/read-table'
-import { fileSource } from '#files/read/source'
+import { fileSource } from '#files/read/bytes/source'
 import { completeSettings } from '#operations/complete-settings'
 import { root, type Bench } from './bench'
 

@@ -10,7 +10,7 @@ import { checkSettings, defaultSettings, type FitSettings } from '#core/settings
 import type { Engine } from '#core/svm/engine'
 import { encodeModelFile } from '#files/model-file/model-file'
 import { readTable } from '#files/read/read-table'
-import { fileSource } from '#files/read/source'
+import { fileSource } from '#files/read/bytes/source'
 import { checkWritable, writeSafely } from '#files/write-safely'
 import { completeSettings, type GivenSettings } from '#operations/complete-settings'
 import { readNumber, type SettingFlag, settingFlags } from '#operations/settings-flags'

@@ -4,7 +4,7 @@ import { describeDetected } from '#core/table/read-options'
 import { type Cell, countGaps, firstRows } from '#core/table/table'
 import { counted, formatCount } from '#core/phrases'
 import { type ReadResult, readTable } from '#files/read/read-table'
-import { fileSource } from '#files/read/source'
+import { fileSource } from '#files/read/bytes/source'
 import { addReadFlags, readOptionsFrom } from './read-flags'
 import { print, printable, TerminalWork, warn } from './terminal'
 

@@ -9,7 +9,7 @@ import { type ScoringSummary, type TargetScores, TRAINING_DATA_WARNING } from '#
 import { type TableFormat, tableFormats } from '#core/table/table-format'
 import { headlineMetric, metrics } from '#core/tasks/metrics'
 import { readModelFile } from '#files/model-file/read-model-file'
-import { fileSource } from '#files/read/source'
+import { fileSource } from '#files/read/bytes/source'
 import { encodeRowsAs, writeRows } from '#files/write/write-rows'
 import {
   type Input,

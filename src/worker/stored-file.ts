@@ -1,7 +1,7 @@
 import { pipeline, Readable, type Transform } from 'node:stream'
 import { constants, createBrotliCompress, createBrotliDecompress } from 'node:zlib'
 import type { ReadOptions } from '#core/table/read-options'
-import type { Source } from '#files/read/source'
+import type { Source } from '#files/read/bytes/source'
 import type { LibraryReader } from '#library/library'
 import { storeBlob } from './store-blob'
 

@@ -1,19 +1,12 @@
 import { MarginError } from '#core/errors'
-import type { ReadOptions, ReadWarning } from '#core/table/read-options'
 import { listed, quoted } from '#core/phrases'
-import { unsupported } from './formats'
-import { type Grid, isBlank } from './grid'
-import { firstBytes, type Source } from './source'
-import { openText } from './text-grid'
+import type { ReadOptions, ReadWarning } from '#core/table/read-options'
+import { firstBytes, type Source } from './bytes/source'
+import { unsupported } from './bytes/unsupported'
+import { listZip, type ZipEntry } from './bytes/zip'
+import { type Grid, isBlank, type Sheet } from './grid/grid'
+import { openText } from './text/text-grid'
 import { openWorkbook } from './workbook/workbook'
-import { listZip, type ZipEntry } from './zip'
-
-/** A workbook's sheet, or a file within an archive. */
-export interface Sheet {
-  name: string
-  hidden: boolean
-  open(): Promise<Omit<Grid, 'format' | 'sheets' | 'sheet'>>
-}
 
 /** Tells the container by its first bytes, whatever the file is called. */
 export async function openGrid(source: Source, options: ReadOptions): Promise<Grid> {

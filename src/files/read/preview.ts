@@ -1,10 +1,10 @@
 import type { ReadOptions } from '#core/table/read-options'
 import type { Work } from '#core/work'
-import { type Grid, type GridBatch, isBlank } from './grid'
-import { excessOf } from './limits'
+import { type Grid, type GridBatch, isBlank } from './grid/grid'
+import { excessOf } from './bytes/limits'
 import { openGrid } from './open-grid'
 import { checkSize, readGrid, type ReadResult } from './read-table'
-import type { Source } from './source'
+import type { Source } from './bytes/source'
 
 export interface Preview extends ReadResult {
   /** Null if the whole file was read. Else later rows may still change a type or add a warning. */

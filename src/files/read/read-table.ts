@@ -12,12 +12,12 @@ import {
 import type { Column, Table } from '#core/table/table'
 import { counted, listed, quoted } from '#core/phrases'
 import { stage, type Work } from '#core/work'
-import type { Grid } from './grid'
-import { excessOf, limits, tooLarge } from './limits'
+import type { Grid } from './grid/grid'
+import { excessOf, limits, tooLarge } from './bytes/limits'
 import { openGrid } from './open-grid'
-import { RowPass } from './rows'
-import { findShape, type Shape } from './shape'
-import type { Source } from './source'
+import { RowPass } from './grid/rows'
+import { findShape, type Shape } from './grid/shape'
+import type { Source } from './bytes/source'
 import { settleUnnamed } from './unnamed'
 
 export interface ReadResult {

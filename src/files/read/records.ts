@@ -2,12 +2,12 @@ import type { Batch } from '#core/table/collect'
 import { DialectSurvey, type GivenType, type ValueParser, valueParser } from '#core/table/given-type'
 import { choicesFor, type ReadOptions, type ReadWarning } from '#core/table/read-options'
 import type { Work } from '#core/work'
-import type { Grid } from './grid'
+import type { Grid } from './grid/grid'
 import { openGrid } from './open-grid'
 import { checkChosenColumns, formOf, noRowsError } from './read-table'
-import { type RowBatch, RowPass } from './rows'
-import { findShape, type Shape } from './shape'
-import type { Source } from './source'
+import { type RowBatch, RowPass } from './grid/rows'
+import { findShape, type Shape } from './grid/shape'
+import type { Source } from './bytes/source'
 
 /** A file's rows exactly as typed, in constant memory, with the dialect and shape that an import finds. */
 export interface Records {

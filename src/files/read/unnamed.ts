@@ -1,7 +1,7 @@
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
 import { type Column, GAP, hasLevels } from '#core/table/table'
 import { counted, listed, quoted } from '#core/phrases'
-import type { Shape } from './shape'
+import type { Shape } from './grid/shape'
 
 /** What the index column is called once a file has been through pandas or R a second time. */
 const INDEX_NAMES = /^(?:Unnamed: 0(?:\.\d+)?|\.\.\.1)$/

@@ -5,7 +5,7 @@ import type { ReadOptions } from '#core/table/read-options'
 import { quotedList } from '#core/phrases'
 import type { Work } from '#core/work'
 import { openRecords, type Records } from '#files/read/records'
-import type { Source } from '#files/read/source'
+import type { Source } from '#files/read/bytes/source'
 
 export interface InputRequest {
   source: Source

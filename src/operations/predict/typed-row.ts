@@ -1,6 +1,6 @@
 import type { Model } from '#core/pipeline/model'
 import type { Work } from '#core/work'
-import { bytesSource } from '#files/read/source'
+import { bytesSource } from '#files/read/bytes/source'
 import { HeldRows } from './held-rows'
 import { openInput } from './input'
 import { Scoring } from './scoring'

@@ -1,4 +1,4 @@
-import { fileSource } from '#files/read/source'
+import { fileSource } from '#files/read/bytes/source'
 import { inspectLibrary } from '#library/open'
 import type { Jobs } from '../job-types'
 import { importDataset, rereadDataset } from '../store-dataset'

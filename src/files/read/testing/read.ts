@@ -2,7 +2,7 @@ import { changeReadOptions, type ReadOptions } from '#core/table/read-options'
 import { firstRows } from '#core/table/table'
 import { unattended } from '#core/work'
 import { readTable } from '../read-table'
-import type { Source } from '../source'
+import type { Source } from '../bytes/source'
 
 export type Content = string | Uint8Array
 

@@ -1,6 +1,6 @@
 import { SERIAL_OF_1970 } from '#core/table/parse-date'
 import { formatDate } from '#core/table/table'
-import type { ZipEntry } from '../zip'
+import type { ZipEntry } from '../bytes/zip'
 import { elementsOf, unescaped } from './xml'
 
 /** Writes a cell's number as the text that means the same in a CSV. */

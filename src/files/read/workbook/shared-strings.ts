@@ -1,4 +1,4 @@
-import type { ZipEntry } from '../zip'
+import type { ZipEntry } from '../bytes/zip'
 import { streamXml, type XmlListener } from './xml'
 
 /** A workbook's table of text. It is read only as far as the rows need, so a preview need not wait for all. */

@@ -2,9 +2,9 @@
 /// <reference path="./saxen.d.ts" />
 import { Parser } from 'saxen'
 import { counted } from '#core/phrases'
-import { limits, tooLarge } from '../limits'
-import { damaged, unpack } from '../unpack'
-import type { ZipEntry } from '../zip'
+import { limits, tooLarge } from '../bytes/limits'
+import { damaged, unpack } from '../bytes/unpack'
+import type { ZipEntry } from '../bytes/zip'
 
 /** Names come without their namespace prefix. Attributes are parsed only when asked for. */
 export interface XmlListener {

@@ -1,14 +1,15 @@
+import { counted } from '#core/phrases'
 import type { Batch } from '#core/table/collect'
 import { type ReadOptions, type ReadWarning, separators } from '#core/table/read-options'
-import { counted } from '#core/phrases'
-import { type Decoder, decoderFor } from './decode'
+import { type Decoder, decoderFor } from '../bytes/decode'
+import { limits, tooLarge } from '../bytes/limits'
+import { firstBytes } from '../bytes/source'
+import { bytesOf, type Packed, refuseBomb, unpack } from '../bytes/unpack'
+import { refuseBinaryFormats, refuseOtherText } from '../bytes/unsupported'
+import type { Grid, GridBatch } from '../grid/grid'
 import { detectDialect, SEPARATOR_LINE } from './dialect'
-import { refuseBinaryFormats, refuseOtherText } from './formats'
-import type { Grid, GridBatch } from './grid'
-import { limits, tooLarge } from './limits'
-import { firstBytes } from './source'
-import { type Dialect, Splitter } from './split'
-import { bytesOf, type Packed, refuseBomb, unpack } from './unpack'
+import type { Dialect } from './quotes'
+import { Splitter } from './split'
 
 const HEAD_BYTES = 1 << 20
 

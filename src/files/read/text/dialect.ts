@@ -1,7 +1,8 @@
 import { isNumber } from '#core/table/parse-number'
 import { type Quote, type ReadOptions, separators } from '#core/table/read-options'
-import { commonest, isBlank } from './grid'
-import { type Dialect, Splitter, unwrapped } from './split'
+import { commonest, isBlank } from '../grid/grid'
+import type { Dialect } from './quotes'
+import { Splitter, unwrapped } from './split'
 
 /** Excel's way of stating the separator, on the first line. */
 export const SEPARATOR_LINE = /^"?sep=([^"\n])"?[,;\t ]*(?=\n|$)/i

@@ -5,7 +5,7 @@ import type { ReadOptions, ReadWarning } from '#core/table/read-options'
 import { counted, listed, quoted } from '#core/phrases'
 import { commonest, filledCells, type Grid, isBlank } from './grid'
 import { Body, findFirstRow, isRule, kindOf } from './header'
-import { limits, tooLarge } from './limits'
+import { limits, tooLarge } from '../bytes/limits'
 
 /** Where the table lies in its grid, and what its columns are called. */
 export interface Shape {

@@ -40,3 +40,10 @@ export function commonest(values: number[]): number {
   }
   return best
 }
+
+/** A workbook's sheet, or a file within an archive. */
+export interface Sheet {
+  name: string
+  hidden: boolean
+  open(): Promise<Omit<Grid, 'format' | 'sheets' | 'sheet'>>
+}

@@ -1,16 +1,8 @@
 import Papa from 'papaparse'
 import type { Batch } from '#core/table/collect'
-import { type Quote, separators } from '#core/table/read-options'
 import { Occurrences } from '#core/table/occurrences'
-import { mendQuotes } from './quotes'
-
-export interface Dialect {
-  separator: string
-  quote: Quote
-  multiline: boolean
-  /** Each whole line is in quotes, and its cells are within them. */
-  wrapped?: boolean
-}
+import { separators } from '#core/table/read-options'
+import { type Dialect, mendQuotes } from './quotes'
 
 export function unwrapped(text: string): string {
   return text.replace(/^"(.*)";*$/gm, (_, line: string) => line.replaceAll('""', '"'))

@@ -1,5 +1,13 @@
-import { limits } from './limits'
-import type { Dialect } from './split'
+import { limits } from '../bytes/limits'
+import type { Quote } from '#core/table/read-options'
+
+export interface Dialect {
+  separator: string
+  quote: Quote
+  multiline: boolean
+  /** Each whole line is in quotes, and its cells are within them. */
+  wrapped?: boolean
+}
 
 export interface Mended {
   /** Whole rows, in which every cell that starts with a quote is properly quoted. */
