@@ -48,7 +48,7 @@ export const categoryKind: FeatureKind<CategoryFeature> = {
   sources: (feature) => [feature],
   encodings(feature) {
     const names = levelNames(feature).map((level) => `${feature.name} = ${level}`)
-    return [{ names, expression: { op: 'level', source: feature }, oneHot: true }]
+    return [{ names, expression: { op: 'level', source: feature }, shift: 0, scale: 1, oneHot: true }]
   },
   decode: (feature, prepared) => levelNames(feature)[prepared.indexOf(1)] ?? null
 }

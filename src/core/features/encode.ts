@@ -23,11 +23,13 @@ export function oneHotBlocks({ features }: Preparation): OneHotBlock[] {
   return features.flatMap(blocksOf).flatMap(({ oneHot, start, width }) => (oneHot ? [{ start, width }] : []))
 }
 
-function write({ start, oneHot }: Block, values: Float64Array, into: Float64Array, columns: number): void {
-  for (let row = 0; row < values.length; row++) {
-    if (!oneHot) into[row * columns + start] = values[row]
-    else if (values[row] >= 0) into[row * columns + start + (values[row] | 0)] = 1
-  }
+function write(block: Block, values: Float64Array, into: Float64Array, columns: number): void {
+  const { start, shift, scale } = block
+  if (!block.oneHot)
+    for (let row = 0; row < values.length; row++) into[row * columns + start] = (values[row] - shift) / scale
+  else
+    for (let row = 0; row < values.length; row++)
+      if (values[row] >= 0) into[row * columns + start + (values[row] | 0)] = 1
 }
 
 /** Prepares rows of a table that has the source columns. Make one encoder for many batches. */
@@ -87,10 +89,10 @@ export function axisEncoder(feature: Feature): (position: number, into: Float64A
   )
   return (position, into, at) => {
     values[0] = position
-    blocks.forEach(({ start, width }, index) => {
+    blocks.forEach(({ start, width, shift, scale }, index) => {
       const [evaluate, first] = [evaluators[index], at + start - feature.start]
       evaluate?.(row, evaluated)
-      if (evaluate) into[first] = evaluated[0]
+      if (evaluate) into[first] = (evaluated[0] - shift) / scale
       else if (position > -0.5 && position < width - 0.5) into[first + Math.round(position)] = 1
     })
   }

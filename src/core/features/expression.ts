@@ -8,8 +8,6 @@ export type Expression =
   /** The row's `levelOffset`. */
   | { op: 'level'; source: LevelSource }
   | { op: 'fillGaps'; operand: Expression; value: number }
-  /** (operand − shift) / scale. */
-  | { op: 'rescale'; operand: Expression; shift: number; scale: number }
 
 type Evaluator = (rows: Int32Array, into: Float64Array) => void
 
@@ -35,17 +33,10 @@ export function evaluatorFor(node: Expression, columnOf: (name: string) => Colum
       }
     }
     case 'fillGaps': {
-      const operand = evaluatorFor(node.operand, columnOf)
+      const [operand, value] = [evaluatorFor(node.operand, columnOf), node.value]
       return (rows, into) => {
         operand(rows, into)
-        for (let at = 0; at < rows.length; at++) if (Number.isNaN(into[at])) into[at] = node.value
-      }
-    }
-    case 'rescale': {
-      const operand = evaluatorFor(node.operand, columnOf)
-      return (rows, into) => {
-        operand(rows, into)
-        for (let at = 0; at < rows.length; at++) into[at] = (into[at] - node.shift) / node.scale
+        for (let at = 0; at < rows.length; at++) if (Number.isNaN(into[at])) into[at] = value
       }
     }
   }

@@ -5,10 +5,12 @@ import type { SourceColumn } from './source-column'
 export const scalings = ['standard', 'minmax', 'none'] as const
 export type Scaling = (typeof scalings)[number]
 
-/** One prepared column that holds the expression or, if `oneHot`, several of which it picks one to hold a 1. */
+/** One prepared column, (expression − shift) / scale. Or, if `oneHot`, several 0/1 columns, of which the expression picks one. */
 export interface Encoding {
   names: string[]
   expression: Expression
+  shift: number
+  scale: number
   oneHot: boolean
 }
 

@@ -58,9 +58,10 @@ const blocksByFeature = new WeakMap<Feature, Block[]>()
 export function blocksOf(feature: Feature): Block[] {
   let [blocks, end] = [blocksByFeature.get(feature), feature.start]
   if (!blocks) {
-    blocks = featureKinds[feature.type].encodings(feature).map(({ names, expression, oneHot }) => {
-      end += names.length
-      return { names, expression, oneHot, start: end - names.length, width: names.length }
+    blocks = featureKinds[feature.type].encodings(feature).map((encoding) => {
+      const [start, width] = [end, encoding.names.length]
+      end += width
+      return { start, width, ...encoding }
     })
     blocksByFeature.set(feature, blocks)
   }

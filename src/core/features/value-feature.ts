@@ -56,8 +56,8 @@ function fit(column: ValueColumn, rows: Int32Array, start: number, scaling: Scal
 
 function encodings(feature: ValueFeature): Encoding[] {
   const { name, median, shift, scale } = feature
-  const filled: Expression = { op: 'fillGaps', operand: { op: 'value', source: feature }, value: median }
-  return [{ names: [name], expression: { op: 'rescale', operand: filled, shift, scale }, oneHot: false }]
+  const expression: Expression = { op: 'fillGaps', operand: { op: 'value', source: feature }, value: median }
+  return [{ names: [name], expression, shift, scale, oneHot: false }]
 }
 
 function decode({ type, shift, scale, hasTime = false }: ValueFeature, [prepared]: Float64Array): Cell {
