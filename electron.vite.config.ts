@@ -31,6 +31,13 @@ export default defineConfig({
   renderer: {
     plugins: [vue(), allowHotReload],
     // The content security policy allows no fonts or scripts in data addresses.
-    build: { assetsInlineLimit: 0, license, minify: true, chunkSizeWarningLimit: 2000 }
+    build: {
+      assetsInlineLimit: 0,
+      license,
+      minify: true,
+      chunkSizeWarningLimit: 2000,
+      // These are CommonJS, which the bundler would keep even though the window calls none of it.
+      rolldownOptions: { treeshake: { moduleSideEffects: [{ test: /@stdlib/, sideEffects: false }] } }
+    }
   }
 })

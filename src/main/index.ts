@@ -5,7 +5,7 @@ import { traceOf } from '#contract/failure'
 import { forgetPastedText } from './file-handles'
 import { Router } from './app/router'
 import { LibraryManager } from './library/library-manager'
-import { log, startLog } from './log'
+import { log, logVersions } from './log'
 import { paths } from './paths'
 import { prefer, preferences } from './preferences'
 import { quitWithCare, quitWithoutLock, surviveCrashes } from './app/lifecycle'
@@ -26,7 +26,7 @@ async function clearAfterLastRun(): Promise<void> {
 }
 
 async function start(): Promise<MainWindow> {
-  startLog()
+  logVersions()
   secureApp()
   await Promise.all([app.whenReady(), clearAfterLastRun()])
   servePage()

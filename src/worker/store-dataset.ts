@@ -48,7 +48,7 @@ export async function rereadDataset(
 ): Promise<DatasetSummary> {
   const { versionId } = context.library.datasets.get(datasetId)
   const { fileBlob, fileBytes, fileRowCount, subsetBlob } = context.library.datasets.version(versionId)
-  const { source, rows } = storedFile(context.library, versionId)
+  const { source, rows } = storedFile(context.library, versionId, options)
   const { table, reading } = await read(source, options, context.work)
   if (rows && table.rowCount !== fileRowCount) {
     throw new MarginError(

@@ -15,13 +15,18 @@ export interface StoredFile {
 
 const chunkSize = 1 << 20
 
-export function storedFile(library: LibraryReader, versionId: number): StoredFile {
+/** `options` replaces the choices that it was read with. */
+export function storedFile(library: LibraryReader, versionId: number, options?: ReadOptions): StoredFile {
   const { fileBlob, fileBytes, subsetBlob, reading } = library.datasets.version(versionId)
   const stream = (): AsyncIterable<Uint8Array> =>
     through(library.blobs.chunks(fileBlob), createBrotliDecompress({ chunkSize }))
+  const { sheet, encoding: chosen } = reading.options
+  // A choice that is taken back was never detected, and an archive's other files have their own encodings.
+  const stillHolds = chosen === undefined && (!options || options.sheet === sheet)
+  const recordedEncoding = (stillHolds && reading.detected.encoding) || undefined
   return {
-    source: { name: reading.fileName, size: fileBytes, stream },
-    options: reading.options,
+    source: { name: reading.fileName, size: fileBytes, stream, recordedEncoding },
+    options: options ?? reading.options,
     rows: subsetBlob === null ? null : new Int32Array(new Uint8Array(library.blobs.read(subsetBlob)).buffer)
   }
 }

@@ -4,6 +4,7 @@ import type { Evaluations } from '#core/evaluate/evaluation'
 import type { Model } from '#core/pipeline/model'
 import type { ReadOptions } from '#core/table/read-options'
 import { describeSolverChoice } from '#presentation/model'
+import { textDecoder, unicodeEncodingOf } from '../read/bytes/encoding'
 import { checksumOf } from './checksum'
 import { inconsistencyIn } from './consistency'
 import { MODEL_FILE_VERSION, newest, readers, type Stored } from './versions'
@@ -94,7 +95,7 @@ function notAModel(label: string): MarginError {
 
 function parseJson(bytes: Uint8Array, label: string, damaged: (cause: string) => MarginError): unknown {
   if (bytes.length === 0) throw damaged('it is empty')
-  const decoder = new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8')
+  const decoder = textDecoder(unicodeEncodingOf(bytes))
   // A large table, given by mistake, is told at a glance.
   if (!/^\s*\{/.test(decoder.decode(bytes.subarray(0, 1024)))) throw notAModel(label)
   try {

@@ -1,7 +1,9 @@
 import { gzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
+import { unattended } from '#core/work'
+import { readTable } from './read-table'
 import { zipOf } from './testing/archives'
-import { read, repeat } from './testing/read'
+import { read, repeat, sourceOf } from './testing/read'
 
 const names = ['name', 'size', 'kind']
 const rows = [
@@ -122,6 +124,32 @@ describe('encodings', () => {
     ).toEqual(['東京'])
     expect((await read(legacy, { encoding: 'utf-8' })).codes).toContain('invalid-bytes')
     await expect(read(text, { encoding: 'klingon' })).rejects.toMatchObject({ code: 'unknown-encoding' })
+  })
+
+  test.each(['é', '20°C', '5 µL', '£', 'm²', 'it\x92s'])(
+    'a Western table whose only odd cell is %s',
+    async (cell) => {
+      const bytes = Buffer.from(`a,b\n${repeat(30, (row) => `${cell},${row}\n`).join('')}`, 'latin1')
+      expect((await read(bytes)).first[0]).toBe(cell.replace('\x92', '’'))
+    }
+  )
+
+  test('Japanese is detected, with a note, unless an earlier reading recorded another encoding', async () => {
+    const bytes = Buffer.from(`a,b\n${'\x82\xb3\x82\xa2\x82\xbd\x82\xdc,1\n'.repeat(10)}`, 'latin1')
+    const found = await read(bytes)
+    expect(found.warning('guessed-encoding').message).toContain('SHIFT_JIS. If “さいたま” looks wrong')
+    expect((await read(bytes, found.remedy('guessed-encoding'))).detected.encoding).toBe('windows-1252')
+
+    const stored = { ...sourceOf(bytes), recordedEncoding: 'windows-1252' }
+    expect(await readTable(stored, {}, unattended)).toMatchObject({
+      detected: { encoding: 'windows-1252' },
+      warnings: [{ code: 'guessed-encoding' }]
+    })
+    expect((await readTable(stored, { encoding: 'shift_jis' }, unattended)).table).toEqual(found.table)
+  })
+
+  test('UTF-32 is refused by name', async () => {
+    await expect(read(Buffer.from('fffe000061000000', 'hex'))).rejects.toThrow(/utf-32le/)
   })
 
   test('within gzip and zip', async () => {

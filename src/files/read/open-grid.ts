@@ -14,7 +14,11 @@ export async function openGrid(source: Source, options: ReadOptions): Promise<Gr
   if (signature === '504b0304') return openZip(source, options)
   const gzip = signature.startsWith('1f8b')
   const packed = { name: source.name, size: source.size, stream: () => source.stream() }
-  const text = await openText({ ...packed, packing: gzip ? 'gzip' : 'none' }, options)
+  const text = await openText(
+    { ...packed, packing: gzip ? 'gzip' : 'none' },
+    options,
+    source.recordedEncoding
+  )
   return { ...text, format: gzip ? 'gzip' : 'text', sheets: [], sheet: null }
 }
 
@@ -30,7 +34,7 @@ async function openZip(source: Source, options: ReadOptions): Promise<Grid> {
   const other = OTHER_DOCUMENTS.find(([path]) => entries.some((entry) => path.test(entry.path)))
   if (other) throw unsupported(source.name, other[1], other[2])
   const workbook = await openWorkbook(source.name, entries)
-  const sheets = workbook ?? textFiles(entries, options)
+  const sheets = workbook ?? textFiles(source, entries, options)
   if (sheets.length === 0)
     throw unsupported(
       source.name,
@@ -52,7 +56,7 @@ async function openZip(source: Source, options: ReadOptions): Promise<Grid> {
   }
 }
 
-function textFiles(entries: ZipEntry[], options: ReadOptions): Sheet[] {
+function textFiles(source: Source, entries: ZipEntry[], options: ReadOptions): Sheet[] {
   return entries
     .filter(
       ({ path }) =>
@@ -61,7 +65,7 @@ function textFiles(entries: ZipEntry[], options: ReadOptions): Sheet[] {
     .map((entry) => ({
       name: entry.path,
       hidden: /(?:^|\/)(?:readme|licen[cs]e)/i.test(entry.path),
-      open: async () => openText(await entry.open(), options)
+      open: async () => openText(await entry.open(), options, source.recordedEncoding)
     }))
 }
 

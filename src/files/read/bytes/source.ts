@@ -12,6 +12,8 @@ export interface Source {
   stream(): AsyncIterable<Uint8Array>
   /** The same from an offset, where that is cheaper than skipping. Workbooks are read out of order. */
   streamFrom?(offset: number): AsyncIterable<Uint8Array>
+  /** The encoding that an earlier reading detected. It is used again, unless the user chooses another. */
+  recordedEncoding?: string
 }
 
 const CHUNK_BYTES = 1 << 20

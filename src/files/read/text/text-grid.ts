@@ -1,12 +1,12 @@
 import { counted } from '#core/phrases'
 import type { Batch } from '#core/table/collect'
 import { type ReadOptions, type ReadWarning, separators } from '#core/table/read-options'
-import { type Decoder, decoderFor } from '../bytes/decode'
 import { limits, tooLarge } from '../bytes/limits'
 import { firstBytes } from '../bytes/source'
 import { bytesOf, type Packed, refuseBomb, unpack } from '../bytes/unpack'
 import { refuseBinaryFormats, refuseOtherText } from '../bytes/unsupported'
 import type { Grid, GridBatch } from '../grid/grid'
+import { type Decoder, decoderFor } from './decode'
 import { detectDialect, SEPARATOR_LINE } from './dialect'
 import type { Dialect } from './quotes'
 import { Splitter } from './split'
@@ -16,14 +16,16 @@ const HEAD_BYTES = 1 << 20
 /** Delimited text, in whichever encoding and dialect. */
 export async function openText(
   packed: Packed,
-  options: ReadOptions
+  options: ReadOptions,
+  recordedEncoding?: string
 ): Promise<Omit<Grid, 'format' | 'sheets' | 'sheet'>> {
   const { name } = packed
   const head = await firstBytes(bytesOf(unpack(packed)), HEAD_BYTES)
   refuseBinaryFormats(name, head)
   if (packed.packing === 'gzip' && head.length === HEAD_BYTES) await refuseBomb(packed)
-  refuseOtherText(name, decoderFor(head, options.encoding).decode(head.subarray(0, 1 << 14)))
-  const headText = plainText(decoderFor(head, options.encoding))
+  const newDecoder = (): Decoder => decoderFor(head, options.encoding, recordedEncoding)
+  refuseOtherText(name, newDecoder().decode(head.subarray(0, 1 << 14)))
+  const headText = plainText(newDecoder())
   const text = headText(head) + (head.length < HEAD_BYTES ? headText(null) : '')
   const cut = head.length < HEAD_BYTES ? -1 : text.lastIndexOf('\n')
   const dialect = detectDialect(cut < 0 ? text : text.slice(0, cut), options)
@@ -32,7 +34,7 @@ export async function openText(
     separator: dialect.separator,
     quote: dialect.quote,
     read() {
-      const decoder = decoderFor(head, options.encoding)
+      const decoder = newDecoder()
       const splitter = new Splitter(dialect)
       return {
         batches: batchesOf(packed, decoder, splitter, SEPARATOR_LINE.test(text)),

@@ -2,6 +2,7 @@
 /// <reference path="./saxen.d.ts" />
 import { Parser } from 'saxen'
 import { counted } from '#core/phrases'
+import { textDecoder, unicodeEncodingOf } from '../bytes/encoding'
 import { limits, tooLarge } from '../bytes/limits'
 import { damaged, unpack } from '../bytes/unpack'
 import type { ZipEntry } from '../bytes/zip'
@@ -53,7 +54,7 @@ export async function* streamXml(entry: ZipEntry, listener: XmlListener): AsyncG
     })
   let decoder: InstanceType<typeof TextDecoder> | undefined
   for await (const { bytes, fraction } of unpack(packed)) {
-    decoder ??= new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8')
+    decoder ??= textDecoder(unicodeEncodingOf(bytes))
     sinceTag += bytes.length
     parser.write(decoder.decode(bytes, { stream: true }))
     if (sinceTag > limits.cellLength)
