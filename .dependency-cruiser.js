@@ -9,7 +9,7 @@ const folders = `
   presentation
   files files/read/bytes files/read/grid files/read/text files/read/workbook files/read
   files/write files/model-file
-  files/export/onnx files/export/sql files/export/report
+  files/export files/export/onnx files/export/sql files/export/report
   operations/threads operations operations/predict operations/export
   contract library
   worker worker/jobs

@@ -1,6 +1,7 @@
-import { featureWidth, preparedColumnNames } from '../features/preparation'
-import type { Machine } from '../svm/svm'
+import { blocksOf } from '../features/preparation'
 import type { Predictor } from '../pipeline/model'
+import type { Machine } from '../svm/svm'
+import { isRegression } from '../tasks/by-task'
 
 export interface LinearWeights {
   /** One for each prepared column. */
@@ -17,17 +18,14 @@ export function linearWeights(
   { weights, bias }: Machine
 ): LinearWeights | null {
   if (!weights) return null
-  const target = fittedTarget.task === 'regress' ? fittedTarget : { shift: 0, scale: 1 }
-  const scalings = preparation.features.flatMap((feature) =>
-    Array.from({ length: featureWidth(feature) }, () =>
-      feature.type === 'category' ? { shift: 0, scale: 1 } : feature
-    )
+  const target = isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
+  let shifted = 0
+  const terms = preparation.features.flatMap(blocksOf).flatMap(({ names, start, shift, scale }) =>
+    names.map((name, offset) => {
+      const original = (target.scale * weights[start + offset]) / scale
+      shifted += original * shift
+      return { name, prepared: weights[start + offset], original }
+    })
   )
-  const terms = preparedColumnNames(preparation).map((name, column) => ({
-    name,
-    prepared: weights[column],
-    original: (target.scale * weights[column]) / scalings[column].scale
-  }))
-  const shifted = terms.reduce((sum, { original }, column) => sum + original * scalings[column].shift, 0)
   return { terms, bias: { prepared: bias, original: target.shift + target.scale * bias - shifted } }
 }

@@ -1,19 +1,22 @@
-import type { Evaluations, Evaluation } from '#core/evaluate/evaluation'
+import type { Evaluation, Evaluations } from '#core/evaluate/evaluation'
+import { oneHotBlocks } from '#core/features/encode'
+import { featureWidth, sourceColumns } from '#core/features/preparation'
+import { levelNames, type SourceColumn } from '#core/features/source-column'
 import { matrixRow } from '#core/numeric/matrix'
 import type { Model } from '#core/pipeline/model'
-import { oneHotBlocks } from '#core/features/encode'
-import { featureWidth } from '#core/features/preparation'
 import { kktCases } from '#core/svm/svm'
+import { byTask, hasClasses } from '#core/tasks/by-task'
+import { classPairs } from '#core/tasks/fitted-target'
 
 /** Names the first way in which a model's parts contradict each other, or null if they agree. */
-export function inconsistencyIn(model: Model, scores?: Evaluations): string | null {
+export function inconsistencyIn(model: Model, evaluations?: Evaluations): string | null {
   return (
     inPreparation(model) ??
     inVectors(model) ??
     inLevels(model) ??
     inMachines(model) ??
-    inScores(scores?.holdout) ??
-    inScores(scores?.crossValidation)
+    inEvaluation(evaluations?.holdout) ??
+    inEvaluation(evaluations?.crossValidation)
   )
 }
 
@@ -28,23 +31,22 @@ function within(indexes: Int32Array | Uint8Array, size: number): boolean {
   return indexes.every((index) => index >= 0 && index < size)
 }
 
+function inSource(source: SourceColumn): string | null {
+  if (source.type === 'category') {
+    if (source.shares.length !== levelNames(source).length)
+      return `the levels of “${source.name}” do not match its columns`
+    return areDistinct([...source.levels, ...source.pooled]) ? null : `“${source.name}” lists a level twice`
+  }
+  const impossible = [source.median, ...source.deciles].some((day) => Math.abs(day) > LAST_DAY)
+  return source.type === 'date' && impossible ? `“${source.name}” holds an impossible date` : null
+}
+
 function inPreparation({ preparation }: Model): string | null {
+  const flaw = sourceColumns(preparation).map(inSource).find(Boolean)
+  if (flaw) return flaw
   let start = 0
   for (const feature of preparation.features) {
     if (feature.start !== start) return `the feature “${feature.name}” is out of place`
-    if (
-      feature.type === 'category' &&
-      feature.shares.length !== feature.levels.length + Number(feature.pooled.length > 0)
-    ) {
-      return `the levels of “${feature.name}” do not match its columns`
-    }
-    if (feature.type === 'category' && !areDistinct([...feature.levels, ...feature.pooled]))
-      return `“${feature.name}” lists a level twice`
-    if (
-      feature.type === 'date' &&
-      [feature.median, ...feature.deciles].some((day) => Math.abs(day) > LAST_DAY)
-    )
-      return `“${feature.name}” holds an impossible date`
     start += featureWidth(feature)
   }
   if (!areDistinct(preparation.features.map(({ name }) => name))) return 'it lists a feature twice'
@@ -80,39 +82,32 @@ function inLevels({ svm: { vectors } }: Model): string | null {
   return null
 }
 
-function inScores(scores: Evaluation | null | undefined): string | null {
-  if (!scores) return null
-  const square = [scores.confusion, ...scores.confusion].every(
-    ({ length }) => length === scores.classes.length
+function inEvaluation(evaluation: Evaluation | null | undefined): string | null {
+  if (!evaluation) return null
+  const square = [evaluation.confusion, ...evaluation.confusion].every(
+    ({ length }) => length === evaluation.classes.length
   )
   return square ? null : 'its confusion matrix does not match its classes'
 }
 
 function inMachines({ svm, fittedTarget, calibration }: Model): string | null {
-  const classes = fittedTarget.task === 'classify' ? fittedTarget.classes.length : 0
-  const expected = classes ? (classes * (classes - 1)) / 2 : 1
+  const classes = hasClasses(fittedTarget) ? fittedTarget.classes.length : 0
+  const expected = byTask(fittedTarget, { classify: () => (classes * (classes - 1)) / 2, regress: () => 1 })
   if (svm.machines.length !== expected)
     return `it has ${svm.machines.length} machines where it needs ${expected}`
-  if (
-    fittedTarget.task === 'classify' &&
-    (fittedTarget.counts.length !== classes || fittedTarget.weights.length !== classes)
-  )
-    return 'its classes are incomplete'
-  if (fittedTarget.task === 'classify' && !areDistinct(fittedTarget.classes)) return 'it lists a class twice'
-  if (calibration && (!classes || calibration.length !== expected))
+  if (hasClasses(fittedTarget)) {
+    if (fittedTarget.counts.length !== classes || fittedTarget.weights.length !== classes)
+      return 'its classes are incomplete'
+    if (!areDistinct(fittedTarget.classes)) return 'it lists a class twice'
+  }
+  if (calibration && (!hasClasses(fittedTarget) || calibration.length !== expected))
     return 'its calibration does not match its machines'
-  let [negative, positive] = [0, 1]
-  for (const { pair, vectors, coefficients, cases, weights } of svm.machines) {
-    if (String(pair) !== (classes ? `${negative},${positive}` : 'null'))
-      return 'its machines are out of order'
-    if (++positive === classes) positive = ++negative + 1
-    if (
-      coefficients.length !== vectors.length ||
-      cases.length !== vectors.length ||
-      !coefficients.every(Number.isFinite)
-    ) {
+  const pairs = classPairs(classes)
+  for (const [machine, { pair, vectors, coefficients, cases, weights }] of svm.machines.entries()) {
+    if (String(pair) !== String(pairs[machine] ?? null)) return 'its machines are out of order'
+    const sized = coefficients.length === vectors.length && cases.length === vectors.length
+    if (!sized || !coefficients.every(Number.isFinite))
       return 'a machine’s coefficients do not match its support vectors'
-    }
     if (!within(vectors, svm.vectors.rows) || !within(cases, kktCases.length))
       return 'a machine refers to a support vector that is not there'
     if (weights?.length !== (svm.kernel.kind === 'linear' ? svm.vectors.columns : undefined))

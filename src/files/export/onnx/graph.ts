@@ -21,11 +21,6 @@ export class Graph {
   /** `free` gives out names that no column has: all of a graph's names share one space. */
   constructor(private readonly free: (wanted: string) => string) {}
 
-  input(port: Port): Value {
-    this.inputs.push(port)
-    return port.name
-  }
-
   output(port: Port, value: Value): void {
     const name = this.free(port.name)
     this.nodes.push({ operator: 'Identity', domain: '', inputs: [value], output: name, attributes: {} })
@@ -34,6 +29,14 @@ export class Graph {
 
   doubles(values: ArrayLike<number>, shape = [values.length]): Value {
     return this.constant(values instanceof Float64Array ? values : Float64Array.from(values), shape)
+  }
+
+  /** One field of each item. */
+  field<Key extends string>(items: Record<Key, number>[], key: Key, shape = [items.length]): Value {
+    return this.doubles(
+      items.map((item) => item[key]),
+      shape
+    )
   }
 
   integers(values: number[], shape = [values.length]): Value {
@@ -45,13 +48,8 @@ export class Graph {
       typeof operand === 'number' ? this.doubles([operand], []) : operand
     )
     const output = this.free(`${operator}_${this.nodes.length}`)
-    this.nodes.push({
-      operator,
-      domain: operator === 'LabelEncoder' ? ML_DOMAIN : '',
-      inputs,
-      output,
-      attributes
-    })
+    const domain = operator === 'LabelEncoder' ? ML_DOMAIN : ''
+    this.nodes.push({ operator, domain, inputs, output, attributes })
     return output
   }
 

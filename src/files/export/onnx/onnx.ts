@@ -1,6 +1,6 @@
 import type { Model } from '#core/pipeline/model'
 import { nameGiver } from '#core/predict/added-columns'
-import { contestsByClass } from '#core/predict/export-layout'
+import { machinesByClass } from '../layout'
 import type { DecisionRule, Sigmoid } from '#core/tasks/fitted-target'
 import { LOG_ODDS_LIMIT } from '#core/tasks/interpret'
 import { describeModel } from '#presentation/model'
@@ -10,17 +10,17 @@ import { machineScores } from './scores'
 
 /** Each class's own machines, rows × classes × rivals, turned so that a positive value favours the class. */
 function byClass(graph: Graph, values: Value, classCount: number): Value {
-  const contests = contestsByClass(classCount).flat()
+  const machines = machinesByClass(classCount).flat()
   const shape = [classCount, classCount - 1]
   const gathered = graph.columns(
     values,
-    contests.map(({ machine }) => machine),
+    machines.map(({ machine }) => machine),
     shape
   )
   return graph.apply('Mul', [
     gathered,
     graph.doubles(
-      contests.map(({ sign }) => sign),
+      machines.map(({ sign }) => sign),
       shape
     )
   ])

@@ -9,11 +9,8 @@ export function sum(terms: string[]): string {
 }
 
 export function greatest(sql: Dialect, terms: string[]): string {
-  if (terms.length > MOST_ARGUMENTS)
-    return greatest(
-      sql,
-      chunked(terms, MOST_ARGUMENTS).map((chunk) => greatest(sql, chunk))
-    )
+  const ofChunk = (chunk: string[]): string => greatest(sql, chunk)
+  if (terms.length > MOST_ARGUMENTS) return greatest(sql, chunked(terms, MOST_ARGUMENTS).map(ofChunk))
   return terms.length === 1 ? terms[0] : `${sql.greatest}(${terms.join(', ')})`
 }
 

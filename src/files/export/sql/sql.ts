@@ -2,7 +2,7 @@ import { MarginError } from '#core/errors'
 import { formatCount } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { nameGiver, predictionNames } from '#core/predict/added-columns'
-import { type Contest, contestsByClass } from '#core/predict/export-layout'
+import { type SignedMachine, machinesByClass } from '../layout'
 import type { DecisionRule, Sigmoid } from '#core/tasks/fitted-target'
 import { LOG_ODDS_LIMIT } from '#core/tasks/interpret'
 import { describeModel } from '#presentation/model'
@@ -48,22 +48,22 @@ function manyClasses(
   calibration: Sigmoid[] | null,
   scores: string[]
 ): Decision {
-  const standing = (contests: Contest[]): string => {
+  const standing = (machines: SignedMachine[]): string => {
     if (calibration) {
-      const against = contests.map(
+      const against = machines.map(
         ({ machine, sign }) =>
           `exp(${sign > 0 ? '-' : ''}${logOdds(sql, calibration[machine], scores[machine])})`
       )
       return `1 / (1 + ${sum(against)})`
     }
-    const votes = contests.map(
+    const votes = machines.map(
       ({ machine, sign }) => `CASE WHEN ${scores[machine]} ${sign > 0 ? '>' : '<='} 0 THEN 1 ELSE 0 END`
     )
-    return `${sum(votes)} + atan(${sum(contests.map(({ machine, sign }) => `${sign > 0 ? '' : '-'}${scores[machine]}`))}) / 4`
+    return `${sum(votes)} + atan(${sum(machines.map(({ machine, sign }) => `${sign > 0 ? '' : '-'}${scores[machine]}`))}) / 4`
   }
-  const columns = contestsByClass(classes.length).map((contests, label): Named => [
+  const columns = machinesByClass(classes.length).map((machines, label): Named => [
     `c${label}`,
-    standing(contests)
+    standing(machines)
   ])
   const votes = columns.map(([name]) => `classes.${name}`)
   const label = lookUp(

@@ -1,9 +1,9 @@
 // A model rearranged for the ONNX and SQL exports, which have no loops to walk them with.
-import type { CategoryFeature } from '../features/category-feature'
-import type { ValueFeature } from '../features/value-feature'
-import type { Predictor } from '../pipeline/model'
-import { parseNumber } from '../table/parse-number'
-import { classPairs } from '../tasks/fitted-target'
+import type { LevelSource, ValueSource } from '#core/features/source-column'
+import type { Predictor } from '#core/pipeline/model'
+import { parseNumber } from '#core/table/parse-number'
+import { hasClasses } from '#core/tasks/by-task'
+import { classPairs } from '#core/tasks/fitted-target'
 
 /** A support vector and its coefficients: one in all for a single machine, else one against each class. */
 export interface WeightedVector {
@@ -16,7 +16,7 @@ export interface WeightedVector {
  * takes coefficient j of group i and coefficient i of group j, so that each vector is stored once.
  */
 export function vectorGroups({ svm, fittedTarget }: Predictor): WeightedVector[][] {
-  const size = fittedTarget.task === 'classify' && svm.machines.length > 1 ? fittedTarget.classes.length : 1
+  const size = hasClasses(fittedTarget) && svm.machines.length > 1 ? fittedTarget.classes.length : 1
   const groups = Array.from({ length: size }, () => new Map<number, number[]>())
   for (const { pair, vectors, coefficients } of svm.machines) {
     const [negative, positive] = pair && size > 1 ? pair : [0, 0]
@@ -31,27 +31,27 @@ export function vectorGroups({ svm, fittedTarget }: Predictor): WeightedVector[]
 }
 
 /** A machine as one class sees it: `sign` times its score is in that class's favour. */
-export interface Contest {
+export interface SignedMachine {
   machine: number
   sign: 1 | -1
 }
 
-export function contestsByClass(classCount: number): Contest[][] {
-  const contests = Array.from({ length: classCount }, (): Contest[] => [])
+export function machinesByClass(classCount: number): SignedMachine[][] {
+  const machines = Array.from({ length: classCount }, (): SignedMachine[] => [])
   classPairs(classCount).forEach(([negative, positive], machine) => {
-    contests[negative].push({ machine, sign: -1 })
-    contests[positive].push({ machine, sign: 1 })
+    machines[negative].push({ machine, sign: -1 })
+    machines[positive].push({ machine, sign: 1 })
   })
-  return contests
+  return machines
 }
 
 /** The numbers, such as −999, that the user chose as gaps. */
-export function gapNumbers({ type, gaps = [] }: ValueFeature): number[] {
+export function gapNumbers({ type, gaps = [] }: ValueSource): number[] {
   return type === 'number' ? gaps.map((gap) => parseNumber(gap)).filter(Number.isFinite) : []
 }
 
 /** Each text that sets one of a category's columns, with that column. A gap is empty, or a marker that the user chose. */
-export function levelOffsets({ levels, gaps = [] }: CategoryFeature): [text: string, offset: number][] {
+export function levelOffsets({ levels, gaps = [] }: LevelSource): [text: string, offset: number][] {
   const markers = ['', ...new Set(gaps.filter((gap) => gap !== '' && !levels.includes(gap)))]
   return levels.flatMap((level, offset) =>
     (level === null ? markers : [level]).map((text): [string, number] => [text, offset])
