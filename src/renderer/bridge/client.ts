@@ -1,3 +1,4 @@
+import { createEventHook } from '@vueuse/core'
 import { toRaw } from 'vue'
 import type { Progress } from '#core/work'
 import type { AppEvent, ChosenFile } from '#contract/app'
@@ -82,11 +83,12 @@ export async function acceptDrop(file: File): Promise<ChosenFile> {
   return valueOf(await window.margin.acceptDrop(file))
 }
 
-const eventListeners = new Set<(event: AppEvent) => void>()
-window.margin.onEvent((event) => eventListeners.forEach((listener) => listener(event)))
+const events = createEventHook<AppEvent>()
+window.margin.onEvent((event) => void events.trigger(event))
 
-/** Returns the function that ends the listening. */
-export function onAppEvent(listener: (event: AppEvent) => void): () => void {
-  eventListeners.add(listener)
-  return () => eventListeners.delete(listener)
+/** Listens until the caller's scope ends. */
+export const onAppEvent = events.on
+
+export function onCommand(name: Extract<AppEvent, { type: 'command' }>['command'], run: () => unknown): void {
+  onAppEvent((event) => event.type === 'command' && event.command === name && run())
 }

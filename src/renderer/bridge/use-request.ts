@@ -1,4 +1,5 @@
-import { onActivated, onDeactivated, onScopeDispose, ref, shallowReactive, watch } from 'vue'
+import { useTimeoutFn } from '@vueuse/core'
+import { onActivated, onDeactivated, onScopeDispose, ref, type Ref, shallowReactive, watch } from 'vue'
 import type { Progress } from '#core/work'
 import type { Failure } from '#contract/endpoint'
 import type { EndpointName, Input, Output, Update } from '#contract/index'
@@ -10,6 +11,8 @@ export interface RequestStatus {
   busy: boolean
   /** How many runs have started. */
   runs: number
+  /** When the latest run started, by `performance.now()`. */
+  startedAt: number
   /** Busy for long enough to show progress. */
   slow: boolean
   progress: Progress | null
@@ -43,11 +46,11 @@ export function useRequest<Name extends EndpointName>(
 ): Request<Name> {
   let current: Running<Output<Name>> | null = null
   let last: { input: Input<Name> } | null = null
-  let slowTimer = 0
+  const slowTimer = useTimeoutFn(() => (request.slow = true), SLOW_MILLISECONDS, { immediate: false })
 
   function settle(): void {
     current = null
-    clearTimeout(slowTimer)
+    slowTimer.stop()
     Object.assign(request, { busy: false, slow: false, progress: null })
   }
 
@@ -58,33 +61,35 @@ export function useRequest<Name extends EndpointName>(
 
   async function run(input: Input<Name>): Promise<Output<Name> | undefined> {
     current?.cancel()
-    if (!current) slowTimer = window.setTimeout(() => (request.slow = true), SLOW_MILLISECONDS)
+    if (!current) slowTimer.start()
     last = { input }
     const own: Running<Output<Name>> = start(name, input, {
       onProgress: (progress) => own === current && (request.progress = progress),
       onUpdate: (update) => own === current && options.onUpdate?.(update)
     })
     current = own
+    request.startedAt = performance.now()
     Object.assign(request, { busy: true, runs: request.runs + 1, failure: null, cancelled: false })
-    const fittedTarget = await own.result.then(
+    const outcome = await own.result.then(
       (value) => ({ value }),
       (error: unknown) => ({ failure: failureOf(error) })
     )
     if (own !== current) return undefined
     settle()
-    if ('failure' in fittedTarget) {
-      Object.assign(request, fittedTarget.failure.code === 'cancelled' ? { cancelled: true } : fittedTarget)
+    if ('failure' in outcome) {
+      Object.assign(request, outcome.failure.code === 'cancelled' ? { cancelled: true } : outcome)
       return undefined
     }
-    request.value = fittedTarget.value
-    options.onResult?.(fittedTarget.value, input)
-    return fittedTarget.value
+    request.value = outcome.value
+    options.onResult?.(outcome.value, input)
+    return outcome.value
   }
 
   const request: Request<Name> = shallowReactive({
     value: null,
     busy: false,
     runs: 0,
+    startedAt: 0,
     slow: false,
     progress: null,
     failure: null,
@@ -138,14 +143,20 @@ export function useStandingQuery<Name extends EndpointName>(
   return request
 }
 
+/** Whether the calling component's tab is hidden. */
+export function useHidden(): Readonly<Ref<boolean>> {
+  const hidden = ref(false)
+  onActivated(() => (hidden.value = false))
+  onDeactivated(() => (hidden.value = true))
+  return hidden
+}
+
 /** A component's data: it follows `input`, but asks nothing while the component's tab is hidden. */
 export function useQuery<Name extends EndpointName>(
   name: Name,
   input: () => Input<Name> | undefined,
   options: QueryOptions<Name> = {}
 ): Request<Name> {
-  const hidden = ref(false)
-  onActivated(() => (hidden.value = false))
-  onDeactivated(() => (hidden.value = true))
+  const hidden = useHidden()
   return useStandingQuery(name, input, { ...options, paused: () => hidden.value || !!options.paused?.() })
 }

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 // Every chart: an unproxied chart.js instance with its caption, its figures as a table, and image export.
+import { useElementVisibility } from '@vueuse/core'
 import type { ChartConfiguration, ChartType } from 'chart.js'
 import { computed, onBeforeUnmount, ref, shallowRef, useTemplateRef, watch } from 'vue'
 import type { Cell } from '#core/table/table'
@@ -7,7 +8,6 @@ import { formatNumber } from '#presentation/numbers'
 import { call } from '../bridge/client'
 import { toast } from '../state/toasts'
 import ModalDialog from '../ui/ModalDialog.vue'
-import { useInView } from '../ui/use-in-view'
 import { loaderOf } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'
 import { chartImage } from './chart-image'
@@ -53,7 +53,7 @@ function update(): void {
 }
 
 // A chart that is scrolled out of sight waits, so that a refit redraws only what the user is looking at.
-const inView = useInView(canvas)
+const inView = useElementVisibility(canvas)
 let drawn: { config: unknown; theme: unknown } | null = null
 
 function catchUp(): void {

@@ -1,4 +1,5 @@
-import { shallowRef } from 'vue'
+import { usePreferredDark } from '@vueuse/core'
+import { shallowRef, watch } from 'vue'
 
 const CLASS_COLOURS = 9
 const tokens = [
@@ -50,4 +51,4 @@ function readTheme(): ChartTheme {
 
 /** Reactive: a chart's configuration that reads it follows the system's light or dark. */
 export const theme = shallowRef(readTheme())
-matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => (theme.value = readTheme()))
+watch(usePreferredDark(), () => (theme.value = readTheme()))

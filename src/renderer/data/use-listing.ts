@@ -1,13 +1,12 @@
-import { defineStore } from 'pinia'
-import { computed, ref, shallowRef, type UnwrapNestedRefs, watch } from 'vue'
+import { computed, ref, shallowRef, watch } from 'vue'
 import type { Filter } from '#core/explore/filter'
-import { useDataset } from '../state/dataset'
+import { defineDatasetStore } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { useSelection } from '../state/selection'
 
-// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the store's type is inferred from it
-function listingStore(datasetId: number) {
-  const selection = useSelection(datasetId)
+/** Which rows the Data tab lists, and in what order. */
+export const useListing = defineDatasetStore('listing', (dataset) => {
+  const selection = useSelection(dataset.value)
   const search = ref('')
   const filters = shallowRef<Filter[]>([])
   const sort = shallowRef<{ column: string; descending: boolean } | null>(null)
@@ -60,11 +59,6 @@ function listingStore(datasetId: number) {
   )
 
   return { search, filters, sort, only, wantedColumn, narrowed, select, releaseRows, showAll, open }
-}
+})
 
-export type Listing = UnwrapNestedRefs<ReturnType<typeof listingStore>>
-
-/** Which rows the Data tab lists, and in what order. */
-export function useListing(datasetId = useDataset().value.id): Listing {
-  return defineStore(`listing-${datasetId}`, () => listingStore(datasetId))()
-}
+export type Listing = ReturnType<typeof useListing>

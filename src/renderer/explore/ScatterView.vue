@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { watchDebounced } from '@vueuse/core'
 import { computed, shallowRef, watch } from 'vue'
 import type { Viewport } from '#core/numeric/axis'
 import type { Loop } from '#core/numeric/loop'
@@ -48,12 +49,8 @@ const partial = computed(
   () => !!scatter.value && scatter.value.points.rows.length < scatter.value.rowCount - scatter.value.withGaps
 )
 
-watch(viewport, (shown, _, onCleanup) => {
-  const timer = setTimeout(
-    () => (sampledIn.value = partial.value || sampledIn.value ? shown : null),
-    RESAMPLE_AFTER_MS
-  )
-  onCleanup(() => clearTimeout(timer))
+watchDebounced(viewport, (shown) => (sampledIn.value = partial.value || sampledIn.value ? shown : null), {
+  debounce: RESAMPLE_AFTER_MS
 })
 
 const choices = computed(() =>

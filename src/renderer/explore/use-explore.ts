@@ -1,18 +1,16 @@
-import { defineStore } from 'pinia'
-import { computed, ref, shallowRef, type UnwrapNestedRefs } from 'vue'
+import { computed, ref, shallowRef } from 'vue'
 import type { ScopeSettings } from '#core/explore/scope'
 import { counted, formatCount } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
 import { useFit } from '../fit/state/use-fit'
-import { useDataset } from '../state/dataset'
+import { defineDatasetStore } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { toast } from '../state/toasts'
 
 export type ExploreView = 'overview' | 'distribution' | 'scatter' | 'correlations'
 
-// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the store's type is inferred from it
-function exploreStore(datasetId: number) {
-  const fit = useFit(datasetId)
+export const useExplore = defineDatasetStore('explore', (dataset) => {
+  const fit = useFit(dataset.value)
   const view = ref<ExploreView>('overview')
   /** What the user chose to look at. Until then, each view shows what relates most to the target. */
   const column = ref<string | null>(null)
@@ -55,13 +53,7 @@ function exploreStore(datasetId: number) {
   }
 
   return { view, column, plane, byTarget, training, trainingFor, showColumn, showPlane, sendToFit }
-}
-
-export type Explore = UnwrapNestedRefs<ReturnType<typeof exploreStore>>
-
-export function useExplore(datasetId = useDataset().value.id): Explore {
-  return defineStore(`explore-${datasetId}`, () => exploreStore(datasetId))()
-}
+})
 
 /** "All 120 training rows", or "A sample of 5,000 of the 16,000 rows". */
 export function rowsWords(shown: number, total: number, training: boolean): string {

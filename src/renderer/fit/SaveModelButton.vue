@@ -1,6 +1,6 @@
 <script setup lang="ts">
-import { computed, onScopeDispose, ref } from 'vue'
-import { onAppEvent } from '../bridge/client'
+import { computed, ref } from 'vue'
+import { onCommand } from '../bridge/client'
 import ExportModelMenu from '../export/ExportModelMenu.vue'
 import { useLibrary } from '../state/library'
 import { toast } from '../state/toasts'
@@ -22,9 +22,7 @@ async function save(): Promise<void> {
   }
 }
 
-onScopeDispose(
-  onAppEvent((event) => event.type === 'command' && event.command === 'save-model' && void save())
-)
+onCommand('save-model', save)
 </script>
 
 <template>

@@ -1,16 +1,17 @@
-import { computed, reactive, ref, shallowRef, type UnwrapNestedRefs, watch } from 'vue'
-import type { ColumnMapping } from '#core/predict/match-columns'
+import { computed, ref, shallowRef, watch } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import type { ModelSummary } from '#contract/models'
 import type { RowsToScore } from '#contract/predict'
+import type { ColumnMapping } from '#core/predict/match-columns'
 import { call } from '../bridge/client'
 import { useReadChoices } from '../import/use-read-choices'
 import { useLibrary } from '../state/library'
+import { defineReactiveState } from '../ui/reactive-state'
 
 export type Origin = RowsToScore['from'] | 'typed'
 
-// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- its type is inferred from it
-function rowsState(model: () => ModelSummary) {
+/** Which rows the user wants scored, how to read them, and which of their columns are the model's. */
+export const useRowsToScore = defineReactiveState((model: () => ModelSummary) => {
   const library = useLibrary()
   const origin = ref<Origin>('file')
   const file = shallowRef<ChosenFile | null>(null)
@@ -78,11 +79,6 @@ function rowsState(model: () => ModelSummary) {
   watch(unavailable, (reasons) => reasons[origin.value] && (origin.value = 'file'), { flush: 'sync' })
 
   return { origin, file, datasetId, reading, unavailable, rows, name, mapping, pair, receive, browse }
-}
+})
 
-export type RowsChoice = UnwrapNestedRefs<ReturnType<typeof rowsState>>
-
-/** Which rows the user wants scored, how to read them, and which of their columns are the model's. */
-export function useRowsToScore(model: () => ModelSummary): RowsChoice {
-  return reactive(rowsState(model))
-}
+export type RowsChoice = ReturnType<typeof useRowsToScore>

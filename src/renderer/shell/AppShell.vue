@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { onMounted } from 'vue'
-import { call, onAppEvent } from '../bridge/client'
+import { call, onAppEvent, onCommand } from '../bridge/client'
 import ExportModelDialog from '../export/ExportModelDialog.vue'
 import { exporting } from '../export/model-actions'
 import ImportDialog from '../import/ImportDialog.vue'
@@ -22,10 +22,10 @@ onAppEvent((event) => {
   else if (event.type === 'library-changed') void library.refresh()
   else if (event.type === 'notice') toast(event.message)
   else if (event.type === 'show-tab') library.tab = event.tab
-  else if (event.type === 'command' && event.command === 'import') void library.browse()
-  else if (event.type === 'command' && event.command === 'import-model') void browseForModel()
-  else if (event.type === 'command' && event.command === 'undo-delete') void undo()
 })
+onCommand('import', library.browse)
+onCommand('import-model', browseForModel)
+onCommand('undo-delete', undo)
 
 onMounted(async () => {
   await library.load()

@@ -1,8 +1,8 @@
 <script setup lang="ts">
-import { computed, onScopeDispose, toRef } from 'vue'
+import { computed, toRef } from 'vue'
 import type { DatasetSummary } from '#contract/library'
 import { counted } from '#core/phrases'
-import { onAppEvent } from '../bridge/client'
+import { onCommand } from '../bridge/client'
 import SaveModelButton from '../fit/SaveModelButton.vue'
 import { useFit } from '../fit/state/use-fit'
 import { provideDataset } from '../state/dataset'
@@ -15,8 +15,8 @@ const props = defineProps<{ dataset: DatasetSummary }>()
 provideDataset(toRef(props, 'dataset'))
 
 const library = useLibrary()
-const selection = useSelection(props.dataset.id)
-const fit = useFit(props.dataset.id)
+const selection = useSelection(props.dataset)
+const fit = useFit(props.dataset)
 const view = computed(() => datasetTabs.find(({ value }) => value === library.tab)?.view)
 
 function explainRow(): void {
@@ -25,13 +25,10 @@ function explainRow(): void {
   fit.revealingPanel = true
 }
 
-onScopeDispose(
-  onAppEvent((event) => {
-    if (event.type !== 'command' || event.command !== 'fit') return
-    library.tab = 'fit'
-    void fit.run()
-  })
-)
+onCommand('fit', () => {
+  library.tab = 'fit'
+  void fit.run()
+})
 </script>
 
 <template>

@@ -1,24 +1,25 @@
 <script setup lang="ts">
 // The whole window takes a dropped file, and cells pasted outside a text box.
+import { useEventListener } from '@vueuse/core'
 import { ref } from 'vue'
 import { acceptDrop, call } from '../bridge/client'
 import { receiveFile } from '../state/incoming-files'
 
 const hovering = ref(false)
 
-addEventListener('dragover', (event) => {
+useEventListener('dragover', (event) => {
   if (!event.dataTransfer?.types.includes('Files')) return
   event.preventDefault()
   hovering.value = true
 })
-addEventListener('dragleave', (event) => event.relatedTarget === null && (hovering.value = false))
-addEventListener('drop', async (event) => {
+useEventListener('dragleave', (event) => event.relatedTarget === null && (hovering.value = false))
+useEventListener('drop', async (event) => {
   hovering.value = false
   const files = [...(event.dataTransfer?.files ?? [])]
   if (files.length > 0) event.preventDefault()
   for (const file of files) receiveFile(await acceptDrop(file))
 })
-addEventListener('paste', async (event) => {
+useEventListener('paste', async (event) => {
   const typing =
     event.target instanceof Element &&
     event.target.matches('textarea, input:not([type=checkbox], [type=range])')

@@ -8,7 +8,7 @@ import VerdictBadge from '../fit/controls/VerdictBadge.vue'
 import ProgressLine from '../ui/ProgressLine.vue'
 
 const props = defineProps<{ dataset: DatasetSummary }>()
-const fit = useFit(props.dataset.id)
+const fit = useFit(props.dataset)
 </script>
 
 <template>

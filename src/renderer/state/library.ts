@@ -4,8 +4,10 @@ import { type ChosenFile, type Tab, tabs } from '#contract/app'
 import type { DatasetSummary } from '#contract/library'
 import type { ModelSummary } from '#contract/models'
 import { call } from '../bridge/client'
-import { recall, remember } from './remembered'
+import { remember } from './remembered'
 import { toast } from './toasts'
+
+type Place = { id: number | null; modelId: number | null; tab: Tab }
 
 /** The datasets, and where in them the user is. */
 export const useLibrary = defineStore('library', () => {
@@ -39,18 +41,16 @@ export const useLibrary = defineStore('library', () => {
   }
 
   async function load(): Promise<void> {
-    const [place] = await Promise.all([
-      recall('place') as Promise<{ id?: number; modelId?: number; tab?: Tab } | null>,
-      refresh()
+    const place = (): Place => ({ id: chosenId.value, modelId: chosenModelId.value, tab: tab.value })
+    await Promise.all([
+      refresh(),
+      remember('place', place, (stored) => {
+        chosenId.value = stored.id ?? null
+        chosenModelId.value = stored.modelId ?? null
+        tab.value = tabs.find((name) => name === stored.tab) ?? 'data'
+      })
     ])
-    chosenId.value = place?.id ?? null
-    chosenModelId.value = place?.modelId ?? null
-    tab.value = tabs.find((name) => name === place?.tab) ?? 'data'
     loaded.value = true
-    remember(
-      'place',
-      computed(() => ({ id: chosenId.value, modelId: chosenModelId.value, tab: tab.value }))
-    )
   }
 
   function choose(id: number): void {

@@ -1,25 +1,35 @@
-import { type Ref, watch } from 'vue'
+import { effectScope, watch } from 'vue'
 import type { Input } from '#contract/index'
 import { call } from '../bridge/client'
 
-export function recall(key: string): Promise<unknown> {
-  return call('state.read', { key })
-}
-
-/** Stores each change of a JSON value, so that it survives a restart or a crash. */
-export function remember(key: string, value: Readonly<Ref<unknown>>): void {
+/**
+ * Hands `restore` what was stored under `key`. From then until the caller's scope ends, it stores each
+ * change of the JSON `value`, so that it survives a restart or a crash.
+ */
+export async function remember<Value>(
+  key: string,
+  value: () => Value,
+  restore: (stored: Partial<Value>) => unknown
+): Promise<void> {
+  // Made before the first await, while the caller's scope is still the current one.
+  const scope = effectScope()
   let [writing, changed] = [false, false]
-  watch(value, async () => {
+
+  async function write(): Promise<void> {
     changed = true
     if (writing) return
     writing = true
     try {
       while (changed) {
         changed = false
-        await call('state.write', { key, value: value.value as Input<'state.write'>['value'] })
+        await call('state.write', { key, value: value() as Input<'state.write'>['value'] })
       }
     } finally {
       writing = false
     }
-  })
+  }
+
+  const stored = await call('state.read', { key })
+  if (scope.active) await restore(stored ?? {})
+  if (scope.active) scope.run(() => watch(value, write))
 }

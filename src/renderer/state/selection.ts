@@ -1,10 +1,9 @@
-import { defineStore } from 'pinia'
-import { computed, ref, shallowRef, type UnwrapNestedRefs } from 'vue'
-import { useDataset } from './dataset'
+import { computed, ref, shallowRef } from 'vue'
+import { defineDatasetStore } from './dataset'
 import { useLibrary } from './library'
 
-// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the store's type is inferred from it
-function selectionStore() {
+/** The rows that every chart and table of a dataset shows as selected. */
+export const useSelection = defineDatasetStore('selection', () => {
   /** Dataset rows, from 0, ascending. */
   const rows = shallowRef<Int32Array>(new Int32Array(0))
   /** Where they came from: "malignant, predicted benign". */
@@ -41,11 +40,6 @@ function selectionStore() {
   }
 
   return { rows, origin, isolated, single, has, set, pick, showInData }
-}
+})
 
-export type Selection = UnwrapNestedRefs<ReturnType<typeof selectionStore>>
-
-/** The rows that every chart and table of a dataset shows as selected. */
-export function useSelection(datasetId = useDataset().value.id): Selection {
-  return defineStore(`selection-${datasetId}`, selectionStore)()
-}
+export type Selection = ReturnType<typeof useSelection>

@@ -1,3 +1,4 @@
+import { scaleLinear } from 'd3-scale'
 import type { Chart, Scale } from 'chart.js'
 import { encloses, type Loop } from '#core/numeric/loop'
 import type { ClassStyle } from '../class-style'
@@ -48,10 +49,11 @@ const MOST_INKED = 200
 const PICK_PIXELS = 9
 
 export function pixelsOf(scale: Scale): (value: number) => number {
-  const { min, max } = scale
-  const start = scale.getPixelForValue(min)
-  const slope = (scale.getPixelForValue(max) - start) / (max - min)
-  return (value) => start + slope * (value - min)
+  const ends = [scale.min, scale.max]
+  return scaleLinear(
+    ends,
+    ends.map((end) => scale.getPixelForValue(end))
+  ).unknown(NaN)
 }
 
 export function placePoints({ scales, chartArea }: Chart, { points, hiddenGroups }: PointScene): Placed {

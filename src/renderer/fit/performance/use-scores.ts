@@ -1,4 +1,5 @@
-import { computed, ref, type Ref, shallowReactive, shallowRef, watch } from 'vue'
+import { refThrottled, watchDebounced } from '@vueuse/core'
+import { computed, ref, type Ref, shallowReactive, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import { type Request, useQuery } from '../../bridge/use-request'
@@ -26,27 +27,17 @@ export interface ScoreState {
 export function useScores(model: () => ModelSummary): ScoreState {
   const fit = useFit()
   const settledId = ref(fit.request.busy ? null : model().id)
-  watch([() => model().id, () => fit.request.busy], ([id, busy], _, onCleanup) => {
-    if (busy) return
-    const timer = setTimeout(() => (settledId.value = id), PAUSE_MILLISECONDS)
-    onCleanup(() => clearTimeout(timer))
+  const modelId = computed(() => model().id)
+  watchDebounced([modelId, () => fit.request.busy], ([id, busy]) => busy || (settledId.value = id), {
+    debounce: PAUSE_MILLISECONDS
   })
   const settled = computed(() => (settledId.value === model().id ? model() : null))
-
-  const paced = shallowRef(model())
-  let pacedAt = performance.now()
-  watch(model, (latest, _, onCleanup) => {
-    const timer = setTimeout(
-      () => ([paced.value, pacedAt] = [latest, performance.now()]),
-      pacedAt + PACE_MILLISECONDS - performance.now()
-    )
-    onCleanup(() => clearTimeout(timer))
-  })
+  const pacedId = refThrottled(modelId, PACE_MILLISECONDS)
 
   const shown = shallowReactive<ScoreState['shown']>({ holdout: null, crossValidation: null })
-  const follow = (source: TestSet, of: () => ModelSummary | null): Request<'scores.source'> => {
+  const follow = (source: TestSet, idOf: () => number | undefined): Request<'scores.source'> => {
     const input = (): { modelId: number; source: TestSet } | undefined => {
-      const modelId = of()?.id
+      const modelId = idOf()
       return modelId === undefined ? undefined : { modelId, source }
     }
     const request = useQuery('scores.source', input, {
@@ -67,8 +58,8 @@ export function useScores(model: () => ModelSummary): ScoreState {
     settled,
     shown,
     requests: {
-      holdout: follow('holdout', () => paced.value),
-      crossValidation: follow('crossValidation', () => settled.value)
+      holdout: follow('holdout', () => pacedId.value),
+      crossValidation: follow('crossValidation', () => settled.value?.id)
     }
   }
 }

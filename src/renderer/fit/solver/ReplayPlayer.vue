@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { computed, ref, watchEffect } from 'vue'
+import { useTimeoutFn } from '@vueuse/core'
+import { computed, ref, watch } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { ReplayView } from '#core/view/replay-view'
 import { formatNumber } from '#presentation/numbers'
@@ -27,14 +28,12 @@ const ending = computed(() => {
     : 'The replay ends here; the fit itself went on.'
 })
 
-watchEffect((onCleanup) => {
-  if (!playing.value) return
-  if (taken.value === count.value) return void (playing.value = false)
-  const timer = setTimeout(
-    () => taken.value++,
-    Math.max(PACE.fastest, PACE.first * PACE.quickening ** taken.value)
-  )
-  onCleanup(() => clearTimeout(timer))
+const pause = (): number => Math.max(PACE.fastest, PACE.first * PACE.quickening ** taken.value)
+const timer = useTimeoutFn(() => taken.value++, pause, { immediate: false })
+watch([playing, taken], () => {
+  if (taken.value === count.value) playing.value = false
+  if (playing.value) timer.start()
+  else timer.stop()
 })
 
 function togglePlaying(): void {

@@ -47,24 +47,21 @@ function consequences(
   return implied
 }
 
-export function useFitSettings(dataset: Readonly<Ref<DatasetSummary | undefined>>): SettingsState {
+export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): SettingsState {
   const settings = shallowRef<FitSettings | null>(null)
   const starting = useRequest('fit.start', { onResult: (start) => (settings.value = start.settings) })
   const columns = computed(() => starting.value?.columns ?? [])
 
-  async function begin(remembered: unknown): Promise<unknown> {
-    return (
-      dataset.value &&
-      starting.run({ versionId: dataset.value.versionId, name: dataset.value.name, remembered })
-    )
+  function begin(remembered: unknown): Promise<unknown> {
+    return starting.run({ versionId: dataset.value.versionId, name: dataset.value.name, remembered })
   }
   watch(
-    () => dataset.value?.versionId,
+    () => dataset.value.versionId,
     () => begin(settings.value)
   )
 
   const target = useStandingQuery('fit.target', () => {
-    if (!settings.value || !dataset.value || starting.busy) return undefined
+    if (!settings.value || starting.busy) return undefined
     const { target, task, positive } = settings.value
     return { versionId: dataset.value.versionId, target, task, positive }
   })

@@ -1,20 +1,15 @@
-import { defineStore } from 'pinia'
-import { computed, ref, shallowRef, type UnwrapNestedRefs, watch } from 'vue'
+import { until } from '@vueuse/core'
+import { computed, ref, shallowRef, watch } from 'vue'
+import type { ModelSummary } from '#contract/models'
 import type { FitSettings } from '#core/settings/settings'
 import type { ObjectivePoint } from '#core/svm/engine'
-import type { ModelSummary } from '#contract/models'
 import { call } from '../../bridge/client'
 import { useRequest } from '../../bridge/use-request'
-import { useDataset } from '../../state/dataset'
+import { defineDatasetStore } from '../../state/dataset'
 import { useLibrary } from '../../state/library'
-import { recall, remember } from '../../state/remembered'
+import { remember } from '../../state/remembered'
 import { useFitSettings } from './use-fit-settings'
 import { useLiveRefit } from './use-live-refit'
-
-interface Remembered {
-  settings?: unknown
-  modelId?: number | null
-}
 
 function sameSettings(first: FitSettings, second: FitSettings): boolean {
   return Object.entries(first).every(
@@ -22,10 +17,9 @@ function sameSettings(first: FitSettings, second: FitSettings): boolean {
   )
 }
 
-// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the store's type is inferred from it
-function fitStore(datasetId: number) {
+/** A dataset's settings and current model. A fit goes on while the user looks at another tab or dataset. */
+export const useFit = defineDatasetStore('fit', (dataset) => {
   const library = useLibrary()
-  const dataset = computed(() => library.datasets.find(({ id }) => id === datasetId))
   const { begin, ...state } = useFitSettings(dataset)
   const { settings, change } = state
   /** The model on show: the latest fit, or a saved model that was opened. */
@@ -53,14 +47,14 @@ function fitStore(datasetId: number) {
     () =>
       !!model.value &&
       !!settings.value &&
-      (model.value.versionId !== dataset.value?.versionId ||
+      (model.value.versionId !== dataset.value.versionId ||
         !sameSettings(settings.value, model.value.settings))
   )
 
   async function run({ warm = false, patient = false, continuing = false } = {}): Promise<
     ModelSummary | undefined
   > {
-    if (!settings.value || !dataset.value) return undefined
+    if (!settings.value) return undefined
     tried = settings.value
     const { versionId, name } = dataset.value
     return request.run({
@@ -75,7 +69,7 @@ function fitStore(datasetId: number) {
 
   const live = useLiveRefit(
     () =>
-      settings.value !== tried && settings.value?.features.length && model.value ? settings.value : null,
+      settings.value !== tried && settings.value?.features.length && model.value ? settings.value : undefined,
     request,
     () => run({ warm: true })
   )
@@ -99,13 +93,13 @@ function fitStore(datasetId: number) {
     model.value = opened
     settings.value = tried = opened.settings
     library.tab = 'fit'
-    if (opened.versionId !== dataset.value?.versionId)
+    if (opened.versionId !== dataset.value.versionId)
       void begin(opened.settings).then(() => (tried = settings.value))
   }
 
   /** What is saved is the model that a cold fit of its settings gives. */
   async function save(): Promise<ModelSummary | undefined> {
-    if (request.busy) await new Promise((settled) => watch(() => request.busy, settled, { once: true }))
+    if (request.busy) await until(() => request.busy).toBe(false, { flush: 'pre' })
     let draft = model.value ?? undefined
     if (draft?.warmStarted && draft.status.verdict !== 'unfinished' && draft.versionId !== null) {
       const { versionId, dataName, settings: fitted } = draft
@@ -130,21 +124,18 @@ function fitStore(datasetId: number) {
   }
   watch(() => library.revision, refreshModel)
 
-  async function restore(): Promise<void> {
-    const key = `fit-${datasetId}`
-    const kept = ((await recall(key)) ?? {}) as Remembered
-    const [found] = await Promise.all([
-      kept.modelId ? call('model.find', { modelId: kept.modelId }) : null,
-      begin(kept.settings)
-    ])
-    tried = settings.value
-    model.value ??= found
-    remember(
-      key,
-      computed(() => ({ settings: settings.value, modelId: model.value?.id ?? null }))
-    )
-  }
-  void restore()
+  void remember(
+    `fit-${dataset.value.id}`,
+    () => ({ settings: settings.value, modelId: model.value?.id ?? null }),
+    async (stored) => {
+      const [found] = await Promise.all([
+        stored.modelId ? call('model.find', { modelId: stored.modelId }) : null,
+        begin(stored.settings)
+      ])
+      tried = settings.value
+      model.value ??= found
+    }
+  )
 
   return {
     ...state,
@@ -161,11 +152,4 @@ function fitStore(datasetId: number) {
     open,
     save
   }
-}
-
-export type FitStore = UnwrapNestedRefs<ReturnType<typeof fitStore>>
-
-/** A dataset's settings and current model. A fit goes on while the user looks at another tab or dataset. */
-export function useFit(datasetId = useDataset().value.id): FitStore {
-  return defineStore(`fit-${datasetId}`, () => fitStore(datasetId))()
-}
+})

@@ -1,10 +1,9 @@
-import { defineStore } from 'pinia'
-import { ref, shallowRef, type UnwrapNestedRefs } from 'vue'
+import { ref, shallowRef } from 'vue'
 import type { Viewport } from '#core/numeric/axis'
 import type { Opening } from '#core/view/opening'
 import type { Slice, ViewKind } from '#core/view/picture'
-import { useDataset } from '../../state/dataset'
-import { recall, remember } from '../../state/remembered'
+import { defineDatasetStore } from '../../state/dataset'
+import { remember } from '../../state/remembered'
 import { everything, type Shown } from './shown'
 
 /** What the user chose. Where that is null, or no longer suits the model, its opening decides. */
@@ -25,8 +24,8 @@ export interface ViewChoices {
 /** In a narrower window they start closed, to leave the plot its room. */
 const ROOM_FOR_LOADINGS = 1300
 
-// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the store's type is inferred from it
-function choicesStore(key: string) {
+/** A dataset's choices of picture. They outlast refits and restarts. */
+export const useViewChoices = defineDatasetStore('views', (dataset) => {
   const chosen = shallowRef<ViewChoices>({
     view: null,
     axes: null,
@@ -43,20 +42,11 @@ function choicesStore(key: string) {
     chosen.value = { ...chosen.value, ...change }
   }
 
-  void recall(key)
-    .then((kept) => choose(kept ?? {}))
-    .finally(() => {
-      restored.value = true
-      remember(key, chosen)
-    })
+  void remember(`views-${dataset.value.id}`, () => chosen.value, choose).finally(
+    () => (restored.value = true)
+  )
   return { chosen, restored, choose }
-}
-
-/** They outlast refits and restarts. */
-export function useViewChoices(): UnwrapNestedRefs<ReturnType<typeof choicesStore>> {
-  const key = `views-${useDataset().value.id}`
-  return defineStore(key, () => choicesStore(key))()
-}
+})
 
 /** The chosen pair, if it is two of these classes and there are more. */
 export function pairAmong(classes: string[], pair: [string, string] | null): [string, string] | null {

@@ -1,5 +1,4 @@
-import { defineStore } from 'pinia'
-import { computed, ref, shallowRef, type UnwrapNestedRefs, watch } from 'vue'
+import { computed, ref, shallowRef, watch } from 'vue'
 import type { Input } from '#contract/index'
 import type { ScoredCandidate } from '#core/search/candidates'
 import { defaultSearchOptions, type ExtraDimension } from '#core/search/options'
@@ -7,11 +6,10 @@ import { changeFor, type FinishedSearch, type Search } from '#core/search/record
 import type { FitSettings } from '#core/settings/settings'
 import { describePlace } from '#presentation/search'
 import { useRequest } from '../../bridge/use-request'
-import { useDataset } from '../../state/dataset'
-import { useLibrary } from '../../state/library'
+import { defineDatasetStore } from '../../state/dataset'
 import { toast } from '../../state/toasts'
-import { useFit } from '../state/use-fit'
 import { useMetric } from '../controls/use-metric'
+import { useFit } from '../state/use-fit'
 
 type Question = Input<'tune.search'>
 
@@ -34,10 +32,9 @@ function keyOf({ versionId, settings, options }: Question): string {
   ])
 }
 
-// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the store's type is inferred from it
-function tuningStore(datasetId: number) {
-  const fit = useFit(datasetId)
-  const library = useLibrary()
+/** A dataset's search. It goes on while its dialog is closed. */
+export const useTuning = defineDatasetStore('tuning', (dataset) => {
+  const fit = useFit(dataset.value)
   const showing = ref(false)
   const task = computed(() => fit.target.value?.task ?? 'classify')
   const metric = useMetric(() => task.value)
@@ -58,7 +55,7 @@ function tuningStore(datasetId: number) {
   ])
 
   const question = computed((): Question | null => {
-    const versionId = library.datasets.find(({ id }) => id === datasetId)?.versionId
+    const { versionId } = dataset.value
     const vary = variable.value.filter((dimension) => wanted.value.includes(dimension))
     const options = {
       ...defaultSearchOptions,
@@ -66,7 +63,7 @@ function tuningStore(datasetId: number) {
       vary,
       ...(allRows.value ? { mostRows: null } : {})
     }
-    return versionId && fit.settings ? { versionId, settings: fit.settings, options } : null
+    return fit.settings ? { versionId, settings: fit.settings, options } : null
   })
   /** Other settings have changed since the search began, so its cells no longer speak for them. */
   const stale = computed(() => !question.value || keyOf(question.value) !== asked.value)
@@ -127,11 +124,4 @@ function tuningStore(datasetId: number) {
     apply,
     undo
   }
-}
-
-export type Tuning = UnwrapNestedRefs<ReturnType<typeof tuningStore>>
-
-/** A dataset's search. It goes on while its dialog is closed. */
-export function useTuning(datasetId = useDataset().value.id): Tuning {
-  return defineStore(`tuning-${datasetId}`, () => tuningStore(datasetId))()
-}
+})

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 // Paints any picture of a model.
+import { scaleLinear } from 'd3-scale'
 import { computed } from 'vue'
 import type { Viewport } from '#core/numeric/axis'
 import type { Detail, Picture } from '#core/view/picture'
@@ -23,10 +24,9 @@ const [dataset, selection] = [useDataset(), useSelection()]
 const RAMP = [0, 5, 3, 1, 4]
 
 function bandColour(band: number, bands: number): string {
-  const stops = RAMP.map((index) => theme.value.classes[index])
-  const place = bands > 1 ? (band / (bands - 1)) * (stops.length - 1) : 0
-  const below = Math.min(stops.length - 2, Math.floor(place))
-  return mix(stops[below], stops[below + 1], place - below)
+  const places = RAMP.map((_, stop) => (stop * Math.max(1, bands - 1)) / (RAMP.length - 1))
+  const colours = RAMP.map((index) => theme.value.classes[index])
+  return scaleLinear(places, colours).interpolate((from, to) => (share) => mix(from, to, share))(band)
 }
 
 const groups = computed((): PointGroup[] => {

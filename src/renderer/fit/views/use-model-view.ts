@@ -1,12 +1,13 @@
-import { computed, reactive, type UnwrapNestedRefs } from 'vue'
+import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Viewport } from '#core/numeric/axis'
 import { mostPoints, type ViewKind } from '#core/view/picture'
 import { useQuery } from '../../bridge/use-request'
 import { useSelection } from '../../state/selection'
 import type { Choice } from '../../ui/choice'
-import { type PictureInput, usePicture } from './use-picture'
+import { defineReactiveState } from '../../ui/reactive-state'
 import { pairAmong, useViewChoices } from '../state/use-view-choices'
+import { type PictureInput, usePicture } from './use-picture'
 
 const ZOOMS_KEPT = 12
 /** Of a larger selection, only the rows that the sample has are drawn. */
@@ -25,8 +26,8 @@ function viewsOf({ fittedTarget, features }: ModelSummary): Choice<ViewKind>[] {
   return [{ value: 'features', label: 'Features' }, ...exact, ...principal]
 }
 
-// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- the view's type is inferred from it
-function modelView(model: () => ModelSummary) {
+/** The picture of the Fit tab's model that the user's choices ask for. */
+export const useModelView = defineReactiveState((model: () => ModelSummary) => {
   const [choices, selection] = [useViewChoices(), useSelection()]
   const features = computed(() => model().features.map(({ name }) => name))
   const classes = computed(() => {
@@ -111,11 +112,6 @@ function modelView(model: () => ModelSummary) {
     viewport,
     request: computed(() => (opening.value ? request : openingRequest))
   }
-}
+})
 
-export type ModelView = UnwrapNestedRefs<ReturnType<typeof modelView>>
-
-/** The picture of the Fit tab's model that the user's choices ask for. */
-export function useModelView(model: () => ModelSummary): ModelView {
-  return reactive(modelView(model))
-}
+export type ModelView = ReturnType<typeof useModelView>
