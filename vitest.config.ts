@@ -1,11 +1,29 @@
 import { defineConfig } from 'vitest/config'
 import { modulePath } from './scripts/bundle.js'
 
+const rendererTests = 'src/renderer/**/*.test.ts'
+
 export default defineConfig({
-  plugins: [modulePath()],
   test: {
-    include: ['src/**/*.test.ts', 'scripts/**/*.test.ts'],
     globalSetup: 'scripts/build-wasm.js',
-    testTimeout: 60_000
+    projects: [
+      {
+        plugins: [modulePath()],
+        test: {
+          name: 'node',
+          include: ['src/**/*.test.ts', 'scripts/**/*.test.ts'],
+          exclude: [rendererTests],
+          testTimeout: 60_000
+        }
+      },
+      {
+        test: {
+          name: 'renderer',
+          include: [rendererTests],
+          setupFiles: 'src/renderer/testing/setup.ts',
+          testTimeout: 60_000
+        }
+      }
+    ]
   }
 })

@@ -138,7 +138,7 @@ function startResize(column: number, start: PointerEvent): void {
       @scroll.passive="layout.readScroll"
       @keydown.self="onKey"
     >
-      <div class="sheet" :style="layout.sheet">
+      <div class="content" :style="layout.contentStyle">
         <div class="head" role="row" aria-rowindex="1" :style="{ height: `${headerHeight}px` }">
           <div class="gutter" role="columnheader" aria-colindex="1" :style="{ width: `${GUTTER}px` }">
             Row

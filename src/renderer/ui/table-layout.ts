@@ -61,7 +61,7 @@ export const useTableLayout = defineReactiveState(
       ]
     })
 
-    const sheet = computed(() => ({
+    const contentStyle = computed(() => ({
       width: `${GUTTER + edges.value[shape.columns.length]}px`,
       height: `${shape.headerHeight + Math.min(fullHeight.value, TALLEST)}px`
     }))
@@ -117,11 +117,12 @@ export const useTableLayout = defineReactiveState(
 
     const listeners = computed(() => (stretch.value > 1 ? { wheel: onWheel } : {}))
     return {
+      size,
       edges,
       rowSpan,
       columnSpan,
       pageRows,
-      sheet,
+      contentStyle,
       listeners,
       widthOf,
       columnStyle,

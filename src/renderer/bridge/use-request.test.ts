@@ -1,0 +1,136 @@
+import { describe, expect, test, vi } from 'vitest'
+import { reactive, ref } from 'vue'
+import { elapse, main } from '../testing/bridge'
+import { mount } from '../testing/mount'
+import { call, onCommand } from './client'
+import { type QueryOptions, useQuery, useRequest } from './use-request'
+
+const NAME = 'state.read'
+
+describe('a request', () => {
+  function running() {
+    const heard = { onResult: vi.fn(), onUpdate: vi.fn() }
+    const { state: request, unmount } = mount(() => useRequest(NAME, heard))
+    return { request, unmount, ...heard, result: request.run({ key: 'a' }), sent: main.last(NAME) }
+  }
+
+  test('gives its progress, its updates and its result', async () => {
+    const { request, result, sent, onResult, onUpdate } = running()
+    sent.send({ progress: { message: 'Reading', fraction: 0.5 } })
+    sent.send({ update: 'half' })
+    expect(request).toMatchObject({ busy: true, progress: { fraction: 0.5 } })
+    await sent.reply('whole')
+    expect(await result).toBe('whole')
+    expect(request).toMatchObject({ value: 'whole', busy: false, progress: null })
+    expect([onUpdate.mock.calls, onResult.mock.calls]).toEqual([[['half']], [['whole', { key: 'a' }]]])
+  })
+
+  test('that is overtaken is cancelled, and nothing more is heard from it', async () => {
+    const { request, result, sent, onResult, onUpdate } = running()
+    void request.run({ key: 'b' })
+    expect(sent.interrupted).toBe('cancel')
+    sent.send({ update: 'late' })
+    await main.last(NAME).reply('new')
+    await sent.reply('old')
+    expect([await result, request.value]).toEqual([undefined, 'new'])
+    expect(onResult).toHaveBeenCalledOnce()
+    expect(onUpdate).not.toHaveBeenCalled()
+  })
+
+  test('is slow after a while, however often it is overtaken', async () => {
+    const { request } = running()
+    await elapse(200)
+    void request.run({ key: 'b' })
+    expect(request.slow).toBe(false)
+    await elapse(200)
+    expect(request.slow).toBe(true)
+    await main.last(NAME).reply('done')
+    expect(request.slow).toBe(false)
+  })
+
+  test('ends at once when it is cancelled, and ignores a late result', async () => {
+    const { request, sent } = running()
+    request.cancel()
+    expect([sent.interrupted, request.busy, request.cancelled]).toEqual(['cancel', false, true])
+    await sent.reply('late')
+    await elapse(1000)
+    expect(request).toMatchObject({ value: null, slow: false })
+  })
+
+  test('keeps what is done when it is stopped', async () => {
+    const { request, sent } = running()
+    request.stop()
+    expect([sent.interrupted, request.busy]).toEqual(['stop', true])
+    await sent.reply('part')
+    expect(request).toMatchObject({ value: 'part', cancelled: false })
+  })
+
+  test('can be tried again after a failure', async () => {
+    const { request, sent } = running()
+    await sent.fail('disk-full')
+    expect(request.failure?.code).toBe('disk-full')
+    request.retry()
+    expect([request.failure, request.runs, main.last(NAME).input]).toEqual([null, 2, { key: 'a' }])
+  })
+
+  test('that main cancels has not failed', async () => {
+    const { request, sent } = running()
+    await sent.fail('cancelled')
+    expect(request).toMatchObject({ cancelled: true, failure: null })
+  })
+})
+
+describe('a query', () => {
+  function following(options: QueryOptions<typeof NAME> = {}) {
+    const key = ref<string | null>('a')
+    const input = () => (key.value === null ? undefined : { key: key.value.trim() })
+    const asked = () => main.sent(NAME).map((request) => request.input.key)
+    return { key, asked, ...mount(() => useQuery(NAME, input, options)) }
+  }
+
+  test('asks once for each different input, and forgets its result without one', async () => {
+    const { key, asked, state } = following()
+    for (key.value of ['a ', 'b']) await elapse()
+    await main.last(NAME).reply('B')
+    expect([asked(), state.value]).toEqual([['a', 'b'], 'B'])
+    key.value = null
+    await elapse()
+    expect(state.value).toBeNull()
+  })
+
+  test('asks nothing while hidden, and catches up when shown', async () => {
+    const { key, asked, show } = following()
+    await show(false)
+    for (key.value of ['b', 'c']) await elapse()
+    expect([asked(), main.last(NAME).interrupted]).toEqual([['a'], null])
+    await show(true)
+    expect(asked()).toEqual(['a', 'c'])
+  })
+
+  test('for costly work is cancelled by hiding, and starts afresh', async () => {
+    const { asked, show } = following({ onlyOnShow: true })
+    await show(false)
+    expect(main.last(NAME).interrupted).toBe('cancel')
+    await show(true)
+    expect(asked()).toEqual(['a', 'a'])
+  })
+
+  test('ends with its component', () => {
+    following().unmount()
+    expect(main.last(NAME).interrupted).toBe('cancel')
+  })
+})
+
+test('reactive state crosses the bridge as plain data', () => {
+  void call('state.write', { key: 'a', value: { list: reactive([{ depth: 2 }]) } })
+  expect(main.last('state.write').input.value).toEqual({ list: [{ depth: 2 }] })
+})
+
+test('a component hears its own menu command, for as long as it is mounted', () => {
+  const run = vi.fn()
+  const { unmount } = mount(() => onCommand('fit', run))
+  for (const command of ['fit', 'import'] as const) main.emit({ type: 'command', command })
+  unmount()
+  main.emit({ type: 'command', command: 'fit' })
+  expect(run).toHaveBeenCalledOnce()
+})

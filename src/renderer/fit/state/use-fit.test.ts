@@ -1,0 +1,169 @@
+import { describe, expect, test } from 'vitest'
+import { elapse, main } from '../../testing/bridge'
+import { firstSettings, openLibrary } from '../../testing/library'
+import { useFit } from './use-fit'
+
+const fittedCosts = () => main.sent('fit.run').map(({ input }) => input.settings.cost)
+
+describe('the fit store', () => {
+  test('takes up the remembered settings and model, and neither fits nor stores them again', async () => {
+    const settings = { ...firstSettings, cost: 7 }
+    const { iris, models } = await openLibrary({ 'fit-1': { settings, modelId: 4 } })
+    models.push({ id: 4, versionId: iris.versionId, settings } as never)
+    const fit = useFit(iris)
+    await elapse(1000)
+    expect(fit).toMatchObject({ settings: { cost: 7 }, model: { id: 4 }, outdated: false })
+    expect([...main.sent('fit.run'), ...main.sent('state.write')]).toEqual([])
+  })
+
+  test('stores its settings and model under the released key', async () => {
+    const { state, fitted } = await openLibrary()
+    await fitted()
+    expect(state['fit-1']).toEqual({ settings: firstSettings, modelId: 1 })
+  })
+
+  test('is outdated while a setting differs from the model’s', async () => {
+    const fit = await (await openLibrary()).fitted()
+    fit.change({ cost: 5 })
+    expect(fit.outdated).toBe(true)
+    fit.change({ cost: firstSettings.cost })
+    expect(fit.outdated).toBe(false)
+  })
+
+  test('carries its settings to a new version of the data, and refits there', async () => {
+    const { library, datasets, fitted } = await openLibrary()
+    const fit = await fitted()
+    datasets[0].versionId = 11
+    await library.refresh()
+    await elapse()
+    expect(main.last('fit.start').input).toMatchObject({ versionId: 11, remembered: firstSettings })
+    expect([fit.outdated, main.last('fit.run').input.versionId]).toEqual([true, 11])
+  })
+
+  test('keeps only the latest fit’s objectives', async () => {
+    const fit = await (await openLibrary()).fitted()
+    for (const steps of [10, 20]) {
+      void fit.run()
+      main.last('fit.run').send({ update: { steps } })
+    }
+    expect(fit.objectives).toEqual([{ steps: 20 }])
+  })
+
+  test('opens a model in place of a running fit, without fitting it again', async () => {
+    const { library, models, fitted } = await openLibrary()
+    const fit = await fitted()
+    void fit.apply({ cost: 5 })
+    fit.open(models[0])
+    await elapse(1000)
+    expect([main.last('fit.run').interrupted, fittedCosts(), library.tab]).toEqual(['cancel', [1, 5], 'fit'])
+    expect(fit.settings).toEqual(firstSettings)
+  })
+
+  test('resumes from the model on show, without its time limit', async () => {
+    const { fitted, finishFit } = await openLibrary()
+    const fit = await fitted()
+    void fit.apply({ timeLimitSeconds: 1 })
+    const { id } = await finishFit()
+    void fit.resume()
+    const resumed = { startFrom: id, continuing: true, settings: { timeLimitSeconds: null } }
+    expect(main.last('fit.run').input).toMatchObject(resumed)
+  })
+
+  test('saves a cold fit as it is', async () => {
+    const fit = await (await openLibrary()).fitted()
+    expect(await fit.save()).toMatchObject({ id: 1, saved: true })
+    expect(fittedCosts()).toEqual([1])
+  })
+
+  test('waits for a running refit before it saves, and saves a cold fit of its settings', async () => {
+    const { fitted, finishFit } = await openLibrary()
+    const fit = await fitted()
+    fit.change({ cost: 5 })
+    await elapse()
+    const saving = fit.save()
+    await finishFit()
+    await finishFit()
+    expect(await saving).toMatchObject({ saved: true, warmStarted: false, settings: { cost: 5 } })
+  })
+
+  test('follows a saved model’s new name', async () => {
+    const { library, models, fitted } = await openLibrary()
+    const fit = await fitted()
+    await fit.save()
+    models[0].name = 'Final'
+    await library.refresh()
+    await elapse()
+    expect(fit.model?.name).toBe('Final')
+  })
+})
+
+describe('live refitting', () => {
+  test('waits for a first model, and for a feature', async () => {
+    const { iris, finishFit } = await openLibrary()
+    const fit = useFit(iris)
+    await elapse()
+    fit.change({ cost: 5 })
+    await elapse(1000)
+    expect(fittedCosts()).toEqual([])
+    void fit.run()
+    await finishFit()
+    fit.change({ features: [] })
+    await elapse(1000)
+    expect(fittedCosts()).toEqual([5])
+  })
+
+  test('starts from the model on show, and skips the values that a drag has passed', async () => {
+    const { fitted, finishFit } = await openLibrary()
+    const fit = await fitted()
+    for (const cost of [2, 3, 4]) {
+      fit.change({ cost })
+      await elapse(20)
+    }
+    const { id } = await finishFit()
+    expect([fittedCosts(), main.last('fit.run').input.startFrom]).toEqual([[1, 2, 4], id])
+  })
+
+  test('does not try failed settings again', async () => {
+    const fit = await (await openLibrary()).fitted()
+    fit.change({ cost: 'hard' })
+    await elapse()
+    await main.last('fit.run').fail('not-separable')
+    await elapse(1000)
+    expect(fittedCosts()).toEqual([1, 'hard'])
+  })
+
+  test('turns itself off after a slow fit, and on again after a quick one', async () => {
+    const { fitted, finishFit } = await openLibrary()
+    const fit = await fitted()
+    void fit.run()
+    await finishFit({ fitSeconds: 2 })
+    fit.change({ cost: 5 })
+    await elapse(1000)
+    expect(fit.live).toEqual({ enabled: false, notice: expect.stringContaining('Turned off') })
+    expect(fittedCosts()).toEqual([1, 1])
+    void fit.run()
+    await finishFit()
+    expect(fit.live).toEqual({ enabled: true, notice: null })
+  })
+
+  test('turns itself off during a fit that goes on and on', async () => {
+    const fit = await (await openLibrary()).fitted()
+    void fit.run()
+    await elapse(5000)
+    expect(fit.live.enabled).toBe(false)
+  })
+
+  test('stays off if the user turned it off, and catches up when turned on', async () => {
+    const { fitted, finishFit } = await openLibrary()
+    const fit = await fitted()
+    fit.live.enabled = false
+    void fit.run()
+    await finishFit()
+    fit.change({ cost: 5 })
+    await elapse(1000)
+    expect(fittedCosts()).toEqual([1, 1])
+    fit.live.enabled = true
+    await elapse()
+    expect(fittedCosts()).toEqual([1, 1, 5])
+  })
+})

@@ -1,0 +1,51 @@
+import { expect, test, vi } from 'vitest'
+import type { ChosenFile } from '#contract/app'
+import { elapse, main } from '../testing/bridge'
+import { openLibrary } from '../testing/library'
+import { mount } from '../testing/mount'
+import { claimIncomingFiles, receiveFile } from './incoming-files'
+import { toasts, undo } from './toasts'
+
+const file = (name: string) => ({ name, handle: name }) as ChosenFile
+
+test('the window opens where it was left, and stores each move', async () => {
+  const { library, state } = await openLibrary({ place: { id: 1, tab: 'compare' } })
+  expect([library.current?.name, library.tab]).toEqual(['iris', 'compare'])
+  await library.open(2)
+  await elapse()
+  expect(state.place).toEqual({ id: 2, modelId: null, tab: 'data' })
+})
+
+test('a place that no longer exists gives way to the newest dataset', async () => {
+  const { library } = await openLibrary({ place: { id: 9, modelId: 9, tab: 'gone' } })
+  expect([library.current?.name, library.currentModel, library.tab]).toEqual(['penguins', null, 'data'])
+})
+
+test('undoing a deletion shows the dataset again, at the same tab', async () => {
+  const { library, iris, remove } = await openLibrary({ place: { id: 1, tab: 'fit' } })
+  await remove(iris)
+  expect([library.current?.name, toasts.at(-1)?.message]).toEqual(['penguins', 'Deleted “iris”.'])
+  await undo()
+  expect([library.current?.name, library.tab]).toEqual(['iris', 'fit'])
+})
+
+test('a dropped model is shown in place of a dataset, and other JSON goes to the importer', async () => {
+  const { library, models } = await openLibrary()
+  receiveFile(file('model.json'))
+  models.push({ id: 5, datasetId: null, name: 'Churn' } as never)
+  await main.last('model.import').reply(models[0])
+  expect([library.current, library.currentModel?.id]).toEqual([null, 5])
+  receiveFile(file('rows.json'))
+  await main.last('model.import').fail('not-a-model')
+  expect(library.arriving).toEqual([file('rows.json')])
+})
+
+test('a tab takes dropped files only while it is on show', async () => {
+  const { library } = await openLibrary()
+  const receive = vi.fn()
+  const { show } = mount(() => claimIncomingFiles(receive))
+  receiveFile(file('a.csv'))
+  await show(false)
+  receiveFile(file('b.csv'))
+  expect([receive.mock.calls, library.arriving]).toEqual([[[file('a.csv')]], [file('b.csv')]])
+})

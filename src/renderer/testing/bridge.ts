@@ -1,0 +1,54 @@
+// The other side of `window.margin`. A request waits for the test to answer it, unless it has a handler.
+import { vi } from 'vitest'
+import type { AppEvent } from '#contract/app'
+import type { Bridge, Interim } from '#contract/bridge'
+import type { EndpointName } from '#contract/index'
+
+export interface SentRequest {
+  id: number
+  name: string
+  input: any
+  interrupted: 'cancel' | 'stop' | null
+  reply(value: unknown): Promise<void>
+  fail(code: string, message?: string): Promise<void>
+  send(interim: Interim): void
+}
+
+/** Lets time pass on the fake clock, and lets promises and watchers run. */
+export async function elapse(milliseconds = 0): Promise<void> {
+  await vi.advanceTimersByTimeAsync(milliseconds)
+}
+
+let onInterim: (request: number, interim: Interim) => void
+let onEvent: (event: AppEvent) => void
+
+export const main = {
+  requests: [] as SentRequest[],
+  handlers: {} as Partial<Record<EndpointName, (input: any) => unknown>>,
+  sent: (name: EndpointName) => main.requests.filter((request) => request.name === name),
+  last: (name: EndpointName) => main.sent(name).at(-1)!,
+  emit: (event: AppEvent) => onEvent(event)
+}
+
+export const bridge: Bridge = {
+  call: (id, name, input) =>
+    new Promise((resolve) => {
+      const request: SentRequest = {
+        id,
+        name,
+        // As between processes: it throws on a proxy.
+        input: structuredClone(input),
+        interrupted: null,
+        reply: (value) => (resolve({ ok: true, value }), elapse()),
+        fail: (code, message = code) => (resolve({ ok: false, failure: { code, message } }), elapse()),
+        send: (interim) => onInterim(id, interim)
+      }
+      main.requests.push(request)
+      const handler = main.handlers[name as EndpointName]
+      if (handler) resolve({ ok: true, value: structuredClone(handler(request.input)) })
+    }),
+  interrupt: (id, how) => void (main.requests.find((request) => request.id === id)!.interrupted = how),
+  onInterim: (listener) => (onInterim = listener),
+  onEvent: (listener) => (onEvent = listener),
+  acceptDrop: () => Promise.reject(new Error('Files are dropped only in the end-to-end tests.'))
+}

@@ -1,0 +1,72 @@
+// A library behind the bridge, with just enough in it for the window's stores.
+import { defaultSettings } from '#core/settings/settings'
+import type { DatasetSummary } from '#contract/library'
+import type { ModelSummary } from '#contract/models'
+import { useFit } from '../fit/state/use-fit'
+import { useLibrary } from '../state/library'
+import { elapse, main } from './bridge'
+
+export const firstSettings = { ...defaultSettings, target: 'kind', features: ['length', 'width'] }
+
+/** Loads the library store with two datasets, and with what an earlier day stored. */
+export async function openLibrary(state: Record<string, unknown> = {}) {
+  const datasets = ['iris', 'penguins'].map((name, at): DatasetSummary => {
+    return { id: at + 1, versionId: 10 * (at + 1), name, rowCount: 100, columnCount: 3, modelCount: 0 }
+  })
+  const deleted = new Set<number>()
+  const models: ModelSummary[] = []
+  const columns = ['length', 'width', 'kind'].map((name) => ({ name, type: 'number', exclusion: null }))
+  const modelOf = ({ modelId }: { modelId: number }) => models.find(({ id }) => id === modelId) ?? null
+  main.handlers = {
+    'state.read': ({ key }) => state[key] ?? null,
+    'state.write': ({ key, value }) => void (state[key] = value),
+    'library.datasets': () => datasets.filter(({ id }) => !deleted.has(id)),
+    'dataset.delete': ({ datasetId }) => void deleted.add(datasetId),
+    'dataset.restore': ({ datasetId }) => void deleted.delete(datasetId),
+    'model.list': () => models.filter(({ datasetId }) => datasetId === null),
+    'model.find': modelOf,
+    'model.save': (input) => Object.assign(modelOf(input)!, { saved: true }),
+    'fit.start': ({ remembered }) => ({ columns, settings: remembered ?? firstSettings }),
+    'fit.target': () => ({ task: 'classify', classes: [], rows: 100 })
+  }
+  const library = useLibrary()
+  await library.load()
+
+  /** Ends the latest fit with a model of what it asked for. */
+  async function finishFit(facts: Partial<ModelSummary> = {}): Promise<ModelSummary> {
+    const request = main.last('fit.run')
+    const { versionId, name, settings, startFrom } = request.input
+    const model = {
+      id: models.length + 1,
+      versionId,
+      dataName: name,
+      settings,
+      saved: false,
+      warmStarted: startFrom !== null,
+      status: { verdict: 'optimal' },
+      fitSeconds: 0.01,
+      ...facts
+    } as ModelSummary
+    models.push(model)
+    await request.reply(structuredClone(model))
+    return model
+  }
+
+  /** The first dataset's fit store, with a model on show. */
+  async function fitted() {
+    const fit = useFit(library.datasets[0])
+    await elapse()
+    void fit.run()
+    await finishFit()
+    return fit
+  }
+
+  /** Main announces each change of the library, and the shell then refreshes. */
+  async function remove(dataset: DatasetSummary): Promise<void> {
+    await library.remove(dataset)
+    await library.refresh()
+  }
+
+  const [iris, penguins] = library.datasets
+  return { library, iris, penguins, state, datasets, models, finishFit, fitted, remove }
+}
