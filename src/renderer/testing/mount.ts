@@ -1,3 +1,4 @@
+import { getActivePinia } from 'pinia'
 import { onTestFinished } from 'vitest'
 import { createRenderer, h, KeepAlive, ref } from 'vue'
 import { elapse } from './bridge'
@@ -24,7 +25,7 @@ export function mount<State>(setup: () => State) {
   const shown = ref(true)
   const tab = { setup: () => ((state = setup()), nothing) }
   const app = createApp(() => h(KeepAlive, () => (shown.value ? h(tab) : null)))
-  app.mount(node())
+  app.use(getActivePinia()!).mount(node())
   let mounted = true
   function unmount(): void {
     if (mounted) app.unmount()
