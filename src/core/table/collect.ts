@@ -1,5 +1,7 @@
+import { type Batch, cellText, type FileCell } from './batch'
 import { detached, Dictionary } from './dictionary'
 import { isGapAmongValues } from './gaps'
+import { Occurrences } from './occurrences'
 import {
   COMMA,
   contradicts,
@@ -11,18 +13,11 @@ import {
   UNSURE_POINT
 } from './parse-number'
 import type { ColumnChoices } from './read-options'
-import { Occurrences } from './occurrences'
 
-/** Rows of cells as typed, each with the line of the file where it starts. */
-export interface Batch {
-  rows: string[][]
-  lines: number[]
-}
-
-type Cells = Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>
+type ColumnArray = Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>
 
 /** Moves the memory without waiting for the collector of garbage, which keeps the peak low. A little spare room stays. */
-function resized(array: Cells, length: number): ArrayBuffer {
+function resized(array: ColumnArray, length: number): ArrayBuffer {
   const [bytes, { buffer }] = [length * array.BYTES_PER_ELEMENT, array]
   const spare = buffer.byteLength - bytes
   return spare >= 0 && spare < Math.max(1024, 0.15 * buffer.byteLength)
@@ -62,28 +57,28 @@ export class NumberCollector {
     this.gapValues = choices.gaps?.length ? new Set(choices.gaps.map((gap) => parseNumber(gap))) : null
   }
 
-  add({ rows, lines }: Batch, column: number, expectedRows = 0): void {
+  add({ rows, lines }: Batch<FileCell>, column: number, expectedRows = 0): void {
     if (this.length + rows.length > this.values.length)
       this.resize(capacityFor(this.length + rows.length, expectedRows))
     const { cell, values, marks, markCounts, gapValues } = this
     const { decimalMark } = this.choices
     for (let index = 0, at = this.length; index < rows.length; index++, at++) {
-      const text = rows[index][column]
-      const read = text !== '' && scanNumber(text, cell)
+      const held = rows[index][column]
+      const read = held !== '' && scanNumber(held, cell)
       if (read && gapValues?.has(cell.value)) {
         values[at] = NaN
         continue
       }
       if (!read || (decimalMark && contradicts(decimalMark, cell.mark))) {
         values[at] = NaN
-        if (text !== '') this.noteOther(text.trim(), lines[index])
+        if (held !== '') this.noteOther(cellText(held).trim(), lines[index])
         continue
       }
       values[at] = cell.value
       marks[at] = cell.mark
       if (markCounts[cell.mark]++ === 0)
-        this.markExamples[cell.mark] = { line: lines[index], text: text.trim() }
-      if (cell.code) this.codes.add(lines[index], text.trim())
+        this.markExamples[cell.mark] = { line: lines[index], text: cellText(held).trim() }
+      if (cell.code) this.codes.add(lines[index], cellText(held).trim())
       if (cell.unit !== '') this.units.set(cell.unit, (this.units.get(cell.unit) ?? 0) + 1)
     }
     this.length += rows.length
@@ -149,12 +144,12 @@ export class TextCollector {
 
   constructor(readonly choices: ColumnChoices) {}
 
-  add({ rows, lines }: Batch, column: number, expectedRows = 0): void {
+  add({ rows, lines }: Batch<FileCell>, column: number, expectedRows = 0): void {
     if (this.length + rows.length > this.codes.length)
       this.resize(capacityFor(this.length + rows.length, expectedRows))
     const { dictionary, codes, counts } = this
     for (let index = 0, at = this.length; index < rows.length; index++, at++) {
-      const text = rows[index][column]
+      const text = cellText(rows[index][column])
       const code = (codes[at] = dictionary.numberOf(text))
       if (code < counts.length) counts[code]++
       else {
@@ -175,10 +170,10 @@ export type Collector = NumberCollector | TextCollector
 
 /** A first guess from the head of the file. It only decides how fast the column is read. */
 export function collectorFor(choices: ColumnChoices, head: Batch, column: number): Collector {
-  const trial = new NumberCollector(choices)
-  trial.add(head, column)
-  const likely = choices.type ? choices.type === 'number' : trial.unreadable.count <= trial.numbers
-  return likely && (choices.type || !trial.holdsCodes)
+  const numbers = new NumberCollector(choices)
+  numbers.add(head, column)
+  const likely = choices.type ? choices.type === 'number' : numbers.unreadable.count <= numbers.numbers
+  return likely && (choices.type || !numbers.holdsCodes)
     ? new NumberCollector(choices)
     : new TextCollector(choices)
 }

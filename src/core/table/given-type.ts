@@ -1,4 +1,5 @@
-import type { Batch } from './collect'
+import { quoted } from '../phrases'
+import type { Batch } from './batch'
 import { assumedOrder } from './date-column'
 import { chosenAsGap, type GapChoices, isGapAmongValues, isGapMarker } from './gaps'
 import { type FileForm, unanimous } from './habits'
@@ -25,7 +26,6 @@ import {
   type ReadWarning
 } from './read-options'
 import { formatDate } from './table'
-import { quoted } from '../phrases'
 
 /** A column's type as a model knows it, and how the training file wrote it. */
 export interface GivenType {
@@ -119,7 +119,7 @@ function numberParser(
     const { marks, form } = await survey()
     const own = clearMark(marks[column])
     if (own) return own
-    const elsewhere = point && form.workbook ? '.' : unanimous(marks.map(clearMark))
+    const elsewhere = point && form.storesNumbers ? '.' : unanimous(marks.map(clearMark))
     const usual = elsewhere ?? (point && form.writesPoints ? '.' : undefined)
     const mark =
       usual ?? markWithinRange(example, given) ?? given.decimalMark ?? (form.continental ? ',' : '.')

@@ -3,7 +3,8 @@ import type { Column } from './table'
 
 /** What a file's form suggests about its cells. */
 export interface FileForm {
-  workbook: boolean
+  /** Its cells may be numbers, and not only text. */
+  storesNumbers: boolean
   /** Separated by semicolons, as where the comma is the decimal mark. */
   continental: boolean
   /** Separated by commas, or a workbook: a point in a number is then the decimal mark. */
@@ -23,8 +24,8 @@ export interface Built<Kind extends Column = Column> {
   warnings: ReadWarning[]
 }
 
-/** The one value that all the witnesses who saw anything agree on. */
-export function unanimous<Value>(fits: (Value | undefined)[]): Value | undefined {
-  const seen = new Set(fits.filter((value) => value !== undefined))
+/** The one value that is given, if no other is. */
+export function unanimous<Value>(values: (Value | undefined)[]): Value | undefined {
+  const seen = new Set(values.filter((value) => value !== undefined))
   return seen.size === 1 ? [...seen][0] : undefined
 }

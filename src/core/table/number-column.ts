@@ -9,8 +9,8 @@ import { counted, listed, quoted } from '../phrases'
 export function buildNumberColumn(collector: NumberCollector, habits: FileHabits): Built<NumberColumn> {
   collector.resize(collector.length)
   const { values, marks, choices } = collector
-  // A workbook's true numbers have a point, whatever its cells of text have.
-  const pointed = habits.workbook && collector.markCounts[UNSURE_POINT] > 0
+  // Stored numbers have a point, whatever the cells of text have.
+  const pointed = habits.storesNumbers && collector.markCounts[UNSURE_POINT] > 0
   const decimalMark =
     choices.decimalMark ??
     (pointed ? '.' : (clearMark(collector.markCounts) ?? assumedMark(collector, habits)))

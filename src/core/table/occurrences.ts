@@ -1,4 +1,5 @@
 import { listed, quoted } from '../phrases'
+import type { ReadRemedy, ReadWarning } from './read-options'
 
 /** Counts the places where something happened, and keeps the first few to show. */
 export class Occurrences {
@@ -8,6 +9,11 @@ export class Occurrences {
   add(line: number, text = '', count = 1): void {
     this.count += count
     if (this.first.length < 8) this.first.push({ line, text })
+  }
+
+  /** One warning if it happened at all, and else none. */
+  warning(code: string, message: string, remedy?: ReadRemedy): ReadWarning[] {
+    return this.count > 0 ? [{ code, message, ...(remedy && { remedies: [remedy] }) }] : []
   }
 
   /** "line 4, line 9 and 3 more" */

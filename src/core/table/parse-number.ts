@@ -1,3 +1,4 @@
+import type { FileCell } from './batch'
 import type { DecimalMark } from './read-options'
 
 /** What one cell says about the decimal mark. */
@@ -23,8 +24,25 @@ const POWERS_OF_TEN = Float64Array.from({ length: 16 }, (_, power) => Number(`1e
 const LONGEST_NUMBER = 400
 
 /** Reads a number in any common notation into `cell`. False if the text is not one. */
-export function scanNumber(text: string, cell: NumberCell): boolean {
-  return scanPlain(text, cell) || scanDecorated(text, cell)
+export function scanNumber(text: FileCell, cell: NumberCell): boolean {
+  return typeof text === 'number'
+    ? takeStored(text, cell)
+    : scanPlain(text, cell) || scanDecorated(text, cell)
+}
+
+/** A stored number has the mark that its text would have, so that it says the same of the cells of text around it. */
+function takeStored(value: number, cell: NumberCell): true {
+  const size = Math.abs(value)
+  const threeDecimals = Math.round(size * 1000) / 1000 === size && Math.round(size * 100) / 100 !== size
+  cell.value = value + 0
+  cell.mark = Number.isInteger(value)
+    ? NO_MARK
+    : threeDecimals && size > 1 && size < 1000
+      ? UNSURE_POINT
+      : POINT
+  cell.code = false
+  cell.unit = ''
+  return true
 }
 
 /** The fast path: an optional minus, digits, and at most one mark. */
@@ -70,13 +88,13 @@ const ACCOUNTING_ZERO = /^(?:\p{Sc} *-|- *\p{Sc})$/u
 const SCIENTIFIC = /^(\d+[.,]?\d*|[.,]\d+)(?:[eE]([-+]?\d{1,3})|[dD]([-+]\d{2,3}))?$/
 
 /** What stands around a number's digits. */
-interface Dress {
+interface Affixes {
   negative: boolean
   unit: string
 }
 
-/** A column dresses all its numbers in a few ways, and each is worked out once. The key has 0 for the digits. */
-const dresses = new Map<string, Dress | null>()
+/** A column has few patterns of affixes, and each is worked out once. A pattern has 0 for the digits. */
+const affixesByPattern = new Map<string, Affixes | null>()
 
 function scanDecorated(text: string, cell: NumberCell): boolean {
   if (text.length > LONGEST_NUMBER) return false
@@ -86,12 +104,12 @@ function scanDecorated(text: string, cell: NumberCell): boolean {
   while (end > start && !isDigit(text.charCodeAt(end - 1))) end--
   if (start === end) return /[^\w ./]/.test(text) && scanDigitless(text, cell)
   if (text[start - 1] === '.' || text[start - 1] === ',') start--
-  const dress = dressOf(`${text.slice(0, start)}0${text.slice(end)}`)
-  if (!dress) return false
-  const shift = dress.unit === '%' ? -2 : dress.unit === '‰' ? -3 : 0
+  const affixes = affixesOf(`${text.slice(0, start)}0${text.slice(end)}`)
+  if (!affixes) return false
+  const shift = affixes.unit === '%' ? -2 : affixes.unit === '‰' ? -3 : 0
   if (!scanDigits(text.slice(start, end), shift, cell)) return false
-  if (dress.negative) cell.value = 0 - cell.value
-  cell.unit = dress.unit
+  if (affixes.negative) cell.value = 0 - cell.value
+  cell.unit = affixes.unit
   return Number.isFinite(cell.value)
 }
 
@@ -106,12 +124,12 @@ function scanDigitless(text: string, cell: NumberCell): boolean {
   return /\d/.test(plain) && scanNumber(plain, cell)
 }
 
-function dressOf(pattern: string): Dress | null {
-  let dress = dresses.get(pattern)
-  if (dress !== undefined) return dress
-  if (dresses.size > 1000) dresses.clear()
-  dresses.set(pattern, (dress = undress(normalise(pattern).trim())))
-  return dress
+function affixesOf(pattern: string): Affixes | null {
+  let affixes = affixesByPattern.get(pattern)
+  if (affixes !== undefined) return affixes
+  if (affixesByPattern.size > 1000) affixesByPattern.clear()
+  affixesByPattern.set(pattern, (affixes = parseAffixes(normalise(pattern).trim())))
+  return affixes
 }
 
 function normalise(text: string): string {
@@ -123,8 +141,8 @@ function normalise(text: string): string {
     .replace(/[\uff01-\uff5e]/g, (wide) => String.fromCharCode(wide.charCodeAt(0) - 0xfee0))
 }
 
-/** Peels off one sign (or accounting brackets) and one unit, in whichever order they are nested. */
-function undress(text: string): Dress | null {
+/** Takes off one sign (or accounting brackets) and one unit, in whichever order they are nested. */
+function parseAffixes(text: string): Affixes | null {
   let sign = ''
   let unit = ''
   for (let layer = 0; layer < 3; layer++) {
@@ -208,6 +226,6 @@ export function isNumber(text: string): boolean {
 }
 
 /** NaN if the text is no number. `decimalMark` only settles a cell that can be read both ways. */
-export function parseNumber(text: string, decimalMark: DecimalMark = '.'): number {
+export function parseNumber(text: FileCell, decimalMark: DecimalMark = '.'): number {
   return scanNumber(text, scratch) ? valueUnder(decimalMark, scratch.value, scratch.mark) : NaN
 }

@@ -70,6 +70,7 @@ export const readOptionsSchema = cellChoices.extend({
 
 export type ReadOptions = z.infer<typeof readOptionsSchema>
 export type ColumnChoices = z.infer<typeof columnChoices>
+export type ReadRemedy = Remedy<Partial<ReadOptions>>
 export type ReadWarning = Warning<Partial<ReadOptions>>
 
 /** Choices that can rename the columns, and so void the choices that were made for them. */
@@ -96,7 +97,7 @@ function withoutUnset<Choices extends object>(choices: Choices): Choices {
   return Object.fromEntries(Object.entries(choices).filter(([, value]) => value !== undefined)) as Choices
 }
 
-export function columnRemedy(label: string, choices: ColumnChoices): Remedy<Partial<ReadOptions>> {
+export function columnRemedy(label: string, choices: ColumnChoices): ReadRemedy {
   return { label, change: { columns: [choices] } }
 }
 
@@ -116,9 +117,11 @@ export function choicesFor(options: ReadOptions, name: string): ColumnChoices {
   }
 }
 
+export type InputFormat = 'text' | 'gzip' | 'zip' | 'xlsx'
+
 /** How a file was read, whether by detection or by choice. */
 export interface Detected {
-  format: 'text' | 'gzip' | 'zip' | 'xlsx'
+  format: InputFormat
   /** A workbook's sheets or an archive's files. Empty for the other formats. */
   sheets: string[]
   sheet: string | null

@@ -1,23 +1,14 @@
-import { MarginError } from '#core/errors'
+import { counted, quotedList } from '#core/phrases'
 import { type Collector, collectorFor, NumberCollector, TextCollector } from '#core/table/collect'
-import { type FileForm, unanimous } from '#core/table/habits'
+import { unanimous } from '#core/table/habits'
 import { buildColumns } from '#core/table/infer'
-import {
-  choicesFor,
-  type Detected,
-  type ReadOptions,
-  type ReadWarning,
-  separators
-} from '#core/table/read-options'
-import type { Column, Table } from '#core/table/table'
-import { counted, listed, quoted } from '#core/phrases'
+import { choicesFor, type Detected, type ReadOptions, type ReadWarning } from '#core/table/read-options'
+import type { Table } from '#core/table/table'
 import { stage, type Work } from '#core/work'
-import type { Grid } from './grid/grid'
 import { excessOf, limits, tooLarge } from './bytes/limits'
-import { openGrid } from './open-grid'
-import { RowPass } from './grid/rows'
-import { findShape, type Shape } from './grid/shape'
 import type { Source } from './bytes/source'
+import { openTable } from './formats'
+import { noRowsError, type TablePass } from './grid/table-reader'
 import { settleUnnamed } from './unnamed'
 
 export interface ReadResult {
@@ -26,10 +17,19 @@ export interface ReadResult {
   warnings: ReadWarning[]
 }
 
+export interface Preview extends ReadResult {
+  /** Null if the whole file was read. Else later rows may still change a type or add a warning. */
+  estimatedRows: number | null
+}
+
 /** Reads a whole file into typed columns. Every choice is made from all of its rows. */
-export async function readTable(source: Source, options: ReadOptions, work: Work): Promise<ReadResult> {
-  checkSize(source)
-  return readGrid(await openGrid(source, options), options, work)
+export function readTable(source: Source, options: ReadOptions, work: Work): Promise<ReadResult> {
+  return read(source, options, work, false)
+}
+
+/** Reads a small file whole, and a large one's head, by the same rules as the import. */
+export function previewTable(source: Source, options: ReadOptions, work: Work): Promise<Preview> {
+  return read(source, options, work, true)
 }
 
 export function checkSize({ name, size }: Source): void {
@@ -37,17 +37,17 @@ export function checkSize({ name, size }: Source): void {
     throw tooLarge(name, `is over ${limits.bytes / 1e9} GB`, 'Import a sample of its rows')
 }
 
-export async function readGrid(grid: Grid, options: ReadOptions, work: Work): Promise<ReadResult> {
-  const shape = await findShape(grid, options)
-  checkChosenColumns(shape, options)
-  const width = shape.names.length
-  const fitting = shape.head.rows.filter((row) => row.length >= width).slice(0, 200)
-  const collectors = shape.names.map((name, column) =>
-    collectorFor(choicesFor(options, name), { rows: fitting, lines: shape.head.lines }, column)
+async function read(source: Source, options: ReadOptions, work: Work, headOnly: boolean): Promise<Preview> {
+  checkSize(source)
+  const reader = await openTable(source, options)
+  const { names, header, head } = reader
+  const rows = head.rows.filter((row) => row.length >= names.length).slice(0, 200)
+  const collectors = names.map((name, column) =>
+    collectorFor(choicesFor(options, name), { ...head, rows }, column)
   )
-  const pass = new RowPass(grid, shape, options, work)
-  const rowCount = await collect(grid, pass, new Map(collectors.entries()), stage(work, 0, 0.9))
-  if (rowCount === 0) throw noRowsError(grid, shape, pass)
+  const pass = reader.read(work, headOnly)
+  const rowCount = await collect(source, pass, new Map(collectors.entries()), headOnly, stage(work, 0, 0.9))
+  if (rowCount === 0) throw noRowsError(source.name, reader, pass)
 
   // Where later rows showed that a column is not numbers after all, its text is read again.
   const again = new Map<number, Collector>()
@@ -56,45 +56,43 @@ export async function readGrid(grid: Grid, options: ReadOptions, work: Work): Pr
       again.set(column, (collectors[column] = new TextCollector(collector.choices)))
   })
   if (again.size > 0)
-    await collect(grid, new RowPass(grid, shape, options, work), again, stage(work, 0.9, 0.97))
+    await collect(source, reader.read(work, headOnly), again, headOnly, stage(work, 0.9, 0.97))
 
-  const { built, habits } = await buildColumns(collectors, formOf(grid), stage(work, 0.97, 1))
-  const { columns, warnings } = settleUnnamed(
-    built.map(({ column }) => column),
-    shape,
-    options
-  )
-  const { format, sheets, sheet, separator, quote } = grid
+  const { built, habits } = await buildColumns(collectors, reader.form, stage(work, 0.97, 1))
+  const all = built.map(({ column }) => column)
+  const { columns, warnings } = settleUnnamed(all, header, options)
+  const estimatedRows =
+    pass.endedAt === null ? null : Number((rowCount / Math.max(pass.endedAt, 1e-6)).toPrecision(2))
+  const excess = excessOf(estimatedRows ?? 0, columns.length)
+  const { sheets, sheet, separator, quote, skipLines } = reader.layout
   return {
     table: { rowCount, columns },
     detected: {
-      ...{ format, sheets, sheet, encoding: pass.grid.encoding(), separator, quote },
-      skipLines: shape.skipLines,
-      header: shape.header !== null,
+      ...{ format: reader.format, sheets, sheet, encoding: pass.encoding(), separator, quote, skipLines },
+      header: header !== null,
       decimalMark: options.decimalMark ?? habits.decimalMark ?? null,
-      dateOrder: unanimous(columns.map(dateOrderOf)) ?? null
+      dateOrder: unanimous(columns.map((one) => (one.type === 'date' ? one.dateOrder : undefined))) ?? null
     },
-    warnings: thinned([...pass.warnings(), ...warnings, ...built.flatMap((column) => column.warnings)])
+    warnings: thinned([
+      ...(excess ? [excessWarning(excess)] : []),
+      ...pass.warnings(),
+      ...warnings,
+      ...built.flatMap((column) => column.warnings)
+    ]),
+    estimatedRows
   }
 }
 
-function dateOrderOf(column: Column): ReadOptions['dateOrder'] {
-  return column.type === 'date' ? column.dateOrder : undefined
-}
-
-export function formOf({ format, separator }: Grid): FileForm {
-  const workbook = format === 'xlsx'
-  return {
-    workbook,
-    continental: separator === separators.semicolon,
-    writesPoints: workbook || separator === separators.comma
-  }
+function excessWarning(excess: string): ReadWarning {
+  const message = `The file seems to have ${excess}, which is more than Margin imports. Import a sample of its rows.`
+  return { code: 'too-large', message }
 }
 
 async function collect(
-  grid: Grid,
-  pass: RowPass,
+  { name }: Source,
+  pass: TablePass,
   collectors: Map<number, Collector>,
+  headOnly: boolean,
   work: Work
 ): Promise<number> {
   let rowCount = 0
@@ -102,46 +100,22 @@ async function collect(
     rowCount += batch.rows.length
     // A file far past the limits need not be read up to them: its first part tells.
     const projected = batch.fraction > 0.02 ? rowCount / batch.fraction / 1.25 : 0
-    const excess = excessOf(grid.partial ? rowCount : Math.max(rowCount, projected), collectors.size)
-    if (excess) throw tooLarge(grid.name, `has ${excess}`, 'Import a sample of its rows')
+    const excess = excessOf(headOnly ? rowCount : Math.max(rowCount, projected), collectors.size)
+    if (excess) throw tooLarge(name, `has ${excess}`, 'Import a sample of its rows')
     let textBytes = 0
     for (const [column, collector] of collectors) {
-      collector.add(batch, column, grid.partial || batch.fraction === 0 ? 0 : rowCount / batch.fraction)
+      collector.add(batch, column, headOnly || batch.fraction === 0 ? 0 : rowCount / batch.fraction)
       if (collector instanceof TextCollector) textBytes += collector.bytes
     }
     if (textBytes > limits.textBytes)
       throw tooLarge(
-        grid.name,
+        name,
         `has over ${limits.textBytes / 1e9} GB of distinct text`,
         'Leave out its longest text columns'
       )
-    work.report({ message: `Reading ${grid.name}`, fraction: batch.fraction })
+    work.report({ message: `Reading ${name}`, fraction: batch.fraction })
   }
   return rowCount
-}
-
-export function checkChosenColumns({ names }: Shape, { columns = [] }: ReadOptions): void {
-  const known = new Set(names)
-  const unknown = columns.find(({ name }) => !known.has(name))
-  if (unknown)
-    throw new MarginError(
-      'unknown-column',
-      `There is no column named ${quoted(unknown.name)}. The columns are ${listed(names.slice(0, 12).map(quoted), names.length)}.`,
-      { usage: true }
-    )
-}
-
-export function noRowsError({ name }: Grid, shape: Shape, pass: RowPass): MarginError {
-  const leftOut = pass.warnings().find(({ code }) => code === 'long-rows')
-  return new MarginError(
-    'no-rows',
-    `${quoted(name)} has a header but no rows. ${leftOut?.message ?? 'Choose a file with data under its header.'}`,
-    {
-      remedies:
-        leftOut?.remedies ??
-        (shape.header ? [{ label: 'Read the header as data', change: { header: false } }] : [])
-    }
-  )
 }
 
 const WARNINGS_OF_A_KIND = 25
@@ -152,13 +126,10 @@ function thinned(warnings: ReadWarning[]): ReadWarning[] {
     if (group.length <= WARNINGS_OF_A_KIND) return group
     const rest = group.slice(WARNINGS_OF_A_KIND - 1)
     const columns = rest.flatMap(({ remedies }) => remedies?.[0].change.columns ?? [])
-    const names = listed(
-      columns.slice(0, 8).map(({ name }) => quoted(name)),
-      columns.length
-    )
+    const names = columns.map(({ name }) => name)
     const summary: ReadWarning = {
       code,
-      message: `The same holds for ${counted(rest.length, 'more column')}${names && `: ${names}`}.`,
+      message: `The same holds for ${counted(rest.length, 'more column')}${names.length > 0 ? `: ${quotedList(names, 8)}` : ''}.`,
       remedies:
         columns.length > 0 ? [{ label: 'Take the other reading for these', change: { columns } }] : undefined
     }

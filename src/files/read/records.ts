@@ -1,21 +1,14 @@
-import type { Batch } from '#core/table/collect'
+import { type Batch, cellText, type FileCell, type RowBatch } from '#core/table/batch'
 import { DialectSurvey, type GivenType, type ValueParser, valueParser } from '#core/table/given-type'
 import { choicesFor, type ReadOptions, type ReadWarning } from '#core/table/read-options'
 import type { Work } from '#core/work'
-import type { Grid } from './grid/grid'
-import { openGrid } from './open-grid'
-import { checkChosenColumns, formOf, noRowsError } from './read-table'
-import { type RowBatch, RowPass } from './grid/rows'
-import { findShape, type Shape } from './grid/shape'
 import type { Source } from './bytes/source'
+import { openTable } from './formats'
+import { noRowsError, type TablePass, type TableReader } from './grid/table-reader'
 
 /** A file's rows exactly as typed, in constant memory, with the dialect and shape that an import finds. */
-export interface Records {
-  /** As an import names the columns: trimmed, unique and never empty. */
-  names: string[]
-  /** The names as typed. Null if the file does not name its columns. */
-  header: string[] | null
-  /** A pass over all the rows. Each has one cell for each name. It checkpoints, but reports no progress. */
+export interface Records extends Pick<TableReader, 'names' | 'header'> {
+  /** A pass over all the rows. It checkpoints, but reports no progress. */
   batches(): AsyncIterable<RowBatch>
   /** Reads a column as numbers or dates, whatever it looks like. */
   parser(column: number, given: GivenType): ValueParser
@@ -26,33 +19,39 @@ export interface Records {
 export async function openRecords(source: Source, chosen: ReadOptions, work: Work): Promise<Records> {
   // Every row is owed an answer, so one with too many cells is kept, and marked as ragged.
   const options = { keepLongRows: true, ...chosen }
-  const grid = await openGrid(source, options)
-  const shape = await findShape(grid, options)
-  checkChosenColumns(shape, options)
-  const newPass = (): RowPass => new RowPass(grid, shape, options, work)
-  const kept = await keptColumns(shape, options, newPass)
-  const names = kept.map((column) => shape.names[column])
-  let latest = newPass()
+  const reader = await openTable(source, options)
+  const kept = await keptColumns(reader, options, work)
+  const names = kept.map((column) => reader.names[column])
+  const unchanged = kept.length === reader.names.length && !reader.form.storesNumbers
+  let latest = reader.read(work)
 
-  async function* batchesOf(pass: RowPass): AsyncGenerator<RowBatch> {
+  async function* batchesOf(pass: TablePass): AsyncGenerator<RowBatch> {
     let rowCount = 0
     for await (const batch of pass.batches()) {
       rowCount += batch.rows.length
-      yield names.length === shape.names.length
-        ? batch
-        : { ...batch, rows: batch.rows.map((row) => kept.map((column) => row[column])) }
+      yield unchanged
+        ? (batch as RowBatch)
+        : { ...batch, rows: batch.rows.map((row) => kept.map((column) => cellText(row[column]))) }
     }
-    if (rowCount === 0) throw noRowsError(grid, shape, pass)
+    if (rowCount === 0) throw noRowsError(source.name, reader, pass)
   }
 
-  const survey = surveyOnce(grid, names.length, () => batchesOf(newPass()))
+  /** This extra pass is made only if a cell can be read in two ways and its batch does not settle which. */
+  async function surveyFile(): Promise<DialectSurvey> {
+    const found = new DialectSurvey(names.length, reader.form)
+    for await (const batch of batchesOf(reader.read(work))) found.add(batch)
+    return found
+  }
+
+  let survey: Promise<DialectSurvey> | undefined
   const parsers: ValueParser[] = []
   return {
     names,
-    header: shape.header && kept.map((column) => shape.header?.[column] ?? ''),
-    batches: () => batchesOf((latest = newPass())),
+    header: reader.header && kept.map((column) => reader.header?.[column] ?? ''),
+    batches: () => batchesOf((latest = reader.read(work))),
     parser(column, given) {
-      const parser = valueParser(column, given, choicesFor(options, names[column]), survey)
+      const choices = choicesFor(options, names[column])
+      const parser = valueParser(column, given, choices, () => (survey ??= surveyFile()))
       parsers.push(parser)
       return parser
     },
@@ -60,38 +59,16 @@ export async function openRecords(source: Source, chosen: ReadOptions, work: Wor
   }
 }
 
-/** The extra pass is made only if a cell can be read in two ways and its batch does not settle which. */
-function surveyOnce(
-  grid: Grid,
-  width: number,
-  batches: () => AsyncIterable<Batch>
-): () => Promise<DialectSurvey> {
-  let survey: Promise<DialectSurvey> | undefined
-  async function run(): Promise<DialectSurvey> {
-    const found = new DialectSurvey(width, formOf(grid))
-    for await (const batch of batches()) found.add(batch)
-    return found
-  }
-  return () => (survey ??= run())
-}
-
 /** All the columns but those with no name and no values, such as a trailing separator makes. */
-async function keptColumns(
-  { names, header, head }: Shape,
-  options: ReadOptions,
-  newPass: () => RowPass
-): Promise<number[]> {
-  const all = names.map((_, column) => column)
-  const emptyIn = ({ rows }: Batch, columns: number[]): number[] =>
-    columns.filter((column) => rows.every((row) => !row[column]?.trim()))
-  let empty = options.keepEmptyColumns
-    ? []
-    : emptyIn(
-        head,
-        all.filter((column) => !header?.[column].trim())
-      )
+async function keptColumns(reader: TableReader, options: ReadOptions, work: Work): Promise<number[]> {
+  const all = [...reader.names.keys()]
+  const emptyIn = ({ rows }: Batch<FileCell>, columns: number[]): number[] =>
+    columns.filter((column) => rows.every((row) => cellText(row[column] ?? '').trim() === ''))
+  const unnamed = all.filter((column) => !reader.header?.[column].trim())
+  let empty = options.keepEmptyColumns ? [] : emptyIn(reader.head, unnamed)
   if (empty.length === 0 || empty.length === all.length) return all
-  for await (const batch of newPass().batches()) if ((empty = emptyIn(batch, empty)).length === 0) break
+  for await (const batch of reader.read(work).batches())
+    if ((empty = emptyIn(batch, empty)).length === 0) break
   const dropped = new Set(empty)
   return all.filter((column) => !dropped.has(column))
 }

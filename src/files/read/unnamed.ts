@@ -1,7 +1,6 @@
+import { counted, quoted, quotedList } from '#core/phrases'
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
 import { type Column, GAP, hasLevels } from '#core/table/table'
-import { counted, listed, quoted } from '#core/phrases'
-import type { Shape } from './grid/shape'
 
 /** What the index column is called once a file has been through pandas or R a second time. */
 const INDEX_NAMES = /^(?:Unnamed: 0(?:\.\d+)?|\.\.\.1)$/
@@ -9,7 +8,7 @@ const INDEX_NAMES = /^(?:Unnamed: 0(?:\.\d+)?|\.\.\.1)$/
 /** Drops the columns that have neither name nor values, and marks an unnamed index as an identifier. */
 export function settleUnnamed(
   all: Column[],
-  { header }: Shape,
+  header: string[] | null,
   options: ReadOptions
 ): { columns: Column[]; warnings: ReadWarning[] } {
   const isUnnamed = (place: number): boolean => (header?.[place].trim() ?? '') === ''
@@ -33,13 +32,11 @@ export function settleUnnamed(
       message: `The first column has no name of its own, like the index that pandas and R write. It was kept as ${quoted(all[first].name)}, an identifier.`
     })
   const numbered = header ? filled.filter((place) => isUnnamed(place) && !(isIndex && place === first)) : []
+  const names = numbered.map((place) => all[place].name)
   if (numbered.length > 0)
     warnings.push({
       code: 'unnamed-columns',
-      message: `The header leaves ${counted(numbered.length, 'column')} unnamed, now called ${listed(
-        numbered.slice(0, 5).map((place) => quoted(all[place].name)),
-        numbered.length
-      )}.`
+      message: `The header leaves ${counted(numbered.length, 'column')} unnamed, now called ${quotedList(names)}.`
     })
   const columns = kept.map((place) =>
     isIndex && place === first ? { ...all[place], identifier: true } : all[place]

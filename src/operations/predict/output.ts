@@ -1,10 +1,10 @@
-import type { Predictions } from '#core/tasks/predictions'
 import { nameGiver, predictionNames } from '#core/predict/added-columns'
-import type { Batch } from '#core/table/collect'
+import type { Batch } from '#core/table/batch'
 import { isGapAmongValues } from '#core/table/gaps'
 import type { ValueParser } from '#core/table/given-type'
 import { NumberCell, scanNumber } from '#core/table/parse-number'
 import type { Cell } from '#core/table/table'
+import type { Predictions } from '#core/tasks/predictions'
 import type { ScoredBatch, Scoring } from './scoring'
 
 /** More would be rounding noise. */

@@ -1,7 +1,7 @@
 import { evaluationOf } from '#core/evaluate/evaluation'
 import { nameGiver } from '#core/predict/added-columns'
 import type { TargetScores } from '#core/predict/summary'
-import type { Batch } from '#core/table/collect'
+import type { Batch } from '#core/table/batch'
 import { isGapAmongValues } from '#core/table/gaps'
 import { parseNumber } from '#core/table/parse-number'
 import { allRows, GAP, hasLevels } from '#core/table/table'

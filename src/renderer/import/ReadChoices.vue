@@ -24,7 +24,7 @@ const props = defineProps<{ options: ReadOptions; preview: ImportPreview | null 
 const emit = defineEmits<{ change: [change: Partial<ReadOptions>] }>()
 
 const detected = computed(() => props.preview?.detected)
-const isText = computed(() => detected.value?.format !== 'xlsx')
+const isText = computed(() => detected.value?.separator !== null)
 
 const shownSwitches = computed(() =>
   switches

@@ -1,6 +1,6 @@
 import { firstRows } from '#core/table/table'
-import { previewTable } from '#files/read/preview'
 import { fileSource } from '#files/read/bytes/source'
+import { previewTable } from '#files/read/read-table'
 import { headerOf } from '#library/column-codec'
 import type { Jobs } from '../job-types'
 

@@ -1,8 +1,9 @@
-import { Readable, pipeline } from 'node:stream'
+import { pipeline, Readable } from 'node:stream'
 import { crc32, createGunzip, createInflateRaw } from 'node:zlib'
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 import { checkPacking, limits } from './limits'
+import type { Source } from './source'
 
 export interface Chunk {
   bytes: Uint8Array
@@ -11,18 +12,15 @@ export interface Chunk {
 }
 
 /** Bytes as they are stored, and how they are packed. */
-export interface Packed {
-  name: string
-  size: number
+export interface Packed extends Source {
   packing: 'none' | 'gzip' | 'deflate'
-  stream(): AsyncIterable<Uint8Array>
   /** What a zip archive's directory says of the unpacked bytes. */
   expected?: { size: number; checksum: number }
 }
 
 const CHUNK_BYTES = 1 << 16
 
-/** Streams the unpacked bytes, in chunks small enough for their rows to die young. */
+/** Streams the unpacked bytes, in chunks so small that their rows are cheap to collect as garbage. */
 export async function* unpack(packed: Packed): AsyncGenerator<Chunk> {
   const { expected } = packed
   let [size, checksum] = [0, 0]

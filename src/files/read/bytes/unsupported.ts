@@ -1,13 +1,15 @@
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 
+type Refusal = [signature: RegExp, kind: string, wayOut: string]
+
 const SAVE_AS_CSV = 'Export the table as CSV, and import that'
-const UNPACK = 'Unpack it, and import the file within'
+export const UNPACK = 'Unpack it, and import the file within'
 const CHOOSE_A_TABLE = 'Choose a CSV, a text file or an .xlsx workbook'
 
 /** Matched against the first bytes, taken as Latin-1. */
 /* eslint-disable no-control-regex */
-const BINARY_FORMATS: [RegExp, string, string][] = [
+const BINARY_FORMATS: Refusal[] = [
   [
     /^\xd0\xcf\x11\xe0/,
     'an old Excel workbook (.xls), or one with a password',
@@ -38,7 +40,7 @@ const BINARY_FORMATS: [RegExp, string, string][] = [
 const CONTROL_CHARACTERS = /[\0\x02-\x08\x0e-\x19\x1c\x1d]/g
 /* eslint-enable no-control-regex */
 
-const TEXT_FORMATS: [RegExp, string, string][] = [
+const TEXT_FORMATS: Refusal[] = [
   [
     /^\s{0,200}(?:\{\s*"[^"\n]*"\s*:|\[\s*\{\s*"|\[\s*\[\s*["\d-])/,
     'JSON, not a table of rows and columns',
@@ -57,13 +59,13 @@ export function unsupported(name: string, kind: string, wayOut: string): MarginE
   return new MarginError('unsupported-format', `${quoted(name)} is ${kind}. ${wayOut}.`)
 }
 
-function refuseAny(formats: [RegExp, string, string][], name: string, head: string): void {
-  const format = formats.find(([signature]) => signature.test(head))
+function refuseAny(formats: Refusal[], name: string, texts: string[]): void {
+  const format = formats.find(([signature]) => texts.some((text) => signature.test(text)))
   if (format) throw unsupported(name, format[1], format[2])
 }
 
 export function refuseBinaryFormats(name: string, head: Buffer): void {
-  refuseAny(BINARY_FORMATS, name, head.toString('latin1', 0, 512))
+  refuseAny(BINARY_FORMATS, name, [head.toString('latin1', 0, 512)])
 }
 
 /** Refuses decoded text that is no table. */
@@ -71,5 +73,17 @@ export function refuseOtherText(name: string, text: string): void {
   const head = text.slice(0, 8192)
   if ((head.match(CONTROL_CHARACTERS)?.length ?? 0) > Math.max(1, head.length / 50))
     throw unsupported(name, 'a binary file, not text', CHOOSE_A_TABLE)
-  refuseAny(TEXT_FORMATS, name, head)
+  refuseAny(TEXT_FORMATS, name, [head])
+}
+
+const OTHER_DOCUMENTS: Refusal[] = [
+  [/^xl\/workbook\.bin$/, 'a binary Excel workbook (.xlsb)', 'In Excel, save it as .xlsx or CSV'],
+  [/^content\.xml$/, 'an OpenDocument file (such as .ods)', 'In LibreOffice, save it as .xlsx or CSV'],
+  [/^Index\/Document\.iwa$/, 'a Numbers document', 'In Numbers, export it to Excel or CSV'],
+  [/^(?:word|ppt)\//, 'a Word or PowerPoint document', 'Copy the table, and paste it into Margin']
+]
+
+/** Refuses a zip archive by the paths within it. */
+export function refuseOtherDocuments(name: string, paths: string[]): void {
+  refuseAny(OTHER_DOCUMENTS, name, paths)
 }

@@ -2,10 +2,10 @@ import { Readable } from 'node:stream'
 import yauzl from 'yauzl'
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
-import { unsupported } from './unsupported'
 import { checkPacking, limits, tooLarge } from './limits'
 import { byteRange, firstBytes, type Source } from './source'
 import { damaged, type Packed } from './unpack'
+import { refuseOtherDocuments, UNPACK, unsupported } from './unsupported'
 
 export interface ZipEntry {
   path: string
@@ -51,8 +51,7 @@ export async function listZip(source: Source): Promise<ZipEntry[]> {
     )
 
   async function open(entry: yauzl.Entry): Promise<Packed> {
-    if (entry.isEncrypted())
-      throw unsupported(name, 'protected by a password', 'Unpack it, and import the file within')
+    if (entry.isEncrypted()) throw unsupported(name, 'protected by a password', UNPACK)
     if (entry.compressionMethod !== 0 && entry.compressionMethod !== 8)
       throw unsupported(
         name,
@@ -65,6 +64,7 @@ export async function listZip(source: Source): Promise<ZipEntry[]> {
       name,
       size: entry.compressedSize,
       packing: entry.compressionMethod === 0 ? 'none' : 'deflate',
+      recordedEncoding: source.recordedEncoding,
       stream: () => byteRange(source, fileDataStart, fileDataStart + entry.compressedSize),
       expected: { size: entry.uncompressedSize, checksum: entry.crc32 }
     }
@@ -76,5 +76,9 @@ export async function listZip(source: Source): Promise<ZipEntry[]> {
   } catch (error) {
     fail(error)
   }
+  refuseOtherDocuments(
+    name,
+    entries.map(({ path }) => path)
+  )
   return entries
 }

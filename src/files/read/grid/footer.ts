@@ -1,4 +1,4 @@
-import type { Batch } from '#core/table/collect'
+import { cellText, type FileCell } from '#core/table/batch'
 import { parseNumber } from '#core/table/parse-number'
 import { decimalMarks } from '#core/table/read-options'
 import { filledCells } from './grid'
@@ -22,12 +22,10 @@ export function isLabelledTotal(row: string[], line: number, { head }: Shape): b
 const SUBTOTAL = /^(?:sub-? ?total|sous-total|zwischensumme)\b/i
 
 /** The one kind of total that is told by its label alone, wherever it stands. */
-export function isSubtotal(row: string[]): boolean {
-  return (
-    SUBTOTAL.test(row[0] === '' ? (row[1] ?? '') : row[0]) &&
-    row.filter((cell) => kindOf(cell) === 'word').length === 1 &&
-    row.length > 1
-  )
+export function isSubtotal(row: FileCell[]): boolean {
+  const label = row[0] === '' ? row[1] : row[0]
+  if (typeof label !== 'string' || !SUBTOTAL.test(label)) return false
+  return row.length > 1 && row.filter((cell) => kindOf(cellText(cell)) === 'word').length === 1
 }
 
 /** A source, a footnote or a count of rows. `apart` says that a blank line precedes it. */
@@ -66,12 +64,12 @@ export function mayBeTotal(row: string[], line: number, { head, body }: Shape): 
 }
 
 /** Whether most of the row's figures are the sums of the rows above it, to within their rounding. */
-export async function addsUp(row: string[], above: AsyncIterable<Batch>): Promise<boolean> {
+export async function addsUp(row: string[], above: AsyncIterable<FileCell[][]>): Promise<boolean> {
   const figures = row
     .flatMap((cell, column) => (Number.isNaN(parseNumber(cell)) ? [] : [column]))
     .slice(0, 20)
   const sums = decimalMarks.map(() => figures.map(() => 0))
-  for await (const { rows } of above)
+  for await (const rows of above)
     for (const other of rows)
       decimalMarks.forEach((mark, which) =>
         figures.forEach(

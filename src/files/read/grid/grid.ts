@@ -1,10 +1,7 @@
-import type { Batch } from '#core/table/collect'
+import { cellText, type FileCell, type RowBatch } from '#core/table/batch'
 import type { Detected, ReadWarning } from '#core/table/read-options'
 
-export interface GridBatch extends Batch {
-  /** How much of the file has been read, from 0 to 1. */
-  fraction: number
-}
+export type GridBatch = Omit<RowBatch<FileCell>, 'ragged'>
 
 /** One pass over a grid. Its warnings and encoding are final once the batches have ended. */
 export interface GridPass {
@@ -14,20 +11,26 @@ export interface GridPass {
 }
 
 /** A text file or a sheet as rows of cells, before anything is known about where the table lies. */
-export interface Grid extends Pick<Detected, 'format' | 'sheets' | 'sheet' | 'separator' | 'quote'> {
+export interface Grid extends Pick<Detected, 'separator' | 'quote'> {
   name: string
-  /** The passes end before the file does, so their last rows are no footer. */
-  partial?: () => boolean
+  /** Where the file holds several grids: this one's name, and all their names. */
+  sheet?: string
+  sheets?: string[]
   read(): GridPass
 }
 
-export function isBlank(row: string[]): boolean {
-  for (const cell of row) if (cell !== '' && cell.trim() !== '') return false
+/** Else it is a workbook's sheet. */
+export function isDelimited(grid: Grid): boolean {
+  return grid.separator !== null
+}
+
+export function isBlank(row: FileCell[]): boolean {
+  for (const cell of row) if (typeof cell === 'number' || (cell !== '' && cell.trim() !== '')) return false
   return true
 }
 
-export function filledCells(row: string[]): string[] {
-  return row.map((cell) => cell.trim()).filter((cell) => cell !== '')
+export function filledCells(row: FileCell[]): string[] {
+  return row.map((cell) => cellText(cell).trim()).filter((cell) => cell !== '')
 }
 
 /** The commonest value; of equally common ones, the first to reach that count. */
@@ -39,11 +42,4 @@ export function commonest(values: number[]): number {
     if ((counts.get(value) ?? 0) > (counts.get(best) ?? 0)) best = value
   }
   return best
-}
-
-/** A workbook's sheet, or a file within an archive. */
-export interface Sheet {
-  name: string
-  hidden: boolean
-  open(): Promise<Omit<Grid, 'format' | 'sheets' | 'sheet'>>
 }

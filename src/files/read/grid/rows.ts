@@ -1,102 +1,120 @@
-import type { Batch } from '#core/table/collect'
-import type { ReadOptions, ReadWarning } from '#core/table/read-options'
-import { Occurrences } from '#core/table/occurrences'
 import { counted } from '#core/phrases'
+import { cellText, type FileCell, type RowBatch } from '#core/table/batch'
+import { Occurrences } from '#core/table/occurrences'
+import { type ReadOptions, type ReadRemedy, type ReadWarning, separators } from '#core/table/read-options'
 import type { Work } from '#core/work'
 import { addsUp, isLabelledTotal, isNote, isSubtotal, mayBeTotal } from './footer'
-import { filledCells, type Grid, type GridBatch, type GridPass, isBlank } from './grid'
+import { filledCells, type Grid, type GridPass, isBlank, isDelimited } from './grid'
 import { kindOf } from './header'
-import type { Shape } from './shape'
+import { findShape, type Shape } from './shape'
+import type { TablePass, TableReader } from './table-reader'
 
-export interface RowBatch extends GridBatch {
-  /** The rows, by their index here, that had too few or too many cells. */
-  ragged: number[]
+/** Finds the table within a grid. */
+export async function gridReader(grid: Grid, options: ReadOptions): Promise<TableReader> {
+  const shape = await findShape(grid, options)
+  const { names, header, head, skipLines } = shape
+  const { sheets = [], sheet = null, separator, quote } = grid
+  const storesNumbers = !isDelimited(grid)
+  return {
+    names,
+    header,
+    head,
+    form: {
+      storesNumbers,
+      continental: separator === separators.semicolon,
+      writesPoints: storesNumbers || separator === separators.comma
+    },
+    layout: { sheets, sheet, separator, quote, skipLines },
+    read: (work, headOnly = false) => new RowPass(grid, shape, options, work, headOnly)
+  }
 }
 
 /** A footer is at most this many rows, which are held back until the file's end. */
 const FOOTER_ROWS = 12
 /** Each batch visits every column, so a very wide table's rows are gathered first. */
 const LEAST_BATCH_ROWS = 50
+/** A grid's batch comes from at most 64 KB, so this is about 2 MB of text. */
+const HEAD_BATCHES = 32
+const LEAST_HEAD_ROWS = 10
 
-/** One pass over the table's rows, each with exactly one cell for each column. */
-export class RowPass {
-  readonly grid: GridPass
+interface HeldRow {
+  row: FileCell[]
+  line: number
+  /** The blank lines just above it. Those count only once a row follows them. */
+  blanks: { line: number; count: number }
+}
+
+class RowPass implements TablePass {
+  endedAt: number | null = null
+  private readonly pass: GridPass
   private readonly empty = new Occurrences()
   private readonly notes = new Occurrences()
   private readonly totals = new Occurrences()
   private readonly short = new Occurrences()
   private readonly long = new Occurrences()
-  /** The blank lines since the last row. They count only once another row follows them. */
+  private readonly held: HeldRow[] = []
   private blanks = { line: 0, count: 0 }
-  private readonly held: Batch & { blanks: { line: number; count: number }[] } = {
-    rows: [],
-    lines: [],
-    blanks: []
-  }
 
   constructor(
-    private readonly source: Grid,
+    private readonly grid: Grid,
     private readonly shape: Shape,
     private readonly options: ReadOptions,
-    private readonly work: Work
+    private readonly work: Work,
+    private readonly headOnly: boolean
   ) {
-    this.grid = source.read()
+    this.pass = grid.read()
   }
 
   /** In a sheet, a cell to the right of the table cannot have shifted the others. */
   private get keepsLongRows(): boolean {
-    return this.options.keepLongRows ?? this.source.format === 'xlsx'
+    return this.options.keepLongRows ?? !isDelimited(this.grid)
   }
 
-  async *batches(): AsyncGenerator<RowBatch> {
-    for await (const batch of this.grid.batches) {
-      this.hold(batch)
-      await this.work.checkpoint()
-      if (this.held.rows.length >= FOOTER_ROWS + LEAST_BATCH_ROWS)
-        yield* this.release(this.held.rows.length - FOOTER_ROWS, batch.fraction)
-    }
-    if (!this.source.partial?.()) await this.dropFooter()
-    yield* this.release(this.held.rows.length, 1)
-  }
-
-  private hold({ rows, lines }: Batch): void {
+  async *batches(): AsyncGenerator<RowBatch<FileCell>> {
     const { held } = this
-    for (let index = 0; index < rows.length; index++) {
-      const line = lines[index]
-      if (line < this.shape.firstLine) continue
-      if (isBlank(rows[index])) this.blanks = { line: this.blanks.line || line, count: this.blanks.count + 1 }
-      else if (!this.options.keepNotes && this.isAside(rows[index], line))
-        this.notes.add(line, filledCells(rows[index]).join(' '))
-      else if (!this.options.keepTotals && isSubtotal(rows[index]))
-        this.totals.add(line, filledCells(rows[index]).join(' '))
-      else {
-        held.rows.push(rows[index])
-        held.lines.push(line)
-        held.blanks.push(this.blanks)
-        if (this.blanks.count > 0) this.blanks = { line: 0, count: 0 }
+    let [taken, fraction] = [0, 0]
+    for await (const batch of this.pass.batches) {
+      if (this.headOnly && taken >= HEAD_BATCHES && held.length >= LEAST_HEAD_ROWS && batch.rows.length > 0) {
+        this.endedAt = fraction
+        break
       }
+      // A workbook gives empty batches while it loads its text.
+      if (batch.rows.length > 0 || isDelimited(this.grid)) taken++
+      fraction = batch.fraction
+      batch.rows.forEach((row, index) => this.hold(row, batch.lines[index]))
+      await this.work.checkpoint()
+      if (held.length >= FOOTER_ROWS + LEAST_BATCH_ROWS)
+        yield* this.release(held.length - FOOTER_ROWS, fraction)
+    }
+    if (this.endedAt === null) await this.dropFooter()
+    yield* this.release(held.length, 1)
+  }
+
+  private hold(row: FileCell[], line: number): void {
+    const { blanks, options } = this
+    if (line < this.shape.firstLine) return
+    if (isBlank(row)) this.blanks = { line: blanks.line || line, count: blanks.count + 1 }
+    else if (!options.keepNotes && this.isAside(row, line)) this.notes.add(line, filledCells(row).join(' '))
+    else if (!options.keepTotals && isSubtotal(row)) this.totals.add(line, filledCells(row).join(' '))
+    else {
+      this.held.push({ row, line, blanks })
+      if (blanks.count > 0) this.blanks = { line: 0, count: 0 }
     }
   }
 
   /** Units under the header, a comment, or the header again where files were joined. */
-  private isAside(row: string[], line: number): boolean {
+  private isAside(row: FileCell[], line: number): boolean {
     const { header, names, subheaderLines } = this.shape
     if (subheaderLines.includes(line)) return true
-    if (
-      row[0].charCodeAt(0) === 35 &&
-      /^#[ #]/.test(row[0]) &&
-      filledCells(row).length < Math.min(names.length, 2)
-    )
-      return true
-    if (row[0].startsWith('#') && names.length > 1) {
-      const misfit =
-        this.source.format !== 'xlsx' && row.length !== names.length && !/^#(?:\d|N\/A)/.test(row[0])
-      if (misfit || (/^#[ #]/.test(row[0]) && filledCells(row).length === 1)) return true
+    const first = cellText(row[0])
+    if (first.startsWith('#') && names.length > 1) {
+      const misfit = isDelimited(this.grid) && row.length !== names.length && !/^#(?:\d|N\/A)/.test(first)
+      if (misfit || (/^#[ #]/.test(first) && filledCells(row).length === 1)) return true
     }
-    if (!header || row[0] !== header[0]) return false
+    if (!header || first !== header[0]) return false
     if (names.length === 1 && this.shape.body.valueColumns.length === 0) return false
     return (
-      header.every((name, column) => name === (row[column] ?? '')) &&
+      header.every((name, column) => name === cellText(row[column] ?? '')) &&
       header.some((name) => kindOf(name) === 'word')
     )
   }
@@ -104,76 +122,61 @@ export class RowPass {
   private async dropFooter(): Promise<void> {
     const { held, shape, options } = this
     const footer: { kind: Occurrences; line: number; text: string }[] = []
-    for (let index = held.rows.length - 1; index >= 0 && held.lines[index] > shape.head.lines[0]; index--) {
-      const [row, line] = [held.rows[index], held.lines[index]]
-      const apart = this.standsApart(index)
+    for (let index = held.length - 1; index >= 0 && held[index].line > shape.head.lines[0]; index--) {
+      const [row, line] = [held[index].row.map(cellText), held[index].line]
       const total =
         isLabelledTotal(row, line, shape) ||
         (mayBeTotal(row, line, shape) && (await addsUp(row, this.rowsAbove(line))))
-      if (!total && !isNote(row, apart, shape)) break
+      if (!total && !isNote(row, this.standsApart(index), shape)) break
       if (total ? options.keepTotals : options.keepNotes) continue
       footer.unshift({ kind: total ? this.totals : this.notes, line, text: filledCells(row).join(' ') })
-      for (const list of [held.rows, held.lines, held.blanks]) list.splice(index, 1)
+      held.splice(index, 1)
     }
     for (const { kind, line, text } of footer) kind.add(line, text)
   }
 
   /** Whether only sparse rows lie between this held row and a blank line above it. */
   private standsApart(index: number): boolean {
-    const { rows, blanks } = this.held
     if (index === 0) return false
-    const sparse = filledCells(rows[index - 1]).length <= this.shape.names.length / 2
-    return blanks[index].count > 0 || (sparse && this.standsApart(index - 1))
+    const sparse = filledCells(this.held[index - 1].row).length <= this.shape.names.length / 2
+    return this.held[index].blanks.count > 0 || (sparse && this.standsApart(index - 1))
   }
 
-  private async *rowsAbove(end: number): AsyncGenerator<Batch> {
-    for await (const { rows, lines } of this.source.read().batches) {
+  private async *rowsAbove(end: number): AsyncGenerator<FileCell[][]> {
+    for await (const { rows, lines } of this.grid.read().batches) {
       await this.work.checkpoint()
-      yield {
-        rows: rows.filter((_, index) => lines[index] >= this.shape.firstLine && lines[index] < end),
-        lines
-      }
+      yield rows.filter((_, index) => lines[index] >= this.shape.firstLine && lines[index] < end)
     }
   }
 
-  private *release(count: number, fraction: number): Generator<RowBatch> {
+  private *release(count: number, fraction: number): Generator<RowBatch<FileCell>> {
     const width = this.shape.names.length
     // In a single column, a blank line is how a gap is written.
     const keepEmpty = this.options.keepEmptyRows ?? width === 1
-    const [rows, lines, blanks] = [
-      this.held.rows.splice(0, count),
-      this.held.lines.splice(0, count),
-      this.held.blanks.splice(0, count)
-    ]
-    let batch: RowBatch = { rows: [], lines: [], ragged: [], fraction }
-    for (let index = 0; index < count; index++) {
-      for (let blank = 0; blank < blanks[index].count; blank++) {
-        if (!keepEmpty) this.empty.add(blanks[index].line + blank)
-        else if (
-          this.append(batch, Array<string>(width).fill(''), blanks[index].line + blank) * width >
-          100_000
-        ) {
+    let batch: RowBatch<FileCell> = { rows: [], lines: [], ragged: [], fraction }
+    const append = (row: FileCell[], line: number): number => {
+      batch.lines.push(line)
+      return batch.rows.push(row)
+    }
+    for (const { row, line, blanks } of this.held.splice(0, count)) {
+      for (let blank = blanks.line; blank < blanks.line + blanks.count; blank++) {
+        if (!keepEmpty) this.empty.add(blank)
+        else if (append(Array<string>(width).fill(''), blank) * width > 100_000) {
           yield batch
           batch = { rows: [], lines: [], ragged: [], fraction }
         }
       }
-      if (rows[index].length === width || this.fit(rows[index], lines[index], batch))
-        this.append(batch, rows[index], lines[index])
+      if (row.length === width || this.resize(row, line, batch)) append(row, line)
     }
     if (batch.rows.length > 0) yield batch
   }
 
-  private append(batch: RowBatch, row: string[], line: number): number {
-    batch.lines.push(line)
-    return batch.rows.push(row)
-  }
-
   /** Pads or cuts a row to the table's width. False if it is to be left out. */
-  private fit(row: string[], line: number, batch: RowBatch): boolean {
+  private resize(row: FileCell[], line: number, batch: RowBatch<FileCell>): boolean {
     const { names, header } = this.shape
     const overflows = row.length > names.length && !isBlank(row.slice(names.length))
     // A sheet stores no trailing blanks, and a separator after the last name promises no cell.
-    const lacks = this.source.format !== 'xlsx' && row.length < names.length && header?.[row.length] !== ''
+    const lacks = isDelimited(this.grid) && row.length < names.length && header?.[row.length] !== ''
     if (overflows) this.long.add(line)
     if (overflows && !this.keepsLongRows) return false
     if (lacks) this.short.add(line)
@@ -183,64 +186,52 @@ export class RowPass {
     return true
   }
 
+  encoding(): string | null {
+    return this.pass.encoding()
+  }
+
   warnings(): ReadWarning[] {
     const { empty, notes, totals, short, long } = this
     const columns = counted(this.shape.names.length, 'column')
     const rows = ({ count }: Occurrences, noun = 'row'): string =>
       `${counted(count, noun)} ${count === 1 ? 'was' : 'were'}`
-    const keep = ({ count }: Occurrences, change: ReadOptions, how = ''): ReadWarning['remedies'] => [
-      { label: `Keep ${count === 1 ? 'it' : 'them'}${how}`, change }
-    ]
-    const found: [Occurrences, ReadWarning][] = [
-      [
-        long,
-        this.keepsLongRows
-          ? {
-              code: 'long-rows',
-              message: `${rows(long)} cut to the table’s ${columns}, and may have values out of place: ${long.lines}.`
-            }
-          : {
-              code: 'long-rows',
-              message: `${rows(long)} left out for having more cells than the table’s ${columns}: ${long.lines}. A separator within a value needs quotes around that value.`,
-              remedies: keep(long, { keepLongRows: true }, ', without the extra cells')
-            }
-      ],
-      [
-        short,
-        {
-          code: 'short-rows',
-          message: `${rows(short)} short of the table’s ${columns}, and filled up with gaps: ${short.lines}.`
-        }
-      ],
-      [
-        totals,
-        {
-          code: 'totals-row',
-          message: `${rows(totals)} left out as a summary of the rows above: ${totals.cells}.`,
-          remedies: keep(totals, { keepTotals: true })
-        }
-      ],
-      [
-        notes,
-        {
-          code: 'skipped-notes',
-          message: `${rows(notes, 'line')} skipped as notes or headings: ${notes.cells}.`,
-          remedies: keep(notes, { keepNotes: true }, ' as data')
-        }
-      ],
-      [
-        empty,
-        {
-          code: 'empty-rows',
-          message: `${rows(empty, 'empty row')} skipped: ${empty.lines}.`,
-          remedies: keep(empty, { keepEmptyRows: true })
-        }
-      ]
-    ]
+    const keep = ({ count }: Occurrences, change: ReadOptions, how = ''): ReadRemedy => ({
+      label: `Keep ${count === 1 ? 'it' : 'them'}${how}`,
+      change
+    })
+    const longRows = this.keepsLongRows
+      ? long.warning(
+          'long-rows',
+          `${rows(long)} cut to the table’s ${columns}, and may have values out of place: ${long.lines}.`
+        )
+      : long.warning(
+          'long-rows',
+          `${rows(long)} left out for having more cells than the table’s ${columns}: ${long.lines}. A separator within a value needs quotes around that value.`,
+          keep(long, { keepLongRows: true }, ', without the extra cells')
+        )
     return [
-      ...this.grid.warnings(),
+      ...this.pass.warnings(),
       ...this.shape.warnings,
-      ...found.filter(([{ count }]) => count > 0).map(([, warning]) => warning)
+      ...longRows,
+      ...short.warning(
+        'short-rows',
+        `${rows(short)} short of the table’s ${columns}, and filled up with gaps: ${short.lines}.`
+      ),
+      ...totals.warning(
+        'totals-row',
+        `${rows(totals)} left out as a summary of the rows above: ${totals.cells}.`,
+        keep(totals, { keepTotals: true })
+      ),
+      ...notes.warning(
+        'skipped-notes',
+        `${rows(notes, 'line')} skipped as notes or headings: ${notes.cells}.`,
+        keep(notes, { keepNotes: true }, ' as data')
+      ),
+      ...empty.warning(
+        'empty-rows',
+        `${rows(empty, 'empty row')} skipped: ${empty.lines}.`,
+        keep(empty, { keepEmptyRows: true })
+      )
     ]
   }
 }

@@ -1,11 +1,11 @@
 import { MarginError } from '#core/errors'
-import type { Batch } from '#core/table/collect'
+import { counted, listed, quoted } from '#core/phrases'
+import { type Batch, cellText } from '#core/table/batch'
 import { cleanLevel } from '#core/table/level-column'
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
-import { counted, listed, quoted } from '#core/phrases'
-import { commonest, filledCells, type Grid, isBlank } from './grid'
-import { Body, findFirstRow, isRule, kindOf } from './header'
 import { limits, tooLarge } from '../bytes/limits'
+import { commonest, filledCells, type Grid, isBlank, isDelimited } from './grid'
+import { Body, findFirstRow, isRule, kindOf } from './header'
 
 /** Where the table lies in its grid, and what its columns are called. */
 export interface Shape {
@@ -39,7 +39,7 @@ async function readHead(grid: Grid, skipLines: number): Promise<Batch> {
           `has over ${counted(limits.columns, 'column')}`,
           'Leave some out, or check the separator'
         )
-      head.rows.push(row)
+      head.rows.push(row.map(cellText))
       head.lines.push(lines[index])
       cells += row.length
       if (head.rows.length >= HEAD_ROWS || cells >= HEAD_CELLS) return head
@@ -50,7 +50,7 @@ async function readHead(grid: Grid, skipLines: number): Promise<Batch> {
 export async function findShape(grid: Grid, options: ReadOptions): Promise<Shape> {
   const { rows, lines } = await readHead(grid, options.skipLines ?? 0)
   if (rows.length === 0) throw emptyError(grid, options)
-  if (grid.format === 'xlsx') padToWidest(rows)
+  if (!isDelimited(grid)) padToWidest(rows)
   const body = new Body(rows)
   const afterBlank = lines.map((line, index) => index > 0 && line > lines[index - 1] + 1)
   const first = options.skipLines === undefined ? findFirstRow(body, afterBlank) : 0
@@ -86,7 +86,7 @@ function padToWidest(rows: string[][]): void {
 }
 
 function emptyError({ name, sheet }: Grid, { skipLines }: ReadOptions): MarginError {
-  const subject = sheet === null ? quoted(name) : `${quoted(sheet)} in ${quoted(name)}`
+  const subject = sheet === undefined ? quoted(name) : `${quoted(sheet)} in ${quoted(name)}`
   return new MarginError(
     'empty-file',
     skipLines

@@ -30,7 +30,7 @@ function wrappedSeparator(sample: string): string | undefined {
     /^"[^"]*"$/.test(line[0] + line.slice(1, -1).replaceAll('""', '') + line.at(-1))
   if (lines.length < 2 || !lines.every(isOneCell)) return undefined
   const inner = unwrapped(sample)
-  return USUAL.find((separator) => lines[0].includes(separator) && scoreOf(inner, separator, '"') > 0.95)
+  return USUAL.find((separator) => lines[0].includes(separator) && qualityOf(inner, separator, '"') > 0.95)
 }
 
 /** Enough lines to outweigh any titles, but few of a very wide table. Comments say nothing. */
@@ -51,21 +51,21 @@ function detectQuote(sample: string): Quote {
 }
 
 function detectSeparator(sample: string, quote: Quote): string {
-  const best = (candidates: string[]): { separator: string; score: number } =>
+  const best = (candidates: string[]): { separator: string; quality: number } =>
     candidates
-      .map((separator) => ({ separator, score: scoreOf(sample, separator, quote) }))
-      .reduce((one, other) => (other.score > one.score ? other : one))
+      .map((separator) => ({ separator, quality: qualityOf(sample, separator, quote) }))
+      .reduce((one, other) => (other.quality > one.quality ? other : one))
   if (!/[^\s,;|]/.test(sample))
     return USUAL.find((separator) => sample.includes(separator)) ?? separators.none
   const usual = best(USUAL)
-  if (usual.score >= 0.9) return usual.separator
+  if (usual.quality >= 0.9) return usual.separator
   const unusual = best([...SPACES, ...RARE])
-  if (0.9 * unusual.score > Math.max(0.5, usual.score)) return unusual.separator
-  return usual.score > 0.15 ? usual.separator : separators.none
+  if (0.9 * unusual.quality > Math.max(0.5, usual.quality)) return unusual.separator
+  return usual.quality > 0.15 ? usual.separator : separators.none
 }
 
 /** From 0 to 1: how even the rows are under this separator, and how clean their cells. */
-function scoreOf(sample: string, separator: string, quote: Quote): number {
+function qualityOf(sample: string, separator: string, quote: Quote): number {
   if (!sample.includes(separator)) return 0
   const splitter = new Splitter({ separator, quote, multiline: true })
   const closed = splitter.push(`${sample}\n`, false).rows

@@ -1,5 +1,5 @@
 import Papa from 'papaparse'
-import type { Batch } from '#core/table/collect'
+import type { Batch } from '#core/table/batch'
 import { Occurrences } from '#core/table/occurrences'
 import { separators } from '#core/table/read-options'
 import { type Dialect, mendQuotes } from './quotes'

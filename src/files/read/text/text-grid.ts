@@ -1,11 +1,13 @@
 import { counted } from '#core/phrases'
-import type { Batch } from '#core/table/collect'
+import type { Batch } from '#core/table/batch'
 import { type ReadOptions, type ReadWarning, separators } from '#core/table/read-options'
 import { limits, tooLarge } from '../bytes/limits'
 import { firstBytes } from '../bytes/source'
 import { bytesOf, type Packed, refuseBomb, unpack } from '../bytes/unpack'
 import { refuseBinaryFormats, refuseOtherText } from '../bytes/unsupported'
+import type { ZipEntry } from '../bytes/zip'
 import type { Grid, GridBatch } from '../grid/grid'
+import type { Sheet } from '../grid/sheets'
 import { type Decoder, decoderFor } from './decode'
 import { detectDialect, SEPARATOR_LINE } from './dialect'
 import type { Dialect } from './quotes'
@@ -13,17 +15,25 @@ import { Splitter } from './split'
 
 const HEAD_BYTES = 1 << 20
 
+/** The text files within a zip archive. */
+export function textSheets(entries: ZipEntry[], options: ReadOptions): Sheet[] {
+  return entries
+    .filter(({ path }) => /\.(?:csv|tsv|tab|psv|txt|dat|data)$/i.test(path))
+    .filter(({ path }) => !/(?:^|\/)(?:__MACOSX\/|\.)/.test(path))
+    .map((entry) => ({
+      name: entry.path,
+      hidden: /(?:^|\/)(?:readme|licen[cs]e)/i.test(entry.path),
+      open: async () => openText(await entry.open(), options)
+    }))
+}
+
 /** Delimited text, in whichever encoding and dialect. */
-export async function openText(
-  packed: Packed,
-  options: ReadOptions,
-  recordedEncoding?: string
-): Promise<Omit<Grid, 'format' | 'sheets' | 'sheet'>> {
+export async function openText(packed: Packed, options: ReadOptions): Promise<Grid> {
   const { name } = packed
   const head = await firstBytes(bytesOf(unpack(packed)), HEAD_BYTES)
   refuseBinaryFormats(name, head)
   if (packed.packing === 'gzip' && head.length === HEAD_BYTES) await refuseBomb(packed)
-  const newDecoder = (): Decoder => decoderFor(head, options.encoding, recordedEncoding)
+  const newDecoder = (): Decoder => decoderFor(head, options.encoding, packed.recordedEncoding)
   refuseOtherText(name, newDecoder().decode(head.subarray(0, 1 << 14)))
   const headText = plainText(newDecoder())
   const text = headText(head) + (head.length < HEAD_BYTES ? headText(null) : '')
@@ -98,25 +108,23 @@ function checkLengths(name: string, { rows, lines }: Batch, { unfinished }: Spli
 }
 
 function quoteWarnings({ strayQuotes, joinedRows }: Splitter, { wrapped }: Dialect): ReadWarning[] {
-  const warnings: ReadWarning[] = []
-  if (wrapped)
-    warnings.push({
-      code: 'quoted-lines',
-      message:
-        'Each line is wholly in quotes, as a spreadsheet saves a file that it opened as one column. The lines were split into cells all the same.',
-      remedies: [{ label: 'Read each line as one cell', change: { separator: separators.none } }]
-    })
-  if (strayQuotes.count > 0)
-    warnings.push({
-      code: 'stray-quote',
-      message: `A quote is not closed, or not doubled, on ${strayQuotes.lines}. It was kept as part of its cell.`,
-      remedies: [{ label: 'Read all quotes as text', change: { quote: 'none' } }]
-    })
-  if (joinedRows.count > 0)
-    warnings.push({
-      code: 'joined-rows',
-      message: `A quoted cell runs over several lines that each look like a row, from ${joinedRows.lines}. It was read as one cell, but its quotes may be stray.`,
-      remedies: [{ label: 'Read each line as a row', change: { multiline: false } }]
-    })
-  return warnings
+  const quotedLines: ReadWarning = {
+    code: 'quoted-lines',
+    message:
+      'Each line is wholly in quotes, as a spreadsheet saves a file that it opened as one column. The lines were split into cells all the same.',
+    remedies: [{ label: 'Read each line as one cell', change: { separator: separators.none } }]
+  }
+  return [
+    ...(wrapped ? [quotedLines] : []),
+    ...strayQuotes.warning(
+      'stray-quote',
+      `A quote is not closed, or not doubled, on ${strayQuotes.lines}. It was kept as part of its cell.`,
+      { label: 'Read all quotes as text', change: { quote: 'none' } }
+    ),
+    ...joinedRows.warning(
+      'joined-rows',
+      `A quoted cell runs over several lines that each look like a row, from ${joinedRows.lines}. It was read as one cell, but its quotes may be stray.`,
+      { label: 'Read each line as a row', change: { multiline: false } }
+    )
+  ]
 }

@@ -1,22 +1,18 @@
+import type { FileCell } from '#core/table/batch'
 import { SERIAL_OF_1970 } from '#core/table/parse-date'
 import { formatDate } from '#core/table/table'
 import type { ZipEntry } from '../bytes/zip'
 import { elementsOf, unescaped } from './xml'
 
-/** Writes a cell's number as the text that means the same in a CSV. */
-export type NumberWriter = (value: number) => string
+/** What a number means under a cell's format: itself in full, or the text of a date, a time or a padded code. */
+export type NumberFormat = (value: number) => FileCell
 
-/** In full, whatever the format rounds away. An exponent tells a huge number from a long code. */
-export function plainNumber(value: number): string {
-  return Math.abs(value) > Number.MAX_SAFE_INTEGER ? value.toExponential() : String(value)
-}
-
-/** One writer for each style of cell. Only its style tells a date from a number. */
-export async function numberWriters(
+/** One format for each style of cell. Only its style tells a date from a number. */
+export async function numberFormats(
   file: string,
   styles: ZipEntry | undefined,
   from1904: boolean
-): Promise<NumberWriter[]> {
+): Promise<NumberFormat[]> {
   const elements = await elementsOf(file, styles, ['numFmt', 'cellXfs', 'xf', 'cellStyles'])
   const start = elements.findIndex(({ name }) => name === 'cellXfs')
   const codes = new Map<number, string>()
@@ -26,7 +22,7 @@ export async function numberWriters(
   return after
     .filter(({ name }) => name === 'xf')
     .map(({ attributes }) => Number(attributes.numFmtId))
-    .map((id) => writerFor(codes.get(id) ?? builtInCode(id), from1904))
+    .map((id) => formatOf(codes.get(id) ?? builtInCode(id), from1904))
 }
 
 /** Enough of each built-in format to tell its kind (ECMA-376, part 1, 18.8.30). */
@@ -36,26 +32,24 @@ function builtInCode(id: number): string {
   return within(14, 22) || within(27, 36) || within(50, 58) ? 'yyyy-mm-dd' : 'General'
 }
 
-function writerFor(code: string, from1904: boolean): NumberWriter {
+function formatOf(code: string, from1904: boolean): NumberFormat {
   const bare = code
     .slice(0, 300)
     .replace(/"[^"]*"|[\\_*].|\[(?![hms]+\])[^\]]*\]|general/gi, '')
     .split(';')[0]
   if (/^0{2,}$/.test(bare))
     return (value) =>
-      Number.isSafeInteger(value) && value >= 0
-        ? String(value).padStart(bare.length, '0')
-        : plainNumber(value)
+      Number.isSafeInteger(value) && value >= 0 ? String(value).padStart(bare.length, '0') : value
   if (/[yd]|mmm/i.test(bare)) return (value) => dateText(value, from1904)
-  if (!/[hs]|\[m/i.test(bare)) return plainNumber
+  if (!/[hs]|\[m/i.test(bare)) return (value) => value
   // A moment may be formatted to show only its time of day.
   return (value) => (value > 366 && !bare.includes('[') ? dateText(value, from1904) : clockText(value))
 }
 
 const LAST_SERIAL = 2_958_465
 
-function dateText(serial: number, from1904: boolean): string {
-  if (serial < 0 || serial > LAST_SERIAL - (from1904 ? 1462 : 0)) return plainNumber(serial)
+function dateText(serial: number, from1904: boolean): FileCell {
+  if (serial < 0 || serial > LAST_SERIAL - (from1904 ? 1462 : 0)) return serial
   // The 1900 system counts a 29 February 1900, which never was.
   const days = serial - SERIAL_OF_1970 + (from1904 ? 1462 : serial < 60 ? 1 : 0)
   return formatDate(days, Math.round(days * 86_400_000) % 86_400_000 !== 0)

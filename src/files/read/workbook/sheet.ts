@@ -1,11 +1,11 @@
-import type { Batch } from '#core/table/collect'
-import type { ReadWarning } from '#core/table/read-options'
-import { Occurrences } from '#core/table/occurrences'
 import { counted } from '#core/phrases'
-import type { GridBatch, GridPass } from '../grid/grid'
+import type { Batch, FileCell } from '#core/table/batch'
+import { Occurrences } from '#core/table/occurrences'
+import type { ReadWarning } from '#core/table/read-options'
 import { damaged } from '../bytes/unpack'
 import type { ZipEntry } from '../bytes/zip'
-import { type NumberWriter, plainNumber } from './number-formats'
+import type { GridBatch, GridPass } from '../grid/grid'
+import type { NumberFormat } from './number-formats'
 import type { SharedStrings } from './shared-strings'
 import { streamXml, type XmlListener } from './xml'
 
@@ -15,10 +15,10 @@ const LAST_COLUMN = 16_384
 export function readSheet(
   file: string,
   part: ZipEntry,
-  writers: NumberWriter[],
+  formats: NumberFormat[],
   strings: SharedStrings
 ): GridPass {
-  const sheet = new SheetListener(file, writers)
+  const sheet = new SheetListener(file, formats)
   async function* batches(): AsyncGenerator<GridBatch> {
     const loading = strings.load()
     try {
@@ -41,9 +41,9 @@ export function readSheet(
   return { batches: batches(), encoding: () => null, warnings: () => sheet.warnings() }
 }
 
-interface SheetBatch extends Batch {
+interface SheetBatch extends Batch<FileCell> {
   /** The cells whose text is yet to be looked up. */
-  shared: { row: string[]; column: number; index: number }[]
+  shared: { row: FileCell[]; column: number; index: number }[]
 }
 
 /** "AB12" is column 27, counted from 0. */
@@ -57,7 +57,7 @@ function columnOf(reference: string): number {
 class SheetListener implements XmlListener {
   readonly texts = { names: ['v', 't'], add: (text: string) => void (this.text += this.phonetic ? '' : text) }
   private batch: SheetBatch = { rows: [], lines: [], shared: [] }
-  private row: string[] = []
+  private row: FileCell[] = []
   private line = 0
   private column = -1
   private cell: Record<string, string | undefined> = {}
@@ -70,7 +70,7 @@ class SheetListener implements XmlListener {
 
   constructor(
     private readonly file: string,
-    private readonly writers: NumberWriter[]
+    private readonly formats: NumberFormat[]
   ) {}
 
   take(): SheetBatch {
@@ -107,7 +107,7 @@ class SheetListener implements XmlListener {
     this.column = -1
   }
 
-  private addRow(row: string[], line: number): void {
+  private addRow(row: FileCell[], line: number): void {
     this.batch.rows.push(row)
     this.batch.lines.push(line)
   }
@@ -127,7 +127,7 @@ class SheetListener implements XmlListener {
     else if (type === 's') {
       if (!Number.isInteger(value) || value < 0) throw damaged(this.file)
       this.batch.shared.push({ row, column, index: value })
-    } else if (Number.isFinite(value)) row[column] = (this.writers[Number(style ?? 0)] ?? plainNumber)(value)
+    } else if (Number.isFinite(value)) row[column] = this.formats[Number(style ?? 0)]?.(value) ?? value
   }
 
   private noteMerge(range: string): void {
@@ -137,23 +137,19 @@ class SheetListener implements XmlListener {
 
   warnings(): ReadWarning[] {
     const { uncalculated, hidden, merged } = this
-    const found: [Occurrences, string, string][] = [
-      [
-        uncalculated,
+    return [
+      ...uncalculated.warning(
         'uncalculated-formulas',
         `The workbook stores no result for ${counted(uncalculated.count, 'formula')}, on ${uncalculated.lines}, so gaps stand there. Open it in a spreadsheet and save it again.`
-      ],
-      [
-        hidden,
+      ),
+      ...hidden.warning(
         'hidden-rows',
         `The sheet hides or filters out ${counted(hidden.count, 'row')}, which Margin read like the others: ${hidden.lines}.`
-      ],
-      [
-        merged,
+      ),
+      ...merged.warning(
         'merged-cells',
         `Some cells are merged across rows: ${merged.cells}. Only the first row of each holds the value, and the rest are gaps. Unmerge and fill them in the spreadsheet if that is wrong.`
-      ]
+      )
     ]
-    return found.filter(([{ count }]) => count > 0).map(([, code, message]) => ({ code, message }))
   }
 }
