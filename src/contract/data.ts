@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { filterSchema } from '#core/explore/filter'
 import type { PageRow } from '#core/explore/list-rows'
-import type { LevelCount, Profile } from '#core/explore/profile'
+import type { Profile } from '#presentation/explore'
 import { id, takes } from './endpoint'
 import { type DatasetSummary, displayName } from './library'
 
@@ -30,7 +30,7 @@ export const dataContract = {
   >(),
   /** The commonest levels that hold `text`, and how many hold it in all. */
   'data.levels': takes(z.object({ versionId: id, column: z.string(), text: z.string().max(1000) })).returns<{
-    levels: LevelCount[]
+    levels: Profile['bars']
     total: number
   }>(),
   /** A new dataset of these rows, in the table's order. */

@@ -3,7 +3,7 @@ import { metricNames } from '#core/tasks/metrics'
 import { fitSettingsSchema } from '#core/settings/settings'
 import type { FeatureCurve } from '#core/search/feature-curve'
 import type { Importance } from '#core/explain/importance'
-import type { Ranking } from '#core/relevance/relevance'
+import type { RelevanceRanking } from '#core/relevance/relevance'
 import { selectionMethods } from '#core/settings/selection'
 import { id, takes } from './endpoint'
 
@@ -23,7 +23,7 @@ export const rankingSettings = fitSettingsSchema.pick({
 
 export const featuresContract = {
   /** Every column but the target, ranked on the training rows. */
-  'features.relevance': takes(rankingSettings.extend({ versionId: id })).returns<Ranking>(),
+  'features.relevance': takes(rankingSettings.extend({ versionId: id })).returns<RelevanceRanking>(),
   /** The score against the number of features kept, in folds of the training rows. A stop keeps the points so far. */
   'features.curve': takes(
     z.object({

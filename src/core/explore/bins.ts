@@ -1,9 +1,14 @@
 /** `count` bins of one width, each from its start up to the next one's. */
 export interface Bins {
+  code: 'bins'
   start: number
   width: number
   count: number
+  /** They hold only whole numbers. */
+  whole: boolean
 }
+
+export const NO_BINS: Bins = { code: 'bins', start: 0, width: 0, count: 0, whole: false }
 
 export interface Extent {
   least: number
@@ -29,10 +34,11 @@ export function binsOver({ least, most, whole }: Extent, wanted: number): Bins {
   const rough = most / wanted - least / wanted
   const power = 10 ** Math.floor(Math.log10(rough))
   const round = power * ([1, 2, 5].find((step) => step * power >= rough * (1 - 1e-9)) ?? 10)
-  if (!(round > 0)) return { start: least, width: whole ? 1 : 0, count: 1 }
+  if (!(round > 0)) return { code: 'bins', start: least, width: whole ? 1 : 0, count: 1, whole }
   const width = whole ? Math.max(1, round) : round
   const start = Math.floor(least / width + 1e-9) * width
-  return { start, width, count: 1 + binOf({ start, width, count: 2 * wanted }, most) }
+  const ample: Bins = { code: 'bins', start, width, count: 2 * wanted, whole }
+  return { ...ample, count: 1 + binOf(ample, most) }
 }
 
 /** The allowance puts 0.3 in the bin that starts at 3 × 0.1. Values beyond the ends go in the end bins. */

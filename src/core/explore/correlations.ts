@@ -1,7 +1,7 @@
+import { valuesAt } from '../numeric/arrays'
 import { sampleRows, seededRandom } from '../numeric/random'
 import type { ValueColumn } from '../table/table'
 import type { Work } from '../work'
-import { valuesAt } from './scope'
 import { orderOf } from './sort-rows'
 
 export const correlationMethods = ['pearson', 'spearman'] as const

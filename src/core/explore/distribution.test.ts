@@ -1,12 +1,16 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { describeDistribution, describeProfile } from '#presentation/explore'
 import { columnOf, sampleTable, tableOf } from '../pipeline/testing/tables'
-import { columnNamed } from '../table/table'
+import { type Column, columnNamed } from '../table/table'
 import { distributionOf, rowsInBar } from './distribution'
+import { type ExploredRows, wholeTable } from './explored-rows'
 import { profileOf } from './profile'
-import { wholeScope } from './scope'
-import { each, scopeOf } from './testing/scopes'
+import { each, trainingFor } from './testing/rows'
 
+const profile = (column: Column) => describeProfile(column, profileOf(column))
+const distribution = (column: Column, explored: ExploredRows) =>
+  describeDistribution(column, distributionOf(column, explored))
 const sum = (counts: number[]) => counts.reduce((total, count) => total + count, 0)
 
 describe('a profile', () => {
@@ -18,7 +22,7 @@ describe('a profile', () => {
     )
     const property = fc.property(fc.array(cell, { minLength: 1, maxLength: 50 }), (cells) => {
       const present = cells.filter((value) => !Number.isNaN(value))
-      const { distinct, bars } = profileOf(columnOf('x', cells))
+      const { distinct, bars } = profile(columnOf('x', cells))
       expect(distinct).toBe(new Set(present).size)
       expect(sum(bars.map(({ rows }) => rows))).toBe(present.length)
       expect(bars.length).toBeLessThanOrEqual(48)
@@ -27,7 +31,7 @@ describe('a profile', () => {
   })
 
   test('puts a value on an edge in the bin that it starts', () => {
-    const { bars, range } = profileOf(
+    const { bars, range } = profile(
       columnOf(
         'x',
         each(21, (row) => row / 10)
@@ -39,7 +43,7 @@ describe('a profile', () => {
   })
 
   test('lists levels by their count', () => {
-    expect(profileOf(columnOf('x', ['a', 'b', null, 'b']))).toEqual({
+    expect(profile(columnOf('x', ['a', 'b', null, 'b']))).toEqual({
       distinct: 2,
       range: null,
       bars: [
@@ -53,7 +57,7 @@ describe('a profile', () => {
 describe('a distribution', () => {
   test('has the published figures of the iris petals', () => {
     const iris = sampleTable('iris')
-    const { groups, summaries } = distributionOf(iris.columns[2], scopeOf(iris, 'species'))
+    const { groups, summaries } = distribution(iris.columns[2], trainingFor(iris, 'species'))
     expect(groups.names).toEqual(['setosa', 'versicolor', 'virginica'])
     const near = (value: number) => expect.closeTo(value, 4)
     expect(summaries[0]).toEqual({
@@ -73,24 +77,24 @@ describe('a distribution', () => {
 
   test.each(['body_mass_g', 'sex', 'species'])('of %s leads from each bar to its rows', (name) => {
     const penguins = sampleTable('penguins')
-    const [column, scope] = [columnNamed(penguins, name), scopeOf(penguins, 'species', 0.2)]
-    const { bars, counts } = distributionOf(column, scope)
-    const rows = bars.map((_, bar) => [...rowsInBar(column, scope, bar)])
+    const [column, explored] = [columnNamed(penguins, name), trainingFor(penguins, 'species', 0.2)]
+    const { bars, counts } = distribution(column, explored)
+    const rows = bars.map((_, bar) => [...rowsInBar(column, explored, bar)])
     expect(rows.map(({ length }) => length)).toEqual(
       bars.map((_, bar) => sum(counts.map((group) => group[bar])))
     )
-    expect(rows.flat().sort((a, b) => a - b)).toEqual([...scope.rows])
+    expect(rows.flat().sort((a, b) => a - b)).toEqual([...explored.rows])
   })
 
   test('gathers a long tail in its last bar', () => {
     const table = tableOf({ x: [...each(999, (row) => row % 50), 1e6] })
-    const { bars, counts } = distributionOf(table.columns[0], wholeScope(table))
+    const { bars, counts } = distribution(table.columns[0], wholeTable(table))
     expect([bars.length, bars.at(-1), counts[0].at(-1)]).toEqual([50, '49 and up', 20])
   })
 
   test('pools the rarest of many levels, and shows gaps last', () => {
     const table = tableOf({ x: [...each(40, (row) => `level ${row}`), 'level 39', null] })
-    expect(distributionOf(table.columns[0], wholeScope(table)).bars.slice(-3)).toEqual([
+    expect(distribution(table.columns[0], wholeTable(table)).bars.slice(-3)).toEqual([
       'level 39',
       '(11 others)',
       '(gap)'
@@ -99,7 +103,7 @@ describe('a distribution', () => {
 
   test('splits by the quarters of a numeric target', () => {
     const table = tableOf({ x: each(101, () => null), y: each(101, (row) => row) })
-    const { groups, bars, counts } = distributionOf(table.columns[0], scopeOf(table, 'y'))
+    const { groups, bars, counts } = distribution(table.columns[0], trainingFor(table, 'y'))
     expect(groups.names).toEqual(['up to 25', '25 to 50', '50 to 75', 'over 75'])
     expect([bars, counts]).toEqual([['(gap)'], [[26], [25], [25], [25]]])
   })

@@ -1,14 +1,15 @@
 import { describe, expect, test } from 'vitest'
-import { columnOf, fit, noisyTable, sampleTable, tableOf } from '../pipeline/testing/tables'
+import { describeFinding } from '#presentation/findings'
 import { seededRandom } from '../numeric/random'
+import { columnOf, fit, noisyTable, sampleTable, tableOf } from '../pipeline/testing/tables'
 import { cellAt, columnNamed, type Table } from '../table/table'
 import { takeRows } from '../table/take-rows'
 import { unattended } from '../work'
 import { tableFindings, targetFindings } from './findings'
-import { each, scopeOf } from './testing/scopes'
+import { each, trainingFor } from './testing/rows'
 
 const giveAway = async (table: Table, target: string, holdout = 0.2, seed = 1) =>
-  (await targetFindings(scopeOf(table, target, holdout, seed), unattended)).find(
+  (await targetFindings(trainingFor(table, target, holdout, seed), unattended)).find(
     ({ code }) => code === 'give-away'
   )
 
@@ -60,7 +61,7 @@ describe('a column that gives the target away', () => {
       withColumn(sampleTable('iris'), 'species', (cell) => (cell === 'virginica' ? null : random())),
       'species'
     )
-    expect(found?.message).toContain(
+    expect(describeFinding(found!)).toContain(
       'through its gaps: it is empty in 100% of the training rows of “virginica”, and in 0% of the others'
     )
   })
@@ -128,7 +129,7 @@ test('a table’s findings name their columns and rows', async () => {
     [0, 18, 19],
     [18, 19]
   ])
-  expect(findings[0].message).toMatch(/^2 rows duplicate an earlier one \(10.0%\), apart from “id”/)
+  expect(describeFinding(findings[0])).toMatch(/^2 rows duplicate an earlier one \(10.0%\), apart from “id”/)
   expect(await tableFindings(sampleTable('breast-cancer'), unattended)).toEqual([])
 })
 
@@ -137,7 +138,7 @@ test('rare classes and rows without a target lead to their rows', async () => {
     x: each(100, Math.sin),
     y: each(100, (row) => (row < 3 ? 'odd' : row === 50 ? null : 'ab'[row % 2]))
   })
-  const findings = await targetFindings(scopeOf(table, 'y'), unattended)
+  const findings = await targetFindings(trainingFor(table, 'y'), unattended)
   expect(findings.map(({ code, rows }) => [code, [...rows!]])).toEqual([
     ['rare-classes', [0, 1, 2]],
     ['no-target', [50]]

@@ -6,7 +6,7 @@ import { unattended } from '../work'
 import type { Filter } from './filter'
 import { listRows, pageOf } from './list-rows'
 import { sortRows } from './sort-rows'
-import { each } from './testing/scopes'
+import { each } from './testing/rows'
 
 const day = (iso: string) => Date.parse(`${iso}Z`) / 86_400_000
 const times = ['2007-11-09T00:00', '2007-11-30T23:59', '2007-12-01T00:00', '2008-01-01T08:10']

@@ -1,28 +1,24 @@
 /*
- * A pair of columns is scored by how well each row's nearest neighbours, in those two columns alone,
+ * A pair of columns is judged by how well each row's nearest neighbours, in those two columns alone,
  * predict its target. That sees curved and chequered boundaries, as a kernel does, and needs no fit.
  */
+import { valuesAt } from '../numeric/arrays'
+import { meanOf } from '../numeric/statistics'
 import { evenSample, type TrainingRows } from '../relevance/training-rows'
 import { type Column, hasLevels } from '../table/table'
+import { byTask } from '../tasks/by-task'
 import type { ClassTarget, NumberTarget } from '../tasks/target'
 import type { Work } from '../work'
-import { valuesAt } from './scope'
 
 const SAMPLE = 900
 const MOST_NEIGHBOURS = 9
 /** The squared distance between two levels, as between their indicator columns. */
 const LEVELS_APART = 2
 
-export interface Pair {
-  columns: [string, string]
-  /** Balanced accuracy for classes, R² for a number. */
-  score: number
-}
-
-export interface Pairs {
-  /** The best first. */
-  pairs: Pair[]
-  /** What guessing scores. */
+export interface ColumnPairs {
+  /** The best first. Performance is balanced accuracy for classes, and R² for a number. */
+  pairs: { columns: [string, string]; performance: number }[]
+  /** The performance of guessing. */
   baseline: number
   /** How many rows and columns were looked at. */
   rows: number
@@ -34,22 +30,29 @@ interface Coordinate {
   levels: boolean
 }
 
-/** Takes each row's neighbours in turn, and then gives the score. */
-interface Scorer {
+/** Predicts each row from its neighbours in turn, and then says how well that went. */
+interface NeighbourModel {
   add(row: number, neighbours: Int32Array): void
-  score(): number
+  performance(): number
 }
 
-export async function separatingPairs(columns: Column[], scope: TrainingRows, work: Work): Promise<Pairs> {
-  const { target } = scope
-  const rows = evenSample(scope, SAMPLE)
+export async function separatingPairs(
+  columns: Column[],
+  training: TrainingRows,
+  work: Work
+): Promise<ColumnPairs> {
+  const { target } = training
+  const rows = evenSample(training, SAMPLE)
   const coordinates = columns.map((column) => coordinateOf(column, rows))
-  const classes = target.task === 'classify' ? new Set(rows.map((row) => target.labels[row])).size : 0
-  const wanted = Math.max(
-    1,
-    Math.min(MOST_NEIGHBOURS, Math.floor(Math.sqrt(rows.length / Math.max(1, classes))))
-  )
-  const pairs: Pair[] = []
+  const { strata, baseline, newModel } = byTask(target, {
+    classify(classes) {
+      const strata = new Set(rows.map((row) => classes.labels[row])).size
+      return { strata, baseline: 1 / strata, newModel: () => neighbourVote(classes, rows) }
+    },
+    regress: (numbers) => ({ strata: 1, baseline: 0, newModel: () => neighbourMean(numbers, rows) })
+  })
+  const wanted = Math.max(1, Math.min(MOST_NEIGHBOURS, Math.floor(Math.sqrt(rows.length / strata))))
+  const pairs: ColumnPairs['pairs'] = []
   for (let second = 1; second < columns.length && rows.length > 2; second++) {
     for (let first = 0; first < second; first++) {
       work.report({
@@ -57,17 +60,13 @@ export async function separatingPairs(columns: Column[], scope: TrainingRows, wo
         fraction: (2 * pairs.length) / (columns.length * (columns.length - 1))
       })
       await work.checkpoint()
-      const scorer = target.task === 'classify' ? voteScorer(target, rows) : meanScorer(target, rows)
-      visitNeighbours(coordinates[first], coordinates[second], wanted, scorer)
-      pairs.push({ columns: [columns[first].name, columns[second].name], score: scorer.score() })
+      const model = newModel()
+      visitNeighbours(coordinates[first], coordinates[second], wanted, model)
+      pairs.push({ columns: [columns[first].name, columns[second].name], performance: model.performance() })
     }
   }
-  return {
-    pairs: pairs.sort((a, b) => b.score - a.score),
-    baseline: classes && 1 / classes,
-    rows: rows.length,
-    candidates: columns.length
-  }
+  pairs.sort((a, b) => b.performance - a.performance)
+  return { pairs, baseline, rows: rows.length, candidates: columns.length }
 }
 
 /** Numbers are standardised, with gaps at the mean, as a fit would see them. */
@@ -75,13 +74,13 @@ function coordinateOf(column: Column, rows: Int32Array): Coordinate {
   if (hasLevels(column)) return { values: valuesAt(column.codes, rows), levels: true }
   const values = valuesAt(column.values, rows)
   const present = values.filter((value) => !Number.isNaN(value))
-  const mean = present.reduce((sum, value) => sum + value, 0) / present.length
+  const mean = meanOf(present)
   const deviation = Math.sqrt(present.reduce((sum, value) => sum + (value - mean) ** 2, 0) / present.length)
   return { values: values.map((value) => (value - mean) / deviation || 0), levels: false }
 }
 
 /** All that tie with the farthest neighbour count too, or the rows' order would decide among equal values. */
-function visitNeighbours(first: Coordinate, second: Coordinate, wanted: number, scorer: Scorer): void {
+function visitNeighbours(first: Coordinate, second: Coordinate, wanted: number, model: NeighbourModel): void {
   const [xs, ys] = [first.values, second.values]
   const distances = new Float64Array(xs.length)
   const nearest = new Float64Array(wanted)
@@ -105,12 +104,12 @@ function visitNeighbours(first: Coordinate, second: Coordinate, wanted: number, 
     }
     let kept = 0
     for (let at = 0; at < count; at++) if (distances[near[at]] <= reach) near[kept++] = near[at]
-    scorer.add(row, near.subarray(0, kept))
+    model.add(row, near.subarray(0, kept))
   }
 }
 
 /** A vote weighs inversely to its class's size, so that every class counts alike. */
-function voteScorer(target: ClassTarget, rows: Int32Array): Scorer {
+function neighbourVote(target: ClassTarget, rows: Int32Array): NeighbourModel {
   const labels = rows.map((row) => target.labels[row])
   const [sizes, right, votes] = [0, 1, 2].map(() => new Float64Array(target.classes.length))
   for (const label of labels) sizes[label]++
@@ -128,15 +127,15 @@ function voteScorer(target: ClassTarget, rows: Int32Array): Scorer {
       }
       right[own] += 1 / tied
     },
-    score: () =>
+    performance: () =>
       sizes.reduce((sum, size, label) => sum + (size && right[label] / size), 0) /
       sizes.filter(Boolean).length
   }
 }
 
-function meanScorer(target: NumberTarget, rows: Int32Array): Scorer {
+function neighbourMean(target: NumberTarget, rows: Int32Array): NeighbourModel {
   const values = valuesAt(target.values, rows)
-  const mean = values.reduce((sum, value) => sum + value) / values.length
+  const mean = meanOf(values)
   const variation = values.reduce((sum, value) => sum + (value - mean) ** 2, 0)
   let errors = 0
   return {
@@ -145,6 +144,6 @@ function meanScorer(target: NumberTarget, rows: Int32Array): Scorer {
       for (const other of neighbours) sum += values[other]
       errors += (values[row] - sum / neighbours.length) ** 2
     },
-    score: () => (variation > 0 ? 1 - errors / variation : 0)
+    performance: () => (variation > 0 ? 1 - errors / variation : 0)
   }
 }

@@ -1,20 +1,22 @@
 import { describe, expect, test } from 'vitest'
-import { sampleTable, tableOf } from '../pipeline/testing/tables'
+import { describeScatter } from '#presentation/explore'
 import { seededRandom } from '../numeric/random'
+import { sampleTable, tableOf } from '../pipeline/testing/tables'
 import { allRows, type Column, hasLevels, type NumberColumn, type Table } from '../table/table'
 import { unattended } from '../work'
 import { type CorrelationMethod, correlationsOf } from './correlations'
 import { distributionOf } from './distribution'
+import { wholeTable } from './explored-rows'
 import { targetFindings } from './findings'
 import { separatingPairs } from './pairs'
 import { rowsInLoop, scatterOf } from './scatter'
-import { wholeScope } from './scope'
-import { each, scopeOf } from './testing/scopes'
+import { each, trainingFor } from './testing/rows'
 
 const numbers = ({ columns }: Table) =>
   columns.filter((column): column is NumberColumn => column.type === 'number')
 const correlate = async (table: Table, method: CorrelationMethod) =>
   (await correlationsOf(numbers(table), allRows(table.rowCount), method, unattended)).values
+const scatter = (...asked: Parameters<typeof scatterOf>) => describeScatter(scatterOf(...asked))
 const plane = ({ columns }: Table): [Column, Column] => [columns[0], columns[1]]
 
 describe('correlations', () => {
@@ -42,7 +44,7 @@ describe('the best pair', () => {
   const [a, b, c, d] = each(4, () => each(400, () => random() - 0.5))
   const best = async (y: (string | number)[]) => {
     const table = tableOf({ a, c, b, d, y })
-    return separatingPairs(table.columns.slice(0, -1), scopeOf(table, 'y'), unattended)
+    return separatingPairs(table.columns.slice(0, -1), trainingFor(table, 'y'), unattended)
   }
 
   test('is found even if neither column says anything alone', async () => {
@@ -52,15 +54,15 @@ describe('the best pair', () => {
     ]) {
       const { pairs } = await best(y)
       expect(pairs[0].columns).toEqual(['a', 'b'])
-      expect(pairs[0].score).toBeGreaterThan(0.9)
-      expect(pairs[1].score).toBeLessThan(0.62)
+      expect(pairs[0].performance).toBeGreaterThan(0.9)
+      expect(pairs[1].performance).toBeLessThan(0.62)
     }
   })
 
   test('scores no better than guessing on noise with a rare class', async () => {
     const { pairs, baseline } = await best(each(400, (row) => (row % 10 ? 'usual' : 'rare')))
     expect(baseline).toBe(0.5)
-    expect(pairs[0].score).toBeLessThan(0.62)
+    expect(pairs[0].performance).toBeLessThan(0.62)
   })
 
   test('of categories does not depend on the order of the rows', async () => {
@@ -70,7 +72,7 @@ describe('the best pair', () => {
       y: each(200, (row) => (row < 100 ? 'early' : 'late'))
     })
     expect(
-      (await separatingPairs(plane(table), scopeOf(table, 'y'), unattended)).pairs[0].score
+      (await separatingPairs(plane(table), trainingFor(table, 'y'), unattended)).pairs[0].performance
     ).toBeLessThanOrEqual(0.5)
   })
 })
@@ -83,9 +85,9 @@ describe('a scatter plot', () => {
   })
 
   test('samples a long table, and shows every row once zoomed in', () => {
-    const whole = scatterOf(plane(long), wholeScope(long), null)
+    const whole = scatter(plane(long), wholeTable(long), null)
     expect([whole.points.rows.length, whole.inView, whole.withGaps]).toEqual([5000, 19_990, 10])
-    const close = scatterOf(plane(long), wholeScope(long), { x: [100, 199], y: [-1, 1] })
+    const close = scatter(plane(long), wholeTable(long), { x: [100, 199], y: [-1, 1] })
     expect([...close.points.rows]).toEqual(each(100, (row) => 100 + row))
     expect(close.x).toEqual(whole.x)
   })
@@ -93,7 +95,7 @@ describe('a scatter plot', () => {
   test('gives every row in a loop, drawn or not, but for hidden classes', () => {
     const rows = rowsInLoop(
       plane(long),
-      scopeOf(long, 'kind'),
+      trainingFor(long, 'kind'),
       [
         [99.5, -2],
         [199.5, -2],
@@ -105,9 +107,9 @@ describe('a scatter plot', () => {
     expect([...rows]).toEqual(each(50, (row) => 100 + 2 * row))
   })
 
-  test('keeps levels and small whole numbers in their lanes', () => {
+  test('keeps levels and small whole numbers at their places', () => {
     const table = tableOf({ size: each(60, (row) => 3 + (row % 3)), kind: each(60, (row) => 'ba'[row % 2]) })
-    const { x, y, points } = scatterOf(plane(table), wholeScope(table), null)
+    const { x, y, points } = scatter(plane(table), wholeTable(table), null)
     expect([x.levels, y.levels]).toEqual([
       ['3', '4', '5'],
       ['a', 'b']
@@ -123,7 +125,7 @@ test.each(['species', 'body_mass_g'])(
   'the held-out rows sway nothing that is shown beside %s',
   async (target) => {
     const penguins = sampleTable('penguins')
-    const training = new Set(scopeOf(penguins, target, 0.3).rows)
+    const training = new Set(trainingFor(penguins, target, 0.3).rows)
     const spoil = (column: Column): Column => {
       if (hasLevels(column))
         return column.name === target
@@ -135,15 +137,15 @@ test.each(['species', 'body_mass_g'])(
       }
     }
     const shown = async (table: Table) => {
-      const scope = scopeOf(table, target, 0.3)
+      const explored = trainingFor(table, target, 0.3)
       return [
         table.columns.map((column) => [
-          distributionOf(column, scope),
-          scatterOf([column, table.columns[2]], scope, null)
+          distributionOf(column, explored),
+          scatter([column, table.columns[2]], explored, null)
         ]),
-        await correlationsOf(numbers(table), scope.rows, 'spearman', unattended),
-        await separatingPairs(table.columns.slice(1, 5), scope, unattended),
-        await targetFindings(scope, unattended)
+        await correlationsOf(numbers(table), explored.rows, 'spearman', unattended),
+        await separatingPairs(table.columns.slice(1, 5), explored, unattended),
+        await targetFindings(explored, unattended)
       ]
     }
     expect(await shown({ ...penguins, columns: penguins.columns.map(spoil) })).toEqual(await shown(penguins))

@@ -10,3 +10,9 @@ export function joined<Values extends Float64Array | Int32Array>(
   }
   return whole
 }
+
+export function valuesAt(values: ArrayLike<number>, rows: Int32Array): Float64Array {
+  const taken = new Float64Array(rows.length)
+  for (let at = 0; at < rows.length; at++) taken[at] = values[rows[at]]
+  return taken
+}

@@ -10,7 +10,7 @@ export interface Axis {
   title: string
   /** What it spans before any zoom. */
   range: Range
-  /** A category: level i fills the lane from i − ½ to i + ½. */
+  /** A category: level i takes the stretch from i − ½ to i + ½. */
   levels?: string[]
   /** Its values are days since 1970. */
   dates?: boolean
@@ -29,6 +29,10 @@ export function paddedRange(values: Iterable<number>, room = 0.05): Range {
   return [least - padding, most + padding]
 }
 
+export function categoryRange(levels: number): Range {
+  return [-0.5, levels - 0.5]
+}
+
 export function laneAxis(title: string, levels: string[]): Axis {
-  return { title, levels, range: [-0.5, levels.length - 0.5] }
+  return { title, levels, range: categoryRange(levels.length) }
 }

@@ -10,3 +10,8 @@ export function hashOf(value: number): number {
   double[0] = value + 0
   return avalanche(halves[0] ^ avalanche(halves[1]))
 }
+
+/** From −1 to 1, and the same for a row in every fit and sample, so that points keep still. */
+export function jitter(row: number, axis: number): number {
+  return avalanche(2 * row + axis + 1) / 2 ** 31 - 1
+}

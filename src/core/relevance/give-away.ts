@@ -40,16 +40,16 @@ const judged = new WeakMap<Column, { key: number; relevance: number }>()
 /** Those of `columns` that give the target away on the training rows. Null if none does. */
 export async function findGiveAway(
   columns: Column[],
-  scope: TrainingRows,
+  training: TrainingRows,
   work: Work
 ): Promise<GiveAway | null> {
-  const { target } = scope
-  const sample = { ...scope, rows: evenSample(scope, SAMPLE) }
+  const { target } = training
+  const sample = { ...training, rows: evenSample(training, SAMPLE) }
   if (sample.rows.length < LEAST_ROWS) return null
   const relevances = await relevancesOf(columns, sample, work)
   const found: GiveAway = { target: target.name, columns: [], gaps: null }
   for (const [index, column] of columns.entries()) {
-    const gaps = hasClasses(target) ? tellingGaps(column, target, sample.rows, scope.rows) : null
+    const gaps = hasClasses(target) ? tellingGaps(column, target, sample.rows, training.rows) : null
     if (!gaps && !(await settles(column, relevances[index], sample, work))) continue
     if (found.columns.length === 0) found.gaps = gaps
     found.columns.push(column.name)

@@ -7,9 +7,11 @@
  * likewise). An unrelated column averages 0 whatever k is. Three standard errors of chance come off
  * as well, and a number is judged at the best of 2, 4 … 256 groups.
  */
+import { valuesAt } from '../numeric/arrays'
 import { stratifiedSample } from '../splits/split'
-import type { Target } from '../tasks/target'
 import { type Column, hasLevels, type Table } from '../table/table'
+import { byTask } from '../tasks/by-task'
+import type { Target } from '../tasks/target'
 import type { Work } from '../work'
 import { groupByLevel, groupByQuantile, MOST_GROUPS, REST } from './grouping'
 
@@ -19,7 +21,7 @@ export interface Relevance {
   relevance: number
 }
 
-export interface Ranking {
+export interface RelevanceRanking {
   /** The most relevant first. Those at 0 are still in the order of their evidence. */
   columns: Relevance[]
   /** How many rows were looked at: a long table is judged on a sample. */
@@ -55,7 +57,7 @@ export async function rankByRelevance(
   target: Target,
   rows: Int32Array,
   work: Work
-): Promise<Ranking> {
+): Promise<RelevanceRanking> {
   // The sample goes by the table's width, so that a column's relevance does not depend on its company.
   const size = Math.max(LEAST_SAMPLE, Math.min(MOST_SAMPLE, CELLS_TO_JUDGE / table.columns.length))
   const sample = stratifiedSample(target, rows, size, 0)
@@ -126,18 +128,18 @@ function evidenceIn({ counts, sums }: GroupSums, { width, slots, squares, variat
 }
 
 function responseOf(target: Target, rows: Int32Array): Response {
-  const { width, slots, amounts } =
-    target.task === 'classify'
-      ? {
-          width: target.classes.length,
-          slots: rows.map((row) => target.labels[row]),
-          amounts: new Float64Array(rows.length).fill(1)
-        }
-      : {
-          width: 1,
-          slots: new Int32Array(rows.length),
-          amounts: centredRanks(Float64Array.from(rows, (row) => target.values[row]))
-        }
+  const { width, slots, amounts } = byTask(target, {
+    classify: ({ classes, labels }): Pick<Response, 'width' | 'slots' | 'amounts'> => ({
+      width: classes.length,
+      slots: rows.map((row) => labels[row]),
+      amounts: new Float64Array(rows.length).fill(1)
+    }),
+    regress: ({ values }) => ({
+      width: 1,
+      slots: new Int32Array(rows.length),
+      amounts: centredRanks(valuesAt(values, rows))
+    })
+  })
   const totals = new Float64Array(width)
   amounts.forEach((amount, index) => (totals[slots[index]] += amount))
   const squares = amounts.reduce((sum, amount) => sum + amount ** 2, 0)

@@ -1,7 +1,7 @@
 import { sampleRows, seededRandom } from '../numeric/random'
 import type { Table } from '../table/table'
-import { hasClasses } from '../tasks/by-task'
-import type { Target } from '../tasks/target'
+import { byTask } from '../tasks/by-task'
+import { countByClass, type Target } from '../tasks/target'
 
 /** The rows that may be looked at beside a target: never the holdout. */
 export interface TrainingRows {
@@ -13,14 +13,17 @@ export interface TrainingRows {
 /** About `size` of the rows, in which no class has more than an even share, so that rare ones count. */
 export function evenSample({ target, rows }: TrainingRows, size: number): Int32Array {
   const random = seededRandom(0, 'even sample')
-  if (!hasClasses(target)) return sampleRows(rows, size, random)
-  const unseen = new Int32Array(target.classes.length)
-  for (const row of rows) unseen[target.labels[row]]++
-  const wanted = unseen.map(() => Math.max(10, size / unseen.length))
-  return rows.filter((row) => {
-    const label = target.labels[row]
-    const taken = random() * unseen[label]-- < wanted[label]
-    if (taken) wanted[label]--
-    return taken
+  return byTask(target, {
+    regress: () => sampleRows(rows, size, random),
+    classify(classes) {
+      const unseen = countByClass(classes, rows)
+      const wanted = unseen.map(() => Math.max(10, Math.floor(size / unseen.length)))
+      return rows.filter((row) => {
+        const label = classes.labels[row]
+        const taken = random() * unseen[label]-- < wanted[label]
+        if (taken) wanted[label]--
+        return taken
+      })
+    }
   })
 }

@@ -3,7 +3,8 @@ import { type Column, countGaps, GAP, hasLevels, type Table } from '../table/tab
 import { MOST_CLASSES } from '../tasks/target'
 
 /** Why a column is not a feature unless the user asks for it. */
-export type Exclusion = 'identifier' | 'text' | 'constant' | 'empty' | 'date'
+export type Exclusion = (typeof exclusions)[number]
+export const exclusions = ['identifier', 'text', 'constant', 'empty', 'date'] as const
 
 /** Such a column may well repeat, as a customer does. */
 const IDENTIFIER_NAME = /(^| )(id|uuid|guid|rownames?|serial|number|nr|ref|#)$|^id |^unnamed \d+$/

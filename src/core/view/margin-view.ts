@@ -1,6 +1,7 @@
 import { laneAxis, paddedRange, type Range } from '../numeric/axis'
+import { jitter } from '../numeric/hash'
 import { classesOf, cutScore, leadOf, machineOf, pairNamed } from './decision'
-import { jitter, marksOf, rangeOf, rowWords } from './marks'
+import { marksOf, rangeOf, rowWords } from './marks'
 import { type Picture, type PictureRequest, rectangle, type Shapes } from './picture'
 import { twoClassShapes } from './score-shapes'
 import type { Subject } from './subject'

@@ -1,7 +1,6 @@
 // What every view says of a row, wherever it puts it.
 import { formatNumber } from '#presentation/numbers'
 import { paddedRange, type Range } from '../numeric/axis'
-import { avalanche } from '../numeric/random'
 import { counted, formatCount } from '../phrases'
 import { tableRowOfVector } from '../pipeline/model'
 import { boundaryWords, classesOf, machineOf } from './decision'
@@ -18,11 +17,6 @@ const FAINTEST = { ofFew: 0.28, ofMany: 0.12 }
 const CLEAR_ROWS = 700
 const TAIL = 0.005
 const BANDS = 8
-
-/** From −1 to 1, and the same for a row in every fit, so that points keep still. */
-export function jitter(row: number, axis: number): number {
-  return avalanche(2 * row + axis + 1) / 2 ** 31 - 1
-}
 
 /** The span of the sample's values, less any few far ones that would squeeze the rest into a corner. */
 export function rangeOf({ drawn }: Subject, values: Float64Array): Range {

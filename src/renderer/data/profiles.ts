@@ -1,5 +1,5 @@
 import { shallowReactive } from 'vue'
-import type { Profile } from '#core/explore/profile'
+import type { Profile } from '#presentation/explore'
 import { call } from '../bridge/client'
 
 /** Each request stays short, so that pages of rows get their turn between them. */

@@ -36,7 +36,7 @@ const scoreWords = (score: number): string =>
         </p>
         <div class="list">
           <button
-            v-for="({ columns, score }, index) in request.value.pairs"
+            v-for="({ columns, performance }, index) in request.value.pairs"
             :key="index"
             class="entry"
             :aria-current="columns.every((name) => current?.includes(name))"
@@ -47,7 +47,7 @@ const scoreWords = (score: number): string =>
               ><span class="truncate">{{ columns[0] }}</span> <span class="muted">×</span>
               <span class="truncate">{{ columns[1] }}</span></span
             >
-            <span class="small muted figures">{{ scoreWords(score) }}</span>
+            <span class="small muted figures">{{ scoreWords(performance) }}</span>
           </button>
         </div>
       </template>

@@ -2,8 +2,9 @@
 // One box for each group. Unlike stacked colours, this stays readable with dozens of classes.
 import type { Plugin, TooltipItem } from 'chart.js'
 import { computed } from 'vue'
-import type { Distribution, Spread } from '#core/explore/distribution'
+import type { Spread } from '#core/explore/distribution'
 import { paddedRange } from '#core/numeric/axis'
+import type { Distribution } from '#presentation/explore'
 import { axisTitle } from '../charts/chart-setup'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
 import { axisScale, axisValue } from '../charts/points/axis-scale'

@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import type { Finding } from '#core/explore/findings'
 import type { FitSettings } from '#core/settings/settings'
+import { describeFinding } from '#presentation/findings'
 import { useRequest } from '../bridge/use-request'
 import { useFit } from '../fit/state/use-fit'
 import { useDataset } from '../state/dataset'
@@ -33,6 +34,7 @@ const entries = computed(() => {
     const leftOut = columns && used.length === 0 && !columns.includes(props.settings.target)
     return {
       ...finding,
+      message: describeFinding(finding),
       used,
       done: balanced ? 'Classes are weighted' : leftOut ? 'Left out of the fit' : null
     }

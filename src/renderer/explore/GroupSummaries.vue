@@ -1,9 +1,10 @@
 <script setup lang="ts">
 // A column's figures within each of the target's groups.
 import { computed } from 'vue'
-import type { Distribution, Spread } from '#core/explore/distribution'
+import type { Spread } from '#core/explore/distribution'
 import { formatCount } from '#core/phrases'
 import { formatDate } from '#core/table/table'
+import type { Distribution } from '#presentation/explore'
 import { formatNumber } from '#presentation/numbers'
 import ClassMark from '../charts/ClassMark.vue'
 import { groupStyles } from './group-styles'

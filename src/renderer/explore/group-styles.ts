@@ -1,4 +1,4 @@
-import type { Groups } from '#core/explore/scope'
+import type { Groups } from '#presentation/explore'
 import { classStyles } from '../charts/class-style'
 import type { PointGroup } from '../charts/points/point-layer'
 import { mix, theme } from '../charts/theme'

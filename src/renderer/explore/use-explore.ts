@@ -1,5 +1,5 @@
 import { computed, ref, shallowRef } from 'vue'
-import type { ScopeSettings } from '#core/explore/scope'
+import type { HoldoutSettings } from '#core/explore/explored-rows'
 import { counted, formatCount } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
 import { useFit } from '../fit/state/use-fit'
@@ -18,14 +18,14 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
   const byTarget = ref(true)
 
   /** Null when the target cannot be predicted. */
-  const training = computed((): ScopeSettings | null => {
+  const training = computed((): HoldoutSettings | null => {
     if (!fit.settings || fit.target.failure) return null
     const { target, task, holdout, seed, split } = fit.settings
     return { target, task, holdout, seed, split }
   })
 
   /** A chart keeps to the training rows when it is split by the target, and when it sets the target against another column. */
-  function trainingFor(columns: string[]): ScopeSettings | null {
+  function trainingFor(columns: string[]): HoldoutSettings | null {
     return byTarget.value || (columns.length > 1 && columns.includes(training.value?.target ?? ''))
       ? training.value
       : null

@@ -1,7 +1,9 @@
 import { listRows, pageOf } from '#core/explore/list-rows'
-import { commonestLevels, type Profile, profileOf } from '#core/explore/profile'
+import { commonestLevels, profileOf } from '#core/explore/profile'
 import { sortRows } from '#core/explore/sort-rows'
+import { columnFinder } from '#core/features/preparation'
 import { columnNamed, hasLevels } from '#core/table/table'
+import { describeProfile, type Profile } from '#presentation/explore'
 import type { Jobs } from '../job-types'
 import { storeSubset } from '../store-dataset'
 
@@ -29,8 +31,8 @@ export const dataJobs = {
   'data.profiles': async ({ versionId, columns }, context) => {
     const table = await context.table(versionId)
     const profiles: Profile[] = []
-    for (const name of columns) {
-      profiles.push(profileOf(columnNamed(table, name)))
+    for (const column of columns.map(columnFinder(table))) {
+      profiles.push(describeProfile(column, profileOf(column)))
       await context.work.checkpoint()
     }
     return profiles
@@ -38,7 +40,9 @@ export const dataJobs = {
 
   'data.levels': async ({ versionId, column: name, text }, context) => {
     const column = columnNamed(await context.table(versionId), name)
-    return hasLevels(column) ? commonestLevels(column, LEVELS_OFFERED, text) : { levels: [], total: 0 }
+    if (!hasLevels(column)) return { levels: [], total: 0 }
+    const { bars, distinct } = describeProfile(column, commonestLevels(column, LEVELS_OFFERED, text))
+    return { levels: bars, total: distinct }
   },
 
   'data.subset': async ({ versionId, name, rows }, context) => {

@@ -1,13 +1,21 @@
+import type { CheckedInput } from '#contract/index'
 import { correlationsOf } from '#core/explore/correlations'
 import { distributionOf, rowsInBar } from '#core/explore/distribution'
+import {
+  type ExploredRows,
+  type HoldoutSettings,
+  trainingRowsOf,
+  wholeTable
+} from '#core/explore/explored-rows'
 import { type Finding, tableFindings, targetFindings } from '#core/explore/findings'
 import { separatingPairs } from '#core/explore/pairs'
 import { rowsInLoop, scatterOf } from '#core/explore/scatter'
-import { type Scope, type ScopeSettings, trainingScope, wholeScope } from '#core/explore/scope'
+import { columnFinder } from '#core/features/preparation'
 import { findGiveAway } from '#core/relevance/give-away'
 import type { TrainingRows } from '#core/relevance/training-rows'
 import { exclusionOf } from '#core/settings/defaults'
 import { type Column, columnNamed, type NumberColumn, type Table } from '#core/table/table'
+import { describeDistribution, describeScatter } from '#presentation/explore'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { trainingRelevance } from './features'
@@ -16,53 +24,40 @@ const MOST_CORRELATED = 30
 const MOST_PAIRED = 14
 const PAIRS_SHOWN = 5
 
-interface Scoped {
-  versionId: number
-  training: ScopeSettings | null
-}
+type Exploring = Pick<CheckedInput<'explore.findings'>, 'versionId' | 'training'>
 
-async function trainingRows(
+async function cachedTraining(
   versionId: number,
-  training: ScopeSettings,
+  training: HoldoutSettings,
   context: JobContext
 ): Promise<TrainingRows> {
   const table = await context.table(versionId)
+  const key = `training rows ${JSON.stringify([versionId, training])}`
   // The table stays out of the entry, or the cache could never let it go.
   const split = (): Omit<TrainingRows, 'table'> => {
-    const { target, rows } = trainingScope(table, training)
+    const { target, rows } = trainingRowsOf(table, training)
     return { target, rows }
   }
-  return {
-    table,
-    ...(await context.cache.get(
-      `training rows ${JSON.stringify([versionId, training])}`,
-      split,
-      () => 12 * table.rowCount
-    ))
-  }
+  return { table, ...(await context.cache.get(key, split, () => 12 * table.rowCount)) }
 }
 
-async function scopeOf({ versionId, training }: Scoped, context: JobContext): Promise<Scope> {
-  return training ? trainingRows(versionId, training, context) : wholeScope(await context.table(versionId))
+async function exploredRows({ versionId, training }: Exploring, context: JobContext): Promise<ExploredRows> {
+  return training ? cachedTraining(versionId, training, context) : wholeTable(await context.table(versionId))
 }
 
 /** The first `most` usable columns that pass `test`: by relevance, the target first, or else in the table's order. */
 async function leadingColumns(
-  { versionId, training }: Scoped,
+  { versionId, training }: Exploring,
   most: number,
   test: (column: Column) => boolean,
   context: JobContext
 ): Promise<Column[]> {
   const table = await context.table(versionId)
-  const byName = new Map(table.columns.map((column) => [column.name, column]))
   const ranking = training && (await trainingRelevance({ versionId, ...training }, context))
-  const names =
-    training && ranking ? [training.target, ...ranking.columns.map(({ name }) => name)] : byName.keys()
+  const names = ranking && [training.target, ...ranking.columns.map(({ name }) => name)]
   const chosen: Column[] = []
-  for (const name of names) {
-    const column = byName.get(name)
-    if (column && chosen.length < most && test(column) && !exclusionOf(table, column)) chosen.push(column)
-  }
+  for (const column of names?.map(columnFinder(table)) ?? table.columns)
+    if (chosen.length < most && test(column) && !exclusionOf(table, column)) chosen.push(column)
   return chosen
 }
 
@@ -82,36 +77,33 @@ export const exploreJobs = {
       () => tableFindings(table, context.work),
       findingBytes
     )
-    return training
-      ? [
-          ...(await targetFindings(await trainingRows(versionId, training, context), context.work)),
-          ...ofTable
-        ]
-      : ofTable
+    const rows = training && (await cachedTraining(versionId, training, context))
+    return rows ? [...(await targetFindings(rows, context.work)), ...ofTable] : ofTable
   },
 
   'explore.distribution': async (input, context) => {
-    const scope = await scopeOf(input, context)
-    return distributionOf(columnNamed(scope.table, input.column), scope)
+    const explored = await exploredRows(input, context)
+    const column = columnNamed(explored.table, input.column)
+    return describeDistribution(column, distributionOf(column, explored))
   },
 
   'explore.barRows': async (input, context) => {
-    const scope = await scopeOf(input, context)
-    return rowsInBar(columnNamed(scope.table, input.column), scope, input.bar)
+    const explored = await exploredRows(input, context)
+    return rowsInBar(columnNamed(explored.table, input.column), explored, input.bar)
   },
 
   'explore.scatter': async (input, context) => {
-    const scope = await scopeOf(input, context)
-    return scatterOf(planeOf(scope.table, input), scope, input.viewport)
+    const explored = await exploredRows(input, context)
+    return describeScatter(scatterOf(planeOf(explored.table, input), explored, input.viewport))
   },
 
   'explore.loopRows': async (input, context) => {
-    const scope = await scopeOf(input, context)
-    return rowsInLoop(planeOf(scope.table, input), scope, input.loop, input.hiddenGroups)
+    const explored = await exploredRows(input, context)
+    return rowsInLoop(planeOf(explored.table, input), explored, input.loop, input.hiddenGroups)
   },
 
   'explore.correlations': async (input, context) => {
-    const { table, rows } = await scopeOf(input, context)
+    const { table, rows } = await exploredRows(input, context)
     const leading = new Set(await leadingColumns(input, MOST_CORRELATED, isNumber, context))
     const numbers = table.columns.filter(isNumber)
     const chosen = numbers.filter((column) => leading.has(column))
@@ -124,20 +116,13 @@ export const exploreJobs = {
   },
 
   'explore.pairs': async (input, context) => {
-    const scope = await trainingRows(input.versionId, input.training, context)
-    const leading = await leadingColumns(
-      input,
-      MOST_PAIRED,
-      ({ name }) => name !== scope.target.name,
-      context
-    )
+    const explored = await cachedTraining(input.versionId, input.training, context)
+    const isFeature = ({ name }: Column): boolean => name !== explored.target.name
+    const leading = await leadingColumns(input, MOST_PAIRED, isFeature, context)
     // With a column that gives the target away, every pair would be perfect.
-    const giveAway = await findGiveAway(leading, scope, context.work)
-    const { pairs, ...rest } = await separatingPairs(
-      leading.filter(({ name }) => !giveAway?.columns.includes(name)),
-      scope,
-      context.work
-    )
-    return { ...rest, pairs: pairs.slice(0, PAIRS_SHOWN) }
+    const giveAway = await findGiveAway(leading, explored, context.work)
+    const fair = leading.filter(({ name }) => !giveAway?.columns.includes(name))
+    const found = await separatingPairs(fair, explored, context.work)
+    return { ...found, pairs: found.pairs.slice(0, PAIRS_SHOWN) }
   }
 } satisfies Jobs

@@ -5,7 +5,7 @@ import { planFit } from '#core/pipeline/fit'
 import { readTarget } from '#core/tasks/target'
 import { featureCurve } from '#core/search/feature-curve'
 import { type Importance, permutationImportance } from '#core/explain/importance'
-import { rankByRelevance, type Ranking } from '#core/relevance/relevance'
+import { rankByRelevance, type RelevanceRanking } from '#core/relevance/relevance'
 import { rankFeatures } from '#core/pipeline/select'
 import { heldOutFits } from '#core/explain/held-out-fits'
 import type { JobContext } from '../context'
@@ -16,9 +16,9 @@ import { storedPlan } from '../stored-scores'
 export function trainingRelevance(
   input: CheckedInput<'features.relevance'>,
   context: Pick<JobContext, 'table' | 'cache' | 'work'>
-): Promise<Ranking> {
+): Promise<RelevanceRanking> {
   const { versionId, task, holdout, seed, split } = input
-  const rank = async (): Promise<Ranking> => {
+  const rank = async (): Promise<RelevanceRanking> => {
     const table = await context.table(versionId)
     const target = readTarget(table, { ...input, positive: null })
     const columns = table.columns.filter(({ name }) => name !== target.name)

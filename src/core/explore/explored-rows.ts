@@ -1,0 +1,23 @@
+import type { TrainingRows } from '../relevance/training-rows'
+import type { FitSettings } from '../settings/settings'
+import { holdoutSplit } from '../splits/split'
+import { allRows, type Table } from '../table/table'
+import { readTarget, type Target } from '../tasks/target'
+
+export type HoldoutSettings = Pick<FitSettings, 'target' | 'task' | 'holdout' | 'seed' | 'split'>
+
+/** The rows that a view may look at. Beside a target these are its training rows, never the holdout. */
+export interface ExploredRows {
+  table: Table
+  target: Target | null
+  rows: Int32Array
+}
+
+export function trainingRowsOf(table: Table, settings: HoldoutSettings): TrainingRows {
+  const target = readTarget(table, { ...settings, positive: null })
+  return { table, target, rows: holdoutSplit(table, target, settings).train }
+}
+
+export function wholeTable(table: Table): ExploredRows {
+  return { table, target: null, rows: allRows(table.rowCount) }
+}
