@@ -1,10 +1,11 @@
 // A 7 × 7 grid in five folds, against scikit-learn's GridSearchCV on all cores with the same grid and folds.
-import { foldSplits } from '#core/splits/split'
 import { planFit } from '#core/pipeline/fit'
 import { prepareTraining } from '#core/pipeline/training'
-import { cacheBudgetBytes } from '#core/svm/parallel/workers'
 import { openingBlocks } from '#core/search/grid'
 import { defaultSearchOptions } from '#core/search/options'
+import { foldSplits } from '#core/splits/split'
+import { localEngine } from '#core/svm/parallel/local-engine'
+import { cacheBudgetBytes } from '#core/svm/parallel/workers'
 import { completeSettings } from '#operations/complete-settings'
 import { type Bench, timed } from '../support/bench'
 import { runCommand } from '../support/command'
@@ -31,7 +32,8 @@ async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; 
   const data = await loadTable(dataset)
   const { settings, target, trainingRows } = planFit(
     data,
-    completeSettings(data, { target: dataset.target, holdout: 0 }).settings
+    completeSettings(data, { target: dataset.target, holdout: 0 }).settings,
+    localEngine
   )
   const [{ costs, gammas }] = openingBlocks(
     prepareTraining(data, target, trainingRows, settings),

@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { planFit } from '#core/pipeline/fit'
-import type { FitSettings } from '#core/settings/settings'
 import { prepareTraining, problemFor } from '#core/pipeline/training'
+import type { FitSettings } from '#core/settings/settings'
 import type { Problem } from '#core/svm/engine'
+import { localEngine } from '#core/svm/parallel/local-engine'
 import type { Table } from '#core/table/table'
 import { unattended } from '#core/work'
-import { readTable } from '#files/read/read-table'
 import { fileSource } from '#files/read/bytes/source'
+import { readTable } from '#files/read/read-table'
 import { completeSettings } from '#operations/complete-settings'
-import { root, type Bench } from './bench'
+import { type Bench, root } from './bench'
 
 const targets = {
   spam: 'type',
@@ -49,6 +50,6 @@ export async function loadTable({ path }: Dataset): Promise<Table> {
 export async function loadProblem(dataset: Dataset, given: Partial<FitSettings> = {}): Promise<Problem> {
   const table = await loadTable(dataset)
   const { settings } = completeSettings(table, { holdout: 0, ...given, target: dataset.target })
-  const { target, trainingRows } = planFit(table, settings)
+  const { target, trainingRows } = planFit(table, settings, localEngine)
   return problemFor(prepareTraining(table, target, trainingRows, settings), settings)
 }

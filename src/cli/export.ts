@@ -1,22 +1,20 @@
 import { basename, extname } from 'node:path'
 import { type Command, Option } from 'commander'
 import { MarginError } from '#core/errors'
-import { crossValidate } from '#core/evaluate/cross-validation'
-import { testHoldout, planOfModel } from '#core/evaluate/evaluate-model'
 import { modelFacts } from '#core/pipeline/facts'
 import { fingerprint } from '#core/table/fingerprint'
-import { disclosureOf, type SqlDialect, sqlDialects, stemOf } from '#presentation/model-formats'
+import type { Table } from '#core/table/table'
 import type { Work } from '#core/work'
 import type { ModelDocument } from '#files/model-file/model-file'
 import { readModelFile } from '#files/model-file/read-model-file'
-import { modelAsOnnx } from '#files/export/onnx/onnx'
-import { readTable } from '#files/read/read-table'
 import { fileSource } from '#files/read/bytes/source'
-import { modelAsSql } from '#files/export/sql/sql'
+import { readTable } from '#files/read/read-table'
 import { checkWritable, writeSafely } from '#files/write-safely'
+import { Evaluator } from '#operations/evaluate'
 import { readOptionsOf, trainCommand } from '#operations/export/command'
-import { composeReport, type TrainingData } from '#operations/export/report'
+import { modelExports } from '#operations/export/model'
 import { createEngine } from '#operations/threads/engine'
+import { disclosureOf, type SqlDialect, sqlDialects, stemOf } from '#presentation/model-formats'
 import { print, tell, TerminalWork, usage } from './terminal'
 
 const formats = ['onnx', 'sql', 'html', 'command'] as const
@@ -57,26 +55,14 @@ function formatOf(flags: ExportFlags): Format {
   return format
 }
 
-async function reportWithData(document: ModelDocument, file: string, work: Work): Promise<string> {
-  const { model } = document
+async function trainingTable(document: ModelDocument, file: string, work: Work): Promise<Table> {
+  const { data } = document.model
   const { table } = await readTable(fileSource(file), readOptionsOf(document), work)
-  if (fingerprint(table) !== model.data.fingerprint) {
-    throw new MarginError(
-      'other-data',
-      `“${basename(file)}” is not the table that this model was fitted on, “${model.data.name}”. Name that file, or leave out --data.`
-    )
-  }
-  const engine = createEngine()
-  try {
-    const plan = planOfModel(table, model, engine)
-    const tested: TrainingData['tested'] = async (source) =>
-      source === 'holdout'
-        ? testHoldout(plan, model, work)
-        : (await crossValidate(plan, plan.trainingRows, plan.settings, work)).tested
-    return await composeReport(document, { table, tested }, work)
-  } finally {
-    await engine.close()
-  }
+  if (fingerprint(table) === data.fingerprint) return table
+  throw new MarginError(
+    'other-data',
+    `“${basename(file)}” is not the table that this model was fitted on, “${data.name}”. Name that file, or leave out --data.`
+  )
 }
 
 async function contentOf(
@@ -84,17 +70,24 @@ async function contentOf(
   format: Format,
   flags: ExportFlags
 ): Promise<string | Uint8Array> {
+  if (format === 'command') {
+    const { line, caveats } = trainCommand(document)
+    for (const caveat of caveats) tell(caveat)
+    return `${line}\n`
+  }
   const { model } = document
-  const { dialect = 'sqlite', table = stemOf(model.data.name), data } = flags
-  if (format === 'onnx') return modelAsOnnx(model)
-  if (format === 'sql') return modelAsSql(model, { dialect, table })
-  if (format === 'html')
-    return data === undefined
-      ? composeReport(document, null, new TerminalWork())
-      : reportWithData(document, data, new TerminalWork())
-  const { line, caveats } = trainCommand(document)
-  for (const caveat of caveats) tell(caveat)
-  return `${line}\n`
+  const { dialect = 'sqlite', table = stemOf(model.data.name), data: file } = flags
+  const [engine, work] = [createEngine(), new TerminalWork()]
+  const data = async (): Promise<Evaluator | null> =>
+    file === undefined ? null : new Evaluator(await trainingTable(document, file, work), model, engine, work)
+  try {
+    return await modelExports[format](
+      { model, sql: { dialect, table }, document: async () => document, data, warmStarted: false },
+      work
+    )
+  } finally {
+    await engine.close()
+  }
 }
 
 async function exportModel(modelPath: string, flags: ExportFlags): Promise<void> {

@@ -1,23 +1,24 @@
 // What `train` and `tune` have in common: their flags, the table, the engine and the model file.
 import { basename } from 'node:path'
 import { type Command, Option } from 'commander'
-import { scoreWarnings } from '#presentation/evaluation'
-import { evaluateModel } from '#core/evaluate/evaluate-model'
-import { describeModel } from '#presentation/model'
+import type { Warning } from '#core/errors'
 import type { NamedTable } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
 import { checkSettings, defaultSettings, type FitSettings } from '#core/settings/settings'
 import type { Engine } from '#core/svm/engine'
 import { encodeModelFile } from '#files/model-file/model-file'
-import { readTable } from '#files/read/read-table'
 import { fileSource } from '#files/read/bytes/source'
+import { readTable } from '#files/read/read-table'
 import { checkWritable, writeSafely } from '#files/write-safely'
 import { completeSettings, type GivenSettings } from '#operations/complete-settings'
+import { Evaluator } from '#operations/evaluate'
 import { readNumber, type SettingFlag, settingFlags } from '#operations/settings-flags'
 import { createEngine } from '#operations/threads/engine'
+import { scoreWarnings } from '#presentation/evaluation'
+import { describeModel } from '#presentation/model'
+import { scoreLines, scoresJson } from './evaluation-output'
 import { type Line, modelJson, modelText } from './model-output'
 import { addReadFlags, readOptionsFrom } from './read-flags'
-import { scoreLines, scoresJson } from './scores'
 import { print, printable, TerminalWork, usage, warn } from './terminal'
 
 export type FitFlags = { out?: string; json?: boolean; threads?: string } & Record<string, unknown>
@@ -59,7 +60,7 @@ export function givenSettings(flags: FitFlags): GivenSettings {
   }
   if (given.target === undefined) throw usage('Name the column to predict with --target.')
   // A mistake in the settings should not wait for a large file to be read.
-  checkSettings({ ...defaultSettings, features: [], ...given })
+  checkSettings({ ...defaultSettings, ...given })
   return { ...given, target: given.target }
 }
 
@@ -89,8 +90,11 @@ export async function withFitSession(
     work.stoppable = true
     const deliver: FitSession['deliver'] = async (model, more) => {
       warn(model.warnings)
-      const { scores, warnings: unscored } = await evaluateModel(read.table, model, engine, work)
-      const notes = [...unscored, ...scoreWarnings(scores)]
+      const notes: Warning[] = []
+      const scores = await new Evaluator(read.table, model, engine, work).evaluations((why) =>
+        notes.push(why)
+      )
+      notes.push(...scoreWarnings(scores))
       warn(notes)
       if (flags.out !== undefined) {
         const name = describeModel({ ...model, kernel: model.svm.kernel })

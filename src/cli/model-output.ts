@@ -5,6 +5,8 @@ import { counted, formatCount, quotedList } from '#core/phrases'
 import { modelFacts, solverStatus } from '#core/pipeline/facts'
 import { isFinished, type Model, tableRowOfVector } from '#core/pipeline/model'
 import { kktCases, type Machine } from '#core/svm/svm'
+import { byTask, hasClasses } from '#core/tasks/by-task'
+import { positiveClassOf } from '#core/tasks/fitted-target'
 import {
   describeModel,
   describeSolverChoice,
@@ -26,10 +28,7 @@ function machineJson(model: Model, machine: Machine): object {
   const { primalObjective, dualObjective, gap, verdict, residuals, rowsByCase, weightNorm } = certificate
   const original = linearWeights(model, machine)
   return {
-    classes:
-      fittedTarget.task === 'classify'
-        ? machine.pair?.map((label) => fittedTarget.classes[label])
-        : undefined,
+    classes: hasClasses(fittedTarget) ? machine.pair?.map((label) => fittedTarget.classes[label]) : undefined,
     ...{
       verdict,
       dualObjective,
@@ -58,16 +57,16 @@ function machineJson(model: Model, machine: Machine): object {
 
 export function modelJson(model: Model): object {
   const { fittedTarget, svm, data, preparation } = model
-  const twoClasses = fittedTarget.task === 'classify' && fittedTarget.classes.length === 2
+  const positive = positiveClassOf(fittedTarget) ?? undefined
   return {
     converged: isFinished(svm),
     verdict: solverStatus(svm).verdict,
     fitSeconds: model.fitSeconds,
     task: fittedTarget.task,
     target: fittedTarget.name,
-    classes: fittedTarget.task === 'classify' ? fittedTarget.classes : undefined,
-    positive: twoClasses ? fittedTarget.classes[1] : undefined,
-    threshold: twoClasses ? model.threshold : undefined,
+    classes: hasClasses(fittedTarget) ? fittedTarget.classes : undefined,
+    positive,
+    threshold: positive === undefined ? undefined : model.threshold,
     probabilities: model.calibration !== null,
     features: preparation.features.map(({ name }) => name),
     preparedColumns: preparedColumnNames(preparation),
@@ -81,9 +80,11 @@ export function modelJson(model: Model): object {
 }
 
 function targetWords({ fittedTarget }: Model): string {
-  if (fittedTarget.task === 'regress') return `${fittedTarget.name} · regression`
-  const { classes } = fittedTarget
-  return `${fittedTarget.name} · ${counted(classes.length, 'class', 'classes')}${classes.length === 2 ? ` · positive: ${classes[1]}` : ''}`
+  return byTask(fittedTarget, {
+    classify: ({ classes }) =>
+      `${fittedTarget.name} · ${counted(classes.length, 'class', 'classes')}${classes.length === 2 ? ` · positive: ${classes[1]}` : ''}`,
+    regress: () => `${fittedTarget.name} · regression`
+  })
 }
 
 function machineLines(model: Model): Line[] {

@@ -4,6 +4,7 @@ import type { FitSettings } from '#core/settings/settings'
 import type { Progress, Work } from '#core/work'
 import { readFlagsFor } from '#operations/read-flags'
 import { flagsFor } from '#operations/settings-flags'
+import { shellWord } from '#operations/shell-words'
 
 const QUIET_MILLISECONDS = 300
 const LISTEN_EVERY_MILLISECONDS = 50
@@ -47,9 +48,7 @@ export function advice(remedies: Remedy<unknown>[] = []): string {
       ...flagsFor(Object(change) as Partial<FitSettings>),
       ...readFlagsFor(Object(change))
     ])
-    .map((flags) =>
-      flags.map((flag) => (/^[\w.,=+-]+$/.test(flag) ? flag : `'${flag.replaceAll("'", "'\\''")}'`)).join(' ')
-    )
+    .map((flags) => flags.map(shellWord).join(' '))
     .filter((flags) => flags && flags.length < 80)
   return tries.length > 0 ? ` Try ${tries.join(', or ')}.` : ''
 }

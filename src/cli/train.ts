@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
-import { fitModel } from '#core/pipeline/fit'
-import { slowFitWarning } from '#core/pipeline/slow-fit'
 import { readModelFile } from '#files/model-file/read-model-file'
+import { trainModel } from '#operations/train'
+import { describeSlowFit } from '#presentation/fit-notes'
 import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
 import { warn } from './terminal'
 
@@ -13,11 +13,9 @@ export function addTrain(program: Command): void {
 
 function train(file: string, flags: FitFlags & { continue?: string }): Promise<void> {
   return withFitSession(file, flags, async ({ data, settings, engine, work, deliver }) => {
-    const model = await fitModel(data, settings, engine, work, {
-      now: () => performance.now(),
+    const model = await trainModel(data, settings, engine, work, {
       startFrom: flags.continue === undefined ? undefined : (await readModelFile(flags.continue)).model,
-      beforeSolving: (problem) =>
-        warn([slowFitWarning(problem, settings)].filter((warning) => warning !== null))
+      onSlowFit: (slow) => warn([describeSlowFit(slow)])
     })
     await deliver(model)
   })

@@ -1,20 +1,22 @@
 import { type Command, Option } from 'commander'
 import { formatCount } from '#core/phrases'
-import { fitModel } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
 import type { CandidateResult } from '#core/search/candidates'
 import {
   defaultSearchOptions,
   extraDimensions,
-  searchMetrics,
   type SearchOptions,
   searchOptionsSchema
 } from '#core/search/options'
 import { changeFor, type FinishedSearch } from '#core/search/record'
 import { tune } from '#core/search/tune'
-import { type Candidate, withCandidate } from '#core/settings/tuned'
+import { withChange } from '#core/settings/change'
+import type { Candidate } from '#core/settings/search-record'
+import { applies } from '#core/settings/settings'
+import { metricInWords, searchMetrics } from '#core/tasks/metrics'
 import { readNumber } from '#operations/settings-flags'
-import { formatMetric, metricInWords } from '#presentation/metrics'
+import { trainModel } from '#operations/train'
+import { formatMetric } from '#presentation/metrics'
 import { describePlace, describeSearch, describeSubgrid } from '#presentation/search'
 import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
 import type { Line } from './model-output'
@@ -80,10 +82,7 @@ function tuneFile(file: string, flags: TuneFlags): Promise<void> {
     const search = await tune(data.table, settings, options, engine, work)
     // A stop ends the search. Its winner is still fitted and scored.
     work.stopping = false
-    const { tuned, ...winner } = changeFor(search, search.best)
-    const model = await fitModel(data, { ...withCandidate(settings, winner), tuned }, engine, work, {
-      now: () => performance.now()
-    })
+    const model = await trainModel(data, withChange(settings, changeFor(search, search.best)), engine, work)
     await deliver(model, { json: { search: searchJson(search, model) }, lines: searchLines(search, model) })
   })
 }
@@ -93,9 +92,9 @@ function searchJson(search: FinishedSearch, { fittedTarget }: Model): object {
   const candidateJson = ({ kernel, cost, gamma, degree, epsilon }: Candidate): object => ({
     kernel,
     C: cost,
-    gamma: kernel === 'linear' ? undefined : gamma,
-    degree: kernel === 'polynomial' ? degree : undefined,
-    epsilon: fittedTarget.task === 'regress' ? epsilon : undefined
+    gamma: applies('gamma', kernel, fittedTarget.task) ? gamma : undefined,
+    degree: applies('degree', kernel, fittedTarget.task) ? degree : undefined,
+    epsilon: applies('epsilon', kernel, fittedTarget.task) ? epsilon : undefined
   })
   const resultJson = ({
     candidate,
@@ -128,7 +127,7 @@ function searchJson(search: FinishedSearch, { fittedTarget }: Model): object {
 function searchLines(search: FinishedSearch, { fittedTarget }: Model): Line[] {
   const { metric, best, tied, results } = search
   const flawed = results.filter(({ flaw }) => flaw !== null).length
-  const winner = `${describeSubgrid(best.candidate, fittedTarget.task === 'regress')} · ${describePlace(best.candidate)}`
+  const winner = `${describeSubgrid(best.candidate, fittedTarget.task)} · ${describePlace(best.candidate)}`
   return [
     ['Search', describeSearch(search) + (flawed > 0 ? ` · ${formatCount(flawed)} too slow or failed` : '')],
     ['', `best: ${winner}${tied > 1 ? `, the simplest of ${formatCount(tied)} that tie` : ''}`],

@@ -1,10 +1,10 @@
 import { z } from 'zod'
-import { metricNames } from '#core/tasks/metrics'
-import { fitSettingsSchema } from '#core/settings/settings'
-import type { FeatureCurve } from '#core/search/feature-curve'
 import type { Importance } from '#core/explain/importance'
 import type { RelevanceRanking } from '#core/relevance/relevance'
+import type { FeatureCurve } from '#core/search/feature-curve'
 import { selectionMethods } from '#core/settings/selection'
+import { affecting, fitSettingsSchema, schemaOf } from '#core/settings/settings'
+import { metricNames } from '#core/tasks/metrics'
 import { id, takes } from './endpoint'
 
 export interface ModelImportance extends Importance {
@@ -13,13 +13,7 @@ export interface ModelImportance extends Importance {
 }
 
 /** The settings that decide what the target is, and which rows are held out. */
-export const rankingSettings = fitSettingsSchema.pick({
-  target: true,
-  task: true,
-  holdout: true,
-  seed: true,
-  split: true
-})
+export const rankingSettings = schemaOf(affecting('target', 'holdout'))
 
 export const featuresContract = {
   /** Every column but the target, ranked on the training rows. */

@@ -3,6 +3,7 @@ import type { Exclusion } from '#core/settings/defaults'
 import { type FitSettings, fitSettingsSchema } from '#core/settings/settings'
 import type { ObjectivePoint } from '#core/svm/engine'
 import type { ColumnType } from '#core/table/table'
+import type { TaskName } from '#core/tasks/by-task'
 import { id, takes } from './endpoint'
 import type { ModelSummary } from './models'
 
@@ -20,7 +21,7 @@ export interface FitStart {
 }
 
 export interface TargetSummary {
-  task: 'classify' | 'regress'
+  task: TaskName
   /** With two, the positive one is second. Empty for regression. */
   classes: { name: string; rows: number }[]
   rows: number

@@ -34,3 +34,7 @@ export class MarginError extends Error {
 export function cancelled(): MarginError {
   return new MarginError('cancelled', 'Cancelled.')
 }
+
+export function refusalFrom({ code, message, remedies }: Warning): MarginError {
+  return new MarginError(code, message, { remedies })
+}

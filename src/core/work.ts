@@ -35,3 +35,14 @@ export function stage(work: Work, from: number, to: number, message?: string): W
     checkpoint: () => work.checkpoint()
   }
 }
+
+/** For a part of some work whose own progress would only confuse. */
+export function unreported(work: Work): Work {
+  return {
+    ...unattended,
+    get stopping() {
+      return work.stopping
+    },
+    checkpoint: () => work.checkpoint()
+  }
+}

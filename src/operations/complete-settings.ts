@@ -1,4 +1,5 @@
 import { quotedList } from '#core/phrases'
+import { takenColumns } from '#core/settings/change'
 import { defaultFeatures, defaultTarget, exclusionOf } from '#core/settings/defaults'
 import {
   checkSettings,
@@ -18,7 +19,7 @@ export function completeSettings(
   table: Table,
   given: GivenSettings
 ): { settings: FitSettings; warnings: FitWarning[] } {
-  const taken = [given.target, ...(given.split && given.split.by !== 'random' ? [given.split.column] : [])]
+  const taken = takenColumns({ ...defaultSettings, ...given })
   for (const name of [...taken, ...(given.features ?? [])]) columnNamed(table, name)
   const features = given.features ?? defaultFeatures(table, taken)
   const settings = checkSettings({ ...defaultSettings, ...given, features })
@@ -47,7 +48,7 @@ export function startingSettings(table: Table, datasetName: string, remembered: 
   const kept = fitSettingsSchema.safeParse({ ...defaultSettings, ...Object(remembered) }).data
   if (!kept || !names.has(kept.target)) {
     const target = defaultTarget(table, datasetName)
-    return fitSettingsSchema.parse({ ...defaultSettings, target, features: defaultFeatures(table, [target]) })
+    return { ...defaultSettings, target, features: defaultFeatures(table, [target]) }
   }
   const split =
     kept.split.by === 'random' || names.has(kept.split.column) ? kept.split : defaultSettings.split

@@ -1,14 +1,16 @@
 // One battery of checks, run on every kind of model.
 import { beforeAll, describe, expect, test } from 'vitest'
 import { cancelled } from '#core/errors'
+import { encodeRecords } from '#core/features/encode'
 import { modelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
-import { predictMatrix, predictRows } from '#core/pipeline/predict'
-import type { Predictions } from '#core/tasks/predictions'
-import type { FitSettings } from '#core/settings/settings'
+import { predictRows } from '#core/pipeline/predict'
 import { fit, sampleTable } from '#core/pipeline/testing/tables'
-import { encodeRecords } from '#core/features/encode'
+import type { FitSettings } from '#core/settings/settings'
+import { decide } from '#core/svm/simd/decide'
 import { allRows } from '#core/table/table'
+import type { Predictions } from '#core/tasks/predictions'
+import { interpret } from '#core/tasks/tasks'
 import { unattended } from '#core/work'
 import { decodeModelFile, encodeModelFile } from '#files/model-file/model-file'
 
@@ -45,7 +47,7 @@ describe.each(kinds)('%s', (_, target, own) => {
   let model: Model
   let all: Predictions
   const score = (record: (string | number | null)[]) =>
-    numbersOf(predictMatrix(model, encodeRecords(model.preparation, [record])), 0)
+    numbersOf(interpret(model, decide(model.svm, encodeRecords(model.preparation, [record]))), 0)
 
   beforeAll(async () => {
     model = await fit(table, target, given)
@@ -96,13 +98,14 @@ describe.each(kinds)('%s', (_, target, own) => {
   })
 
   test('can be cancelled in the solver, and then fits the same again', async () => {
+    // The clock is first read as the solver starts.
     let solving = false
     const work = {
       ...unattended,
       checkpoint: () => (solving ? Promise.reject(cancelled()) : Promise.resolve())
     }
     await expect(
-      fit(table, target, given, { beforeSolving: () => (solving = true) }, work)
+      fit(table, target, given, { now: () => Number((solving = true)) }, work)
     ).rejects.toMatchObject({ code: 'cancelled' })
     expect(await predictRows(await fit(table, target, given), table, everyRow, unattended)).toEqual(all)
   })

@@ -1,10 +1,16 @@
 // The command's name for each setting, in both directions: to read a command line, and to write one.
 import Papa from 'papaparse'
 import { MarginError } from '#core/errors'
-import { scalings } from '#core/features/feature-kind'
 import type { SelectionMethod } from '#core/settings/selection'
-import { defaultSettings, type FitSettings } from '#core/settings/settings'
-import { kernelKinds } from '#core/svm/kernel'
+import type { Setting, ValueKind } from '#core/settings/setting'
+import {
+  defaultSettings,
+  type FitSettings,
+  type SettingName,
+  settingNames,
+  settingTable
+} from '#core/settings/settings'
+import { declared } from '#core/settings/table'
 
 export interface SettingFlag {
   name: string
@@ -42,42 +48,31 @@ function writeList(items: string[]): string {
   return Papa.unparse([items], { quotes: items.map((item) => item !== item.trim()) })
 }
 
-function plainFlag<Key extends keyof FitSettings>(
-  key: Key,
-  name: string,
-  value: string,
-  help: string,
-  read: (text: string) => FitSettings[Key]
+function readValue(flag: string, kind: ValueKind, text: string): unknown {
+  if (kind === 'number') return readNumber(flag, text)
+  if (typeof kind === 'string') return kind === 'switch' || text
+  if (Object.hasOwn(kind, text.toLowerCase())) return text.toLowerCase()
+  throw badValue(flag, text, `one of ${Object.keys(kind).join(', ')}`)
+}
+
+/** The flag that the table of settings declares. */
+function plainFlag(
+  setting: SettingName,
+  kind: ValueKind,
+  { name, value, help }: NonNullable<Setting['flag']>
 ): SettingFlag {
-  const usual = (defaultSettings as Partial<FitSettings>)[key] ?? null
+  const usual = defaultSettings[setting]
   return {
     name,
-    value,
-    help: usual === null ? help : `${help} (default: ${String(usual)})`,
-    read: (text) => ({ [key]: read(text) }),
-    write: (settings) =>
-      settings[key] === undefined || settings[key] === null ? null : String(settings[key])
+    value:
+      kind === 'switch'
+        ? undefined
+        : (value ?? (typeof kind === 'string' ? kind : Object.keys(kind).join('|'))),
+    help: usual ? `${help} (default: ${String(usual)})` : help,
+    read: (text) => ({ [setting]: readValue(name, kind, text) }),
+    write: ({ [setting]: given = null }) =>
+      given === true || (given === null || given === false ? null : String(given))
   }
-}
-
-type NumberSetting = {
-  [Key in keyof FitSettings]: number extends FitSettings[Key] ? Key : never
-}[keyof FitSettings]
-
-function numberFlag(key: NumberSetting, name: string, value: string, help: string): SettingFlag {
-  return plainFlag(key, name, value, help, (text) => readNumber(name, text))
-}
-
-function choiceFlag<Key extends keyof FitSettings>(
-  key: Key,
-  choices: readonly (FitSettings[Key] & string)[],
-  help: string
-): SettingFlag {
-  return plainFlag(key, `--${key}`, choices.join('|'), help, (text) => {
-    const choice = choices.find((candidate) => candidate === text.toLowerCase())
-    if (!choice) throw badValue(`--${key}`, text, `one of ${choices.join(', ')}`)
-    return choice
-  })
 }
 
 function splitFlag(by: 'group' | 'time', help: string): SettingFlag {
@@ -112,75 +107,64 @@ function readWeights(text: string): FitSettings['classWeights'] {
   })
 }
 
-export const settingFlags: SettingFlag[] = [
-  plainFlag('target', '--target', 'column', 'the column to predict (required)', String),
-  {
-    name: '--features',
-    value: 'a,b',
-    help: 'the columns to predict it from (default: every usable one)',
-    read: (text) => ({ features: readList(text) }),
-    write: ({ features }) => (features ? writeList(features) : null)
-  },
-  selectFlag('top', '--select-top', 'keep the k most relevant features, chosen inside each split'),
-  selectFlag(
-    'eliminate',
-    '--select-recursive',
-    'keep k features by recursive elimination, inside each split'
-  ),
-  choiceFlag('task', ['classify', 'regress'], 'by default, from the target’s values'),
-  plainFlag('positive', '--positive', 'class', 'the class that a positive score means', String),
-  choiceFlag('kernel', kernelKinds, 'the kernel'),
-  plainFlag('cost', '-C', 'number|hard', 'the cost of a margin violation', (text) =>
-    text === 'hard' ? text : readNumber('-C', text, 'a number greater than 0, or “hard”')
-  ),
-  numberFlag('gamma', '--gamma', 'number', 'γ (default: 1 / (columns × variance))'),
-  numberFlag('degree', '--degree', 'number', 'the polynomial’s degree'),
-  numberFlag(
-    'coef0',
-    '--coef0',
-    'number',
-    'the kernel’s constant (default: 1 for polynomial, 0 for sigmoid)'
-  ),
-  numberFlag('epsilon', '--epsilon', 'number', 'regression: the errors that cost nothing'),
-  {
-    name: '--class-weight',
-    value: 'balanced|a=2,b=1',
-    help: 'multiplies C for each class (default: equal)',
-    read: (text) => ({ classWeights: readWeights(text) }),
-    write: ({ classWeights }) =>
-      Array.isArray(classWeights)
-        ? writeList(classWeights.map(({ name, weight }) => `${name}=${weight}`))
-        : (classWeights ?? null)
-  },
-  {
-    name: '--probability',
-    help: 'calibrate probabilities on out-of-fold scores',
-    read: () => ({ probability: true }),
-    write: ({ probability }) => probability || null
-  },
-  numberFlag(
-    'threshold',
-    '--threshold',
-    'number',
-    'two classes: the score, or probability, at which a row is positive'
-  ),
-  choiceFlag('scale', scalings, 'how numbers are scaled'),
-  choiceFlag('solver', ['auto', 'dual', 'primal'], 'the primal solver is for the linear kernel'),
-  numberFlag('tolerance', '--tolerance', 'number', 'the largest KKT violation that is left'),
-  numberFlag('timeLimitSeconds', '--time-limit', 'seconds', 'end each fit then, with an unfinished model'),
-  numberFlag('sampleRows', '--sample', 'rows', 'fit on at most this many training rows'),
-  numberFlag('holdout', '--holdout', 'share', 'the share of rows kept for the score; 0 for none'),
-  numberFlag('folds', '--folds', 'k', 'cross-validation folds; 0 for none'),
-  {
-    name: '--refit',
-    help: 'learn from all rows in the end, keeping the scores from before',
-    read: () => ({ refit: true }),
-    write: ({ refit }) => refit || null
-  },
-  splitFlag('group', 'keep rows with the same value on one side of every split'),
-  splitFlag('time', 'hold out the latest rows by this column'),
-  numberFlag('seed', '--seed', 'n', 'for every random choice')
-]
+type WithoutFlag = {
+  [Name in SettingName]: (typeof declared)[Name] extends { flag: object } ? never : Name
+}[SettingName]
+
+/** For the settings that are more than a plain value. */
+const ownFlags: Record<WithoutFlag, SettingFlag[]> = {
+  features: [
+    {
+      name: '--features',
+      value: 'a,b',
+      help: 'the columns to predict it from (default: every usable one)',
+      read: (text) => ({ features: readList(text) }),
+      write: ({ features }) => (features ? writeList(features) : null)
+    }
+  ],
+  select: [
+    selectFlag('top', '--select-top', 'keep the k most relevant features, chosen inside each split'),
+    selectFlag(
+      'eliminate',
+      '--select-recursive',
+      'keep k features by recursive elimination, inside each split'
+    )
+  ],
+  cost: [
+    {
+      ...plainFlag('cost', 'number', {
+        name: '-C',
+        value: 'number|hard',
+        help: 'the cost of a margin violation'
+      }),
+      read: (text) => ({
+        cost: text === 'hard' ? text : readNumber('-C', text, 'a number greater than 0, or “hard”')
+      })
+    }
+  ],
+  classWeights: [
+    {
+      name: '--class-weight',
+      value: 'balanced|a=2,b=1',
+      help: 'multiplies C for each class (default: equal)',
+      read: (text) => ({ classWeights: readWeights(text) }),
+      write: ({ classWeights }) =>
+        Array.isArray(classWeights)
+          ? writeList(classWeights.map(({ name, weight }) => `${name}=${weight}`))
+          : (classWeights ?? null)
+    }
+  ],
+  split: [
+    splitFlag('group', 'keep rows with the same value on one side of every split'),
+    splitFlag('time', 'hold out the latest rows by this column')
+  ],
+  tuned: []
+}
+
+export const settingFlags: SettingFlag[] = settingNames.flatMap((name) => {
+  const { kind = 'text', flag } = settingTable[name]
+  return flag ? [plainFlag(name, kind, flag)] : ownFlags[name as WithoutFlag]
+})
 
 /** The words of a command line that make these settings, or this change of them. */
 export function flagsFor(settings: Partial<FitSettings>): string[] {

@@ -1,12 +1,19 @@
-import type { ComparedFacts } from '#core/evaluate/comparability'
-import { formatCount } from '#core/phrases'
+import { type ComparedFacts, differencesAmong } from '#core/evaluate/comparability'
+import { formatCount, listed } from '#core/phrases'
+import { byTask } from '#core/tasks/by-task'
 import { describeValidation } from './evaluation'
 
 export function describeTarget({ fittedTarget }: ComparedFacts): string {
-  if (fittedTarget.task === 'regress') return `${fittedTarget.name}, as a number`
-  return fittedTarget.classes.length === 2
-    ? `${fittedTarget.name} = ${fittedTarget.classes[1]}`
-    : fittedTarget.name
+  return byTask(fittedTarget, {
+    classify: ({ name, classes }) => (classes.length === 2 ? `${name} = ${classes[1]}` : name),
+    regress: ({ name }) => `${name}, as a number`
+  })
+}
+
+/** "different targets and splits", or null if the models are comparable. */
+export function describeDifferences(models: ComparedFacts[]): string | null {
+  const differing = differencesAmong(models)
+  return differing.length > 0 ? `different ${listed(differing)}` : null
 }
 
 export function describeSplit({ settings }: ComparedFacts): string {

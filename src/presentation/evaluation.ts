@@ -1,9 +1,11 @@
 import type { Warning } from '#core/errors'
 import { type Evaluation, type Evaluations, type TestSet, testSets } from '#core/evaluate/evaluation'
+import type { LearningCurve } from '#core/evaluate/learning-curve'
 import { errorOfMean, independent, type Interval } from '#core/numeric/intervals'
-import { counted } from '#core/phrases'
+import { counted, formatCount } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
-import { headlineMetric, type MetricName, metrics } from '#core/tasks/metrics'
+import { metricInWords, type MetricName, metrics } from '#core/tasks/metrics'
+import { headlineMetric } from '#core/tasks/tasks'
 import { formatMetric } from './metrics'
 import { formatNumber, formatPercent } from './numbers'
 
@@ -88,4 +90,18 @@ export function scoreWarnings(scores: Evaluations): Warning[] {
       message: `${testSetNames[source]} score: ${note.message}`
     }))
   )
+}
+
+/** The answer to "would more rows help?", with its evidence. */
+export function describeLearningCurve({ metric, points, answer, gain, fewerRows }: LearningCurve): string {
+  const doubling = `going from ${formatCount(fewerRows)} to ${counted(points[points.length - 1].rows, 'row')}`
+  const change =
+    gain > 1e-12
+      ? `improved ${metricInWords(metric)} by ${formatDifference(metric, gain)}`
+      : `did not improve ${metricInWords(metric)}`
+  return {
+    level: `Probably not by much: ${doubling} ${change}. Other features or settings promise more.`,
+    unclear: `Perhaps: ${doubling} ${change}, but the folds vary too much to be sure.`,
+    rising: `Probably yes: ${doubling} ${change}.`
+  }[answer]
 }

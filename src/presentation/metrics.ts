@@ -1,11 +1,6 @@
 import { type MetricName, metrics } from '#core/tasks/metrics'
 import { formatNumber, formatPercent } from './numbers'
 
-/** The label inside a sentence: "balanced accuracy", "RMSE". */
-export function metricInWords(name: MetricName): string {
-  return metrics[name].label.replace(/^[A-Z](?=[a-z])/, (initial) => initial.toLowerCase())
-}
-
 export function formatMetric(name: MetricName, value: number | null | undefined): string {
   if (value === null || value === undefined) return '–'
   const { unit } = metrics[name]

@@ -2,39 +2,34 @@ import type { Scaling } from '#core/features/feature-kind'
 import { counted, formatCount } from '#core/phrases'
 import type { ModelFacts, SolverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
-import type { Kernel, KernelKind } from '#core/svm/kernel'
+import { applies } from '#core/settings/settings'
+import { type Kernel, kernelNames } from '#core/svm/kernel'
 import { chooseSolver } from '#core/svm/solvers/choose-solver'
 import { type ExitReason, type KktCase, kktCases } from '#core/svm/svm'
-import type { FittedTarget } from '#core/tasks/fitted-target'
+import { byTask, type TaskName } from '#core/tasks/by-task'
 import { formatNumber } from './numbers'
-
-export const kernelNames: Record<KernelKind, string> = {
-  linear: 'Linear',
-  polynomial: 'Polynomial',
-  rbf: 'RBF',
-  sigmoid: 'Sigmoid'
-}
 export const scalingNames: Record<Scaling, string> = {
   standard: 'standardised',
   minmax: 'scaled 0 to 1',
   none: 'unscaled'
 }
 
-export function kktCaseNames(task: FittedTarget['task']): Record<KktCase, string> {
-  return task === 'classify'
-    ? {
-        clear: 'not a support vector',
-        on: 'on the margin',
-        inside: 'inside the margin',
-        wrong: 'on the wrong side'
-      }
-    : {
-        clear: 'inside the tube',
-        on: 'on the tube’s edge',
-        inside: 'outside the tube',
-        wrong: 'outside the tube'
-      }
+const kktCaseWords: Record<TaskName, Record<KktCase, string>> = {
+  classify: {
+    clear: 'not a support vector',
+    on: 'on the margin',
+    inside: 'inside the margin',
+    wrong: 'on the wrong side'
+  },
+  regress: {
+    clear: 'inside the tube',
+    on: 'on the tube’s edge',
+    inside: 'outside the tube',
+    wrong: 'outside the tube'
+  }
 }
+
+export const kktCaseNames = (task: TaskName): Record<KktCase, string> => kktCaseWords[task]
 
 /** "RBF · C = 4 · γ = 0.5": also a new model's name. */
 export function describeModel({
@@ -46,7 +41,7 @@ export function describeModel({
     kernelNames[kernel.kind] + (kernel.kind === 'polynomial' ? ` of degree ${kernel.degree}` : ''),
     settings.cost === 'hard' ? 'hard margin' : `C = ${formatNumber(settings.cost)}`,
     ...(kernel.kind === 'linear' ? [] : [`γ = ${formatNumber(kernel.gamma, 3)}`]),
-    ...(fittedTarget.task === 'regress' ? [`ε = ${formatNumber(settings.epsilon)}`] : []),
+    ...(applies('epsilon', kernel.kind, fittedTarget.task) ? [`ε = ${formatNumber(settings.epsilon)}`] : []),
     ...(settings.refit ? ['all rows'] : [])
   ].join(' · ')
 }
@@ -57,9 +52,10 @@ export function describeVectors({
   fittedTarget
 }: Pick<ModelFacts, 'vectorsByCase' | 'fittedTarget'>): string {
   const { on, inside, wrong } = vectorsByCase
-  return fittedTarget.task === 'classify'
-    ? `${formatCount(on)} on · ${formatCount(inside)} inside · ${formatCount(wrong)} wrong`
-    : `${formatCount(on)} on the tube · ${formatCount(inside + wrong)} outside`
+  return byTask(fittedTarget, {
+    classify: () => `${formatCount(on)} on · ${formatCount(inside)} inside · ${formatCount(wrong)} wrong`,
+    regress: () => `${formatCount(on)} on the tube · ${formatCount(inside + wrong)} outside`
+  })
 }
 
 /** k(x, z) with its own numbers. */

@@ -1,9 +1,11 @@
 import { counted, formatCount } from '#core/phrases'
 import type { Subgrid } from '#core/search/candidates'
 import type { Search } from '#core/search/record'
-import type { FitSettings } from '#core/settings/settings'
-import { type Candidate, tuningEffect } from '#core/settings/tuned'
-import { kernelNames } from './model'
+import type { Candidate } from '#core/settings/search-record'
+import { applies, type FitSettings } from '#core/settings/settings'
+import { tuningEffect } from '#core/settings/tuned'
+import { kernelNames } from '#core/svm/kernel'
+import type { TaskName } from '#core/tasks/by-task'
 import { formatNumber } from './numbers'
 
 export function describeTuning(settings: FitSettings): string | null {
@@ -27,9 +29,9 @@ export function describeTuning(settings: FitSettings): string | null {
 }
 
 /** "Polynomial of degree 2 · ε = 0.1". */
-export function describeSubgrid({ kernel, degree, epsilon }: Subgrid, regressing: boolean): string {
-  const name = kernelNames[kernel] + (kernel === 'polynomial' ? ` of degree ${degree}` : '')
-  return regressing ? `${name} · ε = ${formatNumber(epsilon)}` : name
+export function describeSubgrid({ kernel, degree, epsilon }: Subgrid, task: TaskName): string {
+  const name = kernelNames[kernel] + (applies('degree', kernel, task) ? ` of degree ${degree}` : '')
+  return applies('epsilon', kernel, task) ? `${name} · ε = ${formatNumber(epsilon)}` : name
 }
 
 /** "C = 10 · γ = 0.03". */

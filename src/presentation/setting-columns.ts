@@ -1,7 +1,16 @@
 import type { ModelFacts } from '#core/pipeline/facts'
+import {
+  affecting,
+  applies,
+  type FitSettings,
+  type SettingName,
+  settingNames,
+  settingTable
+} from '#core/settings/settings'
 import { tuningEffect } from '#core/settings/tuned'
+import { kernelNames } from '#core/svm/kernel'
 import type { Cell } from '#core/table/table'
-import { kernelNames, scalingNames } from './model'
+import { scalingNames } from './model'
 import { describeSelection } from './settings'
 
 /** One setting as a column of a table of models. */
@@ -19,54 +28,60 @@ export interface SettingColumn {
 
 const yesOrNo = (yes: boolean): string => (yes ? 'yes' : 'no')
 
-function classWeights({ fittedTarget, settings: { classWeights } }: ModelFacts): Cell {
-  if (fittedTarget.task === 'regress') return null
-  return Array.isArray(classWeights)
-    ? classWeights.map(({ name, weight }) => `${name}=${weight}`).join(', ')
-    : classWeights
+/** By default a column holds the setting's value, under its name in snake case. */
+function columnFor(setting: SettingName, own: Partial<SettingColumn> = {}): SettingColumn {
+  const { of = ({ settings }) => cellOf(settings[setting]) } = own
+  return {
+    label: settingTable[setting].label,
+    name: snakeCase(setting),
+    ...own,
+    of: (model) => (applies(setting, model.kernel.kind, model.fittedTarget.task) ? of(model) : null)
+  }
 }
 
-export const settingColumns: SettingColumn[] = [
-  { label: 'Kernel', name: 'kernel', main: true, of: ({ kernel }) => kernelNames[kernel.kind] },
-  { label: 'C', name: 'C', main: true, of: ({ settings }) => settings.cost },
-  { label: 'γ', name: 'gamma', main: true, of: ({ kernel }) => ('gamma' in kernel ? kernel.gamma : null) },
-  { label: 'Degree', name: 'degree', of: ({ kernel }) => ('degree' in kernel ? kernel.degree : null) },
-  { label: 'Constant', name: 'coef0', of: ({ kernel }) => ('coef0' in kernel ? kernel.coef0 : null) },
-  {
-    label: 'ε',
-    name: 'epsilon',
-    of: ({ fittedTarget, settings }) => (fittedTarget.task === 'regress' ? settings.epsilon : null)
-  },
-  {
-    label: 'Features',
-    name: 'features',
+function cellOf(value: FitSettings[SettingName]): Cell {
+  if (typeof value === 'boolean') return yesOrNo(value)
+  return value !== null && typeof value === 'object' ? JSON.stringify(value) : value
+}
+
+export const snakeCase = (name: string): string =>
+  name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
+
+const leading: { [Name in SettingName]?: Partial<SettingColumn> } = {
+  kernel: { main: true, of: ({ kernel }) => kernelNames[kernel.kind] },
+  cost: { name: 'C', main: true },
+  gamma: { main: true, of: ({ kernel }) => ('gamma' in kernel ? kernel.gamma : null) },
+  degree: {},
+  coef0: { of: ({ kernel }) => ('coef0' in kernel ? kernel.coef0 : null) },
+  epsilon: {},
+  features: {
     main: true,
     of: ({ features }) => features.length,
     detail: ({ features }) => features.map(({ name }) => name).join(', ')
   },
-  {
-    label: 'Selection',
-    name: 'selection',
-    of: ({ settings: { select } }) => select && describeSelection(select)
+  select: { name: 'selection', of: ({ settings: { select } }) => select && describeSelection(select) },
+  scale: { name: 'scaling', of: ({ settings }) => scalingNames[settings.scale] },
+  classWeights: {
+    of: ({ settings: { classWeights: weights } }) =>
+      Array.isArray(weights) ? weights.map(({ name, weight }) => `${name}=${weight}`).join(', ') : weights
   },
-  { label: 'Scaling', name: 'scaling', of: ({ settings }) => scalingNames[settings.scale] },
-  { label: 'Weights', name: 'class_weights', of: classWeights },
-  {
-    label: 'Probabilities',
-    name: 'probabilities',
-    of: ({ fittedTarget, hasProbabilities }) =>
-      fittedTarget.task === 'classify' ? yesOrNo(hasProbabilities) : null
-  },
-  {
-    label: 'Threshold',
-    name: 'threshold',
-    of: ({ settings }) => settings.threshold
-  },
-  { label: 'Solver', name: 'solver', of: ({ settings }) => settings.solver },
-  { label: 'Tolerance', name: 'tolerance', of: ({ settings }) => settings.tolerance },
-  { label: 'Time limit', name: 'time_limit_seconds', of: ({ settings }) => settings.timeLimitSeconds },
-  { label: 'Tuned', name: 'tuned', of: ({ settings }) => yesOrNo(tuningEffect(settings) !== null) },
-  { label: 'All rows', name: 'refitted_on_all_rows', of: ({ settings }) => yesOrNo(settings.refit) }
+  probability: { name: 'probabilities', of: ({ hasProbabilities }) => yesOrNo(hasProbabilities) }
+}
+
+/** The target and the split are described apart, since they decide which models are comparable. */
+const shownElsewhere: SettingName[] = [
+  ...affecting('target', 'holdout', 'folds'),
+  'positive',
+  'tuned',
+  'refit'
+]
+
+export const settingColumns: SettingColumn[] = [
+  ...[...new Set([...(Object.keys(leading) as SettingName[]), ...settingNames])]
+    .filter((name) => !shownElsewhere.includes(name))
+    .map((name) => columnFor(name, leading[name])),
+  columnFor('tuned', { of: ({ settings }) => yesOrNo(tuningEffect(settings) !== null) }),
+  columnFor('refit', { name: 'refitted_on_all_rows' })
 ]
 
 /** For each model, whether it departs from the value that most of them share. With no such value, all do. */

@@ -1,8 +1,8 @@
 import type { PairedTest } from '#core/evaluate/paired-tests'
 import { counted } from '#core/phrases'
-import { metrics } from '#core/tasks/metrics'
+import { metricInWords, metrics } from '#core/tasks/metrics'
 import { formatDifference } from './evaluation'
-import { formatMetric, metricInWords } from './metrics'
+import { formatMetric } from './metrics'
 import { formatNumber } from './numbers'
 
 const SIGNIFICANT = 0.05

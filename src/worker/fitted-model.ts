@@ -1,5 +1,5 @@
 import type { Fitted } from '#core/view/subject'
-import { type ScoringContext, versionOf } from './stored-scores'
+import { type ScoringContext, versionOf } from './stored-evaluations'
 
 /** A stored model with the table that it was fitted on. */
 export async function fittedModel(context: ScoringContext, modelId: number): Promise<Fitted> {

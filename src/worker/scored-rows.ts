@@ -8,10 +8,10 @@ import { HeldRows } from '#operations/predict/held-rows'
 import { type Input, type InputRequest, openInput } from '#operations/predict/input'
 import { type CellColumn, listedColumns, listPositions } from '#operations/predict/listing'
 import { Scoring } from '#operations/predict/scoring'
-import { type UnseenRows, unseenRows } from '#operations/predict/unseen-rows'
+import { unseenRows, type UnseenRows } from '#operations/predict/unseen-rows'
 import { cacheKey } from './protocol'
+import { type ScoringContext, storedEvaluator } from './stored-evaluations'
 import { storedFile } from './stored-file'
-import { type ScoringContext, storedHoldout, storedOutOfFold } from './stored-scores'
 
 export interface OpenedRows {
   model: Model
@@ -34,9 +34,10 @@ function datasetRows({ library }: ScoringContext, versionId: number): Rows {
 }
 
 async function ownRows(context: ScoringContext, modelId: number, source: TestSet): Promise<Rows> {
-  const outOfFold = source === 'crossValidation' ? await storedOutOfFold(context, modelId) : null
-  const tested = source === 'holdout' ? await storedHoldout(context, modelId) : outOfFold?.tested
   const { versionId } = context.library.models.get(modelId)
+  const evaluator = await storedEvaluator(context, modelId)
+  const outOfFold = source === 'crossValidation' ? await evaluator.outOfFold() : null
+  const tested = await evaluator.tested(source)
   if (!tested || versionId === null) {
     const cause =
       source === 'holdout'

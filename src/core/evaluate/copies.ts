@@ -1,6 +1,9 @@
-import { exclusionOf } from '../settings/defaults'
 import { avalanche } from '../numeric/random'
+import { meanOf } from '../numeric/statistics'
+import { exclusionOf } from '../settings/defaults'
 import { hasLevels, type Table } from '../table/table'
+import { lossesOf, taskOf } from '../tasks/tasks'
+import type { Tested } from '../tasks/tested'
 
 const keysByTable = new WeakMap<Table, Float64Array>()
 
@@ -32,4 +35,26 @@ export function copiesAmong(table: Table, training: Int32Array, tested: Int32Arr
   const unmatched = new Set(Array.from(tested, (row) => keys[row]))
   for (const row of training) unmatched.delete(keys[row])
   return Array.from(tested, (row) => !unmatched.has(keys[row]))
+}
+
+/** Copies flatter from this share of the tested rows, if the others' loss is this many times the whole's. */
+const NOTABLE_COPIES = 0.02
+const NOTABLE_FLATTERY = 1.05
+
+export interface Copies {
+  count: number
+  /** The headline metric on the rows that are no copies, if there are any. */
+  without: number | null
+}
+
+/** Null unless the copies among the tested rows flatter the model. */
+export function flatteringCopies(tested: Tested, copied: boolean[]): Copies | null {
+  const losses = lossesOf(tested)
+  const fresh = losses.filter((_, at) => !copied[at])
+  const count = losses.length - fresh.length
+  if (count < Math.max(2, NOTABLE_COPIES * losses.length)) return null
+  if (fresh.length === 0) return { count, without: null }
+  return meanOf(fresh) > NOTABLE_FLATTERY * meanOf(losses)
+    ? { count, without: taskOf(tested).headline.at(meanOf(fresh)) }
+    : null
 }

@@ -1,15 +1,17 @@
 import { MarginError } from '../errors'
-import { canTrainOn, type FitContext, scoreFolds } from '../pipeline/folds'
+import { fitFolds, mapFolds } from '../pipeline/folds'
 import { learn } from '../pipeline/learn'
 import { isFinished } from '../pipeline/model'
 import { predictRows } from '../pipeline/predict'
+import type { FitContext } from '../pipeline/training'
 import type { FitSettings } from '../settings/settings'
 import { settingsForFold } from '../settings/tuned'
 import { foldSplits, type Split } from '../splits/split'
+import { hasClasses } from '../tasks/by-task'
 import type { FittedTarget } from '../tasks/fitted-target'
-import { interpret, plainRule } from '../tasks/interpret'
-import type { Target } from '../tasks/target'
-import { atThreshold, joinTested, sliceTested, type Tested, testedOn } from '../tasks/tested'
+import { joinPredictions, type Predictions, slicePredictions } from '../tasks/predictions'
+import { canTrainOn, interpret, testedOn } from '../tasks/tasks'
+import { atThreshold, type Tested } from '../tasks/tested'
 import { stage, type Work } from '../work'
 
 export interface Fold {
@@ -50,7 +52,7 @@ export async function crossValidate(
   const results = await orReason(() =>
     testSplits(context, foldSplits(table, target, rows, settings, settings.folds), inFold, work)
   )
-  return withThreshold(joinFolds(target, [results].flat()), settings)
+  return withThreshold(joinFolds([results].flat()), settings)
 }
 
 /** For each split, its tested rows, or why there are none. */
@@ -60,58 +62,45 @@ export async function testSplits(
   settings: (fold: number) => FitSettings,
   work: Work
 ): Promise<(TestedFold | string)[]> {
-  const { target } = context
-  if (settings(0).probability && target.task === 'classify') {
-    const folds: (TestedFold | string)[] = []
-    for (const [index, split] of splits.entries()) {
-      const share = stage(
-        work,
-        index / splits.length,
-        (index + 1) / splits.length,
-        `Fold ${index + 1} of ${splits.length}`
-      )
-      folds.push(
-        work.stopping
-          ? STOPPED
-          : await orReason(() => testSplit(context, split, index, settings(index), share))
-      )
-    }
-    return folds
-  }
-  const scored = await scoreFolds(context, splits, settings, work)
-  return splits.map((split, index) => {
-    const fold = scored.find((candidate) => candidate.split === split)
-    if (!fold?.scores) return fold?.failure ?? (canTrainOn(target, split.train) ? STOPPED : ONE_CLASS)
-    const tested = testedOn(target, split.test, interpret(plainRule(fold.fittedTarget), fold.scores))
+  const { table, target } = context
+  const foldOf = (
+    index: number,
+    predictions: Predictions,
+    fittedTarget: FittedTarget,
+    converged: boolean
+  ): TestedFold => {
+    const tested = testedOn(target, splits[index].test, predictions)
     return {
       index,
       tested,
-      trainingRows: split.train.length,
-      converged: fold.converged,
-      lacks: lacking(tested, fold.fittedTarget)
+      converged,
+      trainingRows: splits[index].train.length,
+      lacks: lacking(tested, fittedTarget)
     }
-  })
-}
-
-/** The whole pipeline on one split. */
-async function testSplit(
-  context: FitContext,
-  { train, test }: Split,
-  index: number,
-  settings: FitSettings,
-  work: Work
-): Promise<TestedFold | string> {
-  const { table, target } = context
-  if (!canTrainOn(target, train)) return ONE_CLASS
-  const { predictor } = await learn(context, train, settings, stage(work, 0, 0.95))
-  const tested = testedOn(target, test, await predictRows(predictor, table, test, stage(work, 0.95, 1)))
-  return {
-    index,
-    tested,
-    trainingRows: train.length,
-    converged: isFinished(predictor.svm),
-    lacks: lacking(tested, predictor.fittedTarget)
   }
+  let results: (TestedFold | string | null)[] = []
+  if (settings(0).probability && hasClasses(target)) {
+    // Calibration has folds of its own, so each fold runs the whole pipeline in turn.
+    results = await mapFolds(splits, work, 'Fold', ({ train, test }, fold, share) =>
+      orReason(async () => {
+        if (!canTrainOn(target, train)) return null
+        const { predictor } = await learn(context, train, settings(fold), stage(share, 0, 0.95))
+        const predictions = await predictRows(predictor, table, test, stage(share, 0.95, 1))
+        return foldOf(fold, predictions, predictor.fittedTarget, isFinished(predictor.svm))
+      })
+    )
+  } else {
+    for (const { fold, scores, failure, fittedTarget, converged } of await fitFolds(
+      context,
+      splits,
+      settings,
+      work
+    )) {
+      const rule = { fittedTarget, calibration: null, threshold: 0 }
+      results[fold] = scores ? foldOf(fold, interpret(rule, scores), fittedTarget, converged) : failure
+    }
+  }
+  return splits.map(({ train }, fold) => results[fold] ?? (canTrainOn(target, train) ? STOPPED : ONE_CLASS))
 }
 
 /** What the data refuses costs a fold its score, never the model. */
@@ -124,16 +113,10 @@ async function orReason<Value>(attempt: () => Promise<Value>): Promise<Value | s
   }
 }
 
-export function joinFolds(target: Target, results: (TestedFold | string)[]): OutOfFold {
+export function joinFolds(results: (TestedFold | string)[]): OutOfFold {
   const fitted = results.filter((result) => typeof result !== 'string')
   return {
-    tested:
-      fitted.length > 0
-        ? joinTested(
-            target,
-            fitted.map(({ tested }) => tested)
-          )
-        : null,
+    tested: fitted.length > 0 ? joinPredictions(fitted.map(({ tested }) => tested)) : null,
     folds: fitted.map(({ tested, ...fold }) => ({ ...fold, testedRows: tested.rows.length })),
     failures: results.filter((result) => typeof result === 'string')
   }
@@ -142,7 +125,7 @@ export function joinFolds(target: Target, results: (TestedFold | string)[]): Out
 /** Each fold's own part of the rows, in the order of `folds`. */
 export function partsOf({ tested, folds }: OutOfFold): Tested[] {
   let end = 0
-  return tested ? folds.map(({ testedRows }) => sliceTested(tested, end, (end += testedRows))) : []
+  return tested ? folds.map(({ testedRows }) => slicePredictions(tested, end, (end += testedRows))) : []
 }
 
 /** A threshold changes no fit, so folds made without one serve every threshold. */
@@ -150,7 +133,7 @@ export function withThreshold(outOfFold: OutOfFold, { threshold, probability }: 
   const { tested } = outOfFold
   const applies =
     threshold !== null &&
-    tested?.task === 'classify' &&
+    hasClasses(tested) &&
     tested.classes.length === 2 &&
     probability === (tested.probabilities !== null)
   return applies ? { ...outOfFold, tested: atThreshold(tested, threshold) } : outOfFold
@@ -164,7 +147,7 @@ export function foldInflation(folds: Pick<Fold, 'testedRows' | 'trainingRows'>[]
 }
 
 function lacking(tested: Tested, fittedTarget: FittedTarget): string[] {
-  if (tested.task !== 'classify' || fittedTarget.task !== 'classify') return []
+  if (!hasClasses(tested) || !hasClasses(fittedTarget)) return []
   return tested.classes.filter(
     (name, label) => !fittedTarget.classes.includes(name) && tested.actual.includes(label)
   )

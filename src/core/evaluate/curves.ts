@@ -1,7 +1,8 @@
 import { type Interval, wilson } from '../numeric/intervals'
+import { byTask } from '../tasks/by-task'
 import { absoluteErrors } from '../tasks/metrics'
-import { averagePrecision, type ThresholdCounts, thresholdCountsOf, rocArea } from '../tasks/threshold-counts'
 import { evidenceFor, type Tested, type TestedClasses, type TestedNumbers } from '../tasks/tested'
+import { averagePrecision, rocArea, type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
 
 /** More than a chart can show apart. Areas always use every row. */
 const MOST_POINTS = 400
@@ -47,7 +48,13 @@ export type Curves = ClassCurves | NumberCurves
 
 /** For the named class, or else the last, which of two is the positive one. Null if the rows lack it, or all others. */
 export function curvesOf(tested: Tested, className: string | null): Curves | null {
-  if (tested.task === 'regress') return errorCurve(tested)
+  return byTask<Tested, Curves | null>(tested, {
+    classify: (own) => classCurves(own, className),
+    regress: errorCurve
+  })
+}
+
+function classCurves(tested: TestedClasses, className: string | null): ClassCurves | null {
   const named = tested.classes.findIndex((name) => name === className)
   const label = named < 0 ? tested.classes.length - 1 : named
   const counted = thresholdCountsOf(tested, label)

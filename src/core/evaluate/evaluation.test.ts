@@ -2,11 +2,10 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { newest } from '#files/model-file/versions'
 import { formatMetric } from '#presentation/metrics'
-import { testedOn } from '../tasks/tested'
+import { testedOn } from '../tasks/tasks'
 import { type ClassCurves, curvesOf } from './curves'
-import { evaluationOf } from './evaluation'
 import * as reference from './testing/reference'
-import { about, numbersTested, twoClasses, withOdds } from './testing/tested'
+import { about, evaluationOf, numbersTested, twoClasses, withOdds } from './testing/tested'
 
 const two = twoClasses(reference.two.actual, reference.two.scores)
 const three = withOdds(['a', 'b', 'c'], reference.three.actual, reference.three.odds)

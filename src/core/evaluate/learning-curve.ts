@@ -1,25 +1,23 @@
-import { formatDifference } from '#presentation/evaluation'
-import { metricInWords } from '#presentation/metrics'
 import { MarginError } from '../errors'
 import { errorOfMean } from '../numeric/intervals'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { meanOf } from '../numeric/statistics'
-import { counted, formatCount } from '../phrases'
-import type { FitSettings } from '../settings/settings'
+import type { FitPlan } from '../pipeline/fit'
+import { defaultSettings, type FitSettings } from '../settings/settings'
 import { foldSplits, type Split, stratifiedSample } from '../splits/split'
-import { headlineMetric, type MetricName, metrics } from '../tasks/metrics'
-import { sliceTested } from '../tasks/tested'
+import { type MetricName, metrics, type MetricValues } from '../tasks/metrics'
+import { slicePredictions } from '../tasks/predictions'
+import { headlineMetric } from '../tasks/tasks'
 import { stage, type Work } from '../work'
 import { foldInflation, testSplits } from './cross-validation'
-import type { Trial } from './evaluate-model'
 
 const SHARES = [1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1]
 const LEAST_ROWS = 8
-const USUAL_FOLDS = 5
+
 /** Enough of its own rows to show how well a fit knows them. */
 const MOST_OWN_ROWS = 2000
 /** A gain is worth having from this much: of accuracy, or as a share of the error. */
-const WORTHWHILE = { accuracy: 0.003, rmse: 0.01 }
+const WORTHWHILE: MetricValues = { accuracy: 0.003, rmse: 0.01 }
 
 export interface LearningPoint {
   /** Training rows, on average over the folds. */
@@ -32,18 +30,19 @@ export interface LearningPoint {
 export interface LearningCurve {
   metric: MetricName
   points: LearningPoint[]
+  /** To "would more rows help?", by the `gain` in the metric from `fewerRows` to all of them. */
   answer: 'rising' | 'unclear' | 'level'
-  /** The answer to "would more rows help?", with its evidence. */
-  verdict: string
+  gain: number
+  fewerRows: number
   unfinished: boolean
 }
 
 /** Cross-validates on growing, nested samples of each fold's training rows. The holdout takes no part. */
-export async function learningCurve(plan: Trial, work: Work): Promise<LearningCurve> {
+export async function learningCurve(plan: FitPlan, work: Work): Promise<LearningCurve> {
   const { table, target, trainingRows } = plan
   const settings: FitSettings = { ...plan.settings, probability: false, threshold: null }
   const metric = headlineMetric(target.task)
-  const splits = foldSplits(table, target, trainingRows, settings, settings.folds || USUAL_FOLDS)
+  const splits = foldSplits(table, target, trainingRows, settings, settings.folds || defaultSettings.folds)
   const shares = SHARES.filter(
     (share) => splits.length > 1 && splits.every(({ train }) => share * train.length >= LEAST_ROWS)
   )
@@ -63,7 +62,7 @@ export async function learningCurve(plan: Trial, work: Work): Promise<LearningCu
     if (folds.length < splits.length) continue
     unfinished ||= folds.some(({ converged }) => !converged)
     const score = (fold: number, from: number, to: number): number =>
-      metrics[metric].of(sliceTested(folds[fold].tested, from, to)) ?? 0
+      metrics[metric].of(slicePredictions(folds[fold].tested, from, to)) ?? 0
     points.set(share, {
       rows: Math.round(meanOf(folds.map((fold) => fold.trainingRows))),
       unseen: splits.map(({ test }, fold) => score(fold, 0, test.length)),
@@ -83,7 +82,7 @@ export async function learningCurve(plan: Trial, work: Work): Promise<LearningCu
 }
 
 /** Its test rows are followed by some of its own training rows. */
-function smallerSplit({ target, settings: { seed } }: Trial, split: Split, share: number): Split {
+function smallerSplit({ target, settings: { seed } }: FitPlan, split: Split, share: number): Split {
   const train = stratifiedSample(target, split.train, Math.round(share * split.train.length), seed)
   return {
     train,
@@ -96,32 +95,21 @@ function smallerSplit({ target, settings: { seed } }: Trial, split: Split, share
 
 /** By the gain from the last doubling of the rows, beside its standard error over the folds. */
 function judge(
-  metric: keyof typeof WORTHWHILE,
+  metric: MetricName,
   half: LearningPoint,
   whole: LearningPoint,
   inflation: number
-): Pick<LearningCurve, 'answer' | 'verdict'> {
+): Pick<LearningCurve, 'answer' | 'gain' | 'fewerRows'> {
   const gains = Float64Array.from(
     whole.unseen,
     (score, fold) => (metrics[metric].higherIsBetter ? 1 : -1) * (score - half.unseen[fold])
   )
   const gain = meanOf(gains)
   const error = errorOfMean(gains, { groups: null, inflation })?.error ?? Infinity
-  const worthwhile = WORTHWHILE[metric] * (metric === 'rmse' ? meanOf(half.unseen) : 1)
-  const doubling = `going from ${formatCount(half.rows)} to ${counted(whole.rows, 'row')}`
-  const change =
-    gain > 1e-12
-      ? `improved ${metricInWords(metric)} by ${formatDifference(metric, gain)}`
-      : `did not improve ${metricInWords(metric)}`
-  if (gain <= worthwhile)
-    return {
-      answer: 'level',
-      verdict: `Probably not by much: ${doubling} ${change}. Other features or settings promise more.`
-    }
-  if (gain < 2 * error)
-    return {
-      answer: 'unclear',
-      verdict: `Perhaps: ${doubling} ${change}, but the folds vary too much to be sure.`
-    }
-  return { answer: 'rising', verdict: `Probably yes: ${doubling} ${change}.` }
+  const worthwhile = (WORTHWHILE[metric] ?? 0) * (metrics[metric].unit === 'target' ? meanOf(half.unseen) : 1)
+  return {
+    gain,
+    fewerRows: half.rows,
+    answer: gain <= worthwhile ? 'level' : gain < 2 * error ? 'unclear' : 'rising'
+  }
 }

@@ -2,8 +2,10 @@
 import { coinTails, NORMAL_95, student95, studentTails } from '../numeric/distributions'
 import { type Dependence, errorOfMean, type Interval } from '../numeric/intervals'
 import { meanOf } from '../numeric/statistics'
-import { headlineMetric, type MetricName, metrics } from '../tasks/metrics'
-import { lossesOf, type Tested } from '../tasks/tested'
+import { byTask, hasClasses } from '../tasks/by-task'
+import { type MetricName, metrics } from '../tasks/metrics'
+import { headlineMetric, lossesOf } from '../tasks/tasks'
+import type { Tested } from '../tasks/tested'
 import { foldInflation, type OutOfFold, partsOf } from './cross-validation'
 
 export interface PairedTest {
@@ -18,13 +20,13 @@ export interface PairedTest {
   p: number
 }
 
-const scoreOf = (tested: Tested): number => metrics[headlineMetric(tested.task)].of(tested) ?? 0
+const headlineOf = (tested: Tested): number => metrics[headlineMetric(tested.task)].of(tested) ?? 0
 
 function describe(
   first: Tested,
   second: Tested
 ): Pick<PairedTest, 'metric' | 'rows' | 'scores' | 'difference'> {
-  const scores: PairedTest['scores'] = [scoreOf(first), scoreOf(second)]
+  const scores: PairedTest['scores'] = [headlineOf(first), headlineOf(second)]
   return {
     metric: headlineMetric(first.task),
     rows: first.rows.length,
@@ -69,12 +71,15 @@ export function testOnHoldout(first: Tested, second: Tested, dependence: Depende
   const described = describe(first, second)
   const others = lossesOf(second)
   const excess = lossesOf(first).map((loss, at) => loss - others[at])
-  if (first.task === 'classify' && !dependence.groups) {
+  if (hasClasses(first) && !dependence.groups) {
     const count = (sign: number): number => excess.filter((value) => value === sign).length
     return { method: 'mcnemar', ...described, ...mcNemar(count(-1), count(1), excess.length) }
   }
   // Accuracy is 1 − loss. For RMSE, a − b = (a² − b²) / (a + b), which turns squared errors into its units.
-  const scale = first.task === 'classify' ? -1 : 1 / (described.scores[0] + described.scores[1] || 1)
+  const scale = byTask(first, {
+    classify: () => -1,
+    regress: () => 1 / (described.scores[0] + described.scores[1] || 1)
+  })
   const test = tTest(
     excess.map((value) => scale * value),
     dependence
@@ -126,9 +131,15 @@ export interface Disputes {
 
 export function disputesOf(first: Tested, second: Tested): Disputes {
   const [own, others] = [first, second].map((tested) =>
-    tested.task === 'classify' ? tested.labels : tested.values
+    byTask<Tested, ArrayLike<number>>(tested, {
+      classify: ({ labels }) => labels,
+      regress: ({ values }) => values
+    })
   )
-  const tolerance = first.task === 'classify' ? 0 : Math.min(scoreOf(first), scoreOf(second)) / 2
+  const tolerance = byTask(first, {
+    classify: () => 0,
+    regress: () => Math.min(headlineOf(first), headlineOf(second)) / 2
+  })
   const disputed = [...first.rows.keys()]
     .filter((at) => Math.abs(own[at] - others[at]) > tolerance)
     .sort((a, b) => first.rows[a] - first.rows[b])
@@ -138,7 +149,7 @@ export function disputesOf(first: Tested, second: Tested): Disputes {
     disputed.filter((at) => Math.sign(otherLosses[at] - ownLosses[at]) === sign).length
   return {
     rows: Int32Array.from(take(first.rows)),
-    classes: first.task === 'classify' ? first.classes : null,
+    classes: hasClasses(first) ? first.classes : null,
     tolerance,
     actual: take(first.actual),
     predictions: [take(own), take(others)],

@@ -1,12 +1,6 @@
-import { diagnose } from '../pipeline/diagnose'
-import type { FitContext } from '../pipeline/folds'
-import { thresholdFor } from '../pipeline/learn'
-import type { Model } from '../pipeline/model'
-import { checkSettings, type FitWarning } from '../settings/settings'
 import { confusionOf } from '../tasks/confusion'
 import { atThreshold, type TestedClasses } from '../tasks/tested'
 import { thresholdCountsOf } from '../tasks/threshold-counts'
-import type { Work } from '../work'
 import { visibleSteps } from './curves'
 
 const MOST_STEPS = 200
@@ -73,22 +67,4 @@ function shortestBetween(low: number, high: number): number {
     if (rounded > low && rounded < high) return rounded
   }
   return middle
-}
-
-/** The model that a fit with this threshold would give. Null restores the usual one. */
-export async function withOwnThreshold(
-  context: FitContext,
-  model: Model,
-  threshold: number | null,
-  work: Work
-): Promise<Model> {
-  const calibrated = model.calibration !== null
-  const settings = checkSettings({ ...model.settings, probability: calibrated, threshold })
-  const changed = { ...model, settings, threshold: thresholdFor(settings, model.fittedTarget, calibrated) }
-  const decisive = ({ code }: FitWarning): boolean => code === 'one-prediction'
-  const findings = await diagnose(context, model.data.trainingRows, changed, settings, work)
-  return {
-    ...changed,
-    warnings: [...model.warnings.filter((warning) => !decisive(warning)), ...findings.filter(decisive)]
-  }
 }

@@ -1,5 +1,4 @@
 // Permutation importance (Breiman, 2001): how much worse the score gets when one feature is shuffled among unseen rows.
-import { metricInWords } from '#presentation/metrics'
 import { MarginError } from '../errors'
 import { encodeRows } from '../features/encode'
 import { type Feature, featureWidth } from '../features/preparation'
@@ -7,14 +6,15 @@ import type { Matrix } from '../numeric/matrix'
 import { type Random, seededRandom, shuffle } from '../numeric/random'
 import { meanOf } from '../numeric/statistics'
 import type { Predictor } from '../pipeline/model'
-import { batchRowsFor, predictMatrix } from '../pipeline/predict'
 import { stratifiedSample } from '../splits/split'
+import { scoreMatrix } from '../svm/simd/decide'
 import { allRows, type Table } from '../table/table'
-import { type MetricName, metrics } from '../tasks/metrics'
-import { joinPredictions, type Predictions } from '../tasks/predictions'
+import { metricInWords, type MetricName, metrics } from '../tasks/metrics'
+import { joinPredictions } from '../tasks/predictions'
 import type { Target } from '../tasks/target'
-import { joinTested, type Tested, testedOn } from '../tasks/tested'
-import type { Work } from '../work'
+import { interpret, testedOn } from '../tasks/tasks'
+import type { Tested } from '../tasks/tested'
+import { unreported, type Work } from '../work'
 
 /** A predictor, and rows that it has not seen. */
 export interface HeldOutFit {
@@ -81,7 +81,7 @@ function effortFor(
   }
 }
 
-/** One witness's rows, prepared once and scored many times. */
+/** One fit's unseen rows, prepared once and scored many times. */
 class PermutationScorer {
   private readonly matrix: Matrix
   private readonly features: Map<string, Feature>
@@ -120,25 +120,12 @@ class PermutationScorer {
   }
 
   private async test(work: Work): Promise<Tested> {
-    const { rows, columns, values } = this.matrix
-    const step = batchRowsFor(this.predictor)
-    const batches: Predictions[] = []
-    for (let first = 0; first < rows; first += step) {
-      await work.checkpoint()
-      const count = Math.min(step, rows - first)
-      batches.push(
-        predictMatrix(this.predictor, {
-          ...this.matrix,
-          rows: count,
-          values: values.subarray(first * columns, (first + count) * columns)
-        })
-      )
-    }
-    return testedOn(this.target, this.rows, joinPredictions(batches))
+    const scores = await scoreMatrix(this.predictor.svm, this.matrix, unreported(work))
+    return testedOn(this.target, this.rows, interpret(this.predictor, scores))
   }
 }
 
-/** With several witnesses, as from folds, each shuffle is scored over all their rows together. */
+/** With several fits, as from folds, each shuffle is scored over all their rows together. */
 export async function permutationImportance(
   table: Table,
   target: Target,
@@ -164,7 +151,7 @@ export async function permutationImportance(
   ): Promise<{ score: number; rows: number }> => {
     const parts: Tested[] = []
     for (const scorer of scorers) parts.push(await test(scorer))
-    const tested = joinTested(target, parts)
+    const tested = joinPredictions(parts)
     const score = metrics[metric].of(tested)
     if (score !== null) return { score, rows: tested.rows.length }
     throw new MarginError(

@@ -1,6 +1,6 @@
 import type { Model } from '../pipeline/model'
+import { scoreInBatches } from '../svm/simd/decide'
 import type { Work } from '../work'
-import { scoreBatches } from '../view/subject'
 
 /** Every place of a support vector in a machine, in the order of the vectors. With one machine, each has one. */
 export interface Standings {
@@ -33,7 +33,7 @@ export async function standingsOf(model: Model, work: Work): Promise<Standings> 
       standings.places[at] = place
     })
   )
-  await scoreBatches(model, vectors, work, (scores, first) => {
+  await scoreInBatches(model.svm, vectors, work, (scores, first) => {
     for (let at = starts[first]; at < starts[first + scores.length / machines.length]; at++) {
       standings.scores[at] =
         scores[(standings.vectors[at] - first) * machines.length + standings.machines[at]]

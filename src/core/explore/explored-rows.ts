@@ -2,7 +2,8 @@ import type { TrainingRows } from '../relevance/training-rows'
 import type { FitSettings } from '../settings/settings'
 import { holdoutSplit } from '../splits/split'
 import { allRows, type Table } from '../table/table'
-import { readTarget, type Target } from '../tasks/target'
+import type { Target } from '../tasks/target'
+import { readTarget } from '../tasks/tasks'
 
 export type HoldoutSettings = Pick<FitSettings, 'target' | 'task' | 'holdout' | 'seed' | 'split'>
 

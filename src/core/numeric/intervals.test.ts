@@ -1,11 +1,10 @@
 import { describe, expect, test } from 'vitest'
-import { seededRandom } from './random'
+import { mcNemar } from '../evaluate/paired-tests'
+import * as reference from '../evaluate/testing/reference'
+import { about, evaluationOf, numbersTested, twoClasses } from '../evaluate/testing/tested'
 import { coinTails, student95, studentTails } from './distributions'
 import { type Dependence, independent, type Interval, wilson } from './intervals'
-import { mcNemar } from '../evaluate/paired-tests'
-import { evaluationOf } from '../evaluate/evaluation'
-import * as reference from '../evaluate/testing/reference'
-import { about, numbersTested, twoClasses } from '../evaluate/testing/tested'
+import { seededRandom } from './random'
 
 test('distributions and Wilson’s interval agree with SciPy', () => {
   for (const [freedom, point] of reference.student95) expect(student95(freedom)).toBeCloseTo(point, 7)

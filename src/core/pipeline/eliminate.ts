@@ -1,10 +1,9 @@
-import { stratifiedSample } from '../splits/split'
-import type { FitContext } from './folds'
-import { defaultSettings, type FitSettings } from '../settings/settings'
-import { prepareTraining, problemFor } from './training'
 import { featureWidth } from '../features/preparation'
+import { defaultSettings, type FitSettings } from '../settings/settings'
+import { stratifiedSample } from '../splits/split'
 import { stage, type Work } from '../work'
 import { columnSensitivities } from './sensitivity'
+import { type FitContext, prepareTraining, problemFor } from './training'
 
 const CELLS_PER_FIT = 500_000
 const [LEAST_ROWS, MOST_ROWS] = [500, 2000]
@@ -47,7 +46,10 @@ function keptOf(count: number): number {
 }
 
 /** The judge has the default C and γ, so that tuning them neither changes the features nor repeats this work. */
-function judgeSettings({ target, kernel, classWeights }: FitSettings, features: string[]): FitSettings {
+export function judgeSettings(
+  { target, kernel, classWeights }: FitSettings,
+  features: string[]
+): FitSettings {
   return {
     ...defaultSettings,
     target,

@@ -1,14 +1,17 @@
 import { MarginError } from '../errors'
+import { affecting, agreeIn, badSettings, checkSettings, type FitSettings } from '../settings/settings'
 import { holdoutSplit, stratifiedSample } from '../splits/split'
 import type { Engine } from '../svm/engine'
+import { fingerprint } from '../table/fingerprint'
 import type { Table } from '../table/table'
+import { hasClasses } from '../tasks/by-task'
+import { readTarget } from '../tasks/tasks'
 import type { Work } from '../work'
 import { diagnose } from './diagnose'
-import { fingerprint } from '../table/fingerprint'
 import { learn, type LearnOptions } from './learn'
-import type { Model } from './model'
-import { checkSettings, type FitSettings } from '../settings/settings'
-import { readTarget, type Target } from '../tasks/target'
+import type { Model, UnwordedModel } from './model'
+import type { FitNote } from './notes'
+import type { FitContext } from './training'
 
 export interface NamedTable {
   name: string
@@ -21,23 +24,22 @@ export interface FitOptions extends Omit<LearnOptions, 'warmStart'> {
 }
 
 /** The rows that a fit with these settings learns from, and those that it must never see. */
-export interface FitPlan {
+export interface FitPlan extends FitContext {
   settings: FitSettings
-  target: Target
+
   trainingRows: Int32Array
   holdoutRows: Int32Array
 }
 
-export function planFit(table: Table, unchecked: FitSettings): FitPlan {
+export function planFit(table: Table, unchecked: FitSettings, engine: Engine): FitPlan {
   const settings = checkSettings(unchecked)
   const target = readTarget(table, settings)
   checkFeatures(settings)
-  if (target.task === 'regress' && settings.cost === 'hard') {
-    throw new MarginError('bad-settings', 'A hard margin is for classes. Regression needs a number for C.', {
-      usage: true,
-      remedies: [{ label: 'Use C = 1', change: { cost: 1 } }]
+  if (!hasClasses(target) && settings.cost === 'hard')
+    throw badSettings('A hard margin is for classes. Regression needs a number for C.', {
+      label: 'Use C = 1',
+      change: { cost: 1 }
     })
-  }
   const { train, test } = holdoutSplit(table, target, settings)
   const trainingRows = stratifiedSample(target, train, settings.sampleRows ?? Infinity, settings.seed)
   if (trainingRows.length < 2)
@@ -45,7 +47,7 @@ export function planFit(table: Table, unchecked: FitSettings): FitPlan {
       'too-few-rows',
       `Only one row is left to learn “${target.name}” from. A model needs at least two.`
     )
-  return { settings, target, trainingRows, holdoutRows: test }
+  return { table, target, engine, settings, trainingRows, holdoutRows: test }
 }
 
 export async function fitModel(
@@ -54,21 +56,23 @@ export async function fitModel(
   engine: Engine,
   work: Work,
   options: FitOptions = {}
-): Promise<Model> {
-  const { settings, target, ...split } = planFit(table, unchecked)
+): Promise<{ model: UnwordedModel; notes: FitNote[] }> {
+  const plan = planFit(table, unchecked, engine)
+  const { settings, target } = plan
   const { trainingRows, holdoutRows } = settings.refit
     ? { trainingRows: target.rows, holdoutRows: new Int32Array(0) }
-    : split
+    : plan
+
   const data = { name, fingerprint: fingerprint(table), rowCount: table.rowCount, trainingRows, holdoutRows }
-  const context = { table, target, engine }
+
   const { startFrom, ...rest } = options
   const warmStart = startFrom && sharesRows(startFrom, { data, settings }) ? startFrom.svm : undefined
-  const { predictor, fitSeconds, warnings } = await learn(context, trainingRows, settings, work, {
+  const { predictor, fitSeconds, notes } = await learn(plan, trainingRows, settings, work, {
     ...rest,
     warmStart
   })
-  const findings = await diagnose(context, trainingRows, predictor, settings, work)
-  return { ...predictor, settings, data, fitSeconds, warnings: [...findings, ...warnings] }
+  const findings = await diagnose(plan, trainingRows, predictor, settings, work)
+  return { model: { ...predictor, settings, data, fitSeconds }, notes: [...findings, ...notes] }
 }
 
 function checkFeatures({ features, target }: FitSettings): void {
@@ -77,29 +81,21 @@ function checkFeatures({ features, target }: FitSettings): void {
       'no-features',
       `There are no features to predict “${target}” from. Choose at least one.`
     )
-  if (features.includes(target)) {
-    throw new MarginError(
-      'bad-settings',
+  if (features.includes(target))
+    throw badSettings(
       `“${target}” is the target, so it cannot be a feature too: the model would only read the answer.`,
-      {
-        usage: true,
-        remedies: [
-          { label: 'Leave it out', change: { features: features.filter((name) => name !== target) } }
-        ]
-      }
+      { label: 'Leave it out', change: { features: features.filter((name) => name !== target) } }
     )
-  }
   const seen = new Set<string>()
   const repeated = features.find((name) => seen.size === seen.add(name).size)
-  if (repeated !== undefined)
-    throw new MarginError('bad-settings', `The feature “${repeated}” is listed twice.`, { usage: true })
+  if (repeated !== undefined) throw badSettings(`The feature “${repeated}” is listed twice.`)
 }
 
 function sharesRows(earlier: Model, { data, settings }: Pick<Model, 'data' | 'settings'>): boolean {
   const rows = earlier.data.trainingRows
   return (
     earlier.data.fingerprint === data.fingerprint &&
-    (['target', 'task', 'positive'] as const).every((key) => earlier.settings[key] === settings[key]) &&
+    agreeIn([...affecting('target'), 'positive'], earlier.settings, settings) &&
     rows.length === data.trainingRows.length &&
     rows.every((row, index) => row === data.trainingRows[index])
   )

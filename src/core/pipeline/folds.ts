@@ -1,81 +1,112 @@
+import { MarginError } from '../errors'
 import { encodeRows } from '../features/encode'
-import type { FitSettings } from '../settings/settings'
-import type { Split } from '../splits/split'
-import type { Engine, Sweep, SweepResult } from '../svm/engine'
-import type { Table } from '../table/table'
+import { defaultSettings, type FitSettings } from '../settings/settings'
+import { foldSplits, type Split } from '../splits/split'
+import type { Sweep, SweepResult } from '../svm/engine'
 import type { FittedTarget } from '../tasks/fitted-target'
-import { countByClass, type Target } from '../tasks/target'
+import { canTrainOn } from '../tasks/tasks'
 import { stage, type Work } from '../work'
 import { selectFeatures } from './select'
-import { kernelFor, prepareTraining, solverOptions } from './training'
+import { type FitContext, kernelFor, prepareTraining, problemFor } from './training'
 
-/** The rows to learn from, and what does the fitting. */
-export interface FitContext {
-  table: Table
-  target: Target
-  engine: Engine
+/** The one loop over folds. Each has an equal share of the progress, and a stop leaves out those not yet begun. */
+export async function mapFolds<Result>(
+  splits: Split[],
+  work: Work,
+  label: string | null,
+  each: (split: Split, fold: number, work: Work) => Promise<Result>
+): Promise<Result[]> {
+  const results: Result[] = []
+  for (const [fold, split] of splits.entries()) {
+    if (work.stopping) break
+    const message = label === null ? undefined : `${label} ${fold + 1} of ${splits.length}`
+    results.push(
+      await each(split, fold, stage(work, fold / splits.length, (fold + 1) / splits.length, message))
+    )
+  }
+  return results
 }
 
-export interface FoldScores extends Pick<SweepResult, 'scores' | 'failure' | 'supportVectors' | 'converged'> {
-  split: Split
+/** The settings at every pair of these costs, ascending, and γs. */
+export interface FitGrid extends Pick<Sweep, 'costs' | 'stepLimit'> {
+  settings: FitSettings
+  gammas: FitSettings['gamma'][]
+}
+
+/** One fit in one fold. `grid`, `kernel` and `cost` are places among that fold's grids, γs and costs. */
+export interface FoldFit extends SweepResult {
+  fold: number
+  grid: number
   /** The fold's own: it may lack a class that the whole has. */
   fittedTarget: FittedTarget
 }
 
-export function canTrainOn(target: Target, rows: Int32Array): boolean {
-  return target.task === 'regress' || countByClass(target, rows).filter((count) => count > 0).length > 1
-}
-
-/** One split as the solver's sweep, at the settings' own kernel and cost. Their selection has been carried out. */
-export function sweepFor(
-  { table, target }: FitContext,
-  split: Split,
-  settings: FitSettings
-): { sweep: Sweep; fittedTarget: FittedTarget } {
-  const { matrix, formulation, fittedTarget, preparation, defaultGamma } = prepareTraining(
-    table,
-    target,
-    split.train,
-    settings
-  )
-  const test = encodeRows(preparation, table, split.test)
-  const kernels = [kernelFor(settings, defaultGamma)]
-  return {
-    sweep: { ...solverOptions(settings), matrix, formulation, test, kernels, costs: [settings.cost] },
-    fittedTarget
-  }
-}
-
 /**
- * Selects, prepares and fits on each split's training rows, and gives the machines' scores for its test rows.
- * A split that holds one class, or that a stop came before, is left out.
+ * Selects and prepares on each split's training rows, fits its grids on the engine's threads, and gives the
+ * machines' scores for its test rows, in any order. A split that cannot be trained on is left out.
  */
-export async function scoreFolds(
+export async function sweepFolds(
   context: FitContext,
   splits: Split[],
-  settings: FitSettings | ((fold: number) => FitSettings),
-  work: Work
-): Promise<FoldScores[]> {
-  const usable: { split: Split; selected: FitSettings }[] = []
-  for (const [fold, split] of splits.entries()) {
-    if (!canTrainOn(context.target, split.train) || work.stopping) continue
-    const own = typeof settings === 'function' ? settings(fold) : settings
-    const share = stage(work, fold / splits.length, (fold + 1) / splits.length)
-    usable.push({ split, selected: await selectFeatures(context, split.train, own, share) })
-  }
-  const fittedTargets: FittedTarget[] = []
-  const sweeps = usable.map(({ split, selected }, fold) => (): Sweep => {
-    const { sweep, fittedTarget } = sweepFor(context, split, selected)
-    fittedTargets[fold] = fittedTarget
-    return sweep
+  gridsIn: (fold: number) => FitGrid[],
+  work: Work,
+  onFit: (fit: FoldFit) => void
+): Promise<void> {
+  const { table, target, engine } = context
+  const planned: (FitGrid & Pick<FoldFit, 'fold' | 'grid'>)[] = []
+  await mapFolds(splits, work, null, async ({ train }, fold, share) => {
+    if (!canTrainOn(target, train)) return
+    for (const [grid, { settings, ...axes }] of gridsIn(fold).entries())
+      planned.push({ ...axes, fold, grid, settings: await selectFeatures(context, train, settings, share) })
   })
-  const results: SweepResult[] = []
-  await context.engine.sweep(sweeps, work, (result) => results.push(result))
-  return results
-    .sort((a, b) => a.sweep - b.sweep)
-    .map((result) => ({
-      ...result,
-      split: usable[result.sweep].split,
-      fittedTarget: fittedTargets[result.sweep]
-    }))
+  const fittedTargets: FittedTarget[] = []
+  const sweeps = planned.map(({ fold, settings, gammas, costs, stepLimit }) => (): Sweep => {
+    const training = prepareTraining(table, target, splits[fold].train, settings)
+    fittedTargets[fold] = training.fittedTarget
+    const test = encodeRows(training.preparation, table, splits[fold].test)
+    const kernels = gammas.map((gamma) => kernelFor({ ...settings, gamma }, training.defaultGamma))
+    return { ...problemFor(training, settings), test, kernels, costs, stepLimit }
+  })
+  await engine.sweep(sweeps, work, (result) => {
+    const { fold, grid } = planned[result.sweep]
+    onFit({ ...result, fold, grid, fittedTarget: fittedTargets[fold] })
+  })
+}
+
+/** One fit in each fold, in the folds' order. */
+export async function fitFolds(
+  context: FitContext,
+  splits: Split[],
+  settingsIn: (fold: number) => FitSettings,
+  work: Work
+): Promise<FoldFit[]> {
+  const gridOf = (settings: FitSettings): FitGrid => ({
+    settings,
+    costs: [settings.cost],
+    gammas: [settings.gamma]
+  })
+  const fits: FoldFit[] = []
+  await sweepFolds(
+    context,
+    splits,
+    (fold) => [gridOf(settingsIn(fold))],
+    work,
+    (fit) => fits.push(fit)
+  )
+  return fits.sort((a, b) => a.fold - b.fold)
+}
+
+/** For work that needs folds, even where the user has turned cross-validation off. */
+export function trainableFolds(
+  { table, target }: FitContext,
+  rows: Int32Array,
+  settings: FitSettings
+): Split[] {
+  const splits = foldSplits(table, target, rows, settings, settings.folds || defaultSettings.folds)
+  const trainable = splits.filter(({ train }) => canTrainOn(target, train))
+  if (trainable.length > 0) return trainable
+  throw new MarginError(
+    'too-few-rows',
+    'There are too few rows for folds: none is left with two classes to learn from. Add rows, or hold out fewer.'
+  )
 }

@@ -1,26 +1,28 @@
 import { MarginError } from '../errors'
-import type { FitSettings, FitWarning } from '../settings/settings'
-import type { Problem, TrainOptions } from '../svm/engine'
+import type { FitSettings } from '../settings/settings'
+import type { TrainOptions } from '../svm/engine'
 import type { Svm } from '../svm/svm'
-import type { FittedTarget } from '../tasks/fitted-target'
+import { hasClasses } from '../tasks/by-task'
+import { thresholdFor } from '../tasks/class-rule'
 import { stage, type Work } from '../work'
 import { calibrate, type Calibrated } from './calibrate'
-import type { FitContext } from './folds'
 import type { Predictor } from './model'
+import type { FitNote } from './notes'
 import { selectFeatures } from './select'
-import { prepareTraining, problemFor } from './training'
+import { type SlowFit, slowFitOf } from './slow-fit'
+import { type FitContext, prepareTraining, problemFor } from './training'
 
 export interface Learnt {
   predictor: Predictor
   fitSeconds: number
-  warnings: FitWarning[]
+  notes: FitNote[]
 }
 
 export interface LearnOptions extends TrainOptions {
   /** In milliseconds. The core has no clock finer than the date, so its host may lend one. */
   now?: () => number
-  /** Sees the problem once it is prepared, and may refuse it by throwing. */
-  beforeSolving?: (problem: Problem) => void
+  /** Is told before a fit that will take minutes, and may refuse it by throwing. */
+  onSlowFit?: (slow: SlowFit) => void
 }
 
 /** The whole pipeline on one set of rows: select, prepare, solve, calibrate. No other row is looked at. */
@@ -37,10 +39,11 @@ export async function learn(
   await work.checkpoint()
   const training = prepareTraining(table, target, rows, await selectFeatures(context, rows, settings, work))
   const { fittedTarget, preparation } = training
-  const calibrating = settings.probability && target.task === 'classify' && fittedTarget.task === 'classify'
+  const calibrating = settings.probability && hasClasses(target) && hasClasses(fittedTarget)
 
   const problem = problemFor(training, settings)
-  options.beforeSolving?.(problem)
+  const slow = options.onSlowFit && slowFitOf(problem, settings)
+  if (slow) options.onSlowFit?.(slow)
   const started = now()
   let svm: Svm
   try {
@@ -50,7 +53,7 @@ export async function learn(
   }
   const fitSeconds = (now() - started) / 1000
 
-  const { calibration, warnings }: Calibrated = calibrating
+  const { calibration, notes }: Calibrated = calibrating
     ? await calibrate(
         { ...context, target },
         rows,
@@ -58,20 +61,9 @@ export async function learn(
         settings,
         stage(work, 0.25, 1, 'Calibrating probabilities')
       )
-    : { calibration: null, warnings: [] }
+    : { calibration: null, notes: [] }
   const threshold = thresholdFor(settings, fittedTarget, calibration !== null)
-  return { predictor: { preparation, fittedTarget, svm, calibration, threshold }, fitSeconds, warnings }
-}
-
-export function thresholdFor(settings: FitSettings, fittedTarget: FittedTarget, calibrated: boolean): number {
-  if (fittedTarget.task !== 'classify' || fittedTarget.classes.length !== 2) return 0
-  // A threshold meant for probabilities says nothing about scores.
-  if (settings.threshold !== null && settings.probability === calibrated) return settings.threshold
-  if (!calibrated) return 0
-  // Calibration restores the classes' true shares, which would undo balanced weights at ½.
-  return settings.classWeights === 'balanced'
-    ? fittedTarget.counts[1] / (fittedTarget.counts[0] + fittedTarget.counts[1])
-    : 0.5
+  return { predictor: { preparation, fittedTarget, svm, calibration, threshold }, fitSeconds, notes }
 }
 
 /** The solver knows rows of its matrix, and nothing of settings. */

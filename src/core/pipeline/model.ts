@@ -36,3 +36,6 @@ export function isFinished(svm: Svm): boolean {
 export function tableRowOfVector(model: Model, vector: number): number {
   return model.data.trainingRows[model.svm.vectorRows[vector]]
 }
+
+/** A model as the pipeline gives it, before its notes are put into words. */
+export type UnwordedModel = Omit<Model, 'warnings'>

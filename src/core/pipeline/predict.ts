@@ -1,27 +1,10 @@
-import type { Matrix } from '../numeric/matrix'
 import { encoderFor } from '../features/encode'
-import { decide } from '../svm/simd/decide'
+import { type LazyRows, scoreInBatches } from '../svm/simd/decide'
 import type { Table } from '../table/table'
-import type { Work } from '../work'
-import { interpret } from '../tasks/interpret'
-import type { Predictor } from './model'
 import { joinPredictions, type Predictions } from '../tasks/predictions'
-
-/** Multiply-adds between checkpoints: a few hundredths of a second. */
-const BATCH_OPERATIONS = 2e8
-const BATCH_CELLS = 2 ** 21
-
-export function predictMatrix(predictor: Predictor, matrix: Matrix): Predictions {
-  return interpret(predictor, decide(predictor.svm, matrix))
-}
-
-/** How many rows to score at once so that a cancel is still heard promptly. */
-export function batchRowsFor({ svm, preparation }: Predictor): number {
-  const terms = svm.kernel.kind === 'linear' ? svm.machines.length : svm.vectors.rows
-  const byTime = BATCH_OPERATIONS / (Math.max(1, terms) * (preparation.columns + 20))
-  const byMemory = BATCH_CELLS / (preparation.columns + svm.machines.length)
-  return Math.max(64, Math.floor(Math.min(byTime, byMemory)))
-}
+import { interpret } from '../tasks/tasks'
+import type { Work } from '../work'
+import type { Predictor } from './model'
 
 /** Predictions for `rows` of a table that has the model's features, in that order. */
 export async function predictRows(
@@ -31,12 +14,11 @@ export async function predictRows(
   work: Work
 ): Promise<Predictions> {
   const encode = encoderFor(predictor.preparation, table)
-  const batchRows = batchRowsFor(predictor)
-  const batches = [predictMatrix(predictor, encode(rows.subarray(0, batchRows)))]
-  for (let first = batchRows; first < rows.length; first += batchRows) {
-    work.report({ message: 'Scoring rows', fraction: first / rows.length })
-    await work.checkpoint()
-    batches.push(predictMatrix(predictor, encode(rows.subarray(first, first + batchRows))))
+  const source: LazyRows = {
+    rows: rows.length,
+    batch: (first, most) => encode(rows.subarray(first, first + most))
   }
+  const batches: Predictions[] = []
+  await scoreInBatches(predictor.svm, source, work, (scores) => batches.push(interpret(predictor, scores)))
   return joinPredictions(batches)
 }

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
 import { seededRandom } from '../numeric/random'
 import { allRows } from '../table/table'
+import type { ClassPredictions } from '../tasks/predictions'
+import { interpret } from '../tasks/tasks'
 import { unattended } from '../work'
-import { interpret } from '../tasks/interpret'
 import { fitSigmoid } from './platt'
 import { predictRows } from './predict'
-import type { ClassPredictions } from '../tasks/predictions'
 import { fit, noisyTable } from './testing/tables'
 
 const three = {

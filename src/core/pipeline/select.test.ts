@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { crossValidate } from '../evaluate/cross-validation'
-import { planOfModel } from '../evaluate/evaluate-model'
+import { planOfModel } from '../evaluate/test-sets'
 import { metrics } from '../tasks/metrics'
 import { planFit } from './fit'
 import type { FitSettings } from '../settings/settings'
@@ -32,7 +32,7 @@ const kept = async (table: Table, given: Partial<FitSettings>) =>
   (await fit(table, 'y', given)).preparation.features.map(({ name }) => name)
 
 function studyOf(table: Table, given: Partial<FitSettings> = {}) {
-  return { table, engine: localEngine, ...planFit(table, settingsFor(table, 'y', given)) }
+  return planFit(table, settingsFor(table, 'y', given), localEngine)
 }
 
 describe('selection', () => {

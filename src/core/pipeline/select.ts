@@ -1,10 +1,10 @@
-import type { FitContext } from './folds'
-import type { FitSettings } from '../settings/settings'
-import { columnNamed } from '../table/table'
-import type { Work } from '../work'
-import { rankByElimination } from './eliminate'
 import { rankByRelevance } from '../relevance/relevance'
 import type { Selection } from '../settings/selection'
+import { type FitSettings, settingsKey } from '../settings/settings'
+import { columnNamed } from '../table/table'
+import type { Work } from '../work'
+import { judgeSettings, rankByElimination } from './eliminate'
+import type { FitContext } from './training'
 
 /** The settings' features, the best first, judged on `rows` alone. Enough is done to keep `count` or more. */
 export async function rankFeatures(
@@ -27,6 +27,9 @@ export function keepFeatures(settings: FitSettings, names: string[]): FitSetting
   return { ...settings, features: settings.features.filter((name) => kept.has(name)), select: null }
 }
 
+/** A search returns to the same folds again and again, with other values of C and γ. */
+const selections = new WeakMap<Int32Array, Map<string, string[]>>()
+
 /** Carries out the settings' selection, if they have one, on one set of training rows. */
 export async function selectFeatures(
   context: FitContext,
@@ -36,8 +39,9 @@ export async function selectFeatures(
 ): Promise<FitSettings> {
   const { select, features } = settings
   if (!select || select.count >= features.length) return settings
-  return keepFeatures(
-    settings,
-    (await rankFeatures(context, rows, settings, select, work)).slice(0, select.count)
-  )
+  const known = selections.get(rows) ?? new Map<string, string[]>()
+  const key = settingsKey({ ...judgeSettings(settings, features), select, seed: settings.seed })
+  const ranking = known.get(key) ?? (await rankFeatures(context, rows, settings, select, work))
+  if (!work.stopping) selections.set(rows, known.set(key, ranking))
+  return keepFeatures(settings, ranking.slice(0, select.count))
 }

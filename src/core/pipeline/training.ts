@@ -1,14 +1,14 @@
-import { MarginError } from '../errors'
 import { encodeRows } from '../features/encode'
 import { fitPreparation, type Preparation } from '../features/preparation'
 import type { Matrix } from '../numeric/matrix'
 import { meanAndDeviation } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
-import type { Formulation, Problem, SolverOptions } from '../svm/engine'
+import type { Engine, Formulation, Problem } from '../svm/engine'
 import type { Kernel } from '../svm/kernel'
 import type { Table } from '../table/table'
-import type { FittedClasses, FittedNumber, FittedTarget } from '../tasks/fitted-target'
-import { type ClassTarget, countByClass, indexOfClass, type NumberTarget, type Target } from '../tasks/target'
+import type { FittedTarget } from '../tasks/fitted-target'
+import type { Target } from '../tasks/target'
+import { taskOf } from '../tasks/tasks'
 
 /** One set of training rows made ready for the solver. Nothing in it has seen any other row. */
 export interface Training {
@@ -26,12 +26,16 @@ export function prepareTraining(
   rows: Int32Array,
   settings: FitSettings
 ): Training {
-  const aim =
-    target.task === 'classify' ? classGoal(target, rows, settings) : numberGoal(target, rows, settings)
+  const formulated = taskOf(target).formulate(target, rows, settings)
   const preparation = fitPreparation(table, rows, settings.features, settings.scale)
   const matrix = encodeRows(preparation, table, rows)
   const variance = meanAndDeviation(matrix.values).deviation ** 2
-  return { ...aim, preparation, matrix, defaultGamma: variance > 0 ? 1 / (matrix.columns * variance) : 1 }
+  return {
+    ...formulated,
+    preparation,
+    matrix,
+    defaultGamma: variance > 0 ? 1 / (matrix.columns * variance) : 1
+  }
 }
 
 export function kernelFor(
@@ -51,76 +55,22 @@ export function kernelFor(
   }
 }
 
-export function solverOptions({ solver, tolerance, timeLimitSeconds }: FitSettings): SolverOptions {
-  return { solver, tolerance, timeLimitSeconds }
-}
-
 export function problemFor({ matrix, formulation, defaultGamma }: Training, settings: FitSettings): Problem {
+  const { solver, tolerance, timeLimitSeconds, cost } = settings
   return {
-    ...solverOptions(settings),
+    solver,
+    tolerance,
+    timeLimitSeconds,
+    cost,
     matrix,
     formulation,
-    kernel: kernelFor(settings, defaultGamma),
-    cost: settings.cost
+    kernel: kernelFor(settings, defaultGamma)
   }
 }
 
-function classGoal(
-  target: ClassTarget,
-  rows: Int32Array,
-  settings: FitSettings
-): { fittedTarget: FittedClasses; formulation: Formulation } {
-  const allCounts = countByClass(target, rows)
-  const present = [...allCounts.keys()].filter((label) => allCounts[label] > 0)
-  const classes = present.map((label) => target.classes[label])
-  if (present.length < 2) {
-    throw new MarginError(
-      'one-class',
-      `The training rows hold only one class of “${target.name}”, “${classes[0]}”. Hold out fewer rows, or split them another way.`
-    )
-  }
-  const counts = present.map((label) => allCounts[label])
-  const given = givenWeights(target, settings)
-  const weights = present.map((label) =>
-    settings.classWeights === 'balanced' ? rows.length / (present.length * allCounts[label]) : given[label]
-  )
-  const renumbered = target.classes.map((_, label) => present.indexOf(label))
-  const labels = rows.map((row) => renumbered[target.labels[row]])
-  return {
-    fittedTarget: { task: 'classify', name: target.name, classes, counts, weights },
-    formulation: { task: 'classify', labels, classWeights: weights }
-  }
-}
-
-function givenWeights(target: ClassTarget, { classWeights }: FitSettings): number[] {
-  const weights = target.classes.map(() => 1)
-  if (Array.isArray(classWeights)) {
-    for (const { name, weight } of classWeights)
-      weights[indexOfClass(target.name, target.classes, name)] = weight
-  }
-  return weights
-}
-
-function numberGoal(
-  target: NumberTarget,
-  rows: Int32Array,
-  settings: FitSettings
-): { fittedTarget: FittedNumber; formulation: Formulation } {
-  const values = Float64Array.from(rows, (row) => target.values[row])
-  const { mean, deviation } = meanAndDeviation(values)
-  if (!Number.isFinite(deviation)) {
-    throw new MarginError(
-      'values-too-large',
-      `The values of “${target.name}” are too large to compute with. Divide the column by a constant.`
-    )
-  }
-  const [shift, scale] = settings.scale === 'none' ? [0, 1] : [mean, deviation || 1]
-  return {
-    fittedTarget: { task: 'regress', name: target.name, shift, scale },
-    formulation: {
-      task: 'regress',
-      targets: values.map((value) => (value - shift) / scale),
-      epsilon: settings.epsilon
-    }
-  }
+/** The rows to learn from, and what does the fitting. */
+export interface FitContext {
+  table: Table
+  target: Target
+  engine: Engine
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
-import { readTarget } from '../tasks/target'
-import { tableOf } from '../pipeline/testing/tables'
 import { seededRandom } from '../numeric/random'
+import { tableOf } from '../pipeline/testing/tables'
+import { readTarget } from '../tasks/tasks'
 import { unattended } from '../work'
 import { rankByRelevance } from './relevance'
 

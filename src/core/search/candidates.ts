@@ -1,4 +1,4 @@
-import type { Candidate } from '../settings/tuned'
+import type { Candidate } from '../settings/search-record'
 import type { KernelKind } from '../svm/kernel'
 import { type MetricName, metrics } from '../tasks/metrics'
 

@@ -1,14 +1,14 @@
 import { cancelled, MarginError } from '../errors'
 import { joinFolds, type OutOfFold, partsOf, testSplits, withThreshold } from '../evaluate/cross-validation'
 import { errorOfMean, independent } from '../numeric/intervals'
-import { type MetricName, metrics } from '../tasks/metrics'
-import type { FitContext } from '../pipeline/folds'
-import type { FitSettings } from '../settings/settings'
 import { counted } from '../phrases'
-import { stage, type Work } from '../work'
+import { mapFolds, trainableFolds } from '../pipeline/folds'
 import { keepFeatures, rankFeatures } from '../pipeline/select'
+import type { FitContext } from '../pipeline/training'
 import type { SelectionMethod } from '../settings/selection'
-import { trainableFolds } from '../pipeline/trainable-folds'
+import type { FitSettings } from '../settings/settings'
+import { type MetricName, metrics } from '../tasks/metrics'
+import { stage, type Work } from '../work'
 
 export interface CurvePoint {
   count: number
@@ -66,16 +66,10 @@ export async function featureCurve(
   const settings = { ...given, probability: false, threshold: given.probability ? null : given.threshold }
   const splits = trainableFolds(context, rows, settings)
   const rankingShare = method === 'top' ? 0.05 : 0.4
-  const rankings: string[][] = []
-  const parts = [...splits.map(({ train }) => train), rows]
-  for (const [index, part] of parts.entries()) {
-    const share = stage(
-      work,
-      (rankingShare * index) / parts.length,
-      (rankingShare * (index + 1)) / parts.length
-    )
-    rankings.push(await rankFeatures(context, part, settings, { method, count: 1 }, share))
-  }
+  const parts = [...splits, { train: rows, test: new Int32Array(0) }]
+  const rankings = await mapFolds(parts, stage(work, 0, rankingShare), null, ({ train }, _fold, share) =>
+    rankFeatures(context, train, settings, { method, count: 1 }, share)
+  )
   if (work.stopping) throw cancelled()
 
   const points: CurvePoint[] = []
@@ -97,10 +91,7 @@ export async function featureCurve(
     )
     share.report({ message: '', fraction: 0 })
     const inFold = (fold: number): FitSettings => keepFeatures(settings, rankings[fold].slice(0, count))
-    const outOfFold = withThreshold(
-      joinFolds(context.target, await testSplits(context, splits, inFold, share)),
-      settings
-    )
+    const outOfFold = withThreshold(joinFolds(await testSplits(context, splits, inFold, share)), settings)
     if (work.stopping) return curve()
     failure = outOfFold.failures.at(0) ?? failure
     const point = pointOf(outOfFold, count, metric)

@@ -1,7 +1,7 @@
+import type { Candidate } from '../settings/search-record'
 import type { SweepResult } from '../svm/engine'
 import type { CandidateResult } from './candidates'
 import type { Block } from './grid'
-import type { Candidate } from '../settings/tuned'
 
 /** One candidate in one fold. The score is null where the fit gave none, or the metric is undefined on those rows. */
 export interface FoldResult extends Pick<SweepResult, 'converged' | 'failure' | 'supportVectors'> {
@@ -20,7 +20,7 @@ export class FoldResults {
   /** `foldRows` are the folds' numbers of test rows. */
   constructor(private readonly foldRows: number[]) {}
 
-  /** Enters a block's candidates, and gives the way to mark one of them. Those entered earlier keep their fits. */
+  /** Enters a block's candidates, and gives the way to record a fit of one. Those entered earlier keep their fits. */
   enter({
     subgrid,
     origin,

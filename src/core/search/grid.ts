@@ -45,7 +45,7 @@ export function openingBlocks(
   options: SearchOptions
 ): Block[] {
   const targetSpread =
-    formulation.task === 'regress' ? meanAndDeviation(formulation.targets).deviation || 1 : null
+    formulation.kind === 'epsilon-regression' ? meanAndDeviation(formulation.targets).deviation || 1 : null
   return subgridsFor(settings, options, targetSpread).map((subgrid) => {
     const linear = subgrid.kernel === 'linear'
     const unitCost = (targetSpread ?? 1) * (linear ? defaultGamma * matrix.columns : 1)

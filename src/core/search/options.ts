@@ -1,13 +1,9 @@
 import { z } from 'zod'
-import { metricNames } from '../tasks/metrics'
+import { searchMetrics } from '../tasks/metrics'
 
 /** What a search may vary on request, besides C and γ. */
 export const extraDimensions = ['kernel', 'degree', 'epsilon'] as const
 export type ExtraDimension = (typeof extraDimensions)[number]
-
-/** Log loss needs every candidate calibrated, at six times the cost. */
-export const searchMetrics = z.enum(metricNames).exclude(['logLoss']).options
-export type SearchMetric = (typeof searchMetrics)[number]
 
 function axis(name: string): z.ZodNullable<z.ZodArray<z.ZodNumber>> {
   const error = `To search ${name}, give from 1 to 50 numbers greater than 0.`

@@ -1,4 +1,4 @@
-import { type Candidate, type Tuned, tunedSchema } from '../settings/tuned'
+import type { Candidate, Tuned } from '../settings/search-record'
 import type { MetricName } from '../tasks/metrics'
 import { type CandidateResult, sameCandidate, type ScoredCandidate } from './candidates'
 
@@ -36,6 +36,5 @@ export function changeFor(
     nested: won ? nested : null,
     rows: searched
   }
-  // Parsing puts the keys in the order that a fitted model's settings have, so that the two compare equal as JSON.
-  return { ...candidate, tuned: tunedSchema.parse(tuned) }
+  return { ...candidate, tuned }
 }

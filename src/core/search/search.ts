@@ -1,18 +1,17 @@
-import { metricInWords } from '#presentation/metrics'
 import { MarginError } from '../errors'
-import type { FitContext } from '../pipeline/folds'
+import { trainableFolds } from '../pipeline/folds'
 import { selectFeatures } from '../pipeline/select'
-import { trainableFolds } from '../pipeline/trainable-folds'
-import { prepareTraining } from '../pipeline/training'
+import { type FitContext, prepareTraining } from '../pipeline/training'
 import type { FitSettings } from '../settings/settings'
 import { searchedRows } from '../settings/tuned'
 import { stratifiedSample } from '../splits/split'
+import { metricInWords, type SearchMetric } from '../tasks/metrics'
 import type { Work } from '../work'
 import { type CandidateResult, leaders } from './candidates'
+import { fitBlocks } from './fit-blocks'
 import { FoldResults } from './fold-results'
-import { FoldRunner } from './fold-runner'
 import { type Block, openingBlocks, refiningBlocks, wideningBlocks } from './grid'
-import type { SearchMetric, SearchOptions } from './options'
+import type { SearchOptions } from './options'
 import type { FinishedSearch, Search } from './record'
 
 const MOST_WIDENINGS = 3
@@ -45,7 +44,7 @@ export async function search(
   const patient =
     plan.costs !== null &&
     (plan.gammas !== null || opening.every(({ subgrid }) => subgrid.kernel === 'linear'))
-  const runner = new FoldRunner(context, { splits, settings, metric, patient }, foldResults)
+  const searchFolds = { ...context, splits, settings, metric, patient }
   const soFar = (shown?: CandidateResult[]): Search => {
     const { results, folds } = foldResults.comparableResults()
     const tied = leaders(results, metric)
@@ -69,7 +68,7 @@ export async function search(
   let updated = 0
   const run = async (blocks: Block[], message: string, from: number, to: number): Promise<void> => {
     if (blocks.length === 0 || work.stopping) return
-    await runner.run(blocks, work, (share) => {
+    await fitBlocks(searchFolds, blocks, foldResults, work, (share) => {
       work.report({ message, fraction: from + (to - from) * share })
       if (!onUpdate || Date.now() - updated < MILLISECONDS_BETWEEN_UPDATES) return
       onUpdate(soFar(foldResults.results()))

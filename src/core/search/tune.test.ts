@@ -1,22 +1,21 @@
 import { describe, expect, test } from 'vitest'
 import { crossValidate } from '../evaluate/cross-validation'
-import { evaluateModel } from '../evaluate/evaluate-model'
-import { metrics } from '../tasks/metrics'
-import { foldSplits } from '../splits/split'
-import { planFit } from '../pipeline/fit'
-import type { FitSettings } from '../settings/settings'
-import { fit, noisyTable, sampleTable, settingsFor, tableOf } from '../pipeline/testing/tables'
 import { seededRandom } from '../numeric/random'
+import { planFit } from '../pipeline/fit'
+import { evaluateModel, fit, noisyTable, sampleTable, settingsFor, tableOf } from '../pipeline/testing/tables'
 import { selectionMethods } from '../settings/selection'
+import type { FitSettings } from '../settings/settings'
+import { carriedTo, tuningEffect } from '../settings/tuned'
+import { foldSplits } from '../splits/split'
 import type { Engine } from '../svm/engine'
 import { localEngine } from '../svm/parallel/local-engine'
 import { allRows, hasLevels, type Table } from '../table/table'
 import { takeRows } from '../table/take-rows'
+import { metrics } from '../tasks/metrics'
 import { unattended } from '../work'
 import { defaultSearchOptions, type SearchOptions } from './options'
 import { changeFor } from './record'
 import { tune } from './tune'
-import { carriedTo, tuningEffect } from '../settings/tuned'
 
 const iris = sampleTable('iris')
 const species = iris.columns[4].name
@@ -59,7 +58,8 @@ describe('the search', () => {
     for (const { candidate, score } of results) {
       const { settings, target, trainingRows } = planFit(
         table,
-        settingsFor(table, 'y', { holdout: 0.2, folds: 3, ...candidate })
+        settingsFor(table, 'y', { holdout: 0.2, folds: 3, ...candidate }),
+        localEngine
       )
       const { tested } = await crossValidate(
         { table, target, engine: localEngine },
@@ -162,7 +162,7 @@ describe('what the search may see', () => {
       const run = async (table: Table) => {
         const search = await tuned(table, 'sex', given)
         const model = await fit(table, 'sex', { ...given, ...changeFor(search, search.best) })
-        const { scores } = await evaluateModel(table, model, localEngine, unattended)
+        const { scores } = await evaluateModel(table, model)
         return { search, model, scores }
       }
       const first = await run(penguins)
@@ -177,7 +177,12 @@ describe('what the search may see', () => {
 
   test('without a holdout, each fold’s winner is chosen without the fold’s test rows', async () => {
     const table = noisyTable(90, 0.3)
-    const { settings, target, trainingRows } = planFit(table, settingsFor(table, 'y', { folds: 3 }))
+    const { settings, target, trainingRows } = planFit(
+      table,
+      settingsFor(table, 'y', { folds: 3 }),
+      localEngine
+    )
+
     const { test: unseen } = foldSplits(table, target, trainingRows, settings, 3)[1]
     const first = await tuned(table, 'y', { holdout: 0 })
     const second = await tuned(scrambled(table, 'y', unseen), 'y', { holdout: 0 })
@@ -190,7 +195,7 @@ describe('what the search may see', () => {
     const table = noisyTable(80, 0)
     const search = await tuned(table, 'y', { holdout: 0, folds: 4 })
     const model = await fit(table, 'y', { folds: 4, ...changeFor(search, search.best) })
-    const { crossValidation } = (await evaluateModel(table, model, localEngine, unattended)).scores
+    const { crossValidation } = (await evaluateModel(table, model)).scores
     expect(crossValidation?.estimate).toBe('nested')
     expect(crossValidation?.accuracy).toBeLessThan(search.best.score - 0.03)
   })

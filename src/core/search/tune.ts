@@ -1,14 +1,16 @@
-import { metricInWords } from '#presentation/metrics'
 import { MarginError } from '../errors'
 import { planFit } from '../pipeline/fit'
-import type { FitContext } from '../pipeline/folds'
-import type { FitSettings } from '../settings/settings'
-import type { Candidate } from '../settings/tuned'
+import { mapFolds } from '../pipeline/folds'
+import type { FitContext } from '../pipeline/training'
+import type { Candidate } from '../settings/search-record'
+import { applies, badSettings, type FitSettings } from '../settings/settings'
 import { foldSplits } from '../splits/split'
 import type { Engine } from '../svm/engine'
 import type { Table } from '../table/table'
-import { headlineMetric, metrics } from '../tasks/metrics'
+import type { TaskName } from '../tasks/by-task'
+import { metricInWords, metrics } from '../tasks/metrics'
 import type { Target } from '../tasks/target'
+import { headlineMetric } from '../tasks/tasks'
 import { stage, type Work } from '../work'
 import type { SearchOptions } from './options'
 import type { FinishedSearch, Search } from './record'
@@ -26,14 +28,10 @@ export async function tune(
   work: Work,
   onUpdate?: (search: Search) => void
 ): Promise<FinishedSearch> {
-  const { settings, target, trainingRows, holdoutRows } = planFit(table, {
-    ...given,
-    cost: 1,
-    gamma: null,
-    tuned: null
-  })
+  const context = planFit(table, { ...given, cost: 1, gamma: null, tuned: null }, engine)
+  const { settings, target, trainingRows, holdoutRows } = context
   const plan = planFor(options, settings, target)
-  const context = { table, target, engine }
+
   const nesting = holdoutRows.length === 0 && settings.folds > 0
   const share = nesting ? 1 / (1 + 0.7 * settings.folds) : 1
   const found = await search(context, trainingRows, settings, plan, stage(work, 0, share), onUpdate)
@@ -45,19 +43,17 @@ export async function tune(
 }
 
 function planFor(options: SearchOptions, { kernel }: FitSettings, { task, name }: Target): SearchPlan {
-  const refuse = (message: string): never => {
-    throw new MarginError('bad-settings', message, { usage: true })
-  }
-  const metric = options.metric ?? headlineMetric(task)
-  const holds = task === 'classify' ? 'classes' : 'numbers'
-  if (metrics[metric].task !== task)
-    refuse(`“${name}” holds ${holds}, which ${metricInWords(metric)} cannot judge. Choose another metric.`)
   const { vary } = options
-  if (vary.includes('epsilon') && task === 'classify')
-    refuse(`ε (epsilon) is for regression, and “${name}” holds classes. Leave it out of the search.`)
-  if (vary.includes('degree') && kernel !== 'polynomial' && !vary.includes('kernel')) {
-    refuse('Only the polynomial kernel has a degree. Choose that kernel, or search the kernel too.')
-  }
+  const metric = options.metric ?? headlineMetric(task)
+  const holds = `“${name}” holds ${({ classify: 'classes', regress: 'numbers' } satisfies Record<TaskName, string>)[task]}`
+  if (metrics[metric].task !== task)
+    throw badSettings(`${holds}, which ${metricInWords(metric)} cannot judge. Choose another metric.`)
+  if (vary.includes('epsilon') && !applies('epsilon', kernel, task))
+    throw badSettings(`ε (epsilon) is for regression, and ${holds}. Leave it out of the search.`)
+  if (vary.includes('degree') && !applies('degree', kernel, task) && !vary.includes('kernel'))
+    throw badSettings(
+      'Only the polynomial kernel has a degree. Choose that kernel, or search the kernel too.'
+    )
   return { ...options, metric }
 }
 
@@ -71,23 +67,20 @@ async function nestedWinners(
 ): Promise<Candidate[] | null> {
   const splits = foldSplits(context.table, context.target, rows, settings, settings.folds)
   const { kernel, degree, epsilon } = settings
-  const winners: Candidate[] = []
-  for (const [fold, { train }] of splits.entries()) {
-    const share = stage(
-      work,
-      fold / splits.length,
-      (fold + 1) / splits.length,
-      `Searching again inside fold ${fold + 1} of ${splits.length}`
-    )
-    try {
-      winners.push((await search(context, train, settings, plan, share)).best.candidate)
-    } catch (error) {
-      if (!(error instanceof MarginError) || (error.code === 'cancelled' && !work.stopping)) throw error
-      // Too few rows to search on. The defaults have seen none of the fold's test rows either.
-      winners.push({ kernel, degree, epsilon, cost: 1, gamma: null })
+  const winners = await mapFolds(
+    splits,
+    work,
+    'Searching again inside fold',
+    async ({ train }, _fold, share) => {
+      try {
+        return (await search(context, train, settings, plan, share)).best.candidate
+      } catch (error) {
+        if (!(error instanceof MarginError) || (error.code === 'cancelled' && !work.stopping)) throw error
+        // Too few rows to search on. The defaults have seen none of the fold's test rows either.
+        return { kernel, degree, epsilon, cost: 1, gamma: null }
+      }
     }
-    await work.checkpoint()
-    if (work.stopping) return null
-  }
-  return winners
+  )
+  await work.checkpoint()
+  return work.stopping ? null : winners
 }

@@ -1,122 +1,91 @@
 import { z } from 'zod'
-import { MarginError, type Warning } from '../errors'
-import { scalings } from '../features/feature-kind'
-import { kernelKinds } from '../svm/kernel'
-import { selectionSchema } from './selection'
-import { tunedSchema } from './tuned'
+import { canonicalJson } from '../canonical-json'
+import { MarginError, type Remedy, type Warning } from '../errors'
+import type { KernelKind } from '../svm/kernel'
+import type { TaskName } from '../tasks/by-task'
+import type { Effect, Setting } from './setting'
+import { declared } from './table'
 
-function positive(name: string): z.ZodNumber {
-  const error = `${name} must be a number greater than 0.`
-  return z.number({ error }).positive({ error })
+// All that follows from the table of settings.
+
+type Declared = typeof declared
+export type SettingName = keyof Declared
+/** What the user asks for. */
+export type FitSettings = { [Name in SettingName]: Declared[Name]['usual'] }
+export type Affecting<Some extends Effect> = {
+  [Name in SettingName]: Declared[Name]['affects'] extends Some ? Name : never
+}[SettingName]
+
+export const settingTable: Record<SettingName, Setting<SettingName>> = declared
+export const settingNames = Object.keys(declared) as SettingName[]
+
+function byName<Name extends SettingName>(names: Name[], valueOf: (name: Name) => unknown): object {
+  return Object.fromEntries(names.map((name) => [name, valueOf(name)]))
 }
 
-function whole(name: string, least: number, most: number): z.ZodNumber {
-  const error = `${name} must be a whole number from ${least} to ${most}.`
-  return z.number({ error }).int({ error }).min(least, { error }).max(most, { error })
+export function schemaOf<Name extends SettingName>(
+  names: Name[]
+): z.ZodObject<{ [Each in Name]: Declared[Each]['schema'] }> {
+  return z.object(byName(names, (name) => declared[name].schema)) as never
 }
 
-const costError = 'C must be a number greater than 0, or “hard” for a hard margin.'
-const epsilonError = 'ε (epsilon) must be a number, 0 or more.'
-const holdoutError = 'The held-out share must be from 0 to 0.9.'
+export const fitSettingsSchema = schemaOf(settingNames)
+export const defaultSettings = byName(settingNames, (name) => declared[name].usual) as FitSettings
 
-/** What the user asks for. A null leaves the choice to the rule in docs/fitting.md. */
-export const fitSettingsSchema = z.object({
-  target: z.string(),
-  features: z.array(z.string()),
-  select: selectionSchema.nullable(),
-  task: z.enum(['classify', 'regress']).nullable(),
-  positive: z.string().nullable(),
-  kernel: z.enum(kernelKinds),
-  cost: z.union([z.literal('hard'), z.number().positive({ error: costError })], { error: costError }),
-  gamma: positive('γ (gamma)').nullable(),
-  degree: whole('The degree', 1, 20),
-  coef0: z.number({ error: 'The kernel’s constant (coef0) must be a number.' }).nullable(),
-  epsilon: z.number({ error: epsilonError }).min(0, { error: epsilonError }),
-  classWeights: z.union([
-    z.enum(['equal', 'balanced']),
-    z.array(z.object({ name: z.string(), weight: positive('A class’s weight') }))
-  ]),
-  probability: z.boolean(),
-  /** For two classes: on the probability when there is one, else on the score. */
-  threshold: z.number({ error: 'The threshold must be a number.' }).nullable(),
-  scale: z.enum(scalings),
-  solver: z.enum(['auto', 'dual', 'primal']),
-  tolerance: positive('The tolerance').max(1, { error: 'The tolerance must be at most 1.' }),
-  timeLimitSeconds: positive('The time limit').nullable(),
-  /** Fit on at most this many of the training rows. */
-  sampleRows: whole('The sample’s size', 2, 1e9).nullable(),
-  holdout: z
-    .number({ error: holdoutError })
-    .min(0, { error: holdoutError })
-    .max(0.9, { error: holdoutError }),
-  folds: whole('The number of folds', 0, 100).refine((folds) => folds !== 1, {
-    error: 'Cross-validation needs at least 2 folds; 0 turns it off.'
-  }),
-  /** Learn from every row in the end. The scores are still those of the split. */
-  refit: z.boolean(),
-  seed: whole('The seed', 0, 2 ** 32 - 1),
-  split: z.discriminatedUnion('by', [
-    z.object({ by: z.literal('random') }),
-    z.object({ by: z.enum(['group', 'time']), column: z.string() })
-  ]),
-  tuned: tunedSchema.nullable()
-})
+export function affecting<Some extends Effect>(...effects: Some[]): Affecting<Some>[] {
+  return settingNames.filter((name) => effects.includes(declared[name].affects as Some)) as Affecting<Some>[]
+}
 
-export type FitSettings = z.infer<typeof fitSettingsSchema>
+export function pickSettings<Name extends SettingName>(
+  settings: Pick<FitSettings, Name>,
+  names: Name[]
+): Pick<FitSettings, Name> {
+  return byName(names, (name) => settings[name]) as Pick<FitSettings, Name>
+}
 
-export const defaultSettings: Omit<FitSettings, 'target' | 'features'> = {
-  select: null,
-  task: null,
-  positive: null,
-  kernel: 'rbf',
-  cost: 1,
-  gamma: null,
-  degree: 3,
-  coef0: null,
-  epsilon: 0.1,
-  classWeights: 'equal',
-  probability: false,
-  threshold: null,
-  scale: 'standard',
-  solver: 'auto',
-  tolerance: 0.001,
-  timeLimitSeconds: null,
-  sampleRows: null,
-  holdout: 0.2,
-  folds: 5,
-  refit: false,
-  seed: 1,
-  split: { by: 'random' },
-  tuned: null
+/** Equal for settings that agree in all but the `free` ones, whatever the order of their keys. */
+export function settingsKey(settings: Partial<FitSettings>, free: SettingName[] = []): string {
+  return canonicalJson(settingNames.filter((name) => !free.includes(name)).map((name) => settings[name]))
+}
+
+export function agreeIn(names: SettingName[], first: FitSettings, second: FitSettings): boolean {
+  return settingsKey(pickSettings(first, names)) === settingsKey(pickSettings(second, names))
+}
+
+export function applies(name: SettingName, kernel: KernelKind, task: TaskName | undefined): boolean {
+  const { kernels, tasks } = settingTable[name]
+  return (kernels?.includes(kernel) ?? true) && (tasks?.some((own) => own === task) ?? true)
+}
+
+/** Why these settings cannot go together, if they cannot. */
+export function conflictIn({ solver, kernel, probability, threshold }: FitSettings): MarginError | null {
+  if (solver === 'primal' && kernel !== 'linear')
+    return badSettings('The primal solver needs the linear kernel. Choose that kernel, or the dual solver.', {
+      label: 'Choose the solver for me',
+      change: { solver: 'auto' }
+    })
+  if (probability && threshold !== null && !(threshold > 0 && threshold < 1))
+    return badSettings('With probabilities on, the threshold must lie between 0 and 1.', {
+      label: 'Use the usual threshold',
+      change: { threshold: null }
+    })
+  return null
+}
+
+export function badSettings(message: string, remedy?: Remedy<Partial<FitSettings>>): MarginError {
+  return new MarginError('bad-settings', message, { usage: true, remedies: remedy && [remedy] })
 }
 
 export function checkSettings(unchecked: unknown): FitSettings {
   const parsed = fitSettingsSchema.safeParse(unchecked)
-  if (!parsed.success) throw new MarginError('bad-settings', parsed.error.issues[0].message, { usage: true })
-  const settings = parsed.data
-  if (settings.solver === 'primal' && settings.kernel !== 'linear') {
-    throw new MarginError(
-      'bad-settings',
-      'The primal solver needs the linear kernel. Choose that kernel, or the dual solver.',
-      {
-        usage: true,
-        remedies: [{ label: 'Choose the solver for me', change: { solver: 'auto' } }]
-      }
-    )
-  }
-  const { probability, threshold } = settings
-  if (probability && threshold !== null && !(threshold > 0 && threshold < 1)) {
-    throw new MarginError('bad-settings', 'With probabilities on, the threshold must lie between 0 and 1.', {
-      usage: true,
-      remedies: [{ label: 'Use the usual threshold', change: { threshold: null } }]
-    })
-  }
-  return settings
+  const refusal = parsed.success ? conflictIn(parsed.data) : badSettings(parsed.error.issues[0].message)
+  if (refusal) throw refusal
+  return parsed.data as FitSettings
 }
 
 /** The sentence that refuses a value for one setting, or null if it will do. */
-export function refusalOf(setting: keyof FitSettings, value: unknown): string | null {
-  return fitSettingsSchema.shape[setting].safeParse(value).error?.issues[0].message ?? null
+export function refusalOf(name: SettingName, value: unknown): string | null {
+  return declared[name].schema.safeParse(value).error?.issues[0].message ?? null
 }
 
 export type FitWarning = Warning<Partial<FitSettings>>

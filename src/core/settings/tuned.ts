@@ -1,45 +1,8 @@
-import { z } from 'zod'
-import { kernelKinds } from '../svm/kernel'
 import { fingerprint } from '../table/fingerprint'
 import type { Table } from '../table/table'
-import { metricNames } from '../tasks/metrics'
-import type { FitSettings } from './settings'
-
-/** The settings that a search varies. */
-const candidateSchema = z.object({
-  kernel: z.enum(kernelKinds),
-  cost: z.number().positive(),
-  gamma: z.number().positive().nullable(),
-  degree: z.number().int().min(1).max(20),
-  epsilon: z.number().min(0)
-})
-
-export type Candidate = z.infer<typeof candidateSchema>
-
-/** What a model's settings remember of the search that gave them, so that no score is taken for fairer than it is. */
-export const tunedSchema = z.object({
-  metric: z.enum(metricNames),
-  /** Optimistic: it was picked from many, all scored on the same rows. */
-  searchScore: z.number(),
-  candidates: z.number().int().positive(),
-  chosen: candidateSchema,
-  /** For each cross-validation fold, the winner of a search that never saw the fold's test rows. */
-  nested: z.array(candidateSchema).nullable(),
-  /** The settings that decided which rows the search saw. */
-  rows: z.object({
-    target: z.string(),
-    task: z.enum(['classify', 'regress']).nullable(),
-    holdout: z.number(),
-    seed: z.number(),
-    split: z.string(),
-    folds: z.number(),
-    sampleRows: z.number().nullable(),
-    /** A fingerprint of the target and the split's column. Null once they have been read in another way. */
-    data: z.string().nullable()
-  })
-})
-
-export type Tuned = z.infer<typeof tunedSchema>
+import { takenColumns, withChange } from './change'
+import { searchedSettings, type Tuned } from './search-record'
+import { affecting, agreeIn, type FitSettings, pickSettings } from './settings'
 
 export interface TuningEffect {
   crossValidation: 'nested' | 'optimistic'
@@ -47,29 +10,18 @@ export interface TuningEffect {
   holdout: 'unseen' | 'optimistic'
 }
 
-function splitSettings({
-  target,
-  task,
-  holdout,
-  seed,
-  split,
-  folds,
-  sampleRows
-}: FitSettings): Omit<Tuned['rows'], 'data'> {
+/** The settings that decide which rows a search sees, as its record holds them. */
+function splitSettings(settings: FitSettings): Omit<Tuned['rows'], 'data'> {
+  const { split } = settings
   return {
-    target,
-    task,
-    holdout,
-    seed,
-    split: split.by === 'random' ? split.by : `${split.by}: ${split.column}`,
-    folds,
-    sampleRows
+    ...pickSettings(settings, affecting('target', 'holdout', 'folds')),
+    split: split.by === 'random' ? split.by : `${split.by}: ${split.column}`
   }
 }
 
 /** Of the columns that decide a split. */
-function splitFingerprint(table: Table, { target, split }: FitSettings): string {
-  const names = split.by === 'random' ? [target] : [target, split.column]
+function splitFingerprint(table: Table, settings: FitSettings): string {
+  const names = takenColumns(settings)
   return fingerprint({ ...table, columns: table.columns.filter(({ name }) => names.includes(name)) })
 }
 
@@ -84,24 +36,17 @@ export function carriedTo(table: Table, settings: FitSettings): FitSettings {
   return { ...settings, tuned: { ...tuned, rows: { ...tuned.rows, data: null } } }
 }
 
-function agree<Item>(first: Item, second: Item, keys: (keyof Item)[]): boolean {
-  return keys.every((key) => first[key] === second[key])
-}
-
 /** What searching, for the settings or the number of features, means for a model's scores. Null if there was none. */
 export function tuningEffect(settings: FitSettings): TuningEffect | null {
   const { tuned, select } = settings
   if (tuned?.rows.target !== settings.target)
     return select?.charted ? { crossValidation: 'optimistic', holdout: 'unseen' } : null
   const rows = splitSettings(settings)
-  const sameHoldout =
-    tuned.rows.data !== null && agree(rows, tuned.rows, ['task', 'holdout', 'seed', 'split'])
-  const sameFolds = sameHoldout && agree(rows, tuned.rows, ['folds', 'sampleRows'])
-  const asChosen = agree<Pick<FitSettings, keyof Candidate>>(
-    settings,
-    tuned.chosen,
-    candidateSchema.keyof().options
-  )
+  const same = (...effects: ('target' | 'holdout' | 'folds')[]): boolean =>
+    affecting(...effects).every((name) => rows[name] === tuned.rows[name])
+  const sameHoldout = tuned.rows.data !== null && same('target', 'holdout')
+  const sameFolds = sameHoldout && same('folds')
+  const asChosen = agreeIn(searchedSettings, settings, { ...settings, ...tuned.chosen })
   return {
     crossValidation: tuned.nested && sameFolds && asChosen && !select?.charted ? 'nested' : 'optimistic',
     holdout: sameHoldout || settings.holdout === 0 ? 'unseen' : 'optimistic'
@@ -111,11 +56,5 @@ export function tuningEffect(settings: FitSettings): TuningEffect | null {
 /** What to fit in one fold of the model's own cross-validation. */
 export function settingsForFold(settings: FitSettings, fold: number): FitSettings {
   const candidate = tuningEffect(settings)?.crossValidation === 'nested' && settings.tuned?.nested?.[fold]
-  return candidate ? withCandidate(settings, candidate) : settings
-}
-
-export function withCandidate(settings: FitSettings, candidate: Candidate): FitSettings {
-  const ownKernel = candidate.kernel === settings.kernel
-  // The constant and the primal solver belong to the kernel that they were set for.
-  return { ...settings, ...candidate, ...(ownKernel ? {} : { coef0: null, solver: 'auto' }) }
+  return candidate ? withChange(settings, candidate) : settings
 }

@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { countByClass, readTarget, type ClassTarget } from '../tasks/target'
 import { tableOf } from '../pipeline/testing/tables'
+import { type ClassTarget, countByClass } from '../tasks/target'
+import { readTarget } from '../tasks/tasks'
 import { foldSplits, groupNumbers, holdoutSplit, stratifiedSample } from './split'
 
 const many = <Value>(count: number, make: (row: number) => Value) =>

@@ -1,6 +1,4 @@
 import { MarginError } from '../errors'
-import type { FitSettings } from '../settings/settings'
-import type { Target } from '../tasks/target'
 import { type Random, seededRandom, shuffle } from '../numeric/random'
 import { columnNamed, hasLevels, isGap, type Table } from '../table/table'
 
@@ -10,12 +8,22 @@ export interface Split {
   test: Int32Array
 }
 
-type SplitSettings = Pick<FitSettings, 'seed' | 'split'>
+/** The rows to split and, where they have classes, each table row's. Every part keeps the classes' shares. */
+export interface Population {
+  rows: Int32Array
+  labels?: Int32Array
+  classes?: string[]
+}
+
+interface SplitSettings {
+  seed: number
+  split: { by: 'random' } | { by: 'group' | 'time'; column: string }
+}
 
 /** Sets aside about `holdout` of the rows that have a target. Features play no part in it. */
 export function holdoutSplit(
   table: Table,
-  target: Target,
+  target: Population,
   settings: SplitSettings & { holdout: number }
 ): Split {
   const { rows } = target
@@ -46,7 +54,7 @@ export function holdoutSplit(
  */
 export function foldSplits(
   table: Table,
-  target: Target,
+  target: Population,
   rows: Int32Array,
   settings: SplitSettings,
   count: number
@@ -75,7 +83,12 @@ export function foldSplits(
 }
 
 /** About `size` of the rows, in which every class keeps its share and at least one row. */
-export function stratifiedSample(target: Target, rows: Int32Array, size: number, seed: number): Int32Array {
+export function stratifiedSample(
+  target: Population,
+  rows: Int32Array,
+  size: number,
+  seed: number
+): Int32Array {
   if (rows.length <= size) return rows
   const kept = strata(target, rows, seededRandom(seed, 'sample')).flatMap((stratum) =>
     Array.from(stratum.subarray(0, Math.max(1, Math.round((stratum.length * size) / rows.length))))
@@ -84,9 +97,9 @@ export function stratifiedSample(target: Target, rows: Int32Array, size: number,
 }
 
 /** Each class's rows, shuffled. The order of the strata must not depend on which class is positive. */
-function strata(target: Target, rows: Int32Array, random: Random): Int32Array[] {
-  if (target.task === 'regress') return [shuffle(rows.slice(), random)]
-  const byClass = Map.groupBy(rows, (row) => target.labels[row])
+function strata({ labels }: Population, rows: Int32Array, random: Random): Int32Array[] {
+  if (!labels) return [shuffle(rows.slice(), random)]
+  const byClass = Map.groupBy(rows, (row) => labels[row])
   return Array.from(byClass.values(), (members) => shuffle(Int32Array.from(members), random))
 }
 
@@ -119,9 +132,9 @@ export function groupNumbers(table: Table, name: string, rows: Int32Array): Int3
 }
 
 /** Gives each group, the large ones first, to the part that most lacks the group's classes. */
-function dealGroups(groups: number[][], target: Target, shares: number[], random: Random): number[][] {
-  const classOf = (row: number): number => (target.task === 'classify' ? target.labels[row] : 0)
-  const totals = new Float64Array(target.task === 'classify' ? target.classes.length : 1)
+function dealGroups(groups: number[][], target: Population, shares: number[], random: Random): number[][] {
+  const classOf = (row: number): number => target.labels?.[row] ?? 0
+  const totals = new Float64Array(target.classes?.length ?? 1)
   for (const group of groups) for (const row of group) totals[classOf(row)]++
   const parts = shares.map((share) => ({
     share,

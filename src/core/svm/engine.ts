@@ -5,8 +5,8 @@ import type { Svm } from './svm'
 
 /** Every class has at least one row. A row's bound Cᵢ is C times its class's weight. */
 export type Formulation =
-  | { task: 'classify'; labels: Int32Array; classWeights: number[] }
-  | { task: 'regress'; targets: Float64Array; epsilon: number }
+  | { kind: 'c-classification'; labels: Int32Array; classWeights: number[] }
+  | { kind: 'epsilon-regression'; targets: Float64Array; epsilon: number }
 
 export type Cost = number | 'hard'
 

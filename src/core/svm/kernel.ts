@@ -46,3 +46,10 @@ export function refuseOverflow(kernel: Kernel, squaredNorm: number): void {
     `The ${kernel.kind} kernel’s values overflow on these rows. Scale the features${remedy}.`
   )
 }
+
+export const kernelNames: Record<KernelKind, string> = {
+  linear: 'Linear',
+  polynomial: 'Polynomial',
+  rbf: 'RBF',
+  sigmoid: 'Sigmoid'
+}

@@ -1,3 +1,6 @@
+import { hasClasses } from './by-task'
+import type { Predictions } from './predictions'
+
 /** The classes that training saw, in the target's order: with two, the positive one is second. */
 export interface FittedClasses {
   task: 'classify'
@@ -40,4 +43,9 @@ export function classPairs(classCount: number): [number, number][] {
     for (let positive = negative + 1; positive < classCount; positive++) pairs.push([negative, positive])
   }
   return pairs
+}
+
+/** Null unless there are exactly two classes. */
+export function positiveClassOf(of: FittedTarget | Predictions): string | null {
+  return hasClasses(of) && of.classes.length === 2 ? of.classes[1] : null
 }

@@ -1,7 +1,9 @@
+import { z } from 'zod'
+import type { Interval } from '../numeric/intervals'
 import { meanOf } from '../numeric/statistics'
+import { hasClasses, isRegression, type TaskName } from './by-task'
 import { type ClassCounts, confusionOf, countsOf, matthews } from './confusion'
-import type { Target } from './target'
-import { lossesOf, type Tested, type TestedClasses, type TestedNumbers } from './tested'
+import type { Tested, TestedClasses, TestedNumbers } from './tested'
 import { averagePrecision, rocArea, type ThresholdCounts, thresholdCountsOf } from './threshold-counts'
 
 export const metricNames = [
@@ -22,7 +24,7 @@ export interface Metric {
   label: string
   /** What it measures, in plain words. */
   meaning: string
-  task: Target['task']
+  task: TaskName
   higherIsBetter: boolean
   /** A share is shown as a percentage, and a figure in the target's units with four digits. */
   unit: 'share' | 'target' | 'none'
@@ -41,7 +43,7 @@ function forClasses(about: About, of: (tested: TestedClasses) => number | null):
     unit: 'none',
     higherIsBetter: true,
     ...about,
-    of: (tested) => (tested.task === 'classify' ? of(tested) : null)
+    of: (tested) => (hasClasses(tested) ? of(tested) : null)
   }
 }
 
@@ -51,7 +53,7 @@ function forNumbers(about: About, of: (tested: TestedNumbers) => number | null):
     unit: 'target',
     higherIsBetter: false,
     ...about,
-    of: (tested) => (tested.task === 'regress' ? of(tested) : null)
+    of: (tested) => (isRegression(tested) ? of(tested) : null)
   }
 }
 
@@ -85,6 +87,10 @@ function logLoss({ probabilities, actual, classes }: TestedClasses): number | nu
   )
 }
 
+export function squaredErrors({ values, actual }: TestedNumbers): Float64Array {
+  return values.map((value, at) => (value - actual[at]) ** 2)
+}
+
 export function absoluteErrors({ values, actual }: TestedNumbers): Float64Array {
   return values.map((value, at) => Math.abs(value - actual[at]))
 }
@@ -97,7 +103,7 @@ export function squaredDeviations(values: Float64Array): Float64Array {
 
 function explained(tested: TestedNumbers): number | null {
   const variance = meanOf(squaredDeviations(tested.actual))
-  return variance > 0 ? 1 - meanOf(lossesOf(tested)) / variance : null
+  return variance > 0 ? 1 - meanOf(squaredErrors(tested)) / variance : null
 }
 
 export const metrics: Record<MetricName, Metric> = {
@@ -135,7 +141,7 @@ export const metrics: Record<MetricName, Metric> = {
     logLoss
   ),
   rmse: forNumbers({ label: 'RMSE', meaning: 'typical error, with large ones counting more' }, (tested) =>
-    Math.sqrt(meanOf(lossesOf(tested)))
+    Math.sqrt(meanOf(squaredErrors(tested)))
   ),
   mae: forNumbers({ label: 'MAE', meaning: 'average size of an error' }, (tested) =>
     meanOf(absoluteErrors(tested))
@@ -146,11 +152,31 @@ export const metrics: Record<MetricName, Metric> = {
   )
 }
 
-export function metricsFor(task: Target['task']): MetricName[] {
+export function metricsFor(task: TaskName): MetricName[] {
   return metricNames.filter((name) => metrics[name].task === task)
 }
 
-/** The metric that a model is reported by. It is defined on any rows. */
-export function headlineMetric(task: Target['task']): 'accuracy' | 'rmse' {
-  return task === 'classify' ? 'accuracy' : 'rmse'
+/** The label inside a sentence: "balanced accuracy", "RMSE". */
+export function metricInWords(name: MetricName): string {
+  return metrics[name].label.replace(/^[A-Z](?=[a-z])/, (initial) => initial.toLowerCase())
 }
+
+export type MetricValues = Partial<Record<MetricName, number>>
+
+export function metricValuesOf(tested: Tested): MetricValues {
+  return definedOf(Object.fromEntries(metricNames.map((name) => [name, metrics[name].of(tested)])))
+}
+
+/** Leaves out what is undefined, or has overflowed. */
+export function definedOf<Value extends number | Interval>(
+  values: Partial<Record<MetricName, Value | null>>
+): Partial<Record<MetricName, Value>> {
+  return Object.fromEntries(
+    Object.entries(values).filter(([, value]) => [value].flat().every(Number.isFinite))
+  )
+}
+
+/** Log loss needs every candidate calibrated, at six times the cost. */
+export const searchMetrics = z.enum(metricNames).exclude(['logLoss']).options
+
+export type SearchMetric = (typeof searchMetrics)[number]

@@ -20,27 +20,44 @@ export interface NumberPredictions {
 
 export type Predictions = ClassPredictions | NumberPredictions
 
-/** Puts batches, at least one and all over the same classes, end to end. */
-export function joinPredictions(batches: Predictions[]): Predictions {
-  const [first] = batches
-  if (batches.length === 1) return first
-  if (first.task === 'regress') {
-    const values = batches.flatMap((batch) => (batch.task === 'regress' ? [batch.values] : []))
-    return { task: 'regress', values: joined<Float64Array>(values, Float64Array) }
-  }
-  const parts = batches.filter((batch) => batch.task === 'classify')
-  const ifAllHave = (key: 'scores' | 'votes' | 'probabilities'): Float64Array | null => {
-    const arrays = parts.map((part) => part[key]).filter((array) => array !== null)
-    return arrays.length === parts.length ? joined<Float64Array>(arrays, Float64Array) : null
-  }
+type Cells = Float64Array | Int32Array
+
+/** Every array of any task's predictions holds so many cells for each row, and at least one holds one. */
+function mapArrays<All extends Predictions>(
+  all: All,
+  map: (cells: Cells, width: number, key: string) => Cells | null
+): All {
+  const arrays = Object.entries(all).filter((entry): entry is [string, Cells] => ArrayBuffer.isView(entry[1]))
+  const rows = Math.min(...arrays.map(([, cells]) => cells.length))
   return {
-    ...first,
-    labels: joined<Int32Array>(
-      parts.map((part) => part.labels),
-      Int32Array
-    ),
-    scores: ifAllHave('scores'),
-    votes: ifAllHave('votes'),
-    probabilities: ifAllHave('probabilities')
+    ...all,
+    ...Object.fromEntries(arrays.map(([key, cells]) => [key, map(cells, cells.length / (rows || 1), key)]))
   }
+}
+
+const sameType = (cells: Cells, length: number): Cells =>
+  new (cells instanceof Int32Array ? Int32Array : Float64Array)(length)
+
+/** The positions from `start` up to `end`, sharing the whole's memory. */
+export function slicePredictions<All extends Predictions>(all: All, start: number, end: number): All {
+  return mapArrays(all, (cells, width) => cells.subarray(start * width, end * width))
+}
+
+/** The predictions at these positions, in this order. */
+export function takePredictions<All extends Predictions>(all: All, positions: Int32Array): All {
+  return mapArrays(all, (cells, width) =>
+    sameType(cells, positions.length * width).map(
+      (_, cell) => cells[positions[Math.floor(cell / width)] * width + (cell % width)]
+    )
+  )
+}
+
+/** Puts parts, at least one and all over the same classes, end to end. An array that some part lacks is dropped. */
+export function joinPredictions<All extends Predictions>(parts: All[]): All {
+  if (parts.length === 1) return parts[0]
+  return mapArrays(parts[0], (cells, _width, key) => {
+    const arrays = parts.map((part) => part[key as keyof All] as Cells | null)
+    if (!arrays.every((array) => array !== null)) return null
+    return joined<Cells>(arrays, cells instanceof Int32Array ? Int32Array : Float64Array)
+  })
 }

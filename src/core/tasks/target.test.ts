@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { readTarget } from './target'
 import { tableOf } from '../pipeline/testing/tables'
+import { readTarget } from './tasks'
 
 const read = (y: (string | number | null)[], given = {}) =>
   readTarget(tableOf({ y }), { target: 'y', task: null, positive: null, ...given })

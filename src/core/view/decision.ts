@@ -1,6 +1,6 @@
 import { formatNumber } from '#presentation/numbers'
 import type { DecisionRule } from '../tasks/fitted-target'
-import { interpret } from '../tasks/interpret'
+import { interpret } from '../tasks/tasks'
 
 /** Far beyond any score, for a rule that gives every row the same class. */
 const UNREACHED = 1e300

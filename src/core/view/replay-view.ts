@@ -47,7 +47,11 @@ export async function replayView(subject: Subject, machine: number, work: Work):
   const labels = Int32Array.from(actualOf(model, target, rows), (label) => pair.indexOf(label))
   const problem: Problem = {
     matrix: encodeRows(model.preparation, table, rows),
-    formulation: { task: 'classify', labels, classWeights: pair.map((label) => fittedTarget.weights[label]) },
+    formulation: {
+      kind: 'c-classification',
+      labels,
+      classWeights: pair.map((label) => fittedTarget.weights[label])
+    },
     ...{
       kernel: svm.kernel,
       cost: settings.cost,

@@ -2,11 +2,11 @@ import { encodeRows } from '../features/encode'
 import { joined } from '../numeric/arrays'
 import type { Matrix } from '../numeric/matrix'
 import type { Model } from '../pipeline/model'
-import { batchRowsFor } from '../pipeline/predict'
 import { stratifiedSample } from '../splits/split'
-import { decide } from '../svm/simd/decide'
+import { scoreMatrix } from '../svm/simd/decide'
 import type { Table } from '../table/table'
-import { readTarget, type Target } from '../tasks/target'
+import type { Target } from '../tasks/target'
+import { readTarget } from '../tasks/tasks'
 import type { Work } from '../work'
 import { classesOf, outcomesOf } from './decision'
 import { mostPoints } from './picture'
@@ -35,30 +35,6 @@ export interface Subject extends Fitted {
 
 export const Role = { unused: 0, training: 1, heldOut: 2 }
 
-/** Scores a prepared matrix in batches that let a cancel in. `take` gets each one's scores, rows × machines. */
-export async function scoreBatches(
-  model: Model,
-  matrix: Matrix,
-  work: Work,
-  take: (scores: Float64Array, first: number) => void
-): Promise<void> {
-  const batch = batchRowsFor(model)
-  for (let first = 0; first < matrix.rows; first += batch) {
-    work.report({ message: 'Scoring rows', fraction: first / matrix.rows })
-    await work.checkpoint()
-    const rows = Math.min(batch, matrix.rows - first)
-    const values = matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns)
-    take(decide(model.svm, { ...matrix, rows, values }), first)
-  }
-}
-
-async function scoreMatrix(model: Model, matrix: Matrix, work: Work): Promise<Float64Array> {
-  const machines = model.svm.machines.length
-  const all = new Float64Array(matrix.rows * machines)
-  await scoreBatches(model, matrix, work, (scores, first) => all.set(scores, first * machines))
-  return all
-}
-
 /** The rows' own classes, as places among the model's, or their values. */
 export function actualOf(model: Model, target: Target, rows: Int32Array): Float64Array {
   if (target.task === 'regress') return Float64Array.from(rows, (row) => target.values[row])
@@ -80,7 +56,7 @@ export async function subjectOf({ model, table }: Fitted, work: Work): Promise<S
     model.settings.seed
   )
   const matrix = encodeRows(model.preparation, table, rows)
-  const scores = await scoreMatrix(model, matrix, work)
+  const scores = await scoreMatrix(model.svm, matrix, work)
   const fittedTargets = { actual: actualOf(model, target, rows), predicted: outcomesOf(model, scores) }
   return { model, table, target, rows, drawn: rows.length, matrix, scores, roles, ...fittedTargets }
 }
@@ -97,7 +73,10 @@ export async function withRows(subject: Subject, wanted: number[], work: Work): 
   if (added.length === 0) return subject
   const more = encodeRows(model.preparation, table, added)
   const rows = Int32Array.from([...subject.rows, ...added])
-  const scores = joined<Float64Array>([subject.scores, await scoreMatrix(model, more, work)], Float64Array)
+  const scores = joined<Float64Array>(
+    [subject.scores, await scoreMatrix(model.svm, more, work)],
+    Float64Array
+  )
   const fittedTargets = { actual: actualOf(model, target, rows), predicted: outcomesOf(model, scores) }
   return {
     ...subject,

@@ -2,14 +2,12 @@
 // MODEL_FUZZ_RUNS and MODEL_FUZZ_SEED give a longer or a different run.
 import { expect, test } from 'vitest'
 import { MarginError } from '#core/errors'
-import { evaluateModel } from '#core/evaluate/evaluate-model'
-import { modelFacts } from '#core/pipeline/facts'
-import { predictMatrix } from '#core/pipeline/predict'
-import { fit, sampleTable } from '#core/pipeline/testing/tables'
 import { encodeRecords } from '#core/features/encode'
 import { type Random, seededRandom } from '#core/numeric/random'
-import { localEngine } from '#core/svm/parallel/local-engine'
-import { unattended } from '#core/work'
+import { modelFacts } from '#core/pipeline/facts'
+import { evaluateModel, fit, sampleTable } from '#core/pipeline/testing/tables'
+import { decide } from '#core/svm/simd/decide'
+import { interpret } from '#core/tasks/tasks'
 import { modelAsOnnx } from '../export/onnx/onnx'
 import { reportHtml } from '../export/report/report'
 import { modelAsSql } from '../export/sql/sql'
@@ -54,7 +52,7 @@ const originals = await Promise.all(
     ] as const
   ).map(async ([target, settings]) => {
     const model = await fit(table, target, { ...settings, sampleRows: 30, holdout: 0.1, folds: 2 })
-    const { scores } = await evaluateModel(table, model, localEngine, unattended)
+    const { scores } = await evaluateModel(table, model)
     return Buffer.from(encodeModelFile({ name: 'a', notes: '', scores, model }))
   })
 )
@@ -97,7 +95,10 @@ function damageFields(original: Buffer, random: Random): Buffer {
 
 function use(document: ModelDocument): void {
   const { model } = document
-  predictMatrix(model, encodeRecords(model.preparation, [model.preparation.features.map(() => null)]))
+  interpret(
+    model,
+    decide(model.svm, encodeRecords(model.preparation, [model.preparation.features.map(() => null)]))
+  )
   modelFacts(model)
   modelAsOnnx(model)
   modelAsSql(model, { dialect: 'sqlite', table: 't' })

@@ -18,7 +18,7 @@ export const exportHandlers = {
     })
     if (path === null) return null
     if (format === 'pdf') {
-      const html = await context.run('internal.report', { modelId })
+      const html = await context.run('internal.report', request)
       context.report({ message: 'Laying out the pages', fraction: null })
       const pdf = await printPdf(html)
       if (context.interrupts.cancel.aborted) throw cancelled()

@@ -1,9 +1,16 @@
 import { isFinished } from '#core/pipeline/model'
-import { defaultSettings, type FitSettings } from '#core/settings/settings'
-import { stemOf } from '#presentation/model-formats'
-import type { ReadOptions } from '#core/table/read-options'
+import {
+  agreeIn,
+  defaultSettings,
+  type FitSettings,
+  pickSettings,
+  type SettingName,
+  settingNames
+} from '#core/settings/settings'
 import { tuningEffect } from '#core/settings/tuned'
+import type { ReadOptions } from '#core/table/read-options'
 import type { ModelDocument } from '#files/model-file/model-file'
+import { stemOf } from '#presentation/model-formats'
 import { readFlagsFor } from '../read-flags'
 import { flagsFor } from '../settings-flags'
 import { shellWord } from '../shell-words'
@@ -15,14 +22,12 @@ export interface TrainCommand {
 }
 
 /** These say what the model is, and so are spelt out even at their defaults. */
-const ALWAYS_SAID = ['kernel', 'cost']
+const ALWAYS_SAID: SettingName[] = ['kernel', 'cost']
 
 function settingsToSay(settings: FitSettings): Partial<FitSettings> {
-  const usual: Record<string, unknown> = defaultSettings
-  return Object.fromEntries(
-    Object.entries(settings).filter(
-      ([key, value]) => ALWAYS_SAID.includes(key) || JSON.stringify(value) !== JSON.stringify(usual[key])
-    )
+  return pickSettings(
+    settings,
+    settingNames.filter((name) => ALWAYS_SAID.includes(name) || !agreeIn([name], settings, defaultSettings))
   )
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { evaluateModel, planOfModel, testHoldout } from '#core/evaluate/evaluate-model'
-import { fit, noisyTable, sampleTable, tableOf } from '#core/pipeline/testing/tables'
+import { planOfModel, testHoldout } from '#core/evaluate/test-sets'
+import { evaluateModel, fit, noisyTable, sampleTable, tableOf } from '#core/pipeline/testing/tables'
 import type { FitSettings } from '#core/settings/settings'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import type { Table } from '#core/table/table'
@@ -16,7 +16,7 @@ async function report(
   { name = 'A model', withData = true } = {}
 ) {
   const model = await fit(table, target, { holdout: 0.25, folds: 2, ...settings })
-  const { scores } = await evaluateModel(table, model, localEngine, unattended)
+  const { scores } = await evaluateModel(table, model)
   const tested = () => testHoldout(planOfModel(table, model, localEngine), model, unattended)
   const html = await composeReport(
     { name, notes: name, model, scores },

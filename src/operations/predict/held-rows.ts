@@ -1,7 +1,6 @@
-import { joinPredictions, type Predictions } from '#core/tasks/predictions'
-import { takePredictions } from '#core/tasks/take-predictions'
 import type { FeatureValue } from '#core/features/preparation'
 import { cellAt, type Table } from '#core/table/table'
+import { joinPredictions, type Predictions, takePredictions } from '#core/tasks/predictions'
 import type { Work } from '#core/work'
 import type { OutputBatch } from './output'
 import type { ScoredBatch, Scoring } from './scoring'

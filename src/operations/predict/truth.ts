@@ -1,4 +1,4 @@
-import { evaluationOf } from '#core/evaluate/evaluation'
+import { measure } from '#core/evaluate/evaluation'
 import { nameGiver } from '#core/predict/added-columns'
 import type { TargetScores } from '#core/predict/summary'
 import type { Batch } from '#core/table/batch'
@@ -6,10 +6,10 @@ import { isGapAmongValues } from '#core/table/gaps'
 import { parseNumber } from '#core/table/parse-number'
 import { allRows, GAP, hasLevels } from '#core/table/table'
 import type { FittedTarget } from '#core/tasks/fitted-target'
-import { joinPredictions, type Predictions } from '#core/tasks/predictions'
-import { takePredictions } from '#core/tasks/take-predictions'
+import { joinPredictions, type Predictions, takePredictions } from '#core/tasks/predictions'
 import type { Target } from '#core/tasks/target'
-import { testedOn } from '#core/tasks/tested'
+import { testedOn } from '#core/tasks/tasks'
+import { withNotes } from '#presentation/evaluation-notes'
 import type { Input } from './input'
 import { type ColumnReader, levelsReader, valuesReader } from './read-columns'
 
@@ -64,7 +64,7 @@ export class Truth {
         ? { task, name, rows, values: Float64Array.from(actual) }
         : { task, name, rows, classes: [...this.classes, ...others], labels: Int32Array.from(actual) }
     return {
-      scores: evaluationOf(testedOn(target, rows, joinPredictions(predictions))),
+      scores: withNotes(measure(testedOn(target, rows, joinPredictions(predictions)))),
       knownRows: this.knownRows
     }
   }

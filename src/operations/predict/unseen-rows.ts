@@ -1,8 +1,7 @@
 import type { Fold } from '#core/evaluate/cross-validation'
-import type { Tested } from '#core/tasks/tested'
 import { orderOf } from '#core/explore/sort-rows'
-import type { Predictions } from '#core/tasks/predictions'
-import { takePredictions } from '#core/tasks/take-predictions'
+import { type Predictions, takePredictions } from '#core/tasks/predictions'
+import type { Tested } from '#core/tasks/tested'
 
 /** Rows of a model's own table, each already predicted by a fit that had not seen it. */
 export interface UnseenRows {

@@ -2,9 +2,9 @@
 // The ticked models against each other, where they are alike.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { describeDifferences } from '#core/evaluate/comparability'
 import { type Evaluation, type TestSet, testSets } from '#core/evaluate/evaluation'
 import type { MetricName } from '#core/tasks/metrics'
+import { describeDifferences } from '#presentation/comparison'
 import { describeRows, testSetNames } from '#presentation/evaluation'
 import CurveCharts from '../fit/performance/CurveCharts.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'

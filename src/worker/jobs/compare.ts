@@ -1,12 +1,11 @@
 import type { Comparison, KnownEvaluations } from '#contract/compare'
 import type { ModelSummary, StoredFacts } from '#contract/models'
 import { MarginError } from '#core/errors'
-import { comparisonKey, describeDifferences, settingsLike } from '#core/evaluate/comparability'
-import { dependenceOf } from '#core/evaluate/evaluate-model'
+import { comparisonKey, settingsLike } from '#core/evaluate/comparability'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import { disputesOf, testOnFolds, testOnHoldout } from '#core/evaluate/paired-tests'
+import { dependenceOf } from '#core/evaluate/test-sets'
 import { modelFacts } from '#core/pipeline/facts'
-import { fitModel } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
 import { carriedTo } from '#core/settings/tuned'
 import { fingerprint } from '#core/table/fingerprint'
@@ -14,24 +13,21 @@ import type { MetricName } from '#core/tasks/metrics'
 import { stage } from '#core/work'
 import { encodeModelFile } from '#files/model-file/model-file'
 import { writeRows } from '#files/write/write-rows'
-import { type EvaluatedModel, modelsSheet } from '#presentation/models-sheet'
+import { Evaluator } from '#operations/evaluate'
+import { trainModel } from '#operations/train'
+import { describeDifferences } from '#presentation/comparison'
+import { type EvaluatedModel, modelsTable } from '#presentation/models-table'
 import { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import {
+  storedEvaluator,
   rowsAreCurrent,
   type ScoringContext,
   storedEvaluation,
-  storedEvaluations,
-  storedHoldout,
-  storedOutOfFold,
-  storedPlan
-} from '../stored-scores'
+  storedEvaluations
+} from '../stored-evaluations'
 
 const nothing: Comparison = { test: null, disputes: null }
-
-function summary({ library }: ScoringContext, modelId: number): ModelSummary {
-  return library.models.get(modelId)
-}
 
 /** One model's share of the progress of a job over several. */
 function shareOf(context: ScoringContext, place: number, count: number, message: string): ScoringContext {
@@ -45,7 +41,7 @@ async function scoreEach(
 ): Promise<EvaluatedModel[]> {
   const scored: EvaluatedModel[] = []
   for (const [place, modelId] of modelIds.entries()) {
-    const model = summary(context, modelId)
+    const model = context.library.models.get(modelId)
     const scores = await storedEvaluations(
       shareOf(context, place, modelIds.length, `Scoring “${model.name}”`),
       modelId
@@ -56,22 +52,17 @@ async function scoreEach(
   return scored
 }
 
-async function onHoldout(context: ScoringContext, modelId: number, otherId: number): Promise<Comparison> {
-  const [first, second] = [await storedHoldout(context, modelId), await storedHoldout(context, otherId)]
+async function onHoldout(own: Evaluator, other: Evaluator): Promise<Comparison> {
+  const [first, second] = [await own.holdout(), await other.holdout()]
   if (!first || !second) return nothing
   return {
-    test: testOnHoldout(first, second, dependenceOf(await storedPlan(context, modelId), first)),
+    test: testOnHoldout(first, second, dependenceOf(own.plan, first)),
     disputes: disputesOf(first, second)
   }
 }
 
-async function onFolds(
-  context: ScoringContext,
-  modelId: number,
-  otherId: number,
-  metric: MetricName
-): Promise<Comparison> {
-  const [first, second] = [await storedOutOfFold(context, modelId), await storedOutOfFold(context, otherId)]
+async function onFolds(own: Evaluator, other: Evaluator, metric: MetricName): Promise<Comparison> {
+  const [first, second] = [await own.outOfFold(), await other.outOfFold()]
   const test = first && second && testOnFolds(first, second, metric)
   return test && first.tested && second.tested
     ? { test, disputes: disputesOf(first.tested, second.tested) }
@@ -86,14 +77,11 @@ async function fitLike(
 ): Promise<Model> {
   const data = { name: own.dataName, table: await context.table(versionId) }
   try {
-    return await fitModel(
+    return await trainModel(
       data,
       carriedTo(data.table, settingsLike(own, reference)),
       context.engine,
-      context.work,
-      {
-        now: () => performance.now()
-      }
+      context.work
     )
   } catch (error) {
     if (!(error instanceof MarginError) || error.code === 'cancelled') throw error
@@ -115,27 +103,31 @@ export const compareJobs = {
   },
 
   'compare.pair': async ({ modelId, otherId, metric }, context) => {
-    const unlike = describeDifferences([summary(context, modelId), summary(context, otherId)])
+    const unlike = describeDifferences([
+      context.library.models.get(modelId),
+      context.library.models.get(otherId)
+    ])
     if (unlike)
       throw new MarginError(
         'unlike-models',
         `These models have ${unlike}, so they cannot be compared. Evaluate them again on one split.`
       )
+    const [own, other] = [await storedEvaluator(context, modelId), await storedEvaluator(context, otherId)]
     return {
-      holdout: await onHoldout(context, modelId, otherId),
-      crossValidation: await onFolds(context, modelId, otherId, metric),
+      holdout: await onHoldout(own, other),
+      crossValidation: await onFolds(own, other, metric),
       rowsCurrent: rowsAreCurrent(context, modelId)
     }
   },
 
   'compare.evaluateAgain': async ({ modelIds, referenceId, versionId }, context) => {
-    const reference = summary(context, referenceId)
+    const reference = context.library.models.get(referenceId)
     const wanted = comparisonKey({
       ...reference,
       settings: settingsLike(reference, reference),
       fingerprint: fingerprint(await context.table(versionId))
     })
-    const models = modelIds.map((modelId) => summary(context, modelId))
+    const models = modelIds.map((modelId) => context.library.models.get(modelId))
     const unlike = models.filter((model) => comparisonKey(model) !== wanted)
     // All are fitted before any is saved, so that a failure or a cancel leaves the library as it was.
     const fitted: Model[] = []
@@ -165,5 +157,5 @@ export const compareJobs = {
   },
 
   'internal.exportComparison': async ({ modelIds, path }: { modelIds: number[]; path: string }, context) =>
-    writeRows(path, 'excel-csv', [modelsSheet(await scoreEach(context, modelIds))])
+    writeRows(path, 'excel-csv', [modelsTable(await scoreEach(context, modelIds))])
 } satisfies Jobs

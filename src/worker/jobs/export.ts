@@ -1,18 +1,17 @@
 import type { CheckedInput } from '#contract/index'
 import type { StoredFacts } from '#contract/models'
-import { describeModel } from '#presentation/model'
 import { modelFacts } from '#core/pipeline/facts'
+import { modelAsSql } from '#files/export/sql/sql'
 import { decodeModelFile, encodeModelFile, type ModelDocument } from '#files/model-file/model-file'
 import { readModelFile } from '#files/model-file/read-model-file'
-import { modelAsOnnx } from '#files/export/onnx/onnx'
-import { modelAsSql } from '#files/export/sql/sql'
-import { tableRows, writeRows } from '#files/write/write-rows'
 import { writeSafely } from '#files/write-safely'
+import { tableRows, writeRows } from '#files/write/write-rows'
 import { trainCommand } from '#operations/export/command'
-import { composeReport, type TrainingData } from '#operations/export/report'
+import { type ExportSource, modelExports } from '#operations/export/model'
+import { describeModel } from '#presentation/model'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { storedEvaluations, storedTested } from '../stored-scores'
+import { storedEvaluator, storedEvaluations } from '../stored-evaluations'
 
 /** Under its present name, and with the reading of its data. */
 async function documentOf(context: JobContext, modelId: number): Promise<ModelDocument> {
@@ -24,26 +23,21 @@ async function documentOf(context: JobContext, modelId: number): Promise<ModelDo
   return { name, notes, source, model: await context.model(modelId) }
 }
 
-async function scoredDocument(context: JobContext, modelId: number): Promise<ModelDocument> {
-  return { ...(await documentOf(context, modelId)), scores: await storedEvaluations(context, modelId) }
-}
-
-async function reportOf(context: JobContext, modelId: number): Promise<string> {
-  const { versionId, warmStarted } = context.library.models.get(modelId)
-  const tested: TrainingData['tested'] = (source) => storedTested(context, modelId, source)
-  const data = versionId === null ? null : { table: await context.table(versionId), tested }
-  return composeReport(await scoredDocument(context, modelId), data, context.work, warmStarted)
-}
-
-async function contentOf(
+async function sourceOf(
   context: JobContext,
-  { modelId, format, sql }: CheckedInput<'export.model'>
-): Promise<string | Uint8Array> {
-  if (format === 'onnx') return modelAsOnnx(await context.model(modelId))
-  if (format === 'sql') return modelAsSql(await context.model(modelId), sql)
-  return format === 'model'
-    ? encodeModelFile(await scoredDocument(context, modelId))
-    : reportOf(context, modelId)
+  { modelId, sql }: Omit<CheckedInput<'export.model'>, 'format'>
+): Promise<ExportSource> {
+  const { versionId, warmStarted } = context.library.models.get(modelId)
+  return {
+    sql,
+    warmStarted,
+    model: await context.model(modelId),
+    document: async () => ({
+      ...(await documentOf(context, modelId)),
+      scores: await storedEvaluations(context, modelId)
+    }),
+    data: async () => (versionId === null ? null : storedEvaluator(context, modelId))
+  }
 }
 
 export const exportJobs = {
@@ -51,12 +45,13 @@ export const exportJobs = {
     request: CheckedInput<'export.model'> & { path: string },
     context: JobContext
   ) => {
-    const content = await contentOf(context, request)
+    const content = await modelExports[request.format](await sourceOf(context, request), context.work)
     await context.work.checkpoint()
     await writeSafely(request.path, content)
   },
 
-  'internal.report': ({ modelId }: { modelId: number }, context: JobContext) => reportOf(context, modelId),
+  'internal.report': async (request: CheckedInput<'export.model'>, context: JobContext) =>
+    modelExports.pdf(await sourceOf(context, request), context.work),
 
   'internal.writeDataset': async (
     { versionId, path }: { versionId: number; path: string },

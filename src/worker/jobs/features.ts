@@ -1,30 +1,31 @@
 import type { ModelImportance } from '#contract/features'
 import type { CheckedInput } from '#contract/index'
-import { holdoutSplit } from '#core/splits/split'
-import { planFit } from '#core/pipeline/fit'
-import { readTarget } from '#core/tasks/target'
-import { featureCurve } from '#core/search/feature-curve'
-import { type Importance, permutationImportance } from '#core/explain/importance'
-import { rankByRelevance, type RelevanceRanking } from '#core/relevance/relevance'
-import { rankFeatures } from '#core/pipeline/select'
 import { heldOutFits } from '#core/explain/held-out-fits'
+import { type Importance, permutationImportance } from '#core/explain/importance'
+import { planFit } from '#core/pipeline/fit'
+import { rankFeatures } from '#core/pipeline/select'
+import { rankByRelevance, type RelevanceRanking } from '#core/relevance/relevance'
+import { featureCurve } from '#core/search/feature-curve'
+import { settingsKey } from '#core/settings/settings'
+import { holdoutSplit } from '#core/splits/split'
+import { readTarget } from '#core/tasks/tasks'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { storedPlan } from '../stored-scores'
+import { storedEvaluator } from '../stored-evaluations'
 
 /** Cached, and so never to be changed. */
 export function trainingRelevance(
   input: CheckedInput<'features.relevance'>,
   context: Pick<JobContext, 'table' | 'cache' | 'work'>
 ): Promise<RelevanceRanking> {
-  const { versionId, task, holdout, seed, split } = input
+  const { versionId } = input
   const rank = async (): Promise<RelevanceRanking> => {
     const table = await context.table(versionId)
     const target = readTarget(table, { ...input, positive: null })
     const columns = table.columns.filter(({ name }) => name !== target.name)
     return rankByRelevance(table, columns, target, holdoutSplit(table, target, input).train, context.work)
   }
-  const key = `relevance ${JSON.stringify([versionId, input.target, task, holdout, seed, split])}`
+  const key = `relevance ${versionId} ${settingsKey(input)}`
   return context.cache.get(key, rank, ({ columns }) => 100 * columns.length)
 }
 
@@ -37,7 +38,7 @@ async function importanceOf(
   if (known && (known.unmeasured === 0 || !patient)) return known
 
   const { work } = context
-  const [plan, model] = [await storedPlan(context, modelId), await context.model(modelId)]
+  const { plan, model } = await storedEvaluator(context, modelId)
   const { table, target, trainingRows, settings } = plan
   const features = model.preparation.features.map(({ name }) => name)
   const names = await rankFeatures(
@@ -63,15 +64,7 @@ export const featuresJobs = {
   'features.relevance': trainingRelevance,
   'features.importance': importanceOf,
   'features.curve': async ({ versionId, settings: given, ...choice }, context) => {
-    const table = await context.table(versionId)
-    const { settings, target, trainingRows } = planFit(table, given)
-    return featureCurve(
-      { table, target, engine: context.engine },
-      trainingRows,
-      settings,
-      choice,
-      context.work,
-      context.update
-    )
+    const plan = planFit(await context.table(versionId), given, context.engine)
+    return featureCurve(plan, plan.trainingRows, plan.settings, choice, context.work, context.update)
   }
 } satisfies Jobs

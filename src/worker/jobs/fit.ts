@@ -1,11 +1,18 @@
-import { MarginError } from '#core/errors'
-import { fitModel } from '#core/pipeline/fit'
-import { slowFitWarning } from '#core/pipeline/slow-fit'
+import { refusalFrom } from '#core/errors'
+import type { SlowFit } from '#core/pipeline/slow-fit'
 import { exclusionOf } from '#core/settings/defaults'
-import { countByClass, readTarget } from '#core/tasks/target'
+import { hasClasses } from '#core/tasks/by-task'
+import { countByClass } from '#core/tasks/target'
+import { readTarget } from '#core/tasks/tasks'
 import { startingSettings } from '#operations/complete-settings'
+import { trainModel } from '#operations/train'
+import { describeSlowFit } from '#presentation/fit-notes'
 import type { Jobs } from '../job-types'
 import { storeDraft } from '../store-draft'
+
+function refuseSlowFit(slow: SlowFit): never {
+  throw refusalFrom(describeSlowFit(slow))
+}
 
 export const fitJobs = {
   'fit.start': async ({ versionId, name, remembered }, context) => {
@@ -21,23 +28,18 @@ export const fitJobs = {
 
   'fit.target': async ({ versionId, ...choice }, context) => {
     const target = readTarget(await context.table(versionId), choice)
-    const classes =
-      target.task === 'classify'
-        ? countByClass(target, target.rows).map((rows, label) => ({ name: target.classes[label], rows }))
-        : []
+    const classes = hasClasses(target)
+      ? countByClass(target, target.rows).map((rows, label) => ({ name: target.classes[label], rows }))
+      : []
     return { task: target.task, classes, rows: target.rows.length }
   },
 
   'fit.run': async ({ versionId, name, settings, startFrom, patient, continuing }, context) => {
     const table = await context.table(versionId)
-    const model = await fitModel({ name, table }, settings, context.engine, context.work, {
-      now: () => performance.now(),
+    const model = await trainModel({ name, table }, settings, context.engine, context.work, {
       startFrom: startFrom === null ? undefined : await context.model(startFrom),
       onObjectives: context.update,
-      beforeSolving: (problem) => {
-        const slow = patient ? null : slowFitWarning(problem, settings)
-        if (slow) throw new MarginError(slow.code, slow.message, { remedies: slow.remedies })
-      }
+      onSlowFit: patient ? undefined : refuseSlowFit
     })
     return storeDraft(context, versionId, model, startFrom !== null && !continuing)
   }

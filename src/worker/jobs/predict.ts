@@ -16,7 +16,7 @@ import { scoreTypedRow } from '#operations/predict/typed-row'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { heldRows, listedRows, type OpenedRows, openRows } from '../scored-rows'
-import { storedEvaluation } from '../stored-scores'
+import { storedEvaluation } from '../stored-evaluations'
 
 const MOST_COPIED_CELLS = 2_000_000
 

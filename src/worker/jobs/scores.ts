@@ -1,31 +1,25 @@
 import { MarginError } from '#core/errors'
 import { type Curves, curvesOf } from '#core/evaluate/curves'
-import { noFoldsNote } from '#core/evaluate/design-notes'
 import { learningCurve } from '#core/evaluate/learning-curve'
-import { tradeOffOf, withOwnThreshold } from '#core/evaluate/threshold'
+import { tradeOffOf } from '#core/evaluate/threshold'
+import { hasClasses } from '#core/tasks/by-task'
+import { withOwnThreshold } from '#operations/train'
 import type { Jobs } from '../job-types'
 import { storeDraft } from '../store-draft'
 import {
+  storedEvaluator,
   keptResult,
   rowsAreCurrent,
   storedEvaluation,
   storedEvaluations,
-  storedOutOfFold,
-  storedPlan,
   storedTested,
   versionOf
-} from '../stored-scores'
+} from '../stored-evaluations'
 
 export const scoresJobs = {
   'scores.model': ({ modelId }, context) => storedEvaluations(context, modelId),
 
-  'scores.source': async ({ modelId, source }, context) => {
-    const scores = await storedEvaluation(context, modelId, source)
-    const failed = !scores && source === 'crossValidation' && (await storedOutOfFold(context, modelId))
-    if (!failed) return scores
-    const { code, message, remedies } = noFoldsNote(failed)
-    throw new MarginError(code, message, { remedies })
-  },
+  'scores.source': ({ modelId, source }, context) => storedEvaluation(context, modelId, source),
 
   'scores.rows': async ({ modelId, source, actual, predicted }, context) => {
     if (!rowsAreCurrent(context, modelId)) {
@@ -35,7 +29,7 @@ export const scoresJobs = {
       )
     }
     const tested = await storedTested(context, modelId, source)
-    if (tested?.task !== 'classify') return new Int32Array(0)
+    if (!hasClasses(tested)) return new Int32Array(0)
     return tested.rows.filter((_, at) => tested.actual[at] === actual && tested.labels[at] === predicted)
   },
 
@@ -51,14 +45,14 @@ export const scoresJobs = {
   'scores.tradeOff': async ({ modelId }, context) => {
     const { threshold, calibration } = await context.model(modelId)
     const tested = await storedTested(context, modelId, 'crossValidation')
-    if (tested?.task !== 'classify' || tested.classes.length !== 2 || !calibration !== !tested.probabilities)
+    if (!hasClasses(tested) || tested.classes.length !== 2 || !calibration !== !tested.probabilities)
       return null
     return tradeOffOf(tested, threshold)
   },
 
   'scores.setThreshold': async ({ modelId, threshold }, context) => {
     const model = await withOwnThreshold(
-      await storedPlan(context, modelId),
+      await context.table(versionOf(context, modelId)),
       await context.model(modelId),
       threshold,
       context.work
@@ -70,7 +64,7 @@ export const scoresJobs = {
   'scores.learningCurve': ({ modelId, compute }, context) =>
     compute
       ? keptResult(context, modelId, 'learning curve', async () =>
-          learningCurve(await storedPlan(context, modelId), context.work)
+          learningCurve((await storedEvaluator(context, modelId)).plan, context.work)
         )
       : (context.library.models.result(modelId, 'learning curve') ?? null)
 } satisfies Jobs

@@ -15,7 +15,7 @@ import { writeRows } from '#files/write/write-rows'
 import type { JobContext } from '../context'
 import { fittedModel } from '../fitted-model'
 import type { Jobs } from '../job-types'
-import { rowsAreCurrent } from '../stored-scores'
+import { rowsAreCurrent } from '../stored-evaluations'
 
 type Context = Omit<JobContext, 'update'>
 

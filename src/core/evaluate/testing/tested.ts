@@ -1,6 +1,9 @@
 import { expect } from 'vitest'
+import { withNotes } from '#presentation/evaluation-notes'
+import type { Dependence } from '../../numeric/intervals'
 import { allRows } from '../../table/table'
-import type { TestedClasses, TestedNumbers } from '../../tasks/tested'
+import type { Tested, TestedClasses, TestedNumbers } from '../../tasks/tested'
+import { measure } from '../evaluation'
 
 /** Two classes, "no" and "yes", decided by the sign of the score. */
 export function twoClasses(actual: number[], scores: number[]): TestedClasses {
@@ -41,3 +44,6 @@ export function about(expected: unknown): any {
   if (Array.isArray(expected)) return expected.map(about)
   return Object.fromEntries(Object.entries(expected as object).map(([key, value]) => [key, about(value)]))
 }
+
+export const evaluationOf = (tested: Tested, dependence?: Dependence) =>
+  withNotes(measure(tested, dependence))

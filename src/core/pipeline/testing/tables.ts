@@ -1,10 +1,13 @@
 import { readFileSync } from 'node:fs'
+import { Evaluator } from '#operations/evaluate'
+import { trainModel } from '#operations/train'
 import { seededRandom } from '../../numeric/random'
+import { defaultSettings, type FitSettings, type FitWarning } from '../../settings/settings'
 import { localEngine } from '../../svm/parallel/local-engine'
 import { type Column, GAP, type Table } from '../../table/table'
 import { unattended } from '../../work'
-import { fitModel, type FitOptions } from '../fit'
-import { defaultSettings, type FitSettings } from '../../settings/settings'
+import type { FitOptions } from '../fit'
+import type { Model } from '../model'
 
 type Cells = (number | string | null)[]
 
@@ -69,5 +72,13 @@ export function fit(
   options: FitOptions = {},
   work = unattended
 ) {
-  return fitModel({ name: 'test', table }, settingsFor(table, target, given), localEngine, work, options)
+  return trainModel({ name: 'test', table }, settingsFor(table, target, given), localEngine, work, options)
+}
+
+export async function evaluateModel(table: Table, model: Model) {
+  const warnings: FitWarning[] = []
+  const scores = await new Evaluator(table, model, localEngine, unattended).evaluations((why) =>
+    warnings.push(why)
+  )
+  return { scores, warnings }
 }

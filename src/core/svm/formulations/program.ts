@@ -1,5 +1,3 @@
-import type { Cost, Formulation } from '../engine'
-
 /**
  * The quadratic program behind every formulation, in the signed multipliers βᵢ = λᵢ yᵢ:
  *
@@ -28,51 +26,6 @@ type Bounds = Pick<Program, 'lower' | 'upper'>
 
 /** The rows of one machine. */
 export type Part = Pick<Program, 'rows' | 'pair'>
-
-/** The machines of a goal, in the order of `Svm.machines`. A machine's rows are listed on demand. */
-export function machinesOf(formulation: Formulation): { size: number; part: () => Part }[] {
-  if (formulation.task === 'regress') {
-    const size = formulation.targets.length
-    return [{ size, part: () => ({ rows: new Int32Array(size).map((_, row) => row), pair: null }) }]
-  }
-  const members = formulation.classWeights.map((): number[] => [])
-  for (let row = 0; row < formulation.labels.length; row++) members[formulation.labels[row]].push(row)
-  return members.flatMap((negatives, negative) =>
-    members.slice(negative + 1).map((positives, offset) => ({
-      size: negatives.length + positives.length,
-      part: (): Part => ({ rows: merge(negatives, positives), pair: [negative, negative + 1 + offset] })
-    }))
-  )
-}
-
-function merge(first: number[], second: number[]): Int32Array {
-  const rows = new Int32Array(first.length + second.length)
-  for (let at = 0, left = 0, right = 0; at < rows.length; at++) {
-    const fromFirst = right === second.length || (left < first.length && first[left] < second[right])
-    rows[at] = fromFirst ? first[left++] : second[right++]
-  }
-  return rows
-}
-
-export function programOf(formulation: Formulation, { rows, pair }: Part, cost: Cost): Program {
-  const bound = cost === 'hard' ? Infinity : cost
-  const [targets, lower, upper] = [0, 0, 0].map(() => new Float64Array(rows.length))
-  const program = { rows, pair, targets, lower, upper, hard: cost === 'hard' }
-  if (formulation.task === 'regress') {
-    targets.set(formulation.targets)
-    lower.fill(-bound)
-    upper.fill(bound)
-    return { ...program, epsilon: formulation.epsilon }
-  }
-  const positive = pair?.[1]
-  for (let at = 0; at < rows.length; at++) {
-    const label = formulation.labels[rows[at]]
-    targets[at] = label === positive ? 1 : -1
-    if (label === positive) upper[at] = bound * formulation.classWeights[label]
-    else lower[at] = -bound * formulation.classWeights[label]
-  }
-  return { ...program, epsilon: 0 }
-}
 
 /** The largest factor by which all of β can be multiplied within the bounds. */
 export function headroom({ lower, upper }: Bounds, beta: Float64Array): number {

@@ -1,7 +1,7 @@
+import type { Formulation, Problem } from '../engine'
+import { machinesOf } from '../formulations/formulations'
 import { chooseSolver, linearDualCost, primalCost } from '../solvers/choose-solver'
 import { cacheBudgetBytes } from './workers'
-import type { Formulation, Problem } from '../engine'
-import { machinesOf } from '../formulations/program'
 
 /** What a laptop of a few cores gets through, in multiply-adds a second. */
 const speed = 2.5e10
@@ -13,7 +13,7 @@ const neighbours = 400
  * small sample has another class. Most rows of a regression lie outside its tube.
  */
 function supportShare({ rows, columns, values }: Problem['matrix'], formulation: Formulation): number {
-  if (formulation.task === 'regress') return 0.7
+  if (formulation.kind !== 'c-classification') return 0.7
   const spaced = (index: number, count: number): number => Math.floor(((index + 0.5) * rows) / count)
   const stride = Math.ceil(columns / 200)
   let mismatches = 0

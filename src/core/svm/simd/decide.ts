@@ -1,9 +1,10 @@
 import type { Matrix } from '../../numeric/matrix'
-import { Heap } from './heap'
-import { packRows, type Packing } from './packing'
-import { panelRows, panelsFor, type Space } from './space'
+import type { Work } from '../../work'
 import type { Steps } from '../steps'
 import type { Machine, Svm } from '../svm'
+import { Heap } from './heap'
+import { type Packing, packRows } from './packing'
+import { panelRows, panelsFor, type Space } from './space'
 
 /** What scoring needs of a model. */
 export type Scorable = Pick<Svm, 'kernel' | 'vectors'> & {
@@ -28,15 +29,52 @@ export function decide(svm: Scorable, matrix: Matrix): Float64Array {
   return scores
 }
 
-/** As `decide`, for a caller that must stay responsive. */
-export function* scoreInSteps(svm: Scorable, matrix: Matrix): Steps<Float64Array> {
-  const scores = new Float64Array(matrix.rows * svm.machines.length)
-  const run = 256 * Math.ceil(4e8 / 256 / ((svm.vectors.rows + 1) * (matrix.columns + 30)))
-  for (let first = 0; first < matrix.rows; first += run) {
-    scores.set(decide(svm, runOf(matrix, first, run)), first * svm.machines.length)
-    yield
+/** Rows that are made a batch at a time, so that no matrix need hold them all. */
+export interface LazyRows {
+  rows: number
+  batch(first: number, most: number): Matrix
+}
+
+/** Multiply-adds in a batch: a few hundredths of a second, so that a cancel is heard promptly. */
+const BATCH_OPERATIONS = 2e8
+const BATCH_CELLS = 2 ** 21
+
+/** At least one batch, even of no rows. */
+function* batchesOf(svm: Scorable, source: Matrix | LazyRows): Generator<[first: number, batch: Matrix]> {
+  const { kernel, machines, vectors } = svm
+  const terms = kernel.kind === 'linear' ? machines.length : vectors.rows
+  const byTime = BATCH_OPERATIONS / (Math.max(1, terms) * (vectors.columns + 20))
+  const size = Math.max(64, Math.floor(Math.min(byTime, BATCH_CELLS / (vectors.columns + machines.length))))
+  for (let first = 0; first === 0 || first < source.rows; first += size)
+    yield [first, 'batch' in source ? source.batch(first, size) : runOf(source, first, size)]
+}
+
+/** As `decide`, for any number of rows. `take` gets each batch's scores, and its first row. */
+export async function scoreInBatches(
+  svm: Scorable,
+  source: Matrix | LazyRows,
+  work: Work,
+  take: (scores: Float64Array, first: number) => void
+): Promise<void> {
+  for (const [first, batch] of batchesOf(svm, source)) {
+    if (first > 0) work.report({ message: 'Scoring rows', fraction: first / source.rows })
+    await work.checkpoint()
+    take(decide(svm, batch), first)
   }
-  return scores
+}
+
+export async function scoreMatrix(svm: Scorable, matrix: Matrix, work: Work): Promise<Float64Array> {
+  const all = new Float64Array(matrix.rows * svm.machines.length)
+  await scoreInBatches(svm, matrix, work, (scores, first) => all.set(scores, first * svm.machines.length))
+  return all
+}
+
+/** The same within a solver's thread, which has steps in place of a `Work`. */
+export function* scoreInSteps(svm: Scorable, matrix: Matrix): Steps<Float64Array> {
+  const all = new Float64Array(matrix.rows * svm.machines.length)
+  for (const [first, batch] of batchesOf(svm, matrix))
+    yield all.set(decide(svm, batch), first * svm.machines.length)
+  return all
 }
 
 function runOf(matrix: Matrix, first: number, most: number): Matrix {

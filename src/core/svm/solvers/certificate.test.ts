@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
 import { matrixRow } from '../../numeric/matrix'
-import { certify } from './certificate'
+import { machinesOf, programOf } from '../formulations/formulations'
 import { kernelValue } from '../kernel'
-import { machinesOf, programOf } from '../formulations/program'
 import { Heap } from '../simd/heap'
 import { fit, problemOf, randomMatrix } from '../testing/problems'
 import { multipliers } from '../testing/reference'
+import { certify } from './certificate'
 
 const problem = problemOf(randomMatrix({ seed: 1, rows: 80, numbers: 3 }), { tolerance: 1e-6 })
 const { matrix, kernel, formulation } = problem

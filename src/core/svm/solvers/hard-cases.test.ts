@@ -62,7 +62,9 @@ describe.each(ways)('$kind in the %s', (kernel, solver) => {
 
   test('a target that never leaves the tube', async () => {
     const svm = await fit(
-      on(base, { formulation: { task: 'regress', targets: new Float64Array(300).fill(4), epsilon: 0.1 } })
+      on(base, {
+        formulation: { kind: 'epsilon-regression', targets: new Float64Array(300).fill(4), epsilon: 0.1 }
+      })
     )
     expect(svm.machines[0].certificate.verdict).toBe('optimal')
     expect(furthestApart(decide(svm, base), Array(300).fill(4))).toBeLessThan(1e-6)

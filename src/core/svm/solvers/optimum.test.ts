@@ -173,7 +173,7 @@ test('a stopped fit is usable and unfinished, and continues to the same optimum'
   fc.assert(
     fc.asyncProperty(problems(convexKernels), solvers, async (drawn, solver) => {
       const matrix = randomMatrix({ seed: drawn.matrix.rows, rows: 600, numbers: 4 })
-      const formulation = drawn.formulation.task === 'regress' ? slope(matrix) : bands(matrix)
+      const formulation = drawn.formulation.kind === 'epsilon-regression' ? slope(matrix) : bands(matrix)
       const problem = {
         ...drawn,
         matrix,

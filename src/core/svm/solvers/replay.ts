@@ -1,13 +1,14 @@
 import { MarginError } from '../../errors'
-import { certify, optimalGap } from './certificate'
-import { DualRows, packForDual } from './dual-rows'
 import type { Problem } from '../engine'
+import { machinesOf, programOf } from '../formulations/formulations'
+import type { Program } from '../formulations/program'
 import { isPositiveSemidefinite } from '../kernel'
 import { dot, weightsOf } from '../linear'
-import { machinesOf, programOf, type Program } from '../formulations/program'
 import { maxWorkingSet } from '../simd/active-set'
 import { Heap } from '../simd/heap'
 import { runToEnd } from '../steps'
+import { certify, optimalGap } from './certificate'
+import { DualRows, packForDual } from './dual-rows'
 
 /** Every row must fit in one working set. */
 export const maxReplayRows = maxWorkingSet
@@ -46,7 +47,11 @@ let heap: Heap | undefined
 
 /** Runs SMO on a small two-class problem one step at a time, and records each. */
 export function replay({ matrix, formulation, kernel, cost, tolerance }: Problem, maxSteps: number): Replay {
-  if (formulation.task !== 'classify' || formulation.classWeights.length !== 2 || matrix.rows > maxReplayRows)
+  if (
+    formulation.kind !== 'c-classification' ||
+    formulation.classWeights.length !== 2 ||
+    matrix.rows > maxReplayRows
+  )
     throw new MarginError('no-replay', `Replay needs two classes and at most ${maxReplayRows} rows.`)
   const program = programOf(formulation, machinesOf(formulation)[0].part(), cost)
   heap ??= new Heap()

@@ -39,9 +39,13 @@ export function matrixOf(rows: number[][]): Matrix {
 export function classes(
   labels: ArrayLike<number>,
   classWeights?: number[]
-): Formulation & { task: 'classify' } {
+): Formulation & { kind: 'c-classification' } {
   const all = Int32Array.from(labels)
-  return { task: 'classify', labels: all, classWeights: classWeights ?? Array(Math.max(...all) + 1).fill(1) }
+  return {
+    kind: 'c-classification',
+    labels: all,
+    classWeights: classWeights ?? Array(Math.max(...all) + 1).fill(1)
+  }
 }
 
 function signal({ rows, columns, values }: Matrix, noise: number): number[] {
@@ -53,7 +57,7 @@ function signal({ rows, columns, values }: Matrix, noise: number): number[] {
 }
 
 /** Classes of equal size, in bands along a slanted direction. Without noise, planes separate them. */
-export function bands(matrix: Matrix, noise = 2, count = 2): Formulation & { task: 'classify' } {
+export function bands(matrix: Matrix, noise = 2, count = 2): Formulation & { kind: 'c-classification' } {
   const values = signal(matrix, noise)
   const labels = new Int32Array(matrix.rows)
   const ranked = [...values.keys()].sort((first, second) => values[first] - values[second])
@@ -62,7 +66,7 @@ export function bands(matrix: Matrix, noise = 2, count = 2): Formulation & { tas
 }
 
 export function slope(matrix: Matrix): Formulation {
-  return { task: 'regress', targets: Float64Array.from(signal(matrix, 1)), epsilon: 0.1 }
+  return { kind: 'epsilon-regression', targets: Float64Array.from(signal(matrix, 1)), epsilon: 0.1 }
 }
 
 export function problemOf(matrix: Matrix, changes: Partial<Problem> = {}): Problem {

@@ -36,11 +36,11 @@ export function examine({ matrix, formulation, cost }: Problem, svm: Svm, machin
     found.slackness = Math.max(found.slackness, lambda > 0 ? surplus : 0, lambda < bound ? -surplus : 0)
   }
   for (let row = 0; row < matrix.rows; row++) {
-    if (formulation.task === 'classify' && !machine.pair!.includes(formulation.labels[row])) continue
+    if (formulation.kind === 'c-classification' && !machine.pair!.includes(formulation.labels[row])) continue
     const score = referenceScore(svm, machine, matrixRow(matrix, row))
     found.balance += beta[row]
     squaredNorm += beta[row] * (score - machine.bias)
-    if (formulation.task === 'classify') {
+    if (formulation.kind === 'c-classification') {
       const y = formulation.labels[row] === machine.pair![1] ? 1 : -1
       constrain(
         y * beta[row],

@@ -5,7 +5,8 @@ import { linearWeights } from '#core/explain/linear-weights'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import { solverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
-import { headlineMetric, type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
+import { metricInWords, type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
+import { headlineMetric } from '#core/tasks/tasks'
 import {
   describeContext,
   describeRows,
@@ -14,7 +15,7 @@ import {
   scoreTitle,
   scoreWarnings
 } from '#presentation/evaluation'
-import { formatMetric, metricInWords } from '#presentation/metrics'
+import { formatMetric } from '#presentation/metrics'
 import { describeStatus, verdictNames } from '#presentation/model'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { describeTuning } from '#presentation/search'

@@ -1,8 +1,7 @@
 <script setup lang="ts">
 // The metrics that a search, a selection or a shuffle can be judged by.
 import { computed } from 'vue'
-import { type SearchMetric, searchMetrics } from '#core/search/options'
-import { metrics } from '#core/tasks/metrics'
+import { metrics, type SearchMetric, searchMetrics } from '#core/tasks/metrics'
 import LabelledField from '../../ui/LabelledField.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 

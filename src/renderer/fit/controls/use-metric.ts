@@ -1,6 +1,6 @@
 import { computed, ref, type WritableComputedRef } from 'vue'
-import type { SearchMetric } from '#core/search/options'
-import { headlineMetric, metrics } from '#core/tasks/metrics'
+import { metrics, type SearchMetric } from '#core/tasks/metrics'
+import { headlineMetric } from '#core/tasks/tasks'
 
 /** The user's choice of metric, for as long as it suits the task. */
 export function useMetric(task: () => 'classify' | 'regress'): WritableComputedRef<SearchMetric> {

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { describeLearningCurve } from '#presentation/evaluation'
 import { computed, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { meanOf } from '#core/numeric/statistics'
@@ -48,7 +49,7 @@ const caption = computed(
     <h3>Would more rows help? <span class="muted term">· learning curve</span></h3>
     <RequestFrame :request="request">
       <div v-if="curve" class="stack">
-        <p role="status">{{ curve.verdict }}</p>
+        <p role="status">{{ describeLearningCurve(curve) }}</p>
         <LineChart
           title="Learning curve"
           untitled

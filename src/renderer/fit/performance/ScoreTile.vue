@@ -3,9 +3,10 @@
 import { computed } from 'vue'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import { counted } from '#core/phrases'
-import { headlineMetric } from '#core/tasks/metrics'
+import { metricInWords } from '#core/tasks/metrics'
+import { headlineMetric } from '#core/tasks/tasks'
 import { describeSpread, formatInterval, scoreCaveats, testSetNames } from '#presentation/evaluation'
-import { formatMetric, metricInWords } from '#presentation/metrics'
+import { formatMetric } from '#presentation/metrics'
 import type { Request } from '../../bridge/use-request'
 import StatTile from '../../ui/StatTile.vue'
 

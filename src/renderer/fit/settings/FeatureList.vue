@@ -2,7 +2,7 @@
 import { computed, onActivated, ref, shallowRef, watch } from 'vue'
 import type { FitColumn } from '#contract/fit'
 import { counted, formatCount } from '#core/phrases'
-import type { FitSettings } from '#core/settings/settings'
+import { affecting, type FitSettings, pickSettings } from '#core/settings/settings'
 import { describeSelection, exclusionWords } from '#presentation/settings'
 import { useQuery } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
@@ -25,12 +25,11 @@ const order = ref('relevance')
 const wanted = ref('')
 const choosingBest = ref(false)
 
-const ranking = useQuery('features.relevance', () => {
-  const { target, task, holdout, seed, split } = props.settings
-  return fit.starting.busy
+const ranking = useQuery('features.relevance', () =>
+  fit.starting.busy
     ? undefined
-    : { versionId: dataset.value.versionId, target, task, holdout, seed, split }
-})
+    : { versionId: dataset.value.versionId, ...pickSettings(props.settings, affecting('target', 'holdout')) }
+)
 const ranked = computed(
   () =>
     new Map(

@@ -1,20 +1,23 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { type FitSettings, refusalOf } from '#core/settings/settings'
-import { kernelKinds } from '#core/svm/kernel'
-import { kernelNames } from '#presentation/model'
+import { kernelKinds, kernelNames } from '#core/svm/kernel'
+import { hasClasses, type TaskName } from '#core/tasks/by-task'
 import { formatNumber } from '#presentation/numbers'
-import LabelledField from '../../ui/LabelledField.vue'
 import LogSlider from '../../ui/LogSlider.vue'
-import NumberBox from '../../ui/NumberBox.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import { useFit } from '../state/use-fit'
+import SettingControl from './SettingControl.vue'
 
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
 
 const kernels = kernelKinds.map((value) => ({ value, label: kernelNames[value] }))
-const regressing = computed(() => fit.target.value?.task === 'regress')
+const costWords: Record<TaskName, { meaning: string; lowEnd: string }> = {
+  classify: { meaning: 'cost of a margin violation', lowEnd: 'wider margin' },
+  regress: { meaning: 'cost of a row outside the tube', lowEnd: 'flatter' }
+}
+const target = computed(() => fit.target.value ?? { task: 'classify' as const })
 const hard = computed(() => props.settings.cost === 'hard')
 
 /** What the rule gave for the model on show, if it used the rule. */
@@ -37,15 +40,15 @@ const fittedGamma = computed(() => {
   </div>
   <LogSlider
     symbol="C"
-    :meaning="regressing ? 'cost of a row outside the tube' : 'cost of a margin violation'"
+    :meaning="costWords[target.task].meaning"
     :powers="[-3, 4]"
-    :ends="[regressing ? 'flatter' : 'wider margin', 'fewer errors']"
+    :ends="[costWords[target.task].lowEnd, 'fewer errors']"
     :check="(value) => (value > 0 ? null : 'C must be greater than 0.')"
     :disabled="hard"
     :model-value="settings.cost === 'hard' ? null : settings.cost"
     @update:model-value="fit.change({ cost: $event ?? 1 })"
   >
-    <label v-if="!regressing || hard" class="check" title="Allow no violation at all">
+    <label v-if="hasClasses(target) || hard" class="check" title="Allow no violation at all">
       <input
         type="checkbox"
         aria-label="Hard margin"
@@ -75,25 +78,12 @@ const fittedGamma = computed(() => {
     </button>
     <span v-else-if="fittedGamma" class="figures">= {{ formatNumber(fittedGamma, 3) }}</span>
   </LogSlider>
-  <LabelledField v-if="settings.kernel === 'polynomial'" label="Degree · how curved it may be" inline>
-    <NumberBox
-      :check="(value) => refusalOf('degree', value)"
-      :model-value="settings.degree"
-      @update:model-value="fit.change({ degree: $event ?? 3 })"
-    />
-  </LabelledField>
-  <LabelledField
-    v-if="regressing"
-    label="ε · errors that cost nothing"
-    inline
-    :title="settings.scale === 'none' ? 'In the target’s own units' : 'In standard deviations of the target'"
-  >
-    <NumberBox
-      :check="(value) => refusalOf('epsilon', value)"
-      :model-value="settings.epsilon"
-      @update:model-value="fit.change({ epsilon: $event ?? 0 })"
-    />
-  </LabelledField>
+  <SettingControl name="degree" :settings />
+  <SettingControl
+    name="epsilon"
+    :settings
+    :hint="settings.scale === 'none' ? 'In the target’s own units' : 'In standard deviations of the target'"
+  />
 </template>
 
 <style scoped>

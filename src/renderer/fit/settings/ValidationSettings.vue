@@ -10,6 +10,7 @@ import SelectBox from '../../ui/SelectBox.vue'
 import { useFit } from '../state/use-fit'
 
 type Way = FitSettings['split']['by']
+import SettingControl from './SettingControl.vue'
 
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
@@ -39,16 +40,8 @@ const ways = computed(() => [
   { value: 'time' as const, label: 'By time', disabled: candidates('time').length === 0 }
 ])
 
-/** The column that splits the rows is no feature. One that was a feature before becomes one again. */
-let displaced: string | null = null
-
 function splitBy(by: Way, column = candidates(by)[0]): void {
-  const features = [...props.settings.features, ...(displaced === null ? [] : [displaced])]
-  displaced = by !== 'random' && features.includes(column) ? column : null
-  fit.change({
-    split: by === 'random' ? { by } : { by, column },
-    features: features.filter((name) => name !== displaced)
-  })
+  fit.change({ split: by === 'random' ? { by } : { by, column } })
 }
 
 function percentRefusal(percent: number): string | null {
@@ -69,13 +62,7 @@ function percentRefusal(percent: number): string | null {
         @update:model-value="fit.change({ holdout: Number((($event ?? 0) / 100).toPrecision(10)) })"
       />
     </LabelledField>
-    <LabelledField label="Cross-validation folds" inline title="0 turns it off.">
-      <NumberBox
-        :check="(value) => refusalOf('folds', value)"
-        :model-value="settings.folds"
-        @update:model-value="fit.change({ folds: $event ?? 0 })"
-      />
-    </LabelledField>
+    <SettingControl name="folds" :settings />
     <LabelledField label="Split the rows" inline>
       <SelectBox :choices="ways" :model-value="settings.split.by" @update:model-value="splitBy($event)" />
     </LabelledField>
@@ -91,13 +78,7 @@ function percentRefusal(percent: number): string | null {
       />
     </LabelledField>
     <p class="small muted">{{ explanations[settings.split.by] }}</p>
-    <LabelledField label="Random seed" inline title="The same seed gives the same split.">
-      <NumberBox
-        :check="(value) => refusalOf('seed', value)"
-        :model-value="settings.seed"
-        @update:model-value="fit.change({ seed: $event ?? 0 })"
-      />
-    </LabelledField>
+    <SettingControl name="seed" :settings />
   </FoldOut>
 </template>
 

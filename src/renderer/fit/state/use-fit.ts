@@ -1,7 +1,7 @@
 import { until } from '@vueuse/core'
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import type { FitSettings } from '#core/settings/settings'
+import { type FitSettings, settingsKey } from '#core/settings/settings'
 import type { ObjectivePoint } from '#core/svm/engine'
 import { call } from '../../bridge/client'
 import { useRequest } from '../../bridge/use-request'
@@ -10,12 +10,6 @@ import { useLibrary } from '../../state/library'
 import { remember } from '../../state/remembered'
 import { useFitSettings } from './use-fit-settings'
 import { useLiveRefit } from './use-live-refit'
-
-function sameSettings(first: FitSettings, second: FitSettings): boolean {
-  return Object.entries(first).every(
-    ([key, value]) => JSON.stringify(value) === JSON.stringify(second[key as keyof FitSettings])
-  )
-}
 
 /** A dataset's settings and current model. A fit goes on while the user looks at another tab or dataset. */
 export const useFit = defineDatasetStore('fit', (dataset) => {
@@ -48,7 +42,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
       !!model.value &&
       !!settings.value &&
       (model.value.versionId !== dataset.value.versionId ||
-        !sameSettings(settings.value, model.value.settings))
+        settingsKey(settings.value) !== settingsKey(model.value.settings))
   )
 
   async function run({ warm = false, patient = false, continuing = false } = {}): Promise<

@@ -3,12 +3,14 @@ import { computed } from 'vue'
 import { counted, formatCount } from '#core/phrases'
 import { type CandidateResult, sameCandidate } from '#core/search/candidates'
 import type { Search } from '#core/search/record'
-import { formatMetric, metricInWords } from '#presentation/metrics'
+import type { TaskName } from '#core/tasks/by-task'
+import { metricInWords } from '#core/tasks/metrics'
+import { formatMetric } from '#presentation/metrics'
 import { describePlace, describeSubgrid } from '#presentation/search'
 import StatTile from '../../ui/StatTile.vue'
 import { caveatOf } from './cell-words'
 
-const props = defineProps<{ search: Search; cell: CandidateResult; running: boolean; regressing: boolean }>()
+const props = defineProps<{ search: Search; cell: CandidateResult; running: boolean; task: TaskName }>()
 
 const standing = computed(() => {
   const { best, tied, metric } = props.search
@@ -26,7 +28,7 @@ const caveat = computed(() => caveatOf(props.cell, props.search))
       <p class="small muted">{{ standing }}</p>
       <h3 class="figures">{{ describePlace(cell.candidate) }}</h3>
       <p class="small muted">
-        {{ describeSubgrid(cell.candidate, regressing)
+        {{ describeSubgrid(cell.candidate, task)
         }}<template v-if="cell.score !== null">
           · about {{ counted(cell.supportVectors, 'support vector') }}</template
         >

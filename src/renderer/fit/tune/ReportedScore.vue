@@ -1,9 +1,9 @@
 <script setup lang="ts">
 // The fair score of the model that the search's settings gave: on the holdout, or else from nested folds.
 import { computed } from 'vue'
-import type { MetricName } from '#core/tasks/metrics'
+import { metricInWords, type MetricName } from '#core/tasks/metrics'
 import { describeContext, describeRows, scoreTitle } from '#presentation/evaluation'
-import { formatMetric, metricInWords } from '#presentation/metrics'
+import { formatMetric } from '#presentation/metrics'
 import { useQuery } from '../../bridge/use-request'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'

@@ -3,16 +3,17 @@
 import { computed } from 'vue'
 import { inSubgrid, leaders } from '#core/search/candidates'
 import type { Search } from '#core/search/record'
-import type { Candidate } from '#core/settings/tuned'
+import type { Candidate } from '#core/settings/search-record'
+import type { TaskName } from '#core/tasks/by-task'
 import { formatMetric } from '#presentation/metrics'
 import { describeSubgrid } from '#presentation/search'
 
-const props = defineProps<{ search: Search; shown: Candidate; regressing: boolean }>()
+const props = defineProps<{ search: Search; shown: Candidate; task: TaskName }>()
 defineEmits<{ pick: [candidate: Candidate] }>()
 
 const subgrids = computed(() =>
   Array.from(
-    Map.groupBy(props.search.results, ({ candidate }) => describeSubgrid(candidate, props.regressing)),
+    Map.groupBy(props.search.results, ({ candidate }) => describeSubgrid(candidate, props.task)),
     ([name, cells]) => ({ name, top: leaders(cells, props.search.metric).at(0) ?? cells[0] })
   )
 )

@@ -3,8 +3,8 @@ import { computed, shallowRef, watch } from 'vue'
 import { formatCount } from '#core/phrases'
 import { type CandidateResult, inSubgrid, isScored, sameCandidate } from '#core/search/candidates'
 import { defaultSearchOptions, type ExtraDimension } from '#core/search/options'
+import type { Candidate } from '#core/settings/search-record'
 import type { FitSettings } from '#core/settings/settings'
-import type { Candidate } from '#core/settings/tuned'
 import { describeSubgrid } from '#presentation/search'
 import ModalDialog from '../../ui/ModalDialog.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
@@ -24,7 +24,6 @@ const dimensionNames: Record<ExtraDimension, string> = {
   degree: 'the degree',
   epsilon: 'ε'
 }
-const regressing = computed(() => tuning.task === 'regress')
 const sampled = computed(
   () => tuning.allRows || (tuning.search?.trainingRows ?? 0) > (defaultSearchOptions.mostRows ?? 0)
 )
@@ -83,14 +82,14 @@ function use(): void {
     <RequestFrame :request="request" live stoppable>
       <div v-if="tuning.search && cell" class="row grow columns">
         <HeatMap
-          :title="describeSubgrid(cell.candidate, regressing)"
+          :title="describeSubgrid(cell.candidate, tuning.task)"
           :search="tuning.search"
           :cells="sheetCells"
           :picked="cell"
           @pick="picked = $event.candidate"
         />
         <div class="stack side">
-          <CellDetails :search="tuning.search" :cell="cell" :running="request.busy" :regressing="regressing">
+          <CellDetails :search="tuning.search" :cell="cell" :running="request.busy" :task="tuning.task">
             <button class="button" :disabled="inUse || cell.score === null" @click="use">
               {{ inUse ? 'In use' : 'Use these settings' }}
             </button>
@@ -106,7 +105,7 @@ function use(): void {
           <SubgridList
             :search="tuning.search"
             :shown="cell.candidate"
-            :regressing="regressing"
+            :task="tuning.task"
             @pick="picked = $event"
           />
         </div>

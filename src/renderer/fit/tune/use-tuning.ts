@@ -3,7 +3,9 @@ import type { Input } from '#contract/index'
 import type { ScoredCandidate } from '#core/search/candidates'
 import { defaultSearchOptions, type ExtraDimension } from '#core/search/options'
 import { changeFor, type FinishedSearch, type Search } from '#core/search/record'
-import type { FitSettings } from '#core/settings/settings'
+import { dependentsOf } from '#core/settings/change'
+import { searchedSettings } from '#core/settings/search-record'
+import { type FitSettings, pickSettings, type SettingName, settingsKey } from '#core/settings/settings'
 import { describePlace } from '#presentation/search'
 import { useRequest } from '../../bridge/use-request'
 import { defineDatasetStore } from '../../state/dataset'
@@ -15,20 +17,11 @@ type Question = Input<'tune.search'>
 
 /** Equal for two requests that would give the same search: what it varies anyway does not count. */
 function keyOf({ versionId, settings, options }: Question): string {
-  const free = [
-    'cost',
-    'gamma',
-    'tuned',
-    'refit',
-    ...options.vary,
-    ...(options.vary.includes('kernel') ? ['coef0', 'solver'] : [])
-  ]
+  const varied: SettingName[] = ['cost', 'gamma', ...options.vary]
   return JSON.stringify([
     versionId,
     options,
-    Object.entries(settings)
-      .filter(([key]) => !free.includes(key))
-      .sort()
+    settingsKey(settings, [...varied, ...dependentsOf(varied), 'tuned', 'refit'])
   ])
 }
 
@@ -104,9 +97,13 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
 
   function undo(): void {
     if (!before.value) return
-    const { kernel, cost, gamma, degree, coef0, epsilon, solver, tuned } = before.value
+    const restored = pickSettings(before.value, [
+      ...searchedSettings,
+      ...dependentsOf(searchedSettings),
+      'tuned'
+    ])
     before.value = null
-    void fit.apply({ kernel, cost, gamma, degree, coef0, epsilon, solver, tuned })
+    void fit.apply(restored)
   }
 
   return {

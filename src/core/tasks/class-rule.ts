@@ -1,3 +1,4 @@
+import { hasClasses } from './by-task'
 import {
   classPairs,
   type DecisionRule,
@@ -5,31 +6,17 @@ import {
   type FittedTarget,
   type Sigmoid
 } from './fitted-target'
-import type { ClassPredictions, Predictions } from './predictions'
+import type { ClassPredictions } from './predictions'
+import type { TaskSettings } from './task'
 
 /** Log-odds beyond this change no probability, and would overflow their exponential in single precision. */
 export const LOG_ODDS_LIMIT = 60
-
-/** The rule of a model that has no probabilities and no threshold of its own. */
-export function plainRule(fittedTarget: FittedTarget): DecisionRule {
-  return { fittedTarget, calibration: null, threshold: 0 }
-}
-
-/** Turns the machines' scores, rows × machines, into predictions. */
-export function interpret(rule: DecisionRule, scores: Float64Array): Predictions {
-  const { fittedTarget } = rule
-  if (fittedTarget.task === 'regress')
-    return { task: 'regress', values: scores.map((score) => fittedTarget.shift + fittedTarget.scale * score) }
-  return fittedTarget.classes.length === 2
-    ? twoClasses(fittedTarget, rule, scores)
-    : manyClasses(fittedTarget, rule.calibration, scores)
-}
 
 function logOdds({ slope, intercept }: Sigmoid, score: number): number {
   return Math.max(-LOG_ODDS_LIMIT, Math.min(LOG_ODDS_LIMIT, slope * score + intercept))
 }
 
-function twoClasses(
+export function twoClasses(
   { classes }: FittedClasses,
   { calibration, threshold }: DecisionRule,
   scores: Float64Array
@@ -47,7 +34,7 @@ function twoClasses(
   return { task: 'classify', classes, labels, scores, votes: null, probabilities }
 }
 
-function manyClasses(
+export function manyClasses(
   { classes }: FittedClasses,
   calibration: Sigmoid[] | null,
   scores: Float64Array
@@ -105,4 +92,51 @@ function couple(
   for (let label = 0; label < probabilities.length; label++)
     total += probabilities[label] = 1 / (1 + probabilities[label])
   for (let label = 0; label < probabilities.length; label++) probabilities[label] /= total
+}
+
+export function thresholdFor(
+  settings: Pick<TaskSettings, 'threshold' | 'probability' | 'classWeights'>,
+  fittedTarget: FittedTarget,
+  calibrated: boolean
+): number {
+  if (!hasClasses(fittedTarget) || fittedTarget.classes.length !== 2) return 0
+  // A threshold meant for probabilities says nothing about scores.
+  if (settings.threshold !== null && settings.probability === calibrated) return settings.threshold
+  if (!calibrated) return 0
+  // Calibration restores the classes' true shares, which would undo balanced weights at ½.
+  return settings.classWeights === 'balanced'
+    ? fittedTarget.counts[1] / (fittedTarget.counts[0] + fittedTarget.counts[1])
+    : 0.5
+}
+
+/** Below the votes of any class that takes part in a vote. */
+const UNKNOWN_CLASS_VOTES = -1
+
+/** A model's classes are in the target's order, so the same number of them means the same classes. */
+export function alignClasses(own: ClassPredictions, classes: string[]): ClassPredictions {
+  if (own.classes.length === classes.length) return own
+  const places = own.classes.map((name) => classes.indexOf(name))
+  const widen = (values: Float64Array, absent: number): Float64Array => {
+    const wide = new Float64Array(own.labels.length * classes.length).fill(absent)
+    values.forEach((value, cell) => {
+      wide[Math.floor(cell / places.length) * classes.length + places[cell % places.length]] = value
+    })
+    return wide
+  }
+  return {
+    task: 'classify',
+    classes,
+    labels: own.labels.map((label) => places[label]),
+    scores: null,
+    votes: widen(own.votes ?? votesOfPair(own), UNKNOWN_CLASS_VOTES),
+    probabilities: own.probabilities && widen(own.probabilities, 0)
+  }
+}
+
+/** The votes that a single machine gives. */
+function votesOfPair({ scores, labels }: ClassPredictions): Float64Array {
+  return new Float64Array(2 * labels.length).map((_, cell) => {
+    const towards = (cell % 2 === 1 ? 1 : -1) * (scores?.[cell >> 1] ?? 0)
+    return Number(towards > 0) + Math.atan(towards) / 4
+  })
 }

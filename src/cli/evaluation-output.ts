@@ -1,9 +1,10 @@
 // A model's scores as `train` and `tune` print them. docs/scores.md describes the JSON.
 import { type Evaluation, type Evaluations, testSets } from '#core/evaluate/evaluation'
 import { formatCount } from '#core/phrases'
-import { headlineMetric, metricsFor } from '#core/tasks/metrics'
+import { metricInWords, metricsFor } from '#core/tasks/metrics'
+import { headlineMetric } from '#core/tasks/tasks'
 import { describeContext, describeRows, describeSpread, scoreTitle } from '#presentation/evaluation'
-import { formatMetric, metricInWords } from '#presentation/metrics'
+import { formatMetric } from '#presentation/metrics'
 import { formatPercent } from '#presentation/numbers'
 import type { Line } from './model-output'
 

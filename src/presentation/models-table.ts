@@ -2,9 +2,10 @@ import { comparisonKey } from '#core/evaluate/comparability'
 import type { Evaluation, Evaluations } from '#core/evaluate/evaluation'
 import type { ModelFacts } from '#core/pipeline/facts'
 import type { Cell } from '#core/table/table'
-import { headlineMetric, metricNames } from '#core/tasks/metrics'
+import { metricNames } from '#core/tasks/metrics'
+import { headlineMetric } from '#core/tasks/tasks'
 import { describeSplit, describeTarget } from './comparison'
-import { settingColumns } from './setting-columns'
+import { settingColumns, snakeCase } from './setting-columns'
 
 export interface EvaluatedModel extends ModelFacts {
   name: string
@@ -14,19 +15,14 @@ export interface EvaluatedModel extends ModelFacts {
 
 type Column = [heading: string, of: (model: EvaluatedModel) => Cell | undefined]
 
-function scoreColumns(prefix: string, source: keyof Evaluations): Column[] {
+function metricColumns(prefix: string, testSet: keyof Evaluations): Column[] {
   const column = (name: string, of: (scores: Evaluation) => Cell | undefined): Column => [
     `${prefix}_${name}`,
-    ({ scores }) => scores[source] && of(scores[source])
+    ({ scores }) => scores[testSet] && of(scores[testSet])
   ]
   return [
     column('rows', ({ rows }) => rows),
-    ...metricNames.map((name) =>
-      column(
-        name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`),
-        (scores) => scores[name]
-      )
-    ),
+    ...metricNames.map((name) => column(snakeCase(name), (scores) => scores[name])),
     column('low', ({ intervals, task }) => intervals[headlineMetric(task)]?.[0]),
     column('high', ({ intervals, task }) => intervals[headlineMetric(task)]?.[1]),
     column('baseline', ({ baseline, task }) => baseline[headlineMetric(task)]),
@@ -36,7 +32,7 @@ function scoreColumns(prefix: string, source: keyof Evaluations): Column[] {
 }
 
 /** The Compare table for export, headings first. It has the same columns for any models. */
-export function modelsSheet(models: EvaluatedModel[]): Cell[][] {
+export function modelsTable(models: EvaluatedModel[]): Cell[][] {
   const groups = [...new Set(models.map(comparisonKey))]
   const columns: Column[] = [
     ['name', ({ name }) => name],
@@ -49,8 +45,8 @@ export function modelsSheet(models: EvaluatedModel[]): Cell[][] {
     ['training_rows', ({ trainingRows }) => trainingRows],
     ['support_vectors', ({ supportVectors }) => supportVectors],
     ['fit_seconds', ({ fitSeconds }) => fitSeconds],
-    ...scoreColumns('holdout', 'holdout'),
-    ...scoreColumns('cv', 'crossValidation')
+    ...metricColumns('holdout', 'holdout'),
+    ...metricColumns('cv', 'crossValidation')
   ]
   return [
     columns.map(([heading]) => heading),

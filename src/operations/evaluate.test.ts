@@ -1,26 +1,36 @@
 import { describe, expect, test } from 'vitest'
-import { modelFacts } from '../pipeline/facts'
-import { planFit } from '../pipeline/fit'
-import type { Model } from '../pipeline/model'
-import { predictRows } from '../pipeline/predict'
-import type { FitSettings } from '../settings/settings'
-import { fit, noisyTable, sampleTable, settingsFor, tableOf } from '../pipeline/testing/tables'
-import { seededRandom } from '../numeric/random'
-import { localEngine } from '../svm/parallel/local-engine'
-import { allRows, hasLevels, type Table } from '../table/table'
-import { takeRows } from '../table/take-rows'
-import { unattended } from '../work'
-import { crossValidate, partsOf } from './cross-validation'
-import { evaluateModel, foldEvaluation, planOfModel } from './evaluate-model'
-import { wilson } from '../numeric/intervals'
-import { learningCurve } from './learning-curve'
-import { describeDifferences, settingsLike } from './comparability'
-import { modelsSheet } from '#presentation/models-sheet'
-import type { Evaluation } from './evaluation'
+import { settingsLike } from '#core/evaluate/comparability'
+import { crossValidate, partsOf } from '#core/evaluate/cross-validation'
+import type { Evaluation } from '#core/evaluate/evaluation'
+import { learningCurve } from '#core/evaluate/learning-curve'
+import { planOfModel } from '#core/evaluate/test-sets'
+import { tradeOffOf } from '#core/evaluate/threshold'
+import { wilson } from '#core/numeric/intervals'
+import { seededRandom } from '#core/numeric/random'
+import { modelFacts } from '#core/pipeline/facts'
+import { planFit } from '#core/pipeline/fit'
+import type { Model } from '#core/pipeline/model'
+import { predictRows } from '#core/pipeline/predict'
+import {
+  evaluateModel,
+  fit,
+  noisyTable,
+  sampleTable,
+  settingsFor,
+  tableOf
+} from '#core/pipeline/testing/tables'
+import type { FitSettings } from '#core/settings/settings'
+import { foldSplits } from '#core/splits/split'
+import { localEngine } from '#core/svm/parallel/local-engine'
+import { allRows, hasLevels, type Table } from '#core/table/table'
+import { takeRows } from '#core/table/take-rows'
+import type { TestedClasses } from '#core/tasks/tested'
+import { unattended } from '#core/work'
+import { describeDifferences } from '#presentation/comparison'
+import { modelsTable } from '#presentation/models-table'
 import { departures, settingColumns } from '#presentation/setting-columns'
-import { foldSplits } from '../splits/split'
-import type { TestedClasses } from '../tasks/tested'
-import { tradeOffOf, withOwnThreshold } from './threshold'
+import { Evaluator } from './evaluate'
+import { withOwnThreshold } from './train'
 
 const penguins = sampleTable('penguins')
 const many = <Value>(count: number, make: (row: number) => Value) =>
@@ -29,7 +39,7 @@ const codes = (scores: Evaluation | null) => scores!.notes.map(({ code }) => cod
 
 async function evaluate(table: Table, target: string, given: Partial<FitSettings> = {}) {
   const model = await fit(table, target, { holdout: 0.2, ...given })
-  const { scores, warnings } = await evaluateModel(table, model, localEngine, unattended)
+  const { scores, warnings } = await evaluateModel(table, model)
   return { model, warnings, ...scores }
 }
 
@@ -99,7 +109,11 @@ describe('nothing leaks', () => {
         tolerance: 1e-6,
         positive: 'male'
       } as const
-      const { target, trainingRows, settings } = planFit(penguins, settingsFor(penguins, 'sex', given))
+      const { target, trainingRows, settings } = planFit(
+        penguins,
+        settingsFor(penguins, 'sex', given),
+        localEngine
+      )
       const parts = partsOf(await outOfFold(penguins, await fit(penguins, 'sex', given))) as TestedClasses[]
       for (const [fold, { train, test }] of foldSplits(
         penguins,
@@ -205,7 +219,13 @@ describe('notes', () => {
     const model = await fit(penguins, 'sex', { folds: 2 })
     const finished = await outOfFold(penguins, model)
     const folds = finished.folds.map((fold) => ({ ...fold, converged: fold.index === 0 }))
-    const { notes } = foldEvaluation(planOfModel(penguins, model, localEngine), { ...finished, folds })!
+    const { notes } = (await new Evaluator(
+      penguins,
+      model,
+      localEngine,
+      unattended,
+      async () => ({ ...finished, folds }) as any
+    ).evaluation('crossValidation'))!
     expect(notes).toMatchObject([
       { code: 'unfinished-folds', message: expect.stringContaining('1 of the 2 folds') }
     ])
@@ -240,12 +260,7 @@ test.each([false, true])(
         ]
       })
       expect(codes(fitted.crossValidation)).toContain('chosen-threshold')
-      const changed = await withOwnThreshold(
-        planOfModel(table, model, localEngine),
-        model,
-        threshold,
-        unattended
-      )
+      const changed = await withOwnThreshold(table, model, threshold, unattended)
       expect([changed.threshold, changed.settings]).toEqual([fitted.model.threshold, fitted.model.settings])
     }
   }
@@ -316,9 +331,9 @@ test('the table of models marks the settings that depart, and exports the same c
     [false, true, false]
   ])
 
-  const [headings, ...rows] = modelsSheet(models)
+  const [headings, ...rows] = modelsTable(models)
   const column = (heading: string) => rows.map((cells) => cells[headings.indexOf(heading)])
-  expect(headings).toEqual(modelsSheet([])[0])
+  expect(headings).toEqual(modelsTable([])[0])
   expect(column('comparable_group')).toEqual([1, 1, 2])
   expect(column('holdout_rmse')).toEqual([null, null, models[2].scores.holdout!.rmse])
 })

@@ -1,0 +1,16 @@
+import type { GiveAway } from '../relevance/give-away'
+import type { ExitReason } from '../svm/svm'
+
+/** What an analyst should know about a fit, as figures. presentation/fit-notes.ts words each, with its remedies. */
+export type FitNote =
+  | { code: 'unfinished'; exit: ExitReason }
+  | { code: 'give-away'; found: GiveAway }
+  | { code: 'missing-target'; rows: number }
+  | { code: 'unseen-class' | 'single-row-class' | 'many-classes' | 'flat-probabilities'; classes: string[] }
+  | { code: 'rare-class'; name: string; share: number }
+  | { code: 'unscaled'; wide: string; narrow: string; ratio: number }
+  | { code: 'pooled-levels'; features: string[] }
+  | { code: 'one-prediction'; name: string; checkedRows: number }
+  | { code: 'all-support-vectors'; cause: 'gamma' | 'epsilon' | 'cost' }
+  | { code: 'no-probabilities'; cause: 'unfinished' | 'folds' }
+  | { code: 'no-probabilities'; cause: 'rows'; classes: string[]; least: number }

@@ -1,0 +1,66 @@
+import { type FitGrid, sweepFolds } from '../pipeline/folds'
+import type { FitContext } from '../pipeline/training'
+import { withChange } from '../settings/change'
+import type { FitSettings } from '../settings/settings'
+import type { Split } from '../splits/split'
+import { thresholdFor } from '../tasks/class-rule'
+import { type MetricName, metrics } from '../tasks/metrics'
+import { interpret, testedOn } from '../tasks/tasks'
+import { unreported, type Work } from '../work'
+import { FoldResults } from './fold-results'
+import type { Block } from './grid'
+
+/** A fit of n rows seldom needs more than a few n steps. A count, unlike a clock, gives every machine the same winner. */
+const STEPS_PER_ROW = 40
+const LEAST_STEP_LIMIT = 50_000
+
+/** What every candidate of one search is put through. */
+export interface SearchFolds extends FitContext {
+  splits: Split[]
+  settings: FitSettings
+  metric: MetricName
+  /** Fit every candidate to the end, however slow. */
+  patient: boolean
+}
+
+/**
+ * Fits blocks of candidates in every fold, a fold at a time, so that an early stop still leaves a whole grid.
+ * `onProgress` is given the share of these fits that is done.
+ */
+export async function fitBlocks(
+  folds: SearchFolds,
+  blocks: Block[],
+  results: FoldResults,
+  work: Work,
+  onProgress: (share: number) => void
+): Promise<void> {
+  const { target, splits, settings, metric, patient } = folds
+  const recorders = blocks.map((block) => results.enter(block))
+  const gridsIn = (fold: number): FitGrid[] => {
+    const stepLimit = patient
+      ? undefined
+      : Math.max(LEAST_STEP_LIMIT, STEPS_PER_ROW * splits[fold].train.length)
+    return blocks.map(({ subgrid, costs, gammas }) => ({
+      settings: withChange(settings, subgrid),
+      costs,
+      gammas,
+      stepLimit
+    }))
+  }
+  const fits =
+    splits.length * blocks.reduce((sum, { costs, gammas }) => sum + costs.length * gammas.length, 0)
+  let done = 0
+  onProgress(0)
+  await sweepFolds(
+    folds,
+    splits,
+    gridsIn,
+    unreported(work),
+    ({ fold, grid, kernel, cost, scores, fittedTarget, ...fit }) => {
+      const rule = { fittedTarget, calibration: null, threshold: thresholdFor(settings, fittedTarget, false) }
+      const score = scores && metrics[metric].of(testedOn(target, splits[fold].test, interpret(rule, scores)))
+      recorders[grid](fold, kernel, cost, { ...fit, score })
+      onProgress(++done / fits)
+    }
+  )
+}

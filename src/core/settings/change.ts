@@ -1,0 +1,68 @@
+// The rules between settings: what one change implies for the others.
+import type { Exclusion } from './defaults'
+import {
+  agreeIn,
+  defaultSettings,
+  type FitSettings,
+  pickSettings,
+  type SettingName,
+  settingNames,
+  settingTable
+} from './settings'
+
+/** The settings that a change of any of these puts back to their defaults. */
+export function dependentsOf(names: SettingName[]): SettingName[] {
+  return settingNames.filter((name) => settingTable[name].resetBy?.some((other) => names.includes(other)))
+}
+
+/** What the change itself sets is never reset. */
+export function withChange(before: FitSettings, change: Partial<FitSettings>): FitSettings {
+  const wanted = { ...before, ...change }
+  const changed = settingNames.filter((name) => !agreeIn([name], before, wanted))
+  return { ...before, ...pickSettings(defaultSettings, dependentsOf(changed)), ...change }
+}
+
+/** The target, and the column that splits the rows. Neither is a feature. */
+export function takenColumns({ target, split }: Pick<FitSettings, 'target' | 'split'>): string[] {
+  return split.by === 'random' ? [target] : [target, split.column]
+}
+
+export interface EditedSettings {
+  settings: FitSettings
+  /** Features that were taken for the target or the split. Each is a feature again once it is free. */
+  displaced: string[]
+}
+
+/** A user's change of settings, with all that it implies. `columns` are the table's. */
+export function editSettings(
+  { settings: before, displaced }: EditedSettings,
+  change: Partial<FitSettings>,
+  columns: { name: string; exclusion: Exclusion | null }[]
+): EditedSettings {
+  // Refitting on all rows is a last step: any other change goes back to the split.
+  const next = withChange(before, { refit: false, ...change })
+  // SMO suits every kernel, so that choice outlasts a change of kernel.
+  if (before.solver === 'dual') next.solver = change.solver ?? 'dual'
+
+  const [was, taken] = [takenColumns(before), takenColumns(next)]
+  const newlyTaken = taken.filter((name) => !was.includes(name))
+  const freed = was.filter((name) => !taken.includes(name))
+  const usable = columns.filter(({ exclusion }) => !exclusion).map(({ name }) => name)
+  // Someone who has chosen features by hand would not want a former target slipped in among them.
+  const usesAll = usable.length - Number(usable.includes(before.target)) <= before.features.length
+  const returning = freed.filter(
+    (name) => displaced.includes(name) || (name === before.target && usesAll && usable.includes(name))
+  )
+  const chosen = new Set(change.features ?? [...before.features, ...returning])
+  // The table's order, so that the same choice of features always gives the same model.
+  const features = columns
+    .map(({ name }) => name)
+    .filter((name) => chosen.has(name) && name !== next.target && !newlyTaken.includes(name))
+  return {
+    settings: { ...next, features },
+    displaced: [
+      ...displaced.filter((name) => !freed.includes(name)),
+      ...newlyTaken.filter((name) => before.features.includes(name))
+    ]
+  }
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod'
+import { kernelKinds } from '../svm/kernel'
+import { taskNames } from '../tasks/by-task'
+import { metricNames } from '../tasks/metrics'
+
+/** The settings that a search varies. */
+const candidateSchema = z.object({
+  kernel: z.enum(kernelKinds),
+  cost: z.number().positive(),
+  gamma: z.number().positive().nullable(),
+  degree: z.number().int().min(1).max(20),
+  epsilon: z.number().min(0)
+})
+
+export type Candidate = z.infer<typeof candidateSchema>
+
+/** What a model's settings remember of the search that gave them, so that no score is taken for fairer than it is. */
+export const tunedSchema = z.object({
+  metric: z.enum(metricNames),
+  /** Optimistic: it was picked from many, all scored on the same rows. */
+  searchScore: z.number(),
+  candidates: z.number().int().positive(),
+  chosen: candidateSchema,
+  /** For each cross-validation fold, the winner of a search that never saw the fold's test rows. */
+  nested: z.array(candidateSchema).nullable(),
+  /** The settings that decided which rows the search saw. */
+  rows: z.object({
+    target: z.string(),
+    task: z.enum(taskNames).nullable(),
+    holdout: z.number(),
+    seed: z.number(),
+    split: z.string(),
+    folds: z.number(),
+    sampleRows: z.number().nullable(),
+    /** A fingerprint of the target and the split's column. Null once they have been read in another way. */
+    data: z.string().nullable()
+  })
+})
+
+export type Tuned = z.infer<typeof tunedSchema>
+
+export const searchedSettings = candidateSchema.keyof().options

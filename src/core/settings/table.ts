@@ -1,0 +1,185 @@
+import { z } from 'zod'
+import { type Scaling, scalings } from '../features/feature-kind'
+import { kernelKinds, kernelNames } from '../svm/kernel'
+import { type TaskName, taskNames } from '../tasks/by-task'
+import { tunedSchema } from './search-record'
+import { selectionSchema } from './selection'
+import { positive, setting, whole } from './setting'
+
+const costError = 'C must be a number greater than 0, or “hard” for a hard margin.'
+const epsilonError = 'ε (epsilon) must be a number, 0 or more.'
+const holdoutError = 'The held-out share must be from 0 to 0.9.'
+
+/** Every setting, with its schema and default. A null leaves the choice to the rule in docs/fitting.md. */
+export const declared = {
+  target: setting(z.string(), '', {
+    label: 'Target',
+    affects: 'target',
+    kind: 'text',
+    flag: { name: '--target', value: 'column', help: 'the column to predict (required)' }
+  }),
+  features: setting(z.array(z.string()), [], { label: 'Features', affects: 'features' }),
+  select: setting(selectionSchema.nullable(), null, { label: 'Selection', affects: 'features' }),
+  task: setting(z.enum(taskNames).nullable(), null, {
+    label: 'Task',
+    affects: 'target',
+    resetBy: ['target'],
+    kind: { classify: 'Classes', regress: 'A number' } satisfies Record<TaskName, string>,
+    flag: { name: '--task', help: 'by default, from the target’s values' }
+  }),
+  positive: setting(z.string().nullable(), null, {
+    label: 'Positive class',
+    affects: 'fit',
+    tasks: ['classify'],
+    resetBy: ['target'],
+    kind: 'text',
+    flag: { name: '--positive', value: 'class', help: 'the class that a positive score means' }
+  }),
+  kernel: setting(z.enum(kernelKinds), 'rbf', {
+    label: 'Kernel',
+    affects: 'fit',
+    kind: kernelNames,
+    flag: { name: '--kernel', help: 'the kernel' }
+  }),
+  cost: setting(
+    z.union([z.literal('hard'), z.number().positive({ error: costError })], { error: costError }),
+    1,
+    { label: 'C', affects: 'fit' }
+  ),
+  gamma: setting(positive('γ (gamma)').nullable(), null, {
+    label: 'γ',
+    affects: 'fit',
+    kernels: ['polynomial', 'rbf', 'sigmoid'],
+    kind: 'number',
+    flag: { name: '--gamma', help: 'γ (default: 1 / (columns × variance))' }
+  }),
+  degree: setting(whole('The degree', 1, 20), 3, {
+    label: 'Degree',
+    affects: 'fit',
+    kernels: ['polynomial'],
+    kind: 'number',
+    flag: { name: '--degree', help: 'the polynomial’s degree' },
+    control: { label: 'Degree · how curved it may be' }
+  }),
+  coef0: setting(z.number({ error: 'The kernel’s constant (coef0) must be a number.' }).nullable(), null, {
+    label: 'Constant',
+    affects: 'fit',
+    kernels: ['polynomial', 'sigmoid'],
+    resetBy: ['kernel'],
+    kind: 'number',
+    flag: { name: '--coef0', help: 'the kernel’s constant (default: 1 for polynomial, 0 for sigmoid)' },
+    control: { label: 'Kernel’s constant · c' }
+  }),
+  epsilon: setting(z.number({ error: epsilonError }).min(0, { error: epsilonError }), 0.1, {
+    label: 'ε',
+    affects: 'fit',
+    tasks: ['regress'],
+    kind: 'number',
+    flag: { name: '--epsilon', help: 'regression: the errors that cost nothing' },
+    control: { label: 'ε · errors that cost nothing' }
+  }),
+  classWeights: setting(
+    z.union([
+      z.enum(['equal', 'balanced']),
+      z.array(z.object({ name: z.string(), weight: positive('A class’s weight') }))
+    ]),
+    'equal',
+    { label: 'Weights', affects: 'fit', tasks: ['classify'], resetBy: ['target'] }
+  ),
+  probability: setting(z.boolean(), false, {
+    label: 'Probabilities',
+    affects: 'fit',
+    tasks: ['classify'],
+    kind: 'switch',
+    flag: { name: '--probability', help: 'calibrate probabilities on out-of-fold scores' },
+    control: { label: 'Give probabilities', hint: 'Calibrated on five more fits' }
+  }),
+  threshold: setting(z.number({ error: 'The threshold must be a number.' }).nullable(), null, {
+    label: 'Threshold',
+    affects: 'decision',
+    tasks: ['classify'],
+    resetBy: ['target', 'task', 'positive', 'probability'],
+    kind: 'number',
+    flag: { name: '--threshold', help: 'two classes: the score, or probability, at which a row is positive' }
+  }),
+  scale: setting(z.enum(scalings), 'standard', {
+    label: 'Scaling',
+    affects: 'features',
+    kind: { standard: 'Standardise', minmax: '0 to 1', none: 'None' } satisfies Record<Scaling, string>,
+    flag: { name: '--scale', help: 'how numbers are scaled' }
+  }),
+  solver: setting(z.enum(['auto', 'dual', 'primal']), 'auto', {
+    label: 'Solver',
+    affects: 'fit',
+    resetBy: ['kernel'],
+    kind: { auto: 'Automatic', dual: 'Dual (SMO)', primal: 'Primal (linear)' },
+    flag: { name: '--solver', help: 'the primal solver is for the linear kernel' },
+    control: { advanced: true }
+  }),
+  tolerance: setting(positive('The tolerance').max(1, { error: 'The tolerance must be at most 1.' }), 0.001, {
+    label: 'Tolerance',
+    affects: 'fit',
+    kind: 'number',
+    flag: { name: '--tolerance', help: 'the largest KKT violation that is left' },
+    control: { hint: 'The largest KKT violation that is left', advanced: true }
+  }),
+  timeLimitSeconds: setting(positive('The time limit').nullable(), null, {
+    label: 'Time limit',
+    affects: 'fit',
+    kind: 'number',
+    flag: { name: '--time-limit', value: 'seconds', help: 'end each fit then, with an unfinished model' },
+    control: { label: 'Time limit, in seconds', placeholder: 'none', advanced: true }
+  }),
+  sampleRows: setting(whole('The sample’s size', 2, 1e9).nullable(), null, {
+    label: 'Most rows to fit on',
+    affects: 'folds',
+    kind: 'number',
+    flag: { name: '--sample', value: 'rows', help: 'fit on at most this many training rows' },
+    control: { placeholder: 'all', advanced: true }
+  }),
+  holdout: setting(
+    z.number({ error: holdoutError }).min(0, { error: holdoutError }).max(0.9, { error: holdoutError }),
+    0.2,
+    {
+      label: 'Held out',
+      affects: 'holdout',
+      kind: 'number',
+      flag: { name: '--holdout', value: 'share', help: 'the share of rows kept for the score; 0 for none' }
+    }
+  ),
+  folds: setting(
+    whole('The number of folds', 0, 100).refine((folds) => folds !== 1, {
+      error: 'Cross-validation needs at least 2 folds; 0 turns it off.'
+    }),
+    5,
+    {
+      label: 'Cross-validation folds',
+      affects: 'folds',
+      kind: 'number',
+      flag: { name: '--folds', value: 'k', help: 'cross-validation folds; 0 for none' },
+      control: { hint: '0 turns it off.' }
+    }
+  ),
+  refit: setting(z.boolean(), false, {
+    label: 'All rows',
+    affects: 'decision',
+    kind: 'switch',
+    flag: { name: '--refit', help: 'learn from all rows in the end, keeping the scores from before' }
+  }),
+  split: setting(
+    z.discriminatedUnion('by', [
+      z.object({ by: z.literal('random') }),
+      z.object({ by: z.enum(['group', 'time']), column: z.string() })
+    ]),
+    { by: 'random' },
+    { label: 'Split the rows', affects: 'holdout' }
+  ),
+  seed: setting(whole('The seed', 0, 2 ** 32 - 1), 1, {
+    label: 'Random seed',
+    affects: 'holdout',
+    kind: 'number',
+    flag: { name: '--seed', value: 'n', help: 'for every random choice' },
+    control: { hint: 'The same seed gives the same split.' }
+  }),
+  tuned: setting(tunedSchema.nullable(), null, { label: 'Tuned', affects: 'record', resetBy: ['target'] })
+}

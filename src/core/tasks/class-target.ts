@@ -1,0 +1,66 @@
+import { MarginError } from '../errors'
+import { counted, quotedList } from '../phrases'
+import { compareNames } from '../table/compare-names'
+import { type Column, GAP, hasLevels } from '../table/table'
+import { type ClassTarget, MOST_CLASSES } from './target'
+
+export function classTarget(column: Column, rows: Int32Array, positive: string | null): ClassTarget {
+  const { name } = column
+  const cells = hasLevels(column) ? column.codes : column.values
+  const counts = new Map<number, number>()
+  for (const row of rows) counts.set(cells[row], (counts.get(cells[row]) ?? 0) + 1)
+  if (counts.size > MOST_CLASSES) throw tooManyClasses(column, counts.size)
+
+  const found = [...counts]
+    .map(([cell, count]) => ({ cell, count, name: hasLevels(column) ? column.levels[cell] : String(cell) }))
+    .sort((a, b) => compareNames(a.name, b.name))
+  if (found.length === 1) {
+    throw new MarginError(
+      'one-class',
+      `“${name}” has only one class, “${found[0].name}”. A model needs at least two classes to tell apart.`
+    )
+  }
+  if (positiveIndex(name, found, positive) === 0 && found.length === 2) found.reverse()
+
+  const labelOf = new Map(found.map(({ cell }, label) => [cell, label]))
+  const labels = new Int32Array(cells.length).fill(GAP)
+  for (const row of rows) labels[row] = labelOf.get(cells[row]) ?? GAP
+  return { task: 'classify', name, rows, classes: found.map((entry) => entry.name), labels }
+}
+
+/** The user's choice, else yes/true/1, else the rarer of the first two. */
+function positiveIndex(
+  target: string,
+  classes: { name: string; count: number }[],
+  chosen: string | null
+): number {
+  const names = classes.map(({ name }) => name)
+  if (chosen !== null) return indexOfClass(target, names, chosen)
+  const affirmative = names.findIndex((name) => /^(yes|true|1)$/i.test(name))
+  if (affirmative >= 0) return affirmative
+  return classes[0].count < classes[1].count ? 0 : 1
+}
+
+function tooManyClasses(column: Column, count: number): MarginError {
+  const cause = `“${column.name}” has ${counted(count, 'class', 'classes')}, and Margin fits at most ${MOST_CLASSES}, since each pair needs its own machine.`
+  return hasLevels(column)
+    ? new MarginError(
+        'too-many-classes',
+        `${cause} Choose another target, or filter the rows down to the main classes.`
+      )
+    : new MarginError('too-many-classes', `${cause} Its values are numbers, so regression fits it better.`, {
+        remedies: [{ label: 'Use regression', change: { task: 'regress' } }]
+      })
+}
+
+/** Finds a class that the user named, forgiving its case and the spelling of a number. */
+export function indexOfClass(target: string, classes: string[], name: string): number {
+  const loosely = (text: string): string =>
+    text.trim() && Number.isFinite(Number(text)) ? String(Number(text)) : text.trim().toLowerCase()
+  const index = classes.includes(name) ? classes.indexOf(name) : classes.map(loosely).indexOf(loosely(name))
+  if (index >= 0) return index
+  throw new MarginError(
+    'unknown-class',
+    `“${target}” has no class “${name}”. Its classes are ${quotedList(classes, 12)}.`
+  )
+}

@@ -1,0 +1,111 @@
+import { MarginError } from '../errors'
+import { type Dependence, intervalOfMeanShare, wilson, worthOfRow } from '../numeric/intervals'
+import { meanOf } from '../numeric/statistics'
+import type { Formulation } from '../svm/engine'
+import { alignClasses, manyClasses, twoClasses } from './class-rule'
+import { classTarget, indexOfClass } from './class-target'
+import { confusionOf, countsOf } from './confusion'
+import type { FittedClasses } from './fitted-target'
+import { definedOf, judgedClasses, type MetricValues } from './metrics'
+import { type ClassTarget, countByClass } from './target'
+import type { Baseline, Task, TaskSettings } from './task'
+import type { TestedClasses } from './tested'
+
+export const classification: Task<'classify'> = {
+  readTarget: classTarget,
+  canTrainOn: (target, rows) => countByClass(target, rows).filter((count) => count > 0).length > 1,
+  formulate,
+  predict: (fitted, rule, scores) =>
+    fitted.classes.length === 2
+      ? twoClasses(fitted, rule, scores)
+      : manyClasses(fitted, rule.calibration, scores),
+  test: (target, rows, predictions) => ({
+    ...alignClasses(predictions, target.classes),
+    rows,
+    actual: rows.map((row) => target.labels[row])
+  }),
+  losses: mistakes,
+  headline: { metric: 'accuracy', at: (meanLoss) => 1 - meanLoss },
+  baseline
+}
+
+function mistakes({ labels, actual }: TestedClasses): Float64Array {
+  return Float64Array.from(labels, (label, at) => Number(label !== actual[at]))
+}
+
+function formulate(
+  target: ClassTarget,
+  rows: Int32Array,
+  settings: TaskSettings
+): { fittedTarget: FittedClasses; formulation: Formulation } {
+  const allCounts = countByClass(target, rows)
+  const present = [...allCounts.keys()].filter((label) => allCounts[label] > 0)
+  const classes = present.map((label) => target.classes[label])
+  if (present.length < 2) {
+    throw new MarginError(
+      'one-class',
+      `The training rows hold only one class of “${target.name}”, “${classes[0]}”. Hold out fewer rows, or split them another way.`
+    )
+  }
+  const counts = present.map((label) => allCounts[label])
+  const given = givenWeights(target, settings)
+  const weights = present.map((label) =>
+    settings.classWeights === 'balanced' ? rows.length / (present.length * allCounts[label]) : given[label]
+  )
+  const renumbered = target.classes.map((_, label) => present.indexOf(label))
+  const labels = rows.map((row) => renumbered[target.labels[row]])
+  return {
+    fittedTarget: { task: 'classify', name: target.name, classes, counts, weights },
+    formulation: { kind: 'c-classification', labels, classWeights: weights }
+  }
+}
+
+function givenWeights(target: ClassTarget, { classWeights }: TaskSettings): number[] {
+  const weights = target.classes.map(() => 1)
+  if (Array.isArray(classWeights)) {
+    for (const { name, weight } of classWeights)
+      weights[indexOfClass(target.name, target.classes, name)] = weight
+  }
+  return weights
+}
+
+function baseline(tested: TestedClasses, values: MetricValues, dependence: Dependence): Baseline {
+  const total = tested.rows.length
+  const confusion = confusionOf(tested)
+  const worth = worthOfRow(mistakes(tested), dependence)
+  const classes = countsOf(confusion).map((counts, label) => ({
+    name: tested.classes[label],
+    ...counts,
+    recallInterval: wilson(counts.recall, worth * counts.rows)
+  }))
+  const present = classes.filter(({ rows }) => rows > 0)
+  const commonest = present.reduce((best, entry) => (entry.rows > best.rows ? entry : best))
+  const accuracy = wilson(values.accuracy ?? 0, worth * total)
+  const balancedAccuracy = intervalOfMeanShare(
+    present.map(({ recall }) => recall),
+    present.map(({ recallInterval }) => recallInterval)
+  )
+  const constantF1 = ({ rows }: { rows: number }): number => (2 * rows) / (rows + total)
+  const ranked = values.rocAuc !== undefined
+  const constant = definedOf({
+    accuracy: commonest.rows / total,
+    balancedAccuracy: 1 / present.length,
+    f1: classes.length === 2 ? constantF1(classes[1]) : constantF1(commonest) / present.length,
+    mcc: 0,
+    rocAuc: ranked ? 0.5 : null,
+    averagePrecision: ranked
+      ? meanOf(judgedClasses(classes).flatMap(({ rows }) => (rows > 0 ? [rows / total] : [])))
+      : null,
+    logLoss:
+      tested.probabilities &&
+      present.reduce((sum, { rows }) => sum + (rows / total) * Math.log(total / rows), 0)
+  })
+  return {
+    intervals: { accuracy, balancedAccuracy },
+    baseline: constant,
+    baselinePrediction: commonest.name,
+    beatsBaseline: accuracy[0] > commonest.rows / total,
+    classes,
+    confusion
+  }
+}

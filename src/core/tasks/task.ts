@@ -1,0 +1,56 @@
+import type { Scaling } from '../features/feature-kind'
+import type { Dependence, Interval } from '../numeric/intervals'
+import type { Formulation } from '../svm/engine'
+import type { Column } from '../table/table'
+import type { TaskName } from './by-task'
+import type { ClassCounts } from './confusion'
+import type { DecisionRule, FittedTarget } from './fitted-target'
+import type { MetricName, MetricValues, SearchMetric } from './metrics'
+import type { Predictions } from './predictions'
+import type { Target } from './target'
+import type { Tested } from './tested'
+
+/** The settings that a task reads. */
+export interface TaskSettings {
+  positive: string | null
+  epsilon: number
+  classWeights: 'equal' | 'balanced' | { name: string; weight: number }[]
+  probability: boolean
+  threshold: number | null
+  scale: Scaling
+}
+
+/** How a model's metrics stand beside chance. docs/scores.md describes each field. */
+export interface Baseline {
+  intervals: Partial<Record<MetricName, Interval>>
+  /** The best that one answer for every row can do on these rows. */
+  baseline: MetricValues
+  /** The commonest class, or the mean. */
+  baselinePrediction: string | number
+  /** By more than chance can explain. */
+  beatsBaseline: boolean
+  /** In the target's order. Empty without classes, as is `confusion`, which is `[actual][predicted]`. */
+  classes: (ClassCounts & { name: string; recallInterval: Interval })[]
+  confusion: number[][]
+}
+
+/** All that differs between kinds of target, from the column to the judgement of its predictions. */
+export interface Task<Name extends TaskName, Own = { task: Name }> {
+  /** `rows` are those that have a value. */
+  readTarget(column: Column, rows: Int32Array, positive: TaskSettings['positive']): Target & Own
+  canTrainOn(target: Target & Own, rows: Int32Array): boolean
+  /** What is learnt of the target from these rows, and what the solver is to do. */
+  formulate(
+    target: Target & Own,
+    rows: Int32Array,
+    settings: TaskSettings
+  ): { fittedTarget: FittedTarget & Own; formulation: Formulation }
+  /** The decision rule: from the machines' scores, rows × machines, to predictions. */
+  predict(fittedTarget: FittedTarget & Own, rule: DecisionRule, scores: Float64Array): Predictions & Own
+  test(target: Target & Own, rows: Int32Array, predictions: Predictions & Own): Tested & Own
+  /** Each row's loss. */
+  losses(tested: Tested & Own): Float64Array
+  /** The metric that a model is reported by, which is defined on any rows, and its value at a mean loss. */
+  headline: { metric: SearchMetric; at(meanLoss: number): number }
+  baseline(tested: Tested & Own, values: MetricValues, dependence: Dependence): Baseline
+}

@@ -1,0 +1,74 @@
+import { MarginError } from '../errors'
+import { type Column, columnNamed, GAP, hasLevels, type Table } from '../table/table'
+import type { TaskName } from './by-task'
+import { classification } from './classification'
+import type { DecisionRule } from './fitted-target'
+import type { SearchMetric } from './metrics'
+import type { Predictions } from './predictions'
+import { regression } from './regression'
+import type { Target } from './target'
+import type { Task } from './task'
+import type { Tested } from './tested'
+
+const tasks: { [Name in TaskName]: Task<Name> } = { classify: classification, regress: regression }
+
+/** Its methods are to be given only values of the same task. */
+export function taskOf({ task }: { task: TaskName }): Task<TaskName> {
+  return tasks[task] as Task<TaskName>
+}
+
+const MOST_NUMBERED_CLASSES = 10
+
+/** Text, or whole numbers with few values, means classes. */
+function naturalTask(column: Column): TaskName {
+  if (hasLevels(column)) return 'classify'
+  const seen = new Set<number>()
+  for (const value of column.values) {
+    if (Number.isNaN(value)) continue
+    if (!Number.isInteger(value) || seen.add(value).size > MOST_NUMBERED_CLASSES) return 'regress'
+  }
+  return 'classify'
+}
+
+function rowsWithValue(column: Column): Int32Array {
+  const cells = hasLevels(column) ? column.codes : column.values
+  const gap = hasLevels(column) ? GAP : NaN
+  const rows = new Int32Array(cells.length)
+  let count = 0
+  for (let row = 0; row < cells.length; row++) if (!Object.is(cells[row], gap)) rows[count++] = row
+  return rows.slice(0, count)
+}
+
+export function readTarget(
+  table: Table,
+  choice: { target: string; task: TaskName | null; positive: string | null }
+): Target {
+  const column = columnNamed(table, choice.target)
+  const refuse = (cause: string): MarginError => new MarginError('bad-target', `“${column.name}” ${cause}`)
+  if (column.type === 'date') throw refuse('holds dates. Choose a column of classes or numbers to predict.')
+  const rows = rowsWithValue(column)
+  if (rows.length === 0) throw refuse('is empty in every row. Choose another target.')
+  return tasks[choice.task ?? naturalTask(column)].readTarget(column, rows, choice.positive)
+}
+
+/** Turns the machines' scores, rows × machines, into predictions. */
+export function interpret(rule: DecisionRule, scores: Float64Array): Predictions {
+  return taskOf(rule.fittedTarget).predict(rule.fittedTarget, rule, scores)
+}
+
+/** `predictions` are for `rows`, from a model that may know only some of the target's classes. */
+export function testedOn(target: Target, rows: Int32Array, predictions: Predictions): Tested {
+  return taskOf(target).test(target, rows, predictions)
+}
+
+export function lossesOf(tested: Tested): Float64Array {
+  return taskOf(tested).losses(tested)
+}
+
+export function headlineMetric(task: TaskName): SearchMetric {
+  return tasks[task].headline.metric
+}
+
+export function canTrainOn(target: Target, rows: Int32Array): boolean {
+  return taskOf(target).canTrainOn(target, rows)
+}

@@ -1,0 +1,85 @@
+import { crossValidate, type OutOfFold, withThreshold } from '#core/evaluate/cross-validation'
+import type { Evaluation, Evaluations, TestSet } from '#core/evaluate/evaluation'
+import { measureFolds, measureHoldout, planOfModel, testHoldout } from '#core/evaluate/test-sets'
+import type { FitPlan } from '#core/pipeline/fit'
+import type { Model } from '#core/pipeline/model'
+import type { FitWarning } from '#core/settings/settings'
+import type { Engine } from '#core/svm/engine'
+import type { Table } from '#core/table/table'
+import type { Tested } from '#core/tasks/tested'
+import { stage, type Work } from '#core/work'
+import { foldNotes, holdoutNotes, noFoldsNote, withNotes } from '#presentation/evaluation-notes'
+
+/** The predictions for unseen rows that may take fits of their own to make. */
+export interface Predicted {
+  holdout: Tested | null
+  /** Made without a threshold, so that they serve every threshold. */
+  folds: OutOfFold
+}
+
+/** Gives what `compute` would, from wherever it may have been kept. */
+export type Keep = <Kind extends keyof Predicted>(
+  kind: Kind,
+  compute: () => Promise<Predicted[Kind]>
+) => Promise<Predicted[Kind]>
+
+/** The one route from a model and its table to its evaluations, for the window and the command. */
+export class Evaluator {
+  readonly plan: FitPlan
+
+  constructor(
+    readonly table: Table,
+    readonly model: Model,
+    engine: Engine,
+    private readonly work: Work,
+    private readonly keep: Keep = (_kind, compute) => compute()
+  ) {
+    this.plan = planOfModel(table, model, engine)
+  }
+
+  /** Null without a holdout, or if a stop cut short the fit that a refitted model needs for it. */
+  holdout(): Promise<Tested | null> {
+    const { plan, model, work } = this
+    return this.keep('holdout', async () => {
+      const tested = await testHoldout(plan, model, work)
+      return model.settings.refit && work.stopping ? null : tested
+    })
+  }
+
+  /** Null with cross-validation off. */
+  async outOfFold(): Promise<OutOfFold | null> {
+    const { plan } = this
+    if (plan.settings.folds === 0) return null
+    const work = stage(this.work, 0, 1, 'Cross-validating')
+    const folds = await this.keep('folds', () =>
+      crossValidate(plan, plan.trainingRows, { ...plan.settings, threshold: null }, work)
+    )
+    return withThreshold(folds, plan.settings)
+  }
+
+  readonly tested = async (testSet: TestSet): Promise<Tested | null> =>
+    testSet === 'holdout' ? this.holdout() : ((await this.outOfFold())?.tested ?? null)
+
+  /** Null where that test is off. `onFailure` is told why, if it was wanted and gave nothing. */
+  async evaluation(testSet: TestSet, onFailure?: (why: FitWarning) => void): Promise<Evaluation | null> {
+    const { plan } = this
+    if (testSet === 'holdout') {
+      const tested = await this.holdout()
+      if (!tested) return null
+      const { measures, copies, groups } = measureHoldout(plan, tested)
+      return withNotes(measures, copies, holdoutNotes(plan.settings, measures, groups))
+    }
+    const outOfFold = await this.outOfFold()
+    if (!outOfFold) return null
+    const measured = measureFolds(plan, outOfFold)
+    if (!measured) onFailure?.(noFoldsNote(outOfFold))
+    return measured && withNotes(measured.measures, measured.copies, foldNotes(plan.settings, outOfFold))
+  }
+
+  async evaluations(onFailure?: (why: FitWarning) => void): Promise<Evaluations> {
+    return {
+      holdout: await this.evaluation('holdout'),
+      crossValidation: await this.evaluation('crossValidation', onFailure)
+    }
+  }
+}

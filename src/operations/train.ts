@@ -1,0 +1,39 @@
+import { onePrediction } from '#core/pipeline/diagnose'
+import { fitModel, type FitOptions, type NamedTable } from '#core/pipeline/fit'
+import type { Model } from '#core/pipeline/model'
+import { checkSettings, type FitSettings } from '#core/settings/settings'
+import type { Engine } from '#core/svm/engine'
+import type { Table } from '#core/table/table'
+import { thresholdFor } from '#core/tasks/class-rule'
+import type { Work } from '#core/work'
+import { describeFitNote } from '#presentation/fit-notes'
+
+/** A fit from the settings to the model, with its notes in words. The window and the command both start here. */
+export async function trainModel(
+  data: NamedTable,
+  settings: FitSettings,
+  engine: Engine,
+  work: Work,
+  options: FitOptions = {}
+): Promise<Model> {
+  const { model, notes } = await fitModel(data, settings, engine, work, {
+    now: () => performance.now(),
+    ...options
+  })
+  return { ...model, warnings: notes.map((note) => describeFitNote(note, model)) }
+}
+
+/** The model that a fit with this threshold would give. Null restores the usual one. */
+export async function withOwnThreshold(
+  table: Table,
+  model: Model,
+  threshold: number | null,
+  work: Work
+): Promise<Model> {
+  const calibrated = model.calibration !== null
+  const settings = checkSettings({ ...model.settings, probability: calibrated, threshold })
+  const changed = { ...model, settings, threshold: thresholdFor(settings, model.fittedTarget, calibrated) }
+  const note = await onePrediction(table, model.data.trainingRows, changed, settings, work)
+  const others = model.warnings.filter(({ code }) => code !== 'one-prediction')
+  return { ...changed, warnings: note ? [...others, describeFitNote(note, changed)] : others }
+}

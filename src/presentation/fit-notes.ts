@@ -1,0 +1,164 @@
+import type { Remedy } from '#core/errors'
+import { MOST_LEVELS } from '#core/features/category-feature'
+import { counted, formatCount, quotedList } from '#core/phrases'
+import type { UnwordedModel } from '#core/pipeline/model'
+import type { FitNote } from '#core/pipeline/notes'
+import type { SlowFit } from '#core/pipeline/slow-fit'
+import type { FitSettings, FitWarning } from '#core/settings/settings'
+import type { ExitReason } from '#core/svm/svm'
+import { describeGiveAway } from './give-away'
+import { formatNumber, formatPercent, formatSeconds } from './numbers'
+
+type Change = Remedy<Partial<FitSettings>>
+type Worded = [message: string, ...remedies: (Change | false)[]]
+
+const balance: Change = { label: 'Balance the class weights', change: { classWeights: 'balanced' } }
+const standardise: Change = { label: 'Standardise the features', change: { scale: 'standard', gamma: null } }
+const noProbabilities: Change = {
+  label: 'Turn probabilities off',
+  change: { probability: false, threshold: null }
+}
+
+function raiseCost({ cost }: FitSettings): Change | false {
+  return cost !== 'hard' && { label: `Raise C to ${formatNumber(cost * 10)}`, change: { cost: cost * 10 } }
+}
+
+function leaveOut(names: string[], { features }: FitSettings): Change | false {
+  const others = features.filter((name) => !names.includes(name))
+  return (
+    others.length > 0 && {
+      label: `Leave ${names.length > 1 ? 'them' : 'it'} out`,
+      change: { features: others }
+    }
+  )
+}
+
+const have = (names: string[]): string => `${quotedList(names)} ${names.length > 1 ? 'have' : 'has'}`
+
+export function warningOf(code: string, [message, ...remedies]: Worded): FitWarning {
+  return { code, message, ...(remedies.length > 0 && { remedies: remedies.filter((remedy) => !!remedy) }) }
+}
+
+export function describeFitNote(note: FitNote, model: UnwordedModel): FitWarning {
+  return warningOf(note.code, wordsFor(note, model))
+}
+
+function wordsFor(note: FitNote, model: UnwordedModel): Worded {
+  const { settings } = model
+  const rows = model.data.trainingRows.length
+  switch (note.code) {
+    case 'unfinished':
+      return unfinished(note.exit, settings)
+    case 'give-away':
+      return [describeGiveAway(note.found), leaveOut(note.found.columns, settings)]
+    case 'missing-target':
+      return [
+        `${counted(note.rows, 'row')} with no “${settings.target}” ${note.rows === 1 ? 'was' : 'were'} left out.`
+      ]
+    case 'unseen-class':
+      return [
+        `No training row has the class ${quotedList(note.classes)}, so the model can never predict it.`,
+        { label: 'Split at random', change: { split: { by: 'random' } } }
+      ]
+    case 'single-row-class': {
+      const [noun, verb] = note.classes.length === 1 ? ['class', 'has'] : ['classes', 'each have']
+      return [
+        `The ${noun} ${quotedList(note.classes)} ${verb} only one training row: too few to learn from or to test on. Check for a typing mistake, add rows, or filter such rows out.`
+      ]
+    }
+    case 'many-classes':
+      return [
+        `“${settings.target}” has ${counted(note.classes.length, 'class', 'classes')} of about ${counted(rows / note.classes.length, 'row')} each. Check that it is the right target; fewer, broader classes are easier to learn.`,
+        settings.task !== null &&
+          note.classes.every((name) => Number.isFinite(Number(name))) && {
+            label: 'Use regression',
+            change: { task: 'regress' }
+          }
+      ]
+    case 'rare-class':
+      return [
+        `The class “${note.name}” is rare (${formatPercent(note.share)} of the training rows), so the model may neglect it. Balanced class weights make every class count alike.`,
+        balance
+      ]
+    case 'unscaled':
+      return [
+        `The features are unscaled, and “${note.wide}” varies ${formatNumber(note.ratio, 2)} times as much as “${note.narrow}”, so it drowns the others out.`,
+        standardise
+      ]
+    case 'pooled-levels':
+      return [
+        `${have(note.features)} more than ${MOST_LEVELS} levels, so the rarest count as one.`,
+        leaveOut(note.features, settings)
+      ]
+    case 'one-prediction': {
+      const which =
+        note.checkedRows < rows
+          ? `all of a sample of ${formatCount(note.checkedRows)} training rows`
+          : 'every training row'
+      return [
+        `The model predicts one class, “${note.name}”, for ${which}. Either errors cost too little (C), the other classes are too rare, or the features say nothing about them.`,
+        settings.classWeights === 'equal' && balance,
+        raiseCost(settings)
+      ]
+    }
+    case 'all-support-vectors':
+      return allSupportVectors(note.cause, model)
+    case 'flat-probabilities':
+      return [
+        `On unseen rows the scores do not tell ${quotedList(note.classes)} apart, so the probabilities between them are just their shares of the rows.`,
+        noProbabilities
+      ]
+    case 'no-probabilities': {
+      const cause =
+        note.cause === 'rows'
+          ? `there are too few rows to calibrate them. Each class needs ${note.least} training rows, and ${have(note.classes)} fewer`
+          : note.cause === 'folds'
+            ? 'the folds left too few rows of some class to calibrate them'
+            : 'the fits that calibrate them did not finish'
+      return [`This model gives no probabilities: ${cause}.`, noProbabilities]
+    }
+  }
+}
+
+function unfinished(exit: ExitReason, { scale }: FitSettings): Worded {
+  const usable = 'The model is usable, but unfinished: it is not the optimum.'
+  if (exit === 'stopped') return [`The fit was stopped before it converged. ${usable}`]
+  const advice = scale === 'none' ? 'Scaling the features' : 'A smaller C'
+  const cause =
+    exit === 'time-limit'
+      ? 'The time limit came before the fit converged.'
+      : 'The fit did not converge: rounding errors stopped its progress.'
+  return [`${cause} ${usable} ${advice} makes the problem easier.`, scale === 'none' && standardise]
+}
+
+function allSupportVectors(
+  cause: 'gamma' | 'epsilon' | 'cost',
+  { svm: { vectors, kernel }, data, settings }: UnwordedModel
+): Worded {
+  const fact = `Nearly every training row is a support vector (${formatCount(vectors.rows)} of ${formatCount(data.trainingRows.length)}).`
+  if (cause === 'gamma' && 'gamma' in kernel) {
+    const gamma = Number((kernel.gamma / 10).toPrecision(2))
+    return [
+      `${fact} γ is probably too large: each row reaches only itself, and the model memorises them.`,
+      { label: `Lower γ to ${formatNumber(gamma)}`, change: { gamma } }
+    ]
+  }
+  const epsilon = settings.epsilon * 2 || 0.1
+  return cause === 'epsilon'
+    ? [
+        `${fact} The tube (ε) is narrow beside the model’s errors, which makes the model large.`,
+        { label: `Widen ε to ${formatNumber(epsilon)}`, change: { epsilon } }
+      ]
+    : [
+        `${fact} The margin takes in almost everything: C is too small, or the features do not separate the classes.`,
+        raiseCost(settings)
+      ]
+}
+
+export function describeSlowFit({ rows, seconds, sampleRows, linearIsQuicker }: SlowFit): FitWarning {
+  return warningOf('slow-fit', [
+    `Fitting ${counted(rows, 'row')} with these settings may take about ${formatSeconds(seconds)}. You can stop at any time and keep what is done.`,
+    { label: `Fit a sample of ${formatCount(sampleRows)} rows`, change: { sampleRows } },
+    linearIsQuicker && { label: 'Use the linear kernel', change: { kernel: 'linear', solver: 'auto' } }
+  ])
+}

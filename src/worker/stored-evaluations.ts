@@ -1,0 +1,127 @@
+// A stored model's predictions on unseen rows, and its scores. Each is computed when first asked for, and kept.
+import type { ModelSummary, StoredFacts } from '#contract/models'
+import { MarginError, refusalFrom } from '#core/errors'
+import type { Evaluation, Evaluations, TestSet } from '#core/evaluate/evaluation'
+import { affecting, type FitWarning, type SettingName, settingsKey } from '#core/settings/settings'
+import type { Tested } from '#core/tasks/tested'
+import { decodeModelFile } from '#files/model-file/model-file'
+import type { Results } from '#library/results'
+import { Evaluator, type Keep, type Predicted } from '#operations/evaluate'
+import type { JobContext } from './context'
+
+export type ScoringContext = Omit<JobContext, 'update'>
+
+export function versionOf({ library }: ScoringContext, modelId: number): number {
+  const { versionId, name } = library.models.get(modelId)
+  if (versionId !== null) return versionId
+  throw new MarginError('no-data', `“${name}” was imported without its data, so it has no rows to show.`)
+}
+
+/** Re-typing a column keeps the rows' numbers. Reading the file another way may not. */
+export function rowsAreCurrent(context: ScoringContext, modelId: number): boolean {
+  const { datasets } = context.library
+  const { datasetId, rowCount } = datasets.version(versionOf(context, modelId))
+  return datasets.get(datasetId).rowCount === rowCount
+}
+
+/** Its predictions are kept in the library and in memory, and shared with the fits that would give the same. */
+export async function storedEvaluator(context: ScoringContext, modelId: number): Promise<Evaluator> {
+  const { library, cache, engine, work } = context
+  const [table, model] = [await context.table(versionOf(context, modelId)), await context.model(modelId)]
+  const shared: { [Kind in keyof Predicted]: () => Promise<Predicted[Kind] | undefined> } = {
+    async holdout() {
+      const before = relatives(context, modelId, ['refit']).find(
+        ({ settings, status }) => !settings.refit && status.verdict !== 'unfinished'
+      )
+      return before && (await storedEvaluator(context, before.id)).holdout()
+    },
+    async folds() {
+      for (const { id } of relatives(context, modelId, affecting('decision'))) {
+        const folds = library.models.result(id, 'folds')
+        if (folds) return folds
+      }
+      return undefined
+    }
+  }
+  const keep: Keep = (kind, compute) => {
+    // A model that never saw its held-out rows predicts them sooner than they could be read.
+    const quick = kind === 'holdout' && !model.settings.refit
+    const load = (): Promise<Predicted[typeof kind]> =>
+      keptResult(
+        context,
+        modelId,
+        kind,
+        async () => ((await shared[kind]()) ?? (await compute())) as Results[typeof kind]
+      )
+    return cache.get(`${kind} ${modelId}`, quick ? compute : load, bytesOf)
+  }
+  return new Evaluator(table, model, engine, work, keep)
+}
+
+export async function storedTested(
+  context: ScoringContext,
+  modelId: number,
+  testSet: TestSet
+): Promise<Tested | null> {
+  return (await storedEvaluator(context, modelId)).tested(testSet)
+}
+
+/** Fails with "no-folds" if cross-validation is on and no fold can be fitted. */
+export async function storedEvaluation(
+  context: ScoringContext,
+  modelId: number,
+  testSet: TestSet
+): Promise<Evaluation | null> {
+  const { models } = context.library
+  if (models.get(modelId).versionId === null) return (await storedEvaluations(context, modelId))[testSet]
+  const refuse = (why: FitWarning): never => {
+    throw refusalFrom(why)
+  }
+  return (
+    models.result(modelId, 'evaluations')?.[testSet] ??
+    (await storedEvaluator(context, modelId)).evaluation(testSet, refuse)
+  )
+}
+
+/** Those of a model that was imported without its data are its file's. */
+export function storedEvaluations(context: ScoringContext, modelId: number): Promise<Evaluations> {
+  const { models } = context.library
+  return keptResult(context, modelId, 'evaluations', async () =>
+    models.get(modelId).versionId === null
+      ? (decodeModelFile(models.file(modelId), 'in the library').scores ?? {
+          holdout: null,
+          crossValidation: null
+        })
+      : (await storedEvaluator(context, modelId)).evaluations()
+  )
+}
+
+/** What a stop has cut short is never kept. */
+export async function keptResult<Kind extends keyof Results>(
+  context: ScoringContext,
+  modelId: number,
+  kind: Kind,
+  compute: () => Promise<Results[Kind]>
+): Promise<Results[Kind]> {
+  const known = context.library.models.result(modelId, kind)
+  if (known !== undefined) return known
+  const value = await compute()
+  if (context.work.stopping) throw new MarginError('cancelled', 'Stopped before the scores were ready.')
+  await context.storeResult(modelId, kind, value)
+  return value
+}
+
+/** Other fits of the same data, the newest first, whose settings differ at most in `free`. */
+function relatives({ library }: ScoringContext, modelId: number, free: SettingName[]): ModelSummary[] {
+  const keyOf = ({ settings, hasProbabilities }: StoredFacts): string =>
+    `${hasProbabilities} ${settingsKey(settings, free)}`
+  const own = keyOf(library.models.get(modelId))
+  return library.models.sharingData(modelId).filter((other) => keyOf(other) === own)
+}
+
+function bytesOf(value: unknown): number {
+  if (ArrayBuffer.isView(value)) return value.byteLength
+  return value && typeof value === 'object'
+    ? Object.values(value).reduce((sum: number, part) => sum + bytesOf(part), 1 << 12)
+    : 0
+}
