@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import Papa from 'papaparse'
 import { modelFormats } from '#presentation/model-formats'
-import { tableFormats } from '#core/table/table-format'
+import { outputFormats } from '#core/table/output-formats'
 import { expect, test, type Margin } from './harness'
 
 const MARKUP = '<img class=injected src=x onerror=alert(1)>'
@@ -71,7 +71,7 @@ test('markup, SQL and formulas stay text in every view and export', async ({ unl
     return margin.file(file)
   }
   const scoring = { modelId, rows: { from: 'dataset' as const, versionId: dataset.versionId }, mapping: [] }
-  for (const format of tableFormats) {
+  for (const format of outputFormats) {
     const input = { resultKey: 'awkward', scoring, view: null, format, name, rowCount: 60 }
     const saved = await saving(`rows.${format}`, () => margin.call('predict.export', input))
     if (format !== 'xlsx') expectNoFormula(saved)

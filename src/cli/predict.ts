@@ -6,7 +6,7 @@ import { isFinished } from '#core/pipeline/model'
 import type { ColumnMapping } from '#core/predict/match-columns'
 import { describeNoteCount } from '#core/predict/notes'
 import { type ScoringSummary, type TargetScores, TRAINING_DATA_WARNING } from '#core/predict/summary'
-import { type TableFormat, tableFormats } from '#core/table/table-format'
+import { type OutputFormat, outputFormats } from '#core/table/output-formats'
 import { metrics } from '#core/tasks/metrics'
 import { headlineMetric } from '#core/tasks/tasks'
 import { readModelFile } from '#files/model-file/read-model-file'
@@ -31,7 +31,7 @@ const MOST_SHIFTS_TOLD = 5
 
 interface PredictFlags {
   out?: string
-  format?: TableFormat
+  format?: OutputFormat
   map?: string[]
 }
 
@@ -43,7 +43,7 @@ export function addPredict(program: Command): void {
     .argument('<file>', 'the table to score')
     .option('--out <file>', 'write there, and not to standard output')
     .addOption(
-      new Option('--format <format>', 'by default csv, or xlsx if --out ends in .xlsx').choices(tableFormats)
+      new Option('--format <format>', 'by default csv, or xlsx if --out ends in .xlsx').choices(outputFormats)
     )
     .option(
       '--map <name=column>',

@@ -6,7 +6,7 @@ import type { ScoringSummary } from '#core/predict/summary'
 import type { FeatureValue } from '#core/features/preparation'
 import { decimalMarks, readOptionsSchema } from '#core/table/read-options'
 import type { Cell } from '#core/table/table'
-import { tableFormats } from '#core/table/table-format'
+import { outputFormats } from '#core/table/output-formats'
 import { fileHandle } from './app'
 import { id, takes } from './endpoint'
 
@@ -86,7 +86,7 @@ export const predictContract = {
   'predict.export': takes(
     scored.extend({
       view: predictionViewSchema.nullable(),
-      format: z.enum(tableFormats),
+      format: z.enum(outputFormats),
       name: z.string(),
       rowCount: count
     })

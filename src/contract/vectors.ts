@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { PageRow } from '#core/explore/list-rows'
 import type { FeatureValue } from '#core/features/preparation'
 import type { Cell } from '#core/table/table'
-import { tableFormats } from '#core/table/table-format'
+import { outputFormats } from '#core/table/output-formats'
 import type { Explanation } from '#core/explain/explain'
 import { classPairSchema, featureValueSchema } from '#core/view/picture'
 import { type VectorListing, vectorQuerySchema } from '#core/explain/vector-table'
@@ -24,7 +24,7 @@ export const vectorsContract = {
   'vectors.list': takes(machine.extend(vectorQuerySchema.shape)).returns<VectorListing>(),
   'vectors.page': takes(lines.extend({ firstColumn: index, columnCount: index })).returns<PageRow[]>(),
   /** Asks where to save, and gives the file's name, or null. */
-  'vectors.export': takes(lines.extend({ format: z.enum(tableFormats) })).returns<string | null>(),
+  'vectors.export': takes(lines.extend({ format: z.enum(outputFormats) })).returns<string | null>(),
   'explain.row': takes(z.object({ modelId: id, row: index })).returns<ModelRow>(),
   /** Needs no dataset. The record has a value for each of the model's features, in their order. */
   'explain.record': takes(machine.extend({ record: z.array(featureValueSchema) })).returns<Explanation>()

@@ -1,22 +1,8 @@
+import type { CsvDialect } from '#core/table/output-formats'
 import type { Cell } from '#core/table/table'
-import type { TableFormat } from '#core/table/table-format'
 
 /** Rows a batch at a time. The first row of all is the header. */
 export type RowBatches = Iterable<Cell[][]> | AsyncIterable<Cell[][]>
-
-export interface CsvDialect {
-  separator: ',' | ';' | '\t'
-  decimalMark: '.' | ','
-  lineEnd: '\n' | '\r\n'
-  /** Without it Excel reads UTF-8 as the system's code page. */
-  byteOrderMark: boolean
-}
-
-export const csvDialects: Record<Exclude<TableFormat, 'xlsx'>, CsvDialect> = {
-  csv: { separator: ',', decimalMark: '.', lineEnd: '\n', byteOrderMark: false },
-  'excel-csv': { separator: ',', decimalMark: '.', lineEnd: '\r\n', byteOrderMark: true },
-  'excel-csv-comma': { separator: ';', decimalMark: ',', lineEnd: '\r\n', byteOrderMark: true }
-}
 
 /** Spreadsheets may trim a cell first, and Japanese ones accept the full-width signs. */
 const FORMULA_START = /^\s*[=+\-@＝＋－＠]/

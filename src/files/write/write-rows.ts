@@ -1,8 +1,8 @@
+import { type OutputFormat, outputs } from '#core/table/output-formats'
 import { type Cell, cellAt, type Table } from '#core/table/table'
-import type { TableFormat } from '#core/table/table-format'
 import type { Work } from '#core/work'
 import { type WriteOptions, writeSafely } from '../write-safely'
-import { csvDialects, csvText, type RowBatches } from './csv'
+import { csvText, type RowBatches } from './csv'
 import { xlsxBytes } from './xlsx'
 
 const CELLS_IN_A_BATCH = 50_000
@@ -20,14 +20,15 @@ export async function* tableRows({ columns, rowCount }: Table, work: Work): Asyn
   }
 }
 
-export function encodeRowsAs(format: TableFormat, batches: RowBatches): AsyncIterable<string | Uint8Array> {
-  return format === 'xlsx' ? xlsxBytes(batches) : csvText(batches, csvDialects[format])
+export function encodeRowsAs(format: OutputFormat, batches: RowBatches): AsyncIterable<string | Uint8Array> {
+  const output = outputs[format]
+  return output.extension === 'xlsx' ? xlsxBytes(batches) : csvText(batches, output.dialect)
 }
 
 /** Streams rows into a file: all of them or, after any failure, nothing. */
 export function writeRows(
   path: string,
-  format: TableFormat,
+  format: OutputFormat,
   batches: RowBatches,
   options?: WriteOptions
 ): Promise<void> {

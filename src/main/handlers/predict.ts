@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import { stemOf } from '#presentation/model-formats'
-import { extensionOf, tableFormatNames } from '#core/table/table-format'
+import { outputs } from '#core/table/output-formats'
 import { checkXlsxRows } from '#files/write/xlsx'
 import type { Handlers } from './request'
 
@@ -15,11 +15,11 @@ export const predictHandlers = {
   'predict.export': async (request, context) => {
     const { format, name, rowCount, scoring } = request
     if (format === 'xlsx') checkXlsxRows(rowCount)
-    const extension = extensionOf(format)
+    const { label, extension } = outputs[format]
     const path = await context.chooseSavePath({
       title: 'Export the predictions',
       name: `${stemOf(name).slice(0, 35)} ${contents[scoring.rows.from]}.${extension}`,
-      filters: [{ name: tableFormatNames[format], extensions: [extension] }]
+      filters: [{ name: label, extensions: [extension] }]
     })
     if (path === null) return null
     await context.run('internal.writePredictions', { ...request, path })

@@ -4,7 +4,7 @@ import { computed, ref } from 'vue'
 import type { Listed } from '#contract/predict'
 import type { Remedy } from '#core/errors'
 import { counted } from '#core/phrases'
-import { type TableFormat, tableFormatNames, tableFormats } from '#core/table/table-format'
+import { type OutputFormat, outputs, outputFormats } from '#core/table/output-formats'
 import { call } from '../bridge/client'
 import { useRequest } from '../bridge/use-request'
 import { toast } from '../state/toasts'
@@ -23,7 +23,7 @@ const narrowed = computed(() => {
   return sort !== null || search.trim() !== '' || label !== null || only !== null
 })
 
-function write(format: TableFormat, onlyListed: boolean): void {
+function write(format: OutputFormat, onlyListed: boolean): void {
   const { listed, name, rowCount, listedRows } = props
   asListed.value = onlyListed
   void writing.run({
@@ -41,11 +41,11 @@ async function copy(): Promise<void> {
 }
 
 const itemsFor = (onlyListed: boolean): MenuItem[] =>
-  tableFormats.map((format) => ({
-    label: `${tableFormatNames[format]}…`,
+  outputFormats.map((format) => ({
+    label: `${outputs[format].label}…`,
     run: () => write(format, onlyListed)
   }))
-const remedies = computed(() => (writing.failure?.remedies ?? []) as Remedy<{ format: TableFormat }>[])
+const remedies = computed(() => (writing.failure?.remedies ?? []) as Remedy<{ format: OutputFormat }>[])
 </script>
 
 <template>

@@ -6,7 +6,7 @@ import type { VectorListing } from '#core/explain/vector-table'
 import { counted, formatCount } from '#core/phrases'
 import type { KktCase } from '#core/svm/svm'
 import type { Cell } from '#core/table/table'
-import { tableFormatNames, tableFormats } from '#core/table/table-format'
+import { outputs, outputFormats } from '#core/table/output-formats'
 import { kktCaseNames } from '#presentation/model'
 import { call } from '../../bridge/client'
 import { useQuery, useRequest } from '../../bridge/use-request'
@@ -120,8 +120,8 @@ const load = computed((): RowLoader => {
 })
 
 const exporting = useRequest('vectors.export', { onResult: (name) => name && toast(`Saved “${name}”.`) })
-const exports = tableFormats.map((format) => ({
-  label: tableFormatNames[format],
+const exports = outputFormats.map((format) => ({
+  label: outputs[format].label,
   run: () => listed.value && exporting.run({ ...listed.value.source, lines: shownOf('lines'), format })
 }))
 </script>

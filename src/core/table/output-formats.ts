@@ -1,0 +1,27 @@
+export interface CsvDialect {
+  separator: ',' | ';' | '\t'
+  decimalMark: '.' | ','
+  lineEnd: '\n' | '\r\n'
+  /** Without it Excel reads UTF-8 as the system's code page. */
+  byteOrderMark: boolean
+}
+
+type Output = { label: string } & ({ extension: 'csv'; dialect: CsvDialect } | { extension: 'xlsx' })
+
+const plain: CsvDialect = { separator: ',', decimalMark: '.', lineEnd: '\n', byteOrderMark: false }
+const excel: CsvDialect = { ...plain, lineEnd: '\r\n', byteOrderMark: true }
+
+/** The ways in which rows leave Margin. */
+export const outputs = {
+  csv: { label: 'CSV', extension: 'csv', dialect: plain },
+  'excel-csv': { label: 'CSV for Excel, decimal point (1.5)', extension: 'csv', dialect: excel },
+  'excel-csv-comma': {
+    label: 'CSV for Excel, decimal comma (1,5)',
+    extension: 'csv',
+    dialect: { ...excel, separator: ';', decimalMark: ',' }
+  },
+  xlsx: { label: 'Excel workbook (.xlsx)', extension: 'xlsx' }
+} satisfies Record<string, Output>
+
+export type OutputFormat = keyof typeof outputs
+export const outputFormats = Object.keys(outputs) as OutputFormat[]
