@@ -1,33 +1,26 @@
 import { once } from 'node:events'
 import { type Command, Option } from 'commander'
-import { MarginError } from '#core/errors'
 import { counted, formatCount } from '#core/phrases'
 import { isFinished } from '#core/pipeline/model'
-import type { ColumnMapping } from '#core/predict/match-columns'
-import { describeNoteCount } from '#core/predict/notes'
-import { type ScoringSummary, type TargetScores, TRAINING_DATA_WARNING } from '#core/predict/summary'
+import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
+import type { ScoringSummary, TargetEvaluation } from '#core/predict/summary'
 import { type OutputFormat, outputFormats } from '#core/table/output-formats'
 import { metrics } from '#core/tasks/metrics'
 import { headlineMetric } from '#core/tasks/tasks'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { fileSource } from '#files/read/bytes/source'
 import { encodeRowsAs, writeRows } from '#files/write/write-rows'
-import {
-  type Input,
-  type MissingColumn,
-  missingColumns,
-  missingColumnsError,
-  openInput
-} from '#operations/predict/input'
+import { checkColumns, openInput, wantedNames } from '#operations/predict/input'
 import { outputRows } from '#operations/predict/output'
 import { Scoring } from '#operations/predict/scoring'
 import { shellWord } from '#operations/shell-words'
 import { describeContext } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
+import { describeDrift, describeNoteCount, TRAINING_DATA_WARNING } from '#presentation/predictions'
 import { addReadFlags, readOptionsFrom } from './read-flags'
 import { tell, TerminalWork, usage, warn } from './terminal'
 
-const MOST_SHIFTS_TOLD = 5
+const MOST_DRIFT_TOLD = 5
 
 interface PredictFlags {
   out?: string
@@ -66,51 +59,39 @@ function readMapping(pairs: string[], names: string[]): ColumnMapping {
   })
 }
 
-function refusal(missing: MissingColumn[], input: Input): MarginError {
-  const { code, message } = missingColumnsError(missing, input)
-  const { name, likely } = missing.find((column) => column.likely !== null) ?? missing[0]
-  return new MarginError(
-    code,
-    `${message} If it goes by another name, add --map ${shellWord(`${name}=${likely ?? 'COLUMN'}`)}.`
-  )
+function adviseMapping({ name, likely }: Pairing): string {
+  return `If it goes by another name, add --map ${shellWord(`${name}=${likely ?? 'COLUMN'}`)}.`
 }
 
 async function toStandardOutput(pieces: AsyncIterable<string | Uint8Array>): Promise<void> {
   for await (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, 'drain')
 }
 
-function describeTarget({ scores, knownRows }: TargetScores): string {
-  const name = headlineMetric(scores.task)
-  const rows = `${scores.rows < knownRows ? 'first ' : ''}${counted(scores.rows, 'row')}`
-  return `${metrics[name].label} on the ${rows} with a known target: ${formatMetric(name, scores[name])} (${describeContext(scores)}).`
+function describeTarget({ evaluation, knownRows }: TargetEvaluation): string {
+  const name = headlineMetric(evaluation.task)
+  const rows = `${evaluation.rows < knownRows ? 'first ' : ''}${counted(evaluation.rows, 'row')}`
+  return `${metrics[name].label} on the ${rows} with a known target: ${formatMetric(name, evaluation[name])} (${describeContext(evaluation)}).`
 }
 
-function tellSummary({ warnings, notes, shifts, target, isTrainingData }: ScoringSummary): void {
+function tellSummary({ warnings, notes, drift, target, isTrainingData }: ScoringSummary): void {
   warn(warnings)
   if (target) tell(describeTarget(target) + (isTrainingData ? ` ${TRAINING_DATA_WARNING}` : ''))
   for (const count of notes) tell(`Note: ${describeNoteCount(count)}.`)
-  for (const { column, description } of shifts.slice(0, MOST_SHIFTS_TOLD))
-    tell(`Warning: “${column}” has shifted: ${description}.`)
-  if (shifts.length > MOST_SHIFTS_TOLD)
-    tell(`Warning: in all, ${formatCount(shifts.length)} columns have shifted.`)
+  for (const one of drift.slice(0, MOST_DRIFT_TOLD))
+    tell(`Warning: “${one.column}” has shifted: ${describeDrift(one)}.`)
+  if (drift.length > MOST_DRIFT_TOLD)
+    tell(`Warning: in all, ${formatCount(drift.length)} columns have shifted.`)
 }
 
 async function predict(modelPath: string, file: string, flags: PredictFlags): Promise<void> {
   const { out, format = /\.xlsx$/i.test(out ?? '') ? 'xlsx' : 'csv' } = flags
   if (format === 'xlsx' && out === undefined) throw usage('A workbook needs a file. Add --out.')
   const { model } = await readModelFile(modelPath)
-  const mapping = readMapping(flags.map ?? [], [
-    model.fittedTarget.name,
-    ...model.preparation.features.map(({ name }) => name)
-  ])
+  const mapping = readMapping(flags.map ?? [], wantedNames(model))
   const work = new TerminalWork()
-  const input = await openInput(
-    model,
-    { source: fileSource(file), options: readOptionsFrom(flags), mapping },
-    work
-  )
-  const missing = missingColumns(model, input)
-  if (missing.length > 0) throw refusal(missing, input)
+  const request = { source: fileSource(file), options: readOptionsFrom(flags), mapping }
+  const input = await openInput(model, request, work)
+  checkColumns(model, input, adviseMapping)
   if (!isFinished(model.svm))
     tell('Warning: this model’s fit is unfinished, so its predictions may differ from the optimum’s.')
 

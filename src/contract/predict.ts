@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { testSets } from '#core/evaluate/evaluation'
-import { type ListedColumn, predictionViewSchema } from '#core/predict/listing'
-import { columnMappingSchema } from '#core/predict/match-columns'
-import type { ScoringSummary } from '#core/predict/summary'
 import type { FeatureValue } from '#core/features/preparation'
+import { type ListedColumn, predictionViewSchema } from '#core/predict/listing'
+import { columnMappingSchema, type Pairing } from '#core/predict/match-columns'
+import type { ScoringSummary } from '#core/predict/summary'
 import { decimalMarks, readOptionsSchema } from '#core/table/read-options'
 import type { Cell } from '#core/table/table'
 import { outputFormats } from '#core/table/output-formats'
@@ -30,21 +30,11 @@ export type RowsToScore = z.infer<typeof rowsToScore>
 export type Scored = z.infer<typeof scored>
 export type Listed = z.infer<typeof listed>
 
-/** One of the model's columns, and the input's that it reads. */
-export interface Pairing {
-  name: string
-  isTarget: boolean
-  column: string | null
-  /** It needs a column and has none. */
-  missing: boolean
-  likely: string | null
-}
-
 export interface PredictionResult extends ScoringSummary {
   columns: ListedColumn[]
   /** How many of the rows the table can list. */
-  heldRows: number
-  /** The listed rows by their predicted class. Empty for regression. */
+  cachedRows: number
+  /** The listed rows by their predicted class. Empty without classes. */
   predicted: { name: string; rows: number }[]
 }
 

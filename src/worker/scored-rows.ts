@@ -4,11 +4,11 @@ import { MarginError } from '#core/errors'
 import type { TestSet } from '#core/evaluate/evaluation'
 import type { Model } from '#core/pipeline/model'
 import { fileSource } from '#files/read/bytes/source'
-import { HeldRows } from '#operations/predict/held-rows'
+import { CachedRows } from '#operations/predict/cached-rows'
+import { type HeldOutRows, heldOutRows } from '#operations/predict/held-out-rows'
 import { type Input, type InputRequest, openInput } from '#operations/predict/input'
 import { type CellColumn, listedColumns, listPositions } from '#operations/predict/listing'
 import { Scoring } from '#operations/predict/scoring'
-import { unseenRows, type UnseenRows } from '#operations/predict/unseen-rows'
 import { cacheKey } from './protocol'
 import { type ScoringContext, storedEvaluator } from './stored-evaluations'
 import { storedFile } from './stored-file'
@@ -16,15 +16,15 @@ import { storedFile } from './stored-file'
 export interface OpenedRows {
   model: Model
   input: Input
-  unseen: UnseenRows | null
+  heldOut: HeldOutRows | null
 }
 
-export interface Held {
-  held: HeldRows
+export interface Cached {
+  cached: CachedRows
   columns: CellColumn[]
 }
 
-type Rows = Omit<InputRequest, 'mapping'> & { unseen?: UnseenRows }
+type Rows = Omit<InputRequest, 'mapping'> & { heldOut?: HeldOutRows }
 
 /** From the dataset's own bytes, so that its cells pass through as typed and take the model's types. */
 function datasetRows({ library }: ScoringContext, versionId: number): Rows {
@@ -45,9 +45,9 @@ async function ownRows(context: ScoringContext, modelId: number, source: TestSet
         : (outOfFold?.failures[0] ?? 'This model was not cross-validated.')
     throw new MarginError('no-unseen-rows', `${cause} Change Validation in the Fit tab, and fit again.`)
   }
-  const unseen = unseenRows(tested, outOfFold?.folds ?? null)
+  const heldOut = heldOutRows(tested, outOfFold?.folds ?? null)
   const all = datasetRows(context, versionId)
-  return { ...all, unseen, rows: unseen.rows.map((row) => all.rows?.[row] ?? row) }
+  return { ...all, heldOut, rows: heldOut.rows.map((row) => all.rows?.[row] ?? row) }
 }
 
 async function rowsOf(context: ScoringContext, modelId: number, rows: RowsToScore): Promise<Rows> {
@@ -62,33 +62,30 @@ export async function openRows(
   { modelId, rows, mapping }: Scored['scoring']
 ): Promise<OpenedRows> {
   const model = await context.model(modelId)
-  const { unseen = null, ...request } = await rowsOf(context, modelId, rows)
-  return { model, unseen, input: await openInput(model, { ...request, mapping }, context.work) }
+  const { heldOut = null, ...request } = await rowsOf(context, modelId, rows)
+  return { model, heldOut, input: await openInput(model, { ...request, mapping }, context.work) }
 }
 
-export function heldRows(
+export function cachedRows(
   context: ScoringContext,
   { resultKey, scoring }: Scored,
   opened?: OpenedRows
-): Promise<Held> {
-  const load = async (): Promise<Held> => {
-    const { model, input, unseen } = opened ?? (await openRows(context, scoring))
-    const held = await HeldRows.of(new Scoring(model, input, unseen), context.work)
-    return { held, columns: listedColumns(held) }
+): Promise<Cached> {
+  const load = async (): Promise<Cached> => {
+    const { model, input, heldOut } = opened ?? (await openRows(context, scoring))
+    const cached = await CachedRows.of(new Scoring(model, input, heldOut), context.work)
+    return { cached, columns: listedColumns(cached) }
   }
-  return context.cache.get(cacheKey.result(resultKey), load, ({ held }) => held.bytes)
+  return context.cache.get(cacheKey.result(resultKey), load, ({ cached }) => cached.bytes)
 }
 
 export async function listedRows(
   context: ScoringContext,
   request: Listed
-): Promise<Held & { positions: Int32Array }> {
-  const { held, columns } = await heldRows(context, request)
-  const list = (): Promise<Int32Array> => listPositions(held, columns, request.view, context.work)
+): Promise<Cached & { positions: Int32Array }> {
+  const { cached, columns } = await cachedRows(context, request)
+  const list = (): Promise<Int32Array> => listPositions(cached, columns, request.view, context.work)
   const key = `listing ${request.resultKey} ${JSON.stringify(request.view)}`
-  return {
-    held,
-    columns,
-    positions: await context.cache.get(key, list, ({ byteLength }) => byteLength + (1 << 20))
-  }
+  const positions = await context.cache.get(key, list, ({ byteLength }) => byteLength + (1 << 20))
+  return { cached, columns, positions }
 }

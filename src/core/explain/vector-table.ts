@@ -4,7 +4,7 @@ import { listRows } from '../explore/list-rows'
 import { sortRows } from '../explore/sort-rows'
 import { kktCaseNames } from '#presentation/model'
 import { tableRowOfVector } from '../pipeline/model'
-import { nameGiver } from '../predict/added-columns'
+import { nameGiver } from '../predict/name-giver'
 import { kktCases } from '../svm/svm'
 import {
   allRows,

@@ -1,21 +1,22 @@
 import { expect, test } from 'vitest'
+import { describeDrift } from '#presentation/predictions'
 import { fitPreparation } from '../features/preparation'
 import { type Random, seededRandom } from '../numeric/random'
 import { tableOf } from '../pipeline/testing/tables'
 import { allRows } from '../table/table'
-import { DriftWatch } from './drift'
+import { DriftMonitor } from './drift'
 
 type Draw = (random: Random) => number | string | null
 
-function shiftsBetween(before: Draw, after: Draw, rows: number, seed = 1) {
+function driftBetween(before: Draw, after: Draw, rows: number, seed = 1) {
   const random = seededRandom(seed)
   const tableFrom = (draw: Draw, length: number) => tableOf({ x: Array.from({ length }, () => draw(random)) })
-  const watch = new DriftWatch(
+  const monitor = new DriftMonitor(
     fitPreparation(tableFrom(before, 400), allRows(400), ['x'], 'standard').features,
     400
   )
-  watch.add(tableFrom(after, rows).columns)
-  return watch.shifts().map(({ description }) => description)
+  monitor.add(tableFrom(after, rows).columns)
+  return monitor.drift().map(describeDrift)
 }
 
 const smooth: Draw = (random) => random()
@@ -35,7 +36,7 @@ test.each([
   ['sixty levels', levels(60)]
 ])('%s from the training distribution raise no alarm', (_, draw) => {
   const alarms = [1, 10, 200, 3000].flatMap((rows) =>
-    [1, 2, 3, 4, 5, 6, 7, 8].flatMap((seed) => shiftsBetween(draw, draw, rows, seed))
+    [1, 2, 3, 4, 5, 6, 7, 8].flatMap((seed) => driftBetween(draw, draw, rows, seed))
   )
   expect(alarms).toEqual([])
 })
@@ -49,5 +50,5 @@ test.each<[Draw, Draw, RegExp]>([
   [levels(60), levels(25), /are “level \d+”/],
   [levels(3), levels(6), /levels that training never saw/]
 ])('a real shift is described (%#)', (before, after, words) => {
-  expect(shiftsBetween(before, after, 300)).toEqual([expect.stringMatching(words)])
+  expect(driftBetween(before, after, 300)).toEqual([expect.stringMatching(words)])
 })

@@ -1,28 +1,32 @@
 // Compares new rows with what a model remembers of its training columns: deciles, and shares of levels.
-import { formatPercent } from '#presentation/numbers'
-import type { CategoryFeature } from '../features/category-feature'
-import type { Feature } from '../features/preparation'
-import { levelNames, levelOffset } from '../features/source-column'
-import type { ValueFeature } from '../features/value-feature'
+import {
+  levelNames,
+  levelOffset,
+  type LevelSource,
+  type SourceColumn,
+  type ValueSource
+} from '../features/source-column'
 import { type Column, hasLevels } from '../table/table'
-import { formatValue } from './notes'
 
-export interface Shift {
+/** `share` of the new rows are as `code` says, against `trainingShare`, which beyond a value is an upper bound. */
+export type Drift = {
   column: string
   /** The least share of the rows that would have to change for the column to look as it did in training. */
   size: number
-  /** "62% are above 45.2, against at most 30% in training". */
-  description: string
-}
+  share: number
+  trainingShare: number
+} & (
+  | ({ code: 'below' | 'above'; value: number } & Pick<ValueSource, 'type' | 'hasTime'>)
+  | { code: 'level'; level: string }
+  | { code: 'gaps' | 'unseen' }
+)
 
-/** A smaller shift is not worth a mention, however many rows prove it. */
-const LEAST_SHIFT = 0.1
+/** Less drift is not worth a mention, however many rows prove it. */
+const LEAST_DRIFT = 0.1
 /** Kolmogorov's distribution passes this once in 1,000 times. */
 const BEYOND_CHANCE = 1.95
 /** Below the minimum, at it, between it and the next decile, … at the maximum, above it; and then the gaps. */
 const VALUE_BINS = 24
-
-const percent = (share: number): string => formatPercent(share, 0)
 
 function total(counts: Float64Array): number {
   return counts.reduce((sum, count) => sum + count, 0)
@@ -34,7 +38,7 @@ function noise(rows: number, trainingRows: number): number {
 }
 
 function matters(size: number, byChance: number): boolean {
-  return size >= LEAST_SHIFT && size > byChance
+  return size >= LEAST_DRIFT && size > byChance
 }
 
 function valueBin(deciles: number[], value: number): number {
@@ -48,109 +52,85 @@ function valueBin(deciles: number[], value: number): number {
  * Kolmogorov and Smirnov's distance, at the deciles. Of the training values at most k/10 lie strictly
  * below decile k and at most 1 − k/10 strictly above it, however many are tied there.
  */
-function valueShifts(
-  feature: ValueFeature,
-  counts: Float64Array,
-  trainingRows: number
-): Omit<Shift, 'column'>[] {
+function valueDrift(source: ValueSource, counts: Float64Array, trainingRows: number): Drift[] {
+  const { name: column, type, hasTime, deciles, gapShare } = source
   const [rows, gaps] = [total(counts), counts[VALUE_BINS - 1]]
-  const sides = feature.deciles.flatMap((decile, tenth) => {
-    const at = valueBin(feature.deciles, decile)
-    return [
-      {
-        decile,
-        side: feature.type === 'date' ? 'before' : 'below',
-        count: total(counts.subarray(0, at)),
-        most: tenth / 10
-      },
-      {
-        decile,
-        side: feature.type === 'date' ? 'after' : 'above',
-        count: total(counts.subarray(at + 1, -1)),
-        most: 1 - tenth / 10
-      }
-    ]
-  })
-  const byChance = BEYOND_CHANCE * noise(rows - gaps, trainingRows * (1 - feature.gapShare))
-  const shifts = sides
-    .map(({ decile, side, count, most }) => {
-      const share = count / (rows - gaps)
-      const before = most > 0 ? `at most ${percent(most)}` : 'none'
-      return {
-        size: share - most,
-        description: `${percent(share)} are ${side} ${formatValue(feature, decile)}, against ${before} in training`
-      }
-    })
+  const beyond = (
+    code: 'below' | 'above',
+    value: number,
+    bins: Float64Array,
+    trainingShare: number
+  ): Drift => {
+    const share = total(bins) / (rows - gaps)
+    return { code, column, type, hasTime, value, share, trainingShare, size: share - trainingShare }
+  }
+  const byChance = BEYOND_CHANCE * noise(rows - gaps, trainingRows * (1 - gapShare))
+  const found = deciles
+    .flatMap((decile, tenth) => [
+      beyond('below', decile, counts.subarray(0, valueBin(deciles, decile)), tenth / 10),
+      beyond('above', decile, counts.subarray(valueBin(deciles, decile) + 1, -1), 1 - tenth / 10)
+    ])
     .filter(({ size }) => matters(size, byChance))
-  const size = Math.abs(gaps / rows - feature.gapShare)
-  const description = `${percent(gaps / rows)} are gaps, against ${percent(feature.gapShare)} in training`
-  return matters(size, BEYOND_CHANCE * noise(rows, trainingRows))
-    ? [...shifts, { size, description }]
-    : shifts
+  const size = Math.abs(gaps / rows - gapShare)
+  if (matters(size, BEYOND_CHANCE * noise(rows, trainingRows)))
+    found.push({ code: 'gaps', column, size, share: gaps / rows, trainingShare: gapShare })
+  return found
 }
 
 /** The total variation distance. Chance alone makes it about 0.4 Σ √(p(1 − p)) times the noise. */
-function levelShifts(
-  feature: CategoryFeature,
-  counts: Float64Array,
-  trainingRows: number
-): Omit<Shift, 'column'>[] {
+function levelDrift(source: LevelSource, counts: Float64Array, trainingRows: number): Drift[] {
   const rows = total(counts)
-  const shares = [0, ...feature.shares]
+  const shares = [0, ...source.shares]
   const changes = shares.map((share, bin) => counts[bin] / rows - share)
   const size = changes.reduce((sum, change) => sum + Math.max(0, change), 0)
   const expected = 0.4 * shares.reduce((sum, share) => sum + Math.sqrt(share * (1 - share)), 0)
   if (!matters(size, (expected + BEYOND_CHANCE - 0.4) * noise(rows, trainingRows))) return []
   const bin = changes.indexOf(Math.max(...changes))
-  const what =
+  const figures = { column: source.name, size, share: counts[bin] / rows, trainingShare: shares[bin] }
+  return [
     bin === 0
-      ? 'levels that training never saw'
-      : `“${levelNames(feature)[bin - 1]}”, against ${percent(shares[bin])} in training`
-  return [{ size, description: `${percent(counts[bin] / rows)} are ${what}` }]
+      ? { code: 'unseen', ...figures }
+      : { code: 'level', level: levelNames(source)[bin - 1], ...figures }
+  ]
 }
 
-/** Counts rows into a few bins for each feature, so its memory does not grow with them. */
-export class DriftWatch {
-  /** For a category, the unseen levels and then each of its prepared columns. */
+/** Counts rows into a few bins for each column, so its memory does not grow with them. */
+export class DriftMonitor {
+  /** For a category, the unseen levels and then each of its `levelNames`. */
   private readonly counts: Float64Array[]
 
   constructor(
-    private readonly features: Feature[],
+    private readonly sources: SourceColumn[],
     private readonly trainingRows: number
   ) {
-    this.counts = features.map(
-      (feature) => new Float64Array(feature.type === 'category' ? feature.shares.length + 1 : VALUE_BINS)
+    this.counts = sources.map(
+      (source) => new Float64Array(source.type === 'category' ? source.shares.length + 1 : VALUE_BINS)
     )
   }
 
-  /** One column for each feature, of its type. */
+  /** One column for each source, of its type. */
   add(columns: Column[]): void {
-    this.features.forEach((feature, index) => {
+    this.sources.forEach((source, index) => {
       const [column, counts] = [columns[index], this.counts[index]]
-      if (feature.type === 'category' && hasLevels(column)) {
-        const bins = [null, ...column.levels].map((level) => levelOffset(feature, level) + 1)
+      if (source.type === 'category' && hasLevels(column)) {
+        const bins = [null, ...column.levels].map((level) => levelOffset(source, level) + 1)
         for (const code of column.codes) counts[bins[code + 1]]++
-      } else if (feature.type !== 'category' && !hasLevels(column)) {
-        for (const value of column.values) counts[valueBin(feature.deciles, value)]++
+      } else if (source.type !== 'category' && !hasLevels(column)) {
+        for (const value of column.values) counts[valueBin(source.deciles, value)]++
       }
     })
   }
 
-  /** The largest first. */
-  shifts(): Shift[] {
-    const largestFirst = (a: { size: number }, b: { size: number }): number => b.size - a.size
-    return this.features
-      .flatMap((feature, index) => {
-        const counts = this.counts[index]
-        const found =
-          feature.type === 'category'
-            ? levelShifts(feature, counts, this.trainingRows)
-            : valueShifts(feature, counts, this.trainingRows)
-        return found
-          .sort(largestFirst)
-          .slice(0, 1)
-          .map((shift) => ({ column: feature.name, ...shift }))
-      })
-      .sort(largestFirst)
+  /** At most one for each column, the largest first. */
+  drift(): Drift[] {
+    const largestFirst = (a: Drift, b: Drift): number => b.size - a.size
+    const largest = this.sources.flatMap((source, index) => {
+      const found =
+        source.type === 'category'
+          ? levelDrift(source, this.counts[index], this.trainingRows)
+          : valueDrift(source, this.counts[index], this.trainingRows)
+      return found.sort(largestFirst).slice(0, 1)
+    })
+    return largest.sort(largestFirst)
   }
 }

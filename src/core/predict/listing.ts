@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { noteKinds } from './notes'
+import { noteCodes } from './notes'
 
 /** Which of the scored rows the window lists, and in what order. */
 export const predictionViewSchema = z.object({
@@ -7,7 +7,7 @@ export const predictionViewSchema = z.object({
   search: z.string().max(1000),
   /** A predicted class. */
   label: z.number().int().nonnegative().nullable(),
-  only: z.enum(['noted', 'clean', 'wrong', ...noteKinds]).nullable()
+  only: z.enum(['noted', 'clean', 'wrong', ...noteCodes]).nullable()
 })
 
 export type PredictionView = z.infer<typeof predictionViewSchema>

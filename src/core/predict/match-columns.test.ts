@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { nameGiver } from './added-columns'
+import { nameGiver } from './name-giver'
 import { likelyColumn, matchColumns } from './match-columns'
 
 test('case and padding are forgiven where one pairing is left', () => {

@@ -57,3 +57,14 @@ export function likelyColumn(name: string, names: string[], matches: ColumnMatch
   const wanted = letters(name)
   return names.find((other, place) => !claimed.has(place) && letters(other) === wanted) ?? null
 }
+
+/** One of the model's columns, and the input's that it reads. */
+export interface Pairing {
+  name: string
+  isTarget: boolean
+  column: string | null
+  /** It needs a column and has none. */
+  missing: boolean
+  /** The column that a missing one probably is. */
+  likely: string | null
+}

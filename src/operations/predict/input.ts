@@ -1,11 +1,18 @@
 import { MarginError } from '#core/errors'
-import type { Predictor } from '#core/pipeline/model'
-import { type ColumnMapping, type ColumnMatch, likelyColumn, matchColumns } from '#core/predict/match-columns'
-import type { ReadOptions } from '#core/table/read-options'
+import { sourceColumns } from '#core/features/preparation'
 import { quotedList } from '#core/phrases'
+import type { Predictor } from '#core/pipeline/model'
+import {
+  type ColumnMapping,
+  type ColumnMatch,
+  likelyColumn,
+  matchColumns,
+  type Pairing
+} from '#core/predict/match-columns'
+import type { ReadOptions } from '#core/table/read-options'
 import type { Work } from '#core/work'
-import { openRecords, type Records } from '#files/read/records'
 import type { Source } from '#files/read/bytes/source'
+import { openRecords, type Records } from '#files/read/records'
 
 export interface InputRequest {
   source: Source
@@ -18,53 +25,54 @@ export interface InputRequest {
 /** Rows to score, and where the model's columns are among theirs. */
 export interface Input extends InputRequest {
   records: Records
-  features: ColumnMatch[]
+  /** One for each of the model's source columns. */
+  matches: ColumnMatch[]
   target: ColumnMatch
 }
 
-export interface MissingColumn {
-  name: string
-  /** A column of the input that is probably meant. */
-  likely: string | null
+/** The target's name comes first. */
+export function wantedNames({ fittedTarget, preparation }: Predictor): string[] {
+  return [fittedTarget, ...sourceColumns(preparation)].map(({ name }) => name)
 }
 
 async function match(predictor: Predictor, request: InputRequest, work: Work): Promise<Input> {
   const records = await openRecords(request.source, request.options, work)
-  const wanted = [predictor.fittedTarget.name, ...predictor.preparation.features.map(({ name }) => name)]
-  const [target, ...features] = matchColumns(wanted, records.names, request.mapping)
-  return { ...request, records, features, target }
+  const [target, ...matches] = matchColumns(wantedNames(predictor), records.names, request.mapping)
+  return { ...request, records, matches, target }
 }
 
 export async function openInput(predictor: Predictor, request: InputRequest, work: Work): Promise<Input> {
   const input = await match(predictor, request, work)
-  if (!input.features.includes(null) || request.options.header !== undefined || request.mapping.length > 0)
+  if (!input.matches.includes(null) || request.options.header !== undefined || request.mapping.length > 0)
     return input
   // A few rows say little about whether the first holds names. The model's own names settle it.
-  const other = await match(
-    predictor,
-    { ...request, options: { ...request.options, header: !input.records.header } },
-    work
-  )
-  return other.features.includes(null) ? input : other
+  const options = { ...request.options, header: !input.records.header }
+  const other = await match(predictor, { ...request, options }, work)
+  return other.matches.includes(null) ? input : other
 }
 
-export function missingColumns(
-  { preparation }: Predictor,
-  { records, features, target }: Input
-): MissingColumn[] {
-  const matches = [target, ...features]
-  return preparation.features.flatMap(({ name }, index) =>
-    features[index] === null ? [{ name, likely: likelyColumn(name, records.names, matches) }] : []
-  )
+/** The target's comes last. */
+export function pairingsOf(predictor: Predictor, { records: { names }, matches, target }: Input): Pairing[] {
+  const [[targetName, ...sources], all] = [wantedNames(predictor), [...matches, target]]
+  return [...sources, targetName].map((name, index) => {
+    const [match, isTarget] = [all[index], index === sources.length]
+    const [column, missing] = [typeof match === 'number' ? names[match] : null, match === null && !isTarget]
+    return { name, column, isTarget, missing, likely: missing ? likelyColumn(name, names, all) : null }
+  })
 }
 
-export function missingColumnsError(missing: MissingColumn[], { source, records }: Input): MarginError {
-  const names = quotedList(
-    missing.map(({ name }) => name),
-    12
-  )
-  return new MarginError(
+/** `advise` adds what to do about the missing column that is easiest to place. */
+export function checkColumns(
+  predictor: Predictor,
+  input: Input,
+  advise?: (missing: Pairing) => string
+): void {
+  const missing = pairingsOf(predictor, input).filter((pairing) => pairing.missing)
+  if (missing.length === 0) return
+  const names = missing.map(({ name }) => name)
+  const advice = advise ? ` ${advise(missing.find(({ likely }) => likely !== null) ?? missing[0])}` : ''
+  throw new MarginError(
     'missing-columns',
-    `The model needs the ${missing.length > 1 ? 'columns' : 'column'} ${names}, which “${source.name}” lacks. Its columns are ${quotedList(records.names, 12)}.`
+    `The model needs the ${names.length > 1 ? 'columns' : 'column'} ${quotedList(names, 12)}, which “${input.source.name}” lacks. Its columns are ${quotedList(input.records.names, 12)}.${advice}`
   )
 }

@@ -1,13 +1,14 @@
 // The window's table of predictions: its columns, and the rows that a filter and a sort leave.
 import { orderOf } from '#core/explore/sort-rows'
 import type { ListedColumn, PredictionView } from '#core/predict/listing'
-import { noteBit } from '#core/predict/notes'
+import { noteBits } from '#core/predict/notes'
 import { compareNames } from '#core/table/compare-names'
 import { isGapAmongValues } from '#core/table/gaps'
 import { isNumber, parseNumber } from '#core/table/parse-number'
 import { allRows, type Cell } from '#core/table/table'
+import { hasClasses } from '#core/tasks/by-task'
 import type { Work } from '#core/work'
-import type { HeldRows } from './held-rows'
+import type { CachedRows } from './cached-rows'
 import { addedHeader, predictionCells, predictionHeader } from './output'
 
 export interface CellColumn extends ListedColumn {
@@ -21,11 +22,11 @@ const ROWS_BETWEEN_CHECKPOINTS = 20_000
 /** Beyond this many distinct texts, the natural order would take too long. */
 const MOST_COLLATED = 50_000
 
-function inputColumns(held: HeldRows): CellColumn[] {
-  const { records, target } = held.scoring.input
-  const first = allRows(Math.min(held.rowCount, ROWS_TO_JUDGE_BY))
+function inputColumns(cached: CachedRows): CellColumn[] {
+  const { records, target } = cached.scoring.input
+  const first = allRows(Math.min(cached.rowCount, ROWS_TO_JUDGE_BY))
   return records.names.map((label, place) => {
-    const filled = Array.from(first, (position) => held.text(position, place).trim()).filter(
+    const filled = Array.from(first, (position) => cached.text(position, place).trim()).filter(
       (text) => !isGapAmongValues(text)
     )
     const numeric = filled.filter(isNumber).length > 0.8 * filled.length
@@ -33,14 +34,14 @@ function inputColumns(held: HeldRows): CellColumn[] {
       label,
       numeric,
       role: place === target ? 'actual' : 'input',
-      cell: (position) => held.text(position, place) || null
+      cell: (position) => cached.text(position, place) || null
     }
   })
 }
 
-/** The answer comes first, beside the truth if there is one. Exports keep the input's order of columns. */
-export function listedColumns(held: HeldRows): CellColumn[] {
-  const { predictions, scoring } = held
+/** The answer comes first, beside the actual value if there is one. Exports keep the input's order of columns. */
+export function listedColumns(cached: CachedRows): CellColumn[] {
+  const { predictions, scoring } = cached
   const names = addedHeader(scoring, predictions)
   const cellsOf = predictionCells(predictions)
   const [prediction, ...measures] = predictionHeader(predictions).map((name, index): CellColumn => ({
@@ -54,31 +55,38 @@ export function listedColumns(held: HeldRows): CellColumn[] {
     label: noteName,
     numeric: false,
     role: 'note',
-    cell: (position) => held.note(position).text
+    cell: (position) => cached.note(position).text
   }
-  const { unseen } = scoring
-  const split: CellColumn[] = unseen
-    ? [{ label: splitName, numeric: false, role: 'input', cell: (position) => unseen.splits[position] }]
+  const { heldOut } = scoring
+  const split: CellColumn[] = heldOut
+    ? [{ label: splitName, numeric: false, role: 'input', cell: (position) => heldOut.splits[position] }]
     : []
-  const inputs = inputColumns(held)
+  const inputs = inputColumns(cached)
   const [leading, trailing] = measures.length > MOST_LEADING_PROBABILITIES ? [[], measures] : [measures, []]
   const ofRole = (wanted: ListedColumn['role']): CellColumn[] => inputs.filter(({ role }) => role === wanted)
   return [prediction, ...ofRole('actual'), ...leading, ...split, note, ...ofRole('input'), ...trailing]
 }
 
-function filterFor(held: HeldRows, { label, only, search }: PredictionView): (position: number) => boolean {
-  const labels = held.predictions.task === 'classify' ? held.predictions.labels : null
+function filterFor(
+  cached: CachedRows,
+  { label, only, search }: PredictionView
+): (position: number) => boolean {
+  const labels = hasClasses(cached.predictions) ? cached.predictions.labels : null
   const sought = search.trim().toLowerCase()
-  const width = held.scoring.input.records.names.length
+  const width = cached.scoring.input.records.names.length
   const passes = (position: number): boolean => {
     if (only === null) return true
     if (only === 'wrong')
-      return !Number.isNaN(held.actual(position)) && held.actual(position) !== labels?.[position]
-    const { kinds } = held.note(position)
-    return only === 'clean' ? kinds === 0 : only === 'noted' ? kinds !== 0 : (kinds & noteBit(only)) !== 0
+      return !Number.isNaN(cached.actual(position)) && cached.actual(position) !== labels?.[position]
+    const { bits } = cached.note(position)
+    return only === 'clean'
+      ? bits === 0
+      : only === 'noted'
+        ? bits !== 0
+        : (bits & noteBits([{ code: only }])) !== 0
   }
   const found = (position: number): boolean =>
-    `${held.text(position, 0, width)}\n${held.note(position).text}`.toLowerCase().includes(sought)
+    `${cached.text(position, 0, width)}\n${cached.note(position).text}`.toLowerCase().includes(sought)
   return (position) =>
     (label === null || labels?.[position] === label) && passes(position) && (sought === '' || found(position))
 }
@@ -115,13 +123,13 @@ async function sortKeys(
 
 /** The positions of the rows on show, in their order. */
 export async function listPositions(
-  held: HeldRows,
+  cached: CachedRows,
   columns: CellColumn[],
   view: PredictionView,
   work: Work
 ): Promise<Int32Array> {
-  const all = allRows(held.rowCount)
-  const kept = await mapRows(all, work, filterFor(held, view))
+  const all = allRows(cached.rowCount)
+  const kept = await mapRows(all, work, filterFor(cached, view))
   const positions = all.filter((position) => kept[position])
   const column = view.sort && columns[view.sort.column]
   if (!column || positions.length === 0) return positions

@@ -1,4 +1,4 @@
-import { nameGiver, predictionNames } from '#core/predict/added-columns'
+import { nameGiver, predictionNames } from '#core/predict/name-giver'
 import type { Batch } from '#core/table/batch'
 import { isGapAmongValues } from '#core/table/gaps'
 import type { ValueParser } from '#core/table/given-type'
@@ -26,8 +26,8 @@ export function predictionHeader(predictions: Predictions): string[] {
     : predictionNames(predictions.classes, predictions.probabilities !== null)
 }
 
-export function addedHeader({ input, unseen }: Scoring, predictions: Predictions): string[] {
-  return [...predictionHeader(predictions), 'note', ...(unseen ? ['split', 'row'] : [])].map(
+export function addedHeader({ input, heldOut }: Scoring, predictions: Predictions): string[] {
+  return [...predictionHeader(predictions), 'note', ...(heldOut ? ['split', 'row'] : [])].map(
     nameGiver(input.records.names)
   )
 }
@@ -59,21 +59,17 @@ function isPlainNumber(text: string): boolean {
 }
 
 /** The model's number columns, and the others that start with nothing but numbers. */
-function numberParsers({ model, input }: Scoring, { rows }: Batch): Map<number, ValueParser> {
-  const featureAt = new Map(
-    model.preparation.features.map((feature, index) => [input.features[index], feature])
-  )
+function numberParsers({ sources, input }: Scoring, { rows }: Batch): Map<number, ValueParser> {
+  const sourceAt = new Map(sources.map((source, index) => [input.matches[index], source]))
   const parsers = new Map<number, ValueParser>()
-  input.records.names.forEach((_, place) => {
-    const feature = featureAt.get(place)
-    if (feature?.type === 'number') parsers.set(place, input.records.parser(place, feature))
-    else if (
-      !feature &&
-      rows.every((row) => isPlainNumber(row[place]) || isGapAmongValues(row[place].trim()))
-    ) {
+  for (const place of input.records.names.keys()) {
+    const source = sourceAt.get(place)
+    const isPlain = (row: string[]): boolean =>
+      isPlainNumber(row[place]) || isGapAmongValues(row[place].trim())
+    if (source?.type === 'number') parsers.set(place, input.records.parser(place, source))
+    else if (!source && rows.every(isPlain))
       parsers.set(place, input.records.parser(place, { type: 'number' }))
-    }
-  })
+  }
   return parsers
 }
 
@@ -98,7 +94,7 @@ export async function* outputRows(
   batches: AsyncIterable<OutputBatch>,
   asTyped: boolean
 ): AsyncGenerator<Cell[][]> {
-  const { input, unseen } = scoring
+  const { input, heldOut } = scoring
   let parsers: Map<number, ValueParser> | undefined
   let started = false
   for await (const batch of batches) {
@@ -108,9 +104,9 @@ export async function* outputRows(
       : await withNumbers(batch, (parsers ??= numberParsers(scoring, batch)))
     const predicted = predictionCells(predictions)
     const rows = cells.map((row, index) => row.concat(predicted(index), notes.texts[index]))
-    if (unseen)
+    if (heldOut)
       positions.forEach((position, index) =>
-        rows[index].push(unseen.splits[position], unseen.rows[position] + 1)
+        rows[index].push(heldOut.splits[position], heldOut.rows[position] + 1)
       )
     yield started
       ? rows

@@ -1,29 +1,14 @@
-import type { Feature } from '#core/features/preparation'
+import { columnFrom } from '#core/features/encode'
+import { knownLevels, type SourceColumn } from '#core/features/source-column'
 import type { ColumnMatch } from '#core/predict/match-columns'
 import type { ReadColumn } from '#core/predict/notes'
 import type { Batch } from '#core/table/batch'
-import { type GivenType, levelReader } from '#core/table/given-type'
+import { levelReader } from '#core/table/given-type'
 import { choicesFor } from '#core/table/read-options'
-import { GAP } from '#core/table/table'
+import { GAP, type LevelColumn } from '#core/table/table'
 import type { Input } from './input'
 
-export type ColumnReader = (batch: Batch) => ReadColumn | Promise<ReadColumn>
-
-export function valuesReader(
-  { records }: Input,
-  place: number,
-  name: string,
-  given: GivenType
-): ColumnReader {
-  const parser = records.parser(place, given)
-  return async (batch) => {
-    const { values, unreadable } = await parser.parse(batch)
-    return {
-      column: { name, type: 'number', values },
-      unreadable: new Map(unreadable.map((row) => [row, batch.rows[row][place]]))
-    }
-  }
-}
+type ColumnReader = (batch: Batch) => ReadColumn | Promise<ReadColumn>
 
 /** Each batch has a dictionary of its own, so that a column of identifiers cannot fill the memory. */
 export function levelsReader(
@@ -32,7 +17,7 @@ export function levelsReader(
   name: string,
   known: string[],
   gaps: string[] = []
-): ColumnReader {
+): (batch: Batch) => LevelColumn {
   const choices = choicesFor(options, records.names[place])
   const levelOf = levelReader(known, { ...choices, gaps: [...(choices.gaps ?? []), ...gaps] })
   return ({ rows }) => {
@@ -48,24 +33,27 @@ export function levelsReader(
       }
       codes[row] = code
     }
-    return { column: { name, type: 'category', codes, levels }, unreadable: new Map() }
+    return { name, type: 'category', codes, levels }
   }
 }
 
-function gapsReader({ name, type }: Feature): ColumnReader {
-  return ({ rows }) => ({
-    column:
-      type === 'category'
-        ? { name, type, codes: new Int32Array(rows.length).fill(GAP), levels: [] }
-        : { name, type: 'number', values: new Float64Array(rows.length).fill(NaN) },
-    unreadable: new Map()
-  })
-}
-
 /** Reads a column as the type that it had in training, whatever it looks like here. */
-export function featureReader(input: Input, feature: Feature, place: ColumnMatch): ColumnReader {
-  if (typeof place !== 'number') return gapsReader(feature)
-  if (feature.type !== 'category') return valuesReader(input, place, feature.name, feature)
-  const known = [...feature.levels.filter((level) => level !== null), ...feature.pooled]
-  return levelsReader(input, place, feature.name, known, feature.gaps)
+export function sourceReader(input: Input, source: SourceColumn, place: ColumnMatch): ColumnReader {
+  if (typeof place !== 'number')
+    return ({ rows }) => ({
+      column: columnFrom(source, Array(rows.length).fill(null)),
+      unreadable: new Map()
+    })
+  if (source.type === 'category') {
+    const read = levelsReader(input, place, source.name, knownLevels(source), source.gaps)
+    return (batch) => ({ column: read(batch), unreadable: new Map() })
+  }
+  const parser = input.records.parser(place, source)
+  return async (batch) => {
+    const { values, unreadable } = await parser.parse(batch)
+    return {
+      column: { name: source.name, type: 'number', values },
+      unreadable: new Map(unreadable.map((row) => [row, batch.rows[row][place]]))
+    }
+  }
 }

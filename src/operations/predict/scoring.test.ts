@@ -10,13 +10,13 @@ import { allRows } from '#core/table/table'
 import { readTarget, testedOn } from '#core/tasks/tasks'
 import { unattended } from '#core/work'
 import { read, repeat, sourceOf } from '#files/read/testing/read'
-import { HeldRows } from './held-rows'
+import { CachedRows } from './cached-rows'
 import { type InputRequest, openInput } from './input'
 import { listedColumns, listPositions } from './listing'
 import { outputRows } from './output'
 import { Scoring } from './scoring'
 import { scoreTypedRow } from './typed-row'
-import { unseenRows } from './unseen-rows'
+import { heldOutRows } from './held-out-rows'
 
 const lines = repeat(
   60,
@@ -108,7 +108,7 @@ test('each oddity is named in its row and counted, and every row is scored', asy
   ])
   expect(column('score').every(Number.isFinite)).toBe(true)
   expect(summary.notedRows).toBe(6)
-  expect(summary.notes.map(({ kind, rows }) => `${kind} ${rows}`)).toEqual([
+  expect(summary.notes.map(({ code, rows }) => `${code} ${rows}`)).toEqual([
     'unseen 2',
     'gap 1',
     'unreadable 1',
@@ -174,17 +174,17 @@ test('a target is scored where it is known, and a class that is new counts as wr
   const { summary } = await score(['code,day,size,y', ...rows].join('\n'))
   expect(summary).toMatchObject({
     isTrainingData: false,
-    target: { knownRows: 4, scores: { rows: 4, accuracy: 0.5 } }
+    target: { knownRows: 4, evaluation: { rows: 4, accuracy: 0.5 } }
   })
 })
 
 test('numbered classes match in any notation, and regression is judged too', async () => {
   const numbered = training.replaceAll('yes', '1').replaceAll('no', '0')
   const text = 'code;size;day;y\n7;1,5;2024-03-12;0,0\n7;18,5;2024-03-12;1,0'
-  expect((await score(text, await train(numbered))).summary.target?.scores.accuracy).toBe(1)
+  expect((await score(text, await train(numbered))).summary.target?.evaluation.accuracy).toBe(1)
   const { column, summary } = await score(text, await train(numbered, { task: 'regress' }))
   const [low, high] = column('prediction') as number[]
-  expect(summary.target?.scores.rmse).toBeCloseTo(Math.sqrt((low ** 2 + (high - 1) ** 2) / 2), 8)
+  expect(summary.target?.evaluation.rmse).toBeCloseTo(Math.sqrt((low ** 2 + (high - 1) ** 2) / 2), 8)
 })
 
 test('the training file is recognised in another dialect', async () => {
@@ -203,9 +203,9 @@ test('out-of-fold rows keep their own predictions, and are marked', async () => 
     converged: true,
     lacks: []
   }))
-  const unseen = unseenRows(testedOn(readTarget(table, model.settings), rows, predictions), folds)
-  const { input } = await open(training, model, { rows: unseen.rows })
-  const { column } = await output(new Scoring(model, input, unseen))
+  const heldOut = heldOutRows(testedOn(readTarget(table, model.settings), rows, predictions), folds)
+  const { input } = await open(training, model, { rows: heldOut.rows })
+  const { column } = await output(new Scoring(model, input, heldOut))
   expect([column('row'), column('split'), column('size')]).toEqual([
     [4, 18, 41],
     ['fold 2', 'fold 2', 'fold 1'],
@@ -228,18 +228,18 @@ test('a typed row scores as a file’s does, even when it is all gaps', async ()
 
 test('the window’s listing filters, searches and sorts', async () => {
   const rows = ['Cy,7,18,no', 'Ann,99,2,no', 'Bo,7,,', 'Di,7,19,yes'].map((row) => `${row},2024-03-12`)
-  const held = await HeldRows.of(await open(['who,code,size,y,day', ...rows].join('\n')), unattended)
-  const columns = listedColumns(held)
+  const cached = await CachedRows.of(await open(['who,code,size,y,day', ...rows].join('\n')), unattended)
+  const columns = listedColumns(cached)
   const names = columns.map(({ label }) => label)
   const list = async (view: Partial<PredictionView>) =>
     Array.from(
       await listPositions(
-        held,
+        cached,
         columns,
         { sort: null, search: '', label: null, only: null, ...view },
         unattended
       ),
-      (position) => held.text(position, 0)
+      (position) => cached.text(position, 0)
     )
   expect(names).toEqual(['prediction', 'y', 'score', 'note', 'who', 'code', 'size', 'day'])
   expect(await list({ only: 'wrong' })).toEqual(['Cy'])
@@ -257,7 +257,7 @@ test('the window’s listing filters, searches and sorts', async () => {
 })
 
 test('rows past the window’s memory are still scored for the summary', async () => {
-  const held = await HeldRows.of(await open(long), unattended, 1)
-  expect(held.rowCount).toBeLessThan(60 * COPIES)
-  expect(held.scoring.summary().rowCount).toBe(60 * COPIES)
+  const cached = await CachedRows.of(await open(long), unattended, 1)
+  expect(cached.rowCount).toBeLessThan(60 * COPIES)
+  expect(cached.scoring.summary().rowCount).toBe(60 * COPIES)
 })

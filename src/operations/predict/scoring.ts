@@ -1,27 +1,31 @@
+import { sourceColumns } from '#core/features/preparation'
+import type { SourceColumn } from '#core/features/source-column'
 import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
-import { DriftWatch } from '#core/predict/drift'
-import { NoteKeeper, type RowNotes } from '#core/predict/notes'
+import { DriftMonitor } from '#core/predict/drift'
+import { noteBits, NoteCounter } from '#core/predict/notes'
 import type { ScoringSummary } from '#core/predict/summary'
-import { TrainingRowsWatch } from '#core/predict/training-rows'
+import { TrainingDataDetector } from '#core/predict/training-data'
 import { withinReach } from '#core/predict/within-reach'
 import type { RowBatch } from '#core/table/batch'
 import { allRows, type Table } from '#core/table/table'
 import { type Predictions, takePredictions } from '#core/tasks/predictions'
 import { stage, type Work } from '#core/work'
-import { type Input, missingColumns, missingColumnsError } from './input'
-import { featureReader } from './read-columns'
-import { Truth } from './truth'
-import type { UnseenRows } from './unseen-rows'
+import { describeRowNotes } from '#presentation/predictions'
+import type { HeldOutRows } from './held-out-rows'
+import { checkColumns, type Input } from './input'
+import { sourceReader } from './read-columns'
+import { TargetEvaluator } from './target-evaluator'
 
 export interface ScoredBatch extends RowBatch {
   /** Each row's place among all that are scored. */
   positions: Int32Array
-  /** The features, as the model read them. */
+  /** The source columns, as the model read them. */
   table: Table
   predictions: Predictions
-  notes: RowNotes
-  /** As `Truth` reads the target. Null if the input has none. */
+  /** Each row's notes, in words and as `noteBits`. */
+  notes: { texts: string[]; bits: Uint8Array }
+  /** As `TargetEvaluator` reads the target. Null if the input has none. */
   actual: Float64Array | null
 }
 
@@ -46,61 +50,51 @@ async function* onlyRows(batches: AsyncIterable<RowBatch>, wanted: Int32Array): 
 /** One pass over an input, in memory that does not grow with it. The window and the command both score through this. */
 export class Scoring {
   private rowCount = 0
-  private readonly notes: NoteKeeper
-  private readonly drift: DriftWatch
-  private readonly trainingRows: TrainingRowsWatch
-  private readonly truth: Truth | null
+  readonly sources: SourceColumn[]
+  private readonly notes: NoteCounter
+  private readonly drift: DriftMonitor
+  private readonly trainingData: TrainingDataDetector
+  private readonly target: TargetEvaluator | null
 
-  /** With `unseen`, the input is those rows, and they keep the predictions that they have. */
+  /** With `heldOut`, the input is those rows, and they keep the predictions that they have. */
   constructor(
     readonly model: Model,
     readonly input: Input,
-    readonly unseen: UnseenRows | null = null
+    readonly heldOut: HeldOutRows | null = null
   ) {
-    const missing = missingColumns(model, input)
-    if (missing.length > 0) throw missingColumnsError(missing, input)
-    this.notes = new NoteKeeper(model.preparation.features)
-    this.drift = new DriftWatch(model.preparation.features, model.data.trainingRows.length)
-    this.trainingRows = new TrainingRowsWatch(model)
-    this.truth = typeof input.target === 'number' ? new Truth(model.fittedTarget, input, input.target) : null
+    checkColumns(model, input)
+    this.sources = sourceColumns(model.preparation)
+    this.notes = new NoteCounter(this.sources)
+    this.drift = new DriftMonitor(this.sources, model.data.trainingRows.length)
+    this.trainingData = new TrainingDataDetector(model)
+    this.target =
+      typeof input.target === 'number' ? new TargetEvaluator(model.fittedTarget, input, input.target) : null
   }
 
   async *batches(work: Work): AsyncGenerator<ScoredBatch> {
-    const { model, input, unseen } = this
-    const readers = model.preparation.features.map((feature, index) =>
-      featureReader(input, feature, input.features[index])
-    )
+    const { model, input, heldOut } = this
+    const readers = this.sources.map((source, index) => sourceReader(input, source, input.matches[index]))
     const message = `Scoring ${input.source.name}`
     let done = 0
-    for await (const batch of input.rows
-      ? onlyRows(input.records.batches(), input.rows)
-      : input.records.batches()) {
+    const all = input.records.batches()
+    for await (const batch of input.rows ? onlyRows(all, input.rows) : all) {
       const [first, rowCount] = [this.rowCount, batch.rows.length]
       const positions = allRows(rowCount).map((row) => first + row)
       const read = []
       for (const reader of readers) read.push(await reader(batch))
       const table = { rowCount, columns: read.map(({ column }) => column) }
-      const predictions = unseen
-        ? takePredictions(unseen.predictions, positions)
-        : await predictRows(
-            model,
-            withinReach(model.preparation.features, table),
-            allRows(rowCount),
-            stage(work, done, batch.fraction, message)
-          )
-      const actual = (await this.truth?.add(batch, predictions)) ?? null
+      const reachable = withinReach(model.preparation.features, table)
+      const predictions = heldOut
+        ? takePredictions(heldOut.predictions, positions)
+        : await predictRows(model, reachable, allRows(rowCount), stage(work, done, batch.fraction, message))
+      const actual = (await this.target?.add(batch, predictions)) ?? null
       this.drift.add(table.columns)
-      this.trainingRows.add(table, first)
+      this.trainingData.add(table, first)
       this.rowCount += rowCount
       work.report({ message, fraction: (done = batch.fraction) })
-      yield {
-        ...batch,
-        positions,
-        table,
-        predictions,
-        actual,
-        notes: this.notes.note(read, rowCount, batch.ragged)
-      }
+      const found = this.notes.add(read, rowCount, batch.ragged)
+      const notes = { texts: describeRowNotes(found), bits: Uint8Array.from(found, noteBits) }
+      yield { ...batch, positions, table, predictions, actual, notes }
     }
   }
 
@@ -110,9 +104,9 @@ export class Scoring {
       rowCount: this.rowCount,
       notedRows: this.notes.notedRows,
       notes: this.notes.counts(),
-      shifts: this.drift.shifts(),
-      target: this.truth?.scores() ?? null,
-      isTrainingData: !this.unseen && this.trainingRows.recognised,
+      drift: this.drift.drift(),
+      target: this.target?.result() ?? null,
+      isTrainingData: !this.heldOut && this.trainingData.recognised,
       warnings: this.input.records.warnings()
     }
   }

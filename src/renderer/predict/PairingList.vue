@@ -1,9 +1,8 @@
 <script setup lang="ts">
 // For each of the model's columns, a choice among the input's.
 import { computed, ref } from 'vue'
-import type { Pairing } from '#contract/predict'
 import { formatCount } from '#core/phrases'
-import type { ColumnMapping } from '#core/predict/match-columns'
+import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
 import { type Choice, namedChoices } from '../ui/choice'
 import SelectBox from '../ui/SelectBox.vue'
 

@@ -4,8 +4,8 @@ import type { ModelSummary } from '#contract/models'
 import type { Listed, PredictionResult, Scored } from '#contract/predict'
 import { counted, formatCount } from '#core/phrases'
 import type { ListedColumn, PredictionView } from '#core/predict/listing'
-import { noteKindNames } from '#core/predict/notes'
 import type { ReadOptions } from '#core/table/read-options'
+import { noteNames } from '#presentation/predictions'
 import { call } from '../bridge/client'
 import { useQuery } from '../bridge/use-request'
 import { classStyles } from '../charts/class-style'
@@ -32,7 +32,7 @@ const listed = shallowRef<Listed>({ ...props.scored, view: { ...view } })
 const count = useQuery('predict.count', () => ({ ...props.scored, view: { ...view } }), {
   onResult: (_, input) => (listed.value = input)
 })
-const listedRows = computed(() => count.value ?? props.result.heldRows)
+const listedRows = computed(() => count.value ?? props.result.cachedRows)
 
 const explained = useQuery('predict.row', () =>
   opened.value === null ? undefined : { ...props.scored, row: opened.value }
@@ -83,24 +83,26 @@ const kinds = computed((): Choice<PredictionView['only']>[] => {
   const { target, notes } = props.result
   return [
     { value: null, label: 'All rows' },
-    ...(target?.scores.task === 'classify' ? [{ value: 'wrong' as const, label: 'Wrongly predicted' }] : []),
+    ...(target?.evaluation.task === 'classify'
+      ? [{ value: 'wrong' as const, label: 'Wrongly predicted' }]
+      : []),
     ...(notes.length > 0
       ? ([
           { value: 'noted', label: 'With a note' },
           { value: 'clean', label: 'Without a note' }
         ] as const)
       : []),
-    ...notes.map(({ kind }) => ({ value: kind, label: `With ${noteKindNames[kind]}` }))
+    ...notes.map(({ code }) => ({ value: code, label: `With ${noteNames[code]}` }))
   ]
 })
 
 const status = computed(() => {
-  const { heldRows, rowCount } = props.result
+  const { cachedRows, rowCount } = props.result
   const all =
-    heldRows < rowCount
-      ? `the first ${counted(heldRows, 'row')}; an export has them all`
+    cachedRows < rowCount
+      ? `the first ${counted(cachedRows, 'row')}; an export has them all`
       : counted(rowCount, 'row')
-  return listedRows.value < heldRows ? `${formatCount(listedRows.value)} of ${all}` : `Listing ${all}`
+  return listedRows.value < cachedRows ? `${formatCount(listedRows.value)} of ${all}` : `Listing ${all}`
 })
 </script>
 

@@ -3,25 +3,25 @@
 import { computed, ref } from 'vue'
 import type { PredictionResult, RowsToScore } from '#contract/predict'
 import { counted, formatCount } from '#core/phrases'
-import { describeNoteCount, type NoteKind } from '#core/predict/notes'
-import { TRAINING_DATA_WARNING } from '#core/predict/summary'
+import type { NoteCode } from '#core/predict/notes'
 import type { ReadOptions } from '#core/table/read-options'
 import { metricInWords, metrics } from '#core/tasks/metrics'
 import { describeContext, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { formatPercent } from '#presentation/numbers'
+import { describeDrift, describeNoteCount, TRAINING_DATA_WARNING } from '#presentation/predictions'
 import NoticeBox from '../ui/NoticeBox.vue'
 import StatTile from '../ui/StatTile.vue'
 
 const props = defineProps<{ result: PredictionResult; from: RowsToScore['from'] }>()
-defineEmits<{ reread: [change: Partial<ReadOptions>]; show: [kind: NoteKind] }>()
+defineEmits<{ reread: [change: Partial<ReadOptions>]; show: [kind: NoteCode] }>()
 
 const FEW_SHIFTS = 3
 const allShifts = ref(false)
 
 const mix = computed(() => {
-  const { predicted, heldRows, rowCount, notedRows } = props.result
-  if (predicted.length !== 2 || heldRows < rowCount)
+  const { predicted, cachedRows, rowCount, notedRows } = props.result
+  if (predicted.length !== 2 || cachedRows < rowCount)
     return `${notedRows > 0 ? formatCount(notedRows) : 'none'} with a note`
   return `${formatPercent(predicted[1].rows / rowCount)} predicted ${predicted[1].name}`
 })
@@ -29,7 +29,7 @@ const mix = computed(() => {
 const tiles = computed(() => {
   const { from, result } = props
   if (!result.target) return []
-  const { scores } = result.target
+  const { evaluation: scores } = result.target
   const names =
     scores.task === 'classify' ? (['accuracy', 'balancedAccuracy'] as const) : (['rmse', 'r2'] as const)
   return names
@@ -46,8 +46,8 @@ const tiles = computed(() => {
 
 const basis = computed(() => {
   const { target, rowCount } = props.result
-  if (!target || target.scores.rows === rowCount) return null
-  return `The scores rest on the ${target.scores.rows < target.knownRows ? 'first ' : ''}${counted(target.scores.rows, 'row')} whose target is known.`
+  if (!target || target.evaluation.rows === rowCount) return null
+  return `The scores rest on the ${target.evaluation.rows < target.knownRows ? 'first ' : ''}${counted(target.evaluation.rows, 'row')} whose target is known.`
 })
 </script>
 
@@ -72,28 +72,28 @@ const basis = computed(() => {
     />
     <ul class="small">
       <li v-if="basis" class="muted">{{ basis }}</li>
-      <li v-if="result.notes.length + result.shifts.length === 0" class="muted">
+      <li v-if="result.notes.length + result.drift.length === 0" class="muted">
         No row has a note, and no column is seen to have shifted since training.
       </li>
-      <li v-for="count in result.notes" :key="count.kind">
+      <li v-for="count in result.notes" :key="count.code">
         {{ describeNoteCount(count) }}.
         <button
           class="link"
           :aria-label="`Show ${describeNoteCount(count)}`"
-          @click="$emit('show', count.kind)"
+          @click="$emit('show', count.code)"
         >
           Show
         </button>
       </li>
       <li
-        v-for="{ column, description } in result.shifts.slice(0, allShifts ? undefined : FEW_SHIFTS)"
-        :key="`shift ${column}`"
+        v-for="drift in result.drift.slice(0, allShifts ? undefined : FEW_SHIFTS)"
+        :key="`shift ${drift.column}`"
       >
-        <span class="warn">“{{ column }}” has shifted:</span> {{ description }}.
+        <span class="warn">“{{ drift.column }}” has shifted:</span> {{ describeDrift(drift) }}.
       </li>
-      <li v-if="result.shifts.length > FEW_SHIFTS && !allShifts">
+      <li v-if="result.drift.length > FEW_SHIFTS && !allShifts">
         <button class="link" @click="allShifts = true">
-          {{ counted(result.shifts.length - FEW_SHIFTS, 'more shifted column') }}
+          {{ counted(result.drift.length - FEW_SHIFTS, 'more shifted column') }}
         </button>
       </li>
     </ul>

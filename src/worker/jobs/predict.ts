@@ -1,130 +1,105 @@
 import { text } from 'node:stream/consumers'
 import type { CheckedInput } from '#contract/index'
-import type { FormField, Pairing, PredictedRow, PredictionResult, Scored } from '#contract/predict'
+import type { FormField, PredictedRow, PredictionResult, Scored } from '#contract/predict'
 import { MarginError } from '#core/errors'
-import { formatValue } from '#core/predict/notes'
-import type { Feature } from '#core/features/preparation'
+import { sourceColumns } from '#core/features/preparation'
+import { knownLevels, type SourceColumn } from '#core/features/source-column'
 import { formatCount, listed } from '#core/phrases'
+import { hasClasses } from '#core/tasks/by-task'
 import { csvText } from '#files/write/csv'
 import { writeRows } from '#files/write/write-rows'
-import type { HeldRows } from '#operations/predict/held-rows'
-import { missingColumns } from '#operations/predict/input'
+import type { CachedRows } from '#operations/predict/cached-rows'
+import { pairingsOf } from '#operations/predict/input'
 import { listedColumns } from '#operations/predict/listing'
-import { outputRows } from '#operations/predict/output'
+import { type OutputBatch, outputRows } from '#operations/predict/output'
 import { Scoring } from '#operations/predict/scoring'
 import { scoreTypedRow } from '#operations/predict/typed-row'
+import { formatRange, formatValue } from '#presentation/predictions'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { heldRows, listedRows, type OpenedRows, openRows } from '../scored-rows'
+import { cachedRows, listedRows, type OpenedRows, openRows } from '../scored-rows'
 import { storedEvaluation } from '../stored-evaluations'
 
 const MOST_COPIED_CELLS = 2_000_000
 
-function pairings({ model, input }: OpenedRows): Pairing[] {
-  const missing = new Map(missingColumns(model, input).map(({ name, likely }) => [name, likely]))
-  const matches = [...input.features, input.target]
-  return [...model.preparation.features, model.fittedTarget].map(({ name }, index) => {
-    const match = matches[index]
-    const column = typeof match === 'number' ? input.records.names[match] : null
-    return {
-      name,
-      column,
-      isTarget: index === input.features.length,
-      missing: missing.has(name),
-      likely: missing.get(name) ?? null
-    }
-  })
-}
-
 async function resultOf(context: JobContext, request: Scored, opened: OpenedRows): Promise<PredictionResult> {
-  const { held, columns } = await heldRows(context, request, opened)
-  const { predictions } = held
-  const predicted =
-    predictions.task === 'classify' ? predictions.classes.map((name) => ({ name, rows: 0 })) : []
-  if (predictions.task === 'classify') for (const label of predictions.labels) predicted[label].rows++
+  const { cached, columns } = await cachedRows(context, request, opened)
+  const { predictions } = cached
+  const predicted = hasClasses(predictions) ? predictions.classes.map((name) => ({ name, rows: 0 })) : []
+  if (hasClasses(predictions)) for (const label of predictions.labels) predicted[label].rows++
   const result = {
-    ...held.scoring.summary(),
+    ...cached.scoring.summary(),
     predicted,
-    heldRows: held.rowCount,
+    cachedRows: cached.rowCount,
     columns: columns.map(({ label, numeric, role }) => ({ label, numeric, role }))
   }
   const { modelId, rows } = request.scoring
   if (rows.from === 'file') return result
-  // A dataset's reading is the Data tab's business, and the model's own scores know about groups and tuning.
+  // A dataset's reading is the Data tab's business, and the model's own evaluation knows about groups and tuning.
   if (rows.from === 'dataset') return { ...result, warnings: [] }
-  const scores = await storedEvaluation(context, modelId, rows.from)
-  return { ...result, warnings: [], target: scores && { scores, knownRows: scores.rows } }
+  const evaluation = await storedEvaluation(context, modelId, rows.from)
+  return { ...result, warnings: [], target: evaluation && { evaluation, knownRows: evaluation.rows } }
 }
 
-function predictedRow(held: HeldRows, position: number): PredictedRow {
-  const answers = listedColumns(held)
+function predictedRow(cached: CachedRows, position: number): PredictedRow {
+  const answers = listedColumns(cached)
     .filter(({ role }) => ['prediction', 'score', 'probability'].includes(role))
     .map(({ cell, ...column }) => ({ ...column, cell: cell(position) }))
-  return { answers, note: held.note(position).text, record: held.record(position) }
+  return { answers, note: cached.note(position).text, record: cached.record(position) }
 }
 
-function formField(feature: Feature): FormField {
-  const { name } = feature
-  if (feature.type === 'category') {
-    const shares = feature.shares.slice(0, feature.levels.length)
-    const levels = [...feature.levels.filter((level) => level !== null), ...feature.pooled]
-    return {
-      name,
-      levels,
-      typical: feature.levels[shares.indexOf(Math.max(...shares))] ?? '',
-      hint: listed(levels.slice(0, 4), levels.length)
-    }
+function formField(source: SourceColumn): FormField {
+  const { name } = source
+  if (source.type === 'category') {
+    const [levels, shares] = [knownLevels(source), source.shares.slice(0, source.levels.length)]
+    const typical = source.levels[shares.indexOf(Math.max(...shares))] ?? ''
+    return { name, levels, typical, hint: listed(levels.slice(0, 4), levels.length) }
   }
-  const typical =
-    feature.type === 'date'
-      ? formatValue(feature, feature.median)
-      : String(Number(feature.median.toPrecision(10)))
+  const median =
+    source.type === 'date'
+      ? formatValue(source, source.median)
+      : String(Number(source.median.toPrecision(10)))
   // A field's 1.234 is read by the training file's decimal mark.
-  const written = feature.decimalMark === ',' ? typical.replace('.', ',') : typical
-  return {
-    name,
-    levels: null,
-    typical: written,
-    hint: `${formatValue(feature, feature.deciles[0])} to ${formatValue(feature, feature.deciles[10])}`
-  }
+  const typical = source.decimalMark === ',' ? median.replace('.', ',') : median
+  return { name, levels: null, typical, hint: formatRange(source) }
 }
 
 export const predictJobs = {
   'predict.score': async (request, context) => {
     const opened = await openRows(context, request.scoring)
-    const paired = pairings(opened)
-    const result = paired.some(({ missing }) => missing) ? null : await resultOf(context, request, opened)
-    return { inputColumns: opened.input.records.names, pairings: paired, result }
+    const pairings = pairingsOf(opened.model, opened.input)
+    const result = pairings.some(({ missing }) => missing) ? null : await resultOf(context, request, opened)
+    return { inputColumns: opened.input.records.names, pairings, result }
   },
 
   'predict.count': async (request, context) => (await listedRows(context, request)).positions.length,
 
   'predict.page': async ({ offset, count, firstColumn, columnCount, ...request }, context) => {
-    const { held, columns, positions } = await listedRows(context, request)
+    const { cached, columns, positions } = await listedRows(context, request)
     const shown = columns.slice(firstColumn, firstColumn + columnCount)
     return Array.from(positions.subarray(offset, offset + count), (position) => ({
-      row: held.scoring.unseen?.rows[position] ?? position,
+      row: cached.scoring.heldOut?.rows[position] ?? position,
       cells: shown.map(({ cell }) => cell(position))
     }))
   },
 
   'predict.row': async ({ row, ...request }, context) => {
-    const { held } = await heldRows(context, request)
-    const position = held.scoring.unseen?.rows.indexOf(row) ?? row
-    if (position < 0 || position >= held.rowCount)
+    const { cached } = await cachedRows(context, request)
+    const position = cached.scoring.heldOut?.rows.indexOf(row) ?? row
+    if (position < 0 || position >= cached.rowCount)
       throw new MarginError('not-found', `Row ${formatCount(row + 1)} is not among these rows.`)
-    return predictedRow(held, position)
+    return predictedRow(cached, position)
   },
 
   'predict.copy': async ({ decimalMark, ...request }, context) => {
-    const { held, columns, positions } = await listedRows(context, request)
+    const { cached, columns, positions } = await listedRows(context, request)
     if (positions.length * columns.length > MOST_COPIED_CELLS) {
       throw new MarginError(
         'too-large',
         `These are more than the ${formatCount(MOST_COPIED_CELLS)} cells that Margin copies at once. Filter the rows, or export them.`
       )
     }
-    const rows = outputRows(held.scoring, held.batches(positions, context.work), false)
+    const rows = outputRows(cached.scoring, cached.batches(positions, context.work), false)
     return text(csvText(rows, { separator: '\t', decimalMark, lineEnd: '\n', byteOrderMark: false }))
   },
 
@@ -134,24 +109,19 @@ export const predictJobs = {
   ) => {
     const { rows } = request.scoring
     const inputs = rows.from === 'file' ? [(await context.file(rows.file)).path] : []
+    const write = (scoring: Scoring, batches: AsyncIterable<OutputBatch>): ReturnType<typeof writeRows> =>
+      writeRows(path, format, outputRows(scoring, batches, format === 'csv'), { inputs })
     if (view) {
-      const { held, positions } = await listedRows(context, { ...request, view })
-      return writeRows(
-        path,
-        format,
-        outputRows(held.scoring, held.batches(positions, context.work), format === 'csv'),
-        { inputs }
-      )
+      const { cached, positions } = await listedRows(context, { ...request, view })
+      return write(cached.scoring, cached.batches(positions, context.work))
     }
-    const { model, input, unseen } = await openRows(context, request.scoring)
-    const scoring = new Scoring(model, input, unseen)
-    return writeRows(path, format, outputRows(scoring, scoring.batches(context.work), format === 'csv'), {
-      inputs
-    })
+    const { model, input, heldOut } = await openRows(context, request.scoring)
+    const scoring = new Scoring(model, input, heldOut)
+    return write(scoring, scoring.batches(context.work))
   },
 
   'predict.form': async ({ modelId }, context) =>
-    (await context.model(modelId)).preparation.features.map(formField),
+    sourceColumns((await context.model(modelId)).preparation).map(formField),
 
   'predict.typed': async ({ modelId, cells }, context) =>
     predictedRow(await scoreTypedRow(await context.model(modelId), cells, context.work), 0)

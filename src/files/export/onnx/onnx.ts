@@ -1,5 +1,5 @@
 import type { Model } from '#core/pipeline/model'
-import { nameGiver } from '#core/predict/added-columns'
+import { nameGiver } from '#core/predict/name-giver'
 import { machinesByClass } from '../layout'
 import type { DecisionRule, Sigmoid } from '#core/tasks/fitted-target'
 import { LOG_ODDS_LIMIT } from '#core/tasks/class-rule'

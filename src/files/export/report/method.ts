@@ -5,7 +5,6 @@ import { levelNames } from '#core/features/source-column'
 import { counted, formatCount, listed } from '#core/phrases'
 import { modelFacts, type ModelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
-import { formatValue } from '#core/predict/notes'
 import type { Certificate } from '#core/svm/svm'
 import { describeValidation } from '#presentation/evaluation'
 import {
@@ -16,6 +15,7 @@ import {
   scalingNames
 } from '#presentation/model'
 import { formatNumber, formatPercent, formatSeconds } from '#presentation/numbers'
+import { formatValue } from '#presentation/predictions'
 import { settingColumns } from '#presentation/setting-columns'
 import type { ReportContent } from './content'
 import { type Content, markup, type Markup, paragraph, section, shorten, table } from './html'

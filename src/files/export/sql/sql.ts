@@ -1,7 +1,7 @@
 import { MarginError } from '#core/errors'
 import { formatCount } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
-import { nameGiver, predictionNames } from '#core/predict/added-columns'
+import { nameGiver, predictionNames } from '#core/predict/name-giver'
 import { type SignedMachine, machinesByClass } from '../layout'
 import type { DecisionRule, Sigmoid } from '#core/tasks/fitted-target'
 import { LOG_ODDS_LIMIT } from '#core/tasks/class-rule'

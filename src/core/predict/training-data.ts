@@ -3,24 +3,24 @@ import { type Model, tableRowOfVector } from '../pipeline/model'
 import { encodeRows } from '../features/encode'
 import type { Table } from '../table/table'
 
-const WITNESSES = 20
+const VECTORS_SOUGHT = 20
 
 /**
  * Recognises the table that a model was fitted on, whose scores would flatter it, under any name and
  * in any dialect: its support vectors turn up in their own rows.
  */
-export class TrainingRowsWatch {
-  private readonly vectors: number[]
+export class TrainingDataDetector {
+  private readonly sought: number
   private found = 0
 
   constructor(private readonly model: Model) {
-    this.vectors = Array.from({ length: Math.min(WITNESSES, model.svm.vectors.rows) }, (_, vector) => vector)
+    this.sought = Math.min(VECTORS_SOUGHT, model.svm.vectors.rows)
   }
 
-  /** `table` holds the features of the rows from `firstRow` on. */
+  /** `table` holds the source columns of the rows from `firstRow` on. */
   add(table: Table, firstRow: number): void {
     const { preparation, svm } = this.model
-    for (const vector of this.vectors) {
+    for (let vector = 0; vector < this.sought; vector++) {
       const row = tableRowOfVector(this.model, vector) - firstRow
       if (row < 0 || row >= table.rowCount) continue
       const { values } = encodeRows(preparation, table, Int32Array.of(row))
@@ -32,6 +32,6 @@ export class TrainingRowsWatch {
   }
 
   get recognised(): boolean {
-    return this.found > 0 && this.found === this.vectors.length
+    return this.found > 0 && this.found === this.sought
   }
 }

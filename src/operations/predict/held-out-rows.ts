@@ -4,7 +4,7 @@ import { type Predictions, takePredictions } from '#core/tasks/predictions'
 import type { Tested } from '#core/tasks/tested'
 
 /** Rows of a model's own table, each already predicted by a fit that had not seen it. */
-export interface UnseenRows {
+export interface HeldOutRows {
   /** Ascending. The rest is in the same order. */
   rows: Int32Array
   predictions: Predictions
@@ -13,7 +13,7 @@ export interface UnseenRows {
 }
 
 /** `folds` is null for the holdout. */
-export function unseenRows(tested: Tested, folds: Fold[] | null): UnseenRows {
+export function heldOutRows(tested: Tested, folds: Fold[] | null): HeldOutRows {
   const order = orderOf(Float64Array.from(tested.rows))
   const splits = folds?.flatMap(({ index, testedRows }) =>
     Array<string>(testedRows).fill(`fold ${index + 1}`)

@@ -1,5 +1,6 @@
 import type { FeatureValue } from '#core/features/preparation'
-import { cellAt, type Table } from '#core/table/table'
+import { cellAt } from '#core/table/table'
+import { hasClasses } from '#core/tasks/by-task'
 import { joinPredictions, type Predictions, takePredictions } from '#core/tasks/predictions'
 import type { Work } from '#core/work'
 import type { OutputBatch } from './output'
@@ -20,31 +21,19 @@ function pack({ rows, positions, table, predictions, notes, actual }: ScoredBatc
   const starts = new Uint32Array(rows.length * rows[0].length + 1)
   let cell = 0
   for (const row of rows) for (const text of row) starts[cell + 1] = starts[cell++] + text.length + 1
-  return {
-    text: rows.map((row) => row.join('\n')).join('\n'),
-    starts,
-    positions,
-    table,
-    predictions,
-    notes,
-    actual
-  }
+  const text = rows.map((row) => row.join('\n')).join('\n')
+  return { text, starts, positions, table, predictions, notes, actual }
 }
 
 function bytesOf({ text, starts, table, predictions, notes }: Part): number {
-  const classes = predictions.task === 'classify' ? predictions.classes.length : 0
+  const classes = hasClasses(predictions) ? predictions.classes.length : 0
   const noted = notes.texts.reduce((sum, note) => sum + 2 * note.length, 0)
-  return (
-    text.length + starts.byteLength + noted + 8 * table.rowCount * (table.columns.length + 4 * classes + 4)
-  )
-}
-
-function recordOf({ columns }: Table, row: number): FeatureValue[] {
-  return columns.map((column) => cellAt(column, row))
+  const numbers = table.rowCount * (table.columns.length + 4 * classes + 4)
+  return text.length + starts.byteLength + noted + 8 * numbers
 }
 
 /** The first rows of a scored input, as many as fit, by their position. */
-export class HeldRows {
+export class CachedRows {
   readonly rowCount: number
   readonly predictions: Predictions
   private readonly width: number
@@ -65,13 +54,13 @@ export class HeldRows {
   }
 
   /** Scores all of the input, so that its summary is whole. */
-  static async of(scoring: Scoring, work: Work, mostBytes = MOST_BYTES): Promise<HeldRows> {
+  static async of(scoring: Scoring, work: Work, mostBytes = MOST_BYTES): Promise<CachedRows> {
     const parts: Part[] = []
     let bytes = 0
     for await (const batch of scoring.batches(work)) {
       if (bytes < mostBytes) bytes += bytesOf(parts[parts.push(pack(batch)) - 1])
     }
-    return new HeldRows(scoring, parts, bytes)
+    return new CachedRows(scoring, parts, bytes)
   }
 
   /** One cell as typed or, with `count`, several on separate lines. */
@@ -81,9 +70,9 @@ export class HeldRows {
     return text.slice(starts[first], starts[first + count] - 1)
   }
 
-  note(position: number): { text: string; kinds: number } {
+  note(position: number): { text: string; bits: number } {
     const [{ notes }, row] = this.locate(position)
-    return { text: notes.texts[row], kinds: notes.kinds[row] }
+    return { text: notes.texts[row], bits: notes.bits[row] }
   }
 
   /** NaN where the target is unknown. */
@@ -94,7 +83,7 @@ export class HeldRows {
 
   record(position: number): FeatureValue[] {
     const [{ table }, row] = this.locate(position)
-    return recordOf(table, row)
+    return table.columns.map((column) => cellAt(column, row))
   }
 
   async *batches(order: Int32Array, work: Work): AsyncGenerator<OutputBatch> {

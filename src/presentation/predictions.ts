@@ -1,0 +1,88 @@
+// What there is to say about new rows: their notes, and how their columns have drifted.
+import type { ValueSource } from '#core/features/source-column'
+import { counted, formatCount, quotedList } from '#core/phrases'
+import type { Drift } from '#core/predict/drift'
+import type { Note, NoteCode, NoteCount } from '#core/predict/notes'
+import { formatDate } from '#core/table/table'
+import { formatNumber, formatPercent } from './numbers'
+
+export const TRAINING_DATA_WARNING = 'The model learnt from this very table, so its scores here flatter it.'
+
+/** As in "3 rows with an unseen level". */
+export const noteNames: Record<NoteCode, string> = {
+  unseen: 'an unseen level',
+  gap: 'a filled gap',
+  unreadable: 'an unreadable value',
+  far: 'a value far outside the training range',
+  ragged: 'too few or too many cells'
+}
+
+const MOST_NOTES_IN_A_ROW = 8
+const LONGEST_QUOTE = 60
+
+export function formatValue({ type, hasTime }: Pick<ValueSource, 'type' | 'hasTime'>, value: number): string {
+  return type === 'date' ? formatDate(value, hasTime ?? false) : formatNumber(value, 6)
+}
+
+export function formatRange(source: ValueSource): string {
+  return `${formatValue(source, source.deciles[0])} to ${formatValue(source, source.deciles[10])}`
+}
+
+function quote(text: string): string {
+  const characters = [...text.replace(/\s+/g, ' ').trim()]
+  return `“${characters.slice(0, LONGEST_QUOTE).join('')}${characters.length > LONGEST_QUOTE ? '…' : ''}”`
+}
+
+function describeNote(note: Note): string {
+  const filled = (source: ValueSource): string => `filled with ${formatValue(source, source.median)}`
+  switch (note.code) {
+    case 'unseen':
+      return note.level === null ? 'gap, where training had none' : `unseen level ${quote(note.level)}`
+    case 'gap':
+      return `gap, ${filled(note.source)}`
+    case 'unreadable':
+      return `${quote(note.text)} is not a ${note.source.type}, ${filled(note.source)}`
+    case 'far':
+      return `${formatValue(note.source, note.value)} is far outside the training range (${formatRange(note.source)})`
+    case 'ragged':
+      return 'the row has too few or too many cells, so its values may be out of place'
+  }
+}
+
+/** One text for each row. A note that many rows share is worded once. */
+export function describeRowNotes(rows: Note[][]): string[] {
+  const worded = new Map<Note, string>()
+  return rows.map((notes) => {
+    const texts = notes.slice(0, MOST_NOTES_IN_A_ROW).map((note) => {
+      if (!worded.has(note))
+        worded.set(note, (note.source ? `${note.source.name}: ` : '') + describeNote(note))
+      return worded.get(note)
+    })
+    if (notes.length > texts.length) texts.push(`and ${formatCount(notes.length - texts.length)} more`)
+    return texts.join('; ')
+  })
+}
+
+/** "3 rows with an unseen level, in “island”". */
+export function describeNoteCount({ code, rows, columns }: NoteCount): string {
+  return `${counted(rows, 'row')} with ${noteNames[code]}${columns.length > 0 ? `, in ${quotedList(columns, 3)}` : ''}`
+}
+
+/** "62% are above 45.2, against at most 30% in training". */
+export function describeDrift(drift: Drift): string {
+  const [now, before] = [drift.share, drift.trainingShare].map((share) => formatPercent(share, 0))
+  switch (drift.code) {
+    case 'below':
+    case 'above': {
+      const side = drift.type === 'date' ? { below: 'before', above: 'after' }[drift.code] : drift.code
+      const most = drift.trainingShare > 0 ? `at most ${before}` : 'none'
+      return `${now} are ${side} ${formatValue(drift, drift.value)}, against ${most} in training`
+    }
+    case 'gaps':
+      return `${now} are gaps, against ${before} in training`
+    case 'level':
+      return `${now} are “${drift.level}”, against ${before} in training`
+    case 'unseen':
+      return `${now} are levels that training never saw`
+  }
+}
