@@ -72,7 +72,7 @@ function awkwardTable(rows: number, seed: number, fresh: boolean): Table {
   return { rowCount: rows, columns }
 }
 
-const training = awkwardTable(180, 1, false)
+export const training = awkwardTable(180, 1, false)
 export const newRows = awkwardTable(120, 2, true)
 const features = training.columns.slice(0, 5).map(({ name }) => name)
 

@@ -1,51 +1,14 @@
-import { env, InferenceSession, Tensor } from 'onnxruntime-web'
+import { InferenceSession } from 'onnxruntime-web'
 import { expect, test } from 'vitest'
 import { predictRows } from '#core/pipeline/predict'
-import { allRows, columnNamed, hasLevels } from '#core/table/table'
+import { allRows } from '#core/table/table'
 import { unattended } from '#core/work'
-import {
-  awkward,
-  expectMarginsAnswers,
-  exportCases,
-  fitCase,
-  newRows,
-  valuesOf
-} from '../../testing/export-cases'
+import { awkward, exportCases, fitCase, newRows } from '../../testing/export-cases'
+import { expectOnnxAgrees } from '../../testing/run-exports'
 import { modelAsOnnx } from './onnx'
 
-env.wasm.numThreads = 1
-
-function tensorOf(name: string): Tensor {
-  const column = columnNamed(newRows, name)
-  const [values, shape] = [valuesOf(column), [newRows.rowCount, 1]]
-  return hasLevels(column)
-    ? new Tensor(
-        'string',
-        values.map((value) => String(value ?? '')),
-        shape
-      )
-    : new Tensor(
-        'float32',
-        Float32Array.from(values, (value) => Number(value ?? NaN)),
-        shape
-      )
-}
-
 test.each(exportCases)('%s: onnxruntime gives Margin’s predictions', async (_, target, settings) => {
-  const model = await fitCase(target, settings)
-  const session = await InferenceSession.create(modelAsOnnx(model))
-  const outputs = await session.run(
-    Object.fromEntries(session.inputNames.map((name) => [name, tensorOf(name)]))
-  )
-  const output = (stem: string): any => {
-    const name = session.outputNames.find((candidate) => candidate.startsWith(stem))
-    return name && [...(outputs[name].data as Iterable<unknown>)]
-  }
-  await expectMarginsAnswers(model, {
-    predictions: output('prediction'),
-    scores: output('score'),
-    probabilities: output('probabilities')
-  })
+  await expectOnnxAgrees(await fitCase(target, settings))
 })
 
 test('inputs keep their columns’ names, and an output gives way to one', async () => {

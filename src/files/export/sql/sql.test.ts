@@ -1,63 +1,15 @@
-import Database from 'better-sqlite3'
 import { expect, test } from 'vitest'
-import type { Model } from '#core/pipeline/model'
-import { fit, tableOf } from '#core/pipeline/testing/tables'
-import { sqlKernelLimits } from '#presentation/model-formats'
 import { seededRandom } from '#core/numeric/random'
-import { allRows, cellAt, type Table } from '#core/table/table'
+import { fit, tableOf } from '#core/pipeline/testing/tables'
+import { allRows } from '#core/table/table'
 import { takeRows } from '#core/table/take-rows'
-import {
-  awkward,
-  expectMarginsAnswers,
-  exportCases,
-  fitCase,
-  newRows,
-  valuesOf
-} from '../../testing/export-cases'
+import { sqlKernelLimits } from '#presentation/model-formats'
+import { awkward, exportCases, fitCase, newRows } from '../../testing/export-cases'
+import { expectSqlAgrees, runSql } from '../../testing/run-exports'
 import { modelAsSql } from './sql'
 
-const TABLE = `new "rows"`
-const quoted = (name: string) => `"${name.replaceAll('"', '""')}"`
-
-function run(model: Model, names: string[], rows: unknown[][]) {
-  const database = new Database(':memory:')
-  database.exec(`CREATE TABLE ${quoted(TABLE)} (${names.map(quoted)})`)
-  const insert = database.prepare(`INSERT INTO ${quoted(TABLE)} VALUES (${names.map(() => '?')})`)
-  for (const row of rows) insert.run(row)
-  const query = database.prepare(modelAsSql(model, { dialect: 'sqlite', table: `main.${TABLE}` })).raw()
-  const result = query.all() as any[][]
-  expect(result.map((row) => row.slice(0, names.length))).toEqual(rows)
-  return {
-    added: query
-      .columns()
-      .slice(names.length)
-      .map(({ name }) => name),
-    rows: result.map((row) => row.slice(names.length))
-  }
-}
-
-async function expectAgreement(model: Model, table: Table) {
-  const columns = table.columns.map((column) =>
-    valuesOf(column).map((value, row) => (column.type === 'date' ? cellAt(column, row) : value))
-  )
-  const { added, rows } = run(
-    model,
-    table.columns.map(({ name }) => name),
-    columns[0].map((_, row) => columns.map((values) => values[row]))
-  )
-  const cells = (stem: string) =>
-    added.some((name) => name.startsWith(stem))
-      ? rows.flatMap((row) => row.filter((_, at) => added[at].startsWith(stem)))
-      : undefined
-  await expectMarginsAnswers(
-    model,
-    { predictions: cells('prediction')!, scores: cells('score'), probabilities: cells('probability') },
-    table
-  )
-}
-
 test.each(exportCases)('%s: SQLite gives Margin’s predictions', async (_, target, settings) => {
-  await expectAgreement(await fitCase(target, settings), newRows)
+  await expectSqlAgrees(await fitCase(target, settings), newRows)
 })
 
 test('sixty classes have more machines than a query has columns, and still score', async () => {
@@ -66,7 +18,7 @@ test('sixty classes have more machines than a query has columns, and still score
     solver: 'dual',
     features: [awkward.number, 'day']
   })
-  await expectAgreement(model, takeRows(newRows, allRows(10)))
+  await expectSqlAgrees(model, takeRows(newRows, allRows(10)))
 })
 
 test.each(['linear', 'rbf'] as const)(
@@ -78,7 +30,7 @@ test.each(['linear', 'rbf'] as const)(
       Array.from({ length: 8 }, random)
     ])
     const table = tableOf({ ...Object.fromEntries(numbers), y: [...'abababab'] })
-    await expectAgreement(await fit(table, 'y', { kernel }), table)
+    await expectSqlAgrees(await fit(table, 'y', { kernel }), table)
   }
 )
 
@@ -87,7 +39,7 @@ test('a table of text, as SQLite’s own import makes, reads as numbers, gaps an
     tableOf({ x: [10, 20, 30, 40, 50], town: ['Ayr', 'Ely', 'Ayr', 'Ely', 'Ely'], y: [...'aabbb'] }),
     'y'
   )
-  const typed = run(
+  const typed = runSql(
     model,
     ['x', 'town'],
     [
@@ -97,7 +49,7 @@ test('a table of text, as SQLite’s own import makes, reads as numbers, gaps an
     ]
   )
   expect(
-    run(
+    runSql(
       model,
       ['x', 'town'],
       [
@@ -111,7 +63,7 @@ test('a table of text, as SQLite’s own import makes, reads as numbers, gaps an
 
 test('a missing column is an error, never a string', async () => {
   const model = await fit(tableOf({ x: [1, 2, 3, 4], y: [...'aabb'] }), 'y')
-  expect(() => run(model, ['z'], [[1]])).toThrow(/no such column/)
+  expect(() => runSql(model, ['z'], [[1]])).toThrow(/no such column/)
 })
 
 test('PostgreSQL and Spark each get their own quoting', async () => {

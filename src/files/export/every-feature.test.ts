@@ -1,0 +1,57 @@
+// One battery of checks, run on every kind of feature.
+import { beforeAll, describe, expect, test } from 'vitest'
+import { axisEncoder, encodeRecords, encodeRows } from '#core/features/encode'
+import { scalings } from '#core/features/feature-kind'
+import { decodedCell, type Feature, type FeatureValue, sourceColumns } from '#core/features/preparation'
+import { matrixRow } from '#core/numeric/matrix'
+import type { Model } from '#core/pipeline/model'
+import { allRows, cellAt, columnNamed, hasLevels, isGap } from '#core/table/table'
+import { awkward, fitCase, newRows, training } from '../testing/export-cases'
+import { expectOnnxAgrees, expectSqlAgrees } from '../testing/run-exports'
+
+/** A new kind does not compile until it has a case. Each stands behind another feature, away from column 0. */
+const kinds: Record<Feature['type'], string[]> = {
+  number: ['shop', awkward.number],
+  date: [awkward.category, 'day'],
+  category: ['score', awkward.category]
+}
+const cases = Object.entries(kinds).flatMap(([type, features]) =>
+  scalings.map((scale) => ({ type, features, scale }))
+)
+
+describe.each(cases)('a $type, with the scaling “$scale”', ({ type, features, scale }) => {
+  let model: Model
+  let feature: Feature
+  beforeAll(async () => {
+    model = await fitCase('amount', { features, scale, cost: 10, gamma: 0.3 })
+    feature = model.preparation.features[1]
+    expect(feature.type).toBe(type)
+  })
+
+  test('is prepared alike from a table and from records', () => {
+    const rows = allRows(newRows.rowCount)
+    const columns = sourceColumns(model.preparation).map(({ name }) => columnNamed(newRows, name))
+    const records = Array.from(rows, (row): FeatureValue[] =>
+      columns.map((column) => (hasLevels(column) ? cellAt(column, row) : column.values[row]))
+    )
+    expect(encodeRecords(model.preparation, records)).toEqual(encodeRows(model.preparation, newRows, rows))
+  })
+
+  test('decodes to the user’s cells, and is prepared alike from its axis', () => {
+    const column = columnNamed(training, feature.name)
+    const rows = allRows(training.rowCount).filter((row) => !isGap(column, row))
+    const matrix = encodeRows(model.preparation, training, rows)
+    const encode = axisEncoder(feature)
+    rows.forEach((row, at) => {
+      expect(decodedCell(feature, matrixRow(matrix, at))).toBe(cellAt(column, row))
+      const own = matrixRow(matrix, at).subarray(feature.start)
+      const fromAxis = new Float64Array(own.length)
+      encode(hasLevels(column) ? own.indexOf(1) : column.values[row], fromAxis, 0)
+      expect(fromAxis).toEqual(own)
+    })
+  })
+
+  test('SQLite gives Margin’s predictions', () => expectSqlAgrees(model, newRows))
+
+  test('onnxruntime gives Margin’s predictions', () => expectOnnxAgrees(model))
+})
