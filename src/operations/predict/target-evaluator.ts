@@ -10,6 +10,7 @@ import type { FittedClasses, FittedNumber, FittedTarget } from '#core/tasks/fitt
 import { joinPredictions, type Predictions, takePredictions } from '#core/tasks/predictions'
 import type { Target } from '#core/tasks/target'
 import { testedOn } from '#core/tasks/tasks'
+import { withNotes } from '#presentation/evaluation-notes'
 import type { Input } from './input'
 import { levelsReader } from './read-columns'
 
@@ -83,6 +84,6 @@ export class TargetEvaluator {
     if (this.actual.length === 0) return null
     const rows = allRows(this.actual.length)
     const tested = testedOn(this.reader.target(this.actual, rows), rows, joinPredictions(this.predictions))
-    return { evaluation: measure(tested), knownRows: this.knownRows }
+    return { evaluation: withNotes(measure(tested)), knownRows: this.knownRows }
   }
 }
