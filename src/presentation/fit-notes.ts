@@ -35,7 +35,7 @@ function leaveOut(names: string[], { features }: FitSettings): Change | false {
 
 const have = (names: string[]): string => `${quotedList(names)} ${names.length > 1 ? 'have' : 'has'}`
 
-export function warningOf(code: string, [message, ...remedies]: Worded): FitWarning {
+function warningOf(code: string, [message, ...remedies]: Worded): FitWarning {
   return { code, message, ...(remedies.length > 0 && { remedies: remedies.filter((remedy) => !!remedy) }) }
 }
 

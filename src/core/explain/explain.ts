@@ -10,6 +10,7 @@ import { dot } from '../svm/linear'
 import { decide } from '../svm/simd/decide'
 import type { Machine } from '../svm/svm'
 import { type Cell, cellAt, columnNamed, type Table } from '../table/table'
+import type { TaskName } from '../tasks/by-task'
 import { interpret } from '../tasks/tasks'
 import { classesOf, cutScore, machineOf, pairNamed } from '../view/decision'
 import type { HeldFeature } from '../view/picture'
@@ -31,6 +32,7 @@ export interface Contribution {
 
 /** For regression, the coefficients, terms and score are in the target's units, so that they add up to the prediction. */
 export interface Explanation {
+  task: TaskName
   target: string
   features: HeldFeature[]
   /** A class's name, or a value. */
@@ -162,6 +164,7 @@ export function explain(
     features: preparation.features.map((feature, at) => heldFeature(feature, record[at])),
     prediction: predictions.task === 'classify' ? classes[label] : predictions.values[0],
     probability: (predictions.task === 'classify' ? predictions.probabilities?.[label] : null) ?? null,
+    task: model.fittedTarget.task,
     sides: machine.pair && [classes[machine.pair[0]], classes[machine.pair[1]]],
     classes,
     cut: classes.length === 2 ? cutScore(model) : 0,

@@ -6,7 +6,7 @@ import { valuesAt } from '../numeric/arrays'
 import { meanOf } from '../numeric/statistics'
 import { evenSample, type TrainingRows } from '../relevance/training-rows'
 import { type Column, hasLevels } from '../table/table'
-import { byTask } from '../tasks/by-task'
+import { byTask, type TaskName } from '../tasks/by-task'
 import type { ClassTarget, NumberTarget } from '../tasks/target'
 import type { Work } from '../work'
 
@@ -16,6 +16,7 @@ const MOST_NEIGHBOURS = 9
 const LEVELS_APART = 2
 
 export interface ColumnPairs {
+  task: TaskName
   /** The best first. Performance is balanced accuracy for classes, and R² for a number. */
   pairs: { columns: [string, string]; performance: number }[]
   /** The performance of guessing. */
@@ -66,7 +67,7 @@ export async function separatingPairs(
     }
   }
   pairs.sort((a, b) => b.performance - a.performance)
-  return { pairs, baseline, rows: rows.length, candidates: columns.length }
+  return { task: target.task, pairs, baseline, rows: rows.length, candidates: columns.length }
 }
 
 /** Numbers are standardised, with gaps at the mean, as a fit would see them. */

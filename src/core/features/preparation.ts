@@ -6,7 +6,7 @@ import { type ValueFeature, valueKind } from './value-feature'
 
 export type Feature = ValueFeature | CategoryFeature
 
-export const featureKinds: Record<Feature['type'], FeatureKind<Feature>> = {
+const featureKinds: Record<Feature['type'], FeatureKind<Feature>> = {
   number: valueKind,
   date: valueKind,
   category: categoryKind

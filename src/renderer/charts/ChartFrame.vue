@@ -100,10 +100,15 @@ async function exportImage(): Promise<void> {
       <button class="link" :aria-label="`Table of ${title}`" @click="showingFigures = true">Table</button>
       <button class="link" :aria-label="`Export image of ${title}`" @click="exportImage">Export image</button>
     </figcaption>
-    <ModalDialog v-if="showingFigures" :title="title" size="medium" @close="showingFigures = false">
+    <ModalDialog
+      v-if="showingFigures"
+      :title="title"
+      size="medium"
+      dismiss="Close"
+      @close="showingFigures = false"
+    >
       <p v-if="caption" class="small muted">{{ caption }}</p>
       <VirtualTable class="figures-table" :label="title" v-bind="table" />
-      <template #actions><button class="button" @click="showingFigures = false">Close</button></template>
     </ModalDialog>
   </figure>
 </template>

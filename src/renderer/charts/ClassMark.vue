@@ -2,7 +2,7 @@
 // A class's marker, for use beside its name outside a chart.
 import type { ClassStyle } from './class-style'
 
-defineProps<{ look: ClassStyle }>()
+defineProps<{ look?: ClassStyle }>()
 
 const outlines: Record<ClassStyle['shape'], string> = {
   circle: 'M1 5a4 4 0 1 0 8 0a4 4 0 1 0-8 0',
@@ -13,13 +13,7 @@ const outlines: Record<ClassStyle['shape'], string> = {
 </script>
 
 <template>
-  <svg viewBox="0 0 10 10" width="10" height="10" aria-hidden="true">
+  <svg v-if="look" class="flex-none" viewBox="0 0 10 10" width="10" height="10" aria-hidden="true">
     <path :d="outlines[look.shape]" :fill="look.colour" />
   </svg>
 </template>
-
-<style scoped>
-svg {
-  flex: none;
-}
-</style>

@@ -6,6 +6,8 @@ import type { Point } from '#core/evaluate/curves'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { axisTitle, Chart } from './chart-setup'
 import ChartFrame, { type Figures } from './ChartFrame.vue'
+import type { ClassStyle } from './class-style'
+import { shortened } from './labels'
 import { theme } from './theme'
 
 export interface LineAxis {
@@ -26,7 +28,7 @@ export interface Line {
   colour?: string
   dash?: number[]
   /** A chart.js point style. Without one the points are not marked. */
-  marker?: 'circle' | 'triangle' | 'rect' | 'rectRot'
+  marker?: ClassStyle['shape']
   /** Each point's height holds back to the point before. */
   stepped?: boolean
 }
@@ -60,7 +62,7 @@ const config = computed((): ChartConfiguration<'scatter'> => {
     type: 'scatter',
     data: {
       datasets: lines.map(({ label, points, colour, dash, marker, stepped }) => ({
-        label: label.length > 60 ? `${label.slice(0, 40)}…${label.slice(-19)}` : label,
+        label: shortened(label, 60, 19),
         data: points,
         showLine: true,
         stepped: stepped ? 'after' : false,

@@ -1,7 +1,7 @@
-import { Chart, registerables } from 'chart.js'
+import { Chart, type LegendItem, registerables } from 'chart.js'
 import { MatrixController, MatrixElement } from 'chartjs-chart-matrix'
-
 import { watchEffect } from 'vue'
+import { shortened } from './labels'
 import { theme } from './theme'
 
 Chart.register(...registerables, MatrixController, MatrixElement)
@@ -32,9 +32,21 @@ watchEffect(
 
 /** The options that give an axis its title. Every axis has one. */
 export function axisTitle(text: string): { title: { display: true; text: string; color: string } } {
-  return {
-    title: { display: true, text: text.length > 70 ? `${text.slice(0, 69)}…` : text, color: theme.value.text }
-  }
+  return { title: { display: true, text: shortened(text, 70), color: theme.value.text } }
+}
+
+/** A legend of given items, which hide nothing when they are clicked. */
+export function fixedLegend(items: LegendItem[]): object {
+  const labelled = items.map((item) => ({ pointStyle: 'rect', fontColor: theme.value.muted, ...item }))
+  return { onClick: () => undefined, labels: { generateLabels: () => labelled } }
+}
+
+/** Draws a bitmap of the canvas's own size, pixel for pixel. */
+export function drawBitmap({ ctx }: Chart, bitmap: OffscreenCanvas): void {
+  ctx.save()
+  ctx.resetTransform()
+  ctx.drawImage(bitmap, 0, 0)
+  ctx.restore()
 }
 
 export { Chart }

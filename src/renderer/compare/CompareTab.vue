@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, ref, useTemplateRef } from 'vue'
+import { computed, useTemplateRef } from 'vue'
 import { comparisonKey } from '#core/evaluate/comparability'
 import { counted } from '#core/phrases'
 import { type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
@@ -7,7 +7,9 @@ import { useRequest } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { toast } from '../state/toasts'
+import { useChoice } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
+import FailureNotice from '../ui/FailureNotice.vue'
 import LabelledField from '../ui/LabelledField.vue'
 import NoticeBox from '../ui/NoticeBox.vue'
 import ProgressLine from '../ui/ProgressLine.vue'
@@ -29,11 +31,9 @@ const measures = computed(() => {
     .filter((name) => name !== 'logLoss' || all.some((model) => model.hasProbabilities))
     .map((value) => ({ value, label: metrics[value].label }))
 })
-const chosen = ref<MetricName | null>(null)
-const metric = computed({
-  get: () => (measures.value.find(({ value }) => value === chosen.value) ?? measures.value[0]).value,
-  set: (value) => (chosen.value = value)
-})
+const metric = useChoice<MetricName>(
+  (chosen) => (measures.value.find(({ value }) => value === chosen) ?? measures.value[0]).value
+)
 const rivals = computed(
   () =>
     models.value?.filter(
@@ -55,7 +55,7 @@ const working = computed(() =>
       <section class="card stack" aria-label="Models">
         <div class="row wrap">
           <h2>{{ counted(models.length, 'saved model') }}</h2>
-          <ProgressLine v-if="working" :progress="working.progress" @cancel="working.cancel()" />
+          <ProgressLine v-if="working" :request="working" />
           <span v-else class="small muted">{{
             models.length > 1
               ? 'Tick those to compare. Settings that differ are highlighted.'
@@ -66,11 +66,12 @@ const working = computed(() =>
           /></LabelledField>
           <button class="button" :disabled="exporting.busy" @click="exportTable">Export CSV</button>
         </div>
-        <template v-for="(request, index) in [list, scoring, exporting]" :key="index">
-          <NoticeBox v-if="request.failure" tone="error" :message="request.failure.message">
-            <button class="button small" @click="request.retry()">Try again</button>
-          </NoticeBox>
-        </template>
+        <FailureNotice
+          v-for="({ failure, retry }, index) in [list, scoring, exporting]"
+          :key="index"
+          :failure="failure"
+          @retry="retry"
+        />
         <NoticeBox
           v-if="scoring.cancelled"
           tone="info"

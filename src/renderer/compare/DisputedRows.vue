@@ -2,6 +2,8 @@
 import { computed } from 'vue'
 import type { Disputes } from '#core/evaluate/paired-tests'
 import { counted, formatCount } from '#core/phrases'
+import { byTask } from '#core/tasks/by-task'
+import type { FittedTarget } from '#core/tasks/fitted-target'
 import { formatNumber } from '#presentation/numbers'
 import { letters } from '#presentation/verdict'
 import { useSelection } from '../state/selection'
@@ -10,27 +12,34 @@ import VirtualTable from '../ui/VirtualTable.vue'
 
 const props = defineProps<{
   disputes: Disputes
-  target: string
+  target: FittedTarget
   /** The rows' numbers still mean the same rows in the dataset. */
   current: boolean
 }>()
 const selection = useSelection()
 
 const count = computed(() => props.disputes.rows.length)
+const wording = computed(() =>
+  byTask(props.target, {
+    classify: () => ({ how: 'disagree', better: 'right', numeric: false }),
+    regress: () => ({
+      how: `differ by more than ${formatNumber(props.disputes.tolerance, 3)}, half the smaller RMSE,`,
+      better: 'closer',
+      numeric: true
+    })
+  })
+)
 const summary = computed(() => {
-  const { classes, tolerance, wins } = props.disputes
-  const how = classes
-    ? 'disagree'
-    : `differ by more than ${formatNumber(tolerance, 3)}, half the smaller RMSE,`
+  const [{ wins }, { how, better }] = [props.disputes, wording.value]
   if (count.value === 0) return `They ${how} on no row.`
   const neither = count.value - wins[0] - wins[1]
-  return `They ${how} on ${counted(count.value, 'row')}. ${letters[0]} is ${classes ? 'right' : 'closer'} on ${formatCount(wins[0])}, ${letters[1]} on ${formatCount(wins[1])}${neither > 0 ? `, neither on ${formatCount(neither)}` : ''}.`
+  return `They ${how} on ${counted(count.value, 'row')}. ${letters[0]} is ${better} on ${formatCount(wins[0])}, ${letters[1]} on ${formatCount(wins[1])}${neither > 0 ? `, neither on ${formatCount(neither)}` : ''}.`
 })
 
 const columns = computed(() =>
-  [props.target, ...letters.map((letter) => `${letter} predicts`)].map((label) => ({
+  [props.target.name, ...letters.map((letter) => `${letter} predicts`)].map((label) => ({
     label,
-    numeric: !props.disputes.classes,
+    numeric: wording.value.numeric,
     width: 106
   }))
 )

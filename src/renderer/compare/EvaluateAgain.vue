@@ -1,10 +1,11 @@
 <script setup lang="ts">
 // Why the ticked models cannot be compared, and the way to make them alike.
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { describeSplit, describeTarget } from '#presentation/comparison'
 import { useRequest } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
+import { useChoice } from '../ui/choice'
 import LabelledField from '../ui/LabelledField.vue'
 import NoticeBox from '../ui/NoticeBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
@@ -25,13 +26,10 @@ const choices = computed(() => {
     ({ label }, place) => described.findLastIndex((other) => other.label === label) === place
   )
 })
-const chosen = ref<number | null>(null)
-const referenceId = computed({
-  get: () =>
-    (choices.value.find(({ value }) => value === chosen.value) ?? choices.value[choices.value.length - 1])
-      .value,
-  set: (id) => (chosen.value = id)
-})
+const referenceId = useChoice<number>(
+  (chosen) =>
+    (choices.value.find(({ value }) => value === chosen) ?? choices.value[choices.value.length - 1]).value
+)
 
 function evaluate(): void {
   const modelIds = props.models.map(({ id }) => id)

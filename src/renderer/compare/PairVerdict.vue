@@ -91,7 +91,7 @@ const cautions = computed(() => {
       <DisputedRows
         v-if="disputes"
         :disputes="disputes"
-        :target="models[0].fittedTarget.name"
+        :target="models[0].fittedTarget"
         :current="request.value.rowsCurrent"
       />
     </div>

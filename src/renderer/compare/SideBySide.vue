@@ -1,16 +1,18 @@
 <script setup lang="ts">
 // Each model's boundary on the same two features. They zoom and pan together.
-import { computed, ref, shallowRef, watch } from 'vue'
-import type { Viewport } from '#core/numeric/axis'
+import { computed, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
+import type { Viewport } from '#core/numeric/axis'
+import type { TaskName } from '#core/tasks/by-task'
 import { useQuery } from '../bridge/use-request'
 import BoundaryChart from '../fit/views/BoundaryChart.vue'
-import { namedChoices } from '../ui/choice'
+import { namedChoices, useChoice } from '../ui/choice'
 import LabelledField from '../ui/LabelledField.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SelectBox from '../ui/SelectBox.vue'
 
 const MOST_SHOWN = 6
+const headings: Record<TaskName, string> = { classify: 'Boundaries', regress: 'Predictions' }
 
 const props = defineProps<{ models: ModelSummary[] }>()
 
@@ -27,16 +29,11 @@ const shared = computed(() => {
   const owned = shown.value.map((model) => new Set(model.features.map(({ name }) => name)))
   return [...new Set([x, y ?? x, ...features])].filter((name) => owned.every((own) => own.has(name)))
 })
-const [wantedX, wantedY] = [ref(''), ref('')]
-const x = computed({
-  get: () => (shared.value.includes(wantedX.value) ? wantedX.value : shared.value[0]),
-  set: (name) => (wantedX.value = name)
-})
+const x = useChoice<string>((chosen) => shared.value.find((name) => name === chosen) ?? shared.value[0])
 const others = computed(() => shared.value.filter((name) => name !== x.value))
-const y = computed({
-  get: () => (others.value.includes(wantedY.value) ? wantedY.value : (others.value.at(0) ?? null)),
-  set: (name) => (wantedY.value = name ?? '')
-})
+const y = useChoice<string | null>(
+  (chosen) => others.value.find((name) => name === chosen) ?? others.value.at(0) ?? null
+)
 
 const viewport = shallowRef<Viewport | null>(null)
 watch([x, y], () => (viewport.value = null))
@@ -45,7 +42,7 @@ watch([x, y], () => (viewport.value = null))
 <template>
   <section class="card stack" aria-label="Side by side">
     <div class="row wrap">
-      <h2>{{ models[0].fittedTarget.task === 'classify' ? 'Boundaries' : 'Predictions' }} side by side</h2>
+      <h2>{{ headings[models[0].fittedTarget.task] }} side by side</h2>
       <span v-if="models.length > MOST_SHOWN" class="small muted"
         >The first {{ MOST_SHOWN }} of the ticked models</span
       >

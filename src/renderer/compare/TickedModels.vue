@@ -1,12 +1,13 @@
 <script setup lang="ts">
 // The ticked models against each other, where they are alike.
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { type Evaluation, type TestSet, testSets } from '#core/evaluate/evaluation'
 import type { MetricName } from '#core/tasks/metrics'
 import { describeDifferences } from '#presentation/comparison'
 import { describeRows, testSetNames } from '#presentation/evaluation'
 import CurveCharts from '../fit/performance/CurveCharts.vue'
+import { useChoice } from '../ui/choice'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import EvaluateAgain from './EvaluateAgain.vue'
 import FoldChart from './FoldChart.vue'
@@ -39,11 +40,7 @@ function scoresOn(source: TestSet): Evaluation[] | null {
   return all.length === props.models.length ? all : null
 }
 
-const wanted = ref<TestSet>('holdout')
-const source = computed({
-  get: () => [wanted.value, ...testSets].find(scoresOn) ?? wanted.value,
-  set: (value) => (wanted.value = value)
-})
+const source = useChoice<TestSet>((chosen) => [chosen ?? 'holdout', ...testSets].find(scoresOn) ?? 'holdout')
 const sources = computed(() =>
   testSets.map((value) => ({ value, label: testSetNames[value], disabled: !scoresOn(value) }))
 )

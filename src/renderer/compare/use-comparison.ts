@@ -1,4 +1,4 @@
-import { computed, ref, type Ref, shallowReactive, watch } from 'vue'
+import { computed, type Ref, shallowReactive, watch } from 'vue'
 import type { KnownEvaluations } from '#contract/compare'
 import type { ModelSummary } from '#contract/models'
 import { comparisonKey } from '#core/evaluate/comparability'
@@ -7,6 +7,7 @@ import { type RequestStatus, useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { useSavedModels } from '../state/saved-models'
+import { useChoice } from '../ui/choice'
 
 /** A score that is missing is still on its way. One that is null does not exist. */
 export type ScoresById = ReadonlyMap<number, Partial<Evaluations>>
@@ -35,24 +36,20 @@ export function useComparison(): Comparison {
     { onUpdate: learn }
   )
 
-  /** Null until the user ticks: the newest model and its newest like one stand in. */
-  const chosen = ref<number[] | null>(null)
-  const tickedIds = computed({
-    get(): number[] {
-      const all = models.value ?? []
-      const newest = all.at(-1)
-      if (chosen.value || !newest) return chosen.value ?? []
-      const alike = all.filter((model) => comparisonKey(model) === comparisonKey(newest))
-      return (alike.length > 1 ? alike : all).slice(-2).map(({ id }) => id)
-    },
-    set: (ids) => (chosen.value = ids)
+  /** Until the user ticks, the newest model and its newest like one stand in. */
+  const tickedIds = useChoice<number[]>((chosen) => {
+    const all = models.value ?? []
+    const newest = all.at(-1)
+    if (chosen || !newest) return chosen ?? []
+    const alike = all.filter((model) => comparisonKey(model) === comparisonKey(newest))
+    return (alike.length > 1 ? alike : all).slice(-2).map(({ id }) => id)
   })
   // A model that has just been saved in Fit is what the user has come to see.
   let newestSeen = 0
   watch(
     () => models.value?.at(-1)?.id ?? 0,
     (id) => {
-      if (id > newestSeen && library.tab !== 'compare') chosen.value = null
+      if (id > newestSeen && library.tab !== 'compare') tickedIds.value = null
       newestSeen = Math.max(newestSeen, id)
     }
   )

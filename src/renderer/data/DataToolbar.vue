@@ -6,6 +6,7 @@ import type { Filter } from '#core/explore/filter'
 import { counted, formatCount } from '#core/phrases'
 import { useDataset } from '../state/dataset'
 import NameDialog from '../ui/NameDialog.vue'
+import SearchBox from '../ui/SearchBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 import { filterWords } from './filter-words'
 import FilterChip from './FilterChip.vue'
@@ -43,14 +44,7 @@ function submit(filter: Filter): void {
 
 <template>
   <div class="row">
-    <input
-      v-model="listing.search"
-      class="input search"
-      type="search"
-      maxlength="1000"
-      aria-label="Search all rows"
-      placeholder="Search all rows"
-    />
+    <SearchBox v-model="listing.search" class="search" label="Search all rows" />
     <button class="button" @click="editing = { column: description.columns[0].name }">Add filter…</button>
     <SelectBox
       v-if="description.columns.length > WIDE"

@@ -77,7 +77,7 @@ function submit(event: Event): void {
 </script>
 
 <template>
-  <ModalDialog title="Keep the rows where" @close="$emit('close')">
+  <ModalDialog title="Keep the rows where" dismiss="Cancel" @close="$emit('close')">
     <form :id="formId" class="stack" @submit.prevent="submit">
       <div class="row">
         <SelectBox v-model="draft.column" class="grow" label="Column" :choices="names" />
@@ -118,7 +118,6 @@ function submit(event: Event): void {
       <p v-if="tried && typeof test === 'string'" class="small bad" role="alert">{{ test }}</p>
     </form>
     <template #actions>
-      <button class="button" @click="$emit('close')">Cancel</button>
       <button class="button primary" :form="formId">Apply filter</button>
     </template>
   </ModalDialog>

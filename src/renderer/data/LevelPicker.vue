@@ -3,6 +3,7 @@ import { ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
 import RequestFrame from '../ui/RequestFrame.vue'
+import SearchBox from '../ui/SearchBox.vue'
 
 const props = defineProps<{ versionId: number; column: string }>()
 const chosen = defineModel<string[]>({ required: true })
@@ -16,14 +17,7 @@ const request = useQuery('data.levels', () => ({
 </script>
 
 <template>
-  <input
-    v-model="text"
-    class="input"
-    type="search"
-    maxlength="1000"
-    aria-label="Find a value"
-    placeholder="Find a value"
-  />
+  <SearchBox v-model="text" label="Find a value" />
   <RequestFrame :request="request">
     <div class="levels" role="group" :aria-label="`Values of ${column}`">
       <label v-for="{ name, rows } in request.value?.levels" :key="name" class="check">

@@ -4,7 +4,7 @@ import { computed, ref } from 'vue'
 import type { DatasetDescription } from '#contract/library'
 import { counted } from '#core/phrases'
 import type { ReadOptions } from '#core/table/read-options'
-import NoticeBox from '../ui/NoticeBox.vue'
+import ReadingWarnings from '../import/ReadingWarnings.vue'
 
 const props = defineProps<{ description: DatasetDescription }>()
 defineEmits<{ remedy: [change: Partial<ReadOptions>]; reset: [] }>()
@@ -25,21 +25,12 @@ const chosen = computed(() => Object.keys(props.description.options).some((key) 
         {{ open ? 'Hide' : 'Show' }} {{ counted(description.warnings.length, 'note') }} on the reading
       </button>
     </div>
-    <div
-      v-if="open && description.warnings.length > 0"
-      class="stack list"
-      role="group"
-      aria-label="Notes on the reading"
-      tabindex="0"
-    >
-      <NoticeBox
-        v-for="(warning, index) in description.warnings"
-        :key="index"
-        :message="warning.message"
-        :remedies="warning.remedies"
-        @remedy="$emit('remedy', $event)"
-      />
-    </div>
+    <ReadingWarnings
+      v-if="open"
+      class="list"
+      :warnings="description.warnings"
+      @remedy="$emit('remedy', $event)"
+    />
   </section>
 </template>
 
@@ -53,7 +44,5 @@ const chosen = computed(() => Object.keys(props.description.options).some((key) 
 }
 .list {
   max-height: 24vh;
-  gap: 4px;
-  overflow-y: auto;
 }
 </style>

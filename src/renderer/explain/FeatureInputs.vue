@@ -4,6 +4,8 @@ import { computed, ref } from 'vue'
 import type { FeatureValue } from '#core/features/preparation'
 import { formatCount } from '#core/phrases'
 import type { HeldFeature } from '#core/view/picture'
+import { withName } from '../ui/choice'
+import SearchBox from '../ui/SearchBox.vue'
 import FeatureInput from './FeatureInput.vue'
 
 const props = defineProps<{ features: HeldFeature[]; edits: ReadonlyMap<string, FeatureValue> }>()
@@ -12,21 +14,16 @@ defineEmits<{ edit: [name: string, value: FeatureValue] }>()
 const [MOST_LISTED, MOST_UNSEARCHED] = [30, 10]
 const search = ref('')
 const searchable = computed(() => props.features.length > MOST_UNSEARCHED)
-const matching = computed(() =>
-  props.features.filter(
-    ({ name }) => !searchable.value || name.toLowerCase().includes(search.value.trim().toLowerCase())
-  )
-)
+const matching = computed(() => withName(props.features, searchable.value ? search.value : ''))
 </script>
 
 <template>
-  <input
+  <SearchBox
     v-if="searchable"
     v-model="search"
-    class="input small search"
-    type="search"
+    class="small search"
+    label="Find a value to change"
     placeholder="Find a feature"
-    aria-label="Find a value to change"
   />
   <div class="stack small list">
     <FeatureInput

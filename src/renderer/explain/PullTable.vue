@@ -3,20 +3,21 @@
 import { computed } from 'vue'
 import type { Explanation } from '#core/explain/explain'
 import type { Cell } from '#core/table/table'
+import { isRegression } from '#core/tasks/by-task'
 import { formatNumber } from '#presentation/numbers'
 import type { Selection } from '../state/selection'
 import { loaderOf, type TableColumn } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'
 import SignedBar from './SignedBar.vue'
-import { alignedFormat } from './terms'
+import { alignedFormat, wordingOf } from './terms'
 
 const props = defineProps<{ why: Explanation; colours: string[]; selection?: Selection }>()
 
 const largest = computed(() => Math.max(0, ...props.why.pulls.map(({ term }) => Math.abs(term))))
 
 const columns = computed((): TableColumn[] => {
-  const { target, features, sides } = props.why
-  const weight = sides ? 'λ y' : 'λ − λ*'
+  const { target, features } = props.why
+  const { weight } = wordingOf(props.why)
   const [signed, plain] = [
     alignedFormat(largest.value, true),
     (cell: Cell): string => formatNumber(Number(cell), 3)
@@ -25,7 +26,7 @@ const columns = computed((): TableColumn[] => {
     { label: 'Pull', numeric: true, width: 150, format: (cell) => signed(Number(cell)) },
     { label: `Weight, ${weight}`, numeric: true, format: plain },
     { label: 'Similarity, k', numeric: true, width: 104, format: plain },
-    { label: target, numeric: !sides },
+    { label: target, numeric: isRegression(props.why) },
     ...features.map(({ name, range, dates }) => ({ label: name, numeric: !!range && !dates }))
   ]
 })
@@ -45,7 +46,7 @@ const load = computed(() =>
       <b>The support vectors that pull most.</b>
       <span class="small muted">
         A pull is weight × similarity,
-        {{ why.sides ? 'λᵢ yᵢ k(xᵢ, x)' : `(λᵢ − λᵢ*) k(xᵢ, x), in the units of ${why.target}` }}.</span
+        {{ wordingOf(why).formula }}.</span
       >
     </p>
     <VirtualTable

@@ -4,7 +4,7 @@ import { computed, shallowRef, watch } from 'vue'
 import type { FeatureValue } from '#core/features/preparation'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { useQuery } from '../bridge/use-request'
-import { classStyles } from '../charts/class-style'
+import { stylesByName } from '../charts/class-style'
 import ClassMark from '../charts/ClassMark.vue'
 import { theme } from '../charts/theme'
 import PairPicker from '../fit/controls/PairPicker.vue'
@@ -50,12 +50,7 @@ function edit(name: string, value: FeatureValue): void {
   edits.value = changed
 }
 
-const looks = computed(
-  () =>
-    new Map(
-      classStyles(why.value?.classes ?? []).map((look, label) => [why.value?.classes[label] as unknown, look])
-    )
-)
+const looks = computed(() => stylesByName(why.value?.classes ?? []))
 /** Of negative and of positive terms. */
 const colours = computed(() =>
   [0, 1].map((side) => looks.value.get(why.value?.sides?.[side])?.colour ?? theme.value.classes[side])
@@ -79,7 +74,7 @@ const reading = computed(() => {
             <p class="small muted">{{ edits.size > 0 ? 'With your changes' : (about ?? 'This record') }}</p>
             <h2 class="row" role="status">
               <span class="truncate">Predicted {{ why.target }}:</span>
-              <ClassMark v-if="looks.has(why.prediction)" :look="looks.get(why.prediction)!" />
+              <ClassMark :look="looks.get(why.prediction)" />
               <span class="truncate">{{
                 typeof why.prediction === 'number' ? formatNumber(why.prediction, 5) : why.prediction
               }}</span>

@@ -1,6 +1,7 @@
 // An explanation as sums that a reader can check.
 import type { Explanation } from '#core/explain/explain'
 import { counted } from '#core/phrases'
+import { byTask } from '#core/tasks/by-task'
 import { formatNumber } from '#presentation/numbers'
 
 export interface Term {
@@ -18,27 +19,45 @@ const MOST_FEATURES = 10
 
 const totalOf = (terms: { term: number }[]): number => terms.reduce((sum, { term }) => sum + term, 0)
 
-function sumOf({ bias, score, sides, target }: Explanation, terms: Term[]): Sum {
+interface Wording {
+  total: string
+  /** Where a negative and a positive term pull. */
+  ways: string[]
+  weight: string
+  formula: string
+}
+
+export function wordingOf(why: Explanation): Wording {
+  return byTask(why, {
+    classify: ({ sides }) => ({
+      total: 'Score',
+      ways: sides?.map((side) => `Towards  ${side}`) ?? [],
+      weight: 'λ y',
+      formula: 'λᵢ yᵢ k(xᵢ, x)'
+    }),
+    regress: ({ target }) => ({
+      total: `Predicted ${target}`,
+      ways: ['Downwards', 'Upwards'],
+      weight: 'λ − λ*',
+      formula: `(λᵢ − λᵢ*) k(xᵢ, x), in the units of ${target}`
+    })
+  })
+}
+
+function sumOf(why: Explanation, terms: Term[]): Sum {
   return {
     terms,
-    constant: { label: 'θ₀ · the constant', value: bias },
-    total: { label: sides ? 'Score' : `Predicted ${target}`, value: score }
+    constant: { label: 'θ₀ · the constant', value: why.bias },
+    total: { label: wordingOf(why).total, value: why.score }
   }
 }
 
 export function vectorTerms(why: Explanation): Sum {
-  const { pulls, remainder, sides } = why
+  const { pulls, remainder } = why
   const ways = [1, -1].flatMap((sign): Term[] => {
     const own = pulls.filter(({ term }) => Math.sign(term) === sign)
-    const way = sides ? `Towards  ${sides[Number(sign > 0)]}` : sign > 0 ? 'Upwards' : 'Downwards'
-    return own.length > 0
-      ? [
-          {
-            label: `${way}: the ${own.length > 1 ? `top ${own.length}` : 'only one'}`,
-            value: totalOf(own)
-          }
-        ]
-      : []
+    const label = `${wordingOf(why).ways[Number(sign > 0)]}: the ${own.length > 1 ? `top ${own.length}` : 'only one'}`
+    return own.length > 0 ? [{ label, value: totalOf(own) }] : []
   })
   return sumOf(why, [
     ...ways,

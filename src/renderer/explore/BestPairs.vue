@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { counted } from '#core/phrases'
+import type { TaskName } from '#core/tasks/by-task'
 import { formatPercent } from '#presentation/numbers'
 import type { Request } from '../bridge/use-request'
 import RequestFrame from '../ui/RequestFrame.vue'
@@ -9,20 +10,22 @@ import { useExplore } from './use-explore'
 const props = defineProps<{ request: Request<'explore.pairs'>; current: [string, string] | null }>()
 const explore = useExplore()
 
-const ofClasses = computed(() => props.request.value?.baseline !== 0)
+const wordings: Record<TaskName, { verb: string; metric: string; format(value: number): string }> = {
+  classify: { verb: 'separate', metric: 'Balanced accuracy', format: (value) => formatPercent(value, 0) },
+  regress: { verb: 'predict', metric: 'R²', format: (value) => value.toFixed(2).replace('-', '−') }
+}
+const wording = computed(() => wordings[props.request.value?.task ?? 'classify'])
+
 const method = computed(() => {
   if (!props.request.value) return ''
-  const { rows, baseline } = props.request.value
-  const score = ofClasses.value ? 'Balanced accuracy' : 'R²'
-  return `${score} by neighbours, on ${counted(rows, 'training row')}; guessing gives ${ofClasses.value ? formatPercent(baseline, 0) : 0}.`
+  const [{ rows, baseline }, { metric, format }] = [props.request.value, wording.value]
+  return `${metric} by neighbours, on ${counted(rows, 'training row')}; guessing gives ${baseline && format(baseline)}.`
 })
-const scoreWords = (score: number): string =>
-  ofClasses.value ? formatPercent(score, 0) : score.toFixed(2).replace('-', '−')
 </script>
 
 <template>
   <section class="stack pairs" aria-label="Best pairs">
-    <h2 class="small">Pairs that {{ ofClasses ? 'separate' : 'predict' }} it best</h2>
+    <h2 class="small">Pairs that {{ wording.verb }} it best</h2>
     <RequestFrame :request="request">
       <p v-if="request.value?.pairs.length === 0" class="small muted">
         There are too few usable columns or rows to pair.
@@ -47,7 +50,7 @@ const scoreWords = (score: number): string =>
               ><span class="truncate">{{ columns[0] }}</span> <span class="muted">×</span>
               <span class="truncate">{{ columns[1] }}</span></span
             >
-            <span class="small muted figures">{{ scoreWords(performance) }}</span>
+            <span class="small muted figures">{{ wording.format(performance) }}</span>
           </button>
         </div>
       </template>

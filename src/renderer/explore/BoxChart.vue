@@ -7,9 +7,10 @@ import { paddedRange } from '#core/numeric/axis'
 import type { Distribution } from '#presentation/explore'
 import { axisTitle } from '../charts/chart-setup'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
+import { shortened } from '../charts/labels'
 import { axisScale, axisValue } from '../charts/points/axis-scale'
 import { theme, withAlpha } from '../charts/theme'
-import { groupStyles, shortened } from './group-styles'
+import { groupStyles } from './group-styles'
 import { rowsWords } from './use-explore'
 
 const props = defineProps<{

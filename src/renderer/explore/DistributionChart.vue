@@ -9,10 +9,11 @@ import { formatPercent } from '#presentation/numbers'
 import { call } from '../bridge/client'
 import { axisTitle } from '../charts/chart-setup'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
+import { shortened } from '../charts/labels'
 import { theme } from '../charts/theme'
 import { useSelection } from '../state/selection'
 import { clickable } from './clickable'
-import { groupStyles, shortened } from './group-styles'
+import { groupStyles } from './group-styles'
 import { rowsWords } from './use-explore'
 
 const MOST_TOOLTIP_LINES = 10

@@ -1,10 +1,10 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import type { FitSettings } from '#core/settings/settings'
 import { theme } from '../charts/theme'
 import { useFit } from '../fit/state/use-fit'
 import { useDataset } from '../state/dataset'
-import { type Choice, namedChoices } from '../ui/choice'
+import { type Choice, namedChoices, useChoice } from '../ui/choice'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import SelectBox from '../ui/SelectBox.vue'
@@ -22,7 +22,6 @@ type Form = 'counts' | 'shares' | 'boxes'
 const dataset = useDataset()
 const fit = useFit()
 const explore = useExplore()
-const chosenForm = ref<Form | null>(null)
 const { request, answer } = useAnswer('explore.distribution', () => ({
   versionId: dataset.value.versionId,
   training: explore.trainingFor([props.column]),
@@ -45,15 +44,12 @@ const forms = computed((): Choice<Form>[] => [
   { value: 'shares', label: 'Shares' },
   { value: 'boxes', label: 'Boxes', disabled: !answer.value?.value.histogram }
 ])
-const form = computed({
-  get(): Form {
-    if (!answer.value || !split.value) return 'counts'
-    const { groups, histogram } = answer.value.value
-    // With more classes than colours, a stack cannot be read.
-    const wanted = chosenForm.value ?? (groups.names.length > theme.value.classes.length ? 'boxes' : 'counts')
-    return wanted === 'boxes' && !histogram ? 'counts' : wanted
-  },
-  set: (chosen) => (chosenForm.value = chosen)
+const form = useChoice<Form>((chosen) => {
+  if (!answer.value || !split.value) return 'counts'
+  const { groups, histogram } = answer.value.value
+  // With more classes than colours, a stack cannot be read.
+  const wanted = chosen ?? (groups.names.length > theme.value.classes.length ? 'boxes' : 'counts')
+  return wanted === 'boxes' && !histogram ? 'counts' : wanted
 })
 const features = computed({ get: () => props.settings.features, set: (features) => fit.change({ features }) })
 </script>

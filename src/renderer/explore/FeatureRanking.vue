@@ -5,8 +5,10 @@ import { formatPercent } from '#presentation/numbers'
 import { exclusionWords } from '#presentation/settings'
 import type { Request } from '../bridge/use-request'
 import { useFit } from '../fit/state/use-fit'
+import { useChoice, withName } from '../ui/choice'
 import NumberBox from '../ui/NumberBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
+import SearchBox from '../ui/SearchBox.vue'
 import { useExplore } from './use-explore'
 
 const STEP = 100
@@ -22,7 +24,6 @@ const fit = useFit()
 const explore = useExplore()
 const search = ref('')
 const shown = ref(STEP)
-const chosenCount = ref<number | null>(null)
 
 /** The usable columns first: the relevance of an identifier is only the order of the rows. */
 const entries = computed(() => {
@@ -33,9 +34,7 @@ const entries = computed(() => {
   }))
   return all.toSorted((a, b) => Number(!!a.exclusion) - Number(!!b.exclusion))
 })
-const matching = computed(() =>
-  entries.value.filter(({ name }) => name.toLowerCase().includes(search.value.trim().toLowerCase()))
-)
+const matching = computed(() => withName(entries.value, search.value))
 const candidates = computed(() =>
   entries.value
     .filter(({ name, exclusion }) => !exclusion && !props.giveAways.includes(name))
@@ -45,10 +44,7 @@ const suggestedCount = computed(() => {
   const related = entries.value.filter(({ exclusion, relevance }) => !exclusion && relevance >= 0.005).length
   return Math.max(1, Math.min(10, related, Math.ceil(candidates.value.length / 2)))
 })
-const count = computed({
-  get: () => Math.min(candidates.value.length, chosenCount.value ?? suggestedCount.value),
-  set: (value: number | null) => (chosenCount.value = value)
-})
+const count = useChoice<number>((chosen) => Math.min(candidates.value.length, chosen ?? suggestedCount.value))
 
 function refusal(value: number): string | null {
   const most = candidates.value.length
@@ -74,14 +70,7 @@ function fitOnBest(): void {
         ranking.value ? `, on ${counted(ranking.value.rows, 'training row')}` : ''
       }}.
     </p>
-    <input
-      v-if="entries.length > SEARCHABLE"
-      v-model="search"
-      class="input"
-      type="search"
-      aria-label="Find a column"
-      placeholder="Find a column"
-    />
+    <SearchBox v-if="entries.length > SEARCHABLE" v-model="search" label="Find a column" />
     <RequestFrame :request="ranking">
       <div class="list">
         <button

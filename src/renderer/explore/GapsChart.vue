@@ -6,10 +6,10 @@ import { counted, formatCount } from '#core/phrases'
 import { formatPercent } from '#presentation/numbers'
 import { axisTitle } from '../charts/chart-setup'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
+import { shortened } from '../charts/labels'
 import { theme } from '../charts/theme'
 import { useListing } from '../data/use-listing'
 import { clickable } from './clickable'
-import { shortened } from './group-styles'
 
 const MOST_BARS = 10
 

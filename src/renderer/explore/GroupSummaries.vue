@@ -6,7 +6,7 @@ import { formatCount } from '#core/phrases'
 import { formatDate } from '#core/table/table'
 import type { Distribution } from '#presentation/explore'
 import { formatNumber } from '#presentation/numbers'
-import ClassMark from '../charts/ClassMark.vue'
+import ClassName from '../charts/ClassName.vue'
 import { groupStyles } from './group-styles'
 
 const props = defineProps<{ distribution: Distribution; dates: boolean; target?: string }>()
@@ -29,7 +29,7 @@ function written(spread: Spread | null, figure: keyof Spread): string {
 
 <template>
   <div class="summaries" role="region" aria-label="Figures by group" tabindex="0">
-    <table class="table small">
+    <table class="table sticky small">
       <thead>
         <tr>
           <th scope="col" class="truncate">{{ target ?? 'Group' }}</th>
@@ -40,13 +40,7 @@ function written(spread: Spread | null, figure: keyof Spread): string {
       </thead>
       <tbody>
         <tr v-for="({ rows, gaps, spread }, group) in distribution.summaries" :key="group">
-          <th scope="row">
-            <span class="row"
-              ><ClassMark :look="styles[group]" /><span class="truncate" :title="styles[group].label">{{
-                styles[group].label
-              }}</span></span
-            >
-          </th>
+          <th scope="row"><ClassName :group="styles[group]" /></th>
           <td class="number">{{ formatCount(rows) }}</td>
           <td class="number">{{ formatCount(gaps) }}</td>
           <td v-for="[figure] in figures" :key="figure" class="number">{{ written(spread, figure) }}</td>
@@ -62,14 +56,6 @@ function written(spread: Spread | null, figure: keyof Spread): string {
   max-height: 146px;
   margin-top: 10px;
   overflow: auto;
-}
-table {
-  width: 100%;
-}
-thead th {
-  position: sticky;
-  top: 0;
-  background: var(--surface);
 }
 th:first-child {
   width: 40%;

@@ -1,21 +1,16 @@
 import type { Groups } from '#presentation/explore'
-import { classStyles } from '../charts/class-style'
-import type { PointGroup } from '../charts/points/point-layer'
+import { classStyles, type PointGroup } from '../charts/class-style'
 import { mix, theme } from '../charts/theme'
 
 const QUARTER_SHAPES = ['circle', 'rect', 'rectRot', 'triangle'] as const
 
 /** Classes look as they do everywhere. A numeric target's ranges run from cold to warm. */
 export function groupStyles({ names, ordered }: Groups): PointGroup[] {
-  if (!ordered) return classStyles(names).map((style, index) => ({ ...style, label: names[index] }))
+  if (!ordered) return classStyles(names)
   const { classes, surface } = theme.value
   const colours = [classes[0], mix(classes[0], surface, 0.45), mix(classes[1], surface, 0.4), classes[1]]
   return names.map((label, index) => {
     const place = Math.round((3 * index) / Math.max(1, names.length - 1))
     return { label, colour: colours[place], shape: QUARTER_SHAPES[place] }
   })
-}
-
-export function shortened(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most - 1)}…` : text
 }

@@ -1,9 +1,8 @@
 import type { Chart, ChartConfiguration, Plugin, ScriptableContext, TooltipItem } from 'chart.js'
 import type { Correlations } from '#core/explore/correlations'
-
+import { shortened } from '../charts/labels'
 import { mix, theme } from '../charts/theme'
 import { clickable } from './clickable'
-import { shortened } from './group-styles'
 
 interface HeatCell {
   x: number

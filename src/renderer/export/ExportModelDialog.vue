@@ -13,6 +13,7 @@ import {
 } from '#presentation/model-formats'
 import { useQuery, useRequest } from '../bridge/use-request'
 import { toast } from '../state/toasts'
+import FailureNotice from '../ui/FailureNotice.vue'
 import LabelledField from '../ui/LabelledField.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
 import NoticeBox from '../ui/NoticeBox.vue'
@@ -48,7 +49,6 @@ const writing = useRequest('export.model', {
     emit('close')
   }
 })
-const failure = computed(() => query.failure ?? writing.failure)
 const ready = computed(() => !query.busy && !query.failure && !writing.busy)
 
 async function copyQuery(): Promise<void> {
@@ -83,13 +83,9 @@ async function copyQuery(): Promise<void> {
       v-if="model.status.verdict === 'unfinished'"
       message="This fit is unfinished, so its predictions may differ from the optimum’s."
     />
-    <NoticeBox v-if="failure" tone="error" :message="failure.message" />
+    <FailureNotice :failure="query.failure ?? writing.failure" />
     <template #actions>
-      <ProgressLine
-        v-if="writing.slow && writing.progress"
-        :progress="writing.progress"
-        @cancel="writing.cancel()"
-      />
+      <ProgressLine v-if="writing.slow && writing.progress" :request="writing" />
       <button v-else class="button" @click="$emit('close')">Cancel</button>
       <button v-if="format === 'sql'" class="button" :disabled="!ready" @click="copyQuery">Copy</button>
       <button

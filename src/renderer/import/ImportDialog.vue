@@ -1,19 +1,19 @@
 <script setup lang="ts">
 // Shows how a file will be read, lets the user change any of it, and imports it.
-import { computed, ref, watch } from 'vue'
+import { computed, watch } from 'vue'
 import type { ChosenFile } from '#contract/app'
-import type { Remedy } from '#core/errors'
 import { counted, formatCount } from '#core/phrases'
-import type { ReadOptions } from '#core/table/read-options'
 import { useQuery, useRequest } from '../bridge/use-request'
 import { useLibrary } from '../state/library'
+import { useChoice } from '../ui/choice'
+import FailureNotice from '../ui/FailureNotice.vue'
 import LabelledField from '../ui/LabelledField.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
-import NoticeBox from '../ui/NoticeBox.vue'
 import ProgressLine from '../ui/ProgressLine.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import PreviewTable from './PreviewTable.vue'
 import ReadChoices from './ReadChoices.vue'
+import ReadingWarnings from './ReadingWarnings.vue'
 import { useReadChoices } from './use-read-choices'
 
 const props = defineProps<{ file: ChosenFile }>()
@@ -38,14 +38,8 @@ const suggestedName = computed(() => {
   for (let copy = 2; taken.has(name); copy++) name = `${base} (${copy})`
   return name
 })
-const typedName = ref<string | null>(null)
-const name = computed({
-  get: () => typedName.value ?? suggestedName.value,
-  set: (text) => (typedName.value = text)
-})
+const name = useChoice<string>((typed) => typed ?? suggestedName.value)
 
-const failure = computed(() => preview.failure ?? importing.failure)
-const remedies = computed(() => (failure.value?.remedies ?? []) as Remedy<Partial<ReadOptions>>[])
 /** No choice can make this file readable. */
 const hopeless = computed(
   () =>
@@ -68,14 +62,14 @@ const summary = computed(() => {
 
 function start(): void {
   if (working.value || preview.failure) return
-  typedName.value = name.value.trim() || suggestedName.value
+  name.value = name.value.trim() || suggestedName.value
   void importing.run({ file: props.file.handle, name: name.value, options: options.value })
 }
 </script>
 
 <template>
   <ModalDialog :title="`Import ${file.name}`" :size="hopeless ? 'small' : 'large'" @close="$emit('close')">
-    <NoticeBox v-if="hopeless && failure" tone="error" :message="failure.message" />
+    <FailureNotice v-if="hopeless" :failure="preview.failure" />
     <div v-else class="panes grow" :inert="working">
       <div class="stack choices" role="group" aria-label="How to read the file">
         <LabelledField label="Name">
@@ -103,37 +97,17 @@ function start(): void {
           This preview rests on the first {{ counted(preview.value.rowCount, 'row') }}. The import decides
           from all of them, and the Data tab then says what it found.
         </p>
-        <NoticeBox
-          v-if="failure"
-          tone="error"
-          :message="failure.message"
-          :remedies="remedies"
-          @remedy="change"
-        />
+        <FailureNotice :failure="preview.failure ?? importing.failure" @remedy="change" />
         <RequestFrame v-if="!preview.failure" :request="preview">
           <div v-if="preview.value" class="stack grow">
             <PreviewTable class="grow" :preview="preview.value" :options="options" @change="change" />
-            <div
-              v-if="preview.value.warnings.length > 0"
-              class="stack notes small"
-              role="group"
-              aria-label="Notes on the reading"
-              tabindex="0"
-            >
-              <NoticeBox
-                v-for="warning in preview.value.warnings"
-                :key="warning.message"
-                :message="warning.message"
-                :remedies="warning.remedies"
-                @remedy="change"
-              />
-            </div>
+            <ReadingWarnings class="notes" :warnings="preview.value.warnings" @remedy="change" />
           </div>
         </RequestFrame>
       </div>
     </div>
     <template #actions>
-      <ProgressLine v-if="importing.slow" :progress="importing.progress" @cancel="importing.cancel()" />
+      <ProgressLine v-if="importing.slow" :request="importing" />
       <template v-else>
         <span v-if="importing.cancelled" class="muted small" role="status"
           >The import was cancelled, and nothing was kept.</span
@@ -172,9 +146,6 @@ function start(): void {
   gap: 14px;
 }
 .notes {
-  flex: none;
-  gap: 4px;
   max-height: 36%;
-  overflow-y: auto;
 }
 </style>

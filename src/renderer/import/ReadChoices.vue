@@ -23,6 +23,12 @@ import {
 const props = defineProps<{ options: ReadOptions; preview: ImportPreview | null }>()
 const emit = defineEmits<{ change: [change: Partial<ReadOptions>] }>()
 
+/** The options, for `v-model`: setting one asks for that change. */
+const option = new Proxy({} as ReadOptions, {
+  get: (_, key: keyof ReadOptions) => props.options[key],
+  set: (_, key, value) => (emit('change', { [key]: value }), true)
+})
+
 const detected = computed(() => props.preview?.detected)
 const isText = computed(() => detected.value?.separator !== null)
 
@@ -72,17 +78,15 @@ function chooseOtherSeparator({ target }: Event): void {
   <template v-if="isText">
     <DetectedChoice
       label="Separated by"
-      :model-value="options.separator"
+      v-model="option.separator"
       :choices="separatorChoices(options.separator, detected?.separator)"
       :detected="detected?.separator"
-      @update:model-value="emit('change', { separator: $event })"
     />
     <DetectedChoice
       label="Encoding"
-      :model-value="options.encoding"
+      v-model="option.encoding"
       :choices="encodingChoices"
       :detected="detected?.encoding"
-      @update:model-value="emit('change', { encoding: $event })"
     />
   </template>
   <LabelledField label="Lines to skip at the top">
@@ -98,39 +102,26 @@ function chooseOtherSeparator({ target }: Event): void {
   </LabelledField>
   <DetectedChoice
     label="The first row holds"
-    :model-value="options.header"
+    v-model="option.header"
     :choices="headerChoices"
     :detected="detected?.header"
-    @update:model-value="emit('change', { header: $event })"
   />
   <DetectedChoice
     v-if="isText"
     label="Decimal mark"
-    :model-value="options.decimalMark"
+    v-model="option.decimalMark"
     :choices="decimalChoices"
     :detected="detected?.decimalMark"
-    @update:model-value="emit('change', { decimalMark: $event })"
   />
   <DetectedChoice
     label="Order of dates"
-    :model-value="options.dateOrder"
+    v-model="option.dateOrder"
     :choices="dateOrderChoices"
     :detected="detected?.dateOrder"
-    @update:model-value="emit('change', { dateOrder: $event })"
   />
   <FoldOut title="More" :summary="folded">
-    <MarkerList
-      label="Also read as gaps"
-      example="-999; unknown"
-      :model-value="options.gaps"
-      @update:model-value="emit('change', { gaps: $event })"
-    />
-    <MarkerList
-      label="Never read as gaps"
-      example="NA; ?"
-      :model-value="options.notGaps"
-      @update:model-value="emit('change', { notGaps: $event })"
-    />
+    <MarkerList label="Also read as gaps" example="-999; unknown" v-model="option.gaps" />
+    <MarkerList label="Never read as gaps" example="NA; ?" v-model="option.notGaps" />
     <label v-for="{ key, label, usual, on } in shownSwitches" :key="key" class="check">
       <input
         type="checkbox"
@@ -142,10 +133,9 @@ function chooseOtherSeparator({ target }: Event): void {
     <template v-if="isText">
       <DetectedChoice
         label="Quotes"
-        :model-value="options.quote"
+        v-model="option.quote"
         :choices="quoteChoices"
         :detected="detected?.quote"
-        @update:model-value="emit('change', { quote: $event })"
       />
       <LabelledField label="Another separator">
         <input class="input" maxlength="1" placeholder="Type its character" @input="chooseOtherSeparator" />

@@ -2,14 +2,13 @@
 // Exports every row or, from the same menu, only what the table lists.
 import { computed, ref } from 'vue'
 import type { Listed } from '#contract/predict'
-import type { Remedy } from '#core/errors'
 import { counted } from '#core/phrases'
 import { type OutputFormat, outputs, outputFormats } from '#core/table/output-formats'
 import { call } from '../bridge/client'
 import { useRequest } from '../bridge/use-request'
 import { toast } from '../state/toasts'
+import FailureNotice from '../ui/FailureNotice.vue'
 import MenuButton, { type MenuItem } from '../ui/MenuButton.vue'
-import NoticeBox from '../ui/NoticeBox.vue'
 import ProgressLine from '../ui/ProgressLine.vue'
 
 const props = defineProps<{ listed: Listed; name: string; rowCount: number; listedRows: number }>()
@@ -45,16 +44,12 @@ const itemsFor = (onlyListed: boolean): MenuItem[] =>
     label: `${outputs[format].label}…`,
     run: () => write(format, onlyListed)
   }))
-const remedies = computed(() => (writing.failure?.remedies ?? []) as Remedy<{ format: OutputFormat }>[])
+const remedy = ({ format }: { format: OutputFormat }): void => write(format, asListed.value)
 </script>
 
 <template>
   <div class="row wrap">
-    <ProgressLine
-      v-if="writing.slow && writing.progress"
-      :progress="writing.progress"
-      @cancel="writing.cancel()"
-    />
+    <ProgressLine v-if="writing.slow && writing.progress" :request="writing" />
     <p v-else class="small muted" role="status"><slot /></p>
     <div class="row push">
       <button class="button" :disabled="listedRows === 0" @click="copy">Copy</button>
@@ -66,11 +61,5 @@ const remedies = computed(() => (writing.failure?.remedies ?? []) as Remedy<{ fo
       >
     </div>
   </div>
-  <NoticeBox
-    v-if="writing.failure"
-    tone="error"
-    :message="writing.failure.message"
-    :remedies="remedies"
-    @remedy="write($event.format, asListed)"
-  />
+  <FailureNotice :failure="writing.failure" @remedy="remedy" />
 </template>

@@ -10,6 +10,7 @@ import { formatNumber } from '#presentation/numbers'
 import { useQuery } from '../bridge/use-request'
 import ExportModelMenu from '../export/ExportModelMenu.vue'
 import VerdictBadge from '../fit/controls/VerdictBadge.vue'
+import { classNames } from '../fit/state/classes'
 
 const props = defineProps<{ model: ModelSummary }>()
 
@@ -28,9 +29,10 @@ const score = computed(() => {
 })
 
 const rule = computed(() => {
-  const { fittedTarget, threshold, hasProbabilities } = props.model
-  if (fittedTarget.task === 'regress' || fittedTarget.classes.length > 2) return null
-  return `“${fittedTarget.classes[1]}” ${hasProbabilities ? 'from a probability of' : 'above a score of'} ${formatNumber(threshold)}`
+  const { threshold, hasProbabilities } = props.model
+  const classes = classNames(props.model)
+  if (classes.length !== 2) return null
+  return `“${classes[1]}” ${hasProbabilities ? 'from a probability of' : 'above a score of'} ${formatNumber(threshold)}`
 })
 </script>
 

@@ -3,7 +3,8 @@
 import { computed, ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
-import { type Choice, namedChoices } from '../ui/choice'
+import { type Choice, namedChoices, withName } from '../ui/choice'
+import SearchBox from '../ui/SearchBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 
 const props = defineProps<{ pairings: Pairing[]; columns: string[] }>()
@@ -13,9 +14,7 @@ const emit = defineEmits<{ pair: [pairs: ColumnMapping] }>()
 const MOST_SHOWN = 30
 
 const search = ref('')
-const found = computed(() =>
-  props.pairings.filter(({ name }) => name.toLowerCase().includes(search.value.trim().toLowerCase()))
-)
+const found = computed(() => withName(props.pairings, search.value))
 
 function choicesFor({ missing, isTarget }: Pairing): Choice<string | null | false>[] {
   return [
@@ -27,12 +26,10 @@ function choicesFor({ missing, isTarget }: Pairing): Choice<string | null | fals
 </script>
 
 <template>
-  <input
+  <SearchBox
     v-if="pairings.length > MOST_SHOWN"
     v-model="search"
-    class="input"
-    type="search"
-    aria-label="Find one of the model’s columns"
+    label="Find one of the model’s columns"
     placeholder="Find a column"
   />
   <label v-for="pairing in found.slice(0, MOST_SHOWN)" :key="pairing.name" class="pairing small">

@@ -24,14 +24,13 @@ async function score(): Promise<void> {
 </script>
 
 <template>
-  <ModalDialog title="Paste rows" size="medium" @close="$emit('close')">
+  <ModalDialog title="Paste rows" size="medium" dismiss="Cancel" @close="$emit('close')">
     <LabelledField
       label="Cells from a spreadsheet, or lines of a CSV, with the columns’ names in the first line"
     >
       <textarea v-model="text" class="input" rows="12" wrap="off" autofocus :placeholder="example" />
     </LabelledField>
     <template #actions>
-      <button class="button" @click="$emit('close')">Cancel</button>
       <button class="button primary" :disabled="!text.trim()" @click="score">Score</button>
     </template>
   </ModalDialog>

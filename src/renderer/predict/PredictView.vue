@@ -1,19 +1,19 @@
 <script setup lang="ts">
 // What one model says about some rows. The slot takes the control that chooses the model.
 import { computed, ref, shallowRef } from 'vue'
-import type { ReadOptions } from '#core/table/read-options'
-import type { Remedy } from '#core/errors'
 import type { ModelSummary } from '#contract/models'
 import type { Scored } from '#contract/predict'
+import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
 import { claimIncomingFiles } from '../state/incoming-files'
 import EmptyState from '../ui/EmptyState.vue'
-import NoticeBox from '../ui/NoticeBox.vue'
+import FailureNotice from '../ui/FailureNotice.vue'
+import FoldOut from '../ui/FoldOut.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
-import ColumnPairings from './ColumnPairings.vue'
 import FileReading from './FileReading.vue'
 import MissingColumns from './MissingColumns.vue'
 import ModelCard from './ModelCard.vue'
+import PairingList from './PairingList.vue'
 import PasteDialog from './PasteDialog.vue'
 import PredictionResults from './PredictionResults.vue'
 import RowsPicker from './RowsPicker.vue'
@@ -38,9 +38,10 @@ const shown = shallowRef<{ scored: Scored; model: ModelSummary; name: string } |
 const preview = useQuery('predict.score', () => request.value, {
   onResult: (_, scored) => (shown.value = { scored, model: props.model, name: choice.name })
 })
-const remedies = computed(
-  () => (choice.origin === 'file' ? (preview.failure?.remedies ?? []) : []) as Remedy<Partial<ReadOptions>>[]
-)
+const matched = computed(() => {
+  const features = preview.value?.pairings.filter(({ isTarget }) => !isTarget) ?? []
+  return `${formatCount(features.filter(({ column }) => column !== null).length)} of ${formatCount(features.length)} matched`
+})
 </script>
 
 <template>
@@ -60,24 +61,23 @@ const remedies = computed(
           :options="choice.reading.options"
           @change="choice.reading.change"
         />
-        <ColumnPairings
-          v-if="preview.value?.result && !preview.failure"
-          :preview="preview.value"
-          @pair="choice.pair"
-        />
+        <FoldOut v-if="preview.value?.result && !preview.failure" title="Columns" :summary="matched">
+          <PairingList
+            :pairings="preview.value.pairings"
+            :columns="preview.value.inputColumns"
+            @pair="choice.pair"
+          />
+        </FoldOut>
       </div>
     </section>
     <div class="results">
       <TypedRow v-if="choice.origin === 'typed'" :model="model" />
-      <NoticeBox
+      <FailureNotice
         v-else-if="preview.failure"
-        tone="error"
-        :message="preview.failure.message"
-        :remedies="remedies"
-        @remedy="choice.reading.change"
-      >
-        <button class="button small" @click="preview.retry()">Try again</button>
-      </NoticeBox>
+        :failure="preview.failure"
+        :on-remedy="choice.origin === 'file' ? choice.reading.change : undefined"
+        @retry="preview.retry"
+      />
       <RequestFrame v-else-if="request" :request="preview">
         <PredictionResults
           v-if="shown && preview.value?.result"

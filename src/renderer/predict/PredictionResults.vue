@@ -6,13 +6,15 @@ import { counted, formatCount } from '#core/phrases'
 import type { ListedColumn, PredictionView } from '#core/predict/listing'
 import type { ReadOptions } from '#core/table/read-options'
 import { noteNames } from '#presentation/predictions'
+import { hasClasses } from '#core/tasks/by-task'
 import { call } from '../bridge/client'
 import { useQuery } from '../bridge/use-request'
-import { classStyles } from '../charts/class-style'
+import { stylesByName } from '../charts/class-style'
 import ClassMark from '../charts/ClassMark.vue'
 import type { Choice } from '../ui/choice'
-import NoticeBox from '../ui/NoticeBox.vue'
+import FailureNotice from '../ui/FailureNotice.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
+import SearchBox from '../ui/SearchBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 import type { RowLoader, TableColumn } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'
@@ -68,10 +70,7 @@ const columns = computed(() =>
   }))
 )
 
-const looks = computed(() => {
-  const names = props.result.predicted.map(({ name }) => name)
-  return new Map(classStyles(names).map((look, label) => [names[label], look]))
-})
+const looks = computed(() => stylesByName(props.result.predicted.map(({ name }) => name)))
 const labels = computed((): Choice<number | null>[] => [
   { value: null, label: 'Any prediction' },
   ...props.result.predicted.map(({ name, rows }, value) => ({
@@ -83,9 +82,7 @@ const kinds = computed((): Choice<PredictionView['only']>[] => {
   const { target, notes } = props.result
   return [
     { value: null, label: 'All rows' },
-    ...(target?.evaluation.task === 'classify'
-      ? [{ value: 'wrong' as const, label: 'Wrongly predicted' }]
-      : []),
+    ...(hasClasses(target?.evaluation) ? [{ value: 'wrong' as const, label: 'Wrongly predicted' }] : []),
     ...(notes.length > 0
       ? ([
           { value: 'noted', label: 'With a note' },
@@ -116,14 +113,7 @@ const status = computed(() => {
     />
     <section class="card stack grow listing" aria-label="Predictions">
       <div class="row">
-        <input
-          v-model="view.search"
-          class="input grow search"
-          type="search"
-          maxlength="1000"
-          aria-label="Search the rows"
-          placeholder="Search"
-        />
+        <SearchBox v-model="view.search" class="grow search" label="Search the rows" placeholder="Search" />
         <SelectBox
           v-if="result.predicted.length > 0"
           v-model="view.label"
@@ -145,13 +135,11 @@ const status = computed(() => {
           @pick="opened = $event"
         >
           <template #cell="{ column, text }">
-            <ClassMark v-if="column === 0 && looks.has(text)" class="mark" :look="looks.get(text)!" />{{
-              text
-            }}
+            <ClassMark v-if="column === 0" class="mark" :look="looks.get(text)" />{{ text }}
           </template>
         </VirtualTable>
       </RequestFrame>
-      <NoticeBox v-if="explained.failure" tone="error" :message="explained.failure.message" />
+      <FailureNotice :failure="explained.failure" />
       <ExportPredictions :listed="listed" :name="name" :row-count="result.rowCount" :listed-rows="listedRows">
         {{ status }}{{ listedRows > 0 ? ' · choose one to see why' : '' }}
       </ExportPredictions>

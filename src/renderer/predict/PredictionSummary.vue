@@ -5,7 +5,8 @@ import type { PredictionResult, RowsToScore } from '#contract/predict'
 import { counted, formatCount } from '#core/phrases'
 import type { NoteCode } from '#core/predict/notes'
 import type { ReadOptions } from '#core/table/read-options'
-import { metricInWords, metrics } from '#core/tasks/metrics'
+import type { TaskName } from '#core/tasks/by-task'
+import { metricInWords, type MetricName, metrics } from '#core/tasks/metrics'
 import { describeContext, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { formatPercent } from '#presentation/numbers'
@@ -17,6 +18,10 @@ const props = defineProps<{ result: PredictionResult; from: RowsToScore['from'] 
 defineEmits<{ reread: [change: Partial<ReadOptions>]; show: [kind: NoteCode] }>()
 
 const FEW_SHIFTS = 3
+const shownMetrics: Record<TaskName, MetricName[]> = {
+  classify: ['accuracy', 'balancedAccuracy'],
+  regress: ['rmse', 'r2']
+}
 const allShifts = ref(false)
 
 const mix = computed(() => {
@@ -30,9 +35,7 @@ const tiles = computed(() => {
   const { from, result } = props
   if (!result.target) return []
   const { evaluation: scores } = result.target
-  const names =
-    scores.task === 'classify' ? (['accuracy', 'balancedAccuracy'] as const) : (['rmse', 'r2'] as const)
-  return names
+  return shownMetrics[scores.task]
     .filter((name) => scores[name] !== undefined)
     .map((name) => ({
       label:

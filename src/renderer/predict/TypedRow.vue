@@ -4,7 +4,9 @@ import { computed, reactive, ref, shallowRef, useId } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
+import { withName } from '../ui/choice'
 import RequestFrame from '../ui/RequestFrame.vue'
+import SearchBox from '../ui/SearchBox.vue'
 import RowAnswer from './RowAnswer.vue'
 import WhyDialog from './WhyDialog.vue'
 
@@ -35,9 +37,7 @@ const answer = useQuery(
       : undefined,
   { onResult: () => (answerModel.value = formModel.value) }
 )
-const found = computed(() =>
-  (form.value ?? []).filter(({ name }) => name.toLowerCase().includes(search.value.trim().toLowerCase()))
-)
+const found = computed(() => withName(form.value ?? [], search.value))
 </script>
 
 <template>
@@ -63,14 +63,7 @@ const found = computed(() =>
           <button class="link small push" :disabled="typed.size === 0" @click="typed.clear()">Reset</button>
         </div>
         <p class="small muted">Each field starts at a typical value. An empty one is a gap.</p>
-        <input
-          v-if="model.features.length > MOST_FIELDS"
-          v-model="search"
-          class="input"
-          type="search"
-          aria-label="Find a feature"
-          placeholder="Find a feature"
-        />
+        <SearchBox v-if="model.features.length > MOST_FIELDS" v-model="search" label="Find a feature" />
         <div class="fields">
           <label
             v-for="({ name, typical, levels, hint }, index) in found.slice(0, MOST_FIELDS)"

@@ -1,36 +1,44 @@
 <script setup lang="ts">
 import { ref, shallowRef } from 'vue'
 import type { DatasetSummary } from '#contract/library'
+import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
 import { call } from '../bridge/client'
 import { useRequest } from '../bridge/use-request'
 import { browseForModel } from '../state/incoming-files'
 import { useLibrary } from '../state/library'
+import { deleteModel } from '../state/saved-models'
 import { toast } from '../state/toasts'
+import FailureNotice from '../ui/FailureNotice.vue'
 import type { MenuItem } from '../ui/MenuButton.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
 import NameDialog from '../ui/NameDialog.vue'
-import NoticeBox from '../ui/NoticeBox.vue'
 import ProgressLine from '../ui/ProgressLine.vue'
-import ImportedModelList from './ImportedModelList.vue'
 import LibraryEntry from './LibraryEntry.vue'
 import SampleList from './SampleList.vue'
 
 const library = useLibrary()
-const renaming = shallowRef<DatasetSummary | null>(null)
+const renaming = shallowRef<{ title: string; name: string; submit(name: string): unknown } | null>(null)
 const showingSamples = ref(false)
 const saving = useRequest('export.dataset', { onResult: (name) => name && toast(`Exported “${name}”.`) })
 
-function actionsFor(dataset: DatasetSummary): MenuItem[] {
+function datasetActions(dataset: DatasetSummary): MenuItem[] {
+  const { id: datasetId, versionId, name } = dataset
+  const submit = (name: string): unknown => call('dataset.rename', { datasetId, name })
   return [
-    { label: 'Rename…', run: () => (renaming.value = dataset) },
-    { label: 'Export as CSV…', run: () => saving.run({ versionId: dataset.versionId, name: dataset.name }) },
+    { label: 'Rename…', run: () => (renaming.value = { title: 'Rename dataset', name, submit }) },
+    { label: 'Export as CSV…', run: () => saving.run({ versionId, name }) },
     { label: 'Delete', run: () => library.remove(dataset) }
   ]
 }
 
-async function rename(name: string): Promise<void> {
-  if (renaming.value) await call('dataset.rename', { datasetId: renaming.value.id, name })
+function modelActions(model: ModelSummary): MenuItem[] {
+  const submit = (name: string): unknown =>
+    call('model.edit', { modelId: model.id, name, notes: model.notes })
+  return [
+    { label: 'Rename…', run: () => (renaming.value = { title: 'Rename model', name: model.name, submit }) },
+    { label: 'Delete', run: () => deleteModel(model) }
+  ]
 }
 </script>
 
@@ -49,11 +57,24 @@ async function rename(name: string): Promise<void> {
             (dataset.modelCount ? ` · ${counted(dataset.modelCount, 'model')}` : '')
           "
           :current="dataset.id === library.current?.id"
-          :actions="actionsFor(dataset)"
+          :actions="datasetActions(dataset)"
           @choose="library.choose(dataset.id)"
         />
       </ul>
-      <ImportedModelList />
+      <template v-if="library.importedModels.length > 0">
+        <h2 class="muted small imported">Imported models</h2>
+        <ul aria-label="Imported models">
+          <LibraryEntry
+            v-for="model in library.importedModels"
+            :key="model.id"
+            :name="model.name"
+            :detail="`predicts ${model.fittedTarget.name}`"
+            :current="model.id === library.currentModel?.id"
+            :actions="modelActions(model)"
+            @choose="library.chosenModelId = model.id"
+          />
+        </ul>
+      </template>
     </div>
     <button class="link small" @click="browseForModel()">Import a model…</button>
     <button v-if="library.current || library.currentModel" class="link small" @click="showingSamples = true">
@@ -61,23 +82,28 @@ async function rename(name: string): Promise<void> {
     </button>
     <NameDialog
       v-if="renaming"
-      title="Rename dataset"
+      :title="renaming.title"
       action="Rename"
       :initial="renaming.name"
-      @submit="rename"
+      @submit="renaming.submit"
       @close="renaming = null"
     />
-    <ModalDialog v-if="showingSamples" title="Sample datasets" size="medium" @close="showingSamples = false">
+    <ModalDialog
+      v-if="showingSamples"
+      title="Sample datasets"
+      size="medium"
+      dismiss="Close"
+      @close="showingSamples = false"
+    >
       <SampleList @chosen="showingSamples = false" />
-      <template #actions><button class="button" @click="showingSamples = false">Close</button></template>
     </ModalDialog>
     <ModalDialog
       v-if="saving.failure || (saving.slow && saving.progress)"
       title="Export as CSV"
       @close="saving.clear()"
     >
-      <NoticeBox v-if="saving.failure" tone="error" :message="saving.failure.message" />
-      <ProgressLine v-else :progress="saving.progress" @cancel="saving.clear()" />
+      <FailureNotice v-if="saving.failure" :failure="saving.failure" />
+      <ProgressLine v-else :request="saving" />
       <template v-if="saving.failure" #actions
         ><button class="button" @click="saving.clear()">Close</button></template
       >
@@ -108,5 +134,8 @@ h1 {
   margin: 0;
   padding: 0;
   list-style: none;
+}
+.imported {
+  padding: 10px 8px 4px;
 }
 </style>

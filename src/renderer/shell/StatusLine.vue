@@ -13,13 +13,7 @@ const fit = useFit(props.dataset)
 
 <template>
   <footer class="row small">
-    <ProgressLine
-      v-if="fit.request.slow"
-      :progress="fit.request.progress"
-      stoppable
-      @cancel="fit.request.cancel()"
-      @stop="fit.request.stop()"
-    />
+    <ProgressLine v-if="fit.request.slow" :request="fit.request" stoppable />
     <p v-else class="truncate muted" role="status" aria-label="Solver status">
       <template v-if="fit.model">
         <VerdictBadge :verdict="fit.model.status.verdict" /> · {{ describeStatus(fit.model.status) }} ·

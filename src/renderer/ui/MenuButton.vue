@@ -1,10 +1,18 @@
 <script setup lang="ts">
-import { DropdownMenuContent, DropdownMenuItem, DropdownMenuRoot, DropdownMenuTrigger } from 'reka-ui'
+import {
+  DropdownMenuCheckboxItem,
+  DropdownMenuContent,
+  DropdownMenuItem,
+  DropdownMenuRoot,
+  DropdownMenuTrigger
+} from 'reka-ui'
 
 export interface MenuItem {
   label: string
   run: () => unknown
   disabled?: boolean
+  /** Makes it a switch, which leaves the menu open. */
+  checked?: boolean
 }
 
 defineOptions({ inheritAttrs: false })
@@ -15,14 +23,21 @@ defineProps<{ items: MenuItem[] }>()
   <DropdownMenuRoot :modal="false">
     <DropdownMenuTrigger class="button" v-bind="$attrs"><slot /></DropdownMenuTrigger>
     <DropdownMenuContent class="menu" align="end" :side-offset="4" :collision-padding="8">
-      <DropdownMenuItem
-        v-for="item in items"
-        :key="item.label"
-        class="menu-item"
-        :disabled="item.disabled"
-        @select="item.run()"
-        >{{ item.label }}</DropdownMenuItem
-      >
+      <template v-for="{ label, run, disabled, checked } in items" :key="label">
+        <DropdownMenuItem v-if="checked === undefined" class="menu-item" :disabled="disabled" @select="run()">
+          {{ label }}
+        </DropdownMenuItem>
+        <DropdownMenuCheckboxItem
+          v-else
+          class="menu-item"
+          :model-value="checked"
+          :disabled="disabled"
+          @select.prevent="run()"
+        >
+          <span class="tick" aria-hidden="true">{{ checked ? '✓' : '' }}</span>
+          {{ label }}
+        </DropdownMenuCheckboxItem>
+      </template>
     </DropdownMenuContent>
   </DropdownMenuRoot>
 </template>
@@ -54,5 +69,10 @@ defineProps<{ items: MenuItem[] }>()
 .menu-item[data-disabled] {
   opacity: 0.5;
   cursor: default;
+}
+.menu-item .tick {
+  display: inline-block;
+  width: 16px;
+  color: var(--accent);
 }
 </style>

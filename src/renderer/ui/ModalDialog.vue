@@ -2,7 +2,15 @@
 // Open for as long as it is mounted. The native element traps and restores the focus.
 import { onBeforeUnmount, onDeactivated, onMounted, useId, useTemplateRef } from 'vue'
 
-withDefaults(defineProps<{ title: string; size?: 'small' | 'medium' | 'large' }>(), { size: 'small' })
+withDefaults(
+  defineProps<{
+    title: string
+    size?: 'small' | 'medium' | 'large'
+    /** The label of a first button, which closes it. */
+    dismiss?: string
+  }>(),
+  { size: 'small' }
+)
 const emit = defineEmits<{ close: [] }>()
 
 const dialog = useTemplateRef('dialog')
@@ -17,7 +25,10 @@ onBeforeUnmount(() => dialog.value?.close())
   <dialog ref="dialog" :class="size" :aria-labelledby="titleId" @cancel.prevent="emit('close')">
     <h2 :id="titleId" class="truncate">{{ title }}</h2>
     <div class="stack body"><slot /></div>
-    <div class="row actions"><slot name="actions" /></div>
+    <div class="row actions">
+      <button v-if="dismiss" class="button" @click="emit('close')">{{ dismiss }}</button>
+      <slot name="actions" />
+    </div>
   </dialog>
 </template>
 

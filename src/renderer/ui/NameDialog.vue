@@ -17,7 +17,7 @@ function submit(): void {
 </script>
 
 <template>
-  <ModalDialog :title="title" @close="$emit('close')">
+  <ModalDialog :title="title" dismiss="Cancel" @close="$emit('close')">
     <form :id="formId" class="stack" @submit.prevent="submit">
       <LabelledField label="Name">
         <input
@@ -31,7 +31,6 @@ function submit(): void {
       <slot />
     </form>
     <template #actions>
-      <button class="button" @click="$emit('close')">Cancel</button>
       <button class="button primary" :form="formId" :disabled="!name.trim()">{{ action }}</button>
     </template>
   </ModalDialog>

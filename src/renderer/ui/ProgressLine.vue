@@ -1,23 +1,25 @@
 <script setup lang="ts">
-import type { Progress } from '#core/work'
+import type { RequestStatus } from '../bridge/use-request'
 
-defineProps<{ progress: Progress | null; stoppable?: boolean }>()
-defineEmits<{ cancel: []; stop: [] }>()
+defineProps<{ request: RequestStatus; stoppable?: boolean }>()
 </script>
 
 <template>
   <div class="row small">
-    <progress :value="progress?.fraction ?? undefined" :aria-label="progress?.message ?? 'Working'" />
-    <span class="muted truncate figures">{{ progress?.message ?? 'Working…' }}</span>
+    <progress
+      :value="request.progress?.fraction ?? undefined"
+      :aria-label="request.progress?.message ?? 'Working'"
+    />
+    <span class="muted truncate figures">{{ request.progress?.message ?? 'Working…' }}</span>
     <button
       v-if="stoppable"
       class="button small"
       title="End now, and keep what is done"
-      @click="$emit('stop')"
+      @click="request.stop()"
     >
       Stop
     </button>
-    <button class="button small" @click="$emit('cancel')">Cancel</button>
+    <button class="button small" @click="request.cancel()">Cancel</button>
   </div>
 </template>
 

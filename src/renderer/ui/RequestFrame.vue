@@ -1,6 +1,7 @@
 <script setup lang="ts">
 // The loading and error states around a request's result. The last result stays, dimmed, until the next arrives.
 import type { RequestStatus } from '../bridge/use-request'
+import FailureNotice from './FailureNotice.vue'
 import NoticeBox from './NoticeBox.vue'
 import ProgressLine from './ProgressLine.vue'
 
@@ -14,10 +15,8 @@ defineProps<{
 
 <template>
   <div class="frame" :aria-busy="request.busy">
-    <NoticeBox v-if="request.failure" tone="error" :message="request.failure.message">
-      <button class="button small" @click="request.retry()">Try again</button>
-    </NoticeBox>
-    <NoticeBox v-else-if="request.cancelled" tone="info" message="Cancelled.">
+    <FailureNotice :failure="request.failure" @retry="request.retry" />
+    <NoticeBox v-if="request.cancelled" tone="info" message="Cancelled.">
       <button class="button small" @click="request.retry()">Start again</button>
     </NoticeBox>
     <div
@@ -26,14 +25,7 @@ defineProps<{
     >
       <slot />
     </div>
-    <ProgressLine
-      v-if="request.slow"
-      :class="{ waiting: !live }"
-      :progress="request.progress"
-      :stoppable="stoppable"
-      @cancel="request.cancel()"
-      @stop="request.stop()"
-    />
+    <ProgressLine v-if="request.slow" :class="{ waiting: !live }" :request="request" :stoppable="stoppable" />
   </div>
 </template>
 

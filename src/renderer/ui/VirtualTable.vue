@@ -4,7 +4,7 @@
 import { computed, useId, useTemplateRef, watch, watchEffect } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { Cell } from '#core/table/table'
-import NoticeBox from './NoticeBox.vue'
+import FailureNotice from './FailureNotice.vue'
 import { HEADER, useTableCursor } from './table-cursor'
 import { GUTTER, useTableLayout } from './table-layout'
 import { type RowLoader, type TableColumn, type TableSort, useTiles } from './virtual-table'
@@ -120,9 +120,7 @@ function startResize(column: number, start: PointerEvent): void {
 
 <template>
   <div class="virtual">
-    <NoticeBox v-if="tiles.state.failure" tone="error" :message="tiles.state.failure">
-      <button class="button small" @click="tiles.retry()">Try again</button>
-    </NoticeBox>
+    <FailureNotice :failure="tiles.state.failure" @retry="tiles.retry" />
     <div
       ref="viewport"
       class="viewport figures"

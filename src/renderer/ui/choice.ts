@@ -1,3 +1,5 @@
+import { computed, shallowRef, type WritableComputedRef } from 'vue'
+
 /** One option of a select, a segmented control or a strip of tabs. */
 export interface Choice<Value> {
   value: Value
@@ -7,4 +9,17 @@ export interface Choice<Value> {
 
 export function namedChoices(names: readonly string[]): Choice<string>[] {
   return names.map((name) => ({ value: name, label: name }))
+}
+
+/** What the user chose, for as long as it suits. `resolve` gives the value in force; it is handed null for no choice. */
+export function useChoice<Value>(
+  resolve: (chosen: Value | null) => Value
+): WritableComputedRef<Value, Value | null> {
+  const chosen = shallowRef<Value | null>(null)
+  return computed({ get: () => resolve(chosen.value), set: (value) => (chosen.value = value) })
+}
+
+/** Those whose name contains what was typed, in any case. */
+export function withName<Item extends { name: string }>(items: readonly Item[], typed: string): Item[] {
+  return items.filter(({ name }) => name.toLowerCase().includes(typed.trim().toLowerCase()))
 }

@@ -1,3 +1,4 @@
+import type { Failure } from '#contract/endpoint'
 import { onScopeDispose, shallowReactive, watch } from 'vue'
 import type { Cell } from '#core/table/table'
 import { failureOf } from '../bridge/client'
@@ -48,7 +49,7 @@ const MOST_TILES = 60
 const MOST_IN_FLIGHT = 2
 
 export interface Tiles {
-  state: { failure: string | null }
+  state: { failure: Failure | null }
   /** Fetches what is missing of a rectangle. Only the latest rectangle is pursued. */
   show(rows: [number, number], columns: [number, number]): void
   rowAt(position: number, column: number): number | undefined
@@ -79,7 +80,7 @@ export function useTiles(loader: () => RowLoader): Tiles {
       for (const [old, tile] of tiles) if (tile.from !== from || tiles.size >= MOST_TILES) tiles.delete(old)
       tiles.set(key, { rows, from })
     } catch (error) {
-      if (from === loader()) state.failure = failureOf(error).message
+      if (from === loader()) state.failure = failureOf(error)
     } finally {
       flight.delete(key)
     }

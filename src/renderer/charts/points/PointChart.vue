@@ -8,6 +8,7 @@ import { formatCount } from '#core/phrases'
 import { formatNumber } from '#presentation/numbers'
 import type { Selection } from '../../state/selection'
 import ChartFrame, { type Figures } from '../ChartFrame.vue'
+import type { PointGroup } from '../class-style'
 import { axisScale, axisValue } from './axis-scale'
 import { drawMarker } from './markers'
 import PlotSurface from './PlotSurface.vue'
@@ -17,7 +18,6 @@ import {
   nearestPoint,
   type Placed,
   placePoints,
-  type PointGroup,
   type PointScene,
   type PointSet,
   pointsInside

@@ -2,6 +2,7 @@ import type { Scale, ScaleOptions } from 'chart.js'
 import type { Axis, Range } from '#core/numeric/axis'
 import { formatNumber } from '#presentation/numbers'
 import { axisTitle } from '../chart-setup'
+import { shortened } from '../labels'
 import { theme, withAlpha } from '../theme'
 
 const DAY = 86_400_000
@@ -37,10 +38,7 @@ function tickValues(axis: Axis, range: Range): number[] | null {
 }
 
 function tickText(axis: Axis, [from, to]: Range, value: number): string {
-  if (axis.levels) {
-    const level = axisValue(axis, value)
-    return level.length > LONGEST_LEVEL ? `${level.slice(0, LONGEST_LEVEL - 1)}…` : level
-  }
+  if (axis.levels) return shortened(axisValue(axis, value), LONGEST_LEVEL)
   if (axis.dates) return isoOf(value).slice(0, to - from >= 90 ? 7 : to - from > 10 ? 10 : 16)
   const digits = Math.ceil(Math.log10(Math.max(Math.abs(from), Math.abs(to)) / (to - from))) + 4
   return formatNumber(value, Math.min(15, Math.max(5, digits)))

@@ -1,7 +1,7 @@
-import { scaleLinear } from 'd3-scale'
 import type { Chart, Scale } from 'chart.js'
+import { scaleLinear } from 'd3-scale'
 import { encloses, type Loop } from '#core/numeric/loop'
-import type { ClassStyle } from '../class-style'
+import type { PointGroup } from '../class-style'
 import { theme } from '../theme'
 import { stampOf } from './markers'
 import { stampSheet } from './stamp-sheet'
@@ -19,10 +19,6 @@ export interface PointSet {
   ringed?: ArrayLike<number>
   hollow?: ArrayLike<number>
   crossed?: ArrayLike<number>
-}
-
-export interface PointGroup extends ClassStyle {
-  label: string
 }
 
 /** What is drawn with the points: `ground` under the grid, `under` and `over` on either side of the points. */

@@ -1,6 +1,7 @@
 // Thousands of markers are blended into one bitmap by hand. Without a graphics card that is several
 // times quicker than a canvas call for each.
 import type { Chart } from 'chart.js'
+import { drawBitmap } from '../chart-setup'
 
 export interface StampSheet {
   /** Centres a square stamp on a device pixel. */
@@ -35,8 +36,8 @@ function blend(
   }
 }
 
-export function stampSheet({ canvas: shown, ctx }: Chart): StampSheet {
-  const [width, height] = [Math.max(1, shown.width), Math.max(1, shown.height)]
+export function stampSheet(chart: Chart): StampSheet {
+  const [width, height] = [Math.max(1, chart.canvas.width), Math.max(1, chart.canvas.height)]
   if (shared?.canvas.width === width && shared.canvas.height === height) shared.pixels.data.fill(0)
   else shared = { canvas: new OffscreenCanvas(width, height), pixels: new ImageData(width, height) }
   const { canvas, pixels } = shared
@@ -45,10 +46,7 @@ export function stampSheet({ canvas: shown, ctx }: Chart): StampSheet {
       blend(pixels, image, Math.round(x) - image.width / 2, Math.round(y) - image.width / 2, opacity),
     finish() {
       canvas.getContext('2d')?.putImageData(pixels, 0, 0)
-      ctx.save()
-      ctx.resetTransform()
-      ctx.drawImage(canvas, 0, 0)
-      ctx.restore()
+      drawBitmap(chart, canvas)
     }
   }
 }

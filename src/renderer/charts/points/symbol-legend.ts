@@ -1,4 +1,5 @@
 import type { Chart, ChartOptions, LegendItem } from 'chart.js'
+import { shortened } from '../labels'
 import { theme } from '../theme'
 import type { Pen } from './markers'
 
@@ -16,7 +17,7 @@ const LONGEST_LABEL = 30
 /** chart.js lays the legend out, leaving its boxes blank for `drawSymbols`. */
 export function symbolLegend(entries: LegendEntry[]): NonNullable<ChartOptions['plugins']>['legend'] {
   const items = entries.map(({ label, hidden }, index): LegendItem => {
-    const text = label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL - 1)}…` : label
+    const text = shortened(label, LONGEST_LABEL)
     return { text, hidden, index, fillStyle: 'transparent', lineWidth: 0, fontColor: theme.value.muted }
   })
   return {

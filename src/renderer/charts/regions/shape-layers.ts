@@ -1,7 +1,10 @@
 import type { Chart } from 'chart.js'
 import type { Fill, Line, Path, Shapes } from '#core/view/picture'
+import { drawBitmap } from '../chart-setup'
+import type { PointGroup } from '../class-style'
+import { shortened } from '../labels'
 import type { Pen } from '../points/markers'
-import { type Layers, pixelsOf, type PointGroup } from '../points/point-layer'
+import { type Layers, pixelsOf } from '../points/point-layer'
 import { channelsOf, mix, theme, withAlpha } from '../theme'
 
 /** How much of a group's colour a fill has. Bands have no boundary between them, so theirs is stronger. */
@@ -43,20 +46,9 @@ function withinPlot(pen: Pen, { chartArea }: Chart, draw: () => void): void {
 const bitmaps = new WeakMap<Chart, { canvas: OffscreenCanvas; fills?: Fill[]; view?: string }>()
 
 function regionBitmap(chart: Chart, fills: Fill[], colourOf: (fill: Fill) => string): OffscreenCanvas {
-  const {
-    canvas: { width, height },
-    chartArea,
-    scales
-  } = chart
-  const view = JSON.stringify([
-    width,
-    height,
-    chartArea,
-    scales.x.min,
-    scales.x.max,
-    scales.y.min,
-    scales.y.max
-  ])
+  const { width, height } = chart.canvas
+  const { x, y } = chart.scales
+  const view = JSON.stringify([width, height, chart.chartArea, x.min, x.max, y.min, y.max])
   const { canvas, ...painted } = bitmaps.get(chart) ?? { canvas: new OffscreenCanvas(1, 1) }
   const pen = canvas.getContext('2d')
   if (!pen || (painted.fills === fills && painted.view === view)) return canvas
@@ -79,7 +71,7 @@ function drawNames({ ctx, scales, options }: Chart, names: Shapes['names'], grou
   Object.assign(ctx, { font, textAlign: 'center', textBaseline: 'middle' })
   for (const { group, x, y } of names) {
     const { label, colour } = groups[group]
-    const name = label.length > LONGEST_NAME ? `${label.slice(0, LONGEST_NAME - 1)}…` : label
+    const name = shortened(label, LONGEST_NAME)
     const [across, down] = [scales.x.getPixelForValue(x), scales.y.getPixelForValue(y)]
     const width = ctx.measureText(name).width + 10
     ctx.beginPath()
@@ -108,13 +100,7 @@ export function shapeLayers({ fills, lines, names }: Shapes, groups: PointGroup[
     }
   }
   return {
-    ground(chart) {
-      const [{ ctx }, bitmap] = [chart, regionBitmap(chart, fills, colourOf)]
-      ctx.save()
-      ctx.resetTransform()
-      ctx.drawImage(bitmap, 0, 0)
-      ctx.restore()
-    },
+    ground: (chart) => drawBitmap(chart, regionBitmap(chart, fills, colourOf)),
     under: (chart) => withinPlot(chart.ctx, chart, () => drawLines(chart, (kind) => kind === 'border')),
     over: (chart) =>
       withinPlot(chart.ctx, chart, () => {

@@ -1,11 +1,12 @@
 <script setup lang="ts">
 // The metrics that a search, a selection or a shuffle can be judged by.
 import { computed } from 'vue'
+import type { TaskName } from '#core/tasks/by-task'
 import { metrics, type SearchMetric, searchMetrics } from '#core/tasks/metrics'
 import LabelledField from '../../ui/LabelledField.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 
-const props = defineProps<{ task: 'classify' | 'regress' }>()
+const props = defineProps<{ task: TaskName }>()
 const metric = defineModel<SearchMetric>({ required: true })
 
 const choices = computed(() =>

@@ -3,8 +3,9 @@
 import type { ChartConfiguration, Plugin } from 'chart.js'
 import { computed, ref } from 'vue'
 import { formatCount } from '#core/phrases'
-import { axisTitle } from '../../charts/chart-setup'
+import { axisTitle, fixedLegend } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
+import { shortened } from '../../charts/labels'
 import { theme } from '../../charts/theme'
 
 export interface Bar {
@@ -57,21 +58,18 @@ const whiskers: Plugin<'bar'> = {
 
 const config = computed((): ChartConfiguration<'bar'> => {
   const bars = shown.value
-  const { text, muted } = theme.value
+  const { text } = theme.value
   const ends = bars.flatMap(({ value, spread }) => [value - spread, value + spread])
   const legend = props.legend.map(({ text, colour, line }) => ({
     text,
     fillStyle: colour,
     strokeStyle: colour,
-    fontColor: muted,
     pointStyle: line ? ('line' as const) : ('rect' as const)
   }))
   return {
     type: 'bar',
     data: {
-      labels: bars.map(({ name }) =>
-        name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - 11)}…${name.slice(-10)}` : name
-      ),
+      labels: bars.map(({ name }) => shortened(name, LONGEST_NAME, 10)),
       datasets: [
         {
           data: bars.map(({ value }) => value),
@@ -94,7 +92,7 @@ const config = computed((): ChartConfiguration<'bar'> => {
         y: { grid: { display: false }, ticks: { autoSkip: false, color: text }, ...axisTitle('feature') }
       },
       plugins: {
-        legend: { onClick: () => undefined, labels: { generateLabels: () => legend } },
+        legend: fixedLegend(legend),
         tooltip: {
           displayColors: false,
           callbacks: {

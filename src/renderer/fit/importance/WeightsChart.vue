@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
+import { byTask } from '#core/tasks/by-task'
 import { scalingNames } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 import { useQuery } from '../../bridge/use-request'
@@ -9,15 +10,14 @@ import { classStyles } from '../../charts/class-style'
 import { theme } from '../../charts/theme'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SelectBox from '../../ui/SelectBox.vue'
+import { classNames } from '../state/classes'
 import RankedBars from './RankedBars.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 
 const machine = ref(0)
 const report = useQuery('solver.report', () => ({ modelId: props.model.id, machine: machine.value }))
-const classes = computed(() =>
-  props.model.fittedTarget.task === 'classify' ? props.model.fittedTarget.classes : []
-)
+const classes = computed(() => classNames(props.model))
 const pairs = computed(
   () =>
     report.value?.machines.map(({ pair }, value) => ({
@@ -27,19 +27,22 @@ const pairs = computed(
 )
 
 /** What a negative and a positive weight mean. */
-const sides = computed(() => {
-  const pair = report.value?.machine.pair
-  if (!pair)
-    return ['lowers', 'raises'].map((verb, side) => ({
-      text: `${verb} the prediction`,
-      colour: theme.value.classes[1 - side]
-    }))
-  const styles = classStyles(classes.value)
-  return pair.map((label) => ({
-    text: `towards ${classes.value[label]}`,
-    colour: styles[label]?.colour ?? theme.value.muted
-  }))
-})
+const sides = computed(() =>
+  byTask(props.model.fittedTarget, {
+    classify({ classes }) {
+      const styles = classStyles(classes)
+      return (report.value?.machine.pair ?? [0, 1]).map((label) => ({
+        text: `towards ${classes[label]}`,
+        colour: styles[label]?.colour ?? theme.value.muted
+      }))
+    },
+    regress: () =>
+      ['lowers', 'raises'].map((verb, side) => ({
+        text: `${verb} the prediction`,
+        colour: theme.value.classes[1 - side]
+      }))
+  })
+)
 
 const terms = computed(
   () =>

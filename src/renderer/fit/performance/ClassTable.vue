@@ -5,7 +5,7 @@ import { formatCount } from '#core/phrases'
 import { formatInterval } from '#presentation/evaluation'
 import { formatPercent } from '#presentation/numbers'
 import { classStyles } from '../../charts/class-style'
-import ClassMark from '../../charts/ClassMark.vue'
+import ClassName from '../../charts/ClassName.vue'
 
 /** With more classes than this, the weakest come first. */
 const MOST_IN_OWN_ORDER = 8
@@ -23,7 +23,7 @@ const lines = computed(() => {
 
 <template>
   <div class="classes" role="region" aria-label="Scores by class" :tabindex="many ? 0 : undefined">
-    <table class="table">
+    <table class="table sticky">
       <thead>
         <tr>
           <th scope="col">Class{{ many ? ', weakest first' : '' }}</th>
@@ -37,13 +37,7 @@ const lines = computed(() => {
       </thead>
       <tbody>
         <tr v-for="line in lines" :key="line.name">
-          <th scope="row">
-            <span class="row"
-              ><ClassMark :look="line.look" /><span class="truncate" :title="line.name">{{
-                line.name
-              }}</span></span
-            >
-          </th>
+          <th scope="row"><ClassName :group="line.look" /></th>
           <td class="number muted">{{ formatCount(line.rows) }}</td>
           <td class="number">{{ formatPercent(line.precision) }}</td>
           <td class="number" :title="`95%: ${formatInterval('accuracy', line.recallInterval)}`">
@@ -62,15 +56,7 @@ const lines = computed(() => {
   max-height: 320px;
   overflow: auto;
 }
-.table {
-  width: 100%;
-}
-thead th {
-  position: sticky;
-  top: 0;
-  background: var(--surface);
-}
-.truncate {
+:deep(.truncate) {
   max-width: 160px;
 }
 </style>

@@ -1,16 +1,17 @@
 <script setup lang="ts">
 // ROC, precision–recall and calibration, or the errors of a regression: of one model, or of like ones overlaid.
-import { computed, ref, shallowRef } from 'vue'
+import { computed, shallowRef } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { ClassCurves, Curves } from '#core/evaluate/curves'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import { counted } from '#core/phrases'
+import { hasClasses, isRegression } from '#core/tasks/by-task'
 import { describeRows, formatInterval } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { useQuery } from '../../bridge/use-request'
 import { classStyles } from '../../charts/class-style'
 import LineChart, { type Line, type LineAxis } from '../../charts/LineChart.vue'
-import { namedChoices } from '../../ui/choice'
+import { namedChoices, useChoice } from '../../ui/choice'
 import LabelledField from '../../ui/LabelledField.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SelectBox from '../../ui/SelectBox.vue'
@@ -25,16 +26,11 @@ const props = defineProps<{
 }>()
 
 const classes = computed(() => props.scores.classes.map(({ name }) => name))
-const chosen = ref<string | null>(null)
 /** Of more than two classes, the weakest is the first on show. */
-const className = computed({
-  get() {
-    const present = props.scores.classes.filter(({ rows }) => rows > 0)
-    if (classes.value.length <= 2) return classes.value[1] ?? null
-    return (present.find(({ name }) => name === chosen.value) ?? present.toSorted((a, b) => a.f1 - b.f1)[0])
-      .name
-  },
-  set: (name) => (chosen.value = name)
+const className = useChoice<string | null>((chosen) => {
+  const present = props.scores.classes.filter(({ rows }) => rows > 0)
+  if (classes.value.length <= 2) return classes.value[1] ?? null
+  return (present.find(({ name }) => name === chosen) ?? present.toSorted((a, b) => a.f1 - b.f1)[0]).name
 })
 
 const drawn = shallowRef<{ model: ModelSummary; curves: Curves; place: number }[] | null>(null)
@@ -54,7 +50,7 @@ const request = useQuery(
 
 const overlaid = computed(() => (request.value ?? drawn.value ?? []).length > 1)
 const first = computed(() => drawn.value?.[0])
-const subject = computed(() => (first.value?.curves.task === 'classify' ? first.value.curves : null))
+const subject = computed(() => (hasClasses(first.value?.curves) ? first.value.curves : null))
 const caption = computed(
   () =>
     `${describeRows(props.scores)}${subject.value && classes.value.length > 2 ? ` · ${subject.value.name} against the rest` : ''}`
@@ -64,7 +60,7 @@ function classLines(
   lineOf: (curves: ClassCurves) => (Partial<Line> & Pick<Line, 'points'> & { area?: number }) | null
 ): Line[] {
   return (drawn.value ?? []).flatMap(({ model, curves, place }) => {
-    const line = curves.task === 'classify' && lineOf(curves)
+    const line = hasClasses(curves) && lineOf(curves)
     if (!line) return []
     const look = overlaid.value
       ? modelLook(place)
@@ -111,7 +107,7 @@ const calibration = computed(() =>
 )
 const errors = computed(() =>
   (drawn.value ?? []).flatMap(({ model, curves, place }): Line[] =>
-    curves.task === 'regress'
+    isRegression(curves)
       ? [{ ...modelLook(place), label: overlaid.value ? model.name : 'this model', points: curves.errors }]
       : []
   )
@@ -153,7 +149,7 @@ const errors = computed(() =>
           />
         </template>
         <LineChart
-          v-else-if="first"
+          v-else-if="first && errors.length > 0"
           title="How large the errors are"
           :caption="caption"
           :x="{ title: `Error in ${first.model.fittedTarget.name}`, min: 0 }"

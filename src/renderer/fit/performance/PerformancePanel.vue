@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { type TestSet, testSets } from '#core/evaluate/evaluation'
 import { formatCount } from '#core/phrases'
@@ -7,9 +7,12 @@ import { describeRows, testSetNames } from '#presentation/evaluation'
 import { describeVectors } from '#presentation/model'
 import { call } from '../../bridge/client'
 import { useSelection } from '../../state/selection'
+import { useChoice } from '../../ui/choice'
+import FailureNotice from '../../ui/FailureNotice.vue'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import StatTile from '../../ui/StatTile.vue'
+import { classNames } from '../state/classes'
 import { useFit } from '../state/use-fit'
 import ClassTable from './ClassTable.vue'
 import CommonMistakes from './CommonMistakes.vue'
@@ -31,15 +34,15 @@ const fit = useFit()
 const selection = useSelection()
 const { settled, requests, shown } = useScores(() => props.model)
 
-const wanted = ref<TestSet>('holdout')
 const isOn = (source: TestSet): boolean =>
   (source === 'holdout' ? props.model.settings.holdout : props.model.settings.folds) > 0
-const source = computed({
-  get: () =>
-    [wanted.value, ...testSets].find(
+const source = useChoice<TestSet>((chosen) => {
+  const wanted = chosen ?? 'holdout'
+  return (
+    [wanted, ...testSets].find(
       (name) => isOn(name) && (shown[name] || !requests[name].runs || requests[name].busy)
-    ) ?? wanted.value,
-  set: (value) => (wanted.value = value)
+    ) ?? wanted
+  )
 })
 const sources = computed(() =>
   testSets.map((value) => ({ value, label: testSetNames[value], disabled: !isOn(value) || !shown[value] }))
@@ -53,9 +56,7 @@ const validated = computed(() =>
   settled.value && shown.crossValidation?.modelId === settled.value.id ? settled.value : null
 )
 const charted = computed(() => (source.value === 'holdout' ? settled.value : validated.value))
-const twoClasses = computed(
-  () => props.model.fittedTarget.task === 'classify' && props.model.fittedTarget.classes.length === 2
-)
+const twoClasses = computed(() => classNames(props.model).length === 2)
 
 async function openRows(actual: number, predicted: number): Promise<void> {
   if (!details.value) return
@@ -106,20 +107,14 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       </template>
     </div>
 
-    <template v-for="name in testSets" :key="name">
-      <NoticeBox
-        v-if="requests[name].failure"
-        class="small"
-        tone="error"
-        :message="requests[name].failure.message"
-        :remedies="requests[name].failure.remedies"
-        @remedy="fit.apply($event as object)"
-      >
-        <button v-if="!requests[name].failure.remedies" class="button small" @click="requests[name].retry()">
-          Try again
-        </button>
-      </NoticeBox>
-    </template>
+    <FailureNotice
+      v-for="({ failure, retry }, name) in requests"
+      :key="name"
+      class="small"
+      :failure="failure"
+      :on-retry="failure?.remedies ? undefined : retry"
+      @remedy="fit.apply"
+    />
     <NoticeBox
       v-for="note in details?.scores.notes"
       :key="note.code"

@@ -12,6 +12,7 @@ import NoticeBox from '../../ui/NoticeBox.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import StatTile from '../../ui/StatTile.vue'
+import { classNames } from '../state/classes'
 import { useFit } from '../state/use-fit'
 import { modelLook } from './model-lines'
 
@@ -33,9 +34,7 @@ const setting = useRequest('scores.setThreshold', {
   onResult: (model) => !fit.request.busy && !fit.outdated && fit.open(model)
 })
 
-const positive = computed(() =>
-  props.model.fittedTarget.task === 'classify' ? props.model.fittedTarget.classes[1] : ''
-)
+const positive = computed(() => classNames(props.model)[1])
 const scale = computed(() => (props.model.hasProbabilities ? `Probability of ${positive.value}` : 'Score'))
 const steps = computed(() => tradeOff.value?.steps ?? [])
 const threshold = computed(() => trying.value ?? props.model.threshold)

@@ -6,6 +6,7 @@ import type { SelectionMethod } from '#core/settings/selection'
 import type { FitSettings } from '#core/settings/settings'
 import { useQuery } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
+import { useChoice } from '../../ui/choice'
 import EmptyState from '../../ui/EmptyState.vue'
 import LabelledField from '../../ui/LabelledField.vue'
 import ModalDialog from '../../ui/ModalDialog.vue'
@@ -13,8 +14,8 @@ import NumberBox from '../../ui/NumberBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import MetricSelect from '../controls/MetricSelect.vue'
-import { useFit } from '../state/use-fit'
 import { useMetric } from '../controls/use-metric'
+import { useFit } from '../state/use-fit'
 import FeatureCurveChart from './FeatureCurveChart.vue'
 
 const MOST_LISTED = 200
@@ -60,11 +61,8 @@ watch(
 )
 
 /** Follows the suggestion until the user has chosen. */
-const chosen = ref(props.settings.select?.count ?? null)
-const count = computed<number, number | null>({
-  get: () => Math.min(total.value, chosen.value ?? curve.value?.suggested ?? 10),
-  set: (value: number | null) => (chosen.value = value)
-})
+const count = useChoice<number>((chosen) => Math.min(total.value, chosen ?? curve.value?.suggested ?? 10))
+count.value = props.settings.select?.count ?? null
 const refusal = (value: number): string | null =>
   Number.isInteger(value) && value >= 1 && value <= total.value
     ? null
@@ -78,7 +76,7 @@ function keep(): void {
 </script>
 
 <template>
-  <ModalDialog title="Keep the best features" size="medium" @close="emit('close')">
+  <ModalDialog title="Keep the best features" size="medium" dismiss="Close" @close="emit('close')">
     <EmptyState
       v-if="total < 2"
       title="Nothing to choose among"
@@ -115,7 +113,7 @@ function keep(): void {
           ><NumberBox v-model="count" :check="refusal"
         /></LabelledField>
         <span v-if="curve?.suggested" class="small muted">
-          <button class="link" @click="chosen = null">{{ counted(curve.suggested, 'feature') }}</button>: the
+          <button class="link" @click="count = null">{{ counted(curve.suggested, 'feature') }}</button>: the
           fewest within a standard error of the best{{ request.busy ? ' so far' : '' }}.
         </span>
       </div>
@@ -130,7 +128,6 @@ function keep(): void {
       </p>
     </template>
     <template #actions>
-      <button class="button" @click="emit('close')">Close</button>
       <button v-if="total > 1" class="button primary" @click="keep">
         {{ count === total ? 'Keep all' : `Keep the best ${formatCount(count)}` }}
       </button>

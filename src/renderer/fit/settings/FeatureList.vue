@@ -6,6 +6,7 @@ import { affecting, type FitSettings, pickSettings } from '#core/settings/settin
 import { describeSelection, exclusionWords } from '#presentation/settings'
 import { useQuery } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
+import SearchBox from '../../ui/SearchBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import BestFeaturesDialog from '../select/BestFeaturesDialog.vue'
 import { useFit } from '../state/use-fit'
@@ -131,13 +132,7 @@ const scope = computed(() =>
       </button>
     </div>
     <div class="row small finding">
-      <input
-        v-model="wanted"
-        class="input grow"
-        type="search"
-        placeholder="Search"
-        aria-label="Search the features"
-      />
+      <SearchBox v-model="wanted" class="grow" label="Search the features" placeholder="Search" />
       <SelectBox v-model="order" label="Order of the features" :choices="orders" />
     </div>
     <FeatureRows

@@ -1,8 +1,10 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import type { TargetSummary } from '#contract/fit'
 import type { Remedy } from '#core/errors'
 import { counted } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
+import { byTask, isRegression } from '#core/tasks/by-task'
 import { formatPercent } from '#presentation/numbers'
 import { namedChoices } from '../../ui/choice'
 import NoticeBox from '../../ui/NoticeBox.vue'
@@ -21,13 +23,13 @@ const numeric = computed(() =>
 )
 const remedies = computed(() => fit.target.failure?.remedies as Remedy<Partial<FitSettings>>[] | undefined)
 
+function describeClasses({ classes, rows }: TargetSummary): string {
+  if (classes.length > 2) return counted(classes.length, 'class', 'classes')
+  return `2 classes · positive: ${classes[1].name} (${formatPercent(classes[1].rows / rows, 0)})`
+}
 const summary = computed(() => {
   const target = fit.target.value
-  if (!target) return '…'
-  if (target.task === 'regress') return 'A number: regression'
-  if (classes.value.length > 2) return counted(classes.value.length, 'class', 'classes')
-  const [, positive] = classes.value
-  return `2 classes · positive: ${positive.name} (${formatPercent(positive.rows / target.rows, 0)})`
+  return target ? byTask(target, { classify: describeClasses, regress: () => 'A number: regression' }) : '…'
 })
 </script>
 
@@ -60,7 +62,11 @@ const summary = computed(() => {
       <button v-else-if="numeric && classes.length > 2" class="link" @click="fit.change({ task: 'regress' })">
         Treat as a number
       </button>
-      <button v-else-if="numeric && fit.target.value" class="link" @click="fit.change({ task: 'classify' })">
+      <button
+        v-else-if="numeric && isRegression(fit.target.value)"
+        class="link"
+        @click="fit.change({ task: 'classify' })"
+      >
         Treat as classes
       </button>
     </div>

@@ -4,15 +4,36 @@ import type { ModelSummary } from '#contract/models'
 import type { MachineReport } from '#contract/solver'
 import { formatCount } from '#core/phrases'
 import type { KktCase } from '#core/svm/svm'
+import type { TaskName } from '#core/tasks/by-task'
 import { kktCaseNames } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 
 const props = defineProps<{ machine: MachineReport; model: ModelSummary }>()
 
+const wording: Record<TaskName, { edge: string; rules: [KktCase, string][] }> = {
+  classify: {
+    edge: 'margin',
+    rules: [
+      ['clear', 'λ = 0, y f(x) ≥ 1'],
+      ['on', '0 < λ < C, y f(x) = 1'],
+      ['inside', 'λ = C, 0 ≤ y f(x) < 1'],
+      ['wrong', 'λ = C, y f(x) < 0']
+    ]
+  },
+  regress: {
+    edge: 'tube',
+    rules: [
+      ['clear', 'λ = 0, |y − f(x)| ≤ ε'],
+      ['on', '0 < λ < C, |y − f(x)| = ε'],
+      ['wrong', 'λ = C, |y − f(x)| > ε']
+    ]
+  }
+}
+
 const conditions = computed(() => {
   const { stationarity, feasibility, slackness } = props.machine.certificate.residuals
   const hard = props.model.settings.cost === 'hard'
-  const edge = props.machine.pair ? 'margin' : 'tube'
+  const { edge } = wording[props.model.fittedTarget.task]
   return [
     {
       name: 'Stationarity',
@@ -37,20 +58,11 @@ const conditions = computed(() => {
 const cases = computed(() => {
   const { task } = props.model.fittedTarget
   const { rowsByCase } = props.machine.certificate
-  const rules: [KktCase, string][] =
-    task === 'classify'
-      ? [
-          ['clear', 'λ = 0, y f(x) ≥ 1'],
-          ['on', '0 < λ < C, y f(x) = 1'],
-          ['inside', 'λ = C, 0 ≤ y f(x) < 1'],
-          ['wrong', 'λ = C, y f(x) < 0']
-        ]
-      : [
-          ['clear', 'λ = 0, |y − f(x)| ≤ ε'],
-          ['on', '0 < λ < C, |y − f(x)| = ε'],
-          ['wrong', 'λ = C, |y − f(x)| > ε']
-        ]
-  return rules.map(([name, rule]) => ({ words: kktCaseNames(task)[name], rule, rows: rowsByCase[name] }))
+  return wording[task].rules.map(([name, rule]) => ({
+    words: kktCaseNames(task)[name],
+    rule,
+    rows: rowsByCase[name]
+  }))
 })
 </script>
 

@@ -5,13 +5,12 @@ import RequestFrame from '../../ui/RequestFrame.vue'
 import ReplayPlayer from './ReplayPlayer.vue'
 
 const props = defineProps<{ modelId: number; machine: number }>()
-defineEmits<{ close: [] }>()
 
 const replay = useQuery('solver.replay', () => ({ modelId: props.modelId, machine: props.machine }))
 </script>
 
 <template>
-  <ModalDialog title="Replay: SMO, one step at a time" size="large" @close="$emit('close')">
+  <ModalDialog title="Replay: SMO, one step at a time" size="large" dismiss="Close">
     <p class="muted">
       Every λ starts at 0. Each step picks the two rows that promise the largest gain, and finds their best λ
       while all others stay as they are. The fit itself takes its steps in batches, so its count can differ.
@@ -19,6 +18,5 @@ const replay = useQuery('solver.replay', () => ({ modelId: props.modelId, machin
     <RequestFrame :request="replay">
       <ReplayPlayer v-if="replay.value" :key="replay.runs" :replay="replay.value" />
     </RequestFrame>
-    <template #actions><button class="button" @click="$emit('close')">Close</button></template>
   </ModalDialog>
 </template>

@@ -3,8 +3,12 @@ import { useTimeoutFn } from '@vueuse/core'
 import { computed, ref, watch } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { ReplayView } from '#core/view/replay-view'
+import { twoClassShapes } from '#core/view/score-shapes'
 import { formatNumber } from '#presentation/numbers'
-import PlaneChart from '../../charts/regions/PlaneChart.vue'
+import { classStyles } from '../../charts/class-style'
+import PointChart from '../../charts/points/PointChart.vue'
+import { lineEntry, markSymbols } from '../../charts/regions/key-entries'
+import { shapeLayers } from '../../charts/regions/shape-layers'
 import { frameAfter } from './replay-frame'
 import SubproblemChart from './SubproblemChart.vue'
 
@@ -21,6 +25,16 @@ const frame = computed(() => frameAfter(props.replay, taken.value))
 const pair = computed(() => step.value.rows.map((point) => props.replay.points.rows[point]))
 const names = computed(() => pair.value.map((row) => formatCount(row + 1)))
 
+const groups = computed(() => classStyles(props.replay.classes))
+const layers = computed(() =>
+  shapeLayers(twoClassShapes({ ...props.replay.grid, scores: frame.value.scores }), groups.value, false)
+)
+const legend = [
+  { label: 'support vector', draw: markSymbols.ringed },
+  { label: 'this step’s pair', draw: markSymbols.marked },
+  lineEntry('boundary', 'boundary'),
+  lineEntry('margin', 'margins')
+]
 const ending = computed(() => {
   if (taken.value < count.value) return ''
   return props.replay.finished
@@ -57,15 +71,17 @@ function move(by: number): void {
       <span class="figures">Step {{ formatCount(taken) }} of {{ formatCount(count) }}</span>
     </div>
     <div class="charts grow">
-      <PlaneChart
+      <PointChart
         :title="`The boundary after step ${formatCount(taken)}`"
         :caption="replay.caption"
         :x="replay.x"
         :y="replay.y"
-        :classes="replay.classes"
-        :grid="{ ...replay.grid, scores: frame.scores }"
         :points="{ ...replay.points, ringed: frame.ringed }"
-        :marked="{ rows: pair, label: 'this step’s pair' }"
+        :groups="groups"
+        :layers="layers"
+        :legend="legend"
+        :marked="pair"
+        fixed
       />
       <SubproblemChart :step="step" :names="names" />
     </div>

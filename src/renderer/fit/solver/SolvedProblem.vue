@@ -4,29 +4,40 @@ import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { MachineReport } from '#contract/solver'
 import { counted, formatCount } from '#core/phrases'
+import { byTask } from '#core/tasks/by-task'
+import type { FittedClasses, FittedNumber } from '#core/tasks/fitted-target'
 import { kernelFormula } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 
 const props = defineProps<{ machine: MachineReport; model: ModelSummary; reason: string }>()
 
-const lines = computed(() => {
-  const { fittedTarget, settings } = props.model
-  const { pair } = props.machine
-  const { cost } = settings
-  if (fittedTarget.task === 'regress' || !pair) {
-    const [c, epsilon] = [formatNumber(Number(cost)), formatNumber(settings.epsilon)]
-    return {
-      primal: [`minimise ½‖θ‖² + ${c} Σ ξᵢ`, `with |yᵢ − f(xᵢ)| ≤ ${epsilon} + ξᵢ and ξᵢ ≥ 0`],
-      dual: [
-        `maximise Σ βᵢ yᵢ − ${epsilon} Σ |βᵢ| − ½ ΣΣ βᵢ βⱼ k(xᵢ, xⱼ)`,
-        `with Σ βᵢ = 0 and λᵢ = |βᵢ| ≤ ${c}`
-      ],
-      labels:
-        fittedTarget.task === 'regress' && settings.scale !== 'none'
-          ? `y = (${fittedTarget.name} − ${formatNumber(fittedTarget.shift)}) / ${formatNumber(fittedTarget.scale)}`
-          : `y = ${fittedTarget.name}`
-    }
+interface Problem {
+  primal: string[]
+  dual: string[]
+  labels: string
+  /** What multiplies a row's kernel value in the score. */
+  coefficient: string
+}
+
+function regression(fittedTarget: FittedNumber): Problem {
+  const { settings } = props.model
+  const [c, epsilon] = [formatNumber(Number(settings.cost)), formatNumber(settings.epsilon)]
+  return {
+    primal: [`minimise ½‖θ‖² + ${c} Σ ξᵢ`, `with |yᵢ − f(xᵢ)| ≤ ${epsilon} + ξᵢ and ξᵢ ≥ 0`],
+    dual: [
+      `maximise Σ βᵢ yᵢ − ${epsilon} Σ |βᵢ| − ½ ΣΣ βᵢ βⱼ k(xᵢ, xⱼ)`,
+      `with Σ βᵢ = 0 and λᵢ = |βᵢ| ≤ ${c}`
+    ],
+    coefficient: 'βᵢ',
+    labels:
+      settings.scale !== 'none'
+        ? `y = (${fittedTarget.name} − ${formatNumber(fittedTarget.shift)}) / ${formatNumber(fittedTarget.scale)}`
+        : `y = ${fittedTarget.name}`
   }
+}
+
+function classification(fittedTarget: FittedClasses): Problem {
+  const [{ cost }, pair] = [props.model.settings, props.machine.pair ?? []]
   const bounds = pair.map((label) => formatNumber(Number(cost) * fittedTarget.weights[label]))
   const uneven = cost !== 'hard' && bounds[0] !== bounds[1]
   const labels = pair
@@ -35,12 +46,13 @@ const lines = computed(() => {
         `y = ${side ? '+1' : '−1'}${uneven ? ` and Cᵢ = ${bounds[side]}` : ''} for ${fittedTarget.classes[label]}`
     )
     .join('; ')
+  const shared = { labels, coefficient: 'λᵢ yᵢ' }
   const objective = 'maximise Σ λᵢ − ½ ΣΣ λᵢ λⱼ yᵢ yⱼ k(xᵢ, xⱼ)'
   if (cost === 'hard')
     return {
       primal: ['minimise ½‖θ‖²', 'with yᵢ f(xᵢ) ≥ 1'],
       dual: [objective, 'with Σ λᵢ yᵢ = 0 and λᵢ ≥ 0'],
-      labels
+      ...shared
     }
   return {
     primal: [
@@ -48,9 +60,13 @@ const lines = computed(() => {
       'with yᵢ f(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0'
     ],
     dual: [objective, `with Σ λᵢ yᵢ = 0 and 0 ≤ λᵢ ≤ ${uneven ? 'Cᵢ' : bounds[0]}`],
-    labels
+    ...shared
   }
-})
+}
+
+const lines = computed(() =>
+  byTask(props.model.fittedTarget, { classify: classification, regress: regression })
+)
 </script>
 
 <template>
@@ -68,9 +84,7 @@ const lines = computed(() => {
       <dt>Kernel</dt>
       <dd>k(x, z) = {{ kernelFormula(model.kernel) }}</dd>
       <dt>Score</dt>
-      <dd>
-        f(x) = Σ {{ machine.pair ? 'λᵢ yᵢ' : 'βᵢ' }} k(xᵢ, x) + θ₀, with θ₀ = {{ formatNumber(machine.bias) }}
-      </dd>
+      <dd>f(x) = Σ {{ lines.coefficient }} k(xᵢ, x) + θ₀, with θ₀ = {{ formatNumber(machine.bias) }}</dd>
       <dt>Rows</dt>
       <dd>
         i = 1 … {{ formatCount(machine.rows) }}, each of {{ counted(machine.columns, 'prepared column')

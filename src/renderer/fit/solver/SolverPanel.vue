@@ -9,8 +9,9 @@ import LabelledField from '../../ui/LabelledField.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import StatTile from '../../ui/StatTile.vue'
-import { useFit } from '../state/use-fit'
 import VerdictBadge from '../controls/VerdictBadge.vue'
+import { classNames } from '../state/classes'
+import { useFit } from '../state/use-fit'
 import KktConditions from './KktConditions.vue'
 import ObjectivesChart from './ObjectivesChart.vue'
 import ReplayDialog from './ReplayDialog.vue'
@@ -24,9 +25,7 @@ const chosen = ref<number | null>(null)
 const replaying = ref(false)
 const report = useQuery('solver.report', () => ({ modelId: props.model.id, machine: chosen.value }))
 
-const classes = computed(() =>
-  props.model.fittedTarget.task === 'classify' ? props.model.fittedTarget.classes : []
-)
+const classes = computed(() => classNames(props.model))
 const pairs = computed(() =>
   (report.value?.machines ?? []).map(({ pair, certificate }, value) => ({
     value,

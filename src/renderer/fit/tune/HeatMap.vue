@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { Chart, LegendItem } from 'chart.js'
+import type { Chart } from 'chart.js'
 import { computed } from 'vue'
 import type { CandidateResult } from '#core/search/candidates'
 import { gridValue } from '#core/search/log-grid'
@@ -8,7 +8,7 @@ import { metricInWords, metrics } from '#core/tasks/metrics'
 import { formatMetric } from '#presentation/metrics'
 import { formatNumber } from '#presentation/numbers'
 import { describePlace, describeSearch } from '#presentation/search'
-import { axisTitle } from '../../charts/chart-setup'
+import { axisTitle, fixedLegend } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 import { caveatOf } from './cell-words'
@@ -44,22 +44,22 @@ function axis(key: 'x' | 'y', title: string): object {
   }
 }
 
-function legendItems(): LegendItem[] {
-  const { muted, surface, text, classes } = theme.value
-  const item = (words: string, fillStyle: string, strokeStyle = fillStyle): LegendItem => ({
-    text: words,
-    fillStyle,
-    strokeStyle,
-    lineWidth: 2,
-    pointStyle: 'rect',
-    fontColor: muted
-  })
-  return [
-    item('worse', shadeOf(0.1)),
-    item(`better ${metricInWords(props.search.metric)}`, shadeOf(1)),
-    item('best', surface, classes[1]),
-    item('picked', surface, text)
+function legend(): object {
+  const { surface, text, classes } = theme.value
+  const items = [
+    ['worse', shadeOf(0.1)],
+    [`better ${metricInWords(props.search.metric)}`, shadeOf(1)],
+    ['best', surface, classes[1]],
+    ['picked', surface, text]
   ]
+  return fixedLegend(
+    items.map(([text, fillStyle, strokeStyle = fillStyle]) => ({
+      text,
+      fillStyle,
+      strokeStyle,
+      lineWidth: 2
+    }))
+  )
 }
 
 const config = computed(() => {
@@ -104,7 +104,7 @@ const config = computed(() => {
         }
       },
       plugins: {
-        legend: { onClick: () => undefined, labels: { generateLabels: legendItems } },
+        legend: legend(),
         tooltip: {
           displayColors: false,
           callbacks: {

@@ -6,6 +6,7 @@ import { changeFor, type FinishedSearch, type Search } from '#core/search/record
 import { dependentsOf } from '#core/settings/change'
 import { searchedSettings } from '#core/settings/search-record'
 import { type FitSettings, pickSettings, type SettingName, settingsKey } from '#core/settings/settings'
+import { isRegression } from '#core/tasks/by-task'
 import { describePlace } from '#presentation/search'
 import { useRequest } from '../../bridge/use-request'
 import { defineDatasetStore } from '../../state/dataset'
@@ -44,7 +45,7 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
     ...(wanted.value.includes('kernel') || fit.settings?.kernel === 'polynomial'
       ? (['degree'] as const)
       : []),
-    ...(task.value === 'regress' ? (['epsilon'] as const) : [])
+    ...(isRegression(fit.target.value) ? (['epsilon'] as const) : [])
   ])
 
   const question = computed((): Question | null => {

@@ -1,23 +1,34 @@
 <script setup lang="ts">
+import { computed } from 'vue'
+import { byTask } from '#core/tasks/by-task'
 import type { FittedTarget } from '#core/tasks/fitted-target'
 
-defineProps<{ fittedTarget: FittedTarget; paired: boolean }>()
+const props = defineProps<{ fittedTarget: FittedTarget; manyPairs: boolean }>()
+
+/** Each term, with the rest of its sentence. */
+const entries = computed(() =>
+  byTask(props.fittedTarget, {
+    classify: (): Record<string, string> => ({
+      λ: 'is a row’s weight.',
+      Slack: 'is how far its score falls short of the margin; over 1, it is on the wrong side.',
+      Distance: 'is from the boundary, in the kernel’s space.'
+    }),
+    regress: ({ name }): Record<string, string> => ({
+      'λ − λ*': 'is a row’s weight, positive where it pulls the prediction up.',
+      Slack: `is how far it lies outside the ε tube, in the units of ${name}.`
+    })
+  })
+)
 </script>
 
 <template>
   <p class="small muted">
     Every score is a sum over these training rows alone.
-    <template v-if="fittedTarget.task === 'classify'">
-      <b>λ</b> is a row’s weight. <b>Slack</b> is how far its score falls short of the margin; over 1, it is
-      on the wrong side. <b>Distance</b> is from the boundary, in the kernel’s space.
-      <template v-if="fittedTarget.classes.length > 2 && !paired"
-        >Each is shown in the pair where it does worst.</template
-      >
-    </template>
-    <template v-else
-      ><b>λ − λ*</b> is a row’s weight, positive where it pulls the prediction up. <b>Slack</b> is how far it
-      lies outside the ε tube, in the units of {{ fittedTarget.name }}.</template
+    <template v-for="(meaning, term) in entries" :key="term"
+      ><b>{{ term }}</b
+      >{{ ` ${meaning} ` }}</template
     >
+    <template v-if="manyPairs">Each is shown in the pair where it does worst.</template>
   </p>
 </template>
 

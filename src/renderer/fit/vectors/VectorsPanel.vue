@@ -5,12 +5,12 @@ import type { ModelSummary } from '#contract/models'
 import type { VectorListing } from '#core/explain/vector-table'
 import { counted, formatCount } from '#core/phrases'
 import type { KktCase } from '#core/svm/svm'
-import type { Cell } from '#core/table/table'
-import { outputs, outputFormats } from '#core/table/output-formats'
+import { outputFormats, outputs } from '#core/table/output-formats'
+import type { TaskName } from '#core/tasks/by-task'
 import { kktCaseNames } from '#presentation/model'
 import { call } from '../../bridge/client'
 import { useQuery, useRequest } from '../../bridge/use-request'
-import { classStyles } from '../../charts/class-style'
+import { stylesByName } from '../../charts/class-style'
 import ClassMark from '../../charts/ClassMark.vue'
 import { alignedFormat } from '../../explain/terms'
 import { useDataset } from '../../state/dataset'
@@ -19,10 +19,12 @@ import { toast } from '../../state/toasts'
 import { type Choice, namedChoices } from '../../ui/choice'
 import MenuButton from '../../ui/MenuButton.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
+import SearchBox from '../../ui/SearchBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import type { RowLoader, TableColumn, TableSort } from '../../ui/virtual-table'
 import VirtualTable from '../../ui/VirtualTable.vue'
 import PairPicker from '../controls/PairPicker.vue'
+import { classNames } from '../state/classes'
 import { pairAmong, useViewChoices } from '../state/use-view-choices'
 import SuspectRows from './SuspectRows.vue'
 import VectorGlossary from './VectorGlossary.vue'
@@ -30,25 +32,25 @@ import VectorGlossary from './VectorGlossary.vue'
 const props = defineProps<{ model: ModelSummary }>()
 const [dataset, selection, choices] = [useDataset(), useSelection(), useViewChoices()]
 
+const vectorCases: Record<TaskName, KktCase[]> = {
+  classify: ['on', 'inside', 'wrong'],
+  regress: ['on', 'wrong']
+}
+
 const kktCase = ref<KktCase | null>(null)
 const className = ref<string | null>(null)
 const search = ref('')
 const onlySelected = ref(false)
 const sort = shallowRef<TableSort | null>(null)
 
-const classes = computed(() =>
-  props.model.fittedTarget.task === 'classify' ? props.model.fittedTarget.classes : []
-)
+const classes = computed(() => classNames(props.model))
 const pair = computed(() => pairAmong(classes.value, choices.chosen.pair))
-const looks = computed(
-  () => new Map(classStyles(classes.value).map((look, label) => [classes.value[label] as Cell, look]))
-)
+const looks = computed(() => stylesByName(classes.value))
 const caseChoices = computed((): Choice<KktCase | null>[] => {
   const { task } = props.model.fittedTarget
-  const cases: KktCase[] = task === 'classify' ? ['on', 'inside', 'wrong'] : ['on', 'wrong']
   return [
     { value: null, label: 'Any KKT case' },
-    ...cases.map((value) => ({ value, label: kktCaseNames(task)[value] }))
+    ...vectorCases[task].map((value) => ({ value, label: kktCaseNames(task)[value] }))
   ]
 })
 const classChoices = computed((): Choice<string | null>[] => [
@@ -136,14 +138,7 @@ const exports = outputFormats.map((format) => ({
         :selection="selectable ? selection : undefined"
       />
       <div class="row wrap filters">
-        <input
-          v-model="search"
-          class="input"
-          type="search"
-          placeholder="Search the records"
-          aria-label="Search the support vectors"
-          maxlength="1000"
-        />
+        <SearchBox v-model="search" label="Search the support vectors" placeholder="Search the records" />
         <SelectBox v-model="kktCase" label="KKT case" :choices="caseChoices" />
         <PairPicker
           v-if="classes.length > 2"
@@ -180,7 +175,7 @@ const exports = outputFormats.map((format) => ({
         @pick="(row, adding) => selectable && selection.pick(row, adding)"
       >
         <template #cell="{ column, cell, text }">
-          <ClassMark v-if="column === 0 && cell !== undefined && looks.has(cell)" :look="looks.get(cell)!" />
+          <ClassMark v-if="column === 0" :look="looks.get(cell)" />
           {{ text }}
         </template>
       </VirtualTable>
@@ -198,7 +193,7 @@ const exports = outputFormats.map((format) => ({
           Select these rows
         </button>
       </div>
-      <VectorGlossary :fitted-target="model.fittedTarget" :paired="pair !== null" />
+      <VectorGlossary :fitted-target="model.fittedTarget" :many-pairs="classes.length > 2 && !pair" />
     </div>
   </RequestFrame>
 </template>

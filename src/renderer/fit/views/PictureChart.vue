@@ -3,9 +3,8 @@
 import { scaleLinear } from 'd3-scale'
 import { computed } from 'vue'
 import type { Viewport } from '#core/numeric/axis'
-import type { Detail, Picture } from '#core/view/picture'
-import { classStyles } from '../../charts/class-style'
-import type { PointGroup } from '../../charts/points/point-layer'
+import type { Picture } from '#core/view/picture'
+import { classStyles, type PointGroup } from '../../charts/class-style'
 import PointChart from '../../charts/points/PointChart.vue'
 import type { LegendEntry } from '../../charts/points/symbol-legend'
 import { lineEntry, markSymbols } from '../../charts/regions/key-entries'
@@ -31,11 +30,8 @@ function bandColour(band: number, bands: number): string {
 
 const groups = computed((): PointGroup[] => {
   const { kind, names } = props.picture.groups
-  const looks =
-    kind === 'classes'
-      ? classStyles(names)
-      : names.map((_, band) => ({ colour: bandColour(band, names.length), shape: 'circle' as const }))
-  return looks.map((look, group) => ({ ...look, label: names[group] }))
+  if (kind === 'classes') return classStyles(names)
+  return names.map((label, band) => ({ label, colour: bandColour(band, names.length), shape: 'circle' }))
 })
 const layers = computed(() =>
   shapeLayers(
@@ -69,17 +65,17 @@ const legend = computed((): LegendEntry[] => {
   ]
 })
 
-function reader({ label, values, names }: Detail): {
-  label: string
-  of: (index: number) => string | number | null
-} {
-  return { label, of: (index) => (names ? (names[values[index]] ?? null) : values[index]) }
-}
 const details = computed(() => {
   const { details: own, points: all } = props.picture
   const role = (index: number): string =>
     all.hollow[index] ? 'held out' : all.ringed[index] ? 'training, support vector' : 'training'
-  return [...own.map(reader), { label: 'Used for', of: role }]
+  return [
+    ...own.map(({ label, values, names }) => ({
+      label,
+      of: (index: number) => (names ? (names[values[index]] ?? null) : values[index])
+    })),
+    { label: 'Used for', of: role }
+  ]
 })
 </script>
 

@@ -2,11 +2,12 @@
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Choice } from '../../ui/choice'
+import MenuButton from '../../ui/MenuButton.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import PairPicker from '../controls/PairPicker.vue'
-import ShowMenu from './ShowMenu.vue'
 import type { ModelView } from './use-model-view'
+import { type Shown, shownLabels } from '../state/shown'
 import { useViewChoices } from '../state/use-view-choices'
 
 const props = defineProps<{ view: ModelView; model: ModelSummary }>()
@@ -24,6 +25,16 @@ const sidePanel = computed(() => {
   const { settled, features } = props.view
   if (settled?.view === 'principal') return 'Loadings'
   return settled?.view === 'features' && features.length > (settled.y === null ? 1 : 2) ? 'Slice' : null
+})
+
+const switches = computed(() => {
+  const { shown } = choices.chosen
+  return (Object.keys(shownLabels) as (keyof Shown)[]).map((option) => ({
+    label: shownLabels[option],
+    checked: shown[option],
+    disabled: option === 'heldOut' && props.model.holdoutRows === 0,
+    run: () => choices.choose({ shown: { ...shown, [option]: !shown[option] } })
+  }))
 })
 
 function toggle(panel: 'Slice' | 'Loadings'): void {
@@ -81,11 +92,7 @@ function chooseAxis(side: 'x' | 'y', name: string | null): void {
         >
           {{ sidePanel }}
         </button>
-        <ShowMenu
-          :model-value="choices.chosen.shown"
-          :has-holdout="model.holdoutRows > 0"
-          @update:model-value="choices.choose({ shown: $event })"
-        />
+        <MenuButton :items="switches">Show…</MenuButton>
       </div>
     </template>
   </div>

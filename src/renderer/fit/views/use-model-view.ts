@@ -1,11 +1,13 @@
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Viewport } from '#core/numeric/axis'
+import type { TaskName } from '#core/tasks/by-task'
 import { mostPoints, type ViewKind } from '#core/view/picture'
 import { useQuery } from '../../bridge/use-request'
 import { useSelection } from '../../state/selection'
 import type { Choice } from '../../ui/choice'
 import { defineReactiveState } from '../../ui/reactive-state'
+import { classNames } from '../state/classes'
 import { pairAmong, useViewChoices } from '../state/use-view-choices'
 import { type PictureInput, usePicture } from './use-picture'
 
@@ -13,27 +15,25 @@ const ZOOMS_KEPT = 12
 /** Of a larger selection, only the rows that the sample has are drawn. */
 const MOST_ADDED_ROWS = 500
 
+const exactViews: Record<TaskName, Choice<ViewKind>[]> = {
+  classify: [{ value: 'margin', label: 'Margin view' }],
+  regress: [
+    { value: 'predicted', label: 'Predicted vs actual' },
+    { value: 'residuals', label: 'Residuals' }
+  ]
+}
+
 function viewsOf({ fittedTarget, features }: ModelSummary): Choice<ViewKind>[] {
-  const exact: Choice<ViewKind>[] =
-    fittedTarget.task === 'classify'
-      ? [{ value: 'margin', label: 'Margin view' }]
-      : [
-          { value: 'predicted', label: 'Predicted vs actual' },
-          { value: 'residuals', label: 'Residuals' }
-        ]
   const principal: Choice<ViewKind>[] =
     features.length > 1 ? [{ value: 'principal', label: 'Principal plane' }] : []
-  return [{ value: 'features', label: 'Features' }, ...exact, ...principal]
+  return [{ value: 'features', label: 'Features' }, ...exactViews[fittedTarget.task], ...principal]
 }
 
 /** The picture of the Fit tab's model that the user's choices ask for. */
 export const useModelView = defineReactiveState((model: () => ModelSummary) => {
   const [choices, selection] = [useViewChoices(), useSelection()]
   const features = computed(() => model().features.map(({ name }) => name))
-  const classes = computed(() => {
-    const { fittedTarget } = model()
-    return fittedTarget.task === 'classify' ? fittedTarget.classes : []
-  })
+  const classes = computed(() => classNames(model()))
   const subject = computed(() =>
     JSON.stringify([model().versionId, model().fittedTarget.name, classes.value.length, features.value])
   )

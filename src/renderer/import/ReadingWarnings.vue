@@ -1,0 +1,26 @@
+<script setup lang="ts">
+import type { ImportPreview } from '#contract/import'
+import type { ReadOptions } from '#core/table/read-options'
+import NoticeBox from '../ui/NoticeBox.vue'
+
+defineProps<{ warnings: ImportPreview['warnings'] }>()
+defineEmits<{ remedy: [change: Partial<ReadOptions>] }>()
+</script>
+
+<template>
+  <div
+    v-if="warnings.length > 0"
+    class="stack gap-4 flex-none scrolls small"
+    role="group"
+    aria-label="Notes on the reading"
+    tabindex="0"
+  >
+    <NoticeBox
+      v-for="({ message, remedies }, index) in warnings"
+      :key="index"
+      :message="message"
+      :remedies="remedies"
+      @remedy="$emit('remedy', $event)"
+    />
+  </div>
+</template>

@@ -1,0 +1,20 @@
+<script setup lang="ts">
+// Why a request failed, if it did. It offers the remedies, and another try, where they are listened for.
+import { computed } from 'vue'
+import type { Failure } from '#contract/endpoint'
+import type { Remedy } from '#core/errors'
+import NoticeBox from './NoticeBox.vue'
+
+const props = defineProps<{
+  failure: Failure | null
+  onRemedy?: (change: never) => unknown
+  onRetry?: () => unknown
+}>()
+const remedies = computed(() => (props.onRemedy ? (props.failure?.remedies as Remedy<never>[]) : []))
+</script>
+
+<template>
+  <NoticeBox v-if="failure" tone="error" :message="failure.message" :remedies="remedies" @remedy="onRemedy">
+    <button v-if="onRetry" class="button small" @click="onRetry()">Try again</button>
+  </NoticeBox>
+</template>
