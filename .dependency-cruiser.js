@@ -6,7 +6,7 @@ const folders = `
   core/svm core/svm/formulations core/svm/simd core/svm/solvers core/svm/parallel
   core/features core/tasks core/relevance core/settings core/pipeline core/evaluate core/search
   core/predict core/explore core/view core/explain
-  presentation
+  presentation presentation/pictures
   files files/read/bytes files/read/grid files/read/text files/read/workbook files/read
   files/write files/model-file
   files/export files/export/onnx files/export/sql files/export/report

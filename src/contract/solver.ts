@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { LinearWeights } from '#core/explain/linear-weights'
 import type { Machine } from '#core/svm/svm'
-import type { ReplayView } from '#core/view/replay-view'
+import type { ReplayView } from '#presentation/pictures/replay-view'
 import { id, takes } from './endpoint'
 
 export interface MachineReport extends Pick<

@@ -1,11 +1,11 @@
 import { z } from 'zod'
+import type { Explanation } from '#core/explain/explain'
 import type { PageRow } from '#core/explore/list-rows'
 import type { FeatureValue } from '#core/features/preparation'
-import type { Cell } from '#core/table/table'
 import { outputFormats } from '#core/table/output-formats'
-import type { Explanation } from '#core/explain/explain'
+import type { Cell } from '#core/table/table'
 import { classPairSchema, featureValueSchema } from '#core/view/picture'
-import { type VectorListing, vectorQuerySchema } from '#core/explain/vector-table'
+import { type VectorListing, vectorQuerySchema } from '#presentation/vector-table'
 import { id, takes } from './endpoint'
 
 const index = z.number().int().min(0)

@@ -1,4 +1,4 @@
-import type { Fitted } from '#core/view/subject'
+import type { Fitted } from '#core/view/scored-sample'
 import { type ScoringContext, versionOf } from './stored-evaluations'
 
 /** A stored model with the table that it was fitted on. */

@@ -1,13 +1,14 @@
 import { describe, expect, it } from 'vitest'
+import { plainScores } from '#presentation/pictures/testing/pictures'
+import { encodeRecords } from '../features/encode'
 import { predictRows } from '../pipeline/predict'
 import { fit, sampleTable } from '../pipeline/testing/tables'
-import { encodeRecords } from '../features/encode'
 import { kernelKinds } from '../svm/kernel'
 import { columnNamed } from '../table/table'
+import { isRegression } from '../tasks/by-task'
+import { valueAt } from '../view/slice'
 import { unattended } from '../work'
 import { explain } from './explain'
-import { valueAt } from '../view/slice'
-import { plainScores } from '../view/testing/pictures'
 
 const table = sampleTable('penguins')
 const total = (terms: { term: number }[]) => terms.reduce((sum, { term }) => sum + term, 0)
@@ -21,11 +22,11 @@ describe.each(['sex', 'species', 'body_mass_g'])('an explanation of %s', (target
     for (const row of [0, 3, 170, 300]) {
       const why = explain(model, recordOf(model.settings.features, row), { table })
       const predictions = await predictRows(model, table, Int32Array.of(row), unattended)
-      const unit = model.fittedTarget.task === 'regress' ? model.fittedTarget.scale : 1
+      const unit = isRegression(model.fittedTarget) ? model.fittedTarget.scale : 1
       expect((total(why.pulls) + why.remainder.sum + why.bias - why.score) / unit).toBeCloseTo(0, 3)
       expect(why.contributions === null).toBe(kernel !== 'linear')
       if (why.contributions) expect(total(why.contributions) + why.bias).toBeCloseTo(why.score, 8)
-      if (predictions.task === 'regress')
+      if (isRegression(predictions))
         expect([why.score, why.prediction]).toEqual([predictions.values[0], predictions.values[0]])
       else {
         expect(why.prediction).toBe(predictions.classes[predictions.labels[0]])

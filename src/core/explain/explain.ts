@@ -10,7 +10,7 @@ import { dot } from '../svm/linear'
 import { decide } from '../svm/simd/decide'
 import type { Machine } from '../svm/svm'
 import { type Cell, cellAt, columnNamed, type Table } from '../table/table'
-import type { TaskName } from '../tasks/by-task'
+import { hasClasses, isRegression, type TaskName } from '../tasks/by-task'
 import { interpret } from '../tasks/tasks'
 import { classesOf, cutScore, machineOf, pairNamed } from '../view/decision'
 import type { HeldFeature } from '../view/picture'
@@ -151,19 +151,19 @@ export function explain(
     classesOf(model),
     pairNamed(model, pairNames)
   ]
-  const label = predictions.task === 'classify' ? predictions.labels[0] : 0
+  const label = hasClasses(predictions) ? predictions.labels[0] : 0
   const index = pair
     ? machineOf(classes.length, ...pair)
     : classes.length > 2
       ? closestMachine(classes.length, label, scores)
       : 0
   const machine = svm.machines[index]
-  const { shift, scale } = fittedTarget.task === 'regress' ? fittedTarget : { shift: 0, scale: 1 }
+  const { shift, scale } = isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
   return {
     target: fittedTarget.name,
     features: preparation.features.map((feature, at) => heldFeature(feature, record[at])),
-    prediction: predictions.task === 'classify' ? classes[label] : predictions.values[0],
-    probability: (predictions.task === 'classify' ? predictions.probabilities?.[label] : null) ?? null,
+    prediction: hasClasses(predictions) ? classes[label] : predictions.values[0],
+    probability: (hasClasses(predictions) ? predictions.probabilities?.[label] : null) ?? null,
     task: model.fittedTarget.task,
     sides: machine.pair && [classes[machine.pair[0]], classes[machine.pair[1]]],
     classes,

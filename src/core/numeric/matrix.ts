@@ -23,3 +23,13 @@ export function takeMatrixRows(matrix: Matrix, rows: ArrayLike<number>): Matrix 
     values.set(matrixRow(matrix, rows[index]), index * matrix.columns)
   return { ...matrix, rows: rows.length, values }
 }
+
+/** Up to `most` rows from `first` on, without a copy. */
+export function matrixRows(matrix: Matrix, first: number, most: number): Matrix {
+  const rows = Math.min(most, matrix.rows - first)
+  return {
+    ...matrix,
+    rows,
+    values: matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns)
+  }
+}

@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest'
+import { subjectFor } from '#presentation/pictures/testing/pictures'
 import { seededRandom } from '../numeric/random'
 import { dot } from '../svm/linear'
 import { unattended } from '../work'
 import { principalComponents } from './components'
-import { componentsOf } from './principal-view'
-import { subjectFor } from './testing/pictures'
+import { componentsOf } from './principal-plane'
 
 const componentsOfRows = (rows: number[][]) =>
   principalComponents(

@@ -1,5 +1,6 @@
-import { formatNumber } from '#presentation/numbers'
+import { byTask, hasClasses } from '../tasks/by-task'
 import type { DecisionRule } from '../tasks/fitted-target'
+import type { Predictions } from '../tasks/predictions'
 import { interpret } from '../tasks/tasks'
 
 /** Far beyond any score, for a rule that gives every row the same class. */
@@ -11,12 +12,6 @@ export function cutScore({ calibration, threshold }: DecisionRule): number {
   const { slope, intercept } = calibration[0]
   const needed = Math.log(threshold / (1 - threshold)) - intercept
   return slope > 0 ? needed / slope : needed > 0 ? UNREACHED : -UNREACHED
-}
-
-/** The legend's words for the line at `cutScore`. */
-export function boundaryWords({ calibration, threshold }: DecisionRule): string {
-  if (calibration) return `boundary (probability ${formatNumber(threshold, 3)})`
-  return threshold === 0 ? 'boundary' : `boundary (score ${formatNumber(threshold, 3)})`
 }
 
 /** The machine of two classes, in either order. See `classPairs`. */
@@ -37,12 +32,14 @@ export function leadOf(classCount: number, label: number, scores: Float64Array, 
 
 /** Each row's class, or its value in the target's units. */
 export function outcomesOf(rule: DecisionRule, scores: Float64Array): Int32Array | Float64Array {
-  const predictions = interpret(rule, scores)
-  return predictions.task === 'classify' ? predictions.labels : predictions.values
+  return byTask<Predictions, Int32Array | Float64Array>(interpret(rule, scores), {
+    classify: ({ labels }) => labels,
+    regress: ({ values }) => values
+  })
 }
 
 export function classesOf({ fittedTarget }: DecisionRule): string[] {
-  return fittedTarget.task === 'classify' ? fittedTarget.classes : []
+  return hasClasses(fittedTarget) ? fittedTarget.classes : []
 }
 
 /** Two different classes of a model that has more than two, the earlier first; else null. */

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest'
-import { tableOf } from '../pipeline/testing/tables'
+import { pictureOf, pointsOn, subjectFor } from '#presentation/pictures/testing/pictures'
 import { seededRandom } from '../numeric/random'
+import { tableOf } from '../pipeline/testing/tables'
 import { unattended } from '../work'
 import { chooseOpening } from './opening'
-import { pictureOf, pointsOn, subjectFor } from './testing/pictures'
 
 function noise(columns: number, label: (row: number[]) => boolean) {
   const random = seededRandom(2)

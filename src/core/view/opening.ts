@@ -1,14 +1,14 @@
 // Chooses a model's first picture: the plane on which the rows' own predictions are best kept.
 import type { Feature } from '../features/preparation'
 import { rankByRelevance } from '../relevance/relevance'
+import { isRegression, type TaskName } from '../tasks/by-task'
 import { stage, type Work } from '../work'
 import { classesOf, cutScore, leadOf, outcomesOf } from './decision'
-
 import type { ViewKind } from './picture'
 import { type Plane, type Positions, scorePlane } from './plane'
-import { componentsOf, principalPlane, projectRows } from './principal-view'
+import { componentsOf, principalPlane, projectRows } from './principal-plane'
+import type { ScoredSample } from './scored-sample'
 import { featureNamed, positionsOn, slicePlane, sliceRecord } from './slice'
-import type { Subject } from './subject'
 
 export interface Opening {
   view: ViewKind
@@ -22,6 +22,8 @@ export interface Opening {
   features: string[]
 }
 
+/** For a model that no plane shows well. */
+const exactViews: Record<TaskName, ViewKind> = { classify: 'margin', regress: 'predicted' }
 const CANDIDATE_FEATURES = 6
 /** A number with no more values than this is like a category, as an axis. */
 const MOST_STEPS = 5
@@ -36,7 +38,7 @@ const PLAINNESS = { typicalValues: 0.1, ownFeatures: 0.15, continuousAxis: 0.08 
  * fully, and 0 if no better than a blank picture. Classes count equally, however rare.
  */
 async function fidelity(
-  { model, predicted, drawn }: Subject,
+  { model, predicted, drawn }: ScoredSample,
   plane: Plane,
   all: Positions,
   work: Work
@@ -48,7 +50,7 @@ async function fidelity(
   await scorePlane(plane, { x: pick(all.x), y: pick(all.y) }, work, (scores, first) =>
     onPlane.set(outcomesOf(model, scores), first)
   )
-  if (model.fittedTarget.task === 'regress') {
+  if (isRegression(model.fittedTarget)) {
     const mean = own.reduce((sum, value) => sum + value, 0) / count
     const squares = (from: (at: number) => number): number =>
       own.reduce((sum, value, at) => sum + (value - from(at)) ** 2, 0)
@@ -62,7 +64,7 @@ async function fidelity(
   return (recalls - 1) / Math.max(1, classes.length - 1)
 }
 
-function borderlineRows({ model, rows, scores, predicted }: Subject): number[] {
+function borderlineRows({ model, rows, scores, predicted }: ScoredSample): number[] {
   const [classCount, machines] = [classesOf(model).length, model.svm.machines.length]
   if (classCount === 0) return []
   const cut = classCount === 2 ? cutScore(model) : 0
@@ -84,14 +86,14 @@ interface Candidate {
 }
 
 async function bestSlice(
-  subject: Subject,
+  sample: ScoredSample,
   names: string[],
   borderline: number[],
   work: Work
 ): Promise<Candidate> {
   const features = names.slice(0, CANDIDATE_FEATURES).map((name) => {
-    const feature = featureNamed(subject, name)
-    const positions = positionsOn(subject, feature)
+    const feature = featureNamed(sample, name)
+    const positions = positionsOn(sample, feature)
     return {
       feature,
       positions,
@@ -104,12 +106,12 @@ async function bestSlice(
   const anchors = borderline.length > 0 ? [[], borderline] : [[]]
   const candidates: Candidate[] = []
   for (const through of anchors) {
-    const record = sliceRecord(subject, { through, moved: [] })
+    const record = sliceRecord(sample, { through, moved: [] })
     for (const [across, up] of pairs) {
       const [axes, done] = [[across.feature, up.feature], candidates.length / (anchors.length * pairs.length)]
       const kept = await fidelity(
-        subject,
-        slicePlane(subject, record, axes),
+        sample,
+        slicePlane(sample, record, axes),
         { x: across.positions, y: up.positions },
         stage(work, done, done, 'Choosing the axes')
       )
@@ -122,8 +124,8 @@ async function bestSlice(
   return candidates.reduce((best, candidate) => (candidate.merit > best.merit ? candidate : best))
 }
 
-export async function chooseOpening(subject: Subject, work: Work): Promise<Opening> {
-  const { model, table, target } = subject
+export async function chooseOpening(sample: ScoredSample, work: Work): Promise<Opening> {
+  const { model, table, target } = sample
   const names = model.preparation.features.map(({ name }) => name)
   if (names.length <= 2)
     return {
@@ -143,19 +145,19 @@ export async function chooseOpening(subject: Subject, work: Work): Promise<Openi
     model.data.trainingRows,
     work
   )
-  const [features, borderline] = [ranking.columns.map(({ name }) => name), borderlineRows(subject)]
-  const slice = await bestSlice(subject, features, borderline, work)
-  const components = await componentsOf(subject, work)
+  const [features, borderline] = [ranking.columns.map(({ name }) => name), borderlineRows(sample)]
+  const slice = await bestSlice(sample, features, borderline, work)
+  const components = await componentsOf(sample, work)
   const principal = await fidelity(
-    subject,
-    principalPlane(subject, components),
-    projectRows(subject, components),
+    sample,
+    principalPlane(sample, components),
+    projectRows(sample, components),
     work
   )
 
   const plane = principal > slice.fidelity + PLAINNESS.ownFeatures ? 'principal' : 'features'
   const telling =
     classesOf(model).length > 2 || (plane === 'principal' ? principal : slice.fidelity) >= ENOUGH
-  const view = telling ? plane : target.task === 'classify' ? 'margin' : 'predicted'
+  const view = telling ? plane : exactViews[target.task]
   return { view, x: slice.axes[0].name, y: slice.axes[1].name, through: slice.through, borderline, features }
 }

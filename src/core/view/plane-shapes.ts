@@ -1,5 +1,6 @@
 import type { Axis, Range, Viewport } from '../numeric/axis'
 import type { Model } from '../pipeline/model'
+import { byTask, hasClasses } from '../tasks/by-task'
 import type { FittedNumber } from '../tasks/fitted-target'
 import { stage, type Work } from '../work'
 import { type Grid, nodesOf } from './contour'
@@ -66,14 +67,14 @@ async function shapesOn(
 ): Promise<Shapes> {
   const { fittedTarget } = model
   if (classesOf(model).length > 2) return winnerShapes(model, plane, grid, pair, work)
-  const levels =
-    fittedTarget.task === 'classify'
-      ? [-1, 1, cutScore(model)]
-      : bandEdges.map((edge) => (edge - fittedTarget.shift) / fittedTarget.scale)
+  const levels = byTask(fittedTarget, {
+    classify: () => [-1, 1, cutScore(model)],
+    regress: ({ shift, scale }) => bandEdges.map((edge) => (edge - shift) / scale)
+  })
   const scores = await (alongX || x.levels || y.levels
     ? scoresAt(plane, nodesOf(grid), work)
     : scoresForLevels(plane, grid, levels, work))
-  if (fittedTarget.task === 'classify') return twoClassShapes({ ...grid, scores }, cutScore(model))
+  if (hasClasses(fittedTarget)) return twoClassShapes({ ...grid, scores }, cutScore(model))
   return alongX
     ? tubeShapes(grid.x, outcomesOf(model, scores), tubeRadius(model, fittedTarget))
     : bandShapes({ ...grid, scores }, levels)

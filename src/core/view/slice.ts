@@ -8,7 +8,7 @@ import { quantile } from '../numeric/statistics'
 import { type Column, columnNamed, hasLevels } from '../table/table'
 import type { HeldFeature, Slice } from './picture'
 import { type Plane, planeThrough, squaredDistance } from './plane'
-import type { Fitted, Subject } from './subject'
+import type { Fitted, ScoredSample } from './scored-sample'
 
 export function featureNamed({ model }: Fitted, name: string): Feature {
   const feature = model.preparation.features.find((candidate) => candidate.name === name)
@@ -63,7 +63,7 @@ export function heldFeature(feature: Feature, value: FeatureValue): HeldFeature 
 }
 
 /** Rows on a feature's axis, as the model reads them: a gap at the median, a level at its lane, an unseen level nowhere. */
-export function positionsOn({ table, rows }: Subject, feature: Feature): Float64Array {
+export function positionsOn({ table, rows }: ScoredSample, feature: Feature): Float64Array {
   const column = columnNamed(table, feature.name)
   return Float64Array.from(rows, (row) => {
     const value = valueAt(column, row)
@@ -97,13 +97,13 @@ export function slicePlane(fitted: Fitted, record: FeatureValue[], axes: Feature
 
 /** In prepared units. */
 export function squaredDistancesFromSlice(
-  subject: Subject,
+  sample: ScoredSample,
   record: FeatureValue[],
   axes: Feature[]
 ): Float64Array {
-  const [nearest, moving] = [originOf(subject, record, axes), columnsOf(axes)]
-  return Float64Array.from(subject.rows, (_, at) => {
-    const row = matrixRow(subject.matrix, at)
+  const [nearest, moving] = [originOf(sample, record, axes), columnsOf(axes)]
+  return Float64Array.from(sample.rows, (_, at) => {
+    const row = matrixRow(sample.matrix, at)
     for (const column of moving) nearest[column] = row[column]
     return squaredDistance(row, nearest)
   })

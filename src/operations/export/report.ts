@@ -4,14 +4,14 @@ import { type Importance, permutationImportance } from '#core/explain/importance
 import type { Table } from '#core/table/table'
 import { headlineMetric } from '#core/tasks/tasks'
 import type { Tested } from '#core/tasks/tested'
-import { drawPicture } from '#core/view/draw-picture'
 import { chooseOpening } from '#core/view/opening'
 import { pictureRequestSchema, type ViewKind } from '#core/view/picture'
-import { type Subject, subjectOf } from '#core/view/subject'
+import { type ScoredSample, scoredSample } from '#core/view/scored-sample'
 import { stage, type Work } from '#core/work'
 import { type Evidence, leadingScores } from '#files/export/report/content'
 import { reportHtml } from '#files/export/report/report'
 import type { ModelDocument } from '#files/model-file/model-file'
+import { drawPicture } from '#presentation/pictures/draw-picture'
 import { trainCommand } from './command'
 
 /** The table that a model was fitted on, and its predictions for rows that it had not seen. */
@@ -22,7 +22,7 @@ export interface TrainingData {
 
 /** `names` are the features, the most relevant first. */
 async function heldOutImportance(
-  { model, table, target }: Subject,
+  { model, table, target }: ScoredSample,
   names: string[],
   work: Work
 ): Promise<Importance | null> {
@@ -40,8 +40,8 @@ async function gatherEvidence(
   const { model } = document
   const { fittedTarget } = model
   const drawing = stage(work, 0, 0.4, 'Drawing the charts')
-  const subject = await subjectOf({ model, table }, drawing)
-  const { view, x, y, through, features } = await chooseOpening(subject, drawing)
+  const sample = await scoredSample({ model, table }, drawing)
+  const { view, x, y, through, features } = await chooseOpening(sample, drawing)
   const views = new Set<ViewKind>([
     view,
     ...(fittedTarget.task === 'regress' ? (['predicted'] as const) : [])
@@ -49,18 +49,14 @@ async function gatherEvidence(
   const pictures = []
   for (const kind of views)
     pictures.push(
-      await drawPicture(
-        subject,
-        pictureRequestSchema.parse({ view: kind, x, y, slice: { through } }),
-        drawing
-      )
+      await drawPicture(sample, pictureRequestSchema.parse({ view: kind, x, y, slice: { through } }), drawing)
     )
 
   const leading = leadingScores(document)
   // Of many classes no single one is the positive, so their curves would say little.
   const unseen = leading && leading.scores.classes.length <= 2 ? await tested(leading.source) : null
   const importance = await heldOutImportance(
-    subject,
+    sample,
     features,
     stage(work, 0.4, 1, 'Measuring the columns’ importance')
   )

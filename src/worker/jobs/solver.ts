@@ -2,9 +2,9 @@ import { linearWeights } from '#core/explain/linear-weights'
 import { counted } from '#core/phrases'
 import { maxReplayRows } from '#core/svm/solvers/replay'
 import type { Machine } from '#core/svm/svm'
-import { replayView } from '#core/view/replay-view'
-import { subjectOf } from '#core/view/subject'
+import { scoredSample } from '#core/view/scored-sample'
 import { describeSolverChoice } from '#presentation/model'
+import { replayView } from '#presentation/pictures/replay-view'
 import { fittedModel } from '../fitted-model'
 import type { Jobs } from '../job-types'
 
@@ -47,5 +47,5 @@ export const solverJobs = {
   },
 
   'solver.replay': async ({ modelId, machine }, context) =>
-    replayView(await subjectOf(await fittedModel(context, modelId), context.work), machine, context.work)
+    replayView(await scoredSample(await fittedModel(context, modelId), context.work), machine, context.work)
 } satisfies Jobs

@@ -1,17 +1,17 @@
 import type { CheckedInput } from '#contract/index'
 import { MarginError } from '#core/errors'
-import { cellAt, columnNamed } from '#core/table/table'
 import { explain } from '#core/explain/explain'
+import { scoreVectors } from '#core/explain/vector-scores'
+import { cellAt, columnNamed } from '#core/table/table'
 import { valueAt } from '#core/view/slice'
-import { standingsOf } from '#core/explain/vector-cases'
+import { writeRows } from '#files/write/write-rows'
 import {
   exportedVectors,
   listVectors,
   vectorCells,
   type VectorTable,
   vectorTable
-} from '#core/explain/vector-table'
-import { writeRows } from '#files/write/write-rows'
+} from '#presentation/vector-table'
 import type { JobContext } from '../context'
 import { fittedModel } from '../fitted-model'
 import type { Jobs } from '../job-types'
@@ -24,9 +24,9 @@ async function vectorsOf(
   { modelId, pair }: Pick<CheckedInput<'vectors.list'>, 'modelId' | 'pair'>
 ): Promise<VectorTable> {
   const fitted = await fittedModel(context, modelId)
-  const standings = await context.cache.get(
-    `standings ${modelId}`,
-    () => standingsOf(fitted.model, context.work),
+  const vectorScores = await context.cache.get(
+    `vectorScores ${modelId}`,
+    () => scoreVectors(fitted.model, context.work),
     ({ scores }) => 20 * scores.length
   )
   // The estimate counts the model, which this keeps alive.
@@ -34,7 +34,7 @@ async function vectorsOf(
     64 * rows.length + model.svm.vectors.values.byteLength
   return context.cache.get(
     `vectors ${modelId} ${JSON.stringify(pair)}`,
-    () => vectorTable(fitted, standings, pair),
+    () => vectorTable(fitted, vectorScores, pair),
     bytesOf
   )
 }

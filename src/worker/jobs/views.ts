@@ -1,13 +1,14 @@
-import { drawPicture } from '#core/view/draw-picture'
 import { chooseOpening } from '#core/view/opening'
-import { type Subject, subjectBytes, subjectOf } from '#core/view/subject'
+import { sampleBytes, type ScoredSample, scoredSample } from '#core/view/scored-sample'
+import { drawPicture } from '#presentation/pictures/draw-picture'
 import type { JobContext } from '../context'
 import { fittedModel } from '../fitted-model'
 import type { Jobs } from '../job-types'
 
-function subjectFor(context: Omit<JobContext, 'update'>, modelId: number): Promise<Subject> {
-  const load = async (): Promise<Subject> => subjectOf(await fittedModel(context, modelId), context.work)
-  return context.cache.get(`subject ${modelId}`, load, subjectBytes)
+function subjectFor(context: Omit<JobContext, 'update'>, modelId: number): Promise<ScoredSample> {
+  const load = async (): Promise<ScoredSample> =>
+    scoredSample(await fittedModel(context, modelId), context.work)
+  return context.cache.get(`sample ${modelId}`, load, sampleBytes)
 }
 
 export const viewJobs = {

@@ -1,4 +1,4 @@
-import type { Matrix } from '../../numeric/matrix'
+import { type Matrix, matrixRows } from '../../numeric/matrix'
 import type { Work } from '../../work'
 import type { Steps } from '../steps'
 import type { Machine, Svm } from '../svm'
@@ -46,7 +46,7 @@ function* batchesOf(svm: Scorable, source: Matrix | LazyRows): Generator<[first:
   const byTime = BATCH_OPERATIONS / (Math.max(1, terms) * (vectors.columns + 20))
   const size = Math.max(64, Math.floor(Math.min(byTime, BATCH_CELLS / (vectors.columns + machines.length))))
   for (let first = 0; first === 0 || first < source.rows; first += size)
-    yield [first, 'batch' in source ? source.batch(first, size) : runOf(source, first, size)]
+    yield [first, 'batch' in source ? source.batch(first, size) : matrixRows(source, first, size)]
 }
 
 /** As `decide`, for any number of rows. `take` gets each batch's scores, and its first row. */
@@ -75,15 +75,6 @@ export function* scoreInSteps(svm: Scorable, matrix: Matrix): Steps<Float64Array
   for (const [first, batch] of batchesOf(svm, matrix))
     yield all.set(decide(svm, batch), first * svm.machines.length)
   return all
-}
-
-function runOf(matrix: Matrix, first: number, most: number): Matrix {
-  const rows = Math.min(most, matrix.rows - first)
-  return {
-    ...matrix,
-    rows,
-    values: matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns)
-  }
 }
 
 function scoreByWeights(
@@ -162,7 +153,7 @@ class Scorer {
   score(matrix: Matrix, scores: Float64Array): void {
     for (let first = 0; first < matrix.rows; first += this.blockRows) {
       const mark = this.heap.top
-      const block = runOf(matrix, first, this.blockRows)
+      const block = matrixRows(matrix, first, this.blockRows)
       this.scoreBlock(block, scores.subarray(first * this.machines.length))
       this.heap.top = mark
     }

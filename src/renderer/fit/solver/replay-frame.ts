@@ -1,4 +1,4 @@
-import type { ReplayView } from '#core/view/replay-view'
+import type { ReplayView } from '#presentation/pictures/replay-view'
 
 export interface ReplayFrame {
   /** f(x) at the grid's nodes. */

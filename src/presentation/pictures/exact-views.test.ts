@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest'
-import { matrixRow } from '../numeric/matrix'
-import { noisyTable } from '../pipeline/testing/tables'
+import { matrixRow } from '#core/numeric/matrix'
+import { noisyTable } from '#core/pipeline/testing/tables'
 import { fillAt, pictureOf, plainOutcome, plainScores, pointsOn, subjectFor } from './testing/pictures'
 
 it.each([{}, { threshold: -0.7 }, { probability: true, threshold: 0.9 }])(

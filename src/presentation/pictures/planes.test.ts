@@ -1,20 +1,21 @@
 import { describe, expect, it } from 'vitest'
-import { cancelled } from '../errors'
-import { columnOf, sampleTable } from '../pipeline/testing/tables'
-import { encodeRecords } from '../features/encode'
-import { seededRandom } from '../numeric/random'
-import { kernelKinds } from '../svm/kernel'
-import { unattended } from '../work'
-import { nodesOf } from './contour'
-import { cutScore } from './decision'
+import { cancelled } from '#core/errors'
+import { encodeRecords } from '#core/features/encode'
+import { seededRandom } from '#core/numeric/random'
+import { columnOf, sampleTable } from '#core/pipeline/testing/tables'
+import { kernelKinds } from '#core/svm/kernel'
+import { nodesOf } from '#core/view/contour'
+import { cutScore } from '#core/view/decision'
+import type { Picture } from '#core/view/picture'
+import { scorePlane, scoresAt } from '#core/view/plane'
+import { gridFor, planeShapes } from '#core/view/plane-shapes'
+import { componentsOf } from '#core/view/principal-plane'
+import { twoClassShapes } from '#core/view/score-shapes'
+import type { ScoredSample } from '#core/view/scored-sample'
+import { sliceRecord } from '#core/view/slice'
+import { unattended } from '#core/work'
 import { featuresView } from './features-view'
-import type { Picture } from './picture'
-import { scorePlane, scoresAt } from './plane'
-import { gridFor, planeShapes } from './plane-shapes'
-import { componentsOf, principalView } from './principal-view'
-import { twoClassShapes } from './score-shapes'
-import { sliceRecord } from './slice'
-import type { Subject } from './subject'
+import { principalView } from './principal-view'
 import {
   fillAt,
   pictureOf,
@@ -26,15 +27,15 @@ import {
 } from './testing/pictures'
 
 /** The prepared row that a place on a picture stands for. */
-async function rowsOf(subject: Subject, asked: object) {
+async function rowsOf(sample: ScoredSample, asked: object) {
   const request = requestFor(asked)
   if (request.view === 'principal') {
-    const { mean, directions } = await componentsOf(subject, unattended)
+    const { mean, directions } = await componentsOf(sample, unattended)
     return (x: number, y: number) =>
       mean.map((centre, at) => centre + x * directions[0][at] + y * directions[1][at])
   }
-  const { preparation } = subject.model
-  const held = sliceRecord(subject, request.slice)
+  const { preparation } = sample.model
+  const held = sliceRecord(sample, request.slice)
   return (x: number, y: number) => {
     const record = preparation.features.map((feature, at) => {
       const place = feature.name === request.x ? x : feature.name === request.y ? y : undefined
@@ -69,17 +70,17 @@ const views = [
 
 describe.each(['sex', 'species', 'flipper_length_mm'])('a grid for %s', (target) => {
   it.each(kernelKinds)('has the model’s own scores in every view, with the %s kernel', async (kernel) => {
-    const subject = await subjectFor('penguins', target, { kernel, holdout: 0.2 })
+    const sample = await subjectFor('penguins', target, { kernel, holdout: 0.2 })
     for (const asked of views) {
       const request = requestFor(asked)
       const { frame } =
         request.view === 'principal'
-          ? await principalView(subject, request, unattended)
-          : featuresView(subject, request)
-      const [nodes, rowAt] = [nodesOf(gridFor(frame, 0.05)), await rowsOf(subject, asked)]
+          ? await principalView(sample, request, unattended)
+          : featuresView(sample, request)
+      const [nodes, rowAt] = [nodesOf(gridFor(frame, 0.05)), await rowsOf(sample, asked)]
       const found: number[] = []
       await scorePlane(frame.plane, nodes, unattended, (scores) => found.push(...scores))
-      const expected = [...nodes.x].flatMap((x, at) => [...plainScores(subject.model, rowAt(x, nodes.y[at]))])
+      const expected = [...nodes.x].flatMap((x, at) => [...plainScores(sample.model, rowAt(x, nodes.y[at]))])
       expect(found).toHaveLength(expected.length)
       expect(Math.max(...expected.map((score, at) => Math.abs(score - found[at])))).toBeLessThan(2e-4)
     }
@@ -89,15 +90,15 @@ describe.each(['sex', 'species', 'flipper_length_mm'])('a grid for %s', (target)
 it.each([0.05, 1, 30])(
   'refining a coarse grid finds the contours of the whole fine one, at γ = %d',
   async (gamma) => {
-    const subject = await subjectFor('penguins', 'sex', {
+    const sample = await subjectFor('penguins', 'sex', {
       features: Object.values(numbers),
       gamma,
       cost: 100
     })
-    const { frame } = featuresView(subject, requestFor(numbers))
+    const { frame } = featuresView(sample, requestFor(numbers))
     const grid = gridFor(frame)
     const whole = twoClassShapes({ ...grid, scores: await scoresAt(frame.plane, nodesOf(grid), unattended) })
-    expect(await planeShapes(subject.model, frame, unattended)).toEqual(whole)
+    expect(await planeShapes(sample.model, frame, unattended)).toEqual(whole)
   }
 )
 
@@ -109,22 +110,22 @@ describe('regions', () => {
     ['species', {}],
     ['species', { probability: true }]
   ])('have the colour of the prediction for %s with %o', async (target, settings) => {
-    const subject = await subjectFor('penguins', target, settings)
+    const sample = await subjectFor('penguins', target, settings)
     for (const asked of [numbers, ...views.slice(2)]) {
-      const [picture, rowAt] = [await pictureOf(subject, asked), await rowsOf(subject, asked)]
+      const [picture, rowAt] = [await pictureOf(sample, asked), await rowsOf(sample, asked)]
       const strays = scatter(picture).filter(
-        ([x, y]) => fillAt(picture.shapes, x, y)?.group !== plainOutcome(subject.model, rowAt(x, y))
+        ([x, y]) => fillAt(picture.shapes, x, y)?.group !== plainOutcome(sample.model, rowAt(x, y))
       )
       expect(strays.length).toBeLessThanOrEqual(1)
     }
   })
 
   it('part along the real decision, with margins at ±1', async () => {
-    const subject = await subjectFor('penguins', 'sex', { probability: true, threshold: 0.8 })
-    const [{ shapes, key }, rowAt] = [await pictureOf(subject, numbers), await rowsOf(subject, numbers)]
+    const sample = await subjectFor('penguins', 'sex', { probability: true, threshold: 0.8 })
+    const [{ shapes, key }, rowAt] = [await pictureOf(sample, numbers), await rowsOf(sample, numbers)]
     const scoresOn = (kind: 'boundary' | 'margin') =>
-      pointsOn(shapes, kind).map(([x, y]) => plainScores(subject.model, rowAt(x, y))[0])
-    const cut = cutScore(subject.model)
+      pointsOn(shapes, kind).map(([x, y]) => plainScores(sample.model, rowAt(x, y))[0])
+    const cut = cutScore(sample.model)
     expect(cut).toBeGreaterThan(0.2)
     expect(key.boundary).toBe('boundary (probability 0.8)')
     expect(Math.min(scoresOn('boundary').length, scoresOn('margin').length)).toBeGreaterThan(50)
@@ -146,26 +147,26 @@ describe('regions', () => {
   })
 
   it('give a chosen pair its own machine’s lines and vectors', async () => {
-    const subject = await subjectFor('penguins', 'species')
+    const sample = await subjectFor('penguins', 'species')
     const asked = { ...numbers, pair: ['Gentoo', 'Adelie'] }
-    const [{ shapes, points }, rowAt] = [await pictureOf(subject, asked), await rowsOf(subject, asked)]
+    const [{ shapes, points }, rowAt] = [await pictureOf(sample, asked), await rowsOf(sample, asked)]
     expect(pointsOn(shapes, 'boundary').length).toBeGreaterThan(50)
     for (const [x, y] of pointsOn(shapes, 'boundary'))
-      expect(plainScores(subject.model, rowAt(x, y))[1]).toBeCloseTo(0, 2)
-    expect(points.ringed.filter(Boolean)).toHaveLength(subject.model.svm.machines[1].vectors.length)
+      expect(plainScores(sample.model, rowAt(x, y))[1]).toBeCloseTo(0, 2)
+    expect(points.ringed.filter(Boolean)).toHaveLength(sample.model.svm.machines[1].vectors.length)
   })
 })
 
 describe('regression', () => {
   it('draws the curve in the target’s units, within its ε tube', async () => {
-    const subject = await subjectFor('penguins', 'body_mass_g', {
+    const sample = await subjectFor('penguins', 'body_mass_g', {
       features: ['flipper_length_mm'],
       epsilon: 0.25
     })
     const asked = { x: 'flipper_length_mm' }
-    const [{ shapes }, rowAt] = [await pictureOf(subject, asked), await rowsOf(subject, asked)]
+    const [{ shapes }, rowAt] = [await pictureOf(sample, asked), await rowsOf(sample, asked)]
     const misses = (kind: 'boundary' | 'margin') =>
-      pointsOn(shapes, kind).map(([x, y]) => Math.abs(y - plainOutcome(subject.model, rowAt(x, y))))
+      pointsOn(shapes, kind).map(([x, y]) => Math.abs(y - plainOutcome(sample.model, rowAt(x, y))))
     expect(misses('margin')).toHaveLength(2 * misses('boundary').length)
     expect(Math.max(...misses('boundary'))).toBeLessThan(0.2)
     // The masses' deviation is 800.8 g.
@@ -173,12 +174,12 @@ describe('regression', () => {
   })
 
   it('colours a map by the band of the prediction', async () => {
-    const subject = await subjectFor('penguins', 'flipper_length_mm')
-    const [picture, rowAt] = [await pictureOf(subject, numbers), await rowsOf(subject, numbers)]
+    const sample = await subjectFor('penguins', 'flipper_length_mm')
+    const [picture, rowAt] = [await pictureOf(sample, numbers), await rowsOf(sample, numbers)]
     for (const [x, y] of scatter(picture)) {
       const name = picture.groups.names[fillAt(picture.shapes, x, y)!.group]
       const [from, to] = name.replace('under', '0 to').replace('and over', 'to 999').split(' to ').map(Number)
-      const predicted = plainOutcome(subject.model, rowAt(x, y))
+      const predicted = plainOutcome(sample.model, rowAt(x, y))
       expect(predicted).toBeGreaterThan(from - 0.05)
       expect(predicted).toBeLessThan(to + 0.05)
     }
@@ -187,11 +188,11 @@ describe('regression', () => {
 
 describe('a slice', () => {
   it('marks an error by the row’s own prediction, not by the colour behind it', async () => {
-    const subject = await subjectFor('penguins', 'sex', { holdout: 0.2 })
-    const { points, shapes } = await pictureOf(subject, { x: 'year', y: 'flipper_length_mm' })
-    const { values, columns } = subject.matrix
+    const sample = await subjectFor('penguins', 'sex', { holdout: 0.2 })
+    const { points, shapes } = await pictureOf(sample, { x: 'year', y: 'flipper_length_mm' })
+    const { values, columns } = sample.matrix
     const wrong = [...points.groups].map((group, at) =>
-      Number(group !== plainOutcome(subject.model, values.subarray(at * columns, (at + 1) * columns)))
+      Number(group !== plainOutcome(sample.model, values.subarray(at * columns, (at + 1) * columns)))
     )
     expect([...points.crossed]).toEqual(wrong)
     expect(
@@ -199,14 +200,14 @@ describe('a slice', () => {
         (own, at) => !own && fillAt(shapes, points.x[at], points.y[at])?.group !== points.groups[at]
       ).length
     ).toBeGreaterThan(20)
-    expect([...points.rows.filter((_, at) => points.hollow[at])]).toEqual([...subject.model.data.holdoutRows])
+    expect([...points.rows.filter((_, at) => points.hollow[at])]).toEqual([...sample.model.data.holdoutRows])
   })
 
   it('passes through a row, says so, and fades the rows far from it', async () => {
-    const subject = await subjectFor('penguins', 'species', {
+    const sample = await subjectFor('penguins', 'species', {
       features: ['bill_length_mm', 'body_mass_g', 'flipper_length_mm', 'island']
     })
-    const { caption, points } = await pictureOf(subject, { ...numbers, slice: { through: [0] } })
+    const { caption, points } = await pictureOf(sample, { ...numbers, slice: { through: [0] } })
     expect(caption).toContain('A slice at the values of row 1: flipper_length_mm = 181, island = Torgersen.')
     expect(points.opacity[0]).toBe(1)
     expect(Math.max(...points.opacity.filter((_, at) => points.groups[at] === 2))).toBeLessThan(0.7)
@@ -222,8 +223,8 @@ describe('a slice', () => {
         [...values].map(() => 7)
       )
     )
-    const subject = await subjectFor(table, table.columns.at(-1)!.name, { features: ['day', 'same'] })
-    const { x, y, points, caption } = await pictureOf(subject, { x: 'day', y: 'same' })
+    const sample = await subjectFor(table, table.columns.at(-1)!.name, { features: ['day', 'same'] })
+    const { x, y, points, caption } = await pictureOf(sample, { x: 'day', y: 'same' })
     expect([x.dates, points.x, y.range]).toEqual([true, values, [6.5, 7.5]])
     expect(new Set(points.opacity)).toEqual(new Set([1]))
     expect(caption).toBe('All 38 training rows.')
@@ -237,17 +238,17 @@ describe('a slice', () => {
 })
 
 it('sends a coarse draft of a costly plane first, and hears a cancel after it', async () => {
-  const subject = await subjectFor('penguins', 'sex')
-  const { frame } = featuresView(subject, requestFor(numbers))
+  const sample = await subjectFor('penguins', 'sex')
+  const { frame } = featuresView(sample, requestFor(numbers))
   const costly = { ...frame, plane: { ...frame.plane, cost: 1e6 } }
   const drafts: number[] = []
   const noteDraft = (shapes: Picture['shapes']) => drafts.push(pointsOn(shapes, 'boundary').length)
-  const fine = await planeShapes(subject.model, costly, unattended, noteDraft)
+  const fine = await planeShapes(sample.model, costly, unattended, noteDraft)
   expect(drafts[0]).toBeLessThan(pointsOn(fine, 'boundary').length / 2)
   const checkpoint = async () => {
     if (drafts.length > 1) throw cancelled()
   }
-  await expect(planeShapes(subject.model, costly, { ...unattended, checkpoint }, noteDraft)).rejects.toThrow(
+  await expect(planeShapes(sample.model, costly, { ...unattended, checkpoint }, noteDraft)).rejects.toThrow(
     'Cancelled'
   )
 })

@@ -1,11 +1,11 @@
 // The support vectors as a table: what the fit says of each, then its own record.
 import { z } from 'zod'
-import { listRows } from '../explore/list-rows'
-import { sortRows } from '../explore/sort-rows'
-import { kktCaseNames } from '#presentation/model'
-import { tableRowOfVector } from '../pipeline/model'
-import { nameGiver } from '../predict/name-giver'
-import { kktCases } from '../svm/svm'
+import type { VectorScores } from '#core/explain/vector-scores'
+import { listRows } from '#core/explore/list-rows'
+import { sortRows } from '#core/explore/sort-rows'
+import { tableRowOfVector } from '#core/pipeline/model'
+import { nameGiver } from '#core/predict/name-giver'
+import { kktCases } from '#core/svm/svm'
 import {
   allRows,
   type Cell,
@@ -14,13 +14,14 @@ import {
   columnNamed,
   hasLevels,
   type NumberColumn
-} from '../table/table'
-import { takeRows } from '../table/take-rows'
-import type { Work } from '../work'
-import { classesOf, machineOf, pairNamed } from '../view/decision'
-import { tubeRadius } from '../view/plane-shapes'
-import type { Fitted } from '../view/subject'
-import type { Standings } from './vector-cases'
+} from '#core/table/table'
+import { takeRows } from '#core/table/take-rows'
+import { isRegression } from '#core/tasks/by-task'
+import { classesOf, machineOf, pairNamed } from '#core/view/decision'
+import { tubeRadius } from '#core/view/plane-shapes'
+import type { Fitted } from '#core/view/scored-sample'
+import type { Work } from '#core/work'
+import { kktCaseNames } from '#presentation/model'
 
 export const vectorQuerySchema = z.object({
   kktCase: z.enum(kktCases).nullable(),
@@ -61,10 +62,10 @@ const CELLS_PER_BATCH = 100_000
 
 const numbers = (name: string, values: Float64Array): NumberColumn => ({ name, type: 'number', values })
 
-/** The standings in one machine or, with none, each vector's worst. */
-function chosenStandings(
+/** The vectorScores in one machine or, with none, each vector's worst. */
+function chosenScores(
   { model }: Fitted,
-  { vectors, machines, places, scores }: Standings,
+  { vectors, machines, places, scores }: VectorScores,
   machine: number | null
 ): number[] {
   const margin = (at: number): number =>
@@ -81,21 +82,21 @@ function chosenStandings(
 
 export function vectorTable(
   fitted: Fitted,
-  standings: Standings,
+  vectorScores: VectorScores,
   pairNames: [string, string] | null
 ): VectorTable {
   const { model, table } = fitted
   const { fittedTarget, svm } = model
   const [classes, pair] = [classesOf(model), pairNamed(model, pairNames)]
-  const chosen = chosenStandings(fitted, standings, pair && machineOf(classes.length, ...pair))
-  const machines = chosen.map((at) => svm.machines[standings.machines[at]])
+  const chosen = chosenScores(fitted, vectorScores, pair && machineOf(classes.length, ...pair))
+  const machines = chosen.map((at) => svm.machines[vectorScores.machines[at]])
   const coefficients = Float64Array.from(
     chosen,
-    (at, line) => machines[line].coefficients[standings.places[at]]
+    (at, line) => machines[line].coefficients[vectorScores.places[at]]
   )
-  const scores = Float64Array.from(chosen, (at) => standings.scores[at])
-  const rows = Int32Array.from(chosen, (at) => tableRowOfVector(model, standings.vectors[at]))
-  const cases = Int32Array.from(chosen, (at, line) => machines[line].cases[standings.places[at]])
+  const scores = Float64Array.from(chosen, (at) => vectorScores.scores[at])
+  const rows = Int32Array.from(chosen, (at) => tableRowOfVector(model, vectorScores.vectors[at]))
+  const cases = Int32Array.from(chosen, (at, line) => machines[line].cases[vectorScores.places[at]])
   const caseColumn: Column = {
     name: 'KKT case',
     type: 'category',
@@ -105,7 +106,7 @@ export function vectorTable(
   const target = columnNamed(table, fittedTarget.name)
   const shared = { ...fitted, rows, cases, record: table.columns.filter((column) => column !== target) }
 
-  if (fittedTarget.task === 'regress' && !hasLevels(target)) {
+  if (isRegression(fittedTarget) && !hasLevels(target)) {
     const actual = Float64Array.from(rows, (row) => target.values[row])
     const predicted = scores.map((score) => fittedTarget.shift + fittedTarget.scale * score)
     const residuals = actual.map((value, line) => value - predicted[line])

@@ -1,25 +1,26 @@
-import { matrixRow } from '../../numeric/matrix'
-import type { Model } from '../../pipeline/model'
-import { fit, sampleTable } from '../../pipeline/testing/tables'
-import type { FitSettings } from '../../settings/settings'
-import { kernelValue } from '../../svm/kernel'
-import type { Table } from '../../table/table'
-import { interpret } from '../../tasks/tasks'
-import { unattended } from '../../work'
+import { matrixRow } from '#core/numeric/matrix'
+import type { Model } from '#core/pipeline/model'
+import { fit, sampleTable } from '#core/pipeline/testing/tables'
+import type { FitSettings } from '#core/settings/settings'
+import { kernelValue } from '#core/svm/kernel'
+import type { Table } from '#core/table/table'
+import { hasClasses } from '#core/tasks/by-task'
+import { interpret } from '#core/tasks/tasks'
+import { type Line, type Path, type Picture, pictureRequestSchema, type Shapes } from '#core/view/picture'
+import { type ScoredSample, scoredSample } from '#core/view/scored-sample'
+import { unattended } from '#core/work'
 import { drawPicture } from '../draw-picture'
-import { type Line, type Path, type Picture, pictureRequestSchema, type Shapes } from '../picture'
-import { type Subject, subjectOf } from '../subject'
 
 export async function subjectFor(data: string | Table, target: string, settings: Partial<FitSettings> = {}) {
   const table = typeof data === 'string' ? sampleTable(data) : data
-  return subjectOf({ table, model: await fit(table, target, settings) }, unattended)
+  return scoredSample({ table, model: await fit(table, target, settings) }, unattended)
 }
 
 export const requestFor = (request: object) =>
   pictureRequestSchema.parse({ view: 'features', x: '', y: null, ...request })
 
-export const pictureOf = (subject: Subject, request: object): Promise<Picture> =>
-  drawPicture(subject, requestFor(request), unattended)
+export const pictureOf = (sample: ScoredSample, request: object): Promise<Picture> =>
+  drawPicture(sample, requestFor(request), unattended)
 
 /** Every machine's score from the definition of the kernel, sharing nothing with the views. */
 export function plainScores({ svm }: Model, x: Float64Array): Float64Array {
@@ -34,7 +35,7 @@ export function plainScores({ svm }: Model, x: Float64Array): Float64Array {
 /** The class or value that the model gives a prepared row. */
 export function plainOutcome(model: Model, x: Float64Array): number {
   const predictions = interpret(model, plainScores(model, x))
-  return predictions.task === 'classify' ? predictions.labels[0] : predictions.values[0]
+  return hasClasses(predictions) ? predictions.labels[0] : predictions.values[0]
 }
 
 const cornersOf = (path: Path) =>

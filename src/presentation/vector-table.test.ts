@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest'
-import { modelFacts } from '../pipeline/facts'
-import type { FitSettings } from '../settings/settings'
-import { columnOf, fit, noisyTable, sampleTable } from '../pipeline/testing/tables'
-import type { Table } from '../table/table'
-import { unattended } from '../work'
-import { standingsOf } from './vector-cases'
+import { scoreVectors } from '#core/explain/vector-scores'
+import { modelFacts } from '#core/pipeline/facts'
+import { columnOf, fit, noisyTable, sampleTable } from '#core/pipeline/testing/tables'
+import type { FitSettings } from '#core/settings/settings'
+import type { Table } from '#core/table/table'
+import { unattended } from '#core/work'
 import { exportedVectors, listVectors, vectorCells, type VectorQuery, vectorTable } from './vector-table'
 
 async function vectorsOf(
@@ -14,7 +14,7 @@ async function vectorsOf(
   pair: [string, string] | null = null
 ) {
   const model = await fit(table, target, settings)
-  const vectors = vectorTable({ model, table }, await standingsOf(model, unattended), pair)
+  const vectors = vectorTable({ model, table }, await scoreVectors(model, unattended), pair)
   const list = (query: Partial<VectorQuery> = {}) =>
     listVectors(vectors, { kktCase: null, className: null, search: '', sort: null, ...query }, unattended)
   const records = async (query: Partial<VectorQuery> = {}) => {

@@ -3,7 +3,7 @@ import { scoreInBatches } from '../svm/simd/decide'
 import type { Work } from '../work'
 
 /** Every place of a support vector in a machine, in the order of the vectors. With one machine, each has one. */
-export interface Standings {
+export interface VectorScores {
   vectors: Int32Array
   machines: Int32Array
   /** Its place among that machine's vectors. */
@@ -11,14 +11,14 @@ export interface Standings {
   scores: Float64Array
 }
 
-export async function standingsOf(model: Model, work: Work): Promise<Standings> {
+export async function scoreVectors(model: Model, work: Work): Promise<VectorScores> {
   const { machines, vectors } = model.svm
   const starts = new Int32Array(vectors.rows + 1)
   for (const machine of machines) for (const vector of machine.vectors) starts[vector + 1]++
   for (let vector = 0; vector < vectors.rows; vector++) starts[vector + 1] += starts[vector]
 
   const count = starts[vectors.rows]
-  const standings = {
+  const vectorScores = {
     vectors: new Int32Array(count),
     machines: new Int32Array(count),
     places: new Int32Array(count),
@@ -28,16 +28,16 @@ export async function standingsOf(model: Model, work: Work): Promise<Standings> 
   machines.forEach((machine, index) =>
     machine.vectors.forEach((vector, place) => {
       const at = next[vector]++
-      standings.vectors[at] = vector
-      standings.machines[at] = index
-      standings.places[at] = place
+      vectorScores.vectors[at] = vector
+      vectorScores.machines[at] = index
+      vectorScores.places[at] = place
     })
   )
   await scoreInBatches(model.svm, vectors, work, (scores, first) => {
     for (let at = starts[first]; at < starts[first + scores.length / machines.length]; at++) {
-      standings.scores[at] =
-        scores[(standings.vectors[at] - first) * machines.length + standings.machines[at]]
+      vectorScores.scores[at] =
+        scores[(vectorScores.vectors[at] - first) * machines.length + vectorScores.machines[at]]
     }
   })
-  return standings
+  return vectorScores
 }

@@ -1,10 +1,10 @@
-import { laneAxis, paddedRange, type Range } from '../numeric/axis'
-import { jitter } from '../numeric/hash'
-import { classesOf, cutScore, leadOf, machineOf, pairNamed } from './decision'
+import { laneAxis, paddedRange, type Range } from '#core/numeric/axis'
+import { jitter } from '#core/numeric/hash'
+import { classesOf, cutScore, leadOf, machineOf, pairNamed } from '#core/view/decision'
+import { type Picture, type PictureRequest, rectangle, type Shapes } from '#core/view/picture'
+import { twoClassShapes } from '#core/view/score-shapes'
+import type { ScoredSample } from '#core/view/scored-sample'
 import { marksOf, rangeOf, rowWords } from './marks'
-import { type Picture, type PictureRequest, rectangle, type Shapes } from './picture'
-import { twoClassShapes } from './score-shapes'
-import type { Subject } from './subject'
 
 const BINS = 80
 const BLUR_BINS = 2.5
@@ -12,7 +12,7 @@ const SWARM = { thinnest: 0.04, widest: 0.42 }
 
 /** Spreads each lane's rows more widely where they crowd, so that the lane shows the shape of its scores. */
 function swarm(
-  { rows }: Subject,
+  { rows }: ScoredSample,
   x: Float64Array,
   lanes: Float64Array,
   laneCount: number,
@@ -40,7 +40,7 @@ interface Scored {
   scores: Float64Array
 }
 
-function byMachine({ model, scores, actual }: Subject, pair: [number, number]): Scored {
+function byMachine({ model, scores, actual }: ScoredSample, pair: [number, number]): Scored {
   const classes = classesOf(model)
   const [machine, machines] = [machineOf(classes.length, ...pair), model.svm.machines.length]
   const [negative, positive] = pair.map((label) => classes[label])
@@ -55,7 +55,7 @@ function byMachine({ model, scores, actual }: Subject, pair: [number, number]): 
   }
 }
 
-function byLead({ model, scores, actual }: Subject): Scored {
+function byLead({ model, scores, actual }: ScoredSample): Scored {
   const classes = classesOf(model)
   return {
     title: 'Score f(x) for the row’s own class, against its closest rival',
@@ -68,22 +68,22 @@ function byLead({ model, scores, actual }: Subject): Scored {
   }
 }
 
-export function marginView(subject: Subject, request: PictureRequest): Picture {
-  const { model, actual } = subject
+export function marginView(sample: ScoredSample, request: PictureRequest): Picture {
+  const { model, actual } = sample
   const classes = classesOf(model)
   const chosen = pairNamed(model, request.pair)
   const pair: [number, number] | null = classes.length === 2 ? [0, 1] : chosen
-  const { title, explanation, lanes, scores } = pair ? byMachine(subject, pair) : byLead(subject)
+  const { title, explanation, lanes, scores } = pair ? byMachine(sample, pair) : byLead(sample)
   const rowLanes = actual.map((label) => lanes.indexOf(label))
   const x = scores.map((score, at) => (rowLanes[at] < 0 ? NaN : score))
   const axes = {
-    x: { title, range: paddedRange([...rangeOf(subject, x), -1.2, 1.2], 0) },
+    x: { title, range: paddedRange([...rangeOf(sample, x), -1.2, 1.2], 0) },
     y: laneAxis(
       model.fittedTarget.name,
       lanes.map((label) => classes[label])
     )
   }
-  const positions = { x, y: swarm(subject, x, rowLanes, lanes.length, axes.x.range) }
+  const positions = { x, y: swarm(sample, x, rowLanes, lanes.length, axes.x.range) }
   const viewport = request.viewport ?? { x: axes.x.range, y: axes.y.range }
   // The score is x itself, so the corners of the view are all the grid that its shapes need.
   const grid = {
@@ -106,8 +106,8 @@ export function marginView(subject: Subject, request: PictureRequest): Picture {
       }
   if (cut !== 0)
     shapes.lines.unshift({ kind: 'border', paths: [Float64Array.of(0, viewport.y[0], 0, viewport.y[1])] })
-  const marks = marksOf(subject, positions, { pair: chosen })
-  const rowsDrawn = rowWords(subject, positions, viewport)
+  const marks = marksOf(sample, positions, { pair: chosen })
+  const rowsDrawn = rowWords(sample, positions, viewport)
   return {
     ...marks,
     ...axes,

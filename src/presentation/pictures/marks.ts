@@ -1,13 +1,16 @@
 // What every view says of a row, wherever it puts it.
+import { paddedRange, type Range } from '#core/numeric/axis'
+import { counted, formatCount } from '#core/phrases'
+import { tableRowOfVector } from '#core/pipeline/model'
+import { hasClasses } from '#core/tasks/by-task'
+import type { DecisionRule } from '#core/tasks/fitted-target'
+import { classesOf, machineOf } from '#core/view/decision'
+import type { Detail, Picture, PicturePoints } from '#core/view/picture'
+import type { Positions } from '#core/view/plane'
+import { tubeRadius } from '#core/view/plane-shapes'
+import { Role, type ScoredSample } from '#core/view/scored-sample'
 import { formatNumber } from '#presentation/numbers'
-import { paddedRange, type Range } from '../numeric/axis'
-import { counted, formatCount } from '../phrases'
-import { tableRowOfVector } from '../pipeline/model'
-import { boundaryWords, classesOf, machineOf } from './decision'
-import type { Detail, Picture, PicturePoints } from './picture'
-import type { Positions } from './plane'
-import { tubeRadius } from './plane-shapes'
-import { Role, type Subject } from './subject'
+import { boundaryWords } from './decision'
 
 /** A regression's errors are its rows that miss by more than this many root mean squares. */
 const FAR_OUT = 2
@@ -19,7 +22,7 @@ const TAIL = 0.005
 const BANDS = 8
 
 /** The span of the sample's values, less any few far ones that would squeeze the rest into a corner. */
-export function rangeOf({ drawn }: Subject, values: Float64Array): Range {
+export function rangeOf({ drawn }: ScoredSample, values: Float64Array): Range {
   const sorted = values.subarray(0, drawn).filter(Number.isFinite).sort()
   const tail = Math.floor(TAIL * sorted.length)
   const [low, high] = [sorted[tail], sorted[sorted.length - 1 - tail]]
@@ -30,13 +33,13 @@ export function rangeOf({ drawn }: Subject, values: Float64Array): Range {
 }
 
 /** 1 for the nearest rows, and about half at the mean distance. Of thousands, only the nearest few hundred stay clear. */
-export function fading({ drawn }: Subject, squaredDistances: Float64Array): Float32Array {
+export function fading({ drawn }: ScoredSample, squaredDistances: Float64Array): Float32Array {
   const distances = squaredDistances.map((squared) => Math.sqrt(Math.max(0, squared)))
-  const sample = distances.subarray(0, drawn).toSorted()
+  const sorted = distances.subarray(0, drawn).toSorted()
   // A slice through one row has that row at 0, which says nothing about the others.
-  const nearest = sample[Math.floor(0.01 * drawn)]
-  const mean = sample.reduce((sum, distance) => sum + distance, 0) / drawn
-  const halfway = (sample[CLEAR_ROWS] > nearest + 1e-6 ? Math.min(mean, sample[CLEAR_ROWS]) : mean) - nearest
+  const nearest = sorted[Math.floor(0.01 * drawn)]
+  const mean = sorted.reduce((sum, distance) => sum + distance, 0) / drawn
+  const halfway = (sorted[CLEAR_ROWS] > nearest + 1e-6 ? Math.min(mean, sorted[CLEAR_ROWS]) : mean) - nearest
   const faintest = Math.max(FAINTEST.ofMany, FAINTEST.ofFew * Math.min(1, CLEAR_ROWS / drawn))
   if (!(halfway > 1e-6)) return new Float32Array(distances.length).fill(1)
   return Float32Array.from(
@@ -47,8 +50,8 @@ export function fading({ drawn }: Subject, squaredDistances: Float64Array): Floa
 }
 
 /** Round values that part a regression's target into bands. */
-export function bandEdgesOf(subject: Subject): number[] {
-  const [from, to] = rangeOf(subject, subject.actual)
+export function bandEdgesOf(sample: ScoredSample): number[] {
+  const [from, to] = rangeOf(sample, sample.actual)
   const power = 10 ** Math.floor(Math.log10((to - from) / BANDS))
   const step =
     power * ([1, 2, 2.5, 5].find((multiple) => (to - from) / (multiple * power) <= BANDS + 1) ?? 10)
@@ -67,7 +70,13 @@ function bandNames(edges: number[]): string[] {
   ]
 }
 
-function vectorMarks({ model, rows }: Subject, pair: [number, number] | null): Uint8Array {
+/** The legend's words for the line at `cutScore`. */
+function boundaryWords({ calibration, threshold }: DecisionRule): string {
+  if (calibration) return `boundary (probability ${formatNumber(threshold, 3)})`
+  return threshold === 0 ? 'boundary' : `boundary (score ${formatNumber(threshold, 3)})`
+}
+
+function vectorMarks({ model, rows }: ScoredSample, pair: [number, number] | null): Uint8Array {
   const { machines, vectorRows } = model.svm
   const vectors = pair ? machines[machineOf(classesOf(model).length, ...pair)].vectors : vectorRows.keys()
   const isVector = new Uint8Array(model.data.rowCount)
@@ -75,14 +84,17 @@ function vectorMarks({ model, rows }: Subject, pair: [number, number] | null): U
   return Uint8Array.from(rows, (row) => isVector[row])
 }
 
-function farMiss({ actual, predicted, drawn }: Subject): number {
+function farMiss({ actual, predicted, drawn }: ScoredSample): number {
   const squares = actual.subarray(0, drawn).reduce((sum, value, at) => sum + (value - predicted[at]) ** 2, 0)
   return Number((FAR_OUT * Math.sqrt(squares / drawn)).toPrecision(2))
 }
 
-function detailsOf({ model, actual, predicted, scores }: Subject, pair: [number, number] | null): Detail[] {
+function detailsOf(
+  { model, actual, predicted, scores }: ScoredSample,
+  pair: [number, number] | null
+): Detail[] {
   const { fittedTarget, svm } = model
-  const names = fittedTarget.task === 'classify' ? fittedTarget.classes : undefined
+  const names = hasClasses(fittedTarget) ? fittedTarget.classes : undefined
   const details: Detail[] = [
     { label: fittedTarget.name, values: actual, names },
     { label: 'Predicted', values: predicted, names }
@@ -103,15 +115,15 @@ export interface MarkOptions {
 }
 
 export function marksOf(
-  subject: Subject,
+  sample: ScoredSample,
   { x, y }: Positions,
   options: MarkOptions = {}
 ): Pick<Picture, 'points' | 'groups' | 'details' | 'key' | 'rowCount'> {
-  const { model, rows, actual, predicted, roles } = subject
+  const { model, rows, actual, predicted, roles } = sample
   const { pair = null, bandEdges = [], opacity = new Float32Array(rows.length).fill(1) } = options
   const { fittedTarget } = model
-  const classifies = fittedTarget.task === 'classify'
-  const allowed = classifies ? 0 : Math.max(farMiss(subject), tubeRadius(model, fittedTarget))
+  const classifies = hasClasses(fittedTarget)
+  const allowed = classifies ? 0 : Math.max(farMiss(sample), tubeRadius(model, fittedTarget))
   const points: PicturePoints = {
     rows,
     x,
@@ -122,11 +134,11 @@ export function marksOf(
     opacity: pair
       ? opacity.map((own, at) => (pair.includes(actual[at]) ? Math.max(own, 0.6) : BYSTANDER_OPACITY * own))
       : opacity,
-    ringed: vectorMarks(subject, pair),
+    ringed: vectorMarks(sample, pair),
     hollow: Uint8Array.from(rows, (row) => Number(roles[row] === Role.heldOut)),
     crossed: Uint8Array.from(actual, (value, at) => Number(Math.abs(value - predicted[at]) > allowed))
   }
-  const shared = { points, details: detailsOf(subject, pair), rowCount: roles.length }
+  const shared = { points, details: detailsOf(sample, pair), rowCount: roles.length }
   if (classifies) {
     const { classes } = fittedTarget
     const boundary = pair
@@ -151,14 +163,14 @@ export function marksOf(
   }
 }
 
-function fitRows({ model }: Subject): number {
+function fitRows({ model }: ScoredSample): number {
   return model.data.trainingRows.length + model.data.holdoutRows.length
 }
 
 /** Which rows a picture shows, as sentences. */
-export function rowWords(subject: Subject, { x, y }: Positions, extent: { x: Range; y: Range }): string {
-  const { model, drawn, rows } = subject
-  const [all, held] = [fitRows(subject), model.data.holdoutRows.length]
+export function rowWords(sample: ScoredSample, { x, y }: Positions, extent: { x: Range; y: Range }): string {
+  const { model, drawn, rows } = sample
+  const [all, held] = [fitRows(sample), model.data.holdoutRows.length]
   const beyond = (value: number, [from, to]: Range): boolean => value < from || value > to
   const outside = rows.filter((_, at) => beyond(x[at], extent.x) || beyond(y[at], extent.y)).length
   const which =

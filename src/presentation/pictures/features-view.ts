@@ -1,14 +1,14 @@
-import { formatNumber } from '#presentation/numbers'
-import type { Feature, FeatureValue } from '../features/preparation'
-import { levelNames } from '../features/source-column'
-import { type Axis, laneAxis } from '../numeric/axis'
-import { jitter } from '../numeric/hash'
-import { counted, formatCount } from '../phrases'
-import { columnNamed, formatDate, isGap } from '../table/table'
-import { classesOf, pairNamed } from './decision'
-import { bandEdgesOf, fading, marksOf, rangeOf, rowWords } from './marks'
-import type { Detail, HeldFeature, Picture, PictureRequest, Slice } from './picture'
-import type { PlaneFrame } from './plane-shapes'
+import type { Feature, FeatureValue } from '#core/features/preparation'
+import { levelNames } from '#core/features/source-column'
+import { type Axis, laneAxis } from '#core/numeric/axis'
+import { jitter } from '#core/numeric/hash'
+import { counted, formatCount } from '#core/phrases'
+import { columnNamed, formatDate, isGap } from '#core/table/table'
+import { isRegression } from '#core/tasks/by-task'
+import { classesOf, pairNamed } from '#core/view/decision'
+import type { Detail, HeldFeature, Picture, PictureRequest, Slice } from '#core/view/picture'
+import type { PlaneFrame } from '#core/view/plane-shapes'
+import type { ScoredSample } from '#core/view/scored-sample'
 import {
   featureNamed,
   heldFeature,
@@ -16,8 +16,9 @@ import {
   slicePlane,
   sliceRecord,
   squaredDistancesFromSlice
-} from './slice'
-import type { Subject } from './subject'
+} from '#core/view/slice'
+import { formatNumber } from '#presentation/numbers'
+import { bandEdgesOf, fading, marksOf, rangeOf, rowWords } from './marks'
 
 /** A picture of a plane, all but the shapes that are to be found in its frame. */
 export interface PlaneView {
@@ -37,40 +38,40 @@ const LANE_SPREAD = 0.36
 const PILED = { mostValues: 30, leastRowsEach: 30 }
 const MOST_NAMED_HELD = 4
 
-function spread({ rows }: Subject, positions: Float64Array, side: number, step: number): Float64Array {
+function spread({ rows }: ScoredSample, positions: Float64Array, side: number, step: number): Float64Array {
   return positions.map((position, at) => position + LANE_SPREAD * step * jitter(rows[at], side))
 }
 
 /** The least distance between a number's values, if they are piled; else 0. */
-function pileStep({ drawn }: Subject, positions: Float64Array): number {
+function pileStep({ drawn }: ScoredSample, positions: Float64Array): number {
   const values = Float64Array.from(new Set(positions.subarray(0, drawn))).sort()
   if (values.length < 2 || values.length > PILED.mostValues || drawn < PILED.leastRowsEach * values.length)
     return 0
   return Math.min(...values.subarray(1).map((value, at) => value - values[at]))
 }
 
-function featureAxis(subject: Subject, feature: Feature, side: number): PlacedAxis {
-  const [title, values] = [feature.name, positionsOn(subject, feature)]
+function featureAxis(sample: ScoredSample, feature: Feature, side: number): PlacedAxis {
+  const [title, values] = [feature.name, positionsOn(sample, feature)]
   if (feature.type === 'category')
-    return { axis: laneAxis(title, levelNames(feature)), positions: spread(subject, values, side, 1) }
-  const step = feature.type === 'number' ? pileStep(subject, values) : 0
-  const positions = step > 0 ? spread(subject, values, side, step) : values
+    return { axis: laneAxis(title, levelNames(feature)), positions: spread(sample, values, side, 1) }
+  const step = feature.type === 'number' ? pileStep(sample, values) : 0
+  const positions = step > 0 ? spread(sample, values, side, step) : values
   return {
-    axis: { title, range: rangeOf(subject, positions), dates: feature.type === 'date' },
+    axis: { title, range: rangeOf(sample, positions), dates: feature.type === 'date' },
     positions,
     exact: step > 0 ? { label: title, values } : undefined
   }
 }
 
-function targetAxis(subject: Subject): PlacedAxis {
-  const { model, actual } = subject
+function targetAxis(sample: ScoredSample): PlacedAxis {
+  const { model, actual } = sample
   const { fittedTarget } = model
-  if (fittedTarget.task === 'regress')
-    return { axis: { title: fittedTarget.name, range: rangeOf(subject, actual) }, positions: actual }
+  if (isRegression(fittedTarget))
+    return { axis: { title: fittedTarget.name, range: rangeOf(sample, actual) }, positions: actual }
   return {
     axis: laneAxis(fittedTarget.name, fittedTarget.classes),
     positions: spread(
-      subject,
+      sample,
       actual.map((label) => (label < 0 ? NaN : label)),
       1,
       1
@@ -78,7 +79,7 @@ function targetAxis(subject: Subject): PlacedAxis {
   }
 }
 
-function gapDetails({ table, rows }: Subject, axes: Feature[]): Detail[] {
+function gapDetails({ table, rows }: ScoredSample, axes: Feature[]): Detail[] {
   return axes.flatMap(({ name, type }) => {
     const column = columnNamed(table, name)
     const values = rows.map((row) => (isGap(column, row) ? 0 : -1))
@@ -115,38 +116,42 @@ function sliceWords(held: HeldFeature[], { through, moved }: Slice): string {
 }
 
 /** What the colours of a contour map mean. */
-export function bandWords({ model }: Subject): string {
+export function bandWords({ model }: ScoredSample): string {
   return `Colour is ${model.fittedTarget.name}: predicted in the bands, actual in the points.`
 }
 
-export function featuresView(subject: Subject, request: PictureRequest): PlaneView {
-  const { model } = subject
-  const axes = [...new Set([request.x, request.y ?? request.x])].map((name) => featureNamed(subject, name))
+export function axisFeatures(sample: ScoredSample, { x, y }: PictureRequest): Feature[] {
+  return [...new Set([x, y ?? x])].map((name) => featureNamed(sample, name))
+}
+
+export function featuresView(sample: ScoredSample, request: PictureRequest): PlaneView {
+  const { model } = sample
+  const axes = axisFeatures(sample, request)
   const alongX = axes.length === 1
   const [across, up] = [
-    featureAxis(subject, axes[0], 0),
-    alongX ? targetAxis(subject) : featureAxis(subject, axes[1], 1)
+    featureAxis(sample, axes[0], 0),
+    alongX ? targetAxis(sample) : featureAxis(sample, axes[1], 1)
   ]
-  const record = sliceRecord(subject, request.slice)
+  const record = sliceRecord(sample, request.slice)
   const held = model.preparation.features.flatMap((feature, at) =>
     axes.includes(feature) ? [] : [heldFeature(feature, record[at])]
   )
 
   const pair = pairNamed(model, request.pair)
-  const bandEdges = classesOf(model).length === 0 && !alongX ? bandEdgesOf(subject) : []
+  const bandEdges = classesOf(model).length === 0 && !alongX ? bandEdgesOf(sample) : []
   const positions = { x: across.positions, y: up.positions }
-  const marks = marksOf(subject, positions, {
+  const marks = marksOf(sample, positions, {
     pair,
     bandEdges,
-    opacity: fading(subject, squaredDistancesFromSlice(subject, record, axes))
+    opacity: fading(sample, squaredDistancesFromSlice(sample, record, axes))
   })
   const exact = [across.exact, up.exact].filter((detail) => detail !== undefined)
   const viewport = request.viewport ?? { x: across.axis.range, y: up.axis.range }
-  const unplaced = subject.rows.filter((_, at) => Number.isNaN(positions.x[at] + positions.y[at])).length
+  const unplaced = sample.rows.filter((_, at) => Number.isNaN(positions.x[at] + positions.y[at])).length
   const sentences = [
     held.length > 0 && `${sliceWords(held, request.slice)} Rows fade with their distance from it.`,
-    bandEdges.length > 0 && bandWords(subject),
-    rowWords(subject, positions, viewport),
+    bandEdges.length > 0 && bandWords(sample),
+    rowWords(sample, positions, viewport),
     exact.length > 0 && 'Equal values are spread a little.',
     unplaced > 0 && `Not drawn: ${counted(unplaced, 'row')} with a level that training never saw.`
   ]
@@ -160,8 +165,8 @@ export function featuresView(subject: Subject, request: PictureRequest): PlaneVi
       x,
       y,
       held,
-      details: [...exact, ...gapDetails(subject, axes), ...marks.details]
+      details: [...exact, ...gapDetails(sample, axes), ...marks.details]
     },
-    frame: { plane: slicePlane(subject, record, axes), x, y, alongX, viewport, pair, bandEdges }
+    frame: { plane: slicePlane(sample, record, axes), x, y, alongX, viewport, pair, bandEdges }
   }
 }

@@ -1,19 +1,20 @@
-import { MarginError } from '../errors'
-import { matrixRow, takeMatrixRows } from '../numeric/matrix'
-import { encodeRows } from '../features/encode'
-import type { Problem } from '../svm/engine'
-import { type Replay, replay } from '../svm/solvers/replay'
-import { counted } from '../phrases'
-import type { Work } from '../work'
-import type { Axis } from '../numeric/axis'
-import { type Grid, nodesOf } from './contour'
-import { featuresView } from './features-view'
-import { chooseOpening } from './opening'
-import { pictureRequestSchema } from './picture'
-import { scorePlane } from './plane'
-import { gridFor } from './plane-shapes'
-import { featureNamed, slicePlane, sliceRecord } from './slice'
-import { actualOf, type Subject, withRows } from './subject'
+import { MarginError } from '#core/errors'
+import { encodeRows } from '#core/features/encode'
+import type { Axis } from '#core/numeric/axis'
+import { matrixRow, takeMatrixRows } from '#core/numeric/matrix'
+import { counted } from '#core/phrases'
+import type { Problem } from '#core/svm/engine'
+import { type Replay, replay } from '#core/svm/solvers/replay'
+import { hasClasses } from '#core/tasks/by-task'
+import { type Grid, nodesOf } from '#core/view/contour'
+import { chooseOpening } from '#core/view/opening'
+import { pictureRequestSchema } from '#core/view/picture'
+import { scorePlane } from '#core/view/plane'
+import { gridFor } from '#core/view/plane-shapes'
+import { actualOf, type ScoredSample, withRows } from '#core/view/scored-sample'
+import { slicePlane, sliceRecord } from '#core/view/slice'
+import type { Work } from '#core/work'
+import { axisFeatures, featuresView } from './features-view'
 
 const MOST_STEPS = 3000
 const GRID_FINENESS = 0.5
@@ -35,11 +36,11 @@ export interface ReplayView extends Replay {
   pulls: Map<number, Float32Array>
 }
 
-export async function replayView(subject: Subject, machine: number, work: Work): Promise<ReplayView> {
-  const { model, table, target } = subject
+export async function replayView(sample: ScoredSample, machine: number, work: Work): Promise<ReplayView> {
+  const { model, table, target } = sample
   const { fittedTarget, settings, svm } = model
   const pair = svm.machines[machine]?.pair
-  if (fittedTarget.task !== 'classify' || !pair)
+  if (!hasClasses(fittedTarget) || !pair)
     throw new MarginError('no-replay', 'Replay needs a pair of classes.')
 
   const classOf = actualOf(model, target, model.data.trainingRows)
@@ -52,24 +53,22 @@ export async function replayView(subject: Subject, machine: number, work: Work):
       labels,
       classWeights: pair.map((label) => fittedTarget.weights[label])
     },
-    ...{
-      kernel: svm.kernel,
-      cost: settings.cost,
-      solver: 'dual',
-      tolerance: settings.tolerance,
-      timeLimitSeconds: null
-    }
+    kernel: svm.kernel,
+    cost: settings.cost,
+    solver: 'dual',
+    tolerance: settings.tolerance,
+    timeLimitSeconds: null
   }
   const { steps, finished } = replay(problem, MOST_STEPS)
 
-  const opening = await chooseOpening(subject, work)
+  const opening = await chooseOpening(sample, work)
   const request = pictureRequestSchema.parse({
     view: 'features',
     x: opening.x,
     y: opening.y,
     slice: { through: opening.through }
   })
-  const { picture, frame } = featuresView(await withRows(subject, [...rows], work), request)
+  const { picture, frame } = featuresView(await withRows(sample, [...rows], work), request)
   const places = new Map(Array.from(picture.points.rows, (row, at) => [row, at]))
   const placed = (along: Float64Array): Float64Array =>
     Float64Array.from(rows, (row) => along[places.get(row) ?? -1])
@@ -85,12 +84,10 @@ export async function replayView(subject: Subject, machine: number, work: Work):
     bias: 0,
     weights: svm.kernel.kind === 'linear' ? matrixRow(vectors, at) : null
   }))
-  const axes = [opening.x, ...(opening.y === null ? [] : [opening.y])].map((name) =>
-    featureNamed(subject, name)
-  )
+  const axes = axisFeatures(sample, request)
   const plane = slicePlane(
     { table, model: { ...model, svm: { ...svm, vectors, machines } } },
-    sliceRecord(subject, request.slice),
+    sliceRecord(sample, request.slice),
     axes
   )
   const nodes = nodesOf(grid)
