@@ -23,7 +23,7 @@ describe.each(['sex', 'species', 'body_mass_g'])('an explanation of %s', (target
       const why = explain(model, recordOf(model.settings.features, row), { table })
       const predictions = await predictRows(model, table, Int32Array.of(row), unattended)
       const unit = isRegression(model.fittedTarget) ? model.fittedTarget.scale : 1
-      expect((total(why.pulls) + why.remainder.sum + why.bias - why.score) / unit).toBeCloseTo(0, 3)
+      expect((total(why.contributions) + why.remainder.sum + why.bias - why.score) / unit).toBeCloseTo(0, 3)
       expect(why.contributions === null).toBe(kernel !== 'linear')
       if (why.contributions) expect(total(why.contributions) + why.bias).toBeCloseTo(why.score, 8)
       if (isRegression(predictions))
@@ -37,18 +37,18 @@ describe.each(['sex', 'species', 'body_mass_g'])('an explanation of %s', (target
   })
 })
 
-it('lists the strongest pulls each way, with their classes', async () => {
+it('lists the strongest contributions each way, with their classes', async () => {
   const model = await fit(table, 'sex')
-  const { pulls, remainder, sides } = explain(model, recordOf(model.settings.features, 0), { table })
-  expect(pulls.map(({ term }) => term)).toEqual(
-    pulls.map(({ coefficient, similarity }) => coefficient * similarity).sort((a, b) => b - a)
+  const { contributions, remainder, sides } = explain(model, recordOf(model.settings.features, 0), { table })
+  expect(contributions.map(({ term }) => term)).toEqual(
+    contributions.map(({ coefficient, similarity }) => coefficient * similarity).sort((a, b) => b - a)
   )
-  expect(pulls.map(({ target }) => target)).toEqual([
+  expect(contributions.map(({ target }) => target)).toEqual([
     ...Array(5).fill(sides![1]),
     ...Array(5).fill(sides![0])
   ])
-  expect(pulls.map(({ row }) => valueAt(columnNamed(table, 'sex'), row))).toEqual(
-    pulls.map(({ target }) => target)
+  expect(contributions.map(({ row }) => valueAt(columnNamed(table, 'sex'), row))).toEqual(
+    contributions.map(({ target }) => target)
   )
   expect(remainder.vectors).toBe(model.svm.vectors.rows - 10)
 })

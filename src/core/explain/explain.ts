@@ -46,7 +46,7 @@ export interface Explanation {
   /** Two classes: the score at which the prediction changes. */
   cut: number
   /** The strongest each way, in descending order of their terms. */
-  pulls: Contribution[]
+  contributions: Contribution[]
   remainder: { vectors: number; sum: number }
   bias: number
   score: number
@@ -61,7 +61,7 @@ export interface ExplainOptions {
   pair?: [string, string] | null
 }
 
-const PULLS_EACH_WAY = 5
+const LISTED_EACH_WAY = 5
 
 function closestMachine(classCount: number, label: number, scores: Float64Array): number {
   const rivals = Array.from({ length: classCount }, (_, rival) => rival).filter((rival) => rival !== label)
@@ -80,7 +80,7 @@ function termsOf(
   x: Float64Array,
   scale: number,
   table?: Table
-): Pick<Explanation, 'pulls' | 'remainder'> {
+): Pick<Explanation, 'contributions' | 'remainder'> {
   const { svm, preparation, fittedTarget } = model
   const similarities = Float64Array.from(machine.vectors, (vector) =>
     kernelValue(svm.kernel, matrixRow(svm.vectors, vector), x)
@@ -88,11 +88,11 @@ function termsOf(
   const terms = similarities.map((similarity, place) => scale * machine.coefficients[place] * similarity)
   const order = Int32Array.from(terms.keys()).sort((a, b) => terms[b] - terms[a])
   const strongest = [
-    ...order.subarray(0, PULLS_EACH_WAY).filter((place) => terms[place] > 0),
-    ...order.subarray(-PULLS_EACH_WAY).filter((place) => terms[place] < 0)
+    ...order.subarray(0, LISTED_EACH_WAY).filter((place) => terms[place] > 0),
+    ...order.subarray(-LISTED_EACH_WAY).filter((place) => terms[place] < 0)
   ]
   const columns = table && preparation.features.map(({ name }) => columnNamed(table, name))
-  const pulls = strongest.map((place): Contribution => {
+  const contributions = strongest.map((place): Contribution => {
     const [vector, coefficient] = [machine.vectors[place], scale * machine.coefficients[place]]
     const row = tableRowOfVector(model, vector)
     const target = machine.pair
@@ -106,7 +106,7 @@ function termsOf(
     return { row, coefficient, similarity: similarities[place], term: terms[place], target, cells }
   })
   const sum = terms.reduce((total, term, place) => (strongest.includes(place) ? total : total + term), 0)
-  return { pulls, remainder: { vectors: terms.length - pulls.length, sum } }
+  return { contributions, remainder: { vectors: terms.length - contributions.length, sum } }
 }
 
 function contributionsOf(

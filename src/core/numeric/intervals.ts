@@ -30,9 +30,9 @@ export function errorOfMean(
 /** Wilson's score interval for a share of `trials`, which need not be a whole number. */
 export function wilson(share: number, trials: number): Interval {
   if (trials === 0) return [0, 1]
-  const pull = NORMAL_95 ** 2 / trials
-  const reach = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4)
-  const end = (side: number): number => (share + pull / 2 + side * reach) / (1 + pull)
+  const shrinkage = NORMAL_95 ** 2 / trials
+  const reach = Math.sqrt(shrinkage * share * (1 - share) + shrinkage ** 2 / 4)
+  const end = (side: number): number => (share + shrinkage / 2 + side * reach) / (1 + shrinkage)
   return [share === 0 ? 0 : end(-1), share === 1 ? 1 : end(1)]
 }
 

@@ -37,16 +37,16 @@ function radialSlopes(
   onSlope: (slope: Float64Array) => void
 ): void {
   const { rows, columns, values } = vectors
-  const pulls = Float64Array.from({ length: rows }, (_, vector) =>
+  const rates = Float64Array.from({ length: rows }, (_, vector) =>
     kernelValue(kernel, matrixRow(vectors, vector), x)
   )
   const slope = new Float64Array(columns)
   for (const machine of machines) {
     slope.fill(0)
     machine.vectors.forEach((vector, index) => {
-      const [pull, start] = [machine.coefficients[index] * pulls[vector], vector * columns]
+      const [weight, start] = [machine.coefficients[index] * rates[vector], vector * columns]
       for (let column = 0; column < columns; column++)
-        slope[column] += pull * (values[start + column] - x[column])
+        slope[column] += weight * (values[start + column] - x[column])
     })
     onSlope(slope)
   }

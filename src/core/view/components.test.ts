@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { subjectFor } from '#presentation/pictures/testing/pictures'
+import { sampleFor } from '#presentation/pictures/testing/pictures'
 import { seededRandom } from '../numeric/random'
 import { dot } from '../svm/linear'
 import { unattended } from '../work'
@@ -14,7 +14,7 @@ const componentsOfRows = (rows: number[][]) =>
   )
 
 it('gives the published components of the standardised irises', async () => {
-  const { shares, directions } = await componentsOf(await subjectFor('iris', 'species'), unattended)
+  const { shares, directions } = await componentsOf(await sampleFor('iris', 'species'), unattended)
   expect(shares.map((share) => share.toFixed(2))).toEqual(['0.73', '0.23'])
   expect([...directions[0]].map((loading) => loading.toFixed(1))).toEqual(['0.5', '-0.3', '0.6', '0.6'])
 })

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { pictureOf, pointsOn, subjectFor } from '#presentation/pictures/testing/pictures'
+import { pictureOf, pointsOn, sampleFor } from '#presentation/pictures/testing/pictures'
 import { seededRandom } from '../numeric/random'
 import { tableOf } from '../pipeline/testing/tables'
 import { unattended } from '../work'
@@ -14,7 +14,7 @@ function noise(columns: number, label: (row: number[]) => boolean) {
 
 it('opens on the two features that decide', async () => {
   const { view, x, y } = await chooseOpening(
-    await subjectFor(
+    await sampleFor(
       noise(10, (row) => row[3] > row[8]),
       'y'
     ),
@@ -25,20 +25,20 @@ it('opens on the two features that decide', async () => {
 
 it('opens on the margin view when no plane keeps the predictions', async () => {
   const table = noise(40, (row) => row.reduce((sum, value) => sum + value) > 0)
-  expect((await chooseOpening(await subjectFor(table, 'y'), unattended)).view).toBe('margin')
+  expect((await chooseOpening(await sampleFor(table, 'y'), unattended)).view).toBe('margin')
 })
 
 it('finds a slice through thirty features that the boundary crosses', async () => {
-  const subject = await subjectFor('breast-cancer', 'diagnosis')
-  const { x, y, through } = await chooseOpening(subject, unattended)
+  const sample = await sampleFor('breast-cancer', 'diagnosis')
+  const { x, y, through } = await chooseOpening(sample, unattended)
   expect(
-    pointsOn((await pictureOf(subject, { x, y, slice: { through } })).shapes, 'boundary').length
+    pointsOn((await pictureOf(sample, { x, y, slice: { through } })).shapes, 'boundary').length
   ).toBeGreaterThan(40)
 })
 
 it('puts the target on the second axis of a model with one feature', async () => {
   const opening = await chooseOpening(
-    await subjectFor('iris', 'species', { features: ['petal_length'] }),
+    await sampleFor('iris', 'species', { features: ['petal_length'] }),
     unattended
   )
   expect(opening).toMatchObject({ view: 'features', x: 'petal_length', y: null })

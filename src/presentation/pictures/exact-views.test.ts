@@ -1,19 +1,19 @@
 import { expect, it } from 'vitest'
 import { matrixRow } from '#core/numeric/matrix'
 import { noisyTable } from '#core/pipeline/testing/tables'
-import { fillAt, pictureOf, plainOutcome, plainScores, pointsOn, subjectFor } from './testing/pictures'
+import { fillAt, pictureOf, plainOutcome, plainScores, pointsOn, sampleFor } from './testing/pictures'
 
 it.each([{}, { threshold: -0.7 }, { probability: true, threshold: 0.9 }])(
   'the margin view puts every row at its score, on its predicted side, with %o',
   async (settings) => {
-    const subject = await subjectFor('breast-cancer', 'diagnosis', { holdout: 0.2, ...settings })
-    const { points, shapes } = await pictureOf(subject, { view: 'margin' })
+    const sample = await sampleFor('breast-cancer', 'diagnosis', { holdout: 0.2, ...settings })
+    const { points, shapes } = await pictureOf(sample, { view: 'margin' })
     expect(points.rows).toHaveLength(569)
     points.x.forEach((x, at) => {
-      const row = matrixRow(subject.matrix, at)
-      expect(x).toBeCloseTo(plainScores(subject.model, row)[0], 3)
+      const row = matrixRow(sample.matrix, at)
+      expect(x).toBeCloseTo(plainScores(sample.model, row)[0], 3)
       expect(Math.abs(points.y[at] - points.groups[at])).toBeLessThan(0.5)
-      expect(fillAt(shapes, x, points.y[at])?.group).toBe(plainOutcome(subject.model, row))
+      expect(fillAt(shapes, x, points.y[at])?.group).toBe(plainOutcome(sample.model, row))
     })
     expect(new Set(pointsOn(shapes, 'margin').map(([x]) => x.toFixed(6)))).toEqual(
       new Set(['-1.000000', '1.000000'])
@@ -22,13 +22,13 @@ it.each([{}, { threshold: -0.7 }, { probability: true, threshold: 0.9 }])(
 )
 
 it('the margin view of many classes shows a pair’s scores, or each row’s hardest pair', async () => {
-  const subject = await subjectFor('iris', 'species')
+  const sample = await sampleFor('iris', 'species')
   const [all, pair] = [
-    await pictureOf(subject, { view: 'margin' }),
-    await pictureOf(subject, { view: 'margin', pair: ['virginica', 'versicolor'] })
+    await pictureOf(sample, { view: 'margin' }),
+    await pictureOf(sample, { view: 'margin', pair: ['virginica', 'versicolor'] })
   ]
-  subject.actual.forEach((label, at) => {
-    const [first, second, third] = plainScores(subject.model, matrixRow(subject.matrix, at))
+  sample.actual.forEach((label, at) => {
+    const [first, second, third] = plainScores(sample.model, matrixRow(sample.matrix, at))
     expect(all.points.x[at]).toBeCloseTo(
       [Math.min(-first, -second), Math.min(first, -third), Math.min(second, third)][label],
       3
@@ -40,25 +40,25 @@ it('the margin view of many classes shows a pair’s scores, or each row’s har
 })
 
 it('predictions and residuals are in the target’s units', async () => {
-  const subject = await subjectFor('iris', 'petal_width')
+  const sample = await sampleFor('iris', 'petal_width')
   const [predicted, residuals] = [
-    await pictureOf(subject, { view: 'predicted' }),
-    await pictureOf(subject, { view: 'residuals' })
+    await pictureOf(sample, { view: 'predicted' }),
+    await pictureOf(sample, { view: 'residuals' })
   ]
   expect(predicted.points.x[0]).toBe(0.2)
   predicted.points.y.forEach((value, at) => {
-    expect(value).toBeCloseTo(plainOutcome(subject.model, matrixRow(subject.matrix, at)), 3)
+    expect(value).toBeCloseTo(plainOutcome(sample.model, matrixRow(sample.matrix, at)), 3)
     expect(residuals.points.y[at]).toBe(predicted.points.x[at] - value)
   })
-  await expect(pictureOf(subject, { view: 'margin' })).rejects.toThrow('no such view')
+  await expect(pictureOf(sample, { view: 'margin' })).rejects.toThrow('no such view')
 })
 
 it('a long table is drawn as a sample that says so, with any selected row', async () => {
-  const subject = await subjectFor(noisyTable(8000, 2), 'y', { kernel: 'linear' })
-  const missing = [...Array(8000).keys()].find((row) => !subject.rows.includes(row))!
-  const { caption, points } = await pictureOf(subject, {
+  const sample = await sampleFor(noisyTable(8000, 2), 'y', { kernel: 'linear' })
+  const missing = [...Array(8000).keys()].find((row) => !sample.rows.includes(row))!
+  const { caption, points } = await pictureOf(sample, {
     view: 'margin',
-    alsoRows: [subject.rows[0], missing, 9000]
+    alsoRows: [sample.rows[0], missing, 9000]
   })
   expect(caption).toContain('A sample of 5,000 of the 8,000 rows, and the selected ones')
   expect([points.rows.length, points.rows.at(-1), points.groups.at(-1)]).toEqual([5001, missing, missing % 2])

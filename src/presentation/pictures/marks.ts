@@ -10,7 +10,6 @@ import type { Positions } from '#core/view/plane'
 import { tubeRadius } from '#core/view/plane-shapes'
 import { Role, type ScoredSample } from '#core/view/scored-sample'
 import { formatNumber } from '#presentation/numbers'
-import { boundaryWords } from './decision'
 
 /** A regression's errors are its rows that miss by more than this many root mean squares. */
 const FAR_OUT = 2

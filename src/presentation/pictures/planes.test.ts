@@ -23,7 +23,7 @@ import {
   plainScores,
   pointsOn,
   requestFor,
-  subjectFor
+  sampleFor
 } from './testing/pictures'
 
 /** The prepared row that a place on a picture stands for. */
@@ -70,7 +70,7 @@ const views = [
 
 describe.each(['sex', 'species', 'flipper_length_mm'])('a grid for %s', (target) => {
   it.each(kernelKinds)('has the model’s own scores in every view, with the %s kernel', async (kernel) => {
-    const sample = await subjectFor('penguins', target, { kernel, holdout: 0.2 })
+    const sample = await sampleFor('penguins', target, { kernel, holdout: 0.2 })
     for (const asked of views) {
       const request = requestFor(asked)
       const { frame } =
@@ -90,7 +90,7 @@ describe.each(['sex', 'species', 'flipper_length_mm'])('a grid for %s', (target)
 it.each([0.05, 1, 30])(
   'refining a coarse grid finds the contours of the whole fine one, at γ = %d',
   async (gamma) => {
-    const sample = await subjectFor('penguins', 'sex', {
+    const sample = await sampleFor('penguins', 'sex', {
       features: Object.values(numbers),
       gamma,
       cost: 100
@@ -110,7 +110,7 @@ describe('regions', () => {
     ['species', {}],
     ['species', { probability: true }]
   ])('have the colour of the prediction for %s with %o', async (target, settings) => {
-    const sample = await subjectFor('penguins', target, settings)
+    const sample = await sampleFor('penguins', target, settings)
     for (const asked of [numbers, ...views.slice(2)]) {
       const [picture, rowAt] = [await pictureOf(sample, asked), await rowsOf(sample, asked)]
       const strays = scatter(picture).filter(
@@ -121,7 +121,7 @@ describe('regions', () => {
   })
 
   it('part along the real decision, with margins at ±1', async () => {
-    const sample = await subjectFor('penguins', 'sex', { probability: true, threshold: 0.8 })
+    const sample = await sampleFor('penguins', 'sex', { probability: true, threshold: 0.8 })
     const [{ shapes, key }, rowAt] = [await pictureOf(sample, numbers), await rowsOf(sample, numbers)]
     const scoresOn = (kind: 'boundary' | 'margin') =>
       pointsOn(shapes, kind).map(([x, y]) => plainScores(sample.model, rowAt(x, y))[0])
@@ -137,7 +137,7 @@ describe('regions', () => {
     const table = sampleTable('iris-sepals')
     const [x, y, target] = table.columns.map(({ name }) => name)
     const { shapes, points } = await pictureOf(
-      await subjectFor(table, target, { kernel: 'linear', cost: 1000, scale: 'none' }),
+      await sampleFor(table, target, { kernel: 'linear', cost: 1000, scale: 'none' }),
       { x, y }
     )
     expect(pointsOn(shapes, 'boundary').length).toBeGreaterThan(50)
@@ -147,7 +147,7 @@ describe('regions', () => {
   })
 
   it('give a chosen pair its own machine’s lines and vectors', async () => {
-    const sample = await subjectFor('penguins', 'species')
+    const sample = await sampleFor('penguins', 'species')
     const asked = { ...numbers, pair: ['Gentoo', 'Adelie'] }
     const [{ shapes, points }, rowAt] = [await pictureOf(sample, asked), await rowsOf(sample, asked)]
     expect(pointsOn(shapes, 'boundary').length).toBeGreaterThan(50)
@@ -159,7 +159,7 @@ describe('regions', () => {
 
 describe('regression', () => {
   it('draws the curve in the target’s units, within its ε tube', async () => {
-    const sample = await subjectFor('penguins', 'body_mass_g', {
+    const sample = await sampleFor('penguins', 'body_mass_g', {
       features: ['flipper_length_mm'],
       epsilon: 0.25
     })
@@ -174,7 +174,7 @@ describe('regression', () => {
   })
 
   it('colours a map by the band of the prediction', async () => {
-    const sample = await subjectFor('penguins', 'flipper_length_mm')
+    const sample = await sampleFor('penguins', 'flipper_length_mm')
     const [picture, rowAt] = [await pictureOf(sample, numbers), await rowsOf(sample, numbers)]
     for (const [x, y] of scatter(picture)) {
       const name = picture.groups.names[fillAt(picture.shapes, x, y)!.group]
@@ -188,7 +188,7 @@ describe('regression', () => {
 
 describe('a slice', () => {
   it('marks an error by the row’s own prediction, not by the colour behind it', async () => {
-    const sample = await subjectFor('penguins', 'sex', { holdout: 0.2 })
+    const sample = await sampleFor('penguins', 'sex', { holdout: 0.2 })
     const { points, shapes } = await pictureOf(sample, { x: 'year', y: 'flipper_length_mm' })
     const { values, columns } = sample.matrix
     const wrong = [...points.groups].map((group, at) =>
@@ -204,7 +204,7 @@ describe('a slice', () => {
   })
 
   it('passes through a row, says so, and fades the rows far from it', async () => {
-    const sample = await subjectFor('penguins', 'species', {
+    const sample = await sampleFor('penguins', 'species', {
       features: ['bill_length_mm', 'body_mass_g', 'flipper_length_mm', 'island']
     })
     const { caption, points } = await pictureOf(sample, { ...numbers, slice: { through: [0] } })
@@ -223,7 +223,7 @@ describe('a slice', () => {
         [...values].map(() => 7)
       )
     )
-    const sample = await subjectFor(table, table.columns.at(-1)!.name, { features: ['day', 'same'] })
+    const sample = await sampleFor(table, table.columns.at(-1)!.name, { features: ['day', 'same'] })
     const { x, y, points, caption } = await pictureOf(sample, { x: 'day', y: 'same' })
     expect([x.dates, points.x, y.range]).toEqual([true, values, [6.5, 7.5]])
     expect(new Set(points.opacity)).toEqual(new Set([1]))
@@ -231,14 +231,14 @@ describe('a slice', () => {
   })
 
   it('names a feature that the model lacks', async () => {
-    await expect(pictureOf(await subjectFor('iris', 'species'), { x: 'stem' })).rejects.toThrow(
+    await expect(pictureOf(await sampleFor('iris', 'species'), { x: 'stem' })).rejects.toThrow(
       'does not use “stem”'
     )
   })
 })
 
 it('sends a coarse draft of a costly plane first, and hears a cancel after it', async () => {
-  const sample = await subjectFor('penguins', 'sex')
+  const sample = await sampleFor('penguins', 'sex')
   const { frame } = featuresView(sample, requestFor(numbers))
   const costly = { ...frame, plane: { ...frame.plane, cost: 1e6 } }
   const drafts: number[] = []

@@ -33,7 +33,7 @@ export interface ReplayView extends Replay {
   points: { rows: Int32Array; x: Float64Array; y: Float64Array; groups: Int32Array }
   grid: Grid
   /** For each point that a step moves: k(xᵢ, node) at every node. */
-  pulls: Map<number, Float32Array>
+  kernelRows: Map<number, Float32Array>
 }
 
 export async function replayView(sample: ScoredSample, machine: number, work: Work): Promise<ReplayView> {
@@ -91,9 +91,11 @@ export async function replayView(sample: ScoredSample, machine: number, work: Wo
     axes
   )
   const nodes = nodesOf(grid)
-  const pulls = moved.map(() => new Float32Array(nodes.x.length))
+  const kernelRows = moved.map(() => new Float32Array(nodes.x.length))
   await scorePlane(plane, nodes, work, (scores, first) =>
-    scores.forEach((score, at) => (pulls[at % moved.length][first + Math.floor(at / moved.length)] = score))
+    scores.forEach(
+      (score, at) => (kernelRows[at % moved.length][first + Math.floor(at / moved.length)] = score)
+    )
   )
 
   const others = model.preparation.features.length - axes.length
@@ -105,6 +107,6 @@ export async function replayView(sample: ScoredSample, machine: number, work: Wo
         : '',
     classes: pair.map((label) => fittedTarget.classes[label]),
     points: { rows, x: placed(picture.points.x), y: placed(picture.points.y), groups: labels },
-    pulls: new Map(moved.map((point, at) => [point, pulls[at]]))
+    kernelRows: new Map(moved.map((point, at) => [point, kernelRows[at]]))
   }
 }

@@ -12,7 +12,7 @@ import { pairAmong } from '../fit/state/use-view-choices'
 import type { Selection } from '../state/selection'
 import RequestFrame from '../ui/RequestFrame.vue'
 import FeatureInputs from './FeatureInputs.vue'
-import PullTable from './PullTable.vue'
+import ContributionTable from './ContributionTable.vue'
 import { featureTerms, vectorTerms } from './terms'
 import TermSum from './TermSum.vue'
 
@@ -102,7 +102,7 @@ const reading = computed(() => {
           <FeatureInputs :features="why.features" :edits="edits" @edit="edit" />
         </div>
       </section>
-      <PullTable class="pulls" :why="why" :colours="colours" :selection="selection" />
+      <ContributionTable class="contributions" :why="why" :colours="colours" :selection="selection" />
     </div>
   </RequestFrame>
 </template>
@@ -123,7 +123,7 @@ const reading = computed(() => {
   inset: 0 0 0 16px;
   gap: 8px;
 }
-.pulls {
+.contributions {
   grid-column: 1 / -1;
 }
 h2 {

@@ -53,9 +53,9 @@ function sumOf(why: Explanation, terms: Term[]): Sum {
 }
 
 export function vectorTerms(why: Explanation): Sum {
-  const { pulls, remainder } = why
+  const { contributions, remainder } = why
   const ways = [1, -1].flatMap((sign): Term[] => {
-    const own = pulls.filter(({ term }) => Math.sign(term) === sign)
+    const own = contributions.filter(({ term }) => Math.sign(term) === sign)
     const label = `${wordingOf(why).ways[Number(sign > 0)]}: the ${own.length > 1 ? `top ${own.length}` : 'only one'}`
     return own.length > 0 ? [{ label, value: totalOf(own) }] : []
   })

@@ -5,7 +5,7 @@ import type { JobContext } from '../context'
 import { fittedModel } from '../fitted-model'
 import type { Jobs } from '../job-types'
 
-function subjectFor(context: Omit<JobContext, 'update'>, modelId: number): Promise<ScoredSample> {
+function sampleFor(context: Omit<JobContext, 'update'>, modelId: number): Promise<ScoredSample> {
   const load = async (): Promise<ScoredSample> =>
     scoredSample(await fittedModel(context, modelId), context.work)
   return context.cache.get(`sample ${modelId}`, load, sampleBytes)
@@ -13,8 +13,8 @@ function subjectFor(context: Omit<JobContext, 'update'>, modelId: number): Promi
 
 export const viewJobs = {
   'view.opening': async ({ modelId }, context) =>
-    chooseOpening(await subjectFor(context, modelId), context.work),
+    chooseOpening(await sampleFor(context, modelId), context.work),
 
   'view.picture': async ({ modelId, ...request }, context) =>
-    drawPicture(await subjectFor(context, modelId), request, context.work, context.update)
+    drawPicture(await sampleFor(context, modelId), request, context.work, context.update)
 } satisfies Jobs

@@ -11,7 +11,7 @@ import { type ScoredSample, scoredSample } from '#core/view/scored-sample'
 import { unattended } from '#core/work'
 import { drawPicture } from '../draw-picture'
 
-export async function subjectFor(data: string | Table, target: string, settings: Partial<FitSettings> = {}) {
+export async function sampleFor(data: string | Table, target: string, settings: Partial<FitSettings> = {}) {
   const table = typeof data === 'string' ? sampleTable(data) : data
   return scoredSample({ table, model: await fit(table, target, settings) }, unattended)
 }

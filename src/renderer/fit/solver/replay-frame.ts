@@ -8,15 +8,15 @@ export interface ReplayFrame {
 }
 
 /** The model after `taken` steps. */
-export function frameAfter({ steps, pulls, points, grid }: ReplayView, taken: number): ReplayFrame {
+export function frameAfter({ steps, kernelRows, points, grid }: ReplayView, taken: number): ReplayFrame {
   const lambdas = new Float64Array(points.rows.length)
   for (const { rows, after } of steps.slice(0, taken))
     rows.forEach((point, side) => (lambdas[point] = after[side]))
   const scores = new Float64Array(grid.x.length * grid.y.length).fill(steps[taken - 1]?.bias ?? 0)
-  for (const [point, pull] of pulls) {
+  for (const [point, kernelRow] of kernelRows) {
     const coefficient = points.groups[point] ? lambdas[point] : -lambdas[point]
     if (coefficient !== 0)
-      for (let node = 0; node < scores.length; node++) scores[node] += coefficient * pull[node]
+      for (let node = 0; node < scores.length; node++) scores[node] += coefficient * kernelRow[node]
   }
   return { scores, ringed: Uint8Array.from(lambdas, (lambda) => Number(lambda > 0)) }
 }

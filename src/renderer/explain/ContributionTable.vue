@@ -13,7 +13,7 @@ import { alignedFormat, wordingOf } from './terms'
 
 const props = defineProps<{ why: Explanation; colours: string[]; selection?: Selection }>()
 
-const largest = computed(() => Math.max(0, ...props.why.pulls.map(({ term }) => Math.abs(term))))
+const largest = computed(() => Math.max(0, ...props.why.contributions.map(({ term }) => Math.abs(term))))
 
 const columns = computed((): TableColumn[] => {
   const { target, features } = props.why
@@ -32,7 +32,7 @@ const columns = computed((): TableColumn[] => {
 })
 const load = computed(() =>
   loaderOf(
-    props.why.pulls.map(({ row, term, coefficient, similarity, target, cells }) => ({
+    props.why.contributions.map(({ row, term, coefficient, similarity, target, cells }) => ({
       row,
       cells: [term, coefficient, similarity, target, ...cells]
     }))
@@ -41,7 +41,7 @@ const load = computed(() =>
 </script>
 
 <template>
-  <div class="stack pulls">
+  <div class="stack contributions">
     <p>
       <b>The support vectors that pull most.</b>
       <span class="small muted">
@@ -52,9 +52,9 @@ const load = computed(() =>
     <VirtualTable
       label="The support vectors that pull most"
       empty="No support vector is near enough to pull this record."
-      :style="{ flex: 'none', height: `${44 + 26 * why.pulls.length}px` }"
+      :style="{ flex: 'none', height: `${44 + 26 * why.contributions.length}px` }"
       :columns="columns"
-      :row-count="why.pulls.length"
+      :row-count="why.contributions.length"
       :load="load"
       :is-selected="selection?.has"
       @pick="(row, adding) => selection?.pick(row, adding)"
@@ -71,7 +71,7 @@ const load = computed(() =>
 </template>
 
 <style scoped>
-.pulls {
+.contributions {
   --bar-height: 8px;
   gap: 6px;
 }
