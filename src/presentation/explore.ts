@@ -50,7 +50,7 @@ function binWords(column: Column | undefined, start: number, width: number, whol
 }
 
 /** "up to 5", "5 to 10", "over 10": a name for each range that the edges part. */
-export function rangeNames(edges: string[], first: string, last: string): string[] {
+function rangeNames(edges: string[], first: string, last: string): string[] {
   return [first, ...edges.slice(1).map((upper, lower) => `${edges[lower]} to ${upper}`), last]
 }
 

@@ -51,7 +51,7 @@ export interface Explanation {
   bias: number
   score: number
   /** A linear model's θⱼ xⱼ for each feature, the largest first. With the bias they add up to the score too. */
-  contributions: { name: string; term: number }[] | null
+  featureTerms: { name: string; term: number }[] | null
 }
 
 export interface ExplainOptions {
@@ -109,12 +109,12 @@ function termsOf(
   return { contributions, remainder: { vectors: terms.length - contributions.length, sum } }
 }
 
-function contributionsOf(
+function featureTermsOf(
   { preparation }: Model,
   weights: Float64Array,
   x: Float64Array,
   scale: number
-): Explanation['contributions'] {
+): Explanation['featureTerms'] {
   return preparation.features
     .map((feature) => {
       const [from, before] = [feature.start, feature.start + featureWidth(feature)]
@@ -171,6 +171,6 @@ export function explain(
     ...termsOf(model, machine, matrix.values, scale, table),
     bias: shift + scale * machine.bias,
     score: shift + scale * scores[index],
-    contributions: machine.weights && contributionsOf(model, machine.weights, matrix.values, scale)
+    featureTerms: machine.weights && featureTermsOf(model, machine.weights, matrix.values, scale)
   }
 }

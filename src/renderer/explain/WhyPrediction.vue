@@ -91,7 +91,7 @@ const reading = computed(() => {
         </div>
         <TermSum label="By support vector" :sum="vectorTerms(why)" :colours="colours" />
         <p v-if="reading" class="small muted">{{ reading }}</p>
-        <TermSum v-if="why.contributions" label="By feature" :sum="featureTerms(why)" :colours="colours" />
+        <TermSum v-if="why.featureTerms" label="By feature" :sum="featureTerms(why)" :colours="colours" />
       </div>
       <section class="values" aria-label="The record’s values">
         <div class="stack inputs">

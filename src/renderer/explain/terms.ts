@@ -69,8 +69,8 @@ export function vectorTerms(why: Explanation): Sum {
 
 export function featureTerms(why: Explanation): Sum {
   const [largest, rest] = [
-    why.contributions?.slice(0, MOST_FEATURES) ?? [],
-    why.contributions?.slice(MOST_FEATURES) ?? []
+    why.featureTerms?.slice(0, MOST_FEATURES) ?? [],
+    why.featureTerms?.slice(MOST_FEATURES) ?? []
   ]
   const others =
     rest.length > 0 ? [{ label: counted(rest.length, 'other feature'), value: totalOf(rest) }] : []
