@@ -6,6 +6,10 @@ import globals from 'globals'
 import typescript from 'typescript-eslint'
 
 const tests = ['**/*.test.ts', '**/testing/**']
+const comparedTask = {
+  selector: ':matches(BinaryExpression, SwitchCase) > Literal[value=/^(classify|regress)$/]',
+  message: 'Use core/tasks/by-task.ts, so that the compiler lists what a new task lacks.'
+}
 
 export default defineConfig(
   { ignores: ['out', 'dist', 'test-results', 'playwright-report', '**/*.generated.ts', '**/simd/assembly'] },
@@ -32,6 +36,14 @@ export default defineConfig(
     files: ['src/**/*.{ts,vue}'],
     ignores: tests,
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] }
+  },
+  {
+    files: ['src/**/*.{ts,vue}'],
+    ignores: [...tests, 'src/core/tasks/**', 'src/files/model-file/version-*.ts'],
+    rules: {
+      'no-restricted-syntax': ['error', comparedTask],
+      'vue/no-restricted-syntax': ['error', comparedTask]
+    }
   },
   {
     files: [...tests, 'e2e/**'],

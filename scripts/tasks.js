@@ -49,7 +49,16 @@ const tasks = {
     checkSandbox(setUp())
     ensureXvfb()
     build()
-    for (const script of ['lint', 'format:check', 'typecheck', 'test:unit', 'test:e2e']) npmRun(script)
+    const checks = [
+      'lint',
+      'lint:imports',
+      'lint:unused',
+      'format:check',
+      'typecheck',
+      'test:unit',
+      'test:e2e'
+    ]
+    for (const script of checks) npmRun(script)
   }
 }
 

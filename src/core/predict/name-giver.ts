@@ -8,12 +8,3 @@ export function nameGiver(taken: string[]): (wanted: string) => string {
     return name
   }
 }
-
-/** The columns that a prediction fills, before `nameGiver` has seen them. Regression has no classes. */
-export function predictionNames(classes: string[], withProbabilities: boolean): string[] {
-  return [
-    'prediction',
-    ...(classes.length === 2 ? ['score'] : []),
-    ...(withProbabilities ? classes.map((name) => `probability_${name}`) : [])
-  ]
-}

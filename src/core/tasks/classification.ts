@@ -7,8 +7,9 @@ import { classTarget, indexOfClass } from './class-target'
 import { confusionOf, countsOf } from './confusion'
 import type { FittedClasses } from './fitted-target'
 import { definedOf, judgedClasses, type MetricValues } from './metrics'
+import type { ClassPredictions } from './predictions'
 import { type ClassTarget, countByClass } from './target'
-import type { Baseline, Task, TaskSettings } from './task'
+import type { Baseline, OutputColumn, Task, TaskSettings } from './task'
 import type { TestedClasses } from './tested'
 
 export const classification: Task<'classify'> = {
@@ -19,6 +20,7 @@ export const classification: Task<'classify'> = {
     fitted.classes.length === 2
       ? twoClasses(fitted, rule, scores)
       : manyClasses(fitted, rule.calibration, scores),
+  outputs,
   test: (target, rows, predictions) => ({
     ...alignClasses(predictions, target.classes),
     rows,
@@ -27,6 +29,19 @@ export const classification: Task<'classify'> = {
   losses: mistakes,
   headline: { metric: 'accuracy', at: (meanLoss) => 1 - meanLoss },
   baseline
+}
+
+function outputs({ classes, labels, scores, probabilities }: ClassPredictions): OutputColumn[] {
+  const columns: OutputColumn[] = [
+    { name: 'prediction', role: 'prediction', numeric: false, value: (row) => classes[labels[row]] }
+  ]
+  if (scores) columns.push({ name: 'score', role: 'score', numeric: true, value: (row) => scores[row] })
+  if (!probabilities) return columns
+  for (const [label, name] of classes.entries()) {
+    const value = (row: number): number => probabilities[row * classes.length + label]
+    columns.push({ name: `probability_${name}`, role: 'probability', numeric: true, value })
+  }
+  return columns
 }
 
 function mistakes({ labels, actual }: TestedClasses): Float64Array {

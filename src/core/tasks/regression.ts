@@ -22,6 +22,9 @@ export const regression: Task<'regress'> = {
     task: 'regress',
     values: scores.map((score) => shift + scale * score)
   }),
+  outputs: ({ values }) => [
+    { name: 'prediction', role: 'prediction', numeric: true, value: (row) => values[row] }
+  ],
   test: (target, rows, predictions) => ({
     ...predictions,
     rows,

@@ -34,6 +34,14 @@ export interface Baseline {
   confusion: number[][]
 }
 
+/** A column that predicting adds to a table. */
+export interface OutputColumn {
+  name: string
+  role: 'prediction' | 'score' | 'probability'
+  numeric: boolean
+  value(row: number): string | number
+}
+
 /** All that differs between kinds of target, from the column to the judgement of its predictions. */
 export interface Task<Name extends TaskName, Own = { task: Name }> {
   /** `rows` are those that have a value. */
@@ -47,6 +55,7 @@ export interface Task<Name extends TaskName, Own = { task: Name }> {
   ): { fittedTarget: FittedTarget & Own; formulation: Formulation }
   /** The decision rule: from the machines' scores, rows × machines, to predictions. */
   predict(fittedTarget: FittedTarget & Own, rule: DecisionRule, scores: Float64Array): Predictions & Own
+  outputs(predictions: Predictions & Own): OutputColumn[]
   test(target: Target & Own, rows: Int32Array, predictions: Predictions & Own): Tested & Own
   /** Each row's loss. */
   losses(tested: Tested & Own): Float64Array

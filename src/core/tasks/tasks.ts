@@ -7,7 +7,7 @@ import type { SearchMetric } from './metrics'
 import type { Predictions } from './predictions'
 import { regression } from './regression'
 import type { Target } from './target'
-import type { Task } from './task'
+import type { OutputColumn, Task } from './task'
 import type { Tested } from './tested'
 
 const tasks: { [Name in TaskName]: Task<Name> } = { classify: classification, regress: regression }
@@ -54,6 +54,10 @@ export function readTarget(
 /** Turns the machines' scores, rows × machines, into predictions. */
 export function interpret(rule: DecisionRule, scores: Float64Array): Predictions {
   return taskOf(rule.fittedTarget).predict(rule.fittedTarget, rule, scores)
+}
+
+export function outputsOf(predictions: Predictions): OutputColumn[] {
+  return taskOf(predictions).outputs(predictions)
 }
 
 /** `predictions` are for `rows`, from a model that may know only some of the target's classes. */

@@ -2,6 +2,7 @@ import { curvesOf } from '#core/evaluate/curves'
 import type { TestSet } from '#core/evaluate/evaluation'
 import { type Importance, permutationImportance } from '#core/explain/importance'
 import type { Table } from '#core/table/table'
+import { isRegression } from '#core/tasks/by-task'
 import { headlineMetric } from '#core/tasks/tasks'
 import type { Tested } from '#core/tasks/tested'
 import { chooseOpening } from '#core/view/opening'
@@ -38,14 +39,10 @@ async function gatherEvidence(
   work: Work
 ): Promise<Evidence> {
   const { model } = document
-  const { fittedTarget } = model
   const drawing = stage(work, 0, 0.4, 'Drawing the charts')
   const sample = await scoredSample({ model, table }, drawing)
   const { view, x, y, through, features } = await chooseOpening(sample, drawing)
-  const views = new Set<ViewKind>([
-    view,
-    ...(fittedTarget.task === 'regress' ? (['predicted'] as const) : [])
-  ])
+  const views = new Set<ViewKind>(isRegression(model.fittedTarget) ? [view, 'predicted'] : [view])
   const pictures = []
   for (const kind of views)
     pictures.push(

@@ -7,9 +7,10 @@ import { isGapAmongValues } from '#core/table/gaps'
 import { isNumber, parseNumber } from '#core/table/parse-number'
 import { allRows, type Cell } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
+import { outputsOf } from '#core/tasks/tasks'
 import type { Work } from '#core/work'
 import type { CachedRows } from './cached-rows'
-import { addedHeader, predictionCells, predictionHeader } from './output'
+import { addedHeader, predictionCells } from './output'
 
 export interface CellColumn extends ListedColumn {
   cell(position: number): Cell
@@ -44,10 +45,10 @@ export function listedColumns(cached: CachedRows): CellColumn[] {
   const { predictions, scoring } = cached
   const names = addedHeader(scoring, predictions)
   const cellsOf = predictionCells(predictions)
-  const [prediction, ...measures] = predictionHeader(predictions).map((name, index): CellColumn => ({
+  const [prediction, ...measures] = outputsOf(predictions).map(({ numeric, role }, index): CellColumn => ({
     label: names[index],
-    numeric: index > 0 || predictions.task === 'regress',
-    role: name === 'prediction' || name === 'score' ? name : 'probability',
+    numeric,
+    role,
     cell: (position) => cellsOf(position)[index]
   }))
   const [noteName, splitName] = names.slice(measures.length + 1)

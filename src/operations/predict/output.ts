@@ -1,10 +1,12 @@
-import { nameGiver, predictionNames } from '#core/predict/name-giver'
+import { nameGiver } from '#core/predict/name-giver'
 import type { Batch } from '#core/table/batch'
 import { isGapAmongValues } from '#core/table/gaps'
 import type { ValueParser } from '#core/table/given-type'
 import { NumberCell, scanNumber } from '#core/table/parse-number'
 import type { Cell } from '#core/table/table'
+import { hasClasses } from '#core/tasks/by-task'
 import type { Predictions } from '#core/tasks/predictions'
+import { outputsOf } from '#core/tasks/tasks'
 import type { ScoredBatch, Scoring } from './scoring'
 
 /** More would be rounding noise. */
@@ -12,42 +14,25 @@ const DIGITS = 10
 /** What a spreadsheet keeps of a number. */
 const SPREADSHEET_DIGITS = 15
 
-const rounded = (value: number): number => Number(value.toPrecision(DIGITS))
-
 /** What the output needs of a batch. */
 export type OutputBatch = Pick<ScoredBatch, 'rows' | 'lines' | 'positions' | 'predictions'> & {
   notes: { texts: string[] }
 }
 
-/** The names of the cells that `predictionCells` gives. */
-export function predictionHeader(predictions: Predictions): string[] {
-  return predictions.task === 'regress'
-    ? predictionNames([], false)
-    : predictionNames(predictions.classes, predictions.probabilities !== null)
-}
-
 export function addedHeader({ input, heldOut }: Scoring, predictions: Predictions): string[] {
-  return [...predictionHeader(predictions), 'note', ...(heldOut ? ['split', 'row'] : [])].map(
-    nameGiver(input.records.names)
-  )
+  const names = outputsOf(predictions).map(({ name }) => name)
+  return [...names, 'note', ...(heldOut ? ['split', 'row'] : [])].map(nameGiver(input.records.names))
 }
 
 /** A row's prediction, score and probabilities. Classes that were numbers in training are numbers again. */
 export function predictionCells(predictions: Predictions): (row: number) => Cell[] {
-  if (predictions.task === 'regress') return (row) => [rounded(predictions.values[row])]
-  const { classes, labels, scores, probabilities } = predictions
-  const numbered = classes.every(
-    (name) =>
-      name.length <= SPREADSHEET_DIGITS && Number.isFinite(Number(name)) && String(Number(name)) === name
-  )
-  return (row) => {
-    const cells: Cell[] = [numbered ? Number(classes[labels[row]]) : classes[labels[row]]]
-    if (scores) cells.push(rounded(scores[row]))
-    if (probabilities)
-      for (let label = 0; label < classes.length; label++)
-        cells.push(rounded(probabilities[row * classes.length + label]))
-    return cells
-  }
+  const isNumeral = (name: string): boolean =>
+    name.length <= SPREADSHEET_DIGITS && Number.isFinite(Number(name)) && String(Number(name)) === name
+  const numbered = hasClasses(predictions) && predictions.classes.every(isNumeral)
+  const cell = (value: string | number): Cell =>
+    typeof value === 'number' ? Number(value.toPrecision(DIGITS)) : numbered ? Number(value) : value
+  const outputs = outputsOf(predictions)
+  return (row) => outputs.map(({ value }) => cell(value(row)))
 }
 
 const scanned = new NumberCell()

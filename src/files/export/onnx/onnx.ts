@@ -1,9 +1,10 @@
 import type { Model } from '#core/pipeline/model'
 import { nameGiver } from '#core/predict/name-giver'
-import { machinesByClass } from '../layout'
+import { byTask, hasClasses } from '#core/tasks/by-task'
 import type { DecisionRule, Sigmoid } from '#core/tasks/fitted-target'
 import { LOG_ODDS_LIMIT } from '#core/tasks/class-rule'
 import { describeModel } from '#presentation/model'
+import { machinesByClass } from '../layout'
 import { Graph, type Value } from './graph'
 import { encodeOnnx } from './protobuf'
 import { machineScores } from './scores'
@@ -38,7 +39,7 @@ function votes(graph: Graph, scores: Value, classCount: number): Value {
   ])
 }
 
-/** The closed form of core/model/interpret.ts. For two classes it is the sigmoid itself. */
+/** The closed form of core/tasks/class-rule.ts. For two classes it is the sigmoid itself. */
 function probabilities(graph: Graph, scores: Value, calibration: Sigmoid[], classCount: number): Value {
   const each = (key: keyof Sigmoid): Value => graph.doubles(calibration.map((sigmoid) => sigmoid[key]))
   const line = graph.apply('Add', [graph.apply('Mul', [scores, each('slope')]), each('intercept')])
@@ -96,24 +97,21 @@ export function modelAsOnnx(model: Model): Uint8Array {
   const { fittedTarget, preparation } = model
   const graph = new Graph(nameGiver(preparation.features.map(({ name }) => name)))
   const scores = machineScores(graph, model)
-  if (fittedTarget.task === 'classify') addClassOutputs(graph, scores, fittedTarget.classes, model)
-  else {
-    const value = graph.apply('Add', [
-      graph.apply('Mul', [graph.columns(scores, [0], []), fittedTarget.scale]),
-      fittedTarget.shift
-    ])
-    graph.output(
-      { name: 'prediction', type: 'double', shape: [], description: 'In the target’s own units.' },
-      value
-    )
-  }
+  byTask(fittedTarget, {
+    classify: ({ classes }) => addClassOutputs(graph, scores, classes, model),
+    regress: ({ shift, scale }) =>
+      graph.output(
+        { name: 'prediction', type: 'double', shape: [], description: 'In the target’s own units.' },
+        graph.apply('Add', [graph.apply('Mul', [graph.columns(scores, [0], []), scale]), shift])
+      )
+  })
   const { inputs, outputs, constants, nodes } = graph
   return encodeOnnx({
     ...{ inputs, outputs, constants, nodes },
     description: `Support vector machine: ${describeModel({ ...model, kernel: model.svm.kernel })}`,
     metadata: {
       target: fittedTarget.name,
-      ...(fittedTarget.task === 'classify' && { classes: JSON.stringify(fittedTarget.classes) })
+      ...(hasClasses(fittedTarget) && { classes: JSON.stringify(fittedTarget.classes) })
     }
   })
 }

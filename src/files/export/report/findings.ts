@@ -5,6 +5,7 @@ import { linearWeights } from '#core/explain/linear-weights'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import { solverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
+import { byTask, hasClasses, isRegression } from '#core/tasks/by-task'
 import { metricInWords, type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
 import { headlineMetric } from '#core/tasks/tasks'
 import {
@@ -29,12 +30,11 @@ const MOST_BARS = 12
 const MOST_CLASSES_IN_MATRIX = 30
 
 function purpose({ fittedTarget, preparation, data }: Model): string {
-  const what =
-    fittedTarget.task === 'regress'
-      ? 'a number'
-      : fittedTarget.classes.length === 2
-        ? `“${fittedTarget.classes[1]}” or “${fittedTarget.classes[0]}”`
-        : `one of ${fittedTarget.classes.length} classes`
+  const what = byTask(fittedTarget, {
+    classify: ({ classes }) =>
+      classes.length === 2 ? `“${classes[1]}” or “${classes[0]}”` : `one of ${classes.length} classes`,
+    regress: () => 'a number'
+  })
   return `This model predicts “${fittedTarget.name}”, which is ${what}, from ${counted(preparation.features.length, 'other column')}. It learnt from ${counted(data.trainingRows.length, 'row')} of ${data.name}.`
 }
 
@@ -50,9 +50,12 @@ function verdictOn(scores: Evaluation): string {
     ? `${describeRows(scores)}, each predicted by a fit without it,`
     : `${counted(scores.rows, 'row')} kept out of ${scores.beforeRefit ? 'an earlier fit with the same settings' : 'the fit'},`
   return [
-    scores.task === 'classify'
-      ? `On ${rows} it was right ${value} of the time${range}. Always answering “${scores.baselinePrediction}” would be right ${baseline} of the time.`
-      : `On ${rows} its typical error (RMSE) was ${value}${range}. Always answering the mean would give ${baseline}.`,
+    byTask(scores, {
+      classify: () =>
+        `On ${rows} it was right ${value} of the time${range}. Always answering “${scores.baselinePrediction}” would be right ${baseline} of the time.`,
+      regress: () =>
+        `On ${rows} its typical error (RMSE) was ${value}${range}. Always answering the mean would give ${baseline}.`
+    }),
     scores.beatsBaseline
       ? 'The model beats that by more than chance explains.'
       : 'These rows do not show that the model is any better than that.',
@@ -143,13 +146,13 @@ export function performance(content: ReportContent): Content {
   ]
   const halves = [
     ...(classCount > 0 && classCount <= 4 ? [confusionChart(scores, rows, HALF_WIDTH)] : []),
-    ...(curves?.task === 'classify' ? curveCharts(curves, rows) : [])
+    ...(hasClasses(curves) ? curveCharts(curves, rows) : [])
   ]
   return section(
     'How good is it?',
     markup`<div class="short">${scoreTable(content)}<small>Under a score is its 95% interval. The baseline is the best that one answer for every row can score on the ${rows}.</small></div>`,
     tuning && paragraph(tuning),
-    curves?.task === 'regress' && errorChart(curves, model.fittedTarget.name, rows),
+    isRegression(curves) && errorChart(curves, model.fittedTarget.name, rows),
     classCount > 4 && classCount <= MOST_CLASSES_IN_MATRIX && confusionChart(scores, rows, FULL_WIDTH),
     [0, 2].map(
       (first) => first < halves.length && markup`<div class="pair">${halves.slice(first, first + 2)}</div>`
@@ -187,10 +190,9 @@ function weightsChart(model: Model): Content {
     value: prepared,
     text: formatNumber(prepared, 3)
   }))
-  const towards =
-    fittedTarget.task === 'classify'
-      ? `points to ${quotedList([fittedTarget.classes[1]])}`
-      : 'raises the prediction'
+  const towards = hasClasses(fittedTarget)
+    ? `points to ${quotedList([fittedTarget.classes[1]])}`
+    : 'raises the prediction'
   const caption = `${bars.length < terms.length ? `The largest ${bars.length} of ${formatCount(terms.length)}. ` : ''}A positive weight ${towards}.${preparation.scaling === 'none' ? ' The columns are unscaled, so the sizes cannot be compared.' : ''}`
   return barChart('Weights', 'Weight of the prepared column', bars, caption)
 }

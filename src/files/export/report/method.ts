@@ -6,6 +6,7 @@ import { counted, formatCount, listed } from '#core/phrases'
 import { modelFacts, type ModelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import type { Certificate } from '#core/svm/svm'
+import { byTask } from '#core/tasks/by-task'
 import { describeValidation } from '#presentation/evaluation'
 import {
   describeSolverChoice,
@@ -44,11 +45,15 @@ function short(content: Content): Markup {
 }
 
 function targetWords({ fittedTarget, data }: Model): string {
-  if (fittedTarget.task === 'regress') return `${fittedTarget.name}, a number`
-  const shares = fittedTarget.classes
-    .slice(0, 30)
-    .map((name, label) => `${name} (${formatPercent(fittedTarget.counts[label] / data.trainingRows.length)})`)
-  return `${fittedTarget.name}: ${listed(shares, fittedTarget.classes.length)}`
+  const share = (count: number): string => formatPercent(count / data.trainingRows.length)
+  return byTask(fittedTarget, {
+    classify: ({ name, classes, counts }) =>
+      `${name}: ${listed(
+        classes.slice(0, 30).map((own, label) => `${own} (${share(counts[label])})`),
+        classes.length
+      )}`,
+    regress: ({ name }) => `${name}, a number`
+  })
 }
 
 function dataSection({ model, source }: ReportContent): Markup {

@@ -1,5 +1,6 @@
 // Charts as SVG, which needs no script to be shown and prints sharply.
-import type { Axis, Range } from '#core/numeric/axis'
+import { scaleLinear } from 'd3-scale'
+import type { Axis } from '#core/numeric/axis'
 import { formatDate } from '#core/table/table'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { type Content, markup, type Markup, shorten } from './html'
@@ -23,17 +24,6 @@ export interface Scales {
 
 export const pixel = (value: number): number => Math.round(value * 10) / 10
 
-/** Multiples of 1, 2 or 5 times a power of ten. */
-function roundValues([from, to]: Range, most: number): number[] {
-  const power = 10 ** Math.floor(Math.log10((to - from) / most))
-  const step =
-    [1, 2, 5, 10].map((factor) => factor * power).find((size) => (to - from) / size <= most) ?? power
-  const first = Math.ceil(from / step - 1e-9)
-  return Array.from({ length: most + 1 }, (_, index) => (first + index) * step + 0).filter(
-    (value) => value <= to + 1e-9 * step
-  )
-}
-
 function ticksOf(
   { range, levels, dates, share }: PlotAxis,
   most: number,
@@ -52,7 +42,10 @@ function ticksOf(
       : share
         ? formatPercent(value, 0)
         : formatNumber(value, Math.min(15, Math.max(4, digits)))
-  return roundValues(range, dates ? Math.min(most, 6) : most).map((value) => ({ value, text: text(value) }))
+  // d3 may give half as many again as it is asked for.
+  return scaleLinear(range, [0, 1])
+    .ticks(0.7 * (dates ? Math.min(most, 6) : most))
+    .map((value) => ({ value, text: text(value) }))
 }
 
 export function svg(label: string, width: number, height: number, body: Content): Markup {

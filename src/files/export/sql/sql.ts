@@ -1,12 +1,14 @@
 import { MarginError } from '#core/errors'
 import { formatCount } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
-import { nameGiver, predictionNames } from '#core/predict/name-giver'
-import { type SignedMachine, machinesByClass } from '../layout'
+import { nameGiver } from '#core/predict/name-giver'
+import { byTask, hasClasses } from '#core/tasks/by-task'
 import type { DecisionRule, Sigmoid } from '#core/tasks/fitted-target'
 import { LOG_ODDS_LIMIT } from '#core/tasks/class-rule'
+import { interpret, outputsOf } from '#core/tasks/tasks'
 import { describeModel } from '#presentation/model'
 import { type SqlDialect, sqlDialectNames, sqlKernelLimits } from '#presentation/model-formats'
+import { machinesByClass, type SignedMachine } from '../layout'
 import { type Dialect, dialects, type Layer, type Named } from './dialect'
 import { greatest, lookUp, sum } from './expressions'
 import { machineScores } from './scores'
@@ -41,7 +43,7 @@ function twoClasses(
   return { layers: [], outputs: [label(`${positive} >=`), score, `1 - ${positive}`, positive] }
 }
 
-/** As core/model/interpret.ts: votes with ties to the larger summed score, or the coupled probabilities. */
+/** As core/tasks/class-rule.ts: votes with ties to the larger summed score, or the coupled probabilities. */
 function manyClasses(
   sql: Dialect,
   classes: string[],
@@ -78,20 +80,21 @@ function manyClasses(
 }
 
 function decision(sql: Dialect, rule: DecisionRule, scores: string[]): Decision {
-  const { fittedTarget } = rule
-  if (fittedTarget.task === 'regress')
-    return {
+  return byTask(rule.fittedTarget, {
+    classify: ({ classes }) =>
+      classes.length === 2
+        ? twoClasses(sql, classes, rule, scores[0])
+        : manyClasses(sql, classes, rule.calibration, scores),
+    regress: ({ shift, scale }) => ({
       layers: [],
-      outputs: [`${sql.number(fittedTarget.shift)} + ${sql.number(fittedTarget.scale)} * ${scores[0]}`]
-    }
-  return scores.length === 1
-    ? twoClasses(sql, fittedTarget.classes, rule, scores[0])
-    : manyClasses(sql, fittedTarget.classes, rule.calibration, scores)
+      outputs: [`${sql.number(shift)} + ${sql.number(scale)} * ${scores[0]}`]
+    })
+  })
 }
 
 function checkSize({ svm, fittedTarget, preparation }: Model): void {
   if (svm.kernel.kind === 'linear') return
-  const classes = fittedTarget.task === 'classify' ? fittedTarget.classes.length : 1
+  const classes = hasClasses(fittedTarget) ? fittedTarget.classes.length : 1
   const features = preparation.features.length
   const sizes: [string, number, number][] = [
     ['support vectors', svm.vectors.rows, sqlKernelLimits.supportVectors],
@@ -121,15 +124,10 @@ export function modelAsSql(model: Model, { dialect, table }: SqlOptions): string
   const sql = dialects[dialect]
   const { layers, scores } = machineScores(sql, model)
   const decided = decision(sql, model, scores)
-  const { fittedTarget, preparation, calibration } = model
-  const free = nameGiver([fittedTarget.name, ...preparation.features.map(({ name }) => name)])
-  const names = predictionNames(
-    fittedTarget.task === 'classify' ? fittedTarget.classes : [],
-    calibration !== null
-  ).map(free)
-  const outputs = decided.outputs.map((expression, index): Named => [
-    sql.identifier(names[index]),
-    expression
+  const free = nameGiver([model.fittedTarget.name, ...model.preparation.features.map(({ name }) => name)])
+  const outputs = outputsOf(interpret(model, new Float64Array(0))).map(({ name }, index): Named => [
+    sql.identifier(free(name)),
+    decided.outputs[index]
   ])
   const heading = `-- Support vector machine from Margin, for ${sqlDialectNames[dialect]}: ${describeModel({ ...model, kernel: model.svm.kernel })}`
   return `${heading}\n${sql.select(parts.map(sql.identifier).join('.'), [...layers, ...decided.layers], outputs)};\n`
