@@ -1,6 +1,6 @@
 import { basename, extname } from 'node:path'
 import { type Command, Option } from 'commander'
-import { MarginError } from '#core/errors'
+import { MarginError, usage } from '#core/errors'
 import { modelFacts } from '#core/pipeline/facts'
 import { fingerprint } from '#core/table/fingerprint'
 import type { Table } from '#core/table/table'
@@ -15,7 +15,7 @@ import { readOptionsOf, trainCommand } from '#operations/export/command'
 import { modelExports } from '#operations/export/model'
 import { createEngine } from '#operations/threads/engine'
 import { disclosureOf, type SqlDialect, sqlDialects, stemOf } from '#presentation/model-formats'
-import { print, tell, TerminalWork, usage } from './terminal'
+import { print, tell, TerminalWork } from './terminal'
 
 const formats = ['onnx', 'sql', 'html', 'command'] as const
 type Format = (typeof formats)[number]

@@ -1,7 +1,7 @@
 // What `train` and `tune` have in common: their flags, the table, the engine and the model file.
 import { basename } from 'node:path'
 import { type Command, Option } from 'commander'
-import type { Warning } from '#core/errors'
+import { usage, type Warning } from '#core/errors'
 import type { NamedTable } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
 import { checkSettings, defaultSettings, type FitSettings } from '#core/settings/settings'
@@ -19,7 +19,7 @@ import { describeModel } from '#presentation/model'
 import { scoreLines, scoresJson } from './evaluation-output'
 import { type Line, modelJson, modelText } from './model-output'
 import { addReadFlags, readOptionsFrom } from './read-flags'
-import { print, printable, TerminalWork, usage, warn } from './terminal'
+import { print, printable, TerminalWork, warn } from './terminal'
 
 export type FitFlags = { out?: string; json?: boolean; threads?: string } & Record<string, unknown>
 

@@ -1,10 +1,10 @@
 import type { Command } from 'commander'
-import { MarginError } from '#core/errors'
+import { usage } from '#core/errors'
+import { counted, formatCount } from '#core/phrases'
 import { describeDetected } from '#core/table/read-options'
 import { type Cell, countGaps, firstRows } from '#core/table/table'
-import { counted, formatCount } from '#core/phrases'
-import { type ReadResult, readTable } from '#files/read/read-table'
 import { fileSource } from '#files/read/bytes/source'
+import { type ReadResult, readTable } from '#files/read/read-table'
 import { addReadFlags, readOptionsFrom } from './read-flags'
 import { print, printable, TerminalWork, warn } from './terminal'
 
@@ -16,8 +16,7 @@ export function addInspect(program: Command): void {
     .option('--rows <n>', 'how many rows to show', '10')
     .option('--json', 'print JSON for a program')
   addReadFlags(command).action(async (file: string, flags: { rows: string; json?: boolean }) => {
-    if (!/^\d+$/.test(flags.rows))
-      throw new MarginError('bad-usage', `--rows takes a whole number, not “${flags.rows}”.`, { usage: true })
+    if (!/^\d+$/.test(flags.rows)) throw usage(`--rows takes a whole number, not “${flags.rows}”.`)
     const result = await readTable(fileSource(file), readOptionsFrom(flags), new TerminalWork())
     const rows = firstRows(result.table, Number(flags.rows))
     print(flags.json ? asJson(result, rows) : asText(result, rows))

@@ -25,23 +25,11 @@ export type Line = [string, string]
 function machineJson(model: Model, machine: Machine): object {
   const { fittedTarget } = model
   const { certificate, bias, weights, solver, steps, exit } = machine
-  const { primalObjective, dualObjective, gap, verdict, residuals, rowsByCase, weightNorm } = certificate
   const original = linearWeights(model, machine)
   return {
     classes: hasClasses(fittedTarget) ? machine.pair?.map((label) => fittedTarget.classes[label]) : undefined,
-    ...{
-      verdict,
-      dualObjective,
-      primalObjective,
-      gap,
-      residuals,
-      rowsByCase,
-      weightNorm,
-      solver,
-      steps,
-      exit,
-      bias
-    },
+    ...certificate,
+    ...{ solver, steps, exit, bias },
     weights: weights ? [...weights] : undefined,
     inOriginalUnits: original
       ? { weights: original.terms.map((term) => term.original), bias: original.bias.original }

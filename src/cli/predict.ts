@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { type Command, Option } from 'commander'
+import { usage } from '#core/errors'
 import { counted, formatCount } from '#core/phrases'
 import { isFinished } from '#core/pipeline/model'
 import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
@@ -18,7 +19,7 @@ import { describeContext } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { describeDrift, describeNoteCount, TRAINING_DATA_WARNING } from '#presentation/predictions'
 import { addReadFlags, readOptionsFrom } from './read-flags'
-import { tell, TerminalWork, usage, warn } from './terminal'
+import { tell, TerminalWork, warn } from './terminal'
 
 const MOST_DRIFT_TOLD = 5
 

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import { cancelled, MarginError, type Remedy, type Warning } from '#core/errors'
+import { cancelled, type Remedy, type Warning } from '#core/errors'
 import type { FitSettings } from '#core/settings/settings'
 import type { Progress, Work } from '#core/work'
 import { readFlagsFor } from '#operations/read-flags'
@@ -34,11 +34,6 @@ export function print(text: string): void {
 export function tell(text: string): void {
   clearProgress()
   process.stderr.write(`${printable(text)}\n`)
-}
-
-/** A mistake in the command line. */
-export function usage(message: string): MarginError {
-  return new MarginError('bad-usage', message, { usage: true })
 }
 
 /** The remedies that are a matter of settings, as the flags to try. */

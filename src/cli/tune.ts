@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander'
+import { usage } from '#core/errors'
 import { formatCount } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import type { CandidateResult } from '#core/search/candidates'
@@ -20,7 +21,6 @@ import { formatMetric } from '#presentation/metrics'
 import { describePlace, describeSearch, describeSubgrid } from '#presentation/search'
 import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
 import type { Line } from './model-output'
-import { usage } from './terminal'
 
 type TuneFlags = FitFlags &
   Partial<Record<'metric' | 'vary' | 'costs' | 'gammas' | 'searchRows' | 'C' | 'gamma', string>>

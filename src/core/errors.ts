@@ -35,6 +35,11 @@ export function cancelled(): MarginError {
   return new MarginError('cancelled', 'Cancelled.')
 }
 
+/** A mistake in the request, such as in a command line. */
+export function usage(message: string, code = 'bad-usage'): MarginError {
+  return new MarginError(code, message, { usage: true })
+}
+
 export function refusalFrom({ code, message, remedies }: Warning): MarginError {
   return new MarginError(code, message, { remedies })
 }

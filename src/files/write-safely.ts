@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Stats } from 'node:fs'
 import { access, constants, open, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
-import { MarginError } from '#core/errors'
+import { MarginError, usage } from '#core/errors'
 import { isRunning } from './is-running'
 
 type Piece = string | Uint8Array
@@ -86,7 +86,7 @@ async function refuseToReplace(path: string, existing: Stats, inputs: string[]):
     const other = await stat(input).catch(() => null)
     if (other?.dev === existing.dev && other.ino === existing.ino) {
       const message = `“${basename(path)}” is an input, and Margin never overwrites one. Choose another name.`
-      throw new MarginError('overwrites-input', message, { usage: true })
+      throw usage(message, 'overwrites-input')
     }
   }
   await access(path, constants.W_OK)

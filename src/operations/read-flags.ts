@@ -1,5 +1,5 @@
 // The command's spelling of the import choices, in both directions.
-import { MarginError } from '#core/errors'
+import { usage } from '#core/errors'
 import {
   type ColumnChoices,
   mergeReadOptions,
@@ -22,9 +22,7 @@ type Words<Value> = Record<string, Value>
 
 function meaningOf<Value>(flag: string, words: Words<Value>, text: string): Value {
   if (Object.hasOwn(words, text)) return words[text]
-  throw new MarginError('bad-usage', `${flag} takes ${Object.keys(words).join(', ')}, not “${text}”.`, {
-    usage: true
-  })
+  throw usage(`${flag} takes ${Object.keys(words).join(', ')}, not “${text}”.`)
 }
 
 function wordFor<Value>(words: Words<Value>, value: Value | undefined): string[] {
@@ -65,9 +63,7 @@ function cellFlag(
     read(text, options) {
       const at = text.lastIndexOf('=')
       if (at < 0 && flag.value?.startsWith('column='))
-        throw new MarginError('bad-usage', `${flag.name} takes ${flag.value}, not “${text}”.`, {
-          usage: true
-        })
+        throw usage(`${flag.name} takes ${flag.value}, not “${text}”.`)
       if (at < 0) return read(text, options)
       const name = text.slice(0, at)
       const before = options.columns?.find((column) => column.name === name) ?? {}
@@ -149,7 +145,7 @@ export const readFlags: ReadFlag[] = [
     help: 'how many lines stand above the table',
     read(text) {
       if (/^\d{1,9}$/.test(text)) return { skipLines: Number(text) }
-      throw new MarginError('bad-usage', `--skip-lines takes a whole number, not “${text}”.`, { usage: true })
+      throw usage(`--skip-lines takes a whole number, not “${text}”.`)
     },
     write: ({ skipLines }) => (skipLines === undefined ? [] : [String(skipLines)])
   },
@@ -193,9 +189,7 @@ export const readFlags: ReadFlag[] = [
 export function withReadFlag(options: ReadOptions, flag: ReadFlag, text: string): ReadOptions {
   const result = readOptionsSchema.safeParse(mergeReadOptions(options, flag.read(text, options)))
   if (result.success) return result.data
-  throw new MarginError('bad-usage', `${flag.name} cannot be “${text}”. ${result.error.issues[0].message}`, {
-    usage: true
-  })
+  throw usage(`${flag.name} cannot be “${text}”. ${result.error.issues[0].message}`)
 }
 
 /** The arguments that give these options, not yet quoted for a shell. */

@@ -1,6 +1,6 @@
 // The command's name for each setting, in both directions: to read a command line, and to write one.
 import Papa from 'papaparse'
-import { MarginError } from '#core/errors'
+import { type MarginError, usage } from '#core/errors'
 import type { SelectionMethod } from '#core/settings/selection'
 import type { Setting, ValueKind } from '#core/settings/setting'
 import {
@@ -10,7 +10,7 @@ import {
   settingNames,
   settingTable
 } from '#core/settings/settings'
-import { declared } from '#core/settings/table'
+import type { declared } from '#core/settings/table'
 
 export interface SettingFlag {
   name: string
@@ -23,7 +23,7 @@ export interface SettingFlag {
 }
 
 function badValue(flag: string, text: string, expected: string): MarginError {
-  return new MarginError('bad-usage', `${flag} takes ${expected}, not “${text}”.`, { usage: true })
+  return usage(`${flag} takes ${expected}, not “${text}”.`)
 }
 
 export function readNumber(flag: string, text: string, expected = 'a number'): number {

@@ -1,14 +1,16 @@
 import { totalmem } from 'node:os'
 import type { ModelSummary } from '#contract/models'
+import { modelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import { hasLevels, type Table } from '#core/table/table'
 import type { Work } from '#core/work'
-import { decodeModelFile } from '#files/model-file/model-file'
+import { decodeModelFile, encodeModelFile, type ModelDocument } from '#files/model-file/model-file'
 import { decodeTable } from '#library/column-codec'
 import { Library, type LibraryReader } from '#library/library'
 import type { NewModel } from '#library/models'
 import { encodeResult, type Results } from '#library/results'
 import { createEngine } from '#operations/threads/engine'
+import { describeModel } from '#presentation/model'
 import { Cache } from './cache'
 import { askMain } from './main-link'
 import { cacheKey, type LocalFile } from './protocol'
@@ -55,9 +57,19 @@ export class JobContext<Update = never> {
     return askMain('file', handle)
   }
 
-  /** `library.models.file` gives the model file back. */
-  async storeModel(model: NewModel, file: Uint8Array | string): Promise<ModelSummary> {
-    return askMain('addModel', model, await storeBlob([typeof file === 'string' ? Buffer.from(file) : file]))
+  /** Stores a model, by default under a name made from its settings, and keeps it at hand for the views that follow. */
+  async storeModel(
+    given: Pick<ModelDocument, 'model'> & Partial<ModelDocument>,
+    { warmStarted = false, ...place }: Pick<NewModel, 'versionId' | 'saved'> & { warmStarted?: boolean }
+  ): Promise<ModelSummary> {
+    await this.work.checkpoint()
+    const facts = { ...modelFacts(given.model), warmStarted }
+    const name = given.name?.trim().slice(0, 255) || describeModel(facts)
+    const notes = given.notes?.slice(0, 10_000) ?? ''
+    const file = await storeBlob([encodeModelFile({ name, notes, ...given })])
+    const stored = await askMain('addModel', { ...place, name, notes, facts }, file)
+    await this.model(stored.id, given.model)
+    return stored
   }
 
   /** Attaches a value, typed arrays and all, in place of any of its kind. `library.models.result` gives it back. */

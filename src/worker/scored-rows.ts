@@ -5,12 +5,13 @@ import type { TestSet } from '#core/evaluate/evaluation'
 import type { Model } from '#core/pipeline/model'
 import { fileSource } from '#files/read/bytes/source'
 import { CachedRows } from '#operations/predict/cached-rows'
-import { type HeldOutRows, heldOutRows } from '#operations/predict/held-out-rows'
+import { heldOutRows, type HeldOutRows } from '#operations/predict/held-out-rows'
 import { type Input, type InputRequest, openInput } from '#operations/predict/input'
 import { type CellColumn, listedColumns, listPositions } from '#operations/predict/listing'
 import { Scoring } from '#operations/predict/scoring'
+import type { JobContext } from './context'
 import { cacheKey } from './protocol'
-import { type ScoringContext, storedEvaluator } from './stored-evaluations'
+import { storedEvaluator } from './stored-evaluations'
 import { storedFile } from './stored-file'
 
 export interface OpenedRows {
@@ -27,13 +28,13 @@ export interface Cached {
 type Rows = Omit<InputRequest, 'mapping'> & { heldOut?: HeldOutRows }
 
 /** From the dataset's own bytes, so that its cells pass through as typed and take the model's types. */
-function datasetRows({ library }: ScoringContext, versionId: number): Rows {
+function datasetRows({ library }: JobContext, versionId: number): Rows {
   const { source, options, rows } = storedFile(library, versionId)
   // The rows must be those that the import kept.
   return { source, rows, options: { keepLongRows: false, ...options } }
 }
 
-async function ownRows(context: ScoringContext, modelId: number, source: TestSet): Promise<Rows> {
+async function ownRows(context: JobContext, modelId: number, source: TestSet): Promise<Rows> {
   const { versionId } = context.library.models.get(modelId)
   const evaluator = await storedEvaluator(context, modelId)
   const outOfFold = source === 'crossValidation' ? await evaluator.outOfFold() : null
@@ -50,7 +51,7 @@ async function ownRows(context: ScoringContext, modelId: number, source: TestSet
   return { ...all, heldOut, rows: heldOut.rows.map((row) => all.rows?.[row] ?? row) }
 }
 
-async function rowsOf(context: ScoringContext, modelId: number, rows: RowsToScore): Promise<Rows> {
+async function rowsOf(context: JobContext, modelId: number, rows: RowsToScore): Promise<Rows> {
   if (rows.from === 'dataset') return datasetRows(context, rows.versionId)
   if (rows.from !== 'file') return ownRows(context, modelId, rows.from)
   const { path, name } = await context.file(rows.file)
@@ -58,7 +59,7 @@ async function rowsOf(context: ScoringContext, modelId: number, rows: RowsToScor
 }
 
 export async function openRows(
-  context: ScoringContext,
+  context: JobContext,
   { modelId, rows, mapping }: Scored['scoring']
 ): Promise<OpenedRows> {
   const model = await context.model(modelId)
@@ -67,7 +68,7 @@ export async function openRows(
 }
 
 export function cachedRows(
-  context: ScoringContext,
+  context: JobContext,
   { resultKey, scoring }: Scored,
   opened?: OpenedRows
 ): Promise<Cached> {
@@ -80,7 +81,7 @@ export function cachedRows(
 }
 
 export async function listedRows(
-  context: ScoringContext,
+  context: JobContext,
   request: Listed
 ): Promise<Cached & { positions: Int32Array }> {
   const { cached, columns } = await cachedRows(context, request)

@@ -4,30 +4,34 @@ import { MarginError, refusalFrom } from '#core/errors'
 import type { Evaluation, Evaluations, TestSet } from '#core/evaluate/evaluation'
 import { affecting, type FitWarning, type SettingName, settingsKey } from '#core/settings/settings'
 import type { Tested } from '#core/tasks/tested'
+import type { Fitted } from '#core/view/scored-sample'
 import { decodeModelFile } from '#files/model-file/model-file'
 import type { Results } from '#library/results'
 import { Evaluator, type Keep, type Predicted } from '#operations/evaluate'
 import type { JobContext } from './context'
 
-export type ScoringContext = Omit<JobContext, 'update'>
-
-export function versionOf({ library }: ScoringContext, modelId: number): number {
+export function versionOf({ library }: JobContext, modelId: number): number {
   const { versionId, name } = library.models.get(modelId)
   if (versionId !== null) return versionId
   throw new MarginError('no-data', `“${name}” was imported without its data, so it has no rows to show.`)
 }
 
+/** A stored model with the table that it was fitted on. */
+export async function fittedModel(context: JobContext, modelId: number): Promise<Fitted> {
+  return { table: await context.table(versionOf(context, modelId)), model: await context.model(modelId) }
+}
+
 /** Re-typing a column keeps the rows' numbers. Reading the file another way may not. */
-export function rowsAreCurrent(context: ScoringContext, modelId: number): boolean {
+export function rowsAreCurrent(context: JobContext, modelId: number): boolean {
   const { datasets } = context.library
   const { datasetId, rowCount } = datasets.version(versionOf(context, modelId))
   return datasets.get(datasetId).rowCount === rowCount
 }
 
 /** Its predictions are kept in the library and in memory, and shared with the fits that would give the same. */
-export async function storedEvaluator(context: ScoringContext, modelId: number): Promise<Evaluator> {
+export async function storedEvaluator(context: JobContext, modelId: number): Promise<Evaluator> {
   const { library, cache, engine, work } = context
-  const [table, model] = [await context.table(versionOf(context, modelId)), await context.model(modelId)]
+  const { table, model } = await fittedModel(context, modelId)
   const shared: { [Kind in keyof Predicted]: () => Promise<Predicted[Kind] | undefined> } = {
     async holdout() {
       const before = relatives(context, modelId, ['refit']).find(
@@ -59,7 +63,7 @@ export async function storedEvaluator(context: ScoringContext, modelId: number):
 }
 
 export async function storedTested(
-  context: ScoringContext,
+  context: JobContext,
   modelId: number,
   testSet: TestSet
 ): Promise<Tested | null> {
@@ -68,7 +72,7 @@ export async function storedTested(
 
 /** Fails with "no-folds" if cross-validation is on and no fold can be fitted. */
 export async function storedEvaluation(
-  context: ScoringContext,
+  context: JobContext,
   modelId: number,
   testSet: TestSet
 ): Promise<Evaluation | null> {
@@ -84,7 +88,7 @@ export async function storedEvaluation(
 }
 
 /** Those of a model that was imported without its data are its file's. */
-export function storedEvaluations(context: ScoringContext, modelId: number): Promise<Evaluations> {
+export function storedEvaluations(context: JobContext, modelId: number): Promise<Evaluations> {
   const { models } = context.library
   return keptResult(context, modelId, 'evaluations', async () =>
     models.get(modelId).versionId === null
@@ -98,7 +102,7 @@ export function storedEvaluations(context: ScoringContext, modelId: number): Pro
 
 /** What a stop has cut short is never kept. */
 export async function keptResult<Kind extends keyof Results>(
-  context: ScoringContext,
+  context: JobContext,
   modelId: number,
   kind: Kind,
   compute: () => Promise<Results[Kind]>
@@ -112,7 +116,7 @@ export async function keptResult<Kind extends keyof Results>(
 }
 
 /** Other fits of the same data, the newest first, whose settings differ at most in `free`. */
-function relatives({ library }: ScoringContext, modelId: number, free: SettingName[]): ModelSummary[] {
+function relatives({ library }: JobContext, modelId: number, free: SettingName[]): ModelSummary[] {
   const keyOf = ({ settings, hasProbabilities }: StoredFacts): string =>
     `${hasProbabilities} ${settingsKey(settings, free)}`
   const own = keyOf(library.models.get(modelId))

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { MarginError } from '../errors'
-import { levelKey } from '../table/level-column'
+import { usage } from '../errors'
 import { quotedList } from '../phrases'
+import { levelKey } from '../table/level-column'
 
 /** The user's own pairings of a model's column with one of the input's. Null means a gap in every row. */
 export const columnMappingSchema = z.array(z.object({ name: z.string(), column: z.string().nullable() }))
@@ -35,10 +35,9 @@ function findNames(wanted: string[], names: string[]): (number | null)[] {
 function placeOf(name: string, names: string[], owner: string): number {
   const [place] = findNames([name], names)
   if (place !== null) return place
-  throw new MarginError(
-    'unknown-column',
+  throw usage(
     `${owner} has no column named “${name}”. Its columns are ${quotedList(names, 12)}.`,
-    { usage: true }
+    'unknown-column'
   )
 }
 

@@ -1,4 +1,4 @@
-import { MarginError } from '#core/errors'
+import { usage } from '#core/errors'
 import { quoted, quotedList } from '#core/phrases'
 import type { InputFormat, ReadOptions } from '#core/table/read-options'
 import { firstBytes, type Source } from './bytes/source'
@@ -65,10 +65,9 @@ export async function openTable(
   const known = new Set(reader.names)
   const unknown = options.columns?.find(({ name }) => !known.has(name))
   if (unknown)
-    throw new MarginError(
-      'unknown-column',
+    throw usage(
       `There is no column named ${quoted(unknown.name)}. The columns are ${quotedList(reader.names, 12)}.`,
-      { usage: true }
+      'unknown-column'
     )
   return { ...reader, format }
 }

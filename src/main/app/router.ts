@@ -114,10 +114,9 @@ export class Router {
       if (!pending.cancel.signal.aborted) this.shell.send(channels.interim, request, interim)
     }
     this.pending.set(request, pending)
-    let context: RequestContext | undefined
     try {
       const interrupts = { cancel: pending.cancel.signal, stop: pending.stop.signal }
-      context = new RequestContext(await this.manager.workspace(), this.shell, interrupts, send)
+      const context = new RequestContext(await this.manager.workspace(), this.shell, interrupts, send)
       return await serve(name as EndpointName, checked, context)
     } catch (error) {
       const code = error instanceof MarginError ? error.code : 'error'
@@ -126,7 +125,6 @@ export class Router {
       throw error
     } finally {
       if (this.pending.get(request) === pending) this.pending.delete(request)
-      await context?.finish()
     }
   }
 }

@@ -1,5 +1,4 @@
-import { basename, join } from 'node:path'
-import { writeSafely } from '#files/write-safely'
+import { join } from 'node:path'
 import { paths } from '../paths'
 import { samples } from '../samples'
 import { chooseOpenPath, type OpenRequest } from '../window/dialogs'
@@ -37,17 +36,6 @@ export const appHandlers = {
   },
 
   'app.acceptPaste': ({ text }, { files }) => files.offerText(text),
-
-  'app.saveImage': async ({ name, png }, context) => {
-    const path = await context.chooseSavePath({
-      title: 'Save the chart',
-      name: `${name.replace(/\.png$/i, '')}.png`,
-      filters: [{ name: 'PNG image', extensions: ['png'] }]
-    })
-    if (path === null) return null
-    await writeSafely(path, png)
-    return basename(path)
-  },
 
   'state.read': ({ key }, { library }) => library.state.read(key),
   'state.write': ({ key, value }, { library }) => {

@@ -1,40 +1,68 @@
-import { basename } from 'node:path'
 import { cancelled } from '#core/errors'
-import { modelFormatNames, stemOf } from '#presentation/model-formats'
+import { outputs } from '#core/table/output-formats'
 import { writeSafely } from '#files/write-safely'
+import { checkXlsxRows } from '#files/write/xlsx'
+import { modelFormatNames, stemOf } from '#presentation/model-formats'
 import { printPdf } from '../window/print-pdf'
 import type { Handlers } from './request'
 
+const scoredRows = {
+  file: 'predictions',
+  dataset: 'predictions',
+  holdout: 'held-out predictions',
+  crossValidation: 'out-of-fold predictions'
+}
+
+/** Each asks where to save, writes there, and gives the file's name. */
 export const exportHandlers = {
-  'export.model': async (request, context) => {
+  'export.model': (request, context) => {
     const { modelId, format } = request
     const { dataName, name } = context.library.models.get(modelId)
-    const extension = format === 'model' ? 'json' : format
-    const path = await context.chooseSavePath({
-      title: 'Export the model',
-      // Scripts will name this file, so it has nothing that a shell would need quoted.
-      name: `${`${stemOf(dataName)} ${name}`.replace(/[^\p{L}\p{N}._]+/gu, '-').replace(/-$/, '')}.${extension}`,
-      filters: [{ name: modelFormatNames[format], extensions: [extension] }]
-    })
-    if (path === null) return null
-    if (format === 'pdf') {
+    // Scripts will name this file, so it has nothing that a shell would need quoted.
+    const stem = `${stemOf(dataName)} ${name}`.replace(/[^\p{L}\p{N}._]+/gu, '-').replace(/-$/, '')
+    const kind = { label: modelFormatNames[format], extension: format === 'model' ? 'json' : format }
+    return context.saveFile('Export the model', stem, kind, async (path) => {
+      if (format !== 'pdf') return context.run('internal.writeModel', { ...request, path })
       const html = await context.run('internal.report', request)
       context.report({ message: 'Laying out the pages', fraction: null })
       const pdf = await printPdf(html)
       if (context.interrupts.cancel.aborted) throw cancelled()
       await writeSafely(path, pdf)
-    } else await context.run('internal.writeModel', { ...request, path })
-    return basename(path)
+    })
   },
 
-  'export.dataset': async ({ versionId, name }, context) => {
-    const path = await context.chooseSavePath({
-      title: 'Export the rows',
-      name: `${stemOf(name)}.csv`,
-      filters: [{ name: 'CSV', extensions: ['csv'] }]
-    })
-    if (path === null) return null
-    await context.run('internal.writeDataset', { versionId, path })
-    return basename(path)
+  'export.dataset': ({ versionId, name }, context) =>
+    context.saveFile('Export the rows', stemOf(name), outputs.csv, (path) =>
+      context.run('internal.writeDataset', { versionId, path })
+    ),
+
+  'compare.export': ({ modelIds, name }, context) =>
+    context.saveFile('Export the table of models', name, outputs.csv, (path) =>
+      context.run('internal.exportComparison', { modelIds, path })
+    ),
+
+  'predict.export': (request, context) => {
+    const { format, name, rowCount, scoring } = request
+    if (format === 'xlsx') checkXlsxRows(rowCount)
+    const stem = `${stemOf(name).slice(0, 35)} ${scoredRows[scoring.rows.from]}`
+    return context.saveFile('Export the predictions', stem, outputs[format], (path) =>
+      context.run('internal.writePredictions', { ...request, path })
+    )
+  },
+
+  'vectors.export': (request, context) => {
+    const { modelId, format, lines } = request
+    if (format === 'xlsx') checkXlsxRows(lines.length)
+    const stem = `${context.library.models.get(modelId).dataName.slice(0, 35)} support vectors`
+    return context.saveFile('Export the support vectors', stem, outputs[format], (path) =>
+      context.run('internal.writeVectors', { ...request, path })
+    )
+  },
+
+  'app.saveImage': ({ name, png }, context) => {
+    const kind = { label: 'PNG image', extension: 'png' }
+    return context.saveFile('Save the chart', name.replace(/\.png$/i, ''), kind, (path) =>
+      writeSafely(path, png)
+    )
   }
 } satisfies Handlers

@@ -1,18 +1,17 @@
-import { dirname } from 'node:path'
-import type { BrowserWindow } from 'electron'
+import { basename, dirname } from 'node:path'
 import type { Interim } from '#contract/bridge'
 import type { CheckedInput, EndpointName, Output } from '#contract/index'
 import type { Progress } from '#core/work'
 import { removeLeftovers } from '#files/write-safely'
+import type { Library } from '#library/library'
+import type { JobInput, JobName, JobOutput } from '#worker/jobs/index'
 import { files } from '../file-handles'
 import type { Interrupts } from '../jobs/job'
 import { runJob } from '../jobs/run-job'
-import { prefer, preferences } from '../preferences'
-import { chooseSavePath, type SaveRequest } from '../window/dialogs'
-import type { MainWindow } from '../window/main-window'
-import type { Library } from '#library/library'
-import type { JobInput, JobName, JobOutput } from '#worker/jobs/index'
 import type { Workspace } from '../jobs/workspace'
+import { prefer, preferences } from '../preferences'
+import { chooseSavePath } from '../window/dialogs'
+import type { MainWindow } from '../window/main-window'
 
 /** A feature's handlers. They run in main, so they only look things up, ask the user and start jobs. */
 export type Handlers = {
@@ -26,7 +25,6 @@ export type Handlers = {
 export class RequestContext {
   readonly library: Library
   readonly files = files
-  private readonly writingIn: string[] = []
 
   constructor(
     private readonly workspace: Workspace,
@@ -35,10 +33,6 @@ export class RequestContext {
     private readonly send: (interim: Interim) => void
   ) {
     this.library = workspace.library
-  }
-
-  get window(): BrowserWindow {
-    return this.shell.window
   }
 
   /** Runs a job in a utility process. Its progress, updates and interrupts are the request's own. */
@@ -50,21 +44,25 @@ export class RequestContext {
     this.send({ progress })
   }
 
-  /** Asks where to save. Null when the user closes the dialog. Write there with `writeSafely`. */
-  async chooseSavePath(request: SaveRequest): Promise<string | null> {
-    const path = await chooseSavePath(this.window, request)
+  /** Asks where to save, and has `write` write there with `writeSafely`. Gives the file's name, or null if the user closes the dialog. */
+  async saveFile(
+    title: string,
+    stem: string,
+    { label, extension }: { label: string; extension: string },
+    write: (path: string) => Promise<unknown>
+  ): Promise<string | null> {
+    const filters = [{ name: label, extensions: [extension] }]
+    const path = await chooseSavePath(this.shell.window, { title, name: `${stem}.${extension}`, filters })
     if (path === null) return null
-    this.writingIn.push(dirname(path))
-    await prefer({ writingIn: [...preferences.writingIn, dirname(path)] })
-    return path
-  }
-
-  /** For the router: a job that was killed could not remove its own temporary file. */
-  async finish(): Promise<void> {
-    for (const folder of this.writingIn) {
+    const folder = dirname(path)
+    await prefer({ writingIn: [...preferences.writingIn, folder] })
+    try {
+      await write(path)
+      return basename(path)
+    } finally {
+      // A job that was killed could not remove its own temporary file.
       await removeLeftovers(folder)
-      const at = preferences.writingIn.indexOf(folder)
-      await prefer({ writingIn: preferences.writingIn.filter((_, index) => index !== at) })
+      await prefer({ writingIn: preferences.writingIn.toSpliced(preferences.writingIn.indexOf(folder), 1) })
     }
   }
 }

@@ -1,4 +1,4 @@
-import { MarginError } from '#core/errors'
+import { usage } from '#core/errors'
 import { byTask } from '#core/tasks/by-task'
 import type { Picture, PictureRequest } from '#core/view/picture'
 import { planeShapes } from '#core/view/plane-shapes'
@@ -33,5 +33,5 @@ export async function drawPicture(
       view !== 'margin' && (view === 'predicted' ? predictedView : residualsView)(sample, target, request)
   })
   if (picture) return picture
-  throw new MarginError('bad-view', 'This kind of model has no such view. Choose another.', { usage: true })
+  throw usage('This kind of model has no such view. Choose another.', 'bad-view')
 }

@@ -1,41 +1,33 @@
 import type { Comparison, KnownEvaluations } from '#contract/compare'
-import type { ModelSummary, StoredFacts } from '#contract/models'
+import type { ModelSummary } from '#contract/models'
 import { MarginError } from '#core/errors'
 import { comparisonKey, settingsLike } from '#core/evaluate/comparability'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import { disputesOf, testOnFolds, testOnHoldout } from '#core/evaluate/paired-tests'
 import { dependenceOf } from '#core/evaluate/test-sets'
-import { modelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import { carriedTo } from '#core/settings/tuned'
 import { fingerprint } from '#core/table/fingerprint'
 import type { MetricName } from '#core/tasks/metrics'
 import { stage } from '#core/work'
-import { encodeModelFile } from '#files/model-file/model-file'
 import { writeRows } from '#files/write/write-rows'
-import { Evaluator } from '#operations/evaluate'
+import type { Evaluator } from '#operations/evaluate'
 import { trainModel } from '#operations/train'
 import { describeDifferences } from '#presentation/comparison'
 import { type EvaluatedModel, modelsTable } from '#presentation/models-table'
 import { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import {
-  storedEvaluator,
-  rowsAreCurrent,
-  type ScoringContext,
-  storedEvaluation,
-  storedEvaluations
-} from '../stored-evaluations'
+import { rowsAreCurrent, storedEvaluation, storedEvaluations, storedEvaluator } from '../stored-evaluations'
 
 const nothing: Comparison = { test: null, disputes: null }
 
 /** One model's share of the progress of a job over several. */
-function shareOf(context: ScoringContext, place: number, count: number, message: string): ScoringContext {
+function shareOf(context: JobContext, place: number, count: number, message: string): JobContext {
   return new JobContext(stage(context.work, place / count, (place + 1) / count, message), () => undefined)
 }
 
 async function scoreEach(
-  context: ScoringContext,
+  context: JobContext,
   modelIds: number[],
   onScored?: (scored: KnownEvaluations) => void
 ): Promise<EvaluatedModel[]> {
@@ -70,7 +62,7 @@ async function onFolds(own: Evaluator, other: Evaluator, metric: MetricName): Pr
 }
 
 async function fitLike(
-  context: ScoringContext,
+  context: JobContext,
   own: ModelSummary,
   reference: ModelSummary,
   versionId: number
@@ -131,26 +123,15 @@ export const compareJobs = {
     const unlike = models.filter((model) => comparisonKey(model) !== wanted)
     // All are fitted before any is saved, so that a failure or a cancel leaves the library as it was.
     const fitted: Model[] = []
-    for (const [place, own] of unlike.entries())
-      fitted.push(
-        await fitLike(
-          shareOf(context, place, unlike.length, `Fitting “${own.name}”`),
-          own,
-          reference,
-          versionId
-        )
-      )
+    for (const [place, own] of unlike.entries()) {
+      const share = shareOf(context, place, unlike.length, `Fitting “${own.name}”`)
+      fitted.push(await fitLike(share, own, reference, versionId))
+    }
     const ids = new Map<ModelSummary, number>()
     for (const [place, model] of fitted.entries()) {
-      const about = {
-        name: `${unlike[place].name.slice(0, 240)} (again)`,
-        notes: `“${unlike[place].name}”, evaluated again with the target and split of “${reference.name}”.`
-      }
-      const facts: StoredFacts = { ...modelFacts(model), warmStarted: false }
-      const stored = await context.storeModel(
-        { ...about, versionId, saved: true, facts },
-        encodeModelFile({ ...about, model })
-      )
+      const name = `${unlike[place].name.slice(0, 240)} (again)`
+      const notes = `“${unlike[place].name}”, evaluated again with the target and split of “${reference.name}”.`
+      const stored = await context.storeModel({ name, notes, model }, { versionId, saved: true })
       ids.set(unlike[place], stored.id)
     }
     return models.map((model) => ids.get(model) ?? model.id)

@@ -1,17 +1,14 @@
 import type { CheckedInput } from '#contract/index'
-import type { StoredFacts } from '#contract/models'
-import { modelFacts } from '#core/pipeline/facts'
 import { modelAsSql } from '#files/export/sql/sql'
-import { decodeModelFile, encodeModelFile, type ModelDocument } from '#files/model-file/model-file'
+import { decodeModelFile, type ModelDocument } from '#files/model-file/model-file'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { writeSafely } from '#files/write-safely'
 import { tableRows, writeRows } from '#files/write/write-rows'
 import { trainCommand } from '#operations/export/command'
 import { type ExportSource, modelExports } from '#operations/export/model'
-import { describeModel } from '#presentation/model'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { storedEvaluator, storedEvaluations } from '../stored-evaluations'
+import { storedEvaluations, storedEvaluator } from '../stored-evaluations'
 
 /** Under its present name, and with the reading of its data. */
 async function documentOf(context: JobContext, modelId: number): Promise<ModelDocument> {
@@ -67,12 +64,6 @@ export const exportJobs = {
 
   'model.import': async ({ file }, context) => {
     const document = await readModelFile((await context.file(file)).path)
-    const facts: StoredFacts = { ...modelFacts(document.model), warmStarted: false }
-    const name = document.name.trim().slice(0, 255) || describeModel(facts)
-    const notes = document.notes.slice(0, 10_000)
-    return await context.storeModel(
-      { versionId: null, name, notes, saved: true, facts },
-      encodeModelFile(document)
-    )
+    return context.storeModel(document, { versionId: null, saved: true })
   }
 } satisfies Jobs

@@ -16,7 +16,7 @@ import { storedEvaluator } from '../stored-evaluations'
 /** Cached, and so never to be changed. */
 export function trainingRelevance(
   input: CheckedInput<'features.relevance'>,
-  context: Pick<JobContext, 'table' | 'cache' | 'work'>
+  context: JobContext
 ): Promise<RelevanceRanking> {
   const { versionId } = input
   const rank = async (): Promise<RelevanceRanking> => {

@@ -8,7 +8,6 @@ import { startingSettings } from '#operations/complete-settings'
 import { trainModel } from '#operations/train'
 import { describeSlowFit } from '#presentation/fit-notes'
 import type { Jobs } from '../job-types'
-import { storeDraft } from '../store-draft'
 
 function refuseSlowFit(slow: SlowFit): never {
   throw refusalFrom(describeSlowFit(slow))
@@ -41,6 +40,7 @@ export const fitJobs = {
       onObjectives: context.update,
       onSlowFit: patient ? undefined : refuseSlowFit
     })
-    return storeDraft(context, versionId, model, startFrom !== null && !continuing)
+    const warmStarted = startFrom !== null && !continuing
+    return context.storeModel({ model }, { versionId, warmStarted, saved: false })
   }
 } satisfies Jobs

@@ -5,15 +5,14 @@ import { tradeOffOf } from '#core/evaluate/threshold'
 import { hasClasses } from '#core/tasks/by-task'
 import { withOwnThreshold } from '#operations/train'
 import type { Jobs } from '../job-types'
-import { storeDraft } from '../store-draft'
 import {
-  storedEvaluator,
+  fittedModel,
   keptResult,
   rowsAreCurrent,
   storedEvaluation,
   storedEvaluations,
-  storedTested,
-  versionOf
+  storedEvaluator,
+  storedTested
 } from '../stored-evaluations'
 
 export const scoresJobs = {
@@ -51,14 +50,10 @@ export const scoresJobs = {
   },
 
   'scores.setThreshold': async ({ modelId, threshold }, context) => {
-    const model = await withOwnThreshold(
-      await context.table(versionOf(context, modelId)),
-      await context.model(modelId),
-      threshold,
-      context.work
-    )
-    const { warmStarted } = context.library.models.get(modelId)
-    return storeDraft(context, versionOf(context, modelId), model, warmStarted)
+    const { table, model } = await fittedModel(context, modelId)
+    const { versionId, warmStarted } = context.library.models.get(modelId)
+    const changed = await withOwnThreshold(table, model, threshold, context.work)
+    return context.storeModel({ model: changed }, { versionId, warmStarted, saved: false })
   },
 
   'scores.learningCurve': ({ modelId, compute }, context) =>

@@ -5,8 +5,8 @@ import type { Machine } from '#core/svm/svm'
 import { scoredSample } from '#core/view/scored-sample'
 import { describeSolverChoice } from '#presentation/model'
 import { replayView } from '#presentation/pictures/replay-view'
-import { fittedModel } from '../fitted-model'
 import type { Jobs } from '../job-types'
+import { fittedModel } from '../stored-evaluations'
 
 function leastCertain(machines: Machine[]): number {
   const doubt = ({ certificate }: Machine): number =>
@@ -22,22 +22,17 @@ export const solverJobs = {
     const model = await context.model(modelId)
     const { machines } = model.svm
     const shown = wanted !== null && wanted < machines.length ? wanted : leastCertain(machines)
-    const { pair, certificate, bias, solver, steps, exit } = machines[shown]
-    const rows = Object.values(certificate.rowsByCase).reduce((sum, count) => sum + count)
+    const { vectors, coefficients, cases, ...machine } = machines[shown]
+    const rows = Object.values(machine.certificate.rowsByCase).reduce((sum, count) => sum + count)
     return {
       reason: describeSolverChoice(model),
-      machines: machines.map((machine) => ({ pair: machine.pair, certificate: machine.certificate })),
+      machines: machines.map(({ pair, certificate }) => ({ pair, certificate })),
       shown,
       machine: {
-        pair,
-        certificate,
-        bias,
-        solver,
-        steps,
-        exit,
+        ...machine,
         rows,
         noReplay:
-          pair && rows <= maxReplayRows
+          machine.pair && rows <= maxReplayRows
             ? null
             : `Replay is for classes, and at most ${counted(maxReplayRows, 'training row')}.`,
         columns: model.preparation.columns,

@@ -9,18 +9,15 @@ import {
   exportedVectors,
   listVectors,
   vectorCells,
-  type VectorTable,
-  vectorTable
+  vectorTable,
+  type VectorTable
 } from '#presentation/vector-table'
 import type { JobContext } from '../context'
-import { fittedModel } from '../fitted-model'
 import type { Jobs } from '../job-types'
-import { rowsAreCurrent } from '../stored-evaluations'
-
-type Context = Omit<JobContext, 'update'>
+import { fittedModel, rowsAreCurrent } from '../stored-evaluations'
 
 async function vectorsOf(
-  context: Context,
+  context: JobContext,
   { modelId, pair }: Pick<CheckedInput<'vectors.list'>, 'modelId' | 'pair'>
 ): Promise<VectorTable> {
   const fitted = await fittedModel(context, modelId)

@@ -1,11 +1,11 @@
 import { chooseOpening } from '#core/view/opening'
-import { sampleBytes, type ScoredSample, scoredSample } from '#core/view/scored-sample'
+import { sampleBytes, scoredSample, type ScoredSample } from '#core/view/scored-sample'
 import { drawPicture } from '#presentation/pictures/draw-picture'
 import type { JobContext } from '../context'
-import { fittedModel } from '../fitted-model'
 import type { Jobs } from '../job-types'
+import { fittedModel } from '../stored-evaluations'
 
-function sampleFor(context: Omit<JobContext, 'update'>, modelId: number): Promise<ScoredSample> {
+function sampleFor(context: JobContext, modelId: number): Promise<ScoredSample> {
   const load = async (): Promise<ScoredSample> =>
     scoredSample(await fittedModel(context, modelId), context.work)
   return context.cache.get(`sample ${modelId}`, load, sampleBytes)

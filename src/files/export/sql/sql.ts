@@ -1,10 +1,10 @@
-import { MarginError } from '#core/errors'
+import { MarginError, usage } from '#core/errors'
 import { formatCount } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { nameGiver } from '#core/predict/name-giver'
 import { byTask, hasClasses } from '#core/tasks/by-task'
-import type { DecisionRule, Sigmoid } from '#core/tasks/fitted-target'
 import { LOG_ODDS_LIMIT } from '#core/tasks/class-rule'
+import type { DecisionRule, Sigmoid } from '#core/tasks/fitted-target'
 import { interpret, outputsOf } from '#core/tasks/tasks'
 import { describeModel } from '#presentation/model'
 import { type SqlDialect, sqlDialectNames, sqlKernelLimits } from '#presentation/model-formats'
@@ -116,11 +116,7 @@ export function modelAsSql(model: Model, { dialect, table }: SqlOptions): string
   checkSize(model)
   const parts = table.split('.')
   if (parts.some((part) => part.trim() === ''))
-    throw new MarginError(
-      'bad-usage',
-      `“${table}” is not a table’s name. Give one such as customers or sales.customers.`,
-      { usage: true }
-    )
+    throw usage(`“${table}” is not a table’s name. Give one such as customers or sales.customers.`)
   const sql = dialects[dialect]
   const { layers, scores } = machineScores(sql, model)
   const decided = decision(sql, model, scores)

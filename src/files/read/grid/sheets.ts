@@ -1,4 +1,4 @@
-import { MarginError } from '#core/errors'
+import { usage } from '#core/errors'
 import { quoted, quotedList } from '#core/phrases'
 import type { ReadWarning } from '#core/table/read-options'
 import { UNPACK, unsupported } from '../bytes/unsupported'
@@ -59,9 +59,8 @@ function sheetNamed(file: string, sheets: Sheet[], name: string): Sheet {
     (/^\d+$/.test(name) ? sheets[Number(name) - 1] : undefined)
   if (sheet) return sheet
   const names = sheets.map((candidate) => candidate.name)
-  throw new MarginError(
-    'unknown-sheet',
+  throw usage(
     `${quoted(file)} has no sheet named ${quoted(name)}. It has ${quotedList(names, 12)}.`,
-    { usage: true }
+    'unknown-sheet'
   )
 }
