@@ -89,7 +89,7 @@ async function exportImage(): Promise<void> {
 </script>
 
 <template>
-  <figure class="chart">
+  <figure class="stack grow gap-4">
     <div v-if="!untitled || $slots.controls" class="row wrap">
       <h3 v-if="!untitled" class="truncate" :title="title">{{ title }}</h3>
       <slot name="controls" />
@@ -108,20 +108,12 @@ async function exportImage(): Promise<void> {
       @close="showingFigures = false"
     >
       <p v-if="caption" class="small muted">{{ caption }}</p>
-      <VirtualTable class="figures-table" :label="title" v-bind="table" />
+      <VirtualTable class="figures-table flex-none" :label="title" v-bind="table" />
     </ModalDialog>
   </figure>
 </template>
 
 <style scoped>
-.chart {
-  display: flex;
-  flex: 1;
-  flex-direction: column;
-  gap: 4px;
-  min-width: 0;
-  min-height: 0;
-}
 .plot {
   position: relative;
   flex: 1;
@@ -136,7 +128,6 @@ figcaption {
   gap: 12px;
 }
 .figures-table {
-  flex: none;
   height: min(440px, 60vh);
 }
 </style>

@@ -118,7 +118,7 @@ function figures(): Figures {
 
 <template>
   <ChartFrame
-    class="lines"
+    class="flex-none"
     :style="{ height: `${300 + 18 * Math.min(lines.length, 8)}px` }"
     :title="title"
     :caption="caption"
@@ -127,9 +127,3 @@ function figures(): Figures {
     :figures="figures"
   />
 </template>
-
-<style scoped>
-.chart.lines {
-  flex: none;
-}
-</style>

@@ -1,4 +1,4 @@
-import { Chart, type LegendItem, registerables } from 'chart.js'
+import { Chart, type LegendItem, type Plugin, registerables } from 'chart.js'
 import { MatrixController, MatrixElement } from 'chartjs-chart-matrix'
 import { watchEffect } from 'vue'
 import { shortened } from './labels'
@@ -39,6 +39,23 @@ export function axisTitle(text: string): { title: { display: true; text: string;
 export function fixedLegend(items: LegendItem[]): object {
   const labelled = items.map((item) => ({ pointStyle: 'rect', fontColor: theme.value.muted, ...item }))
   return { onClick: () => undefined, labels: { generateLabels: () => labelled } }
+}
+
+/** A plugin that draws over the datasets. Its text is small, and centred on its place. */
+export function overlay(draw: (chart: Chart) => void): Plugin {
+  return {
+    id: 'overlay',
+    afterDatasetsDraw(chart) {
+      chart.ctx.save()
+      Object.assign(chart.ctx, {
+        font: `11px ${defaults.font.family}`,
+        textAlign: 'center',
+        textBaseline: 'middle'
+      })
+      draw(chart)
+      chart.ctx.restore()
+    }
+  }
 }
 
 /** Draws a bitmap of the canvas's own size, pixel for pixel. */

@@ -10,11 +10,10 @@ import { toast } from '../state/toasts'
 import { useChoice } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
 import FailureNotice from '../ui/FailureNotice.vue'
-import LabelledField from '../ui/LabelledField.vue'
 import NoticeBox from '../ui/NoticeBox.vue'
 import ProgressLine from '../ui/ProgressLine.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
-import SelectBox from '../ui/SelectBox.vue'
+import SelectField from '../ui/SelectField.vue'
 import ModelTable from './ModelTable.vue'
 import TickedModels from './TickedModels.vue'
 import { useComparison } from './use-comparison'
@@ -50,9 +49,9 @@ const working = computed(() =>
 </script>
 
 <template>
-  <div class="compare stack grow">
+  <div class="compare tab-body scrolls stack grow">
     <template v-if="models?.length">
-      <section class="card stack" aria-label="Models">
+      <section class="card stack flex-none" aria-label="Models">
         <div class="row wrap">
           <h2>{{ counted(models.length, 'saved model') }}</h2>
           <ProgressLine v-if="working" :request="working" />
@@ -61,9 +60,7 @@ const working = computed(() =>
               ? 'Tick those to compare. Settings that differ are highlighted.'
               : 'Save another in Fit to compare the two.'
           }}</span>
-          <LabelledField class="push" label="Score" inline
-            ><SelectBox v-model="metric" :choices="measures"
-          /></LabelledField>
+          <SelectField v-model="metric" class="push" label="Score" inline :choices="measures" />
           <button class="button" :disabled="exporting.busy" @click="exportTable">Export CSV</button>
         </div>
         <FailureNotice
@@ -110,12 +107,6 @@ const working = computed(() =>
 
 <style scoped>
 .compare {
-  position: relative;
-  padding: 12px 14px;
-  overflow-y: auto;
   scrollbar-gutter: stable;
-}
-.compare > section {
-  flex: none;
 }
 </style>

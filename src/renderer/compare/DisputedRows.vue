@@ -62,14 +62,14 @@ function open(): void {
 </script>
 
 <template>
-  <section class="stack disputes" aria-label="Disputed rows">
+  <section class="stack gap-6 breaks" aria-label="Disputed rows">
     <p>{{ summary }}</p>
     <p v-if="count > 0 && !current" class="small muted">
       These are the rows of an earlier reading of the file, so they cannot be opened.
     </p>
     <VirtualTable
       v-if="count > 0"
-      class="listing"
+      class="listing flex-none"
       :style="{ height: `${44 + 26 * Math.min(count, 5)}px` }"
       label="Disputed rows"
       :columns="columns"
@@ -83,12 +83,7 @@ function open(): void {
 </template>
 
 <style scoped>
-.disputes {
-  gap: 6px;
-  overflow-wrap: anywhere;
-}
-.disputes .listing {
-  flex: none;
+section .listing {
   min-height: 0;
 }
 .button {

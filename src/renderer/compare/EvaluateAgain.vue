@@ -6,10 +6,9 @@ import { describeSplit, describeTarget } from '#presentation/comparison'
 import { useRequest } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import { useChoice } from '../ui/choice'
-import LabelledField from '../ui/LabelledField.vue'
 import NoticeBox from '../ui/NoticeBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
-import SelectBox from '../ui/SelectBox.vue'
+import SelectField from '../ui/SelectField.vue'
 
 const props = defineProps<{ models: ModelSummary[]; reason: string }>()
 const emit = defineEmits<{ tick: [modelIds: number[]] }>()
@@ -45,12 +44,10 @@ function evaluate(): void {
 
 <template>
   <NoticeBox :message="reason" />
-  <RequestFrame class="again" :request="request">
+  <RequestFrame class="flex-none" :request="request">
     <div class="stack">
       <div class="row wrap">
-        <LabelledField label="Target and split" inline
-          ><SelectBox v-model="referenceId" :choices="choices"
-        /></LabelledField>
+        <SelectField v-model="referenceId" label="Target and split" inline :choices="choices" />
         <button class="button primary" :disabled="request.busy" @click="evaluate">
           Evaluate again on one split
         </button>
@@ -62,9 +59,3 @@ function evaluate(): void {
     </div>
   </RequestFrame>
 </template>
-
-<style scoped>
-.frame.again {
-  flex: none;
-}
-</style>

@@ -23,7 +23,7 @@ const items = computed((): MenuItem[] => [
 </script>
 
 <template>
-  <div class="row actions">
+  <div class="row gap-4">
     <button
       class="button small"
       :aria-label="`Open ${model.name} in Fit`"
@@ -47,9 +47,3 @@ const items = computed((): MenuItem[] => [
     </NameDialog>
   </div>
 </template>
-
-<style scoped>
-.actions {
-  gap: 4px;
-}
-</style>

@@ -142,11 +142,7 @@ function sortedness(column: ModelColumn): 'ascending' | 'descending' | undefined
   white-space: normal;
 }
 thead button {
-  padding: 0;
-  border: 0;
-  background: none;
   text-align: inherit;
-  cursor: pointer;
 }
 thead button:hover,
 [aria-sort] button {

@@ -71,9 +71,9 @@ const cautions = computed(() => {
 </script>
 
 <template>
-  <RequestFrame class="pair" :request="request">
-    <div v-if="request.value" class="halves">
-      <section class="stack verdict" aria-label="Verdict">
+  <RequestFrame class="flex-none" :request="request">
+    <div v-if="request.value" class="halves auto-columns">
+      <section class="stack gap-6 breaks" aria-label="Verdict">
         <h2>
           {{ verdict?.headline ?? 'There are too few rows or folds in common to test the difference.' }}
         </h2>
@@ -99,17 +99,8 @@ const cautions = computed(() => {
 </template>
 
 <style scoped>
-.frame.pair {
-  flex: none;
-}
 .halves {
-  display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(380px, 1fr));
   gap: 14px 28px;
-}
-.verdict {
-  gap: 6px;
-  overflow-wrap: anywhere;
 }
 .key {
   gap: 4px 18px;
@@ -119,7 +110,6 @@ const cautions = computed(() => {
   width: 22px;
   border: 2px solid;
   border-radius: 5px;
-  font-weight: 600;
   text-align: center;
 }
 </style>

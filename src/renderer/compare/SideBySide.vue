@@ -7,9 +7,8 @@ import type { TaskName } from '#core/tasks/by-task'
 import { useQuery } from '../bridge/use-request'
 import BoundaryChart from '../fit/views/BoundaryChart.vue'
 import { namedChoices, useChoice } from '../ui/choice'
-import LabelledField from '../ui/LabelledField.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
-import SelectBox from '../ui/SelectBox.vue'
+import SelectField from '../ui/SelectField.vue'
 
 const MOST_SHOWN = 6
 const headings: Record<TaskName, string> = { classify: 'Boundaries', regress: 'Predictions' }
@@ -40,23 +39,19 @@ watch([x, y], () => (viewport.value = null))
 </script>
 
 <template>
-  <section class="card stack" aria-label="Side by side">
+  <section class="card flex-none stack" aria-label="Side by side">
     <div class="row wrap">
       <h2>{{ headings[models[0].fittedTarget.task] }} side by side</h2>
       <span v-if="models.length > MOST_SHOWN" class="small muted"
         >The first {{ MOST_SHOWN }} of the ticked models</span
       >
       <template v-if="y !== null">
-        <LabelledField class="push" label="x" inline
-          ><SelectBox v-model="x" :choices="namedChoices(shared)"
-        /></LabelledField>
-        <LabelledField label="y" inline
-          ><SelectBox v-model="y" :choices="namedChoices(others)"
-        /></LabelledField>
+        <SelectField v-model="x" class="push" label="x" inline :choices="namedChoices(shared)" />
+        <SelectField v-model="y" label="y" inline :choices="namedChoices(others)" />
       </template>
     </div>
     <RequestFrame :request="opening">
-      <div v-if="opening.value && shared.length > 0" class="pictures">
+      <div v-if="opening.value && shared.length > 0" class="pictures auto-columns">
         <BoundaryChart
           v-for="model in shown"
           :key="`${model.id} ${x} ${y}`"
@@ -76,13 +71,8 @@ watch([x, y], () => (viewport.value = null))
 </template>
 
 <style scoped>
-.card {
-  flex: none;
-}
 .pictures {
-  display: grid;
   grid-auto-rows: 540px;
-  grid-template-columns: repeat(auto-fit, minmax(380px, 1fr));
   gap: 14px 20px;
 }
 :deep(select) {

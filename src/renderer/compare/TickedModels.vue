@@ -50,7 +50,7 @@ const key = computed(() => props.models.map(({ id }) => id).join())
 </script>
 
 <template>
-  <section class="card stack ticked" aria-label="Comparison">
+  <section class="card stack flex-none gap-14" aria-label="Comparison">
     <EvaluateAgain v-if="obstacle" :models="models" :reason="obstacle" @tick="$emit('tick', $event)" />
     <p v-else-if="!scored" class="muted">The comparison appears once these models are scored.</p>
     <p v-else-if="!shown" class="muted">These models have no score in common to compare.</p>
@@ -78,10 +78,3 @@ const key = computed(() => props.models.map(({ id }) => id).join())
   </section>
   <SideBySide v-if="models.length > 1 && !describeDifferences(models)" :models="models" />
 </template>
-
-<style scoped>
-.ticked {
-  flex: none;
-  gap: 14px;
-}
-</style>

@@ -9,13 +9,7 @@ const described = useQuery('dataset.describe', () => ({ versionId: dataset.value
 </script>
 
 <template>
-  <RequestFrame class="data" :request="described">
+  <RequestFrame class="tab-body" :request="described">
     <DataBrowser v-if="described.value" :description="described.value" />
   </RequestFrame>
 </template>
-
-<style scoped>
-.data {
-  padding: 12px 14px;
-}
-</style>

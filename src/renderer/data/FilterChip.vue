@@ -22,12 +22,6 @@ defineEmits<{ edit: []; remove: [] }>()
   border-radius: 13px;
   background: var(--accent-soft);
 }
-button {
-  padding: 0;
-  border: 0;
-  background: none;
-  cursor: pointer;
-}
 button:hover {
   color: var(--accent);
 }

@@ -14,7 +14,7 @@ const chosen = computed(() => Object.keys(props.description.options).some((key) 
 </script>
 
 <template>
-  <section class="stack notes small" aria-label="How the file was read">
+  <section class="stack notes flex-none gap-6 small" aria-label="How the file was read">
     <div class="row">
       <span class="muted truncate"
         >{{ description.subset ? 'Some rows of' : 'Read from' }} {{ description.fileName
@@ -35,10 +35,6 @@ const chosen = computed(() => Object.keys(props.description.options).some((key) 
 </template>
 
 <style scoped>
-.notes {
-  flex: none;
-  gap: 6px;
-}
 .notes > .row {
   gap: 12px;
 }

@@ -75,9 +75,6 @@ const load = computed(() =>
   --bar-height: 8px;
   gap: 6px;
 }
-b {
-  font-weight: 600;
-}
 .term {
   min-width: 58px;
 }

@@ -41,8 +41,8 @@ function take(event: Event, unit = 1): void {
 </script>
 
 <template>
-  <div class="feature small">
-    <div class="row line">
+  <div class="stack flex-none gap-0 small">
+    <div class="row line gap-6">
       <span class="truncate grow" :class="{ changed }" :title="feature.name">{{ feature.name }}</span>
       <SelectBox
         v-if="feature.levels"
@@ -81,15 +81,6 @@ function take(event: Event, unit = 1): void {
 </template>
 
 <style scoped>
-.feature {
-  display: flex;
-  flex: none;
-  flex-direction: column;
-  min-width: 0;
-}
-.line {
-  gap: 6px;
-}
 .line > :deep(.input) {
   height: 24px;
   padding: 0 5px;

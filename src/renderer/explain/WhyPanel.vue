@@ -7,6 +7,7 @@ import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
+import { wholeUpTo } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
 import NumberBox from '../ui/NumberBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
@@ -30,12 +31,9 @@ const about = computed(
     `Row ${formatCount(found.value.row + 1)} · ${found.value.use} · ${found.value.actual === null ? 'no actual value' : `actually ${found.value.actual}`}`
 )
 
-function checkRow(row: number): string | null {
-  const { rowCount } = dataset.value
-  return Number.isInteger(row) && row >= 1 && row <= rowCount
-    ? null
-    : `Rows are numbered from 1 to ${formatCount(rowCount)}.`
-}
+const checkRow = computed(() =>
+  wholeUpTo(dataset.value.rowCount, (most) => `Rows are numbered from 1 to ${most}.`)
+)
 </script>
 
 <template>

@@ -46,7 +46,7 @@ const method = computed(() => {
             :title="columns.join(' and ')"
             @click="explore.showPlane(columns)"
           >
-            <span class="names row grow"
+            <span class="names gap-4 small row grow"
               ><span class="truncate">{{ columns[0] }}</span> <span class="muted">×</span>
               <span class="truncate">{{ columns[1] }}</span></span
             >
@@ -66,10 +66,6 @@ const method = computed(() => {
 }
 .list {
   margin: 5px -6px 0;
-}
-.names {
-  gap: 4px;
-  font-size: 12px;
 }
 .names .truncate {
   flex: 1 1 0;

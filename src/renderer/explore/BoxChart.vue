@@ -1,11 +1,11 @@
 <script setup lang="ts">
 // One box for each group. Unlike stacked colours, this stays readable with dozens of classes.
-import type { Plugin, TooltipItem } from 'chart.js'
+import type { TooltipItem } from 'chart.js'
 import { computed } from 'vue'
 import type { Spread } from '#core/explore/distribution'
 import { paddedRange } from '#core/numeric/axis'
 import type { Distribution } from '#presentation/explore'
-import { axisTitle } from '../charts/chart-setup'
+import { axisTitle, overlay } from '../charts/chart-setup'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
 import { shortened } from '../charts/labels'
 import { axisScale, axisValue } from '../charts/points/axis-scale'
@@ -40,26 +40,19 @@ const caption = computed(() => {
   return `${rowsWords(rows, rows, true)}. A box holds the middle half; its lines mark the median and the extremes.`
 })
 
-const whiskers: Plugin<'bar'> = {
-  id: 'whiskers',
-  afterDatasetsDraw(chart) {
-    const { ctx, scales } = chart
-    ctx.save()
-    ctx.fillStyle = theme.value.text
-    chart.getDatasetMeta(0).data.forEach((bar, group) => {
-      const spread = spreads.value[group]
-      if (!spread) return
-      const [most, upper, median, lower, least] = marks.map(([mark]) =>
-        scales.y.getPixelForValue(spread[mark])
-      )
-      const width = Number(bar.getProps(['width']).width)
-      ctx.fillRect(bar.x - 0.5, most, 1, upper - most)
-      ctx.fillRect(bar.x - 0.5, lower, 1, least - lower)
-      ctx.fillRect(bar.x - width / 2, median - 1, width, 2)
-    })
-    ctx.restore()
-  }
-}
+const whiskers = overlay((chart) => {
+  const { ctx, scales } = chart
+  ctx.fillStyle = theme.value.text
+  chart.getDatasetMeta(0).data.forEach((bar, group) => {
+    const spread = spreads.value[group]
+    if (!spread) return
+    const [most, upper, median, lower, least] = marks.map(([mark]) => scales.y.getPixelForValue(spread[mark]))
+    const width = Number(bar.getProps(['width']).width)
+    ctx.fillRect(bar.x - 0.5, most, 1, upper - most)
+    ctx.fillRect(bar.x - 0.5, lower, 1, least - lower)
+    ctx.fillRect(bar.x - width / 2, median - 1, width, 2)
+  })
+})
 
 function tooltipLines({ dataIndex }: TooltipItem<'bar'>): string[] {
   const spread = spreads.value[dataIndex]

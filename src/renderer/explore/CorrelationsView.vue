@@ -4,6 +4,7 @@ import type { CorrelationMethod } from '#core/explore/correlations'
 import { formatCount } from '#core/phrases'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
 import { useDataset } from '../state/dataset'
+import { choicesOf } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
@@ -12,10 +13,7 @@ import { useAnswer } from './use-answer'
 import { rowsWords, useExplore } from './use-explore'
 
 const STRONGEST_SHOWN = 3
-const methods = [
-  { value: 'pearson', label: 'Linear (Pearson)' },
-  { value: 'spearman', label: 'By rank (Spearman)' }
-] as const
+const methods = choicesOf({ pearson: 'Linear (Pearson)', spearman: 'By rank (Spearman)' })
 
 const dataset = useDataset()
 const explore = useExplore()

@@ -6,6 +6,7 @@ import { useQuery } from '../bridge/use-request'
 import TargetPicker from '../fit/settings/TargetPicker.vue'
 import { useFit } from '../fit/state/use-fit'
 import { useDataset } from '../state/dataset'
+import { choicesOf } from '../ui/choice'
 import TabStrip from '../ui/TabStrip.vue'
 import BestPairs from './BestPairs.vue'
 import CorrelationsView from './CorrelationsView.vue'
@@ -17,12 +18,12 @@ import { useExplore } from './use-explore'
 
 const props = defineProps<{ settings: FitSettings }>()
 
-const views = [
-  { value: 'overview', label: 'Overview' },
-  { value: 'distribution', label: 'Distribution' },
-  { value: 'scatter', label: 'Scatter plot' },
-  { value: 'correlations', label: 'Correlations' }
-] as const
+const views = choicesOf({
+  overview: 'Overview',
+  distribution: 'Distribution',
+  scatter: 'Scatter plot',
+  correlations: 'Correlations'
+})
 
 const dataset = useDataset()
 const fit = useFit()
@@ -60,8 +61,8 @@ const plane = computed((): [string, string] => {
 </script>
 
 <template>
-  <div class="desk grow">
-    <section class="side stack" aria-label="Relations to the target">
+  <div class="with-side-panel grow">
+    <section class="side side-panel gap-14 scrolls stack" aria-label="Relations to the target">
       <TargetPicker :settings="settings" />
       <template v-if="explore.training">
         <FeatureRanking
@@ -71,12 +72,12 @@ const plane = computed((): [string, string] => {
         />
         <BestPairs
           :request="pairs"
-          :class="{ waiting: ranking.slow || findings.slow }"
+          :class="{ stale: ranking.slow || findings.slow }"
           :current="explore.view === 'scatter' ? plane : null"
         />
       </template>
     </section>
-    <TabStrip v-model="explore.view" class="views" label="Views of the data" :choices="views">
+    <TabStrip v-model="explore.view" class="tab-body" label="Views of the data" :choices="views">
       <KeepAlive>
         <OverviewView v-if="explore.view === 'overview'" :settings="settings" :findings="findings" />
         <DistributionView v-else-if="explore.view === 'distribution'" :settings="settings" :column="column" />
@@ -88,24 +89,6 @@ const plane = computed((): [string, string] => {
 </template>
 
 <style scoped>
-.desk {
-  display: grid;
-  grid-template: minmax(0, 1fr) / clamp(272px, 21vw, 320px) minmax(0, 1fr);
-}
-.side {
-  position: relative;
-  gap: 14px;
-  padding: 14px 16px;
-  overflow-y: auto;
-  border-right: 1px solid var(--line);
-  background: var(--surface);
-}
-.waiting {
-  opacity: 0.45;
-}
-.views {
-  padding: 12px 14px;
-}
 .side :deep(.entry) {
   display: flex;
   align-items: center;
@@ -113,12 +96,9 @@ const plane = computed((): [string, string] => {
   width: 100%;
   height: 24px;
   padding: 0 6px;
-  border: 0;
   border-radius: 4px;
-  background: none;
   text-align: left;
   outline-offset: -2px;
-  cursor: pointer;
 }
 .side :deep(.entry:hover) {
   background: var(--canvas);

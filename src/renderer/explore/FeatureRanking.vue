@@ -5,7 +5,7 @@ import { formatPercent } from '#presentation/numbers'
 import { exclusionWords } from '#presentation/settings'
 import type { Request } from '../bridge/use-request'
 import { useFit } from '../fit/state/use-fit'
-import { useChoice, withName } from '../ui/choice'
+import { useChoice, wholeUpTo, withName } from '../ui/choice'
 import NumberBox from '../ui/NumberBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SearchBox from '../ui/SearchBox.vue'
@@ -45,13 +45,9 @@ const suggestedCount = computed(() => {
   return Math.max(1, Math.min(10, related, Math.ceil(candidates.value.length / 2)))
 })
 const count = useChoice<number>((chosen) => Math.min(candidates.value.length, chosen ?? suggestedCount.value))
-
-function refusal(value: number): string | null {
-  const most = candidates.value.length
-  return Number.isInteger(value) && value >= 1 && value <= most
-    ? null
-    : `Give a whole number from 1 to ${formatCount(most)}.`
-}
+const refusal = computed(() =>
+  wholeUpTo(candidates.value.length, (most) => `Give a whole number from 1 to ${most}.`)
+)
 
 /** The fit ranks them again inside each fold, so that cross-validation is not flattered by this ranking. */
 function fitOnBest(): void {
@@ -85,7 +81,7 @@ function fitOnBest(): void {
           <span v-if="exclusion" class="small muted">{{ exclusionWords[exclusion] }}</span>
           <span v-else-if="giveAways.includes(name)" class="small warn">gives it away</span>
           <template v-else>
-            <span class="track" aria-hidden="true"><i :style="{ width: `${100 * relevance}%` }" /></span>
+            <span class="meter" aria-hidden="true"><i :style="{ width: `${100 * relevance}%` }" /></span>
             <span class="share small muted figures">{{ formatPercent(relevance, 0) }}</span>
           </template>
         </button>
@@ -121,18 +117,8 @@ function fitOnBest(): void {
   margin: 0 -6px;
   overflow-y: auto;
 }
-.track {
-  flex: none;
+.meter {
   width: 48px;
-  height: 5px;
-  overflow: hidden;
-  border-radius: 3px;
-  background: var(--sunken);
-}
-.track i {
-  display: block;
-  height: 100%;
-  background: var(--muted);
 }
 .share {
   flex: none;

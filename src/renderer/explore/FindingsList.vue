@@ -71,7 +71,7 @@ function copyWithout(spare: Int32Array): void {
         class="row"
         :class="{ open: !done && code !== 'no-target' }"
       >
-        <p class="grow" :class="{ muted: done }">{{ message }}</p>
+        <p class="grow breaks" :class="{ muted: done }">{{ message }}</p>
         <div class="remedies">
           <span v-if="done" class="small good">✓ {{ done }}</span>
           <button v-if="used.length > 0" class="button small" @click="leaveOut(used)">
@@ -95,11 +95,6 @@ function copyWithout(spare: Int32Array): void {
 </template>
 
 <style scoped>
-ul {
-  margin: 0;
-  padding: 0;
-  list-style: none;
-}
 li {
   align-items: baseline;
   gap: 10px;
@@ -118,9 +113,6 @@ li::before {
 }
 li.open::before {
   background: var(--warn);
-}
-p {
-  overflow-wrap: anywhere;
 }
 .remedies {
   display: flex;

@@ -7,6 +7,7 @@ import { formatDate } from '#core/table/table'
 import type { Distribution } from '#presentation/explore'
 import { formatNumber } from '#presentation/numbers'
 import ClassName from '../charts/ClassName.vue'
+import ShortTable from '../ui/ShortTable.vue'
 import { groupStyles } from './group-styles'
 
 const props = defineProps<{ distribution: Distribution; dates: boolean; target?: string }>()
@@ -29,24 +30,17 @@ function written(spread: Spread | null, figure: keyof Spread): string {
 
 <template>
   <div class="summaries" role="region" aria-label="Figures by group" tabindex="0">
-    <table class="table sticky small">
-      <thead>
-        <tr>
-          <th scope="col" class="truncate">{{ target ?? 'Group' }}</th>
-          <th scope="col" class="number">Rows</th>
-          <th scope="col" class="number">Gaps</th>
-          <th v-for="[figure, label] in figures" :key="figure" scope="col" class="number">{{ label }}</th>
-        </tr>
-      </thead>
-      <tbody>
-        <tr v-for="({ rows, gaps, spread }, group) in distribution.summaries" :key="group">
-          <th scope="row"><ClassName :group="styles[group]" /></th>
-          <td class="number">{{ formatCount(rows) }}</td>
-          <td class="number">{{ formatCount(gaps) }}</td>
-          <td v-for="[figure] in figures" :key="figure" class="number">{{ written(spread, figure) }}</td>
-        </tr>
-      </tbody>
-    </table>
+    <ShortTable
+      class="sticky small"
+      :headings="[target ?? 'Group', 'Rows', 'Gaps', ...figures.map(([, label]) => label)]"
+    >
+      <tr v-for="({ rows, gaps, spread }, group) in distribution.summaries" :key="group">
+        <th scope="row"><ClassName :group="styles[group]" /></th>
+        <td class="number">{{ formatCount(rows) }}</td>
+        <td class="number">{{ formatCount(gaps) }}</td>
+        <td v-for="[figure] in figures" :key="figure" class="number">{{ written(spread, figure) }}</td>
+      </tr>
+    </ShortTable>
   </div>
 </template>
 
@@ -57,9 +51,12 @@ function written(spread: Spread | null, figure: keyof Spread): string {
   margin-top: 10px;
   overflow: auto;
 }
-th:first-child {
+:deep(th:first-child) {
   width: 40%;
   max-width: 0;
   min-width: 110px;
+  overflow: hidden;
+  text-overflow: ellipsis;
+  white-space: nowrap;
 }
 </style>

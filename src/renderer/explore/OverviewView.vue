@@ -29,7 +29,10 @@ const { request, answer } = useAnswer('explore.distribution', () => ({
         <FindingsList v-if="findings.value" :findings="findings.value" :settings="settings" />
       </RequestFrame>
     </section>
-    <div class="charts" :class="{ gapless: described.value?.columns.every(({ missing }) => missing === 0) }">
+    <div
+      class="charts auto-columns"
+      :class="{ gapless: described.value?.columns.every(({ missing }) => missing === 0) }"
+    >
       <RequestFrame class="card" :request="request">
         <DistributionChart
           v-if="answer"
@@ -61,10 +64,8 @@ const { request, answer } = useAnswer('explore.distribution', () => ({
   min-height: 70px;
 }
 .charts {
-  display: grid;
   flex: none;
   grid-auto-rows: var(--chart);
-  grid-template-columns: repeat(auto-fit, minmax(380px, 1fr));
   gap: 10px;
   --chart: clamp(300px, 48vh, 440px);
 }

@@ -1,5 +1,6 @@
-import type { Chart, ChartConfiguration, Plugin, ScriptableContext, TooltipItem } from 'chart.js'
+import type { Chart, ChartConfiguration, ScriptableContext, TooltipItem } from 'chart.js'
 import type { Correlations } from '#core/explore/correlations'
+import { overlay } from '../charts/chart-setup'
 import { shortened } from '../charts/labels'
 import { mix, theme } from '../charts/theme'
 import { clickable } from './clickable'
@@ -33,7 +34,6 @@ function drawValues(chart: Chart): void {
   const cells = chart.data.datasets[0].data as HeatCell[]
   const side = Math.sqrt(cells.length)
   if (chartArea.width / side < 36 || chartArea.height / side < 16) return
-  ctx.textAlign = 'center'
   ctx.fillStyle = theme.value.text
   for (const { x, y, value } of cells) {
     ctx.fillText(
@@ -57,17 +57,10 @@ function drawKey({ ctx, chartArea: { right, top, height } }: Chart): void {
   )
 }
 
-const annotations: Plugin = {
-  id: 'correlations',
-  afterDatasetsDraw(chart) {
-    chart.ctx.save()
-    chart.ctx.font = `11px ${getComputedStyle(chart.canvas).fontFamily}`
-    chart.ctx.textBaseline = 'middle'
-    drawValues(chart)
-    drawKey(chart)
-    chart.ctx.restore()
-  }
-}
+const annotations = overlay((chart) => {
+  drawValues(chart)
+  drawKey(chart)
+})
 
 /** A square of correlations, in which a cell opens its two columns. */
 export function heatMap(
@@ -83,7 +76,6 @@ export function heatMap(
     type: 'category',
     labels: names.map((name) => shortened(name, 22)),
     offset: true,
-
     grid: { display: false },
     border: { display: false },
     ticks: { autoSkip: false, maxRotation: 60, font: { size: names.length > 20 ? 10 : 12 } }

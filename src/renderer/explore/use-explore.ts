@@ -1,7 +1,7 @@
 import { computed, ref, shallowRef } from 'vue'
 import type { HoldoutSettings } from '#core/explore/explored-rows'
 import { counted, formatCount } from '#core/phrases'
-import type { FitSettings } from '#core/settings/settings'
+import { affecting, type FitSettings, pickSettings } from '#core/settings/settings'
 import { useFit } from '../fit/state/use-fit'
 import { defineDatasetStore } from '../state/dataset'
 import { useLibrary } from '../state/library'
@@ -18,11 +18,9 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
   const byTarget = ref(true)
 
   /** Null when the target cannot be predicted. */
-  const training = computed((): HoldoutSettings | null => {
-    if (!fit.settings || fit.target.failure) return null
-    const { target, task, holdout, seed, split } = fit.settings
-    return { target, task, holdout, seed, split }
-  })
+  const training = computed((): HoldoutSettings | null =>
+    fit.settings && !fit.target.failure ? pickSettings(fit.settings, affecting('target', 'holdout')) : null
+  )
 
   /** A chart keeps to the training rows when it is split by the target, and when it sets the target against another column. */
   function trainingFor(columns: string[]): HoldoutSettings | null {

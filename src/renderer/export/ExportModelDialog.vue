@@ -18,7 +18,7 @@ import LabelledField from '../ui/LabelledField.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
 import NoticeBox from '../ui/NoticeBox.vue'
 import ProgressLine from '../ui/ProgressLine.vue'
-import SelectBox from '../ui/SelectBox.vue'
+import SelectField from '../ui/SelectField.vue'
 
 const props = defineProps<{ model: ModelSummary; format: ModelFormat }>()
 const emit = defineEmits<{ close: [] }>()
@@ -67,9 +67,7 @@ async function copyQuery(): Promise<void> {
     <p>{{ purposes[format] }}</p>
     <template v-if="format === 'sql'">
       <div class="row">
-        <LabelledField label="Database"
-          ><SelectBox v-model="sql.dialect" :choices="dialects"
-        /></LabelledField>
+        <SelectField v-model="sql.dialect" label="Database" :choices="dialects" />
         <LabelledField class="grow" label="Table, or schema.table"
           ><input v-model="sql.table" class="input" maxlength="1000"
         /></LabelledField>

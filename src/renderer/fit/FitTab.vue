@@ -26,18 +26,22 @@ watchPostEffect(() => {
 </script>
 
 <template>
-  <div v-if="fit.settings" class="fit grow">
+  <div v-if="fit.settings" class="with-side-panel grow">
     <SettingsPanel :settings="fit.settings" />
-    <div ref="results" class="results">
+    <div ref="results" class="results tab-body stack scrolls">
       <FitNotices />
       <template v-if="fit.model">
-        <section class="card picture" :class="{ dimmed: fit.request.slow }" aria-label="The model’s picture">
+        <section
+          class="card picture stack gap-0 flex-none"
+          :class="{ stale: fit.request.slow }"
+          aria-label="The model’s picture"
+        >
           <ModelViews :model="fit.model" />
         </section>
         <TabStrip
           v-model="fit.panel"
           class="card panels"
-          :class="{ dimmed: fit.request.slow && fit.panel !== 'solver' }"
+          :class="{ stale: fit.request.slow && fit.panel !== 'solver' }"
           label="About the model"
           :choices="fitPanels"
         >
@@ -46,7 +50,7 @@ watchPostEffect(() => {
       </template>
       <section
         v-else-if="fit.request.slow && fit.objectives.length > 1"
-        class="card picture"
+        class="card picture stack gap-0 flex-none"
         aria-label="The fit so far"
       >
         <ObjectivesChart :points="fit.objectives" :machines="machines" />
@@ -69,31 +73,17 @@ watchPostEffect(() => {
 </template>
 
 <style scoped>
-.fit {
-  display: grid;
-  grid-template: minmax(0, 1fr) / clamp(272px, 21vw, 320px) minmax(0, 1fr);
-}
 .results {
-  position: relative;
-  display: flex;
-  flex-direction: column;
-  gap: 10px;
-  padding: 12px 14px;
-  overflow-y: auto;
   scrollbar-gutter: stable;
 }
 /* The picture leaves the top of the panels in view; the rest of them scrolls into it. */
 .picture {
-  display: flex;
-  flex: none;
-  flex-direction: column;
   height: max(500px, 100% - 210px);
 }
 .panels {
   flex: 1 0 auto;
 }
-.dimmed {
-  opacity: 0.45;
+.stale {
   transition: opacity 0.15s;
 }
 .starting {

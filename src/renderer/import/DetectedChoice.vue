@@ -2,8 +2,7 @@
 // One choice about reading a file. Until the user makes it, it shows what was detected.
 import { computed } from 'vue'
 import type { Choice } from '../ui/choice'
-import LabelledField from '../ui/LabelledField.vue'
-import SelectBox from '../ui/SelectBox.vue'
+import SelectField from '../ui/SelectField.vue'
 
 const props = defineProps<{
   label: string
@@ -20,5 +19,5 @@ const all = computed<Choice<Value | undefined>[]>(() => {
 </script>
 
 <template>
-  <LabelledField :label="label"><SelectBox v-model="model" :choices="all" /></LabelledField>
+  <SelectField v-model="model" :label="label" :choices="all" />
 </template>

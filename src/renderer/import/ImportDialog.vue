@@ -84,7 +84,7 @@ function start(): void {
         <ReadChoices :options="options" :preview="preview.value" @change="change" />
       </div>
       <div class="stack grow">
-        <div class="row summary">
+        <div class="row gap-14">
           <h3 class="figures truncate" aria-live="polite">
             {{ preview.failure ? 'The file cannot be read this way' : summary }}
           </h3>
@@ -141,9 +141,6 @@ function start(): void {
   margin: -3px;
   padding: 3px 9px 3px 3px;
   overflow-y: auto;
-}
-.summary {
-  gap: 14px;
 }
 .notes {
   max-height: 36%;

@@ -7,7 +7,7 @@ import { namedChoices } from '../ui/choice'
 import FoldOut from '../ui/FoldOut.vue'
 import LabelledField from '../ui/LabelledField.vue'
 import NumberBox from '../ui/NumberBox.vue'
-import SelectBox from '../ui/SelectBox.vue'
+import SelectField from '../ui/SelectField.vue'
 import DetectedChoice from './DetectedChoice.vue'
 import MarkerList from './MarkerList.vue'
 import {
@@ -65,16 +65,13 @@ function chooseOtherSeparator({ target }: Event): void {
 </script>
 
 <template>
-  <LabelledField
+  <SelectField
     v-if="detected && detected.sheets.length > 1"
     :label="isText ? 'File in the archive' : 'Sheet'"
-  >
-    <SelectBox
-      :model-value="options.sheet ?? detected.sheet"
-      :choices="namedChoices(detected.sheets)"
-      @update:model-value="emit('change', { sheet: $event ?? undefined })"
-    />
-  </LabelledField>
+    :model-value="options.sheet ?? detected.sheet"
+    :choices="namedChoices(detected.sheets)"
+    @update:model-value="option.sheet = $event ?? undefined"
+  />
   <template v-if="isText">
     <DetectedChoice
       label="Separated by"

@@ -6,7 +6,7 @@ import {
   separators,
   separatorWords
 } from '#core/table/read-options'
-import type { Choice } from '../ui/choice'
+import { type Choice, choicesOf } from '../ui/choice'
 
 const capitalised = (words: string): string => words[0].toUpperCase() + words.slice(1)
 
@@ -18,7 +18,7 @@ export function separatorChoices(...others: (string | null | undefined)[]): Choi
   )
 }
 
-export const encodingChoices: Choice<string>[] = Object.entries({
+export const encodingChoices = choicesOf<string>({
   'utf-8': 'UTF-8',
   'utf-16le': 'UTF-16 LE',
   'utf-16be': 'UTF-16 BE',
@@ -41,28 +41,21 @@ export const encodingChoices: Choice<string>[] = Object.entries({
   gb18030: 'GB 18030 · Simplified Chinese',
   big5: 'Big5 · Traditional Chinese',
   'euc-kr': 'EUC-KR · Korean'
-}).map(([value, label]) => ({ value, label }))
+})
 
 export const headerChoices: Choice<boolean>[] = [
   { value: true, label: 'Column names' },
   { value: false, label: 'Data' }
 ]
 
-export const decimalChoices: Choice<DecimalMark>[] = [
-  { value: '.', label: 'Point · 1,234.5' },
-  { value: ',', label: 'Comma · 1.234,5' }
-]
+export const decimalChoices = choicesOf<DecimalMark>({ '.': 'Point · 1,234.5', ',': 'Comma · 1.234,5' })
 
 export const dateOrderChoices = dateOrders.map((value) => ({
   value,
   label: capitalised(dateOrderWords[value])
 }))
 
-export const quoteChoices: Choice<Quote>[] = [
-  { value: '"', label: 'Double' },
-  { value: "'", label: 'Single' },
-  { value: 'none', label: 'None' }
-]
+export const quoteChoices = choicesOf<Quote>({ '"': 'Double', "'": 'Single', none: 'None' })
 
 /** Each is off, or on, unless the user says otherwise. */
 export const switches = [

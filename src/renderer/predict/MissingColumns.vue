@@ -33,7 +33,7 @@ const remedies = computed(() => {
 </script>
 
 <template>
-  <section class="card stack missing" aria-label="Missing columns">
+  <section class="card stack scrolls" aria-label="Missing columns">
     <NoticeBox tone="error" :message="message" :remedies="remedies" @remedy="$emit('pair', $event)" />
     <div class="stack pairings">
       <PairingList :pairings="missing" :columns="preview.inputColumns" @pair="$emit('pair', $event)" />
@@ -42,9 +42,6 @@ const remedies = computed(() => {
 </template>
 
 <style scoped>
-.missing {
-  overflow-y: auto;
-}
 .pairings {
   max-width: 480px;
 }

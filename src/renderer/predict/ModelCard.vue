@@ -37,7 +37,7 @@ const rule = computed(() => {
 </script>
 
 <template>
-  <div class="stack model">
+  <div class="stack gap-6 breaks">
     <h2 class="small">Model</h2>
     <slot />
     <div class="small muted">
@@ -58,10 +58,6 @@ const rule = computed(() => {
 </template>
 
 <style scoped>
-.model {
-  gap: 6px;
-  overflow-wrap: anywhere;
-}
 .notes {
   display: -webkit-box;
   overflow: hidden;

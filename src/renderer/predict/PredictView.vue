@@ -45,8 +45,8 @@ const matched = computed(() => {
 </script>
 
 <template>
-  <div class="predict grow">
-    <section class="choices stack" aria-label="What to predict">
+  <div class="predict with-side-panel grow">
+    <section class="choices side-panel scrolls stack" aria-label="What to predict">
       <ModelCard :model="model"><slot /></ModelCard>
       <RowsPicker
         v-model:origin="choice.origin"
@@ -70,7 +70,7 @@ const matched = computed(() => {
         </FoldOut>
       </div>
     </section>
-    <div class="results">
+    <div class="tab-body stack gap-0">
       <TypedRow v-if="choice.origin === 'typed'" :model="model" />
       <FailureNotice
         v-else-if="preview.failure"
@@ -115,23 +115,12 @@ const matched = computed(() => {
 
 <style scoped>
 .predict {
-  display: grid;
-  grid-template: minmax(0, 1fr) / clamp(250px, 20vw, 300px) minmax(0, 1fr);
+  --side-panel: clamp(250px, 20vw, 300px);
 }
 .choices {
-  position: relative;
   gap: 18px;
-  padding: 14px 16px;
-  overflow-y: auto;
-  border-right: 1px solid var(--line);
-  background: var(--surface);
 }
 .choices > * {
   flex: none;
-}
-.results {
-  display: flex;
-  flex-direction: column;
-  padding: 12px 14px;
 }
 </style>

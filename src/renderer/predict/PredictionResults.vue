@@ -111,7 +111,7 @@ const status = computed(() => {
       @reread="$emit('reread', $event)"
       @show="Object.assign(view, { only: $event, label: null, search: '' })"
     />
-    <section class="card stack grow listing" aria-label="Predictions">
+    <section class="card stack grow gap-8" aria-label="Predictions">
       <div class="row">
         <SearchBox v-model="view.search" class="grow search" label="Search the rows" placeholder="Search" />
         <SelectBox
@@ -156,9 +156,6 @@ const status = computed(() => {
 </template>
 
 <style scoped>
-.listing {
-  gap: 8px;
-}
 .search {
   max-width: 260px;
 }

@@ -73,7 +73,7 @@ const basis = computed(() => {
       :remedies="remedies"
       @remedy="$emit('reread', $event)"
     />
-    <ul class="small">
+    <ul class="small breaks">
       <li v-if="basis" class="muted">{{ basis }}</li>
       <li v-if="result.notes.length + result.drift.length === 0" class="muted">
         No row has a note, and no column is seen to have shifted since training.
@@ -113,11 +113,5 @@ const basis = computed(() => {
 .tiles {
   gap: 4px 32px;
   align-items: start;
-}
-ul {
-  margin: 0;
-  padding: 0;
-  list-style: none;
-  overflow-wrap: anywhere;
 }
 </style>

@@ -18,7 +18,6 @@ const tiles = computed(() => {
     .sort((a, b) => Number(b.cell) - Number(a.cell))
   const labels: Partial<Record<string, string>> = {
     prediction: `Predicted ${props.model.fittedTarget.name}`,
-
     score: 'Score'
   }
   return [

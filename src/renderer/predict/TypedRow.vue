@@ -43,7 +43,7 @@ const found = computed(() => withName(form.value ?? [], search.value))
 <template>
   <RequestFrame :request="form">
     <div class="stack grow">
-      <section class="card answer" aria-label="Its prediction">
+      <section class="card flex-none" aria-label="Its prediction">
         <RequestFrame :request="answer">
           <RowAnswer v-if="answer.value" :model="answerModel" :row="answer.value">
             <button class="button push" @click="explaining = true">Why this prediction?</button>
@@ -57,7 +57,7 @@ const found = computed(() => withName(form.value ?? [], search.value))
         about="The typed row"
         @close="explaining = false"
       />
-      <section class="card stack grow form" aria-label="The row">
+      <section class="card stack grow form gap-6 scrolls" aria-label="The row">
         <div class="row">
           <h3>The row</h3>
           <button class="link small push" :disabled="typed.size === 0" @click="typed.clear()">Reset</button>
@@ -95,13 +95,6 @@ const found = computed(() => withName(form.value ?? [], search.value))
 </template>
 
 <style scoped>
-.answer {
-  flex: none;
-}
-.form {
-  gap: 6px;
-  overflow-y: auto;
-}
 .form > * {
   flex: none;
 }

@@ -43,7 +43,7 @@ function modelActions(model: ModelSummary): MenuItem[] {
 </script>
 
 <template>
-  <nav aria-label="Datasets">
+  <nav class="stack" aria-label="Datasets">
     <h1>Margin</h1>
     <button class="button" @click="library.browse()">Import data…</button>
     <div class="lists grow">
@@ -113,9 +113,6 @@ function modelActions(model: ModelSummary): MenuItem[] {
 
 <style scoped>
 nav {
-  display: flex;
-  flex-direction: column;
-  gap: 10px;
   min-height: 0;
   padding: 12px 10px;
   border-right: 1px solid var(--line);
@@ -129,11 +126,6 @@ h1 {
   margin: 0 -3px;
   padding: 3px;
   overflow-y: auto;
-}
-.lists :deep(ul) {
-  margin: 0;
-  padding: 0;
-  list-style: none;
 }
 .imported {
   padding: 10px 8px 4px;

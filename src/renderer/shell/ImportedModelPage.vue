@@ -9,7 +9,7 @@ defineProps<{ model: ModelSummary }>()
 </script>
 
 <template>
-  <div class="page grow">
+  <div class="stack gap-0 grow">
     <header class="row">
       <h2 class="truncate">{{ model.name }}</h2>
       <span class="muted small truncate">
@@ -22,10 +22,6 @@ defineProps<{ model: ModelSummary }>()
 </template>
 
 <style scoped>
-.page {
-  display: flex;
-  flex-direction: column;
-}
 header {
   flex: none;
   gap: 12px;

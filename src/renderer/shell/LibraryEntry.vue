@@ -31,11 +31,8 @@ li.current {
   display: grid;
   width: 100%;
   padding: 6px 8px;
-  border: 0;
   border-radius: inherit;
-  background: none;
   text-align: left;
-  cursor: pointer;
 }
 .name {
   padding-right: 20px;

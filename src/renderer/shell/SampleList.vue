@@ -17,7 +17,12 @@ function choose({ file }: Sample): void {
 <template>
   <RequestFrame :request="samples">
     <div class="samples">
-      <button v-for="sample in samples.value" :key="sample.file.handle" class="card" @click="choose(sample)">
+      <button
+        v-for="sample in samples.value"
+        :key="sample.file.handle"
+        class="card stack gap-4"
+        @click="choose(sample)"
+      >
         <strong>{{ sample.file.name.replace(/\.csv$/, '') }}</strong>
         <span class="grow">{{ sample.description }}</span>
         <span class="small muted">{{ sample.credit }}</span>
@@ -33,16 +38,9 @@ function choose({ file }: Sample): void {
   gap: 10px;
 }
 .card {
-  display: flex;
-  flex-direction: column;
-  gap: 4px;
   text-align: left;
-  cursor: pointer;
 }
 .card:hover {
   border-color: var(--accent);
-}
-strong {
-  font-weight: 600;
 }
 </style>

@@ -15,11 +15,11 @@ watch([list, () => toasts.at(-1)], () => {
     <div
       v-for="entry in toasts"
       :key="entry.id"
-      class="toast row"
+      class="toast floating row"
       :class="{ error: entry.error }"
       :role="entry.error ? 'alert' : undefined"
     >
-      <p class="grow">{{ entry.message }}</p>
+      <p class="grow breaks">{{ entry.message }}</p>
       <button v-if="entry.undo" class="button small" @click="undo(entry)">Undo</button>
       <button class="link" aria-label="Dismiss" @click="dismiss(entry)">✕</button>
     </div>
@@ -33,23 +33,17 @@ section {
   overflow: visible;
   border: 0;
   background: none;
-  color: var(--text);
 }
 .toast {
   width: 380px;
   margin-top: 8px;
   padding: 9px 12px;
-  border: 1px solid var(--line-strong);
   border-radius: 8px;
-  background: var(--surface);
-  box-shadow: var(--shadow);
+  border-color: var(--line-strong);
 }
 .error {
   border-color: var(--bad);
   background: var(--bad-soft);
-}
-p {
-  overflow-wrap: anywhere;
 }
 .link {
   width: 24px;

@@ -6,7 +6,7 @@ defineProps<{ title: string; summary?: string }>()
 <template>
   <details>
     <summary class="row small">
-      <strong>{{ title }}</strong>
+      <strong class="flex-none">{{ title }}</strong>
       <span class="muted push truncate" :title="summary">{{ summary }}</span>
     </summary>
     <div class="stack"><slot /></div>
@@ -32,10 +32,6 @@ summary::before {
 }
 details[open] > summary::before {
   rotate: 135deg;
-}
-strong {
-  flex: none;
-  font-weight: 600;
 }
 .stack {
   padding: 6px 0 4px 12px;

@@ -4,23 +4,13 @@ defineProps<{ label: string; inline?: boolean }>()
 </script>
 
 <template>
-  <label class="field" :class="{ inline }">
-    <span class="name">{{ label }}</span>
+  <label class="stack gap-4" :class="{ inline }">
+    <span class="small muted">{{ label }}</span>
     <slot />
   </label>
 </template>
 
 <style scoped>
-.field {
-  display: flex;
-  flex-direction: column;
-  gap: 4px;
-  min-width: 0;
-}
-.name {
-  color: var(--muted);
-  font-size: 12px;
-}
 .inline {
   flex-direction: row;
   align-items: center;

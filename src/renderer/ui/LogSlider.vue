@@ -25,7 +25,7 @@ const power = computed({
 </script>
 
 <template>
-  <div class="slider">
+  <div class="slider stack">
     <div class="row small">
       <strong>{{ symbol }}</strong>
       <span class="muted push">{{ meaning }}</span>
@@ -60,12 +60,7 @@ const power = computed({
 
 <style scoped>
 .slider {
-  display: flex;
-  flex-direction: column;
   gap: 2px;
-}
-strong {
-  font-weight: 600;
 }
 input[type='range'] {
   margin: 0;

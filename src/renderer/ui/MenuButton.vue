@@ -22,7 +22,7 @@ defineProps<{ items: MenuItem[] }>()
 <template>
   <DropdownMenuRoot :modal="false">
     <DropdownMenuTrigger class="button" v-bind="$attrs"><slot /></DropdownMenuTrigger>
-    <DropdownMenuContent class="menu" align="end" :side-offset="4" :collision-padding="8">
+    <DropdownMenuContent class="menu floating" align="end" :side-offset="4" :collision-padding="8">
       <template v-for="{ label, run, disabled, checked } in items" :key="label">
         <DropdownMenuItem v-if="checked === undefined" class="menu-item" :disabled="disabled" @select="run()">
           {{ label }}
@@ -47,14 +47,10 @@ defineProps<{ items: MenuItem[] }>()
   z-index: 20;
   min-width: 160px;
   padding: 4px;
-  border: 1px solid var(--line);
   border-radius: 8px;
-  background: var(--surface);
-  color: var(--text);
   font-size: 13px;
   font-weight: 400;
   text-align: left;
-  box-shadow: var(--shadow);
 }
 .menu-item {
   padding: 5px 10px;

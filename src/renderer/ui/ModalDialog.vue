@@ -22,7 +22,13 @@ onBeforeUnmount(() => dialog.value?.close())
 </script>
 
 <template>
-  <dialog ref="dialog" :class="size" :aria-labelledby="titleId" @cancel.prevent="emit('close')">
+  <dialog
+    ref="dialog"
+    class="floating"
+    :class="size"
+    :aria-labelledby="titleId"
+    @cancel.prevent="emit('close')"
+  >
     <h2 :id="titleId" class="truncate">{{ title }}</h2>
     <div class="stack body"><slot /></div>
     <div class="row actions">
@@ -37,11 +43,7 @@ dialog {
   max-width: calc(100vw - 48px);
   max-height: calc(100vh - 48px);
   padding: 16px 18px;
-  border: 1px solid var(--line);
   border-radius: 10px;
-  background: var(--surface);
-  color: var(--text);
-  box-shadow: var(--shadow);
 }
 dialog[open] {
   display: flex;

@@ -1,5 +1,5 @@
 <script setup lang="ts" generic="Value">
-// A native select over values of any type. Name it with `label`, or wrap it in a LabelledField.
+// A native select over values of any type. `label` names it unseen; SelectField shows its label.
 import { computed } from 'vue'
 import type { Choice } from './choice'
 

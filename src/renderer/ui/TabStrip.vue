@@ -10,7 +10,7 @@ const id = useId()
 </script>
 
 <template>
-  <TabsRoot v-model="model" class="tabs" :class="{ underlined }">
+  <TabsRoot v-model="model" class="tabs stack" :class="{ 'underlined gap-0': underlined }">
     <div class="bar row" :class="{ wrap: !underlined }">
       <TabsList :class="underlined ? 'strip' : 'pills'" :aria-label="label">
         <TabsTrigger
@@ -25,26 +25,13 @@ const id = useId()
       </TabsList>
       <slot name="actions" />
     </div>
-    <div :id="id" class="panel" role="tabpanel" :aria-labelledby="`${id}-${model}`"><slot /></div>
+    <div :id="id" class="stack grow gap-0" role="tabpanel" :aria-labelledby="`${id}-${model}`"><slot /></div>
   </TabsRoot>
 </template>
 
 <style scoped>
 .tabs {
-  display: flex;
-  flex-direction: column;
-  gap: 10px;
-  min-width: 0;
   min-height: 0;
-}
-.panel {
-  display: flex;
-  flex: 1;
-  flex-direction: column;
-  min-height: 0;
-}
-.underlined {
-  gap: 0;
 }
 .underlined > .bar {
   flex: none;
@@ -60,11 +47,8 @@ const id = useId()
 .strip > button {
   position: relative;
   padding: 0 12px;
-  border: 0;
-  background: none;
   color: var(--muted);
   outline-offset: -6px;
-  cursor: pointer;
 }
 .strip > button:hover,
 .strip > button[aria-selected='true'] {

@@ -119,7 +119,7 @@ function startResize(column: number, start: PointerEvent): void {
 </script>
 
 <template>
-  <div class="virtual">
+  <div class="virtual stack grow gap-8">
     <FailureNotice :failure="tiles.state.failure" @retry="tiles.retry" />
     <div
       ref="viewport"

@@ -1,4 +1,5 @@
 import { computed, shallowRef, type WritableComputedRef } from 'vue'
+import { formatCount } from '#core/phrases'
 
 /** One option of a select, a segmented control or a strip of tabs. */
 export interface Choice<Value> {
@@ -9,6 +10,17 @@ export interface Choice<Value> {
 
 export function namedChoices(names: readonly string[]): Choice<string>[] {
   return names.map((name) => ({ value: name, label: name }))
+}
+
+/** One choice for each key, in the order of the keys. */
+export function choicesOf<Value extends string>(labels: Record<Value, string>): Choice<Value>[] {
+  return (Object.keys(labels) as Value[]).map((value) => ({ value, label: labels[value] }))
+}
+
+/** A NumberBox's `check` that takes only 1, 2 … `most`. `refusal` is handed `most` in writing. */
+export function wholeUpTo(most: number, refusal: (most: string) => string): (value: number) => string | null {
+  return (value) =>
+    Number.isInteger(value) && value >= 1 && value <= most ? null : refusal(formatCount(most))
 }
 
 /** What the user chose, for as long as it suits. `resolve` gives the value in force; it is handed null for no choice. */

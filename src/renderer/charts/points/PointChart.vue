@@ -220,7 +220,7 @@ async function lasso(loop: Loop, adding: boolean): Promise<void> {
       />
       <template v-if="tip">
         <div class="halo" :style="{ left: tip.style.left, top: tip.style.top }" />
-        <dl class="tip small figures" role="tooltip" :style="tip.style">
+        <dl class="tip floating small figures" role="tooltip" :style="tip.style">
           <dt class="heading">Row {{ tip.row }}</dt>
           <template v-for="(line, index) in tip.lines" :key="index">
             <dt class="truncate muted">{{ line.label }}</dt>
@@ -253,10 +253,7 @@ async function lasso(loop: Loop, adding: boolean): Promise<void> {
   width: max-content;
   max-width: max(45%, 220px);
   padding: 6px 10px;
-  border: 1px solid var(--line);
   border-radius: var(--radius);
-  background: var(--surface);
-  box-shadow: var(--shadow);
 }
 .heading {
   grid-column: 1 / -1;

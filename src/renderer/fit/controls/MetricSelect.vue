@@ -3,8 +3,7 @@
 import { computed } from 'vue'
 import type { TaskName } from '#core/tasks/by-task'
 import { metrics, type SearchMetric, searchMetrics } from '#core/tasks/metrics'
-import LabelledField from '../../ui/LabelledField.vue'
-import SelectBox from '../../ui/SelectBox.vue'
+import SelectField from '../../ui/SelectField.vue'
 
 const props = defineProps<{ task: TaskName }>()
 const metric = defineModel<SearchMetric>({ required: true })
@@ -17,7 +16,5 @@ const choices = computed(() =>
 </script>
 
 <template>
-  <LabelledField label="Judge by" inline :title="metrics[metric].meaning">
-    <SelectBox v-model="metric" :choices="choices" />
-  </LabelledField>
+  <SelectField v-model="metric" label="Judge by" inline :title="metrics[metric].meaning" :choices="choices" />
 </template>

@@ -45,7 +45,7 @@ function measureAll(): void {
 </script>
 
 <template>
-  <div class="panel">
+  <div class="panel auto-columns">
     <EmptyState
       v-if="model.versionId === null"
       title="No rows to shuffle"
@@ -72,9 +72,8 @@ function measureAll(): void {
 
 <style scoped>
 .panel {
-  display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(min(100%, 420px), 1fr));
   gap: 16px 28px;
   align-items: start;
+  --column: 420px;
 }
 </style>

@@ -1,9 +1,9 @@
 <script setup lang="ts">
 // Named bars, the first few at first, with whiskers where they have a spread.
-import type { ChartConfiguration, Plugin } from 'chart.js'
+import type { ChartConfiguration } from 'chart.js'
 import { computed, ref } from 'vue'
 import { formatCount } from '#core/phrases'
-import { axisTitle, fixedLegend } from '../../charts/chart-setup'
+import { axisTitle, fixedLegend, overlay } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { shortened } from '../../charts/labels'
 import { theme } from '../../charts/theme'
@@ -32,29 +32,24 @@ const props = defineProps<{
 const expanded = ref(false)
 const shown = computed(() => props.bars.slice(0, expanded.value ? MOST : FEW))
 
-const whiskers: Plugin<'bar'> = {
-  id: 'whiskers',
-  afterDatasetsDraw({ ctx, scales }) {
-    ctx.save()
-    ctx.strokeStyle = theme.value.text
-    ctx.beginPath()
-    shown.value.forEach(({ value, spread }, index) => {
-      if (spread === 0) return
-      const [y, ends] = [
-        scales.y.getPixelForValue(index),
-        [value - spread, value + spread].map((end) => scales.x.getPixelForValue(end))
-      ]
-      ctx.moveTo(ends[0], y)
-      ctx.lineTo(ends[1], y)
-      for (const x of ends) {
-        ctx.moveTo(x, y - 4)
-        ctx.lineTo(x, y + 4)
-      }
-    })
-    ctx.stroke()
-    ctx.restore()
-  }
-}
+const whiskers = overlay(({ ctx, scales }) => {
+  ctx.strokeStyle = theme.value.text
+  ctx.beginPath()
+  shown.value.forEach(({ value, spread }, index) => {
+    if (spread === 0) return
+    const [y, ends] = [
+      scales.y.getPixelForValue(index),
+      [value - spread, value + spread].map((end) => scales.x.getPixelForValue(end))
+    ]
+    ctx.moveTo(ends[0], y)
+    ctx.lineTo(ends[1], y)
+    for (const x of ends) {
+      ctx.moveTo(x, y - 4)
+      ctx.lineTo(x, y + 4)
+    }
+  })
+  ctx.stroke()
+})
 
 const config = computed((): ChartConfiguration<'bar'> => {
   const bars = shown.value
@@ -107,7 +102,7 @@ const config = computed((): ChartConfiguration<'bar'> => {
 </script>
 
 <template>
-  <div class="stack bars">
+  <div class="stack gap-4">
     <ChartFrame
       :style="{ minHeight: `${170 + BAR_HEIGHT * shown.length}px` }"
       :title="title"
@@ -130,8 +125,5 @@ const config = computed((): ChartConfiguration<'bar'> => {
 <style scoped>
 .controls {
   min-height: var(--control);
-}
-.bars {
-  gap: 4px;
 }
 </style>

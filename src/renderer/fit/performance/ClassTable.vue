@@ -6,9 +6,15 @@ import { formatInterval } from '#presentation/evaluation'
 import { formatPercent } from '#presentation/numbers'
 import { classStyles } from '../../charts/class-style'
 import ClassName from '../../charts/ClassName.vue'
+import ShortTable from '../../ui/ShortTable.vue'
 
 /** With more classes than this, the weakest come first. */
 const MOST_IN_OWN_ORDER = 8
+const hints = {
+  Precision: 'Of the rows taken for the class, the share that are of it',
+  Recall: 'Of the class’s rows, the share that were found',
+  F1: 'The harmonic mean of precision and recall'
+}
 
 const props = defineProps<{ scores: Evaluation }>()
 
@@ -23,30 +29,21 @@ const lines = computed(() => {
 
 <template>
   <div class="classes" role="region" aria-label="Scores by class" :tabindex="many ? 0 : undefined">
-    <table class="table sticky">
-      <thead>
-        <tr>
-          <th scope="col">Class{{ many ? ', weakest first' : '' }}</th>
-          <th scope="col" class="number">Rows</th>
-          <th scope="col" class="number" title="Of the rows taken for the class, the share that are of it">
-            Precision
-          </th>
-          <th scope="col" class="number" title="Of the class’s rows, the share that were found">Recall</th>
-          <th scope="col" class="number" title="The harmonic mean of precision and recall">F1</th>
-        </tr>
-      </thead>
-      <tbody>
-        <tr v-for="line in lines" :key="line.name">
-          <th scope="row"><ClassName :group="line.look" /></th>
-          <td class="number muted">{{ formatCount(line.rows) }}</td>
-          <td class="number">{{ formatPercent(line.precision) }}</td>
-          <td class="number" :title="`95%: ${formatInterval('accuracy', line.recallInterval)}`">
-            {{ formatPercent(line.recall) }}
-          </td>
-          <td class="number">{{ formatPercent(line.f1) }}</td>
-        </tr>
-      </tbody>
-    </table>
+    <ShortTable
+      class="sticky"
+      :headings="[many ? 'Class, weakest first' : 'Class', 'Rows', ...Object.keys(hints)]"
+      :hints
+    >
+      <tr v-for="line in lines" :key="line.name">
+        <th scope="row"><ClassName :group="line.look" /></th>
+        <td class="number muted">{{ formatCount(line.rows) }}</td>
+        <td class="number">{{ formatPercent(line.precision) }}</td>
+        <td class="number" :title="`95%: ${formatInterval('accuracy', line.recallInterval)}`">
+          {{ formatPercent(line.recall) }}
+        </td>
+        <td class="number">{{ formatPercent(line.f1) }}</td>
+      </tr>
+    </ShortTable>
   </div>
 </template>
 

@@ -137,14 +137,12 @@ td > * {
   min-width: 48px;
   height: 24px;
   padding: 0 4px;
-  border: 0;
   border-radius: 3px;
   font-size: 13px;
   line-height: 24px;
   text-align: inherit;
 }
 button {
-  cursor: pointer;
   outline-offset: -2px;
 }
 button:hover {

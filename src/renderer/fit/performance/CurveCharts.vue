@@ -12,9 +12,8 @@ import { useQuery } from '../../bridge/use-request'
 import { classStyles } from '../../charts/class-style'
 import LineChart, { type Line, type LineAxis } from '../../charts/LineChart.vue'
 import { namedChoices, useChoice } from '../../ui/choice'
-import LabelledField from '../../ui/LabelledField.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
-import SelectBox from '../../ui/SelectBox.vue'
+import SelectField from '../../ui/SelectField.vue'
 import { modelLook } from './model-lines'
 
 const props = defineProps<{
@@ -115,14 +114,16 @@ const errors = computed(() =>
 </script>
 
 <template>
-  <RequestFrame class="curves" :request="request">
+  <RequestFrame class="curves flex-none" :request="request">
     <div class="stack" :class="{ stale: !models }">
-      <LabelledField v-if="classes.length > 2" class="which" label="Curves for the class" inline>
-        <SelectBox
-          v-model="className"
-          :choices="namedChoices(scores.classes.filter(({ rows }) => rows > 0).map(({ name }) => name))"
-        />
-      </LabelledField>
+      <SelectField
+        v-if="classes.length > 2"
+        v-model="className"
+        class="which"
+        label="Curves for the class"
+        inline
+        :choices="namedChoices(scores.classes.filter(({ rows }) => rows > 0).map(({ name }) => name))"
+      />
       <div class="charts">
         <template v-if="subject">
           <LineChart
@@ -166,9 +167,6 @@ const errors = computed(() =>
 </template>
 
 <style scoped>
-.frame.curves {
-  flex: none;
-}
 .which {
   align-self: flex-start;
   max-width: 100%;
@@ -184,8 +182,5 @@ const errors = computed(() =>
 /* Four charts make two rows of two. */
 .curves .charts:has(> :nth-child(4)) > :deep(figure) {
   flex-basis: 40%;
-}
-.stale {
-  opacity: 0.45;
 }
 </style>

@@ -46,7 +46,7 @@ const caption = computed(
 
 <template>
   <section class="stack" aria-label="Learning curve">
-    <h3>Would more rows help? <span class="muted term">· learning curve</span></h3>
+    <h3>Would more rows help? <span class="muted">· learning curve</span></h3>
     <RequestFrame :request="request">
       <div v-if="curve" class="stack">
         <p role="status">{{ describeLearningCurve(curve) }}</p>
@@ -74,9 +74,3 @@ const caption = computed(
     </RequestFrame>
   </section>
 </template>
-
-<style scoped>
-.term {
-  font-weight: 400;
-}
-</style>

@@ -4,6 +4,7 @@ import type { Evaluation } from '#core/evaluate/evaluation'
 import { metrics, metricsFor } from '#core/tasks/metrics'
 import { formatInterval } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
+import ShortTable from '../../ui/ShortTable.vue'
 
 const props = defineProps<{ scores: Evaluation }>()
 
@@ -30,33 +31,26 @@ const lines = computed(() =>
 </script>
 
 <template>
-  <table class="table" aria-label="All scores">
-    <thead>
-      <tr>
-        <th scope="col">Measure</th>
-        <th scope="col" class="number">Score</th>
-        <th scope="col" class="number">95% interval</th>
-        <th scope="col" class="number">Baseline</th>
-        <th scope="col">Meaning</th>
-      </tr>
-    </thead>
-    <tbody>
-      <tr v-for="{ name, label, meaning, interval } in lines" :key="name">
-        <th scope="row">{{ label }}</th>
-        <td class="number">{{ formatMetric(name, scores[name]) }}</td>
-        <td class="number muted">{{ interval }}</td>
-        <td class="number muted">{{ formatMetric(name, scores.baseline[name]) }}</td>
-        <td class="meaning small muted">{{ meaning }}</td>
-      </tr>
-    </tbody>
-  </table>
+  <ShortTable
+    aria-label="All scores"
+    :headings="['Measure', 'Score', '95% interval', 'Baseline', 'Meaning']"
+    :words="[4]"
+  >
+    <tr v-for="{ name, label, meaning, interval } in lines" :key="name">
+      <th scope="row">{{ label }}</th>
+      <td class="number">{{ formatMetric(name, scores[name]) }}</td>
+      <td class="number muted">{{ interval }}</td>
+      <td class="number muted">{{ formatMetric(name, scores.baseline[name]) }}</td>
+      <td class="meaning small muted">{{ meaning }}</td>
+    </tr>
+  </ShortTable>
 </template>
 
 <style scoped>
 .table {
   flex: 3 1 640px;
 }
-th {
+:deep(th) {
   white-space: nowrap;
 }
 .meaning {

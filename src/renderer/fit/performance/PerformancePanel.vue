@@ -188,7 +188,4 @@ async function openRows(actual: number, predicted: number): Promise<void> {
   padding-top: 14px;
   border-top: 1px solid var(--line);
 }
-.stale {
-  opacity: 0.45;
-}
 </style>

@@ -37,7 +37,7 @@ const absence = computed(() => {
 
 <template>
   <StatTile
-    :class="{ stale: shown && waiting }"
+    :class="{ earlier: shown && waiting }"
     :label="`${testSetNames[source]} ${metricInWords(metric)}`"
     :value="formatMetric(metric, shown?.[metric])"
     :aria-busy="on && (waiting || request.busy) && !request.failure && !request.cancelled"
@@ -79,8 +79,8 @@ const absence = computed(() => {
 </template>
 
 <style scoped>
-.stale :deep(.value),
-.stale .context {
+.earlier :deep(.value),
+.earlier .context {
   opacity: 0.45;
 }
 progress {

@@ -81,7 +81,7 @@ const lines = computed((): Line[] => [
 
 <template>
   <section class="stack" aria-label="Threshold">
-    <h3>When to predict “{{ positive }}” <span class="muted term">· threshold</span></h3>
+    <h3>When to predict “{{ positive }}” <span class="muted">· threshold</span></h3>
     <NoticeBox
       v-if="model.settings.folds === 0"
       class="small"
@@ -97,7 +97,7 @@ const lines = computed((): Line[] => [
       The folds have too few rows of a class to show the trade-off.
     </p>
     <RequestFrame v-else :request="setting.failure || setting.slow ? setting : query">
-      <div v-if="tradeOff" class="trade">
+      <div v-if="tradeOff" class="trade auto-columns">
         <fieldset class="stack" :disabled="locked">
           <div class="row">
             <input
@@ -172,13 +172,9 @@ const lines = computed((): Line[] => [
 </template>
 
 <style scoped>
-.term {
-  font-weight: 400;
-}
 .trade {
-  display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(270px, 1fr));
   gap: 14px 28px;
+  --column: 270px;
 }
 fieldset {
   margin: 0;
@@ -190,8 +186,5 @@ fieldset {
 }
 .effects {
   gap: 8px 22px;
-}
-.stale {
-  opacity: 0.45;
 }
 </style>

@@ -6,7 +6,7 @@ import type { SelectionMethod } from '#core/settings/selection'
 import type { FitSettings } from '#core/settings/settings'
 import { useQuery } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
-import { useChoice } from '../../ui/choice'
+import { choicesOf, useChoice, wholeUpTo } from '../../ui/choice'
 import EmptyState from '../../ui/EmptyState.vue'
 import LabelledField from '../../ui/LabelledField.vue'
 import ModalDialog from '../../ui/ModalDialog.vue'
@@ -25,10 +25,7 @@ const emit = defineEmits<{ close: [] }>()
 const fit = useFit()
 const dataset = useDataset()
 
-const methods = [
-  { value: 'top', label: 'Most relevant' },
-  { value: 'eliminate', label: 'Recursive elimination' }
-] as const
+const methods = choicesOf({ top: 'Most relevant', eliminate: 'Recursive elimination' })
 const explanations: Record<SelectionMethod, string> = {
   top: 'Judges each feature alone. Quick, but it may keep two that say the same.',
   eliminate:
@@ -63,10 +60,9 @@ watch(
 /** Follows the suggestion until the user has chosen. */
 const count = useChoice<number>((chosen) => Math.min(total.value, chosen ?? curve.value?.suggested ?? 10))
 count.value = props.settings.select?.count ?? null
-const refusal = (value: number): string | null =>
-  Number.isInteger(value) && value >= 1 && value <= total.value
-    ? null
-    : `Keep a whole number of features, from 1 to ${formatCount(total.value)}.`
+const refusal = computed(() =>
+  wholeUpTo(total.value, (most) => `Keep a whole number of features, from 1 to ${most}.`)
+)
 
 function keep(): void {
   const kept = count.value

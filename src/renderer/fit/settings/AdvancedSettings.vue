@@ -39,9 +39,3 @@ const summary = computed(() => {
     <SettingControl v-for="name in advanced" :key="name" :name :settings />
   </FoldOut>
 </template>
-
-<style scoped>
-:deep(select) {
-  width: 124px;
-}
-</style>

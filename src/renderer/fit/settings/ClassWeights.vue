@@ -1,19 +1,15 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { FitSettings } from '#core/settings/settings'
-import LabelledField from '../../ui/LabelledField.vue'
+import { choicesOf } from '../../ui/choice'
 import NumberBox from '../../ui/NumberBox.vue'
-import SelectBox from '../../ui/SelectBox.vue'
+import SelectField from '../../ui/SelectField.vue'
 import { useFit } from '../state/use-fit'
 
 const props = defineProps<{ weights: FitSettings['classWeights']; classes: string[] }>()
 const fit = useFit()
 
-const modes = [
-  { value: 'equal', label: 'Equal' },
-  { value: 'balanced', label: 'Balanced' },
-  { value: 'given', label: 'Given' }
-] as const
+const modes = choicesOf({ equal: 'Equal', balanced: 'Balanced', given: 'Given' })
 
 const given = computed(() => {
   const weights = new Map(
@@ -32,7 +28,7 @@ function weigh(index: number, weight: number | null): void {
 </script>
 
 <template>
-  <LabelledField label="Class weights" inline><SelectBox v-model="mode" :choices="modes" /></LabelledField>
+  <SelectField v-model="mode" label="Class weights" inline :choices="modes" />
   <template v-if="mode === 'given'">
     <div v-for="({ name, weight }, index) in given" :key="name" class="row">
       <span class="small truncate grow" :title="name">{{ name }}</span>

@@ -6,6 +6,7 @@ import { affecting, type FitSettings, pickSettings } from '#core/settings/settin
 import { describeSelection, exclusionWords } from '#presentation/settings'
 import { useQuery } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
+import { choicesOf } from '../../ui/choice'
 import SearchBox from '../../ui/SearchBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import BestFeaturesDialog from '../select/BestFeaturesDialog.vue'
@@ -18,11 +19,8 @@ const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
 const dataset = useDataset()
 
-const orders = [
-  { value: 'relevance', label: 'Relevance' },
-  { value: 'file', label: 'File order' }
-]
-const order = ref('relevance')
+const orders = choicesOf({ relevance: 'Relevance', file: 'File order' })
+const order = ref<'relevance' | 'file'>('relevance')
 const wanted = ref('')
 const choosingBest = ref(false)
 
@@ -103,7 +101,7 @@ const scope = computed(() =>
 </script>
 
 <template>
-  <div class="stack features" role="group" aria-label="Features">
+  <div class="stack gap-4" role="group" aria-label="Features">
     <div class="row small heading">
       <h2 class="small">Features</h2>
       <span class="muted push figures truncate"
@@ -161,9 +159,6 @@ const scope = computed(() =>
 </template>
 
 <style scoped>
-.features {
-  gap: 4px;
-}
 .heading,
 .finding {
   gap: 7px;

@@ -100,8 +100,8 @@ function hint({ note, relevance }: FeatureRow): string {
             @click="toggle($event, row.index, !row.ticked)"
           />
           <span class="truncate grow">{{ row.name }}</span>
-          <span v-if="row.note" class="small muted note">{{ row.note }}</span>
-          <span v-else class="bar"
+          <span v-if="row.note" class="small muted flex-none">{{ row.note }}</span>
+          <span v-else class="meter"
             ><span :style="{ width: `${(100 * (row.relevance ?? 0)) / fullBar}%` }"
           /></span>
         </label>
@@ -137,19 +137,7 @@ function hint({ note, relevance }: FeatureRow): string {
 .check input {
   scroll-margin: 6px;
 }
-.note {
-  flex: none;
-}
-.bar {
-  display: flex;
-  flex: none;
+.meter {
   width: 44px;
-  height: 5px;
-  overflow: hidden;
-  border-radius: 3px;
-  background: var(--sunken);
-}
-.bar > span {
-  background: var(--muted);
 }
 </style>

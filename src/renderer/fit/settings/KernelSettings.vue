@@ -28,7 +28,7 @@ const fittedGamma = computed(() => {
 </script>
 
 <template>
-  <div class="stack kernel">
+  <div class="stack gap-5">
     <h2 class="small">Kernel</h2>
     <SegmentedControl
       class="kinds"
@@ -87,9 +87,6 @@ const fittedGamma = computed(() => {
 </template>
 
 <style scoped>
-.kernel {
-  gap: 5px;
-}
 .kinds :deep(button) {
   padding: 0 4px;
 }

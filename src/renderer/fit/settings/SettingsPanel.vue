@@ -13,7 +13,7 @@ const fit = useFit()
 </script>
 
 <template>
-  <section class="settings" aria-label="Settings">
+  <section class="settings side-panel stack gap-0" aria-label="Settings">
     <div class="choices stack grow">
       <TargetPicker :settings="settings" />
       <FeatureList :settings="settings" />
@@ -44,10 +44,7 @@ const fit = useFit()
 
 <style scoped>
 .settings {
-  display: flex;
-  flex-direction: column;
-  border-right: 1px solid var(--line);
-  background: var(--surface);
+  padding: 0;
 }
 .choices {
   position: relative;
@@ -59,5 +56,8 @@ const fit = useFit()
   gap: 6px;
   padding: 10px 16px;
   border-top: 1px solid var(--line);
+}
+.choices :deep(details select) {
+  width: 124px;
 }
 </style>

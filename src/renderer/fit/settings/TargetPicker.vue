@@ -34,7 +34,7 @@ const summary = computed(() => {
 </script>
 
 <template>
-  <div class="stack target">
+  <div class="stack gap-5">
     <h2 class="small">Predict</h2>
     <SelectBox
       label="Target: the column to predict"
@@ -72,9 +72,3 @@ const summary = computed(() => {
     </div>
   </div>
 </template>
-
-<style scoped>
-.target {
-  gap: 5px;
-}
-</style>

@@ -6,11 +6,11 @@ import { namedChoices } from '../../ui/choice'
 import FoldOut from '../../ui/FoldOut.vue'
 import LabelledField from '../../ui/LabelledField.vue'
 import NumberBox from '../../ui/NumberBox.vue'
-import SelectBox from '../../ui/SelectBox.vue'
+import SelectField from '../../ui/SelectField.vue'
 import { useFit } from '../state/use-fit'
+import SettingControl from './SettingControl.vue'
 
 type Way = FitSettings['split']['by']
-import SettingControl from './SettingControl.vue'
 
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
@@ -63,27 +63,22 @@ function percentRefusal(percent: number): string | null {
       />
     </LabelledField>
     <SettingControl name="folds" :settings />
-    <LabelledField label="Split the rows" inline>
-      <SelectBox :choices="ways" :model-value="settings.split.by" @update:model-value="splitBy($event)" />
-    </LabelledField>
-    <LabelledField
+    <SelectField
+      label="Split the rows"
+      inline
+      :choices="ways"
+      :model-value="settings.split.by"
+      @update:model-value="splitBy($event)"
+    />
+    <SelectField
       v-if="settings.split.by !== 'random'"
       :label="settings.split.by === 'group' ? 'Group column' : 'Time column'"
       inline
-    >
-      <SelectBox
-        :choices="namedChoices(candidates(settings.split.by))"
-        :model-value="settings.split.column"
-        @update:model-value="splitBy(settings.split.by, $event)"
-      />
-    </LabelledField>
+      :choices="namedChoices(candidates(settings.split.by))"
+      :model-value="settings.split.column"
+      @update:model-value="splitBy(settings.split.by, $event)"
+    />
     <p class="small muted">{{ explanations[settings.split.by] }}</p>
     <SettingControl name="seed" :settings />
   </FoldOut>
 </template>
-
-<style scoped>
-:deep(select) {
-  width: 124px;
-}
-</style>

@@ -7,6 +7,7 @@ import type { KktCase } from '#core/svm/svm'
 import type { TaskName } from '#core/tasks/by-task'
 import { kktCaseNames } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
+import ShortTable from '../../ui/ShortTable.vue'
 
 const props = defineProps<{ machine: MachineReport; model: ModelSummary }>()
 
@@ -69,42 +70,25 @@ const cases = computed(() => {
 <template>
   <section class="stack">
     <h3>The KKT conditions, checked afresh in double precision</h3>
-    <table class="table">
-      <thead>
-        <tr>
-          <th>Condition</th>
-          <th class="number">Residual</th>
-        </tr>
-      </thead>
-      <tbody>
-        <tr v-for="{ name, residual, words } in conditions" :key="name">
-          <th scope="row">
-            {{ name }}
-            <div class="small muted">{{ words }}</div>
-          </th>
-          <td class="number">{{ formatNumber(residual, 2) }}</td>
-        </tr>
-      </tbody>
-    </table>
+    <ShortTable :headings="['Condition', 'Residual']">
+      <tr v-for="{ name, residual, words } in conditions" :key="name">
+        <th scope="row">
+          {{ name }}
+          <div class="small muted">{{ words }}</div>
+        </th>
+        <td class="number">{{ formatNumber(residual, 2) }}</td>
+      </tr>
+    </ShortTable>
     <p class="small muted">
       A residual is how far the condition is from holding exactly. The tolerance is
       {{ formatNumber(model.settings.tolerance) }}.
     </p>
-    <table class="table" aria-label="Rows by KKT case">
-      <thead>
-        <tr>
-          <th>Training rows</th>
-          <th>Case</th>
-          <th class="number">Count</th>
-        </tr>
-      </thead>
-      <tbody>
-        <tr v-for="{ words, rule, rows } in cases" :key="words">
-          <th scope="row">{{ words }}</th>
-          <td class="muted">{{ rule }}</td>
-          <td class="number">{{ formatCount(rows) }}</td>
-        </tr>
-      </tbody>
-    </table>
+    <ShortTable aria-label="Rows by KKT case" :headings="['Training rows', 'Case', 'Count']" :words="[1]">
+      <tr v-for="{ words, rule, rows } in cases" :key="words">
+        <th scope="row">{{ words }}</th>
+        <td class="muted">{{ rule }}</td>
+        <td class="number">{{ formatCount(rows) }}</td>
+      </tr>
+    </ShortTable>
   </section>
 </template>

@@ -109,7 +109,4 @@ function move(by: number): void {
 .account {
   min-height: 2lh;
 }
-strong {
-  font-weight: 600;
-}
 </style>

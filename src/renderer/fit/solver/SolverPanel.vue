@@ -5,9 +5,8 @@ import { counted } from '#core/phrases'
 import { formatGap, verdictNames } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 import { useQuery } from '../../bridge/use-request'
-import LabelledField from '../../ui/LabelledField.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
-import SelectBox from '../../ui/SelectBox.vue'
+import SelectField from '../../ui/SelectField.vue'
 import StatTile from '../../ui/StatTile.vue'
 import VerdictBadge from '../controls/VerdictBadge.vue'
 import { classNames } from '../state/classes'
@@ -48,21 +47,18 @@ const meaning = computed(() => {
 
 <template>
   <RequestFrame :request="report">
-    <div v-if="report.value && machine" class="stack solver" :class="{ refitting: fit.request.slow }">
+    <div v-if="report.value && machine" class="stack gap-12" :class="{ refitting: fit.request.slow }">
       <div class="row wrap">
         <p class="grow"><VerdictBadge :verdict="machine.certificate.verdict" /> · {{ meaning }}</p>
-        <LabelledField
+        <SelectField
           v-if="pairs.length > 1"
           class="pair"
           :label="`One of ${counted(pairs.length, 'machine')}`"
           inline
-        >
-          <SelectBox
-            :model-value="report.value.shown"
-            :choices="pairs"
-            @update:model-value="chosen = $event"
-          />
-        </LabelledField>
+          :model-value="report.value.shown"
+          :choices="pairs"
+          @update:model-value="chosen = $event"
+        />
       </div>
       <div class="row wrap tiles">
         <StatTile
@@ -95,7 +91,7 @@ const meaning = computed(() => {
         :machine="report.value.shown"
         @close="replaying = false"
       />
-      <div class="columns">
+      <div class="columns auto-columns">
         <KktConditions :machine="machine" :model="model" />
         <ObjectivesChart v-if="fit.objectives.length > 1" :points="fit.objectives" :machines="pairs.length" />
         <SolvedProblem :machine="machine" :model="model" :reason="report.value.reason" />
@@ -106,9 +102,6 @@ const meaning = computed(() => {
 </template>
 
 <style scoped>
-.solver {
-  gap: 12px;
-}
 /* During a fit only the chart of the objectives is current. */
 .refitting > .row,
 .refitting section {
@@ -121,8 +114,6 @@ const meaning = computed(() => {
   gap: 8px 32px;
 }
 .columns {
-  display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(min(380px, 100%), 1fr));
   gap: 20px 32px;
   margin-top: 6px;
 }

@@ -3,6 +3,7 @@ import { computed, ref } from 'vue'
 import type { LinearWeights } from '#core/explain/linear-weights'
 import { formatCount } from '#core/phrases'
 import { formatNumber } from '#presentation/numbers'
+import ShortTable from '../../ui/ShortTable.vue'
 
 const FEW = 12
 const STEP = 200
@@ -19,37 +20,22 @@ const terms = computed(() => {
 <template>
   <section class="stack">
     <h3>The linear model: f(x) = θ·x + θ₀</h3>
-    <table class="table" aria-label="Weights">
-      <thead>
-        <tr>
-          <th>Column</th>
-          <th class="number">θ, prepared</th>
-          <th class="number">θ, in your units</th>
-        </tr>
-      </thead>
-      <tbody>
-        <tr
-          v-for="({ name, prepared, original }, index) in [
-            ...terms.slice(0, most),
-            { name: 'θ₀', ...weights.bias }
-          ]"
-          :key="index"
-        >
-          <th scope="row">{{ name }}</th>
-          <td class="number">{{ formatNumber(prepared) }}</td>
-          <td class="number">{{ formatNumber(original) }}</td>
-        </tr>
-      </tbody>
-    </table>
+    <ShortTable class="breaks" aria-label="Weights" :headings="['Column', 'θ, prepared', 'θ, in your units']">
+      <tr
+        v-for="({ name, prepared, original }, index) in [
+          ...terms.slice(0, most),
+          { name: 'θ₀', ...weights.bias }
+        ]"
+        :key="index"
+      >
+        <th scope="row">{{ name }}</th>
+        <td class="number">{{ formatNumber(prepared) }}</td>
+        <td class="number">{{ formatNumber(original) }}</td>
+      </tr>
+    </ShortTable>
     <p v-if="terms.length > most" class="small muted">
       The largest {{ formatCount(most) }} of {{ formatCount(terms.length) }}.
       <button class="link" @click="most += STEP">Show more</button>
     </p>
   </section>
 </template>
-
-<style scoped>
-th {
-  overflow-wrap: anywhere;
-}
-</style>

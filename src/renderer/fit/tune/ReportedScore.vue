@@ -56,4 +56,7 @@ const scores = useQuery('scores.source', () =>
   padding-top: 12px;
   border-top: 1px solid var(--line);
 }
+strong {
+  font-weight: 700;
+}
 </style>

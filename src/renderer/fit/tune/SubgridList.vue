@@ -20,7 +20,7 @@ const subgrids = computed(() =>
 </script>
 
 <template>
-  <section v-if="subgrids.length > 1" class="stack sheets" aria-label="Heat maps">
+  <section v-if="subgrids.length > 1" class="stack gap-4" aria-label="Heat maps">
     <h3>The best of each heat map</h3>
     <button
       v-for="{ name, top } in subgrids"
@@ -34,9 +34,3 @@ const subgrids = computed(() =>
     </button>
   </section>
 </template>
-
-<style scoped>
-.sheets {
-  gap: 4px;
-}
-</style>

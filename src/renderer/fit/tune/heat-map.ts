@@ -5,6 +5,7 @@ import { gridIndexOf } from '#core/search/log-grid'
 import type { Search } from '#core/search/record'
 import { metrics } from '#core/tasks/metrics'
 import { formatMetric } from '#presentation/metrics'
+import { overlay } from '../../charts/chart-setup'
 import { mix, theme } from '../../charts/theme'
 
 export interface Tile {
@@ -102,39 +103,29 @@ export function boxOf(
 export function tileLabels(
   current: () => { tiles: Tile[]; best: CandidateResult | null; picked: CandidateResult }
 ): Plugin {
-  return {
-    id: 'tile-labels',
-    afterDatasetsDraw(chart) {
-      const { ctx } = chart
-      const { tiles, best, picked } = current()
-      ctx.save()
-      Object.assign(ctx, {
-        font: `11px ${getComputedStyle(chart.canvas).fontFamily}`,
-        textAlign: 'center',
-        textBaseline: 'middle'
-      })
-      const narrowest = Math.min(...tiles.map((tile) => boxOf(chart, tile).width))
-      const roomy = ctx.measureText('100.0%').width < narrowest - 4
-      for (const tile of tiles) {
-        const { left, top, width, height } = boxOf(chart, tile)
-        const text = roomy ? tile.text : tile.text.replace('%', '')
-        const fits = ctx.measureText(text).width < width - 2 && height > 11
-        ctx.fillStyle = tile.ink
-        if (fits && tileOf(tiles, tile.cell) === tile) ctx.fillText(text, left + width / 2, top + height / 2)
-      }
-      const frame = (tile: Tile | undefined, colour: string): void => {
-        if (!tile) return
-        const { left, top, width, height } = boxOf(chart, tile)
-        for (const [strokeStyle, lineWidth] of [
-          [theme.value.surface, 5],
-          [colour, 2.5]
-        ]) {
-          Object.assign(ctx, { strokeStyle, lineWidth }).strokeRect(left, top, width, height)
-        }
-      }
-      frame(tileOf(tiles, picked), theme.value.text)
-      frame(tileOf(tiles, best), theme.value.classes[1])
-      ctx.restore()
+  return overlay((chart) => {
+    const { ctx } = chart
+    const { tiles, best, picked } = current()
+    const narrowest = Math.min(...tiles.map((tile) => boxOf(chart, tile).width))
+    const roomy = ctx.measureText('100.0%').width < narrowest - 4
+    for (const tile of tiles) {
+      const { left, top, width, height } = boxOf(chart, tile)
+      const text = roomy ? tile.text : tile.text.replace('%', '')
+      const fits = ctx.measureText(text).width < width - 2 && height > 11
+      ctx.fillStyle = tile.ink
+      if (fits && tileOf(tiles, tile.cell) === tile) ctx.fillText(text, left + width / 2, top + height / 2)
     }
-  }
+    const frame = (tile: Tile | undefined, colour: string): void => {
+      if (!tile) return
+      const { left, top, width, height } = boxOf(chart, tile)
+      for (const [strokeStyle, lineWidth] of [
+        [theme.value.surface, 5],
+        [colour, 2.5]
+      ]) {
+        Object.assign(ctx, { strokeStyle, lineWidth }).strokeRect(left, top, width, height)
+      }
+    }
+    frame(tileOf(tiles, picked), theme.value.text)
+    frame(tileOf(tiles, best), theme.value.classes[1])
+  })
 }

@@ -31,9 +31,3 @@ const entries = computed(() =>
     <template v-if="manyPairs">Each is shown in the pair where it does worst.</template>
   </p>
 </template>
-
-<style scoped>
-b {
-  font-weight: 600;
-}
-</style>

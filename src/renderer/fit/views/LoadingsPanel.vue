@@ -16,7 +16,7 @@ const written = (weight: number): string => (weight <= -0.005 ? '−' : '') + Ma
 </script>
 
 <template>
-  <section class="loadings small" aria-label="Loadings" tabindex="0">
+  <section class="scrolls small" aria-label="Loadings" tabindex="0">
     <h3>Loadings</h3>
     <p class="muted">Weights in components 1 and 2</p>
     <table class="figures">
@@ -43,9 +43,6 @@ const written = (weight: number): string => (weight <= -0.005 ? '−' : '') + Ma
 </template>
 
 <style scoped>
-.loadings {
-  overflow-y: auto;
-}
 table {
   width: 100%;
   table-layout: fixed;

@@ -16,7 +16,7 @@ const picture = computed(() => view.drawn?.picture)
 </script>
 
 <template>
-  <div class="stack grow views" :data-model="view.drawn?.input.modelId">
+  <div class="stack grow gap-8" :data-model="view.drawn?.input.modelId">
     <ViewToolbar :view="view" :model="model" />
     <div class="body grow">
       <RequestFrame :request="view.request">
@@ -49,9 +49,6 @@ const picture = computed(() => view.drawn?.picture)
 </template>
 
 <style scoped>
-.views {
-  gap: 8px;
-}
 .body {
   display: flex;
   gap: 12px;

@@ -40,9 +40,9 @@ function move(name: string, value: FeatureValue): void {
 </script>
 
 <template>
-  <section class="stack slice small" aria-label="Slice">
+  <section class="stack gap-8 small" aria-label="Slice">
     <h3>Hold the other features at</h3>
-    <div class="row wrap anchors">
+    <div class="row wrap gap-4">
       <button
         v-for="{ label, rows, hint } in anchors"
         :key="hint"
@@ -58,12 +58,3 @@ function move(name: string, value: FeatureValue): void {
     <FeatureInputs :features="byRelevance" :edits="moved" @edit="move" />
   </section>
 </template>
-
-<style scoped>
-.slice {
-  gap: 8px;
-}
-.anchors {
-  gap: 4px;
-}
-</style>
