@@ -10,5 +10,5 @@ export async function fitInput(
   changes: Partial<FitSettings> = {}
 ): Promise<Input<'fit.run'>> {
   const { settings } = await margin.call('fit.start', { versionId, name, remembered: null })
-  return { versionId, name, settings: { ...settings, ...changes }, startFrom: null, patient: true }
+  return { versionId, name, settings: { ...settings, ...changes }, startFrom: null, allowSlowFit: true }
 }

@@ -27,8 +27,8 @@ export const featuresContract = {
       metric: z.enum(metricNames)
     })
   ).returns<FeatureCurve, FeatureCurve>(),
-  /** On the held-out rows or, without any, in folds. A wide model gets its most relevant features measured, unless `patient`. */
+  /** On the held-out rows or, without any, in folds. A wide model gets its most relevant features measured, unless `everyFeature`. */
   'features.importance': takes(
-    z.object({ modelId: id, metric: z.enum(metricNames), patient: z.boolean() })
+    z.object({ modelId: id, metric: z.enum(metricNames), everyFeature: z.boolean() })
   ).returns<ModelImportance, ModelImportance>()
 }

@@ -34,14 +34,14 @@ export const fitContract = {
   'fit.target': takes(
     fitSettingsSchema.pick({ target: true, task: true, positive: true }).extend({ versionId: id })
   ).returns<TargetSummary>(),
-  /** Stores the model as the dataset's draft. Fails with "slow-fit" if it would take minutes, unless `patient`. */
+  /** Stores the model as the dataset's draft. Fails with "slow-fit" if it would take minutes, unless `allowSlowFit`. */
   'fit.run': takes(
     z.object({
       versionId: id,
       name: z.string(),
       settings: fitSettingsSchema,
       startFrom: id.nullable(),
-      patient: z.boolean(),
+      allowSlowFit: z.boolean(),
       /** It finishes `startFrom`. Such a fit is saved as it is: a cold one would repeat all the work. */
       continuing: z.boolean().default(false)
     })

@@ -49,7 +49,7 @@ export interface ImportanceOptions {
   /** The features to measure, the most promising first. */
   names: string[]
   /** Measure them all, however long it takes. */
-  patient: boolean
+  everyFeature: boolean
 }
 
 /** Multiply-adds to spend: a few seconds. */
@@ -63,7 +63,7 @@ const MILLISECONDS_BETWEEN_UPDATES = 300
 function effortFor(
   fits: HeldOutFit[],
   unseenRows: number,
-  { names, patient }: ImportanceOptions
+  { names, everyFeature }: ImportanceOptions
 ): { rows: number; shuffles: number; features: number } {
   const { svm, preparation } = fits[0].predictor
   const terms = svm.kernel.kind === 'linear' ? 8 * svm.machines.length : svm.vectors.rows
@@ -75,7 +75,7 @@ function effortFor(
   return {
     rows,
     shuffles,
-    features: patient
+    features: everyFeature
       ? names.length
       : within(Math.ceil(scorings / (rows * shuffles)), LEAST_FEATURES, names.length)
   }

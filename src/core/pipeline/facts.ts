@@ -8,7 +8,7 @@ import { isFinished, type Model } from './model'
 /** How a fit ended, over all its machines. */
 export interface SolverStatus {
   verdict: Certificate['verdict']
-  /** The largest of the machines' duality gaps. Null while no feasible primal point is known. */
+  /** The largest of the machines' duality gaps. It is 1 while no feasible primal point is known, and null if not finite. */
   gap: number | null
   exit: ExitReason
   steps: number

@@ -95,7 +95,7 @@ describe('permutation importance', () => {
   async function importanceOf(table: Table, given: Partial<FitSettings>, metric: 'accuracy' | 'rmse') {
     const model = await fit(table, 'y', given)
     const plan = planOfModel(table, model, localEngine)
-    const options = { metric, seed: 1, names: model.settings.features, patient: false }
+    const options = { metric, seed: 1, names: model.settings.features, everyFeature: false }
     return permutationImportance(
       table,
       plan.target,

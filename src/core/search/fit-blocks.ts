@@ -7,7 +7,7 @@ import { thresholdFor } from '../tasks/class-rule'
 import { type MetricName, metrics } from '../tasks/metrics'
 import { interpret, testedOn } from '../tasks/tasks'
 import { unreported, type Work } from '../work'
-import { FoldResults } from './fold-results'
+import type { FoldResults } from './fold-results'
 import type { Block } from './grid'
 
 /** A fit of n rows seldom needs more than a few n steps. A count, unlike a clock, gives every machine the same winner. */
@@ -20,7 +20,7 @@ export interface SearchFolds extends FitContext {
   settings: FitSettings
   metric: MetricName
   /** Fit every candidate to the end, however slow. */
-  patient: boolean
+  unlimited: boolean
 }
 
 /**
@@ -34,10 +34,10 @@ export async function fitBlocks(
   work: Work,
   onProgress: (share: number) => void
 ): Promise<void> {
-  const { target, splits, settings, metric, patient } = folds
+  const { target, splits, settings, metric, unlimited } = folds
   const recorders = blocks.map((block) => results.enter(block))
   const gridsIn = (fold: number): FitGrid[] => {
-    const stepLimit = patient
+    const stepLimit = unlimited
       ? undefined
       : Math.max(LEAST_STEP_LIMIT, STEPS_PER_ROW * splits[fold].train.length)
     return blocks.map(({ subgrid, costs, gammas }) => ({

@@ -41,10 +41,10 @@ export async function search(
   const splits = trainableFolds(context, rows, settings)
 
   const foldResults = new FoldResults(splits.map(({ test }) => test.length))
-  const patient =
+  const unlimited =
     plan.costs !== null &&
     (plan.gammas !== null || opening.every(({ subgrid }) => subgrid.kernel === 'linear'))
-  const searchFolds = { ...context, splits, settings, metric, patient }
+  const searchFolds = { ...context, splits, settings, metric, unlimited }
   const soFar = (shown?: CandidateResult[]): Search => {
     const { results, folds } = foldResults.comparableResults()
     const tied = leaders(results, metric)

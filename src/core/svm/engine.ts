@@ -50,6 +50,7 @@ export interface Sweep extends SolverOptions {
   stepLimit?: number
 }
 
+/** `sweep`, `kernel` and `cost` are indexes. */
 export interface SweepResult {
   sweep: number
   kernel: number

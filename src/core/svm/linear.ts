@@ -1,5 +1,5 @@
 import type { Matrix } from '../numeric/matrix'
-import type { Steps } from './steps'
+import type { Resumable } from './steps'
 
 const cellsBetweenYields = 2 ** 22
 
@@ -23,7 +23,10 @@ export function middleOf({ rows, columns, values }: Matrix): Float64Array {
   return middle
 }
 
-export function* inRuns({ matrix, rows }: CentredRows, run: (from: number, to: number) => void): Steps<void> {
+export function* inRuns(
+  { matrix, rows }: CentredRows,
+  run: (from: number, to: number) => void
+): Resumable<void> {
   const length = Math.ceil(cellsBetweenYields / (matrix.columns + 1))
   for (let from = 0; from < rows.length; from += length) {
     run(from, Math.min(rows.length, from + length))
@@ -32,7 +35,7 @@ export function* inRuns({ matrix, rows }: CentredRows, run: (from: number, to: n
 }
 
 /** θ = Σ βᵢ (xᵢ − origin), which is Σ βᵢ xᵢ when Σβ = 0. */
-export function* weightsOf(data: CentredRows, beta: Float64Array): Steps<Float64Array> {
+export function* weightsOf(data: CentredRows, beta: Float64Array): Resumable<Float64Array> {
   const { rows, origin } = data
   const { values, columns } = data.matrix
   const weights = new Float64Array(columns)
@@ -47,7 +50,7 @@ export function* weightsOf(data: CentredRows, beta: Float64Array): Steps<Float64
 }
 
 /** scoreᵢ = θ·(xᵢ − origin). */
-export function* scoreRows(data: CentredRows, weights: Float64Array, scores: Float64Array): Steps<void> {
+export function* scoreRows(data: CentredRows, weights: Float64Array, scores: Float64Array): Resumable<void> {
   const { rows, origin } = data
   const { values, columns } = data.matrix
   yield* inRuns(data, (from, to) => {

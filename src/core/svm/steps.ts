@@ -2,9 +2,9 @@ import type { ObjectivePoint } from './engine'
 import type { ExitReason } from './svm'
 
 /** A resumable computation. It yields every few milliseconds, and whoever drives it may pause or drop it. */
-export type Steps<Result> = Generator<void, Result, void>
+export type Resumable<Result> = Generator<void, Result, void>
 
-export function runToEnd<Result>(steps: Steps<Result>): Result {
+export function runToEnd<Result>(steps: Resumable<Result>): Result {
   for (;;) {
     const next = steps.next()
     if (next.done) return next.value

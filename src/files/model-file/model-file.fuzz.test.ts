@@ -125,13 +125,13 @@ test('a damaged model file is refused, or usable', { timeout: 60_000 + 200 * RUN
     const random = seededRandom(SEED, `case ${run}`)
     const bytes = (run % 4 === 0 ? damageBytes : damageFields)(pick(originals, random), random)
     const started = process.cpuUsage()
-    let fittedTarget
+    let outcome
     try {
-      fittedTarget = outcomeOf(bytes)
+      outcome = outcomeOf(bytes)
     } catch (cause) {
       throw new Error(`Case ${run} of seed ${SEED} failed.`, { cause })
     }
-    counts.set(fittedTarget, (counts.get(fittedTarget) ?? 0) + 1)
+    counts.set(outcome, (counts.get(outcome) ?? 0) + 1)
     expect(process.cpuUsage(started).user / 1e6, `seconds of case ${run}`).toBeLessThan(CAPS.processorSeconds)
     expect(process.memoryUsage.rss() - baseline, `bytes after case ${run}`).toBeLessThan(CAPS.addedBytes)
     await new Promise(setImmediate)

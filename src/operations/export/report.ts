@@ -29,7 +29,12 @@ async function heldOutImportance(
 ): Promise<Importance | null> {
   const rows = model.data.holdoutRows
   if (rows.length === 0 || names.length < 2) return null
-  const options = { metric: headlineMetric(target.task), seed: model.settings.seed, names, patient: false }
+  const options = {
+    metric: headlineMetric(target.task),
+    seed: model.settings.seed,
+    names,
+    everyFeature: false
+  }
   return permutationImportance(table, target, [{ predictor: model, rows }], options, work, () => undefined)
 }
 

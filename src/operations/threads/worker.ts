@@ -1,11 +1,9 @@
 import { receiveMessageOnPort, workerData } from 'node:worker_threads'
 import { MarginError } from '#core/errors'
-import { claim, type WorkQueue, type Report } from '#core/svm/parallel/workers'
+import { claim, type Report, runClaimedItem, type WorkQueue } from '#core/svm/parallel/workers'
 import { Heap } from '#core/svm/simd/heap'
 import { adoptCompiled, instantiate, type Routines } from '#core/svm/simd/module'
-import { pacedMonitor } from '#core/svm/steps'
-import { runItem } from '#core/svm/parallel/workload'
-import { signal, state, type ToWorker, type FromWorker, type WorkerData } from './protocol'
+import { type FromWorker, signal, state, type ToWorker, type WorkerData } from './protocol'
 
 type Run = ToWorker & { kind: 'join' }
 
@@ -26,25 +24,17 @@ function send(run: Run, report: Report): void {
   Atomics.notify(run.signals, signal.reports)
 }
 
-function runToEnd(run: Run, queue: WorkQueue, item: number): void {
-  const from = { queue: queue.id, item }
-  const monitor = pacedMonitor(
-    () => stateOf(run) === state.stopping,
-    queue,
-    (objectives) => send(run, { ...from, objectives })
-  )
+function finishItem(run: Run, queue: WorkQueue, item: number): void {
+  const stopping = (): boolean => stateOf(run) === state.stopping
   try {
-    const steps = runItem(queue.workload, item, { heap, cacheBytes: queue.cacheBytes }, monitor)
-    while (stateOf(run) !== state.released) {
-      const next = steps.next()
-      if (next.done) return send(run, { ...from, result: next.value })
-    }
+    const steps = runClaimedItem(queue, item, heap, stopping, (report) => send(run, report))
+    while (stateOf(run) !== state.released && !steps.next().done);
   } catch (error) {
-    send(run, { ...from, error: error as Error })
+    send(run, { queue: queue.id, item, error: error as Error })
   }
 }
 
-/** Takes pieces of the calling thread's jobs for as long as `wanted` says so. */
+/** Takes pieces of the calling thread's parallel loops for as long as `wanted` says so. */
 function help(routines: Routines, wanted: () => boolean): void {
   for (let calls = routines.helperCalls(); wanted(); calls = routines.helperCalls()) {
     try {
@@ -64,7 +54,7 @@ function serve(run: Run): void {
     help(routines, () => running() && Atomics.load(run.signals, signal.queues) === taken)
     if (!running()) return
     const { queue } = receiveMessageOnPort(port)?.message as ToWorker & { kind: 'queue' }
-    for (let item; running() && (item = claim(queue)) !== undefined;) runToEnd(run, queue, item)
+    for (let item; running() && (item = claim(queue)) !== undefined;) finishItem(run, queue, item)
   }
 }
 

@@ -36,7 +36,7 @@ function showConflict(rows: number[]): void {
     <button v-if="failure.rows?.length" class="button small" @click="showConflict(failure.rows)">
       Show the {{ counted(failure.rows.length, 'row') }}
     </button>
-    <button v-if="failure.code === 'slow-fit'" class="button small" @click="fit.run({ patient: true })">
+    <button v-if="failure.code === 'slow-fit'" class="button small" @click="fit.run({ allowSlowFit: true })">
       Fit anyway
     </button>
     <button

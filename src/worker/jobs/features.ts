@@ -30,12 +30,12 @@ export function trainingRelevance(
 }
 
 async function importanceOf(
-  { modelId, metric, patient }: CheckedInput<'features.importance'>,
+  { modelId, metric, everyFeature }: CheckedInput<'features.importance'>,
   context: JobContext<ModelImportance>
 ): Promise<ModelImportance> {
   const kind = `importance ${metric}` as const
   const known = context.library.models.result(modelId, kind)
-  if (known && (known.unmeasured === 0 || !patient)) return known
+  if (known && (known.unmeasured === 0 || !everyFeature)) return known
 
   const { work } = context
   const { plan, model } = await storedEvaluator(context, modelId)
@@ -50,7 +50,7 @@ async function importanceOf(
   )
   const fits = await heldOutFits(plan, model, work)
   const folds = fits[0].predictor === model ? null : fits.length
-  const options = { metric, patient, names, seed: settings.seed }
+  const options = { metric, everyFeature, names, seed: settings.seed }
   const update = (soFar: Importance): void => context.update({ ...soFar, folds })
   const importance = {
     ...(await permutationImportance(table, target, fits, options, work, update)),

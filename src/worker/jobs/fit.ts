@@ -33,12 +33,12 @@ export const fitJobs = {
     return { task: target.task, classes, rows: target.rows.length }
   },
 
-  'fit.run': async ({ versionId, name, settings, startFrom, patient, continuing }, context) => {
+  'fit.run': async ({ versionId, name, settings, startFrom, allowSlowFit, continuing }, context) => {
     const table = await context.table(versionId)
     const model = await trainModel({ name, table }, settings, context.engine, context.work, {
       startFrom: startFrom === null ? undefined : await context.model(startFrom),
       onObjectives: context.update,
-      onSlowFit: patient ? undefined : refuseSlowFit
+      onSlowFit: allowSlowFit ? undefined : refuseSlowFit
     })
     const warmStarted = startFrom !== null && !continuing
     return context.storeModel({ model }, { versionId, warmStarted, saved: false })

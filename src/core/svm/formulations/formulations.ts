@@ -58,13 +58,12 @@ export function machinesOf(formulation: Formulation): MachinePlan[] {
   return adapterFor(formulation).machines(formulation)
 }
 
+export const boundOf = (cost: Cost): number => (cost === 'hard' ? Infinity : cost)
+
 export function programOf(formulation: Formulation, { rows, pair }: Part, cost: Cost): Program {
   const [targets, lower, upper] = [0, 0, 0].map(() => new Float64Array(rows.length))
   const program = { rows, pair, targets, lower, upper, hard: cost === 'hard' }
-  return {
-    ...program,
-    epsilon: adapterFor(formulation).fill(formulation, program, cost === 'hard' ? Infinity : cost)
-  }
+  return { ...program, epsilon: adapterFor(formulation).fill(formulation, program, boundOf(cost)) }
 }
 
 function merge(first: number[], second: number[]): Int32Array {

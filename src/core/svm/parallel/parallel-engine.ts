@@ -1,6 +1,7 @@
 import type { Matrix } from '../../numeric/matrix'
 import type { Work } from '../../work'
 import type { Engine, Problem, Sweep, SweepResult, TrainOptions } from '../engine'
+import { boundOf } from '../formulations/formulations'
 import { assemble } from '../solvers/assemble'
 import type { SolvedMachine, Start } from '../solvers/solved-machine'
 import type { Svm } from '../svm'
@@ -48,7 +49,7 @@ async function train(
   const order = sizes.map((_, machine) => machine).sort((first, second) => sizes[second] - sizes[first])
   const threads = scheduler.addWorkers(roughCost(matrix, workload))
   const spread = sizes.length > 1 && (sizes.length >= 2 * threads || sizes[order[0]] < 4000)
-  const bound = problem.cost === 'hard' ? Infinity : problem.cost
+  const bound = boundOf(problem.cost)
   const progress = new FitProgress(sizes, (machine) => bound * sizes[machine], work, options.onObjectives)
   const fits: SolvedMachine[] = []
   const onReport: Assignment['onReport'] = (report) => {

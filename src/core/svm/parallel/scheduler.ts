@@ -1,16 +1,16 @@
 import type { Work } from '../../work'
+import { Heap } from '../simd/heap'
 import {
+  type AcquireWorkers,
   cacheBudgetBytes,
   claim,
+  type Report,
+  runClaimedItem,
   unclaimed,
   type Workers,
-  type AcquireWorkers,
-  type WorkQueue,
-  type Report
+  type WorkQueue
 } from './workers'
-import { Heap } from '../simd/heap'
-import { pacedMonitor } from '../steps'
-import { runItem, type Workload } from './workload'
+import type { Workload } from './workload'
 
 const millisecondsBetweenCheckpoints = 15
 
@@ -49,9 +49,9 @@ export class Scheduler {
     spareHeap = null
   }
 
-  /** Adds other threads if the work ahead, in multiply-adds, is worth them. Returns the number of threads. */
-  addWorkers(cost: number): number {
-    this.workers ??= this.acquire(this.heap, cost)
+  /** Adds other threads if the work ahead is worth them. Returns the number of threads. */
+  addWorkers(multiplyAdds: number): number {
+    this.workers ??= this.acquire(this.heap, multiplyAdds)
     return 1 + (this.workers?.size ?? 0)
   }
 
@@ -75,17 +75,15 @@ export class Scheduler {
     for (const { queue } of this.open.values()) {
       const item = claim(queue)
       if (item === undefined) continue
-      const from = { queue: queue.id, item }
-      const monitor = pacedMonitor(
-        () => this.work.stopping,
+      const steps = runClaimedItem(
         queue,
-        (objectives) => this.receive({ ...from, objectives })
+        item,
+        this.heap,
+        () => this.work.stopping,
+        (report) => this.receive(report)
       )
-      const steps = runItem(queue.workload, item, { heap: this.heap, cacheBytes: queue.cacheBytes }, monitor)
-      let next = steps.next()
-      for (; !next.done; next = steps.next())
+      while (!steps.next().done)
         if (Date.now() - this.lastCheckpoint >= millisecondsBetweenCheckpoints) await this.checkpoint()
-      this.receive({ ...from, result: next.value })
       return true
     }
     return false

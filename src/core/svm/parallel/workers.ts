@@ -1,6 +1,6 @@
 import type { Heap } from '../simd/heap'
-import type { Objectives } from '../steps'
-import type { Workload, ItemResult } from './workload'
+import { type Objectives, pacedMonitor, type Resumable } from '../steps'
+import { type ItemResult, runItem, type Workload } from './workload'
 
 /** All of a process's kernel caches share this much memory. */
 export const cacheBudgetBytes = 512 * 2 ** 20
@@ -49,3 +49,17 @@ export interface Workers {
 
 /** Gives other threads, or null if there are none to be had. `cost` is the work ahead, in multiply-adds. */
 export type AcquireWorkers = (heap: Heap, cost: number) => Workers | null
+
+/** Runs an item on this thread's heap. It reports its objectives on the way, and then its result. */
+export function* runClaimedItem(
+  queue: WorkQueue,
+  item: number,
+  heap: Heap,
+  stopping: () => boolean,
+  report: (report: Report) => void
+): Resumable<void> {
+  const from = { queue: queue.id, item }
+  const monitor = pacedMonitor(stopping, queue, (objectives) => report({ ...from, objectives }))
+  const result = yield* runItem(queue.workload, item, { heap, cacheBytes: queue.cacheBytes }, monitor)
+  report({ ...from, result })
+}

@@ -13,7 +13,7 @@ import { DualRows, packForDual } from '../solvers/dual-rows'
 import { solveDual } from '../solvers/dual-solver'
 import { solvePrimal } from '../solvers/primal-solver'
 import { betaOf, type SolvedMachine, type Start, type StoppingRule } from '../solvers/solved-machine'
-import { type Monitor, type Steps, until } from '../steps'
+import { type Monitor, type Resumable, until } from '../steps'
 
 /**
  * Numbered items that any thread can run, given only this value: the machines of one problem, or the
@@ -28,7 +28,7 @@ export type CostResult = Omit<SweepResult, 'sweep' | 'kernel' | 'cost'>
 export type ItemResult = SolvedMachine | CostResult[]
 
 /** Where a thread works: its heap, and how much of that kernel rows may take. */
-export interface Workspace {
+export interface ThreadMemory {
   heap: Heap
   cacheBytes: number
 }
@@ -50,11 +50,11 @@ class Plan {
 
   /** Solving the same part again, at another cost, starts from where the last solve ended. */
   *solve(
-    { heap, cacheBytes }: Workspace,
+    { heap, cacheBytes }: ThreadMemory,
     part: Part,
     { kernel, cost, start }: { kernel: Kernel; cost: Cost; start: Start | null },
     stopping: StoppingRule
-  ): Steps<SolvedMachine> {
+  ): Resumable<SolvedMachine> {
     const { matrix, formulation } = this.common
     const program = programOf(formulation, part, cost)
     const earlier = this.latest?.part === part ? this.latest.rows : null
@@ -114,16 +114,16 @@ export function machineSizes(workload: Workload): number[] {
 export function runItem(
   workload: Workload,
   item: number,
-  workspace: Workspace,
+  memory: ThreadMemory,
   monitor: Monitor
-): Steps<ItemResult> {
+): Resumable<ItemResult> {
   const plan = planOf(workload)
   if (workload.kind === 'sweep')
-    return sweepKernel(plan, workload.sweep, workload.sweep.kernels[item], workspace, monitor)
+    return sweepKernel(plan, workload.sweep, workload.sweep.kernels[item], memory, monitor)
   const { kernel, cost, tolerance } = workload.problem
   const start = workload.starts?.[item] ?? null
   return plan.solve(
-    workspace,
+    memory,
     plan.machines[item].part(),
     { kernel, cost, start },
     { tolerance, closeGap: true, monitor }
@@ -134,9 +134,9 @@ function* sweepKernel(
   plan: Plan,
   sweep: Sweep,
   kernel: Kernel,
-  workspace: Workspace,
+  memory: ThreadMemory,
   monitor: Monitor
-): Steps<CostResult[]> {
+): Resumable<CostResult[]> {
   const { costs, tolerance, stepLimit } = sweep
   const millisecondsLeft = costs.map(() => 1000 * (sweep.timeLimitSeconds ?? Infinity))
   const fits = costs.map((): SolvedMachine[] => [])
@@ -148,7 +148,7 @@ function* sweepKernel(
       const deadline = Date.now() + millisecondsLeft[cost]
       const stopping = { tolerance, closeGap: false, stepLimit, monitor: until(deadline, monitor) }
       try {
-        const fit = yield* plan.solve(workspace, part, { kernel, cost: costs[cost], start: null }, stopping)
+        const fit = yield* plan.solve(memory, part, { kernel, cost: costs[cost], start: null }, stopping)
         millisecondsLeft[cost] = deadline - Date.now()
         if (fit.exit !== 'stopped') fits[cost].push(fit)
         if (fit.solver === 'dual' && fit.steps >= (stepLimit ?? Infinity)) worthTrying = cost + 1
@@ -177,7 +177,7 @@ function* scoreTogether(
   { matrix, test }: Sweep,
   kernel: Kernel,
   models: SolvedMachine[][]
-): Steps<Float64Array[]> {
+): Resumable<Float64Array[]> {
   if (models.length === 0) return []
   const machines = models[0].length
   const together = yield* scoreInSteps({ kernel, ...assemble(matrix, models.flat()) }, test)

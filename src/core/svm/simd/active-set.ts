@@ -1,5 +1,5 @@
 import type { Program } from '../formulations/program'
-import type { Steps } from '../steps'
+import type { Resumable } from '../steps'
 import type { Heap } from './heap'
 import type { Address } from './module'
 import type { Packing } from './packing'
@@ -20,7 +20,7 @@ export type Columns = Record<'beta' | 'lower' | 'upper' | 'targets' | 'scores', 
 /** The rows that SMO is still moving: a handle on assembly/active-set.ts, where its terms are explained. */
 export class ActiveSet {
   readonly columns: Columns
-  /** Each row's place in the widest set. */
+  /** Each row's place in the whole set. */
   readonly places: Uint32Array
   private readonly readings: Float64Array
 
@@ -89,7 +89,7 @@ export class ActiveSet {
   }
 
   /** SMO on a working set of at most `size` rows, then one update of every score. Returns the steps. */
-  *round(size: number, tolerance: number, maxSteps: number): Steps<number> {
+  *round(size: number, tolerance: number, maxSteps: number): Resumable<number> {
     const { routines } = this.heap
     const steps = routines.round(this.address, size, tolerance, maxSteps)
     while (routines.applyQueue(this.address, 1)) yield
@@ -98,22 +98,22 @@ export class ActiveSet {
   }
 
   /** Computes every score from β alone. */
-  *rescore(keepRows: boolean): Steps<void> {
+  *rescore(keepRows: boolean): Resumable<void> {
     const { routines } = this.heap
     routines.queueAll(this.address)
     while (routines.applyQueue(this.address, Number(keepRows))) yield
   }
 
-  /** Lists, for the widest set's `narrow`, the rows within `slack` of violating. Returns how many. */
-  listContenders(widest: ActiveSet, slack: number): number {
-    return this.heap.routines.listContenders(this.address, widest.address, slack)
+  /** Lists, for the whole set's `narrow`, the rows within `slack` of violating. Returns how many. */
+  listContenders(whole: ActiveSet, slack: number): number {
+    return this.heap.routines.listContenders(this.address, whole.address, slack)
   }
 
   narrow(contenders: number): ActiveSet {
     return new ActiveSet(this.heap, this.heap.routines.narrow(this.address) >>> 0, contenders)
   }
 
-  widen(widest: ActiveSet): void {
-    this.heap.routines.widen(this.address, widest.address)
+  widen(whole: ActiveSet): void {
+    this.heap.routines.widen(this.address, whole.address)
   }
 }

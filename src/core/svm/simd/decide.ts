@@ -1,6 +1,6 @@
 import { type Matrix, matrixRows } from '../../numeric/matrix'
 import type { Work } from '../../work'
-import type { Steps } from '../steps'
+import type { Resumable } from '../steps'
 import type { Machine, Svm } from '../svm'
 import { Heap } from './heap'
 import { type Packing, packRows } from './packing'
@@ -70,7 +70,7 @@ export async function scoreMatrix(svm: Scorable, matrix: Matrix, work: Work): Pr
 }
 
 /** The same within a solver's thread, which has steps in place of a `Work`. */
-export function* scoreInSteps(svm: Scorable, matrix: Matrix): Steps<Float64Array> {
+export function* scoreInSteps(svm: Scorable, matrix: Matrix): Resumable<Float64Array> {
   const all = new Float64Array(matrix.rows * svm.machines.length)
   for (const [first, batch] of batchesOf(svm, matrix))
     yield all.set(decide(svm, batch), first * svm.machines.length)

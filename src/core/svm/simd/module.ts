@@ -3,7 +3,7 @@ import { plainBinary, relaxedBinary } from './binaries.generated'
 /** A byte offset into a heap. */
 export type Address = number
 
-/** What assembly/index.ts exports. The parameters are described there. */
+/** The vector code's routines. assembly/index.ts names the file that defines and describes each. */
 export type Routines = Record<
   | 'abandonPiece'
   | 'addGram'

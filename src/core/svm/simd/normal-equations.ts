@@ -1,4 +1,4 @@
-import type { Steps } from '../steps'
+import type { Resumable } from '../steps'
 import type { Heap } from './heap'
 import type { Address } from './module'
 
@@ -83,7 +83,7 @@ export class NormalEquations {
   }
 
   /** Moves every variable by `length` times its step, and factors the system at the new point. */
-  *advance(length: number): Steps<Sums> {
+  *advance(length: number): Resumable<Sums> {
     for (let at = 0; at < this.width; at++) this.point[at] += length * this.direction[at]
     this.settings[0] = length
     const sums = yield* this.pass('advance')
@@ -98,19 +98,19 @@ export class NormalEquations {
     return sums
   }
 
-  predict(rightSide: Float64Array): Steps<Sums> {
+  predict(rightSide: Float64Array): Resumable<Sums> {
     this.solve(rightSide)
     return this.pass('predict')
   }
 
-  correct(rightSide: Float64Array, product: number): Steps<Sums> {
+  correct(rightSide: Float64Array, product: number): Resumable<Sums> {
     this.solve(rightSide)
     this.settings[1] = product
     return this.pass('correct')
   }
 
   /** Factors the system of some rows alone, with the given D. */
-  *factorFor(rows: number[], weights: number[]): Steps<void> {
+  *factorFor(rows: number[], weights: number[]): Resumable<void> {
     const { width } = this
     const scratch = this.slots[0].subarray(headLength + width * (2 + width))
     this.gram.fill(0)
@@ -141,7 +141,7 @@ export class NormalEquations {
     return this.rows.subarray(index * this.width, (index + 1) * this.width)
   }
 
-  private *factor(): Steps<void> {
+  private *factor(): Resumable<void> {
     const { gram, width, columns } = this
     for (let column = 0; column < columns; column++) gram[column * (width + 1)] += 1
     const run = Math.ceil(waveCost / 4 / width ** 2)
@@ -151,7 +151,7 @@ export class NormalEquations {
     }
   }
 
-  private *pass(routine: keyof typeof jobs): Steps<Sums> {
+  private *pass(routine: keyof typeof jobs): Resumable<Sums> {
     const { slots, width } = this
     for (let piece = 0; piece < this.pieces; piece += slots.length) {
       this.heap.routines.startAtPiece(this.system, piece)

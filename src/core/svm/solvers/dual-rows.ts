@@ -7,7 +7,7 @@ import type { Heap } from '../simd/heap'
 import type { Address } from '../simd/module'
 import { packRows, type Packing } from '../simd/packing'
 import type { Precision, Space } from '../simd/space'
-import type { Steps } from '../steps'
+import type { Resumable } from '../steps'
 
 /** With so few rows, double precision costs no time that anyone could notice. */
 const alwaysDoubleRows = 128
@@ -70,7 +70,7 @@ export class DualRows {
   }
 
   /** Computes every row's score from β alone. Returns θ for a linear kernel. */
-  *rescore(keepRows: boolean): Steps<Float64Array | null> {
+  *rescore(keepRows: boolean): Resumable<Float64Array | null> {
     this.widen()
     const { beta, scores } = this.whole.columns
     const weights = this.space.kernel.kind === 'linear' ? yield* weightsOf(this.centred, beta) : null

@@ -6,7 +6,7 @@ import { isPositiveSemidefinite } from '../kernel'
 import { dot } from '../linear'
 import { solveByLowRank } from './low-rank'
 import { headroom, scaleToBounds, scaleWithin, type Program } from '../formulations/program'
-import type { Objectives, Steps } from '../steps'
+import type { Objectives, Resumable } from '../steps'
 import type { ExitReason } from '../svm'
 
 /** Double precision cannot resolve a smaller KKT violation. */
@@ -24,12 +24,12 @@ export function* solveDual(
   program: Program,
   start: Float64Array | null,
   stopping: StoppingRule
-): Steps<SolvedMachine> {
+): Resumable<SolvedMachine> {
   const ascent = new Ascent(rows, program, stopping)
   yield* ascent.begin(start)
   for (;;) {
     const before = ascent.steps
-    const fittedTarget = yield* ascent.run()
+    const reason = yield* ascent.run()
     const weights = yield* rows.rescore(!stopping.closeGap)
     const assessment = certify(
       rows.space.heap,
@@ -42,9 +42,9 @@ export function* solveDual(
     const finished = stopping.closeGap
       ? assessment.certificate.verdict !== 'unfinished'
       : assessment.violation <= stopping.tolerance
-    if (!finished && fittedTarget === 'converged' && (ascent.steps > before || ascent.tighten(0.25))) continue
+    if (!finished && reason === 'converged' && (ascent.steps > before || ascent.tighten(0.25))) continue
     if (weights) assessment.bias -= dot(weights, rows.centred.origin)
-    const exit = finished ? 'converged' : fittedTarget === 'converged' ? 'stalled' : fittedTarget
+    const exit = finished ? 'converged' : reason === 'converged' ? 'stalled' : reason
     return solvedMachine(program, assessment, { weights, solver: 'dual', steps: ascent.steps, exit })
   }
 }
@@ -56,13 +56,13 @@ class Ascent {
   /** The dual objective, kept up by adding each round's gain. */
   objective = 0
   /** The KKT violation to reach: the tolerance, or less where that leaves the gap too large. */
-  private formulation: number
+  private targetViolation: number
   private rounds = 0
   private idleRounds = 0
   /** Rows moved since shrinking was last considered. */
   private moved = 0
-  /** After this many steps the fit counts as crawling: see low-rank.ts. */
-  private patience: number
+  /** After this many steps the fit counts as slow: see low-rank.ts. */
+  private lowRankAfterSteps: number
 
   constructor(
     private readonly rows: DualRows,
@@ -70,12 +70,12 @@ class Ascent {
     private readonly stopping: StoppingRule
   ) {
     this.convex = isPositiveSemidefinite(rows.space.kernel)
-    this.formulation = Math.max(stopping.tolerance, finestTolerance)
-    this.patience = this.convex ? 20_000 + 30 * program.rows.length : Infinity
+    this.targetViolation = Math.max(stopping.tolerance, finestTolerance)
+    this.lowRankAfterSteps = this.convex ? 20_000 + 30 * program.rows.length : Infinity
   }
 
   /** Starts from `start`, or else from the β that the rows hold. */
-  *begin(start: Float64Array | null): Steps<void> {
+  *begin(start: Float64Array | null): Resumable<void> {
     const { rows, program } = this
     rows.whole.setProgram(program)
     const { beta } = rows.whole.columns
@@ -84,20 +84,20 @@ class Ascent {
       const changed = scaleToBounds(program, beta)
       if (start || changed) yield* rows.rescore(true)
       else rows.whole.refresh()
-      this.stretch()
+      this.rescale()
     } else rows.whole.refresh()
     rows.isUsed = true
   }
 
-  /** Rounds of SMO, until the active rows meet the goal or the fit must end. */
-  *run(): Steps<ExitReason> {
+  /** Rounds of SMO, until the active rows reach the target violation or the fit must end. */
+  *run(): Resumable<ExitReason> {
     const { rows, stopping } = this
     for (;;) {
-      const reached = !(rows.active.violation > this.formulation) && !this.tightenForGap()
+      const reached = !(rows.active.violation > this.targetViolation) && !this.tightenForGap()
       if ((reached || this.rounds % 16 === 15) && this.isNoisy()) yield* this.useDoublePrecision()
       else if (reached) return 'converged'
       else if (this.isStalled()) return 'stalled'
-      else if (this.steps > this.patience) yield* this.leap()
+      else if (this.steps > this.lowRankAfterSteps) yield* this.tryLowRank()
       else {
         // Even a fit that is stopped at once takes a few rounds, so that every machine has a boundary.
         const halt = (this.steps >= 200 || this.rounds >= 24) && stopping.monitor.halt()
@@ -110,19 +110,22 @@ class Ascent {
     }
   }
 
-  /** Lowers the goal. Returns whether that leaves anything to do. */
+  /** Lowers the target violation. Returns whether that leaves anything to do. */
   tighten(factor: number): boolean {
-    if (this.formulation <= finestTolerance) return false
+    if (this.targetViolation <= finestTolerance) return false
     const { violation } = this.rows.active
-    this.formulation = Math.max(finestTolerance, factor * Math.min(this.formulation, violation))
-    return violation > this.formulation
+    this.targetViolation = Math.max(finestTolerance, factor * Math.min(this.targetViolation, violation))
+    return violation > this.targetViolation
   }
 
   /** A working set is not solved to the end, because the rows outside it would undo the last part of that. */
-  private *round(): Steps<void> {
+  private *round(): Resumable<void> {
     const { active, whole } = this.rows
     const size = this.workingSetSize()
-    const tolerance = Math.max(0.9 * this.formulation, active.violation * (size >= active.count ? 0.01 : 0.3))
+    const tolerance = Math.max(
+      0.9 * this.targetViolation,
+      active.violation * (size >= active.count ? 0.01 : 0.3)
+    )
     // A small fit would end in a round or two. Short first rounds let its chart show the way there.
     const maxSteps = Math.min(8 * size, whole.count > fewRows ? Infinity : Math.ceil((this.steps + 1) / 3))
     this.steps += yield* active.round(size, tolerance, maxSteps)
@@ -145,10 +148,10 @@ class Ascent {
     if (space.precision === 'double') return false
     // The rows that were set aside add about what they did then.
     const noise = Math.max(active.sumUp().read('noise'), whole.read('noise'))
-    return noise > this.formulation * (this.stopping.closeGap ? 0.25 : 10)
+    return noise > this.targetViolation * (this.stopping.closeGap ? 0.25 : 10)
   }
 
-  private *useDoublePrecision(): Steps<void> {
+  private *useDoublePrecision(): Resumable<void> {
     this.rows.useDoublePrecision(this.program)
     yield* this.rows.rescore(true)
   }
@@ -157,9 +160,9 @@ class Ascent {
     return this.idleRounds > 8 || this.steps >= (this.stopping.stepLimit ?? 2e7 + 200 * this.rows.whole.count)
   }
 
-  private *leap(): Steps<void> {
+  private *tryLowRank(): Resumable<void> {
     const beta = yield* solveByLowRank(this.rows, this.program, this.steps, this.stopping)
-    this.patience = beta ? Infinity : 3 * this.steps
+    this.lowRankAfterSteps = beta ? Infinity : 3 * this.steps
     if (!beta) return
     this.rows.useDoublePrecision(this.program)
     const [held, objective] = [this.rows.whole.columns.beta.slice(), this.objective]
@@ -185,7 +188,7 @@ class Ascent {
   }
 
   /** Scales β up to the best point on its own ray. After a rise in C, that does most of the work. */
-  private stretch(): { linear: number; quadratic: number } {
+  private rescale(): { linear: number; quadratic: number } {
     const active = this.rows.active.sumUp()
     const { columns } = active
     const [linear, quadratic] = [active.read('linear'), active.read('quadratic')]
@@ -200,10 +203,10 @@ class Ascent {
     return { linear, quadratic }
   }
 
-  /** With stretching, SMO seeks the nearest points of the two classes' hulls. If they meet, no margin exists. */
+  /** With rescaling, SMO seeks the nearest points of the two classes' hulls. If they meet, no margin exists. */
   private checkSeparable(): void {
     const { rows } = this
-    const { linear, quadratic } = this.stretch()
+    const { linear, quadratic } = this.rescale()
     const widest = widestMargin(linear, quadratic, rows.peak)
     const hopeless = this.steps > 1e6 && rows.active.violation > 2 && widest < 1e-3
     if (rows.space.precision === 'single' || (widest > narrowestMargin && !hopeless)) return

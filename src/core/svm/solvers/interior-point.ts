@@ -2,7 +2,7 @@ import { dot } from '../linear'
 import type { Program } from '../formulations/program'
 import type { Heap } from '../simd/heap'
 import { constraintFields, constraintLength, NormalEquations, type Sums } from '../simd/normal-equations'
-import type { Objectives, Steps } from '../steps'
+import type { Objectives, Resumable } from '../steps'
 
 const { sign, gain, lambda, room, surplus, shortfall, margin } = constraintFields
 
@@ -57,7 +57,7 @@ export class InteriorPoint {
     return this.sums.gain
   }
 
-  *begin(resumption: Resumption | null): Steps<void> {
+  *begin(resumption: Resumption | null): Resumable<void> {
     const { point, columns } = this.system
     const { targets, pair } = this.program
     const mean = pair ? 0 : targets.reduce((sum, target) => sum + target, 0) / targets.length
@@ -70,7 +70,7 @@ export class InteriorPoint {
   }
 
   /** One Newton step. Returns false, and stays where it is, if rounding has left no step to take. */
-  *step(): Steps<boolean> {
+  *step(): Resumable<boolean> {
     const { system, sums } = this
     const rightSide = sums.first.map(
       (value, at) => value + sums.second[at] - (at < system.columns ? system.point[at] : 0)
@@ -114,7 +114,7 @@ export class InteriorPoint {
    * The exact solution that the iterates are heading for. Each λ that is vanishing beside its σ goes to
    * 0, and likewise to C. The rest then solve the equations that put their rows on the margin.
    */
-  *settle(): Steps<{ beta: Float64Array; point: Float64Array }> {
+  *settle(): Resumable<{ beta: Float64Array; point: Float64Array }> {
     const { system, program } = this
     const { constraints, perRow, columns } = system
     const beta = new Float64Array(program.rows.length)
@@ -157,7 +157,7 @@ export class InteriorPoint {
   }
 
   /** Factors the system again, which `settle` has used for its own. */
-  *carryOn(): Steps<void> {
+  *carryOn(): Resumable<void> {
     this.sums = yield* this.system.advance(0)
   }
 
@@ -170,7 +170,7 @@ export class InteriorPoint {
     return this.program.rows.length * this.system.perRow * (this.program.hard ? 1 : 2)
   }
 
-  private *combine(beta: Float64Array): Steps<Float64Array> {
+  private *combine(beta: Float64Array): Resumable<Float64Array> {
     const { rows, width } = this.system
     const sum = new Float64Array(width)
     for (let row = 0; row < beta.length; row++) {

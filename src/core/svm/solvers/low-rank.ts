@@ -6,7 +6,7 @@ import { solvePrimal } from './primal-solver'
 import type { Program } from '../formulations/program'
 import type { Packing } from '../simd/packing'
 import { panelRows, panelsFor } from '../simd/space'
-import type { Steps } from '../steps'
+import type { Resumable } from '../steps'
 
 /** What is left of a row's k(x, x), as a share of the largest, once only rounding is left. */
 const exhausted = 1e-14
@@ -18,7 +18,7 @@ const workPerStep = 150
  * Features whose dot products are the kernel matrix, by Cholesky's method with pivoting (Fine and
  * Scheinberg 2001). Null if that takes more than `maxRank` of them.
  */
-function* featuresOf({ space, addresses, diagonal }: Packing, maxRank: number): Steps<Matrix | null> {
+function* featuresOf({ space, addresses, diagonal }: Packing, maxRank: number): Resumable<Matrix | null> {
   const { heap } = space
   const rows = addresses.length
   const panels = space.panels(addresses)
@@ -65,7 +65,7 @@ export function* solveByLowRank(
   program: Program,
   steps: number,
   stopping: StoppingRule
-): Steps<Float64Array | null> {
+): Resumable<Float64Array | null> {
   const { heap, kernel } = rows.space
   const count = program.rows.length
   const maxRank = Math.floor(Math.min(Math.sqrt((workPerStep * steps) / count), maxCells / count))

@@ -7,7 +7,7 @@ import { refuseOverflow } from '../kernel'
 import { dot, inRuns, middleOf, scoreRows, weightsOf, type CentredRows } from '../linear'
 import { clipToBounds, type Program } from '../formulations/program'
 import type { Heap } from '../simd/heap'
-import type { Steps } from '../steps'
+import type { Resumable } from '../steps'
 import type { ExitReason } from '../svm'
 
 const maxSteps = 400
@@ -28,7 +28,7 @@ export function* solvePrimal(
   program: Program,
   start: Start | null,
   stopping: StoppingRule
-): Steps<SolvedMachine> {
+): Resumable<SolvedMachine> {
   const data = { matrix, rows: program.rows, origin: middleOf(matrix) }
   const method = new InteriorPoint(heap, program, matrix.columns)
   const spreads = yield* loadRows(data, method)
@@ -61,7 +61,7 @@ export function* solvePrimal(
 }
 
 /** Returns each column's furthest value from the origin. */
-function* loadRows(data: CentredRows, { system }: InteriorPoint): Steps<Float64Array> {
+function* loadRows(data: CentredRows, { system }: InteriorPoint): Resumable<Float64Array> {
   const { rows, origin } = data
   const { values, columns } = data.matrix
   const { rows: cells, width } = system
@@ -100,7 +100,7 @@ function* assess(
   point: Float64Array,
   { tolerance }: StoppingRule,
   interrupted: boolean
-): Steps<Attempt> {
+): Resumable<Attempt> {
   const weights = point.slice(0, data.matrix.columns)
   clipToBounds(program, beta)
   const dualWeights = yield* weightsOf(data, beta)

@@ -29,7 +29,7 @@ const request = useQuery(
   () =>
     props.model.versionId === null
       ? undefined
-      : { modelId: props.model.id, metric: metric.value, patient: inFull.value === props.model.id },
+      : { modelId: props.model.id, metric: metric.value, everyFeature: inFull.value === props.model.id },
   { onUpdate: show, onResult: show, onlyOnShow: true }
 )
 watch(

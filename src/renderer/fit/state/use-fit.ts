@@ -45,7 +45,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
         settingsKey(settings.value) !== settingsKey(model.value.settings))
   )
 
-  async function run({ warm = false, patient = false, continuing = false } = {}): Promise<
+  async function run({ warm = false, allowSlowFit = false, continuing = false } = {}): Promise<
     ModelSummary | undefined
   > {
     if (!settings.value) return undefined
@@ -56,7 +56,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
       name,
       settings: tried,
       startFrom: (warm && model.value?.id) || null,
-      patient,
+      allowSlowFit,
       continuing
     })
   }
@@ -77,7 +77,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   /** Takes an unfinished fit up where it ended, and lets it run to the end. */
   function resume(): Promise<ModelSummary | undefined> {
     if (model.value) settings.value = { ...model.value.settings, timeLimitSeconds: null }
-    return run({ warm: true, patient: true, continuing: true })
+    return run({ warm: true, allowSlowFit: true, continuing: true })
   }
 
   /** Shows a model, with its settings as the start of a new fit. */
@@ -102,7 +102,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
         name: dataName,
         settings: fitted,
         startFrom: null,
-        patient: true
+        allowSlowFit: true
       })
     }
     if (!draft) return undefined

@@ -2,16 +2,16 @@
 //
 // Row i's gradient is targetᵢ − scoreᵢ. Its "rise" is what the objective gains as βᵢ grows, its "fall"
 // what it loses as βᵢ shrinks; a bound makes them infinite. At the optimum no rise exceeds any fall.
-import { BATCH_COST, KernelCache, createCache, createNarrowCache } from './kernel-cache'
+import { BATCH_COST, createCache, createNarrowCache, type KernelCache } from './kernel-cache'
 import { larger } from './lanes'
-import { Bytes, Numbers, Words, create, list } from './memory'
+import { type Bytes, create, list, type Numbers, type Words } from './memory'
 import { chooseMembers, extreme } from './select'
-import { MAX_WORKING_SET, WorkingSet, createWorkingSet, optimise } from './smo'
-import { Space } from './space'
+import { createWorkingSet, MAX_WORKING_SET, optimise, type WorkingSet } from './smo'
+import type { Space } from './space'
 
 @unmanaged
 export class ActiveSet {
-  // TypeScript reads these: first the f64s of `Readings`, then the addresses of `Columns`.
+  // TypeScript reads these: first the f64s of `readings`, then the addresses of `Columns`.
   highestRise: f64
   lowestFall: f64
   /** What the latest round added to the objective, how many rows it moved, and its last step. */
@@ -32,7 +32,7 @@ export class ActiveSet {
   upper: Numbers
   targets: Numbers
   scores: Numbers
-  /** Each row's place in the widest set. */
+  /** Each row's place in the whole set. */
   places: Words
 
   count: usize
@@ -115,7 +115,7 @@ function picked(from: Numbers, places: Words, count: usize): Numbers {
   return values
 }
 
-/** The widest set of one machine: the listed rows of some packed records. Its kernel rows go in the region. */
+/** The whole set of one machine: the listed rows of some packed records. Its kernel rows go in the region. */
 export function createActiveSet(
   space: Space, allRecords: Words, diagonal: Numbers, errors: Numbers, rows: Words, count: usize, region: usize, bytes: usize
 ): ActiveSet {
@@ -195,37 +195,37 @@ export function sumUp(set: ActiveSet): void {
 
 /**
  * Finds the rows that could be part of a violating pair, or are within `slack` of it. Their places and
- * scores wait in the widest set's queue for `narrow`. Returns how many.
+ * scores wait in the whole set's queue for `narrow`. Returns how many.
  */
-export function listContenders(set: ActiveSet, widest: ActiveSet, slack: f64): usize {
-  widest.queued = 0
+export function listContenders(set: ActiveSet, whole: ActiveSet, slack: f64): usize {
+  whole.queued = 0
   for (let row: usize = 0; row < set.count; row++) {
     const score = set.scores[row]
     if (set.riseBase[row] - score >= set.lowestFall - slack || set.fallBase[row] - score <= set.highestRise + slack)
-      widest.enqueue(set.places[row], score)
+      whole.enqueue(set.places[row], score)
   }
-  return widest.queued
+  return whole.queued
 }
 
 /** A set of the listed contenders alone, side by side. */
-export function narrow(widest: ActiveSet): ActiveSet {
-  const count = widest.queued, places = list<usize>(count)
-  memory.copy(places.address, widest.queue.address, count << 2)
-  const set = createSet(createNarrowCache(widest.cache, places, count), places, widest.diagonal, widest.errors)
-  set.epsilon = widest.epsilon
+export function narrow(whole: ActiveSet): ActiveSet {
+  const count = whole.queued, places = list<usize>(count)
+  memory.copy(places.address, whole.queue.address, count << 2)
+  const set = createSet(createNarrowCache(whole.cache, places, count), places, whole.diagonal, whole.errors)
+  set.epsilon = whole.epsilon
   for (let row: usize = 0; row < count; row++) {
-    set.beta[row] = widest.beta[places[row]]
-    set.lower[row] = widest.lower[places[row]]
-    set.upper[row] = widest.upper[places[row]]
-    set.targets[row] = widest.targets[places[row]]
-    set.scores[row] = widest.changes[row]
+    set.beta[row] = whole.beta[places[row]]
+    set.lower[row] = whole.lower[places[row]]
+    set.upper[row] = whole.upper[places[row]]
+    set.targets[row] = whole.targets[places[row]]
+    set.scores[row] = whole.changes[row]
   }
   refresh(set)
   return set
 }
 
 /** Hands a narrow set's β and memory back. */
-export function widen(set: ActiveSet, widest: ActiveSet): void {
-  for (let row: usize = 0; row < set.count; row++) widest.beta[set.places[row]] = set.beta[row]
-  widest.cache.confine(widest.cache.end - widest.cache.start)
+export function widen(set: ActiveSet, whole: ActiveSet): void {
+  for (let row: usize = 0; row < set.count; row++) whole.beta[set.places[row]] = set.beta[row]
+  whole.cache.confine(whole.cache.end - whole.cache.start)
 }

@@ -73,7 +73,7 @@ export function describeSystem(
   system.settings = settings
 }
 
-/** The piece that the next job's first slot takes. */
+/** The piece that the next loop's first slot takes. */
 export function startAtPiece(system: System, piece: usize): void {
   system.firstPiece = piece
 }

@@ -1,10 +1,10 @@
 // The kernel matrix of some records, of which as many rows are kept as fit in a region. A kept value
 // equals a recomputed one bit for bit, so what is kept changes the speed and nothing else.
-import { Job, expectWrites, share } from './parallel-loop'
 import { addRows, fillRows, fillSums, gather, rowFromSums } from './kernel'
 import { PANEL } from './lanes'
-import { Numbers, Words, allocate, create, list } from './memory'
-import { Space, packPanels } from './space'
+import { allocate, create, list, type Numbers, type Words } from './memory'
+import { expectWrites, Loop, share } from './parallel-loop'
+import { packPanels, type Space } from './space'
 
 const MAX_BATCH: usize = 64
 const MAX_PIECES: usize = 256
@@ -168,7 +168,7 @@ export class KernelCache {
     const columnCost = <f64>(made * valueCost + taken * PICKING_COST + count * ADDING_COST)
     this.piecePanels = max<usize>(valueCost > DEAR_COST ? 4 : 16, <usize>(PIECE_COST / columnCost) / PANEL)
     this.piecePanels = max(this.piecePanels, this.count / PANEL / MAX_PIECES)
-    share(Job.KernelRows, changetype<usize>(this), (this.count - 1) / (PANEL * this.piecePanels) + 1)
+    share(Loop.KernelRows, changetype<usize>(this), (this.count - 1) / (PANEL * this.piecePanels) + 1)
     return columnCost * <f64>this.count
   }
 }

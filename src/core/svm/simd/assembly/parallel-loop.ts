@@ -1,14 +1,15 @@
-// The first bytes of a heap, where its owner posts a job in pieces for any idle thread to take.
-// The owner takes pieces too, so a job gets done whether or not anyone helps.
+// The first bytes of a heap, where its owner posts a loop in pieces for any idle thread to take.
+// The owner takes pieces too, so a loop gets done whether or not anyone helps.
+import type { Loop } from '../../../numeric/loop'
 import { advance, correct, predict } from './interior'
 import { addPiece } from './kernel-cache'
 
-export const enum Job { KernelRows, Advance, Predict, Correct }
+export const enum Loop { KernelRows, Advance, Predict, Correct }
 
 // Addresses. Words that threads fight over have a cache line each, and the first is left at 0 for lanes.ts.
 const UNCLAIMED: usize = 64
 const UNFINISHED: usize = 128
-const JOB: usize = 192
+const LOOP: usize = 192
 const STATE: usize = 196
 const SLEEPERS: usize = 204
 const FAILED: usize = 208
@@ -16,19 +17,19 @@ const CALLS: usize = 212
 const TOUCHED_PAGE: usize = 256
 const EXPECTED_PAGE: usize = 260
 
-/** Long enough to outlast the owner's work between two jobs, because waking a thread is slow. */
+/** Long enough to outlast the owner's work between two loops, because waking a thread is slow. */
 const SPINS = 600_000
 const SYSTEM_PAGE_BITS: usize = 12
 
-function runPiece(job: Job, state: usize, piece: usize): void {
-  if (job == Job.KernelRows) addPiece(state, piece)
-  else if (job == Job.Advance) advance(state, piece)
-  else if (job == Job.Predict) predict(state, piece)
+function runPiece(loop: Loop, state: usize, piece: usize): void {
+  if (loop == Loop.KernelRows) addPiece(state, piece)
+  else if (loop == Loop.Advance) advance(state, piece)
+  else if (loop == Loop.Predict) predict(state, piece)
   else correct(state, piece)
 }
 
 /**
- * The owner takes pieces from the front and helpers from the back, so that from job to job a core
+ * The owner takes pieces from the front and helpers from the back, so that from loop to loop a core
  * finds the same columns in its cache. One word holds both ends: how many are left, and the first.
  */
 function takePiece(owner: bool): bool {
@@ -37,19 +38,19 @@ function takePiece(owner: bool): bool {
   const left = ends >> 16, first = ends & 0xffff
   const rest = left == 1 ? 0 : (left - 1) << 16 | (first + <u32>owner)
   if (atomic.cmpxchg<u32>(UNCLAIMED, ends, rest) != ends) return true
-  // The job cannot change while this piece is unfinished, so it is safe to read only now.
-  runPiece(load<Job>(JOB), load<usize>(STATE), owner ? first : first + left - 1)
+  // The loop cannot change while this piece is unfinished, so it is safe to read only now.
+  runPiece(load<Loop>(LOOP), load<usize>(STATE), owner ? first : first + left - 1)
   atomic.sub<i32>(UNFINISHED, 1)
   return true
 }
 
 /** Returns when every piece is done. There may be up to 65,535. */
-export function share(job: Job, state: usize, pieces: usize): void {
+export function share(loop: Loop, state: usize, pieces: usize): void {
   if (pieces == 1) {
-    runPiece(job, state, 0)
+    runPiece(loop, state, 0)
     return
   }
-  store<Job>(JOB, job)
+  store<Loop>(LOOP, loop)
   store<usize>(STATE, state)
   atomic.store<usize>(UNFINISHED, pieces)
   atomic.store<usize>(UNCLAIMED, pieces << 16)
@@ -71,7 +72,7 @@ export function callHelpers(): void {
   atomic.notify(UNCLAIMED, -1)
 }
 
-/** Takes pieces of the owner's jobs, until it is called again or has slept for a while. */
+/** Takes pieces of the owner's loops, until it is called again or has slept for a while. */
 export function help(calls: i32): void {
   for (let spins = 0; helperCalls() == calls; spins++) {
     if (takePiece(false) || touchPage()) spins = 0
