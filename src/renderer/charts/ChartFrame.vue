@@ -95,7 +95,7 @@ async function exportImage(): Promise<void> {
       <slot name="controls" />
     </div>
     <div class="plot"><canvas ref="canvas" role="img" :aria-label="title" /><slot name="overlay" /></div>
-    <figcaption class="row small">
+    <figcaption class="row gap-12 small">
       <span class="muted grow">{{ caption }}</span>
       <button class="link" :aria-label="`Table of ${title}`" @click="showingFigures = true">Table</button>
       <button class="link" :aria-label="`Export image of ${title}`" @click="exportImage">Export image</button>
@@ -125,7 +125,6 @@ canvas {
 }
 figcaption {
   align-items: flex-end;
-  gap: 12px;
 }
 .figures-table {
   height: min(440px, 60vh);

@@ -33,7 +33,7 @@ const measures = computed(() => {
 const metric = useChoice<MetricName>(
   (chosen) => (measures.value.find(({ value }) => value === chosen) ?? measures.value[0]).value
 )
-const rivals = computed(
+const comparableCount = computed(
   () =>
     models.value?.filter(
       (model) => ticked.value[0] && comparisonKey(model) === comparisonKey(ticked.value[0])
@@ -89,7 +89,7 @@ const working = computed(() =>
         :models="ticked"
         :scores="scores"
         :metric="metric"
-        :rivals="rivals"
+        :comparable-count="comparableCount"
         @tick="tickedIds = $event"
       />
     </template>

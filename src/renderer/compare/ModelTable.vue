@@ -63,12 +63,12 @@ function sortBy({ label }: ModelColumn): void {
 
 function sortedness(column: ModelColumn): 'ascending' | 'descending' | undefined {
   if (sort.value?.label !== column.label) return undefined
-  return column.descending(props.models[0]) === sort.value.reversed ? 'ascending' : 'descending'
+  return !!column.descending?.(props.models[0]) === sort.value.reversed ? 'ascending' : 'descending'
 }
 </script>
 
 <template>
-  <div class="scroller">
+  <div class="scrolls">
     <table class="table" aria-label="Saved models">
       <thead>
         <tr>
@@ -99,7 +99,7 @@ function sortedness(column: ModelColumn): 'ascending' | 'descending' | undefined
           <th scope="row" class="name">
             <label class="check">
               <input v-model="ticked" type="checkbox" :value="model.id" />
-              <span class="words">{{ model.name }}</span>
+              <span class="breaks">{{ model.name }}</span>
             </label>
             <div v-if="model.status.verdict === 'unfinished'" class="below small">
               <VerdictBadge verdict="unfinished" />
@@ -127,9 +127,6 @@ function sortedness(column: ModelColumn): 'ascending' | 'descending' | undefined
 </template>
 
 <style scoped>
-.scroller {
-  overflow-x: auto;
-}
 .table {
   width: 100%;
 }
@@ -167,10 +164,6 @@ thead button:hover,
 }
 thead .name {
   width: 28%;
-}
-.words {
-  min-width: 0;
-  overflow-wrap: anywhere;
 }
 .name input {
   margin-top: 3px;

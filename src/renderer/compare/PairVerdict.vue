@@ -19,11 +19,11 @@ const props = defineProps<{
   source: TestSet
   metric: MetricName
   /** How many saved models were tested on the same rows. */
-  rivals: number
+  comparableCount: number
 }>()
 
-/** With more rivals than this, picking the best of them is a search in its own right. */
-const FEW_RIVALS = 4
+/** With more models than this, picking the best of them is a search in its own right. */
+const FEW_MODELS = 4
 
 const request = useQuery('compare.pair', () => ({
   modelId: props.models[0].id,
@@ -36,7 +36,7 @@ const verdict = computed(() => {
   const test = request.value?.[props.source].test
   return test && verdictOf(test, names.value)
 })
-const secondOpinion = computed(() => {
+const otherTest = computed(() => {
   const test = request.value?.[other.value].test
   if (!test) return null
   const { winner, method } = verdictOf(test, names.value)
@@ -62,10 +62,10 @@ const cautions = computed(() => {
   const own = props.models.map((model, place) => cautionsOn(model, props.scores[place]))
   const whose = (message: string): string =>
     letters.filter((_, place) => own[place].includes(message)).join(' and ')
-  const luck = `${props.rivals} saved models were tested on these rows. The best of many owes part of its lead to luck.`
+  const luck = `${props.comparableCount} saved models were tested on these rows. The best of many owes part of its lead to luck.`
   return [
     ...Array.from(new Set(own.flat()), (message) => `${whose(message)}: ${message}`),
-    ...(props.rivals > FEW_RIVALS ? [luck] : [])
+    ...(props.comparableCount > FEW_MODELS ? [luck] : [])
   ]
 })
 </script>
@@ -85,7 +85,7 @@ const cautions = computed(() => {
         </div>
         <p v-if="verdict">{{ verdict.evidence }}</p>
         <p v-if="verdict" class="small muted">{{ verdict.method }}</p>
-        <p v-if="secondOpinion" class="small muted">{{ secondOpinion }}</p>
+        <p v-if="otherTest" class="small muted">{{ otherTest }}</p>
         <NoticeBox v-for="message in cautions" :key="message" class="small" :message="message" />
       </section>
       <DisputedRows

@@ -20,7 +20,7 @@ const props = defineProps<{
   models: ModelSummary[]
   scores: ScoresById
   metric: MetricName
-  rivals: number
+  comparableCount: number
 }>()
 defineEmits<{ tick: [modelIds: number[]] }>()
 
@@ -69,7 +69,7 @@ const key = computed(() => props.models.map(({ id }) => id).join())
         :scores="shown"
         :source="source"
         :metric="metricOf(models[0], metric)"
-        :rivals="rivals"
+        :comparable-count="comparableCount"
       />
       <CurveCharts :key="`curves ${key}`" :models="models" :source="source" :scores="shown[0]">
         <FoldChart v-if="byFold" :models="models" :scores="byFold" :metric="metricOf(models[0], metric)" />

@@ -28,16 +28,13 @@ export interface ModelColumn {
   label: string
   numeric: boolean
   /** Whether the first click sorts from high to low, which for a score puts the best first. */
-  descending(model: ModelSummary): boolean
+  descending?(model: ModelSummary): boolean
   cell(model: ModelSummary): ModelCell
 }
-
-const ascending = (): boolean => false
 
 export const nameColumn: ModelColumn = {
   label: 'Model',
   numeric: false,
-  descending: ascending,
   cell: ({ name }) => ({ value: name, text: name })
 }
 
@@ -76,6 +73,14 @@ function scoreColumn(source: TestSet, scoresById: ScoresById, chosen: MetricName
   }
 }
 
+function numberColumn(
+  label: string,
+  key: 'supportVectors' | 'fitSeconds',
+  format: (value: number) => string
+): ModelColumn {
+  return { label, numeric: true, cell: (model) => ({ value: model[key], text: format(model[key]) }) }
+}
+
 /** The scores, the main settings and all that differ, then size and speed. */
 export function modelColumns(models: ModelSummary[], scores: ScoresById, metric: MetricName): ModelColumn[] {
   const settings = settingColumns.flatMap((setting): ModelColumn[] => {
@@ -91,36 +96,19 @@ export function modelColumns(models: ModelSummary[], scores: ScoresById, metric:
         differs: value !== null && departs[models.indexOf(model)]
       }
     }
-    return [
-      {
-        label: setting.label,
-        numeric: values.some((value) => typeof value === 'number'),
-        descending: ascending,
-        cell
-      }
-    ]
+    return [{ label: setting.label, numeric: values.some((value) => typeof value === 'number'), cell }]
   })
   return [
     ...testSets.map((source) => scoreColumn(source, scores, metric)),
     ...settings,
-    {
-      label: 'Support vectors',
-      numeric: true,
-      descending: ascending,
-      cell: ({ supportVectors }) => ({ value: supportVectors, text: formatCount(supportVectors) })
-    },
-    {
-      label: 'Fit time',
-      numeric: true,
-      descending: ascending,
-      cell: ({ fitSeconds }) => ({ value: fitSeconds, text: formatSeconds(fitSeconds) })
-    }
+    numberColumn('Support vectors', 'supportVectors', formatCount),
+    numberColumn('Fit time', 'fitSeconds', formatSeconds)
   ]
 }
 
 /** Empty cells come last either way. */
 export function sortedBy(models: ModelSummary[], column: ModelColumn, reversed: boolean): ModelSummary[] {
-  const sign = column.descending(models[0]) === reversed ? 1 : -1
+  const sign = !!column.descending?.(models[0]) === reversed ? 1 : -1
   return models.toSorted((first, second) => {
     const [a, b] = [column.cell(first).value, column.cell(second).value]
     if (a === null || b === null) return Number(a === null) - Number(b === null)

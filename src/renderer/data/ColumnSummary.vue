@@ -42,7 +42,7 @@ const endsWords = computed(() =>
 
 <template>
   <div class="summary muted">
-    <div class="spread">
+    <div class="spread row gap-6">
       <MenuButton
         class="type"
         :items="types"
@@ -71,12 +71,12 @@ const endsWords = computed(() =>
         <i v-if="bar.rows > 0" :style="{ height: `${(100 * bar.rows) / tallest}%` }" />
       </span>
     </div>
-    <div class="spread" :title="ends.length > 0 ? endsWords : undefined">
+    <div class="spread row gap-6" :title="ends.length > 0 ? endsWords : undefined">
       <span v-if="ends.length > 0" class="visually-hidden">{{ endsWords }}.</span>
       <span class="truncate" aria-hidden="true">{{ ends[0] }}</span>
       <span aria-hidden="true">{{ ends[1] }}</span>
     </div>
-    <div class="spread">
+    <div class="spread row gap-6">
       <span class="truncate">{{ profile ? `${formatCount(profile.distinct)} distinct` : '' }}</span>
       <span
         :class="{ warn: column.missing > 0 }"
@@ -93,10 +93,7 @@ const endsWords = computed(() =>
   font-size: 11px;
 }
 .spread {
-  display: flex;
-  align-items: center;
   justify-content: space-between;
-  gap: 6px;
   min-height: 16px;
   white-space: nowrap;
 }

@@ -4,18 +4,17 @@ defineEmits<{ edit: []; remove: [] }>()
 </script>
 
 <template>
-  <span class="chip row small">
+  <span class="chip gap-0 row small">
     <button v-if="editable" class="truncate" :title="`Change: ${text}`" @click="$emit('edit')">
       {{ text }}
     </button>
     <span v-else class="truncate" :title="text">{{ text }}</span>
-    <button class="remove" :aria-label="`Remove: ${text}`" @click="$emit('remove')">×</button>
+    <button class="remove flex-none" :aria-label="`Remove: ${text}`" @click="$emit('remove')">×</button>
   </span>
 </template>
 
 <style scoped>
 .chip {
-  gap: 0;
   max-width: 420px;
   height: 26px;
   padding-left: 10px;
@@ -26,7 +25,6 @@ button:hover {
   color: var(--accent);
 }
 .remove {
-  flex: none;
   width: 26px;
   height: 26px;
   font-size: 15px;

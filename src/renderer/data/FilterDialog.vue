@@ -2,8 +2,8 @@
 import { computed, reactive, ref, useId, watch } from 'vue'
 import type { DatasetDescription } from '#contract/library'
 import { type Filter, type FilterTest, testsFor } from '#core/explore/filter'
-import { formatDate } from '#core/table/table'
 import { namedChoices } from '../ui/choice'
+import DateBox from '../ui/DateBox.vue'
 import LabelledField from '../ui/LabelledField.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
 import NumberBox from '../ui/NumberBox.vue'
@@ -62,11 +62,6 @@ const test = computed((): FilterTest | string => {
 })
 const tried = ref(false)
 
-function setDay(end: 'from' | 'to', event: Event): void {
-  const time = (event.target as HTMLInputElement).valueAsNumber
-  draft[end] = Number.isNaN(time) ? null : time / 86_400_000
-}
-
 function submit(event: Event): void {
   if ((event.target as HTMLFormElement).querySelector('[aria-invalid="true"]')) return
   tried.value = true
@@ -87,16 +82,9 @@ function submit(event: Event): void {
           :choices="conditions.map(({ label }, value) => ({ label, value }))"
         />
       </div>
-      <div v-if="condition.kind === 'between'" :key="draft.column" class="row ends">
+      <div v-if="condition.kind === 'between'" :key="draft.column" class="row ends top">
         <LabelledField v-for="[end, label] in ends" :key="end" class="grow" :label="label">
-          <input
-            v-if="type === 'date'"
-            class="input"
-            type="date"
-            max="9999-12-31"
-            :value="draft[end] === null ? '' : formatDate(draft[end], false)"
-            @change="setDay(end, $event)"
-          />
+          <DateBox v-if="type === 'date'" v-model="draft[end]" max="9999-12-31" />
           <NumberBox v-else v-model="draft[end]" placeholder="any" />
         </LabelledField>
       </div>
@@ -124,9 +112,6 @@ function submit(event: Event): void {
 </template>
 
 <style scoped>
-.ends {
-  align-items: flex-start;
-}
 .ends :deep(.input) {
   width: 100%;
 }

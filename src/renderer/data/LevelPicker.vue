@@ -19,7 +19,7 @@ const request = useQuery('data.levels', () => ({
 <template>
   <SearchBox v-model="text" label="Find a value" />
   <RequestFrame :request="request">
-    <div class="levels" role="group" :aria-label="`Values of ${column}`">
+    <div class="levels scrolls" role="group" :aria-label="`Values of ${column}`">
       <label v-for="{ name, rows } in request.value?.levels" :key="name" class="check">
         <input v-model="chosen" type="checkbox" :value="name" />
         <span class="truncate grow" :title="name">{{ name }}</span>
@@ -38,7 +38,6 @@ const request = useQuery('data.levels', () => ({
 .levels {
   height: 200px;
   padding: 4px 8px;
-  overflow-y: auto;
   border: 1px solid var(--line);
   border-radius: var(--radius);
 }

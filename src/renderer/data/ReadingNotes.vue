@@ -14,8 +14,8 @@ const chosen = computed(() => Object.keys(props.description.options).some((key) 
 </script>
 
 <template>
-  <section class="stack notes flex-none gap-6 small" aria-label="How the file was read">
-    <div class="row">
+  <section class="stack flex-none gap-6 small" aria-label="How the file was read">
+    <div class="row gap-12">
       <span class="muted truncate"
         >{{ description.subset ? 'Some rows of' : 'Read from' }} {{ description.fileName
         }}{{ chosen ? ', with your choices' : '' }}</span
@@ -35,9 +35,6 @@ const chosen = computed(() => Object.keys(props.description.options).some((key) 
 </template>
 
 <style scoped>
-.notes > .row {
-  gap: 12px;
-}
 .list {
   max-height: 24vh;
 }

@@ -41,7 +41,7 @@ const load = computed(() =>
 </script>
 
 <template>
-  <div class="stack contributions">
+  <div class="stack contributions gap-6">
     <p>
       <b>The support vectors that pull most.</b>
       <span class="small muted">
@@ -73,7 +73,6 @@ const load = computed(() =>
 <style scoped>
 .contributions {
   --bar-height: 8px;
-  gap: 6px;
 }
 .term {
   min-width: 58px;

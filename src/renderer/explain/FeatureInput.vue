@@ -3,13 +3,13 @@
 import { computed } from 'vue'
 import type { FeatureValue } from '#core/features/preparation'
 import type { HeldFeature } from '#core/view/picture'
+import DateBox from '../ui/DateBox.vue'
 import NumberBox from '../ui/NumberBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 
 const props = defineProps<{ feature: HeldFeature; changed: boolean }>()
 const value = defineModel<FeatureValue>({ required: true })
 
-const DAY = 86_400_000
 const SLIDER_STEPS = 100
 
 const levels = computed(() =>
@@ -18,10 +18,10 @@ const levels = computed(() =>
     label: String(level ?? '(gap)')
   }))
 )
-const amount = computed(() => (typeof value.value === 'number' ? value.value : null))
-const isoDate = computed(() =>
-  amount.value === null ? '' : new Date(amount.value * DAY).toJSON()?.slice(0, 10)
-)
+const amount = computed({
+  get: () => (typeof value.value === 'number' ? value.value : null),
+  set: (typed) => (value.value = typed)
+})
 
 /** A power of ten, so that the slider stops at round values. */
 const track = computed(() => {
@@ -33,39 +33,15 @@ const track = computed(() => {
   const rounded = (end: number): number => Number((end * step).toPrecision(12))
   return { step, min: rounded(Math.floor(least / step)), max: rounded(Math.ceil(most / step)) }
 })
-
-function take(event: Event, unit = 1): void {
-  const typed = (event.target as HTMLInputElement).valueAsNumber
-  value.value = Number.isNaN(typed) ? null : typed / unit
-}
 </script>
 
 <template>
   <div class="stack flex-none gap-0 small">
     <div class="row line gap-6">
       <span class="truncate grow" :class="{ changed }" :title="feature.name">{{ feature.name }}</span>
-      <SelectBox
-        v-if="feature.levels"
-        v-model="value"
-        class="box wide"
-        :label="feature.name"
-        :choices="levels"
-      />
-      <input
-        v-else-if="feature.dates"
-        class="input box wide"
-        type="date"
-        :aria-label="feature.name"
-        :value="isoDate"
-        @change="take($event, DAY)"
-      />
-      <NumberBox
-        v-else
-        :model-value="amount"
-        :label="feature.name"
-        placeholder="gap"
-        @update:model-value="value = $event"
-      />
+      <SelectBox v-if="feature.levels" v-model="value" class="wide" :label="feature.name" :choices="levels" />
+      <DateBox v-else-if="feature.dates" v-model="amount" class="wide" :aria-label="feature.name" />
+      <NumberBox v-else v-model="amount" :label="feature.name" placeholder="gap" />
     </div>
     <input
       v-if="track.min < track.max"
@@ -75,7 +51,7 @@ function take(event: Event, unit = 1): void {
       :aria-label="`Move ${feature.name}`"
       :class="{ unset: amount === null }"
       :value="amount ?? (track.min + track.max) / 2"
-      @input="take"
+      @input="amount = ($event.target as HTMLInputElement).valueAsNumber"
     />
   </div>
 </template>

@@ -21,11 +21,11 @@ const matching = computed(() => withName(props.features, searchable.value ? sear
   <SearchBox
     v-if="searchable"
     v-model="search"
-    class="small search"
+    class="small search flex-none"
     label="Find a value to change"
     placeholder="Find a feature"
   />
-  <div class="stack small list">
+  <div class="stack small list gap-8 scrolls">
     <FeatureInput
       v-for="feature in matching.slice(0, MOST_LISTED)"
       :key="feature.name"
@@ -43,14 +43,11 @@ const matching = computed(() => withName(props.features, searchable.value ? sear
 
 <style scoped>
 .search {
-  flex: none;
   height: 26px;
 }
 .list {
-  gap: 8px;
   min-height: 0;
   margin: -3px;
   padding: 3px;
-  overflow-y: auto;
 }
 </style>

@@ -1,35 +1,29 @@
 <script setup lang="ts">
 // The Fit tab's explanation of the selected row.
-import { computed, shallowRef } from 'vue'
+import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import type { ModelRow } from '#contract/vectors'
 import { formatCount } from '#core/phrases'
-import { useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
 import { wholeUpTo } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
 import NumberBox from '../ui/NumberBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
+import { useAnswer } from '../ui/use-answer'
 import WhyPrediction from './WhyPrediction.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 const [dataset, selection] = [useDataset(), useSelection()]
 
 /** A record goes with the model that it was read for, whose features may not be the latest one's. */
-const found = shallowRef<(ModelRow & { modelId: number }) | null>(null)
-const request = useQuery(
-  'explain.row',
-  () => (selection.single === null ? undefined : { modelId: props.model.id, row: selection.single }),
-  {
-    onResult: (row, { modelId }) => (found.value = { ...row, modelId })
-  }
+const { request, answer } = useAnswer('explain.row', () =>
+  selection.single === null ? undefined : { modelId: props.model.id, row: selection.single }
 )
-const about = computed(
-  () =>
-    found.value &&
-    `Row ${formatCount(found.value.row + 1)} · ${found.value.use} · ${found.value.actual === null ? 'no actual value' : `actually ${found.value.actual}`}`
-)
+const about = computed(() => {
+  if (!answer.value) return undefined
+  const { row, use, actual } = answer.value.value
+  return `Row ${formatCount(row + 1)} · ${use} · ${actual === null ? 'no actual value' : `actually ${actual}`}`
+})
 
 const checkRow = computed(() =>
   wholeUpTo(dataset.value.rowCount, (most) => `Rows are numbered from 1 to ${most}.`)
@@ -54,9 +48,9 @@ const checkRow = computed(() =>
   <div v-else class="stack room">
     <RequestFrame :request="request">
       <WhyPrediction
-        v-if="found && about"
-        :model-id="found.modelId"
-        :record="found.record"
+        v-if="answer"
+        :model-id="answer.asked.modelId"
+        :record="answer.value.record"
         :about="about"
         :selection="selection"
       />

@@ -72,7 +72,7 @@ const reading = computed(() => {
         <div class="row wrap">
           <div class="grow">
             <p class="small muted">{{ edits.size > 0 ? 'With your changes' : (about ?? 'This record') }}</p>
-            <h2 class="row" role="status">
+            <h2 class="row gap-6" role="status">
               <span class="truncate">Predicted {{ why.target }}:</span>
               <ClassMark :look="looks.get(why.prediction)" />
               <span class="truncate">{{
@@ -94,7 +94,7 @@ const reading = computed(() => {
         <TermSum v-if="why.featureTerms" label="By feature" :sum="featureTerms(why)" :colours="colours" />
       </div>
       <section class="values" aria-label="The record’s values">
-        <div class="stack inputs">
+        <div class="stack inputs gap-8">
           <div class="row">
             <h3>Try other values</h3>
             <button v-if="edits.size > 0" class="link small push" @click="reset">Reset</button>
@@ -121,12 +121,8 @@ const reading = computed(() => {
 .inputs {
   position: absolute;
   inset: 0 0 0 16px;
-  gap: 8px;
 }
 .contributions {
   grid-column: 1 / -1;
-}
-h2 {
-  gap: 6px;
 }
 </style>

@@ -24,7 +24,7 @@ const method = computed(() => {
 </script>
 
 <template>
-  <section class="stack pairs" aria-label="Best pairs">
+  <section class="stack pairs flex-none gap-5" aria-label="Best pairs">
     <h2 class="small">Pairs that {{ wording.verb }} it best</h2>
     <RequestFrame :request="request">
       <p v-if="request.value?.pairs.length === 0" class="small muted">
@@ -41,7 +41,7 @@ const method = computed(() => {
           <button
             v-for="({ columns, performance }, index) in request.value.pairs"
             :key="index"
-            class="entry"
+            class="entry row"
             :aria-current="columns.every((name) => current?.includes(name))"
             :title="columns.join(' and ')"
             @click="explore.showPlane(columns)"
@@ -60,8 +60,6 @@ const method = computed(() => {
 
 <style scoped>
 .pairs {
-  flex: none;
-  gap: 5px;
   min-height: 182px;
 }
 .list {

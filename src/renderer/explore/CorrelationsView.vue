@@ -3,24 +3,21 @@ import { computed, ref } from 'vue'
 import type { CorrelationMethod } from '#core/explore/correlations'
 import { formatCount } from '#core/phrases'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
-import { useDataset } from '../state/dataset'
 import { choicesOf } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
+import { useAnswer } from '../ui/use-answer'
 import { correlationWords, heatMap } from './heat-map'
-import { useAnswer } from './use-answer'
 import { rowsWords, useExplore } from './use-explore'
 
 const STRONGEST_SHOWN = 3
 const methods = choicesOf({ pearson: 'Linear (Pearson)', spearman: 'By rank (Spearman)' })
 
-const dataset = useDataset()
 const explore = useExplore()
 const method = ref<CorrelationMethod>('pearson')
 const { request, answer } = useAnswer('explore.correlations', () => ({
-  versionId: dataset.value.versionId,
-  training: explore.training,
+  ...explore.rows,
   method: method.value
 }))
 

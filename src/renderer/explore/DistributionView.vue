@@ -3,28 +3,25 @@ import { computed } from 'vue'
 import type { FitSettings } from '#core/settings/settings'
 import { theme } from '../charts/theme'
 import { useFit } from '../fit/state/use-fit'
-import { useDataset } from '../state/dataset'
 import { type Choice, namedChoices, useChoice } from '../ui/choice'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import SelectBox from '../ui/SelectBox.vue'
+import { useAnswer } from '../ui/use-answer'
 import BoxChart from './BoxChart.vue'
 import DistributionChart from './DistributionChart.vue'
 import GroupSummaries from './GroupSummaries.vue'
 import TargetSwitch from './TargetSwitch.vue'
-import { useAnswer } from './use-answer'
 import { useExplore } from './use-explore'
 
 const props = defineProps<{ settings: FitSettings; column: string }>()
 
 type Form = 'counts' | 'shares' | 'boxes'
 
-const dataset = useDataset()
 const fit = useFit()
 const explore = useExplore()
 const { request, answer } = useAnswer('explore.distribution', () => ({
-  versionId: dataset.value.versionId,
-  training: explore.trainingFor([props.column]),
+  ...explore.rowsFor([props.column]),
   column: props.column
 }))
 

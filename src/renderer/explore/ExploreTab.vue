@@ -1,13 +1,13 @@
 <script setup lang="ts">
 import { useFit } from '../fit/state/use-fit'
 import RequestFrame from '../ui/RequestFrame.vue'
-import ExploreDesk from './ExploreDesk.vue'
+import ExploreViews from './ExploreViews.vue'
 
 const fit = useFit()
 </script>
 
 <template>
-  <ExploreDesk v-if="fit.settings && !fit.starting.busy" :settings="fit.settings" />
+  <ExploreViews v-if="fit.settings && !fit.starting.busy" :settings="fit.settings" />
   <RequestFrame v-else class="starting" :request="fit.starting" />
 </template>
 

@@ -59,7 +59,7 @@ function fitOnBest(): void {
 </script>
 
 <template>
-  <section class="stack ranking" aria-label="Features by relevance">
+  <section class="stack ranking gap-5" aria-label="Features by relevance">
     <h2 class="small">Most related to it</h2>
     <p class="small muted">
       Share of its variation that each column explains alone{{
@@ -68,11 +68,11 @@ function fitOnBest(): void {
     </p>
     <SearchBox v-if="entries.length > SEARCHABLE" v-model="search" label="Find a column" />
     <RequestFrame :request="ranking">
-      <div class="list">
+      <div class="list scrolls">
         <button
           v-for="{ name, relevance, exclusion } in matching.slice(0, shown)"
           :key="name"
-          class="entry"
+          class="entry row"
           :aria-current="name === current"
           :title="name"
           @click="explore.showColumn(name)"
@@ -82,10 +82,10 @@ function fitOnBest(): void {
           <span v-else-if="giveAways.includes(name)" class="small warn">gives it away</span>
           <template v-else>
             <span class="meter" aria-hidden="true"><i :style="{ width: `${100 * relevance}%` }" /></span>
-            <span class="share small muted figures">{{ formatPercent(relevance, 0) }}</span>
+            <span class="share flex-none small muted figures">{{ formatPercent(relevance, 0) }}</span>
           </template>
         </button>
-        <button v-if="matching.length > shown" class="entry muted" @click="shown += STEP">
+        <button v-if="matching.length > shown" class="entry row muted" @click="shown += STEP">
           {{ formatCount(matching.length - shown) }} more…
         </button>
         <p v-if="search && matching.length === 0" class="small muted">No column has that name.</p>
@@ -103,7 +103,6 @@ function fitOnBest(): void {
 <style scoped>
 .ranking {
   flex: 0 1 auto;
-  gap: 5px;
   min-height: 170px;
 }
 .ranking > :not(.frame) {
@@ -115,13 +114,11 @@ function fitOnBest(): void {
 }
 .list {
   margin: 0 -6px;
-  overflow-y: auto;
 }
 .meter {
   width: 48px;
 }
 .share {
-  flex: none;
   width: 34px;
   text-align: right;
 }

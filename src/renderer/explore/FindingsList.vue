@@ -72,7 +72,7 @@ function copyWithout(spare: Int32Array): void {
         :class="{ open: !done && code !== 'no-target' }"
       >
         <p class="grow breaks" :class="{ muted: done }">{{ message }}</p>
-        <div class="remedies">
+        <div class="remedies flex-none row wrap">
           <span v-if="done" class="small good">✓ {{ done }}</span>
           <button v-if="used.length > 0" class="button small" @click="leaveOut(used)">
             Leave {{ used.length > 1 ? 'them' : 'it' }} out
@@ -115,9 +115,6 @@ li.open::before {
   background: var(--warn);
 }
 .remedies {
-  display: flex;
-  flex: none;
-  flex-wrap: wrap;
   align-items: baseline;
   justify-content: flex-end;
   gap: 4px 6px;

@@ -16,19 +16,19 @@ const MOST_BARS = 10
 const props = defineProps<{ description: DatasetDescription }>()
 const listing = useListing()
 
-const gappy = computed(() =>
+const withGaps = computed(() =>
   props.description.columns.filter(({ missing }) => missing > 0).sort((a, b) => b.missing - a.missing)
 )
-const shareOf = (index: number): number => gappy.value[index].missing / props.description.rowCount
+const shareOf = (index: number): number => withGaps.value[index].missing / props.description.rowCount
 
 const caption = computed(() => {
   const { columns, rowCount } = props.description
-  const most = gappy.value.length > MOST_BARS ? `, the worst ${MOST_BARS} shown` : ''
-  return `All ${counted(rowCount, 'row')}. Gaps in ${formatCount(gappy.value.length)} of ${counted(columns.length, 'column')}${most}.`
+  const most = withGaps.value.length > MOST_BARS ? `, the worst ${MOST_BARS} shown` : ''
+  return `All ${counted(rowCount, 'row')}. Gaps in ${formatCount(withGaps.value.length)} of ${counted(columns.length, 'column')}${most}.`
 })
 
 const config = computed(() => {
-  const shown = gappy.value.slice(0, MOST_BARS)
+  const shown = withGaps.value.slice(0, MOST_BARS)
   return {
     type: 'bar',
     data: {
@@ -74,14 +74,14 @@ const config = computed(() => {
 function figures(): Figures {
   return {
     columns: ['Column', 'Gaps', 'Share of rows'],
-    rows: gappy.value.map(({ name, missing }, index) => [name, missing, formatPercent(shareOf(index))])
+    rows: withGaps.value.map(({ name, missing }, index) => [name, missing, formatPercent(shareOf(index))])
   }
 }
 </script>
 
 <template>
   <ChartFrame
-    v-if="gappy.length > 0"
+    v-if="withGaps.length > 0"
     title="Gaps by column"
     :caption="caption"
     :config="config"

@@ -29,7 +29,7 @@ function written(spread: Spread | null, figure: keyof Spread): string {
 </script>
 
 <template>
-  <div class="summaries" role="region" aria-label="Figures by group" tabindex="0">
+  <div class="summaries scrolls flex-none" role="region" aria-label="Figures by group" tabindex="0">
     <ShortTable
       class="sticky small"
       :headings="[target ?? 'Group', 'Rows', 'Gaps', ...figures.map(([, label]) => label)]"
@@ -46,10 +46,8 @@ function written(spread: Spread | null, figure: keyof Spread): string {
 
 <style scoped>
 .summaries {
-  flex: none;
   max-height: 146px;
   margin-top: 10px;
-  overflow: auto;
 }
 :deep(th:first-child) {
   width: 40%;

@@ -3,10 +3,10 @@ import type { FitSettings } from '#core/settings/settings'
 import { type Request, useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import RequestFrame from '../ui/RequestFrame.vue'
+import { useAnswer } from '../ui/use-answer'
 import DistributionChart from './DistributionChart.vue'
 import FindingsList from './FindingsList.vue'
 import GapsChart from './GapsChart.vue'
-import { useAnswer } from './use-answer'
 import { useExplore } from './use-explore'
 
 const props = defineProps<{ settings: FitSettings; findings: Request<'explore.findings'> }>()
@@ -15,22 +15,21 @@ const dataset = useDataset()
 const explore = useExplore()
 const described = useQuery('dataset.describe', () => ({ versionId: dataset.value.versionId }))
 const { request, answer } = useAnswer('explore.distribution', () => ({
-  versionId: dataset.value.versionId,
-  training: explore.training,
+  ...explore.rows,
   column: props.settings.target
 }))
 </script>
 
 <template>
-  <div class="overview stack grow">
-    <section class="card stack findings" aria-label="Findings">
+  <div class="overview scrolls stack grow">
+    <section class="card stack findings flex-none gap-4" aria-label="Findings">
       <h3>Findings</h3>
       <RequestFrame :request="findings">
         <FindingsList v-if="findings.value" :findings="findings.value" :settings="settings" />
       </RequestFrame>
     </section>
     <div
-      class="charts auto-columns"
+      class="charts flex-none auto-columns"
       :class="{ gapless: described.value?.columns.every(({ missing }) => missing === 0) }"
     >
       <RequestFrame class="card" :request="request">
@@ -56,15 +55,11 @@ const { request, answer } = useAnswer('explore.distribution', () => ({
 <style scoped>
 .overview {
   position: relative;
-  overflow-y: auto;
 }
 .findings {
-  flex: none;
-  gap: 4px;
   min-height: 70px;
 }
 .charts {
-  flex: none;
   grid-auto-rows: var(--chart);
   gap: 10px;
   --chart: clamp(300px, 48vh, 440px);

@@ -8,20 +8,18 @@ import type { FitSettings } from '#core/settings/settings'
 import { useRequest } from '../bridge/use-request'
 import PointChart from '../charts/points/PointChart.vue'
 import { useFit } from '../fit/state/use-fit'
-import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SelectBox from '../ui/SelectBox.vue'
+import { useAnswer } from '../ui/use-answer'
 import { groupStyles } from './group-styles'
 import TargetSwitch from './TargetSwitch.vue'
-import { useAnswer } from './use-answer'
 import { rowsWords, useExplore } from './use-explore'
 
 const RESAMPLE_AFTER_MS = 200
 
 const props = defineProps<{ settings: FitSettings; plane: [string, string] }>()
 
-const dataset = useDataset()
 const fit = useFit()
 const explore = useExplore()
 const selection = useSelection()
@@ -36,13 +34,7 @@ watch([() => props.plane[0], () => props.plane[1]], () => (viewport.value = samp
 const lassoed = useRequest('explore.loopRows')
 const { request, answer } = useAnswer('explore.scatter', () => {
   const [x, y] = props.plane
-  return {
-    versionId: dataset.value.versionId,
-    training: explore.trainingFor(props.plane),
-    x,
-    y,
-    viewport: sampledIn.value
-  }
+  return { ...explore.rowsFor(props.plane), x, y, viewport: sampledIn.value }
 })
 const scatter = computed(() => answer.value?.value)
 const partial = computed(
@@ -100,7 +92,7 @@ function choose(side: number, name: string): void {
         :choices="choices[side]"
         @update:model-value="choose(side, $event)"
       />
-      <TargetSwitch class="switch" />
+      <TargetSwitch class="switch flex-none" />
       <button
         v-if="explore.training && features.length > 0"
         class="button push"
@@ -135,7 +127,6 @@ function choose(side: number, name: string): void {
   flex: 0 1 220px;
 }
 .switch {
-  flex: none;
   margin-left: 6px;
 }
 </style>

@@ -1,4 +1,5 @@
 import { computed, ref, shallowRef } from 'vue'
+import type { Input } from '#contract/index'
 import type { HoldoutSettings } from '#core/explore/explored-rows'
 import { counted, formatCount } from '#core/phrases'
 import { affecting, type FitSettings, pickSettings } from '#core/settings/settings'
@@ -8,6 +9,7 @@ import { useLibrary } from '../state/library'
 import { toast } from '../state/toasts'
 
 export type ExploreView = 'overview' | 'distribution' | 'scatter' | 'correlations'
+type RowsToExplore = Input<'explore.findings'>
 
 export const useExplore = defineDatasetStore('explore', (dataset) => {
   const fit = useFit(dataset.value)
@@ -22,11 +24,16 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
     fit.settings && !fit.target.failure ? pickSettings(fit.settings, affecting('target', 'holdout')) : null
   )
 
+  /** The rows that a view looks at. */
+  const rows = computed((): RowsToExplore => ({
+    versionId: dataset.value.versionId,
+    training: training.value
+  }))
+
   /** A chart keeps to the training rows when it is split by the target, and when it sets the target against another column. */
-  function trainingFor(columns: string[]): HoldoutSettings | null {
-    return byTarget.value || (columns.length > 1 && columns.includes(training.value?.target ?? ''))
-      ? training.value
-      : null
+  function rowsFor(columns: string[]): RowsToExplore {
+    const withTarget = columns.length > 1 && columns.includes(training.value?.target ?? '')
+    return byTarget.value || withTarget ? rows.value : { ...rows.value, training: null }
   }
 
   function showColumn(name: string): void {
@@ -50,7 +57,7 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
     toast(`The features are now ${words}.`, () => fit.apply({ features, select }))
   }
 
-  return { view, column, plane, byTarget, training, trainingFor, showColumn, showPlane, sendToFit }
+  return { view, column, plane, byTarget, training, rows, rowsFor, showColumn, showPlane, sendToFit }
 })
 
 /** "All 120 training rows", or "A sample of 5,000 of the 16,000 rows". */

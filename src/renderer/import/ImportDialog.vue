@@ -41,7 +41,7 @@ const suggestedName = computed(() => {
 const name = useChoice<string>((typed) => typed ?? suggestedName.value)
 
 /** No choice can make this file readable. */
-const hopeless = computed(
+const unreadable = computed(
   () =>
     !preview.value &&
     !canUndo.value &&
@@ -68,10 +68,10 @@ function start(): void {
 </script>
 
 <template>
-  <ModalDialog :title="`Import ${file.name}`" :size="hopeless ? 'small' : 'large'" @close="$emit('close')">
-    <FailureNotice v-if="hopeless" :failure="preview.failure" />
-    <div v-else class="panes grow" :inert="working">
-      <div class="stack choices" role="group" aria-label="How to read the file">
+  <ModalDialog :title="`Import ${file.name}`" :size="unreadable ? 'small' : 'large'" @close="$emit('close')">
+    <FailureNotice v-if="unreadable" :failure="preview.failure" />
+    <div v-else class="panes row stretch gap-12 grow" :inert="working">
+      <div class="stack choices flex-none scrolls" role="group" aria-label="How to read the file">
         <LabelledField label="Name">
           <input
             v-model="name"
@@ -112,10 +112,10 @@ function start(): void {
         <span v-if="importing.cancelled" class="muted small" role="status"
           >The import was cancelled, and nothing was kept.</span
         >
-        <button class="button" @click="$emit('close')">{{ hopeless ? 'Close' : 'Cancel' }}</button>
+        <button class="button" @click="$emit('close')">{{ unreadable ? 'Close' : 'Cancel' }}</button>
       </template>
       <button
-        v-if="!hopeless"
+        v-if="!unreadable"
         class="button primary"
         autofocus
         :disabled="working || preview.failure !== null"
@@ -128,19 +128,13 @@ function start(): void {
 </template>
 
 <style scoped>
-.panes {
-  display: flex;
-  gap: 12px;
-}
 .panes[inert] {
   opacity: 0.6;
 }
 .choices {
-  flex: none;
   width: 246px;
   margin: -3px;
   padding: 3px 9px 3px 3px;
-  overflow-y: auto;
 }
 .notes {
   max-height: 36%;

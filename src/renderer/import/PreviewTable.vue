@@ -43,7 +43,7 @@ function typeChoices(name: string): Choice<ColumnType | undefined>[] {
     :header-height="62"
   >
     <template #header="{ column, tabindex }">
-      <div class="row kind">
+      <div class="row kind gap-4">
         <SelectBox
           :label="`Type of ${preview.columns[column].name}`"
           :tabindex="tabindex"
@@ -68,7 +68,6 @@ function typeChoices(name: string): Choice<ColumnType | undefined>[] {
 <style scoped>
 .kind {
   justify-content: space-between;
-  gap: 4px;
   font-size: 11px;
   font-weight: 400;
 }

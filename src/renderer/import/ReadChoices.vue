@@ -10,15 +10,7 @@ import NumberBox from '../ui/NumberBox.vue'
 import SelectField from '../ui/SelectField.vue'
 import DetectedChoice from './DetectedChoice.vue'
 import MarkerList from './MarkerList.vue'
-import {
-  dateOrderChoices,
-  decimalChoices,
-  encodingChoices,
-  headerChoices,
-  quoteChoices,
-  separatorChoices,
-  switches
-} from './read-choices'
+import { detectable, separatorChoices, switches } from './read-choices'
 
 const props = defineProps<{ options: ReadOptions; preview: ImportPreview | null }>()
 const emit = defineEmits<{ change: [change: Partial<ReadOptions>] }>()
@@ -74,17 +66,12 @@ function chooseOtherSeparator({ target }: Event): void {
   />
   <template v-if="isText">
     <DetectedChoice
-      label="Separated by"
       v-model="option.separator"
+      label="Separated by"
       :choices="separatorChoices(options.separator, detected?.separator)"
       :detected="detected?.separator"
     />
-    <DetectedChoice
-      label="Encoding"
-      v-model="option.encoding"
-      :choices="encodingChoices"
-      :detected="detected?.encoding"
-    />
+    <DetectedChoice v-model="option.encoding" v-bind="detectable.encoding" :detected="detected?.encoding" />
   </template>
   <LabelledField label="Lines to skip at the top">
     <NumberBox
@@ -94,31 +81,20 @@ function chooseOtherSeparator({ target }: Event): void {
         detected && options.skipLines === undefined ? `${detected.skipLines} (detected)` : 'Detect'
       "
       :check="checkLines"
-      @update:model-value="emit('change', { skipLines: $event ?? undefined })"
+      @update:model-value="option.skipLines = $event ?? undefined"
     />
   </LabelledField>
-  <DetectedChoice
-    label="The first row holds"
-    v-model="option.header"
-    :choices="headerChoices"
-    :detected="detected?.header"
-  />
+  <DetectedChoice v-model="option.header" v-bind="detectable.header" :detected="detected?.header" />
   <DetectedChoice
     v-if="isText"
-    label="Decimal mark"
     v-model="option.decimalMark"
-    :choices="decimalChoices"
+    v-bind="detectable.decimalMark"
     :detected="detected?.decimalMark"
   />
-  <DetectedChoice
-    label="Order of dates"
-    v-model="option.dateOrder"
-    :choices="dateOrderChoices"
-    :detected="detected?.dateOrder"
-  />
+  <DetectedChoice v-model="option.dateOrder" v-bind="detectable.dateOrder" :detected="detected?.dateOrder" />
   <FoldOut title="More" :summary="folded">
-    <MarkerList label="Also read as gaps" example="-999; unknown" v-model="option.gaps" />
-    <MarkerList label="Never read as gaps" example="NA; ?" v-model="option.notGaps" />
+    <MarkerList v-model="option.gaps" label="Also read as gaps" example="-999; unknown" />
+    <MarkerList v-model="option.notGaps" label="Never read as gaps" example="NA; ?" />
     <label v-for="{ key, label, usual, on } in shownSwitches" :key="key" class="check">
       <input
         type="checkbox"
@@ -128,12 +104,7 @@ function chooseOtherSeparator({ target }: Event): void {
       {{ label }}
     </label>
     <template v-if="isText">
-      <DetectedChoice
-        label="Quotes"
-        v-model="option.quote"
-        :choices="quoteChoices"
-        :detected="detected?.quote"
-      />
+      <DetectedChoice v-model="option.quote" v-bind="detectable.quote" :detected="detected?.quote" />
       <LabelledField label="Another separator">
         <input class="input" maxlength="1" placeholder="Type its character" @input="chooseOtherSeparator" />
       </LabelledField>

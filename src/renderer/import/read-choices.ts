@@ -1,11 +1,4 @@
-import {
-  dateOrders,
-  dateOrderWords,
-  type DecimalMark,
-  type Quote,
-  separators,
-  separatorWords
-} from '#core/table/read-options'
+import { dateOrders, dateOrderWords, separators, separatorWords } from '#core/table/read-options'
 import { type Choice, choicesOf } from '../ui/choice'
 
 const capitalised = (words: string): string => words[0].toUpperCase() + words.slice(1)
@@ -18,7 +11,7 @@ export function separatorChoices(...others: (string | null | undefined)[]): Choi
   )
 }
 
-export const encodingChoices = choicesOf<string>({
+const encodingChoices = choicesOf<string>({
   'utf-8': 'UTF-8',
   'utf-16le': 'UTF-16 LE',
   'utf-16be': 'UTF-16 BE',
@@ -43,19 +36,25 @@ export const encodingChoices = choicesOf<string>({
   'euc-kr': 'EUC-KR · Korean'
 })
 
-export const headerChoices: Choice<boolean>[] = [
+const headerChoices: Choice<boolean>[] = [
   { value: true, label: 'Column names' },
   { value: false, label: 'Data' }
 ]
 
-export const decimalChoices = choicesOf<DecimalMark>({ '.': 'Point · 1,234.5', ',': 'Comma · 1.234,5' })
-
-export const dateOrderChoices = dateOrders.map((value) => ({
-  value,
-  label: capitalised(dateOrderWords[value])
-}))
-
-export const quoteChoices = choicesOf<Quote>({ '"': 'Double', "'": 'Single', none: 'None' })
+/** The options that are detected unless the user picks one of a fixed list. */
+export const detectable = {
+  encoding: { label: 'Encoding', choices: encodingChoices },
+  header: { label: 'The first row holds', choices: headerChoices },
+  decimalMark: {
+    label: 'Decimal mark',
+    choices: choicesOf({ '.': 'Point · 1,234.5', ',': 'Comma · 1.234,5' })
+  },
+  dateOrder: {
+    label: 'Order of dates',
+    choices: dateOrders.map((value) => ({ value, label: capitalised(dateOrderWords[value]) }))
+  },
+  quote: { label: 'Quotes', choices: choicesOf({ '"': 'Double', "'": 'Single', none: 'None' }) }
+}
 
 /** Each is off, or on, unless the user says otherwise. */
 export const switches = [

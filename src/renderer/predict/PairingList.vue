@@ -32,7 +32,7 @@ function choicesFor({ missing, isTarget }: Pairing): Choice<string | null | fals
     label="Find one of the model’s columns"
     placeholder="Find a column"
   />
-  <label v-for="pairing in found.slice(0, MOST_SHOWN)" :key="pairing.name" class="pairing small">
+  <label v-for="pairing in found.slice(0, MOST_SHOWN)" :key="pairing.name" class="pairing gap-8 small">
     <span class="truncate" :title="pairing.name"
       >{{ pairing.name }}{{ pairing.isTarget ? ' (target)' : '' }}</span
     >
@@ -53,7 +53,6 @@ function choicesFor({ missing, isTarget }: Pairing): Choice<string | null | fals
 .pairing {
   display: grid;
   grid-template-columns: minmax(0, 1fr) minmax(0, 1.1fr);
-  gap: 8px;
   align-items: center;
 }
 </style>

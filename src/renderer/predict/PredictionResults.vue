@@ -11,7 +11,7 @@ import { call } from '../bridge/client'
 import { useQuery } from '../bridge/use-request'
 import { stylesByName } from '../charts/class-style'
 import ClassMark from '../charts/ClassMark.vue'
-import type { Choice } from '../ui/choice'
+import { type Choice, orNone } from '../ui/choice'
 import FailureNotice from '../ui/FailureNotice.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SearchBox from '../ui/SearchBox.vue'
@@ -71,13 +71,9 @@ const columns = computed(() =>
 )
 
 const looks = computed(() => stylesByName(props.result.predicted.map(({ name }) => name)))
-const labels = computed((): Choice<number | null>[] => [
-  { value: null, label: 'Any prediction' },
-  ...props.result.predicted.map(({ name, rows }, value) => ({
-    value,
-    label: `${name} (${formatCount(rows)})`
-  }))
-])
+const labels = computed(() =>
+  props.result.predicted.map(({ name, rows }, value) => ({ value, label: `${name} (${formatCount(rows)})` }))
+)
 const kinds = computed((): Choice<PredictionView['only']>[] => {
   const { target, notes } = props.result
   return [
@@ -118,7 +114,7 @@ const status = computed(() => {
           v-if="result.predicted.length > 0"
           v-model="view.label"
           label="Predicted class"
-          :choices="labels"
+          :choices="orNone('Any prediction', labels)"
         />
         <SelectBox v-if="kinds.length > 1" v-model="view.only" label="Which rows" :choices="kinds" />
       </div>

@@ -55,8 +55,8 @@ const basis = computed(() => {
 </script>
 
 <template>
-  <section class="card stack summary" aria-label="Summary" tabindex="0">
-    <div class="row wrap tiles">
+  <section class="card stack summary flex-none gap-6 scrolls" aria-label="Summary" tabindex="0">
+    <div class="row wrap tiles top">
       <StatTile label="Rows scored" :value="formatCount(result.rowCount)" :context="mix" />
       <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" />
     </div>
@@ -105,13 +105,9 @@ const basis = computed(() => {
 
 <style scoped>
 .summary {
-  flex: none;
-  gap: 6px;
   max-height: 40%;
-  overflow-y: auto;
 }
 .tiles {
   gap: 4px 32px;
-  align-items: start;
 }
 </style>

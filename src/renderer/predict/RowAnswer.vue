@@ -32,7 +32,7 @@ const tiles = computed(() => {
 
 <template>
   <div class="stack">
-    <div class="row wrap tiles" aria-live="polite">
+    <div class="row wrap tiles breaks" aria-live="polite">
       <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" /><slot />
     </div>
     <NoticeBox v-if="row.note" class="small" :message="row.note" />
@@ -42,6 +42,5 @@ const tiles = computed(() => {
 <style scoped>
 .tiles {
   gap: 4px 32px;
-  overflow-wrap: anywhere;
 }
 </style>

@@ -46,7 +46,7 @@ function modelActions(model: ModelSummary): MenuItem[] {
   <nav class="stack" aria-label="Datasets">
     <h1>Margin</h1>
     <button class="button" @click="library.browse()">Import data…</button>
-    <div class="lists grow">
+    <div class="lists scrolls grow">
       <ul>
         <LibraryEntry
           v-for="dataset in library.datasets"
@@ -100,13 +100,11 @@ function modelActions(model: ModelSummary): MenuItem[] {
     <ModalDialog
       v-if="saving.failure || (saving.slow && saving.progress)"
       title="Export as CSV"
+      :dismiss="saving.failure ? 'Close' : undefined"
       @close="saving.clear()"
     >
       <FailureNotice v-if="saving.failure" :failure="saving.failure" />
       <ProgressLine v-else :request="saving" />
-      <template v-if="saving.failure" #actions
-        ><button class="button" @click="saving.clear()">Close</button></template
-      >
     </ModalDialog>
   </nav>
 </template>
@@ -125,7 +123,6 @@ h1 {
 .lists {
   margin: 0 -3px;
   padding: 3px;
-  overflow-y: auto;
 }
 .imported {
   padding: 10px 8px 4px;

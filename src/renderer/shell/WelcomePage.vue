@@ -7,7 +7,7 @@ const library = useLibrary()
 </script>
 
 <template>
-  <div class="welcome grow">
+  <div class="welcome scrolls grow">
     <div class="stack">
       <EmptyState
         class="zone"
@@ -26,7 +26,6 @@ const library = useLibrary()
 .welcome {
   display: flex;
   padding: 24px;
-  overflow-y: auto;
 }
 .welcome > .stack {
   width: min(760px, 100%);

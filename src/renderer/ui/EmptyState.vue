@@ -3,7 +3,7 @@ defineProps<{ title: string; detail?: string }>()
 </script>
 
 <template>
-  <div class="empty stack">
+  <div class="empty gap-8 stack">
     <h2>{{ title }}</h2>
     <p v-if="detail" class="muted">{{ detail }}</p>
     <div class="row wrap"><slot /></div>
@@ -15,7 +15,6 @@ defineProps<{ title: string; detail?: string }>()
   flex: 1;
   align-items: center;
   justify-content: center;
-  gap: 8px;
   padding: 24px;
   text-align: center;
 }

@@ -5,18 +5,17 @@ defineProps<{ title: string; summary?: string }>()
 
 <template>
   <details>
-    <summary class="row small">
+    <summary class="row gap-6 small">
       <strong class="flex-none">{{ title }}</strong>
       <span class="muted push truncate" :title="summary">{{ summary }}</span>
     </summary>
-    <div class="stack"><slot /></div>
+    <div class="stack gap-8"><slot /></div>
   </details>
 </template>
 
 <style scoped>
 summary {
   min-height: 24px;
-  gap: 6px;
   list-style: none;
   cursor: pointer;
 }
@@ -35,6 +34,5 @@ details[open] > summary::before {
 }
 .stack {
   padding: 6px 0 4px 12px;
-  gap: 8px;
 }
 </style>

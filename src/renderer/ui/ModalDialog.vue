@@ -29,8 +29,8 @@ onBeforeUnmount(() => dialog.value?.close())
     :aria-labelledby="titleId"
     @cancel.prevent="emit('close')"
   >
-    <h2 :id="titleId" class="truncate">{{ title }}</h2>
-    <div class="stack body"><slot /></div>
+    <h2 :id="titleId" class="truncate flex-none">{{ title }}</h2>
+    <div class="stack body scrolls"><slot /></div>
     <div class="row actions">
       <button v-if="dismiss" class="button" @click="emit('close')">{{ dismiss }}</button>
       <slot name="actions" />
@@ -64,15 +64,11 @@ dialog.small {
   width: 1180px;
   height: 780px;
 }
-h2 {
-  flex: none;
-}
 .body {
   flex: 1 1 auto;
   min-height: 0;
   margin: -3px;
   padding: 3px;
-  overflow: auto;
 }
 .actions {
   justify-content: flex-end;

@@ -10,8 +10,8 @@ defineEmits<{ remedy: [change: Change] }>()
 </script>
 
 <template>
-  <div class="notice row wrap" :class="tone" :role="tone === 'error' ? 'alert' : 'note'">
-    <p>{{ message }}</p>
+  <div class="notice flex-none row wrap" :class="tone" :role="tone === 'error' ? 'alert' : 'note'">
+    <p class="breaks">{{ message }}</p>
     <button
       v-for="remedy in remedies"
       :key="remedy.label"
@@ -26,7 +26,6 @@ defineEmits<{ remedy: [change: Change] }>()
 
 <style scoped>
 .notice {
-  flex: none;
   gap: 4px 8px;
   padding: 6px 10px;
   border-left: 3px solid var(--accent);
@@ -43,8 +42,6 @@ defineEmits<{ remedy: [change: Change] }>()
 }
 p {
   flex: 1 1 260px;
-  min-width: 0;
-  overflow-wrap: anywhere;
   user-select: text;
 }
 .button {

@@ -44,7 +44,7 @@ function commit(): void {
   <input
     v-model="text"
     v-bind="$attrs"
-    class="input figures number-box"
+    class="input figures number-box flex-none"
     inputmode="decimal"
     :aria-label="label"
     :placeholder="placeholder"
@@ -59,7 +59,6 @@ function commit(): void {
 
 <style scoped>
 .number-box {
-  flex: none;
   width: 72px;
   text-align: right;
 }

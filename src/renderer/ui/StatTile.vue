@@ -4,7 +4,7 @@ defineProps<{ label: string; value: string; context?: string }>()
 </script>
 
 <template>
-  <div class="stat" role="group" :aria-label="label">
+  <div role="group" :aria-label="label">
     <div class="small muted">{{ label }}</div>
     <div class="value figures">{{ value }}</div>
     <div class="small muted">

@@ -17,6 +17,11 @@ export function choicesOf<Value extends string>(labels: Record<Value, string>): 
   return (Object.keys(labels) as Value[]).map((value) => ({ value, label: labels[value] }))
 }
 
+/** Puts first a choice whose value is null. */
+export function orNone<Value>(label: string, choices: Choice<Value>[]): Choice<Value | null>[] {
+  return [{ value: null, label }, ...choices]
+}
+
 /** A NumberBox's `check` that takes only 1, 2 … `most`. `refusal` is handed `most` in writing. */
 export function wholeUpTo(most: number, refusal: (most: string) => string): (value: number) => string | null {
   return (value) =>

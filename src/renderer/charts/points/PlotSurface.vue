@@ -138,7 +138,7 @@ function onKey(event: KeyboardEvent): void {
     >
       <polygon :points="loop.join(' ')" />
     </svg>
-    <div v-if="!fixed" class="tools" :class="{ zoomed }">
+    <div v-if="!fixed" class="tools row gap-4" :class="{ zoomed }">
       <button v-if="zoomed" class="button small" @click="emit('reset')">Reset zoom</button>
       <button
         v-if="selectable"
@@ -200,8 +200,6 @@ function onKey(event: KeyboardEvent): void {
 .tools {
   top: 6px;
   right: 6px;
-  display: flex;
-  gap: 4px;
   opacity: 0;
   transition: opacity 0.12s;
 }

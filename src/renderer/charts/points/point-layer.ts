@@ -41,7 +41,7 @@ export interface Placed {
 
 /** A selection of more points than this is shown by fading the rest, since halos would hide each other. */
 const MOST_HALOS = 40
-const MOST_INKED = 200
+const MOST_BOLD_MARKS = 200
 const PICK_PIXELS = 9
 
 export function pixelsOf(scale: Scale): (value: number) => number {
@@ -83,7 +83,7 @@ function stampChooser(
 ): (index: number, selected: boolean) => ImageData {
   const radius = radiusFor(indexes.length, chart)
   const crowded = (marks?: ArrayLike<number>): boolean =>
-    indexes.filter((index) => marks?.[index]).length > MOST_INKED
+    indexes.filter((index) => marks?.[index]).length > MOST_BOLD_MARKS
   const quiet = { quietRing: crowded(points.ringed), quietCross: crowded(points.crossed) }
   const density = chart.currentDevicePixelRatio
   const stamps = new Map<number, ImageData>()

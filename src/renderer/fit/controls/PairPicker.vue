@@ -1,16 +1,13 @@
 <script setup lang="ts">
 // Two of many classes, or none.
 import { computed } from 'vue'
-import { type Choice, namedChoices } from '../../ui/choice'
+import { namedChoices, orNone } from '../../ui/choice'
 import SelectBox from '../../ui/SelectBox.vue'
 
 const props = withDefaults(defineProps<{ classes: string[]; none?: string }>(), { none: 'All classes' })
 const pair = defineModel<[string, string] | null>({ required: true })
 
-const firsts = computed((): Choice<string | null>[] => [
-  { value: null, label: props.none },
-  ...namedChoices(props.classes)
-])
+const firsts = computed(() => orNone(props.none, namedChoices(props.classes)))
 const seconds = computed(() =>
   props.classes
     .filter((name) => name !== pair.value?.[0])

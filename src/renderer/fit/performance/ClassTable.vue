@@ -28,7 +28,7 @@ const lines = computed(() => {
 </script>
 
 <template>
-  <div class="classes" role="region" aria-label="Scores by class" :tabindex="many ? 0 : undefined">
+  <div class="classes scrolls" role="region" aria-label="Scores by class" :tabindex="many ? 0 : undefined">
     <ShortTable
       class="sticky"
       :headings="[many ? 'Class, weakest first' : 'Class', 'Rows', ...Object.keys(hints)]"
@@ -51,7 +51,6 @@ const lines = computed(() => {
 .classes {
   flex: 1 1 340px;
   max-height: 320px;
-  overflow: auto;
 }
 :deep(.truncate) {
   max-width: 160px;

@@ -45,9 +45,8 @@ const mistakes = computed(() => {
 
 <style scoped>
 .mistakes {
-  flex: 0 1 220px;
-  flex-basis: clamp(220px, 28%, 320px);
   min-width: 0;
+  flex: 0 1 clamp(220px, 28%, 320px);
 }
 .row {
   height: 24px;

@@ -50,7 +50,7 @@ function move(event: KeyboardEvent, actual: number, predicted: number): void {
 </script>
 
 <template>
-  <div class="matrix small">
+  <div class="matrix scrolls small">
     <table
       class="figures"
       :class="{ dense, upright: dense && names.some((name) => name.length > 3) }"
@@ -100,7 +100,6 @@ function move(event: KeyboardEvent, actual: number, predicted: number): void {
 <style scoped>
 .matrix {
   max-width: 100%;
-  overflow-x: auto;
 }
 table {
   border-spacing: 2px;

@@ -124,7 +124,7 @@ const errors = computed(() =>
         inline
         :choices="namedChoices(scores.classes.filter(({ rows }) => rows > 0).map(({ name }) => name))"
       />
-      <div class="charts">
+      <div class="charts row wrap stretch">
         <template v-if="subject">
           <LineChart
             title="ROC curve"
@@ -172,8 +172,6 @@ const errors = computed(() =>
   max-width: 100%;
 }
 .charts {
-  display: flex;
-  flex-wrap: wrap;
   gap: 14px 20px;
 }
 .curves .charts > :deep(figure) {

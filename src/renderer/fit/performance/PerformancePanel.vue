@@ -71,8 +71,8 @@ async function openRows(actual: number, predicted: number): Promise<void> {
 
 <template>
   <div class="performance stack">
-    <div class="headline">
-      <div class="tiles">
+    <div class="headline row wrap top">
+      <div class="tiles gap-6 row wrap top">
         <ScoreTile
           v-for="name in testSets"
           :key="name"
@@ -137,7 +137,7 @@ async function openRows(actual: number, predicted: number): Promise<void> {
         <SegmentedControl v-model="source" label="Rows that the details are from" :choices="sources" />
         <span class="small muted">{{ describeRows(details.scores) }}</span>
       </div>
-      <div class="tables" :class="{ stale: waiting(source) }">
+      <div class="tables row wrap top" :class="{ stale: waiting(source) }">
         <ConfusionMatrix
           v-if="classes.length > MOST_CLASSES_BESIDE && classes.length <= MOST_CLASSES_IN_MATRIX"
           class="whole"
@@ -156,19 +156,11 @@ async function openRows(actual: number, predicted: number): Promise<void> {
 </template>
 
 <style scoped>
-.headline,
-.tiles,
-.tables {
-  display: flex;
-  flex-wrap: wrap;
-  align-items: flex-start;
-}
 .headline {
   gap: 10px 16px;
 }
 .tiles {
   flex: 1 1 336px;
-  gap: 6px;
 }
 .tiles > * {
   flex: 1 1 165px;

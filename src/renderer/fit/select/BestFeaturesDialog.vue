@@ -84,10 +84,10 @@ function keep(): void {
         <MetricSelect v-model="metric" class="push" :task="task" />
       </div>
       <p class="small muted">{{ explanations[method] }}</p>
-      <RequestFrame class="findings" :request="request" live stoppable>
-        <div v-if="curve" class="row grow columns">
+      <RequestFrame class="findings flex-none" :request="request" live stoppable>
+        <div v-if="curve" class="row grow columns stretch">
           <FeatureCurveChart v-model="count" :curve="curve" :total="total" />
-          <div class="stack kept">
+          <div class="stack kept flex-none gap-4">
             <h3>Kept, the best first</h3>
             <ol class="small" tabindex="0" aria-label="Kept features">
               <li
@@ -133,16 +133,12 @@ function keep(): void {
 
 <style scoped>
 .findings {
-  flex: none;
   height: 310px;
 }
 .columns {
-  align-items: stretch;
   gap: 16px;
 }
 .kept {
-  flex: none;
-  gap: 4px;
   width: 190px;
 }
 ol {

@@ -141,7 +141,7 @@ const scope = computed(() =>
       :full-bar="fullBar"
       @tick="(first, last, on) => tick(matches.slice(first, last + 1), on)"
     />
-    <p v-else class="small muted none" role="status">No column’s name contains “{{ wanted }}”.</p>
+    <p v-else class="small muted none breaks" role="status">No column’s name contains “{{ wanted }}”.</p>
     <p v-if="settings.select" class="row small selecting">
       <span class="grow">Keeps {{ describeSelection(settings.select) }}.</span>
       <button class="link" @click="fit.change({ select: null })">Keep all</button>
@@ -172,7 +172,6 @@ const scope = computed(() =>
 }
 .none {
   padding: 3px 0;
-  overflow-wrap: anywhere;
 }
 .selecting {
   padding: 3px 8px;

@@ -79,7 +79,7 @@ function hint({ note, relevance }: FeatureRow): string {
 </script>
 
 <template>
-  <div ref="list" class="list" tabindex="-1" @keydown="move">
+  <div ref="list" class="list scrolls" tabindex="-1" @keydown="move">
     <div class="rows" role="list" :style="{ height: `${count * ROW_HEIGHT}px` }">
       <div
         v-for="row in rows"
@@ -115,7 +115,6 @@ function hint({ note, relevance }: FeatureRow): string {
 .list {
   max-height: clamp(108px, round(down, 100vh - 660px, 24px) + 12px, 324px);
   margin: 0 -4px;
-  overflow-y: auto;
 }
 .rows {
   position: relative;

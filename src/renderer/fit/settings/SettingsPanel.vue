@@ -14,7 +14,7 @@ const fit = useFit()
 
 <template>
   <section class="settings side-panel stack gap-0" aria-label="Settings">
-    <div class="choices stack grow">
+    <div class="choices gap-14 scrolls stack grow">
       <TargetPicker :settings="settings" />
       <FeatureList :settings="settings" />
       <KernelSettings :settings="settings" />
@@ -23,7 +23,7 @@ const fit = useFit()
         <AdvancedSettings :settings="settings" />
       </div>
     </div>
-    <div class="actions stack">
+    <div class="actions gap-6 stack">
       <div class="row">
         <button
           class="button grow"
@@ -48,12 +48,9 @@ const fit = useFit()
 }
 .choices {
   position: relative;
-  gap: 14px;
   padding: 14px 16px 8px;
-  overflow-y: auto;
 }
 .actions {
-  gap: 6px;
   padding: 10px 16px;
   border-top: 1px solid var(--line);
 }

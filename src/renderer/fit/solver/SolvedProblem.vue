@@ -72,7 +72,7 @@ const lines = computed(() =>
 <template>
   <section class="stack">
     <h3>The problem that was solved</h3>
-    <dl>
+    <dl class="breaks">
       <dt>Primal</dt>
       <dd>
         <div v-for="line in lines.primal" :key="line">{{ line }}</div>
@@ -105,7 +105,6 @@ dl {
   display: grid;
   grid-template-columns: auto minmax(0, 1fr);
   gap: 8px 16px;
-  overflow-wrap: anywhere;
 }
 dt {
   color: var(--muted);

@@ -33,6 +33,19 @@ const pairs = computed(() =>
 )
 const machine = computed(() => report.value?.machine)
 
+/** Each tile's label, value and context. */
+const tiles = computed(() => {
+  if (!machine.value) return []
+  const { primalObjective, dualObjective, gap, weightNorm } = machine.value.certificate
+  const space = props.model.kernel.kind === 'linear' ? 'in prepared units' : 'in the kernel’s space'
+  return [
+    ['Primal value', formatNumber(primalObjective, 7), 'the optimum is no higher'],
+    ['Dual value', formatNumber(dualObjective, 7), 'the optimum is no lower'],
+    ['Duality gap', formatGap(gap), '(primal − dual) / primal'],
+    ...(machine.value.pair ? [['Margin’s width', formatNumber(2 / weightNorm), `2/‖θ‖, ${space}`]] : [])
+  ]
+})
+
 const meaning = computed(() => {
   if (!machine.value) return ''
   const { verdict, gap } = machine.value.certificate
@@ -61,27 +74,7 @@ const meaning = computed(() => {
         />
       </div>
       <div class="row wrap tiles">
-        <StatTile
-          label="Primal value"
-          :value="formatNumber(machine.certificate.primalObjective, 7)"
-          context="the optimum is no higher"
-        />
-        <StatTile
-          label="Dual value"
-          :value="formatNumber(machine.certificate.dualObjective, 7)"
-          context="the optimum is no lower"
-        />
-        <StatTile
-          label="Duality gap"
-          :value="formatGap(machine.certificate.gap)"
-          context="(primal − dual) / primal"
-        />
-        <StatTile
-          v-if="machine.pair"
-          label="Margin’s width"
-          :value="formatNumber(2 / machine.certificate.weightNorm)"
-          :context="`2/‖θ‖, ${model.kernel.kind === 'linear' ? 'in prepared units' : 'in the kernel’s space'}`"
-        />
+        <StatTile v-for="[label, value, context] in tiles" :key="label" :label :value :context />
         <span v-if="machine.noReplay" class="small muted push">{{ machine.noReplay }}</span>
         <button v-else class="button push" @click="replaying = true">Replay the solver…</button>
       </div>

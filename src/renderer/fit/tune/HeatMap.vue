@@ -27,9 +27,9 @@ const linear = computed(() => props.picked.candidate.gamma === null)
 const labels = tileLabels(() => ({ tiles: tiles.value, best: props.search.best, picked: props.picked }))
 
 function axis(key: 'x' | 'y', title: string): object {
-  const rungs = [...new Set(tiles.value.filter(({ size }) => size === 2).map((tile) => tile[key]))].sort(
-    (a, b) => a - b
-  )
+  const gridIndexes = [
+    ...new Set(tiles.value.filter(({ size }) => size === 2).map((tile) => tile[key]))
+  ].sort((a, b) => a - b)
   return {
     type: 'linear',
     min: Math.min(...tiles.value.map((tile) => tile[key] - tile.size / 2)),
@@ -38,8 +38,8 @@ function axis(key: 'x' | 'y', title: string): object {
     reverse: false,
     grid: { display: false },
     border: { display: false },
-    afterBuildTicks: (scale: { ticks: object[] }) => (scale.ticks = rungs.map((value) => ({ value }))),
-    ticks: { callback: (rung: number) => formatNumber(gridValue(rung)) },
+    afterBuildTicks: (scale: { ticks: object[] }) => (scale.ticks = gridIndexes.map((value) => ({ value }))),
+    ticks: { callback: (gridIndex: number) => formatNumber(gridValue(gridIndex)) },
     ...axisTitle(title)
   }
 }

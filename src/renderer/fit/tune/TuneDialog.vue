@@ -40,7 +40,7 @@ const cell = computed(() => {
     cells.find(({ candidate }) => wanted && sameCandidate(candidate, wanted))
   return find(picked.value) ?? find(best?.candidate) ?? cells.at(0)
 })
-const sheetCells = computed(
+const subgridCells = computed(
   () =>
     tuning.search?.results.filter(
       ({ candidate }) => cell.value && inSubgrid(candidate, cell.value.candidate)
@@ -66,7 +66,7 @@ function use(): void {
 
 <template>
   <ModalDialog title="Tune the settings" size="large" @close="tuning.showing = false">
-    <div class="row wrap options">
+    <div class="row wrap options flex-none">
       <MetricSelect v-model="tuning.metric" :task="tuning.task" />
       <div class="row" role="group" aria-label="Also search">
         <span class="small muted">Also search</span>
@@ -80,15 +80,15 @@ function use(): void {
       </label>
     </div>
     <RequestFrame :request="request" live stoppable>
-      <div v-if="tuning.search && cell" class="row grow columns">
+      <div v-if="tuning.search && cell" class="row grow columns stretch">
         <HeatMap
           :title="describeSubgrid(cell.candidate, tuning.task)"
           :search="tuning.search"
-          :cells="sheetCells"
+          :cells="subgridCells"
           :picked="cell"
           @pick="picked = $event.candidate"
         />
-        <div class="stack side">
+        <div class="stack side flex-none gap-14 scrolls">
           <CellDetails :search="tuning.search" :cell="cell" :running="request.busy" :task="tuning.task">
             <button class="button" :disabled="inUse || cell.score === null" @click="use">
               {{ inUse ? 'In use' : 'Use these settings' }}
@@ -127,18 +127,13 @@ function use(): void {
 
 <style scoped>
 .options {
-  flex: none;
   gap: 6px 24px;
 }
 .columns {
-  align-items: stretch;
   gap: 20px;
 }
 .side {
-  flex: none;
-  gap: 14px;
   width: 280px;
   padding: 3px;
-  overflow-y: auto;
 }
 </style>

@@ -1,4 +1,4 @@
-// The heat map's geometry and colours. Positions are rungs of the search's ladder: a grid cell is two wide, a refined one one.
+// The heat map's geometry and colours. Positions are indexes of the search's grid: a grid cell is two wide, a refined one one.
 import { type Chart, Interaction, type InteractionModeFunction, type Plugin } from 'chart.js'
 import { type CandidateResult, isScored, sameCandidate } from '#core/search/candidates'
 import { gridIndexOf } from '#core/search/log-grid'
@@ -14,7 +14,7 @@ export interface Tile {
   y: number
   size: number
   fill: string
-  ink: string
+  textColour: string
   text: string
 }
 
@@ -52,7 +52,7 @@ export function tilesOf(cells: CandidateResult[], search: Search): Tile[] {
       y: gridIndexOf(candidate.gamma ?? 1),
       size: origin === 'refined' ? 1 : 2,
       fill: strength === undefined ? sunken : shadeOf(strength),
-      ink: strength === undefined ? muted : strength < STRONG ? text : surface,
+      textColour: strength === undefined ? muted : strength < STRONG ? text : surface,
       text: flaw ?? (score === null ? '' : formatMetric(search.metric, score))
     }
   })
@@ -112,7 +112,7 @@ export function tileLabels(
       const { left, top, width, height } = boxOf(chart, tile)
       const text = roomy ? tile.text : tile.text.replace('%', '')
       const fits = ctx.measureText(text).width < width - 2 && height > 11
-      ctx.fillStyle = tile.ink
+      ctx.fillStyle = tile.textColour
       if (fits && tileOf(tiles, tile.cell) === tile) ctx.fillText(text, left + width / 2, top + height / 2)
     }
     const frame = (tile: Tile | undefined, colour: string): void => {

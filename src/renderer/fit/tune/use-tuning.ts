@@ -14,10 +14,10 @@ import { toast } from '../../state/toasts'
 import { useMetric } from '../controls/use-metric'
 import { useFit } from '../state/use-fit'
 
-type Question = Input<'tune.search'>
+type SearchInput = Input<'tune.search'>
 
 /** Equal for two requests that would give the same search: what it varies anyway does not count. */
-function keyOf({ versionId, settings, options }: Question): string {
+function keyOf({ versionId, settings, options }: SearchInput): string {
   const varied: SettingName[] = ['cost', 'gamma', ...options.vary]
   return JSON.stringify([
     versionId,
@@ -48,7 +48,7 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
     ...(isRegression(fit.target.value) ? (['epsilon'] as const) : [])
   ])
 
-  const question = computed((): Question | null => {
+  const input = computed((): SearchInput | null => {
     const { versionId } = dataset.value
     const vary = variable.value.filter((dimension) => wanted.value.includes(dimension))
     const options = {
@@ -60,7 +60,7 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
     return fit.settings ? { versionId, settings: fit.settings, options } : null
   })
   /** Other settings have changed since the search began, so its cells no longer speak for them. */
-  const stale = computed(() => !question.value || keyOf(question.value) !== asked.value)
+  const stale = computed(() => !input.value || keyOf(input.value) !== asked.value)
 
   const request = useRequest('tune.search', { onUpdate: (soFar) => (search.value = soFar), onResult: finish })
 
@@ -77,10 +77,10 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
   }
 
   function start(): void {
-    if (!question.value) return
-    asked.value = keyOf(question.value)
+    if (!input.value) return
+    asked.value = keyOf(input.value)
     search.value = null
-    void request.run(question.value)
+    void request.run(input.value)
   }
   watch([metric, wanted, allRows], () => showing.value && start())
 

@@ -1,26 +1,25 @@
 <script setup lang="ts">
 import { computed, ref, shallowRef, watch } from 'vue'
-import type { Input } from '#contract/index'
 import type { ModelSummary } from '#contract/models'
 import { counted, formatCount } from '#core/phrases'
 import type { KktCase } from '#core/svm/svm'
 import { outputFormats, outputs } from '#core/table/output-formats'
 import type { TaskName } from '#core/tasks/by-task'
 import { kktCaseNames } from '#presentation/model'
-import type { VectorListing } from '#presentation/vector-table'
 import { call } from '../../bridge/client'
-import { useQuery, useRequest } from '../../bridge/use-request'
+import { useRequest } from '../../bridge/use-request'
 import { stylesByName } from '../../charts/class-style'
 import ClassMark from '../../charts/ClassMark.vue'
 import { alignedFormat } from '../../explain/terms'
 import { useDataset } from '../../state/dataset'
 import { useSelection } from '../../state/selection'
 import { toast } from '../../state/toasts'
-import { type Choice, namedChoices } from '../../ui/choice'
+import { namedChoices, orNone } from '../../ui/choice'
 import MenuButton from '../../ui/MenuButton.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SearchBox from '../../ui/SearchBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
+import { useAnswer } from '../../ui/use-answer'
 import type { RowLoader, TableColumn, TableSort } from '../../ui/virtual-table'
 import VirtualTable from '../../ui/VirtualTable.vue'
 import PairPicker from '../controls/PairPicker.vue'
@@ -46,53 +45,44 @@ const sort = shallowRef<TableSort | null>(null)
 const classes = computed(() => classNames(props.model))
 const pair = computed(() => pairAmong(classes.value, choices.chosen.pair))
 const looks = computed(() => stylesByName(classes.value))
-const caseChoices = computed((): Choice<KktCase | null>[] => {
+const caseChoices = computed(() => {
   const { task } = props.model.fittedTarget
-  return [
-    { value: null, label: 'Any KKT case' },
-    ...vectorCases[task].map((value) => ({ value, label: kktCaseNames(task)[value] }))
-  ]
+  const cases = vectorCases[task].map((value) => ({ value, label: kktCaseNames(task)[value] }))
+  return orNone('Any KKT case', cases)
 })
-const classChoices = computed((): Choice<string | null>[] => [
-  { value: null, label: 'Any class' },
-  ...namedChoices(pair.value ?? classes.value)
-])
+const classChoices = computed(() => orNone('Any class', namedChoices(pair.value ?? classes.value)))
 watch(
   () => JSON.stringify([props.model.fittedTarget.name, classes.value, pair.value]),
   () => ([kktCase.value, className.value, sort.value] = [null, null, null])
 )
 
-const listed = shallowRef<{
-  listing: VectorListing
-  source: Pick<Input<'vectors.list'>, 'modelId' | 'pair'>
-} | null>(null)
-const request = useQuery(
-  'vectors.list',
-  () => ({
-    modelId: props.model.id,
-    pair: pair.value,
-    kktCase: kktCase.value,
-    className: className.value,
-    search: search.value,
-    sort: sort.value
-  }),
-  { onResult: (listing, { modelId, pair }) => (listed.value = { listing, source: { modelId, pair } }) }
+const { request, answer } = useAnswer('vectors.list', () => ({
+  modelId: props.model.id,
+  pair: pair.value,
+  kktCase: kktCase.value,
+  className: className.value,
+  search: search.value,
+  sort: sort.value
+}))
+const listing = computed(() => answer.value?.value)
+const source = computed(
+  () => answer.value && { modelId: answer.value.asked.modelId, pair: answer.value.asked.pair }
 )
-const selectable = computed(() => listed.value?.listing.rowCount === dataset.value.rowCount)
+const selectable = computed(() => listing.value?.rowCount === dataset.value.rowCount)
 
 /** Places in the listing. */
 const shown = computed(() => {
-  const rows = listed.value?.listing.rows ?? new Int32Array(0)
+  const rows = listing.value?.rows ?? new Int32Array(0)
   const places = rows.map((_, place) => place)
   return onlySelected.value && selectable.value
     ? places.filter((place) => selection.has(rows[place]))
     : places
 })
 const shownOf = (key: 'rows' | 'lines', places = shown.value): Int32Array =>
-  places.map((place) => listed.value?.listing[key][place] ?? 0)
+  places.map((place) => listing.value?.[key][place] ?? 0)
 
 const columns = computed(() =>
-  (listed.value?.listing.columns ?? []).map(({ label, numeric, largest }): TableColumn => {
+  (listing.value?.columns ?? []).map(({ label, numeric, largest }): TableColumn => {
     if (largest === null)
       return { label, numeric, sortable: true, width: label === 'KKT case' ? 140 : undefined }
     // Slack is judged against a margin of 1, so what the tolerance leaves of it should read as 0.
@@ -109,31 +99,24 @@ const columns = computed(() =>
   })
 )
 const load = computed((): RowLoader => {
-  const [source, lines] = [listed.value?.source, shownOf('lines')]
-  return ({ offset, count, firstColumn, columnCount }) =>
-    source
-      ? call('vectors.page', {
-          ...source,
-          lines: lines.slice(offset, offset + count),
-          firstColumn,
-          columnCount
-        })
-      : []
+  const [from, lines] = [source.value, shownOf('lines')]
+  return ({ offset, count, ...columns }) =>
+    from ? call('vectors.page', { ...from, ...columns, lines: lines.slice(offset, offset + count) }) : []
 })
 
 const exporting = useRequest('vectors.export', { onResult: (name) => name && toast(`Saved “${name}”.`) })
 const exports = outputFormats.map((format) => ({
   label: outputs[format].label,
-  run: () => listed.value && exporting.run({ ...listed.value.source, lines: shownOf('lines'), format })
+  run: () => source.value && exporting.run({ ...source.value, lines: shownOf('lines'), format })
 }))
 </script>
 
 <template>
   <RequestFrame :request="exporting.busy || exporting.failure ? exporting : request">
-    <div v-if="listed" class="stack">
+    <div v-if="listing" class="stack">
       <SuspectRows
-        v-if="listed.listing.suspects.length > 0"
-        :rows="listed.listing.suspects"
+        v-if="listing.suspects.length > 0"
+        :rows="listing.suspects"
         :task="model.fittedTarget.task"
         :selection="selectable ? selection : undefined"
       />
@@ -161,7 +144,7 @@ const exports = outputFormats.map((format) => ({
       </div>
       <VirtualTable
         v-model:sort="sort"
-        class="vectors"
+        class="vectors flex-none"
         label="Support vectors"
         empty="No support vector matches."
         :columns="columns"
@@ -181,9 +164,8 @@ const exports = outputFormats.map((format) => ({
       </VirtualTable>
       <div class="row small">
         <span role="status">
-          {{ shown.length < listed.listing.total ? `${formatCount(shown.length)} of ` : ''
-          }}{{ counted(listed.listing.total, 'support vector')
-          }}{{ sort ? '' : ', the largest slack first' }}.
+          {{ shown.length < listing.total ? `${formatCount(shown.length)} of ` : ''
+          }}{{ counted(listing.total, 'support vector') }}{{ sort ? '' : ', the largest slack first' }}.
         </span>
         <button
           v-if="selectable && shown.length > 0"
@@ -200,7 +182,6 @@ const exports = outputFormats.map((format) => ({
 
 <style scoped>
 .vectors {
-  flex: none;
   height: 330px;
 }
 .filters > .input {

@@ -18,7 +18,7 @@ const picture = computed(() => view.drawn?.picture)
 <template>
   <div class="stack grow gap-8" :data-model="view.drawn?.input.modelId">
     <ViewToolbar :view="view" :model="model" />
-    <div class="body grow">
+    <div class="row stretch gap-12 grow">
       <RequestFrame :request="view.request">
         <PictureChart
           v-if="picture"
@@ -49,10 +49,6 @@ const picture = computed(() => view.drawn?.picture)
 </template>
 
 <style scoped>
-.body {
-  display: flex;
-  gap: 12px;
-}
 .side {
   flex: none;
   width: clamp(180px, 26%, 250px);

@@ -5,7 +5,6 @@ import type { FitSettings } from '#core/settings/settings'
 import { useQuery } from '../bridge/use-request'
 import TargetPicker from '../fit/settings/TargetPicker.vue'
 import { useFit } from '../fit/state/use-fit'
-import { useDataset } from '../state/dataset'
 import { choicesOf } from '../ui/choice'
 import TabStrip from '../ui/TabStrip.vue'
 import BestPairs from './BestPairs.vue'
@@ -25,19 +24,17 @@ const views = choicesOf({
   correlations: 'Correlations'
 })
 
-const dataset = useDataset()
 const fit = useFit()
 const explore = useExplore()
 
-const scope = computed(() => ({ versionId: dataset.value.versionId, training: explore.training }))
 const ranking = useQuery('features.relevance', () =>
-  explore.training ? { versionId: scope.value.versionId, ...explore.training } : undefined
+  explore.training ? { versionId: explore.rows.versionId, ...explore.training } : undefined
 )
 // One after another: side by side, each would load a long table into a process of its own.
-const findings = useQuery('explore.findings', () => scope.value, { paused: () => ranking.busy })
+const findings = useQuery('explore.findings', () => explore.rows, { paused: () => ranking.busy })
 const pairs = useQuery(
   'explore.pairs',
-  () => (explore.training ? { ...scope.value, training: explore.training } : undefined),
+  () => (explore.training ? { ...explore.rows, training: explore.training } : undefined),
   { paused: () => ranking.busy || findings.busy }
 )
 const giveAways = computed(() => findings.value?.find(({ code }) => code === 'give-away')?.columns ?? [])
@@ -90,9 +87,6 @@ const plane = computed((): [string, string] => {
 
 <style scoped>
 .side :deep(.entry) {
-  display: flex;
-  align-items: center;
-  gap: 8px;
   width: 100%;
   height: 24px;
   padding: 0 6px;

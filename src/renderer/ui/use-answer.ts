@@ -7,7 +7,7 @@ export interface Answer<Name extends EndpointName> {
   value: Output<Name>
 }
 
-/** A query whose result comes with its own input, so that an old picture never wears a new title. */
+/** A query whose result comes with its own input, so that an old result is never shown under a new title. */
 export function useAnswer<Name extends EndpointName>(
   name: Name,
   input: () => Input<Name> | undefined
