@@ -70,6 +70,7 @@ test('changes a type and takes back what the import skipped, each with a way bac
   await page.getByRole('button', { name: 'Undo' }).click()
   await expect(page.getByRole('button', { name: 'Type of sales: number' })).toBeVisible()
 
+  await expect(page.getByRole('group', { name: 'Notes on the reading' })).toHaveCSS('overflow-y', 'auto')
   await page.getByRole('note').filter({ hasText: /total/i }).getByRole('button').click()
   await expect(grid(page).getByRole('gridcell', { name: '105' })).toBeVisible()
   await page.getByRole('button', { name: 'Read it as detected' }).click()

@@ -64,6 +64,8 @@ test('goes from findings through the charts to a fit', async ({ margin }) => {
     .click()
   await expect(page.getByRole('img', { name: 'petal_width, by species' })).toBeVisible()
   await expect(page.getByText('All 120 training rows.')).toBeVisible()
+  const byGroup = page.getByRole('region', { name: 'Figures by group' })
+  await expect(byGroup.getByRole('columnheader', { name: 'Median' })).toHaveCSS('position', 'sticky')
   await expectAccessible(page)
   await page.getByRole('checkbox', { name: 'Split by target' }).uncheck()
   await expect(page.getByText('All 150 rows.')).toBeVisible()

@@ -2,18 +2,7 @@ import { usePreferredDark } from '@vueuse/core'
 import { shallowRef, watch } from 'vue'
 
 const CLASS_COLOURS = 9
-const tokens = [
-  'surface',
-  'sunken',
-  'line',
-  'line-strong',
-  'text',
-  'muted',
-  'accent',
-  'good',
-  'warn',
-  'bad'
-] as const
+const tokens = ['surface', 'sunken', 'line', 'text', 'muted', 'accent', 'bad'] as const
 
 /** Colours as "#rrggbb", since a canvas cannot read CSS variables. */
 export type ChartTheme = Record<(typeof tokens)[number], string> & { classes: string[] }

@@ -16,10 +16,7 @@ defineEmits<{ edit: []; remove: [] }>()
 <style scoped>
 .chip {
   max-width: 420px;
-  height: 26px;
-  padding-left: 10px;
-  border-radius: 13px;
-  background: var(--accent-soft);
+  padding-right: 0;
 }
 button:hover {
   color: var(--accent);

@@ -3,7 +3,7 @@
 defineProps<{
   /** From −1 to 1. */
   share: number
-  colour?: string
+  colour: string
 }>()
 </script>
 
@@ -23,13 +23,12 @@ defineProps<{
 <style scoped>
 .track {
   position: relative;
-  height: var(--bar-height, 3px);
+  height: var(--bar-height);
   background: linear-gradient(var(--line-strong), var(--line-strong)) center / 1px 100% no-repeat;
 }
 .bar {
   position: absolute;
   height: 100%;
   border-radius: 1px;
-  background: var(--accent);
 }
 </style>

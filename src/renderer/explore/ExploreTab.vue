@@ -8,11 +8,5 @@ const fit = useFit()
 
 <template>
   <ExploreViews v-if="fit.settings && !fit.starting.busy" :settings="fit.settings" />
-  <RequestFrame v-else class="starting" :request="fit.starting" />
+  <RequestFrame v-else class="tab-waiting" :request="fit.starting" />
 </template>
-
-<style scoped>
-.starting {
-  padding: 14px;
-}
-</style>

@@ -69,7 +69,7 @@ watchPostEffect(() => {
       />
     </div>
   </div>
-  <RequestFrame v-else class="starting" :request="fit.starting" />
+  <RequestFrame v-else class="tab-waiting" :request="fit.starting" />
 </template>
 
 <style scoped>
@@ -85,8 +85,5 @@ watchPostEffect(() => {
 }
 .stale {
   transition: opacity 0.15s;
-}
-.starting {
-  padding: 14px;
 }
 </style>

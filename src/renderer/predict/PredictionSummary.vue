@@ -56,7 +56,7 @@ const basis = computed(() => {
 
 <template>
   <section class="card stack summary flex-none gap-6 scrolls" aria-label="Summary" tabindex="0">
-    <div class="row wrap tiles top">
+    <div class="row wrap stat-tiles top">
       <StatTile label="Rows scored" :value="formatCount(result.rowCount)" :context="mix" />
       <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" />
     </div>
@@ -106,8 +106,5 @@ const basis = computed(() => {
 <style scoped>
 .summary {
   max-height: 40%;
-}
-.tiles {
-  gap: 4px 32px;
 }
 </style>

@@ -32,15 +32,9 @@ const tiles = computed(() => {
 
 <template>
   <div class="stack">
-    <div class="row wrap tiles breaks" aria-live="polite">
+    <div class="row wrap stat-tiles breaks" aria-live="polite">
       <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" /><slot />
     </div>
     <NoticeBox v-if="row.note" class="small" :message="row.note" />
   </div>
 </template>
-
-<style scoped>
-.tiles {
-  gap: 4px 32px;
-}
-</style>

@@ -35,7 +35,7 @@ onCommand('fit', () => {
   <TabStrip v-model="library.tab" class="grow" label="Steps" underlined :choices="datasetTabs">
     <template #actions>
       <div class="row push">
-        <div v-if="selection.rows.length > 0" class="selection row small" role="group" aria-label="Selection">
+        <div v-if="selection.rows.length > 0" class="chip row small" role="group" aria-label="Selection">
           <span class="truncate"
             >{{ counted(selection.rows.length, 'row') }} selected{{
               selection.origin ? `: ${selection.origin}` : ''
@@ -59,12 +59,3 @@ onCommand('fit', () => {
     <KeepAlive><component :is="view" /></KeepAlive>
   </TabStrip>
 </template>
-
-<style scoped>
-.selection {
-  height: 26px;
-  padding: 0 10px;
-  border-radius: 13px;
-  background: var(--accent-soft);
-}
-</style>

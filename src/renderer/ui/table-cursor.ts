@@ -8,7 +8,6 @@ const RESIZE_STEP = 40
 export interface TableCursor {
   position: number
   column: number
-  moveTo(position: number, column?: number): void
   /** False for a key that is not the cursor's. */
   press(event: KeyboardEvent): boolean
 }
@@ -40,6 +39,6 @@ export function useTableCursor(shape: Readonly<TableShape>, layout: TableLayout)
     return Boolean(across ?? down)
   }
 
-  const cursor: TableCursor = reactive({ position: 0, column: 0, moveTo, press })
+  const cursor: TableCursor = reactive({ position: 0, column: 0, press })
   return cursor
 }

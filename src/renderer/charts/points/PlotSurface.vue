@@ -26,6 +26,10 @@ const emit = defineEmits<{
 const CLICK_PIXELS = 4
 const ZOOM_STEP = 1.5
 const PAN_STEP = 0.1
+const zoomButtons = [
+  ['−', 'Zoom out', 1 / ZOOM_STEP],
+  ['+', 'Zoom in', ZOOM_STEP]
+] as const
 
 const panTool = ref(false)
 const loop = shallowRef<Position[]>([])
@@ -150,20 +154,14 @@ function onKey(event: KeyboardEvent): void {
         Pan
       </button>
       <button
+        v-for="[sign, name, factor] in zoomButtons"
+        :key="name"
         class="button small"
-        aria-label="Zoom out"
-        title="Zoom out (Ctrl + wheel)"
-        @click="emit('zoom', 1 / ZOOM_STEP)"
+        :aria-label="name"
+        :title="`${name} (Ctrl + wheel)`"
+        @click="emit('zoom', factor)"
       >
-        −
-      </button>
-      <button
-        class="button small"
-        aria-label="Zoom in"
-        title="Zoom in (Ctrl + wheel)"
-        @click="emit('zoom', ZOOM_STEP)"
-      >
-        +
+        {{ sign }}
       </button>
     </div>
   </div>

@@ -78,7 +78,7 @@ const entries = computed((): LegendEntry[] => [
   ...props.groups.map((group, index): LegendEntry => ({
     label: group.label,
     hidden: hiddenGroups.value.has(index),
-    draw: (pen, x, y) => drawMarker(pen, x, y, { ...group, radius: 4.2 }),
+    draw: (ctx, x, y) => drawMarker(ctx, x, y, { ...group, radius: 4.2 }),
     toggle: () => toggleGroup(index)
   })),
   ...(props.legend ?? [])
@@ -201,7 +201,6 @@ async function lasso(loop: Loop, adding: boolean): Promise<void> {
     :config="config"
     :figures="figures"
   >
-    <template v-if="$slots.controls" #controls><slot name="controls" /></template>
     <template #overlay>
       <PlotSurface
         v-if="area"

@@ -3,8 +3,8 @@ import { scaleLinear } from 'd3-scale'
 import { encloses, type Loop } from '#core/numeric/loop'
 import type { PointGroup } from '../class-style'
 import { theme } from '../theme'
-import { stampOf } from './markers'
-import { stampSheet } from './stamp-sheet'
+import { spriteOf } from './markers'
+import { spriteLayer } from './sprite-layer'
 
 /** Points as columns. One whose x or y is NaN is left out. */
 export interface PointSet {
@@ -76,7 +76,7 @@ function radiusFor(count: number, { chartArea }: Chart): number {
   return room > 45 ? 3.8 : room > 22 ? 3.1 : room > 13 ? 2.5 : 2
 }
 
-function stampChooser(
+function spriteChooser(
   chart: Chart,
   { points, groups }: PointScene,
   { indexes }: Placed
@@ -86,7 +86,7 @@ function stampChooser(
     indexes.filter((index) => marks?.[index]).length > MOST_BOLD_MARKS
   const quiet = { quietRing: crowded(points.ringed), quietCross: crowded(points.crossed) }
   const density = chart.currentDevicePixelRatio
-  const stamps = new Map<number, ImageData>()
+  const sprites = new Map<number, ImageData>()
   return (index, selected) => {
     const group = points.groups?.[index] ?? 0
     const [ringed, hollow, crossed] = [
@@ -95,8 +95,8 @@ function stampChooser(
       !!points.crossed?.[index]
     ]
     const key = 16 * group + 8 * +selected + 4 * +ringed + 2 * +hollow + +crossed
-    let stamp = stamps.get(key)
-    if (!stamp) {
+    let sprite = sprites.get(key)
+    if (!sprite) {
       const { colour, shape } = groups[group] ?? { colour: theme.value.muted, shape: 'circle' }
       const marker = {
         colour,
@@ -108,31 +108,31 @@ function stampChooser(
         crossed,
         selected
       }
-      stamps.set(key, (stamp = stampOf(marker, density)))
+      sprites.set(key, (sprite = spriteOf(marker, density)))
     }
-    return stamp
+    return sprite
   }
 }
 
 export function drawPoints(chart: Chart, scene: PointScene, placed: Placed): void {
   const { rows, opacity } = scene.points
-  const [sheet, stampFor, density] = [
-    stampSheet(chart),
-    stampChooser(chart, scene, placed),
+  const [layer, spriteFor, density] = [
+    spriteLayer(chart),
+    spriteChooser(chart, scene, placed),
     chart.currentDevicePixelRatio
   ]
-  const stamp = (at: number, selected: boolean, strength: number): void =>
-    sheet.stamp(
-      stampFor(placed.indexes[at], selected),
+  const draw = (at: number, selected: boolean, strength: number): void =>
+    layer.draw(
+      spriteFor(placed.indexes[at], selected),
       density * placed.x[at],
       density * placed.y[at],
       strength
     )
   const chosen = [...placed.indexes.keys()].filter((at) => scene.highlighted.has(rows[placed.indexes[at]]))
   const dimming = chosen.length > MOST_HALOS ? 0.2 : chosen.length > 1 ? 0.55 : 1
-  placed.indexes.forEach((index, at) => stamp(at, false, dimming * (opacity?.[index] ?? 1)))
-  for (const at of chosen) stamp(at, chosen.length <= MOST_HALOS, 1)
-  sheet.finish()
+  placed.indexes.forEach((index, at) => draw(at, false, dimming * (opacity?.[index] ?? 1)))
+  for (const at of chosen) draw(at, chosen.length <= MOST_HALOS, 1)
+  layer.finish()
 }
 
 /** The place in `placed` of the point under the pointer, or −1. */

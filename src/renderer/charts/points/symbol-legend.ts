@@ -1,12 +1,12 @@
 import type { Chart, ChartOptions, LegendItem } from 'chart.js'
 import { shortened } from '../labels'
 import { theme } from '../theme'
-import type { Pen } from './markers'
+import type { CanvasContext } from './markers'
 
 export interface LegendEntry {
   label: string
   /** Draws its symbol about a centre, at most SYMBOL_WIDTH wide. */
-  draw(pen: Pen, x: number, y: number): void
+  draw(ctx: CanvasContext, x: number, y: number): void
   hidden?: boolean
   toggle?: () => void
 }

@@ -8,20 +8,20 @@ import { strokeAs } from './shape-layers'
 export function lineEntry(kind: Line['kind'], label: string): LegendEntry {
   return {
     label,
-    draw(pen, x, y) {
-      pen.beginPath()
-      pen.moveTo(x - SYMBOL_WIDTH / 2 - 2, y)
-      pen.lineTo(x + SYMBOL_WIDTH / 2, y)
-      strokeAs(pen, kind)
+    draw(ctx, x, y) {
+      ctx.beginPath()
+      ctx.moveTo(x - SYMBOL_WIDTH / 2 - 2, y)
+      ctx.lineTo(x + SYMBOL_WIDTH / 2, y)
+      strokeAs(ctx, kind)
     }
   }
 }
 
 export const markSymbols = {
-  ringed: (pen, x, y) => drawRing(pen, x, y, 6.5),
-  hollow: (pen, x, y) =>
-    drawMarker(pen, x, y, { colour: theme.value.muted, shape: 'circle', radius: 3.6, hollow: true }),
-  crossed: (pen, x, y) => drawCross(pen, x, y, 4),
-  marked: (pen, x, y) =>
-    drawMarker(pen, x, y, { colour: theme.value.muted, shape: 'circle', radius: 2.4, selected: true })
+  ringed: (ctx, x, y) => drawRing(ctx, x, y, 6.5),
+  hollow: (ctx, x, y) =>
+    drawMarker(ctx, x, y, { colour: theme.value.muted, shape: 'circle', radius: 3.6, hollow: true }),
+  crossed: (ctx, x, y) => drawCross(ctx, x, y, 4),
+  marked: (ctx, x, y) =>
+    drawMarker(ctx, x, y, { colour: theme.value.muted, shape: 'circle', radius: 2.4, selected: true })
 } satisfies Record<string, LegendEntry['draw']>

@@ -3,7 +3,7 @@ import type { Fill, Line, Path, Shapes } from '#core/view/picture'
 import { drawBitmap } from '../chart-setup'
 import type { PointGroup } from '../class-style'
 import { shortened } from '../labels'
-import type { Pen } from '../points/markers'
+import type { CanvasContext } from '../points/markers'
 import { type Layers, pixelsOf } from '../points/point-layer'
 import { channelsOf, mix, theme, withAlpha } from '../theme'
 
@@ -11,7 +11,7 @@ import { channelsOf, mix, theme, withAlpha } from '../theme'
 const TINTS = { light: { pale: 0.055, deep: 0.155, band: 0.22 }, dark: { pale: 0.1, deep: 0.22, band: 0.28 } }
 const LONGEST_NAME = 16
 
-export function strokeAs(pen: Pen, kind: Line['kind']): void {
+export function strokeAs(ctx: CanvasContext, kind: Line['kind']): void {
   const { text, surface } = theme.value
   const looks = {
     boundary: { colour: text, width: 1.8, dashes: [] },
@@ -19,27 +19,27 @@ export function strokeAs(pen: Pen, kind: Line['kind']): void {
     border: { colour: mix(surface, text, 0.36), width: 0.9, dashes: [] }
   }
   const { colour, width, dashes } = looks[kind]
-  Object.assign(pen, { strokeStyle: colour, lineWidth: width, lineJoin: 'round' })
-  pen.setLineDash(dashes)
-  pen.stroke()
+  Object.assign(ctx, { strokeStyle: colour, lineWidth: width, lineJoin: 'round' })
+  ctx.setLineDash(dashes)
+  ctx.stroke()
 }
 
-function trace(pen: Pen, { scales }: Chart, paths: Path[]): void {
+function trace(ctx: CanvasContext, { scales }: Chart, paths: Path[]): void {
   const [across, down] = [pixelsOf(scales.x), pixelsOf(scales.y)]
-  pen.beginPath()
+  ctx.beginPath()
   for (const path of paths) {
-    pen.moveTo(across(path[0]), down(path[1]))
-    for (let at = 2; at < path.length; at += 2) pen.lineTo(across(path[at]), down(path[at + 1]))
+    ctx.moveTo(across(path[0]), down(path[1]))
+    for (let at = 2; at < path.length; at += 2) ctx.lineTo(across(path[at]), down(path[at + 1]))
   }
 }
 
-function withinPlot(pen: Pen, { chartArea }: Chart, draw: () => void): void {
-  pen.save()
-  pen.beginPath()
-  pen.rect(chartArea.left, chartArea.top, chartArea.width, chartArea.height)
-  pen.clip()
+function withinPlot(ctx: CanvasContext, { chartArea }: Chart, draw: () => void): void {
+  ctx.save()
+  ctx.beginPath()
+  ctx.rect(chartArea.left, chartArea.top, chartArea.width, chartArea.height)
+  ctx.clip()
   draw()
-  pen.restore()
+  ctx.restore()
 }
 
 /** Each chart's bitmap of regions, with what it was painted from. */
@@ -50,15 +50,15 @@ function regionBitmap(chart: Chart, fills: Fill[], colourOf: (fill: Fill) => str
   const { x, y } = chart.scales
   const view = JSON.stringify([width, height, chart.chartArea, x.min, x.max, y.min, y.max])
   const { canvas, ...painted } = bitmaps.get(chart) ?? { canvas: new OffscreenCanvas(1, 1) }
-  const pen = canvas.getContext('2d')
-  if (!pen || (painted.fills === fills && painted.view === view)) return canvas
+  const ctx = canvas.getContext('2d')
+  if (!ctx || (painted.fills === fills && painted.view === view)) return canvas
   Object.assign(canvas, { width: Math.max(1, width), height: Math.max(1, height) })
-  pen.setTransform(chart.ctx.getTransform())
-  withinPlot(pen, chart, () => {
+  ctx.setTransform(chart.ctx.getTransform())
+  withinPlot(ctx, chart, () => {
     for (const fill of fills) {
-      trace(pen, chart, fill.rings)
-      pen.fillStyle = colourOf(fill)
-      pen.fill('evenodd')
+      trace(ctx, chart, fill.rings)
+      ctx.fillStyle = colourOf(fill)
+      ctx.fill('evenodd')
     }
   })
   bitmaps.set(chart, { canvas, fills, view })

@@ -3,10 +3,10 @@
 import type { Chart } from 'chart.js'
 import { drawBitmap } from '../chart-setup'
 
-export interface StampSheet {
-  /** Centres a square stamp on a device pixel. */
-  stamp(image: ImageData, x: number, y: number, opacity: number): void
-  /** Draws all that was stamped onto the chart. */
+export interface SpriteLayer {
+  /** Centres a square sprite on a device pixel. */
+  draw(image: ImageData, x: number, y: number, opacity: number): void
+  /** Puts all the sprites on the chart. */
   finish(): void
 }
 
@@ -36,13 +36,13 @@ function blend(
   }
 }
 
-export function stampSheet(chart: Chart): StampSheet {
+export function spriteLayer(chart: Chart): SpriteLayer {
   const [width, height] = [Math.max(1, chart.canvas.width), Math.max(1, chart.canvas.height)]
   if (shared?.canvas.width === width && shared.canvas.height === height) shared.pixels.data.fill(0)
   else shared = { canvas: new OffscreenCanvas(width, height), pixels: new ImageData(width, height) }
   const { canvas, pixels } = shared
   return {
-    stamp: (image, x, y, opacity) =>
+    draw: (image, x, y, opacity) =>
       blend(pixels, image, Math.round(x) - image.width / 2, Math.round(y) - image.width / 2, opacity),
     finish() {
       canvas.getContext('2d')?.putImageData(pixels, 0, 0)
