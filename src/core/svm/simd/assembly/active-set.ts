@@ -2,12 +2,12 @@
 //
 // Row i's gradient is targetᵢ − scoreᵢ. Its "rise" is what the objective gains as βᵢ grows, its "fall"
 // what it loses as βᵢ shrinks; a bound makes them infinite. At the optimum no rise exceeds any fall.
-import { BATCH_COST, createCache, createNarrowCache, type KernelCache } from './kernel-cache'
+import { BATCH_COST, KernelCache, createCache, createNarrowCache } from './kernel-cache'
 import { larger } from './lanes'
-import { type Bytes, create, list, type Numbers, type Words } from './memory'
+import { Bytes, Numbers, Words, create, list } from './memory'
 import { chooseMembers, extreme } from './select'
-import { createWorkingSet, MAX_WORKING_SET, optimise, type WorkingSet } from './smo'
-import type { Space } from './space'
+import { MAX_WORKING_SET, WorkingSet, createWorkingSet, optimise } from './smo'
+import { Space } from './space'
 
 @unmanaged
 export class ActiveSet {

@@ -1,10 +1,10 @@
 // The kernel matrix of some records, of which as many rows are kept as fit in a region. A kept value
 // equals a recomputed one bit for bit, so what is kept changes the speed and nothing else.
+import { Loop, expectWrites, share } from './parallel-loop'
 import { addRows, fillRows, fillSums, gather, rowFromSums } from './kernel'
 import { PANEL } from './lanes'
-import { allocate, create, list, type Numbers, type Words } from './memory'
-import { expectWrites, Loop, share } from './parallel-loop'
-import { packPanels, type Space } from './space'
+import { Numbers, Words, allocate, create, list } from './memory'
+import { Space, packPanels } from './space'
 
 const MAX_BATCH: usize = 64
 const MAX_PIECES: usize = 256

@@ -1,6 +1,5 @@
 // The first bytes of a heap, where its owner posts a loop in pieces for any idle thread to take.
 // The owner takes pieces too, so a loop gets done whether or not anyone helps.
-import type { Loop } from '../../../numeric/loop'
 import { advance, correct, predict } from './interior'
 import { addPiece } from './kernel-cache'
 
