@@ -111,13 +111,7 @@ export async function withFitSession(
       }))
       print(JSON.stringify({ ...modelJson(model), ...more?.json, ...scoresJson(scores), warnings: all }))
     }
-    await use({
-      data: { name: basename(file), table: read.table },
-      settings,
-      engine,
-      work,
-      deliver
-    })
+    await use({ data: { name: basename(file), table: read.table }, settings, engine, work, deliver })
   } finally {
     await engine.close()
   }

@@ -31,7 +31,7 @@ const stateKey = z.string().min(1).max(200)
 
 export const appContract = {
   /** The window is listening: main now sends the events that it held back. */
-  'app.ready': takes(z.null()).returns<null>(),
+  'app.ready': takes(z.null()).returns(),
   'app.samples': takes(z.null()).returns<Sample[]>(),
   /** Null when the user closes the dialog. */
   'app.chooseFile': takes(z.object({ kind: z.enum(['table', 'model']) })).returns<ChosenFile | null>(),
@@ -42,5 +42,5 @@ export const appContract = {
   >(),
   /** The window's own choices, such as each dataset's settings, kept across restarts. */
   'state.read': takes(z.object({ key: stateKey })).returns<unknown>(),
-  'state.write': takes(z.object({ key: stateKey, value: z.json() })).returns<null>()
+  'state.write': takes(z.object({ key: stateKey, value: z.json() })).returns()
 }

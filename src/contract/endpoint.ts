@@ -10,7 +10,7 @@ export interface Endpoint<Schema extends z.ZodType = z.ZodType, Output = unknown
 
 export function takes<Schema extends z.ZodType>(
   input: Schema
-): { returns<Output, Update = never>(): Endpoint<Schema, Output, Update> } {
+): { returns<Output = void, Update = never>(): Endpoint<Schema, Output, Update> } {
   return { returns: () => ({ input }) }
 }
 

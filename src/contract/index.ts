@@ -3,13 +3,12 @@ import { appContract } from './app'
 import { compareContract } from './compare'
 import { dataContract } from './data'
 import { exploreContract } from './explore'
+import { exportContract } from './export'
 import { featuresContract } from './features'
 import { fitContract } from './fit'
-import { importContract } from './import'
-import { exportContract } from './export'
 import { libraryContract } from './library'
-import { predictContract } from './predict'
 import { modelsContract } from './models'
+import { predictContract } from './predict'
 import { scoresContract } from './scores'
 import { solverContract } from './solver'
 import { tuningContract } from './tuning'
@@ -24,7 +23,6 @@ export const contract = {
   ...exploreContract,
   ...featuresContract,
   ...fitContract,
-  ...importContract,
   ...exportContract,
   ...libraryContract,
   ...predictContract,

@@ -1,11 +1,11 @@
 import { z } from 'zod'
 import {
-  readOptionsSchema,
   type Detected,
   type ReadOptions,
+  readOptionsSchema,
   type ReadWarning
 } from '#core/table/read-options'
-import type { ColumnType } from '#core/table/table'
+import type { Cell, ColumnType } from '#core/table/table'
 import { fileHandle } from './app'
 import { id, takes } from './endpoint'
 
@@ -47,6 +47,18 @@ export interface DatasetDescription extends Reading {
   subset: boolean
 }
 
+export interface ImportPreview {
+  detected: Detected
+  columns: ColumnDescription[]
+  /** The first of the rows that were read. */
+  rows: Cell[][]
+  /** How many rows were read. */
+  rowCount: number
+  /** For a large file, of which only the head was read, a guess at all its rows. Else null. */
+  estimatedRows: number | null
+  warnings: ReadWarning[]
+}
+
 /** The name of a dataset or a model. */
 export const displayName = z
   .string()
@@ -58,6 +70,9 @@ export const libraryContract = {
   /** In the order of their import. */
   'library.datasets': takes(z.null()).returns<DatasetSummary[]>(),
   'dataset.describe': takes(z.object({ versionId: id })).returns<DatasetDescription>(),
+  'import.preview': takes(
+    z.object({ file: fileHandle, options: readOptionsSchema })
+  ).returns<ImportPreview>(),
   'dataset.import': takes(
     z.object({ file: fileHandle, name: displayName, options: readOptionsSchema })
   ).returns<DatasetSummary>(),
@@ -65,6 +80,6 @@ export const libraryContract = {
   'dataset.reread': takes(z.object({ datasetId: id, options: readOptionsSchema })).returns<DatasetSummary>(),
   'dataset.rename': takes(z.object({ datasetId: id, name: displayName })).returns<DatasetSummary>(),
   /** Its models go with it. "dataset.restore" brings all back, for ten minutes. */
-  'dataset.delete': takes(z.object({ datasetId: id })).returns<null>(),
+  'dataset.delete': takes(z.object({ datasetId: id })).returns(),
   'dataset.restore': takes(z.object({ datasetId: id })).returns<DatasetSummary>()
 }

@@ -29,6 +29,6 @@ export const modelsContract = {
   /** Keeps a draft, under a name made from its settings. */
   'model.save': takes(z.object({ modelId: id })).returns<ModelSummary>(),
   'model.edit': takes(z.object({ modelId: id, name: displayName, notes })).returns<ModelSummary>(),
-  'model.delete': takes(z.object({ modelId: id })).returns<null>(),
-  'model.restore': takes(z.object({ modelId: id })).returns<null>()
+  'model.delete': takes(z.object({ modelId: id })).returns(),
+  'model.restore': takes(z.object({ modelId: id })).returns<ModelSummary>()
 }

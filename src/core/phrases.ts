@@ -25,3 +25,10 @@ export function listed(items: string[], total = items.length): string {
 export function quotedList(names: string[], most = 5): string {
   return listed(names.slice(0, most).map(quoted), names.length)
 }
+
+/** "churn", then "churn (2)". */
+export function unusedName(name: string, taken: string[]): string {
+  let unused = name
+  for (let copy = 2; taken.includes(unused); copy++) unused = `${name} (${copy})`
+  return unused
+}

@@ -38,11 +38,5 @@ export function stage(work: Work, from: number, to: number, message?: string): W
 
 /** For a part of some work whose own progress would only confuse. */
 export function unreported(work: Work): Work {
-  return {
-    ...unattended,
-    get stopping() {
-      return work.stopping
-    },
-    checkpoint: () => work.checkpoint()
-  }
+  return Object.assign(stage(work, 0, 1), { report: unattended.report })
 }

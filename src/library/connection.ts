@@ -3,6 +3,8 @@ import Database from 'better-sqlite3'
 /** A SQLite connection that prepares each statement once, and knows two strengths of commit. */
 export class Connection {
   readonly database: Database.Database
+  /** Called after each edit, which is a change that a list of datasets or saved models would show. */
+  onEdit: () => void = () => undefined
   private readonly statements = new Map<string, Database.Statement>()
 
   constructor(path: string, access: 'read' | 'write') {
@@ -44,6 +46,13 @@ export class Connection {
     } finally {
       this.setting('synchronous = NORMAL')
     }
+  }
+
+  /** A change that the user is told of: it waits for the disk, and is then announced. */
+  edit<Value>(action: () => Value): Value {
+    const value = this.durably(action)
+    this.onEdit()
+    return value
   }
 
   close(): void {

@@ -2,7 +2,6 @@ import type { DatasetDescription, DatasetSummary, Reading } from '#contract/libr
 import { MarginError } from '#core/errors'
 import type { ColumnHeader } from './column-codec'
 import type { Connection } from './connection'
-import { Edits } from './edits'
 
 /** The file behind a version, and which of its rows the version holds. */
 export interface Origin {
@@ -34,26 +33,19 @@ const SUMMARIES = `
   FROM datasets d JOIN versions v ON v.id = (SELECT max(id) FROM versions WHERE dataset_id = d.id)
   WHERE d.deleted_at IS NULL`
 
-const gone = (): MarginError => new MarginError('not-found', 'This dataset is no longer in the library.')
+function gone(): never {
+  throw new MarginError('not-found', 'This dataset is no longer in the library.')
+}
 
 export class Datasets {
-  private readonly edits: Edits
-
-  constructor(
-    private readonly connection: Connection,
-    changed: () => void
-  ) {
-    this.edits = new Edits(connection, changed, gone)
-  }
+  constructor(private readonly connection: Connection) {}
 
   list(): DatasetSummary[] {
     return this.connection.all(`${SUMMARIES} ORDER BY d.id`)
   }
 
   get(id: number): DatasetSummary {
-    const dataset = this.connection.get<DatasetSummary>(`${SUMMARIES} AND d.id = ?`, id)
-    if (!dataset) throw gone()
-    return dataset
+    return this.connection.get<DatasetSummary>(`${SUMMARIES} AND d.id = ?`, id) ?? gone()
   }
 
   version(versionId: number): StoredVersion {
@@ -65,7 +57,7 @@ export class Datasets {
       FROM versions WHERE id = ?`,
       versionId
     )
-    if (!row) throw gone()
+    if (!row) gone()
     return { ...row, columns: JSON.parse(row.columns), reading: JSON.parse(row.reading) }
   }
 
@@ -76,7 +68,7 @@ export class Datasets {
 
   /** The last step of an import: until this commits, nothing of the version can be seen. */
   add(destination: Destination, version: NewVersion): DatasetSummary {
-    const id = this.edits.commit(() => {
+    const id = this.connection.edit(() => {
       const datasetId =
         'name' in destination ? this.create(destination.name) : this.get(destination.datasetId).id
       this.connection.run(
@@ -99,16 +91,16 @@ export class Datasets {
   }
 
   rename(id: number, name: string): DatasetSummary {
-    this.edits.update('UPDATE datasets SET name = ? WHERE id = ? AND deleted_at IS NULL', name, id)
+    this.update(this.get(id).id, 'name = ?', name)
     return this.get(id)
   }
 
   delete(id: number): void {
-    this.edits.update('UPDATE datasets SET deleted_at = ? WHERE id = ?', Date.now(), id)
+    this.update(id, 'deleted_at = ?', Date.now())
   }
 
   restore(id: number): DatasetSummary {
-    this.edits.update('UPDATE datasets SET deleted_at = NULL WHERE id = ?', id)
+    this.update(id, 'deleted_at = NULL')
     return this.get(id)
   }
 
@@ -122,6 +114,11 @@ export class Datasets {
           WHERE newer.dataset_id = versions.dataset_id AND newer.id > versions.id AND newer.created_at <= ?)`,
       deletedBefore
     )
+  }
+
+  private update(id: number, assignments: string, ...values: unknown[]): void {
+    const sql = `UPDATE datasets SET ${assignments} WHERE id = ?`
+    this.connection.edit(() => this.connection.run(sql, ...values, id) || gone())
   }
 
   private create(name: string): number {

@@ -57,7 +57,7 @@ test('an imported model needs no dataset, and only listed changes are announced'
   const library = await scratchLibrary().open()
   const { versionId } = addVersion(library, { name: 'a' })
   let changes = 0
-  library.onChange = () => changes++
+  library.connection.onEdit = () => changes++
   addModel(library, versionId, false)
   expect(changes).toBe(0)
   const imported = addModel(library, null, true)

@@ -20,14 +20,11 @@ export class Library {
   readonly datasets: Datasets
   readonly models: Models
   readonly state: State
-  /** Called after each change that a list of datasets or saved models would show. */
-  onChange: () => void = () => undefined
 
   constructor(readonly connection: Connection) {
-    const changed = (): void => this.onChange()
     this.blobs = new Blobs(connection)
-    this.datasets = new Datasets(connection, changed)
-    this.models = new Models(connection, this.blobs, changed)
+    this.datasets = new Datasets(connection)
+    this.models = new Models(connection, this.blobs)
     this.state = new State(connection)
   }
 

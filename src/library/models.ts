@@ -5,7 +5,6 @@ import { decodeModelFile } from '#files/model-file/model-file'
 import { MODEL_FILE_VERSION, readers, type Stored } from '#files/model-file/versions'
 import type { Blobs } from './blobs'
 import type { Connection } from './connection'
-import { Edits } from './edits'
 import { decodeResult, type Results } from './results'
 
 export interface NewModel {
@@ -35,23 +34,23 @@ const MODELS = `
   FROM models m LEFT JOIN datasets d ON d.id = m.dataset_id
   WHERE m.deleted_at IS NULL AND d.deleted_at IS NULL`
 
-const gone = (): MarginError => new MarginError('not-found', 'This model is no longer in the library.')
+function gone(): never {
+  throw new MarginError('not-found', 'This model is no longer in the library.')
+}
 
 export class Models {
-  private readonly edits: Edits
-
   constructor(
     private readonly connection: Connection,
-    private readonly blobs: Blobs,
-    changed: () => void
-  ) {
-    this.edits = new Edits(connection, changed, gone)
+    private readonly blobs: Blobs
+  ) {}
+
+  find(id: number): ModelSummary | null {
+    const row = this.connection.get<Row>(`${MODELS} AND m.id = ?`, id)
+    return row ? this.fromRow(row) : null
   }
 
   get(id: number): ModelSummary {
-    const row = this.connection.get<Row>(`${MODELS} AND m.id = ?`, id)
-    if (!row) throw gone()
-    return this.fromRow(row)
+    return this.find(id) ?? gone()
   }
 
   /** Saved models, oldest first: of one dataset, of none (null), or with no argument all of them. */
@@ -71,8 +70,7 @@ export class Models {
   /** The model file's bytes. */
   file(id: number): Buffer {
     const row = this.connection.get<{ blob: number }>('SELECT file_blob AS blob FROM models WHERE id = ?', id)
-    if (!row) throw gone()
-    return this.blobs.read(row.blob)
+    return this.blobs.read((row ?? gone()).blob)
   }
 
   /** What was attached under this kind. Undefined if nothing was, or if it cannot be read. */
@@ -98,7 +96,7 @@ export class Models {
       return id
     }
     // Drafts come many times a second while a slider moves, and no list shows them.
-    return this.get(model.saved ? this.edits.commit(insert) : this.connection.transaction(insert))
+    return this.get(model.saved ? this.connection.edit(insert) : this.connection.transaction(insert))
   }
 
   attach(id: number, kind: keyof Results, valueBlob: number): void {
@@ -109,27 +107,21 @@ export class Models {
 
   /** Turns a draft into a saved model, under the same id and with its results. */
   save(id: number, name: string): ModelSummary {
-    this.edits.update(
-      'UPDATE models SET name = ?, saved_at = coalesce(saved_at, ?) WHERE id = ?',
-      name,
-      Date.now(),
-      id
-    )
+    this.update(id, 'name = ?, saved_at = coalesce(saved_at, ?)', name, Date.now())
     return this.get(id)
   }
 
   edit(id: number, { name, notes }: Pick<ModelSummary, 'name' | 'notes'>): ModelSummary {
-    this.get(id)
-    this.edits.update('UPDATE models SET name = ?, notes = ? WHERE id = ?', name, notes, id)
+    this.update(this.get(id).id, 'name = ?, notes = ?', name, notes)
     return this.get(id)
   }
 
   delete(id: number): void {
-    this.edits.update('UPDATE models SET deleted_at = ? WHERE id = ?', Date.now(), id)
+    this.update(id, 'deleted_at = ?', Date.now())
   }
 
   restore(id: number): ModelSummary {
-    this.edits.update('UPDATE models SET deleted_at = NULL WHERE id = ?', id)
+    this.update(id, 'deleted_at = NULL')
     return this.get(id)
   }
 
@@ -143,6 +135,11 @@ export class Models {
       'SELECT DISTINCT dataset_id AS id FROM models'
     )
     for (const { id } of datasets) this.pruneDrafts(id, DRAFTS_KEPT_AT_START)
+  }
+
+  private update(id: number, assignments: string, ...values: unknown[]): void {
+    const sql = `UPDATE models SET ${assignments} WHERE id = ?`
+    this.connection.edit(() => this.connection.run(sql, ...values, id) || gone())
   }
 
   /** A summary that fails its check is made again from the model's file. */

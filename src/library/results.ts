@@ -9,11 +9,10 @@ import type { Predicted } from '#operations/evaluate'
 /** Raise it when any kind's shape or meaning changes. Results of another version are computed again. */
 const RESULTS_VERSION = 2
 
-export type Results = Predicted & {
-  evaluations: Evaluations
-
-  'learning curve': LearningCurve
-} & Record<`importance ${MetricName}`, ModelImportance>
+export type Results = Predicted & { evaluations: Evaluations; 'learning curve': LearningCurve } & Record<
+    `importance ${MetricName}`,
+    ModelImportance
+  >
 
 export function encodeResult(value: Results[keyof Results]): Uint8Array {
   return encode([RESULTS_VERSION, value])

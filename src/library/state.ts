@@ -18,13 +18,8 @@ export class State {
 
   /** Null forgets the key. */
   write(key: string, value: unknown): void {
+    const replace = 'INSERT OR REPLACE INTO state VALUES (?, ?, ?)'
     if (value === null) this.connection.run('DELETE FROM state WHERE key = ?', key)
-    else
-      this.connection.run(
-        'INSERT OR REPLACE INTO state VALUES (?, ?, ?)',
-        key,
-        JSON.stringify(value),
-        MODEL_FILE_VERSION
-      )
+    else this.connection.run(replace, key, JSON.stringify(value), MODEL_FILE_VERSION)
   }
 }

@@ -5,7 +5,7 @@ import type { Model } from '#core/pipeline/model'
 import { applies } from '#core/settings/settings'
 import { type Kernel, kernelNames } from '#core/svm/kernel'
 import { chooseSolver } from '#core/svm/solvers/choose-solver'
-import { type ExitReason, type KktCase, kktCases } from '#core/svm/svm'
+import { type ExitReason, type KktCase, trainingRowCount } from '#core/svm/svm'
 import { byTask, type TaskName } from '#core/tasks/by-task'
 import { formatNumber } from './numbers'
 export const scalingNames: Record<Scaling, string> = {
@@ -102,14 +102,7 @@ export function describeStatus({ verdict, gap, exit, steps, solvers, machines }:
 
 /** "58 unknowns in the primal against 4,601 in the dual". */
 export function describeSolverChoice({ settings, svm }: Pick<Model, 'settings' | 'svm'>): string {
-  const rows = svm.machines.reduce(
-    (most, { certificate: { rowsByCase } }) =>
-      Math.max(
-        most,
-        kktCases.reduce((sum, name) => sum + rowsByCase[name], 0)
-      ),
-    0
-  )
+  const rows = svm.machines.reduce((most, machine) => Math.max(most, trainingRowCount(machine)), 0)
   const { solver, reason } = chooseSolver({ ...settings, kernel: svm.kernel, matrix: svm.vectors }, rows)
   const unknowns = { primal: formatCount(svm.vectors.columns + 1), dual: formatCount(rows) }
   const other = solver === 'dual' ? 'primal' : 'dual'

@@ -2,7 +2,7 @@ import { totalmem } from 'node:os'
 import type { ModelSummary } from '#contract/models'
 import { modelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
-import { hasLevels, type Table } from '#core/table/table'
+import { type Column, hasLevels, type Table } from '#core/table/table'
 import type { Work } from '#core/work'
 import { decodeModelFile, encodeModelFile, type ModelDocument } from '#files/model-file/model-file'
 import { decodeTable } from '#library/column-codec'
@@ -89,12 +89,7 @@ function modelBytes({ svm, data }: Model): number {
 
 function tableBytes({ columns }: Table): number {
   const stringBytes = (sum: number, level: string): number => sum + 32 + level.length
-  return columns.reduce(
-    (sum, column) =>
-      sum +
-      (hasLevels(column)
-        ? column.levels.reduce(stringBytes, column.codes.byteLength)
-        : column.values.byteLength),
-    0
-  )
+  const columnBytes = (column: Column): number =>
+    hasLevels(column) ? column.levels.reduce(stringBytes, column.codes.byteLength) : column.values.byteLength
+  return columns.reduce((sum, column) => sum + columnBytes(column), 0)
 }

@@ -17,12 +17,8 @@ export async function storeBlob(pieces: Iterable<Uint8Array> | AsyncIterable<Uin
   const flush = async (): Promise<void> => {
     if (inFlight.length >= MOST_IN_FLIGHT) await inFlight.shift()
     // A message carries all of a view's buffer, so a short chunk is cut to size.
-    const writing = askMain(
-      'appendChunk',
-      blob,
-      position++,
-      filled < CHUNK_BYTES ? chunk.slice(0, filled) : chunk
-    )
+    const bytes = filled < CHUNK_BYTES ? chunk.slice(0, filled) : chunk
+    const writing = askMain('appendChunk', blob, position++, bytes)
     // Its failure is thrown where it is next awaited.
     writing.catch(() => undefined)
     inFlight.push(writing)

@@ -90,12 +90,8 @@ export async function testSplits(
       })
     )
   } else {
-    for (const { fold, scores, failure, fittedTarget, converged } of await fitFolds(
-      context,
-      splits,
-      settings,
-      work
-    )) {
+    const fits = await fitFolds(context, splits, settings, work)
+    for (const { fold, scores, failure, fittedTarget, converged } of fits) {
       const rule = { fittedTarget, calibration: null, threshold: 0 }
       results[fold] = scores ? foldOf(fold, interpret(rule, scores), fittedTarget, converged) : failure
     }

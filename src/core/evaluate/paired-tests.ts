@@ -104,16 +104,8 @@ export function testOnFolds(first: OutOfFold, second: OutOfFold, wanted: MetricN
   const differences = own.map((score, fold) => score - others[fold])
   const test = tTest(differences, { groups: null, inflation: foldInflation(first.folds) })
   const rows = first.tested.rows.length
-  return (
-    test && {
-      method: 'corrected-t',
-      metric,
-      rows,
-      scores: [meanOf(own), meanOf(others)],
-      difference: meanOf(differences),
-      ...test
-    }
-  )
+  const scores: PairedTest['scores'] = [meanOf(own), meanOf(others)]
+  return test && { method: 'corrected-t', metric, rows, scores, difference: meanOf(differences), ...test }
 }
 
 /** The rows on which two models disagree. Classes are given by their place in `classes`. */

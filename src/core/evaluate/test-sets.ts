@@ -84,13 +84,8 @@ export function measureFolds(plan: FitPlan, outOfFold: OutOfFold): Measured | nu
   const { tested, folds } = outOfFold
   if (!tested) return null
   const splits = foldSplits(table, target, trainingRows, settings, settings.folds)
-  const measured = measureOn(
-    plan,
-    'crossValidation',
-    tested,
-    folds.map(({ index }) => splits[index]),
-    foldInflation(folds)
-  )
+  const fitted = folds.map(({ index }) => splits[index])
+  const measured = measureOn(plan, 'crossValidation', tested, fitted, foldInflation(folds))
   measured.measures.folds = partsOf(outOfFold).map((part, place) => {
     const { index, testedRows, trainingRows, converged } = folds[place]
     return { fold: index + 1, rows: testedRows, trainingRows, converged, ...metricValuesOf(part) }

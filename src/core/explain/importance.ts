@@ -137,15 +137,10 @@ export async function permutationImportance(
   const { metric, seed, names } = options
   const unseenRows = fits.reduce((sum, { rows }) => sum + rows.length, 0)
   const effort = effortFor(fits, unseenRows, options)
-  const scorers = fits.map(
-    ({ predictor, rows }) =>
-      new PermutationScorer(
-        table,
-        target,
-        predictor,
-        stratifiedSample(target, rows, (rows.length * effort.rows) / unseenRows, seed)
-      )
-  )
+  const scorers = fits.map(({ predictor, rows }) => {
+    const sample = stratifiedSample(target, rows, (rows.length * effort.rows) / unseenRows, seed)
+    return new PermutationScorer(table, target, predictor, sample)
+  })
   const judge = async (
     test: (scorer: PermutationScorer) => Promise<Tested>
   ): Promise<{ score: number; rows: number }> => {

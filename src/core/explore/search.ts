@@ -1,10 +1,9 @@
+import { DAY } from '../table/parse-date'
 import { type Column, GAP, hasLevels } from '../table/table'
 import { levelsContaining } from './filter'
 
 /** From the first value up to, but without, the second. */
 type Span = [from: number, before: number]
-
-const DAY = 86_400_000
 
 /** A search's words. Quotes hold a phrase together, and a date keeps its time. */
 export function searchTerms(search: string): string[] {

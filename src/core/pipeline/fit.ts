@@ -26,7 +26,6 @@ export interface FitOptions extends Omit<LearnOptions, 'warmStart'> {
 /** The rows that a fit with these settings learns from, and those that it must never see. */
 export interface FitPlan extends FitContext {
   settings: FitSettings
-
   trainingRows: Int32Array
   holdoutRows: Int32Array
 }

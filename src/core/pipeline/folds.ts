@@ -80,19 +80,12 @@ export async function fitFolds(
   settingsIn: (fold: number) => FitSettings,
   work: Work
 ): Promise<FoldFit[]> {
-  const gridOf = (settings: FitSettings): FitGrid => ({
-    settings,
-    costs: [settings.cost],
-    gammas: [settings.gamma]
-  })
+  const gridsIn = (fold: number): FitGrid[] => {
+    const settings = settingsIn(fold)
+    return [{ settings, costs: [settings.cost], gammas: [settings.gamma] }]
+  }
   const fits: FoldFit[] = []
-  await sweepFolds(
-    context,
-    splits,
-    (fold) => [gridOf(settingsIn(fold))],
-    work,
-    (fit) => fits.push(fit)
-  )
+  await sweepFolds(context, splits, gridsIn, work, (fit) => fits.push(fit))
   return fits.sort((a, b) => a.fold - b.fold)
 }
 

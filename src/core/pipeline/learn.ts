@@ -53,14 +53,9 @@ export async function learn(
   }
   const fitSeconds = (now() - started) / 1000
 
+  const rest = stage(work, 0.25, 1, 'Calibrating probabilities')
   const { calibration, notes }: Calibrated = calibrating
-    ? await calibrate(
-        { ...context, target },
-        rows,
-        fittedTarget,
-        settings,
-        stage(work, 0.25, 1, 'Calibrating probabilities')
-      )
+    ? await calibrate({ ...context, target }, rows, fittedTarget, settings, rest)
     : { calibration: null, notes: [] }
   const threshold = thresholdFor(settings, fittedTarget, calibration !== null)
   return { predictor: { preparation, fittedTarget, svm, calibration, threshold }, fitSeconds, notes }

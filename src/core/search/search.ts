@@ -80,12 +80,8 @@ export async function search(
 
   await run(opening, 'Searching the grid', 0, 0.7)
   for (let round = 0; round < MOST_WIDENINGS; round++) {
-    await run(
-      forEachSubgrid(wideningBlocks),
-      'Widening past the edge',
-      0.7 + 0.06 * round,
-      0.76 + 0.06 * round
-    )
+    const from = 0.7 + 0.06 * round
+    await run(forEachSubgrid(wideningBlocks), 'Widening past the edge', from, from + 0.06)
   }
   await run(forEachSubgrid(refiningBlocks), 'Refining around the best', 0.88, 1)
 

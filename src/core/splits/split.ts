@@ -20,6 +20,8 @@ interface SplitSettings {
   split: { by: 'random' } | { by: 'group' | 'time'; column: string }
 }
 
+const atRandom = { remedies: [{ label: 'Split at random', change: { split: { by: 'random' } } }] }
+
 /** Sets aside about `holdout` of the rows that have a target. Features play no part in it. */
 export function holdoutSplit(
   table: Table,
@@ -113,13 +115,8 @@ function groupKeys(table: Table, name: string): (row: number) => number | string
 function groupsOf(table: Table, name: string, rows: Int32Array): number[][] {
   const groups = [...Map.groupBy(rows, groupKeys(table, name)).values()]
   if (groups.length < 2) {
-    throw new MarginError(
-      'one-group',
-      `All rows have the same “${name}”, so no group can be held out. Choose another column.`,
-      {
-        remedies: [{ label: 'Split at random', change: { split: { by: 'random' } } }]
-      }
-    )
+    const message = `All rows have the same “${name}”, so no group can be held out. Choose another column.`
+    throw new MarginError('one-group', message, atRandom)
   }
   return groups
 }
@@ -170,13 +167,8 @@ function timeSplit(table: Table, name: string, rows: Int32Array, from: number, t
     .filter((time) => !Number.isNaN(time))
     .sort()
   if (!times || !(sorted[0] < sorted[sorted.length - 1])) {
-    throw new MarginError(
-      'no-times',
-      `Holding out the latest rows needs dates or numbers that differ, and “${name}” has none.`,
-      {
-        remedies: [{ label: 'Split at random', change: { split: { by: 'random' } } }]
-      }
-    )
+    const message = `Holding out the latest rows needs dates or numbers that differ, and “${name}” has none.`
+    throw new MarginError('no-times', message, atRandom)
   }
   const second = sorted.find((time) => time > sorted[0]) ?? Infinity
   const at = (share: number): number =>

@@ -56,3 +56,7 @@ export interface Svm {
   /** One for regression, else one for each pair of classes: (0, 1), (0, 2) … (1, 2) … */
   machines: Machine[]
 }
+
+export function trainingRowCount({ certificate }: Pick<Machine, 'certificate'>): number {
+  return Object.values(certificate.rowsByCase).reduce((sum, count) => sum + count)
+}

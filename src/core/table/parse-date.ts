@@ -9,7 +9,7 @@ export interface DateCell extends Record<DateOrder, number> {
   shifted: boolean
 }
 
-const DAY = 86_400_000
+export const DAY = 86_400_000
 /** Two-digit years from this one up are in the 1900s. */
 export const CENTURY_PIVOT = 50
 

@@ -117,14 +117,7 @@ export const metrics: Record<MetricName, Metric> = {
     { label: 'Balanced accuracy', meaning: 'accuracy with every class counting alike', unit: 'share' },
     (tested) => meanOf(counts(tested).flatMap(({ rows, recall }) => (rows > 0 ? [recall] : [])))
   ),
-  f1: forClasses(
-    {
-      label: 'F1',
-      meaning: 'precision and recall in one',
-      unit: 'share'
-    },
-    f1
-  ),
+  f1: forClasses({ label: 'F1', meaning: 'precision and recall in one', unit: 'share' }, f1),
   mcc: forClasses({ label: 'MCC', meaning: 'correlation of prediction and truth, from −1 to 1' }, (tested) =>
     matthews(counts(tested))
   ),

@@ -138,22 +138,13 @@ export async function chooseOpening(sample: ScoredSample, work: Work): Promise<O
     }
 
   const used = new Set(names)
-  const ranking = await rankByRelevance(
-    table,
-    table.columns.filter(({ name }) => used.has(name)),
-    target,
-    model.data.trainingRows,
-    work
-  )
+  const columns = table.columns.filter(({ name }) => used.has(name))
+  const ranking = await rankByRelevance(table, columns, target, model.data.trainingRows, work)
   const [features, borderline] = [ranking.columns.map(({ name }) => name), borderlineRows(sample)]
   const slice = await bestSlice(sample, features, borderline, work)
   const components = await componentsOf(sample, work)
-  const principal = await fidelity(
-    sample,
-    principalPlane(sample, components),
-    projectRows(sample, components),
-    work
-  )
+  const plane = principalPlane(sample, components)
+  const principal = await fidelity(sample, plane, projectRows(sample, components), work)
 
   const plane = principal > slice.fidelity + PLAINNESS.ownFeatures ? 'principal' : 'features'
   const telling =

@@ -34,15 +34,9 @@ export function encodeModelFile(document: ModelDocument): Uint8Array {
     )
   }
   const { model, ...about } = z.encode(newest.document, toStored(document))
-  return Buffer.from(
-    JSON.stringify({
-      format: FORMAT,
-      version: MODEL_FILE_VERSION,
-      ...about,
-      checksum: checksumOf({ ...about, model }),
-      model
-    }) + '\n'
-  )
+  const checksum = checksumOf({ ...about, model })
+  const file = { format: FORMAT, version: MODEL_FILE_VERSION, ...about, checksum, model }
+  return Buffer.from(`${JSON.stringify(file)}\n`)
 }
 
 /** `label` is what to call the file in a refusal. */

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { dialog, shell, type BaseWindow } from 'electron'
 import { description, version } from '../../../package.json'
 import { paths } from '../paths'
-import { samples } from '../samples'
+import samples from '../../../resources/samples/credits.json'
 
 export async function showAbout(window: BaseWindow): Promise<void> {
   const detail = [

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { paths } from '../paths'
-import { samples } from '../samples'
+import samples from '../../../resources/samples/credits.json'
 import { chooseOpenPath, type OpenRequest } from '../window/dialogs'
 import type { Handlers } from './request'
 
@@ -15,10 +15,7 @@ const openDialogs: Record<'table' | 'model', OpenRequest> = {
 }
 
 export const appHandlers = {
-  'app.ready': (_, { shell }) => {
-    shell.startListening()
-    return null
-  },
+  'app.ready': (_, { shell }) => shell.startListening(),
 
   'app.samples': (_, { files }) =>
     Promise.all(
@@ -38,8 +35,5 @@ export const appHandlers = {
   'app.acceptPaste': ({ text }, { files }) => files.offerText(text),
 
   'state.read': ({ key }, { library }) => library.state.read(key),
-  'state.write': ({ key, value }, { library }) => {
-    library.state.write(key, value)
-    return null
-  }
+  'state.write': ({ key, value }, { library }) => library.state.write(key, value)
 } satisfies Handlers

@@ -4,9 +4,6 @@ export const libraryHandlers = {
   'library.datasets': (_, { library }) => library.datasets.list(),
   'dataset.describe': ({ versionId }, { library }) => library.datasets.describe(versionId),
   'dataset.rename': ({ datasetId, name }, { library }) => library.datasets.rename(datasetId, name),
-  'dataset.delete': ({ datasetId }, { library }) => {
-    library.datasets.delete(datasetId)
-    return null
-  },
+  'dataset.delete': ({ datasetId }, { library }) => library.datasets.delete(datasetId),
   'dataset.restore': ({ datasetId }, { library }) => library.datasets.restore(datasetId)
 } satisfies Handlers

@@ -87,7 +87,7 @@ export class LibraryManager {
       if (!existsSync(paths.library) && existsSync(paths.incoming)) renameSync(paths.incoming, paths.library)
       rmSync(paths.incoming, { force: true })
       const library = await openLibrary(paths.library, paths.backups)
-      library.onChange = () => this.shell.emit({ type: 'library-changed' })
+      library.connection.onEdit = () => this.shell.emit({ type: 'library-changed' })
       return (this.open = new Workspace(library))
     } catch (error) {
       const failure = toFailure(error, log)

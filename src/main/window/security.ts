@@ -41,12 +41,7 @@ export function servePage(): void {
     const body = host === 'app' && file ? await readFile(join(paths.renderer, file)).catch(() => null) : null
     if (!file || !body) return new Response(null, { status: 404 })
     const type = MEDIA_TYPES.get(extname(file)) ?? 'application/octet-stream'
-    return new Response(body, {
-      headers: {
-        'Content-Type': type,
-        'X-Content-Type-Options': 'nosniff'
-      }
-    })
+    return new Response(body, { headers: { 'Content-Type': type, 'X-Content-Type-Options': 'nosniff' } })
   })
 }
 

@@ -1,11 +1,10 @@
 // The window's table of predictions: its columns, and the rows that a filter and a sort leave.
-import { orderOf } from '#core/explore/sort-rows'
+import { sortRows } from '#core/explore/sort-rows'
 import type { ListedColumn, PredictionView } from '#core/predict/listing'
 import { noteBits } from '#core/predict/notes'
-import { compareNames } from '#core/table/compare-names'
 import { isGapAmongValues } from '#core/table/gaps'
 import { isNumber, parseNumber } from '#core/table/parse-number'
-import { allRows, type Cell } from '#core/table/table'
+import { allRows, type Cell, type Column, GAP } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
 import { outputsOf } from '#core/tasks/tasks'
 import type { Work } from '#core/work'
@@ -20,8 +19,6 @@ export interface CellColumn extends ListedColumn {
 const MOST_LEADING_PROBABILITIES = 3
 const ROWS_TO_JUDGE_BY = 100
 const ROWS_BETWEEN_CHECKPOINTS = 20_000
-/** Beyond this many distinct texts, the natural order would take too long. */
-const MOST_COLLATED = 50_000
 
 function inputColumns(cached: CachedRows): CellColumn[] {
   const { records, target } = cached.scoring.input
@@ -103,23 +100,18 @@ async function mapRows<Value>(
   return values
 }
 
-/** Gaps are NaN, and so come last. */
-async function sortKeys(
-  { numeric, cell }: CellColumn,
-  positions: Int32Array,
-  work: Work
-): Promise<Float64Array> {
-  const cells = await mapRows(positions, work, cell)
-  if (numeric)
-    return Float64Array.from(cells, (value) => (typeof value === 'number' ? value : parseNumber(value ?? '')))
-  const texts = cells.map((value) => String(value ?? ''))
-  const distinct = [...new Set(texts)].filter((text) => text !== '')
-  const ranks = new Map(
-    distinct
-      .sort(distinct.length > MOST_COLLATED ? undefined : compareNames)
-      .map((text, rank) => [text, rank])
-  )
-  return Float64Array.from(texts, (text) => ranks.get(text) ?? NaN)
+function columnOf(cells: Cell[], numeric: boolean): Column {
+  if (numeric) {
+    const values = Float64Array.from(cells, (cell) =>
+      typeof cell === 'number' ? cell : parseNumber(cell ?? '')
+    )
+    return { name: '', type: 'number', values }
+  }
+  const codeOf = new Map(cells.map((cell) => [String(cell ?? ''), GAP]))
+  const levels = [...codeOf.keys()].filter((text) => text !== '')
+  levels.forEach((level, code) => codeOf.set(level, code))
+  const codes = Int32Array.from(cells, (cell) => codeOf.get(String(cell ?? '')) ?? GAP)
+  return { name: '', type: 'category', levels, codes }
 }
 
 /** The positions of the rows on show, in their order. */
@@ -134,7 +126,6 @@ export async function listPositions(
   const positions = all.filter((position) => kept[position])
   const column = view.sort && columns[view.sort.column]
   if (!column || positions.length === 0) return positions
-  return orderOf(await sortKeys(column, positions, work), view.sort?.descending).map(
-    (place) => positions[place]
-  )
+  const sorted = columnOf(await mapRows(positions, work, column.cell), column.numeric)
+  return sortRows(sorted, view.sort?.descending ?? false).map((place) => positions[place])
 }

@@ -34,11 +34,7 @@ function evaluate(): void {
   const modelIds = props.models.map(({ id }) => id)
   // Else the first new model would change the default ticks, and so end this request.
   emit('tick', modelIds)
-  void request.run({
-    modelIds,
-    referenceId: referenceId.value,
-    versionId: dataset.value.versionId
-  })
+  void request.run({ modelIds, referenceId: referenceId.value, versionId: dataset.value.versionId })
 }
 </script>
 

@@ -1,6 +1,7 @@
+import { mix } from '#presentation/colours'
 import type { Groups } from '#presentation/explore'
 import { classStyles, type PointGroup } from '../charts/class-style'
-import { mix, theme } from '../charts/theme'
+import { theme } from '../charts/theme'
 
 const QUARTER_SHAPES = ['circle', 'rect', 'rectRot', 'triangle'] as const
 

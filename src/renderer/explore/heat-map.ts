@@ -1,8 +1,9 @@
 import type { Chart, ChartConfiguration, ScriptableContext, TooltipItem } from 'chart.js'
 import type { Correlations } from '#core/explore/correlations'
+import { mix } from '#presentation/colours'
 import { overlay } from '../charts/chart-setup'
 import { shortened } from '../charts/labels'
-import { mix, theme } from '../charts/theme'
+import { theme } from '../charts/theme'
 import { clickable } from './clickable'
 
 interface HeatCell {

@@ -1,14 +1,11 @@
 <script setup lang="ts" generic="Value">
 // One choice about reading a file. Until the user makes it, it shows what was detected.
 import { computed } from 'vue'
+import type { Value } from '#files/export/onnx/graph'
 import type { Choice } from '../ui/choice'
 import SelectField from '../ui/SelectField.vue'
 
-const props = defineProps<{
-  label: string
-  choices: Choice<Value>[]
-  detected: Value | null | undefined
-}>()
+const props = defineProps<{ label: string; choices: Choice<Value>[]; detected: Value | null | undefined }>()
 const model = defineModel<Value | undefined>({ required: true })
 
 const all = computed<Choice<Value | undefined>[]>(() => {

@@ -2,7 +2,7 @@
 // Shows how a file will be read, lets the user change any of it, and imports it.
 import { computed, watch } from 'vue'
 import type { ChosenFile } from '#contract/app'
-import { counted, formatCount } from '#core/phrases'
+import { counted, formatCount, unusedName } from '#core/phrases'
 import { useQuery, useRequest } from '../bridge/use-request'
 import { useLibrary } from '../state/library'
 import { useChoice } from '../ui/choice'
@@ -33,10 +33,8 @@ const suggestedName = computed(() => {
   const base = [stem(props.file.name), ...(sheet && sheets.length > 1 ? [stem(sheet)] : [])]
     .join(' · ')
     .slice(0, 240)
-  const taken = new Set(library.datasets.map(({ name }) => name))
-  let name = base
-  for (let copy = 2; taken.has(name); copy++) name = `${base} (${copy})`
-  return name
+  const taken = library.datasets.map(({ name }) => name)
+  return unusedName(base, taken)
 })
 const name = useChoice<string>((typed) => typed ?? suggestedName.value)
 

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 // The first rows as they will be imported, with each column's type open to change.
 import { computed } from 'vue'
-import type { ImportPreview } from '#contract/import'
+import type { ImportPreview } from '#contract/library'
 import { counted } from '#core/phrases'
 import type { ReadOptions } from '#core/table/read-options'
 import { type ColumnType, columnTypes } from '#core/table/table'

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 // Every choice for the whole file. A column's own choices are made in the table and by the remedies.
 import { computed } from 'vue'
-import type { ImportPreview } from '#contract/import'
+import type { ImportPreview } from '#contract/library'
 import { type ReadOptions, readOptionsSchema } from '#core/table/read-options'
 import { namedChoices } from '../ui/choice'
 import FoldOut from '../ui/FoldOut.vue'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { ImportPreview } from '#contract/import'
+import type { ImportPreview } from '#contract/library'
 import type { ReadOptions } from '#core/table/read-options'
 import NoticeBox from '../ui/NoticeBox.vue'
 

@@ -38,14 +38,10 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary) =>
       return dataset.value && { from: 'dataset', versionId: dataset.value.versionId }
     return { from: origin.value }
   })
-  const name = computed(
-    () =>
-      (origin.value === 'file'
-        ? file.value?.name
-        : origin.value === 'dataset'
-          ? dataset.value?.name
-          : model().dataName) ?? ''
-  )
+  const name = computed(() => {
+    if (origin.value === 'file') return file.value?.name ?? ''
+    return origin.value === 'dataset' ? (dataset.value?.name ?? '') : model().dataName
+  })
 
   /** Pairings outlive a change of model, as far as it has the same columns. */
   const mapping = computed(() => {

@@ -69,12 +69,8 @@ async function fitLike(
 ): Promise<Model> {
   const data = { name: own.dataName, table: await context.table(versionId) }
   try {
-    return await trainModel(
-      data,
-      carriedTo(data.table, settingsLike(own, reference)),
-      context.engine,
-      context.work
-    )
+    const settings = carriedTo(data.table, settingsLike(own, reference))
+    return await trainModel(data, settings, context.engine, context.work)
   } catch (error) {
     if (!(error instanceof MarginError) || error.code === 'cancelled') throw error
     throw new MarginError(error.code, `“${own.name}” cannot be fitted that way. ${error.message}`)

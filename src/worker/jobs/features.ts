@@ -41,21 +41,13 @@ async function importanceOf(
   const { plan, model } = await storedEvaluator(context, modelId)
   const { table, target, trainingRows, settings } = plan
   const features = model.preparation.features.map(({ name }) => name)
-  const names = await rankFeatures(
-    plan,
-    trainingRows,
-    { ...settings, features },
-    { method: 'top', count: 1 },
-    work
-  )
+  const byRelevance = { method: 'top', count: 1 } as const
+  const names = await rankFeatures(plan, trainingRows, { ...settings, features }, byRelevance, work)
   const fits = await heldOutFits(plan, model, work)
   const folds = fits[0].predictor === model ? null : fits.length
   const options = { metric, everyFeature, names, seed: settings.seed }
   const update = (soFar: Importance): void => context.update({ ...soFar, folds })
-  const importance = {
-    ...(await permutationImportance(table, target, fits, options, work, update)),
-    folds
-  }
+  const importance = { ...(await permutationImportance(table, target, fits, options, work, update)), folds }
   if (!work.stopping) await context.storeResult(modelId, kind, importance)
   return importance
 }

@@ -1,13 +1,12 @@
 import { compareJobs } from './compare'
 import { dataJobs } from './data'
 import { exploreJobs } from './explore'
+import { exportJobs } from './export'
 import { featuresJobs } from './features'
 import { fitJobs } from './fit'
-import { importJobs } from './import'
-import { exportJobs } from './export'
 import { libraryJobs } from './library'
-import { scoresJobs } from './scores'
 import { predictJobs } from './predict'
+import { scoresJobs } from './scores'
 import { solverJobs } from './solver'
 import { tuningJobs } from './tuning'
 import { vectorJobs } from './vectors'
@@ -20,7 +19,6 @@ export const jobs = {
   ...exploreJobs,
   ...featuresJobs,
   ...fitJobs,
-  ...importJobs,
   ...exportJobs,
   ...libraryJobs,
   ...scoresJobs,

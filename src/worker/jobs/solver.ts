@@ -1,7 +1,7 @@
 import { linearWeights } from '#core/explain/linear-weights'
 import { counted } from '#core/phrases'
 import { maxReplayRows } from '#core/svm/solvers/replay'
-import type { Machine } from '#core/svm/svm'
+import { type Machine, trainingRowCount } from '#core/svm/svm'
 import { scoredSample } from '#core/view/scored-sample'
 import { describeSolverChoice } from '#presentation/model'
 import { replayView } from '#presentation/pictures/replay-view'
@@ -23,7 +23,7 @@ export const solverJobs = {
     const { machines } = model.svm
     const shown = wanted !== null && wanted < machines.length ? wanted : leastCertain(machines)
     const { vectors, coefficients, cases, ...machine } = machines[shown]
-    const rows = Object.values(machine.certificate.rowsByCase).reduce((sum, count) => sum + count)
+    const rows = trainingRowCount(machine)
     return {
       reason: describeSolverChoice(model),
       machines: machines.map(({ pair, certificate }) => ({ pair, certificate })),

@@ -75,13 +75,8 @@ export class Scheduler {
     for (const { queue } of this.open.values()) {
       const item = claim(queue)
       if (item === undefined) continue
-      const steps = runClaimedItem(
-        queue,
-        item,
-        this.heap,
-        () => this.work.stopping,
-        (report) => this.receive(report)
-      )
+      const stopping = (): boolean => this.work.stopping
+      const steps = runClaimedItem(queue, item, this.heap, stopping, (report) => this.receive(report))
       while (!steps.next().done)
         if (Date.now() - this.lastCheckpoint >= millisecondsBetweenCheckpoints) await this.checkpoint()
       return true

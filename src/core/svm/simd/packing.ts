@@ -38,13 +38,8 @@ export function packRows(
 ): Packing {
   const { routines } = heap
   const bottom = heap.top
-  const space = new Space(
-    heap,
-    kernel,
-    precision,
-    matrix,
-    centred ? middleOf(matrix) : new Float64Array(matrix.columns)
-  )
+  const origin = centred ? middleOf(matrix) : new Float64Array(matrix.columns)
+  const space = new Space(heap, kernel, precision, matrix, origin)
   const { addresses, squaredNorms, largestSquaredNorm } = space.records(matrix)
   if (precision === 'single' && !fitsSingleRange(kernel, largestSquaredNorm)) {
     heap.top = bottom

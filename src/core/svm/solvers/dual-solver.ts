@@ -31,13 +31,8 @@ export function* solveDual(
     const before = ascent.steps
     const reason = yield* ascent.run()
     const weights = yield* rows.rescore(!stopping.closeGap)
-    const assessment = certify(
-      rows.space.heap,
-      program,
-      rows.whole.columns,
-      stopping.tolerance,
-      ascent.convex
-    )
+    const solution = rows.whole.columns
+    const assessment = certify(rows.space.heap, program, solution, stopping.tolerance, ascent.convex)
     ascent.objective = assessment.certificate.dualObjective
     const finished = stopping.closeGap
       ? assessment.certificate.verdict !== 'unfinished'

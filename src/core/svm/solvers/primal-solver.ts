@@ -107,12 +107,7 @@ function* assess(
   const scores = new Float64Array(beta.length)
   yield* scoreRows(data, weights, scores)
   const bias = interrupted ? point[weights.length] : undefined
-  const assessment = certify(
-    heap,
-    program,
-    { beta, scores, primal: { weights, dualWeights, bias } },
-    tolerance,
-    true
-  )
+  const solution = { beta, scores, primal: { weights, dualWeights, bias } }
+  const assessment = certify(heap, program, solution, tolerance, true)
   return { weights, assessment }
 }

@@ -80,16 +80,9 @@ function addClassOutputs(
       { name: 'score', type: 'double', shape: [], description: `Positive on the side of “${classes[1]}”.` },
       score
     )
-  if (chances)
-    graph.output(
-      {
-        name: 'probabilities',
-        type: 'double',
-        shape: [classes.length],
-        description: 'In the order of “classes” in the metadata.'
-      },
-      chances
-    )
+  if (!chances) return
+  const description = 'In the order of “classes” in the metadata.'
+  graph.output({ name: 'probabilities', type: 'double', shape: [classes.length], description }, chances)
 }
 
 /** The whole model, from the user's columns to the prediction. docs/predictions.md describes its inputs and outputs. */

@@ -1,9 +1,10 @@
 // Paints the same geometry as the window's Fit tab.
 import { compareNames } from '#core/table/compare-names'
 import type { Line, Picture } from '#core/view/picture'
+import { mix } from '#presentation/colours'
 import { type Content, figure, markup, type Markup, shorten } from './html'
 import { FULL_WIDTH, legend, pathData, plot, type Scales } from './plot'
-import { classColours, INK, mix } from './style'
+import { classColours, INK } from './style'
 
 const HEIGHT = 460
 const MOST_MARKS = 300

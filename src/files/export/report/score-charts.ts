@@ -2,6 +2,7 @@ import type { ClassCurves, NumberCurves, Point } from '#core/evaluate/curves'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { paddedRange } from '#core/numeric/axis'
 import { formatCount } from '#core/phrases'
+import { mix } from '#presentation/colours'
 import { formatMetric } from '#presentation/metrics'
 import { formatPercent } from '#presentation/numbers'
 import { type Content, figure, markup, type Markup, shorten } from './html'
@@ -16,7 +17,7 @@ import {
   type Scales,
   svg
 } from './plot'
-import { classColours, mix, MUTED } from './style'
+import { classColours, MUTED } from './style'
 
 const [BLUE, ORANGE] = classColours
 const HALF: [number, number] = [HALF_WIDTH, 280]

@@ -13,15 +13,6 @@ export const classColours = [
 export const INK = '#1a202c'
 export const MUTED = '#5a6475'
 
-/** The colour at `share` of the way from one to another. */
-export function mix(from: string, to: string, share: number): string {
-  const channel = (colour: string, at: number): number => parseInt(colour.slice(at, at + 2), 16)
-  const mixed = [1, 3, 5].map((at) =>
-    Math.round(channel(from, at) + share * (channel(to, at) - channel(from, at)))
-  )
-  return `#${mixed.map((value) => value.toString(16).padStart(2, '0')).join('')}`
-}
-
 export const styleSheet = `
 @page { size: A4; margin: 16mm 15mm 18mm }
 * { box-sizing: border-box; print-color-adjust: exact }

@@ -1,11 +1,12 @@
 import type { Scale, ScaleOptions } from 'chart.js'
 import type { Axis, Range } from '#core/numeric/axis'
+import { DAY } from '#core/table/parse-date'
+import { withAlpha } from '#presentation/colours'
 import { formatNumber } from '#presentation/numbers'
 import { axisTitle } from '../chart-setup'
 import { shortened } from '../labels'
-import { theme, withAlpha } from '../theme'
+import { theme } from '../theme'
 
-const DAY = 86_400_000
 const MONTH_STEPS = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000]
 const MOST_DATE_TICKS = 8
 const LONGEST_LEVEL = 24

@@ -1,5 +1,6 @@
+import { mix, withAlpha } from '#presentation/colours'
 import type { ClassStyle } from '../class-style'
-import { mix, theme, withAlpha } from '../theme'
+import { theme } from '../theme'
 
 export type CanvasContext = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D
 

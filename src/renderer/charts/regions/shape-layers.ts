@@ -1,11 +1,12 @@
 import type { Chart } from 'chart.js'
 import type { Fill, Line, Path, Shapes } from '#core/view/picture'
+import { channelsOf, mix, withAlpha } from '#presentation/colours'
 import { drawBitmap } from '../chart-setup'
 import type { PointGroup } from '../class-style'
 import { shortened } from '../labels'
 import type { CanvasContext } from '../points/markers'
 import { type Layers, pixelsOf } from '../points/point-layer'
-import { channelsOf, mix, theme, withAlpha } from '../theme'
+import { theme } from '../theme'
 
 /** How much of a group's colour a fill has. Bands have no boundary between them, so theirs is stronger. */
 const TINTS = { light: { pale: 0.055, deep: 0.155, band: 0.22 }, dark: { pale: 0.1, deep: 0.22, band: 0.28 } }

@@ -3,10 +3,11 @@ import { computed } from 'vue'
 import type { ModelImportance } from '#contract/features'
 import { counted, formatCount } from '#core/phrases'
 import { metricInWords, metrics } from '#core/tasks/metrics'
+import { mix } from '#presentation/colours'
 import { formatMetric } from '#presentation/metrics'
 import { formatNumber } from '#presentation/numbers'
 import type { Figures } from '../../charts/ChartFrame.vue'
-import { mix, theme } from '../../charts/theme'
+import { theme } from '../../charts/theme'
 import RankedBars from './RankedBars.vue'
 
 const props = defineProps<{ importance: ModelImportance }>()

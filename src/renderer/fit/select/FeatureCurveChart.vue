@@ -4,10 +4,11 @@ import { computed } from 'vue'
 import { counted, formatCount } from '#core/phrases'
 import type { FeatureCurve } from '#core/search/feature-curve'
 import { metricInWords, metrics } from '#core/tasks/metrics'
+import { withAlpha } from '#presentation/colours'
 import { formatMetric } from '#presentation/metrics'
 import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
-import { theme, withAlpha } from '../../charts/theme'
+import { theme } from '../../charts/theme'
 
 const MOST_ON_A_LINEAR_AXIS = 20
 
@@ -75,10 +76,7 @@ const config = computed((): ChartConfiguration<'line'> => {
           ...axisTitle('number of features')
         },
         y: {
-          ticks: {
-            maxTicksLimit: 6,
-            callback: (value) => formatMetric(metric, Number(value))
-          },
+          ticks: { maxTicksLimit: 6, callback: (value) => formatMetric(metric, Number(value)) },
           ...axisTitle(metricInWords(metric))
         }
       },

@@ -3,10 +3,11 @@
 import type { ChartConfiguration, ChartDataset } from 'chart.js'
 import { computed } from 'vue'
 import type { ReplayStep } from '#core/svm/solvers/replay'
+import { withAlpha } from '#presentation/colours'
 import { formatNumber } from '#presentation/numbers'
 import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
-import { theme, withAlpha } from '../../charts/theme'
+import { theme } from '../../charts/theme'
 
 const props = defineProps<{ step: ReplayStep; names: string[] }>()
 
@@ -34,12 +35,7 @@ const config = computed((): ChartConfiguration<'scatter'> => {
     label: string,
     at: number[][],
     style: Partial<ChartDataset<'scatter'>>
-  ): ChartDataset<'scatter'> => ({
-    label,
-    data: at.map(([x, y]) => ({ x, y })),
-    borderWidth: 1.5,
-    ...style
-  })
+  ): ChartDataset<'scatter'> => ({ label, data: at.map(([x, y]) => ({ x, y })), borderWidth: 1.5, ...style })
   const line = { showLine: true, pointRadius: 0, pointHitRadius: 0 }
   const scale = (name: string): object => ({
     min: least,

@@ -4,9 +4,10 @@ import { type CandidateResult, isScored, sameCandidate } from '#core/search/cand
 import { gridIndexOf } from '#core/search/log-grid'
 import type { Search } from '#core/search/record'
 import { metrics } from '#core/tasks/metrics'
+import { mix } from '#presentation/colours'
 import { formatMetric } from '#presentation/metrics'
 import { overlay } from '../../charts/chart-setup'
-import { mix, theme } from '../../charts/theme'
+import { theme } from '../../charts/theme'
 
 export interface Tile {
   cell: CandidateResult

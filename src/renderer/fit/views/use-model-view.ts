@@ -43,9 +43,7 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
   const openingRequest = useQuery(
     'view.opening',
     () => (choices.restored && !opening.value ? { modelId: model().id } : undefined),
-    {
-      onResult: (found) => choices.choose({ opening: { ...found, subject: subject.value } })
-    }
+    { onResult: (found) => choices.choose({ opening: { ...found, subject: subject.value } }) }
   )
 
   const views = computed(() => viewsOf(model()))
