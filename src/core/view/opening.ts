@@ -143,8 +143,8 @@ export async function chooseOpening(sample: ScoredSample, work: Work): Promise<O
   const [features, borderline] = [ranking.columns.map(({ name }) => name), borderlineRows(sample)]
   const slice = await bestSlice(sample, features, borderline, work)
   const components = await componentsOf(sample, work)
-  const plane = principalPlane(sample, components)
-  const principal = await fidelity(sample, plane, projectRows(sample, components), work)
+  const principalAxes = principalPlane(sample, components)
+  const principal = await fidelity(sample, principalAxes, projectRows(sample, components), work)
 
   const plane = principal > slice.fidelity + PLAINNESS.ownFeatures ? 'principal' : 'features'
   const telling =
