@@ -10,7 +10,7 @@ import type { Results } from '#library/results'
 import { Evaluator, type Keep, type Predicted } from '#operations/evaluate'
 import type { JobContext } from './context'
 
-export function versionOf({ library }: JobContext, modelId: number): number {
+function versionOf({ library }: JobContext, modelId: number): number {
   const { versionId, name } = library.models.get(modelId)
   if (versionId !== null) return versionId
   throw new MarginError('no-data', `“${name}” was imported without its data, so it has no rows to show.`)

@@ -1,7 +1,6 @@
 <script setup lang="ts" generic="Value">
 // One choice about reading a file. Until the user makes it, it shows what was detected.
 import { computed } from 'vue'
-import type { Value } from '#files/export/onnx/graph'
 import type { Choice } from '../ui/choice'
 import SelectField from '../ui/SelectField.vue'
 
