@@ -26,10 +26,15 @@ function explain(error: unknown): MarginError | null {
   if (!(error instanceof Error)) return null
   const code = String((error as { code?: unknown }).code)
   if (/^(SQLITE_FULL|ENOSPC|EDQUOT|SQLITE_IOERR_SHMSIZE)/.test(code)) return diskFull()
-  if (/^(SQLITE_READONLY|SQLITE_CANTOPEN|SQLITE_IOERR|EROFS|EACCES)/.test(code)) {
+  if (/^(SQLITE_READONLY|SQLITE_CANTOPEN|SQLITE_IOERR|EROFS|EACCES|EPERM)/.test(code)) {
     const message =
       'Margin cannot write to its library. Check that its folder is not read-only and its disk not full, and try again.'
     return new MarginError('read-only', message)
+  }
+  if (code === 'EBUSY') {
+    const message =
+      'Another program, such as a virus scanner, has the library open. Wait for it, and try again.'
+    return new MarginError('busy', message)
   }
   if (/^(SQLITE_CORRUPT|SQLITE_NOTADB)/.test(code)) {
     return new MarginError('library-damaged', 'The library is damaged.')

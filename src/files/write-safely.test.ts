@@ -11,6 +11,7 @@ import {
   symlinkSync,
   writeFileSync
 } from 'node:fs'
+import { open } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, beforeEach, expect, test } from 'vitest'
@@ -46,23 +47,40 @@ test('a failure half way spoils nothing and leaves nothing', async () => {
   expect(readdirSync(folder)).toEqual(['out.csv'])
 })
 
+const windows = process.platform === 'win32'
+
 test('refuses an input under any of its names', async () => {
   writeFileSync(target, 'input')
-  symlinkSync(target, join(folder, 'soft.csv'))
   linkSync(target, join(folder, 'hard.csv'))
-  for (const name of ['out.csv', 'soft.csv', 'hard.csv']) {
+  // Windows and macOS usually ignore the case of a name.
+  const inCapitals = existsSync(join(folder, 'OUT.CSV')) ? ['OUT.CSV'] : []
+  for (const name of ['out.csv', 'hard.csv', ...inCapitals]) {
     await expect(writeSafely(join(folder, name), 'x', { inputs: [target] })).rejects.toThrow(/is an input/)
   }
   expect(readFileSync(target, 'utf8')).toBe('input')
 })
 
-test('writes through a link, and keeps a private file private', async () => {
+test('writes through a link unless it leads to an input, and keeps a private file private', async ({
+  skip
+}) => {
+  skip(windows, 'Windows has no modes, and a symbolic link needs a privilege.')
   writeFileSync(target, 'old', { mode: 0o600 })
   symlinkSync(target, join(folder, 'link.csv'))
+  await expect(writeSafely(join(folder, 'link.csv'), 'x', { inputs: [target] })).rejects.toThrow(
+    /is an input/
+  )
   await writeSafely(join(folder, 'link.csv'), 'new')
   expect(lstatSync(join(folder, 'link.csv')).isSymbolicLink()).toBe(true)
   expect(readFileSync(target, 'utf8')).toBe('new')
   expect(statSync(target).mode & 0o777).toBe(0o600)
+})
+
+test('says that a file is open elsewhere, and spoils nothing', async ({ skip }) => {
+  skip(!windows, 'Only Windows refuses to replace an open file.')
+  writeFileSync(target, 'old')
+  const held = await open(target)
+  await expect(writeSafely(target, 'new').finally(() => held.close())).rejects.toThrow(/has it open/)
+  expect([readdirSync(folder), readFileSync(target, 'utf8')]).toEqual([['out.csv'], 'old'])
 })
 
 test('names a missing folder, and a folder in place of a file', async () => {
@@ -72,6 +90,8 @@ test('names a missing folder, and a folder in place of a file', async () => {
 
 test.each([
   ['ENOSPC', /disk is full/],
+  ['EBUSY', /another program has it open/],
+  ['EIO', /disk failed/],
   ['EROFS', /read-only/],
   ['EACCES', /read-only/]
 ])('explains %s', async (code, sentence) => {

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import type { Stats } from 'node:fs'
-import { access, constants, open, readdir, realpath, rename, rm, stat, writeFile } from 'node:fs/promises'
+import type { BigIntStats } from 'node:fs'
+import { access, constants, open, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { MarginError, usage } from '#core/errors'
 import { isRunning } from './is-running'
+import { renameFile } from './rename-file'
 
 type Piece = string | Uint8Array
 
@@ -30,12 +31,12 @@ export async function replaceSafely(
   { inputs = [] }: WriteOptions = {}
 ): Promise<void> {
   try {
-    const existing = await stat(path).catch(() => null)
+    const existing = await statOf(path)
     if (!existing) return await produceAndRename(path, produce)
     await refuseToReplace(path, existing, inputs)
     // A pipe or a device, such as /dev/stdout, has no content to spoil, and must not be renamed over.
     if (!existing.isFile()) await produce(path)
-    else await produceAndRename(await realpath(path), produce, existing.mode)
+    else await produceAndRename(await realpath(path), produce, Number(existing.mode))
   } catch (error) {
     throw explainWriteError(error, path)
   }
@@ -44,7 +45,7 @@ export async function replaceSafely(
 /** Refuses now what a write would refuse later, so that no long computation is wasted. */
 export async function checkWritable(path: string, { inputs = [] }: WriteOptions = {}): Promise<void> {
   try {
-    const existing = await stat(path).catch(() => null)
+    const existing = await statOf(path)
     await (existing ? refuseToReplace(path, existing, inputs) : access(dirname(path), constants.W_OK))
   } catch (error) {
     throw explainWriteError(error, path)
@@ -57,6 +58,11 @@ export async function removeLeftovers(folder: string): Promise<void> {
     const writer = PARTIAL.exec(name)?.[1]
     if (writer && !isRunning(Number(writer))) await rm(join(folder, name), { force: true }).catch(() => null)
   }
+}
+
+/** A file's id on NTFS has 64 bits, and as a number could round to another file's. */
+function statOf(path: string): Promise<BigIntStats | null> {
+  return stat(path, { bigint: true }).catch(() => null)
 }
 
 async function produceAndRename(
@@ -74,16 +80,16 @@ async function produceAndRename(
     } finally {
       await file.close()
     }
-    await rename(temporary, path)
+    await renameFile(temporary, path)
   } finally {
-    await rm(temporary, { force: true })
+    await rm(temporary, { force: true, maxRetries: 5 })
   }
 }
 
-async function refuseToReplace(path: string, existing: Stats, inputs: string[]): Promise<void> {
+async function refuseToReplace(path: string, existing: BigIntStats, inputs: string[]): Promise<void> {
   if (existing.isDirectory()) throw new MarginError('write-failed', `“${path}” is a folder. Name a file.`)
   for (const input of inputs) {
-    const other = await stat(input).catch(() => null)
+    const other = await statOf(input)
     if (other?.dev === existing.dev && other.ino === existing.ino) {
       const message = `“${basename(path)}” is an input, and Margin never overwrites one. Choose another name.`
       throw usage(message, 'overwrites-input')
@@ -92,16 +98,19 @@ async function refuseToReplace(path: string, existing: Stats, inputs: string[]):
   await access(path, constants.W_OK)
 }
 
-function explainWriteError(error: unknown, path: string): unknown {
+/** Puts a fault of the disk into words, and leaves any other error as it is. */
+export function explainWriteError(error: unknown, path: string, what = `“${basename(path)}”`): unknown {
   if (error instanceof MarginError || !(error instanceof Error)) return error
   const failed = (code: string, cause: string): MarginError =>
-    new MarginError(code, `“${basename(path)}” was not written: ${cause}`)
+    new MarginError(code, `${what} was not written: ${cause}`)
   switch ((error as NodeJS.ErrnoException).code) {
     case 'ENOSPC':
     case 'EDQUOT':
       return failed('disk-full', 'the disk is full. Free some space, or choose another disk.')
     case 'EFBIG':
       return failed('disk-full', 'it is larger than this disk allows. Choose another disk.')
+    case 'EIO':
+      return failed('write-failed', 'the disk failed, or is gone. Check it, or choose another.')
     case 'EACCES':
     case 'EPERM':
     case 'EROFS':
