@@ -72,6 +72,74 @@ test('a damaged library is set aside unchanged, and a restore is offered', async
   expect(readFileSync(join(backups, readdirSync(backups)[0], 'library.sqlite')).equals(damaged)).toBe(true)
 })
 
+/** Keeps a file of the data folder from being renamed. Gives a function that awaits the complaint, lets go and answers. */
+function hold(margin: Margin, name: string): (button: string) => Promise<void> {
+  const marker = join(margin.dataFolder, `${name}.held`)
+  writeFileSync(marker, '')
+  return async (button) => {
+    await expect.poll(() => questions(margin)).toMatch(/Another program.*has the library open/)
+    rmSync(marker)
+    await margin.dialogs.press(button)
+  }
+}
+
+async function restoreWhileHeld(margin: Margin, name: string, button: string): Promise<void> {
+  await margin.importFile(sample('iris.csv'))
+  const backup = await backUp(margin)
+  await margin.importFile(sample('penguins.csv'))
+  await margin.dialogs.open(backup)
+  const answer = hold(margin, name)
+  await margin.dialogs.press('Restore')
+  const reloaded = margin.page.waitForEvent('load')
+  await margin.menu('Restore a backup…')
+  await reloaded
+  await answer(button)
+}
+
+for (const name of ['library.sqlite', 'incoming.sqlite']) {
+  test(`a restore that finds ${name} busy is done by “Try again”`, async ({ margin }) => {
+    await restoreWhileHeld(margin, name, 'Try again')
+    await expect(margin.page.getByText('The backup is restored.').first()).toBeVisible()
+    expect(await names(margin)).toEqual(['iris'])
+    const backups = join(margin.dataFolder, 'backups')
+    expect(readdirSync(backups)).toEqual([expect.stringMatching(/^replaced-.*Z$/)])
+
+    await margin.dialogs.open(join(backups, readdirSync(backups)[0], 'library.sqlite'))
+    await margin.dialogs.press('Restore')
+    await margin.menu('Restore a backup…')
+    await expect(margin.page.getByRole('navigation').getByText('penguins', { exact: true })).toBeVisible()
+  })
+}
+
+test('a restore that is given up keeps the library, and claims nothing', async ({ margin }) => {
+  await restoreWhileHeld(margin, 'library.sqlite', 'Cancel')
+  await expect(margin.page.getByRole('navigation').getByText('penguins', { exact: true })).toBeVisible()
+  await expect(margin.page.getByText('The backup is restored.')).toHaveCount(0)
+  expect(readdirSync(join(margin.dataFolder, 'backups'))).toEqual([])
+})
+
+test('a damaged library whose log is busy is set aside whole by “Try again”', async ({ margin }) => {
+  await margin.importFile(sample('iris.csv'))
+  const backup = await backUp(margin)
+  await margin.kill()
+  writeFileSync(libraryOf(margin), 'damaged')
+  const log = readFileSync(`${libraryOf(margin)}-wal`)
+  // Without its header a log is not read, and so cannot make up for the damage.
+  writeFileSync(`${libraryOf(margin)}-wal`, log.fill(0, 0, 32))
+  const answer = hold(margin, 'library.sqlite-wal')
+
+  await margin.launch()
+  await answer('Try again')
+  await margin.dialogs.open(backup)
+  await margin.dialogs.press('Restore a backup…')
+  await expect(margin.page.getByText('The backup is restored.').first()).toBeVisible()
+  expect(await names(margin)).toEqual(['iris'])
+  const backups = join(margin.dataFolder, 'backups')
+  const kept = (name: string) => readFileSync(join(backups, readdirSync(backups)[0], name))
+  expect(readdirSync(backups)).toHaveLength(1)
+  expect([String(kept('library.sqlite')), kept('library.sqlite-wal').equals(log)]).toEqual(['damaged', true])
+})
+
 test('a newer library is refused untouched', async ({ margin }) => {
   await margin.importFile(sample('iris.csv'))
   await margin.quit()

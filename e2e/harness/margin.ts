@@ -51,7 +51,7 @@ export class Margin {
     await ensureDisplay()
     const [executablePath, command] = this.command('--disable-gpu', ...words)
     const args = [
-      ...['stub-dialogs.cjs', 'watch-requests.cjs'].flatMap((file) => [
+      ...['stub-dialogs.cjs', 'watch-requests.cjs', 'hold-files.cjs'].flatMap((file) => [
         '-r',
         join(import.meta.dirname, file)
       ]),

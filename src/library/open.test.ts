@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { toFailure } from '#contract/failure'
 import { Library } from './library'
 import { migrations } from './migrations'
@@ -26,7 +26,17 @@ test('a migration is preceded by a backup of the old version', async () => {
   ])
   const backup = join(backups, `before-version-${next.length}.sqlite`)
   expect(inspectLibrary(backup, true)).toBe(migrations.length)
-  expect(Library.read(backup).datasets.list()).toEqual([dataset])
+  const copy = Library.read(backup)
+  onTestFinished(() => copy.connection.close())
+  expect(copy.datasets.list()).toEqual([dataset])
+})
+
+test('a commit that waits for the disk does so on macOS too', async () => {
+  const { connection } = await scratchLibrary().open()
+  const settings = connection.durably(() =>
+    ['synchronous', 'fullfsync'].map((name) => connection.setting(name))
+  )
+  expect(settings).toEqual([2, 1])
 })
 
 test('a migration that fails half way changes nothing', async () => {

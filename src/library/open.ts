@@ -82,6 +82,8 @@ function create(path: string): Promise<void> {
 function configure(connection: Connection): void {
   connection.setting('journal_mode = WAL')
   connection.setting('synchronous = NORMAL')
+  // On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore this.
+  connection.setting('fullfsync = ON')
   connection.setting('foreign_keys = ON')
   // The log is moved into the library every 4 MiB, so that no move stalls main for long.
   connection.setting('wal_autocheckpoint = 256')

@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { app } from 'electron'
 import type { Failure } from '#contract/endpoint'
 import { toFailure } from '#contract/failure'
@@ -9,12 +9,17 @@ import { ask } from '../window/dialogs'
 import { chooseBackup, chooseBackupDestination } from './library-dialogs'
 import type { MainWindow } from '../window/main-window'
 import { backUp, openLibrary } from '#library/open'
-import { setAside } from '#library/set-aside'
+import { finishSettingAside, putInPlace, setAside } from '#library/set-aside'
 import { Workspace } from '../jobs/workspace'
+
+type Step = () => Promise<void>
+
+const NOT_RESTORED = 'The backup was not restored. Nothing has changed.'
 
 /** Opens, backs up, restores and replaces the library, asking the user where there is a choice. */
 export class LibraryManager {
   backingUp = false
+  private restoring = false
   private opening: Promise<Workspace>
   private open: Workspace | null = null
 
@@ -40,17 +45,15 @@ export class LibraryManager {
   }
 
   async restore(): Promise<void> {
-    await this.opening
-    const backup = await chooseBackup(this.shell.window)
-    if (backup === null) return
-    const detail = `Work in progress will be cancelled. The present library will be kept in “${paths.backups}”.`
-    const answer = await ask(this.shell.window, 'Replace the library with this backup?', detail, [
-      'Restore',
-      'Cancel'
-    ])
-    if (answer === 'Cancel' || !(await this.prepare(backup))) return
-    await this.reopen(() => void setAside(paths.library, paths.backups, 'replaced'))
-    this.shell.emit({ type: 'notice', message: 'The backup is restored.' })
+    // Two at once would share `paths.incoming`.
+    if (this.restoring) return this.shell.emit({ type: 'notice', message: 'A restore is already under way.' })
+    this.restoring = true
+    try {
+      await this.opening
+      if (await this.chooseReplacement()) await this.reopen(() => this.setAsideReplaced())
+    } finally {
+      this.restoring = false
+    }
   }
 
   /** For damage that shows only when a part of the library is read. The rest may be worth exporting first. */
@@ -73,27 +76,35 @@ export class LibraryManager {
     await workspace?.close()
   }
 
-  private async reopen(whileClosed: () => void | Promise<void>): Promise<void> {
+  private async reopen(whileClosed: Step): Promise<void> {
     this.opening = this.close().then(() => this.openOrAsk(whileClosed))
     // All that the page holds belongs to the old library.
     this.shell.load()
     await this.opening
   }
 
-  private async openOrAsk(first?: () => void | Promise<void>): Promise<Workspace> {
-    try {
-      await first?.()
-      // A restore ends here, also after a crash in the middle of one.
-      if (!existsSync(paths.library) && existsSync(paths.incoming)) renameSync(paths.incoming, paths.library)
-      rmSync(paths.incoming, { force: true })
-      const library = await openLibrary(paths.library, paths.backups)
-      library.connection.onEdit = () => this.shell.emit({ type: 'library-changed' })
-      return (this.open = new Workspace(library))
-    } catch (error) {
-      const failure = toFailure(error, log)
-      log(`The library did not open: ${failure.code}`)
-      const damaged = failure.code === 'library-damaged'
-      return this.openOrAsk(() => (damaged ? this.replaceDamaged() : this.askToRetry(failure)))
+  /** "Try again" takes up whatever failed, so `first` is repeated until it has succeeded. */
+  private async openOrAsk(first?: Step): Promise<Workspace> {
+    let restored = false
+    for (let pending = first; ;) {
+      try {
+        await pending?.()
+        pending = undefined
+        // A restore ends here, also after a crash in the middle of one.
+        await finishSettingAside(paths.library, paths.backups)
+        if (await putInPlace(paths.incoming, paths.library)) restored = true
+        const library = await openLibrary(paths.library, paths.backups)
+        library.connection.onEdit = () => this.shell.emit({ type: 'library-changed' })
+        if (restored) this.shell.emit({ type: 'notice', message: 'The backup is restored.' })
+        return (this.open = new Workspace(library))
+      } catch (error) {
+        const failure = toFailure(error, log)
+        log(`The library did not open: ${failure.code}`)
+        if (failure.code === 'library-damaged') {
+          restored = false
+          pending = () => this.replaceDamaged()
+        } else await this.askToRetry(failure)
+      }
     }
   }
 
@@ -104,8 +115,34 @@ export class LibraryManager {
       await quit()
   }
 
+  /** True once the user has chosen a backup and agreed, and its copy is ready. */
+  private async chooseReplacement(): Promise<boolean> {
+    const backup = await chooseBackup(this.shell.window)
+    if (backup === null) return false
+    const detail = `Work in progress will be cancelled. The present library will be kept in “${paths.backups}”.`
+    const answer = await ask(this.shell.window, 'Replace the library with this backup?', detail, [
+      'Restore',
+      'Cancel'
+    ])
+    return answer === 'Restore' && this.prepare(backup)
+  }
+
+  /** Until the library itself has moved, the user can still give up the restore and carry on with it. */
+  private async setAsideReplaced(): Promise<void> {
+    for (;;) {
+      try {
+        return void (await setAside(paths.library, paths.backups, 'replaced'))
+      } catch (error) {
+        if (!existsSync(paths.library)) throw error
+        const { message } = toFailure(error, log)
+        if ((await ask(this.shell.window, NOT_RESTORED, message, ['Try again', 'Cancel'])) === 'Cancel')
+          return
+      }
+    }
+  }
+
   private async replaceDamaged(): Promise<void> {
-    const folder = setAside(paths.library, paths.backups, 'damaged')
+    const folder = await setAside(paths.library, paths.backups, 'damaged')
     const detail = `It has been set aside, unchanged, in “${folder}”.`
     for (;;) {
       const answer = await ask(this.shell.window, 'The library is damaged.', detail, [
@@ -119,7 +156,7 @@ export class LibraryManager {
   }
 
   private prepare(backup: string): Promise<boolean> {
-    return this.attempt('The backup was not restored. Nothing has changed.', () => prepareRestore(backup))
+    return this.attempt(NOT_RESTORED, () => prepareRestore(backup))
   }
 
   private async attempt(headline: string, action: () => Promise<void>): Promise<boolean> {
