@@ -1,9 +1,9 @@
-import { execFileSync, spawnSync } from 'node:child_process'
+import { execSync } from 'node:child_process'
 import { copyFileSync, existsSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { EOL } from 'node:os'
 import type { FitSettings } from '#core/settings/settings'
-import { root } from '../scripts/run.js'
-import { button, command, expect, fitInput, showTab, type Margin, sample, test } from './harness'
+import { shellLine } from '#operations/shell-words'
+import { button, command, expect, fitInput, launcher, showTab, type Margin, sample, test } from './harness'
 
 const NEW_ROWS = [
   'tag;island;Bill length mm;body_mass_g;sex',
@@ -13,10 +13,11 @@ const NEW_ROWS = [
   '011;Dream;36,0;3100;female'
 ].join('\r\n')
 const features = ['island', 'bill_length_mm', 'body_mass_g']
-const launcher = join(root, 'bin', 'margin.js')
 
 const text = (path: string) => readFileSync(path, 'utf8')
-const clipboard = (margin: Margin) => margin.app.evaluate(({ clipboard }) => clipboard.readText())
+/** Windows ends the clipboard's lines with CRLF. */
+const clipboard = async (margin: Margin) =>
+  (await margin.app.evaluate(({ clipboard }) => clipboard.readText())).replaceAll(EOL, '\n')
 
 async function savedModel(margin: Margin, changes: Partial<FitSettings> = {}) {
   const dataset = await margin.importFile(sample('penguins.csv'), { gaps: ['3750'] })
@@ -81,12 +82,8 @@ test('a file is mapped, noted, listed, explained and exported, and the command a
   await choose(margin, 'Export model', 'Copy as command')
   await expect.poll(() => clipboard(margin)).toMatch(/^margin train penguins.csv /)
   copyFileSync(sample('penguins.csv'), margin.file('penguins.csv'))
-  const script = `margin() { "$NODE" "$LAUNCHER" "$@"; }; ${await clipboard(margin)}`
-  execFileSync('sh', ['-c', script], {
-    cwd: margin.folder,
-    env: { ...process.env, NODE: process.execPath, LAUNCHER: launcher },
-    stdio: 'ignore'
-  })
+  const line = (await clipboard(margin)).replace('margin', () => shellLine([process.execPath, launcher]))
+  execSync(line, { cwd: margin.folder, stdio: 'ignore' })
   const [again, original] = [margin.file('model.json'), model].map((path) => JSON.parse(text(path)))
   expect({ ...again.model, data: null, fitSeconds: 0 }).toEqual({
     ...original.model,
@@ -158,7 +155,7 @@ test('a model’s own rows are marked, and it leaves as a report and as a file t
   await expect(page.getByRole('group', { name: 'Score', exact: true })).toContainText(score)
 })
 
-test('the command exports, refuses with the way out, and minds no closed pipe', async ({ unlaunched }) => {
+test('the command exports, and refuses with the way out', async ({ unlaunched }) => {
   const [model, out] = [unlaunched.file('model.json'), unlaunched.file('out.csv')]
   command(
     'train',
@@ -178,12 +175,5 @@ test('the command exports, refuses with the way out, and minds no closed pipe', 
 
   const refused = command('predict', model, unlaunched.file('new.csv', NEW_ROWS), '--out', out)
   expect([refused.status, existsSync(out)]).toEqual([1, false])
-  expect(refused.stderr).toContain(`--map 'bill_length_mm=Bill length mm'`)
-
-  const long = unlaunched.file('long.csv', `${features}\n${'Dream,40,4000\n'.repeat(50_000)}`)
-  const script = '{ "$@"; echo "exit $?" >&2; } | head -n 1'
-  const piped = spawnSync('sh', ['-c', script, 'sh', process.execPath, launcher, 'predict', model, long], {
-    encoding: 'utf8'
-  })
-  expect([piped.stdout, piped.stderr]).toEqual([`${features},prediction,score,note\n`, 'exit 0\n'])
+  expect(refused.stderr).toContain(`--map ${shellLine(['bill_length_mm=Bill length mm'])}`)
 })

@@ -4,7 +4,16 @@ import { Margin } from './margin'
 export { expect }
 export { Margin, sample } from './margin'
 export { fitInput } from './fits'
-export { button, command, enter, expectAccessible, showTab, solverStatus, untilSettled } from './page'
+export {
+  button,
+  command,
+  enter,
+  expectAccessible,
+  launcher,
+  showTab,
+  solverStatus,
+  untilSettled
+} from './page'
 export { isRunning, killProcess } from './processes'
 export { noiseCsv } from './tables'
 

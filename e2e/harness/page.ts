@@ -27,7 +27,9 @@ export async function expectAccessible(page: Page, selector = 'html'): Promise<v
   expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([])
 }
 
+export const launcher = join(root, 'bin', 'margin.js')
+
 /** Runs the `margin` command as a user would. */
 export function command(...words: string[]) {
-  return spawnSync(process.execPath, [join(root, 'bin', 'margin.js'), ...words], { encoding: 'utf8' })
+  return spawnSync(process.execPath, [launcher, ...words], { encoding: 'utf8' })
 }

@@ -34,6 +34,9 @@ function like(released: unknown, digits: number): unknown {
   )
 }
 
+/** The fixtures are quoted for a POSIX shell, so on Windows only their words can agree. */
+const comparable = (line: string) => (process.platform === 'win32' ? line.replace(/['"]/g, '') : line)
+
 const keysIn = (value: unknown, path = ''): string[] =>
   value && typeof value === 'object'
     ? Object.entries(value).flatMap(([key, part]) =>
@@ -57,7 +60,7 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
       test(`its ${name} model predicts the same, and its command gives the same`, ({ unlaunched }) => {
         const path = fixture(release, 'models', `${name}.json`)
         expect(answersIn(succeed('predict', path, newCustomers))).toEqual(like(answers, 4))
-        expect(succeed('export', path, '--format', 'command')).toBe(recipe)
+        expect(comparable(succeed('export', path, '--format', 'command'))).toBe(comparable(recipe))
         expect(succeed('export', path, '--format', 'html')).toContain(json.target)
 
         const again = unlaunched.file('again.json')

@@ -68,7 +68,8 @@ async function trainingTable(document: ModelDocument, file: string, work: Work):
 async function contentOf(
   document: ModelDocument,
   format: Format,
-  flags: ExportFlags
+  flags: ExportFlags,
+  work: Work
 ): Promise<string | Uint8Array> {
   if (format === 'command') {
     const { line, caveats } = trainCommand(document)
@@ -77,7 +78,7 @@ async function contentOf(
   }
   const { model } = document
   const { dialect = 'sqlite', table = stemOf(model.data.name), data: file } = flags
-  const [engine, work] = [createEngine(), new TerminalWork()]
+  const engine = createEngine()
   const data = async (): Promise<Evaluator | null> =>
     file === undefined ? null : new Evaluator(await trainingTable(document, file, work), model, engine, work)
   try {
@@ -95,7 +96,7 @@ async function exportModel(modelPath: string, flags: ExportFlags): Promise<void>
   const inputs = flags.data === undefined ? [modelPath] : [modelPath, flags.data]
   if (flags.out !== undefined) await checkWritable(flags.out, { inputs })
   const document = await readModelFile(modelPath)
-  const content = await contentOf(document, format, flags)
+  const content = await contentOf(document, format, flags, new TerminalWork())
   if (flags.out === undefined) print(String(content).trimEnd())
   else await writeSafely(flags.out, content, { inputs })
   if (format !== 'command')

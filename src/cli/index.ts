@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' }
 import { addExport } from './export'
 import { addInspect } from './inspect'
 import { addPredict } from './predict'
+import { explainOutputError, writeOutput } from './standard-output'
 import { advice, tell } from './terminal'
 import { addTrain } from './train'
 import { addTune } from './tune'
@@ -31,14 +32,17 @@ function exitCodeFor(error: unknown): number {
 
 // A reader that has seen enough, such as `head`, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? 0 : exitCodeFor(error))
+  process.exit(error.code === 'EPIPE' ? 0 : exitCodeFor(explainOutputError(error)))
 )
+// With nowhere to send its messages, as after a hang-up, the command still finishes or removes its file.
+process.stderr.on('error', () => undefined)
 
 const program = new Command('margin')
   .usage('[file] | <command> [options]')
   .description(
     'Support vector machines for people with a table and a question.\nWithout a command, opens the window, at the import preview of the file if one is named.'
   )
+  .configureOutput({ writeOut: writeOutput })
   .version(manifest.version)
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride()

@@ -1,4 +1,3 @@
-import { once } from 'node:events'
 import { type Command, Option } from 'commander'
 import { usage } from '#core/errors'
 import { counted, formatCount } from '#core/phrases'
@@ -14,11 +13,12 @@ import { encodeRowsAs, writeRows } from '#files/write/write-rows'
 import { checkColumns, openInput, wantedNames } from '#operations/predict/input'
 import { outputRows } from '#operations/predict/output'
 import { Scoring } from '#operations/predict/scoring'
-import { shellWord } from '#operations/shell-words'
+import { shellLine } from '#operations/shell-words'
 import { describeContext } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { describeDrift, describeNoteCount, TRAINING_DATA_WARNING } from '#presentation/predictions'
 import { addReadFlags, readOptionsFrom } from './read-flags'
+import { streamOutput } from './standard-output'
 import { tell, TerminalWork, warn } from './terminal'
 
 const MOST_DRIFT_TOLD = 5
@@ -61,11 +61,7 @@ function readMapping(pairs: string[], names: string[]): ColumnMapping {
 }
 
 function adviseMapping({ name, likely }: Pairing): string {
-  return `If it goes by another name, add --map ${shellWord(`${name}=${likely ?? 'COLUMN'}`)}.`
-}
-
-async function toStandardOutput(pieces: AsyncIterable<string | Uint8Array>): Promise<void> {
-  for await (const piece of pieces) if (!process.stdout.write(piece)) await once(process.stdout, 'drain')
+  return `If it goes by another name, add --map ${shellLine([`${name}=${likely ?? 'COLUMN'}`])}.`
 }
 
 function describeTarget({ evaluation, knownRows }: TargetEvaluation): string {
@@ -99,7 +95,7 @@ async function predict(modelPath: string, file: string, flags: PredictFlags): Pr
   const scoring = new Scoring(model, input)
   const rows = outputRows(scoring, scoring.batches(work), format === 'csv')
   await (out === undefined
-    ? toStandardOutput(encodeRowsAs(format, rows))
+    ? streamOutput(encodeRowsAs(format, rows))
     : writeRows(out, format, rows, { inputs: [file, modelPath] }))
   const summary = scoring.summary()
   tellSummary(summary)

@@ -4,13 +4,17 @@ import type { FitSettings } from '#core/settings/settings'
 import type { Progress, Work } from '#core/work'
 import { readFlagsFor } from '#operations/read-flags'
 import { flagsFor } from '#operations/settings-flags'
-import { shellWord } from '#operations/shell-words'
+import { shellLine } from '#operations/shell-words'
+import { writeOutput } from './standard-output'
 
 const QUIET_MILLISECONDS = 300
 const LISTEN_EVERY_MILLISECONDS = 50
-/** A log gets a line now and then; a terminal rewrites one line. */
 const ECHO_MILLISECONDS = 250
+/** A log gets a line now and then; a terminal rewrites one line. */
 const REPORT_EVERY_MILLISECONDS = process.stderr.isTTY ? 100 : 10_000
+
+/** Each would otherwise end the process on the spot, in the middle of a file. The launcher has the same list. */
+const ENDING_SIGNALS = ['SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGXCPU', 'SIGBREAK']
 
 let progressShown = false
 
@@ -27,7 +31,7 @@ export function printable(text: string): string {
 /** Writes a line of the result. */
 export function print(text: string): void {
   clearProgress()
-  process.stdout.write(`${text}\n`)
+  writeOutput(`${text}\n`)
 }
 
 /** Writes a line that is not part of the result. */
@@ -43,7 +47,7 @@ export function advice(remedies: Remedy<unknown>[] = []): string {
       ...flagsFor(Object(change) as Partial<FitSettings>),
       ...readFlagsFor(Object(change))
     ])
-    .map((flags) => flags.map(shellWord).join(' '))
+    .map((flags) => shellLine(flags))
     .filter((flags) => flags && flags.length < 80)
   return tries.length > 0 ? ` Try ${tries.join(', or ')}.` : ''
 }
@@ -62,7 +66,7 @@ export class TerminalWork implements Work {
   private nextReport = performance.now() + Math.max(QUIET_MILLISECONDS, REPORT_EVERY_MILLISECONDS)
 
   constructor() {
-    process.on('SIGTERM', () => (this.cancelling = true))
+    for (const signal of ENDING_SIGNALS) process.on(signal, () => (this.cancelling = true))
     let interrupted = -Infinity
     process.on('SIGINT', () => {
       // One Ctrl+C arrives twice: from the terminal, and passed on by the launcher.

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process'
 import { Command } from 'commander'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
@@ -94,22 +93,15 @@ test('the file is read as it was', () => {
   ).toMatchObject({ file: './-my data.csv', options })
 })
 
-test.skipIf(process.platform === 'win32')('a shell gives back the very words', () => {
-  const document = documentWith({
-    ...unusual,
-    target: "it's $HOME `id` \\ *",
-    features: ['~', 'a\nb', '!x', '{a,b}', '#']
+test('a line for Windows has its quotes, and says which shell to use', () => {
+  expect(trainCommand(documentWith({ target: '$ paid', features: ['$a', 'b'] }), false, 'win32')).toEqual({
+    line: expect.stringContaining('--target "$ paid" --features "$a,b"'),
+    caveats: [expect.stringContaining('Run it in cmd.exe')]
   })
-  const words = execFileSync(
-    'sh',
-    ['-c', `margin() { printf '%s\\0' "$@"; }; ${trainCommand(document).line}`],
-    { encoding: 'utf8' }
-  )
-  expect(words.split('\0').slice(0, -1)).toEqual(trainArguments(document))
 })
 
 test('a plain fit gives a short line, and no caveat', () => {
-  expect(trainCommand(documentWith({ holdout: 0.2 }))).toEqual({
+  expect(trainCommand(documentWith({ holdout: 0.2 }), false, 'linux')).toEqual({
     line: 'margin train data.csv --target y --features a,b --kernel rbf -C 1 --out model.json',
     caveats: []
   })

@@ -13,7 +13,7 @@ import type { ModelDocument } from '#files/model-file/model-file'
 import { stemOf } from '#presentation/model-formats'
 import { readFlagsFor } from '../read-flags'
 import { flagsFor } from '../settings-flags'
-import { shellWord } from '../shell-words'
+import { shellCaveat, shellLine } from '../shell-words'
 
 export interface TrainCommand {
   line: string
@@ -52,8 +52,13 @@ export function trainArguments(document: ModelDocument): string[] {
   ]
 }
 
-export function trainCommand(document: ModelDocument, warmStarted = false): TrainCommand {
+export function trainCommand(
+  document: ModelDocument,
+  warmStarted = false,
+  platform = process.platform
+): TrainCommand {
   const { source, model } = document
+  const words = ['margin', ...trainArguments(document)]
   const caveats = [
     source?.subset &&
       `“${model.data.name}” is only part of “${source.fileName}”, so first choose “Export as CSV” in its menu in the list of datasets.`,
@@ -61,10 +66,11 @@ export function trainCommand(document: ModelDocument, warmStarted = false): Trai
     warmStarted &&
       'This fit started from the one before it, so the two may differ within the tolerance. A saved model is exactly the command’s.',
     tuningEffect(model.settings) &&
-      'It fits the tuned settings without searching, so it cannot know that its cross-validated score is optimistic.'
+      'It fits the tuned settings without searching, so it cannot know that its cross-validated score is optimistic.',
+    shellCaveat(words, platform)
   ]
   return {
-    line: ['margin', ...trainArguments(document)].map(shellWord).join(' '),
+    line: shellLine(words, platform),
     caveats: caveats.filter((caveat) => typeof caveat === 'string')
   }
 }
