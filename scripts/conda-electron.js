@@ -14,12 +14,11 @@ const WAY_OUT =
 export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'margin')
 export const condaElectron = join(cache, 'electron-41.1.0', 'electron')
 
+export function canFetchCondaElectron() {
+  return process.platform === 'linux' && process.arch === 'x64' && hasCommand('micromamba')
+}
+
 export function fetchCondaElectron() {
-  if (process.platform !== 'linux' || process.arch !== 'x64' || !hasCommand('micromamba')) {
-    throw new SetUpError(
-      `Electron could not be downloaded, and conda-forge’s copy needs micromamba on Linux x64. ${WAY_OUT}`
-    )
-  }
   mkdirSync(cache, { recursive: true })
   const scratch = mkdtempSync(join(cache, 'fetching-'))
   try {

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
-import { condaElectron, fetchCondaElectron } from './conda-electron.js'
+import { canFetchCondaElectron, condaElectron, fetchCondaElectron } from './conda-electron.js'
 import { SetUpError } from './run.js'
 
 const DOWNLOAD_MS = 10 * 60_000
@@ -47,15 +47,43 @@ function fromConda() {
   return existsSync(condaElectron) ? { path: condaElectron, source: 'conda-forge' } : null
 }
 
+/** Electron's downloader ignores a proxy unless it is told to look for one, and never knows npm's. */
+export function downloadEnvironment(env) {
+  const names = [
+    'https_proxy',
+    'HTTPS_PROXY',
+    'http_proxy',
+    'HTTP_PROXY',
+    'npm_config_https_proxy',
+    'npm_config_proxy'
+  ]
+  const proxy = names.map((name) => env[name]).find(Boolean)
+  return proxy ? { ...env, ELECTRON_GET_USE_PROXY: '1', HTTPS_PROXY: proxy } : env
+}
+
+/** The cause and the way out, from what Electron's installer printed. */
+export function explainDownload(printed, platform) {
+  const byHand = 'unpack an Electron release and set ELECTRON_OVERRIDE_DIST_PATH to its folder.'
+  if (!/native binding/.test(printed)) {
+    const cause = printed.match(/^\w*Error.*/m)?.[0]
+    return `Electron could not be downloaded${cause ? ` (${cause})` : ''}. Check the connection, set HTTPS_PROXY to your proxy or ELECTRON_MIRROR to a mirror, or ${byHand}`
+  }
+  const remedy =
+    platform === 'win32'
+      ? 'It needs VCRUNTIME140.dll: install the Microsoft Visual C++ Redistributable and try again, or'
+      : 'Instead,'
+  return `Electron was downloaded, but its unzipper did not load. ${remedy} ${byHand}`
+}
+
 function fetchElectron() {
   const folder = packageFolder()
   console.error('Downloading Electron, once…')
-  const attempt =
-    folder &&
-    spawnSync(process.execPath, [join(folder, 'install.js')], { encoding: 'utf8', timeout: DOWNLOAD_MS })
+  const options = { encoding: 'utf8', timeout: DOWNLOAD_MS, env: downloadEnvironment(process.env) }
+  const attempt = folder && spawnSync(process.execPath, [join(folder, 'install.js')], options)
   if (!downloaded()) {
-    const cause = attempt?.error?.message ?? attempt?.stderr?.match(/^\w*Error.*/m)?.[0]
-    console.error(`Electron’s own download failed${cause ? ` (${cause})` : ''}. Trying conda-forge…`)
+    const failure = explainDownload(String(attempt?.error ?? attempt?.stderr ?? ''), process.platform)
+    if (!canFetchCondaElectron()) throw new SetUpError(failure)
+    console.error(`${failure}\nTrying conda-forge…`)
     fetchCondaElectron()
   }
   const electron = downloaded() ?? fromConda()

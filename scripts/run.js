@@ -3,10 +3,10 @@ import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { constants } from 'node:os'
-import { delimiter, join } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
-export const root = fileURLToPath(new URL('..', import.meta.url))
+export const root = dirname(dirname(fileURLToPath(import.meta.url)))
 
 /** A failure whose message says what to do. It is shown with no stack trace. */
 export class SetUpError extends Error {}
@@ -36,10 +36,20 @@ export function runNode(script, ...words) {
   run(process.execPath, [join(root, script), ...words])
 }
 
+/** The launcher outlives these, so that the program can clear up first. */
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGXCPU', 'SIGBREAK']
+
+/** On Windows the console signals every process itself, and sending a signal kills outright. */
+export function signalsToPassOn(platform) {
+  return platform === 'win32' ? [] : ENDING_SIGNALS.filter((signal) => signal in constants.signals)
+}
+
 /** Hands this process's part over to a program: its streams, its signals and its exit code. */
 export async function handOver(program, words, env) {
   const child = spawn(program, words, { stdio: 'inherit', env })
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => child.kill(signal))
+  const passedOn = signalsToPassOn(process.platform)
+  for (const signal of ENDING_SIGNALS)
+    process.on(signal, () => passedOn.includes(signal) && child.kill(signal))
   const [code, signal] = await once(child, 'exit').catch((error) => {
     throw new SetUpError(`${program} did not start: ${error.message}`)
   })
