@@ -10,6 +10,7 @@ const UNCLAIMED: usize = 64
 const UNFINISHED: usize = 128
 const LOOP: usize = 192
 const STATE: usize = 196
+const OWNER_SLEEPS: usize = 200
 const SLEEPERS: usize = 204
 const FAILED: usize = 208
 const CALLS: usize = 212
@@ -39,8 +40,13 @@ function takePiece(owner: bool): bool {
   if (atomic.cmpxchg<u32>(UNCLAIMED, ends, rest) != ends) return true
   // The loop cannot change while this piece is unfinished, so it is safe to read only now.
   runPiece(load<Loop>(LOOP), load<usize>(STATE), owner ? first : first + left - 1)
-  atomic.sub<i32>(UNFINISHED, 1)
+  finishPiece()
   return true
+}
+
+/** The last piece wakes the owner. A timed wait would not do: Windows' timer ticks only every 15 ms. */
+function finishPiece(): void {
+  if (atomic.sub<i32>(UNFINISHED, 1) == 1 && atomic.load<i32>(OWNER_SLEEPS)) atomic.notify(UNFINISHED, 1)
 }
 
 /** Returns when every piece is done. There may be up to 65,535. */
@@ -55,8 +61,13 @@ export function share(loop: Loop, state: usize, pieces: usize): void {
   atomic.store<usize>(UNCLAIMED, pieces << 16)
   if (atomic.load<i32>(SLEEPERS)) atomic.notify(UNCLAIMED, -1)
   while (takePiece(true)) {}
-  for (let spins = 0, left = 0; (left = atomic.load<i32>(UNFINISHED)); spins++)
-    if (spins > SPINS / 4) atomic.wait<i32>(UNFINISHED, left, 50_000)
+  for (let spins = 0, left = 0; (left = atomic.load<i32>(UNFINISHED)); spins++) {
+    if (spins <= SPINS / 4) continue
+    // A helper that misses this flag has already changed the count, and then the wait returns at once.
+    atomic.store<i32>(OWNER_SLEEPS, 1)
+    atomic.wait<i32>(UNFINISHED, left, -1)
+    atomic.store<i32>(OWNER_SLEEPS, 0)
+  }
   if (atomic.xchg<i32>(FAILED, 0)) unreachable()
 }
 
@@ -86,7 +97,7 @@ export function help(calls: i32): void {
 /** For a helper whose piece has trapped: the owner then fails too, and does not wait for ever. */
 export function abandonPiece(): void {
   atomic.store<i32>(FAILED, 1)
-  atomic.sub<i32>(UNFINISHED, 1)
+  finishPiece()
 }
 
 /** Says that these bytes will be written soon. The first write to a page is slow, so idle helpers make it. */
