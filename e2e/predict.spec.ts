@@ -97,7 +97,14 @@ test('a file is mapped, noted, listed, explained and exported, and the command a
   await expect(page.getByRole('rowheader')).toHaveText(['3', '4'])
   await button(page, 'score').click()
   await expect(page.getByRole('rowheader')).toHaveText(['4', '3'])
-  await button(page, 'Copy').click()
+  for (const [region, score] of [
+    ['de-DE', /\t-?\d,\d+\t/],
+    ['C', /\t-?\d\.\d+\t/]
+  ] as const) {
+    await margin.app.evaluate(({ app }, region) => void (app.getSystemLocale = () => region), region)
+    await button(page, 'Copy').click()
+    await expect.poll(() => clipboard(margin)).toMatch(score)
+  }
   await expect
     .poll(() => clipboard(margin))
     .toMatch(/^tag\t.*\n011\tDream\t36\t3100\tfemale\tfemale\t.*\n010\t.*\n$/)

@@ -4,7 +4,7 @@ import type { FeatureValue } from '#core/features/preparation'
 import { type ListedColumn, predictionViewSchema } from '#core/predict/listing'
 import { columnMappingSchema, type Pairing } from '#core/predict/match-columns'
 import type { ScoringSummary } from '#core/predict/summary'
-import { decimalMarks, readOptionsSchema } from '#core/table/read-options'
+import { readOptionsSchema } from '#core/table/read-options'
 import type { Cell } from '#core/table/table'
 import { outputFormats } from '#core/table/output-formats'
 import { fileHandle } from './app'
@@ -71,7 +71,7 @@ export const predictContract = {
   ).returns<{ row: number; cells: Cell[] }[]>(),
   'predict.row': takes(scored.extend({ row: count })).returns<PredictedRow>(),
   /** The listed rows, as text for a spreadsheet. */
-  'predict.copy': takes(listed.extend({ decimalMark: z.enum(decimalMarks) })).returns<string>(),
+  'predict.copy': takes(listed).returns<string>(),
   /** Asks where to save, and gives the file's name, or null. Without a view it writes every row. */
   'predict.export': takes(
     scored.extend({

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { paths } from '../paths'
 import samples from '../../../resources/samples/credits.json'
+import { regionalDecimalMark } from '../region'
 import { chooseOpenPath, type OpenRequest } from '../window/dialogs'
 import type { Handlers } from './request'
 
@@ -33,6 +34,9 @@ export const appHandlers = {
   },
 
   'app.acceptPaste': ({ text }, { files }) => files.offerText(text),
+
+  'predict.copy': (request, context) =>
+    context.run('internal.copyPredictions', { ...request, decimalMark: regionalDecimalMark() }),
 
   'state.read': ({ key }, { library }) => library.state.read(key),
   'state.write': ({ key, value }, { library }) => library.state.write(key, value)

@@ -34,8 +34,7 @@ function write(format: OutputFormat, onlyListed: boolean): void {
 }
 
 async function copy(): Promise<void> {
-  const decimalMark = (0.5).toLocaleString().includes(',') ? ',' : '.'
-  await navigator.clipboard.writeText(await call('predict.copy', { ...props.listed, decimalMark }))
+  await navigator.clipboard.writeText(await call('predict.copy', props.listed))
   toast(`Copied ${counted(props.listedRows, 'row')}.`)
 }
 

@@ -91,7 +91,10 @@ export const predictJobs = {
     return predictedRow(cached, position)
   },
 
-  'predict.copy': async ({ decimalMark, ...request }, context) => {
+  'internal.copyPredictions': async (
+    { decimalMark, ...request }: CheckedInput<'predict.copy'> & { decimalMark: '.' | ',' },
+    context: JobContext
+  ) => {
     const { cached, columns, positions } = await listedRows(context, request)
     if (positions.length * columns.length > MOST_COPIED_CELLS) {
       throw new MarginError(
