@@ -4,12 +4,10 @@ import type { LibraryManager } from '../library/library-manager'
 import { paths } from '../paths'
 import { prefer, preferences } from '../preferences'
 import { openText, showAbout } from './about'
+import { roles, separator, systemMenus } from './system-menus'
 import type { MainWindow } from '../window/main-window'
 
 type Command = Extract<AppEvent, { type: 'command' }>['command']
-
-const separator: Item = { type: 'separator' }
-const mac = process.platform === 'darwin'
 
 export function installMenu(shell: MainWindow, manager: LibraryManager): void {
   const command = (label: string, command: Command, accelerator: string): Item => ({
@@ -17,6 +15,8 @@ export function installMenu(shell: MainWindow, manager: LibraryManager): void {
     accelerator,
     click: () => shell.emit({ type: 'command', command })
   })
+  const about = { label: '&About Margin', click: () => void showAbout(shell.window) }
+  const system = systemMenus(process.platform, about)
   const file: Item[] = [
     command('&Import a table…', 'import', 'CmdOrCtrl+O'),
     command('Import a &model…', 'import-model', 'CmdOrCtrl+Shift+O'),
@@ -25,11 +25,11 @@ export function installMenu(shell: MainWindow, manager: LibraryManager): void {
     { label: '&Back up the library…', click: () => void manager.backUp() },
     { label: 'Re&store a backup…', click: () => void manager.restore() },
     separator,
-    { role: mac ? 'close' : 'quit' }
+    ...system.endOfFile
   ]
   const edit: Item[] = [
     ...roles('undo', 'redo'),
-    command('Undo &delete', 'undo-delete', 'CmdOrCtrl+Alt+Z'),
+    command('Undo &delete', 'undo-delete', system.undoDeleteKeys),
     separator,
     ...roles('cut', 'copy', 'paste', 'selectAll')
   ]
@@ -39,23 +39,19 @@ export function installMenu(shell: MainWindow, manager: LibraryManager): void {
   ]
   const help: Item[] = [
     { label: 'Open the &log', click: () => void openText(shell.window, paths.log) },
-    { label: '&About Margin', click: () => void showAbout(shell.window) }
+    ...system.endOfHelp
   ]
   Menu.setApplicationMenu(
     Menu.buildFromTemplate([
-      ...(mac ? roles('appMenu') : []),
+      ...system.beforeFile,
       { label: '&File', submenu: file },
       { label: '&Edit', submenu: edit },
       { label: '&View', submenu: viewItems(shell) },
       { label: '&Model', submenu: model },
-      ...(mac ? roles('windowMenu') : []),
+      ...system.beforeHelp,
       { label: '&Help', role: 'help', submenu: help }
     ])
   )
-}
-
-function roles(...names: Item['role'][]): Item[] {
-  return names.map((role) => ({ role }))
 }
 
 function viewItems(shell: MainWindow): Item[] {

@@ -1,6 +1,7 @@
-import { dirname, extname, join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { app, dialog, type BaseWindow, type FileFilter } from 'electron'
 import { prefer, preferences } from '../preferences'
+import { safeFileName } from './file-name'
 
 export interface OpenRequest {
   title: string
@@ -40,16 +41,6 @@ export async function chooseSavePath(window: BaseWindow, request: SaveRequest): 
   if (canceled) return null
   await prefer({ saveFolder: dirname(filePath) })
   return filePath
-}
-
-function safeFileName(name: string): string {
-  const plain = name.replace(/[\p{Cc}<>:"/\\|?*]+/gu, '-').replace(/^[.\s]+/, '')
-  const extension = extname(plain).slice(0, 12)
-  return (
-    Array.from(plain.slice(0, plain.length - extension.length))
-      .slice(0, 60)
-      .join('') + extension
-  )
 }
 
 /** Asks a question, and gives the label of the button pressed. Closing the dialog presses the last. */

@@ -8,7 +8,7 @@ import { log } from '../log'
 import { paths } from '../paths'
 import { prefer, preferences } from '../preferences'
 import { pageAddress } from './security'
-import { openingBounds, SMALLEST } from './window-bounds'
+import { openingBounds } from './window-bounds'
 
 const RECENT_FILES = 10
 
@@ -16,8 +16,6 @@ const RECENT_FILES = 10
 export class MainWindow {
   readonly window = new BrowserWindow({
     ...openingBounds(),
-    minWidth: SMALLEST.width,
-    minHeight: SMALLEST.height,
     title: 'Margin',
     icon: join(paths.resources, 'icon.png'),
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#13161b' : '#f4f5f7',

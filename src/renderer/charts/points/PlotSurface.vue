@@ -6,6 +6,9 @@ import { ref, shallowRef } from 'vue'
 
 type Position = [number, number]
 
+/** On a Mac, Ctrl and a click is a right click. */
+const modifier = navigator.platform.startsWith('Mac') ? '⌘' : 'Ctrl'
+
 const props = defineProps<{
   area: ChartArea
   label: string
@@ -148,7 +151,7 @@ function onKey(event: KeyboardEvent): void {
         v-if="selectable"
         class="button small"
         :aria-pressed="panTool"
-        title="Drag to move the view, not to lasso rows (or hold Ctrl)"
+        :title="`Drag to move the view, not to lasso rows (or hold ${modifier})`"
         @click="panTool = !panTool"
       >
         Pan
@@ -158,7 +161,7 @@ function onKey(event: KeyboardEvent): void {
         :key="name"
         class="button small"
         :aria-label="name"
-        :title="`${name} (Ctrl + wheel)`"
+        :title="`${name} (${modifier} + wheel)`"
         @click="emit('zoom', factor)"
       >
         {{ sign }}
