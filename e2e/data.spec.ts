@@ -101,7 +101,7 @@ test('reaches every cell of a very long and a very wide table by keyboard', asyn
   const lines = [upTo(10_000, (at) => `c${at}`), upTo(10_000, String), upTo(10_000, (at) => `-${at}`)]
   await margin.importFile(margin.file('wide.csv', lines.join('\n')))
   await expect(listed(page)).toHaveText('2 rows · 10,000 columns')
-  await grid(page).press('Control+ArrowRight')
+  await grid(page).press('ControlOrMeta+ArrowRight')
   await grid(page).press('ArrowDown')
   await expect.poll(() => cursor(page)).toBe('-10000')
   expect(await grid(page).getByRole('gridcell').count()).toBeLessThan(60)

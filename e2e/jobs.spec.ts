@@ -35,15 +35,20 @@ test('other work goes on beside a long fit, which can be cancelled', async ({ ma
   await expect(status(margin)).toContainText('Optimal')
 })
 
-test('a killed process gives a message and a retry, and one that ignores a cancel is killed', async ({
-  margin
-}) => {
+test('a killed process gives a message and a retry, and the fit can be stopped', async ({ margin }) => {
   await startLongFit(margin)
   for (const pid of await margin.jobProcesses()) killProcess(pid)
   await expect(margin.page.getByText(/ended unexpectedly/).first()).toBeVisible()
   await margin.page.getByRole('button', { name: 'Try again' }).first().click()
   await expect(margin.page.getByRole('region', { name: 'The fit so far' })).toBeVisible()
+  await margin.page.getByRole('contentinfo').getByRole('button', { name: 'Stop' }).click()
+  await expect(status(margin)).toContainText(/unfinished/i)
+})
 
+test('a process that ignores a cancel is killed, and the next fit runs', async ({ margin }) => {
+  test.skip(process.platform === 'win32', 'Windows has no signal that freezes a process.')
+  await startLongFit(margin)
+  await expect(margin.page.getByRole('region', { name: 'The fit so far' })).toBeVisible()
   const frozen = await margin.jobProcesses()
   for (const pid of frozen) process.kill(pid, 'SIGSTOP')
   await cancelButton(margin).click()
@@ -54,6 +59,13 @@ test('a killed process gives a message and a retry, and one that ignores a cance
   await expect(margin.page.getByRole('region', { name: 'The fit so far' })).toBeVisible()
   await margin.page.getByRole('contentinfo').getByRole('button', { name: 'Stop' }).click()
   await expect(status(margin)).toContainText(/unfinished/i)
+})
+
+test('Cancel is in view on a laptop at 150%', async ({ margin }) => {
+  // What 1080p leaves of the page, after Windows' taskbar, title bar and menu bar.
+  await margin.look({ width: 1280, height: 620 })
+  await startLongFit(margin)
+  await expect(cancelButton(margin)).toBeInViewport({ ratio: 1 })
 })
 
 test('quitting during work asks first, and leaves no process behind', async ({ margin }) => {

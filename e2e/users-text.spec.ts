@@ -45,8 +45,9 @@ function expectNoFormula(path: string) {
 }
 
 test('markup, SQL and formulas stay text in every view and export', async ({ unlaunched }) => {
-  test.skip(process.platform === 'win32', 'Windows allows no such file name.')
-  const path = unlaunched.file(`${FORMULA}${MARKUP}${SQL}.csv`, awkwardCsv())
+  // Windows allows no <, > or " in a file's name.
+  const stem = process.platform === 'win32' ? `=1+1'); DROP TABLE datasets; --` : FORMULA + MARKUP + SQL
+  const path = unlaunched.file(`${stem}.csv`, awkwardCsv())
   const margin = await unlaunched.launch(path)
   const { page } = margin
   await expect(page.getByRole('dialog')).toContainText('constructor')

@@ -18,11 +18,19 @@ test('a file on the command line, from a second launch or from the recent files 
   await promisify(execFile)(...margin.command('R&D one.csv'), { cwd: margin.folder })
   await dismiss('R&D one.csv')
 
-  const bounds = { x: 30, y: 40, width: 1200, height: 760 }
-  await margin.app.evaluate(
-    ({ BrowserWindow }, bounds) => BrowserWindow.getAllWindows()[0].setBounds(bounds),
-    bounds
-  )
+  const bounds = await margin.app.evaluate(({ BrowserWindow, screen }) => {
+    const [window] = BrowserWindow.getAllWindows()
+    const area = screen.getPrimaryDisplay().workArea
+    const [width, height] = [Math.min(1200, area.width), Math.min(760, area.height)]
+    const bounds = {
+      x: area.x + Math.min(30, area.width - width),
+      y: area.y + Math.min(40, area.height - height),
+      width,
+      height
+    }
+    window.setBounds(bounds)
+    return bounds
+  })
   await margin.restart()
   expect(
     await margin.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds())

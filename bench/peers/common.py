@@ -1,7 +1,6 @@
 """What the peers' scripts share: their input, their output, and how they are timed."""
 
 import json
-import resource
 import statistics
 import sys
 import time
@@ -37,6 +36,10 @@ def timed(action, most=5, budget=3):
 
 
 def peak_bytes():
+    if sys.platform == "win32":
+        return None
+    import resource  # Windows has no such module.
+
     # On Linux, ru_maxrss would include the memory of the process that started this one.
     try:
         with open("/proc/self/status") as status:

@@ -18,7 +18,8 @@ const objectiveTolerance = 2e-4
 
 interface PeerFit {
   seconds: number
-  peakBytes: number
+  /** Null for a peer on Windows. */
+  peakBytes: number | null
   dualObjective: number
   predictSeconds?: number
 }

@@ -61,7 +61,7 @@ export class FaultRun {
 
   private async run(steps: Step[], victim: Victim, killAfterMs?: number): Promise<FittedTarget> {
     const { exited } = this.margin
-    const pids = victim === 'app' ? [this.margin.app.process().pid!] : await this.margin.jobProcesses()
+    const pids = victim === 'app' ? [this.margin.pid] : await this.margin.jobProcesses()
     let killed = false
     const kill = () => {
       killed = true

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { _electron, type ElectronApplication, type Page } from '@playwright/test'
@@ -10,6 +10,7 @@ import { findElectron, sandboxSwitches } from '../../scripts/find-electron.js'
 import { root } from '../../scripts/run.js'
 import { Dialogs } from './dialogs'
 import { ensureDisplay } from './display'
+import { killProcess } from './processes'
 
 export interface Look {
   width?: number
@@ -20,20 +21,24 @@ export interface Look {
 /** The path of one of the samples that ship with Margin, such as "iris.csv". */
 export const sample = (name: string): string => join(root, 'resources', 'samples', name)
 
+const USUAL = { width: 1440, height: 900 }
+
 /** Far from the numbers that the page gives its own requests. */
 let requests = 1e9
 
 /** The built app in real Electron, with a data folder of its own. */
 export class Margin {
-  /** Holds the data folder and a test's own files. `dispose` removes it. */
-  readonly folder = mkdtempSync(join(tmpdir(), 'margin-test-'))
+  /** Holds the data folder and a test's own files. `dispose` removes it. On macOS, `tmpdir` is behind a link. */
+  readonly folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'margin-test-')))
   readonly dataFolder = join(this.folder, 'data')
   /** Uncaught errors and console errors of the page, over all launches. */
   readonly errors: string[] = []
-  // These three are new after each launch.
+  // These four are new after each launch.
   app!: ElectronApplication
   page!: Page
   dialogs!: Dialogs
+  /** Main's. On Windows, `app.process()` is the cmd.exe that started it. */
+  pid!: number
   /** Resolves when main has ended. Null while the app is not running. */
   exited: Promise<unknown> | null = null
 
@@ -70,6 +75,10 @@ export class Margin {
       .on('console', (message) => message.type() === 'error' && this.errors.push(message.text()))
     this.page = await this.app.firstWindow()
     await this.page.waitForURL(/^margin:/)
+    this.pid = await this.app.evaluate(() => process.pid)
+    const screen = await this.app.evaluate(({ screen }) => screen.getPrimaryDisplay().workAreaSize)
+    // The tests are written for the window's usual size, which a small screen does not allow.
+    if (screen.width < USUAL.width || screen.height < USUAL.height) await this.look(USUAL)
     return this
   }
 
@@ -85,7 +94,7 @@ export class Margin {
   /** Ends main at once, as a crash would. */
   async kill(): Promise<void> {
     const { exited } = this
-    this.app.process().kill('SIGKILL')
+    killProcess(this.pid)
     await exited
   }
 
@@ -96,7 +105,7 @@ export class Margin {
 
   async dispose(): Promise<void> {
     await this.quit()
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 })
+    rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 })
   }
 
   /** A path in the test's own folder. With content, the file is written. */
