@@ -8,6 +8,7 @@ export default {
   appId: 'app.margin.desktop',
   icon: 'resources/icon.png',
   publish: null,
+  artifactName: 'margin_${version}_${arch}.${ext}',
   npmRebuild: false,
   electronLanguages: ['en-US'],
   // Every library but the native one is bundled into out/.
@@ -39,7 +40,12 @@ export default {
     executableName: 'margin-app',
     extraFiles: [{ from: 'resources/linux/margin', to: 'margin' }]
   },
-  mac: { target: 'dmg', category: 'public.app-category.productivity', fileAssociations: tables },
+  mac: {
+    target: 'dmg',
+    minimumSystemVersion: '13.0',
+    category: 'public.app-category.productivity',
+    fileAssociations: tables
+  },
   // An association on Windows would take CSV files away from the user's spreadsheet, so there is none.
   win: { target: 'nsis' }
 }

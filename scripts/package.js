@@ -1,4 +1,4 @@
-// Packs the built app into dist/: a folder and, on Linux, a .deb.
+// Packs the built app into dist/: a folder, and this system's .deb, disk image or installer.
 import { spawnSync } from 'node:child_process'
 import { chmodSync, cpSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
@@ -16,8 +16,12 @@ export async function pack(electron) {
     .stdout.toString()
     .trim()
   const electronDist = process.platform === 'darwin' ? join(electron, '../../../..') : dirname(electron)
-  await build({ projectDir: root, config: { ...config, electronDist, electronVersion } })
-  if (process.platform !== 'linux') return
+  const made = await build({
+    projectDir: root,
+    publish: 'never',
+    config: { ...config, electronDist, electronVersion }
+  })
+  if (process.platform !== 'linux') return console.error(`Made ${made.join(', ')}`)
   const folder = join(dist, process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`)
   console.error(`Made ${folder}`)
   console.error(
