@@ -64,19 +64,28 @@ test('a small archive that unpacks to something huge is refused before it is rea
   await expect(read(zip)).rejects.toThrow(/damaged/)
 })
 
-test('a file that is missing, a folder, changed or gone', async () => {
+function scratchFile() {
   const folder = mkdtempSync(join(tmpdir(), 'margin-test-'))
   onTestFinished(() => rmSync(folder, { recursive: true }))
   const path = join(folder, 'a.csv')
+  const readWhile = (meddle: () => void) => {
+    writeFileSync(path, long)
+    return readTable(fileSource(path), {}, { ...unattended, report: meddle })
+  }
+  return { folder, path, readWhile }
+}
+
+test('a file that is missing, a folder or changed', async () => {
+  const { folder, path, readWhile } = scratchFile()
   expect(() => fileSource(path)).toThrow(/“a.csv” was not found/)
   expect(() => fileSource(folder)).toThrow(/is a folder/)
-  for (const [meddle, message] of [
-    [() => appendFileSync(path, '1,x\n'), /changed while/],
-    [() => rmSync(path, { force: true }), /was not found/]
-  ] as const) {
-    writeFileSync(path, long)
-    await expect(readTable(fileSource(path), {}, { ...unattended, report: meddle })).rejects.toThrow(message)
-  }
+  await expect(readWhile(() => appendFileSync(path, '1,x\n'))).rejects.toThrow(/changed while/)
+})
+
+test('a file that is deleted while it is read', async ({ skip }) => {
+  skip(process.platform === 'win32', 'Windows may keep an open file until it is closed.')
+  const { path, readWhile } = scratchFile()
+  await expect(readWhile(() => rmSync(path, { force: true }))).rejects.toThrow(/was not found/)
 })
 
 test('progress only rises, and a cancel ends the reading and closes the source', async () => {
