@@ -16,7 +16,7 @@ const folders = `
   main main/jobs main/window main/library main/handlers main/app
   cli preload
   renderer/bridge renderer/state renderer/ui renderer/charts renderer/charts/points renderer/charts/regions
-  renderer/import renderer/data renderer/export renderer/fit/state renderer/fit/controls renderer/explain
+  renderer/import renderer/fit/state renderer/data renderer/export renderer/fit/controls renderer/explain
   renderer/fit/performance renderer/fit/importance renderer/fit/select renderer/fit/tune renderer/fit/settings
   renderer/fit/views renderer/fit/vectors renderer/fit/solver renderer/fit
   renderer/explore renderer/compare renderer/predict renderer/shell renderer

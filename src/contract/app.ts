@@ -23,7 +23,7 @@ export type Tab = (typeof tabs)[number]
 export type AppEvent =
   | { type: 'open-file'; file: ChosenFile }
   | { type: 'library-changed' }
-  | { type: 'notice'; message: string }
+  | { type: 'notice'; message: string; failure?: boolean }
   | { type: 'show-tab'; tab: Tab }
   | { type: 'command'; command: 'import' | 'import-model' | 'fit' | 'save-model' | 'undo-delete' }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { filterSchema } from '#core/explore/filter'
 import type { PageRow } from '#core/explore/list-rows'
+import { fitSettingsSchema } from '#core/settings/settings'
 import type { Profile } from '#presentation/explore'
 import { id, takes } from './endpoint'
 import { type DatasetSummary, displayName } from './library'
@@ -33,11 +34,12 @@ export const dataContract = {
     levels: Profile['bars']
     total: number
   }>(),
-  /** A new dataset of these rows, in the table's order. */
+  /** A new dataset of these rows, in the table's order. It starts from `settings`. */
   'data.subset': takes(
     z.object({
       versionId: id,
       name: displayName,
+      settings: fitSettingsSchema.nullable().default(null),
       rows: z.custom<Int32Array>((rows) => rows instanceof Int32Array)
     })
   ).returns<DatasetSummary>()

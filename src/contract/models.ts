@@ -26,7 +26,7 @@ export const modelsContract = {
   'model.list': takes(z.object({ datasetId: id.nullable() })).returns<ModelSummary[]>(),
   /** Null if it is gone. */
   'model.find': takes(z.object({ modelId: id })).returns<ModelSummary | null>(),
-  /** Keeps a draft, under a name made from its settings. */
+  /** Keeps a draft, under a name made from its settings. For a warm start, it keeps a cold fit in its place. */
   'model.save': takes(z.object({ modelId: id })).returns<ModelSummary>(),
   'model.edit': takes(z.object({ modelId: id, name: displayName, notes })).returns<ModelSummary>(),
   'model.delete': takes(z.object({ modelId: id })).returns(),

@@ -13,7 +13,13 @@ import { id, takes } from './endpoint'
 const count = z.number().int().nonnegative()
 
 const rowsToScore = z.discriminatedUnion('from', [
-  z.object({ from: z.literal('file'), file: fileHandle, options: readOptionsSchema }),
+  /** With the `stamp` of an earlier result, a file that has changed since is refused. */
+  z.object({
+    from: z.literal('file'),
+    file: fileHandle,
+    options: readOptionsSchema,
+    stamp: z.string().optional()
+  }),
   z.object({ from: z.literal('dataset'), versionId: id }),
   /** The model's own rows, as predicted by fits that had not seen them. */
   z.object({ from: z.enum(testSets) })
@@ -31,6 +37,7 @@ export type Scored = z.infer<typeof scored>
 export type Listed = z.infer<typeof listed>
 
 export interface PredictionResult extends ScoringSummary {
+  stamp?: string
   columns: ListedColumn[]
   /** How many of the rows the table can list. */
   cachedRows: number

@@ -1,10 +1,9 @@
 import { z } from 'zod'
 import type { Curves } from '#core/evaluate/curves'
+import { type Evaluation, type Evaluations, testSets } from '#core/evaluate/evaluation'
 import type { LearningCurve } from '#core/evaluate/learning-curve'
-import { type Evaluations, type Evaluation, testSets } from '#core/evaluate/evaluation'
 import type { TradeOff } from '#core/evaluate/threshold'
 import { id, takes } from './endpoint'
-import type { ModelSummary } from './models'
 
 const model = z.object({ modelId: id })
 const tested = model.extend({ source: z.enum(testSets) })
@@ -22,8 +21,6 @@ export const scoresContract = {
   ).returns<(Curves | null)[]>(),
   /** On out-of-fold scores. Null where the folds cannot speak for the model's threshold. */
   'scores.tradeOff': takes(model).returns<TradeOff | null>(),
-  /** A new draft that differs only in its threshold. Nothing is fitted again. */
-  'scores.setThreshold': takes(model.extend({ threshold: z.number().nullable() })).returns<ModelSummary>(),
   /** Unless `compute`, it gives only a curve that is already stored. */
   'scores.learningCurve': takes(model.extend({ compute: z.boolean() })).returns<LearningCurve | null>()
 }

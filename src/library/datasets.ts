@@ -1,7 +1,9 @@
 import type { DatasetDescription, DatasetSummary, Reading } from '#contract/library'
 import { MarginError } from '#core/errors'
+import type { FitSettings } from '#core/settings/settings'
 import type { ColumnHeader } from './column-codec'
 import type { Connection } from './connection'
+import type { State } from './state'
 
 /** The file behind a version, and which of its rows the version holds. */
 export interface Origin {
@@ -24,8 +26,8 @@ export interface StoredVersion extends NewVersion {
   datasetId: number
 }
 
-/** A new dataset, or one that is there. */
-export type Destination = { name: string } | { datasetId: number }
+/** A new dataset, with any settings that it starts from; or one that is there. */
+export type Destination = { name: string; settings?: FitSettings | null } | { datasetId: number }
 
 const SUMMARIES = `
   SELECT d.id, v.id AS versionId, d.name, v.row_count AS rowCount, v.column_count AS columnCount,
@@ -38,7 +40,10 @@ function gone(): never {
 }
 
 export class Datasets {
-  constructor(private readonly connection: Connection) {}
+  constructor(
+    private readonly connection: Connection,
+    private readonly state: State
+  ) {}
 
   list(): DatasetSummary[] {
     return this.connection.all(`${SUMMARIES} ORDER BY d.id`)
@@ -66,11 +71,23 @@ export class Datasets {
     return { ...reading, datasetId, versionId, rowCount, columns, subset: subsetBlob !== null }
   }
 
+  /** The dataset, if any, that was read from a file of this name. */
+  readFrom(fileName: string): string | undefined {
+    const sql = `SELECT d.name, v.reading ->> 'fileName' AS file FROM datasets d JOIN versions v ON v.dataset_id = d.id
+      WHERE d.deleted_at IS NULL ORDER BY d.id`
+    const plain = (name: string): string => name.normalize().toLowerCase()
+    return this.connection
+      .all<{ name: string; file: string }>(sql)
+      .find(({ file }) => plain(file) === plain(fileName))?.name
+  }
+
   /** The last step of an import: until this commits, nothing of the version can be seen. */
   add(destination: Destination, version: NewVersion): DatasetSummary {
     const id = this.connection.edit(() => {
       const datasetId =
-        'name' in destination ? this.create(destination.name) : this.get(destination.datasetId).id
+        'name' in destination
+          ? this.create(destination.name, destination.settings)
+          : this.get(destination.datasetId).id
       this.connection.run(
         `INSERT INTO versions (dataset_id, created_at, row_count, column_count, table_blob, file_blob, file_bytes,
           file_row_count, subset_blob, reading, columns)
@@ -121,7 +138,9 @@ export class Datasets {
     this.connection.edit(() => this.connection.run(sql, ...values, id) || gone())
   }
 
-  private create(name: string): number {
-    return this.connection.insert('INSERT INTO datasets (name) VALUES (?)', name)
+  private create(name: string, settings?: FitSettings | null): number {
+    const id = this.connection.insert('INSERT INTO datasets (name) VALUES (?)', name)
+    if (settings) this.state.write(`fit-${id}`, { settings })
+    return id
   }
 }

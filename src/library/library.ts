@@ -23,9 +23,9 @@ export class Library {
 
   constructor(readonly connection: Connection) {
     this.blobs = new Blobs(connection)
-    this.datasets = new Datasets(connection)
-    this.models = new Models(connection, this.blobs)
     this.state = new State(connection)
+    this.datasets = new Datasets(connection, this.state)
+    this.models = new Models(connection, this.blobs)
   }
 
   static read(path: string): LibraryReader {

@@ -19,6 +19,7 @@ export interface NewModel {
 
 type Row = Omit<ModelSummary, keyof StoredFacts | 'saved'> & {
   saved: number
+  datasetName: string | null
   summary: string
   summaryVersion: number
 }
@@ -29,7 +30,7 @@ const DRAFTS_KEPT = 12
 const DRAFTS_KEPT_AT_START = 4
 
 const MODELS = `
-  SELECT m.id, m.dataset_id AS datasetId, m.version_id AS versionId, m.name, m.notes,
+  SELECT m.id, m.dataset_id AS datasetId, m.version_id AS versionId, m.name, m.notes, d.name AS datasetName,
     m.saved_at NOT NULL AS saved, m.summary, m.summary_version AS summaryVersion
   FROM models m LEFT JOIN datasets d ON d.id = m.dataset_id
   WHERE m.deleted_at IS NULL AND d.deleted_at IS NULL`
@@ -39,6 +40,9 @@ function gone(): never {
 }
 
 export class Models {
+  /** Drafts that are being saved or exported, and so are not pruned. */
+  private readonly held: number[] = []
+
   constructor(
     private readonly connection: Connection,
     private readonly blobs: Blobs
@@ -129,6 +133,15 @@ export class Models {
     this.connection.run('DELETE FROM models WHERE deleted_at <= ?', deletedBefore)
   }
 
+  async holding<Value>(id: number, use: () => Value | Promise<Value>): Promise<Value> {
+    this.held.push(id)
+    try {
+      return await use()
+    } finally {
+      this.held.splice(this.held.indexOf(id), 1)
+    }
+  }
+
   /** For a fresh start, when no view is asking for old ones. */
   dropOlderDrafts(): void {
     const datasets = this.connection.all<{ id: number | null }>(
@@ -143,9 +156,9 @@ export class Models {
   }
 
   /** A summary that fails its check is made again from the model's file. */
-  private fromRow({ saved, summary, summaryVersion, ...row }: Row): ModelSummary {
+  private fromRow({ saved, summary, summaryVersion, datasetName, ...row }: Row): ModelSummary {
     const stored = readers[summaryVersion]?.summary.safeParse(JSON.parse(summary)).data
-    const about = { ...row, saved: saved === 1 }
+    const about = { ...row, saved: saved === 1, ...(datasetName !== null && { dataName: datasetName }) }
     if (!stored)
       return {
         ...modelFacts(decodeModelFile(this.file(row.id), row.name).model),
@@ -158,7 +171,8 @@ export class Models {
 
   private pruneDrafts(datasetId: number | null, kept: number): void {
     const drafts = 'SELECT id FROM models WHERE dataset_id IS ? AND saved_at IS NULL ORDER BY id DESC'
-    this.connection.run(`DELETE FROM models WHERE id IN (${drafts} LIMIT -1 OFFSET ?)`, datasetId, kept)
+    const sql = `DELETE FROM models WHERE id IN (${drafts} LIMIT -1 OFFSET ?) AND id NOT IN (SELECT value FROM json_each(?))`
+    this.connection.run(sql, datasetId, kept, JSON.stringify(this.held))
   }
 
   private datasetOf(versionId: number | null): number | null {

@@ -9,7 +9,7 @@ import {
   type FitWarning
 } from '#core/settings/settings'
 import { carriedTo } from '#core/settings/tuned'
-import { columnNamed, type Table } from '#core/table/table'
+import { allRows, cellAt, columnNamed, type Table } from '#core/table/table'
 import { exclusionWords } from '#presentation/settings'
 
 export type GivenSettings = Partial<FitSettings> & Pick<FitSettings, 'target'>
@@ -52,5 +52,17 @@ export function startingSettings(table: Table, datasetName: string, remembered: 
   }
   const split =
     kept.split.by === 'random' || names.has(kept.split.column) ? kept.split : defaultSettings.split
-  return carriedTo(table, { ...kept, split, features: kept.features.filter((name) => names.has(name)) })
+  const features = kept.features.filter((name) => names.has(name))
+  return carriedTo(table, { ...kept, ...amongClasses(table, kept), split, features })
+}
+
+/** Drops the mention of any class that this table lacks. */
+function amongClasses(table: Table, { target, positive, classWeights }: FitSettings): Partial<FitSettings> {
+  if (positive === null && !Array.isArray(classWeights)) return {}
+  const column = columnNamed(table, target)
+  const present = new Set(Array.from(allRows(table.rowCount), (row) => String(cellAt(column, row))))
+  const weights = Array.isArray(classWeights)
+    ? classWeights.filter(({ name }) => present.has(name))
+    : classWeights
+  return { positive: present.has(positive ?? '') ? positive : null, classWeights: weights }
 }

@@ -95,6 +95,11 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
         note.checkedRows < rows
           ? `all of a sample of ${formatCount(note.checkedRows)} training rows`
           : 'every training row'
+      if (settings.threshold !== null)
+        return [
+          `The model predicts one class, “${note.name}”, for ${which}: no ${model.calibration ? 'probability' : 'score'} lies beyond the threshold of ${formatNumber(settings.threshold)}.`,
+          { label: 'Reset the threshold', change: { threshold: null } }
+        ]
       return [
         `The model predicts one class, “${note.name}”, for ${which}. Either errors cost too little (C), the other classes are too rare, or the features say nothing about them.`,
         settings.classWeights === 'equal' && balance,

@@ -2,7 +2,7 @@ import type { Scaling } from '#core/features/feature-kind'
 import { counted, formatCount } from '#core/phrases'
 import type { ModelFacts, SolverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
-import { applies } from '#core/settings/settings'
+import { applies, type FitSettings } from '#core/settings/settings'
 import { type Kernel, kernelNames } from '#core/svm/kernel'
 import { chooseSolver } from '#core/svm/solvers/choose-solver'
 import { type ExitReason, type KktCase, trainingRowCount } from '#core/svm/svm'
@@ -116,4 +116,10 @@ export function describeSolverChoice({ settings, svm }: Pick<Model, 'settings' |
     'fewer-unknowns': `${own} against ${others}`,
     cheaper: `at this C, ${own} cost less than ${others}`
   }[reason]
+}
+
+/** "the RBF model with C = 10": a model that may not have been fitted yet. */
+export function describeSettings({ kernel, cost }: FitSettings): string {
+  const name = kernel === 'rbf' ? kernelNames.rbf : kernel
+  return `the ${name} model with ${cost === 'hard' ? 'a hard margin' : `C = ${formatNumber(cost)}`}`
 }

@@ -3,7 +3,7 @@ import type { Subgrid } from '#core/search/candidates'
 import type { Search } from '#core/search/record'
 import type { Candidate } from '#core/settings/search-record'
 import { applies, type FitSettings } from '#core/settings/settings'
-import { tuningEffect } from '#core/settings/tuned'
+import { isAsChosen, tuningEffect } from '#core/settings/tuned'
 import { kernelNames } from '#core/svm/kernel'
 import type { TaskName } from '#core/tasks/by-task'
 import { formatNumber } from './numbers'
@@ -12,11 +12,15 @@ export function describeTuning(settings: FitSettings): string | null {
   const effect = tuningEffect(settings)
   if (!effect) return null
   const { tuned, select, target } = settings
+  const found = tuned?.rows.target === target ? tuned : null
   const searches = [
-    tuned?.rows.target === target && `a search of ${counted(tuned.candidates, 'candidate')}`,
+    found && `a search of ${counted(found.candidates, 'candidate')}`,
     select?.charted && 'a comparison of numbers of features'
   ]
-  const search = `These settings were guided by ${searches.filter(Boolean).join(' and ')}`
+  const search =
+    found && !isAsChosen(settings, found)
+      ? `These settings were not searched for. They were changed from ${kernelNames[found.chosen.kernel]} · ${describePlace(found.chosen)}, which was tuned`
+      : `These settings were guided by ${searches.filter(Boolean).join(' and ')}`
   if (effect.crossValidation === 'nested')
     return `${search}. Each fold repeated it without its test rows, so the cross-validated score is fair.`
   if (effect.holdout === 'optimistic')

@@ -2,6 +2,7 @@
 import type { Listed, RowsToScore, Scored } from '#contract/predict'
 import { MarginError } from '#core/errors'
 import type { TestSet } from '#core/evaluate/evaluation'
+import { quoted } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { fileSource } from '#files/read/bytes/source'
 import { CachedRows } from '#operations/predict/cached-rows'
@@ -55,7 +56,10 @@ async function rowsOf(context: JobContext, modelId: number, rows: RowsToScore): 
   if (rows.from === 'dataset') return datasetRows(context, rows.versionId)
   if (rows.from !== 'file') return ownRows(context, modelId, rows.from)
   const { path, name } = await context.file(rows.file)
-  return { source: fileSource(path, name), options: rows.options }
+  const source = fileSource(path, name)
+  if (rows.stamp !== undefined && rows.stamp !== source.stamp)
+    throw new MarginError('file-changed', `${quoted(name)} has changed since it was scored. Choose it again.`)
+  return { source, options: rows.options }
 }
 
 export async function openRows(

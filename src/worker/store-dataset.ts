@@ -63,7 +63,7 @@ export async function rereadDataset(
 /** Makes some rows of a version into a new dataset. It shares the file's bytes, so its types can still be changed. */
 export async function storeSubset(
   context: JobContext,
-  name: string,
+  destination: Destination,
   versionId: number,
   rows: Int32Array
 ): Promise<DatasetSummary> {
@@ -73,7 +73,7 @@ export async function storeSubset(
   const table = takeRows(await context.table(versionId), rows)
   const outer = storedFile(context.library, versionId).rows
   const subsetBlob = await storeBlob([bytesOf(rows.map((row) => (outer ? outer[row] : row)))])
-  return storeVersion(context, { name }, table, { fileBlob, fileBytes, fileRowCount, subsetBlob }, reading)
+  return storeVersion(context, destination, table, { fileBlob, fileBytes, fileRowCount, subsetBlob }, reading)
 }
 
 async function read(

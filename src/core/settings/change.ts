@@ -1,6 +1,7 @@
 // The rules between settings: what one change implies for the others.
 import type { Exclusion } from './defaults'
 import {
+  affecting,
   agreeIn,
   defaultSettings,
   type FitSettings,
@@ -25,6 +26,11 @@ export function withChange(before: FitSettings, change: Partial<FitSettings>): F
 /** The target, and the column that splits the rows. Neither is a feature. */
 export function takenColumns({ target, split }: Pick<FitSettings, 'target' | 'split'>): string[] {
   return split.by === 'random' ? [target] : [target, split.column]
+}
+
+/** For another fit, whose scores are on another scale. A threshold on the probability means the same in every fit. */
+export function withoutScoreThreshold(settings: FitSettings): FitSettings {
+  return settings.probability ? settings : { ...settings, threshold: null }
 }
 
 export interface EditedSettings {
@@ -58,8 +64,10 @@ export function editSettings(
   const features = columns
     .map(({ name }) => name)
     .filter((name) => chosen.has(name) && name !== next.target && !newlyTaken.includes(name))
+  const edited = { ...next, features }
+  const sameFit = agreeIn(affecting('target', 'holdout', 'folds', 'features', 'fit'), before, edited)
   return {
-    settings: { ...next, features },
+    settings: sameFit || 'threshold' in change ? edited : withoutScoreThreshold(edited),
     displaced: [
       ...displaced.filter((name) => !freed.includes(name)),
       ...newlyTaken.filter((name) => before.features.includes(name))

@@ -36,6 +36,10 @@ export function carriedTo(table: Table, settings: FitSettings): FitSettings {
   return { ...settings, tuned: { ...tuned, rows: { ...tuned.rows, data: null } } }
 }
 
+export function isAsChosen(settings: FitSettings, { chosen }: Tuned): boolean {
+  return agreeIn(searchedSettings, settings, { ...settings, ...chosen })
+}
+
 /** What searching, for the settings or the number of features, means for a model's scores. Null if there was none. */
 export function tuningEffect(settings: FitSettings): TuningEffect | null {
   const { tuned, select } = settings
@@ -46,9 +50,9 @@ export function tuningEffect(settings: FitSettings): TuningEffect | null {
     affecting(...effects).every((name) => rows[name] === tuned.rows[name])
   const sameHoldout = tuned.rows.data !== null && same('target', 'holdout')
   const sameFolds = sameHoldout && same('folds')
-  const asChosen = agreeIn(searchedSettings, settings, { ...settings, ...tuned.chosen })
   return {
-    crossValidation: tuned.nested && sameFolds && asChosen && !select?.charted ? 'nested' : 'optimistic',
+    crossValidation:
+      tuned.nested && sameFolds && isAsChosen(settings, tuned) && !select?.charted ? 'nested' : 'optimistic',
     holdout: sameHoldout || settings.holdout === 0 ? 'unseen' : 'optimistic'
   }
 }

@@ -17,7 +17,7 @@ export function quitWithCare(shell: MainWindow, router: Router, manager: Library
   let deciding = false
 
   const confirmed = async (): Promise<boolean> => {
-    if (!router.working && !manager.backingUp) return true
+    if (!manager.backingUp && !(await router.stillWorking())) return true
     const detail = 'Quitting cancels the work in progress. All that is finished is kept.'
     return (await ask(window, 'Margin is still working.', detail, ['Quit', 'Keep working'])) === 'Quit'
   }

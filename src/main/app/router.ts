@@ -7,6 +7,7 @@ import { contract, type EndpointName } from '#contract/index'
 import { MarginError } from '#core/errors'
 import type { JobName } from '#worker/jobs/index'
 import { handlers } from '../handlers'
+import { exportHandlers } from '../handlers/export'
 import { RequestContext } from '../handlers/request'
 import type { LibraryManager } from '../library/library-manager'
 import { log } from '../log'
@@ -18,24 +19,25 @@ type Handler = (input: unknown, context: RequestContext) => unknown
 interface Pending {
   cancel: AbortController
   stop: AbortController
-  started: number
   name: EndpointName
 }
 
-const LONG_MS = 200
+const QUICK_MS = 1000
+const BETWEEN_STEPS_MS = 50
 
 /** Work that the user started and that quitting would lose. The rest, the window asks for again by itself. */
 const ASKED_FOR = new Set<EndpointName>([
+  ...(Object.keys(exportHandlers) as EndpointName[]),
   'dataset.import',
   'dataset.reread',
   'data.subset',
   'fit.run',
+  'model.save',
+  'model.import',
   'tune.search',
   'features.curve',
   'scores.learningCurve',
-  'compare.evaluateAgain',
-  'predict.export',
-  'export.model'
+  'compare.evaluateAgain'
 ])
 
 const badRequest = (message: string): MarginError => new MarginError('bad-request', message, { usage: true })
@@ -67,9 +69,18 @@ export class Router {
   /** True while something runs that the user would be sorry to lose. */
   get working(): boolean {
     return [...this.pending.values()].some(
-      ({ started, name, cancel }) =>
-        ASKED_FOR.has(name) && performance.now() - started >= LONG_MS && !cancel.signal.aborted
+      ({ name, cancel }) => ASKED_FOR.has(name) && !cancel.signal.aborted
     )
+  }
+
+  /** Lets quick work finish, such as a save that is a fit and then a write. Says whether any goes on. */
+  async stillWorking(): Promise<boolean> {
+    const deadline = performance.now() + QUICK_MS
+    for (let idle = 0; idle < 2; idle = this.working ? 0 : idle + 1) {
+      if (performance.now() > deadline) return this.working
+      await setTimeout(BETWEEN_STEPS_MS)
+    }
+    return false
   }
 
   /** Resolves once every request has cleared up after itself, or after a second. */
@@ -79,6 +90,9 @@ export class Router {
 
   /** For when the page that asked is gone. */
   cancelAll(): void {
+    const message =
+      'The work in progress was cancelled when the window was reloaded. Start any fit, save or export again.'
+    if (this.working) this.shell.emit({ type: 'notice', message, failure: true })
     for (const { cancel } of this.pending.values()) cancel.abort()
     this.pending.clear()
   }
@@ -107,7 +121,6 @@ export class Router {
     const pending: Pending = {
       cancel: new AbortController(),
       stop: new AbortController(),
-      started: performance.now(),
       name: name as EndpointName
     }
     const send = (interim: Interim): void => {
@@ -117,7 +130,9 @@ export class Router {
     try {
       const interrupts = { cancel: pending.cancel.signal, stop: pending.stop.signal }
       const context = new RequestContext(await this.manager.workspace(), this.shell, interrupts, send)
-      return await serve(name as EndpointName, checked, context)
+      const { modelId, scoring } = Object(checked)
+      const served = (): unknown => serve(name as EndpointName, checked, context)
+      return await context.library.models.holding(modelId ?? scoring?.modelId ?? 0, served)
     } catch (error) {
       const code = error instanceof MarginError ? error.code : 'error'
       if (code !== 'cancelled') log(`${name} failed: ${code}`)

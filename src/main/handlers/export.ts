@@ -31,10 +31,12 @@ export const exportHandlers = {
     })
   },
 
-  'export.dataset': ({ versionId, name }, context) =>
-    context.saveFile('Export the rows', stemOf(name), outputs.csv, (path) =>
+  'export.dataset': ({ versionId, name }, context) => {
+    const taken = context.library.datasets.readFrom(`${stemOf(name)}.csv`) !== undefined
+    return context.saveFile('Export the rows', stemOf(name) + (taken ? ' rows' : ''), outputs.csv, (path) =>
       context.run('internal.writeDataset', { versionId, path })
-    ),
+    )
+  },
 
   'compare.export': ({ modelIds, name }, context) =>
     context.saveFile('Export the table of models', name, outputs.csv, (path) =>

@@ -1,14 +1,17 @@
+import { realpath } from 'node:fs/promises'
 import { basename, dirname } from 'node:path'
 import type { Interim } from '#contract/bridge'
 import type { CheckedInput, EndpointName, Output } from '#contract/index'
+import { MarginError } from '#core/errors'
 import type { Progress } from '#core/work'
-import { removeLeftovers } from '#files/write-safely'
+import { checkWritable, removeLeftovers } from '#files/write-safely'
 import type { Library } from '#library/library'
 import type { JobInput, JobName, JobOutput } from '#worker/jobs/index'
 import { files } from '../file-handles'
 import type { Interrupts } from '../jobs/job'
 import { runJob } from '../jobs/run-job'
 import type { Workspace } from '../jobs/workspace'
+import { paths } from '../paths'
 import { prefer, preferences } from '../preferences'
 import { chooseSavePath } from '../window/dialogs'
 import type { MainWindow } from '../window/main-window'
@@ -54,6 +57,7 @@ export class RequestContext {
     const filters = [{ name: label, extensions: [extension] }]
     const path = await chooseSavePath(this.shell.window, { title, name: `${stem}.${extension}`, filters })
     if (path === null) return null
+    await this.refuseOriginals(path)
     const folder = dirname(path)
     await prefer({ writingIn: [...preferences.writingIn, folder] })
     try {
@@ -64,5 +68,17 @@ export class RequestContext {
       await removeLeftovers(folder)
       await prefer({ writingIn: preferences.writingIn.toSpliced(preferences.writingIn.indexOf(folder), 1) })
     }
+  }
+
+  /** The library keeps no paths, and a file may have been moved, so a dataset's file is known by its name. */
+  private async refuseOriginals(path: string): Promise<void> {
+    await checkWritable(path, { inputs: [paths.library] })
+    const existing = await realpath(path).catch(() => null)
+    const dataset =
+      existing &&
+      (this.library.datasets.readFrom(basename(path)) ?? this.library.datasets.readFrom(basename(existing)))
+    if (!dataset) return
+    const message = `“${dataset}” was imported from a file of this name, and Margin never replaces your data. Choose another name than “${basename(path)}”.`
+    throw new MarginError('overwrites-input', message)
   }
 }

@@ -83,7 +83,9 @@ export class MainWindow {
   async openFile(path: string): Promise<void> {
     const reply = await toReply(() => this.accept(path), log)
     this.emit(
-      reply.ok ? { type: 'open-file', file: reply.value } : { type: 'notice', message: reply.failure.message }
+      reply.ok
+        ? { type: 'open-file', file: reply.value }
+        : { type: 'notice', message: reply.failure.message, failure: true }
     )
   }
 

@@ -1,10 +1,10 @@
 import { createEventHook } from '@vueuse/core'
-import { toRaw } from 'vue'
-import type { Progress } from '#core/work'
+import { nextTick, toRaw } from 'vue'
 import type { AppEvent, ChosenFile } from '#contract/app'
 import type { Bridge } from '#contract/bridge'
 import type { Failure, Reply } from '#contract/endpoint'
 import type { EndpointName, Input, Output, Update } from '#contract/index'
+import type { Progress } from '#core/work'
 
 declare global {
   interface Window {
@@ -52,7 +52,7 @@ function valueOf<Value>(reply: Reply<Value>): Value {
 }
 
 /** Vue's proxies cannot cross to another process. */
-function unproxied(value: unknown): unknown {
+export function unproxied(value: unknown): unknown {
   const raw = toRaw(value)
   if (Array.isArray(raw)) return raw.map(unproxied)
   if (raw === null || typeof raw !== 'object' || ArrayBuffer.isView(raw)) return raw
@@ -89,6 +89,7 @@ window.margin.onEvent((event) => void events.trigger(event))
 /** Listens until the caller's scope ends. */
 export const onAppEvent = events.on
 
+/** It runs a tick later, once a number that was still being typed has been entered. */
 export function onCommand(name: Extract<AppEvent, { type: 'command' }>['command'], run: () => unknown): void {
-  onAppEvent((event) => event.type === 'command' && event.command === name && run())
+  onAppEvent((event) => event.type === 'command' && event.command === name && nextTick(run))
 }

@@ -5,7 +5,7 @@ import type { Failure } from '#contract/endpoint'
 import type { EndpointName, Input, Output, Update } from '#contract/index'
 import { failureOf, type Running, start } from './client'
 
-const SLOW_MILLISECONDS = 300
+export const SLOW_MILLISECONDS = 300
 
 export interface RequestStatus {
   busy: boolean
@@ -29,6 +29,8 @@ export interface Request<Name extends EndpointName> extends RequestStatus {
   value: Output<Name> | null
   /** Cancels the run before it. Gives undefined if this run fails, is cancelled or is overtaken. */
   run(input: Input<Name>): Promise<Output<Name> | undefined>
+  /** The current run, which from now on only `cancel` cancels: it goes on if it is overtaken or cleared. */
+  share(): Running<Output<Name>> | null
   /** Cancels, and forgets the result and any failure. */
   clear(): void
 }
@@ -45,6 +47,7 @@ export function useRequest<Name extends EndpointName>(
   options: RequestOptions<Name> = {}
 ): Request<Name> {
   let current: Running<Output<Name>> | null = null
+  let shared: Running<Output<Name>> | null = null
   let last: { input: Input<Name> } | null = null
   const slowTimer = useTimeoutFn(() => (request.slow = true), SLOW_MILLISECONDS, { immediate: false })
 
@@ -55,12 +58,12 @@ export function useRequest<Name extends EndpointName>(
   }
 
   function abandon(): void {
-    current?.cancel()
+    if (current !== shared) current?.cancel()
     settle()
   }
 
   async function run(input: Input<Name>): Promise<Output<Name> | undefined> {
-    current?.cancel()
+    if (current !== shared) current?.cancel()
     if (!current) slowTimer.start()
     last = { input }
     const own: Running<Output<Name>> = start(name, input, {
@@ -96,9 +99,11 @@ export function useRequest<Name extends EndpointName>(
     cancelled: false,
     run,
     retry: () => void (last && run(last.input)),
+    share: () => (shared = current),
     stop: () => current?.stop(),
     cancel() {
       request.cancelled = request.busy
+      shared = null
       abandon()
     },
     clear() {

@@ -5,8 +5,7 @@ import type { ChartConfiguration, ChartType } from 'chart.js'
 import { computed, onBeforeUnmount, ref, shallowRef, useTemplateRef, watch } from 'vue'
 import type { Cell } from '#core/table/table'
 import { formatNumber } from '#presentation/numbers'
-import { call } from '../bridge/client'
-import { toast } from '../state/toasts'
+import { exportFile } from '../state/actions'
 import ModalDialog from '../ui/ModalDialog.vue'
 import { loaderOf } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'
@@ -83,8 +82,7 @@ async function exportImage(): Promise<void> {
   catchUp()
   if (!chart.value) return
   const png = await chartImage(chart.value, props.title, props.caption ?? '')
-  const saved = await call('app.saveImage', { name: props.title.slice(0, 120), png })
-  if (saved) toast(`Saved “${saved}”.`)
+  await exportFile('the chart', 'app.saveImage', { name: props.title.slice(0, 120), png })
 }
 </script>
 

@@ -3,10 +3,9 @@ import { computed, useTemplateRef } from 'vue'
 import { comparisonKey } from '#core/evaluate/comparability'
 import { counted } from '#core/phrases'
 import { type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
-import { useRequest } from '../bridge/use-request'
+import { exportFile } from '../state/actions'
 import { useDataset } from '../state/dataset'
 import { useLibrary } from '../state/library'
-import { toast } from '../state/toasts'
 import { useChoice } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
 import FailureNotice from '../ui/FailureNotice.vue'
@@ -40,12 +39,13 @@ const comparableCount = computed(
     ).length ?? 0
 )
 
-const exporting = useRequest('compare.export', { onResult: (name) => name && toast(`Saved “${name}”.`) })
-const exportTable = (): unknown =>
-  exporting.run({ modelIds: table.value?.order ?? [], name: `${dataset.value.name} models` })
-const working = computed(() =>
-  [exporting, scoring].find((request) => request.slow && (request === scoring || request.progress))
-)
+function exportTable(): void {
+  const { name } = dataset.value
+  void exportFile(`the models of “${name}”`, 'compare.export', {
+    modelIds: table.value?.order ?? [],
+    name: `${name} models`
+  })
+}
 </script>
 
 <template>
@@ -54,17 +54,17 @@ const working = computed(() =>
       <section class="card stack flex-none" aria-label="Models">
         <div class="row wrap">
           <h2>{{ counted(models.length, 'saved model') }}</h2>
-          <ProgressLine v-if="working" :request="working" />
+          <ProgressLine v-if="scoring.slow" :request="scoring" />
           <span v-else class="small muted">{{
             models.length > 1
               ? 'Tick those to compare. Settings that differ are highlighted.'
               : 'Save another in Fit to compare the two.'
           }}</span>
           <SelectField v-model="metric" class="push" label="Score" inline :choices="measures" />
-          <button class="button" :disabled="exporting.busy" @click="exportTable">Export CSV</button>
+          <button class="button" @click="exportTable">Export CSV</button>
         </div>
         <FailureNotice
-          v-for="({ failure, retry }, index) in [list, scoring, exporting]"
+          v-for="({ failure, retry }, index) in [list, scoring]"
           :key="index"
           :failure="failure"
           @retry="retry"

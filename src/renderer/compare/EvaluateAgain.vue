@@ -2,19 +2,19 @@
 // Why the ticked models cannot be compared, and the way to make them alike.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
+import { counted } from '#core/phrases'
 import { describeSplit, describeTarget } from '#presentation/comparison'
-import { useRequest } from '../bridge/use-request'
+import { act, isActing } from '../state/actions'
 import { useDataset } from '../state/dataset'
 import { useChoice } from '../ui/choice'
 import NoticeBox from '../ui/NoticeBox.vue'
-import RequestFrame from '../ui/RequestFrame.vue'
 import SelectField from '../ui/SelectField.vue'
 
 const props = defineProps<{ models: ModelSummary[]; reason: string }>()
 const emit = defineEmits<{ tick: [modelIds: number[]] }>()
 const dataset = useDataset()
 
-const request = useRequest('compare.evaluateAgain', { onResult: (ids) => emit('tick', ids) })
+const key = `evaluate again ${dataset.value.id}`
 const tested = ({ settings }: ModelSummary): boolean => settings.holdout + settings.folds > 0
 const choices = computed(() => {
   const described = props.models.map((model) => ({
@@ -32,26 +32,31 @@ const referenceId = useChoice<number>(
 
 function evaluate(): void {
   const modelIds = props.models.map(({ id }) => id)
-  // Else the first new model would change the default ticks, and so end this request.
+  // Else the first new model would change the default ticks.
   emit('tick', modelIds)
-  void request.run({ modelIds, referenceId: referenceId.value, versionId: dataset.value.versionId })
+  const { versionId, name } = dataset.value
+  const input = { modelIds, referenceId: referenceId.value, versionId }
+  void act({ key, title: `Evaluating models of “${name}” on one split` }, async ({ call }) => {
+    const alike = await call('compare.evaluateAgain', input)
+    emit('tick', alike)
+    const added = alike.filter((id) => !modelIds.includes(id)).length
+    return `Saved ${counted(added, 'model')} of “${name}”, evaluated again on one split.`
+  })
 }
 </script>
 
 <template>
   <NoticeBox :message="reason" />
-  <RequestFrame class="flex-none" :request="request">
-    <div class="stack">
-      <div class="row wrap">
-        <SelectField v-model="referenceId" label="Target and split" inline :choices="choices" />
-        <button class="button primary" :disabled="request.busy" @click="evaluate">
-          Evaluate again on one split
-        </button>
-      </div>
-      <p class="small muted">
-        Each model’s own settings are fitted to that target and split of the current data, and saved as a new
-        model. The old ones stay.
-      </p>
+  <div class="stack flex-none">
+    <div class="row wrap">
+      <SelectField v-model="referenceId" label="Target and split" inline :choices="choices" />
+      <button class="button primary" :disabled="isActing(key)" @click="evaluate">
+        Evaluate again on one split
+      </button>
     </div>
-  </RequestFrame>
+    <p class="small muted">
+      Each model’s own settings are fitted to that target and split of the current data, and saved as a new
+      model. The old ones stay.
+    </p>
+  </div>
 </template>

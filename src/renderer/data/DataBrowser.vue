@@ -1,9 +1,12 @@
 <script setup lang="ts">
 import { computed, toRef, useTemplateRef, watchPostEffect } from 'vue'
 import type { ColumnDescription, DatasetDescription } from '#contract/library'
-import { useQuery, useRequest } from '../bridge/use-request'
+import { useQuery } from '../bridge/use-request'
+import { useFit } from '../fit/state/use-fit'
+import { useDataset } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { useSelection } from '../state/selection'
+import { makeSubset } from '../state/subset'
 import RequestFrame from '../ui/RequestFrame.vue'
 import type { TableSort } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'
@@ -21,8 +24,9 @@ const library = useLibrary()
 const selection = useSelection()
 const listing = useListing()
 const { request, count, load, between } = useRows(toRef(props, 'description'), listing)
-const reread = useReread(toRef(props, 'description'))
-const subset = useRequest('data.subset', { onResult: ({ id }) => void library.open(id) })
+const reread = useReread()
+const dataset = useDataset()
+const fit = useFit()
 const table = useTemplateRef('table')
 const toolbar = useTemplateRef('toolbar')
 
@@ -70,56 +74,55 @@ watchPostEffect(() => {
   listing.wantedColumn = null
 })
 
+function saveSubset(name: string): void {
+  const parent = { ...dataset.value, versionId: props.description.versionId }
+  void makeSubset(parent, { name, rows: between(0, count.value), settings: fit.settings })
+}
+
 function selectBetween(from: number, before: number, origin: string | null = null): void {
   listing.select(() => selection.set(between(from, before), origin))
 }
 </script>
 
 <template>
-  <RequestFrame :request="reread.request">
-    <RequestFrame :request="subset">
-      <div class="stack grow">
-        <DataToolbar
-          ref="toolbar"
-          :description="description"
-          :count="count"
-          :settled="!request.busy && !request.failure && !request.cancelled"
-          @select="selectBetween(0, count, 'filtered')"
-          @subset="subset.run({ versionId: description.versionId, name: $event, rows: between(0, count) })"
-        />
-        <RequestFrame :request="request">
-          <VirtualTable
-            ref="table"
-            v-model:sort="sort"
-            label="Rows of the dataset"
-            empty="No row matches."
-            :columns="columns"
-            :row-count="count"
-            :load="load"
-            :header-height="128"
-            :is-selected="selection.has"
-            :pick-range="selectBetween"
-            @pick="(row, adding) => listing.select(() => selection.pick(row, adding))"
-          >
-            <template #header="{ column, tabindex }">
-              <ColumnSummary
-                :column="description.columns[column]"
-                :row-count="description.rowCount"
-                :profiles="profiles"
-                :tabindex="tabindex"
-                :chosen-type="
-                  !!description.options.columns?.some(
-                    ({ name, type }) => type && name === columns[column].label
-                  )
-                "
-                @retype="reread.change({ columns: [{ name: columns[column].label, type: $event }] })"
-                @filter="toolbar?.addFilter(columns[column].label)"
-              />
-            </template>
-          </VirtualTable>
-        </RequestFrame>
-        <ReadingNotes :description="description" @remedy="reread.change" @reset="reread.reset" />
-      </div>
+  <div class="stack grow" :class="{ stale: reread.busy.value }" :aria-busy="reread.busy.value">
+    <DataToolbar
+      ref="toolbar"
+      :description="description"
+      :count="count"
+      :settled="!request.busy && !request.failure && !request.cancelled"
+      @select="selectBetween(0, count, 'filtered')"
+      @subset="saveSubset"
+    />
+    <RequestFrame :request="request">
+      <VirtualTable
+        ref="table"
+        v-model:sort="sort"
+        label="Rows of the dataset"
+        empty="No row matches."
+        :columns="columns"
+        :row-count="count"
+        :load="load"
+        :header-height="128"
+        :is-selected="selection.has"
+        :pick-range="selectBetween"
+        @pick="(row, adding) => listing.select(() => selection.pick(row, adding))"
+      >
+        <template #header="{ column, tabindex }">
+          <ColumnSummary
+            :column="description.columns[column]"
+            :row-count="description.rowCount"
+            :profiles="profiles"
+            :tabindex="tabindex"
+            :chosen-type="
+              !!description.options.columns?.some(({ name, type }) => type && name === columns[column].label)
+            "
+            @retype="reread.change({ columns: [{ name: columns[column].label, type: $event }] })"
+            @filter="toolbar?.addFilter(columns[column].label)"
+          />
+        </template>
+      </VirtualTable>
     </RequestFrame>
-  </RequestFrame>
+    <ReadingNotes :description="description" @remedy="reread.change" @reset="reread.reset" />
+  </div>
 </template>

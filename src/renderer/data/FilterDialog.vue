@@ -103,7 +103,8 @@ function submit(event: Event): void {
         aria-label="Text"
         placeholder="Text, in any case"
       />
-      <p v-if="tried && typeof test === 'string'" class="small bad" role="alert">{{ test }}</p>
+      <!-- It always takes its line, so that the buttons never move. -->
+      <p class="small bad" role="alert">{{ tried && typeof test === 'string' ? test : '\u00a0' }}</p>
     </form>
     <template #actions>
       <button class="button primary" :form="formId">Apply filter</button>

@@ -1,47 +1,47 @@
-import type { Ref } from 'vue'
+import { computed, type Ref } from 'vue'
 import type { DatasetDescription } from '#contract/library'
 import { counted, formatCount } from '#core/phrases'
 import { changeReadOptions, type ReadOptions } from '#core/table/read-options'
 import { call } from '../bridge/client'
-import { type RequestStatus, useRequest } from '../bridge/use-request'
+import { act, actions } from '../state/actions'
+import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
-import { toast } from '../state/toasts'
 
 export interface Reread {
-  request: RequestStatus
+  busy: Readonly<Ref<boolean>>
   change(change: Partial<ReadOptions>): void
   /** Drops every choice but the sheet, which says what the dataset is. */
   reset(): void
 }
 
 /** Reads the stored file again with other choices, says what that changed, and offers the way back. */
-export function useReread(description: Readonly<Ref<DatasetDescription>>): Reread {
+export function useReread(): Reread {
+  const dataset = useDataset()
+  const datasetId = dataset.value.id
   const selection = useSelection()
-  let before = description.value
+  const key = `reread ${datasetId}`
 
-  const request = useRequest('dataset.reread', {
-    async onResult({ id: datasetId, versionId }) {
-      const earlier = before
+  /** Each change starts from the reading that the one before it left, so that none is lost. */
+  function read(changed: (options: ReadOptions) => ReadOptions, undoable = true): Promise<void> {
+    return act({ key, title: `Reading “${dataset.value.name}” again` }, async (action) => {
+      const latest = (await call('library.datasets', null)).find(({ id }) => id === datasetId)
+      const before = await call('dataset.describe', { versionId: (latest ?? dataset.value).versionId })
+      const { versionId } = await action.call('dataset.reread', {
+        datasetId,
+        options: changed(before.options)
+      })
       const after = await call('dataset.describe', { versionId })
       // With other rows, the old row numbers would point at the wrong ones.
-      const forgetMovedRows = (): void => void (after.rowCount !== earlier.rowCount && selection.set([]))
-      forgetMovedRows()
-      toast(difference(earlier, after), async () => {
-        await call('dataset.reread', { datasetId, options: earlier.options })
-        forgetMovedRows()
-      })
-    }
-  })
-
-  function read(options: ReadOptions): void {
-    before = description.value
-    void request.run({ datasetId: before.datasetId, options })
+      if (after.rowCount !== before.rowCount) selection.set([])
+      const undo = { label: 'Undo', run: () => read(() => before.options, false) }
+      return undoable ? [difference(before, after), undo] : difference(before, after)
+    })
   }
 
   return {
-    request,
-    change: (change) => read(changeReadOptions(description.value.options, change)),
-    reset: () => read(changeReadOptions({}, { sheet: description.value.options.sheet }))
+    busy: computed(() => actions.some((action) => action.key === key && action.slow)),
+    change: (change) => read((options) => changeReadOptions(options, change)),
+    reset: () => read(({ sheet }) => changeReadOptions({}, { sheet }))
   }
 }
 

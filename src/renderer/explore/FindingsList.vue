@@ -3,20 +3,17 @@ import { computed } from 'vue'
 import type { Finding } from '#core/explore/findings'
 import type { FitSettings } from '#core/settings/settings'
 import { describeFinding } from '#presentation/findings'
-import { useRequest } from '../bridge/use-request'
 import { useFit } from '../fit/state/use-fit'
+import { isActing } from '../state/actions'
 import { useDataset } from '../state/dataset'
-import { useLibrary } from '../state/library'
 import { useSelection } from '../state/selection'
-import RequestFrame from '../ui/RequestFrame.vue'
+import { makeSubset } from '../state/subset'
 
 const props = defineProps<{ findings: Finding[]; settings: FitSettings }>()
 
 const dataset = useDataset()
-const library = useLibrary()
 const selection = useSelection()
 const fit = useFit()
-const subset = useRequest('data.subset', { onResult: ({ id }) => void library.open(id, 'explore') })
 
 const origins: Partial<Record<Finding['code'], string>> = {
   duplicates: 'duplicates and their originals',
@@ -52,15 +49,19 @@ function showRows(rows: Int32Array, code: Finding['code']): void {
 }
 
 function copyWithout(spare: Int32Array): void {
-  const { versionId, name, rowCount } = dataset.value
+  const { name, rowCount } = dataset.value
   const dropped = new Set(spare)
   const rows = new Int32Array(rowCount).map((_, row) => row).filter((row) => !dropped.has(row))
-  void subset.run({ versionId, name: `${name.slice(0, 200)} (no duplicates)`, rows })
+  void makeSubset(dataset.value, {
+    name: `${name.slice(0, 200)} (no duplicates)`,
+    rows,
+    settings: props.settings
+  })
 }
 </script>
 
 <template>
-  <RequestFrame :request="subset">
+  <div class="stack grow">
     <p v-if="entries.length === 0" class="muted">
       No identifiers, constants, mostly empty columns or duplicate rows, and nothing amiss with the target.
     </p>
@@ -85,13 +86,18 @@ function copyWithout(spare: Int32Array): void {
             Balance the class weights
           </button>
           <button v-if="rows" class="button small" @click="showRows(rows, code)">Show the rows</button>
-          <button v-if="spare" class="button small" :disabled="subset.busy" @click="copyWithout(spare)">
+          <button
+            v-if="spare"
+            class="button small"
+            :disabled="isActing(`subset ${dataset.id}`)"
+            @click="copyWithout(spare)"
+          >
             New dataset without them
           </button>
         </div>
       </li>
     </ul>
-  </RequestFrame>
+  </div>
 </template>
 
 <style scoped>

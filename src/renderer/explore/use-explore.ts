@@ -54,7 +54,7 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
       ...choice,
       features: choice.features.filter((name) => split.by === 'random' || name !== split.column)
     })
-    toast(`The features are now ${words}.`, () => fit.apply({ features, select }))
+    toast(`The features are now ${words}.`, { label: 'Undo', run: () => fit.apply({ features, select }) })
   }
 
   return { view, column, plane, byTarget, training, rows, rowsFor, showColumn, showPlane, sendToFit }

@@ -11,13 +11,13 @@ import {
   sqlDialects,
   stemOf
 } from '#presentation/model-formats'
-import { useQuery, useRequest } from '../bridge/use-request'
+import { useQuery } from '../bridge/use-request'
+import { exportFile } from '../state/actions'
 import { toast } from '../state/toasts'
 import FailureNotice from '../ui/FailureNotice.vue'
 import LabelledField from '../ui/LabelledField.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
 import NoticeBox from '../ui/NoticeBox.vue'
-import ProgressLine from '../ui/ProgressLine.vue'
 import SelectField from '../ui/SelectField.vue'
 
 const props = defineProps<{ model: ModelSummary; format: ModelFormat }>()
@@ -42,14 +42,14 @@ const sql = reactive<{ dialect: SqlDialect; table: string }>({
 const query = useQuery('export.sql', () =>
   props.format === 'sql' ? { modelId: props.model.id, sql } : undefined
 )
-const writing = useRequest('export.model', {
-  onResult(name) {
-    if (name === null) return
-    toast(`Exported “${name}”.`)
-    emit('close')
-  }
-})
-const ready = computed(() => !query.busy && !query.failure && !writing.busy)
+const ready = computed(() => !query.busy && !query.failure)
+
+function write(): void {
+  const { model, format } = props
+  const what = `${format === 'html' || format === 'pdf' ? 'the report on ' : ''}“${model.name}”`
+  void exportFile(what, 'export.model', { modelId: model.id, format, sql })
+  emit('close')
+}
 
 async function copyQuery(): Promise<void> {
   await navigator.clipboard.writeText(query.value ?? '')
@@ -62,6 +62,7 @@ async function copyQuery(): Promise<void> {
   <ModalDialog
     :title="`${modelFormatNames[format]}: ${model.name}`"
     :size="format === 'sql' ? 'medium' : 'small'"
+    dismiss="Cancel"
     @close="$emit('close')"
   >
     <p>{{ purposes[format] }}</p>
@@ -81,19 +82,10 @@ async function copyQuery(): Promise<void> {
       v-if="model.status.verdict === 'unfinished'"
       message="This fit is unfinished, so its predictions may differ from the optimum’s."
     />
-    <FailureNotice :failure="query.failure ?? writing.failure" />
+    <FailureNotice :failure="query.failure" />
     <template #actions>
-      <ProgressLine v-if="writing.slow && writing.progress" :request="writing" />
-      <button v-else class="button" @click="$emit('close')">Cancel</button>
       <button v-if="format === 'sql'" class="button" :disabled="!ready" @click="copyQuery">Copy</button>
-      <button
-        class="button primary"
-        autofocus
-        :disabled="!ready"
-        @click="writing.run({ modelId: model.id, format, sql })"
-      >
-        Export…
-      </button>
+      <button class="button primary" autofocus :disabled="!ready" @click="write">Export…</button>
     </template>
   </ModalDialog>
 </template>

@@ -1,23 +1,33 @@
 <script setup lang="ts">
 // Why the last fit failed, and what to know about the model on show, each with its remedy.
 import { computed, ref } from 'vue'
+import type { ModelSummary } from '#contract/models'
 import type { Remedy } from '#core/errors'
 import { counted } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
+import { describeModel } from '#presentation/model'
+import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
 import NoticeBox from '../ui/NoticeBox.vue'
 import { useFit } from './state/use-fit'
 
 const SHOWN_AT_FIRST = 2
 
+const dataset = useDataset()
 const fit = useFit()
 const selection = useSelection()
 const expanded = ref(false)
 
 const failure = computed(() => fit.request.failure)
 const remedies = computed(() => failure.value?.remedies as Remedy<Partial<FitSettings>>[] | undefined)
-const warnings = computed(() => (failure.value ? [] : (fit.model?.warnings ?? [])))
+/** The model on show, if it is not that of the settings, and none is on its way. */
+const earlier = computed(() => (fit.outdated && !fit.request.busy ? fit.model : null))
+const warnings = computed(() => (failure.value || earlier.value ? [] : (fit.model?.warnings ?? [])))
 const shown = computed(() => (expanded.value ? warnings.value : warnings.value.slice(0, SHOWN_AT_FIRST)))
+
+function describeEarlier(model: ModelSummary): string {
+  return `The settings or the data have changed since this model was fitted: ${describeModel(model)}, predicting “${model.fittedTarget.name}”.`
+}
 
 function showConflict(rows: number[]): void {
   selection.set(rows, 'in conflict')
@@ -42,18 +52,17 @@ function showConflict(rows: number[]): void {
     <button
       v-else-if="!remedies?.length && failure.code !== 'no-features'"
       class="button small"
-      @click="fit.request.retry()"
+      @click="fit.run()"
     >
       Try again
     </button>
   </NoticeBox>
   <NoticeBox v-else-if="fit.request.cancelled" tone="info" message="The fit was cancelled." />
-  <NoticeBox
-    v-else-if="fit.outdated && !fit.request.busy"
-    tone="info"
-    message="The settings or the data have changed since this model was fitted."
-  >
-    <button class="button small" @click="fit.run()">Refit</button>
+  <NoticeBox v-if="earlier" tone="info" :message="describeEarlier(earlier)">
+    <button v-if="!failure" class="button small" @click="fit.run()">Refit</button>
+    <button v-if="earlier.versionId === dataset.versionId" class="button small" @click="fit.open(earlier)">
+      Go back to its settings
+    </button>
   </NoticeBox>
   <NoticeBox
     v-for="(warning, index) in shown"

@@ -33,7 +33,7 @@ watchPostEffect(() => {
       <template v-if="fit.model">
         <section
           class="card picture stack gap-0 flex-none"
-          :class="{ stale: fit.request.slow }"
+          :class="{ stale: fit.stale }"
           aria-label="The model’s picture"
         >
           <ModelViews :model="fit.model" />
@@ -41,7 +41,7 @@ watchPostEffect(() => {
         <TabStrip
           v-model="fit.panel"
           class="card panels"
-          :class="{ stale: fit.request.slow && fit.panel !== 'solver' }"
+          :class="{ stale: fit.stale && !(fit.request.slow && fit.panel === 'solver') }"
           label="About the model"
           :choices="fitPanels"
         >

@@ -1,25 +1,21 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed } from 'vue'
 import { onCommand } from '../bridge/client'
 import ExportModelMenu from '../export/ExportModelMenu.vue'
 import { useLibrary } from '../state/library'
-import { toast } from '../state/toasts'
+import { toastFailure } from '../state/toasts'
 import { useFit } from './state/use-fit'
 
 const library = useLibrary()
 const fit = useFit()
-const saving = ref(false)
-const savable = computed(() => !!fit.model && !fit.model.saved && !saving.value && !fit.request.slow)
+const saved = computed(() => (fit.model?.saved && !fit.outdated ? fit.model : null))
+const savable = computed(() => !saved.value && (fit.model !== null || fit.request.busy))
 
-async function save(): Promise<void> {
-  if (!fit.model || !savable.value) return
-  saving.value = true
-  try {
-    const saved = await fit.save()
-    if (saved) toast(`Saved as “${saved.name}”. Rename it in Compare.`)
-  } finally {
-    saving.value = false
-  }
+function save(): void {
+  // The settings hold the last value that was accepted, which is not the one on show.
+  const refusal = document.querySelector('[aria-label="Settings"] .refusal')?.textContent
+  if (refusal) toastFailure(`The model was not saved. ${refusal}`)
+  else void fit.save()
 }
 
 onCommand('save-model', save)
@@ -27,8 +23,9 @@ onCommand('save-model', save)
 
 <template>
   <template v-if="library.tab === 'fit'">
-    <span v-if="fit.model?.saved" class="small muted truncate">Saved as “{{ fit.model.name }}”</span>
-    <ExportModelMenu v-if="fit.model" :model="fit.model" />
-    <button class="button primary" :disabled="!savable" @click="save">Save model</button>
+    <span v-if="saved" class="small muted truncate">Saved as “{{ saved.name }}”</span>
+    <ExportModelMenu v-if="fit.model" :model="fit.model" :disabled="fit.outdated && fit.stale" />
+    <!-- A disabled button could not keep the focus. -->
+    <button class="button primary" :aria-disabled="!savable" @click="save">Save model</button>
   </template>
 </template>

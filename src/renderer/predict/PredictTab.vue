@@ -28,7 +28,11 @@ const model = computed(() => {
 })
 
 function labelOf({ name, saved, versionId, status }: ModelSummary): string {
-  const origin = !saved ? 'Current fit: ' : versionId === null ? 'Imported: ' : ''
+  const origin = !saved
+    ? `${fit.outdated ? 'Earlier' : 'Current'} fit: `
+    : versionId === null
+      ? 'Imported: '
+      : ''
   return `${origin}${name}${status.verdict === 'unfinished' ? ' (unfinished)' : ''}`
 }
 const choices = computed(() => models.value.map((entry) => ({ value: entry.id, label: labelOf(entry) })))

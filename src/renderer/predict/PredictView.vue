@@ -36,7 +36,14 @@ const request = computed((): Scored | undefined =>
 /** What the result on show was made from. It stays while the next is on its way. */
 const shown = shallowRef<{ scored: Scored; model: ModelSummary; name: string } | null>(null)
 const preview = useQuery('predict.score', () => request.value, {
-  onResult: (_, scored) => (shown.value = { scored, model: props.model, name: choice.name })
+  onResult({ result }, { resultKey, scoring }) {
+    const rows = scoring.rows.from === 'file' ? { ...scoring.rows, stamp: result?.stamp } : scoring.rows
+    shown.value = {
+      scored: { resultKey, scoring: { ...scoring, rows } },
+      model: props.model,
+      name: choice.name
+    }
+  }
 })
 const matched = computed(() => {
   const features = preview.value?.pairings.filter(({ isTarget }) => !isTarget) ?? []

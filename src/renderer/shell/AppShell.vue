@@ -4,15 +4,17 @@ import { call, onAppEvent, onCommand } from '../bridge/client'
 import ExportModelDialog from '../export/ExportModelDialog.vue'
 import { exporting } from '../export/model-actions'
 import ImportDialog from '../import/ImportDialog.vue'
+import { undoLatestDeletion } from '../state/deletions'
 import { browseForModel, unlessModel } from '../state/incoming-files'
 import { useLibrary } from '../state/library'
-import { toast, undo } from '../state/toasts'
+import { toast, toastFailure } from '../state/toasts'
 import DatasetList from './DatasetList.vue'
 import DatasetWorkspace from './DatasetWorkspace.vue'
 import DropTarget from './DropTarget.vue'
 import ImportedModelPage from './ImportedModelPage.vue'
 import StatusLine from './StatusLine.vue'
 import ToastList from './ToastList.vue'
+import { useKeptFocus } from './use-kept-focus'
 import WelcomePage from './WelcomePage.vue'
 
 const library = useLibrary()
@@ -20,12 +22,15 @@ const library = useLibrary()
 onAppEvent((event) => {
   if (event.type === 'open-file') void unlessModel(event.file, library.offer)
   else if (event.type === 'library-changed') void library.refresh()
-  else if (event.type === 'notice') toast(event.message)
+  else if (event.type === 'notice') (event.failure ? toastFailure : toast)(event.message)
   else if (event.type === 'show-tab') library.tab = event.tab
 })
 onCommand('import', library.browse)
 onCommand('import-model', browseForModel)
-onCommand('undo-delete', undo)
+onCommand('undo-delete', undoLatestDeletion)
+for (const command of ['fit', 'save-model'] as const)
+  onCommand(command, () => library.current || toast('Choose a dataset first.'))
+useKeptFocus()
 
 onMounted(async () => {
   await library.load()

@@ -4,30 +4,26 @@ import type { DatasetSummary } from '#contract/library'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
 import { call } from '../bridge/client'
-import { useRequest } from '../bridge/use-request'
+import { exportFile } from '../state/actions'
 import { browseForModel } from '../state/incoming-files'
 import { useLibrary } from '../state/library'
 import { deleteModel } from '../state/saved-models'
-import { toast } from '../state/toasts'
-import FailureNotice from '../ui/FailureNotice.vue'
 import type { MenuItem } from '../ui/MenuButton.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
 import NameDialog from '../ui/NameDialog.vue'
-import ProgressLine from '../ui/ProgressLine.vue'
 import LibraryEntry from './LibraryEntry.vue'
 import SampleList from './SampleList.vue'
 
 const library = useLibrary()
 const renaming = shallowRef<{ title: string; name: string; submit(name: string): unknown } | null>(null)
 const showingSamples = ref(false)
-const saving = useRequest('export.dataset', { onResult: (name) => name && toast(`Exported “${name}”.`) })
 
 function datasetActions(dataset: DatasetSummary): MenuItem[] {
   const { id: datasetId, versionId, name } = dataset
   const submit = (name: string): unknown => call('dataset.rename', { datasetId, name })
   return [
     { label: 'Rename…', run: () => (renaming.value = { title: 'Rename dataset', name, submit }) },
-    { label: 'Export as CSV…', run: () => saving.run({ versionId, name }) },
+    { label: 'Export as CSV…', run: () => exportFile(`“${name}”`, 'export.dataset', { versionId, name }) },
     { label: 'Delete', run: () => library.remove(dataset) }
   ]
 }
@@ -96,15 +92,6 @@ function modelActions(model: ModelSummary): MenuItem[] {
       @close="showingSamples = false"
     >
       <SampleList @chosen="showingSamples = false" />
-    </ModalDialog>
-    <ModalDialog
-      v-if="saving.failure || (saving.slow && saving.progress)"
-      title="Export as CSV"
-      :dismiss="saving.failure ? 'Close' : undefined"
-      @close="saving.clear()"
-    >
-      <FailureNotice v-if="saving.failure" :failure="saving.failure" />
-      <ProgressLine v-else :request="saving" />
     </ModalDialog>
   </nav>
 </template>

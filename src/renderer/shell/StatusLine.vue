@@ -15,7 +15,8 @@ const fit = useFit(props.dataset)
   <footer class="row small">
     <ProgressLine v-if="fit.request.slow" :request="fit.request" stoppable />
     <p v-else class="truncate muted" role="status" aria-label="Solver status">
-      <template v-if="fit.model">
+      <template v-if="fit.model && fit.stale">These settings have not been fitted</template>
+      <template v-else-if="fit.model">
         <VerdictBadge :verdict="fit.model.status.verdict" /> · {{ describeStatus(fit.model.status) }} ·
         {{ formatSeconds(fit.model.fitSeconds) }}
       </template>

@@ -1,13 +1,21 @@
 <script setup lang="ts">
-import { useTemplateRef, watch } from 'vue'
-import { dismiss, toasts, undo } from '../state/toasts'
+import { computed, useTemplateRef, watch } from 'vue'
+import { actions } from '../state/actions'
+import { dismiss, type Toast, type ToastButton, toasts } from '../state/toasts'
+import ProgressLine from '../ui/ProgressLine.vue'
 
 // Shown again for each toast, which lifts the list above any dialog that has opened since.
 const list = useTemplateRef('list')
-watch([list, () => toasts.at(-1)], () => {
+const slowActions = computed(() => actions.filter(({ slow }) => slow))
+watch([list, () => toasts.at(-1), () => slowActions.value.at(-1)], () => {
   list.value?.hidePopover()
   list.value?.showPopover()
 })
+
+function press(entry: Toast, { run }: ToastButton): unknown {
+  dismiss(entry)
+  return run()
+}
 </script>
 
 <template>
@@ -20,8 +28,25 @@ watch([list, () => toasts.at(-1)], () => {
       :role="entry.error ? 'alert' : undefined"
     >
       <p class="grow breaks">{{ entry.message }}</p>
-      <button v-if="entry.undo" class="button small" @click="undo(entry)">Undo</button>
+      <button
+        v-for="button in entry.buttons"
+        :key="button.label"
+        class="button small"
+        @click="press(entry, button)"
+      >
+        {{ button.label }}
+      </button>
       <button class="link" aria-label="Dismiss" @click="dismiss(entry)">✕</button>
+    </div>
+    <div
+      v-for="action in slowActions"
+      :key="action.id"
+      class="toast floating stack gap-4"
+      role="group"
+      :aria-label="action.title"
+    >
+      <p class="breaks">{{ action.title }}…</p>
+      <ProgressLine aria-live="off" :request="action" />
     </div>
   </section>
 </template>

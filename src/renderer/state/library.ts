@@ -4,8 +4,8 @@ import { type ChosenFile, type Tab, tabs } from '#contract/app'
 import type { DatasetSummary } from '#contract/library'
 import type { ModelSummary } from '#contract/models'
 import { call } from '../bridge/client'
+import { deleteUndoably } from './deletions'
 import { remember } from './remembered'
-import { toast } from './toasts'
 
 type Place = { id: number | null; modelId: number | null; tab: Tab }
 
@@ -74,12 +74,12 @@ export const useLibrary = defineStore('library', () => {
     if (file) offer(file)
   }
 
-  async function remove({ id, name }: DatasetSummary): Promise<void> {
-    await call('dataset.delete', { datasetId: id })
-    toast(`Deleted “${name}”.`, async () => {
-      await call('dataset.restore', { datasetId: id })
-      await open(id, tab.value)
-    })
+  function remove({ id, name }: DatasetSummary): Promise<void> {
+    return deleteUndoably(
+      name,
+      ({ call }) => call('dataset.delete', { datasetId: id }),
+      ({ call }) => call('dataset.restore', { datasetId: id }).then(() => open(id, tab.value))
+    )
   }
 
   return {

@@ -2,8 +2,8 @@ import { watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { call } from '../bridge/client'
 import { type Request, useQuery } from '../bridge/use-request'
+import { deleteUndoably } from './deletions'
 import { useLibrary } from './library'
-import { toast } from './toasts'
 
 /** A dataset's saved models, kept up to date. Null stands for those imported without their data. */
 export function useSavedModels(datasetId: number | null): Request<'model.list'> {
@@ -13,7 +13,10 @@ export function useSavedModels(datasetId: number | null): Request<'model.list'> 
   return models
 }
 
-export async function deleteModel({ id, name }: ModelSummary): Promise<void> {
-  await call('model.delete', { modelId: id })
-  toast(`Deleted “${name}”.`, () => call('model.restore', { modelId: id }))
+export function deleteModel({ id: modelId, name }: ModelSummary): Promise<void> {
+  return deleteUndoably(
+    name,
+    ({ call }) => call('model.delete', { modelId }),
+    ({ call }) => call('model.restore', { modelId })
+  )
 }

@@ -1,47 +1,43 @@
 import { shallowReactive } from 'vue'
 import { failureOf } from '../bridge/client'
 
+export interface ToastButton {
+  label: string
+  run(): unknown
+}
+
 export interface Toast {
   id: number
   message: string
   error: boolean
-  undo?: () => unknown
+  buttons: ToastButton[]
 }
 
-const MOST_SHOWN = 3
+const MOST_CONFIRMATIONS = 3
 let lastId = 0
-/** Deletions stay undoable from the menu after their toast has gone. */
-const undoable: Toast[] = []
 
 export const toasts = shallowReactive<Toast[]>([])
 
-export function dismiss(gone: Toast): void {
-  if (toasts.includes(gone)) toasts.splice(toasts.indexOf(gone), 1)
+export function dismiss(gone: Toast | undefined): void {
+  if (gone && toasts.includes(gone)) toasts.splice(toasts.indexOf(gone), 1)
 }
 
-function show(entry: Omit<Toast, 'id'>): void {
-  const shown = { ...entry, id: ++lastId }
+/** Confirms something done, for a while. A button ends its toast. */
+export function toast(message: string, ...buttons: ToastButton[]): Toast {
+  const shown = { id: ++lastId, message, error: false, buttons }
   toasts.push(shown)
-  if (toasts.length > MOST_SHOWN) toasts.shift()
-  if (shown.undo) undoable.push(shown)
-  if (!shown.error) setTimeout(() => dismiss(shown), shown.undo ? 15_000 : 5000)
+  dismiss(toasts.filter(({ error }) => !error).at(-1 - MOST_CONFIRMATIONS))
+  setTimeout(() => dismiss(shown), buttons.length > 0 ? 15_000 : 5000)
+  return shown
 }
 
-/** Confirms something done. With `undo`, it offers to take it back. */
-export function toast(message: string, undo?: () => unknown): void {
-  show({ message, error: false, undo })
+/** Says what went wrong. It stays until it is dismissed, however many toasts follow. */
+export function toastFailure(message: string, ...buttons: ToastButton[]): void {
+  dismiss(toasts.find((shown) => shown.message === message))
+  toasts.push({ id: ++lastId, message, error: true, buttons })
 }
 
 export function toastError(error: unknown): void {
   const { code, message } = failureOf(error)
-  if (code !== 'cancelled' && !toasts.some((shown) => shown.message === message))
-    show({ message, error: true })
-}
-
-/** Takes back the given deletion, or else the latest. */
-export async function undo(entry = undoable.at(-1)): Promise<void> {
-  if (!entry) return toast('There is nothing to undo.')
-  undoable.splice(undoable.indexOf(entry), 1)
-  dismiss(entry)
-  await entry.undo?.()
+  if (code !== 'cancelled') toastFailure(message)
 }

@@ -1,6 +1,8 @@
 <script setup lang="ts">
 // Commits on Enter or on leaving. What `check` refuses stays on show with its reason, and is not committed.
 import { ref, useId, watch } from 'vue'
+import { parseNumber } from '#core/table/parse-number'
+import { onAppEvent } from '../bridge/client'
 
 defineOptions({ inheritAttrs: false })
 const props = defineProps<{
@@ -24,20 +26,25 @@ function reset(): void {
 watch(model, reset, { immediate: true })
 
 function commit(): void {
-  const typed = text.value.trim().replace('−', '-')
+  const typed = text.value.trim()
   refusal.value = null
   if (typed === written()) return
   if (typed === '' && props.placeholder !== undefined) {
     model.value = null
     return
   }
-  // "1,000" could be one or a thousand, so it is refused; any other comma is a decimal mark.
-  const value = typed === '' || /^-?[1-9]\d{0,2},\d{3}$/.test(typed) ? NaN : Number(typed.replace(',', '.'))
+  // Where it could be either, as in 250,000, a comma means what it does in Margin's own numbers.
+  const value = parseNumber(typed)
   refusal.value = Number.isFinite(value)
     ? (props.check?.(value) ?? null)
     : `${props.label ?? 'This'} must be a number, such as 0.5 or 1000.`
-  if (!refusal.value) model.value = value
+  if (refusal.value) return
+  if (value === model.value) reset()
+  else model.value = value
 }
+
+// The menu's shortcuts take no focus from the box, and must act on what it shows.
+onAppEvent(({ type }) => (type === 'command' || type === 'show-tab') && commit())
 </script>
 
 <template>
@@ -50,11 +57,20 @@ function commit(): void {
     :placeholder="placeholder"
     :aria-invalid="refusal !== null"
     :aria-describedby="refusal ? refusalId : undefined"
+    :style="{ anchorName: `--${refusalId}` }"
+    @input="refusal = null"
     @blur="commit"
     @keydown.enter="commit"
     @keydown.esc="reset"
   />
-  <span v-if="refusal" :id="refusalId" class="refusal small bad" role="alert">{{ refusal }}</span>
+  <span
+    v-if="refusal"
+    :id="refusalId"
+    class="refusal floating small bad"
+    :style="{ positionAnchor: `--${refusalId}` }"
+    role="alert"
+    >{{ refusal }}</span
+  >
 </template>
 
 <style scoped>
@@ -62,14 +78,16 @@ function commit(): void {
   width: 72px;
   text-align: right;
 }
+/* Out of the flow: it comes and goes as the box is left, and must not move the button that is being pressed. */
 .refusal {
-  flex-basis: 100%;
-}
-</style>
-
-<style>
-/* A refusal takes a line of its own under whatever row holds the box. */
-:has(> .number-box[aria-invalid='true']) {
-  flex-wrap: wrap;
+  position: fixed;
+  z-index: 1;
+  position-area: bottom span-left;
+  position-try-fallbacks: flip-inline;
+  max-width: 240px;
+  margin-top: 3px;
+  padding: 4px 8px;
+  border-color: var(--bad);
+  pointer-events: none;
 }
 </style>

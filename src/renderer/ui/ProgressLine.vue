@@ -1,7 +1,10 @@
 <script setup lang="ts">
 import type { RequestStatus } from '../bridge/use-request'
 
-defineProps<{ request: RequestStatus; stoppable?: boolean }>()
+defineProps<{
+  request: Pick<RequestStatus, 'progress' | 'cancel'> & Partial<Pick<RequestStatus, 'stop'>>
+  stoppable?: boolean
+}>()
 </script>
 
 <template>
@@ -15,7 +18,7 @@ defineProps<{ request: RequestStatus; stoppable?: boolean }>()
       v-if="stoppable"
       class="button small"
       title="End now, and keep what is done"
-      @click="request.stop()"
+      @click="request.stop?.()"
     >
       Stop
     </button>

@@ -2,6 +2,7 @@ import { listRows, pageOf } from '#core/explore/list-rows'
 import { commonestLevels, profileOf } from '#core/explore/profile'
 import { sortRows } from '#core/explore/sort-rows'
 import { columnFinder } from '#core/features/preparation'
+import { withoutScoreThreshold } from '#core/settings/change'
 import { columnNamed, hasLevels } from '#core/table/table'
 import { describeProfile, type Profile } from '#presentation/explore'
 import type { Jobs } from '../job-types'
@@ -45,9 +46,14 @@ export const dataJobs = {
     return { levels: bars, total: distinct }
   },
 
-  'data.subset': async ({ versionId, name, rows }, context) => {
+  'data.subset': async ({ versionId, name, rows, settings }, context) => {
     const { rowCount } = await context.table(versionId)
     const chosen = rows.toSorted().filter((row) => row >= 0 && row < rowCount)
-    return storeSubset(context, name, versionId, chosen)
+    return storeSubset(
+      context,
+      { name, settings: settings && withoutScoreThreshold(settings) },
+      versionId,
+      chosen
+    )
   }
 } satisfies Jobs

@@ -10,14 +10,15 @@ import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { storedEvaluations, storedEvaluator } from '../stored-evaluations'
 
-/** Under its present name, and with the reading of its data. */
+/** Under its own and its dataset's present names, and with the reading of its data. */
 async function documentOf(context: JobContext, modelId: number): Promise<ModelDocument> {
   const { models, datasets } = context.library
-  const { name, notes, versionId } = models.get(modelId)
+  const { name, notes, versionId, dataName } = models.get(modelId)
   if (versionId === null) return { ...decodeModelFile(models.file(modelId), name), name, notes }
   const { reading, subsetBlob } = datasets.version(versionId)
   const source = { fileName: reading.fileName, options: reading.options, subset: subsetBlob !== null }
-  return { name, notes, source, model: await context.model(modelId) }
+  const model = await context.model(modelId)
+  return { name, notes, source, model: { ...model, data: { ...model.data, name: dataName } } }
 }
 
 async function sourceOf(

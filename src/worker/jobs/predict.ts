@@ -34,7 +34,7 @@ async function resultOf(context: JobContext, request: Scored, opened: OpenedRows
     columns: columns.map(({ label, numeric, role }) => ({ label, numeric, role }))
   }
   const { modelId, rows } = request.scoring
-  if (rows.from === 'file') return result
+  if (rows.from === 'file') return { ...result, stamp: cached.scoring.input.source.stamp }
   // A dataset's reading is the Data tab's business, and the model's own evaluation knows about groups and tuning.
   if (rows.from === 'dataset') return { ...result, warnings: [] }
   const evaluation = await storedEvaluation(context, modelId, rows.from)

@@ -3,10 +3,8 @@ import { type Curves, curvesOf } from '#core/evaluate/curves'
 import { learningCurve } from '#core/evaluate/learning-curve'
 import { tradeOffOf } from '#core/evaluate/threshold'
 import { hasClasses } from '#core/tasks/by-task'
-import { withOwnThreshold } from '#operations/train'
 import type { Jobs } from '../job-types'
 import {
-  fittedModel,
   keptResult,
   rowsAreCurrent,
   storedEvaluation,
@@ -47,13 +45,6 @@ export const scoresJobs = {
     if (!hasClasses(tested) || tested.classes.length !== 2 || !calibration !== !tested.probabilities)
       return null
     return tradeOffOf(tested, threshold)
-  },
-
-  'scores.setThreshold': async ({ modelId, threshold }, context) => {
-    const { table, model } = await fittedModel(context, modelId)
-    const { versionId, warmStarted } = context.library.models.get(modelId)
-    const changed = await withOwnThreshold(table, model, threshold, context.work)
-    return context.storeModel({ model: changed }, { versionId, warmStarted, saved: false })
   },
 
   'scores.learningCurve': ({ modelId, compute }, context) =>

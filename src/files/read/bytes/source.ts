@@ -8,6 +8,8 @@ import { quoted } from '#core/phrases'
 export interface Source {
   name: string
   size: number
+  /** For a file on a disk: it differs once the file has changed. */
+  stamp?: string
   /** All the bytes, from the first. It may be called more than once, and left unfinished. */
   stream(): AsyncIterable<Uint8Array>
   /** The same from an offset, where that is cheaper than skipping. Workbooks are read out of order. */
@@ -55,7 +57,13 @@ export function fileSource(path: string, name = basename(path)): Source {
       await file.close()
     }
   }
-  return { name, size: original.size, stream: () => streamFrom(0), streamFrom }
+  return {
+    name,
+    size: original.size,
+    stamp: `${original.size} ${original.mtimeMs}`,
+    stream: () => streamFrom(0),
+    streamFrom
+  }
 }
 
 function describe(path: string, name: string): Stats {

@@ -1,29 +1,32 @@
 <script setup lang="ts">
-import { describeLearningCurve } from '#presentation/evaluation'
-import { computed, watch } from 'vue'
+import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { meanOf } from '#core/numeric/statistics'
 import { metrics } from '#core/tasks/metrics'
+import { describeLearningCurve } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
-import { useRequest } from '../../bridge/use-request'
+import { useQuery } from '../../bridge/use-request'
 import LineChart, { type Line } from '../../charts/LineChart.vue'
+import { act, isActing } from '../../state/actions'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import { modelLook } from './model-lines'
 
 /** Null while the model is still changing. */
 const props = defineProps<{ model: ModelSummary | null }>()
 
-const request = useRequest('scores.learningCurve')
-watch(
-  () => props.model?.id,
-  (modelId) => {
-    request.clear()
-    if (modelId) void request.run({ modelId, compute: false })
-  },
-  { immediate: true }
+const key = computed(() => `learning curve ${props.model?.id}`)
+const request = useQuery('scores.learningCurve', () =>
+  props.model && !isActing(key.value) ? { modelId: props.model.id, compute: false } : undefined
 )
 
-const curve = computed(() => request.value)
+function draw({ id: modelId, name }: ModelSummary): void {
+  void act({ key: key.value, title: `Drawing the learning curve of “${name}”` }, async ({ call }) => {
+    await call('scores.learningCurve', { modelId, compute: true })
+    return `The learning curve of “${name}” is ready.`
+  })
+}
+
+const curve = computed(() => (request.busy ? null : request.value))
 const lines = computed((): Line[] => {
   if (!curve.value) return []
   const { points, metric } = curve.value
@@ -60,11 +63,7 @@ const caption = computed(
         />
       </div>
       <div v-else class="row wrap">
-        <button
-          class="button"
-          :disabled="!model || request.slow"
-          @click="model && request.run({ modelId: model.id, compute: true })"
-        >
+        <button class="button" :disabled="!model || isActing(key)" @click="model && draw(model)">
           Draw the learning curve
         </button>
         <span class="small muted"

@@ -4,10 +4,12 @@ import { computed, ref, shallowRef } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { TradeOff } from '#core/evaluate/threshold'
 import { counted, formatCount } from '#core/phrases'
+import { settingsKey } from '#core/settings/settings'
 import { metricInWords } from '#core/tasks/metrics'
 import { formatNumber, formatPercent } from '#presentation/numbers'
-import { useQuery, useRequest } from '../../bridge/use-request'
+import { useQuery } from '../../bridge/use-request'
 import LineChart, { type Line } from '../../charts/LineChart.vue'
+import { useDataset } from '../../state/dataset'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
@@ -21,6 +23,7 @@ const props = defineProps<{
   /** Its cross-validation is done. */
   ready: boolean
 }>()
+const dataset = useDataset()
 const fit = useFit()
 
 /** Undefined until the first answer. The last one stays while the next is on its way. */
@@ -30,9 +33,6 @@ const query = useQuery('scores.tradeOff', () => (props.ready ? { modelId: props.
 })
 /** Where the slider is, until a model with that threshold arrives. */
 const trying = ref<number | null>(null)
-const setting = useRequest('scores.setThreshold', {
-  onResult: (model) => !fit.request.busy && !fit.outdated && fit.open(model)
-})
 
 const positive = computed(() => classNames(props.model)[1])
 const scale = computed(() => (props.model.hasProbabilities ? `Probability of ${positive.value}` : 'Score'))
@@ -48,11 +48,15 @@ const place = computed(() =>
   )
 )
 const step = computed(() => steps.value[place.value])
-const locked = computed(() => fit.outdated || fit.request.busy)
+const locked = computed(
+  () =>
+    props.model.versionId !== dataset.value.versionId ||
+    settingsKey(fit.settings ?? {}, ['threshold']) !== settingsKey(props.model.settings, ['threshold'])
+)
 
 async function apply(value: number | null): Promise<void> {
-  await setting.run({ modelId: props.model.id, threshold: value })
-  if (!setting.busy) trying.value = null
+  await fit.setThreshold(value)
+  if (!fit.request.busy) trying.value = null
 }
 
 function applyBest(metric: 'f1' | 'balancedAccuracy'): Promise<void> {
@@ -96,7 +100,7 @@ const lines = computed((): Line[] => [
     <p v-else-if="tradeOff === null" class="small muted">
       The folds have too few rows of a class to show the trade-off.
     </p>
-    <RequestFrame v-else :request="setting.failure || setting.slow ? setting : query">
+    <RequestFrame v-else :request="query">
       <div v-if="tradeOff" class="trade auto-columns">
         <fieldset class="stack" :disabled="locked">
           <div class="row">
@@ -152,7 +156,7 @@ const lines = computed((): Line[] => [
           </div>
           <p class="small muted">
             {{
-              fit.outdated
+              locked
                 ? 'Fit the changed settings first.'
                 : 'It is part of the model: saved, exported and used for every prediction.'
             }}

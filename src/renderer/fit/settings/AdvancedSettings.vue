@@ -16,12 +16,13 @@ const advanced = settingNames.filter((name) => settingTable[name].control?.advan
 const classes = computed(() => fit.target.value?.classes.map(({ name }) => name) ?? [])
 
 const summary = computed(() => {
-  const { classWeights, timeLimitSeconds, sampleRows, scale, probability, solver } = props.settings
+  const { classWeights, timeLimitSeconds, sampleRows, scale, probability, solver, threshold } = props.settings
   return [
     sampleRows && `sample of ${formatCount(sampleRows)}`,
     scalingNames[scale],
     classes.value.length > 0 && `${Array.isArray(classWeights) ? 'given' : classWeights} weights`,
     classes.value.length > 0 && probability && 'probabilities',
+    threshold !== null && `threshold ${formatNumber(threshold)}`,
     solver !== 'auto' && solver,
     timeLimitSeconds && `${formatNumber(timeLimitSeconds)} s limit`
   ]

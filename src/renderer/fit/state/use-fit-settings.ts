@@ -1,9 +1,10 @@
 import { computed, type Ref, shallowRef, watch } from 'vue'
 import type { FitColumn } from '#contract/fit'
 import type { DatasetSummary } from '#contract/library'
-import { editSettings } from '#core/settings/change'
+import { editSettings, withoutScoreThreshold } from '#core/settings/change'
 import type { FitSettings } from '#core/settings/settings'
 import { type Request, useRequest, useStandingQuery } from '../../bridge/use-request'
+import { toast } from '../../state/toasts'
 
 export interface SettingsState {
   /** Null until the dataset's columns are known. Replaced on each change, never edited. */
@@ -26,7 +27,7 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
   }
   watch(
     () => dataset.value.versionId,
-    () => begin(settings.value)
+    () => begin(settings.value && noting(withoutScoreThreshold(settings.value)))
   )
 
   const target = useStandingQuery('fit.target', () => {
@@ -35,11 +36,18 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
     return { versionId: dataset.value.versionId, target, task, positive }
   })
 
+  /** Tells the user of a threshold that these settings drop. */
+  function noting(next: FitSettings): FitSettings {
+    if (settings.value?.threshold !== null && next.threshold === null)
+      toast('The threshold is back at its default, since it was chosen for another model’s scores.')
+    return next
+  }
+
   let displaced: string[] = []
   function change(wanted: Partial<FitSettings>): void {
     if (!settings.value) return
     const edited = editSettings({ settings: settings.value, displaced }, wanted, columns.value)
-    settings.value = edited.settings
+    settings.value = 'threshold' in wanted ? edited.settings : noting(edited.settings)
     displaced = edited.displaced
   }
 

@@ -1,15 +1,20 @@
-import { until } from '@vueuse/core'
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { type FitSettings, settingsKey } from '#core/settings/settings'
 import type { ObjectivePoint } from '#core/svm/engine'
+import { describeSettings } from '#presentation/model'
 import { call } from '../../bridge/client'
 import { useRequest } from '../../bridge/use-request'
+import { act, isActing } from '../../state/actions'
 import { defineDatasetStore } from '../../state/dataset'
 import { useLibrary } from '../../state/library'
 import { remember } from '../../state/remembered'
+import { toast, toastFailure } from '../../state/toasts'
 import { useFitSettings } from './use-fit-settings'
 import { useLiveRefit } from './use-live-refit'
+
+const saveKey = (versionId: number, settings: FitSettings): string =>
+  `save ${versionId} ${settingsKey(settings)}`
 
 /** A dataset's settings and current model. A fit goes on while the user looks at another tab or dataset. */
 export const useFit = defineDatasetStore('fit', (dataset) => {
@@ -25,6 +30,8 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   const revealingPanel = ref(false)
   /** The settings that were last fitted, tried or opened, which a live refit need not try again. */
   let tried: FitSettings | null = null
+  /** What the latest fit was asked for, as the key of the action that would save it. */
+  let running = ''
 
   const request = useRequest('fit.run', {
     onUpdate: (point) => (objectives.value = [...objectives.value, point]),
@@ -45,12 +52,16 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
         settingsKey(settings.value) !== settingsKey(model.value.settings))
   )
 
+  /** What is on show must not pass for the result of these settings. A quick refit gets a moment's grace. */
+  const stale = computed(() => request.slow || (outdated.value && !request.busy))
+
   async function run({ warm = false, allowSlowFit = false, continuing = false } = {}): Promise<
     ModelSummary | undefined
   > {
     if (!settings.value) return undefined
     tried = settings.value
     const { versionId, name } = dataset.value
+    running = saveKey(versionId, tried)
     return request.run({
       versionId,
       name,
@@ -91,42 +102,73 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
       void begin(opened.settings).then(() => (tried = settings.value))
   }
 
-  /** What is saved is the model that a cold fit of its settings gives. */
-  async function save(): Promise<ModelSummary | undefined> {
-    if (request.busy) await until(() => request.busy).toBe(false, { flush: 'pre' })
-    let draft = model.value ?? undefined
-    if (draft?.warmStarted && draft.status.verdict !== 'unfinished' && draft.versionId !== null) {
-      const { versionId, dataName, settings: fitted } = draft
-      draft = await request.run({
-        versionId,
-        name: dataName,
-        settings: fitted,
-        startFrom: null,
-        allowSlowFit: true
-      })
-    }
-    if (!draft) return undefined
-    return (model.value = await call('model.save', { modelId: draft.id }))
+  /** Fits nothing: the model on show gets another decision rule. */
+  function setThreshold(threshold: number | null): Promise<ModelSummary | undefined> {
+    if (model.value)
+      settings.value = { ...model.value.settings, probability: model.value.hasProbabilities, threshold }
+    return run({ warm: true })
   }
 
+  /** Saves the model of the settings as they are now, fitting it first if need be, whatever the user does next. */
+  async function save(): Promise<void> {
+    const { versionId, name } = dataset.value
+    const wanted = settings.value
+    if (!wanted || (!model.value && !request.busy))
+      return void toast('There is no model to save. Press Fit first.')
+    const key = saveKey(versionId, wanted)
+    if (isActing(key)) return
+    const fitting = request.busy && running === key
+    let shown = fitting || outdated.value ? null : model.value
+    if (shown?.saved) return void toast(`This model is already saved, as “${shown.name}”.`)
+    if (!shown && !fitting) void run()
+    let shared = shown ? null : request.share()
+    return act(
+      { key, title: `Saving ${describeSettings(wanted)} for “${name}”` },
+      async ({ call, follow }) => {
+        const first = shown ?? (shared && follow(shared))
+        // By the time of a second try, that draft or fit is gone.
+        shown = shared = null
+        const draft = await (first ??
+          call('fit.run', { versionId, name, settings: wanted, startFrom: null, allowSlowFit: true }))
+        const saved = await call('model.save', { modelId: draft.id })
+        if (model.value?.id === draft.id) model.value = saved
+        return `Saved as “${saved.name}”. Rename it in Compare.`
+      }
+    )
+  }
+
+  watch(
+    () => request.failure,
+    (failure) => {
+      const inView = library.current?.id === dataset.value.id && library.tab === 'fit'
+      if (!failure || inView || isActing(running)) return
+      const show = { label: 'Show', run: () => library.open(dataset.value.id, 'fit') }
+      toastFailure(`Fitting “${dataset.value.name}” failed. ${failure.message}`, show)
+    },
+    { flush: 'sync' }
+  )
+
+  /** It outlasts its model's deletion, so that undoing that brings the model back. */
+  const modelId = ref<number | null>(null)
+  watch(model, (shown) => shown && (modelId.value = shown.id), { flush: 'sync' })
+
   async function refreshModel(): Promise<void> {
-    const shown = model.value
-    if (!shown?.saved) return
-    const found = await call('model.find', { modelId: shown.id })
-    if (model.value === shown && (found?.name !== shown.name || found.notes !== shown.notes))
-      model.value = found
+    const id = modelId.value
+    const found = id === null ? null : await call('model.find', { modelId: id })
+    if (modelId.value === id && JSON.stringify(found) !== JSON.stringify(model.value)) model.value = found
   }
   watch(() => library.revision, refreshModel)
 
   void remember(
     `fit-${dataset.value.id}`,
-    () => ({ settings: settings.value, modelId: model.value?.id ?? null }),
+    () => ({ settings: settings.value, modelId: modelId.value }),
     async (stored) => {
       const [found] = await Promise.all([
         stored.modelId ? call('model.find', { modelId: stored.modelId }) : null,
         begin(stored.settings)
       ])
       tried = settings.value
+      modelId.value ??= stored.modelId ?? null
       model.value ??= found
     }
   )
@@ -139,10 +181,12 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     revealingPanel,
     request,
     outdated,
+    stale,
     live,
     run,
     apply,
     resume,
+    setThreshold,
     open,
     save
   }

@@ -3,14 +3,14 @@ import type { Input } from '#contract/index'
 import type { ScoredCandidate } from '#core/search/candidates'
 import { defaultSearchOptions, type ExtraDimension } from '#core/search/options'
 import { changeFor, type FinishedSearch, type Search } from '#core/search/record'
-import { dependentsOf } from '#core/settings/change'
+import { dependentsOf, withoutScoreThreshold } from '#core/settings/change'
 import { searchedSettings } from '#core/settings/search-record'
 import { type FitSettings, pickSettings, type SettingName, settingsKey } from '#core/settings/settings'
 import { isRegression } from '#core/tasks/by-task'
 import { describePlace } from '#presentation/search'
 import { useRequest } from '../../bridge/use-request'
 import { defineDatasetStore } from '../../state/dataset'
-import { toast } from '../../state/toasts'
+import { toast, toastFailure } from '../../state/toasts'
 import { useMetric } from '../controls/use-metric'
 import { useFit } from '../state/use-fit'
 
@@ -26,6 +26,9 @@ function keyOf({ versionId, settings, options }: SearchInput): string {
   ])
 }
 
+const searchedKey = (settings: FitSettings | null): string =>
+  settings ? settingsKey(pickSettings(settings, searchedSettings)) : ''
+
 /** A dataset's search. It goes on while its dialog is closed. */
 export const useTuning = defineDatasetStore('tuning', (dataset) => {
   const fit = useFit(dataset.value)
@@ -39,6 +42,7 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
   /** The settings that the search took the place of. */
   const before = shallowRef<FitSettings | null>(null)
   const asked = ref('')
+  let startedFrom = ''
 
   const variable = computed((): ExtraDimension[] => [
     'kernel',
@@ -57,7 +61,7 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
       vary,
       ...(allRows.value ? { mostRows: null } : {})
     }
-    return fit.settings ? { versionId, settings: fit.settings, options } : null
+    return fit.settings ? { versionId, settings: withoutScoreThreshold(fit.settings), options } : null
   })
   /** Other settings have changed since the search began, so its cells no longer speak for them. */
   const stale = computed(() => !input.value || keyOf(input.value) !== asked.value)
@@ -66,19 +70,29 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
 
   function finish(found: FinishedSearch): void {
     search.value = found
-    if (!stale.value) apply(found.best)
-    if (showing.value) return
+    const { name } = dataset.value
     const place = describePlace(found.best.candidate)
-    toast(
-      stale.value
-        ? `The search found ${place}. The settings have changed since it began, so it was not applied.`
-        : `Tuned to ${place}.`
-    )
+    const edited = searchedKey(fit.settings) !== startedFrom
+    if (!stale.value && !edited) {
+      apply(found.best)
+      if (!showing.value) toast(`Tuned “${name}” to ${place}.`, { label: 'Undo', run: undo })
+    } else if (!showing.value) {
+      const use = { label: 'Use it', run: () => search.value === found && apply(found.best) }
+      const message = `The search on “${name}” found ${place}. The settings have changed since it began, so it was not applied.`
+      toast(message, ...(stale.value ? [] : [use]))
+    }
   }
+
+  watch(
+    () => request.failure,
+    (failure) =>
+      failure && !showing.value && toastFailure(`Tuning “${dataset.value.name}” failed. ${failure.message}`)
+  )
 
   function start(): void {
     if (!input.value) return
     asked.value = keyOf(input.value)
+    startedFrom = searchedKey(fit.settings)
     search.value = null
     void request.run(input.value)
   }
@@ -101,7 +115,8 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
     const restored = pickSettings(before.value, [
       ...searchedSettings,
       ...dependentsOf(searchedSettings),
-      'tuned'
+      'tuned',
+      'threshold'
     ])
     before.value = null
     void fit.apply(restored)

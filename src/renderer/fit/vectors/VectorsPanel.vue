@@ -3,17 +3,16 @@ import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted, formatCount } from '#core/phrases'
 import type { KktCase } from '#core/svm/svm'
-import { outputFormats, outputs } from '#core/table/output-formats'
+import { type OutputFormat, outputFormats, outputs } from '#core/table/output-formats'
 import type { TaskName } from '#core/tasks/by-task'
 import { kktCaseNames } from '#presentation/model'
 import { call } from '../../bridge/client'
-import { useRequest } from '../../bridge/use-request'
 import { stylesByName } from '../../charts/class-style'
 import ClassMark from '../../charts/ClassMark.vue'
 import { alignedFormat } from '../../explain/terms'
+import { exportFile } from '../../state/actions'
 import { useDataset } from '../../state/dataset'
 import { useSelection } from '../../state/selection'
-import { toast } from '../../state/toasts'
 import { namedChoices, orNone } from '../../ui/choice'
 import MenuButton from '../../ui/MenuButton.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
@@ -104,15 +103,19 @@ const load = computed((): RowLoader => {
     from ? call('vectors.page', { ...from, ...columns, lines: lines.slice(offset, offset + count) }) : []
 })
 
-const exporting = useRequest('vectors.export', { onResult: (name) => name && toast(`Saved “${name}”.`) })
+function exportVectors(format: OutputFormat): void {
+  if (!source.value) return
+  const input = { ...source.value, lines: shownOf('lines'), format }
+  void exportFile(counted(input.lines.length, 'support vector'), 'vectors.export', input)
+}
 const exports = outputFormats.map((format) => ({
   label: outputs[format].label,
-  run: () => source.value && exporting.run({ ...source.value, lines: shownOf('lines'), format })
+  run: () => exportVectors(format)
 }))
 </script>
 
 <template>
-  <RequestFrame :request="exporting.busy || exporting.failure ? exporting : request">
+  <RequestFrame :request="request">
     <div v-if="listing" class="stack">
       <SuspectRows
         v-if="listing.suspects.length > 0"
