@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { formatNumber, formatPercent, formatSeconds } from '#presentation/numbers'
 import { counted, quotedList } from './phrases'
 import { compareNames } from './table/compare-names'
+import { parseNumber } from './table/parse-number'
 
 test.each([
   [0, '0'],
@@ -15,6 +16,11 @@ test.each([
   [1e20, '1e20'],
   [Infinity, '∞']
 ])('writes %d as %s', (value, text) => expect(formatNumber(value)).toBe(text))
+
+test('a number that Margin prints can be typed back', () => {
+  for (const value of [250_000, 1234, -1_234_567, 1.234, 0.001234, -0.5, 2.5e-10, 1e20])
+    expect(parseNumber(formatNumber(value))).toBe(value)
+})
 
 test('a share never rounds to all or to none', () => {
   expect([1, 0.99999, 0.956, 0.00001, 0].map((share) => formatPercent(share))).toEqual([

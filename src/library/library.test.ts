@@ -88,3 +88,13 @@ test('a full library says so, loses nothing, and works again when there is room'
   library.connection.setting('max_page_count = 100000')
   expect(addVersion(library, { name: 'b' }, 10).name).toBe('b')
 })
+
+test('a draft that is in use outlasts any number of newer ones', async () => {
+  const library = await scratchLibrary().open()
+  const { versionId } = addVersion(library, { name: 'a' })
+  const [held, other] = [0, 1].map(() => addModel(library, versionId, false).id)
+  await library.models.holding(held, () => {
+    for (let newer = 0; newer < 15; newer++) addModel(library, versionId, false)
+  })
+  expect([library.models.find(held)?.id, library.models.find(other)]).toEqual([held, null])
+})

@@ -47,6 +47,14 @@ test('the constant and the primal solver go with their kernel, and SMO stays', (
   expect(after({ solver: 'dual' }, { kernel: 'linear' }).solver).toBe('dual')
 })
 
+test('a threshold on the score goes with its fit, and one on the probability stays', () => {
+  for (const change of [{ cost: 2 }, { kernel: 'linear' as const }, { features: ['a'] }, { seed: 2 }]) {
+    expect(after({ threshold: 0.3 }, change).threshold).toBeNull()
+    expect(after({ threshold: 0.3, probability: true }, change).threshold).toBe(0.3)
+  }
+  expect(after({ threshold: 0.3 }, { refit: true }).threshold).toBe(0.3)
+})
+
 test('any other change ends a refit on all rows', () => {
   expect(after({}, { refit: true }).refit).toBe(true)
   expect(after({}, { refit: true }, { cost: 2 }).refit).toBe(false)

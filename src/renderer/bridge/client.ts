@@ -89,7 +89,10 @@ window.margin.onEvent((event) => void events.trigger(event))
 /** Listens until the caller's scope ends. */
 export const onAppEvent = events.on
 
-/** It runs a tick later, once a number that was still being typed has been entered. */
+/** It runs after the event's other listeners and the update that they cause, so a number that was being typed is entered. */
 export function onCommand(name: Extract<AppEvent, { type: 'command' }>['command'], run: () => unknown): void {
-  onAppEvent((event) => event.type === 'command' && event.command === name && nextTick(run))
+  onAppEvent(
+    (event) =>
+      event.type === 'command' && event.command === name && Promise.resolve().then(() => nextTick(run))
+  )
 }

@@ -126,11 +126,12 @@ test('reactive state crosses the bridge as plain data', () => {
   expect(main.last('state.write').input.value).toEqual({ list: [{ depth: 2 }] })
 })
 
-test('a component hears its own menu command, for as long as it is mounted', () => {
+test('a component hears its own menu command, for as long as it is mounted', async () => {
   const run = vi.fn()
   const { unmount } = mount(() => onCommand('fit', run))
   for (const command of ['fit', 'import'] as const) main.emit({ type: 'command', command })
   unmount()
   main.emit({ type: 'command', command: 'fit' })
+  await elapse()
   expect(run).toHaveBeenCalledOnce()
 })

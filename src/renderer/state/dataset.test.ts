@@ -6,7 +6,7 @@ import { elapse, main } from '../testing/bridge'
 import { openLibrary } from '../testing/library'
 import { mount } from '../testing/mount'
 import { useSelection } from './selection'
-import { undo } from './toasts'
+import { undoLatestDeletion } from './deletions'
 
 test('each dataset has its own store, which outlasts the component that made it', async () => {
   const { iris, penguins } = await openLibrary()
@@ -53,7 +53,7 @@ test('undoing a deletion brings back what was remembered, in new stores', async 
   useSelection(iris).set([3])
   const { id } = await finishFit()
   await remove(iris)
-  await undo()
+  await undoLatestDeletion()
   const [fitAgain, choicesAgain] = [useFit(iris), useViewChoices(iris)]
   await elapse()
   expect(fitAgain).not.toBe(fit)

@@ -4,7 +4,8 @@ import { elapse, main } from '../testing/bridge'
 import { openLibrary } from '../testing/library'
 import { mount } from '../testing/mount'
 import { claimIncomingFiles, receiveFile } from './incoming-files'
-import { toasts, undo } from './toasts'
+import { undoLatestDeletion } from './deletions'
+import { toasts } from './toasts'
 
 const file = (name: string) => ({ name, handle: name }) as ChosenFile
 
@@ -25,7 +26,7 @@ test('undoing a deletion shows the dataset again, at the same tab', async () => 
   const { library, iris, remove } = await openLibrary({ place: { id: 1, tab: 'fit' } })
   await remove(iris)
   expect([library.current?.name, toasts.at(-1)?.message]).toEqual(['penguins', 'Deleted “iris”.'])
-  await undo()
+  await undoLatestDeletion()
   expect([library.current?.name, library.tab]).toEqual(['iris', 'fit'])
 })
 

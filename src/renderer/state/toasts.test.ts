@@ -1,16 +1,15 @@
-import { beforeEach, expect, test, vi } from 'vitest'
+import { expect, test } from 'vitest'
 import { RequestError } from '../bridge/client'
 import { elapse } from '../testing/bridge'
-import { toast, toastError, toasts, undo } from './toasts'
+import { messages } from '../testing/toasts'
+import { toast, toastError } from './toasts'
 
-const messages = () => toasts.map(({ message }) => message)
 const failure = (code: string) => new RequestError({ code, message: code })
 
-beforeEach(() => void toasts.splice(0))
-
-test('only the latest three are shown', () => {
+test('only the latest three confirmations are shown, and none pushes an error out', () => {
+  toastError(failure('disk-full'))
   for (const message of 'abcd') toast(message)
-  expect(messages()).toEqual(['b', 'c', 'd'])
+  expect(messages()).toEqual(['disk-full', 'b', 'c', 'd'])
 })
 
 test('an error is shown once and stays, a confirmation goes, and a cancel is no error', async () => {
@@ -18,14 +17,4 @@ test('an error is shown once and stays, a confirmation goes, and a cancel is no 
   toast('Saved.')
   await elapse(60_000)
   expect(messages()).toEqual(['disk-full'])
-})
-
-test('deletions are undone once each, the latest first, also after their toasts have gone', async () => {
-  const restore = vi.fn()
-  for (const name of 'abc') toast(`Deleted ${name}.`, () => restore(name))
-  await undo(toasts[1])
-  expect(messages()).toEqual(['Deleted a.', 'Deleted c.'])
-  await elapse(60_000)
-  for (let time = 0; time < 3; time++) await undo()
-  expect([restore.mock.calls.join(), messages()]).toEqual(['b,c,a', ['There is nothing to undo.']])
 })

@@ -33,8 +33,10 @@ export async function openLibrary(state: Record<string, unknown> = {}) {
   await library.load()
 
   /** Ends the latest fit with a model of what it asked for. */
-  async function finishFit(facts: Partial<ModelSummary> = {}): Promise<ModelSummary> {
-    const request = main.last('fit.run')
+  async function finishFit(
+    facts: Partial<ModelSummary> = {},
+    request = main.last('fit.run')
+  ): Promise<ModelSummary> {
     const { versionId, name, settings, startFrom } = request.input
     const model = {
       id: models.length + 1,

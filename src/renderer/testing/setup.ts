@@ -6,9 +6,11 @@ import { bridge, main } from './bridge'
 vi.hoisted(() => vi.stubGlobal('window', { innerWidth: 1440 }))
 window.margin = bridge
 
-beforeEach(() => {
+beforeEach(async () => {
   vi.useFakeTimers()
   Object.assign(main, { requests: [], handlers: {} })
+  const [{ actions }, { toasts }] = await Promise.all([import('../state/actions'), import('../state/toasts')])
+  actions.length = toasts.length = 0
   const pinia = createPinia()
   setActivePinia(pinia)
   return () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { elapse, main } from '../../testing/bridge'
 import { firstSettings, openLibrary } from '../../testing/library'
+import { messages } from '../../testing/toasts'
 import { useFit } from './use-fit'
 
 const fittedCosts = () => main.sent('fit.run').map(({ input }) => input.settings.cost)
@@ -69,21 +70,46 @@ describe('the fit store', () => {
     expect(main.last('fit.run').input).toMatchObject(resumed)
   })
 
-  test('saves a cold fit as it is', async () => {
+  test('saves the model on show without fitting it again, and only once', async () => {
     const fit = await (await openLibrary()).fitted()
-    expect(await fit.save()).toMatchObject({ id: 1, saved: true })
-    expect(fittedCosts()).toEqual([1])
+    await Promise.all([fit.save(), fit.save()])
+    await fit.save()
+    expect([fit.model?.saved, fittedCosts(), main.sent('model.save').length]).toEqual([true, [1], 1])
   })
 
-  test('waits for a running refit before it saves, and saves a cold fit of its settings', async () => {
-    const { fitted, finishFit } = await openLibrary()
+  test('a save keeps its fit running when the next refit overtakes it', async () => {
+    const { fitted, finishFit, models } = await openLibrary()
     const fit = await fitted()
     fit.change({ cost: 5 })
     await elapse()
-    const saving = fit.save()
+    const saved = main.last('fit.run')
+    void fit.save()
+    void fit.apply({ cost: 9 })
     await finishFit()
+    await finishFit({}, saved)
+    expect(saved.interrupted).toBeNull()
+    expect(models.filter(({ saved }) => saved)).toMatchObject([{ settings: { cost: 5 } }])
+    expect(fit.model).toMatchObject({ saved: false, settings: { cost: 9 } })
+  })
+
+  test('after a failed fit the old model is stale, and a save fits the settings in its place', async () => {
+    const { fitted, finishFit } = await openLibrary()
+    const fit = await fitted()
+    void fit.apply({ cost: 5 })
+    await main.last('fit.run').fail('out-of-memory')
+    expect(fit.stale).toBe(true)
+    void fit.save()
     await finishFit()
-    expect(await saving).toMatchObject({ saved: true, warmStarted: false, settings: { cost: 5 } })
+    expect(fit).toMatchObject({ stale: false, model: { saved: true, settings: { cost: 5 } } })
+  })
+
+  test('a fit that fails out of sight says so', async () => {
+    const { library, penguins, fitted } = await openLibrary()
+    const fit = await fitted()
+    await library.open(penguins.id, 'fit')
+    void fit.run()
+    await main.last('fit.run').fail('out-of-memory', 'Too large.')
+    expect(messages()).toEqual(['Fitting “iris” failed. Too large.'])
   })
 
   test('follows a saved model’s new name', async () => {

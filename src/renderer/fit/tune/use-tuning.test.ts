@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { toasts } from '../../state/toasts'
 import { elapse, main } from '../../testing/bridge'
 import { firstSettings, openLibrary } from '../../testing/library'
+import { press } from '../../testing/toasts'
 import { useTuning } from './use-tuning'
 
 const best = { candidate: { kernel: 'rbf', cost: 10, gamma: 0.1, degree: 3, epsilon: 0.1 }, score: 0.9 }
@@ -63,4 +64,22 @@ test('a search in the background is not applied to other features, and says so',
   await sent.reply(found)
   expect(fit.settings).toMatchObject({ cost: 1, tuned: null })
   expect(toasts.at(-1)?.message).toContain('not applied')
+})
+
+test('a search in the background leaves a C that was typed since, and offers its own', async () => {
+  const { fit, tuning, sent } = await searching()
+  tuning.showing = false
+  fit.change({ cost: 3 })
+  await sent.reply(found)
+  expect([fit.settings?.cost, toasts.at(-1)?.message]).toEqual([3, expect.stringContaining('“iris”')])
+  await press('Use it')
+  expect(fit.settings?.cost).toBe(10)
+})
+
+test('a search that is applied in the background can be undone', async () => {
+  const { fit, tuning, sent } = await searching()
+  tuning.showing = false
+  await sent.reply(found)
+  await press('Undo')
+  expect(fit.settings).toMatchObject({ cost: 1, tuned: null })
 })
