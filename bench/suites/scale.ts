@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os'
 import { cacheBudgetBytes } from '#core/svm/parallel/workers'
 import { estimateSeconds } from '#core/svm/parallel/estimate'
+import { gammaLikeRbf } from '#core/svm/kernel'
 import { Heap } from '#core/svm/simd/heap'
 import { packRows } from '#core/svm/simd/packing'
 import { panelsFor } from '#core/svm/simd/space'
@@ -98,20 +99,35 @@ async function refit(bench: Bench): Promise<void> {
   await engine.close()
 }
 
-/** The peak is measured too: the same multiply-adds with every operand in a register. */
-async function tile(bench: Bench): Promise<void> {
-  const { matrix } = await loadProblem(generateDataset(bench, { rows: 2048, numbers: 784 }))
+/** For one kernel value between rows of so many numbers. */
+async function secondsPerValue(bench: Bench, kind: 'rbf' | 'laplace', numbers: number): Promise<number> {
+  const { matrix } = await loadProblem(generateDataset(bench, { rows: 2048, numbers }))
   const heap = new Heap()
-  const { fillRows, multiplyAddsOnly } = heap.routines
-  const peak = 1e8 / (await timed(() => multiplyAddsOnly(1e8 / 48), 50))
-  const kernel = { kind: 'rbf', gamma: 1 / 784 } as const
+  const { fillRows } = heap.routines
+  const kernel = { kind, gamma: gammaLikeRbf(kind, 1 / numbers) }
   const { space, addresses } = packRows(heap, matrix, { kernel, precision: 'single', centred: true })
   const panels = space.panels(addresses)
   const rows = heap.words(64)
   for (let row = 0; row < rows.length; row++) rows[row] = heap.allocate(4 * matrix.rows + 64)
   const fill = (): number =>
     fillRows(space.address, panels, 0, panelsFor(matrix.rows), addresses.byteOffset, rows.byteOffset, 64)
-  const reached = (64 * matrix.values.length) / (await timed(fill, 50))
+  return (await timed(fill, 200)) / (64 * matrix.rows)
+}
+
+async function laplace(bench: Bench): Promise<void> {
+  const row = table('One kernel value, in ns', 'RBF', 'Laplace', 'ratio (target 1.3)')
+  for (const numbers of [2, 10, 20, 100, 784]) {
+    const rbf = await secondsPerValue(bench, 'rbf', numbers)
+    const own = await secondsPerValue(bench, 'laplace', numbers)
+    row(`${numbers} columns`, ...[1e9 * rbf, 1e9 * own, own / rbf].map((figure) => figure.toFixed(2)))
+  }
+}
+
+/** The peak is measured too: the same multiply-adds with every operand in a register. */
+async function tile(bench: Bench): Promise<void> {
+  const { multiplyAddsOnly } = new Heap().routines
+  const peak = 1e8 / (await timed(() => multiplyAddsOnly(1e8 / 48), 50))
+  const reached = 784 / (await secondsPerValue(bench, 'rbf', 784))
   const gigaflops = (rate: number): string => ((2 * rate) / 1e9).toFixed(1)
   table(
     'Kernel tile, one core',
@@ -122,6 +138,6 @@ async function tile(bench: Bench): Promise<void> {
 }
 
 export default async function scale(bench: Bench): Promise<void> {
-  const parts = { refit, tile, threads, 'long linear': longLinear, 'long rbf': longRbf }
+  const parts = { refit, tile, laplace, threads, 'long linear': longLinear, 'long rbf': longRbf }
   for (const [name, part] of Object.entries(parts)) if (bench.wants(name)) await part(bench)
 }

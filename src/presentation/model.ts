@@ -3,7 +3,7 @@ import { counted, formatCount } from '#core/phrases'
 import type { ModelFacts, SolverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import { applies, type FitSettings } from '#core/settings/settings'
-import { type Kernel, kernelNames } from '#core/svm/kernel'
+import { isRadial, type Kernel, type KernelKind, kernelNames } from '#core/svm/kernel'
 import { chooseSolver } from '#core/svm/solvers/choose-solver'
 import { type ExitReason, type KktCase, trainingRowCount } from '#core/svm/svm'
 import { byTask, type TaskName } from '#core/tasks/by-task'
@@ -58,11 +58,16 @@ export function describeVectors({
   })
 }
 
+export function gammaMeaning(kernel: KernelKind): string {
+  return isRadial(kernel) ? 'how local each row’s pull is' : 'weight of the product x·z'
+}
+
 /** k(x, z) with its own numbers. */
 export function kernelFormula(kernel: Kernel): string {
   if (kernel.kind === 'linear') return 'x·z'
   const gamma = formatNumber(kernel.gamma)
   if (kernel.kind === 'rbf') return `exp(−${gamma} ‖x − z‖²)`
+  if (kernel.kind === 'laplace') return `exp(−${gamma} ‖x − z‖)`
   const inner = `${gamma} x·z ${kernel.coef0 < 0 ? '−' : '+'} ${formatNumber(Math.abs(kernel.coef0))}`
   return kernel.kind === 'polynomial' ? `(${inner})^${kernel.degree}` : `tanh(${inner})`
 }
@@ -120,6 +125,6 @@ export function describeSolverChoice({ settings, svm }: Pick<Model, 'settings' |
 
 /** "the RBF model with C = 10": a model that may not have been fitted yet. */
 export function describeSettings({ kernel, cost }: FitSettings): string {
-  const name = kernel === 'rbf' ? kernelNames.rbf : kernel
+  const name = isRadial(kernel) ? kernelNames[kernel] : kernel
   return `the ${name} model with ${cost === 'hard' ? 'a hard margin' : `C = ${formatNumber(cost)}`}`
 }

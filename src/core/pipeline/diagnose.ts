@@ -2,6 +2,7 @@ import type { Preparation } from '../features/preparation'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { findGiveAway } from '../relevance/give-away'
 import type { FitSettings } from '../settings/settings'
+import { isRadial, type Kernel, kernelValue } from '../svm/kernel'
 import type { Svm } from '../svm/svm'
 import type { Table } from '../table/table'
 import { hasClasses, type TaskName } from '../tasks/by-task'
@@ -124,16 +125,19 @@ function nearlyAllSupport(
   ]
   if (rows < 20 || on + bounded < NEARLY_ALL * (clear + on + bounded)) return null
   const memorises =
-    kernel.kind === 'rbf' &&
-    (on > bounded || (settings.gamma !== null && reachesOnlyItself(vectors, kernel.gamma)))
+    (kernel.kind === 'rbf' && on > bounded) ||
+    (isRadial(kernel.kind) && settings.gamma !== null && reachesOnlyItself(vectors, kernel))
+  // The Laplace kernel's cusp lets it pass through most rows, even at its best.
+  if (kernel.kind === 'laplace' && on > bounded && !memorises) return null
   const causes: Record<TaskName, 'cost' | 'epsilon'> = { classify: 'cost', regress: 'epsilon' }
   return { code: 'all-support-vectors', cause: memorises ? 'gamma' : causes[fittedTarget.task] }
 }
 
-/** The default γ puts γ‖x − z‖² near 2 for a typical pair; past 20, such pairs no longer see each other. */
-function reachesOnlyItself({ values, columns, rows }: Svm['vectors'], gamma: number): boolean {
+/** The default γ gives a typical pair a kernel value near e⁻²; below e⁻²⁰, such pairs no longer see each other. */
+function reachesOnlyItself({ values, columns, rows }: Svm['vectors'], kernel: Kernel): boolean {
   const half = Math.floor(rows / 2) * columns
   let squares = 0
   for (let cell = 0; cell < half; cell++) squares += (values[cell] - values[cell + half]) ** 2
-  return (gamma * squares * columns) / half > 20
+  const typicalDistance = Float64Array.of(Math.sqrt((squares * columns) / half))
+  return kernelValue(kernel, typicalDistance, Float64Array.of(0)) < Math.exp(-20)
 }

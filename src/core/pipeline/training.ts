@@ -4,7 +4,7 @@ import type { Matrix } from '../numeric/matrix'
 import { meanAndDeviation } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
 import type { Engine, Formulation, Problem } from '../svm/engine'
-import type { Kernel } from '../svm/kernel'
+import { gammaLikeRbf, type Kernel } from '../svm/kernel'
 import type { Table } from '../table/table'
 import type { FittedTarget } from '../tasks/fitted-target'
 import type { Target } from '../tasks/target'
@@ -16,7 +16,7 @@ export interface Training {
   fittedTarget: FittedTarget
   matrix: Matrix
   formulation: Formulation
-  /** 1 / (columns × variance of all cells). */
+  /** 1 / (columns × variance of all cells). The Laplace kernel takes its root. */
   defaultGamma: number
 }
 
@@ -42,12 +42,13 @@ export function kernelFor(
   settings: Pick<FitSettings, 'kernel' | 'gamma' | 'degree' | 'coef0'>,
   defaultGamma: number
 ): Kernel {
-  const gamma = settings.gamma ?? defaultGamma
+  const gamma = settings.gamma ?? gammaLikeRbf(settings.kernel, defaultGamma)
   switch (settings.kernel) {
     case 'linear':
       return { kind: 'linear' }
     case 'rbf':
-      return { kind: 'rbf', gamma }
+    case 'laplace':
+      return { kind: settings.kernel, gamma }
     case 'polynomial':
       return { kind: 'polynomial', gamma, degree: settings.degree, coef0: settings.coef0 ?? 1 }
     case 'sigmoid':

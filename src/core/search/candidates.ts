@@ -1,5 +1,5 @@
 import type { Candidate } from '../settings/search-record'
-import type { KernelKind } from '../svm/kernel'
+import { kernelKinds } from '../svm/kernel'
 import { type MetricName, metrics } from '../tasks/metrics'
 
 /** One heat map of C against γ. */
@@ -25,7 +25,6 @@ export interface ScoredCandidate extends CandidateResult {
 
 /** Scores that differ by less than this share are tied: one row in ten thousand. */
 const TIE = 1e-4
-const kernelsBySimplicity: KernelKind[] = ['linear', 'polynomial', 'rbf', 'sigmoid']
 
 export function isScored(result: CandidateResult): result is ScoredCandidate {
   return result.score !== null
@@ -47,7 +46,7 @@ export function sameCandidate(first: Candidate, second: Candidate): boolean {
 function bySimplicity({ candidate: a }: CandidateResult, { candidate: b }: CandidateResult): number {
   const reach = ({ cost, gamma }: Candidate): number => Number((cost * (gamma ?? 1)).toPrecision(6))
   return (
-    kernelsBySimplicity.indexOf(a.kernel) - kernelsBySimplicity.indexOf(b.kernel) ||
+    kernelKinds.indexOf(a.kernel) - kernelKinds.indexOf(b.kernel) ||
     a.degree - b.degree ||
     b.epsilon - a.epsilon ||
     reach(a) - reach(b) ||

@@ -3,7 +3,7 @@ import type { MetricName } from '../tasks/metrics'
 import type { FitSettings } from '../settings/settings'
 import type { Training } from '../pipeline/training'
 import { meanAndDeviation } from '../numeric/statistics'
-import { kernelKinds } from '../svm/kernel'
+import { gammaLikeRbf, isRadial, kernelKinds } from '../svm/kernel'
 import { type CandidateResult, leaders, inSubgrid, type Subgrid } from './candidates'
 import { GRID_STEP, gridAround, gridIndexOf, valuesAround } from './log-grid'
 import type { SearchOptions } from './options'
@@ -49,7 +49,9 @@ export function openingBlocks(
   return subgridsFor(settings, options, targetSpread).map((subgrid) => {
     const linear = subgrid.kernel === 'linear'
     const unitCost = (targetSpread ?? 1) * (linear ? defaultGamma * matrix.columns : 1)
-    const gammas = options.gammas ?? gridAround(defaultGamma, subgrid.kernel === 'rbf' ? 4 : 5)
+    const gammas =
+      options.gammas ??
+      gridAround(gammaLikeRbf(subgrid.kernel, defaultGamma), isRadial(subgrid.kernel) ? 4 : 5)
     const costs = options.costs ?? gridAround(unitCost, linear ? 4 : 2)
     return { subgrid, origin: 'grid', costs: ascending(costs), gammas: linear ? [null] : ascending(gammas) }
   })

@@ -49,9 +49,9 @@ export const declared = {
   gamma: setting(positive('γ (gamma)').nullable(), null, {
     label: 'γ',
     affects: 'fit',
-    kernels: ['polynomial', 'rbf', 'sigmoid'],
+    kernels: ['polynomial', 'rbf', 'laplace', 'sigmoid'],
     kind: 'number',
-    flag: { name: '--gamma', help: 'γ (default: 1 / (columns × variance))' }
+    flag: { name: '--gamma', help: 'γ (default: 1 / (columns × variance); for laplace, its root)' }
   }),
   degree: setting(whole('The degree', 1, 20), 3, {
     label: 'Degree',

@@ -1,20 +1,32 @@
 import { MarginError } from '../errors'
 
-export const kernelKinds = ['linear', 'polynomial', 'rbf', 'sigmoid'] as const
+/** The simplest first. */
+export const kernelKinds = ['linear', 'polynomial', 'rbf', 'laplace', 'sigmoid'] as const
 export type KernelKind = (typeof kernelKinds)[number]
 
 export type Kernel =
   | { kind: 'linear' }
   | { kind: 'polynomial'; gamma: number; coef0: number; degree: number }
   | { kind: 'rbf'; gamma: number }
+  | { kind: 'laplace'; gamma: number }
   | { kind: 'sigmoid'; gamma: number; coef0: number }
+
+/** Whether the kernel depends on ‖x − z‖ alone. The others depend on x·z. */
+export function isRadial(kind: KernelKind): kind is 'rbf' | 'laplace' {
+  return kind === 'rbf' || kind === 'laplace'
+}
+
+/** The γ that gives this kernel the reach that `gamma` gives RBF. */
+export function gammaLikeRbf(kind: KernelKind, gamma: number): number {
+  return kind === 'laplace' ? Math.sqrt(gamma) : gamma
+}
 
 /** The definition of k(x, z), for single pairs of rows. Whole rows of the kernel come from simd/. */
 export function kernelValue(kernel: Kernel, x: Float64Array, z: Float64Array): number {
   let sum = 0
-  if (kernel.kind === 'rbf') {
+  if (kernel.kind === 'rbf' || kernel.kind === 'laplace') {
     for (let column = 0; column < x.length; column++) sum += (x[column] - z[column]) ** 2
-    return Math.exp(-kernel.gamma * sum)
+    return Math.exp(-kernel.gamma * (kernel.kind === 'rbf' ? sum : Math.sqrt(sum)))
   }
   for (let column = 0; column < x.length; column++) sum += x[column] * z[column]
   if (kernel.kind === 'linear') return sum
@@ -51,5 +63,6 @@ export const kernelNames: Record<KernelKind, string> = {
   linear: 'Linear',
   polynomial: 'Polynomial',
   rbf: 'RBF',
+  laplace: 'Laplace',
   sigmoid: 'Sigmoid'
 }

@@ -8,6 +8,7 @@
  */
 import { matrixRow } from '../numeric/matrix'
 import { decide, type Scorable } from '../svm/simd/decide'
+import { isRadial } from '../svm/kernel'
 import { dot } from '../svm/linear'
 import type { Work } from '../work'
 
@@ -51,7 +52,7 @@ export function planeThrough(
 ): Plane {
   const last = directions.length
   const columns = last + 1
-  const byDistance = svm.kernel.kind === 'rbf'
+  const byDistance = isRadial(svm.kernel.kind)
   const offsets = directions.map((direction) => (byDistance ? along(direction, origin) : 0))
   const reduce = (vector: Float64Array, into: Float64Array): Float64Array => {
     let inPlane = 0

@@ -3,8 +3,24 @@
 import { z } from 'zod'
 import * as version1 from './version-1'
 
+const positive = z.number().positive()
+
+const kernelKind = z.enum([...version1.settings.shape.kernel.options, 'laplace'])
+const kernel = z.discriminatedUnion('kind', [
+  ...version1.summary.shape.kernel.options,
+  z.object({ kind: z.literal('laplace'), gamma: positive })
+])
+
+const tuned1 = version1.settings.shape.tuned.unwrap()
+const candidate = tuned1.shape.chosen.extend({ kernel: kernelKind })
+const tuned = tuned1.extend({ chosen: candidate, nested: z.array(candidate).nullable() })
+
 /** A new setting's schema goes here, and the value that older models had for it in `upgradeSettings`. */
-export const settings = z.object({ ...version1.settings.shape })
+export const settings = z.object({
+  ...version1.settings.shape,
+  kernel: kernelKind,
+  tuned: tuned.nullable()
+})
 
 export function upgradeSettings(older: z.output<typeof version1.settings>): z.output<typeof settings> {
   return { ...older }
@@ -14,16 +30,18 @@ const remedy = z.object({ label: z.string(), change: settings.partial() })
 const warnings = z.array(version1.warning.extend({ remedies: z.array(remedy).optional() }))
 const evaluation = version1.evaluation.extend({ notes: warnings }).nullable()
 
+const svm = version1.model.shape.svm.extend({ kernel })
+
 export const document = version1.document.extend({
   scores: z.object({ holdout: evaluation, crossValidation: evaluation }).optional(),
-  model: version1.model.extend({ settings, warnings })
+  model: version1.model.extend({ settings, warnings, svm })
 })
 
 export function upgradeDocument(older: z.output<typeof version1.document>): z.output<typeof document> {
   return { ...older, model: { ...older.model, settings: upgradeSettings(older.model.settings) } }
 }
 
-export const summary = version1.summary.extend({ settings, warnings })
+export const summary = version1.summary.extend({ settings, warnings, kernel })
 
 export function upgradeSummary(older: z.output<typeof version1.summary>): z.output<typeof summary> {
   return { ...older, settings: upgradeSettings(older.settings) }

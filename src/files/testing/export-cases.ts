@@ -91,6 +91,8 @@ export const exportCases: [name: string, target: string, settings: Partial<FitSe
   ['linear, five classes', 'five', { kernel: 'linear', cost: 10 }],
   ['RBF, five classes, with probabilities', 'five', { probability: true }],
   ['RBF, twelve classes of noise, with tied votes', 'twelve', { cost: 3 }],
+  ['Laplace, five classes', 'five', { kernel: 'laplace' }],
+  ['Laplace regression', 'amount', { kernel: 'laplace' }],
   ['RBF regression', 'amount', {}],
   ['linear regression', 'amount', { kernel: 'linear' }],
   ['regression with no support vectors', 'amount', { epsilon: 10 }],

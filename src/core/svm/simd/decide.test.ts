@@ -37,3 +37,25 @@ test('scores stay sound at a large C, and for rows far from any vector', async (
   const far = { ...wide, values: wide.values.map((value) => value * 1e40) }
   expect(furthestApart(decide(model, far), Array(200).fill(model.machines[0].bias))).toBeLessThan(1e-12)
 })
+
+test.each([3, 40])(
+  'the Laplace kernel is 1 between equal rows of %i columns, and right between near ones',
+  (numbers) => {
+    const vectors = randomMatrix({ seed: 3, rows: 50, numbers, levels: [3] })
+    const machines = Array.from({ length: vectors.rows }, (_, vector) => ({
+      vectors: Int32Array.of(vector),
+      coefficients: Float64Array.of(1),
+      bias: 0,
+      weights: null
+    }))
+    const svm = { kernel: { kind: 'laplace', gamma: 0.5 } as const, vectors, machines }
+    const diagonal = (rows: typeof vectors) => decide(svm, rows).filter((_, at) => at % (rows.rows + 1) === 0)
+    expect([...diagonal(vectors)]).toEqual(Array(50).fill(1))
+    for (const shift of [1e-4, 1e-2, 0.3, 1]) {
+      const values = vectors.values.map((value, at) => (at % vectors.columns === 0 ? value + shift : value))
+      expect(
+        furthestApart(diagonal({ ...vectors, values }), Array(50).fill(Math.exp(-shift / 2)))
+      ).toBeLessThan(1e-5)
+    }
+  }
+)

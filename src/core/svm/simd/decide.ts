@@ -1,5 +1,6 @@
 import { type Matrix, matrixRows } from '../../numeric/matrix'
 import type { Work } from '../../work'
+import { isRadial } from '../kernel'
 import type { Resumable } from '../steps'
 import type { Machine, Svm } from '../svm'
 import { Heap } from './heap'
@@ -108,7 +109,7 @@ function scorerFor(svm: Scorable, matrix: Matrix): Scorer {
 /** The precision depends on the model alone, so that a row's score never depends on its batch. */
 function packVectors(heap: Heap, { kernel, machines }: Scorable, vectors: Matrix): Packing {
   // Only distances are the same from any origin; and only they stay in range for any row to come.
-  if (kernel.kind !== 'rbf') return packRows(heap, vectors, { kernel, precision: 'double', centred: false })
+  if (!isRadial(kernel.kind)) return packRows(heap, vectors, { kernel, precision: 'double', centred: false })
   const bottom = heap.top
   const packing = packRows(heap, vectors, { kernel, precision: 'single', centred: true })
   const { errors } = packing

@@ -46,7 +46,11 @@ export function packRows(
     return packRows(heap, matrix, { kernel, precision: 'double', centred })
   }
   const wide = space.dense.length >= leastExpandedColumns
-  const expanded = kernel.kind === 'rbf' && wide && kernel.gamma * largestSquaredNorm < furthestExpanded
+  // The Laplace kernel sums the distances that would lose their digits again, so it is safe at any γ.
+  const expanded =
+    wide &&
+    (kernel.kind === 'laplace' ||
+      (kernel.kind === 'rbf' && kernel.gamma * largestSquaredNorm < furthestExpanded))
   if (expanded) routines.expandDistances(space.address)
   const errors = heap.numbers(matrix.rows)
   if (precision === 'single')

@@ -1,5 +1,5 @@
 import { takeMatrixRows, type Matrix } from '../../numeric/matrix'
-import { peakValue, refuseOverflow, type Kernel } from '../kernel'
+import { isRadial, peakValue, refuseOverflow, type Kernel } from '../kernel'
 import { scoreRows, weightsOf, type CentredRows } from '../linear'
 import type { Program } from '../formulations/program'
 import { ActiveSet } from '../simd/active-set'
@@ -21,7 +21,7 @@ export function packForDual(heap: Heap, matrix: Matrix, kernel: Kernel, wanted: 
   const packing = packRows(heap, matrix, {
     kernel,
     precision,
-    centred: kernel.kind === 'rbf' || kernel.kind === 'linear'
+    centred: isRadial(kernel.kind) || kernel.kind === 'linear'
   })
   refuseOverflow(kernel, packing.largestSquaredNorm)
   return packing

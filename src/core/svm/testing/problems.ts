@@ -91,6 +91,7 @@ export const convexKernels = fc.constantFrom<Kernel>(
   linear,
   { kind: 'rbf', gamma: 0.05 },
   { kind: 'rbf', gamma: 0.7 },
+  { kind: 'laplace', gamma: 0.3 },
   { kind: 'polynomial', gamma: 0.1, coef0: 1, degree: 3 }
 )
 

@@ -30,8 +30,11 @@ function squaredDistances(graph: Graph, rows: Value, points: Float64Array[]): Va
 }
 
 function kernelValues(graph: Graph, rows: Value, { kernel }: Svm, points: Float64Array[]): Value {
-  if (kernel.kind === 'rbf')
-    return graph.apply('Exp', [graph.apply('Mul', [squaredDistances(graph, rows, points), -kernel.gamma])])
+  if (kernel.kind === 'rbf' || kernel.kind === 'laplace') {
+    const squares = squaredDistances(graph, rows, points)
+    const distances = kernel.kind === 'rbf' ? squares : graph.apply('Sqrt', [squares])
+    return graph.apply('Exp', [graph.apply('Mul', [distances, -kernel.gamma])])
+  }
   const products = dots(graph, rows, points)
   if (kernel.kind === 'linear') return products
   const inner = graph.apply('Add', [graph.apply('Mul', [products, kernel.gamma]), kernel.coef0])

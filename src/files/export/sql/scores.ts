@@ -3,7 +3,7 @@ import { type Block, blocksOf } from '#core/features/preparation'
 import { UNSEEN } from '#core/features/source-column'
 import { matrixRow } from '#core/numeric/matrix'
 import type { Predictor } from '#core/pipeline/model'
-import type { Kernel } from '#core/svm/kernel'
+import { isRadial, type Kernel } from '#core/svm/kernel'
 import type { Machine } from '#core/svm/svm'
 import { vectorGroups } from '../layout'
 import type { Dialect, Layer, Named } from './dialect'
@@ -36,14 +36,16 @@ function linearScore(sql: Dialect, blocks: Block[], { weights, bias }: Machine):
 function kernelValue(sql: Dialect, blocks: Block[], kernel: NonlinearKernel): string {
   const terms = blocks.map(({ oneHot }, index) => {
     const [x, z] = [prepared(index), sql.vectorCell(index)]
-    if (kernel.kind !== 'rbf') return oneHot ? lookUp(x, [[z, 1]], 0) : `${x} * ${z}`
+    if (!isRadial(kernel.kind)) return oneHot ? lookUp(x, [[z, 1]], 0) : `${x} * ${z}`
     // Two levels differ in two of the 0/1 columns, and an unseen level in one.
     return oneHot
       ? `CASE ${x} WHEN ${z} THEN 0 WHEN ${UNSEEN} THEN 1 ELSE 2 END`
       : `(${x} - ${z}) * (${x} - ${z})`
   })
-  if (kernel.kind === 'rbf')
-    return `exp(${sql.greatest}(${sql.number(LEAST_EXPONENT)}, ${sql.number(-kernel.gamma)} * ${sum(terms)}))`
+  if (kernel.kind === 'rbf' || kernel.kind === 'laplace') {
+    const distance = kernel.kind === 'rbf' ? sum(terms) : `sqrt(${sum(terms)})`
+    return `exp(${sql.greatest}(${sql.number(LEAST_EXPONENT)}, ${sql.number(-kernel.gamma)} * ${distance}))`
+  }
   const inner = `${sql.number(kernel.gamma)} * ${sum(terms)} + ${sql.number(kernel.coef0)}`
   return kernel.kind === 'polynomial' ? `power(${inner}, ${kernel.degree})` : `tanh(${inner})`
 }

@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { type FitSettings, refusalOf } from '#core/settings/settings'
-import { kernelKinds, kernelNames } from '#core/svm/kernel'
+import { gammaLikeRbf, kernelKinds, kernelNames } from '#core/svm/kernel'
 import { hasClasses, type TaskName } from '#core/tasks/by-task'
+import { gammaMeaning } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 import LogSlider from '../../ui/LogSlider.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
@@ -60,11 +61,11 @@ const fittedGamma = computed(() => {
   <LogSlider
     v-if="settings.kernel !== 'linear'"
     symbol="γ"
-    :meaning="settings.kernel === 'rbf' ? 'how local each row’s pull is' : 'weight of the product x·z'"
+    :meaning="gammaMeaning(settings.kernel)"
     :powers="[-5, 2]"
     :ends="['smooth', 'detailed']"
     :check="(value) => refusalOf('gamma', value)"
-    :automatic="fittedGamma ?? 1 / Math.max(1, settings.features.length)"
+    :automatic="fittedGamma ?? gammaLikeRbf(settings.kernel, 1 / Math.max(1, settings.features.length))"
     :model-value="settings.gamma"
     @update:model-value="fit.change({ gamma: $event })"
   >
@@ -88,6 +89,8 @@ const fittedGamma = computed(() => {
 
 <style scoped>
 .kinds :deep(button) {
-  padding: 0 4px;
+  flex: auto;
+  padding: 0 2px;
+  font-size: 11.5px;
 }
 </style>

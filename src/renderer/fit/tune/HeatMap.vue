@@ -5,6 +5,7 @@ import type { CandidateResult } from '#core/search/candidates'
 import { gridValue } from '#core/search/log-grid'
 import type { Search } from '#core/search/record'
 import { metricInWords, metrics } from '#core/tasks/metrics'
+import { gammaMeaning } from '#presentation/model'
 import { formatMetric } from '#presentation/metrics'
 import { formatNumber } from '#presentation/numbers'
 import { describePlace, describeSearch } from '#presentation/search'
@@ -94,12 +95,7 @@ const config = computed(() => {
       scales: {
         x: axis('x', 'C · cost of a margin violation'),
         y: {
-          ...axis(
-            'y',
-            picked.candidate.kernel === 'rbf'
-              ? 'γ · how local each row’s pull is'
-              : 'γ · weight of the product x·z'
-          ),
+          ...axis('y', `γ · ${gammaMeaning(picked.candidate.kernel)}`),
           display: !linear.value
         }
       },

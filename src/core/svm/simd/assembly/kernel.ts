@@ -1,12 +1,14 @@
 // Rows of the kernel matrix, and weighted sums of them. A value depends only on its two records,
 // never on its place in a tile, so caching, batching and threads cannot change a result.
-import { powersOfTwo } from './exponential'
+import { powersOfTwo, powersOfTwoOfRoots } from './exponential'
 import { PANEL, held, madd, numberAt, splat, wordAt } from './lanes'
 import { Kind, Space } from './space'
 
 const LOG2_E = 1.4426950408889634
 /** Panels are taken in runs that stay in the first-level cache while every centre passes over them. */
 const RUN_BYTES: usize = 24576
+/** An expanded ‖x − z‖² below this share of ‖z‖² has lost too many digits for its root to be taken. */
+const NEAR = 1.0 / 128
 
 /** One more column's term: of ‖x − z‖² if `distance`, else of x·z. */
 @inline
@@ -114,6 +116,31 @@ function products<T>(space: Space, panel: usize, count: usize, a: usize, b: usiz
   tiles<T>(false, space, panel, count, a, b, outA, outB)
 }
 
+/** Replaces a vector of ‖x − z‖² by its expanded sums, except where those pass the limit. */
+@inline
+function keepFar<T>(at: usize, expanded: v128, limit: v128): void {
+  v128.store(at, v128.bitselect(v128.mul<T>(v128.load(at), splat<T>(-0.5)), expanded, v128.gt<T>(expanded, limit)))
+}
+
+/** Sums again, from differences, the expanded distances of the rows near a centre, so that equal rows are 0 apart. */
+function resumNear<T>(space: Space, panels: usize, count: usize, centre: usize, out: usize): void {
+  const limit = v128.mul<T>(v128.load_splat<T>(centre), splat<T>(NEAR)), stride = PANEL * sizeof<T>()
+  for (let at: usize = 0; at < count * stride; at += 64) {
+    const sums = out + at, half = at % stride
+    const s0 = v128.load(sums), s1 = v128.load(sums, 16), s2 = v128.load(sums, 32), s3 = v128.load(sums, 48)
+    if (!v128.any_true(v128.gt<T>(v128.pmax<T>(v128.pmax<T>(s0, s1), v128.pmax<T>(s2, s3)), limit))) continue
+    tile<T>(true, space, panels + at / stride * space.panelBytes, half, centre, centre, sums - half, sums - half)
+    keepFar<T>(sums, s0, limit); keepFar<T>(sums + 16, s1, limit)
+    keepFar<T>(sums + 32, s2, limit); keepFar<T>(sums + 48, s3, limit)
+  }
+}
+
+/** exp(−γ ‖x − z‖). */
+@inline
+function laplacian<T>(space: Space, from: usize, to: usize): void {
+  powersOfTwoOfRoots<T>(from, to, (space.expanded ? -Math.SQRT2 : -1) * space.gamma * LOG2_E)
+}
+
 /** exp(−γ ‖x − z‖²). An expanded sum is −½ ‖x − z‖². */
 @inline
 function gaussian<T>(space: Space, from: usize, to: usize): void {
@@ -146,14 +173,18 @@ function sigmoid<T>(space: Space, from: usize, to: usize): void {
 @inline
 function finish<T>(space: Space, from: usize, to: usize): void {
   if (space.kind == Kind.Rbf) gaussian<T>(space, from, to)
+  else if (space.kind == Kind.Laplace) laplacian<T>(space, from, to)
   else if (space.kind == Kind.Polynomial) polynomial<T>(space, from, to)
   else if (space.kind == Kind.Sigmoid) sigmoid<T>(space, from, to)
 }
 
 @inline
 function twoSums<T>(space: Space, panel: usize, count: usize, a: usize, b: usize, outA: usize, outB: usize): void {
-  if (space.kind == Kind.Rbf && !space.expanded) distances<T>(space, panel, count, a, b, outA, outB)
+  if (space.isRadial && !space.expanded) distances<T>(space, panel, count, a, b, outA, outB)
   else products<T>(space, panel, count, a, b, outA, outB)
+  if (space.kind != Kind.Laplace || !space.expanded) return
+  resumNear<T>(space, panel, count, a, outA)
+  if (outB != outA) resumNear<T>(space, panel, count, b, outB)
 }
 
 /** The kernel values of records a and b, which may be one and the same, against `count` panels. */
@@ -242,6 +273,6 @@ export function gather<T>(row: usize, places: usize, from: usize, to: usize, out
 
 /** Turns each ‖x‖², an f64, into k(x, x). */
 export function selfValues(space: Space, values: usize, count: usize): void {
-  if (space.kind == Kind.Rbf) memory.fill(values, 0, count << 3)
+  if (space.isRadial) memory.fill(values, 0, count << 3)
   finish<f64>(space, values, values + (count << 3))
 }

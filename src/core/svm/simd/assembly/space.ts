@@ -4,7 +4,7 @@ import { PANEL, larger, setNumber, wordAt } from './lanes'
 import { Bytes, Numbers, Words, create } from './memory'
 
 /** In the order of `kernelKinds`. */
-export const enum Kind { Linear, Polynomial, Rbf, Sigmoid }
+export const enum Kind { Linear, Polynomial, Rbf, Laplace, Sigmoid }
 
 /** A record's code for "no level". Panels store one less, so that two absent levels never match. */
 const ABSENT: u8 = 255
@@ -29,6 +29,10 @@ export class Space {
   /** If not 0: room for the distances or dot products between all records, and which rows of it are filled. */
   sums: usize
   summed: Bytes
+
+  @inline get isRadial(): bool {
+    return this.kind == Kind.Rbf || this.kind == Kind.Laplace
+  }
 
   @inline get valueBytes(): usize {
     return this.double ? 8 : 4
@@ -112,6 +116,7 @@ export function writeRecords(
 /** How much a kernel value moves for a relative error in a row of this norm, against rows within `reach`. */
 function sensitivity(space: Space, norm: f64, reach: f64): f64 {
   if (space.kind == Kind.Linear) return norm * reach
+  if (space.kind == Kind.Laplace) return 0.5 + 0.5 * space.gamma * norm * (space.expanded ? sqrt(<f64>space.dense) : 1)
   if (space.expanded) return 0.5 + space.gamma * norm * norm * sqrt(<f64>space.dense) / 4
   if (space.kind == Kind.Rbf) return 0.5 + 0.5 * sqrt(space.gamma) * norm
   const inner = space.gamma * norm * reach + abs(space.coef0)
