@@ -12,7 +12,8 @@ import { readTable } from '#files/read/read-table'
 import { checkWritable, writeSafely } from '#files/write-safely'
 import { completeSettings, type GivenSettings } from '#operations/complete-settings'
 import { Evaluator } from '#operations/evaluate'
-import { readNumber, type SettingFlag, settingFlags } from '#operations/settings-flags'
+import { readNumber } from '#operations/flag-values'
+import { type SettingFlag, settingFlags } from '#operations/settings-flags'
 import { createEngine } from '#operations/threads/engine'
 import { scoreWarnings } from '#presentation/evaluation'
 import { describeModel } from '#presentation/model'
@@ -32,8 +33,10 @@ export interface FitSession {
   deliver(model: Model, more?: { json: object; lines: Line[] }): Promise<void>
 }
 
-const optionFor = ({ name, value, help }: SettingFlag): Option =>
-  new Option(value ? `${name} <${value}>` : name, help)
+function optionFor({ name, value, help, repeats }: SettingFlag): Option {
+  const option = new Option(value ? `${name} <${value}>` : name, help)
+  return repeats ? option.argParser((text: string, earlier: string[] = []) => [...earlier, text]) : option
+}
 
 export function addFitFlags(command: Command): Command {
   command
@@ -56,7 +59,7 @@ export function givenSettings(flags: FitFlags): GivenSettings {
   const given: Partial<FitSettings> = {}
   for (const flag of settingFlags) {
     const text = flags[optionFor(flag).attributeName()]
-    if (text !== undefined) Object.assign(given, flag.read(String(text)))
+    if (text !== undefined) Object.assign(given, flag.read(...[text].flat().map(String)))
   }
   if (given.target === undefined) throw usage('Name the column to predict with --target.')
   // A mistake in the settings should not wait for a large file to be read.

@@ -6,7 +6,7 @@ import { modelFacts, solverStatus } from '#core/pipeline/facts'
 import { isFinished, type Model, tableRowOfVector } from '#core/pipeline/model'
 import { kktCases, type Machine } from '#core/svm/svm'
 import { byTask, hasClasses } from '#core/tasks/by-task'
-import { positiveClassOf } from '#core/tasks/fitted-target'
+import { loggedName, positiveClassOf } from '#core/tasks/fitted-target'
 import {
   describeModel,
   describeSolverChoice,
@@ -71,7 +71,7 @@ function targetWords({ fittedTarget }: Model): string {
   return byTask(fittedTarget, {
     classify: ({ classes }) =>
       `${fittedTarget.name} · ${counted(classes.length, 'class', 'classes')}${classes.length === 2 ? ` · positive: ${classes[1]}` : ''}`,
-    regress: () => `${fittedTarget.name} · regression`
+    regress: () => `${loggedName(fittedTarget)} · regression`
   })
 }
 

@@ -1,3 +1,4 @@
+import { suits } from '#core/features/transform'
 import { quotedList } from '#core/phrases'
 import { takenColumns } from '#core/settings/change'
 import { defaultFeatures, defaultTarget, exclusionOf } from '#core/settings/defaults'
@@ -20,8 +21,14 @@ export function completeSettings(
   given: GivenSettings
 ): { settings: FitSettings; warnings: FitWarning[] } {
   const taken = takenColumns({ ...defaultSettings, ...given })
-  for (const name of [...taken, ...(given.features ?? [])]) columnNamed(table, name)
-  const features = given.features ?? defaultFeatures(table, taken)
+  const transformed = given.transforms?.map(({ column }) => column) ?? []
+  for (const name of [...taken, ...(given.features ?? []), ...transformed]) columnNamed(table, name)
+  // To give a column a transform is to ask for it, even a date or an identifier.
+  const wanted = new Set([
+    ...defaultFeatures(table, taken),
+    ...transformed.filter((name) => !taken.includes(name))
+  ])
+  const features = given.features ?? table.columns.map(({ name }) => name).filter((name) => wanted.has(name))
   const settings = checkSettings({ ...defaultSettings, ...given, features })
   if (given.features) return { settings, warnings: [] }
 
@@ -53,7 +60,10 @@ export function startingSettings(table: Table, datasetName: string, remembered: 
   const split =
     kept.split.by === 'random' || names.has(kept.split.column) ? kept.split : defaultSettings.split
   const features = kept.features.filter((name) => names.has(name))
-  return carriedTo(table, { ...kept, ...amongClasses(table, kept), split, features })
+  const transforms = kept.transforms.filter(
+    (transform) => names.has(transform.column) && suits(transform, columnNamed(table, transform.column).type)
+  )
+  return carriedTo(table, { ...kept, ...amongClasses(table, kept), split, features, transforms })
 }
 
 /** Drops the mention of any class that this table lacks. */

@@ -11,6 +11,20 @@ test('settings survive being written as flags and read back', () => {
     ...defaultSettings,
     target: '-odd, name',
     features: ['a,b', 'say "hi"', ' padded ', '--x'],
+    transforms: [
+      { column: 'a=b', kind: 'clip' },
+      { column: 'a=b', kind: 'ramps', knots: 12 },
+      { column: 'c', kind: 'means' },
+      {
+        column: 'c',
+        kind: 'merge',
+        groups: [
+          ['x+y', 'a=rank'],
+          ['1,2', '10:30']
+        ]
+      },
+      { column: 'd', kind: 'order', levels: ['<=5', '5+'] }
+    ],
     task: 'classify',
     kernel: 'polynomial',
     cost: 'hard',
@@ -22,7 +36,7 @@ test('settings survive being written as flags and read back', () => {
   }
   const changes = settingFlags
     .filter(({ write }) => write(settings) !== null)
-    .map((flag) => flag.read(String(flag.write(settings))))
+    .map((flag) => flag.read(...[flag.write(settings)].flat().map(String)))
   expect(Object.assign({ ...defaultSettings }, ...changes)).toEqual(settings)
 })
 
@@ -36,5 +50,7 @@ test.each([
   ['-C', ''],
   ['--gamma', '0x10'],
   ['--kernel', 'gauss'],
-  ['--class-weight', 'heavy']
+  ['--class-weight', 'heavy'],
+  ['--transform', 'income'],
+  ['--transform', 'income=ramps:many']
 ])('%s refuses “%s” by name', (name, text) => expect(() => read(name, text)).toThrow(`${name} takes`))

@@ -1,6 +1,5 @@
 // The command's name for each setting, in both directions: to read a command line, and to write one.
-import Papa from 'papaparse'
-import { type MarginError, usage } from '#core/errors'
+import { transformKinds } from '#core/features/transform'
 import type { SelectionMethod } from '#core/settings/selection'
 import type { Setting, ValueKind } from '#core/settings/setting'
 import {
@@ -11,41 +10,19 @@ import {
   settingTable
 } from '#core/settings/settings'
 import type { declared } from '#core/settings/table'
+import { badValue, readList, readNumber, writeList } from './flag-values'
+import { readTransforms, writeTransforms } from './transform-flag'
 
 export interface SettingFlag {
   name: string
   /** What the help shows for its value. A switch has none. */
   value?: string
   help: string
-  read(text: string): Partial<FitSettings>
+  /** It may be given many times. */
+  repeats?: boolean
+  read(...texts: string[]): Partial<FitSettings>
   /** The flag's value for these settings; true for a switch that is on; null if the flag says nothing of them. */
-  write(settings: Partial<FitSettings>): string | true | null
-}
-
-function badValue(flag: string, text: string, expected: string): MarginError {
-  return usage(`${flag} takes ${expected}, not “${text}”.`)
-}
-
-export function readNumber(flag: string, text: string, expected = 'a number'): number {
-  if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text.trim())) throw badValue(flag, text, expected)
-  return Number(text)
-}
-
-/** A list is one line of CSV, so a name that holds a comma goes in double quotes. */
-function readList(text: string): string[] {
-  if (text.includes('"')) {
-    // Papa Parse takes a quote that follows a space for plain text.
-    const tight = text.replace(/\s*("(?:[^"]|"")*"|[^,]*?)\s*(,|$)/g, '$1$2')
-    return Papa.parse<string[]>(tight, { delimiter: ',', newline: '\n' }).data.flat()
-  }
-  return text
-    .split(',')
-    .map((name) => name.trim())
-    .filter(Boolean)
-}
-
-function writeList(items: string[]): string {
-  return Papa.unparse([items], { quotes: items.map((item) => item !== item.trim()) })
+  write(settings: Partial<FitSettings>): string | string[] | true | null
 }
 
 function readValue(flag: string, kind: ValueKind, text: string): unknown {
@@ -122,6 +99,16 @@ const ownFlags: Record<WithoutFlag, SettingFlag[]> = {
       write: ({ features }) => (features ? writeList(features) : null)
     }
   ],
+  transforms: [
+    {
+      name: '--transform',
+      value: 'column=log|rank|…',
+      help: `how a feature, or the target, is prepared; join several with +, and repeat it for each column: ${transformKinds.join(', ')}`,
+      repeats: true,
+      read: (...texts) => ({ transforms: readTransforms(texts) }),
+      write: ({ transforms }) => (transforms ? writeTransforms(transforms) : null)
+    }
+  ],
   select: [
     selectFlag('top', '--select-top', 'keep the k most relevant features, chosen inside each split'),
     selectFlag(
@@ -171,10 +158,9 @@ export function flagsFor(settings: Partial<FitSettings>): string[] {
   return settingFlags.flatMap(({ name, write }) => {
     const value = write(settings)
     if (value === null) return []
-    return value === true
-      ? [name]
-      : value.startsWith('-') && name.startsWith('--')
-        ? [`${name}=${value}`]
-        : [name, value]
+    if (value === true) return [name]
+    return [value]
+      .flat()
+      .flatMap((text) => (text.startsWith('-') && name.startsWith('--') ? [`${name}=${text}`] : [name, text]))
   })
 }

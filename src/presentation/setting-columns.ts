@@ -12,6 +12,7 @@ import { kernelNames } from '#core/svm/kernel'
 import type { Cell } from '#core/table/table'
 import { scalingNames } from './model'
 import { describeSelection } from './settings'
+import { transformLines } from './transforms'
 
 /** One setting as a column of a table of models. */
 export interface SettingColumn {
@@ -47,6 +48,9 @@ function cellOf(value: FitSettings[SettingName]): Cell {
 export const snakeCase = (name: string): string =>
   name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
 
+const linesOfTransforms = ({ settings, features }: ModelFacts): string[] =>
+  transformLines(settings.transforms, [settings.target, ...features.map(({ name }) => name)])
+
 const leading: { [Name in SettingName]?: Partial<SettingColumn> } = {
   kernel: { main: true, of: ({ kernel }) => kernelNames[kernel.kind] },
   cost: { name: 'C', main: true },
@@ -58,6 +62,15 @@ const leading: { [Name in SettingName]?: Partial<SettingColumn> } = {
     main: true,
     of: ({ features }) => features.length,
     detail: ({ features }) => features.map(({ name }) => name).join(', ')
+  },
+  transforms: {
+    of: (model) => {
+      const lines = linesOfTransforms(model)
+      return lines.length > 0
+        ? lines.slice(0, 3).join('; ') + (lines.length > 3 ? `; and ${lines.length - 3} more` : '')
+        : null
+    },
+    detail: (model) => linesOfTransforms(model).join('; ')
   },
   select: { name: 'selection', of: ({ settings: { select } }) => select && describeSelection(select) },
   scale: { name: 'scaling', of: ({ settings }) => scalingNames[settings.scale] },

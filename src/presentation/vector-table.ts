@@ -17,8 +17,9 @@ import {
 } from '#core/table/table'
 import { takeRows } from '#core/table/take-rows'
 import { isRegression } from '#core/tasks/by-task'
+import { valueOf } from '#core/tasks/fitted-target'
 import { classesOf, machineOf, pairNamed } from '#core/view/decision'
-import { tubeRadius } from '#core/view/plane-shapes'
+import { tubeOf } from '#core/view/plane-shapes'
 import type { Fitted } from '#core/view/scored-sample'
 import type { Work } from '#core/work'
 import { kktCaseNames } from '#presentation/model'
@@ -108,10 +109,11 @@ export function vectorTable(
 
   if (isRegression(fittedTarget) && !hasLevels(target)) {
     const actual = Float64Array.from(rows, (row) => target.values[row])
-    const predicted = scores.map((score) => fittedTarget.shift + fittedTarget.scale * score)
+    const predicted = scores.map((score) => valueOf(fittedTarget, score))
     const residuals = actual.map((value, line) => value - predicted[line])
-    const slack = residuals.map((residual) =>
-      Math.max(0, Math.abs(residual) - tubeRadius(model, fittedTarget))
+    const tube = tubeOf(model, fittedTarget)
+    const slack = residuals.map((residual, line) =>
+      Math.max(0, Math.abs(residual) - tube(predicted[line])[Number(residual > 0)])
     )
     const measures = [
       numbers(fittedTarget.name, actual),

@@ -11,6 +11,7 @@ import { decide } from '../svm/simd/decide'
 import type { Machine } from '../svm/svm'
 import { type Cell, cellAt, columnNamed, type Table } from '../table/table'
 import { hasClasses, isRegression, type TaskName } from '../tasks/by-task'
+import { loggedName } from '../tasks/fitted-target'
 import { interpret } from '../tasks/tasks'
 import { classesOf, cutScore, machineOf, pairNamed } from '../view/decision'
 import type { HeldFeature } from '../view/picture'
@@ -34,6 +35,8 @@ export interface Contribution {
 export interface Explanation {
   task: TaskName
   target: string
+  /** What a regression's terms add up to: the target, or its logarithm. */
+  summed: string
   features: HeldFeature[]
   /** A class's name, or a value. */
   prediction: string | number
@@ -161,6 +164,7 @@ export function explain(
   const { shift, scale } = isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
   return {
     target: fittedTarget.name,
+    summed: loggedName(fittedTarget),
     features: preparation.features.map((feature, at) => heldFeature(feature, record[at])),
     prediction: hasClasses(predictions) ? classes[label] : predictions.values[0],
     probability: (hasClasses(predictions) ? predictions.probabilities?.[label] : null) ?? null,

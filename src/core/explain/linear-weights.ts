@@ -11,7 +11,8 @@ export interface LinearWeights {
 
 /**
  * θ and θ₀ over the prepared columns, and over the user's own. Since x′ = (x − shift)/scale, the
- * weight of x is θ/scale and θ₀ loses θ·shift/scale; a regression's then scale back to the target's units.
+ * weight of x is θ/scale and θ₀ loses θ·shift/scale; a regression's then scale back to the target's units,
+ * or its logarithm's. For a transformed column, x is what the term's name says, such as ln(debt).
  */
 export function linearWeights(
   { preparation, fittedTarget }: Predictor,

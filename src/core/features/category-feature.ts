@@ -1,16 +1,23 @@
 import { compareNames } from '../table/compare-names'
-import { GAP, type LevelColumn } from '../table/table'
-import type { FeatureKind } from './feature-kind'
+import { type Cell, GAP, type LevelColumn } from '../table/table'
+import type { FeatureChoices, FeatureKind } from './feature-kind'
+import {
+  type FittedLevelTransform,
+  fitLevelTransforms,
+  levelEncodings,
+  mergedLevels
+} from './level-transforms'
 import { levelNames, type LevelSource } from './source-column'
 
-/** One 0/1 column for each level, then one for all the pooled levels if there are any. */
 export interface CategoryFeature extends LevelSource {
   start: number
+  /** Without any, it has one 0/1 column for each level, then one for all the pooled levels if there are any. */
+  transforms?: FittedLevelTransform[]
 }
 
 export const MOST_LEVELS = 100
 
-function fit(column: LevelColumn, rows: Int32Array, start: number): CategoryFeature {
+function fit(column: LevelColumn, rows: Int32Array, start: number, choices: FeatureChoices): CategoryFeature {
   const counts = new Int32Array(column.levels.length)
   let gaps = 0
   for (let index = 0; index < rows.length; index++) {
@@ -32,7 +39,7 @@ function fit(column: LevelColumn, rows: Int32Array, start: number): CategoryFeat
 
   const shares = kept.map(({ count }) => count / rows.length)
   if (rarest.length > 0) shares.push(rarest.reduce((sum, { count }) => sum + count, 0) / rows.length)
-  return {
+  const source: CategoryFeature = {
     name: column.name,
     type: 'category',
     start,
@@ -41,14 +48,28 @@ function fit(column: LevelColumn, rows: Int32Array, start: number): CategoryFeat
     pooled: rarest.map(({ name }) => name),
     shares
   }
+  if (choices.transforms.length === 0) return source
+  return { ...source, transforms: fitLevelTransforms(column, rows, source, choices) }
+}
+
+function decode(feature: CategoryFeature, prepared: Float64Array): Cell {
+  const first = feature.transforms?.[0] ?? { kind: 'levels' }
+  switch (first.kind) {
+    case 'levels':
+      return levelNames(feature)[prepared.indexOf(1)] ?? null
+    case 'merge':
+      return mergedLevels(feature, first.groups).names[prepared.indexOf(1)] ?? null
+    case 'order':
+      return first.levels[Math.round(first.shift + first.scale * prepared[0]) - 1] ?? null
+    case 'means':
+      return null
+  }
 }
 
 export const categoryKind: FeatureKind<CategoryFeature> = {
   fit,
   sources: (feature) => [feature],
-  encodings(feature) {
-    const names = levelNames(feature).map((level) => `${feature.name} = ${level}`)
-    return [{ names, expression: { op: 'level', source: feature }, shift: 0, scale: 1, oneHot: true }]
-  },
-  decode: (feature, prepared) => levelNames(feature)[prepared.indexOf(1)] ?? null
+  encodings: (feature) =>
+    (feature.transforms ?? [{ kind: 'levels' }]).flatMap((transform) => levelEncodings(feature, transform)),
+  decode
 }

@@ -83,17 +83,19 @@ export function encodeRecords(preparation: Preparation, records: FeatureValue[][
 /** Prepares a point on a feature's axis, a value or a level's offset, into zeros from `at` on. */
 export function axisEncoder(feature: Feature): (position: number, into: Float64Array, at: number) => void {
   const [values, row, evaluated] = [new Float64Array(1), allRows(1), new Float64Array(1)]
+  const lanes = feature.type === 'category' ? [...feature.levels, ...feature.pooled.slice(0, 1)] : null
+  const column: Column = lanes ? columnFrom(feature, lanes) : { name: feature.name, type: 'number', values }
   const blocks = blocksOf(feature)
-  const evaluators = blocks.map(({ oneHot, expression }) =>
-    oneHot ? null : evaluatorFor(expression, (name) => ({ name, type: 'number', values }))
-  )
+  const evaluators = blocks.map(({ expression }) => evaluatorFor(expression, () => column))
   return (position, into, at) => {
-    values[0] = position
-    blocks.forEach(({ start, width, shift, scale }, index) => {
-      const [evaluate, first] = [evaluators[index], at + start - feature.start]
-      evaluate?.(row, evaluated)
-      if (evaluate) into[first] = (evaluated[0] - shift) / scale
-      else if (position > -0.5 && position < width - 0.5) into[first + Math.round(position)] = 1
+    if (!lanes) values[0] = position
+    else if (position > -0.5 && position < lanes.length - 0.5) row[0] = Math.round(position)
+    else return
+    blocks.forEach(({ start, oneHot, shift, scale }, index) => {
+      const first = at + start - feature.start
+      evaluators[index](row, evaluated)
+      if (!oneHot) into[first] = (evaluated[0] - shift) / scale
+      else if (evaluated[0] >= 0) into[first + evaluated[0]] = 1
     })
   }
 }

@@ -6,12 +6,11 @@ import type { Scaling } from './feature-kind'
 import { fitPreparation, preparedColumnNames } from './preparation'
 
 function prepared(table: Table, scaling: Scaling, training = allRows(table.rowCount)) {
-  const preparation = fitPreparation(
-    table,
-    training,
-    table.columns.map(({ name }) => name),
-    scaling
-  )
+  const preparation = fitPreparation(table, training, {
+    features: table.columns.map(({ name }) => name),
+    scale: scaling,
+    transforms: []
+  })
   return { preparation, values: [...encodeRows(preparation, table, allRows(table.rowCount)).values] }
 }
 

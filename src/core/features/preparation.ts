@@ -1,7 +1,9 @@
+import { MarginError } from '../errors'
 import { type Cell, type Column, columnNamed, hasLevels, type Table } from '../table/table'
 import { type CategoryFeature, categoryKind } from './category-feature'
-import type { Encoding, FeatureKind, Scaling } from './feature-kind'
+import type { Encoding, FeatureKind, Response, Scaling } from './feature-kind'
 import type { SourceColumn } from './source-column'
+import { suits, type Transform, transformsByColumn, transformTypes } from './transform'
 import { type ValueFeature, valueKind } from './value-feature'
 
 export type Feature = ValueFeature | CategoryFeature
@@ -31,16 +33,41 @@ export function columnFinder(table: Table): (name: string) => Column {
   return (name) => byName.get(name) ?? columnNamed(table, name)
 }
 
+/** The settings that say how columns are prepared. */
+export interface PreparationSettings {
+  features: string[]
+  scale: Scaling
+  transforms: Transform[]
+}
+
+function checkTransforms({ name, type }: Column, own: Transform[], all: Transform[]): void {
+  const unsuited = own.find((transform) => !suits(transform, type))
+  if (!unsuited) return
+  throw new MarginError(
+    'bad-transform',
+    `The transform “${unsuited.kind}” is for a ${transformTypes[unsuited.kind][0]} column, and “${name}” is a ${type} column. Choose another transform, or change the column’s type.`,
+    {
+      usage: true,
+      remedies: [
+        { label: 'Drop the transform', change: { transforms: all.filter((one) => one !== unsuited) } }
+      ]
+    }
+  )
+}
+
 export function fitPreparation(
   table: Table,
   rows: Int32Array,
-  names: string[],
-  scaling: Scaling
+  settings: PreparationSettings,
+  responses: () => Response[] = () => []
 ): Preparation {
+  const [scaling, byColumn] = [settings.scale, transformsByColumn(settings.transforms)]
   let columns = 0
-  const features = names.map(columnFinder(table)).map((column) => {
+  const features = settings.features.map(columnFinder(table)).map((column) => {
+    const transforms = byColumn.get(column.name) ?? []
+    checkTransforms(column, transforms, settings.transforms)
     const kind = featureKinds[hasLevels(column) ? 'category' : column.type]
-    const feature = kind.fit(column, rows, columns, scaling)
+    const feature = kind.fit(column, rows, columns, { scaling, transforms, responses })
     columns += featureWidth(feature)
     return feature
   })

@@ -38,13 +38,17 @@ export function knownLevels({ levels, pooled }: LevelSource): string[] {
 
 const offsetsBySource = new WeakMap<LevelSource, Map<string | null, number>>()
 
-/** A level's place among `levelNames`, or `UNSEEN`. */
-export function levelOffset(source: LevelSource, level: string | null): number {
+/** Each level's place among `levelNames`. */
+export function offsetsOf(source: LevelSource): Map<string | null, number> {
   let offsets = offsetsBySource.get(source)
   if (!offsets) {
     offsets = new Map(source.levels.map((name, offset) => [name, offset]))
     for (const name of source.pooled) offsets.set(name, source.levels.length)
     offsetsBySource.set(source, offsets)
   }
-  return offsets.get(level) ?? UNSEEN
+  return offsets
+}
+
+export function levelOffset(source: LevelSource, level: string | null): number {
+  return offsetsOf(source).get(level) ?? UNSEEN
 }

@@ -73,6 +73,7 @@ function classNotes(
 function unevenRanges({ scaling, features }: Preparation): FitNote | null {
   if (scaling !== 'none') return null
   const spreads = features
+    .filter(({ transforms }) => !transforms || transforms[0].kind === 'value')
     .map((feature) => ({ name: feature.name, spread: feature.type === 'category' ? 0.5 : feature.deviation }))
     .filter(({ spread }) => spread > 0)
     .sort((a, b) => a.spread - b.spread)
@@ -84,6 +85,7 @@ function unevenRanges({ scaling, features }: Preparation): FitNote | null {
 function pooledLevels({ features }: Preparation): FitNote | null {
   const names = features
     .filter((feature) => feature.type === 'category' && feature.pooled.length > 0)
+    .filter(({ transforms }) => !transforms?.some(({ kind }) => kind === 'means' || kind === 'order'))
     .map(({ name }) => name)
   return names.length > 0 ? { code: 'pooled-levels', features: names } : null
 }

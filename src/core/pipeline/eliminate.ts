@@ -47,7 +47,7 @@ function keptOf(count: number): number {
 
 /** The judge has the default C and γ, so that tuning them neither changes the features nor repeats this work. */
 export function judgeSettings(
-  { target, kernel, classWeights }: FitSettings,
+  { target, kernel, classWeights, transforms }: FitSettings,
   features: string[]
 ): FitSettings {
   return {
@@ -55,6 +55,7 @@ export function judgeSettings(
     target,
     features,
     classWeights,
+    transforms,
     kernel: kernel === 'linear' ? 'linear' : 'rbf'
   }
 }

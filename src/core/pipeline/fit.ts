@@ -7,6 +7,7 @@ import type { Table } from '../table/table'
 import { hasClasses } from '../tasks/by-task'
 import { readTarget } from '../tasks/tasks'
 import type { Work } from '../work'
+import { checkTransforms } from './check-transforms'
 import { diagnose } from './diagnose'
 import { learn, type LearnOptions } from './learn'
 import type { Model, UnwordedModel } from './model'
@@ -34,6 +35,7 @@ export function planFit(table: Table, unchecked: FitSettings, engine: Engine): F
   const settings = checkSettings(unchecked)
   const target = readTarget(table, settings)
   checkFeatures(settings)
+  checkTransforms(table, target, settings)
   if (!hasClasses(target) && settings.cost === 'hard')
     throw badSettings('A hard margin is for classes. Regression needs a number for C.', {
       label: 'Use C = 1',

@@ -1,4 +1,6 @@
 import { encodeRows } from '../features/encode'
+import type { Response } from '../features/feature-kind'
+import { type TrainingRows, writeOutOfFold } from '../features/out-of-fold'
 import { fitPreparation, type Preparation } from '../features/preparation'
 import type { Matrix } from '../numeric/matrix'
 import { meanAndDeviation } from '../numeric/statistics'
@@ -6,9 +8,11 @@ import type { FitSettings } from '../settings/settings'
 import type { Engine, Formulation, Problem } from '../svm/engine'
 import { gammaLikeRbf, type Kernel } from '../svm/kernel'
 import type { Table } from '../table/table'
-import type { FittedTarget } from '../tasks/fitted-target'
+import { byTask, isRegression } from '../tasks/by-task'
+import { type FittedTarget, logged, loggedName } from '../tasks/fitted-target'
 import type { Target } from '../tasks/target'
 import { taskOf } from '../tasks/tasks'
+import type { Model } from './model'
 
 /** One set of training rows made ready for the solver. Nothing in it has seen any other row. */
 export interface Training {
@@ -20,6 +24,47 @@ export interface Training {
   defaultGamma: number
 }
 
+function responsesOf(target: Target, rows: Int32Array, fittedTarget: FittedTarget): Response[] {
+  return byTask(target, {
+    classify({ classes, labels }) {
+      const seen = [...new Set(rows.map((row) => labels[row]))].sort((a, b) => a - b)
+      // With two classes, one's share says all.
+      return seen.slice(Number(seen.length === 2)).map((label) => ({
+        name: `share of ${classes[label]}`,
+        values: Float64Array.from(rows, (row) => Number(labels[row] === label))
+      }))
+    },
+    regress({ name, values }) {
+      const log = isRegression(fittedTarget) ? fittedTarget.log : undefined
+      return [
+        {
+          name: `mean ${loggedName({ name, log })}`,
+          values: Float64Array.from(rows, (row) => logged({ log }, values[row]))
+        }
+      ]
+    }
+  })
+}
+
+function trainingRows(
+  table: Table,
+  target: Target,
+  rows: Int32Array,
+  fittedTarget: FittedTarget,
+  { seed, split }: FitSettings
+): TrainingRows {
+  let known: Response[] | undefined
+  const responses = (): Response[] => (known ??= responsesOf(target, rows, fittedTarget))
+  return { table, rows, responses, seed, group: split.by === 'group' ? split.column : null }
+}
+
+/** Prepares rows of a model's own table. Those that it learnt from are as the solver saw them. */
+export function encodeOwnRows(model: Model, table: Table, target: Target, rows: Int32Array): Matrix {
+  const { preparation, data, fittedTarget, settings } = model
+  const training = trainingRows(table, target, data.trainingRows, fittedTarget, settings)
+  return writeOutOfFold(preparation, training, encodeRows(preparation, table, rows), rows)
+}
+
 export function prepareTraining(
   table: Table,
   target: Target,
@@ -27,8 +72,9 @@ export function prepareTraining(
   settings: FitSettings
 ): Training {
   const formulated = taskOf(target).formulate(target, rows, settings)
-  const preparation = fitPreparation(table, rows, settings.features, settings.scale)
-  const matrix = encodeRows(preparation, table, rows)
+  const training = trainingRows(table, target, rows, formulated.fittedTarget, settings)
+  const preparation = fitPreparation(table, rows, settings, training.responses)
+  const matrix = writeOutOfFold(preparation, training, encodeRows(preparation, table, rows), rows)
   const variance = meanAndDeviation(matrix.values).deviation ** 2
   return {
     ...formulated,

@@ -12,7 +12,11 @@ function driftBetween(before: Draw, after: Draw, rows: number, seed = 1) {
   const random = seededRandom(seed)
   const tableFrom = (draw: Draw, length: number) => tableOf({ x: Array.from({ length }, () => draw(random)) })
   const monitor = new DriftMonitor(
-    fitPreparation(tableFrom(before, 400), allRows(400), ['x'], 'standard').features,
+    fitPreparation(tableFrom(before, 400), allRows(400), {
+      features: ['x'],
+      scale: 'standard',
+      transforms: []
+    }).features,
     400
   )
   monitor.add(tableFrom(after, rows).columns)

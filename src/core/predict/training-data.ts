@@ -1,6 +1,7 @@
 import { matrixRow } from '../numeric/matrix'
 import { type Model, tableRowOfVector } from '../pipeline/model'
 import { encodeRows } from '../features/encode'
+import { meansColumns } from '../features/out-of-fold'
 import type { Table } from '../table/table'
 
 const VECTORS_SOUGHT = 20
@@ -20,12 +21,16 @@ export class TrainingDataDetector {
   /** `table` holds the source columns of the rows from `firstRow` on. */
   add(table: Table, firstRow: number): void {
     const { preparation, svm } = this.model
+    const outOfFold = new Set(meansColumns(preparation).map(({ column }) => column))
+    // With nothing else to go by, any table would be recognised.
+    if (outOfFold.size === preparation.columns) return
     for (let vector = 0; vector < this.sought; vector++) {
       const row = tableRowOfVector(this.model, vector) - firstRow
       if (row < 0 || row >= table.rowCount) continue
       const { values } = encodeRows(preparation, table, Int32Array.of(row))
       const same = matrixRow(svm.vectors, vector).every(
-        (value, column) => Math.abs(value - values[column]) <= 1e-6 * (1 + Math.abs(value))
+        (value, column) =>
+          outOfFold.has(column) || Math.abs(value - values[column]) <= 1e-6 * (1 + Math.abs(value))
       )
       this.found += Number(same)
     }

@@ -64,7 +64,10 @@ export function editSettings(
   const features = columns
     .map(({ name }) => name)
     .filter((name) => chosen.has(name) && name !== next.target && !newlyTaken.includes(name))
-  const edited = { ...next, features }
+  // A feature's transforms are not a target's, nor the other way round.
+  const turned = next.target === before.target ? [] : [before.target, next.target]
+  const transforms = change.transforms ?? next.transforms.filter(({ column }) => !turned.includes(column))
+  const edited = { ...next, features, transforms }
   const sameFit = agreeIn(affecting('target', 'holdout', 'folds', 'features', 'fit'), before, edited)
   return {
     settings: sameFit || 'threshold' in change ? edited : withoutScoreThreshold(edited),

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { type Scaling, scalings } from '../features/feature-kind'
+import { transformsSchema } from '../features/transform'
 import { kernelKinds, kernelNames } from '../svm/kernel'
 import { type TaskName, taskNames } from '../tasks/by-task'
 import { tunedSchema } from './search-record'
@@ -19,6 +20,7 @@ export const declared = {
     flag: { name: '--target', value: 'column', help: 'the column to predict (required)' }
   }),
   features: setting(z.array(z.string()), [], { label: 'Features', affects: 'features' }),
+  transforms: setting(transformsSchema, [], { label: 'Transforms', affects: 'features' }),
   select: setting(selectionSchema.nullable(), null, { label: 'Selection', affects: 'features' }),
   task: setting(z.enum(taskNames).nullable(), null, {
     label: 'Task',

@@ -11,12 +11,36 @@ export interface FittedClasses {
   weights: number[]
 }
 
-/** A prediction is shift + scale × score. */
+/** A prediction is shift + scale × score or, with `log`, the value that has this logarithm. */
 export interface FittedNumber {
   task: 'regress'
   name: string
   shift: number
   scale: number
+  /** The model fits ln(value + offset). The offset is 0 unless some training value is. */
+  log?: { offset: number }
+}
+
+/** No prediction's logarithm passes this, so that its square is still a number. */
+export const LARGEST_LOGARITHM = 300
+
+export function logged({ log }: Pick<FittedNumber, 'log'>, value: number): number {
+  return log ? Math.log(value + log.offset) : value
+}
+
+/** "price", "ln(price)", "ln(claims + 1)". */
+export function loggedName({ name, log }: Pick<FittedNumber, 'name' | 'log'>): string {
+  return log ? `ln(${name}${log.offset > 0 ? ` + ${Number(log.offset.toPrecision(6))}` : ''})` : name
+}
+
+/** The score that stands for a value in the target's units. */
+export function scoreOf(fitted: FittedNumber, value: number): number {
+  return (logged(fitted, value) - fitted.shift) / fitted.scale
+}
+
+export function valueOf({ shift, scale, log }: FittedNumber, score: number): number {
+  const value = shift + scale * score
+  return log ? Math.max(0, Math.exp(Math.min(LARGEST_LOGARITHM, value)) - log.offset) : value
 }
 
 export type FittedTarget = FittedClasses | FittedNumber

@@ -1,9 +1,10 @@
 import { MarginError } from '../errors'
+import { smallUnit } from '../features/value-transforms'
 import { type Dependence, type Interval, logInterval } from '../numeric/intervals'
 import { meanAndDeviation, meanOf } from '../numeric/statistics'
 import type { Formulation } from '../svm/engine'
 import { hasLevels } from '../table/table'
-import type { FittedNumber } from './fitted-target'
+import { type FittedNumber, logged, valueOf } from './fitted-target'
 import { absoluteErrors, definedOf, type MetricValues, squaredDeviations, squaredErrors } from './metrics'
 import type { NumberTarget } from './target'
 import type { Baseline, Task, TaskSettings } from './task'
@@ -18,9 +19,9 @@ export const regression: Task<'regress'> = {
   },
   canTrainOn: () => true,
   formulate,
-  predict: ({ shift, scale }, _rule, scores) => ({
+  predict: (fitted, _rule, scores) => ({
     task: 'regress',
-    values: scores.map((score) => shift + scale * score)
+    values: scores.map((score) => valueOf(fitted, score))
   }),
   outputs: ({ values }) => [
     { name: 'prediction', role: 'prediction', numeric: true, value: (row) => values[row] }
@@ -40,7 +41,11 @@ function formulate(
   rows: Int32Array,
   settings: TaskSettings
 ): { fittedTarget: FittedNumber; formulation: Formulation } {
-  const values = Float64Array.from(rows, (row) => target.values[row])
+  const own = Float64Array.from(rows, (row) => target.values[row])
+  const log = settings.transforms.some(({ column }) => column === target.name)
+    ? { offset: own.includes(0) ? smallUnit(own) : 0 }
+    : undefined
+  const values = own.map((value) => logged({ log }, value))
   const { mean, deviation } = meanAndDeviation(values)
   if (!Number.isFinite(deviation)) {
     throw new MarginError(
@@ -50,7 +55,7 @@ function formulate(
   }
   const [shift, scale] = settings.scale === 'none' ? [0, 1] : [mean, deviation || 1]
   return {
-    fittedTarget: { task: 'regress', name: target.name, shift, scale },
+    fittedTarget: { task: 'regress', name: target.name, shift, scale, ...(log && { log }) },
     formulation: {
       kind: 'epsilon-regression',
       targets: values.map((value) => (value - shift) / scale),

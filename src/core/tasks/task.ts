@@ -1,4 +1,5 @@
 import type { Scaling } from '../features/feature-kind'
+import type { Transform } from '../features/transform'
 import type { Dependence, Interval } from '../numeric/intervals'
 import type { Formulation } from '../svm/engine'
 import type { Column } from '../table/table'
@@ -18,6 +19,7 @@ export interface TaskSettings {
   probability: boolean
   threshold: number | null
   scale: Scaling
+  transforms: Transform[]
 }
 
 /** How a model's metrics stand beside chance. docs/scores.md describes each field. */

@@ -1,7 +1,7 @@
 import type { Axis, Range, Viewport } from '../numeric/axis'
 import type { Model } from '../pipeline/model'
 import { byTask, hasClasses } from '../tasks/by-task'
-import type { FittedNumber } from '../tasks/fitted-target'
+import { type FittedNumber, scoreOf } from '../tasks/fitted-target'
 import { stage, type Work } from '../work'
 import { type Grid, nodesOf } from './contour'
 import { classesOf, cutScore, outcomesOf } from './decision'
@@ -69,30 +69,40 @@ async function shapesOn(
   if (classesOf(model).length > 2) return winnerShapes(model, plane, grid, pair, work)
   const levels = byTask(fittedTarget, {
     classify: () => [-1, 1, cutScore(model)],
-    regress: ({ shift, scale }) => bandEdges.map((edge) => (edge - shift) / scale)
+    regress: (fitted) => bandEdges.map((edge) => scoreOf(fitted, edge))
   })
   const scores = await (alongX || x.levels || y.levels
     ? scoresAt(plane, nodesOf(grid), work)
     : scoresForLevels(plane, grid, levels, work))
   if (hasClasses(fittedTarget)) return twoClassShapes({ ...grid, scores }, cutScore(model))
   return alongX
-    ? tubeShapes(grid.x, outcomesOf(model, scores), tubeRadius(model, fittedTarget))
+    ? tubeShapes(grid.x, outcomesOf(model, scores), tubeOf(model, fittedTarget))
     : bandShapes({ ...grid, scores }, levels)
 }
 
-/** ε in the target's units. */
-export function tubeRadius({ settings }: Model, { scale }: FittedNumber): number {
-  return settings.epsilon * scale
+/** How far the ε tube reaches below and above a prediction, in the target's units. With a logged target it widens. */
+export type Tube = (predicted: number) => [below: number, above: number]
+
+export function tubeOf({ settings }: Model, { scale, log }: FittedNumber): Tube {
+  const radius = settings.epsilon * scale
+  if (!log) return () => [radius, radius]
+  return (predicted) => {
+    const size = Math.max(0, predicted + log.offset)
+    return [-size * Math.expm1(-radius), size * Math.expm1(radius)]
+  }
 }
 
-/** A curve, and the tube that reaches `radius` above and below it. */
-export function tubeShapes(x: ArrayLike<number>, y: ArrayLike<number>, radius: number): Shapes {
-  const shifted = (shift: number): number[][] => Array.from(x, (across, at) => [across, y[at] + shift])
+/** A curve, and the tube around it. `predicted` is what the model predicts at each point, if that is not y. */
+export function tubeShapes(x: ArrayLike<number>, y: ArrayLike<number>, tube: Tube, predicted = y): Shapes {
+  const reaches = Array.from(predicted, tube)
+  const shifted = (side: -1 | 0 | 1): number[][] =>
+    Array.from(x, (across, at) => [across, y[at] + side * reaches[at][Number(side > 0)]])
+  const hasWidth = reaches.some(([, above]) => above > 0)
   const pathOf = (points: number[][]): Path => Float64Array.from(points.flat())
   return {
-    fills: [{ group: 0, tint: 'deep', rings: [pathOf([...shifted(radius), ...shifted(-radius).reverse()])] }],
+    fills: [{ group: 0, tint: 'deep', rings: [pathOf([...shifted(1), ...shifted(-1).reverse()])] }],
     lines: [
-      { kind: 'margin', paths: radius > 0 ? [pathOf(shifted(radius)), pathOf(shifted(-radius))] : [] },
+      { kind: 'margin', paths: hasWidth ? [pathOf(shifted(1)), pathOf(shifted(-1))] : [] },
       { kind: 'boundary', paths: [pathOf(shifted(0))] }
     ],
     names: []

@@ -1,7 +1,7 @@
-import { encodeRows } from '../features/encode'
 import { joined } from '../numeric/arrays'
 import { type Matrix, matrixRows } from '../numeric/matrix'
 import type { Model } from '../pipeline/model'
+import { encodeOwnRows } from '../pipeline/training'
 import { stratifiedSample } from '../splits/split'
 import { scoreMatrix } from '../svm/simd/decide'
 import type { Table } from '../table/table'
@@ -64,7 +64,7 @@ async function scored(
   known: Float64Array = new Float64Array()
 ): Promise<ScoredSample> {
   const { model, table, target, rows } = chosen
-  const matrix = encodeRows(model.preparation, table, rows)
+  const matrix = encodeOwnRows(model, table, target, rows)
   const rest = matrixRows(matrix, known.length / model.svm.machines.length, Infinity)
   const scores = joined([known, await scoreMatrix(model.svm, rest, work)], Float64Array)
   return {

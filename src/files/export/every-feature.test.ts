@@ -3,9 +3,11 @@ import { beforeAll, describe, expect, test } from 'vitest'
 import { axisEncoder, encodeRecords, encodeRows } from '#core/features/encode'
 import { scalings } from '#core/features/feature-kind'
 import { decodedCell, type Feature, type FeatureValue, sourceColumns } from '#core/features/preparation'
+import type { Transform, TransformKind } from '#core/features/transform'
 import { matrixRow } from '#core/numeric/matrix'
 import type { Model } from '#core/pipeline/model'
 import { allRows, cellAt, columnNamed, hasLevels, isGap } from '#core/table/table'
+import { decodeModelFile, encodeModelFile } from '../model-file/model-file'
 import { awkward, fitCase, newRows, training } from '../testing/export-cases'
 import { expectOnnxAgrees, expectSqlAgrees } from '../testing/run-exports'
 
@@ -49,6 +51,49 @@ describe.each(cases)('a $type, with the scaling “$scale”', ({ type, features
       encode(hasLevels(column) ? own.indexOf(1) : column.values[row], fromAxis, 0)
       expect(fromAxis).toEqual(own)
     })
+  })
+
+  test('SQLite gives Margin’s predictions', () => expectSqlAgrees(model, newRows))
+
+  test('onnxruntime gives Margin’s predictions', () => expectOnnxAgrees(model))
+})
+
+/** Likewise, a new transform does not compile until it has a case. */
+const transformCases: Record<TransformKind, Transform> = {
+  value: { column: awkward.number, kind: 'value' },
+  log: { column: awkward.number, kind: 'log' },
+  clip: { column: awkward.number, kind: 'clip' },
+  rank: { column: awkward.number, kind: 'rank' },
+  ramps: { column: awkward.number, kind: 'ramps', knots: 5 },
+  gaps: { column: awkward.number, kind: 'gaps' },
+  trend: { column: 'day', kind: 'trend' },
+  weekday: { column: 'day', kind: 'weekday' },
+  month: { column: 'day', kind: 'month' },
+  hour: { column: 'day', kind: 'hour' },
+  levels: { column: 'shop', kind: 'levels' },
+  merge: { column: 'shop', kind: 'merge', groups: [['shop 1', 'shop 129', 'no such shop']] },
+  order: { column: awkward.category, kind: 'order', levels: ['c:\\new', 'unseen', `d'Or`] },
+  means: { column: 'shop', kind: 'means' }
+}
+const everyTransform = Object.values(transformCases)
+
+describe.each([
+  ['two', 'rbf', []],
+  ['five', 'linear', []],
+  [
+    'amount',
+    'polynomial',
+    [
+      { column: 'amount', kind: 'log' },
+      { column: 'score', kind: 'log' }
+    ]
+  ]
+] as [string, 'rbf', Transform[]][])('every transform at once, for “%s”', (target, kernel, more) => {
+  let model: Model
+  beforeAll(async () => {
+    const fitted = await fitCase(target, { kernel, transforms: [...everyTransform, ...more] })
+    model = decodeModelFile(encodeModelFile({ name: '', notes: '', model: fitted }), 'test').model
+    expect(model.preparation).toEqual(fitted.preparation)
   })
 
   test('SQLite gives Margin’s predictions', () => expectSqlAgrees(model, newRows))

@@ -1,5 +1,7 @@
 // A model rearranged for the ONNX and SQL exports, which have no loops to walk them with.
-import type { LevelSource, ValueSource } from '#core/features/source-column'
+import type { Expression } from '#core/features/expression'
+import { blocksOf, type Preparation } from '#core/features/preparation'
+import type { ValueSource } from '#core/features/source-column'
 import type { Predictor } from '#core/pipeline/model'
 import { parseNumber } from '#core/table/parse-number'
 import { hasClasses } from '#core/tasks/by-task'
@@ -50,10 +52,20 @@ export function gapNumbers({ type, gaps = [] }: ValueSource): number[] {
   return type === 'number' ? gaps.map((gap) => parseNumber(gap)).filter(Number.isFinite) : []
 }
 
-/** Each text that sets one of a category's columns, with that column. A gap is empty, or a marker that the user chose. */
-export function levelOffsets({ levels, gaps = [] }: LevelSource): [text: string, offset: number][] {
-  const markers = ['', ...new Set(gaps.filter((gap) => gap !== '' && !levels.includes(gap)))]
-  return levels.flatMap((level, offset) =>
-    (level === null ? markers : [level]).map((text): [string, number] => [text, offset])
+/** Each text that stands for a level, with the level's number. A gap is empty, or a marker that the user chose. */
+export function levelTexts({
+  source: { gaps = [] },
+  values
+}: Expression & { op: 'level' }): [text: string, value: number][] {
+  const markers = ['', ...new Set(gaps.filter((gap) => gap !== '' && !values.has(gap)))]
+  return [...values].flatMap(([level, value]) =>
+    (level === null ? markers : [level]).map((text): [string, number] => [text, value])
+  )
+}
+
+/** Single precision would move a time across the hour, so a model that has such steps takes doubles. */
+export function needsDoubles({ features }: Preparation): boolean {
+  return features.some(
+    (feature) => feature.type === 'date' && feature.hasTime && blocksOf(feature).some(({ oneHot }) => oneHot)
   )
 }

@@ -1,6 +1,6 @@
 import type { Evaluation, Evaluations } from '#core/evaluate/evaluation'
 import { oneHotBlocks } from '#core/features/encode'
-import { featureWidth, sourceColumns } from '#core/features/preparation'
+import { type Feature, featureWidth, sourceColumns } from '#core/features/preparation'
 import { levelNames, type SourceColumn } from '#core/features/source-column'
 import { matrixRow } from '#core/numeric/matrix'
 import type { Model } from '#core/pipeline/model'
@@ -41,8 +41,22 @@ function inSource(source: SourceColumn): string | null {
   return source.type === 'date' && impossible ? `“${source.name}” holds an impossible date` : null
 }
 
+function inTransforms(feature: Feature): string | null {
+  const ascends = (knots: number[]): boolean => knots.every((knot, at) => at === 0 || knot > knots[at - 1])
+  const levels = feature.type === 'category' ? feature.levels.length + feature.pooled.length : 0
+  const sound = (feature.transforms ?? []).every((transform) => {
+    if (transform.kind === 'rank')
+      return ascends(transform.knots) && transform.ranks.length === transform.knots.length
+    if (transform.kind === 'means') return transform.responses.every(({ means }) => means.length === levels)
+    return transform.kind !== 'ramps' || ascends(transform.knots)
+  })
+  return sound ? null : `a transform of “${feature.name}” is incomplete`
+}
+
 function inPreparation({ preparation }: Model): string | null {
-  const flaw = sourceColumns(preparation).map(inSource).find(Boolean)
+  const flaw =
+    sourceColumns(preparation).map(inSource).find(Boolean) ??
+    preparation.features.map(inTransforms).find(Boolean)
   if (flaw) return flaw
   let start = 0
   for (const feature of preparation.features) {

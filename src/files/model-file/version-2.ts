@@ -2,6 +2,7 @@
 // No schema has a zod default, which would turn a stored remedy into a reset of that setting.
 import { z } from 'zod'
 import * as version1 from './version-1'
+import { preparation, transform } from './version-2-features'
 
 const positive = z.number().positive()
 
@@ -17,13 +18,14 @@ const tuned = tuned1.extend({ chosen: candidate, nested: z.array(candidate).null
 
 /** A new setting's schema goes here, and the value that older models had for it in `upgradeSettings`. */
 export const settings = z.object({
+  transforms: z.array(transform),
   ...version1.settings.shape,
   kernel: kernelKind,
   tuned: tuned.nullable()
 })
 
 export function upgradeSettings(older: z.output<typeof version1.settings>): z.output<typeof settings> {
-  return { ...older }
+  return { ...older, transforms: [] }
 }
 
 const remedy = z.object({ label: z.string(), change: settings.partial() })
@@ -32,16 +34,22 @@ const evaluation = version1.evaluation.extend({ notes: warnings }).nullable()
 
 const svm = version1.model.shape.svm.extend({ kernel })
 
+const [classes, number] = version1.model.shape.outcome.options
+const outcome = z.discriminatedUnion('task', [
+  classes,
+  number.extend({ log: z.object({ offset: z.number().nonnegative() }).optional() })
+])
+
 export const document = version1.document.extend({
   scores: z.object({ holdout: evaluation, crossValidation: evaluation }).optional(),
-  model: version1.model.extend({ settings, warnings, svm })
+  model: version1.model.extend({ settings, outcome, preparation, warnings, svm })
 })
 
 export function upgradeDocument(older: z.output<typeof version1.document>): z.output<typeof document> {
   return { ...older, model: { ...older.model, settings: upgradeSettings(older.model.settings) } }
 }
 
-export const summary = version1.summary.extend({ settings, warnings, kernel })
+export const summary = version1.summary.extend({ settings, outcome, warnings, kernel })
 
 export function upgradeSummary(older: z.output<typeof version1.summary>): z.output<typeof summary> {
   return { ...older, settings: upgradeSettings(older.settings) }

@@ -51,9 +51,15 @@ export async function expectSqlAgrees(model: Model, table: Table) {
   )
 }
 
-function tensorOf(name: string): Tensor {
-  const column = columnNamed(newRows, name)
-  const [values, shape] = [valuesOf(column), [newRows.rowCount, 1]]
+function tensorOf(table: Table, name: string, type: string): Tensor {
+  const column = columnNamed(table, name)
+  const [values, shape] = [valuesOf(column), [table.rowCount, 1]]
+  if (type === 'float64')
+    return new Tensor(
+      type,
+      Float64Array.from(values, (value) => Number(value ?? NaN)),
+      shape
+    )
   return hasLevels(column)
     ? new Tensor(
         'string',
@@ -67,18 +73,27 @@ function tensorOf(name: string): Tensor {
       )
 }
 
-export async function expectOnnxAgrees(model: Model) {
+export async function expectOnnxAgrees(model: Model, table = newRows) {
   const session = await InferenceSession.create(modelAsOnnx(model))
   const outputs = await session.run(
-    Object.fromEntries(session.inputNames.map((name) => [name, tensorOf(name)]))
+    Object.fromEntries(
+      session.inputMetadata.map((input) => [
+        input.name,
+        tensorOf(table, input.name, input.isTensor ? input.type : '')
+      ])
+    )
   )
   const output = (stem: string): any => {
     const name = session.outputNames.find((candidate) => candidate.startsWith(stem))
     return name && [...(outputs[name].data as Iterable<unknown>)]
   }
-  await expectMarginsAnswers(model, {
-    predictions: output('prediction'),
-    scores: output('score'),
-    probabilities: output('probabilities')
-  })
+  await expectMarginsAnswers(
+    model,
+    {
+      predictions: output('prediction'),
+      scores: output('score'),
+      probabilities: output('probabilities')
+    },
+    table
+  )
 }

@@ -31,6 +31,10 @@ const unusual: Omit<FitSettings, 'tuned'> = {
     target: '--y',
     features: ['a,b', '"c"', '-d'],
     select: { method: 'eliminate', count: 2 },
+    transforms: [
+      { column: '-d', kind: 'rank' },
+      { column: '-d', kind: 'ramps', knots: 4 }
+    ],
     task: 'classify',
     positive: '-1'
   },

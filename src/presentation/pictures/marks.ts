@@ -7,7 +7,7 @@ import type { DecisionRule } from '#core/tasks/fitted-target'
 import { classesOf, machineOf } from '#core/view/decision'
 import type { Detail, Picture, PicturePoints } from '#core/view/picture'
 import type { Positions } from '#core/view/plane'
-import { tubeRadius } from '#core/view/plane-shapes'
+import { tubeOf } from '#core/view/plane-shapes'
 import { Role, type ScoredSample } from '#core/view/scored-sample'
 import { formatNumber } from '#presentation/numbers'
 
@@ -122,7 +122,11 @@ export function marksOf(
   const { pair = null, bandEdges = [], opacity = new Float32Array(rows.length).fill(1) } = options
   const { fittedTarget } = model
   const classifies = hasClasses(fittedTarget)
-  const allowed = classifies ? 0 : Math.max(farMiss(sample), tubeRadius(model, fittedTarget))
+  const tube = classifies ? null : tubeOf(model, fittedTarget)
+  const allowed = tube ? Math.max(farMiss(sample), tube(0)[1]) : 0
+  const isCrossed = (value: number, at: number): boolean =>
+    Math.abs(value - predicted[at]) >
+    Math.max(allowed, tube?.(predicted[at])[Number(value > predicted[at])] ?? 0)
   const points: PicturePoints = {
     rows,
     x,
@@ -135,7 +139,7 @@ export function marksOf(
       : opacity,
     ringed: vectorMarks(sample, pair),
     hollow: Uint8Array.from(rows, (row) => Number(roles[row] === Role.heldOut)),
-    crossed: Uint8Array.from(actual, (value, at) => Number(Math.abs(value - predicted[at]) > allowed))
+    crossed: Uint8Array.from(actual, (value, at) => Number(isCrossed(value, at)))
   }
   const shared = { points, details: detailsOf(sample, pair), rowCount: roles.length }
   if (classifies) {
@@ -156,10 +160,14 @@ export function marksOf(
     groups: { kind: 'bands', names: bandEdges.length > 0 ? bandNames(bandEdges) : ['row'] },
     key: {
       boundary: 'prediction',
-      margin: `ε tube, ±${formatNumber(tubeRadius(model, fittedTarget), 3)}`,
+      margin: tubeWords(model.settings.epsilon * fittedTarget.scale, !!fittedTarget.log),
       error: `off by over ${formatNumber(allowed, 3)}`
     }
   }
+}
+
+function tubeWords(radius: number, isLogged: boolean): string {
+  return `ε tube, ${isLogged ? `within a factor of ${formatNumber(Math.exp(radius), 3)}` : `±${formatNumber(radius, 3)}`}`
 }
 
 function fitRows({ model }: ScoredSample): number {

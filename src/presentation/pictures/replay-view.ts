@@ -1,8 +1,8 @@
 import { MarginError } from '#core/errors'
-import { encodeRows } from '#core/features/encode'
 import type { Axis } from '#core/numeric/axis'
 import { matrixRow, takeMatrixRows } from '#core/numeric/matrix'
 import { counted } from '#core/phrases'
+import { encodeOwnRows } from '#core/pipeline/training'
 import type { Problem } from '#core/svm/engine'
 import { type Replay, replay } from '#core/svm/solvers/replay'
 import { hasClasses } from '#core/tasks/by-task'
@@ -47,7 +47,7 @@ export async function replayView(sample: ScoredSample, machine: number, work: Wo
   const rows = model.data.trainingRows.filter((_, at) => pair.includes(classOf[at]))
   const labels = Int32Array.from(actualOf(model, target, rows), (label) => pair.indexOf(label))
   const problem: Problem = {
-    matrix: encodeRows(model.preparation, table, rows),
+    matrix: encodeOwnRows(model, table, target, rows),
     formulation: {
       kind: 'c-classification',
       labels,

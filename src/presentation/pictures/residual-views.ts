@@ -2,7 +2,7 @@
 import { paddedRange } from '#core/numeric/axis'
 import type { FittedNumber } from '#core/tasks/fitted-target'
 import type { Picture, PictureRequest } from '#core/view/picture'
-import { tubeRadius, tubeShapes } from '#core/view/plane-shapes'
+import { tubeOf, tubeShapes } from '#core/view/plane-shapes'
 import type { ScoredSample } from '#core/view/scored-sample'
 import { marksOf, rangeOf, rowWords } from './marks'
 
@@ -21,7 +21,7 @@ export function predictedView(
     caption: `Each row’s exact prediction, from all the features. ${rowWords(sample, positions, viewport)}`,
     x: { title: `Actual ${fittedTarget.name}`, range },
     y: { title: `Predicted ${fittedTarget.name}`, range },
-    shapes: tubeShapes(viewport.x, viewport.x, tubeRadius(sample.model, fittedTarget)),
+    shapes: tubeShapes(viewport.x, viewport.x, tubeOf(sample.model, fittedTarget)),
     details: [],
     key: { ...marks.key, boundary: 'perfect prediction' }
   }
@@ -34,8 +34,11 @@ export function residualsView(
 ): Picture {
   const { actual, predicted, model } = sample
   const positions = { x: Float64Array.from(predicted), y: actual.map((value, at) => value - predicted[at]) }
-  const radius = tubeRadius(model, fittedTarget)
-  const reach = Math.max(1.5 * radius, ...rangeOf(sample, positions.y).map(Math.abs))
+  const tube = tubeOf(model, fittedTarget)
+  const reach = Math.max(
+    1.5 * tube(rangeOf(sample, positions.x)[1])[1],
+    ...rangeOf(sample, positions.y).map(Math.abs)
+  )
   const full = { x: rangeOf(sample, positions.x), y: paddedRange([-reach, reach], 0) }
   const viewport = request.viewport ?? full
   const marks = marksOf(sample, positions)
@@ -45,7 +48,7 @@ export function residualsView(
     caption: `Above the line, the model predicts too little. ${rowWords(sample, positions, viewport)}`,
     x: { title: `Predicted ${fittedTarget.name}`, range: full.x },
     y: { title: 'Residual: actual − predicted', range: full.y },
-    shapes: tubeShapes(viewport.x, [0, 0], radius),
+    shapes: tubeShapes(viewport.x, [0, 0], tube, viewport.x),
     details: marks.details.slice(0, 1),
     key: { ...marks.key, boundary: 'perfect prediction' }
   }

@@ -35,11 +35,11 @@ export function wordingOf(why: Explanation): Wording {
       weight: 'λ y',
       formula: 'λᵢ yᵢ k(xᵢ, x)'
     }),
-    regress: ({ target }) => ({
-      total: `Predicted ${target}`,
+    regress: ({ summed }) => ({
+      total: `Predicted ${summed}`,
       ways: ['Downwards', 'Upwards'],
       weight: 'λ − λ*',
-      formula: `(λᵢ − λᵢ*) k(xᵢ, x), in the units of ${target}`
+      formula: `(λᵢ − λᵢ*) k(xᵢ, x), in the units of ${summed}`
     })
   })
 }

@@ -1,7 +1,12 @@
 import type { Model } from '#core/pipeline/model'
 import { nameGiver } from '#core/predict/name-giver'
 import { byTask, hasClasses } from '#core/tasks/by-task'
-import type { DecisionRule, Sigmoid } from '#core/tasks/fitted-target'
+import {
+  type DecisionRule,
+  type FittedNumber,
+  LARGEST_LOGARITHM,
+  type Sigmoid
+} from '#core/tasks/fitted-target'
 import { LOG_ODDS_LIMIT } from '#core/tasks/class-rule'
 import { describeModel } from '#presentation/model'
 import { machinesByClass } from '../layout'
@@ -85,6 +90,13 @@ function addClassOutputs(
   graph.output({ name: 'probabilities', type: 'double', shape: [classes.length], description }, chances)
 }
 
+function predictedValue(graph: Graph, { shift, scale, log }: FittedNumber, score: Value): Value {
+  const value = graph.apply('Add', [graph.apply('Mul', [score, scale]), shift])
+  if (!log) return value
+  const grown = graph.apply('Exp', [graph.apply('Clip', [value, -LARGEST_LOGARITHM, LARGEST_LOGARITHM])])
+  return graph.apply('Clip', [graph.apply('Sub', [grown, log.offset]), 0])
+}
+
 /** The whole model, from the user's columns to the prediction. docs/predictions.md describes its inputs and outputs. */
 export function modelAsOnnx(model: Model): Uint8Array {
   const { fittedTarget, preparation } = model
@@ -92,10 +104,10 @@ export function modelAsOnnx(model: Model): Uint8Array {
   const scores = machineScores(graph, model)
   byTask(fittedTarget, {
     classify: ({ classes }) => addClassOutputs(graph, scores, classes, model),
-    regress: ({ shift, scale }) =>
+    regress: (fitted) =>
       graph.output(
         { name: 'prediction', type: 'double', shape: [], description: 'In the target’s own units.' },
-        graph.apply('Add', [graph.apply('Mul', [graph.columns(scores, [0], []), scale]), shift])
+        predictedValue(graph, fitted, graph.columns(scores, [0], []))
       )
   })
   const { inputs, outputs, constants, nodes } = graph

@@ -1,9 +1,10 @@
 // From the user's columns to the prepared rows.
 import type { Expression } from '#core/features/expression'
 import { type Block, blocksOf, type Preparation, sourceColumns } from '#core/features/preparation'
-import { type LevelSource, type SourceColumn, UNSEEN, type ValueSource } from '#core/features/source-column'
-import { gapNumbers, levelOffsets } from '../layout'
+import type { SourceColumn, ValueSource } from '#core/features/source-column'
+import { gapNumbers, levelTexts, needsDoubles } from '../layout'
 import type { Graph, Value } from './graph'
+import { binaryInOnnx, isPresent, unaryInOnnx, withGapsOf } from './operators'
 import type { Port } from './protobuf'
 
 const inputs: Record<SourceColumn['type'], Pick<Port, 'type' | 'description'>> = {
@@ -14,51 +15,91 @@ const inputs: Record<SourceColumn['type'], Pick<Port, 'type' | 'description'>> =
 
 function values(graph: Graph, sources: ValueSource[]): Value {
   const markers = sources.map(gapNumbers)
+  const single = graph.inputs.some(({ type }) => type === 'float')
+  const asGiven = (marker: number): number => (single ? Math.fround(marker) : marker)
   let given = graph.cast(graph.join(sources.map(({ name }) => name)), 'double')
   for (let turn = 0; markers.some((own) => turn < own.length); turn++) {
-    const marker = graph.doubles(markers.map((own) => Math.fround(own[turn] ?? NaN)))
+    const marker = graph.doubles(markers.map((own) => asGiven(own[turn] ?? NaN)))
     given = graph.apply('Where', [graph.apply('Equal', [given, marker]), NaN, given])
   }
   return given
 }
 
-function level(graph: Graph, source: LevelSource): Value {
-  const entries = [
-    ...levelOffsets(source),
-    ...source.pooled.map((text) => [text, source.levels.length] as const)
-  ]
-  const offset = graph.apply('LabelEncoder', [source.name], {
-    keys_strings: { strings: entries.map(([text]) => text) },
-    values_int64s: { ints: entries.map(([, offset]) => offset) },
-    default_int64: UNSEEN
+function level(graph: Graph, node: Expression & { op: 'level' }): Value {
+  const texts = levelTexts(node)
+  const numbers = [...new Set([node.otherwise, ...node.values.values()])]
+  const places = new Map(numbers.map((number, place) => [number, place]))
+  const place = graph.apply('LabelEncoder', [node.source.name], {
+    keys_strings: { strings: texts.map(([text]) => text) },
+    values_int64s: { ints: texts.map(([, value]) => places.get(value) ?? 0) },
+    default_int64: 0
   })
-  return graph.cast(offset, 'double')
+  return graph.apply('Gather', [graph.doubles(numbers), place])
+}
+
+/** Each line is its first height, plus as much of each piece's rise as the value has passed. */
+function lines(graph: Graph, given: Value, nodes: (Expression & { op: 'interpolate' })[]): Value {
+  const pieces = nodes.reduce((most, { x }) => Math.max(most, x.length - 1), 0)
+  const each = (of: (node: (typeof nodes)[number], at: number) => number, padding: number): Value =>
+    graph.doubles(
+      nodes.flatMap((node) =>
+        Array.from({ length: pieces }, (_, at) => (at + 1 < node.x.length ? of(node, at) : padding))
+      ),
+      [nodes.length, pieces]
+    )
+  const beyond = graph.apply('Sub', [
+    graph.apply('Unsqueeze', [given, graph.integers([2])]),
+    each(({ x }, at) => x[at], 0)
+  ])
+  const passed = graph.apply('Clip', [
+    graph.apply('Div', [beyond, each(({ x }, at) => x[at + 1] - x[at], 1)]),
+    0,
+    1
+  ])
+  const risen = graph.sum(graph.apply('Mul', [passed, each(({ y }, at) => y[at + 1] - y[at], 0)]), 2, false)
+  return graph.apply('Add', [risen, graph.doubles(nodes.map(({ y }) => y[0]))])
 }
 
 function shapeOf(node: Expression): string {
-  return 'operand' in node ? `${node.op}(${shapeOf(node.operand)})` : node.op
+  return 'operands' in node
+    ? `${'name' in node ? node.name : node.op}(${node.operands.map(shapeOf)})`
+    : node.op
 }
 
 /** Expressions of one shape, side by side, so that a thousand columns need no more operators than one. */
 function print(graph: Graph, alike: Expression[]): Value {
-  const { op } = alike[0]
-  switch (op) {
+  const [first] = alike
+  const all = <Op extends Expression['op']>(op: Op): (Expression & { op: Op })[] =>
+    alike.filter((node): node is Expression & { op: Op } => node.op === op)
+  const operands = alike.flatMap((node) => ('operands' in node ? [node.operands] : []))
+  const [a, b, c] = (operands[0] ?? []).map((_, at) =>
+    print(
+      graph,
+      operands.map((own) => own[at])
+    )
+  )
+  switch (first.op) {
     case 'value':
       return values(
         graph,
-        alike.filter((node) => node.op === op).map(({ source }) => source)
+        all('value').map(({ source }) => source)
       )
     case 'level':
-      return graph.join(alike.filter((node) => node.op === op).map(({ source }) => level(graph, source)))
-    case 'fillGaps': {
-      const nodes = alike.filter((node) => node.op === op)
-      const given = print(
-        graph,
-        nodes.map(({ operand }) => operand)
-      )
-      const present = graph.apply('Less', [graph.apply('Abs', [given]), Infinity])
-      return graph.apply('Where', [present, given, graph.field(nodes, 'value')])
-    }
+      return graph.join(all('level').map((node) => level(graph, node)))
+    case 'constant':
+      return graph.field(all('constant'), 'value')
+    case 'fillGaps':
+      return graph.apply('Where', [isPresent(graph, a), a, graph.field(all('fillGaps'), 'value')])
+    case 'above':
+      return graph.apply('Where', [graph.apply('Greater', [a, graph.field(all('above'), 'value')]), a, NaN])
+    case 'interpolate':
+      return lines(graph, a, all('interpolate'))
+    case 'unary':
+      return unaryInOnnx[first.name](graph, a)
+    case 'binary':
+      return binaryInOnnx[first.name](graph, a, b)
+    case 'choose':
+      return withGapsOf(graph, [a], graph.apply('Where', [graph.apply('Equal', [a, 0]), c, b]))
   }
 }
 
@@ -75,8 +116,14 @@ function preparedColumns(graph: Graph, blocks: Block[]): Value {
 
 /** Declares the inputs, and returns rows × prepared columns. */
 export function preparedRows(graph: Graph, preparation: Preparation): Value {
+  const doubles = needsDoubles(preparation)
   for (const { name, type } of sourceColumns(preparation))
-    graph.inputs.push({ name, shape: [1], ...inputs[type] })
+    graph.inputs.push({
+      name,
+      shape: [1],
+      ...inputs[type],
+      ...(doubles && type !== 'category' && { type: 'double' })
+    })
   const blocks = preparation.features.flatMap(blocksOf)
   const groups = [
     ...Map.groupBy(blocks, (block) => (block.oneHot ? block : shapeOf(block.expression))).values()

@@ -20,6 +20,8 @@ export interface Dialect {
   asNumber(column: string): string
   asDays(column: string): string
   asText(column: string): string
+  /** Of whole days since 1970. */
+  datePart(part: 'month' | 'year', days: string): string
   greatest: string
   least: string
   /** One of a support vector's numbers, within the columns given to `forEachVector`. */
@@ -83,6 +85,8 @@ const sqlite: Dialect = {
   // A cast alone would read the text 'NA' as 0.
   asNumber: (column) => `CASE WHEN ${column} = CAST(${column} AS numeric) THEN CAST(${column} AS real) END`,
   asDays: (column) => `julianday(${column}) - 2440587.5`,
+  datePart: (part, days) =>
+    `CAST(strftime('${part === 'month' ? '%m' : '%Y'}', ${days} + 2440587.5) AS real)`,
   greatest: 'max',
   least: 'min',
   // SQLite has no lateral join, but a table-valued function may see the row, and so hand over several values at once.
@@ -106,6 +110,8 @@ const postgresql: Dialect = {
   number: (value) => `(${value})::float8`,
   asNumber: (column) => `nullif(CAST(${column} AS float8), 'NaN')`,
   asDays: (column) => `CAST(extract(epoch FROM ${column}) AS float8) / 86400`,
+  datePart: (part, days) =>
+    `CAST(extract(${part} FROM DATE '1970-01-01' + CAST(${days} AS integer)) AS float8)`,
   greatest: 'greatest',
   least: 'least',
   select: (table, layers, outputs) =>
@@ -125,6 +131,7 @@ const spark: Dialect = {
   asDays: (column) =>
     `datediff(${column}, DATE '1970-01-01') + (hour(${column}) * 3600 + minute(${column}) * 60 + second(${column})) / 86400D`,
   asText: (column) => `CAST(${column} AS string)`,
+  datePart: (part, days) => `${part}(date_add(DATE '1970-01-01', CAST(${days} AS int)))`,
   greatest: 'greatest',
   least: 'least',
   vectorCell: (index) => `vector[${index}]`,

@@ -8,11 +8,11 @@ import type { Machine } from '#core/svm/svm'
 import { vectorGroups } from '../layout'
 import type { Dialect, Layer, Named } from './dialect'
 import { lookUp, sum } from './expressions'
-import { preparedLayer } from './preparation'
+import { preparedLayers } from './preparation'
 /** PostgreSQL fails on an underflow, where others give 0. e⁻²⁰⁰ is as good as 0, and safe to multiply. */
 const LEAST_EXPONENT = -200
 /** PostgreSQL allows a query 1,664 columns. */
-const MOST_COLUMNS = 1600
+export const MOST_COLUMNS = 1600
 
 /** The layers to compute first, and each machine's score in terms of the last. */
 export interface ScoreLayers {
@@ -84,7 +84,7 @@ export function machineScores(sql: Dialect, predictor: Predictor): ScoreLayers {
     kernel.kind === 'linear' || vectors.rows === 0
       ? { layers: [], scores: machines.map((machine) => linearScore(sql, blocks, machine)) }
       : kernelScores(sql, predictor, kernel)
-  const before = [preparedLayer(sql, blocks), ...layers]
+  const before = [...preparedLayers(sql, predictor.preparation), ...layers]
   // With more linear machines than a query has columns, each is written out where it is used.
   if (scores.length > MOST_COLUMNS) return { layers: before, scores }
   return {

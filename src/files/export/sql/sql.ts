@@ -1,17 +1,23 @@
 import { MarginError, usage } from '#core/errors'
+import { blocksOf } from '#core/features/preparation'
 import { formatCount } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { nameGiver } from '#core/predict/name-giver'
 import { byTask, hasClasses } from '#core/tasks/by-task'
 import { LOG_ODDS_LIMIT } from '#core/tasks/class-rule'
-import type { DecisionRule, Sigmoid } from '#core/tasks/fitted-target'
+import {
+  type DecisionRule,
+  type FittedNumber,
+  LARGEST_LOGARITHM,
+  type Sigmoid
+} from '#core/tasks/fitted-target'
 import { interpret, outputsOf } from '#core/tasks/tasks'
 import { describeModel } from '#presentation/model'
 import { type SqlDialect, sqlDialectNames, sqlKernelLimits } from '#presentation/model-formats'
 import { machinesByClass, type SignedMachine } from '../layout'
 import { type Dialect, dialects, type Layer, type Named } from './dialect'
 import { greatest, lookUp, sum } from './expressions'
-import { machineScores } from './scores'
+import { machineScores, MOST_COLUMNS } from './scores'
 
 export interface SqlOptions {
   dialect: SqlDialect
@@ -79,23 +85,32 @@ function manyClasses(
   }
 }
 
+function predictedValue(sql: Dialect, { shift, scale, log }: FittedNumber, score: string): string {
+  const value = `${sql.number(shift)} + ${sql.number(scale)} * ${score}`
+  if (!log) return value
+  const bounded = `${sql.greatest}(${sql.number(-LARGEST_LOGARITHM)}, ${sql.least}(${sql.number(LARGEST_LOGARITHM)}, ${value}))`
+  return `${sql.greatest}(${sql.number(0)}, exp(${bounded}) - ${sql.number(log.offset)})`
+}
+
 function decision(sql: Dialect, rule: DecisionRule, scores: string[]): Decision {
   return byTask(rule.fittedTarget, {
     classify: ({ classes }) =>
       classes.length === 2
         ? twoClasses(sql, classes, rule, scores[0])
         : manyClasses(sql, classes, rule.calibration, scores),
-    regress: ({ shift, scale }) => ({
-      layers: [],
-      outputs: [`${sql.number(shift)} + ${sql.number(scale)} * ${scores[0]}`]
-    })
+    regress: (fitted) => ({ layers: [], outputs: [predictedValue(sql, fitted, scores[0])] })
   })
 }
 
 function checkSize({ svm, fittedTarget, preparation }: Model): void {
+  const features = preparation.features.flatMap(blocksOf).length
+  if (features > MOST_COLUMNS && features > preparation.features.length)
+    throw new MarginError(
+      'too-large-for-sql',
+      `This model’s transforms make ${formatCount(features)} columns, and a query holds up to ${formatCount(MOST_COLUMNS)}. Export it as ONNX, or use fewer knots.`
+    )
   if (svm.kernel.kind === 'linear') return
   const classes = hasClasses(fittedTarget) ? fittedTarget.classes.length : 1
-  const features = preparation.features.length
   const sizes: [string, number, number][] = [
     ['support vectors', svm.vectors.rows, sqlKernelLimits.supportVectors],
     ['classes', classes, sqlKernelLimits.classes],

@@ -5,7 +5,7 @@ import type { ModelSummary } from '#contract/models'
 import type { MachineReport } from '#contract/solver'
 import { counted, formatCount } from '#core/phrases'
 import { byTask } from '#core/tasks/by-task'
-import type { FittedClasses, FittedNumber } from '#core/tasks/fitted-target'
+import { type FittedClasses, type FittedNumber, loggedName } from '#core/tasks/fitted-target'
 import { kernelFormula } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 
@@ -31,8 +31,8 @@ function regression(fittedTarget: FittedNumber): Problem {
     coefficient: 'βᵢ',
     labels:
       settings.scale !== 'none'
-        ? `y = (${fittedTarget.name} − ${formatNumber(fittedTarget.shift)}) / ${formatNumber(fittedTarget.scale)}`
-        : `y = ${fittedTarget.name}`
+        ? `y = (${loggedName(fittedTarget)} − ${formatNumber(fittedTarget.shift)}) / ${formatNumber(fittedTarget.scale)}`
+        : `y = ${loggedName(fittedTarget)}`
   }
 }
 

@@ -1,0 +1,96 @@
+// What the user may ask to be done with a column. Each of a column's transforms adds prepared columns of its own.
+import { z } from 'zod'
+import type { ColumnType } from '../table/table'
+
+export const DEFAULT_KNOTS = 9
+const MOST_KNOTS = 100
+
+const knotsError = `Ramps need a whole number of knots, from 2 to ${MOST_KNOTS}.`
+const column = z.string()
+const levels = (error: string): z.ZodArray<z.ZodString> => z.array(z.string()).min(2, { error })
+const areDistinct = (names: string[]): boolean => new Set(names).size === names.length
+
+const transformSchema = z.discriminatedUnion('kind', [
+  z.object({
+    column,
+    kind: z.enum([
+      'value',
+      'log',
+      'clip',
+      'rank',
+      'gaps',
+      'trend',
+      'weekday',
+      'month',
+      'hour',
+      'levels',
+      'means'
+    ])
+  }),
+  z.object({
+    column,
+    kind: z.literal('ramps'),
+    knots: z
+      .number()
+      .int({ error: knotsError })
+      .min(2, { error: knotsError })
+      .max(MOST_KNOTS, { error: knotsError })
+  }),
+  z.object({
+    column,
+    kind: z.literal('merge'),
+    groups: z
+      .array(levels('Merging needs two or more levels.'))
+      .min(1)
+      .refine((groups) => areDistinct(groups.flat()), { error: 'A level can be merged only once.' })
+  }),
+  z.object({
+    column,
+    kind: z.literal('order'),
+    levels: levels('An order needs two or more levels.').refine(areDistinct, {
+      error: 'An order cannot list a level twice.'
+    })
+  })
+])
+
+export const transformsSchema = z
+  .array(transformSchema)
+  .refine((all) => areDistinct(all.map(({ column, kind }) => `${kind} ${column}`)), {
+    error: 'A column cannot have the same transform twice.'
+  })
+
+export type Transform = z.infer<typeof transformSchema>
+export type TransformKind = Transform['kind']
+
+/** The types of column that each suits, in the order in which their prepared columns stand. */
+export const transformTypes: Record<TransformKind, ColumnType[]> = {
+  value: ['number'],
+  trend: ['date'],
+  log: ['number'],
+  clip: ['number'],
+  rank: ['number', 'date'],
+  ramps: ['number', 'date'],
+  weekday: ['date'],
+  month: ['date'],
+  hour: ['date'],
+  gaps: ['number', 'date'],
+  levels: ['category', 'text'],
+  merge: ['category', 'text'],
+  order: ['category', 'text'],
+  means: ['category', 'text']
+}
+
+export const transformKinds = Object.keys(transformTypes) as TransformKind[]
+
+export function suits({ kind }: Pick<Transform, 'kind'>, type: ColumnType): boolean {
+  return transformTypes[kind].includes(type)
+}
+
+/** Each column's own, in one order however they were listed. */
+export function transformsByColumn(all: Transform[]): Map<string, Transform[]> {
+  const place = ({ kind }: Transform): number => transformKinds.indexOf(kind)
+  return Map.groupBy(
+    all.toSorted((a, b) => place(a) - place(b)),
+    ({ column }) => column
+  )
+}

@@ -1,0 +1,35 @@
+import { counted, quotedList } from '../phrases'
+import { badSettings, type FitSettings } from '../settings/settings'
+import { columnNamed, hasLevels, type Table } from '../table/table'
+import { isRegression } from '../tasks/by-task'
+import type { Target } from '../tasks/target'
+
+/** Refuses what the target cannot have, and a merge or an order that names none of its column's levels. */
+export function checkTransforms(table: Table, target: Target, { transforms, features }: FitSettings): void {
+  for (const transform of transforms) {
+    const refuse = (message: string): never => {
+      const others = transforms.filter((other) => other !== transform)
+      throw badSettings(message, { label: 'Drop the transform', change: { transforms: others } })
+    }
+    const { column: name, kind } = transform
+    if (name === target.name) {
+      if (kind !== 'log') refuse(`“${name}” is the target, and its only transform is “log”.`)
+      if (!isRegression(target))
+        return refuse(
+          `A logarithm is for a target that is a number, and “${name}” is being predicted as classes.`
+        )
+      const negative = target.rows.filter((row) => target.values[row] < 0)
+      if (negative.length > 0)
+        refuse(
+          `“${name}” has ${counted(negative.length, 'negative value')}, the first in row ${negative[0] + 1}, and so has no logarithm.`
+        )
+    } else if ((transform.kind === 'merge' || transform.kind === 'order') && features.includes(name)) {
+      const column = columnNamed(table, name)
+      const named = transform.kind === 'merge' ? transform.groups.flat() : transform.levels
+      if (hasLevels(column) && !named.some((level) => column.levels.includes(level)))
+        refuse(
+          `“${name}” has none of the levels ${quotedList(named)}. Its levels are ${quotedList(column.levels, 12)}.`
+        )
+    }
+  }
+}

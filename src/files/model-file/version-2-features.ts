@@ -1,0 +1,65 @@
+// The transforms of version 2 of the model file: as they are asked for, and as they were fitted.
+import { z } from 'zod'
+import * as version1 from './version-1'
+
+const positive = z.number().positive()
+const scaled = { shift: z.number(), scale: positive }
+const knots = z.array(z.number()).min(2)
+const levels = z.array(z.string()).min(2)
+const column = z.string()
+
+export const transform = z.discriminatedUnion('kind', [
+  z.object({
+    column,
+    kind: z.enum([
+      'value',
+      'log',
+      'clip',
+      'rank',
+      'gaps',
+      'trend',
+      'weekday',
+      'month',
+      'hour',
+      'levels',
+      'means'
+    ])
+  }),
+  z.object({ column, kind: z.literal('ramps'), knots: z.number().int().min(2).max(100) }),
+  z.object({ column, kind: z.literal('merge'), groups: z.array(levels).min(1) }),
+  z.object({ column, kind: z.literal('order'), levels })
+])
+
+const valueTransform = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['value', 'gaps', 'weekday', 'month', 'hour']) }),
+  z.object({ kind: z.literal('log'), floor: positive, ...scaled }),
+  z.object({ kind: z.literal('signedLog'), unit: positive, ...scaled }),
+  z.object({ kind: z.literal('clip'), mean: z.number(), deviation: positive, ...scaled }),
+  z.object({ kind: z.literal('rank'), knots, ranks: knots, ...scaled }),
+  z.object({ kind: z.literal('ramps'), knots })
+])
+
+const targetMeans = z.object({
+  name: z.string(),
+  prior: z.number(),
+  smoothing: positive,
+  means: z.array(z.number()),
+  ...scaled
+})
+
+const levelTransform = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('levels') }),
+  z.object({ kind: z.literal('merge'), groups: z.array(levels).min(1) }),
+  z.object({ kind: z.literal('order'), levels, median: z.number(), ...scaled }),
+  z.object({ kind: z.literal('means'), responses: z.array(targetMeans).min(1) })
+])
+
+const older = version1.model.shape.preparation
+const [value, category] = older.shape.features.element.options
+
+const feature = z.discriminatedUnion('type', [
+  value.extend({ transforms: z.array(valueTransform).min(1).optional() }),
+  category.extend({ transforms: z.array(levelTransform).min(1).optional() })
+])
+
+export const preparation = older.extend({ features: z.array(feature).min(1) })

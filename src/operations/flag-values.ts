@@ -1,0 +1,28 @@
+import Papa from 'papaparse'
+import { type MarginError, usage } from '#core/errors'
+
+export function badValue(flag: string, text: string, expected: string): MarginError {
+  return usage(`${flag} takes ${expected}, not “${text}”.`)
+}
+
+export function readNumber(flag: string, text: string, expected = 'a number'): number {
+  if (!/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(text.trim())) throw badValue(flag, text, expected)
+  return Number(text)
+}
+
+/** A list is one line of CSV, so a name that holds a comma goes in double quotes. */
+export function readList(text: string): string[] {
+  if (text.includes('"')) {
+    // Papa Parse takes a quote that follows a space for plain text.
+    const tight = text.replace(/\s*("(?:[^"]|"")*"|[^,]*?)\s*(,|$)/g, '$1$2')
+    return Papa.parse<string[]>(tight, { delimiter: ',', newline: '\n' }).data.flat()
+  }
+  return text
+    .split(',')
+    .map((name) => name.trim())
+    .filter(Boolean)
+}
+
+export function writeList(items: string[]): string {
+  return Papa.unparse([items], { quotes: items.map((item) => item !== item.trim()) })
+}
