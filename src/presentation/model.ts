@@ -1,11 +1,12 @@
 import type { Scaling } from '#core/features/feature-kind'
+import { widthOf } from '#core/numeric/matrix'
 import { counted, formatCount } from '#core/phrases'
 import type { ModelFacts, SolverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import { applies, type FitSettings } from '#core/settings/settings'
 import { isRadial, type Kernel, type KernelKind, kernelNames } from '#core/svm/kernel'
 import { chooseSolver } from '#core/svm/solvers/choose-solver'
-import { type ExitReason, type KktCase, trainingRowCount } from '#core/svm/svm'
+import { type ExitReason, type KktCase, type Machine, trainingRowCount } from '#core/svm/svm'
 import { byTask, type TaskName } from '#core/tasks/by-task'
 import { formatNumber } from './numbers'
 export const scalingNames: Record<Scaling, string> = {
@@ -90,6 +91,12 @@ const whyUnfinished: Record<ExitReason, string> = {
   converged: 'the certificate does not confirm the optimum'
 }
 
+const stepNames: Record<Machine['solver'], string> = {
+  dual: 'SMO',
+  primal: 'interior-point',
+  coordinate: 'coordinate'
+}
+
 /** What follows the verdict in the status line: "duality gap 0.002% · 146 SMO steps". */
 export function describeStatus({ verdict, gap, exit, steps, solvers, machines }: SolverStatus): string {
   const gapWords = `${machines > 1 ? 'largest ' : ''}duality gap ${formatGap(gap)}`
@@ -98,7 +105,7 @@ export function describeStatus({ verdict, gap, exit, steps, solvers, machines }:
     converged: ['this kernel is indefinite, so no gap can prove an optimum'],
     unfinished: [whyUnfinished[exit], gapWords]
   }
-  const kind = solvers.length > 1 ? 'solver' : solvers[0] === 'dual' ? 'SMO' : 'interior-point'
+  const kind = solvers.length > 1 ? 'solver' : stepNames[solvers[0]]
   return [
     ...reasons[verdict],
     counted(steps, `${kind} step`) + (machines > 1 ? ` in ${counted(machines, 'machine')}` : '')
@@ -108,15 +115,15 @@ export function describeStatus({ verdict, gap, exit, steps, solvers, machines }:
 /** "58 unknowns in the primal against 4,601 in the dual". */
 export function describeSolverChoice({ settings, svm }: Pick<Model, 'settings' | 'svm'>): string {
   const rows = svm.machines.reduce((most, machine) => Math.max(most, trainingRowCount(machine)), 0)
-  const { solver, reason } = chooseSolver({ ...settings, kernel: svm.kernel, matrix: svm.vectors }, rows)
-  const unknowns = { primal: formatCount(svm.vectors.columns + 1), dual: formatCount(rows) }
-  const other = solver === 'dual' ? 'primal' : 'dual'
-  const [own, others] = [
-    `${unknowns[solver]} unknowns in the ${solver}`,
-    `${unknowns[other]} in the ${other}`
-  ]
+  const problem = { ...settings, kernel: svm.kernel, matrix: svm.vectors }
+  const { solver, reason } = chooseSolver(problem, rows, svm.machines[0].equivalent !== undefined)
+  const unknowns = { primal: formatCount(widthOf(svm.vectors) + 1), dual: formatCount(rows) }
+  const [side, other] = solver === 'primal' ? (['primal', 'dual'] as const) : (['dual', 'primal'] as const)
+  const [own, others] = [`${unknowns[side]} unknowns in the ${side}`, `${unknowns[other]} in the ${other}`]
   return {
     kernel: 'only the dual can use this kernel',
+    nu: 'only the dual can use ν',
+    sparse: `a row has few of its ${formatCount(widthOf(svm.vectors))} columns, so a step in the dual costs little`,
     asked: `as you asked, with ${own} against ${others}`,
     'fewer-unknowns': `${own} against ${others}`,
     cheaper: `at this C, ${own} cost less than ${others}`

@@ -1,5 +1,6 @@
 import { totalmem } from 'node:os'
 import type { ModelSummary } from '#contract/models'
+import { matrixBytes } from '#core/numeric/matrix'
 import { modelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import { type Column, hasLevels, type Table } from '#core/table/table'
@@ -84,7 +85,7 @@ export class JobContext<Update = never> {
 
 /** Scoring keeps a packed copy of the support vectors. The constant bounds how many tiny drafts stay. */
 function modelBytes({ svm, data }: Model): number {
-  return 2 * svm.vectors.values.byteLength + 4 * data.rowCount + (1 << 23)
+  return 2 * matrixBytes(svm.vectors) + 4 * data.rowCount + (1 << 23)
 }
 
 function tableBytes({ columns }: Table): number {

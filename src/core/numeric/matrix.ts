@@ -1,3 +1,5 @@
+import { addSparseRow, entryCount, type SparseColumns, takeSparseRows } from './sparse'
+
 /** Adjacent 0/1 columns that encode one category: each row has at most one 1 among them. */
 export interface OneHotBlock {
   start: number
@@ -11,8 +13,32 @@ export interface Matrix {
   values: Float64Array
   /** Lets a kernel work from a category's code. Leave it empty where such columns hold fractions. */
   oneHotBlocks: OneHotBlock[]
+  /** Further columns, which follow the dense ones. `columns` and `values` do not include them. */
+  sparse?: SparseColumns
 }
 
+/** The dense columns and the sparse ones. */
+export const widthOf = ({ columns, sparse }: Matrix): number => columns + (sparse?.columns ?? 0)
+
+/** The numbers that are held for a row, on average. */
+export function cellsPerRow({ rows, columns, sparse }: Matrix): number {
+  return columns + (sparse && rows > 0 ? entryCount(sparse) / rows : 0)
+}
+
+export function matrixBytes({ values, sparse }: Matrix): number {
+  return values.byteLength + (sparse ? 8 * entryCount(sparse) : 0)
+}
+
+/** A row with its sparse columns written out. */
+export function wholeRow(matrix: Matrix, row: number): Float64Array {
+  if (!matrix.sparse) return matrixRow(matrix, row)
+  const whole = new Float64Array(widthOf(matrix))
+  whole.set(matrixRow(matrix, row))
+  addSparseRow(matrix.sparse, row, 1, whole, matrix.columns)
+  return whole
+}
+
+/** A row's dense columns. */
 export function matrixRow(matrix: Matrix, row: number): Float64Array {
   return matrix.values.subarray(row * matrix.columns, (row + 1) * matrix.columns)
 }
@@ -21,15 +47,22 @@ export function takeMatrixRows(matrix: Matrix, rows: ArrayLike<number>): Matrix 
   const values = new Float64Array(rows.length * matrix.columns)
   for (let index = 0; index < rows.length; index++)
     values.set(matrixRow(matrix, rows[index]), index * matrix.columns)
-  return { ...matrix, rows: rows.length, values }
+  return {
+    ...matrix,
+    rows: rows.length,
+    values,
+    ...(matrix.sparse && { sparse: takeSparseRows(matrix.sparse, rows) })
+  }
 }
 
 /** Up to `most` rows from `first` on, without a copy. */
 export function matrixRows(matrix: Matrix, first: number, most: number): Matrix {
+  const { sparse } = matrix
   const rows = Math.min(most, matrix.rows - first)
   return {
     ...matrix,
     rows,
-    values: matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns)
+    values: matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns),
+    ...(sparse && { sparse: { ...sparse, starts: sparse.starts.subarray(first, first + rows + 1) } })
   }
 }

@@ -3,10 +3,17 @@ import type { Work } from '../work'
 import type { Kernel } from './kernel'
 import type { Svm } from './svm'
 
-/** Every class has at least one row. A row's bound Cᵢ is C times its class's weight. */
-export type Formulation =
+/**
+ * A row's bound Cᵢ is C times its own weight and its class's. A row of weight 0 takes no part, and every class
+ * has a row that does. ν takes the place of C for classes, and of ε for a number. One class needs a radial kernel.
+ */
+export type Formulation = { rowWeights?: Float64Array } & (
   | { kind: 'c-classification'; labels: Int32Array; classWeights: number[] }
+  | { kind: 'nu-classification'; labels: Int32Array; classWeights: number[]; nu: number }
   | { kind: 'epsilon-regression'; targets: Float64Array; epsilon: number }
+  | { kind: 'nu-regression'; targets: Float64Array; nu: number }
+  | { kind: 'one-class'; rows: number; nu: number }
+)
 
 export type Cost = number | 'hard'
 

@@ -1,4 +1,5 @@
 import { MarginError } from '../errors'
+import { cellsPerRow, type Matrix } from '../numeric/matrix'
 
 /** The simplest first. */
 export const kernelKinds = ['linear', 'polynomial', 'rbf', 'laplace', 'sigmoid'] as const
@@ -32,6 +33,11 @@ export function kernelValue(kernel: Kernel, x: Float64Array, z: Float64Array): n
   if (kernel.kind === 'linear') return sum
   const inner = kernel.gamma * sum + kernel.coef0
   return kernel.kind === 'polynomial' ? inner ** kernel.degree : Math.tanh(inner)
+}
+
+/** In multiply-adds. Matching a sparse entry costs as much as a score of dense ones. */
+export function kernelValueCost(matrix: Matrix): number {
+  return matrix.columns + 24 * (cellsPerRow(matrix) - matrix.columns)
 }
 
 /** Only then is the dual concave, so that the duality gap bounds the distance from the optimum. */

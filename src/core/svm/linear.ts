@@ -1,5 +1,7 @@
-import type { Matrix } from '../numeric/matrix'
+import { type Matrix, widthOf } from '../numeric/matrix'
+import { addSparseRow, sparseDot } from '../numeric/sparse'
 import type { Resumable } from './steps'
+import type { Scorable } from './svm'
 
 const cellsBetweenYields = 2 ** 22
 
@@ -59,6 +61,34 @@ export function* scoreRows(data: CentredRows, weights: Float64Array, scores: Flo
       for (let column = 0, at = rows[row] * columns; column < columns; column++, at++)
         sum += weights[column] * (values[at] - origin[column])
       scores[row] = sum
+    }
+  })
+}
+
+/** A linear machine's θ, over the dense columns and then the sparse ones. */
+export function machineWeights({ vectors }: Scorable, machine: Scorable['machines'][number]): Float64Array {
+  if (machine.weights) return machine.weights
+  const { columns, values, sparse } = vectors
+  const weights = new Float64Array(widthOf(vectors))
+  machine.vectors.forEach((vector, at) => {
+    const coefficient = machine.coefficients[at]
+    for (let column = 0; column < columns; column++)
+      weights[column] += coefficient * values[vector * columns + column]
+    if (sparse) addSparseRow(sparse, vector, coefficient, weights, columns)
+  })
+  return weights
+}
+
+export function scoreByWeights(
+  machines: Scorable['machines'],
+  { rows, columns, values, sparse }: Matrix,
+  scores: Float64Array
+): void {
+  machines.forEach(({ weights, bias }, machine) => {
+    for (let row = 0; weights && row < rows; row++) {
+      let sum = bias + (sparse ? sparseDot(sparse, row, weights, columns) : 0)
+      for (let column = 0; column < columns; column++) sum += weights[column] * values[row * columns + column]
+      scores[row * machines.length + machine] = sum
     }
   })
 }

@@ -30,19 +30,21 @@ export interface Certificate {
 
 /** One function f(x) = Σ coefficients[i] · k(vectorᵢ, x) + bias. */
 export interface Machine {
-  /** Class indexes [negative, positive], the smaller first. Null for regression. */
+  /** Class indexes [negative, positive], the smaller first. Null for regression and for one class. */
   pair: [number, number] | null
   /** Indexes into `Svm.vectors`. */
   vectors: Int32Array
-  /** λᵢ yᵢ for each vector; for regression λᵢ − λᵢ*. */
+  /** λᵢ yᵢ for each vector; for regression λᵢ − λᵢ*. With one class every yᵢ is −1. */
   coefficients: Float64Array
   /** Each vector's place in `kktCases`. */
   cases: Uint8Array
   bias: number
-  /** θ, for a linear kernel. */
+  /** θ, for a linear kernel on rows without sparse columns. */
   weights: Float64Array | null
   certificate: Certificate
-  solver: 'dual' | 'primal'
+  /** Where ν was given: the C and ε that give this same machine without it. */
+  equivalent?: { cost: number; epsilon: number }
+  solver: 'dual' | 'primal' | 'coordinate'
   steps: number
   exit: ExitReason
 }
@@ -53,8 +55,13 @@ export interface Svm {
   vectors: Matrix
   /** Each vector's row in the training matrix, ascending. */
   vectorRows: Int32Array
-  /** One for regression, else one for each pair of classes: (0, 1), (0, 2) … (1, 2) … */
+  /** One for regression or one class, else one for each pair of classes: (0, 1), (0, 2) … (1, 2) … */
   machines: Machine[]
+}
+
+/** What scoring needs of a model. */
+export type Scorable = Pick<Svm, 'kernel' | 'vectors'> & {
+  machines: Pick<Machine, 'vectors' | 'coefficients' | 'bias' | 'weights'>[]
 }
 
 export function trainingRowCount({ certificate }: Pick<Machine, 'certificate'>): number {

@@ -7,7 +7,8 @@
  * So each vector needs only its coordinates along the eⱼ and one number more, and the kernel is unchanged.
  */
 import { matrixRow } from '../numeric/matrix'
-import { decide, type Scorable } from '../svm/simd/decide'
+import { decide } from '../svm/simd/decide'
+import type { Scorable } from '../svm/svm'
 import { isRadial } from '../svm/kernel'
 import { dot } from '../svm/linear'
 import type { Work } from '../work'

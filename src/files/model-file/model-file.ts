@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { MarginError } from '#core/errors'
 import type { Evaluations } from '#core/evaluate/evaluation'
+import { matrixBytes } from '#core/numeric/matrix'
 import type { Model } from '#core/pipeline/model'
 import type { ReadOptions } from '#core/table/read-options'
 import { describeSolverChoice } from '#presentation/model'
@@ -27,7 +28,7 @@ export interface ModelDocument {
 }
 
 export function encodeModelFile(document: ModelDocument): Uint8Array {
-  if (document.model.svm.vectors.values.byteLength > MOST_VECTOR_BYTES) {
+  if (matrixBytes(document.model.svm.vectors) > MOST_VECTOR_BYTES) {
     throw new MarginError(
       'model-too-large',
       'This model’s support vectors take more than the 350 MB that a model file holds. Fit on a sample, or choose fewer features.'

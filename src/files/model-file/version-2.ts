@@ -3,14 +3,9 @@
 import { z } from 'zod'
 import * as version1 from './version-1'
 import { preparation, transform } from './version-2-features'
-
-const positive = z.number().positive()
+import { kernel, solver, svm } from './version-2-svm'
 
 const kernelKind = z.enum([...version1.settings.shape.kernel.options, 'laplace'])
-const kernel = z.discriminatedUnion('kind', [
-  ...version1.summary.shape.kernel.options,
-  z.object({ kind: z.literal('laplace'), gamma: positive })
-])
 
 const tuned1 = version1.settings.shape.tuned.unwrap()
 const candidate = tuned1.shape.chosen.extend({ kernel: kernelKind })
@@ -32,8 +27,6 @@ const remedy = z.object({ label: z.string(), change: settings.partial() })
 const warnings = z.array(version1.warning.extend({ remedies: z.array(remedy).optional() }))
 const evaluation = version1.evaluation.extend({ notes: warnings }).nullable()
 
-const svm = version1.model.shape.svm.extend({ kernel })
-
 const [classes, number] = version1.model.shape.outcome.options
 const outcome = z.discriminatedUnion('task', [
   classes,
@@ -49,7 +42,9 @@ export function upgradeDocument(older: z.output<typeof version1.document>): z.ou
   return { ...older, model: { ...older.model, settings: upgradeSettings(older.model.settings) } }
 }
 
-export const summary = version1.summary.extend({ settings, outcome, warnings, kernel })
+const status = version1.summary.shape.status.extend({ solvers: z.array(solver) })
+
+export const summary = version1.summary.extend({ settings, outcome, warnings, kernel, status })
 
 export function upgradeSummary(older: z.output<typeof version1.summary>): z.output<typeof summary> {
   return { ...older, settings: upgradeSettings(older.settings) }

@@ -7,11 +7,21 @@ import type { Heap } from '#core/svm/simd/heap'
 import type { Workload } from '#core/svm/parallel/workload'
 import { signal, state, type ToWorker, type FromWorker } from './protocol'
 
-function shared(matrix: Matrix): Matrix {
-  if (matrix.values.buffer instanceof SharedArrayBuffer) return matrix
-  const values = new Float64Array(new SharedArrayBuffer(matrix.values.byteLength))
-  values.set(matrix.values)
-  return { ...matrix, values }
+function sharedCopy<Cells extends Float64Array | Float32Array | Int32Array>(cells: Cells): Cells {
+  if (cells.buffer instanceof SharedArrayBuffer) return cells
+  const Type = cells.constructor as new (buffer: SharedArrayBuffer) => Cells
+  const copy = new Type(new SharedArrayBuffer(cells.byteLength))
+  copy.set(cells)
+  return copy
+}
+
+function shared({ sparse, ...dense }: Matrix): Matrix {
+  const matrix = { ...dense, values: sharedCopy(dense.values) }
+  if (!sparse) return matrix
+  return {
+    ...matrix,
+    sparse: { ...sparse, indexes: sharedCopy(sparse.indexes), values: sharedCopy(sparse.values) }
+  }
 }
 
 /** One copy of the rows for all threads, where a message would make one for each. */

@@ -2,6 +2,7 @@ import type { CheckedInput } from '#contract/index'
 import { MarginError } from '#core/errors'
 import { explain } from '#core/explain/explain'
 import { scoreVectors } from '#core/explain/vector-scores'
+import { matrixBytes } from '#core/numeric/matrix'
 import { cellAt, columnNamed } from '#core/table/table'
 import { valueAt } from '#core/view/slice'
 import { writeRows } from '#files/write/write-rows'
@@ -27,8 +28,7 @@ async function vectorsOf(
     ({ scores }) => 20 * scores.length
   )
   // The estimate counts the model, which this keeps alive.
-  const bytesOf = ({ rows, model }: VectorTable): number =>
-    64 * rows.length + model.svm.vectors.values.byteLength
+  const bytesOf = ({ rows, model }: VectorTable): number => 64 * rows.length + matrixBytes(model.svm.vectors)
   return context.cache.get(
     `vectors ${modelId} ${JSON.stringify(pair)}`,
     () => vectorTable(fitted, vectorScores, pair),

@@ -8,6 +8,8 @@
  * two variables, of which at most one is ever above 0. With rᵢ = targetᵢ − f(xᵢ), the primal is
  *
  *     minimise   ½‖θ‖² + Σ upperᵢ max(0, rᵢ − ε) − Σ lowerᵢ max(0, −rᵢ − ε)
+ *
+ * The formulations with ν add a constraint on Σ |βᵢ|: see nu.ts.
  */
 export interface Program {
   /** Rows of the training matrix, ascending. The other arrays follow this one. */
@@ -16,10 +18,20 @@ export interface Program {
   lower: Float64Array
   upper: Float64Array
   epsilon: number
-  /** Class indexes [negative, positive], or null for regression. */
+  /** Class indexes [negative, positive], or null for regression and for one class. */
   pair: [number, number] | null
   /** One bound of each row is infinite. */
   hard: boolean
+  nu: NuConstraint | null
+}
+
+export interface NuConstraint {
+  /** What ν leaves to the solver: the width of the margin or of the tube, or the level of one class's frontier. */
+  finds: 'margin' | 'tube' | 'frontier'
+  /** Σ |βᵢ|. For a tube it is an upper limit. */
+  mass: number
+  /** The C that the bounds stand for. */
+  cost: number
 }
 
 type Bounds = Pick<Program, 'lower' | 'upper'>

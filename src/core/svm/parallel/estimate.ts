@@ -1,10 +1,14 @@
+import { cellsPerRow } from '../../numeric/matrix'
 import type { Formulation, Problem } from '../engine'
 import { machinesOf } from '../formulations/formulations'
+import { kernelValueCost } from '../kernel'
 import { chooseSolver, linearDualCost, primalCost } from '../solvers/choose-solver'
 import { cacheBudgetBytes } from './workers'
 
 /** What a laptop of a few cores gets through, in multiply-adds a second. */
 const speed = 2.5e10
+/** Some tens of passes of scalar arithmetic. */
+const coordinateCellCost = 2000
 const probes = 100
 const neighbours = 400
 
@@ -12,8 +16,12 @@ const neighbours = 400
  * The share of rows that will be support vectors, judged by how often a row's nearest neighbour in a
  * small sample has another class. Most rows of a regression lie outside its tube.
  */
-function supportShare({ rows, columns, values }: Problem['matrix'], formulation: Formulation): number {
-  if (formulation.kind !== 'c-classification') return 0.7
+function supportShare(
+  { rows, columns, values, sparse }: Problem['matrix'],
+  formulation: Formulation
+): number {
+  if ('nu' in formulation) return Math.min(1, 2 * formulation.nu)
+  if (formulation.kind !== 'c-classification' || sparse) return 0.7
   const spaced = (index: number, count: number): number => Math.floor(((index + 0.5) * rows) / count)
   const stride = Math.ceil(columns / 200)
   let mismatches = 0
@@ -40,11 +48,16 @@ export function estimateSeconds(problem: Problem): number {
   const total = (costOf: (rows: number) => number): number =>
     sizes.reduce((sum, rows) => sum + costOf(rows), 0) / speed
   const largest = sizes.reduce((most, size) => Math.max(most, size), 0)
-  if (chooseSolver(problem, largest).solver === 'primal')
-    return total((rows) => primalCost(rows, matrix.columns + 1))
-  if (kernel.kind === 'linear') return total((rows) => linearDualCost(rows, matrix.columns, cost))
+  const { solver } = chooseSolver(problem, largest, 'nu' in formulation)
+  if (solver === 'primal') return total((rows) => primalCost(rows, matrix.columns + 1))
+  if (solver === 'coordinate') return total((rows) => rows * cellsPerRow(matrix) * coordinateCellCost)
+  if (kernel.kind === 'linear' && !matrix.sparse)
+    return total((rows) => linearDualCost(rows, matrix.columns, cost))
 
-  const valueCost = matrix.oneHotBlocks.reduce((sum, { width }) => sum - width + 0.5, matrix.columns + 16)
+  const valueCost = matrix.oneHotBlocks.reduce(
+    (sum, { width }) => sum - width + 0.5,
+    kernelValueCost(matrix) + 16
+  )
   // The answer matters only for slow fits, so quick ones skip the sample.
   const share = total((rows) => rows * rows * valueCost) < 0.05 ? 0.3 : supportShare(matrix, formulation)
   const visits = 3 * Math.max(1, cost === 'hard' ? 100 : Math.min(cost, 1e4)) ** 0.45

@@ -2,6 +2,7 @@ import type { Matrix } from '../../numeric/matrix'
 import type { Work } from '../../work'
 import type { Engine, Problem, Sweep, SweepResult, TrainOptions } from '../engine'
 import { boundOf } from '../formulations/formulations'
+import { kernelValueCost } from '../kernel'
 import { assemble } from '../solvers/assemble'
 import type { SolvedMachine, Start } from '../solvers/solved-machine'
 import type { Svm } from '../svm'
@@ -23,7 +24,10 @@ export function parallelEngine(acquire: AcquireWorkers): Engine {
 
 /** In multiply-adds, supposing that a fifth of the rows become support vectors. */
 function roughCost(matrix: Matrix, workload: Workload): number {
-  return machineSizes(workload).reduce((sum, size) => sum + (size * size * (matrix.columns + 30)) / 5, 0)
+  return machineSizes(workload).reduce(
+    (sum, size) => sum + (size * size * (kernelValueCost(matrix) + 30)) / 5,
+    0
+  )
 }
 
 function startsFrom(previous: Svm | undefined): Start[] | null {
@@ -48,8 +52,11 @@ async function train(
   if (workload.starts?.length !== sizes.length) workload.starts = null
   const order = sizes.map((_, machine) => machine).sort((first, second) => sizes[second] - sizes[first])
   const threads = scheduler.addWorkers(roughCost(matrix, workload))
-  const spread = sizes.length > 1 && (sizes.length >= 2 * threads || sizes[order[0]] < 4000)
-  const bound = boundOf(problem.cost)
+  const spread =
+    sizes.length > 1 &&
+    (sizes.length >= 2 * threads || sizes[order[0]] < 4000 || (kernel.kind === 'linear' && !!matrix.sparse))
+  // What ν makes of C is not known beforehand.
+  const bound = 'nu' in problem.formulation ? Infinity : boundOf(problem.cost)
   const progress = new FitProgress(sizes, (machine) => bound * sizes[machine], work, options.onObjectives)
   const fits: SolvedMachine[] = []
   const onReport: Assignment['onReport'] = (report) => {

@@ -2,17 +2,19 @@ import { MarginError } from '../../errors'
 import type { Cost, Problem, Sweep, SweepResult } from '../engine'
 import { machinesOf, programOf } from '../formulations/formulations'
 import type { Part } from '../formulations/program'
-import type { Kernel } from '../kernel'
+import { type Kernel, kernelValueCost } from '../kernel'
 import { scoreInSteps } from '../simd/decide'
 import type { Heap } from '../simd/heap'
 import type { Packing } from '../simd/packing'
 import { SharedSums } from '../simd/shared-sums'
 import { assemble } from '../solvers/assemble'
 import { chooseSolver } from '../solvers/choose-solver'
+import { solveByCoordinates } from '../solvers/coordinate-solver'
 import { DualRows, packForDual } from '../solvers/dual-rows'
 import { solveDual } from '../solvers/dual-solver'
 import { solvePrimal } from '../solvers/primal-solver'
 import { betaOf, type SolvedMachine, type Start, type StoppingRule } from '../solvers/solved-machine'
+import { SparseWeights } from '../solvers/sparse-weights'
 import { type Monitor, type Resumable, until } from '../steps'
 
 /**
@@ -40,8 +42,9 @@ class Plan {
   /** What this plan keeps at the bottom of a heap, until someone else resets it. */
   private base?: { heap: Heap; generation: number; sums: SharedSums | null; top: number }
   private packed?: { packing: Packing; top: number }
-  /** The machine that was solved last, whose kernel rows and β are still in the heap. */
-  private latest?: { part: Part; rows: DualRows }
+  /** The machine that was solved last. If SMO solved it, its kernel rows and β are still in the heap. */
+  private latest?: { part: Part; fit: SolvedMachine; rows: DualRows | null }
+  private sparseWeights?: SparseWeights
 
   constructor(private readonly common: Problem | Sweep) {
     this.machines = machinesOf(common.formulation)
@@ -57,15 +60,26 @@ class Plan {
   ): Resumable<SolvedMachine> {
     const { matrix, formulation } = this.common
     const program = programOf(formulation, part, cost)
-    const earlier = this.latest?.part === part ? this.latest.rows : null
+    const earlier = this.latest?.part === part ? this.latest : null
     this.latest = undefined
-    if (chooseSolver({ ...this.common, kernel, cost }, this.largest).solver === 'primal') {
+    const { solver } = chooseSolver({ ...this.common, kernel, cost }, this.largest, program.nu !== null)
+    if (solver === 'primal') {
       heap.reset()
       return yield* solvePrimal(heap, matrix, program, start, stopping)
     }
-    const rows = earlier ?? this.rowsOf(heap, cacheBytes, kernel, part)
-    const fit = yield* solveDual(rows, program, start && betaOf(program, start), stopping)
-    this.latest = { part, rows }
+    let from = start
+    if (solver === 'coordinate' && matrix.sparse && !earlier?.rows) {
+      this.sparseWeights ??= new SparseWeights(matrix, matrix.sparse)
+      from ??= earlier?.fit ?? null
+      const beta = from ? betaOf(program, from) : new Float64Array(part.rows.length)
+      const fit = yield* solveByCoordinates(heap, this.sparseWeights, program, beta, stopping)
+      this.latest = { part, fit, rows: null }
+      if (fit.exit !== 'stalled') return fit
+      from = fit
+    }
+    const rows = earlier?.rows ?? this.rowsOf(heap, cacheBytes, kernel, part)
+    const fit = yield* solveDual(rows, program, from && betaOf(program, from), stopping)
+    this.latest = { part, fit, rows }
     return fit
   }
 
@@ -92,8 +106,13 @@ class Plan {
   private sharedSums(heap: Heap, bytes: number): SharedSums | null {
     const { common } = this
     if (!('kernels' in common) || common.kernels.length < 2 || this.machines.length > 1) return null
-    const { rows, columns, oneHotBlocks } = common.matrix
-    const denseColumns = oneHotBlocks.reduce((left, { width }) => left - width, columns)
+    const { rows, oneHotBlocks } = common.matrix
+    // Kept sums are found by a row's place in the matrix, which a row of weight 0 would shift.
+    if (this.largest < rows) return null
+    const denseColumns = oneHotBlocks.reduce(
+      (left, { width }) => left - width,
+      kernelValueCost(common.matrix)
+    )
     return SharedSums.within(heap, rows, denseColumns, bytes)
   }
 }

@@ -11,9 +11,9 @@ export const maxWorkingSet = 1024
 // prettier-ignore
 const readings = {
   highestRise: 0, lowestFall: 1, gain: 2, moved: 3, raised: 4, lowered: 5, unclipped: 6,
-  linear: 7, quadratic: 8, gap: 9, noise: 10, epsilon: 11
+  linear: 7, quadratic: 8, gap: 9, noise: 10, epsilon: 11, sided: 12
 }
-const readingCount = 12
+const readingCount = 13
 
 export type Columns = Record<'beta' | 'lower' | 'upper' | 'targets' | 'scores', Float64Array>
 
@@ -70,11 +70,22 @@ export class ActiveSet {
     return this.readings[readings.highestRise] - this.readings[readings.lowestFall]
   }
 
+  /** The middle of the interval that the rows leave for it, or its one finite end. */
+  get bias(): number {
+    return this.heap.routines.biasOf(this.address)
+  }
+
   setProgram({ lower, upper, targets, epsilon }: Program): void {
     this.columns.lower.set(lower)
     this.columns.upper.set(upper)
     this.columns.targets.set(targets)
     this.readings[readings.epsilon] = epsilon
+    this.readings[readings.sided] = 0
+  }
+
+  /** Whether, until the next program, steps keep the sum of each sign of β, and ε follows from the gradients. */
+  keepSides(sided: boolean): void {
+    this.readings[readings.sided] = Number(sided)
   }
 
   /** Call after any change to the columns from outside. */

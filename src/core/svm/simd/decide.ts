@@ -1,16 +1,13 @@
-import { type Matrix, matrixRows } from '../../numeric/matrix'
+import { cellsPerRow, type Matrix, matrixRows } from '../../numeric/matrix'
 import type { Work } from '../../work'
-import { isRadial } from '../kernel'
+import { isRadial, kernelValueCost } from '../kernel'
+import { scoreByWeights } from '../linear'
 import type { Resumable } from '../steps'
-import type { Machine, Svm } from '../svm'
+import type { Scorable } from '../svm'
 import { Heap } from './heap'
 import { type Packing, packRows } from './packing'
 import { panelRows, panelsFor, type Space } from './space'
-
-/** What scoring needs of a model. */
-export type Scorable = Pick<Svm, 'kernel' | 'vectors'> & {
-  machines: Pick<Machine, 'vectors' | 'coefficients' | 'bias' | 'weights'>[]
-}
+import { keepsWeights, type RowScorer, sparseLinearScorer } from './sparse-scorer'
 
 /** Models whose scores single precision would move by more than this are scored in double. */
 const allowedNoise = 5e-5
@@ -20,12 +17,12 @@ const blockBytes = 2 ** 19
 
 let heap: Heap | undefined
 /** For each model, its scorers with and without category codes. They live in `heap`. */
-let scorers = new WeakMap<Scorable, Map<boolean, Scorer>>()
+let scorers = new WeakMap<Scorable, Map<boolean, RowScorer>>()
 
 /** Every machine's score for every row: the score of (row, machine) is at `row * machines + machine`. */
 export function decide(svm: Scorable, matrix: Matrix): Float64Array {
   const scores = new Float64Array(matrix.rows * svm.machines.length)
-  if (svm.machines.every(({ weights }) => weights)) scoreByWeights(svm, matrix, scores)
+  if (svm.machines.every(({ weights }) => weights)) scoreByWeights(svm.machines, matrix, scores)
   else scorerFor(svm, matrix).score(matrix, scores)
   return scores
 }
@@ -40,12 +37,20 @@ export interface LazyRows {
 const BATCH_OPERATIONS = 2e8
 const BATCH_CELLS = 2 ** 21
 
+/** Roughly the multiply-adds that scoring one row takes. */
+function scoringCost(svm: Scorable): number {
+  const { kernel, machines, vectors } = svm
+  if (kernel.kind !== 'linear') return Math.max(1, vectors.rows) * (kernelValueCost(vectors) + 20)
+  return (vectors.sparse && !keepsWeights(svm) ? vectors.rows : machines.length) * (cellsPerRow(vectors) + 20)
+}
+
 /** At least one batch, even of no rows. */
 function* batchesOf(svm: Scorable, source: Matrix | LazyRows): Generator<[first: number, batch: Matrix]> {
-  const { kernel, machines, vectors } = svm
-  const terms = kernel.kind === 'linear' ? machines.length : vectors.rows
-  const byTime = BATCH_OPERATIONS / (Math.max(1, terms) * (vectors.columns + 20))
-  const size = Math.max(64, Math.floor(Math.min(byTime, BATCH_CELLS / (vectors.columns + machines.length))))
+  const byCells = BATCH_CELLS / (cellsPerRow(svm.vectors) + svm.machines.length)
+  const size = Math.max(
+    svm.vectors.sparse ? panelRows : 64,
+    Math.floor(Math.min(BATCH_OPERATIONS / scoringCost(svm), byCells))
+  )
   for (let first = 0; first === 0 || first < source.rows; first += size)
     yield [first, 'batch' in source ? source.batch(first, size) : matrixRows(source, first, size)]
 }
@@ -78,21 +83,7 @@ export function* scoreInSteps(svm: Scorable, matrix: Matrix): Resumable<Float64A
   return all
 }
 
-function scoreByWeights(
-  { machines }: Scorable,
-  { rows, columns, values }: Matrix,
-  scores: Float64Array
-): void {
-  machines.forEach(({ weights, bias }, machine) => {
-    for (let row = 0; weights && row < rows; row++) {
-      let sum = bias
-      for (let column = 0; column < columns; column++) sum += weights[column] * values[row * columns + column]
-      scores[row * machines.length + machine] = sum
-    }
-  })
-}
-
-function scorerFor(svm: Scorable, matrix: Matrix): Scorer {
+function scorerFor(svm: Scorable, matrix: Matrix): RowScorer {
   const coded = matrix.oneHotBlocks.length > 0
   const known = scorers.get(svm)?.get(coded)
   if (known) return known
@@ -101,8 +92,12 @@ function scorerFor(svm: Scorable, matrix: Matrix): Scorer {
     heap.reset()
     scorers = new WeakMap()
   }
-  const scorer = new Scorer(heap, svm, coded ? svm.vectors : { ...svm.vectors, oneHotBlocks: [] })
-  scorers.set(svm, (scorers.get(svm) ?? new Map<boolean, Scorer>()).set(coded, scorer))
+  const { kernel, vectors } = svm
+  const scorer =
+    kernel.kind === 'linear' && vectors.sparse
+      ? sparseLinearScorer(heap, svm, vectors.sparse)
+      : new Scorer(heap, svm, coded ? vectors : { ...vectors, oneHotBlocks: [] })
+  scorers.set(svm, (scorers.get(svm) ?? new Map<boolean, RowScorer>()).set(coded, scorer))
   return scorer
 }
 
@@ -121,7 +116,7 @@ function packVectors(heap: Heap, { kernel, machines }: Scorable, vectors: Matrix
 }
 
 /** A model's vectors packed once, with room for their kernel values against one block of rows. */
-class Scorer {
+class Scorer implements RowScorer {
   private readonly space: Space
   private readonly centres: Uint32Array
   private readonly kernelRows: Uint32Array

@@ -10,6 +10,7 @@ export type Routines = Record<
   | 'addRows'
   | 'addUp'
   | 'applyQueue'
+  | 'biasOf'
   | 'callHelpers'
   | 'createActiveSet'
   | 'createSpace'
@@ -39,7 +40,8 @@ export type Routines = Record<
   | 'sumUp'
   | 'touchPage'
   | 'widen'
-  | 'writeRecords',
+  | 'writeRecords'
+  | 'writeSparse',
   (...parameters: number[]) => number
 >
 

@@ -45,7 +45,7 @@ export function packRows(
     heap.top = bottom
     return packRows(heap, matrix, { kernel, precision: 'double', centred })
   }
-  const wide = space.dense.length >= leastExpandedColumns
+  const wide = space.dense.length >= leastExpandedColumns && !matrix.sparse
   // The Laplace kernel sums the distances that would lose their digits again, so it is safe at any γ.
   const expanded =
     wide &&

@@ -1,4 +1,5 @@
-import type { Matrix } from '../../numeric/matrix'
+import { cellsPerRow, type Matrix } from '../../numeric/matrix'
+import type { SparseColumns } from '../../numeric/sparse'
 import { kernelKinds, type Kernel } from '../kernel'
 import type { Heap } from './heap'
 import type { Address } from './module'
@@ -39,9 +40,10 @@ export class Space {
     readonly heap: Heap,
     readonly kernel: Kernel,
     readonly precision: Precision,
-    { columns, oneHotBlocks }: Matrix,
+    matrix: Matrix,
     origin: Float64Array
   ) {
+    const { columns, oneHotBlocks, sparse } = matrix
     const categories = oneHotBlocks.filter(({ width }) => width <= maxLevels).slice(0, maxCategories)
     const coded = new Uint8Array(columns)
     this.origin = origin.slice()
@@ -52,7 +54,8 @@ export class Space {
     for (let column = 0; column < columns; column++) if (!coded[column]) this.dense.push(column)
     this.valueBytes = precision === 'double' ? 8 : 4
     const codeValues = categories.length && Math.ceil((categories.length + 1) / this.valueBytes)
-    this.recordBytes = (1 + this.dense.length + codeValues) * this.valueBytes
+    const denseBytes = (1 + this.dense.length + codeValues) * this.valueBytes
+    this.recordBytes = denseBytes + (sparse ? this.valueBytes : 0)
     const layout = Int32Array.from([
       ...this.dense,
       ...categories.flatMap(({ start, width }) => [start, width])
@@ -61,11 +64,12 @@ export class Space {
     // prettier-ignore
     this.address = heap.routines.createSpace(
       Number(precision === 'double'), kernelKinds.indexOf(kernel.kind), gamma, coef0, degree,
-      this.dense.length, categories.length, this.recordBytes, heap.copy(layout), heap.copy(this.origin)
+      this.dense.length, categories.length, this.recordBytes, heap.copy(layout), heap.copy(this.origin),
+      sparse ? denseBytes : 0, Math.ceil(cellsPerRow(matrix) - columns)
     )
   }
 
-  records({ rows, columns, values }: Matrix): Records {
+  records({ rows, columns, values, sparse }: Matrix): Records {
     const { heap, recordBytes } = this
     const addresses = heap.words(rows)
     const squaredNorms = heap.numbers(rows)
@@ -84,7 +88,24 @@ export class Space {
       largestSquaredNorm = Math.max(largestSquaredNorm, largest)
       heap.top = top
     }
+    if (sparse) largestSquaredNorm = this.addSparse(sparse, addresses, squaredNorms)
     return { addresses, squaredNorms, largestSquaredNorm }
+  }
+
+  /** Returns the largest ‖x‖². */
+  private addSparse(
+    { starts, indexes, values }: SparseColumns,
+    addresses: Uint32Array,
+    squaredNorms: Float64Array
+  ): number {
+    const { heap } = this
+    const [from, to] = [starts[0], starts[addresses.length]]
+    const bits = new Int32Array(values.buffer, values.byteOffset + 4 * from, to - from)
+    // prettier-ignore
+    return heap.routines.writeSparse(
+      this.address, heap.copy(starts), heap.copy(indexes.subarray(from, to)), heap.copy(bits),
+      addresses.length, addresses.byteOffset, squaredNorms.byteOffset
+    )
   }
 
   panels(records: Uint32Array): Address {

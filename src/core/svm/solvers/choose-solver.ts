@@ -1,4 +1,5 @@
 import type { Problem } from '../engine'
+import type { Machine } from '../svm'
 
 /** With so few unknowns, a Newton step costs about as much as reading the rows. */
 const alwaysCheapUnknowns = 128
@@ -16,16 +17,20 @@ export function linearDualCost(rows: number, columns: number, cost: Problem['cos
 }
 
 export interface SolverChoice {
-  solver: 'dual' | 'primal'
-  reason: 'kernel' | 'asked' | 'fewer-unknowns' | 'cheaper'
+  solver: Machine['solver']
+  reason: 'kernel' | 'nu' | 'sparse' | 'asked' | 'fewer-unknowns' | 'cheaper'
 }
 
 /** Which solver runs, and why. `rows` is the size of the largest machine. */
 export function chooseSolver(
   { solver, kernel, cost, matrix }: Pick<Problem, 'solver' | 'kernel' | 'cost' | 'matrix'>,
-  rows: number
+  rows: number,
+  byNu: boolean
 ): SolverChoice {
   if (kernel.kind !== 'linear') return { solver: 'dual', reason: 'kernel' }
+  if (byNu) return { solver: 'dual', reason: 'nu' }
+  if (matrix.sparse && solver !== 'dual')
+    return { solver: cost === 'hard' ? 'dual' : 'coordinate', reason: 'sparse' }
   if (solver !== 'auto') return { solver, reason: 'asked' }
   const unknowns = matrix.columns + 1
   if (unknowns >= rows) return { solver: 'dual', reason: 'fewer-unknowns' }

@@ -21,7 +21,7 @@ export function packForDual(heap: Heap, matrix: Matrix, kernel: Kernel, wanted: 
   const packing = packRows(heap, matrix, {
     kernel,
     precision,
-    centred: isRadial(kernel.kind) || kernel.kind === 'linear'
+    centred: isRadial(kernel.kind) || (kernel.kind === 'linear' && !matrix.sparse)
   })
   refuseOverflow(kernel, packing.largestSquaredNorm)
   return packing
@@ -58,7 +58,7 @@ export class DualRows {
   useDoublePrecision(program: Program): void {
     this.widen()
     if (this.space.precision === 'double') return
-    const beta = this.whole.columns.beta.slice()
+    const [beta, sided] = [this.whole.columns.beta.slice(), this.whole.read('sided')]
     const { heap, kernel } = this.space
     const { matrix, rows } = this.centred
     const own = rows.length === matrix.rows ? matrix : takeMatrixRows(matrix, rows)
@@ -66,14 +66,16 @@ export class DualRows {
     const places = rows.map((_, place) => place)
     this.adopt(packForDual(heap, own, kernel, 'double'), places, { matrix, rows })
     this.whole.setProgram(program)
+    this.whole.keepSides(sided !== 0)
     this.whole.columns.beta.set(beta)
   }
 
-  /** Computes every row's score from β alone. Returns θ for a linear kernel. */
+  /** Computes every row's score from β alone. Returns θ for a linear kernel on dense rows. */
   *rescore(keepRows: boolean): Resumable<Float64Array | null> {
     this.widen()
     const { beta, scores } = this.whole.columns
-    const weights = this.space.kernel.kind === 'linear' ? yield* weightsOf(this.centred, beta) : null
+    const byWeights = this.space.kernel.kind === 'linear' && !this.centred.matrix.sparse
+    const weights = byWeights ? yield* weightsOf(this.centred, beta) : null
     if (weights) yield* scoreRows(this.centred, weights, scores)
     else yield* this.whole.rescore(keepRows)
     this.whole.refresh()

@@ -1,11 +1,18 @@
 import { certify, optimalGap } from './certificate'
 import type { DualRows } from './dual-rows'
-import { solvedMachine, type StoppingRule, type SolvedMachine } from './solved-machine'
-import { inseparable, narrowestMargin, widestMargin } from './inseparable'
+import { isEnough, solvedMachine, type StoppingRule, type SolvedMachine } from './solved-machine'
+import { inseparable, narrowestMargin, nuTooSmall, widestMargin } from './inseparable'
 import { isPositiveSemidefinite } from '../kernel'
 import { dot } from '../linear'
 import { solveByLowRank } from './low-rank'
-import { headroom, scaleToBounds, scaleWithin, type Program } from '../formulations/program'
+import { fillMass, massOf, massTolerance } from '../formulations/nu'
+import {
+  headroom,
+  type NuConstraint,
+  scaleToBounds,
+  scaleWithin,
+  type Program
+} from '../formulations/program'
 import type { Objectives, Resumable } from '../steps'
 import type { ExitReason } from '../svm'
 
@@ -13,6 +20,10 @@ import type { ExitReason } from '../svm'
 const finestTolerance = 1e-13
 /** Up to this many rows are one working set, and are never shrunk. */
 const fewRows = 256
+/** A ρ below this share of the largest possible score is no margin at all. */
+const leastRho = 1e-10
+/** How often the constraint on a tube's Σ |β| may be let go or taken up again. */
+const mostMassSwitches = 9
 
 /**
  * Solves the program of program.ts by SMO, in rounds on a working set. Single-precision kernel values
@@ -30,14 +41,15 @@ export function* solveDual(
   for (;;) {
     const before = ascent.steps
     const reason = yield* ascent.run()
-    const weights = yield* rows.rescore(!stopping.closeGap)
+    const unscaled = yield* rows.rescore(!stopping.closeGap)
+    if (reason === 'converged' && ascent.hasNoMargin()) throw nuTooSmall()
+    if ((reason === 'converged' || reason === 'stalled') && ascent.switchMass(0)) continue
     const solution = rows.whole.columns
     const assessment = certify(rows.space.heap, program, solution, stopping.tolerance, ascent.convex)
-    ascent.objective = assessment.certificate.dualObjective
-    const finished = stopping.closeGap
-      ? assessment.certificate.verdict !== 'unfinished'
-      : assessment.violation <= stopping.tolerance
+    ascent.measureObjective()
+    const finished = isEnough(assessment, stopping)
     if (!finished && reason === 'converged' && (ascent.steps > before || ascent.tighten(0.25))) continue
+    const weights = unscaled?.map((weight) => weight * assessment.scale) ?? null
     if (weights) assessment.bias -= dot(weights, rows.centred.origin)
     const exit = finished ? 'converged' : reason === 'converged' ? 'stalled' : reason
     return solvedMachine(program, assessment, { weights, solver: 'dual', steps: ascent.steps, exit })
@@ -49,7 +61,7 @@ class Ascent {
   readonly convex: boolean
   steps = 0
   /** The dual objective, kept up by adding each round's gain. */
-  objective = 0
+  private objective = 0
   /** The KKT violation to reach: the tolerance, or less where that leaves the gap too large. */
   private targetViolation: number
   private rounds = 0
@@ -58,6 +70,7 @@ class Ascent {
   private moved = 0
   /** After this many steps the fit counts as slow: see low-rank.ts. */
   private lowRankAfterSteps: number
+  private massSwitches = 0
 
   constructor(
     private readonly rows: DualRows,
@@ -66,20 +79,28 @@ class Ascent {
   ) {
     this.convex = isPositiveSemidefinite(rows.space.kernel)
     this.targetViolation = Math.max(stopping.tolerance, finestTolerance)
-    this.lowRankAfterSteps = this.convex ? 20_000 + 30 * program.rows.length : Infinity
+    this.lowRankAfterSteps =
+      this.convex && program.nu?.finds !== 'frontier' ? 20_000 + 30 * program.rows.length : Infinity
   }
 
   /** Starts from `start`, or else from the β that the rows hold. */
   *begin(start: Float64Array | null): Resumable<void> {
     const { rows, program } = this
+    const { nu } = program
     rows.whole.setProgram(program)
     const { beta } = rows.whole.columns
     if (start) beta.set(start)
-    if (start || rows.isUsed) {
+    if (nu && nu.finds !== 'tube') {
+      fillMass(program, nu, beta)
+      rows.whole.keepSides(nu.finds === 'margin')
+      yield* rows.rescore(true)
+      this.measureObjective()
+    } else if (start || rows.isUsed) {
       const changed = scaleToBounds(program, beta)
       if (start || changed) yield* rows.rescore(true)
       else rows.whole.refresh()
       this.rescale()
+      if (nu && massOf(beta) >= nu.mass * (1 - massTolerance)) this.holdMass(nu)
     } else rows.whole.refresh()
     rows.isUsed = true
   }
@@ -88,7 +109,8 @@ class Ascent {
   *run(): Resumable<ExitReason> {
     const { rows, stopping } = this
     for (;;) {
-      const reached = !(rows.active.violation > this.targetViolation) && !this.tightenForGap()
+      const reached =
+        this.hasNoMargin() || (!(this.violation > this.targetViolation) && !this.tightenForGap())
       if ((reached || this.rounds % 16 === 15) && this.isNoisy()) yield* this.useDoublePrecision()
       else if (reached) return 'converged'
       else if (this.isStalled()) return 'stalled'
@@ -100,6 +122,7 @@ class Ascent {
         stopping.monitor.observe(this.steps, () => this.objectives())
         yield* this.round()
         if (this.program.hard) this.checkSeparable()
+        this.switchMass(-rows.active.violation)
         this.considerShrinking()
       }
     }
@@ -108,9 +131,68 @@ class Ascent {
   /** Lowers the target violation. Returns whether that leaves anything to do. */
   tighten(factor: number): boolean {
     if (this.targetViolation <= finestTolerance) return false
-    const { violation } = this.rows.active
+    const { violation } = this
     this.targetViolation = Math.max(finestTolerance, factor * Math.min(this.targetViolation, violation))
     return violation > this.targetViolation
+  }
+
+  /** Call with every row active. */
+  measureObjective(): void {
+    const whole = this.rows.whole.sumUp()
+    const multiplied = this.program.nu ? whole.read('epsilon') * massOf(whole.columns.beta) : 0
+    this.objective = whole.read('linear') + multiplied - whole.read('quadratic') / 2
+  }
+
+  hasNoMargin(): boolean {
+    const { nu } = this.program
+    return nu?.finds === 'margin' && this.unit < leastRho * nu.mass * this.rows.peak
+  }
+
+  /**
+   * A tube's Σ |β| is only an upper limit, and SMO starts without it, at ε = 0. It is held once β passes it, and let
+   * go if that takes an ε below `leastEpsilon`. Returns whether either happened.
+   */
+  switchMass(leastEpsilon: number): boolean {
+    const { nu } = this.program
+    const { whole, active } = this.rows
+    if (nu?.finds !== 'tube' || active !== whole || this.massSwitches === mostMassSwitches) return false
+    if (!whole.read('sided')) {
+      if (massOf(whole.columns.beta) <= nu.mass * (1 + massTolerance)) return false
+      this.holdMass(nu)
+    } else if (whole.read('epsilon') < leastEpsilon) {
+      whole.setProgram(this.program)
+      whole.refresh()
+    } else return false
+    this.massSwitches++
+    this.idleRounds = 0
+    return true
+  }
+
+  private holdMass({ mass }: NuConstraint): void {
+    const { whole } = this.rows
+    this.scaleBy(mass / massOf(whole.columns.beta))
+    whole.keepSides(true)
+    whole.refresh()
+    this.measureObjective()
+  }
+
+  private scaleBy(factor: number): void {
+    const { columns, count } = this.rows.active
+    scaleWithin(columns, columns.beta, factor)
+    for (let row = 0; row < count; row++) columns.scores[row] *= factor
+  }
+
+  /** What a score of 1 in the finished machine is now: ρ, which is known no better than the violation, or else 1. */
+  private get unit(): number {
+    const { active } = this.rows
+    const finds = this.program.nu?.finds
+    if (finds !== 'margin' && finds !== 'frontier') return 1
+    const rho = finds === 'margin' ? 1 - active.read('epsilon') : 1 + active.bias
+    return Math.max(rho, active.violation, Number.MIN_VALUE)
+  }
+
+  private get violation(): number {
+    return this.rows.active.violation / this.unit
   }
 
   /** A working set is not solved to the end, because the rows outside it would undo the last part of that. */
@@ -118,7 +200,7 @@ class Ascent {
     const { active, whole } = this.rows
     const size = this.workingSetSize()
     const tolerance = Math.max(
-      0.9 * this.targetViolation,
+      0.9 * this.targetViolation * this.unit,
       active.violation * (size >= active.count ? 0.01 : 0.3)
     )
     // A small fit would end in a round or two. Short first rounds let its chart show the way there.
@@ -143,12 +225,13 @@ class Ascent {
     if (space.precision === 'double') return false
     // The rows that were set aside add about what they did then.
     const noise = Math.max(active.sumUp().read('noise'), whole.read('noise'))
-    return noise > this.targetViolation * (this.stopping.closeGap ? 0.25 : 10)
+    return noise / this.unit > this.targetViolation * (this.stopping.closeGap ? 0.25 : 10)
   }
 
   private *useDoublePrecision(): Resumable<void> {
     this.rows.useDoublePrecision(this.program)
     yield* this.rows.rescore(true)
+    this.measureObjective()
   }
 
   private isStalled(): boolean {
@@ -156,7 +239,9 @@ class Ascent {
   }
 
   private *tryLowRank(): Resumable<void> {
-    const beta = yield* solveByLowRank(this.rows, this.program, this.steps, this.stopping)
+    const { rows, program, steps } = this
+    const equivalent = program.nu?.finds === 'tube' ? rows.active.read('epsilon') : 1 / this.unit
+    const beta = yield* solveByLowRank(rows, program, { steps, equivalent }, this.stopping)
     this.lowRankAfterSteps = beta ? Infinity : 3 * this.steps
     if (!beta) return
     this.rows.useDoublePrecision(this.program)
@@ -175,9 +260,11 @@ class Ascent {
   }
 
   private objectives(): Objectives {
-    const { steps, objective: dual } = this
+    const { steps, unit } = this
     const active = this.rows.active.sumUp()
-    if (!this.program.hard) return { steps, dual, primal: dual + active.read('gap') }
+    const dual = (this.objective + (unit - 1) * (this.program.nu?.mass ?? 0)) / unit ** 2
+    if (!this.program.hard)
+      return { steps, dual: Math.max(0, dual), primal: dual + active.read('gap') / unit ** 2 }
     const nearest = 1 - Math.max(0, active.violation) / 2
     return { steps, dual, primal: nearest > 0 ? active.read('quadratic') / 2 / nearest ** 2 : Infinity }
   }
@@ -190,8 +277,7 @@ class Ascent {
     const best = quadratic > 0 ? Math.min(linear / quadratic, headroom(columns, columns.beta)) : 1
     const factor = best > 1.05 && best < 1e12 ? best : 1
     if (factor > 1) {
-      scaleWithin(columns, columns.beta, factor)
-      for (let row = 0; row < active.count; row++) columns.scores[row] *= factor
+      this.scaleBy(factor)
       active.refresh()
     }
     this.objective = factor * linear - (factor ** 2 * quadratic) / 2

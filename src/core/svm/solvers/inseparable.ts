@@ -14,6 +14,15 @@ export function widestMargin(linear: number, quadratic: number, squaredRadius: n
 /** Double precision cannot tell a margin narrower than this from none. */
 export const narrowestMargin = 1e-7
 
+/** Below some ν, the classes' reduced hulls meet, and the optimum is θ = 0 (Crisp and Burges 2000). */
+export function nuTooSmall(): MarginError {
+  return new MarginError(
+    'nu-too-small',
+    'The classes overlap too much for this ν: with this kernel, no margin has so few rows inside it. Use a larger ν, or C.',
+    { remedies: [{ label: 'Use C in place of ν', change: { nu: null } }] }
+  )
+}
+
 /** The rows that conflict are those whose λ has grown most, on either side. */
 export function inseparable(rows: ArrayLike<number>, beta: Float64Array, widest: number): MarginError {
   const heaviest = (sign: number): number[] => {

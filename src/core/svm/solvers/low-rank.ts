@@ -2,6 +2,7 @@ import { MarginError } from '../../errors'
 import { takeMatrixRows, type Matrix } from '../../numeric/matrix'
 import { packForDual, type DualRows } from './dual-rows'
 import { betaOf, type StoppingRule } from './solved-machine'
+import { solveByEquivalents } from './nu-search'
 import { solvePrimal } from './primal-solver'
 import type { Program } from '../formulations/program'
 import type { Packing } from '../simd/packing'
@@ -58,12 +59,12 @@ function* featuresOf({ space, addresses, diagonal }: Packing, maxRank: number): 
 /**
  * SMO crawls where C is large and the kernel matrix is nearly singular, as with few or unscaled columns.
  * Just then the matrix has a low rank, and the problem is a small linear one. This returns its β, if
- * that costs no more than the `steps` that SMO has spent already.
+ * that costs no more than the `steps` that SMO has spent already. Under ν, `equivalent` is where SMO's C or ε stands.
  */
 export function* solveByLowRank(
   rows: DualRows,
   program: Program,
-  steps: number,
+  { steps, equivalent }: { steps: number; equivalent: number },
   stopping: StoppingRule
 ): Resumable<Float64Array | null> {
   const { heap, kernel } = rows.space
@@ -76,8 +77,13 @@ export function* solveByLowRank(
     if (!features) return null
     const linear = { ...program, rows: program.rows.map((_, row) => row) }
     const monitor = { halt: stopping.monitor.halt, observe: () => undefined }
-    const fit = yield* solvePrimal(heap, features, linear, null, { ...stopping, monitor })
-    return fit.exit === 'converged' ? betaOf(linear, fit) : null
+    const featuresTop = heap.top
+    const solve = function* (ordinary: Program): Resumable<Float64Array | null> {
+      heap.top = featuresTop
+      const fit = yield* solvePrimal(heap, features, ordinary, null, { ...stopping, monitor })
+      return fit.exit === 'converged' ? betaOf(ordinary, fit) : null
+    }
+    return yield* linear.nu ? solveByEquivalents(linear, linear.nu, equivalent, solve) : solve(linear)
   } catch (error) {
     if (error instanceof MarginError && error.extras.rows)
       error.extras.rows = error.extras.rows.map((row) => program.rows[row])

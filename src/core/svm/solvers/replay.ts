@@ -50,6 +50,7 @@ export function replay({ matrix, formulation, kernel, cost, tolerance }: Problem
   if (
     formulation.kind !== 'c-classification' ||
     formulation.classWeights.length !== 2 ||
+    matrix.sparse ||
     matrix.rows > maxReplayRows
   )
     throw new MarginError('no-replay', `Replay needs two classes and at most ${maxReplayRows} rows.`)

@@ -26,10 +26,18 @@ export type SolvedMachine = Omit<Machine, 'vectors'> & { rows: Int32Array }
 
 export function solvedMachine(
   { pair }: Program,
-  { certificate, bias, support }: Assessment,
+  { certificate, bias, support, equivalent }: Assessment,
   rest: Pick<Machine, 'weights' | 'solver' | 'steps' | 'exit'>
 ): SolvedMachine {
-  return { ...support, ...rest, pair, bias, certificate }
+  return { ...support, ...rest, pair, bias, certificate, ...(equivalent && { equivalent }) }
+}
+
+/** Whether a solution meets the stopping rule. */
+export function isEnough(
+  { certificate, violation }: Assessment,
+  { closeGap, tolerance }: StoppingRule
+): boolean {
+  return closeGap ? certificate.verdict !== 'unfinished' : violation <= tolerance
 }
 
 /** The β of some support vectors, spread over a program's rows. Both lists of rows ascend. */

@@ -65,7 +65,7 @@ export function bands(matrix: Matrix, noise = 2, count = 2): Formulation & { kin
   return classes(labels)
 }
 
-export function slope(matrix: Matrix): Formulation {
+export function slope(matrix: Matrix): Formulation & { kind: 'epsilon-regression' } {
   return { kind: 'epsilon-regression', targets: Float64Array.from(signal(matrix, 1)), epsilon: 0.1 }
 }
 

@@ -1,19 +1,19 @@
 // The mathematics in plain double precision, sharing no code with the solver but the kernel's definition.
-import { matrixRow, type Matrix } from '../../numeric/matrix'
+import { wholeRow, type Matrix } from '../../numeric/matrix'
 import type { Problem } from '../engine'
 import { kernelValue } from '../kernel'
 import type { Machine, Svm } from '../svm'
 
 function referenceScore(svm: Svm, machine: Machine, row: Float64Array): number {
   return machine.coefficients.reduce(
-    (sum, beta, at) => sum + beta * kernelValue(svm.kernel, matrixRow(svm.vectors, machine.vectors[at]), row),
+    (sum, beta, at) => sum + beta * kernelValue(svm.kernel, wholeRow(svm.vectors, machine.vectors[at]), row),
     machine.bias
   )
 }
 
 export function referenceScores(svm: Svm, matrix: Matrix): number[] {
   return Array.from({ length: matrix.rows }, (_, row) =>
-    svm.machines.map((machine) => referenceScore(svm, machine, matrixRow(matrix, row)))
+    svm.machines.map((machine) => referenceScore(svm, machine, wholeRow(matrix, row)))
   ).flat()
 }
 
@@ -36,24 +36,21 @@ export function examine({ matrix, formulation, cost }: Problem, svm: Svm, machin
     found.slackness = Math.max(found.slackness, lambda > 0 ? surplus : 0, lambda < bound ? -surplus : 0)
   }
   for (let row = 0; row < matrix.rows; row++) {
-    if (formulation.kind === 'c-classification' && !machine.pair!.includes(formulation.labels[row])) continue
-    const score = referenceScore(svm, machine, matrixRow(matrix, row))
+    if ('labels' in formulation && !machine.pair!.includes(formulation.labels[row])) continue
+    const score = referenceScore(svm, machine, wholeRow(matrix, row))
+    const bound = (machine.equivalent?.cost ?? Number(cost)) * (formulation.rowWeights?.[row] ?? 1)
     found.balance += beta[row]
     squaredNorm += beta[row] * (score - machine.bias)
-    if (formulation.kind === 'c-classification') {
+    if ('labels' in formulation) {
       const y = formulation.labels[row] === machine.pair![1] ? 1 : -1
-      constrain(
-        y * beta[row],
-        Number(cost) * formulation.classWeights[formulation.labels[row]],
-        y * score - 1,
-        1
-      )
-    } else {
+      constrain(y * beta[row], bound * formulation.classWeights[formulation.labels[row]], y * score - 1, 1)
+    } else if ('targets' in formulation) {
+      const epsilon = 'epsilon' in formulation ? formulation.epsilon : machine.equivalent!.epsilon
       for (const sign of [1, -1]) {
-        const worth = sign * formulation.targets[row] - formulation.epsilon
-        constrain(Math.max(0, sign * beta[row]), Number(cost), sign * score - worth, worth)
+        const worth = sign * formulation.targets[row] - epsilon
+        constrain(Math.max(0, sign * beta[row]), bound, sign * score - worth, worth)
       }
-    }
+    } else constrain(-beta[row], bound, -score, 1)
   }
   return { ...found, dual: gain - squaredNorm / 2, primal: squaredNorm / 2 + loss }
 }

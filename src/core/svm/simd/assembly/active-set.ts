@@ -9,6 +9,12 @@ import { chooseMembers, extreme } from './select'
 import { MAX_WORKING_SET, WorkingSet, createWorkingSet, optimise } from './smo'
 import { Space } from './space'
 
+/** Of an interval, or its one finite end. */
+@inline
+function middle(low: f64, high: f64): f64 {
+  return low == -Infinity ? high : high == Infinity ? low : (low + high) / 2
+}
+
 @unmanaged
 export class ActiveSet {
   // TypeScript reads these: first the f64s of `readings`, then the addresses of `Columns`.
@@ -26,6 +32,8 @@ export class ActiveSet {
   gap: f64
   noise: f64
   epsilon: f64
+  /** If not 0, steps keep the sum of each sign of β, and ε is the multiplier of that: see nu.ts. */
+  sided: f64
 
   beta: Numbers
   lower: Numbers
@@ -52,7 +60,7 @@ export class ActiveSet {
   applied: usize
 
   @inline get bias(): f64 {
-    return (this.highestRise + this.lowestFall) / 2
+    return middle(this.highestRise, this.lowestFall)
   }
 
   /** Rise minus gradient: the slope of −ε|β| above β. */
@@ -79,7 +87,25 @@ export class ActiveSet {
     this.changes[this.queued++] = change
   }
 
+  /** Sets ε so that both sides ask for the same bias. The violation of all pairs is then that of the worse side. */
+  alignSides(): void {
+    let riseAbove = -Infinity, fallAbove = Infinity, riseBelow = -Infinity, fallBelow = Infinity
+    for (let row: usize = 0; row < this.count; row++) {
+      const beta = this.beta[row], gradient = this.targets[row] - this.scores[row]
+      const rise = select<f64>(gradient, -Infinity, beta < this.upper[row])
+      const fall = select<f64>(gradient, Infinity, beta > this.lower[row])
+      if (beta < 0) riseBelow = larger(riseBelow, rise)
+      else riseAbove = larger(riseAbove, rise)
+      if (beta > 0) fallAbove = -larger(-fallAbove, -fall)
+      else fallBelow = -larger(-fallBelow, -fall)
+    }
+    const epsilon = (middle(riseAbove, fallAbove) - middle(riseBelow, fallBelow)) / 2
+    if (isFinite(epsilon)) this.epsilon = epsilon
+    for (let row: usize = 0; row < this.count; row++) this.refreshBases(row)
+  }
+
   measure(): void {
+    if (this.sided) this.alignSides()
     this.highestRise = extreme(this, this.riseBase, 1)
     this.lowestFall = -extreme(this, this.fallBase, -1)
   }
@@ -125,6 +151,10 @@ export function createActiveSet(
   set.places = list<usize>(count)
   for (let at: usize = 0; at < count; at++) set.places[at] = at
   return set
+}
+
+export function biasOf(set: ActiveSet): f64 {
+  return set.bias
 }
 
 /** Call after any change to the columns from outside. */
@@ -213,6 +243,7 @@ export function narrow(whole: ActiveSet): ActiveSet {
   memory.copy(places.address, whole.queue.address, count << 2)
   const set = createSet(createNarrowCache(whole.cache, places, count), places, whole.diagonal, whole.errors)
   set.epsilon = whole.epsilon
+  set.sided = whole.sided
   for (let row: usize = 0; row < count; row++) {
     set.beta[row] = whole.beta[places[row]]
     set.lower[row] = whole.lower[places[row]]

@@ -3,6 +3,7 @@
 import { powersOfTwo, powersOfTwoOfRoots } from './exponential'
 import { PANEL, held, madd, numberAt, splat, wordAt } from './lanes'
 import { Kind, Space } from './space'
+import { addSparse } from './sparse'
 
 const LOG2_E = 1.4426950408889634
 /** Panels are taken in runs that stay in the first-level cache while every centre passes over them. */
@@ -182,6 +183,8 @@ function finish<T>(space: Space, from: usize, to: usize): void {
 function twoSums<T>(space: Space, panel: usize, count: usize, a: usize, b: usize, outA: usize, outB: usize): void {
   if (space.isRadial && !space.expanded) distances<T>(space, panel, count, a, b, outA, outB)
   else products<T>(space, panel, count, a, b, outA, outB)
+  if (space.sparseAt) addSparse<T>(space, panel, count, a, outA)
+  if (space.sparseAt && outB != outA) addSparse<T>(space, panel, count, b, outB)
   if (space.kind != Kind.Laplace || !space.expanded) return
   resumNear<T>(space, panel, count, a, outA)
   if (outB != outA) resumNear<T>(space, panel, count, b, outB)

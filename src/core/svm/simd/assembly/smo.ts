@@ -24,9 +24,11 @@ export class WorkingSet {
   before: Numbers
   /** Arrays of T, by member. */
   gradient: usize
+  diagonal: usize
+  /** Likewise. Where steps keep to one sign of β, those of the negative side follow `sideBytes` later. */
   riseOffsets: usize
   fallOffsets: usize
-  diagonal: usize
+  sideBytes: usize
   /** The members' kernel matrix, each row filled when first needed. */
   matrix: usize
   filled: Bytes
@@ -43,10 +45,11 @@ export function createWorkingSet(active: ActiveSet, most: usize): WorkingSet {
   set.active = active
   set.members = list<usize>(capacity)
   set.before = changetype<Numbers>(allocate(capacity * 8))
-  set.gradient = allocate(capacity * 32)
-  set.riseOffsets = set.gradient + capacity * 8
-  set.fallOffsets = set.gradient + capacity * 16
-  set.diagonal = set.gradient + capacity * 24
+  set.gradient = allocate(capacity * 48)
+  set.diagonal = set.gradient + capacity * 8
+  set.riseOffsets = set.gradient + capacity * 16
+  set.fallOffsets = set.gradient + capacity * 24
+  set.sideBytes = capacity * 16
   set.filled = list<u8>(capacity)
   set.records = list<usize>(capacity)
   set.room = changetype<Numbers>(allocate(capacity * 32 + 64))
@@ -62,10 +65,24 @@ function far<T>(): f64 {
 }
 
 @inline
+function clearOffsets<T>(set: WorkingSet, member: usize): void {
+  for (let side: usize = 0; side <= set.sideBytes; side += set.sideBytes) {
+    setNumber<T>(set.riseOffsets + side, member, -far<T>())
+    setNumber<T>(set.fallOffsets + side, member, far<T>())
+  }
+}
+
+@inline
 function refreshOffsets<T>(set: WorkingSet, member: usize): void {
-  const row = set.members[member]
-  setNumber<T>(set.riseOffsets, member, larger(set.active.riseOffset(row), -far<T>()))
-  setNumber<T>(set.fallOffsets, member, -larger(-set.active.fallOffset(row), -far<T>()))
+  const active = set.active, row = set.members[member]
+  let riseSide: usize = 0, fallSide: usize = 0
+  if (active.sided) {
+    clearOffsets<T>(set, member)
+    if (active.beta[row] < 0) riseSide = set.sideBytes
+    if (active.beta[row] <= 0) fallSide = set.sideBytes
+  }
+  setNumber<T>(set.riseOffsets + riseSide, member, larger(active.riseOffset(row), -far<T>()))
+  setNumber<T>(set.fallOffsets + fallSide, member, -larger(-active.fallOffset(row), -far<T>()))
 }
 
 function open<T>(set: WorkingSet): void {
@@ -87,8 +104,7 @@ function open<T>(set: WorkingSet): void {
   for (let spare = set.size; spare < set.padded; spare++) {
     setNumber<T>(set.gradient, spare, 0)
     setNumber<T>(set.diagonal, spare, 0)
-    setNumber<T>(set.riseOffsets, spare, -far<T>())
-    setNumber<T>(set.fallOffsets, spare, far<T>())
+    clearOffsets<T>(set, spare)
   }
   set.leastCurvature = largest * (sizeof<T>() == 4 ? 1e-9 : 1e-17)
 }
@@ -115,9 +131,9 @@ function kernelRow<T>(set: WorkingSet, member: usize): usize {
   return row
 }
 
-/** gradient −= step × (Kᵢ − Kⱼ). The same pass finds the member with the highest rise. */
-function moveGradient<T>(set: WorkingSet, rowI: usize, rowJ: usize, step: f64): usize {
-  const gradient = set.gradient, offsets = set.riseOffsets
+/** gradient −= step × (Kᵢ − Kⱼ). The same pass finds the member with the highest rise on one side. */
+function moveGradient<T>(set: WorkingSet, side: usize, rowI: usize, rowJ: usize, step: f64): usize {
+  const gradient = set.gradient, offsets = set.riseOffsets + side
   const steps = splat<T>(step), bits = valueBits<T>(), next = tagStep<T>()
   let tags = firstTags<T>()
   let best = splat<T>(-Infinity), rival = best
@@ -135,8 +151,8 @@ function moveGradient<T>(set: WorkingSet, rowI: usize, rowJ: usize, step: f64): 
 }
 
 /** The j that gains most beside i, by (riseᵢ − fallⱼ)² / curvature; or −1 if no slope exceeds the tolerance. */
-function bestPartner<T>(set: WorkingSet, i: usize, rowI: usize, rise: f64, tolerance: f64): isize {
-  const gradient = set.gradient, offsets = set.fallOffsets, diagonal = set.diagonal
+function bestPartner<T>(set: WorkingSet, side: usize, i: usize, rowI: usize, rise: f64, tolerance: f64): isize {
+  const gradient = set.gradient, offsets = set.fallOffsets + side, diagonal = set.diagonal
   const rises = splat<T>(rise)
   const own = v128.load_splat<T>(diagonal + i * sizeof<T>())
   const least = splat<T>(set.leastCurvature)
@@ -176,22 +192,31 @@ function movePair(set: WorkingSet, i: usize, j: usize, slope: f64, curvature: f6
   return step
 }
 
+/** Where there are two sides they take turns, until neither has a step to take. */
 function takeSteps<T>(set: WorkingSet, tolerance: f64, maxSteps: i32): i32 {
   open<T>(set)
-  let i = moveGradient<T>(set, set.diagonal, set.diagonal, 0)
-  let steps = 0
-  for (; steps < maxSteps && i < set.size; steps++) {
-    const rise = numberAt<T>(set.gradient, i) + numberAt<T>(set.riseOffsets, i)
-    const rowI = kernelRow<T>(set, i)
-    const j = <usize>bestPartner<T>(set, i, rowI, rise, tolerance)
-    if (j >= set.size) break
-    const slope = rise - numberAt<T>(set.gradient, j) - numberAt<T>(set.fallOffsets, j)
-    if (!(slope > 0)) break
+  const turn = set.active.sided ? set.sideBytes : 0
+  let side: usize = 0, passed = false, steps = 0
+  let i = moveGradient<T>(set, side, set.diagonal, set.diagonal, 0)
+  while (steps < maxSteps) {
+    const rise = numberAt<T>(set.gradient, i) + numberAt<T>(set.riseOffsets + side, i)
+    const rowI = i < set.size ? kernelRow<T>(set, i) : 0
+    const j = rowI ? <usize>bestPartner<T>(set, side, i, rowI, rise, tolerance) : set.size
+    const slope = j < set.size ? rise - numberAt<T>(set.gradient, j) - numberAt<T>(set.fallOffsets + side, j) : 0
+    side = turn - side
+    if (!(slope > 0)) {
+      if (passed || !turn) break
+      passed = true
+      i = moveGradient<T>(set, side, set.diagonal, set.diagonal, 0)
+      continue
+    }
     const curvature = numberAt<T>(set.diagonal, i) + numberAt<T>(set.diagonal, j) - 2 * numberAt<T>(rowI, j)
     const step = movePair(set, set.members[i], set.members[j], slope, curvature)
     refreshOffsets<T>(set, i)
     refreshOffsets<T>(set, j)
-    i = moveGradient<T>(set, rowI, kernelRow<T>(set, j), step)
+    i = moveGradient<T>(set, side, rowI, kernelRow<T>(set, j), step)
+    passed = false
+    steps++
   }
   return steps
 }

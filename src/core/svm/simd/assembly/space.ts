@@ -1,5 +1,6 @@
 // How rows are laid out. A record is one row: −½‖x‖², its dense cells, a count of its categories that
-// have a level, then one byte for each category's level. A panel is 16 records, cell by cell.
+// have a level, then one byte for each category's level, then the address of its sparse columns if the
+// matrix has any. A panel is 16 records, cell by cell.
 import { PANEL, larger, setNumber, wordAt } from './lanes'
 import { Bytes, Numbers, Words, create } from './memory'
 
@@ -22,6 +23,9 @@ export class Space {
   dense: usize
   categories: usize
   recordBytes: usize
+  /** Where in a record that address is, or 0; and the entries of a typical row there. */
+  sparseAt: usize
+  sparseEntries: usize
   /** The matrix column of each dense cell, then the first column and the width of each category. */
   columns: Words
   /** By matrix column: the point from which rows are measured. */
@@ -44,13 +48,14 @@ export class Space {
 
   /** The rough cost of one kernel value, in single-precision multiply-adds. */
   @inline get valueCost(): usize {
-    return (this.dense + this.categories / 2 + 12) * this.valueBytes / 4
+    return (this.dense + this.categories / 2 + 12 + 24 * this.sparseEntries) * this.valueBytes / 4
   }
 }
 
 export function createSpace(
   double: bool, kind: Kind, gamma: f64, coef0: f64, degree: i32,
-  dense: usize, categories: usize, recordBytes: usize, columns: Words, origin: Numbers
+  dense: usize, categories: usize, recordBytes: usize, columns: Words, origin: Numbers,
+  sparseAt: usize, sparseEntries: usize
 ): Space {
   const space = create<Space>()
   space.double = double
@@ -63,6 +68,8 @@ export function createSpace(
   space.recordBytes = recordBytes
   space.columns = columns
   space.origin = origin
+  space.sparseAt = sparseAt
+  space.sparseEntries = sparseEntries
   return space
 }
 
@@ -144,6 +151,8 @@ export function packPanels(space: Space, records: usize, count: usize, panels: u
       else transposeSingles(a, b, c, d, denseBytes, panel + lane * 4)
       for (let at = denseBytes; space.categories && at <= denseBytes + space.categories; at++)
         store<u32>(panel + at * PANEL + lane, code(a + at) | code(b + at) << 8 | code(c + at) << 16 | code(d + at) << 24)
+      for (let each: usize = 0, at = space.sparseAt; at && each < 4; each++)
+        store<usize>(panel + at * PANEL + (lane + each) * 4, load<usize>(wordAt(records, min(first + lane + each, last)) + at))
     }
   }
 }

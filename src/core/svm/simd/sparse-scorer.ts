@@ -1,0 +1,87 @@
+import { type Matrix, matrixRow, widthOf } from '../../numeric/matrix'
+import { addSparseRow, type SparseColumns, transposed } from '../../numeric/sparse'
+import { dot, machineWeights, scoreByWeights } from '../linear'
+import type { Scorable } from '../svm'
+import type { Heap } from './heap'
+import { panelRows, Space } from './space'
+
+/** The most numbers to keep as the machines' θ. */
+const mostWeights = 2 ** 22
+
+export interface RowScorer {
+  /** Writes the score of (row, machine) at `row * machines + machine`. */
+  score(matrix: Matrix, scores: Float64Array): void
+}
+
+export const keepsWeights = ({ machines, vectors }: Scorable): boolean =>
+  machines.length === 1 || machines.length * widthOf(vectors) <= mostWeights
+
+/** For a linear model whose vectors have these sparse columns. */
+export function sparseLinearScorer(heap: Heap, svm: Scorable, sparse: SparseColumns): RowScorer {
+  if (!keepsWeights(svm)) return new PairsScorer(heap, svm, sparse)
+  const machines = svm.machines.map((machine) => ({ ...machine, weights: machineWeights(svm, machine) }))
+  return { score: (matrix, scores) => scoreByWeights(machines, matrix, scores) }
+}
+
+/**
+ * Thousands of pairs of classes, each with a weight for every word, would not fit in memory. They share their
+ * vectors, though, so a row's dot products with those are found once, from the vectors that have each of its words.
+ */
+class PairsScorer implements RowScorer {
+  private readonly space: Space
+  private readonly byColumn: SparseColumns
+  /** Vectors × the rows of one panel. */
+  private readonly products: Float64Array
+  private readonly ownProducts: Float64Array
+  private readonly sums: Float64Array
+  private readonly machines: { rows: Uint32Array; coefficients: number; bias: number }[]
+
+  constructor(
+    private readonly heap: Heap,
+    private readonly svm: Scorable,
+    sparse: SparseColumns
+  ) {
+    const { kernel, vectors, machines } = svm
+    this.space = new Space(heap, kernel, 'double', vectors, new Float64Array(vectors.columns))
+    this.byColumn = transposed(sparse)
+    this.products = heap.numbers(vectors.rows * panelRows)
+    this.ownProducts = new Float64Array(vectors.rows)
+    this.sums = heap.numbers(panelRows)
+    this.machines = machines.map(({ vectors, coefficients, bias }) => {
+      const rows = heap.words(vectors.length)
+      for (let at = 0; at < rows.length; at++)
+        rows[at] = this.products.byteOffset + 8 * panelRows * vectors[at]
+      return { rows, coefficients: heap.copy(coefficients), bias }
+    })
+  }
+
+  score(matrix: Matrix, scores: Float64Array): void {
+    const { space, sums, machines } = this
+    const { addRows } = this.heap.routines
+    for (let first = 0; first < matrix.rows; first += panelRows) {
+      const count = Math.min(panelRows, matrix.rows - first)
+      for (let lane = 0; lane < count; lane++) this.multiply(matrix, first + lane, lane)
+      for (let machine = 0; machine < machines.length; machine++) {
+        const { rows, coefficients, bias } = machines[machine]
+        for (let lane = 0; lane < panelRows; lane++) sums[lane] = bias
+        addRows(space.address, rows.byteOffset, coefficients, rows.length, 0, 1, sums.byteOffset)
+        for (let lane = 0; lane < count; lane++)
+          scores[(first + lane) * machines.length + machine] = sums[lane]
+      }
+    }
+  }
+
+  private multiply(matrix: Matrix, row: number, lane: number): void {
+    const { products, ownProducts, byColumn } = this
+    const { vectors } = this.svm
+    const { sparse, columns } = matrix
+    const dense = matrixRow(matrix, row)
+    ownProducts.fill(0)
+    for (let vector = 0; columns > 0 && vector < vectors.rows; vector++)
+      ownProducts[vector] = dot(dense, matrixRow(vectors, vector))
+    for (let at = sparse?.starts[row] ?? 0; sparse && at < sparse.starts[row + 1]; at++)
+      addSparseRow(byColumn, sparse.indexes[at], sparse.values[at], ownProducts, 0)
+    for (let vector = 0; vector < vectors.rows; vector++)
+      products[vector * panelRows + lane] = ownProducts[vector]
+  }
+}

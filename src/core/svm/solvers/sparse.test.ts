@@ -1,0 +1,108 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { type Matrix, matrixRows, wholeRow } from '../../numeric/matrix'
+import { seededRandom } from '../../numeric/random'
+import { unattended } from '../../work'
+import { localEngine } from '../parallel/local-engine'
+import { decide } from '../simd/decide'
+import {
+  bands,
+  convexKernels,
+  fit,
+  linear,
+  matrixOf,
+  problemOf,
+  randomMatrix,
+  seeded,
+  type Shape,
+  shapes,
+  slope,
+  stopped
+} from '../testing/problems'
+import { dualOf, examine, furthestApart, referenceScores } from '../testing/reference'
+
+/** Forty sparse columns beside the dense ones, spread over `columns`. Some rows have none of them. */
+function withSparse(shape: Shape, columns = 40): Matrix {
+  const random = seededRandom(shape.seed, 'sparse')
+  const rows = Array.from({ length: shape.rows }, (_, row) =>
+    Array.from({ length: 40 }, (_, at) => (at * columns) / 40).filter(() => random() < (row % 5) / 10)
+  )
+  const starts = new Int32Array(shape.rows + 1)
+  rows.forEach(({ length }, row) => (starts[row + 1] = starts[row] + length))
+  const indexes = Int32Array.from(rows.flat())
+  return {
+    ...randomMatrix(shape),
+    sparse: { columns, starts, indexes, values: Float32Array.from(indexes, () => random() - 0.2) }
+  }
+}
+
+const writtenOut = (matrix: Matrix) =>
+  matrixOf(Array.from({ length: matrix.rows }, (_, row) => [...wholeRow(matrix, row)]))
+
+test('sparse and dense rows give one optimum', () =>
+  fc.assert(
+    fc.asyncProperty(
+      shapes,
+      fc.oneof(fc.constant(linear), convexKernels),
+      fc.constantFrom(0.001, 0.1, 1, 30),
+      fc.constantFrom('classes', 'number', 'nu'),
+      fc.boolean(),
+      async (shape, kernel, cost, task, alone) => {
+        const matrix = withSparse(alone ? { ...shape, numbers: 0, levels: [] } : shape)
+        const dense = writtenOut(matrix)
+        const formulation =
+          task === 'classes'
+            ? bands(dense)
+            : task === 'number'
+              ? slope(dense)
+              : { kind: 'nu-regression' as const, targets: slope(dense).targets, nu: 0.4 }
+        const problem = problemOf(matrix, { formulation, kernel, cost, tolerance: 1e-6 })
+        const [svm, reference] = [await fit(problem), await fit({ ...problem, matrix: dense })]
+        expect(svm.machines[0].certificate.verdict).toBe('optimal')
+        expect(examine(problem, svm).slackness).toBeLessThan(1e-5)
+        expect(Math.abs(dualOf(svm) - dualOf(reference))).toBeLessThan(1e-6 * dualOf(reference) + 1e-12)
+        const shift =
+          svm.machines[0].certificate.rowsByCase.on > 2
+            ? 0
+            : svm.machines[0].bias - reference.machines[0].bias
+        expect(
+          furthestApart(
+            decide(svm, matrix),
+            decide(reference, dense).map((score) => score + shift)
+          )
+        ).toBeLessThan(1e-3)
+      }
+    ),
+    seeded(60)
+  ))
+
+test('many pairs of classes on very many columns score as the reference does, in any batch', async () => {
+  const shape = { seed: 4, rows: 150, numbers: 2 }
+  const [narrow, wide] = [withSparse(shape), withSparse(shape, 400_000)]
+  const common = { formulation: bands(writtenOut(narrow), 2, 6), kernel: linear, cost: 0.1 }
+  const [reference, svm] = [await fit(problemOf(narrow, common)), await fit(problemOf(wide, common))]
+  expect(svm.machines.map(({ solver }) => solver)).toEqual(Array(15).fill('coordinate'))
+  const scores = decide(svm, wide)
+  expect(furthestApart(scores, referenceScores(reference, narrow))).toBeLessThan(1e-9)
+  expect(decide(svm, matrixRows(wide, 149, 1))).toEqual(scores.slice(-15))
+})
+
+test('coordinate ascent sweeps over C as single fits do, and can be stopped and continued', async () => {
+  const matrix = withSparse({ seed: 5, rows: 600, numbers: 1 })
+  const problem = problemOf(matrix, {
+    formulation: bands(writtenOut(matrix)),
+    kernel: linear,
+    tolerance: 1e-5
+  })
+  const sweep = { ...problem, test: matrix, kernels: [linear], costs: [0.01, 0.1, 1] }
+  const results: (Float64Array | null)[] = []
+  await localEngine.sweep([() => sweep], unattended, ({ cost, scores }) => (results[cost] = scores))
+  for (const [at, cost] of sweep.costs.entries())
+    expect(furthestApart(results[at]!, decide(await fit({ ...problem, cost }), matrix))).toBeLessThan(1e-3)
+
+  const early = await localEngine.train(problem, stopped)
+  expect(early.machines[0]).toMatchObject({ exit: 'stopped', certificate: { verdict: 'unfinished' } })
+  expect(furthestApart(decide(await fit(problem, { warmStart: early }), matrix), results[2]!)).toBeLessThan(
+    1e-3
+  )
+})
