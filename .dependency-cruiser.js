@@ -7,7 +7,7 @@ const folders = `
   core/features core/tasks core/relevance core/settings core/pipeline core/evaluate core/search
   core/predict core/explore core/view core/explain
   presentation presentation/pictures
-  files files/read/bytes files/read/grid files/read/text files/read/workbook files/read
+  files files/read/bytes files/read/grid files/read/text files/read/workbook files/read/parquet files/read
   files/write files/model-file
   files/export files/export/onnx files/export/sql files/export/report
   operations/threads operations operations/predict operations/export

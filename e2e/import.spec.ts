@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import AxeBuilder from '@axe-core/playwright'
 import { sheetRows, workbookOf } from '#files/read/testing/archives'
 import { expect, type Margin, noiseCsv, test } from './harness'
@@ -9,6 +10,7 @@ async function preview(margin: Margin, path: string) {
 }
 
 const datasets = (margin: Margin) => margin.call('library.datasets', null)
+const typesParquet = new URL('../src/files/read/parquet/fixtures/types.parquet', import.meta.url)
 
 test('the preview says what it assumed, and the import follows each change', async ({ margin }) => {
   const text =
@@ -96,4 +98,38 @@ test('a large file is previewed by its head, and a cancelled import leaves nothi
   await dialog.getByRole('button', { name: 'Cancel' }).click()
   await expect(dialog.getByText('The import was cancelled')).toBeVisible()
   expect(await datasets(margin)).toEqual([])
+})
+
+test('a Parquet file imports, offers only the choices that act, and is read again from the library', async ({
+  margin
+}) => {
+  const dialog = await preview(margin, margin.file('people.parquet', readFileSync(typesParquet)))
+  await expect(dialog.getByRole('heading', { name: '3 rows, 14 columns' })).toBeVisible()
+  await expect(dialog.getByText('“tags” holds lists')).toBeVisible()
+  await expect(dialog.getByLabel('Lines to skip at the top')).toBeHidden()
+  await dialog.getByRole('button', { name: 'Import', exact: true }).click()
+  await expect(dialog).toBeHidden()
+
+  const [{ id }] = await datasets(margin)
+  const options = { columns: [{ name: 'zip', type: 'number' as const }] }
+  const reread = await margin.call('dataset.reread', { datasetId: id, options })
+  const { columns } = await margin.call('dataset.describe', reread)
+  expect(columns[9]).toMatchObject({ name: 'zip', type: 'number', missing: 1 })
+})
+
+test('a dataset keeps the edition of its rules through a retype', async ({ margin }) => {
+  const text = 'born,n\n04/23/38,1\n11/02/45,2\n07/19/52,3\n01/30/67,4\n03/14/60,5\n\n,15.5\n'
+  const { handle } = await margin.choose(margin.file('births.csv', text))
+  const imported = (options: object) =>
+    margin.call('dataset.import', { file: handle, name: 'births', options })
+  expect((await imported({})).rowCount).toBe(5)
+  const { id } = await imported({ edition: 1 })
+  for (const options of [{ columns: [{ name: 'n', type: 'category' as const }] }, {}]) {
+    const reread = await margin.call('dataset.reread', { datasetId: id, options })
+    const described = await margin.call('dataset.describe', reread)
+    expect([described.rowCount, described.options]).toEqual([6, options])
+    expect(described.warnings.find(({ code }) => code === 'two-digit-years')?.message).toContain(
+      '1952 to 2045'
+    )
+  }
 })

@@ -58,3 +58,9 @@ test('a time limit leaves an unfinished model, which continues to the same optim
   expect(continued.verdict).toBe('optimal')
   expect(continued.machines[0].dualObjective / cold.machines[0].dualObjective).toBeCloseTo(1, 4)
 })
+
+test('a column’s name may differ in case, as it may for predict', () => {
+  const names = ['--target', 'SPECIES', '--features', 'Island,YEAR', '--type', 'Year=category']
+  const run = command('train', sample('penguins.csv'), ...names, ...plain)
+  expect(JSON.parse(run.stdout)).toMatchObject({ target: 'species', features: ['island', 'year'] })
+})

@@ -109,7 +109,11 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
           dataset
         )
         const reread = await margin.call('dataset.reread', { datasetId: id, options })
-        expect(await margin.call('dataset.describe', reread)).toMatchObject({ columns, detected, rowCount })
+        expect(await margin.call('dataset.describe', reread)).toMatchObject({
+          columns,
+          detected: { edition: 1, ...detected },
+          rowCount
+        })
       }
     })
   })

@@ -3,6 +3,7 @@ import { type Command, Option } from 'commander'
 import { MarginError, usage } from '#core/errors'
 import { modelFacts } from '#core/pipeline/facts'
 import { fingerprint } from '#core/table/fingerprint'
+import { editions } from '#core/table/read-options'
 import type { Table } from '#core/table/table'
 import type { Work } from '#core/work'
 import type { ModelDocument } from '#files/model-file/model-file'
@@ -57,8 +58,11 @@ function formatOf(flags: ExportFlags): Format {
 
 async function trainingTable(document: ModelDocument, file: string, work: Work): Promise<Table> {
   const { data } = document.model
-  const { table } = await readTable(fileSource(file), readOptionsOf(document), work)
-  if (fingerprint(table) === data.fingerprint) return table
+  // The model may be older than the latest rules for reading.
+  for (const edition of editions.toReversed()) {
+    const { table } = await readTable(fileSource(file), { edition, ...readOptionsOf(document) }, work)
+    if (fingerprint(table) === data.fingerprint) return table
+  }
   throw new MarginError(
     'other-data',
     `“${basename(file)}” is not the table that this model was fitted on, “${data.name}”. Name that file, or leave out --data.`

@@ -12,14 +12,16 @@ import {
 import { carriedTo } from '#core/settings/tuned'
 import { allRows, cellAt, columnNamed, type Table } from '#core/table/table'
 import { exclusionWords } from '#presentation/settings'
+import { withNamesOf } from './spelt-settings'
 
 export type GivenSettings = Partial<FitSettings> & Pick<FitSettings, 'target'>
 
 /** Fills in what the user left unsaid, and tells which columns that leaves out. */
 export function completeSettings(
   table: Table,
-  given: GivenSettings
+  typed: GivenSettings
 ): { settings: FitSettings; warnings: FitWarning[] } {
+  const given = withNamesOf(table, typed)
   const taken = takenColumns({ ...defaultSettings, ...given })
   const transformed = given.transforms?.map(({ column }) => column) ?? []
   for (const name of [...taken, ...(given.features ?? []), ...transformed]) columnNamed(table, name)

@@ -50,6 +50,21 @@ function textFlag(name: string, value: string, key: 'sheet' | 'encoding', help: 
   }
 }
 
+function wholeNumber(flag: string, text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text)
+  throw usage(`${flag} takes a whole number, not “${text}”.`)
+}
+
+function countFlag(name: string, key: 'skipLines' | 'width', help: string): ReadFlag {
+  return {
+    name,
+    value: 'n',
+    help,
+    read: (text) => ({ [key]: wholeNumber(name, text) }),
+    write: ({ [key]: count }) => (count === undefined ? [] : [String(count)])
+  }
+}
+
 type CellChoices = Omit<ColumnChoices, 'name'>
 
 /** A flag for the whole file, or for one column when its value starts with "NAME=". */
@@ -139,16 +154,8 @@ export const readFlags: ReadFlag[] = [
     write: ({ quote }) => wordFor(QUOTES, quote)
   },
   switchFlag('--no-multiline', 'multiline', false, 'end each row at its line’s end, even within quotes'),
-  {
-    name: '--skip-lines',
-    value: 'n',
-    help: 'how many lines stand above the table',
-    read(text) {
-      if (/^\d{1,9}$/.test(text)) return { skipLines: Number(text) }
-      throw usage(`--skip-lines takes a whole number, not “${text}”.`)
-    },
-    write: ({ skipLines }) => (skipLines === undefined ? [] : [String(skipLines)])
-  },
+  countFlag('--skip-lines', 'skipLines', 'how many lines stand above the table'),
+  countFlag('--width', 'width', 'the least number of columns, where some were added part-way'),
   switchFlag('--header', 'header', true, 'the first row holds the columns’ names'),
   switchFlag('--no-header', 'header', false, 'the first row holds data'),
   partsFlag('--keep', true, `read as data: ${Object.keys(PARTS).join(', ')}`),
@@ -174,6 +181,15 @@ export const readFlags: ReadFlag[] = [
     '[column=]order',
     'dmy, mdy or ymd'
   ),
+  cellFlag(
+    {
+      name: '--first-year',
+      value: '[column=]year',
+      help: 'years of two digits lie in the hundred from this one'
+    },
+    (text) => ({ firstYear: wholeNumber('--first-year', text) }),
+    ({ firstYear }) => (firstYear === undefined ? [] : [String(firstYear)])
+  ),
   markerFlag('--gap', 'gaps', 'a cell that is a gap, such as -999'),
   markerFlag('--not-gap', 'notGaps', 'a usual gap marker that is a value, such as NA'),
   wordFlag(
@@ -182,7 +198,14 @@ export const readFlags: ReadFlag[] = [
     { merge: true, distinct: false },
     '[column=]how',
     'merge those that differ by case or padding, or keep them distinct'
-  )
+  ),
+  {
+    name: '--edition',
+    value: 'n',
+    help: 'detect the rest by the rules of an earlier Margin: 1 for Margin 1.0',
+    read: (text) => ({ edition: meaningOf('--edition', { 1: 1, 2: 2 } as const, text) }),
+    write: ({ edition }) => (edition === undefined ? [] : [String(edition)])
+  }
 ]
 
 /** The options after one more use of a flag. */

@@ -39,5 +39,5 @@ export const sqlKernelLimits = { supportVectors: 10_000, numbers: 500_000, class
 
 /** "churn" for churn.csv.gz: what a table or a file made from this one is called at first. */
 export function stemOf(fileName: string): string {
-  return fileName.replace(/(\.(csv|tsv|txt|tab|dat|xlsx|gz|zip|json))+$/i, '') || fileName
+  return fileName.replace(/(\.(csv|tsv|txt|tab|dat|xlsx|parquet|libsvm|svm|gz|zip|json))+$/i, '') || fileName
 }

@@ -48,8 +48,8 @@ export async function rereadDataset(
 ): Promise<DatasetSummary> {
   const { versionId } = context.library.datasets.get(datasetId)
   const { fileBlob, fileBytes, fileRowCount, subsetBlob } = context.library.datasets.version(versionId)
-  const { source, rows } = storedFile(context.library, versionId, options)
-  const { table, reading } = await read(source, options, context.work)
+  const { source, rows, options: applied } = storedFile(context.library, versionId, options)
+  const { table, reading } = await read(source, applied, context.work)
   if (rows && table.rowCount !== fileRowCount) {
     throw new MarginError(
       'subset-rows-moved',
@@ -57,7 +57,10 @@ export async function rereadDataset(
     )
   }
   const origin = { fileBlob, fileBytes, fileRowCount: table.rowCount, subsetBlob }
-  return storeVersion(context, { datasetId }, rows ? takeRows(table, rows) : table, origin, reading)
+  return storeVersion(context, { datasetId }, rows ? takeRows(table, rows) : table, origin, {
+    ...reading,
+    options
+  })
 }
 
 /** Makes some rows of a version into a new dataset. It shares the file's bytes, so its types can still be changed. */

@@ -1,6 +1,7 @@
 import { pipeline, Readable, type Transform } from 'node:stream'
 import { constants, createBrotliCompress, createBrotliDecompress } from 'node:zlib'
-import type { ReadOptions } from '#core/table/read-options'
+import type { Reading } from '#contract/library'
+import { LATEST_EDITION, type ReadOptions } from '#core/table/read-options'
 import type { Source } from '#files/read/bytes/source'
 import type { LibraryReader } from '#library/library'
 import { storeBlob } from './store-blob'
@@ -26,9 +27,14 @@ export function storedFile(library: LibraryReader, versionId: number, options?: 
   const recordedEncoding = (stillHolds && reading.detected.encoding) || undefined
   return {
     source: { name: reading.fileName, size: fileBytes, stream, recordedEncoding },
-    options: options ?? reading.options,
+    options: withEdition(options ?? reading.options, reading),
     rows: subsetBlob === null ? null : new Int32Array(new Uint8Array(library.blobs.read(subsetBlob)).buffer)
   }
+}
+
+/** The options that read a stored file by the same rules as before. */
+export function withEdition(options: ReadOptions, { detected: { edition = 1 } }: Reading): ReadOptions {
+  return edition === LATEST_EDITION ? options : { ...options, edition }
 }
 
 /** Brotli's fastest level keeps ahead of the parser, and runs on a thread beside it. */

@@ -32,6 +32,11 @@ function findNames(wanted: string[], names: string[]): (number | null)[] {
   })
 }
 
+/** A name that the user typed, as the table spells it. One that fits no column, or several, is left as it is. */
+export function speltAs(names: string[], typed: string): string {
+  return names.includes(typed) ? typed : (names[findNames([typed], names)[0] ?? -1] ?? typed)
+}
+
 function placeOf(name: string, names: string[], owner: string): number {
   const [place] = findNames([name], names)
   if (place !== null) return place

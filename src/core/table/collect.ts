@@ -2,7 +2,9 @@ import { type Batch, cellText, type FileCell } from './batch'
 import { detached, Dictionary } from './dictionary'
 import { isGapAmongValues } from './gaps'
 import { Occurrences } from './occurrences'
+import { scanDate } from './parse-date'
 import {
+  CODE_EXPONENT,
   COMMA,
   contradicts,
   NO_MARK,
@@ -12,7 +14,7 @@ import {
   scanNumber,
   UNSURE_POINT
 } from './parse-number'
-import type { ColumnChoices } from './read-options'
+import type { AppliedChoices } from './read-options'
 
 type ColumnArray = Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>
 
@@ -44,16 +46,18 @@ export class NumberCollector {
   /** The first cell with each kind of mark. */
   readonly markExamples: { line: number; text: string }[] = []
   readonly codes = new Occurrences()
+  /** Codes such as 4410E12, unless the column has fractions. */
+  readonly exponents = new Occurrences()
   readonly unreadable = new Occurrences()
   readonly infinite = new Occurrences()
   readonly units = new Map<string, number>()
-  /** The gap markers that were met, each with its first line. */
+  /** The gap markers that were met, each with its number of cells. */
   readonly markers = new Map<string, number>()
   private readonly cell = new NumberCell()
   /** The user's markers that are numbers, so that −999 also stands for −999.0. */
   private readonly gapValues: Set<number> | null
 
-  constructor(readonly choices: ColumnChoices) {
+  constructor(readonly choices: AppliedChoices) {
     this.gapValues = choices.gaps?.length ? new Set(choices.gaps.map((gap) => parseNumber(gap))) : null
   }
 
@@ -78,15 +82,22 @@ export class NumberCollector {
       marks[at] = cell.mark
       if (markCounts[cell.mark]++ === 0)
         this.markExamples[cell.mark] = { line: lines[index], text: cellText(held).trim() }
-      if (cell.code) this.codes.add(lines[index], cellText(held).trim())
+      if (cell.code) this.noteCode(cellText(held).trim(), lines[index])
       if (cell.unit !== '') this.units.set(cell.unit, (this.units.get(cell.unit) ?? 0) + 1)
     }
     this.length += rows.length
   }
 
+  private noteCode(text: string, line: number): void {
+    if (!CODE_EXPONENT.test(text.replace(/^\D+|\D+$/g, ''))) this.codes.add(line, text)
+    else if (this.choices.edition !== 1 && CODE_EXPONENT.test(text)) this.exponents.add(line, text)
+  }
+
   private noteOther(text: string, line: number): void {
-    if (text === '' || this.markers.has(text)) return
-    if (isGapAmongValues(text, this.choices)) this.markers.set(detached(text), line)
+    if (text === '') return
+    const count = this.markers.get(text)
+    if (count) this.markers.set(text, count + 1)
+    else if (isGapAmongValues(text, this.choices)) this.markers.set(detached(text), 1)
     else if (INFINITE.test(text)) this.infinite.add(line, text)
     else this.unreadable.add(line, text)
   }
@@ -107,7 +118,16 @@ export class NumberCollector {
   /** A few padded values among measurements are still measurements. */
   get holdsCodes(): boolean {
     const fractions = this.markCounts[POINT] + this.markCounts[COMMA] + this.markCounts[UNSURE_POINT]
-    return this.codes.count > 0.02 * fractions
+    if (this.codes.count > 0.02 * fractions) return true
+    return (
+      this.exponents.count > 0 && fractions === 0 && !this.values.some((value) => value < 0 || value % 1 > 0)
+    )
+  }
+
+  /** Its other cells are dates, so its numbers may be dates that lost their format in a spreadsheet. */
+  get standsAmongDates(): boolean {
+    const { type, edition } = this.choices
+    return !type && edition !== 1 && this.unreadable.first.some(({ text }) => scanDate(text))
   }
 
   get holdsNumbers(): boolean {
@@ -142,7 +162,7 @@ export class TextCollector {
   readonly counts: number[] = []
   readonly firstLines: number[] = []
 
-  constructor(readonly choices: ColumnChoices) {}
+  constructor(readonly choices: AppliedChoices) {}
 
   add({ rows, lines }: Batch<FileCell>, column: number, expectedRows = 0): void {
     if (this.length + rows.length > this.codes.length)
@@ -166,10 +186,29 @@ export class TextCollector {
   }
 }
 
+/** Counts the cells of a dictionary that are not of the type that is being tried, so as to give up early. */
+export class OtherCells {
+  count = 0
+  private distinct = 0
+
+  constructor(private readonly column: TextCollector) {}
+
+  /** Adds one, in the dictionary's order. True once they are too many for typos, and seem to be most of the column. */
+  prevailWith(code: number): boolean {
+    const { counts, length, choices } = this.column
+    this.count += counts[code]
+    this.distinct++
+    if (this.count <= Math.max(1000, 0.06 * length)) return false
+    // One word, such as “open”, may fill many rows and come first.
+    return choices.edition === 1 || this.count > length / 2 || this.distinct > Math.max(100, code / 2)
+  }
+}
+
 export type Collector = NumberCollector | TextCollector
 
 /** A first guess from the head of the file. It only decides how fast the column is read. */
-export function collectorFor(choices: ColumnChoices, head: Batch, column: number): Collector {
+export function collectorFor(choices: AppliedChoices, head: Batch, column: number): Collector {
+  if (choices.declaredText && !choices.type) return new TextCollector(choices)
   const numbers = new NumberCollector(choices)
   numbers.add(head, column)
   const likely = choices.type ? choices.type === 'number' : numbers.unreadable.count <= numbers.numbers

@@ -1,9 +1,10 @@
 import type { Work } from '../work'
-import { areFew, type TextCollector } from './collect'
+import { fromFirstYear, likeliestFirstYear, yearAt } from './century'
+import { areFew, OtherCells, type TextCollector } from './collect'
 import { chosenAsGap, isGapAmongValues } from './gaps'
 import type { Built, FileHabits } from './habits'
-import { CENTURY_PIVOT, OrderTally, scanDate } from './parse-date'
-import { columnRemedy, type DateOrder, dateOrderWords, type ReadWarning } from './read-options'
+import { type DateCell, OrderTally, scanDate, SCANNED_FIRST_YEAR, SERIAL } from './parse-date'
+import { columnRemedy, type DateOrder, dateOrders, dateOrderWords, type ReadWarning } from './read-options'
 import { type DateColumn, formatDate } from './table'
 import { Occurrences } from './occurrences'
 import { counted, quoted } from '../phrases'
@@ -14,40 +15,64 @@ export interface DateSurvey {
   days: Record<DateOrder, Float64Array>
   /** The cells that are not gaps. */
   filled: number
-  shortYear?: string
+  /** 1 for each distinct cell whose year has two digits. */
+  shortYears: Uint8Array
+  /** The cells that are a date in no order. */
+  others: Occurrences
+  /** A spreadsheet's serial numbers among the dates. They count as dates. */
+  serials: Occurrences
   shifted?: string
 }
 
+/** A number is a date that lost its format only if it lies within so many days of the column's dates. */
+const SERIAL_REACH = 20 * 365
+
 /** Null as soon as it is plain that most of the column is not dates. */
 export async function surveyDates(collector: TextCollector, work: Work): Promise<DateSurvey | null> {
-  const { texts, counts, choices } = collector
+  const { texts, counts, firstLines, choices } = collector
   const chosen = choices.type === 'date'
   const blank = (): Float64Array => new Float64Array(texts.length).fill(NaN)
   const survey: DateSurvey = {
     tally: new OrderTally(),
     days: { dmy: blank(), mdy: blank(), ymd: blank() },
-    filled: 0
+    filled: 0,
+    shortYears: new Uint8Array(texts.length),
+    others: new Occurrences(),
+    serials: new Occurrences()
   }
-  let others = 0
+  const others = new OtherCells(collector)
+  const serials: number[] = []
+  let [first, last] = [Infinity, -Infinity]
+  function take(code: number, cell: DateCell | null): void {
+    if (!cell) return survey.others.add(firstLines[code], texts[code].trim(), counts[code])
+    survey.tally.add(cell, counts[code])
+    for (const order of dateOrders) {
+      const days = (survey.days[order][code] = cell[order])
+      if (days < first) first = days
+      if (days > last) last = days
+    }
+    survey.shortYears[code] = Number(cell.shortYear)
+    if (cell.shifted) survey.shifted ??= texts[code].trim()
+  }
   for (let code = 0; code < texts.length; code++) {
     if (code % 20_000 === 19_999) await work.checkpoint()
     const text = texts[code].trim()
-    const cell = scanDate(text, chosen)
+    const cell = scanDate(text, chosen, choices.edition)
     if (cell ? chosenAsGap(text, choices) : isGapAmongValues(text, choices)) continue
     survey.filled += counts[code]
-    if (!cell) {
-      others += counts[code]
-      if (!chosen && others > Math.max(1000, 0.06 * collector.length)) return null
-      continue
-    }
-    survey.tally.add(cell, counts[code])
-    survey.days.dmy[code] = cell.dmy
-    survey.days.mdy[code] = cell.mdy
-    survey.days.ymd[code] = cell.ymd
-    if (cell.shortYear) survey.shortYear ??= text
-    if (cell.shifted) survey.shifted ??= text
+    if (!cell && choices.edition !== 1 && SERIAL.test(text)) serials.push(code)
+    else if (!cell && others.prevailWith(code) && !chosen) return null
+    else take(code, cell)
   }
-  return chosen || others < survey.filled / 2 ? survey : null
+  const [from, to] = [first - SERIAL_REACH, last + SERIAL_REACH]
+  for (const [index, code] of serials.entries()) {
+    if (index % 20_000 === 19_999) await work.checkpoint()
+    const cell = scanDate(texts[code], true)
+    const fits = cell !== null && cell.ymd >= from && cell.ymd <= to
+    if (fits) survey.serials.add(firstLines[code], texts[code].trim(), counts[code])
+    take(code, fits ? cell : null)
+  }
+  return chosen || survey.others.count < survey.filled / 2 ? survey : null
 }
 
 export function holdsDates({ choices }: TextCollector, { tally, filled }: DateSurvey): boolean {
@@ -60,19 +85,23 @@ export function buildDateColumn(
   survey: DateSurvey,
   habits: FileHabits
 ): Built<DateColumn> {
-  const { name, dateOrder: chosen } = collector.choices
-  const order = chosen ?? survey.tally.clear ?? assumedOrder(collector.texts, habits)
+  const { name, dateOrder: chosen, edition } = collector.choices
+  const monthly = edition === 1 ? undefined : survey.tally.monthly
+  const order = chosen ?? survey.tally.clear ?? assumedOrder(collector.texts, habits, monthly)
   const days = survey.days[order]
+  const centuryWarning = settleCentury(collector, survey, order)
   const values = new Float64Array(collector.length)
   for (let row = 0; row < values.length; row++) values[row] = days[collector.codes[row]]
   const hasTime = days.some((day) => !Number.isNaN(day) && !Number.isInteger(day))
   const warnings = [
     chosen ? null : orderWarning(collector, survey, order),
     unreadableWarning(collector, days, survey.tally.ordered > 0 ? order : null),
-    survey.shortYear && {
-      code: 'two-digit-years',
-      message: `${quoted(name)} has years of two digits, as in ${quoted(survey.shortYear)}. They were read as ${1900 + CENTURY_PIVOT} to ${1999 + CENTURY_PIVOT}.`
-    },
+    centuryWarning,
+    ...survey.serials.warning(
+      'serial-dates',
+      `In ${quoted(name)}, ${counted(survey.serials.count, 'number')} among the dates ${survey.serials.count === 1 ? 'was read as a date that lost its' : 'were read as dates that lost their'} format in a spreadsheet: ${survey.serials.cells}.`,
+      columnRemedy('Read the column as text', { name, type: 'text' })
+    ),
     survey.shifted && {
       code: 'time-zones',
       message: `${quoted(name)} has times with a time zone, as in ${quoted(survey.shifted)}. They were converted to UTC.`
@@ -84,8 +113,40 @@ export function buildDateColumn(
   }
 }
 
-export function assumedOrder(texts: string[], habits: FileHabits): DateOrder {
+/** Moves the years of two digits to their century, in every order. */
+function settleCentury(
+  { texts, choices }: TextCollector,
+  { days, shortYears }: DateSurvey,
+  order: DateOrder
+): ReadWarning | null {
+  const example = shortYears.findIndex((short, code) => short === 1 && !Number.isNaN(days[order][code]))
+  if (example < 0) return null
+  const yearsOf = (short: number): number[] => {
+    const dates = days[order].filter((day, code) => shortYears[code] === short && !Number.isNaN(day))
+    return [...new Set(Array.from(new Set(dates.map(Math.floor)), yearAt))]
+  }
+  const { name } = choices
+  const firstYear =
+    choices.firstYear ??
+    (choices.edition === 1 ? SCANNED_FIRST_YEAR : likeliestFirstYear(name, yearsOf(1), yearsOf(0)))
+  for (const all of Object.values(days))
+    all.forEach((day, code) => shortYears[code] && (all[code] = fromFirstYear(day, firstYear)))
+  if (choices.firstYear) return null
+  const years = yearsOf(1)
+  const [first, last] = [Math.min(...years), Math.max(...years)]
+  const centuries = [1900, 2000].filter((century) => first < century || last >= century + 100)
+  return {
+    code: 'two-digit-years',
+    message: `${quoted(name)} has years of two digits, as in ${quoted(texts[example].trim())}. They were read as ${first}${last > first ? ` to ${last}` : ''}.`,
+    remedies: centuries.map((century) =>
+      columnRemedy(`Read all in the ${century}s`, { name, firstYear: century })
+    )
+  }
+}
+
+export function assumedOrder(texts: string[], habits: FileHabits, monthly?: DateOrder): DateOrder {
   if (habits.dateOrder === 'dmy' || habits.dateOrder === 'mdy') return habits.dateOrder
+  if (monthly) return monthly
   const slashes = texts.some((text) => /\d\/\d/.test(text))
   return slashes && !habits.continental && habits.decimalMark !== ',' ? 'mdy' : 'dmy'
 }
@@ -129,16 +190,22 @@ function unreadableWarning(
 }
 
 /** For a column that is mostly dates, but with too many exceptions to call them typos. */
-export function partlyDatesWarning({ choices: { name } }: TextCollector, { tally }: DateSurvey): ReadWarning {
-  const { dmy, mdy } = tally.readable
-  const orders: DateOrder[] = dmy === mdy && tally.ordered === 0 ? [] : ['dmy', 'mdy']
+export function partlyDatesWarning(
+  { choices: { name } }: TextCollector,
+  { tally, others, filled }: DateSurvey
+): ReadWarning {
+  // The cells that are no dates outnumber those that only another order would read.
+  if (2 * others.count >= filled - tally.readable[tally.best[0]])
+    return {
+      code: 'partly-dates',
+      message: `Most of ${quoted(name)} is dates, but too much of it is not for typos: ${others.cells}. Its cells were kept as they are.`,
+      remedies: [columnRemedy('Read as dates, with gaps for the rest', { name, type: 'date' })]
+    }
   return {
     code: 'partly-dates',
     message: `Most of ${quoted(name)} looks like dates, but no one order of day and month reads nearly all of it. Its cells were kept as they are.`,
-    remedies: orders.length
-      ? orders.map((dateOrder) =>
-          columnRemedy(`Read as dates, ${dateOrderWords[dateOrder]}`, { name, type: 'date', dateOrder })
-        )
-      : [columnRemedy('Read as dates, with gaps for the rest', { name, type: 'date' })]
+    remedies: (['dmy', 'mdy'] as const).map((dateOrder) =>
+      columnRemedy(`Read as dates, ${dateOrderWords[dateOrder]}`, { name, type: 'date', dateOrder })
+    )
   }
 }

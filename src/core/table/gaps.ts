@@ -1,4 +1,4 @@
-import type { ColumnChoices } from './read-options'
+import type { AppliedChoices } from './read-options'
 
 const SPREADSHEET_ERROR =
   /^(?:#(?:N\/A(?: N\/A)?|NA|NV|N\/[BD]|(?:DIV\/0|VALUE|REF|NUM|NULL|WERT|BEZUG|ZAHL|VALEUR|SPILL|CALC)!|NAME\?)|Err:5\d\d)$/
@@ -12,7 +12,10 @@ const AMONG_LEVELS = new Set(
 const AMONG_VALUES =
   /^(?:[-–—_.?*/]+|\.[a-z]|n[./]? ?[advr]\.?|k\. ?a\.|[-+]?nan|nat|[(<[]?(?:null|na|blank|empty|none)[)>\]]?|\\n|nil|missing|unknown|undefined|not (?:available|applicable)|no data|-?1\.#(?:ind|qnan)|0000-00-00(?: 00:00:00)?)$/iu
 
-export type GapChoices = Pick<ColumnChoices, 'gaps' | 'notGaps'>
+/** Eurostat's colon, perhaps with the letters that say why. */
+const COLON = /^: ?(?:[a-z]{1,3}|@[A-Z])?$/
+
+export type GapChoices = Pick<AppliedChoices, 'gaps' | 'notGaps' | 'edition'>
 
 /** What the user's choices say of a trimmed cell, if anything. A blank is always a gap. */
 export function chosenAsGap(text: string, choices: GapChoices): boolean | undefined {
@@ -21,7 +24,11 @@ export function chosenAsGap(text: string, choices: GapChoices): boolean | undefi
 }
 
 export function isGapAmongValues(text: string, choices: GapChoices = {}): boolean {
-  return chosenAsGap(text, choices) ?? (text.length < 25 && (AMONG_VALUES.test(text) || isGapMarker(text)))
+  return (
+    chosenAsGap(text, choices) ??
+    (text.length < 25 &&
+      (AMONG_VALUES.test(text) || isGapMarker(text) || (choices.edition !== 1 && COLON.test(text))))
+  )
 }
 
 /** Whether a trimmed cell marks a gap among levels, before the other levels are considered. */

@@ -1,9 +1,9 @@
 import { quoted } from '../phrases'
 import type { Batch } from './batch'
+import { fromFirstYear } from './century'
 import { assumedOrder } from './date-column'
-import { chosenAsGap, type GapChoices, isGapAmongValues, isGapMarker } from './gaps'
+import { chosenAsGap, isGapAmongValues } from './gaps'
 import { type FileForm, unanimous } from './habits'
-import { cleanLevel, levelKey } from './level-column'
 import { type DateCell, OrderTally, scanDate } from './parse-date'
 import {
   clearMark,
@@ -17,7 +17,7 @@ import {
   valueUnder
 } from './parse-number'
 import {
-  type ColumnChoices,
+  type AppliedChoices,
   columnRemedy,
   type DateOrder,
   dateOrders,
@@ -84,7 +84,7 @@ const CONVINCING = 20
 export function valueParser(
   column: number,
   given: GivenType,
-  choices: ColumnChoices,
+  choices: AppliedChoices,
   survey: () => Promise<DialectSurvey>
 ): ValueParser {
   const all = { ...choices, gaps: [...(choices.gaps ?? []), ...(given.gaps ?? [])] }
@@ -103,7 +103,7 @@ function markWithinRange(text: string, { deciles = [] }: GivenType): DecimalMark
 function numberParser(
   column: number,
   given: GivenType,
-  choices: ColumnChoices,
+  choices: AppliedChoices,
   survey: () => Promise<DialectSurvey>
 ): ValueParser {
   const { name, decimalMark: chosen } = choices
@@ -156,10 +156,22 @@ function numberParser(
   return { parse, warnings: () => warnings }
 }
 
+/** Unless the user has chosen, the century that lies nearer to the training dates. */
+function inLikeliestCentury(days: number, { deciles }: GivenType, { firstYear }: AppliedChoices): number {
+  if (firstYear) return fromFirstYear(days, firstYear)
+  if (!deciles) return days
+  // Dates to score are seldom earlier than those of training, so a step back counts thrice.
+  const distance = (day: number): number =>
+    Math.max(3 * (deciles[0] - day), day - deciles[deciles.length - 1], 0)
+  const [earlier, later] = [fromFirstYear(days, 1900), fromFirstYear(days, 2000)]
+  if (distance(earlier) === distance(later)) return days
+  return distance(earlier) < distance(later) ? earlier : later
+}
+
 function dateParser(
   column: number,
   given: GivenType,
-  choices: ColumnChoices,
+  choices: AppliedChoices,
   survey: () => Promise<DialectSurvey>
 ): ValueParser {
   const { name } = choices
@@ -171,10 +183,14 @@ function dateParser(
     const [most, next] = Object.values(tally.readable).sort((one, other) => other - one)
     if (most - next >= CONVINCING) return tally.best[0]
     const { orders, form } = await survey()
-    const { best } = orders[column].ordered > 0 ? orders[column] : tally
+    const { best, monthly } = orders[column].ordered > 0 ? orders[column] : tally
     if (best.length === 1) return best[0]
     const elsewhere = unanimous(orders.filter((_, other) => other !== column).map(({ clear }) => clear))
-    const preferred = [elsewhere, given.dateOrder, assumedOrder([example], { ...form, usesNA: false })]
+    const preferred = [
+      elsewhere,
+      given.dateOrder,
+      assumedOrder([example], { ...form, usesNA: false }, monthly)
+    ]
     const order = preferred.find((candidate) => candidate && best.includes(candidate)) ?? best[0]
     if (order !== elsewhere || order !== given.dateOrder)
       warnings.push({
@@ -189,33 +205,19 @@ function dateParser(
 
   async function parse({ rows }: Batch): Promise<ParsedValues> {
     const texts = rows.map((row) => row[column].trim())
-    const cells = texts.map((text) => (chosenAsGap(text, choices) ? null : scanDate(text, true)))
+    const cells = texts.map((text) =>
+      chosenAsGap(text, choices) ? null : scanDate(text, true, choices.edition)
+    )
     for (const cell of cells) if (cell) tally.add(cell)
     const values = new Float64Array(rows.length).fill(NaN)
     const unreadable: number[] = []
     for (const [index, cell] of cells.entries()) {
       if (cell?.ordered) settled ??= await settle(texts[index], cell)
       if (cell) values[index] = cell[settled ?? dateOrders[0]]
+      if (cell?.shortYear) values[index] = inLikeliestCentury(values[index], given, choices)
       if (Number.isNaN(values[index]) && !isGapAmongValues(texts[index], choices)) unreadable.push(index)
     }
     return { values, unreadable }
   }
   return { parse, warnings: () => warnings }
-}
-
-/**
- * Reads a cell as one of a model's levels, forgiving case and padding where only one level fits.
- * Null is a gap. A cell that is neither comes back cleaned, as a level that training never saw.
- */
-export function levelReader(levels: string[], choices: GapChoices = {}): (text: string) => string | null {
-  const exact = new Set(levels)
-  const byKey = Map.groupBy(levels, levelKey)
-  return (text) => {
-    if (exact.has(text)) return text
-    const clean = cleanLevel(text)
-    if (exact.has(clean)) return clean
-    if (chosenAsGap(clean, choices) ?? isGapMarker(clean)) return null
-    const alike = byKey.get(levelKey(clean))
-    return alike?.length === 1 ? alike[0] : clean
-  }
 }

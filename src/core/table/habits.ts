@@ -1,3 +1,4 @@
+import type { FoundMarkers } from './marker-warnings'
 import type { DateOrder, DecimalMark, ReadWarning } from './read-options'
 import type { Column } from './table'
 
@@ -22,6 +23,8 @@ export interface FileHabits extends FileForm {
 export interface Built<Kind extends Column = Column> {
   column: Kind
   warnings: ReadWarning[]
+  /** These are worded together with the other columns'. */
+  markers?: FoundMarkers[]
 }
 
 /** The one value that is given, if no other is. */

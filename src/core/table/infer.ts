@@ -1,12 +1,13 @@
 import type { Work } from '../work'
-import { type Collector, NumberCollector, type TextCollector } from './collect'
+import { areChoices, choiceLists, choicesWarning, mayListChoices } from './choice-lists'
+import { type Collector, NumberCollector, OtherCells, type TextCollector } from './collect'
 import { buildDateColumn, type DateSurvey, holdsDates, partlyDatesWarning, surveyDates } from './date-column'
 import { isGapAmongValues } from './gaps'
 import { type Built, type FileForm, type FileHabits, unanimous } from './habits'
 import { buildLevelColumn } from './level-column'
 import { buildNumberColumn } from './number-column'
 import { clearMark, isNumber } from './parse-number'
-import { columnRemedy, type ReadWarning } from './read-options'
+import { columnRemedy, type DecimalMark, type ReadWarning } from './read-options'
 import { GAP } from './table'
 import { quoted } from '../phrases'
 
@@ -15,9 +16,16 @@ interface Evidence {
   text?: TextCollector
   numbers?: NumberCollector
   dates?: DateSurvey | null
+  /** Where its numbers could all be ticked choices. */
+  lists?: number[][] | null
 }
 
-/** Gives each column its type. A `NumberCollector` among them must hold numbers. */
+/** Whether the numbers are all that need be known of the column. Else its text must be read. */
+export function suffices(numbers: NumberCollector): boolean {
+  return numbers.holdsNumbers && !numbers.standsAmongDates && !mayListChoices(numbers)
+}
+
+/** Gives each column its type. A `NumberCollector` among them must suffice. */
 export async function buildColumns(
   collectors: Collector[],
   form: FileForm,
@@ -28,17 +36,23 @@ export async function buildColumns(
     evidence.push(
       collector instanceof NumberCollector ? { numbers: collector } : await examine(collector, work)
     )
-  const numeric = evidence.flatMap(({ numbers }) => (numbers?.holdsNumbers ? [numbers] : []))
+  const numbersOf = (columns: Evidence[]): NumberCollector[] =>
+    columns.flatMap(({ numbers }) => (numbers?.holdsNumbers ? [numbers] : []))
+  const markOf = (columns: NumberCollector[]): DecimalMark | undefined =>
+    unanimous(columns.map(({ markCounts }) => clearMark(markCounts)))
+  const others = { ...form, decimalMark: markOf(numbersOf(evidence.filter(({ lists }) => !lists))) }
+  for (const column of evidence) if (column.lists && !areChoices(column.lists, others)) column.lists = null
+  const numeric = numbersOf(evidence.filter(({ lists }) => !lists))
   const habits: FileHabits = {
     ...form,
-    decimalMark: unanimous(numeric.map(({ markCounts }) => clearMark(markCounts))),
+    decimalMark: markOf(numeric),
     dateOrder: unanimous(evidence.map(({ dates }) => dates?.tally.clear)),
     usesNA: numeric.some(({ markers }) => markers.has('NA'))
   }
   const built: Built[] = []
   for (const [place, { choices }] of collectors.entries()) {
-    const { column, warnings } = build(evidence[place], habits)
-    built.push({ column: choices.gaps?.length ? { ...column, gaps: choices.gaps } : column, warnings })
+    const { column, ...notes } = build(evidence[place], habits)
+    built.push({ column: choices.gaps?.length ? { ...column, gaps: choices.gaps } : column, ...notes })
     work.report({ message: 'Deciding the columns’ types', fraction: built.length / evidence.length })
     await work.checkpoint()
   }
@@ -48,25 +62,25 @@ export async function buildColumns(
 async function examine(text: TextCollector, work: Work): Promise<Evidence> {
   const { type } = text.choices
   if (type === 'category' || type === 'text') return { text }
-  if (type !== 'date' && (await isMostlyNumbers(text, work)))
-    return { text, numbers: await asNumbers(text, work) }
-  return { text, dates: await surveyDates(text, work) }
+  if (type === 'date' || !(await isMostlyNumbers(text, work)))
+    return { text, dates: await surveyDates(text, work) }
+  const numbers = await asNumbers(text, work)
+  const dates = numbers.standsAmongDates ? await surveyDates(text, work) : null
+  if (dates && holdsDates(text, dates)) return { text, dates }
+  return { text, numbers, lists: mayListChoices(numbers) ? choiceLists(text) : null }
 }
 
-async function isMostlyNumbers(
-  { texts, counts, choices, length }: TextCollector,
-  work: Work
-): Promise<boolean> {
+async function isMostlyNumbers(text: TextCollector, work: Work): Promise<boolean> {
+  const { texts, counts, choices } = text
+  const others = new OtherCells(text)
   let numbers = 0
-  let others = 0
   for (let code = 0; code < texts.length; code++) {
     if (code % 20_000 === 19_999) await work.checkpoint()
     if (isNumber(texts[code])) numbers += counts[code]
-    else if (!isGapAmongValues(texts[code].trim(), choices)) others += counts[code]
-    // Too many for typos, and too few numbers so far to be worth a warning.
-    if (others > Math.max(1000, 0.06 * length, numbers)) return false
+    else if (isGapAmongValues(texts[code].trim(), choices)) continue
+    else if (others.prevailWith(code) && others.count > numbers) return false
   }
-  return numbers > others
+  return numbers > others.count
 }
 
 async function asNumbers(
@@ -82,16 +96,33 @@ async function asNumbers(
   return numbers
 }
 
-function build({ text, numbers, dates }: Evidence, habits: FileHabits): Built {
+function build({ text, numbers, dates, lists }: Evidence, habits: FileHabits): Built {
+  if (text?.choices.declaredText && !text.choices.type) {
+    const built = buildLevelColumn(text, habits)
+    const type = numbers?.holdsNumbers && !lists ? 'number' : dates && holdsDates(text, dates) ? 'date' : null
+    return type
+      ? { ...built, warnings: [declaredTextWarning(text.choices.name, type), ...built.warnings] }
+      : built
+  }
   if (numbers?.numbers === 0 && !numbers.choices.type) return emptyColumn(numbers)
-  if (numbers && (!text || numbers.holdsNumbers)) return buildNumberColumn(numbers, habits)
+  if (numbers && (!text || (numbers.holdsNumbers && !lists))) return buildNumberColumn(numbers, habits)
   if (!text) throw new Error('A column was collected neither as numbers nor as text.')
   if (dates && holdsDates(text, dates)) return buildDateColumn(text, dates, habits)
-  const { column, warnings } = buildLevelColumn(text, habits)
-  const doubt = numbers
-    ? partlyNumbersWarning(numbers, column.levels)
-    : dates && partlyDatesWarning(text, dates)
-  return { column, warnings: doubt ? [doubt, ...warnings] : warnings }
+  const built = buildLevelColumn(text, habits)
+  const doubt = !numbers
+    ? dates && partlyDatesWarning(text, dates)
+    : lists
+      ? choicesWarning(numbers)
+      : partlyNumbersWarning(numbers, built.column.levels)
+  return doubt ? { ...built, warnings: [doubt, ...built.warnings] } : built
+}
+
+function declaredTextWarning(name: string, type: 'number' | 'date'): ReadWarning {
+  return {
+    code: 'declared-text',
+    message: `The file declares ${quoted(name)} to be text, so its cells were kept as they are. They look like ${type}s.`,
+    remedies: [columnRemedy(`Read as ${type}s`, { name, type })]
+  }
 }
 
 function emptyColumn({ choices: { name }, length }: NumberCollector): Built {
@@ -111,10 +142,11 @@ function partlyNumbersWarning(numbers: NumberCollector, levels: string[]): ReadW
     }
   // Whole numbers of one length, and longer than a month or an hour, are plainly codes.
   if (levels.every((level) => level.length === levels[0].length && /^\d{3,}$/.test(level))) return null
-  const [{ text, line }] = numbers.codes.first
+  const [{ text, line }] = [...numbers.codes.first, ...numbers.exponents.first]
+  const cause = numbers.codes.count > 0 ? 'would lose digits' : 'looks more like a code than a power of ten'
   return {
     code: 'codes-kept',
-    message: `${quoted(name)} was not read as numbers, because ${quoted(text)} (line ${line}) would lose digits.`,
+    message: `${quoted(name)} was not read as numbers, because ${quoted(text)} (line ${line}) ${cause}.`,
     remedies: [columnRemedy('Read as numbers', { name, type: 'number' })]
   }
 }

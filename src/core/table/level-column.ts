@@ -3,6 +3,7 @@ import type { TextCollector } from './collect'
 import { compareNames } from './compare-names'
 import { arePlaceCodes, chosenAsGap, isGapMarker } from './gaps'
 import type { Built, FileHabits } from './habits'
+import type { FoundMarkers } from './marker-warnings'
 import { columnRemedy, type ReadWarning } from './read-options'
 import { GAP, type LevelColumn } from './table'
 
@@ -40,7 +41,7 @@ export function buildLevelColumn(collector: TextCollector, habits: FileHabits): 
       : mergeLevels(collector, kept, cleaned, recode)
   for (let row = 0; row < codes.length; row++) codes[row] = recode[codes[row]]
   const warnings = [...gaps.warnings, ...(merged.length > 0 ? [mergeWarning(choices.name, merged)] : [])]
-  return { column: { name: choices.name, type, codes, levels }, warnings }
+  return { column: { name: choices.name, type, codes, levels }, warnings, markers: gaps.found }
 }
 
 interface Levels {
@@ -112,7 +113,7 @@ function judgeGaps(
   { choices, counts }: TextCollector,
   cleaned: string[],
   habits: FileHabits
-): { isGap(text: string): boolean; warnings: ReadWarning[] } {
+): { isGap(text: string): boolean; warnings: ReadWarning[]; found: FoundMarkers[] } {
   const { name, gaps = [], notGaps = [] } = choices
   const markers = new Set(
     cleaned.filter((text) => isGapMarker(text) && chosenAsGap(text, choices) === undefined)
@@ -126,20 +127,13 @@ function judgeGaps(
       remedies: [columnRemedy('Read “NA” as a gap', { name, gaps: [...gaps, 'NA'] })]
     })
   }
-  if (markers.size > 0) {
-    const cells = cleaned.reduce((sum, text, code) => sum + (markers.has(text) ? counts[code] : 0), 0)
-    warnings.push({
-      code: 'gap-markers',
-      message: `In ${quoted(name)}, ${listed([...markers].map(quoted))} ${markers.size === 1 ? 'was read as a gap' : 'were read as gaps'} (${counted(cells, 'cell')}).`,
-      remedies: [
-        columnRemedy(markers.size === 1 ? 'Keep it as a value' : 'Keep them as values', {
-          name,
-          notGaps: [...notGaps, ...markers]
-        })
-      ]
-    })
+  const count = cleaned.reduce((sum, text, code) => sum + (markers.has(text) ? counts[code] : 0), 0)
+  const otherwise = { name, notGaps: [...notGaps, ...markers] }
+  return {
+    isGap: (text) => chosenAsGap(text, choices) ?? markers.has(text),
+    warnings,
+    found: count > 0 ? [{ kind: 'amongLevels', cells: [...markers], count, otherwise }] : []
   }
-  return { isGap: (text) => chosenAsGap(text, choices) ?? markers.has(text), warnings }
 }
 
 function isNaACode(cleaned: string[], habits: FileHabits): boolean {

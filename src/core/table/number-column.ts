@@ -1,5 +1,7 @@
 import type { NumberCollector } from './collect'
+import { possibleGapCodes } from './gap-codes'
 import type { Built, FileHabits } from './habits'
+import type { FoundMarkers } from './marker-warnings'
 import { clearMark, COMMA, parseNumber, POINT, UNSURE_COMMA, UNSURE_POINT, valueUnder } from './parse-number'
 import { columnRemedy, type DecimalMark, type ReadWarning } from './read-options'
 import { scanDate } from './parse-date'
@@ -22,13 +24,12 @@ export function buildNumberColumn(collector: NumberCollector, habits: FileHabits
     unreadableWarning(collector),
     infiniteWarning(collector),
     unitsWarning(collector),
-    zeroMarkerWarning(collector),
-    sentinelWarning(collector),
     datesWarning(collector)
   ]
   return {
     column: { name: choices.name, type: 'number', values, decimalMark },
-    warnings: warnings.filter((warning) => warning !== null)
+    warnings: warnings.filter((warning) => warning !== null),
+    markers: [...zeroMarkers(collector), ...farOutMarkers(collector)]
   }
 }
 
@@ -100,41 +101,24 @@ function unitsWarning({ units, numbers, values, choices: { name } }: NumberColle
   }
 }
 
-/** Surveys and instruments write −999 and the like for "no value". Only the user can know. */
-function sentinelWarning({ values, choices }: NumberCollector): ReadWarning | null {
-  let extreme = 0
-  let next = 0
-  for (let row = 0; row < values.length; row++) {
-    const size = Math.abs(values[row])
-    if (!(size > next) || values[row] === extreme) continue
-    next = Math.min(size, Math.abs(extreme))
-    if (size > next) extreme = values[row]
-  }
-  const marker = String(extreme)
-  if (!/^(?:-99|-?9{3,})$/.test(marker) || next === 0 || next > Math.abs(extreme) / 3) return null
-  if (choices.notGaps?.includes(marker)) return null
-  return {
-    code: 'possible-gap-marker',
-    message: `In ${quoted(choices.name)}, ${marker} lies far from all other values and may stand for a gap. It was read as a number.`,
-    remedies: [
-      columnRemedy(`Read ${marker} as a gap`, { name: choices.name, gaps: [...(choices.gaps ?? []), marker] })
-    ]
-  }
+function farOutMarkers({ values, choices: { name, gaps = [], notGaps } }: NumberCollector): FoundMarkers[] {
+  const codes = possibleGapCodes(values).filter(({ value }) => !notGaps?.includes(String(value)))
+  const cells = codes.map(({ value }) => String(value))
+  const count = codes.reduce((sum, code) => sum + code.count, 0)
+  return count > 0 ? [{ kind: 'farOut', cells, count, otherwise: { name, gaps: [...gaps, ...cells] } }] : []
 }
 
-function zeroMarkerWarning({ markers, choices }: NumberCollector): ReadWarning | null {
-  const found = [...markers].find(
-    ([text]) => /^(?:[-–—]|none|nil)$/i.test(text) && !choices.gaps?.includes(text)
+function zeroMarkers({ markers, choices: { name, gaps } }: NumberCollector): FoundMarkers[] {
+  const cells = [...markers.keys()].filter(
+    (text) => /^(?:[-–—]|none|nil)$/i.test(text) && !gaps?.includes(text)
   )
-  if (!found) return null
-  return {
-    code: 'gap-markers',
-    message: `In ${quoted(choices.name)}, ${quoted(found[0])} (first on line ${found[1]}) was read as a gap, not as zero.`,
-    remedies: [columnRemedy('Read the column as categories', { name: choices.name, type: 'category' })]
-  }
+  const count = cells.reduce((sum, text) => sum + (markers.get(text) ?? 0), 0)
+  return count > 0 ? [{ kind: 'notZero', cells, count, otherwise: { name, type: 'category' } }] : []
 }
 
 const DATE_LIKE_NAME = /dat(?:e|um)|fecha|day|dob|birth|born|since|start|(?:\b|_)(?:end|dt|at|on)$|ed$/i
+/** The serial numbers of 1990 and 2036. Few other columns lie wholly between them, and those are often round. */
+const RECENT_SERIALS = [32_874, 49_675]
 
 /** A date that lost its format in a spreadsheet, such as 45379, or that was written as 20240328. */
 function datesWarning({
@@ -146,7 +130,11 @@ function datesWarning({
   if (type || numbers === 0 || units.size > 0) return null
   const all = (test: (value: number) => boolean): boolean =>
     values.every((value) => Number.isNaN(value) || test(value))
-  const serial = DATE_LIKE_NAME.test(name) && all((value) => value > 10_000 && value < 60_000)
+  const serial = DATE_LIKE_NAME.test(name)
+    ? all((value) => value > 10_000 && value < 60_000)
+    : numbers >= 3 &&
+      all((value) => value >= RECENT_SERIALS[0] && value < RECENT_SERIALS[1]) &&
+      !all((value) => value % 10 === 0)
   const digits = (value: number): boolean =>
     value > 19e6 &&
     value < 21e6 &&

@@ -26,9 +26,8 @@ export class Occurrences {
 
   /** "“6o” (line 4) and “n0” (line 9)" */
   get cells(): string {
-    return listed(
-      this.first.map(({ line, text }) => `${quoted(text)} (line ${line})`),
-      this.count
-    )
+    // A column that is held as a dictionary knows only the first line of each distinct cell.
+    const places = new Set(this.first.map(({ line, text }) => `${quoted(text)} (line ${line})`))
+    return listed([...places], this.count)
   }
 }

@@ -1,4 +1,4 @@
-import { type DateOrder, dateOrders } from './read-options'
+import { type DateOrder, dateOrders, type Edition } from './read-options'
 
 /** A cell's days since 1970 under each order of its parts, and NaN where that order gives no date. */
 export interface DateCell extends Record<DateOrder, number> {
@@ -10,8 +10,8 @@ export interface DateCell extends Record<DateOrder, number> {
 }
 
 export const DAY = 86_400_000
-/** Two-digit years from this one up are in the 1900s. */
-export const CENTURY_PIVOT = 50
+/** A cell's year of two digits is scanned into the hundred years from this one. Its column may then move it. */
+export const SCANNED_FIRST_YEAR = 1950
 
 const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'sv', 'da', 'nb', 'pl', 'tr', 'ru']
 let monthsByName: Map<string, number> | undefined
@@ -38,7 +38,7 @@ function listMonths(): Map<string, number> {
 const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365]
 
 /** The Gregorian calendar by arithmetic, which is many times faster than Date.UTC. */
-function daysOf(year: number, month: number, day: number): number {
+export function daysOf(year: number, month: number, day: number): number {
   if (!(year >= 100 && month >= 1 && month <= 12 && day >= 1)) return NaN
   const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0) ? 1 : 0
   const before = DAYS_BEFORE_MONTH[month - 1]
@@ -51,7 +51,7 @@ function daysOf(year: number, month: number, day: number): number {
 
 function yearOf(digits: string): number {
   const year = Number(digits)
-  if (digits.length === 2) return year + (year < CENTURY_PIVOT ? 2000 : 1900)
+  if (digits.length === 2) return year + (year < SCANNED_FIRST_YEAR % 100 ? 2000 : 1900)
   return digits.length === 4 ? year : NaN
 }
 
@@ -59,7 +59,7 @@ const ZONE_HOURS = new Map(
   Object.entries({ Z: 0, UTC: 0, GMT: 0, CET: 1, CEST: 2, EST: -5, EDT: -4, PST: -8, PDT: -7 })
 )
 const ZONE = String.raw`(?: ?(?<zone>${[...ZONE_HOURS.keys()].join('|')}))?(?: ?(?<sign>[-+])(?<hours>\d\d?):?(?<minutes>\d\d)?)?`
-const CLOCK = String.raw`(?<hour>\d\d?)(?::(?<minute>\d\d)(?::(?<second>\d\d(?:[.,]\d{1,9})?))?|(?= ?[ap]))`
+const CLOCK = String.raw`(?<hour>\d\d?)(?::(?<minute>\d\d)(?::(?<second>\d\d(?:[.,]\d+)?))?|(?= ?[ap]))`
 /** The year may follow the time, as `date` and Java print it. A colon may precede it, as in SAS. */
 const TIME = new RegExp(
   String.raw`(?:T|,? (?:at )?|(?<=\p{L}\d\d|\d{4}):)${CLOCK}(?: ?(?<half>[ap])\.?m\.?)?${ZONE}(?<year> \d{4})?$`,
@@ -121,13 +121,16 @@ function readDay(text: string): DateCell | null {
 /** The days from 1899-12-30, where a spreadsheet's serial numbers start, to 1970-01-01. */
 export const SERIAL_OF_1970 = 25_569
 
+/** A spreadsheet's serial number for a day from 1927 to 2173. */
+export const SERIAL = /^\d{5}(?:[.,]\d+)?$/
+
 /** Forms that are dates only in a column known to hold dates: 20240328, 2024-03, Mar 2024, 2024, 45379. */
 function readLoosely(text: string): DateCell | null {
   let match = /^(\d{4})(\d\d)(\d\d)$/.exec(text) ?? /^(\d{4})(?:[-/](\d\d?))?$/.exec(text)
   if (match) return settled(daysOf(+match[1], +(match[2] ?? 1), +(match[3] ?? 1)))
   if ((match = /^(?:(\d\d?)|(\p{L}{3,})\.?)[-/. ](\d{4})$/u.exec(text)))
     return settled(daysOf(+match[3], match[1] ? +match[1] : monthNamed(match[2]), 1))
-  if (!/^\d{5}(?:[.,]\d+)?$/.test(text)) return null
+  if (!SERIAL.test(text)) return null
   return settled(Math.round((Number(text.replace(',', '.')) - SERIAL_OF_1970) * 86_400) / 86_400)
 }
 
@@ -152,11 +155,22 @@ function readFixed(text: string): DateCell | null {
   return clock > DAY || (Number.isNaN(cell.dmy) && Number.isNaN(cell.mdy)) ? null : cell
 }
 
+/** ISO 8601's basic form, 20141013T093000. */
+const COMPACT = /^(\d{4})(\d\d)(\d\d)T(\d\d):?(\d\d)(?::?(\d\d))?/
+
 /** Null if the text is no date in any order. */
-export function scanDate(raw: string, loosely = false): DateCell | null {
+export function scanDate(raw: string, loosely = false, edition?: Edition): DateCell | null {
   if (raw.length > 80) return null
   if (FIXED.test(raw)) return readFixed(raw)
-  const text = raw.trim().replace(/\s+/g, ' ')
+  if (edition === 1 && (COMPACT.test(raw.trim()) || /:\d\d[.,]\d{10}/.test(raw))) return null
+  const text = raw
+    .trim()
+    .replace(/\s+/g, ' ')
+    .replace(
+      COMPACT,
+      (_, year, month, day, hour, minute, second = '00') =>
+        `${year}-${month}-${day}T${hour}:${minute}:${second}`
+    )
   const time = TIME.exec(text)
   const day = time ? text.slice(0, time.index) + (time.groups?.year ?? '') : text
   const cell = readDay(day) ?? readDay(day.replace(WEEKDAY, '')) ?? (loosely ? readLoosely(day) : null)
@@ -174,8 +188,11 @@ export class OrderTally {
   readonly readable = { dmy: 0, mdy: 0, ymd: 0 }
   /** The cells whose order matters. */
   ordered = 0
+  /** Read day first, the days whose day and month could be swapped. */
+  private readonly swappable = new Set<number>()
 
   add(cell: DateCell, count = 1): void {
+    if (cell.ordered && !Number.isNaN(cell.dmy + cell.mdy)) this.swappable.add(Math.floor(cell.dmy))
     if (cell.ordered) this.ordered += count
     if (!Number.isNaN(cell.dmy)) this.readable.dmy += count
     if (!Number.isNaN(cell.mdy)) this.readable.mdy += count
@@ -192,5 +209,19 @@ export class OrderTally {
   get clear(): DateOrder | undefined {
     const best = this.best
     return best.includes('dmy') && best.includes('mdy') ? undefined : best[0]
+  }
+
+  /**
+   * The order that makes a monthly series of dates that read both ways. The other would give the first
+   * days of one month, year after year, or a run of days that happens to end on the twelfth.
+   */
+  get monthly(): DateOrder | undefined {
+    const dates = Array.from(this.swappable, (days) => new Date(days * DAY))
+    const distinct = (part: (date: Date) => number): number => new Set(dates.map(part)).size
+    const [firsts, seconds] = [distinct((date) => date.getUTCDate()), distinct((date) => date.getUTCMonth())]
+    const months = Math.max(firsts, seconds)
+    const years = distinct((date) => date.getUTCFullYear())
+    if (Math.min(firsts, seconds) !== 1 || months < (years > 1 ? 2 : 12)) return undefined
+    return firsts === 1 ? 'dmy' : 'mdy'
   }
 }

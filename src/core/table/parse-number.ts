@@ -14,7 +14,7 @@ export class NumberCell {
   /** An unsure mark is taken as the decimal mark here. */
   value = 0.5
   mark = NO_MARK
-  /** It has a leading zero, or more digits than a double holds: a number would lose something. */
+  /** It has a leading zero, more digits than a double holds, or a `CODE_EXPONENT`: a number would lose something. */
   code = false
   /** Its currency or percent sign. */
   unit = ''
@@ -86,6 +86,9 @@ const AFTER = new RegExp(String.raw`(?:${SYMBOL}|[%‰円元]|(?:${CODES}|kr\.?|
 /** Excel's accounting format writes zero as a dash beside the currency. */
 const ACCOUNTING_ZERO = /^(?:\p{Sc} *-|- *\p{Sc})$/u
 const SCIENTIFIC = /^(\d+[.,]?\d*|[.,]\d+)(?:[eE]([-+]?\d{1,3})|[dD]([-+]\d{2,3}))?$/
+
+/** As in the code 4410E12 or the hash 930e21. A program that writes an exponent gives it a sign, or writes a point. */
+export const CODE_EXPONENT = /^[1-9](?:\d*E|\d{2,}e)\d+$/
 
 /** What stands around a number's digits. */
 interface Affixes {
@@ -173,7 +176,7 @@ function scanDigits(digits: string, shift: number, cell: NumberCell): boolean {
   const power = Number(exponent ?? fortranExponent ?? 0)
   cell.value = Number(`${mantissa.replace(',', '.')}e${power + shift}`)
   cell.mark = mantissa.includes('.') ? POINT : mantissa.includes(',') ? COMMA : NO_MARK
-  cell.code = /^0\d/.test(digits) || /^\d+$/.test(digits)
+  cell.code = /^0\d/.test(digits) || /^\d+$/.test(digits) || CODE_EXPONENT.test(digits)
   return true
 }
 

@@ -25,6 +25,14 @@ export const separators = {
   none: ''
 } as const
 
+/**
+ * The editions of the rules that detect what the user has not chosen. Mending a rule can change a file's rows or
+ * values, so a stored dataset is read again by the edition that first read it. Margin 1.0 had edition 1.
+ */
+export const editions = [1, 2] as const
+export type Edition = (typeof editions)[number]
+export const LATEST_EDITION: Edition = 2
+
 const markers = z
   .array(z.string().regex(/^[^=]{0,200}$/, 'A gap marker is short, and holds no “=”.'))
   .max(100)
@@ -33,6 +41,12 @@ const markers = z
 const cellChoices = z.strictObject({
   decimalMark: z.enum(decimalMarks).optional(),
   dateOrder: z.enum(dateOrders).optional(),
+  /** Years of two digits lie in the hundred years from this one. */
+  firstYear: z
+    .number()
+    .int()
+    .refine((year) => year >= 1900 && year <= 2000, 'The first year lies from 1900 to 2000.')
+    .optional(),
   /** Cells that are gaps, beside the usual markers. */
   gaps: markers.optional(),
   /** Usual markers that are values here. */
@@ -58,6 +72,8 @@ export const readOptionsSchema = cellChoices.extend({
   /** How many lines stand above the table. */
   skipLines: z.number().int().min(0).optional(),
   header: z.boolean().optional(),
+  /** The least number of columns, for a file whose later rows have more cells than its first. */
+  width: z.number().int().min(1).max(20_000).optional(),
   keepTotals: z.boolean().optional(),
   /** Comments, units and repeated headers among the rows, and notes below them. */
   keepNotes: z.boolean().optional(),
@@ -65,11 +81,18 @@ export const readOptionsSchema = cellChoices.extend({
   keepEmptyColumns: z.boolean().optional(),
   /** Rows with more cells than the table has columns. They lose the extra cells. */
   keepLongRows: z.boolean().optional(),
-  columns: z.array(columnChoices).optional()
+  columns: z.array(columnChoices).optional(),
+  edition: z.literal(editions).optional()
 })
 
 export type ReadOptions = z.infer<typeof readOptionsSchema>
 export type ColumnChoices = z.infer<typeof columnChoices>
+/** All that applies to one column. */
+export type AppliedChoices = ColumnChoices &
+  Pick<ReadOptions, 'edition'> & {
+    /** The file declares the column to be text, whatever its cells look like. */
+    declaredText?: boolean
+  }
 export type ReadRemedy = Remedy<Partial<ReadOptions>>
 export type ReadWarning = Warning<Partial<ReadOptions>>
 
@@ -79,7 +102,7 @@ const RENAMING = ['sheet', 'encoding', 'separator', 'quote', 'skipLines', 'heade
 /** The options after a remedy or a user's choice. */
 export function changeReadOptions(options: ReadOptions, change: Partial<ReadOptions>): ReadOptions {
   const { columns, ...general } = options
-  const { skipLines, header, ...ofAnySheet } = general
+  const { skipLines, header, width, ...ofAnySheet } = general
   const kept = 'sheet' in change ? ofAnySheet : RENAMING.some((key) => key in change) ? general : options
   return mergeReadOptions(kept, change)
 }
@@ -101,8 +124,8 @@ export function columnRemedy(label: string, choices: ColumnChoices): ReadRemedy 
   return { label, change: { columns: [choices] } }
 }
 
-/** All that applies to one column: its own choices, over those for the whole file. */
-export function choicesFor(options: ReadOptions, name: string): ColumnChoices {
+/** A column's own choices, over those for the whole file. */
+export function choicesFor(options: ReadOptions, name: string): AppliedChoices {
   const own = options.columns?.find((column) => column.name === name)
   const inherited = (list: string[] = [], overridden: string[] = []): string[] =>
     list.filter((marker) => !overridden.includes(marker))
@@ -111,13 +134,20 @@ export function choicesFor(options: ReadOptions, name: string): ColumnChoices {
     type: own?.type,
     decimalMark: own?.decimalMark ?? options.decimalMark,
     dateOrder: own?.dateOrder ?? options.dateOrder,
+    firstYear: own?.firstYear ?? options.firstYear,
+    edition: options.edition,
     mergeLevels: own?.mergeLevels ?? options.mergeLevels,
     gaps: [...inherited(options.gaps, own?.notGaps), ...(own?.gaps ?? [])],
     notGaps: [...inherited(options.notGaps, own?.gaps), ...(own?.notGaps ?? [])]
   }
 }
 
-export type InputFormat = 'text' | 'gzip' | 'zip' | 'xlsx'
+export type InputFormat = 'text' | 'gzip' | 'zip' | 'xlsx' | 'parquet' | 'libsvm'
+
+/** The format says where the rows are and what the columns are called, so there is no header or title to find. */
+export function declaresShape(format: InputFormat): boolean {
+  return format === 'parquet' || format === 'libsvm'
+}
 
 /** How a file was read, whether by detection or by choice. */
 export interface Detected {
@@ -125,7 +155,7 @@ export interface Detected {
   /** A workbook's sheets or an archive's files. Empty for the other formats. */
   sheets: string[]
   sheet: string | null
-  /** These three are null for a workbook. */
+  /** These three are null unless the file is delimited text. */
   encoding: string | null
   separator: string | null
   quote: Quote | null
@@ -134,6 +164,8 @@ export interface Detected {
   /** Null where no column shows one. */
   decimalMark: DecimalMark | null
   dateOrder: DateOrder | null
+  /** Absent from what edition 1 stored. */
+  edition?: Edition
 }
 
 export const dateOrderWords = { dmy: 'day first', mdy: 'month first', ymd: 'year first' }
@@ -147,10 +179,17 @@ export function separatorWords(separator: string): string {
 export function describeDetected(detected: Detected): string[] {
   const { format, sheet, encoding, separator, skipLines, header, decimalMark, dateOrder } = detected
   return [
-    { text: '', gzip: 'gzip', zip: `“${sheet}” in a zip archive`, xlsx: `sheet “${sheet}”` }[format],
+    {
+      text: '',
+      gzip: 'gzip',
+      zip: `“${sheet}” in a zip archive`,
+      xlsx: `sheet “${sheet}”`,
+      parquet: 'Parquet',
+      libsvm: 'LIBSVM'
+    }[format],
     encoding?.toUpperCase(),
     separator && `separated by ${separatorWords(separator)}`,
-    header ? `names on line ${skipLines + 1}` : 'no header',
+    !declaresShape(format) && (header ? `names on line ${skipLines + 1}` : 'no header'),
     decimalMark && `decimal ${decimalMark === '.' ? 'point' : 'comma'}`,
     dateOrder && `dates ${dateOrderWords[dateOrder]}`
   ].filter((part): part is string => Boolean(part))

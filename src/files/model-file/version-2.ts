@@ -3,6 +3,7 @@
 import { z } from 'zod'
 import * as version1 from './version-1'
 import { preparation, transform } from './version-2-features'
+import { source } from './version-2-reading'
 import { kernel, solver, svm } from './version-2-svm'
 
 const kernelKind = z.enum([...version1.settings.shape.kernel.options, 'laplace'])
@@ -34,6 +35,7 @@ const outcome = z.discriminatedUnion('task', [
 ])
 
 export const document = version1.document.extend({
+  source,
   scores: z.object({ holdout: evaluation, crossValidation: evaluation }).optional(),
   model: version1.model.extend({ settings, outcome, preparation, warnings, svm })
 })

@@ -1,11 +1,16 @@
 import { usage } from '#core/errors'
 import { quoted, quotedList } from '#core/phrases'
-import type { InputFormat, ReadOptions } from '#core/table/read-options'
+import { speltAs } from '#core/predict/match-columns'
+import { type InputFormat, mergeReadOptions, type ReadOptions, separators } from '#core/table/read-options'
 import { firstBytes, type Source } from './bytes/source'
+import type { Packed } from './bytes/unpack'
 import { listZip, type ZipEntry } from './bytes/zip'
+import { declaredReader } from './grid/declared-reader'
 import { gridReader } from './grid/rows'
 import { chooseSheet } from './grid/sheets'
-import type { TableReader } from './grid/table-reader'
+import type { Purpose, TableReader } from './grid/table-reader'
+import { parquetTable } from './parquet/parquet'
+import { isLibsvm, libsvmTable } from './text/libsvm'
 import { openText, textSheets } from './text/text-grid'
 import { findWorkbook, worksheets } from './workbook/workbook'
 
@@ -18,56 +23,79 @@ interface InputFile {
 }
 
 interface FormatReader {
-  recognises(file: InputFile): boolean | Promise<boolean>
-  open(file: InputFile, options: ReadOptions): Promise<TableReader>
+  recognises(file: InputFile, options: ReadOptions): boolean | Promise<boolean>
+  open(file: InputFile, options: ReadOptions, purpose: Purpose): Promise<TableReader>
 }
 
 const ZIP_SIGNATURE = 'PK\x03\x04'
+
+const GZIP_SIGNATURE = '\x1f\x8b'
+
+function packedOf({ source, signature }: InputFile): Packed {
+  return { ...source, packing: signature.startsWith(GZIP_SIGNATURE) ? 'gzip' : 'none' }
+}
+
+const openDelimited: FormatReader['open'] = async (file, options) =>
+  gridReader(await openText(packedOf(file), options), options)
 
 /** The first that recognises a file reads it, whatever the file is called. */
 const inputFormats: Record<InputFormat, FormatReader> = {
   xlsx: {
     recognises: async ({ source, entries }) => (await findWorkbook(source.name, entries)) !== undefined,
     open: async ({ source: { name }, entries }, options) =>
-      gridReader(await chooseSheet(name, await worksheets(name, entries), options.sheet), options)
+      gridReader(
+        await chooseSheet(name, await worksheets(name, entries, options.edition), options.sheet),
+        options
+      )
   },
   zip: {
     recognises: ({ signature }) => signature.startsWith(ZIP_SIGNATURE),
     open: async ({ source, entries }, options) =>
       gridReader(await chooseSheet(source.name, textSheets(entries, options), options.sheet), options)
   },
-  gzip: {
-    recognises: ({ signature }) => signature.startsWith('\x1f\x8b'),
-    open: async ({ source }, options) =>
-      gridReader(await openText({ ...source, packing: 'gzip' }, options), options)
+  parquet: {
+    // A header that starts with these letters goes on with text.
+    recognises: ({ signature }) => /^PAR1[^\t\n\r -\xff]/.test(signature),
+    open: async ({ source }, _, { work }) => declaredReader(await parquetTable(source, work), work)
   },
-  text: {
-    recognises: () => true,
-    open: async ({ source }, options) =>
-      gridReader(await openText({ ...source, packing: 'none' }, options), options)
-  }
+  libsvm: {
+    recognises: (file, options) => isLibsvm(packedOf(file), options),
+    async open(file, { encoding }, purpose) {
+      const words = await openText(packedOf(file), { encoding, separator: separators.spaces, quote: 'none' })
+      return declaredReader(await libsvmTable(words, purpose), purpose.work)
+    }
+  },
+  gzip: { recognises: ({ signature }) => signature.startsWith(GZIP_SIGNATURE), open: openDelimited },
+  text: { recognises: () => true, open: openDelimited }
 }
 
+async function formatOf(file: InputFile, options: ReadOptions): Promise<InputFormat> {
+  for (const format of Object.keys(inputFormats) as InputFormat[])
+    if (await inputFormats[format].recognises(file, options)) return format
+  throw new Error('The last format recognises any file.')
+}
+
+/** The options come back with their columns' names as the file spells them. */
 export async function openTable(
   source: Source,
-  options: ReadOptions
-): Promise<TableReader & { format: InputFormat }> {
+  options: ReadOptions,
+  purpose: Purpose
+): Promise<TableReader & { format: InputFormat; options: ReadOptions }> {
   const signature = (await firstBytes(source.stream(), 512)).toString('latin1')
   const file = {
     source,
     signature,
     entries: signature.startsWith(ZIP_SIGNATURE) ? await listZip(source) : []
   }
-  const formats = Object.keys(inputFormats) as InputFormat[]
-  const recognised = await Promise.all(formats.map((format) => inputFormats[format].recognises(file)))
-  const format = formats[recognised.indexOf(true)]
-  const reader = await inputFormats[format].open(file, options)
+  const format = await formatOf(file, options)
+  const reader = await inputFormats[format].open(file, options, purpose)
   const known = new Set(reader.names)
-  const unknown = options.columns?.find(({ name }) => !known.has(name))
+  const columns = options.columns?.map((column) => ({ ...column, name: speltAs(reader.names, column.name) }))
+  const unknown = columns?.find(({ name }) => !known.has(name))
   if (unknown)
     throw usage(
       `There is no column named ${quoted(unknown.name)}. The columns are ${quotedList(reader.names, 12)}.`,
       'unknown-column'
     )
-  return { ...reader, format }
+  return { ...reader, format, options: mergeReadOptions({ ...options, columns: undefined }, { columns }) }
 }

@@ -12,9 +12,9 @@ import { unattended } from '#core/work'
 import { readTable } from './read-table'
 import { openRecords } from './records'
 import { sheetRows, workbookParts, zipOf } from './testing/archives'
-import { repeat, sourceOf } from './testing/read'
+import { parquetFixture, repeat, sourceOf } from './testing/read'
 
-const RUNS = Number(process.env.FUZZ_RUNS ?? 200)
+const RUNS = Number(process.env.FUZZ_RUNS ?? 300)
 const SEED = Number(process.env.FUZZ_SEED ?? 1)
 const CPU_SECONDS = 3
 const PEAK_BYTES = 1.5e9
@@ -42,8 +42,11 @@ const TEXTS = [
   'Title,,\n\nname,size,when\n"a, b",1.5,2024-03-28\n"c\nd","1,234",03/04/2024\nNA,007,\nTotal,9,\n',
   'sep=;\na;b;\n1,5;x;\n2.000;X ;\n# note\n',
   '"a" "b"\n"1" 2 "x"\n"2" 3 "y"\n',
-  'x\n1\n\n3\n'
+  'x\n1\n\n3\n',
+  'id,a,b\n,Response,Open\nr1,"1,3",01/02/38\nr2,2,45379\nr3,:,20141013T000000\n\n,2,4E12\n',
+  '+1 1:0.5 3:-1\n-1 qid:2 2:2.5 # note\n1 1:1e-2 2:1 3:4\n-1 2:7\n'
 ]
+const PARQUET = ['types', 'pages-1', 'pages-2'].map(parquetFixture)
 const PARTS = workbookParts({
   sheets: {
     A: sheetRows([
@@ -72,6 +75,17 @@ function mutated(text: string, random: Random): string {
   return text
 }
 
+/** A run of bytes with the high bit set reads as a huge count or length. */
+function withBytesChanged(original: Buffer, random: Random): Buffer {
+  const bytes = Buffer.from(original)
+  for (let steps = Math.floor(random() * 4); steps > 0; steps--) {
+    const at = Math.floor(random() * bytes.length)
+    if (random() < 0.3) bytes.subarray(at, at + 4).fill(pick([0xff, 0xfe], random))
+    else bytes[at] = random() < 0.5 ? bytes[at] ^ (1 << (random() * 8)) : random() * 256
+  }
+  return bytes
+}
+
 async function inputOf(random: Random): Promise<Buffer> {
   const text = mutated(pick(TEXTS, random), random)
   const part = pick(Object.keys(PARTS), random)
@@ -80,6 +94,7 @@ async function inputOf(random: Random): Promise<Buffer> {
       ...repeat(4, () => () => Buffer.from(text)),
       () => Buffer.from(text, pick(['utf16le', 'latin1'] as const, random)),
       () => gzipSync(text),
+      ...repeat(3, () => () => withBytesChanged(pick(PARQUET, random), random)),
       () => zipOf({ 'a.csv': text }),
       () => zipOf({ ...PARTS, [part]: mutated(PARTS[part], random) }),
       () => Buffer.from(repeat(Math.floor(random() * 300), () => random() * 256))
@@ -92,7 +107,7 @@ async function inputOf(random: Random): Promise<Buffer> {
 
 /** Reads as a table and as records, which must agree, and gives the remedies on offer. */
 async function check(bytes: Buffer, options: ReadOptions): Promise<Partial<ReadOptions>[]> {
-  const { table, warnings } = await readTable(sourceOf(bytes, 4093), options, unattended)
+  const { table, detected, warnings } = await readTable(sourceOf(bytes, 4093), options, unattended)
   expect(new Set(table.columns.map(({ name }) => name)).size).toBe(table.columns.length)
   for (const column of table.columns) {
     const cells = hasLevels(column) ? column.codes : column.values
@@ -102,7 +117,7 @@ async function check(bytes: Buffer, options: ReadOptions): Promise<Partial<ReadO
     if (cells.length !== table.rowCount || !sound) expect.fail(`The column ${column.name} is unsound.`)
   }
   firstRows(table, 20)
-  const keepLongRows = !warnings.some(({ code, remedies }) => code === 'long-rows' && remedies)
+  const keepLongRows = options.keepLongRows ?? detected.separator === null
   const records = await openRecords(sourceOf(bytes), { ...options, keepLongRows }, unattended)
   expect((await Array.fromAsync(records.batches())).flatMap(({ rows }) => rows)).toHaveLength(table.rowCount)
   return warnings.flatMap(({ remedies = [] }) => remedies.map(({ change }) => change))

@@ -1,8 +1,15 @@
 import { counted, quotedList } from '#core/phrases'
 import { type Collector, collectorFor, NumberCollector, TextCollector } from '#core/table/collect'
 import { unanimous } from '#core/table/habits'
-import { buildColumns } from '#core/table/infer'
-import { choicesFor, type Detected, type ReadOptions, type ReadWarning } from '#core/table/read-options'
+import { buildColumns, suffices } from '#core/table/infer'
+import { markerWarnings } from '#core/table/marker-warnings'
+import {
+  choicesFor,
+  type Detected,
+  LATEST_EDITION,
+  type ReadOptions,
+  type ReadWarning
+} from '#core/table/read-options'
 import type { Table } from '#core/table/table'
 import { stage, type Work } from '#core/work'
 import { excessOf, limits, tooLarge } from './bytes/limits'
@@ -39,20 +46,24 @@ export function checkSize({ name, size }: Source): void {
 
 async function read(source: Source, options: ReadOptions, work: Work, headOnly: boolean): Promise<Preview> {
   checkSize(source)
-  const reader = await openTable(source, options)
+  const reader = await openTable(source, options, { work, headOnly })
   const { names, header, head } = reader
   const rows = head.rows.filter((row) => row.length >= names.length).slice(0, 200)
   const collectors = names.map((name, column) =>
-    collectorFor(choicesFor(options, name), { ...head, rows }, column)
+    collectorFor(
+      { ...choicesFor(reader.options, name), declaredText: reader.declaredText?.has(column) },
+      { ...head, rows },
+      column
+    )
   )
   const pass = reader.read(work, headOnly)
   const rowCount = await collect(source, pass, new Map(collectors.entries()), headOnly, stage(work, 0, 0.9))
   if (rowCount === 0) throw noRowsError(source.name, reader, pass)
 
-  // Where later rows showed that a column is not numbers after all, its text is read again.
+  // Where later rows showed that a column may not be numbers after all, its text is read again.
   const again = new Map<number, Collector>()
   collectors.forEach((collector, column) => {
-    if (collector instanceof NumberCollector && !collector.holdsNumbers)
+    if (collector instanceof NumberCollector && !suffices(collector))
       again.set(column, (collectors[column] = new TextCollector(collector.choices)))
   })
   if (again.size > 0)
@@ -71,13 +82,15 @@ async function read(source: Source, options: ReadOptions, work: Work, headOnly: 
       ...{ format: reader.format, sheets, sheet, encoding: pass.encoding(), separator, quote, skipLines },
       header: header !== null,
       decimalMark: options.decimalMark ?? habits.decimalMark ?? null,
-      dateOrder: unanimous(columns.map((one) => (one.type === 'date' ? one.dateOrder : undefined))) ?? null
+      dateOrder: unanimous(columns.map((one) => (one.type === 'date' ? one.dateOrder : undefined))) ?? null,
+      edition: options.edition ?? LATEST_EDITION
     },
     warnings: thinned([
       ...(excess ? [excessWarning(excess)] : []),
       ...pass.warnings(),
       ...warnings,
-      ...built.flatMap((column) => column.warnings)
+      ...built.flatMap((column) => column.warnings),
+      ...markerWarnings(built.flatMap(({ markers = [] }) => markers))
     ]),
     estimatedRows
   }

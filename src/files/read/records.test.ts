@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { type GivenType, levelReader } from '#core/table/given-type'
+import { levelReader } from '#core/table/given-levels'
+import type { GivenType } from '#core/table/given-type'
 import { formatDate } from '#core/table/table'
 import { unattended } from '#core/work'
 import { openRecords } from './records'
@@ -83,5 +84,62 @@ test('levels are matched exactly first, then by case and padding where only one 
     'AB',
     'Ab',
     'New'
+  ])
+})
+
+test.each([
+  [
+    ['False', 'True'],
+    ['0', '1.0', 'TRUE', 't', 'f', '2'],
+    ['False', 'True', 'True', 'True', 'False', '2']
+  ],
+  [
+    ['0', '1'],
+    ['True', 'false', '1.0'],
+    ['1', '0', '1']
+  ],
+  [
+    ['f', 't'],
+    ['true', '0'],
+    ['t', 'f']
+  ],
+  [
+    ['1', '2', '3'],
+    ['2.0', '3,00', '2.000', '2.5', '02', 'True'],
+    ['2', '3', '2.000', '2.5', '02', 'True']
+  ],
+  [
+    ['1.0', '2.0'],
+    ['2', '1.00'],
+    ['2.0', '1.0']
+  ],
+  [
+    ['2', '2.0'],
+    ['2.0', '2.00'],
+    ['2.0', '2.00']
+  ],
+  [
+    ['F', 'M'],
+    ['0', 'false'],
+    ['0', 'false']
+  ],
+  [['1.1', '1.2'], ['1.10'], ['1.10']]
+])('among the levels %j, %j are %j', (levels, cells, read) => {
+  expect(cells.map(levelReader(levels))).toEqual(read)
+})
+
+test('a year of two digits takes the century of the training dates', async () => {
+  const trained = (first: string, last: string): GivenType => ({
+    type: 'date',
+    deciles: [first, last].map((day) => Date.parse(day) / 86_400_000)
+  })
+  const text = columnOf(['23/04/38', '23/04/55'])
+  expect((await parsed(text, trained('1935-01-01', '1990-01-01'))).cells).toEqual([
+    '1938-04-23',
+    '1955-04-23'
+  ])
+  expect((await parsed(text, trained('2020-01-01', '2045-01-01'))).cells).toEqual([
+    '2038-04-23',
+    '2055-04-23'
   ])
 })

@@ -1,6 +1,6 @@
 import { type Batch, cellText, type FileCell, type RowBatch } from '#core/table/batch'
 import { DialectSurvey, type GivenType, type ValueParser, valueParser } from '#core/table/given-type'
-import { choicesFor, type ReadOptions, type ReadWarning } from '#core/table/read-options'
+import { type AppliedChoices, choicesFor, type ReadOptions, type ReadWarning } from '#core/table/read-options'
 import type { Work } from '#core/work'
 import type { Source } from './bytes/source'
 import { openTable } from './formats'
@@ -8,6 +8,8 @@ import { noRowsError, type TablePass, type TableReader } from './grid/table-read
 
 /** A file's rows exactly as typed, in constant memory, with the dialect and shape that an import finds. */
 export interface Records extends Pick<TableReader, 'names' | 'header'> {
+  /** The user's choices for one column. */
+  choices(column: number): AppliedChoices
   /** A pass over all the rows. It checkpoints, but reports no progress. */
   batches(): AsyncIterable<RowBatch>
   /** Reads a column as numbers or dates, whatever it looks like. */
@@ -16,10 +18,16 @@ export interface Records extends Pick<TableReader, 'names' | 'header'> {
   warnings(): ReadWarning[]
 }
 
-export async function openRecords(source: Source, chosen: ReadOptions, work: Work): Promise<Records> {
+/** `wanted` are the columns that a model needs. */
+export async function openRecords(
+  source: Source,
+  chosen: ReadOptions,
+  work: Work,
+  wanted?: string[]
+): Promise<Records> {
   // Every row is owed an answer, so one with too many cells is kept, and marked as ragged.
   const options = { keepLongRows: true, ...chosen }
-  const reader = await openTable(source, options)
+  const reader = await openTable(source, options, { work, wanted })
   const kept = await keptColumns(reader, options, work)
   const names = kept.map((column) => reader.names[column])
   const unchanged = kept.length === reader.names.length && !reader.form.storesNumbers
@@ -45,13 +53,14 @@ export async function openRecords(source: Source, chosen: ReadOptions, work: Wor
 
   let survey: Promise<DialectSurvey> | undefined
   const parsers: ValueParser[] = []
+  const choices = (column: number): AppliedChoices => choicesFor(reader.options, names[column])
   return {
     names,
     header: reader.header && kept.map((column) => reader.header?.[column] ?? ''),
+    choices,
     batches: () => batchesOf((latest = reader.read(work))),
     parser(column, given) {
-      const choices = choicesFor(options, names[column])
-      const parser = valueParser(column, given, choices, () => (survey ??= surveyFile()))
+      const parser = valueParser(column, given, choices(column), () => (survey ??= surveyFile()))
       parsers.push(parser)
       return parser
     },

@@ -117,3 +117,87 @@ test('a sparse table loses no rows', async () => {
   const text = 'id,a,b,c,d\n1,,,,\n2,x,,,\n3,x,1,2,3\n4,y,1,2,3\n5,x,1,2,3\n6,,,,'
   expect(await read(text)).toMatchObject({ first: [1, 2, 3, 4, 5, 6], codes: [] })
 })
+
+describe('shapes that edition 1 misread, and still reads so', () => {
+  const lines = (count: number, line: (k: number) => string) => repeat(count, line).join('\n')
+  const cases = lines(10, (k) => `c${k},${120 + 3 * k},${k * k}`)
+  const messages = lines(8, (k) => `${k % 3 ? 'fine' : 'junk'}\tsee you at gate ${k}x`)
+
+  test.each([
+    [
+      'a second header',
+      `id,Home?,Drink?,,Rate\n,Response,Tea,Coffee,Open\n${lines(6, (k) => `${k},Yes,Tea,Coffee,2`)}`,
+      ['id', 'Home?', 'Drink?', 'column 4', 'Rate'],
+      6
+    ],
+    [
+      'a second header over words',
+      `who,Home?,Town?\n,Response,Response\n${lines(6, (k) => `r${k},Yes,Ely`)}`,
+      ['who', 'Home?', 'Town?'],
+      6
+    ],
+    ['extremes below a blank line', `id,a,b\n${cases}\n,,\n,120,0\n,147,81`, ['id', 'a', 'b'], 10],
+    ['means and deviations', `id,a,b\n${cases}\n,133.5,28.5\n,9.08,28.3`, ['id', 'a', 'b'], 10],
+    [
+      'a column added early',
+      `day,t\n${lines(12, (k) => `${k},1.5${k > 2 ? ',64' : ''}`)}`,
+      ['day', 't', 'column 3'],
+      12
+    ],
+    [
+      'a column added late',
+      `day,t\n${lines(12, (k) => `${k},1.5${k > 8 ? ',64' : ''}`)}`,
+      ['day', 't', 'column 3'],
+      12
+    ],
+    [
+      'three columns added',
+      `day,t\n${lines(12, (k) => `${k},1.5${k > 2 ? ',6,7,8' : ''}`)}`,
+      ['day', 't', 'column 3', 'column 4', 'column 5'],
+      12
+    ],
+    [
+      'a title with commas',
+      `Scan,Batch 7, March 4\nnm,Abs\n${lines(5, (k) => `40${k},0.2`)}`,
+      ['nm', 'Abs'],
+      5
+    ],
+    [
+      'a title as wide as the table',
+      `Sales report, North\nshop,sum\n${lines(5, (k) => `s${k},2`)}`,
+      ['shop', 'sum'],
+      5
+    ],
+    [
+      'a title over words',
+      `Staff list, by town, final\nname,town\n${lines(5, (k) => `n${k},Ely`)}`,
+      ['name', 'town'],
+      5
+    ],
+    ['labels and text', messages, ['column 1', 'column 2'], 8]
+  ])('%s', async (_, text, names, rowCount) => {
+    expect(await read(text)).toMatchObject({ names, table: { rowCount } })
+    expect(await read(text, { edition: 1 })).not.toMatchObject({ names, table: { rowCount } })
+  })
+
+  test('a single row of data', async () => {
+    expect((await read('14 Mar 2024,Corner shop,12.40')).rows).toEqual([['2024-03-14', 'Corner shop', 12.4]])
+    await expect(read('country,2021,2022')).rejects.toThrow('no rows')
+  })
+
+  test('a header may name one of its column’s labels', async () => {
+    expect((await read(`junk\ttext\n${messages}`)).names).toEqual(['junk', 'text'])
+  })
+
+  test('a last row that only lacks its label stays', async () => {
+    for (const last of [',120,0', ',133.5,7', ',131,20\n,147,81'])
+      expect((await read(`id,a,b\n${cases}\n${last}`)).codes).toEqual([])
+  })
+
+  test('a column added below the head is named as the cause, and can be read', async () => {
+    const text = `day,t\n${lines(1500, (k) => `${k},1.5${k >= 1200 ? ',64' : ''}`)}`
+    const result = await read(text)
+    expect(result.warning('long-rows').message).toContain('From line 1202 on')
+    expect((await read(text, result.remedy('long-rows'))).rows.at(-1)).toEqual([1499, 1.5, 64])
+  })
+})

@@ -5,6 +5,9 @@ import { type Column, GAP, hasLevels } from '#core/table/table'
 /** What the index column is called once a file has been through pandas or R a second time. */
 const INDEX_NAMES = /^(?:Unnamed: 0(?:\.\d+)?|\.\.\.1)$/
 
+/** What pandas calls its index in a Parquet file. */
+const STORED_INDEX = /^__index_level_\d+__$/
+
 /** Drops the columns that have neither name nor values, and marks an unnamed index as an identifier. */
 export function settleUnnamed(
   all: Column[],
@@ -39,7 +42,9 @@ export function settleUnnamed(
       message: `The header leaves ${counted(numbered.length, 'column')} unnamed, now called ${quotedList(names)}.`
     })
   const columns = kept.map((place) =>
-    isIndex && place === first ? { ...all[place], identifier: true } : all[place]
+    (isIndex && place === first) || (options.edition !== 1 && STORED_INDEX.test(all[place].name))
+      ? { ...all[place], identifier: true }
+      : all[place]
   )
   return { columns, warnings }
 }

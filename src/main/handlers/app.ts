@@ -9,7 +9,24 @@ const openDialogs: Record<'table' | 'model', OpenRequest> = {
   table: {
     title: 'Choose a table',
     filters: [
-      { name: 'Tables', extensions: ['csv', 'tsv', 'txt', 'tab', 'dat', 'gz', 'xlsx', 'CSV', 'XLSX'] }
+      {
+        name: 'Tables',
+        extensions: [
+          'csv',
+          'tsv',
+          'txt',
+          'tab',
+          'dat',
+          'gz',
+          'zip',
+          'xlsx',
+          'parquet',
+          'libsvm',
+          'svm',
+          'CSV',
+          'XLSX'
+        ]
+      }
     ]
   },
   model: { title: 'Choose a model file', filters: [{ name: 'Margin models', extensions: ['json'] }] }

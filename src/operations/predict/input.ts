@@ -36,7 +36,7 @@ export function wantedNames({ fittedTarget, preparation }: Predictor): string[] 
 }
 
 async function match(predictor: Predictor, request: InputRequest, work: Work): Promise<Input> {
-  const records = await openRecords(request.source, request.options, work)
+  const records = await openRecords(request.source, request.options, work, wantedNames(predictor))
   const [target, ...matches] = matchColumns(wantedNames(predictor), records.names, request.mapping)
   return { ...request, records, matches, target }
 }

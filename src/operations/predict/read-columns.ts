@@ -3,8 +3,7 @@ import { knownLevels, type SourceColumn } from '#core/features/source-column'
 import type { ColumnMatch } from '#core/predict/match-columns'
 import type { ReadColumn } from '#core/predict/notes'
 import type { Batch } from '#core/table/batch'
-import { levelReader } from '#core/table/given-type'
-import { choicesFor } from '#core/table/read-options'
+import { levelReader } from '#core/table/given-levels'
 import { GAP, type LevelColumn } from '#core/table/table'
 import type { Input } from './input'
 
@@ -12,13 +11,13 @@ type ColumnReader = (batch: Batch) => ReadColumn | Promise<ReadColumn>
 
 /** Each batch has a dictionary of its own, so that a column of identifiers cannot fill the memory. */
 export function levelsReader(
-  { records, options }: Input,
+  { records }: Input,
   place: number,
   name: string,
   known: string[],
   gaps: string[] = []
 ): (batch: Batch) => LevelColumn {
-  const choices = choicesFor(options, records.names[place])
+  const choices = records.choices(place)
   const levelOf = levelReader(known, { ...choices, gaps: [...(choices.gaps ?? []), ...gaps] })
   return ({ rows }) => {
     const levels: string[] = []

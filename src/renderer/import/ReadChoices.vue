@@ -2,7 +2,7 @@
 // Every choice for the whole file. A column's own choices are made in the table and by the remedies.
 import { computed } from 'vue'
 import type { ImportPreview } from '#contract/library'
-import { type ReadOptions, readOptionsSchema } from '#core/table/read-options'
+import { declaresShape, type ReadOptions, readOptionsSchema } from '#core/table/read-options'
 import { namedChoices } from '../ui/choice'
 import FoldOut from '../ui/FoldOut.vue'
 import LabelledField from '../ui/LabelledField.vue'
@@ -23,10 +23,11 @@ const option = new Proxy({} as ReadOptions, {
 
 const detected = computed(() => props.preview?.detected)
 const isText = computed(() => detected.value?.separator !== null)
+const hasShapeToFind = computed(() => !detected.value || !declaresShape(detected.value.format))
 
 const shownSwitches = computed(() =>
   switches
-    .filter(({ key }) => isText.value || key !== 'multiline')
+    .filter(({ key }) => (key === 'multiline' ? isText.value : hasShapeToFind.value || key === 'mergeLevels'))
     .map(({ key, label, usual }) => {
       // A blank line in a single column is a gap, and a cell beside a sheet's table shifts nothing.
       const here =
@@ -64,16 +65,20 @@ function chooseOtherSeparator({ target }: Event): void {
     :choices="namedChoices(detected.sheets)"
     @update:model-value="option.sheet = $event ?? undefined"
   />
-  <template v-if="isText">
-    <DetectedChoice
-      v-model="option.separator"
-      label="Separated by"
-      :choices="separatorChoices(options.separator, detected?.separator)"
-      :detected="detected?.separator"
-    />
-    <DetectedChoice v-model="option.encoding" v-bind="detectable.encoding" :detected="detected?.encoding" />
-  </template>
-  <LabelledField label="Lines to skip at the top">
+  <DetectedChoice
+    v-if="isText || detected?.format === 'libsvm'"
+    v-model="option.separator"
+    label="Separated by"
+    :choices="separatorChoices(options.separator, detected?.separator)"
+    :detected="detected?.separator"
+  />
+  <DetectedChoice
+    v-if="isText"
+    v-model="option.encoding"
+    v-bind="detectable.encoding"
+    :detected="detected?.encoding"
+  />
+  <LabelledField v-if="hasShapeToFind" label="Lines to skip at the top">
     <NumberBox
       class="lines"
       :model-value="options.skipLines ?? null"
@@ -84,7 +89,12 @@ function chooseOtherSeparator({ target }: Event): void {
       @update:model-value="option.skipLines = $event ?? undefined"
     />
   </LabelledField>
-  <DetectedChoice v-model="option.header" v-bind="detectable.header" :detected="detected?.header" />
+  <DetectedChoice
+    v-if="hasShapeToFind"
+    v-model="option.header"
+    v-bind="detectable.header"
+    :detected="detected?.header"
+  />
   <DetectedChoice
     v-if="isText"
     v-model="option.decimalMark"

@@ -9,6 +9,7 @@ import { type ExportSource, modelExports } from '#operations/export/model'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { storedEvaluations, storedEvaluator } from '../stored-evaluations'
+import { withEdition } from '../stored-file'
 
 /** Under its own and its dataset's present names, and with the reading of its data. */
 async function documentOf(context: JobContext, modelId: number): Promise<ModelDocument> {
@@ -16,7 +17,11 @@ async function documentOf(context: JobContext, modelId: number): Promise<ModelDo
   const { name, notes, versionId, dataName } = models.get(modelId)
   if (versionId === null) return { ...decodeModelFile(models.file(modelId), name), name, notes }
   const { reading, subsetBlob } = datasets.version(versionId)
-  const source = { fileName: reading.fileName, options: reading.options, subset: subsetBlob !== null }
+  const source = {
+    fileName: reading.fileName,
+    options: withEdition(reading.options, reading),
+    subset: subsetBlob !== null
+  }
   const model = await context.model(modelId)
   return { name, notes, source, model: { ...model, data: { ...model.data, name: dataName } } }
 }

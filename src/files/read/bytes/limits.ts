@@ -14,6 +14,9 @@ export const limits = {
   /** A workbook's shared text is held in memory while its rows are read. */
   workbookText: 500e6,
   workbookPart: 50e6,
+  parquetFooter: 100e6,
+  /** A Parquet file's row group is held in memory, as it is stored, while its rows are read. */
+  rowGroupBytes: 2e9,
   archiveFiles: 5000,
   /** No table packs this tightly. Archives that unpack to less than `smallArchive` are let through. */
   packingRatio: 400,
@@ -27,17 +30,22 @@ export function tooLarge(name: string, excess: string, wayOut: string): MarginEr
   )
 }
 
+export function checkColumnCount(name: string, count: number, wayOut: string): void {
+  if (count > limits.columns) throw tooLarge(name, `has over ${counted(limits.columns, 'column')}`, wayOut)
+}
+
 /** What a table of this size has too much of, if anything. */
 export function excessOf(rows: number, columns: number): string | null {
   if (rows > limits.rows) return `over ${counted(limits.rows, 'row')}`
   return rows * columns > limits.cells ? `over ${counted(limits.cells, 'cell')}` : null
 }
 
-export function checkPacking(name: string, packed: number, unpacked: number): void {
+export function checkPacking(
+  name: string,
+  packed: number,
+  unpacked: number,
+  wayOut = 'If it really holds a table, unpack it and import that'
+): void {
   if (unpacked > limits.smallArchive && unpacked > limits.packingRatio * packed)
-    throw tooLarge(
-      name,
-      `unpacks to over ${limits.packingRatio} times its size`,
-      'If it really holds a table, unpack it and import that'
-    )
+    throw tooLarge(name, `unpacks to over ${limits.packingRatio} times its size`, wayOut)
 }

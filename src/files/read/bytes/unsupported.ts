@@ -5,7 +5,7 @@ type Refusal = [signature: RegExp, kind: string, wayOut: string]
 
 const SAVE_AS_CSV = 'Export the table as CSV, and import that'
 export const UNPACK = 'Unpack it, and import the file within'
-const CHOOSE_A_TABLE = 'Choose a CSV, a text file or an .xlsx workbook'
+const CHOOSE_A_TABLE = 'Choose a CSV, a text file, an .xlsx workbook or a Parquet file'
 
 /** Matched against the first bytes, taken as Latin-1. */
 /* eslint-disable no-control-regex */
@@ -15,7 +15,8 @@ const BINARY_FORMATS: Refusal[] = [
     'an old Excel workbook (.xls), or one with a password',
     'In Excel, save it as .xlsx with no password, or as CSV'
   ],
-  [/^PAR1[\0-\x1f]/, 'a Parquet file', SAVE_AS_CSV],
+  [/^PAR1[\0-\x1f]/, 'an archive with a Parquet file in it', UNPACK],
+  [/^PARE[\0-\x1f][^]{0,3}\0/, 'an encrypted Parquet file', 'Save it without encryption'],
   [/^(?:ARROW1\0|FEA1\0)/, 'an Arrow or Feather file', SAVE_AS_CSV],
   [/^SQLite format 3\0/, 'an SQLite database', SAVE_AS_CSV],
   [/^\0\x01\0\0Standard (?:Jet|ACE)/, 'an Access database', SAVE_AS_CSV],

@@ -2,7 +2,7 @@ import { cellText, type FileCell } from '#core/table/batch'
 import { parseNumber } from '#core/table/parse-number'
 import { decimalMarks } from '#core/table/read-options'
 import { filledCells } from './grid'
-import { isRule, kindOf } from './header'
+import { type Body, isRule } from './header'
 import type { Shape } from './shape'
 
 const SUMMARY =
@@ -11,28 +11,28 @@ const SUMMARY =
 const CLOSING_LINE = /^```$|^\(?\d+ (?:rows?|records?)(?:\(s\))?(?: affected| selected| in set)?\b/i
 
 /** A row that is labelled as a total, and otherwise holds only figures. */
-export function isLabelledTotal(row: string[], line: number, { head }: Shape): boolean {
-  const words = row.filter((cell) => kindOf(cell) === 'word')
+export function isLabelledTotal(row: string[], line: number, { head, body }: Shape): boolean {
+  const words = row.filter((cell) => body.kindOf(cell) === 'word')
   if (words.length === 0 || !words.every((cell) => SUMMARY.test(cell.trim()))) return false
   const column = row.indexOf(words[0])
   const isLevel = head.rows.some((other, index) => head.lines[index] < line && other[column] === words[0])
-  return !isLevel && row.some((cell) => kindOf(cell) === 'value')
+  return !isLevel && row.some((cell) => body.kindOf(cell) === 'value')
 }
 
 const SUBTOTAL = /^(?:sub-? ?total|sous-total|zwischensumme)\b/i
 
 /** The one kind of total that is told by its label alone, wherever it stands. */
-export function isSubtotal(row: FileCell[]): boolean {
+export function isSubtotal(row: FileCell[], body: Body): boolean {
   const label = row[0] === '' ? row[1] : row[0]
   if (typeof label !== 'string' || !SUBTOTAL.test(label)) return false
-  return row.length > 1 && row.filter((cell) => kindOf(cellText(cell)) === 'word').length === 1
+  return row.length > 1 && row.filter((cell) => body.kindOf(cellText(cell)) === 'word').length === 1
 }
 
 /** A source, a footnote or a count of rows. `apart` says that a blank line precedes it. */
 export function isNote(row: string[], apart: boolean, { body, head }: Shape): boolean {
   const cells = filledCells(row)
   if (isRule(row) || (cells.length === 1 && CLOSING_LINE.test(cells[0]))) return true
-  if (body.width === 1 || kindOf(cells[0]) !== 'word' || row[0].trim() === '') return false
+  if (body.width === 1 || body.kindOf(cells[0]) !== 'word' || row[0].trim() === '') return false
   if (cells.length > 1) return apart && row.length < body.width
   const likeNote =
     /^(?:[*#©]|(?:sources?|notes?|quelle|generated|exported|created|printed|end of|page \d)\b)/i
@@ -48,14 +48,14 @@ export function isNote(row: string[], apart: boolean, { body, head }: Shape): bo
 /** A row with a hint of a label, or with none and figures larger than any above them: worth adding up the columns. */
 export function mayBeTotal(row: string[], line: number, { head, body }: Shape): boolean {
   const above = head.rows.filter((_, index) => head.lines[index] < line)
-  const words = row.filter((cell) => kindOf(cell) === 'word')
+  const words = row.filter((cell) => body.kindOf(cell) === 'word')
   if (
     above.length >= 2 &&
     words.length === 1 &&
     words.some((cell) => /\b(?:totals?|sum|summe|gesamt|all|ergebnis)\b/i.test(cell))
   )
     return true
-  if (above.length < 3 || body.wordColumns.some((column) => kindOf(row[column]) !== 'gap')) return false
+  if (above.length < 3 || body.wordColumns.some((column) => body.kindOf(row[column]) !== 'gap')) return false
   const figures = body.valueColumns.filter((column) => !Number.isNaN(parseNumber(row[column] ?? '')))
   if (figures.length < filledCells(row).length) return false
   const size = (cells: string[], column: number): number => Math.abs(parseNumber(cells[column] ?? ''))

@@ -1,16 +1,10 @@
 import { isGapAmongValues } from '#core/table/gaps'
 import { scanDate } from '#core/table/parse-date'
 import { isNumber, parseNumber } from '#core/table/parse-number'
+import type { Edition } from '#core/table/read-options'
 import { commonest, filledCells } from './grid'
 
 type Kind = 'gap' | 'value' | 'word'
-
-/** Numbers and dates are values. Names are words. */
-export function kindOf(cell = ''): Kind {
-  const text = cell.trim()
-  if (isGapAmongValues(text)) return 'gap'
-  return isNumber(text) || scanDate(text) ? 'value' : 'word'
-}
 
 /** The most columns that are looked at, so that a very wide table opens as quickly as any. */
 const COLUMNS_SEEN = 60
@@ -24,7 +18,10 @@ export class Body {
   private readonly usualFill: number
 
   /** `rows` holds no blank row. */
-  constructor(readonly rows: string[][]) {
+  constructor(
+    readonly rows: string[][],
+    readonly edition?: Edition
+  ) {
     const several = rows.filter((row) => row.length > 1)
     const later = several.length > 0 ? several.slice(several.length >> 2) : rows
     this.width = commonest(later.map((row) => row.length))
@@ -33,11 +30,18 @@ export class Body {
     this.usualFill = commonest(sample.map((row) => filledCells(row).length))
     for (let column = 0; column < this.width; column++) {
       if (column >= COLUMNS_SEEN && column < this.width - 10) continue
-      const kinds = sample.map((row) => kindOf(row[column]))
+      const kinds = sample.map((row) => this.kindOf(row[column]))
       const values = kinds.filter((kind) => kind === 'value').length
       const words = kinds.filter((kind) => kind === 'word').length
       if (values + words > 0) (values >= words ? this.valueColumns : this.wordColumns).push(column)
     }
+  }
+
+  /** Numbers and dates are values. Names are words. */
+  kindOf(cell = ''): Kind {
+    const text = cell.trim()
+    if (isGapAmongValues(text, { edition: this.edition })) return 'gap'
+    return isNumber(text) || scanDate(text, false, this.edition) ? 'value' : 'word'
   }
 
   /** Too sparse or too narrow to be the header or a row. */
@@ -45,10 +49,15 @@ export class Body {
     const filled = filledCells(row).length
     if (/^(?:#|\/\/)/.test(row[0]) && (row.length < this.width || row.length > this.width + 1)) return true
     if (this.usualFill <= 1) return row.length < this.width - 1
-    if (row.length === this.width && filled > 1 && kindOf(row[0]) === 'word' && kindOf(row.at(-1)) === 'word')
+    if (
+      row.length === this.width &&
+      filled > 1 &&
+      this.kindOf(row[0]) === 'word' &&
+      this.kindOf(row.at(-1)) === 'word'
+    )
       return false
     const inPlace = (cell: string, column: number): boolean =>
-      kindOf(cell) === 'gap' || (kindOf(cell) === 'value' && this.valueColumns.includes(column))
+      this.kindOf(cell) === 'gap' || (this.kindOf(cell) === 'value' && this.valueColumns.includes(column))
     if (row.length === this.width && row.slice(0, COLUMNS_SEEN).every(inPlace)) return false
     // pandas leaves its index unnamed, so a header may hold one cell fewer than the rows.
     if (filled === 1) return !(this.width === 2 && row.length === 2 && row[0].trim() === '')
@@ -56,7 +65,7 @@ export class Body {
   }
 
   private kindsOverValues(row: string[]): Kind[] {
-    return this.valueColumns.map((column) => kindOf(row[column]))
+    return this.valueColumns.map((column) => this.kindOf(row[column]))
   }
 
   isData(row: string[]): boolean {
@@ -77,11 +86,12 @@ export class Body {
   }
 
   /** How many of a row's words are found again in their columns, as levels are and names are not. */
-  private recurring(row: string[]): number {
+  private recurring(row: string[], columns = this.wordColumns): number {
     const others = this.rows.filter((other) => other.some((cell, column) => cell !== row[column]))
-    return this.wordColumns.filter(
+    return columns.filter(
       (column) =>
-        kindOf(row[column]) === 'word' && others.some((other) => other[column]?.trim() === row[column].trim())
+        this.kindOf(row[column]) === 'word' &&
+        others.some((other) => other[column]?.trim() === row[column].trim())
     ).length
   }
 
@@ -91,12 +101,12 @@ export class Body {
     const words = kinds.filter((kind) => kind === 'word').length
     const values = kinds.filter((kind) => kind === 'value').length
     const recurring = this.recurring(row)
-    if (below.length === 0) return { header: row.some((cell) => kindOf(cell) === 'word'), sure: true }
+    if (below.length === 0) return { header: this.isLoneHeader(row), sure: true }
     if (words > 0) {
       const typo = values > words && recurring > 0
       return { header: !typo, sure: words >= values }
     }
-    if (values === 0) return { header: recurring <= this.wordColumns.length / 2, sure: recurring === 0 }
+    if (values === 0) return this.judgeAmongWords(row, below)
     if (recurring > 0) return { header: false, sure: false }
     const series = this.isSeries(row) && !below.slice(0, 3).some((other) => this.isSeries(other))
     return {
@@ -105,11 +115,51 @@ export class Body {
     }
   }
 
+  private isLoneHeader(row: string[]): boolean {
+    const kinds = row.map((cell) => this.kindOf(cell))
+    return kinds.includes('word') && (this.edition === 1 || !kinds.includes('value') || this.isSeries(row))
+  }
+
+  /** With no numbers to go by: a row of data has levels that recur, and a sentence above other sentences. */
+  private judgeAmongWords(row: string[], below: string[][]): { header: boolean; sure: boolean } {
+    const recurring = this.recurring(row)
+    const header = recurring <= this.wordColumns.length / 2
+    if (this.edition === 1 || !header) return { header, sure: recurring === 0 }
+    const isSentence = (cell = ''): boolean => /\S\s+\S+\s+\S/.test(cell)
+    const mostly = (test: (other: string[]) => boolean): boolean =>
+      below.filter(test).length > below.length / 2
+    const prose = this.wordColumns.filter((column) => mostly((other) => isSentence(other[column])))
+    const named = prose.filter(
+      (column) => /^\s*\S+(?: \S+)?\s*$/.test(row[column] ?? '') && !/[.!]/.test(row[column])
+    )
+    // Names and identifiers never recur, and so have no say.
+    const levels = this.wordColumns.filter(
+      (column) => new Set(below.map((other) => other[column])).size <= below.length / 2
+    )
+    const isData = levels.length > 0 && this.recurring(row, levels) === levels.length && named.length === 0
+    return { header: !isData, sure: recurring === 0 && (prose.length === 0 || named.length > 0) }
+  }
+
+  /**
+   * A survey tool puts each question's kind or options under the names. That row has no number,
+   * and nothing in the first column, where every respondent has an id or a time.
+   */
+  isSecondHeader(row: string[], names: string[], below: string[][]): boolean {
+    const kinds = row.map((cell) => this.kindOf(cell))
+    if (this.edition === 1 || below.length < 2 || kinds.includes('value') || row[0].trim() !== '')
+      return false
+    if (this.kindOf(names[0]) !== 'word' || below.some(([first]) => first.trim() === '')) return false
+    const words = [...kinds.keys()].filter((column) => kinds[column] === 'word')
+    const strange = words.filter((column) => !below.some((other) => other[column] === row[column]))
+    const options = words.filter((column) => !names[column]?.trim())
+    return strange.length + options.length >= 2 && (options.length > 0 || strange.length === words.length)
+  }
+
   /** Names such as 2021, 2022, 2023, or the 0, 1, 2 of pandas, or a spectrum's wavelengths. */
   private isSeries(row: string[]): boolean {
     const cells = this.valueColumns
       .map((column) => row[column] ?? '')
-      .filter((cell) => kindOf(cell) === 'value')
+      .filter((cell) => this.kindOf(cell) === 'value')
     const numbers = cells.map((cell) => parseNumber(cell))
     const steps = numbers.slice(1).map((number, index) => number - numbers[index])
     const years = numbers.every((number) => Number.isInteger(number) && number >= 1900 && number <= 2100)
@@ -139,7 +189,7 @@ export class Body {
       new Set(below.map((other) => other[column])).size <= below.length / 10
     return (
       this.wordColumns.length > 0 &&
-      this.wordColumns.every((column) => kindOf(row[column]) === 'word' && repeats(column))
+      this.wordColumns.every((column) => this.kindOf(row[column]) === 'word' && repeats(column))
     )
   }
 }
@@ -148,33 +198,4 @@ export class Body {
 export function isRule(row: string[]): boolean {
   const cells = filledCells(row)
   return cells.some((cell) => /[-=]{3}/.test(cell)) && cells.every((cell) => /^[-=+:| ]+$/.test(cell))
-}
-
-/** The index of the table's first row, be it a header or data. `afterBlank` marks rows that follow a blank line. */
-export function findFirstRow(body: Body, afterBlank: boolean[]): number {
-  const { rows } = body
-  const start = Math.max(
-    0,
-    rows.findIndex((row) => !body.isTitle(row) && !isRule(row))
-  )
-  // Below a block of settings or a row of group titles, the true header is nearer to the data.
-  const steady = (row: string[], index: number): boolean =>
-    index > start &&
-    body.isData(row) &&
-    rows.slice(index + 1, index + 3).every((next) => !body.isAllNames(next))
-  const firstData = rows.slice(0, 300).findIndex(steady)
-  let best = start
-  for (let index = start + 1; index < firstData; index++) {
-    const [row, above] = [rows[index], rows[best]]
-    if (!body.isAllNames(row) || body.isTitle(row) || isRule(row)) continue
-    const [filled, filledAbove] = [filledCells(row).length, filledCells(above).length]
-    const misfit = above.length !== body.width && row.length === body.width && filled >= filledAbove
-    const remark = /^(?:#|\/\/)|:$/.test(above[0].trim()) || above.some((cell) => kindOf(cell) === 'value')
-    const apart = afterBlank.slice(best + 1, index + 1).includes(true)
-    const repeated =
-      new Set(filledCells(above)).size < filledAbove && new Set(filledCells(row)).size === filled
-    if (filled > filledAbove || misfit || (filled === filledAbove && (remark || apart || repeated)))
-      best = index
-  }
-  return best
 }

@@ -3,10 +3,11 @@ import { cellText, type FileCell, type RowBatch } from '#core/table/batch'
 import { Occurrences } from '#core/table/occurrences'
 import { type ReadOptions, type ReadRemedy, type ReadWarning, separators } from '#core/table/read-options'
 import type { Work } from '#core/work'
+import { limits } from '../bytes/limits'
 import { addsUp, isLabelledTotal, isNote, isSubtotal, mayBeTotal } from './footer'
 import { filledCells, type Grid, type GridPass, isBlank, isDelimited } from './grid'
-import { kindOf } from './header'
 import { findShape, type Shape } from './shape'
+import { isBareFigures, lacksLabels, summarise } from './summary-rows'
 import type { TablePass, TableReader } from './table-reader'
 
 /** Finds the table within a grid. */
@@ -54,6 +55,8 @@ class RowPass implements TablePass {
   private readonly long = new Occurrences()
   private readonly held: HeldRow[] = []
   private blanks = { line: 0, count: 0 }
+  /** The long rows since the last row that was not, and the most cells in one of them. */
+  private longRun = { count: 0, width: 0 }
 
   constructor(
     private readonly grid: Grid,
@@ -95,7 +98,8 @@ class RowPass implements TablePass {
     if (line < this.shape.firstLine) return
     if (isBlank(row)) this.blanks = { line: blanks.line || line, count: blanks.count + 1 }
     else if (!options.keepNotes && this.isAside(row, line)) this.notes.add(line, filledCells(row).join(' '))
-    else if (!options.keepTotals && isSubtotal(row)) this.totals.add(line, filledCells(row).join(' '))
+    else if (!options.keepTotals && isSubtotal(row, this.shape.body))
+      this.totals.add(line, filledCells(row).join(' '))
     else {
       this.held.push({ row, line, blanks })
       if (blanks.count > 0) this.blanks = { line: 0, count: 0 }
@@ -115,7 +119,7 @@ class RowPass implements TablePass {
     if (names.length === 1 && this.shape.body.valueColumns.length === 0) return false
     return (
       header.every((name, column) => name === cellText(row[column] ?? '')) &&
-      header.some((name) => kindOf(name) === 'word')
+      header.some((name) => this.shape.body.kindOf(name) === 'word')
     )
   }
 
@@ -132,7 +136,24 @@ class RowPass implements TablePass {
       footer.unshift({ kind: total ? this.totals : this.notes, line, text: filledCells(row).join(' ') })
       held.splice(index, 1)
     }
+    for (const { row, line } of held.splice(await this.firstSummary()))
+      this.totals.add(line, filledCells(row).join(' '))
     for (const { kind, line, text } of footer) kind.add(line, text)
+  }
+
+  /** Where the last held rows start that have no label, and either follow a blank line or are statistics of the rest. */
+  private async firstSummary(): Promise<number> {
+    const { held, shape, options } = this
+    if (options.keepTotals || options.edition === 1) return held.length
+    const textOf = ({ row }: HeldRow): string[] => row.map(cellText)
+    const first = held.findLastIndex((row) => !isBareFigures(textOf(row), shape)) + 1
+    if (first === 0 || first === held.length || held.length - first >= FOOTER_ROWS) return held.length
+    if (!held.slice(first).every((row) => lacksLabels(textOf(row), held[first].line, shape)))
+      return held.length
+    const apart = held.findIndex(({ blanks }, index) => index >= first && blanks.count > 0)
+    if (apart >= 0 && held[first - 1].blanks.count === 0) return apart
+    const areStatistics = await summarise(held.slice(first).map(textOf), this.rowsAbove(held[first].line))
+    return areStatistics ? first : held.length
   }
 
   /** Whether only sparse rows lie between this held row and a blank line above it. */
@@ -166,6 +187,7 @@ class RowPass implements TablePass {
           batch = { rows: [], lines: [], ragged: [], fraction }
         }
       }
+      if (row.length <= width) this.longRun.count = 0
       if (row.length === width || this.resize(row, line, batch)) append(row, line)
     }
     if (batch.rows.length > 0) yield batch
@@ -177,7 +199,10 @@ class RowPass implements TablePass {
     const overflows = row.length > names.length && !isBlank(row.slice(names.length))
     // A sheet stores no trailing blanks, and a separator after the last name promises no cell.
     const lacks = isDelimited(this.grid) && row.length < names.length && header?.[row.length] !== ''
-    if (overflows) this.long.add(line)
+    if (overflows) {
+      this.long.add(line)
+      this.longRun = { count: this.longRun.count + 1, width: Math.max(this.longRun.width, row.length) }
+    }
     if (overflows && !this.keepsLongRows) return false
     if (lacks) this.short.add(line)
     if (overflows || lacks) batch.ragged.push(batch.rows.length)
@@ -199,16 +224,23 @@ class RowPass implements TablePass {
       label: `Keep ${count === 1 ? 'it' : 'them'}${how}`,
       change
     })
-    const longRows = this.keepsLongRows
+    const added = long.count >= 3 && this.longRun.count === long.count && this.longRun.width <= limits.columns
+    const longRows = added
       ? long.warning(
           'long-rows',
-          `${rows(long)} cut to the table’s ${columns}, and may have values out of place: ${long.lines}.`
+          `From line ${long.first[0].line} on, the rows have more cells than the table’s ${columns}, as if a column was added there. ${rows(long)} ${this.keepsLongRows ? 'cut short' : 'left out'}.`,
+          { label: 'Read the extra cells as columns', change: { width: this.longRun.width } }
         )
-      : long.warning(
-          'long-rows',
-          `${rows(long)} left out for having more cells than the table’s ${columns}: ${long.lines}. A separator within a value needs quotes around that value.`,
-          keep(long, { keepLongRows: true }, ', without the extra cells')
-        )
+      : this.keepsLongRows
+        ? long.warning(
+            'long-rows',
+            `${rows(long)} cut to the table’s ${columns}, and may have values out of place: ${long.lines}.`
+          )
+        : long.warning(
+            'long-rows',
+            `${rows(long)} left out for having more cells than the table’s ${columns}: ${long.lines}. A separator within a value needs quotes around that value.`,
+            keep(long, { keepLongRows: true }, ', without the extra cells')
+          )
     return [
       ...this.pass.warnings(),
       ...this.shape.warnings,

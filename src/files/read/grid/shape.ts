@@ -1,11 +1,12 @@
 import { MarginError } from '#core/errors'
-import { counted, listed, quoted } from '#core/phrases'
+import { quoted } from '#core/phrases'
 import { type Batch, cellText } from '#core/table/batch'
-import { cleanLevel } from '#core/table/level-column'
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
-import { limits, tooLarge } from '../bytes/limits'
+import { checkColumnCount } from '../bytes/limits'
+import { findFirstRow } from './first-row'
 import { commonest, filledCells, type Grid, isBlank, isDelimited } from './grid'
-import { Body, findFirstRow, isRule, kindOf } from './header'
+import { Body, isRule } from './header'
+import { nameColumns } from './names'
 
 /** Where the table lies in its grid, and what its columns are called. */
 export interface Shape {
@@ -33,12 +34,7 @@ async function readHead(grid: Grid, skipLines: number): Promise<Batch> {
   for await (const { rows, lines } of grid.read().batches)
     for (const [index, row] of rows.entries()) {
       if (lines[index] <= skipLines || isBlank(row)) continue
-      if (row.length > limits.columns)
-        throw tooLarge(
-          grid.name,
-          `has over ${counted(limits.columns, 'column')}`,
-          'Leave some out, or check the separator'
-        )
+      checkColumnCount(grid.name, row.length, 'Leave some out, or check the separator')
       head.rows.push(row.map(cellText))
       head.lines.push(lines[index])
       cells += row.length
@@ -51,17 +47,21 @@ export async function findShape(grid: Grid, options: ReadOptions): Promise<Shape
   const { rows, lines } = await readHead(grid, options.skipLines ?? 0)
   if (rows.length === 0) throw emptyError(grid, options)
   if (!isDelimited(grid)) padToWidest(rows)
-  const body = new Body(rows)
+  const body = new Body(rows, options.edition)
   const afterBlank = lines.map((line, index) => index > 0 && line > lines[index - 1] + 1)
   const first = options.skipLines === undefined ? findFirstRow(body, afterBlank) : 0
   const top = alignHeader(rows[first], rows.slice(first + 1), body)
   const verdict = body.judgeFirstRow(top, rows.slice(first + 1))
   const hasHeader = options.header ?? verdict.header
   const below = hasHeader ? first + 1 : first
-  const subheaders = hasHeader ? countSubheaders(rows.slice(below), body) : 0
+  const subheaders = hasHeader ? countSubheaders(top, rows.slice(below), body) : 0
   const head = { rows: rows.slice(below + subheaders), lines: lines.slice(below + subheaders) }
 
-  const width = hasHeader ? Math.max(top.length, usualSpan(head.rows)) : body.width
+  const width = Math.max(
+    hasHeader ? Math.max(top.length, usualSpan(head.rows)) : body.width,
+    options.edition === 1 ? 0 : finalSpan(head.rows),
+    options.width ?? 0
+  )
   const header = hasHeader ? Array.from({ length: width }, (_, column) => top[column] ?? '') : null
   const { names, warnings } = nameColumns(header ?? Array<string>(width).fill(''))
   if (options.header === undefined && !(verdict.header && verdict.sure))
@@ -102,23 +102,33 @@ function usualSpan(rows: string[][]): number {
     : commonest(rows.map((row) => row.findLastIndex((cell) => cell.trim() !== '') + 1))
 }
 
+/** The number of cells in the last rows, if the rows only ever grow: columns were added part-way. */
+function finalSpan(rows: string[][]): number {
+  const spans = rows.slice(-3).map((row) => row.findLastIndex((cell) => cell.trim() !== '') + 1)
+  const grows = rows.every((row, index) => index === 0 || row.length >= rows[index - 1].length)
+  return grows && rows.length > 3 ? Math.min(...spans) : 0
+}
+
 /** Puts the names over their columns, where a program wrote them out of step. */
-function alignHeader(row: string[], below: string[][], { width }: Body): string[] {
+function alignHeader(row: string[], below: string[][], body: Body): string[] {
+  const { width } = body
   // NumPy and many instruments write the header as a comment.
   if (row[0] === '#' && row.length === width + 1) return row.slice(1)
   if (/^# (?!of )/.test(row[0]) && row.length === width) return [row[0].slice(2), ...row.slice(1)]
   // R's write.table gives the row names no header.
   const full = below.filter((other) => other.length === width && other[width - 1].trim() !== '')
   const rowNames = full.length > below.length / 2 && new Set(full.map(([name]) => name)).size === full.length
-  const named = row.every((cell) => kindOf(cell) !== 'value')
-  return row.length === width - 1 && rowNames && named ? ['', ...row] : row
+  const named = row.every((cell) => body.kindOf(cell) !== 'value')
+  // Where the first rows have no more cells than the header, it is the last column that was added.
+  const added = body.edition !== 1 && below[0]?.length === row.length
+  return row.length === width - 1 && rowNames && named && !added ? ['', ...row] : row
 }
 
 /** Loggers and survey tools put units or questions under the names. */
-function countSubheaders(rows: string[][], body: Body): number {
+function countSubheaders(names: string[], rows: string[][], body: Body): number {
   const isUnits = (row: string[]): boolean => {
     const words = body.valueColumns
-      .filter((column) => kindOf(row[column]) === 'word')
+      .filter((column) => body.kindOf(row[column]) === 'word')
       .map((column) => row[column].trim())
     const plainly =
       words.length >= 2 ||
@@ -130,27 +140,8 @@ function countSubheaders(rows: string[][], body: Body): number {
     return unitless || (body.isAllNames(row) && plainly)
   }
   const count = rows.findIndex((row) => !isRule(row) && !isUnits(row))
+  if (count === 0 && body.isSecondHeader(rows[0], names, rows.slice(1))) return 1
   return count >= 0 && count <= 3 ? count : 0
-}
-
-function nameColumns(header: string[]): { names: string[]; warnings: ReadWarning[] } {
-  const typed = header.map((cell) => cleanLevel(cell).replace(/\s*\n\s*/g, ' '))
-  const reserved = new Set(typed)
-  const copies = new Map<string, number>()
-  const renamed: string[] = []
-  const names = typed.map((name, column) => {
-    const base = name || `column ${column + 1}`
-    let copy = copies.get(base) ?? (name === '' && reserved.has(base) ? 1 : 0)
-    let unique = base
-    if (copy++ > 0) while (reserved.has((unique = `${base} (${copy})`))) copy++
-    copies.set(base, copy)
-    reserved.add(unique)
-    if (name !== '' && unique !== name)
-      renamed.push(`${quoted(name)} in column ${column + 1} became ${quoted(unique)}`)
-    return unique
-  })
-  const message = `Some columns share a name, so ${listed(renamed.slice(0, 5), renamed.length)}.`
-  return { names, warnings: renamed.length > 0 ? [{ code: 'repeated-names', message }] : [] }
 }
 
 function headerWarning(hasHeader: boolean, line: number): ReadWarning {

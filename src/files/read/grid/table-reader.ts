@@ -2,7 +2,7 @@ import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 import type { Batch, FileCell, RowBatch } from '#core/table/batch'
 import type { FileForm } from '#core/table/habits'
-import type { Detected, ReadWarning } from '#core/table/read-options'
+import { declaresShape, type Detected, type InputFormat, type ReadWarning } from '#core/table/read-options'
 import type { Work } from '#core/work'
 
 /** The table in a file of any format. The import, the preview and prediction all read through this. */
@@ -14,9 +14,20 @@ export interface TableReader {
   /** The first rows, as text. */
   head: Batch
   form: FileForm
+  /** The columns that the file declares to be text. */
+  declaredText?: Set<number>
   layout: Pick<Detected, 'sheets' | 'sheet' | 'separator' | 'quote' | 'skipLines'>
   /** With `headOnly`, the pass ends after about 2 MB. */
   read(work: Work, headOnly?: boolean): TablePass
+}
+
+/** What a reader is opened for. */
+export interface Purpose {
+  work: Work
+  /** Only the head will be read. */
+  headOnly?: boolean
+  /** The columns that a model needs. A format that leaves out its zeros has them, even where it names none. */
+  wanted?: string[]
 }
 
 /** One pass over the rows. All but `batches` is final once they have ended. */
@@ -29,7 +40,13 @@ export interface TablePass {
   endedAt: number | null
 }
 
-export function noRowsError(name: string, { header }: TableReader, pass: TablePass): MarginError {
+export function noRowsError(
+  name: string,
+  { header, format }: TableReader & { format: InputFormat },
+  pass: TablePass
+): MarginError {
+  if (declaresShape(format))
+    return new MarginError('no-rows', `${quoted(name)} has no rows. Choose a file with data in it.`)
   const leftOut = pass.warnings().find(({ code }) => code === 'long-rows')
   return new MarginError(
     'no-rows',

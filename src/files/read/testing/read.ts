@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { changeReadOptions, type ReadOptions } from '#core/table/read-options'
 import { firstRows } from '#core/table/table'
 import { unattended } from '#core/work'
@@ -34,6 +35,11 @@ export async function read(content: Content, options: ReadOptions = {}, chunkByt
     codes: warnings.map(({ code }) => code),
     remedy: (code: string, index = 0) => changeReadOptions(options, warning(code).remedies![index].change)
   }
+}
+
+/** One of the files that parquet/fixtures/write.py wrote. */
+export function parquetFixture(name: string): Buffer {
+  return readFileSync(new URL(`../parquet/fixtures/${name}.parquet`, import.meta.url))
 }
 
 /** A file with these cells in its first column, which is named x. */

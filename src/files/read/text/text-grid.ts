@@ -4,12 +4,13 @@ import { type ReadOptions, type ReadWarning, separators } from '#core/table/read
 import { limits, tooLarge } from '../bytes/limits'
 import { firstBytes } from '../bytes/source'
 import { bytesOf, type Packed, refuseBomb, unpack } from '../bytes/unpack'
-import { refuseBinaryFormats, refuseOtherText } from '../bytes/unsupported'
+import { refuseBinaryFormats, refuseOtherText, UNPACK, unsupported } from '../bytes/unsupported'
 import type { ZipEntry } from '../bytes/zip'
 import type { Grid, GridBatch } from '../grid/grid'
 import type { Sheet } from '../grid/sheets'
 import { type Decoder, decoderFor } from './decode'
 import { detectDialect, SEPARATOR_LINE } from './dialect'
+import { isLibsvm } from './libsvm'
 import type { Dialect } from './quotes'
 import { Splitter } from './split'
 
@@ -23,7 +24,12 @@ export function textSheets(entries: ZipEntry[], options: ReadOptions): Sheet[] {
     .map((entry) => ({
       name: entry.path,
       hidden: /(?:^|\/)(?:readme|licen[cs]e)/i.test(entry.path),
-      open: async () => openText(await entry.open(), options)
+      async open() {
+        const packed = await entry.open()
+        if (await isLibsvm(packed, options))
+          throw unsupported(packed.name, 'an archive with a LIBSVM file in it', UNPACK)
+        return openText(packed, options)
+      }
     }))
 }
 

@@ -1,5 +1,6 @@
 import type { FileCell } from '#core/table/batch'
 import { SERIAL_OF_1970 } from '#core/table/parse-date'
+import type { Edition } from '#core/table/read-options'
 import { formatDate } from '#core/table/table'
 import type { ZipEntry } from '../bytes/zip'
 import { elementsOf, unescaped } from './xml'
@@ -11,7 +12,8 @@ export type NumberFormat = (value: number) => FileCell
 export async function numberFormats(
   file: string,
   styles: ZipEntry | undefined,
-  from1904: boolean
+  from1904: boolean,
+  edition?: Edition
 ): Promise<NumberFormat[]> {
   const elements = await elementsOf(file, styles, ['numFmt', 'cellXfs', 'xf', 'cellStyles'])
   const start = elements.findIndex(({ name }) => name === 'cellXfs')
@@ -22,12 +24,13 @@ export async function numberFormats(
   return after
     .filter(({ name }) => name === 'xf')
     .map(({ attributes }) => Number(attributes.numFmtId))
-    .map((id) => formatOf(codes.get(id) ?? builtInCode(id), from1904))
+    .map((id) => formatOf(codes.get(id) ?? builtInCode(id, edition), from1904))
 }
 
 /** Enough of each built-in format to tell its kind (ECMA-376, part 1, 18.8.30). */
-function builtInCode(id: number): string {
+function builtInCode(id: number, edition?: Edition): string {
   const within = (low: number, high: number): boolean => id >= low && id <= high
+  if (id === 46 && edition !== 1) return '[h]:mm:ss'
   if (within(18, 21) || within(32, 33) || within(45, 47)) return 'h:mm'
   return within(14, 22) || within(27, 36) || within(50, 58) ? 'yyyy-mm-dd' : 'General'
 }
@@ -53,6 +56,12 @@ function dateText(serial: number, from1904: boolean): FileCell {
   // The 1900 system counts a 29 February 1900, which never was.
   const days = serial - SERIAL_OF_1970 + (from1904 ? 1462 : serial < 60 ? 1 : 0)
   return formatDate(days, Math.round(days * 86_400_000) % 86_400_000 !== 0)
+}
+
+/** A strict workbook holds a time of day as ISO text, with all the decimals of a double. */
+export function isoCellText(text: string): string {
+  const time = /^T?(\d\d):(\d\d):(\d\d(?:\.\d+)?)Z?$/.exec(text)
+  return time ? clockText((+time[1] * 3600 + +time[2] * 60 + +time[3]) / 86_400) : text
 }
 
 function clockText(days: number): string {

@@ -1,11 +1,11 @@
 import { counted } from '#core/phrases'
 import type { Batch, FileCell } from '#core/table/batch'
 import { Occurrences } from '#core/table/occurrences'
-import type { ReadWarning } from '#core/table/read-options'
+import type { Edition, ReadWarning } from '#core/table/read-options'
 import { damaged } from '../bytes/unpack'
 import type { ZipEntry } from '../bytes/zip'
 import type { GridBatch, GridPass } from '../grid/grid'
-import type { NumberFormat } from './number-formats'
+import { isoCellText, type NumberFormat } from './number-formats'
 import type { SharedStrings } from './shared-strings'
 import { streamXml, type XmlListener } from './xml'
 
@@ -16,9 +16,10 @@ export function readSheet(
   file: string,
   part: ZipEntry,
   formats: NumberFormat[],
-  strings: SharedStrings
+  strings: SharedStrings,
+  edition?: Edition
 ): GridPass {
-  const sheet = new SheetListener(file, formats)
+  const sheet = new SheetListener(file, formats, edition)
   async function* batches(): AsyncGenerator<GridBatch> {
     const loading = strings.load()
     try {
@@ -30,7 +31,7 @@ export function readSheet(
             // Lets the reader report progress, and be cancelled, while a large table of text loads.
             yield { rows: [], lines: [], fraction }
           }
-          row[column] = strings.texts[index]
+          row[column] = withPlainLineEnds(strings.texts[index], edition)
         }
         yield { rows, lines, fraction }
       }
@@ -39,6 +40,11 @@ export function readSheet(
     }
   }
   return { batches: batches(), encoding: () => null, warnings: () => sheet.warnings() }
+}
+
+/** As in a text file, so that a cell is the same level in both. */
+function withPlainLineEnds(text: string, edition?: Edition): string {
+  return edition !== 1 && text.includes('\r') ? text.replace(/\r+\n?/g, '\n') : text
 }
 
 interface SheetBatch extends Batch<FileCell> {
@@ -55,13 +61,20 @@ function columnOf(reference: string): number {
 }
 
 class SheetListener implements XmlListener {
-  readonly texts = { names: ['v', 't'], add: (text: string) => void (this.text += this.phonetic ? '' : text) }
+  readonly texts = {
+    names: ['v', 't'],
+    add: (text: string, name: string): void => {
+      if (name === 'v') this.value += text
+      else if (!this.phonetic) this.inline += text
+    }
+  }
   private batch: SheetBatch = { rows: [], lines: [], shared: [] }
   private row: FileCell[] = []
   private line = 0
   private column = -1
   private cell: Record<string, string | undefined> = {}
-  private text = ''
+  private value = ''
+  private inline = ''
   private formula = false
   private phonetic = false
   private readonly uncalculated = new Occurrences()
@@ -70,7 +83,8 @@ class SheetListener implements XmlListener {
 
   constructor(
     private readonly file: string,
-    private readonly formats: NumberFormat[]
+    private readonly formats: NumberFormat[],
+    private readonly edition?: Edition
   ) {}
 
   take(): SheetBatch {
@@ -83,7 +97,7 @@ class SheetListener implements XmlListener {
     if (name === 'c') {
       this.cell = attributes()
       this.column = this.cell.r ? columnOf(this.cell.r) : this.column + 1
-      this.text = ''
+      this.value = this.inline = ''
       this.formula = false
     } else if (name === 'row') this.startRow(attributes())
     else if (name === 'f') this.formula = true
@@ -112,9 +126,18 @@ class SheetListener implements XmlListener {
     this.batch.lines.push(line)
   }
 
+  /** Some programs write both a value and inline text. The cell's type says which of them counts. */
+  private textOf(type: string): string {
+    const { value, inline, edition } = this
+    if (edition === 1) return value + inline
+    if (type === 'd') return isoCellText(value || inline)
+    return withPlainLineEnds(type === 'inlineStr' ? inline || value : value || inline)
+  }
+
   private endCell(): void {
-    const { row, column, text } = this
+    const { row, column } = this
     const { t: type = 'n', s: style } = this.cell
+    const text = this.textOf(type)
     if (text === '') {
       if (this.formula && type !== 'str') this.uncalculated.add(this.line)
       return
