@@ -4,7 +4,7 @@ import { binary, type Expression, unary } from './expression'
 /** In days. It covers the rounding of a time of day, here and in a database, and is under 10 ms. */
 const SLACK = 1e-7
 
-function wholeDays(days: Expression): Expression {
+export function wholeDays(days: Expression): Expression {
   return unary('floor', binary('add', days, SLACK))
 }
 

@@ -10,7 +10,7 @@ import {
   type Feature,
   type FeatureValue,
   type Preparation,
-  sourceColumns
+  featureColumns
 } from './preparation'
 import type { SourceColumn } from './source-column'
 
@@ -32,7 +32,7 @@ function write(block: Block, values: Float64Array, into: Float64Array, columns: 
       if (values[row] >= 0) into[row * columns + start + (values[row] | 0)] = 1
 }
 
-/** Prepares rows of a table that has the source columns. Make one encoder for many batches. */
+/** Prepares rows of a table that has the features' columns. Make one encoder for many batches. */
 export function encoderFor(preparation: Preparation, table: Table): (rows: Int32Array) => Matrix {
   const { columns, features } = preparation
   const [blocks, columnOf] = [features.flatMap(blocksOf), columnFinder(table)]
@@ -73,10 +73,10 @@ export function columnFrom({ name, type }: SourceColumn, cells: FeatureValue[]):
   return { name, type, codes, levels }
 }
 
-/** Prepares records that list their values in the order of the source columns. */
+/** Prepares records that list their values in the order of the features' columns. */
 export function encodeRecords(preparation: Preparation, records: FeatureValue[][]): Matrix {
   const cellsAt = (index: number): FeatureValue[] => records.map((record) => record[index])
-  const columns = sourceColumns(preparation).map((source, index) => columnFrom(source, cellsAt(index)))
+  const columns = featureColumns(preparation).map((source, index) => columnFrom(source, cellsAt(index)))
   return encodeRows(preparation, { rowCount: records.length, columns }, allRows(records.length))
 }
 

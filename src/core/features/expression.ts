@@ -1,13 +1,18 @@
 import { MarginError } from '../errors'
 import { type Column, hasLevels } from '../table/table'
 import { type BinaryOperator, binaryOperators, type UnaryOperator, unaryOperators } from './operators'
-import type { LevelSource, SourceColumn, ValueSource } from './source-column'
+import type { LevelSource, ValueSource } from './source-column'
+
+/** What it takes to read a column. */
+export type ValueInput = Pick<ValueSource, 'name' | 'type' | 'gaps'>
+export type LevelInput = Pick<LevelSource, 'name' | 'type' | 'gaps' | 'levels' | 'pooled'>
+export type Input = ValueInput | LevelInput
 
 /** A number for each row, NaN being a gap. It is evaluated here, and files/export prints it as SQL and ONNX. */
 export type Expression =
-  | { op: 'value'; source: ValueSource }
+  | { op: 'value'; source: ValueInput }
   /** The number that stands for the row's level. The key null is the gap. */
-  | { op: 'level'; source: LevelSource; values: Map<string | null, number>; otherwise: number }
+  | { op: 'level'; source: LevelInput; values: Map<string | null, number>; otherwise: number }
   | { op: 'constant'; value: number }
   | { op: 'fillGaps'; operands: [Expression]; value: number }
   /** The operand where it is above the value, and else a gap. */
@@ -19,7 +24,7 @@ export type Expression =
   /** The third where the first is 0, a gap where it is one, and else the second. */
   | { op: 'choose'; operands: [Expression, Expression, Expression] }
 
-function constant(value: number): Expression {
+export function constant(value: number): Expression {
   return { op: 'constant', value }
 }
 
@@ -137,7 +142,7 @@ function interpolate(x: Float64Array, y: Float64Array, value: number): number {
   return y[low] + ((value - x[low]) / (x[high] - x[low])) * (y[high] - y[low])
 }
 
-function wrongType({ name, type }: SourceColumn, column: Column): MarginError {
+function wrongType({ name, type }: Input, column: Column): MarginError {
   return new MarginError(
     'wrong-type',
     `The model reads “${name}” as a ${type}, but here it is a ${column.type} column.`

@@ -1,5 +1,13 @@
 import { MarginError } from '../errors'
-import { type Cell, type Column, columnNamed, hasLevels, type Table } from '../table/table'
+import {
+  type Cell,
+  type Column,
+  columnNamed,
+  type Formula,
+  formulasFor,
+  hasLevels,
+  type Table
+} from '../table/table'
 import { type CategoryFeature, categoryKind } from './category-feature'
 import type { Encoding, FeatureKind, Response, Scaling } from './feature-kind'
 import type { SourceColumn } from './source-column'
@@ -19,6 +27,9 @@ export interface Preparation {
   scaling: Scaling
   features: Feature[]
   columns: number
+  /** Those behind the features that are computed, and the columns that only they read. */
+  formulas?: Formula[]
+  inputs?: SourceColumn[]
 }
 
 /** A feature's value in the user's units: a number, days since 1970, a level, or null for a gap. */
@@ -62,8 +73,9 @@ export function fitPreparation(
   responses: () => Response[] = () => []
 ): Preparation {
   const [scaling, byColumn] = [settings.scale, transformsByColumn(settings.transforms)]
+  const columnOf = columnFinder(table)
   let columns = 0
-  const features = settings.features.map(columnFinder(table)).map((column) => {
+  const features = settings.features.map(columnOf).map((column) => {
     const transforms = byColumn.get(column.name) ?? []
     checkTransforms(column, transforms, settings.transforms)
     const kind = featureKinds[hasLevels(column) ? 'category' : column.type]
@@ -71,11 +83,33 @@ export function fitPreparation(
     columns += featureWidth(feature)
     return feature
   })
-  return { scaling, features, columns }
+  const formulas = formulasFor(table, settings.features)
+  if (formulas.length === 0) return { scaling, features, columns }
+
+  const read = new Set(settings.features.map(columnOf).flatMap(({ computed }) => computed?.inputs ?? []))
+  const inputs = table.columns
+    .filter(({ name, computed }) => read.has(name) && !computed && !settings.features.includes(name))
+    .map((column): SourceColumn => {
+      const plain = { scaling, transforms: [], responses }
+      if (hasLevels(column)) {
+        const { start, ...source } = categoryKind.fit(column, rows, 0, plain)
+        return source
+      }
+      const { start, shift, scale, deviation, ...source } = valueKind.fit(column, rows, 0, plain)
+      return source
+    })
+  return { scaling, features, columns, formulas, inputs }
 }
 
 /** The columns that a table needs in order to be scored, each once. */
-export function sourceColumns({ features }: Preparation): SourceColumn[] {
+export function sourceColumns(preparation: Preparation): SourceColumn[] {
+  const { formulas = [], inputs = [] } = preparation
+  const computed = new Set(formulas.map(({ name }) => name))
+  return [...featureColumns(preparation).filter(({ name }) => !computed.has(name)), ...inputs]
+}
+
+/** The columns that the features are made of, computed ones too, each once. */
+export function featureColumns({ features }: Preparation): SourceColumn[] {
   const sources = features.flatMap((feature) => featureKinds[feature.type].sources(feature))
   return [...new Map(sources.map((source) => [source.name, source])).values()]
 }

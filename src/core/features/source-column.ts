@@ -32,7 +32,7 @@ export function levelNames({ levels, pooled }: LevelSource): string[] {
   return [...levels.map((level) => level ?? '(gap)'), ...(pooled.length > 0 ? ['(other)'] : [])]
 }
 
-export function knownLevels({ levels, pooled }: LevelSource): string[] {
+export function knownLevels({ levels, pooled }: Pick<LevelSource, 'levels' | 'pooled'>): string[] {
   return [...levels.filter((level) => level !== null), ...pooled]
 }
 

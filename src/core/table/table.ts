@@ -7,12 +7,29 @@ export type ColumnType = (typeof columnTypes)[number]
 /** The code of a gap in a column of levels. In a column of values a gap is NaN. */
 export const GAP = -1
 
+/** A column that is computed from others. */
+export interface Formula {
+  name: string
+  /** As the user wrote it. */
+  text: string
+}
+
+/** How a computed column came about. */
+export interface Computed {
+  text: string
+  /** Every column that it rests on, through other formulas too. */
+  inputs: string[]
+  /** The rows in which it has no value although all its inputs have one, as after dividing by zero. */
+  undefinedRows: number
+}
+
 interface NamedColumn {
   name: string
   /** The file marks it as naming rows, as with the index column that pandas and R write. */
   identifier?: boolean
   /** The cells that the user chose as gaps, such as −999. They are gaps when a model reads new rows too. */
   gaps?: string[]
+  computed?: Computed
 }
 
 export interface NumberColumn extends NamedColumn {
@@ -97,4 +114,16 @@ export function allRows(rowCount: number): Int32Array {
   const rows = new Int32Array(rowCount)
   for (let row = 0; row < rowCount; row++) rows[row] = row
   return rows
+}
+
+function tableFormulas(columns: Pick<Column, 'name' | 'computed'>[]): Formula[] {
+  return columns.flatMap(({ name, computed }) => (computed ? [{ name, text: computed.text }] : []))
+}
+
+/** Those that it takes to compute the columns of these names. */
+export function formulasFor({ columns }: Table, names: string[]): Formula[] {
+  const inputs = columns.flatMap(({ name, computed }) =>
+    computed && names.includes(name) ? [name, ...computed.inputs] : []
+  )
+  return tableFormulas(columns).filter(({ name }) => inputs.includes(name))
 }

@@ -1,7 +1,6 @@
 // A model rearranged for the ONNX and SQL exports, which have no loops to walk them with.
-import type { Expression } from '#core/features/expression'
+import type { Expression, ValueInput } from '#core/features/expression'
 import { blocksOf, type Preparation } from '#core/features/preparation'
-import type { ValueSource } from '#core/features/source-column'
 import type { Predictor } from '#core/pipeline/model'
 import { parseNumber } from '#core/table/parse-number'
 import { hasClasses } from '#core/tasks/by-task'
@@ -48,7 +47,7 @@ export function machinesByClass(classCount: number): SignedMachine[][] {
 }
 
 /** The numbers, such as −999, that the user chose as gaps. */
-export function gapNumbers({ type, gaps = [] }: ValueSource): number[] {
+export function gapNumbers({ type, gaps = [] }: ValueInput): number[] {
   return type === 'number' ? gaps.map((gap) => parseNumber(gap)).filter(Number.isFinite) : []
 }
 
@@ -63,9 +62,13 @@ export function levelTexts({
   )
 }
 
-/** Single precision would move a time across the hour, so a model that has such steps takes doubles. */
-export function needsDoubles({ features }: Preparation): boolean {
-  return features.some(
-    (feature) => feature.type === 'date' && feature.hasTime && blocksOf(feature).some(({ oneHot }) => oneHot)
+/** Single precision would move a time across the hour, or 0.1 off a formula's 0.1, so a model that has such steps takes doubles. */
+export function needsDoubles({ features, formulas }: Preparation): boolean {
+  return (
+    !!formulas ||
+    features.some(
+      (feature) =>
+        feature.type === 'date' && feature.hasTime && blocksOf(feature).some(({ oneHot }) => oneHot)
+    )
   )
 }

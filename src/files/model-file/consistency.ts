@@ -1,7 +1,8 @@
 import type { Evaluation, Evaluations } from '#core/evaluate/evaluation'
 import { oneHotBlocks } from '#core/features/encode'
-import { type Feature, featureWidth, sourceColumns } from '#core/features/preparation'
+import { type Feature, featureColumns, featureWidth, sourceColumns } from '#core/features/preparation'
 import { levelNames, type SourceColumn } from '#core/features/source-column'
+import { compileFormulas, FormulaSlip } from '#core/formulas/compile'
 import { matrixRow } from '#core/numeric/matrix'
 import type { Model } from '#core/pipeline/model'
 import { kktCases } from '#core/svm/svm'
@@ -12,6 +13,7 @@ import { classPairs } from '#core/tasks/fitted-target'
 export function inconsistencyIn(model: Model, evaluations?: Evaluations): string | null {
   return (
     inPreparation(model) ??
+    inFormulas(model) ??
     inVectors(model) ??
     inLevels(model) ??
     inMachines(model) ??
@@ -55,7 +57,7 @@ function inTransforms(feature: Feature): string | null {
 
 function inPreparation({ preparation }: Model): string | null {
   const flaw =
-    sourceColumns(preparation).map(inSource).find(Boolean) ??
+    [...featureColumns(preparation), ...(preparation.inputs ?? [])].map(inSource).find(Boolean) ??
     preparation.features.map(inTransforms).find(Boolean)
   if (flaw) return flaw
   let start = 0
@@ -65,6 +67,23 @@ function inPreparation({ preparation }: Model): string | null {
   }
   if (!areDistinct(preparation.features.map(({ name }) => name))) return 'it lists a feature twice'
   return start === preparation.columns ? null : 'its features do not add up to its columns'
+}
+
+function inFormulas({ preparation }: Model): string | null {
+  const { formulas = [], features } = preparation
+  const sources = sourceColumns(preparation)
+  if (!areDistinct([...sources, ...formulas].map(({ name }) => name))) return 'it lists a column twice'
+  try {
+    const compiled = compileFormulas(formulas, sources)
+    const mistyped = features.find(({ name, type }) => {
+      const own = compiled.get(name)?.term.type
+      return own && (own === 'text' ? 'category' : own) !== type
+    })
+    return mistyped ? `the formula for “${mistyped.name}” does not match its feature` : null
+  } catch (error) {
+    if (error instanceof FormulaSlip) return `the formula for “${error.formula.name}” cannot be read`
+    throw error
+  }
 }
 
 function inVectors({ svm: { vectors, vectorRows }, preparation, data }: Model): string | null {

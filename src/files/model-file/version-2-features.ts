@@ -1,4 +1,4 @@
-// The transforms of version 2 of the model file: as they are asked for, and as they were fitted.
+// The transforms and formulas of version 2 of the model file: as they are asked for, and as they were fitted.
 import { z } from 'zod'
 import * as version1 from './version-1'
 
@@ -62,4 +62,18 @@ const feature = z.discriminatedUnion('type', [
   category.extend({ transforms: z.array(levelTransform).min(1).optional() })
 ])
 
-export const preparation = older.extend({ features: z.array(feature).min(1) })
+const input = z.discriminatedUnion('type', [
+  value.omit({ start: true, shift: true, scale: true, deviation: true }),
+  category.omit({ start: true })
+])
+
+const formulas = z
+  .array(z.object({ name: z.string(), text: z.string() }))
+  .max(200)
+  .optional()
+
+export const preparation = older.extend({
+  features: z.array(feature).min(1),
+  formulas,
+  inputs: z.array(input).optional()
+})

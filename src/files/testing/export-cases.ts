@@ -1,5 +1,6 @@
 // Models and new rows on which an export must agree with Margin's own predictions.
 import { expect } from 'vitest'
+import { withComputedFeatures } from '#core/formulas/compute'
 import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
 import type { FitSettings } from '#core/settings/settings'
@@ -126,7 +127,12 @@ function expectClose(got: unknown[] | undefined, wanted: Float64Array | null, wi
 }
 
 export async function expectMarginsAnswers(model: Model, got: Answers, table = newRows): Promise<void> {
-  const own = await predictRows(model, table, allRows(table.rowCount), unattended)
+  const own = await predictRows(
+    model,
+    withComputedFeatures(model.preparation, table),
+    allRows(table.rowCount),
+    unattended
+  )
   if (own.task === 'regress') return expectClose(got.predictions, own.values, 2e-3)
   expect(got.predictions).toEqual(Array.from(own.labels, (label) => own.classes[label]))
   expectClose(got.scores, own.scores, 5e-5)

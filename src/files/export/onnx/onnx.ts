@@ -1,3 +1,4 @@
+import { sourceColumns } from '#core/features/preparation'
 import type { Model } from '#core/pipeline/model'
 import { nameGiver } from '#core/predict/name-giver'
 import { byTask, hasClasses } from '#core/tasks/by-task'
@@ -100,7 +101,7 @@ function predictedValue(graph: Graph, { shift, scale, log }: FittedNumber, score
 /** The whole model, from the user's columns to the prediction. docs/predictions.md describes its inputs and outputs. */
 export function modelAsOnnx(model: Model): Uint8Array {
   const { fittedTarget, preparation } = model
-  const graph = new Graph(nameGiver(preparation.features.map(({ name }) => name)))
+  const graph = new Graph(nameGiver(sourceColumns(preparation).map(({ name }) => name)))
   const scores = machineScores(graph, model)
   byTask(fittedTarget, {
     classify: ({ classes }) => addClassOutputs(graph, scores, classes, model),

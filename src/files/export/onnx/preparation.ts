@@ -1,7 +1,8 @@
 // From the user's columns to the prepared rows.
-import type { Expression } from '#core/features/expression'
+import type { Expression, ValueInput } from '#core/features/expression'
 import { type Block, blocksOf, type Preparation, sourceColumns } from '#core/features/preparation'
-import type { SourceColumn, ValueSource } from '#core/features/source-column'
+import type { SourceColumn } from '#core/features/source-column'
+import { overSources } from '#core/formulas/compute'
 import { gapNumbers, levelTexts, needsDoubles } from '../layout'
 import type { Graph, Value } from './graph'
 import { binaryInOnnx, isPresent, unaryInOnnx, withGapsOf } from './operators'
@@ -13,7 +14,7 @@ const inputs: Record<SourceColumn['type'], Pick<Port, 'type' | 'description'>> =
   category: { type: 'string', description: 'A level, spelt as in training; empty for a gap.' }
 }
 
-function values(graph: Graph, sources: ValueSource[]): Value {
+function values(graph: Graph, sources: ValueInput[]): Value {
   const markers = sources.map(gapNumbers)
   const single = graph.inputs.some(({ type }) => type === 'float')
   const asGiven = (marker: number): number => (single ? Math.fround(marker) : marker)
@@ -124,7 +125,10 @@ export function preparedRows(graph: Graph, preparation: Preparation): Value {
       ...inputs[type],
       ...(doubles && type !== 'category' && { type: 'double' })
     })
-  const blocks = preparation.features.flatMap(blocksOf)
+  const rewrite = overSources(preparation)
+  const blocks = preparation.features
+    .flatMap(blocksOf)
+    .map((block) => ({ ...block, expression: rewrite(block.expression) }))
   const groups = [
     ...Map.groupBy(blocks, (block) => (block.oneHot ? block : shapeOf(block.expression))).values()
   ]

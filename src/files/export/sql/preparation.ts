@@ -1,13 +1,14 @@
 // From a table's columns to the prepared ones. A one-hot block stays one column, holding the offset of its 1.
-import type { Expression } from '#core/features/expression'
+import type { Expression, Input, ValueInput } from '#core/features/expression'
 import { blocksOf, type Preparation } from '#core/features/preparation'
-import { knownLevels, type SourceColumn, type ValueSource } from '#core/features/source-column'
+import { knownLevels } from '#core/features/source-column'
+import { overSources } from '#core/formulas/compute'
 import { gapNumbers, levelTexts } from '../layout'
 import type { Dialect, Layer, Named } from './dialect'
 import { lookUp } from './expressions'
 import { binaryInSql, unaryInSql } from './operators'
 
-const columnOf = (sql: Dialect, { name }: SourceColumn): string => `source.${sql.identifier(name)}`
+const columnOf = (sql: Dialect, { name }: Input): string => `source.${sql.identifier(name)}`
 
 /** Forgives case and padding, unless these are all that tells two levels apart. */
 function levelNumber(
@@ -40,7 +41,7 @@ function levelNumber(
     : rest
 }
 
-function valueOf(sql: Dialect, source: ValueSource): string {
+function valueOf(sql: Dialect, source: ValueInput): string {
   return gapNumbers(source).reduce(
     (value, marker) => `nullif(${value}, ${sql.number(marker)})`,
     sql[source.type === 'date' ? 'asDays' : 'asNumber'](columnOf(sql, source))
@@ -55,7 +56,7 @@ function line(sql: Dialect, value: string, x: number[], y: number[]): string {
   return `CASE WHEN ${value} <= ${sql.number(x[0])} THEN ${sql.number(y[0])} ${pieces.join(' ')} ELSE ${sql.number(y[y.length - 1])} END`
 }
 
-function print(sql: Dialect, node: Expression, read: (source: ValueSource) => string): string {
+function print(sql: Dialect, node: Expression, read: (source: ValueInput) => string): string {
   const literal = (value: number): string => (Number.isNaN(value) ? sql.asNumber('NULL') : sql.number(value))
   const [a, b, c] = 'operands' in node ? node.operands.map((operand) => print(sql, operand, read)) : []
   switch (node.op) {
@@ -81,16 +82,20 @@ function print(sql: Dialect, node: Expression, read: (source: ValueSource) => st
 }
 
 /** The last has one column for each block. Before it, a value that transforms use many times is read once. */
-export function preparedLayers(sql: Dialect, { features }: Preparation): Layer[] {
+export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] {
+  const rewrite = overSources(preparation)
+  const inFull = (expression: Expression): string =>
+    print(sql, rewrite(expression), (source) => valueOf(sql, source))
   const inputs: Named[] = []
-  const columns = features.flatMap((feature) => {
+  const columns = preparation.features.flatMap((feature) => {
     const shared = feature.type !== 'category' && feature.transforms && `v${inputs.length}`
-    if (shared) inputs.push([shared, valueOf(sql, feature)])
+    if (shared) inputs.push([shared, inFull({ op: 'value', source: feature })])
     return blocksOf(feature).map(({ expression, shift, scale, oneHot }) => {
-      const value =
-        oneHot && expression.op === 'level'
+      const value = shared
+        ? print(sql, expression, () => `inputs.${shared}`)
+        : oneHot && expression.op === 'level' && rewrite(expression) === expression
           ? levelNumber(sql, expression, String)
-          : print(sql, expression, (source) => (shared ? `inputs.${shared}` : valueOf(sql, source)))
+          : inFull(expression)
       return shift === 0 && scale === 1 ? value : `(${value} - ${sql.number(shift)}) / ${sql.number(scale)}`
     })
   })

@@ -1,5 +1,5 @@
 import { MarginError, usage } from '#core/errors'
-import { blocksOf } from '#core/features/preparation'
+import { blocksOf, sourceColumns } from '#core/features/preparation'
 import { formatCount } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { nameGiver } from '#core/predict/name-giver'
@@ -135,7 +135,10 @@ export function modelAsSql(model: Model, { dialect, table }: SqlOptions): string
   const sql = dialects[dialect]
   const { layers, scores } = machineScores(sql, model)
   const decided = decision(sql, model, scores)
-  const free = nameGiver([model.fittedTarget.name, ...model.preparation.features.map(({ name }) => name)])
+  const free = nameGiver([
+    model.fittedTarget.name,
+    ...sourceColumns(model.preparation).map(({ name }) => name)
+  ])
   const outputs = outputsOf(interpret(model, new Float64Array(0))).map(({ name }, index): Named => [
     sql.identifier(free(name)),
     decided.outputs[index]
