@@ -19,6 +19,7 @@ const targets = {
   letter: 'lettr',
   shuttle: 'Class',
   fashion: 'garment',
+  tickets: 'category',
   concrete: 'compressive_strength',
   'breast-cancer': 'diagnosis'
 }

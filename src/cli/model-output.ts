@@ -1,5 +1,7 @@
 // A fitted model as `train` and `tune` print it. docs/command-line.md describes the JSON.
 import { linearWeights } from '#core/explain/linear-weights'
+import { tellingWords } from '#core/explain/words'
+import { textsAmong } from '#core/features/text-feature'
 import { preparedColumnNames } from '#core/features/preparation'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import { modelFacts, solverStatus } from '#core/pipeline/facts'
@@ -16,8 +18,10 @@ import {
   verdictNames
 } from '#presentation/model'
 import { formatNumber, formatSeconds } from '#presentation/numbers'
+import { describeTerms, joinWords, sideNames } from '#presentation/words'
 
 const MOST_WEIGHTS_SHOWN = 12
+const MOST_WORDS_SHOWN = 6
 
 /** A label and what it says. */
 export type Line = [string, string]
@@ -43,6 +47,32 @@ function machineJson(model: Model, machine: Machine): object {
   }
 }
 
+function wordsJson(model: Model): object[] {
+  const names = sideNames(model.fittedTarget)
+  return tellingWords(model, MOST_WEIGHTS_SHOWN).flatMap(({ feature, sides }) =>
+    sides.map((words, side) => ({ feature, for: names[side], words }))
+  )
+}
+
+function wordLines(model: Model): Line[] {
+  const names = sideNames(model.fittedTarget)
+  const texts = textsAmong(model.preparation.features)
+  return tellingWords(model, MOST_WORDS_SHOWN, MOST_WEIGHTS_SHOWN).flatMap(
+    ({ feature, sides }, at): Line[] => [
+      ['Words', `“${feature}”: ${describeTerms(texts[at].feature)}`],
+      ...sides.map((words, side): Line => ['', `for ${names[side]}: ${joinWords(words)}`]),
+      ...(names.length > sides.length
+        ? [
+            [
+              '',
+              `and ${counted(names.length - sides.length, 'more class', 'more classes')}, which --json lists`
+            ] satisfies Line
+          ]
+        : [])
+    ]
+  )
+}
+
 export function modelJson(model: Model): object {
   const { fittedTarget, svm, data, preparation } = model
   const positive = positiveClassOf(fittedTarget) ?? undefined
@@ -58,6 +88,7 @@ export function modelJson(model: Model): object {
     probabilities: model.calibration !== null,
     features: preparation.features.map(({ name }) => name),
     preparedColumns: preparedColumnNames(preparation),
+    words: svm.vectors.sparse && wordsJson(model),
     kernel: svm.kernel,
     C: model.settings.cost,
     solverReason: describeSolverChoice(model),
@@ -123,7 +154,8 @@ export function modelText(model: Model, scores: Line[]): string {
       `${describeStatus(facts.status)} · ${formatSeconds(model.fitSeconds)}`
     ],
     ['Solver', `${facts.status.solvers.join(' and ')}: ${describeSolverChoice(model)}`],
-    ...machineLines(model)
+    ...machineLines(model),
+    ...wordLines(model)
   ]
   const width = Math.max(...lines.map(([label]) => label.length))
   return lines.map(([label, text]) => `${label.padEnd(width)}  ${text}`).join('\n')

@@ -67,6 +67,7 @@ export interface FormField {
   levels: string[] | null
   /** What training saw: a range, or some levels. */
   hint: string
+  isText?: boolean
 }
 
 export const predictContract = {

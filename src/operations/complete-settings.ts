@@ -9,6 +9,7 @@ import {
   fitSettingsSchema,
   type FitWarning
 } from '#core/settings/settings'
+import { textFeatures, withProse, withWords } from '#core/settings/text-defaults'
 import { carriedTo } from '#core/settings/tuned'
 import { allRows, cellAt, columnNamed, type Table } from '#core/table/table'
 import { exclusionWords } from '#presentation/settings'
@@ -31,7 +32,12 @@ export function completeSettings(
     ...transformed.filter((name) => !taken.includes(name))
   ])
   const features = given.features ?? table.columns.map(({ name }) => name).filter((name) => wanted.has(name))
-  const settings = checkSettings({ ...defaultSettings, ...given, features })
+  const texts = features.filter(
+    (name) => given.features && exclusionOf(table, columnNamed(table, name)) === 'text'
+  )
+  const transforms = withWords(given.transforms ?? [], texts)
+  const kernel = textFeatures({ features, transforms }).length > 0 ? 'linear' : defaultSettings.kernel
+  const settings = checkSettings({ ...defaultSettings, kernel, ...given, features, transforms })
   if (given.features) return { settings, warnings: [] }
 
   const used = new Set([...taken, ...features])
@@ -57,7 +63,9 @@ export function startingSettings(table: Table, datasetName: string, remembered: 
   const kept = fitSettingsSchema.safeParse({ ...defaultSettings, ...Object(remembered) }).data
   if (!kept || !names.has(kept.target)) {
     const target = defaultTarget(table, datasetName)
-    return { ...defaultSettings, target, features: defaultFeatures(table, [target]) }
+    return withProse(table, { ...defaultSettings, target, features: defaultFeatures(table, [target]) }, [
+      target
+    ])
   }
   const split =
     kept.split.by === 'random' || names.has(kept.split.column) ? kept.split : defaultSettings.split

@@ -16,8 +16,10 @@ export const modelFormatNames: Record<ModelFormat, string> = {
 /** What an export gives away of the training data. */
 export function disclosureOf(
   format: ModelFormat,
-  { kernel, supportVectors }: Pick<ModelFacts, 'kernel' | 'supportVectors'>
+  { kernel, supportVectors, features }: Pick<ModelFacts, 'kernel' | 'supportVectors' | 'features'>
 ): string {
+  if (format === 'model' && features.some(({ type }) => type === 'text'))
+    return `It holds every word of the training texts, and which of them are in each of ${counted(supportVectors, 'support vector')}. Share it only with those who may see them.`
   if (format === 'html' || format === 'pdf')
     return 'It names the columns, levels and classes, and any chart of rows shows their values.'
   if (format !== 'model' && kernel.kind === 'linear')

@@ -14,7 +14,10 @@ const transformNames: Record<TransformKind, string> = {
   levels: 'each level',
   merge: 'levels merged',
   order: 'in order',
-  means: 'target means'
+  means: 'target means',
+  words: 'words',
+  pairs: 'word pairs',
+  letters: 'runs of letters'
 }
 
 function describeTransform(transform: Transform): string {

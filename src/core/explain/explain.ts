@@ -2,11 +2,12 @@
 import { MarginError } from '../errors'
 import { encodeRecords } from '../features/encode'
 import { decodedCell, type FeatureValue, featureWidth } from '../features/preparation'
-import { matrixRow } from '../numeric/matrix'
+import { termCount, textsAmong } from '../features/text-feature'
+import { matrixRow, wholeRow } from '../numeric/matrix'
 import { counted } from '../phrases'
 import { type Model, tableRowOfVector } from '../pipeline/model'
-import { kernelValue } from '../svm/kernel'
-import { dot } from '../svm/linear'
+import { similaritiesTo } from '../svm/kernel'
+import { dot, machineWeights } from '../svm/linear'
 import { decide } from '../svm/simd/decide'
 import type { Machine } from '../svm/svm'
 import { type Cell, cellAt, columnNamed, type Table } from '../table/table'
@@ -16,6 +17,7 @@ import { interpret } from '../tasks/tasks'
 import { classesOf, cutScore, machineOf, pairNamed } from '../view/decision'
 import type { HeldFeature } from '../view/picture'
 import { heldFeature } from '../view/slice'
+import { type WeightedWord, wordEffects } from './words'
 
 export interface Contribution {
   /** In the table that the model was fitted on. */
@@ -55,6 +57,8 @@ export interface Explanation {
   score: number
   /** A linear model's θⱼ xⱼ for each feature, the largest first. With the bias they add up to the score too. */
   featureTerms: { name: string; term: number }[] | null
+  /** What each word of its texts adds to the score, by leaving it out. They do not add up. */
+  words: WeightedWord[]
 }
 
 export interface ExplainOptions {
@@ -85,9 +89,7 @@ function termsOf(
   table?: Table
 ): Pick<Explanation, 'contributions' | 'remainder'> {
   const { svm, preparation, fittedTarget } = model
-  const similarities = Float64Array.from(machine.vectors, (vector) =>
-    kernelValue(svm.kernel, matrixRow(svm.vectors, vector), x)
-  )
+  const similarities = Float64Array.from(machine.vectors, similaritiesTo(svm.kernel, svm.vectors, x))
   const terms = similarities.map((similarity, place) => scale * machine.coefficients[place] * similarity)
   const order = Int32Array.from(terms.keys()).sort((a, b) => terms[b] - terms[a])
   const strongest = [
@@ -118,9 +120,12 @@ function featureTermsOf(
   x: Float64Array,
   scale: number
 ): Explanation['featureTerms'] {
+  const firstTerms = new Map(textsAmong(preparation.features).map(({ feature, first }) => [feature, first]))
   return preparation.features
     .map((feature) => {
-      const [from, before] = [feature.start, feature.start + featureWidth(feature)]
+      const from =
+        feature.type === 'text' ? preparation.columns + (firstTerms.get(feature) ?? 0) : feature.start
+      const before = from + (feature.type === 'text' ? termCount(feature) : featureWidth(feature))
       return {
         name: feature.name,
         term: scale * dot(weights.subarray(from, before), x.subarray(from, before))
@@ -160,7 +165,7 @@ export function explain(
     : classes.length > 2
       ? closestMachine(classes.length, label, scores)
       : 0
-  const machine = svm.machines[index]
+  const [machine, x] = [svm.machines[index], wholeRow(matrix, 0)]
   const { shift, scale } = isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
   return {
     target: fittedTarget.name,
@@ -172,9 +177,11 @@ export function explain(
     sides: machine.pair && [classes[machine.pair[0]], classes[machine.pair[1]]],
     classes,
     cut: classes.length === 2 ? cutScore(model) : 0,
-    ...termsOf(model, machine, matrix.values, scale, table),
+    ...termsOf(model, machine, x, scale, table),
     bias: shift + scale * machine.bias,
     score: shift + scale * scores[index],
-    featureTerms: machine.weights && featureTermsOf(model, machine.weights, matrix.values, scale)
+    featureTerms:
+      svm.kernel.kind === 'linear' ? featureTermsOf(model, machineWeights(svm, machine), x, scale) : null,
+    words: wordEffects(model, machine, record).map(({ word, weight }) => ({ word, weight: scale * weight }))
   }
 }

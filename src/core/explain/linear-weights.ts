@@ -1,10 +1,11 @@
 import { blocksOf } from '../features/preparation'
 import type { Predictor } from '../pipeline/model'
+import { machineWeights } from '../svm/linear'
 import type { Machine } from '../svm/svm'
 import { isRegression } from '../tasks/by-task'
 
 export interface LinearWeights {
-  /** One for each prepared column. */
+  /** One for each prepared column, but for those of free text. */
   terms: { name: string; prepared: number; original: number }[]
   bias: { prepared: number; original: number }
 }
@@ -15,10 +16,11 @@ export interface LinearWeights {
  * or its logarithm's. For a transformed column, x is what the term's name says, such as ln(debt).
  */
 export function linearWeights(
-  { preparation, fittedTarget }: Predictor,
-  { weights, bias }: Machine
+  { preparation, fittedTarget, svm }: Predictor,
+  machine: Machine
 ): LinearWeights | null {
-  if (!weights) return null
+  if (svm.kernel.kind !== 'linear' || preparation.columns === 0) return null
+  const [weights, { bias }] = [machineWeights(svm, machine), machine]
   const target = isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
   let shifted = 0
   const terms = preparation.features.flatMap(blocksOf).flatMap(({ names, start, shift, scale }) =>

@@ -13,6 +13,7 @@ import {
   featureColumns
 } from './preparation'
 import type { SourceColumn } from './source-column'
+import { sparseEncoder } from './text-feature'
 
 /** One ArrayBuffer holds a little under 2 GiB. */
 const MOST_CELLS = 260_000_000
@@ -37,6 +38,7 @@ export function encoderFor(preparation: Preparation, table: Table): (rows: Int32
   const { columns, features } = preparation
   const [blocks, columnOf] = [features.flatMap(blocksOf), columnFinder(table)]
   const evaluators = blocks.map(({ expression }) => evaluatorFor(expression, columnOf))
+  const encodeTexts = sparseEncoder(features, columnOf)
   const step = Math.max(16, Math.floor(CELLS_AT_ONCE / columns))
   return (rows) => {
     if (rows.length * columns > MOST_CELLS) throw tooLarge(rows.length, columns)
@@ -52,7 +54,8 @@ export function encoderFor(preparation: Preparation, table: Table): (rows: Int32
         write(block, evaluated, into, columns)
       })
     }
-    return { rows: rows.length, columns, values, oneHotBlocks: oneHotBlocks(preparation) }
+    const dense = { rows: rows.length, columns, values, oneHotBlocks: oneHotBlocks(preparation) }
+    return encodeTexts ? { ...dense, sparse: encodeTexts(rows) } : dense
   }
 }
 
@@ -62,7 +65,7 @@ export function encodeRows(preparation: Preparation, table: Table, rows: Int32Ar
 
 /** A value of the wrong type for a number is a gap. */
 export function columnFrom({ name, type }: SourceColumn, cells: FeatureValue[]): Column {
-  if (type !== 'category')
+  if (type === 'number' || type === 'date')
     return {
       name,
       type: 'number',

@@ -1,12 +1,12 @@
 import { MarginError } from '../errors'
 import { type Column, hasLevels } from '../table/table'
 import { type BinaryOperator, binaryOperators, type UnaryOperator, unaryOperators } from './operators'
-import type { LevelSource, ValueSource } from './source-column'
+import type { LevelSource, TextSource, ValueSource } from './source-column'
 
 /** What it takes to read a column. */
 export type ValueInput = Pick<ValueSource, 'name' | 'type' | 'gaps'>
 export type LevelInput = Pick<LevelSource, 'name' | 'type' | 'gaps' | 'levels' | 'pooled'>
-export type Input = ValueInput | LevelInput
+export type Input = ValueInput | LevelInput | Pick<TextSource, 'name' | 'type' | 'gaps'>
 
 /** A number for each row, NaN being a gap. It is evaluated here, and files/export prints it as SQL and ONNX. */
 export type Expression =

@@ -10,26 +10,30 @@ import {
 } from '../table/table'
 import { type CategoryFeature, categoryKind } from './category-feature'
 import type { Encoding, FeatureKind, Response, Scaling } from './feature-kind'
-import type { SourceColumn } from './source-column'
+import type { LevelSource, SourceColumn, ValueSource } from './source-column'
+import { isTermKind } from './terms'
+import { type TextFeature, textKind } from './text-feature'
 import { suits, type Transform, transformsByColumn, transformTypes } from './transform'
 import { type ValueFeature, valueKind } from './value-feature'
 
-export type Feature = ValueFeature | CategoryFeature
+export type Feature = ValueFeature | CategoryFeature | TextFeature
 
 const featureKinds: Record<Feature['type'], FeatureKind<Feature>> = {
   number: valueKind,
   date: valueKind,
-  category: categoryKind
+  category: categoryKind,
+  text: textKind
 }
 
 /** All that is learnt from the training rows in order to turn any row into numbers. */
 export interface Preparation {
   scaling: Scaling
   features: Feature[]
+  /** The dense ones. Free text adds sparse ones. */
   columns: number
   /** Those behind the features that are computed, and the columns that only they read. */
   formulas?: Formula[]
-  inputs?: SourceColumn[]
+  inputs?: (ValueSource | LevelSource)[]
 }
 
 /** A feature's value in the user's units: a number, days since 1970, a level, or null for a gap. */
@@ -78,7 +82,8 @@ export function fitPreparation(
   const features = settings.features.map(columnOf).map((column) => {
     const transforms = byColumn.get(column.name) ?? []
     checkTransforms(column, transforms, settings.transforms)
-    const kind = featureKinds[hasLevels(column) ? 'category' : column.type]
+    const isText = transforms.some(({ kind }) => isTermKind(kind))
+    const kind = featureKinds[isText ? 'text' : hasLevels(column) ? 'category' : column.type]
     const feature = kind.fit(column, rows, columns, { scaling, transforms, responses })
     columns += featureWidth(feature)
     return feature
@@ -89,7 +94,7 @@ export function fitPreparation(
   const read = new Set(settings.features.map(columnOf).flatMap(({ computed }) => computed?.inputs ?? []))
   const inputs = table.columns
     .filter(({ name, computed }) => read.has(name) && !computed && !settings.features.includes(name))
-    .map((column): SourceColumn => {
+    .map((column): ValueSource | LevelSource => {
       const plain = { scaling, transforms: [], responses }
       if (hasLevels(column)) {
         const { start, ...source } = categoryKind.fit(column, rows, 0, plain)

@@ -1,4 +1,5 @@
 // What a model remembers of the user's own columns: enough to read new rows alike, and to tell what is odd in them.
+import type { TermKind } from './terms'
 
 export interface ValueSource {
   name: string
@@ -24,7 +25,21 @@ export interface LevelSource extends Pick<ValueSource, 'name' | 'gaps'> {
   shares: number[]
 }
 
-export type SourceColumn = ValueSource | LevelSource
+export interface Vocabulary {
+  kind: TermKind
+  terms: string[]
+  /** How many training rows have each. */
+  rows: Int32Array
+}
+
+export interface TextSource extends Pick<ValueSource, 'name' | 'gaps'> {
+  type: 'text'
+  trainingRows: number
+  /** In the order of `termKinds`. */
+  vocabularies: Vocabulary[]
+}
+
+export type SourceColumn = ValueSource | LevelSource | TextSource
 
 export const UNSEEN = -1
 

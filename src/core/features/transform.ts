@@ -1,6 +1,7 @@
 // What the user may ask to be done with a column. Each of a column's transforms adds prepared columns of its own.
 import { z } from 'zod'
 import type { ColumnType } from '../table/table'
+import { termKinds } from './terms'
 
 export const DEFAULT_KNOTS = 9
 const MOST_KNOTS = 100
@@ -24,7 +25,8 @@ const transformSchema = z.discriminatedUnion('kind', [
       'month',
       'hour',
       'levels',
-      'means'
+      'means',
+      ...termKinds
     ])
   }),
   z.object({
@@ -77,7 +79,10 @@ export const transformTypes: Record<TransformKind, ColumnType[]> = {
   levels: ['category', 'text'],
   merge: ['category', 'text'],
   order: ['category', 'text'],
-  means: ['category', 'text']
+  means: ['category', 'text'],
+  words: ['text', 'category'],
+  pairs: ['text', 'category'],
+  letters: ['text', 'category']
 }
 
 export const transformKinds = Object.keys(transformTypes) as TransformKind[]

@@ -131,8 +131,8 @@ class Compiler {
     const source = this.columns.get(name)
     if (source) {
       const term: Term =
-        source.type === 'category'
-          ? levelsTerm(source)
+        source.type === 'category' || source.type === 'text'
+          ? levelsTerm({ levels: [], pooled: [], ...source, type: 'category' })
           : { type: source.type, expression: { op: 'value', source } }
       return { term, inputs: [name], depth: 0 }
     }

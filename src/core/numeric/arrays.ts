@@ -1,4 +1,4 @@
-export function joined<Values extends Float64Array | Int32Array>(
+export function joined<Values extends Float64Array | Float32Array | Int32Array>(
   parts: Values[],
   Type: new (length: number) => Values
 ): Values {

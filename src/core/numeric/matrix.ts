@@ -1,4 +1,11 @@
-import { addSparseRow, entryCount, type SparseColumns, takeSparseRows } from './sparse'
+import {
+  addSparseRow,
+  entryCount,
+  type SparseColumns,
+  sparseDot,
+  sparseSquaredNorm,
+  takeSparseRows
+} from './sparse'
 
 /** Adjacent 0/1 columns that encode one category: each row has at most one 1 among them. */
 export interface OneHotBlock {
@@ -33,9 +40,60 @@ export function matrixBytes({ values, sparse }: Matrix): number {
 export function wholeRow(matrix: Matrix, row: number): Float64Array {
   if (!matrix.sparse) return matrixRow(matrix, row)
   const whole = new Float64Array(widthOf(matrix))
-  whole.set(matrixRow(matrix, row))
-  addSparseRow(matrix.sparse, row, 1, whole, matrix.columns)
+  addRow(matrix, row, 1, whole)
   return whole
+}
+
+/** A row's dot product with a point of the matrix's whole width. */
+export function rowDot({ columns, values, sparse }: Matrix, row: number, point: Float64Array): number {
+  let sum = sparse ? sparseDot(sparse, row, point, columns) : 0
+  for (let column = 0; column < columns; column++) sum += values[row * columns + column] * point[column]
+  return sum
+}
+
+/** point += factor × row. */
+export function addRow(
+  { columns, values, sparse }: Matrix,
+  row: number,
+  factor: number,
+  point: Float64Array
+): void {
+  for (let column = 0; column < columns; column++) point[column] += factor * values[row * columns + column]
+  if (sparse) addSparseRow(sparse, row, factor, point, columns)
+}
+
+/** Gives any row's squared distance from a point, whose dense columns may change meanwhile. */
+export function distancesFrom(
+  { columns, values, sparse }: Matrix,
+  point: Float64Array
+): (row: number) => number {
+  const pointSquares = point.subarray(columns).reduce((sum, value) => sum + value * value, 0)
+  return (row) => {
+    let sum = sparse
+      ? Math.max(
+          0,
+          pointSquares + sparseSquaredNorm(sparse, row) - 2 * sparseDot(sparse, row, point, columns)
+        )
+      : 0
+    for (let column = 0; column < columns; column++)
+      sum += (values[row * columns + column] - point[column]) ** 2
+    return sum
+  }
+}
+
+/** The sum of the sparse columns' variances. */
+export function sparseVariance({ rows, sparse }: Matrix): number {
+  if (!sparse) return 0
+  const mean = new Float64Array(sparse.columns)
+  let squares = 0
+  for (let row = 0; row < rows; row++) {
+    addSparseRow(sparse, row, 1 / rows, mean, 0)
+    squares += sparseSquaredNorm(sparse, row) / rows
+  }
+  return Math.max(
+    0,
+    mean.reduce((left, value) => left - value * value, squares)
+  )
 }
 
 /** A row's dense columns. */

@@ -1,8 +1,9 @@
 import type { Preparation } from '../features/preparation'
+import { sparseVariance } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { findGiveAway } from '../relevance/give-away'
 import type { FitSettings } from '../settings/settings'
-import { isRadial, type Kernel, kernelValue } from '../svm/kernel'
+import { isRadial, type Kernel, kernelAt } from '../svm/kernel'
 import type { Svm } from '../svm/svm'
 import type { Table } from '../table/table'
 import { hasClasses, type TaskName } from '../tasks/by-task'
@@ -29,7 +30,7 @@ export async function diagnose(
 ): Promise<FitNote[]> {
   const { table, target } = context
   const { fittedTarget, preparation, svm } = predictor
-  const used = new Set(preparation.features.map(({ name }) => name))
+  const used = new Set(preparation.features.filter(({ type }) => type !== 'text').map(({ name }) => name))
   const found = await findGiveAway(
     table.columns.filter(({ name }) => used.has(name)),
     { table, target, rows },
@@ -74,7 +75,7 @@ function unevenRanges({ scaling, features }: Preparation): FitNote | null {
   if (scaling !== 'none') return null
   const spreads = features
     .filter(({ transforms }) => !transforms || transforms[0].kind === 'value')
-    .map((feature) => ({ name: feature.name, spread: feature.type === 'category' ? 0.5 : feature.deviation }))
+    .map((feature) => ({ name: feature.name, spread: 'deviation' in feature ? feature.deviation : 0.5 }))
     .filter(({ spread }) => spread > 0)
     .sort((a, b) => a.spread - b.spread)
   const [narrow, wide] = [spreads.at(0), spreads.at(-1)]
@@ -127,19 +128,20 @@ function nearlyAllSupport(
   ]
   if (rows < 20 || on + bounded < NEARLY_ALL * (clear + on + bounded)) return null
   const memorises =
-    (kernel.kind === 'rbf' && on > bounded) ||
+    (kernel.kind === 'rbf' && on > bounded && !vectors.sparse) ||
     (isRadial(kernel.kind) && settings.gamma !== null && reachesOnlyItself(vectors, kernel))
-  // The Laplace kernel's cusp lets it pass through most rows, even at its best.
-  if (kernel.kind === 'laplace' && on > bounded && !memorises) return null
+  // The Laplace kernel's cusp lets it pass through most rows, even at its best. So do a text's many words.
+  if (((kernel.kind === 'laplace' && on > bounded) || vectors.sparse) && !memorises) return null
   const causes: Record<TaskName, 'cost' | 'epsilon'> = { classify: 'cost', regress: 'epsilon' }
   return { code: 'all-support-vectors', cause: memorises ? 'gamma' : causes[fittedTarget.task] }
 }
 
 /** The default γ gives a typical pair a kernel value near e⁻²; below e⁻²⁰, such pairs no longer see each other. */
-function reachesOnlyItself({ values, columns, rows }: Svm['vectors'], kernel: Kernel): boolean {
-  const half = Math.floor(rows / 2) * columns
+function reachesOnlyItself(vectors: Svm['vectors'], kernel: Kernel): boolean {
+  const { values, columns, rows } = vectors
+  const half = Math.floor(rows / 2)
   let squares = 0
-  for (let cell = 0; cell < half; cell++) squares += (values[cell] - values[cell + half]) ** 2
-  const typicalDistance = Float64Array.of(Math.sqrt((squares * columns) / half))
-  return kernelValue(kernel, typicalDistance, Float64Array.of(0)) < Math.exp(-20)
+  for (let cell = 0; cell < half * columns; cell++)
+    squares += (values[cell] - values[cell + half * columns]) ** 2
+  return kernelAt(kernel, squares / half + 2 * sparseVariance(vectors)) < Math.exp(-20)
 }

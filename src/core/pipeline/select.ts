@@ -5,6 +5,7 @@ import { columnNamed } from '../table/table'
 import type { Work } from '../work'
 import { judgeSettings, rankByElimination } from './eliminate'
 import type { FitContext } from './training'
+import { textFeatures } from '../settings/text-defaults'
 
 /** The settings' features, the best first, judged on `rows` alone. Enough is done to keep `count` or more. */
 export async function rankFeatures(
@@ -14,6 +15,13 @@ export async function rankFeatures(
   { method, count }: Selection,
   work: Work
 ): Promise<string[]> {
+  // Neither method can judge a text, whose worth lies in thousands of words. It is kept, and the rest are ranked.
+  const texts = textFeatures(settings)
+  if (texts.length > 0) {
+    const features = settings.features.filter((name) => !texts.includes(name))
+    const rest = { method, count: Math.max(1, count - texts.length) }
+    return [...texts, ...(await rankFeatures(context, rows, { ...settings, features }, rest, work))]
+  }
   if (method === 'eliminate') return rankByElimination(context, rows, settings, count, work)
   const { table, target } = context
   const byName = new Map(table.columns.map((column) => [column.name, column]))

@@ -2,7 +2,7 @@ import { encodeRows } from '../features/encode'
 import type { Response } from '../features/feature-kind'
 import { type TrainingRows, writeOutOfFold } from '../features/out-of-fold'
 import { fitPreparation, type Preparation } from '../features/preparation'
-import type { Matrix } from '../numeric/matrix'
+import { type Matrix, sparseVariance } from '../numeric/matrix'
 import { meanAndDeviation } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
 import type { Engine, Formulation, Problem } from '../svm/engine'
@@ -75,12 +75,13 @@ export function prepareTraining(
   const training = trainingRows(table, target, rows, formulated.fittedTarget, settings)
   const preparation = fitPreparation(table, rows, settings, training.responses)
   const matrix = writeOutOfFold(preparation, training, encodeRows(preparation, table, rows), rows)
-  const variance = meanAndDeviation(matrix.values).deviation ** 2
+  const dense = matrix.columns > 0 ? matrix.columns * meanAndDeviation(matrix.values).deviation ** 2 : 0
+  const spread = dense + sparseVariance(matrix)
   return {
     ...formulated,
     preparation,
     matrix,
-    defaultGamma: variance > 0 ? 1 / (matrix.columns * variance) : 1
+    defaultGamma: spread > 0 ? 1 / spread : 1
   }
 }
 

@@ -115,7 +115,7 @@ export class DriftMonitor {
       if (source.type === 'category' && hasLevels(column)) {
         const bins = [null, ...column.levels].map((level) => levelOffset(source, level) + 1)
         for (const code of column.codes) counts[bins[code + 1]]++
-      } else if (source.type !== 'category' && !hasLevels(column)) {
+      } else if ('deciles' in source && !hasLevels(column)) {
         for (const value of column.values) counts[valueBin(source.deciles, value)]++
       }
     })
@@ -125,6 +125,7 @@ export class DriftMonitor {
   drift(): Drift[] {
     const largestFirst = (a: Drift, b: Drift): number => b.size - a.size
     const largest = this.sources.flatMap((source, index) => {
+      if (source.type === 'text') return []
       const found =
         source.type === 'category'
           ? levelDrift(source, this.counts[index], this.trainingRows)

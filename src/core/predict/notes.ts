@@ -91,7 +91,7 @@ export class NoteCounter {
     this.sources.forEach((source, index) => {
       const { column, unreadable } = columns[index]
       if (source.type === 'category' && hasLevels(column)) noteLevels(source, column, report)
-      else if (source.type !== 'category' && !hasLevels(column))
+      else if ('deciles' in source && !hasLevels(column))
         noteValues(source, column.values, unreadable, report)
     })
     return notes

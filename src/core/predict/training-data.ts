@@ -1,4 +1,4 @@
-import { matrixRow } from '../numeric/matrix'
+import { wholeRow, widthOf } from '../numeric/matrix'
 import { type Model, tableRowOfVector } from '../pipeline/model'
 import { encodeRows } from '../features/encode'
 import { meansColumns } from '../features/out-of-fold'
@@ -23,12 +23,12 @@ export class TrainingDataDetector {
     const { preparation, svm } = this.model
     const outOfFold = new Set(meansColumns(preparation).map(({ column }) => column))
     // With nothing else to go by, any table would be recognised.
-    if (outOfFold.size === preparation.columns) return
+    if (outOfFold.size === widthOf(svm.vectors)) return
     for (let vector = 0; vector < this.sought; vector++) {
       const row = tableRowOfVector(this.model, vector) - firstRow
       if (row < 0 || row >= table.rowCount) continue
-      const { values } = encodeRows(preparation, table, Int32Array.of(row))
-      const same = matrixRow(svm.vectors, vector).every(
+      const values = wholeRow(encodeRows(preparation, table, Int32Array.of(row)), 0)
+      const same = wholeRow(svm.vectors, vector).every(
         (value, column) =>
           outOfFold.has(column) || Math.abs(value - values[column]) <= 1e-6 * (1 + Math.abs(value))
       )

@@ -9,7 +9,7 @@ export function withinReach(features: Feature[], table: Table): Table {
   const byName = new Map(features.map((feature) => [feature.name, feature]))
   const columns = table.columns.map((column) => {
     const feature = byName.get(column.name)
-    if (hasLevels(column) || !feature || feature.type === 'category') return column
+    if (hasLevels(column) || !feature || !('deciles' in feature)) return column
     const [lowest, highest] = [feature.deciles[0], feature.deciles[10]]
     const reach = REACH * Math.max(feature.scale, highest - lowest)
     const [least, most] = [lowest - reach, highest + reach]

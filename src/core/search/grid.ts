@@ -48,7 +48,8 @@ export function openingBlocks(
     formulation.kind === 'epsilon-regression' ? meanAndDeviation(formulation.targets).deviation || 1 : null
   return subgridsFor(settings, options, targetSpread).map((subgrid) => {
     const linear = subgrid.kernel === 'linear'
-    const unitCost = (targetSpread ?? 1) * (linear ? defaultGamma * matrix.columns : 1)
+    const unitCost =
+      (targetSpread ?? 1) * (linear ? defaultGamma * (matrix.columns + (matrix.sparse ? 10 : 0)) : 1)
     const gammas =
       options.gammas ??
       gridAround(gammaLikeRbf(subgrid.kernel, defaultGamma), isRadial(subgrid.kernel) ? 4 : 5)

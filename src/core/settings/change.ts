@@ -10,6 +10,7 @@ import {
   settingNames,
   settingTable
 } from './settings'
+import { withWords } from './text-defaults'
 
 /** The settings that a change of any of these puts back to their defaults. */
 export function dependentsOf(names: SettingName[]): SettingName[] {
@@ -66,7 +67,15 @@ export function editSettings(
     .filter((name) => chosen.has(name) && name !== next.target && !newlyTaken.includes(name))
   // A feature's transforms are not a target's, nor the other way round.
   const turned = next.target === before.target ? [] : [before.target, next.target]
-  const transforms = change.transforms ?? next.transforms.filter(({ column }) => !turned.includes(column))
+  const texts = columns.filter(
+    ({ name, exclusion }) =>
+      exclusion === 'text' && features.includes(name) && !before.features.includes(name)
+  )
+  const kept = change.transforms ?? next.transforms.filter(({ column }) => !turned.includes(column))
+  const transforms = withWords(
+    kept,
+    texts.map(({ name }) => name)
+  )
   const edited = { ...next, features, transforms }
   const sameFit = agreeIn(affecting('target', 'holdout', 'folds', 'features', 'fit'), before, edited)
   return {

@@ -1,5 +1,5 @@
 import { MarginError } from '../errors'
-import { cellsPerRow, type Matrix } from '../numeric/matrix'
+import { cellsPerRow, distancesFrom, type Matrix, rowDot } from '../numeric/matrix'
 
 /** The simplest first. */
 export const kernelKinds = ['linear', 'polynomial', 'rbf', 'laplace', 'sigmoid'] as const
@@ -22,17 +22,29 @@ export function gammaLikeRbf(kind: KernelKind, gamma: number): number {
   return kind === 'laplace' ? Math.sqrt(gamma) : gamma
 }
 
-/** The definition of k(x, z), for single pairs of rows. Whole rows of the kernel come from simd/. */
-export function kernelValue(kernel: Kernel, x: Float64Array, z: Float64Array): number {
-  let sum = 0
-  if (kernel.kind === 'rbf' || kernel.kind === 'laplace') {
-    for (let column = 0; column < x.length; column++) sum += (x[column] - z[column]) ** 2
-    return Math.exp(-kernel.gamma * (kernel.kind === 'rbf' ? sum : Math.sqrt(sum)))
-  }
-  for (let column = 0; column < x.length; column++) sum += x[column] * z[column]
+/** The definition of k(x, z), from ‖x − z‖² for a radial kernel and else from x·z. Whole rows of it come from simd/. */
+export function kernelAt(kernel: Kernel, sum: number): number {
   if (kernel.kind === 'linear') return sum
+  if (kernel.kind === 'rbf') return Math.exp(-kernel.gamma * sum)
+  if (kernel.kind === 'laplace') return Math.exp(-kernel.gamma * Math.sqrt(sum))
   const inner = kernel.gamma * sum + kernel.coef0
   return kernel.kind === 'polynomial' ? inner ** kernel.degree : Math.tanh(inner)
+}
+
+export function kernelValue(kernel: Kernel, x: Float64Array, z: Float64Array): number {
+  const radial = isRadial(kernel.kind)
+  let sum = 0
+  for (let column = 0; column < x.length; column++)
+    sum += radial ? (x[column] - z[column]) ** 2 : x[column] * z[column]
+  return kernelAt(kernel, sum)
+}
+
+/** Gives k(row, x) for any row of a matrix. */
+export function similaritiesTo(kernel: Kernel, matrix: Matrix, x: Float64Array): (row: number) => number {
+  const sumOf = isRadial(kernel.kind)
+    ? distancesFrom(matrix, x)
+    : (row: number): number => rowDot(matrix, row, x)
+  return (row) => kernelAt(kernel, sumOf(row))
 }
 
 /** In multiply-adds. Matching a sparse entry costs as much as a score of dense ones. */

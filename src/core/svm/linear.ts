@@ -1,5 +1,4 @@
-import { type Matrix, widthOf } from '../numeric/matrix'
-import { addSparseRow, sparseDot } from '../numeric/sparse'
+import { addRow, type Matrix, rowDot, widthOf } from '../numeric/matrix'
 import type { Resumable } from './steps'
 import type { Scorable } from './svm'
 
@@ -68,28 +67,15 @@ export function* scoreRows(data: CentredRows, weights: Float64Array, scores: Flo
 /** A linear machine's θ, over the dense columns and then the sparse ones. */
 export function machineWeights({ vectors }: Scorable, machine: Scorable['machines'][number]): Float64Array {
   if (machine.weights) return machine.weights
-  const { columns, values, sparse } = vectors
   const weights = new Float64Array(widthOf(vectors))
-  machine.vectors.forEach((vector, at) => {
-    const coefficient = machine.coefficients[at]
-    for (let column = 0; column < columns; column++)
-      weights[column] += coefficient * values[vector * columns + column]
-    if (sparse) addSparseRow(sparse, vector, coefficient, weights, columns)
-  })
+  machine.vectors.forEach((vector, at) => addRow(vectors, vector, machine.coefficients[at], weights))
   return weights
 }
 
-export function scoreByWeights(
-  machines: Scorable['machines'],
-  { rows, columns, values, sparse }: Matrix,
-  scores: Float64Array
-): void {
+export function scoreByWeights(machines: Scorable['machines'], matrix: Matrix, scores: Float64Array): void {
   machines.forEach(({ weights, bias }, machine) => {
-    for (let row = 0; weights && row < rows; row++) {
-      let sum = bias + (sparse ? sparseDot(sparse, row, weights, columns) : 0)
-      for (let column = 0; column < columns; column++) sum += weights[column] * values[row * columns + column]
-      scores[row * machines.length + machine] = sum
-    }
+    for (let row = 0; weights && row < matrix.rows; row++)
+      scores[row * machines.length + machine] = bias + rowDot(matrix, row, weights)
   })
 }
 

@@ -61,7 +61,8 @@ export interface Svm {
 
 /** What scoring needs of a model. */
 export type Scorable = Pick<Svm, 'kernel' | 'vectors'> & {
-  machines: Pick<Machine, 'vectors' | 'coefficients' | 'bias' | 'weights'>[]
+  machines: (Pick<Machine, 'vectors' | 'coefficients' | 'bias' | 'weights'> &
+    Partial<Pick<Machine, 'pair'>>)[]
 }
 
 export function trainingRowCount({ certificate }: Pick<Machine, 'certificate'>): number {

@@ -3,11 +3,10 @@
  * to vectors, which builds a small orthonormal basis Q that holds its leading eigenvectors. Those of
  * QᵀCQ then give C's. With no more columns than the basis has vectors, this is exact.
  */
-import { type Matrix, matrixRow } from '../numeric/matrix'
+import { addRow, distancesFrom, type Matrix, rowDot, widthOf } from '../numeric/matrix'
 import { type Random, seededRandom } from '../numeric/random'
 import { dot } from '../svm/linear'
 import type { Work } from '../work'
-import { squaredDistance } from './plane'
 
 export interface Components {
   mean: Float64Array
@@ -48,21 +47,25 @@ function leadingDirection(symmetric: Float64Array[]): Float64Array {
 
 /** Of the listed rows of a matrix that has at least two columns. */
 export async function principalComponents(matrix: Matrix, listed: number[], work: Work): Promise<Components> {
-  const rows = listed.map((row) => matrixRow(matrix, row))
-  const zeros = (): Float64Array => new Float64Array(matrix.columns)
+  const zeros = (): Float64Array => new Float64Array(widthOf(matrix))
   const mean = zeros()
-  for (const row of rows) addMultiple(mean, 1 / rows.length, row)
-  const centred = rows.map((row) => row.map((value, column) => value - mean[column]))
-  const total = rows.reduce((sum, row) => sum + squaredDistance(row, mean), 0)
+  for (const row of listed) addRow(matrix, row, 1 / listed.length, mean)
+  const distanceOf = distancesFrom(matrix, mean)
+  const total = listed.reduce((sum, row) => sum + distanceOf(row), 0)
+  // Dense columns are centred now, which keeps their digits. Sparse ones would fill up, and are centred in each product.
+  const { columns } = matrix
+  const centred = { ...matrix, values: matrix.values.map((value, cell) => value - mean[cell % columns]) }
+  const sparseMean = mean.slice().fill(0, 0, columns)
 
   const random = seededRandom(0, 'components')
   const [basis, images]: Float64Array[][] = [[], []]
-  for (let step = 0; step < Math.min(BASIS_SIZE, matrix.columns); step++) {
+  for (let step = 0; step < Math.min(BASIS_SIZE, mean.length); step++) {
     work.report({ message: 'Finding the principal components', fraction: step / BASIS_SIZE })
     await work.checkpoint()
     basis.push(orthonormal(images[step - 2] ?? zeros(), basis, random))
     images.push(zeros())
-    for (const row of centred) addMultiple(images[step], dot(row, basis[step]), row)
+    const centre = dot(sparseMean, basis[step])
+    for (const row of listed) addRow(centred, row, rowDot(centred, row, basis[step]) - centre, images[step])
   }
 
   const small = basis.map((vector) => Float64Array.from(images, (image) => dot(vector, image)))

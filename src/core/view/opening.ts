@@ -126,11 +126,12 @@ async function bestSlice(
 
 export async function chooseOpening(sample: ScoredSample, work: Work): Promise<Opening> {
   const { model, table, target } = sample
-  const names = model.preparation.features.map(({ name }) => name)
-  if (names.length <= 2)
+  const names = model.preparation.features.filter(({ type }) => type !== 'text').map(({ name }) => name)
+  const hasText = names.length < model.preparation.features.length
+  if (names.length <= 2 || hasText)
     return {
-      view: 'features',
-      x: names[0],
+      view: hasText ? exactViews[target.task] : 'features',
+      x: names[0] ?? '',
       y: names[1] ?? null,
       through: [],
       borderline: [],

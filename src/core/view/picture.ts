@@ -88,6 +88,7 @@ export interface HeldFeature {
   range?: Range
   dates?: boolean
   levels?: (string | null)[]
+  text?: boolean
 }
 
 export interface Loading {

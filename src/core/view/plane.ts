@@ -6,11 +6,11 @@
  *   ‖x − z‖² = Σ (tⱼ − eⱼ·(z − o))² + (0 − r)², where r is z's distance from the plane.
  * So each vector needs only its coordinates along the eⱼ and one number more, and the kernel is unchanged.
  */
-import { matrixRow } from '../numeric/matrix'
+import { distancesFrom, type Matrix, matrixRow, matrixRows, rowDot } from '../numeric/matrix'
 import { decide } from '../svm/simd/decide'
 import type { Scorable } from '../svm/svm'
 import { isRadial } from '../svm/kernel'
-import { dot } from '../svm/linear'
+import { dot, machineWeights } from '../svm/linear'
 import type { Work } from '../work'
 
 /** A unit vector, or the number of a prepared column. */
@@ -55,21 +55,31 @@ export function planeThrough(
   const columns = last + 1
   const byDistance = isRadial(svm.kernel.kind)
   const offsets = directions.map((direction) => (byDistance ? along(direction, origin) : 0))
-  const reduce = (vector: Float64Array, into: Float64Array): Float64Array => {
-    let inPlane = 0
-    for (let at = 0; at < last; at++) inPlane += (into[at] = along(directions[at], vector) - offsets[at]) ** 2
-    into[last] = byDistance
-      ? Math.sqrt(Math.max(0, squaredDistance(vector, origin) - inPlane))
-      : dot(vector, origin)
-    return into
+  const reduce = (matrix: Matrix): Matrix => {
+    const [values, distanceOf] = [new Float64Array(matrix.rows * columns), distancesFrom(matrix, origin)]
+    for (let row = 0; row < matrix.rows; row++) {
+      let inPlane = 0
+      directions.forEach((direction, at) => {
+        const coordinate =
+          typeof direction === 'number' ? matrixRow(matrix, row)[direction] : rowDot(matrix, row, direction)
+        inPlane += (values[row * columns + at] = coordinate - offsets[at]) ** 2
+      })
+      values[row * columns + last] = byDistance
+        ? Math.sqrt(Math.max(0, distanceOf(row) - inPlane))
+        : rowDot(matrix, row, origin)
+    }
+    return { rows: matrix.rows, columns, values, oneHotBlocks: [] }
   }
-  const machines = svm.machines.map((machine) => ({
-    ...machine,
-    weights: machine.weights && reduce(machine.weights, new Float64Array(columns))
-  }))
-  const rows = machines.every(({ weights }) => weights) ? 0 : svm.vectors.rows
-  const vectors = { rows, columns, values: new Float64Array(rows * columns), oneHotBlocks: [] }
-  for (let row = 0; row < rows; row++) reduce(matrixRow(svm.vectors, row), matrixRow(vectors, row))
+  const needsVectors = svm.machines.some(({ weights }) => !weights)
+  const vectors = reduce(matrixRows(svm.vectors, 0, needsVectors ? Infinity : 0))
+  const machines = svm.machines.map((machine) => {
+    const { weights } = machine
+    if (weights) return { ...machine, weights: reduce({ ...svm.vectors, rows: 1, values: weights }).values }
+    return svm.kernel.kind === 'linear'
+      ? { ...machine, weights: machineWeights({ ...svm, vectors }, machine) }
+      : machine
+  })
+  const rows = svm.kernel.kind === 'linear' ? 0 : vectors.rows
   const terms = machines.reduce(
     (sum, machine) => sum + 4 * KERNEL_COST + (rows > 0 ? machine.vectors.length : columns),
     0

@@ -1,5 +1,5 @@
 import { MarginError } from '../errors'
-import { matrixRow } from '../numeric/matrix'
+import { rowDot, widthOf } from '../numeric/matrix'
 import type { Model } from '../pipeline/model'
 import { dot } from '../svm/linear'
 import type { Work } from '../work'
@@ -14,7 +14,7 @@ export async function componentsOf(
   { model, matrix, rows, roles, drawn }: ScoredSample,
   work: Work
 ): Promise<Components> {
-  if (matrix.columns < 2)
+  if (widthOf(matrix) < 2)
     throw new MarginError(
       'one-column',
       'A principal plane needs at least two features. The Features view shows all of this model.'
@@ -35,7 +35,7 @@ export function principalPlane({ model }: ScoredSample, { mean, directions }: Co
 export function projectRows({ rows, matrix }: ScoredSample, { mean, directions }: Components): Positions {
   const [x, y] = directions.map((direction) => {
     const centre = dot(mean, direction)
-    return Float64Array.from(rows, (_, at) => dot(matrixRow(matrix, at), direction) - centre)
+    return Float64Array.from(rows, (_, at) => rowDot(matrix, at, direction) - centre)
   })
   return { x, y }
 }

@@ -1,5 +1,5 @@
 import { joined } from '../numeric/arrays'
-import { type Matrix, matrixRows } from '../numeric/matrix'
+import { type Matrix, matrixBytes, matrixRows } from '../numeric/matrix'
 import type { Model } from '../pipeline/model'
 import { encodeOwnRows } from '../pipeline/training'
 import { stratifiedSample } from '../splits/split'
@@ -77,7 +77,7 @@ async function scored(
 }
 
 export function sampleBytes({ matrix, scores, roles }: ScoredSample): number {
-  return matrix.values.byteLength + scores.byteLength + 9 * roles.length
+  return matrixBytes(matrix) + scores.byteLength + 9 * roles.length
 }
 
 /** Adds those of the fit's rows that the sample lacks. */

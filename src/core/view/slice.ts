@@ -3,17 +3,22 @@ import type { CategoryFeature } from '../features/category-feature'
 import { axisEncoder, encodeRecords } from '../features/encode'
 import { type Feature, type FeatureValue, featureWidth } from '../features/preparation'
 import { levelOffset } from '../features/source-column'
-import { matrixRow } from '../numeric/matrix'
+import { distancesFrom, matrixRow, wholeRow } from '../numeric/matrix'
 import { quantile } from '../numeric/statistics'
 import { type Column, columnNamed, hasLevels } from '../table/table'
 import type { HeldFeature, Slice } from './picture'
-import { type Plane, planeThrough, squaredDistance } from './plane'
+import { type Plane, planeThrough } from './plane'
 import type { Fitted, ScoredSample } from './scored-sample'
 
-export function featureNamed({ model }: Fitted, name: string): Feature {
+/** Free text has no order, and too many values for a lane each. */
+export type AxisFeature = Exclude<Feature, { type: 'text' }>
+
+export function featureNamed({ model }: Fitted, name: string): AxisFeature {
   const feature = model.preparation.features.find((candidate) => candidate.name === name)
   if (!feature)
     throw new MarginError('unknown-column', `The model does not use “${name}”. Choose one of its features.`)
+  if (feature.type === 'text')
+    throw new MarginError('bad-view', `“${name}” is free text, and cannot be an axis. Choose another view.`)
   return feature
 }
 
@@ -27,8 +32,9 @@ function commonestLevel({ shares, levels, pooled }: CategoryFeature): string | n
   return commonest < levels.length ? levels[commonest] : pooled[0]
 }
 
-/** The median, or the commonest level. */
+/** The median, or the commonest level. Only a single row has a text of its own.  */
 function middleOf(feature: Feature, values: FeatureValue[]): FeatureValue {
+  if (feature.type === 'text') return values.length === 1 ? values[0] : null
   if (feature.type !== 'category') {
     const sorted = Float64Array.from(values.filter((value) => typeof value === 'number')).sort()
     return sorted.length > 0 ? quantile(sorted, 0.5) : feature.median
@@ -45,8 +51,7 @@ export function sliceRecord({ model, table }: Fitted, { through, moved }: Slice)
   const rows = through.filter((row) => row < table.rowCount)
   return model.preparation.features.map((feature) => {
     const own = chosen.get(feature.name)
-    if (own !== undefined && (own === null || (typeof own === 'number') === (feature.type !== 'category')))
-      return own
+    if (own !== undefined && (own === null || (typeof own === 'number') === 'deciles' in feature)) return own
     const column = columns.get(feature.name) ?? columnNamed(table, feature.name)
     return middleOf(
       feature,
@@ -57,13 +62,14 @@ export function sliceRecord({ model, table }: Fitted, { through, moved }: Slice)
 
 export function heldFeature(feature: Feature, value: FeatureValue): HeldFeature {
   const { name } = feature
+  if (feature.type === 'text') return { name, value, text: true }
   if (feature.type === 'category')
     return { name, value, levels: [...feature.levels, ...feature.pooled.slice(0, 1)] }
   return { name, value, range: [feature.deciles[0], feature.deciles[10]], dates: feature.type === 'date' }
 }
 
 /** Rows on a feature's axis, as the model reads them: a gap at the median, a level at its lane, an unseen level nowhere. */
-export function positionsOn({ table, rows }: ScoredSample, feature: Feature): Float64Array {
+export function positionsOn({ table, rows }: ScoredSample, feature: AxisFeature): Float64Array {
   const column = columnNamed(table, feature.name)
   return Float64Array.from(rows, (row) => {
     const value = valueAt(column, row)
@@ -80,7 +86,7 @@ function columnsOf(axes: Feature[]): number[] {
 }
 
 function originOf({ model }: Fitted, record: FeatureValue[], axes: Feature[]): Float64Array {
-  const origin = encodeRecords(model.preparation, [record]).values
+  const origin = wholeRow(encodeRecords(model.preparation, [record]), 0)
   for (const column of columnsOf(axes)) origin[column] = 0
   return origin
 }
@@ -102,9 +108,10 @@ export function squaredDistancesFromSlice(
   axes: Feature[]
 ): Float64Array {
   const [nearest, moving] = [originOf(sample, record, axes), columnsOf(axes)]
+  const distanceOf = distancesFrom(sample.matrix, nearest)
   return Float64Array.from(sample.rows, (_, at) => {
     const row = matrixRow(sample.matrix, at)
     for (const column of moving) nearest[column] = row[column]
-    return squaredDistance(row, nearest)
+    return distanceOf(at)
   })
 }

@@ -1,4 +1,5 @@
 // A model rearranged for the ONNX and SQL exports, which have no loops to walk them with.
+import { MarginError } from '#core/errors'
 import type { Expression, ValueInput } from '#core/features/expression'
 import { blocksOf, type Preparation } from '#core/features/preparation'
 import type { Predictor } from '#core/pipeline/model'
@@ -70,5 +71,15 @@ export function needsDoubles({ features, formulas }: Preparation): boolean {
       (feature) =>
         feature.type === 'date' && feature.hasTime && blocksOf(feature).some(({ oneHot }) => oneHot)
     )
+  )
+}
+
+/** Neither format can split a text into words as Margin does, and other words would give other scores. */
+export function refuseText({ features }: Preparation, format: string): void {
+  const text = features.find(({ type }) => type === 'text')
+  if (!text) return
+  throw new MarginError(
+    'no-text-export',
+    `This model reads “${text.name}” as free text, and ${format} cannot split a text into the same words. Export the model file and score with “margin predict”, or fit without that column.`
   )
 }

@@ -2,6 +2,7 @@ import type { Evaluation, Evaluations } from '#core/evaluate/evaluation'
 import { oneHotBlocks } from '#core/features/encode'
 import { type Feature, featureColumns, featureWidth, sourceColumns } from '#core/features/preparation'
 import { levelNames, type SourceColumn } from '#core/features/source-column'
+import { termCount, textsAmong } from '#core/features/text-feature'
 import { compileFormulas, FormulaSlip } from '#core/formulas/compile'
 import { matrixRow } from '#core/numeric/matrix'
 import type { Model } from '#core/pipeline/model'
@@ -15,6 +16,7 @@ export function inconsistencyIn(model: Model, evaluations?: Evaluations): string
     inPreparation(model) ??
     inFormulas(model) ??
     inVectors(model) ??
+    inSparseColumns(model) ??
     inLevels(model) ??
     inMachines(model) ??
     inEvaluation(evaluations?.holdout) ??
@@ -34,6 +36,13 @@ function within(indexes: Int32Array | Uint8Array, size: number): boolean {
 }
 
 function inSource(source: SourceColumn): string | null {
+  if (source.type === 'text') {
+    const sound = source.vocabularies.every(
+      ({ terms, rows }) =>
+        terms.length === rows.length && within(rows, source.trainingRows + 1) && areDistinct(terms)
+    )
+    return sound ? null : `the words of “${source.name}” do not match their counts`
+  }
   if (source.type === 'category') {
     if (source.shares.length !== levelNames(source).length)
       return `the levels of “${source.name}” do not match its columns`
@@ -102,6 +111,24 @@ function inVectors({ svm: { vectors, vectorRows }, preparation, data }: Model): 
     : 'it refers to rows that its data did not have'
 }
 
+function inSparseColumns({ svm: { vectors }, preparation }: Model): string | null {
+  const [{ sparse, rows }, texts] = [vectors, textsAmong(preparation.features)]
+  const flaw = 'its support vectors do not match its words'
+  if (!sparse || texts.length === 0) return sparse || texts.length > 0 ? flaw : null
+  const { columns, starts, indexes, values } = sparse
+  const sized =
+    starts.length === rows + 1 &&
+    starts[0] === 0 &&
+    starts[rows] === indexes.length &&
+    values.length === indexes.length
+  if (!sized || columns !== texts.reduce((sum, { feature }) => sum + termCount(feature), 0)) return flaw
+  if (!within(indexes, columns) || !values.every(Number.isFinite)) return flaw
+  if (starts.some((start, row) => start < starts[row - 1])) return flaw
+  for (let row = 0; row < rows; row++)
+    for (let at = starts[row] + 1; at < starts[row + 1]; at++) if (indexes[at] <= indexes[at - 1]) return flaw
+  return null
+}
+
 /** The kernels, and the SQL export, rely on a training row's having exactly one level of each category. */
 function inLevels({ svm: { vectors } }: Model): string | null {
   for (let vector = 0; vector < vectors.rows; vector++) {
@@ -143,7 +170,10 @@ function inMachines({ svm, fittedTarget, calibration }: Model): string | null {
       return 'a machine’s coefficients do not match its support vectors'
     if (!within(vectors, svm.vectors.rows) || !within(cases, kktCases.length))
       return 'a machine refers to a support vector that is not there'
-    if (weights?.length !== (svm.kernel.kind === 'linear' ? svm.vectors.columns : undefined))
+    if (
+      weights?.length !==
+      (svm.kernel.kind === 'linear' && !svm.vectors.sparse ? svm.vectors.columns : undefined)
+    )
       return 'a machine’s weights do not match its kernel'
   }
   return null

@@ -22,7 +22,10 @@ export const transform = z.discriminatedUnion('kind', [
       'month',
       'hour',
       'levels',
-      'means'
+      'means',
+      'words',
+      'pairs',
+      'letters'
     ])
   }),
   z.object({ column, kind: z.literal('ramps'), knots: z.number().int().min(2).max(100) }),
@@ -57,9 +60,24 @@ const levelTransform = z.discriminatedUnion('kind', [
 const older = version1.model.shape.preparation
 const [value, category] = older.shape.features.element.options
 
+const text = category.pick({ name: true, start: true, gaps: true }).extend({
+  type: z.literal('text'),
+  trainingRows: z.number().int().positive(),
+  vocabularies: z
+    .array(
+      z.object({
+        kind: z.enum(['words', 'pairs', 'letters']),
+        terms: z.array(z.string()),
+        rows: version1.model.shape.data.shape.trainingRows
+      })
+    )
+    .min(1)
+})
+
 const feature = z.discriminatedUnion('type', [
   value.extend({ transforms: z.array(valueTransform).min(1).optional() }),
-  category.extend({ transforms: z.array(levelTransform).min(1).optional() })
+  category.extend({ transforms: z.array(levelTransform).min(1).optional() }),
+  text
 ])
 
 const input = z.discriminatedUnion('type', [

@@ -46,7 +46,9 @@ export function upgradeDocument(older: z.output<typeof version1.document>): z.ou
 
 const status = version1.summary.shape.status.extend({ solvers: z.array(solver) })
 
-export const summary = version1.summary.extend({ settings, outcome, warnings, kernel, status })
+const features = z.array(z.object({ name: z.string(), type: z.enum(['number', 'date', 'category', 'text']) }))
+
+export const summary = version1.summary.extend({ features, settings, outcome, warnings, kernel, status })
 
 export function upgradeSummary(older: z.output<typeof version1.summary>): z.output<typeof summary> {
   return { ...older, settings: upgradeSettings(older.settings) }

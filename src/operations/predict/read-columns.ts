@@ -43,8 +43,9 @@ export function sourceReader(input: Input, source: SourceColumn, place: ColumnMa
       column: columnFrom(source, Array(rows.length).fill(null)),
       unreadable: new Map()
     })
-  if (source.type === 'category') {
-    const read = levelsReader(input, place, source.name, knownLevels(source), source.gaps)
+  if (source.type === 'category' || source.type === 'text') {
+    const known = source.type === 'text' ? [] : knownLevels(source)
+    const read = levelsReader(input, place, source.name, known, source.gaps)
     return (batch) => ({ column: read(batch), unreadable: new Map() })
   }
   const parser = input.records.parser(place, source)

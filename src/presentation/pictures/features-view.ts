@@ -1,4 +1,4 @@
-import type { Feature, FeatureValue } from '#core/features/preparation'
+import type { FeatureValue } from '#core/features/preparation'
 import { levelNames } from '#core/features/source-column'
 import { type Axis, laneAxis } from '#core/numeric/axis'
 import { jitter } from '#core/numeric/hash'
@@ -10,6 +10,7 @@ import type { Detail, HeldFeature, Picture, PictureRequest, Slice } from '#core/
 import type { PlaneFrame } from '#core/view/plane-shapes'
 import type { ScoredSample } from '#core/view/scored-sample'
 import {
+  type AxisFeature,
   featureNamed,
   heldFeature,
   positionsOn,
@@ -50,7 +51,7 @@ function pileStep({ drawn }: ScoredSample, positions: Float64Array): number {
   return Math.min(...values.subarray(1).map((value, at) => value - values[at]))
 }
 
-function featureAxis(sample: ScoredSample, feature: Feature, side: number): PlacedAxis {
+function featureAxis(sample: ScoredSample, feature: AxisFeature, side: number): PlacedAxis {
   const [title, values] = [feature.name, positionsOn(sample, feature)]
   if (feature.type === 'category')
     return { axis: laneAxis(title, levelNames(feature)), positions: spread(sample, values, side, 1) }
@@ -79,7 +80,7 @@ function targetAxis(sample: ScoredSample): PlacedAxis {
   }
 }
 
-function gapDetails({ table, rows }: ScoredSample, axes: Feature[]): Detail[] {
+function gapDetails({ table, rows }: ScoredSample, axes: AxisFeature[]): Detail[] {
   return axes.flatMap(({ name, type }) => {
     const column = columnNamed(table, name)
     const values = rows.map((row) => (isGap(column, row) ? 0 : -1))
@@ -90,7 +91,7 @@ function gapDetails({ table, rows }: ScoredSample, axes: Feature[]): Detail[] {
 }
 
 function written(value: FeatureValue, dates = false): string {
-  if (typeof value !== 'number') return value ?? '(gap)'
+  if (typeof value !== 'number') return value?.replace(/(?<=^.{40}).+/s, '…') ?? '(gap)'
   return dates ? formatDate(value, false) : formatNumber(value)
 }
 
@@ -120,7 +121,7 @@ export function bandWords({ model }: ScoredSample): string {
   return `Colour is ${model.fittedTarget.name}: predicted in the bands, actual in the points.`
 }
 
-export function axisFeatures(sample: ScoredSample, { x, y }: PictureRequest): Feature[] {
+export function axisFeatures(sample: ScoredSample, { x, y }: PictureRequest): AxisFeature[] {
   return [...new Set([x, y ?? x])].map((name) => featureNamed(sample, name))
 }
 
@@ -134,7 +135,7 @@ export function featuresView(sample: ScoredSample, request: PictureRequest): Pla
   ]
   const record = sliceRecord(sample, request.slice)
   const held = model.preparation.features.flatMap((feature, at) =>
-    axes.includes(feature) ? [] : [heldFeature(feature, record[at])]
+    axes.some((axis) => axis === feature) ? [] : [heldFeature(feature, record[at])]
   )
 
   const pair = pairNamed(model, request.pair)

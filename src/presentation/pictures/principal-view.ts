@@ -1,15 +1,17 @@
 import { preparedColumnNames } from '#core/features/preparation'
 import type { Axis } from '#core/numeric/axis'
-import { matrixRow } from '#core/numeric/matrix'
+import { termNames, textsAmong } from '#core/features/text-feature'
+import { distancesFrom } from '#core/numeric/matrix'
 import { classesOf, pairNamed } from '#core/view/decision'
 import type { Loading, PictureRequest } from '#core/view/picture'
-import { squaredDistance } from '#core/view/plane'
 import { componentsOf, principalPlane, projectRows } from '#core/view/principal-plane'
 import type { ScoredSample } from '#core/view/scored-sample'
 import type { Work } from '#core/work'
 import { formatPercent } from '#presentation/numbers'
 import { bandWords, type PlaneView } from './features-view'
 import { bandEdgesOf, fading, marksOf, rangeOf, rowWords } from './marks'
+
+const MOST_TERMS = 200
 
 function heaviestWords(loadings: Loading[], side: 'x' | 'y'): string {
   const heaviest = loadings.reduce((most, loading) => (loading[side] > most[side] ? loading : most))
@@ -29,15 +31,18 @@ export async function principalView(
     title: `Component ${at + 1} · ${formatPercent(shares[at], 0)} of the variance`,
     range: rangeOf(sample, values)
   }))
-  const loadings = preparedColumnNames(model.preparation)
+  const terms = textsAmong(model.preparation.features).flatMap(({ feature }) => termNames(feature))
+  const loadings = [...preparedColumnNames(model.preparation), ...terms]
     .map((name, column) => ({ name, x: directions[0][column], y: directions[1][column] }))
     .sort((a, b) => Math.hypot(b.x, b.y) - Math.hypot(a.x, a.y))
+    .slice(0, matrix.columns + MOST_TERMS)
 
   const pair = pairNamed(model, request.pair)
   const bandEdges = classesOf(model).length === 0 ? bandEdgesOf(sample) : []
   const flat = shares[0] + shares[1] > 1 - 1e-9
+  const distanceOf = distancesFrom(matrix, mean)
   const offPlane = positions.x.map((across, at) =>
-    flat ? 0 : squaredDistance(matrixRow(matrix, at), mean) - across ** 2 - positions.y[at] ** 2
+    flat ? 0 : distanceOf(at) - across ** 2 - positions.y[at] ** 2
   )
   const viewport = request.viewport ?? { x: x.range, y: y.range }
   const sentences = [

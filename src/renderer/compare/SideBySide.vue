@@ -25,7 +25,9 @@ const opening = useQuery('view.opening', () => ({ modelId: narrowest.value.id })
 const shared = computed(() => {
   if (!opening.value) return []
   const { x, y, features } = opening.value
-  const owned = shown.value.map((model) => new Set(model.features.map(({ name }) => name)))
+  const owned = shown.value.map(
+    (model) => new Set(model.features.filter(({ type }) => type !== 'text').map(({ name }) => name))
+  )
   return [...new Set([x, y ?? x, ...features])].filter((name) => owned.every((own) => own.has(name)))
 })
 const x = useChoice<string>((chosen) => shared.value.find((name) => name === chosen) ?? shared.value[0])

@@ -41,8 +41,18 @@ const track = computed(() => {
       <span class="truncate grow" :class="{ changed }" :title="feature.name">{{ feature.name }}</span>
       <SelectBox v-if="feature.levels" v-model="value" class="wide" :label="feature.name" :choices="levels" />
       <DateBox v-else-if="feature.dates" v-model="amount" class="wide" :aria-label="feature.name" />
-      <NumberBox v-else v-model="amount" :label="feature.name" placeholder="gap" />
+      <NumberBox v-else-if="!feature.text" v-model="amount" :label="feature.name" placeholder="gap" />
     </div>
+    <textarea
+      v-if="feature.text"
+      class="input text"
+      rows="4"
+      maxlength="100000"
+      placeholder="No text"
+      :aria-label="feature.name"
+      :value="value"
+      @input="value = ($event.target as HTMLTextAreaElement).value || null"
+    />
     <input
       v-if="track.min < track.max"
       v-bind="track"
@@ -64,6 +74,11 @@ const track = computed(() => {
 .wide {
   flex: none;
   width: 112px;
+}
+.text {
+  height: auto;
+  padding: 4px 6px;
+  resize: vertical;
 }
 .changed {
   color: var(--accent);

@@ -13,7 +13,7 @@ const written = computed(() =>
 </script>
 
 <template>
-  <table class="table sum" :aria-label="label">
+  <table class="table terms sum" :aria-label="label">
     <caption class="small muted">
       {{
         label
@@ -29,25 +29,8 @@ const written = computed(() =>
   </table>
 </template>
 
+<style scoped src="./term-table.css" />
 <style scoped>
-.sum {
-  --bar-height: 10px;
-  width: 100%;
-  table-layout: fixed;
-}
-caption {
-  text-align: left;
-}
-.sum th {
-  padding-left: 0;
-}
-.number {
-  width: 90px;
-}
-.sum .bar {
-  width: 24%;
-  padding-right: 0;
-}
 .sum tr:last-child > * {
   border-bottom: 0;
   font-weight: 600;

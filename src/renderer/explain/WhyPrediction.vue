@@ -15,6 +15,7 @@ import FeatureInputs from './FeatureInputs.vue'
 import ContributionTable from './ContributionTable.vue'
 import { featureTerms, vectorTerms } from './terms'
 import TermSum from './TermSum.vue'
+import WordEffects from './WordEffects.vue'
 
 const props = defineProps<{
   modelId: number
@@ -89,6 +90,7 @@ const reading = computed(() => {
             @update:model-value="chosenPair = $event"
           />
         </div>
+        <WordEffects v-if="why.words.length > 0" :words="why.words" :colours="colours" />
         <TermSum label="By support vector" :sum="vectorTerms(why)" :colours="colours" />
         <p v-if="reading" class="small muted">{{ reading }}</p>
         <TermSum v-if="why.featureTerms" label="By feature" :sum="featureTerms(why)" :colours="colours" />

@@ -66,12 +66,14 @@ const found = computed(() => withName(form.value ?? [], search.value))
         <SearchBox v-if="model.features.length > MOST_FIELDS" v-model="search" label="Find a feature" />
         <div class="fields">
           <label
-            v-for="({ name, typical, levels, hint }, index) in found.slice(0, MOST_FIELDS)"
+            v-for="({ name, typical, levels, hint, isText }, index) in found.slice(0, MOST_FIELDS)"
             :key="name"
             class="field small"
+            :class="{ text: isText }"
           >
             <span class="truncate" :title="name">{{ name }}</span>
-            <input
+            <component
+              :is="isText ? 'textarea' : 'input'"
               class="input figures"
               maxlength="10000"
               :aria-label="name"
@@ -95,6 +97,14 @@ const found = computed(() => withName(form.value ?? [], search.value))
 </template>
 
 <style scoped>
+.text {
+  grid-column: 1 / -1;
+}
+.text textarea {
+  height: 72px;
+  padding: 4px 8px;
+  resize: vertical;
+}
 .form > * {
   flex: none;
 }

@@ -50,6 +50,7 @@ function predictedRow(cached: CachedRows, position: number): PredictedRow {
 
 function formField(source: SourceColumn): FormField {
   const { name } = source
+  if (source.type === 'text') return { name, levels: null, typical: '', hint: 'Free text', isText: true }
   if (source.type === 'category') {
     const [levels, shares] = [knownLevels(source), source.shares.slice(0, source.levels.length)]
     const typical = source.levels[shares.indexOf(Math.max(...shares))] ?? ''

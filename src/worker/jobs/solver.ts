@@ -1,5 +1,7 @@
 import { linearWeights } from '#core/explain/linear-weights'
+import { widthOf } from '#core/numeric/matrix'
 import { counted } from '#core/phrases'
+import type { Model } from '#core/pipeline/model'
 import { maxReplayRows } from '#core/svm/solvers/replay'
 import { type Machine, trainingRowCount } from '#core/svm/svm'
 import { scoredSample } from '#core/view/scored-sample'
@@ -17,6 +19,17 @@ function leastCertain(machines: Machine[]): number {
   )
 }
 
+function whyNoReplay(
+  { svm }: Model,
+  { pair, equivalent }: Pick<Machine, 'pair' | 'equivalent'>,
+  rows: number
+): string | null {
+  if (!pair || rows > maxReplayRows)
+    return `Replay is for classes, and at most ${counted(maxReplayRows, 'training row')}.`
+  if (svm.vectors.sparse) return 'Replay is not for free text.'
+  return equivalent ? 'Replay is for a given C, and not for ν.' : null
+}
+
 export const solverJobs = {
   'solver.report': async ({ modelId, machine: wanted }, context) => {
     const model = await context.model(modelId)
@@ -31,11 +44,8 @@ export const solverJobs = {
       machine: {
         ...machine,
         rows,
-        noReplay:
-          machine.pair && rows <= maxReplayRows
-            ? null
-            : `Replay is for classes, and at most ${counted(maxReplayRows, 'training row')}.`,
-        columns: model.preparation.columns,
+        noReplay: whyNoReplay(model, machine, rows),
+        columns: widthOf(model.svm.vectors),
         weights: linearWeights(model, machines[shown])
       }
     }

@@ -2,6 +2,7 @@ import type { CheckedInput } from '#contract/index'
 import { MarginError } from '#core/errors'
 import { explain } from '#core/explain/explain'
 import { scoreVectors } from '#core/explain/vector-scores'
+import { tellingWords } from '#core/explain/words'
 import { matrixBytes } from '#core/numeric/matrix'
 import { cellAt, columnNamed } from '#core/table/table'
 import { valueAt } from '#core/view/slice'
@@ -16,6 +17,8 @@ import {
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { fittedModel, rowsAreCurrent } from '../stored-evaluations'
+
+const LISTED_WORDS = 30
 
 async function vectorsOf(
   context: JobContext,
@@ -59,6 +62,8 @@ export const vectorJobs = {
       exportedVectors(vectors, linesOf(vectors, input.lines), context.work)
     )
   },
+
+  'explain.words': async ({ modelId }, context) => tellingWords(await context.model(modelId), LISTED_WORDS),
 
   'explain.row': async ({ modelId, row }, context) => {
     const { model, table } = await fittedModel(context, modelId)

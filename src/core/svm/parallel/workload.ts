@@ -1,8 +1,10 @@
 import { MarginError } from '../../errors'
+import type { SparseColumns } from '../../numeric/sparse'
 import type { Cost, Problem, Sweep, SweepResult } from '../engine'
 import { machinesOf, programOf } from '../formulations/formulations'
 import type { Part } from '../formulations/program'
 import { type Kernel, kernelValueCost } from '../kernel'
+import { packSparseRows, type SparseRows } from '../simd/coordinates'
 import { scoreInSteps } from '../simd/decide'
 import type { Heap } from '../simd/heap'
 import type { Packing } from '../simd/packing'
@@ -14,7 +16,6 @@ import { DualRows, packForDual } from '../solvers/dual-rows'
 import { solveDual } from '../solvers/dual-solver'
 import { solvePrimal } from '../solvers/primal-solver'
 import { betaOf, type SolvedMachine, type Start, type StoppingRule } from '../solvers/solved-machine'
-import { SparseWeights } from '../solvers/sparse-weights'
 import { type Monitor, type Resumable, until } from '../steps'
 
 /**
@@ -44,7 +45,7 @@ class Plan {
   private packed?: { packing: Packing; top: number }
   /** The machine that was solved last. If SMO solved it, its kernel rows and β are still in the heap. */
   private latest?: { part: Part; fit: SolvedMachine; rows: DualRows | null }
-  private sparseWeights?: SparseWeights
+  private sparseRows?: SparseRows & { generation: number; top: number }
 
   constructor(private readonly common: Problem | Sweep) {
     this.machines = machinesOf(common.formulation)
@@ -69,10 +70,9 @@ class Plan {
     }
     let from = start
     if (solver === 'coordinate' && matrix.sparse && !earlier?.rows) {
-      this.sparseWeights ??= new SparseWeights(matrix, matrix.sparse)
       from ??= earlier?.fit ?? null
-      const beta = from ? betaOf(program, from) : new Float64Array(part.rows.length)
-      const fit = yield* solveByCoordinates(heap, this.sparseWeights, program, beta, stopping)
+      const packed = this.sparseRowsOf(heap, matrix.sparse)
+      const fit = yield* solveByCoordinates(packed, program, from && betaOf(program, from), stopping)
       this.latest = { part, fit, rows: null }
       if (fit.exit !== 'stalled') return fit
       from = fit
@@ -101,6 +101,20 @@ class Plan {
     }
     heap.top = this.packed.top
     return new DualRows(this.packed.packing, matrix, part.rows, cacheBytes - (this.base.sums?.bytes ?? 0))
+  }
+
+  /** Likewise for coordinate ascent. */
+  private sparseRowsOf(heap: Heap, sparse: SparseColumns): SparseRows {
+    if (this.sparseRows?.heap !== heap || this.sparseRows.generation !== heap.generation) {
+      heap.reset()
+      this.sparseRows = {
+        ...packSparseRows(heap, this.common.matrix, sparse),
+        generation: heap.generation,
+        top: heap.top
+      }
+    }
+    heap.top = this.sparseRows.top
+    return this.sparseRows
   }
 
   private sharedSums(heap: Heap, bytes: number): SharedSums | null {

@@ -88,24 +88,13 @@ export class Space {
       largestSquaredNorm = Math.max(largestSquaredNorm, largest)
       heap.top = top
     }
-    if (sparse) largestSquaredNorm = this.addSparse(sparse, addresses, squaredNorms)
-    return { addresses, squaredNorms, largestSquaredNorm }
-  }
-
-  /** Returns the largest ‖x‖². */
-  private addSparse(
-    { starts, indexes, values }: SparseColumns,
-    addresses: Uint32Array,
-    squaredNorms: Float64Array
-  ): number {
-    const { heap } = this
-    const [from, to] = [starts[0], starts[addresses.length]]
-    const bits = new Int32Array(values.buffer, values.byteOffset + 4 * from, to - from)
-    // prettier-ignore
-    return heap.routines.writeSparse(
-      this.address, heap.copy(starts), heap.copy(indexes.subarray(from, to)), heap.copy(bits),
-      addresses.length, addresses.byteOffset, squaredNorms.byteOffset
+    if (!sparse) return { addresses, squaredNorms, largestSquaredNorm }
+    const packed = packSparse(heap, sparse, squaredNorms)
+    const words = new Uint32Array(heap.buffer, first, (rows * recordBytes) / 4)
+    packed.addresses.forEach(
+      (address, row) => (words[((row + 1) * recordBytes - this.valueBytes) / 4] = address)
     )
+    return { ...packed, addresses }
   }
 
   panels(records: Uint32Array): Address {
@@ -113,4 +102,21 @@ export class Space {
     this.heap.routines.packPanels(this.address, records.byteOffset, records.length, panels)
     return panels
   }
+}
+
+/** Lays out sparse columns as assembly/sparse.ts reads them, and adds them to each row's ‖x‖², which is in the heap. */
+export function packSparse(
+  heap: Heap,
+  { starts, indexes, values, columns }: SparseColumns,
+  squaredNorms: Float64Array
+): Records {
+  const count = starts.length - 1
+  const [from, to, addresses] = [starts[0], starts[count], heap.words(count)]
+  const bits = new Int32Array(values.buffer, values.byteOffset + 4 * from, to - from)
+  // prettier-ignore
+  const largestSquaredNorm = heap.routines.packSparse(
+    heap.copy(starts), heap.copy(indexes.subarray(from, to)), heap.copy(bits), count, columns,
+    addresses.byteOffset, squaredNorms.byteOffset
+  )
+  return { addresses, squaredNorms, largestSquaredNorm }
 }

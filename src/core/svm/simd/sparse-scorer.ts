@@ -3,6 +3,7 @@ import { addSparseRow, type SparseColumns, transposed } from '../../numeric/spar
 import { dot, machineWeights, scoreByWeights } from '../linear'
 import type { Scorable } from '../svm'
 import type { Heap } from './heap'
+import type { Address } from './module'
 import { panelRows, Space } from './space'
 
 /** The most numbers to keep as the machines' θ. */
@@ -33,8 +34,16 @@ class PairsScorer implements RowScorer {
   /** Vectors × the rows of one panel. */
   private readonly products: Float64Array
   private readonly ownProducts: Float64Array
+  /** Machines × the rows of one panel. */
   private readonly sums: Float64Array
-  private readonly machines: { rows: Uint32Array; coefficients: number; bias: number }[]
+  /** Each machine's two classes apart, in the order of the classes, whose products then stay in the nearest cache. */
+  private readonly sides: {
+    label: number
+    rows: Address
+    coefficients: Address
+    count: number
+    sums: Address
+  }[]
 
   constructor(
     private readonly heap: Heap,
@@ -46,28 +55,46 @@ class PairsScorer implements RowScorer {
     this.byColumn = transposed(sparse)
     this.products = heap.numbers(vectors.rows * panelRows)
     this.ownProducts = new Float64Array(vectors.rows)
-    this.sums = heap.numbers(panelRows)
-    this.machines = machines.map(({ vectors, coefficients, bias }) => {
-      const rows = heap.words(vectors.length)
-      for (let at = 0; at < rows.length; at++)
-        rows[at] = this.products.byteOffset + 8 * panelRows * vectors[at]
-      return { rows, coefficients: heap.copy(coefficients), bias }
-    })
+    this.sums = heap.numbers(machines.length * panelRows)
+    const sides = machines.flatMap((machine, index) =>
+      [-1, 1].map((sign, side) => {
+        const [rows, coefficients] = [
+          heap.words(machine.vectors.length),
+          heap.numbers(machine.vectors.length)
+        ]
+        let count = 0
+        for (let at = 0; at < rows.length; at++) {
+          if (sign * machine.coefficients[at] <= 0) continue
+          rows[count] = this.products.byteOffset + 8 * panelRows * machine.vectors[at]
+          coefficients[count++] = machine.coefficients[at]
+        }
+        const sums = this.sums.byteOffset + 8 * panelRows * index
+        return {
+          label: machine.pair?.[side] ?? 0,
+          rows: rows.byteOffset,
+          coefficients: coefficients.byteOffset,
+          count,
+          sums
+        }
+      })
+    )
+    this.sides = sides.sort((first, second) => first.label - second.label)
   }
 
   score(matrix: Matrix, scores: Float64Array): void {
-    const { space, sums, machines } = this
+    const { space, sums, sides } = this
+    const { machines } = this.svm
     const { addRows } = this.heap.routines
     for (let first = 0; first < matrix.rows; first += panelRows) {
       const count = Math.min(panelRows, matrix.rows - first)
       for (let lane = 0; lane < count; lane++) this.multiply(matrix, first + lane, lane)
-      for (let machine = 0; machine < machines.length; machine++) {
-        const { rows, coefficients, bias } = machines[machine]
-        for (let lane = 0; lane < panelRows; lane++) sums[lane] = bias
-        addRows(space.address, rows.byteOffset, coefficients, rows.length, 0, 1, sums.byteOffset)
+      sums.fill(0)
+      for (const side of sides)
+        addRows(space.address, side.rows, side.coefficients, side.count, 0, 1, side.sums)
+      machines.forEach(({ bias }, machine) => {
         for (let lane = 0; lane < count; lane++)
-          scores[(first + lane) * machines.length + machine] = sums[lane]
-      }
+          scores[(first + lane) * machines.length + machine] = bias + sums[machine * panelRows + lane]
+      })
     }
   }
 

@@ -11,6 +11,7 @@ import {
 import { LOG_ODDS_LIMIT } from '#core/tasks/class-rule'
 import { describeModel } from '#presentation/model'
 import { machinesByClass } from '../layout'
+import { refuseText } from '../layout'
 import { Graph, type Value } from './graph'
 import { encodeOnnx } from './protobuf'
 import { machineScores } from './scores'
@@ -101,6 +102,7 @@ function predictedValue(graph: Graph, { shift, scale, log }: FittedNumber, score
 /** The whole model, from the user's columns to the prediction. docs/predictions.md describes its inputs and outputs. */
 export function modelAsOnnx(model: Model): Uint8Array {
   const { fittedTarget, preparation } = model
+  refuseText(preparation, 'ONNX')
   const graph = new Graph(nameGiver(sourceColumns(preparation).map(({ name }) => name)))
   const scores = machineScores(graph, model)
   byTask(fittedTarget, {

@@ -11,7 +11,8 @@ import type { Port } from './protobuf'
 const inputs: Record<SourceColumn['type'], Pick<Port, 'type' | 'description'>> = {
   number: { type: 'float', description: 'A number; NaN for a gap.' },
   date: { type: 'float', description: 'Days since 1970-01-01; NaN for a gap.' },
-  category: { type: 'string', description: 'A level, spelt as in training; empty for a gap.' }
+  category: { type: 'string', description: 'A level, spelt as in training; empty for a gap.' },
+  text: { type: 'string', description: 'Free text.' }
 }
 
 function values(graph: Graph, sources: ValueInput[]): Value {

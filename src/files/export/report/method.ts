@@ -20,9 +20,12 @@ import { formatValue } from '#presentation/predictions'
 import { settingColumns } from '#presentation/setting-columns'
 import type { ReportContent } from './content'
 import { type Content, markup, type Markup, paragraph, section, shorten, table } from './html'
+import { describeTerms, joinWords, sideNames, wordsCaption } from '#presentation/words'
+import { tellingWords } from '#core/explain/words'
 
 const MOST_FEATURES = 100
 const MOST_LEVELS = 4
+const MOST_WORDS = 8
 
 const scalingWords: Record<Scaling, string> = {
   standard: `are then ${scalingNames.standard} to a mean of 0 and a deviation of 1`,
@@ -81,6 +84,7 @@ function dataSection({ model, source }: ReportContent): Markup {
 }
 
 function featureRow(feature: Feature): Content[] {
+  if (feature.type === 'text') return [feature.name, 'free text', describeTerms(feature), '']
   if (feature.type !== 'category') {
     const [lowest, median, highest] = [0, 5, 10].map((tenth) => formatValue(feature, feature.deciles[tenth]))
     return [
@@ -107,11 +111,14 @@ function featureRow(feature: Feature): Content[] {
 }
 
 function preparationSection({ preparation: { features, scaling, columns } }: Model): Markup {
-  const has = (category: boolean): boolean => features.some(({ type }) => (type === 'category') === category)
+  const has = (...types: Feature['type'][]): boolean => features.some(({ type }) => types.includes(type))
   const steps = [
     'All of this was learnt from the training rows alone.',
-    has(false) && `A gap among numbers takes the median, and the numbers ${scalingWords[scaling]}.`,
-    has(true) &&
+    has('number', 'date') &&
+      `A gap among numbers takes the median, and the numbers ${scalingWords[scaling]}.`,
+    has('text') &&
+      'Free text is counted by its terms, weighted by their rarity (TF-IDF), and scaled to unit length.',
+    has('category') &&
       `Each level of a category, and a gap too, becomes a column of 0s and 1s, which makes ${counted(columns, 'column')} in all.`
   ]
   return section(
@@ -124,6 +131,20 @@ function preparationSection({ preparation: { features, scaling, columns } }: Mod
     ),
     features.length > MOST_FEATURES &&
       markup`<small>The first ${MOST_FEATURES} of ${formatCount(features.length)}. The command below names them all.</small>`
+  )
+}
+
+function wordSections(model: Model): Markup[] {
+  const names = sideNames(model.fittedTarget)
+  return tellingWords(model, MOST_WORDS).map(({ feature, sides }) =>
+    section(
+      `The words of “${feature}”`,
+      paragraph(wordsCaption(model.svm.kernel)),
+      table(
+        ['For', 'The words that speak most'],
+        sides.map((words, side) => [names[side], joinWords(words)])
+      )
+    )
   )
 }
 
@@ -198,6 +219,7 @@ export function method(content: ReportContent): Content {
   return [
     short(dataSection(content)),
     preparationSection(model),
+    wordSections(content.model),
     short(settingsSection(facts)),
     short(certificateSection(model, facts)),
     short(section('To fit it again', repeat, markup`<pre>${command.line}</pre>`))

@@ -18,6 +18,7 @@ import { machinesByClass, type SignedMachine } from '../layout'
 import { type Dialect, dialects, type Layer, type Named } from './dialect'
 import { greatest, lookUp, sum } from './expressions'
 import { machineScores, MOST_COLUMNS } from './scores'
+import { refuseText } from '../layout'
 
 export interface SqlOptions {
   dialect: SqlDialect
@@ -128,6 +129,7 @@ function checkSize({ svm, fittedTarget, preparation }: Model): void {
 
 /** One SELECT that returns a table's columns and then the model's. */
 export function modelAsSql(model: Model, { dialect, table }: SqlOptions): string {
+  refuseText(model.preparation, 'SQL')
   checkSize(model)
   const parts = table.split('.')
   if (parts.some((part) => part.trim() === ''))

@@ -12,6 +12,7 @@ import RequestFrame from '../../ui/RequestFrame.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import { classNames } from '../state/classes'
 import RankedBars from './RankedBars.vue'
+import TellingWords from './TellingWords.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 
@@ -73,6 +74,7 @@ function figures(): Figures {
 </script>
 
 <template>
+  <TellingWords v-if="model.features.some(({ type }) => type === 'text')" :model="model" />
   <RequestFrame :request="report">
     <RankedBars
       v-if="bars.length > 0"

@@ -11,6 +11,12 @@ import { formatNumber } from '#presentation/numbers'
 
 const props = defineProps<{ machine: MachineReport; model: ModelSummary; reason: string }>()
 
+const methods: Record<MachineReport['solver'], string> = {
+  dual: 'SMO on the dual',
+  primal: 'Interior point on the primal',
+  coordinate: 'Coordinate ascent on the dual'
+}
+
 interface Problem {
   primal: string[]
   dual: string[]
@@ -92,7 +98,7 @@ const lines = computed(() =>
       </dd>
       <dt>Solver</dt>
       <dd>
-        {{ machine.solver === 'dual' ? 'SMO on the dual' : 'Interior point on the primal' }},
+        {{ methods[machine.solver] }},
         {{ counted(machine.steps, 'step') }}
         <div class="muted">Why: {{ reason }}.</div>
       </dd>

@@ -25,17 +25,26 @@ const exactViews: Record<TaskName, Choice<ViewKind>[]> = {
 
 function viewsOf({ fittedTarget, features }: ModelSummary): Choice<ViewKind>[] {
   const principal: Choice<ViewKind>[] =
-    features.length > 1 ? [{ value: 'principal', label: 'Principal plane' }] : []
-  return [{ value: 'features', label: 'Features' }, ...exactViews[fittedTarget.task], ...principal]
+    features.length > 1 || features[0].type === 'text'
+      ? [{ value: 'principal', label: 'Principal plane' }]
+      : []
+  const own: Choice<ViewKind>[] = features.some(({ type }) => type !== 'text')
+    ? [{ value: 'features', label: 'Features' }]
+    : []
+  return [...own, ...exactViews[fittedTarget.task], ...principal]
 }
 
 /** The picture of the Fit tab's model that the user's choices ask for. */
 export const useModelView = defineReactiveState((model: () => ModelSummary) => {
   const [choices, selection] = [useViewChoices(), useSelection()]
-  const features = computed(() => model().features.map(({ name }) => name))
+  const features = computed(() =>
+    model()
+      .features.filter(({ type }) => type !== 'text')
+      .map(({ name }) => name)
+  )
   const classes = computed(() => classNames(model()))
   const subject = computed(() =>
-    JSON.stringify([model().versionId, model().fittedTarget.name, classes.value.length, features.value])
+    JSON.stringify([model().versionId, model().fittedTarget.name, classes.value.length, model().features])
   )
   const opening = computed(() =>
     choices.chosen.opening?.subject === subject.value ? choices.chosen.opening : null

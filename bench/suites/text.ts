@@ -1,0 +1,103 @@
+// From a column of texts to a certified linear model, on words and word pairs.
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { widthOf } from '#core/numeric/matrix'
+import { seededRandom } from '#core/numeric/random'
+import { formatCount } from '#core/phrases'
+import { allRows, cellAt, columnNamed } from '#core/table/table'
+import { unattended } from '#core/work'
+import { completeSettings } from '#operations/complete-settings'
+import { createEngine } from '#operations/threads/engine'
+import { trainModel } from '#operations/train'
+import { type Bench, median } from '../support/bench'
+import { runCommand } from '../support/command'
+import { type Dataset, findDataset, loadTable } from '../support/datasets'
+import { runPeer } from '../support/python'
+import { megabytes, seconds, table, verdict } from '../support/report'
+
+const MOST_BYTES = 2 ** 30
+const SHORT_ROWS = 10_000
+const MOST_GROWTH = 12
+
+/** The median of five fits, each of which splits the texts anew. */
+async function timeFit(dataset: Dataset): Promise<{ seconds: number; terms: number }> {
+  const [read, engine] = [await loadTable(dataset), createEngine()]
+  const { settings } = completeSettings(read, { target: dataset.target, features: ['text'], holdout: 0 })
+  const runs = []
+  for (let run = 0; run < 5; run++) {
+    const [fresh, started] = [structuredClone(read), performance.now()]
+    const { svm } = await trainModel({ name: 'texts', table: fresh }, settings, engine, unattended)
+    runs.push({ seconds: (performance.now() - started) / 1000, terms: widthOf(svm.vectors) })
+  }
+  await engine.close()
+  return { seconds: median(runs.map((run) => run.seconds)), terms: runs[0].terms }
+}
+
+async function tickets(bench: Bench): Promise<void> {
+  const dataset = findDataset(bench, 'tickets')
+  if (!dataset) return
+  const read = await loadTable(dataset)
+  const cells = (name: string): unknown[] =>
+    Array.from(allRows(read.rowCount), (row) => cellAt(columnNamed(read, name), row))
+  const own = await timeFit(dataset)
+  const flags = ['--features=text', '--holdout=0', '--folds=0', '--out', join(bench.scratch, 'tickets.json')]
+  const command = runCommand('train', dataset.path, '--target', dataset.target, ...flags)
+  const peer = runPeer<{ seconds: number; terms: number; peakBytes: number }>(bench, 'text.py', {
+    texts: cells('text'),
+    labels: cells(dataset.target)
+  })
+  const row = table('tickets, 77 classes', 'terms', 'text to model', 'whole command', 'peak memory')
+  row(
+    'Margin',
+    formatCount(own.terms),
+    seconds(own.seconds),
+    seconds(command.seconds),
+    megabytes(command.peakBytes)
+  )
+  if (peer)
+    row(
+      'scikit-learn',
+      formatCount(peer.terms),
+      seconds(peer.seconds),
+      seconds(null),
+      megabytes(peer.peakBytes)
+    )
+  console.log()
+  if (peer) verdict('No slower than TfidfVectorizer and LinearSVC', own.seconds <= peer.seconds)
+  verdict('Under 1 GB', command.peakBytes < MOST_BYTES)
+}
+
+/** Texts of 10 to 50 words, drawn by Zipf's law from 50,000, of which a third lean towards the text's class. */
+function generateTexts(bench: Bench, rows: number): Dataset {
+  const random = seededRandom(1, 'texts')
+  const lines = Array.from({ length: rows }, (_, row) => {
+    const words = Array.from({ length: 10 + Math.floor(41 * random()) }, () => {
+      const rank = Math.floor(50_000 ** random())
+      return `w${random() < 1 / 3 ? rank - (rank % 2) + (row % 2) : rank}`
+    })
+    return `${words.join(' ')},${row % 2 ? 'yes' : 'no'}`
+  })
+  const path = join(bench.scratch, `texts-${rows}.csv`)
+  writeFileSync(path, ['text,y', ...lines].join('\n'))
+  return { path, target: 'y' }
+}
+
+async function growth(bench: Bench): Promise<void> {
+  const row = table('Two classes', 'terms', 'text to model')
+  const times = []
+  for (const rows of [SHORT_ROWS, 10 * SHORT_ROWS]) {
+    const fit = await timeFit(generateTexts(bench, rows))
+    row(`${formatCount(rows)} texts`, formatCount(fit.terms), seconds(fit.seconds))
+    times.push(fit.seconds)
+  }
+  console.log()
+  const grown = times[1] / times[0]
+  verdict(
+    `10 times the text: ${grown.toFixed(1)} times the time (at most ${MOST_GROWTH})`,
+    grown <= MOST_GROWTH
+  )
+}
+
+export default async function text(bench: Bench): Promise<void> {
+  for (const [name, part] of Object.entries({ tickets, growth })) if (bench.wants(name)) await part(bench)
+}

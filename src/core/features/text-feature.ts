@@ -1,0 +1,195 @@
+// Free text, as sublinear TF-IDF (Salton and Buckley 1988): a term that a text has n times counts 1 + ln n, times
+// 1 + ln((1 + rows) / (1 + the training rows that have it)). Each text is then scaled to unit length.
+import { MarginError } from '../errors'
+import { joined } from '../numeric/arrays'
+import { type SparseColumns, transposed } from '../numeric/sparse'
+import { counted, formatCount } from '../phrases'
+import { type Column, GAP, hasLevels, type LevelColumn } from '../table/table'
+import type { FeatureChoices, FeatureKind } from './feature-kind'
+import type { TextSource, Vocabulary } from './source-column'
+import { isTermKind, type TermKind, termsOf } from './terms'
+
+/** It has no dense column. Its terms are sparse ones, after those of any text before it. */
+export interface TextFeature extends TextSource {
+  start: number
+  transforms?: undefined
+}
+
+/** Of each kind. Past this, the rarest are dropped. */
+const MOST_TERMS = 2 ** 18
+/** Each takes eight bytes, in a few copies. */
+const MOST_ENTRIES = 50_000_000
+
+function vocabularyOf(column: LevelColumn, rows: Int32Array, kind: TermKind): Vocabulary {
+  const own = termsOf(column, kind)
+  // In the order in which the training rows have them, so that no other row has a say.
+  const [met, counts, lastRows]: number[][] = [[], [], []]
+  let current = 0
+  const take = (id: number): void => {
+    while (counts.length <= id) lastRows[counts.push(0) - 1] = -1
+    if (lastRows[id] !== current && counts[id]++ === 0) met.push(id)
+    lastRows[id] = current
+  }
+  for (; current < rows.length; current++) {
+    const code = column.codes[rows[current]]
+    if (code !== GAP) own.read(code, take)
+  }
+  let kept = met
+  for (let least = 2; kept.length > MOST_TERMS; least++) kept = kept.filter((id) => counts[id] >= least)
+  return { kind, terms: kept.map((id) => own.terms[id]), rows: Int32Array.from(kept, (id) => counts[id]) }
+}
+
+function fit(
+  column: LevelColumn,
+  rows: Int32Array,
+  start: number,
+  { transforms }: FeatureChoices
+): TextFeature {
+  const kinds = transforms.map(({ kind }) => kind)
+  const other = kinds.find((kind) => !isTermKind(kind))
+  if (other)
+    throw new MarginError(
+      'bad-transform',
+      `“${column.name}” is read as free text, so it cannot have the transform “${other}” too.`,
+      { usage: true }
+    )
+  const vocabularies = kinds.filter(isTermKind).map((kind) => vocabularyOf(column, rows, kind))
+  const entries = vocabularies.reduce((sum, own) => own.rows.reduce((total, count) => total + count, sum), 0)
+  if (entries > MOST_ENTRIES) throw tooMuchText(column.name, rows.length, entries)
+  const { name, gaps } = column
+  return { name, type: 'text', start, ...(gaps && { gaps }), trainingRows: rows.length, vocabularies }
+}
+
+function tooMuchText(name: string, rows: number, entries: number): MarginError {
+  const sampleRows = Number(((rows * MOST_ENTRIES) / 2 / entries).toPrecision(1))
+  return new MarginError(
+    'too-large',
+    `${counted(rows, 'row')} of “${name}” hold more than the ${formatCount(MOST_ENTRIES)} terms that one fit can. Fit on a sample, or use words alone.`,
+    { remedies: [{ label: `Fit on ${formatCount(sampleRows)} rows`, change: { sampleRows } }] }
+  )
+}
+
+export const textKind: FeatureKind<TextFeature> = {
+  fit,
+  sources: (feature) => [feature],
+  encodings: () => [],
+  decode: () => null
+}
+
+export const termCount = ({ vocabularies }: TextSource): number =>
+  vocabularies.reduce((sum, { terms }) => sum + terms.length, 0)
+
+/** "card", "new card", "…ard": a run of letters has dots where its word goes on. */
+export function termNames({ vocabularies }: TextSource): string[] {
+  return vocabularies.flatMap(({ kind, terms }) =>
+    kind === 'letters' ? terms.map((run) => `…${run}…`.replace(/^… | …$/g, '')) : terms
+  )
+}
+
+/** A feature's terms, by their places among its own. */
+interface TermIndex {
+  places: Map<string, number>[]
+  rarities: Float64Array
+}
+
+const indexes = new WeakMap<TextSource, TermIndex>()
+
+function indexOf(source: TextSource): TermIndex {
+  const known = indexes.get(source)
+  if (known) return known
+  const rarities = new Float64Array(termCount(source))
+  let place = 0
+  const places = source.vocabularies.map(({ terms, rows }) => {
+    const own = new Map<string, number>()
+    terms.forEach((term, at) => {
+      rarities[place] = 1 + Math.log((1 + source.trainingRows) / (1 + rows[at]))
+      own.set(term, place++)
+    })
+    return own
+  })
+  indexes.set(source, { places, rarities })
+  return { places, rarities }
+}
+
+/** Gives `take` the place and the weight of each known term of a row's text. */
+function termReader(
+  source: TextSource,
+  column: Column
+): (row: number, take: (place: number, weight: number) => void) => void {
+  if (!hasLevels(column))
+    throw new MarginError(
+      'wrong-type',
+      `The model reads “${source.name}” as text, but here it is a ${column.type} column.`
+    )
+  const { places, rarities } = indexOf(source)
+  const [counts, found, weights] = [new Int32Array(rarities.length), [] as number[], [] as number[]]
+  const readers = source.vocabularies.map(({ kind }, at) => {
+    const own = termsOf(column, kind)
+    const placeOfId: number[] = []
+    const count = (id: number): void => {
+      while (placeOfId.length <= id) placeOfId.push(places[at].get(own.terms[placeOfId.length]) ?? -1)
+      if (placeOfId[id] >= 0 && counts[placeOfId[id]]++ === 0) found.push(placeOfId[id])
+    }
+    return (code: number): void => own.read(code, count)
+  })
+  return (row, take) => {
+    if (column.codes[row] === GAP) return
+    for (const read of readers) read(column.codes[row])
+    let squares = 0
+    for (let at = 0; at < found.length; at++) {
+      const count = counts[found[at]]
+      weights[at] = (count > 1 ? 1 + Math.log(count) : 1) * rarities[found[at]]
+      squares += weights[at] ** 2
+      counts[found[at]] = 0
+    }
+    const length = Math.sqrt(squares)
+    for (let at = 0; at < found.length; at++) take(found[at], weights[at] / length)
+    found.length = 0
+  }
+}
+
+/** Each text feature, with its first sparse column. */
+export function textsAmong(features: { type: string }[]): { feature: TextFeature; first: number }[] {
+  const texts = features.filter((feature): feature is TextFeature => feature.type === 'text')
+  let end = 0
+  return texts.map((feature) => ({ feature, first: (end += termCount(feature)) - termCount(feature) }))
+}
+
+/** Prepares the sparse columns of rows. Null where no feature is text. */
+export function sparseEncoder(
+  features: { type: string }[],
+  columnOf: (name: string) => Column
+): ((rows: Int32Array) => SparseColumns) | null {
+  const texts = textsAmong(features).map(({ feature, first }) => ({
+    first,
+    end: first + termCount(feature),
+    read: termReader(feature, columnOf(feature.name))
+  }))
+  if (texts.length === 0) return null
+  return (rows) => {
+    const starts = new Int32Array(rows.length + 1)
+    let [indexes, values, count, offset] = [
+      new Int32Array(16 * rows.length + 16),
+      new Float32Array(16 * rows.length + 16),
+      0,
+      0
+    ]
+    const take = (place: number, weight: number): void => {
+      if (count === indexes.length) {
+        indexes = joined([indexes, indexes], Int32Array)
+        values = joined([values, values], Float32Array)
+      }
+      indexes[count] = offset + place
+      values[count++] = weight
+    }
+    rows.forEach((row, at) => {
+      for (const { first, read } of texts) {
+        offset = first
+        read(row, take)
+      }
+      starts[at + 1] = count
+    })
+    // Transposing twice sorts every row's entries in one pass.
+    return transposed(transposed({ columns: texts[texts.length - 1].end, starts, indexes, values }))
+  }
+}

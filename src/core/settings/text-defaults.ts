@@ -1,0 +1,55 @@
+// When a column is read as words without the user's saying so.
+import { isTermKind, type TermKind } from '../features/terms'
+import type { Transform } from '../features/transform'
+import { isUnspaced, wordsIn } from '../features/words'
+import type { Column, Table } from '../table/table'
+import type { FitSettings } from './settings'
+
+const JUDGED_TEXTS = 300
+const usualTerms: TermKind[] = ['words', 'pairs']
+
+/**
+ * Sentences, and not names, addresses or codes: several words to a text, few of them with digits, and either many
+ * or mostly without a capital.
+ */
+export function isProse(column: Column): boolean {
+  if (column.type !== 'text' || column.identifier) return false
+  const stride = Math.ceil(column.levels.length / JUDGED_TEXTS)
+  const texts = column.levels.filter((_, at) => at % stride === 0).map((text) => text.slice(0, 1000))
+  const pieces = texts.flatMap((text) => (isUnspaced(text) ? wordsIn(text) : text.split(/\s+/)))
+  const words = pieces.filter((piece) => /\p{L}/u.test(piece) && !/[\p{N}@/_=]/u.test(piece))
+  const share = (pattern: RegExp): number => words.filter((word) => pattern.test(word)).length / words.length
+  const [length, plain] = [words.length / texts.length, words.length / pieces.length]
+  if (length >= 10) return plain >= 0.5
+  // In a script without capitals, only its length tells a sentence from a name.
+  return (
+    plain >= 0.85 &&
+    ((length >= 4 && share(/^\P{L}*\p{Ll}/u) >= 0.4) || (length >= 5.5 && share(/^\p{Lo}/u) >= 0.5))
+  )
+}
+
+/** Has these columns read as words and word pairs, unless they have transforms already. */
+export function withWords(transforms: Transform[], columns: string[]): Transform[] {
+  const bare = columns.filter((name) => !transforms.some(({ column }) => column === name))
+  return [...transforms, ...bare.flatMap((column) => usualTerms.map((kind) => ({ column, kind })))]
+}
+
+/** The features that are read as free text. */
+export function textFeatures({
+  features,
+  transforms
+}: Pick<FitSettings, 'features' | 'transforms'>): string[] {
+  const texts = new Set(transforms.filter(({ kind }) => isTermKind(kind)).map(({ column }) => column))
+  return features.filter((name) => texts.has(name))
+}
+
+/** Adds the table's prose, but for the `taken` columns, with the kernel that suits it. */
+export function withProse(table: Table, settings: FitSettings, taken: string[]): FitSettings {
+  const prose = table.columns
+    .filter((column) => !taken.includes(column.name) && isProse(column))
+    .map(({ name }) => name)
+  if (prose.length === 0) return settings
+  const used = new Set([...settings.features, ...prose])
+  const features = table.columns.map(({ name }) => name).filter((name) => used.has(name))
+  return { ...settings, features, transforms: withWords(settings.transforms, prose), kernel: 'linear' }
+}

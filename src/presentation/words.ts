@@ -1,0 +1,34 @@
+import type { WeightedWord } from '#core/explain/words'
+import type { TextSource } from '#core/features/source-column'
+import type { TermKind } from '#core/features/terms'
+import { counted } from '#core/phrases'
+import { byTask } from '#core/tasks/by-task'
+import type { FittedTarget } from '#core/tasks/fitted-target'
+import type { Kernel } from '#core/svm/kernel'
+
+/** What each side of a model's telling words speaks for. */
+export function sideNames(fittedTarget: FittedTarget): string[] {
+  return byTask(fittedTarget, {
+    classify: ({ classes }) => classes,
+    regress: ({ name }) => [`a lower ${name}`, `a higher ${name}`]
+  })
+}
+
+export function wordsCaption({ kind }: Kernel): string {
+  return kind === 'linear'
+    ? 'Words and word pairs, by their weight in the model.'
+    : 'This kernel has no weight for a word. These are the words that most set its support vectors apart.'
+}
+
+export const joinWords = (words: WeightedWord[]): string => words.map(({ word }) => word).join(', ')
+
+const termWords: Record<TermKind, [one: string, many: string]> = {
+  words: ['word', 'words'],
+  pairs: ['word pair', 'word pairs'],
+  letters: ['run of letters', 'runs of letters']
+}
+
+/** "2,310 words, 20,482 word pairs". */
+export function describeTerms({ vocabularies }: TextSource): string {
+  return vocabularies.map(({ kind, terms }) => counted(terms.length, ...termWords[kind])).join(', ')
+}
