@@ -29,7 +29,7 @@ test('tune, save two models, read the verdict and open the disputed rows', async
   const [poor, tuned] = await margin.call('model.list', { datasetId: dataset.id })
   const verdict = page.getByRole('region', { name: 'Verdict' })
   await expect(verdict.getByRole('heading')).toHaveText(
-    `“${tuned.name}” is better, by more than chance explains.`
+    `“${tuned.name}” is better in accuracy, by more than chance explains.`
   )
   await expect(verdict).toContainText('Exact McNemar test on 114 held-out rows: p < 0.001.')
   await expect(verdict).toContainText('(95% interval)')
@@ -120,7 +120,7 @@ test('unlike models are kept apart until they are evaluated again, and the table
 
   await margin.dialogs.save(margin.file('models.csv'))
   await button(page, 'Export CSV').click()
-  await expect(page.getByText('Saved “models.csv”.')).toBeVisible()
+  await expect(page.getByText('to “models.csv”.')).toBeVisible()
   const rows = Papa.parse<Record<string, string>>(readFileSync(margin.file('models.csv'), 'utf8').trim(), {
     header: true
   }).data

@@ -75,7 +75,7 @@ test('a sheet is chosen, cells are pasted, and a file that is no table is refuse
     document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }))
   }`)
   await expect(dialog.getByRole('gridcell', { name: '1.25' })).toBeVisible()
-  await expect(dialog.getByText('<b>class</b>')).toBeVisible()
+  await expect(dialog.getByRole('grid').getByText('<b>class</b>')).toBeVisible()
   await margin.page.keyboard.press('Enter')
   await expect(dialog).toBeHidden()
 

@@ -90,7 +90,7 @@ test('a view, its axes, slice and zoom outlast a refit and a restart, and it exp
 
   await margin.dialogs.save(margin.file('slide.png'))
   await caption().getByRole('button', { name: 'Export image' }).click()
-  await expect(page.getByText('Saved “slide.png”.')).toBeVisible()
+  await expect(page.getByText('to “slide.png”.')).toBeVisible()
   const png = readFileSync(margin.file('slide.png'))
   expect([png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([1920, 1080])
 })
@@ -111,7 +111,7 @@ test('a lasso leads to the support vectors’ records, and a click to a row’s 
   await margin.dialogs.save(margin.file('vectors.csv'))
   await page.getByRole('button', { name: 'Export the support vectors' }).click()
   await page.getByRole('menuitem', { name: 'CSV', exact: true }).click()
-  await expect(page.getByText('Saved “vectors.csv”.')).toBeVisible()
+  await expect(page.getByText('to “vectors.csv”.')).toBeVisible()
   const lines = readFileSync(margin.file('vectors.csv'), 'utf8').trim().split('\n').slice(1)
   expect(lines.map((line) => parseInt(line)).sort((a, b) => a - b)).toEqual([4, 6, 22])
 

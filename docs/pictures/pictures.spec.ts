@@ -18,7 +18,7 @@ async function fit(margin: Margin, name: string, settings: Partial<FitSettings>)
 async function exportChart(margin: Margin, title: RegExp, name: string) {
   await margin.dialogs.save(picture(name))
   await button(margin.page, new RegExp(`^Export image of ${title.source}`)).click()
-  await expect(margin.page.getByText(`Saved “${name}.png”.`)).toBeVisible()
+  await expect(margin.page.getByText(`to “${name}.png”.`)).toBeVisible()
 }
 
 test('the window', async ({ margin }) => {

@@ -2,7 +2,6 @@
 import { type Evaluation, type Evaluations, testSets } from '#core/evaluate/evaluation'
 import { formatCount } from '#core/phrases'
 import { metricInWords, metricsFor } from '#core/tasks/metrics'
-import { headlineMetric } from '#core/tasks/tasks'
 import { describeContext, describeRows, describeSpread, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { formatPercent } from '#presentation/numbers'
@@ -20,7 +19,7 @@ export function scoreLines(all: Evaluations): Line[] {
   const lines = testSets.flatMap((source): Line[] => {
     const scores = all[source]
     if (!scores) return []
-    const name = headlineMetric(scores.task)
+    const name = scores.goal
     const others = metricsFor(scores.task).filter((other) => other !== name && scores[other] !== undefined)
     return [
       [

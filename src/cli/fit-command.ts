@@ -4,8 +4,10 @@ import { type Command, Option } from 'commander'
 import { usage, type Warning } from '#core/errors'
 import type { NamedTable } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
+import { commandGoal, shapeOf, withGoalSaid } from '#core/settings/goal'
 import { checkSettings, defaultSettings, type FitSettings } from '#core/settings/settings'
 import type { Engine } from '#core/svm/engine'
+import { readTarget } from '#core/tasks/tasks'
 import { encodeModelFile } from '#files/model-file/model-file'
 import { fileSource } from '#files/read/bytes/source'
 import { readTable } from '#files/read/read-table'
@@ -88,7 +90,8 @@ export async function withFitSession(
   try {
     engine.warmUp()
     const read = await readTable(await fileSource(file), options, work)
-    const { settings, warnings } = completeSettings(read.table, given)
+    const { settings: completed, warnings } = completeSettings(read.table, given)
+    const settings = withGoalSaid(completed, shapeOf(readTarget(read.table, completed)), commandGoal)
     warn([...read.warnings, ...warnings])
     work.stoppable = true
     const deliver: FitSession['deliver'] = async (model, more) => {

@@ -1,12 +1,13 @@
 import { type Command, Option } from 'commander'
 import { usage } from '#core/errors'
+import type { Evaluation } from '#core/evaluate/evaluation'
 import { counted, formatCount } from '#core/phrases'
-import { isFinished } from '#core/pipeline/model'
+import { isFinished, type Model } from '#core/pipeline/model'
 import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
 import type { ScoringSummary, TargetEvaluation } from '#core/predict/summary'
 import { type OutputFormat, outputFormats } from '#core/table/output-formats'
 import { metrics } from '#core/tasks/metrics'
-import { headlineMetric } from '#core/tasks/tasks'
+import { classesOf } from '#core/view/decision'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { fileSource } from '#files/read/bytes/source'
 import { encodeRowsAs, writeRows } from '#files/write/write-rows'
@@ -16,7 +17,7 @@ import { Scoring } from '#operations/predict/scoring'
 import { shellLine } from '#operations/shell-words'
 import { describeContext } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
-import { describeDrift, describeNoteCount, TRAINING_DATA_WARNING } from '#presentation/predictions'
+import { describeDrift, describeNoteCount, targetWarnings } from '#presentation/predictions'
 import { addReadFlags, readOptionsFrom } from './read-flags'
 import { streamOutput } from './standard-output'
 import { tell, TerminalWork, warn } from './terminal'
@@ -64,15 +65,20 @@ function adviseMapping({ name, likely }: Pairing): string {
   return `If it goes by another name, add --map ${shellLine([`${name}=${likely ?? 'COLUMN'}`])}.`
 }
 
-function describeTarget({ evaluation, knownRows }: TargetEvaluation): string {
-  const name = headlineMetric(evaluation.task)
-  const rows = `${evaluation.rows < knownRows ? 'first ' : ''}${counted(evaluation.rows, 'row')}`
-  return `${metrics[name].label} on the ${rows} with a known target: ${formatMetric(name, evaluation[name])} (${describeContext(evaluation)}).`
+function describeTarget(evaluation: Evaluation, { knownRows, judgedRows }: TargetEvaluation): string {
+  const { goal, rows } = evaluation
+  const which =
+    rows < judgedRows
+      ? counted(rows, 'new row')
+      : `${judgedRows < knownRows ? 'first ' : ''}${counted(rows, 'row')}`
+  return `${metrics[goal].label} on the ${which} with a known target: ${formatMetric(goal, evaluation[goal])} (${describeContext(evaluation)}).`
 }
 
-function tellSummary({ warnings, notes, drift, target, isTrainingData }: ScoringSummary): void {
+function tellSummary(summary: ScoringSummary, model: Model): void {
+  const { warnings, notes, drift, target } = summary
   warn(warnings)
-  if (target) tell(describeTarget(target) + (isTrainingData ? ` ${TRAINING_DATA_WARNING}` : ''))
+  if (target?.evaluation) tell(describeTarget(target.evaluation, target))
+  for (const warning of targetWarnings(summary, classesOf(model))) tell(`Warning: ${warning}`)
   for (const count of notes) tell(`Note: ${describeNoteCount(count)}.`)
   for (const one of drift.slice(0, MOST_DRIFT_TOLD))
     tell(`Warning: “${one.column}” has shifted: ${describeDrift(one)}.`)
@@ -98,6 +104,6 @@ async function predict(modelPath: string, file: string, flags: PredictFlags): Pr
     ? streamOutput(encodeRowsAs(format, rows))
     : writeRows(out, format, rows, { inputs: [file, modelPath] }))
   const summary = scoring.summary()
-  tellSummary(summary)
+  tellSummary(summary, model)
   if (out !== undefined) tell(`Wrote ${counted(summary.rowCount, 'prediction')} to ${out}.`)
 }

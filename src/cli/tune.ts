@@ -14,8 +14,8 @@ import { tune } from '#core/search/tune'
 import { withChange } from '#core/settings/change'
 import type { Candidate } from '#core/settings/search-record'
 import { applies } from '#core/settings/settings'
-import { metricInWords, searchMetrics } from '#core/tasks/metrics'
-import { readNumber } from '#operations/flag-values'
+import { metricInWords } from '#core/tasks/metrics'
+import { oneOf, readNumber } from '#operations/flag-values'
 import { trainModel } from '#operations/train'
 import { formatMetric } from '#presentation/metrics'
 import { describePlace, describeSearch, describeSubgrid } from '#presentation/search'
@@ -23,17 +23,13 @@ import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
 import type { Line } from './model-output'
 
 type TuneFlags = FitFlags &
-  Partial<Record<'metric' | 'vary' | 'costs' | 'gammas' | 'searchRows' | 'C' | 'gamma', string>>
-
-const dashed = (name: string): string => name.replace(/[A-Z]/g, (initial) => `-${initial.toLowerCase()}`)
-const metricWords = searchMetrics.map(dashed)
+  Partial<Record<'vary' | 'costs' | 'gammas' | 'searchRows' | 'C' | 'gamma', string>>
 
 export function addTune(program: Command): void {
   const command = addFitFlags(
     program.command('tune').description('search for the best C and γ, then fit and score that model')
   )
   const flags = [
-    new Option('--metric <name>', `what to judge by: ${metricWords.join(', ')} (default: accuracy, or rmse)`),
     new Option('--vary <a,b>', `search these too: ${extraDimensions.join(', ')}`),
     new Option('--costs <a,b>', 'try only these values of C; -C fixes it at one').conflicts('C'),
     new Option('--gammas <a,b>', 'try only these values of γ; --gamma fixes it at one').conflicts('gamma'),
@@ -46,22 +42,13 @@ export function addTune(program: Command): void {
   command.action(tuneFile)
 }
 
-/** Forgives case and dashes, so that a metric's name in the JSON will do as well. */
-function oneOf<Name extends string>(flag: string, names: readonly Name[], text: string): Name {
-  const plain = (word: string): string => word.replace(/[-_\s]/g, '').toLowerCase()
-  const name = names.find((candidate) => plain(candidate) === plain(text))
-  if (!name) throw usage(`${flag} takes one of ${names.map(dashed).join(', ')}, not “${text}”.`)
-  return name
-}
-
 function searchOptionsFrom(flags: TuneFlags): SearchOptions {
   if (flags.C === 'hard')
     throw usage('A search needs a number for C. Leave out -C, or fit a hard margin with “margin train”.')
   const numbers = (flag: string, text?: string): number[] | null =>
     text?.split(',').map((item) => readNumber(flag, item)) ?? null
-  const { metric, vary, searchRows } = flags
+  const { vary, searchRows } = flags
   const parsed = searchOptionsSchema.safeParse({
-    metric: metric === undefined ? null : oneOf('--metric', searchMetrics, metric),
     vary: vary?.split(',').map((item) => oneOf('--vary', extraDimensions, item)) ?? [],
     costs: numbers('--costs', flags.costs) ?? numbers('-C', flags.C),
     gammas: numbers('--gammas', flags.gammas) ?? numbers('--gamma', flags.gamma),

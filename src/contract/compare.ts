@@ -25,7 +25,7 @@ const models = z.object({ modelIds: z.array(id) })
 export const compareContract = {
   /** Sends each model's scores as they come: first what is stored or quick, then the rest. */
   'compare.scores': takes(models).returns<null, KnownEvaluations>(),
-  /** Fails with "unlike-models" unless they share their target, data and split. `metric` is for the test on folds. */
+  /** Fails with "unlike-models" unless they share their target, data and split. */
   'compare.pair': takes(
     z.object({ modelId: id, otherId: id, metric: z.enum(metricNames) })
   ).returns<PairComparison>(),

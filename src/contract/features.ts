@@ -4,7 +4,6 @@ import type { RelevanceRanking } from '#core/relevance/relevance'
 import type { FeatureCurve } from '#core/search/feature-curve'
 import { selectionMethods } from '#core/settings/selection'
 import { affecting, fitSettingsSchema, schemaOf } from '#core/settings/settings'
-import { metricNames } from '#core/tasks/metrics'
 import { id, takes } from './endpoint'
 
 export interface ModelImportance extends Importance {
@@ -23,12 +22,12 @@ export const featuresContract = {
     z.object({
       versionId: id,
       settings: fitSettingsSchema,
-      method: z.enum(selectionMethods),
-      metric: z.enum(metricNames)
+      method: z.enum(selectionMethods)
     })
   ).returns<FeatureCurve, FeatureCurve>(),
   /** On the held-out rows or, without any, in folds. A wide model gets its most relevant features measured, unless `everyFeature`. */
-  'features.importance': takes(
-    z.object({ modelId: id, metric: z.enum(metricNames), everyFeature: z.boolean() })
-  ).returns<ModelImportance, ModelImportance>()
+  'features.importance': takes(z.object({ modelId: id, everyFeature: z.boolean() })).returns<
+    ModelImportance,
+    ModelImportance
+  >()
 }

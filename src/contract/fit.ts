@@ -1,18 +1,12 @@
 import { z } from 'zod'
-import type { Exclusion } from '#core/settings/defaults'
 import { type FitSettings, fitSettingsSchema } from '#core/settings/settings'
 import type { ObjectivePoint } from '#core/svm/engine'
-import type { ColumnType } from '#core/table/table'
 import type { TaskName } from '#core/tasks/by-task'
+import type { FitColumn } from '#core/settings/target-defaults'
 import { id, takes } from './endpoint'
 import type { ModelSummary } from './models'
 
-export interface FitColumn {
-  name: string
-  type: ColumnType
-  /** Why it starts unticked, if it does. */
-  exclusion: Exclusion | null
-}
+export type { FitColumn }
 
 export interface FitStart {
   columns: FitColumn[]
@@ -25,6 +19,8 @@ export interface TargetSummary {
   /** With two, the positive one is second. Empty for regression. */
   classes: { name: string; rows: number }[]
   rows: number
+  /** Its classes are marks on a scale, which regression suits better. */
+  rating: boolean
 }
 
 export const fitContract = {

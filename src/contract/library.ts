@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { schemaOf } from '#core/settings/settings'
 import {
   type Detected,
   type ReadOptions,
@@ -56,6 +57,10 @@ export interface ImportPreview {
   rowCount: number
   /** For a large file, of which only the head was read, a guess at all its rows. Else null. */
   estimatedRows: number | null
+  /** A guess at the column to predict. Null with only one column. */
+  target: string | null
+  /** The columns that look like ratings. */
+  ratings: string[]
   warnings: ReadWarning[]
 }
 
@@ -74,7 +79,12 @@ export const libraryContract = {
     z.object({ file: fileHandle, options: readOptionsSchema })
   ).returns<ImportPreview>(),
   'dataset.import': takes(
-    z.object({ file: fileHandle, name: displayName, options: readOptionsSchema })
+    z.object({
+      file: fileHandle,
+      name: displayName,
+      options: readOptionsSchema,
+      choice: schemaOf(['target', 'task']).optional()
+    })
   ).returns<DatasetSummary>(),
   /** Reads the stored bytes with other options, as a new version. Models keep the version that they had. */
   'dataset.reread': takes(z.object({ datasetId: id, options: readOptionsSchema })).returns<DatasetSummary>(),

@@ -3,16 +3,16 @@ import { decode, encode } from 'cbor2'
 import type { ModelImportance } from '#contract/features'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import type { LearningCurve } from '#core/evaluate/learning-curve'
-import type { MetricName } from '#core/tasks/metrics'
 import type { Predicted } from '#operations/evaluate'
 
 /** Raise it when any kind's shape or meaning changes. Results of another version are computed again. */
-const RESULTS_VERSION = 2
+const RESULTS_VERSION = 3
 
-export type Results = Predicted & { evaluations: Evaluations; 'learning curve': LearningCurve } & Record<
-    `importance ${MetricName}`,
-    ModelImportance
-  >
+export type Results = Predicted & {
+  evaluations: Evaluations
+  'learning curve': LearningCurve
+  importance: ModelImportance
+}
 
 export function encodeResult(value: Results[keyof Results]): Uint8Array {
   return encode([RESULTS_VERSION, value])

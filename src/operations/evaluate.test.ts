@@ -30,7 +30,7 @@ import { describeDifferences } from '#presentation/comparison'
 import { modelsTable } from '#presentation/models-table'
 import { departures, settingColumns } from '#presentation/setting-columns'
 import { Evaluator } from './evaluate'
-import { withOwnThreshold } from './train'
+import { withDecision } from './train'
 
 const penguins = sampleTable('penguins')
 const many = <Value>(count: number, make: (row: number) => Value) =>
@@ -149,7 +149,7 @@ describe('nothing leaks', () => {
     const atRandom = await evaluate(table, 'y', given)
     const byGroup = await evaluate(table, 'y', { ...given, split: { by: 'group', column: 'customer' } })
     expect(atRandom.holdout!.accuracy).toBeGreaterThan(0.95)
-    expect(codes(atRandom.holdout)).toEqual(['copied-rows'])
+    expect(codes(atRandom.holdout)).toEqual(['copied-rows', 'shared-identifier'])
     expect(byGroup.crossValidation!.beatsBaseline).toBe(false)
     expect(codes(byGroup.holdout)).toContain('few-groups')
     expect(codes(byGroup.holdout)).not.toContain('copied-rows')
@@ -260,7 +260,7 @@ test.each([false, true])(
         ]
       })
       expect(codes(fitted.crossValidation)).toContain('chosen-threshold')
-      const changed = await withOwnThreshold(table, model, threshold, unattended)
+      const changed = await withDecision(table, model, { threshold, goal: null }, unattended)
       expect([changed.threshold, changed.settings]).toEqual([fitted.model.threshold, fitted.model.settings])
     }
   }

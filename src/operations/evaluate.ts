@@ -6,6 +6,8 @@ import type { Model } from '#core/pipeline/model'
 import type { FitWarning } from '#core/settings/settings'
 import type { Engine } from '#core/svm/engine'
 import type { Table } from '#core/table/table'
+import { hasClasses } from '#core/tasks/by-task'
+import { likeliest } from '#core/tasks/class-rule'
 import type { Tested } from '#core/tasks/tested'
 import { stage, type Work } from '#core/work'
 import { foldNotes, holdoutNotes, noFoldsNote, withNotes } from '#presentation/evaluation-notes'
@@ -22,6 +24,14 @@ export type Keep = <Kind extends keyof Predicted>(
   kind: Kind,
   compute: () => Promise<Predicted[Kind]>
 ) => Promise<Predicted[Kind]>
+
+/** A model from a file of version 1 follows its probabilities whatever its weights, and so must the folds that stand for it. */
+function labelledAs({ calibration, labelWeights, settings }: Model, tested: Tested): Tested {
+  if (!calibration || labelWeights || !hasClasses(tested)) return tested
+  return tested.classes.length === 2 && settings.classWeights === 'balanced'
+    ? tested
+    : { ...tested, labels: likeliest(tested) }
+}
 
 /** The one route from a model and its table to its evaluations, for the window and the command. */
 export class Evaluator {
@@ -54,7 +64,10 @@ export class Evaluator {
     const folds = await this.keep('folds', () =>
       crossValidate(plan, plan.trainingRows, { ...plan.settings, threshold: null }, work)
     )
-    return withThreshold(folds, plan.settings)
+    return withThreshold(
+      { ...folds, tested: folds.tested && labelledAs(this.model, folds.tested) },
+      plan.settings
+    )
   }
 
   readonly tested = async (testSet: TestSet): Promise<Tested | null> =>
@@ -66,14 +79,14 @@ export class Evaluator {
     if (testSet === 'holdout') {
       const tested = await this.holdout()
       if (!tested) return null
-      const { measures, copies, groups } = measureHoldout(plan, tested)
-      return withNotes(measures, copies, holdoutNotes(plan.settings, measures, groups))
+      const { measures, doubts } = measureHoldout(plan, tested)
+      return withNotes(measures, doubts, holdoutNotes(plan.settings, measures))
     }
     const outOfFold = await this.outOfFold()
     if (!outOfFold) return null
     const measured = measureFolds(plan, outOfFold)
     if (!measured) onFailure?.(noFoldsNote(outOfFold))
-    return measured && withNotes(measured.measures, measured.copies, foldNotes(plan.settings, outOfFold))
+    return measured && withNotes(measured.measures, measured.doubts, foldNotes(plan.settings, outOfFold))
   }
 
   async evaluations(onFailure?: (why: FitWarning) => void): Promise<Evaluations> {

@@ -26,3 +26,14 @@ export function readList(text: string): string[] {
 export function writeList(items: string[]): string {
   return Papa.unparse([items], { quotes: items.map((item) => item !== item.trim()) })
 }
+
+export const dashed = (name: string): string =>
+  name.replace(/[A-Z]/g, (initial) => `-${initial.toLowerCase()}`)
+
+/** Forgives case and dashes, so that a metric's name in the JSON will do as well. */
+export function oneOf<Name extends string>(flag: string, names: readonly Name[], text: string): Name {
+  const plain = (word: string): string => word.replace(/[-_\s]/g, '').toLowerCase()
+  const name = names.find((candidate) => plain(candidate) === plain(text))
+  if (!name) throw badValue(flag, text, `one of ${names.map(dashed).join(', ')}`)
+  return name
+}

@@ -10,7 +10,8 @@ import {
   settingTable
 } from '#core/settings/settings'
 import type { declared } from '#core/settings/table'
-import { badValue, readList, readNumber, writeList } from './flag-values'
+import { goals } from '#core/tasks/metrics'
+import { badValue, dashed, oneOf, readList, readNumber, writeList } from './flag-values'
 import { readTransforms, writeTransforms } from './transform-flag'
 
 export interface SettingFlag {
@@ -116,6 +117,15 @@ const ownFlags: Record<WithoutFlag, SettingFlag[]> = {
       '--select-recursive',
       'keep k features by recursive elimination, inside each split'
     )
+  ],
+  goal: [
+    {
+      name: '--metric',
+      value: 'name',
+      help: `the goal to judge by: ${goals.map(dashed).join(', ')} (default: accuracy, balanced-accuracy under class weights, or rmse)`,
+      read: (text) => ({ goal: oneOf('--metric', goals, text) }),
+      write: ({ goal }) => (goal ? dashed(goal) : null)
+    }
   ],
   cost: [
     {

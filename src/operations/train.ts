@@ -23,15 +23,17 @@ export async function trainModel(
   return { ...model, warnings: notes.map((note) => describeFitNote(note, model)) }
 }
 
-/** The model that a fit with this threshold would give. Null restores the usual one. */
-export async function withOwnThreshold(
+/** The model that a fit with this threshold and goal would give. A null threshold restores the usual one. */
+export async function withDecision(
   table: Table,
   model: Model,
-  threshold: number | null,
+  decision: Pick<FitSettings, 'threshold' | 'goal'>,
   work: Work
 ): Promise<Model> {
+  if (decision.threshold === model.settings.threshold)
+    return { ...model, settings: { ...model.settings, ...decision } }
   const calibrated = model.calibration !== null
-  const settings = checkSettings({ ...model.settings, probability: calibrated, threshold })
+  const settings = checkSettings({ ...model.settings, probability: calibrated, ...decision })
   const changed = { ...model, settings, threshold: thresholdFor(settings, model.fittedTarget, calibrated) }
   const note = await onePrediction(table, model.data.trainingRows, changed, settings, work)
   const others = model.warnings.filter(({ code }) => code !== 'one-prediction')

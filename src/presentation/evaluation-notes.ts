@@ -1,66 +1,110 @@
-import type { Copies } from '#core/evaluate/copies'
 import type { OutOfFold } from '#core/evaluate/cross-validation'
+import type { Doubt } from '#core/evaluate/doubts'
 import type { Evaluation, Measures } from '#core/evaluate/evaluation'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import type { FitSettings, FitWarning } from '#core/settings/settings'
 import { tuningEffect } from '#core/settings/tuned'
 import { hasClasses, isRegression } from '#core/tasks/by-task'
-import { metricInWords, metrics } from '#core/tasks/metrics'
-import { headlineMetric } from '#core/tasks/tasks'
-import { formatInterval } from './evaluation'
+import { leadIn, metricInWords } from '#core/tasks/metrics'
+import { describeBaseline, flatters, formatInterval } from './evaluation'
 import { formatMetric } from './metrics'
-import { formatNumber, formatPercent } from './numbers'
+import { formatPercent } from './numbers'
 import { describeTuning } from './search'
 
 const FEW_ROWS = 30
-const FEW_GROUPS = 10
 
-/** Adds what the figures show of their own limits, and then what the way of testing does. */
-export function withNotes(
-  measures: Measures,
-  copies: Copies | null = null,
-  others: FitWarning[] = []
-): Evaluation {
-  const notes = [noBetterThanBaseline, neverPredicted, absentClasses, constantTarget].map((note) =>
-    note(measures)
-  )
-  return {
-    ...measures,
-    notes: [...notes, copies && copiesNote(measures, copies), ...others].filter((note) => note !== null)
-  }
+/** Adds what flatters the figures, then what they show of their own limits, then what the way of testing does. */
+export function withNotes(measures: Measures, doubts: Doubt[] = [], others: FitWarning[] = []): Evaluation {
+  const own = [
+    noBetterThanBaseline,
+    noBetterThanLastValue,
+    neverPredicted,
+    absentClasses,
+    constantTarget
+  ].map((note) => note(measures))
+  const doubted = doubts.map((doubt) => ({ code: doubt.code, ...wordsFor(doubt, measures) }))
+  const notes = [...own, ...doubted, ...others].filter((note) => note !== null)
+  return { ...measures, notes: notes.sort((a, b) => Number(flatters(b)) - Number(flatters(a))) }
 }
 
-function copiesNote({ task, rows }: Measures, { count, without }: Copies): FitWarning {
-  const name = headlineMetric(task)
-  const others =
-    without === null
-      ? ''
-      : ` On the other ${counted(rows - count, 'row')}, ${metricInWords(name)} is ${formatMetric(name, without)}.`
-  return {
-    code: 'copied-rows',
-    message: `${formatCount(count)} of these rows (${formatPercent(count / rows, 0)}) are exact copies of training rows, which flatters the score unless new rows repeat old ones too.${others}`
+function wordsFor(doubt: Doubt, { goal, rows, intervals, folds }: Measures): Omit<FitWarning, 'code'> {
+  const some = (count: number): string =>
+    `${formatCount(count)} of these rows (${formatPercent(count / rows, 0)})`
+  const untrusted = intervals[goal]
+    ? 'so the intervals cannot be trusted'
+    : 'so there is no interval, and the score cannot be trusted'
+  const seeFolds = folds ? '' : ' Cross-validation tests on more.'
+  switch (doubt.code) {
+    case 'copied-rows': {
+      const { count, without } = doubt
+      const others =
+        without === null
+          ? ''
+          : ` On the other ${counted(rows - count, 'row')}, ${metricInWords(goal)} is ${formatMetric(goal, without)}.`
+      return {
+        message: `${some(count)} are exact copies of training rows, which flatters the score unless new rows repeat old ones too.${others}`
+      }
+    }
+    case 'shared-identifier': {
+      const { column, count } = doubt
+      return {
+        message: `${some(count)} share their “${column}” with a training row, and rows of one “${column}” are alike. That flatters the score, unless new rows will be about the same ones. Split by group to test on new ones.`,
+        remedies: [{ label: `Group by “${column}”`, change: { split: { by: 'group', column } } }]
+      }
+    }
+    case 'few-groups':
+      return {
+        message: `These rows come from only ${counted(doubt.count, 'group')}, ${untrusted}.${seeFolds}`
+      }
+    case 'class-in-few-groups':
+      return {
+        message: `The rows of “${doubt.name}” come from only ${counted(doubt.count, 'group')}, ${untrusted}.${seeFolds}`
+      }
+    case 'few-times':
+      return {
+        message: `These rows are from only ${counted(doubt.count, 'date or time', 'dates or times')}, so the intervals do not cover how one period differs from the next.`
+      }
+    case 'autocorrelated':
+      return {
+        message: `Errors close in time are alike. These ${formatCount(rows)} rows are worth about ${counted(doubt.worth, 'independent one')}, ${untrusted}.`
+      }
+    case 'heavy-tails':
+      return {
+        message: `Half of the squared error comes from ${counted(doubt.count, 'row')}. New rows may hold still larger errors, so the intervals of RMSE and R² cannot be trusted.${goal === 'mae' ? '' : ' MAE is steadier.'}`,
+        remedies: goal === 'mae' ? [] : [{ label: 'Judge by MAE', change: { goal: 'mae' } }]
+      }
+    case 'holdout-share':
+      return {
+        message: `${formatPercent(doubt.share, 0)} of the rows are held out, and not the share that was asked for, since a group or a date is never split.`
+      }
   }
 }
 
 function noBetterThanBaseline(measures: Measures): FitWarning | null {
   if (measures.beatsBaseline) return null
-  const { task, baseline, baselinePrediction, intervals } = measures
-  const name = headlineMetric(task)
-  const ahead = (metrics[name].higherIsBetter ? 1 : -1) * ((measures[name] ?? 0) - (baseline[name] ?? 0)) > 0
-  const answer =
-    typeof baselinePrediction === 'string'
-      ? `“${baselinePrediction}”`
-      : `the mean, ${formatNumber(baselinePrediction)}`
-  const figures = `${metricInWords(name)} ${formatMetric(name, measures[name])} against ${formatMetric(name, baseline[name])}`
+  const { goal, baseline, intervals } = measures
+  const ahead = leadIn(goal, measures[goal] ?? 0, baseline[goal] ?? 0) > 0
+  const figures = `${metricInWords(goal)} ${formatMetric(goal, measures[goal])} against ${formatMetric(goal, baseline[goal])}`
   const verdict = ahead
-    ? `The model is not clearly better than always predicting ${answer}: ${figures}, which could be chance.`
-    : `The model is no better than always predicting ${answer}: ${figures}.`
-  const balanced = intervals.balancedAccuracy
-  const redeemed =
-    balanced && balanced[0] > (baseline.balancedAccuracy ?? 1)
-      ? ` It does tell the classes apart: balanced accuracy is ${formatInterval('balancedAccuracy', balanced)} against ${formatMetric('balancedAccuracy', baseline.balancedAccuracy)}.`
-      : ''
+    ? `The model is not clearly better than ${describeBaseline(measures)}: ${figures}, which could be chance.`
+    : `The model is no better than ${describeBaseline(measures)}: ${figures}.`
+  const other = (['balancedAccuracy', 'rocAuc'] as const).find(
+    (name) => (intervals[name]?.[0] ?? 0) > (baseline[name] ?? 1)
+  )
+  const interval = other && intervals[other]
+  const redeemed = interval
+    ? ` It does tell the classes apart: ${metricInWords(other)} is ${formatInterval(other, interval)} against ${formatMetric(other, baseline[other])}.`
+    : ''
   return { code: 'no-better-than-baseline', message: verdict + redeemed }
+}
+
+function noBetterThanLastValue({ goal, lastValue, ...measures }: Measures): FitWarning | null {
+  const [own, naive] = [measures[goal], lastValue?.[goal]]
+  if (own === undefined || naive === undefined || leadIn(goal, own, naive) > 0) return null
+  return {
+    code: 'no-better-than-last-value',
+    message: `Repeating the last value, where that is known in time, does as well or better: ${metricInWords(goal)} ${formatMetric(goal, naive)} against the model’s ${formatMetric(goal, own)}.`
+  }
 }
 
 function neverPredicted({ classes }: Measures): FitWarning | null {
@@ -89,11 +133,7 @@ function constantTarget(measures: Measures): FitWarning | null {
   }
 }
 
-export function holdoutNotes(
-  settings: FitSettings,
-  { rows, estimate }: Measures,
-  groupCount: number | null
-): FitWarning[] {
+export function holdoutNotes(settings: FitSettings, { rows, estimate }: Measures): FitWarning[] {
   const notes: FitWarning[] = []
 
   const advice =
@@ -103,12 +143,6 @@ export function holdoutNotes(
     notes.push({
       code: 'small-holdout',
       message: `Only ${counted(rows, 'row')} ${rows > 1 ? 'are' : 'is'} held out, so this score is largely luck. ${advice}`,
-      remedies
-    })
-  } else if (groupCount !== null && groupCount < FEW_GROUPS) {
-    notes.push({
-      code: 'few-groups',
-      message: `The held-out rows come from only ${counted(groupCount, 'group')}, so the interval is wide. ${advice}`,
       remedies
     })
   }

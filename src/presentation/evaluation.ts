@@ -1,11 +1,16 @@
 import type { Warning } from '#core/errors'
-import { type Evaluation, type Evaluations, type TestSet, testSets } from '#core/evaluate/evaluation'
+import {
+  type Evaluation,
+  type Evaluations,
+  type Measures,
+  type TestSet,
+  testSets
+} from '#core/evaluate/evaluation'
 import type { LearningCurve } from '#core/evaluate/learning-curve'
 import { errorOfMean, independent, type Interval } from '#core/numeric/intervals'
 import { counted, formatCount } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
 import { metricInWords, type MetricName, metrics } from '#core/tasks/metrics'
-import { headlineMetric } from '#core/tasks/tasks'
 import { formatMetric } from './metrics'
 import { formatNumber, formatPercent } from './numbers'
 
@@ -14,9 +19,20 @@ export const testSetNames: Record<TestSet, string> = {
   crossValidation: 'Cross-validated'
 }
 
+/** The note says that the tested rows were not truly new to the model. */
+export function flatters({ code }: Warning): boolean {
+  return code === 'copied-rows' || code === 'shared-identifier'
+}
+
+/** It may be reported as the score on new rows. */
+export function isFair({ estimate, notes }: Evaluation): boolean {
+  return estimate !== 'optimistic' && !notes.some(flatters)
+}
+
 /** "optimistic, before the refit", or nothing. */
-export function scoreCaveats({ estimate, beforeRefit }: Evaluation): string {
-  return [estimate !== 'unseen' && estimate, beforeRefit && 'before the refit'].filter(Boolean).join(', ')
+export function scoreCaveats(scores: Evaluation): string {
+  const fairness = isFair(scores) ? scores.estimate === 'nested' && 'nested' : 'optimistic'
+  return [fairness, scores.beforeRefit && 'before the refit'].filter(Boolean).join(', ')
 }
 
 /** "Held-out", "Cross-validated (optimistic)". `what` follows the source's name. */
@@ -47,24 +63,30 @@ export function describeRows({ rows, folds }: Pick<Evaluation, 'rows' | 'folds'>
 }
 
 /** "95%: 90.1–98.1% · baseline 63.2%". */
-export function describeContext(scores: Evaluation, name: MetricName = headlineMetric(scores.task)): string {
+export function describeContext(scores: Evaluation, name: MetricName = scores.goal): string {
   const [interval, baseline] = [scores.intervals[name], scores.baseline[name]]
   return [
     interval && `95%: ${formatInterval(name, interval)}`,
-    baseline !== undefined && `baseline ${formatMetric(name, baseline)}`
+    baseline !== undefined && `baseline ${formatMetric(name, baseline)}`,
+    scores.lastValue?.[name] !== undefined && `last value ${formatMetric(name, scores.lastValue[name])}`
   ]
     .filter(Boolean)
     .join(' · ')
 }
 
+/** "always predicting “no”", "guessing". */
+export function describeBaseline({ goal, baselinePrediction, folds }: Measures): string {
+  if (typeof baselinePrediction === 'string')
+    return goal === 'accuracy' || goal === 'f1' ? `always predicting “${baselinePrediction}”` : 'guessing'
+  const middle = goal === 'mae' ? 'median' : 'mean'
+  return `always predicting the ${middle}${folds ? '' : `, ${formatNumber(baselinePrediction)}`}`
+}
+
 /** The standard deviation of the folds' scores, as "± 0.8 points". Null with under two folds. */
-export function describeSpread({ folds = [], task }: Evaluation): string | null {
-  const name = headlineMetric(task)
-  const spread = errorOfMean(
-    Float64Array.from(folds, (fold) => fold[name] ?? 0),
-    independent
-  )
-  return spread && `± ${formatDifference(name, spread.error * Math.sqrt(folds.length))}`
+export function describeSpread({ folds = [], goal }: Evaluation): string | null {
+  const values = Float64Array.from(folds.flatMap((fold) => fold[goal] ?? []))
+  const spread = errorOfMean(values, independent)
+  return spread && `± ${formatDifference(goal, spread.error * Math.sqrt(values.length))}`
 }
 
 /** "20% held out · 5 folds · by customer". */

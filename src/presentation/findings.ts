@@ -1,6 +1,7 @@
 import type { Finding } from '#core/explore/findings'
 import { counted, quotedList } from '#core/phrases'
 import type { Exclusion } from '#core/settings/defaults'
+import { describeExtremeValues } from './extreme-values'
 import { describeGiveAway } from './give-away'
 import { formatPercent } from './numbers'
 
@@ -28,6 +29,11 @@ export function describeFinding(finding: Finding): string {
       return finding.classes.length === 1
         ? `The class ${names} is rare, with ${size}. A model may neglect it and still look accurate.`
         : `The classes ${names} are rare, with ${size} in all. A model may neglect them and still look accurate.`
+    }
+    case 'extreme-values': {
+      const [shown, others] = [finding.found.slice(0, 2), finding.found.slice(2).map(({ column }) => column)]
+      const more = others.length > 0 ? [`There are such values in ${quotedList(others, 3)} too.`] : []
+      return [...shown.map(describeExtremeValues), ...more, 'Check for a typing mistake.'].join(' ')
     }
     case 'no-target':
       return `${counted(finding.rows.length, 'row has', 'rows have')} no “${finding.target}”. A fit leaves such rows out.`

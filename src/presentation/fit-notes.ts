@@ -6,6 +6,7 @@ import type { FitNote } from '#core/pipeline/notes'
 import type { SlowFit } from '#core/pipeline/slow-fit'
 import type { FitSettings, FitWarning } from '#core/settings/settings'
 import type { ExitReason } from '#core/svm/svm'
+import { describeExtremeValues } from './extreme-values'
 import { describeGiveAway } from './give-away'
 import { formatNumber, formatPercent, formatSeconds } from './numbers'
 
@@ -113,10 +114,18 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
         `On unseen rows the scores do not tell ${quotedList(note.classes)} apart, so the probabilities between them are just their shares of the rows.`,
         noProbabilities
       ]
+    case 'rough-probabilities':
+      return [
+        `${have(note.classes)} fewer than ${note.least} training rows, so the probabilities of ${note.classes.length > 1 ? 'those classes' : 'that class'} are rough. The others’ are sound.`
+      ]
+    case 'extreme-target':
+      return [
+        `${describeExtremeValues(note.found)} So far out, a value distorts the fit and its scores. Check for a typing mistake; Explore can make a dataset without such rows.`
+      ]
     case 'no-probabilities': {
       const cause =
         note.cause === 'rows'
-          ? `there are too few rows to calibrate them. Each class needs ${note.least} training rows, and ${have(note.classes)} fewer`
+          ? `there are too few rows to calibrate them. Two classes need ${note.least} training rows, and ${have(note.classes)} fewer`
           : note.cause === 'folds'
             ? 'the folds left too few rows of some class to calibrate them'
             : 'the fits that calibrate them did not finish'

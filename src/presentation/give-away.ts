@@ -1,11 +1,23 @@
 import { quotedList } from '#core/phrases'
 import type { GiveAway } from '#core/relevance/give-away'
-import { formatPercent } from './numbers'
+import { formatNumber, formatPercent } from './numbers'
 
-export function describeGiveAway({ target, columns, gaps }: GiveAway): string {
-  const how = gaps
-    ? ` through its gaps: it ${gaps.empty ? 'is empty' : 'has a value'} in ${formatPercent(gaps.ownShare, 0)} of the training rows of “${gaps.className}”, and in ${formatPercent(gaps.otherShare, 0)} of the others`
-    : ': on its own, it all but settles it'
+function describeMark({
+  cell,
+  equal,
+  className,
+  ownShare,
+  otherShare
+}: NonNullable<GiveAway['mark']>): string {
+  const fact =
+    cell === null
+      ? ` through its gaps: it ${equal ? 'is empty' : 'has a value'}`
+      : `: it is other than ${typeof cell === 'number' ? formatNumber(cell) : `“${cell}”`}`
+  return `${fact} in ${formatPercent(ownShare, 0)} of the training rows of “${className}”, and in ${formatPercent(otherShare, 0)} of the others`
+}
+
+export function describeGiveAway({ target, columns, mark }: GiveAway): string {
+  const how = mark ? describeMark(mark) : ': on its own, it all but settles it'
   const [cause, it] =
     columns.length === 1
       ? [`gives “${target}” away${how}`, 'it is']

@@ -3,7 +3,7 @@ import type { Evaluation, Evaluations } from '#core/evaluate/evaluation'
 import type { ModelFacts } from '#core/pipeline/facts'
 import type { Cell } from '#core/table/table'
 import { metricNames } from '#core/tasks/metrics'
-import { headlineMetric } from '#core/tasks/tasks'
+import { usualGoal } from '#core/tasks/tasks'
 import { describeSplit, describeTarget } from './comparison'
 import { settingColumns, snakeCase } from './setting-columns'
 
@@ -23,12 +23,19 @@ function metricColumns(prefix: string, testSet: keyof Evaluations): Column[] {
   return [
     column('rows', ({ rows }) => rows),
     ...metricNames.map((name) => column(snakeCase(name), (scores) => scores[name])),
-    column('low', ({ intervals, task }) => intervals[headlineMetric(task)]?.[0]),
-    column('high', ({ intervals, task }) => intervals[headlineMetric(task)]?.[1]),
-    column('baseline', ({ baseline, task }) => baseline[headlineMetric(task)]),
+    column('low', ({ intervals, task }) => intervals[usualGoal(task)]?.[0]),
+    column('high', ({ intervals, task }) => intervals[usualGoal(task)]?.[1]),
+    column('baseline', ({ baseline, task }) => baseline[usualGoal(task)]),
     column('estimate', ({ estimate }) => estimate),
     column('notes', ({ notes }) => notes.map(({ message }) => message).join(' '))
   ]
+}
+
+function goalColumns(prefix: string, testSet: keyof Evaluations): Column[] {
+  return ['low', 'high'].map((name, end) => [
+    `${prefix}_goal_${name}`,
+    ({ scores }) => scores[testSet]?.intervals[scores[testSet].goal]?.[end]
+  ])
 }
 
 /** The Compare table for export, headings first. It has the same columns for any models. */
@@ -46,7 +53,10 @@ export function modelsTable(models: EvaluatedModel[]): Cell[][] {
     ['support_vectors', ({ supportVectors }) => supportVectors],
     ['fit_seconds', ({ fitSeconds }) => fitSeconds],
     ...metricColumns('holdout', 'holdout'),
-    ...metricColumns('cv', 'crossValidation')
+    ...metricColumns('cv', 'crossValidation'),
+    ['goal', ({ scores }) => snakeCase((scores.holdout ?? scores.crossValidation)?.goal ?? '')],
+    ...goalColumns('holdout', 'holdout'),
+    ...goalColumns('cv', 'crossValidation')
   ]
   return [
     columns.map(([heading]) => heading),

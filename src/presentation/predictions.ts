@@ -1,12 +1,41 @@
 // What there is to say about new rows: their notes, and how their columns have drifted.
 import type { ValueSource } from '#core/features/source-column'
+import { sumOf } from '#core/numeric/statistics'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import type { Drift } from '#core/predict/drift'
 import type { Note, NoteCode, NoteCount } from '#core/predict/notes'
+import type { ScoringSummary } from '#core/predict/summary'
 import { formatDate } from '#core/table/table'
+import { metricInWords } from '#core/tasks/metrics'
+import { formatMetric } from './metrics'
 import { formatNumber, formatPercent } from './numbers'
 
-export const TRAINING_DATA_WARNING = 'The model learnt from this very table, so its scores here flatter it.'
+/** What limits the scores against an input's own target. */
+export function targetWarnings({ target, isTrainingData }: ScoringSummary, classes: string[]): string[] {
+  if (!target) return []
+  const { evaluation, judgedRows, learnt, unknownLabels } = target
+  const warnings: string[] = []
+  if (unknownLabels.length > 0) {
+    const rows = counted(sumOf(unknownLabels.map(({ rows }) => rows)), 'row has', 'rows have')
+    const effect = evaluation ? 'They count as errors.' : 'So there is no score.'
+    warnings.push(
+      `${rows} a label that the model does not know: ${quotedList(
+        unknownLabels.map(({ label }) => label),
+        5
+      )}. Its classes are ${quotedList(classes, 5)}. ${effect}`
+    )
+  }
+  if (evaluation && learnt && learnt.rows < judgedRows) {
+    const { goal, rows } = evaluation
+    const theirs =
+      learnt.score === null ? '' : ` On them ${metricInWords(goal)} is ${formatMetric(goal, learnt.score)}.`
+    warnings.push(
+      `The model learnt from ${formatCount(learnt.rows)} of these rows, which would flatter it.${theirs} The scores are of the other ${formatCount(rows)}.`
+    )
+  } else if (learnt || isTrainingData)
+    warnings.push('The model learnt from these very rows, so its scores here flatter it.')
+  return warnings
+}
 
 /** As in "3 rows with an unseen level". */
 export const noteNames: Record<NoteCode, string> = {

@@ -27,7 +27,7 @@ export function describeTuning(settings: FitSettings): string | null {
     return `${search}, and the split has changed since, so every score is optimistic. Tune again for a fair one.`
   const fair =
     settings.holdout > 0
-      ? 'The held-out rows took no part: report their score.'
+      ? 'The held-out rows took no part in it.'
       : 'For a fair one, hold out some rows and choose again.'
   return `${search} on the training rows, so the cross-validated score is optimistic. ${fair}`
 }

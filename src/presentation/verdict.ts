@@ -12,9 +12,14 @@ export const letters = ['A', 'B'] as const
 
 const methodNames: Record<PairedTest['method'], string> = {
   mcnemar: 'Exact McNemar test',
-  'paired-t': 'Paired t-test on squared errors',
-  'grouped-t': 'Paired t-test on whole groups',
+  delong: 'DeLong’s test',
+  bootstrap: 'Paired bootstrap',
   'corrected-t': 'Nadeau–Bengio corrected t-test'
+}
+
+const unitWords: Partial<Record<PairedTest['unit'], string>> = {
+  group: ', by whole groups',
+  stretch: ', by stretches of time'
 }
 
 export interface Verdict {
@@ -52,11 +57,11 @@ export function verdictOf(test: PairedTest, names: [string, string]): Verdict {
   return {
     winner: real ? leader : null,
     headline: real
-      ? `“${names[leader]}” is better, by more than chance explains.`
+      ? `“${names[leader]}” is better in ${metricInWords(metric)}, by more than chance explains.`
       : tied
         ? 'Neither model is better on these rows.'
         : 'Too close to call: the difference could be chance.',
     evidence: standing + reach,
-    method: `${methodNames[method]} on ${rows}: ${p < 0.001 ? 'p < 0.001' : `p = ${formatNumber(p, 2)}`}.`
+    method: `${methodNames[method]} on ${rows}${unitWords[test.unit] ?? ''}: ${p < 0.001 ? 'p < 0.001' : `p = ${formatNumber(p, 2)}`}.`
   }
 }

@@ -8,6 +8,7 @@ import { checkSize, readTable } from '#files/read/read-table'
 import type { Source } from '#files/read/bytes/source'
 import { bytesOf, encodeColumn, headerOf, type ColumnHeader } from '#library/column-codec'
 import type { Destination, Origin } from '#library/datasets'
+import { firstSettings, type TargetChoice } from '#operations/first-settings'
 import type { JobContext } from './context'
 import { askMain } from './main-link'
 import { storeBlob } from './store-blob'
@@ -18,7 +19,7 @@ const READING = 0.9
 
 export async function importDataset(
   context: JobContext,
-  name: string,
+  { name, choice }: { name: string; choice?: TargetChoice },
   source: Source,
   options: ReadOptions
 ): Promise<DatasetSummary> {
@@ -34,7 +35,8 @@ export async function importDataset(
       fileRowCount: table.rowCount,
       subsetBlob: null
     }
-    return await storeVersion(context, { name }, table, origin, reading)
+    const settings = choice && table.columns.length > 1 ? firstSettings(table, name, choice) : null
+    return await storeVersion(context, { name, settings }, table, origin, reading)
   } finally {
     abandon.abort()
     await stored

@@ -35,6 +35,7 @@ export function settingsLike(own: ComparedFacts, reference: ComparedFacts): FitS
   const { features, classWeights, cost } = own.settings
   const retargeted: Partial<FitSettings> = {
     threshold: null,
+    goal: reference.settings.goal,
     classWeights:
       Array.isArray(classWeights) && shared.target !== own.settings.target ? 'equal' : classWeights,
     cost: cost === 'hard' && !hasClasses(reference.fittedTarget) ? defaultSettings.cost : cost

@@ -1,6 +1,6 @@
 import { type Interval, wilson } from '../numeric/intervals'
 import { byTask } from '../tasks/by-task'
-import { absoluteErrors } from '../tasks/metrics'
+import { absoluteErrors } from '../tasks/number-metrics'
 import { evidenceFor, type Tested, type TestedClasses, type TestedNumbers } from '../tasks/tested'
 import { averagePrecision, rocArea, type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
 

@@ -30,9 +30,13 @@ describe('against scikit-learn and SciPy', () => {
 
   test('regression', () => {
     const { actual, first, metrics, baseline, intervals } = reference.numbers
-    expect(evaluationOf(numbersTested(actual, first))).toMatchObject(
-      about({ ...metrics, baseline, intervals })
-    )
+    const scores = evaluationOf(numbersTested(actual, first))
+    expect(scores).toMatchObject(about({ ...metrics, baseline }))
+    // The plain delta method's intervals, which skew and kurtosis may only widen.
+    for (const [name, [low, high]] of Object.entries(intervals)) {
+      const [below, above] = [low - scores.intervals[name][0], scores.intervals[name][1] - high]
+      expect([Math.min(below, above) > -1e-9, below + above < (high - low) / 3], name).toEqual([true, true])
+    }
   })
 
   test('the ROC curve', () => {

@@ -1,15 +1,26 @@
 import { type Dependence, independent } from '../numeric/intervals'
 import type { FitWarning } from '../settings/settings'
 import type { TaskName } from '../tasks/by-task'
-import { type MetricValues, metricValuesOf } from '../tasks/metrics'
+import {
+  type Goal,
+  type MetricIntervals,
+  metricIntervalsOf,
+  type MetricValues,
+  metricValuesOf
+} from '../tasks/metrics'
 import type { Baseline } from '../tasks/task'
-import { taskOf } from '../tasks/tasks'
+import { taskOf, usualGoal } from '../tasks/tasks'
 import type { Tested } from '../tasks/tested'
 
 /** Plain JSON. A metric that is not defined on the rows is left out. docs/scores.md describes each field. */
 export interface Evaluation extends MetricValues, Baseline {
   task: TaskName
+  /** The metric that the model is judged by. The task's usual one stands in where these rows do not define it. */
+  goal: Goal
   rows: number
+  intervals: MetricIntervals
+  /** Regression, split by time: the metrics of answering with the target's previous value. */
+  lastValue?: MetricValues
   /** After tuning: "optimistic" if the search saw these rows, "nested" if each fold had a search of its own. */
   estimate: 'unseen' | 'nested' | 'optimistic'
   /** It is of the fit that came before a refit on all rows. */
@@ -29,14 +40,18 @@ export type TestSet = (typeof testSets)[number]
 export type Measures = Omit<Evaluation, 'notes'>
 
 /** Of at least one tested row. */
-export function measure(tested: Tested, dependence: Dependence = independent): Measures {
+export function measure(tested: Tested, wanted: Goal, dependence: Dependence = independent): Measures {
   const values = metricValuesOf(tested)
+  const intervals = metricIntervalsOf(tested, values, dependence)
+  const goal = values[wanted] === undefined ? usualGoal(tested.task) : wanted
   return {
     task: tested.task,
+    goal,
     rows: tested.rows.length,
     ...values,
     estimate: 'unseen',
     beforeRefit: false,
-    ...taskOf(tested).baseline(tested, values, dependence)
+    intervals,
+    ...taskOf(tested).baseline(tested, goal, intervals, dependence)
   }
 }

@@ -3,11 +3,11 @@ import { errorOfMean } from '../numeric/intervals'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { meanOf } from '../numeric/statistics'
 import type { FitPlan } from '../pipeline/fit'
+import { goalOf, shapeOf } from '../settings/goal'
 import { defaultSettings, type FitSettings } from '../settings/settings'
 import { foldSplits, type Split, stratifiedSample } from '../splits/split'
-import { type MetricName, metrics, type MetricValues } from '../tasks/metrics'
+import { leadIn, type MetricName, metrics } from '../tasks/metrics'
 import { slicePredictions } from '../tasks/predictions'
-import { headlineMetric } from '../tasks/tasks'
 import { stage, type Work } from '../work'
 import { foldInflation, testSplits } from './cross-validation'
 
@@ -16,8 +16,8 @@ const LEAST_ROWS = 8
 
 /** Enough of its own rows to show how well a fit knows them. */
 const MOST_OWN_ROWS = 2000
-/** A gain is worth having from this much: of accuracy, or as a share of the error. */
-const WORTHWHILE: MetricValues = { accuracy: 0.003, rmse: 0.01 }
+/** A gain is worth having from this much, or in the target's units from this share of the error. */
+const [WORTHWHILE, WORTHWHILE_SHARE] = [0.003, 0.01]
 
 export interface LearningPoint {
   /** Training rows, on average over the folds. */
@@ -41,7 +41,7 @@ export interface LearningCurve {
 export async function learningCurve(plan: FitPlan, work: Work): Promise<LearningCurve> {
   const { table, target, trainingRows } = plan
   const settings: FitSettings = { ...plan.settings, probability: false, threshold: null }
-  const metric = headlineMetric(target.task)
+  const metric = goalOf(settings, shapeOf(target))
   const splits = foldSplits(table, target, trainingRows, settings, settings.folds || defaultSettings.folds)
   const shares = SHARES.filter(
     (share) => splits.length > 1 && splits.every(({ train }) => share * train.length >= LEAST_ROWS)
@@ -61,12 +61,14 @@ export async function learningCurve(plan: FitPlan, work: Work): Promise<Learning
     )
     if (folds.length < splits.length) continue
     unfinished ||= folds.some(({ converged }) => !converged)
-    const score = (fold: number, from: number, to: number): number =>
-      metrics[metric].of(slicePredictions(folds[fold].tested, from, to)) ?? 0
+    const score = (fold: number, from: number, to: number): number | [] =>
+      metrics[metric].of(slicePredictions(folds[fold].tested, from, to)) ?? []
+    const unseen = splits.flatMap(({ test }, fold) => score(fold, 0, test.length))
+    if (unseen.length === 0) continue
     points.set(share, {
       rows: Math.round(meanOf(folds.map((fold) => fold.trainingRows))),
-      unseen: splits.map(({ test }, fold) => score(fold, 0, test.length)),
-      own: splits.map(({ test }, fold) => score(fold, test.length, parts[fold].test.length))
+      unseen,
+      own: splits.flatMap(({ test }, fold) => score(fold, test.length, parts[fold].test.length))
     })
   }
   const [half, whole] = [points.get(1 / 2), points.get(1)]
@@ -100,13 +102,10 @@ function judge(
   whole: LearningPoint,
   inflation: number
 ): Pick<LearningCurve, 'answer' | 'gain' | 'fewerRows'> {
-  const gains = Float64Array.from(
-    whole.unseen,
-    (score, fold) => (metrics[metric].higherIsBetter ? 1 : -1) * (score - half.unseen[fold])
-  )
+  const gains = Float64Array.from(whole.unseen, (score, fold) => leadIn(metric, score, half.unseen[fold]))
   const gain = meanOf(gains)
   const error = errorOfMean(gains, { groups: null, inflation })?.error ?? Infinity
-  const worthwhile = (WORTHWHILE[metric] ?? 0) * (metrics[metric].unit === 'target' ? meanOf(half.unseen) : 1)
+  const worthwhile = metrics[metric].unit === 'target' ? WORTHWHILE_SHARE * meanOf(half.unseen) : WORTHWHILE
   return {
     gain,
     fewerRows: half.rows,

@@ -1,15 +1,20 @@
 // Whether two models differ, from their predictions for the same rows.
 import { coinTails, NORMAL_95, student95, studentTails } from '../numeric/distributions'
 import { type Dependence, errorOfMean, type Interval } from '../numeric/intervals'
-import { meanOf } from '../numeric/statistics'
+import { seededRandom } from '../numeric/random'
+import { meanOf, quantile } from '../numeric/statistics'
 import { byTask, hasClasses } from '../tasks/by-task'
+import { classEstimators } from '../tasks/class-metrics'
 import { type MetricName, metrics } from '../tasks/metrics'
-import { headlineMetric, lossesOf } from '../tasks/tasks'
-import type { Tested } from '../tasks/tested'
+import { lossesOf, usualGoal } from '../tasks/tasks'
+import type { Tested, TestedClasses } from '../tasks/tested'
+import type { Work } from '../work'
 import { foldInflation, type OutOfFold, partsOf } from './cross-validation'
 
 export interface PairedTest {
-  method: 'mcnemar' | 'paired-t' | 'grouped-t' | 'corrected-t'
+  method: 'mcnemar' | 'delong' | 'bootstrap' | 'corrected-t'
+  /** What counts as one independent observation. */
+  unit: 'row' | 'group' | 'stretch' | 'fold'
   metric: MetricName
   rows: number
   scores: [first: number, second: number]
@@ -20,23 +25,15 @@ export interface PairedTest {
   p: number
 }
 
-const headlineOf = (tested: Tested): number => metrics[headlineMetric(tested.task)].of(tested) ?? 0
+type Outcome = Pick<PairedTest, 'interval' | 'p'>
 
-function describe(
-  first: Tested,
-  second: Tested
-): Pick<PairedTest, 'metric' | 'rows' | 'scores' | 'difference'> {
-  const scores: PairedTest['scores'] = [headlineOf(first), headlineOf(second)]
-  return {
-    metric: headlineMetric(first.task),
-    rows: first.rows.length,
-    scores,
-    difference: scores[0] - scores[1]
-  }
-}
+const [FEWEST_SAMPLES, MOST_SAMPLES] = [400, 2000]
+const [BOOTSTRAP_ROWS, ROWS_BETWEEN_CHECKPOINTS] = [2e7, 5e5]
+/** DeLong's test rests on a normal approximation, which needs this many rows of every class. */
+const LEAST_FOR_DELONG = 10
 
 /** Student's test of a mean against 0. Null with fewer than two rows, groups or folds. */
-function tTest(differences: Float64Array, dependence: Dependence): Pick<PairedTest, 'interval' | 'p'> | null {
+function tTest(differences: Float64Array, dependence: Dependence): Outcome | null {
   const spread = errorOfMean(differences, dependence)
   if (!spread) return null
   const mean = meanOf(differences)
@@ -53,11 +50,7 @@ function tTest(differences: Float64Array, dependence: Dependence): Pick<PairedTe
 }
 
 /** McNemar's exact test, with Bonett and Price's interval, which adds one row to each kind of dispute. */
-export function mcNemar(
-  onlyFirstRight: number,
-  onlySecondRight: number,
-  rows: number
-): Pick<PairedTest, 'interval' | 'p'> {
+export function mcNemar(onlyFirstRight: number, onlySecondRight: number, rows: number): Outcome {
   const [first, second] = [onlyFirstRight, onlySecondRight].map((count) => (count + 1) / (rows + 2))
   const reach = NORMAL_95 * Math.sqrt((first + second - (first - second) ** 2) / (rows + 2))
   return {
@@ -66,29 +59,93 @@ export function mcNemar(
   }
 }
 
-/** McNemar's test assumes independent rows, so rows in groups get a t-test on the groups' totals. */
-export function testOnHoldout(first: Tested, second: Tested, dependence: Dependence): PairedTest | null {
-  const described = describe(first, second)
-  const others = lossesOf(second)
-  const excess = lossesOf(first).map((loss, at) => loss - others[at])
-  if (hasClasses(first) && !dependence.groups) {
-    const count = (sign: number): number => excess.filter((value) => value === sign).length
-    return { method: 'mcnemar', ...described, ...mcNemar(count(-1), count(1), excess.length) }
-  }
-  // Accuracy is 1 − loss. For RMSE, a − b = (a² − b²) / (a + b), which turns squared errors into its units.
-  const scale = byTask(first, {
-    classify: () => -1,
-    regress: () => 1 / (described.scores[0] + described.scores[1] || 1)
-  })
-  const test = tTest(
-    excess.map((value) => scale * value),
-    dependence
+/**
+ * The difference on random halves of the rows, or of their groups: the double-or-nothing bootstrap (Owen and Eckles, 2012).
+ * For a mean it is the test that flips signs (Hartigan, 1969), which is exact however few the groups or heavy the tails.
+ */
+async function bootstrap(
+  first: Tested,
+  second: Tested,
+  metric: MetricName,
+  { groups }: Dependence,
+  work: Work
+): Promise<Outcome> {
+  const { length } = first.rows
+  const passes = metric === 'averagePrecision' && hasClasses(first) ? first.classes.length - 1 : 1
+  const samples = Math.min(
+    MOST_SAMPLES,
+    Math.max(FEWEST_SAMPLES, Math.floor(BOOTSTRAP_ROWS / (length * passes)))
   )
-  return test && { method: dependence.groups ? 'grouped-t' : 'paired-t', ...described, ...test }
+  const random = seededRandom(0, 'paired bootstrap')
+  const taken = new Uint8Array(groups?.reduce((most, group) => Math.max(most, group + 1), 0) ?? length)
+  const [weights, differences] = [new Float64Array(length), new Float64Array(samples)]
+  const halves = [first, second].map((tested) => ({ ...tested, weights }))
+  for (const sample of differences.keys()) {
+    if (sample % Math.ceil(ROWS_BETWEEN_CHECKPOINTS / (length * passes)) === 0) {
+      work.report({ message: 'Testing the difference', fraction: sample / samples })
+      await work.checkpoint()
+    }
+    for (let unit = 0; unit < taken.length; unit++) taken[unit] = Number(random() < 0.5)
+    for (let at = 0; at < length; at++) weights[at] = taken[groups?.[at] ?? at] * (first.weights?.[at] ?? 1)
+    const [own, other] = halves.map((half) => metrics[metric].of(half) ?? NaN)
+    // A half on which the metric is not defined speaks for neither model.
+    differences[sample] = own - other || 0
+  }
+  const tail = Math.min(...[-1, 1].map((side) => differences.filter((value) => side * value >= 0).length))
+  differences.sort()
+  return {
+    interval: [quantile(differences, 0.025), quantile(differences, 0.975)],
+    p: Math.min(1, (2 * (tail + 1)) / (samples + 1))
+  }
+}
+
+function isAmple({ actual, classes }: TestedClasses, { groups }: Dependence): boolean {
+  const units = (label: number): number =>
+    new Set(Array.from(actual.keys()).flatMap((at) => (actual[at] === label ? [groups?.[at] ?? at] : [])))
+      .size
+  return classes.every((_, label) => units(label) === 0 || units(label) >= LEAST_FOR_DELONG)
+}
+
+/** In the task's usual metric where either model lacks the wanted one. Null with fewer than two rows or groups. */
+export async function testOnHoldout(
+  first: Tested,
+  second: Tested,
+  wanted: MetricName,
+  dependence: Dependence,
+  work: Work
+): Promise<PairedTest | null> {
+  const { groups, memory } = dependence
+  if (new Set(groups ?? first.rows).size < 2) return null
+  const metric = [first, second].every((tested) => metrics[wanted].of(tested) !== null)
+    ? wanted
+    : usualGoal(first.task)
+  const [own, other] = [first, second].map((tested) => metrics[metric].of(tested) ?? 0)
+  const unit = memory ? 'stretch' : groups ? 'group' : 'row'
+  const described = {
+    unit,
+    metric,
+    rows: first.rows.length,
+    scores: [own, other],
+    difference: own - other
+  } satisfies Partial<PairedTest>
+  if (metric === 'accuracy' && !groups && !first.weights) {
+    const [wrong, otherWrong] = [first, second].map(lossesOf)
+    const count = (sign: number): number => wrong.filter((loss, at) => loss - otherWrong[at] === sign).length
+    return { method: 'mcnemar', ...described, ...mcNemar(count(-1), count(1), wrong.length) }
+  }
+  if (metric === 'rocAuc' && hasClasses(first) && hasClasses(second) && isAmple(first, dependence)) {
+    const [influences, others] = [first, second].map(classEstimators.rocAuc.influences)
+    const test = tTest(
+      influences.map((value, at) => own - other + (value - others[at])),
+      dependence
+    )
+    return test && { method: 'delong', ...described, ...test }
+  }
+  return { method: 'bootstrap', ...described, ...(await bootstrap(first, second, metric, dependence, work)) }
 }
 
 /**
- * Nadeau and Bengio's corrected t-test, in the headline metric where some fold lacks the wanted one.
+ * Nadeau and Bengio's corrected t-test, in the task's usual metric where some fold lacks the wanted one.
  * Null unless both models were fitted in the same two or more folds.
  */
 export function testOnFolds(first: OutOfFold, second: OutOfFold, wanted: MetricName): PairedTest | null {
@@ -97,7 +154,7 @@ export function testOnFolds(first: OutOfFold, second: OutOfFold, wanted: MetricN
   const parts = [first, second].map(partsOf)
   const metric = parts.flat().every((part) => metrics[wanted].of(part) !== null)
     ? wanted
-    : headlineMetric(first.tested.task)
+    : usualGoal(first.tested.task)
   const [own, others] = parts.map((folds) =>
     Float64Array.from(folds, (fold) => metrics[metric].of(fold) ?? 0)
   )
@@ -105,7 +162,17 @@ export function testOnFolds(first: OutOfFold, second: OutOfFold, wanted: MetricN
   const test = tTest(differences, { groups: null, inflation: foldInflation(first.folds) })
   const rows = first.tested.rows.length
   const scores: PairedTest['scores'] = [meanOf(own), meanOf(others)]
-  return test && { method: 'corrected-t', metric, rows, scores, difference: meanOf(differences), ...test }
+  return (
+    test && {
+      method: 'corrected-t',
+      unit: 'fold',
+      metric,
+      rows,
+      scores,
+      difference: meanOf(differences),
+      ...test
+    }
+  )
 }
 
 /** The rows on which two models disagree. Classes are given by their place in `classes`. */
@@ -130,7 +197,7 @@ export function disputesOf(first: Tested, second: Tested): Disputes {
   )
   const tolerance = byTask(first, {
     classify: () => 0,
-    regress: () => Math.min(headlineOf(first), headlineOf(second)) / 2
+    regress: () => Math.min(...[first, second].map((tested) => metrics.rmse.of(tested) ?? 0)) / 2
   })
   const disputed = [...first.rows.keys()]
     .filter((at) => Math.abs(own[at] - others[at]) > tolerance)

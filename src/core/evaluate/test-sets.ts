@@ -1,19 +1,28 @@
-import type { Dependence } from '../numeric/intervals'
+import { valuesAt } from '../numeric/arrays'
 import { type FitPlan, planFit } from '../pipeline/fit'
 import { learn } from '../pipeline/learn'
 import type { Model } from '../pipeline/model'
 import { predictRows } from '../pipeline/predict'
+import { goalOf, shapeOf } from '../settings/goal'
+import { repeatedIdentifier } from '../settings/identifiers'
 import { tuningEffect } from '../settings/tuned'
-import { foldSplits, groupNumbers, type Split } from '../splits/split'
+import { foldSplits, groupNumbers, type Split, timesOf } from '../splits/split'
 import type { Engine } from '../svm/engine'
-import type { Table } from '../table/table'
+import { allRows, type Table } from '../table/table'
+import { isRegression } from '../tasks/by-task'
 import { metricValuesOf } from '../tasks/metrics'
 import { readTarget, testedOn } from '../tasks/tasks'
 import type { Tested } from '../tasks/tested'
 import { stage, type Work } from '../work'
-import { type Copies, copiesAmong, flatteringCopies } from './copies'
+import { copiesAmong, flatteringCopies } from './copies'
 import { foldInflation, type OutOfFold, partsOf } from './cross-validation'
+import { dependenceOf } from './dependence'
+import { type Doubt, FEW_GROUPS, intervalDoubts } from './doubts'
 import { measure, type Measures, type TestSet } from './evaluation'
+import { atLastValue, lastValueMetrics, withinFolds } from './over-time'
+
+/** The held-out share is worth a note when it is this many times that asked for, or this many times less. */
+const ODD_SHARE = 1.3
 
 /** How a model is put to the test. For one that was refitted on all rows, this is the split that came before. */
 export function planOfModel(table: Table, { settings, data, calibration }: Model, engine: Engine): FitPlan {
@@ -38,44 +47,80 @@ export async function testHoldout(plan: FitPlan, model: Model, work: Work): Prom
   return testedOn(target, holdoutRows, await predictRows(predictor, table, holdoutRows, work))
 }
 
-export function dependenceOf(
-  { table, settings: { split } }: FitPlan,
-  { rows }: Tested,
-  inflation = 1
-): Dependence {
-  return { groups: split.by === 'group' ? groupNumbers(table, split.column, rows) : null, inflation }
-}
-
 /** The figures of one test set, and what is known against them. */
 export interface Measured {
   measures: Measures
-  copies: Copies | null
-  /** How many groups the tested rows come from, if they were split by group. */
-  groups: number | null
+  doubts: Doubt[]
 }
 
+/** `parts` are the tested rows of each split. */
 function measureOn(
   plan: FitPlan,
   testSet: TestSet,
   tested: Tested,
+  parts: Tested[],
   splits: Split[],
   inflation: number
 ): Measured {
-  const { table, settings } = plan
-  const dependence = dependenceOf(plan, tested, inflation)
+  const { table, target, settings } = plan
+  const dependence = dependenceOf(table, settings, [tested], inflation)
+  let measures = measure(tested, goalOf(settings, shapeOf(target)), dependence)
+  const doubts = [
+    flatteringCopies(tested, copiesAmong(table, settings.features, splits), measures.goal),
+    sharedIdentifier(plan, splits),
+    ...intervalDoubts(tested, dependence)
+  ]
+  if (settings.split.by === 'time') {
+    const times = timesOf(table, settings.split.column)
+    const count = new Set(valuesAt(times, tested.rows)).size
+    if (count < FEW_GROUPS) doubts.push({ code: 'few-times', count })
+    if (parts.length > 1)
+      measures = withinFolds(
+        measures,
+        parts.map((part) => measure(part, measures.goal))
+      )
+    if (isRegression(target) && isRegression(tested)) {
+      const [pooled, ...each] = [tested, ...parts.filter(isRegression)].map((own) =>
+        atLastValue(own, target, times)
+      )
+      measures.lastValue = lastValueMetrics(each, pooled)
+    }
+  }
   const estimate = tuningEffect(settings)?.[testSet] ?? 'unseen'
   return {
-    measures: { ...measure(tested, dependence), estimate, beforeRefit: settings.refit },
-    copies: flatteringCopies(
-      tested,
-      splits.flatMap(({ train, test }) => copiesAmong(table, train, test))
-    ),
-    groups: dependence.groups && new Set(dependence.groups).size
+    measures: { ...measures, estimate, beforeRefit: settings.refit },
+    doubts: doubts.filter((doubt) => doubt !== null)
   }
 }
 
+function sharedIdentifier({ table, target, trainingRows, settings }: FitPlan, splits: Split[]): Doubt | null {
+  const column = settings.split.by === 'random' && repeatedIdentifier({ table, target, rows: trainingRows })
+  if (!column) return null
+  const groups = groupNumbers(table, column, allRows(table.rowCount))
+  const count = splits.reduce((sum, { train, test }) => {
+    const met = new Set(train.map((row) => groups[row]))
+    return sum + test.filter((row) => met.has(groups[row])).length
+  }, 0)
+  return count > 0 ? { code: 'shared-identifier', column, count } : null
+}
+
 export function measureHoldout(plan: FitPlan, tested: Tested): Measured {
-  return measureOn(plan, 'holdout', tested, [{ train: plan.trainingRows, test: tested.rows }], 1)
+  const { settings, target, trainingRows } = plan
+  const measured = measureOn(
+    plan,
+    'holdout',
+    tested,
+    [tested],
+    [{ train: trainingRows, test: tested.rows }],
+    1
+  )
+  const share = tested.rows.length / target.rows.length
+  if (
+    settings.split.by !== 'random' &&
+    Math.max(share / settings.holdout, settings.holdout / share) > ODD_SHARE
+  )
+    measured.doubts.push({ code: 'holdout-share', share })
+  return measured
 }
 
 /** Null if no fold could be fitted. */
@@ -85,8 +130,9 @@ export function measureFolds(plan: FitPlan, outOfFold: OutOfFold): Measured | nu
   if (!tested) return null
   const splits = foldSplits(table, target, trainingRows, settings, settings.folds)
   const fitted = folds.map(({ index }) => splits[index])
-  const measured = measureOn(plan, 'crossValidation', tested, fitted, foldInflation(folds))
-  measured.measures.folds = partsOf(outOfFold).map((part, place) => {
+  const parts = partsOf(outOfFold)
+  const measured = measureOn(plan, 'crossValidation', tested, parts, fitted, foldInflation(folds))
+  measured.measures.folds = parts.map((part, place) => {
     const { index, testedRows, trainingRows, converged } = folds[place]
     return { fold: index + 1, rows: testedRows, trainingRows, converged, ...metricValuesOf(part) }
   })

@@ -151,7 +151,7 @@ export async function permutationImportance(
     if (score !== null) return { score, rows: tested.rows.length }
     throw new MarginError(
       'no-metric',
-      `These rows cannot be judged by ${metricInWords(metric)}. Choose another metric.`
+      `These rows cannot be judged by ${metricInWords(metric)}. Choose another goal.`
     )
   }
 

@@ -1,8 +1,9 @@
+import { type ExtremeValues, extremeValues } from '../relevance/extreme-values'
 import { findGiveAway, type GiveAway } from '../relevance/give-away'
 import type { TrainingRows } from '../relevance/training-rows'
 import { type Exclusion, exclusionOf, exclusions } from '../settings/defaults'
 import { allRows, type Column, columnNamed, countGaps, isGap, type Table } from '../table/table'
-import { hasClasses } from '../tasks/by-task'
+import { hasClasses, isRegression } from '../tasks/by-task'
 import { countByClass, RARE_SHARE } from '../tasks/target'
 import type { Work } from '../work'
 import { findDuplicates } from './duplicates'
@@ -15,6 +16,7 @@ export type Finding = Remedies &
   (
     | ({ code: 'give-away' } & GiveAway)
     | { code: 'rare-classes'; rows: Int32Array; classes: string[]; trainingRows: number }
+    | { code: 'extreme-values'; rows: Int32Array; spare: Int32Array; found: ExtremeValues[] }
     | { code: 'no-target'; rows: Int32Array; target: string }
     | { code: 'duplicates'; rows: Int32Array; spare: Int32Array; share: number; identifiers: string[] }
     /** `share` is that of the first column's gaps. */
@@ -55,7 +57,12 @@ export async function targetFindings(training: TrainingRows, work: Work): Promis
   const usable = table.columns.filter((column) => column.name !== target.name && !exclusionOf(table, column))
   const giveAway = await findGiveAway(usable, training, work)
   const findings: Finding[] = giveAway ? [{ code: 'give-away', ...giveAway }] : []
-  return [...findings, ...rareClasses(training), ...withoutTarget(training)]
+  return [
+    ...findings,
+    ...(await extremes(training, usable, work)),
+    ...rareClasses(training),
+    ...withoutTarget(training)
+  ]
 }
 
 function gapShare({ rowCount }: Table, column: Column): number {
@@ -69,6 +76,18 @@ async function duplicates(table: Table, identifiers: string[], work: Work): Prom
   const { repeats, involved } = await findDuplicates(compared, table.rowCount, work)
   const share = repeats.length / table.rowCount
   return share > 0 ? [{ code: 'duplicates', rows: involved, spare: repeats, share, identifiers }] : []
+}
+
+/** The target's come first. Slips are looked for in every row, since finding them chooses nothing. */
+async function extremes({ table, target }: TrainingRows, usable: Column[], work: Work): Promise<Finding[]> {
+  const [found, every]: [ExtremeValues[], Int32Array] = [[], allRows(table.rowCount)]
+  for (const column of [...(isRegression(target) ? [columnNamed(table, target.name)] : []), ...usable]) {
+    await work.checkpoint()
+    const own = column.type === 'number' && extremeValues(column, every)
+    if (own) found.push(own)
+  }
+  const rows = Int32Array.from(new Set(found.flatMap((own) => [...own.rows]))).sort()
+  return found.length > 0 ? [{ code: 'extreme-values', rows, spare: rows, found }] : []
 }
 
 function rareClasses({ target, rows }: TrainingRows): Finding[] {

@@ -1,10 +1,12 @@
 /*
  * A pair of columns is judged by how well each row's nearest neighbours, in those two columns alone,
  * predict its target. That sees curved and chequered boundaries, as a kernel does, and needs no fit.
+ * The best of many pairs owes part of its lead to luck, so pairs are chosen on half of the rows and scored on the others.
  */
 import { valuesAt } from '../numeric/arrays'
 import { meanOf } from '../numeric/statistics'
 import { evenSample, type TrainingRows } from '../relevance/training-rows'
+import { stratifiedSample } from '../splits/split'
 import { type Column, hasLevels } from '../table/table'
 import { byTask, type TaskName } from '../tasks/by-task'
 import type { ClassTarget, NumberTarget } from '../tasks/target'
@@ -17,11 +19,11 @@ const LEVELS_APART = 2
 
 export interface ColumnPairs {
   task: TaskName
-  /** The best first. Performance is balanced accuracy for classes, and R² for a number. */
+  /** The best on the choosing half first. Performance is balanced accuracy for classes, and R² for a number. */
   pairs: { columns: [string, string]; performance: number }[]
   /** The performance of guessing. */
   baseline: number
-  /** How many rows and columns were looked at. */
+  /** How many rows they were scored on, and how many columns were paired. */
   rows: number
   candidates: number
 }
@@ -37,15 +39,54 @@ interface NeighbourModel {
   performance(): number
 }
 
+/** Two halves with the same classes: one to choose columns and pairs on, and one to score them on. */
+export function halvesOf(training: TrainingRows): [choosing: TrainingRows, scoring: TrainingRows] {
+  const { target, rows } = training
+  const choosing = stratifiedSample(target, rows, rows.length / 2, 0)
+  const chosen = new Set(choosing)
+  return [
+    { ...training, rows: choosing },
+    { ...training, rows: rows.filter((row) => !chosen.has(row)) }
+  ]
+}
+
+/** The `most` best. */
 export async function separatingPairs(
   columns: Column[],
-  training: TrainingRows,
+  halves: [TrainingRows, TrainingRows],
+  most: number,
   work: Work
 ): Promise<ColumnPairs> {
-  const { target } = training
+  const [choosing, scoring] = halves.map((half) => pairScorer(columns, half))
+  const all = columns.flatMap((_, second) =>
+    columns.slice(0, second).map((_, first) => ({ first, second, lead: 0 }))
+  )
+  const pairs = scoring.rows > 2 ? all : []
+  for (const [index, pair] of pairs.entries()) {
+    work.report({ message: 'Trying pairs', fraction: index / pairs.length })
+    await work.checkpoint()
+    pair.lead = choosing.score(pair.first, pair.second)
+  }
+  const best = pairs.sort((a, b) => b.lead - a.lead).slice(0, most)
+  return {
+    task: halves[0].target.task,
+    pairs: best.map(({ first, second }) => ({
+      columns: [columns[first].name, columns[second].name],
+      performance: scoring.score(first, second)
+    })),
+    baseline: scoring.baseline,
+    rows: scoring.rows,
+    candidates: columns.length
+  }
+}
+
+function pairScorer(
+  columns: Column[],
+  training: TrainingRows
+): { rows: number; baseline: number; score(first: number, second: number): number } {
   const rows = evenSample(training, SAMPLE)
   const coordinates = columns.map((column) => coordinateOf(column, rows))
-  const { strata, baseline, newModel } = byTask(target, {
+  const { strata, baseline, newModel } = byTask(training.target, {
     classify(classes) {
       const strata = new Set(rows.map((row) => classes.labels[row])).size
       return { strata, baseline: 1 / strata, newModel: () => neighbourVote(classes, rows) }
@@ -53,21 +94,12 @@ export async function separatingPairs(
     regress: (numbers) => ({ strata: 1, baseline: 0, newModel: () => neighbourMean(numbers, rows) })
   })
   const wanted = Math.max(1, Math.min(MOST_NEIGHBOURS, Math.floor(Math.sqrt(rows.length / strata))))
-  const pairs: ColumnPairs['pairs'] = []
-  for (let second = 1; second < columns.length && rows.length > 2; second++) {
-    for (let first = 0; first < second; first++) {
-      work.report({
-        message: 'Trying pairs',
-        fraction: (2 * pairs.length) / (columns.length * (columns.length - 1))
-      })
-      await work.checkpoint()
-      const model = newModel()
-      visitNeighbours(coordinates[first], coordinates[second], wanted, model)
-      pairs.push({ columns: [columns[first].name, columns[second].name], performance: model.performance() })
-    }
+  function score(first: number, second: number): number {
+    const model = newModel()
+    visitNeighbours(coordinates[first], coordinates[second], wanted, model)
+    return model.performance()
   }
-  pairs.sort((a, b) => b.performance - a.performance)
-  return { task: target.task, pairs, baseline, rows: rows.length, candidates: columns.length }
+  return { rows: rows.length, baseline, score }
 }
 
 /** Numbers are standardised, with gaps at the mean, as a fit would see them. */
@@ -119,8 +151,8 @@ function neighbourVote(target: ClassTarget, rows: Int32Array): NeighbourModel {
       const own = labels[row]
       votes.fill(0)
       for (const other of neighbours) votes[labels[other]]++
-      const share = (label: number): number =>
-        votes[label] && votes[label] / (sizes[label] - Number(label === own))
+      // Leaving the row out of its class's size would let the truth break every tie.
+      const share = (label: number): number => votes[label] && votes[label] / sizes[label]
       let tied = 0
       for (let label = 0; label < votes.length; label++) {
         if (share(label) > share(own)) return

@@ -8,7 +8,7 @@ import { type CorrelationMethod, correlationsOf } from './correlations'
 import { distributionOf } from './distribution'
 import { wholeTable } from './explored-rows'
 import { targetFindings } from './findings'
-import { separatingPairs } from './pairs'
+import { halvesOf, separatingPairs } from './pairs'
 import { rowsInLoop, scatterOf } from './scatter'
 import { each, trainingFor } from './testing/rows'
 
@@ -44,7 +44,7 @@ describe('the best pair', () => {
   const [a, b, c, d] = each(4, () => each(400, () => random() - 0.5))
   const best = async (y: (string | number)[]) => {
     const table = tableOf({ a, c, b, d, y })
-    return separatingPairs(table.columns.slice(0, -1), trainingFor(table, 'y'), unattended)
+    return separatingPairs(table.columns.slice(0, -1), halvesOf(trainingFor(table, 'y')), 5, unattended)
   }
 
   test('is found even if neither column says anything alone', async () => {
@@ -65,6 +65,22 @@ describe('the best pair', () => {
     expect(pairs[0].performance).toBeLessThan(0.62)
   })
 
+  test('owes nothing to being the best of many', async () => {
+    const scores = []
+    for (let run = 0; run < 6; run++) {
+      const noise = Object.fromEntries(each(14, (at) => [`x${at}`, each(250, random)]))
+      const table = tableOf({ ...noise, y: each(250, (row) => 'pqrst'[row % 5]) })
+      const { pairs } = await separatingPairs(
+        table.columns.slice(0, -1),
+        halvesOf(trainingFor(table, 'y')),
+        5,
+        unattended
+      )
+      scores.push(...pairs.map(({ performance }) => performance))
+    }
+    expect(scores.reduce((sum, score) => sum + score) / scores.length).toBeCloseTo(0.2, 1.3)
+  })
+
   test('of categories does not depend on the order of the rows', async () => {
     const table = tableOf({
       p: each(200, (row) => 'ab'[row % 2]),
@@ -72,7 +88,8 @@ describe('the best pair', () => {
       y: each(200, (row) => (row < 100 ? 'early' : 'late'))
     })
     expect(
-      (await separatingPairs(plane(table), trainingFor(table, 'y'), unattended)).pairs[0].performance
+      (await separatingPairs(plane(table), halvesOf(trainingFor(table, 'y')), 5, unattended)).pairs[0]
+        .performance
     ).toBeLessThanOrEqual(0.5)
   })
 })
@@ -144,7 +161,7 @@ test.each(['species', 'body_mass_g'])(
           scatter([column, table.columns[2]], explored, null)
         ]),
         await correlationsOf(numbers(table), explored.rows, 'spearman', unattended),
-        await separatingPairs(table.columns.slice(1, 5), explored, unattended),
+        await separatingPairs(table.columns.slice(1, 5), halvesOf(explored), 5, unattended),
         await targetFindings(explored, unattended)
       ]
     }

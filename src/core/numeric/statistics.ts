@@ -56,8 +56,23 @@ function moveToFront(values: Float64Array, first: number, last: number, pivot: n
   return front
 }
 
-export function meanOf(values: ArrayLike<number>): number {
+export function sumOf(values: ArrayLike<number>): number {
   let sum = 0
   for (let at = 0; at < values.length; at++) sum += values[at]
-  return sum / values.length
+  return sum
+}
+
+export function meanOf(values: ArrayLike<number>, weights?: Float64Array): number {
+  if (!weights) return sumOf(values) / values.length
+  let sum = 0
+  for (let at = 0; at < values.length; at++) sum += weights[at] * values[at]
+  return sum / sumOf(weights)
+}
+
+/** The least value that has more than half of the weight at or below it. */
+export function medianOf(values: Float64Array, weights?: Float64Array): number {
+  if (!weights) return values.toSorted()[values.length >> 1]
+  let left = sumOf(weights) / 2
+  const order = [...values.keys()].sort((a, b) => values[a] - values[b])
+  return values[order.find((at) => (left -= weights[at]) < 0) ?? 0]
 }

@@ -2,8 +2,8 @@ import { MarginError } from '../errors'
 import type { FitSettings } from '../settings/settings'
 import { foldSplits, type Split } from '../splits/split'
 import { hasClasses } from '../tasks/by-task'
-import { classPairs, type FittedClasses, type Sigmoid } from '../tasks/fitted-target'
-import type { ClassTarget } from '../tasks/target'
+import { classPairs, type DecisionRule, type FittedClasses } from '../tasks/fitted-target'
+import { type ClassTarget, LEAST_CLASS_ROWS } from '../tasks/target'
 import type { Work } from '../work'
 import { fitFolds, type FoldFit } from './folds'
 import type { FitNote } from './notes'
@@ -11,10 +11,8 @@ import { fitSigmoid } from './platt'
 import type { FitContext } from './training'
 
 const CALIBRATION_FOLDS = 5
-const LEAST_ROWS_TO_CALIBRATE = 5
 
-export interface Calibrated {
-  calibration: Sigmoid[] | null
+export interface Calibrated extends Pick<DecisionRule, 'calibration' | 'labelWeights'> {
   notes: FitNote[]
 }
 
@@ -26,28 +24,27 @@ export async function calibrate(
   settings: FitSettings,
   work: Work
 ): Promise<Calibrated> {
-  const scarce = fittedTarget.classes.filter(
-    (_, label) => fittedTarget.counts[label] < LEAST_ROWS_TO_CALIBRATE
-  )
-  if (scarce.length > 0)
-    return without({
-      code: 'no-probabilities',
-      cause: 'rows',
-      classes: scarce,
-      least: LEAST_ROWS_TO_CALIBRATE
-    })
+  const { classes, counts, weights } = fittedTarget
+  const isAmple = (label: number): boolean => counts[label] >= LEAST_CLASS_ROWS
+  const scarce = { classes: classes.filter((_, label) => !isAmple(label)), least: LEAST_CLASS_ROWS }
+  if (classes.length - scarce.classes.length < 2) return without({ code: 'no-probabilities', cause: 'rows', ...scarce })
   const splits = calibrationSplits(context, rows, settings)
   const folds = await fitFolds(context, splits, () => settings, work)
   if (work.stopping || folds.some((fold) => fold.scores && !fold.converged))
     return without({ code: 'no-probabilities', cause: 'unfinished' })
 
   const samples = scoresByPair(context.target, fittedTarget, splits, folds)
-  if (samples.some((sides) => sides.some((side) => side.length < 2)))
+  const pairs = classPairs(classes.length)
+  if (pairs.some((pair, machine) => pair.every(isAmple) && samples[machine].some((side) => side.length < 2)))
     return without({ code: 'no-probabilities', cause: 'folds' })
+  // With few scores of a class, or none, Platt's imagined rows keep the sigmoid near the classes' shares.
   const calibration = samples.map(([negatives, positives]) => fitSigmoid(negatives, positives))
-  const flat = classPairs(fittedTarget.classes.length).find((_, machine) => calibration[machine].slope === 0)
-  const classes = flat?.map((label) => fittedTarget.classes[label])
-  return { calibration, notes: classes ? [{ code: 'flat-probabilities', classes }] : [] }
+  const flat = pairs.find((pair, machine) => pair.every(isAmple) && calibration[machine].slope === 0)
+  const notes: FitNote[] = flat ? [{ code: 'flat-probabilities', classes: flat.map((label) => classes[label]) }] : []
+  if (scarce.classes.length > 0) notes.push({ code: 'rough-probabilities', ...scarce })
+  // A rough probability times the huge weight that balances a few rows would take other classes' rows at random.
+  const heaviest = Math.max(...weights.filter((_, label) => isAmple(label)))
+  return { calibration, labelWeights: weights.map((weight) => Math.min(weight, heaviest)), notes }
 }
 
 const without = (note: FitNote): Calibrated => ({ calibration: null, notes: [note] })

@@ -1,12 +1,13 @@
 import type { Preparation } from '../features/preparation'
 import { sparseVariance } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
+import { extremeValues } from '../relevance/extreme-values'
 import { findGiveAway } from '../relevance/give-away'
 import type { FitSettings } from '../settings/settings'
 import { isRadial, type Kernel, kernelAt } from '../svm/kernel'
 import type { Svm } from '../svm/svm'
 import type { Table } from '../table/table'
-import { hasClasses, type TaskName } from '../tasks/by-task'
+import { hasClasses, isRegression, type TaskName } from '../tasks/by-task'
 import type { FittedClasses } from '../tasks/fitted-target'
 import { type ClassTarget, RARE_SHARE } from '../tasks/target'
 import type { Work } from '../work'
@@ -37,9 +38,11 @@ export async function diagnose(
     work
   )
   const missing = table.rowCount - target.rows.length
+  const extreme = isRegression(target) && extremeValues(target, target.rows)
   const notes: (FitNote | false | null)[] = [
     !isFinished(svm) && { code: 'unfinished', exit: solverStatus(svm).exit },
     found && { code: 'give-away', found },
+    extreme && { code: 'extreme-target', found: extreme },
     missing > 0 && { code: 'missing-target', rows: missing },
     ...(hasClasses(target) && hasClasses(fittedTarget) ? classNotes(target, fittedTarget, settings) : []),
     unevenRanges(preparation),

@@ -1,4 +1,5 @@
 import { MarginError } from '../errors'
+import { checkGoal } from '../settings/goal'
 import { affecting, agreeIn, badSettings, checkSettings, type FitSettings } from '../settings/settings'
 import { holdoutSplit, stratifiedSample } from '../splits/split'
 import type { Engine } from '../svm/engine'
@@ -13,6 +14,7 @@ import { learn, type LearnOptions } from './learn'
 import type { Model, UnwordedModel } from './model'
 import type { FitNote } from './notes'
 import type { FitContext } from './training'
+import { trainingKeys } from './training-keys'
 
 export interface NamedTable {
   name: string
@@ -36,6 +38,7 @@ export function planFit(table: Table, unchecked: FitSettings, engine: Engine): F
   const target = readTarget(table, settings)
   checkFeatures(settings)
   checkTransforms(table, target, settings)
+  checkGoal(settings, target)
   if (!hasClasses(target) && settings.cost === 'hard')
     throw badSettings('A hard margin is for classes. Regression needs a number for C.', {
       label: 'Use C = 1',
@@ -73,7 +76,11 @@ export async function fitModel(
     warmStart
   })
   const findings = await diagnose(plan, trainingRows, predictor, settings, work)
-  return { model: { ...predictor, settings, data, fitSeconds }, notes: [...findings, ...notes] }
+  const rowKeys = trainingKeys(predictor.preparation, table, trainingRows)
+  return {
+    model: { ...predictor, settings, data: { ...data, ...(rowKeys && { rowKeys }) }, fitSeconds },
+    notes: [...findings, ...notes]
+  }
 }
 
 function checkFeatures({ features, target }: FitSettings): void {

@@ -54,11 +54,11 @@ export async function learn(
   const fitSeconds = (now() - started) / 1000
 
   const rest = stage(work, 0.25, 1, 'Calibrating probabilities')
-  const { calibration, notes }: Calibrated = calibrating
+  const { notes, ...calibrated }: Calibrated = calibrating
     ? await calibrate({ ...context, target }, rows, fittedTarget, settings, rest)
     : { calibration: null, notes: [] }
-  const threshold = thresholdFor(settings, fittedTarget, calibration !== null)
-  return { predictor: { preparation, fittedTarget, svm, calibration, threshold }, fitSeconds, notes }
+  const threshold = thresholdFor(settings, fittedTarget, calibrated.calibration !== null)
+  return { predictor: { preparation, fittedTarget, svm, ...calibrated, threshold }, fitSeconds, notes }
 }
 
 /** The solver knows rows of its matrix, and nothing of settings. */

@@ -17,6 +17,8 @@ export interface Provenance {
   /** Row k of the training matrix is table row `trainingRows[k]`. */
   trainingRows: Int32Array
   holdoutRows: Int32Array
+  /** The training rows' `rowKeys` over the source columns, ascending. */
+  rowKeys?: Int32Array
 }
 
 /** Immutable. `settings` is what was asked for, and the rest is what came of it. */

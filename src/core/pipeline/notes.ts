@@ -1,3 +1,4 @@
+import type { ExtremeValues } from '../relevance/extreme-values'
 import type { GiveAway } from '../relevance/give-away'
 import type { ExitReason } from '../svm/svm'
 
@@ -12,5 +13,7 @@ export type FitNote =
   | { code: 'pooled-levels'; features: string[] }
   | { code: 'one-prediction'; name: string; checkedRows: number }
   | { code: 'all-support-vectors'; cause: 'gamma' | 'epsilon' | 'cost' }
+  | { code: 'rough-probabilities'; classes: string[]; least: number }
+  | { code: 'extreme-target'; found: ExtremeValues }
   | { code: 'no-probabilities'; cause: 'unfinished' | 'folds' }
   | { code: 'no-probabilities'; cause: 'rows'; classes: string[]; least: number }

@@ -5,9 +5,15 @@ import type { NoteCount } from './notes'
 
 /** How the predictions compare with the input's own target column. */
 export interface TargetEvaluation {
-  evaluation: Evaluation
-  /** All the rows that have a target. Of a long input, `evaluation` covers only the first. */
+  /** Of the rows that the model did not learn from, if there are any. Null if no row has a class that it knows. */
+  evaluation: Evaluation | null
+  /** All the rows that have a target. Of a long input, only the first `judgedRows` count. */
   knownRows: number
+  judgedRows: number
+  /** Those of them that the model learnt from, and the goal's metric on them. */
+  learnt: { rows: number; score: number | null } | null
+  /** The labels that are none of the model's classes, the commonest first. */
+  unknownLabels: { label: string; rows: number }[]
 }
 
 /** What is known of a whole input once it has been scored. */

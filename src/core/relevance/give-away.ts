@@ -1,11 +1,12 @@
 /*
- * A column gives the target away when it settles it alone, by its values or by where its gaps are.
+ * A column gives the target away when it settles it alone, by its values, by where its gaps are, or by where it
+ * departs from one usual value.
  * Measurements can be that good too, in a small table or in company, as the petals of an iris are.
  * So a column that is only nearly perfect counts if nothing else in the table comes close.
  */
 import { hashOf } from '../numeric/hash'
 import { avalanche } from '../numeric/random'
-import { type Column, hasLevels, isGap } from '../table/table'
+import { type Cell, cellAt, type Column, hasLevels, isGap } from '../table/table'
 import { byTask, hasClasses } from '../tasks/by-task'
 import type { ClassTarget, Target } from '../tasks/target'
 import type { Work } from '../work'
@@ -16,18 +17,22 @@ const SAMPLE = 1000
 /** Levels of relevance: perfect but for a slip, nearly so for codes and for measurements, and a serious rival. */
 const [CERTAIN, NEARLY_FOR_CODES, NEARLY, RIVAL] = [0.985, 0.9, 0.95, 0.45]
 const CERTAIN_FOR_NUMBERS = 0.995
+/** A mark may fall on this share of the other classes' rows that it would by chance. */
+const [STRAY_BESIDE_GAPS, STRAY_BESIDE_VALUES] = [0.05, 0.02]
 const [LEAST_ROWS, LEAST_ROWS_FOR_MEASUREMENTS, ROWS_BEYOND_LUCK] = [20, 50, 200]
 
 export interface GiveAway {
   target: string
   columns: string[]
-  /** Set when the first column gives it away by its gaps, and not by its values. */
-  gaps: TellingGaps | null
+  /** Set when the first column gives it away by having, or lacking, one cell. */
+  mark: TellingMark | null
 }
 
-interface TellingGaps {
-  /** Whether it is a gap that marks the class, or having a value. */
-  empty: boolean
+interface TellingMark {
+  /** Null is the gap. */
+  cell: Cell
+  /** Whether having that cell marks the class, or having any other. */
+  equal: boolean
   className: string
   /** The share of the class's rows that are so marked, and of the other rows. */
   ownShare: number
@@ -47,11 +52,11 @@ export async function findGiveAway(
   const sample = { ...training, rows: evenSample(training, SAMPLE) }
   if (sample.rows.length < LEAST_ROWS) return null
   const relevances = await relevancesOf(columns, sample, work)
-  const found: GiveAway = { target: target.name, columns: [], gaps: null }
+  const found: GiveAway = { target: target.name, columns: [], mark: null }
   for (const [index, column] of columns.entries()) {
-    const gaps = hasClasses(target) ? tellingGaps(column, target, sample.rows, training.rows) : null
-    if (!gaps && !(await settles(column, relevances[index], sample, work))) continue
-    if (found.columns.length === 0) found.gaps = gaps
+    const mark = hasClasses(target) ? tellingMark(column, target, sample.rows, training.rows) : null
+    if (!mark && !(await settles(column, relevances[index], sample, work))) continue
+    if (found.columns.length === 0) found.mark = mark
     found.columns.push(column.name)
   }
   return found.columns.length > 0 ? found : null
@@ -113,40 +118,61 @@ function holdsCodes(column: Column, { classes, labels }: ClassTarget, rows: Int3
   )
 }
 
-/** Found if the gaps, or the values, cover most of one class and next to nothing else. */
-function tellingGaps(
+/** A row with what the column holds where nothing has happened: 0 or else the least number, or the commonest level. */
+function usualRow(column: Column, sample: Int32Array): number {
+  if (hasLevels(column))
+    return [...Map.groupBy(sample, (row) => column.codes[row]).values()].reduce((a, b) =>
+      b.length > a.length ? b : a
+    )[0]
+  const { values } = column
+  return (
+    sample.find((row) => values[row] === 0) ??
+    sample.reduce((a, b) => (values[a] <= values[b] || Number.isNaN(values[b]) ? a : b))
+  )
+}
+
+/** Found if the gaps, the values, or the unusual values cover most of one class and next to nothing else. */
+function tellingMark(
   column: Column,
   { classes, labels }: ClassTarget,
   sample: Int32Array,
   rows: Int32Array
-): TellingGaps | null {
-  if (!sample.some((row) => isGap(column, row))) return null
-  const [sizes, gaps] = [new Int32Array(classes.length), new Int32Array(classes.length)]
-  for (const row of sample) {
-    sizes[labels[row]]++
-    if (isGap(column, row)) gaps[labels[row]]++
-  }
-  const signs = [false, true].map((gap) => {
-    const marked = gap ? gaps : sizes.map((size, label) => size - gaps[label])
+): TellingMark | null {
+  const cells = hasLevels(column) ? column.codes : column.values
+  const [gap, usual] = [sample.find((row) => isGap(column, row)), usualRow(column, sample)]
+  const marks = [
+    ...(gap === undefined ? [] : [false, true].map((equal) => ({ like: gap, equal }))),
+    // Of many classes, it is no surprise that a measurement or a trait is found in only one.
+    ...(classes.length === 2 ? [{ like: usual, equal: false }] : [])
+  ]
+  for (const { like, equal } of marks) {
+    const isMarked = (row: number): boolean => Object.is(cells[row] + 0, cells[like] + 0) === equal
+    const [sizes, marked] = [new Int32Array(classes.length), new Int32Array(classes.length)]
+    for (const row of sample) {
+      sizes[labels[row]]++
+      if (isMarked(row)) marked[labels[row]]++
+    }
     const total = marked.reduce((sum, count) => sum + count)
     const label = marked.indexOf(Math.max(...marked))
     const share = sizes[label] / sample.length
-    const telling =
-      marked[label] >= sizes[label] / 2 &&
-      1 - marked[label] / total <= 0.05 * (1 - share) &&
-      share ** marked[label] < 1e-6
-    return { gap, label, telling }
-  })
-  const sign = signs.find(({ telling }) => telling)
-  if (!sign) return null
-  const shareIn = (own: boolean): number => {
-    const some = rows.filter((row) => (labels[row] === sign.label) === own)
-    return some.filter((row) => isGap(column, row) === sign.gap).length / some.length
+    const stray = like === gap ? STRAY_BESIDE_GAPS : STRAY_BESIDE_VALUES
+    if (
+      marked[label] < sizes[label] / 2 ||
+      1 - marked[label] / total > stray * (1 - share) ||
+      share ** marked[label] >= 1e-6
+    )
+      continue
+    const shareIn = (own: boolean): number => {
+      const some = rows.filter((row) => (labels[row] === label) === own)
+      return some.filter(isMarked).length / some.length
+    }
+    return {
+      cell: cellAt(column, like),
+      equal,
+      className: classes[label],
+      ownShare: shareIn(true),
+      otherShare: shareIn(false)
+    }
   }
-  return {
-    empty: sign.gap,
-    className: classes[sign.label],
-    ownShare: shareIn(true),
-    otherShare: shareIn(false)
-  }
+  return null
 }

@@ -81,7 +81,7 @@ export async function featureCurve(
   })
   onUpdate?.(curve())
   const counts = countsToTry(settings.features.length)
-  let failure = 'These rows cannot be judged by this metric. Choose another.'
+  let failure = 'These rows cannot be judged by this goal. Choose another.'
   for (const [index, count] of counts.entries()) {
     const share = stage(
       stage(work, rankingShare, 1),

@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import { searchMetrics } from '../tasks/metrics'
 
 /** What a search may vary on request, besides C and γ. */
 export const extraDimensions = ['kernel', 'degree', 'epsilon'] as const
@@ -13,8 +12,6 @@ function axis(name: string): z.ZodNullable<z.ZodArray<z.ZodNumber>> {
 const rowsError = 'A search needs a whole number of rows, 10 or more.'
 
 export const searchOptionsSchema = z.object({
-  /** Null for accuracy, or RMSE. */
-  metric: z.enum(searchMetrics).nullable(),
   vary: z.array(z.enum(extraDimensions)),
   /** Values to try, and no others. Null leaves them to the search. */
   costs: axis('C'),
@@ -26,7 +23,6 @@ export const searchOptionsSchema = z.object({
 export type SearchOptions = z.infer<typeof searchOptionsSchema>
 
 export const defaultSearchOptions: SearchOptions = {
-  metric: null,
   vary: [],
   costs: null,
   gammas: null,

@@ -5,7 +5,7 @@ import { type FitContext, prepareTraining } from '../pipeline/training'
 import type { FitSettings } from '../settings/settings'
 import { searchedRows } from '../settings/tuned'
 import { stratifiedSample } from '../splits/split'
-import { metricInWords, type SearchMetric } from '../tasks/metrics'
+import { type Goal, metricInWords } from '../tasks/metrics'
 import type { Work } from '../work'
 import { type CandidateResult, leaders } from './candidates'
 import { fitBlocks } from './fit-blocks'
@@ -18,7 +18,7 @@ const MOST_WIDENINGS = 3
 const MILLISECONDS_BETWEEN_UPDATES = 120
 
 export interface SearchPlan extends SearchOptions {
-  metric: SearchMetric
+  metric: Goal
 }
 
 /** Finds the best candidate by cross-validation on `trainingRows`. No other row is looked at. */
@@ -95,6 +95,6 @@ function noWinner({ results, metric, stopped }: Omit<Search, 'best'>): MarginErr
   const failure = results.find((result) => result.failure)?.failure
   const cause =
     failure ??
-    `No fold has test rows varied enough to measure ${metricInWords(metric)}. Use fewer folds, or another metric.`
+    `No fold has test rows varied enough to measure ${metricInWords(metric)}. Use fewer folds, or another goal.`
   return new MarginError('no-candidate', `The search could score no candidate. ${cause}`)
 }

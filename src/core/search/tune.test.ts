@@ -144,8 +144,18 @@ describe('the search', () => {
     expect(search.best.score).toBeGreaterThan(0.9)
   })
 
+  test('follows the goal, and refuses one of another task', async () => {
+    const metricWith = async (given: Partial<FitSettings>) =>
+      (await tuned(iris, species, given, small)).metric
+    expect([
+      await metricWith({}),
+      await metricWith({ classWeights: 'balanced' }),
+      await metricWith({ goal: 'mcc' })
+    ]).toEqual(['accuracy', 'balancedAccuracy', 'mcc'])
+    await expect(metricWith({ goal: 'rmse' })).rejects.toThrow(/holds classes/)
+  })
+
   test.each([
-    [{ metric: 'rmse' }, /holds classes/],
     [{ vary: ['epsilon'] }, /for regression/],
     [{ vary: ['degree'] }, /polynomial/]
   ] as [Partial<SearchOptions>, RegExp][])('refuses %o', async (options, message) => {

@@ -2,15 +2,14 @@ import { MarginError } from '../errors'
 import { planFit } from '../pipeline/fit'
 import { mapFolds } from '../pipeline/folds'
 import type { FitContext } from '../pipeline/training'
+import { goalOf, shapeOf } from '../settings/goal'
 import type { Candidate } from '../settings/search-record'
 import { applies, badSettings, type FitSettings } from '../settings/settings'
 import { foldSplits } from '../splits/split'
 import type { Engine } from '../svm/engine'
 import type { Table } from '../table/table'
 import type { TaskName } from '../tasks/by-task'
-import { metricInWords, metrics } from '../tasks/metrics'
 import type { Target } from '../tasks/target'
-import { headlineMetric } from '../tasks/tasks'
 import { stage, type Work } from '../work'
 import type { SearchOptions } from './options'
 import type { FinishedSearch, Search } from './record'
@@ -42,19 +41,16 @@ export async function tune(
   return { ...found, nested, stopped: work.stopping }
 }
 
-function planFor(options: SearchOptions, { kernel }: FitSettings, { task, name }: Target): SearchPlan {
-  const { vary } = options
-  const metric = options.metric ?? headlineMetric(task)
+function planFor(options: SearchOptions, settings: FitSettings, target: Target): SearchPlan {
+  const [{ vary }, { kernel }, { task, name }] = [options, settings, target]
   const holds = `“${name}” holds ${({ classify: 'classes', regress: 'numbers' } satisfies Record<TaskName, string>)[task]}`
-  if (metrics[metric].task !== task)
-    throw badSettings(`${holds}, which ${metricInWords(metric)} cannot judge. Choose another metric.`)
   if (vary.includes('epsilon') && !applies('epsilon', kernel, task))
     throw badSettings(`ε (epsilon) is for regression, and ${holds}. Leave it out of the search.`)
   if (vary.includes('degree') && !applies('degree', kernel, task) && !vary.includes('kernel'))
     throw badSettings(
       'Only the polynomial kernel has a degree. Choose that kernel, or search the kernel too.'
     )
-  return { ...options, metric }
+  return { ...options, metric: goalOf(settings, shapeOf(target)) }
 }
 
 /** Null after a stop. */

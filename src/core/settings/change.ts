@@ -34,20 +34,42 @@ export function withoutScoreThreshold(settings: FitSettings): FitSettings {
   return settings.probability ? settings : { ...settings, threshold: null }
 }
 
+interface EditedColumn {
+  name: string
+  exclusion: Exclusion | null
+  asTarget?: Partial<FitSettings>
+}
+
 export interface EditedSettings {
   settings: FitSettings
   /** Features that were taken for the target or the split. Each is a feature again once it is free. */
   displaced: string[]
 }
 
+/** A new target brings its own defaults, and a goal the class weights that serve it, unless those were given by hand. */
+function impliedBy(
+  { target, goal }: Partial<FitSettings>,
+  before: FitSettings,
+  columns: EditedColumn[]
+): Partial<FitSettings> {
+  if (target !== undefined && target !== before.target)
+    return columns.find(({ name }) => name === target)?.asTarget ?? {}
+  if (goal === before.goal || Array.isArray(before.classWeights)) return {}
+  return goal === 'accuracy'
+    ? { classWeights: 'equal' }
+    : goal === 'balancedAccuracy'
+      ? { classWeights: 'balanced' }
+      : {}
+}
+
 /** A user's change of settings, with all that it implies. `columns` are the table's. */
 export function editSettings(
   { settings: before, displaced }: EditedSettings,
   change: Partial<FitSettings>,
-  columns: { name: string; exclusion: Exclusion | null }[]
+  columns: EditedColumn[]
 ): EditedSettings {
   // Refitting on all rows is a last step: any other change goes back to the split.
-  const next = withChange(before, { refit: false, ...change })
+  const next = withChange(before, { refit: false, ...impliedBy(change, before, columns), ...change })
   // SMO suits every kernel, so that choice outlasts a change of kernel.
   if (before.solver === 'dual') next.solver = change.solver ?? 'dual'
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import type { Column } from '../table/table'
+import { isRating, targetDefaults } from './target-defaults'
 import { defaultFeatures, defaultTarget, exclusionOf } from './defaults'
 import { columnOf, sampleTable, tableOf } from '../pipeline/testing/tables'
 
@@ -111,6 +112,40 @@ describe('the default target', () => {
     expect(defaultTarget(tableOf({ species: kind, weight: [null, ...wave.slice(1)] }), 'data')).toBe(
       'species'
     )
+  })
+
+  test.each([
+    ['churn', { tenure: wave, churn: kind, monthly_charges: wave }],
+    ['Status', { 'Marital status': kind, Status: kind, income: wave, Region: kind }],
+    ['IsFraud', { IsFraud: kind, previous_fraud: kind, amount: wave }],
+    ['sale_price', { area: wave, sale_price: wave, rooms: wave, agent: kind }],
+    ['weight', { weight: wave, country: kind }]
+  ])('is %s, though it is not last', (name, columns) =>
+    expect(defaultTarget(tableOf(columns), 'export')).toBe(name)
+  )
+
+  test('starts with balanced weights for a rare class, and Y as the positive one', () => {
+    const defaults = (cells: string[]) => targetDefaults(tableOf({ y: cells }), columnOf('y', cells))
+    expect(defaults(each(100, (row) => (row < 70 ? 'Y' : 'N')))).toEqual({ positive: 'Y' })
+    expect(defaults(each(100, (row) => (row < 6 ? 'bad' : 'good')))).toEqual({ classWeights: 'balanced' })
+    expect(defaults(each(100, (row) => (row < 1 ? 'typo' : 'ab'[row % 2])))).toEqual({})
+  })
+
+  test('is a rating if it is a few marks on a scale', () => {
+    const marks = (name: string, count: number, step = 1) =>
+      isRating(
+        columnOf(
+          name,
+          each(40, (row) => 1 + step * (row % count))
+        )
+      )
+    expect([
+      marks('stars', 5),
+      marks('quality', 10),
+      marks('digit', 10),
+      marks('flag', 2),
+      marks('branch', 5, 100)
+    ]).toEqual([true, true, false, false, false])
   })
 
   test('needs two columns', () => {

@@ -1,29 +1,18 @@
 import { MarginError } from '../errors'
 import { type Column, countGaps, GAP, hasLevels, type Table } from '../table/table'
 import { MOST_CLASSES } from '../tasks/target'
+import { anyWord, IDENTIFIER_NAME, wordsOf } from './column-names'
 
 /** Why a column is not a feature unless the user asks for it. */
 export type Exclusion = (typeof exclusions)[number]
 export const exclusions = ['identifier', 'text', 'constant', 'empty', 'date'] as const
 
-/** Such a column may well repeat, as a customer does. */
-const IDENTIFIER_NAME = /(^| )(id|uuid|guid|rownames?|serial|number|nr|ref|#)$|^id |^unnamed \d+$/
 /** These name measurements too, as in "air quality index", so they count only if hardly a value repeats. */
 const DOUBTFUL_NAME = /(^| )(key|index|idx|row|no)$|(?<!pa|b|ac|gr|qu|val)id$/
-const OUTCOME_NAME = /^(species|diagnosis|survived|churn(ed)?|(is )?fraud|default(ed)?|result|variety)$/
-const TARGET_NAME = /^(target|label|labels|class|classes|outcome|response|y)$/
 /** With fewer rows, distinct values are no evidence that a column names them. */
 const LEAST_ROWS_TO_JUDGE = 10
 /** A shorter rising run could be years or doses. */
 const LEAST_RISING_ROWS = 200
-
-function wordsOf(name: string): string {
-  return name
-    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
-    .toLowerCase()
-    .replace(/[^\p{L}\d#]+/gu, ' ')
-    .trim()
-}
 
 interface Census {
   present: number
@@ -31,7 +20,7 @@ interface Census {
   distinct: number
 }
 
-function census(column: Column, enough: number): Census {
+export function census(column: Column, enough: number): Census {
   const cells = hasLevels(column) ? column.codes : column.values
   const gap = hasLevels(column) ? GAP : NaN
   const seen = new Set<number>()
@@ -93,10 +82,28 @@ export function defaultFeatures(table: Table, taken: string[]): string[] {
     .map(({ name }) => name)
 }
 
+const TARGET_NAME = /^(target|labels?|class(es)?|outcome|response|y)$/
+/** These name what happened to a row, where they have few values. */
+const EVENT_WORD = anyWord(`
+  churn(ed)? attrition exited left retained renewed cancell?ed fraud(ulent)? default(ed)? delinquent bad converted conversion
+  purchased? subscribed responded clicked won approved accepted survived died readmitted diagnosis fail(ed|ure) defective
+  spam late returned outcome result target label`)
+const STATUS_WORD = anyWord('status stage decision')
+/** Something that the row's subject is or has, or that came before. */
+const TRAIT_WORD = anyWord(`
+  marital marriage employment job housing home residence relationship smoking education checking savings account
+  prev(ious)? prior past last history num count times days months`)
+const AMOUNT_WORD = anyWord('price sales revenue profit salary charges rating quality score satisfaction')
+/** These describe or file a row, and often come last. */
+const DESCRIPTIVE_WORD = anyWord(`
+  region country city state county zip postcode territory gender sex age owner rep manager agent channel source
+  department branch currency month quarter weekday notes? comments? by`)
+const CLASS_NAME = /^(species|variety)$/
+const MOST_OUTCOMES = 8
+
 /**
- * The last plausible column, unless a name marks another: "label", or the dataset's own name. A
- * table of numbers behind one leading category follows the other common layout, the class first.
- * A last column with gaps is seldom what a table was made to explain, so it yields to a usual outcome's name.
+ * A column that is named as the target or after the dataset, else as an outcome, else the last. A table of numbers
+ * behind one leading category follows the other common layout, the class first.
  */
 export function defaultTarget(table: Table, datasetName: string): string {
   if (table.columns.length < 2) {
@@ -110,22 +117,30 @@ export function defaultTarget(table: Table, datasetName: string): string {
     const { present, distinct } = census(column, hasLevels(column) ? MOST_CLASSES + 1 : 2)
     return present > table.rowCount / 2 && distinct > 1 && distinct <= MOST_CLASSES
   })
-  const marked = plausible.findLast(
-    ({ name }) =>
-      wordsOf(name) === wordsOf(datasetName) ||
-      (TARGET_NAME.test(wordsOf(name)) && !isCoordinate(table, name))
-  )
+  const named = (pattern: RegExp, among = plausible): Column[] =>
+    among.filter(({ name }) => pattern.test(wordsOf(name)))
+  const outcomes = (pattern: RegExp): Column[] =>
+    named(pattern).filter(
+      (column) =>
+        !TRAIT_WORD.test(wordsOf(column.name)) && census(column, MOST_OUTCOMES + 1).distinct <= MOST_OUTCOMES
+    )
   const categories = plausible.filter(hasLevels)
-  const leading =
-    categories.length === 1 && categories[0] === plausible[0] && plausible.length > 8
-      ? categories[0]
-      : undefined
   const last = plausible.at(-1) ?? table.columns[table.columns.length - 1]
-  const outcome =
-    countGaps(last) > 0 ? plausible.findLast(({ name }) => OUTCOME_NAME.test(wordsOf(name))) : undefined
-  return (marked ?? leading ?? outcome ?? last).name
-}
-
-function isCoordinate(table: Table, name: string): boolean {
-  return wordsOf(name) === 'y' && table.columns.some((column) => wordsOf(column.name) === 'x')
+  const hasCoordinates = named(/^x$/, table.columns).length > 0
+  const undescriptive = plausible.filter(({ name }) => !DESCRIPTIVE_WORD.test(wordsOf(name)))
+  const inOrder = [
+    plausible.filter(
+      ({ name }) =>
+        wordsOf(name) === wordsOf(datasetName) ||
+        (TARGET_NAME.test(wordsOf(name)) && !(hasCoordinates && wordsOf(name) === 'y'))
+    ),
+    categories.length === 1 && categories[0] === plausible[0] && plausible.length > 8 ? categories : [],
+    outcomes(EVENT_WORD),
+    outcomes(STATUS_WORD),
+    // A last column with gaps is seldom what a table was made to explain.
+    countGaps(last) > 0 ? named(CLASS_NAME) : [],
+    undescriptive.includes(last) ? [last] : named(AMOUNT_WORD, undescriptive),
+    undescriptive
+  ]
+  return (inOrder.find((columns) => columns.length > 0)?.at(-1) ?? last).name
 }

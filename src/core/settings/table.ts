@@ -3,6 +3,7 @@ import { type Scaling, scalings } from '../features/feature-kind'
 import { transformsSchema } from '../features/transform'
 import { kernelKinds, kernelNames } from '../svm/kernel'
 import { type TaskName, taskNames } from '../tasks/by-task'
+import { goals } from '../tasks/metrics'
 import { tunedSchema } from './search-record'
 import { selectionSchema } from './selection'
 import { positive, setting, whole } from './setting'
@@ -37,6 +38,7 @@ export const declared = {
     kind: 'text',
     flag: { name: '--positive', value: 'class', help: 'the class that a positive score means' }
   }),
+  goal: setting(z.enum(goals).nullable(), null, { label: 'Goal', affects: 'decision', resetBy: ['target', 'task'] }),
   kernel: setting(z.enum(kernelKinds), 'rbf', {
     label: 'Kernel',
     affects: 'fit',

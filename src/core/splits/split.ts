@@ -156,17 +156,22 @@ function dealGroups(groups: number[][], target: Population, shares: number[], ra
   return parts.map((part) => part.rows)
 }
 
+/** By table row. A column of text has none. */
+export function timesOf(table: Table, name: string): Float64Array {
+  const column = columnNamed(table, name)
+  return hasLevels(column) ? new Float64Array(0) : column.values
+}
+
 /**
  * Tests on the rows between two quantiles of time, and trains on all before them. Rows of one moment
  * stay together; undated rows are only ever trained on.
  */
 function timeSplit(table: Table, name: string, rows: Int32Array, from: number, to: number): Split {
-  const column = columnNamed(table, name)
-  const times = hasLevels(column) ? null : column.values
-  const sorted = Float64Array.from(rows, (row) => times?.[row] ?? NaN)
+  const times = timesOf(table, name)
+  const sorted = Float64Array.from(rows, (row) => times[row] ?? NaN)
     .filter((time) => !Number.isNaN(time))
     .sort()
-  if (!times || !(sorted[0] < sorted[sorted.length - 1])) {
+  if (!(sorted[0] < sorted[sorted.length - 1])) {
     const message = `Holding out the latest rows needs dates or numbers that differ, and “${name}” has none.`
     throw new MarginError('no-times', message, atRandom)
   }

@@ -1,3 +1,4 @@
+import { textHash } from '../numeric/hash'
 import { avalanche } from '../numeric/random'
 import { type Column, hasLevels, type Table } from './table'
 
@@ -20,12 +21,6 @@ function hashWords(words: Uint32Array): [number, number] {
     high ^= high >>> 13
   }
   return [avalanche(low), avalanche(high)]
-}
-
-function textHash(text: string): number {
-  let hash = text.length
-  for (let index = 0; index < text.length; index++) hash = avalanche(hash + text.charCodeAt(index))
-  return hash
 }
 
 function columnHash(column: Column): [number, number] {

@@ -36,7 +36,7 @@ export function twoClasses(
 
 export function manyClasses(
   { classes }: FittedClasses,
-  calibration: Sigmoid[] | null,
+  { calibration, labelWeights }: DecisionRule,
   scores: Float64Array
 ): ClassPredictions {
   const count = classes.length
@@ -55,9 +55,22 @@ export function manyClasses(
       ranking = probabilities.subarray(row * count, (row + 1) * count)
       couple(pairs, calibration, own, ranking)
     }
-    for (let label = 1; label < count; label++) if (ranking[label] > ranking[labels[row]]) labels[row] = label
+    labels[row] = highest(ranking, labelWeights)
   }
   return { task: 'classify', classes, labels, scores: null, votes, probabilities }
+}
+
+function highest(values: Float64Array, weights?: number[]): number {
+  let best = 0
+  for (let label = 1; label < values.length; label++)
+    if (values[label] * (weights?.[label] ?? 1) > values[best] * (weights?.[best] ?? 1)) best = label
+  return best
+}
+
+/** Each row's likeliest class. */
+export function likeliest({ classes, labels, probabilities }: ClassPredictions): Int32Array {
+  const count = classes.length
+  return probabilities ? labels.map((_, row) => highest(probabilities.subarray(row * count, (row + 1) * count))) : labels
 }
 
 /** The arctangent keeps the summed score's share under half a vote, so that it only breaks ties. */
@@ -95,7 +108,7 @@ function couple(
 }
 
 export function thresholdFor(
-  settings: Pick<TaskSettings, 'threshold' | 'probability' | 'classWeights'>,
+  settings: Pick<TaskSettings, 'threshold' | 'probability'>,
   fittedTarget: FittedTarget,
   calibrated: boolean
 ): number {
@@ -103,10 +116,8 @@ export function thresholdFor(
   // A threshold meant for probabilities says nothing about scores.
   if (settings.threshold !== null && settings.probability === calibrated) return settings.threshold
   if (!calibrated) return 0
-  // Calibration restores the classes' true shares, which would undo balanced weights at ½.
-  return settings.classWeights === 'balanced'
-    ? fittedTarget.counts[1] / (fittedTarget.counts[0] + fittedTarget.counts[1])
-    : 0.5
+  // Calibration restores the classes' true shares, which at ½ would undo their weights. Here w₁p = w₀(1 − p).
+  return fittedTarget.weights[0] / (fittedTarget.weights[0] + fittedTarget.weights[1])
 }
 
 /** Below the votes of any class that takes part in a vote. */

@@ -1,12 +1,13 @@
 import { MarginError } from '../errors'
-import { type Dependence, intervalOfMeanShare, wilson, worthOfRow } from '../numeric/intervals'
-import { meanOf } from '../numeric/statistics'
+import { type Dependence, wilson } from '../numeric/intervals'
+import { meanOf, sumOf } from '../numeric/statistics'
 import type { Formulation } from '../svm/engine'
+import { effectiveRowsByClass, judgedClasses, mistakes } from './class-metrics'
 import { alignClasses, manyClasses, twoClasses } from './class-rule'
 import { classTarget, indexOfClass } from './class-target'
 import { confusionOf, countsOf } from './confusion'
 import type { FittedClasses } from './fitted-target'
-import { definedOf, judgedClasses, type MetricValues } from './metrics'
+import { definedOf, type Goal, type MetricIntervals } from './metrics'
 import type { ClassPredictions } from './predictions'
 import { type ClassTarget, countByClass } from './target'
 import type { Baseline, OutputColumn, Task, TaskSettings } from './task'
@@ -19,7 +20,7 @@ export const classification: Task<'classify'> = {
   predict: (fitted, rule, scores) =>
     fitted.classes.length === 2
       ? twoClasses(fitted, rule, scores)
-      : manyClasses(fitted, rule.calibration, scores),
+      : manyClasses(fitted, rule, scores),
   outputs,
   test: (target, rows, predictions) => ({
     ...alignClasses(predictions, target.classes),
@@ -27,7 +28,7 @@ export const classification: Task<'classify'> = {
     actual: rows.map((row) => target.labels[row])
   }),
   losses: mistakes,
-  headline: { metric: 'accuracy', at: (meanLoss) => 1 - meanLoss },
+  usualGoal: 'accuracy',
   baseline
 }
 
@@ -42,10 +43,6 @@ function outputs({ classes, labels, scores, probabilities }: ClassPredictions): 
     columns.push({ name: `probability_${name}`, role: 'probability', numeric: true, value })
   }
   return columns
-}
-
-function mistakes({ labels, actual }: TestedClasses): Float64Array {
-  return Float64Array.from(labels, (label, at) => Number(label !== actual[at]))
 }
 
 function formulate(
@@ -84,42 +81,35 @@ function givenWeights(target: ClassTarget, { classWeights }: TaskSettings): numb
   return weights
 }
 
-function baseline(tested: TestedClasses, values: MetricValues, dependence: Dependence): Baseline {
-  const total = tested.rows.length
-  const confusion = confusionOf(tested)
-  const worth = worthOfRow(mistakes(tested), dependence)
-  const classes = countsOf(confusion).map((counts, label) => ({
-    name: tested.classes[label],
-    ...counts,
-    recallInterval: wilson(counts.recall, worth * counts.rows)
-  }))
-  const present = classes.filter(({ rows }) => rows > 0)
+function baseline(tested: TestedClasses, goal: Goal, intervals: MetricIntervals, dependence: Dependence): Baseline {
+  const weighted = countsOf(confusionOf(tested))
+  const total = sumOf(weighted.map(({ rows }) => rows))
+  const present = weighted.filter(({ rows }) => rows > 0)
   const commonest = present.reduce((best, entry) => (entry.rows > best.rows ? entry : best))
-  const accuracy = wilson(values.accuracy ?? 0, worth * total)
-  const balancedAccuracy = intervalOfMeanShare(
-    present.map(({ recall }) => recall),
-    present.map(({ recallInterval }) => recallInterval)
-  )
   const constantF1 = ({ rows }: { rows: number }): number => (2 * rows) / (rows + total)
-  const ranked = values.rocAuc !== undefined
+  const ranked = present.length > 1
   const constant = definedOf({
     accuracy: commonest.rows / total,
     balancedAccuracy: 1 / present.length,
-    f1: classes.length === 2 ? constantF1(classes[1]) : constantF1(commonest) / present.length,
+    f1: weighted.length === 2 ? constantF1(weighted[1]) : constantF1(commonest) / present.length,
     mcc: 0,
     rocAuc: ranked ? 0.5 : null,
-    averagePrecision: ranked
-      ? meanOf(judgedClasses(classes).flatMap(({ rows }) => (rows > 0 ? [rows / total] : [])))
-      : null,
-    logLoss:
-      tested.probabilities &&
-      present.reduce((sum, { rows }) => sum + (rows / total) * Math.log(total / rows), 0)
+    averagePrecision: ranked ? meanOf(judgedClasses(weighted).flatMap(({ rows }) => (rows > 0 ? [rows / total] : []))) : null,
+    logLoss: tested.probabilities && sumOf(present.map(({ rows }) => (rows / total) * Math.log(total / rows)))
   })
+  // Counts are of rows, and shares are by weight.
+  const confusion = confusionOf({ ...tested, weights: undefined })
+  const trials = effectiveRowsByClass(tested, dependence)
+  const classes = countsOf(confusion).map(({ rows, predicted, correct }, label) => ({
+    name: tested.classes[label],
+    ...{ ...weighted[label], rows, predicted, correct },
+    recallInterval: wilson(weighted[label].recall, trials[label])
+  }))
+  const bestAnswer = goal === 'f1' && weighted.length === 2 ? 1 : weighted.indexOf(commonest)
   return {
-    intervals: { accuracy, balancedAccuracy },
     baseline: constant,
-    baselinePrediction: commonest.name,
-    beatsBaseline: accuracy[0] > commonest.rows / total,
+    baselinePrediction: tested.classes[bestAnswer],
+    beatsBaseline: (intervals[goal]?.[0] ?? -Infinity) > (constant[goal] ?? Infinity),
     classes,
     confusion
   }

@@ -12,10 +12,10 @@ export interface ClassCounts {
   f1: number
 }
 
-/** `[actual][predicted]`. */
-export function confusionOf({ classes, actual, labels }: TestedClasses): number[][] {
+/** `[actual][predicted]`, by weight. */
+export function confusionOf({ classes, actual, labels, weights }: TestedClasses): number[][] {
   const confusion = classes.map(() => classes.map(() => 0))
-  for (let at = 0; at < actual.length; at++) confusion[actual[at]][labels[at]]++
+  for (let at = 0; at < actual.length; at++) confusion[actual[at]][labels[at]] += weights?.[at] ?? 1
   return confusion
 }
 
@@ -35,14 +35,16 @@ export function countsOf(confusion: number[][]): ClassCounts[] {
   })
 }
 
-/** Matthews' correlation, in Gorodkin's form for any number of classes. 0 where either side is constant. */
-export function matthews(counts: ClassCounts[]): number {
+/** Matthews' correlation, in Gorodkin's form for any number of classes, is `covariance` over the root of the variances' product. */
+export function matthewsTerms(counts: ClassCounts[]): Record<'all' | 'correct' | 'covariance' | 'actualVariance' | 'predictedVariance', number> {
   const sum = (term: (entry: ClassCounts) => number): number =>
     counts.reduce((total, entry) => total + term(entry), 0)
-  const all = sum(({ rows }) => rows)
-  const covariance = all * sum(({ correct }) => correct) - sum(({ rows, predicted }) => rows * predicted)
-  const spread = Math.sqrt(
-    (all ** 2 - sum(({ rows }) => rows ** 2)) * (all ** 2 - sum(({ predicted }) => predicted ** 2))
-  )
-  return spread > 0 ? covariance / spread : 0
+  const [all, correct] = [sum(({ rows }) => rows), sum(({ correct }) => correct)]
+  return {
+    all,
+    correct,
+    covariance: all * correct - sum(({ rows, predicted }) => rows * predicted),
+    actualVariance: all ** 2 - sum(({ rows }) => rows ** 2),
+    predictedVariance: sum(({ predicted }) => predicted) ** 2 - sum(({ predicted }) => predicted ** 2)
+  }
 }

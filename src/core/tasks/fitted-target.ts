@@ -58,6 +58,8 @@ export interface DecisionRule {
   calibration: Sigmoid[] | null
   /** Two classes: positive from this probability up or, without probabilities, above this score. */
   threshold: number
+  /** More classes, with probabilities: the label has the largest weight × probability. Without them, all are 1. */
+  labelWeights?: number[]
 }
 
 /** The machines' pairs of classes, in their order: (0, 1), (0, 2) … (1, 2) … */

@@ -1,10 +1,10 @@
 import { z } from 'zod'
-import type { Interval } from '../numeric/intervals'
-import { meanOf } from '../numeric/statistics'
+import type { Dependence, Interval } from '../numeric/intervals'
 import { hasClasses, isRegression, type TaskName } from './by-task'
-import { type ClassCounts, confusionOf, countsOf, matthews } from './confusion'
-import type { Tested, TestedClasses, TestedNumbers } from './tested'
-import { averagePrecision, rocArea, type ThresholdCounts, thresholdCountsOf } from './threshold-counts'
+import { classEstimators } from './class-metrics'
+import type { Estimator } from './estimator'
+import { numberEstimators } from './number-metrics'
+import type { Tested } from './tested'
 
 export const metricNames = [
   'accuracy',
@@ -20,7 +20,8 @@ export const metricNames = [
 ] as const
 export type MetricName = (typeof metricNames)[number]
 
-export interface Metric {
+/** Its `of` is null for the rows of another task. */
+export interface Metric extends Estimator<Tested> {
   label: string
   /** What it measures, in plain words. */
   meaning: string
@@ -28,121 +29,47 @@ export interface Metric {
   higherIsBetter: boolean
   /** A share is shown as a percentage, and a figure in the target's units with four digits. */
   unit: 'share' | 'target' | 'none'
-  /** Null where it is not defined: for the other task, without probabilities, or on rows of one class or value. */
-  of(tested: Tested): number | null
+  range: Interval
+  /** It is a mean of the rows' own losses. Any other compares rows with each other, and so depends on which are pooled. */
+  byRow: boolean
 }
 
-/** Keeps the loss of a class that the model thinks impossible finite. */
-const LEAST_PROBABILITY = 1e-15
+type About = Pick<Metric, 'label' | 'meaning'> & Partial<Metric>
 
-type About = Pick<Metric, 'label' | 'meaning'> & Partial<Pick<Metric, 'unit' | 'higherIsBetter'>>
-
-function forClasses(about: About, of: (tested: TestedClasses) => number | null): Metric {
+function forClasses(name: keyof typeof classEstimators, about: About): Metric {
+  const { of, interval } = classEstimators[name]
   return {
-    task: 'classify',
-    unit: 'none',
-    higherIsBetter: true,
-    ...about,
-    of: (tested) => (hasClasses(tested) ? of(tested) : null)
+    ...{ task: 'classify', unit: 'none', higherIsBetter: true, range: [0, 1], byRow: false, ...about },
+    of: (tested) => (hasClasses(tested) ? of(tested) : null),
+    interval: (tested, ...rest) => (hasClasses(tested) ? interval(tested, ...rest) : null)
   }
 }
 
-function forNumbers(about: About, of: (tested: TestedNumbers) => number | null): Metric {
+function forNumbers(name: keyof typeof numberEstimators, about: About): Metric {
+  const { of, interval } = numberEstimators[name]
   return {
-    task: 'regress',
-    unit: 'target',
-    higherIsBetter: false,
-    ...about,
-    of: (tested) => (isRegression(tested) ? of(tested) : null)
+    ...{ task: 'regress', unit: 'target', higherIsBetter: false, range: [0, Infinity], byRow: true, ...about },
+    of: (tested) => (isRegression(tested) ? of(tested) : null),
+    interval: (tested, ...rest) => (isRegression(tested) ? interval(tested, ...rest) : null)
   }
-}
-
-const counts = (tested: TestedClasses): ClassCounts[] => countsOf(confusionOf(tested))
-
-/** The classes that a one-class figure is averaged over: the positive one of two, else all. */
-export function judgedClasses<Entry>(byClass: Entry[]): Entry[] {
-  return byClass.length === 2 ? [byClass[1]] : byClass
-}
-
-function meanArea(tested: TestedClasses, area: (counted: ThresholdCounts) => number): number | null {
-  const areas = judgedClasses([...tested.classes.keys()]).flatMap((label) => {
-    const counted = thresholdCountsOf(tested, label)
-    return counted ? [area(counted)] : []
-  })
-  return areas.length > 0 ? meanOf(areas) : null
-}
-
-function f1(tested: TestedClasses): number {
-  const met = judgedClasses(counts(tested)).filter(({ rows, predicted }) => rows + predicted > 0)
-  return met.length > 0 ? meanOf(met.map((entry) => entry.f1)) : 0
-}
-
-function logLoss({ probabilities, actual, classes }: TestedClasses): number | null {
-  if (!probabilities) return null
-  return meanOf(
-    Float64Array.from(
-      actual,
-      (label, at) => -Math.log(Math.max(LEAST_PROBABILITY, probabilities[at * classes.length + label]))
-    )
-  )
-}
-
-export function squaredErrors({ values, actual }: TestedNumbers): Float64Array {
-  return values.map((value, at) => (value - actual[at]) ** 2)
-}
-
-export function absoluteErrors({ values, actual }: TestedNumbers): Float64Array {
-  return values.map((value, at) => Math.abs(value - actual[at]))
-}
-
-/** Each value's squared distance from the mean: exactly 0 where all are equal, however the mean rounds. */
-export function squaredDeviations(values: Float64Array): Float64Array {
-  const mean = values.every((value) => value === values[0]) ? values[0] : meanOf(values)
-  return values.map((value) => (value - mean) ** 2)
-}
-
-function explained(tested: TestedNumbers): number | null {
-  const variance = meanOf(squaredDeviations(tested.actual))
-  return variance > 0 ? 1 - meanOf(squaredErrors(tested)) / variance : null
 }
 
 export const metrics: Record<MetricName, Metric> = {
-  accuracy: forClasses(
-    { label: 'Accuracy', meaning: 'share of rows predicted correctly', unit: 'share' },
-    (tested) =>
-      tested.labels.reduce((sum, label, at) => sum + Number(label === tested.actual[at]), 0) /
-      tested.rows.length
-  ),
-  balancedAccuracy: forClasses(
-    { label: 'Balanced accuracy', meaning: 'accuracy with every class counting alike', unit: 'share' },
-    (tested) => meanOf(counts(tested).flatMap(({ rows, recall }) => (rows > 0 ? [recall] : [])))
-  ),
-  f1: forClasses({ label: 'F1', meaning: 'precision and recall in one', unit: 'share' }, f1),
-  mcc: forClasses({ label: 'MCC', meaning: 'correlation of prediction and truth, from −1 to 1' }, (tested) =>
-    matthews(counts(tested))
-  ),
-  rocAuc: forClasses(
-    { label: 'ROC area', meaning: 'how often a class’s rows outrank the others' },
-    (tested) => meanArea(tested, rocArea)
-  ),
-  averagePrecision: forClasses(
-    { label: 'Precision–recall area', meaning: 'precision, averaged over every level of recall' },
-    (tested) => meanArea(tested, averagePrecision)
-  ),
-  logLoss: forClasses(
-    { label: 'Log loss', meaning: 'penalty for confident mistakes; lower is better', higherIsBetter: false },
-    logLoss
-  ),
-  rmse: forNumbers({ label: 'RMSE', meaning: 'typical error, with large ones counting more' }, (tested) =>
-    Math.sqrt(meanOf(squaredErrors(tested)))
-  ),
-  mae: forNumbers({ label: 'MAE', meaning: 'average size of an error' }, (tested) =>
-    meanOf(absoluteErrors(tested))
-  ),
-  r2: forNumbers(
-    { label: 'R²', meaning: 'share of the variance that is explained', unit: 'none', higherIsBetter: true },
-    explained
-  )
+  accuracy: forClasses('accuracy', { label: 'Accuracy', meaning: 'share of rows predicted correctly', unit: 'share', byRow: true }),
+  balancedAccuracy: forClasses('balancedAccuracy', { label: 'Balanced accuracy', meaning: 'accuracy with every class counting alike', unit: 'share' }),
+  f1: forClasses('f1', { label: 'F1', meaning: 'precision and recall in one', unit: 'share' }),
+  mcc: forClasses('mcc', { label: 'MCC', meaning: 'correlation of prediction and truth, from −1 to 1', range: [-1, 1] }),
+  rocAuc: forClasses('rocAuc', { label: 'ROC area', meaning: 'how often a class’s rows outrank the others' }),
+  averagePrecision: forClasses('averagePrecision', { label: 'Precision–recall area', meaning: 'precision, averaged over every level of recall' }),
+  logLoss: forClasses('logLoss', { label: 'Log loss', meaning: 'penalty for confident mistakes; lower is better', higherIsBetter: false, range: [0, Infinity], byRow: true }),
+  rmse: forNumbers('rmse', { label: 'RMSE', meaning: 'typical error, with large ones counting more' }),
+  mae: forNumbers('mae', { label: 'MAE', meaning: 'average size of an error' }),
+  r2: forNumbers('r2', { label: 'R²', meaning: 'share of the variance that is explained', unit: 'none', higherIsBetter: true, range: [-Infinity, 1], byRow: false })
+}
+
+/** How much better the first value is than the second, in the metric's own units. */
+export function leadIn(name: MetricName, first: number, second: number): number {
+  return metrics[name].higherIsBetter ? first - second : second - first
 }
 
 export function metricsFor(task: TaskName): MetricName[] {
@@ -160,6 +87,13 @@ export function metricValuesOf(tested: Tested): MetricValues {
   return definedOf(Object.fromEntries(metricNames.map((name) => [name, metrics[name].of(tested)])))
 }
 
+export type MetricIntervals = Partial<Record<MetricName, Interval>>
+
+export function metricIntervalsOf(tested: Tested, values: MetricValues, dependence: Dependence): MetricIntervals {
+  const each = Object.entries(values).map(([name, value]) => [name, metrics[name as MetricName].interval(tested, value, dependence)])
+  return definedOf(Object.fromEntries(each))
+}
+
 /** Leaves out what is undefined, or has overflowed. */
 export function definedOf<Value extends number | Interval>(
   values: Partial<Record<MetricName, Value | null>>
@@ -169,7 +103,7 @@ export function definedOf<Value extends number | Interval>(
   )
 }
 
-/** Log loss needs every candidate calibrated, at six times the cost. */
-export const searchMetrics = z.enum(metricNames).exclude(['logLoss']).options
+/** The metrics that a model can be judged by throughout. Log loss needs every candidate calibrated, at six times the cost. */
+export const goals = z.enum(metricNames).exclude(['logLoss']).options
 
-export type SearchMetric = (typeof searchMetrics)[number]
+export type Goal = (typeof goals)[number]

@@ -1,11 +1,12 @@
 import { MarginError } from '../errors'
 import { smallUnit } from '../features/value-transforms'
-import { type Dependence, type Interval, logInterval } from '../numeric/intervals'
-import { meanAndDeviation, meanOf } from '../numeric/statistics'
+import type { Dependence } from '../numeric/intervals'
+import { meanAndDeviation, medianOf } from '../numeric/statistics'
 import type { Formulation } from '../svm/engine'
 import { hasLevels } from '../table/table'
 import { type FittedNumber, logged, valueOf } from './fitted-target'
-import { absoluteErrors, definedOf, type MetricValues, squaredDeviations, squaredErrors } from './metrics'
+import { definedOf, type Goal, type MetricIntervals, metrics } from './metrics'
+import { absoluteErrors, atMean, lossRatioInterval, squaredErrors } from './number-metrics'
 import type { NumberTarget } from './target'
 import type { Baseline, Task, TaskSettings } from './task'
 import type { TestedNumbers } from './tested'
@@ -32,7 +33,7 @@ export const regression: Task<'regress'> = {
     actual: Float64Array.from(rows, (row) => target.values[row])
   }),
   losses: squaredErrors,
-  headline: { metric: 'rmse', at: Math.sqrt },
+  usualGoal: 'rmse',
   baseline
 }
 
@@ -64,42 +65,16 @@ function formulate(
   }
 }
 
-function baseline(tested: TestedNumbers, _values: MetricValues, dependence: Dependence): Baseline {
-  const [squares, sizes, deviations] = [
-    squaredErrors(tested),
-    absoluteErrors(tested),
-    squaredDeviations(tested.actual)
-  ]
-  const [meanSquare, meanSize, variance] = [squares, sizes, deviations].map(meanOf)
-  const rmse = logInterval(
-    Math.sqrt(meanSquare),
-    squares.map((square) => square / meanSquare / 2),
-    dependence
-  )
-  const mae = logInterval(
-    meanSize,
-    sizes.map((size) => size / meanSize),
-    dependence
-  )
-  const unexplained =
-    variance > 0
-      ? logInterval(
-          meanSquare / variance,
-          squares.map((square, at) => square / meanSquare - deviations[at] / variance),
-          dependence
-        )
-      : null
-  const r2: Interval | null = unexplained && [1 - unexplained[1], 1 - unexplained[0]]
-  const median = tested.actual.toSorted()[tested.actual.length >> 1]
+function baseline(tested: TestedNumbers, goal: Goal, _intervals: MetricIntervals, dependence: Dependence): Baseline {
+  const median = medianOf(tested.actual, tested.weights)
+  const [mean, middle] = [atMean(tested), { ...tested, values: tested.actual.map(() => median) }]
+  const [best, losses] = goal === 'mae' ? [middle, absoluteErrors] : [mean, squaredErrors]
+  // Rows that are hard for one answer are mostly hard for the model too, so the two are judged row by row.
+  const ratio = lossRatioInterval(losses(tested), losses(best), tested.weights, dependence)
   return {
-    intervals: definedOf({ rmse, mae, r2 }),
-    baseline: definedOf({
-      rmse: Math.sqrt(variance),
-      mae: meanOf(tested.actual.map((value) => Math.abs(value - median))),
-      r2: variance > 0 ? 0 : null
-    }),
-    baselinePrediction: meanOf(tested.actual),
-    beatsBaseline: r2 !== null && r2[0] > 0,
+    baseline: definedOf({ rmse: metrics.rmse.of(mean), mae: metrics.mae.of(middle), r2: metrics.r2.of(mean) }),
+    baselinePrediction: best.values[0],
+    beatsBaseline: ratio !== null && ratio[1] < 1,
     classes: [],
     confusion: []
   }

@@ -29,3 +29,11 @@ export function countByClass(target: ClassTarget, rows: Int32Array): number[] {
 
 /** A class is rare with under a fifth of an even share: a tenth of the rows, for two classes. */
 export const RARE_SHARE = 0.2
+
+/** A class of fewer rows is a stray label or a typing mistake more often than something to find. */
+export const LEAST_CLASS_ROWS = 5
+
+export function hasRareClass(counts: number[]): boolean {
+  const even = counts.reduce((sum, count) => sum + count, 0) / counts.length
+  return counts.some((count) => count >= LEAST_CLASS_ROWS && count < RARE_SHARE * even)
+}

@@ -6,7 +6,7 @@ import type { Column } from '../table/table'
 import type { TaskName } from './by-task'
 import type { ClassCounts } from './confusion'
 import type { DecisionRule, FittedTarget } from './fitted-target'
-import type { MetricName, MetricValues, SearchMetric } from './metrics'
+import type { Goal, MetricIntervals, MetricValues } from './metrics'
 import type { Predictions } from './predictions'
 import type { Target } from './target'
 import type { Tested } from './tested'
@@ -24,12 +24,11 @@ export interface TaskSettings {
 
 /** How a model's metrics stand beside chance. docs/scores.md describes each field. */
 export interface Baseline {
-  intervals: Partial<Record<MetricName, Interval>>
   /** The best that one answer for every row can do on these rows. */
   baseline: MetricValues
   /** The commonest class, or the mean. */
   baselinePrediction: string | number
-  /** By more than chance can explain. */
+  /** In the goal, by more than chance can explain. */
   beatsBaseline: boolean
   /** In the target's order. Empty without classes, as is `confusion`, which is `[actual][predicted]`. */
   classes: (ClassCounts & { name: string; recallInterval: Interval })[]
@@ -61,7 +60,7 @@ export interface Task<Name extends TaskName, Own = { task: Name }> {
   test(target: Target & Own, rows: Int32Array, predictions: Predictions & Own): Tested & Own
   /** Each row's loss. */
   losses(tested: Tested & Own): Float64Array
-  /** The metric that a model is reported by, which is defined on any rows, and its value at a mean loss. */
-  headline: { metric: SearchMetric; at(meanLoss: number): number }
-  baseline(tested: Tested & Own, values: MetricValues, dependence: Dependence): Baseline
+  /** The goal where nothing speaks for another. It is defined on any rows. */
+  usualGoal: Goal
+  baseline(tested: Tested & Own, goal: Goal, intervals: MetricIntervals, dependence: Dependence): Baseline
 }

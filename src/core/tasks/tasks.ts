@@ -3,7 +3,7 @@ import { type Column, columnNamed, GAP, hasLevels, type Table } from '../table/t
 import type { TaskName } from './by-task'
 import { classification } from './classification'
 import type { DecisionRule } from './fitted-target'
-import type { SearchMetric } from './metrics'
+import type { Goal } from './metrics'
 import type { Predictions } from './predictions'
 import { regression } from './regression'
 import type { Target } from './target'
@@ -20,7 +20,7 @@ export function taskOf({ task }: { task: TaskName }): Task<TaskName> {
 const MOST_NUMBERED_CLASSES = 10
 
 /** Text, or whole numbers with few values, means classes. */
-function naturalTask(column: Column): TaskName {
+export function naturalTask(column: Column): TaskName {
   if (hasLevels(column)) return 'classify'
   const seen = new Set<number>()
   for (const value of column.values) {
@@ -69,8 +69,8 @@ export function lossesOf(tested: Tested): Float64Array {
   return taskOf(tested).losses(tested)
 }
 
-export function headlineMetric(task: TaskName): SearchMetric {
-  return tasks[task].headline.metric
+export function usualGoal(task: TaskName): Goal {
+  return tasks[task].usualGoal
 }
 
 export function canTrainOn(target: Target, rows: Int32Array): boolean {

@@ -1,13 +1,18 @@
 import type { ClassPredictions, NumberPredictions } from './predictions'
 
-/** Predictions beside the truth. Position k is table row `rows[k]`, and the classes are the target's. */
-export interface TestedClasses extends ClassPredictions {
+interface TestedRows {
+  /** Position k is table row `rows[k]`. */
   rows: Int32Array
+  /** What each counts for in every metric. Without them, the rows count alike. */
+  weights?: Float64Array
+}
+
+/** Predictions beside the truth. The classes are the target's. */
+export interface TestedClasses extends ClassPredictions, TestedRows {
   actual: Int32Array
 }
 
-export interface TestedNumbers extends NumberPredictions {
-  rows: Int32Array
+export interface TestedNumbers extends NumberPredictions, TestedRows {
   actual: Float64Array
 }
 

@@ -150,7 +150,7 @@ function inEvaluation(evaluation: Evaluation | null | undefined): string | null 
   return square ? null : 'its confusion matrix does not match its classes'
 }
 
-function inMachines({ svm, fittedTarget, calibration }: Model): string | null {
+function inMachines({ svm, fittedTarget, calibration, labelWeights }: Model): string | null {
   const classes = hasClasses(fittedTarget) ? fittedTarget.classes.length : 0
   const expected = byTask(fittedTarget, { classify: () => (classes * (classes - 1)) / 2, regress: () => 1 })
   if (svm.machines.length !== expected)
@@ -162,6 +162,8 @@ function inMachines({ svm, fittedTarget, calibration }: Model): string | null {
   }
   if (calibration && (!hasClasses(fittedTarget) || calibration.length !== expected))
     return 'its calibration does not match its machines'
+  if (labelWeights && (!calibration || labelWeights.length !== classes))
+    return 'its label weights do not match its classes'
   const pairs = classPairs(classes)
   for (const [machine, { pair, vectors, coefficients, cases, weights }] of svm.machines.entries()) {
     if (String(pair) !== String(pairs[machine] ?? null)) return 'its machines are out of order'

@@ -12,21 +12,34 @@ const tuned1 = version1.settings.shape.tuned.unwrap()
 const candidate = tuned1.shape.chosen.extend({ kernel: kernelKind })
 const tuned = tuned1.extend({ chosen: candidate, nested: z.array(candidate).nullable() })
 
+const goal = tuned1.shape.metric.exclude(['logLoss'])
+
 /** A new setting's schema goes here, and the value that older models had for it in `upgradeSettings`. */
 export const settings = z.object({
   transforms: z.array(transform),
+  goal: goal.nullable(),
   ...version1.settings.shape,
   kernel: kernelKind,
   tuned: tuned.nullable()
 })
 
 export function upgradeSettings(older: z.output<typeof version1.settings>): z.output<typeof settings> {
-  return { ...older, transforms: [] }
+  return { ...older, transforms: [], goal: null }
 }
 
 const remedy = z.object({ label: z.string(), change: settings.partial() })
 const warnings = z.array(version1.warning.extend({ remedies: z.array(remedy).optional() }))
-const evaluation = version1.evaluation.extend({ notes: warnings }).nullable()
+const evaluation = version1.evaluation
+  .extend({ goal, lastValue: version1.evaluation.shape.baseline.optional(), notes: warnings })
+  .nullable()
+
+function upgradeEvaluation(older: z.output<typeof version1.evaluation> | null): z.output<typeof evaluation> {
+  return older && { ...older, goal: ({ classify: 'accuracy', regress: 'rmse' } as const)[older.task] }
+}
+
+const data = version1.model.shape.data.extend({
+  rowKeys: version1.model.shape.data.shape.trainingRows.optional()
+})
 
 const [classes, number] = version1.model.shape.outcome.options
 const outcome = z.discriminatedUnion('task', [
@@ -37,11 +50,29 @@ const outcome = z.discriminatedUnion('task', [
 export const document = version1.document.extend({
   source,
   scores: z.object({ holdout: evaluation, crossValidation: evaluation }).optional(),
-  model: version1.model.extend({ settings, outcome, preparation, warnings, svm })
+  model: version1.model.extend({
+    settings,
+    outcome,
+    preparation,
+    warnings,
+    svm,
+    data,
+    labelWeights: z.array(z.number().positive()).optional()
+  })
 })
 
 export function upgradeDocument(older: z.output<typeof version1.document>): z.output<typeof document> {
-  return { ...older, model: { ...older.model, settings: upgradeSettings(older.model.settings) } }
+  const { scores, model, ...about } = older
+  return {
+    ...about,
+    ...(scores && {
+      scores: {
+        holdout: upgradeEvaluation(scores.holdout),
+        crossValidation: upgradeEvaluation(scores.crossValidation)
+      }
+    }),
+    model: { ...model, settings: upgradeSettings(model.settings) }
+  }
 }
 
 const status = version1.summary.shape.status.extend({ solvers: z.array(solver) })

@@ -91,6 +91,11 @@ export const exportCases: [name: string, target: string, settings: Partial<FitSe
   ['RBF, five classes', 'five', { cost: 30 }],
   ['linear, five classes', 'five', { kernel: 'linear', cost: 10 }],
   ['RBF, five classes, with probabilities', 'five', { probability: true }],
+  [
+    'five weighted classes, with probabilities',
+    'five',
+    { probability: true, classWeights: [{ name: awkward.classes[0], weight: 6 }] }
+  ],
   ['RBF, twelve classes of noise, with tied votes', 'twelve', { cost: 3 }],
   ['Laplace, five classes', 'five', { kernel: 'laplace' }],
   ['Laplace regression', 'amount', { kernel: 'laplace' }],

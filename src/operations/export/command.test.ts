@@ -36,7 +36,8 @@ const unusual: Omit<FitSettings, 'tuned'> = {
       { column: '-d', kind: 'ramps', knots: 4 }
     ],
     task: 'classify',
-    positive: '-1'
+    positive: '-1',
+    goal: 'averagePrecision'
   },
   ...{
     kernel: 'polynomial',

@@ -1,4 +1,5 @@
 import { isFinished } from '#core/pipeline/model'
+import { goalOf, withGoalSaid } from '#core/settings/goal'
 import {
   agreeIn,
   defaultSettings,
@@ -46,7 +47,7 @@ export function trainArguments(document: ModelDocument): string[] {
     'train',
     file.startsWith('-') ? `./${file}` : file,
     ...readFlagsFor(readOptionsOf(document)),
-    ...flagsFor(settingsToSay(model.settings)),
+    ...flagsFor(settingsToSay(withGoalSaid(model.settings, model.fittedTarget, goalOf))),
     '--out',
     'model.json'
   ]

@@ -32,7 +32,9 @@ test('two classes: scores with their intervals, charts, certificate and command'
     kernel: 'linear',
     probability: true
   })
-  expect(html).toContain(`it was right ${formatMetric('accuracy', scores.holdout!.accuracy)} of the time`)
+  expect(html).toContain(
+    `Better than always predicting “male”: accuracy ${formatMetric('accuracy', scores.holdout!.accuracy)}`
+  )
   expect(html).toContain(describeContext(scores.crossValidation!).split(' · ')[0])
   expect(charts.slice(1)).toEqual([
     'Which columns it leans on',
@@ -59,7 +61,7 @@ test('regression has its own charts', async () => {
 
 test('a model of noise is not flattered', async () => {
   const { html } = await report(noisyTable(80, 0), 'y')
-  expect(html).toContain('do not show that the model is any better')
+  expect(html).toMatch(/(No|Not clearly) better than always predicting/)
   expect(html).toContain('<ul class="warnings">')
 })
 

@@ -3,7 +3,7 @@ import type { TestSet } from '#core/evaluate/evaluation'
 import { type Importance, permutationImportance } from '#core/explain/importance'
 import type { Table } from '#core/table/table'
 import { isRegression } from '#core/tasks/by-task'
-import { headlineMetric } from '#core/tasks/tasks'
+import type { Goal } from '#core/tasks/metrics'
 import type { Tested } from '#core/tasks/tested'
 import { chooseOpening } from '#core/view/opening'
 import { pictureRequestSchema, type ViewKind } from '#core/view/picture'
@@ -24,13 +24,14 @@ export interface TrainingData {
 /** `names` are the features, the most relevant first. */
 async function heldOutImportance(
   { model, table, target }: ScoredSample,
+  metric: Goal | undefined,
   names: string[],
   work: Work
 ): Promise<Importance | null> {
   const rows = model.data.holdoutRows
-  if (rows.length === 0 || names.length < 2) return null
+  if (!metric || rows.length === 0 || names.length < 2) return null
   const options = {
-    metric: headlineMetric(target.task),
+    metric,
     seed: model.settings.seed,
     names,
     everyFeature: false
@@ -59,6 +60,7 @@ async function gatherEvidence(
   const unseen = leading && leading.scores.classes.length <= 2 ? await tested(leading.source) : null
   const importance = await heldOutImportance(
     sample,
+    document.scores?.holdout?.goal,
     features,
     stage(work, 0.4, 1, 'Measuring the columns’ importance')
   )

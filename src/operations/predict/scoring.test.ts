@@ -10,6 +10,7 @@ import { allRows } from '#core/table/table'
 import { readTarget, testedOn } from '#core/tasks/tasks'
 import { unattended } from '#core/work'
 import { read, repeat, sourceOf } from '#files/read/testing/read'
+import { targetWarnings } from '#presentation/predictions'
 import { CachedRows } from './cached-rows'
 import { type InputRequest, openInput } from './input'
 import { listedColumns, listPositions } from './listing'
@@ -190,6 +191,33 @@ test('numbered classes match in any notation, and regression is judged too', asy
 test('the training file is recognised in another dialect', async () => {
   const { summary } = await score(Papa.unparse(Papa.parse(training).data, { delimiter: '\t' }))
   expect(summary.isTrainingData).toBe(true)
+})
+
+test('training rows are recognised in any order, and new rows are scored apart', async () => {
+  const rows = repeat(
+    90,
+    (row) => `${Math.sin(row).toFixed(5)},${Math.cos(7 * row).toFixed(5)},${row % 2 ? 'yes' : 'no'}`
+  )
+  const own = await train(['a,b,y', ...rows.slice(0, 60)].join('\n'), { cost: 1000, gamma: 100 })
+  const { summary } = await score(['a,b,y', ...rows.toSorted()].join('\n'), own)
+  expect(summary.target).toMatchObject({
+    judgedRows: 90,
+    learnt: { rows: 60, score: 1 },
+    evaluation: { rows: 30 }
+  })
+  expect(targetWarnings(summary, [])).toEqual([
+    expect.stringMatching(/learnt from 60 of these rows.*the other 30\.$/)
+  ])
+})
+
+test('labels that the model does not know are named, and give no score of 0', async () => {
+  const { summary } = await score(
+    'code,day,size,y\n7,2024-03-12,1,no.\n7,2024-03-12,18,yes.\n7,2024-03-12,17,yes.'
+  )
+  expect(summary.target?.evaluation).toBeNull()
+  expect(targetWarnings(summary, ['no', 'yes'])).toEqual([
+    '3 rows have a label that the model does not know: “yes.” and “no.”. Its classes are “no” and “yes”. So there is no score.'
+  ])
 })
 
 test('out-of-fold rows keep their own predictions, and are marked', async () => {

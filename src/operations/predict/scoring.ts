@@ -6,6 +6,7 @@ import { DriftMonitor } from '#core/predict/drift'
 import { noteBits, NoteCounter } from '#core/predict/notes'
 import type { ScoringSummary } from '#core/predict/summary'
 import { TrainingDataDetector } from '#core/predict/training-data'
+import { trainingRowMarker } from '#core/predict/training-rows'
 import { withinReach } from '#core/predict/within-reach'
 import type { RowBatch } from '#core/table/batch'
 import { allRows, type Table } from '#core/table/table'
@@ -67,13 +68,13 @@ export class Scoring {
     this.notes = new NoteCounter(this.sources)
     this.drift = new DriftMonitor(this.sources, model.data.trainingRows.length)
     this.trainingData = new TrainingDataDetector(model)
-    this.target =
-      typeof input.target === 'number' ? new TargetEvaluator(model.fittedTarget, input, input.target) : null
+    this.target = typeof input.target === 'number' ? new TargetEvaluator(model, input, input.target) : null
   }
 
   async *batches(work: Work): AsyncGenerator<ScoredBatch> {
     const { model, input, heldOut } = this
     const readers = this.sources.map((source, index) => sourceReader(input, source, input.matches[index]))
+    const markLearnt = heldOut || !this.target ? null : trainingRowMarker(model)
     const message = `Scoring ${input.source.name}`
     let done = 0
     const all = input.records.batches()
@@ -87,7 +88,7 @@ export class Scoring {
       const predictions = heldOut
         ? takePredictions(heldOut.predictions, positions)
         : await predictRows(model, reachable, allRows(rowCount), stage(work, done, batch.fraction, message))
-      const actual = (await this.target?.add(batch, predictions)) ?? null
+      const actual = (await this.target?.add(batch, predictions, markLearnt?.(table))) ?? null
       this.drift.add(table.columns)
       this.trainingData.add(table, first)
       this.rowCount += rowCount

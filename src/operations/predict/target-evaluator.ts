@@ -1,12 +1,18 @@
+import { intervalDoubts } from '#core/evaluate/doubts'
 import { measure } from '#core/evaluate/evaluation'
+import { independent } from '#core/numeric/intervals'
+import { sumOf } from '#core/numeric/statistics'
+import type { Model } from '#core/pipeline/model'
 import { nameGiver } from '#core/predict/name-giver'
 import type { TargetEvaluation } from '#core/predict/summary'
+import { goalOf } from '#core/settings/goal'
 import type { Batch } from '#core/table/batch'
 import { isGapAmongValues } from '#core/table/gaps'
 import { parseNumber } from '#core/table/parse-number'
 import { allRows, GAP } from '#core/table/table'
 import { byTask } from '#core/tasks/by-task'
-import type { FittedClasses, FittedNumber, FittedTarget } from '#core/tasks/fitted-target'
+import type { FittedClasses, FittedNumber } from '#core/tasks/fitted-target'
+import { metrics } from '#core/tasks/metrics'
 import { joinPredictions, type Predictions, takePredictions } from '#core/tasks/predictions'
 import type { Target } from '#core/tasks/target'
 import { testedOn } from '#core/tasks/tasks'
@@ -17,6 +23,9 @@ import { levelsReader } from './read-columns'
 /** Curves need every row at once, so the evaluation rests on the first rows, and memory stays bounded. */
 const MOST_ROWS = 250_000
 const MOST_CELLS = 2_000_000
+const MOST_UNKNOWN_LABELS = 1000
+/** Among millions of rows, some have the key of a training row by chance. */
+const LEAST_LEARNT = 0.005
 
 interface TargetReader {
   mostRows: number
@@ -26,7 +35,12 @@ interface TargetReader {
 }
 
 /** Gives each row its class's index, or one past the last for an unknown class. */
-function classReader({ task, name, classes }: FittedClasses, input: Input, place: number): TargetReader {
+function classReader(
+  { task, name, classes }: FittedClasses,
+  input: Input,
+  place: number,
+  unknown: Map<string, number>
+): TargetReader {
   const read = levelsReader(input, place, name, classes)
   const labelOf = (level: string): number => {
     // Where the classes were numbers, 1.0 is the class 1.
@@ -38,6 +52,10 @@ function classReader({ task, name, classes }: FittedClasses, input: Input, place
     read(batch) {
       const { codes, levels } = read(batch)
       const labels = levels.map(labelOf)
+      for (const code of codes.filter((code) => labels[code] === classes.length)) {
+        const rows = unknown.get(levels[code]) ?? 0
+        if (rows > 0 || unknown.size < MOST_UNKNOWN_LABELS) unknown.set(levels[code], rows + 1)
+      }
       return Float64Array.from(codes, (code) => (code === GAP ? NaN : labels[code]))
     },
     target(actual, rows) {
@@ -61,22 +79,32 @@ export class TargetEvaluator {
   private readonly reader: TargetReader
   private readonly predictions: Predictions[] = []
   private readonly actual: number[] = []
+  private readonly learnt: number[] = []
+  private readonly unknown = new Map<string, number>()
   private knownRows = 0
 
-  constructor(fittedTarget: FittedTarget, input: Input, place: number) {
-    this.reader = byTask(fittedTarget, {
-      classify: (fitted) => classReader(fitted, input, place),
+  constructor(
+    private readonly model: Model,
+    input: Input,
+    place: number
+  ) {
+    this.reader = byTask(model.fittedTarget, {
+      classify: (fitted) => classReader(fitted, input, place, this.unknown),
       regress: (fitted) => numberReader(fitted, input, place)
     })
   }
 
-  async add(batch: Batch, predictions: Predictions): Promise<Float64Array> {
+  /** `learnt` marks the rows that the model learnt from. */
+  async add(batch: Batch, predictions: Predictions, learnt?: Uint8Array): Promise<Float64Array> {
     const actual = await this.reader.read(batch)
     const known = allRows(actual.length).filter((row) => !Number.isNaN(actual[row]))
     const taken = known.subarray(0, Math.max(0, this.reader.mostRows - this.knownRows))
     this.knownRows += known.length
     if (taken.length > 0) this.predictions.push(takePredictions(predictions, taken))
-    for (const row of taken) this.actual.push(actual[row])
+    for (const row of taken) {
+      this.actual.push(actual[row])
+      this.learnt.push(learnt?.[row] ?? 0)
+    }
     return actual
   }
 
@@ -84,6 +112,22 @@ export class TargetEvaluator {
     if (this.actual.length === 0) return null
     const rows = allRows(this.actual.length)
     const tested = testedOn(this.reader.target(this.actual, rows), rows, joinPredictions(this.predictions))
-    return { evaluation: withNotes(measure(tested)), knownRows: this.knownRows }
+    const goal = goalOf(this.model.settings, this.model.fittedTarget)
+    const [fresh, learnt] = [0, 1].map((mark) => rows.filter((row) => this.learnt[row] === mark))
+    const recognised = learnt.length > LEAST_LEARNT * rows.length
+    const judged = recognised && fresh.length > 0 ? takePredictions(tested, fresh) : tested
+    const unknownLabels = Array.from(this.unknown, ([label, rows]) => ({ label, rows })).sort(
+      (a, b) => b.rows - a.rows
+    )
+    const anyKnown = sumOf(unknownLabels.map(({ rows }) => rows)) < this.knownRows
+    return {
+      evaluation: anyKnown ? withNotes(measure(judged, goal), intervalDoubts(judged, independent)) : null,
+      knownRows: this.knownRows,
+      judgedRows: rows.length,
+      learnt: recognised
+        ? { rows: learnt.length, score: metrics[goal].of(takePredictions(tested, learnt)) }
+        : null,
+      unknownLabels
+    }
   }
 }

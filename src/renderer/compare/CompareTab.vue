@@ -2,7 +2,8 @@
 import { computed, useTemplateRef } from 'vue'
 import { comparisonKey } from '#core/evaluate/comparability'
 import { counted } from '#core/phrases'
-import { type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
+import { goalOf } from '#core/settings/goal'
+import { type MetricName, metricNames, metrics, metricsFor } from '#core/tasks/metrics'
 import { exportFile } from '../state/actions'
 import { useDataset } from '../state/dataset'
 import { useLibrary } from '../state/library'
@@ -29,9 +30,12 @@ const measures = computed(() => {
     .filter((name) => name !== 'logLoss' || all.some((model) => model.hasProbabilities))
     .map((value) => ({ value, label: metrics[value].label }))
 })
-const metric = useChoice<MetricName>(
-  (chosen) => (measures.value.find(({ value }) => value === chosen) ?? measures.value[0]).value
-)
+/** Until the user chooses, the goal of the newest ticked model. */
+const metric = useChoice<MetricName>((chosen) => {
+  const newest = ticked.value.at(-1) ?? models.value?.at(-1)
+  if (chosen && measures.value.some(({ value }) => value === chosen)) return chosen
+  return newest ? goalOf(newest.settings, newest.fittedTarget) : metricNames[0]
+})
 const comparableCount = computed(
   () =>
     models.value?.filter(

@@ -45,8 +45,11 @@ const otherTest = computed(() => {
 })
 const disputes = computed(() => request.value?.[props.source].disputes)
 
-function cautionsOn({ status }: ModelSummary, { estimate, beforeRefit, notes }: Evaluation): string[] {
+function cautionsOn({ status }: ModelSummary, { goal, estimate, beforeRefit, notes }: Evaluation): string[] {
   return [
+    ...(goal === props.metric
+      ? []
+      : [`Its goal is ${metricInWords(goal)}, and this compares ${metricInWords(props.metric)}.`]),
     ...(estimate === 'optimistic'
       ? ['Its tuning saw these rows, which gives it an unfair advantage here.']
       : []),

@@ -1,10 +1,10 @@
 import type { ModelSummary } from '#contract/models'
 import { type TestSet, testSets } from '#core/evaluate/evaluation'
 import { counted, formatCount } from '#core/phrases'
+import { goalOf } from '#core/settings/goal'
 import { compareNames } from '#core/table/compare-names'
 import type { Cell } from '#core/table/table'
 import { type MetricName, metrics } from '#core/tasks/metrics'
-import { headlineMetric } from '#core/tasks/tasks'
 import { describeRows, formatInterval, scoreCaveats, testSetNames } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { formatNumber, formatSeconds } from '#presentation/numbers'
@@ -38,9 +38,9 @@ export const nameColumn: ModelColumn = {
   cell: ({ name }) => ({ value: name, text: name })
 }
 
-/** The chosen metric, or the headline one for a model of the other task. */
-export function metricOf({ fittedTarget }: ModelSummary, chosen: MetricName): MetricName {
-  return metrics[chosen].task === fittedTarget.task ? chosen : headlineMetric(fittedTarget.task)
+/** The chosen metric, or the goal of a model of another task. */
+export function metricOf({ fittedTarget, settings }: ModelSummary, chosen: MetricName): MetricName {
+  return metrics[chosen].task === fittedTarget.task ? chosen : goalOf(settings, fittedTarget)
 }
 
 function scoreColumn(source: TestSet, scoresById: ScoresById, chosen: MetricName): ModelColumn {

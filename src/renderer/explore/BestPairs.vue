@@ -19,7 +19,7 @@ const wording = computed(() => wordings[props.request.value?.task ?? 'classify']
 const method = computed(() => {
   if (!props.request.value) return ''
   const [{ rows, baseline }, { metric, format }] = [props.request.value, wording.value]
-  return `${metric} by neighbours, on ${counted(rows, 'training row')}; guessing gives ${baseline && format(baseline)}.`
+  return `${metric} by neighbours, on ${counted(rows, 'training row')} that took no part in choosing them; guessing gives ${baseline && format(baseline)}.`
 })
 </script>
 

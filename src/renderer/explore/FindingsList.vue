@@ -18,6 +18,7 @@ const fit = useFit()
 const origins: Partial<Record<Finding['code'], string>> = {
   duplicates: 'duplicates and their originals',
   'rare-classes': 'of rare classes',
+  'extreme-values': 'with extreme values',
   'no-target': 'without a target'
 }
 
@@ -48,12 +49,12 @@ function showRows(rows: Int32Array, code: Finding['code']): void {
   selection.showInData()
 }
 
-function copyWithout(spare: Int32Array): void {
+function copyWithout(spare: Int32Array, code: Finding['code']): void {
   const { name, rowCount } = dataset.value
   const dropped = new Set(spare)
   const rows = new Int32Array(rowCount).map((_, row) => row).filter((row) => !dropped.has(row))
   void makeSubset(dataset.value, {
-    name: `${name.slice(0, 200)} (no duplicates)`,
+    name: `${name.slice(0, 200)} (no ${code.replace('-', ' ')})`,
     rows,
     settings: props.settings
   })
@@ -90,7 +91,7 @@ function copyWithout(spare: Int32Array): void {
             v-if="spare"
             class="button small"
             :disabled="isActing(`subset ${dataset.id}`)"
-            @click="copyWithout(spare)"
+            @click="copyWithout(spare, code)"
           >
             New dataset without them
           </button>

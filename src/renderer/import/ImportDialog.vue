@@ -1,16 +1,17 @@
 <script setup lang="ts">
 // Shows how a file will be read, lets the user change any of it, and imports it.
-import { computed, watch } from 'vue'
+import { computed, ref, watch } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import { counted, formatCount, unusedName } from '#core/phrases'
 import { useQuery, useRequest } from '../bridge/use-request'
 import { useLibrary } from '../state/library'
-import { useChoice } from '../ui/choice'
+import { namedChoices, useChoice } from '../ui/choice'
 import FailureNotice from '../ui/FailureNotice.vue'
 import LabelledField from '../ui/LabelledField.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
 import ProgressLine from '../ui/ProgressLine.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
+import SelectField from '../ui/SelectField.vue'
 import PreviewTable from './PreviewTable.vue'
 import ReadChoices from './ReadChoices.vue'
 import ReadingWarnings from './ReadingWarnings.vue'
@@ -29,7 +30,8 @@ watch(options, () => importing.clear())
 
 const suggestedName = computed(() => {
   const { sheets = [], sheet = null } = preview.value?.detected ?? {}
-  const stem = (name: string): string => name.replace(/(\.[a-z]\w{0,3})?(\.gz|\.zip)?$/i, '') || name
+  const stem = (name: string): string =>
+    name.replace(/(\.[a-z]\w{0,3}|\.parquet|\.libsvm)?(\.gz|\.zip)?$/i, '') || name
   const base = [stem(props.file.name), ...(sheet && sheets.length > 1 ? [stem(sheet)] : [])]
     .join(' · ')
     .slice(0, 240)
@@ -37,6 +39,15 @@ const suggestedName = computed(() => {
   return unusedName(base, taken)
 })
 const name = useChoice<string>((typed) => typed ?? suggestedName.value)
+
+const targets = computed(
+  () => preview.value?.columns.filter(({ type }) => type !== 'date').map(({ name }) => name) ?? []
+)
+const target = useChoice<string>((chosen) =>
+  chosen !== null && targets.value.includes(chosen) ? chosen : (preview.value?.target ?? '')
+)
+const rating = computed(() => preview.value?.ratings.includes(target.value))
+const asNumber = ref(true)
 
 /** No choice can make this file readable. */
 const unreadable = computed(
@@ -61,7 +72,9 @@ const summary = computed(() => {
 function start(): void {
   if (working.value || preview.failure) return
   name.value = name.value.trim() || suggestedName.value
-  void importing.run({ file: props.file.handle, name: name.value, options: options.value })
+  const task = rating.value ? (asNumber.value ? 'regress' : 'classify') : null
+  const choice = target.value ? ({ target: target.value, task } as const) : undefined
+  void importing.run({ file: props.file.handle, name: name.value, options: options.value, choice })
 }
 </script>
 
@@ -79,6 +92,18 @@ function start(): void {
             @keydown.enter.prevent="start"
           />
         </LabelledField>
+        <SelectField
+          v-if="target"
+          v-model="target"
+          label="What to predict"
+          :choices="namedChoices(targets)"
+        />
+        <label
+          v-if="rating"
+          class="check small"
+          title="As a number, a near miss counts for less than a far one"
+          ><input v-model="asNumber" type="checkbox" />A rating: predict it as a number</label
+        >
         <ReadChoices :options="options" :preview="preview.value" @change="change" />
       </div>
       <div class="stack grow">

@@ -3,7 +3,6 @@ import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
 import { metricInWords } from '#core/tasks/metrics'
-import { headlineMetric } from '#core/tasks/tasks'
 import { describeContext, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { formatNumber } from '#presentation/numbers'
@@ -21,7 +20,7 @@ const source = computed(() =>
 const scores = useQuery('scores.source', () => ({ modelId: props.model.id, source: source.value }))
 const score = computed(() => {
   if (!scores.value || scores.busy || scores.failure) return null
-  const name = headlineMetric(scores.value.task)
+  const name = scores.value.goal
   return {
     text: `${scoreTitle(source.value, scores.value, metricInWords(name))}: ${formatMetric(name, scores.value[name])}`,
     context: describeContext(scores.value)

@@ -11,6 +11,7 @@ import { call } from '../bridge/client'
 import { useQuery } from '../bridge/use-request'
 import { stylesByName } from '../charts/class-style'
 import ClassMark from '../charts/ClassMark.vue'
+import { classNames } from '../fit/state/classes'
 import { type Choice, orNone } from '../ui/choice'
 import FailureNotice from '../ui/FailureNotice.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
@@ -104,6 +105,7 @@ const status = computed(() => {
     <PredictionSummary
       :result="result"
       :from="scored.scoring.rows.from"
+      :classes="classNames(model)"
       @reread="$emit('reread', $event)"
       @show="Object.assign(view, { only: $event, label: null, search: '' })"
     />

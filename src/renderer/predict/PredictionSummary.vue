@@ -10,11 +10,11 @@ import { metricInWords, type MetricName, metrics } from '#core/tasks/metrics'
 import { describeContext, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { formatPercent } from '#presentation/numbers'
-import { describeDrift, describeNoteCount, TRAINING_DATA_WARNING } from '#presentation/predictions'
+import { describeDrift, describeNoteCount, targetWarnings } from '#presentation/predictions'
 import NoticeBox from '../ui/NoticeBox.vue'
 import StatTile from '../ui/StatTile.vue'
 
-const props = defineProps<{ result: PredictionResult; from: RowsToScore['from'] }>()
+const props = defineProps<{ result: PredictionResult; from: RowsToScore['from']; classes: string[] }>()
 defineEmits<{ reread: [change: Partial<ReadOptions>]; show: [kind: NoteCode] }>()
 
 const FEW_SHIFTS = 3
@@ -33,10 +33,11 @@ const mix = computed(() => {
 
 const tiles = computed(() => {
   const { from, result } = props
-  if (!result.target) return []
-  const { evaluation: scores } = result.target
-  return shownMetrics[scores.task]
+  const scores = result.target?.evaluation
+  if (!scores) return []
+  return [...new Set([scores.goal, ...shownMetrics[scores.task]])]
     .filter((name) => scores[name] !== undefined)
+    .slice(0, 2)
     .map((name) => ({
       label:
         from === 'file' || from === 'dataset'
@@ -49,8 +50,8 @@ const tiles = computed(() => {
 
 const basis = computed(() => {
   const { target, rowCount } = props.result
-  if (!target || target.evaluation.rows === rowCount) return null
-  return `The scores rest on the ${target.evaluation.rows < target.knownRows ? 'first ' : ''}${counted(target.evaluation.rows, 'row')} whose target is known.`
+  if (!target || target.judgedRows === rowCount) return null
+  return `The scores rest on the ${target.judgedRows < target.knownRows ? 'first ' : ''}${counted(target.judgedRows, 'row')} whose target is known.`
 })
 </script>
 
@@ -61,9 +62,10 @@ const basis = computed(() => {
       <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" />
     </div>
     <NoticeBox
-      v-if="result.isTrainingData && result.target"
+      v-for="message in targetWarnings(result, classes)"
+      :key="message"
       class="small"
-      :message="`${TRAINING_DATA_WARNING} Choose the held-out or out-of-fold rows for fair ones.`"
+      :message="message"
     />
     <NoticeBox
       v-for="{ message, remedies } in result.warnings"

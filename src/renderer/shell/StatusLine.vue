@@ -17,7 +17,8 @@ const fit = useFit(props.dataset)
     <p v-else class="truncate muted" role="status" aria-label="Solver status">
       <template v-if="fit.model && fit.stale">These settings have not been fitted</template>
       <template v-else-if="fit.model">
-        <VerdictBadge :verdict="fit.model.status.verdict" /> · {{ describeStatus(fit.model.status) }} ·
+        Solver: <VerdictBadge :verdict="fit.model.status.verdict" /> ·
+        {{ describeStatus(fit.model.status) }} ·
         {{ formatSeconds(fit.model.fitSeconds) }}
       </template>
       <template v-else>No model fitted yet</template>

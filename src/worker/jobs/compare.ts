@@ -2,14 +2,14 @@ import type { Comparison, KnownEvaluations } from '#contract/compare'
 import type { ModelSummary } from '#contract/models'
 import { MarginError } from '#core/errors'
 import { comparisonKey, settingsLike } from '#core/evaluate/comparability'
+import { dependenceOf } from '#core/evaluate/dependence'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import { disputesOf, testOnFolds, testOnHoldout } from '#core/evaluate/paired-tests'
-import { dependenceOf } from '#core/evaluate/test-sets'
 import type { Model } from '#core/pipeline/model'
 import { carriedTo } from '#core/settings/tuned'
 import { fingerprint } from '#core/table/fingerprint'
 import type { MetricName } from '#core/tasks/metrics'
-import { stage } from '#core/work'
+import { stage, type Work } from '#core/work'
 import { writeRows } from '#files/write/write-rows'
 import type { Evaluator } from '#operations/evaluate'
 import { trainModel } from '#operations/train'
@@ -44,11 +44,22 @@ async function scoreEach(
   return scored
 }
 
-async function onHoldout(own: Evaluator, other: Evaluator): Promise<Comparison> {
+async function onHoldout(
+  own: Evaluator,
+  other: Evaluator,
+  metric: MetricName,
+  work: Work
+): Promise<Comparison> {
   const [first, second] = [await own.holdout(), await other.holdout()]
   if (!first || !second) return nothing
   return {
-    test: testOnHoldout(first, second, dependenceOf(own.plan, first)),
+    test: await testOnHoldout(
+      first,
+      second,
+      metric,
+      dependenceOf(own.table, own.plan.settings, [first, second]),
+      work
+    ),
     disputes: disputesOf(first, second)
   }
 }
@@ -102,7 +113,7 @@ export const compareJobs = {
       )
     const [own, other] = [await storedEvaluator(context, modelId), await storedEvaluator(context, otherId)]
     return {
-      holdout: await onHoldout(own, other),
+      holdout: await onHoldout(own, other, metric, context.work),
       crossValidation: await onFolds(own, other, metric),
       rowsCurrent: rowsAreCurrent(context, modelId)
     }

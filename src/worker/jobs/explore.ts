@@ -8,10 +8,11 @@ import {
   wholeTable
 } from '#core/explore/explored-rows'
 import { type Finding, tableFindings, targetFindings } from '#core/explore/findings'
-import { separatingPairs } from '#core/explore/pairs'
+import { halvesOf, separatingPairs } from '#core/explore/pairs'
 import { rowsInLoop, scatterOf } from '#core/explore/scatter'
 import { columnFinder } from '#core/features/preparation'
 import { findGiveAway } from '#core/relevance/give-away'
+import { rankByRelevance } from '#core/relevance/relevance'
 import type { TrainingRows } from '#core/relevance/training-rows'
 import { exclusionOf } from '#core/settings/defaults'
 import { type Column, columnNamed, type NumberColumn, type Table } from '#core/table/table'
@@ -117,12 +118,19 @@ export const exploreJobs = {
 
   'explore.pairs': async (input, context) => {
     const explored = await cachedTraining(input.versionId, input.training, context)
-    const isFeature = ({ name }: Column): boolean => name !== explored.target.name
-    const leading = await leadingColumns(input, MOST_PAIRED, isFeature, context)
+    const { table, target } = explored
+    const halves = halvesOf(explored)
+    const usable = table.columns.filter(
+      (column) => column.name !== target.name && !exclusionOf(table, column)
+    )
+    const ranking = await rankByRelevance(table, usable, target, halves[0].rows, context.work)
+    const leading = ranking.columns
+      .slice(0, MOST_PAIRED)
+      .map(({ name }) => name)
+      .map(columnFinder(table))
     // With a column that gives the target away, every pair would be perfect.
     const giveAway = await findGiveAway(leading, explored, context.work)
     const fair = leading.filter(({ name }) => !giveAway?.columns.includes(name))
-    const found = await separatingPairs(fair, explored, context.work)
-    return { ...found, pairs: found.pairs.slice(0, PAIRS_SHOWN) }
+    return separatingPairs(fair, halves, PAIRS_SHOWN, context.work)
   }
 } satisfies Jobs

@@ -6,6 +6,7 @@ import { planFit } from '#core/pipeline/fit'
 import { rankFeatures } from '#core/pipeline/select'
 import { rankByRelevance, type RelevanceRanking } from '#core/relevance/relevance'
 import { featureCurve } from '#core/search/feature-curve'
+import { goalOf, shapeOf } from '#core/settings/goal'
 import { settingsKey } from '#core/settings/settings'
 import { holdoutSplit } from '#core/splits/split'
 import { readTarget } from '#core/tasks/tasks'
@@ -30,11 +31,10 @@ export function trainingRelevance(
 }
 
 async function importanceOf(
-  { modelId, metric, everyFeature }: CheckedInput<'features.importance'>,
+  { modelId, everyFeature }: CheckedInput<'features.importance'>,
   context: JobContext<ModelImportance>
 ): Promise<ModelImportance> {
-  const kind = `importance ${metric}` as const
-  const known = context.library.models.result(modelId, kind)
+  const known = context.library.models.result(modelId, 'importance')
   if (known && (known.unmeasured === 0 || !everyFeature)) return known
 
   const { work } = context
@@ -45,18 +45,19 @@ async function importanceOf(
   const names = await rankFeatures(plan, trainingRows, { ...settings, features }, byRelevance, work)
   const fits = await heldOutFits(plan, model, work)
   const folds = fits[0].predictor === model ? null : fits.length
-  const options = { metric, everyFeature, names, seed: settings.seed }
+  const options = { metric: goalOf(settings, shapeOf(target)), everyFeature, names, seed: settings.seed }
   const update = (soFar: Importance): void => context.update({ ...soFar, folds })
   const importance = { ...(await permutationImportance(table, target, fits, options, work, update)), folds }
-  if (!work.stopping) await context.storeResult(modelId, kind, importance)
+  if (!work.stopping) await context.storeResult(modelId, 'importance', importance)
   return importance
 }
 
 export const featuresJobs = {
   'features.relevance': trainingRelevance,
   'features.importance': importanceOf,
-  'features.curve': async ({ versionId, settings: given, ...choice }, context) => {
+  'features.curve': async ({ versionId, settings: given, method }, context) => {
     const plan = planFit(await context.table(versionId), given, context.engine)
+    const choice = { method, metric: goalOf(plan.settings, shapeOf(plan.target)) }
     return featureCurve(plan, plan.trainingRows, plan.settings, choice, context.work, context.update)
   }
 } satisfies Jobs

@@ -1,13 +1,15 @@
 import type { ModelSummary } from '#contract/models'
 import { refusalFrom } from '#core/errors'
 import type { SlowFit } from '#core/pipeline/slow-fit'
-import { exclusionOf } from '#core/settings/defaults'
-import { type FitSettings, settingsKey } from '#core/settings/settings'
+import { agreeIn, type FitSettings, pickSettings, settingsKey } from '#core/settings/settings'
+import { fitColumns, isRating } from '#core/settings/target-defaults'
+import { columnNamed } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
 import { countByClass } from '#core/tasks/target'
 import { readTarget } from '#core/tasks/tasks'
 import { startingSettings } from '#operations/complete-settings'
-import { trainModel, withOwnThreshold } from '#operations/train'
+import { firstSettings } from '#operations/first-settings'
+import { trainModel, withDecision } from '#operations/train'
 import { describeSlowFit } from '#presentation/fit-notes'
 import type { Jobs } from '../job-types'
 
@@ -16,39 +18,45 @@ function refuseSlowFit(slow: SlowFit): never {
 }
 
 /** And in nothing else, so that no fit is needed. */
-function differsInThreshold({ settings, hasProbabilities }: ModelSummary, wanted: FitSettings): boolean {
-  const asFitted = { ...settings, probability: hasProbabilities, threshold: wanted.threshold }
-  return settings.threshold !== wanted.threshold && settingsKey(asFitted) === settingsKey(wanted)
+function differsInDecision({ settings, hasProbabilities }: ModelSummary, wanted: FitSettings): boolean {
+  const fitted =
+    settings.threshold === wanted.threshold ? settings : { ...settings, probability: hasProbabilities }
+  return (
+    !agreeIn(['threshold', 'goal'], settings, wanted) &&
+    settingsKey(fitted, ['threshold', 'goal']) === settingsKey(wanted, ['threshold', 'goal'])
+  )
 }
 
 export const fitJobs = {
   'fit.start': async ({ versionId, name, remembered }, context) => {
     const table = await context.table(versionId)
     context.engine.warmUp()
-    const columns = table.columns.map((column) => ({
-      name: column.name,
-      type: column.type,
-      exclusion: exclusionOf(table, column)
-    }))
-    return { columns, settings: startingSettings(table, name, remembered) }
+    const settings = remembered ? startingSettings(table, name, remembered) : firstSettings(table, name)
+    return { columns: fitColumns(table), settings }
   },
 
   'fit.target': async ({ versionId, ...choice }, context) => {
-    const target = readTarget(await context.table(versionId), choice)
+    const table = await context.table(versionId)
+    const target = readTarget(table, choice)
     const classes = hasClasses(target)
       ? countByClass(target, target.rows).map((rows, label) => ({ name: target.classes[label], rows }))
       : []
-    return { task: target.task, classes, rows: target.rows.length }
+    return {
+      task: target.task,
+      classes,
+      rows: target.rows.length,
+      rating: isRating(columnNamed(table, target.name))
+    }
   },
 
   'fit.run': async ({ versionId, name, settings, startFrom, allowSlowFit, continuing }, context) => {
     const table = await context.table(versionId)
     const earlier = startFrom === null ? null : context.library.models.get(startFrom)
-    if (earlier?.versionId === versionId && !continuing && differsInThreshold(earlier, settings)) {
-      const model = await withOwnThreshold(
+    if (earlier?.versionId === versionId && !continuing && differsInDecision(earlier, settings)) {
+      const model = await withDecision(
         table,
         await context.model(earlier.id),
-        settings.threshold,
+        pickSettings(settings, ['threshold', 'goal']),
         context.work
       )
       return context.storeModel({ model }, { versionId, warmStarted: earlier.warmStarted, saved: false })

@@ -1,3 +1,5 @@
+import { defaultTarget } from '#core/settings/defaults'
+import { isRating } from '#core/settings/target-defaults'
 import { firstRows } from '#core/table/table'
 import { fileSource } from '#files/read/bytes/source'
 import { previewTable } from '#files/read/read-table'
@@ -24,12 +26,14 @@ export const libraryJobs = {
       rows: firstRows(table, shown),
       rowCount: table.rowCount,
       estimatedRows,
+      target: table.columns.length > 1 ? defaultTarget(table, name.replace(/\..*/, '')) : null,
+      ratings: table.columns.filter(isRating).map(({ name }) => name),
       warnings
     }
   },
-  'dataset.import': async ({ file, name, options }, context) => {
+  'dataset.import': async ({ file, options, ...destination }, context) => {
     const chosen = await context.file(file)
-    return importDataset(context, name, fileSource(chosen.path, chosen.name), options)
+    return importDataset(context, destination, fileSource(chosen.path, chosen.name), options)
   },
   'dataset.reread': ({ datasetId, options }, context) => rereadDataset(context, datasetId, options),
   'internal.checkLibrary': ({ path }: { path: string }) => inspectLibrary(path, true)

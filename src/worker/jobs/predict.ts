@@ -38,7 +38,12 @@ async function resultOf(context: JobContext, request: Scored, opened: OpenedRows
   // A dataset's reading is the Data tab's business, and the model's own evaluation knows about groups and tuning.
   if (rows.from === 'dataset') return { ...result, warnings: [] }
   const evaluation = await storedEvaluation(context, modelId, rows.from)
-  return { ...result, warnings: [], target: evaluation && { evaluation, knownRows: evaluation.rows } }
+  const counts = evaluation && { knownRows: evaluation.rows, judgedRows: evaluation.rows }
+  return {
+    ...result,
+    warnings: [],
+    target: counts && { evaluation, ...counts, learnt: null, unknownLabels: [] }
+  }
 }
 
 function predictedRow(cached: CachedRows, position: number): PredictedRow {

@@ -92,7 +92,7 @@ export const numbers = {
   },
   paired: { p: 0.0991169333496, interval: [-4.89578161084, 0.452487107771] },
   folds: { difference: -2.04980225394, p: 0.342513149983, interval: [-7.84894235665, 3.74933784877] },
-  grouped: { p: 0.124012057973, interval: [-5.22755283167, 0.784258328593] }
+  grouped: { p: 0.124012057973 }
 }
 
 export const student95 = [

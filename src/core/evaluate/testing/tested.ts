@@ -2,6 +2,7 @@ import { expect } from 'vitest'
 import { withNotes } from '#presentation/evaluation-notes'
 import type { Dependence } from '../../numeric/intervals'
 import { allRows } from '../../table/table'
+import { usualGoal } from '../../tasks/tasks'
 import type { Tested, TestedClasses, TestedNumbers } from '../../tasks/tested'
 import { measure } from '../evaluation'
 
@@ -46,4 +47,4 @@ export function about(expected: unknown): any {
 }
 
 export const evaluationOf = (tested: Tested, dependence?: Dependence) =>
-  withNotes(measure(tested, dependence))
+  withNotes(measure(tested, usualGoal(tested.task), dependence))

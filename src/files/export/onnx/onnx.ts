@@ -64,7 +64,7 @@ function addClassOutputs(
   graph: Graph,
   scores: Value,
   classes: string[],
-  { calibration, threshold }: DecisionRule
+  { calibration, threshold, labelWeights }: DecisionRule
 ): void {
   const chances = calibration && probabilities(graph, scores, calibration, classes.length)
   const score = classes.length === 2 ? graph.columns(scores, [0], []) : null
@@ -72,9 +72,11 @@ function addClassOutputs(
     chances
       ? graph.apply('Not', [graph.apply('Less', [graph.columns(chances, [1], []), threshold])])
       : graph.apply('Greater', [value, threshold])
+  const weighted =
+    chances && labelWeights ? graph.apply('Mul', [chances, graph.doubles(labelWeights)]) : chances
   const label = score
     ? graph.cast(isPositive(score), 'int64')
-    : graph.apply('ArgMax', [chances ?? votes(graph, scores, classes.length)], { axis: 1, keepdims: 0 })
+    : graph.apply('ArgMax', [weighted ?? votes(graph, scores, classes.length)], { axis: 1, keepdims: 0 })
   const name = graph.apply('LabelEncoder', [label], {
     keys_int64s: { ints: [...classes.keys()] },
     values_strings: { strings: classes },

@@ -7,7 +7,6 @@ import { solverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import { byTask, hasClasses, isRegression } from '#core/tasks/by-task'
 import { metricInWords, type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
-import { headlineMetric } from '#core/tasks/tasks'
 import {
   describeContext,
   describeRows,
@@ -16,6 +15,7 @@ import {
   scoreTitle,
   scoreWarnings
 } from '#presentation/evaluation'
+import { describeOutcome, goalNames } from '#presentation/goal'
 import { formatMetric } from '#presentation/metrics'
 import { describeStatus, verdictNames } from '#presentation/model'
 import { formatNumber, formatPercent } from '#presentation/numbers'
@@ -38,27 +38,14 @@ function purpose({ fittedTarget, preparation, data }: Model): string {
   return `This model predicts “${fittedTarget.name}”, which is ${what}, from ${counted(preparation.features.length, 'other column')}. It learnt from ${counted(data.trainingRows.length, 'row')} of ${data.name}.`
 }
 
-function verdictOn(scores: Evaluation): string {
-  const name = headlineMetric(scores.task)
-  const [value, baseline, interval] = [
-    formatMetric(name, scores[name]),
-    formatMetric(name, scores.baseline[name]),
-    scores.intervals[name]
-  ]
-  const range = interval ? ` (95% interval: ${formatInterval(name, interval)})` : ''
+function verdictOn(scores: Evaluation, target: string): string {
+  const { outcome, standing } = describeOutcome(scores, target)
   const rows = scores.folds
-    ? `${describeRows(scores)}, each predicted by a fit without it,`
-    : `${counted(scores.rows, 'row')} kept out of ${scores.beforeRefit ? 'an earlier fit with the same settings' : 'the fit'},`
+    ? 'Each of those rows was predicted by a fit without it.'
+    : `Those rows were kept out of ${scores.beforeRefit ? 'an earlier fit with the same settings' : 'the fit'}.`
   return [
-    byTask(scores, {
-      classify: () =>
-        `On ${rows} it was right ${value} of the time${range}. Always answering “${scores.baselinePrediction}” would be right ${baseline} of the time.`,
-      regress: () =>
-        `On ${rows} its typical error (RMSE) was ${value}${range}. Always answering the mean would give ${baseline}.`
-    }),
-    scores.beatsBaseline
-      ? 'The model beats that by more than chance explains.'
-      : 'These rows do not show that the model is any better than that.',
+    `Its goal is “${goalNames[scores.goal].toLowerCase()}”.`,
+    `It ${outcome.replace(/^./, (initial) => initial.toLowerCase())}. ${rows} ${standing}.`,
     ...(scores.estimate === 'optimistic'
       ? ['The score is optimistic, because the settings were tuned on the same rows.']
       : [])
@@ -73,21 +60,24 @@ export function summary(content: ReportContent): Content {
   const { model, scores, notes } = content
   const leading = leadingScores(content)
   const status = solverStatus(model.svm)
-  const name = headlineMetric(model.fittedTarget.task)
   const tiles = testSets.map((source) => {
     const own = scores?.[source]
     return (
       own &&
-      tile(scoreTitle(source, own, metricInWords(name)), formatMetric(name, own[name]), describeContext(own))
+      tile(
+        scoreTitle(source, own, metricInWords(own.goal)),
+        formatMetric(own.goal, own[own.goal]),
+        describeContext(own)
+      )
     )
   })
   const warnings = [...model.warnings, ...(scores ? scoreWarnings(scores) : [])].map(
     ({ message }) => markup`<li>${message}</li>`
   )
   return [
-    markup`<p class="lead">${purpose(model)} ${leading ? verdictOn(leading.scores) : 'No rows were set aside to test it on, so nothing here says how well it predicts.'}</p>`,
+    markup`<p class="lead">${purpose(model)} ${leading ? verdictOn(leading.scores, model.fittedTarget.name) : 'No rows were set aside to test it on, so nothing here says how well it predicts.'}</p>`,
     notes !== '' && markup`<p class="notes">${notes}</p>`,
-    markup`<div class="tiles">${tiles}${tile('The fit', verdictNames[status.verdict], describeStatus(status))}</div>`,
+    markup`<div class="tiles">${tiles}${tile('The solver', verdictNames[status.verdict], describeStatus(status))}</div>`,
     warnings.length > 0
       ? markup`<h3>Warnings</h3><ul class="warnings">${warnings}</ul>`
       : markup`<p class="muted">Neither the fit nor its tests raised a warning.</p>`

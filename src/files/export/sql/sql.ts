@@ -54,7 +54,7 @@ function twoClasses(
 function manyClasses(
   sql: Dialect,
   classes: string[],
-  calibration: Sigmoid[] | null,
+  { calibration, labelWeights }: DecisionRule,
   scores: string[]
 ): Decision {
   const standing = (machines: SignedMachine[]): string => {
@@ -75,9 +75,12 @@ function manyClasses(
     standing(machines)
   ])
   const votes = columns.map(([name]) => `classes.${name}`)
+  const weighted = votes.map((own, index) =>
+    labelWeights ? `${sql.number(labelWeights[index])} * ${own}` : own
+  )
   const label = lookUp(
-    greatest(sql, votes),
-    votes.map((own, index) => [own, sql.text(classes[index])]),
+    greatest(sql, weighted),
+    weighted.map((own, index) => [own, sql.text(classes[index])]),
     'NULL'
   )
   return {
@@ -98,7 +101,7 @@ function decision(sql: Dialect, rule: DecisionRule, scores: string[]): Decision 
     classify: ({ classes }) =>
       classes.length === 2
         ? twoClasses(sql, classes, rule, scores[0])
-        : manyClasses(sql, classes, rule.calibration, scores),
+        : manyClasses(sql, classes, rule, scores),
     regress: (fitted) => ({ layers: [], outputs: [predictedValue(sql, fitted, scores[0])] })
   })
 }

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Marks how a fit ended, wherever a model appears.
+// Marks how a fit ended, wherever a model appears. An optimal fit may be a useless model, so it earns no tick.
 import type { SolverStatus } from '#core/pipeline/facts'
 import { verdictNames } from '#presentation/model'
 
@@ -7,8 +7,8 @@ defineProps<{ verdict: SolverStatus['verdict'] }>()
 </script>
 
 <template>
-  <span class="verdict" :class="verdict === 'unfinished' ? 'warn' : 'good'">
-    <span aria-hidden="true">{{ verdict === 'unfinished' ? '! ' : '✓ ' }}</span>{{ verdictNames[verdict] }}
+  <span class="verdict" :class="{ warn: verdict === 'unfinished' }">
+    <span v-if="verdict === 'unfinished'" aria-hidden="true">! </span>{{ verdictNames[verdict] }}
   </span>
 </template>
 

@@ -62,6 +62,5 @@ function figures(): Figures {
     :bars="bars"
     :legend="legend"
     :figures="figures"
-    ><slot
-  /></RankedBars>
+  />
 </template>

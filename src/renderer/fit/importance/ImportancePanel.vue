@@ -6,14 +6,11 @@ import { counted } from '#core/phrases'
 import { useQuery } from '../../bridge/use-request'
 import EmptyState from '../../ui/EmptyState.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
-import MetricSelect from '../controls/MetricSelect.vue'
-import { useMetric } from '../controls/use-metric'
 import ImportanceChart from './ImportanceChart.vue'
 import WeightsChart from './WeightsChart.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 
-const metric = useMetric(() => props.model.fittedTarget.task)
 /** The model whose features are all to be measured, however long it takes. */
 const inFull = ref<number | null>(null)
 const importance = shallowRef<ModelImportance | null>(null)
@@ -29,7 +26,7 @@ const request = useQuery(
   () =>
     props.model.versionId === null
       ? undefined
-      : { modelId: props.model.id, metric: metric.value, everyFeature: inFull.value === props.model.id },
+      : { modelId: props.model.id, everyFeature: inFull.value === props.model.id },
   { onUpdate: show, onResult: show, onlyOnShow: true }
 )
 watch(
@@ -53,9 +50,7 @@ function measureAll(): void {
     />
     <div v-else class="stack">
       <RequestFrame :request="request" :live="!earlier" stoppable>
-        <ImportanceChart v-if="importance" :importance="importance">
-          <MetricSelect v-model="metric" :task="model.fittedTarget.task" />
-        </ImportanceChart>
+        <ImportanceChart v-if="importance" :importance="importance" />
       </RequestFrame>
       <p v-if="unmeasured > 0" class="small muted">
         To save time, {{ counted(unmeasured, 'less relevant feature') }} went unmeasured.

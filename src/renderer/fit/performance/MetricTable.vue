@@ -33,14 +33,22 @@ const lines = computed(() =>
 <template>
   <ShortTable
     aria-label="All scores"
-    :headings="['Measure', 'Score', '95% interval', 'Baseline', 'Meaning']"
-    :words="[4]"
+    :headings="[
+      'Measure',
+      'Score',
+      '95% interval',
+      'Baseline',
+      ...(scores.lastValue ? ['Last value'] : []),
+      'Meaning'
+    ]"
+    :words="[scores.lastValue ? 5 : 4]"
   >
     <tr v-for="{ name, label, meaning, interval } in lines" :key="name">
-      <th scope="row">{{ label }}</th>
+      <th scope="row">{{ label }}<span v-if="name === scores.goal" class="small muted"> · the goal</span></th>
       <td class="number">{{ formatMetric(name, scores[name]) }}</td>
       <td class="number muted">{{ interval }}</td>
       <td class="number muted">{{ formatMetric(name, scores.baseline[name]) }}</td>
+      <td v-if="scores.lastValue" class="number muted">{{ formatMetric(name, scores.lastValue[name]) }}</td>
       <td class="meaning small muted">{{ meaning }}</td>
     </tr>
   </ShortTable>

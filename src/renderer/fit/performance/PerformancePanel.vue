@@ -2,8 +2,9 @@
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { type TestSet, testSets } from '#core/evaluate/evaluation'
+import { goalOf } from '#core/settings/goal'
 import { formatCount } from '#core/phrases'
-import { describeRows, testSetNames } from '#presentation/evaluation'
+import { describeRows, flatters, testSetNames } from '#presentation/evaluation'
 import { describeVectors } from '#presentation/model'
 import { call } from '../../bridge/client'
 import { useSelection } from '../../state/selection'
@@ -32,7 +33,7 @@ const MOST_CLASSES_IN_MATRIX = 50
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 const selection = useSelection()
-const { settled, requests, shown } = useScores(() => props.model)
+const { settled, requests, shown, leading } = useScores()
 
 const isOn = (source: TestSet): boolean =>
   (source === 'holdout' ? props.model.settings.holdout : props.model.settings.folds) > 0
@@ -77,7 +78,7 @@ async function openRows(actual: number, predicted: number): Promise<void> {
           v-for="name in testSets"
           :key="name"
           :source="name"
-          :task="model.fittedTarget.task"
+          :goal="goalOf(model.settings, model.fittedTarget)"
           :on="isOn(name)"
           :scores="shown[name]?.scores ?? null"
           :request="requests[name]"
@@ -116,7 +117,7 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       @remedy="fit.apply"
     />
     <NoticeBox
-      v-for="note in details?.scores.notes"
+      v-for="note in details?.scores.notes.filter((own) => !flatters(own) || source !== leading)"
       :key="note.code"
       class="small"
       :message="note.message"

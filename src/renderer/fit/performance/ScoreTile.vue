@@ -3,16 +3,15 @@
 import { computed } from 'vue'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import { counted } from '#core/phrases'
-import { metricInWords } from '#core/tasks/metrics'
-import { headlineMetric } from '#core/tasks/tasks'
-import { describeSpread, formatInterval, scoreCaveats, testSetNames } from '#presentation/evaluation'
+import { type Goal, metricInWords } from '#core/tasks/metrics'
+import { describeSpread, formatInterval, isFair, scoreCaveats, testSetNames } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import type { Request } from '../../bridge/use-request'
 import StatTile from '../../ui/StatTile.vue'
 
 const props = defineProps<{
   source: TestSet
-  task: Evaluation['task']
+  goal: Goal
   on: boolean
   scores: Evaluation | null
   request: Request<'scores.source'>
@@ -23,7 +22,7 @@ const props = defineProps<{
 }>()
 defineEmits<{ details: [] }>()
 
-const metric = computed(() => headlineMetric(props.task))
+const metric = computed(() => props.scores?.goal ?? props.goal)
 const shown = computed(() => (props.on ? props.scores : null))
 const interval = computed(() => shown.value?.intervals[metric.value])
 const absence = computed(() => {
@@ -62,13 +61,14 @@ const absence = computed(() => {
       >
         baseline {{ formatMetric(metric, shown.baseline[metric]) }} · {{ counted(shown.rows, 'row') }}
       </div>
+      <div v-if="shown.lastValue" title="The score of answering with the target’s previous value">
+        last value {{ formatMetric(metric, shown.lastValue[metric]) }}
+      </div>
       <div v-if="shown.folds && describeSpread(shown)" title="The standard deviation of the folds’ scores">
         {{ describeSpread(shown) }} over {{ counted(shown.folds.length, 'fold') }}
       </div>
       <div v-if="scoreCaveats(shown) || (!detailed && shown.notes.length > 0)" class="row">
-        <span v-if="scoreCaveats(shown)" :class="{ warn: shown.estimate === 'optimistic' }">{{
-          scoreCaveats(shown)
-        }}</span>
+        <span v-if="scoreCaveats(shown)" :class="{ warn: !isFair(shown) }">{{ scoreCaveats(shown) }}</span>
         <button v-if="!detailed && shown.notes.length > 0" class="link" @click="$emit('details')">
           {{ counted(shown.notes.length, 'note') }}
         </button>

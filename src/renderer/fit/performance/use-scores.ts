@@ -1,4 +1,4 @@
-import { refThrottled, watchDebounced } from '@vueuse/core'
+import { createInjectionState, refThrottled, watchDebounced } from '@vueuse/core'
 import { computed, ref, type Ref, shallowReactive, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
@@ -22,9 +22,11 @@ export interface ScoreState {
   settled: Readonly<Ref<ModelSummary | null>>
   requests: Record<TestSet, Request<'scores.source'>>
   shown: Record<TestSet, Shown | null>
+  /** The rows that the headline speaks of. */
+  leading: Readonly<Ref<TestSet>>
 }
 
-export function useScores(model: () => ModelSummary): ScoreState {
+function scoresOf(model: () => ModelSummary): ScoreState {
   const fit = useFit()
   const settledId = ref(fit.request.busy ? null : model().id)
   const modelId = computed(() => model().id)
@@ -57,9 +59,20 @@ export function useScores(model: () => ModelSummary): ScoreState {
   return {
     settled,
     shown,
+    leading: computed(() =>
+      model().holdoutRows > 0 || (model().settings.refit && model().settings.holdout > 0)
+        ? 'holdout'
+        : 'crossValidation'
+    ),
     requests: {
       holdout: follow('holdout', () => pacedId.value),
       crossValidation: follow('crossValidation', () => settled.value?.id)
     }
   }
 }
+
+const [provideScores, injectScores] = createInjectionState(scoresOf)
+
+/** The headline and the Performance panel share one set of requests. */
+export { provideScores }
+export const useScores = injectScores as () => ScoreState

@@ -13,8 +13,7 @@ import ModalDialog from '../../ui/ModalDialog.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
-import MetricSelect from '../controls/MetricSelect.vue'
-import { useMetric } from '../controls/use-metric'
+import GoalSelect from '../controls/GoalSelect.vue'
 import { useFit } from '../state/use-fit'
 import FeatureCurveChart from './FeatureCurveChart.vue'
 
@@ -32,8 +31,6 @@ const explanations: Record<SelectionMethod, string> = {
     'Fits, drops the features that matter least, and fits again. Slower, but it sees features that only work together.'
 }
 
-const task = computed(() => fit.target.value?.task ?? 'classify')
-const metric = useMetric(() => task.value)
 const method = ref<SelectionMethod>(props.settings.select?.method ?? 'top')
 const total = computed(() => props.settings.features.length)
 
@@ -46,8 +43,7 @@ const request = useQuery(
       ? {
           versionId: dataset.value.versionId,
           settings: props.settings,
-          method: method.value,
-          metric: metric.value
+          method: method.value
         }
       : undefined,
   { onUpdate: show, onResult: show }
@@ -81,7 +77,7 @@ function keep(): void {
     <template v-else>
       <div class="row wrap">
         <SegmentedControl v-model="method" label="Method" :choices="methods" />
-        <MetricSelect v-model="metric" class="push" :task="task" />
+        <GoalSelect class="push" />
       </div>
       <p class="small muted">{{ explanations[method] }}</p>
       <RequestFrame class="findings flex-none" :request="request" live stoppable>

@@ -9,6 +9,7 @@ import { formatPercent } from '#presentation/numbers'
 import { namedChoices } from '../../ui/choice'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
+import GoalSelect from '../controls/GoalSelect.vue'
 import { useFit } from '../state/use-fit'
 
 const props = defineProps<{ settings: FitSettings }>()
@@ -70,5 +71,9 @@ const summary = computed(() => {
         Treat as classes
       </button>
     </div>
+    <p v-if="fit.target.value?.rating && settings.task === null" class="small warn">
+      This looks like a rating. Treated as a number, a near miss counts for less than a far one.
+    </p>
+    <GoalSelect v-if="!fit.target.failure" />
   </div>
 </template>

@@ -2,7 +2,9 @@ import { computed, type Ref, shallowRef, watch } from 'vue'
 import type { FitColumn } from '#contract/fit'
 import type { DatasetSummary } from '#contract/library'
 import { editSettings, withoutScoreThreshold } from '#core/settings/change'
+import { goalOf } from '#core/settings/goal'
 import type { FitSettings } from '#core/settings/settings'
+import type { Goal } from '#core/tasks/metrics'
 import { type Request, useRequest, useStandingQuery } from '../../bridge/use-request'
 import { toast } from '../../state/toasts'
 
@@ -12,6 +14,8 @@ export interface SettingsState {
   columns: Readonly<Ref<FitColumn[]>>
   starting: Request<'fit.start'>
   target: Request<'fit.target'>
+  /** What the settings' goal comes to for this target. */
+  goal: Readonly<Ref<Goal | null>>
   /** Takes up remembered settings, or the defaults, and keeps them suited to each version of the dataset. */
   begin(remembered: unknown): Promise<unknown>
   change(change: Partial<FitSettings>): void
@@ -36,6 +40,13 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
     return { versionId: dataset.value.versionId, target, task, positive }
   })
 
+  const goal = computed(() => {
+    const { task, classes = [] } = target.value ?? {}
+    return settings.value && task
+      ? goalOf(settings.value, { task, counts: classes.map(({ rows }) => rows) })
+      : null
+  })
+
   /** Tells the user of a threshold that these settings drop. */
   function noting(next: FitSettings): FitSettings {
     if (settings.value?.threshold !== null && next.threshold === null)
@@ -51,5 +62,5 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
     displaced = edited.displaced
   }
 
-  return { settings, columns, starting, target, begin, change }
+  return { settings, columns, starting, target, goal, begin, change }
 }

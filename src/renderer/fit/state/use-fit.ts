@@ -2,6 +2,7 @@ import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { type FitSettings, settingsKey } from '#core/settings/settings'
 import type { ObjectivePoint } from '#core/svm/engine'
+import type { Goal } from '#core/tasks/metrics'
 import { describeSettings } from '#presentation/model'
 import { call } from '../../bridge/client'
 import { useRequest } from '../../bridge/use-request'
@@ -109,6 +110,16 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     return run({ warm: true })
   }
 
+  /** Where that needs no fit, the model on show follows at once, even with live refits off. */
+  function setGoal(goal: Goal): void {
+    change({ goal })
+    if (
+      model.value &&
+      settingsKey(settings.value ?? {}, ['goal']) === settingsKey(model.value.settings, ['goal'])
+    )
+      void run({ warm: true })
+  }
+
   /** Saves the model of the settings as they are now, fitting it first if need be, whatever the user does next. */
   async function save(): Promise<void> {
     const { versionId, name } = dataset.value
@@ -187,6 +198,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     apply,
     resume,
     setThreshold,
+    setGoal,
     open,
     save
   }

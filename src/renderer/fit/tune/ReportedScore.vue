@@ -1,8 +1,8 @@
 <script setup lang="ts">
 // The fair score of the model that the search's settings gave: on the holdout, or else from nested folds.
 import { computed } from 'vue'
-import { metricInWords, type MetricName } from '#core/tasks/metrics'
-import { describeContext, describeRows, scoreTitle } from '#presentation/evaluation'
+import { metricInWords } from '#core/tasks/metrics'
+import { describeContext, describeRows, flatters, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { useQuery } from '../../bridge/use-request'
 import NoticeBox from '../../ui/NoticeBox.vue'
@@ -10,13 +10,16 @@ import RequestFrame from '../../ui/RequestFrame.vue'
 import StatTile from '../../ui/StatTile.vue'
 import { useFit } from '../state/use-fit'
 
-defineProps<{ metric: MetricName }>()
 const fit = useFit()
 
 const model = computed(() => (fit.outdated ? null : fit.model))
 const source = computed(() => (fit.settings?.holdout ? 'holdout' : 'crossValidation'))
 const scores = useQuery('scores.source', () =>
   model.value ? { modelId: model.value.id, source: source.value } : undefined
+)
+/** What makes it no score to report, although the search never saw its rows. */
+const objection = computed(() =>
+  scores.value?.notes.find((note) => flatters(note) || note.code === 'no-better-than-baseline')
 )
 </script>
 
@@ -29,11 +32,18 @@ const scores = useQuery('scores.source', () =>
     <RequestFrame v-else :request="scores">
       <template v-if="scores.value">
         <StatTile
-          :label="scoreTitle(source, scores.value, metricInWords(metric))"
-          :value="formatMetric(metric, scores.value[metric])"
-          :context="describeContext(scores.value, metric)"
+          :label="scoreTitle(source, scores.value, metricInWords(scores.value.goal))"
+          :value="formatMetric(scores.value.goal, scores.value[scores.value.goal])"
+          :context="describeContext(scores.value)"
         />
-        <p v-if="scores.value.estimate === 'optimistic'" class="small warn">
+        <NoticeBox
+          v-if="objection"
+          class="small"
+          :message="objection.message"
+          :remedies="objection.remedies"
+          @remedy="fit.apply"
+        />
+        <p v-else-if="scores.value.estimate === 'optimistic'" class="small warn">
           Not a score to report. Nested folds speak only for the best cell of a full search, with no other
           setting chosen on these rows. Hold out some rows and tune again for a fair one.
         </p>

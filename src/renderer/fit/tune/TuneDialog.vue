@@ -8,7 +8,7 @@ import type { FitSettings } from '#core/settings/settings'
 import { describeSubgrid } from '#presentation/search'
 import ModalDialog from '../../ui/ModalDialog.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
-import MetricSelect from '../controls/MetricSelect.vue'
+import GoalSelect from '../controls/GoalSelect.vue'
 import CellDetails from './CellDetails.vue'
 import HeatMap from './HeatMap.vue'
 import ReportedScore from './ReportedScore.vue'
@@ -67,7 +67,7 @@ function use(): void {
 <template>
   <ModalDialog title="Tune the settings" size="large" @close="tuning.showing = false">
     <div class="row wrap options flex-none">
-      <MetricSelect v-model="tuning.metric" :task="tuning.task" />
+      <GoalSelect />
       <div class="row" role="group" aria-label="Also search">
         <span class="small muted">Also search</span>
         <label v-for="dimension in tuning.variable" :key="dimension" class="check">
@@ -101,7 +101,7 @@ function use(): void {
               Show the best
             </button>
           </CellDetails>
-          <ReportedScore v-if="inUse && !request.busy" :metric="tuning.search.metric" />
+          <ReportedScore v-if="inUse && !request.busy" />
           <SubgridList
             :search="tuning.search"
             :shown="cell.candidate"

@@ -49,12 +49,15 @@ test('opening searches again only after a cancel, or a change that bears on the 
   expect(searchesOnOpening()).toBe(3)
 })
 
-test('another metric starts the search anew', async () => {
-  const { tuning, sent } = await searching()
-  tuning.metric = 'balancedAccuracy'
+test('another goal starts the search anew', async () => {
+  const { fit, sent } = await searching()
+  fit.setGoal('balancedAccuracy')
   await elapse()
   expect(sent.interrupted).toBe('cancel')
-  expect(main.last('tune.search').input.options.metric).toBe('balancedAccuracy')
+  expect(main.last('tune.search').input.settings).toMatchObject({
+    goal: 'balancedAccuracy',
+    classWeights: 'balanced'
+  })
 })
 
 test('a search in the background is not applied to other features, and says so', async () => {

@@ -11,7 +11,6 @@ import { describePlace } from '#presentation/search'
 import { useRequest } from '../../bridge/use-request'
 import { defineDatasetStore } from '../../state/dataset'
 import { toast, toastFailure } from '../../state/toasts'
-import { useMetric } from '../controls/use-metric'
 import { useFit } from '../state/use-fit'
 
 type SearchInput = Input<'tune.search'>
@@ -34,7 +33,6 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
   const fit = useFit(dataset.value)
   const showing = ref(false)
   const task = computed(() => fit.target.value?.task ?? 'classify')
-  const metric = useMetric(() => task.value)
   const wanted = ref<ExtraDimension[]>([])
   const allRows = ref(false)
   /** The running search so far, or the latest. */
@@ -57,7 +55,6 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
     const vary = variable.value.filter((dimension) => wanted.value.includes(dimension))
     const options = {
       ...defaultSearchOptions,
-      metric: metric.value,
       vary,
       ...(allRows.value ? { mostRows: null } : {})
     }
@@ -96,7 +93,7 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
     search.value = null
     void request.run(input.value)
   }
-  watch([metric, wanted, allRows], () => showing.value && start())
+  watch([() => fit.goal, wanted, allRows], () => showing.value && start())
 
   /** Shows the search for these settings, and starts it unless it is running or done. */
   function open(): void {
@@ -125,7 +122,6 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
   return {
     showing,
     task,
-    metric,
     wanted,
     variable,
     allRows,

@@ -1,0 +1,48 @@
+import { hasClasses, type TaskName } from '../tasks/by-task'
+import { type Goal, metricInWords, metrics } from '../tasks/metrics'
+import { countByClass, hasRareClass, type Target } from '../tasks/target'
+import { usualGoal } from '../tasks/tasks'
+import { badSettings, type FitSettings } from './settings'
+
+/** As much of a target as its goal depends on. `counts` are its classes' rows. */
+export interface TargetShape {
+  task: TaskName
+  counts?: number[]
+}
+
+export function shapeOf(target: Target): TargetShape {
+  return { task: target.task, counts: hasClasses(target) ? countByClass(target, target.rows) : [] }
+}
+
+/** The metric that a model is tuned, reported and compared by. Accuracy would reward ignoring a rare or weighted class. */
+export function goalOf(
+  { goal, classWeights }: Pick<FitSettings, 'goal' | 'classWeights'>,
+  target: TargetShape
+): Goal {
+  if (goal !== null && metrics[goal].task === target.task) return goal
+  const uneven = hasClasses(target) && (classWeights !== 'equal' || hasRareClass(target.counts ?? []))
+  return uneven ? 'balancedAccuracy' : usualGoal(target.task)
+}
+
+export function checkGoal({ goal }: FitSettings, target: Target): void {
+  if (goal === null || metrics[goal].task === target.task) return
+  throw badSettings(
+    `“${target.name}” holds ${hasClasses(target) ? 'classes' : 'numbers'}, which ${metricInWords(goal)} cannot judge. Choose another metric.`,
+    { label: 'Use the usual goal', change: { goal: null } }
+  )
+}
+
+/** `train` and `tune` judge a rare class as any other unless it is weighted, which programs rely on. */
+export function commandGoal(
+  settings: Pick<FitSettings, 'goal' | 'classWeights'>,
+  { task }: TargetShape
+): Goal {
+  return goalOf(settings, { task })
+}
+
+/** Leaves the goal unsaid only where the window and the command would choose the same. */
+export function withGoalSaid(settings: FitSettings, target: TargetShape, choose: typeof goalOf): FitSettings {
+  return goalOf(settings, target) === commandGoal(settings, target)
+    ? settings
+    : { ...settings, goal: choose(settings, target) }
+}

@@ -1,0 +1,55 @@
+<script setup lang="ts">
+// The model on show: how good it is, what to know of it, its picture and its panels.
+import { computed, useTemplateRef, watchPostEffect } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import TabStrip from '../ui/TabStrip.vue'
+import FitNotices from './FitNotices.vue'
+import { fitPanels } from './panels'
+import ScoreHeadline from './performance/ScoreHeadline.vue'
+import { provideScores } from './performance/use-scores'
+import { useFit } from './state/use-fit'
+import ModelViews from './views/ModelViews.vue'
+
+const props = defineProps<{ model: ModelSummary }>()
+const fit = useFit()
+provideScores(() => props.model)
+
+const panel = computed(() => fitPanels.find(({ value }) => value === fit.panel)?.view)
+const picture = useTemplateRef('picture')
+watchPostEffect(() => {
+  if (!fit.revealingPanel || !picture.value) return
+  picture.value.nextElementSibling?.scrollIntoView()
+  fit.revealingPanel = false
+})
+</script>
+
+<template>
+  <ScoreHeadline :model="model" />
+  <FitNotices />
+  <section
+    ref="picture"
+    class="card picture stack gap-0 flex-none"
+    :class="{ stale: fit.stale }"
+    aria-label="The model’s picture"
+  >
+    <ModelViews :model="model" />
+  </section>
+  <TabStrip
+    v-model="fit.panel"
+    class="card panels"
+    :class="{ stale: fit.stale && !(fit.request.slow && fit.panel === 'solver') }"
+    label="About the model"
+    :choices="fitPanels"
+  >
+    <KeepAlive><component :is="panel" :model="model" /></KeepAlive>
+  </TabStrip>
+</template>
+
+<style scoped>
+.panels {
+  flex: 1 0 auto;
+}
+.stale {
+  transition: opacity 0.15s;
+}
+</style>
