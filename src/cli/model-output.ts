@@ -6,10 +6,12 @@ import { preparedColumnNames } from '#core/features/preparation'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import { modelFacts, solverStatus } from '#core/pipeline/facts'
 import { isFinished, type Model, tableRowOfVector } from '#core/pipeline/model'
+import { replacedByNu } from '#core/settings/settings'
 import { kktCases, type Machine } from '#core/svm/svm'
 import { byTask, hasClasses } from '#core/tasks/by-task'
 import { loggedName, positiveClassOf } from '#core/tasks/fitted-target'
 import {
+  describeEquivalent,
   describeModel,
   describeSolverChoice,
   describeStatus,
@@ -28,12 +30,13 @@ export type Line = [string, string]
 
 function machineJson(model: Model, machine: Machine): object {
   const { fittedTarget } = model
-  const { certificate, bias, weights, solver, steps, exit } = machine
+  const { certificate, bias, weights, solver, steps, exit, equivalent } = machine
   const original = linearWeights(model, machine)
   return {
     classes: hasClasses(fittedTarget) ? machine.pair?.map((label) => fittedTarget.classes[label]) : undefined,
     ...certificate,
     ...{ solver, steps, exit, bias },
+    equivalent: equivalent && { C: equivalent.cost, epsilon: machine.pair ? undefined : equivalent.epsilon },
     weights: weights ? [...weights] : undefined,
     inOriginalUnits: original
       ? { weights: original.terms.map((term) => term.original), bias: original.bias.original }
@@ -90,7 +93,9 @@ export function modelJson(model: Model): object {
     preparedColumns: preparedColumnNames(preparation),
     words: svm.vectors.sparse && wordsJson(model),
     kernel: svm.kernel,
-    C: model.settings.cost,
+    C: replacedByNu(model.settings, fittedTarget.task) === 'cost' ? null : model.settings.cost,
+    nu: model.settings.nu ?? undefined,
+    weightBy: model.settings.weightBy ?? undefined,
     solverReason: describeSolverChoice(model),
     trainingRows: data.trainingRows.length,
     holdoutRows: data.holdoutRows.length,
@@ -133,6 +138,7 @@ function machineLines(model: Model): Line[] {
 /** `scores` go between what was fitted and how the fit ended. */
 export function modelText(model: Model, scores: Line[]): string {
   const facts = modelFacts(model)
+  const equivalent = describeEquivalent(model.svm.machines, model.fittedTarget)
   const lines: Line[] = [
     [
       'Model',
@@ -154,6 +160,7 @@ export function modelText(model: Model, scores: Line[]): string {
       `${describeStatus(facts.status)} · ${formatSeconds(model.fitSeconds)}`
     ],
     ['Solver', `${facts.status.solvers.join(' and ')}: ${describeSolverChoice(model)}`],
+    ...(equivalent ? [['ν comes to', equivalent] satisfies Line] : []),
     ...machineLines(model),
     ...wordLines(model)
   ]

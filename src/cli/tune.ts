@@ -74,14 +74,15 @@ function tuneFile(file: string, flags: TuneFlags): Promise<void> {
   })
 }
 
-function searchJson(search: FinishedSearch, { fittedTarget }: Model): object {
+function searchJson(search: FinishedSearch, { fittedTarget, settings }: Model): object {
   const { metric, rows, folds, stopped, tied, best, results, nested } = search
-  const candidateJson = ({ kernel, cost, gamma, degree, epsilon }: Candidate): object => ({
+  const candidateJson = ({ kernel, cost, gamma, degree, epsilon, nu }: Candidate): object => ({
     kernel,
-    C: cost,
+    C: nu === undefined ? cost : undefined,
+    nu,
     gamma: applies('gamma', kernel, fittedTarget.task) ? gamma : undefined,
     degree: applies('degree', kernel, fittedTarget.task) ? degree : undefined,
-    epsilon: applies('epsilon', kernel, fittedTarget.task) ? epsilon : undefined
+    epsilon: applies('epsilon', kernel, fittedTarget.task) && settings.nu === null ? epsilon : undefined
   })
   const resultJson = ({
     candidate,
@@ -111,10 +112,10 @@ function searchJson(search: FinishedSearch, { fittedTarget }: Model): object {
   }
 }
 
-function searchLines(search: FinishedSearch, { fittedTarget }: Model): Line[] {
+function searchLines(search: FinishedSearch, { fittedTarget, settings }: Model): Line[] {
   const { metric, best, tied, results } = search
   const flawed = results.filter(({ flaw }) => flaw !== null).length
-  const winner = `${describeSubgrid(best.candidate, fittedTarget.task)} · ${describePlace(best.candidate)}`
+  const winner = `${describeSubgrid(best.candidate, fittedTarget.task, settings.nu)} · ${describePlace(best.candidate)}`
   return [
     ['Search', describeSearch(search) + (flawed > 0 ? ` · ${formatCount(flawed)} too slow or failed` : '')],
     ['', `best: ${winner}${tied > 1 ? `, the simplest of ${formatCount(tied)} that tie` : ''}`],

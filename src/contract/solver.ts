@@ -6,7 +6,7 @@ import { id, takes } from './endpoint'
 
 export interface MachineReport extends Pick<
   Machine,
-  'pair' | 'certificate' | 'bias' | 'solver' | 'steps' | 'exit'
+  'pair' | 'certificate' | 'bias' | 'solver' | 'steps' | 'exit' | 'equivalent'
 > {
   weights: LinearWeights | null
   /** The machine's own training rows, and their prepared columns. */

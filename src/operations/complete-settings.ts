@@ -69,11 +69,13 @@ export function startingSettings(table: Table, datasetName: string, remembered: 
   }
   const split =
     kept.split.by === 'random' || names.has(kept.split.column) ? kept.split : defaultSettings.split
+  const weightBy =
+    table.columns.find(({ name, type }) => name === kept.weightBy && type === 'number')?.name ?? null
   const features = kept.features.filter((name) => names.has(name))
   const transforms = kept.transforms.filter(
     (transform) => names.has(transform.column) && suits(transform, columnNamed(table, transform.column).type)
   )
-  return carriedTo(table, { ...kept, ...amongClasses(table, kept), split, features, transforms })
+  return carriedTo(table, { ...kept, ...amongClasses(table, kept), split, weightBy, features, transforms })
 }
 
 /** Drops the mention of any class that this table lacks. */

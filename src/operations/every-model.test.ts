@@ -18,6 +18,8 @@ const table = sampleTable('penguins')
 const everyRow = allRows(table.rowCount)
 const features = ['island', 'bill_length_mm', 'bill_depth_mm', 'flipper_length_mm']
 
+const words = (['words', 'letters'] as const).map((kind) => ({ column: 'species', kind }))
+
 const kinds: [string, string, Partial<FitSettings>][] = [
   ['RBF', 'sex', {}],
   ['linear by the dual', 'sex', { kernel: 'linear', solver: 'dual' }],
@@ -31,6 +33,14 @@ const kinds: [string, string, Partial<FitSettings>][] = [
   ['three classes, linear, with probabilities', 'species', { kernel: 'linear', probability: true }],
   ['regression', 'body_mass_g', {}],
   ['linear regression by the primal', 'body_mass_g', { kernel: 'linear', solver: 'primal' }],
+  ['Laplace', 'sex', { kernel: 'laplace' }],
+  ['ν', 'species', { nu: 0.2, probability: true }],
+  ['ν, linear', 'sex', { nu: 0.6, kernel: 'linear' }],
+  ['ν regression', 'body_mass_g', { nu: 0.3 }],
+  ['with row weights', 'sex', { weightBy: 'body_mass_g', probability: true }],
+  ['linear regression with row weights', 'body_mass_g', { weightBy: 'year', kernel: 'linear' }],
+  ['with words', 'sex', { features: [...features, 'species'], transforms: words, kernel: 'linear' }],
+  ['RBF regression with words', 'body_mass_g', { features: [...features, 'species'], transforms: words }],
   ['on a sample', 'species', { sampleRows: 60 }]
 ]
 
@@ -47,7 +57,10 @@ describe.each(kinds)('%s', (_, target, own) => {
   let model: Model
   let all: Predictions
   const score = (record: (string | number | null)[]) =>
-    numbersOf(interpret(model, decide(model.svm, encodeRecords(model.preparation, [record]))), 0)
+    numbersOf(
+      interpret(model, decide(model.svm, encodeRecords(model.preparation, [[...record, 'Adelie']]))),
+      0
+    )
 
   beforeAll(async () => {
     model = await fit(table, target, given)

@@ -3,11 +3,12 @@ import { widthOf } from '#core/numeric/matrix'
 import { counted, formatCount } from '#core/phrases'
 import type { ModelFacts, SolverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
-import { applies, type FitSettings } from '#core/settings/settings'
+import { applies, type FitSettings, replacedByNu, settingTable } from '#core/settings/settings'
 import { isRadial, type Kernel, type KernelKind, kernelNames } from '#core/svm/kernel'
 import { chooseSolver } from '#core/svm/solvers/choose-solver'
 import { type ExitReason, type KktCase, type Machine, trainingRowCount } from '#core/svm/svm'
-import { byTask, type TaskName } from '#core/tasks/by-task'
+import { byTask, isRegression, type TaskName } from '#core/tasks/by-task'
+import { type FittedTarget, loggedName } from '#core/tasks/fitted-target'
 import { formatNumber } from './numbers'
 export const scalingNames: Record<Scaling, string> = {
   standard: 'standardised',
@@ -38,13 +39,35 @@ export function describeModel({
   settings,
   fittedTarget
 }: Pick<ModelFacts, 'kernel' | 'settings' | 'fittedTarget'>): string {
+  const replaced = replacedByNu(settings, fittedTarget.task)
+  const stated = (name: 'cost' | 'epsilon', value: number): string =>
+    name === replaced
+      ? `ν = ${formatNumber(settings.nu ?? 0)}`
+      : `${settingTable[name].label} = ${formatNumber(value)}`
   return [
     kernelNames[kernel.kind] + (kernel.kind === 'polynomial' ? ` of degree ${kernel.degree}` : ''),
-    settings.cost === 'hard' ? 'hard margin' : `C = ${formatNumber(settings.cost)}`,
+    settings.cost === 'hard' ? 'hard margin' : stated('cost', settings.cost),
     ...(kernel.kind === 'linear' ? [] : [`γ = ${formatNumber(kernel.gamma, 3)}`]),
-    ...(applies('epsilon', kernel.kind, fittedTarget.task) ? [`ε = ${formatNumber(settings.epsilon)}`] : []),
+    ...(applies('epsilon', kernel.kind, fittedTarget.task) ? [stated('epsilon', settings.epsilon)] : []),
+    ...(settings.weightBy === null ? [] : [`weighted by ${settings.weightBy}`]),
     ...(settings.refit ? ['all rows'] : [])
   ].join(' · ')
+}
+
+/** "C = 0.83": what ν came to. Null for a model without ν. */
+export function describeEquivalent(
+  machines: Pick<Machine, 'equivalent'>[],
+  fittedTarget: FittedTarget
+): string | null {
+  const found = machines.flatMap(({ equivalent }) => equivalent ?? [])
+  if (found.length === 0) return null
+  if (isRegression(fittedTarget)) {
+    const { epsilon } = found[0]
+    return `ε = ${formatNumber(epsilon)}, or ±${formatNumber(epsilon * fittedTarget.scale)} in ${loggedName(fittedTarget)}`
+  }
+  const costs = found.map(({ cost }) => cost)
+  const [least, most] = [Math.min(...costs), Math.max(...costs)].map((cost) => formatNumber(cost))
+  return least === most ? `C = ${least}` : `C from ${least} to ${most}, by the pair of classes`
 }
 
 /** "14 on · 41 inside · 31 wrong". */
@@ -131,7 +154,8 @@ export function describeSolverChoice({ settings, svm }: Pick<Model, 'settings' |
 }
 
 /** "the RBF model with C = 10": a model that may not have been fitted yet. */
-export function describeSettings({ kernel, cost }: FitSettings): string {
+export function describeSettings({ kernel, cost, nu }: FitSettings): string {
   const name = isRadial(kernel) ? kernelNames[kernel] : kernel
+  if (nu !== null) return `the ${name} model with ν = ${formatNumber(nu)}`
   return `the ${name} model with ${cost === 'hard' ? 'a hard margin' : `C = ${formatNumber(cost)}`}`
 }

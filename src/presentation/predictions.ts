@@ -25,6 +25,10 @@ export function targetWarnings({ target, isTrainingData }: ScoringSummary, class
       )}. Its classes are ${quotedList(classes, 5)}. ${effect}`
     )
   }
+  if (evaluation && target.unweighted)
+    warnings.push(
+      `The model’s own scores are weighted by “${target.unweighted}”. These rows lack those weights, so here they count alike.`
+    )
   if (evaluation && learnt && learnt.rows < judgedRows) {
     const { goal, rows } = evaluation
     const theirs =

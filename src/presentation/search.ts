@@ -33,14 +33,19 @@ export function describeTuning(settings: FitSettings): string | null {
 }
 
 /** "Polynomial of degree 2 · ε = 0.1". */
-export function describeSubgrid({ kernel, degree, epsilon }: Subgrid, task: TaskName): string {
+export function describeSubgrid(
+  { kernel, degree, epsilon }: Subgrid,
+  task: TaskName,
+  nu: number | null
+): string {
   const name = kernelNames[kernel] + (applies('degree', kernel, task) ? ` of degree ${degree}` : '')
-  return applies('epsilon', kernel, task) ? `${name} · ε = ${formatNumber(epsilon)}` : name
+  if (!applies('epsilon', kernel, task)) return name
+  return `${name} · ${nu === null ? `ε = ${formatNumber(epsilon)}` : `ν = ${formatNumber(nu)}`}`
 }
 
 /** "C = 10 · γ = 0.03". */
-export function describePlace({ cost, gamma }: Candidate): string {
-  return `C = ${formatNumber(cost)}${gamma === null ? '' : ` · γ = ${formatNumber(gamma)}`}`
+export function describePlace({ cost, gamma, nu }: Candidate): string {
+  return `${nu === undefined ? 'C' : 'ν'} = ${formatNumber(nu ?? cost)}${gamma === null ? '' : ` · γ = ${formatNumber(gamma)}`}`
 }
 
 /** "57 candidates · 5 folds of the 455 training rows". */

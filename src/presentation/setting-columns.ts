@@ -3,6 +3,7 @@ import {
   affecting,
   applies,
   type FitSettings,
+  replacedByNu,
   type SettingName,
   settingNames,
   settingTable
@@ -36,7 +37,11 @@ function columnFor(setting: SettingName, own: Partial<SettingColumn> = {}): Sett
     label: settingTable[setting].label,
     name: snakeCase(setting),
     ...own,
-    of: (model) => (applies(setting, model.kernel.kind, model.fittedTarget.task) ? of(model) : null)
+    of: (model) =>
+      applies(setting, model.kernel.kind, model.fittedTarget.task) &&
+      replacedByNu(model.settings, model.fittedTarget.task) !== setting
+        ? of(model)
+        : null
   }
 }
 
@@ -58,6 +63,7 @@ const leading: { [Name in SettingName]?: Partial<SettingColumn> } = {
   degree: {},
   coef0: { of: ({ kernel }) => ('coef0' in kernel ? kernel.coef0 : null) },
   epsilon: {},
+  nu: {},
   features: {
     main: true,
     of: ({ features }) => features.length,

@@ -12,6 +12,7 @@ const splitting = affecting('holdout', 'folds')
 const aspects = {
   targets: ({ fittedTarget: fitted }: ComparedFacts) =>
     JSON.stringify([fitted.name, fitted.task, positiveClassOf(fitted)]),
+  weights: ({ settings }: ComparedFacts) => settings.weightBy,
   data: ({ fingerprint }: ComparedFacts) => fingerprint,
   splits: ({ settings }: ComparedFacts) => settingsKey(pickSettings(settings, splitting))
 }
@@ -30,11 +31,17 @@ export function differencesAmong(models: ComparedFacts[]): string[] {
 
 /** A model's own settings, put to the target and split of another. If that tests nothing, the usual split stands in. */
 export function settingsLike(own: ComparedFacts, reference: ComparedFacts): FitSettings {
-  const shared = pickSettings(reference.settings, [...affecting('target'), 'positive', ...splitting])
+  const shared = pickSettings(reference.settings, [
+    ...affecting('target'),
+    'positive',
+    'weightBy',
+    ...splitting
+  ])
   const tests = shared.holdout + shared.folds > 0
   const { features, classWeights, cost } = own.settings
   const retargeted: Partial<FitSettings> = {
     threshold: null,
+    nu: null,
     goal: reference.settings.goal,
     classWeights:
       Array.isArray(classWeights) && shared.target !== own.settings.target ? 'equal' : classWeights,

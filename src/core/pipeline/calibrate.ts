@@ -27,7 +27,8 @@ export async function calibrate(
   const { classes, counts, weights } = fittedTarget
   const isAmple = (label: number): boolean => counts[label] >= LEAST_CLASS_ROWS
   const scarce = { classes: classes.filter((_, label) => !isAmple(label)), least: LEAST_CLASS_ROWS }
-  if (classes.length - scarce.classes.length < 2) return without({ code: 'no-probabilities', cause: 'rows', ...scarce })
+  if (classes.length - scarce.classes.length < 2)
+    return without({ code: 'no-probabilities', cause: 'rows', ...scarce })
   const splits = calibrationSplits(context, rows, settings)
   const folds = await fitFolds(context, splits, () => settings, work)
   if (work.stopping || folds.some((fold) => fold.scores && !fold.converged))
@@ -38,9 +39,18 @@ export async function calibrate(
   if (pairs.some((pair, machine) => pair.every(isAmple) && samples[machine].some((side) => side.length < 2)))
     return without({ code: 'no-probabilities', cause: 'folds' })
   // With few scores of a class, or none, Platt's imagined rows keep the sigmoid near the classes' shares.
-  const calibration = samples.map(([negatives, positives]) => fitSigmoid(negatives, positives))
+  const calibration = samples.map((sides) => {
+    const [negatives, positives] = sides.map((side) => side.map(({ score }) => score))
+    return fitSigmoid(
+      negatives,
+      positives,
+      sides.flat().map(({ weight }) => weight)
+    )
+  })
   const flat = pairs.find((pair, machine) => pair.every(isAmple) && calibration[machine].slope === 0)
-  const notes: FitNote[] = flat ? [{ code: 'flat-probabilities', classes: flat.map((label) => classes[label]) }] : []
+  const notes: FitNote[] = flat
+    ? [{ code: 'flat-probabilities', classes: flat.map((label) => classes[label]) }]
+    : []
   if (scarce.classes.length > 0) notes.push({ code: 'rough-probabilities', ...scarce })
   // A rough probability times the huge weight that balances a few rows would take other classes' rows at random.
   const heaviest = Math.max(...weights.filter((_, label) => isAmple(label)))
@@ -59,15 +69,20 @@ function calibrationSplits({ table, target }: FitContext, rows: Int32Array, sett
   }
 }
 
+interface ScoredRow {
+  score: number
+  weight: number
+}
+
 /** For each machine, the out-of-fold scores of its negative class's rows and of its positive class's. */
 function scoresByPair(
   target: ClassTarget,
   fittedTarget: FittedClasses,
   splits: Split[],
   folds: FoldFit[]
-): [number[], number[]][] {
+): ScoredRow[][][] {
   const pairs = classPairs(fittedTarget.classes.length)
-  const samples = pairs.map((): [number[], number[]] => [[], []])
+  const samples = pairs.map((): ScoredRow[][] => [[], []])
   const machineOf = new Map(pairs.map((pair, machine) => [pair.join(), machine]))
   for (const { fittedTarget: own, scores, fold } of folds) {
     const split = splits[fold]
@@ -82,7 +97,10 @@ function scoresByPair(
       const machine = machineOf.get(names.map((name) => fittedTarget.classes.indexOf(name)).join()) ?? -1
       names.forEach((name, side) => {
         for (const position of positions.get(name) ?? [])
-          samples[machine][side].push(scores[position * ownPairs.length + ownMachine])
+          samples[machine][side].push({
+            score: scores[position * ownPairs.length + ownMachine],
+            weight: target.weights?.[split.test[position]] ?? 1
+          })
       })
     })
   }

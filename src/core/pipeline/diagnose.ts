@@ -135,6 +135,8 @@ function nearlyAllSupport(
     (isRadial(kernel.kind) && settings.gamma !== null && reachesOnlyItself(vectors, kernel))
   // The Laplace kernel's cusp lets it pass through most rows, even at its best. So do a text's many words.
   if (((kernel.kind === 'laplace' && on > bounded) || vectors.sparse) && !memorises) return null
+  // With ν, the user has chosen the share.
+  if (settings.nu !== null && !memorises) return null
   const causes: Record<TaskName, 'cost' | 'epsilon'> = { classify: 'cost', regress: 'epsilon' }
   return { code: 'all-support-vectors', cause: memorises ? 'gamma' : causes[fittedTarget.task] }
 }

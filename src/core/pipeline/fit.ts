@@ -83,7 +83,12 @@ export async function fitModel(
   }
 }
 
-function checkFeatures({ features, target }: FitSettings): void {
+function checkFeatures({ features, target, weightBy }: FitSettings): void {
+  if (weightBy !== null && features.includes(weightBy))
+    throw badSettings(`“${weightBy}” weights the rows, so it cannot be a feature too.`, {
+      label: 'Leave it out',
+      change: { features: features.filter((name) => name !== weightBy) }
+    })
   if (features.length === 0)
     throw new MarginError(
       'no-features',

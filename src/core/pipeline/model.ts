@@ -34,6 +34,11 @@ export function isFinished(svm: Svm): boolean {
   return svm.machines.every(({ certificate }) => certificate.verdict !== 'unfinished')
 }
 
+/** A regression's ε: as it was given, or as ν made it. */
+export function epsilonOf({ settings, svm }: Pick<Model, 'settings' | 'svm'>): number {
+  return svm.machines[0].equivalent?.epsilon ?? settings.epsilon
+}
+
 /** The table row behind one of `svm.vectors`. */
 export function tableRowOfVector(model: Model, vector: number): number {
   return model.data.trainingRows[model.svm.vectorRows[vector]]

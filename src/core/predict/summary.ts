@@ -9,6 +9,8 @@ export interface TargetEvaluation {
   evaluation: Evaluation | null
   /** All the rows that have a target. Of a long input, only the first `judgedRows` count. */
   knownRows: number
+  /** The model's column of row weights, if the rows lack it or some weight, and so count alike. */
+  unweighted?: string | null
   judgedRows: number
   /** Those of them that the model learnt from, and the goal's metric on them. */
   learnt: { rows: number; score: number | null } | null

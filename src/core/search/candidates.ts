@@ -2,7 +2,7 @@ import type { Candidate } from '../settings/search-record'
 import { kernelKinds } from '../svm/kernel'
 import { type MetricName, metrics } from '../tasks/metrics'
 
-/** One heat map of C against γ. */
+/** One heat map of C, or of ν, against γ. */
 export type Subgrid = Omit<Candidate, 'cost' | 'gamma'>
 
 export interface CandidateResult {
@@ -39,7 +39,12 @@ export function inSubgrid(candidate: Subgrid, subgrid: Subgrid): boolean {
 }
 
 export function sameCandidate(first: Candidate, second: Candidate): boolean {
-  return inSubgrid(first, second) && first.cost === second.cost && first.gamma === second.gamma
+  return (
+    inSubgrid(first, second) &&
+    first.cost === second.cost &&
+    first.nu === second.nu &&
+    first.gamma === second.gamma
+  )
 }
 
 /** Negative if the first is simpler. A smaller C or γ makes a smoother function, and each can stand in for the other. */
@@ -49,6 +54,7 @@ function bySimplicity({ candidate: a }: CandidateResult, { candidate: b }: Candi
     kernelKinds.indexOf(a.kernel) - kernelKinds.indexOf(b.kernel) ||
     a.degree - b.degree ||
     b.epsilon - a.epsilon ||
+    (b.nu ?? 0) - (a.nu ?? 0) ||
     reach(a) - reach(b) ||
     (a.gamma ?? 0) - (b.gamma ?? 0)
   )

@@ -3,6 +3,7 @@ import type { MetricName } from '../tasks/metrics'
 import type { FitSettings } from '../settings/settings'
 import type { Training } from '../pipeline/training'
 import { meanAndDeviation } from '../numeric/statistics'
+import { largestNu } from '../svm/formulations/formulations'
 import { gammaLikeRbf, isRadial, kernelKinds } from '../svm/kernel'
 import { type CandidateResult, leaders, inSubgrid, type Subgrid } from './candidates'
 import { GRID_STEP, gridAround, gridIndexOf, valuesAround } from './log-grid'
@@ -16,6 +17,9 @@ export interface Block {
   gammas: (number | null)[]
 }
 
+const NU_STEPS = 4
+/** Of the largest ν that the rows allow, since a fold's may be a little smaller. */
+const FEASIBLE_SHARE = 0.9
 const DEGREES = [2, 3, 4]
 /** In standard deviations of the target. */
 const EPSILONS = [0.03, 0.1, 0.3]
@@ -44,9 +48,8 @@ export function openingBlocks(
   settings: FitSettings,
   options: SearchOptions
 ): Block[] {
-  const targetSpread =
-    formulation.kind === 'epsilon-regression' ? meanAndDeviation(formulation.targets).deviation || 1 : null
-  return subgridsFor(settings, options, targetSpread).map((subgrid) => {
+  const targetSpread = 'targets' in formulation ? meanAndDeviation(formulation.targets).deviation || 1 : null
+  return subgridsFor(settings, options, targetSpread).flatMap((subgrid) => {
     const linear = subgrid.kernel === 'linear'
     const unitCost =
       (targetSpread ?? 1) * (linear ? defaultGamma * (matrix.columns + (matrix.sparse ? 10 : 0)) : 1)
@@ -54,8 +57,21 @@ export function openingBlocks(
       options.gammas ??
       gridAround(gammaLikeRbf(subgrid.kernel, defaultGamma), isRadial(subgrid.kernel) ? 4 : 5)
     const costs = options.costs ?? gridAround(unitCost, linear ? 4 : 2)
-    return { subgrid, origin: 'grid', costs: ascending(costs), gammas: linear ? [null] : ascending(gammas) }
+    const block: Block = {
+      subgrid,
+      origin: 'grid',
+      costs: ascending(costs),
+      gammas: linear ? [null] : ascending(gammas)
+    }
+    if (formulation.kind !== 'nu-classification') return [block]
+    const nus = gridAround(1, 6).filter((nu) => nu < FEASIBLE_SHARE * largestNu(formulation))
+    return blocksAtNus(block, nus.length > 0 ? nus.slice(-NU_STEPS) : [formulation.nu])
   })
+}
+
+/** Where ν takes the place of C, it takes its axis too. Each value is a block, since a fit at one is no start for the next. */
+function blocksAtNus(block: Block, nus: number[]): Block[] {
+  return nus.map((nu) => ({ ...block, subgrid: { ...block.subgrid, nu }, costs: [1] }))
 }
 
 type Axis = 'cost' | 'gamma'
@@ -76,7 +92,9 @@ export function wideningBlocks(
 ): Block[] {
   const results = all.filter(({ candidate }) => inSubgrid(candidate, subgrid))
   const best = leaders(results, metric).map(({ candidate }) => candidate)
-  const free = freeAxes(subgrid, options)
+  // Each ν has a block, and only the best one's is widened.
+  if (best.at(0)?.nu !== subgrid.nu) return []
+  const free = freeAxes(subgrid, options).filter((axis) => axis === 'gamma' || subgrid.nu === undefined)
   return free.flatMap((axis) =>
     [-1, 1].flatMap((direction): Block[] => {
       const other = axis === 'cost' ? 'gamma' : 'cost'
@@ -111,8 +129,9 @@ export function refiningBlocks(
     metric
   ).at(0)?.candidate
   const free = freeAxes(subgrid, options)
-  if (!best || free.length === 0) return []
+  if (!best || free.length === 0 || best.nu !== subgrid.nu) return []
   const costs = free.includes('cost') ? valuesAround(best.cost, [-1, 0, 1]) : [best.cost]
   const gammas = free.includes('gamma') ? valuesAround(best.gamma ?? 1, [-1, 0, 1]) : [best.gamma]
-  return [{ subgrid, origin: 'refined', costs, gammas }]
+  const block: Block = { subgrid, origin: 'refined', costs, gammas }
+  return best.nu === undefined ? [block] : blocksAtNus(block, valuesAround(best.nu, [-1, 0, 1]))
 }

@@ -4,7 +4,7 @@ import { mapFolds } from '../pipeline/folds'
 import type { FitContext } from '../pipeline/training'
 import { goalOf, shapeOf } from '../settings/goal'
 import type { Candidate } from '../settings/search-record'
-import { applies, badSettings, type FitSettings } from '../settings/settings'
+import { applies, badSettings, type FitSettings, replacedByNu, settingTable } from '../settings/settings'
 import { foldSplits } from '../splits/split'
 import type { Engine } from '../svm/engine'
 import type { Table } from '../table/table'
@@ -46,6 +46,11 @@ function planFor(options: SearchOptions, settings: FitSettings, target: Target):
   const holds = `“${name}” holds ${({ classify: 'classes', regress: 'numbers' } satisfies Record<TaskName, string>)[task]}`
   if (vary.includes('epsilon') && !applies('epsilon', kernel, task))
     throw badSettings(`ε (epsilon) is for regression, and ${holds}. Leave it out of the search.`)
+  const replaced = replacedByNu(settings, task)
+  if ((replaced === 'cost' && options.costs) || (replaced === 'epsilon' && vary.includes('epsilon')))
+    throw badSettings(
+      `ν takes the place of ${settingTable[replaced].label}, so that cannot be searched. Leave out one or the other.`
+    )
   if (vary.includes('degree') && !applies('degree', kernel, task) && !vary.includes('kernel'))
     throw badSettings(
       'Only the polynomial kernel has a degree. Choose that kernel, or search the kernel too.'

@@ -24,9 +24,13 @@ export function withChange(before: FitSettings, change: Partial<FitSettings>): F
   return { ...before, ...pickSettings(defaultSettings, dependentsOf(changed)), ...change }
 }
 
-/** The target, and the column that splits the rows. Neither is a feature. */
-export function takenColumns({ target, split }: Pick<FitSettings, 'target' | 'split'>): string[] {
-  return split.by === 'random' ? [target] : [target, split.column]
+/** The target, and the columns that split and weight the rows. None of them is a feature. */
+export function takenColumns({
+  target,
+  split,
+  weightBy
+}: Pick<FitSettings, 'target' | 'split'> & Partial<FitSettings>): string[] {
+  return [target, split.by === 'random' ? '' : split.column, weightBy ?? ''].filter(Boolean)
 }
 
 /** For another fit, whose scores are on another scale. A threshold on the probability means the same in every fit. */
@@ -70,6 +74,7 @@ export function editSettings(
 ): EditedSettings {
   // Refitting on all rows is a last step: any other change goes back to the split.
   const next = withChange(before, { refit: false, ...impliedBy(change, before, columns), ...change })
+  if (next.weightBy === next.target) next.weightBy = null
   // SMO suits every kernel, so that choice outlasts a change of kernel.
   if (before.solver === 'dual') next.solver = change.solver ?? 'dual'
 

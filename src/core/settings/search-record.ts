@@ -9,7 +9,9 @@ const candidateSchema = z.object({
   cost: z.number().positive(),
   gamma: z.number().positive().nullable(),
   degree: z.number().int().min(1).max(20),
-  epsilon: z.number().min(0)
+  epsilon: z.number().min(0),
+  /** Only where it takes the place of C. */
+  nu: z.number().positive().max(1).optional()
 })
 
 export type Candidate = z.infer<typeof candidateSchema>

@@ -57,8 +57,34 @@ export function applies(name: SettingName, kernel: KernelKind, task: TaskName | 
   return (kernels?.includes(kernel) ?? true) && (tasks?.some((own) => own === task) ?? true)
 }
 
+/** What a task states by ν, when that is given, in place of the setting itself. */
+export function replacedByNu({ nu }: Pick<FitSettings, 'nu'>, task: TaskName): SettingName | null {
+  const replaced: Record<TaskName, SettingName> = { classify: 'cost', regress: 'epsilon' }
+  return nu === null ? null : replaced[task]
+}
+
 /** Why these settings cannot go together, if they cannot. */
-export function conflictIn({ solver, kernel, probability, threshold }: FitSettings): MarginError | null {
+export function conflictIn({
+  solver,
+  kernel,
+  probability,
+  threshold,
+  nu,
+  cost
+}: FitSettings): MarginError | null {
+  if (nu !== null && solver === 'primal')
+    return badSettings('The primal solver needs C and ε, and cannot use ν. Choose the dual solver.', {
+      label: 'Choose the solver for me',
+      change: { solver: 'auto' }
+    })
+  if (nu !== null && cost === 'hard')
+    return badSettings(
+      'A hard margin has no row inside it, so it cannot have a ν. Choose one or the other.',
+      {
+        label: 'Use ν',
+        change: { cost: 1 }
+      }
+    )
   if (solver === 'primal' && kernel !== 'linear')
     return badSettings('The primal solver needs the linear kernel. Choose that kernel, or the dual solver.', {
       label: 'Choose the solver for me',

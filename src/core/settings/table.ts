@@ -10,6 +10,7 @@ import { positive, setting, whole } from './setting'
 
 const costError = 'C must be a number greater than 0, or “hard” for a hard margin.'
 const epsilonError = 'ε (epsilon) must be a number, 0 or more.'
+const nuError = 'ν (nu) must be a share: greater than 0, and at most 1.'
 const holdoutError = 'The held-out share must be from 0 to 0.9.'
 
 /** Every setting, with its schema and default. A null leaves the choice to the rule in docs/fitting.md. */
@@ -38,7 +39,11 @@ export const declared = {
     kind: 'text',
     flag: { name: '--positive', value: 'class', help: 'the class that a positive score means' }
   }),
-  goal: setting(z.enum(goals).nullable(), null, { label: 'Goal', affects: 'decision', resetBy: ['target', 'task'] }),
+  goal: setting(z.enum(goals).nullable(), null, {
+    label: 'Goal',
+    affects: 'decision',
+    resetBy: ['target', 'task']
+  }),
   kernel: setting(z.enum(kernelKinds), 'rbf', {
     label: 'Kernel',
     affects: 'fit',
@@ -81,6 +86,31 @@ export const declared = {
     kind: 'number',
     flag: { name: '--epsilon', help: 'regression: the errors that cost nothing' },
     control: { label: 'ε · errors that cost nothing' }
+  }),
+  nu: setting(
+    z.number({ error: nuError }).gt(0, { error: nuError }).max(1, { error: nuError }).nullable(),
+    null,
+    {
+      label: 'ν',
+      affects: 'fit',
+      resetBy: ['target', 'task'],
+      kind: 'number',
+      flag: {
+        name: '--nu',
+        value: 'share',
+        help: 'in place of C, at most this share of rows inside the margin; in place of ε, outside the tube'
+      }
+    }
+  ),
+  weightBy: setting(z.string().nullable(), null, {
+    label: 'Row weights',
+    affects: 'fit',
+    kind: 'text',
+    flag: {
+      name: '--weight-by',
+      value: 'column',
+      help: 'how much each row counts, in the fit and in its scores'
+    }
   }),
   classWeights: setting(
     z.union([

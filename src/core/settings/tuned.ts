@@ -21,7 +21,7 @@ function splitSettings(settings: FitSettings): Omit<Tuned['rows'], 'data'> {
 
 /** Of the columns that decide a split. */
 function splitFingerprint(table: Table, settings: FitSettings): string {
-  const names = takenColumns(settings)
+  const names = takenColumns({ ...settings, weightBy: null })
   return fingerprint({ ...table, columns: table.columns.filter(({ name }) => names.includes(name)) })
 }
 

@@ -9,18 +9,17 @@ import { confusionOf, countsOf } from './confusion'
 import type { FittedClasses } from './fitted-target'
 import { definedOf, type Goal, type MetricIntervals } from './metrics'
 import type { ClassPredictions } from './predictions'
-import { type ClassTarget, countByClass } from './target'
+import { trainingWeights } from './row-weights'
+import { type ClassTarget, countByClass, weightByClass } from './target'
 import type { Baseline, OutputColumn, Task, TaskSettings } from './task'
 import type { TestedClasses } from './tested'
 
 export const classification: Task<'classify'> = {
   readTarget: classTarget,
-  canTrainOn: (target, rows) => countByClass(target, rows).filter((count) => count > 0).length > 1,
+  canTrainOn: (target, rows) => weightByClass(target, rows).filter((sum) => sum > 0).length > 1,
   formulate,
   predict: (fitted, rule, scores) =>
-    fitted.classes.length === 2
-      ? twoClasses(fitted, rule, scores)
-      : manyClasses(fitted, rule, scores),
+    fitted.classes.length === 2 ? twoClasses(fitted, rule, scores) : manyClasses(fitted, rule, scores),
   outputs,
   test: (target, rows, predictions) => ({
     ...alignClasses(predictions, target.classes),
@@ -50,25 +49,28 @@ function formulate(
   rows: Int32Array,
   settings: TaskSettings
 ): { fittedTarget: FittedClasses; formulation: Formulation } {
-  const allCounts = countByClass(target, rows)
-  const present = [...allCounts.keys()].filter((label) => allCounts[label] > 0)
+  const rowWeights = trainingWeights(target, rows)
+  const [allCounts, sums] = [countByClass(target, rows), weightByClass(target, rows)]
+  const present = [...sums.keys()].filter((label) => sums[label] > 0)
   const classes = present.map((label) => target.classes[label])
   if (present.length < 2) {
     throw new MarginError(
       'one-class',
-      `The training rows hold only one class of “${target.name}”, “${classes[0]}”. Hold out fewer rows, or split them another way.`
+      `The training rows ${rowWeights ? 'that have any weight ' : ''}hold only one class of “${target.name}”, “${classes[0]}”. Hold out fewer rows, or split them another way.`
     )
   }
   const counts = present.map((label) => allCounts[label])
   const given = givenWeights(target, settings)
   const weights = present.map((label) =>
-    settings.classWeights === 'balanced' ? rows.length / (present.length * allCounts[label]) : given[label]
+    settings.classWeights === 'balanced' ? sumOf(sums) / (present.length * sums[label]) : given[label]
   )
   const renumbered = target.classes.map((_, label) => present.indexOf(label))
   const labels = rows.map((row) => renumbered[target.labels[row]])
+  const [shared, { nu }] = [{ labels, classWeights: weights, rowWeights }, settings]
   return {
     fittedTarget: { task: 'classify', name: target.name, classes, counts, weights },
-    formulation: { kind: 'c-classification', labels, classWeights: weights }
+    formulation:
+      nu === null ? { kind: 'c-classification', ...shared } : { kind: 'nu-classification', ...shared, nu }
   }
 }
 
@@ -81,7 +83,12 @@ function givenWeights(target: ClassTarget, { classWeights }: TaskSettings): numb
   return weights
 }
 
-function baseline(tested: TestedClasses, goal: Goal, intervals: MetricIntervals, dependence: Dependence): Baseline {
+function baseline(
+  tested: TestedClasses,
+  goal: Goal,
+  intervals: MetricIntervals,
+  dependence: Dependence
+): Baseline {
   const weighted = countsOf(confusionOf(tested))
   const total = sumOf(weighted.map(({ rows }) => rows))
   const present = weighted.filter(({ rows }) => rows > 0)
@@ -94,7 +101,9 @@ function baseline(tested: TestedClasses, goal: Goal, intervals: MetricIntervals,
     f1: weighted.length === 2 ? constantF1(weighted[1]) : constantF1(commonest) / present.length,
     mcc: 0,
     rocAuc: ranked ? 0.5 : null,
-    averagePrecision: ranked ? meanOf(judgedClasses(weighted).flatMap(({ rows }) => (rows > 0 ? [rows / total] : []))) : null,
+    averagePrecision: ranked
+      ? meanOf(judgedClasses(weighted).flatMap(({ rows }) => (rows > 0 ? [rows / total] : [])))
+      : null,
     logLoss: tested.probabilities && sumOf(present.map(({ rows }) => (rows / total) * Math.log(total / rows)))
   })
   // Counts are of rows, and shares are by weight.

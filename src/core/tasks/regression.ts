@@ -7,6 +7,7 @@ import { hasLevels } from '../table/table'
 import { type FittedNumber, logged, valueOf } from './fitted-target'
 import { definedOf, type Goal, type MetricIntervals, metrics } from './metrics'
 import { absoluteErrors, atMean, lossRatioInterval, squaredErrors } from './number-metrics'
+import { trainingWeights } from './row-weights'
 import type { NumberTarget } from './target'
 import type { Baseline, Task, TaskSettings } from './task'
 import type { TestedNumbers } from './tested'
@@ -18,7 +19,7 @@ export const regression: Task<'regress'> = {
       remedies: [{ label: 'Predict its classes', change: { task: null } }]
     })
   },
-  canTrainOn: () => true,
+  canTrainOn: ({ weights }, rows) => !weights || rows.some((row) => weights[row] > 0),
   formulate,
   predict: (fitted, _rule, scores) => ({
     task: 'regress',
@@ -55,24 +56,37 @@ function formulate(
     )
   }
   const [shift, scale] = settings.scale === 'none' ? [0, 1] : [mean, deviation || 1]
+  const { nu, epsilon } = settings
+  const shared = {
+    targets: values.map((value) => (value - shift) / scale),
+    rowWeights: trainingWeights(target, rows)
+  }
   return {
     fittedTarget: { task: 'regress', name: target.name, shift, scale, ...(log && { log }) },
-    formulation: {
-      kind: 'epsilon-regression',
-      targets: values.map((value) => (value - shift) / scale),
-      epsilon: settings.epsilon
-    }
+    formulation:
+      nu === null
+        ? { kind: 'epsilon-regression', ...shared, epsilon }
+        : { kind: 'nu-regression', ...shared, nu }
   }
 }
 
-function baseline(tested: TestedNumbers, goal: Goal, _intervals: MetricIntervals, dependence: Dependence): Baseline {
+function baseline(
+  tested: TestedNumbers,
+  goal: Goal,
+  _intervals: MetricIntervals,
+  dependence: Dependence
+): Baseline {
   const median = medianOf(tested.actual, tested.weights)
   const [mean, middle] = [atMean(tested), { ...tested, values: tested.actual.map(() => median) }]
   const [best, losses] = goal === 'mae' ? [middle, absoluteErrors] : [mean, squaredErrors]
   // Rows that are hard for one answer are mostly hard for the model too, so the two are judged row by row.
   const ratio = lossRatioInterval(losses(tested), losses(best), tested.weights, dependence)
   return {
-    baseline: definedOf({ rmse: metrics.rmse.of(mean), mae: metrics.mae.of(middle), r2: metrics.r2.of(mean) }),
+    baseline: definedOf({
+      rmse: metrics.rmse.of(mean),
+      mae: metrics.mae.of(middle),
+      r2: metrics.r2.of(mean)
+    }),
     baselinePrediction: best.values[0],
     beatsBaseline: ratio !== null && ratio[1] < 1,
     classes: [],

@@ -4,6 +4,8 @@ interface KnownRows {
   name: string
   /** The rows that have a value. Only these are fitted or scored. */
   rows: Int32Array
+  /** By table row: how much each counts, in a fit and in its metrics. */
+  weights?: Float64Array
 }
 
 /** With two classes the positive one comes second; more are in the order of their names. */
@@ -25,6 +27,13 @@ export function countByClass(target: ClassTarget, rows: Int32Array): number[] {
   const counts = target.classes.map(() => 0)
   for (const row of rows) counts[target.labels[row]]++
   return counts
+}
+
+/** As `countByClass`, where each row counts by its weight. */
+export function weightByClass({ classes, labels, weights }: ClassTarget, rows: Int32Array): number[] {
+  const sums = classes.map(() => 0)
+  for (const row of rows) sums[labels[row]] += weights?.[row] ?? 1
+  return sums
 }
 
 /** A class is rare with under a fifth of an even share: a tenth of the rows, for two classes. */

@@ -15,6 +15,7 @@ import type { Tested } from './tested'
 export interface TaskSettings {
   positive: string | null
   epsilon: number
+  nu: number | null
   classWeights: 'equal' | 'balanced' | { name: string; weight: number }[]
   probability: boolean
   threshold: number | null

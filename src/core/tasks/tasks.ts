@@ -1,4 +1,5 @@
 import { MarginError } from '../errors'
+import { valuesAt } from '../numeric/arrays'
 import { type Column, columnNamed, GAP, hasLevels, type Table } from '../table/table'
 import type { TaskName } from './by-task'
 import { classification } from './classification'
@@ -6,6 +7,7 @@ import type { DecisionRule } from './fitted-target'
 import type { Goal } from './metrics'
 import type { Predictions } from './predictions'
 import { regression } from './regression'
+import { readWeights } from './row-weights'
 import type { Target } from './target'
 import type { OutputColumn, Task } from './task'
 import type { Tested } from './tested'
@@ -41,14 +43,15 @@ function rowsWithValue(column: Column): Int32Array {
 
 export function readTarget(
   table: Table,
-  choice: { target: string; task: TaskName | null; positive: string | null }
+  choice: { target: string; task: TaskName | null; positive: string | null; weightBy?: string | null }
 ): Target {
   const column = columnNamed(table, choice.target)
   const refuse = (cause: string): MarginError => new MarginError('bad-target', `“${column.name}” ${cause}`)
   if (column.type === 'date') throw refuse('holds dates. Choose a column of classes or numbers to predict.')
   const rows = rowsWithValue(column)
   if (rows.length === 0) throw refuse('is empty in every row. Choose another target.')
-  return tasks[choice.task ?? naturalTask(column)].readTarget(column, rows, choice.positive)
+  const target = tasks[choice.task ?? naturalTask(column)].readTarget(column, rows, choice.positive)
+  return choice.weightBy ? { ...target, weights: readWeights(table, choice.weightBy, target) } : target
 }
 
 /** Turns the machines' scores, rows × machines, into predictions. */
@@ -62,7 +65,8 @@ export function outputsOf(predictions: Predictions): OutputColumn[] {
 
 /** `predictions` are for `rows`, from a model that may know only some of the target's classes. */
 export function testedOn(target: Target, rows: Int32Array, predictions: Predictions): Tested {
-  return taskOf(target).test(target, rows, predictions)
+  const tested = taskOf(target).test(target, rows, predictions)
+  return target.weights ? { ...tested, weights: valuesAt(target.weights, rows) } : tested
 }
 
 export function lossesOf(tested: Tested): Float64Array {

@@ -1,5 +1,5 @@
 import type { Axis, Range, Viewport } from '../numeric/axis'
-import type { Model } from '../pipeline/model'
+import { epsilonOf, type Model } from '../pipeline/model'
 import { byTask, hasClasses } from '../tasks/by-task'
 import { type FittedNumber, scoreOf } from '../tasks/fitted-target'
 import { stage, type Work } from '../work'
@@ -83,8 +83,8 @@ async function shapesOn(
 /** How far the ε tube reaches below and above a prediction, in the target's units. With a logged target it widens. */
 export type Tube = (predicted: number) => [below: number, above: number]
 
-export function tubeOf({ settings }: Model, { scale, log }: FittedNumber): Tube {
-  const radius = settings.epsilon * scale
+export function tubeOf(model: Model, { scale, log }: FittedNumber): Tube {
+  const radius = epsilonOf(model) * scale
   if (!log) return () => [radius, radius]
   return (predicted) => {
     const size = Math.max(0, predicted + log.offset)

@@ -8,8 +8,10 @@ import { kernel, solver, svm } from './version-2-svm'
 
 const kernelKind = z.enum([...version1.settings.shape.kernel.options, 'laplace'])
 
+const nu = z.number().positive().max(1)
+
 const tuned1 = version1.settings.shape.tuned.unwrap()
-const candidate = tuned1.shape.chosen.extend({ kernel: kernelKind })
+const candidate = tuned1.shape.chosen.extend({ kernel: kernelKind, nu: nu.optional() })
 const tuned = tuned1.extend({ chosen: candidate, nested: z.array(candidate).nullable() })
 
 const goal = tuned1.shape.metric.exclude(['logLoss'])
@@ -20,11 +22,13 @@ export const settings = z.object({
   goal: goal.nullable(),
   ...version1.settings.shape,
   kernel: kernelKind,
+  nu: nu.nullable(),
+  weightBy: z.string().nullable(),
   tuned: tuned.nullable()
 })
 
 export function upgradeSettings(older: z.output<typeof version1.settings>): z.output<typeof settings> {
-  return { ...older, transforms: [], goal: null }
+  return { ...older, transforms: [], goal: null, nu: null, weightBy: null }
 }
 
 const remedy = z.object({ label: z.string(), change: settings.partial() })

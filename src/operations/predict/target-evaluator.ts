@@ -19,6 +19,7 @@ import { testedOn } from '#core/tasks/tasks'
 import { withNotes } from '#presentation/evaluation-notes'
 import type { Input } from './input'
 import { levelsReader } from './read-columns'
+import type { ValueParser } from '#core/table/given-type'
 
 /** Curves need every row at once, so the evaluation rests on the first rows, and memory stays bounded. */
 const MOST_ROWS = 250_000
@@ -82,6 +83,9 @@ export class TargetEvaluator {
   private readonly learnt: number[] = []
   private readonly unknown = new Map<string, number>()
   private knownRows = 0
+  /** Where the model's rows were weighted and the input has that column too. */
+  private readonly weightParser: ValueParser | null
+  private readonly weights: number[] = []
 
   constructor(
     private readonly model: Model,
@@ -92,6 +96,8 @@ export class TargetEvaluator {
       classify: (fitted) => classReader(fitted, input, place, this.unknown),
       regress: (fitted) => numberReader(fitted, input, place)
     })
+    const weighting = input.records.names.findIndex((name) => name === model.settings.weightBy)
+    this.weightParser = weighting < 0 ? null : input.records.parser(weighting, { type: 'number' })
   }
 
   /** `learnt` marks the rows that the model learnt from. */
@@ -101,7 +107,9 @@ export class TargetEvaluator {
     const taken = known.subarray(0, Math.max(0, this.reader.mostRows - this.knownRows))
     this.knownRows += known.length
     if (taken.length > 0) this.predictions.push(takePredictions(predictions, taken))
+    const weights = await this.weightParser?.parse(batch)
     for (const row of taken) {
+      if (weights) this.weights.push(weights.values[row])
       this.actual.push(actual[row])
       this.learnt.push(learnt?.[row] ?? 0)
     }
@@ -111,7 +119,12 @@ export class TargetEvaluator {
   result(): TargetEvaluation | null {
     if (this.actual.length === 0) return null
     const rows = allRows(this.actual.length)
-    const tested = testedOn(this.reader.target(this.actual, rows), rows, joinPredictions(this.predictions))
+    const weighted = this.weights.every((weight) => weight >= 0) && this.weights.some((weight) => weight > 0)
+    const target = {
+      ...this.reader.target(this.actual, rows),
+      ...(weighted && { weights: Float64Array.from(this.weights) })
+    }
+    const tested = testedOn(target, rows, joinPredictions(this.predictions))
     const goal = goalOf(this.model.settings, this.model.fittedTarget)
     const [fresh, learnt] = [0, 1].map((mark) => rows.filter((row) => this.learnt[row] === mark))
     const recognised = learnt.length > LEAST_LEARNT * rows.length
@@ -122,6 +135,7 @@ export class TargetEvaluator {
     const anyKnown = sumOf(unknownLabels.map(({ rows }) => rows)) < this.knownRows
     return {
       evaluation: anyKnown ? withNotes(measure(judged, goal), intervalDoubts(judged, independent)) : null,
+      unweighted: weighted ? null : this.model.settings.weightBy,
       knownRows: this.knownRows,
       judgedRows: rows.length,
       learnt: recognised

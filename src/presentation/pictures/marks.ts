@@ -1,7 +1,7 @@
 // What every view says of a row, wherever it puts it.
 import { paddedRange, type Range } from '#core/numeric/axis'
 import { counted, formatCount } from '#core/phrases'
-import { tableRowOfVector } from '#core/pipeline/model'
+import { epsilonOf, tableRowOfVector } from '#core/pipeline/model'
 import { hasClasses } from '#core/tasks/by-task'
 import type { DecisionRule } from '#core/tasks/fitted-target'
 import { classesOf, machineOf } from '#core/view/decision'
@@ -160,7 +160,7 @@ export function marksOf(
     groups: { kind: 'bands', names: bandEdges.length > 0 ? bandNames(bandEdges) : ['row'] },
     key: {
       boundary: 'prediction',
-      margin: tubeWords(model.settings.epsilon * fittedTarget.scale, !!fittedTarget.log),
+      margin: tubeWords(epsilonOf(model) * fittedTarget.scale, !!fittedTarget.log),
       error: `off by over ${formatNumber(allowed, 3)}`
     }
   }

@@ -20,12 +20,13 @@ function leastCertain(machines: Machine[]): number {
 }
 
 function whyNoReplay(
-  { svm }: Model,
+  { svm, settings }: Model,
   { pair, equivalent }: Pick<Machine, 'pair' | 'equivalent'>,
   rows: number
 ): string | null {
   if (!pair || rows > maxReplayRows)
     return `Replay is for classes, and at most ${counted(maxReplayRows, 'training row')}.`
+  if (settings.weightBy !== null) return 'Replay is not for weighted rows.'
   if (svm.vectors.sparse) return 'Replay is not for free text.'
   return equivalent ? 'Replay is for a given C, and not for ν.' : null
 }

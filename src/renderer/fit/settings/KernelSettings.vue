@@ -1,13 +1,14 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { type FitSettings, refusalOf } from '#core/settings/settings'
+import { type FitSettings, refusalOf, replacedByNu } from '#core/settings/settings'
 import { gammaLikeRbf, kernelKinds, kernelNames } from '#core/svm/kernel'
-import { hasClasses, type TaskName } from '#core/tasks/by-task'
+import { hasClasses, isRegression, type TaskName } from '#core/tasks/by-task'
 import { gammaMeaning } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 import LogSlider from '../../ui/LogSlider.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import { useFit } from '../state/use-fit'
+import NuSetting from './NuSetting.vue'
 import SettingControl from './SettingControl.vue'
 
 const props = defineProps<{ settings: FitSettings }>()
@@ -20,6 +21,17 @@ const costWords: Record<TaskName, { meaning: string; lowEnd: string }> = {
 }
 const target = computed(() => fit.target.value ?? { task: 'classify' as const })
 const hard = computed(() => props.settings.cost === 'hard')
+
+const replaced = computed(() => replacedByNu(props.settings, target.value.task))
+
+/** Starts at the share of the model on show, so that the model changes little. */
+function useNu(): void {
+  const { model, settings } = fit
+  const { on = 0, inside = 0, wrong = 0 } = model?.vectorsByCase ?? {}
+  const share = model?.status.machines === 1 ? (on / 2 + inside + wrong) / model.trainingRows : 0
+  const nu = Number(share.toPrecision(2)) || (hasClasses(target.value) ? 0.1 : 0.5)
+  fit.change({ nu, solver: settings?.solver === 'dual' ? 'dual' : 'auto' })
+}
 
 /** What the rule gave for the model on show, if it used the rule. */
 const fittedGamma = computed(() => {
@@ -39,7 +51,15 @@ const fittedGamma = computed(() => {
       @update:model-value="fit.change({ kernel: $event })"
     />
   </div>
+  <NuSetting
+    v-if="replaced === 'cost'"
+    :settings
+    instead="C"
+    meaning="most rows inside the margin"
+    :ends="['fewer errors', 'wider margin']"
+  />
   <LogSlider
+    v-else
     symbol="C"
     :meaning="costWords[target.task].meaning"
     :powers="[-3, 4]"
@@ -49,6 +69,15 @@ const fittedGamma = computed(() => {
     :model-value="settings.cost === 'hard' ? null : settings.cost"
     @update:model-value="fit.change({ cost: $event ?? 1 })"
   >
+    <button
+      v-if="hasClasses(target) && !hard"
+      class="link"
+      aria-label="Use ν in place of C"
+      title="State C as the most rows inside the margin"
+      @click="useNu"
+    >
+      ν
+    </button>
     <label v-if="hasClasses(target) || hard" class="check" title="Allow no violation at all">
       <input
         type="checkbox"
@@ -80,14 +109,29 @@ const fittedGamma = computed(() => {
     <span v-else-if="fittedGamma" class="figures">= {{ formatNumber(fittedGamma, 3) }}</span>
   </LogSlider>
   <SettingControl name="degree" :settings />
-  <SettingControl
-    name="epsilon"
+  <NuSetting
+    v-if="replaced === 'epsilon'"
     :settings
-    :hint="settings.scale === 'none' ? 'In the target’s own units' : 'In standard deviations of the target'"
+    instead="ε"
+    meaning="most rows outside the tube"
+    :ends="['wide tube', 'narrow tube']"
   />
+  <div v-else-if="isRegression(target)" class="stack gap-0">
+    <SettingControl
+      name="epsilon"
+      :settings
+      :hint="settings.scale === 'none' ? 'In the target’s own units' : 'In standard deviations of the target'"
+    />
+    <button class="link small as-nu" aria-label="Use ν in place of ε" @click="useNu">
+      State it as a share of rows, ν
+    </button>
+  </div>
 </template>
 
 <style scoped>
+.as-nu {
+  align-self: flex-end;
+}
 .kinds :deep(button) {
   flex: auto;
   padding: 0 2px;

@@ -46,7 +46,7 @@ const conditions = computed(() => {
       residual: feasibility,
       words: hard
         ? 'No λ is negative, and no row enters the margin.'
-        : 'Every λ lies between 0 and its cost C.'
+        : `Every λ lies between 0 and its cost C${props.machine.equivalent ? ', and their sum is what ν requires' : ''}.`
     },
     {
       name: 'Complementary slackness',

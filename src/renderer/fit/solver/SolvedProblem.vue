@@ -6,7 +6,7 @@ import type { MachineReport } from '#contract/solver'
 import { counted, formatCount } from '#core/phrases'
 import { byTask } from '#core/tasks/by-task'
 import { type FittedClasses, type FittedNumber, loggedName } from '#core/tasks/fitted-target'
-import { kernelFormula } from '#presentation/model'
+import { describeEquivalent, kernelFormula } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 
 const props = defineProps<{ machine: MachineReport; model: ModelSummary; reason: string }>()
@@ -25,14 +25,20 @@ interface Problem {
   coefficient: string
 }
 
+const weight = computed(() => (props.model.settings.weightBy === null ? '' : 'wᵢ '))
+const equivalent = computed(() => describeEquivalent([props.machine], props.model.fittedTarget))
+
 function regression(fittedTarget: FittedNumber): Problem {
   const { settings } = props.model
-  const [c, epsilon] = [formatNumber(Number(settings.cost)), formatNumber(settings.epsilon)]
+  const [c, epsilon] = [
+    formatNumber(Number(settings.cost)),
+    formatNumber(props.machine.equivalent?.epsilon ?? settings.epsilon)
+  ]
   return {
-    primal: [`minimise ½‖θ‖² + ${c} Σ ξᵢ`, `with |yᵢ − f(xᵢ)| ≤ ${epsilon} + ξᵢ and ξᵢ ≥ 0`],
+    primal: [`minimise ½‖θ‖² + ${c} Σ ${weight.value}ξᵢ`, `with |yᵢ − f(xᵢ)| ≤ ${epsilon} + ξᵢ and ξᵢ ≥ 0`],
     dual: [
       `maximise Σ βᵢ yᵢ − ${epsilon} Σ |βᵢ| − ½ ΣΣ βᵢ βⱼ k(xᵢ, xⱼ)`,
-      `with Σ βᵢ = 0 and λᵢ = |βᵢ| ≤ ${c}`
+      `with Σ βᵢ = 0 and λᵢ = |βᵢ| ≤ ${c} ${weight.value}`
     ],
     coefficient: 'βᵢ',
     labels:
@@ -43,7 +49,7 @@ function regression(fittedTarget: FittedNumber): Problem {
 }
 
 function classification(fittedTarget: FittedClasses): Problem {
-  const [{ cost }, pair] = [props.model.settings, props.machine.pair ?? []]
+  const [cost, pair] = [props.machine.equivalent?.cost ?? props.model.settings.cost, props.machine.pair ?? []]
   const bounds = pair.map((label) => formatNumber(Number(cost) * fittedTarget.weights[label]))
   const uneven = cost !== 'hard' && bounds[0] !== bounds[1]
   const labels = pair
@@ -62,10 +68,10 @@ function classification(fittedTarget: FittedClasses): Problem {
     }
   return {
     primal: [
-      `minimise ½‖θ‖² + ${uneven ? 'Σ Cᵢ' : `${bounds[0]} Σ`} ξᵢ`,
+      `minimise ½‖θ‖² + ${uneven ? 'Σ Cᵢ' : `${bounds[0]} Σ`} ${weight.value}ξᵢ`,
       'with yᵢ f(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0'
     ],
-    dual: [objective, `with Σ λᵢ yᵢ = 0 and 0 ≤ λᵢ ≤ ${uneven ? 'Cᵢ' : bounds[0]}`],
+    dual: [objective, `with Σ λᵢ yᵢ = 0 and 0 ≤ λᵢ ≤ ${uneven ? 'Cᵢ' : bounds[0]} ${weight.value}`],
     ...shared
   }
 }
@@ -87,6 +93,14 @@ const lines = computed(() =>
       <dd>
         <div v-for="line in lines.dual" :key="line">{{ line }}</div>
       </dd>
+      <template v-if="equivalent">
+        <dt>ν</dt>
+        <dd>The λ’s add up to ν times their bounds, which comes to {{ equivalent }}</dd>
+      </template>
+      <template v-if="weight">
+        <dt>Weights</dt>
+        <dd>wᵢ = {{ model.settings.weightBy }} / its mean</dd>
+      </template>
       <dt>Kernel</dt>
       <dd>k(x, z) = {{ kernelFormula(model.kernel) }}</dd>
       <dt>Score</dt>

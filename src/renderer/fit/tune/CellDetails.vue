@@ -10,7 +10,13 @@ import { describePlace, describeSubgrid } from '#presentation/search'
 import StatTile from '../../ui/StatTile.vue'
 import { caveatOf } from './cell-words'
 
-const props = defineProps<{ search: Search; cell: CandidateResult; running: boolean; task: TaskName }>()
+const props = defineProps<{
+  search: Search
+  cell: CandidateResult
+  running: boolean
+  task: TaskName
+  nu: number | null
+}>()
 
 const standing = computed(() => {
   const { best, tied, metric } = props.search
@@ -28,7 +34,7 @@ const caveat = computed(() => caveatOf(props.cell, props.search))
       <p class="small muted">{{ standing }}</p>
       <h3 class="figures">{{ describePlace(cell.candidate) }}</h3>
       <p class="small muted">
-        {{ describeSubgrid(cell.candidate, task)
+        {{ describeSubgrid(cell.candidate, task, nu)
         }}<template v-if="cell.score !== null">
           · about {{ counted(cell.supportVectors, 'support vector') }}</template
         >

@@ -93,7 +93,10 @@ const config = computed(() => {
       onClick: (_: unknown, hits: { index: number }[]) =>
         hits.length > 0 && emit('pick', shown[hits[0].index].cell),
       scales: {
-        x: axis('x', 'C · cost of a margin violation'),
+        x: axis(
+          'x',
+          picked.candidate.nu ? 'ν · most rows inside the margin' : 'C · cost of a margin violation'
+        ),
         y: {
           ...axis('y', `γ · ${gammaMeaning(picked.candidate.kernel)}`),
           display: !linear.value
@@ -132,9 +135,15 @@ function move(event: KeyboardEvent): void {
 
 function figures(): Figures {
   return {
-    columns: ['C', 'γ', metrics[props.search.metric].label, 'Support vectors', 'Note'],
+    columns: [
+      props.picked.candidate.nu ? 'ν' : 'C',
+      'γ',
+      metrics[props.search.metric].label,
+      'Support vectors',
+      'Note'
+    ],
     rows: props.cells.map((cell) => [
-      cell.candidate.cost,
+      cell.candidate.nu ?? cell.candidate.cost,
       cell.candidate.gamma,
       cell.score,
       cell.supportVectors,

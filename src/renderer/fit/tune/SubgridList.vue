@@ -8,12 +8,12 @@ import type { TaskName } from '#core/tasks/by-task'
 import { formatMetric } from '#presentation/metrics'
 import { describeSubgrid } from '#presentation/search'
 
-const props = defineProps<{ search: Search; shown: Candidate; task: TaskName }>()
+const props = defineProps<{ search: Search; shown: Candidate; task: TaskName; nu: number | null }>()
 defineEmits<{ pick: [candidate: Candidate] }>()
 
 const subgrids = computed(() =>
   Array.from(
-    Map.groupBy(props.search.results, ({ candidate }) => describeSubgrid(candidate, props.task)),
+    Map.groupBy(props.search.results, ({ candidate }) => describeSubgrid(candidate, props.task, props.nu)),
     ([name, cells]) => ({ name, top: leaders(cells, props.search.metric).at(0) ?? cells[0] })
   )
 )

@@ -52,7 +52,11 @@ const inUse = computed(() => {
     !!cell.value &&
     !!tuned &&
     cost !== 'hard' &&
-    sameCandidate(cell.value.candidate, { ...props.settings, cost })
+    sameCandidate(cell.value.candidate, {
+      ...props.settings,
+      cost,
+      nu: cell.value.candidate.nu && (props.settings.nu ?? 0)
+    })
   )
 })
 
@@ -82,14 +86,20 @@ function use(): void {
     <RequestFrame :request="request" live stoppable>
       <div v-if="tuning.search && cell" class="row grow columns stretch">
         <HeatMap
-          :title="describeSubgrid(cell.candidate, tuning.task)"
+          :title="describeSubgrid(cell.candidate, tuning.task, settings.nu)"
           :search="tuning.search"
           :cells="subgridCells"
           :picked="cell"
           @pick="picked = $event.candidate"
         />
         <div class="stack side flex-none gap-14 scrolls">
-          <CellDetails :search="tuning.search" :cell="cell" :running="request.busy" :task="tuning.task">
+          <CellDetails
+            :search="tuning.search"
+            :cell="cell"
+            :running="request.busy"
+            :task="tuning.task"
+            :nu="settings.nu"
+          >
             <button class="button" :disabled="inUse || cell.score === null" @click="use">
               {{ inUse ? 'In use' : 'Use these settings' }}
             </button>
@@ -106,6 +116,7 @@ function use(): void {
             :search="tuning.search"
             :shown="cell.candidate"
             :task="tuning.task"
+            :nu="settings.nu"
             @pick="picked = $event"
           />
         </div>

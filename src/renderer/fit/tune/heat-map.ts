@@ -49,7 +49,7 @@ export function tilesOf(cells: CandidateResult[], search: Search): Tile[] {
     const strength = score === null || flaw ? undefined : strengthOf.get(score)
     return {
       cell,
-      x: gridIndexOf(candidate.cost),
+      x: gridIndexOf(candidate.nu ?? candidate.cost),
       y: gridIndexOf(candidate.gamma ?? 1),
       size: origin === 'refined' ? 1 : 2,
       fill: strength === undefined ? sunken : shadeOf(strength),

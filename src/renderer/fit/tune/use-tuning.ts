@@ -5,8 +5,14 @@ import { defaultSearchOptions, type ExtraDimension } from '#core/search/options'
 import { changeFor, type FinishedSearch, type Search } from '#core/search/record'
 import { dependentsOf, withoutScoreThreshold } from '#core/settings/change'
 import { searchedSettings } from '#core/settings/search-record'
-import { type FitSettings, pickSettings, type SettingName, settingsKey } from '#core/settings/settings'
-import { isRegression } from '#core/tasks/by-task'
+import {
+  type FitSettings,
+  pickSettings,
+  replacedByNu,
+  type SettingName,
+  settingsKey
+} from '#core/settings/settings'
+import { isRegression, type TaskName } from '#core/tasks/by-task'
 import { describePlace } from '#presentation/search'
 import { useRequest } from '../../bridge/use-request'
 import { defineDatasetStore } from '../../state/dataset'
@@ -16,7 +22,9 @@ import { useFit } from '../state/use-fit'
 type SearchInput = Input<'tune.search'>
 
 /** Equal for two requests that would give the same search: what it varies anyway does not count. */
-function keyOf({ versionId, settings, options }: SearchInput): string {
+function keyOf({ versionId, settings: given, options }: SearchInput, task: TaskName): string {
+  // A ν in place of C is searched as C would be.
+  const settings = replacedByNu(given, task) === 'cost' ? { ...given, nu: 1 } : given
   const varied: SettingName[] = ['cost', 'gamma', ...options.vary]
   return JSON.stringify([
     versionId,
@@ -47,7 +55,7 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
     ...(wanted.value.includes('kernel') || fit.settings?.kernel === 'polynomial'
       ? (['degree'] as const)
       : []),
-    ...(isRegression(fit.target.value) ? (['epsilon'] as const) : [])
+    ...(isRegression(fit.target.value) && fit.settings?.nu === null ? (['epsilon'] as const) : [])
   ])
 
   const input = computed((): SearchInput | null => {
@@ -61,7 +69,7 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
     return fit.settings ? { versionId, settings: withoutScoreThreshold(fit.settings), options } : null
   })
   /** Other settings have changed since the search began, so its cells no longer speak for them. */
-  const stale = computed(() => !input.value || keyOf(input.value) !== asked.value)
+  const stale = computed(() => !input.value || keyOf(input.value, task.value) !== asked.value)
 
   const request = useRequest('tune.search', { onUpdate: (soFar) => (search.value = soFar), onResult: finish })
 
@@ -88,7 +96,7 @@ export const useTuning = defineDatasetStore('tuning', (dataset) => {
 
   function start(): void {
     if (!input.value) return
-    asked.value = keyOf(input.value)
+    asked.value = keyOf(input.value, task.value)
     startedFrom = searchedKey(fit.settings)
     search.value = null
     void request.run(input.value)

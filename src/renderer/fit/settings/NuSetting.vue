@@ -1,0 +1,24 @@
+<script setup lang="ts">
+import { type FitSettings, refusalOf } from '#core/settings/settings'
+import LogSlider from '../../ui/LogSlider.vue'
+import { useFit } from '../state/use-fit'
+
+defineProps<{ settings: FitSettings; instead: string; meaning: string; ends: [string, string] }>()
+const fit = useFit()
+</script>
+
+<template>
+  <LogSlider
+    symbol="ν"
+    :meaning
+    :powers="[-2.5, 0]"
+    :ends
+    :check="(value) => refusalOf('nu', value)"
+    :model-value="settings.nu"
+    @update:model-value="fit.change({ nu: $event })"
+  >
+    <button class="link" :aria-label="`Use ${instead} in place of ν`" @click="fit.change({ nu: null })">
+      use {{ instead }}
+    </button>
+  </LogSlider>
+</template>
