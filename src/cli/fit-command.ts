@@ -9,12 +9,12 @@ import { checkSettings, defaultSettings, type FitSettings } from '#core/settings
 import type { Engine } from '#core/svm/engine'
 import { readTarget } from '#core/tasks/tasks'
 import { encodeModelFile } from '#files/model-file/model-file'
-import { fileSource } from '#files/read/bytes/source'
-import { readTable } from '#files/read/read-table'
+import { readModelFile } from '#files/model-file/read-model-file'
 import { checkWritable, writeSafely } from '#files/write-safely'
-import { completeSettings, type GivenSettings } from '#operations/complete-settings'
+import type { GivenSettings } from '#operations/complete-settings'
 import { Evaluator } from '#operations/evaluate'
 import { readNumber } from '#operations/flag-values'
+import { readFormula } from '#operations/formula-flag'
 import { type SettingFlag, settingFlags } from '#operations/settings-flags'
 import { createEngine } from '#operations/threads/engine'
 import { scoreWarnings } from '#presentation/evaluation'
@@ -23,8 +23,15 @@ import { scoreLines, scoresJson } from './evaluation-output'
 import { type Line, modelJson, modelText } from './model-output'
 import { addReadFlags, readOptionsFrom } from './read-flags'
 import { print, printable, TerminalWork, warn } from './terminal'
+import { readLike, readTrainingFile } from './training-file'
 
-export type FitFlags = { out?: string; json?: boolean; threads?: string } & Record<string, unknown>
+export type FitFlags = {
+  out?: string
+  json?: boolean
+  threads?: string
+  like?: string
+  formula?: string[]
+} & Record<string, unknown>
 
 export interface FitSession {
   data: NamedTable
@@ -35,7 +42,7 @@ export interface FitSession {
   deliver(model: Model, more?: { json: object; lines: Line[] }): Promise<void>
 }
 
-function optionFor({ name, value, help, repeats }: SettingFlag): Option {
+function optionFor({ name, value, help, repeats }: Omit<SettingFlag, 'read' | 'write'>): Option {
   const option = new Option(value ? `${name} <${value}>` : name, help)
   return repeats ? option.argParser((text: string, earlier: string[] = []) => [...earlier, text]) : option
 }
@@ -45,6 +52,15 @@ export function addFitFlags(command: Command): Command {
     .argument('<file>', 'the table to learn from')
     .option('--out <model>', 'write the model file')
     .option('--json', 'print JSON for a program')
+    .option('--like <model>', 'repeat that model’s recipe on this file; other flags override it')
+  command.addOption(
+    optionFor({
+      name: '--formula',
+      value: 'name=expression',
+      help: 'a computed column, such as “burden=[debt] / [net income]” (repeatable)',
+      repeats: true
+    }).helpGroup('Settings:')
+  )
   for (const flag of settingFlags) command.addOption(optionFor(flag).helpGroup('Settings:'))
   command.addOption(
     new Option('--threads <n>', 'how many to use (default: one for each core)').helpGroup('Settings:')
@@ -53,7 +69,7 @@ export function addFitFlags(command: Command): Command {
   return command
 }
 
-export function givenSettings(flags: FitFlags): GivenSettings {
+function flaggedSettings(flags: FitFlags): Partial<FitSettings> {
   if (flags.groupBy !== undefined && flags.timeBy !== undefined)
     throw usage('Give --group-by or --time-by, not both.')
   if (flags.selectTop !== undefined && flags.selectRecursive !== undefined)
@@ -63,8 +79,12 @@ export function givenSettings(flags: FitFlags): GivenSettings {
     const text = flags[optionFor(flag).attributeName()]
     if (text !== undefined) Object.assign(given, flag.read(...[text].flat().map(String)))
   }
+  return given
+}
+
+export function givenSettings(flags: FitFlags): GivenSettings {
+  const given = flaggedSettings(flags)
   if (given.target === undefined) throw usage('Name the column to predict with --target.')
-  // A mistake in the settings should not wait for a large file to be read.
   checkSettings({ ...defaultSettings, ...given })
   return { ...given, target: given.target }
 }
@@ -82,24 +102,30 @@ export async function withFitSession(
   flags: FitFlags,
   use: (session: FitSession) => Promise<void>
 ): Promise<void> {
-  const given = givenSettings(flags)
-  const options = readOptionsFrom(flags)
+  const like = flags.like === undefined ? null : await readModelFile(flags.like)
+  const request = { file, options: readOptionsFrom(flags), formulas: flags.formula?.map(readFormula) ?? [] }
+  // A mistake in the settings should not wait for a large file to be read.
+  const recipe = like ? { like, given: flaggedSettings(flags) } : { like, given: givenSettings(flags) }
   if (flags.out !== undefined) await checkWritable(flags.out, { inputs: [file] })
   const engine = createEngine(threadCount(flags))
   const work = new TerminalWork()
   try {
     engine.warmUp()
-    const read = await readTable(await fileSource(file), options, work)
-    const { settings: completed, warnings } = completeSettings(read.table, given)
-    const settings = withGoalSaid(completed, shapeOf(readTarget(read.table, completed)), commandGoal)
-    warn([...read.warnings, ...warnings])
+    const {
+      table,
+      options,
+      settings: completed,
+      warnings
+    } = await (recipe.like
+      ? readLike(recipe.like, request, recipe.given, work)
+      : readTrainingFile(request, recipe.given, work))
+    const settings = withGoalSaid(completed, shapeOf(readTarget(table, completed)), commandGoal)
+    warn(warnings)
     work.stoppable = true
     const deliver: FitSession['deliver'] = async (model, more) => {
       warn(model.warnings)
       const notes: Warning[] = []
-      const scores = await new Evaluator(read.table, model, engine, work).evaluations((why) =>
-        notes.push(why)
-      )
+      const scores = await new Evaluator(table, model, engine, work).evaluations((why) => notes.push(why))
       notes.push(...scoreWarnings(scores))
       warn(notes)
       if (flags.out !== undefined) {
@@ -111,13 +137,13 @@ export async function withFitSession(
       }
       if (!flags.json)
         return print(printable(modelText(model, [...(more?.lines ?? []), ...scoreLines(scores)])))
-      const all = [...read.warnings, ...warnings, ...model.warnings, ...notes].map(({ code, message }) => ({
+      const all = [...warnings, ...model.warnings, ...notes].map(({ code, message }) => ({
         code,
         message
       }))
       print(JSON.stringify({ ...modelJson(model), ...more?.json, ...scoresJson(scores), warnings: all }))
     }
-    await use({ data: { name: basename(file), table: read.table }, settings, engine, work, deliver })
+    await use({ data: { name: basename(file), table }, settings, engine, work, deliver })
   } finally {
     await engine.close()
   }

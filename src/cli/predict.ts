@@ -89,10 +89,15 @@ function tellSummary(summary: ScoringSummary, model: Model): void {
 async function predict(modelPath: string, file: string, flags: PredictFlags): Promise<void> {
   const { out, format = /\.xlsx$/i.test(out ?? '') ? 'xlsx' : 'csv' } = flags
   if (format === 'xlsx' && out === undefined) throw usage('A workbook needs a file. Add --out.')
-  const { model } = await readModelFile(modelPath)
+  const { model, source } = await readModelFile(modelPath)
   const mapping = readMapping(flags.map ?? [], wantedNames(model))
   const work = new TerminalWork()
-  const request = { source: fileSource(file), options: readOptionsFrom(flags), mapping }
+  const request = {
+    source: fileSource(file),
+    options: readOptionsFrom(flags),
+    mapping,
+    remembered: source?.options.renames
+  }
   const input = await openInput(model, request, work)
   checkColumns(model, input, adviseMapping)
   if (!isFinished(model.svm))

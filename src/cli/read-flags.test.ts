@@ -29,6 +29,7 @@ test('every choice has a flag, and comes back from it', () => {
     gaps: ['-999', 'n.d.'],
     notGaps: ['?'],
     mergeLevels: false,
+    renames: [{ from: '-a=b', to: 'c d' }],
     columns: [
       { name: 'a=b, c', type: 'date', dateOrder: 'mdy', gaps: ['0', '1'] },
       { name: '__proto__', decimalMark: '.', notGaps: ['NA'], mergeLevels: true }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { metricNames } from '#core/tasks/metrics'
 import type { Disputes, PairedTest } from '#core/evaluate/paired-tests'
 import type { Evaluations, TestSet } from '#core/evaluate/evaluation'
+import type { Succession } from '#core/update/unseen-rows'
 import { id, takes } from './endpoint'
 
 export interface Comparison {
@@ -14,6 +15,8 @@ export interface PairComparison extends Record<TestSet, Comparison> {
   /** The disputed rows' numbers still mean the same rows in the dataset. */
   rowsCurrent: boolean
 }
+
+export interface SuccessionComparison extends Succession, Pick<PairComparison, 'rowsCurrent'> {}
 
 export interface KnownEvaluations {
   modelId: number
@@ -29,6 +32,10 @@ export const compareContract = {
   'compare.pair': takes(
     z.object({ modelId: id, otherId: id, metric: z.enum(metricNames) })
   ).returns<PairComparison>(),
+  /** A model against an older one of the same target, which learnt from other data. */
+  'compare.succession': takes(
+    z.object({ modelId: id, olderId: id, metric: z.enum(metricNames) })
+  ).returns<SuccessionComparison>(),
   /**
    * Fits the models' settings on this version of the data, with the reference's target and split, and saves
    * the results beside them. Gives the ids of the like models: the old one, where it needed no new fit.

@@ -6,12 +6,14 @@ import { exploreContract } from './explore'
 import { exportContract } from './export'
 import { featuresContract } from './features'
 import { fitContract } from './fit'
+import { formulasContract } from './formulas'
 import { libraryContract } from './library'
 import { modelsContract } from './models'
 import { predictContract } from './predict'
 import { scoresContract } from './scores'
 import { solverContract } from './solver'
 import { tuningContract } from './tuning'
+import { updateContract } from './update'
 import { vectorsContract } from './vectors'
 import { viewsContract } from './views'
 
@@ -23,6 +25,8 @@ export const contract = {
   ...exploreContract,
   ...featuresContract,
   ...fitContract,
+  ...formulasContract,
+  ...updateContract,
   ...exportContract,
   ...libraryContract,
   ...predictContract,

@@ -6,7 +6,7 @@ import {
   readOptionsSchema,
   type ReadWarning
 } from '#core/table/read-options'
-import type { Cell, ColumnType } from '#core/table/table'
+import type { Cell, ColumnType, Computed } from '#core/table/table'
 import { fileHandle } from './app'
 import { id, takes } from './endpoint'
 
@@ -29,6 +29,7 @@ export interface ColumnDescription {
   /** The number of levels, for a category or text. */
   levelCount?: number
   identifier?: boolean
+  computed?: Computed
 }
 
 /** How a file became a table. */
@@ -37,6 +38,8 @@ export interface Reading {
   options: ReadOptions
   detected: Detected
   warnings: ReadWarning[]
+  /** Where rows were added, the stored file is Margin's own. These are the user's, and how the last was read. */
+  joined?: { fileNames: string[]; options: ReadOptions }
 }
 
 export interface DatasetDescription extends Reading {

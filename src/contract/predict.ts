@@ -4,7 +4,7 @@ import type { FeatureValue } from '#core/features/preparation'
 import { type ListedColumn, predictionViewSchema } from '#core/predict/listing'
 import { columnMappingSchema, type Pairing } from '#core/predict/match-columns'
 import type { ScoringSummary } from '#core/predict/summary'
-import { readOptionsSchema } from '#core/table/read-options'
+import { readOptionsSchema, renamesSchema } from '#core/table/read-options'
 import type { Cell } from '#core/table/table'
 import { outputFormats } from '#core/table/output-formats'
 import { fileHandle } from './app'
@@ -28,7 +28,12 @@ const rowsToScore = z.discriminatedUnion('from', [
 /** A process keeps the result under `resultKey`. One that lacks it scores the rows again. */
 const scored = z.object({
   resultKey: z.string().max(100),
-  scoring: z.object({ modelId: id, rows: rowsToScore, mapping: columnMappingSchema })
+  scoring: z.object({
+    modelId: id,
+    rows: rowsToScore,
+    mapping: columnMappingSchema,
+    remembered: renamesSchema.optional()
+  })
 })
 const listed = scored.extend({ view: predictionViewSchema })
 

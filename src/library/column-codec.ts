@@ -1,6 +1,7 @@
 import type { ColumnDescription } from '#contract/library'
 import { MarginError } from '#core/errors'
-import { GAP, hasLevels, type Column, type Table } from '#core/table/table'
+import { withFormulas } from '#core/formulas/compute'
+import { GAP, hasLevels, type Column, type Table, tableFormulas } from '#core/table/table'
 import type { Work } from '#core/work'
 import { narrow, wholeArray, widen } from './narrow'
 
@@ -8,6 +9,7 @@ import { narrow, wholeArray, widen } from './narrow'
  * A table's blob holds its columns in turn. Each starts with two bytes: the width of a narrowed cell
  * (0 if it is not narrowed) and its decimals. Then come the little-endian values or codes, and then a
  * column's levels as batches of JSON, each after its length in four bytes. All else is in the headers.
+ * A computed column has only its header, and is computed again, so versions that differ in formulas share a blob.
  */
 
 /** All of a column but its arrays. */
@@ -32,6 +34,7 @@ export function bytesOf(array: ArrayBufferView): Uint8Array {
 }
 
 export function* encodeColumn(column: Column): Generator<Uint8Array> {
+  if (column.computed) return
   const cells = hasLevels(column) ? column.codes : column.values
   const narrowed = narrow(cells)
   yield Uint8Array.of(narrowed?.whole.BYTES_PER_ELEMENT ?? 0, narrowed?.decimals ?? 0)
@@ -54,7 +57,7 @@ export async function decodeTable(
 ): Promise<Table> {
   const reader = new ChunkReader(chunks, work)
   const columns: Column[] = []
-  for (const { missing, levelCount, ...rest } of headers) {
+  for (const { missing, levelCount, ...rest } of headers.filter(({ computed }) => !computed)) {
     const arrays =
       levelCount === undefined
         ? { values: await readCells(reader, new Float64Array(rowCount)) }
@@ -64,7 +67,8 @@ export async function decodeTable(
           }
     columns.push({ ...rest, ...arrays } as Column)
   }
-  return { rowCount, columns }
+  const formulas = tableFormulas(headers)
+  return formulas.length > 0 ? withFormulas({ rowCount, columns }, formulas) : { rowCount, columns }
 }
 
 async function readCells<Cells extends Float64Array | Int32Array>(

@@ -11,7 +11,7 @@ import {
 } from '#core/settings/settings'
 import { textFeatures, withProse, withWords } from '#core/settings/text-defaults'
 import { carriedTo } from '#core/settings/tuned'
-import { allRows, cellAt, columnNamed, type Table } from '#core/table/table'
+import { allRows, cellAt, columnNamed, computedFrom, type Table } from '#core/table/table'
 import { exclusionWords } from '#presentation/settings'
 import { withNamesOf } from './spelt-settings'
 
@@ -26,10 +26,11 @@ export function completeSettings(
   const taken = takenColumns({ ...defaultSettings, ...given })
   const transformed = given.transforms?.map(({ column }) => column) ?? []
   for (const name of [...taken, ...(given.features ?? []), ...transformed]) columnNamed(table, name)
-  // To give a column a transform is to ask for it, even a date or an identifier.
+  // To give a column a transform is to ask for it, even a date or an identifier. So is to compute it from the
+  // target, which the fit then refuses.
   const wanted = new Set([
     ...defaultFeatures(table, taken),
-    ...transformed.filter((name) => !taken.includes(name))
+    ...[...transformed, ...computedFrom(table.columns, given.target)].filter((name) => !taken.includes(name))
   ])
   const features = given.features ?? table.columns.map(({ name }) => name).filter((name) => wanted.has(name))
   const texts = features.filter(
@@ -46,7 +47,8 @@ export function completeSettings(
     (column) => exclusionOf(table, column)
   )
   const reasons = [...unused].map(
-    ([why, columns]) => `${quotedList(columns.map(({ name }) => name))} (${why && exclusionWords[why]})`
+    ([why, columns]) =>
+      `${quotedList(columns.map(({ name }) => name))} (${why ? exclusionWords[why] : 'tied to the target by a formula'})`
   )
   return {
     settings,

@@ -160,6 +160,20 @@ export const readFlags: ReadFlag[] = [
   switchFlag('--no-header', 'header', false, 'the first row holds data'),
   partsFlag('--keep', true, `read as data: ${Object.keys(PARTS).join(', ')}`),
   partsFlag('--drop', false, 'leave out, where the default is to keep: empty-rows, long-rows'),
+  {
+    name: '--rename',
+    value: 'column=name',
+    help: 'read the file’s column under another name',
+    read(text, { renames = [] }) {
+      const at = text.lastIndexOf('=')
+      if (at < 0)
+        throw usage(
+          `--rename takes a column of the file and its new name, as in mass_kg=weight, not “${text}”.`
+        )
+      return { renames: [...renames, { from: text.slice(0, at), to: text.slice(at + 1) }] }
+    },
+    write: ({ renames = [] }) => renames.map(({ from, to }) => `${from}=${to}`)
+  },
   wordFlag(
     '--type',
     'type',

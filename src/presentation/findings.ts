@@ -1,9 +1,10 @@
 import type { Finding } from '#core/explore/findings'
-import { counted, quotedList } from '#core/phrases'
+import { MOST_LEVELS } from '#core/features/category-feature'
+import { counted, listed, quotedList } from '#core/phrases'
 import type { Exclusion } from '#core/settings/defaults'
 import { describeExtremeValues } from './extreme-values'
 import { describeGiveAway } from './give-away'
-import { formatPercent } from './numbers'
+import { formatNumber, formatPercent } from './numbers'
 
 /** Each reason, after one name and after several. */
 const reasons: Record<Exclusion, [string, string]> = {
@@ -15,8 +16,8 @@ const reasons: Record<Exclusion, [string, string]> = {
   constant: ['is constant, so it tells no rows apart', 'are constant, so they tell no rows apart'],
   empty: ['is empty in every row', 'are empty in every row'],
   date: [
-    'is a date, and new rows usually come later than any here',
-    'are dates, and new rows usually come later than any here'
+    'is a date. New rows usually come later than any here, but its parts may tell',
+    'are dates. New rows usually come later than any here, but their parts may tell'
   ]
 }
 
@@ -48,7 +49,34 @@ export function describeFinding(finding: Finding): string {
         columns.length === 1 ? `is empty in ${formatPercent(share, 0)} of the rows` : 'are empty in most rows'
       return `${quotedList(columns)} ${fact}, so there is little to learn from.`
     }
+    case 'long-tail':
+    case 'long-tailed-target': {
+      const { names, median, highest, code } = finding
+      const figures = `half of ${names.length > 1 ? 'the first' : 'it'} is at most ${formatNumber(median)}, but it reaches ${formatNumber(highest)}`
+      const effect =
+        code === 'long-tail'
+          ? 'The few large values squeeze the others together'
+          : 'The largest values dominate the errors. On its logarithm, errors count in proportion, and no prediction is negative'
+      return `${code === 'long-tail' ? '' : 'The target '}${quotedList(names, 3)} ${names.length > 1 ? 'have long tails' : 'has a long tail'}: ${figures}. ${effect}.`
+    }
+    case 'numbered-levels':
+      return finding.names.length > 1
+        ? `${quotedList(finding.names, 3)} look like codes, but were read as numbers, as if a higher code were more of something.`
+        : `${quotedList(finding.names)} looks like a code, with ${counted(finding.levels, 'value')}, but was read as a number, as if a higher code were more of something.`
+    case 'many-levels':
+      return `${quotedList(finding.names, 3)} ${finding.names.length > 1 ? `have over ${MOST_LEVELS} levels` : `has ${counted(finding.levels, 'level')}`}, and all but the commonest count as one. Target means tell them all apart.`
     default:
       return `${quotedList(finding.columns)} ${reasons[finding.code][Number(finding.columns.length > 1)]}.`
   }
+}
+
+/** The label of the button that takes up a finding's transforms. */
+export function describeOffer({ code, transforms = [] }: Finding): string {
+  const several = new Set(transforms.map(({ column }) => column)).size > 1
+  const kinds = [...new Set(transforms.map(({ kind }) => kind))]
+  if (code === 'numbered-levels')
+    return `Read as a category${transforms.length > 0 ? ', by target means' : ''}`
+  if (code === 'many-levels') return 'Use target means'
+  if (code === 'date') return `Use ${several ? 'their' : 'its'} ${listed(kinds)}`
+  return several ? 'Use their logarithms' : code === 'long-tail' ? 'Use its logarithm' : 'Fit its logarithm'
 }

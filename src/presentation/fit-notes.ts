@@ -1,5 +1,6 @@
 import type { Remedy } from '#core/errors'
 import { MOST_LEVELS } from '#core/features/category-feature'
+import { replaceTransforms, type Transform } from '#core/features/transform'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import type { UnwordedModel } from '#core/pipeline/model'
 import type { FitNote } from '#core/pipeline/notes'
@@ -31,6 +32,17 @@ function leaveOut(names: string[], { features }: FitSettings): Change | false {
       label: `Leave ${names.length > 1 ? 'them' : 'it'} out`,
       change: { features: others }
     }
+  )
+}
+
+function withTransformsOf(
+  { transforms }: FitSettings,
+  columns: string[],
+  kind: 'log' | 'means'
+): Transform[] {
+  return replaceTransforms(
+    transforms,
+    columns.map((column) => ({ column, kind }))
   )
 }
 
@@ -89,7 +101,26 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
     case 'pooled-levels':
       return [
         `${have(note.features)} more than ${MOST_LEVELS} levels, so the rarest count as one.`,
+        {
+          label: 'Use target means',
+          change: { transforms: withTransformsOf(settings, note.features, 'means') }
+        },
         leaveOut(note.features, settings)
+      ]
+    case 'undefined-values': {
+      const [{ name, rows: count }, ...others] = note.columns
+      const more = others.length > 0 ? ` So it is with ${quotedList(others.map((other) => other.name))}.` : ''
+      return [
+        `The formula for “${name}” gives no value in ${counted(count, 'row')}, as when it divides by zero, which leaves a gap.${more}`
+      ]
+    }
+    case 'negative-predictions':
+      return [
+        `“${settings.target}” is never negative, but the model predicts less than 0 for ${formatCount(note.rows)} of ${counted(note.checkedRows, note.checkedRows < rows ? 'sampled training row' : 'training row')}.`,
+        {
+          label: 'Fit its logarithm',
+          change: { transforms: withTransformsOf(settings, [settings.target], 'log') }
+        }
       ]
     case 'one-prediction': {
       const which =

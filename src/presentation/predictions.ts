@@ -47,7 +47,9 @@ export const noteNames: Record<NoteCode, string> = {
   gap: 'a filled gap',
   unreadable: 'an unreadable value',
   far: 'a value far outside the training range',
-  ragged: 'too few or too many cells'
+  ragged: 'too few or too many cells',
+  undefined: 'a formula that gives no value',
+  negative: 'a negative prediction, although the target was never negative'
 }
 
 const MOST_NOTES_IN_A_ROW = 8
@@ -74,7 +76,11 @@ function describeNote(note: Note): string {
     case 'gap':
       return `gap, ${filled(note.source)}`
     case 'unreadable':
-      return `${quote(note.text)} is not a ${note.source.type}, ${filled(note.source)}`
+      return `${quote(note.text)} is not a ${note.source.type}, ${note.filled ? filled(note.source) : 'and counts as a gap'}`
+    case 'undefined':
+      return `its formula gives no value, as when it divides by zero${'deciles' in note.source ? `, so it is ${filled(note.source)}` : ''}`
+    case 'negative':
+      return 'the prediction is negative, although no training value was'
     case 'far':
       return `${formatValue(note.source, note.value)} is far outside the training range (${formatRange(note.source)})`
     case 'ragged':
@@ -102,20 +108,20 @@ export function describeNoteCount({ code, rows, columns }: NoteCount): string {
 }
 
 /** "62% are above 45.2, against at most 30% in training". */
-export function describeDrift(drift: Drift): string {
+export function describeDrift(drift: Drift, earlier = 'training'): string {
   const [now, before] = [drift.share, drift.trainingShare].map((share) => formatPercent(share, 0))
   switch (drift.code) {
     case 'below':
     case 'above': {
       const side = drift.type === 'date' ? { below: 'before', above: 'after' }[drift.code] : drift.code
       const most = drift.trainingShare > 0 ? `at most ${before}` : 'none'
-      return `${now} are ${side} ${formatValue(drift, drift.value)}, against ${most} in training`
+      return `${now} are ${side} ${formatValue(drift, drift.value)}, against ${most} in ${earlier}`
     }
     case 'gaps':
-      return `${now} are gaps, against ${before} in training`
+      return `${now} are gaps, against ${before} in ${earlier}`
     case 'level':
-      return `${now} are “${drift.level}”, against ${before} in training`
+      return `${now} are “${drift.level}”, against ${before} in ${earlier}`
     case 'unseen':
-      return `${now} are levels that training never saw`
+      return `${now} are levels that ${earlier} never saw`
   }
 }

@@ -10,7 +10,7 @@ import {
 } from '#core/settings/settings'
 import { tuningEffect } from '#core/settings/tuned'
 import { kernelNames } from '#core/svm/kernel'
-import type { Cell } from '#core/table/table'
+import type { Cell, Formula } from '#core/table/table'
 import { scalingNames } from './model'
 import { describeSelection } from './settings'
 import { transformLines } from './transforms'
@@ -52,6 +52,8 @@ function cellOf(value: FitSettings[SettingName]): Cell {
 
 export const snakeCase = (name: string): string =>
   name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
+
+const describeFormula = ({ name, text }: Formula): string => `${name} = ${text.replace(/^\s*=?\s*/, '')}`
 
 const linesOfTransforms = ({ settings, features }: ModelFacts): string[] =>
   transformLines(settings.transforms, [settings.target, ...features.map(({ name }) => name)])
@@ -99,6 +101,11 @@ export const settingColumns: SettingColumn[] = [
   ...[...new Set([...(Object.keys(leading) as SettingName[]), ...settingNames])]
     .filter((name) => !shownElsewhere.includes(name))
     .map((name) => columnFor(name, leading[name])),
+  {
+    label: 'Formulas',
+    name: 'formulas',
+    of: ({ formulas }) => formulas?.map(describeFormula).join('; ') ?? null
+  },
   columnFor('tuned', { of: ({ settings }) => yesOrNo(tuningEffect(settings) !== null) }),
   columnFor('refit', { name: 'refitted_on_all_rows' })
 ]

@@ -64,11 +64,11 @@ async function rowsOf(context: JobContext, modelId: number, rows: RowsToScore): 
 
 export async function openRows(
   context: JobContext,
-  { modelId, rows, mapping }: Scored['scoring']
+  { modelId, rows, mapping, remembered }: Scored['scoring']
 ): Promise<OpenedRows> {
   const model = await context.model(modelId)
   const { heldOut = null, ...request } = await rowsOf(context, modelId, rows)
-  return { model, heldOut, input: await openInput(model, { ...request, mapping }, context.work) }
+  return { model, heldOut, input: await openInput(model, { ...request, mapping, remembered }, context.work) }
 }
 
 export function cachedRows(

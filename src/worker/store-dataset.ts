@@ -1,7 +1,8 @@
 import type { DatasetSummary, Reading } from '#contract/library'
 import { MarginError } from '#core/errors'
+import { withFormulas } from '#core/formulas/compute'
 import type { ReadOptions } from '#core/table/read-options'
-import type { Table } from '#core/table/table'
+import { type Table, tableFormulas } from '#core/table/table'
 import { takeRows } from '#core/table/take-rows'
 import { stage, type Work } from '#core/work'
 import { checkSize, readTable } from '#files/read/read-table'
@@ -49,7 +50,8 @@ export async function rereadDataset(
   options: ReadOptions
 ): Promise<DatasetSummary> {
   const { versionId } = context.library.datasets.get(datasetId)
-  const { fileBlob, fileBytes, fileRowCount, subsetBlob } = context.library.datasets.version(versionId)
+  const { fileBlob, fileBytes, fileRowCount, subsetBlob, ...before } =
+    context.library.datasets.version(versionId)
   const { source, rows, options: applied } = storedFile(context.library, versionId, options)
   const { table, reading } = await read(source, applied, context.work)
   if (rows && table.rowCount !== fileRowCount) {
@@ -59,9 +61,11 @@ export async function rereadDataset(
     )
   }
   const origin = { fileBlob, fileBytes, fileRowCount: table.rowCount, subsetBlob }
-  return storeVersion(context, { datasetId }, rows ? takeRows(table, rows) : table, origin, {
+  const whole = withFormulas(rows ? takeRows(table, rows) : table, tableFormulas(before.columns))
+  return storeVersion(context, { datasetId }, whole, origin, {
     ...reading,
-    options
+    options,
+    joined: before.reading.joined
   })
 }
 
@@ -75,7 +79,8 @@ export async function storeSubset(
   if (rows.length === 0)
     throw new MarginError('no-rows', 'No rows match, so there is nothing to make a dataset of.')
   const { fileBlob, fileBytes, fileRowCount, reading } = context.library.datasets.version(versionId)
-  const table = takeRows(await context.table(versionId), rows)
+  const parent = await context.table(versionId)
+  const table = withFormulas(takeRows(parent, rows), tableFormulas(parent.columns))
   const outer = storedFile(context.library, versionId).rows
   const subsetBlob = await storeBlob([bytesOf(rows.map((row) => (outer ? outer[row] : row)))])
   return storeVersion(context, destination, table, { fileBlob, fileBytes, fileRowCount, subsetBlob }, reading)
@@ -90,7 +95,7 @@ async function read(
   return { table, reading: { fileName: source.name, options, detected, warnings } }
 }
 
-async function storeVersion(
+export async function storeVersion(
   context: JobContext,
   destination: Destination,
   table: Table,

@@ -2,6 +2,7 @@
 import type { ModelSummary, StoredFacts } from '#contract/models'
 import { MarginError, refusalFrom } from '#core/errors'
 import type { Evaluation, Evaluations, TestSet } from '#core/evaluate/evaluation'
+import { includingFormulas } from '#core/formulas/compute'
 import { affecting, type FitWarning, type SettingName, settingsKey } from '#core/settings/settings'
 import type { Tested } from '#core/tasks/tested'
 import type { Fitted } from '#core/view/scored-sample'
@@ -18,14 +19,17 @@ function versionOf({ library }: JobContext, modelId: number): number {
 
 /** A stored model with the table that it was fitted on. */
 export async function fittedModel(context: JobContext, modelId: number): Promise<Fitted> {
-  return { table: await context.table(versionOf(context, modelId)), model: await context.model(modelId) }
+  const [table, model] = [await context.table(versionOf(context, modelId)), await context.model(modelId)]
+  // A model that was evaluated again may have formulas that its version lacks.
+  return { table: includingFormulas(table, model.data.formulas), model }
 }
 
-/** Re-typing a column keeps the rows' numbers. Reading the file another way may not. */
+/** Re-typing a column keeps the rows' numbers. Reading the file another way may not, and nor may an update. */
 export function rowsAreCurrent(context: JobContext, modelId: number): boolean {
   const { datasets } = context.library
-  const { datasetId, rowCount } = datasets.version(versionOf(context, modelId))
-  return datasets.get(datasetId).rowCount === rowCount
+  const { datasetId, rowCount, fileBlob } = datasets.version(versionOf(context, modelId))
+  const current = datasets.version(datasets.get(datasetId).versionId)
+  return current.rowCount === rowCount && current.fileBlob === fileBlob
 }
 
 /** Its predictions are kept in the library and in memory, and shared with the fits that would give the same. */

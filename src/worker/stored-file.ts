@@ -38,7 +38,7 @@ export function withEdition(options: ReadOptions, { detected: { edition = 1 } }:
 }
 
 /** Brotli's fastest level keeps ahead of the parser, and runs on a thread beside it. */
-export function storeFile(source: Source, signal: AbortSignal): Promise<number> {
+export function storeFile(source: Source, signal?: AbortSignal): Promise<number> {
   const compress = createBrotliCompress({ chunkSize, params: { [constants.BROTLI_PARAM_QUALITY]: 0 } })
   return storeBlob(through(source.stream(), compress, signal))
 }

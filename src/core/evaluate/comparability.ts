@@ -1,20 +1,40 @@
 // Scores can be ranked only between models that were tested on the same rows for the same thing.
+import { tokensOf } from '../formulas/tokens'
 import type { ModelFacts } from '../pipeline/facts'
 import { takenColumns } from '../settings/change'
 import { affecting, defaultSettings, type FitSettings, pickSettings, settingsKey } from '../settings/settings'
+import { levelKey } from '../table/level-column'
+import type { Formula } from '../table/table'
 import { hasClasses } from '../tasks/by-task'
 import { positiveClassOf } from '../tasks/fitted-target'
 
-export type ComparedFacts = Pick<ModelFacts, 'settings' | 'fittedTarget' | 'fingerprint'>
+export type ComparedFacts = Pick<ModelFacts, 'settings' | 'fittedTarget' | 'fingerprint' | 'formulas'>
 
 const splitting = affecting('holdout', 'folds')
 
+/** The texts of a computed column's formula and of those that it may use. */
+function definitionOf(name: string, formulas: Formula[] = []): string[] {
+  const own = formulas.find((formula) => formula.name === name)
+  if (!own) return []
+  const others = formulas.filter((formula) => formula !== own)
+  const used = tokensOf(own.text).filter(({ kind }) => kind === 'column' || kind === 'word')
+  const mentioned = others.filter((other) =>
+    used.some(({ value }) => levelKey(value.replace(/^@/, '')) === levelKey(other.name))
+  )
+  return [own.text, ...new Set(mentioned.flatMap((other) => definitionOf(other.name, others)))]
+}
+
 const aspects = {
-  targets: ({ fittedTarget: fitted }: ComparedFacts) =>
-    JSON.stringify([fitted.name, fitted.task, positiveClassOf(fitted)]),
+  targets: ({ fittedTarget: fitted, formulas }: ComparedFacts) =>
+    JSON.stringify([fitted.name, fitted.task, positiveClassOf(fitted), definitionOf(fitted.name, formulas)]),
   weights: ({ settings }: ComparedFacts) => settings.weightBy,
   data: ({ fingerprint }: ComparedFacts) => fingerprint,
-  splits: ({ settings }: ComparedFacts) => settingsKey(pickSettings(settings, splitting))
+  splits: ({ settings, formulas }: ComparedFacts) =>
+    settingsKey(pickSettings(settings, splitting)) +
+    takenColumns(settings)
+      .slice(1)
+      .flatMap((name) => definitionOf(name, formulas))
+      .join()
 }
 
 /** Equal for models that are alike. */
@@ -38,6 +58,8 @@ export function settingsLike(own: ComparedFacts, reference: ComparedFacts): FitS
     ...splitting
   ])
   const tests = shared.holdout + shared.folds > 0
+  const keepsTarget =
+    shared.target === own.settings.target && own.fittedTarget.task === reference.fittedTarget.task
   const { features, classWeights, cost } = own.settings
   const retargeted: Partial<FitSettings> = {
     threshold: null,
@@ -53,6 +75,21 @@ export function settingsLike(own: ComparedFacts, reference: ComparedFacts): FitS
     ...(tests ? {} : pickSettings(defaultSettings, ['holdout', 'folds'])),
     ...(aspects.targets(own) === aspects.targets(reference) ? {} : retargeted),
     refit: false,
+    transforms: own.settings.transforms.filter(
+      ({ column }) => keepsTarget || ![shared.target, own.settings.target].includes(column)
+    ),
     features: features.filter((name) => !takenColumns(shared).includes(name))
   }
+}
+
+/** Two models of one target on different data, of which the second's is the later. Else null. */
+export function inSuccession<Facts extends ComparedFacts & { versionId: number | null }>(
+  models: Facts[]
+): [Facts, Facts] | null {
+  if (models.length !== 2 || models[0].fingerprint === models[1].fingerprint) return null
+  const [older, newer] = models.toSorted((a, b) => Number(a.versionId) - Number(b.versionId))
+  const [own, other] = models.map(({ fittedTarget: { name, task }, formulas }) =>
+    JSON.stringify([name, task, definitionOf(name, formulas)])
+  )
+  return own === other ? [older, newer] : null
 }

@@ -1,3 +1,4 @@
+import type { Transform } from '../features/transform'
 import { type ExtremeValues, extremeValues } from '../relevance/extreme-values'
 import { findGiveAway, type GiveAway } from '../relevance/give-away'
 import type { TrainingRows } from '../relevance/training-rows'
@@ -7,9 +8,10 @@ import { hasClasses, isRegression } from '../tasks/by-task'
 import { countByClass, RARE_SHARE } from '../tasks/target'
 import type { Work } from '../work'
 import { findDuplicates } from './duplicates'
+import { dateTransforms, type TransformFinding, transformFindings } from './transform-findings'
 
-/** What a finding carries decides its remedies: columns to leave out, rows to look at, rows to do without. */
-type Remedies = { columns?: string[]; rows?: Int32Array; spare?: Int32Array }
+/** What a finding carries decides its remedies: columns to leave out, rows to look at, rows to do without, transforms. */
+type Remedies = { transforms?: Transform[]; columns?: string[]; rows?: Int32Array; spare?: Int32Array }
 
 /** Something to know before fitting. */
 export type Finding = Remedies &
@@ -21,6 +23,7 @@ export type Finding = Remedies &
     | { code: 'duplicates'; rows: Int32Array; spare: Int32Array; share: number; identifiers: string[] }
     /** `share` is that of the first column's gaps. */
     | { code: 'mostly-empty'; columns: string[]; share: number }
+    | TransformFinding
     | { code: Exclusion; columns: string[] }
   )
 
@@ -46,7 +49,11 @@ export async function tableFindings(table: Table, work: Work): Promise<Finding[]
     })
   for (const code of exclusions) {
     const columns = byReason.get(code)
-    if (columns) findings.push({ code, columns })
+    const dates = table.columns
+      .filter((column) => column.type === 'date')
+      .filter(({ name }) => code === 'date' && columns?.includes(name))
+    if (columns)
+      findings.push({ code, columns, ...(dates.length > 0 && { transforms: dates.flatMap(dateTransforms) }) })
   }
   return findings
 }
@@ -61,7 +68,8 @@ export async function targetFindings(training: TrainingRows, work: Work): Promis
     ...findings,
     ...(await extremes(training, usable, work)),
     ...rareClasses(training),
-    ...withoutTarget(training)
+    ...withoutTarget(training),
+    ...(await transformFindings(training, work))
   ]
 }
 

@@ -4,7 +4,7 @@ import type { ColumnType } from '../table/table'
 import { termKinds } from './terms'
 
 export const DEFAULT_KNOTS = 9
-const MOST_KNOTS = 100
+export const MOST_KNOTS = 100
 
 const knotsError = `Ramps need a whole number of knots, from 2 to ${MOST_KNOTS}.`
 const column = z.string()
@@ -98,4 +98,14 @@ export function transformsByColumn(all: Transform[]): Map<string, Transform[]> {
     all.toSorted((a, b) => place(a) - place(b)),
     ({ column }) => column
   )
+}
+
+/** What a column of each type gets when it has no transform. */
+export const usualTransforms = { number: 'value', date: 'trend', category: 'levels', text: 'levels' } as const
+
+/** The list with these in the place of any that their columns had. It has one order, so that equal choices are equal settings. */
+export function replaceTransforms(all: Transform[], given: Transform[]): Transform[] {
+  const replaced = new Set(given.map(({ column }) => column))
+  const byColumn = transformsByColumn([...all.filter(({ column }) => !replaced.has(column)), ...given])
+  return [...byColumn].sort(([a], [b]) => (a < b ? -1 : 1)).flatMap(([, own]) => own)
 }

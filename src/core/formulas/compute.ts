@@ -3,7 +3,17 @@ import { type MarginError, usage } from '../errors'
 import { evaluatorFor, type Expression, type Input } from '../features/expression'
 import { columnFinder, type Preparation, sourceColumns } from '../features/preparation'
 import { quoted } from '../phrases'
-import { allRows, cellAt, type Column, type Formula, GAP, hasLevels, isGap, type Table } from '../table/table'
+import {
+  allRows,
+  cellAt,
+  type Column,
+  type Formula,
+  tableFormulas,
+  GAP,
+  hasLevels,
+  isGap,
+  type Table
+} from '../table/table'
 import { type Compiled, compileFormulas } from './compile'
 
 const MOST_FORMULAS = 200
@@ -51,21 +61,36 @@ function cellsOf(
   return { name, type: 'date', values: days, hasTime: days.some((day) => day % 1) }
 }
 
+function undefinedAmong(column: Column, read: Column[]): (row: number) => boolean {
+  return (row) => isGap(column, row) && !read.some((input) => isGap(input, row))
+}
+
+/** Tells the rows in which a computed column has no value although all that it reads has one. */
+export function undefinedIn(table: Table, column: Column): (row: number) => boolean {
+  const inputs = new Set(column.computed?.inputs)
+  return undefinedAmong(
+    column,
+    table.columns.filter(({ name, computed }) => inputs.has(name) && !computed)
+  )
+}
+
 /** `inputs` say how the formulas read the table's columns. */
 function computedColumns(table: Table, formulas: Formula[], inputs: Input[]): Column[] {
   const [compiled, columnOf] = [compileFormulas(formulas, inputs), columnFinder(table)]
   return formulas.map(({ name, text }) => {
     const own = compiled.get(name) as Compiled
     const column = cellsOf(name, own, (expression) => valuesOf(expression, table, columnOf))
-    const read = own.inputs.filter((input) => !compiled.has(input)).map(columnOf)
+    const isUndefined = undefinedAmong(
+      column,
+      own.inputs.filter((input) => !compiled.has(input)).map(columnOf)
+    )
     let undefinedRows = 0
-    for (let row = 0; row < table.rowCount; row++)
-      if (isGap(column, row) && !read.some((input) => isGap(input, row))) undefinedRows++
+    for (let row = 0; row < table.rowCount; row++) if (isUndefined(row)) undefinedRows++
     return { ...column, computed: { text, inputs: own.inputs, undefinedRows } }
   })
 }
 
-function nameTaken(name: string): MarginError {
+export function nameTaken(name: string): MarginError {
   return usage(`There is already a column named ${quoted(name)}. Choose another name.`, 'formula-name')
 }
 
@@ -104,6 +129,18 @@ export function withFormulas(table: Table, formulas: Formula[]): Table {
     if (clash && !holdsTheSame(clash, column, table.rowCount)) throw nameTaken(column.name)
   }
   return { ...table, columns: [...own.columns, ...added] }
+}
+
+/** The table with these formulas too, which take the place of its own of the same names. */
+export function includingFormulas(table: Table, formulas: Formula[] = []): Table {
+  if (formulas.length === 0) return table
+  const own = tableFormulas(table.columns)
+  if (formulas.every(({ name, text }) => own.some((other) => other.name === name && other.text === text)))
+    return table
+  return withFormulas(table, [
+    ...own.filter(({ name }) => !formulas.some((other) => other.name === name)),
+    ...formulas
+  ])
 }
 
 /** New rows, which have a model's source columns, with its computed columns too. */

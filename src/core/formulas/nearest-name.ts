@@ -23,7 +23,7 @@ const letters = (name: string): string =>
     .slice(0, 60)
 
 /** From 0 for names with nothing in common, to 1 for those that differ only in case and punctuation. */
-function likeness(one: string, other: string): number {
+export function likeness(one: string, other: string): number {
   const [a, b] = [letters(one), letters(other)]
   return 1 - editDistance(a, b) / Math.max(a.length, b.length, 1)
 }

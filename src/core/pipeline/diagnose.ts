@@ -9,6 +9,7 @@ import type { Svm } from '../svm/svm'
 import type { Table } from '../table/table'
 import { hasClasses, isRegression, type TaskName } from '../tasks/by-task'
 import type { FittedClasses } from '../tasks/fitted-target'
+import { negativeRows } from '../tasks/regression'
 import { type ClassTarget, RARE_SHARE } from '../tasks/target'
 import type { Work } from '../work'
 import { solverStatus } from './facts'
@@ -47,6 +48,8 @@ export async function diagnose(
     ...(hasClasses(target) && hasClasses(fittedTarget) ? classNotes(target, fittedTarget, settings) : []),
     unevenRanges(preparation),
     pooledLevels(preparation),
+    undefinedValues(table, [target.name, ...used]),
+    await negativePredictions(table, rows, predictor, settings, work),
     await onePrediction(table, rows, predictor, settings, work),
     nearlyAllSupport(predictor, rows.length, settings)
   ]
@@ -92,6 +95,27 @@ function pooledLevels({ features }: Preparation): FitNote | null {
     .filter(({ transforms }) => !transforms?.some(({ kind }) => kind === 'means' || kind === 'order'))
     .map(({ name }) => name)
   return names.length > 0 ? { code: 'pooled-levels', features: names } : null
+}
+
+function undefinedValues({ columns }: Table, names: string[]): FitNote | null {
+  const found = columns.flatMap(({ name, computed }) =>
+    computed?.undefinedRows && names.includes(name) ? [{ name, rows: computed.undefinedRows }] : []
+  )
+  return found.length > 0 ? { code: 'undefined-values', columns: found } : null
+}
+
+async function negativePredictions(
+  table: Table,
+  rows: Int32Array,
+  predictor: Predictor,
+  { seed }: FitSettings,
+  work: Work
+): Promise<FitNote | null> {
+  const { fittedTarget } = predictor
+  if (!isRegression(fittedTarget) || !fittedTarget.neverNegative || fittedTarget.log) return null
+  const sample = sampleRows(rows, 1000, seededRandom(seed, 'diagnosis'))
+  const { length } = negativeRows(fittedTarget, await predictRows(predictor, table, sample, work))
+  return length > 0 ? { code: 'negative-predictions', rows: length, checkedRows: sample.length } : null
 }
 
 /** Nearly every model shows a second class within its first few rows, so look at more only if not. */

@@ -2,6 +2,7 @@ import type { Feature } from '../features/preparation'
 import type { FitSettings, FitWarning } from '../settings/settings'
 import type { Kernel } from '../svm/kernel'
 import { type Certificate, type ExitReason, type KktCase, kktCases, type Machine, type Svm } from '../svm/svm'
+import type { Formula } from '../table/table'
 import type { FittedTarget } from '../tasks/fitted-target'
 import { isFinished, type Model } from './model'
 
@@ -22,6 +23,9 @@ export interface ModelFacts {
   kernel: Kernel
   fittedTarget: FittedTarget
   features: Pick<Feature, 'name' | 'type'>[]
+  /** Those behind its target and features, and the columns that only they read. */
+  formulas?: Formula[]
+  inputs?: string[]
   hasProbabilities: boolean
   threshold: number
   status: SolverStatus
@@ -70,6 +74,10 @@ export function modelFacts(model: Model): ModelFacts {
     warnings,
     kernel: svm.kernel,
     features: model.preparation.features.map(({ name, type }) => ({ name, type })),
+    ...(data.formulas && {
+      formulas: data.formulas,
+      inputs: model.preparation.inputs?.map(({ name }) => name)
+    }),
     hasProbabilities: model.calibration !== null,
     status: solverStatus(svm),
     supportVectors: svm.vectors.rows,

@@ -1,13 +1,16 @@
+import { canonicalJson } from '../canonical-json'
 import { MarginError } from '../errors'
+import { takenColumns } from '../settings/change'
 import { checkGoal } from '../settings/goal'
 import { affecting, agreeIn, badSettings, checkSettings, type FitSettings } from '../settings/settings'
 import { holdoutSplit, stratifiedSample } from '../splits/split'
 import type { Engine } from '../svm/engine'
 import { fingerprint } from '../table/fingerprint'
-import type { Table } from '../table/table'
+import { formulasFor, type Table } from '../table/table'
 import { hasClasses } from '../tasks/by-task'
 import { readTarget } from '../tasks/tasks'
 import type { Work } from '../work'
+import { checkFormulas } from './check-formulas'
 import { checkTransforms } from './check-transforms'
 import { diagnose } from './diagnose'
 import { learn, type LearnOptions } from './learn'
@@ -37,6 +40,7 @@ export function planFit(table: Table, unchecked: FitSettings, engine: Engine): F
   const settings = checkSettings(unchecked)
   const target = readTarget(table, settings)
   checkFeatures(settings)
+  checkFormulas(table, settings)
   checkTransforms(table, target, settings)
   checkGoal(settings, target)
   if (!hasClasses(target) && settings.cost === 'hard')
@@ -67,7 +71,15 @@ export async function fitModel(
     ? { trainingRows: target.rows, holdoutRows: new Int32Array(0) }
     : plan
 
-  const data = { name, fingerprint: fingerprint(table), rowCount: table.rowCount, trainingRows, holdoutRows }
+  const formulas = formulasFor(table, [...takenColumns(settings), ...settings.features])
+  const data = {
+    name,
+    fingerprint: fingerprint(table),
+    rowCount: table.rowCount,
+    trainingRows,
+    holdoutRows,
+    ...(formulas.length > 0 && { formulas })
+  }
 
   const { startFrom, ...rest } = options
   const warmStart = startFrom && sharesRows(startFrom, { data, settings }) ? startFrom.svm : undefined
@@ -108,6 +120,7 @@ function sharesRows(earlier: Model, { data, settings }: Pick<Model, 'data' | 'se
   const rows = earlier.data.trainingRows
   return (
     earlier.data.fingerprint === data.fingerprint &&
+    canonicalJson(earlier.data.formulas ?? []) === canonicalJson(data.formulas ?? []) &&
     agreeIn([...affecting('target'), 'positive'], earlier.settings, settings) &&
     rows.length === data.trainingRows.length &&
     rows.every((row, index) => row === data.trainingRows[index])

@@ -1,6 +1,7 @@
 import type { Preparation } from '../features/preparation'
 import type { FitSettings, FitWarning } from '../settings/settings'
 import type { Svm } from '../svm/svm'
+import type { Formula } from '../table/table'
 import type { DecisionRule } from '../tasks/fitted-target'
 
 /** All that is needed to score a row. */
@@ -19,6 +20,8 @@ export interface Provenance {
   holdoutRows: Int32Array
   /** The training rows' `rowKeys` over the source columns, ascending. */
   rowKeys?: Int32Array
+  /** Those behind every column that the settings name. */
+  formulas?: Formula[]
 }
 
 /** Immutable. `settings` is what was asked for, and the rest is what came of it. */

@@ -11,6 +11,8 @@ export type FitNote =
   | { code: 'rare-class'; name: string; share: number }
   | { code: 'unscaled'; wide: string; narrow: string; ratio: number }
   | { code: 'pooled-levels'; features: string[] }
+  | { code: 'undefined-values'; columns: { name: string; rows: number }[] }
+  | { code: 'negative-predictions'; rows: number; checkedRows: number }
   | { code: 'one-prediction'; name: string; checkedRows: number }
   | { code: 'all-support-vectors'; cause: 'gamma' | 'epsilon' | 'cost' }
   | { code: 'rough-probabilities'; classes: string[]; least: number }

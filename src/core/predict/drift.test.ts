@@ -20,7 +20,7 @@ function driftBetween(before: Draw, after: Draw, rows: number, seed = 1) {
     400
   )
   monitor.add(tableFrom(after, rows).columns)
-  return monitor.drift().map(describeDrift)
+  return monitor.drift().map((drift) => describeDrift(drift))
 }
 
 const smooth: Draw = (random) => random()

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { usage } from '../errors'
 import { quotedList } from '../phrases'
 import { levelKey } from '../table/level-column'
+import type { Rename } from '../table/read-options'
 
 /** The user's own pairings of a model's column with one of the input's. Null means a gap in every row. */
 export const columnMappingSchema = z.array(z.object({ name: z.string(), column: z.string().nullable() }))
@@ -46,11 +47,20 @@ function placeOf(name: string, names: string[], owner: string): number {
   )
 }
 
-export function matchColumns(wanted: string[], names: string[], mapping: ColumnMapping): ColumnMatch[] {
+export function matchColumns(
+  wanted: string[],
+  names: string[],
+  mapping: ColumnMapping,
+  remembered: Rename[] = []
+): ColumnMatch[] {
   const matches: ColumnMatch[] = findNames(wanted, names)
   for (const { name, column } of mapping)
     matches[placeOf(name, wanted, 'The model')] =
       column === null ? 'gaps' : placeOf(column, names, 'The input')
+  for (const { from, to } of remembered) {
+    const [own, place] = [wanted.indexOf(to), names.indexOf(from)]
+    if (matches[own] === null && place >= 0 && !matches.includes(place)) matches[own] = place
+  }
   return matches
 }
 

@@ -7,22 +7,27 @@ import {
 } from '../features/source-column'
 import { type Column, hasLevels, type LevelColumn } from '../table/table'
 
-export const noteCodes = ['unseen', 'gap', 'unreadable', 'far', 'ragged'] as const
+export const noteCodes = ['unseen', 'gap', 'unreadable', 'far', 'ragged', 'undefined', 'negative'] as const
 export type NoteCode = (typeof noteCodes)[number]
 
 /** Something odd in a new row. Rows with the same gap or level share one object. */
 export type Note =
   | { code: 'unseen'; source: LevelSource; level: string | null }
   | { code: 'gap'; source: ValueSource }
-  | { code: 'unreadable'; source: ValueSource; text: string }
+  /** A formula gives no value, although the row has all that it reads. */
+  | { code: 'undefined'; source: SourceColumn }
+  /** A column that only formulas read is not `filled`. */
+  | { code: 'unreadable'; source: ValueSource; text: string; filled: boolean }
   | { code: 'far'; source: ValueSource; value: number }
-  | { code: 'ragged'; source: null }
+  | { code: 'ragged' | 'negative'; source: null }
 
 /** A source column's cells in one batch, read as the model's type. */
 export interface ReadColumn {
   column: Column
   /** The text of each cell that is neither a value nor a gap, by row. */
   unreadable: Map<number, string>
+  /** Of a computed column: whether a gap in this row is the formula's own doing. */
+  isUndefined?(row: number): boolean
 }
 
 export interface NoteCount {
@@ -55,7 +60,7 @@ function noteValues(
     const value = values[row]
     if (value >= lowest - slack && value <= highest + slack) continue
     const text = texts.get(row)
-    if (text !== undefined) report(row, { code: 'unreadable', source, text })
+    if (text !== undefined) report(row, { code: 'unreadable', source, text, filled: true })
     else report(row, Number.isNaN(value) ? gap : { code: 'far', source, value })
   }
 }
@@ -75,10 +80,14 @@ export class NoteCounter {
   private readonly tallies = noteCodes.map((code) => ({ code, rows: 0, cells: new Map<string, number>() }))
   notedRows = 0
 
-  constructor(private readonly sources: SourceColumn[]) {}
+  /** `inputs` are the sources that only formulas read. Their gaps and ranges show in the computed columns. */
+  constructor(
+    private readonly sources: SourceColumn[],
+    private readonly inputs: SourceColumn[] = []
+  ) {}
 
   /** Gives each row's notes. */
-  add(columns: ReadColumn[], rowCount: number, ragged: number[]): Note[][] {
+  add(columns: ReadColumn[], rowCount: number, ragged: number[], negative: number[] = []): Note[][] {
     const notes = Array.from({ length: rowCount }, (): Note[] => [])
     const report: Report = (row, note) => {
       const [tally, { code, source }] = [this.tallies[noteCodes.indexOf(note.code)], note]
@@ -88,11 +97,18 @@ export class NoteCounter {
       notes[row].push(note)
     }
     for (const row of ragged) report(row, { code: 'ragged', source: null })
+    for (const row of negative) report(row, { code: 'negative', source: null })
     this.sources.forEach((source, index) => {
-      const { column, unreadable } = columns[index]
-      if (source.type === 'category' && hasLevels(column)) noteLevels(source, column, report)
+      const { column, unreadable, isUndefined } = columns[index]
+      const reportOwn: Report = (row, note) => {
+        if (isUndefined?.(row)) report(row, { code: 'undefined', source })
+        else if (!this.inputs.includes(source)) report(row, note)
+        else if (note.code === 'unreadable') report(row, { ...note, filled: false })
+        else if (note.code === 'unseen' && note.level !== null) report(row, note)
+      }
+      if (source.type === 'category' && hasLevels(column)) noteLevels(source, column, reportOwn)
       else if ('deciles' in source && !hasLevels(column))
-        noteValues(source, column.values, unreadable, report)
+        noteValues(source, column.values, unreadable, reportOwn)
     })
     return notes
   }

@@ -1,4 +1,5 @@
 // The rules between settings: what one change implies for the others.
+import { type Computed, tiedTo } from '../table/table'
 import type { Exclusion } from './defaults'
 import {
   affecting,
@@ -42,6 +43,7 @@ interface EditedColumn {
   name: string
   exclusion: Exclusion | null
   asTarget?: Partial<FitSettings>
+  computed?: Computed
 }
 
 export interface EditedSettings {
@@ -88,6 +90,9 @@ export function editSettings(
     (name) => displaced.includes(name) || (name === before.target && usesAll && usable.includes(name))
   )
   const chosen = new Set(change.features ?? [...before.features, ...returning])
+  // What a formula ties to a new target would give it away.
+  if (next.target !== before.target && !change.features)
+    for (const name of tiedTo(columns, next.target)) chosen.delete(name)
   // The table's order, so that the same choice of features always gives the same model.
   const features = columns
     .map(({ name }) => name)

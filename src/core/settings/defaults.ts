@@ -1,5 +1,5 @@
 import { MarginError } from '../errors'
-import { type Column, countGaps, GAP, hasLevels, type Table } from '../table/table'
+import { type Column, countGaps, GAP, hasLevels, type Table, tiedTo } from '../table/table'
 import { MOST_CLASSES } from '../tasks/target'
 import { anyWord, IDENTIFIER_NAME, wordsOf } from './column-names'
 
@@ -77,8 +77,9 @@ export function exclusionOf(table: Table, column: Column): Exclusion | null {
 
 /** Every usable column but those in `taken`: the target, and a column that splits the rows. */
 export function defaultFeatures(table: Table, taken: string[]): string[] {
+  const unwanted = new Set([...taken, ...tiedTo(table.columns, taken[0])])
   return table.columns
-    .filter((column) => !taken.includes(column.name) && !exclusionOf(table, column))
+    .filter((column) => !unwanted.has(column.name) && !exclusionOf(table, column))
     .map(({ name }) => name)
 }
 

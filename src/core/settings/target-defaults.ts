@@ -39,7 +39,7 @@ export function isRating(column: Column): boolean {
   return marks.length >= LEAST_MARKS && Math.max(...marks) - Math.min(...marks) <= marks.length + 1
 }
 
-export interface FitColumn {
+export interface FitColumn extends Pick<Column, 'computed'> {
   name: string
   type: ColumnType
   /** Why it starts unticked, if it does. */
@@ -53,6 +53,7 @@ export function fitColumns(table: Table): FitColumn[] {
     name: column.name,
     type: column.type,
     exclusion: exclusionOf(table, column),
-    asTarget: targetDefaults(table, column)
+    asTarget: targetDefaults(table, column),
+    computed: column.computed
   }))
 }

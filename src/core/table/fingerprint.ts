@@ -6,7 +6,12 @@ const hashes = new WeakMap<Column, [number, number]>()
 
 /** 64 bits that tell one table's names and cells from another's. Not a defence against forgery. */
 export function fingerprint(table: Table): string {
-  const words = Uint32Array.from(table.columns.flatMap((column) => columnHash(column)))
+  // A column that is computed from the others adds nothing, so models with and without it can be compared.
+  const isImplied = ({ computed }: Column): boolean =>
+    !!computed?.inputs.every((input) => table.columns.some(({ name }) => name === input))
+  const words = Uint32Array.from(
+    table.columns.filter((column) => !isImplied(column)).flatMap((column) => columnHash(column))
+  )
   return hashWords(words)
     .map((word) => word.toString(16).padStart(8, '0'))
     .join('')

@@ -57,6 +57,19 @@ const cellChoices = z.strictObject({
 
 const columnChoices = cellChoices.extend({ name: z.string(), type: z.enum(columnTypes).optional() })
 
+/** A file's column `from` is read as `to`. One is passed over if the file lacks `from`, or has `to` already. */
+export const renamesSchema = z.array(z.strictObject({ from: z.string(), to: z.string().min(1) })).max(20_000)
+export type Rename = z.infer<typeof renamesSchema>[number]
+
+export function renamed(names: string[], renames: Rename[] = []): string[] {
+  const result = [...names]
+  for (const { from, to } of renames) {
+    const place = names.indexOf(from)
+    if (result[place] === from && !result.includes(to)) result[place] = to
+  }
+  return result
+}
+
 /** How to read a file. Whatever is left out is detected, so `{}` detects everything. */
 export const readOptionsSchema = cellChoices.extend({
   /** A workbook's sheet, or a file within a zip archive. */
@@ -81,6 +94,8 @@ export const readOptionsSchema = cellChoices.extend({
   keepEmptyColumns: z.boolean().optional(),
   /** Rows with more cells than the table has columns. They lose the extra cells. */
   keepLongRows: z.boolean().optional(),
+  renames: renamesSchema.optional(),
+  /** By the names that they have once renamed. */
   columns: z.array(columnChoices).optional(),
   edition: z.literal(editions).optional()
 })

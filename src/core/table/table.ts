@@ -116,7 +116,7 @@ export function allRows(rowCount: number): Int32Array {
   return rows
 }
 
-function tableFormulas(columns: Pick<Column, 'name' | 'computed'>[]): Formula[] {
+export function tableFormulas(columns: Pick<Column, 'name' | 'computed'>[]): Formula[] {
   return columns.flatMap(({ name, computed }) => (computed ? [{ name, text: computed.text }] : []))
 }
 
@@ -126,4 +126,17 @@ export function formulasFor({ columns }: Table, names: string[]): Formula[] {
     computed && names.includes(name) ? [name, ...computed.inputs] : []
   )
   return tableFormulas(columns).filter(({ name }) => inputs.includes(name))
+}
+
+/** The computed columns that rest on this one. */
+export function computedFrom(columns: Pick<Column, 'name' | 'computed'>[], input: string): string[] {
+  return columns.filter(({ computed }) => computed?.inputs.includes(input)).map(({ name }) => name)
+}
+
+/** The columns that a formula ties to the target: those that it is computed from, and those computed from it or them. */
+export function tiedTo(columns: Pick<Column, 'name' | 'computed'>[], target: string): string[] {
+  const inputs = columns.find(({ name }) => name === target)?.computed?.inputs ?? []
+  return [...inputs, ...[target, ...inputs].flatMap((name) => computedFrom(columns, name))].filter(
+    (name) => name !== target
+  )
 }

@@ -70,7 +70,9 @@ function highest(values: Float64Array, weights?: number[]): number {
 /** Each row's likeliest class. */
 export function likeliest({ classes, labels, probabilities }: ClassPredictions): Int32Array {
   const count = classes.length
-  return probabilities ? labels.map((_, row) => highest(probabilities.subarray(row * count, (row + 1) * count))) : labels
+  return probabilities
+    ? labels.map((_, row) => highest(probabilities.subarray(row * count, (row + 1) * count)))
+    : labels
 }
 
 /** The arctangent keeps the summed score's share under half a vote, so that it only breaks ties. */
@@ -125,8 +127,8 @@ const UNKNOWN_CLASS_VOTES = -1
 
 /** A model's classes are in the target's order, so the same number of them means the same classes. */
 export function alignClasses(own: ClassPredictions, classes: string[]): ClassPredictions {
-  if (own.classes.length === classes.length) return own
   const places = own.classes.map((name) => classes.indexOf(name))
+  if (places.length === classes.length && places.every((place, label) => place === label)) return own
   const widen = (values: Float64Array, absent: number): Float64Array => {
     const wide = new Float64Array(own.labels.length * classes.length).fill(absent)
     values.forEach((value, cell) => {
@@ -138,8 +140,9 @@ export function alignClasses(own: ClassPredictions, classes: string[]): ClassPre
     task: 'classify',
     classes,
     labels: own.labels.map((label) => places[label]),
-    scores: null,
-    votes: widen(own.votes ?? votesOfPair(own), UNKNOWN_CLASS_VOTES),
+    // Two classes can differ only in which is positive.
+    scores: classes.length === 2 ? (own.scores?.map((score) => -score) ?? null) : null,
+    votes: classes.length === 2 ? null : widen(own.votes ?? votesOfPair(own), UNKNOWN_CLASS_VOTES),
     probabilities: own.probabilities && widen(own.probabilities, 0)
   }
 }

@@ -19,6 +19,8 @@ export interface FittedNumber {
   scale: number
   /** The model fits ln(value + offset). The offset is 0 unless some training value is. */
   log?: { offset: number }
+  /** No training value is below 0. */
+  neverNegative?: boolean
 }
 
 /** No prediction's logarithm passes this, so that its square is still a number. */

@@ -4,9 +4,11 @@ import type { Dependence } from '../numeric/intervals'
 import { meanAndDeviation, medianOf } from '../numeric/statistics'
 import type { Formulation } from '../svm/engine'
 import { hasLevels } from '../table/table'
-import { type FittedNumber, logged, valueOf } from './fitted-target'
+import { isRegression } from './by-task'
+import { type FittedNumber, type FittedTarget, logged, valueOf } from './fitted-target'
 import { definedOf, type Goal, type MetricIntervals, metrics } from './metrics'
 import { absoluteErrors, atMean, lossRatioInterval, squaredErrors } from './number-metrics'
+import type { Predictions } from './predictions'
 import { trainingWeights } from './row-weights'
 import type { NumberTarget } from './target'
 import type { Baseline, Task, TaskSettings } from './task'
@@ -38,6 +40,12 @@ export const regression: Task<'regress'> = {
   baseline
 }
 
+/** The places of the predictions that are below 0, where no training value was. */
+export function negativeRows(fitted: FittedTarget, predictions: Predictions): number[] {
+  if (!isRegression(fitted) || !fitted.neverNegative || !isRegression(predictions)) return []
+  return [...predictions.values.keys()].filter((row) => predictions.values[row] < 0)
+}
+
 function formulate(
   target: NumberTarget,
   rows: Int32Array,
@@ -62,7 +70,14 @@ function formulate(
     rowWeights: trainingWeights(target, rows)
   }
   return {
-    fittedTarget: { task: 'regress', name: target.name, shift, scale, ...(log && { log }) },
+    fittedTarget: {
+      task: 'regress',
+      name: target.name,
+      shift,
+      scale,
+      ...(log && { log }),
+      ...(own.every((value) => value >= 0) && { neverNegative: true })
+    },
     formulation:
       nu === null
         ? { kind: 'epsilon-regression', ...shared, epsilon }

@@ -20,8 +20,8 @@ const envelope = z.looseObject({ format: z.literal(FORMAT), version: z.number().
 export interface ModelDocument {
   name: string
   notes: string
-  /** The file that it was fitted on, and how that was read. With `subset`, it had only some of the rows. */
-  source?: { fileName: string; options: ReadOptions; subset: boolean }
+  /** The file that it was fitted on, and how that was read. With `subset`, it had only some of the rows, or if `joined` other files' too. */
+  source?: { fileName: string; options: ReadOptions; subset: boolean; joined?: boolean }
   /** The library keeps a model's source and scores beside its file, and adds them on export. */
   scores?: Evaluations
   model: Model

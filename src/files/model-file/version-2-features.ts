@@ -85,7 +85,7 @@ const input = z.discriminatedUnion('type', [
   category.omit({ start: true })
 ])
 
-const formulas = z
+export const formulas = z
   .array(z.object({ name: z.string(), text: z.string() }))
   .max(200)
   .optional()

@@ -10,7 +10,8 @@ const options = options1.extend({
   firstYear,
   width: z.number().int().min(1).max(20_000).optional(),
   columns: z.array(options1.shape.columns.unwrap().element.extend({ firstYear })).optional(),
+  renames: z.array(z.strictObject({ from: z.string(), to: z.string().min(1) })).optional(),
   edition: z.literal([1, 2]).optional()
 })
 
-export const source = source1.extend({ options }).optional()
+export const source = source1.extend({ options, joined: z.boolean().optional() }).optional()

@@ -2,7 +2,7 @@
 // No schema has a zod default, which would turn a stored remedy into a reset of that setting.
 import { z } from 'zod'
 import * as version1 from './version-1'
-import { preparation, transform } from './version-2-features'
+import { formulas, preparation, transform } from './version-2-features'
 import { source } from './version-2-reading'
 import { kernel, solver, svm } from './version-2-svm'
 
@@ -42,13 +42,17 @@ function upgradeEvaluation(older: z.output<typeof version1.evaluation> | null): 
 }
 
 const data = version1.model.shape.data.extend({
+  formulas,
   rowKeys: version1.model.shape.data.shape.trainingRows.optional()
 })
 
 const [classes, number] = version1.model.shape.outcome.options
 const outcome = z.discriminatedUnion('task', [
   classes,
-  number.extend({ log: z.object({ offset: z.number().nonnegative() }).optional() })
+  number.extend({
+    neverNegative: z.boolean().optional(),
+    log: z.object({ offset: z.number().nonnegative() }).optional()
+  })
 ])
 
 export const document = version1.document.extend({
@@ -83,7 +87,16 @@ const status = version1.summary.shape.status.extend({ solvers: z.array(solver) }
 
 const features = z.array(z.object({ name: z.string(), type: z.enum(['number', 'date', 'category', 'text']) }))
 
-export const summary = version1.summary.extend({ features, settings, outcome, warnings, kernel, status })
+export const summary = version1.summary.extend({
+  features,
+  formulas,
+  inputs: z.array(z.string()).optional(),
+  settings,
+  outcome,
+  warnings,
+  kernel,
+  status
+})
 
 export function upgradeSummary(older: z.output<typeof version1.summary>): z.output<typeof summary> {
   return { ...older, settings: upgradeSettings(older.settings) }

@@ -1,7 +1,13 @@
 import { usage } from '#core/errors'
 import { quoted, quotedList } from '#core/phrases'
 import { speltAs } from '#core/predict/match-columns'
-import { type InputFormat, mergeReadOptions, type ReadOptions, separators } from '#core/table/read-options'
+import {
+  type InputFormat,
+  mergeReadOptions,
+  type ReadOptions,
+  renamed,
+  separators
+} from '#core/table/read-options'
 import { firstBytes, type Source } from './bytes/source'
 import type { Packed } from './bytes/unpack'
 import { listZip, type ZipEntry } from './bytes/zip'
@@ -88,7 +94,8 @@ export async function openTable(
     entries: signature.startsWith(ZIP_SIGNATURE) ? await listZip(source) : []
   }
   const format = await formatOf(file, options)
-  const reader = await inputFormats[format].open(file, options, purpose)
+  const opened = await inputFormats[format].open(file, options, purpose)
+  const reader = { ...opened, names: renamed(opened.names, options.renames) }
   const known = new Set(reader.names)
   const columns = options.columns?.map((column) => ({ ...column, name: speltAs(reader.names, column.name) }))
   const unknown = columns?.find(({ name }) => !known.has(name))

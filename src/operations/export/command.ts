@@ -1,3 +1,4 @@
+import { sourceColumns } from '#core/features/preparation'
 import { isFinished } from '#core/pipeline/model'
 import { goalOf, withGoalSaid } from '#core/settings/goal'
 import {
@@ -12,6 +13,7 @@ import { tuningEffect } from '#core/settings/tuned'
 import type { ReadOptions } from '#core/table/read-options'
 import type { ModelDocument } from '#files/model-file/model-file'
 import { stemOf } from '#presentation/model-formats'
+import { formulaFlags } from '../formula-flag'
 import { readFlagsFor } from '../read-flags'
 import { flagsFor } from '../settings-flags'
 import { shellCaveat, shellLine } from '../shell-words'
@@ -35,7 +37,7 @@ function settingsToSay(settings: FitSettings): Partial<FitSettings> {
 /** How to read the training file. Part of a file must first be exported, and that plain CSV needs only its columns' types. */
 export function readOptionsOf({ source, model }: ModelDocument): ReadOptions {
   if (!source?.subset) return source?.options ?? {}
-  const special = model.preparation.features.filter(({ type, gaps }) => type !== 'number' || gaps)
+  const special = sourceColumns(model.preparation).filter(({ type, gaps }) => type !== 'number' || gaps)
   return { columns: special.map(({ name, type, gaps }) => ({ name, type, gaps })) }
 }
 
@@ -47,6 +49,7 @@ export function trainArguments(document: ModelDocument): string[] {
     'train',
     file.startsWith('-') ? `./${file}` : file,
     ...readFlagsFor(readOptionsOf(document)),
+    ...formulaFlags(model.data.formulas),
     ...flagsFor(settingsToSay(withGoalSaid(model.settings, model.fittedTarget, goalOf))),
     '--out',
     'model.json'
@@ -62,7 +65,7 @@ export function trainCommand(
   const words = ['margin', ...trainArguments(document)]
   const caveats = [
     source?.subset &&
-      `“${model.data.name}” is only part of “${source.fileName}”, so first choose “Export as CSV” in its menu in the list of datasets.`,
+      `“${model.data.name}” ${source.joined ? 'joins the rows of several files' : `is only part of “${source.fileName}”`}, so first choose “Export as CSV” in its menu in the list of datasets.`,
     !isFinished(model.svm) && 'This fit is unfinished, so the command may end at another point.',
     warmStarted &&
       'This fit started from the one before it, so the two may differ within the tolerance. A saved model is exactly the command’s.',

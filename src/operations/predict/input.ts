@@ -9,7 +9,7 @@ import {
   matchColumns,
   type Pairing
 } from '#core/predict/match-columns'
-import type { ReadOptions } from '#core/table/read-options'
+import type { ReadOptions, Rename } from '#core/table/read-options'
 import type { Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
 import { openRecords, type Records } from '#files/read/records'
@@ -18,6 +18,8 @@ export interface InputRequest {
   source: Source
   options: ReadOptions
   mapping: ColumnMapping
+  /** Pairings from earlier files. Each stands in only for a column that this one lacks. */
+  remembered?: Rename[]
   /** Only these rows of the file, ascending. */
   rows?: Int32Array | null
 }
@@ -37,7 +39,12 @@ export function wantedNames({ fittedTarget, preparation }: Predictor): string[] 
 
 async function match(predictor: Predictor, request: InputRequest, work: Work): Promise<Input> {
   const records = await openRecords(request.source, request.options, work, wantedNames(predictor))
-  const [target, ...matches] = matchColumns(wantedNames(predictor), records.names, request.mapping)
+  const [target, ...matches] = matchColumns(
+    wantedNames(predictor),
+    records.names,
+    request.mapping,
+    request.remembered
+  )
   return { ...request, records, matches, target }
 }
 

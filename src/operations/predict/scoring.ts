@@ -1,9 +1,10 @@
-import { sourceColumns } from '#core/features/preparation'
+import { columnFinder, featureColumns, sourceColumns } from '#core/features/preparation'
 import type { SourceColumn } from '#core/features/source-column'
+import { undefinedIn, withComputedFeatures } from '#core/formulas/compute'
 import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
 import { DriftMonitor } from '#core/predict/drift'
-import { noteBits, NoteCounter } from '#core/predict/notes'
+import { noteBits, NoteCounter, type ReadColumn } from '#core/predict/notes'
 import type { ScoringSummary } from '#core/predict/summary'
 import { TrainingDataDetector } from '#core/predict/training-data'
 import { trainingRowMarker } from '#core/predict/training-rows'
@@ -11,6 +12,7 @@ import { withinReach } from '#core/predict/within-reach'
 import type { RowBatch } from '#core/table/batch'
 import { allRows, type Table } from '#core/table/table'
 import { type Predictions, takePredictions } from '#core/tasks/predictions'
+import { negativeRows } from '#core/tasks/regression'
 import { stage, type Work } from '#core/work'
 import { describeRowNotes } from '#presentation/predictions'
 import type { HeldOutRows } from './held-out-rows'
@@ -21,7 +23,7 @@ import { TargetEvaluator } from './target-evaluator'
 export interface ScoredBatch extends RowBatch {
   /** Each row's place among all that are scored. */
   positions: Int32Array
-  /** The source columns, as the model read them. */
+  /** The features' columns, as the model read them. */
   table: Table
   predictions: Predictions
   /** Each row's notes, in words and as `noteBits`. */
@@ -52,6 +54,7 @@ async function* onlyRows(batches: AsyncIterable<RowBatch>, wanted: Int32Array): 
 export class Scoring {
   private rowCount = 0
   readonly sources: SourceColumn[]
+  private readonly computed: SourceColumn[]
   private readonly notes: NoteCounter
   private readonly drift: DriftMonitor
   private readonly trainingData: TrainingDataDetector
@@ -65,8 +68,10 @@ export class Scoring {
   ) {
     checkColumns(model, input)
     this.sources = sourceColumns(model.preparation)
-    this.notes = new NoteCounter(this.sources)
-    this.drift = new DriftMonitor(this.sources, model.data.trainingRows.length)
+    this.computed = featureColumns(model.preparation).filter((source) => !this.sources.includes(source))
+    const watched = [...this.sources, ...this.computed]
+    this.notes = new NoteCounter(watched, model.preparation.inputs)
+    this.drift = new DriftMonitor(watched, model.data.trainingRows.length)
     this.trainingData = new TrainingDataDetector(model)
     this.target = typeof input.target === 'number' ? new TargetEvaluator(model, input, input.target) : null
   }
@@ -81,19 +86,31 @@ export class Scoring {
     for await (const batch of input.rows ? onlyRows(all, input.rows) : all) {
       const [first, rowCount] = [this.rowCount, batch.rows.length]
       const positions = allRows(rowCount).map((row) => first + row)
-      const read = []
+      const read: ReadColumn[] = []
       for (const reader of readers) read.push(await reader(batch))
-      const table = { rowCount, columns: read.map(({ column }) => column) }
+      const whole = withComputedFeatures(model.preparation, {
+        rowCount,
+        columns: read.map(({ column }) => column)
+      })
+      const columnOf = columnFinder(whole)
+      for (const column of this.computed.map(({ name }) => columnOf(name)))
+        read.push({ column, unreadable: new Map(), isUndefined: undefinedIn(whole, column) })
+      const table = { rowCount, columns: featureColumns(model.preparation).map(({ name }) => columnOf(name)) }
       const reachable = withinReach(model.preparation.features, table)
       const predictions = heldOut
         ? takePredictions(heldOut.predictions, positions)
         : await predictRows(model, reachable, allRows(rowCount), stage(work, done, batch.fraction, message))
-      const actual = (await this.target?.add(batch, predictions, markLearnt?.(table))) ?? null
-      this.drift.add(table.columns)
+      const actual = (await this.target?.add(batch, predictions, markLearnt?.(whole))) ?? null
+      this.drift.add(read.map(({ column }) => column))
       this.trainingData.add(table, first)
       this.rowCount += rowCount
       work.report({ message, fraction: (done = batch.fraction) })
-      const found = this.notes.add(read, rowCount, batch.ragged)
+      const found = this.notes.add(
+        read,
+        rowCount,
+        batch.ragged,
+        negativeRows(model.fittedTarget, predictions)
+      )
       const notes = { texts: describeRowNotes(found), bits: Uint8Array.from(found, noteBits) }
       yield { ...batch, positions, table, predictions, actual, notes }
     }

@@ -10,7 +10,7 @@ import { useChoice } from '../ui/choice'
 import NoticeBox from '../ui/NoticeBox.vue'
 import SelectField from '../ui/SelectField.vue'
 
-const props = defineProps<{ models: ModelSummary[]; reason: string }>()
+const props = defineProps<{ models: ModelSummary[]; reason: string | null }>()
 const emit = defineEmits<{ tick: [modelIds: number[]] }>()
 const dataset = useDataset()
 
@@ -46,11 +46,12 @@ function evaluate(): void {
 </script>
 
 <template>
-  <NoticeBox :message="reason" />
+  <NoticeBox v-if="reason" :message="reason" />
+  <h3 v-else>Or compare their settings alone</h3>
   <div class="stack flex-none">
     <div class="row wrap">
       <SelectField v-model="referenceId" label="Target and split" inline :choices="choices" />
-      <button class="button primary" :disabled="isActing(key)" @click="evaluate">
+      <button class="button" :class="{ primary: reason }" :disabled="isActing(key)" @click="evaluate">
         Evaluate again on one split
       </button>
     </div>

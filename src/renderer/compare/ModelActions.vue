@@ -4,19 +4,23 @@ import type { ModelSummary } from '#contract/models'
 import { call } from '../bridge/client'
 import { exportItems } from '../export/model-actions'
 import { useFit } from '../fit/state/use-fit'
+import { useDataset } from '../state/dataset'
 import { deleteModel } from '../state/saved-models'
 import LabelledField from '../ui/LabelledField.vue'
 import MenuButton, { type MenuItem } from '../ui/MenuButton.vue'
 import NameDialog from '../ui/NameDialog.vue'
+import { fitAgain } from '../update/fit-again'
 
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
+const dataset = useDataset()
 
 /** The notes being edited. Null while the dialog is closed. */
 const notes = ref<string | null>(null)
 
 const items = computed((): MenuItem[] => [
   { label: 'Rename or add notes…', run: () => (notes.value = props.model.notes) },
+  { label: 'Fit again on this data', run: () => fitAgain(props.model, dataset.value) },
   ...exportItems(props.model),
   { label: 'Delete', run: () => deleteModel(props.model) }
 ])

@@ -7,10 +7,10 @@ import { metricInWords, type MetricName } from '#core/tasks/metrics'
 import { testSetNames } from '#presentation/evaluation'
 import { letters, verdictOf } from '#presentation/verdict'
 import { useQuery } from '../bridge/use-request'
-import { modelLook } from '../fit/performance/model-lines'
 import NoticeBox from '../ui/NoticeBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import DisputedRows from './DisputedRows.vue'
+import VerdictText from './VerdictText.vue'
 
 const props = defineProps<{
   models: ModelSummary[]
@@ -76,21 +76,14 @@ const cautions = computed(() => {
 <template>
   <RequestFrame class="flex-none" :request="request">
     <div v-if="request.value" class="halves auto-columns">
-      <section class="stack gap-6 breaks" aria-label="Verdict">
-        <h2>
-          {{ verdict?.headline ?? 'There are too few rows or folds in common to test the difference.' }}
-        </h2>
-        <div class="row wrap key">
-          <span v-for="(name, place) in names" :key="place" class="row"
-            ><b :style="{ borderColor: modelLook(place).colour }">{{ letters[place] }}</b
-            ><span class="truncate" :title="name">{{ name }}</span></span
-          >
-        </div>
-        <p v-if="verdict">{{ verdict.evidence }}</p>
-        <p v-if="verdict" class="small muted">{{ verdict.method }}</p>
+      <VerdictText
+        :test="request.value[source].test"
+        :names
+        untested="There are too few rows or folds in common to test the difference."
+      >
         <p v-if="otherTest" class="small muted">{{ otherTest }}</p>
         <NoticeBox v-for="message in cautions" :key="message" class="small" :message="message" />
-      </section>
+      </VerdictText>
       <DisputedRows
         v-if="disputes"
         :disputes="disputes"
@@ -104,15 +97,5 @@ const cautions = computed(() => {
 <style scoped>
 .halves {
   gap: 14px 28px;
-}
-.key {
-  gap: 4px 18px;
-}
-.key b {
-  flex: none;
-  width: 22px;
-  border: 2px solid;
-  border-radius: 5px;
-  text-align: center;
 }
 </style>

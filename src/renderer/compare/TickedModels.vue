@@ -2,6 +2,7 @@
 // The ticked models against each other, where they are alike.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
+import { inSuccession } from '#core/evaluate/comparability'
 import { type Evaluation, type TestSet, testSets } from '#core/evaluate/evaluation'
 import type { MetricName } from '#core/tasks/metrics'
 import { describeDifferences } from '#presentation/comparison'
@@ -14,6 +15,7 @@ import FoldChart from './FoldChart.vue'
 import { metricOf } from './model-columns'
 import PairVerdict from './PairVerdict.vue'
 import SideBySide from './SideBySide.vue'
+import SuccessionVerdict from './SuccessionVerdict.vue'
 import type { ScoresById } from './use-comparison'
 
 const props = defineProps<{
@@ -30,6 +32,7 @@ const obstacle = computed(() => {
   const { holdout, folds } = props.models[0].settings
   return holdout + folds > 0 ? null : 'No rows were set aside to test on, so there are no scores to compare.'
 })
+const succession = computed(() => inSuccession(props.models))
 const scored = computed(() =>
   props.models.every(({ id }) => props.scores.get(id)?.crossValidation !== undefined)
 )
@@ -51,7 +54,16 @@ const key = computed(() => props.models.map(({ id }) => id).join())
 
 <template>
   <section class="card stack flex-none gap-14" aria-label="Comparison">
-    <EvaluateAgain v-if="obstacle" :models="models" :reason="obstacle" @tick="$emit('tick', $event)" />
+    <template v-if="obstacle">
+      <SuccessionVerdict
+        v-if="succession"
+        :key="key"
+        :older="succession[0]"
+        :newer="succession[1]"
+        :metric="metricOf(succession[1], metric)"
+      />
+      <EvaluateAgain :models="models" :reason="succession ? null : obstacle" @tick="$emit('tick', $event)" />
+    </template>
     <p v-else-if="!scored" class="muted">The comparison appears once these models are scored.</p>
     <p v-else-if="!shown" class="muted">These models have no score in common to compare.</p>
     <template v-else>

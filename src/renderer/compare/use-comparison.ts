@@ -4,6 +4,7 @@ import type { ModelSummary } from '#contract/models'
 import { comparisonKey } from '#core/evaluate/comparability'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import { type RequestStatus, useQuery } from '../bridge/use-request'
+import { useComparing } from '../state/comparing'
 import { useDataset } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { useSavedModels } from '../state/saved-models'
@@ -52,6 +53,14 @@ export function useComparison(): Comparison {
       if (id > newestSeen && library.tab !== 'compare') tickedIds.value = null
       newestSeen = Math.max(newestSeen, id)
     }
+  )
+  const comparing = useComparing()
+  watch(
+    () => comparing.wanted?.every((id) => models.value?.some((model) => model.id === id)),
+    (listed) => {
+      if (listed) [tickedIds.value, comparing.wanted] = [comparing.wanted ?? [], null]
+    },
+    { immediate: true, flush: 'post' }
   )
   const ticked = computed(() => models.value?.filter(({ id }) => tickedIds.value.includes(id)) ?? [])
 

@@ -15,7 +15,12 @@ const props = defineProps<{
   tabindex: number
   chosenType: boolean
 }>()
-const emit = defineEmits<{ retype: [type: ColumnType | undefined]; filter: [] }>()
+const emit = defineEmits<{
+  retype: [type: ColumnType | undefined]
+  filter: []
+  editFormula: []
+  removeFormula: []
+}>()
 
 watchEffect((onCleanup) => onCleanup(props.profiles.want(props.column.name)))
 const profile = computed(() => props.profiles.known.get(props.column.name))
@@ -29,6 +34,11 @@ const types = computed(() => [
   })),
   ...(props.chosenType ? [{ label: 'Detect the type again', run: () => emit('retype', undefined) }] : [])
 ])
+
+const formulaItems = [
+  { label: 'Edit the formula…', run: () => emit('editFormula') },
+  { label: 'Remove the column', run: () => emit('removeFormula') }
+]
 
 /** The two ends of the line under the bars. */
 const ends = computed(() => {
@@ -44,6 +54,16 @@ const endsWords = computed(() =>
   <div class="summary muted">
     <div class="spread row gap-6">
       <MenuButton
+        v-if="column.computed"
+        class="type"
+        :items="formulaItems"
+        :tabindex="tabindex"
+        :title="column.computed.text"
+        :aria-label="`Formula for ${column.name}: ${column.computed.text}`"
+        >formula</MenuButton
+      >
+      <MenuButton
+        v-else
         class="type"
         :items="types"
         :tabindex="tabindex"

@@ -1,8 +1,10 @@
 <script setup lang="ts">
-import { computed, toRef, useTemplateRef, watchPostEffect } from 'vue'
+import { computed, shallowRef, toRef, useTemplateRef, watchPostEffect } from 'vue'
 import type { ColumnDescription, DatasetDescription } from '#contract/library'
 import { useQuery } from '../bridge/use-request'
 import { useFit } from '../fit/state/use-fit'
+import FormulaDialog from './FormulaDialog.vue'
+import { editFormula } from './edit-formula'
 import { useDataset } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { useSelection } from '../state/selection'
@@ -29,6 +31,13 @@ const dataset = useDataset()
 const fit = useFit()
 const table = useTemplateRef('table')
 const toolbar = useTemplateRef('toolbar')
+
+/** The formula editor, if it is open: on the column of this name, or on a new one. */
+const formula = shallowRef<{ editing: string | null } | null>(null)
+
+function removeFormula({ name, computed }: ColumnDescription): void {
+  if (computed) void editFormula(dataset.value, null, { name, text: computed.text })
+}
 
 const profiles = computed(() => new Profiles(props.description.versionId, props.description.rowCount))
 const placeOf = (column: string): number => props.description.columns.findIndex(({ name }) => name === column)
@@ -70,6 +79,8 @@ const sort = computed({
 
 watchPostEffect(() => {
   if (listing.wantedColumn === null || !table.value || library.tab !== 'data') return
+  // A column that has just been added is not yet in this description.
+  if (placeOf(listing.wantedColumn) < 0) return
   table.value.goToColumn(placeOf(listing.wantedColumn))
   listing.wantedColumn = null
 })
@@ -93,6 +104,7 @@ function selectBetween(from: number, before: number, origin: string | null = nul
       :settled="!request.busy && !request.failure && !request.cancelled"
       @select="selectBetween(0, count, 'filtered')"
       @subset="saveSubset"
+      @add-column="formula = { editing: null }"
     />
     <RequestFrame :request="request">
       <VirtualTable
@@ -118,11 +130,14 @@ function selectBetween(from: number, before: number, origin: string | null = nul
               !!description.options.columns?.some(({ name, type }) => type && name === columns[column].label)
             "
             @retype="reread.change({ columns: [{ name: columns[column].label, type: $event }] })"
+            @edit-formula="formula = { editing: columns[column].label }"
+            @remove-formula="removeFormula(description.columns[column])"
             @filter="toolbar?.addFilter(columns[column].label)"
           />
         </template>
       </VirtualTable>
     </RequestFrame>
+    <FormulaDialog v-if="formula" :description :editing="formula.editing" @close="formula = null" />
     <ReadingNotes :description="description" @remedy="reread.change" @reset="reread.reset" />
   </div>
 </template>

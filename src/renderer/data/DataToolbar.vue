@@ -16,7 +16,7 @@ import { useListing } from './use-listing'
 const WIDE = 12
 
 const props = defineProps<{ description: DatasetDescription; count: number; settled: boolean }>()
-defineEmits<{ select: []; subset: [name: string] }>()
+defineEmits<{ select: []; subset: [name: string]; addColumn: [] }>()
 
 const dataset = useDataset()
 const listing = useListing()
@@ -46,6 +46,7 @@ function submit(filter: Filter): void {
   <div class="row">
     <SearchBox v-model="listing.search" class="search" label="Search all rows" />
     <button class="button" @click="editing = { column: description.columns[0].name }">Add filter…</button>
+    <button class="button" @click="$emit('addColumn')">Add column…</button>
     <SelectBox
       v-if="description.columns.length > WIDE"
       v-model="listing.wantedColumn"

@@ -4,13 +4,13 @@ import { counted, formatCount } from '#core/phrases'
 import { changeReadOptions, type ReadOptions } from '#core/table/read-options'
 import { call } from '../bridge/client'
 import { act, actions } from '../state/actions'
-import { useDataset } from '../state/dataset'
+import { useDataset, versionKey } from '../state/dataset'
 import { useSelection } from '../state/selection'
 
 export interface Reread {
   busy: Readonly<Ref<boolean>>
-  change(change: Partial<ReadOptions>): void
-  /** Drops every choice but the sheet, which says what the dataset is. */
+  change(change: Partial<ReadOptions>): Promise<void>
+  /** Drops every choice but the sheet and the names, which say what the dataset is. */
   reset(): void
 }
 
@@ -19,7 +19,7 @@ export function useReread(): Reread {
   const dataset = useDataset()
   const datasetId = dataset.value.id
   const selection = useSelection()
-  const key = `reread ${datasetId}`
+  const key = versionKey(datasetId)
 
   /** Each change starts from the reading that the one before it left, so that none is lost. */
   function read(changed: (options: ReadOptions) => ReadOptions, undoable = true): Promise<void> {
@@ -41,7 +41,7 @@ export function useReread(): Reread {
   return {
     busy: computed(() => actions.some((action) => action.key === key && action.slow)),
     change: (change) => read((options) => changeReadOptions(options, change)),
-    reset: () => read(({ sheet }) => changeReadOptions({}, { sheet }))
+    reset: () => read(({ sheet, renames }) => changeReadOptions({}, { sheet, renames }))
   }
 }
 

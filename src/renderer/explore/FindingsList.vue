@@ -1,8 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import type { Finding } from '#core/explore/findings'
+import { replaceTransforms, suits } from '#core/features/transform'
 import type { FitSettings } from '#core/settings/settings'
-import { describeFinding } from '#presentation/findings'
+import { describeFinding, describeOffer } from '#presentation/findings'
+import { describeTransforms } from '#presentation/transforms'
+import { useReread } from '../data/use-reread'
+import { untilStarted } from '../fit/state/until-started'
 import { useFit } from '../fit/state/use-fit'
 import { isActing } from '../state/actions'
 import { useDataset } from '../state/dataset'
@@ -14,6 +18,7 @@ const props = defineProps<{ findings: Finding[]; settings: FitSettings }>()
 const dataset = useDataset()
 const selection = useSelection()
 const fit = useFit()
+const reread = useReread()
 
 const origins: Partial<Record<Finding['code'], string>> = {
   duplicates: 'duplicates and their originals',
@@ -25,16 +30,32 @@ const origins: Partial<Record<Finding['code'], string>> = {
 /** Each finding with what the settings already do about it. */
 const entries = computed(() => {
   const features = new Set(props.settings.features)
+  const words = describeTransforms(props.settings.transforms)
   return props.findings.map((finding) => {
     const { code, columns } = finding
     const used = columns?.filter((name) => features.has(name)) ?? []
     const balanced = code === 'rare-classes' && props.settings.classWeights !== 'equal'
     const leftOut = columns && used.length === 0 && !columns.includes(props.settings.target)
+    const offered = [...new Set(finding.transforms?.map(({ column }) => column))]
+    const inUse = (name: string): boolean =>
+      words.has(name) && (features.has(name) || name === props.settings.target)
+    const taken = code !== 'numbered-levels' && offered.length > 0 && offered.every(inUse)
+    const usedAs = new Set(offered.map((name) => words.get(name)))
     return {
       ...finding,
+      finding,
       message: describeFinding(finding),
       used,
-      done: balanced ? 'Classes are weighted' : leftOut ? 'Left out of the fit' : null
+      offer: finding.transforms && !taken ? describeOffer(finding) : null,
+      done: taken
+        ? usedAs.size > 1
+          ? 'Transformed'
+          : `Used: ${[...usedAs].join()}`
+        : balanced
+          ? 'Classes are weighted'
+          : leftOut
+            ? 'Left out of the fit'
+            : null
     }
   })
 })
@@ -42,6 +63,24 @@ const entries = computed(() => {
 function leaveOut(names: string[]): void {
   const unwanted = new Set(names)
   fit.change({ features: props.settings.features.filter((name) => !unwanted.has(name)) })
+}
+
+async function takeUp(finding: Finding): Promise<void> {
+  const { transforms = [] } = finding
+  if (finding.code === 'numbered-levels') {
+    await reread.change({ columns: finding.names.map((name) => ({ name, type: 'category' })) })
+    await untilStarted(dataset.value)
+  }
+  if (!fit.settings) return
+  const suited = transforms.filter((transform) =>
+    fit.columns.some(({ name, type }) => name === transform.column && suits(transform, type))
+  )
+  // A long tail is no reason to tick a column that the user has left out.
+  const ticked = finding.code === 'long-tail' ? [] : suited.map(({ column }) => column)
+  fit.change({
+    transforms: replaceTransforms(fit.settings.transforms, suited),
+    features: [...fit.settings.features, ...ticked]
+  })
 }
 
 function showRows(rows: Int32Array, code: Finding['code']): void {
@@ -68,7 +107,7 @@ function copyWithout(spare: Int32Array, code: Finding['code']): void {
     </p>
     <ul v-else>
       <li
-        v-for="{ code, message, used, rows, spare, done } in entries"
+        v-for="{ code, message, used, rows, spare, done, offer, finding } in entries"
         :key="code"
         class="row"
         :class="{ open: !done && code !== 'no-target' }"
@@ -76,6 +115,9 @@ function copyWithout(spare: Int32Array, code: Finding['code']): void {
         <p class="grow breaks" :class="{ muted: done }">{{ message }}</p>
         <div class="remedies flex-none row wrap">
           <span v-if="done" class="small good">✓ {{ done }}</span>
+          <button v-if="offer" class="button small" :disabled="reread.busy.value" @click="takeUp(finding)">
+            {{ offer }}
+          </button>
           <button v-if="used.length > 0" class="button small" @click="leaveOut(used)">
             Leave {{ used.length > 1 ? 'them' : 'it' }} out
           </button>

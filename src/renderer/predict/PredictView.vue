@@ -27,7 +27,15 @@ const pasting = ref(false)
 claimIncomingFiles(choice.receive)
 
 const wanted = computed(
-  () => choice.rows && JSON.stringify({ modelId: props.model.id, rows: choice.rows, mapping: choice.mapping })
+  () =>
+    choice.rows &&
+    choice.remembered &&
+    JSON.stringify({
+      modelId: props.model.id,
+      rows: choice.rows,
+      mapping: choice.mapping,
+      remembered: choice.remembered
+    })
 )
 const request = computed((): Scored | undefined =>
   wanted.value ? { resultKey: crypto.randomUUID(), scoring: JSON.parse(wanted.value) } : undefined

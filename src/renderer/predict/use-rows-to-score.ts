@@ -3,9 +3,11 @@ import type { ChosenFile } from '#contract/app'
 import type { ModelSummary } from '#contract/models'
 import type { RowsToScore } from '#contract/predict'
 import type { ColumnMapping } from '#core/predict/match-columns'
+import type { Rename } from '#core/table/read-options'
 import { call } from '../bridge/client'
 import { useReadChoices } from '../import/use-read-choices'
 import { useLibrary } from '../state/library'
+import { knownPairings, rememberPairings } from '../state/pairings'
 import { defineReactiveState } from '../ui/reactive-state'
 
 export type Origin = RowsToScore['from'] | 'typed'
@@ -45,13 +47,35 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary) =>
 
   /** Pairings outlive a change of model, as far as it has the same columns. */
   const mapping = computed(() => {
-    const { fittedTarget, features } = model()
+    const { fittedTarget, features, inputs = [] } = model()
     return chosenPairs.value.filter(
-      (pair) => pair.name === fittedTarget.name || features.some(({ name }) => name === pair.name)
+      (pair) =>
+        pair.name === fittedTarget.name ||
+        inputs.includes(pair.name) ||
+        features.some(({ name }) => name === pair.name)
     )
   })
 
+  /** Asked for anew with each choice of rows. Null until they are known. */
+  const remembered = shallowRef<Rename[] | null>(null)
+  watch(
+    [rows, () => model().id],
+    async (_now, _before, onCleanup) => {
+      let overtaken = false
+      onCleanup(() => (overtaken = true))
+      const known = await knownPairings(model())
+      if (!overtaken) remembered.value = known
+    },
+    { immediate: true }
+  )
+
   function pair(pairs: ColumnMapping): void {
+    void rememberPairings(
+      model(),
+      pairs.flatMap(({ name, column }) =>
+        column === null || column === name ? [] : [{ from: column, to: name }]
+      )
+    )
     chosenPairs.value = [
       ...chosenPairs.value.filter((old) => !pairs.some(({ name }) => name === old.name)),
       ...pairs
@@ -74,7 +98,20 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary) =>
   })
   watch(unavailable, (reasons) => reasons[origin.value] && (origin.value = 'file'), { flush: 'sync' })
 
-  return { origin, file, datasetId, reading, unavailable, rows, name, mapping, pair, receive, browse }
+  return {
+    origin,
+    file,
+    datasetId,
+    reading,
+    unavailable,
+    rows,
+    name,
+    mapping,
+    remembered,
+    pair,
+    receive,
+    browse
+  }
 })
 
 export type RowsChoice = ReturnType<typeof useRowsToScore>

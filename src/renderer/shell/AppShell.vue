@@ -8,6 +8,8 @@ import { undoLatestDeletion } from '../state/deletions'
 import { browseForModel, unlessModel } from '../state/incoming-files'
 import { useLibrary } from '../state/library'
 import { toast, toastFailure } from '../state/toasts'
+import { updating } from '../update/update-dataset'
+import UpdateDialog from '../update/UpdateDialog.vue'
 import DatasetList from './DatasetList.vue'
 import DatasetWorkspace from './DatasetWorkspace.vue'
 import DropTarget from './DropTarget.vue'
@@ -59,6 +61,7 @@ onMounted(async () => {
     @close="library.arriving = library.arriving.slice(1)"
   />
   <ExportModelDialog v-if="exporting" v-bind="exporting" @close="exporting = null" />
+  <UpdateDialog v-if="updating" :key="updating.file.handle" v-bind="updating" @close="updating = null" />
   <DropTarget />
   <ToastList />
 </template>

@@ -11,6 +11,7 @@ import { deleteModel } from '../state/saved-models'
 import type { MenuItem } from '../ui/MenuButton.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
 import NameDialog from '../ui/NameDialog.vue'
+import { browseForUpdate } from '../update/update-dataset'
 import LibraryEntry from './LibraryEntry.vue'
 import SampleList from './SampleList.vue'
 
@@ -23,6 +24,7 @@ function datasetActions(dataset: DatasetSummary): MenuItem[] {
   const submit = (name: string): unknown => call('dataset.rename', { datasetId, name })
   return [
     { label: 'Rename…', run: () => (renaming.value = { title: 'Rename dataset', name, submit }) },
+    { label: 'Update from a file…', run: () => browseForUpdate(dataset) },
     { label: 'Export as CSV…', run: () => exportFile(`“${name}”`, 'export.dataset', { versionId, name }) },
     { label: 'Delete', run: () => library.remove(dataset) }
   ]

@@ -1,11 +1,14 @@
 <script setup lang="ts">
-// A model that came without its data can do one thing: predict.
+// A model that came without its data can predict, and lend its recipe to a dataset.
+import { ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
 import { describeModel } from '#presentation/model'
 import PredictView from '../predict/PredictView.vue'
+import FitAgainDialog from '../update/FitAgainDialog.vue'
 
 defineProps<{ model: ModelSummary }>()
+const fittingAgain = ref(false)
 </script>
 
 <template>
@@ -16,7 +19,9 @@ defineProps<{ model: ModelSummary }>()
         {{ model.name === describeModel(model) ? '' : `${describeModel(model)} · ` }}fitted on
         {{ counted(model.trainingRows, 'row') }} of {{ model.dataName }}
       </span>
+      <button class="button push" @click="fittingAgain = true">Fit again on a dataset…</button>
     </header>
+    <FitAgainDialog v-if="fittingAgain" :model @close="fittingAgain = false" />
     <PredictView :model="model" />
   </div>
 </template>

@@ -43,3 +43,6 @@ export function defineDatasetStore<State extends object>(
     return store as UnwrapNestedRefs<State>
   }
 }
+
+/** The key of the actions that give a dataset a new version. They run in turn, so that none undoes another. */
+export const versionKey = (datasetId: number): string => `version ${datasetId}`

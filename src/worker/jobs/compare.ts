@@ -5,19 +5,29 @@ import { comparisonKey, settingsLike } from '#core/evaluate/comparability'
 import { dependenceOf } from '#core/evaluate/dependence'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import { disputesOf, testOnFolds, testOnHoldout } from '#core/evaluate/paired-tests'
+import { includingFormulas } from '#core/formulas/compute'
 import type { Model } from '#core/pipeline/model'
+import { takenColumns } from '#core/settings/change'
 import { carriedTo } from '#core/settings/tuned'
 import { fingerprint } from '#core/table/fingerprint'
+import { formulasFor } from '#core/table/table'
 import type { MetricName } from '#core/tasks/metrics'
 import { stage, type Work } from '#core/work'
 import { writeRows } from '#files/write/write-rows'
 import type { Evaluator } from '#operations/evaluate'
+import { compareInSuccession } from '#operations/succession'
 import { trainModel } from '#operations/train'
 import { describeDifferences } from '#presentation/comparison'
 import { type EvaluatedModel, modelsTable } from '#presentation/models-table'
 import { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { rowsAreCurrent, storedEvaluation, storedEvaluations, storedEvaluator } from '../stored-evaluations'
+import {
+  fittedModel,
+  rowsAreCurrent,
+  storedEvaluation,
+  storedEvaluations,
+  storedEvaluator
+} from '../stored-evaluations'
 
 const nothing: Comparison = { test: null, disputes: null }
 
@@ -78,8 +88,14 @@ async function fitLike(
   reference: ModelSummary,
   versionId: number
 ): Promise<Model> {
-  const data = { name: own.dataName, table: await context.table(versionId) }
+  const table = await context.table(versionId)
   try {
+    // The target and the split are as the reference has them, and the features as the model has.
+    const shared = formulasFor(includingFormulas(table, reference.formulas), takenColumns(reference.settings))
+    const data = {
+      name: own.dataName,
+      table: includingFormulas(includingFormulas(table, own.formulas), shared)
+    }
     const settings = carriedTo(data.table, settingsLike(own, reference))
     return await trainModel(data, settings, context.engine, context.work)
   } catch (error) {
@@ -115,6 +131,15 @@ export const compareJobs = {
     return {
       holdout: await onHoldout(own, other, metric, context.work),
       crossValidation: await onFolds(own, other, metric),
+      rowsCurrent: rowsAreCurrent(context, modelId)
+    }
+  },
+
+  'compare.succession': async ({ modelId, olderId, metric }, context) => {
+    const [newer, older] = [await storedEvaluator(context, modelId), await fittedModel(context, olderId)]
+    const { name } = context.library.models.get(olderId)
+    return {
+      ...(await compareInSuccession({ ...older, name }, newer, metric, context.work)),
       rowsCurrent: rowsAreCurrent(context, modelId)
     }
   },

@@ -4,11 +4,13 @@ import { exploreJobs } from './explore'
 import { exportJobs } from './export'
 import { featuresJobs } from './features'
 import { fitJobs } from './fit'
+import { formulaJobs } from './formulas'
 import { libraryJobs } from './library'
 import { predictJobs } from './predict'
 import { scoresJobs } from './scores'
 import { solverJobs } from './solver'
 import { tuningJobs } from './tuning'
+import { updateJobs } from './update'
 import { vectorJobs } from './vectors'
 import { viewJobs } from './views'
 
@@ -19,6 +21,8 @@ export const jobs = {
   ...exploreJobs,
   ...featuresJobs,
   ...fitJobs,
+  ...formulaJobs,
+  ...updateJobs,
   ...exportJobs,
   ...libraryJobs,
   ...scoresJobs,

@@ -70,7 +70,7 @@ export const vectorJobs = {
     if (!rowsAreCurrent(context, modelId) || row >= table.rowCount) {
       throw new MarginError(
         'other-rows',
-        'The file has been read another way since this model was fitted, so its rows differ. Fit again to explain this one.'
+        'The dataset has been updated or read another way since this model was fitted, so its rows differ. Fit again to explain this one.'
       )
     }
     const { trainingRows, holdoutRows } = model.data
@@ -84,7 +84,7 @@ export const vectorJobs = {
 
   'explain.record': async ({ modelId, record, pair }, context) => {
     const { versionId } = context.library.models.get(modelId)
-    const table = versionId === null ? undefined : await context.table(versionId)
+    const table = versionId === null ? undefined : (await fittedModel(context, modelId)).table
     return explain(await context.model(modelId), record, { table, pair })
   }
 } satisfies Jobs

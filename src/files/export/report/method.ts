@@ -7,6 +7,7 @@ import { modelFacts, type ModelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import type { Certificate } from '#core/svm/svm'
 import { byTask } from '#core/tasks/by-task'
+import { loggedName } from '#core/tasks/fitted-target'
 import { describeValidation } from '#presentation/evaluation'
 import {
   describeSolverChoice,
@@ -18,6 +19,7 @@ import {
 import { formatNumber, formatPercent, formatSeconds } from '#presentation/numbers'
 import { formatValue } from '#presentation/predictions'
 import { settingColumns } from '#presentation/setting-columns'
+import { describeTransforms } from '#presentation/transforms'
 import type { ReportContent } from './content'
 import { type Content, markup, type Markup, paragraph, section, shorten, table } from './html'
 import { describeTerms, joinWords, sideNames, wordsCaption } from '#presentation/words'
@@ -55,7 +57,8 @@ function targetWords({ fittedTarget, data }: Model): string {
         classes.slice(0, 30).map((own, label) => `${own} (${share(counts[label])})`),
         classes.length
       )}`,
-    regress: ({ name }) => `${name}, a number`
+    regress: ({ name, log }) =>
+      `${name}, a number${log ? `, fitted as ${loggedName({ name, log })} and predicted in its own units` : ''}`
   })
 }
 
@@ -70,7 +73,7 @@ function dataSection({ model, source }: ReportContent): Markup {
       [
         'Table',
         source && source.fileName !== name
-          ? `${name}, from ${source.subset ? 'part of ' : ''}${source.fileName}`
+          ? `${name}, from ${source.subset && !source.joined ? 'part of ' : ''}${source.fileName}${source.joined ? ' and earlier files' : ''}`
           : name
       ],
       [
@@ -110,8 +113,11 @@ function featureRow(feature: Feature): Content[] {
   ]
 }
 
-function preparationSection({ preparation: { features, scaling, columns } }: Model): Markup {
-  const has = (...types: Feature['type'][]): boolean => features.some(({ type }) => types.includes(type))
+function preparationSection({ preparation: { features, scaling, columns }, settings, data }: Model): Markup {
+  const transforms = describeTransforms(settings.transforms)
+  const transformed = features.filter(({ name }) => transforms.has(name)).slice(0, MOST_FEATURES)
+  const has = (...types: Feature['type'][]): boolean =>
+    features.some(({ name, type }) => types.includes(type) && (type !== 'category' || !transforms.has(name)))
   const steps = [
     'All of this was learnt from the training rows alone.',
     has('number', 'date') &&
@@ -130,7 +136,17 @@ function preparationSection({ preparation: { features, scaling, columns } }: Mod
       3
     ),
     features.length > MOST_FEATURES &&
-      markup`<small>The first ${MOST_FEATURES} of ${formatCount(features.length)}. The command below names them all.</small>`
+      markup`<small>The first ${MOST_FEATURES} of ${formatCount(features.length)}. The command below names them all.</small>`,
+    !!data.formulas &&
+      table(
+        ['Computed column', 'Formula'],
+        data.formulas.map(({ name, text }) => [name, text])
+      ),
+    transformed.length > 0 &&
+      table(
+        ['Feature', 'Transformed to'],
+        transformed.map(({ name }) => [name, transforms.get(name) ?? ''])
+      )
   )
 }
 
@@ -154,7 +170,9 @@ function settingsSection(facts: ModelFacts): Markup {
     gamma: 'how local each row’s pull is',
     epsilon: 'errors that cost nothing'
   }
-  const rows = settingColumns.flatMap(({ label, name, of }) => {
+  // Those two have tables of their own.
+  const shown = settingColumns.filter(({ name }) => name !== 'transforms' && name !== 'formulas')
+  const rows = shown.flatMap(({ label, name, of }) => {
     const value = of(facts)
     const text =
       typeof value === 'number'

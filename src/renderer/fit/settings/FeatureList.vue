@@ -3,7 +3,9 @@ import { computed, onActivated, ref, shallowRef, watch } from 'vue'
 import type { FitColumn } from '#contract/fit'
 import { counted, formatCount } from '#core/phrases'
 import { affecting, type FitSettings, pickSettings } from '#core/settings/settings'
+import { tiedTo } from '#core/table/table'
 import { describeSelection, exclusionWords } from '#presentation/settings'
+import { describeTransforms, transformLines } from '#presentation/transforms'
 import { useQuery } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
 import { choicesOf } from '../../ui/choice'
@@ -11,6 +13,7 @@ import SearchBox from '../../ui/SearchBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import BestFeaturesDialog from '../select/BestFeaturesDialog.vue'
 import { useFit } from '../state/use-fit'
+import TransformsDialog from '../transforms/TransformsDialog.vue'
 import FeatureRows, { type FeatureRow } from './FeatureRows.vue'
 
 const LEAST_FULL_BAR = 0.15
@@ -23,6 +26,7 @@ const orders = choicesOf({ relevance: 'Relevance', file: 'File order' })
 const order = ref<'relevance' | 'file'>('relevance')
 const wanted = ref('')
 const choosingBest = ref(false)
+const transforming = ref(false)
 
 const ranking = useQuery('features.relevance', () =>
   fit.starting.busy
@@ -75,18 +79,28 @@ const kept = computed(() =>
     : null
 )
 
+const tied = computed(() => new Set(tiedTo(fit.columns, target.value)))
+
 function reasonAgainst({ name, exclusion }: FitColumn): string | null {
   const { split } = props.settings
   if (split.by !== 'random' && split.column === name) return 'splits the rows'
+  if (tied.value.has(name)) return 'tied to the target'
   return exclusion && exclusionWords[exclusion]
 }
+
+const transforms = computed(() => describeTransforms(props.settings.transforms))
+const transformed = computed(() =>
+  transformLines(props.settings.transforms, [target.value, ...props.settings.features])
+)
 
 function rowAt(index: number): FeatureRow {
   const column = matches.value[index]
   const { name } = column
   const isTicked = ticked.value.has(name)
-  const note = isTicked && kept.value?.has(name) === false ? 'not kept' : reasonAgainst(column)
-  return { name, note, ticked: isTicked, relevance: ranked.value.get(name)?.relevance ?? null }
+  const transform = (isTicked && transforms.value.get(name)) || null
+  const note =
+    isTicked && kept.value?.has(name) === false ? 'not kept' : transform ? null : reasonAgainst(column)
+  return { name, note, transform, ticked: isTicked, relevance: ranked.value.get(name)?.relevance ?? null }
 }
 
 function tick(columns: FitColumn[], on: boolean): void {
@@ -154,6 +168,13 @@ const scope = computed(() =>
       >
       <template v-else>Measuring relevance…</template>
     </p>
+    <p class="row small">
+      <button class="link" aria-haspopup="dialog" @click="transforming = true">Transforms…</button>
+      <span class="muted truncate" :title="transformed.join('\n')">{{
+        transformed.join('; ') || 'logarithm, rank, weekday and more'
+      }}</span>
+    </p>
+    <TransformsDialog v-if="transforming" :settings="settings" @close="transforming = false" />
     <BestFeaturesDialog v-if="choosingBest" :settings="settings" @close="choosingBest = false" />
   </div>
 </template>

@@ -9,6 +9,8 @@ export interface FeatureRow {
   ticked: boolean
   /** Why it is, or had better be, left out. */
   note: string | null
+  /** Its transforms in words, if it has any. */
+  transform: string | null
   relevance: number | null
 }
 
@@ -67,14 +69,14 @@ function toggle({ shiftKey }: MouseEvent, index: number, on: boolean): void {
   emit('tick', Math.min(from, index), Math.max(from, index), on)
 }
 
-function hint({ note, relevance }: FeatureRow): string {
+function hint({ note, transform, relevance }: FeatureRow): string {
   const words =
     relevance === null
       ? null
       : relevance > 0
         ? `alone, it explains ${formatPercent(relevance, 0)} of the target’s variation`
         : 'alone, it explains no more than chance would'
-  return [note, words].filter(Boolean).join('; ')
+  return [note, transform, words].filter(Boolean).join('; ')
 }
 </script>
 
@@ -99,7 +101,9 @@ function hint({ note, relevance }: FeatureRow): string {
             @focus="focused = row.index"
             @click="toggle($event, row.index, !row.ticked)"
           />
-          <span class="truncate grow">{{ row.name }}</span>
+          <span class="truncate grow"
+            >{{ row.name }}<span v-if="row.transform" class="small muted"> · {{ row.transform }}</span></span
+          >
           <span v-if="row.note" class="small muted flex-none">{{ row.note }}</span>
           <span v-else class="meter"
             ><span :style="{ width: `${(100 * (row.relevance ?? 0)) / fullBar}%` }"

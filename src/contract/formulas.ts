@@ -1,0 +1,30 @@
+import { z } from 'zod'
+import type { Span } from '#core/formulas/slip'
+import type { Cell, ColumnType } from '#core/table/table'
+import { id, takes } from './endpoint'
+import type { DatasetSummary } from './library'
+
+const formula = z.object({ name: z.string().max(1000), text: z.string().max(100_000) })
+
+/** `formula` takes the place of the one that is named `replaces`. Either may be null: to add one, or to remove one. */
+const edit = z.object({ formula: formula.nullable(), replaces: z.string().nullable() })
+export type FormulaEdit = z.infer<typeof edit>
+
+export interface FormulaValues {
+  type: ColumnType
+  gaps: number
+  undefinedRows: number
+  /** The first few columns that it reads. */
+  inputs: string[]
+  /** The first rows, and then the first in which it is undefined. The cells are the inputs' and then its own. */
+  rows: { row: number; cells: Cell[] }[]
+}
+
+/** A refusal has a span where it is about a part of this formula's text. */
+export type FormulaPreview = { values: FormulaValues } | { refusal: string; span: Span | null }
+
+export const formulasContract = {
+  'formula.preview': takes(edit.extend({ versionId: id, formula })).returns<FormulaPreview>(),
+  /** Makes a new version of the dataset, which shares the stored table. */
+  'formula.edit': takes(z.object({ datasetId: id, edits: z.array(edit) })).returns<DatasetSummary>()
+}

@@ -1,0 +1,38 @@
+import { z } from 'zod'
+import type { FitSettings } from '#core/settings/settings'
+import { readOptionsSchema, type ReadWarning, type Rename } from '#core/table/read-options'
+import type { Formula } from '#core/table/table'
+import type { Changes } from '#core/update/changes'
+import { fileHandle } from './app'
+import { id, takes } from './endpoint'
+import type { DatasetSummary } from './library'
+
+/** `options` override those that the dataset was read with. */
+const update = z.object({ datasetId: id, file: fileHandle, options: readOptionsSchema })
+
+const updateModes = ['add', 'replace'] as const
+export type UpdateMode = (typeof updateModes)[number]
+
+export interface UpdatePreview extends Changes {
+  /** The file's columns that were read under the dataset's names. */
+  renames: Rename[]
+  warnings: ReadWarning[]
+  /** Why a mode cannot be used, where it cannot. */
+  obstacles: Record<UpdateMode, string | null>
+}
+
+export interface Recipe {
+  settings: FitSettings
+  /** Those that the dataset lacks or has otherwise, each with what it has. */
+  formulas: { formula: Formula; before: Formula | null }[]
+}
+
+export const updateContract = {
+  'update.preview': takes(update).returns<UpdatePreview>(),
+  /** Makes a new version. Models keep the version that they had. */
+  'update.apply': takes(update.extend({ mode: z.enum(updateModes) })).returns<DatasetSummary>(),
+  /** Makes an earlier version the newest again. */
+  'update.revert': takes(z.object({ versionId: id })).returns<DatasetSummary>(),
+  /** What it takes to fit a model again on this version. Fails if that lacks a column. */
+  'update.recipe': takes(z.object({ modelId: id, versionId: id })).returns<Recipe>()
+}

@@ -1,0 +1,135 @@
+// How a new file differs from a dataset.
+import { fitPreparation, sourceColumns } from '../features/preparation'
+import { likeness } from '../formulas/nearest-name'
+import { type Drift, DriftMonitor } from '../predict/drift'
+import { exclusionOf } from '../settings/defaults'
+import { allRows, type Column, hasLevels, type Table } from '../table/table'
+import { type ColumnPair, equalRows, respelt, rowIdentity, sharedColumns } from './match-rows'
+
+const MOST_NAMED_LEVELS = 5
+
+/** The first few, and how many in all. */
+export interface SomeLevels {
+  names: string[]
+  count: number
+}
+
+export interface Changes {
+  rows: {
+    before: number
+    after: number
+    /** The file's rows that the dataset has already. Null where equal rows may be so by chance. */
+    same: number | null
+    /** The file's rows that have the identifier of one of the dataset's, but other values. */
+    altered: { column: string; count: number } | null
+  }
+  addedColumns: string[]
+  /** With the added column that each has probably become. */
+  missingColumns: { name: string; likely: string | null }[]
+  levels: { column: string; added: SomeLevels; gone: SomeLevels }[]
+  /** The largest first. */
+  drift: Drift[]
+}
+
+/** The file's rows that the dataset lacks. */
+export function newRows(before: Table, after: Table): Int32Array {
+  const [{ pairs, telling }, rows] = [rowIdentity(before, after), allRows(after.rowCount)]
+  const known = telling ? equalRows(pairs, allRows(before.rowCount), rows, true) : null
+  return rows.filter((row) => !known?.[row])
+}
+
+function rowChanges(before: Table, after: Table): Changes['rows'] {
+  const { key, telling } = rowIdentity(before, after)
+  const fresh = newRows(before, after)
+  const count = key
+    ? equalRows([key], allRows(before.rowCount), fresh).reduce((sum, found) => sum + found, 0)
+    : 0
+  return {
+    before: before.rowCount,
+    after: after.rowCount,
+    same: telling ? after.rowCount - fresh.length : null,
+    altered: key && count > 0 ? { column: key[0].name, count } : null
+  }
+}
+
+function driftOf({ rowCount }: Table, pairs: ColumnPair[]): Drift[] {
+  const columns = pairs.map(([{ computed, ...column }]) => column)
+  const settings = { features: columns.map(({ name }) => name), scale: 'none' as const, transforms: [] }
+  const monitor = new DriftMonitor(
+    sourceColumns(fitPreparation({ rowCount, columns }, allRows(rowCount), settings)),
+    rowCount
+  )
+  monitor.add(pairs.map(([, after]) => after))
+  return monitor.drift()
+}
+
+function levelChanges([before, after]: ColumnPair): Changes['levels'] {
+  if (before.type !== 'category' || !hasLevels(after)) return []
+  const only = (own: string[], others: Set<string>): SomeLevels => {
+    const names = own.filter((level) => !others.has(level))
+    return { names: names.slice(0, MOST_NAMED_LEVELS), count: names.length }
+  }
+  const [added, gone] = [
+    only(after.levels, new Set(before.levels)),
+    only(before.levels, new Set(after.levels))
+  ]
+  return added.count + gone.count > 0 ? [{ column: before.name, added, gone }] : []
+}
+
+const MOST_PAIRS_JUDGED = 400
+const [ALIKE_VALUES, SAME_PLACE, LIKELY] = [0.45, 0.25, 0.65]
+
+/** By the likeness of their names and of their values, and by their place among the columns. */
+function likelyRenames(before: Table, after: Table, missing: Column[], added: Column[]): Map<string, string> {
+  const judgesValues = missing.length * added.length <= MOST_PAIRS_JUDGED
+  const neighbour = ({ columns }: Table, column: Column): string | undefined =>
+    columns[columns.indexOf(column) - 1]?.name
+  const score = (old: Column, fresh: Column): number => {
+    if (hasLevels(old) !== hasLevels(fresh) || (old.type === 'date') !== (fresh.type === 'date'))
+      return likeness(old.name, fresh.name) - 0.3
+    // Dates and identifiers are expected to move on.
+    const alike =
+      judgesValues &&
+      (!!exclusionOf(before, old) ||
+        driftOf(before, [[old, respelt(fresh, hasLevels(old) ? old.levels : [])]]).every(
+          ({ size }) => size < 0.25
+        ))
+    const inPlace =
+      before.columns.indexOf(old) === after.columns.indexOf(fresh) ||
+      neighbour(before, old) === neighbour(after, fresh)
+    return likeness(old.name, fresh.name) + ALIKE_VALUES * Number(alike) + SAME_PLACE * Number(inPlace)
+  }
+  const candidates = missing
+    .flatMap((old) => added.map((fresh) => ({ old: old.name, fresh: fresh.name, score: score(old, fresh) })))
+    .filter((candidate) => candidate.score >= LIKELY)
+    .sort((a, b) => b.score - a.score)
+  const [renames, claimed] = [new Map<string, string>(), new Set<string>()]
+  for (const { old, fresh } of candidates) {
+    if (renames.has(old) || claimed.has(fresh)) continue
+    renames.set(old, fresh)
+    claimed.add(fresh)
+  }
+  return renames
+}
+
+export function changesBetween(before: Table, after: Table): Changes {
+  const only = (own: Table, other: Table): Column[] => {
+    const names = new Set(other.columns.map(({ name }) => name))
+    return own.columns.filter(({ name, computed }) => !computed && !names.has(name))
+  }
+  const [missing, added] = [only(before, after), only(after, before)]
+  const renames = likelyRenames(before, after, missing, added)
+  const telling = sharedColumns(before, after).filter(
+    ([column]) => column.type !== 'text' && exclusionOf(before, column) !== 'identifier'
+  )
+  return {
+    rows: rowChanges(before, after),
+    addedColumns: added.map(({ name }) => name),
+    missingColumns: missing.map(({ name }) => ({ name, likely: renames.get(name) ?? null })),
+    levels: telling.flatMap(levelChanges),
+    drift: driftOf(
+      before,
+      telling.filter(([{ type }]) => type !== 'date')
+    )
+  }
+}

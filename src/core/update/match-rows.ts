@@ -1,0 +1,103 @@
+// Which rows of one table are in another.
+import { exclusionOf } from '../settings/defaults'
+import { levelKey } from '../table/level-column'
+import { rowKeys, tellsRowsApart } from '../table/row-keys'
+import { allRows, type Column, countGaps, GAP, hasLevels, type Table } from '../table/table'
+
+/** A column of the earlier table, and its like in the later one. */
+export type ColumnPair = [before: Column, after: Column]
+
+/** Levels spelt as the known ones are, where only case and padding differ. Those that are distinct stay so. */
+export function spelt(levels: string[], known: string[]): string[] {
+  const [exact, byKey] = [new Set(known), new Map(known.map((level) => [levelKey(level), level]))]
+  const taken = new Set(levels)
+  return levels.map((level) => {
+    const other = exact.has(level) ? level : (byKey.get(levelKey(level)) ?? level)
+    if (taken.has(other)) return level
+    taken.add(other)
+    return other
+  })
+}
+
+export function respelt(column: Column, known: string[]): Column {
+  return hasLevels(column) ? { ...column, levels: spelt(column.levels, known) } : column
+}
+
+/** The columns that both files have, of one name and kind. */
+export function sharedColumns(before: Table, after: Table): ColumnPair[] {
+  const later = new Map(after.columns.map((column) => [column.name, column]))
+  return before.columns.flatMap((column): ColumnPair[] => {
+    const other = later.get(column.name)
+    if (!other || column.computed || other.computed || hasLevels(column) !== hasLevels(other)) return []
+    return [[column, hasLevels(column) ? respelt(other, column.levels) : other]]
+  })
+}
+
+function cellOf(column: Column, row: number): number | string | null {
+  if (hasLevels(column)) return column.codes[row] === GAP ? null : column.levels[column.codes[row]]
+  return Number.isNaN(column.values[row]) ? null : column.values[row]
+}
+
+/** For each later row, whether one of the earlier `rows` equals it in these columns. With `once`, each stands for one. */
+export function equalRows(
+  pairs: ColumnPair[],
+  rows: Int32Array,
+  laterRows: Int32Array,
+  once = false
+): Uint8Array {
+  const [keys, laterKeys] = [rows, laterRows].map((own, side) =>
+    rowKeys(
+      pairs.map((pair) => pair[side]),
+      own
+    )
+  )
+  const byKey = Map.groupBy(rows, (_, at) => keys[at])
+  return Uint8Array.from(laterRows, (later, at) => {
+    const alike = byKey.get(laterKeys[at]) ?? []
+    const found = alike.findLastIndex((row) =>
+      pairs.every(([before, after]) => cellOf(before, row) === cellOf(after, later))
+    )
+    if (once && found >= 0) alike.splice(found, 1)
+    return Number(found >= 0)
+  })
+}
+
+/** Numbers each file's rows afresh, as an index does, and so says nothing of which row is which. */
+function countsRows(column: Column): boolean {
+  return (
+    !!column.identifier ||
+    (!hasLevels(column) &&
+      column.values[0] <= 1 &&
+      column.values.every((value, row, [first]) => value === first + row))
+  )
+}
+
+export interface RowIdentity {
+  /** All that both have, but for a mere index. */
+  pairs: ColumnPair[]
+  /** The column that names each row in both tables, if there is one. */
+  key: ColumnPair | null
+  /** Rows that are equal in all the `pairs` are the same record, and not alike by chance. */
+  telling: boolean
+}
+
+export function rowIdentity(before: Table, after: Table): RowIdentity {
+  const pairs = sharedColumns(before, after).filter((pair) => !pair.every(countsRows))
+  const isUnique = (column: Column, { rowCount }: Table): boolean =>
+    countGaps(column) === 0 &&
+    (hasLevels(column) ? column.levels.length : new Set(column.values).size) === rowCount
+  const key = pairs.find(
+    ([own, other]) =>
+      exclusionOf(before, own) === 'identifier' && isUnique(own, before) && isUnique(other, after)
+  )
+  return {
+    pairs,
+    key: key ?? null,
+    telling:
+      !!key ||
+      tellsRowsApart(
+        pairs.map(([own]) => own),
+        allRows(before.rowCount)
+      )
+  }
+}

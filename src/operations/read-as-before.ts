@@ -1,0 +1,109 @@
+// Reads next month's file with the choices, names and types of this month's.
+import { MarginError } from '#core/errors'
+import { matchColumns } from '#core/predict/match-columns'
+import {
+  changeReadOptions,
+  type ColumnChoices,
+  mergeReadOptions,
+  type ReadOptions,
+  type Rename
+} from '#core/table/read-options'
+import { hasLevels } from '#core/table/table'
+import { stage, type Work } from '#core/work'
+import type { Source } from '#files/read/bytes/source'
+import { openTable } from '#files/read/formats'
+import { type ReadResult, readTable } from '#files/read/read-table'
+
+/** How the earlier file was read, and what its columns turned out to be. */
+export interface EarlierReading {
+  options: ReadOptions
+  columns: Pick<ColumnChoices, 'name' | 'type' | 'decimalMark' | 'dateOrder'>[]
+}
+
+export interface ReadAsBefore extends ReadResult {
+  /** Those that read it so. */
+  options: ReadOptions
+  /** The file's own, before any is renamed. */
+  names: string[]
+}
+
+/** The earlier choices about the file's layout hold only if they find the columns as well as detection does. */
+async function layoutFor(
+  source: Source,
+  before: EarlierReading,
+  chosen: ReadOptions,
+  work: Work
+): Promise<{ options: ReadOptions; names: string[] }> {
+  const { columns, renames = [], edition, ...general } = before.options
+  const { sheet, encoding, separator, quote, skipLines, header, width, ...ofCells } = general
+  const known = new Set([...before.columns.map(({ name }) => name), ...renames.map(({ from }) => from)])
+  const open = async (earlier: ReadOptions): Promise<{ options: ReadOptions; names: string[] }> => {
+    const options = { ...earlier, ...chosen, columns: undefined, renames: undefined }
+    return { options, names: (await openTable(source, options, { work, headOnly: true })).names }
+  }
+  const found = ({ names }: { names: string[] }): number => names.filter((name) => known.has(name)).length
+  const asBefore = await open(general).catch((error: unknown) => {
+    if (error instanceof MarginError && error.code !== 'cancelled') return null
+    throw error
+  })
+  if (asBefore && found(asBefore) >= before.columns.length) return asBefore
+  const detected = await open(ofCells)
+  return asBefore && found(asBefore) >= found(detected) ? asBefore : detected
+}
+
+/** Those that apply to this file: the user's, the earlier ones, and those that only mend case and padding. */
+function renamesFor(names: string[], wanted: string[], known: Rename[]): Rename[] {
+  const renames: Rename[] = []
+  const add = ({ from, to }: Rename): void => {
+    const free = !renames.some((other) => other.from === from || other.to === to)
+    if (free && names.includes(from) && !names.includes(to) && wanted.includes(to) && !wanted.includes(from))
+      renames.push({ from, to })
+  }
+  known.forEach(add)
+  matchColumns(wanted, names, []).forEach(
+    (place, at) => typeof place === 'number' && add({ from: names[place], to: wanted[at] })
+  )
+  return renames
+}
+
+/** What it takes for a column to have its earlier type, and for cells that read two ways to be read as they were. */
+function corrections(
+  { table, warnings }: ReadResult,
+  before: EarlierReading,
+  chosen: ReadOptions
+): ColumnChoices[] {
+  const earlier = new Map(before.columns.map((column) => [column.name, column]))
+  const retyped = table.columns.flatMap((column): ColumnChoices[] => {
+    const { name, type } = earlier.get(column.name) ?? column
+    const alike = type === column.type || (hasLevels(column) && type === 'text')
+    return alike || chosen.columns?.some((own) => own.name === name && own.type) ? [] : [{ name, type }]
+  })
+  const settled = warnings
+    .filter(({ code }) => code === 'ambiguous-dates' || code === 'ambiguous-number')
+    .flatMap(({ remedies = [] }) => remedies.flatMap(({ change }) => change.columns ?? []))
+    .filter(({ name, dateOrder, decimalMark }) =>
+      dateOrder ? dateOrder === earlier.get(name)?.dateOrder : decimalMark === earlier.get(name)?.decimalMark
+    )
+  return [...retyped, ...settled]
+}
+
+/** `chosen` overrides the earlier choices. Its columns go by their earlier names. */
+export async function readAsBefore(
+  source: Source,
+  before: EarlierReading,
+  chosen: ReadOptions,
+  work: Work
+): Promise<ReadAsBefore> {
+  const { options: layout, names } = await layoutFor(source, before, chosen, work)
+  const wanted = before.columns.map(({ name }) => name)
+  const renames = renamesFor(names, wanted, [...(chosen.renames ?? []), ...(before.options.renames ?? [])])
+  const present = new Set([...names, ...renames.map(({ to }) => to)])
+  const columns = before.options.columns?.filter(({ name }) => present.has(name))
+  const named = mergeReadOptions(layout, { columns, renames: renames.length > 0 ? renames : undefined })
+  const options = changeReadOptions(named, { columns: chosen.columns })
+  const first = await readTable(source, options, stage(work, 0, 0.7))
+  const mends = corrections(first, before, chosen)
+  if (mends.length === 0) return { ...first, options, names }
+  const mended = mergeReadOptions(options, { columns: mends })
+  return { ...(await readTable(source, mended, stage(work, 0.7, 1))), options: mended, names }
+}

@@ -1,0 +1,62 @@
+import { MarginError } from '#core/errors'
+import { dependenceOf } from '#core/evaluate/dependence'
+import { disputesOf, testOnHoldout } from '#core/evaluate/paired-tests'
+import { predictRows } from '#core/pipeline/predict'
+import { withinReach } from '#core/predict/within-reach'
+import { allRows } from '#core/table/table'
+import { hasClasses } from '#core/tasks/by-task'
+import { spelt } from '#core/update/match-rows'
+import type { MetricName } from '#core/tasks/metrics'
+import { takePredictions } from '#core/tasks/predictions'
+import { testedOn } from '#core/tasks/tasks'
+import { asReadBy, learntRows, type Succession } from '#core/update/unseen-rows'
+import type { Fitted } from '#core/view/scored-sample'
+import type { Work } from '#core/work'
+import type { Evaluator } from './evaluate'
+
+export async function compareInSuccession(
+  older: Fitted & { name: string },
+  newer: Evaluator,
+  metric: MetricName,
+  work: Work
+): Promise<Succession> {
+  const { table, plan } = newer
+  const holdout = await newer.holdout()
+  const tested = holdout ?? (await newer.tested('crossValidation'))
+  if (!tested)
+    throw new MarginError(
+      'no-unseen-rows',
+      'The newer model has learnt from all its rows, so none is left to test on. Hold some out in Fit, and fit it again.'
+    )
+  const { learnt, by } = learntRows(older.model, older.table, table, tested.rows)
+  const places = allRows(learnt.length).filter((at) => !learnt[at])
+  const rows = places.map((at) => tested.rows[at])
+  const found: Succession = {
+    testSet: holdout ? 'holdout' : 'crossValidation',
+    testedRows: learnt.length,
+    rows,
+    by,
+    test: null,
+    disputes: null
+  }
+  if (rows.length === 0) return found
+
+  const read = withinReach(older.model.preparation.features, asReadBy(older.model, table, older.name))
+  let [target, predicted] = [plan.target, await predictRows(older.model, read, rows, work)]
+  if (hasClasses(target) && hasClasses(predicted)) {
+    // The older model may spell a class otherwise, or know one that the newer rows lack.
+    predicted = { ...predicted, classes: spelt(predicted.classes, target.classes) }
+    target = { ...target, classes: [...new Set([...target.classes, ...predicted.classes])] }
+  }
+  const [first, second] = [predicted, takePredictions(tested, places)].map((own) =>
+    testedOn(target, rows, own)
+  )
+  const test = await testOnHoldout(
+    first,
+    second,
+    metric,
+    dependenceOf(table, plan.settings, [first, second]),
+    work
+  )
+  return { ...found, test, disputes: disputesOf(first, second) }
+}

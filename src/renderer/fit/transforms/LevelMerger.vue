@@ -1,0 +1,35 @@
+<script setup lang="ts">
+import { ref } from 'vue'
+import LevelPicker from '../../data/LevelPicker.vue'
+import { useDataset } from '../../state/dataset'
+
+defineProps<{ column: string }>()
+const groups = defineModel<string[][]>({ required: true })
+const dataset = useDataset()
+const ticked = ref<string[]>([])
+
+/** A level that is in a group already brings that group with it. */
+function merge(): void {
+  const joins = (group: string[]): boolean => group.some((level) => ticked.value.includes(level))
+  const merged = new Set([...groups.value.filter(joins).flat(), ...ticked.value])
+  groups.value = [...groups.value.filter((group) => !joins(group)), [...merged]]
+  ticked.value = []
+}
+</script>
+
+<template>
+  <div v-for="(group, index) in groups" :key="index" class="row small">
+    <span class="grow breaks">{{ group.join(' or ') }}</span>
+    <button
+      class="link"
+      :aria-label="`Part ${group.join(', ')}`"
+      @click="groups = groups.toSpliced(index, 1)"
+    >
+      Part them
+    </button>
+  </div>
+  <LevelPicker v-model="ticked" :version-id="dataset.versionId" :column />
+  <div>
+    <button class="button small" :disabled="ticked.length < 2" @click="merge">Merge the ticked levels</button>
+  </div>
+</template>

@@ -1,0 +1,149 @@
+<script setup lang="ts">
+// What a new file would change in a dataset, and whether its rows join the old ones or take their place.
+import { computed, shallowRef } from 'vue'
+import type { ChosenFile } from '#contract/app'
+import type { DatasetSummary } from '#contract/library'
+import type { UpdateMode } from '#contract/update'
+import { counted, formatCount } from '#core/phrases'
+import type { Rename } from '#core/table/read-options'
+import { describeLevelChanges, describeRowChanges } from '#presentation/changes'
+import { describeDrift } from '#presentation/predictions'
+import { useQuery } from '../bridge/use-request'
+import ReadingWarnings from '../import/ReadingWarnings.vue'
+import { useReadChoices } from '../import/use-read-choices'
+import { useChoice } from '../ui/choice'
+import FailureNotice from '../ui/FailureNotice.vue'
+import ModalDialog from '../ui/ModalDialog.vue'
+import NoticeBox from '../ui/NoticeBox.vue'
+import RequestFrame from '../ui/RequestFrame.vue'
+import ColumnChanges from './ColumnChanges.vue'
+import { applyUpdate } from './update-dataset'
+
+const MOST_LISTED = 8
+
+const props = defineProps<{ dataset: DatasetSummary; file: ChosenFile; known: Rename[] }>()
+const emit = defineEmits<{ close: [] }>()
+
+const reading = useReadChoices()
+const renames = shallowRef(props.known)
+const input = computed(() => ({
+  datasetId: props.dataset.id,
+  file: props.file.handle,
+  options: { ...reading.options.value, renames: renames.value }
+}))
+const preview = useQuery('update.preview', () => input.value)
+
+/** A file that holds most of the old rows again is meant to take their place. */
+const mode = useChoice<UpdateMode>((chosen) => {
+  if (chosen || !preview.value) return chosen ?? 'add'
+  const { before, same, altered } = preview.value.rows
+  return preview.value.obstacles.add || (same ?? 0) + (altered?.count ?? 0) > before / 2 ? 'replace' : 'add'
+})
+const modes = computed(() => {
+  const { before = 0, after = 0, same, altered } = preview.value?.rows ?? {}
+  const added = after - (same ?? 0)
+  const twice = altered ? ` ${counted(altered.count, 'record')} will be there twice, before and after.` : ''
+  return [
+    {
+      value: 'add',
+      label: 'Add its rows',
+      detail: `${formatCount(before)} + ${counted(added, same ? 'other row' : 'row')} = ${formatCount(before + added)}.${twice}`
+    },
+    {
+      value: 'replace',
+      label: 'Replace the rows',
+      detail: `Only the file’s ${counted(after, 'row')}. Saved models keep the rows that they learnt from.`
+    }
+  ]
+})
+const obstacle = computed(() => preview.value?.obstacles[mode.value] ?? null)
+
+const lists = computed(() => [
+  {
+    title: 'Levels',
+    lines: preview.value?.levels.map((change) => [change.column, describeLevelChanges(change)]) ?? []
+  },
+  {
+    title: 'Shifted distributions',
+    lines: preview.value?.drift.map((drift) => [drift.column, describeDrift(drift, 'the dataset')]) ?? []
+  }
+])
+
+function pair(name: string, column: string | null): void {
+  const others = renames.value.filter(({ from, to }) => to !== name && from !== column)
+  renames.value = column === null ? others : [{ from: column, to: name }, ...others]
+}
+
+function update(): void {
+  const made = preview.value?.renames ?? []
+  const undone = props.known.filter((known) => !renames.value.includes(known))
+  void applyUpdate(props.dataset, { ...input.value, mode: mode.value }, { made, undone })
+  emit('close')
+}
+</script>
+
+<template>
+  <ModalDialog
+    :title="`Update ${dataset.name} from ${file.name}`"
+    size="medium"
+    dismiss="Cancel"
+    @close="$emit('close')"
+  >
+    <FailureNotice
+      v-if="preview.failure"
+      :failure="preview.failure"
+      @remedy="reading.change"
+      @retry="preview.retry"
+    />
+    <RequestFrame v-else class="room" :request="preview">
+      <div v-if="preview.value" class="stack gap-14 breaks">
+        <section class="stack gap-6" aria-label="Rows">
+          <h3>Rows</h3>
+          <p>{{ describeRowChanges(preview.value.rows) }}</p>
+          <label v-for="{ value, label, detail } in modes" :key="value" class="check">
+            <input
+              v-model="mode"
+              type="radio"
+              name="mode"
+              :value
+              :aria-label="label"
+              :aria-description="detail"
+            />
+            <span
+              >{{ label }} <span class="small muted">{{ detail }}</span></span
+            >
+          </label>
+          <NoticeBox v-if="obstacle" class="small" tone="error" :message="obstacle" />
+        </section>
+        <ColumnChanges :preview="preview.value" :mode @pair="pair" />
+        <section v-for="{ title, lines } in lists" :key="title" class="stack gap-4" :aria-label="title">
+          <h3>{{ title }}<span v-if="lines.length === 0" class="muted"> · no change</span></h3>
+          <p v-for="[column, words] in lines.slice(0, MOST_LISTED)" :key="column">
+            <b>{{ column }}</b> · {{ words }}
+          </p>
+          <p v-if="lines.length > MOST_LISTED" class="muted">
+            and {{ counted(lines.length - MOST_LISTED, 'more column') }}
+          </p>
+        </section>
+        <ReadingWarnings :warnings="preview.value.warnings" @remedy="reading.change" />
+      </div>
+    </RequestFrame>
+    <template #actions>
+      <button v-if="reading.canUndo.value" class="button" @click="reading.undo">Undo the last change</button>
+      <button
+        class="button primary"
+        :disabled="!preview.value || preview.busy || !!preview.failure || !!obstacle"
+        @click="update"
+      >
+        Update
+      </button>
+    </template>
+  </ModalDialog>
+</template>
+
+<style scoped>
+.room {
+  flex: none;
+  min-height: 200px;
+}
+</style>
