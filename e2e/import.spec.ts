@@ -110,11 +110,11 @@ test('a Parquet file imports, offers only the choices that act, and is read agai
   await dialog.getByRole('button', { name: 'Import', exact: true }).click()
   await expect(dialog).toBeHidden()
 
-  const [{ id }] = await datasets(margin)
+  const [{ id, name }] = await datasets(margin)
   const options = { columns: [{ name: 'zip', type: 'number' as const }] }
   const reread = await margin.call('dataset.reread', { datasetId: id, options })
   const { columns } = await margin.call('dataset.describe', reread)
-  expect(columns[9]).toMatchObject({ name: 'zip', type: 'number', missing: 1 })
+  expect([name, columns[9]]).toMatchObject(['people', { name: 'zip', type: 'number', missing: 1 }])
 })
 
 test('a dataset keeps the edition of its rules through a retype', async ({ margin }) => {

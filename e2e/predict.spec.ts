@@ -184,3 +184,25 @@ test('the command exports, and refuses with the way out', async ({ unlaunched })
   expect([refused.status, existsSync(out)]).toEqual([1, false])
   expect(refused.stderr).toContain(`--map ${shellLine(['bill_length_mm=Bill length mm'])}`)
 })
+
+test('SQL and ONNX say what their columns must hold, and the command writes the same', async ({ margin }) => {
+  const { page } = margin
+  await savedModel(margin)
+  const model = await exportModel(margin, 'Model file', 'model.json')
+  for (const [item, name, flag, says] of [
+    ['SQL query', 'score.sql', '--note', '“bill_length_mm” and “body_mass_g” must hold numbers'],
+    ['ONNX', 'model.onnx', '--doubles', '“island” must be spelt as in training']
+  ]) {
+    const written = await saveAs(margin, name, async () => {
+      await choose(margin, 'Export model', item)
+      await expect(page.getByRole('list', { name: 'What the columns must hold' })).toContainText(says)
+      await page.getByRole('dialog').getByRole('checkbox').check()
+      await button(page, 'Export…').click()
+    })
+    const again = margin.file(`again-${name}`)
+    expect(command('export', model, '--out', again, flag).stderr).toContain(says)
+    expect(readFileSync(again).equals(readFileSync(written))).toBe(true)
+    command('export', model, '--out', again)
+    expect(readFileSync(again).equals(readFileSync(written))).toBe(false)
+  }
+})

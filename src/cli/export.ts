@@ -13,7 +13,7 @@ import { readTable } from '#files/read/read-table'
 import { checkWritable, writeSafely } from '#files/write-safely'
 import { Evaluator } from '#operations/evaluate'
 import { readOptionsOf, trainCommand } from '#operations/export/command'
-import { modelExports } from '#operations/export/model'
+import { caveatsOf, modelExports } from '#operations/export/model'
 import { createEngine } from '#operations/threads/engine'
 import { disclosureOf, type SqlDialect, sqlDialects, stemOf } from '#presentation/model-formats'
 import { print, tell, TerminalWork } from './terminal'
@@ -26,6 +26,8 @@ interface ExportFlags {
   out?: string
   dialect?: SqlDialect
   table?: string
+  note?: boolean
+  doubles?: boolean
   data?: string
 }
 
@@ -38,6 +40,8 @@ export function addExport(program: Command): void {
     .option('--out <file>', 'write there, and not to standard output (onnx needs it)')
     .addOption(new Option('--dialect <database>', 'sql: the database (default: sqlite)').choices(sqlDialects))
     .option('--table <name>', 'sql: the table to score, or schema.table (default: as the training file)')
+    .option('--note', 'sql: add a column that names the cells that the query could not read')
+    .option('--doubles', 'onnx: take numbers and dates as doubles, not as floats')
     .option('--data <file>', 'html: the training file, for the charts of its rows')
     .action(exportModel)
 }
@@ -50,7 +54,7 @@ function formatOf(flags: ExportFlags): Format {
   const format = flags.format ?? formats.find((name) => name === ending)
   if (!format) throw usage(`Say what to write with --format: ${formats.join(', ')}.`)
   if (format === 'onnx' && flags.out === undefined) throw usage('ONNX needs a file. Add --out.')
-  const owners = { dialect: 'sql', table: 'sql', data: 'html' }
+  const owners = { dialect: 'sql', table: 'sql', note: 'sql', doubles: 'onnx', data: 'html' }
   for (const [flag, owner] of Object.entries(owners))
     if (flag in flags && format !== owner) throw usage(`--${flag} goes with --format ${owner}.`)
   return format
@@ -81,13 +85,13 @@ async function contentOf(
     return `${line}\n`
   }
   const { model } = document
-  const { dialect = 'sqlite', table = stemOf(model.data.name), data: file } = flags
+  const { dialect = 'sqlite', table = stemOf(model.data.name), note, doubles = false, data: file } = flags
   const engine = createEngine()
   const data = async (): Promise<Evaluator | null> =>
     file === undefined ? null : new Evaluator(await trainingTable(document, file, work), model, engine, work)
   try {
     return await modelExports[format](
-      { model, sql: { dialect, table }, document: async () => document, data, warmStarted: false },
+      { model, sql: { dialect, table, note }, onnx: { doubles }, document: async () => document, data, warmStarted: false },
       work
     )
   } finally {
@@ -103,8 +107,7 @@ async function exportModel(modelPath: string, flags: ExportFlags): Promise<void>
   const content = await contentOf(document, format, flags, new TerminalWork())
   if (flags.out === undefined) print(String(content).trimEnd())
   else await writeSafely(flags.out, content, { inputs })
-  if (format !== 'command')
-    tell(
-      `${flags.out === undefined ? '' : `Wrote ${flags.out}. `}${disclosureOf(format, modelFacts(document.model))}`
-    )
+  if (format === 'command') return
+  tell(`${flags.out === undefined ? '' : `Wrote ${flags.out}. `}${disclosureOf(format, modelFacts(document.model))}`)
+  for (const caveat of caveatsOf(format, document.model, { doubles: flags.doubles ?? false })) tell(caveat)
 }

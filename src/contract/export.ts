@@ -4,14 +4,17 @@ import { fileHandle } from './app'
 import { id, takes } from './endpoint'
 import type { ModelSummary } from './models'
 
-const sql = z.object({ dialect: z.enum(sqlDialects), table: z.string().max(1000) })
+const sql = z.object({ dialect: z.enum(sqlDialects), table: z.string().max(1000), note: z.boolean().optional() })
+const onnx = z.object({ doubles: z.boolean() }).optional()
 
 export const exportContract = {
   /** Asks where to save, and gives the file's name. Null when the user closes the dialog. */
-  'export.model': takes(z.object({ modelId: id, format: z.enum(modelFormats), sql })).returns<
+  'export.model': takes(z.object({ modelId: id, format: z.enum(modelFormats), sql, onnx })).returns<
     string | null
   >(),
   'export.sql': takes(z.object({ modelId: id, sql })).returns<string>(),
+  /** The columns that an export may read otherwise than Margin, and what they must hold. */
+  'export.caveats': takes(z.object({ modelId: id, format: z.enum(modelFormats), onnx })).returns<string[]>(),
   'export.command': takes(z.object({ modelId: id })).returns<{ line: string; caveats: string[] }>(),
   /** A dataset's rows as plain CSV. Asks where to save, as above. */
   'export.dataset': takes(z.object({ versionId: id, name: z.string() })).returns<string | null>(),

@@ -27,6 +27,12 @@ export function likeliestFirstYear(name: string, short: number[], full: number[]
   return [...starts, 2000].reduce((best, year) => (costOf(year) < costOf(best) ? year : best))
 }
 
+/** For rows to score: the hundred years around the training dates, most of the room being after them. */
+export function firstYearAround(earliest: number, latest: number): number {
+  const room = Math.max(0, 99 - (yearAt(latest) - yearAt(earliest)))
+  return Math.max(1900, Math.min(2000, yearAt(latest) + Math.ceil(0.75 * room) - 99))
+}
+
 /** The same day and time, in the 1900s or the 2000s. */
 function inCentury(days: number, century: 1900 | 2000): number {
   const later = days >= daysOf(2000, 1, 1)

@@ -1,12 +1,16 @@
 import type { AppliedChoices } from './read-options'
 
-const SPREADSHEET_ERROR =
-  /^(?:#(?:N\/A(?: N\/A)?|NA|NV|N\/[BD]|(?:DIV\/0|VALUE|REF|NUM|NULL|WERT|BEZUG|ZAHL|VALEUR|SPILL|CALC)!|NAME\?)|Err:5\d\d)$/
+const SPREADSHEET_ERRORS = [
+  '#N/A N/A',
+  ...'#N/A #NA #NV #N/B #N/D #NAME?'.split(' '),
+  ...'DIV/0 VALUE REF NUM NULL WERT BEZUG ZAHL VALEUR SPILL CALC'.split(' ').map((name) => `#${name}!`)
+]
 
 /** Gaps wherever they stand. Case matters: Na is sodium and Nan a name. */
-const AMONG_LEVELS = new Set(
-  'NA N/A n/a N.A. n.a. NaN nan NaT NULL null (null) [NULL] <null> <NA> \\N ? .'.split(' ')
-)
+export const GAP_MARKERS = new Set([
+  ...'NA N/A n/a N.A. n.a. NaN nan NaT NULL null (null) [NULL] <null> <NA> \\N ? .'.split(' '),
+  ...SPREADSHEET_ERRORS
+])
 
 /** Gaps among numbers and dates, where they cannot be values. */
 const AMONG_VALUES =
@@ -33,10 +37,7 @@ export function isGapAmongValues(text: string, choices: GapChoices = {}): boolea
 
 /** Whether a trimmed cell marks a gap among levels, before the other levels are considered. */
 export function isGapMarker(text: string): boolean {
-  return (
-    (text.length <= 6 && AMONG_LEVELS.has(text)) ||
-    ((text[0] === '#' || text[0] === 'E') && SPREADSHEET_ERROR.test(text))
-  )
+  return text.length <= 8 && (GAP_MARKERS.has(text) || (text[0] === 'E' && /^Err:5\d\d$/.test(text)))
 }
 
 const WORLD_REGIONS = new Set('EU AS AF OC SA AN EMEA APAC APJ LATAM LAC MEA MENA ANZ ROW'.split(' '))

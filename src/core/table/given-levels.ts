@@ -1,9 +1,9 @@
 // How the cells of new rows are matched with the levels that a model knows.
-import { chosenAsGap, type GapChoices, isGapMarker } from './gaps'
+import { chosenAsGap, GAP_MARKERS, type GapChoices, isGapMarker } from './gaps'
 import { cleanLevel, levelKey } from './level-column'
 
 /** The ways in which files and databases write a truth value, as `levelKey` gives them. */
-const TRUTHS = [
+export const TRUTHS = [
   ['0', 'false', 'f'],
   ['1', 'true', 't']
 ]
@@ -42,4 +42,24 @@ export function levelReader(levels: string[], choices: GapChoices = {}): (text: 
     const alike = byKey.get(levelKey(clean))
     return alike?.length === 1 ? alike[0] : (spellings.get(wholeKey(clean)) ?? clean)
   }
+}
+
+/**
+ * For an export, which can only look cells up: the usual ways to write these levels and a gap, each with what
+ * `levelReader` makes of it. `variants` adds to a level's ways, as the export needs.
+ */
+export function usualSpellings(
+  levels: string[],
+  gaps: string[],
+  variants: (text: string) => string[]
+): Map<string, string | null> {
+  const [read, known] = [levelReader(levels, { gaps }), new Set(levels)]
+  const wholes = levels.map(wholeKey).filter((key) => /^-?\d+$/.test(key))
+  const numerals = [...wholes, '0', '1'].flatMap((whole) => [whole, `${whole}.0`, `${whole}.00`])
+  const spellings = [...levels, ...[...levels, ...TRUTHS.flat()].flatMap(variants), ...numerals, ...TRUTHS.flat()]
+  return new Map(
+    [...spellings, '', ...gaps, ...GAP_MARKERS]
+      .map((text) => [text, read(text)] as const)
+      .filter(([, level]) => level === null || known.has(level))
+  )
 }

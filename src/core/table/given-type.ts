@@ -1,10 +1,11 @@
 import { quoted } from '../phrases'
 import type { Batch } from './batch'
-import { fromFirstYear } from './century'
+import { firstYearAround, fromFirstYear } from './century'
 import { assumedOrder } from './date-column'
 import { chosenAsGap, isGapAmongValues } from './gaps'
+import { TRUTHS } from './given-levels'
 import { type FileForm, unanimous } from './habits'
-import { type DateCell, OrderTally, scanDate } from './parse-date'
+import { type DateCell, OrderTally, scanDate, SCANNED_FIRST_YEAR } from './parse-date'
 import {
   clearMark,
   COMMA,
@@ -100,6 +101,11 @@ function markWithinRange(text: string, { deciles = [] }: GivenType): DecimalMark
   return fits('.') === fits(',') ? undefined : fits('.') ? '.' : ','
 }
 
+/** A column that ran from 0 to 1 in training may come as False and True. */
+export function takesTruths({ deciles }: Pick<GivenType, 'deciles'>): boolean {
+  return deciles?.[0] === 0 && deciles.at(-1) === 1
+}
+
 function numberParser(
   column: number,
   given: GivenType,
@@ -111,6 +117,7 @@ function numberParser(
   const cell = new NumberCell()
   const counts = new Int32Array(5)
   const warnings: ReadWarning[] = []
+  const truths = takesTruths(given) ? TRUTHS : []
   let settled = chosen
 
   async function settle(example: string, point: boolean): Promise<DecimalMark> {
@@ -140,7 +147,10 @@ function numberParser(
     for (let index = 0; index < rows.length; index++) {
       const text = rows[index][column]
       if (!scanNumber(text, cell) || (chosen && contradicts(chosen, cell.mark))) {
-        if (!isGapAmongValues(text.trim(), choices)) unreadable.push(index)
+        if (isGapAmongValues(text.trim(), choices)) continue
+        const truth = truths.findIndex((words) => words.includes(text.trim().toLowerCase()))
+        if (truth < 0) unreadable.push(index)
+        else values[index] = truth
       } else if (gapValues.size === 0 || !gapValues.has(cell.value)) {
         values[index] = cell.value
         counts[cell.mark]++
@@ -156,16 +166,9 @@ function numberParser(
   return { parse, warnings: () => warnings }
 }
 
-/** Unless the user has chosen, the century that lies nearer to the training dates. */
-function inLikeliestCentury(days: number, { deciles }: GivenType, { firstYear }: AppliedChoices): number {
-  if (firstYear) return fromFirstYear(days, firstYear)
-  if (!deciles) return days
-  // Dates to score are seldom earlier than those of training, so a step back counts thrice.
-  const distance = (day: number): number =>
-    Math.max(3 * (deciles[0] - day), day - deciles[deciles.length - 1], 0)
-  const [earlier, later] = [fromFirstYear(days, 1900), fromFirstYear(days, 2000)]
-  if (distance(earlier) === distance(later)) return days
-  return distance(earlier) < distance(later) ? earlier : later
+/** The first of the hundred years in which a year of two digits lies, unless the user chooses. */
+export function firstYearOf({ deciles }: Pick<GivenType, 'deciles'>): number {
+  return deciles ? firstYearAround(deciles[0], deciles[deciles.length - 1]) : SCANNED_FIRST_YEAR
 }
 
 function dateParser(
@@ -177,6 +180,7 @@ function dateParser(
   const { name } = choices
   const tally = new OrderTally()
   const warnings: ReadWarning[] = []
+  const firstYear = choices.firstYear ?? firstYearOf(given)
   let settled = choices.dateOrder
 
   async function settle(example: string, cell: DateCell): Promise<DateOrder> {
@@ -214,7 +218,7 @@ function dateParser(
     for (const [index, cell] of cells.entries()) {
       if (cell?.ordered) settled ??= await settle(texts[index], cell)
       if (cell) values[index] = cell[settled ?? dateOrders[0]]
-      if (cell?.shortYear) values[index] = inLikeliestCentury(values[index], given, choices)
+      if (cell?.shortYear) values[index] = fromFirstYear(values[index], firstYear)
       if (Number.isNaN(values[index]) && !isGapAmongValues(texts[index], choices)) unreadable.push(index)
     }
     return { values, unreadable }

@@ -40,7 +40,11 @@ export function buildLevelColumn(collector: TextCollector, habits: FileHabits): 
       ? listTexts(collector, kept, cleaned, recode)
       : mergeLevels(collector, kept, cleaned, recode)
   for (let row = 0; row < codes.length; row++) codes[row] = recode[codes[row]]
-  const warnings = [...gaps.warnings, ...(merged.length > 0 ? [mergeWarning(choices.name, merged)] : [])]
+  const warnings = [
+    ...gaps.warnings,
+    ...(merged.length > 0 ? [mergeWarning(choices.name, merged)] : []),
+    ...(type === 'category' ? alikeWarnings(choices.name, levels) : [])
+  ]
   return { column: { name: choices.name, type, codes, levels }, warnings, markers: gaps.found }
 }
 
@@ -107,6 +111,19 @@ function mergeWarning(name: string, merged: string[][]): ReadWarning {
     message: `In ${quoted(name)}, spellings that differ only by case or padding were merged: ${examples.join('; ')}${rest}.`,
     remedies: [columnRemedy('Keep them apart', { name, mergeLevels: false })]
   }
+}
+
+/** As “>50K.” beside “>50K”, or full-width letters. They may be meant to differ, so they are only pointed out. */
+function alikeWarnings(name: string, levels: string[]): ReadWarning[] {
+  const plain = (level: string): string => level.normalize('NFKC').replace(/(?<=[\p{L}\d])\.$/u, '')
+  if (levels.length > SORTED_LEVELS || levels.every((level) => plain(level) === level)) return []
+  const alike = [...Map.groupBy(levels, (level) => levelKey(plain(level))).values()].filter(
+    (group) => new Set(group.map(levelKey)).size > 1
+  )
+  if (alike.length === 0) return []
+  const examples = alike.slice(0, 3).map((group) => listed(group.map(quoted)))
+  const message = `In ${quoted(name)}, some levels differ only by a final stop or the form of their letters: ${examples.join('; ')}. They were kept apart. If they mean the same, mend the file.`
+  return [{ code: 'alike-levels', message }]
 }
 
 function judgeGaps(

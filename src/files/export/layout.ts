@@ -2,7 +2,9 @@
 import { MarginError } from '#core/errors'
 import type { Expression, ValueInput } from '#core/features/expression'
 import { blocksOf, type Preparation } from '#core/features/preparation'
+import { knownLevels } from '#core/features/source-column'
 import type { Predictor } from '#core/pipeline/model'
+import { usualSpellings } from '#core/table/given-levels'
 import { parseNumber } from '#core/table/parse-number'
 import { hasClasses } from '#core/tasks/by-task'
 import { classPairs } from '#core/tasks/fitted-target'
@@ -52,15 +54,24 @@ export function gapNumbers({ type, gaps = [] }: ValueInput): number[] {
   return type === 'number' ? gaps.map((gap) => parseNumber(gap)).filter(Number.isFinite) : []
 }
 
-/** Each text that stands for a level, with the level's number. A gap is empty, or a marker that the user chose. */
-export function levelTexts({
-  source: { gaps = [] },
-  values
-}: Expression & { op: 'level' }): [text: string, value: number][] {
-  const markers = ['', ...new Set(gaps.filter((gap) => gap !== '' && !values.has(gap)))]
-  return [...values].flatMap(([level, value]) =>
-    (level === null ? markers : [level]).map((text): [string, number] => [text, value])
-  )
+export interface Spelling {
+  text: string
+  /** The number of the level that it stands for. */
+  value: number
+  isGap: boolean
+}
+
+/** The usual ways to write each level and a gap. `variants` adds those that the export cannot work out itself. */
+export function levelSpellings(
+  { source, values, otherwise }: Expression & { op: 'level' },
+  variants: (text: string) => string[]
+): Spelling[] {
+  const levels = [...new Set([...knownLevels(source), ...values.keys()])].filter((level) => level !== null)
+  return Array.from(usualSpellings(levels, source.gaps ?? [], variants), ([text, level]) => ({
+    text,
+    value: values.get(level) ?? otherwise,
+    isGap: level === null
+  }))
 }
 
 /** Single precision would move a time across the hour, or 0.1 off a formula's 0.1, so a model that has such steps takes doubles. */

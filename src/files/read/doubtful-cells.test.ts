@@ -97,6 +97,10 @@ test('one note tells of the markers in all the columns, and one remedy takes the
   expect((await read(text, result.remedy('gap-markers'))).rows[1]).toEqual(repeat(16, () => 'NA'))
 })
 
+test.each(['Ely.', 'Ｅｌｙ'])('%s beside Ely is pointed out', async (cell) => {
+  expect(await read(columnOf(['Ely', 'St. Ives', cell]))).toMatchObject({ first: { 2: cell }, codes: ['alike-levels'] })
+})
+
 test('a note names the true cause, and each line once', async () => {
   const counts = await read(columnOf(repeat(12, (k) => (k % 4 === 1 ? '<=5' : String(10 + k)))))
   expect(counts.warning('partly-numbers').message).toContain('“<=5” (line 3) and 2 more.')

@@ -143,3 +143,14 @@ test('a year of two digits takes the century of the training dates', async () =>
     '2055-04-23'
   ])
 })
+
+test('True and False are 1 and 0 where training ran from 0 to 1', async () => {
+  const text = columnOf(['True', 'f', '1', 'maybe'])
+  expect((await parsed(text, { type: 'number', deciles: [0, 0, 0.5, 1] })).cells).toEqual([
+    1,
+    0,
+    1,
+    'unreadable'
+  ])
+  expect((await parsed(text, { type: 'number', deciles: [0, 0, 1, 2] })).cells[0]).toBe('unreadable')
+})

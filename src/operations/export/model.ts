@@ -1,15 +1,17 @@
 import type { Model } from '#core/pipeline/model'
 import type { Work } from '#core/work'
-import { modelAsOnnx } from '#files/export/onnx/onnx'
-import { modelAsSql } from '#files/export/sql/sql'
+import { onnxCaveats, sqlCaveats } from '#files/export/caveats'
+import { modelAsOnnx, type OnnxOptions } from '#files/export/onnx/onnx'
+import { modelAsSql, type SqlOptions } from '#files/export/sql/sql'
 import { encodeModelFile, type ModelDocument } from '#files/model-file/model-file'
-import type { ModelFormat, SqlDialect } from '#presentation/model-formats'
+import type { ModelFormat } from '#presentation/model-formats'
 import { composeReport, type TrainingData } from './report'
 
 /** What an export may ask for. Each format asks only for what it needs, since evaluations can take minutes. */
 export interface ExportSource {
   model: Model
-  sql: { dialect: SqlDialect; table: string }
+  sql: SqlOptions
+  onnx?: OnnxOptions
   document(): Promise<ModelDocument>
   /** Null for a model without its training data. */
   data(): Promise<TrainingData | null>
@@ -22,7 +24,7 @@ const report = async ({ document, data, warmStarted }: ExportSource, work: Work)
 /** Each format's content. A PDF is the report, which the window then prints. */
 export const modelExports = {
   model: async ({ document }) => encodeModelFile(await document()),
-  onnx: ({ model }) => modelAsOnnx(model),
+  onnx: ({ model, onnx }) => modelAsOnnx(model, onnx),
   sql: ({ model, sql }) => modelAsSql(model, sql),
   html: report,
   pdf: report
@@ -30,3 +32,9 @@ export const modelExports = {
   ModelFormat,
   (source: ExportSource, work: Work) => string | Uint8Array | Promise<string | Uint8Array>
 >
+
+/** The columns that an export may read otherwise than Margin, and what they must hold. */
+export function caveatsOf(format: ModelFormat, { preparation }: Model, onnx?: OnnxOptions): string[] {
+  if (format === 'sql') return sqlCaveats(preparation)
+  return format === 'onnx' ? onnxCaveats(preparation, onnx?.doubles ?? false) : []
+}

@@ -28,17 +28,20 @@ const REPORT =
   'The data, preparation, settings, scores, charts and certificate, for a reader who has no Margin.'
 const purposes: Record<ModelFormat, string> = {
   model: 'For another Margin library, or for margin predict in a script. It works without its dataset.',
-  onnx: 'For scoring in another program, with any ONNX runtime. It takes your columns as they are: the preparation is inside.',
+  onnx: 'For scoring in another program, with any ONNX runtime. It has an input for each of your columns: the preparation is inside.',
   sql: 'One SELECT that scores a table where it lives. The table needs the features’ columns, under the same names.',
   html: `${REPORT} One file, which needs no network.`,
   pdf: REPORT
 }
 const dialects = sqlDialects.map((value) => ({ value, label: sqlDialectNames[value] }))
 
-const sql = reactive<{ dialect: SqlDialect; table: string }>({
+const sql = reactive<{ dialect: SqlDialect; table: string; note: boolean }>({
   dialect: 'sqlite',
-  table: stemOf(props.model.dataName)
+  table: stemOf(props.model.dataName),
+  note: true
 })
+const onnx = reactive({ doubles: false })
+const caveats = useQuery('export.caveats', () => ({ modelId: props.model.id, format: props.format, onnx }))
 const query = useQuery('export.sql', () =>
   props.format === 'sql' ? { modelId: props.model.id, sql } : undefined
 )
@@ -47,7 +50,7 @@ const ready = computed(() => !query.busy && !query.failure)
 function write(): void {
   const { model, format } = props
   const what = `${format === 'html' || format === 'pdf' ? 'the report on ' : ''}“${model.name}”`
-  void exportFile(what, 'export.model', { modelId: model.id, format, sql })
+  void exportFile(what, 'export.model', { modelId: model.id, format, sql, onnx })
   emit('close')
 }
 
@@ -61,7 +64,7 @@ async function copyQuery(): Promise<void> {
 <template>
   <ModalDialog
     :title="`${modelFormatNames[format]}: ${model.name}`"
-    :size="format === 'sql' ? 'medium' : 'small'"
+    :size="format === 'sql' || format === 'onnx' ? 'medium' : 'small'"
     dismiss="Cancel"
     @close="$emit('close')"
   >
@@ -73,16 +76,27 @@ async function copyQuery(): Promise<void> {
           ><input v-model="sql.table" class="input" maxlength="1000"
         /></LabelledField>
       </div>
+      <label class="check">
+        <input v-model="sql.note" type="checkbox" />
+        Add a column that names the cells that the query could not read
+      </label>
       <pre v-if="!query.failure" class="small" tabindex="0" role="group" aria-label="The start of the query"
         >{{ query.value?.slice(0, SHOWN_CHARACTERS)
         }}{{ (query.value?.length ?? 0) > SHOWN_CHARACTERS ? '…' : '' }}</pre>
     </template>
+    <label v-if="format === 'onnx'" class="check">
+      <input v-model="onnx.doubles" type="checkbox" />
+      Take numbers and dates as doubles, not as floats
+    </label>
+    <ul v-if="caveats.value?.length" class="small" tabindex="0" aria-label="What the columns must hold">
+      <li v-for="caveat in caveats.value" :key="caveat">{{ caveat }}</li>
+    </ul>
     <NoticeBox tone="info" :message="disclosureOf(format, model)" />
     <NoticeBox
       v-if="model.status.verdict === 'unfinished'"
       message="This fit is unfinished, so its predictions may differ from the optimum’s."
     />
-    <FailureNotice :failure="query.failure" />
+    <FailureNotice :failure="query.failure ?? caveats.failure" />
     <template #actions>
       <button v-if="format === 'sql'" class="button" :disabled="!ready" @click="copyQuery">Copy</button>
       <button class="button primary" autofocus :disabled="!ready" @click="write">Export…</button>
@@ -91,6 +105,16 @@ async function copyQuery(): Promise<void> {
 </template>
 
 <style scoped>
+ul {
+  flex: none;
+  max-height: 130px;
+  margin: 0;
+  padding-left: 18px;
+  list-style: disc;
+  overflow: auto;
+  overflow-wrap: anywhere;
+}
+
 pre {
   flex: 0 1 260px;
   margin: 0;

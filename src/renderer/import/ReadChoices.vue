@@ -43,7 +43,7 @@ const shownSwitches = computed(() =>
 const folded = computed(() => {
   const keys = ['quote', 'gaps', 'notGaps', ...switches.map(({ key }) => key)]
   const changed = Object.keys(props.options).filter((key) => keys.includes(key)).length
-  return changed > 0 ? `${changed} changed` : 'gaps, totals, quotes'
+  return changed > 0 ? `${changed} changed` : hasShapeToFind.value ? 'gaps, totals, quotes' : 'gaps'
 })
 
 const checkLines = (lines: number): string | null =>
@@ -101,7 +101,12 @@ function chooseOtherSeparator({ target }: Event): void {
     v-bind="detectable.decimalMark"
     :detected="detected?.decimalMark"
   />
-  <DetectedChoice v-model="option.dateOrder" v-bind="detectable.dateOrder" :detected="detected?.dateOrder" />
+  <DetectedChoice
+    v-if="detected?.format !== 'libsvm'"
+    v-model="option.dateOrder"
+    v-bind="detectable.dateOrder"
+    :detected="detected?.dateOrder"
+  />
   <FoldOut title="More" :summary="folded">
     <MarkerList v-model="option.gaps" label="Also read as gaps" example="-999; unknown" />
     <MarkerList v-model="option.notGaps" label="Never read as gaps" example="NA; ?" />

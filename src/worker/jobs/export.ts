@@ -5,7 +5,7 @@ import { readModelFile } from '#files/model-file/read-model-file'
 import { writeSafely } from '#files/write-safely'
 import { tableRows, writeRows } from '#files/write/write-rows'
 import { trainCommand } from '#operations/export/command'
-import { type ExportSource, modelExports } from '#operations/export/model'
+import { caveatsOf, type ExportSource, modelExports } from '#operations/export/model'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { storedEvaluations, storedEvaluator } from '../stored-evaluations'
@@ -28,11 +28,12 @@ async function documentOf(context: JobContext, modelId: number): Promise<ModelDo
 
 async function sourceOf(
   context: JobContext,
-  { modelId, sql }: Omit<CheckedInput<'export.model'>, 'format'>
+  { modelId, sql, onnx }: Omit<CheckedInput<'export.model'>, 'format'>
 ): Promise<ExportSource> {
   const { versionId, warmStarted } = context.library.models.get(modelId)
   return {
     sql,
+    onnx,
     warmStarted,
     model: await context.model(modelId),
     document: async () => ({
@@ -62,6 +63,8 @@ export const exportJobs = {
   ) => writeRows(path, 'csv', tableRows(await context.table(versionId), context.work)),
 
   'export.sql': async ({ modelId, sql }, context) => modelAsSql(await context.model(modelId), sql),
+
+  'export.caveats': async ({ modelId, format, onnx }, context) => caveatsOf(format, await context.model(modelId), onnx),
 
   'export.command': async ({ modelId }, context) => {
     const { warmStarted } = context.library.models.get(modelId)

@@ -10,11 +10,18 @@ import {
 } from '#core/tasks/fitted-target'
 import { LOG_ODDS_LIMIT } from '#core/tasks/class-rule'
 import { describeModel } from '#presentation/model'
+import { onnxCaveats } from '../caveats'
 import { machinesByClass } from '../layout'
 import { refuseText } from '../layout'
 import { Graph, type Value } from './graph'
+import { declareInputs } from './preparation'
 import { encodeOnnx } from './protobuf'
 import { machineScores } from './scores'
+
+export interface OnnxOptions {
+  /** Numbers and dates come in as doubles, and not as floats. */
+  doubles: boolean
+}
 
 /** Each class's own machines, rows × classes × rivals, turned so that a positive value favours the class. */
 function byClass(graph: Graph, values: Value, classCount: number): Value {
@@ -102,10 +109,11 @@ function predictedValue(graph: Graph, { shift, scale, log }: FittedNumber, score
 }
 
 /** The whole model, from the user's columns to the prediction. docs/predictions.md describes its inputs and outputs. */
-export function modelAsOnnx(model: Model): Uint8Array {
+export function modelAsOnnx(model: Model, { doubles }: OnnxOptions = { doubles: false }): Uint8Array {
   const { fittedTarget, preparation } = model
   refuseText(preparation, 'ONNX')
   const graph = new Graph(nameGiver(sourceColumns(preparation).map(({ name }) => name)))
+  declareInputs(graph, preparation, doubles)
   const scores = machineScores(graph, model)
   byTask(fittedTarget, {
     classify: ({ classes }) => addClassOutputs(graph, scores, classes, model),
@@ -120,6 +128,7 @@ export function modelAsOnnx(model: Model): Uint8Array {
     ...{ inputs, outputs, constants, nodes },
     description: `Support vector machine: ${describeModel({ ...model, kernel: model.svm.kernel })}`,
     metadata: {
+      inputs: onnxCaveats(preparation, doubles).join(' '),
       target: fittedTarget.name,
       ...(hasClasses(fittedTarget) && { classes: JSON.stringify(fittedTarget.classes) })
     }

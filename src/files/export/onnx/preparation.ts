@@ -3,7 +3,7 @@ import type { Expression, ValueInput } from '#core/features/expression'
 import { type Block, blocksOf, type Preparation, sourceColumns } from '#core/features/preparation'
 import type { SourceColumn } from '#core/features/source-column'
 import { overSources } from '#core/formulas/compute'
-import { gapNumbers, levelTexts, needsDoubles } from '../layout'
+import { gapNumbers, levelSpellings, needsDoubles } from '../layout'
 import type { Graph, Value } from './graph'
 import { binaryInOnnx, isPresent, unaryInOnnx, withGapsOf } from './operators'
 import type { Port } from './protobuf'
@@ -27,13 +27,27 @@ function values(graph: Graph, sources: ValueInput[]): Value {
   return given
 }
 
+/** The standard operators cannot trim or change case, so the usual spellings are listed. */
+function variants(text: string): string[] {
+  const lower = text.trim().toLowerCase()
+  const capitalised = [/^./u, /(?<=^|\s)./gu].map((first) =>
+    lower.replace(first, (letter) => letter.toUpperCase())
+  )
+  return [text, lower, lower.toUpperCase(), ...capitalised].flatMap((word) => [
+    word,
+    ` ${word}`,
+    `${word} `,
+    ` ${word} `
+  ])
+}
+
 function level(graph: Graph, node: Expression & { op: 'level' }): Value {
-  const texts = levelTexts(node)
+  const spellings = levelSpellings(node, variants)
   const numbers = [...new Set([node.otherwise, ...node.values.values()])]
   const places = new Map(numbers.map((number, place) => [number, place]))
   const place = graph.apply('LabelEncoder', [node.source.name], {
-    keys_strings: { strings: texts.map(([text]) => text) },
-    values_int64s: { ints: texts.map(([, value]) => places.get(value) ?? 0) },
+    keys_strings: { strings: spellings.map(({ text }) => text) },
+    values_int64s: { ints: spellings.map(({ value }) => places.get(value) ?? 0) },
     default_int64: 0
   })
   return graph.apply('Gather', [graph.doubles(numbers), place])
@@ -116,9 +130,8 @@ function preparedColumns(graph: Graph, blocks: Block[]): Value {
       ])
 }
 
-/** Declares the inputs, and returns rows × prepared columns. */
-export function preparedRows(graph: Graph, preparation: Preparation): Value {
-  const doubles = needsDoubles(preparation)
+export function declareInputs(graph: Graph, preparation: Preparation, wantsDoubles: boolean): void {
+  const doubles = wantsDoubles || needsDoubles(preparation)
   for (const { name, type } of sourceColumns(preparation))
     graph.inputs.push({
       name,
@@ -126,6 +139,10 @@ export function preparedRows(graph: Graph, preparation: Preparation): Value {
       ...inputs[type],
       ...(doubles && type !== 'category' && { type: 'double' })
     })
+}
+
+/** Rows × prepared columns. */
+export function preparedRows(graph: Graph, preparation: Preparation): Value {
   const rewrite = overSources(preparation)
   const blocks = preparation.features
     .flatMap(blocksOf)

@@ -62,7 +62,7 @@ function kernelSums(graph: Graph, rows: Value, predictor: Predictor): Value {
   return graph.apply('Add', [graph.columns(sums, first), graph.columns(sums, second)])
 }
 
-/** Declares the inputs, and returns rows × machines. */
+/** Rows × machines. */
 export function machineScores(graph: Graph, predictor: Predictor): Value {
   const { machines } = predictor.svm
   const rows = preparedRows(graph, predictor.preparation)

@@ -1,4 +1,5 @@
 import type { SqlDialect } from '#presentation/model-formats'
+import { type CellFunctions, postgresqlCells, sparkCells, sqliteCells } from './cell-functions'
 
 export type Named = [name: string, expression: string]
 
@@ -11,15 +12,11 @@ export interface Layer {
 }
 
 /** All that differs between databases. */
-export interface Dialect {
+export interface Dialect extends CellFunctions {
   identifier(name: string): string
   text(value: string): string
   /** A literal that is computed with in double precision. */
   number(value: number): string
-  /** A column as a double, as days since 1970, and as text; null for a gap. */
-  asNumber(column: string): string
-  asDays(column: string): string
-  asText(column: string): string
   /** Of whole days since 1970. */
   datePart(part: 'month' | 'year', days: string): string
   greatest: string
@@ -65,10 +62,9 @@ function decimal(value: number): string {
 
 function relational(
   firstRow: (value: number) => string
-): Pick<Dialect, 'identifier' | 'asText' | 'vectorCell' | 'forEachVector' | 'sumOverVectors'> {
+): Pick<Dialect, 'identifier' | 'vectorCell' | 'forEachVector' | 'sumOverVectors'> {
   return {
     identifier: (name) => enclose(name, '"'),
-    asText: (column) => `CAST(${column} AS text)`,
     vectorCell: (index) => `vectors.column${index + 1}`,
     forEachVector: (vectors, columns) => {
       const rows = vectors.map((row, index) => `  (${row.map(index === 0 ? firstRow : decimal).join(', ')})`)
@@ -79,12 +75,10 @@ function relational(
 }
 
 const sqlite: Dialect = {
+  ...sqliteCells,
   ...relational(decimal),
   text: (value) => enclose(value, "'"),
   number: decimal,
-  // A cast alone would read the text 'NA' as 0.
-  asNumber: (column) => `CASE WHEN ${column} = CAST(${column} AS numeric) THEN CAST(${column} AS real) END`,
-  asDays: (column) => `julianday(${column}) - 2440587.5`,
   datePart: (part, days) =>
     `CAST(strftime('${part === 'month' ? '%m' : '%Y'}', ${days} + 2440587.5) AS real)`,
   greatest: 'max',
@@ -103,13 +97,12 @@ const sqlite: Dialect = {
 }
 
 const postgresql: Dialect = {
+  ...postgresqlCells,
   // A bare literal is a slow exact decimal, unless it meets a double: in VALUES, the one in the first row.
   ...relational((value) => `CAST(${value} AS float8)`),
   text: (value) =>
     value.includes('\\') ? `E${enclose(value.replaceAll('\\', '\\\\'), "'")}` : enclose(value, "'"),
   number: (value) => `(${value})::float8`,
-  asNumber: (column) => `nullif(CAST(${column} AS float8), 'NaN')`,
-  asDays: (column) => `CAST(extract(epoch FROM ${column}) AS float8) / 86400`,
   datePart: (part, days) =>
     `CAST(extract(${part} FROM DATE '1970-01-01' + CAST(${days} AS integer)) AS float8)`,
   greatest: 'greatest',
@@ -122,15 +115,12 @@ const sparkNumber = (value: number): string => `${value}D`
 
 /** Spark plans a subquery for each row poorly, so the support vectors are an array and the steps lateral views. */
 const spark: Dialect = {
+  ...sparkCells,
   identifier: (name) => enclose(name, '`'),
   // Spark fills in ${variables} before it parses, even within quotes.
   text: (value) =>
     `'${value.replace(/[\\']/g, '\\$&').replace(/[$\0]/g, (sign) => (sign === '$' ? '\\u0024' : '\\u0000'))}'`,
   number: sparkNumber,
-  asNumber: (column) => `nanvl(try_cast(${column} AS double), NULL)`,
-  asDays: (column) =>
-    `datediff(${column}, DATE '1970-01-01') + (hour(${column}) * 3600 + minute(${column}) * 60 + second(${column})) / 86400D`,
-  asText: (column) => `CAST(${column} AS string)`,
   datePart: (part, days) => `${part}(date_add(DATE '1970-01-01', CAST(${days} AS int)))`,
   greatest: 'greatest',
   least: 'least',

@@ -3,6 +3,14 @@ import { chunked, type Dialect, MOST_ARGUMENTS } from './dialect'
 /** Each + deepens an expression by one, and SQLite stops at 1,000. Brackets keep the depth logarithmic. */
 const TERMS_IN_A_ROW = 24
 
+export function columnOf(sql: Dialect, { name }: { name: string }): string {
+  return `source.${sql.identifier(name)}`
+}
+
+export function trimmed(sql: Dialect, text: string): string {
+  return sql.trim(text, sql.padding)
+}
+
 export function sum(terms: string[]): string {
   if (terms.length > TERMS_IN_A_ROW) return sum(chunked(terms, TERMS_IN_A_ROW).map(sum))
   return terms.length === 1 ? terms[0] : `(${terms.join(terms.length > 3 ? '\n    + ' : ' + ')})`

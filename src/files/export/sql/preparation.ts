@@ -1,50 +1,18 @@
 // From a table's columns to the prepared ones. A one-hot block stays one column, holding the offset of its 1.
-import type { Expression, Input, ValueInput } from '#core/features/expression'
-import { blocksOf, type Preparation } from '#core/features/preparation'
-import { knownLevels } from '#core/features/source-column'
+import type { Expression, ValueInput } from '#core/features/expression'
+import { blocksOf, type Preparation, sourceColumns } from '#core/features/preparation'
+import type { ValueSource } from '#core/features/source-column'
 import { overSources } from '#core/formulas/compute'
-import { gapNumbers, levelTexts } from '../layout'
+import { gapNumbers } from '../layout'
 import type { Dialect, Layer, Named } from './dialect'
-import { lookUp } from './expressions'
+import { levelNumber } from './levels'
 import { binaryInSql, unaryInSql } from './operators'
+import { readValue } from './values'
 
-const columnOf = (sql: Dialect, { name }: Input): string => `source.${sql.identifier(name)}`
-
-/** Forgives case and padding, unless these are all that tells two levels apart. */
-function levelNumber(
-  sql: Dialect,
-  node: Expression & { op: 'level' },
-  literal: (value: number) => string
-): string {
-  const { source, values, otherwise } = node
-  const texts = levelTexts(node)
-  const all = new Set([...texts.map(([text]) => text), ...knownLevels(source)])
-  const forgiving = new Set([...all].map((level) => level.trim().toLowerCase())).size === all.size
-  const cell = `coalesce(${sql.asText(columnOf(sql, source))}, '')`
-  const key = forgiving ? `lower(trim(${cell}))` : cell
-  // What lower() does beyond ASCII depends on the database, so it is left to treat both sides alike.
-  const keyOf = (level: string): string => (forgiving ? `lower(${sql.text(level.trim())})` : sql.text(level))
-  // The pooled levels can be many, and mostly share one number.
-  const shared = values.get(source.pooled[0]) ?? NaN
-  const pooled = new Set(source.pooled.filter((level) => values.get(level) === shared))
-  const rest =
-    pooled.size > 0
-      ? `CASE WHEN ${key} IN (${[...pooled].map(keyOf).join(', ')}) THEN ${literal(shared)} ELSE ${literal(otherwise)} END`
-      : literal(otherwise)
-  const arms = texts.filter(([text]) => !pooled.has(text))
-  return arms.length > 0
-    ? lookUp(
-        key,
-        arms.map(([text, value]) => [keyOf(text), literal(value)]),
-        rest
-      )
-    : rest
-}
-
-function valueOf(sql: Dialect, source: ValueInput): string {
+function valueOf(sql: Dialect, source: ValueSource): string {
   return gapNumbers(source).reduce(
     (value, marker) => `nullif(${value}, ${sql.number(marker)})`,
-    sql[source.type === 'date' ? 'asDays' : 'asNumber'](columnOf(sql, source))
+    readValue(sql, source)
   )
 }
 
@@ -57,7 +25,7 @@ function line(sql: Dialect, value: string, x: number[], y: number[]): string {
 }
 
 function print(sql: Dialect, node: Expression, read: (source: ValueInput) => string): string {
-  const literal = (value: number): string => (Number.isNaN(value) ? sql.asNumber('NULL') : sql.number(value))
+  const literal = (value: number): string => (Number.isNaN(value) ? sql.toDouble('NULL') : sql.number(value))
   const [a, b, c] = 'operands' in node ? node.operands.map((operand) => print(sql, operand, read)) : []
   switch (node.op) {
     case 'value':
@@ -81,24 +49,52 @@ function print(sql: Dialect, node: Expression, read: (source: ValueInput) => str
   }
 }
 
-/** The last has one column for each block. Before it, a value that transforms use many times is read once. */
+/**
+ * The last has one column for each block. Before it, a value that transforms use many times is worked out once,
+ * and before that, a cell that formulas use is read once.
+ */
 export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] {
   const rewrite = overSources(preparation)
-  const inFull = (expression: Expression): string =>
-    print(sql, rewrite(expression), (source) => valueOf(sql, source))
-  const inputs: Named[] = []
+  const sources = new Map(sourceColumns(preparation).map((source) => [source.name, source]))
+  const read = ({ name }: ValueInput): string => valueOf(sql, sources.get(name) as ValueSource)
+  const [cells, inputs] = [new SharedValues('cells'), new SharedValues('inputs')]
+  const computed = (expression: Expression): string =>
+    inputs.name(print(sql, rewrite(expression), (source) => cells.name(read(source))))
   const columns = preparation.features.flatMap((feature) => {
-    const shared = feature.type !== 'category' && feature.transforms && `v${inputs.length}`
-    if (shared) inputs.push([shared, inFull({ op: 'value', source: feature })])
+    const isComputed = !sources.has(feature.name)
+    const own = (source: ValueInput): string =>
+      isComputed
+        ? computed({ op: 'value', source })
+        : feature.transforms
+          ? inputs.name(read(source))
+          : read(source)
     return blocksOf(feature).map(({ expression, shift, scale, oneHot }) => {
-      const value = shared
-        ? print(sql, expression, () => `inputs.${shared}`)
-        : oneHot && expression.op === 'level' && rewrite(expression) === expression
-          ? levelNumber(sql, expression, String)
-          : inFull(expression)
+      const value =
+        isComputed && feature.type === 'category'
+          ? computed(expression)
+          : oneHot && expression.op === 'level'
+            ? levelNumber(sql, expression, String)
+            : print(sql, expression, own)
       return shift === 0 && scale === 1 ? value : `(${value} - ${sql.number(shift)}) / ${sql.number(scale)}`
     })
   })
   const prepared: Layer = { alias: 'prepared', columns: columns.map((value, index) => [`x${index}`, value]) }
-  return inputs.length > 0 ? [{ alias: 'inputs', columns: inputs }, prepared] : [prepared]
+  return [...cells.layers(), ...inputs.layers(), prepared]
+}
+
+/** A layer with a column for each distinct expression that the next one uses. */
+class SharedValues {
+  private readonly names = new Map<string, string>()
+
+  constructor(private readonly alias: string) {}
+
+  name(expression: string): string {
+    if (!this.names.has(expression)) this.names.set(expression, `v${this.names.size}`)
+    return `${this.alias}.${this.names.get(expression)}`
+  }
+
+  layers(): Layer[] {
+    const columns = Array.from(this.names, ([expression, name]): Named => [name, expression])
+    return columns.length > 0 ? [{ alias: this.alias, columns }] : []
+  }
 }

@@ -71,13 +71,13 @@ test('PostgreSQL and Spark each get their own quoting', async () => {
   const [postgresql, spark] = (['postgresql', 'spark'] as const).map((dialect) =>
     modelAsSql(model, { dialect, table: 'a"b.c`d' })
   )
-  for (const piece of ['"a""b"."c`d"', `source."it's ""x"""`, `'d''Or'`, String.raw`E'c:\\new'`])
+  for (const piece of ['"a""b"."c`d"', `source."it's ""x"""`, `'d''or'`, String.raw`E'c:\\new'`])
     expect(postgresql).toContain(piece)
   for (const piece of [
     '`a"b`.`c``d`',
     'source.`back\\slash``s; --`',
-    String.raw`'d\'Or'`,
-    String.raw`'\u0024{env:HOME}'`
+    String.raw`'d\'or'`,
+    String.raw`'\u0024{env:home}'`
   ])
     expect(spark).toContain(piece)
 })

@@ -14,9 +14,11 @@ import {
 import { interpret, outputsOf } from '#core/tasks/tasks'
 import { describeModel } from '#presentation/model'
 import { type SqlDialect, sqlDialectNames, sqlKernelLimits } from '#presentation/model-formats'
+import { sqlCaveats } from '../caveats'
 import { machinesByClass, type SignedMachine } from '../layout'
 import { type Dialect, dialects, type Layer, type Named } from './dialect'
 import { greatest, lookUp, sum } from './expressions'
+import { noteOf } from './note'
 import { machineScores, MOST_COLUMNS } from './scores'
 import { refuseText } from '../layout'
 
@@ -24,6 +26,8 @@ export interface SqlOptions {
   dialect: SqlDialect
   /** A dot parts a schema from its table. */
   table: string
+  /** Adds a column that names the cells that the query could not read. */
+  note?: boolean
 }
 
 /** The outputs, in the order of the added columns, and any layers that they need. */
@@ -131,7 +135,7 @@ function checkSize({ svm, fittedTarget, preparation }: Model): void {
 }
 
 /** One SELECT that returns a table's columns and then the model's. */
-export function modelAsSql(model: Model, { dialect, table }: SqlOptions): string {
+export function modelAsSql(model: Model, { dialect, table, note }: SqlOptions): string {
   refuseText(model.preparation, 'SQL')
   checkSize(model)
   const parts = table.split('.')
@@ -148,6 +152,9 @@ export function modelAsSql(model: Model, { dialect, table }: SqlOptions): string
     sql.identifier(free(name)),
     decided.outputs[index]
   ])
+  if (note) outputs.push([sql.identifier(free('note')), noteOf(sql, sourceColumns(model.preparation))])
+  // Spark fills in ${variables} even within a comment.
+  const caveats = sqlCaveats(model.preparation).map((caveat) => `-- ${caveat.replaceAll('${', '$ {')}\n`)
   const heading = `-- Support vector machine from Margin, for ${sqlDialectNames[dialect]}: ${describeModel({ ...model, kernel: model.svm.kernel })}`
-  return `${heading}\n${sql.select(parts.map(sql.identifier).join('.'), [...layers, ...decided.layers], outputs)};\n`
+  return `${heading}\n${caveats.join('')}${sql.select(parts.map(sql.identifier).join('.'), [...layers, ...decided.layers], outputs)};\n`
 }
