@@ -139,9 +139,11 @@ test('one click on a finding puts a date to use', async ({ margin }) => {
   expect((await margin.call('scores.source', { modelId: id, source: 'holdout' }))?.rmse).toBeLessThan(1)
 })
 
-test('the command repeats a recipe on a file with a renamed column', () => {
+test('a recipe is repeated by the command on a file with a renamed column, and by the window from its model file', async ({
+  margin
+}) => {
   const [may, june, first, second] = ['may.csv', 'june.csv', 'may.json', 'june.json'].map((name) =>
-    test.info().outputPath(name)
+    margin.file(name)
   )
   writeFileSync(may, loans(1, 200, 0.6))
   writeFileSync(june, loans(201, 200, 0.6, 'Net_Income'))
@@ -172,4 +174,16 @@ test('the command repeats a recipe on a file with a renamed column', () => {
   const [older, newer] = [first, second].map((file) => JSON.parse(readFileSync(file, 'utf8')).model)
   expect(newer.settings).toEqual({ ...older.settings, seed: 4 })
   expect(command('predict', second, june).stdout).toContain('burden: its formula gives no value')
+
+  const { page } = margin
+  await margin.importFile(margin.file('july.csv', loans(401, 300, 0.4)))
+  await margin.dialogs.open(first)
+  await button(page, 'Import a model…').click()
+  await button(page, 'Fit again on a dataset…').click()
+  await button(page, 'Fit again on this data').click()
+  await expect(page.getByText('“july” now computes “burden” as the model does.')).toBeVisible()
+  await button(page, 'Save and compare').click()
+  await expect(page.getByRole('region', { name: 'Verdict' })).toContainText(
+    'Tested on B’s 60 held-out rows. None of A’s'
+  )
 })

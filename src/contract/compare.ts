@@ -4,6 +4,7 @@ import type { Disputes, PairedTest } from '#core/evaluate/paired-tests'
 import type { Evaluations, TestSet } from '#core/evaluate/evaluation'
 import type { Succession } from '#core/update/unseen-rows'
 import { id, takes } from './endpoint'
+import type { ModelSummary } from './models'
 
 export interface Comparison {
   /** Null with too few rows, groups or common folds for a test. */
@@ -32,6 +33,8 @@ export const compareContract = {
   'compare.pair': takes(
     z.object({ modelId: id, otherId: id, metric: z.enum(metricNames) })
   ).returns<PairComparison>(),
+  /** The imported models, and those of other datasets, that predict the same as this one. */
+  'compare.elsewhere': takes(z.object({ modelId: id })).returns<ModelSummary[]>(),
   /** A model against an older one of the same target, which learnt from other data. */
   'compare.succession': takes(
     z.object({ modelId: id, olderId: id, metric: z.enum(metricNames) })

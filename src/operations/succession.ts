@@ -1,21 +1,23 @@
 import { MarginError } from '#core/errors'
 import { dependenceOf } from '#core/evaluate/dependence'
 import { disputesOf, testOnHoldout } from '#core/evaluate/paired-tests'
+import { quoted } from '#core/phrases'
+import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
 import { withinReach } from '#core/predict/within-reach'
-import { allRows } from '#core/table/table'
+import { allRows, type Table } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
 import { spelt } from '#core/update/match-rows'
 import type { MetricName } from '#core/tasks/metrics'
 import { takePredictions } from '#core/tasks/predictions'
 import { testedOn } from '#core/tasks/tasks'
-import { asReadBy, learntRows, type Succession } from '#core/update/unseen-rows'
-import type { Fitted } from '#core/view/scored-sample'
+import { asReadBy, learntRows, recognisedRows, type Succession } from '#core/update/unseen-rows'
 import type { Work } from '#core/work'
 import type { Evaluator } from './evaluate'
 
+/** The older model's `table` is null if it came without one. */
 export async function compareInSuccession(
-  older: Fitted & { name: string },
+  older: { name: string; model: Model; table: Table | null },
   newer: Evaluator,
   metric: MetricName,
   work: Work
@@ -28,7 +30,16 @@ export async function compareInSuccession(
       'no-unseen-rows',
       'The newer model has learnt from all its rows, so none is left to test on. Hold some out in Fit, and fit it again.'
     )
-  const { learnt, by } = learntRows(older.model, older.table, table, tested.rows)
+  const read = asReadBy(older.model, table, older.name)
+  const known = older.table
+    ? learntRows(older.model, older.table, table, tested.rows)
+    : recognisedRows(older.model, table, read, tested.rows)
+  if (!known)
+    throw new MarginError(
+      'unknown-rows',
+      `${quoted(older.name)} came without its data, and cannot tell which rows it has learnt from, so a test could flatter it. Score rows that you know to be new with each model in Predict.`
+    )
+  const { learnt, by } = known
   const places = allRows(learnt.length).filter((at) => !learnt[at])
   const rows = places.map((at) => tested.rows[at])
   const found: Succession = {
@@ -41,8 +52,8 @@ export async function compareInSuccession(
   }
   if (rows.length === 0) return found
 
-  const read = withinReach(older.model.preparation.features, asReadBy(older.model, table, older.name))
-  let [target, predicted] = [plan.target, await predictRows(older.model, read, rows, work)]
+  const reachable = withinReach(older.model.preparation.features, read)
+  let [target, predicted] = [plan.target, await predictRows(older.model, reachable, rows, work)]
   if (hasClasses(target) && hasClasses(predicted)) {
     // The older model may spell a class otherwise, or know one that the newer rows lack.
     predicted = { ...predicted, classes: spelt(predicted.classes, target.classes) }

@@ -82,14 +82,18 @@ export function settingsLike(own: ComparedFacts, reference: ComparedFacts): FitS
   }
 }
 
+export function predictTheSame(...models: [ComparedFacts, ComparedFacts]): boolean {
+  const [own, other] = models.map(({ fittedTarget: { name, task }, formulas }) =>
+    JSON.stringify([name, task, definitionOf(name, formulas)])
+  )
+  return own === other
+}
+
 /** Two models of one target on different data, of which the second's is the later. Else null. */
 export function inSuccession<Facts extends ComparedFacts & { versionId: number | null }>(
   models: Facts[]
 ): [Facts, Facts] | null {
   if (models.length !== 2 || models[0].fingerprint === models[1].fingerprint) return null
   const [older, newer] = models.toSorted((a, b) => Number(a.versionId) - Number(b.versionId))
-  const [own, other] = models.map(({ fittedTarget: { name, task }, formulas }) =>
-    JSON.stringify([name, task, definitionOf(name, formulas)])
-  )
-  return own === other ? [older, newer] : null
+  return predictTheSame(older, newer) ? [older, newer] : null
 }

@@ -4,6 +4,7 @@ import { applyFilter, type Filter } from './filter'
 import { markMatches, searchTerms } from './search'
 
 /** A longer cell is cut for show. */
+const COMPUTED_DIGITS = 10
 const LONGEST_SHOWN = 1000
 
 export interface RowQuery {
@@ -47,7 +48,14 @@ export async function listRows(
 export function pageOf(table: Table, rows: ArrayLike<number>, columns: Column[]): PageRow[] {
   const shown = (cell: Cell): Cell =>
     typeof cell === 'string' && cell.length > LONGEST_SHOWN ? `${cell.slice(0, LONGEST_SHOWN)}…` : cell
+  // More digits of a quotient would only fill the cell. Exports and models have them all.
+  const cellOf = (column: Column, row: number): Cell => {
+    const cell = cellAt(column, row)
+    return column.computed && typeof cell === 'number' && cell % 1 !== 0
+      ? Number(cell.toPrecision(COMPUTED_DIGITS))
+      : shown(cell)
+  }
   return Array.from(rows)
     .filter((row) => row >= 0 && row < table.rowCount)
-    .map((row) => ({ row, cells: columns.map((column) => shown(cellAt(column, row))) }))
+    .map((row) => ({ row, cells: columns.map((column) => cellOf(column, row)) }))
 }

@@ -7,6 +7,8 @@ import type { Disputes, PairedTest } from '../evaluate/paired-tests'
 import { withComputedFeatures } from '../formulas/compute'
 import { quoted, quotedList } from '../phrases'
 import type { Model } from '../pipeline/model'
+import { trainingRowMarker } from '../predict/training-rows'
+import { fingerprint } from '../table/fingerprint'
 import { hasLevels, type Table } from '../table/table'
 import { equalRows, respelt, rowIdentity } from './match-rows'
 
@@ -48,6 +50,15 @@ export function learntRows(
     learnt: found[0].map((_, at) => Number(found.some((marks) => marks[at]))),
     by: named.map(([{ name }]) => name)
   }
+}
+
+/** For a model that came without its table, by the keys that it keeps of its training rows. Null if it has none. */
+export function recognisedRows(model: Model, later: Table, read: Table, rows: Int32Array): UnseenRows | null {
+  const own = fingerprint(later) === model.data.fingerprint ? new Set(model.data.trainingRows) : null
+  const marks = own ? null : trainingRowMarker(model)?.(read)
+  return own || marks
+    ? { learnt: Uint8Array.from(rows, (row) => Number(own?.has(row) ?? marks?.[row])), by: [] }
+    : null
 }
 
 /** A later table as a model reads new rows: its source columns, and its own formulas. */

@@ -6,6 +6,7 @@ import { fit, noisyTable } from '#core/pipeline/testing/tables'
 import type { ModelDocument } from '#files/model-file/model-file'
 import { addFitFlags, givenSettings } from '../../cli/fit-command'
 import { readOptionsFrom } from '../../cli/read-flags'
+import { readFormula } from '../formula-flag'
 import { trainArguments, trainCommand } from './command'
 
 const model = await fit(noisyTable(20, 1), 'y')
@@ -110,4 +111,14 @@ test('a plain fit gives a short line, and no caveat', () => {
     line: 'margin train data.csv --target y --features a,b --kernel rbf -C 1 --out model.json',
     caveats: []
   })
+})
+
+test('a formula survives the round trip, whatever its name', () => {
+  const formulas = ['burden', '-a=b', ' [kg] '].map((name) => ({ name, text: '=IF([a] = "x", 1, 2)' }))
+  const words = trainArguments({
+    ...documentWith({}),
+    model: { ...model, data: { ...model.data, formulas } }
+  })
+  const command = addFitFlags(new Command().exitOverride()).parse(words.slice(1), { from: 'user' })
+  expect(command.opts().formula.map(readFormula)).toEqual(formulas)
 })

@@ -14,6 +14,7 @@ import NoticeBox from '../ui/NoticeBox.vue'
 import ProgressLine from '../ui/ProgressLine.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SelectField from '../ui/SelectField.vue'
+import FromElsewhere from './FromElsewhere.vue'
 import ModelTable from './ModelTable.vue'
 import TickedModels from './TickedModels.vue'
 import { useComparison } from './use-comparison'
@@ -88,6 +89,7 @@ function exportTable(): void {
           :metric="metric"
         />
       </section>
+      <FromElsewhere v-if="ticked.length === 1" :model="ticked[0]" :metric />
       <TickedModels
         v-if="ticked.length > 0"
         :models="ticked"

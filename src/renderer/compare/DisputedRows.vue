@@ -65,7 +65,7 @@ function open(): void {
   <section class="stack gap-6 breaks" aria-label="Disputed rows">
     <p>{{ summary }}</p>
     <p v-if="count > 0 && !current" class="small muted">
-      These are the rows of an earlier reading of the file, so they cannot be opened.
+      These are the rows of an earlier version of the data, so they cannot be opened.
     </p>
     <VirtualTable
       v-if="count > 0"

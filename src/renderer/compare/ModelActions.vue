@@ -9,6 +9,7 @@ import { deleteModel } from '../state/saved-models'
 import LabelledField from '../ui/LabelledField.vue'
 import MenuButton, { type MenuItem } from '../ui/MenuButton.vue'
 import NameDialog from '../ui/NameDialog.vue'
+import FitAgainDialog from '../update/FitAgainDialog.vue'
 import { fitAgain } from '../update/fit-again'
 
 const props = defineProps<{ model: ModelSummary }>()
@@ -18,9 +19,12 @@ const dataset = useDataset()
 /** The notes being edited. Null while the dialog is closed. */
 const notes = ref<string | null>(null)
 
+const choosingDataset = ref(false)
+
 const items = computed((): MenuItem[] => [
   { label: 'Rename or add notes…', run: () => (notes.value = props.model.notes) },
   { label: 'Fit again on this data', run: () => fitAgain(props.model, dataset.value) },
+  { label: 'Fit again on another dataset…', run: () => (choosingDataset.value = true) },
   ...exportItems(props.model),
   { label: 'Delete', run: () => deleteModel(props.model) }
 ])
@@ -37,6 +41,7 @@ const items = computed((): MenuItem[] => [
       Open
     </button>
     <MenuButton class="small" :aria-label="`More for ${model.name}`" :items="items">⋯</MenuButton>
+    <FitAgainDialog v-if="choosingDataset" :model @close="choosingDataset = false" />
     <NameDialog
       v-if="notes !== null"
       title="Name and notes"

@@ -28,7 +28,7 @@ function heading([model]: ModelSummary[]): string {
   const baseline = scores?.baseline[name]
   return [
     describeTarget(model),
-    model.versionId !== dataset.value.versionId && 'an earlier reading of the data',
+    model.versionId !== dataset.value.versionId && 'an earlier version of the data',
     describeSplit(model),
     scores && `${metricInWords(name)} on ${counted(scores.rows, holdout ? 'held-out row' : 'row')}`,
     baseline !== undefined && `baseline ${formatMetric(name, baseline)}`

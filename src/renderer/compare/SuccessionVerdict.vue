@@ -20,7 +20,12 @@ const request = useQuery('compare.succession', () => ({
   olderId: props.older.id,
   metric: props.metric
 }))
-const names = computed((): [string, string] => [`Older: ${props.older.name}`, `Newer: ${props.newer.name}`])
+const names = computed((): [string, string] => {
+  const { older, newer } = props
+  return older.datasetId === newer.datasetId
+    ? [`Older: ${older.name}`, `Newer: ${newer.name}`]
+    : [`${older.dataName}: ${older.name}`, `${newer.dataName}: ${newer.name}`]
+})
 const cautions = computed(() => {
   const { settings, status } = props.newer
   return [

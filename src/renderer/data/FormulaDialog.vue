@@ -61,6 +61,14 @@ const summary = computed(() => {
   return `A ${type}, with ${gaps > 0 ? counted(gaps, 'gap') : 'no gaps'} in ${counted(props.description.rowCount, 'row')}.${why}`
 })
 
+const examples = [
+  ['[debt] / [net income]', 'A ratio'],
+  ['[closed] - [opened]', 'The days between two dates'],
+  ['AND([age] >= 65, [plan] = "monthly")', '1 or 0'],
+  ['IF([days late] > 30, "late", "on time")', 'A category, which can be the target'],
+  ['IF(ISBLANK([bonus]), 0, [bonus])', 'A gap as 0']
+]
+
 const columnChoices = orNone('Insert a column…', namedChoices(others.map((column) => column.name)))
 const functionChoices = orNone(
   'Insert a function…',
@@ -159,6 +167,12 @@ async function submit(): Promise<void> {
           </td>
         </tr>
       </ShortTable>
+      <dl v-else class="examples small" aria-label="Examples">
+        <template v-for="[example, meaning] in examples" :key="example">
+          <dt>{{ example }}</dt>
+          <dd class="muted">{{ meaning }}</dd>
+        </template>
+      </dl>
     </div>
     <template #actions>
       <button class="button primary" :disabled="!text.trim() || (!!refusal && !preview.busy)" @click="submit">
@@ -178,6 +192,11 @@ async function submit(): Promise<void> {
 }
 .values {
   height: 256px;
+}
+.examples {
+  display: grid;
+  grid-template-columns: auto 1fr;
+  gap: 6px 24px;
 }
 .values table {
   width: 100%;

@@ -1,7 +1,10 @@
-import { shallowRef } from 'vue'
+import { ref, shallowRef } from 'vue'
 import { defineDatasetStore } from './dataset'
 
-/** The models that another part of the window has asked the Compare tab to tick. */
+/** What the Compare tab is to show, where another part of the window may ask for it. */
 export const useComparing = defineDatasetStore('comparing', () => ({
-  wanted: shallowRef<number[] | null>(null)
+  /** The models to tick once they are listed. */
+  wanted: shallowRef<number[] | null>(null),
+  /** The imported model, or another dataset's, to set against a single ticked one. */
+  elsewhere: ref<number | null>(null)
 }))

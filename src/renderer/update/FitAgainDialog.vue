@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Chooses the dataset on which to repeat the recipe of a model that came without its data.
+// Chooses the dataset on which to repeat a model's recipe.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { useQuery } from '../bridge/use-request'

@@ -26,7 +26,9 @@ async function saveAndCompare(
   await act({ title: `Saving the models of ${quoted(dataset.name)}` }, async ({ call }) => {
     if (!older.saved) await call('model.save', { modelId: older.id })
     const { name } = await call('model.save', { modelId: newer.id })
-    useComparing(dataset).wanted = [older.id, newer.id]
+    const comparing = useComparing(dataset)
+    comparing.wanted = older.datasetId === dataset.id ? [older.id, newer.id] : [newer.id]
+    comparing.elsewhere = older.id
     await useLibrary().open(dataset.id, 'compare')
     return `Saved as ${quoted(name)}.`
   })
@@ -59,7 +61,7 @@ export async function fitAgain(model: ModelSummary, given: DatasetSummary): Prom
     }
   )
   const fitted = await fitting
-  if (fitted && model.datasetId === given.id && fitted.fingerprint !== model.fingerprint)
+  if (fitted && fitted.fingerprint !== model.fingerprint)
     toast(`Fitted ${quoted(model.name)} again on the new rows.`, {
       label: 'Save and compare',
       run: () => saveAndCompare(given, model, fitted)

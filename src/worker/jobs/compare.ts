@@ -1,7 +1,7 @@
 import type { Comparison, KnownEvaluations } from '#contract/compare'
 import type { ModelSummary } from '#contract/models'
 import { MarginError } from '#core/errors'
-import { comparisonKey, settingsLike } from '#core/evaluate/comparability'
+import { comparisonKey, predictTheSame, settingsLike } from '#core/evaluate/comparability'
 import { dependenceOf } from '#core/evaluate/dependence'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import { disputesOf, testOnFolds, testOnHoldout } from '#core/evaluate/paired-tests'
@@ -135,9 +135,18 @@ export const compareJobs = {
     }
   },
 
+  'compare.elsewhere': ({ modelId }, { library: { models } }) => {
+    const own = models.get(modelId)
+    return models.saved().filter((other) => other.datasetId !== own.datasetId && predictTheSame(own, other))
+  },
+
   'compare.succession': async ({ modelId, olderId, metric }, context) => {
-    const [newer, older] = [await storedEvaluator(context, modelId), await fittedModel(context, olderId)]
-    const { name } = context.library.models.get(olderId)
+    const { name, versionId } = context.library.models.get(olderId)
+    const older =
+      versionId === null
+        ? { model: await context.model(olderId), table: null }
+        : await fittedModel(context, olderId)
+    const newer = await storedEvaluator(context, modelId)
     return {
       ...(await compareInSuccession({ ...older, name }, newer, metric, context.work)),
       rowsCurrent: rowsAreCurrent(context, modelId)

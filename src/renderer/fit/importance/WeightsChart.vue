@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { byTask } from '#core/tasks/by-task'
+import { byTask, isRegression } from '#core/tasks/by-task'
+import { loggedName } from '#core/tasks/fitted-target'
 import { scalingNames } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 import { useQuery } from '../../bridge/use-request'
@@ -59,10 +60,15 @@ const bars = computed(() =>
   }))
 )
 const caption = computed(() => {
-  const { scale } = props.model.settings
-  return scale === 'none'
-    ? 'The numbers are unscaled, so a weight’s size depends on its column’s units.'
-    : `Numbers are ${scalingNames[scale]}. A category has a weight for each level.`
+  const { settings, fittedTarget } = props.model
+  const columns =
+    settings.scale === 'none'
+      ? 'The numbers are unscaled, so a weight’s size depends on its column’s units.'
+      : `Numbers are ${scalingNames[settings.scale]}. A category has a weight for each level.`
+  const isLogged = isRegression(fittedTarget) && fittedTarget.log
+  return isLogged
+    ? `${columns} They add up to ${loggedName(fittedTarget)}, so 0.01 in your units is about 1%.`
+    : columns
 })
 
 function figures(): Figures {

@@ -120,7 +120,7 @@ const fittedGamma = computed(() => {
     <SettingControl
       name="epsilon"
       :settings
-      :hint="settings.scale === 'none' ? 'In the target’s own units' : 'In standard deviations of the target'"
+      :hint="`In ${settings.scale === 'none' ? 'the units' : 'standard deviations'} of the target${settings.transforms.some(({ column }) => column === settings.target) ? '’s logarithm' : ''}`"
     />
     <button class="link small as-nu" aria-label="Use ν in place of ε" @click="useNu">
       State it as a share of rows, ν

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, nextTick } from 'vue'
+import { computed, nextTick, ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import { compareNames } from '#core/table/compare-names'
 import { useQuery } from '../../bridge/use-request'
@@ -24,9 +24,21 @@ const unlisted = computed((): string[] =>
     .sort(compareNames)
 )
 
+function place(from: number, to: number): void {
+  if (from !== to && to in levels.value)
+    levels.value = levels.value.toSpliced(from, 1).toSpliced(to, 0, levels.value[from])
+}
+
+/** The level that the pointer is dragging. */
+const dragged = ref<string | null>(null)
+
+function dragOver({ buttons }: PointerEvent, to: number): void {
+  if (buttons !== 1) dragged.value = null
+  if (dragged.value !== null) place(levels.value.indexOf(dragged.value), to)
+}
+
 async function move({ currentTarget }: Event, from: number, by: number): Promise<void> {
-  const to = Math.max(0, Math.min(levels.value.length - 1, from + by))
-  levels.value = levels.value.toSpliced(from, 1).toSpliced(to, 0, levels.value[from])
+  place(from, from + by)
   // Moving a row in the page takes the focus from its button.
   await nextTick()
   ;(currentTarget as HTMLElement).focus()
@@ -36,7 +48,15 @@ async function move({ currentTarget }: Event, from: number, by: number): Promise
 <template>
   <FailureNotice :failure="request.failure" @retry="request.retry" />
   <ol class="scrolls" :aria-label="`Order of ${column}, the least first`">
-    <li v-for="(level, index) in levels" :key="level" class="row">
+    <li
+      v-for="(level, index) in levels"
+      :key="level"
+      class="row"
+      :class="{ dragged: level === dragged }"
+      @pointerdown="dragged = level"
+      @pointerenter="dragOver($event, index)"
+      @pointerup="dragged = null"
+    >
       <span class="muted small figures">{{ index + 1 }}</span>
       <span class="truncate grow" :title="level">{{ level }}</span>
       <button
@@ -65,7 +85,7 @@ async function move({ currentTarget }: Event, from: number, by: number): Promise
     </li>
   </ol>
   <p class="small muted">
-    A gap, or a level that is not listed, takes the middle place.
+    Drag them into order, the least first. A gap, or a level that is not listed, takes the middle place.
     <button v-if="unlisted.length > 0" class="link" @click="levels = [...levels, ...unlisted]">
       Add the other {{ formatCount(unlisted.length) }}
     </button>
@@ -74,7 +94,7 @@ async function move({ currentTarget }: Event, from: number, by: number): Promise
 
 <style scoped>
 ol {
-  max-height: 200px;
+  max-height: 250px;
   margin: 0;
   padding: 4px 8px;
   border: 1px solid var(--line);
@@ -82,6 +102,11 @@ ol {
 }
 li {
   height: 24px;
+  cursor: grab;
+  user-select: none;
+}
+li.dragged {
+  background: var(--accent-soft);
 }
 li .link {
   width: 24px;
