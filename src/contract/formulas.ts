@@ -12,6 +12,8 @@ export type FormulaEdit = z.infer<typeof edit>
 
 export interface FormulaValues {
   type: ColumnType
+  /** Of a long table, only the first rows are computed and counted. */
+  rowCount: number
   gaps: number
   undefinedRows: number
   /** The first few columns that it reads. */

@@ -16,7 +16,12 @@ function records(
   to: number,
   more: Record<string, (at: number) => string | number> = {}
 ): Table {
-  const columns = { x: (at: number) => x[at], y: (at: number) => (x[at] > 0.5 ? 'high' : 'low'), ...more }
+  const columns = {
+    x: (at: number) => x[at],
+    z: (at: number) => x[399 - at] / 9,
+    y: (at: number) => (x[at] > 0.5 ? 'high' : 'low'),
+    ...more
+  }
   const numbers = Array.from({ length: to - from }, (_, at) => from + at)
   return tableOf(
     Object.fromEntries(Object.entries(columns).map(([name, of]) => [name, numbers.map((at) => of(at))]))
@@ -30,7 +35,7 @@ async function compared(
   later: Partial<FitSettings> = {},
   imported = false
 ) {
-  const shared = { features: ['x'], holdout: 0.3, ...settings }
+  const shared = { features: ['x', 'z'], scale: 'none' as const, holdout: 0.3, ...settings }
   const [model, newer] = [await fit(before, 'y', shared), await fit(after, 'y', { ...shared, ...later })]
   const evaluator = new Evaluator(after, newer, localEngine, unattended)
   const result = await compareInSuccession(

@@ -23,3 +23,13 @@ function takeLevels(column: LevelColumn, rows: Int32Array): LevelColumn {
     levels: column.levels.filter((_, code) => used[code])
   }
 }
+
+/** The first rows, without a copy. Levels that none of them has stay listed. */
+export function headOf(table: Table, most: number): Table {
+  const rowCount = Math.min(most, table.rowCount)
+  const head = (column: Column): Column =>
+    hasLevels(column)
+      ? { ...column, codes: column.codes.subarray(0, rowCount) }
+      : { ...column, values: column.values.subarray(0, rowCount) }
+  return { rowCount, columns: table.columns.map(head) }
+}

@@ -32,15 +32,19 @@ export interface Changes {
 }
 
 /** The file's rows that the dataset lacks. */
-export function newRows(before: Table, after: Table): Int32Array {
-  const [{ pairs, telling }, rows] = [rowIdentity(before, after), allRows(after.rowCount)]
+export function newRows(
+  before: Table,
+  after: Table,
+  { pairs, telling } = rowIdentity(before, after)
+): Int32Array {
+  const rows = allRows(after.rowCount)
   const known = telling ? equalRows(pairs, allRows(before.rowCount), rows, true) : null
   return rows.filter((row) => !known?.[row])
 }
 
 function rowChanges(before: Table, after: Table): Changes['rows'] {
-  const { key, telling } = rowIdentity(before, after)
-  const fresh = newRows(before, after)
+  const identity = rowIdentity(before, after)
+  const [{ key, telling }, fresh] = [identity, newRows(before, after, identity)]
   const count = key
     ? equalRows([key], allRows(before.rowCount), fresh).reduce((sum, found) => sum + found, 0)
     : 0

@@ -19,8 +19,9 @@ export function spelt(levels: string[], known: string[]): string[] {
   })
 }
 
+/** Text, which hardly repeats, is left as it is. */
 export function respelt(column: Column, known: string[]): Column {
-  return hasLevels(column) ? { ...column, levels: spelt(column.levels, known) } : column
+  return column.type === 'category' ? { ...column, levels: spelt(column.levels, known) } : column
 }
 
 /** The columns that both files have, of one name and kind. */
@@ -51,15 +52,26 @@ export function equalRows(
       own
     )
   )
-  const byKey = Map.groupBy(rows, (_, at) => keys[at])
-  return Uint8Array.from(laterRows, (later, at) => {
-    const alike = byKey.get(laterKeys[at]) ?? []
-    const found = alike.findLastIndex((row) =>
-      pairs.every(([before, after]) => cellOf(before, row) === cellOf(after, later))
-    )
-    if (once && found >= 0) alike.splice(found, 1)
-    return Number(found >= 0)
+  // A hash table of places among `rows`: the first of each bucket, and the next after each.
+  const mask = 2 ** Math.ceil(Math.log2(rows.length + 1)) - 1
+  const [firsts, nexts] = [new Int32Array(mask + 1).fill(-1), new Int32Array(rows.length)]
+  keys.forEach((key, place) => {
+    nexts[place] = firsts[key & mask]
+    firsts[key & mask] = place
   })
+  const found = new Uint8Array(laterRows.length)
+  laterKeys.forEach((key, at) => {
+    const isEqual = (place: number): boolean =>
+      keys[place] === key &&
+      pairs.every(([before, after]) => cellOf(before, rows[place]) === cellOf(after, laterRows[at]))
+    let [previous, place] = [-1, firsts[key & mask]]
+    while (place >= 0 && !isEqual(place)) [previous, place] = [place, nexts[place]]
+    found[at] = Number(place >= 0)
+    if (place < 0 || !once) return
+    if (previous < 0) firsts[key & mask] = nexts[place]
+    else nexts[previous] = nexts[place]
+  })
+  return found
 }
 
 /** Numbers each file's rows afresh, as an index does, and so says nothing of which row is which. */

@@ -53,12 +53,12 @@ const refusal = computed(() => (preview.value && 'refusal' in preview.value ? pr
 
 const summary = computed(() => {
   if (!preview.value || !values.value) return 'Type [ for a column, or a function’s first letters.'
-  const { type, gaps, undefinedRows } = values.value
+  const { type, rowCount, gaps, undefinedRows } = values.value
   const why =
     undefinedRows === 0
       ? ''
       : ` In ${undefinedRows === gaps ? (gaps > 1 ? 'those rows' : 'that row') : counted(undefinedRows, 'row')} the formula gives no value, as when it divides by zero.`
-  return `A ${type}, with ${gaps > 0 ? counted(gaps, 'gap') : 'no gaps'} in ${counted(props.description.rowCount, 'row')}.${why}`
+  return `A ${type}, with ${gaps > 0 ? counted(gaps, 'gap') : 'no gaps'} in ${rowCount < props.description.rowCount ? 'the first ' : ''}${counted(rowCount, 'row')}.${why}`
 })
 
 const examples = [

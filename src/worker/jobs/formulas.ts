@@ -4,10 +4,13 @@ import { FormulaSlip } from '#core/formulas/compile'
 import { nameTaken, undefinedIn, withFormulas } from '#core/formulas/compute'
 import { quoted, quotedList } from '#core/phrases'
 import { cellAt, columnNamed, countGaps, type Table, tableFormulas } from '#core/table/table'
+import { headOf } from '#core/table/take-rows'
 import { headerOf } from '#library/column-codec'
 import type { Jobs } from '../job-types'
 import { askMain } from '../main-link'
 
+/** Few enough to keep up with typing. */
+const PREVIEWED_ROWS = 50_000
 const [SHOWN_ROWS, SHOWN_UNDEFINED, SHOWN_INPUTS] = [6, 2, 4]
 
 /** Each formula keeps its place among the columns. */
@@ -52,6 +55,7 @@ function valuesOf(table: Table, name: string): FormulaValues {
   const shown = [...read.slice(0, SHOWN_INPUTS), column]
   return {
     type: column.type,
+    rowCount: table.rowCount,
     gaps: countGaps(column),
     undefinedRows,
     inputs: inputs.slice(0, SHOWN_INPUTS),
@@ -61,7 +65,7 @@ function valuesOf(table: Table, name: string): FormulaValues {
 
 export const formulaJobs = {
   'formula.preview': async ({ versionId, formula, replaces }, context) => {
-    const table = await context.table(versionId)
+    const table = headOf(await context.table(versionId), PREVIEWED_ROWS)
     try {
       return { values: valuesOf(edited(table, [{ formula, replaces }]), formula.name) }
     } catch (error) {

@@ -1,10 +1,9 @@
 import type { CheckedInput } from '#contract/index'
-import type { UpdateMode } from '#contract/update'
 import { MarginError } from '#core/errors'
 import { withFormulas } from '#core/formulas/compute'
 import { quoted } from '#core/phrases'
 import { type Formula, type Table, tableFormulas } from '#core/table/table'
-import { takeRows } from '#core/table/take-rows'
+import { headOf, takeRows } from '#core/table/take-rows'
 import { appendRows } from '#core/update/append'
 import { changesBetween, newRows } from '#core/update/changes'
 import { sharedColumns } from '#core/update/match-rows'
@@ -51,22 +50,24 @@ async function arrival(
   }
 }
 
-/** The dataset as it would be, without its computed columns. */
-function updated({ before, table, source }: Arrival, mode: UpdateMode): Table {
-  if (mode === 'replace') return table
+function checkAdding({ before, table, source }: Arrival, rows: number): void {
   if (sharedColumns(before, table).length === 0)
     throw new MarginError('other-columns', `${quoted(source.name)} has none of the dataset’s columns.`)
-  const rows = newRows(before, table)
-  if (rows.length === 0)
+  if (rows === 0)
     throw new MarginError('no-rows', `The dataset has every row of ${quoted(source.name)} already.`)
-  const excess = excessOf(before.rowCount + rows.length, before.columns.length)
+  const excess = excessOf(before.rowCount + rows, before.columns.length)
   if (excess) throw tooLarge(source.name, `would give the dataset ${excess}`, 'Replace the rows instead')
-  return appendRows(before, takeRows(table, rows))
 }
 
-function obstacleTo(found: Arrival, mode: UpdateMode): string | null {
+function withAddedRows(found: Arrival): Table {
+  const rows = newRows(found.before, found.table)
+  checkAdding(found, rows.length)
+  return appendRows(found.before, takeRows(found.table, rows))
+}
+
+function refusalOf(attempt: () => unknown): string | null {
   try {
-    withFormulas(takeRows(updated(found, mode), Int32Array.of(0)), found.formulas)
+    attempt()
     return null
   } catch (error) {
     if (error instanceof MarginError) return error.message
@@ -80,13 +81,16 @@ export const updateJobs = {
     context.work.report({ message: 'Looking for changes', fraction: null })
     const changes = changesBetween(found.before, found.table)
     await context.work.checkpoint()
-    const obstacles = { add: obstacleTo(found, 'add'), replace: obstacleTo(found, 'replace') }
+    const obstacles = {
+      add: refusalOf(() => checkAdding(found, changes.rows.after - (changes.rows.same ?? 0))),
+      replace: refusalOf(() => withFormulas(headOf(found.table, 1000), found.formulas))
+    }
     return { ...changes, obstacles, renames: found.options.renames ?? [], warnings: found.warnings }
   },
 
   'update.apply': async ({ mode, ...request }, context) => {
     const found = await arrival(request, context)
-    const own = updated(found, mode)
+    const own = mode === 'add' ? withAddedRows(found) : found.table
     const table = withFormulas(own, found.formulas)
     const { detected, warnings, fileNames } = found
     const fileName = found.source.name
