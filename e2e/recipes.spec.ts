@@ -99,6 +99,9 @@ test('a recipe with a formula is fitted again on next month’s file, and compar
     `${rows.length} of 1,300 rows`
   )
 
+  const { caveats } = await margin.call('export.command', { modelId: newer.id })
+  expect(caveats.join()).toContain('joins the rows of several files')
+
   // The joined rows can still be read again, and the pairing holds in Predict, after a restart too.
   const { versionId } = await margin.call('dataset.reread', {
     datasetId: 1,
@@ -174,6 +177,10 @@ test('a recipe is repeated by the command on a file with a renamed column, and b
   const [older, newer] = [first, second].map((file) => JSON.parse(readFileSync(file, 'utf8')).model)
   expect(newer.settings).toEqual({ ...older.settings, seed: 4 })
   expect(command('predict', second, june).stdout).toContain('burden: its formula gives no value')
+
+  expect(command('export', first, '--format', 'html', '--data', may).stdout).toContain(
+    '[debt] / [net income]'
+  )
 
   const { page } = margin
   await margin.importFile(margin.file('july.csv', loans(401, 300, 0.4)))

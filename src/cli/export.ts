@@ -1,6 +1,7 @@
 import { basename, extname } from 'node:path'
 import { type Command, Option } from 'commander'
 import { MarginError, usage } from '#core/errors'
+import { includingFormulas } from '#core/formulas/compute'
 import { modelFacts } from '#core/pipeline/facts'
 import { fingerprint } from '#core/table/fingerprint'
 import { editions } from '#core/table/read-options'
@@ -65,7 +66,7 @@ async function trainingTable(document: ModelDocument, file: string, work: Work):
   // The model may be older than the latest rules for reading.
   for (const edition of editions.toReversed()) {
     const { table } = await readTable(fileSource(file), { edition, ...readOptionsOf(document) }, work)
-    if (fingerprint(table) === data.fingerprint) return table
+    if (fingerprint(table) === data.fingerprint) return includingFormulas(table, data.formulas)
   }
   throw new MarginError(
     'other-data',
@@ -91,7 +92,14 @@ async function contentOf(
     file === undefined ? null : new Evaluator(await trainingTable(document, file, work), model, engine, work)
   try {
     return await modelExports[format](
-      { model, sql: { dialect, table, note }, onnx: { doubles }, document: async () => document, data, warmStarted: false },
+      {
+        model,
+        sql: { dialect, table, note },
+        onnx: { doubles },
+        document: async () => document,
+        data,
+        warmStarted: false
+      },
       work
     )
   } finally {
@@ -108,6 +116,8 @@ async function exportModel(modelPath: string, flags: ExportFlags): Promise<void>
   if (flags.out === undefined) print(String(content).trimEnd())
   else await writeSafely(flags.out, content, { inputs })
   if (format === 'command') return
-  tell(`${flags.out === undefined ? '' : `Wrote ${flags.out}. `}${disclosureOf(format, modelFacts(document.model))}`)
+  tell(
+    `${flags.out === undefined ? '' : `Wrote ${flags.out}. `}${disclosureOf(format, modelFacts(document.model))}`
+  )
   for (const caveat of caveatsOf(format, document.model, { doubles: flags.doubles ?? false })) tell(caveat)
 }

@@ -19,8 +19,9 @@ async function documentOf(context: JobContext, modelId: number): Promise<ModelDo
   const { reading, subsetBlob } = datasets.version(versionId)
   const source = {
     fileName: reading.fileName,
-    options: withEdition(reading.options, reading),
-    subset: subsetBlob !== null
+    options: withEdition(reading.joined?.options ?? reading.options, reading),
+    subset: subsetBlob !== null || !!reading.joined,
+    ...(reading.joined && { joined: true })
   }
   const model = await context.model(modelId)
   return { name, notes, source, model: { ...model, data: { ...model.data, name: dataName } } }
@@ -64,7 +65,8 @@ export const exportJobs = {
 
   'export.sql': async ({ modelId, sql }, context) => modelAsSql(await context.model(modelId), sql),
 
-  'export.caveats': async ({ modelId, format, onnx }, context) => caveatsOf(format, await context.model(modelId), onnx),
+  'export.caveats': async ({ modelId, format, onnx }, context) =>
+    caveatsOf(format, await context.model(modelId), onnx),
 
   'export.command': async ({ modelId }, context) => {
     const { warmStarted } = context.library.models.get(modelId)
