@@ -1,5 +1,5 @@
 import type { Work } from '../work'
-import { areChoices, choiceLists, choicesWarning, mayListChoices } from './choice-lists'
+import { type ChoiceLists, choiceLists, choicesWarning, judgeChoices, mayListChoices } from './choice-lists'
 import { type Collector, NumberCollector, OtherCells, type TextCollector } from './collect'
 import { buildDateColumn, type DateSurvey, holdsDates, partlyDatesWarning, surveyDates } from './date-column'
 import { isGapAmongValues } from './gaps'
@@ -17,7 +17,8 @@ interface Evidence {
   numbers?: NumberCollector
   dates?: DateSurvey | null
   /** Where its numbers could all be ticked choices. */
-  lists?: number[][] | null
+  lists?: ChoiceLists | null
+  ticked?: ReturnType<typeof judgeChoices>
 }
 
 /** Whether the numbers are all that need be known of the column. Else its text must be read. */
@@ -41,8 +42,8 @@ export async function buildColumns(
   const markOf = (columns: NumberCollector[]): DecimalMark | undefined =>
     unanimous(columns.map(({ markCounts }) => clearMark(markCounts)))
   const others = { ...form, decimalMark: markOf(numbersOf(evidence.filter(({ lists }) => !lists))) }
-  for (const column of evidence) if (column.lists && !areChoices(column.lists, others)) column.lists = null
-  const numeric = numbersOf(evidence.filter(({ lists }) => !lists))
+  for (const column of evidence) column.ticked = column.lists ? judgeChoices(column.lists, others) : undefined
+  const numeric = numbersOf(evidence.filter(({ ticked }) => ticked !== 'likely'))
   const habits: FileHabits = {
     ...form,
     decimalMark: markOf(numeric),
@@ -96,24 +97,34 @@ async function asNumbers(
   return numbers
 }
 
-function build({ text, numbers, dates, lists }: Evidence, habits: FileHabits): Built {
+function build({ text, numbers, dates, lists, ticked }: Evidence, habits: FileHabits): Built {
   if (text?.choices.declaredText && !text.choices.type) {
     const built = buildLevelColumn(text, habits)
-    const type = numbers?.holdsNumbers && !lists ? 'number' : dates && holdsDates(text, dates) ? 'date' : null
+    const type =
+      numbers?.holdsNumbers && ticked !== 'likely'
+        ? 'number'
+        : dates && holdsDates(text, dates)
+          ? 'date'
+          : null
     return type
       ? { ...built, warnings: [declaredTextWarning(text.choices.name, type), ...built.warnings] }
       : built
   }
   if (numbers?.numbers === 0 && !numbers.choices.type) return emptyColumn(numbers)
-  if (numbers && (!text || (numbers.holdsNumbers && !lists))) return buildNumberColumn(numbers, habits)
+  if (text && numbers && lists && ticked) {
+    const built = ticked === 'likely' ? buildLevelColumn(text, habits) : buildNumberColumn(numbers, habits)
+    return {
+      ...built,
+      warnings: [choicesWarning(text.choices.name, lists, ticked === 'likely'), ...built.warnings]
+    }
+  }
+  if (numbers && (!text || numbers.holdsNumbers)) return buildNumberColumn(numbers, habits)
   if (!text) throw new Error('A column was collected neither as numbers nor as text.')
   if (dates && holdsDates(text, dates)) return buildDateColumn(text, dates, habits)
   const built = buildLevelColumn(text, habits)
-  const doubt = !numbers
-    ? dates && partlyDatesWarning(text, dates)
-    : lists
-      ? choicesWarning(numbers)
-      : partlyNumbersWarning(numbers, built.column.levels)
+  const doubt = numbers
+    ? partlyNumbersWarning(numbers, built.column.levels)
+    : dates && partlyDatesWarning(text, dates)
   return doubt ? { ...built, warnings: [doubt, ...built.warnings] } : built
 }
 

@@ -9,9 +9,10 @@ describe('ticked choices', () => {
     [`x${separator}y`, ...cells.map((cell) => `"${cell}"${separator}${other}`)].join('\n')
 
   test.each([
-    ['2.5', ['1', '3,1', '2,10']],
+    ['2.5', ['1', '3,1', '1,10']],
     ['7', ['1', '1,3', '2,4']],
-    ['7', [...repeat(30, () => '2,1'), '1,2,4']]
+    ['7', [...repeat(30, () => '2,1'), '1,2,4']],
+    ['7', [...repeat(30, () => '2'), '1,25,99']]
   ])('beside %s, %j are lists', async (other, cells) => {
     const text = beside(other, cells)
     const result = await read(text)
@@ -29,6 +30,13 @@ describe('ticked choices', () => {
   ])('beside %s, %j are numbers', async (other, cells, separator, first) => {
     expect(await read(beside(other, cells, separator))).toMatchObject({ first, codes: [] })
   })
+})
+
+test('cells that could only be unusual choices are numbers, with the other reading on offer', async () => {
+  const text = 'x,y\n1,2.5\n"2,25",3.5\n"0,3",1.5'
+  const result = await read(text)
+  expect(result.first).toEqual([1, 2.25, 0.3])
+  expect((await read(text, result.remedy('choice-lists'))).first).toEqual(['1', '2,25', '0,3'])
 })
 
 describe('codes for no value', () => {
@@ -98,7 +106,10 @@ test('one note tells of the markers in all the columns, and one remedy takes the
 })
 
 test.each(['Ely.', 'Ｅｌｙ'])('%s beside Ely is pointed out', async (cell) => {
-  expect(await read(columnOf(['Ely', 'St. Ives', cell]))).toMatchObject({ first: { 2: cell }, codes: ['alike-levels'] })
+  expect(await read(columnOf(['Ely', 'St. Ives', cell]))).toMatchObject({
+    first: { 2: cell },
+    codes: ['alike-levels']
+  })
 })
 
 test('a note names the true cause, and each line once', async () => {

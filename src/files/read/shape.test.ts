@@ -91,6 +91,7 @@ test.each([
   'firm,land,sales\nShell,UK,5\nEni,IT,3\nTotal,FR,8',
   'a,b\nx,1\ny,2\nz,3\n,99',
   'a,b\nx,1\ny,2\nz,',
+  'kind,b\nmin,1\nmax,2\nmode,1\nmin,3\nmax,4',
   'a,b\nx,1\n\ny,2\nz,',
   'a,b\n1,1\n2,2\n7o,',
   'a,b\n0,0\n0,0\n1,1\n1,1'
@@ -174,6 +175,20 @@ describe('shapes that edition 1 misread, and still reads so', () => {
       ['name', 'town'],
       5
     ],
+    [
+      'a second header of a scale',
+      `id,Rate,,Age\n,1,2,Response\n${lines(6, (k) => `${k},1,2,30`)}`,
+      ['id', 'Rate', 'column 3', 'Age'],
+      6
+    ],
+    [
+      'questions under the names',
+      `id,Q1,Q2\nResponse ID,Do you like tea?,Where do you live?\n${lines(9, (k) => `r${k},Yes,Ely`)}`,
+      ['id', 'Q1', 'Q2'],
+      9
+    ],
+    ['named statistics', `id,a,b\n${cases}\nMin,120,0\nMax,147,81\nSD,9.08,28.3`, ['id', 'a', 'b'], 10],
+    ['means below a blank line', `a,b\n${lines(10, (k) => `${k},${k * k}`)}\n\n4.5,28.5`, ['a', 'b'], 10],
     ['labels and text', messages, ['column 1', 'column 2'], 8]
   ])('%s', async (_, text, names, rowCount) => {
     expect(await read(text)).toMatchObject({ names, table: { rowCount } })
@@ -190,7 +205,7 @@ describe('shapes that edition 1 misread, and still reads so', () => {
   })
 
   test('a last row that only lacks its label stays', async () => {
-    for (const last of [',120,0', ',133.5,7', ',131,20\n,147,81'])
+    for (const last of ['Max,147,81', ',120,0', ',133.5,7', ',131,20\n,147,81'])
       expect((await read(`id,a,b\n${cases}\n${last}`)).codes).toEqual([])
   })
 

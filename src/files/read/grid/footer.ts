@@ -5,6 +5,16 @@ import { filledCells } from './grid'
 import { type Body, isRule } from './header'
 import type { Shape } from './shape'
 
+/** A footer is at most this many rows, which are held back until the file's end. */
+export const FOOTER_ROWS = 12
+
+export interface HeldRow {
+  row: FileCell[]
+  line: number
+  /** The blank lines just above it. Those count only once a row follows them. */
+  blanks: { line: number; count: number }
+}
+
 const SUMMARY =
   /^(?:(?:grand |sub-?|overall )?totals?(?: général| general| geral)?|sum|summe|gesamt(?:summe|ergebnis)?|insgesamt|ergebnis|totaa?le?|somme|suma|summa|soma|razem|итого|всего|合计|合計|总计|(?:closing|ending) balance|(?:end|schluss)?saldo|average|mean|mittelwert|moyenne)(?: ?\(.*\))?(?: ?:)?$/i
 /** What a database's console prints last, or the end of a block of code that was copied with the table. */

@@ -140,19 +140,34 @@ export class Body {
     return { header: !isData, sure: recurring === 0 && (prose.length === 0 || named.length > 0) }
   }
 
-  /**
-   * A survey tool puts each question's kind or options under the names. That row has no number,
-   * and nothing in the first column, where every respondent has an id or a time.
-   */
+  /** A survey tool puts each question's text, kind or options under the names. */
   isSecondHeader(row: string[], names: string[], below: string[][]): boolean {
-    const kinds = row.map((cell) => this.kindOf(cell))
-    if (this.edition === 1 || below.length < 2 || kinds.includes('value') || row[0].trim() !== '')
-      return false
-    if (this.kindOf(names[0]) !== 'word' || below.some(([first]) => first.trim() === '')) return false
-    const words = [...kinds.keys()].filter((column) => kinds[column] === 'word')
+    if (this.edition === 1 || below.length < 2 || this.kindOf(names[0]) !== 'word') return false
+    if (row[0].trim() !== '') return this.asksQuestions(row, below)
+    // The row has nothing in the first column, where every respondent has an id or a time.
+    if (below.some(([first]) => first.trim() === '')) return false
+    const ofKind = (kind: Kind): number[] =>
+      [...row.keys()].filter((column) => this.kindOf(row[column]) === kind)
+    const [words, values] = [ofKind('word'), ofKind('value')]
+    const isOption = (column: number): boolean => !names[column]?.trim()
+    // The points of a scale are numbers, under one name and the blanks after it.
+    if (values.some((column) => !isOption(column) && names[column + 1] !== '')) return false
     const strange = words.filter((column) => !below.some((other) => other[column] === row[column]))
-    const options = words.filter((column) => !names[column]?.trim())
+    const options = [...words, ...(strange.length > 0 ? values : [])].filter(isOption)
     return strange.length + options.length >= 2 && (options.length > 0 || strange.length === words.length)
+  }
+
+  /** It has no value, and over each of several columns of a few levels, a phrase much longer than they are. */
+  private asksQuestions(row: string[], below: string[][]): boolean {
+    const levels = this.wordColumns.filter(
+      (column) => new Set(below.map((other) => other[column])).size <= below.length / 3
+    )
+    const isQuestion = (column: number): boolean =>
+      /\S \S+ \S/.test(row[column] ?? '') &&
+      below.every((other) => 1.5 * (other[column]?.length ?? 0) < row[column].length)
+    return (
+      levels.length >= 2 && levels.every(isQuestion) && !row.some((cell) => this.kindOf(cell) === 'value')
+    )
   }
 
   /** Names such as 2021, 2022, 2023, or the 0, 1, 2 of pandas, or a spectrum's wavelengths. */

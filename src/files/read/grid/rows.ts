@@ -4,10 +4,10 @@ import { Occurrences } from '#core/table/occurrences'
 import { type ReadOptions, type ReadRemedy, type ReadWarning, separators } from '#core/table/read-options'
 import type { Work } from '#core/work'
 import { limits } from '../bytes/limits'
-import { addsUp, isLabelledTotal, isNote, isSubtotal, mayBeTotal } from './footer'
+import { addsUp, FOOTER_ROWS, type HeldRow, isLabelledTotal, isNote, isSubtotal, mayBeTotal } from './footer'
 import { filledCells, type Grid, type GridPass, isBlank, isDelimited } from './grid'
 import { findShape, type Shape } from './shape'
-import { isBareFigures, lacksLabels, summarise } from './summary-rows'
+import { firstSummary } from './summary-rows'
 import type { TablePass, TableReader } from './table-reader'
 
 /** Finds the table within a grid. */
@@ -30,20 +30,11 @@ export async function gridReader(grid: Grid, options: ReadOptions): Promise<Tabl
   }
 }
 
-/** A footer is at most this many rows, which are held back until the file's end. */
-const FOOTER_ROWS = 12
 /** Each batch visits every column, so a very wide table's rows are gathered first. */
 const LEAST_BATCH_ROWS = 50
 /** A grid's batch comes from at most 64 KB, so this is about 2 MB of text. */
 const HEAD_BATCHES = 32
 const LEAST_HEAD_ROWS = 10
-
-interface HeldRow {
-  row: FileCell[]
-  line: number
-  /** The blank lines just above it. Those count only once a row follows them. */
-  blanks: { line: number; count: number }
-}
 
 class RowPass implements TablePass {
   endedAt: number | null = null
@@ -136,24 +127,13 @@ class RowPass implements TablePass {
       footer.unshift({ kind: total ? this.totals : this.notes, line, text: filledCells(row).join(' ') })
       held.splice(index, 1)
     }
-    for (const { row, line } of held.splice(await this.firstSummary()))
-      this.totals.add(line, filledCells(row).join(' '))
+    const totals = footer.filter(({ kind }) => kind === this.totals).length
+    const keeps = options.keepTotals || options.edition === 1
+    const first = keeps
+      ? held.length
+      : await firstSummary(held, shape, totals, (line) => this.rowsAbove(line))
+    for (const { row, line } of held.splice(first)) this.totals.add(line, filledCells(row).join(' '))
     for (const { kind, line, text } of footer) kind.add(line, text)
-  }
-
-  /** Where the last held rows start that have no label, and either follow a blank line or are statistics of the rest. */
-  private async firstSummary(): Promise<number> {
-    const { held, shape, options } = this
-    if (options.keepTotals || options.edition === 1) return held.length
-    const textOf = ({ row }: HeldRow): string[] => row.map(cellText)
-    const first = held.findLastIndex((row) => !isBareFigures(textOf(row), shape)) + 1
-    if (first === 0 || first === held.length || held.length - first >= FOOTER_ROWS) return held.length
-    if (!held.slice(first).every((row) => lacksLabels(textOf(row), held[first].line, shape)))
-      return held.length
-    const apart = held.findIndex(({ blanks }, index) => index >= first && blanks.count > 0)
-    if (apart >= 0 && held[first - 1].blanks.count === 0) return apart
-    const areStatistics = await summarise(held.slice(first).map(textOf), this.rowsAbove(held[first].line))
-    return areStatistics ? first : held.length
   }
 
   /** Whether only sparse rows lie between this held row and a blank line above it. */
