@@ -189,6 +189,7 @@ describe('shapes that edition 1 misread, and still reads so', () => {
     ],
     ['named statistics', `id,a,b\n${cases}\nMin,120,0\nMax,147,81\nSD,9.08,28.3`, ['id', 'a', 'b'], 10],
     ['means below a blank line', `a,b\n${lines(10, (k) => `${k},${k * k}`)}\n\n4.5,28.5`, ['a', 'b'], 10],
+    ['a title over spaced commas', `Report\nn, colour\n${lines(3, (k) => `${k}, red`)}`, ['n', 'colour'], 3],
     ['labels and text', messages, ['column 1', 'column 2'], 8]
   ])('%s', async (_, text, names, rowCount) => {
     expect(await read(text)).toMatchObject({ names, table: { rowCount } })

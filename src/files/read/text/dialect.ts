@@ -1,5 +1,5 @@
 import { isNumber } from '#core/table/parse-number'
-import { type Quote, type ReadOptions, separators } from '#core/table/read-options'
+import { type Edition, type Quote, type ReadOptions, separators } from '#core/table/read-options'
 import { commonest, isBlank } from '../grid/grid'
 import type { Dialect } from './quotes'
 import { Splitter, unwrapped } from './split'
@@ -20,7 +20,11 @@ export function detectDialect(head: string, options: ReadOptions): Dialect {
   const inner = quote === '"' ? wrappedSeparator(sample) : undefined
   if (inner && (stated ?? inner) === inner)
     return { separator: inner, quote, multiline: false, wrapped: true }
-  return { separator: stated ?? detectSeparator(sample, quote), quote, multiline: options.multiline ?? true }
+  return {
+    separator: stated ?? detectSeparator(sample, quote, options.edition),
+    quote,
+    multiline: options.multiline ?? true
+  }
 }
 
 /** The separator within lines that are each one quoted cell, the header too. */
@@ -50,10 +54,10 @@ function detectQuote(sample: string): Quote {
   return enclosed >= 2 && enclosed >= 0.9 * opened ? "'" : '"'
 }
 
-function detectSeparator(sample: string, quote: Quote): string {
+function detectSeparator(sample: string, quote: Quote, edition?: Edition): string {
   const best = (candidates: string[]): { separator: string; quality: number } =>
     candidates
-      .map((separator) => ({ separator, quality: qualityOf(sample, separator, quote) }))
+      .map((separator) => ({ separator, quality: qualityOf(sample, separator, quote, edition) }))
       .reduce((one, other) => (other.quality > one.quality ? other : one))
   if (!/[^\s,;|]/.test(sample))
     return USUAL.find((separator) => sample.includes(separator)) ?? separators.none
@@ -65,7 +69,7 @@ function detectSeparator(sample: string, quote: Quote): string {
 }
 
 /** From 0 to 1: how even the rows are under this separator, and how clean their cells. */
-function qualityOf(sample: string, separator: string, quote: Quote): number {
+function qualityOf(sample: string, separator: string, quote: Quote, edition?: Edition): number {
   if (!sample.includes(separator)) return 0
   const splitter = new Splitter({ separator, quote, multiline: true })
   const closed = splitter.push(`${sample}\n`, false).rows
@@ -73,7 +77,7 @@ function qualityOf(sample: string, separator: string, quote: Quote): number {
   const rest = splitter.unfinished.length > 1000 && closed.length > 0 ? [] : splitter.push('', true).rows
   const rows = [...closed, ...rest].filter((row) => !isBlank(row))
   const width = commonest(rows.map((row) => row.length).filter((length) => length > 1))
-  if (width < 2 || isOneColumn(rows, separator, width)) return 0
+  if (width < 2 || isOneColumn(rows, separator, width, edition)) return 0
 
   // Titles and settings stand above the table, so it is the later rows that must be split.
   const isSplit = (row: string[]): boolean => row.length > 1
@@ -96,12 +100,16 @@ function holdsSeparator(cell: string): boolean {
 }
 
 /** One column whose cells happen to hold the separator: 1,5 or "Smith, John" or 12:30. */
-function isOneColumn(rows: string[][], separator: string, width: number): boolean {
+function isOneColumn(rows: string[][], separator: string, width: number, edition?: Edition): boolean {
   const [first, ...body] = rows
   if (separator === separators.comma) {
     const isNames = (row: string[]): boolean =>
       row.length === width && row.every((cell) => /^\p{L}/u.test(cell))
     if (first.length > 1 || body.slice(0, 30).some(isNames)) return false
+    // Below a title, a space after each comma is no sign of prose where a name stands over numbers.
+    const [names, ...others] = body.filter((row) => row.length === width)
+    const overNumbers = others.length > 1 && !isNumber(names[0]) && others.every(([cell]) => isNumber(cell))
+    if (edition !== 1 && overNumbers) return false
     const numbers = body.filter((row) => row.length === 1 || isNumber(row.join(','))).length
     const prose = body.every((row) => row.slice(1).every((cell) => /^ \D/.test(cell)))
     return numbers > 0.95 * body.length || prose
