@@ -45,7 +45,9 @@ const topics = {
   ]
 }
 
-write('support-messages.csv', 'ticket_id,channel,message,team', 900, (row) => {
+const written = new Set()
+
+write('support-messages.csv', 'ticket_id,channel,message,team', 900, function ticket(row) {
   const team = pick(Object.keys(topics))
   // Some messages mention a second matter, or went to the wrong team, as real ones do.
   const other = () => pick(topics[pick(Object.keys(topics))])
@@ -54,8 +56,11 @@ write('support-messages.csv', 'ticket_id,channel,message,team', 900, (row) => {
   const opening = expand('{||Hello. |Hi there. |Good morning. |Sorry to bother you. }')
   const closing = expand('{||Thanks.|Please help!|This is the second time.|What should I do?}')
   const message = `${opening} ${body[0].toUpperCase()}${body.slice(1)}. ${closing}`.trim()
+  if (written.size === written.add(message).size) return ticket(row)
   return [`T${1001 + row}`, pick(['email', 'email', 'chat', 'form']), message, team]
 })
+
+state = 2
 
 /** Each changes a sound reading into a faulty one. */
 const faults = [

@@ -5,8 +5,9 @@ import { usage, type Warning } from '#core/errors'
 import type { NamedTable } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
 import { commandGoal, shapeOf, withGoalSaid } from '#core/settings/goal'
-import { checkSettings, defaultSettings, type FitSettings } from '#core/settings/settings'
+import { checkSettings, defaultsFor, type FitSettings } from '#core/settings/settings'
 import type { Engine } from '#core/svm/engine'
+import { findsOutliers } from '#core/tasks/by-task'
 import { readTarget } from '#core/tasks/tasks'
 import { encodeModelFile } from '#files/model-file/model-file'
 import { readModelFile } from '#files/model-file/read-model-file'
@@ -84,8 +85,9 @@ function flaggedSettings(flags: FitFlags): Partial<FitSettings> {
 
 export function givenSettings(flags: FitFlags): GivenSettings {
   const given = flaggedSettings(flags)
+  if (findsOutliers({ task: given.task ?? null })) given.target ??= ''
   if (given.target === undefined) throw usage('Name the column to predict with --target.')
-  checkSettings({ ...defaultSettings, ...given })
+  checkSettings({ ...defaultsFor(given.task), ...given })
   return { ...given, target: given.target }
 }
 
@@ -136,7 +138,14 @@ export async function withFitSession(
         })
       }
       if (!flags.json)
-        return print(printable(modelText(model, [...(more?.lines ?? []), ...scoreLines(scores)])))
+        return print(
+          printable(
+            modelText(model, [
+              ...(more?.lines ?? []),
+              ...(findsOutliers(model.fittedTarget) ? [] : scoreLines(scores))
+            ])
+          )
+        )
       const all = [...warnings, ...model.warnings, ...notes].map(({ code, message }) => ({
         code,
         message

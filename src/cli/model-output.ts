@@ -8,7 +8,7 @@ import { modelFacts, solverStatus } from '#core/pipeline/facts'
 import { isFinished, type Model, tableRowOfVector } from '#core/pipeline/model'
 import { replacedByNu } from '#core/settings/settings'
 import { kktCases, type Machine } from '#core/svm/svm'
-import { byTask, hasClasses } from '#core/tasks/by-task'
+import { byTask, findsOutliers, hasClasses } from '#core/tasks/by-task'
 import { loggedName, positiveClassOf } from '#core/tasks/fitted-target'
 import {
   describeEquivalent,
@@ -84,7 +84,7 @@ export function modelJson(model: Model): object {
     verdict: solverStatus(svm).verdict,
     fitSeconds: model.fitSeconds,
     task: fittedTarget.task,
-    target: fittedTarget.name,
+    target: findsOutliers(fittedTarget) ? null : fittedTarget.name,
     classes: hasClasses(fittedTarget) ? fittedTarget.classes : undefined,
     positive,
     threshold: positive === undefined ? undefined : model.threshold,
@@ -107,6 +107,7 @@ function targetWords({ fittedTarget }: Model): string {
   return byTask(fittedTarget, {
     classify: ({ classes }) =>
       `${fittedTarget.name} · ${counted(classes.length, 'class', 'classes')}${classes.length === 2 ? ` · positive: ${classes[1]}` : ''}`,
+    outliers: () => 'none · finds unusual rows',
     regress: () => `${loggedName(fittedTarget)} · regression`
   })
 }

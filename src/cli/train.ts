@@ -4,6 +4,7 @@ import { trainModel } from '#operations/train'
 import { describeSlowFit } from '#presentation/fit-notes'
 import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
 import { warn } from './terminal'
+import { unusualOutput } from './unusual-output'
 
 export function addTrain(program: Command): void {
   addFitFlags(program.command('train').description('fit a model, and score it on rows that it has not seen'))
@@ -17,6 +18,6 @@ function train(file: string, flags: FitFlags & { continue?: string }): Promise<v
       startFrom: flags.continue === undefined ? undefined : (await readModelFile(flags.continue)).model,
       onSlowFit: (slow) => warn([describeSlowFit(slow)])
     })
-    await deliver(model)
+    await deliver(model, await unusualOutput(model, data.table, !!flags.json, work))
   })
 }

@@ -5,6 +5,7 @@ import { defaultFeatures, defaultTarget, exclusionOf } from '#core/settings/defa
 import {
   checkSettings,
   defaultSettings,
+  defaultsFor,
   type FitSettings,
   fitSettingsSchema,
   type FitWarning
@@ -12,6 +13,7 @@ import {
 import { textFeatures, withProse, withWords } from '#core/settings/text-defaults'
 import { carriedTo } from '#core/settings/tuned'
 import { allRows, cellAt, columnNamed, computedFrom, type Table } from '#core/table/table'
+import { findsOutliers } from '#core/tasks/by-task'
 import { exclusionWords } from '#presentation/settings'
 import { withNamesOf } from './spelt-settings'
 
@@ -37,8 +39,10 @@ export function completeSettings(
     (name) => given.features && exclusionOf(table, columnNamed(table, name)) === 'text'
   )
   const transforms = withWords(given.transforms ?? [], texts)
-  const kernel = textFeatures({ features, transforms }).length > 0 ? 'linear' : defaultSettings.kernel
-  const settings = checkSettings({ ...defaultSettings, kernel, ...given, features, transforms })
+  const usual = { ...defaultsFor(given.task), task: given.task ?? null }
+  const kernel =
+    textFeatures({ features, transforms }).length > 0 && !findsOutliers(usual) ? 'linear' : usual.kernel
+  const settings = checkSettings({ ...usual, kernel, ...given, features, transforms })
   if (given.features) return { settings, warnings: [] }
 
   const used = new Set([...taken, ...features])
@@ -63,7 +67,7 @@ export function completeSettings(
 export function startingSettings(table: Table, datasetName: string, remembered: unknown): FitSettings {
   const names = new Set(table.columns.map(({ name }) => name))
   const kept = fitSettingsSchema.safeParse({ ...defaultSettings, ...Object(remembered) }).data
-  if (!kept || !names.has(kept.target)) {
+  if (!kept || !(names.has(kept.target) || (findsOutliers(kept) && kept.target === ''))) {
     const target = defaultTarget(table, datasetName)
     return withProse(table, { ...defaultSettings, target, features: defaultFeatures(table, [target]) }, [
       target
@@ -82,7 +86,7 @@ export function startingSettings(table: Table, datasetName: string, remembered: 
 
 /** Drops the mention of any class that this table lacks. */
 function amongClasses(table: Table, { target, positive, classWeights }: FitSettings): Partial<FitSettings> {
-  if (positive === null && !Array.isArray(classWeights)) return {}
+  if (target === '' || (positive === null && !Array.isArray(classWeights))) return {}
   const column = columnNamed(table, target)
   const present = new Set(Array.from(allRows(table.rowCount), (row) => String(cellAt(column, row))))
   const weights = Array.isArray(classWeights)

@@ -41,6 +41,12 @@ const kinds: [string, string, Partial<FitSettings>][] = [
   ['linear regression with row weights', 'body_mass_g', { weightBy: 'year', kernel: 'linear' }],
   ['with words', 'sex', { features: [...features, 'species'], transforms: words, kernel: 'linear' }],
   ['RBF regression with words', 'body_mass_g', { features: [...features, 'species'], transforms: words }],
+  ['unusual rows', '', { task: 'outliers', holdout: 0, folds: 0 }],
+  [
+    'unusual rows by Laplace, with weights and known cases',
+    'sex',
+    { task: 'outliers', holdout: 0, folds: 0, kernel: 'laplace', weightBy: 'year' }
+  ],
   ['on a sample', 'species', { sampleRows: 60 }]
 ]
 

@@ -140,6 +140,9 @@ describe.each(['linear', 'rbf'] as const)('a %s model of messages', async (kerne
     const document = decodeModelFile(encodeModelFile({ name: 'messages', notes: '', model }), 'messages')
     const typed = await scoreTypedRow(document.model, ['chat', 'my "parcel" is\na week late'], unattended)
     expect(typed.predictions).toMatchObject({ labels: Int32Array.of(2) })
+    expect((await scoreTypedRow(model, ['chat', 'zzz qqq'], unattended)).note(0).text).toMatch(
+      /message.*no word that training saw/
+    )
     expect(() => modelAsOnnx(model)).toThrow(/“message” as free text, and ONNX cannot/)
     expect(() => modelAsSql(model, { dialect: 'sqlite', table: 't' })).toThrow(/free text, and SQL cannot/)
     expect(await composeReport(document, null, unattended)).toContain('The words of “message”')

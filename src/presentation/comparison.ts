@@ -6,6 +6,7 @@ import { describeValidation } from './evaluation'
 export function describeTarget({ fittedTarget }: ComparedFacts): string {
   return byTask(fittedTarget, {
     classify: ({ name, classes }) => (classes.length === 2 ? `${name} = ${classes[1]}` : name),
+    outliers: ({ name, known }) => (known ? `${name}, against ${known.column} = ${known.mark}` : name),
     regress: ({ name }) => `${name}, as a number`
   })
 }

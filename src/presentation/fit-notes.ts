@@ -138,6 +138,16 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
         raiseCost(settings)
       ]
     }
+    case 'unranked-rows':
+      return [
+        `This is a fit of a sample, so the other ${counted(note.rows, 'row')} are not ranked here. To screen them all, save the model and give it this dataset in Predict.`,
+        { label: 'Use every row', change: { sampleRows: null } }
+      ]
+    case 'too-many-flagged':
+      return [
+        `Far more rows are flagged than the ${formatCount(note.asked)} asked for. γ is so large that few rows have a neighbour within reach.`,
+        settings.gamma !== null && { label: 'Use the default γ', change: { gamma: null } }
+      ]
     case 'all-support-vectors':
       return allSupportVectors(note.cause, model)
     case 'flat-probabilities':

@@ -7,7 +7,7 @@ import { applies, type FitSettings, replacedByNu, settingTable } from '#core/set
 import { isRadial, type Kernel, type KernelKind, kernelNames } from '#core/svm/kernel'
 import { chooseSolver } from '#core/svm/solvers/choose-solver'
 import { type ExitReason, type KktCase, type Machine, trainingRowCount } from '#core/svm/svm'
-import { byTask, isRegression, type TaskName } from '#core/tasks/by-task'
+import { byTask, findsOutliers, isRegression, type TaskName } from '#core/tasks/by-task'
 import { type FittedTarget, loggedName } from '#core/tasks/fitted-target'
 import { formatNumber } from './numbers'
 export const scalingNames: Record<Scaling, string> = {
@@ -22,6 +22,12 @@ const kktCaseWords: Record<TaskName, Record<KktCase, string>> = {
     on: 'on the margin',
     inside: 'inside the margin',
     wrong: 'on the wrong side'
+  },
+  outliers: {
+    clear: 'within the frontier',
+    on: 'on the frontier',
+    inside: 'beyond the frontier',
+    wrong: 'beyond the frontier'
   },
   regress: {
     clear: 'inside the tube',
@@ -45,6 +51,7 @@ export function describeModel({
       ? `ν = ${formatNumber(settings.nu ?? 0)}`
       : `${settingTable[name].label} = ${formatNumber(value)}`
   return [
+    ...(findsOutliers(fittedTarget) ? [fittedTarget.name] : []),
     kernelNames[kernel.kind] + (kernel.kind === 'polynomial' ? ` of degree ${kernel.degree}` : ''),
     settings.cost === 'hard' ? 'hard margin' : stated('cost', settings.cost),
     ...(kernel.kind === 'linear' ? [] : [`γ = ${formatNumber(kernel.gamma, 3)}`]),
@@ -60,7 +67,7 @@ export function describeEquivalent(
   fittedTarget: FittedTarget
 ): string | null {
   const found = machines.flatMap(({ equivalent }) => equivalent ?? [])
-  if (found.length === 0) return null
+  if (found.length === 0 || findsOutliers(fittedTarget)) return null
   if (isRegression(fittedTarget)) {
     const { epsilon } = found[0]
     return `ε = ${formatNumber(epsilon)}, or ±${formatNumber(epsilon * fittedTarget.scale)} in ${loggedName(fittedTarget)}`
@@ -78,6 +85,7 @@ export function describeVectors({
   const { on, inside, wrong } = vectorsByCase
   return byTask(fittedTarget, {
     classify: () => `${formatCount(on)} on · ${formatCount(inside)} inside · ${formatCount(wrong)} wrong`,
+    outliers: () => `${formatCount(on)} on the frontier · ${formatCount(inside + wrong)} beyond`,
     regress: () => `${formatCount(on)} on the tube · ${formatCount(inside + wrong)} outside`
   })
 }

@@ -47,6 +47,7 @@ export const noteNames: Record<NoteCode, string> = {
   gap: 'a filled gap',
   unreadable: 'an unreadable value',
   far: 'a value far outside the training range',
+  wordless: 'a text with no word that training saw',
   ragged: 'too few or too many cells',
   undefined: 'a formula that gives no value',
   negative: 'a negative prediction, although the target was never negative'
@@ -83,6 +84,8 @@ function describeNote(note: Note): string {
       return 'the prediction is negative, although no training value was'
     case 'far':
       return `${formatValue(note.source, note.value)} is far outside the training range (${formatRange(note.source)})`
+    case 'wordless':
+      return 'no word that training saw, so the text had no say'
     case 'ragged':
       return 'the row has too few or too many cells, so its values may be out of place'
   }

@@ -1,5 +1,6 @@
 // The support vectors as a table: what the fit says of each, then its own record.
 import { z } from 'zod'
+import type { UnusualRow } from '#core/explain/unusual'
 import type { VectorScores } from '#core/explain/vector-scores'
 import { listRows } from '#core/explore/list-rows'
 import { sortRows } from '#core/explore/sort-rows'
@@ -16,13 +17,14 @@ import {
   type NumberColumn
 } from '#core/table/table'
 import { takeRows } from '#core/table/take-rows'
-import { isRegression } from '#core/tasks/by-task'
+import { findsOutliers, isRegression } from '#core/tasks/by-task'
 import { valueOf } from '#core/tasks/fitted-target'
 import { classesOf, machineOf, pairNamed } from '#core/view/decision'
 import { tubeOf } from '#core/view/plane-shapes'
 import type { Fitted } from '#core/view/scored-sample'
 import type { Work } from '#core/work'
 import { kktCaseNames } from '#presentation/model'
+import { describeReasons } from './outliers'
 
 export const vectorQuerySchema = z.object({
   kktCase: z.enum(kktCases).nullable(),
@@ -149,6 +151,25 @@ export function vectorTable(
   return { ...shared, slack, measures }
 }
 
+/** One class's support vectors are its flagged rows. `ranked` has the most unusual first. */
+export function unusualTable(fitted: Fitted, ranked: UnusualRow[]): VectorTable {
+  const { table, model } = fitted
+  const scores = Float64Array.from(ranked, ({ score }) => score)
+  const why = ranked.map(({ reasons }) => describeReasons(reasons))
+  const measures: Column[] = [
+    numbers(
+      'Rank',
+      scores.map((_, line) => line + 1)
+    ),
+    numbers('Score', scores),
+    { name: 'Why', type: 'text', levels: why, codes: allRows(why.length) }
+  ]
+  const isKnown = ({ name }: Column): number => Number(name === model.settings.target)
+  const record = table.columns.toSorted((a, b) => isKnown(b) - isKnown(a))
+  const rows = Int32Array.from(ranked, ({ row }) => row)
+  return { ...fitted, rows, measures, record, cases: new Int32Array(rows.length), slack: scores }
+}
+
 function orderOf(
   { measures, record, rows, slack, table }: VectorTable,
   sort: VectorQuery['sort']
@@ -224,7 +245,8 @@ export async function* exportedVectors(
   const { table, measures, record, rows } = vectors
   const free = nameGiver(table.columns.map(({ name }) => name))
   const added = measures.slice(1).map(({ name }) => free(exportedNames.get(name) ?? name.toLowerCase()))
-  yield [[free('row'), measures[0].name, ...added, ...record.map(({ name }) => name)]]
+  const leading = findsOutliers(vectors.model.fittedTarget) ? free('rank') : measures[0].name
+  yield [[free('row'), leading, ...added, ...record.map(({ name }) => name)]]
   const batch = Math.ceil(CELLS_PER_BATCH / (measures.length + record.length))
   for (let first = 0; first < lines.length; first += batch) {
     work.report({ message: 'Writing the support vectors', fraction: first / lines.length })

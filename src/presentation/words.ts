@@ -10,6 +10,7 @@ import type { Kernel } from '#core/svm/kernel'
 export function sideNames(fittedTarget: FittedTarget): string[] {
   return byTask(fittedTarget, {
     classify: ({ classes }) => classes,
+    outliers: () => [],
     regress: ({ name }) => [`a lower ${name}`, `a higher ${name}`]
   })
 }

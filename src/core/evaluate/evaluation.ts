@@ -1,6 +1,6 @@
 import { type Dependence, independent } from '../numeric/intervals'
 import type { FitWarning } from '../settings/settings'
-import type { TaskName } from '../tasks/by-task'
+import type { JudgedTask } from '../tasks/by-task'
 import {
   type Goal,
   type MetricIntervals,
@@ -14,7 +14,7 @@ import type { Tested } from '../tasks/tested'
 
 /** Plain JSON. A metric that is not defined on the rows is left out. docs/scores.md describes each field. */
 export interface Evaluation extends MetricValues, Baseline {
-  task: TaskName
+  task: JudgedTask
   /** The metric that the model is judged by. The task's usual one stands in where these rows do not define it. */
   goal: Goal
   rows: number

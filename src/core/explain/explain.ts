@@ -3,7 +3,7 @@ import { MarginError } from '../errors'
 import { encodeRecords } from '../features/encode'
 import { decodedCell, type FeatureValue, featureWidth } from '../features/preparation'
 import { termCount, textsAmong } from '../features/text-feature'
-import { matrixRow, wholeRow } from '../numeric/matrix'
+import { distancesFrom, matrixRow, wholeRow } from '../numeric/matrix'
 import { counted } from '../phrases'
 import { type Model, tableRowOfVector } from '../pipeline/model'
 import { similaritiesTo } from '../svm/kernel'
@@ -11,12 +11,13 @@ import { dot, machineWeights } from '../svm/linear'
 import { decide } from '../svm/simd/decide'
 import type { Machine } from '../svm/svm'
 import { type Cell, cellAt, columnNamed, type Table } from '../table/table'
-import { hasClasses, isRegression, type TaskName } from '../tasks/by-task'
+import { findsOutliers, hasClasses, isRegression, type TaskName } from '../tasks/by-task'
 import { loggedName } from '../tasks/fitted-target'
 import { interpret } from '../tasks/tasks'
 import { classesOf, cutScore, machineOf, pairNamed } from '../view/decision'
 import type { HeldFeature } from '../view/picture'
 import { heldFeature } from '../view/slice'
+import { type Reason, reasonFinder } from './unusual'
 import { type WeightedWord, wordEffects } from './words'
 
 export interface Contribution {
@@ -59,6 +60,8 @@ export interface Explanation {
   featureTerms: { name: string; term: number }[] | null
   /** What each word of its texts adds to the score, by leaving it out. They do not add up. */
   words: WeightedWord[]
+  /** For a row that is unusual, the columns that make it so. */
+  reasons: Reason[]
 }
 
 export interface ExplainOptions {
@@ -102,7 +105,7 @@ function termsOf(
     const row = tableRowOfVector(model, vector)
     const target = machine.pair
       ? classesOf(model)[machine.pair[Number(coefficient > 0)]]
-      : table
+      : table && isRegression(fittedTarget)
         ? cellAt(columnNamed(table, fittedTarget.name), row)
         : null
     const cells =
@@ -134,13 +137,24 @@ function featureTermsOf(
     .sort((a, b) => Math.abs(b.term) - Math.abs(a.term))
 }
 
+/** A training row is judged as the ranked list judges it: without its own support. */
+function withoutOwnVector(model: Model, x: Float64Array): Model {
+  const [{ svm }, [machine]] = [model, model.svm.machines]
+  const distanceOf = distancesFrom(svm.vectors, x)
+  const own = machine.vectors.findIndex((vector) => distanceOf(vector) < 1e-12)
+  if (own < 0) return model
+  const others = (_: number, place: number): boolean => place !== own
+  const rest = { vectors: machine.vectors.filter(others), coefficients: machine.coefficients.filter(others) }
+  return { ...model, svm: { ...svm, machines: [{ ...machine, ...rest }] } }
+}
+
 /** `record` has a value for each of the model's features, in their order. */
 export function explain(
-  model: Model,
+  fitted: Model,
   record: FeatureValue[],
   { table, pair: pairNames = null }: ExplainOptions = {}
 ): Explanation {
-  const { svm, preparation, fittedTarget } = model
+  const { preparation, fittedTarget } = fitted
   if (record.length !== preparation.features.length) {
     throw new MarginError(
       'bad-record',
@@ -148,6 +162,9 @@ export function explain(
     )
   }
   const matrix = encodeRecords(preparation, [record])
+  const x = wholeRow(matrix, 0)
+  const model = table && findsOutliers(fittedTarget) ? withoutOwnVector(fitted, x) : fitted
+  const { svm } = model
   const scores = decide(svm, matrix)
   if (!scores.every(Number.isFinite))
     throw new MarginError(
@@ -165,7 +182,7 @@ export function explain(
     : classes.length > 2
       ? closestMachine(classes.length, label, scores)
       : 0
-  const [machine, x] = [svm.machines[index], wholeRow(matrix, 0)]
+  const machine = svm.machines[index]
   const { shift, scale } = isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
   return {
     target: fittedTarget.name,
@@ -174,7 +191,12 @@ export function explain(
     prediction: hasClasses(predictions) ? classes[label] : predictions.values[0],
     probability: (hasClasses(predictions) ? predictions.probabilities?.[label] : null) ?? null,
     task: model.fittedTarget.task,
-    sides: machine.pair && [classes[machine.pair[0]], classes[machine.pair[1]]],
+    sides: machine.pair
+      ? [classes[machine.pair[0]], classes[machine.pair[1]]]
+      : classes.length > 0
+        ? [classes[0], classes[1]]
+        : null,
+    reasons: findsOutliers(fittedTarget) && label === 1 ? reasonFinder(model)(record, x) : [],
     classes,
     cut: classes.length === 2 ? cutScore(model) : 0,
     ...termsOf(model, machine, x, scale, table),

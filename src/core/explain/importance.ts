@@ -2,13 +2,14 @@
 import { MarginError } from '../errors'
 import { encodeRows } from '../features/encode'
 import { type Feature, featureWidth } from '../features/preparation'
-import type { Matrix } from '../numeric/matrix'
+import { cellsPerRow, type Matrix } from '../numeric/matrix'
 import { type Random, seededRandom, shuffle } from '../numeric/random'
 import { meanOf } from '../numeric/statistics'
 import type { Predictor } from '../pipeline/model'
 import { stratifiedSample } from '../splits/split'
+import { kernelValueCost } from '../svm/kernel'
 import { scoreMatrix } from '../svm/simd/decide'
-import { allRows, type Table } from '../table/table'
+import { allRows, hasLevels, type Table } from '../table/table'
 import { metricInWords, type MetricName, metrics } from '../tasks/metrics'
 import { joinPredictions } from '../tasks/predictions'
 import type { Target } from '../tasks/target'
@@ -65,9 +66,10 @@ function effortFor(
   unseenRows: number,
   { names, everyFeature }: ImportanceOptions
 ): { rows: number; shuffles: number; features: number } {
-  const { svm, preparation } = fits[0].predictor
+  const { svm } = fits[0].predictor
   const terms = svm.kernel.kind === 'linear' ? 8 * svm.machines.length : svm.vectors.rows
-  const scorings = OPERATIONS / (terms * (preparation.columns + 30) + 100 * svm.machines.length)
+  const width = svm.kernel.kind === 'linear' ? cellsPerRow(svm.vectors) : kernelValueCost(svm.vectors)
+  const scorings = OPERATIONS / (terms * (width + 30) + 100 * svm.machines.length)
   const within = (value: number, least: number, most: number): number =>
     Math.floor(Math.min(most, Math.max(least, value)))
   const rows = within(scorings / (names.length * LEAST_SHUFFLES), LEAST_ROWS, Math.min(unseenRows, MOST_ROWS))
@@ -88,7 +90,7 @@ class PermutationScorer {
   private unshuffled: Tested | null = null
 
   constructor(
-    table: Table,
+    private readonly table: Table,
     private readonly target: Target,
     private readonly predictor: Predictor,
     private readonly rows: Int32Array
@@ -105,6 +107,7 @@ class PermutationScorer {
   async shuffled(name: string, random: Random, work: Work): Promise<Tested> {
     const feature = this.features.get(name)
     if (!feature) return this.plain(work)
+    if (feature.type === 'text') return this.test(work, this.withTextsShuffled(name, random))
     const { rows, columns, values } = this.matrix
     const width = featureWidth(feature)
     const cellAt = (cell: number): number =>
@@ -119,8 +122,21 @@ class PermutationScorer {
     return tested
   }
 
-  private async test(work: Work): Promise<Tested> {
-    const scores = await scoreMatrix(this.predictor.svm, this.matrix, unreported(work))
+  /** Sparse columns cannot be moved in place, so the rows are prepared again. */
+  private withTextsShuffled(name: string, random: Random): Matrix {
+    const { table, rows } = this
+    const donors = shuffle(rows.slice(), random)
+    const columns = table.columns.map((column) => {
+      if (column.name !== name || !hasLevels(column)) return column
+      const codes = column.codes.slice()
+      rows.forEach((row, at) => (codes[row] = column.codes[donors[at]]))
+      return { ...column, codes }
+    })
+    return encodeRows(this.predictor.preparation, { ...table, columns }, rows)
+  }
+
+  private async test(work: Work, matrix = this.matrix): Promise<Tested> {
+    const scores = await scoreMatrix(this.predictor.svm, matrix, unreported(work))
     return testedOn(this.target, this.rows, interpret(this.predictor, scores))
   }
 }

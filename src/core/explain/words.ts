@@ -7,7 +7,7 @@ import { addSparseRow } from '../numeric/sparse'
 import type { Predictor } from '../pipeline/model'
 import { decide } from '../svm/simd/decide'
 import type { Machine } from '../svm/svm'
-import { hasClasses } from '../tasks/by-task'
+import { findsOutliers, hasClasses } from '../tasks/by-task'
 
 export interface WeightedWord {
   word: string
@@ -33,7 +33,8 @@ export function tellingWords(
   mostSides = Infinity
 ): TellingWords[] {
   const { sparse, rows } = svm.vectors
-  if (!sparse) return []
+  // One class's vectors are its unusual rows, and all pull the same way.
+  if (!sparse || findsOutliers(fittedTarget)) return []
   const count = hasClasses(fittedTarget) ? fittedTarget.classes.length : 2
   const shares = Array.from({ length: count }, () => new Float64Array(rows))
   for (const { pair, vectors, coefficients } of svm.machines) {

@@ -5,7 +5,7 @@ import { quantile } from '../numeric/statistics'
 import { compareNames } from '../table/compare-names'
 import { type Column, GAP, hasLevels, type LevelColumn, type ValueColumn } from '../table/table'
 import { byTask, hasClasses } from '../tasks/by-task'
-import type { ClassTarget } from '../tasks/target'
+import { type ClassTarget, noTarget } from '../tasks/target'
 import { binOf, type Bins, binsOver, extentOf, NO_BINS } from './bins'
 import type { ExploredRows } from './explored-rows'
 
@@ -35,7 +35,11 @@ const LONG_TAILS = 2.5
 /** What colours a chart. */
 export function byTarget({ target, rows }: ExploredRows): Grouping {
   if (!target) return { labels: { code: 'all', count: 1 }, groupOf: () => 0 }
-  return byTask(target, { classify: byClass, regress: ({ values }) => byQuarter(values, rows) })
+  return byTask(target, {
+    classify: byClass,
+    outliers: noTarget,
+    regress: ({ values }) => byQuarter(values, rows)
+  })
 }
 
 /** Null for a column of values, unless its values are the target's classes. */

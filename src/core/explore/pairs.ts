@@ -9,7 +9,7 @@ import { evenSample, type TrainingRows } from '../relevance/training-rows'
 import { stratifiedSample } from '../splits/split'
 import { type Column, hasLevels } from '../table/table'
 import { byTask, type TaskName } from '../tasks/by-task'
-import type { ClassTarget, NumberTarget } from '../tasks/target'
+import { type ClassTarget, noTarget, type NumberTarget } from '../tasks/target'
 import type { Work } from '../work'
 
 const SAMPLE = 900
@@ -91,6 +91,7 @@ function pairScorer(
       const strata = new Set(rows.map((row) => classes.labels[row])).size
       return { strata, baseline: 1 / strata, newModel: () => neighbourVote(classes, rows) }
     },
+    outliers: noTarget,
     regress: (numbers) => ({ strata: 1, baseline: 0, newModel: () => neighbourMean(numbers, rows) })
   })
   const wanted = Math.max(1, Math.min(MOST_NEIGHBOURS, Math.floor(Math.sqrt(rows.length / strata))))

@@ -112,7 +112,7 @@ function indexOf(source: TextSource): TermIndex {
 }
 
 /** Gives `take` the place and the weight of each known term of a row's text. */
-function termReader(
+export function termReader(
   source: TextSource,
   column: Column
 ): (row: number, take: (place: number, weight: number) => void) => void {

@@ -7,8 +7,9 @@ import type { FitSettings } from '../settings/settings'
 import { isRadial, type Kernel, kernelAt } from '../svm/kernel'
 import type { Svm } from '../svm/svm'
 import type { Table } from '../table/table'
-import { hasClasses, isRegression, type TaskName } from '../tasks/by-task'
+import { findsOutliers, hasClasses, isRegression } from '../tasks/by-task'
 import type { FittedClasses } from '../tasks/fitted-target'
+import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
 import { negativeRows } from '../tasks/regression'
 import { type ClassTarget, RARE_SHARE } from '../tasks/target'
 import type { Work } from '../work'
@@ -32,6 +33,24 @@ export async function diagnose(
 ): Promise<FitNote[]> {
   const { table, target } = context
   const { fittedTarget, preparation, svm } = predictor
+  if (findsOutliers(target)) {
+    const unfinished: FitNote[] = isFinished(svm)
+      ? []
+      : [{ code: 'unfinished', exit: solverStatus(svm).exit }]
+    const sampled: FitNote[] =
+      rows.length < target.rows.length
+        ? [{ code: 'unranked-rows', rows: target.rows.length - rows.length }]
+        : []
+    return [
+      ...unfinished,
+      ...sampled,
+      ...[
+        unevenRanges(preparation),
+        pooledLevels(preparation),
+        tooManyFlagged(svm, rows.length, settings)
+      ].filter((note) => !!note)
+    ]
+  }
   const used = new Set(preparation.features.filter(({ type }) => type !== 'text').map(({ name }) => name))
   const found = await findGiveAway(
     table.columns.filter(({ name }) => used.has(name)),
@@ -54,6 +73,12 @@ export async function diagnose(
     nearlyAllSupport(predictor, rows.length, settings)
   ]
   return notes.filter((note) => !!note)
+}
+
+/** ν is only the least share of support vectors. A kernel that reaches no other row makes one of every row. */
+function tooManyFlagged({ vectors }: Svm, rows: number, { nu }: FitSettings): FitNote | null {
+  const asked = (nu ?? USUAL_OUTLIER_SHARE) * rows
+  return vectors.rows > 2 * asked + 10 ? { code: 'too-many-flagged', asked: Math.round(asked) } : null
 }
 
 function classNotes(
@@ -161,8 +186,10 @@ function nearlyAllSupport(
   if (((kernel.kind === 'laplace' && on > bounded) || vectors.sparse) && !memorises) return null
   // With ν, the user has chosen the share.
   if (settings.nu !== null && !memorises) return null
-  const causes: Record<TaskName, 'cost' | 'epsilon'> = { classify: 'cost', regress: 'epsilon' }
-  return { code: 'all-support-vectors', cause: memorises ? 'gamma' : causes[fittedTarget.task] }
+  return {
+    code: 'all-support-vectors',
+    cause: memorises ? 'gamma' : isRegression(fittedTarget) ? 'epsilon' : 'cost'
+  }
 }
 
 /** The default γ gives a typical pair a kernel value near e⁻²; below e⁻²⁰, such pairs no longer see each other. */

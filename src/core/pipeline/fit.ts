@@ -7,7 +7,7 @@ import { holdoutSplit, stratifiedSample } from '../splits/split'
 import type { Engine } from '../svm/engine'
 import { fingerprint } from '../table/fingerprint'
 import { formulasFor, type Table } from '../table/table'
-import { hasClasses } from '../tasks/by-task'
+import { findsOutliers, hasClasses } from '../tasks/by-task'
 import { readTarget } from '../tasks/tasks'
 import type { Work } from '../work'
 import { checkFormulas } from './check-formulas'
@@ -16,6 +16,7 @@ import { diagnose } from './diagnose'
 import { learn, type LearnOptions } from './learn'
 import type { Model, UnwordedModel } from './model'
 import type { FitNote } from './notes'
+import { judgeByKnownCases } from './outliers'
 import type { FitContext } from './training'
 import { trainingKeys } from './training-keys'
 
@@ -88,9 +89,18 @@ export async function fitModel(
     warmStart
   })
   const findings = await diagnose(plan, trainingRows, predictor, settings, work)
+  const known =
+    findsOutliers(target) && (await judgeByKnownCases({ ...predictor, data }, table, target, work))
+  const fittedTarget = { ...predictor.fittedTarget, ...(known && { known }) }
   const rowKeys = trainingKeys(predictor.preparation, table, trainingRows)
   return {
-    model: { ...predictor, settings, data: { ...data, ...(rowKeys && { rowKeys }) }, fitSeconds },
+    model: {
+      ...predictor,
+      fittedTarget,
+      settings,
+      data: { ...data, ...(rowKeys && { rowKeys }) },
+      fitSeconds
+    },
     notes: [...findings, ...notes]
   }
 }
@@ -104,7 +114,7 @@ function checkFeatures({ features, target, weightBy }: FitSettings): void {
   if (features.length === 0)
     throw new MarginError(
       'no-features',
-      `There are no features to predict “${target}” from. Choose at least one.`
+      `There are no features ${target ? `to predict “${target}” from` : 'to compare the rows by'}. Choose at least one.`
     )
   if (features.includes(target))
     throw badSettings(

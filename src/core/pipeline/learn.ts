@@ -8,6 +8,7 @@ import { stage, type Work } from '../work'
 import { calibrate, type Calibrated } from './calibrate'
 import type { Predictor } from './model'
 import type { FitNote } from './notes'
+import { widenedKernel } from './outliers'
 import { selectFeatures } from './select'
 import { type SlowFit, slowFitOf } from './slow-fit'
 import { type FitContext, prepareTraining, problemFor } from './training'
@@ -42,6 +43,7 @@ export async function learn(
   const calibrating = settings.probability && hasClasses(target) && hasClasses(fittedTarget)
 
   const problem = problemFor(training, settings)
+  if (settings.gamma === null) problem.kernel = await widenedKernel(engine, problem, settings.seed, work)
   const slow = options.onSlowFit && slowFitOf(problem, settings)
   if (slow) options.onSlowFit?.(slow)
   const started = now()

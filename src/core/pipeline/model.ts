@@ -43,7 +43,7 @@ export function epsilonOf({ settings, svm }: Pick<Model, 'settings' | 'svm'>): n
 }
 
 /** The table row behind one of `svm.vectors`. */
-export function tableRowOfVector(model: Model, vector: number): number {
+export function tableRowOfVector(model: Pick<Model, 'data' | 'svm'>, vector: number): number {
   return model.data.trainingRows[model.svm.vectorRows[vector]]
 }
 

@@ -6,7 +6,8 @@ import type { ExitReason } from '../svm/svm'
 export type FitNote =
   | { code: 'unfinished'; exit: ExitReason }
   | { code: 'give-away'; found: GiveAway }
-  | { code: 'missing-target'; rows: number }
+  | { code: 'missing-target' | 'unranked-rows'; rows: number }
+  | { code: 'too-many-flagged'; asked: number }
   | { code: 'unseen-class' | 'single-row-class' | 'many-classes' | 'flat-probabilities'; classes: string[] }
   | { code: 'rare-class'; name: string; share: number }
   | { code: 'unscaled'; wide: string; narrow: string; ratio: number }

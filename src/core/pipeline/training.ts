@@ -11,7 +11,7 @@ import type { Table } from '../table/table'
 import { byTask, isRegression } from '../tasks/by-task'
 import { type FittedTarget, logged, loggedName } from '../tasks/fitted-target'
 import type { Target } from '../tasks/target'
-import { taskOf } from '../tasks/tasks'
+import { learningOf } from '../tasks/tasks'
 import type { Model } from './model'
 
 /** One set of training rows made ready for the solver. Nothing in it has seen any other row. */
@@ -34,6 +34,7 @@ function responsesOf(target: Target, rows: Int32Array, fittedTarget: FittedTarge
         values: Float64Array.from(rows, (row) => Number(labels[row] === label))
       }))
     },
+    outliers: () => [],
     regress({ name, values }) {
       const log = isRegression(fittedTarget) ? fittedTarget.log : undefined
       return [
@@ -71,7 +72,7 @@ export function prepareTraining(
   rows: Int32Array,
   settings: FitSettings
 ): Training {
-  const formulated = taskOf(target).formulate(target, rows, settings)
+  const formulated = learningOf(target).formulate(target, rows, settings)
   const training = trainingRows(table, target, rows, formulated.fittedTarget, settings)
   const preparation = fitPreparation(table, rows, settings, training.responses)
   const matrix = writeOutOfFold(preparation, training, encodeRows(preparation, table, rows), rows)

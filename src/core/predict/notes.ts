@@ -2,18 +2,30 @@ import {
   levelOffset,
   type LevelSource,
   type SourceColumn,
+  type TextSource,
   UNSEEN,
   type ValueSource
 } from '../features/source-column'
+import { termReader } from '../features/text-feature'
 import { type Column, hasLevels, type LevelColumn } from '../table/table'
 
-export const noteCodes = ['unseen', 'gap', 'unreadable', 'far', 'ragged', 'undefined', 'negative'] as const
+export const noteCodes = [
+  'unseen',
+  'gap',
+  'unreadable',
+  'far',
+  'ragged',
+  'undefined',
+  'negative',
+  'wordless'
+] as const
 export type NoteCode = (typeof noteCodes)[number]
 
 /** Something odd in a new row. Rows with the same gap or level share one object. */
 export type Note =
   | { code: 'unseen'; source: LevelSource; level: string | null }
   | { code: 'gap'; source: ValueSource }
+  | { code: 'wordless'; source: TextSource }
   /** A formula gives no value, although the row has all that it reads. */
   | { code: 'undefined'; source: SourceColumn }
   /** A column that only formulas read is not `filled`. */
@@ -75,6 +87,18 @@ function noteLevels(source: LevelSource, { codes, levels }: LevelColumn, report:
   }
 }
 
+function noteTexts(source: TextSource, column: LevelColumn, report: Report): void {
+  const [read, note]: [ReturnType<typeof termReader>, Note] = [
+    termReader(source, column),
+    { code: 'wordless', source }
+  ]
+  for (let row = 0; row < column.codes.length; row++) {
+    let known = 0
+    read(row, () => known++)
+    if (known === 0) report(row, note)
+  }
+}
+
 /** Finds what is odd in each row, and keeps count over all the batches. */
 export class NoteCounter {
   private readonly tallies = noteCodes.map((code) => ({ code, rows: 0, cells: new Map<string, number>() }))
@@ -107,6 +131,7 @@ export class NoteCounter {
         else if (note.code === 'unseen' && note.level !== null) report(row, note)
       }
       if (source.type === 'category' && hasLevels(column)) noteLevels(source, column, reportOwn)
+      else if (source.type === 'text' && hasLevels(column)) noteTexts(source, column, reportOwn)
       else if ('deciles' in source && !hasLevels(column))
         noteValues(source, column.values, unreadable, reportOwn)
     })

@@ -8,7 +8,7 @@ import { hashOf } from '../numeric/hash'
 import { avalanche } from '../numeric/random'
 import { type Cell, cellAt, type Column, hasLevels, isGap } from '../table/table'
 import { byTask, hasClasses } from '../tasks/by-task'
-import type { ClassTarget, Target } from '../tasks/target'
+import { type ClassTarget, noTarget, type Target } from '../tasks/target'
 import type { Work } from '../work'
 import { rankByRelevance } from './relevance'
 import { evenSample, type TrainingRows } from './training-rows'
@@ -80,6 +80,7 @@ async function relevancesOf(
 
 function keyOf(target: Target, rows: Int32Array): number {
   const answers = byTask<Target, ArrayLike<number>>(target, {
+    outliers: noTarget,
     classify: ({ labels }) => labels,
     regress: ({ values }) => values
   })
@@ -97,6 +98,7 @@ async function settles(
   const others = table.columns.filter((other) => other !== column && other.name !== target.name)
   const judgeable = others.length > 0 && rows.length >= LEAST_ROWS_FOR_MEASUREMENTS
   return byTask(target, {
+    outliers: noTarget,
     regress: async () => judgeable && relevance >= CERTAIN_FOR_NUMBERS,
     async classify(classes) {
       const codes = holdsCodes(column, classes, rows)

@@ -11,7 +11,7 @@ import { valuesAt } from '../numeric/arrays'
 import { stratifiedSample } from '../splits/split'
 import { type Column, hasLevels, type Table } from '../table/table'
 import { byTask } from '../tasks/by-task'
-import type { Target } from '../tasks/target'
+import { noTarget, type Target } from '../tasks/target'
 import type { Work } from '../work'
 import { groupByLevel, groupByQuantile, MOST_GROUPS, REST } from './grouping'
 
@@ -129,6 +129,7 @@ function evidenceIn({ counts, sums }: GroupSums, { width, slots, squares, variat
 
 function responseOf(target: Target, rows: Int32Array): Response {
   const { width, slots, amounts } = byTask(target, {
+    outliers: noTarget,
     classify: ({ classes, labels }): Pick<Response, 'width' | 'slots' | 'amounts'> => ({
       width: classes.length,
       slots: rows.map((row) => labels[row]),

@@ -1,7 +1,7 @@
 import { sampleRows, seededRandom } from '../numeric/random'
 import type { Table } from '../table/table'
 import { byTask } from '../tasks/by-task'
-import { countByClass, type Target } from '../tasks/target'
+import { countByClass, noTarget, type Target } from '../tasks/target'
 
 /** The rows that may be looked at beside a target: never the holdout. */
 export interface TrainingRows {
@@ -14,6 +14,7 @@ export interface TrainingRows {
 export function evenSample({ target, rows }: TrainingRows, size: number): Int32Array {
   const random = seededRandom(0, 'even sample')
   return byTask(target, {
+    outliers: noTarget,
     regress: () => sampleRows(rows, size, random),
     classify(classes) {
       const unseen = countByClass(classes, rows)

@@ -8,7 +8,7 @@ import { applies, badSettings, type FitSettings, replacedByNu, settingTable } fr
 import { foldSplits } from '../splits/split'
 import type { Engine } from '../svm/engine'
 import type { Table } from '../table/table'
-import type { TaskName } from '../tasks/by-task'
+import { findsOutliers } from '../tasks/by-task'
 import type { Target } from '../tasks/target'
 import { stage, type Work } from '../work'
 import type { SearchOptions } from './options'
@@ -43,9 +43,14 @@ export async function tune(
 
 function planFor(options: SearchOptions, settings: FitSettings, target: Target): SearchPlan {
   const [{ vary }, { kernel }, { task, name }] = [options, settings, target]
-  const holds = `“${name}” holds ${({ classify: 'classes', regress: 'numbers' } satisfies Record<TaskName, string>)[task]}`
+  if (findsOutliers(target))
+    throw badSettings(
+      'A search for unusual rows has no target to tune for. Set the share to flag, and γ if you wish.'
+    )
   if (vary.includes('epsilon') && !applies('epsilon', kernel, task))
-    throw badSettings(`ε (epsilon) is for regression, and ${holds}. Leave it out of the search.`)
+    throw badSettings(
+      `ε (epsilon) is for regression, and “${name}” holds classes. Leave it out of the search.`
+    )
   const replaced = replacedByNu(settings, task)
   if ((replaced === 'cost' && options.costs) || (replaced === 'epsilon' && vary.includes('epsilon')))
     throw badSettings(

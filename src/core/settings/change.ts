@@ -1,10 +1,13 @@
 // The rules between settings: what one change implies for the others.
 import { type Computed, tiedTo } from '../table/table'
+import { isRadial } from '../svm/kernel'
+import { findsOutliers } from '../tasks/by-task'
 import type { Exclusion } from './defaults'
 import {
   affecting,
   agreeIn,
   defaultSettings,
+  defaultsFor,
   type FitSettings,
   pickSettings,
   type SettingName,
@@ -68,6 +71,39 @@ function impliedBy(
       : {}
 }
 
+/** What goes with taking up the search for unusual rows, with leaving it, and with another column of known cases. */
+function impliedByTask(
+  change: Partial<FitSettings>,
+  before: FitSettings,
+  columns: EditedColumn[]
+): Partial<FitSettings> {
+  const after = withChange(before, change)
+  const own: SettingName[] = [
+    'holdout',
+    'folds',
+    'split',
+    'nu',
+    'gamma',
+    'select',
+    'goal',
+    'tuned',
+    'solver',
+    'cost',
+    'classWeights',
+    'probability',
+    'classScores'
+  ]
+  if (findsOutliers(before) && findsOutliers(after)) return pickSettings(before, own)
+  const fresh = pickSettings(defaultsFor(after.task), own)
+  if (findsOutliers(before))
+    return { ...fresh, ...columns.find(({ name }) => name === after.target)?.asTarget }
+  if (!findsOutliers(after)) return {}
+  const transforms = before.transforms.filter(
+    ({ column, kind }) => kind !== 'means' && column !== before.target
+  )
+  return { ...fresh, transforms, kernel: isRadial(before.kernel) ? before.kernel : 'rbf' }
+}
+
 /** A user's change of settings, with all that it implies. `columns` are the table's. */
 export function editSettings(
   { settings: before, displaced }: EditedSettings,
@@ -75,7 +111,12 @@ export function editSettings(
   columns: EditedColumn[]
 ): EditedSettings {
   // Refitting on all rows is a last step: any other change goes back to the split.
-  const next = withChange(before, { refit: false, ...impliedBy(change, before, columns), ...change })
+  const next = withChange(before, {
+    refit: false,
+    ...impliedBy(change, before, columns),
+    ...impliedByTask(change, before, columns),
+    ...change
+  })
   if (next.weightBy === next.target) next.weightBy = null
   // SMO suits every kernel, so that choice outlasts a change of kernel.
   if (before.solver === 'dual') next.solver = change.solver ?? 'dual'

@@ -2,6 +2,7 @@ import { MarginError } from '../errors'
 import { type Column, countGaps, GAP, hasLevels, type Table, tiedTo } from '../table/table'
 import { MOST_CLASSES } from '../tasks/target'
 import { anyWord, IDENTIFIER_NAME, wordsOf } from './column-names'
+import { hasWords } from './text-defaults'
 
 /** Why a column is not a feature unless the user asks for it. */
 export type Exclusion = (typeof exclusions)[number]
@@ -70,8 +71,7 @@ export function exclusionOf(table: Table, column: Column): Exclusion | null {
   // A gap is a level of a category, so "x or blank" still tells rows apart.
   if (distinct === 1 && (present === table.rowCount || !hasLevels(column))) return 'constant'
   if (namesRows(table, column)) return 'identifier'
-  if (column.type === 'text')
-    return column.levels.slice(0, 100).some((level) => level.includes(' ')) ? 'text' : 'identifier'
+  if (column.type === 'text') return hasWords(column) ? 'text' : 'identifier'
   return column.type === 'date' ? 'date' : null
 }
 

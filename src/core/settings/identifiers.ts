@@ -4,8 +4,9 @@ import type { TrainingRows } from '../relevance/training-rows'
 import { groupNumbers } from '../splits/split'
 import { type Column, hasLevels } from '../table/table'
 import { byTask } from '../tasks/by-task'
-import type { Target } from '../tasks/target'
+import { noTarget, type Target } from '../tasks/target'
 import { IDENTIFIER_NAME, wordsOf } from './column-names'
+import { hasWords } from './text-defaults'
 
 const SUBJECT_NAME =
   /(^| )(patient|customer|client|subject|user|account|member|person|participant|respondent|household|employee|student|device|session|name|email)( (code|key|name|no))?$/
@@ -18,7 +19,7 @@ const ALIKE = 0.9
 function mayIdentify(column: Column): boolean {
   const words = wordsOf(column.name)
   if (column.type === 'date' || (!hasLevels(column) && column.values.some((value) => value % 1))) return false
-  const codes = column.type === 'text' && !column.levels.slice(0, 100).some((level) => level.includes(' '))
+  const codes = column.type === 'text' && !hasWords(column)
   return codes || IDENTIFIER_NAME.test(words) || SUBJECT_NAME.test(words)
 }
 
@@ -28,6 +29,7 @@ function mayIdentify(column: Column): boolean {
  */
 export function repeatedIdentifier({ table, target, rows }: TrainingRows): string | null {
   const difference = byTask<Target, (a: number, b: number) => number>(target, {
+    outliers: noTarget,
     classify:
       ({ labels }) =>
       (a, b) =>

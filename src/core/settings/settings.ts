@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { canonicalJson } from '../canonical-json'
 import { MarginError, type Remedy, type Warning } from '../errors'
-import type { KernelKind } from '../svm/kernel'
-import type { TaskName } from '../tasks/by-task'
+import { isRadial, type KernelKind } from '../svm/kernel'
+import { findsOutliers, type TaskName } from '../tasks/by-task'
+import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
 import type { Effect, Setting } from './setting'
 import { declared } from './table'
 
@@ -59,19 +60,50 @@ export function applies(name: SettingName, kernel: KernelKind, task: TaskName | 
 
 /** What a task states by ν, when that is given, in place of the setting itself. */
 export function replacedByNu({ nu }: Pick<FitSettings, 'nu'>, task: TaskName): SettingName | null {
-  const replaced: Record<TaskName, SettingName> = { classify: 'cost', regress: 'epsilon' }
+  const replaced: Record<TaskName, SettingName> = { classify: 'cost', regress: 'epsilon', outliers: 'cost' }
   return nu === null ? null : replaced[task]
 }
 
-/** Why these settings cannot go together, if they cannot. */
-export function conflictIn({
-  solver,
+/** Unusual rows are sought among all the rows, each judged without itself, so none need be set aside. */
+export function defaultsFor(task: TaskName | null | undefined): FitSettings {
+  return findsOutliers({ task: task ?? null })
+    ? { ...defaultSettings, holdout: 0, folds: 0, nu: USUAL_OUTLIER_SHARE }
+    : defaultSettings
+}
+
+function conflictWithOutliers({
   kernel,
-  probability,
-  threshold,
-  nu,
-  cost
+  holdout,
+  folds,
+  select,
+  goal,
+  transforms
 }: FitSettings): MarginError | null {
+  const refuse = (cause: string, label: string, change: Partial<FitSettings>): MarginError =>
+    badSettings(`A search for unusual rows ${cause}.`, { label, change })
+  if (!isRadial(kernel))
+    return refuse(
+      'goes by the distances between them, and so needs the RBF or the Laplace kernel',
+      'Use RBF',
+      { kernel: 'rbf' }
+    )
+  if (holdout + folds > 0)
+    return refuse(
+      'ranks every row, each without its own support, so it has no holdout and no folds',
+      'Use every row',
+      { holdout: 0, folds: 0 }
+    )
+  if (select) return refuse('has no target to select features by', 'Keep all the features', { select: null })
+  if (goal) return refuse('has no target for a metric to judge', 'Drop the metric', { goal: null })
+  const others = transforms.filter(({ kind }) => kind !== 'means')
+  return others.length < transforms.length
+    ? refuse('has no target to take means of', 'Drop the target means', { transforms: others })
+    : null
+}
+
+/** Why these settings cannot go together, if they cannot. */
+export function conflictIn(settings: FitSettings): MarginError | null {
+  const { solver, kernel, probability, threshold, nu, cost } = settings
   if (nu !== null && solver === 'primal')
     return badSettings('The primal solver needs C and ε, and cannot use ν. Choose the dual solver.', {
       label: 'Choose the solver for me',
@@ -95,7 +127,7 @@ export function conflictIn({
       label: 'Use the usual threshold',
       change: { threshold: null }
     })
-  return null
+  return findsOutliers(settings) ? conflictWithOutliers(settings) : null
 }
 
 export function badSettings(message: string, remedy?: Remedy<Partial<FitSettings>>): MarginError {

@@ -19,7 +19,11 @@ export const declared = {
     label: 'Target',
     affects: 'target',
     kind: 'text',
-    flag: { name: '--target', value: 'column', help: 'the column to predict (required)' }
+    flag: {
+      name: '--target',
+      value: 'column',
+      help: 'the column to predict; for outliers, any that marks known cases'
+    }
   }),
   features: setting(z.array(z.string()), [], { label: 'Features', affects: 'features' }),
   transforms: setting(transformsSchema, [], { label: 'Transforms', affects: 'features' }),
@@ -28,8 +32,14 @@ export const declared = {
     label: 'Task',
     affects: 'target',
     resetBy: ['target'],
-    kind: { classify: 'Classes', regress: 'A number' } satisfies Record<TaskName, string>,
-    flag: { name: '--task', help: 'by default, from the target’s values' }
+    kind: { classify: 'Classes', regress: 'A number', outliers: 'Unusual rows' } satisfies Record<
+      TaskName,
+      string
+    >,
+    flag: {
+      name: '--task',
+      help: 'by default, from the target’s values; outliers finds unusual rows, and needs no target'
+    }
   }),
   positive: setting(z.string().nullable(), null, {
     label: 'Positive class',
@@ -53,7 +63,7 @@ export const declared = {
   cost: setting(
     z.union([z.literal('hard'), z.number().positive({ error: costError })], { error: costError }),
     1,
-    { label: 'C', affects: 'fit' }
+    { label: 'C', affects: 'fit', tasks: ['classify', 'regress'] }
   ),
   gamma: setting(positive('γ (gamma)').nullable(), null, {
     label: 'γ',
@@ -98,7 +108,7 @@ export const declared = {
       flag: {
         name: '--nu',
         value: 'share',
-        help: 'in place of C, at most this share of rows inside the margin; in place of ε, outside the tube'
+        help: 'in place of C, at most this share of rows inside the margin; in place of ε, outside the tube; for outliers, the share to flag (default: 0.05)'
       }
     }
   ),
@@ -127,6 +137,17 @@ export const declared = {
     kind: 'switch',
     flag: { name: '--probability', help: 'calibrate probabilities on out-of-fold scores' },
     control: { label: 'Give probabilities', hint: 'Calibrated on five more fits' }
+  }),
+  classScores: setting(z.boolean(), false, {
+    label: 'Class scores',
+    affects: 'decision',
+    tasks: ['classify'],
+    kind: 'switch',
+    flag: { name: '--class-scores', help: 'more than two classes: predictions carry a score for each' },
+    control: {
+      label: 'Give a score for each class',
+      hint: 'Its votes, plus a fraction that grows with its scores'
+    }
   }),
   threshold: setting(z.number({ error: 'The threshold must be a number.' }).nullable(), null, {
     label: 'Threshold',

@@ -2,7 +2,7 @@
 import { isTermKind, type TermKind } from '../features/terms'
 import type { Transform } from '../features/transform'
 import { isUnspaced, wordsIn } from '../features/words'
-import type { Column, Table } from '../table/table'
+import type { Column, LevelColumn, Table } from '../table/table'
 import type { FitSettings } from './settings'
 
 const JUDGED_TEXTS = 300
@@ -26,6 +26,11 @@ export function isProse(column: Column): boolean {
     plain >= 0.85 &&
     ((length >= 4 && share(/^\P{L}*\p{Ll}/u) >= 0.4) || (length >= 5.5 && share(/^\p{Lo}/u) >= 0.5))
   )
+}
+
+/** Whether its texts are more than one word or code each. */
+export function hasWords(column: LevelColumn): boolean {
+  return column.levels.slice(0, 100).some((level) => level.includes(' ')) || isProse(column)
 }
 
 /** Has these columns read as words and word pairs, unless they have transforms already. */

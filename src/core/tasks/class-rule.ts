@@ -17,7 +17,7 @@ function logOdds({ slope, intercept }: Sigmoid, score: number): number {
 }
 
 export function twoClasses(
-  { classes }: FittedClasses,
+  { classes }: Pick<FittedClasses, 'classes'>,
   { calibration, threshold }: DecisionRule,
   scores: Float64Array
 ): ClassPredictions {

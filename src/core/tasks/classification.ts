@@ -11,7 +11,7 @@ import { definedOf, type Goal, type MetricIntervals } from './metrics'
 import type { ClassPredictions } from './predictions'
 import { trainingWeights } from './row-weights'
 import { type ClassTarget, countByClass, weightByClass } from './target'
-import type { Baseline, OutputColumn, Task, TaskSettings } from './task'
+import type { Baseline, OutputColumn, OutputSettings, Task, TaskSettings } from './task'
 import type { TestedClasses } from './tested'
 
 export const classification: Task<'classify'> = {
@@ -31,17 +31,28 @@ export const classification: Task<'classify'> = {
   baseline
 }
 
-function outputs({ classes, labels, scores, probabilities }: ClassPredictions): OutputColumn[] {
+function outputs(
+  { classes, labels, scores, votes, probabilities }: ClassPredictions,
+  { classScores }: OutputSettings
+): OutputColumn[] {
   const columns: OutputColumn[] = [
     { name: 'prediction', role: 'prediction', numeric: false, value: (row) => classes[labels[row]] }
   ]
   if (scores) columns.push({ name: 'score', role: 'score', numeric: true, value: (row) => scores[row] })
-  if (!probabilities) return columns
-  for (const [label, name] of classes.entries()) {
-    const value = (row: number): number => probabilities[row * classes.length + label]
-    columns.push({ name: `probability_${name}`, role: 'probability', numeric: true, value })
-  }
-  return columns
+  const byClass = (role: 'score' | 'probability', values: Float64Array | null): OutputColumn[] =>
+    values
+      ? classes.map((name, label) => ({
+          name: `${role}_${name}`,
+          role,
+          numeric: true,
+          value: (row) => values[row * classes.length + label]
+        }))
+      : []
+  return [
+    ...columns,
+    ...byClass('score', classScores ? votes : null),
+    ...byClass('probability', probabilities)
+  ]
 }
 
 function formulate(

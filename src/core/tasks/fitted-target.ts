@@ -1,4 +1,4 @@
-import { hasClasses } from './by-task'
+import { byTask, hasClasses } from './by-task'
 import type { Predictions } from './predictions'
 
 /** The classes that training saw, in the target's order: with two, the positive one is second. */
@@ -45,7 +45,32 @@ export function valueOf({ shift, scale, log }: FittedNumber, score: number): num
   return log ? Math.max(0, Math.exp(Math.min(LARGEST_LOGARITHM, value)) - log.offset) : value
 }
 
-export type FittedTarget = FittedClasses | FittedNumber
+/** How the ranking stands beside the known cases among the training rows. The model never saw their column. */
+export interface KnownCases {
+  column: string
+  /** The value that marks a case. */
+  mark: string
+  /** The rows that have a value in that column, and the cases among them. */
+  rows: number
+  cases: number
+  /** Of those rows, the flagged ones, and the cases among these. */
+  flagged: number
+  found: number
+  /** Null without both cases and other rows. */
+  rocAuc: number | null
+  averagePrecision: number | null
+}
+
+/** A row is unusual where its score is over 0. */
+export interface FittedOutliers {
+  task: 'outliers'
+  name: string
+  known?: KnownCases
+}
+
+export const outlierClasses = ['usual', 'unusual']
+
+export type FittedTarget = FittedClasses | FittedNumber | FittedOutliers
 
 /** P(positive of the pair) = 1 / (1 + exp(−(slope × score + intercept))). The slope is never negative. */
 export interface Sigmoid {
@@ -76,4 +101,13 @@ export function classPairs(classCount: number): [number, number][] {
 /** Null unless there are exactly two classes. */
 export function positiveClassOf(of: FittedTarget | Predictions): string | null {
   return hasClasses(of) && of.classes.length === 2 ? of.classes[1] : null
+}
+
+/** The labels that a model gives, of which a regression has none. */
+export function predictedClasses(fittedTarget: FittedTarget): string[] {
+  return byTask<FittedTarget, string[]>(fittedTarget, {
+    classify: ({ classes }) => classes,
+    regress: () => [],
+    outliers: () => outlierClasses
+  })
 }

@@ -1,3 +1,5 @@
+import { usage } from '../errors'
+
 export const MOST_CLASSES = 200
 
 interface KnownRows {
@@ -21,7 +23,14 @@ export interface NumberTarget extends KnownRows {
   values: Float64Array
 }
 
-export type Target = ClassTarget | NumberTarget
+/** There is nothing to predict, and every row is used. */
+export interface OutlierTarget extends KnownRows {
+  task: 'outliers'
+  /** A column that marks known cases, by which to judge the result. By table row: 1 for a case, 0 for none, or GAP. */
+  known: { column: string; mark: string; labels: Int32Array } | null
+}
+
+export type Target = ClassTarget | NumberTarget | OutlierTarget
 
 export function countByClass(target: ClassTarget, rows: Int32Array): number[] {
   const counts = target.classes.map(() => 0)
@@ -45,4 +54,12 @@ export const LEAST_CLASS_ROWS = 5
 export function hasRareClass(counts: number[]): boolean {
   const even = counts.reduce((sum, count) => sum + count, 0) / counts.length
   return counts.some((count) => count >= LEAST_CLASS_ROWS && count < RARE_SHARE * even)
+}
+
+/** The case of `byTask` for work that needs something to predict. */
+export function noTarget(): never {
+  throw usage(
+    'A search for unusual rows has no target, and this needs one. Choose a column to predict.',
+    'no-target'
+  )
 }

@@ -3,7 +3,7 @@ import type { Transform } from '../features/transform'
 import type { Dependence, Interval } from '../numeric/intervals'
 import type { Formulation } from '../svm/engine'
 import type { Column } from '../table/table'
-import type { TaskName } from './by-task'
+import type { JudgedTask, TaskName } from './by-task'
 import type { ClassCounts } from './confusion'
 import type { DecisionRule, FittedTarget } from './fitted-target'
 import type { Goal, MetricIntervals, MetricValues } from './metrics'
@@ -36,6 +36,10 @@ export interface Baseline {
   confusion: number[][]
 }
 
+export interface OutputSettings {
+  classScores: boolean
+}
+
 /** A column that predicting adds to a table. */
 export interface OutputColumn {
   name: string
@@ -44,8 +48,8 @@ export interface OutputColumn {
   value(row: number): string | number
 }
 
-/** All that differs between kinds of target, from the column to the judgement of its predictions. */
-export interface Task<Name extends TaskName, Own = { task: Name }> {
+/** What differs between kinds of target, from the column to the predictions, which are those of the task `Gives`. */
+export interface Learning<Name extends TaskName, Gives extends JudgedTask, Own = { task: Name }> {
   /** `rows` are those that have a value. */
   readTarget(column: Column, rows: Int32Array, positive: TaskSettings['positive']): Target & Own
   canTrainOn(target: Target & Own, rows: Int32Array): boolean
@@ -56,12 +60,20 @@ export interface Task<Name extends TaskName, Own = { task: Name }> {
     settings: TaskSettings
   ): { fittedTarget: FittedTarget & Own; formulation: Formulation }
   /** The decision rule: from the machines' scores, rows × machines, to predictions. */
-  predict(fittedTarget: FittedTarget & Own, rule: DecisionRule, scores: Float64Array): Predictions & Own
-  outputs(predictions: Predictions & Own): OutputColumn[]
+  predict(
+    fittedTarget: FittedTarget & Own,
+    rule: DecisionRule,
+    scores: Float64Array
+  ): Predictions & { task: Gives }
+  /** The goal where nothing speaks for another. It is defined on any rows. */
+  usualGoal: Goal
+}
+
+/** And what differs from the predictions to their judgement. */
+export interface Task<Name extends JudgedTask, Own = { task: Name }> extends Learning<Name, Name> {
+  outputs(predictions: Predictions & Own, wanted: OutputSettings): OutputColumn[]
   test(target: Target & Own, rows: Int32Array, predictions: Predictions & Own): Tested & Own
   /** Each row's loss. */
   losses(tested: Tested & Own): Float64Array
-  /** The goal where nothing speaks for another. It is defined on any rows. */
-  usualGoal: Goal
   baseline(tested: Tested & Own, goal: Goal, intervals: MetricIntervals, dependence: Dependence): Baseline
 }

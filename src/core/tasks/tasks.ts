@@ -1,22 +1,29 @@
 import { MarginError } from '../errors'
 import { valuesAt } from '../numeric/arrays'
 import { type Column, columnNamed, GAP, hasLevels, type Table } from '../table/table'
-import type { TaskName } from './by-task'
+import type { JudgedTask, TaskName } from './by-task'
 import { classification } from './classification'
 import type { DecisionRule } from './fitted-target'
 import type { Goal } from './metrics'
+import { outliers, outlierTarget } from './outliers'
 import type { Predictions } from './predictions'
 import { regression } from './regression'
 import { readWeights } from './row-weights'
-import type { Target } from './target'
-import type { OutputColumn, Task } from './task'
+import { noTarget, type Target } from './target'
+import type { Learning, OutputColumn, OutputSettings, Task } from './task'
 import type { Tested } from './tested'
 
-const tasks: { [Name in TaskName]: Task<Name> } = { classify: classification, regress: regression }
+const tasks: { [Name in JudgedTask]: Task<Name> } = { classify: classification, regress: regression }
+const learners = { ...tasks, outliers } satisfies Record<TaskName, unknown>
 
 /** Its methods are to be given only values of the same task. */
-export function taskOf({ task }: { task: TaskName }): Task<TaskName> {
-  return tasks[task] as Task<TaskName>
+export function taskOf({ task }: { task: JudgedTask }): Task<JudgedTask> {
+  return tasks[task] as Task<JudgedTask>
+}
+
+/** Likewise. */
+export function learningOf({ task }: { task: TaskName }): Learning<TaskName, JudgedTask> {
+  return learners[task] as Learning<TaskName, JudgedTask>
 }
 
 const MOST_NUMBERED_CLASSES = 10
@@ -41,30 +48,41 @@ function rowsWithValue(column: Column): Int32Array {
   return rows.slice(0, count)
 }
 
-export function readTarget(
-  table: Table,
-  choice: { target: string; task: TaskName | null; positive: string | null; weightBy?: string | null }
-): Target {
+interface TargetChoice {
+  /** For outliers, the column of known cases, or empty. */
+  target: string
+  task: TaskName | null
+  positive: string | null
+  weightBy?: string | null
+}
+
+function targetIn(table: Table, choice: TargetChoice): Target {
+  if (choice.task === 'outliers' && choice.target === '') return outlierTarget(table.rowCount, null)
   const column = columnNamed(table, choice.target)
   const refuse = (cause: string): MarginError => new MarginError('bad-target', `“${column.name}” ${cause}`)
   if (column.type === 'date') throw refuse('holds dates. Choose a column of classes or numbers to predict.')
   const rows = rowsWithValue(column)
   if (rows.length === 0) throw refuse('is empty in every row. Choose another target.')
-  const target = tasks[choice.task ?? naturalTask(column)].readTarget(column, rows, choice.positive)
+  return learners[choice.task ?? naturalTask(column)].readTarget(column, rows, choice.positive)
+}
+
+export function readTarget(table: Table, choice: TargetChoice): Target {
+  const target = targetIn(table, choice)
   return choice.weightBy ? { ...target, weights: readWeights(table, choice.weightBy, target) } : target
 }
 
 /** Turns the machines' scores, rows × machines, into predictions. */
 export function interpret(rule: DecisionRule, scores: Float64Array): Predictions {
-  return taskOf(rule.fittedTarget).predict(rule.fittedTarget, rule, scores)
+  return learningOf(rule.fittedTarget).predict(rule.fittedTarget, rule, scores)
 }
 
-export function outputsOf(predictions: Predictions): OutputColumn[] {
-  return taskOf(predictions).outputs(predictions)
+export function outputsOf(predictions: Predictions, wanted: OutputSettings): OutputColumn[] {
+  return taskOf(predictions).outputs(predictions, wanted)
 }
 
 /** `predictions` are for `rows`, from a model that may know only some of the target's classes. */
 export function testedOn(target: Target, rows: Int32Array, predictions: Predictions): Tested {
+  if (target.task === 'outliers') return noTarget()
   const tested = taskOf(target).test(target, rows, predictions)
   return target.weights ? { ...tested, weights: valuesAt(target.weights, rows) } : tested
 }
@@ -74,9 +92,9 @@ export function lossesOf(tested: Tested): Float64Array {
 }
 
 export function usualGoal(task: TaskName): Goal {
-  return tasks[task].usualGoal
+  return learners[task].usualGoal
 }
 
 export function canTrainOn(target: Target, rows: Int32Array): boolean {
-  return taskOf(target).canTrainOn(target, rows)
+  return learningOf(target).canTrainOn(target, rows)
 }

@@ -1,5 +1,5 @@
-import { byTask, hasClasses } from '../tasks/by-task'
-import type { DecisionRule } from '../tasks/fitted-target'
+import { byTask } from '../tasks/by-task'
+import { type DecisionRule, predictedClasses } from '../tasks/fitted-target'
 import type { Predictions } from '../tasks/predictions'
 import { interpret } from '../tasks/tasks'
 
@@ -39,7 +39,7 @@ export function outcomesOf(rule: DecisionRule, scores: Float64Array): Int32Array
 }
 
 export function classesOf({ fittedTarget }: DecisionRule): string[] {
-  return hasClasses(fittedTarget) ? fittedTarget.classes : []
+  return predictedClasses(fittedTarget)
 }
 
 /** Two different classes of a model that has more than two, the earlier first; else null. */

@@ -1,7 +1,7 @@
 // Chooses a model's first picture: the plane on which the rows' own predictions are best kept.
 import type { Feature } from '../features/preparation'
 import { rankByRelevance } from '../relevance/relevance'
-import { isRegression, type TaskName } from '../tasks/by-task'
+import { isRegression, type JudgedTask } from '../tasks/by-task'
 import { stage, type Work } from '../work'
 import { classesOf, cutScore, leadOf, outcomesOf } from './decision'
 import type { ViewKind } from './picture'
@@ -23,7 +23,7 @@ export interface Opening {
 }
 
 /** For a model that no plane shows well. */
-const exactViews: Record<TaskName, ViewKind> = { classify: 'margin', regress: 'predicted' }
+const exactViews: Record<JudgedTask, ViewKind> = { classify: 'margin', regress: 'predicted' }
 const CANDIDATE_FEATURES = 6
 /** A number with no more values than this is like a category, as an axis. */
 const MOST_STEPS = 5

@@ -1,6 +1,6 @@
 import type { Axis, Range, Viewport } from '../numeric/axis'
 import { epsilonOf, type Model } from '../pipeline/model'
-import { byTask, hasClasses } from '../tasks/by-task'
+import { byTask, findsOutliers, hasClasses } from '../tasks/by-task'
 import { type FittedNumber, scoreOf } from '../tasks/fitted-target'
 import { stage, type Work } from '../work'
 import { type Grid, nodesOf } from './contour'
@@ -8,7 +8,7 @@ import { classesOf, cutScore, outcomesOf } from './decision'
 import type { Path, Shapes } from './picture'
 import { type Plane, scoresAt } from './plane'
 import { scoresForLevels } from './refine'
-import { bandShapes, twoClassShapes } from './score-shapes'
+import { bandShapes, frontierShapes, twoClassShapes } from './score-shapes'
 import { winnerShapes } from './winner-shapes'
 
 /** A plane of the model, and how a chart looks at it. */
@@ -69,12 +69,14 @@ async function shapesOn(
   if (classesOf(model).length > 2) return winnerShapes(model, plane, grid, pair, work)
   const levels = byTask(fittedTarget, {
     classify: () => [-1, 1, cutScore(model)],
+    outliers: () => [0],
     regress: (fitted) => bandEdges.map((edge) => scoreOf(fitted, edge))
   })
   const scores = await (alongX || x.levels || y.levels
     ? scoresAt(plane, nodesOf(grid), work)
     : scoresForLevels(plane, grid, levels, work))
   if (hasClasses(fittedTarget)) return twoClassShapes({ ...grid, scores }, cutScore(model))
+  if (findsOutliers(fittedTarget)) return frontierShapes({ ...grid, scores })
   return alongX
     ? tubeShapes(grid.x, outcomesOf(model, scores), tubeOf(model, fittedTarget))
     : bandShapes({ ...grid, scores }, levels)

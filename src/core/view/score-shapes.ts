@@ -28,6 +28,16 @@ export function twoClassShapes(grid: ScoreGrid, cut = 0): Shapes {
   }
 }
 
+/** Usual within the frontier, and unusual beyond it. */
+export function frontierShapes(grid: ScoreGrid): Shapes {
+  const { rings, paths } = levelOutline(grid, grid.scores, 0)
+  return {
+    fills: [wholeGrid(grid, 0, 'deep'), { group: 1, tint: 'pale', rings }],
+    lines: [{ kind: 'boundary', paths }],
+    names: []
+  }
+}
+
 /** A contour map: band i + 1 starts at `edges[i]`. */
 export function bandShapes(grid: ScoreGrid, edges: number[]): Shapes {
   const outlines = edges.map((edge) => levelOutline(grid, grid.scores, edge))

@@ -1,12 +1,13 @@
 import { joined } from '../numeric/arrays'
 import { type Matrix, matrixBytes, matrixRows } from '../numeric/matrix'
 import type { Model } from '../pipeline/model'
+import { flaggedAsTarget, ownSupport } from '../pipeline/outliers'
 import { encodeOwnRows } from '../pipeline/training'
 import { stratifiedSample } from '../splits/split'
 import { scoreMatrix } from '../svm/simd/decide'
 import type { Table } from '../table/table'
-import { byTask } from '../tasks/by-task'
-import type { Target } from '../tasks/target'
+import { byTask, findsOutliers } from '../tasks/by-task'
+import type { ClassTarget, NumberTarget } from '../tasks/target'
 import { readTarget } from '../tasks/tasks'
 import type { Work } from '../work'
 import { classesOf, outcomesOf } from './decision'
@@ -20,7 +21,10 @@ export interface Fitted {
 
 /** The rows that a model's pictures show, with what the model makes of each. */
 export interface ScoredSample extends Fitted {
-  target: Target
+  /** For unusual rows, which of them are flagged. */
+  target: ClassTarget | NumberTarget
+  /** Unusual rows: by table row, 1 for a known case. */
+  known?: Int32Array
   rows: Int32Array
   /** The first this many are the fit's rows, or a seeded sample of them. Any others were asked for. */
   drawn: number
@@ -37,7 +41,7 @@ export interface ScoredSample extends Fitted {
 export const Role = { unused: 0, training: 1, heldOut: 2 }
 
 /** The rows' own classes, as places among the model's, or their values. */
-export function actualOf(model: Model, target: Target, rows: Int32Array): Float64Array {
+export function actualOf(model: Model, target: ClassTarget | NumberTarget, rows: Int32Array): Float64Array {
   return byTask(target, {
     classify({ classes, labels }) {
       const places = classes.map((name) => classesOf(model).indexOf(name))
@@ -52,10 +56,11 @@ export async function scoredSample({ model, table }: Fitted, work: Work): Promis
   const roles = new Uint8Array(table.rowCount)
   for (const row of trainingRows) roles[row] = Role.training
   for (const row of holdoutRows) roles[row] = Role.heldOut
-  const target = readTarget(table, model.settings)
+  const read = readTarget(table, model.settings)
+  const [target, known] = findsOutliers(read) ? [flaggedAsTarget(model, read), read.known?.labels] : [read]
   const used = target.rows.filter((row) => roles[row] !== Role.unused)
   const rows = stratifiedSample(target, used, mostPoints(model.svm.machines.length), model.settings.seed)
-  return scored({ model, table, target, rows, drawn: rows.length, roles }, work)
+  return scored({ model, table, target, known, rows, drawn: rows.length, roles }, work)
 }
 
 async function scored(
@@ -66,7 +71,11 @@ async function scored(
   const { model, table, target, rows } = chosen
   const matrix = encodeOwnRows(model, table, target, rows)
   const rest = matrixRows(matrix, known.length / model.svm.machines.length, Infinity)
-  const scores = joined([known, await scoreMatrix(model.svm, rest, work)], Float64Array)
+  const own = findsOutliers(model.fittedTarget) ? ownSupport(model) : null
+  const added = (await scoreMatrix(model.svm, rest, work)).map(
+    (score, at) => score + (own?.get(rows[known.length + at]) ?? 0)
+  )
+  const scores = joined([known, added], Float64Array)
   return {
     ...chosen,
     matrix,

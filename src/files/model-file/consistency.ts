@@ -6,8 +6,9 @@ import { termCount, textsAmong } from '#core/features/text-feature'
 import { compileFormulas, FormulaSlip } from '#core/formulas/compile'
 import { matrixRow } from '#core/numeric/matrix'
 import type { Model } from '#core/pipeline/model'
+import { isRadial } from '#core/svm/kernel'
 import { kktCases } from '#core/svm/svm'
-import { byTask, hasClasses } from '#core/tasks/by-task'
+import { byTask, findsOutliers, hasClasses } from '#core/tasks/by-task'
 import { classPairs } from '#core/tasks/fitted-target'
 
 /** Names the first way in which a model's parts contradict each other, or null if they agree. */
@@ -152,7 +153,11 @@ function inEvaluation(evaluation: Evaluation | null | undefined): string | null 
 
 function inMachines({ svm, fittedTarget, calibration, labelWeights }: Model): string | null {
   const classes = hasClasses(fittedTarget) ? fittedTarget.classes.length : 0
-  const expected = byTask(fittedTarget, { classify: () => (classes * (classes - 1)) / 2, regress: () => 1 })
+  const expected = byTask(fittedTarget, {
+    classify: () => (classes * (classes - 1)) / 2,
+    regress: () => 1,
+    outliers: () => 1
+  })
   if (svm.machines.length !== expected)
     return `it has ${svm.machines.length} machines where it needs ${expected}`
   if (hasClasses(fittedTarget)) {
@@ -164,6 +169,11 @@ function inMachines({ svm, fittedTarget, calibration, labelWeights }: Model): st
     return 'its calibration does not match its machines'
   if (labelWeights && (!calibration || labelWeights.length !== classes))
     return 'its label weights do not match its classes'
+  if (
+    findsOutliers(fittedTarget) &&
+    !(isRadial(svm.kernel.kind) && svm.machines[0].coefficients.every((value) => value < 0))
+  )
+    return 'its machine is not that of one class'
   const pairs = classPairs(classes)
   for (const [machine, { pair, vectors, coefficients, cases, weights }] of svm.machines.entries()) {
     if (String(pair) !== String(pairs[machine] ?? null)) return 'its machines are out of order'

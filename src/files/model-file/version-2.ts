@@ -10,9 +10,15 @@ const kernelKind = z.enum([...version1.settings.shape.kernel.options, 'laplace']
 
 const nu = z.number().positive().max(1)
 
+const task = z.enum(['classify', 'regress', 'outliers']).nullable()
+
 const tuned1 = version1.settings.shape.tuned.unwrap()
 const candidate = tuned1.shape.chosen.extend({ kernel: kernelKind, nu: nu.optional() })
-const tuned = tuned1.extend({ chosen: candidate, nested: z.array(candidate).nullable() })
+const tuned = tuned1.extend({
+  rows: tuned1.shape.rows.extend({ task }),
+  chosen: candidate,
+  nested: z.array(candidate).nullable()
+})
 
 const goal = tuned1.shape.metric.exclude(['logLoss'])
 
@@ -22,13 +28,15 @@ export const settings = z.object({
   goal: goal.nullable(),
   ...version1.settings.shape,
   kernel: kernelKind,
+  task,
+  classScores: z.boolean(),
   nu: nu.nullable(),
   weightBy: z.string().nullable(),
   tuned: tuned.nullable()
 })
 
 export function upgradeSettings(older: z.output<typeof version1.settings>): z.output<typeof settings> {
-  return { ...older, transforms: [], goal: null, nu: null, weightBy: null }
+  return { ...older, transforms: [], goal: null, nu: null, classScores: false, weightBy: null }
 }
 
 const remedy = z.object({ label: z.string(), change: settings.partial() })
@@ -47,7 +55,20 @@ const data = version1.model.shape.data.extend({
 })
 
 const [classes, number] = version1.model.shape.outcome.options
+const count = z.number().int().nonnegative()
+const share = z.number().nullable()
+const known = z.object({
+  column: z.string(),
+  mark: z.string(),
+  rows: count,
+  cases: count,
+  flagged: count,
+  found: count,
+  rocAuc: share,
+  averagePrecision: share
+})
 const outcome = z.discriminatedUnion('task', [
+  z.object({ task: z.literal('outliers'), name: z.string(), known: known.optional() }),
   classes,
   number.extend({
     neverNegative: z.boolean().optional(),

@@ -99,6 +99,10 @@ export const exportCases: [name: string, target: string, settings: Partial<FitSe
   ['RBF, twelve classes of noise, with tied votes', 'twelve', { cost: 3 }],
   ['Laplace, five classes', 'five', { kernel: 'laplace' }],
   ['Laplace regression', 'amount', { kernel: 'laplace' }],
+  ['ν regression', 'amount', { nu: 0.4 }],
+  ['unusual rows', 'two', { task: 'outliers', holdout: 0, folds: 0, nu: 0.2 }],
+  ['five classes, with a score for each', 'five', { classScores: true }],
+  ['five classes, with scores and probabilities', 'five', { classScores: true, probability: true }],
   ['RBF regression', 'amount', {}],
   ['linear regression', 'amount', { kernel: 'linear' }],
   ['regression with no support vectors', 'amount', { epsilon: 10 }],
@@ -140,6 +144,6 @@ export async function expectMarginsAnswers(model: Model, got: Answers, table = n
   )
   if (own.task === 'regress') return expectClose(got.predictions, own.values, 2e-3)
   expect(got.predictions).toEqual(Array.from(own.labels, (label) => own.classes[label]))
-  expectClose(got.scores, own.scores, 5e-5)
+  expectClose(got.scores, own.scores ?? (model.settings.classScores ? own.votes : null), 5e-5)
   expectClose(got.probabilities, own.probabilities, 5e-5)
 }

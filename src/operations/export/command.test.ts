@@ -47,6 +47,9 @@ const unusual: Omit<FitSettings, 'tuned'> = {
     degree: 5,
     coef0: -0.5,
     epsilon: 0,
+    nu: 0.25,
+    weightBy: '-w',
+    classScores: true,
     classWeights: [{ name: '-a=1, "b"', weight: 2.5 }]
   },
   ...{

@@ -1,8 +1,10 @@
 import { curvesOf } from '#core/evaluate/curves'
 import type { TestSet } from '#core/evaluate/evaluation'
 import { type Importance, permutationImportance } from '#core/explain/importance'
+import { unusualRows } from '#core/explain/unusual'
 import type { Table } from '#core/table/table'
-import { isRegression } from '#core/tasks/by-task'
+import { textFeatures } from '#core/settings/text-defaults'
+import { findsOutliers, isRegression } from '#core/tasks/by-task'
 import type { Goal } from '#core/tasks/metrics'
 import type { Tested } from '#core/tasks/tested'
 import { chooseOpening } from '#core/view/opening'
@@ -22,6 +24,8 @@ export interface TrainingData {
 }
 
 /** `names` are the features, the most relevant first. */
+const MOST_UNUSUAL = 25
+
 async function heldOutImportance(
   { model, table, target }: ScoredSample,
   metric: Goal | undefined,
@@ -61,10 +65,13 @@ async function gatherEvidence(
   const importance = await heldOutImportance(
     sample,
     document.scores?.holdout?.goal,
-    features,
+    [...new Set([...textFeatures(model.settings), ...features])],
     stage(work, 0.4, 1, 'Measuring the columns’ importance')
   )
-  return { pictures, curves: unseen && curvesOf(unseen, null), importance }
+  const unusual = findsOutliers(model.fittedTarget)
+    ? await unusualRows(model, table, work, MOST_UNUSUAL)
+    : undefined
+  return { pictures, curves: unseen && curvesOf(unseen, null), importance, unusual }
 }
 
 /** Without its training data, a model's report has its scores but no charts of rows. */

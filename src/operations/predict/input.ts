@@ -13,6 +13,7 @@ import type { ReadOptions, Rename } from '#core/table/read-options'
 import type { Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
 import { openRecords, type Records } from '#files/read/records'
+import { findsOutliers } from '#core/tasks/by-task'
 
 export interface InputRequest {
   source: Source
@@ -45,7 +46,7 @@ async function match(predictor: Predictor, request: InputRequest, work: Work): P
     request.mapping,
     request.remembered
   )
-  return { ...request, records, matches, target }
+  return { ...request, records, matches, target: findsOutliers(predictor.fittedTarget) ? null : target }
 }
 
 export async function openInput(predictor: Predictor, request: InputRequest, work: Work): Promise<Input> {
@@ -61,7 +62,7 @@ export async function openInput(predictor: Predictor, request: InputRequest, wor
 /** The target's comes last. */
 export function pairingsOf(predictor: Predictor, { records: { names }, matches, target }: Input): Pairing[] {
   const [[targetName, ...sources], all] = [wantedNames(predictor), [...matches, target]]
-  return [...sources, targetName].map((name, index) => {
+  return [...sources, ...(findsOutliers(predictor.fittedTarget) ? [] : [targetName])].map((name, index) => {
     const [match, isTarget] = [all[index], index === sources.length]
     const [column, missing] = [typeof match === 'number' ? names[match] : null, match === null && !isTarget]
     return { name, column, isTarget, missing, likely: missing ? likelyColumn(name, names, all) : null }

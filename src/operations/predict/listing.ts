@@ -41,13 +41,15 @@ function inputColumns(cached: CachedRows): CellColumn[] {
 export function listedColumns(cached: CachedRows): CellColumn[] {
   const { predictions, scoring } = cached
   const names = addedHeader(scoring, predictions)
-  const cellsOf = predictionCells(predictions)
-  const [prediction, ...measures] = outputsOf(predictions).map(({ numeric, role }, index): CellColumn => ({
-    label: names[index],
-    numeric,
-    role,
-    cell: (position) => cellsOf(position)[index]
-  }))
+  const cellsOf = predictionCells(scoring, predictions)
+  const [prediction, ...measures] = outputsOf(predictions, scoring.model.settings).map(
+    ({ numeric, role }, index): CellColumn => ({
+      label: names[index],
+      numeric,
+      role,
+      cell: (position) => cellsOf(position)[index]
+    })
+  )
   const [noteName, splitName] = names.slice(measures.length + 1)
   const note: CellColumn = {
     label: noteName,

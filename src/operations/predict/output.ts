@@ -19,19 +19,19 @@ export type OutputBatch = Pick<ScoredBatch, 'rows' | 'lines' | 'positions' | 'pr
   notes: { texts: string[] }
 }
 
-export function addedHeader({ input, heldOut }: Scoring, predictions: Predictions): string[] {
-  const names = outputsOf(predictions).map(({ name }) => name)
+export function addedHeader({ input, heldOut, model }: Scoring, predictions: Predictions): string[] {
+  const names = outputsOf(predictions, model.settings).map(({ name }) => name)
   return [...names, 'note', ...(heldOut ? ['split', 'row'] : [])].map(nameGiver(input.records.names))
 }
 
 /** A row's prediction, score and probabilities. Classes that were numbers in training are numbers again. */
-export function predictionCells(predictions: Predictions): (row: number) => Cell[] {
+export function predictionCells({ model }: Scoring, predictions: Predictions): (row: number) => Cell[] {
   const isNumeral = (name: string): boolean =>
     name.length <= SPREADSHEET_DIGITS && Number.isFinite(Number(name)) && String(Number(name)) === name
   const numbered = hasClasses(predictions) && predictions.classes.every(isNumeral)
   const cell = (value: string | number): Cell =>
     typeof value === 'number' ? Number(value.toPrecision(DIGITS)) : numbered ? Number(value) : value
-  const outputs = outputsOf(predictions)
+  const outputs = outputsOf(predictions, model.settings)
   return (row) => outputs.map(({ value }) => cell(value(row)))
 }
 
@@ -87,7 +87,7 @@ export async function* outputRows(
     const cells: Cell[][] = asTyped
       ? batch.rows
       : await withNumbers(batch, (parsers ??= numberParsers(scoring, batch)))
-    const predicted = predictionCells(predictions)
+    const predicted = predictionCells(scoring, predictions)
     const rows = cells.map((row, index) => row.concat(predicted(index), notes.texts[index]))
     if (heldOut)
       positions.forEach((position, index) =>

@@ -5,6 +5,7 @@ import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
 import { DriftMonitor } from '#core/predict/drift'
 import { noteBits, NoteCounter, type ReadColumn } from '#core/predict/notes'
+import { withoutOwnSupport } from '#core/predict/own-support'
 import type { ScoringSummary } from '#core/predict/summary'
 import { TrainingDataDetector } from '#core/predict/training-data'
 import { trainingRowMarker } from '#core/predict/training-rows'
@@ -99,7 +100,12 @@ export class Scoring {
       const reachable = withinReach(model.preparation.features, table)
       const predictions = heldOut
         ? takePredictions(heldOut.predictions, positions)
-        : await predictRows(model, reachable, allRows(rowCount), stage(work, done, batch.fraction, message))
+        : withoutOwnSupport(
+            model,
+            reachable,
+            first,
+            await predictRows(model, reachable, allRows(rowCount), stage(work, done, batch.fraction, message))
+          )
       const actual = (await this.target?.add(batch, predictions, markLearnt?.(whole))) ?? null
       this.drift.add(read.map(({ column }) => column))
       this.trainingData.add(table, first)

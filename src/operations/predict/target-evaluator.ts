@@ -14,7 +14,7 @@ import { byTask } from '#core/tasks/by-task'
 import type { FittedClasses, FittedNumber } from '#core/tasks/fitted-target'
 import { metrics } from '#core/tasks/metrics'
 import { joinPredictions, type Predictions, takePredictions } from '#core/tasks/predictions'
-import type { Target } from '#core/tasks/target'
+import { noTarget, type Target } from '#core/tasks/target'
 import { testedOn } from '#core/tasks/tasks'
 import { withNotes } from '#presentation/evaluation-notes'
 import type { Input } from './input'
@@ -94,6 +94,7 @@ export class TargetEvaluator {
   ) {
     this.reader = byTask(model.fittedTarget, {
       classify: (fitted) => classReader(fitted, input, place, this.unknown),
+      outliers: noTarget,
       regress: (fitted) => numberReader(fitted, input, place)
     })
     const weighting = input.records.names.findIndex((name) => name === model.settings.weightBy)

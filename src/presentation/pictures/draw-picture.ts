@@ -5,7 +5,7 @@ import { planeShapes } from '#core/view/plane-shapes'
 import { type ScoredSample, withRows } from '#core/view/scored-sample'
 import type { Work } from '#core/work'
 import { featuresView } from './features-view'
-import { marginView } from './margin-view'
+import { frontierView, marginView } from './margin-view'
 import { principalView } from './principal-view'
 import { predictedView, residualsView } from './residual-views'
 
@@ -29,6 +29,7 @@ export async function drawPicture(
   }
   const picture = byTask(model.fittedTarget, {
     classify: () => view === 'margin' && marginView(sample, request),
+    outliers: () => view === 'margin' && frontierView(sample, request),
     regress: (target) =>
       view !== 'margin' && (view === 'predicted' ? predictedView : residualsView)(sample, target, request)
   })

@@ -70,7 +70,7 @@ function targetAxis(sample: ScoredSample): PlacedAxis {
   if (isRegression(fittedTarget))
     return { axis: { title: fittedTarget.name, range: rangeOf(sample, actual) }, positions: actual }
   return {
-    axis: laneAxis(fittedTarget.name, fittedTarget.classes),
+    axis: laneAxis(fittedTarget.name, classesOf(model)),
     positions: spread(
       sample,
       actual.map((label) => (label < 0 ? NaN : label)),

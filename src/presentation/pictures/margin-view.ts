@@ -2,7 +2,7 @@ import { laneAxis, paddedRange, type Range } from '#core/numeric/axis'
 import { jitter } from '#core/numeric/hash'
 import { classesOf, cutScore, leadOf, machineOf, pairNamed } from '#core/view/decision'
 import { type Picture, type PictureRequest, rectangle, type Shapes } from '#core/view/picture'
-import { twoClassShapes } from '#core/view/score-shapes'
+import { frontierShapes, twoClassShapes } from '#core/view/score-shapes'
 import type { ScoredSample } from '#core/view/scored-sample'
 import { marksOf, rangeOf, rowWords } from './marks'
 
@@ -116,5 +116,25 @@ export function marginView(sample: ScoredSample, request: PictureRequest): Pictu
     caption: `${explanation} ${chosen ? `They come from ${rowsDrawn[0].toLowerCase()}${rowsDrawn.slice(1)}` : rowsDrawn}`,
     details: marks.details.slice(0, 2),
     key: { ...marks.key, margin: 'margins, at −1 and +1', ...(pair ? {} : { boundary: 'boundary' }) }
+  }
+}
+
+/** Every row's exact score, in a lane for the known cases and one for the rest. */
+export function frontierView(sample: ScoredSample, request: PictureRequest): Picture {
+  const { model, rows, scores, known } = sample
+  const lanes = Float64Array.from(rows, (row) => Number(known?.[row] === 1))
+  const axes = {
+    x: { title: 'Score: usual to the left, unusual to the right', range: paddedRange([...scores, 0]) },
+    y: laneAxis(known ? model.settings.target : '', known ? ['other rows', 'known cases'] : ['rows'])
+  }
+  const positions = { x: scores, y: swarm(sample, scores, lanes, known ? 2 : 1, axes.x.range) }
+  const viewport = request.viewport ?? { x: axes.x.range, y: axes.y.range }
+  const [x, y] = [viewport.x, viewport.y].map((range) => Float64Array.from(range))
+  return {
+    ...marksOf(sample, positions),
+    ...axes,
+    shapes: frontierShapes({ x, y, scores: [...x, ...x] }),
+    title: 'How unusual each row is',
+    caption: `Each row’s exact score, from all the features and without its own support. ${rowWords(sample, positions, viewport)}`
   }
 }

@@ -2,7 +2,7 @@
 import { paddedRange, type Range } from '#core/numeric/axis'
 import { counted, formatCount } from '#core/phrases'
 import { epsilonOf, tableRowOfVector } from '#core/pipeline/model'
-import { hasClasses } from '#core/tasks/by-task'
+import { findsOutliers, hasClasses, isRegression } from '#core/tasks/by-task'
 import type { DecisionRule } from '#core/tasks/fitted-target'
 import { classesOf, machineOf } from '#core/view/decision'
 import type { Detail, Picture, PicturePoints } from '#core/view/picture'
@@ -121,8 +121,7 @@ export function marksOf(
   const { model, rows, actual, predicted, roles } = sample
   const { pair = null, bandEdges = [], opacity = new Float32Array(rows.length).fill(1) } = options
   const { fittedTarget } = model
-  const classifies = hasClasses(fittedTarget)
-  const tube = classifies ? null : tubeOf(model, fittedTarget)
+  const tube = isRegression(fittedTarget) ? tubeOf(model, fittedTarget) : null
   const allowed = tube ? Math.max(farMiss(sample), tube(0)[1]) : 0
   const isCrossed = (value: number, at: number): boolean =>
     Math.abs(value - predicted[at]) >
@@ -132,7 +131,7 @@ export function marksOf(
     x,
     y,
     groups: Int32Array.from(actual, (value) =>
-      classifies ? value : bandEdges.filter((edge) => value >= edge).length
+      !tube ? value : bandEdges.filter((edge) => value >= edge).length
     ),
     opacity: pair
       ? opacity.map((own, at) => (pair.includes(actual[at]) ? Math.max(own, 0.6) : BYSTANDER_OPACITY * own))
@@ -142,7 +141,18 @@ export function marksOf(
     crossed: Uint8Array.from(actual, (value, at) => Number(isCrossed(value, at)))
   }
   const shared = { points, details: detailsOf(sample, pair), rowCount: roles.length }
-  if (classifies) {
+  if (findsOutliers(fittedTarget)) {
+    const crossed = Uint8Array.from(rows, (row) => Number(sample.known?.[row] === 1))
+    return {
+      // Being far from the rest, the flagged rows would be the first to fade.
+      points: { ...points, crossed, opacity: opacity.map((own, at) => Math.max(own, 0.8 * actual[at])) },
+      details: [{ label: 'Score', values: sample.scores }],
+      rowCount: roles.length,
+      groups: { kind: 'classes', names: classesOf(model) },
+      key: { boundary: 'frontier', margin: '', error: 'known case' }
+    }
+  }
+  if (hasClasses(fittedTarget)) {
     const { classes } = fittedTarget
     const boundary = pair
       ? `${classes[pair[0]]} against ${classes[pair[1]]}`

@@ -65,7 +65,8 @@ function exportTable(): void {
               ? 'Tick those to compare. Settings that differ are highlighted.'
               : 'Save another in Fit to compare the two.'
           }}</span>
-          <SelectField v-model="metric" class="push" label="Score" inline :choices="measures" />
+          <span class="push" />
+          <SelectField v-if="measures.length > 0" v-model="metric" label="Score" inline :choices="measures" />
           <button class="button" @click="exportTable">Export CSV</button>
         </div>
         <FailureNotice

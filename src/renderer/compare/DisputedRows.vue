@@ -9,6 +9,7 @@ import { letters } from '#presentation/verdict'
 import { useSelection } from '../state/selection'
 import type { RowLoader } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'
+import { noTarget } from '#core/tasks/target'
 
 const props = defineProps<{
   disputes: Disputes
@@ -22,6 +23,7 @@ const count = computed(() => props.disputes.rows.length)
 const wording = computed(() =>
   byTask(props.target, {
     classify: () => ({ how: 'disagree', better: 'right', numeric: false }),
+    outliers: noTarget,
     regress: () => ({
       how: `differ by more than ${formatNumber(props.disputes.tolerance, 3)}, half the smaller RMSE,`,
       better: 'closer',

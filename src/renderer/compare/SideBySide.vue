@@ -11,7 +11,11 @@ import RequestFrame from '../ui/RequestFrame.vue'
 import SelectField from '../ui/SelectField.vue'
 
 const MOST_SHOWN = 6
-const headings: Record<TaskName, string> = { classify: 'Boundaries', regress: 'Predictions' }
+const headings: Record<TaskName, string> = {
+  classify: 'Boundaries',
+  regress: 'Predictions',
+  outliers: 'Frontiers'
+}
 
 const props = defineProps<{ models: ModelSummary[] }>()
 

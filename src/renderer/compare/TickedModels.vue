@@ -5,6 +5,7 @@ import type { ModelSummary } from '#contract/models'
 import { inSuccession } from '#core/evaluate/comparability'
 import { type Evaluation, type TestSet, testSets } from '#core/evaluate/evaluation'
 import type { MetricName } from '#core/tasks/metrics'
+import { findsOutliers } from '#core/tasks/by-task'
 import { describeDifferences } from '#presentation/comparison'
 import { describeRows, testSetNames } from '#presentation/evaluation'
 import CurveCharts from '../fit/performance/CurveCharts.vue'
@@ -54,7 +55,11 @@ const key = computed(() => props.models.map(({ id }) => id).join())
 
 <template>
   <section class="card stack flex-none gap-14" aria-label="Comparison">
-    <template v-if="obstacle">
+    <p v-if="models.some(({ fittedTarget }) => findsOutliers(fittedTarget))" class="muted">
+      A search for unusual rows has no target, so there is no verdict. With a column of known cases, the table
+      says how many each finds.
+    </p>
+    <template v-else-if="obstacle">
       <SuccessionVerdict
         v-if="succession"
         :key="key"

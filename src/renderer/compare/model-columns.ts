@@ -10,6 +10,8 @@ import { formatMetric } from '#presentation/metrics'
 import { formatNumber, formatSeconds } from '#presentation/numbers'
 import { departures, settingColumns } from '#presentation/setting-columns'
 import type { ScoresById } from './use-comparison'
+import { findsOutliers } from '#core/tasks/by-task'
+import { describeJudgement } from '#presentation/outliers'
 
 export interface ModelCell {
   /** What it sorts by. */
@@ -36,6 +38,25 @@ export const nameColumn: ModelColumn = {
   label: 'Model',
   numeric: false,
   cell: ({ name }) => ({ value: name, text: name })
+}
+
+/** Sorts by how well the known cases are ranked, which does not depend on the share that is flagged. */
+const unusualColumn: ModelColumn = {
+  label: 'Unusual rows',
+  numeric: true,
+  descending: () => true,
+  cell({ fittedTarget, supportVectors }) {
+    if (!findsOutliers(fittedTarget)) return { value: null, text: '–' }
+    const { known } = fittedTarget
+    return {
+      value: known?.rocAuc ?? null,
+      text: `${formatCount(supportVectors)} flagged`,
+      context:
+        known &&
+        `${formatCount(known.found)} of ${formatCount(known.cases)} known · ROC area ${formatMetric('rocAuc', known.rocAuc ?? undefined)}`,
+      title: describeJudgement(fittedTarget)
+    }
+  }
 }
 
 /** The chosen metric, or the goal of a model of another task. */
@@ -99,7 +120,10 @@ export function modelColumns(models: ModelSummary[], scores: ScoresById, metric:
     return [{ label: setting.label, numeric: values.some((value) => typeof value === 'number'), cell }]
   })
   return [
-    ...testSets.map((source) => scoreColumn(source, scores, metric)),
+    ...(models.every(({ fittedTarget }) => findsOutliers(fittedTarget))
+      ? []
+      : testSets.map((source) => scoreColumn(source, scores, metric))),
+    ...(models.some(({ fittedTarget }) => findsOutliers(fittedTarget)) ? [unusualColumn] : []),
     ...settings,
     numberColumn('Support vectors', 'supportVectors', formatCount),
     numberColumn('Fit time', 'fitSeconds', formatSeconds)

@@ -3,6 +3,7 @@
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { formatCount } from '#core/phrases'
+import { findsOutliers } from '#core/tasks/by-task'
 import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
 import { wholeUpTo } from '../ui/choice'
@@ -22,6 +23,8 @@ const { request, answer } = useAnswer('explain.row', () =>
 const about = computed(() => {
   if (!answer.value) return undefined
   const { row, use, actual } = answer.value.value
+  if (findsOutliers(props.model.fittedTarget))
+    return `Row ${formatCount(row + 1)}${actual === null ? '' : ` · ${props.model.settings.target} = ${actual}`}`
   return `Row ${formatCount(row + 1)} · ${use} · ${actual === null ? 'no actual value' : `actually ${actual}`}`
 })
 

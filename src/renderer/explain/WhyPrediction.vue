@@ -2,6 +2,8 @@
 // Explains a model's prediction for any record, which the user can edit. It needs no dataset.
 import { computed, shallowRef, watch } from 'vue'
 import type { FeatureValue } from '#core/features/preparation'
+import { findsOutliers } from '#core/tasks/by-task'
+import { describeReasons } from '#presentation/outliers'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { useQuery } from '../bridge/use-request'
 import { stylesByName } from '../charts/class-style'
@@ -74,7 +76,9 @@ const reading = computed(() => {
           <div class="grow">
             <p class="small muted">{{ edits.size > 0 ? 'With your changes' : (about ?? 'This record') }}</p>
             <h2 class="row gap-6" role="status">
-              <span class="truncate">Predicted {{ why.target }}:</span>
+              <span class="truncate">{{
+                findsOutliers(why) ? 'This row is' : `Predicted ${why.target}:`
+              }}</span>
               <ClassMark :look="looks.get(why.prediction)" />
               <span class="truncate">{{
                 typeof why.prediction === 'number' ? formatNumber(why.prediction, 5) : why.prediction
@@ -90,6 +94,7 @@ const reading = computed(() => {
             @update:model-value="chosenPair = $event"
           />
         </div>
+        <p v-if="why.reasons.length > 0">What makes it so: {{ describeReasons(why.reasons) }}.</p>
         <WordEffects v-if="why.words.length > 0" :words="why.words" :colours="colours" />
         <TermSum label="By support vector" :sum="vectorTerms(why)" :colours="colours" />
         <p v-if="reading" class="small muted">{{ reading }}</p>

@@ -35,6 +35,12 @@ export function wordingOf(why: Explanation): Wording {
       weight: 'λ y',
       formula: 'λᵢ yᵢ k(xᵢ, x)'
     }),
+    outliers: () => ({
+      total: 'Score',
+      ways: ['Towards usual', 'Towards unusual'],
+      weight: '−λ',
+      formula: '−λᵢ k(xᵢ, x)'
+    }),
     regress: ({ summed }) => ({
       total: `Predicted ${summed}`,
       ways: ['Downwards', 'Upwards'],

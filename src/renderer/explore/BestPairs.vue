@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { counted } from '#core/phrases'
-import type { TaskName } from '#core/tasks/by-task'
+import { isRegression, type JudgedTask } from '#core/tasks/by-task'
 import { formatPercent } from '#presentation/numbers'
 import type { Request } from '../bridge/use-request'
 import RequestFrame from '../ui/RequestFrame.vue'
@@ -10,11 +10,11 @@ import { useExplore } from './use-explore'
 const props = defineProps<{ request: Request<'explore.pairs'>; current: [string, string] | null }>()
 const explore = useExplore()
 
-const wordings: Record<TaskName, { verb: string; metric: string; format(value: number): string }> = {
+const wordings: Record<JudgedTask, { verb: string; metric: string; format(value: number): string }> = {
   classify: { verb: 'separate', metric: 'Balanced accuracy', format: (value) => formatPercent(value, 0) },
   regress: { verb: 'predict', metric: 'R²', format: (value) => value.toFixed(2).replace('-', '−') }
 }
-const wording = computed(() => wordings[props.request.value?.task ?? 'classify'])
+const wording = computed(() => wordings[isRegression(props.request.value) ? 'regress' : 'classify'])
 
 const method = computed(() => {
   if (!props.request.value) return ''

@@ -7,6 +7,7 @@ import { useFit } from '../fit/state/use-fit'
 import { defineDatasetStore } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { toast } from '../state/toasts'
+import { findsOutliers } from '#core/tasks/by-task'
 
 export type ExploreView = 'overview' | 'distribution' | 'scatter' | 'correlations'
 type RowsToExplore = Input<'explore.findings'>
@@ -19,9 +20,11 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
   const plane = shallowRef<[string, string] | null>(null)
   const byTarget = ref(true)
 
-  /** Null when the target cannot be predicted. */
+  /** Null when there is no target, or it cannot be predicted. */
   const training = computed((): HoldoutSettings | null =>
-    fit.settings && !fit.target.failure ? pickSettings(fit.settings, affecting('target', 'holdout')) : null
+    fit.settings && !fit.target.failure && !findsOutliers(fit.settings)
+      ? pickSettings(fit.settings, affecting('target', 'holdout'))
+      : null
   )
 
   /** The rows that a view looks at. */

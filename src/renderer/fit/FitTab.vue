@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { findsOutliers } from '#core/tasks/by-task'
 import EmptyState from '../ui/EmptyState.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import FitNotices from './FitNotices.vue'
@@ -39,7 +40,7 @@ const machines = computed(() => {
           v-else
           class="card"
           title="No model yet"
-          :detail="`Press Fit to predict “${fit.settings.target}” from the ticked features. The settings start at sound values.`"
+          :detail="`Press Fit to ${findsOutliers(fit.settings) ? 'find unusual rows by' : `predict “${fit.settings.target}” from`} the ticked features. The settings start at sound values.`"
         />
       </template>
     </div>

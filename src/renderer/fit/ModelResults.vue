@@ -2,9 +2,11 @@
 // The model on show: how good it is, what to know of it, its picture and its panels.
 import { computed, useTemplateRef, watchPostEffect } from 'vue'
 import type { ModelSummary } from '#contract/models'
+import { findsOutliers } from '#core/tasks/by-task'
 import TabStrip from '../ui/TabStrip.vue'
 import FitNotices from './FitNotices.vue'
-import { fitPanels } from './panels'
+import OutlierHeadline from './OutlierHeadline.vue'
+import { fitPanels, outlierPanels } from './panels'
 import ScoreHeadline from './performance/ScoreHeadline.vue'
 import { provideScores } from './performance/use-scores'
 import { useFit } from './state/use-fit'
@@ -14,7 +16,8 @@ const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 provideScores(() => props.model)
 
-const panel = computed(() => fitPanels.find(({ value }) => value === fit.panel)?.view)
+const panels = computed(() => (findsOutliers(props.model.fittedTarget) ? outlierPanels : fitPanels))
+const panel = computed(() => panels.value.find(({ value }) => value === fit.panel) ?? panels.value[0])
 const picture = useTemplateRef('picture')
 watchPostEffect(() => {
   if (!fit.revealingPanel || !picture.value) return
@@ -24,7 +27,8 @@ watchPostEffect(() => {
 </script>
 
 <template>
-  <ScoreHeadline :model="model" />
+  <OutlierHeadline v-if="findsOutliers(model.fittedTarget)" :model="model" :fitted="model.fittedTarget" />
+  <ScoreHeadline v-else :model="model" />
   <FitNotices />
   <section
     ref="picture"
@@ -35,13 +39,14 @@ watchPostEffect(() => {
     <ModelViews :model="model" />
   </section>
   <TabStrip
-    v-model="fit.panel"
+    :model-value="panel.value"
     class="card panels"
     :class="{ stale: fit.stale && !(fit.request.slow && fit.panel === 'solver') }"
     label="About the model"
-    :choices="fitPanels"
+    :choices="panels"
+    @update:model-value="fit.panel = $event"
   >
-    <KeepAlive><component :is="panel" :model="model" /></KeepAlive>
+    <KeepAlive><component :is="panel.view" :model="model" /></KeepAlive>
   </TabStrip>
 </template>
 

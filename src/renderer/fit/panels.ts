@@ -13,3 +13,9 @@ export const fitPanels: { value: string; label: string; view: Component }[] = [
   { value: 'solver', label: 'Solver', view: SolverPanel },
   { value: 'why', label: 'Why this prediction?', view: WhyPanel }
 ]
+
+/** With no target there is nothing to score, and the support vectors are the answer. */
+export const outlierPanels = [
+  { value: 'vectors', label: 'Unusual rows', view: VectorsPanel },
+  ...fitPanels.filter(({ value }) => value === 'solver' || value === 'why')
+]

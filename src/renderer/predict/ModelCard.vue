@@ -10,6 +10,7 @@ import { useQuery } from '../bridge/use-request'
 import ExportModelMenu from '../export/ExportModelMenu.vue'
 import VerdictBadge from '../fit/controls/VerdictBadge.vue'
 import { classNames } from '../fit/state/classes'
+import { describePurpose } from '#presentation/outliers'
 
 const props = defineProps<{ model: ModelSummary }>()
 
@@ -40,7 +41,7 @@ const rule = computed(() => {
     <h2 class="small">Model</h2>
     <slot />
     <div class="small muted">
-      <p>Predicts “{{ model.fittedTarget.name }}” from {{ counted(model.features.length, 'feature') }}</p>
+      <p>{{ describePurpose(model.fittedTarget) }} from {{ counted(model.features.length, 'feature') }}</p>
       <p v-if="rule">{{ rule }}</p>
       <template v-if="score">
         <p>{{ score.text }}</p>

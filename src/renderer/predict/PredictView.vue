@@ -19,6 +19,7 @@ import PredictionResults from './PredictionResults.vue'
 import RowsPicker from './RowsPicker.vue'
 import TypedRow from './TypedRow.vue'
 import { useRowsToScore } from './use-rows-to-score'
+import { findsOutliers } from '#core/tasks/by-task'
 
 const props = defineProps<{ model: ModelSummary }>()
 
@@ -118,7 +119,7 @@ const matched = computed(() => {
         v-else
         class="card grow"
         title="Drop a file to score"
-        :detail="`Every row gets a prediction of “${model.fittedTarget.name}”. The columns can be in any order, and others pass through as they are.`"
+        :detail="`Every row ${findsOutliers(model.fittedTarget) ? 'is called usual or unusual, with a score' : `gets a prediction of “${model.fittedTarget.name}”`}. The columns can be in any order, and others pass through as they are.`"
       >
         <button class="button primary" @click="choice.browse()">Choose a file…</button>
         <button class="button" @click="pasting = true">Paste rows…</button>

@@ -5,7 +5,7 @@ import type { PredictionResult, RowsToScore } from '#contract/predict'
 import { counted, formatCount } from '#core/phrases'
 import type { NoteCode } from '#core/predict/notes'
 import type { ReadOptions } from '#core/table/read-options'
-import type { TaskName } from '#core/tasks/by-task'
+import type { JudgedTask } from '#core/tasks/by-task'
 import { metricInWords, type MetricName, metrics } from '#core/tasks/metrics'
 import { describeContext, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
@@ -18,7 +18,7 @@ const props = defineProps<{ result: PredictionResult; from: RowsToScore['from'];
 defineEmits<{ reread: [change: Partial<ReadOptions>]; show: [kind: NoteCode] }>()
 
 const FEW_SHIFTS = 3
-const shownMetrics: Record<TaskName, MetricName[]> = {
+const shownMetrics: Record<JudgedTask, MetricName[]> = {
   classify: ['accuracy', 'balancedAccuracy'],
   regress: ['rmse', 'r2']
 }

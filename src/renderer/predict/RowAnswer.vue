@@ -6,6 +6,7 @@ import type { PredictedRow } from '#contract/predict'
 import NoticeBox from '../ui/NoticeBox.vue'
 import StatTile from '../ui/StatTile.vue'
 import { formatAnswer } from './answers'
+import { findsOutliers } from '#core/tasks/by-task'
 
 const props = defineProps<{ model: ModelSummary; row: PredictedRow }>()
 
@@ -17,7 +18,9 @@ const tiles = computed(() => {
     .filter(({ role }) => role === 'probability')
     .sort((a, b) => Number(b.cell) - Number(a.cell))
   const labels: Partial<Record<string, string>> = {
-    prediction: `Predicted ${props.model.fittedTarget.name}`,
+    prediction: findsOutliers(props.model.fittedTarget)
+      ? 'This row is'
+      : `Predicted ${props.model.fittedTarget.name}`,
     score: 'Score'
   }
   return [

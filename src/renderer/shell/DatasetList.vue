@@ -14,6 +14,7 @@ import NameDialog from '../ui/NameDialog.vue'
 import { browseForUpdate } from '../update/update-dataset'
 import LibraryEntry from './LibraryEntry.vue'
 import SampleList from './SampleList.vue'
+import { findsOutliers } from '#core/tasks/by-task'
 
 const library = useLibrary()
 const renaming = shallowRef<{ title: string; name: string; submit(name: string): unknown } | null>(null)
@@ -66,7 +67,9 @@ function modelActions(model: ModelSummary): MenuItem[] {
             v-for="model in library.importedModels"
             :key="model.id"
             :name="model.name"
-            :detail="`predicts ${model.fittedTarget.name}`"
+            :detail="
+              findsOutliers(model.fittedTarget) ? 'finds unusual rows' : `predicts ${model.fittedTarget.name}`
+            "
             :current="model.id === library.currentModel?.id"
             :actions="modelActions(model)"
             @choose="library.chosenModelId = model.id"

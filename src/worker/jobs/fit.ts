@@ -45,7 +45,7 @@ export const fitJobs = {
       task: target.task,
       classes,
       rows: target.rows.length,
-      rating: isRating(columnNamed(table, target.name))
+      rating: hasClasses(target) && isRating(columnNamed(table, target.name))
     }
   },
 

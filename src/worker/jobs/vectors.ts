@@ -1,6 +1,7 @@
 import type { CheckedInput } from '#contract/index'
 import { MarginError } from '#core/errors'
 import { explain } from '#core/explain/explain'
+import { unusualRows } from '#core/explain/unusual'
 import { scoreVectors } from '#core/explain/vector-scores'
 import { tellingWords } from '#core/explain/words'
 import { matrixBytes } from '#core/numeric/matrix'
@@ -10,6 +11,7 @@ import { writeRows } from '#files/write/write-rows'
 import {
   exportedVectors,
   listVectors,
+  unusualTable,
   vectorCells,
   vectorTable,
   type VectorTable
@@ -17,6 +19,7 @@ import {
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { fittedModel, rowsAreCurrent } from '../stored-evaluations'
+import { findsOutliers } from '#core/tasks/by-task'
 
 const LISTED_WORDS = 30
 
@@ -25,6 +28,15 @@ async function vectorsOf(
   { modelId, pair }: Pick<CheckedInput<'vectors.list'>, 'modelId' | 'pair'>
 ): Promise<VectorTable> {
   const fitted = await fittedModel(context, modelId)
+  if (findsOutliers(fitted.model.fittedTarget)) {
+    const list = async (): Promise<VectorTable> =>
+      unusualTable(fitted, await unusualRows(fitted.model, fitted.table, context.work))
+    return context.cache.get(
+      `unusual ${modelId}`,
+      list,
+      ({ rows, model }) => 300 * rows.length + matrixBytes(model.svm.vectors)
+    )
+  }
   const vectorScores = await context.cache.get(
     `vectorScores ${modelId}`,
     () => scoreVectors(fitted.model, context.work),
@@ -77,7 +89,7 @@ export const vectorJobs = {
     return {
       row,
       record: model.preparation.features.map(({ name }) => valueAt(columnNamed(table, name), row)),
-      actual: cellAt(columnNamed(table, model.fittedTarget.name), row),
+      actual: model.settings.target ? cellAt(columnNamed(table, model.settings.target), row) : null,
       use: trainingRows.includes(row) ? 'training' : holdoutRows.includes(row) ? 'held out' : 'not used'
     }
   },

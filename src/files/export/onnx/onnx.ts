@@ -2,17 +2,11 @@ import { sourceColumns } from '#core/features/preparation'
 import type { Model } from '#core/pipeline/model'
 import { nameGiver } from '#core/predict/name-giver'
 import { byTask, hasClasses } from '#core/tasks/by-task'
-import {
-  type DecisionRule,
-  type FittedNumber,
-  LARGEST_LOGARITHM,
-  type Sigmoid
-} from '#core/tasks/fitted-target'
+import { type FittedNumber, LARGEST_LOGARITHM, outlierClasses, type Sigmoid } from '#core/tasks/fitted-target'
 import { LOG_ODDS_LIMIT } from '#core/tasks/class-rule'
 import { describeModel } from '#presentation/model'
 import { onnxCaveats } from '../caveats'
-import { machinesByClass } from '../layout'
-import { refuseText } from '../layout'
+import { machinesByClass, refuseText } from '../layout'
 import { Graph, type Value } from './graph'
 import { declareInputs } from './preparation'
 import { encodeOnnx } from './protobuf'
@@ -41,16 +35,19 @@ function byClass(graph: Graph, values: Value, classCount: number): Value {
   ])
 }
 
-/** Wins less losses, plus a fraction that grows with the summed score and so only breaks ties. */
-function votes(graph: Graph, scores: Value, classCount: number): Value {
+/** As in core/tasks/class-rule.ts: wins, plus a fraction that grows with the summed score and so only breaks ties. */
+function votes(graph: Graph, scores: Value, classCount: number, toRank: boolean): Value {
   const results = graph.apply('Where', [graph.apply('Greater', [scores, 0]), 1, -1])
   const [balance, sums] = [results, scores].map((values) =>
     graph.sum(byClass(graph, values, classCount), 2, false)
   )
-  return graph.apply('Add', [
-    balance,
-    graph.apply('Div', [sums, graph.apply('Add', [graph.apply('Abs', [sums]), 1])])
-  ])
+  const wins = graph.apply('Div', [graph.apply('Add', [balance, classCount - 1]), 2])
+  // ONNX Runtime has no arctangent of doubles. The single-precision one gives the class scores, but would make ties of
+  // close sums. So the label goes by another fraction of the same order.
+  const fraction = toRank
+    ? graph.apply('Div', [sums, graph.apply('Add', [graph.apply('Abs', [sums]), 1])])
+    : graph.cast(graph.apply('Atan', [graph.cast(sums, 'float')]), 'double')
+  return graph.apply('Add', [wins, graph.apply('Div', [fraction, 4])])
 }
 
 /** The closed form of core/tasks/class-rule.ts. For two classes it is the sigmoid itself. */
@@ -71,7 +68,7 @@ function addClassOutputs(
   graph: Graph,
   scores: Value,
   classes: string[],
-  { calibration, threshold, labelWeights }: DecisionRule
+  { calibration, threshold, labelWeights, settings }: Model
 ): void {
   const chances = calibration && probabilities(graph, scores, calibration, classes.length)
   const score = classes.length === 2 ? graph.columns(scores, [0], []) : null
@@ -83,7 +80,10 @@ function addClassOutputs(
     chances && labelWeights ? graph.apply('Mul', [chances, graph.doubles(labelWeights)]) : chances
   const label = score
     ? graph.cast(isPositive(score), 'int64')
-    : graph.apply('ArgMax', [weighted ?? votes(graph, scores, classes.length)], { axis: 1, keepdims: 0 })
+    : graph.apply('ArgMax', [weighted ?? votes(graph, scores, classes.length, true)], {
+        axis: 1,
+        keepdims: 0
+      })
   const name = graph.apply('LabelEncoder', [label], {
     keys_int64s: { ints: [...classes.keys()] },
     values_strings: { strings: classes },
@@ -96,9 +96,11 @@ function addClassOutputs(
       { name: 'score', type: 'double', shape: [], description: `Positive on the side of “${classes[1]}”.` },
       score
     )
-  if (!chances) return
   const description = 'In the order of “classes” in the metadata.'
-  graph.output({ name: 'probabilities', type: 'double', shape: [classes.length], description }, chances)
+  const each = { type: 'double' as const, shape: [classes.length], description }
+  if (!score && settings.classScores)
+    graph.output({ name: 'scores', ...each }, votes(graph, scores, classes.length, false))
+  if (chances) graph.output({ name: 'probabilities', ...each }, chances)
 }
 
 function predictedValue(graph: Graph, { shift, scale, log }: FittedNumber, score: Value): Value {
@@ -117,6 +119,7 @@ export function modelAsOnnx(model: Model, { doubles }: OnnxOptions = { doubles: 
   const scores = machineScores(graph, model)
   byTask(fittedTarget, {
     classify: ({ classes }) => addClassOutputs(graph, scores, classes, model),
+    outliers: () => addClassOutputs(graph, scores, outlierClasses, model),
     regress: (fitted) =>
       graph.output(
         { name: 'prediction', type: 'double', shape: [], description: 'In the target’s own units.' },

@@ -1,6 +1,7 @@
 import type { Curves } from '#core/evaluate/curves'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import type { Importance } from '#core/explain/importance'
+import type { UnusualRow } from '#core/explain/unusual'
 import type { Picture } from '#core/view/picture'
 import type { ModelDocument } from '../../model-file/model-file'
 
@@ -11,6 +12,8 @@ export interface Evidence {
   curves: Curves | null
   /** On the held-out rows. */
   importance: Importance | null
+  /** The first of a ranked list. */
+  unusual?: UnusualRow[]
 }
 
 export interface ReportContent extends ModelDocument {

@@ -3,9 +3,9 @@ import { type Evaluation, testSets } from '#core/evaluate/evaluation'
 import type { Importance } from '#core/explain/importance'
 import { linearWeights } from '#core/explain/linear-weights'
 import { counted, formatCount, quotedList } from '#core/phrases'
-import { solverStatus } from '#core/pipeline/facts'
+import { modelFacts, solverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
-import { byTask, hasClasses, isRegression } from '#core/tasks/by-task'
+import { byTask, findsOutliers, hasClasses, isRegression } from '#core/tasks/by-task'
 import { metricInWords, type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
 import {
   describeContext,
@@ -25,6 +25,7 @@ import { type Content, markup, type Markup, paragraph, section, table } from './
 import { pictureChart } from './picture-chart'
 import { FULL_WIDTH, HALF_WIDTH } from './plot'
 import { barChart, confusionChart, curveCharts, errorChart } from './score-charts'
+import { describeFlagged, describeJudgement, describeReasons } from '#presentation/outliers'
 
 const MOST_BARS = 12
 const MOST_CLASSES_IN_MATRIX = 30
@@ -33,8 +34,11 @@ function purpose({ fittedTarget, preparation, data }: Model): string {
   const what = byTask(fittedTarget, {
     classify: ({ classes }) =>
       classes.length === 2 ? `“${classes[1]}” or “${classes[0]}”` : `one of ${classes.length} classes`,
-    regress: () => 'a number'
+    regress: () => 'a number',
+    outliers: () => ''
   })
+  if (findsOutliers(fittedTarget))
+    return `This model finds unusual rows by ${counted(preparation.features.length, 'column')} of ${data.name}.`
   return `This model predicts “${fittedTarget.name}”, which is ${what}, from ${counted(preparation.features.length, 'other column')}. It learnt from ${counted(data.trainingRows.length, 'row')} of ${data.name}.`
 }
 
@@ -50,6 +54,22 @@ function verdictOn(scores: Evaluation, target: string): string {
       ? ['The score is optimistic, because the settings were tuned on the same rows.']
       : [])
   ].join(' ')
+}
+
+function unscored(model: Model): string {
+  const { fittedTarget } = model
+  if (!findsOutliers(fittedTarget))
+    return 'No rows were set aside to test it on, so nothing here says how well it predicts.'
+  return `It ${describeFlagged(modelFacts(model)).replace('Flags', 'flags')}. ${describeJudgement(fittedTarget)}`
+}
+
+export function unusualSection({ evidence }: ReportContent): Content {
+  const rows = evidence?.unusual?.map(({ row, score, reasons }) => [
+    formatCount(row + 1),
+    describeReasons(reasons),
+    score.toFixed(3)
+  ])
+  return rows && section('The most unusual rows', table(['Row', 'What makes it unusual', 'Score'], rows, 2))
 }
 
 function tile(label: string, value: string, context: string): Markup {
@@ -75,7 +95,7 @@ export function summary(content: ReportContent): Content {
     ({ message }) => markup`<li>${message}</li>`
   )
   return [
-    markup`<p class="lead">${purpose(model)} ${leading ? verdictOn(leading.scores, model.fittedTarget.name) : 'No rows were set aside to test it on, so nothing here says how well it predicts.'}</p>`,
+    markup`<p class="lead">${purpose(model)} ${leading ? verdictOn(leading.scores, model.fittedTarget.name) : unscored(model)}</p>`,
     notes !== '' && markup`<p class="notes">${notes}</p>`,
     markup`<div class="tiles">${tiles}${tile('The solver', verdictNames[status.verdict], describeStatus(status))}</div>`,
     warnings.length > 0

@@ -10,6 +10,7 @@ import { byTask } from '#core/tasks/by-task'
 import { loggedName } from '#core/tasks/fitted-target'
 import { describeValidation } from '#presentation/evaluation'
 import {
+  describeEquivalent,
   describeSolverChoice,
   describeVectors,
   formatGap,
@@ -57,6 +58,7 @@ function targetWords({ fittedTarget, data }: Model): string {
         classes.slice(0, 30).map((own, label) => `${own} (${share(counts[label])})`),
         classes.length
       )}`,
+    outliers: () => 'none: it finds unusual rows',
     regress: ({ name, log }) =>
       `${name}, a number${log ? `, fitted as ${loggedName({ name, log })} and predicted in its own units` : ''}`
   })
@@ -200,7 +202,7 @@ function certificateSection(model: Model, facts: ModelFacts): Markup {
       machines.reduce((largest, { certificate }) => Math.max(largest, certificate.residuals[key]), 0),
       2
     )
-  const { status } = facts
+  const [{ status }, equivalent] = [facts, describeEquivalent(machines, model.fittedTarget)]
   return section(
     'Certificate',
     paragraph(verdictWords[status.verdict]),
@@ -220,6 +222,7 @@ function certificateSection(model: Model, facts: ModelFacts): Markup {
         'Support vectors',
         `${formatCount(facts.supportVectors)} of ${counted(facts.trainingRows, 'row')}: ${describeVectors(facts)}`
       ],
+      ...(equivalent ? [['ν comes to', equivalent]] : []),
       [
         'Solver',
         `${status.solvers.join(' and ')} (${describeSolverChoice(model)}); ${counted(status.steps, 'step')} in ${formatSeconds(facts.fitSeconds)}`

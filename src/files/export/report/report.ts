@@ -1,5 +1,6 @@
+import { findsOutliers } from '#core/tasks/by-task'
 import type { ReportContent } from './content'
-import { performance, summary, workings } from './findings'
+import { performance, summary, unusualSection, workings } from './findings'
 import { Markup, markup } from './html'
 import { method } from './method'
 import { styleSheet } from './style'
@@ -7,7 +8,9 @@ import { styleSheet } from './style'
 /** One page that needs nothing else: it has no script, and may fetch nothing. */
 export function reportHtml(content: ReportContent): string {
   const { model, name, date } = content
-  const title = `Predicting ${model.fittedTarget.name}`
+  const title = findsOutliers(model.fittedTarget)
+    ? `Unusual rows of ${model.data.name}`
+    : `Predicting ${model.fittedTarget.name}`
   return markup`<!doctype html>
 <html lang="en">
 <head>
@@ -21,7 +24,7 @@ export function reportHtml(content: ReportContent): string {
 <main>
 <h1>${title}</h1>
 <p class="muted">${name} · a support vector machine, fitted with Margin · report of ${date}</p>
-${[summary(content), workings(content), performance(content), method(content)]}
+${[summary(content), unusualSection(content), workings(content), performance(content), method(content)]}
 </main>
 </body>
 </html>

@@ -9,6 +9,7 @@ import {
   type DecisionRule,
   type FittedNumber,
   LARGEST_LOGARITHM,
+  outlierClasses,
   type Sigmoid
 } from '#core/tasks/fitted-target'
 import { interpret, outputsOf } from '#core/tasks/tasks'
@@ -58,17 +59,18 @@ function twoClasses(
 function manyClasses(
   sql: Dialect,
   classes: string[],
-  { calibration, labelWeights }: DecisionRule,
+  { calibration, labelWeights, settings }: Model,
   scores: string[]
 ): Decision {
   const standing = (machines: SignedMachine[]): string => {
-    if (calibration) {
-      const against = machines.map(
-        ({ machine, sign }) =>
-          `exp(${sign > 0 ? '-' : ''}${logOdds(sql, calibration[machine], scores[machine])})`
-      )
-      return `1 / (1 + ${sum(against)})`
-    }
+    if (!calibration) return votesOf(machines)
+    const against = machines.map(
+      ({ machine, sign }) =>
+        `exp(${sign > 0 ? '-' : ''}${logOdds(sql, calibration[machine], scores[machine])})`
+    )
+    return `1 / (1 + ${sum(against)})`
+  }
+  const votesOf = (machines: SignedMachine[]): string => {
     const votes = machines.map(
       ({ machine, sign }) => `CASE WHEN ${scores[machine]} ${sign > 0 ? '>' : '<='} 0 THEN 1 ELSE 0 END`
     )
@@ -87,9 +89,16 @@ function manyClasses(
     weighted.map((own, index) => [own, sql.text(classes[index])]),
     'NULL'
   )
+  const classScores = (settings.classScores ? machinesByClass(classes.length) : []).map(
+    (machines, own): Named => [`v${own}`, votesOf(machines)]
+  )
   return {
-    layers: [{ alias: 'classes', columns }],
-    outputs: [label, ...(calibration ? votes.map((own) => `${own} / ${sum(votes)}`) : [])]
+    layers: [{ alias: 'classes', columns: [...columns, ...classScores] }],
+    outputs: [
+      label,
+      ...classScores.map(([name]) => `classes.${name}`),
+      ...(calibration ? votes.map((own) => `${own} / ${sum(votes)}`) : [])
+    ]
   }
 }
 
@@ -100,12 +109,13 @@ function predictedValue(sql: Dialect, { shift, scale, log }: FittedNumber, score
   return `${sql.greatest}(${sql.number(0)}, exp(${bounded}) - ${sql.number(log.offset)})`
 }
 
-function decision(sql: Dialect, rule: DecisionRule, scores: string[]): Decision {
+function decision(sql: Dialect, rule: Model, scores: string[]): Decision {
   return byTask(rule.fittedTarget, {
     classify: ({ classes }) =>
       classes.length === 2
         ? twoClasses(sql, classes, rule, scores[0])
         : manyClasses(sql, classes, rule, scores),
+    outliers: () => twoClasses(sql, outlierClasses, rule, scores[0]),
     regress: (fitted) => ({ layers: [], outputs: [predictedValue(sql, fitted, scores[0])] })
   })
 }
@@ -148,10 +158,9 @@ export function modelAsSql(model: Model, { dialect, table, note }: SqlOptions): 
     model.fittedTarget.name,
     ...sourceColumns(model.preparation).map(({ name }) => name)
   ])
-  const outputs = outputsOf(interpret(model, new Float64Array(0))).map(({ name }, index): Named => [
-    sql.identifier(free(name)),
-    decided.outputs[index]
-  ])
+  const outputs = outputsOf(interpret(model, new Float64Array(0)), model.settings).map(
+    ({ name }, index): Named => [sql.identifier(free(name)), decided.outputs[index]]
+  )
   if (note) outputs.push([sql.identifier(free('note')), noteOf(sql, sourceColumns(model.preparation))])
   // Spark fills in ${variables} even within a comment.
   const caveats = sqlCaveats(model.preparation).map((caveat) => `-- ${caveat.replaceAll('${', '$ {')}\n`)

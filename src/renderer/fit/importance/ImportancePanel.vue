@@ -7,6 +7,7 @@ import { useQuery } from '../../bridge/use-request'
 import EmptyState from '../../ui/EmptyState.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import ImportanceChart from './ImportanceChart.vue'
+import TellingWords from './TellingWords.vue'
 import WeightsChart from './WeightsChart.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
@@ -33,6 +34,7 @@ watch(
   () => request.runs,
   () => (earlier.value = true)
 )
+const texts = computed(() => props.model.features.filter(({ type }) => type === 'text').length)
 const unmeasured = computed(() => (request.busy ? 0 : (importance.value?.unmeasured ?? 0)))
 
 function measureAll(): void {
@@ -43,6 +45,7 @@ function measureAll(): void {
 
 <template>
   <div class="panel auto-columns">
+    <div v-if="texts > 0" class="words"><TellingWords :model="model" /></div>
     <EmptyState
       v-if="model.versionId === null"
       title="No rows to shuffle"
@@ -61,11 +64,14 @@ function measureAll(): void {
         so both can look unimportant. This describes the model, not cause and effect.
       </p>
     </div>
-    <WeightsChart v-if="model.kernel.kind === 'linear'" :model="model" />
+    <WeightsChart v-if="model.kernel.kind === 'linear' && texts < model.features.length" :model="model" />
   </div>
 </template>
 
 <style scoped>
+.words {
+  grid-column: 1 / -1;
+}
 .panel {
   gap: 16px 28px;
   align-items: start;

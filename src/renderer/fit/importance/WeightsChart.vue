@@ -13,7 +13,6 @@ import RequestFrame from '../../ui/RequestFrame.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import { classNames } from '../state/classes'
 import RankedBars from './RankedBars.vue'
-import TellingWords from './TellingWords.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 
@@ -38,6 +37,7 @@ const sides = computed(() =>
         colour: styles[label]?.colour ?? theme.value.muted
       }))
     },
+    outliers: () => [],
     regress: () =>
       ['lowers', 'raises'].map((verb, side) => ({
         text: `${verb} the prediction`,
@@ -80,7 +80,6 @@ function figures(): Figures {
 </script>
 
 <template>
-  <TellingWords v-if="model.features.some(({ type }) => type === 'text')" :model="model" />
   <RequestFrame :request="report">
     <RankedBars
       v-if="bars.length > 0"

@@ -52,6 +52,7 @@ const summary = computed(() => {
       @update:model-value="fit.change({ weightBy: $event })"
     />
     <SettingControl name="probability" :settings />
+    <SettingControl v-if="classes.length > 2" name="classScores" :settings />
     <SettingControl name="coef0" :settings :placeholder="settings.kernel === 'polynomial' ? '1' : '0'" />
     <SettingControl v-for="name in advanced" :key="name" :name :settings />
   </FoldOut>

@@ -15,6 +15,7 @@ import BestFeaturesDialog from '../select/BestFeaturesDialog.vue'
 import { useFit } from '../state/use-fit'
 import TransformsDialog from '../transforms/TransformsDialog.vue'
 import FeatureRows, { type FeatureRow } from './FeatureRows.vue'
+import { findsOutliers } from '#core/tasks/by-task'
 
 const LEAST_FULL_BAR = 0.15
 
@@ -28,18 +29,18 @@ const wanted = ref('')
 const choosingBest = ref(false)
 const transforming = ref(false)
 
+const hasTarget = computed(() => !findsOutliers(props.settings))
 const ranking = useQuery('features.relevance', () =>
-  fit.starting.busy
+  fit.starting.busy || !hasTarget.value
     ? undefined
     : { versionId: dataset.value.versionId, ...pickSettings(props.settings, affecting('target', 'holdout')) }
 )
 const ranked = computed(
   () =>
     new Map(
-      (ranking.failure ? null : ranking.value)?.columns.map(({ name, relevance }, rank) => [
-        name,
-        { relevance, rank }
-      ])
+      (ranking.failure || !hasTarget.value ? null : ranking.value)?.columns.map(
+        ({ name, relevance }, rank) => [name, { relevance, rank }]
+      )
     )
 )
 
@@ -82,7 +83,8 @@ const kept = computed(() =>
 const tied = computed(() => new Set(tiedTo(fit.columns, target.value)))
 
 function reasonAgainst({ name, exclusion }: FitColumn): string | null {
-  const { split } = props.settings
+  const { split, weightBy } = props.settings
+  if (name === weightBy) return 'weights the rows'
   if (split.by !== 'random' && split.column === name) return 'splits the rows'
   if (tied.value.has(name)) return 'tied to the target'
   return exclusion && exclusionWords[exclusion]
@@ -100,7 +102,13 @@ function rowAt(index: number): FeatureRow {
   const transform = (isTicked && transforms.value.get(name)) || null
   const note =
     isTicked && kept.value?.has(name) === false ? 'not kept' : transform ? null : reasonAgainst(column)
-  return { name, note, transform, ticked: isTicked, relevance: ranked.value.get(name)?.relevance ?? null }
+  return {
+    name,
+    note,
+    transform,
+    ticked: isTicked,
+    relevance: column.exclusion === 'text' ? null : (ranked.value.get(name)?.relevance ?? null)
+  }
 }
 
 function tick(columns: FitColumn[], on: boolean): void {
@@ -135,6 +143,7 @@ const scope = computed(() =>
       </button>
       <button class="link" :title="`Untick every column${scope}`" @click="tick(matches, false)">None</button>
       <button
+        v-if="hasTarget"
         class="link"
         title="Keep only the best of the ticked features"
         aria-haspopup="dialog"
@@ -145,7 +154,7 @@ const scope = computed(() =>
     </div>
     <div class="row small finding">
       <SearchBox v-model="wanted" class="grow" label="Search the features" placeholder="Search" />
-      <SelectBox v-model="order" label="Order of the features" :choices="orders" />
+      <SelectBox v-if="hasTarget" v-model="order" label="Order of the features" :choices="orders" />
     </div>
     <FeatureRows
       v-if="matches.length > 0"
@@ -160,7 +169,7 @@ const scope = computed(() =>
       <span class="grow">Keeps {{ describeSelection(settings.select) }}.</span>
       <button class="link" @click="fit.change({ select: null })">Keep all</button>
     </p>
-    <p v-else class="small muted truncate" :title="ranking.failure?.message">
+    <p v-else-if="hasTarget" class="small muted truncate" :title="ranking.failure?.message">
       <template v-if="ranking.failure">No relevance: {{ ranking.failure.message }}</template>
       <template v-else-if="ranking.value && !ranking.slow"
         >Bars: relevance on

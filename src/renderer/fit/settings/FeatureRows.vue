@@ -105,8 +105,8 @@ function hint({ note, transform, relevance }: FeatureRow): string {
             >{{ row.name }}<span v-if="row.transform" class="small muted"> · {{ row.transform }}</span></span
           >
           <span v-if="row.note" class="small muted flex-none">{{ row.note }}</span>
-          <span v-else class="meter"
-            ><span :style="{ width: `${(100 * (row.relevance ?? 0)) / fullBar}%` }"
+          <span v-else-if="row.relevance !== null" class="meter"
+            ><span :style="{ width: `${(100 * row.relevance) / fullBar}%` }"
           /></span>
         </label>
       </div>

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { type FitSettings, refusalOf, replacedByNu } from '#core/settings/settings'
-import { gammaLikeRbf, kernelKinds, kernelNames } from '#core/svm/kernel'
-import { hasClasses, isRegression, type TaskName } from '#core/tasks/by-task'
+import { gammaLikeRbf, isRadial, kernelKinds, kernelNames } from '#core/svm/kernel'
+import { findsOutliers, hasClasses, isRegression, type JudgedTask } from '#core/tasks/by-task'
 import { gammaMeaning } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 import LogSlider from '../../ui/LogSlider.vue'
@@ -14,12 +14,17 @@ import SettingControl from './SettingControl.vue'
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
 
-const kernels = kernelKinds.map((value) => ({ value, label: kernelNames[value] }))
-const costWords: Record<TaskName, { meaning: string; lowEnd: string }> = {
+const kernels = computed(() =>
+  kernelKinds
+    .filter((kind) => isRadial(kind) || !findsOutliers(props.settings))
+    .map((value) => ({ value, label: kernelNames[value] }))
+)
+const costWords: Record<JudgedTask, { meaning: string; lowEnd: string }> = {
   classify: { meaning: 'cost of a margin violation', lowEnd: 'wider margin' },
   regress: { meaning: 'cost of a row outside the tube', lowEnd: 'flatter' }
 }
 const target = computed(() => fit.target.value ?? { task: 'classify' as const })
+const words = computed(() => costWords[isRegression(target.value) ? 'regress' : 'classify'])
 const hard = computed(() => props.settings.cost === 'hard')
 
 const replaced = computed(() => replacedByNu(props.settings, target.value.task))
@@ -52,32 +57,23 @@ const fittedGamma = computed(() => {
     />
   </div>
   <NuSetting
-    v-if="replaced === 'cost'"
+    v-if="replaced === 'cost' && !findsOutliers(settings)"
     :settings
     instead="C"
     meaning="most rows inside the margin"
     :ends="['fewer errors', 'wider margin']"
   />
   <LogSlider
-    v-else
+    v-else-if="!findsOutliers(settings)"
     symbol="C"
-    :meaning="costWords[target.task].meaning"
+    :meaning="words.meaning"
     :powers="[-3, 4]"
-    :ends="[costWords[target.task].lowEnd, 'fewer errors']"
+    :ends="[words.lowEnd, 'fewer errors']"
     :check="(value) => (value > 0 ? null : 'C must be greater than 0.')"
     :disabled="hard"
     :model-value="settings.cost === 'hard' ? null : settings.cost"
     @update:model-value="fit.change({ cost: $event ?? 1 })"
   >
-    <button
-      v-if="hasClasses(target) && !hard"
-      class="link"
-      aria-label="Use ν in place of C"
-      title="State C as the most rows inside the margin"
-      @click="useNu"
-    >
-      ν
-    </button>
     <label v-if="hasClasses(target) || hard" class="check" title="Allow no violation at all">
       <input
         type="checkbox"
@@ -87,6 +83,14 @@ const fittedGamma = computed(() => {
       />hard
     </label>
   </LogSlider>
+  <button
+    v-if="hasClasses(target) && !hard && !replaced"
+    class="link small as-nu tucked"
+    aria-label="Use ν in place of C"
+    @click="useNu"
+  >
+    State it as a share of rows, ν
+  </button>
   <LogSlider
     v-if="settings.kernel !== 'linear'"
     symbol="γ"
@@ -131,6 +135,9 @@ const fittedGamma = computed(() => {
 <style scoped>
 .as-nu {
   align-self: flex-end;
+}
+.tucked {
+  margin: -12px 0 -6px;
 }
 .kinds :deep(button) {
   flex: auto;

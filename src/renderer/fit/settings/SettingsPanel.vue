@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import type { FitSettings } from '#core/settings/settings'
+import { findsOutliers } from '#core/tasks/by-task'
 import TuneButton from '../tune/TuneButton.vue'
 import { useFit } from '../state/use-fit'
 import AdvancedSettings from './AdvancedSettings.vue'
@@ -19,7 +20,7 @@ const fit = useFit()
       <FeatureList :settings="settings" />
       <KernelSettings :settings="settings" />
       <div>
-        <ValidationSettings :settings="settings" />
+        <ValidationSettings v-if="!findsOutliers(settings)" :settings="settings" />
         <AdvancedSettings :settings="settings" />
       </div>
     </div>
@@ -32,7 +33,7 @@ const fit = useFit()
         >
           Fit
         </button>
-        <TuneButton :settings="settings" />
+        <TuneButton v-if="!findsOutliers(settings)" :settings="settings" />
       </div>
       <label class="check small muted"
         ><input v-model="fit.live.enabled" type="checkbox" />Refit as settings change</label

@@ -4,25 +4,36 @@ import type { TargetSummary } from '#contract/fit'
 import type { Remedy } from '#core/errors'
 import { counted } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
-import { byTask, isRegression } from '#core/tasks/by-task'
+import { byTask, findsOutliers, isRegression } from '#core/tasks/by-task'
+import { RARE_SHARE } from '#core/tasks/target'
 import { formatPercent } from '#presentation/numbers'
-import { namedChoices } from '../../ui/choice'
+import { type Choice, namedChoices } from '../../ui/choice'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import GoalSelect from '../controls/GoalSelect.vue'
 import { useFit } from '../state/use-fit'
+import OutlierSettings from './OutlierSettings.vue'
 
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
 
-const choices = computed(() =>
-  namedChoices(fit.columns.filter(({ type }) => type !== 'date').map(({ name }) => name))
-)
+const choices = computed((): Choice<string | null>[] => [
+  ...namedChoices(fit.columns.filter(({ type }) => type !== 'date').map(({ name }) => name)),
+  { value: null, label: 'Nothing: find unusual rows' }
+])
 const classes = computed(() => fit.target.value?.classes ?? [])
 const numeric = computed(() =>
   fit.columns.some(({ name, type }) => name === props.settings.target && type === 'number')
 )
 const remedies = computed(() => fit.target.failure?.remedies as Remedy<Partial<FitSettings>>[] | undefined)
+
+/** A target with a rare class goes on as the known cases, and so cannot give itself away as a feature. */
+function choose(target: string | null): void {
+  if (target !== null) return fit.change({ target, task: null })
+  const [usual, rare] = classes.value.map(({ rows }) => rows)
+  const marksCases = classes.value.length === 2 && rare < RARE_SHARE * (usual + rare)
+  fit.change({ task: 'outliers', target: marksCases ? props.settings.target : '' })
+}
 
 function describeClasses({ classes, rows }: TargetSummary): string {
   if (classes.length > 2) return counted(classes.length, 'class', 'classes')
@@ -30,7 +41,9 @@ function describeClasses({ classes, rows }: TargetSummary): string {
 }
 const summary = computed(() => {
   const target = fit.target.value
-  return target ? byTask(target, { classify: describeClasses, regress: () => 'A number: regression' }) : '…'
+  return target
+    ? byTask(target, { classify: describeClasses, regress: () => 'A number: regression', outliers: () => '' })
+    : '…'
 })
 </script>
 
@@ -39,10 +52,11 @@ const summary = computed(() => {
     <h2 class="small">Predict</h2>
     <SelectBox
       label="Target: the column to predict"
-      :model-value="settings.target"
+      :model-value="findsOutliers(settings) ? null : settings.target"
       :choices="choices"
-      @update:model-value="fit.change({ target: $event })"
+      @update:model-value="choose"
     />
+    <OutlierSettings v-if="findsOutliers(settings)" :settings />
     <NoticeBox
       v-if="fit.target.failure"
       class="small"
@@ -50,7 +64,7 @@ const summary = computed(() => {
       :remedies="remedies"
       @remedy="fit.change"
     />
-    <div v-else class="row small">
+    <div v-else-if="!findsOutliers(settings)" class="row small">
       <span class="muted truncate grow" :title="summary">{{ summary }}</span>
       <button
         v-if="classes.length === 2"
@@ -74,6 +88,6 @@ const summary = computed(() => {
     <p v-if="fit.target.value?.rating && settings.task === null" class="small warn">
       This looks like a rating. Treated as a number, a near miss counts for less than a far one.
     </p>
-    <GoalSelect v-if="!fit.target.failure" />
+    <GoalSelect v-if="!fit.target.failure && !findsOutliers(settings)" />
   </div>
 </template>

@@ -4,7 +4,7 @@ import type { ModelSummary } from '#contract/models'
 import type { MachineReport } from '#contract/solver'
 import { formatCount } from '#core/phrases'
 import type { KktCase } from '#core/svm/svm'
-import type { TaskName } from '#core/tasks/by-task'
+import { findsOutliers, type TaskName } from '#core/tasks/by-task'
 import { kktCaseNames } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 import ShortTable from '../../ui/ShortTable.vue'
@@ -19,6 +19,14 @@ const wording: Record<TaskName, { edge: string; rules: [KktCase, string][] }> = 
       ['on', '0 < λ < C, y f(x) = 1'],
       ['inside', 'λ = C, 0 ≤ y f(x) < 1'],
       ['wrong', 'λ = C, y f(x) < 0']
+    ]
+  },
+  outliers: {
+    edge: 'frontier',
+    rules: [
+      ['clear', 'λ = 0, f(x) ≤ 0'],
+      ['on', '0 < λ < C, f(x) = 0'],
+      ['wrong', 'λ = C, f(x) > 0']
     ]
   },
   regress: {
@@ -39,7 +47,7 @@ const conditions = computed(() => {
     {
       name: 'Stationarity',
       residual: stationarity,
-      words: 'The model is built from the support vectors alone, and their pulls balance.'
+      words: `The model is built from the support vectors alone${findsOutliers(props.model.fittedTarget) ? '' : ', and their pulls balance'}.`
     },
     {
       name: 'Feasibility',

@@ -76,8 +76,19 @@ function classification(fittedTarget: FittedClasses): Problem {
   }
 }
 
+/** With θ divided by ρ, so that the frontier lies at θ·φ(x) = 1. */
+function oneClass(): Problem {
+  const cost = formatNumber(props.machine.equivalent?.cost ?? 1)
+  return {
+    primal: [`minimise ½‖θ‖² + ${cost} Σ ${weight.value}ξᵢ`, 'with θ·φ(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0'],
+    dual: ['maximise Σ λᵢ − ½ ΣΣ λᵢ λⱼ k(xᵢ, xⱼ)', `with 0 ≤ λᵢ ≤ ${cost} ${weight.value}`],
+    coefficient: '−λᵢ',
+    labels: `C = ${cost} is where the λ’s add up to ν times their bounds`
+  }
+}
+
 const lines = computed(() =>
-  byTask(props.model.fittedTarget, { classify: classification, regress: regression })
+  byTask(props.model.fittedTarget, { classify: classification, regress: regression, outliers: oneClass })
 )
 </script>
 

@@ -1,7 +1,5 @@
 import type { ModelSummary } from '#contract/models'
-import { hasClasses } from '#core/tasks/by-task'
+import { predictedClasses } from '#core/tasks/fitted-target'
 
-/** A model's classes, in its own order. A model of another task has none. */
-export function classNames({ fittedTarget }: ModelSummary): string[] {
-  return hasClasses(fittedTarget) ? fittedTarget.classes : []
-}
+/** The labels that a model gives, in its own order. */
+export const classNames = ({ fittedTarget }: ModelSummary): string[] => predictedClasses(fittedTarget)

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import type { FitSettings } from '#core/settings/settings'
+import { type FitSettings, replacedByNu } from '#core/settings/settings'
 import { formatPercent } from '#presentation/numbers'
 import TuneDialog from './TuneDialog.vue'
 import { useTuning } from './use-tuning'
@@ -11,7 +11,8 @@ const tuning = useTuning()
 const label = computed(() => {
   const { slow, progress } = tuning.request
   if (slow) return `Tuning… ${formatPercent(progress?.fraction ?? 0, 0)}`
-  return props.settings.kernel === 'linear' ? 'Tune C' : 'Tune C and γ'
+  const first = replacedByNu(props.settings, tuning.task) === 'cost' ? 'ν' : 'C'
+  return props.settings.kernel === 'linear' ? `Tune ${first}` : `Tune ${first} and γ`
 })
 </script>
 

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { byTask } from '#core/tasks/by-task'
+import { byTask, findsOutliers } from '#core/tasks/by-task'
 import type { FittedTarget } from '#core/tasks/fitted-target'
 
 const props = defineProps<{ fittedTarget: FittedTarget; manyPairs: boolean }>()
@@ -13,6 +13,10 @@ const entries = computed(() =>
       Slack: 'is how far its score falls short of the margin; over 1, it is on the wrong side.',
       Distance: 'is from the boundary, in the kernel’s space.'
     }),
+    outliers: (): Record<string, string> => ({
+      Score: 'is 0 on the frontier and nears 1 far beyond it. Each row is scored without its own support.',
+      Why: 'names the columns whose typical value would make the row most usual.'
+    }),
     regress: ({ name }): Record<string, string> => ({
       'λ − λ*': 'is a row’s weight, positive where it pulls the prediction up.',
       Slack: `is how far it lies outside the ε tube, in the units of ${name}.`
@@ -23,7 +27,11 @@ const entries = computed(() =>
 
 <template>
   <p class="small muted">
-    Every score is a sum over these training rows alone.
+    {{
+      findsOutliers(fittedTarget)
+        ? 'These rows are the support vectors, and they alone shape the frontier.'
+        : 'Every score is a sum over these training rows alone.'
+    }}
     <template v-for="(meaning, term) in entries" :key="term"
       ><b>{{ term }}</b
       >{{ ` ${meaning} ` }}</template

@@ -4,7 +4,7 @@ import type { ModelSummary } from '#contract/models'
 import { counted, formatCount } from '#core/phrases'
 import type { KktCase } from '#core/svm/svm'
 import { type OutputFormat, outputFormats, outputs } from '#core/table/output-formats'
-import type { TaskName } from '#core/tasks/by-task'
+import { findsOutliers, type TaskName } from '#core/tasks/by-task'
 import { kktCaseNames } from '#presentation/model'
 import { call } from '../../bridge/client'
 import { stylesByName } from '../../charts/class-style'
@@ -31,9 +31,19 @@ const props = defineProps<{ model: ModelSummary }>()
 const [dataset, selection, choices] = [useDataset(), useSelection(), useViewChoices()]
 
 const vectorCases: Record<TaskName, KktCase[]> = {
+  outliers: [],
   classify: ['on', 'inside', 'wrong'],
   regress: ['on', 'wrong']
 }
+
+const textWidths = new Map([
+  ['KKT case', 140],
+  ['Rank', 64],
+  ['Why', 400]
+])
+
+const isRanking = computed(() => findsOutliers(props.model.fittedTarget))
+const noun = computed(() => (isRanking.value ? 'unusual row' : 'support vector'))
 
 const kktCase = ref<KktCase | null>(null)
 const className = ref<string | null>(null)
@@ -82,11 +92,10 @@ const shownOf = (key: 'rows' | 'lines', places = shown.value): Int32Array =>
 
 const columns = computed(() =>
   (listing.value?.columns ?? []).map(({ label, numeric, largest }): TableColumn => {
-    if (largest === null)
-      return { label, numeric, sortable: true, width: label === 'KKT case' ? 140 : undefined }
+    if (largest === null) return { label, numeric, sortable: true, width: textWidths.get(label) }
     // Slack is judged against a margin of 1, so what the tolerance leaves of it should read as 0.
     const aligned = alignedFormat(
-      label === 'Slack' && classes.value.length > 0 ? Math.max(1, largest) : largest
+      (label === 'Slack' || isRanking.value) && classes.value.length > 0 ? Math.max(1, largest) : largest
     )
     return {
       label,
@@ -106,7 +115,7 @@ const load = computed((): RowLoader => {
 function exportVectors(format: OutputFormat): void {
   if (!source.value) return
   const input = { ...source.value, lines: shownOf('lines'), format }
-  void exportFile(counted(input.lines.length, 'support vector'), 'vectors.export', input)
+  void exportFile(counted(input.lines.length, noun.value), 'vectors.export', input)
 }
 const exports = outputFormats.map((format) => ({
   label: outputs[format].label,
@@ -118,14 +127,14 @@ const exports = outputFormats.map((format) => ({
   <RequestFrame :request="request">
     <div v-if="listing" class="stack">
       <SuspectRows
-        v-if="listing.suspects.length > 0"
+        v-if="listing.suspects.length > 0 && !findsOutliers(model.fittedTarget)"
         :rows="listing.suspects"
         :task="model.fittedTarget.task"
         :selection="selectable ? selection : undefined"
       />
       <div class="row wrap filters">
-        <SearchBox v-model="search" label="Search the support vectors" placeholder="Search the records" />
-        <SelectBox v-model="kktCase" label="KKT case" :choices="caseChoices" />
+        <SearchBox v-model="search" :label="`Search the ${noun}s`" placeholder="Search the records" />
+        <SelectBox v-if="!isRanking" v-model="kktCase" label="KKT case" :choices="caseChoices" />
         <PairPicker
           v-if="classes.length > 2"
           :model-value="pair"
@@ -133,7 +142,12 @@ const exports = outputFormats.map((format) => ({
           none="All pairs"
           @update:model-value="choices.choose({ pair: $event })"
         />
-        <SelectBox v-if="classes.length > 0" v-model="className" label="Class" :choices="classChoices" />
+        <SelectBox
+          v-if="classes.length > 0 && !isRanking"
+          v-model="className"
+          label="Class"
+          :choices="classChoices"
+        />
         <label v-if="selectable" class="check"
           ><input v-model="onlySelected" type="checkbox" />Only selected</label
         >
@@ -141,22 +155,22 @@ const exports = outputFormats.map((format) => ({
           class="push"
           :items="exports"
           :disabled="shown.length === 0"
-          aria-label="Export the support vectors"
+          :aria-label="`Export the ${noun}s`"
           >Export…</MenuButton
         >
       </div>
       <VirtualTable
         v-model:sort="sort"
         class="vectors flex-none"
-        label="Support vectors"
-        empty="No support vector matches."
+        :label="isRanking ? 'Unusual rows' : 'Support vectors'"
+        :empty="`No ${noun} matches.`"
         :columns="columns"
         :row-count="shown.length"
         :load="load"
         :is-selected="selectable ? selection.has : undefined"
         :pick-range="
           (from, before) =>
-            selectable && selection.set(shownOf('rows', shown.subarray(from, before)), 'support vectors')
+            selectable && selection.set(shownOf('rows', shown.subarray(from, before)), `${noun}s`)
         "
         @pick="(row, adding) => selectable && selection.pick(row, adding)"
       >
@@ -168,12 +182,13 @@ const exports = outputFormats.map((format) => ({
       <div class="row small">
         <span role="status">
           {{ shown.length < listing.total ? `${formatCount(shown.length)} of ` : ''
-          }}{{ counted(listing.total, 'support vector') }}{{ sort ? '' : ', the largest slack first' }}.
+          }}{{ counted(listing.total, noun)
+          }}{{ sort ? '' : `, the largest ${isRanking ? 'score' : 'slack'} first` }}.
         </span>
         <button
           v-if="selectable && shown.length > 0"
           class="link"
-          @click="selection.set(shownOf('rows'), 'support vectors')"
+          @click="selection.set(shownOf('rows'), `${noun}s`)"
         >
           Select these rows
         </button>

@@ -9,6 +9,7 @@ import PairPicker from '../controls/PairPicker.vue'
 import type { ModelView } from './use-model-view'
 import { type Shown, shownLabels } from '../state/shown'
 import { useViewChoices } from '../state/use-view-choices'
+import { findsOutliers } from '#core/tasks/by-task'
 
 const props = defineProps<{ view: ModelView; model: ModelSummary }>()
 const choices = useViewChoices()
@@ -18,7 +19,12 @@ const named = (side: string): Choice<string>[] =>
 const across = computed(() => named('x'))
 const up = computed((): Choice<string | null>[] => [
   ...named('y'),
-  { value: null, label: `y: ${props.model.fittedTarget.name} (target)` }
+  {
+    value: null,
+    label: findsOutliers(props.model.fittedTarget)
+      ? 'y: flagged or not'
+      : `y: ${props.model.fittedTarget.name} (target)`
+  }
 ])
 
 const sidePanel = computed(() => {

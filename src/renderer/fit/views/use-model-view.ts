@@ -16,6 +16,7 @@ const ZOOMS_KEPT = 12
 const MOST_ADDED_ROWS = 500
 
 const exactViews: Record<TaskName, Choice<ViewKind>[]> = {
+  outliers: [{ value: 'margin', label: 'Scores' }],
   classify: [{ value: 'margin', label: 'Margin view' }],
   regress: [
     { value: 'predicted', label: 'Predicted vs actual' },

@@ -1,0 +1,57 @@
+import type { Reason } from '#core/explain/unusual'
+import { counted, formatCount } from '#core/phrases'
+import type { ModelFacts } from '#core/pipeline/facts'
+import { formatDate } from '#core/table/table'
+import { findsOutliers } from '#core/tasks/by-task'
+import type { FittedOutliers, FittedTarget, KnownCases } from '#core/tasks/fitted-target'
+import { formatNumber, formatPercent } from './numbers'
+
+const wayWords: Record<Reason['way'], string> = {
+  high: 'high',
+  low: 'low',
+  rare: 'rare',
+  odd: 'odd beside the rest'
+}
+
+/** "debt = 2.2 (high)". */
+export function describeReason({ feature, value, way }: Reason): string {
+  if (feature.type === 'text') return `${feature.name} (rare words)`
+  if (value === null) return `${feature.name} is a gap`
+  const written =
+    typeof value === 'string'
+      ? value
+      : feature.type === 'date'
+        ? formatDate(value, !!feature.hasTime)
+        : formatNumber(value, 6)
+  return `${feature.name} = ${written} (${wayWords[way]})`
+}
+
+export const describeReasons = (reasons: Reason[]): string =>
+  reasons.map(describeReason).join('; ') || 'no one column'
+
+/** "Flags 62 of the 1,200 rows as unusual (5.2%)". */
+export function describeFlagged({
+  supportVectors,
+  trainingRows
+}: Pick<ModelFacts, 'supportVectors' | 'trainingRows'>): string {
+  return `Flags ${formatCount(supportVectors)} of ${counted(trainingRows, 'row')} as unusual (${formatPercent(supportVectors / trainingRows)})`
+}
+
+function describeKnownCases({ column, mark, rows, cases, flagged, found, rocAuc }: KnownCases): string {
+  if (cases === 0) return `None of these rows is a known case (${column} = ${mark}).`
+  const byChance = formatNumber((cases * flagged) / rows, 2)
+  const area = rocAuc === null ? '' : ` · ROC area ${rocAuc.toFixed(3)}`
+  return `Among them are ${formatCount(found)} of the ${counted(cases, 'known case')} (${column} = ${mark}), where chance would give ${byChance}${area}. The model never saw that column.`
+}
+
+/** What can be said of whether the flagged rows are the ones wanted. */
+export function describeJudgement({ known }: FittedOutliers): string {
+  return known
+    ? describeKnownCases(known)
+    : 'Unusual need not mean wrong: any table has so many, since that share was asked for. Read the list from the top.'
+}
+
+/** "Predicts “churn”". */
+export function describePurpose(fittedTarget: FittedTarget): string {
+  return findsOutliers(fittedTarget) ? 'Finds unusual rows' : `Predicts “${fittedTarget.name}”`
+}

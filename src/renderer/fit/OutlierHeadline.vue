@@ -1,0 +1,16 @@
+<script setup lang="ts">
+import type { ModelSummary } from '#contract/models'
+import type { FittedOutliers } from '#core/tasks/fitted-target'
+import { describeFlagged, describeJudgement } from '#presentation/outliers'
+import { useFit } from './state/use-fit'
+
+defineProps<{ model: ModelSummary; fitted: FittedOutliers }>()
+const fit = useFit()
+</script>
+
+<template>
+  <section class="flex-none breaks" :class="{ stale: fit.stale }" aria-label="What it found">
+    <h2>{{ describeFlagged(model) }}</h2>
+    <p class="small muted">{{ describeJudgement(fitted) }}</p>
+  </section>
+</template>
