@@ -14,7 +14,7 @@ import { fileSource } from '#files/read/bytes/source'
 import { readTable } from '#files/read/read-table'
 import { completeSettings, type GivenSettings } from '#operations/complete-settings'
 import { readAsBefore } from '#operations/read-as-before'
-import { neededColumns, readingOf } from '#operations/recipe'
+import { neededColumns, readingOf, recipeSettings } from '#operations/recipe'
 import { shellLine } from '#operations/shell-words'
 import { withNamesOf } from '#operations/spelt-settings'
 
@@ -101,7 +101,7 @@ export async function readLike(
   const table = includingFormulas(read.table, [...own, ...request.formulas])
   const { settings } = completeSettings(
     table,
-    overridden(model.settings, withNamesOf(table, given), added, names)
+    overridden(recipeSettings(model), withNamesOf(table, given), added, names)
   )
   return { table, options: read.options, settings: carriedTo(table, settings), warnings: read.warnings }
 }

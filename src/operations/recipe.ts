@@ -7,6 +7,7 @@ import type { Model } from '#core/pipeline/model'
 import { takenColumns } from '#core/settings/change'
 import type { FitSettings } from '#core/settings/settings'
 import { hasLevels, type Table } from '#core/table/table'
+import { positiveClassOf } from '#core/tasks/fitted-target'
 import type { ModelDocument } from '#files/model-file/model-file'
 import { startingSettings } from './complete-settings'
 import type { EarlierReading } from './read-as-before'
@@ -29,6 +30,11 @@ export function readingOf({ source, model }: ModelDocument): EarlierReading {
   }
 }
 
+/** A threshold is for one class, even if next month the other is the rarer, and so the positive one by default. */
+export function recipeSettings({ settings, fittedTarget }: Model): FitSettings {
+  return settings.threshold === null ? settings : { ...settings, positive: positiveClassOf(fittedTarget) }
+}
+
 /** The model's settings for another table, to which its formulas are added. `label` is what to call that table. */
 export function recipeFor(model: Model, given: Table, label: string): FitSettings {
   const columns = new Map(given.columns.map((column) => [column.name, column]))
@@ -46,5 +52,5 @@ export function recipeFor(model: Model, given: Table, label: string): FitSetting
         `The model reads ${quoted(name)} as a ${type}, and ${quoted(label)} does not. Change its type in the Data tab.`
       )
   }
-  return startingSettings(includingFormulas(given, model.data.formulas), label, model.settings)
+  return startingSettings(includingFormulas(given, model.data.formulas), label, recipeSettings(model))
 }

@@ -107,6 +107,15 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
         },
         leaveOut(note.features, settings)
       ]
+    case 'unplaced-levels': {
+      const { feature, absent, unlisted } = note
+      const sentences = [
+        unlisted.length > 0 &&
+          `The order of “${feature}” leaves out ${quotedList(unlisted)}, whose rows take the middle place.`,
+        absent.length > 0 && `No row of “${feature}” has ${quotedList(absent)}, which its transform names.`
+      ]
+      return [sentences.filter(Boolean).join(' ')]
+    }
     case 'undefined-values': {
       const [{ name, rows: count }, ...others] = note.columns
       const more = others.length > 0 ? ` So it is with ${quotedList(others.map((other) => other.name))}.` : ''

@@ -5,7 +5,7 @@ import { takenColumns } from '../settings/change'
 import { affecting, defaultSettings, type FitSettings, pickSettings, settingsKey } from '../settings/settings'
 import { levelKey } from '../table/level-column'
 import type { Formula } from '../table/table'
-import { hasClasses } from '../tasks/by-task'
+import { findsOutliers, hasClasses } from '../tasks/by-task'
 import { positiveClassOf } from '../tasks/fitted-target'
 
 export type ComparedFacts = Pick<ModelFacts, 'settings' | 'fittedTarget' | 'fingerprint' | 'formulas'>
@@ -86,7 +86,7 @@ export function predictTheSame(...models: [ComparedFacts, ComparedFacts]): boole
   const [own, other] = models.map(({ fittedTarget: { name, task }, formulas }) =>
     JSON.stringify([name, task, definitionOf(name, formulas)])
   )
-  return own === other
+  return own === other && !findsOutliers(models[0].fittedTarget)
 }
 
 /** Two models of one target on different data, of which the second's is the later. Else null. */

@@ -117,6 +117,16 @@ describe('a category', () => {
     expect(values).toEqual([3, 1, 2, 2, 2])
   })
 
+  test('has a mistyped level in its order named', async () => {
+    const sizes = tableOf({ size: ['S', 'M', 'L', 'S'], y: [1.5, 2, 3, 1] })
+    const { warnings } = await fit(sizes, 'y', {
+      transforms: [{ column: 'size', kind: 'order', levels: ['S', 'm', 'L'] }]
+    })
+    expect(warnings.find(({ code }) => code === 'unplaced-levels')?.message).toMatch(
+      /leaves out “M”.* has “m”/
+    )
+  })
+
   test('refuses a number’s transform by name', () => {
     expect(() => prepared(x(['a', 'b']), ['log'])).toThrow(/“log” is for a number column, and “x”/)
   })

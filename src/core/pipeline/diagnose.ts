@@ -6,7 +6,7 @@ import { findGiveAway } from '../relevance/give-away'
 import type { FitSettings } from '../settings/settings'
 import { isRadial, type Kernel, kernelAt } from '../svm/kernel'
 import type { Svm } from '../svm/svm'
-import type { Table } from '../table/table'
+import { columnNamed, hasLevels, type Table } from '../table/table'
 import { findsOutliers, hasClasses, isRegression } from '../tasks/by-task'
 import type { FittedClasses } from '../tasks/fitted-target'
 import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
@@ -47,6 +47,8 @@ export async function diagnose(
       ...[
         unevenRanges(preparation),
         pooledLevels(preparation),
+        unplacedLevels(table, preparation),
+        undefinedValues(table, settings.features),
         tooManyFlagged(svm, rows.length, settings)
       ].filter((note) => !!note)
     ]
@@ -67,6 +69,7 @@ export async function diagnose(
     ...(hasClasses(target) && hasClasses(fittedTarget) ? classNotes(target, fittedTarget, settings) : []),
     unevenRanges(preparation),
     pooledLevels(preparation),
+    unplacedLevels(table, preparation),
     undefinedValues(table, [target.name, ...used]),
     await negativePredictions(table, rows, predictor, settings, work),
     await onePrediction(table, rows, predictor, settings, work),
@@ -120,6 +123,23 @@ function pooledLevels({ features }: Preparation): FitNote | null {
     .filter(({ transforms }) => !transforms?.some(({ kind }) => kind === 'means' || kind === 'order'))
     .map(({ name }) => name)
   return names.length > 0 ? { code: 'pooled-levels', features: names } : null
+}
+
+/** A level that was mistyped, or is new this month, would else go unnoticed. */
+function unplacedLevels(table: Table, { features }: Preparation): FitNote | null {
+  for (const feature of features.filter((one) => one.type === 'category')) {
+    for (const transform of feature.transforms ?? []) {
+      const column = columnNamed(table, feature.name)
+      if (!hasLevels(column) || (transform.kind !== 'order' && transform.kind !== 'merge')) continue
+      const named = transform.kind === 'order' ? transform.levels : transform.groups.flat()
+      const absent = named.filter((level) => !column.levels.includes(level))
+      const unlisted =
+        transform.kind === 'order' ? column.levels.filter((level) => !named.includes(level)) : []
+      if (unlisted.length > 0 || (transform.kind === 'merge' && absent.length > 0))
+        return { code: 'unplaced-levels', feature: feature.name, absent, unlisted }
+    }
+  }
+  return null
 }
 
 function undefinedValues({ columns }: Table, names: string[]): FitNote | null {

@@ -12,6 +12,8 @@ export type FitNote =
   | { code: 'rare-class'; name: string; share: number }
   | { code: 'unscaled'; wide: string; narrow: string; ratio: number }
   | { code: 'pooled-levels'; features: string[] }
+  /** An order or a merge names the `absent` levels, which the column lacks, and an order leaves out the `unlisted`. */
+  | { code: 'unplaced-levels'; feature: string; absent: string[]; unlisted: string[] }
   | { code: 'undefined-values'; columns: { name: string; rows: number }[] }
   | { code: 'negative-predictions'; rows: number; checkedRows: number }
   | { code: 'one-prediction'; name: string; checkedRows: number }

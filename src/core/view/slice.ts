@@ -1,7 +1,8 @@
 import { MarginError } from '../errors'
 import type { CategoryFeature } from '../features/category-feature'
+import { dateParts } from '../features/date-parts'
 import { axisEncoder, encodeRecords } from '../features/encode'
-import { type Feature, type FeatureValue, featureWidth } from '../features/preparation'
+import { blocksOf, type Feature, type FeatureValue, featureWidth } from '../features/preparation'
 import { levelOffset } from '../features/source-column'
 import { distancesFrom, matrixRow, wholeRow } from '../numeric/matrix'
 import { quantile } from '../numeric/statistics'
@@ -13,13 +14,41 @@ import type { Fitted, ScoredSample } from './scored-sample'
 /** Free text has no order, and too many values for a lane each. */
 export type AxisFeature = Exclude<Feature, { type: 'text' }>
 
+/** A date's weekday, month and hour turn over faster than a grid could show, so only the rest moves along its axis. */
+function withoutParts(feature: AxisFeature): AxisFeature {
+  if (feature.type !== 'date' || !feature.transforms) return feature
+  // Those that rise with the date come first, and so keep their places among the prepared columns.
+  return {
+    ...feature,
+    transforms: feature.transforms.filter(({ kind }) => !(kind in dateParts) && kind !== 'gaps')
+  }
+}
+
+/** The parts that stay as in `record` along the axes of dates: "Monday", "November". */
+export function heldParts(
+  { model: { preparation } }: Fitted,
+  record: FeatureValue[],
+  axes: Feature[]
+): string[] {
+  const dates = preparation.features.filter(
+    ({ name, type }) => type === 'date' && axes.some((axis) => axis.name === name)
+  )
+  const row = dates.length > 0 ? encodeRecords(preparation, [record]).values : []
+  return dates.flatMap((feature) =>
+    blocksOf(feature)
+      .flatMap(({ names, start, oneHot }) => names.filter((_, offset) => oneHot && row[start + offset] === 1))
+      .map((name) => name.slice(`${feature.name} = `.length))
+  )
+}
+
+/** As an axis. */
 export function featureNamed({ model }: Fitted, name: string): AxisFeature {
   const feature = model.preparation.features.find((candidate) => candidate.name === name)
   if (!feature)
     throw new MarginError('unknown-column', `The model does not use “${name}”. Choose one of its features.`)
   if (feature.type === 'text')
     throw new MarginError('bad-view', `“${name}” is free text, and cannot be an axis. Choose another view.`)
-  return feature
+  return withoutParts(feature)
 }
 
 export function valueAt(column: Column, row: number): FeatureValue {

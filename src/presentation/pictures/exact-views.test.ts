@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest'
 import { matrixRow } from '#core/numeric/matrix'
-import { noisyTable } from '#core/pipeline/testing/tables'
+import { noisyTable, tableOf } from '#core/pipeline/testing/tables'
+import type { Column } from '#core/table/table'
 import { fillAt, pictureOf, plainOutcome, plainScores, pointsOn, sampleFor } from './testing/pictures'
 
 it.each([{}, { threshold: -0.7 }, { probability: true, threshold: 0.9 }])(
@@ -62,4 +63,26 @@ it('a long table is drawn as a sample that says so, with any selected row', asyn
   })
   expect(caption).toContain('A sample of 5,000 of the 8,000 rows, and the selected ones')
   expect([points.rows.length, points.rows.at(-1), points.groups.at(-1)]).toEqual([5001, missing, missing % 2])
+})
+
+it('along a date, its weekday is held still, and the curve is the model’s on that weekday', async () => {
+  const days = Array.from({ length: 701 }, (_, day) => 19_000 + day)
+  const { columns } = tableOf({
+    day: days,
+    y: days.map((day) => (day % 7 < 2 ? 0 : 10) + (day - 19_000) / 100)
+  })
+  const table = {
+    rowCount: 701,
+    columns: [{ ...columns[0], type: 'date', hasTime: false } as Column, columns[1]]
+  }
+  const transforms = (['trend', 'weekday'] as const).map((kind) => ({ column: 'day', kind }))
+  const sample = await sampleFor(table, 'y', { transforms, kernel: 'linear', epsilon: 0.001 })
+  const { shapes, caption } = await pictureOf(sample, { x: 'day' })
+  // The median, day 19,350, was a Saturday.
+  expect(caption).toContain('drawn for Saturday.')
+  for (const [day, y] of pointsOn(shapes, 'boundary')) expect(y).toBeCloseTo(10 + (day - 19_000) / 100, 1)
+
+  const weekdayAlone = await sampleFor(table, 'y', { transforms: transforms.slice(1), epsilon: 0.001 })
+  const flat = pointsOn((await pictureOf(weekdayAlone, { x: 'day' })).shapes, 'boundary')
+  expect(new Set(flat.map(([, y]) => y.toFixed(4))).size).toBe(1)
 })

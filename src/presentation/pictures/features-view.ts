@@ -2,7 +2,7 @@ import type { FeatureValue } from '#core/features/preparation'
 import { levelNames } from '#core/features/source-column'
 import { type Axis, laneAxis } from '#core/numeric/axis'
 import { jitter } from '#core/numeric/hash'
-import { counted, formatCount } from '#core/phrases'
+import { counted, formatCount, listed } from '#core/phrases'
 import { columnNamed, formatDate, isGap } from '#core/table/table'
 import { isRegression } from '#core/tasks/by-task'
 import { classesOf, pairNamed } from '#core/view/decision'
@@ -13,6 +13,7 @@ import {
   type AxisFeature,
   featureNamed,
   heldFeature,
+  heldParts,
   positionsOn,
   slicePlane,
   sliceRecord,
@@ -96,7 +97,7 @@ function written(value: FeatureValue, dates = false): string {
 }
 
 function sliceWords(held: HeldFeature[], { through, moved }: Slice): string {
-  const listed = (features: HeldFeature[]): string =>
+  const spelt = (features: HeldFeature[]): string =>
     features.map(({ name, value, dates }) => `${name} = ${written(value, dates)}`).join(', ')
   const own = held.filter(({ name }) => moved.some(([other]) => other === name))
   const anchor =
@@ -106,12 +107,12 @@ function sliceWords(held: HeldFeature[], { through, moved }: Slice): string {
         ? `the values of row ${formatCount(through[0] + 1)}`
         : 'values typical of borderline rows'
   if (held.length <= MOST_NAMED_HELD)
-    return `A slice at ${own.length > 0 ? '' : `${anchor}: `}${listed(held)}.`
+    return `A slice at ${own.length > 0 ? '' : `${anchor}: `}${spelt(held)}.`
   const exceptions =
     own.length > MOST_NAMED_HELD
       ? ` but for ${formatCount(own.length)} that you moved`
       : own.length > 0
-        ? ` but for ${listed(own)}`
+        ? ` but for ${spelt(own)}`
         : ''
   return `A slice with ${counted(held.length, 'other feature')} at ${anchor}${exceptions}.`
 }
@@ -135,7 +136,7 @@ export function featuresView(sample: ScoredSample, request: PictureRequest): Pla
   ]
   const record = sliceRecord(sample, request.slice)
   const held = model.preparation.features.flatMap((feature, at) =>
-    axes.some((axis) => axis === feature) ? [] : [heldFeature(feature, record[at])]
+    axes.some((axis) => axis.name === feature.name) ? [] : [heldFeature(feature, record[at])]
   )
 
   const pair = pairNamed(model, request.pair)
@@ -149,8 +150,10 @@ export function featuresView(sample: ScoredSample, request: PictureRequest): Pla
   const exact = [across.exact, up.exact].filter((detail) => detail !== undefined)
   const viewport = request.viewport ?? { x: across.axis.range, y: up.axis.range }
   const unplaced = sample.rows.filter((_, at) => Number.isNaN(positions.x[at] + positions.y[at])).length
+  const parts = heldParts(sample, record, axes)
   const sentences = [
     held.length > 0 && `${sliceWords(held, request.slice)} Rows fade with their distance from it.`,
+    parts.length > 0 && `All along the dates, it is drawn for ${listed(parts)}.`,
     bandEdges.length > 0 && bandWords(sample),
     rowWords(sample, positions, viewport),
     exact.length > 0 && 'Equal values are spread a little.',

@@ -177,7 +177,7 @@ export function marksOf(
 }
 
 function tubeWords(radius: number, isLogged: boolean): string {
-  return `ε tube, ${isLogged ? `within a factor of ${formatNumber(Math.exp(radius), 3)}` : `±${formatNumber(radius, 3)}`}`
+  return `ε tube, ${isLogged ? `×/÷ ${formatNumber(Math.exp(radius), 3)}` : `±${formatNumber(radius, 3)}`}`
 }
 
 function fitRows({ model }: ScoredSample): number {
