@@ -27,7 +27,11 @@ const columns = computed((): TableColumn[] => {
     { label: `Weight, ${weight}`, numeric: true, format: plain },
     { label: 'Similarity, k', numeric: true, width: 104, format: plain },
     { label: target, numeric: isRegression(props.why) },
-    ...features.map(({ name, range, dates }) => ({ label: name, numeric: !!range && !dates }))
+    ...features.map(({ name, range, dates, text }) => ({
+      label: name,
+      numeric: !!range && !dates,
+      width: text ? 480 : undefined
+    }))
   ]
 })
 const load = computed(() =>

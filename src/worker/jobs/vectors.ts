@@ -21,7 +21,7 @@ import type { Jobs } from '../job-types'
 import { fittedModel, rowsAreCurrent } from '../stored-evaluations'
 import { findsOutliers } from '#core/tasks/by-task'
 
-const LISTED_WORDS = 30
+const LISTED_WORDS = 20
 
 async function vectorsOf(
   context: JobContext,

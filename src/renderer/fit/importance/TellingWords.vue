@@ -61,7 +61,7 @@ const tables = computed(() =>
                 <li
                   v-for="{ word, weight } in words"
                   :key="word"
-                  :class="{ heavy: weight > words[0].weight / 2 }"
+                  :class="{ heavy: weight > 0.75 * words[0].weight }"
                   :title="`Weight ${formatNumber(weight, 3)}`"
                 >
                   <bdi>{{ word }}</bdi>
