@@ -1,4 +1,6 @@
 // The terms of a column's texts. Splitting them is the same in every fold, so it is done once and kept.
+import { joined } from '../numeric/arrays'
+import { avalanche } from '../numeric/random'
 import type { LevelColumn } from '../table/table'
 import { wordsIn } from './words'
 
@@ -9,8 +11,6 @@ export type TermKind = (typeof termKinds)[number]
 export const isTermKind = (kind: string): kind is TermKind => termKinds.some((own) => own === kind)
 
 const [SHORTEST_RUN, LONGEST_RUN] = [2, 5]
-/** More than a column's distinct words, of which a Map holds fewer. */
-const PAIR_BASE = 2 ** 24
 
 /** Numbers terms as they are met. */
 class Numbering {
@@ -24,30 +24,52 @@ class Numbering {
   }
 }
 
-/** The terms of one kind. It holds no statistic, so no fold learns of another's rows through it. */
+/** Likewise for pairs of words, by open addressing: there are millions, and a Map of them is several times as slow. */
+class PairNumbering {
+  /** By id: the first word, then the second. */
+  words = new Int32Array(1024)
+  count = 0
+  /** Each id + 1, or 0. At most half are taken. */
+  private slots = new Int32Array(1024)
+
+  idOf(first: number, second: number): number {
+    const slot = this.slotOf(first, second)
+    if (this.slots[slot] > 0) return this.slots[slot] - 1
+    this.words[2 * this.count] = first
+    this.words[2 * this.count + 1] = second
+    this.slots[slot] = ++this.count
+    if (2 * this.count === this.slots.length) this.grow()
+    return this.count - 1
+  }
+
+  private slotOf(first: number, second: number): number {
+    const { slots, words } = this
+    for (let slot = avalanche(Math.imul(first, 0x9e3779b9) + second); ; slot++) {
+      const id = slots[(slot &= slots.length - 1)] - 1
+      if (id < 0 || (words[2 * id] === first && words[2 * id + 1] === second)) return slot
+    }
+  }
+
+  private grow(): void {
+    this.words = joined([this.words, this.words], Int32Array)
+    this.slots = new Int32Array(this.words.length)
+    for (let id = 0; id < this.count; id++)
+      this.slots[this.slotOf(this.words[2 * id], this.words[2 * id + 1])] = id + 1
+  }
+}
+
+/** The terms of one kind, numbered from 0. It holds no statistic, so no fold learns of another's rows through it. */
 export interface ColumnTerms {
-  /** By id. It grows as texts are read. */
-  terms: string[]
+  termOf(id: number): string
   /** Calls `take` with the id of each term of a level's text, as often as it occurs. */
   read(code: number, take: (id: number) => void): void
 }
 
 function termsByKind({ levels }: LevelColumn): Record<TermKind, ColumnTerms> {
-  const [words, runs] = [new Numbering(), new Numbering()]
+  const [words, pairs, runs] = [new Numbering(), new PairNumbering(), new Numbering()]
   const texts = Array<number[] | undefined>(levels.length)
   const wordsOf = (code: number): number[] =>
     (texts[code] ??= wordsIn(levels[code]).map((word) => words.idOf(word)))
-
-  const pairs: string[] = []
-  const pairIds = new Map<number, number>()
-  const pairOf = (first: number, second: number): number => {
-    let id = pairIds.get(first * PAIR_BASE + second)
-    if (id === undefined) {
-      id = pairs.push(`${words.terms[first]} ${words.terms[second]}`) - 1
-      pairIds.set(first * PAIR_BASE + second, id)
-    }
-    return id
-  }
 
   const runsByWord = new Map<number, number[]>()
   const runsOf = (word: number): number[] => {
@@ -57,16 +79,19 @@ function termsByKind({ levels }: LevelColumn): Record<TermKind, ColumnTerms> {
   }
 
   return {
-    words: { terms: words.terms, read: (code, take) => wordsOf(code).forEach((word) => take(word)) },
+    words: {
+      termOf: (id) => words.terms[id],
+      read: (code, take) => wordsOf(code).forEach((word) => take(word))
+    },
     pairs: {
-      terms: pairs,
+      termOf: (id) => `${words.terms[pairs.words[2 * id]]} ${words.terms[pairs.words[2 * id + 1]]}`,
       read(code, take) {
         const own = wordsOf(code)
-        for (let at = 1; at < own.length; at++) take(pairOf(own[at - 1], own[at]))
+        for (let at = 1; at < own.length; at++) take(pairs.idOf(own[at - 1], own[at]))
       }
     },
     letters: {
-      terms: runs.terms,
+      termOf: (id) => runs.terms[id],
       read(code, take) {
         for (const word of wordsOf(code)) for (const run of runsOf(word)) take(run)
       }

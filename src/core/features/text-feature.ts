@@ -7,7 +7,7 @@ import { counted, formatCount } from '../phrases'
 import { type Column, GAP, hasLevels, type LevelColumn } from '../table/table'
 import type { FeatureChoices, FeatureKind } from './feature-kind'
 import type { TextSource, Vocabulary } from './source-column'
-import { isTermKind, type TermKind, termsOf } from './terms'
+import { type ColumnTerms, isTermKind, type TermKind, termsOf } from './terms'
 
 /** It has no dense column. Its terms are sparse ones, after those of any text before it. */
 export interface TextFeature extends TextSource {
@@ -19,6 +19,11 @@ export interface TextFeature extends TextSource {
 const MOST_TERMS = 2 ** 18
 /** Each takes eight bytes, in a few copies. */
 const MOST_ENTRIES = 50_000_000
+
+/** For the column that a vocabulary was learnt from, its terms' places are known without their being spelt out. */
+const placesById = new WeakMap<Vocabulary, { own: WeakRef<ColumnTerms>; places: Int32Array }>()
+const placesByTerm = new WeakMap<Vocabulary, Map<string, number>>()
+const raritiesBySource = new WeakMap<TextSource, Float64Array>()
 
 function vocabularyOf(column: LevelColumn, rows: Int32Array, kind: TermKind): Vocabulary {
   const own = termsOf(column, kind)
@@ -36,7 +41,11 @@ function vocabularyOf(column: LevelColumn, rows: Int32Array, kind: TermKind): Vo
   }
   let kept = met
   for (let least = 2; kept.length > MOST_TERMS; least++) kept = kept.filter((id) => counts[id] >= least)
-  return { kind, terms: kept.map((id) => own.terms[id]), rows: Int32Array.from(kept, (id) => counts[id]) }
+  const vocabulary = { kind, terms: kept.map(own.termOf), rows: Int32Array.from(kept, (id) => counts[id]) }
+  const places = new Int32Array(counts.length).fill(-1)
+  kept.forEach((id, place) => (places[id] = place))
+  placesById.set(vocabulary, { own: new WeakRef(own), places })
+  return vocabulary
 }
 
 function fit(
@@ -76,7 +85,7 @@ export const textKind: FeatureKind<TextFeature> = {
   decode: () => null
 }
 
-export const termCount = ({ vocabularies }: TextSource): number =>
+export const termCount = ({ vocabularies }: Pick<TextSource, 'vocabularies'>): number =>
   vocabularies.reduce((sum, { terms }) => sum + terms.length, 0)
 
 /** "card", "new card", "…ard": a run of letters has dots where its word goes on. */
@@ -86,29 +95,29 @@ export function termNames({ vocabularies }: TextSource): string[] {
   )
 }
 
-/** A feature's terms, by their places among its own. */
-interface TermIndex {
-  places: Map<string, number>[]
-  rarities: Float64Array
+/** Gives the place in a vocabulary of a column's term, or −1. */
+function placeFinder(vocabulary: Vocabulary, own: ColumnTerms): (id: number) => number {
+  const learnt = placesById.get(vocabulary)
+  if (learnt?.own.deref() === own) return (id) => (id < learnt.places.length ? learnt.places[id] : -1)
+  const byTerm = placesByTerm.get(vocabulary) ?? new Map(vocabulary.terms.map((term, place) => [term, place]))
+  placesByTerm.set(vocabulary, byTerm)
+  const found: number[] = []
+  return (id) => {
+    while (found.length <= id) found.push(byTerm.get(own.termOf(found.length)) ?? -1)
+    return found[id]
+  }
 }
 
-const indexes = new WeakMap<TextSource, TermIndex>()
-
-function indexOf(source: TextSource): TermIndex {
-  const known = indexes.get(source)
-  if (known) return known
-  const rarities = new Float64Array(termCount(source))
-  let place = 0
-  const places = source.vocabularies.map(({ terms, rows }) => {
-    const own = new Map<string, number>()
-    terms.forEach((term, at) => {
-      rarities[place] = 1 + Math.log((1 + source.trainingRows) / (1 + rows[at]))
-      own.set(term, place++)
-    })
-    return own
-  })
-  indexes.set(source, { places, rarities })
-  return { places, rarities }
+function raritiesOf(source: TextSource): Float64Array {
+  const rarity = (rows: number): number => 1 + Math.log((1 + source.trainingRows) / (1 + rows))
+  const rarities =
+    raritiesBySource.get(source) ??
+    joined(
+      source.vocabularies.map(({ rows }) => new Float64Array(rows).map(rarity)),
+      Float64Array
+    )
+  raritiesBySource.set(source, rarities)
+  return rarities
 }
 
 /** Gives `take` the place and the weight of each known term of a row's text. */
@@ -121,14 +130,17 @@ export function termReader(
       'wrong-type',
       `The model reads “${source.name}” as text, but here it is a ${column.type} column.`
     )
-  const { places, rarities } = indexOf(source)
+  const rarities = raritiesOf(source)
   const [counts, found, weights] = [new Int32Array(rarities.length), [] as number[], [] as number[]]
-  const readers = source.vocabularies.map(({ kind }, at) => {
-    const own = termsOf(column, kind)
-    const placeOfId: number[] = []
+  const readers = source.vocabularies.map((vocabulary, at) => {
+    const own = termsOf(column, vocabulary.kind)
+    const [placeOf, first] = [
+      placeFinder(vocabulary, own),
+      termCount({ vocabularies: source.vocabularies.slice(0, at) })
+    ]
     const count = (id: number): void => {
-      while (placeOfId.length <= id) placeOfId.push(places[at].get(own.terms[placeOfId.length]) ?? -1)
-      if (placeOfId[id] >= 0 && counts[placeOfId[id]]++ === 0) found.push(placeOfId[id])
+      const place = placeOf(id)
+      if (place >= 0 && counts[first + place]++ === 0) found.push(first + place)
     }
     return (code: number): void => own.read(code, count)
   })
