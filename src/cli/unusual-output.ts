@@ -1,6 +1,5 @@
 import { unusualRows } from '#core/explain/unusual'
 import { formatCount } from '#core/phrases'
-import { modelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import type { Table } from '#core/table/table'
 import { findsOutliers } from '#core/tasks/by-task'
@@ -31,7 +30,7 @@ export async function unusualOutput(
       }))
     },
     lines: [
-      ['Unusual rows', `${describeFlagged(modelFacts(model))}.`],
+      ['Unusual rows', `${describeFlagged(fittedTarget, model.data.trainingRows.length)}.`],
       ['', describeJudgement(fittedTarget)],
       ...ranked.map(({ row, score, reasons }, rank): Line => [
         rank === 0 ? 'The most unusual' : '',

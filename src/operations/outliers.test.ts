@@ -96,6 +96,19 @@ test('known cases judge the result, and change nothing in it', async () => {
   )
 })
 
+test('where many rows lie on the frontier, a warning’s remedy flags only the share asked for', async () => {
+  const table = sampleTable('breast-cancer')
+  const features = table.columns.map(({ name }) => name).filter((name) => name !== 'diagnosis')
+  const crowded = await find(table, { features, nu: 0.01 })
+  const [{ code, remedies }] = crowded.warnings
+  expect(code).toBe('too-many-flagged')
+  const model = await find(table, { features, nu: 0.01, ...remedies![0].change })
+  expect([model.fittedTarget, model.warnings]).toMatchObject([{ flagged: 6 }, []])
+  expect(await unusualRows(model, table, unattended)).toEqual(
+    await unusualRows(crowded, table, unattended, 6)
+  )
+})
+
 test('what needs a target, or no distances, is refused by name', () => {
   const complete = (given: object) => () =>
     completeSettings(sampleTable('iris'), { target: '', task: 'outliers', ...given })

@@ -154,7 +154,8 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
       ]
     case 'too-many-flagged':
       return [
-        `Far more rows are flagged than the ${formatCount(note.asked)} asked for. γ is so large that few rows have a neighbour within reach.`,
+        `Many more rows are flagged than the ${formatCount(note.asked)} asked for, and as large a share of new rows will be. With many columns, few rows or a large γ, many lie right on the frontier.`,
+        { label: `Flag only the top ${formatCount(note.asked)}`, change: { threshold: note.threshold } },
         settings.gamma !== null && { label: 'Use the default γ', change: { gamma: null } }
       ]
     case 'all-support-vectors':

@@ -1,6 +1,5 @@
 import type { Reason } from '#core/explain/unusual'
 import { counted, formatCount } from '#core/phrases'
-import type { ModelFacts } from '#core/pipeline/facts'
 import { formatDate } from '#core/table/table'
 import { findsOutliers } from '#core/tasks/by-task'
 import type { FittedOutliers, FittedTarget, KnownCases } from '#core/tasks/fitted-target'
@@ -30,11 +29,8 @@ export const describeReasons = (reasons: Reason[]): string =>
   reasons.map(describeReason).join('; ') || 'no one column'
 
 /** "Flags 62 of the 1,200 rows as unusual (5.2%)". */
-export function describeFlagged({
-  supportVectors,
-  trainingRows
-}: Pick<ModelFacts, 'supportVectors' | 'trainingRows'>): string {
-  return `Flags ${formatCount(supportVectors)} of ${counted(trainingRows, 'row')} as unusual (${formatPercent(supportVectors / trainingRows)})`
+export function describeFlagged({ flagged }: FittedOutliers, rows: number): string {
+  return `Flags ${formatCount(flagged)} of ${counted(rows, 'row')} as unusual (${formatPercent(flagged / rows)})`
 }
 
 function describeKnownCases({ column, mark, rows, cases, flagged, found, rocAuc }: KnownCases): string {

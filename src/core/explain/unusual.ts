@@ -3,8 +3,8 @@ import { encodeRecords } from '../features/encode'
 import { type Feature, type FeatureValue, featureWidth } from '../features/preparation'
 import { levelOffset } from '../features/source-column'
 import { distancesFrom, type Matrix, sparseVariance, wholeRow } from '../numeric/matrix'
-import { type Model, type Predictor, tableRowOfVector } from '../pipeline/model'
-import { scoresAsNew } from '../pipeline/outliers'
+import type { Model, Predictor } from '../pipeline/model'
+import { flaggedVectors } from '../pipeline/outliers'
 import { columnNamed, type Table } from '../table/table'
 import { typicalValue, valueAt } from '../view/slice'
 import type { Work } from '../work'
@@ -121,21 +121,19 @@ export async function unusualRows(
   work: Work,
   most = Infinity
 ): Promise<UnusualRow[]> {
-  const rows = model.svm.vectorRows.map((_, vector) => tableRowOfVector(model, vector))
-  const scores = await scoresAsNew(model, table, rows, work)
-  const ranked = [...rows.keys()].sort((a, b) => scores[b] - scores[a]).slice(0, most)
+  const ranked = (await flaggedVectors(model, table, work)).slice(0, most)
   const [reasonsOf, columns] = [
     reasonFinder(model),
     model.preparation.features.map(({ name }) => columnNamed(table, name))
   ]
   const found: UnusualRow[] = []
-  for (const vector of ranked) {
+  for (const { vector, row, score } of ranked) {
     work.report({ message: 'Finding what makes each row unusual', fraction: found.length / ranked.length })
     await work.checkpoint()
-    const record = columns.map((column) => valueAt(column, rows[vector]))
+    const record = columns.map((column) => valueAt(column, row))
     found.push({
-      row: rows[vector],
-      score: scores[vector],
+      row,
+      score,
       reasons: reasonsOf(record, wholeRow(model.svm.vectors, vector))
     })
   }

@@ -9,7 +9,6 @@ import type { Svm } from '../svm/svm'
 import { columnNamed, hasLevels, type Table } from '../table/table'
 import { findsOutliers, hasClasses, isRegression } from '../tasks/by-task'
 import type { FittedClasses } from '../tasks/fitted-target'
-import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
 import { negativeRows } from '../tasks/regression'
 import { type ClassTarget, RARE_SHARE } from '../tasks/target'
 import type { Work } from '../work'
@@ -48,8 +47,7 @@ export async function diagnose(
         unevenRanges(preparation),
         pooledLevels(preparation),
         unplacedLevels(table, preparation),
-        undefinedValues(table, settings.features),
-        tooManyFlagged(svm, rows.length, settings)
+        undefinedValues(table, settings.features)
       ].filter((note) => !!note)
     ]
   }
@@ -76,12 +74,6 @@ export async function diagnose(
     nearlyAllSupport(predictor, rows.length, settings)
   ]
   return notes.filter((note) => !!note)
-}
-
-/** ν is only the least share of support vectors. A kernel that reaches no other row makes one of every row. */
-function tooManyFlagged({ vectors }: Svm, rows: number, { nu }: FitSettings): FitNote | null {
-  const asked = (nu ?? USUAL_OUTLIER_SHARE) * rows
-  return vectors.rows > 2 * asked + 10 ? { code: 'too-many-flagged', asked: Math.round(asked) } : null
 }
 
 function classNotes(

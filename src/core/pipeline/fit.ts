@@ -8,6 +8,7 @@ import type { Engine } from '../svm/engine'
 import { fingerprint } from '../table/fingerprint'
 import { formulasFor, type Table } from '../table/table'
 import { findsOutliers, hasClasses } from '../tasks/by-task'
+import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
 import { readTarget } from '../tasks/tasks'
 import type { Work } from '../work'
 import { checkFormulas } from './check-formulas'
@@ -16,7 +17,7 @@ import { diagnose } from './diagnose'
 import { learn, type LearnOptions } from './learn'
 import type { Model, UnwordedModel } from './model'
 import type { FitNote } from './notes'
-import { judgeByKnownCases } from './outliers'
+import { outliersFound, tooManyFlagged } from './outliers'
 import type { FitContext } from './training'
 import { trainingKeys } from './training-keys'
 
@@ -89,9 +90,13 @@ export async function fitModel(
     warmStart
   })
   const findings = await diagnose(plan, trainingRows, predictor, settings, work)
-  const known =
-    findsOutliers(target) && (await judgeByKnownCases({ ...predictor, data }, table, target, work))
-  const fittedTarget = { ...predictor.fittedTarget, ...(known && { known }) }
+  const fitted = { ...predictor, data }
+  const fittedTarget = findsOutliers(target)
+    ? await outliersFound(fitted, table, target, work)
+    : predictor.fittedTarget
+  const crowded =
+    findsOutliers(target) && (await tooManyFlagged(fitted, table, settings.nu ?? USUAL_OUTLIER_SHARE, work))
+  if (crowded) notes.push(crowded)
   const rowKeys = trainingKeys(predictor.preparation, table, trainingRows)
   return {
     model: {

@@ -7,7 +7,7 @@ export type FitNote =
   | { code: 'unfinished'; exit: ExitReason }
   | { code: 'give-away'; found: GiveAway }
   | { code: 'missing-target' | 'unranked-rows'; rows: number }
-  | { code: 'too-many-flagged'; asked: number }
+  | { code: 'too-many-flagged'; asked: number; threshold: number }
   | { code: 'unseen-class' | 'single-row-class' | 'many-classes' | 'flat-probabilities'; classes: string[] }
   | { code: 'rare-class'; name: string; share: number }
   | { code: 'unscaled'; wide: string; narrow: string; ratio: number }

@@ -1,17 +1,18 @@
 // What the search for unusual rows adds to a fit: its γ, scores that a row has no say in, and the known cases.
+import { valuesAt } from '../numeric/arrays'
 import { takeMatrixRows } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
-import { valuesAt } from '../numeric/arrays'
 import type { Engine, Problem } from '../svm/engine'
 import type { Kernel } from '../svm/kernel'
 import { allRows, GAP, type Table } from '../table/table'
 import { hasClasses } from '../tasks/by-task'
-import { type KnownCases, outlierClasses } from '../tasks/fitted-target'
+import { type FittedOutliers, type KnownCases, outlierClasses } from '../tasks/fitted-target'
 import { metrics } from '../tasks/metrics'
-import type { ClassTarget, OutlierTarget } from '../tasks/target'
+import { type ClassTarget, countByClass, type OutlierTarget } from '../tasks/target'
 import { interpret, testedOn } from '../tasks/tasks'
 import { unreported, type Work } from '../work'
 import { type Model, type Predictor, tableRowOfVector } from './model'
+import type { FitNote } from './notes'
 import { predictRows } from './predict'
 
 type Fitted = Predictor & Pick<Model, 'data'>
@@ -60,34 +61,86 @@ export function ownSupport(model: Fitted): Map<number, number> {
 }
 
 /** Scores rows of the model's own table as if each were new. */
-export async function scoresAsNew(
-  model: Fitted,
-  table: Table,
-  rows: Int32Array,
-  work: Work
-): Promise<Float64Array> {
+async function scoresAsNew(model: Fitted, table: Table, rows: Int32Array, work: Work): Promise<Float64Array> {
   const [predictions, own] = [await predictRows(model, table, rows, work), ownSupport(model)]
   const scores = (hasClasses(predictions) && predictions.scores) || new Float64Array(0)
   return scores.map((score, at) => score + (own.get(rows[at]) ?? 0))
 }
 
-/** The flagged rows, which are the support vectors, as the second of two classes. */
-export function flaggedAsTarget(model: Fitted, { name, rows }: OutlierTarget): ClassTarget {
+/** The support vectors, which are the only training rows on or beyond the frontier: the most unusual first. */
+async function rankedVectors(
+  model: Fitted,
+  table: Table,
+  work: Work
+): Promise<{ vector: number; row: number; score: number }[]> {
+  const rows = model.svm.vectorRows.map((_, vector) => tableRowOfVector(model, vector))
+  const scores = await scoresAsNew(model, table, rows, work)
+  return Array.from(rows, (row, vector) => ({ vector, row, score: scores[vector] })).sort(
+    (a, b) => b.score - a.score
+  )
+}
+
+export async function flaggedVectors(
+  model: Fitted,
+  table: Table,
+  work: Work
+): ReturnType<typeof rankedVectors> {
+  return (await rankedVectors(model, table, work)).filter(({ score }) => score > model.threshold)
+}
+
+/** The flagged rows as the second of two classes. */
+export async function flaggedAsTarget(
+  model: Fitted,
+  table: Table,
+  { name, rows }: OutlierTarget,
+  work: Work
+): Promise<ClassTarget> {
   const labels = new Int32Array(model.data.rowCount)
-  for (const row of ownSupport(model).keys()) labels[row] = 1
+  for (const { row } of await flaggedVectors(model, table, work)) labels[row] = 1
   return { task: 'classify', name, rows, classes: outlierClasses, labels }
 }
 
-export async function judgeByKnownCases(
+/** What the model finds among its own rows. */
+export async function outliersFound(
   model: Fitted,
   table: Table,
   target: OutlierTarget,
+  work: Work
+): Promise<FittedOutliers> {
+  const flagged = await flaggedAsTarget(model, table, target, work)
+  const known = await judgeByKnownCases(model, table, target, flagged, work)
+  return {
+    task: target.task,
+    name: target.name,
+    flagged: countByClass(flagged, flagged.rows)[1],
+    ...(known && { known })
+  }
+}
+
+/** Rows that lie on the frontier are flagged too, and with many columns or a large γ they are many. */
+export async function tooManyFlagged(
+  model: Fitted,
+  table: Table,
+  nu: number,
+  work: Work
+): Promise<FitNote | null> {
+  const asked = Math.ceil(nu * model.data.trainingRows.length)
+  if (model.threshold > 0 || model.svm.vectors.rows <= 1.5 * asked + 5) return null
+  const ranked = await rankedVectors(model, table, work)
+  const threshold = Number(((ranked[asked - 1].score + ranked[asked].score) / 2).toPrecision(6))
+  return threshold > 0 ? { code: 'too-many-flagged', asked, threshold } : null
+}
+
+async function judgeByKnownCases(
+  model: Fitted,
+  table: Table,
+  target: OutlierTarget,
+  flagged: ClassTarget,
   work: Work
 ): Promise<KnownCases | undefined> {
   if (!target.known) return undefined
   const { column, mark, labels } = target.known
   const rows = model.data.trainingRows.filter((row) => labels[row] !== GAP)
-  const flagged = flaggedAsTarget(model, target)
   const scores = await scoresAsNew(model, table, rows, work)
   const tested = testedOn({ ...flagged, labels, weights: target.weights }, rows, interpret(model, scores))
   const cases = rows.filter((row) => labels[row] === 1)

@@ -77,7 +77,8 @@ function conflictWithOutliers({
   folds,
   select,
   goal,
-  transforms
+  transforms,
+  threshold
 }: FitSettings): MarginError | null {
   const refuse = (cause: string, label: string, change: Partial<FitSettings>): MarginError =>
     badSettings(`A search for unusual rows ${cause}.`, { label, change })
@@ -92,6 +93,12 @@ function conflictWithOutliers({
       'ranks every row, each without its own support, so it has no holdout and no folds',
       'Use every row',
       { holdout: 0, folds: 0 }
+    )
+  if (threshold !== null && threshold < 0)
+    return refuse(
+      'flags no row within its frontier, so its threshold cannot be negative. Flag a larger share',
+      'Use the frontier',
+      { threshold: null }
     )
   if (select) return refuse('has no target to select features by', 'Keep all the features', { select: null })
   if (goal) return refuse('has no target for a metric to judge', 'Drop the metric', { goal: null })

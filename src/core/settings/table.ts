@@ -152,10 +152,13 @@ export const declared = {
   threshold: setting(z.number({ error: 'The threshold must be a number.' }).nullable(), null, {
     label: 'Threshold',
     affects: 'decision',
-    tasks: ['classify'],
+    tasks: ['classify', 'outliers'],
     resetBy: ['target', 'task', 'positive', 'probability'],
     kind: 'number',
-    flag: { name: '--threshold', help: 'two classes: the score, or probability, at which a row is positive' }
+    flag: {
+      name: '--threshold',
+      help: 'two classes: the score, or probability, at which a row is positive; outliers: the score above which it is unusual'
+    }
   }),
   scale: setting(z.enum(scalings), 'standard', {
     label: 'Scaling',

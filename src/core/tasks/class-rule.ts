@@ -1,4 +1,4 @@
-import { hasClasses } from './by-task'
+import { findsOutliers, hasClasses } from './by-task'
 import {
   classPairs,
   type DecisionRule,
@@ -114,6 +114,7 @@ export function thresholdFor(
   fittedTarget: FittedTarget,
   calibrated: boolean
 ): number {
+  if (findsOutliers(fittedTarget)) return settings.threshold ?? 0
   if (!hasClasses(fittedTarget) || fittedTarget.classes.length !== 2) return 0
   // A threshold meant for probabilities says nothing about scores.
   if (settings.threshold !== null && settings.probability === calibrated) return settings.threshold

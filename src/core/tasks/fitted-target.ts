@@ -61,10 +61,12 @@ export interface KnownCases {
   averagePrecision: number | null
 }
 
-/** A row is unusual where its score is over 0. */
+/** A row is unusual where its score is over the threshold, which is 0 unless the user raises it. */
 export interface FittedOutliers {
   task: 'outliers'
   name: string
+  /** How many training rows are. It is counted once the model is fitted, as the known cases are. */
+  flagged: number
   known?: KnownCases
 }
 

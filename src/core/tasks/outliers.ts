@@ -51,7 +51,7 @@ export const outliers: Learning<'outliers', 'classify'> = {
   },
   canTrainOn: () => true,
   formulate: (target, rows, { nu }) => ({
-    fittedTarget: { task: 'outliers', name: target.name },
+    fittedTarget: { task: 'outliers', name: target.name, flagged: 0 },
     formulation: {
       kind: 'one-class',
       rows: rows.length,

@@ -69,14 +69,14 @@ async function shapesOn(
   if (classesOf(model).length > 2) return winnerShapes(model, plane, grid, pair, work)
   const levels = byTask(fittedTarget, {
     classify: () => [-1, 1, cutScore(model)],
-    outliers: () => [0],
+    outliers: () => [cutScore(model)],
     regress: (fitted) => bandEdges.map((edge) => scoreOf(fitted, edge))
   })
   const scores = await (alongX || x.levels || y.levels
     ? scoresAt(plane, nodesOf(grid), work)
     : scoresForLevels(plane, grid, levels, work))
   if (hasClasses(fittedTarget)) return twoClassShapes({ ...grid, scores }, cutScore(model))
-  if (findsOutliers(fittedTarget)) return frontierShapes({ ...grid, scores })
+  if (findsOutliers(fittedTarget)) return frontierShapes({ ...grid, scores }, cutScore(model))
   return alongX
     ? tubeShapes(grid.x, outcomesOf(model, scores), tubeOf(model, fittedTarget))
     : bandShapes({ ...grid, scores }, levels)

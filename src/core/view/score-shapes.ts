@@ -29,8 +29,8 @@ export function twoClassShapes(grid: ScoreGrid, cut = 0): Shapes {
 }
 
 /** Usual within the frontier, and unusual beyond it. */
-export function frontierShapes(grid: ScoreGrid): Shapes {
-  const { rings, paths } = levelOutline(grid, grid.scores, 0)
+export function frontierShapes(grid: ScoreGrid, cut: number): Shapes {
+  const { rings, paths } = levelOutline(grid, grid.scores, cut)
   return {
     fills: [wholeGrid(grid, 0, 'deep'), { group: 1, tint: 'pale', rings }],
     lines: [{ kind: 'boundary', paths }],

@@ -57,7 +57,9 @@ export async function scoredSample({ model, table }: Fitted, work: Work): Promis
   for (const row of trainingRows) roles[row] = Role.training
   for (const row of holdoutRows) roles[row] = Role.heldOut
   const read = readTarget(table, model.settings)
-  const [target, known] = findsOutliers(read) ? [flaggedAsTarget(model, read), read.known?.labels] : [read]
+  const [target, known] = findsOutliers(read)
+    ? [await flaggedAsTarget(model, table, read, work), read.known?.labels]
+    : [read]
   const used = target.rows.filter((row) => roles[row] !== Role.unused)
   const rows = stratifiedSample(target, used, mostPoints(model.svm.machines.length), model.settings.seed)
   return scored({ model, table, target, known, rows, drawn: rows.length, roles }, work)

@@ -68,7 +68,7 @@ const known = z.object({
   averagePrecision: share
 })
 const outcome = z.discriminatedUnion('task', [
-  z.object({ task: z.literal('outliers'), name: z.string(), known: known.optional() }),
+  z.object({ task: z.literal('outliers'), name: z.string(), flagged: count, known: known.optional() }),
   classes,
   number.extend({
     neverNegative: z.boolean().optional(),

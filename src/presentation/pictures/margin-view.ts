@@ -133,7 +133,7 @@ export function frontierView(sample: ScoredSample, request: PictureRequest): Pic
   return {
     ...marksOf(sample, positions),
     ...axes,
-    shapes: frontierShapes({ x, y, scores: [...x, ...x] }),
+    shapes: frontierShapes({ x, y, scores: [...x, ...x] }, cutScore(model)),
     title: 'How unusual each row is',
     caption: `Each row’s exact score, from all the features and without its own support. ${rowWords(sample, positions, viewport)}`
   }

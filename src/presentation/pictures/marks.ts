@@ -149,7 +149,7 @@ export function marksOf(
       details: [{ label: 'Score', values: sample.scores }],
       rowCount: roles.length,
       groups: { kind: 'classes', names: classesOf(model) },
-      key: { boundary: 'frontier', margin: '', error: 'known case' }
+      key: { boundary: boundaryWords(model).replace('boundary', 'frontier'), margin: '', error: 'known case' }
     }
   }
   if (hasClasses(fittedTarget)) {

@@ -45,12 +45,12 @@ const unusualColumn: ModelColumn = {
   label: 'Unusual rows',
   numeric: true,
   descending: () => true,
-  cell({ fittedTarget, supportVectors }) {
+  cell({ fittedTarget }) {
     if (!findsOutliers(fittedTarget)) return { value: null, text: '–' }
-    const { known } = fittedTarget
+    const { known, flagged } = fittedTarget
     return {
       value: known?.rocAuc ?? null,
-      text: `${formatCount(supportVectors)} flagged`,
+      text: `${formatCount(flagged)} flagged`,
       context:
         known &&
         `${formatCount(known.found)} of ${formatCount(known.cases)} known · ROC area ${formatMetric('rocAuc', known.rocAuc ?? undefined)}`,

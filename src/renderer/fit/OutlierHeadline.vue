@@ -10,7 +10,7 @@ const fit = useFit()
 
 <template>
   <section class="flex-none breaks" :class="{ stale: fit.stale }" aria-label="What it found">
-    <h2>{{ describeFlagged(model) }}</h2>
+    <h2>{{ describeFlagged(fitted, model.trainingRows) }}</h2>
     <p class="small muted">{{ describeJudgement(fitted) }}</p>
   </section>
 </template>

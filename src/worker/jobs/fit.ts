@@ -4,7 +4,7 @@ import type { SlowFit } from '#core/pipeline/slow-fit'
 import { agreeIn, type FitSettings, pickSettings, settingsKey } from '#core/settings/settings'
 import { fitColumns, isRating } from '#core/settings/target-defaults'
 import { columnNamed } from '#core/table/table'
-import { hasClasses } from '#core/tasks/by-task'
+import { findsOutliers, hasClasses } from '#core/tasks/by-task'
 import { countByClass } from '#core/tasks/target'
 import { readTarget } from '#core/tasks/tasks'
 import { startingSettings } from '#operations/complete-settings'
@@ -22,6 +22,8 @@ function differsInDecision({ settings, hasProbabilities }: ModelSummary, wanted:
   const fitted =
     settings.threshold === wanted.threshold ? settings : { ...settings, probability: hasProbabilities }
   return (
+    // Which rows are flagged is part of such a fit.
+    !findsOutliers(settings) &&
     !agreeIn(['threshold', 'goal'], settings, wanted) &&
     settingsKey(fitted, ['threshold', 'goal']) === settingsKey(wanted, ['threshold', 'goal'])
   )

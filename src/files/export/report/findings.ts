@@ -3,7 +3,7 @@ import { type Evaluation, testSets } from '#core/evaluate/evaluation'
 import type { Importance } from '#core/explain/importance'
 import { linearWeights } from '#core/explain/linear-weights'
 import { counted, formatCount, quotedList } from '#core/phrases'
-import { modelFacts, solverStatus } from '#core/pipeline/facts'
+import { solverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import { byTask, findsOutliers, hasClasses, isRegression } from '#core/tasks/by-task'
 import { metricInWords, type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
@@ -60,7 +60,7 @@ function unscored(model: Model): string {
   const { fittedTarget } = model
   if (!findsOutliers(fittedTarget))
     return 'No rows were set aside to test it on, so nothing here says how well it predicts.'
-  return `It ${describeFlagged(modelFacts(model)).replace('Flags', 'flags')}. ${describeJudgement(fittedTarget)}`
+  return `It ${describeFlagged(fittedTarget, model.data.trainingRows.length).replace('Flags', 'flags')}. ${describeJudgement(fittedTarget)}`
 }
 
 export function unusualSection({ evidence }: ReportContent): Content {

@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import { type FitSettings, refusalOf } from '#core/settings/settings'
 import { USUAL_OUTLIER_SHARE } from '#core/tasks/outliers'
+import { formatNumber } from '#presentation/numbers'
 import { namedChoices } from '../../ui/choice'
 import LabelledField from '../../ui/LabelledField.vue'
 import NumberBox from '../../ui/NumberBox.vue'
@@ -31,6 +32,10 @@ function percentRefusal(percent: number): string | null {
       "
     />
   </LabelledField>
+  <p v-if="settings.threshold !== null" class="row small">
+    <span class="muted grow">Only above a score of {{ formatNumber(settings.threshold, 3) }}</span>
+    <button class="link" @click="fit.change({ threshold: null })">Reset</button>
+  </p>
   <SelectField
     class="known"
     label="Known cases"

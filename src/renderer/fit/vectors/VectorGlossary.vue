@@ -29,7 +29,7 @@ const entries = computed(() =>
   <p class="small muted">
     {{
       findsOutliers(fittedTarget)
-        ? 'These rows are the support vectors, and they alone shape the frontier.'
+        ? 'Each of these rows is a support vector.'
         : 'Every score is a sum over these training rows alone.'
     }}
     <template v-for="(meaning, term) in entries" :key="term"
