@@ -4,7 +4,7 @@
 const folders = `
   core core/numeric core/table core/splits
   core/svm core/svm/formulations core/svm/simd core/svm/solvers core/svm/parallel
-  core/features core/formulas core/tasks core/relevance core/settings core/pipeline core/evaluate core/search
+  core/features core/formulas core/tasks core/relevance core/settings core/pipeline core/evaluate core/yardsticks core/search core/search/best
   core/predict core/update core/explore core/view core/explain
   presentation presentation/pictures
   files files/read/bytes files/read/grid files/read/text files/read/workbook files/read/parquet files/read
@@ -17,7 +17,7 @@ const folders = `
   cli preload
   renderer/bridge renderer/state renderer/ui renderer/charts renderer/charts/points renderer/charts/regions
   renderer/import renderer/fit/state renderer/update renderer/data renderer/export renderer/fit/controls renderer/explain
-  renderer/fit/performance renderer/fit/importance renderer/fit/select renderer/fit/tune renderer/fit/transforms renderer/fit/settings
+  renderer/fit/performance renderer/fit/importance renderer/fit/select renderer/fit/tune renderer/fit/best renderer/fit/transforms renderer/fit/settings
   renderer/fit/views renderer/fit/vectors renderer/fit/solver renderer/fit
   renderer/explore renderer/compare renderer/predict renderer/shell renderer
 `

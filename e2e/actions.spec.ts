@@ -225,7 +225,7 @@ test('a filter takes numbers as Margin prints them, never moves its button, and 
   await page.keyboard.press('Enter')
   await expect(messages(margin)).toContainText('Made “dear”, with 35 rows.')
   await showTab(page, 'Fit')
-  await expect(page.getByText('Press Fit to predict “kind”')).toBeVisible()
+  await expect(page.getByText('model to predict “kind”')).toBeVisible()
   await expect(page.getByRole('checkbox', { name: /^price/ })).not.toBeChecked()
 })
 

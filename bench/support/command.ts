@@ -24,6 +24,12 @@ export function runCommand(...words: string[]): CommandRun {
   return { output: run.stdout, seconds, peakBytes: Number(/peak bytes (\d+)/.exec(run.stderr)?.[1]) }
 }
 
+/** With --json. */
+export function runJson<Output>(...words: string[]): Omit<CommandRun, 'output'> & { output: Output } {
+  const run = runCommand(...words, '--json')
+  return { ...run, output: JSON.parse(run.output) as Output }
+}
+
 export interface CommandFit {
   fitSeconds: number
   commandSeconds: number

@@ -20,6 +20,14 @@ const targets = {
   shuttle: 'Class',
   fashion: 'garment',
   tickets: 'category',
+  ames: 'Sale_Price',
+  abalone: 'rings',
+  calls: 'churn',
+  caravan: 'CARAVAN',
+  cells: 'class',
+  census: 'income',
+  mammography: 'finding',
+  riders: 'ridership',
   concrete: 'compressive_strength',
   'breast-cancer': 'diagnosis'
 }

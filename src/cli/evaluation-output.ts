@@ -2,16 +2,20 @@
 import { type Evaluation, type Evaluations, testSets } from '#core/evaluate/evaluation'
 import { formatCount } from '#core/phrases'
 import { metricInWords, metricsFor } from '#core/tasks/metrics'
+import { yardstickNames, type Yardsticks } from '#core/yardsticks/yardsticks'
 import { describeContext, describeRows, describeSpread, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { formatPercent } from '#presentation/numbers'
+import { yardstickTable } from '#presentation/yardsticks'
 import type { Line } from './model-output'
 
 const MOST_CLASSES_SHOWN = 30
 
+function plain(scores: Evaluation | null): object | null {
+  return scores && { ...scores, notes: scores.notes.map(({ code, message }) => ({ code, message })) }
+}
+
 export function scoresJson({ holdout, crossValidation }: Evaluations): object {
-  const plain = (scores: Evaluation | null): object | null =>
-    scores && { ...scores, notes: scores.notes.map(({ code, message }) => ({ code, message })) }
   return { holdout: plain(holdout), crossValidation: plain(crossValidation) }
 }
 
@@ -50,4 +54,28 @@ function classLines({ classes, folds }: Evaluation): Line[] {
       line([...[precision, recall, f1].map((share) => formatPercent(share)), formatCount(rows)], name)
     ])
   ]
+}
+
+export function yardsticksJson(yardsticks: Yardsticks | null): object | null {
+  return (
+    yardsticks &&
+    Object.fromEntries(
+      yardstickNames.map((name) => [
+        name,
+        yardsticks[name] && { ...plain(yardsticks[name].scores), test: yardsticks[name].test }
+      ])
+    )
+  )
+}
+
+export function yardstickLines(all: Evaluations, yardsticks: Yardsticks | null): Line[] {
+  const own = yardsticks && all[yardsticks.testSet]
+  if (!own) return []
+  const { metric, rows } = yardstickTable(own, yardsticks)
+  return rows
+    .slice(1, -1)
+    .map(({ name, score, verdict }, at) => [
+      at === 0 ? 'Yardsticks' : '',
+      `${name}: ${metric} ${score} · ${verdict.toLowerCase()}`
+    ])
 }

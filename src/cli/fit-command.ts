@@ -1,4 +1,4 @@
-// What `train` and `tune` have in common: their flags, the table, the engine and the model file.
+// What `train`, `tune` and `auto` have in common: their flags, the table, the engine and the model file.
 import { basename } from 'node:path'
 import { type Command, Option } from 'commander'
 import { usage, type Warning } from '#core/errors'
@@ -12,15 +12,16 @@ import { readTarget } from '#core/tasks/tasks'
 import { encodeModelFile } from '#files/model-file/model-file'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { checkWritable, writeSafely } from '#files/write-safely'
-import type { GivenSettings } from '#operations/complete-settings'
+import { type GivenSettings, unusedColumns } from '#operations/complete-settings'
 import { Evaluator } from '#operations/evaluate'
 import { readNumber } from '#operations/flag-values'
 import { readFormula } from '#operations/formula-flag'
 import { type SettingFlag, settingFlags } from '#operations/settings-flags'
 import { createEngine } from '#operations/threads/engine'
+import { measureYardsticks } from '#operations/yardsticks'
 import { scoreWarnings } from '#presentation/evaluation'
 import { describeModel } from '#presentation/model'
-import { scoreLines, scoresJson } from './evaluation-output'
+import { scoreLines, scoresJson, yardstickLines, yardsticksJson } from './evaluation-output'
 import { type Line, modelJson, modelText } from './model-output'
 import { addReadFlags, readOptionsFrom } from './read-flags'
 import { print, printable, TerminalWork, warn } from './terminal'
@@ -29,6 +30,7 @@ import { readLike, readTrainingFile } from './training-file'
 export type FitFlags = {
   out?: string
   json?: boolean
+  yardsticks?: boolean
   threads?: string
   like?: string
   formula?: string[]
@@ -37,6 +39,8 @@ export type FitFlags = {
 export interface FitSession {
   data: NamedTable
   settings: FitSettings
+  /** What the flags said. */
+  given: Partial<FitSettings>
   engine: Engine
   work: TerminalWork
   /** Scores the model, writes it where --out says, and prints it. `more` adds to the JSON and to the text. */
@@ -53,6 +57,7 @@ export function addFitFlags(command: Command): Command {
     .argument('<file>', 'the table to learn from')
     .option('--out <model>', 'write the model file')
     .option('--json', 'print JSON for a program')
+    .option('--yardsticks', 'score boosted trees and a linear model on the same rows')
     .option('--like <model>', 'repeat that model’s recipe on this file; other flags override it')
   command.addOption(
     optionFor({
@@ -102,7 +107,8 @@ function threadCount({ threads }: FitFlags): number | undefined {
 export async function withFitSession(
   file: string,
   flags: FitFlags,
-  use: (session: FitSession) => Promise<void>
+  use: (session: FitSession) => Promise<void>,
+  choosesFeatures = false
 ): Promise<void> {
   const like = flags.like === undefined ? null : await readModelFile(flags.like)
   const request = { file, options: readOptionsFrom(flags), formulas: flags.formula?.map(readFormula) ?? [] }
@@ -117,32 +123,41 @@ export async function withFitSession(
       table,
       options,
       settings: completed,
-      warnings
+      warnings: found
     } = await (recipe.like
       ? readLike(recipe.like, request, recipe.given, work)
       : readTrainingFile(request, recipe.given, work))
     const settings = withGoalSaid(completed, shapeOf(readTarget(table, completed)), commandGoal)
+    const warnings = found.filter(({ code }) => !choosesFeatures || code !== 'unused-columns')
     warn(warnings)
     work.stoppable = true
     const deliver: FitSession['deliver'] = async (model, more) => {
       warn(model.warnings)
-      const notes: Warning[] = []
-      const scores = await new Evaluator(table, model, engine, work).evaluations((why) => notes.push(why))
+      const notes: Warning[] =
+        choosesFeatures && !recipe.given.features ? unusedColumns(table, model.settings) : []
+      const evaluator = new Evaluator(table, model, engine, work)
+      const scores = await evaluator.evaluations((why) => notes.push(why))
+      const yardsticks = flags.yardsticks && !work.stopping ? await measureYardsticks(evaluator, work) : null
       notes.push(...scoreWarnings(scores))
       warn(notes)
       if (flags.out !== undefined) {
         const name = describeModel({ ...model, kernel: model.svm.kernel })
         const source = { fileName: basename(file), options, subset: false }
-        await writeSafely(flags.out, encodeModelFile({ name, notes: '', source, scores, model }), {
-          inputs: [file]
-        })
+        await writeSafely(
+          flags.out,
+          encodeModelFile({ name, notes: '', source, scores, ...(yardsticks && { yardsticks }), model }),
+          {
+            inputs: [file]
+          }
+        )
       }
       if (!flags.json)
         return print(
           printable(
             modelText(model, [
               ...(more?.lines ?? []),
-              ...(findsOutliers(model.fittedTarget) ? [] : scoreLines(scores))
+              ...(findsOutliers(model.fittedTarget) ? [] : scoreLines(scores)),
+              ...yardstickLines(scores, yardsticks)
             ])
           )
         )
@@ -150,9 +165,17 @@ export async function withFitSession(
         code,
         message
       }))
-      print(JSON.stringify({ ...modelJson(model), ...more?.json, ...scoresJson(scores), warnings: all }))
+      print(
+        JSON.stringify({
+          ...modelJson(model),
+          ...more?.json,
+          ...scoresJson(scores),
+          ...(flags.yardsticks && { yardsticks: yardsticksJson(yardsticks) }),
+          warnings: all
+        })
+      )
     }
-    await use({ data: { name: basename(file), table }, settings, engine, work, deliver })
+    await use({ data: { name: basename(file), table }, settings, given: recipe.given, engine, work, deliver })
   } finally {
     await engine.close()
   }

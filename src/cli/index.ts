@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import { MarginError } from '#core/errors'
 import manifest from '../../package.json' with { type: 'json' }
+import { addAuto } from './auto'
 import { addExport } from './export'
 import { addInspect } from './inspect'
 import { addPredict } from './predict'
@@ -9,7 +10,7 @@ import { advice, tell } from './terminal'
 import { addTrain } from './train'
 import { addTune } from './tune'
 
-const commands = [addInspect, addTrain, addTune, addPredict, addExport]
+const commands = [addInspect, addTrain, addTune, addAuto, addPredict, addExport]
 
 const EXIT = { data: 1, usage: 2, interrupted: 130 }
 

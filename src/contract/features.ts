@@ -25,6 +25,8 @@ export const featuresContract = {
       method: z.enum(selectionMethods)
     })
   ).returns<FeatureCurve, FeatureCurve>(),
+  /** Each prepared column's learnt scale, the largest first. */
+  'features.scales': takes(z.object({ modelId: id })).returns<{ name: string; scale: number }[]>(),
   /** On the held-out rows or, without any, in folds. A wide model gets its most relevant features measured, unless `everyFeature`. */
   'features.importance': takes(z.object({ modelId: id, everyFeature: z.boolean() })).returns<
     ModelImportance,

@@ -1,5 +1,6 @@
 import type { z } from 'zod'
 import { appContract } from './app'
+import { bestContract } from './best'
 import { compareContract } from './compare'
 import { dataContract } from './data'
 import { exploreContract } from './explore'
@@ -34,6 +35,7 @@ export const contract = {
   ...scoresContract,
   ...solverContract,
   ...tuningContract,
+  ...bestContract,
   ...vectorsContract,
   ...viewsContract
 }

@@ -3,6 +3,7 @@ import type { Curves } from '#core/evaluate/curves'
 import { type Evaluation, type Evaluations, testSets } from '#core/evaluate/evaluation'
 import type { LearningCurve } from '#core/evaluate/learning-curve'
 import type { TradeOff } from '#core/evaluate/threshold'
+import type { Yardsticks } from '#core/yardsticks/yardsticks'
 import { id, takes } from './endpoint'
 
 const model = z.object({ modelId: id })
@@ -21,6 +22,8 @@ export const scoresContract = {
   ).returns<(Curves | null)[]>(),
   /** On out-of-fold scores. Null where the folds cannot speak for the model's threshold. */
   'scores.tradeOff': takes(model).returns<TradeOff | null>(),
+  /** Unless `compute`, it gives only what is already stored. Null too for a model that was tested on no rows. */
+  'scores.yardsticks': takes(model.extend({ compute: z.boolean() })).returns<Yardsticks | null>(),
   /** Unless `compute`, it gives only a curve that is already stored. */
   'scores.learningCurve': takes(model.extend({ compute: z.boolean() })).returns<LearningCurve | null>()
 }

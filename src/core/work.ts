@@ -40,3 +40,8 @@ export function stage(work: Work, from: number, to: number, message?: string): W
 export function unreported(work: Work): Work {
   return Object.assign(stage(work, 0, 1), { report: unattended.report })
 }
+
+/** For work that is of no use in part. It can still be cancelled. */
+export function unstoppable(work: Work): Work {
+  return { stopping: false, report: (progress) => work.report(progress), checkpoint: () => work.checkpoint() }
+}

@@ -3,6 +3,7 @@ import { decode, encode } from 'cbor2'
 import type { ModelImportance } from '#contract/features'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import type { LearningCurve } from '#core/evaluate/learning-curve'
+import type { Yardsticks } from '#core/yardsticks/yardsticks'
 import type { Predicted } from '#operations/evaluate'
 
 /** Raise it when any kind's shape or meaning changes. Results of another version are computed again. */
@@ -12,6 +13,7 @@ export type Results = Predicted & {
   evaluations: Evaluations
   'learning curve': LearningCurve
   importance: ModelImportance
+  yardsticks: Yardsticks | null
 }
 
 export function encodeResult(value: Results[keyof Results]): Uint8Array {

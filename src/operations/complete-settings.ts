@@ -43,9 +43,11 @@ export function completeSettings(
   const kernel =
     textFeatures({ features, transforms }).length > 0 && !findsOutliers(usual) ? 'linear' : usual.kernel
   const settings = checkSettings({ ...usual, kernel, ...given, features, transforms })
-  if (given.features) return { settings, warnings: [] }
+  return { settings, warnings: given.features ? [] : unusedColumns(table, settings) }
+}
 
-  const used = new Set([...taken, ...features])
+export function unusedColumns(table: Table, settings: FitSettings): FitWarning[] {
+  const used = new Set([...takenColumns(settings), ...settings.features])
   const unused = Map.groupBy(
     table.columns.filter(({ name }) => !used.has(name)),
     (column) => exclusionOf(table, column)
@@ -54,13 +56,9 @@ export function completeSettings(
     ([why, columns]) =>
       `${quotedList(columns.map(({ name }) => name))} (${why ? exclusionWords[why] : 'tied to the target by a formula'})`
   )
-  return {
-    settings,
-    warnings:
-      reasons.length > 0
-        ? [{ code: 'unused-columns', message: `Not used as features: ${reasons.join('; ')}.` }]
-        : []
-  }
+  return reasons.length > 0
+    ? [{ code: 'unused-columns', message: `Not used as features: ${reasons.join('; ')}.` }]
+    : []
 }
 
 /** Remembered settings less whatever this table no longer has; or, without any that fit, the defaults. */

@@ -28,6 +28,7 @@ const kinds: [string, string, Partial<FitSettings>][] = [
   ['sigmoid', 'sex', { kernel: 'sigmoid', gamma: 0.02 }],
   ['hard margin', 'species', { cost: 'hard' }],
   ['weighted', 'sex', { classWeights: [{ name: 'male', weight: 3 }] }],
+  ['with learnt scales', 'sex', { scaleRounds: 2, kernel: 'laplace' }],
   ['with probabilities', 'sex', { probability: true, classWeights: 'balanced' }],
   ['three classes', 'species', {}],
   ['three classes, linear, with probabilities', 'species', { kernel: 'linear', probability: true }],

@@ -5,7 +5,11 @@ import { formatDifference } from './evaluation'
 import { formatMetric } from './metrics'
 import { formatNumber } from './numbers'
 
-const SIGNIFICANT = 0.05
+export const SIGNIFICANT = 0.05
+
+export function formatP(p: number): string {
+  return p < 0.001 ? 'p < 0.001' : `p = ${formatNumber(p, 2)}`
+}
 
 /** Models' names are long and much alike, so the evidence calls the two by these. */
 export const letters = ['A', 'B'] as const
@@ -62,6 +66,6 @@ export function verdictOf(test: PairedTest, names: [string, string]): Verdict {
         ? 'Neither model is better on these rows.'
         : 'Too close to call: the difference could be chance.',
     evidence: standing + reach,
-    method: `${methodNames[method]} on ${rows}${unitWords[test.unit] ?? ''}: ${p < 0.001 ? 'p < 0.001' : `p = ${formatNumber(p, 2)}`}.`
+    method: `${methodNames[method]} on ${rows}${unitWords[test.unit] ?? ''}: ${formatP(p)}.`
   }
 }

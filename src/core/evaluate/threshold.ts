@@ -1,4 +1,5 @@
 import { confusionOf } from '../tasks/confusion'
+import type { Goal } from '../tasks/metrics'
 import { atThreshold, type TestedClasses } from '../tasks/tested'
 import { thresholdCountsOf } from '../tasks/threshold-counts'
 import { visibleSteps } from './curves'
@@ -67,4 +68,36 @@ function shortestBetween(low: number, high: number): number {
     if (rounded > low && rounded < high) return rounded
   }
   return middle
+}
+
+/** How far to either side, as a share of the rarer class's rows, a threshold's neighbours count. */
+const SMOOTHING = 0.15
+
+/**
+ * The threshold at which the goal is highest, on average with its neighbours, since the very highest is mostly luck.
+ * A goal that only ranks gets the one that treats the classes alike. Null unless the rows hold both classes.
+ */
+export function bestThreshold(tested: TestedClasses, goal: Goal): number | null {
+  const counted = thresholdCountsOf(tested, 1)
+  if (!counted || counted.cuts.length < 2) return null
+  const { positives, negatives, cuts, hits, falseAlarms } = counted
+  const valueAt = (step: number): number => {
+    const [hit, alarm] = [hits[step], falseAlarms[step]]
+    const [taken, all] = [hit + alarm, positives + negatives]
+    if (goal === 'accuracy') return hit - alarm
+    if (goal === 'f1') return hit / (positives + taken)
+    const lift = hit / positives - alarm / negatives
+    return goal === 'mcc' ? lift / Math.sqrt(taken * (all - taken) || 1) : lift
+  }
+  const sums = [0]
+  for (let step = 0; step + 1 < cuts.length; step++) sums.push(sums[step] + valueAt(step))
+  const reach = Math.round(
+    (SMOOTHING * cuts.length * Math.min(positives, negatives)) / (positives + negatives)
+  )
+  const smoothed = sums.slice(1).map((_, step) => {
+    const width = Math.min(reach, step, sums.length - 2 - step)
+    return (sums[step + width + 1] - sums[step - width]) / (2 * width + 1)
+  })
+  const best = smoothed.reduce((top, value, step) => (value > smoothed[top] ? step : top), 0)
+  return shortestBetween(cuts[best + 1], cuts[best])
 }

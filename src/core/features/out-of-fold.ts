@@ -12,6 +12,7 @@ interface MeansColumn {
   feature: string
   /** In the prepared matrix. */
   column: number
+  scale: number
   response: number
   means: TargetMeans
 }
@@ -25,6 +26,7 @@ export function meansColumns({ features }: Preparation): MeansColumn[] {
     return last.responses.map((means, response) => ({
       feature: feature.name,
       column: blocks[response].start,
+      scale: blocks[response].scale,
       response,
       means
     }))
@@ -56,13 +58,13 @@ export function writeOutOfFold(
   const places = new Int32Array(table.rowCount).fill(-1)
   rows.forEach((row, at) => (places[row] = at))
   const responses = training.responses()
-  for (const { feature, column, response, means } of columns) {
+  for (const { feature, column, scale, response, means } of columns) {
     const levels = columnNamed(table, feature)
     if (!hasLevels(levels)) continue
     const values = outOfFoldMeans(levels, rows, responses[response], means, folds)
     shown.forEach((row, at) => {
       if (places[row] >= 0)
-        matrix.values[at * matrix.columns + column] = (values[places[row]] - means.shift) / means.scale
+        matrix.values[at * matrix.columns + column] = (values[places[row]] - means.shift) / scale
     })
   }
   return matrix

@@ -10,13 +10,17 @@ import {
 } from '../table/table'
 import { type CategoryFeature, categoryKind } from './category-feature'
 import type { Encoding, FeatureKind, Response, Scaling } from './feature-kind'
+import { withScales } from './learnt-scales'
 import type { LevelSource, SourceColumn, ValueSource } from './source-column'
 import { isTermKind } from './terms'
 import { type TextFeature, textKind } from './text-feature'
 import { suits, type Transform, transformsByColumn, transformTypes } from './transform'
 import { type ValueFeature, valueKind } from './value-feature'
 
-export type Feature = ValueFeature | CategoryFeature | TextFeature
+export type Feature = (ValueFeature | CategoryFeature | TextFeature) & {
+  /** Learnt from the target: each of its prepared columns is multiplied by one. */
+  scales?: number[]
+}
 
 const featureKinds: Record<Feature['type'], FeatureKind<Feature>> = {
   number: valueKind,
@@ -124,7 +128,8 @@ const blocksByFeature = new WeakMap<Feature, Block[]>()
 export function blocksOf(feature: Feature): Block[] {
   let [blocks, end] = [blocksByFeature.get(feature), feature.start]
   if (!blocks) {
-    blocks = featureKinds[feature.type].encodings(feature).map((encoding) => {
+    const encodings = featureKinds[feature.type].encodings(feature)
+    blocks = (feature.scales ? withScales(encodings, feature.scales) : encodings).map((encoding) => {
       const [start, width] = [end, encoding.names.length]
       end += width
       return { start, width, ...encoding }
@@ -138,6 +143,15 @@ export function featureWidth(feature: Feature): number {
   return blocksOf(feature).reduce((sum, { width }) => sum + width, 0)
 }
 
+/** `scales` are by prepared column. */
+export function scaledBy(preparation: Preparation, scales: number[]): Preparation {
+  const features = preparation.features.map((feature) => ({
+    ...feature,
+    scales: scales.slice(feature.start, feature.start + featureWidth(feature))
+  }))
+  return { ...preparation, features }
+}
+
 /** "mass", "island = Dream": one name for each prepared column. */
 export function preparedColumnNames({ features }: Preparation): string[] {
   return features.flatMap(blocksOf).flatMap(({ names }) => names)
@@ -146,5 +160,8 @@ export function preparedColumnNames({ features }: Preparation): string[] {
 /** A feature's cell in the user's units, from a whole prepared row. */
 export function decodedCell(feature: Feature, row: Float64Array): Cell {
   const own = row.subarray(feature.start, feature.start + featureWidth(feature))
-  return featureKinds[feature.type].decode(feature, own)
+  const { scales } = feature
+  // Rounding makes a level's column exactly 1 again.
+  const unscaled = scales ? own.map((value, column) => Number((value / scales[column]).toPrecision(15))) : own
+  return featureKinds[feature.type].decode(feature, unscaled)
 }

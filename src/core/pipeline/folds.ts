@@ -6,6 +6,7 @@ import type { Sweep, SweepResult } from '../svm/engine'
 import type { FittedTarget } from '../tasks/fitted-target'
 import { canTrainOn } from '../tasks/tasks'
 import { stage, type Work } from '../work'
+import { learnScales } from './learn-scales'
 import { selectFeatures } from './select'
 import { type FitContext, kernelFor, prepareTraining, problemFor } from './training'
 
@@ -53,15 +54,23 @@ export async function sweepFolds(
   onFit: (fit: FoldFit) => void
 ): Promise<void> {
   const { table, target, engine } = context
-  const planned: (FitGrid & Pick<FoldFit, 'fold' | 'grid'>)[] = []
+  const planned: (FitGrid & Pick<FoldFit, 'fold' | 'grid'> & { scales: number[] | null })[] = []
   await mapFolds(splits, work, null, async ({ train }, fold, share) => {
     if (!canTrainOn(target, train)) return
-    for (const [grid, { settings, ...axes }] of gridsIn(fold).entries())
-      planned.push({ ...axes, fold, grid, settings: await selectFeatures(context, train, settings, share) })
+    for (const [grid, { settings: given, ...axes }] of gridsIn(fold).entries()) {
+      const settings = await selectFeatures(context, train, given, share)
+      planned.push({
+        ...axes,
+        fold,
+        grid,
+        settings,
+        scales: await learnScales(context, train, settings, share)
+      })
+    }
   })
   const fittedTargets: FittedTarget[] = []
-  const sweeps = planned.map(({ fold, settings, gammas, costs, stepLimit }) => (): Sweep => {
-    const training = prepareTraining(table, target, splits[fold].train, settings)
+  const sweeps = planned.map(({ fold, settings, scales, gammas, costs, stepLimit }) => (): Sweep => {
+    const training = prepareTraining(table, target, splits[fold].train, settings, scales)
     fittedTargets[fold] = training.fittedTarget
     const test = encodeRows(training.preparation, table, splits[fold].test)
     const kernels = gammas.map((gamma) => kernelFor({ ...settings, gamma }, training.defaultGamma))

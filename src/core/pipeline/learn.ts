@@ -6,6 +6,7 @@ import { hasClasses } from '../tasks/by-task'
 import { thresholdFor } from '../tasks/class-rule'
 import { stage, type Work } from '../work'
 import { calibrate, type Calibrated } from './calibrate'
+import { learnScales } from './learn-scales'
 import type { Predictor } from './model'
 import type { FitNote } from './notes'
 import { widenedKernel } from './outliers'
@@ -38,7 +39,14 @@ export async function learn(
   const { now = Date.now } = options
   work.report({ message: 'Preparing the rows', fraction: null })
   await work.checkpoint()
-  const training = prepareTraining(table, target, rows, await selectFeatures(context, rows, settings, work))
+  const selected = await selectFeatures(context, rows, settings, work)
+  const training = prepareTraining(
+    table,
+    target,
+    rows,
+    selected,
+    await learnScales(context, rows, selected, work)
+  )
   const { fittedTarget, preparation } = training
   const calibrating = settings.probability && hasClasses(target) && hasClasses(fittedTarget)
 

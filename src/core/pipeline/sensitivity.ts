@@ -1,33 +1,37 @@
 import { type Matrix, matrixRow } from '../numeric/matrix'
-import { kernelValue } from '../svm/kernel'
+import { kernelAt } from '../svm/kernel'
 import type { Svm } from '../svm/svm'
 
-/** Multiply-adds to spend on slopes: about a tenth of a second. */
-const OPERATIONS = 6e7
-const [LEAST_PROBES, MOST_PROBES] = [8, 200]
+/** Multiply-adds to spend on slopes: about a twentieth of a second. */
+const OPERATIONS = 3e7
+const [LEAST_PROBES, MOST_PROBES] = [24, 200]
 
 /**
  * For each prepared column, its variance times the mean squared slope of the scores along it, summed
  * over the machines: to first order, how far the scores move when the column is shuffled. For a linear
- * machine on standardised columns this is θⱼ². The other kernel that it knows is RBF.
+ * machine on standardised columns this is θⱼ². The slopes are taken at support vectors, where the boundary is.
  */
 export function columnSensitivities(svm: Svm, matrix: Matrix): Float64Array {
-  const squares = new Float64Array(matrix.columns)
-  const add = (slope: Float64Array): void => slope.forEach((value, column) => (squares[column] += value ** 2))
-  if (svm.kernel.kind === 'linear') for (const { weights } of svm.machines) add(weights ?? squares)
-  else for (const probe of probesOf(svm)) radialSlopes(svm, probe, add)
   const spreads = variances(matrix)
-  return squares.map((square, column) => square * spreads[column])
+  return squaredSlopes(svm, svm.vectors).map((square, column) => square * spreads[column])
 }
 
-/** Support vectors, evenly spaced: slopes matter where the boundary is. */
-function probesOf({ vectors, machines }: Svm): Float64Array[] {
+/** Summed over the machines and over some evenly spaced rows, up to a common factor. For the linear kernel or RBF. */
+export function squaredSlopes(svm: Svm, probes: Matrix): Float64Array {
+  const { kernel, vectors, machines } = svm
+  const squares = new Float64Array(vectors.columns)
+  const add = (slope: Float64Array): void => slope.forEach((value, column) => (squares[column] += value ** 2))
   const terms = machines.reduce((sum, machine) => sum + machine.vectors.length, vectors.rows)
-  const affordable = Math.floor(OPERATIONS / (terms * vectors.columns))
-  const count = Math.min(vectors.rows, MOST_PROBES, Math.max(LEAST_PROBES, affordable))
-  return Array.from({ length: count }, (_, probe) =>
-    matrixRow(vectors, Math.floor((probe * vectors.rows) / count))
+  const count = Math.min(
+    probes.rows,
+    MOST_PROBES,
+    Math.max(LEAST_PROBES, Math.floor(OPERATIONS / (terms * vectors.columns)))
   )
+  if (kernel.kind === 'linear') for (const { weights } of machines) add(weights ?? squares)
+  else
+    for (let probe = 0; probe < count; probe++)
+      radialSlopes(svm, matrixRow(probes, Math.floor((probe * probes.rows) / count)), add)
+  return squares
 }
 
 /** Each machine's ∇f(x) = 2γ Σ aᵢ k(vᵢ, x) (vᵢ − x), without the common factor. */
@@ -37,22 +41,27 @@ function radialSlopes(
   onSlope: (slope: Float64Array) => void
 ): void {
   const { rows, columns, values } = vectors
-  const rates = Float64Array.from({ length: rows }, (_, vector) =>
-    kernelValue(kernel, matrixRow(vectors, vector), x)
-  )
-  const slope = new Float64Array(columns)
-  for (const machine of machines) {
+  const [rates, slope] = [new Float64Array(rows), new Float64Array(columns)]
+  for (let vector = 0, cell = 0; vector < rows; vector++) {
+    let distance = 0
+    for (let column = 0; column < columns; column++, cell++)
+      distance += (values[cell] - x[column]) * (values[cell] - x[column])
+    rates[vector] = kernelAt(kernel, distance)
+  }
+  for (const { vectors: own, coefficients } of machines) {
+    let total = 0
     slope.fill(0)
-    machine.vectors.forEach((vector, index) => {
-      const [weight, start] = [machine.coefficients[index] * rates[vector], vector * columns]
-      for (let column = 0; column < columns; column++)
-        slope[column] += weight * (values[start + column] - x[column])
-    })
-    onSlope(slope)
+    for (let index = 0; index < own.length; index++) {
+      const weight = coefficients[index] * rates[own[index]]
+      total += weight
+      for (let column = 0, cell = own[index] * columns; column < columns; column++)
+        slope[column] += weight * values[cell++]
+    }
+    onSlope(slope.map((sum, column) => sum - total * x[column]))
   }
 }
 
-function variances({ rows, columns, values }: Matrix): Float64Array {
+export function variances({ rows, columns, values }: Matrix): Float64Array {
   const [sums, squares] = [new Float64Array(columns), new Float64Array(columns)]
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {

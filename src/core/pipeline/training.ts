@@ -1,7 +1,7 @@
 import { encodeRows } from '../features/encode'
 import type { Response } from '../features/feature-kind'
 import { type TrainingRows, writeOutOfFold } from '../features/out-of-fold'
-import { fitPreparation, type Preparation } from '../features/preparation'
+import { fitPreparation, type Preparation, scaledBy } from '../features/preparation'
 import { type Matrix, sparseVariance } from '../numeric/matrix'
 import { meanAndDeviation } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
@@ -70,11 +70,13 @@ export function prepareTraining(
   table: Table,
   target: Target,
   rows: Int32Array,
-  settings: FitSettings
+  settings: FitSettings,
+  scales: number[] | null = null
 ): Training {
   const formulated = learningOf(target).formulate(target, rows, settings)
   const training = trainingRows(table, target, rows, formulated.fittedTarget, settings)
-  const preparation = fitPreparation(table, rows, settings, training.responses)
+  const fitted = fitPreparation(table, rows, settings, training.responses)
+  const preparation = scales ? scaledBy(fitted, scales) : fitted
   const matrix = writeOutOfFold(preparation, training, encodeRows(preparation, table, rows), rows)
   const dense = matrix.columns > 0 ? matrix.columns * meanAndDeviation(matrix.values).deviation ** 2 : 0
   const spread = dense + sparseVariance(matrix)

@@ -166,6 +166,22 @@ export const declared = {
     kind: { standard: 'Standardise', minmax: '0 to 1', none: 'None' } satisfies Record<Scaling, string>,
     flag: { name: '--scale', help: 'how numbers are scaled' }
   }),
+  scaleRounds: setting(whole('The number of rounds of learning scales', 0, 5), 0, {
+    label: 'Learnt scales',
+    affects: 'features',
+    tasks: ['classify', 'regress'],
+    kind: 'number',
+    flag: {
+      name: '--learn-scales',
+      value: 'rounds',
+      help: 'stretch the columns that matter, and shrink the others'
+    },
+    control: {
+      label: 'Learnt scales, in rounds',
+      hint: 'Stretches the columns that matter, and shrinks the others. 0 turns it off.',
+      advanced: true
+    }
+  }),
   solver: setting(z.enum(['auto', 'dual', 'primal']), 'auto', {
     label: 'Solver',
     affects: 'fit',

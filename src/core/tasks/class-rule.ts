@@ -16,6 +16,10 @@ function logOdds({ slope, intercept }: Sigmoid, score: number): number {
   return Math.max(-LOG_ODDS_LIMIT, Math.min(LOG_ODDS_LIMIT, slope * score + intercept))
 }
 
+export function probabilityAt(sigmoid: Sigmoid, score: number): number {
+  return 1 / (1 + Math.exp(-logOdds(sigmoid, score)))
+}
+
 export function twoClasses(
   { classes }: Pick<FittedClasses, 'classes'>,
   { calibration, threshold }: DecisionRule,
@@ -25,7 +29,7 @@ export function twoClasses(
   const probabilities = calibration && new Float64Array(2 * scores.length)
   for (let row = 0; row < scores.length; row++) {
     if (calibration && probabilities) {
-      const positive = 1 / (1 + Math.exp(-logOdds(calibration[0], scores[row])))
+      const positive = probabilityAt(calibration[0], scores[row])
       probabilities[2 * row] = 1 - positive
       probabilities[2 * row + 1] = positive
       labels[row] = Number(positive >= threshold)
@@ -67,11 +71,14 @@ function highest(values: Float64Array, weights?: number[]): number {
   return best
 }
 
-/** Each row's likeliest class. */
-export function likeliest({ classes, labels, probabilities }: ClassPredictions): Int32Array {
+/** Each row's class of the largest weight × probability. */
+export function likeliest(
+  { classes, labels, probabilities }: ClassPredictions,
+  weights?: number[]
+): Int32Array {
   const count = classes.length
   return probabilities
-    ? labels.map((_, row) => highest(probabilities.subarray(row * count, (row + 1) * count)))
+    ? labels.map((_, row) => highest(probabilities.subarray(row * count, (row + 1) * count), weights))
     : labels
 }
 

@@ -93,6 +93,7 @@ function randomRecipe(run: number) {
     transforms,
     kernel: pick(['linear', 'rbf'] as const),
     scale: pick(scalings.filter((scale) => scale !== 'none')),
+    scaleRounds: pick([0, 0, 1]),
     holdout: 0.25,
     seed: run
   }

@@ -65,6 +65,9 @@ function inTransforms(feature: Feature): string | null {
   return sound ? null : `a transform of “${feature.name}” is incomplete`
 }
 
+const hasScaleForEach = ({ scales, ...unscaled }: Feature): boolean =>
+  scales?.length === featureWidth(unscaled)
+
 function inPreparation({ preparation }: Model): string | null {
   const flaw =
     [...featureColumns(preparation), ...(preparation.inputs ?? [])].map(inSource).find(Boolean) ??
@@ -72,6 +75,8 @@ function inPreparation({ preparation }: Model): string | null {
   if (flaw) return flaw
   let start = 0
   for (const feature of preparation.features) {
+    if (feature.scales && !hasScaleForEach(feature))
+      return `the scales of “${feature.name}” do not match its columns`
     if (feature.start !== start) return `the feature “${feature.name}” is out of place`
     start += featureWidth(feature)
   }

@@ -4,6 +4,7 @@ import type { Evaluations } from '#core/evaluate/evaluation'
 import { matrixBytes } from '#core/numeric/matrix'
 import type { Model } from '#core/pipeline/model'
 import type { ReadOptions } from '#core/table/read-options'
+import type { Yardsticks } from '#core/yardsticks/yardsticks'
 import { describeSolverChoice } from '#presentation/model'
 import { textDecoder, unicodeEncodingOf } from '../read/bytes/encoding'
 import { checksumOf } from './checksum'
@@ -24,6 +25,7 @@ export interface ModelDocument {
   source?: { fileName: string; options: ReadOptions; subset: boolean; joined?: boolean }
   /** The library keeps a model's source and scores beside its file, and adds them on export. */
   scores?: Evaluations
+  yardsticks?: Yardsticks
   model: Model
 }
 

@@ -74,10 +74,12 @@ const text = category.pick({ name: true, start: true, gaps: true }).extend({
     .min(1)
 })
 
+const scales = z.array(positive).optional()
+
 const feature = z.discriminatedUnion('type', [
-  value.extend({ transforms: z.array(valueTransform).min(1).optional() }),
-  category.extend({ transforms: z.array(levelTransform).min(1).optional() }),
-  text
+  value.extend({ scales, transforms: z.array(valueTransform).min(1).optional() }),
+  category.extend({ scales, transforms: z.array(levelTransform).min(1).optional() }),
+  text.extend({ scales })
 ])
 
 const input = z.discriminatedUnion('type', [

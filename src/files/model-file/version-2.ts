@@ -32,11 +32,20 @@ export const settings = z.object({
   classScores: z.boolean(),
   nu: nu.nullable(),
   weightBy: z.string().nullable(),
+  scaleRounds: z.number().int().min(0).max(5),
   tuned: tuned.nullable()
 })
 
 export function upgradeSettings(older: z.output<typeof version1.settings>): z.output<typeof settings> {
-  return { ...older, transforms: [], goal: null, nu: null, classScores: false, weightBy: null }
+  return {
+    ...older,
+    transforms: [],
+    goal: null,
+    nu: null,
+    classScores: false,
+    weightBy: null,
+    scaleRounds: 0
+  }
 }
 
 const remedy = z.object({ label: z.string(), change: settings.partial() })
@@ -76,8 +85,27 @@ const outcome = z.discriminatedUnion('task', [
   })
 ])
 
+const pair = z.tuple([z.number(), z.number()])
+const pairedTest = z.object({
+  method: z.enum(['mcnemar', 'delong', 'bootstrap', 'corrected-t']),
+  unit: z.enum(['row', 'group', 'stretch', 'fold']),
+  metric: tuned1.shape.metric,
+  rows: count,
+  scores: pair,
+  difference: z.number(),
+  interval: pair,
+  p: z.number()
+})
+const yardstick = z.object({ scores: evaluation.unwrap(), test: pairedTest.nullable() }).nullable()
+const yardsticks = z.object({
+  testSet: z.enum(['holdout', 'crossValidation']),
+  linear: yardstick,
+  boostedTrees: yardstick
+})
+
 export const document = version1.document.extend({
   source,
+  yardsticks: yardsticks.optional(),
   scores: z.object({ holdout: evaluation, crossValidation: evaluation }).optional(),
   model: version1.model.extend({
     settings,

@@ -35,6 +35,7 @@ const ASKED_FOR = new Set<EndpointName>([
   'model.save',
   'model.import',
   'tune.search',
+  'best.search',
   'features.curve',
   'scores.learningCurve',
   'compare.evaluateAgain'

@@ -38,6 +38,7 @@ const unusual: Omit<FitSettings, 'tuned'> = {
     ],
     task: 'classify',
     positive: '-1',
+    scaleRounds: 2,
     goal: 'averagePrecision'
   },
   ...{

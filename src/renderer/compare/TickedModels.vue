@@ -4,7 +4,7 @@ import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { inSuccession } from '#core/evaluate/comparability'
 import { type Evaluation, type TestSet, testSets } from '#core/evaluate/evaluation'
-import type { MetricName } from '#core/tasks/metrics'
+import { leadIn, type MetricName } from '#core/tasks/metrics'
 import { findsOutliers } from '#core/tasks/by-task'
 import { describeDifferences } from '#presentation/comparison'
 import { describeRows, testSetNames } from '#presentation/evaluation'
@@ -17,6 +17,7 @@ import { metricOf } from './model-columns'
 import PairVerdict from './PairVerdict.vue'
 import SideBySide from './SideBySide.vue'
 import SuccessionVerdict from './SuccessionVerdict.vue'
+import TickedYardsticks from './TickedYardsticks.vue'
 import type { ScoresById } from './use-comparison'
 
 const props = defineProps<{
@@ -49,6 +50,13 @@ const sources = computed(() =>
   testSets.map((value) => ({ value, label: testSetNames[value], disabled: !scoresOn(value) }))
 )
 const shown = computed(() => scoresOn(source.value))
+/** The ticked model that leads on these rows. */
+const best = computed(() => {
+  if (obstacle.value || !shown.value) return null
+  const metric = metricOf(props.models[0], props.metric)
+  const values = shown.value.map((scores) => leadIn(metric, scores[metric] ?? NaN, 0) || 0)
+  return props.models[values.indexOf(Math.max(...values))]
+})
 const byFold = computed(() => scoresOn('crossValidation'))
 const key = computed(() => props.models.map(({ id }) => id).join())
 </script>
@@ -93,5 +101,6 @@ const key = computed(() => props.models.map(({ id }) => id).join())
       </CurveCharts>
     </template>
   </section>
+  <TickedYardsticks v-if="best" :model="best" :scores="scores.get(best.id) ?? {}" />
   <SideBySide v-if="models.length > 1 && !describeDifferences(models)" :models="models" />
 </template>

@@ -31,16 +31,20 @@ const machines = computed(() => {
           <ObjectivesChart :points="fit.objectives" :machines="machines" />
         </section>
         <EmptyState
-          v-else-if="fit.request.slow"
+          v-else-if="fit.request.slow || fit.searching"
           class="card"
-          title="Fitting…"
+          :title="fit.searching ? 'Searching…' : 'Fitting…'"
           detail="You can go on working in the other tabs."
         />
         <EmptyState
           v-else
           class="card"
           title="No model yet"
-          :detail="`Press Fit to ${findsOutliers(fit.settings) ? 'find unusual rows by' : `predict “${fit.settings.target}” from`} the ticked features. The settings start at sound values.`"
+          :detail="
+            findsOutliers(fit.settings)
+              ? 'Press Fit to find unusual rows by the ticked features.'
+              : `Press Find the best model to predict “${fit.settings.target}” from the ticked features, or Fit to use the settings as they are.`
+          "
         />
       </template>
     </div>

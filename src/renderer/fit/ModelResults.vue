@@ -4,6 +4,7 @@ import { computed, useTemplateRef, watchPostEffect } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { findsOutliers } from '#core/tasks/by-task'
 import TabStrip from '../ui/TabStrip.vue'
+import SearchAccount from './best/SearchAccount.vue'
 import FitNotices from './FitNotices.vue'
 import OutlierHeadline from './OutlierHeadline.vue'
 import { fitPanels, outlierPanels } from './panels'
@@ -29,6 +30,7 @@ watchPostEffect(() => {
 <template>
   <OutlierHeadline v-if="findsOutliers(model.fittedTarget)" :model="model" :fitted="model.fittedTarget" />
   <ScoreHeadline v-else :model="model" />
+  <SearchAccount />
   <FitNotices />
   <section
     ref="picture"

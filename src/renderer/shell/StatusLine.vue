@@ -3,17 +3,19 @@ import type { DatasetSummary } from '#contract/library'
 import { counted } from '#core/phrases'
 import { describeStatus } from '#presentation/model'
 import { formatSeconds } from '#presentation/numbers'
+import { useBest } from '../fit/best/use-best'
 import { useFit } from '../fit/state/use-fit'
 import VerdictBadge from '../fit/controls/VerdictBadge.vue'
 import ProgressLine from '../ui/ProgressLine.vue'
 
 const props = defineProps<{ dataset: DatasetSummary }>()
-const fit = useFit(props.dataset)
+const [fit, best] = [useFit(props.dataset), useBest(props.dataset)]
 </script>
 
 <template>
   <footer class="row small">
     <ProgressLine v-if="fit.request.slow" :request="fit.request" stoppable />
+    <ProgressLine v-else-if="best.request.slow" :request="best.request" stoppable />
     <p v-else class="truncate muted" role="status" aria-label="Solver status">
       <template v-if="fit.model && fit.stale">These settings have not been fitted</template>
       <template v-else-if="fit.model">

@@ -32,6 +32,7 @@ async function sourceOf(
   { modelId, sql, onnx }: Omit<CheckedInput<'export.model'>, 'format'>
 ): Promise<ExportSource> {
   const { versionId, warmStarted } = context.library.models.get(modelId)
+  const yardsticks = context.library.models.result(modelId, 'yardsticks')
   return {
     sql,
     onnx,
@@ -39,7 +40,8 @@ async function sourceOf(
     model: await context.model(modelId),
     document: async () => ({
       ...(await documentOf(context, modelId)),
-      scores: await storedEvaluations(context, modelId)
+      scores: await storedEvaluations(context, modelId),
+      ...(yardsticks && { yardsticks })
     }),
     data: async () => (versionId === null ? null : storedEvaluator(context, modelId))
   }

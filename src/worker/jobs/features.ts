@@ -2,6 +2,7 @@ import type { ModelImportance } from '#contract/features'
 import type { CheckedInput } from '#contract/index'
 import { heldOutFits } from '#core/explain/held-out-fits'
 import { type Importance, permutationImportance } from '#core/explain/importance'
+import { preparedColumnNames } from '#core/features/preparation'
 import { planFit } from '#core/pipeline/fit'
 import { rankFeatures } from '#core/pipeline/select'
 import { rankByRelevance, type RelevanceRanking } from '#core/relevance/relevance'
@@ -55,6 +56,13 @@ async function importanceOf(
 export const featuresJobs = {
   'features.relevance': trainingRelevance,
   'features.importance': importanceOf,
+  'features.scales': async ({ modelId }, context) => {
+    const { preparation } = await context.model(modelId)
+    const scales = preparation.features.flatMap((feature) => feature.scales ?? [])
+    return preparedColumnNames(preparation)
+      .map((name, column) => ({ name, scale: scales[column] ?? 1 }))
+      .sort((a, b) => b.scale - a.scale)
+  },
   'features.curve': async ({ versionId, settings: given, method }, context) => {
     const plan = planFit(await context.table(versionId), given, context.engine)
     const choice = { method, metric: goalOf(plan.settings, shapeOf(plan.target)) }

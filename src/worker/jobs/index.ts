@@ -1,3 +1,4 @@
+import { bestJobs } from './best'
 import { compareJobs } from './compare'
 import { dataJobs } from './data'
 import { exploreJobs } from './explore'
@@ -29,6 +30,7 @@ export const jobs = {
   ...predictJobs,
   ...solverJobs,
   ...tuningJobs,
+  ...bestJobs,
   ...vectorJobs,
   ...viewJobs
 }

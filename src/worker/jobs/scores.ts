@@ -2,7 +2,12 @@ import { MarginError } from '#core/errors'
 import { type Curves, curvesOf } from '#core/evaluate/curves'
 import { learningCurve } from '#core/evaluate/learning-curve'
 import { tradeOffOf } from '#core/evaluate/threshold'
+import { goalOf, shapeOf } from '#core/settings/goal'
+import { affecting, pickSettings, settingsKey } from '#core/settings/settings'
 import { hasClasses } from '#core/tasks/by-task'
+import type { Yardsticks } from '#core/yardsticks/yardsticks'
+import { measureYardsticks } from '#operations/yardsticks'
+import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import {
   keptResult,
@@ -12,6 +17,22 @@ import {
   storedEvaluator,
   storedTested
 } from '../stored-evaluations'
+
+async function yardsticksOf(context: JobContext, modelId: number): Promise<Yardsticks | null> {
+  const evaluator = await storedEvaluator(context, modelId)
+  const { settings, target, table } = evaluator.plan
+  const shared = pickSettings(settings, [
+    ...affecting('target', 'holdout', 'folds'),
+    'features',
+    'positive',
+    'weightBy'
+  ])
+  const key = `${context.library.models.get(modelId).versionId} ${goalOf(settings, shapeOf(target))} ${settingsKey(shared)}`
+  const bytes = (): number => 8 * table.rowCount * (3 + (hasClasses(target) ? target.classes.length : 0))
+  return measureYardsticks(evaluator, context.work, (name, compute) =>
+    context.cache.get(`${name} ${key}`, compute, bytes)
+  )
+}
 
 export const scoresJobs = {
   'scores.model': ({ modelId }, context) => storedEvaluations(context, modelId),
@@ -46,6 +67,11 @@ export const scoresJobs = {
       return null
     return tradeOffOf(tested, threshold)
   },
+
+  'scores.yardsticks': ({ modelId, compute }, context) =>
+    compute
+      ? keptResult(context, modelId, 'yardsticks', () => yardsticksOf(context, modelId))
+      : (context.library.models.result(modelId, 'yardsticks') ?? null),
 
   'scores.learningCurve': ({ modelId, compute }, context) =>
     compute

@@ -16,6 +16,7 @@ import {
   scoreWarnings
 } from '#presentation/evaluation'
 import { describeOutcome, goalNames } from '#presentation/goal'
+import { describeYardsticks, yardstickTable } from '#presentation/yardsticks'
 import { formatMetric } from '#presentation/metrics'
 import { describeStatus, verdictNames } from '#presentation/model'
 import { formatNumber, formatPercent } from '#presentation/numbers'
@@ -96,6 +97,8 @@ export function summary(content: ReportContent): Content {
   )
   return [
     markup`<p class="lead">${purpose(model)} ${leading ? verdictOn(leading.scores, model.fittedTarget.name) : unscored(model)}</p>`,
+    content.yardsticks &&
+      markup`<p class="lead">Beside other learners on the same rows: ${describeYardsticks(content.yardsticks).replace(/^./, (initial) => initial.toLowerCase())}.</p>`,
     notes !== '' && markup`<p class="notes">${notes}</p>`,
     markup`<div class="tiles">${tiles}${tile('The solver', verdictNames[status.verdict], describeStatus(status))}</div>`,
     warnings.length > 0
@@ -143,6 +146,14 @@ function classTable({ classes }: Evaluation): Markup {
   )
 }
 
+function besideYardsticks({ yardsticks, scores }: ReportContent): Content {
+  const own = yardsticks && scores?.[yardsticks.testSet]
+  if (!own) return null
+  const { metric, rows, caveat } = yardstickTable(own, yardsticks)
+  const cells = rows.map(({ name, score, interval, verdict }) => [name, verdict, score, interval])
+  return markup`<div class="short"><h3>Is an SVM the right tool here?</h3>${table([`On ${describeRows(own)}`, 'Verdict', metric, '95% interval'], cells, 2)}<small>${caveat}</small></div>`
+}
+
 export function performance(content: ReportContent): Content {
   const leading = leadingScores(content)
   if (!leading) return null
@@ -162,6 +173,7 @@ export function performance(content: ReportContent): Content {
     'How good is it?',
     markup`<div class="short">${scoreTable(content)}<small>Under a score is its 95% interval. The baseline is the best that one answer for every row can score on the ${rows}.</small></div>`,
     tuning && paragraph(tuning),
+    besideYardsticks(content),
     isRegression(curves) && errorChart(curves, model.fittedTarget.name, rows),
     classCount > 4 && classCount <= MOST_CLASSES_IN_MATRIX && confusionChart(scores, rows, FULL_WIDTH),
     [0, 2].map(

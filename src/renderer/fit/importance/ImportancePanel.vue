@@ -8,6 +8,7 @@ import EmptyState from '../../ui/EmptyState.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import ImportanceChart from './ImportanceChart.vue'
 import TellingWords from './TellingWords.vue'
+import ScalesChart from './ScalesChart.vue'
 import WeightsChart from './WeightsChart.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
@@ -64,6 +65,7 @@ function measureAll(): void {
         so both can look unimportant. This describes the model, not cause and effect.
       </p>
     </div>
+    <ScalesChart v-if="model.settings.scaleRounds > 0" :model="model" />
     <WeightsChart v-if="model.kernel.kind === 'linear' && texts < model.features.length" :model="model" />
   </div>
 </template>

@@ -25,6 +25,7 @@ import RefitControl from './RefitControl.vue'
 import ScoreTile from './ScoreTile.vue'
 import ThresholdControl from './ThresholdControl.vue'
 import { useScores } from './use-scores'
+import YardstickTable from './YardstickTable.vue'
 
 /** A matrix of more classes does not fit beside the tiles; one of more than the second cannot be read at all. */
 const MOST_CLASSES_BESIDE = 4
@@ -33,7 +34,7 @@ const MOST_CLASSES_IN_MATRIX = 50
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 const selection = useSelection()
-const { settled, requests, shown, leading } = useScores()
+const { settled, requests, shown, leading, yardsticks } = useScores()
 
 const isOn = (source: TestSet): boolean =>
   (source === 'holdout' ? props.model.settings.holdout : props.model.settings.folds) > 0
@@ -133,6 +134,12 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       @remedy="fit.apply"
     />
 
+    <YardstickTable
+      v-if="details"
+      class="section"
+      :request="yardsticks"
+      :scores="{ holdout: shown.holdout?.scores, crossValidation: shown.crossValidation?.scores }"
+    />
     <template v-if="details">
       <div class="row wrap section">
         <SegmentedControl v-model="source" label="Rows that the details are from" :choices="sources" />

@@ -4,16 +4,18 @@ import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { flatters, isFair } from '#presentation/evaluation'
 import { describeOutcome } from '#presentation/goal'
+import { describeYardsticks, losesToYardstick } from '#presentation/yardsticks'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import { useFit } from '../state/use-fit'
 import { useScores } from './use-scores'
 
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
-const { shown, requests, leading } = useScores()
+const { shown, requests, leading, yardsticks } = useScores()
 
 const scores = computed(() => shown[leading.value]?.scores)
 const words = computed(() => scores.value && describeOutcome(scores.value, props.model.fittedTarget.name))
+const rivals = computed(() => (yardsticks.busy ? null : yardsticks.value))
 const absence = computed(() => {
   const { holdout, folds } = props.model.settings
   const { failure, cancelled } = requests[leading.value]
@@ -35,6 +37,9 @@ const absence = computed(() => {
       <h2 :class="{ muted: !words }">{{ words?.outcome ?? absence }}</h2>
       <p v-if="scores" class="small" :class="scores.beatsBaseline && isFair(scores) ? 'muted' : 'warn'">
         {{ words?.standing }}.
+        <span v-if="rivals" :class="{ warn: losesToYardstick(rivals) }"
+          >{{ describeYardsticks(rivals) }}.</span
+        >
       </p>
     </div>
     <NoticeBox

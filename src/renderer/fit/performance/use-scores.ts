@@ -4,6 +4,7 @@ import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import { type Request, useQuery } from '../../bridge/use-request'
 import { useFit } from '../state/use-fit'
+import { useYardsticks } from '../state/use-yardsticks'
 
 /** Longer than the gaps between the fits of a moving slider. */
 const PAUSE_MILLISECONDS = 350
@@ -22,15 +23,18 @@ export interface ScoreState {
   settled: Readonly<Ref<ModelSummary | null>>
   requests: Record<TestSet, Request<'scores.source'>>
   shown: Record<TestSet, Shown | null>
+  /** The settled model's, once they have been asked for. */
+  yardsticks: Request<'scores.yardsticks'>
   /** The rows that the headline speaks of. */
   leading: Readonly<Ref<TestSet>>
 }
 
 function scoresOf(model: () => ModelSummary): ScoreState {
   const fit = useFit()
-  const settledId = ref(fit.request.busy ? null : model().id)
+  const changing = (): boolean => fit.request.busy || fit.searching
+  const settledId = ref(changing() ? null : model().id)
   const modelId = computed(() => model().id)
-  watchDebounced([modelId, () => fit.request.busy], ([id, busy]) => busy || (settledId.value = id), {
+  watchDebounced([modelId, changing], ([id, busy]) => busy || (settledId.value = id), {
     debounce: PAUSE_MILLISECONDS
   })
   const settled = computed(() => (settledId.value === model().id ? model() : null))
@@ -56,8 +60,12 @@ function scoresOf(model: () => ModelSummary): ScoreState {
     )
     return request
   }
+  const asked = useYardsticks()
   return {
     settled,
+    yardsticks: useQuery('scores.yardsticks', () =>
+      settled.value ? { modelId: settled.value.id, compute: asked.wanted } : undefined
+    ),
     shown,
     leading: computed(() =>
       model().holdoutRows > 0 || (model().settings.refit && model().settings.holdout > 0)

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import type { FitSettings } from '#core/settings/settings'
 import { findsOutliers } from '#core/tasks/by-task'
+import BestButton from '../best/BestButton.vue'
 import TuneButton from '../tune/TuneButton.vue'
 import { useFit } from '../state/use-fit'
 import AdvancedSettings from './AdvancedSettings.vue'
@@ -25,10 +26,11 @@ const fit = useFit()
       </div>
     </div>
     <div class="actions gap-6 stack">
+      <BestButton v-if="!findsOutliers(settings)" />
       <div class="row">
         <button
           class="button grow"
-          :class="{ primary: !fit.model || (fit.outdated && !fit.live.enabled) }"
+          :class="{ primary: findsOutliers(settings) && (!fit.model || (fit.outdated && !fit.live.enabled)) }"
           @click="fit.run()"
         >
           Fit

@@ -29,6 +29,8 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   const panel = ref('performance')
   /** Asks the Fit tab to scroll its panel into view. */
   const revealingPanel = ref(false)
+  /** A search is about to replace the model on show, so nothing costly should be computed for it. */
+  const searching = ref(false)
   /** The settings that were last fitted, tried or opened, which a live refit need not try again. */
   let tried: FitSettings | null = null
   /** What the latest fit was asked for, as the key of the action that would save it. */
@@ -92,15 +94,27 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     return run({ warm: true, allowSlowFit: true, continuing: true })
   }
 
-  /** Shows a model, with its settings as the start of a new fit. */
   function open(opened: ModelSummary): void {
+    show(opened)
+    library.tab = 'fit'
+  }
+
+  /** Puts a model on show, with its settings as the start of a new fit. */
+  function show(opened: ModelSummary): void {
     request.clear()
     objectives.value = []
     model.value = opened
     settings.value = tried = opened.settings
-    library.tab = 'fit'
     if (opened.versionId !== dataset.value.versionId)
       void begin(opened.settings).then(() => (tried = settings.value))
+  }
+
+  /** Goes back to what a search replaced. Its model, if it was only a draft, may have been pruned since. */
+  function restore(earlier: FitSettings, itsModel: ModelSummary | null): void {
+    settings.value = tried = earlier
+    model.value = itsModel
+    modelId.value = itsModel?.id ?? null
+    void refreshModel()
   }
 
   /** Fits nothing: the model on show gets another decision rule. */
@@ -153,8 +167,8 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     (failure) => {
       const inView = library.current?.id === dataset.value.id && library.tab === 'fit'
       if (!failure || inView || isActing(running)) return
-      const show = { label: 'Show', run: () => library.open(dataset.value.id, 'fit') }
-      toastFailure(`Fitting “${dataset.value.name}” failed. ${failure.message}`, show)
+      const button = { label: 'Show', run: () => library.open(dataset.value.id, 'fit') }
+      toastFailure(`Fitting “${dataset.value.name}” failed. ${failure.message}`, button)
     },
     { flush: 'sync' }
   )
@@ -199,6 +213,9 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     resume,
     setThreshold,
     setGoal,
+    searching,
+    show,
+    restore,
     open,
     save
   }

@@ -1,0 +1,170 @@
+// The loss of the search's model and of Margin's yardsticks, beside scikit-learn's learners on the same splits.
+import { dateParts } from '#core/features/date-parts'
+import { encodeRows } from '#core/features/encode'
+import { evaluatorFor } from '#core/features/expression'
+import { columnFinder, fitPreparation } from '#core/features/preparation'
+import type { Transform } from '#core/features/transform'
+import { tabulate, valuesAt } from '#core/numeric/arrays'
+import { meanOf } from '#core/numeric/statistics'
+import { type FitPlan, planFit } from '#core/pipeline/fit'
+import { errorOf } from '#core/search/best/search-loss'
+import { localEngine } from '#core/svm/parallel/local-engine'
+import { type Column, hasLevels } from '#core/table/table'
+import { hasClasses, isRegression } from '#core/tasks/by-task'
+import type { Goal, MetricValues } from '#core/tasks/metrics'
+import { readTarget } from '#core/tasks/tasks'
+import { completeSettings } from '#operations/complete-settings'
+import { type Bench, geometricMean, type Suite } from '../support/bench'
+import { runJson } from '../support/command'
+import { type Dataset, type DatasetName, findDataset, loadTable } from '../support/datasets'
+import { runPeer } from '../support/python'
+import { seconds, table, verdict } from '../support/report'
+
+const names: DatasetName[] = [
+  'breast-cancer',
+  'concrete',
+  'cells',
+  'ames',
+  'abalone',
+  'spam',
+  'calls',
+  'riders',
+  'satellite',
+  'churn',
+  'caravan',
+  'mammography',
+  'census'
+]
+const SEEDS = [1, 2, 3]
+const HOLDOUT = 0.25
+/** The most levels that scikit-learn's trees take as a category. */
+const MOST_LEVELS = 255
+
+interface AutoOutput {
+  holdout: MetricValues
+  yardsticks: Record<'linear' | 'boostedTrees', MetricValues>
+}
+
+/** The same columns for the peers: as a linear model needs them, and as numbers and codes for trees. Dates come with their parts. */
+function peerInput({ table, target, settings, trainingRows, holdoutRows }: FitPlan): object {
+  const columns = settings.features.map(columnFinder(table))
+  const dates = columns.filter(({ type }) => type === 'date')
+  const transforms = dates.flatMap(({ name }) =>
+    (['trend', 'weekday', 'month'] as const).map((kind): Transform => ({ column: name, kind }))
+  )
+  const preparation = fitPreparation(table, trainingRows, { ...settings, transforms })
+  const cellsOf = (column: Column, rows: Int32Array): Float64Array[] => {
+    if (hasLevels(column)) return [valuesAt(column.codes, rows).map((code) => (code < 0 ? NaN : code))]
+    const parts = column.type === 'date' ? [dateParts.weekday, dateParts.month] : []
+    return [
+      valuesAt(column.values, rows),
+      ...parts.map(({ of }) => {
+        const values = new Float64Array(rows.length)
+        evaluatorFor(of({ op: 'value', source: column }), () => column)(rows, values)
+        return values
+      })
+    ]
+  }
+  const [train, test] = [trainingRows, holdoutRows].map((rows) => {
+    const cells = columns.flatMap((column) => cellsOf(column, rows))
+    const values = tabulate(
+      rows.length * cells.length,
+      (at) => cells[at % cells.length][Math.floor(at / cells.length)]
+    )
+    const answers = hasClasses(target)
+      ? valuesAt(target.labels, rows)
+      : isRegression(target) && valuesAt(target.values, rows)
+    return {
+      answers,
+      prepared: encodeRows(preparation, table, rows),
+      coded: { rows: rows.length, columns: cells.length, values }
+    }
+  })
+  const categorical = columns.flatMap((column) =>
+    cellsOf(column, new Int32Array(0)).map(() => hasLevels(column) && column.levels.length <= MOST_LEVELS)
+  )
+  return { train, test, categorical, classCount: hasClasses(target) ? target.classes.length : 0 }
+}
+
+type Run = Record<
+  'auto' | 'ownLinear' | 'ownTrees' | 'linear' | 'forest' | 'boosted' | 'autoSeconds' | 'tuneSeconds',
+  number
+>
+
+async function runSplit(bench: Bench, dataset: Dataset, seed: number): Promise<Run> {
+  const loaded = await loadTable(dataset)
+  const target = readTarget(loaded, { target: dataset.target, task: null, positive: null })
+  const goal: Goal = !hasClasses(target) ? 'rmse' : target.classes.length === 2 ? 'rocAuc' : 'accuracy'
+  const flags = [
+    dataset.path,
+    '--target',
+    dataset.target,
+    '--metric',
+    goal,
+    '--holdout',
+    String(HOLDOUT),
+    '--seed',
+    String(seed)
+  ]
+  const auto = runJson<AutoOutput>('auto', ...flags)
+  const lossOf = (scores: MetricValues): number => errorOf(goal, scores[goal] ?? NaN)
+  const { settings } = completeSettings(loaded, { target: dataset.target, holdout: HOLDOUT, seed })
+  const dates = loaded.columns.filter(({ type }) => type === 'date').map(({ name }) => name)
+  const plan = planFit(loaded, { ...settings, features: [...settings.features, ...dates] }, localEngine)
+  const peers = runPeer<Pick<Run, 'linear' | 'forest' | 'boosted'>>(bench, 'quality.py', peerInput(plan))
+  return {
+    ...{ linear: NaN, forest: NaN, boosted: NaN, ...peers },
+    auto: lossOf(auto.output.holdout),
+    ownLinear: lossOf(auto.output.yardsticks.linear),
+    ownTrees: lossOf(auto.output.yardsticks.boostedTrees),
+    autoSeconds: auto.seconds,
+    tuneSeconds: runJson('tune', ...flags).seconds
+  }
+}
+
+const suite: Suite = async (bench) => {
+  const ratios = {
+    'auto / boosted': ({ auto, boosted }) => auto / boosted,
+    'auto / forest': ({ auto, forest }) => auto / forest,
+    'auto / linear': ({ auto, linear }) => auto / linear,
+    'own trees / boosted': ({ ownTrees, boosted }) => ownTrees / boosted,
+    'own linear / linear': ({ ownLinear, linear }) => ownLinear / linear,
+    'time / tune’s': ({ autoSeconds, tuneSeconds }) => autoSeconds / tuneSeconds
+  } satisfies Record<string, (run: Run) => number>
+  const row = table('Table', 'Loss', 'Time', ...Object.keys(ratios))
+  const totals: Run[] = []
+  for (const name of names.filter(bench.wants)) {
+    const dataset = findDataset(bench, name)
+    if (!dataset) continue
+    const runs: Run[] = []
+    for (const seed of SEEDS) runs.push(await runSplit(bench, dataset, seed))
+    const mean = Object.fromEntries(
+      Object.keys(runs[0]).map((key) => [key, meanOf(runs.map((run) => run[key as keyof Run]))])
+    ) as Run
+    row(
+      name,
+      mean.auto.toPrecision(4),
+      seconds(mean.autoSeconds),
+      ...Object.values(ratios).map((of) => of(mean).toFixed(2))
+    )
+    totals.push(mean)
+  }
+  const overall = (name: keyof typeof ratios): number => geometricMean(totals.map(ratios[name]))
+  row(
+    'Geometric mean',
+    '',
+    '',
+    ...Object.keys(ratios).map((name) => overall(name as keyof typeof ratios).toFixed(2))
+  )
+  const targets = [
+    ['auto / boosted', 0.97],
+    ['own trees / boosted', 1.05],
+    ['own linear / linear', 1.05],
+    ['time / tune’s', 3]
+  ] as const
+  for (const [name, most] of targets)
+    if (!Number.isNaN(overall(name)))
+      verdict(`${name}: ${overall(name).toFixed(2)} (target at most ${most})`, overall(name) <= most)
+}
+
+export default suite

@@ -1,0 +1,98 @@
+// One click to the best model, and the command that does the same.
+import { readFileSync } from 'node:fs'
+import {
+  button,
+  command,
+  enter,
+  expect,
+  expectAccessible,
+  type Margin,
+  noiseCsv,
+  sample,
+  showTab,
+  solverStatus,
+  test
+} from './harness'
+import { openFitTab } from './harness/fit-tab'
+
+const region = ({ page }: Margin, name: string) => page.getByRole('region', { name, exact: true })
+
+test('the winner is an ordinary model with its account and its yardsticks, and the command finds the same', async ({
+  margin
+}) => {
+  const { page } = margin
+  const { id } = await openFitTab(margin, sample('concrete.csv'))
+  await button(page, 'Find the best model').click()
+  await expect(region(margin, 'The search')).toContainText(/cut the error by \d+%/, { timeout: 90_000 })
+  await expect(region(margin, 'How good it is')).toContainText(/boosted trees \([\d.]+\)/, {
+    timeout: 60_000
+  })
+  await expect(region(margin, 'Yardsticks').getByRole('row', { name: /Ridge regression/ })).toContainText(
+    'Worse than this model'
+  )
+  await expectAccessible(page, '.results')
+  await button(page, 'Save model').click()
+  await expect(page.getByRole('navigation')).toContainText('1 model')
+  const [saved] = await margin.call('model.list', { datasetId: id })
+  await expect(page.getByRole('textbox', { name: 'C', exact: true })).toHaveValue(String(saved.settings.cost))
+
+  const file = margin.file('best.json')
+  const output = JSON.parse(
+    command(
+      'auto',
+      sample('concrete.csv'),
+      '--target',
+      'compressive_strength',
+      '--folds',
+      '0',
+      '--out',
+      file,
+      '--json'
+    ).stdout
+  )
+  expect(output).toMatchObject({
+    C: saved.settings.cost,
+    verdict: 'optimal',
+    search: { estimate: 'optimistic' },
+    yardsticks: { boostedTrees: { rows: 206 } }
+  })
+  expect(output.holdout.rmse).toBe(
+    (await margin.call('scores.source', { modelId: saved.id, source: 'holdout' }))!.rmse
+  )
+  expect(command('export', file, '--format', 'html').stdout).toContain('Boosted trees')
+
+  await showTab(page, 'Compare')
+  await expect(region(margin, 'Yardsticks')).toContainText('Boosted trees')
+  await margin.restart()
+  await showTab(margin.page, 'Fit')
+  await expect(region(margin, 'The search')).toContainText('cut the error')
+  expect(JSON.parse(readFileSync(file, 'utf8')).model.settings.tuned.chosen).toEqual(
+    saved.settings.tuned!.chosen
+  )
+})
+
+test('a model shows at once, Cancel puts all back, Stop keeps the best so far, and a typed C is not overwritten', async ({
+  margin
+}) => {
+  const { page } = margin
+  await openFitTab(margin, margin.file('noise.csv', noiseCsv(5000, 12)), { folds: 0 })
+  const start = async () => {
+    await button(page, 'Find the best model').click()
+    await expect(region(margin, 'The search')).toContainText('Searching', { timeout: 60_000 })
+  }
+  await start()
+  await page.getByRole('contentinfo').getByRole('button', { name: 'Cancel' }).click()
+  await expect(solverStatus(page)).toHaveText('No model fitted yet')
+  await start()
+  await button(page, /^Stop searching/).click()
+  await expect(button(page, 'What was tried')).toBeVisible({ timeout: 60_000 })
+  await button(page, 'What was tried').click()
+  await expect(region(margin, 'The search')).toContainText('Stopped after')
+  await expect(solverStatus(page)).toContainText('Optimal')
+
+  await start()
+  await enter(page, 'C', '0.37')
+  await button(page, /^Stop searching/).click()
+  await expect(region(margin, 'Messages')).toContainText('so it is not on show', { timeout: 60_000 })
+  await expect(page.getByRole('textbox', { name: 'C', exact: true })).toHaveValue('0.37')
+})

@@ -1,0 +1,132 @@
+// What the search chooses besides C and γ, and the settings that each choice comes to.
+import { columnFinder } from '../../features/preparation'
+import type { Transform, TransformKind } from '../../features/transform'
+import type { FitSettings, SettingName } from '../../settings/settings'
+import { isProse } from '../../settings/text-defaults'
+import type { KernelKind } from '../../svm/kernel'
+import { type Column, hasLevels, type Table } from '../../table/table'
+
+/** How numbers are prepared, the simplest first. */
+export const numberForms = ['values', 'clipped', 'ranks', 'ramps', 'fineRamps'] as const
+export type NumberForm = (typeof numberForms)[number]
+
+export interface Configuration {
+  kernel: KernelKind
+  numbers: NumberForm
+  scaleRounds: number
+  /** Whether the dates that were not among the features are used. */
+  dates: boolean
+  /** Target means, for categories of many levels. */
+  means: boolean
+  /** Runs of letters, for free text. */
+  letters: boolean
+  logTarget: boolean
+  balanced: boolean
+  /** As a share of the target's spread. */
+  epsilon: number
+}
+
+/** The table, and what the user has settled of it. */
+export interface SearchSpace {
+  table: Table
+  /** With all the features that may be used, and only the user's own transforms. */
+  settings: FitSettings
+  /** These keep their values. */
+  fixed: SettingName[]
+  /** The dates that the search added to the features. */
+  dates: string[]
+  /** The target's deviation without its extreme values, as the solver sees it. 1 for classes. */
+  spread: number
+}
+
+const MANY_LEVELS = 12
+/** A category of more levels than this is better known by its means alone. */
+const TOO_MANY_LEVELS = 60
+const KNOTS: Partial<Record<NumberForm, number>> = { ramps: 9, fineRamps: 49 }
+/** Knots grow fewer to keep all the ramps within so many columns. */
+const MOST_RAMPS = 500
+
+/** The features whose transforms are the search's to choose. */
+export function openColumns({ table, settings }: SearchSpace): Column[] {
+  const own = new Set(settings.transforms.map(({ column }) => column))
+  return settings.features.filter((name) => !own.has(name)).map(columnFinder(table))
+}
+
+export function hasManyLevels(column: Column): boolean {
+  return hasLevels(column) && column.levels.length > MANY_LEVELS && !isProse(column)
+}
+
+/** Under 3, ramps would add nothing. */
+export function knotsFor(space: SearchSpace, numbers: NumberForm): number {
+  const count = openColumns(space).filter((column) => !hasLevels(column)).length
+  return count === 0 ? 0 : Math.min(KNOTS[numbers] ?? 0, 1 + Math.floor(MOST_RAMPS / count))
+}
+
+function kindsFor(column: Column, { kernel, numbers, means, letters }: Configuration): TransformKind[] {
+  if (isProse(column)) return letters ? ['words', 'pairs', 'letters'] : ['words', 'pairs']
+  if (hasLevels(column))
+    return !means || !hasManyLevels(column)
+      ? []
+      : column.levels.length > TOO_MANY_LEVELS
+        ? ['means']
+        : ['levels', 'means']
+  const ramps: TransformKind[] = numbers in KNOTS ? ['ramps'] : []
+  const gaps: TransformKind[] = numbers !== 'values' && column.values.includes(NaN) ? ['gaps'] : []
+  if (column.type === 'date')
+    return ['trend', ...ramps, 'weekday', 'month', ...(column.hasTime ? (['hour'] as const) : []), ...gaps]
+  if (numbers === 'values') return []
+  if (numbers === 'fineRamps' || (numbers === 'ramps' && kernel === 'linear')) return [...ramps, ...gaps]
+  return ['clip', ...(numbers === 'ranks' ? (['rank'] as const) : ramps), ...gaps]
+}
+
+/** All but C and γ. */
+export function settingsOf(space: SearchSpace, configuration: Configuration): FitSettings {
+  const { settings, fixed, dates, spread } = space
+  const { kernel, numbers, scaleRounds, logTarget, balanced, epsilon } = configuration
+  const unused = new Set(configuration.dates ? [] : dates)
+  const knots = knotsFor(space, numbers)
+  const transforms = openColumns(space)
+    .filter(({ name }) => !unused.has(name))
+    .flatMap((column) =>
+      kindsFor(column, configuration).map(
+        (kind) => ({ column: column.name, kind, ...(kind === 'ramps' && { knots }) }) as Transform
+      )
+    )
+  const chosen: Partial<FitSettings> = {
+    kernel,
+    scaleRounds,
+    classWeights: balanced ? 'balanced' : 'equal',
+    epsilon: Number((epsilon * (logTarget ? 1 : spread)).toPrecision(2))
+  }
+  return {
+    ...settings,
+    ...Object.fromEntries(Object.entries(chosen).filter(([name]) => !fixed.includes(name as SettingName))),
+    features: settings.features.filter((name) => !unused.has(name)),
+    transforms: [
+      ...settings.transforms,
+      ...transforms,
+      ...(logTarget ? [{ column: settings.target, kind: 'log' } as const] : [])
+    ]
+  }
+}
+
+/** Lower is simpler: to explain, to export and to fit again. */
+export function complexityOf({
+  kernel,
+  numbers,
+  scaleRounds,
+  dates,
+  means,
+  letters,
+  logTarget
+}: Configuration): number {
+  return (
+    Number(kernel !== 'linear') +
+    numberForms.indexOf(numbers) / 2 +
+    scaleRounds +
+    Number(dates) +
+    Number(means) +
+    Number(letters) +
+    Number(logTarget)
+  )
+}

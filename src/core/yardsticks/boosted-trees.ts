@@ -1,0 +1,47 @@
+// Gradient boosting with Newton steps (Friedman, 2001), on histogram trees.
+import { columnFinder } from '../features/preparation'
+import { tabulate } from '../numeric/arrays'
+import { allRows } from '../table/table'
+import { binColumn } from './binned'
+import type { Learner, Path } from './learner'
+import { constantOutputs, lossOf, outputCount } from './loss'
+import { TreeGrower } from './tree'
+
+const RATE = 0.1
+const MOST_ROUNDS = 500
+const [FEWEST_LEAF_ROWS, MOST_LEAF_ROWS] = [3, 20]
+
+function boosting(leaves: number): Path {
+  return async ({ table, features, train, test, answers }, work, visit) => {
+    const columns = features.map(columnFinder(table)).flatMap((column) => binColumn(column, train, test))
+    const leastLeafRows = Math.min(MOST_LEAF_ROWS, Math.max(FEWEST_LEAF_ROWS, Math.round(train.length / 60)))
+    const grower = new TreeGrower(columns, { leaves, leastLeafRows })
+    const [width, start] = [outputCount(answers), constantOutputs(answers)]
+    const [own, tested] = [train, test].map(({ length }) =>
+      tabulate(length * width, (cell) => start[cell % width])
+    )
+    const [slopes, curvatures] = [new Float64Array(own.length), new Float64Array(own.length)]
+    for (let round = 0; visit(tested, round) && round < MOST_ROUNDS && columns.length > 0; round++) {
+      lossOf(answers, own, slopes, curvatures)
+      for (let output = 0; output < width; output++) {
+        await work.checkpoint()
+        const [slope, curvature] = [slopes, curvatures].map((all) =>
+          width > 1 ? tabulate(train.length, (row) => all[row * width + output]) : all
+        )
+        grower.grow(
+          allRows(train.length),
+          allRows(test.length),
+          slope,
+          curvature,
+          (step, trainRows, testRows) => {
+            for (let at = 0; at < trainRows.length; at++) own[trainRows[at] * width + output] += RATE * step
+            for (let at = 0; at < testRows.length; at++) tested[testRows[at] * width + output] += RATE * step
+          }
+        )
+      }
+    }
+  }
+}
+
+/** Shallow trees for noisy and nearly additive tables, and deep ones for the rest. */
+export const boostedTrees: Learner = { paths: [boosting(5), boosting(31)], patience: 20 }

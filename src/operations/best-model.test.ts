@@ -1,0 +1,201 @@
+import { describe, expect, test } from 'vitest'
+import { seededRandom } from '#core/numeric/random'
+import { modelFacts } from '#core/pipeline/facts'
+import { evaluateModel, fit, settingsFor, tableOf } from '#core/pipeline/testing/tables'
+import type { FitSettings, SettingName } from '#core/settings/settings'
+import { localEngine } from '#core/svm/parallel/local-engine'
+import { hasLevels, type Table } from '#core/table/table'
+import { unattended } from '#core/work'
+import { describeBestSearch } from '#presentation/best-search'
+import { describeYardsticks } from '#presentation/yardsticks'
+import { findBestModel } from './best-model'
+import { Evaluator } from './evaluate'
+import { measureYardsticks } from './yardsticks'
+
+const random = seededRandom(11)
+const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())
+const many = <Value>(count: number, make: (row: number) => Value) =>
+  Array.from({ length: count }, (_, row) => make(row))
+const noise = (rows: number, count: number) =>
+  Object.fromEntries(many(count, (at) => [`x${at}`, many(rows, normal)]))
+
+function search(
+  table: Table,
+  given: Partial<FitSettings> = {},
+  fixed: SettingName[] = [],
+  work = unattended,
+  onUpdate = undefined
+) {
+  const settings = settingsFor(table, 'y', { holdout: 0.25, folds: 0, ...given })
+  return findBestModel(
+    { name: 'test', table },
+    settings,
+    { fixed, effort: 'quick' },
+    localEngine,
+    work,
+    onUpdate
+  )
+}
+const holdoutOf = async (table: Table, model) => (await evaluateModel(table, model)).scores.holdout!
+
+/** Two columns of twelve matter, and only together. */
+const columns = noise(600, 12)
+const hidden = tableOf({
+  ...columns,
+  y: many(600, (row) => columns.x0[row] * columns.x1[row] + 0.1 * normal())
+})
+
+describe('the search', () => {
+  test('finds the columns that matter, says so, and ends with an ordinary certified fit of its settings', async () => {
+    const { model, search: found } = await search(hidden)
+    const plain = await fit(hidden, 'y', { holdout: 0.25, folds: 0, cost: 10 })
+    expect((await holdoutOf(hidden, model)).rmse).toBeLessThan(0.6 * (await holdoutOf(hidden, plain)).rmse!)
+    const scales = model.preparation.features.map((feature) => Math.max(...feature.scales!))
+    expect(Math.min(...scales.slice(0, 2))).toBeGreaterThan(1.5 * Math.max(...scales.slice(2)))
+    expect(describeBestSearch(found).join(' ')).toMatch(/[Ll]earnt scales cut the error by .*is optimistic/)
+    expect(modelFacts(model).status.verdict).toBe('optimal')
+    expect((await fit(hidden, 'y', model.settings)).svm).toEqual(model.svm)
+  })
+
+  test('chooses nothing by the held-out rows', async () => {
+    const { model, search: found } = await search(hidden)
+    const held = new Set(model.data.holdoutRows)
+    const spoilt = {
+      ...hidden,
+      columns: hidden.columns.map((column) =>
+        hasLevels(column)
+          ? column
+          : { ...column, values: column.values.map((value, row) => (held.has(row) ? 1e3 * normal() : value)) }
+      )
+    }
+    const again = await search(spoilt)
+    expect([again.search.attempts, again.model.svm]).toEqual([found.attempts, model.svm])
+  })
+
+  test('leaves what is fixed', async () => {
+    const given = {
+      kernel: 'laplace',
+      cost: 7,
+      transforms: [{ column: 'x0', kind: 'rank' }]
+    } satisfies Partial<FitSettings>
+    const { settings } = (await search(hidden, given, ['kernel', 'cost', 'scaleRounds'])).model
+    expect(settings).toMatchObject({ kernel: 'laplace', cost: 7, scaleRounds: 0 })
+    expect(settings.transforms.filter(({ column }) => column === 'x0')).toEqual(given.transforms)
+  })
+
+  test('keeps the best so far when it is stopped', async () => {
+    const work = { ...unattended, stopping: false }
+    const { model, search: found } = await search(
+      hidden,
+      {},
+      [],
+      work,
+      async ({ attempts }) => void (work.stopping = attempts.length === 2)
+    )
+    expect([found.stopped, found.attempts.length, modelFacts(model).status.verdict]).toEqual([
+      true,
+      2,
+      'optimal'
+    ])
+  })
+
+  test('prefers the simpler of equals', async () => {
+    const own = noise(500, 3)
+    const { search: found } = await search(
+      tableOf({ ...own, y: many(500, (row) => own.x0[row] - own.x1[row] + normal()) })
+    )
+    expect(found.best.scaleRounds).toBe(0)
+    expect(['values', 'clipped']).toContain(found.best.numbers)
+  })
+
+  test.each([false, true])('finds a rare class by F1, with probabilities %s', async (probability) => {
+    const y = many(1200, (row) => (row % 15 ? 'no' : 'yes'))
+    const table = tableOf({
+      a: y.map((label) => normal() + 2.5 * Number(label === 'yes')),
+      b: many(1200, normal),
+      y
+    })
+    const { model } = await search(table, { goal: 'f1', probability })
+    expect([model.calibration !== null, model.settings.threshold !== null]).toEqual([probability, true])
+    expect((await holdoutOf(table, model)).f1).toBeGreaterThan(0.5)
+  })
+
+  test('groups by an identifier that repeats, and says so', async () => {
+    const people = many(100, () => [normal(), normal(), normal(), random() < 0.5 ? 'ill' : 'well'] as const)
+    const cells = (at: number) => many(300, (row) => Number(people[row % 100][at]) + 0.01 * normal())
+    const table = tableOf({
+      patient_id: many(300, (row) => row % 100),
+      a: cells(0),
+      b: cells(1),
+      c: cells(2),
+      y: many(300, (row) => people[row % 100][3])
+    })
+    const { model, search: found } = await search(table)
+    expect(model.settings).toMatchObject({
+      split: { by: 'group', column: 'patient_id' },
+      features: ['a', 'b', 'c']
+    })
+    expect(describeBestSearch(found).join(' ')).toContain('same “patient_id”')
+  })
+
+  test('is not ruined by a mistyped target', async () => {
+    const own = noise(400, 2)
+    const y = many(400, (row) => 150 + 20 * own.x0[row] + 5 * normal())
+    const first = (await fit(tableOf({ ...own, y }), 'y', { holdout: 0.25 })).data.trainingRows[0]
+    const table = tableOf({ ...own, y: y.with(first, 15_000) })
+    expect((await holdoutOf(table, (await search(table)).model)).rmse).toBeLessThan(6)
+  })
+})
+
+describe('the yardsticks', () => {
+  const measure = async (table: Table, given: Partial<FitSettings>) => {
+    const model = await fit(table, 'y', { holdout: 0.3, ...given })
+    return (await measureYardsticks(new Evaluator(table, model, localEngine, unattended), unattended))!
+  }
+
+  test('say so when they win', async () => {
+    const own = noise(900, 4)
+    const level = many(900, () => 'abcdef'[Math.floor(6 * random())])
+    const y = many(
+      900,
+      (row) => Number(own.x0[row] > 0.3) + Number('be'.includes(level[row])) + 0.1 * normal()
+    )
+    const yardsticks = await measure(
+      tableOf({ ...own, x1: own.x1.map((value) => (value > 1 ? null : value)), level, y }),
+      {}
+    )
+    expect(yardsticks.boostedTrees!.scores).toMatchObject({ rows: 270, rmse: expect.closeTo(0.11, 1) })
+    expect(describeYardsticks(yardsticks)).toMatch(
+      /^Behind boosted trees \(0\.1\d*\), and ahead of ridge regression/
+    )
+  })
+
+  test('logistic regression is as good as the truth on three normal classes, in folds too', async () => {
+    const y = many(1500, (row) => 'pqr'[row % 3])
+    const table = tableOf({
+      a: y.map((label) => normal() + 2 * Number(label === 'p')),
+      b: y.map((label) => normal() + 2 * Number(label === 'q')),
+      y
+    })
+    const { testSet, linear, boostedTrees } = await measure(table, { holdout: 0, folds: 3 })
+    expect([testSet, linear!.scores.rows, linear!.test!.method]).toEqual([
+      'crossValidation',
+      1500,
+      'corrected-t'
+    ])
+    expect(linear!.scores.accuracy).toBeCloseTo(0.78, 1.2)
+    expect(boostedTrees!.scores.logLoss).toBeLessThan(1.1 * linear!.scores.logLoss!)
+  })
+
+  test('serve the goal, and learn nothing from noise', async () => {
+    const y = many(1500, (row) => (row % 12 ? 'no' : 'yes'))
+    const rare = await measure(
+      tableOf({ a: y.map((label) => normal() + 1.5 * Number(label === 'yes')), y }),
+      {}
+    )
+    for (const own of [rare.linear!, rare.boostedTrees!])
+      expect(own.scores.classes[1].recall).toBeGreaterThan(0.55)
+    const none = await measure(tableOf({ ...noise(1500, 10), y: many(1500, normal) }), {})
+    for (const own of [none.linear!, none.boostedTrees!]) expect(own.scores.r2).toBeCloseTo(0, 1)
+  })
+})

@@ -1,0 +1,78 @@
+import { joinFolds } from '#core/evaluate/cross-validation'
+import { dependenceOf } from '#core/evaluate/dependence'
+import { testOnFolds, testOnHoldout } from '#core/evaluate/paired-tests'
+import { type Measured, measureFolds, measureHoldout } from '#core/evaluate/test-sets'
+import { foldSplits, type Split } from '#core/splits/split'
+import type { Tested } from '#core/tasks/tested'
+import { stage, unstoppable, type Work } from '#core/work'
+import {
+  featuresFor,
+  testYardstick,
+  type Yardstick,
+  type YardstickName,
+  yardstickNames,
+  type Yardsticks
+} from '#core/yardsticks/yardsticks'
+import { withNotes } from '#presentation/evaluation-notes'
+import { yardstickWords } from '#presentation/yardsticks'
+import type { Evaluator } from './evaluate'
+
+/** Gives what `compute` would. A yardstick's predictions do not depend on the SVM, so many models can share them. */
+export type KeepYardstick = (name: YardstickName, compute: () => Promise<Tested[]>) => Promise<Tested[]>
+
+const evaluationOf = ({ measures, doubts }: Measured): Yardstick['scores'] =>
+  withNotes({ ...measures, estimate: 'unseen', beforeRefit: false }, doubts)
+
+/** On the model's held-out rows or, without any, in its folds. Null if it was tested on none. */
+export async function measureYardsticks(
+  evaluator: Evaluator,
+  work: Work,
+  keep: KeepYardstick = (_name, compute) => compute()
+): Promise<Yardsticks | null> {
+  const { plan } = evaluator
+  const { table, target, settings, trainingRows } = plan
+  const holdout = await evaluator.holdout()
+  const folds = holdout ? null : await evaluator.outOfFold()
+  const all = folds?.tested ? foldSplits(table, target, trainingRows, settings, settings.folds) : []
+  const splits: Split[] = holdout
+    ? [{ train: trainingRows, test: holdout.rows }]
+    : (folds?.folds.map(({ index }) => all[index]) ?? [])
+  if (splits.length === 0) return null
+
+  async function measure(name: YardstickName, share: Work): Promise<Yardstick | null> {
+    if (featuresFor(name, plan).length === 0) return null
+    const parts = await keep(name, () => testYardstick(name, plan, splits, share))
+    if (holdout) {
+      const scores = evaluationOf(measureHoldout(plan, parts[0]))
+      const dependence = dependenceOf(table, settings, [holdout, parts[0]])
+      return {
+        scores,
+        test: await testOnHoldout(holdout, parts[0], scores.goal, dependence, stage(share, 1, 1))
+      }
+    }
+    const own = joinFolds(
+      folds?.folds.map((fold, place) => ({ ...fold, lacks: [], converged: true, tested: parts[place] })) ?? []
+    )
+    const measured = measureFolds(plan, own)
+    return (
+      folds &&
+      measured && { scores: evaluationOf(measured), test: testOnFolds(folds, own, measured.measures.goal) }
+    )
+  }
+
+  const yardsticks: Yardsticks = {
+    testSet: holdout ? 'holdout' : 'crossValidation',
+    linear: null,
+    boostedTrees: null
+  }
+  for (const [place, name] of yardstickNames.entries()) {
+    const share = stage(
+      work,
+      place / yardstickNames.length,
+      (place + 1) / yardstickNames.length,
+      `Fitting ${yardstickWords(name, target.task)}`
+    )
+    yardsticks[name] = await measure(name, unstoppable(share))
+  }
+  return yardsticks
+}

@@ -1,0 +1,103 @@
+// "Is an SVM the right tool here?"
+import type { Evaluation } from '#core/evaluate/evaluation'
+import { hasClasses, type TaskName } from '#core/tasks/by-task'
+import { leadIn, metricInWords } from '#core/tasks/metrics'
+import {
+  type Yardstick,
+  type YardstickName,
+  yardstickNames,
+  type Yardsticks
+} from '#core/yardsticks/yardsticks'
+import { describeBaseline, formatInterval } from './evaluation'
+import { formatMetric } from './metrics'
+import { formatP, SIGNIFICANT } from './verdict'
+
+export function yardstickWords(name: YardstickName, task: TaskName): string {
+  return name === 'boostedTrees'
+    ? 'boosted trees'
+    : hasClasses({ task })
+      ? 'logistic regression'
+      : 'ridge regression'
+}
+
+/** 1 where the model is better by more than chance explains, −1 where the yardstick is, else 0. */
+function standingOf({ test }: Yardstick): number {
+  return test && test.p < SIGNIFICANT ? Math.sign(leadIn(test.metric, ...test.scores)) : 0
+}
+
+export function losesToYardstick(yardsticks: Yardsticks): boolean {
+  return yardstickNames.some((name) => yardsticks[name] && standingOf(yardsticks[name]) < 0)
+}
+
+/** "Behind boosted trees (0.912), and too close to call against logistic regression (0.880)". The worst news comes first. */
+export function describeYardsticks(yardsticks: Yardsticks): string {
+  const clauses = yardstickNames.toReversed().flatMap((name) => {
+    const own = yardsticks[name]
+    if (!own) return []
+    const [standing, { goal, task }] = [standingOf(own), own.scores]
+    const verb = ['behind', 'too close to call against', 'ahead of'][standing + 1]
+    return [
+      { standing, words: `${verb} ${yardstickWords(name, task)} (${formatMetric(goal, own.scores[goal])})` }
+    ]
+  })
+  const text = clauses
+    .sort((a, b) => a.standing - b.standing)
+    .map(({ words }) => words)
+    .join(', and ')
+  return text.replace(/^./, (initial) => initial.toUpperCase())
+}
+
+export interface YardstickRow {
+  name: string
+  score: string
+  interval: string
+  verdict: string
+}
+
+/** The model, the yardsticks and the baseline, on the same rows. */
+export function yardstickTable(
+  own: Evaluation,
+  yardsticks: Yardsticks
+): { metric: string; rows: YardstickRow[]; caveat: string } {
+  const { goal, task } = own
+  const row = (name: string, scores: Evaluation, verdict: string): YardstickRow => {
+    const interval = scores.intervals[goal]
+    return {
+      name: name.replace(/^./, (initial) => initial.toUpperCase()),
+      score: formatMetric(goal, scores[goal]),
+      interval: interval ? formatInterval(goal, interval) : '',
+      verdict
+    }
+  }
+  const others = yardstickNames.toReversed().map((name): YardstickRow => {
+    const yardstick = yardsticks[name]
+    if (!yardstick)
+      return {
+        ...row(yardstickWords(name, task), own, 'They have no use for free text'),
+        score: '–',
+        interval: ''
+      }
+    const verdict = ['Better than this model', 'Too close to call', 'Worse than this model'][
+      standingOf(yardstick) + 1
+    ]
+    return row(
+      yardstickWords(name, task),
+      yardstick.scores,
+      yardstick.test ? `${verdict} (${formatP(yardstick.test.p)})` : 'Too few rows to test'
+    )
+  })
+  const baseline = {
+    ...row(describeBaseline(own), own, own.beatsBaseline ? 'Worse than this model' : 'Not clearly worse'),
+    score: formatMetric(goal, own.baseline[goal]),
+    interval: ''
+  }
+  const unfair =
+    own.estimate === 'optimistic'
+      ? ' This model’s settings were chosen on these rows, which gives it an unfair advantage.'
+      : ''
+  return {
+    metric: metricInWords(goal),
+    rows: [row('this model', own, ''), ...others, baseline],
+    caveat: `Each learnt from the same rows and features, and was lightly tuned on them.${unfair}`
+  }
+}

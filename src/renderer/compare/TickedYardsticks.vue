@@ -1,0 +1,15 @@
+<script setup lang="ts">
+import type { ModelSummary } from '#contract/models'
+import type { Evaluations } from '#core/evaluate/evaluation'
+import { useQuery } from '../bridge/use-request'
+import YardstickTable from '../fit/performance/YardstickTable.vue'
+import { useYardsticks } from '../fit/state/use-yardsticks'
+
+const props = defineProps<{ model: ModelSummary; scores: Partial<Evaluations> }>()
+const asked = useYardsticks()
+const request = useQuery('scores.yardsticks', () => ({ modelId: props.model.id, compute: asked.wanted }))
+</script>
+
+<template>
+  <YardstickTable class="card flex-none" :request :scores :name="model.name" />
+</template>
