@@ -4,7 +4,11 @@ import { fileHandle } from './app'
 import { id, takes } from './endpoint'
 import type { ModelSummary } from './models'
 
-const sql = z.object({ dialect: z.enum(sqlDialects), table: z.string().max(1000), note: z.boolean().optional() })
+const sql = z.object({
+  dialect: z.enum(sqlDialects),
+  table: z.string().max(1000),
+  note: z.boolean().optional()
+})
 const onnx = z.object({ doubles: z.boolean() }).optional()
 
 export const exportContract = {

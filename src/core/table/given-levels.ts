@@ -56,7 +56,12 @@ export function usualSpellings(
   const [read, known] = [levelReader(levels, { gaps }), new Set(levels)]
   const wholes = levels.map(wholeKey).filter((key) => /^-?\d+$/.test(key))
   const numerals = [...wholes, '0', '1'].flatMap((whole) => [whole, `${whole}.0`, `${whole}.00`])
-  const spellings = [...levels, ...[...levels, ...TRUTHS.flat()].flatMap(variants), ...numerals, ...TRUTHS.flat()]
+  const spellings = [
+    ...levels,
+    ...[...levels, ...TRUTHS.flat()].flatMap(variants),
+    ...numerals,
+    ...TRUTHS.flat()
+  ]
   return new Map(
     [...spellings, '', ...gaps, ...GAP_MARKERS]
       .map((text) => [text, read(text)] as const)

@@ -36,7 +36,9 @@ export function countsOf(confusion: number[][]): ClassCounts[] {
 }
 
 /** Matthews' correlation, in Gorodkin's form for any number of classes, is `covariance` over the root of the variances' product. */
-export function matthewsTerms(counts: ClassCounts[]): Record<'all' | 'correct' | 'covariance' | 'actualVariance' | 'predictedVariance', number> {
+export function matthewsTerms(
+  counts: ClassCounts[]
+): Record<'all' | 'correct' | 'covariance' | 'actualVariance' | 'predictedVariance', number> {
   const sum = (term: (entry: ClassCounts) => number): number =>
     counts.reduce((total, entry) => total + term(entry), 0)
   const [all, correct] = [sum(({ rows }) => rows), sum(({ correct }) => correct)]

@@ -22,5 +22,8 @@ export function influencesOf(slopes: Float64Array, weights?: Float64Array): Floa
 /** The influences on the logarithm of a mean loss. */
 export function relativeInfluences(losses: Float64Array, weights?: Float64Array): Float64Array {
   const mean = meanOf(losses, weights)
-  return influencesOf(losses.map((loss) => loss / mean - 1), weights)
+  return influencesOf(
+    losses.map((loss) => loss / mean - 1),
+    weights
+  )
 }

@@ -48,23 +48,59 @@ function forClasses(name: keyof typeof classEstimators, about: About): Metric {
 function forNumbers(name: keyof typeof numberEstimators, about: About): Metric {
   const { of, interval } = numberEstimators[name]
   return {
-    ...{ task: 'regress', unit: 'target', higherIsBetter: false, range: [0, Infinity], byRow: true, ...about },
+    ...{
+      task: 'regress',
+      unit: 'target',
+      higherIsBetter: false,
+      range: [0, Infinity],
+      byRow: true,
+      ...about
+    },
     of: (tested) => (isRegression(tested) ? of(tested) : null),
     interval: (tested, ...rest) => (isRegression(tested) ? interval(tested, ...rest) : null)
   }
 }
 
 export const metrics: Record<MetricName, Metric> = {
-  accuracy: forClasses('accuracy', { label: 'Accuracy', meaning: 'share of rows predicted correctly', unit: 'share', byRow: true }),
-  balancedAccuracy: forClasses('balancedAccuracy', { label: 'Balanced accuracy', meaning: 'accuracy with every class counting alike', unit: 'share' }),
+  accuracy: forClasses('accuracy', {
+    label: 'Accuracy',
+    meaning: 'share of rows predicted correctly',
+    unit: 'share',
+    byRow: true
+  }),
+  balancedAccuracy: forClasses('balancedAccuracy', {
+    label: 'Balanced accuracy',
+    meaning: 'accuracy with every class counting alike',
+    unit: 'share'
+  }),
   f1: forClasses('f1', { label: 'F1', meaning: 'precision and recall in one', unit: 'share' }),
-  mcc: forClasses('mcc', { label: 'MCC', meaning: 'correlation of prediction and truth, from −1 to 1', range: [-1, 1] }),
+  mcc: forClasses('mcc', {
+    label: 'MCC',
+    meaning: 'correlation of prediction and truth, from −1 to 1',
+    range: [-1, 1]
+  }),
   rocAuc: forClasses('rocAuc', { label: 'ROC area', meaning: 'how often a class’s rows outrank the others' }),
-  averagePrecision: forClasses('averagePrecision', { label: 'Precision–recall area', meaning: 'precision, averaged over every level of recall' }),
-  logLoss: forClasses('logLoss', { label: 'Log loss', meaning: 'penalty for confident mistakes; lower is better', higherIsBetter: false, range: [0, Infinity], byRow: true }),
+  averagePrecision: forClasses('averagePrecision', {
+    label: 'Precision–recall area',
+    meaning: 'precision, averaged over every level of recall'
+  }),
+  logLoss: forClasses('logLoss', {
+    label: 'Log loss',
+    meaning: 'penalty for confident mistakes; lower is better',
+    higherIsBetter: false,
+    range: [0, Infinity],
+    byRow: true
+  }),
   rmse: forNumbers('rmse', { label: 'RMSE', meaning: 'typical error, with large ones counting more' }),
   mae: forNumbers('mae', { label: 'MAE', meaning: 'average size of an error' }),
-  r2: forNumbers('r2', { label: 'R²', meaning: 'share of the variance that is explained', unit: 'none', higherIsBetter: true, range: [-Infinity, 1], byRow: false })
+  r2: forNumbers('r2', {
+    label: 'R²',
+    meaning: 'share of the variance that is explained',
+    unit: 'none',
+    higherIsBetter: true,
+    range: [-Infinity, 1],
+    byRow: false
+  })
 }
 
 /** How much better the first value is than the second, in the metric's own units. */
@@ -89,8 +125,15 @@ export function metricValuesOf(tested: Tested): MetricValues {
 
 export type MetricIntervals = Partial<Record<MetricName, Interval>>
 
-export function metricIntervalsOf(tested: Tested, values: MetricValues, dependence: Dependence): MetricIntervals {
-  const each = Object.entries(values).map(([name, value]) => [name, metrics[name as MetricName].interval(tested, value, dependence)])
+export function metricIntervalsOf(
+  tested: Tested,
+  values: MetricValues,
+  dependence: Dependence
+): MetricIntervals {
+  const each = Object.entries(values).map(([name, value]) => [
+    name,
+    metrics[name as MetricName].interval(tested, value, dependence)
+  ])
   return definedOf(Object.fromEntries(each))
 }
 

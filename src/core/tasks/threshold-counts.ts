@@ -24,7 +24,10 @@ function stepsOf(tested: TestedClasses, label: number): Steps {
   stepsByEvidence.set(source, known)
   if (known[label]) return known[label]
   const evidence = evidenceFor(tested, label)
-  const cuts = evidence.toSorted().filter((value, at, sorted) => value !== sorted[at - 1]).reverse()
+  const cuts = evidence
+    .toSorted()
+    .filter((value, at, sorted) => value !== sorted[at - 1])
+    .reverse()
   const steps = new Int32Array(evidence.length).map((_, at) => {
     let [low, high] = [0, cuts.length - 1]
     while (low < high) {
@@ -42,7 +45,8 @@ export function thresholdCountsOf(tested: TestedClasses, label: number): Thresho
   const { actual, weights } = tested
   const { cuts, steps } = stepsOf(tested, label)
   const [hits, falseAlarms] = [new Float64Array(cuts.length), new Float64Array(cuts.length)]
-  for (let at = 0; at < steps.length; at++) (actual[at] === label ? hits : falseAlarms)[steps[at]] += weights?.[at] ?? 1
+  for (let at = 0; at < steps.length; at++)
+    (actual[at] === label ? hits : falseAlarms)[steps[at]] += weights?.[at] ?? 1
   for (let step = 1; step < cuts.length; step++) {
     hits[step] += hits[step - 1]
     falseAlarms[step] += falseAlarms[step - 1]
@@ -57,7 +61,8 @@ export type AreaSlopes = [own: Float64Array, other: Float64Array]
 /** By trapezoids, so that a tie counts as half. */
 export function rocArea({ positives, negatives, hits, falseAlarms }: ThresholdCounts): number {
   let area = falseAlarms[0] * hits[0]
-  for (let step = 1; step < hits.length; step++) area += (falseAlarms[step] - falseAlarms[step - 1]) * (hits[step] + hits[step - 1])
+  for (let step = 1; step < hits.length; step++)
+    area += (falseAlarms[step] - falseAlarms[step - 1]) * (hits[step] + hits[step - 1])
   return Math.min(1, area / (2 * positives * negatives))
 }
 
