@@ -136,7 +136,6 @@ test('a file that has changed since it was scored is not exported', async ({ mar
 test('retypes in quick succession all hold, wherever the user goes, and Undo delete leaves them be', async ({
   margin
 }) => {
-  const { page } = margin
   await margin.importFile(sample('iris.csv'))
   const { id } = await margin.importFile(margin.file('noise.csv', noiseCsv(200_000, 3)))
   await chooseDataset(margin, 'noise')

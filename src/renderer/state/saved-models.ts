@@ -1,6 +1,5 @@
 import { watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { call } from '../bridge/client'
 import { type Request, useQuery } from '../bridge/use-request'
 import { deleteUndoably } from './deletions'
 import { useLibrary } from './library'

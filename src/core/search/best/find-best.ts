@@ -194,7 +194,7 @@ class BestModelSearch {
     configuration: Configuration,
     parent?: Entry,
     near?: Place,
-    choose = (_entry: Entry): Entry => this.standings.leader()
+    choose: (entry: Entry) => Entry = () => this.standings.leader()
   ): Promise<Entry | undefined> {
     const { work, progress, rung } = this
     if (work.stopping) return undefined
