@@ -10,6 +10,11 @@ const comparedTask = {
   selector: ':matches(BinaryExpression, SwitchCase) > Literal[value=/^(classify|regress)$/]',
   message: 'Use core/tasks/by-task.ts, so that the compiler lists what a new task lacks.'
 }
+const scannedColumns = {
+  selector:
+    'CallExpression[callee.property.name=/^(find|findIndex|some)$/]:matches([callee.object.name=/^(columns|features)$/], [callee.object.property.name=/^(columns|features)$/]) BinaryExpression[operator="==="]:matches([left.name="name"], [left.property.name="name"])',
+  message: 'Use core/named.ts, which finds a name without a scan.'
+}
 
 export default defineConfig(
   { ignores: ['out', 'dist', 'test-results', 'playwright-report', '**/*.generated.ts', '**/simd/assembly'] },
@@ -41,8 +46,8 @@ export default defineConfig(
     files: ['src/**/*.{ts,vue}'],
     ignores: [...tests, 'src/core/tasks/**', 'src/files/model-file/version-*.ts'],
     rules: {
-      'no-restricted-syntax': ['error', comparedTask],
-      'vue/no-restricted-syntax': ['error', comparedTask]
+      'no-restricted-syntax': ['error', comparedTask, scannedColumns],
+      'vue/no-restricted-syntax': ['error', comparedTask, scannedColumns]
     }
   },
   {

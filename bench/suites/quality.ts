@@ -2,14 +2,14 @@
 import { dateParts } from '#core/features/date-parts'
 import { encodeRows } from '#core/features/encode'
 import { evaluatorFor } from '#core/features/expression'
-import { columnFinder, fitPreparation } from '#core/features/preparation'
+import { fitPreparation } from '#core/features/preparation'
 import type { Transform } from '#core/features/transform'
 import { tabulate, valuesAt } from '#core/numeric/arrays'
 import { meanOf } from '#core/numeric/statistics'
 import { type FitPlan, planFit } from '#core/pipeline/fit'
 import { errorOf } from '#core/search/best/search-loss'
 import { localEngine } from '#core/svm/parallel/local-engine'
-import { type Column, hasLevels } from '#core/table/table'
+import { type Column, columnsNamed, hasLevels } from '#core/table/table'
 import { hasClasses, isRegression } from '#core/tasks/by-task'
 import type { Goal, MetricValues } from '#core/tasks/metrics'
 import { readTarget } from '#core/tasks/tasks'
@@ -47,7 +47,7 @@ interface AutoOutput {
 
 /** The same columns for the peers: as a linear model needs them, and as numbers and codes for trees. Dates come with their parts. */
 function peerInput({ table, target, settings, trainingRows, holdoutRows }: FitPlan): object {
-  const columns = settings.features.map(columnFinder(table))
+  const columns = columnsNamed(table, settings.features)
   const dates = columns.filter(({ type }) => type === 'date')
   const transforms = dates.flatMap(({ name }) =>
     (['trend', 'weekday', 'month'] as const).map((kind): Transform => ({ column: name, kind }))

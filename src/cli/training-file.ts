@@ -1,6 +1,7 @@
 // The table and settings of a fit: from the file and the flags, and with --like from a model's recipe.
 import { usage, type Warning } from '#core/errors'
 import { includingFormulas } from '#core/formulas/compute'
+import { without } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
 import { editSettings } from '#core/settings/change'
 import type { FitSettings } from '#core/settings/settings'
@@ -63,9 +64,8 @@ function overridden(
     { refit: recipe.refit, ...change, features },
     columns
   )
-  const kept = settings.transforms.filter(
-    ({ column }) => !transformed.includes(column) && (column === target || features.includes(column))
-  )
+  const untouched = new Set(without([target, ...features], transformed))
+  const kept = settings.transforms.filter(({ column }) => untouched.has(column))
   return { ...settings, transforms: [...kept, ...transforms] }
 }
 
@@ -79,20 +79,11 @@ export async function readLike(
   const source = fileSource(request.file)
   const read = await readAsBefore(source, readingOf(document), request.options, work)
   const names = read.table.columns.map(({ name }) => name)
-  const own = (model.data.formulas ?? []).filter(
-    ({ name }) => !request.formulas.some((other) => other.name === name)
-  )
-  const added = request.formulas.filter(
-    ({ name }) => !model.data.formulas?.some((other) => other.name === name)
-  )
-  const missing =
-    given.features || given.target ? [] : neededColumns(model).filter((name) => !names.includes(name))
+  const own = without(model.data.formulas ?? [], request.formulas)
+  const added = without(request.formulas, model.data.formulas ?? [])
+  const missing = given.features || given.target ? [] : without(neededColumns(model), names)
   if (missing.length > 0) {
-    const likely =
-      nearestName(
-        missing[0],
-        names.filter((name) => !neededColumns(model).includes(name))
-      ) ?? 'COLUMN'
+    const likely = nearestName(missing[0], without(names, neededColumns(model))) ?? 'COLUMN'
     throw usage(
       `The model was fitted with ${quotedList(missing)}, which ${quoted(source.name)} lacks. Its columns are ${quotedList(names, 12)}. If it goes by another name, add --rename ${shellLine([`${likely}=${missing[0]}`])}.`,
       'missing-columns'

@@ -1,4 +1,5 @@
 import { suits } from '#core/features/transform'
+import { findNamed } from '#core/named'
 import { quotedList } from '#core/phrases'
 import { takenColumns } from '#core/settings/change'
 import { defaultFeatures, defaultTarget, exclusionOf } from '#core/settings/defaults'
@@ -73,8 +74,7 @@ export function startingSettings(table: Table, datasetName: string, remembered: 
   }
   const split =
     kept.split.by === 'random' || names.has(kept.split.column) ? kept.split : defaultSettings.split
-  const weightBy =
-    table.columns.find(({ name, type }) => name === kept.weightBy && type === 'number')?.name ?? null
+  const weightBy = findNamed(table.columns, kept.weightBy)?.type === 'number' ? kept.weightBy : null
   const features = kept.features.filter((name) => names.has(name))
   const transforms = kept.transforms.filter(
     (transform) => names.has(transform.column) && suits(transform, columnNamed(table, transform.column).type)

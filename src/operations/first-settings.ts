@@ -1,3 +1,4 @@
+import { findNamed } from '#core/named'
 import { editSettings } from '#core/settings/change'
 import type { FitSettings } from '#core/settings/settings'
 import { fitColumns } from '#core/settings/target-defaults'
@@ -9,8 +10,7 @@ export type TargetChoice = Pick<FitSettings, 'target' | 'task'>
 /** What the window shows for a dataset at first. A choice of a column that the whole file lacks gives way to a guess. */
 export function firstSettings(table: Table, datasetName: string, choice?: TargetChoice): FitSettings {
   const [usual, columns] = [startingSettings(table, datasetName, null), fitColumns(table)]
-  const chosen =
-    choice && columns.some(({ name }) => name === choice.target) ? choice : { target: usual.target }
-  const change = { ...columns.find(({ name }) => name === chosen.target)?.asTarget, ...chosen }
+  const chosen = choice && findNamed(columns, choice.target) ? choice : { target: usual.target }
+  const change = { ...findNamed(columns, chosen.target)?.asTarget, ...chosen }
   return editSettings({ settings: usual, displaced: [] }, change, columns).settings
 }

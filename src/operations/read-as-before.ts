@@ -1,5 +1,6 @@
 // Reads next month's file with the choices, names and types of this month's.
 import { MarginError } from '#core/errors'
+import { findNamed, without } from '#core/named'
 import { matchColumns } from '#core/predict/match-columns'
 import {
   changeReadOptions,
@@ -54,10 +55,11 @@ async function layoutFor(
 /** Those that apply to this file: the user's, the earlier ones, and those that only mend case and padding. */
 function renamesFor(names: string[], wanted: string[], known: Rename[]): Rename[] {
   const renames: Rename[] = []
+  const [spare, lacking] = [new Set(without(names, wanted)), new Set(without(wanted, names))]
   const add = ({ from, to }: Rename): void => {
-    const free = !renames.some((other) => other.from === from || other.to === to)
-    if (free && names.includes(from) && !names.includes(to) && wanted.includes(to) && !wanted.includes(from))
-      renames.push({ from, to })
+    if (!spare.has(from) || !lacking.delete(to)) return
+    spare.delete(from)
+    renames.push({ from, to })
   }
   known.forEach(add)
   matchColumns(wanted, names, []).forEach(
@@ -72,17 +74,17 @@ function corrections(
   before: EarlierReading,
   chosen: ReadOptions
 ): ColumnChoices[] {
-  const earlier = new Map(before.columns.map((column) => [column.name, column]))
+  const earlier = (name: string): ColumnChoices | undefined => findNamed(before.columns, name)
   const retyped = table.columns.flatMap((column): ColumnChoices[] => {
-    const { name, type } = earlier.get(column.name) ?? column
+    const { name, type } = earlier(column.name) ?? column
     const alike = type === column.type || (hasLevels(column) && type === 'text')
-    return alike || chosen.columns?.some((own) => own.name === name && own.type) ? [] : [{ name, type }]
+    return alike || findNamed(chosen.columns, name)?.type ? [] : [{ name, type }]
   })
   const settled = warnings
     .filter(({ code }) => code === 'ambiguous-dates' || code === 'ambiguous-number')
     .flatMap(({ remedies = [] }) => remedies.flatMap(({ change }) => change.columns ?? []))
     .filter(({ name, dateOrder, decimalMark }) =>
-      dateOrder ? dateOrder === earlier.get(name)?.dateOrder : decimalMark === earlier.get(name)?.decimalMark
+      dateOrder ? dateOrder === earlier(name)?.dateOrder : decimalMark === earlier(name)?.decimalMark
     )
   return [...retyped, ...settled]
 }

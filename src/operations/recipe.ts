@@ -2,6 +2,7 @@
 import { MarginError } from '#core/errors'
 import { sourceColumns } from '#core/features/preparation'
 import { includingFormulas } from '#core/formulas/compute'
+import { findNamed, without } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { takenColumns } from '#core/settings/change'
@@ -19,14 +20,14 @@ export function neededColumns({ settings, data, preparation }: Model): string[] 
     ...settings.features,
     ...sourceColumns(preparation).map(({ name }) => name)
   ]
-  return [...new Set(named)].filter((name) => !data.formulas?.some((formula) => formula.name === name))
+  return without([...new Set(named)], data.formulas ?? [])
 }
 
 export function readingOf({ source, model }: ModelDocument): EarlierReading {
-  const sources = new Map(sourceColumns(model.preparation).map((own) => [own.name, own]))
+  const sources = sourceColumns(model.preparation)
   return {
     options: source?.options ?? {},
-    columns: neededColumns(model).map((name) => sources.get(name) ?? { name })
+    columns: neededColumns(model).map((name) => findNamed(sources, name) ?? { name })
   }
 }
 
@@ -37,15 +38,14 @@ export function recipeSettings({ settings, fittedTarget }: Model): FitSettings {
 
 /** The model's settings for another table, to which its formulas are added. `label` is what to call that table. */
 export function recipeFor(model: Model, given: Table, label: string): FitSettings {
-  const columns = new Map(given.columns.map((column) => [column.name, column]))
-  const missing = neededColumns(model).filter((name) => !columns.has(name))
+  const missing = without(neededColumns(model), given.columns)
   if (missing.length > 0)
     throw new MarginError(
       'missing-columns',
       `The model was fitted with ${quotedList(missing)}, which ${quoted(label)} lacks.`
     )
   for (const { name, type } of sourceColumns(model.preparation)) {
-    const column = columns.get(name)
+    const column = findNamed(given.columns, name)
     if (column && column.type !== type && !(hasLevels(column) && (type === 'category' || type === 'text')))
       throw new MarginError(
         'wrong-type',

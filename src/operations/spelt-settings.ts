@@ -1,11 +1,10 @@
-import { speltAs } from '#core/predict/match-columns'
+import { spellerFor } from '#core/predict/match-columns'
 import type { FitSettings } from '#core/settings/settings'
 import type { Table } from '#core/table/table'
 
 /** Forgives the case and padding of the columns' names, as prediction does. */
 export function withNamesOf<Given extends Partial<FitSettings>>(table: Table, given: Given): Given {
-  const names = table.columns.map(({ name }) => name)
-  const spelt = (typed: string): string => speltAs(names, typed)
+  const spelt = spellerFor(table.columns.map(({ name }) => name))
   const { target, features, transforms, split } = given
   return {
     ...given,

@@ -20,14 +20,18 @@ function readOne(column: string, text: string): Transform {
 
 export function readTransforms(texts: string[]): Transform[] {
   const all: Transform[] = []
+  const merges = new Map<string, string[][]>()
   for (const text of texts) {
     const [, column, kinds] = ASSIGNMENT.exec(text) ?? /^(.+)=(.+)$/s.exec(text) ?? []
     if (!kinds) throw usage(`${FLAG} takes a column and a transform, such as income=log, not “${text}”.`)
     for (const [part] of kinds.matchAll(/\s*(?:order|merge):.*|[^+]+/gis)) {
       const transform = readOne(column, part)
-      const merge = all.find((earlier) => earlier.column === column && earlier.kind === 'merge')
-      if (transform.kind === 'merge' && merge?.kind === 'merge') merge.groups.push(...transform.groups)
-      else all.push(transform)
+      if (transform.kind !== 'merge') all.push(transform)
+      else if (merges.has(column)) merges.get(column)?.push(...transform.groups)
+      else {
+        merges.set(column, transform.groups)
+        all.push(transform)
+      }
     }
   }
   return all

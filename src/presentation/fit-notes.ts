@@ -1,6 +1,7 @@
 import type { Remedy } from '#core/errors'
 import { MOST_LEVELS } from '#core/features/category-feature'
 import { replaceTransforms, type Transform } from '#core/features/transform'
+import { without } from '#core/named'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import type { UnwordedModel } from '#core/pipeline/model'
 import type { FitNote } from '#core/pipeline/notes'
@@ -26,7 +27,7 @@ function raiseCost({ cost }: FitSettings): Change | false {
 }
 
 function leaveOut(names: string[], { features }: FitSettings): Change | false {
-  const others = features.filter((name) => !names.includes(name))
+  const others = without(features, names)
   return (
     others.length > 0 && {
       label: `Leave ${names.length > 1 ? 'them' : 'it'} out`,

@@ -1,5 +1,6 @@
 // Scores can be ranked only between models that were tested on the same rows for the same thing.
 import { tokensOf } from '../formulas/tokens'
+import { without } from '../named'
 import type { ModelFacts } from '../pipeline/facts'
 import { takenColumns } from '../settings/change'
 import { affecting, defaultSettings, type FitSettings, pickSettings, settingsKey } from '../settings/settings'
@@ -78,7 +79,7 @@ export function settingsLike(own: ComparedFacts, reference: ComparedFacts): FitS
     transforms: own.settings.transforms.filter(
       ({ column }) => keepsTarget || ![shared.target, own.settings.target].includes(column)
     ),
-    features: features.filter((name) => !takenColumns(shared).includes(name))
+    features: without(features, takenColumns(shared))
   }
 }
 

@@ -1,9 +1,8 @@
-import { columnFinder } from '../features/preparation'
 import { meanOf } from '../numeric/statistics'
 import { exclusionOf } from '../settings/defaults'
 import type { Split } from '../splits/split'
 import { rowKeys, tellsRowsApart } from '../table/row-keys'
-import { allRows, type Table } from '../table/table'
+import { allRows, columnsNamed, type Table } from '../table/table'
 import { type Goal, metrics } from '../tasks/metrics'
 import { takePredictions } from '../tasks/predictions'
 import { lossesOf } from '../tasks/tasks'
@@ -19,7 +18,7 @@ const NOTABLE_FLATTERY = 1.05
  * so those are compared. Where they could agree by chance, the whole record must, but for what merely names it.
  */
 export function copiesAmong(table: Table, features: string[], splits: Split[]): boolean[] {
-  const used = features.map(columnFinder(table))
+  const used = columnsNamed(table, features)
   const columns = tellsRowsApart(used, splits[splits.length - 1].train)
     ? used
     : table.columns.filter((column) => exclusionOf(table, column) !== 'identifier')

@@ -1,4 +1,5 @@
 import type { Transform } from '../features/transform'
+import { among, without } from '../named'
 import { type ExtremeValues, extremeValues } from '../relevance/extreme-values'
 import { findGiveAway, type GiveAway } from '../relevance/give-away'
 import type { TrainingRows } from '../relevance/training-rows'
@@ -49,9 +50,9 @@ export async function tableFindings(table: Table, work: Work): Promise<Finding[]
     })
   for (const code of exclusions) {
     const columns = byReason.get(code)
-    const dates = table.columns
-      .filter((column) => column.type === 'date')
-      .filter(({ name }) => code === 'date' && columns?.includes(name))
+    const dates = among(table.columns, (code === 'date' && columns) || []).filter(
+      (column) => column.type === 'date'
+    )
     if (columns)
       findings.push({ code, columns, ...(dates.length > 0 && { transforms: dates.flatMap(dateTransforms) }) })
   }
@@ -78,7 +79,7 @@ function gapShare({ rowCount }: Table, column: Column): number {
 }
 
 async function duplicates(table: Table, identifiers: string[], work: Work): Promise<Finding[]> {
-  const compared = table.columns.filter(({ name }) => !identifiers.includes(name))
+  const compared = without(table.columns, identifiers)
   if (compared.length === 0) return []
   work.report({ message: 'Looking for duplicate rows', fraction: null })
   const { repeats, involved } = await findDuplicates(compared, table.rowCount, work)

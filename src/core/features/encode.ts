@@ -1,12 +1,11 @@
 import { MarginError } from '../errors'
 import type { Matrix, OneHotBlock } from '../numeric/matrix'
 import { counted, formatCount } from '../phrases'
-import { allRows, type Column, GAP, type Table } from '../table/table'
+import { allRows, type Column, columnNamed, GAP, type Table } from '../table/table'
 import { evaluatorFor } from './expression'
 import {
   type Block,
   blocksOf,
-  columnFinder,
   type Feature,
   type FeatureValue,
   type Preparation,
@@ -36,7 +35,8 @@ function write(block: Block, values: Float64Array, into: Float64Array, columns: 
 /** Prepares rows of a table that has the features' columns. Make one encoder for many batches. */
 export function encoderFor(preparation: Preparation, table: Table): (rows: Int32Array) => Matrix {
   const { columns, features } = preparation
-  const [blocks, columnOf] = [features.flatMap(blocksOf), columnFinder(table)]
+  const blocks = features.flatMap(blocksOf)
+  const columnOf = (name: string): Column => columnNamed(table, name)
   const evaluators = blocks.map(({ expression }) => evaluatorFor(expression, columnOf))
   const encodeTexts = sparseEncoder(features, columnOf)
   const step = Math.max(16, Math.floor(CELLS_AT_ONCE / columns))

@@ -1,8 +1,9 @@
 import { MarginError } from '../errors'
+import { among, without } from '../named'
 import {
   type Cell,
   type Column,
-  columnNamed,
+  columnsNamed,
   type Formula,
   formulasFor,
   hasLevels,
@@ -46,12 +47,6 @@ export type FeatureValue = number | string | null
 /** An encoding, at its place in the prepared matrix. */
 export type Block = Encoding & { start: number; width: number }
 
-/** `columnNamed` for many names, where a search for each would be slow on a wide table. */
-export function columnFinder(table: Table): (name: string) => Column {
-  const byName = new Map(table.columns.map((column) => [column.name, column]))
-  return (name) => byName.get(name) ?? columnNamed(table, name)
-}
-
 /** The settings that say how columns are prepared. */
 export interface PreparationSettings {
   features: string[]
@@ -81,9 +76,9 @@ export function fitPreparation(
   responses: () => Response[] = () => []
 ): Preparation {
   const [scaling, byColumn] = [settings.scale, transformsByColumn(settings.transforms)]
-  const columnOf = columnFinder(table)
+  const used = columnsNamed(table, settings.features)
   let columns = 0
-  const features = settings.features.map(columnOf).map((column) => {
+  const features = used.map((column) => {
     const transforms = byColumn.get(column.name) ?? []
     checkTransforms(column, transforms, settings.transforms)
     const isText = transforms.some(({ kind }) => isTermKind(kind))
@@ -95,9 +90,9 @@ export function fitPreparation(
   const formulas = formulasFor(table, settings.features)
   if (formulas.length === 0) return { scaling, features, columns }
 
-  const read = new Set(settings.features.map(columnOf).flatMap(({ computed }) => computed?.inputs ?? []))
-  const inputs = table.columns
-    .filter(({ name, computed }) => read.has(name) && !computed && !settings.features.includes(name))
+  const read = used.flatMap(({ computed }) => computed?.inputs ?? [])
+  const inputs = without(among(table.columns, read), used)
+    .filter(({ computed }) => !computed)
     .map((column): ValueSource | LevelSource => {
       const plain = { scaling, transforms: [], responses }
       if (hasLevels(column)) {
@@ -113,8 +108,7 @@ export function fitPreparation(
 /** The columns that a table needs in order to be scored, each once. */
 export function sourceColumns(preparation: Preparation): SourceColumn[] {
   const { formulas = [], inputs = [] } = preparation
-  const computed = new Set(formulas.map(({ name }) => name))
-  return [...featureColumns(preparation).filter(({ name }) => !computed.has(name)), ...inputs]
+  return [...without(featureColumns(preparation), formulas), ...inputs]
 }
 
 /** The columns that the features are made of, computed ones too, each once. */

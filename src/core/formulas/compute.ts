@@ -1,18 +1,21 @@
 // Computed columns: in a table, and in the rows that a model scores.
 import { type MarginError, usage } from '../errors'
 import { evaluatorFor, type Expression, type Input } from '../features/expression'
-import { columnFinder, type Preparation, sourceColumns } from '../features/preparation'
+import { type Preparation, sourceColumns } from '../features/preparation'
+import { among, findNamed, placeOf, without } from '../named'
 import { quoted } from '../phrases'
 import {
   allRows,
   cellAt,
   type Column,
+  columnNamed,
+  columnsNamed,
   type Formula,
-  tableFormulas,
   GAP,
   hasLevels,
   isGap,
-  type Table
+  type Table,
+  tableFormulas
 } from '../table/table'
 import { type Compiled, compileFormulas } from './compile'
 
@@ -30,9 +33,9 @@ function inputOf(column: Column): Input {
     : { name, gaps, type: column.type }
 }
 
-function valuesOf(expression: Expression, table: Table, columnOf: (name: string) => Column): Float64Array {
+function valuesOf(expression: Expression, table: Table): Float64Array {
   const [evaluate, rows, values] = [
-    evaluatorFor(expression, columnOf),
+    evaluatorFor(expression, (name) => columnNamed(table, name)),
     allRows(table.rowCount),
     new Float64Array(table.rowCount)
   ]
@@ -67,23 +70,20 @@ function undefinedAmong(column: Column, read: Column[]): (row: number) => boolea
 
 /** Tells the rows in which a computed column has no value although all that it reads has one. */
 export function undefinedIn(table: Table, column: Column): (row: number) => boolean {
-  const inputs = new Set(column.computed?.inputs)
+  const inputs = column.computed?.inputs.flatMap((name) => findNamed(table.columns, name) ?? []) ?? []
   return undefinedAmong(
     column,
-    table.columns.filter(({ name, computed }) => inputs.has(name) && !computed)
+    inputs.filter(({ computed }) => !computed)
   )
 }
 
 /** `inputs` say how the formulas read the table's columns. */
 function computedColumns(table: Table, formulas: Formula[], inputs: Input[]): Column[] {
-  const [compiled, columnOf] = [compileFormulas(formulas, inputs), columnFinder(table)]
+  const compiled = compileFormulas(formulas, inputs)
   return formulas.map(({ name, text }) => {
     const own = compiled.get(name) as Compiled
-    const column = cellsOf(name, own, (expression) => valuesOf(expression, table, columnOf))
-    const isUndefined = undefinedAmong(
-      column,
-      own.inputs.filter((input) => !compiled.has(input)).map(columnOf)
-    )
+    const column = cellsOf(name, own, (expression) => valuesOf(expression, table))
+    const isUndefined = undefinedAmong(column, columnsNamed(table, without(own.inputs, formulas)))
     let undefinedRows = 0
     for (let row = 0; row < table.rowCount; row++) if (isUndefined(row)) undefinedRows++
     return { ...column, computed: { text, inputs: own.inputs, undefinedRows } }
@@ -100,7 +100,7 @@ function checkNames(formulas: Formula[]): void {
   formulas.forEach(({ name }, at) => {
     if (name.trim() === '' || name.length > LONGEST_NAME)
       throw usage(`A computed column needs a name, of at most ${LONGEST_NAME} characters.`, 'formula-name')
-    if (formulas.findIndex((other) => other.name === name) < at) throw nameTaken(name)
+    if (placeOf(formulas, name) < at) throw nameTaken(name)
   })
 }
 
@@ -114,10 +114,9 @@ function holdsTheSame(read: Column, computed: Column, rowCount: number): boolean
  */
 export function withFormulas(table: Table, formulas: Formula[]): Table {
   checkNames(formulas)
-  const names = new Set(formulas.map(({ name }) => name))
   const read = table.columns.filter(({ computed }) => !computed)
-  const own = { ...table, columns: read.filter(({ name }) => !names.has(name)) }
-  const clashes = read.filter(({ name }) => names.has(name))
+  const own = { ...table, columns: without(read, formulas) }
+  const clashes = among(read, formulas)
   let added: Column[]
   try {
     added = computedColumns(own, formulas, own.columns.map(inputOf))
@@ -125,7 +124,7 @@ export function withFormulas(table: Table, formulas: Formula[]): Table {
     throw clashes.length > 0 ? nameTaken(clashes[0].name) : error
   }
   for (const column of added) {
-    const clash = clashes.find(({ name }) => name === column.name)
+    const clash = findNamed(clashes, column.name)
     if (clash && !holdsTheSame(clash, column, table.rowCount)) throw nameTaken(column.name)
   }
   return { ...table, columns: [...own.columns, ...added] }
@@ -135,12 +134,8 @@ export function withFormulas(table: Table, formulas: Formula[]): Table {
 export function includingFormulas(table: Table, formulas: Formula[] = []): Table {
   if (formulas.length === 0) return table
   const own = tableFormulas(table.columns)
-  if (formulas.every(({ name, text }) => own.some((other) => other.name === name && other.text === text)))
-    return table
-  return withFormulas(table, [
-    ...own.filter(({ name }) => !formulas.some((other) => other.name === name)),
-    ...formulas
-  ])
+  if (formulas.every(({ name, text }) => findNamed(own, name)?.text === text)) return table
+  return withFormulas(table, [...without(own, formulas), ...formulas])
 }
 
 /** New rows, which have a model's source columns, with its computed columns too. */

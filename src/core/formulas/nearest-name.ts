@@ -16,15 +16,12 @@ function editDistance(a: string, b: string): number {
   return rows[a.length][b.length]
 }
 
-const letters = (name: string): string =>
-  name
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, '')
-    .slice(0, 60)
+/** A name without its case and punctuation. */
+export const lettersOf = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
 
 /** From 0 for names with nothing in common, to 1 for those that differ only in case and punctuation. */
 export function likeness(one: string, other: string): number {
-  const [a, b] = [letters(one), letters(other)]
+  const [a, b] = [one, other].map((name) => lettersOf(name).slice(0, 60))
   return 1 - editDistance(a, b) / Math.max(a.length, b.length, 1)
 }
 

@@ -1,3 +1,4 @@
+import { among, findNamed, without } from '../named'
 import { quoted, quotedList } from '../phrases'
 import { badSettings, type FitSettings } from '../settings/settings'
 import { computedFrom, type Table } from '../table/table'
@@ -5,19 +6,18 @@ import { computedFrom, type Table } from '../table/table'
 /** Refuses the features from which the target could be read back through a formula. */
 export function checkFormulas({ columns }: Table, { target, features }: FitSettings): void {
   const leaveOut = (message: string, names: string[]): never => {
-    const change = { features: features.filter((name) => !names.includes(name)) }
+    const change = { features: without(features, names) }
     throw badSettings(message, { label: `Leave ${names.length > 1 ? 'them' : 'it'} out`, change })
   }
-  const derived = computedFrom(columns, target).filter((name) => features.includes(name))
+  const derived = among(computedFrom(columns, target), features)
   if (derived.length > 0)
     leaveOut(
       `${quotedList(derived)} ${derived.length > 1 ? 'are' : 'is'} computed from the target, ${quoted(target)}, so the model would only read the answer.`,
       derived
     )
-  const inputsOf = (name: string): string[] =>
-    columns.find((column) => column.name === name)?.computed?.inputs ?? []
+  const inputsOf = (name: string): string[] => findNamed(columns, name)?.computed?.inputs ?? []
   const inputs = inputsOf(target)
-  const used = inputs.filter((name) => features.includes(name))
+  const used = among(inputs, features)
   const known = new Set([...used, ...used.flatMap(inputsOf)])
   if (used.length > 0 && inputs.every((name) => known.has(name) || inputsOf(name).length > 0))
     leaveOut(

@@ -1,3 +1,4 @@
+import { placeOf } from '../named'
 import { counted, quotedList } from '../phrases'
 import { badSettings, type FitSettings } from '../settings/settings'
 import { columnNamed, hasLevels, type Table } from '../table/table'
@@ -23,7 +24,7 @@ export function checkTransforms(table: Table, target: Target, { transforms, feat
         refuse(
           `“${name}” has ${counted(negative.length, 'negative value')}, the first in row ${negative[0] + 1}, and so has no logarithm.`
         )
-    } else if ((transform.kind === 'merge' || transform.kind === 'order') && features.includes(name)) {
+    } else if ((transform.kind === 'merge' || transform.kind === 'order') && placeOf(features, name) >= 0) {
       const column = columnNamed(table, name)
       const named = transform.kind === 'merge' ? transform.groups.flat() : transform.levels
       if (hasLevels(column) && !named.some((level) => column.levels.includes(level)))

@@ -1,4 +1,5 @@
 import type { Preparation } from '../features/preparation'
+import { among, without } from '../named'
 import { sparseVariance } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { extremeValues } from '../relevance/extreme-values'
@@ -124,9 +125,8 @@ function unplacedLevels(table: Table, { features }: Preparation): FitNote | null
       const column = columnNamed(table, feature.name)
       if (!hasLevels(column) || (transform.kind !== 'order' && transform.kind !== 'merge')) continue
       const named = transform.kind === 'order' ? transform.levels : transform.groups.flat()
-      const absent = named.filter((level) => !column.levels.includes(level))
-      const unlisted =
-        transform.kind === 'order' ? column.levels.filter((level) => !named.includes(level)) : []
+      const absent = without(named, column.levels)
+      const unlisted = transform.kind === 'order' ? without(column.levels, named) : []
       if (unlisted.length > 0 || (transform.kind === 'merge' && absent.length > 0))
         return { code: 'unplaced-levels', feature: feature.name, absent, unlisted }
     }
@@ -135,8 +135,8 @@ function unplacedLevels(table: Table, { features }: Preparation): FitNote | null
 }
 
 function undefinedValues({ columns }: Table, names: string[]): FitNote | null {
-  const found = columns.flatMap(({ name, computed }) =>
-    computed?.undefinedRows && names.includes(name) ? [{ name, rows: computed.undefinedRows }] : []
+  const found = among(columns, names).flatMap(({ name, computed }) =>
+    computed?.undefinedRows ? [{ name, rows: computed.undefinedRows }] : []
   )
   return found.length > 0 ? { code: 'undefined-values', columns: found } : null
 }

@@ -1,7 +1,8 @@
+import { among, without } from '../named'
 import { rankByRelevance } from '../relevance/relevance'
 import type { Selection } from '../settings/selection'
 import { type FitSettings, settingsKey } from '../settings/settings'
-import { columnNamed } from '../table/table'
+import { columnsNamed } from '../table/table'
 import type { Work } from '../work'
 import { judgeSettings, rankByElimination } from './eliminate'
 import type { FitContext } from './training'
@@ -18,21 +19,19 @@ export async function rankFeatures(
   // Neither method can judge a text, whose worth lies in thousands of words. It is kept, and the rest are ranked.
   const texts = textFeatures(settings)
   if (texts.length > 0) {
-    const features = settings.features.filter((name) => !texts.includes(name))
+    const features = without(settings.features, texts)
     const rest = { method, count: Math.max(1, count - texts.length) }
     return [...texts, ...(await rankFeatures(context, rows, { ...settings, features }, rest, work))]
   }
   if (method === 'eliminate') return rankByElimination(context, rows, settings, count, work)
   const { table, target } = context
-  const byName = new Map(table.columns.map((column) => [column.name, column]))
-  const columns = settings.features.map((name) => byName.get(name) ?? columnNamed(table, name))
+  const columns = columnsNamed(table, settings.features)
   return (await rankByRelevance(table, columns, target, rows, work)).columns.map(({ name }) => name)
 }
 
 /** Settings that have just these of their features, still in their own order, and nothing left to select. */
 export function keepFeatures(settings: FitSettings, names: string[]): FitSettings {
-  const kept = new Set(names)
-  return { ...settings, features: settings.features.filter((name) => kept.has(name)), select: null }
+  return { ...settings, features: among(settings.features, names), select: null }
 }
 
 /** A search returns to the same folds again and again, with other values of C and γ. */

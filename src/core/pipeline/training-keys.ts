@@ -1,10 +1,9 @@
-import { columnFinder, type Preparation, sourceColumns } from '../features/preparation'
+import { type Preparation, sourceColumns } from '../features/preparation'
 import { rowKeys, tellsRowsApart } from '../table/row-keys'
-import type { Column, Table } from '../table/table'
+import { type Column, columnNamed, type Table } from '../table/table'
 
 export function keyedColumns(preparation: Preparation, table: Table): Column[] {
-  const find = columnFinder(table)
-  return sourceColumns(preparation).map(({ name }) => find(name))
+  return sourceColumns(preparation).map(({ name }) => columnNamed(table, name))
 }
 
 /** What a model keeps in order to know its training rows again. Nothing, if new rows would equal them by chance. */

@@ -1,5 +1,7 @@
 import { z } from 'zod'
 import { usage } from '../errors'
+import { lettersOf } from '../formulas/nearest-name'
+import { placeOf, without } from '../named'
 import { quotedList } from '../phrases'
 import { levelKey } from '../table/level-column'
 import type { Rename } from '../table/read-options'
@@ -16,35 +18,37 @@ const nameKey = (name: string): string => levelKey(name.normalize('NFKC'))
 
 /** Finds each wanted name among `names`: as it is, else by ignoring case and padding, if that leaves one pairing. */
 function findNames(wanted: string[], names: string[]): (number | null)[] {
-  const places = new Map(names.map((name, place) => [name, place]))
-  const exact = new Set(wanted.filter((name) => places.has(name)))
-  const candidates = Map.groupBy(
-    names.filter((name) => !exact.has(name)),
-    nameKey
-  )
-  const claimants = Map.groupBy(
-    wanted.filter((name) => !exact.has(name)),
-    nameKey
-  )
+  const candidates = Map.groupBy(without(names, wanted), nameKey)
+  const claimants = Map.groupBy(without(wanted, names), nameKey)
   return wanted.map((name) => {
+    if (placeOf(names, name) >= 0) return placeOf(names, name)
     const alike = candidates.get(nameKey(name))
     const unambiguous = alike?.length === 1 && claimants.get(nameKey(name))?.length === 1
-    return places.get(unambiguous && !exact.has(name) ? alike[0] : name) ?? null
+    return unambiguous ? placeOf(names, alike[0]) : null
   })
 }
 
-/** A name that the user typed, as the table spells it. One that fits no column, or several, is left as it is. */
-export function speltAs(names: string[], typed: string): string {
-  return names.includes(typed) ? typed : (names[findNames([typed], names)[0] ?? -1] ?? typed)
+/** Gives a name that the user typed as the table spells it. One that fits no column, or several, is left as it is. */
+export function spellerFor(names: string[]): (typed: string) => string {
+  let byKey: Map<string, string[]> | undefined
+  return (typed) => {
+    if (placeOf(names, typed) >= 0) return typed
+    const alike = (byKey ??= Map.groupBy(names, nameKey)).get(nameKey(typed))
+    return alike?.length === 1 ? alike[0] : typed
+  }
 }
 
-function placeOf(name: string, names: string[], owner: string): number {
-  const [place] = findNames([name], names)
-  if (place !== null) return place
-  throw usage(
-    `${owner} has no column named “${name}”. Its columns are ${quotedList(names, 12)}.`,
-    'unknown-column'
-  )
+/** Gives the place of a name that the user typed, which `owner` must have. */
+function finderFor(names: string[], owner: string): (typed: string) => number {
+  const spelt = spellerFor(names)
+  return (typed) => {
+    const place = placeOf(names, spelt(typed))
+    if (place >= 0) return place
+    throw usage(
+      `${owner} has no column named “${typed}”. Its columns are ${quotedList(names, 12)}.`,
+      'unknown-column'
+    )
+  }
 }
 
 export function matchColumns(
@@ -54,22 +58,24 @@ export function matchColumns(
   remembered: Rename[] = []
 ): ColumnMatch[] {
   const matches: ColumnMatch[] = findNames(wanted, names)
-  for (const { name, column } of mapping)
-    matches[placeOf(name, wanted, 'The model')] =
-      column === null ? 'gaps' : placeOf(column, names, 'The input')
+  const [inModel, inInput] = [finderFor(wanted, 'The model'), finderFor(names, 'The input')]
+  for (const { name, column } of mapping) matches[inModel(name)] = column === null ? 'gaps' : inInput(column)
+  const claimed = new Set(matches)
   for (const { from, to } of remembered) {
-    const [own, place] = [wanted.indexOf(to), names.indexOf(from)]
-    if (matches[own] === null && place >= 0 && !matches.includes(place)) matches[own] = place
+    const [own, place] = [placeOf(wanted, to), placeOf(names, from)]
+    if (matches[own] === null && place >= 0 && !claimed.has(place)) claimed.add((matches[own] = place))
   }
   return matches
 }
 
-/** The unclaimed column that differs from a missing one only by its punctuation, as "Bill length" from "bill_length". */
-export function likelyColumn(name: string, names: string[], matches: ColumnMatch[]): string | null {
-  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
+/** Gives the unclaimed column that differs from a missing one only by its punctuation, as "Bill length" from "bill_length". */
+export function likelyColumns(names: string[], matches: ColumnMatch[]): (missing: string) => string | null {
   const claimed = new Set(matches)
-  const wanted = letters(name)
-  return names.find((other, place) => !claimed.has(place) && letters(other) === wanted) ?? null
+  const free = Map.groupBy(
+    names.filter((_, place) => !claimed.has(place)),
+    lettersOf
+  )
+  return (missing) => free.get(lettersOf(missing))?.[0] ?? null
 }
 
 /** One of the model's columns, and the input's that it reads. */

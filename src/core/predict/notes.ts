@@ -7,6 +7,7 @@ import {
   type ValueSource
 } from '../features/source-column'
 import { termReader } from '../features/text-feature'
+import { findNamed } from '../named'
 import { type Column, hasLevels, type LevelColumn } from '../table/table'
 
 export const noteCodes = [
@@ -126,7 +127,7 @@ export class NoteCounter {
       const { column, unreadable, isUndefined } = columns[index]
       const reportOwn: Report = (row, note) => {
         if (isUndefined?.(row)) report(row, { code: 'undefined', source })
-        else if (!this.inputs.includes(source)) report(row, note)
+        else if (!findNamed(this.inputs, source.name)) report(row, note)
         else if (note.code === 'unreadable') report(row, { ...note, filled: false })
         else if (note.code === 'unseen' && note.level !== null) report(row, note)
       }

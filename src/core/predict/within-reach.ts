@@ -1,4 +1,5 @@
 import type { Feature } from '../features/preparation'
+import { findNamed } from '../named'
 import { hasLevels, type Table } from '../table/table'
 
 /** In prepared units. Even its twentieth power is a number. */
@@ -6,9 +7,8 @@ const REACH = 1e12
 
 /** Pulls in a value so absurd that a kernel would overflow, so that its row still gets an answer on the same side. */
 export function withinReach(features: Feature[], table: Table): Table {
-  const byName = new Map(features.map((feature) => [feature.name, feature]))
   const columns = table.columns.map((column) => {
-    const feature = byName.get(column.name)
+    const feature = findNamed(features, column.name)
     if (hasLevels(column) || !feature || !('deciles' in feature)) return column
     const [lowest, highest] = [feature.deciles[0], feature.deciles[10]]
     const reach = REACH * Math.max(feature.scale, highest - lowest)

@@ -1,4 +1,5 @@
 // The rules between settings: what one change implies for the others.
+import { among, findNamed, without } from '../named'
 import { type Computed, tiedTo } from '../table/table'
 import { isRadial } from '../svm/kernel'
 import { findsOutliers } from '../tasks/by-task'
@@ -61,8 +62,7 @@ function impliedBy(
   before: FitSettings,
   columns: EditedColumn[]
 ): Partial<FitSettings> {
-  if (target !== undefined && target !== before.target)
-    return columns.find(({ name }) => name === target)?.asTarget ?? {}
+  if (target !== undefined && target !== before.target) return findNamed(columns, target)?.asTarget ?? {}
   if (goal === before.goal || Array.isArray(before.classWeights)) return {}
   return goal === 'accuracy'
     ? { classWeights: 'equal' }
@@ -95,8 +95,7 @@ function impliedByTask(
   ]
   if (findsOutliers(before) && findsOutliers(after)) return pickSettings(before, own)
   const fresh = pickSettings(defaultsFor(after.task), own)
-  if (findsOutliers(before))
-    return { ...fresh, ...columns.find(({ name }) => name === after.target)?.asTarget }
+  if (findsOutliers(before)) return { ...fresh, ...findNamed(columns, after.target)?.asTarget }
   if (!findsOutliers(after)) return {}
   const transforms = before.transforms.filter(
     ({ column, kind }) => kind !== 'means' && column !== before.target
@@ -140,9 +139,12 @@ export function editSettings(
     .filter((name) => chosen.has(name) && name !== next.target && !newlyTaken.includes(name))
   // A feature's transforms are not a target's, nor the other way round.
   const turned = next.target === before.target ? [] : [before.target, next.target]
-  const texts = columns.filter(
-    ({ name, exclusion }) =>
-      exclusion === 'text' && features.includes(name) && !before.features.includes(name)
+  const texts = without(
+    among(
+      columns.filter(({ exclusion }) => exclusion === 'text'),
+      features
+    ),
+    before.features
   )
   const kept = change.transforms ?? next.transforms.filter(({ column }) => !turned.includes(column))
   const transforms = withWords(

@@ -2,6 +2,7 @@
 import { isTermKind, type TermKind } from '../features/terms'
 import type { Transform } from '../features/transform'
 import { isUnspaced, wordsIn } from '../features/words'
+import { without } from '../named'
 import type { Column, LevelColumn, Table } from '../table/table'
 import type { FitSettings } from './settings'
 
@@ -35,7 +36,10 @@ export function hasWords(column: LevelColumn): boolean {
 
 /** Has these columns read as words and word pairs, unless they have transforms already. */
 export function withWords(transforms: Transform[], columns: string[]): Transform[] {
-  const bare = columns.filter((name) => !transforms.some(({ column }) => column === name))
+  const bare = without(
+    columns,
+    transforms.map(({ column }) => column)
+  )
   return [...transforms, ...bare.flatMap((column) => usualTerms.map((kind) => ({ column, kind })))]
 }
 

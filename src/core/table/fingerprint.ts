@@ -1,3 +1,4 @@
+import { findNamed } from '../named'
 import { textHash } from '../numeric/hash'
 import { avalanche } from '../numeric/random'
 import { type Column, hasLevels, type Table } from './table'
@@ -8,7 +9,7 @@ const hashes = new WeakMap<Column, [number, number]>()
 export function fingerprint(table: Table): string {
   // A column that is computed from the others adds nothing, so models with and without it can be compared.
   const isImplied = ({ computed }: Column): boolean =>
-    !!computed?.inputs.every((input) => table.columns.some(({ name }) => name === input))
+    !!computed?.inputs.every((input) => findNamed(table.columns, input))
   const words = Uint32Array.from(
     table.columns.filter((column) => !isImplied(column)).flatMap((column) => columnHash(column))
   )

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Remedy, Warning } from '../errors'
+import { findNamed, placeOf } from '../named'
 import { columnTypes } from './table'
 
 export const decimalMarks = ['.', ','] as const
@@ -62,10 +63,12 @@ export const renamesSchema = z.array(z.strictObject({ from: z.string(), to: z.st
 export type Rename = z.infer<typeof renamesSchema>[number]
 
 export function renamed(names: string[], renames: Rename[] = []): string[] {
-  const result = [...names]
+  const [result, taken] = [[...names], new Set(names)]
   for (const { from, to } of renames) {
-    const place = names.indexOf(from)
-    if (result[place] === from && !result.includes(to)) result[place] = to
+    const place = placeOf(names, from)
+    if (result[place] !== from || taken.has(to)) continue
+    result[place] = to
+    taken.add(to).delete(from)
   }
   return result
 }
@@ -141,7 +144,7 @@ export function columnRemedy(label: string, choices: ColumnChoices): ReadRemedy 
 
 /** A column's own choices, over those for the whole file. */
 export function choicesFor(options: ReadOptions, name: string): AppliedChoices {
-  const own = options.columns?.find((column) => column.name === name)
+  const own = findNamed(options.columns, name)
   const inherited = (list: string[] = [], overridden: string[] = []): string[] =>
     list.filter((marker) => !overridden.includes(marker))
   return {

@@ -1,4 +1,5 @@
 import { MarginError } from '../errors'
+import { among, findNamed, without } from '../named'
 import { quotedList } from '../phrases'
 
 export const columnTypes = ['number', 'category', 'date', 'text'] as const
@@ -101,13 +102,17 @@ export function firstRows({ columns, rowCount }: Table, count: number): Cell[][]
 }
 
 export function columnNamed(table: Table, name: string): Column {
-  const column = table.columns.find((candidate) => candidate.name === name)
+  const column = findNamed(table.columns, name)
   if (column) return column
   const names = table.columns.map((candidate) => candidate.name)
   throw new MarginError(
     'unknown-column',
     `There is no column named “${name}”. The columns are ${quotedList(names, 12)}.`
   )
+}
+
+export function columnsNamed(table: Table, names: string[]): Column[] {
+  return names.map((name) => columnNamed(table, name))
 }
 
 export function allRows(rowCount: number): Int32Array {
@@ -122,10 +127,10 @@ export function tableFormulas(columns: Pick<Column, 'name' | 'computed'>[]): For
 
 /** Those that it takes to compute the columns of these names. */
 export function formulasFor({ columns }: Table, names: string[]): Formula[] {
-  const inputs = columns.flatMap(({ name, computed }) =>
-    computed && names.includes(name) ? [name, ...computed.inputs] : []
+  const inputs = among(columns, names).flatMap(({ name, computed }) =>
+    computed ? [name, ...computed.inputs] : []
   )
-  return tableFormulas(columns).filter(({ name }) => inputs.includes(name))
+  return among(tableFormulas(columns), inputs)
 }
 
 /** The computed columns that rest on this one. */
@@ -135,8 +140,10 @@ export function computedFrom(columns: Pick<Column, 'name' | 'computed'>[], input
 
 /** The columns that a formula ties to the target: those that it is computed from, and those computed from it or them. */
 export function tiedTo(columns: Pick<Column, 'name' | 'computed'>[], target: string): string[] {
-  const inputs = columns.find(({ name }) => name === target)?.computed?.inputs ?? []
-  return [...inputs, ...[target, ...inputs].flatMap((name) => computedFrom(columns, name))].filter(
-    (name) => name !== target
+  const inputs = findNamed(columns, target)?.computed?.inputs ?? []
+  const computed = columns.filter((column) => column.computed)
+  return without(
+    [...inputs, ...[target, ...inputs].flatMap((name) => computedFrom(computed, name))],
+    [target]
   )
 }

@@ -1,6 +1,7 @@
 // How a new file differs from a dataset.
 import { fitPreparation, sourceColumns } from '../features/preparation'
-import { likeness } from '../formulas/nearest-name'
+import { lettersOf, likeness } from '../formulas/nearest-name'
+import { findNamed, placeOf, without } from '../named'
 import { type Drift, DriftMonitor } from '../predict/drift'
 import { exclusionOf } from '../settings/defaults'
 import { allRows, type Column, hasLevels, type Table } from '../table/table'
@@ -81,13 +82,25 @@ function levelChanges([before, after]: ColumnPair): Changes['levels'] {
 }
 
 const MOST_PAIRS_JUDGED = 400
+/** Beyond so many pairs, a missing column is set only beside those of the same letters or in the same place. */
+const MOST_PAIRS_NAMED = 10_000
 const [ALIKE_VALUES, SAME_PLACE, LIKELY] = [0.45, 0.25, 0.65]
 
 /** By the likeness of their names and of their values, and by their place among the columns. */
 function likelyRenames(before: Table, after: Table, missing: Column[], added: Column[]): Map<string, string> {
   const judgesValues = missing.length * added.length <= MOST_PAIRS_JUDGED
   const neighbour = ({ columns }: Table, column: Column): string | undefined =>
-    columns[columns.indexOf(column) - 1]?.name
+    columns[placeOf(columns, column.name) - 1]?.name
+  const byLetters = Map.groupBy(added, ({ name }) => lettersOf(name))
+  const candidatesFor = (old: Column): Column[] => {
+    if (missing.length * added.length <= MOST_PAIRS_NAMED) return added
+    const places = [
+      placeOf(before.columns, old.name),
+      placeOf(after.columns, neighbour(before, old) ?? '') + 1
+    ]
+    const inPlace = places.flatMap((place) => findNamed(added, after.columns[place]?.name) ?? [])
+    return [...(byLetters.get(lettersOf(old.name))?.slice(0, 1) ?? []), ...inPlace]
+  }
   const score = (old: Column, fresh: Column): number => {
     if (hasLevels(old) !== hasLevels(fresh) || (old.type === 'date') !== (fresh.type === 'date'))
       return likeness(old.name, fresh.name) - 0.3
@@ -99,12 +112,14 @@ function likelyRenames(before: Table, after: Table, missing: Column[], added: Co
           ({ size }) => size < 0.25
         ))
     const inPlace =
-      before.columns.indexOf(old) === after.columns.indexOf(fresh) ||
+      placeOf(before.columns, old.name) === placeOf(after.columns, fresh.name) ||
       neighbour(before, old) === neighbour(after, fresh)
     return likeness(old.name, fresh.name) + ALIKE_VALUES * Number(alike) + SAME_PLACE * Number(inPlace)
   }
   const candidates = missing
-    .flatMap((old) => added.map((fresh) => ({ old: old.name, fresh: fresh.name, score: score(old, fresh) })))
+    .flatMap((old) =>
+      candidatesFor(old).map((fresh) => ({ old: old.name, fresh: fresh.name, score: score(old, fresh) }))
+    )
     .filter((candidate) => candidate.score >= LIKELY)
     .sort((a, b) => b.score - a.score)
   const [renames, claimed] = [new Map<string, string>(), new Set<string>()]
@@ -117,10 +132,8 @@ function likelyRenames(before: Table, after: Table, missing: Column[], added: Co
 }
 
 export function changesBetween(before: Table, after: Table): Changes {
-  const only = (own: Table, other: Table): Column[] => {
-    const names = new Set(other.columns.map(({ name }) => name))
-    return own.columns.filter(({ name, computed }) => !computed && !names.has(name))
-  }
+  const only = (own: Table, other: Table): Column[] =>
+    without(own.columns, other.columns).filter(({ computed }) => !computed)
   const [missing, added] = [only(before, after), only(after, before)]
   const renames = likelyRenames(before, after, missing, added)
   const telling = sharedColumns(before, after).filter(

@@ -1,4 +1,5 @@
 // Which rows of one table are in another.
+import { findNamed } from '../named'
 import { exclusionOf } from '../settings/defaults'
 import { levelKey } from '../table/level-column'
 import { rowKeys, tellsRowsApart } from '../table/row-keys'
@@ -26,9 +27,8 @@ export function respelt(column: Column, known: string[]): Column {
 
 /** The columns that both files have, of one name and kind. */
 export function sharedColumns(before: Table, after: Table): ColumnPair[] {
-  const later = new Map(after.columns.map((column) => [column.name, column]))
   return before.columns.flatMap((column): ColumnPair[] => {
-    const other = later.get(column.name)
+    const other = findNamed(after.columns, column.name)
     if (!other || column.computed || other.computed || hasLevels(column) !== hasLevels(other)) return []
     return [[column, hasLevels(column) ? respelt(other, column.levels) : other]]
   })

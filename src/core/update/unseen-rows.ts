@@ -5,6 +5,7 @@ import { MarginError } from '../errors'
 import type { TestSet } from '../evaluate/evaluation'
 import type { Disputes, PairedTest } from '../evaluate/paired-tests'
 import { withComputedFeatures } from '../formulas/compute'
+import { findNamed } from '../named'
 import { quoted, quotedList } from '../phrases'
 import type { Model } from '../pipeline/model'
 import { trainingRowMarker } from '../predict/training-rows'
@@ -63,10 +64,9 @@ export function recognisedRows(model: Model, later: Table, read: Table, rows: In
 
 /** A later table as a model reads new rows: its source columns, and its own formulas. */
 export function asReadBy({ preparation }: Model, later: Table, modelName: string): Table {
-  const byName = new Map(later.columns.map((column) => [column.name, column]))
   const lacking: string[] = []
   const columns = sourceColumns(preparation).flatMap((source) => {
-    const column = byName.get(source.name)
+    const column = findNamed(later.columns, source.name)
     if (column && hasLevels(column) !== 'deciles' in source)
       return [source.type === 'category' ? respelt(column, knownLevels(source)) : column]
     lacking.push(source.name)

@@ -4,6 +4,7 @@ import { dateParts } from '../features/date-parts'
 import { axisEncoder, encodeRecords } from '../features/encode'
 import { blocksOf, type Feature, type FeatureValue, featureWidth } from '../features/preparation'
 import { levelOffset } from '../features/source-column'
+import { findNamed } from '../named'
 import { distancesFrom, matrixRow, wholeRow } from '../numeric/matrix'
 import { quantile } from '../numeric/statistics'
 import { type Column, columnNamed, hasLevels } from '../table/table'
@@ -43,7 +44,7 @@ export function heldParts(
 
 /** As an axis. */
 export function featureNamed({ model }: Fitted, name: string): AxisFeature {
-  const feature = model.preparation.features.find((candidate) => candidate.name === name)
+  const feature = findNamed(model.preparation.features, name)
   if (!feature)
     throw new MarginError('unknown-column', `The model does not use “${name}”. Choose one of its features.`)
   if (feature.type === 'text')
@@ -78,12 +79,12 @@ export const typicalValue = (feature: Feature): FeatureValue => middleOf(feature
 
 /** A value for every feature, in their order. */
 export function sliceRecord({ model, table }: Fitted, { through, moved }: Slice): FeatureValue[] {
-  const [chosen, columns] = [new Map(moved), new Map(table.columns.map((column) => [column.name, column]))]
+  const chosen = new Map(moved)
   const rows = through.filter((row) => row < table.rowCount)
   return model.preparation.features.map((feature) => {
     const own = chosen.get(feature.name)
     if (own !== undefined && (own === null || (typeof own === 'number') === 'deciles' in feature)) return own
-    const column = columns.get(feature.name) ?? columnNamed(table, feature.name)
+    const column = columnNamed(table, feature.name)
     return middleOf(
       feature,
       rows.map((row) => valueAt(column, row))

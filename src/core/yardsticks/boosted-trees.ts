@@ -1,7 +1,6 @@
 // Gradient boosting with Newton steps (Friedman, 2001), on histogram trees.
-import { columnFinder } from '../features/preparation'
 import { tabulate } from '../numeric/arrays'
-import { allRows } from '../table/table'
+import { allRows, columnsNamed } from '../table/table'
 import { binColumn } from './binned'
 import type { Learner, Path } from './learner'
 import { constantOutputs, lossOf, outputCount } from './loss'
@@ -13,7 +12,7 @@ const [FEWEST_LEAF_ROWS, MOST_LEAF_ROWS] = [3, 20]
 
 function boosting(leaves: number): Path {
   return async ({ table, features, train, test, answers }, work, visit) => {
-    const columns = features.map(columnFinder(table)).flatMap((column) => binColumn(column, train, test))
+    const columns = columnsNamed(table, features).flatMap((column) => binColumn(column, train, test))
     const leastLeafRows = Math.min(MOST_LEAF_ROWS, Math.max(FEWEST_LEAF_ROWS, Math.round(train.length / 60)))
     const grower = new TreeGrower(columns, { leaves, leastLeafRows })
     const [width, start] = [outputCount(answers), constantOutputs(answers)]

@@ -1,10 +1,11 @@
 // Logistic or ridge regression, from a heavy penalty on the weights to a light one.
 import { encodeRows } from '../features/encode'
-import { columnFinder, fitPreparation } from '../features/preparation'
+import { fitPreparation } from '../features/preparation'
 import type { Transform } from '../features/transform'
 import type { Matrix } from '../numeric/matrix'
 import type { SparseColumns } from '../numeric/sparse'
 import { isProse, withWords } from '../settings/text-defaults'
+import { columnsNamed } from '../table/table'
 import { minimise } from './lbfgs'
 import type { Learner, Path } from './learner'
 import { constantOutputs, lossOf, outputCount } from './loss'
@@ -52,7 +53,7 @@ function multiply(
 }
 
 const regularised: Path = async ({ table, features, train, test, answers }, work, visit) => {
-  const columns = features.map(columnFinder(table))
+  const columns = columnsNamed(table, features)
   const parts = columns.flatMap(({ name, type }): Transform[] =>
     (type === 'date'
       ? (['trend', 'weekday', 'month', 'hour'] as const)

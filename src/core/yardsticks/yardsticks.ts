@@ -2,7 +2,6 @@
 import type { Evaluation, TestSet } from '../evaluate/evaluation'
 import type { PairedTest } from '../evaluate/paired-tests'
 import { bestThreshold } from '../evaluate/threshold'
-import { columnFinder } from '../features/preparation'
 import { tabulate, valuesAt } from '../numeric/arrays'
 import { meanAndDeviation } from '../numeric/statistics'
 import type { FitPlan } from '../pipeline/fit'
@@ -11,6 +10,7 @@ import { goalOf, shapeOf } from '../settings/goal'
 import { badSettings } from '../settings/settings'
 import { isProse } from '../settings/text-defaults'
 import { foldSplits, type Split, stratifiedSample } from '../splits/split'
+import { columnsNamed } from '../table/table'
 import { byTask, findsOutliers, hasClasses } from '../tasks/by-task'
 import { likeliest } from '../tasks/class-rule'
 import { joinPredictions, type Predictions } from '../tasks/predictions'
@@ -46,9 +46,9 @@ const MOST_ROWS = 200_000
 
 /** Trees have no use for free text, so without other features there are none. */
 export function featuresFor(name: YardstickName, { table, settings }: FitPlan): string[] {
-  return settings.features
-    .map(columnFinder(table))
-    .flatMap((column) => (name === 'boostedTrees' && isProse(column) ? [] : [column.name]))
+  return columnsNamed(table, settings.features).flatMap((column) =>
+    name === 'boostedTrees' && isProse(column) ? [] : [column.name]
+  )
 }
 
 interface Coding {

@@ -1,6 +1,7 @@
 import { usage } from '#core/errors'
+import { without } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
-import { speltAs } from '#core/predict/match-columns'
+import { spellerFor } from '#core/predict/match-columns'
 import {
   type InputFormat,
   mergeReadOptions,
@@ -96,9 +97,9 @@ export async function openTable(
   const format = await formatOf(file, options)
   const opened = await inputFormats[format].open(file, options, purpose)
   const reader = { ...opened, names: renamed(opened.names, options.renames) }
-  const known = new Set(reader.names)
-  const columns = options.columns?.map((column) => ({ ...column, name: speltAs(reader.names, column.name) }))
-  const unknown = columns?.find(({ name }) => !known.has(name))
+  const spelt = spellerFor(reader.names)
+  const columns = options.columns?.map((column) => ({ ...column, name: spelt(column.name) }))
+  const unknown = without(columns ?? [], reader.names).at(0)
   if (unknown)
     throw usage(
       `There is no column named ${quoted(unknown.name)}. The columns are ${quotedList(reader.names, 12)}.`,

@@ -5,7 +5,7 @@ import type { Predictor } from '#core/pipeline/model'
 import {
   type ColumnMapping,
   type ColumnMatch,
-  likelyColumn,
+  likelyColumns,
   matchColumns,
   type Pairing
 } from '#core/predict/match-columns'
@@ -62,10 +62,11 @@ export async function openInput(predictor: Predictor, request: InputRequest, wor
 /** The target's comes last. */
 export function pairingsOf(predictor: Predictor, { records: { names }, matches, target }: Input): Pairing[] {
   const [[targetName, ...sources], all] = [wantedNames(predictor), [...matches, target]]
+  const likelyFor = likelyColumns(names, all)
   return [...sources, ...(findsOutliers(predictor.fittedTarget) ? [] : [targetName])].map((name, index) => {
     const [match, isTarget] = [all[index], index === sources.length]
     const [column, missing] = [typeof match === 'number' ? names[match] : null, match === null && !isTarget]
-    return { name, column, isTarget, missing, likely: missing ? likelyColumn(name, names, all) : null }
+    return { name, column, isTarget, missing, likely: missing ? likelyFor(name) : null }
   })
 }
 

@@ -1,6 +1,7 @@
-import { columnFinder, featureColumns, sourceColumns } from '#core/features/preparation'
+import { featureColumns, sourceColumns } from '#core/features/preparation'
 import type { SourceColumn } from '#core/features/source-column'
 import { undefinedIn, withComputedFeatures } from '#core/formulas/compute'
+import { without } from '#core/named'
 import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
 import { DriftMonitor } from '#core/predict/drift'
@@ -11,7 +12,7 @@ import { TrainingDataDetector } from '#core/predict/training-data'
 import { trainingRowMarker } from '#core/predict/training-rows'
 import { withinReach } from '#core/predict/within-reach'
 import type { RowBatch } from '#core/table/batch'
-import { allRows, type Table } from '#core/table/table'
+import { allRows, type Column, columnNamed, type Table } from '#core/table/table'
 import { type Predictions, takePredictions } from '#core/tasks/predictions'
 import { negativeRows } from '#core/tasks/regression'
 import { stage, type Work } from '#core/work'
@@ -69,7 +70,7 @@ export class Scoring {
   ) {
     checkColumns(model, input)
     this.sources = sourceColumns(model.preparation)
-    this.computed = featureColumns(model.preparation).filter((source) => !this.sources.includes(source))
+    this.computed = without(featureColumns(model.preparation), this.sources)
     const watched = [...this.sources, ...this.computed]
     this.notes = new NoteCounter(watched, model.preparation.inputs)
     this.drift = new DriftMonitor(watched, model.data.trainingRows.length)
@@ -93,10 +94,10 @@ export class Scoring {
         rowCount,
         columns: read.map(({ column }) => column)
       })
-      const columnOf = columnFinder(whole)
-      for (const column of this.computed.map(({ name }) => columnOf(name)))
+      const columnOf = ({ name }: SourceColumn): Column => columnNamed(whole, name)
+      for (const column of this.computed.map(columnOf))
         read.push({ column, unreadable: new Map(), isUndefined: undefinedIn(whole, column) })
-      const table = { rowCount, columns: featureColumns(model.preparation).map(({ name }) => columnOf(name)) }
+      const table = { rowCount, columns: featureColumns(model.preparation).map(columnOf) }
       const reachable = withinReach(model.preparation.features, table)
       const predictions = heldOut
         ? takePredictions(heldOut.predictions, positions)

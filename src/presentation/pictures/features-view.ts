@@ -1,5 +1,6 @@
 import type { FeatureValue } from '#core/features/preparation'
 import { levelNames } from '#core/features/source-column'
+import { among } from '#core/named'
 import { type Axis, laneAxis } from '#core/numeric/axis'
 import { jitter } from '#core/numeric/hash'
 import { counted, formatCount, listed } from '#core/phrases'
@@ -99,7 +100,10 @@ function written(value: FeatureValue, dates = false): string {
 function sliceWords(held: HeldFeature[], { through, moved }: Slice): string {
   const spelt = (features: HeldFeature[]): string =>
     features.map(({ name, value, dates }) => `${name} = ${written(value, dates)}`).join(', ')
-  const own = held.filter(({ name }) => moved.some(([other]) => other === name))
+  const own = among(
+    held,
+    moved.map(([name]) => name)
+  )
   const anchor =
     through.length === 0
       ? 'typical values'

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, shallowRef, toRef, useTemplateRef, watchPostEffect } from 'vue'
 import type { ColumnDescription, DatasetDescription } from '#contract/library'
+import { findNamed, placeOf } from '#core/named'
 import { useQuery } from '../bridge/use-request'
 import { useFit } from '../fit/state/use-fit'
 import FormulaDialog from './FormulaDialog.vue'
@@ -40,7 +41,7 @@ function removeFormula({ name, computed }: ColumnDescription): void {
 }
 
 const profiles = computed(() => new Profiles(props.description.versionId, props.description.rowCount))
-const placeOf = (column: string): number => props.description.columns.findIndex(({ name }) => name === column)
+const placeNamed = (name: string): number => placeOf(props.description.columns, name)
 
 /** The first rows, whose cells set the widths of the first columns. */
 const opening = useQuery('data.page', () => ({
@@ -69,7 +70,7 @@ const columns = computed(() =>
 
 const sort = computed({
   get: (): TableSort | null =>
-    listing.sort && { column: placeOf(listing.sort.column), descending: listing.sort.descending },
+    listing.sort && { column: placeNamed(listing.sort.column), descending: listing.sort.descending },
   set: (chosen) =>
     (listing.sort = chosen && {
       column: props.description.columns[chosen.column].name,
@@ -80,8 +81,8 @@ const sort = computed({
 watchPostEffect(() => {
   if (listing.wantedColumn === null || !table.value || library.tab !== 'data') return
   // A column that has just been added is not yet in this description.
-  if (placeOf(listing.wantedColumn) < 0) return
-  table.value.goToColumn(placeOf(listing.wantedColumn))
+  if (placeNamed(listing.wantedColumn) < 0) return
+  table.value.goToColumn(placeNamed(listing.wantedColumn))
   listing.wantedColumn = null
 })
 
@@ -126,9 +127,7 @@ function selectBetween(from: number, before: number, origin: string | null = nul
             :row-count="description.rowCount"
             :profiles="profiles"
             :tabindex="tabindex"
-            :chosen-type="
-              !!description.options.columns?.some(({ name, type }) => type && name === columns[column].label)
-            "
+            :chosen-type="!!findNamed(description.options.columns, columns[column].label)?.type"
             @retype="reread.change({ columns: [{ name: columns[column].label, type: $event }] })"
             @edit-formula="formula = { editing: columns[column].label }"
             @remove-formula="removeFormula(description.columns[column])"

@@ -3,6 +3,7 @@
 import { computed, ref, shallowRef } from 'vue'
 import type { DatasetDescription } from '#contract/library'
 import type { Filter } from '#core/explore/filter'
+import { findNamed } from '#core/named'
 import { counted, formatCount } from '#core/phrases'
 import { useDataset } from '../state/dataset'
 import NameDialog from '../ui/NameDialog.vue'
@@ -34,7 +35,7 @@ const size = computed(() => {
   return `${listing.narrowed ? `${formatCount(props.count)} of ` : ''}${counted(rowCount, 'row')} · ${counted(columns.length, 'column')}`
 })
 const words = (filter: Filter): string =>
-  filterWords(filter, props.description.columns.find(({ name }) => name === filter.column)?.type)
+  filterWords(filter, findNamed(props.description.columns, filter.column)?.type)
 
 function submit(filter: Filter): void {
   const index = listing.filters.findIndex((other) => other === editing.value)

@@ -2,6 +2,7 @@
 import { computed, reactive, ref, useId, watch } from 'vue'
 import type { DatasetDescription } from '#contract/library'
 import { type Filter, type FilterTest, testsFor } from '#core/explore/filter'
+import { findNamed } from '#core/named'
 import { namedChoices } from '../ui/choice'
 import DateBox from '../ui/DateBox.vue'
 import LabelledField from '../ui/LabelledField.vue'
@@ -26,9 +27,7 @@ const blank = { from: null as number | null, to: null as number | null, levels: 
 const draft = reactive({ ...blank, ...props.start.test, column: props.start.column, condition: 0 })
 
 const names = computed(() => namedChoices(props.description.columns.map(({ name }) => name)))
-const type = computed(
-  () => props.description.columns.find(({ name }) => name === draft.column)?.type ?? 'text'
-)
+const type = computed(() => findNamed(props.description.columns, draft.column)?.type ?? 'text')
 const conditions = computed(() =>
   testsFor[type.value].flatMap((kind) =>
     testWords[kind].map((label, index) => ({ kind, label, negated: index === 1 }))

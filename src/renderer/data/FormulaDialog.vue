@@ -5,6 +5,7 @@ import type { FormulaValues } from '#contract/formulas'
 import type { DatasetDescription } from '#contract/library'
 import { formulaFunctions } from '#core/formulas/functions'
 import { bracketed } from '#core/formulas/tokens'
+import { findNamed } from '#core/named'
 import { counted, unusedName } from '#core/phrases'
 import type { Cell } from '#core/table/table'
 import { formatNumber } from '#presentation/numbers'
@@ -26,7 +27,7 @@ const emit = defineEmits<{ close: [] }>()
 const dataset = useDataset()
 
 const others = props.description.columns.filter((column) => column.name !== props.editing)
-const before = props.description.columns.find((column) => column.name === props.editing)?.computed?.text
+const before = findNamed(props.description.columns, props.editing)?.computed?.text
 const unnamed = unusedName(
   'new column',
   others.map((column) => column.name)

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { findNamed } from '#core/named'
 import type { FitSettings } from '#core/settings/settings'
 import { theme } from '../charts/theme'
 import { useFit } from '../fit/state/use-fit'
@@ -29,9 +30,7 @@ const choices = computed(() => namedChoices(fit.columns.map(({ name }) => name))
 const split = computed(
   () => !!answer.value?.asked.training && answer.value.asked.training.target !== answer.value.asked.column
 )
-const dates = computed(() =>
-  fit.columns.some(({ name, type }) => name === answer.value?.asked.column && type === 'date')
-)
+const dates = computed(() => findNamed(fit.columns, answer.value?.asked.column)?.type === 'date')
 const title = computed(() => {
   const { column, training } = answer.value?.asked ?? {}
   return split.value ? `${column}, by ${training?.target}` : `Distribution of ${column}`

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 // What relates to the target on the left, and one view at a time on the right.
 import { computed } from 'vue'
+import { findNamed } from '#core/named'
 import type { FitSettings } from '#core/settings/settings'
 import { useQuery } from '../bridge/use-request'
 import TargetPicker from '../fit/settings/TargetPicker.vue'
@@ -49,7 +50,7 @@ const leading = computed(() => {
   const ranked = (ranking.value?.columns ?? []).map(({ name }) => name).filter((name) => usable.has(name))
   return [...new Set([...ranked, ...usable, ...fit.columns.map(({ name }) => name)])]
 })
-const exists = (name: string | null): name is string => fit.columns.some((column) => column.name === name)
+const exists = (name: string | null): name is string => !!findNamed(fit.columns, name)
 const column = computed(() => (exists(explore.column) ? explore.column : leading.value[0]))
 const plane = computed((): [string, string] => {
   const chosen = [explore.plane, pairs.value?.pairs[0]?.columns].find((columns) => columns?.every(exists))

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue'
+import { findNamed } from '#core/named'
 import { counted, formatCount } from '#core/phrases'
 import { formatPercent } from '#presentation/numbers'
 import { exclusionWords } from '#presentation/settings'
@@ -37,7 +38,7 @@ const entries = computed(() => {
 const matching = computed(() => withName(entries.value, search.value))
 const candidates = computed(() =>
   entries.value
-    .filter(({ name, exclusion }) => !exclusion && !props.giveAways.includes(name))
+    .filter(({ name, exclusion }) => !exclusion && !findNamed(props.giveAways, name))
     .map(({ name }) => name)
 )
 const suggestedCount = computed(() => {

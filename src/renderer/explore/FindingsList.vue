@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import type { Finding } from '#core/explore/findings'
 import { replaceTransforms, suits } from '#core/features/transform'
+import { findNamed, without } from '#core/named'
 import type { FitSettings } from '#core/settings/settings'
 import { describeFinding, describeOffer } from '#presentation/findings'
 import { describeTransforms } from '#presentation/transforms'
@@ -61,8 +62,7 @@ const entries = computed(() => {
 })
 
 function leaveOut(names: string[]): void {
-  const unwanted = new Set(names)
-  fit.change({ features: props.settings.features.filter((name) => !unwanted.has(name)) })
+  fit.change({ features: without(props.settings.features, names) })
 }
 
 async function takeUp(finding: Finding): Promise<void> {
@@ -72,9 +72,10 @@ async function takeUp(finding: Finding): Promise<void> {
     await untilStarted(dataset.value)
   }
   if (!fit.settings) return
-  const suited = transforms.filter((transform) =>
-    fit.columns.some(({ name, type }) => name === transform.column && suits(transform, type))
-  )
+  const suited = transforms.filter((transform) => {
+    const column = findNamed(fit.columns, transform.column)
+    return column && suits(transform, column.type)
+  })
   // A long tail is no reason to tick a column that the user has left out.
   const ticked = finding.code === 'long-tail' ? [] : suited.map(({ column }) => column)
   fit.change({

@@ -2,6 +2,7 @@
 // The first rows as they will be imported, with each column's type open to change.
 import { computed } from 'vue'
 import type { ImportPreview } from '#contract/library'
+import { findNamed } from '#core/named'
 import { counted } from '#core/phrases'
 import type { ReadOptions } from '#core/table/read-options'
 import { type ColumnType, columnTypes } from '#core/table/table'
@@ -26,7 +27,7 @@ const columns = computed<TableColumn[]>(() =>
 const load = computed(() => loaderOf(props.preview.rows.map((cells, row) => ({ row, cells }))))
 
 function typeChoices(name: string): Choice<ColumnType | undefined>[] {
-  const chosen = props.options.columns?.some((column) => column.name === name && column.type)
+  const chosen = findNamed(props.options.columns, name)?.type
   return [
     ...columnTypes.map((type) => ({ value: type, label: type })),
     ...(chosen ? [{ value: undefined, label: 'detect again' }] : [])

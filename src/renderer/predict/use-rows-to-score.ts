@@ -2,6 +2,7 @@ import { computed, ref, shallowRef, watch } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import type { ModelSummary } from '#contract/models'
 import type { RowsToScore } from '#contract/predict'
+import { among, without } from '#core/named'
 import type { ColumnMapping } from '#core/predict/match-columns'
 import type { Rename } from '#core/table/read-options'
 import { call } from '../bridge/client'
@@ -48,12 +49,7 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary) =>
   /** Pairings outlive a change of model, as far as it has the same columns. */
   const mapping = computed(() => {
     const { fittedTarget, features, inputs = [] } = model()
-    return chosenPairs.value.filter(
-      (pair) =>
-        pair.name === fittedTarget.name ||
-        inputs.includes(pair.name) ||
-        features.some(({ name }) => name === pair.name)
-    )
+    return among(chosenPairs.value, [fittedTarget, ...inputs, ...features])
   })
 
   /** Asked for anew with each choice of rows. Null until they are known. */
@@ -76,10 +72,7 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary) =>
         column === null || column === name ? [] : [{ from: column, to: name }]
       )
     )
-    chosenPairs.value = [
-      ...chosenPairs.value.filter((old) => !pairs.some(({ name }) => name === old.name)),
-      ...pairs
-    ]
+    chosenPairs.value = [...without(chosenPairs.value, pairs), ...pairs]
   }
 
   function receive(chosen: ChosenFile): void {

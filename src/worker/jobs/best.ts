@@ -14,7 +14,8 @@ function usersTransforms({ transforms, target }: FitSettings): FitSettings['tran
   const own = transforms.filter(
     ({ column, kind }) => column !== target && ['log', 'merge', 'order'].includes(kind)
   )
-  return transforms.filter(({ column }) => own.some((other) => other.column === column))
+  const kept = new Set(own.map(({ column }) => column))
+  return transforms.filter(({ column }) => kept.has(column))
 }
 
 export const bestJobs = {

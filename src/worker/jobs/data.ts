@@ -1,9 +1,8 @@
 import { listRows, pageOf } from '#core/explore/list-rows'
 import { commonestLevels, profileOf } from '#core/explore/profile'
 import { sortRows } from '#core/explore/sort-rows'
-import { columnFinder } from '#core/features/preparation'
 import { withoutScoreThreshold } from '#core/settings/change'
-import { columnNamed, hasLevels } from '#core/table/table'
+import { columnNamed, columnsNamed, hasLevels } from '#core/table/table'
 import { describeProfile, type Profile } from '#presentation/explore'
 import type { Jobs } from '../job-types'
 import { storeSubset } from '../store-dataset'
@@ -32,7 +31,7 @@ export const dataJobs = {
   'data.profiles': async ({ versionId, columns }, context) => {
     const table = await context.table(versionId)
     const profiles: Profile[] = []
-    for (const column of columns.map(columnFinder(table))) {
+    for (const column of columnsNamed(table, columns)) {
       profiles.push(describeProfile(column, profileOf(column)))
       await context.work.checkpoint()
     }

@@ -10,12 +10,12 @@ import {
 import { type Finding, tableFindings, targetFindings } from '#core/explore/findings'
 import { halvesOf, separatingPairs } from '#core/explore/pairs'
 import { rowsInLoop, scatterOf } from '#core/explore/scatter'
-import { columnFinder } from '#core/features/preparation'
+import { without } from '#core/named'
 import { findGiveAway } from '#core/relevance/give-away'
 import { rankByRelevance } from '#core/relevance/relevance'
 import type { TrainingRows } from '#core/relevance/training-rows'
 import { exclusionOf } from '#core/settings/defaults'
-import { type Column, columnNamed, type NumberColumn, type Table } from '#core/table/table'
+import { type Column, columnNamed, columnsNamed, type NumberColumn, type Table } from '#core/table/table'
 import { describeDistribution, describeScatter } from '#presentation/explore'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
@@ -57,7 +57,7 @@ async function leadingColumns(
   const ranking = training && (await trainingRelevance({ versionId, ...training }, context))
   const names = ranking && [training.target, ...ranking.columns.map(({ name }) => name)]
   const chosen: Column[] = []
-  for (const column of names?.map(columnFinder(table)) ?? table.columns)
+  for (const column of names ? columnsNamed(table, names) : table.columns)
     if (chosen.length < most && test(column) && !exclusionOf(table, column)) chosen.push(column)
   return chosen
 }
@@ -124,13 +124,10 @@ export const exploreJobs = {
       (column) => column.name !== target.name && !exclusionOf(table, column)
     )
     const ranking = await rankByRelevance(table, usable, target, halves[0].rows, context.work)
-    const leading = ranking.columns
-      .slice(0, MOST_PAIRED)
-      .map(({ name }) => name)
-      .map(columnFinder(table))
+    const leading = ranking.columns.slice(0, MOST_PAIRED).map(({ name }) => columnNamed(table, name))
     // With a column that gives the target away, every pair would be perfect.
     const giveAway = await findGiveAway(leading, explored, context.work)
-    const fair = leading.filter(({ name }) => !giveAway?.columns.includes(name))
+    const fair = without(leading, giveAway?.columns ?? [])
     return separatingPairs(fair, halves, PAIRS_SHOWN, context.work)
   }
 } satisfies Jobs

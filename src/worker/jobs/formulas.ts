@@ -2,8 +2,9 @@ import type { FormulaEdit, FormulaValues } from '#contract/formulas'
 import { MarginError } from '#core/errors'
 import { FormulaSlip } from '#core/formulas/compile'
 import { nameTaken, undefinedIn, withFormulas } from '#core/formulas/compute'
+import { among } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
-import { cellAt, columnNamed, countGaps, type Table, tableFormulas } from '#core/table/table'
+import { cellAt, columnNamed, columnsNamed, countGaps, type Table, tableFormulas } from '#core/table/table'
 import { headOf } from '#core/table/take-rows'
 import { headerOf } from '#library/column-codec'
 import type { Jobs } from '../job-types'
@@ -33,9 +34,7 @@ function edited(table: Table, edits: FormulaEdit[]): Table {
         `${quoted(name)} is used by ${quotedList(users.map((user) => user.name))}. Change or remove that first.`
       )
   }
-  const taken = table.columns.find(
-    ({ name, computed }) => !computed && formulas.some((formula) => formula.name === name)
-  )
+  const taken = among(table.columns, formulas).find(({ computed }) => !computed)
   if (taken) throw nameTaken(taken.name)
   return withFormulas(table, formulas)
 }
@@ -43,7 +42,7 @@ function edited(table: Table, edits: FormulaEdit[]): Table {
 function valuesOf(table: Table, name: string): FormulaValues {
   const column = columnNamed(table, name)
   const { inputs = [], undefinedRows = 0 } = column.computed ?? {}
-  const read = inputs.map((input) => columnNamed(table, input))
+  const read = columnsNamed(table, inputs)
   const isUndefined = undefinedIn(table, column)
   const rows = Array.from({ length: Math.min(SHOWN_ROWS, table.rowCount) }, (_, row) => row)
   for (

@@ -1,10 +1,10 @@
 // What the search chooses besides C and γ, and the settings that each choice comes to.
-import { columnFinder } from '../../features/preparation'
 import type { Transform, TransformKind } from '../../features/transform'
+import { without } from '../../named'
 import type { FitSettings, SettingName } from '../../settings/settings'
 import { isProse } from '../../settings/text-defaults'
 import type { KernelKind } from '../../svm/kernel'
-import { type Column, hasLevels, type Table } from '../../table/table'
+import { type Column, columnsNamed, hasLevels, type Table } from '../../table/table'
 
 /** How numbers are prepared, the simplest first. */
 export const numberForms = ['values', 'clipped', 'ranks', 'ramps', 'fineRamps'] as const
@@ -48,8 +48,8 @@ const MOST_RAMPS = 500
 
 /** The features whose transforms are the search's to choose. */
 export function openColumns({ table, settings }: SearchSpace): Column[] {
-  const own = new Set(settings.transforms.map(({ column }) => column))
-  return settings.features.filter((name) => !own.has(name)).map(columnFinder(table))
+  const own = settings.transforms.map(({ column }) => column)
+  return columnsNamed(table, without(settings.features, own))
 }
 
 export function hasManyLevels(column: Column): boolean {

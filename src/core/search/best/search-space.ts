@@ -1,4 +1,5 @@
 // From the user's settings to all that the search may vary.
+import { without } from '../../named'
 import { valuesAt } from '../../numeric/arrays'
 import { meanAndDeviation } from '../../numeric/statistics'
 import { type FitPlan, planFit } from '../../pipeline/fit'
@@ -85,7 +86,7 @@ export async function planSearch(
     { table, target, rows: holdoutSplit(table, target, grouped).train },
     work
   )
-  const added = spare.filter(({ name }) => !leaks?.columns.includes(name))
+  const added = without(spare, leaks?.columns ?? [])
   for (const { name } of added) chosen.add(name)
   const features = table.columns.map(({ name }) => name).filter((name) => chosen.has(name))
   const plan = planFit(table, { ...grouped, features }, engine)

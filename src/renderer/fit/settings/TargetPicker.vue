@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import type { TargetSummary } from '#contract/fit'
 import type { Remedy } from '#core/errors'
+import { findNamed } from '#core/named'
 import { counted } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
 import { byTask, findsOutliers, isRegression } from '#core/tasks/by-task'
@@ -22,9 +23,7 @@ const choices = computed((): Choice<string | null>[] => [
   { value: null, label: 'Nothing: find unusual rows' }
 ])
 const classes = computed(() => fit.target.value?.classes ?? [])
-const numeric = computed(() =>
-  fit.columns.some(({ name, type }) => name === props.settings.target && type === 'number')
-)
+const numeric = computed(() => findNamed(fit.columns, props.settings.target)?.type === 'number')
 const remedies = computed(() => fit.target.failure?.remedies as Remedy<Partial<FitSettings>>[] | undefined)
 
 /** A target with a rare class goes on as the known cases, and so cannot give itself away as a feature. */

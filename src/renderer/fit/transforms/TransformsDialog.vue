@@ -8,6 +8,7 @@ import {
   transformsSchema,
   usualTransforms
 } from '#core/features/transform'
+import { findNamed } from '#core/named'
 import { formatCount } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
 import { isRegression } from '#core/tasks/by-task'
@@ -38,7 +39,7 @@ const columns = computed(() => {
 })
 const found = computed(() => withName(columns.value, search.value))
 const chosen = ref(props.settings.features[0] ?? props.settings.target)
-const column = computed(() => columns.value.find(({ name }) => name === chosen.value))
+const column = computed(() => findNamed(columns.value, chosen.value))
 const isTarget = computed(() => chosen.value === props.settings.target)
 const summaries = computed(() => describeTransforms(draft.value))
 
