@@ -77,7 +77,7 @@ export function exclusionOf(table: Table, column: Column): Exclusion | null {
 
 /** Every usable column but those in `taken`: the target, and a column that splits the rows. */
 export function defaultFeatures(table: Table, taken: string[]): string[] {
-  const unwanted = new Set([...taken, ...tiedTo(table.columns, taken[0])])
+  const unwanted = new Set([...taken, ...tiedTo(table.columns, taken.at(0) ?? '')])
   return table.columns
     .filter((column) => !unwanted.has(column.name) && !exclusionOf(table, column))
     .map(({ name }) => name)
