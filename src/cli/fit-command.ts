@@ -7,20 +7,26 @@ import type { Model } from '#core/pipeline/model'
 import { commandGoal, shapeOf, withGoalSaid } from '#core/settings/goal'
 import { checkSettings, defaultsFor, type FitSettings } from '#core/settings/settings'
 import type { Engine } from '#core/svm/engine'
+import { columnNamed } from '#core/table/table'
 import { findsOutliers } from '#core/tasks/by-task'
+import { positiveClassOf } from '#core/tasks/fitted-target'
 import { readTarget } from '#core/tasks/tasks'
+import type { YardstickName } from '#core/yardsticks/yardsticks'
 import { encodeModelFile } from '#files/model-file/model-file'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { checkWritable, writeSafely } from '#files/write-safely'
 import { type GivenSettings, unusedColumns } from '#operations/complete-settings'
-import { Evaluator } from '#operations/evaluate'
 import { readNumber } from '#operations/flag-values'
 import { readFormula } from '#operations/formula-flag'
+import { measureSegments } from '#operations/segments'
 import { type SettingFlag, settingFlags } from '#operations/settings-flags'
 import { createEngine } from '#operations/threads/engine'
-import { measureYardsticks } from '#operations/yardsticks'
+import { measureYardsticks, yardstickTestSet } from '#operations/yardsticks'
 import { scoreWarnings } from '#presentation/evaluation'
 import { describeModel } from '#presentation/model'
+import { segmentWarnings } from '#presentation/segments'
+import { segmentLines, worthLines } from './decision-output'
+import { checkDecisions, decide, type DecisionFlags, once } from './decisions'
 import { scoreLines, scoresJson, yardstickLines, yardsticksJson } from './evaluation-output'
 import { type Line, modelJson, modelText } from './model-output'
 import { addReadFlags, readOptionsFrom } from './read-flags'
@@ -34,7 +40,8 @@ export type FitFlags = {
   threads?: string
   like?: string
   formula?: string[]
-} & Record<string, unknown>
+} & DecisionFlags &
+  Record<string, unknown>
 
 export interface FitSession {
   data: NamedTable
@@ -58,6 +65,8 @@ export function addFitFlags(command: Command): Command {
     .option('--out <model>', 'write the model file')
     .option('--json', 'print JSON for a program')
     .option('--yardsticks', 'score boosted trees and a linear model on the same rows')
+    .option('--segment-by <column>', 'add scores for each of that column’s levels')
+    .option('--worth-threshold', 'set the threshold that gains most, by --benefit and --capacity')
     .option('--like <model>', 'repeat that model’s recipe on this file; other flags override it')
   command.addOption(
     optionFor({
@@ -127,25 +136,42 @@ export async function withFitSession(
     } = await (recipe.like
       ? readLike(recipe.like, request, recipe.given, work)
       : readTrainingFile(request, recipe.given, work))
-    const settings = withGoalSaid(completed, shapeOf(readTarget(table, completed)), commandGoal)
+    const target = readTarget(table, completed)
+    const settings = withGoalSaid(completed, shapeOf(target), commandGoal)
+    checkDecisions(flags, recipe.given, settings, table, target)
     const warnings = found.filter(({ code }) => !choosesFeatures || code !== 'unused-columns')
     warn(warnings)
     work.stoppable = true
-    const deliver: FitSession['deliver'] = async (model, more) => {
-      warn(model.warnings)
+    const deliver: FitSession['deliver'] = async (fitted, more) => {
+      warn(fitted.warnings)
+      const { evaluator, worth, warnings: doubts } = await decide(table, fitted, flags, engine, work)
+      const { model } = evaluator
       const notes: Warning[] =
         choosesFeatures && !recipe.given.features ? unusedColumns(table, model.settings) : []
-      const evaluator = new Evaluator(table, model, engine, work)
       const scores = await evaluator.evaluations((why) => notes.push(why))
-      const yardsticks = flags.yardsticks && !work.stopping ? await measureYardsticks(evaluator, work) : null
-      notes.push(...scoreWarnings(scores))
+      const keep = flags.yardsticks && !work.stopping ? once<YardstickName>() : undefined
+      const yardsticks = keep ? await measureYardsticks(evaluator, work, keep) : null
+      const column = flags.segmentBy === undefined ? null : columnNamed(table, flags.segmentBy)
+      const segments =
+        column && (await measureSegments(evaluator, column, await yardstickTestSet(evaluator), work, keep))
+      notes.push(...scoreWarnings(scores), ...doubts)
+      for (const message of segments ? segmentWarnings(segments) : [])
+        notes.push({ code: 'weak-segment', message })
       warn(notes)
       if (flags.out !== undefined) {
         const name = describeModel({ ...model, kernel: model.svm.kernel })
         const source = { fileName: basename(file), options, subset: false }
         await writeSafely(
           flags.out,
-          encodeModelFile({ name, notes: '', source, scores, ...(yardsticks && { yardsticks }), model }),
+          encodeModelFile({
+            name,
+            notes: '',
+            source,
+            scores,
+            ...(yardsticks && { yardsticks }),
+            ...(worth && { worth }),
+            model
+          }),
           {
             inputs: [file]
           }
@@ -157,7 +183,9 @@ export async function withFitSession(
             modelText(model, [
               ...(more?.lines ?? []),
               ...(findsOutliers(model.fittedTarget) ? [] : scoreLines(scores)),
-              ...yardstickLines(scores, yardsticks)
+              ...yardstickLines(scores, yardsticks),
+              ...segmentLines(segments),
+              ...worthLines(worth, model.settings, positiveClassOf(model.fittedTarget) ?? '')
             ])
           )
         )
@@ -171,6 +199,8 @@ export async function withFitSession(
           ...more?.json,
           ...scoresJson(scores),
           ...(flags.yardsticks && { yardsticks: yardsticksJson(yardsticks) }),
+          ...(segments && { segments }),
+          ...(worth && { worth }),
           warnings: all
         })
       )

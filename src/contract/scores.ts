@@ -3,6 +3,8 @@ import type { Curves } from '#core/evaluate/curves'
 import { type Evaluation, type Evaluations, testSets } from '#core/evaluate/evaluation'
 import type { LearningCurve } from '#core/evaluate/learning-curve'
 import type { TradeOff } from '#core/evaluate/threshold'
+import type { Worth } from '#core/evaluate/worth'
+import type { Segments } from '#core/yardsticks/by-segment'
 import type { Yardsticks } from '#core/yardsticks/yardsticks'
 import { id, takes } from './endpoint'
 
@@ -22,6 +24,12 @@ export const scoresContract = {
   ).returns<(Curves | null)[]>(),
   /** On out-of-fold scores. Null where the folds cannot speak for the model's threshold. */
   'scores.tradeOff': takes(model).returns<TradeOff | null>(),
+  /** By the model's own stakes. Null unless it has two classes, and folds that tested both. */
+  'scores.worth': takes(model).returns<Worth | null>(),
+  /** The column is one of the model's table. Null where that way of testing gave no rows. */
+  'scores.segments': takes(
+    tested.extend({ column: z.string(), yardsticks: z.boolean() })
+  ).returns<Segments | null>(),
   /** Unless `compute`, it gives only what is already stored. Null too for a model that was tested on no rows. */
   'scores.yardsticks': takes(model.extend({ compute: z.boolean() })).returns<Yardsticks | null>(),
   /** Unless `compute`, it gives only a curve that is already stored. */

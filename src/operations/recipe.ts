@@ -1,5 +1,6 @@
 // A model's recipe: its formulas, its settings, and how its columns were read.
 import { MarginError } from '#core/errors'
+import { hasStakes } from '#core/evaluate/worth'
 import { sourceColumns } from '#core/features/preparation'
 import { includingFormulas } from '#core/formulas/compute'
 import { findNamed, without } from '#core/named'
@@ -31,9 +32,11 @@ export function readingOf({ source, model }: ModelDocument): EarlierReading {
   }
 }
 
-/** A threshold is for one class, even if next month the other is the rarer, and so the positive one by default. */
+/** A threshold, or a stake, is for one class, even if next month the other is the rarer, and so the positive one by default. */
 export function recipeSettings({ settings, fittedTarget }: Model): FitSettings {
-  return settings.threshold === null ? settings : { ...settings, positive: positiveClassOf(fittedTarget) }
+  return settings.threshold === null && !hasStakes(settings)
+    ? settings
+    : { ...settings, positive: positiveClassOf(fittedTarget) }
 }
 
 /** The model's settings for another table, to which its formulas are added. `label` is what to call that table. */

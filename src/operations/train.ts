@@ -1,7 +1,7 @@
 import { onePrediction } from '#core/pipeline/diagnose'
 import { fitModel, type FitOptions, type NamedTable } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
-import { checkSettings, type FitSettings } from '#core/settings/settings'
+import { checkSettings, type FitSettings, stakeNames } from '#core/settings/settings'
 import type { Engine } from '#core/svm/engine'
 import type { Table } from '#core/table/table'
 import { thresholdFor } from '#core/tasks/class-rule'
@@ -23,11 +23,14 @@ export async function trainModel(
   return { ...model, warnings: notes.map((note) => describeFitNote(note, model)) }
 }
 
-/** The model that a fit with this threshold and goal would give. A null threshold restores the usual one. */
+/** A change of only these needs no fit. */
+export const decisionNames = ['threshold' as const, 'goal' as const, ...stakeNames]
+
+/** The model that a fit with these settings would give. A null threshold restores the usual one. */
 export async function withDecision(
   table: Table,
   model: Model,
-  decision: Pick<FitSettings, 'threshold' | 'goal'>,
+  decision: Pick<FitSettings, 'threshold'> & Partial<Pick<FitSettings, (typeof decisionNames)[number]>>,
   work: Work
 ): Promise<Model> {
   if (decision.threshold === model.settings.threshold)

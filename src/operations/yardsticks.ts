@@ -1,5 +1,6 @@
 import { joinFolds } from '#core/evaluate/cross-validation'
 import { dependenceOf } from '#core/evaluate/dependence'
+import type { TestSet } from '#core/evaluate/evaluation'
 import { testOnFolds, testOnHoldout } from '#core/evaluate/paired-tests'
 import { type Measured, measureFolds, measureHoldout } from '#core/evaluate/test-sets'
 import { foldSplits, type Split } from '#core/splits/split'
@@ -23,12 +24,18 @@ export type KeepYardstick = (name: YardstickName, compute: () => Promise<Tested[
 const evaluationOf = ({ measures, doubts }: Measured): Yardstick['scores'] =>
   withNotes({ ...measures, estimate: 'unseen', beforeRefit: false }, doubts)
 
-/** On the model's held-out rows or, without any, in its folds. Null if it was tested on none. */
-export async function measureYardsticks(
+/** The rows that the yardsticks are tested on: the model's held-out rows or, without any, its folds. */
+export async function yardstickTestSet(evaluator: Evaluator): Promise<TestSet> {
+  return (await evaluator.holdout()) ? 'holdout' : 'crossValidation'
+}
+
+/** Each split's tested rows, in the order of the model's own. Null if it has no features, or the model no tested rows. */
+export async function predictByYardstick(
+  name: YardstickName,
   evaluator: Evaluator,
   work: Work,
   keep: KeepYardstick = (_name, compute) => compute()
-): Promise<Yardsticks | null> {
+): Promise<Tested[] | null> {
   const { plan } = evaluator
   const { table, target, settings, trainingRows } = plan
   const holdout = await evaluator.holdout()
@@ -37,11 +44,26 @@ export async function measureYardsticks(
   const splits: Split[] = holdout
     ? [{ train: trainingRows, test: holdout.rows }]
     : (folds?.folds.map(({ index }) => all[index]) ?? [])
-  if (splits.length === 0) return null
+  if (splits.length === 0 || featuresFor(name, plan).length === 0) return null
+  const fitting = unstoppable(stage(work, 0, 1, `Fitting ${yardstickWords(name, target.task)}`))
+  return keep(name, () => testYardstick(name, plan, splits, fitting))
+}
+
+/** Null if the model was tested on no rows. */
+export async function measureYardsticks(
+  evaluator: Evaluator,
+  work: Work,
+  keep?: KeepYardstick
+): Promise<Yardsticks | null> {
+  const { plan } = evaluator
+  const { table, settings } = plan
+  const holdout = await evaluator.holdout()
+  const folds = holdout ? null : await evaluator.outOfFold()
+  if (!holdout && !folds?.tested) return null
 
   async function measure(name: YardstickName, share: Work): Promise<Yardstick | null> {
-    if (featuresFor(name, plan).length === 0) return null
-    const parts = await keep(name, () => testYardstick(name, plan, splits, share))
+    const parts = await predictByYardstick(name, evaluator, share, keep)
+    if (!parts) return null
     if (holdout) {
       const scores = evaluationOf(measureHoldout(plan, parts[0]))
       const dependence = dependenceOf(table, settings, [holdout, parts[0]])
@@ -66,12 +88,7 @@ export async function measureYardsticks(
     boostedTrees: null
   }
   for (const [place, name] of yardstickNames.entries()) {
-    const share = stage(
-      work,
-      place / yardstickNames.length,
-      (place + 1) / yardstickNames.length,
-      `Fitting ${yardstickWords(name, target.task)}`
-    )
+    const share = stage(work, place / yardstickNames.length, (place + 1) / yardstickNames.length)
     yardsticks[name] = await measure(name, unstoppable(share))
   }
   return yardsticks

@@ -54,14 +54,16 @@ function rangeNames(edges: string[], first: string, last: string): string[] {
   return [first, ...edges.slice(1).map((upper, lower) => `${edges[lower]} to ${upper}`), last]
 }
 
-function groupNames(labels: GroupLabels, column?: Column): string[] {
+export function groupNames(labels: GroupLabels, column?: Column): string[] {
   switch (labels.code) {
     case 'all':
       return ['All rows']
     case 'names':
       return labels.others ? [...labels.names, `(${counted(labels.others, 'other')})`] : labels.names
+    case 'values':
+      return labels.values.map((value) => binWords(column, value, 0))
     case 'quarters': {
-      const cuts = labels.cuts.map((cut) => formatNumber(cut, 6))
+      const cuts = labels.cuts.map((cut) => (column ? valueWords(column, cut) : formatNumber(cut, 6)))
       return cuts.length > 0 ? rangeNames(cuts, `up to ${cuts[0]}`, `over ${cuts.at(-1)}`) : ['any']
     }
     case 'bins':

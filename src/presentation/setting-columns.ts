@@ -89,9 +89,9 @@ const leading: { [Name in SettingName]?: Partial<SettingColumn> } = {
   probability: { name: 'probabilities', of: ({ hasProbabilities }) => yesOrNo(hasProbabilities) }
 }
 
-/** The target and the split are described apart, since they decide which models are comparable. */
+/** The target and the split are described apart, since they decide which models are comparable. So are the stakes. */
 const shownElsewhere: SettingName[] = [
-  ...affecting('target', 'holdout', 'folds'),
+  ...affecting('target', 'holdout', 'folds', 'worth'),
   'positive',
   'tuned',
   'refit'

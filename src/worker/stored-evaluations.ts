@@ -3,7 +3,13 @@ import type { ModelSummary, StoredFacts } from '#contract/models'
 import { MarginError, refusalFrom } from '#core/errors'
 import type { Evaluation, Evaluations, TestSet } from '#core/evaluate/evaluation'
 import { includingFormulas } from '#core/formulas/compute'
-import { affecting, type FitWarning, type SettingName, settingsKey } from '#core/settings/settings'
+import {
+  affecting,
+  type FitWarning,
+  type SettingName,
+  settingsKey,
+  stakeNames
+} from '#core/settings/settings'
 import type { Tested } from '#core/tasks/tested'
 import type { Fitted } from '#core/view/scored-sample'
 import { decodeModelFile } from '#files/model-file/model-file'
@@ -38,13 +44,13 @@ export async function storedEvaluator(context: JobContext, modelId: number): Pro
   const { table, model } = await fittedModel(context, modelId)
   const shared: { [Kind in keyof Predicted]: () => Promise<Predicted[Kind] | undefined> } = {
     async holdout() {
-      const before = relatives(context, modelId, ['refit']).find(
+      const before = relatives(context, modelId, ['refit', ...stakeNames]).find(
         ({ settings, status }) => !settings.refit && status.verdict !== 'unfinished'
       )
       return before && (await storedEvaluator(context, before.id)).holdout()
     },
     async folds() {
-      for (const { id } of relatives(context, modelId, affecting('decision'))) {
+      for (const { id } of relatives(context, modelId, affecting('decision', 'worth'))) {
         const folds = library.models.result(id, 'folds')
         if (folds) return folds
       }

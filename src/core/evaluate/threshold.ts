@@ -61,7 +61,7 @@ export function tradeOffOf(tested: TestedClasses, current: number): TradeOff | n
 }
 
 /** A number near the middle, with as few digits as keep it strictly between the two. */
-function shortestBetween(low: number, high: number): number {
+export function shortestBetween(low: number, high: number): number {
   const middle = (low + high) / 2
   for (let digits = 2; digits < 17; digits++) {
     const rounded = Number(middle.toPrecision(digits))

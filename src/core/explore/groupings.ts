@@ -14,6 +14,7 @@ export type GroupLabels = { count: number } & (
   | { code: 'all' }
   /** Classes or levels, and last one group for any `others`. */
   | { code: 'names'; names: string[]; others?: number }
+  | { code: 'values'; values: number[] }
   /** Each of the cuts is the last value of a group. */
   | { code: 'quarters'; cuts: number[] }
   /** An open end takes in all the values beyond it. */
@@ -27,6 +28,7 @@ export interface Grouping {
 }
 
 const MOST_CATEGORIES = 30
+const MOST_VALUES = 12
 const ROWS_FOR_QUANTILES = 20_000
 const TAIL = 0.005
 /** Tails that stretch the axis this many times over are gathered into the end bins. */
@@ -54,6 +56,22 @@ export function byWholeNumber(column: Column, rows: Int32Array): Grouping | null
   if (!extent || !extent.whole || extent.most - extent.least >= MOST_CATEGORIES) return null
   const count = extent.most - extent.least + 1
   return byBin(column.values, { code: 'bins', start: extent.least, width: 1, count, whole: true })
+}
+
+/** For scores by segment: levels, each of a few values, or else quarters. */
+export function bySegment(column: Column, rows: Int32Array): Grouping {
+  if (hasLevels(column)) return byLevel(column, rows)
+  const { values } = column
+  const distinct = [...new Set(valuesAt(values, rows))].filter((value) => !Number.isNaN(value))
+  if (distinct.length <= MOST_VALUES) {
+    distinct.sort((a, b) => a - b)
+    return {
+      labels: { code: 'values', values: distinct, count: distinct.length },
+      groupOf: (row) => distinct.indexOf(values[row])
+    }
+  }
+  const { labels, groupOf } = byQuarter(values, rows, column.type === 'date' ? Math.floor : undefined)
+  return { labels, groupOf: (row) => (Number.isNaN(values[row]) ? -1 : groupOf(row)) }
 }
 
 export function byHistogramBin({ values }: ValueColumn, rows: Int32Array): Grouping {
@@ -85,9 +103,13 @@ function byClass({ classes, labels }: ClassTarget): Grouping {
   return { labels: { code: 'names', names: classes, count: classes.length }, groupOf: (row) => labels[row] }
 }
 
-function byQuarter(values: Float64Array, rows: Int32Array): Grouping {
+function byQuarter(
+  values: Float64Array,
+  rows: Int32Array,
+  round = (cut: number): number => Number(cut.toPrecision(4))
+): Grouping {
   const sorted = sortedSample(values, rows, 'quartiles')
-  const quartiles = [0.25, 0.5, 0.75].map((share) => Number(quantile(sorted, share).toPrecision(4)))
+  const quartiles = [0.25, 0.5, 0.75].map((share) => round(quantile(sorted, share)))
   const cuts = [...new Set(quartiles)].filter((cut) => cut >= sorted[0] && cut < sorted[sorted.length - 1])
   return {
     labels: { code: 'quarters', cuts, count: cuts.length + 1 },

@@ -8,16 +8,22 @@ export function studentTails(t: number, freedom: number): number {
   return betainc(freedom / (freedom + t * t), freedom / 2, 0.5)
 }
 
-/** Student's 97.5% point, by bisection between those of infinite freedom and of one degree. */
-export function student95(freedom: number): number {
+/** The point beyond which, on both sides, lie `tails` of 5% or less. By bisection, up to one degree's 97.5% point. */
+function studentPoint(tails: number, freedom: number): number {
   let [low, high] = [NORMAL_95, 13]
   while (high - low > 1e-12) {
     const middle = (low + high) / 2
-    if (studentTails(middle, freedom) > 0.05) low = middle
+    if (studentTails(middle, freedom) > tails) low = middle
     else high = middle
   }
   return high
 }
+
+/** Student's 97.5% point. */
+export const student95 = (freedom: number): number => studentPoint(0.05, freedom)
+
+/** The same for the normal distribution and any small tails, to four decimals. */
+export const normalPoint = (tails: number): number => studentPoint(tails, 1e6)
 
 /** The chance that a fair coin splits its tosses at least as unevenly as this. */
 export function coinTails(heads: number, tails: number): number {

@@ -5,9 +5,10 @@ import type { TaskName } from '../tasks/by-task'
 /**
  * What a change of a setting can change, from the earliest step on.
  * "holdout" is which rows are held out, and "folds" how the others are used.
- * A "decision" comes after the folds, and changes no fit in them. A "record" changes only what is said of it.
+ * A "decision" comes after the folds, and changes no fit in them. "worth" changes no prediction, only what acting on
+ * them is reckoned to gain. A "record" changes only what is said of it.
  */
-export type Effect = 'target' | 'holdout' | 'folds' | 'features' | 'fit' | 'decision' | 'record'
+export type Effect = 'target' | 'holdout' | 'folds' | 'features' | 'fit' | 'decision' | 'worth' | 'record'
 
 /** A plain value, whose flag and control follow from its kind. Choices come with their labels. */
 export type ValueKind = 'text' | 'number' | 'switch' | Readonly<Record<string, string>>

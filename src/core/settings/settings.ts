@@ -37,6 +37,10 @@ export function affecting<Some extends Effect>(...effects: Some[]): Affecting<So
   return settingNames.filter((name) => effects.includes(declared[name].affects as Some)) as Affecting<Some>[]
 }
 
+/** What acting on a row costs and gains, and how many rows can be acted on. */
+export const stakeNames = affecting('worth')
+export type Stakes = Pick<FitSettings, Affecting<'worth'>>
+
 export function pickSettings<Name extends SettingName>(
   settings: Pick<FitSettings, Name>,
   names: Name[]

@@ -12,6 +12,16 @@ const costError = 'C must be a number greater than 0, or “hard” for a hard m
 const epsilonError = 'ε (epsilon) must be a number, 0 or more.'
 const nuError = 'ν (nu) must be a share: greater than 0, and at most 1.'
 const holdoutError = 'The held-out share must be from 0 to 0.9.'
+const actionCostError = 'The cost of an action must be a number, 0 or more.'
+const successError = 'The success rate must be a share: greater than 0, and at most 1.'
+const MOST_MONEY = 1e15
+const tooMuchMoney = { error: 'That sum is too large. Count in thousands or millions.' }
+const stake = {
+  affects: 'worth',
+  tasks: ['classify'],
+  resetBy: ['target', 'task', 'positive'],
+  kind: 'number'
+} as const
 
 /** Every setting, with its schema and default. A null leaves the choice to the rule in docs/fitting.md. */
 export const declared = {
@@ -158,6 +168,47 @@ export const declared = {
     flag: {
       name: '--threshold',
       help: 'two classes: the score, or probability, at which a row is positive; outliers: the score above which it is unusual'
+    }
+  }),
+  actionCost: setting(
+    z.number({ error: actionCostError }).min(0, { error: actionCostError }).max(MOST_MONEY, tooMuchMoney),
+    0,
+    {
+      ...stake,
+      label: 'Cost of an action',
+      flag: { name: '--action-cost', help: 'two classes: what it costs to act on one row' }
+    }
+  ),
+  benefit: setting(positive('The worth of a success').max(MOST_MONEY, tooMuchMoney).nullable(), null, {
+    ...stake,
+    label: 'Worth of a success',
+    flag: { name: '--benefit', help: 'what an action gains when it succeeds' }
+  }),
+  successRate: setting(
+    z.number({ error: successError }).gt(0, { error: successError }).max(1, { error: successError }),
+    1,
+    {
+      ...stake,
+      label: 'Success rate',
+      flag: {
+        name: '--success-rate',
+        value: 'share',
+        help: 'how often an action on a row of the positive class succeeds'
+      }
+    }
+  ),
+  capacity: setting(whole('The capacity', 1, 1e10).nullable(), null, {
+    ...stake,
+    label: 'Capacity',
+    flag: { name: '--capacity', value: 'rows', help: 'the most rows that can be acted on' }
+  }),
+  population: setting(whole('The number of rows to choose from', 1, 1e10).nullable(), null, {
+    ...stake,
+    label: 'Rows to choose from',
+    flag: {
+      name: '--out-of',
+      value: 'rows',
+      help: 'how many rows those are chosen from (default: as many as the table has)'
     }
   }),
   scale: setting(z.enum(scalings), 'standard', {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { MarginError } from '#core/errors'
 import type { Evaluations } from '#core/evaluate/evaluation'
+import type { Worth } from '#core/evaluate/worth'
 import { matrixBytes } from '#core/numeric/matrix'
 import type { Model } from '#core/pipeline/model'
 import type { ReadOptions } from '#core/table/read-options'
@@ -26,6 +27,7 @@ export interface ModelDocument {
   /** The library keeps a model's source and scores beside its file, and adds them on export. */
   scores?: Evaluations
   yardsticks?: Yardsticks
+  worth?: Worth
   model: Model
 }
 

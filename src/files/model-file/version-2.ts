@@ -22,6 +22,14 @@ const tuned = tuned1.extend({
 
 const goal = tuned1.shape.metric.exclude(['logLoss'])
 
+const stakes = {
+  actionCost: z.number().nonnegative(),
+  benefit: z.number().positive().nullable(),
+  successRate: z.number().positive().max(1),
+  capacity: z.number().int().positive().nullable(),
+  population: z.number().int().positive().nullable()
+}
+
 /** A new setting's schema goes here, and the value that older models had for it in `upgradeSettings`. */
 export const settings = z.object({
   transforms: z.array(transform),
@@ -33,12 +41,14 @@ export const settings = z.object({
   nu: nu.nullable(),
   weightBy: z.string().nullable(),
   scaleRounds: z.number().int().min(0).max(5),
+  ...stakes,
   tuned: tuned.nullable()
 })
 
 export function upgradeSettings(older: z.output<typeof version1.settings>): z.output<typeof settings> {
   return {
     ...older,
+    ...{ actionCost: 0, benefit: null, successRate: 1, capacity: null, population: null },
     transforms: [],
     goal: null,
     nu: null,
@@ -103,9 +113,30 @@ const yardsticks = z.object({
   boostedTrees: yardstick
 })
 
+const expected = z.object({ value: z.number(), interval: pair, atRandom: z.number() })
+const action = z.object({ rows: z.number().nonnegative(), reached: expected, gain: expected.nullable() })
+const worth = z.object({
+  population: z.number().positive(),
+  rows: count,
+  rate: z.number(),
+  optimistic: z.boolean(),
+  deciles: z
+    .array(z.object({ rate: z.number(), interval: pair, lift: z.number(), found: z.number() }))
+    .length(10),
+  curve: z.array(action).min(1),
+  plan: action
+    .extend({
+      bestRows: count.nullable(),
+      threshold: z.number().nullable(),
+      heldOut: action.extend({ testedRows: count, rowsAtThreshold: z.number().nullable() }).nullable()
+    })
+    .nullable()
+})
+
 export const document = version1.document.extend({
   source,
   yardsticks: yardsticks.optional(),
+  worth: worth.optional(),
   scores: z.object({ holdout: evaluation, crossValidation: evaluation }).optional(),
   model: version1.model.extend({
     settings,

@@ -38,6 +38,11 @@ const unusual: Omit<FitSettings, 'tuned'> = {
     ],
     task: 'classify',
     positive: '-1',
+    actionCost: 2.5,
+    benefit: 200,
+    successRate: 0.3,
+    capacity: 500,
+    population: 9000,
     scaleRounds: 2,
     goal: 'averagePrecision'
   },

@@ -7,7 +7,7 @@ import TabStrip from '../ui/TabStrip.vue'
 import SearchAccount from './best/SearchAccount.vue'
 import FitNotices from './FitNotices.vue'
 import OutlierHeadline from './OutlierHeadline.vue'
-import { fitPanels, outlierPanels } from './panels'
+import { panelsFor } from './panels'
 import ScoreHeadline from './performance/ScoreHeadline.vue'
 import { provideScores } from './performance/use-scores'
 import { useFit } from './state/use-fit'
@@ -17,7 +17,7 @@ const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 provideScores(() => props.model)
 
-const panels = computed(() => (findsOutliers(props.model.fittedTarget) ? outlierPanels : fitPanels))
+const panels = computed(() => panelsFor(props.model))
 const panel = computed(() => panels.value.find(({ value }) => value === fit.panel) ?? panels.value[0])
 const picture = useTemplateRef('picture')
 watchPostEffect(() => {

@@ -1,13 +1,24 @@
 import type { Component } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import { findsOutliers } from '#core/tasks/by-task'
 import WhyPanel from '../explain/WhyPanel.vue'
 import ImportancePanel from './importance/ImportancePanel.vue'
 import PerformancePanel from './performance/PerformancePanel.vue'
+import WorthPanel from './performance/WorthPanel.vue'
 import SolverPanel from './solver/SolverPanel.vue'
+import { classNames } from './state/classes'
 import VectorsPanel from './vectors/VectorsPanel.vue'
 
-/** The panels under the chart. Each takes the prop `model: ModelSummary`. */
-export const fitPanels: { value: string; label: string; view: Component }[] = [
+/** Its view takes the prop `model: ModelSummary`. */
+interface Panel {
+  value: string
+  label: string
+  view: Component
+}
+
+const fitPanels: Panel[] = [
   { value: 'performance', label: 'Performance', view: PerformancePanel },
+  { value: 'worth', label: 'Worth', view: WorthPanel },
   { value: 'vectors', label: 'Support vectors', view: VectorsPanel },
   { value: 'importance', label: 'Importance', view: ImportancePanel },
   { value: 'solver', label: 'Solver', view: SolverPanel },
@@ -15,7 +26,13 @@ export const fitPanels: { value: string; label: string; view: Component }[] = [
 ]
 
 /** With no target there is nothing to score, and the support vectors are the answer. */
-export const outlierPanels = [
+const outlierPanels = [
   { value: 'vectors', label: 'Unusual rows', view: VectorsPanel },
   ...fitPanels.filter(({ value }) => value === 'solver' || value === 'why')
 ]
+
+/** The panels under the chart. */
+export function panelsFor(model: ModelSummary): Panel[] {
+  if (findsOutliers(model.fittedTarget)) return outlierPanels
+  return fitPanels.filter(({ value }) => value !== 'worth' || classNames(model).length === 2)
+}

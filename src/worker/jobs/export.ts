@@ -1,11 +1,14 @@
 import type { CheckedInput } from '#contract/index'
+import { hasStakes } from '#core/evaluate/worth'
 import { modelAsSql } from '#files/export/sql/sql'
 import { decodeModelFile, type ModelDocument } from '#files/model-file/model-file'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { writeSafely } from '#files/write-safely'
 import { tableRows, writeRows } from '#files/write/write-rows'
+import type { Evaluator } from '#operations/evaluate'
 import { trainCommand } from '#operations/export/command'
 import { caveatsOf, type ExportSource, modelExports } from '#operations/export/model'
+import { measureWorth } from '#operations/worth'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { storedEvaluations, storedEvaluator } from '../stored-evaluations'
@@ -31,19 +34,27 @@ async function sourceOf(
   context: JobContext,
   { modelId, sql, onnx }: Omit<CheckedInput<'export.model'>, 'format'>
 ): Promise<ExportSource> {
-  const { versionId, warmStarted } = context.library.models.get(modelId)
+  const { versionId, warmStarted, settings } = context.library.models.get(modelId)
+  const data = async (): Promise<Evaluator | null> =>
+    versionId === null ? null : storedEvaluator(context, modelId)
   const yardsticks = context.library.models.result(modelId, 'yardsticks')
   return {
     sql,
     onnx,
     warmStarted,
     model: await context.model(modelId),
-    document: async () => ({
-      ...(await documentOf(context, modelId)),
-      scores: await storedEvaluations(context, modelId),
-      ...(yardsticks && { yardsticks })
-    }),
-    data: async () => (versionId === null ? null : storedEvaluator(context, modelId))
+    async document() {
+      const scores = await storedEvaluations(context, modelId)
+      const evaluator = hasStakes(settings) ? await data() : null
+      const worth = evaluator && (await measureWorth(evaluator, context.work))
+      return {
+        ...(await documentOf(context, modelId)),
+        scores,
+        ...(yardsticks && { yardsticks }),
+        ...(worth && { worth })
+      }
+    },
+    data
   }
 }
 

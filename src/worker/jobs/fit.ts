@@ -9,7 +9,7 @@ import { countByClass } from '#core/tasks/target'
 import { readTarget } from '#core/tasks/tasks'
 import { startingSettings } from '#operations/complete-settings'
 import { firstSettings } from '#operations/first-settings'
-import { trainModel, withDecision } from '#operations/train'
+import { decisionNames, trainModel, withDecision } from '#operations/train'
 import { describeSlowFit } from '#presentation/fit-notes'
 import type { Jobs } from '../job-types'
 
@@ -24,8 +24,8 @@ function differsInDecision({ settings, hasProbabilities }: ModelSummary, wanted:
   return (
     // Which rows are flagged is part of such a fit.
     !findsOutliers(settings) &&
-    !agreeIn(['threshold', 'goal'], settings, wanted) &&
-    settingsKey(fitted, ['threshold', 'goal']) === settingsKey(wanted, ['threshold', 'goal'])
+    !agreeIn(decisionNames, settings, wanted) &&
+    settingsKey(fitted, decisionNames) === settingsKey(wanted, decisionNames)
   )
 }
 
@@ -58,7 +58,7 @@ export const fitJobs = {
       const model = await withDecision(
         table,
         await context.model(earlier.id),
-        pickSettings(settings, ['threshold', 'goal']),
+        pickSettings(settings, decisionNames),
         context.work
       )
       return context.storeModel({ model }, { versionId, warmStarted: earlier.warmStarted, saved: false })

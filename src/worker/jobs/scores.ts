@@ -2,12 +2,10 @@ import { MarginError } from '#core/errors'
 import { type Curves, curvesOf } from '#core/evaluate/curves'
 import { learningCurve } from '#core/evaluate/learning-curve'
 import { tradeOffOf } from '#core/evaluate/threshold'
-import { goalOf, shapeOf } from '#core/settings/goal'
-import { affecting, pickSettings, settingsKey } from '#core/settings/settings'
+import { columnNamed } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
-import type { Yardsticks } from '#core/yardsticks/yardsticks'
-import { measureYardsticks } from '#operations/yardsticks'
-import type { JobContext } from '../context'
+import { measureSegments } from '#operations/segments'
+import { measureWorth } from '#operations/worth'
 import type { Jobs } from '../job-types'
 import {
   keptResult,
@@ -17,22 +15,7 @@ import {
   storedEvaluator,
   storedTested
 } from '../stored-evaluations'
-
-async function yardsticksOf(context: JobContext, modelId: number): Promise<Yardsticks | null> {
-  const evaluator = await storedEvaluator(context, modelId)
-  const { settings, target, table } = evaluator.plan
-  const shared = pickSettings(settings, [
-    ...affecting('target', 'holdout', 'folds'),
-    'features',
-    'positive',
-    'weightBy'
-  ])
-  const key = `${context.library.models.get(modelId).versionId} ${goalOf(settings, shapeOf(target))} ${settingsKey(shared)}`
-  const bytes = (): number => 8 * table.rowCount * (3 + (hasClasses(target) ? target.classes.length : 0))
-  return measureYardsticks(evaluator, context.work, (name, compute) =>
-    context.cache.get(`${name} ${key}`, compute, bytes)
-  )
-}
+import { keepYardsticks, storedYardsticks } from '../stored-yardsticks'
 
 export const scoresJobs = {
   'scores.model': ({ modelId }, context) => storedEvaluations(context, modelId),
@@ -68,9 +51,18 @@ export const scoresJobs = {
     return tradeOffOf(tested, threshold)
   },
 
+  'scores.worth': async ({ modelId }, context) =>
+    measureWorth(await storedEvaluator(context, modelId), context.work),
+
+  'scores.segments': async ({ modelId, source, column, yardsticks }, context) => {
+    const evaluator = await storedEvaluator(context, modelId)
+    const keep = yardsticks ? keepYardsticks(context, modelId, evaluator) : undefined
+    return measureSegments(evaluator, columnNamed(evaluator.table, column), source, context.work, keep)
+  },
+
   'scores.yardsticks': ({ modelId, compute }, context) =>
     compute
-      ? keptResult(context, modelId, 'yardsticks', () => yardsticksOf(context, modelId))
+      ? storedYardsticks(context, modelId)
       : (context.library.models.result(modelId, 'yardsticks') ?? null),
 
   'scores.learningCurve': ({ modelId, compute }, context) =>

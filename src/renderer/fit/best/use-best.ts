@@ -1,7 +1,7 @@
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { BestSearch, Effort } from '#core/search/best/find-best'
-import { type FitSettings, settingsKey } from '#core/settings/settings'
+import { type FitSettings, settingsKey, stakeNames } from '#core/settings/settings'
 import { hasClasses } from '#core/tasks/by-task'
 import { describeBestSearch } from '#presentation/best-search'
 import { useRequest } from '../../bridge/use-request'
@@ -97,4 +97,4 @@ export const useBest = defineDatasetStore('best', (dataset) => {
   return { effort, search, before, request, lines, start, undo }
 })
 
-const keyOf = (settings: FitSettings): string => settingsKey(settings, ['threshold', 'refit'])
+const keyOf = (settings: FitSettings): string => settingsKey(settings, ['threshold', 'refit', ...stakeNames])

@@ -23,6 +23,7 @@ import LearningCurve from './LearningCurve.vue'
 import MetricTable from './MetricTable.vue'
 import RefitControl from './RefitControl.vue'
 import ScoreTile from './ScoreTile.vue'
+import SegmentScores from './SegmentScores.vue'
 import ThresholdControl from './ThresholdControl.vue'
 import { useScores } from './use-scores'
 import YardstickTable from './YardstickTable.vue'
@@ -34,7 +35,7 @@ const MOST_CLASSES_IN_MATRIX = 50
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 const selection = useSelection()
-const { settled, requests, shown, leading, yardsticks } = useScores()
+const { settled, validated, requests, shown, leading, yardsticks } = useScores()
 
 const isOn = (source: TestSet): boolean =>
   (source === 'holdout' ? props.model.settings.holdout : props.model.settings.folds) > 0
@@ -53,10 +54,6 @@ const details = computed(() => (isOn(source.value) ? shown[source.value] : null)
 const classes = computed(() => details.value?.scores.classes.map(({ name }) => name) ?? [])
 const waiting = (name: TestSet): boolean =>
   shown[name]?.modelId !== props.model.id && (name === 'crossValidation' || requests[name].slow)
-/** The model, once its folds are done: asking sooner would fit them twice. */
-const validated = computed(() =>
-  settled.value && shown.crossValidation?.modelId === settled.value.id ? settled.value : null
-)
 const charted = computed(() => (source.value === 'holdout' ? settled.value : validated.value))
 const twoClasses = computed(() => classNames(props.model).length === 2)
 
@@ -156,6 +153,7 @@ async function openRows(actual: number, predicted: number): Promise<void> {
         <MetricTable :scores="details.scores" />
       </div>
       <CurveCharts :models="charted && [charted]" :source="source" :scores="details.scores" />
+      <SegmentScores class="section" :model="charted" :source="source" :scores="details.scores" />
     </template>
     <ThresholdControl v-if="twoClasses" class="section" :model="model" :ready="!!validated" />
     <LearningCurve class="section" :model="settled" />

@@ -4,12 +4,10 @@ import { computed, ref, shallowRef } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { TradeOff } from '#core/evaluate/threshold'
 import { counted, formatCount } from '#core/phrases'
-import { settingsKey } from '#core/settings/settings'
 import { metricInWords } from '#core/tasks/metrics'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { useQuery } from '../../bridge/use-request'
 import LineChart, { type Line } from '../../charts/LineChart.vue'
-import { useDataset } from '../../state/dataset'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
@@ -23,7 +21,6 @@ const props = defineProps<{
   /** Its cross-validation is done. */
   ready: boolean
 }>()
-const dataset = useDataset()
 const fit = useFit()
 
 /** Undefined until the first answer. The last one stays while the next is on its way. */
@@ -48,11 +45,6 @@ const place = computed(() =>
   )
 )
 const step = computed(() => steps.value[place.value])
-const locked = computed(
-  () =>
-    props.model.versionId !== dataset.value.versionId ||
-    settingsKey(fit.settings ?? {}, ['threshold']) !== settingsKey(props.model.settings, ['threshold'])
-)
 
 async function apply(value: number | null): Promise<void> {
   await fit.setThreshold(value)
@@ -102,7 +94,7 @@ const lines = computed((): Line[] => [
     </p>
     <RequestFrame v-else :request="query">
       <div v-if="tradeOff" class="trade auto-columns">
-        <fieldset class="stack" :disabled="locked">
+        <fieldset class="stack" :disabled="!fit.decidable">
           <div class="row">
             <input
               class="grow"
@@ -156,9 +148,9 @@ const lines = computed((): Line[] => [
           </div>
           <p class="small muted">
             {{
-              locked
-                ? 'Fit the changed settings first.'
-                : 'It is part of the model: saved, exported and used for every prediction.'
+              fit.decidable
+                ? 'It is part of the model: saved, exported and used for every prediction.'
+                : 'Fit the changed settings first.'
             }}
           </p>
         </fieldset>

@@ -21,6 +21,8 @@ export interface Shown {
 export interface ScoreState {
   /** The model, once no newer one has come for a moment. All but the held-out score wait for that. */
   settled: Readonly<Ref<ModelSummary | null>>
+  /** The settled model, once its folds are done: asking for more of them sooner would fit them twice. */
+  validated: Readonly<Ref<ModelSummary | null>>
   requests: Record<TestSet, Request<'scores.source'>>
   shown: Record<TestSet, Shown | null>
   /** The settled model's, once they have been asked for. */
@@ -63,6 +65,7 @@ function scoresOf(model: () => ModelSummary): ScoreState {
   const asked = useYardsticks()
   return {
     settled,
+    validated: computed(() => (shown.crossValidation?.modelId === settled.value?.id ? settled.value : null)),
     yardsticks: useQuery('scores.yardsticks', () =>
       settled.value ? { modelId: settled.value.id, compute: asked.wanted } : undefined
     ),

@@ -1,6 +1,6 @@
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { type FitSettings, settingsKey } from '#core/settings/settings'
+import { type FitSettings, pickSettings, settingsKey, stakeNames, type Stakes } from '#core/settings/settings'
 import type { ObjectivePoint } from '#core/svm/engine'
 import type { Goal } from '#core/tasks/metrics'
 import { describeSettings } from '#presentation/model'
@@ -119,9 +119,26 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
 
   /** Fits nothing: the model on show gets another decision rule. */
   function setThreshold(threshold: number | null): Promise<ModelSummary | undefined> {
-    if (model.value)
-      settings.value = { ...model.value.settings, probability: model.value.hasProbabilities, threshold }
+    if (model.value && settings.value) {
+      const { settings: fitted, hasProbabilities: probability } = model.value
+      settings.value = { ...fitted, ...pickSettings(settings.value, stakeNames), probability, threshold }
+    }
     return run({ warm: true })
+  }
+
+  /** The settings differ from the model's in no more than its threshold and its stakes. */
+  const decidable = computed(
+    () =>
+      model.value?.versionId === dataset.value.versionId &&
+      settingsKey(settings.value ?? {}, ['threshold', ...stakeNames]) ===
+        settingsKey(model.value.settings, ['threshold', ...stakeNames])
+  )
+
+  /** Fits nothing either, and unlike `change` it keeps a refit on all rows. */
+  function setStakes(stakes: Partial<Stakes>): void {
+    if (!settings.value) return
+    settings.value = { ...settings.value, ...stakes }
+    if (decidable.value) void run({ warm: true })
   }
 
   /** Where that needs no fit, the model on show follows at once, even with live refits off. */
@@ -211,7 +228,9 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     run,
     apply,
     resume,
+    decidable,
     setThreshold,
+    setStakes,
     setGoal,
     searching,
     show,

@@ -10,7 +10,8 @@ import {
   pickSettings,
   replacedByNu,
   type SettingName,
-  settingsKey
+  settingsKey,
+  stakeNames
 } from '#core/settings/settings'
 import { isRegression, type TaskName } from '#core/tasks/by-task'
 import { describePlace } from '#presentation/search'
@@ -29,7 +30,7 @@ function keyOf({ versionId, settings: given, options }: SearchInput, task: TaskN
   return JSON.stringify([
     versionId,
     options,
-    settingsKey(settings, [...varied, ...dependentsOf(varied), 'tuned', 'refit'])
+    settingsKey(settings, [...varied, ...dependentsOf(varied), 'tuned', 'refit', ...stakeNames])
   ])
 }
 

@@ -1,0 +1,91 @@
+<script setup lang="ts">
+import { computed, shallowRef } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
+import type { Segments } from '#core/yardsticks/by-segment'
+import { describeRows } from '#presentation/evaluation'
+import { describeEvenSegments, segmentTable, segmentWarnings } from '#presentation/segments'
+import { useQuery } from '../../bridge/use-request'
+import { namedChoices, orNone, useChoice } from '../../ui/choice'
+import NoticeBox from '../../ui/NoticeBox.vue'
+import RequestFrame from '../../ui/RequestFrame.vue'
+import SelectField from '../../ui/SelectField.vue'
+import ShortTable from '../../ui/ShortTable.vue'
+import { useFit } from '../state/use-fit'
+import { useScores } from './use-scores'
+
+const props = defineProps<{
+  /** Null until its scores on these rows are there. */
+  model: ModelSummary | null
+  source: TestSet
+  scores: Evaluation
+}>()
+const fit = useFit()
+const { yardsticks } = useScores()
+
+const target = computed(() => fit.model?.fittedTarget.name)
+const names = computed(() => fit.columns.flatMap(({ name }) => (name === target.value ? [] : [name])))
+const column = useChoice<string | null>((chosen) =>
+  chosen !== null && names.value.includes(chosen) ? chosen : null
+)
+const choices = computed(() => orNone('Choose a column', namedChoices(names.value)))
+
+/** The last answer stays while the next is on its way. */
+const shown = shallowRef<{ segments: Segments; rows: string } | null>(null)
+const query = useQuery(
+  'scores.segments',
+  () => {
+    const { model, source } = props
+    if (!model || column.value === null) return undefined
+    return {
+      modelId: model.id,
+      source,
+      column: column.value,
+      yardsticks: !yardsticks.busy && !!yardsticks.value
+    }
+  },
+  { onResult: (segments) => (shown.value = segments && { segments, rows: describeRows(props.scores) }) }
+)
+const table = computed(() => shown.value && segmentTable(shown.value.segments))
+const warnings = computed(() => (shown.value ? segmentWarnings(shown.value.segments) : []))
+</script>
+
+<template>
+  <section class="stack" aria-label="Segments">
+    <div class="row wrap">
+      <h3>For whom does it work? <span class="muted">· segments</span></h3>
+      <SelectField v-model="column" class="by" label="Scores by" inline :choices="choices" />
+    </div>
+    <RequestFrame v-if="column !== null" :request="query">
+      <div v-if="shown && table" class="stack gap-6" :class="{ stale: !model }">
+        <NoticeBox v-for="message in warnings" :key="message" class="small" :message="message" />
+        <p v-if="warnings.length === 0" role="status">{{ describeEvenSegments(shown.segments) }}</p>
+        <div class="scrolls" tabindex="0" role="group" aria-label="Scores by segment">
+          <ShortTable :headings="table.headings">
+            <tr
+              v-for="({ cells: [name, ...cells], worse }, row) in table.rows"
+              :key="row"
+              :class="{ warn: worse }"
+            >
+              <th scope="row" class="truncate" :title="name">{{ name }}</th>
+              <td v-for="(cell, place) in cells" :key="place" class="number" :class="{ muted: place === 2 }">
+                {{ cell }}
+              </td>
+            </tr>
+          </ShortTable>
+        </div>
+        <p class="small muted">On {{ shown.rows }}. {{ table.caption }}</p>
+      </div>
+    </RequestFrame>
+  </section>
+</template>
+
+<style scoped>
+.by {
+  margin-left: 12px;
+}
+.by :deep(select),
+th {
+  max-width: 220px;
+}
+</style>

@@ -1,0 +1,75 @@
+<script setup lang="ts">
+// What acting on a row costs and gains, and how many can be acted on.
+import { refusalOf, type Stakes } from '#core/settings/settings'
+import LabelledField from '../../ui/LabelledField.vue'
+import NumberBox from '../../ui/NumberBox.vue'
+import { useFit } from '../state/use-fit'
+
+defineProps<{ stakes: Stakes; positive: string; tableRows: string }>()
+const fit = useFit()
+
+const percentRefusal = (percent: number): string | null =>
+  refusalOf('successRate', percent / 100) && 'Give a percentage: greater than 0, and at most 100.'
+</script>
+
+<template>
+  <div class="stakes" role="group" aria-label="Stakes">
+    <LabelledField label="An action costs" title="For every row acted on, such as the cost of one call">
+      <NumberBox
+        placeholder="0"
+        :check="(typed) => refusalOf('actionCost', typed)"
+        :model-value="stakes.actionCost || null"
+        @update:model-value="fit.setStakes({ actionCost: $event ?? 0 })"
+      />
+    </LabelledField>
+    <LabelledField label="A success is worth" title="Such as a customer who is kept">
+      <NumberBox
+        placeholder="not known"
+        :check="(typed) => refusalOf('benefit', typed)"
+        :model-value="stakes.benefit"
+        @update:model-value="fit.setStakes({ benefit: $event })"
+      />
+    </LabelledField>
+    <LabelledField
+      label="Success rate, %"
+      :title="`Of the rows acted on that are “${positive}”, the share with which the action succeeds`"
+    >
+      <NumberBox
+        placeholder="100"
+        :check="percentRefusal"
+        :model-value="stakes.successRate < 1 ? 100 * stakes.successRate : null"
+        @update:model-value="fit.setStakes({ successRate: Number((($event ?? 100) / 100).toPrecision(12)) })"
+      />
+    </LabelledField>
+    <LabelledField
+      label="Most rows to act on"
+      title="The capacity, such as the calls that can be made in a month"
+    >
+      <NumberBox
+        placeholder="no limit"
+        :check="(typed) => refusalOf('capacity', typed)"
+        :model-value="stakes.capacity"
+        @update:model-value="fit.setStakes({ capacity: $event })"
+      />
+    </LabelledField>
+    <LabelledField label="Rows to choose from" title="The size of the file that will be ranked">
+      <NumberBox
+        :placeholder="tableRows"
+        :check="(typed) => refusalOf('population', typed)"
+        :model-value="stakes.population"
+        @update:model-value="fit.setStakes({ population: $event })"
+      />
+    </LabelledField>
+  </div>
+</template>
+
+<style scoped>
+.stakes {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 8px 12px;
+}
+.stakes :deep(.number-box) {
+  width: 118px;
+}
+</style>

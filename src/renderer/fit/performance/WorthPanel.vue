@@ -1,0 +1,193 @@
+<script setup lang="ts">
+// How many rows to act on, from the top of the ranking, and what that gains.
+import { computed, shallowRef, watch } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import type { Worth } from '#core/evaluate/worth'
+import { counted, formatCount } from '#core/phrases'
+import type { Stakes } from '#core/settings/settings'
+import { formatNumber } from '#presentation/numbers'
+import {
+  decileTable,
+  describePlan,
+  describeRange,
+  describeWorthBasis,
+  measureOf,
+  measureTitle,
+  planRemarks,
+  worthTiles,
+  worthWarnings
+} from '#presentation/worth'
+import { useQuery } from '../../bridge/use-request'
+import LineChart, { type Line } from '../../charts/LineChart.vue'
+import { useDataset } from '../../state/dataset'
+import FailureNotice from '../../ui/FailureNotice.vue'
+import NoticeBox from '../../ui/NoticeBox.vue'
+import ProgressLine from '../../ui/ProgressLine.vue'
+import RequestFrame from '../../ui/RequestFrame.vue'
+import ShortTable from '../../ui/ShortTable.vue'
+import StatTile from '../../ui/StatTile.vue'
+import { classNames } from '../state/classes'
+import { useFit } from '../state/use-fit'
+import { modelLook } from './model-lines'
+import StakesForm from './StakesForm.vue'
+import { useScores } from './use-scores'
+
+const props = defineProps<{ model: ModelSummary }>()
+const [fit, dataset] = [useFit(), useDataset()]
+const { validated, requests } = useScores()
+const folds = requests.crossValidation
+
+/** The last answer, with the model and the stakes that it is of, stays while the next is on its way. */
+const shown = shallowRef<{ modelId: number; stakes: Stakes; worth: Worth | null } | null>(null)
+const query = useQuery(
+  'scores.worth',
+  () => (validated.value ? { modelId: validated.value.id } : undefined),
+  {
+    onResult: (worth, { modelId }) => (shown.value = { modelId, stakes: props.model.settings, worth })
+  }
+)
+const positive = computed(() => classNames(props.model)[1])
+watch([positive, () => props.model.fittedTarget.name], () => (shown.value = null))
+
+const worth = computed(() => shown.value?.worth)
+const plan = computed(() => worth.value?.plan)
+const current = computed(() => shown.value?.modelId === props.model.id && !fit.outdated)
+const deciles = computed(() => worth.value && decileTable(worth.value, positive.value))
+
+const thresholdWords = computed(() => {
+  const { threshold = null, heldOut } = plan.value ?? {}
+  if (threshold === null) return null
+  const rule = `${props.model.hasProbabilities ? 'from a probability of' : 'above a score of'} ${formatNumber(threshold)}`
+  const taken = heldOut?.rowsAtThreshold ?? null
+  return `“${positive.value}” ${rule}.${taken === null ? '' : ` By the held-out rows, that takes about ${counted(taken, 'row')}.`}`
+})
+
+const lines = computed((): Line[] => {
+  const curve = worth.value?.curve ?? []
+  const points = curve.map((action) => ({
+    x: action.rows,
+    y: measureOf(action).value,
+    interval: measureOf(action).interval,
+    note: `95%: ${describeRange(action)}`,
+    radius: action.rows === plan.value?.rows ? 5 : 0
+  }))
+  const heights = points.flatMap(({ interval }) => interval)
+  const { capacity = null } = shown.value?.stakes ?? {}
+  const limit =
+    capacity !== null && capacity < (worth.value?.population ?? 0)
+      ? [Math.min(...heights), Math.max(...heights)].map((y) => ({ x: capacity, y }))
+      : null
+  return [
+    { ...modelLook(0), label: 'from the top of the ranking', marker: 'circle', points },
+    {
+      label: 'at random',
+      points: curve.map((action) => ({ x: action.rows, y: measureOf(action).atRandom }))
+    },
+    ...(limit ? [{ ...modelLook(1), dash: [2, 2], label: 'capacity', points: limit }] : [])
+  ]
+})
+</script>
+
+<template>
+  <div class="stack">
+    <h3>What is it worth to act on the rows likeliest to be “{{ positive }}”?</h3>
+    <StakesForm
+      :stakes="fit.settings ?? model.settings"
+      :positive="positive"
+      :table-rows="formatCount(dataset.rowCount)"
+    />
+    <NoticeBox
+      v-if="model.settings.folds === 0"
+      class="small"
+      tone="info"
+      message="The gain is reckoned from cross-validated scores, so that the held-out rows are left to check it."
+      :remedies="[{ label: 'Use 5 folds', change: { folds: 5 } }]"
+      @remedy="fit.apply"
+    />
+    <FailureNotice v-else-if="folds.failure" :failure="folds.failure" @retry="folds.retry" />
+    <NoticeBox v-else-if="folds.cancelled" tone="info" message="Cross-validation was cancelled.">
+      <button class="button small" @click="folds.retry()">Start again</button>
+    </NoticeBox>
+    <template v-else>
+      <ProgressLine v-if="folds.slow && !shown" :request="folds" />
+      <RequestFrame :request="query">
+        <p v-if="!shown" class="small muted">The gain appears once cross-validation is done.</p>
+        <p v-else-if="!worth || !deciles" class="small muted">The folds tested no rows of one class.</p>
+        <div v-else class="stack" :class="{ stale: !current }" :aria-busy="!current">
+          <section v-if="plan" class="stack gap-8" aria-label="The plan">
+            <p class="breaks" role="status">
+              <strong>{{ describePlan(plan, worth, positive) }}</strong>
+              {{ planRemarks(plan, worth, shown.stakes).join(' ') }}
+            </p>
+            <div v-if="plan.rows > 0" class="row wrap stat-tiles top">
+              <StatTile v-for="tile in worthTiles(plan, positive)" :key="tile.label" v-bind="tile" />
+            </div>
+            <NoticeBox
+              v-for="{ code, message } in worthWarnings(plan, worth, shown.stakes)"
+              :key="code"
+              class="small"
+              :message="message"
+            />
+            <div v-if="thresholdWords" class="row wrap">
+              <button
+                class="button"
+                :disabled="!current || model.threshold === plan.threshold"
+                @click="fit.setThreshold(plan.threshold)"
+              >
+                {{ model.threshold === plan.threshold ? 'The threshold is set' : 'Set the threshold' }}
+              </button>
+              <span class="small muted">{{ thresholdWords }}</span>
+            </div>
+          </section>
+          <p v-else class="small muted">
+            Give the worth of a success, or the most rows that you can act on, to see how many to take.
+          </p>
+          <div class="evidence auto-columns">
+            <LineChart
+              title="Gain by the number of rows acted on"
+              untitled
+              :caption="`${describeWorthBasis(worth)}. The band is the 95% interval`"
+              :x="{
+                title: `Rows acted on, of ${formatCount(worth.population)}`,
+                min: 0,
+                max: worth.population,
+                whole: true
+              }"
+              :y="{ title: measureTitle(worth.curve[0], positive) }"
+              :lines="lines"
+            />
+            <ShortTable
+              aria-label="Gains and lift by decile"
+              :headings="deciles.headings"
+              :hints="{
+                Decile: 'A tenth of the rows, from the highest score down',
+                Lift: 'How many times as common the class is here as among all rows',
+                'Found so far': 'The share of the class that lies in this decile or above it'
+              }"
+            >
+              <tr v-for="[name, ...cells] in deciles.rows" :key="name">
+                <th scope="row">{{ name }}</th>
+                <td
+                  v-for="(cell, place) in cells"
+                  :key="place"
+                  class="number"
+                  :class="{ muted: place === 1 }"
+                >
+                  {{ cell }}
+                </td>
+              </tr>
+            </ShortTable>
+          </div>
+        </div>
+      </RequestFrame>
+    </template>
+  </div>
+</template>
+
+<style scoped>
+.evidence {
+  gap: 14px 28px;
+  align-items: start;
+  --column: 380px;
+}
+</style>
