@@ -124,5 +124,5 @@ test('a lasso leads to the support vectors’ records, and a click to a row’s 
   for (const [at, value] of ['6', '3'].entries()) await boxes.nth(at).fill(value)
   await page.keyboard.press('Enter')
   await expect(score).toContainText(/−(3\.00|2\.99)/)
-  await expect(page.getByRole('table', { name: 'By feature' }).getByRole('row')).toHaveCount(4)
+  await expect(page.getByRole('table', { name: 'By column' }).getByRole('row')).toHaveCount(4)
 })

@@ -3,6 +3,7 @@ import { usage } from '#core/errors'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { counted, formatCount } from '#core/phrases'
 import { isFinished, type Model } from '#core/pipeline/model'
+import { MOST_REASONS } from '#core/predict/listing'
 import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
 import type { ScoringSummary, TargetEvaluation } from '#core/predict/summary'
 import { type OutputFormat, outputFormats } from '#core/table/output-formats'
@@ -11,6 +12,7 @@ import { classesOf } from '#core/view/decision'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { fileSource } from '#files/read/bytes/source'
 import { encodeRowsAs, writeRows } from '#files/write/write-rows'
+import { badValue, readNumber } from '#operations/flag-values'
 import { checkColumns, openInput, wantedNames } from '#operations/predict/input'
 import { outputRows } from '#operations/predict/output'
 import { Scoring } from '#operations/predict/scoring'
@@ -28,6 +30,7 @@ interface PredictFlags {
   out?: string
   format?: OutputFormat
   map?: string[]
+  reasons?: number
 }
 
 export function addPredict(program: Command): void {
@@ -41,11 +44,24 @@ export function addPredict(program: Command): void {
       new Option('--format <format>', 'by default csv, or xlsx if --out ends in .xlsx').choices(outputFormats)
     )
     .option(
+      '--reasons <count>',
+      'add the columns that most push each row towards its prediction',
+      readReasons
+    )
+    .option(
       '--map <name=column>',
       'read the model’s column from another; with no column, as gaps (repeatable)',
       (pair, pairs: string[] = []) => [...pairs, pair]
     )
   addReadFlags(command).action(predict)
+}
+
+function readReasons(text: string): number {
+  const expected = `a whole number from 1 to ${MOST_REASONS}`
+  const count = readNumber('--reasons', text, expected)
+  if (!Number.isInteger(count) || count < 1 || count > MOST_REASONS)
+    throw badValue('--reasons', text, expected)
+  return count
 }
 
 /** A name may itself hold "=", so the model's names decide where a pair parts. */
@@ -103,8 +119,8 @@ async function predict(modelPath: string, file: string, flags: PredictFlags): Pr
   if (!isFinished(model.svm))
     tell('Warning: this model’s fit is unfinished, so its predictions may differ from the optimum’s.')
 
-  const scoring = new Scoring(model, input)
-  const rows = outputRows(scoring, scoring.batches(work), format === 'csv')
+  const scoring = new Scoring(model, input, null, flags.reasons)
+  const rows = outputRows(scoring, scoring.batches(work), format === 'csv', work)
   await (out === undefined
     ? streamOutput(encodeRowsAs(format, rows))
     : writeRows(out, format, rows, { inputs: [file, modelPath] }))

@@ -4,7 +4,8 @@ import type { Model } from '#core/pipeline/model'
 import type { Table } from '#core/table/table'
 import { findsOutliers } from '#core/tasks/by-task'
 import type { Work } from '#core/work'
-import { describeFlagged, describeJudgement, describeReason, describeReasons } from '#presentation/outliers'
+import { describeFlagged, describeJudgement } from '#presentation/outliers'
+import { describeReason, describeReasons } from '#presentation/reasons'
 import type { Line } from './model-output'
 
 const MOST_ROWS_SHOWN = 10

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { testSets } from '#core/evaluate/evaluation'
 import type { FeatureValue } from '#core/features/preparation'
-import { type ListedColumn, predictionViewSchema } from '#core/predict/listing'
+import { type ListedColumn, MOST_REASONS, predictionViewSchema } from '#core/predict/listing'
 import { columnMappingSchema, type Pairing } from '#core/predict/match-columns'
 import type { ScoringSummary } from '#core/predict/summary'
 import { readOptionsSchema, renamesSchema } from '#core/table/read-options'
@@ -32,7 +32,8 @@ const scored = z.object({
     modelId: id,
     rows: rowsToScore,
     mapping: columnMappingSchema,
-    remembered: renamesSchema.optional()
+    remembered: renamesSchema.optional(),
+    reasons: count.max(MOST_REASONS).optional()
   })
 })
 const listed = scored.extend({ view: predictionViewSchema })

@@ -10,7 +10,7 @@ import { defaultSettings } from '#core/settings/settings'
 import { allRows, type Table } from '#core/table/table'
 import type { ClassPredictions } from '#core/tasks/predictions'
 import { unattended } from '#core/work'
-import { describeReasons } from '#presentation/outliers'
+import { describeReasons } from '#presentation/reasons'
 import { completeSettings, startingSettings } from './complete-settings'
 import { composeReport } from './export/report'
 

@@ -129,11 +129,9 @@ describe.each(['linear', 'rbf'] as const)('a %s model of messages', async (kerne
     expect(sides[2].map(({ word }) => word)).toContain('driver')
     const why = explain(model, ['chat', 'The invoice is here'])
     expect(why.prediction).toBe('billing')
-    expect(why.words[0].word).toBe('invoice')
+    expect(why.shares.reasons[0].words![0].word).toBe('invoice')
     const terms = why.contributions.reduce((sum, { term }) => sum + term, why.remainder.sum + why.bias)
     expect(terms).toBeCloseTo(why.score, 4)
-    if (kernel === 'linear')
-      expect(why.featureTerms!.reduce((sum, { term }) => sum + term, why.bias)).toBeCloseTo(why.score, 9)
   })
 
   test('scores a typed text from its file, and is refused by SQL and ONNX with the reason', async () => {

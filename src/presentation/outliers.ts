@@ -1,32 +1,7 @@
-import type { Reason } from '#core/explain/unusual'
 import { counted, formatCount } from '#core/phrases'
-import { formatDate } from '#core/table/table'
 import { findsOutliers } from '#core/tasks/by-task'
 import type { FittedOutliers, FittedTarget, KnownCases } from '#core/tasks/fitted-target'
 import { formatNumber, formatPercent } from './numbers'
-
-const wayWords: Record<Reason['way'], string> = {
-  high: 'high',
-  low: 'low',
-  rare: 'rare',
-  odd: 'odd beside the rest'
-}
-
-/** "debt = 2.2 (high)". */
-export function describeReason({ feature, value, way }: Reason): string {
-  if (feature.type === 'text') return `${feature.name} (rare words)`
-  if (value === null) return `${feature.name} is a gap`
-  const written =
-    typeof value === 'string'
-      ? value
-      : feature.type === 'date'
-        ? formatDate(value, !!feature.hasTime)
-        : formatNumber(value, 6)
-  return `${feature.name} = ${written} (${wayWords[way]})`
-}
-
-export const describeReasons = (reasons: Reason[]): string =>
-  reasons.map(describeReason).join('; ') || 'no one column'
 
 /** "Flags 62 of the 1,200 rows as unusual (5.2%)". */
 export function describeFlagged({ flagged }: FittedOutliers, rows: number): string {

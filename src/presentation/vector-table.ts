@@ -24,7 +24,7 @@ import { tubeOf } from '#core/view/plane-shapes'
 import type { Fitted } from '#core/view/scored-sample'
 import type { Work } from '#core/work'
 import { kktCaseNames } from '#presentation/model'
-import { describeReasons } from './outliers'
+import { describeReasons } from './reasons'
 
 export const vectorQuerySchema = z.object({
   kktCase: z.enum(kktCases).nullable(),

@@ -78,7 +78,7 @@ export function cachedRows(
 ): Promise<Cached> {
   const load = async (): Promise<Cached> => {
     const { model, input, heldOut } = opened ?? (await openRows(context, scoring))
-    const cached = await CachedRows.of(new Scoring(model, input, heldOut), context.work)
+    const cached = await CachedRows.of(new Scoring(model, input, heldOut, scoring.reasons), context.work)
     return { cached, columns: listedColumns(cached) }
   }
   return context.cache.get(cacheKey.result(resultKey), load, ({ cached }) => cached.bytes)

@@ -24,8 +24,9 @@ describe.each(['sex', 'species', 'body_mass_g'])('an explanation of %s', (target
       const predictions = await predictRows(model, table, Int32Array.of(row), unattended)
       const unit = isRegression(model.fittedTarget) ? model.fittedTarget.scale : 1
       expect((total(why.contributions) + why.remainder.sum + why.bias - why.score) / unit).toBeCloseTo(0, 3)
-      expect(why.featureTerms === null).toBe(kernel !== 'linear')
-      if (why.featureTerms) expect(total(why.featureTerms) + why.bias).toBeCloseTo(why.score, 8)
+      const { typical, reasons, others, score } = why.shares
+      expect(reasons.reduce((sum, { part }) => sum + part, typical + others.sum)).toBeCloseTo(score, 8)
+      if (target !== 'species') expect(score).toBe(why.score)
       if (isRegression(predictions))
         expect([why.score, why.prediction]).toEqual([predictions.values[0], predictions.values[0]])
       else {

@@ -1,13 +1,13 @@
-// Why a record gets its score: f(x) = Σ λᵢ yᵢ k(xᵢ, x) + θ₀, term by term.
+// Why a record gets its score: by its columns, and by the terms of f(x) = Σ λᵢ yᵢ k(xᵢ, x) + θ₀.
 import { MarginError } from '../errors'
 import { encodeRecords } from '../features/encode'
-import { decodedCell, type FeatureValue, featureWidth } from '../features/preparation'
-import { termCount, textsAmong } from '../features/text-feature'
+import type { Scaled } from '../features/feature-kind'
+import { decodedCell, type FeatureValue } from '../features/preparation'
 import { distancesFrom, matrixRow, wholeRow } from '../numeric/matrix'
+import { sumOf } from '../numeric/statistics'
 import { counted } from '../phrases'
 import { type Model, tableRowOfVector } from '../pipeline/model'
 import { similaritiesTo } from '../svm/kernel'
-import { dot, machineWeights } from '../svm/linear'
 import { decide } from '../svm/simd/decide'
 import type { Machine } from '../svm/svm'
 import { type Cell, cellAt, columnNamed, type Table } from '../table/table'
@@ -17,8 +17,7 @@ import { interpret } from '../tasks/tasks'
 import { classesOf, cutScore, machineOf, pairNamed } from '../view/decision'
 import type { HeldFeature } from '../view/picture'
 import { heldFeature } from '../view/slice'
-import { type Reason, reasonFinder } from './unusual'
-import { type WeightedWord, wordEffects } from './words'
+import { type Breakdown, contrastOf, explainerOf, type Reason } from './reasons'
 
 export interface Contribution {
   /** In the table that the model was fitted on. */
@@ -34,6 +33,17 @@ export interface Contribution {
   cells: Cell[]
 }
 
+/** The typical row's score, the reasons' parts and the others' add up to the score. */
+export interface Shares {
+  typical: number
+  /** The largest either way, in that order. */
+  reasons: Reason[]
+  others: { features: number; sum: number }
+  score: number
+  /** The classes that a lower and a higher score favour, null being all the others. Null for regression. */
+  sides: [string | null, string] | null
+}
+
 /** For regression, the coefficients, terms and score are in the target's units, so that they add up to the prediction. */
 export interface Explanation {
   task: TaskName
@@ -45,7 +55,7 @@ export interface Explanation {
   prediction: string | number
   /** Of the predicted class. */
   probability: number | null
-  /** The classes that a negative and a positive score stand for. Null for regression. */
+  /** The classes that a negative and a positive score of the explained machine stand for. Null for regression. */
   sides: [string, string] | null
   /** All the classes. */
   classes: string[]
@@ -56,22 +66,18 @@ export interface Explanation {
   remainder: { vectors: number; sum: number }
   bias: number
   score: number
-  /** A linear model's θⱼ xⱼ for each feature, the largest first. With the bias they add up to the score too. */
-  featureTerms: { name: string; term: number }[] | null
-  /** What each word of its texts adds to the score, by leaving it out. They do not add up. */
-  words: WeightedWord[]
-  /** For a row that is unusual, the columns that make it so. */
-  reasons: Reason[]
+  shares: Shares
 }
 
 export interface ExplainOptions {
   /** The model's own table, for its vectors' cells as they were read. Without it they are decoded from the model. */
   table?: Table
-  /** Among many classes, whose machine to explain. By default the predicted class and its closest rival. */
+  /** Among many classes, whose machine to explain. By default the predicted class and its closest rival, and for its reasons all rivals. */
   pair?: [string, string] | null
 }
 
 const LISTED_EACH_WAY = 5
+const LISTED_REASONS = 10
 
 function closestMachine(classCount: number, label: number, scores: Float64Array): number {
   const rivals = Array.from({ length: classCount }, (_, rival) => rival).filter((rival) => rival !== label)
@@ -117,24 +123,23 @@ function termsOf(
   return { contributions, remainder: { vectors: terms.length - contributions.length, sum } }
 }
 
-function featureTermsOf(
-  { preparation }: Model,
-  weights: Float64Array,
-  x: Float64Array,
-  scale: number
-): Explanation['featureTerms'] {
-  const firstTerms = new Map(textsAmong(preparation.features).map(({ feature, first }) => [feature, first]))
-  return preparation.features
-    .map((feature) => {
-      const from =
-        feature.type === 'text' ? preparation.columns + (firstTerms.get(feature) ?? 0) : feature.start
-      const before = from + (feature.type === 'text' ? termCount(feature) : featureWidth(feature))
-      return {
-        name: feature.name,
-        term: scale * dot(weights.subarray(from, before), x.subarray(from, before))
-      }
-    })
-    .sort((a, b) => Math.abs(b.term) - Math.abs(a.term))
+/** In the units of the score that is shown. */
+function sharesOf(
+  { typical, score, parts, reason }: Breakdown,
+  { shift, scale }: Scaled
+): Omit<Shares, 'sides'> {
+  const order = [...parts.keys()].sort((a, b) => Math.abs(parts[b]) - Math.abs(parts[a]))
+  const [listed, rest] = [order.slice(0, LISTED_REASONS), order.slice(LISTED_REASONS)]
+  return {
+    typical: shift + scale * typical,
+    reasons: listed.map(reason).map(({ part, words, ...about }) => ({
+      ...about,
+      part: scale * part,
+      words: words?.map(({ word, weight }) => ({ word, weight: scale * weight }))
+    })),
+    others: { features: rest.length, sum: scale * sumOf(rest.map((at) => parts[at])) },
+    score: shift + scale * score
+  }
 }
 
 /** A training row is judged as the ranked list judges it: without its own support. */
@@ -184,6 +189,10 @@ export function explain(
       : 0
   const machine = svm.machines[index]
   const { shift, scale } = isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
+  const [negative, positive] = machine.pair ?? [0, 1]
+  const sides: Explanation['sides'] = classes.length > 0 ? [classes[negative], classes[positive]] : null
+  const contrast = pair ? contrastOf(classes.length, pair[1], pair[0]) : contrastOf(classes.length, label)
+  const breakdown = explainerOf(fitted).breakdown(matrix, 0, scores, contrast, (at) => record[at])
   return {
     target: fittedTarget.name,
     summed: loggedName(fittedTarget),
@@ -191,19 +200,15 @@ export function explain(
     prediction: hasClasses(predictions) ? classes[label] : predictions.values[0],
     probability: (hasClasses(predictions) ? predictions.probabilities?.[label] : null) ?? null,
     task: model.fittedTarget.task,
-    sides: machine.pair
-      ? [classes[machine.pair[0]], classes[machine.pair[1]]]
-      : classes.length > 0
-        ? [classes[0], classes[1]]
-        : null,
-    reasons: findsOutliers(fittedTarget) && label === 1 ? reasonFinder(model)(record, x) : [],
+    sides,
     classes,
     cut: classes.length === 2 ? cutScore(model) : 0,
     ...termsOf(model, machine, x, scale, table),
     bias: shift + scale * machine.bias,
     score: shift + scale * scores[index],
-    featureTerms:
-      svm.kernel.kind === 'linear' ? featureTermsOf(model, machineWeights(svm, machine), x, scale) : null,
-    words: wordEffects(model, machine, record).map(({ word, weight }) => ({ word, weight: scale * weight }))
+    shares: {
+      ...sharesOf(breakdown, { shift, scale }),
+      sides: classes.length > 2 && !pair ? [null, classes[label]] : sides
+    }
   }
 }

@@ -1,12 +1,10 @@
 // What a model makes of the words of its texts.
-import { encodeRecords } from '../features/encode'
-import type { FeatureValue } from '../features/preparation'
-import { termNames, textsAmong } from '../features/text-feature'
+import type { Feature } from '../features/preparation'
+import { runsIn } from '../features/terms'
+import { termNames, type TextFeature, textsAmong } from '../features/text-feature'
 import { wordsIn } from '../features/words'
 import { addSparseRow } from '../numeric/sparse'
 import type { Predictor } from '../pipeline/model'
-import { decide } from '../svm/simd/decide'
-import type { Machine } from '../svm/svm'
 import { findsOutliers, hasClasses } from '../tasks/by-task'
 
 export interface WeightedWord {
@@ -19,9 +17,6 @@ export interface TellingWords {
   /** For each class in turn; or, with one machine, for a negative score and for a positive one. The heaviest first. */
   sides: WeightedWord[][]
 }
-
-/** A longer text is judged by its first so many distinct words. */
-const MOST_WORDS_LEFT_OUT = 400
 
 /**
  * Ranks terms by Σ λᵢ yᵢ xᵢ, which for a linear kernel is their weight θ, averaged over a class's machines.
@@ -68,26 +63,32 @@ function heaviest(names: string[], weights: Float64Array, most: number): Weighte
 }
 
 /**
- * For each word of a record's texts, how much lower a machine's score would be without it, the largest change first.
- * That counts its pairs and its runs of letters too, with any kernel.
+ * Shares the parts of a row's terms, which are in these sparse columns, among the words of one of its texts: a pair's
+ * between its two, and a run of letters' among those that have it. The largest come first.
  */
-export function wordEffects(
-  { svm, preparation }: Predictor,
-  machine: Machine,
-  record: FeatureValue[]
+export function wordParts(
+  features: Feature[],
+  feature: TextFeature,
+  text: string,
+  columns: Int32Array,
+  parts: Float64Array
 ): WeightedWord[] {
-  const variants = preparation.features.flatMap(({ type }, at) => {
-    const words = type === 'text' ? wordsIn(String(record[at] ?? '')) : []
-    return [...new Set(words)].slice(0, MOST_WORDS_LEFT_OUT).map((word) => ({
-      word,
-      record: record.with(at, words.filter((other) => other !== word).join(' '))
-    }))
+  const first = textsAmong(features).find((own) => own.feature === feature)?.first ?? 0
+  const words = new Map(wordsIn(text).map((word) => [word, 0]))
+  const havingRun = new Map<string, string[]>()
+  if (feature.vocabularies.some(({ kind }) => kind === 'letters'))
+    for (const word of words.keys())
+      for (const run of runsIn(word)) havingRun.set(run, [...(havingRun.get(run) ?? []), word])
+  parts.forEach((part, at) => {
+    let place = columns[at] - first
+    for (const { kind, terms } of feature.vocabularies) {
+      const term = place >= 0 && place < terms.length ? terms[place] : null
+      const owners = term === null ? [] : kind === 'letters' ? (havingRun.get(term) ?? []) : term.split(' ')
+      for (const word of owners) words.set(word, (words.get(word) ?? 0) + part / owners.length)
+      place -= terms.length
+    }
   })
-  if (variants.length === 0) return []
-  const rows = encodeRecords(preparation, [record, ...variants.map((variant) => variant.record)])
-  const scores = decide({ ...svm, machines: [machine] }, rows)
-  return variants
-    .map(({ word }, at) => ({ word, weight: scores[0] - scores[at + 1] }))
+  return Array.from(words, ([word, weight]) => ({ word, weight }))
     .filter(({ weight }) => weight !== 0)
     .sort((a, b) => Math.abs(b.weight) - Math.abs(a.weight))
 }

@@ -76,11 +76,15 @@ export function columnFrom({ name, type }: SourceColumn, cells: FeatureValue[]):
   return { name, type, codes, levels }
 }
 
-/** Prepares records that list their values in the order of the features' columns. */
-export function encodeRecords(preparation: Preparation, records: FeatureValue[][]): Matrix {
+/** Records list their values in the order of the features' columns. */
+export function recordTable(preparation: Preparation, records: FeatureValue[][]): Table {
   const cellsAt = (index: number): FeatureValue[] => records.map((record) => record[index])
   const columns = featureColumns(preparation).map((source, index) => columnFrom(source, cellsAt(index)))
-  return encodeRows(preparation, { rowCount: records.length, columns }, allRows(records.length))
+  return { rowCount: records.length, columns }
+}
+
+export function encodeRecords(preparation: Preparation, records: FeatureValue[][]): Matrix {
+  return encodeRows(preparation, recordTable(preparation, records), allRows(records.length))
 }
 
 /** Prepares a point on a feature's axis, a value or a level's offset, into zeros from `at` on. */

@@ -99,7 +99,7 @@ function termsByKind({ levels }: LevelColumn): Record<TermKind, ColumnTerms> {
   }
 }
 
-function runsIn(word: string): string[] {
+export function runsIn(word: string): string[] {
   const letters = [' ', ...word, ' ']
   const runs: string[] = []
   for (let length = SHORTEST_RUN; length <= LONGEST_RUN; length++)

@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { noteCodes } from './notes'
 
+export const MOST_REASONS = 20
+
 /** Which of the scored rows the window lists, and in what order. */
 export const predictionViewSchema = z.object({
   sort: z.object({ column: z.number().int().nonnegative(), descending: z.boolean() }).nullable(),

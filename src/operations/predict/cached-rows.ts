@@ -1,5 +1,6 @@
+import { recordTable } from '#core/features/encode'
 import type { FeatureValue } from '#core/features/preparation'
-import { cellAt } from '#core/table/table'
+import { cellAt, type Table } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
 import { joinPredictions, type Predictions, takePredictions } from '#core/tasks/predictions'
 import type { Work } from '#core/work'
@@ -86,6 +87,12 @@ export class CachedRows {
     return table.columns.map((column) => cellAt(column, row))
   }
 
+  /** The features' columns, for these rows. */
+  features(positions: Int32Array): Table {
+    const records = Array.from(positions, (position) => this.record(position))
+    return recordTable(this.scoring.model.preparation, records)
+  }
+
   async *batches(order: Int32Array, work: Work): AsyncGenerator<OutputBatch> {
     const size = Math.ceil(CELLS_IN_A_BATCH / this.width)
     for (let first = 0; first < order.length; first += size) {
@@ -98,6 +105,7 @@ export class CachedRows {
         rows: Array.from(positions, (position) =>
           Array.from({ length: this.width }, (_, column) => this.text(position, column))
         ),
+        table: this.features(positions),
         predictions: takePredictions(this.predictions, positions),
         notes: { texts: Array.from(positions, (position) => this.note(position).text) }
       }

@@ -50,7 +50,7 @@ export function listedColumns(cached: CachedRows): CellColumn[] {
       cell: (position) => cellsOf(position)[index]
     })
   )
-  const [noteName, splitName] = names.slice(measures.length + 1)
+  const [noteName, splitName] = names.slice(measures.length + 1 + scoring.reasonCount)
   const note: CellColumn = {
     label: noteName,
     numeric: false,

@@ -7,6 +7,8 @@ import type { Cell } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
 import type { Predictions } from '#core/tasks/predictions'
 import { outputsOf } from '#core/tasks/tasks'
+import { unattended } from '#core/work'
+import { reasonCells, reasonNames } from './reason-cells'
 import type { ScoredBatch, Scoring } from './scoring'
 
 /** More would be rounding noise. */
@@ -15,13 +17,16 @@ const DIGITS = 10
 const SPREADSHEET_DIGITS = 15
 
 /** What the output needs of a batch. */
-export type OutputBatch = Pick<ScoredBatch, 'rows' | 'lines' | 'positions' | 'predictions'> & {
+export type OutputBatch = Pick<ScoredBatch, 'rows' | 'lines' | 'positions' | 'table' | 'predictions'> & {
   notes: { texts: string[] }
 }
 
-export function addedHeader({ input, heldOut, model }: Scoring, predictions: Predictions): string[] {
+export function addedHeader(scoring: Scoring, predictions: Predictions): string[] {
+  const { input, heldOut, model } = scoring
   const names = outputsOf(predictions, model.settings).map(({ name }) => name)
-  return [...names, 'note', ...(heldOut ? ['split', 'row'] : [])].map(nameGiver(input.records.names))
+  return [...names, ...reasonNames(scoring), 'note', ...(heldOut ? ['split', 'row'] : [])].map(
+    nameGiver(input.records.names)
+  )
 }
 
 /** A row's prediction, score and probabilities. Classes that were numbers in training are numbers again. */
@@ -77,7 +82,8 @@ async function withNumbers(batch: Batch, parsers: Map<number, ValueParser>): Pro
 export async function* outputRows(
   scoring: Scoring,
   batches: AsyncIterable<OutputBatch>,
-  asTyped: boolean
+  asTyped: boolean,
+  work = unattended
 ): AsyncGenerator<Cell[][]> {
   const { input, heldOut } = scoring
   let parsers: Map<number, ValueParser> | undefined
@@ -88,7 +94,10 @@ export async function* outputRows(
       ? batch.rows
       : await withNumbers(batch, (parsers ??= numberParsers(scoring, batch)))
     const predicted = predictionCells(scoring, predictions)
-    const rows = cells.map((row, index) => row.concat(predicted(index), notes.texts[index]))
+    const reasons = scoring.reasonCount > 0 ? await reasonCells(scoring, batch, work) : []
+    const rows = cells.map((row, index) =>
+      row.concat(predicted(index), reasons[index] ?? [], notes.texts[index])
+    )
     if (heldOut)
       positions.forEach((position, index) =>
         rows[index].push(heldOut.splits[position], heldOut.rows[position] + 1)

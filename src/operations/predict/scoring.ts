@@ -66,7 +66,9 @@ export class Scoring {
   constructor(
     readonly model: Model,
     readonly input: Input,
-    readonly heldOut: HeldOutRows | null = null
+    readonly heldOut: HeldOutRows | null = null,
+    /** How many reasons each row gets, once it is listed or written. */
+    readonly reasonCount = 0
   ) {
     checkColumns(model, input)
     this.sources = sourceColumns(model.preparation)

@@ -3,7 +3,6 @@
 import { computed, shallowRef, watch } from 'vue'
 import type { FeatureValue } from '#core/features/preparation'
 import { findsOutliers } from '#core/tasks/by-task'
-import { describeReasons } from '#presentation/outliers'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { useQuery } from '../bridge/use-request'
 import { stylesByName } from '../charts/class-style'
@@ -94,11 +93,12 @@ const reading = computed(() => {
             @update:model-value="chosenPair = $event"
           />
         </div>
-        <p v-if="why.reasons.length > 0">What makes it so: {{ describeReasons(why.reasons) }}.</p>
-        <WordEffects v-if="why.words.length > 0" :words="why.words" :colours="colours" />
+        <TermSum label="By column" :sum="featureTerms(why)" :colours="colours" />
+        <template v-for="{ feature, words } in why.shares.reasons" :key="feature.name">
+          <WordEffects v-if="words?.length" :words="words" :colours="colours" />
+        </template>
         <TermSum label="By support vector" :sum="vectorTerms(why)" :colours="colours" />
         <p v-if="reading" class="small muted">{{ reading }}</p>
-        <TermSum v-if="why.featureTerms" label="By feature" :sum="featureTerms(why)" :colours="colours" />
       </div>
       <section class="values" aria-label="The record’s values">
         <div class="stack inputs gap-8">

@@ -15,7 +15,7 @@ const written = computed(() => alignedFormat(Math.max(1, largest.value), true))
 <template>
   <table class="table terms" aria-label="By word">
     <caption class="small muted">
-      By word: what would be lost without it
+      By word
     </caption>
     <tbody>
       <tr v-for="({ word, weight }, index) in words.slice(0, LISTED)" :key="index">

@@ -3,6 +3,7 @@ import type { Explanation } from '#core/explain/explain'
 import { counted } from '#core/phrases'
 import { byTask } from '#core/tasks/by-task'
 import { formatNumber } from '#presentation/numbers'
+import { describeReason } from '#presentation/reasons'
 
 export interface Term {
   label: string
@@ -14,8 +15,6 @@ export interface Sum {
   constant: Term
   total: Term
 }
-
-const MOST_FEATURES = 10
 
 const totalOf = (terms: { term: number }[]): number => terms.reduce((sum, { term }) => sum + term, 0)
 
@@ -74,13 +73,14 @@ export function vectorTerms(why: Explanation): Sum {
 }
 
 export function featureTerms(why: Explanation): Sum {
-  const [largest, rest] = [
-    why.featureTerms?.slice(0, MOST_FEATURES) ?? [],
-    why.featureTerms?.slice(MOST_FEATURES) ?? []
-  ]
-  const others =
-    rest.length > 0 ? [{ label: counted(rest.length, 'other feature'), value: totalOf(rest) }] : []
-  return sumOf(why, [...largest.map(({ name, term }) => ({ label: name, value: term })), ...others])
+  const { typical, reasons, others, score } = why.shares
+  const rest =
+    others.features > 0 ? [{ label: counted(others.features, 'other column'), value: others.sum }] : []
+  return {
+    terms: [...reasons.map((reason) => ({ label: describeReason(reason), value: reason.part })), ...rest],
+    constant: { label: 'A typical row', value: typical },
+    total: { label: wordingOf(why).total, value: score }
+  }
 }
 
 /** Writes numbers to the same decimal place, so that they line up, enough for four digits of `size`. */

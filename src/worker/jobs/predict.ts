@@ -108,7 +108,7 @@ export const predictJobs = {
         `These are more than the ${formatCount(MOST_COPIED_CELLS)} cells that Margin copies at once. Filter the rows, or export them.`
       )
     }
-    const rows = outputRows(cached.scoring, cached.batches(positions, context.work), false)
+    const rows = outputRows(cached.scoring, cached.batches(positions, context.work), false, context.work)
     return text(csvText(rows, { separator: '\t', decimalMark, lineEnd: '\n', byteOrderMark: false }))
   },
 
@@ -119,13 +119,13 @@ export const predictJobs = {
     const { rows } = request.scoring
     const inputs = rows.from === 'file' ? [(await context.file(rows.file)).path] : []
     const write = (scoring: Scoring, batches: AsyncIterable<OutputBatch>): ReturnType<typeof writeRows> =>
-      writeRows(path, format, outputRows(scoring, batches, format === 'csv'), { inputs })
+      writeRows(path, format, outputRows(scoring, batches, format === 'csv', context.work), { inputs })
     if (view) {
       const { cached, positions } = await listedRows(context, { ...request, view })
       return write(cached.scoring, cached.batches(positions, context.work))
     }
     const { model, input, heldOut } = await openRows(context, request.scoring)
-    const scoring = new Scoring(model, input, heldOut)
+    const scoring = new Scoring(model, input, heldOut, request.scoring.reasons)
     return write(scoring, scoring.batches(context.work))
   },
 

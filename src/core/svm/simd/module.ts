@@ -6,8 +6,10 @@ export type Address = number
 /** The vector code's routines. assembly/index.ts names the file that defines and describes each. */
 export type Routines = Record<
   | 'abandonPiece'
+  | 'addColumns'
   | 'addGram'
   | 'addRows'
+  | 'addSlopes'
   | 'addToWeights'
   | 'addUp'
   | 'applyQueue'
@@ -17,6 +19,7 @@ export type Routines = Record<
   | 'createAscent'
   | 'createSpace'
   | 'describeSystem'
+  | 'dotColumns'
   | 'drain'
   | 'expandDistances'
   | 'expectWrites'

@@ -26,7 +26,8 @@ import { type Content, markup, type Markup, paragraph, section, table } from './
 import { pictureChart } from './picture-chart'
 import { FULL_WIDTH, HALF_WIDTH } from './plot'
 import { barChart, confusionChart, curveCharts, errorChart } from './score-charts'
-import { describeFlagged, describeJudgement, describeReasons } from '#presentation/outliers'
+import { describeFlagged, describeJudgement } from '#presentation/outliers'
+import { describeReasons } from '#presentation/reasons'
 
 const MOST_BARS = 12
 const MOST_CLASSES_IN_MATRIX = 30

@@ -172,7 +172,7 @@ function sigmoid<T>(space: Space, from: usize, to: usize): void {
 }
 
 @inline
-function finish<T>(space: Space, from: usize, to: usize): void {
+export function finish<T>(space: Space, from: usize, to: usize): void {
   if (space.kind == Kind.Rbf) gaussian<T>(space, from, to)
   else if (space.kind == Kind.Laplace) laplacian<T>(space, from, to)
   else if (space.kind == Kind.Polynomial) polynomial<T>(space, from, to)

@@ -1,0 +1,59 @@
+// The row that others are explained against. It comes from what every model remembers of its training rows.
+import { columnFrom } from '../features/encode'
+import { evaluatorFor } from '../features/expression'
+import { blocksOf, type FeatureValue, type Preparation } from '../features/preparation'
+import type { LevelSource, ValueSource } from '../features/source-column'
+import { quantile } from '../numeric/statistics'
+import { allRows } from '../table/table'
+
+/** By prepared dense column. */
+export interface TypicalRow {
+  means: Float64Array
+  variances: Float64Array
+  /** 1 where nothing lies between the column's values, as with levels. */
+  discrete: Uint8Array
+}
+
+/** Enough to meet every weekday, month and hour about equally often. */
+const DATES = 2000
+const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2
+
+/** Such a column is a yes or a no, and its value is neither high nor low. */
+export const hasTwoValues = ({ deciles }: ValueSource): boolean =>
+  deciles.every((value) => value === deciles[0] || value === deciles[10]) && deciles[10] - deciles[0] === 1
+
+/** Values that stand for the training rows, each with its share. A number's are its nine deciles, which no outlier moves. */
+function standIns(source: ValueSource | LevelSource): { values: FeatureValue[]; shares: number[] } {
+  if (source.type === 'category')
+    return { values: [...source.levels, ...source.pooled.slice(0, 1)], shares: source.shares }
+  const { deciles, gapShare } = source
+  const sorted = Float64Array.from(deciles)
+  const values =
+    source.type === 'date'
+      ? Array.from({ length: DATES }, (_, at) => quantile(sorted, (at * GOLDEN_RATIO) % 1))
+      : deciles.slice(1, 10)
+  return {
+    values: [...values, null],
+    shares: [...values.map(() => (1 - gapShare) / values.length), gapShare]
+  }
+}
+
+export function typicalRow({ features, columns }: Preparation): TypicalRow {
+  const [means, variances] = [new Float64Array(columns), new Float64Array(columns)]
+  const discrete = new Uint8Array(columns)
+  for (const feature of features) {
+    if (feature.type === 'text') continue
+    const { values, shares } = standIns(feature)
+    const [column, evaluated] = [columnFrom(feature, values), new Float64Array(values.length)]
+    for (const { expression, start, width, oneHot, shift, scale } of blocksOf(feature)) {
+      evaluatorFor(expression, () => column)(allRows(values.length), evaluated)
+      for (let offset = 0, at = start; offset < width; offset++, at++) {
+        const cells = evaluated.map((value) => (oneHot ? Number(value === offset) : (value - shift) / scale))
+        means[at] = cells.reduce((sum, cell, place) => sum + shares[place] * cell, 0)
+        discrete[at] = Number(oneHot || feature.type === 'category' || hasTwoValues(feature))
+        variances[at] = cells.reduce((sum, cell, place) => sum + shares[place] * (cell - means[at]) ** 2, 0)
+      }
+    }
+  }
+  return { means, variances, discrete }
+}
