@@ -1,10 +1,9 @@
 // Why a row gets its prediction, in the user's own columns and values.
-import { type DatePart, dateParts } from '../features/date-parts'
+import { dateParts } from '../features/date-parts'
 import { encoderFor } from '../features/encode'
 import { type Feature, type FeatureValue, featureWidth } from '../features/preparation'
 import { levelOffset } from '../features/source-column'
-import type { ValueFeature } from '../features/value-feature'
-import { valueEncodings } from '../features/value-transforms'
+import { type ValueFeature, valueSpans } from '../features/value-feature'
 import { type Matrix, matrixRow } from '../numeric/matrix'
 import { sumOf } from '../numeric/statistics'
 import type { Predictor } from '../pipeline/model'
@@ -71,23 +70,21 @@ function wayOf(feature: Feature, value: FeatureValue, unusual: boolean): Reason[
   return value >= deciles[7] && value > median ? 'high' : value <= deciles[3] && value < median ? 'low' : null
 }
 
-/** `cells` and `parts` are those of the date's own prepared columns. */
+/** `cells` and `parts` are by prepared column. */
 function leadingDatePart(
   feature: ValueFeature,
   cells: Float64Array,
   parts: Float64Array
 ): string | undefined {
-  const sign = Math.sign(sumOf(parts))
-  let [end, most, name] = [0, 0, undefined as string | undefined]
-  for (const transform of feature.transforms ?? []) {
-    const start = end
-    end += sumOf(valueEncodings(feature, transform).map(({ names }) => names.length))
-    const part = sign * sumOf(parts.subarray(start, end))
-    if (part <= most) continue
-    const names = transform.kind in dateParts ? dateParts[transform.kind as DatePart].names : []
-    ;[most, name] = [part, names[cells.subarray(start, end).findIndex((cell) => cell !== 0)]]
-  }
-  return name
+  const spans = valueSpans(feature).map((span) => ({
+    ...span,
+    part: sumOf(parts.subarray(span.start, span.end))
+  }))
+  const sign = Math.sign(sumOf(spans.map(({ part }) => part)))
+  const [{ datePart, start, end }] = spans.sort((a, b) => sign * (b.part - a.part))
+  return datePart
+    ? dateParts[datePart].names[cells.subarray(start, end).findIndex((cell) => cell !== 0)]
+    : undefined
 }
 
 class Explainer {
@@ -147,10 +144,7 @@ class Explainer {
   ): Pick<Reason, 'words' | 'datePart'> {
     const { features } = this.predictor.preparation
     const feature = features[at]
-    if (feature.type === 'date') {
-      const own = (cells: Float64Array): Float64Array => cells.subarray(...this.spans[at])
-      return { datePart: leadingDatePart(feature, own(matrixRow(matrix, row)), own(parts)) }
-    }
+    if (feature.type === 'date') return { datePart: leadingDatePart(feature, matrixRow(matrix, row), parts) }
     if (feature.type !== 'text' || !matrix.sparse) return {}
     const { indexes, starts } = matrix.sparse
     return { words: wordParts(features, feature, String(value), indexes.subarray(starts[row]), entries) }

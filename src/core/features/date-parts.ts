@@ -34,3 +34,5 @@ export const dateParts = {
 } satisfies Record<string, { names: string[]; of(days: Expression): Expression }>
 
 export type DatePart = keyof typeof dateParts
+
+export const isDatePart = (kind: string): kind is DatePart => kind in dateParts

@@ -1,6 +1,7 @@
 import { MarginError } from '../errors'
 import { quantilesOf } from '../numeric/statistics'
 import { allRows, type Cell, formatDate, type ValueColumn } from '../table/table'
+import { type DatePart, isDatePart } from './date-parts'
 import { evaluatorFor } from './expression'
 import type { Encoding, FeatureChoices, FeatureKind, Scaled } from './feature-kind'
 import { scaleFor } from './scaling'
@@ -69,6 +70,22 @@ function encodings(feature: ValueFeature): Encoding[] {
   return (feature.transforms ?? [{ kind: 'value' }]).flatMap((transform) =>
     valueEncodings(feature, transform)
   )
+}
+
+/** Its prepared columns in runs: those that rise with its value, if any, and those of each part of a date. */
+export function valueSpans(
+  feature: ValueFeature
+): { datePart: DatePart | null; start: number; end: number }[] {
+  const spans: ReturnType<typeof valueSpans> = []
+  let end = feature.start
+  for (const transform of feature.transforms ?? [{ kind: 'value' }]) {
+    const start = end
+    for (const { names } of valueEncodings(feature, transform)) end += names.length
+    if (isDatePart(transform.kind)) spans.push({ datePart: transform.kind, start, end })
+    else if (spans.length === 0) spans.push({ datePart: null, start, end })
+    else if (spans.at(-1)?.datePart === null) spans[0].end = end
+  }
+  return spans
 }
 
 /** The value in the training range at which these prepared columns, which all rise with it, add up to `sum`. */

@@ -38,7 +38,7 @@ const BATCH_OPERATIONS = 2e8
 const BATCH_CELLS = 2 ** 21
 
 /** Roughly the multiply-adds that scoring one row takes. */
-function scoringCost(svm: Scorable): number {
+export function scoringCost(svm: Scorable): number {
   const { kernel, machines, vectors } = svm
   if (kernel.kind !== 'linear') return Math.max(1, vectors.rows) * (kernelValueCost(vectors) + 20)
   return (vectors.sparse && !keepsWeights(svm) ? vectors.rows : machines.length) * (cellsPerRow(vectors) + 20)
