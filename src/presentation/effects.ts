@@ -23,8 +23,12 @@ export function effectValue({ feature }: Effect, value: number | string): string
 }
 
 /** A prediction or an actual mean, with the digits that tell a line's ends apart. */
-export function formatOutcome({ measure, lines }: Effect, outcome: number): string {
-  const span = spanOf(lines[0].predicted)
+export function formatOutcome(
+  { measure, lines }: Effect,
+  outcome: number,
+  line = lines[0].predicted
+): string {
+  const span = spanOf(line)
   if (measure !== 'value') return formatPercent(outcome, span < 0.05 ? 1 : 0)
   const digits = 2 + Math.floor(Math.log10(Math.abs(outcome) / span || 1))
   return formatNumber(Number(outcome.toPrecision(Math.max(3, Math.min(8, digits)))), 8)
@@ -66,7 +70,7 @@ export function describeCover(effect: Effect): string | null {
   if (coveredBy.length === 0 || kept > COVERED_SHARE * own) return null
   const word = typeof values[0] === 'string' ? 'for' : effect.feature.type === 'date' ? 'on' : 'at'
   const [high, low] = [highest, lowest].map(
-    (at) => `${formatOutcome(effect, actual[at])} ${word} ${effectValue(effect, values[at])}`
+    (at) => `${formatOutcome(effect, actual[at], actual)} ${word} ${effectValue(effect, values[at])}`
   )
   const [say, cover] = coveredBy.length > 1 ? ['say', 'cover'] : ['says', 'covers']
   return `Taken alone it matters more: ${high}, against ${low}. But ${listed(coveredBy)} ${say} much the same, and ${cover} for it.`
