@@ -6,6 +6,7 @@ import { yardstickNames, type Yardsticks } from '#core/yardsticks/yardsticks'
 import { describeContext, describeRows, describeSpread, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { formatPercent } from '#presentation/numbers'
+import { describeCoverage, describeCoverageContext } from '#presentation/ranges'
 import { yardstickTable } from '#presentation/yardsticks'
 import type { Line } from './model-output'
 
@@ -23,7 +24,7 @@ export function scoreLines(all: Evaluations): Line[] {
   const lines = testSets.flatMap((source): Line[] => {
     const scores = all[source]
     if (!scores) return []
-    const name = scores.goal
+    const { goal: name, coverage } = scores
     const others = metricsFor(scores.task).filter((other) => other !== name && scores[other] !== undefined)
     return [
       [
@@ -31,7 +32,13 @@ export function scoreLines(all: Evaluations): Line[] {
         `${metricInWords(name)} ${formatMetric(name, scores[name])} · ${describeContext(scores)}`
       ],
       ['', [describeRows(scores), describeSpread(scores)].filter(Boolean).join(' · ')],
-      ['', others.map((other) => `${metricInWords(other)} ${formatMetric(other, scores[other])}`).join(' · ')]
+      [
+        '',
+        others.map((other) => `${metricInWords(other)} ${formatMetric(other, scores[other])}`).join(' · ')
+      ],
+      ...(coverage
+        ? [['', `${describeCoverage(coverage)} · ${describeCoverageContext(coverage)}`] as Line]
+        : [])
     ]
   })
   const detailed = all.holdout ?? all.crossValidation

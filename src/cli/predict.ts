@@ -20,6 +20,7 @@ import { shellLine } from '#operations/shell-words'
 import { describeContext } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { describeDrift, describeNoteCount, targetWarnings } from '#presentation/predictions'
+import { describeCoverage } from '#presentation/ranges'
 import { addReadFlags, readOptionsFrom } from './read-flags'
 import { streamOutput } from './standard-output'
 import { tell, TerminalWork, warn } from './terminal'
@@ -94,6 +95,7 @@ function tellSummary(summary: ScoringSummary, model: Model): void {
   const { warnings, notes, drift, target } = summary
   warn(warnings)
   if (target?.evaluation) tell(describeTarget(target.evaluation, target))
+  if (target?.evaluation?.coverage) tell(`The ${describeCoverage(target.evaluation.coverage)}.`)
   for (const warning of targetWarnings(summary, classesOf(model))) tell(`Warning: ${warning}`)
   for (const count of notes) tell(`Note: ${describeNoteCount(count)}.`)
   for (const one of drift.slice(0, MOST_DRIFT_TOLD))

@@ -35,6 +35,7 @@ const kinds: [string, string, Partial<FitSettings>][] = [
   ['regression', 'body_mass_g', {}],
   ['linear regression by the primal', 'body_mass_g', { kernel: 'linear', solver: 'primal' }],
   ['Laplace', 'sex', { kernel: 'laplace' }],
+  ['with ranges', 'body_mass_g', { interval: 0.9 }],
   ['ν', 'species', { nu: 0.2, probability: true }],
   ['ν, linear', 'sex', { nu: 0.6, kernel: 'linear' }],
   ['ν regression', 'body_mass_g', { nu: 0.3 }],

@@ -9,6 +9,7 @@ import { leadIn, metricInWords } from '#core/tasks/metrics'
 import { describeBaseline, flatters, formatInterval } from './evaluation'
 import { formatMetric } from './metrics'
 import { formatPercent } from './numbers'
+import { describeCoverage, fallsShort } from './ranges'
 import { describeTuning } from './search'
 
 const FEW_ROWS = 30
@@ -20,7 +21,8 @@ export function withNotes(measures: Measures, doubts: Doubt[] = [], others: FitW
     noBetterThanLastValue,
     neverPredicted,
     absentClasses,
-    constantTarget
+    constantTarget,
+    narrowRanges
   ].map((note) => note(measures))
   const doubted = doubts.map((doubt) => ({ code: doubt.code, ...wordsFor(doubt, measures) }))
   const notes = [...own, ...doubted, ...others].filter((note) => note !== null)
@@ -130,6 +132,14 @@ function constantTarget(measures: Measures): FitWarning | null {
   return {
     code: 'constant-target',
     message: 'These rows all have the same value, so there is no variance for R² to measure.'
+  }
+}
+
+function narrowRanges({ coverage }: Measures): FitWarning | null {
+  if (!coverage || !fallsShort(coverage)) return null
+  return {
+    code: 'narrow-ranges',
+    message: `The ${describeCoverage(coverage)} here. These rows’ errors are larger than those in training, as when things change over time, so read the ranges as too narrow.`
   }
 }
 

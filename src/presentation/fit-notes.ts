@@ -174,6 +174,16 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
       return [
         `${describeExtremeValues(note.found)} So far out, a value distorts the fit and its scores. Check for a typing mistake; Explore can make a dataset without such rows.`
       ]
+    case 'no-range': {
+      const cause =
+        note.least === null
+          ? 'the fits that measure its errors did not finish'
+          : `so sure a range takes the errors of at least ${counted(note.least, 'training row')}, each left out of a fit`
+      return [
+        `This model gives no ranges: ${cause}.`,
+        { label: 'Turn ranges off', change: { interval: null } }
+      ]
+    }
     case 'no-probabilities': {
       const cause =
         note.cause === 'rows'

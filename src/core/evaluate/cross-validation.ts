@@ -79,8 +79,8 @@ export async function testSplits(
     }
   }
   let results: (TestedFold | string | null)[] = []
-  if (settings(0).probability && hasClasses(target)) {
-    // Calibration has folds of its own, so each fold runs the whole pipeline in turn.
+  if ((settings(0).probability && hasClasses(target)) || settings(0).interval !== null) {
+    // Probabilities and ranges have folds of their own, so each fold runs the whole pipeline in turn.
     results = await mapFolds(splits, work, 'Fold', ({ train, test }, fold, share) =>
       orReason(async () => {
         if (!canTrainOn(target, train)) return null

@@ -1,6 +1,6 @@
 import { type Dependence, independent } from '../numeric/intervals'
 import type { FitWarning } from '../settings/settings'
-import type { JudgedTask } from '../tasks/by-task'
+import { isRegression, type JudgedTask } from '../tasks/by-task'
 import {
   type Goal,
   type MetricIntervals,
@@ -8,6 +8,7 @@ import {
   type MetricValues,
   metricValuesOf
 } from '../tasks/metrics'
+import { type Coverage, coverageOf } from '../tasks/range'
 import type { Baseline } from '../tasks/task'
 import { taskOf, usualGoal } from '../tasks/tasks'
 import type { Tested } from '../tasks/tested'
@@ -21,6 +22,8 @@ export interface Evaluation extends MetricValues, Baseline {
   intervals: MetricIntervals
   /** Regression, split by time: the metrics of answering with the target's previous value. */
   lastValue?: MetricValues
+  /** Where the predictions have ranges. */
+  coverage?: Coverage
   /** After tuning: "optimistic" if the search saw these rows, "nested" if each fold had a search of its own. */
   estimate: 'unseen' | 'nested' | 'optimistic'
   /** It is of the fit that came before a refit on all rows. */
@@ -44,6 +47,7 @@ export function measure(tested: Tested, wanted: Goal, dependence: Dependence = i
   const values = metricValuesOf(tested)
   const intervals = metricIntervalsOf(tested, values, dependence)
   const goal = values[wanted] === undefined ? usualGoal(tested.task) : wanted
+  const coverage = isRegression(tested) && coverageOf(tested, dependence)
   return {
     task: tested.task,
     goal,
@@ -52,6 +56,7 @@ export function measure(tested: Tested, wanted: Goal, dependence: Dependence = i
     estimate: 'unseen',
     beforeRefit: false,
     intervals,
+    ...(coverage && { coverage }),
     ...taskOf(tested).baseline(tested, goal, intervals, dependence)
   }
 }

@@ -40,7 +40,7 @@ export interface LearningCurve {
 /** Cross-validates on growing, nested samples of each fold's training rows. The holdout takes no part. */
 export async function learningCurve(plan: FitPlan, work: Work): Promise<LearningCurve> {
   const { table, target, trainingRows } = plan
-  const settings: FitSettings = { ...plan.settings, probability: false, threshold: null }
+  const settings: FitSettings = { ...plan.settings, probability: false, interval: null, threshold: null }
   const metric = goalOf(settings, shapeOf(target))
   const splits = foldSplits(table, target, trainingRows, settings, settings.folds || defaultSettings.folds)
   const shares = SHARES.filter(

@@ -13,6 +13,7 @@ import type { Machine } from '../svm/svm'
 import { type Cell, cellAt, columnNamed, type Table } from '../table/table'
 import { findsOutliers, hasClasses, isRegression, type TaskName } from '../tasks/by-task'
 import { loggedName } from '../tasks/fitted-target'
+import type { Predictions } from '../tasks/predictions'
 import { interpret } from '../tasks/tasks'
 import { classesOf, cutScore, machineOf, pairNamed } from '../view/decision'
 import type { HeldFeature } from '../view/picture'
@@ -53,6 +54,8 @@ export interface Explanation {
   features: HeldFeature[]
   /** A class's name, or a value. */
   prediction: string | number
+  /** Where the model gives ranges. */
+  range: { share: number; low: number; high: number } | null
   /** Of the predicted class. */
   probability: number | null
   /** The classes that a negative and a positive score of the explained machine stand for. Null for regression. */
@@ -142,6 +145,11 @@ function sharesOf(
   }
 }
 
+function rangeOf(predictions: Predictions): Explanation['range'] {
+  const { low, high, promised } = isRegression(predictions) ? predictions : {}
+  return low && high && promised ? { share: promised, low: low[0], high: high[0] } : null
+}
+
 /** A training row is judged as the ranked list judges it: without its own support. */
 function withoutOwnVector(model: Model, x: Float64Array): Model {
   const [{ svm }, [machine]] = [model, model.svm.machines]
@@ -177,7 +185,7 @@ export function explain(
       'These values are too large for the model to score. Try values nearer to the training rows.'
     )
   const [predictions, classes, pair] = [
-    interpret(model, scores),
+    interpret(model, scores, matrix),
     classesOf(model),
     pairNamed(model, pairNames)
   ]
@@ -199,6 +207,7 @@ export function explain(
     features: preparation.features.map((feature, at) => heldFeature(feature, record[at])),
     prediction: hasClasses(predictions) ? classes[label] : predictions.values[0],
     probability: (hasClasses(predictions) ? predictions.probabilities?.[label] : null) ?? null,
+    range: rangeOf(predictions),
     task: model.fittedTarget.task,
     sides,
     classes,

@@ -12,7 +12,12 @@ export async function heldOutFits(plan: FitPlan, model: Model, work: Work): Prom
   if (model.data.holdoutRows.length > 0) return [{ predictor: model, rows: model.data.holdoutRows }]
   const splits = trainableFolds(plan, plan.trainingRows, plan.settings)
   const fits = await mapFolds(splits, work, 'Fitting fold', async ({ train, test }, fold, share) => {
-    const { predictor } = await learn(plan, train, settingsForFold(plan.settings, fold), share)
+    const { predictor } = await learn(
+      plan,
+      train,
+      { ...settingsForFold(plan.settings, fold), interval: null },
+      share
+    )
     return { predictor, rows: test }
   })
   if (work.stopping) throw cancelled()

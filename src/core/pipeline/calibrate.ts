@@ -59,8 +59,12 @@ export async function calibrate(
 
 const without = (note: FitNote): Calibrated => ({ calibration: null, notes: [note] })
 
-/** None where the rows are all of one group or one moment, which costs the probabilities but not the model. */
-function calibrationSplits({ table, target }: FitContext, rows: Int32Array, settings: FitSettings): Split[] {
+/** None where the rows are all of one group or one moment, which costs the probabilities or the ranges but not the model. */
+export function calibrationSplits(
+  { table, target }: FitContext,
+  rows: Int32Array,
+  settings: FitSettings
+): Split[] {
   try {
     return foldSplits(table, target, rows, settings, CALIBRATION_FOLDS)
   } catch (error) {

@@ -27,6 +27,8 @@ export interface ModelFacts {
   formulas?: Formula[]
   inputs?: string[]
   hasProbabilities: boolean
+  /** The share of the values that its ranges should hold, if it gives any. */
+  rangeShare?: number
   threshold: number
   status: SolverStatus
   supportVectors: number
@@ -79,6 +81,7 @@ export function modelFacts(model: Model): ModelFacts {
       inputs: model.preparation.inputs?.map(({ name }) => name)
     }),
     hasProbabilities: model.calibration !== null,
+    ...(model.range && { rangeShare: model.range.share }),
     status: solverStatus(svm),
     supportVectors: svm.vectors.rows,
     vectorsByCase: vectorsByCase(svm),

@@ -7,7 +7,7 @@ import { holdoutSplit, stratifiedSample } from '../splits/split'
 import type { Engine } from '../svm/engine'
 import { fingerprint } from '../table/fingerprint'
 import { formulasFor, type Table } from '../table/table'
-import { findsOutliers, hasClasses } from '../tasks/by-task'
+import { findsOutliers, hasClasses, isRegression } from '../tasks/by-task'
 import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
 import { readTarget } from '../tasks/tasks'
 import type { Work } from '../work'
@@ -50,6 +50,14 @@ export function planFit(table: Table, unchecked: FitSettings, engine: Engine): F
       label: 'Use C = 1',
       change: { cost: 1 }
     })
+  if (!isRegression(target) && settings.interval !== null)
+    throw badSettings(
+      'A range is for a predicted number. To see how sure a model is of classes, give probabilities.',
+      {
+        label: 'Turn ranges off',
+        change: { interval: null }
+      }
+    )
   const { train, test } = holdoutSplit(table, target, settings)
   const trainingRows = stratifiedSample(target, train, settings.sampleRows ?? Infinity, settings.seed)
   if (trainingRows.length < 2)

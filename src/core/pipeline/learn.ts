@@ -2,10 +2,11 @@ import { MarginError } from '../errors'
 import type { FitSettings } from '../settings/settings'
 import type { TrainOptions } from '../svm/engine'
 import type { Svm } from '../svm/svm'
-import { hasClasses } from '../tasks/by-task'
+import { hasClasses, isRegression } from '../tasks/by-task'
 import { thresholdFor } from '../tasks/class-rule'
 import { stage, type Work } from '../work'
 import { calibrate, type Calibrated } from './calibrate'
+import { fitRange } from './fit-range'
 import { learnScales } from './learn-scales'
 import type { Predictor } from './model'
 import type { FitNote } from './notes'
@@ -50,6 +51,9 @@ export async function learn(
   const { fittedTarget, preparation } = training
   const calibrating = settings.probability && hasClasses(target) && hasClasses(fittedTarget)
 
+  const { interval } = settings
+  const ranging = interval !== null && isRegression(target) && isRegression(fittedTarget)
+
   const problem = problemFor(training, settings)
   if (settings.gamma === null) problem.kernel = await widenedKernel(engine, problem, settings.seed, work)
   const slow = options.onSlowFit && slowFitOf(problem, settings)
@@ -57,12 +61,26 @@ export async function learn(
   const started = now()
   let svm: Svm
   try {
-    svm = await engine.train(problem, stage(work, 0, calibrating ? 0.25 : 1), options)
+    svm = await engine.train(problem, stage(work, 0, calibrating || ranging ? 0.25 : 1), options)
   } catch (error) {
     throw error instanceof MarginError ? inUsersTerms(error, rows, settings) : error
   }
   const fitSeconds = (now() - started) / 1000
 
+  if (ranging) {
+    const { notes, ...ranged } = await fitRange(
+      { ...context, target },
+      rows,
+      { ...training, fittedTarget },
+      { ...settings, interval },
+      stage(work, 0.25, 1, 'Measuring the errors for the ranges')
+    )
+    return {
+      predictor: { preparation, fittedTarget, svm, calibration: null, threshold: 0, ...ranged },
+      fitSeconds,
+      notes
+    }
+  }
   const rest = stage(work, 0.25, 1, 'Calibrating probabilities')
   const { notes, ...calibrated }: Calibrated = calibrating
     ? await calibrate({ ...context, target }, rows, fittedTarget, settings, rest)

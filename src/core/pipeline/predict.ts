@@ -19,6 +19,8 @@ export async function predictRows(
     batch: (first, most) => encode(rows.subarray(first, first + most))
   }
   const batches: Predictions[] = []
-  await scoreInBatches(predictor.svm, source, work, (scores) => batches.push(interpret(predictor, scores)))
+  await scoreInBatches(predictor.svm, source, work, (scores, _, batch) =>
+    batches.push(interpret(predictor, scores, batch))
+  )
   return joinPredictions(batches)
 }

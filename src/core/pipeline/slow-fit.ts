@@ -18,7 +18,7 @@ export interface SlowFit {
 export function slowFitOf(problem: Problem, settings: FitSettings): SlowFit | null {
   const seconds =
     Math.min(estimateSeconds(problem), settings.timeLimitSeconds ?? Infinity) *
-    (settings.probability ? CALIBRATION_FACTOR : 1)
+    (settings.probability || settings.interval !== null ? CALIBRATION_FACTOR : 1)
   if (seconds < SLOW_SECONDS) return null
   const { rows } = problem.matrix
   const sampleRows = Math.max(100, Number((rows * Math.sqrt(QUICK_SECONDS / seconds)).toPrecision(1)))

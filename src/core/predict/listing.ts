@@ -17,5 +17,5 @@ export type PredictionView = z.infer<typeof predictionViewSchema>
 export interface ListedColumn {
   label: string
   numeric: boolean
-  role: 'prediction' | 'actual' | 'score' | 'probability' | 'note' | 'input'
+  role: 'prediction' | 'actual' | 'score' | 'probability' | 'range' | 'note' | 'input'
 }

@@ -63,7 +63,12 @@ export async function featureCurve(
   onUpdate?: (curve: FeatureCurve) => void
 ): Promise<FeatureCurve> {
   // Calibration would cost six fits for one, and hardly moves the curve.
-  const settings = { ...given, probability: false, threshold: given.probability ? null : given.threshold }
+  const settings = {
+    ...given,
+    probability: false,
+    interval: null,
+    threshold: given.probability ? null : given.threshold
+  }
   const splits = trainableFolds(context, rows, settings)
   const rankingShare = method === 'top' ? 0.05 : 0.4
   const parts = [...splits, { train: rows, test: new Int32Array(0) }]

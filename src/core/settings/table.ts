@@ -11,6 +11,7 @@ import { positive, setting, whole } from './setting'
 const costError = 'C must be a number greater than 0, or “hard” for a hard margin.'
 const epsilonError = 'ε (epsilon) must be a number, 0 or more.'
 const nuError = 'ν (nu) must be a share: greater than 0, and at most 1.'
+const intervalError = 'The interval must be a share from 0.5 to 0.999, such as 0.9.'
 const holdoutError = 'The held-out share must be from 0 to 0.9.'
 const actionCostError = 'The cost of an action must be a number, 0 or more.'
 const successError = 'The success rate must be a share: greater than 0, and at most 1.'
@@ -148,6 +149,26 @@ export const declared = {
     flag: { name: '--probability', help: 'calibrate probabilities on out-of-fold scores' },
     control: { label: 'Give probabilities', hint: 'Calibrated on five more fits' }
   }),
+  interval: setting(
+    z
+      .number({ error: intervalError })
+      .min(0.5, { error: intervalError })
+      .max(0.999, { error: intervalError })
+      .nullable(),
+    null,
+    {
+      label: 'Range',
+      affects: 'fit',
+      tasks: ['regress'],
+      resetBy: ['target', 'task'],
+      kind: 'number',
+      flag: {
+        name: '--interval',
+        value: 'share',
+        help: 'regression: give each prediction a range that should hold this share of the values'
+      }
+    }
+  ),
   classScores: setting(z.boolean(), false, {
     label: 'Class scores',
     affects: 'decision',

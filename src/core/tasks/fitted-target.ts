@@ -80,6 +80,23 @@ export interface Sigmoid {
   intercept: number
 }
 
+/** A weight times a line from 0 to 1, as a prepared column or, for null, the score goes from `from` to `to`. */
+export interface Ramp {
+  column: number | null
+  from: number
+  to: number
+  weight: number
+}
+
+/** A row's range runs from score − below × size to score + above × size, where its size is exp(Σ ramps). */
+export interface ErrorRange {
+  /** Of the values, which it should hold. */
+  share: number
+  ramps: Ramp[]
+  below: number
+  above: number
+}
+
 /** How the machines' scores become predictions. */
 export interface DecisionRule {
   fittedTarget: FittedTarget
@@ -89,6 +106,8 @@ export interface DecisionRule {
   threshold: number
   /** More classes, with probabilities: the label has the largest weight × probability. Without them, all are 1. */
   labelWeights?: number[]
+  /** Regression, when the model gives ranges. */
+  range?: ErrorRange
 }
 
 /** The machines' pairs of classes, in their order: (0, 1), (0, 2) … (1, 2) … */

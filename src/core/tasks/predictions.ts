@@ -16,6 +16,10 @@ export interface NumberPredictions {
   task: 'regress'
   /** In the target's own units. */
   values: Float64Array
+  /** The ends of each row's range, and the share of the values that the ranges should hold. */
+  low?: Float64Array | null
+  high?: Float64Array | null
+  promised?: number
 }
 
 export type Predictions = ClassPredictions | NumberPredictions

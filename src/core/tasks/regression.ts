@@ -9,9 +9,10 @@ import { type FittedNumber, type FittedTarget, logged, valueOf } from './fitted-
 import { definedOf, type Goal, type MetricIntervals, metrics } from './metrics'
 import { absoluteErrors, atMean, lossRatioInterval, squaredErrors } from './number-metrics'
 import type { Predictions } from './predictions'
+import { rangesOf } from './range'
 import { trainingWeights } from './row-weights'
 import type { NumberTarget } from './target'
-import type { Baseline, Task, TaskSettings } from './task'
+import type { Baseline, OutputColumn, Task, TaskSettings } from './task'
 import type { TestedNumbers } from './tested'
 
 export const regression: Task<'regress'> = {
@@ -23,12 +24,19 @@ export const regression: Task<'regress'> = {
   },
   canTrainOn: ({ weights }, rows) => !weights || rows.some((row) => weights[row] > 0),
   formulate,
-  predict: (fitted, _rule, scores) => ({
+  predict: (fitted, { range }, scores, matrix) => ({
     task: 'regress',
-    values: scores.map((score) => valueOf(fitted, score))
+    values: scores.map((score) => valueOf(fitted, score)),
+    ...(range && matrix && rangesOf(fitted, range, matrix, scores))
   }),
-  outputs: ({ values }) => [
-    { name: 'prediction', role: 'prediction', numeric: true, value: (row) => values[row] }
+  outputs: ({ values, low, high }) => [
+    { name: 'prediction', role: 'prediction', numeric: true, value: (row) => values[row] },
+    ...Object.entries(low && high ? { low, high } : {}).map(([name, ends]): OutputColumn => ({
+      name,
+      role: 'range',
+      numeric: true,
+      value: (row) => ends[row]
+    }))
   ],
   test: (target, rows, predictions) => ({
     ...predictions,

@@ -1,6 +1,7 @@
 import type { Scaling } from '../features/feature-kind'
 import type { Transform } from '../features/transform'
 import type { Dependence, Interval } from '../numeric/intervals'
+import type { Matrix } from '../numeric/matrix'
 import type { Formulation } from '../svm/engine'
 import type { Column } from '../table/table'
 import type { JudgedTask, TaskName } from './by-task'
@@ -43,7 +44,7 @@ export interface OutputSettings {
 /** A column that predicting adds to a table. */
 export interface OutputColumn {
   name: string
-  role: 'prediction' | 'score' | 'probability'
+  role: 'prediction' | 'score' | 'probability' | 'range'
   numeric: boolean
   value(row: number): string | number
 }
@@ -63,7 +64,8 @@ export interface Learning<Name extends TaskName, Gives extends JudgedTask, Own =
   predict(
     fittedTarget: FittedTarget & Own,
     rule: DecisionRule,
-    scores: Float64Array
+    scores: Float64Array,
+    matrix?: Matrix
   ): Predictions & { task: Gives }
   /** The goal where nothing speaks for another. It is defined on any rows. */
   usualGoal: Goal

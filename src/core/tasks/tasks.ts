@@ -1,5 +1,6 @@
 import { MarginError } from '../errors'
 import { valuesAt } from '../numeric/arrays'
+import type { Matrix } from '../numeric/matrix'
 import { type Column, columnNamed, GAP, hasLevels, type Table } from '../table/table'
 import type { JudgedTask, TaskName } from './by-task'
 import { classification } from './classification'
@@ -71,9 +72,9 @@ export function readTarget(table: Table, choice: TargetChoice): Target {
   return choice.weightBy ? { ...target, weights: readWeights(table, choice.weightBy, target) } : target
 }
 
-/** Turns the machines' scores, rows × machines, into predictions. */
-export function interpret(rule: DecisionRule, scores: Float64Array): Predictions {
-  return learningOf(rule.fittedTarget).predict(rule.fittedTarget, rule, scores)
+/** Turns the machines' scores, rows × machines, into predictions. Ranges take the prepared rows too. */
+export function interpret(rule: DecisionRule, scores: Float64Array, matrix?: Matrix): Predictions {
+  return learningOf(rule.fittedTarget).predict(rule.fittedTarget, rule, scores, matrix)
 }
 
 export function outputsOf(predictions: Predictions, wanted: OutputSettings): OutputColumn[] {

@@ -5,11 +5,12 @@ import { levelNames, type SourceColumn } from '#core/features/source-column'
 import { termCount, textsAmong } from '#core/features/text-feature'
 import { compileFormulas, FormulaSlip } from '#core/formulas/compile'
 import { matrixRow } from '#core/numeric/matrix'
+import { sumOf } from '#core/numeric/statistics'
 import type { Model } from '#core/pipeline/model'
 import { isRadial } from '#core/svm/kernel'
 import { kktCases } from '#core/svm/svm'
-import { byTask, findsOutliers, hasClasses } from '#core/tasks/by-task'
-import { classPairs } from '#core/tasks/fitted-target'
+import { byTask, findsOutliers, hasClasses, isRegression } from '#core/tasks/by-task'
+import { classPairs, LARGEST_LOGARITHM } from '#core/tasks/fitted-target'
 
 /** Names the first way in which a model's parts contradict each other, or null if they agree. */
 export function inconsistencyIn(model: Model, evaluations?: Evaluations): string | null {
@@ -20,6 +21,7 @@ export function inconsistencyIn(model: Model, evaluations?: Evaluations): string
     inSparseColumns(model) ??
     inLevels(model) ??
     inMachines(model) ??
+    inRange(model) ??
     inEvaluation(evaluations?.holdout) ??
     inEvaluation(evaluations?.crossValidation)
   )
@@ -146,6 +148,15 @@ function inLevels({ svm: { vectors } }: Model): string | null {
     }
   }
   return null
+}
+
+function inRange({ range, fittedTarget, preparation }: Model): string | null {
+  if (!range) return null
+  const sound =
+    range.ramps.every(
+      ({ column, from, to }) => from < to && (column === null || column < preparation.columns)
+    ) && sumOf(range.ramps.map(({ weight }) => Math.abs(weight))) < LARGEST_LOGARITHM
+  return sound && isRegression(fittedTarget) ? null : 'its ranges do not match its columns'
 }
 
 function inEvaluation(evaluation: Evaluation | null | undefined): string | null {

@@ -10,6 +10,8 @@ const kernelKind = z.enum([...version1.settings.shape.kernel.options, 'laplace']
 
 const nu = z.number().positive().max(1)
 
+const rangeShare = z.number().positive().lt(1)
+
 const task = z.enum(['classify', 'regress', 'outliers']).nullable()
 
 const tuned1 = version1.settings.shape.tuned.unwrap()
@@ -38,6 +40,7 @@ export const settings = z.object({
   kernel: kernelKind,
   task,
   classScores: z.boolean(),
+  interval: rangeShare.nullable(),
   nu: nu.nullable(),
   weightBy: z.string().nullable(),
   scaleRounds: z.number().int().min(0).max(5),
@@ -53,6 +56,7 @@ export function upgradeSettings(older: z.output<typeof version1.settings>): z.ou
     goal: null,
     nu: null,
     classScores: false,
+    interval: null,
     weightBy: null,
     scaleRounds: 0
   }
@@ -60,8 +64,19 @@ export function upgradeSettings(older: z.output<typeof version1.settings>): z.ou
 
 const remedy = z.object({ label: z.string(), change: settings.partial() })
 const warnings = z.array(version1.warning.extend({ remedies: z.array(remedy).optional() }))
+const coverage = z.object({
+  promised: rangeShare,
+  covered: z.number(),
+  interval: z.tuple([z.number(), z.number()]),
+  medianWidth: z.number()
+})
 const evaluation = version1.evaluation
-  .extend({ goal, lastValue: version1.evaluation.shape.baseline.optional(), notes: warnings })
+  .extend({
+    goal,
+    coverage: coverage.optional(),
+    lastValue: version1.evaluation.shape.baseline.optional(),
+    notes: warnings
+  })
   .nullable()
 
 function upgradeEvaluation(older: z.output<typeof version1.evaluation> | null): z.output<typeof evaluation> {
@@ -133,6 +148,15 @@ const worth = z.object({
     .nullable()
 })
 
+const range = z.object({
+  share: rangeShare,
+  ramps: z.array(
+    z.object({ column: count.nullable(), from: z.number(), to: z.number(), weight: z.number() })
+  ),
+  below: z.number().nonnegative(),
+  above: z.number().nonnegative()
+})
+
 export const document = version1.document.extend({
   source,
   yardsticks: yardsticks.optional(),
@@ -145,6 +169,7 @@ export const document = version1.document.extend({
     warnings,
     svm,
     data,
+    range: range.optional(),
     labelWeights: z.array(z.number().positive()).optional()
   })
 })
@@ -171,6 +196,7 @@ export const summary = version1.summary.extend({
   features,
   formulas,
   inputs: z.array(z.string()).optional(),
+  rangeShare: rangeShare.optional(),
   settings,
   outcome,
   warnings,

@@ -105,6 +105,11 @@ export const exportCases: [name: string, target: string, settings: Partial<FitSe
   ['five classes, with a score for each', 'five', { classScores: true }],
   ['five classes, with scores and probabilities', 'five', { classScores: true, probability: true }],
   ['RBF regression', 'amount', {}],
+  [
+    'ranges, on a logged target',
+    'amount',
+    { interval: 0.9, transforms: [{ column: 'amount', kind: 'log' }] }
+  ],
   ['linear regression', 'amount', { kernel: 'linear' }],
   ['regression with no support vectors', 'amount', { epsilon: 10 }],
   ['categories alone', 'two', { features: [awkward.category], kernel: 'polynomial', degree: 2 }]
@@ -125,6 +130,8 @@ export function valuesOf(column: Column): (string | number | null)[] {
 export interface Answers {
   predictions: unknown[]
   scores?: number[]
+  low?: number[]
+  high?: number[]
   /** Rows × classes. */
   probabilities?: number[]
 }
@@ -143,7 +150,11 @@ export async function expectMarginsAnswers(model: Model, got: Answers, table = n
     allRows(table.rowCount),
     unattended
   )
-  if (own.task === 'regress') return expectClose(got.predictions, own.values, 2e-3)
+  if (own.task === 'regress') {
+    expectClose(got.low, own.low ?? null, 2e-3)
+    expectClose(got.high, own.high ?? null, 2e-3)
+    return expectClose(got.predictions, own.values, 2e-3)
+  }
   expect(got.predictions).toEqual(Array.from(own.labels, (label) => own.classes[label]))
   expectClose(got.scores, own.scores ?? (model.settings.classScores ? own.votes : null), 5e-5)
   expectClose(got.probabilities, own.probabilities, 5e-5)

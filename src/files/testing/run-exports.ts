@@ -46,7 +46,13 @@ export async function expectSqlAgrees(model: Model, table: Table) {
       : undefined
   await expectMarginsAnswers(
     model,
-    { predictions: cells('prediction')!, scores: cells('score'), probabilities: cells('probability') },
+    {
+      predictions: cells('prediction')!,
+      scores: cells('score'),
+      low: cells('low'),
+      high: cells('high'),
+      probabilities: cells('probability')
+    },
     table
   )
 }
@@ -92,6 +98,8 @@ export async function expectOnnxAgrees(model: Model, table = newRows) {
     {
       predictions: output('prediction'),
       scores: output('score'),
+      low: output('low'),
+      high: output('high'),
       probabilities: output('probabilities')
     },
     table

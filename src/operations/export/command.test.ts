@@ -60,6 +60,7 @@ const unusual: Omit<FitSettings, 'tuned'> = {
   },
   ...{
     probability: true,
+    interval: 0.9,
     threshold: 0.1 + 0.2,
     scale: 'minmax',
     solver: 'dual',

@@ -48,7 +48,7 @@ async function resultOf(context: JobContext, request: Scored, opened: OpenedRows
 
 function predictedRow(cached: CachedRows, position: number): PredictedRow {
   const answers = listedColumns(cached)
-    .filter(({ role }) => ['prediction', 'score', 'probability'].includes(role))
+    .filter(({ role }) => ['prediction', 'score', 'probability', 'range'].includes(role))
     .map(({ cell, ...column }) => ({ ...column, cell: cell(position) }))
   return { answers, note: cached.note(position).text, record: cached.record(position) }
 }

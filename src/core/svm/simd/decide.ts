@@ -55,17 +55,17 @@ function* batchesOf(svm: Scorable, source: Matrix | LazyRows): Generator<[first:
     yield [first, 'batch' in source ? source.batch(first, size) : matrixRows(source, first, size)]
 }
 
-/** As `decide`, for any number of rows. `take` gets each batch's scores, and its first row. */
+/** As `decide`, for any number of rows. `take` gets each batch's scores, its first row and its rows. */
 export async function scoreInBatches(
   svm: Scorable,
   source: Matrix | LazyRows,
   work: Work,
-  take: (scores: Float64Array, first: number) => void
+  take: (scores: Float64Array, first: number, batch: Matrix) => void
 ): Promise<void> {
   for (const [first, batch] of batchesOf(svm, source)) {
     if (first > 0) work.report({ message: 'Scoring rows', fraction: first / source.rows })
     await work.checkpoint()
-    take(decide(svm, batch), first)
+    take(decide(svm, batch), first, batch)
   }
 }
 

@@ -2,13 +2,20 @@ import { sourceColumns } from '#core/features/preparation'
 import type { Model } from '#core/pipeline/model'
 import { nameGiver } from '#core/predict/name-giver'
 import { byTask, hasClasses } from '#core/tasks/by-task'
-import { type FittedNumber, LARGEST_LOGARITHM, outlierClasses, type Sigmoid } from '#core/tasks/fitted-target'
+import {
+  type FittedNumber,
+  LARGEST_LOGARITHM,
+  outlierClasses,
+  type Ramp,
+  type Sigmoid
+} from '#core/tasks/fitted-target'
 import { LOG_ODDS_LIMIT } from '#core/tasks/class-rule'
 import { describeModel } from '#presentation/model'
+import { rangeName } from '#presentation/ranges'
 import { onnxCaveats } from '../caveats'
 import { machinesByClass, refuseText } from '../layout'
 import { Graph, type Value } from './graph'
-import { declareInputs } from './preparation'
+import { declareInputs, preparedRows } from './preparation'
 import { encodeOnnx } from './protobuf'
 import { machineScores } from './scores'
 
@@ -110,21 +117,57 @@ function predictedValue(graph: Graph, { shift, scale, log }: FittedNumber, score
   return graph.apply('Clip', [graph.apply('Sub', [grown, log.offset]), 0])
 }
 
+/** As core/tasks/range.ts. The score is the last of `cells`' columns, at `last`. */
+function errorSizes(graph: Graph, cells: Value, last: number, ramps: Ramp[]): Value | number {
+  if (ramps.length === 0) return 1
+  const values = graph.columns(
+    cells,
+    ramps.map(({ column }) => column ?? last)
+  )
+  const lengths = graph.doubles(ramps.map(({ from, to }) => to - from))
+  const lines = graph.apply('Div', [graph.apply('Sub', [values, graph.field(ramps, 'from')]), lengths])
+  const terms = graph.apply('Mul', [graph.apply('Clip', [lines, 0, 1]), graph.field(ramps, 'weight')])
+  return graph.apply('Exp', [graph.sum(terms, 1, false)])
+}
+
+function addNumberOutputs(
+  graph: Graph,
+  rows: Value,
+  scores: Value,
+  fitted: FittedNumber,
+  { range, preparation }: Model
+): void {
+  const output = (name: string, description: string, value: Value): void =>
+    graph.output({ name, type: 'double', shape: [], description }, value)
+  const score = graph.columns(scores, [0], [])
+  const value = predictedValue(graph, fitted, score)
+  output('prediction', 'In the target’s own units.', value)
+  if (!range) return
+  const sizes = errorSizes(graph, graph.join([rows, scores]), preparation.columns, range.ramps)
+  const [low, high] = [-range.below, range.above].map((reach) =>
+    predictedValue(graph, fitted, graph.apply('Add', [score, graph.apply('Mul', [sizes, reach])]))
+  )
+  const description = `An end of the ${rangeName(range.share)}.`
+  output(
+    'low',
+    description,
+    fitted.neverNegative ? graph.apply('Max', [low, graph.apply('Min', [value, 0])]) : low
+  )
+  output('high', description, high)
+}
+
 /** The whole model, from the user's columns to the prediction. docs/predictions.md describes its inputs and outputs. */
 export function modelAsOnnx(model: Model, { doubles }: OnnxOptions = { doubles: false }): Uint8Array {
   const { fittedTarget, preparation } = model
   refuseText(preparation, 'ONNX')
   const graph = new Graph(nameGiver(sourceColumns(preparation).map(({ name }) => name)))
   declareInputs(graph, preparation, doubles)
-  const scores = machineScores(graph, model)
+  const rows = preparedRows(graph, preparation)
+  const scores = machineScores(graph, rows, model)
   byTask(fittedTarget, {
     classify: ({ classes }) => addClassOutputs(graph, scores, classes, model),
     outliers: () => addClassOutputs(graph, scores, outlierClasses, model),
-    regress: (fitted) =>
-      graph.output(
-        { name: 'prediction', type: 'double', shape: [], description: 'In the target’s own units.' },
-        predictedValue(graph, fitted, graph.columns(scores, [0], []))
-      )
+    regress: (fitted) => addNumberOutputs(graph, rows, scores, fitted, model)
   })
   const { inputs, outputs, constants, nodes } = graph
   return encodeOnnx({

@@ -5,7 +5,6 @@ import { dot } from '#core/svm/linear'
 import type { Svm } from '#core/svm/svm'
 import { vectorGroups, type WeightedVector } from '../layout'
 import type { Graph, Value } from './graph'
-import { preparedRows } from './preparation'
 
 /** The dot products of every row with every point, rows × points. */
 function dots(graph: Graph, rows: Value, points: Float64Array[]): Value {
@@ -63,9 +62,8 @@ function kernelSums(graph: Graph, rows: Value, predictor: Predictor): Value {
 }
 
 /** Rows × machines. */
-export function machineScores(graph: Graph, predictor: Predictor): Value {
+export function machineScores(graph: Graph, rows: Value, predictor: Predictor): Value {
   const { machines } = predictor.svm
-  const rows = preparedRows(graph, predictor.preparation)
   const weights = machines.map((machine) => machine.weights)
   const sums = weights.every((theta) => theta !== null)
     ? dots(graph, rows, weights)

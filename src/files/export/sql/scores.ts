@@ -5,6 +5,7 @@ import { matrixRow } from '#core/numeric/matrix'
 import type { Predictor } from '#core/pipeline/model'
 import { isRadial, type Kernel } from '#core/svm/kernel'
 import type { Machine } from '#core/svm/svm'
+import type { Ramp } from '#core/tasks/fitted-target'
 import { vectorGroups } from '../layout'
 import type { Dialect, Layer, Named } from './dialect'
 import { lookUp, sum } from './expressions'
@@ -18,6 +19,8 @@ export const MOST_COLUMNS = 1600
 export interface ScoreLayers {
   layers: Layer[]
   scores: string[]
+  /** For a model with ranges: the sum of the ramps that are on prepared columns. */
+  ramps?: string
 }
 
 type NonlinearKernel = Exclude<Kernel, { kind: 'linear' }>
@@ -31,6 +34,25 @@ function linearScore(sql: Dialect, blocks: Block[], { weights, bias }: Machine):
     return oneHot ? lookUp(prepared(index), [...own.entries()], 0) : `${own[0]} * ${prepared(index)}`
   })
   return sum([sql.number(bias), ...terms])
+}
+
+export function rampInSql(sql: Dialect, { from, to, weight }: Ramp, value: string): string {
+  const line = `(${value} - ${sql.number(from)}) / ${sql.number(to - from)}`
+  return `${sql.number(weight)} * ${sql.greatest}(${sql.number(0)}, ${sql.least}(${sql.number(1)}, ${line}))`
+}
+
+function columnRamps(sql: Dialect, blocks: Block[], { range }: Predictor): string | undefined {
+  const terms = (range?.ramps ?? []).flatMap(({ column, ...ramp }) => {
+    if (column === null) return []
+    const index = blocks.findLastIndex(({ start }) => start <= column)
+    const { oneHot, start } = blocks[index]
+    return rampInSql(
+      sql,
+      { ...ramp, column },
+      oneHot ? lookUp(prepared(index), [[column - start, 1]], 0) : prepared(index)
+    )
+  })
+  return terms.length > 0 ? sum(terms) : undefined
 }
 
 function kernelValue(sql: Dialect, blocks: Block[], kernel: NonlinearKernel): string {
@@ -57,14 +79,19 @@ function kernelScores(sql: Dialect, predictor: Predictor, kernel: NonlinearKerne
   const valuesOf = (row: Float64Array): number[] =>
     blocks.map(({ start, oneHot }) => (oneHot ? row.indexOf(1, start) - start : row[start]))
   const carried = [...groups.map((_, rival) => `a${rival}`), ...(groups.length > 1 ? ['side'] : [])]
+  // A layer sees only the one before it. So the ramps are worked out beside the first vector, which a last cell marks.
+  const ramps = columnRamps(sql, blocks, predictor)
   const rows = groups.flatMap((group, side) =>
-    group.map(({ vector, coefficients }) => [
+    group.map(({ vector, coefficients }, place) => [
       ...valuesOf(matrixRow(vectors, vector)),
       ...coefficients,
-      ...(groups.length > 1 ? [side] : [])
+      ...(groups.length > 1 ? [side] : []),
+      ...(ramps ? [Number(place === 0)] : [])
     ])
   )
   const columns = carried.map((name, index): Named => [name, sql.vectorCell(blocks.length + index)])
+  if (ramps)
+    columns.push(['r', lookUp(sql.vectorCell(blocks.length + carried.length), [[1, ramps]], sql.number(0))])
   const scores = machines.map(({ pair, bias }) => {
     const total = sql.sumOverVectors((column) => {
       if (!pair || groups.length === 1) return `${column('k')} * ${column('a0')}`
@@ -74,21 +101,27 @@ function kernelScores(sql: Dialect, predictor: Predictor, kernel: NonlinearKerne
     return `${sql.number(bias)} + ${total}`
   })
   const kernels = sql.forEachVector(rows, [['k', kernelValue(sql, blocks, kernel)], ...columns])
-  return { layers: [kernels], scores }
+  return { layers: [kernels], scores, ramps: ramps && sql.sumOverVectors((column) => column('r')) }
 }
 
 export function machineScores(sql: Dialect, predictor: Predictor): ScoreLayers {
   const blocks = predictor.preparation.features.flatMap(blocksOf)
   const { kernel, vectors, machines } = predictor.svm
-  const { layers, scores } =
+  const { layers, scores, ramps } =
     kernel.kind === 'linear' || vectors.rows === 0
-      ? { layers: [], scores: machines.map((machine) => linearScore(sql, blocks, machine)) }
+      ? {
+          layers: [],
+          scores: machines.map((machine) => linearScore(sql, blocks, machine)),
+          ramps: columnRamps(sql, blocks, predictor)
+        }
       : kernelScores(sql, predictor, kernel)
   const before = [...preparedLayers(sql, predictor.preparation), ...layers]
   // With more linear machines than a query has columns, each is written out where it is used.
   if (scores.length > MOST_COLUMNS) return { layers: before, scores }
+  const columns = scores.map((score, index): Named => [`s${index}`, score])
   return {
-    layers: [...before, { alias: 'machines', columns: scores.map((score, index) => [`s${index}`, score]) }],
+    layers: [...before, { alias: 'machines', columns: ramps ? [...columns, ['r', ramps]] : columns }],
+    ramps: ramps && 'machines.r',
     scores: scores.map((_, index) => `machines.s${index}`)
   }
 }

@@ -1,4 +1,5 @@
 import { MarginError, usage } from '#core/errors'
+import { encodeRecords } from '#core/features/encode'
 import { blocksOf, sourceColumns } from '#core/features/preparation'
 import { formatCount } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
@@ -20,7 +21,7 @@ import { machinesByClass, type SignedMachine } from '../layout'
 import { type Dialect, dialects, type Layer, type Named } from './dialect'
 import { greatest, lookUp, sum } from './expressions'
 import { noteOf } from './note'
-import { machineScores, MOST_COLUMNS } from './scores'
+import { machineScores, MOST_COLUMNS, rampInSql, type ScoreLayers } from './scores'
 import { refuseText } from '../layout'
 
 export interface SqlOptions {
@@ -109,14 +110,33 @@ function predictedValue(sql: Dialect, { shift, scale, log }: FittedNumber, score
   return `${sql.greatest}(${sql.number(0)}, exp(${bounded}) - ${sql.number(log.offset)})`
 }
 
-function decision(sql: Dialect, rule: Model, scores: string[]): Decision {
+/** As core/tasks/range.ts. */
+function aNumber(
+  sql: Dialect,
+  fitted: FittedNumber,
+  { range }: DecisionRule,
+  { scores: [score], ramps }: ScoreLayers
+): Decision {
+  const value = predictedValue(sql, fitted, score)
+  if (!range) return { layers: [], outputs: [value] }
+  const own = range.ramps.filter(({ column }) => column === null).map((ramp) => rampInSql(sql, ramp, score))
+  const size = `exp(${sum([ramps ?? sql.number(0), ...own])})`
+  const [low, high] = [-range.below, range.above].map((reach) =>
+    predictedValue(sql, fitted, `(${score} + ${sql.number(reach)} * ${size})`)
+  )
+  const floored = `${sql.greatest}(${low}, ${sql.least}(${sql.number(0)}, ${value}))`
+  return { layers: [], outputs: [value, fitted.neverNegative ? floored : low, high] }
+}
+
+function decision(sql: Dialect, rule: Model, computed: ScoreLayers): Decision {
+  const { scores } = computed
   return byTask(rule.fittedTarget, {
     classify: ({ classes }) =>
       classes.length === 2
         ? twoClasses(sql, classes, rule, scores[0])
         : manyClasses(sql, classes, rule, scores),
     outliers: () => twoClasses(sql, outlierClasses, rule, scores[0]),
-    regress: (fitted) => ({ layers: [], outputs: [predictedValue(sql, fitted, scores[0])] })
+    regress: (fitted) => aNumber(sql, fitted, rule, computed)
   })
 }
 
@@ -152,18 +172,19 @@ export function modelAsSql(model: Model, { dialect, table, note }: SqlOptions): 
   if (parts.some((part) => part.trim() === ''))
     throw usage(`“${table}” is not a table’s name. Give one such as customers or sales.customers.`)
   const sql = dialects[dialect]
-  const { layers, scores } = machineScores(sql, model)
-  const decided = decision(sql, model, scores)
+  const computed = machineScores(sql, model)
+  const decided = decision(sql, model, computed)
   const free = nameGiver([
     model.fittedTarget.name,
     ...sourceColumns(model.preparation).map(({ name }) => name)
   ])
-  const outputs = outputsOf(interpret(model, new Float64Array(0)), model.settings).map(
-    ({ name }, index): Named => [sql.identifier(free(name)), decided.outputs[index]]
-  )
+  const outputs = outputsOf(
+    interpret(model, new Float64Array(0), encodeRecords(model.preparation, [])),
+    model.settings
+  ).map(({ name }, index): Named => [sql.identifier(free(name)), decided.outputs[index]])
   if (note) outputs.push([sql.identifier(free('note')), noteOf(sql, sourceColumns(model.preparation))])
   // Spark fills in ${variables} even within a comment.
   const caveats = sqlCaveats(model.preparation).map((caveat) => `-- ${caveat.replaceAll('${', '$ {')}\n`)
   const heading = `-- Support vector machine from Margin, for ${sqlDialectNames[dialect]}: ${describeModel({ ...model, kernel: model.svm.kernel })}`
-  return `${heading}\n${caveats.join('')}${sql.select(parts.map(sql.identifier).join('.'), [...layers, ...decided.layers], outputs)};\n`
+  return `${heading}\n${caveats.join('')}${sql.select(parts.map(sql.identifier).join('.'), [...computed.layers, ...decided.layers], outputs)};\n`
 }
