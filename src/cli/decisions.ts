@@ -2,6 +2,7 @@
 import { usage, type Warning } from '#core/errors'
 import { hasStakes, type Worth } from '#core/evaluate/worth'
 import type { Model } from '#core/pipeline/model'
+import { rankingGoal } from '#core/settings/goal'
 import type { FitSettings } from '#core/settings/settings'
 import type { Engine } from '#core/svm/engine'
 import { columnNamed, type Table } from '#core/table/table'
@@ -14,6 +15,7 @@ import { measureWorth } from '#operations/worth'
 import { worthWarnings } from '#presentation/worth'
 
 export interface DecisionFlags {
+  metric?: string
   segmentBy?: string
   worthThreshold?: boolean
 }
@@ -54,7 +56,7 @@ export function once<Key>(): <Value>(key: Key, compute: () => Promise<Value>) =>
 export async function decide(
   table: Table,
   fitted: Model,
-  { worthThreshold }: DecisionFlags,
+  { worthThreshold, metric }: DecisionFlags,
   engine: Engine,
   work: Work
 ): Promise<{ evaluator: Evaluator; worth: Worth | null; warnings: Warning[] }> {
@@ -76,5 +78,10 @@ export async function decide(
   const threshold = worthThreshold ? worth?.plan?.threshold : undefined
   if (threshold === null) noWorth('No threshold takes just the planned rows, so it is left as it was.')
   if (typeof threshold !== 'number') return { evaluator, worth, warnings }
-  return { evaluator: evaluatorOf(await withDecision(table, fitted, { threshold }, work)), worth, warnings }
+  const goal = metric === undefined ? rankingGoal(settings.goal) : settings.goal
+  return {
+    evaluator: evaluatorOf(await withDecision(table, fitted, { threshold, goal }, work)),
+    worth,
+    warnings
+  }
 }

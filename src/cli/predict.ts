@@ -1,12 +1,14 @@
 import { type Command, Option } from 'commander'
 import { usage } from '#core/errors'
 import type { Evaluation } from '#core/evaluate/evaluation'
-import { counted, formatCount } from '#core/phrases'
+import { counted, formatCount, quotedList } from '#core/phrases'
 import { isFinished, type Model } from '#core/pipeline/model'
-import { MOST_REASONS } from '#core/predict/listing'
+import { MOST_REASONS, MOST_TOP_ROWS, type Top } from '#core/predict/listing'
 import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
 import type { ScoringSummary, TargetEvaluation } from '#core/predict/summary'
 import { type OutputFormat, outputFormats } from '#core/table/output-formats'
+import { hasClasses } from '#core/tasks/by-task'
+import { predictedClasses } from '#core/tasks/fitted-target'
 import { metrics } from '#core/tasks/metrics'
 import { classesOf } from '#core/view/decision'
 import { readModelFile } from '#files/model-file/read-model-file'
@@ -16,6 +18,7 @@ import { badValue, readNumber } from '#operations/flag-values'
 import { checkColumns, openInput, wantedNames } from '#operations/predict/input'
 import { outputRows } from '#operations/predict/output'
 import { Scoring } from '#operations/predict/scoring'
+import { topRows } from '#operations/predict/top-rows'
 import { shellLine } from '#operations/shell-words'
 import { describeContext } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
@@ -32,6 +35,8 @@ interface PredictFlags {
   format?: OutputFormat
   map?: string[]
   reasons?: number
+  top?: number
+  topClass?: string
 }
 
 export function addPredict(program: Command): void {
@@ -44,11 +49,13 @@ export function addPredict(program: Command): void {
     .addOption(
       new Option('--format <format>', 'by default csv, or xlsx if --out ends in .xlsx').choices(outputFormats)
     )
-    .option(
-      '--reasons <count>',
-      'add the columns that most push each row towards its prediction',
-      readReasons
+    .option('--reasons <count>', 'add the columns that most push each row towards its prediction', (text) =>
+      readCount('--reasons', text, MOST_REASONS)
     )
+    .option('--top <rows>', 'only so many rows, ranked from the highest score or predicted number', (text) =>
+      readCount('--top', text, MOST_TOP_ROWS)
+    )
+    .option('--top-class <class>', 'the class to rank for (default: the positive one of two)')
     .option(
       '--map <name=column>',
       'read the model’s column from another; with no column, as gaps (repeatable)',
@@ -57,12 +64,21 @@ export function addPredict(program: Command): void {
   addReadFlags(command).action(predict)
 }
 
-function readReasons(text: string): number {
-  const expected = `a whole number from 1 to ${MOST_REASONS}`
-  const count = readNumber('--reasons', text, expected)
-  if (!Number.isInteger(count) || count < 1 || count > MOST_REASONS)
-    throw badValue('--reasons', text, expected)
+function readCount(flag: string, text: string, most: number): number {
+  const expected = `a whole number from 1 to ${formatCount(most)}`
+  const count = readNumber(flag, text, expected)
+  if (!Number.isInteger(count) || count < 1 || count > most) throw badValue(flag, text, expected)
   return count
+}
+
+function readTop({ top: rows, topClass }: PredictFlags, { fittedTarget }: Model): Top | null {
+  const classes = predictedClasses(fittedTarget)
+  if (topClass !== undefined && (rows === undefined || classes.length === 0))
+    throw usage('--top-class goes with --top, and a model of classes.')
+  if (rows === undefined) return null
+  const label = topClass !== undefined ? classes.indexOf(topClass) : classes.length > 2 ? -1 : 1
+  if (label < 0) throw usage(`Say which class to rank for with --top-class: ${quotedList(classes, 12)}.`)
+  return { rows, label }
 }
 
 /** A name may itself hold "=", so the model's names decide where a pair parts. */
@@ -109,6 +125,7 @@ async function predict(modelPath: string, file: string, flags: PredictFlags): Pr
   if (format === 'xlsx' && out === undefined) throw usage('A workbook needs a file. Add --out.')
   const { model, source } = await readModelFile(modelPath)
   const mapping = readMapping(flags.map ?? [], wantedNames(model))
+  const top = readTop(flags, model)
   const work = new TerminalWork()
   const request = {
     source: fileSource(file),
@@ -122,11 +139,19 @@ async function predict(modelPath: string, file: string, flags: PredictFlags): Pr
     tell('Warning: this model’s fit is unfinished, so its predictions may differ from the optimum’s.')
 
   const scoring = new Scoring(model, input, null, flags.reasons)
-  const rows = outputRows(scoring, scoring.batches(work), format === 'csv', work)
+  const rows = outputRows(
+    scoring,
+    top ? topRows(scoring, top, work) : scoring.batches(work),
+    format === 'csv',
+    work
+  )
   await (out === undefined
     ? streamOutput(encodeRowsAs(format, rows))
     : writeRows(out, format, rows, { inputs: [file, modelPath] }))
   const summary = scoring.summary()
   tellSummary(summary, model)
-  if (out !== undefined) tell(`Wrote ${counted(summary.rowCount, 'prediction')} to ${out}.`)
+  if (top && hasClasses(model.fittedTarget) && !model.calibration)
+    tell('Note: this model ranks rows, but gives no probabilities. For those, train it with --probability.')
+  const part = top && top.rows < summary.rowCount ? `the top ${formatCount(top.rows)} of ` : ''
+  if (out !== undefined) tell(`Wrote ${part}${counted(summary.rowCount, 'prediction')} to ${out}.`)
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { testSets } from '#core/evaluate/evaluation'
+import { type Evaluation, testSets } from '#core/evaluate/evaluation'
 import type { FeatureValue } from '#core/features/preparation'
 import { type ListedColumn, MOST_REASONS, predictionViewSchema } from '#core/predict/listing'
 import { columnMappingSchema, type Pairing } from '#core/predict/match-columns'
@@ -78,15 +78,15 @@ export interface FormField {
 
 export const predictContract = {
   'predict.score': takes(scored).returns<PredictionPreview>(),
-  /** How many rows the view lists. */
-  'predict.count': takes(listed).returns<number>(),
+  /** How many rows the view lists and, if that is not all, their scores. */
+  'predict.count': takes(listed).returns<{ rows: number; scores: Evaluation | null }>(),
   'predict.page': takes(
     listed.extend({ offset: count, count, firstColumn: count, columnCount: count })
   ).returns<{ row: number; cells: Cell[] }[]>(),
   'predict.row': takes(scored.extend({ row: count })).returns<PredictedRow>(),
   /** The listed rows, as text for a spreadsheet. */
   'predict.copy': takes(listed).returns<string>(),
-  /** Asks where to save, and gives the file's name, or null. Without a view it writes every row. */
+  /** Asks where to save, and gives the file's name, or null. Without a filter or a sort it covers even the rows that the table cannot hold. */
   'predict.export': takes(
     scored.extend({
       view: predictionViewSchema.nullable(),

@@ -1,6 +1,8 @@
-import { crossValidate, type OutOfFold, withThreshold } from '#core/evaluate/cross-validation'
+import { crossValidate, foldInflation, type OutOfFold, withThreshold } from '#core/evaluate/cross-validation'
+import { dependenceOf } from '#core/evaluate/dependence'
 import type { Evaluation, Evaluations, TestSet } from '#core/evaluate/evaluation'
 import { measureFolds, measureHoldout, planOfModel, testHoldout } from '#core/evaluate/test-sets'
+import type { Dependence } from '#core/numeric/intervals'
 import type { FitPlan } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
 import type { FitWarning } from '#core/settings/settings'
@@ -72,6 +74,12 @@ export class Evaluator {
 
   readonly tested = async (testSet: TestSet): Promise<Tested | null> =>
     testSet === 'holdout' ? this.holdout() : ((await this.outOfFold())?.tested ?? null)
+
+  /** How the rows of that test depend on each other. */
+  async dependence(testSet: TestSet, tested: Tested): Promise<Dependence> {
+    const folds = testSet === 'holdout' ? null : await this.outOfFold()
+    return dependenceOf(this.table, this.plan.settings, [tested], folds ? foldInflation(folds.folds) : 1)
+  }
 
   /** Null where that test is off. `onFailure` is told why, if it was wanted and gave nothing. */
   async evaluation(testSet: TestSet, onFailure?: (why: FitWarning) => void): Promise<Evaluation | null> {

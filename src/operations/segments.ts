@@ -1,5 +1,3 @@
-import { foldInflation } from '#core/evaluate/cross-validation'
-import { dependenceOf } from '#core/evaluate/dependence'
 import type { TestSet } from '#core/evaluate/evaluation'
 import { bySegment } from '#core/explore/groupings'
 import { goalOf, shapeOf } from '#core/settings/goal'
@@ -20,7 +18,7 @@ export async function measureSegments(
   work: Work,
   keep?: KeepYardstick
 ): Promise<Segments | null> {
-  const { table, target, settings } = evaluator.plan
+  const { target, settings } = evaluator.plan
   const tested = await evaluator.tested(testSet)
   if (!tested) return null
   const outOfFold = testSet === 'holdout' ? null : await evaluator.outOfFold()
@@ -33,7 +31,7 @@ export async function measureSegments(
   const goal = goalOf(settings, shapeOf(target))
   const request = {
     ...{ tested, outOfFold, goal, yardsticks },
-    dependence: dependenceOf(table, settings, [tested], outOfFold ? foldInflation(outOfFold.folds) : 1),
+    dependence: await evaluator.dependence(testSet, tested),
     names: [...groupNames(labels, column), '(gap)'],
     segmentOf: (row: number) => (groupOf(row) < 0 ? labels.count : groupOf(row))
   }

@@ -1,30 +1,29 @@
-import { foldInflation } from '#core/evaluate/cross-validation'
-import { dependenceOf } from '#core/evaluate/dependence'
+import type { TestSet } from '#core/evaluate/evaluation'
 import { type TestedRanking, type Worth, worthOf } from '#core/evaluate/worth'
 import { tuningEffect } from '#core/settings/tuned'
 import { hasClasses } from '#core/tasks/by-task'
 import { positiveClassOf } from '#core/tasks/fitted-target'
-import type { Tested } from '#core/tasks/tested'
 import type { Work } from '#core/work'
 import type { Evaluator } from './evaluate'
 
 /** By the model's own stakes. Null unless it has two classes, and folds that tested both. */
 export async function measureWorth(evaluator: Evaluator, work: Work): Promise<Worth | null> {
-  const { table, model, plan } = evaluator
+  const { table, model } = evaluator
   if (positiveClassOf(model.fittedTarget) === null) return null
-  const rankingOf = (tested: Tested | null, inflation: number): TestedRanking | null =>
-    hasClasses(tested) && tested.classes.length === 2
-      ? { tested, dependence: dependenceOf(table, plan.settings, [tested], inflation) }
+  async function rankingOf(testSet: TestSet): Promise<TestedRanking | null> {
+    const tested = await evaluator.tested(testSet)
+    return hasClasses(tested) && tested.classes.length === 2
+      ? { tested, dependence: await evaluator.dependence(testSet, tested) }
       : null
-  const folds = await evaluator.outOfFold()
-  const outOfFold = folds && rankingOf(folds.tested, foldInflation(folds.folds))
+  }
+  const outOfFold = await rankingOf('crossValidation')
   if (!outOfFold) return null
   const request = {
     stakes: model.settings,
     tableRows: table.rowCount,
     outOfFold,
     optimistic: tuningEffect(model.settings)?.crossValidation === 'optimistic',
-    heldOut: rankingOf(await evaluator.holdout(), 1),
+    heldOut: await rankingOf('holdout'),
     sameScale: !model.calibration === !outOfFold.tested.probabilities
   }
   return worthOf(request, work)

@@ -104,7 +104,8 @@ export function worthWarnings(
     'may-not-pay': gain && gain.interval[0] < 0 && 'The gain is so uncertain that it may be a loss.',
     'worth-not-confirmed':
       checked &&
-      checked.interval[1] < expected.value &&
+      expected.value - checked.value >
+        Math.hypot(expected.value - expected.interval[0], checked.interval[1] - checked.value) &&
       'The held-out rows give clearly less than expected. Go by their figure.',
     'worth-unchecked':
       !heldOut &&

@@ -1,18 +1,22 @@
 // The rows that the window asks to have scored: opening them, and keeping the result for its table.
 import type { Listed, RowsToScore, Scored } from '#contract/predict'
 import { MarginError } from '#core/errors'
-import type { TestSet } from '#core/evaluate/evaluation'
+import { type Evaluation, measure, type TestSet } from '#core/evaluate/evaluation'
+import { partOf } from '#core/evaluate/segments'
 import { quoted } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
+import { allRows } from '#core/table/table'
+import { hasWeight } from '#core/tasks/tested'
 import { fileSource } from '#files/read/bytes/source'
-import { CachedRows } from '#operations/predict/cached-rows'
+import { CachedRows, type Listing } from '#operations/predict/cached-rows'
 import { heldOutRows, type HeldOutRows } from '#operations/predict/held-out-rows'
 import { type Input, type InputRequest, openInput } from '#operations/predict/input'
-import { type CellColumn, listedColumns, listPositions } from '#operations/predict/listing'
+import { type CellColumn, columnsOf, listedColumns, listPositions } from '#operations/predict/listing'
 import { Scoring } from '#operations/predict/scoring'
+import { flatters } from '#presentation/evaluation'
 import type { JobContext } from './context'
 import { cacheKey } from './protocol'
-import { storedEvaluator } from './stored-evaluations'
+import { storedEvaluation, storedEvaluator } from './stored-evaluations'
 import { storedFile } from './stored-file'
 
 export interface OpenedRows {
@@ -84,13 +88,34 @@ export function cachedRows(
   return context.cache.get(cacheKey.result(resultKey), load, ({ cached }) => cached.bytes)
 }
 
-export async function listedRows(
-  context: JobContext,
-  request: Listed
-): Promise<Cached & { positions: Int32Array }> {
+export async function listedRows(context: JobContext, request: Listed): Promise<Cached & Listing> {
   const { cached, columns } = await cachedRows(context, request)
-  const list = (): Promise<Int32Array> => listPositions(cached, columns, request.view, context.work)
+  const list = (): Promise<Listing> => listPositions(cached, columns, request.view, context.work)
   const key = `listing ${request.resultKey} ${JSON.stringify(request.view)}`
-  const positions = await context.cache.get(key, list, ({ byteLength }) => byteLength + (1 << 20))
-  return { cached, columns, positions }
+  const listing = await context.cache.get(key, list, () => 8 * cached.rowCount + (1 << 20))
+  return { ...listing, cached, columns: columnsOf(listing, columns) }
+}
+
+/** The scores of some of the rows. The model's own rows are judged as its evaluation judges them all. */
+export async function scoresAmong(
+  context: JobContext,
+  { modelId, rows: { from } }: Scored['scoring'],
+  { cached: { scoring }, positions }: Cached & Listing
+): Promise<Evaluation | null> {
+  const listed = new Set(positions.map((position) => scoring.heldOut?.rows[position] ?? position))
+  if (from === 'file' || from === 'dataset')
+    return scoring.evaluationAmong((position) => listed.has(position))
+  const evaluator = await storedEvaluator(context, modelId)
+  const [all, tested] = [await storedEvaluation(context, modelId, from), await evaluator.tested(from)]
+  if (!all || !tested) return null
+  const places = allRows(tested.rows.length).filter((at) => listed.has(tested.rows[at]))
+  const part = partOf(tested, await evaluator.dependence(from, tested), places)
+  if (!hasWeight(part.tested)) return null
+  const { estimate, beforeRefit, notes } = all
+  return {
+    ...measure(part.tested, all.goal, part.dependence),
+    estimate,
+    beforeRefit,
+    notes: notes.filter(flatters)
+  }
 }

@@ -5,7 +5,7 @@ import { sumOf } from '../numeric/statistics'
 import { hasClasses } from '../tasks/by-task'
 import { type Goal, leadIn, metrics } from '../tasks/metrics'
 import { takePredictions } from '../tasks/predictions'
-import type { Tested } from '../tasks/tested'
+import { hasWeight, type Tested } from '../tasks/tested'
 import { measure, type Measures } from './evaluation'
 
 /** At most the chance of pointing out any segment of a column whose segments are all served alike. */
@@ -30,7 +30,7 @@ export function partOf(
 
 /** Null where the goal cannot be set beside that of other rows: all but accuracy need two classes. */
 export function measureSegment(tested: Tested, goal: Goal, dependence: Dependence): Measures | null {
-  if (tested.weights && sumOf(tested.weights) === 0) return null
+  if (!hasWeight(tested)) return null
   if (hasClasses(tested) && goal !== 'accuracy') {
     const { actual, weights } = tested
     if (new Set(actual.filter((_, at) => weights?.[at] !== 0)).size < 2) return null

@@ -2,11 +2,24 @@ import { z } from 'zod'
 import { noteCodes } from './notes'
 
 export const MOST_REASONS = 20
+export const MOST_TOP_ROWS = 1e9
+
+/** So many rows, from the highest prediction down: for classes, the likeliest to be of the class `label`. */
+export const topSchema = z.object({
+  rows: z.number().int().min(1).max(MOST_TOP_ROWS),
+  label: z.number().int().nonnegative()
+})
+
+export type Top = z.infer<typeof topSchema>
 
 /** Which of the scored rows the window lists, and in what order. */
 export const predictionViewSchema = z.object({
   sort: z.object({ column: z.number().int().nonnegative(), descending: z.boolean() }).nullable(),
+  /** It is taken before any filter, so that a row's rank does not depend on them. */
+  top: topSchema.nullable(),
   search: z.string().max(1000),
+  /** The place, among the input's, of the one column to search. */
+  searchIn: z.number().int().nonnegative().nullable(),
   /** A predicted class. */
   label: z.number().int().nonnegative().nullable(),
   only: z.enum(['noted', 'clean', 'wrong', ...noteCodes]).nullable()
@@ -14,8 +27,24 @@ export const predictionViewSchema = z.object({
 
 export type PredictionView = z.infer<typeof predictionViewSchema>
 
+export const wholeView: PredictionView = {
+  sort: null,
+  top: null,
+  search: '',
+  searchIn: null,
+  label: null,
+  only: null
+}
+
+export function isFiltered({ search, label, only }: PredictionView): boolean {
+  return search.trim() !== '' || label !== null || only !== null
+}
+
 export interface ListedColumn {
   label: string
   numeric: boolean
-  role: 'prediction' | 'actual' | 'score' | 'probability' | 'range' | 'note' | 'input'
+  role: 'rank' | 'identifier' | 'prediction' | 'actual' | 'score' | 'probability' | 'range' | 'note' | 'input'
 }
+
+/** It comes before the others while the view has a `top`. */
+export const rankColumn: ListedColumn = { label: 'rank', numeric: true, role: 'rank' }

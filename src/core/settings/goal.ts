@@ -24,6 +24,9 @@ export function goalOf(
   return uneven ? 'balancedAccuracy' : usualGoal(target.task)
 }
 
+/** A threshold that is set for gain gives up accuracy and its like on purpose, so such a model is judged by its ranking. */
+export const rankingGoal = (goal: Goal | null): Goal => (goal === 'averagePrecision' ? goal : 'rocAuc')
+
 export function checkGoal({ goal }: FitSettings, target: Target): void {
   if (goal === null || metrics[goal].task === target.task) return
   throw badSettings(

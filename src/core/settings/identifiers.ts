@@ -16,11 +16,16 @@ const LEAST_REPEATS = 0.05
 /** Rows of one identifier differ by at most this share of what any two rows do. */
 const ALIKE = 0.9
 
+/** A column of this name says who or what a row is about. */
+export function namesSubject(name: string): boolean {
+  const words = wordsOf(name)
+  return IDENTIFIER_NAME.test(words) || SUBJECT_NAME.test(words)
+}
+
 function mayIdentify(column: Column): boolean {
-  const words = wordsOf(column.name)
   if (column.type === 'date' || (!hasLevels(column) && column.values.some((value) => value % 1))) return false
   const codes = column.type === 'text' && !hasWords(column)
-  return codes || IDENTIFIER_NAME.test(words) || SUBJECT_NAME.test(words)
+  return codes || namesSubject(column.name)
 }
 
 /**

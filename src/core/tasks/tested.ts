@@ -20,7 +20,7 @@ export type Tested = TestedClasses | TestedNumbers
 
 /** How strongly each row is taken for one class: its probability if there is one, else its score. */
 export function evidenceFor(
-  { classes, probabilities, votes, scores }: TestedClasses,
+  { classes, probabilities, votes, scores }: ClassPredictions,
   label: number
 ): Float64Array {
   const wide = probabilities ?? votes
@@ -36,4 +36,9 @@ export function atThreshold(tested: TestedClasses, threshold: number): TestedCla
     Number(inclusive ? evidence[at] >= threshold : evidence[at] > threshold)
   )
   return { ...tested, labels }
+}
+
+/** Some row counts, so that the rows can be measured. */
+export function hasWeight({ rows, weights }: Tested): boolean {
+  return weights ? weights.some((weight) => weight > 0) : rows.length > 0
 }

@@ -44,9 +44,9 @@ export const exportHandlers = {
     ),
 
   'predict.export': (request, context) => {
-    const { format, name, rowCount, scoring } = request
+    const { format, name, rowCount, scoring, view } = request
     if (format === 'xlsx') checkXlsxRows(rowCount)
-    const stem = `${stemOf(name).slice(0, 35)} ${scoredRows[scoring.rows.from]}`
+    const stem = `${stemOf(name).slice(0, 35)} ${view?.top ? `top ${view.top.rows}` : scoredRows[scoring.rows.from]}`
     return context.saveFile('Export the predictions', stem, outputs[format], (path) =>
       context.run('internal.writePredictions', { ...request, path })
     )

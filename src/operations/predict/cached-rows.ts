@@ -33,6 +33,13 @@ function bytesOf({ text, starts, table, predictions, notes }: Part): number {
   return text.length + starts.byteLength + noted + 8 * numbers
 }
 
+/** Some of the cached rows, in some order. */
+export interface Listing {
+  positions: Int32Array
+  /** For the top rows: the class that they are ranked for, and their ranks by position. */
+  ranked?: { label: number; ranks: Int32Array }
+}
+
 /** The first rows of a scored input, as many as fit, by their position. */
 export class CachedRows {
   readonly rowCount: number
@@ -93,7 +100,7 @@ export class CachedRows {
     return recordTable(this.scoring.model.preparation, records)
   }
 
-  async *batches(order: Int32Array, work: Work): AsyncGenerator<OutputBatch> {
+  async *batches({ positions: order, ranked }: Listing, work: Work): AsyncGenerator<OutputBatch> {
     const size = Math.ceil(CELLS_IN_A_BATCH / this.width)
     for (let first = 0; first < order.length; first += size) {
       work.report({ message: 'Writing the rows', fraction: first / order.length })
@@ -107,7 +114,8 @@ export class CachedRows {
         ),
         table: this.features(positions),
         predictions: takePredictions(this.predictions, positions),
-        notes: { texts: Array.from(positions, (position) => this.note(position).text) }
+        notes: { texts: Array.from(positions, (position) => this.note(position).text) },
+        ranked: ranked && { ...ranked, ranks: positions.map((position) => ranked.ranks[position]) }
       }
     }
   }

@@ -1,15 +1,17 @@
 // The window's table of predictions: its columns, and the rows that a filter and a sort leave.
-import { sortRows } from '#core/explore/sort-rows'
-import type { ListedColumn, PredictionView } from '#core/predict/listing'
+import { orderOf, sortRows } from '#core/explore/sort-rows'
+import { type ListedColumn, type PredictionView, rankColumn, type Top } from '#core/predict/listing'
 import { noteBits } from '#core/predict/notes'
+import { namesSubject } from '#core/settings/identifiers'
 import { isGapAmongValues } from '#core/table/gaps'
 import { isNumber, parseNumber } from '#core/table/parse-number'
 import { allRows, type Cell, type Column, GAP } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
 import { outputsOf } from '#core/tasks/tasks'
 import type { Work } from '#core/work'
-import type { CachedRows } from './cached-rows'
+import type { CachedRows, Listing } from './cached-rows'
 import { addedHeader, predictionCells } from './output'
+import { rankingOf } from './top-rows'
 
 export interface CellColumn extends ListedColumn {
   cell(position: number): Cell
@@ -18,10 +20,29 @@ export interface CellColumn extends ListedColumn {
 /** More probabilities than this would push the input's own columns out of sight. */
 const MOST_LEADING_PROBABILITIES = 3
 const ROWS_TO_JUDGE_BY = 100
+const LONGEST_IDENTIFIER = 60
 const ROWS_BETWEEN_CHECKPOINTS = 20_000
+
+/** The place of the column that tells which row is which: one that the model does not read, by its name or else by its distinct cells. */
+function identifierOf(cached: CachedRows): number | undefined {
+  const { records, target, matches } = cached.scoring.input
+  const read = new Set([target, ...matches])
+  const unread = [...records.names.keys()].filter((place) => !read.has(place))
+  const first = allRows(Math.min(cached.rowCount, ROWS_TO_JUDGE_BY))
+  const isDistinct = (place: number): boolean => {
+    const cells = Array.from(first, (position) => cached.text(position, place).trim())
+    const names = cells.filter(
+      (cell) => cell !== '' && cell.length <= LONGEST_IDENTIFIER && !/^-?\d*[.,]\d+$/.test(cell)
+    )
+    return new Set(names).size > 0.9 * cells.length
+  }
+  const named = unread.filter((place) => namesSubject(records.names[place]))
+  return named.find(isDistinct) ?? unread.find(isDistinct) ?? named.at(0)
+}
 
 function inputColumns(cached: CachedRows): CellColumn[] {
   const { records, target } = cached.scoring.input
+  const identifier = identifierOf(cached)
   const first = allRows(Math.min(cached.rowCount, ROWS_TO_JUDGE_BY))
   return records.names.map((label, place) => {
     const filled = Array.from(first, (position) => cached.text(position, place).trim()).filter(
@@ -31,13 +52,13 @@ function inputColumns(cached: CachedRows): CellColumn[] {
     return {
       label,
       numeric,
-      role: place === target ? 'actual' : 'input',
+      role: place === target ? 'actual' : place === identifier ? 'identifier' : 'input',
       cell: (position) => cached.text(position, place) || null
     }
   })
 }
 
-/** The answer comes first, beside the actual value if there is one. Exports keep the input's order of columns. */
+/** The identifier comes first, and then the answer, beside the actual value if there is one. Exports keep the input's order of columns. */
 export function listedColumns(cached: CachedRows): CellColumn[] {
   const { predictions, scoring } = cached
   const names = addedHeader(scoring, predictions)
@@ -64,12 +85,21 @@ export function listedColumns(cached: CachedRows): CellColumn[] {
   const inputs = inputColumns(cached)
   const [leading, trailing] = measures.length > MOST_LEADING_PROBABILITIES ? [[], measures] : [measures, []]
   const ofRole = (wanted: ListedColumn['role']): CellColumn[] => inputs.filter(({ role }) => role === wanted)
-  return [prediction, ...ofRole('actual'), ...leading, ...split, note, ...ofRole('input'), ...trailing]
+  return [
+    ...ofRole('identifier'),
+    prediction,
+    ...ofRole('actual'),
+    ...leading,
+    ...split,
+    note,
+    ...ofRole('input'),
+    ...trailing
+  ]
 }
 
 function filterFor(
   cached: CachedRows,
-  { label, only, search }: PredictionView
+  { label, only, search, searchIn }: PredictionView
 ): (position: number) => boolean {
   const labels = hasClasses(cached.predictions) ? cached.predictions.labels : null
   const sought = search.trim().toLowerCase()
@@ -85,8 +115,18 @@ function filterFor(
         ? bits !== 0
         : (bits & noteBits([{ code: only }])) !== 0
   }
+  const textAt = (position: number): string =>
+    (searchIn === null || searchIn >= width
+      ? `${cached.text(position, 0, width)}\n${cached.note(position).text}`
+      : cached.text(position, searchIn).trim()
+    ).toLowerCase()
+  // Within a column, "male" is a level of its own and no part of "female".
+  const whole =
+    searchIn !== null &&
+    sought !== '' &&
+    allRows(cached.rowCount).some((position) => textAt(position) === sought)
   const found = (position: number): boolean =>
-    `${cached.text(position, 0, width)}\n${cached.note(position).text}`.toLowerCase().includes(sought)
+    whole ? textAt(position) === sought : textAt(position).includes(sought)
   return (position) =>
     (label === null || labels?.[position] === label) && passes(position) && (sought === '' || found(position))
 }
@@ -116,18 +156,33 @@ function columnOf(cells: Cell[], numeric: boolean): Column {
   return { name: '', type: 'category', levels, codes }
 }
 
-/** The positions of the rows on show, in their order. */
+/** With the rank first, if the rows have one. */
+export function columnsOf({ ranked }: Pick<Listing, 'ranked'>, columns: CellColumn[]): CellColumn[] {
+  return ranked ? [{ ...rankColumn, cell: (position) => ranked.ranks[position] }, ...columns] : columns
+}
+
+function listTop({ scoring, predictions, rowCount }: CachedRows, { rows, label }: Top): Listing {
+  const positions = orderOf(rankingOf(scoring, predictions, label), true).slice(0, rows)
+  const ranks = new Int32Array(rowCount)
+  positions.forEach((position, place) => (ranks[position] = place + 1))
+  return { positions, ranked: { label, ranks } }
+}
+
+/** The rows on show, in their order. */
 export async function listPositions(
   cached: CachedRows,
   columns: CellColumn[],
   view: PredictionView,
   work: Work
-): Promise<Int32Array> {
-  const all = allRows(cached.rowCount)
-  const kept = await mapRows(all, work, filterFor(cached, view))
-  const positions = all.filter((position) => kept[position])
-  const column = view.sort && columns[view.sort.column]
-  if (!column || positions.length === 0) return positions
+): Promise<Listing> {
+  const all = view.top ? listTop(cached, view.top) : { positions: allRows(cached.rowCount) }
+  const kept = await mapRows(all.positions, work, filterFor(cached, view))
+  const positions = all.positions.filter((_, place) => kept[place])
+  const column = view.sort && columnsOf(all, columns)[view.sort.column]
+  if (!column || positions.length === 0) return { ...all, positions }
   const sorted = columnOf(await mapRows(positions, work, column.cell), column.numeric)
-  return sortRows(sorted, view.sort?.descending ?? false).map((place) => positions[place])
+  return {
+    ...all,
+    positions: sortRows(sorted, view.sort?.descending ?? false).map((place) => positions[place])
+  }
 }

@@ -19,14 +19,19 @@ const SPREADSHEET_DIGITS = 15
 /** What the output needs of a batch. */
 export type OutputBatch = Pick<ScoredBatch, 'rows' | 'lines' | 'positions' | 'table' | 'predictions'> & {
   notes: { texts: string[] }
+  /** For the top rows: the class that they are ranked for, and each one's rank from 1. */
+  ranked?: { label: number; ranks: Int32Array }
 }
 
-export function addedHeader(scoring: Scoring, predictions: Predictions): string[] {
+export function addedHeader(scoring: Scoring, predictions: Predictions, ranked = false): string[] {
   const { input, heldOut, model } = scoring
   const names = outputsOf(predictions, model.settings).map(({ name }) => name)
-  return [...names, ...reasonNames(scoring), 'note', ...(heldOut ? ['split', 'row'] : [])].map(
-    nameGiver(input.records.names)
-  )
+  return [
+    ...names,
+    ...reasonNames(scoring),
+    'note',
+    ...(heldOut ? ['split', 'row'] : ranked ? ['row'] : [])
+  ].map(nameGiver(input.records.names))
 }
 
 /** A row's prediction, score and probabilities. Classes that were numbers in training are numbers again. */
@@ -77,7 +82,7 @@ async function withNumbers(batch: Batch, parsers: Map<number, ValueParser>): Pro
 
 /**
  * The header, then the input's rows with the added columns. The header waits for the first rows to
- * succeed. `asTyped` keeps every cell's text; otherwise plain numbers take the format's own notation.
+ * succeed. Ranked rows have their rank first, and their place in the input last. `asTyped` keeps every cell's text; otherwise plain numbers take the format's own notation.
  */
 export async function* outputRows(
   scoring: Scoring,
@@ -89,7 +94,7 @@ export async function* outputRows(
   let parsers: Map<number, ValueParser> | undefined
   let started = false
   for await (const batch of batches) {
-    const { positions, predictions, notes } = batch
+    const { positions, predictions, notes, ranked } = batch
     const cells: Cell[][] = asTyped
       ? batch.rows
       : await withNumbers(batch, (parsers ??= numberParsers(scoring, batch)))
@@ -98,13 +103,17 @@ export async function* outputRows(
     const rows = cells.map((row, index) =>
       row.concat(predicted(index), reasons[index] ?? [], notes.texts[index])
     )
-    if (heldOut)
-      positions.forEach((position, index) =>
-        rows[index].push(heldOut.splits[position], heldOut.rows[position] + 1)
-      )
-    yield started
-      ? rows
-      : [[...(input.records.header ?? input.records.names), ...addedHeader(scoring, predictions)], ...rows]
+    positions.forEach((position, index) => {
+      if (heldOut) rows[index].push(heldOut.splits[position], heldOut.rows[position] + 1)
+      else if (ranked) rows[index].push(position + 1)
+      if (ranked) rows[index].unshift(ranked.ranks[index])
+    })
+    const header = (): string[] => [
+      ...(ranked ? [nameGiver(input.records.names)('rank')] : []),
+      ...(input.records.header ?? input.records.names),
+      ...addedHeader(scoring, predictions, !!ranked)
+    ]
+    yield started ? rows : [header(), ...rows]
     started = true
   }
 }

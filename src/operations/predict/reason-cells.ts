@@ -12,10 +12,13 @@ export const reasonNames = ({ reasonCount }: Scoring): string[] =>
 /** For each row, one cell for each of `reasonNames`. A row with fewer reasons leaves the last ones empty. */
 export async function reasonCells(
   { model, reasonCount }: Scoring,
-  { table, predictions }: Pick<ScoredBatch, 'table' | 'predictions'>,
+  { table, predictions, ranked }: Pick<ScoredBatch, 'table' | 'predictions'> & { ranked?: { label: number } },
   work: Work
 ): Promise<(string | null)[][]> {
-  const labelOf = hasClasses(predictions) ? (row: number): number => predictions.labels[row] : undefined
+  // A ranked row's reasons say why it is so high, whichever side of the threshold it lies on.
+  const labelOf = hasClasses(predictions)
+    ? (row: number): number => ranked?.label ?? predictions.labels[row]
+    : undefined
   const reasons = await reasonsFor(
     model,
     withinReach(model.preparation.features, table),

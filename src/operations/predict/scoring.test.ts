@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
 import { fit } from '#core/pipeline/testing/tables'
-import type { PredictionView } from '#core/predict/listing'
+import { type PredictionView, wholeView } from '#core/predict/listing'
 import type { FitSettings } from '#core/settings/settings'
 import type { ReadOptions } from '#core/table/read-options'
 import { allRows } from '#core/table/table'
@@ -16,6 +16,7 @@ import { type InputRequest, openInput } from './input'
 import { listedColumns, listPositions } from './listing'
 import { outputRows } from './output'
 import { Scoring } from './scoring'
+import { topRows } from './top-rows'
 import { scoreTypedRow } from './typed-row'
 import { heldOutRows } from './held-out-rows'
 
@@ -261,16 +262,15 @@ test('the window’s listing filters, searches and sorts', async () => {
   const names = columns.map(({ label }) => label)
   const list = async (view: Partial<PredictionView>) =>
     Array.from(
-      await listPositions(
-        cached,
-        columns,
-        { sort: null, search: '', label: null, only: null, ...view },
-        unattended
-      ),
+      (await listPositions(cached, columns, { ...wholeView, ...view }, unattended)).positions,
       (position) => cached.text(position, 0)
     )
-  expect(names).toEqual(['prediction', 'y', 'score', 'note', 'who', 'code', 'size', 'day'])
+  expect(names).toEqual(['who', 'prediction', 'y', 'score', 'note', 'code', 'size', 'day'])
   expect(await list({ only: 'wrong' })).toEqual(['Cy'])
+  expect(await list({ search: '9', searchIn: 2 })).toEqual(['Di'])
+  expect(await list({ search: '2', searchIn: 2 })).toEqual(['Ann'])
+  const judged = (position: number) => cached.scoring.evaluationAmong((own) => own === position)?.accuracy
+  expect([0, 1, 2].map(judged)).toEqual([0, 1, undefined])
   expect(await list({ only: 'noted' })).toEqual(['Ann', 'Bo'])
   expect(await list({ only: 'clean', search: 'DI' })).toEqual(['Di'])
   expect(await list({ sort: { column: names.indexOf('size'), descending: true } })).toEqual([
@@ -288,4 +288,26 @@ test('rows past the window’s memory are still scored for the summary', async (
   const cached = await CachedRows.of(await open(long), unattended, 1)
   expect(cached.rowCount).toBeLessThan(60 * COPIES)
   expect(cached.scoring.summary().rowCount).toBe(60 * COPIES)
+})
+
+test.each([
+  [7, 1],
+  [1000, 0],
+  [60 * COPIES + 1, 1]
+])('the top %i rows for class %i are those of a full sort, streamed or listed', async (rows, label) => {
+  const all = await output(await open(long))
+  const score = all.header.indexOf('score')
+  const expected = all.rows
+    .map((cells, place) => [...cells, place + 1])
+    .sort((a, b) => (label === 1 ? 1 : -1) * (Number(b[score]) - Number(a[score])))
+    .slice(0, rows)
+    .map((cells, place) => [place + 1, ...cells])
+  const written = async (scoring: Scoring, batches: Parameters<typeof outputRows>[1]) =>
+    JSON.stringify((await Array.fromAsync(outputRows(scoring, batches, true))).flat())
+  const text = JSON.stringify([['rank', ...all.header, 'row'], ...expected])
+  const scoring = await open(long)
+  expect(await written(scoring, topRows(scoring, { rows, label }, unattended))).toBe(text)
+  const cached = await CachedRows.of(await open(long), unattended)
+  const listing = await listPositions(cached, [], { ...wholeView, top: { rows, label } }, unattended)
+  expect(await written(cached.scoring, cached.batches(listing, unattended))).toBe(text)
 })

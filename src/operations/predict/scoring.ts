@@ -1,3 +1,4 @@
+import type { Evaluation } from '#core/evaluate/evaluation'
 import { featureColumns, sourceColumns } from '#core/features/preparation'
 import type { SourceColumn } from '#core/features/source-column'
 import { undefinedIn, withComputedFeatures } from '#core/formulas/compute'
@@ -123,6 +124,11 @@ export class Scoring {
       const notes = { texts: describeRowNotes(found), bits: Uint8Array.from(found, noteBits) }
       yield { ...batch, positions, table, predictions, actual, notes }
     }
+  }
+
+  /** Of the rows whose positions pass, as `summary` judges all. Null if none of them has a target to be judged by. */
+  evaluationAmong(passes: (position: number) => boolean): Evaluation | null {
+    return this.target?.result(passes)?.evaluation ?? null
   }
 
   /** Complete once the batches have ended. */

@@ -16,6 +16,7 @@ import { metrics } from '#core/tasks/metrics'
 import { joinPredictions, type Predictions, takePredictions } from '#core/tasks/predictions'
 import { noTarget, type Target } from '#core/tasks/target'
 import { testedOn } from '#core/tasks/tasks'
+import { hasWeight } from '#core/tasks/tested'
 import { withNotes } from '#presentation/evaluation-notes'
 import type { Input } from './input'
 import { levelsReader } from './read-columns'
@@ -80,9 +81,11 @@ export class TargetEvaluator {
   private readonly reader: TargetReader
   private readonly predictions: Predictions[] = []
   private readonly actual: number[] = []
+  private readonly positions: number[] = []
   private readonly learnt: number[] = []
   private readonly unknown = new Map<string, number>()
   private knownRows = 0
+  private rowCount = 0
   /** Where the model's rows were weighted and the input has that column too. */
   private readonly weightParser: ValueParser | null
   private readonly weights: number[] = []
@@ -112,12 +115,15 @@ export class TargetEvaluator {
     for (const row of taken) {
       if (weights) this.weights.push(weights.values[row])
       this.actual.push(actual[row])
+      this.positions.push(this.rowCount + row)
       this.learnt.push(learnt?.[row] ?? 0)
     }
+    this.rowCount += actual.length
     return actual
   }
 
-  result(): TargetEvaluation | null {
+  /** With `among`, the evaluation is of only those of its rows whose positions pass. */
+  result(among: (position: number) => boolean = () => true): TargetEvaluation | null {
     if (this.actual.length === 0) return null
     const rows = allRows(this.actual.length)
     const weighted = this.weights.every((weight) => weight >= 0) && this.weights.some((weight) => weight > 0)
@@ -129,13 +135,17 @@ export class TargetEvaluator {
     const goal = goalOf(this.model.settings, this.model.fittedTarget)
     const [fresh, learnt] = [0, 1].map((mark) => rows.filter((row) => this.learnt[row] === mark))
     const recognised = learnt.length > LEAST_LEARNT * rows.length
-    const judged = recognised && fresh.length > 0 ? takePredictions(tested, fresh) : tested
+    const kept = (recognised && fresh.length > 0 ? fresh : rows).filter((row) => among(this.positions[row]))
+    const judged = takePredictions(tested, kept)
     const unknownLabels = Array.from(this.unknown, ([label, rows]) => ({ label, rows })).sort(
       (a, b) => b.rows - a.rows
     )
     const anyKnown = sumOf(unknownLabels.map(({ rows }) => rows)) < this.knownRows
     return {
-      evaluation: anyKnown ? withNotes(measure(judged, goal), intervalDoubts(judged, independent)) : null,
+      evaluation:
+        anyKnown && hasWeight(judged)
+          ? withNotes(measure(judged, goal), intervalDoubts(judged, independent))
+          : null,
       unweighted: weighted ? null : this.model.settings.weightBy,
       knownRows: this.knownRows,
       judgedRows: rows.length,

@@ -1,8 +1,9 @@
 <script setup lang="ts">
-// Exports every row or, from the same menu, only what the table lists.
+// Exports every row, or all the top ones, or from the same menu, only what the table lists.
 import { computed } from 'vue'
 import type { Listed } from '#contract/predict'
-import { counted } from '#core/phrases'
+import { counted, formatCount } from '#core/phrases'
+import { isFiltered, wholeView } from '#core/predict/listing'
 import { type OutputFormat, outputFormats, outputs } from '#core/table/output-formats'
 import { call } from '../bridge/client'
 import { exportFile } from '../state/actions'
@@ -11,14 +12,15 @@ import MenuButton, { type MenuItem } from '../ui/MenuButton.vue'
 
 const props = defineProps<{ listed: Listed; name: string; rowCount: number; listedRows: number }>()
 
-const narrowed = computed(() => {
-  const { sort, search, label, only } = props.listed.view
-  return sort !== null || search.trim() !== '' || label !== null || only !== null
-})
+const narrowed = computed(() => props.listed.view.sort !== null || isFiltered(props.listed.view))
+const top = computed(() => props.listed.view.top)
+const wholeRows = computed(() => Math.min(props.rowCount, top.value?.rows ?? Infinity))
 
 function write(format: OutputFormat, onlyListed: boolean): void {
-  const { listed, name, rowCount, listedRows } = props
-  const rows = onlyListed ? { rowCount: listedRows } : { view: null, rowCount }
+  const { listed, name, listedRows } = props
+  const rows = onlyListed
+    ? { rowCount: listedRows }
+    : { view: { ...wholeView, top: top.value }, rowCount: wholeRows.value }
   void exportFile(counted(rows.rowCount, 'row'), 'predict.export', { ...listed, name, format, ...rows })
 }
 
@@ -43,7 +45,8 @@ const itemsFor = (onlyListed: boolean): MenuItem[] =>
         >Export as listed <span aria-hidden="true">▾</span></MenuButton
       >
       <MenuButton class="primary" :items="itemsFor(false)"
-        >Export {{ narrowed ? 'all' : 'predictions' }} <span aria-hidden="true">▾</span></MenuButton
+        >Export {{ top ? `the top ${formatCount(wholeRows)}` : narrowed ? 'all' : 'predictions' }}
+        <span aria-hidden="true">▾</span></MenuButton
       >
     </div>
   </div>

@@ -49,6 +49,7 @@ const rule = computed(() => {
       </template>
       <p v-if="model.notes" class="notes" :title="model.notes">{{ model.notes }}</p>
     </div>
+    <slot name="remark" />
     <div class="row">
       <VerdictBadge class="small" :verdict="model.status.verdict" />
       <span class="push" />

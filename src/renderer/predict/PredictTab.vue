@@ -7,6 +7,7 @@ import { useLibrary } from '../state/library'
 import { useSavedModels } from '../state/saved-models'
 import EmptyState from '../ui/EmptyState.vue'
 import SelectBox from '../ui/SelectBox.vue'
+import AddProbabilities from './AddProbabilities.vue'
 import PredictView from './PredictView.vue'
 
 const library = useLibrary()
@@ -46,6 +47,9 @@ const choices = computed(() => models.value.map((entry) => ({ value: entry.id, l
       :choices="choices"
       @update:model-value="picked = { id: $event, besideFit: fit.model?.id }"
     />
+    <template #remark
+      ><AddProbabilities :model="model" @saved="picked = { id: $event, besideFit: fit.model?.id }"
+    /></template>
   </PredictView>
   <EmptyState
     v-else-if="saved.value"

@@ -1,10 +1,12 @@
 <script setup lang="ts">
 // What one model says about some rows. The slot takes the control that chooses the model.
-import { computed, ref, shallowRef } from 'vue'
+import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Scored } from '#contract/predict'
 import { formatCount } from '#core/phrases'
+import type { Top } from '#core/predict/listing'
 import { useQuery } from '../bridge/use-request'
+import { classNames } from '../fit/state/classes'
 import { claimIncomingFiles } from '../state/incoming-files'
 import EmptyState from '../ui/EmptyState.vue'
 import FailureNotice from '../ui/FailureNotice.vue'
@@ -24,6 +26,12 @@ import { findsOutliers } from '#core/tasks/by-task'
 const props = defineProps<{ model: ModelSummary }>()
 
 const choice = useRowsToScore(() => props.model)
+/** It outlasts a change of rows or of model, as long as the classes stay. */
+const top = shallowRef<Top | null>(null)
+watch(
+  () => JSON.stringify(classNames(props.model)),
+  () => (top.value = null)
+)
 const pasting = ref(false)
 claimIncomingFiles(choice.receive)
 
@@ -63,7 +71,9 @@ const matched = computed(() => {
 <template>
   <div class="predict with-side-panel grow">
     <section class="choices side-panel scrolls stack" aria-label="What to predict">
-      <ModelCard :model="model"><slot /></ModelCard>
+      <ModelCard :model="model"
+        ><slot /><template #remark><slot name="remark" /></template
+      ></ModelCard>
       <RowsPicker
         v-model:origin="choice.origin"
         v-model:dataset-id="choice.datasetId"
@@ -98,7 +108,9 @@ const matched = computed(() => {
         <PredictionResults
           v-if="shown && preview.value?.result"
           :key="shown.scored.resultKey"
+          v-model:top="top"
           v-bind="shown"
+          :input-columns="preview.value.inputColumns"
           :result="preview.value.result"
           @reread="choice.reading.change"
         />

@@ -1,9 +1,15 @@
 <script setup lang="ts">
-import { computed, reactive, ref, shallowRef } from 'vue'
+import { computed, reactive, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Listed, PredictionResult, Scored } from '#contract/predict'
 import { counted, formatCount } from '#core/phrases'
-import type { ListedColumn, PredictionView } from '#core/predict/listing'
+import {
+  type ListedColumn,
+  type PredictionView,
+  rankColumn,
+  type Top,
+  wholeView
+} from '#core/predict/listing'
 import type { ReadOptions } from '#core/table/read-options'
 import { noteNames } from '#presentation/predictions'
 import { hasClasses } from '#core/tasks/by-task'
@@ -22,20 +28,37 @@ import VirtualTable from '../ui/VirtualTable.vue'
 import { formatAnswer } from './answers'
 import ExportPredictions from './ExportPredictions.vue'
 import PredictionSummary from './PredictionSummary.vue'
+import TopControl from './TopControl.vue'
 import WhyDialog from './WhyDialog.vue'
 
-const props = defineProps<{ scored: Scored; model: ModelSummary; name: string; result: PredictionResult }>()
+/** With a note in a greater share of the rows, the notes get room to be read. */
+const MANY_NOTES = 0.1
+
+const props = defineProps<{
+  scored: Scored
+  model: ModelSummary
+  name: string
+  result: PredictionResult
+  inputColumns: string[]
+}>()
 defineEmits<{ reread: [change: Partial<ReadOptions>] }>()
 
-const view = reactive<PredictionView>({ sort: null, search: '', label: null, only: null })
+const top = defineModel<Top | null>('top', { required: true })
+
+const view = reactive({ ...wholeView })
+// The ranking is an order of its own, and its column moves the others.
+watch(top, () => (view.sort = null))
+const wanted = (): Listed => ({ ...props.scored, view: { ...view, top: top.value } })
 const opened = ref<number | null>(null)
 
 /** The view whose rows have been counted. Pages are asked for only then, when the process that has them is free. */
-const listed = shallowRef<Listed>({ ...props.scored, view: { ...view } })
-const count = useQuery('predict.count', () => ({ ...props.scored, view: { ...view } }), {
+const listed = shallowRef(wanted())
+const count = useQuery('predict.count', wanted, {
   onResult: (_, input) => (listed.value = input)
 })
-const listedRows = computed(() => count.value ?? props.result.cachedRows)
+const listedRows = computed(
+  () => count.value?.rows ?? Math.min(props.result.cachedRows, top.value?.rows ?? Infinity)
+)
 
 const explained = useQuery('predict.row', () =>
   opened.value === null ? undefined : { ...props.scored, row: opened.value }
@@ -60,16 +83,24 @@ const load = computed((): RowLoader => {
 })
 
 function widthOf({ role }: ListedColumn): number | undefined {
-  return role === 'note' ? (props.result.notedRows > 0 ? 260 : 70) : role === 'prediction' ? 130 : undefined
+  const { notedRows, rowCount } = props.result
+  const note = notedRows > MANY_NOTES * rowCount ? 260 : notedRows > 0 ? 120 : 70
+  const widths: Partial<Record<typeof role, number>> = { rank: 72, identifier: 150, prediction: 110, note }
+  return widths[role]
 }
 const columns = computed(() =>
-  props.result.columns.map((column): TableColumn => ({
+  [...(listed.value.view.top ? [rankColumn] : []), ...props.result.columns].map((column): TableColumn => ({
     ...column,
     sortable: true,
     width: widthOf(column),
     format: (cell) => formatAnswer(column, cell)
   }))
 )
+
+const predictionColumn = computed(
+  () => props.result.columns.findIndex(({ role }) => role === 'prediction') + Number(!!listed.value.view.top)
+)
+const searchable = computed(() => props.inputColumns.map((name, value) => ({ value, label: `in ${name}` })))
 
 const looks = computed(() => stylesByName(props.result.predicted.map(({ name }) => name)))
 const labels = computed(() =>
@@ -96,6 +127,9 @@ const status = computed(() => {
     cachedRows < rowCount
       ? `the first ${counted(cachedRows, 'row')}; an export has them all`
       : counted(rowCount, 'row')
+  const ranked = listed.value.view.top?.rows ?? Infinity
+  if (ranked < cachedRows)
+    return `${listedRows.value < ranked ? `${formatCount(listedRows.value)} of the` : 'The'} top ${formatCount(ranked)} of ${all}`
   return listedRows.value < cachedRows ? `${formatCount(listedRows.value)} of ${all}` : `Listing ${all}`
 })
 </script>
@@ -104,14 +138,23 @@ const status = computed(() => {
   <div class="stack grow">
     <PredictionSummary
       :result="result"
+      :listed="listedRows < result.cachedRows ? count.value : null"
       :from="scored.scoring.rows.from"
       :classes="classNames(model)"
       @reread="$emit('reread', $event)"
       @show="Object.assign(view, { only: $event, label: null, search: '' })"
     />
     <section class="card stack grow gap-8" aria-label="Predictions">
-      <div class="row">
+      <div class="row wrap">
+        <TopControl v-model="top" :classes="classNames(model)" />
         <SearchBox v-model="view.search" class="grow search" label="Search the rows" placeholder="Search" />
+        <SelectBox
+          v-if="view.search !== ''"
+          v-model="view.searchIn"
+          class="within"
+          label="Column to search"
+          :choices="orNone('in any column', searchable)"
+        />
         <SelectBox
           v-if="result.predicted.length > 0"
           v-model="view.label"
@@ -133,7 +176,7 @@ const status = computed(() => {
           @pick="opened = $event"
         >
           <template #cell="{ column, text }">
-            <ClassMark v-if="column === 0" class="mark" :look="looks.get(text)" />{{ text }}
+            <ClassMark v-if="column === predictionColumn" class="mark" :look="looks.get(text)" />{{ text }}
           </template>
         </VirtualTable>
       </RequestFrame>
@@ -155,7 +198,11 @@ const status = computed(() => {
 
 <style scoped>
 .search {
+  flex-basis: 110px;
   max-width: 260px;
+}
+.within {
+  max-width: 160px;
 }
 .mark {
   margin-right: 6px;

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 // What to know before trusting the table: the scores if the truth is there, the notes, and the shifted columns.
 import { computed, ref } from 'vue'
+import type { Output } from '#contract/index'
 import type { PredictionResult, RowsToScore } from '#contract/predict'
 import { counted, formatCount } from '#core/phrases'
 import type { NoteCode } from '#core/predict/notes'
@@ -14,7 +15,13 @@ import { describeDrift, describeNoteCount, targetWarnings } from '#presentation/
 import NoticeBox from '../ui/NoticeBox.vue'
 import StatTile from '../ui/StatTile.vue'
 
-const props = defineProps<{ result: PredictionResult; from: RowsToScore['from']; classes: string[] }>()
+const props = defineProps<{
+  result: PredictionResult
+  from: RowsToScore['from']
+  classes: string[]
+  /** Null while the table lists every row. */
+  listed: Output<'predict.count'> | null
+}>()
 defineEmits<{ reread: [change: Partial<ReadOptions>]; show: [kind: NoteCode] }>()
 
 const FEW_SHIFTS = 3
@@ -31,9 +38,10 @@ const mix = computed(() => {
   return `${formatPercent(predicted[1].rows / rowCount)} predicted ${predicted[1].name}`
 })
 
+const evaluation = computed(() => (props.listed ? props.listed.scores : props.result.target?.evaluation))
+
 const tiles = computed(() => {
-  const { from, result } = props
-  const scores = result.target?.evaluation
+  const [{ from }, scores] = [props, evaluation.value]
   if (!scores) return []
   return [...new Set([scores.goal, ...shownMetrics[scores.task]])]
     .filter((name) => scores[name] !== undefined)
@@ -50,6 +58,15 @@ const tiles = computed(() => {
 
 const basis = computed(() => {
   const { target, rowCount } = props.result
+  if (props.listed && target?.evaluation) {
+    const [{ rows }, scores] = [props.listed, evaluation.value]
+    const judged = `have a known target${target.learnt && target.learnt.rows < target.judgedRows ? ' and are new to the model' : ''}`
+    if (!scores) return `No listed rows ${judged}, so they have no scores.`
+    const some =
+      scores.rows < rows ? `the ${formatCount(scores.rows)} listed rows that ${judged}` : 'the listed rows'
+    const positive = scores.classes.length === 2 && scores.classes[1]
+    return `The scores are of ${some}.${positive ? ` Of those, ${formatPercent(positive.rows / scores.rows)} are “${positive.name}”.` : ''}`
+  }
   if (!target || target.judgedRows === rowCount) return null
   return `The scores rest on the ${target.judgedRows < target.knownRows ? 'first ' : ''}${counted(target.judgedRows, 'row')} whose target is known.`
 })
@@ -58,7 +75,13 @@ const basis = computed(() => {
 <template>
   <section class="card stack summary flex-none gap-6 scrolls" aria-label="Summary" tabindex="0">
     <div class="row wrap stat-tiles top">
-      <StatTile label="Rows scored" :value="formatCount(result.rowCount)" :context="mix" />
+      <StatTile
+        v-if="listed"
+        label="Rows listed"
+        :value="formatCount(listed.rows)"
+        :context="`of ${formatCount(result.rowCount)} scored`"
+      />
+      <StatTile v-else label="Rows scored" :value="formatCount(result.rowCount)" :context="mix" />
       <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" />
     </div>
     <NoticeBox

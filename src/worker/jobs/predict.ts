@@ -5,6 +5,7 @@ import { MarginError } from '#core/errors'
 import { sourceColumns } from '#core/features/preparation'
 import { knownLevels, type SourceColumn } from '#core/features/source-column'
 import { formatCount, listed } from '#core/phrases'
+import { isFiltered } from '#core/predict/listing'
 import { hasClasses } from '#core/tasks/by-task'
 import { csvText } from '#files/write/csv'
 import { writeRows } from '#files/write/write-rows'
@@ -13,11 +14,12 @@ import { pairingsOf } from '#operations/predict/input'
 import { listedColumns } from '#operations/predict/listing'
 import { type OutputBatch, outputRows } from '#operations/predict/output'
 import { Scoring } from '#operations/predict/scoring'
+import { topRows } from '#operations/predict/top-rows'
 import { scoreTypedRow } from '#operations/predict/typed-row'
 import { formatRange, formatValue } from '#presentation/predictions'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { cachedRows, listedRows, type OpenedRows, openRows } from '../scored-rows'
+import { cachedRows, listedRows, type OpenedRows, openRows, scoresAmong } from '../scored-rows'
 import { storedEvaluation } from '../stored-evaluations'
 
 const MOST_COPIED_CELLS = 2_000_000
@@ -78,7 +80,14 @@ export const predictJobs = {
     return { inputColumns: opened.input.records.names, pairings, result }
   },
 
-  'predict.count': async (request, context) => (await listedRows(context, request)).positions.length,
+  'predict.count': async (request, context) => {
+    const listing = await listedRows(context, request)
+    const rows = listing.positions.length
+    return {
+      rows,
+      scores: rows < listing.cached.rowCount ? await scoresAmong(context, request.scoring, listing) : null
+    }
+  },
 
   'predict.page': async ({ offset, count, firstColumn, columnCount, ...request }, context) => {
     const { cached, columns, positions } = await listedRows(context, request)
@@ -101,14 +110,15 @@ export const predictJobs = {
     { decimalMark, ...request }: CheckedInput<'predict.copy'> & { decimalMark: '.' | ',' },
     context: JobContext
   ) => {
-    const { cached, columns, positions } = await listedRows(context, request)
+    const listing = await listedRows(context, request)
+    const { cached, columns, positions } = listing
     if (positions.length * columns.length > MOST_COPIED_CELLS) {
       throw new MarginError(
         'too-large',
         `These are more than the ${formatCount(MOST_COPIED_CELLS)} cells that Margin copies at once. Filter the rows, or export them.`
       )
     }
-    const rows = outputRows(cached.scoring, cached.batches(positions, context.work), false, context.work)
+    const rows = outputRows(cached.scoring, cached.batches(listing, context.work), false, context.work)
     return text(csvText(rows, { separator: '\t', decimalMark, lineEnd: '\n', byteOrderMark: false }))
   },
 
@@ -120,13 +130,16 @@ export const predictJobs = {
     const inputs = rows.from === 'file' ? [(await context.file(rows.file)).path] : []
     const write = (scoring: Scoring, batches: AsyncIterable<OutputBatch>): ReturnType<typeof writeRows> =>
       writeRows(path, format, outputRows(scoring, batches, format === 'csv', context.work), { inputs })
-    if (view) {
-      const { cached, positions } = await listedRows(context, { ...request, view })
-      return write(cached.scoring, cached.batches(positions, context.work))
+    if (view && (view.sort || isFiltered(view))) {
+      const listing = await listedRows(context, { ...request, view })
+      return write(listing.cached.scoring, listing.cached.batches(listing, context.work))
     }
     const { model, input, heldOut } = await openRows(context, request.scoring)
     const scoring = new Scoring(model, input, heldOut, request.scoring.reasons)
-    return write(scoring, scoring.batches(context.work))
+    return write(
+      scoring,
+      view?.top ? topRows(scoring, view.top, context.work) : scoring.batches(context.work)
+    )
   },
 
   'predict.form': async ({ modelId }, context) =>

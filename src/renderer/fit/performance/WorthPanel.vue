@@ -4,7 +4,9 @@ import { computed, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Worth } from '#core/evaluate/worth'
 import { counted, formatCount } from '#core/phrases'
+import { rankingGoal } from '#core/settings/goal'
 import type { Stakes } from '#core/settings/settings'
+import { goalNames } from '#presentation/goal'
 import { formatNumber } from '#presentation/numbers'
 import {
   decileTable,
@@ -59,7 +61,15 @@ const thresholdWords = computed(() => {
   if (threshold === null) return null
   const rule = `${props.model.hasProbabilities ? 'from a probability of' : 'above a score of'} ${formatNumber(threshold)}`
   const taken = heldOut?.rowsAtThreshold ?? null
-  return `“${positive.value}” ${rule}.${taken === null ? '' : ` By the held-out rows, that takes about ${counted(taken, 'row')}.`}`
+  const { goal } = props.model.settings
+  const sentences = [
+    `“${positive.value}” ${rule}.`,
+    taken !== null && `By the held-out rows, that takes about ${counted(taken, 'row')}.`,
+    goal !== rankingGoal(goal) &&
+      props.model.threshold !== threshold &&
+      `The goal becomes “${goalNames[rankingGoal(goal)]}”, which no threshold changes.`
+  ]
+  return sentences.filter(Boolean).join(' ')
 })
 
 const lines = computed((): Line[] => {
@@ -132,7 +142,7 @@ const lines = computed((): Line[] => {
               <button
                 class="button"
                 :disabled="!current || model.threshold === plan.threshold"
-                @click="fit.setThreshold(plan.threshold)"
+                @click="fit.setThreshold(plan.threshold, rankingGoal(model.settings.goal))"
               >
                 {{ model.threshold === plan.threshold ? 'The threshold is set' : 'Set the threshold' }}
               </button>

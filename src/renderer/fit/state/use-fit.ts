@@ -118,10 +118,16 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   }
 
   /** Fits nothing: the model on show gets another decision rule. */
-  function setThreshold(threshold: number | null): Promise<ModelSummary | undefined> {
+  function setThreshold(threshold: number | null, goal?: Goal): Promise<ModelSummary | undefined> {
     if (model.value && settings.value) {
       const { settings: fitted, hasProbabilities: probability } = model.value
-      settings.value = { ...fitted, ...pickSettings(settings.value, stakeNames), probability, threshold }
+      settings.value = {
+        ...fitted,
+        ...pickSettings(settings.value, stakeNames),
+        probability,
+        threshold,
+        goal: goal ?? fitted.goal
+      }
     }
     return run({ warm: true })
   }
