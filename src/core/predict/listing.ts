@@ -43,7 +43,17 @@ export function isFiltered({ search, label, only }: PredictionView): boolean {
 export interface ListedColumn {
   label: string
   numeric: boolean
-  role: 'rank' | 'identifier' | 'prediction' | 'actual' | 'score' | 'probability' | 'range' | 'note' | 'input'
+  role:
+    | 'rank'
+    | 'identifier'
+    | 'prediction'
+    | 'actual'
+    | 'score'
+    | 'probability'
+    | 'range'
+    | 'reason'
+    | 'note'
+    | 'input'
 }
 
 /** It comes before the others while the view has a `top`. */

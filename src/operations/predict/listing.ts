@@ -7,10 +7,13 @@ import { isGapAmongValues } from '#core/table/gaps'
 import { isNumber, parseNumber } from '#core/table/parse-number'
 import { allRows, type Cell, type Column, GAP } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
+import { positiveClassOf } from '#core/tasks/fitted-target'
+import { takePredictions } from '#core/tasks/predictions'
 import { outputsOf } from '#core/tasks/tasks'
 import type { Work } from '#core/work'
 import type { CachedRows, Listing } from './cached-rows'
 import { addedHeader, predictionCells } from './output'
+import { reasonCells } from './reason-cells'
 import { rankingOf } from './top-rows'
 
 export interface CellColumn extends ListedColumn {
@@ -71,6 +74,10 @@ export function listedColumns(cached: CachedRows): CellColumn[] {
       cell: (position) => cellsOf(position)[index]
     })
   )
+  // They are too costly to have for every row, so `listedCells` finds those of the rows in view.
+  const reasons = names
+    .slice(measures.length + 1, measures.length + 1 + scoring.reasonCount)
+    .map((label): CellColumn => ({ label, numeric: false, role: 'reason', cell: () => null }))
   const [noteName, splitName] = names.slice(measures.length + 1 + scoring.reasonCount)
   const note: CellColumn = {
     label: noteName,
@@ -83,13 +90,21 @@ export function listedColumns(cached: CachedRows): CellColumn[] {
     ? [{ label: splitName, numeric: false, role: 'input', cell: (position) => heldOut.splits[position] }]
     : []
   const inputs = inputColumns(cached)
-  const [leading, trailing] = measures.length > MOST_LEADING_PROBABILITIES ? [[], measures] : [measures, []]
+  const isPair = positiveClassOf(predictions) !== null
+  // Of two probabilities one says all, and beside reasons it stands for the score too.
+  const leading = isPair
+    ? measures.filter((own) => own === measures.at(-1) || (own.role === 'score' && reasons.length === 0))
+    : measures.length > MOST_LEADING_PROBABILITIES
+      ? []
+      : measures
+  const trailing = measures.filter((own) => !leading.includes(own))
   const ofRole = (wanted: ListedColumn['role']): CellColumn[] => inputs.filter(({ role }) => role === wanted)
   return [
     ...ofRole('identifier'),
     prediction,
     ...ofRole('actual'),
     ...leading,
+    ...reasons,
     ...split,
     note,
     ...ofRole('input'),
@@ -154,6 +169,27 @@ function columnOf(cells: Cell[], numeric: boolean): Column {
   levels.forEach((level, code) => codeOf.set(level, code))
   const codes = Int32Array.from(cells, (cell) => codeOf.get(String(cell ?? '')) ?? GAP)
   return { name: '', type: 'category', levels, codes }
+}
+
+/** The cells of some columns, for a few rows. `columns` are all that the listing has. */
+export async function listedCells(
+  cached: CachedRows,
+  { positions, ranked }: Listing,
+  columns: CellColumn[],
+  [first, end]: [number, number],
+  work: Work
+): Promise<Cell[][]> {
+  const [shown, firstReason] = [columns.slice(first, end), columns.findIndex(({ role }) => role === 'reason')]
+  const predictions = takePredictions(cached.predictions, positions)
+  const wanted = positions.length > 0 && shown.some(({ role }) => role === 'reason')
+  const reasons = wanted
+    ? await reasonCells(cached.scoring, { table: cached.features(positions), predictions, ranked }, work)
+    : []
+  return Array.from(positions, (position, row) =>
+    shown.map(({ role, cell }, place) =>
+      role === 'reason' ? (reasons[row][first + place - firstReason] ?? '') : cell(position)
+    )
+  )
 }
 
 /** With the rank first, if the rows have one. */

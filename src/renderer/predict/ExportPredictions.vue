@@ -37,17 +37,16 @@ const itemsFor = (onlyListed: boolean): MenuItem[] =>
 </script>
 
 <template>
+  <!-- On the left, where no message lies over them. -->
   <div class="row wrap">
-    <p class="small muted" role="status"><slot /></p>
-    <div class="row push">
-      <button class="button" :disabled="listedRows === 0" @click="copy">Copy</button>
-      <MenuButton v-if="narrowed" :disabled="listedRows === 0" :items="itemsFor(true)"
-        >Export as listed <span aria-hidden="true">▾</span></MenuButton
-      >
-      <MenuButton class="primary" :items="itemsFor(false)"
-        >Export {{ top ? `the top ${formatCount(wholeRows)}` : narrowed ? 'all' : 'predictions' }}
-        <span aria-hidden="true">▾</span></MenuButton
-      >
-    </div>
+    <MenuButton class="primary" :items="itemsFor(false)"
+      >Export {{ top ? `the top ${formatCount(wholeRows)}` : narrowed ? 'all' : 'predictions' }}
+      <span aria-hidden="true">▾</span></MenuButton
+    >
+    <MenuButton v-if="narrowed" :disabled="listedRows === 0" :items="itemsFor(true)"
+      >Export as listed <span aria-hidden="true">▾</span></MenuButton
+    >
+    <button class="button" :disabled="listedRows === 0" @click="copy">Copy</button>
+    <p class="small muted push" role="status"><slot /></p>
   </div>
 </template>

@@ -32,6 +32,7 @@ watch(
   () => JSON.stringify(classNames(props.model)),
   () => (top.value = null)
 )
+const reasons = ref(0)
 const pasting = ref(false)
 claimIncomingFiles(choice.receive)
 
@@ -43,7 +44,8 @@ const wanted = computed(
       modelId: props.model.id,
       rows: choice.rows,
       mapping: choice.mapping,
-      remembered: choice.remembered
+      remembered: choice.remembered,
+      reasons: reasons.value
     })
 )
 const request = computed((): Scored | undefined =>
@@ -109,6 +111,7 @@ const matched = computed(() => {
           v-if="shown && preview.value?.result"
           :key="shown.scored.resultKey"
           v-model:top="top"
+          v-model:reasons="reasons"
           v-bind="shown"
           :input-columns="preview.value.inputColumns"
           :result="preview.value.result"

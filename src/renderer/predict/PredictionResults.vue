@@ -34,6 +34,11 @@ import WhyDialog from './WhyDialog.vue'
 /** With a note in a greater share of the rows, the notes get room to be read. */
 const MANY_NOTES = 0.1
 
+const reasonCounts = [0, 1, 2, 3, 5].map((value) => ({
+  value,
+  label: value === 0 ? 'No reasons' : counted(value, 'reason')
+}))
+
 const props = defineProps<{
   scored: Scored
   model: ModelSummary
@@ -44,6 +49,7 @@ const props = defineProps<{
 defineEmits<{ reread: [change: Partial<ReadOptions>] }>()
 
 const top = defineModel<Top | null>('top', { required: true })
+const reasons = defineModel<number>('reasons', { required: true })
 
 const view = reactive({ ...wholeView })
 // The ranking is an order of its own, and its column moves the others.
@@ -85,13 +91,19 @@ const load = computed((): RowLoader => {
 function widthOf({ role }: ListedColumn): number | undefined {
   const { notedRows, rowCount } = props.result
   const note = notedRows > MANY_NOTES * rowCount ? 260 : notedRows > 0 ? 120 : 70
-  const widths: Partial<Record<typeof role, number>> = { rank: 72, identifier: 150, prediction: 110, note }
+  const widths: Partial<Record<typeof role, number>> = {
+    rank: 64,
+    identifier: 124,
+    prediction: 104,
+    reason: 230,
+    note
+  }
   return widths[role]
 }
 const columns = computed(() =>
   [...(listed.value.view.top ? [rankColumn] : []), ...props.result.columns].map((column): TableColumn => ({
     ...column,
-    sortable: true,
+    sortable: column.role !== 'reason',
     width: widthOf(column),
     format: (cell) => formatAnswer(column, cell)
   }))
@@ -147,6 +159,7 @@ const status = computed(() => {
     <section class="card stack grow gap-8" aria-label="Predictions">
       <div class="row wrap">
         <TopControl v-model="top" :classes="classNames(model)" />
+        <SelectBox v-model="reasons" label="Reasons for each row" :choices="reasonCounts" />
         <SearchBox v-model="view.search" class="grow search" label="Search the rows" placeholder="Search" />
         <SelectBox
           v-if="view.search !== ''"

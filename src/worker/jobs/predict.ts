@@ -11,7 +11,7 @@ import { csvText } from '#files/write/csv'
 import { writeRows } from '#files/write/write-rows'
 import type { CachedRows } from '#operations/predict/cached-rows'
 import { pairingsOf } from '#operations/predict/input'
-import { listedColumns } from '#operations/predict/listing'
+import { listedCells, listedColumns } from '#operations/predict/listing'
 import { type OutputBatch, outputRows } from '#operations/predict/output'
 import { Scoring } from '#operations/predict/scoring'
 import { topRows } from '#operations/predict/top-rows'
@@ -90,11 +90,13 @@ export const predictJobs = {
   },
 
   'predict.page': async ({ offset, count, firstColumn, columnCount, ...request }, context) => {
-    const { cached, columns, positions } = await listedRows(context, request)
-    const shown = columns.slice(firstColumn, firstColumn + columnCount)
-    return Array.from(positions.subarray(offset, offset + count), (position) => ({
-      row: cached.scoring.heldOut?.rows[position] ?? position,
-      cells: shown.map(({ cell }) => cell(position))
+    const { cached, columns, ranked, ...all } = await listedRows(context, request)
+    const positions = all.positions.subarray(offset, offset + count)
+    const span: [number, number] = [firstColumn, firstColumn + columnCount]
+    const rows = await listedCells(cached, { positions, ranked }, columns, span, context.work)
+    return rows.map((cells, at) => ({
+      row: cached.scoring.heldOut?.rows[positions[at]] ?? positions[at],
+      cells
     }))
   },
 
