@@ -11,6 +11,15 @@ export interface CommandRun {
 
 /** Runs the built `margin` command as a user would, in a fresh process. */
 export function runCommand(...words: string[]): CommandRun {
+  return runMargin(words, false)
+}
+
+/** For a command that must refuse its input. */
+export function runRefused(...words: string[]): CommandRun {
+  return runMargin(words, true)
+}
+
+function runMargin(words: string[], refused: boolean): CommandRun {
   const { ELECTRON_RUN_AS_NODE, ...env } = process.env
   env.NODE_OPTIONS = `--require ${JSON.stringify(join(root, 'bench/support/peak-memory.cjs'))}`
   const started = performance.now()
@@ -20,7 +29,8 @@ export function runCommand(...words: string[]): CommandRun {
     maxBuffer: 2 ** 28
   })
   const seconds = (performance.now() - started) / 1000
-  if (run.status !== 0) throw new Error(`margin ${words.join(' ')} failed:\n${run.stderr}`)
+  if (refused !== (run.status !== 0))
+    throw new Error(`margin ${words.slice(0, 20).join(' ')} ended with ${run.status}:\n${run.stderr}`)
   return { output: run.stdout, seconds, peakBytes: Number(/peak bytes (\d+)/.exec(run.stderr)?.[1]) }
 }
 

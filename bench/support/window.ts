@@ -68,3 +68,11 @@ export async function strainOf({ app, page }: Margin, action: () => Promise<unkn
   const stalls = await Promise.all([app.evaluate(endWatch), page.evaluate(endWatch)])
   return { seconds, peakBytes: peak || null, stallSeconds: Math.max(...stalls) }
 }
+
+/** From now on the page's `longTasks` gathers the milliseconds of each task of 50 ms and more. */
+export async function watchLongTasks({ page }: Margin): Promise<void> {
+  await page.evaluate(`{
+    window.longTasks = []
+    new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: 'longtask' })
+  }`)
+}

@@ -2,6 +2,7 @@
 import { appendFileSync } from 'node:fs'
 import { type Margin, test } from '../../e2e/harness'
 import { fitAndDraw, lasso, openFitTab, untilIdle } from '../../e2e/harness/fit-tab'
+import { watchLongTasks } from '../support/window'
 import type { Measurement, WindowPlan } from './plan'
 
 const plan: WindowPlan = JSON.parse(process.env.MARGIN_BENCH_PLAN ?? '')
@@ -86,10 +87,7 @@ for (const { name, path } of plan.tours) {
     test.setTimeout(600_000)
     const { page } = margin
     await openFitTab(margin, path, { kernel: 'linear' })
-    await page.evaluate(`{
-      window.longTasks = []
-      new PerformanceObserver((list) => longTasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: 'longtask' })
-    }`)
+    await watchLongTasks(margin)
     for (const [step, act] of Object.entries(tour(margin))) {
       await act()
       await untilIdle(margin)

@@ -158,7 +158,9 @@ export class Margin {
 
   /** The window's latest requests, as main saw them. An outcome is "running", "done" or a failure's code. */
   requests(): Promise<{ name: string; outcome: string; started: number; milliseconds: number }[]> {
-    return this.app.evaluate(() => (globalThis as any).watchedRequests)
+    const ask = () => this.app.evaluate(() => (globalThis as any).watchedRequests)
+    // A collection of garbage in main can take the inspector's promise with it.
+    return ask().catch(ask)
   }
 
   /** The ids of the utility processes that run jobs. */

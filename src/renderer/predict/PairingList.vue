@@ -10,16 +10,16 @@ import SelectBox from '../ui/SelectBox.vue'
 const props = defineProps<{ pairings: Pairing[]; columns: string[] }>()
 const emit = defineEmits<{ pair: [pairs: ColumnMapping] }>()
 
-/** A thousand lists of a thousand names would stall the window. */
 const MOST_SHOWN = 30
 
 const search = ref('')
 const found = computed(() => withName(props.pairings, search.value))
+const columnChoices = computed(() => namedChoices(props.columns))
 
 function choicesFor({ missing, isTarget }: Pairing): Choice<string | null | false>[] {
   return [
     ...(missing ? [{ value: false as const, label: 'Choose a column…', disabled: true }] : []),
-    ...namedChoices(props.columns),
+    ...columnChoices.value,
     { value: null, label: isTarget ? '(none)' : '(none: a gap in every row)' }
   ]
 }

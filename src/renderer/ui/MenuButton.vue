@@ -43,29 +43,6 @@ defineProps<{ items: MenuItem[] }>()
 </template>
 
 <style>
-.menu {
-  z-index: 20;
-  min-width: 160px;
-  padding: 4px;
-  border-radius: 8px;
-  font-size: 13px;
-  font-weight: 400;
-  text-align: left;
-}
-.menu-item {
-  padding: 5px 10px;
-  border-radius: 4px;
-  outline: none;
-  white-space: nowrap;
-  cursor: pointer;
-}
-.menu-item[data-highlighted] {
-  background: var(--accent-soft);
-}
-.menu-item[data-disabled] {
-  opacity: 0.5;
-  cursor: default;
-}
 .menu-item .tick {
   display: inline-block;
   width: 16px;

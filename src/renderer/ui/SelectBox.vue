@@ -1,10 +1,14 @@
 <script setup lang="ts" generic="Value">
-// A native select over values of any type. `label` names it unseen; SelectField shows its label.
+// A select over values of any type. `label` names it unseen; SelectField shows its label.
 import { computed } from 'vue'
 import type { Choice } from './choice'
+import SearchSelect from './SearchSelect.vue'
 
 const props = defineProps<{ label?: string; choices: readonly Choice<Value>[] }>()
 const model = defineModel<Value>({ required: true })
+
+/** More are slow to lay out, and to look through. */
+const MOST_OPTIONS = 200
 
 const position = computed({
   get: () => props.choices.findIndex(({ value }) => value === model.value),
@@ -13,7 +17,8 @@ const position = computed({
 </script>
 
 <template>
-  <select v-model="position" class="input" :aria-label="label">
+  <SearchSelect v-if="choices.length > MOST_OPTIONS" v-model="position" :label :choices />
+  <select v-else v-model="position" class="input" :aria-label="label">
     <option v-for="(choice, index) in choices" :key="index" :value="index" :disabled="choice.disabled">
       {{ choice.label }}
     </option>

@@ -40,3 +40,15 @@ export function useChoice<Value>(
 export function withName<Item extends { name: string }>(items: readonly Item[], typed: string): Item[] {
   return items.filter(({ name }) => name.toLowerCase().includes(typed.trim().toLowerCase()))
 }
+
+/** The places of the choices whose label contains what was typed. First come an exact match, the chosen one and "none". */
+export function placesMatching(choices: readonly Choice<unknown>[], typed: string, chosen: number): number[] {
+  const sought = typed.trim().toLowerCase()
+  const ranks: number[][] = [[], [], []]
+  choices.forEach(({ value, label, disabled }, place) => {
+    const own = label.toLowerCase()
+    if (disabled || !own.includes(sought)) return
+    ranks[own === sought || (!sought && place === chosen) ? 0 : value === null ? 1 : 2].push(place)
+  })
+  return ranks.flat()
+}
