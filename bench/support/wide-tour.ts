@@ -46,6 +46,11 @@ export function wideTour({ page, dialogs }: Margin, files: WideFiles): Record<st
     'Other names': () => open(files.renamed, 'Another file…'),
     'Pair them': () => page.locator('button:text-matches("^Use “")').click(),
     'A typed row': () => page.locator('input[value=typed]').click(),
-    'Update from a file': () => tab('Data').then(() => open(files.renamed, 'Update from a file…'))
+    'Update from a file': () => tab('Data').then(() => open(files.renamed, 'Update from a file…')),
+    'Pair and replace': async () => {
+      await press('Pair them')
+      await page.locator('text=Pairings are remembered').waitFor()
+      await press('Update')
+    }
   }
 }

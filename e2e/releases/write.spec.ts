@@ -82,7 +82,7 @@ test('writes the library, and what it holds', async ({ margin }) => {
   const subset: typeof first = await margin.page.evaluate(async (versionId) => {
     const rows = Int32Array.from({ length: 90 }, (_, at) => 2 * at)
     const input = { versionId, name: 'every other', rows }
-    return (await (globalThis as any).margin.call(2e9, 'data.subset', input)).value
+    return [...(await (globalThis as any).margin.call(2e9, 'data.subset', new Set([input])))][0].value
   }, retyped.versionId)
   await save(subset, { target: 'tier', kernel: 'linear' })
   const { handle } = await margin.choose(fixture(release, 'models', 'tuned.json'))

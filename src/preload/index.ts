@@ -1,5 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
-import { channels, type Bridge } from '#contract/bridge'
+import { boxed, type Bridge, channels, unboxed } from '#contract/bridge'
 
 const draining = new Map<number, () => void>()
 let calls = 0
@@ -11,9 +11,9 @@ const call: Bridge['call'] = async (request, name, input) => {
   const ticket = ++calls
   const drained = new Promise<void>((resolve) => draining.set(ticket, resolve))
   try {
-    const reply = await ipcRenderer.invoke(channels.call, request, name, input, ticket)
+    const reply = await ipcRenderer.invoke(channels.call, request, name, unboxed(input), ticket)
     if (reply.ok) await drained
-    return reply
+    return boxed(reply)
   } finally {
     draining.delete(ticket)
   }

@@ -54,7 +54,8 @@ export function settingsKey(settings: Partial<FitSettings>, free: SettingName[] 
 }
 
 export function agreeIn(names: SettingName[], first: FitSettings, second: FitSettings): boolean {
-  return settingsKey(pickSettings(first, names)) === settingsKey(pickSettings(second, names))
+  const unlike = names.filter((name) => first[name] !== second[name])
+  return settingsKey(pickSettings(first, unlike)) === settingsKey(pickSettings(second, unlike))
 }
 
 export function applies(name: SettingName, kernel: KernelKind, task: TaskName | undefined): boolean {

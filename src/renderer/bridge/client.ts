@@ -1,7 +1,7 @@
 import { createEventHook } from '@vueuse/core'
 import { nextTick, toRaw } from 'vue'
 import type { AppEvent, ChosenFile } from '#contract/app'
-import type { Bridge } from '#contract/bridge'
+import { boxed, type Bridge, unboxed } from '#contract/bridge'
 import type { Failure, Reply } from '#contract/endpoint'
 import type { EndpointName, Input, Output, Update } from '#contract/index'
 import type { Progress } from '#core/work'
@@ -53,10 +53,13 @@ function valueOf<Value>(reply: Reply<Value>): Value {
 
 /** Vue's proxies cannot cross to another process. */
 export function unproxied(value: unknown): unknown {
+  if (value === null || typeof value !== 'object') return value
   const raw = toRaw(value)
+  if (ArrayBuffer.isView(raw)) return raw
   if (Array.isArray(raw)) return raw.map(unproxied)
-  if (raw === null || typeof raw !== 'object' || ArrayBuffer.isView(raw)) return raw
-  return Object.fromEntries(Object.entries(raw).map(([key, entry]) => [key, unproxied(entry)]))
+  const copy: Record<string, unknown> = { ...raw }
+  for (const key in copy) copy[key] = unproxied(copy[key])
+  return copy
 }
 
 export function start<Name extends EndpointName>(
@@ -66,9 +69,9 @@ export function start<Name extends EndpointName>(
 ): Running<Output<Name>> {
   const request = ++lastRequest
   listenersByRequest.set(request, listeners as Listeners<EndpointName>)
-  const reply = window.margin.call(request, name, unproxied(input)) as Promise<Reply<Output<Name>>>
+  const reply = window.margin.call(request, name, boxed(unproxied(input)))
   return {
-    result: reply.then(valueOf).finally(() => listenersByRequest.delete(request)),
+    result: reply.then((box) => valueOf(unboxed(box) as Reply<Output<Name>>)).finally(() => listenersByRequest.delete(request)),
     cancel: () => window.margin.interrupt(request, 'cancel'),
     stop: () => window.margin.interrupt(request, 'stop')
   }

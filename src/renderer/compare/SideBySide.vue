@@ -81,7 +81,7 @@ watch([x, y], () => (viewport.value = null))
   grid-auto-rows: 540px;
   gap: 14px 20px;
 }
-:deep(select) {
+:deep(:is(select, .search-select)) {
   max-width: 220px;
 }
 </style>

@@ -43,19 +43,20 @@ function removeFormula({ name, computed }: ColumnDescription): void {
 const profiles = computed(() => new Profiles(props.description.versionId, props.description.rowCount))
 const placeNamed = (name: string): number => placeOf(props.description.columns, name)
 
+const MEASURED_COLUMNS = 100
 /** The first rows, whose cells set the widths of the first columns. */
 const opening = useQuery('data.page', () => ({
   versionId: props.description.versionId,
   rows: [...Array(50).keys()],
   firstColumn: 0,
-  columnCount: 100
+  columnCount: MEASURED_COLUMNS
 }))
 
 function widthOf({ name, type }: ColumnDescription, index: number): number {
   const least = type === 'date' || props.description.rowCount >= 10_000 ? 172 : 148
   const letters = Math.max(
     name.length + 2,
-    ...(opening.value ?? []).map(({ cells }) => String(cells[index] ?? '').length)
+    ...(index < MEASURED_COLUMNS ? (opening.value ?? []) : []).map(({ cells }) => String(cells[index] ?? '').length)
   )
   return Math.min(300, Math.max(least, letters * 7 + 24))
 }

@@ -14,9 +14,13 @@ import VirtualTable from '../ui/VirtualTable.vue'
 const props = defineProps<{ preview: ImportPreview; options: ReadOptions }>()
 defineEmits<{ change: [change: Partial<ReadOptions>] }>()
 
+/** Their cells set their widths. The later ones go by their names. */
+const MEASURED_COLUMNS = 1000
+
 const columns = computed<TableColumn[]>(() =>
   props.preview.columns.map(({ name, type, missing }, column) => {
-    const lengths = props.preview.rows.slice(0, 20).map((row) => String(row[column] ?? '').length)
+    const measured = column < MEASURED_COLUMNS ? props.preview.rows.slice(0, 20) : []
+    const lengths = measured.map((row) => String(row[column] ?? '').length)
     const width = Math.min(
       260,
       Math.max(missing > 0 ? 160 : 100, 24 + 7.4 * Math.max(name.length, ...lengths))

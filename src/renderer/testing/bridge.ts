@@ -1,7 +1,8 @@
 // The other side of `window.margin`. A request waits for the test to answer it, unless it has a handler.
 import { vi } from 'vitest'
 import type { AppEvent } from '#contract/app'
-import type { Bridge, Interim } from '#contract/bridge'
+import { boxed, type Bridge, type Interim, unboxed } from '#contract/bridge'
+import type { Reply } from '#contract/endpoint'
 import type { EndpointName } from '#contract/index'
 
 export interface SentRequest {
@@ -32,12 +33,12 @@ export const main = {
 
 export const bridge: Bridge = {
   call: (id, name, input) =>
-    new Promise((resolve) => {
+    new Promise<Reply<unknown>>((resolve) => {
       const request: SentRequest = {
         id,
         name,
         // As between processes: it throws on a proxy.
-        input: structuredClone(input),
+        input: structuredClone(unboxed(input)),
         interrupted: null,
         reply: (value) => (resolve({ ok: true, value }), elapse()),
         fail: (code, message = code) => (resolve({ ok: false, failure: { code, message } }), elapse()),
@@ -46,7 +47,7 @@ export const bridge: Bridge = {
       main.requests.push(request)
       const handler = main.handlers[name as EndpointName]
       if (handler) resolve({ ok: true, value: structuredClone(handler(request.input)) })
-    }),
+    }).then(boxed),
   interrupt: (id, how) => void (main.requests.find((request) => request.id === id)!.interrupted = how),
   onInterim: (listener) => (onInterim = listener),
   onEvent: (listener) => (onEvent = listener),

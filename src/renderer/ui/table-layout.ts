@@ -1,5 +1,5 @@
 import { useResizeObserver } from '@vueuse/core'
-import { computed, onActivated, reactive, type Ref } from 'vue'
+import { computed, onActivated, reactive, type Ref, shallowRef } from 'vue'
 import { defineReactiveState } from './reactive-state'
 import type { TableColumn } from './virtual-table'
 
@@ -28,14 +28,14 @@ export const useTableLayout = defineReactiveState(
     })
     const scroll = reactive({ top: 0, left: 0 })
     /** Widths that the user set, by the column's label. */
-    const widths = reactive(new Map<string, number>())
+    const widths = shallowRef(new Map<string, number>())
 
     const edges = computed(() => {
-      const lefts = [0]
+      const [lefts, chosen] = [[0], widths.value]
       for (const { label, width } of shape.columns) {
         lefts.push(
           lefts[lefts.length - 1] +
-            (widths.get(label) ?? width ?? Math.min(240, Math.max(104, label.length * 7.5 + 34)))
+            (chosen.get(label) ?? width ?? Math.min(240, Math.max(104, label.length * 7.5 + 34)))
         )
       }
       return lefts
@@ -112,7 +112,7 @@ export const useTableLayout = defineReactiveState(
     }
 
     function resize(column: number, width: number): void {
-      widths.set(shape.columns[column].label, Math.max(NARROWEST, Math.round(width)))
+      widths.value = new Map(widths.value).set(shape.columns[column].label, Math.max(NARROWEST, Math.round(width)))
     }
 
     const listeners = computed(() => (stretch.value > 1 ? { wheel: onWheel } : {}))

@@ -3,6 +3,7 @@
 import { computed } from 'vue'
 import type { UpdateMode, UpdatePreview } from '#contract/update'
 import { formatCount, quoted, quotedList } from '#core/phrases'
+import type { ColumnMapping } from '#core/predict/match-columns'
 import { namedChoices, orNone } from '../ui/choice'
 import NoticeBox from '../ui/NoticeBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
@@ -10,7 +11,7 @@ import SelectBox from '../ui/SelectBox.vue'
 const MOST_LISTED = 30
 
 const props = defineProps<{ preview: UpdatePreview; mode: UpdateMode }>()
-const emit = defineEmits<{ pair: [name: string, column: string | null] }>()
+const emit = defineEmits<{ pair: [pairs: ColumnMapping] }>()
 
 const likely = computed(() =>
   props.preview.missingColumns.flatMap(({ name, likely }) =>
@@ -35,9 +36,10 @@ const pairings = computed(() =>
 const none = computed(() =>
   props.mode === 'add' ? '(none: gaps in the added rows)' : '(none: the column goes)'
 )
+const added = computed(() => namedChoices(props.preview.addedColumns))
 
 function pairLikely(): void {
-  for (const { from, to } of likely.value) emit('pair', to, from)
+  emit('pair', likely.value.map(({ from, to }) => ({ name: to, column: from })))
 }
 </script>
 
@@ -57,8 +59,8 @@ function pairLikely(): void {
       >
       <SelectBox
         :model-value="column"
-        :choices="orNone(none, namedChoices([...(column === null ? [] : [column]), ...preview.addedColumns]))"
-        @update:model-value="emit('pair', name, $event)"
+        :choices="orNone(none, column === null ? added : [...namedChoices([column]), ...added])"
+        @update:model-value="emit('pair', [{ name, column: $event }])"
       />
     </label>
     <p v-if="pairings.length > MOST_LISTED" class="muted">

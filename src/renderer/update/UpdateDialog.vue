@@ -4,7 +4,9 @@ import { computed, shallowRef } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import type { DatasetSummary } from '#contract/library'
 import type { UpdateMode } from '#contract/update'
+import { findNamed } from '#core/named'
 import { counted, formatCount } from '#core/phrases'
+import type { ColumnMapping } from '#core/predict/match-columns'
 import type { Rename } from '#core/table/read-options'
 import { describeLevelChanges, describeRowChanges } from '#presentation/changes'
 import { describeDrift } from '#presentation/predictions'
@@ -69,9 +71,12 @@ const lists = computed(() => [
   }
 ])
 
-function pair(name: string, column: string | null): void {
-  const others = renames.value.filter(({ from, to }) => to !== name && from !== column)
-  renames.value = column === null ? others : [{ from: column, to: name }, ...others]
+function pair(pairs: ColumnMapping): void {
+  const columns = new Set(pairs.map(({ column }) => column))
+  renames.value = [
+    ...pairs.flatMap(({ name, column }) => (column === null ? [] : [{ from: column, to: name }])),
+    ...renames.value.filter(({ from, to }) => !findNamed(pairs, to) && !columns.has(from))
+  ]
 }
 
 function update(): void {

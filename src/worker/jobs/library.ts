@@ -19,7 +19,7 @@ export const libraryJobs = {
       options,
       context.work
     )
-    const shown = Math.min(SHOWN_ROWS, Math.max(10, Math.floor(SHOWN_CELLS / table.columns.length)))
+    const shown = Math.min(SHOWN_ROWS, Math.max(5, Math.floor(SHOWN_CELLS / table.columns.length)))
     return {
       detected,
       columns: table.columns.map(headerOf),

@@ -48,7 +48,7 @@ function percentRefusal(percent: number): string | null {
 </template>
 
 <style scoped>
-.known :deep(select) {
+.known :deep(:is(select, .search-select)) {
   width: 124px;
 }
 </style>
