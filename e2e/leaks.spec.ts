@@ -40,7 +40,8 @@ async function measure(margin: Margin) {
 function fitRepeatedly(margin: Margin, times: number) {
   return margin.page.evaluate(async (times) => {
     const latest = async () =>
-      [...(await (window as any).margin.call(2e9, 'state.read', new Set([{ key: 'fit-1' }])))][0].value?.modelId
+      [...(await (window as any).margin.call(2e9, 'state.read', new Set([{ key: 'fit-1' }])))][0].value
+        ?.modelId
     const button = () =>
       [...document.querySelectorAll<HTMLElement>('button:not([role=tab])')].find(
         (button) => button.innerText === 'Fit'

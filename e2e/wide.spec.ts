@@ -1,9 +1,9 @@
-import { button, expect, showTab, test } from './harness'
-import { expectAccessible } from './harness/accessibility'
+import { button, expect, expectAccessible, showTab, test } from './harness'
 
 test('among hundreds of columns one is chosen by typing, in a tab and in a dialog', async ({ margin }) => {
   const { page } = margin
-  const line = (cell: (column: number) => string | number) => Array.from({ length: 300 }, (_, at) => cell(at)).join()
+  const line = (cell: (column: number) => string | number) =>
+    Array.from({ length: 300 }, (_, at) => cell(at)).join()
   const rows = Array.from({ length: 30 }, (_, row) => line((at) => ((row + 1) * (at + 7)) % 13))
   await margin.importFile(margin.file('genes.csv', [line((at) => `gene${at}`), ...rows].join('\n')))
 

@@ -41,7 +41,10 @@ function commandsOn(files: WideFiles, columns: number): Record<string, () => { s
   const [model, out] = [`${files.table}.json`, `${files.table}.out`]
   const fit = [files.table, '--target', 'label']
   const ranks = Array.from({ length: Math.floor(columns / 4) }, (_, at) => `--transform=x${at}=rank`)
-  const exported = (...flags: string[]) => () => runCommand('export', model, '--out', out, '--format', ...flags)
+  const exported =
+    (...flags: string[]) =>
+    () =>
+      runCommand('export', model, '--out', out, '--format', ...flags)
   return {
     inspect: () => runCommand('inspect', files.table),
     train: () => runCommand('train', ...fit, '--out', model),
@@ -82,7 +85,10 @@ function timeCommands(bench: Bench, files: WideFiles[]): void {
 }
 
 /** From the step's first request to the end of its last, and the page's longest task meanwhile. */
-async function timeStep(margin: Margin, act: () => Promise<unknown>): Promise<{ time: number; task: number }> {
+async function timeStep(
+  margin: Margin,
+  act: () => Promise<unknown>
+): Promise<{ time: number; task: number }> {
   const begun = Date.now()
   await act()
   await untilIdle(margin)
@@ -104,10 +110,14 @@ async function timeTabs(files: WideFiles[]): Promise<void> {
       }
     })
   const row = table(`Step, ${ROWS} rows`, ...WIDTHS.map(formatCount), 'Growth', 'Longest task')
-  for (const [name, own] of times) row(name, ...own.map(seconds), ratio(growthOf(own)), seconds(tasks.get(name) || null))
+  for (const [name, own] of times)
+    row(name, ...own.map(seconds), ratio(growthOf(own)), seconds(tasks.get(name) || null))
   judgeGrowth('step', times)
   const longest = Math.max(...tasks.values())
-  verdict(`The longest renderer task: ${seconds(longest)} (at most ${seconds(LONGEST_TASK_SECONDS)})`, longest <= LONGEST_TASK_SECONDS)
+  verdict(
+    `The longest renderer task: ${seconds(longest)} (at most ${seconds(LONGEST_TASK_SECONDS)})`,
+    longest <= LONGEST_TASK_SECONDS
+  )
 }
 
 export default async function wide(bench: Bench): Promise<void> {

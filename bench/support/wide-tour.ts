@@ -7,7 +7,10 @@ export interface WideFiles {
 }
 
 /** Every tab, in the order of the work. Plain selectors, since a search by role would itself be a long task in the page. */
-export function wideTour({ page, dialogs }: Margin, files: WideFiles): Record<string, () => Promise<unknown>> {
+export function wideTour(
+  { page, dialogs }: Margin,
+  files: WideFiles
+): Record<string, () => Promise<unknown>> {
   const press = async (...texts: string[]): Promise<void> => {
     for (const text of texts) await page.locator(`button:text-is("${text}"):visible`).last().click()
   }

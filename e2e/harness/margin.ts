@@ -118,7 +118,11 @@ export class Margin {
   /** Makes a request through the page's real bridge, and gives the reply, failed or not. */
   request<Name extends EndpointName>(name: Name, input: Input<Name>): Promise<Reply<Output<Name>>> {
     const values: unknown[] = [++requests, name, input]
-    return this.page.evaluate(async ([request, name, input]) => [...(await (globalThis as any).margin.call(request, name, new Set([input])))][0], values)
+    return this.page.evaluate(
+      async ([request, name, input]) =>
+        [...(await (globalThis as any).margin.call(request, name, new Set([input])))][0],
+      values
+    )
   }
 
   /** Interrupts the latest request made with `request` or `call`. */

@@ -71,7 +71,9 @@ export function start<Name extends EndpointName>(
   listenersByRequest.set(request, listeners as Listeners<EndpointName>)
   const reply = window.margin.call(request, name, boxed(unproxied(input)))
   return {
-    result: reply.then((box) => valueOf(unboxed(box) as Reply<Output<Name>>)).finally(() => listenersByRequest.delete(request)),
+    result: reply
+      .then((box) => valueOf(unboxed(box) as Reply<Output<Name>>))
+      .finally(() => listenersByRequest.delete(request)),
     cancel: () => window.margin.interrupt(request, 'cancel'),
     stop: () => window.margin.interrupt(request, 'stop')
   }

@@ -14,15 +14,17 @@ const MOST_SHOWN = 30
 
 const search = ref('')
 const found = computed(() => withName(props.pairings, search.value))
-const columnChoices = computed(() => namedChoices(props.columns))
 
-function choicesFor({ missing, isTarget }: Pairing): Choice<string | null | false>[] {
-  return [
-    ...(missing ? [{ value: false as const, label: 'Choose a column…', disabled: true }] : []),
-    ...columnChoices.value,
-    { value: null, label: isTarget ? '(none)' : '(none: a gap in every row)' }
-  ]
-}
+/** Each may be 20,000 long, so the pairings share them. */
+const lists = computed(() => {
+  const columns: Choice<string | null | false>[] = namedChoices(props.columns)
+  const matched = columns.concat({ value: null, label: '(none: a gap in every row)' })
+  return {
+    matched,
+    missing: [{ value: false as const, label: 'Choose a column…', disabled: true }, ...matched],
+    target: columns.concat({ value: null, label: '(none)' })
+  }
+})
 </script>
 
 <template>
@@ -38,7 +40,7 @@ function choicesFor({ missing, isTarget }: Pairing): Choice<string | null | fals
     >
     <SelectBox
       :model-value="pairing.missing ? false : pairing.column"
-      :choices="choicesFor(pairing)"
+      :choices="lists[pairing.missing ? 'missing' : pairing.isTarget ? 'target' : 'matched']"
       @update:model-value="
         emit('pair', [{ name: pairing.name, column: typeof $event === 'string' ? $event : null }])
       "

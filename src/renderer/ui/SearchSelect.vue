@@ -20,16 +20,29 @@ const text = ref('')
 watch(shown, () => (text.value = shown.value), { immediate: true })
 
 const typed = computed(() => (text.value === shown.value ? '' : text.value))
-const matching = computed(() => (open.value ? placesMatching(props.choices, typed.value, position.value) : []))
+const matching = computed(() =>
+  open.value ? placesMatching(props.choices, typed.value, position.value) : []
+)
 watch(typed, () => nextTick(() => open.value && root.value?.highlightFirstItem?.()))
 
-function selectText({ target }: Event): void {
-  if (!open.value && target instanceof HTMLInputElement) target.select()
+/** Typing then replaces the chosen one's name. A press of the mouse would put the caret within it. */
+function selectText(event: Event): void {
+  if (open.value || !(event.target instanceof HTMLInputElement)) return
+  event.preventDefault()
+  event.target.focus()
+  event.target.select()
 }
 </script>
 
 <template>
-  <ComboboxRoot ref="root" v-model="position" v-model:open="open" class="search-select" ignore-filter open-on-click>
+  <ComboboxRoot
+    ref="root"
+    v-model="position"
+    v-model:open="open"
+    class="search-select"
+    ignore-filter
+    open-on-click
+  >
     <ComboboxAnchor as-child>
       <!-- Escape closes the list, and must not close a dialog too. -->
       <ComboboxInput
@@ -40,7 +53,7 @@ function selectText({ target }: Event): void {
         :placeholder="chosen?.disabled ? chosen.label : 'Type to search'"
         :display-value="() => shown"
         @focus="selectText"
-        @click.capture="selectText"
+        @mousedown="selectText"
         @keydown.esc="open && ($event.preventDefault(), (open = false))"
       />
     </ComboboxAnchor>
@@ -54,7 +67,12 @@ function selectText({ target }: Event): void {
       @click.prevent
     >
       <div class="scrolls">
-        <ComboboxItem v-for="place in matching.slice(0, MOST_LISTED)" :key="place" class="menu-item truncate" :value="place">
+        <ComboboxItem
+          v-for="place in matching.slice(0, MOST_LISTED)"
+          :key="place"
+          class="menu-item truncate"
+          :value="place"
+        >
           {{ choices[place].label }}
         </ComboboxItem>
       </div>

@@ -112,7 +112,10 @@ export const useTableLayout = defineReactiveState(
     }
 
     function resize(column: number, width: number): void {
-      widths.value = new Map(widths.value).set(shape.columns[column].label, Math.max(NARROWEST, Math.round(width)))
+      widths.value = new Map(widths.value).set(
+        shape.columns[column].label,
+        Math.max(NARROWEST, Math.round(width))
+      )
     }
 
     const listeners = computed(() => (stretch.value > 1 ? { wheel: onWheel } : {}))

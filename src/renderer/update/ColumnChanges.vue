@@ -39,7 +39,10 @@ const none = computed(() =>
 const added = computed(() => namedChoices(props.preview.addedColumns))
 
 function pairLikely(): void {
-  emit('pair', likely.value.map(({ from, to }) => ({ name: to, column: from })))
+  emit(
+    'pair',
+    likely.value.map(({ from, to }) => ({ name: to, column: from }))
+  )
 }
 </script>
 
