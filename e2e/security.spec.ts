@@ -90,7 +90,7 @@ test('main checks each message, and logs nothing of the user’s', async ({ marg
       const other = new BrowserWindow({ show: false, webPreferences: { preload } })
       await other.loadURL('data:text/html,')
       return other.webContents
-        .executeJavaScript("margin.call(1, 'library.datasets', null)")
+        .executeJavaScript("margin.call(1, 'library.datasets', new Set([null])).then(([reply]) => reply)")
         .finally(() => other.destroy())
     },
     join(root, 'out/preload/index.cjs')

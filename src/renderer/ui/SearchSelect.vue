@@ -17,7 +17,7 @@ const chosen = computed((): Choice<Value> | undefined => props.choices[position.
 /** A choice that cannot be made is a prompt. */
 const shown = computed(() => (chosen.value && !chosen.value.disabled ? chosen.value.label : ''))
 const text = ref('')
-watch(shown, () => (text.value = shown.value), { immediate: true })
+watch([shown, open], () => open.value || (text.value = shown.value), { immediate: true })
 
 const typed = computed(() => (text.value === shown.value ? '' : text.value))
 const matching = computed(() =>
