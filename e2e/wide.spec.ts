@@ -23,7 +23,7 @@ test('among hundreds of columns one is chosen by typing, in a tab and in a dialo
   await showTab(page, 'Fit')
   const target = page.getByRole('combobox', { name: 'Target: the column to predict' })
   await target.fill('gene12')
-  await expect(page.getByRole('option')).toHaveCount(11)
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveCount(11)
   await page.keyboard.press('ArrowDown')
   await page.keyboard.press('Enter')
   await expect(target).toHaveValue('gene120')
