@@ -7,11 +7,13 @@ import { fit, sampleTable, tableOf } from '#core/pipeline/testing/tables'
 import { withoutOwnSupport } from '#core/predict/own-support'
 import { editSettings } from '#core/settings/change'
 import { defaultSettings } from '#core/settings/settings'
+import { localEngine } from '#core/svm/parallel/local-engine'
 import { allRows, type Table } from '#core/table/table'
 import type { ClassPredictions } from '#core/tasks/predictions'
 import { unattended } from '#core/work'
 import { describeReasons } from '#presentation/reasons'
 import { completeSettings, startingSettings } from './complete-settings'
+import { Evaluator } from './evaluate'
 import { composeReport } from './export/report'
 
 const find = (table: Table, given = {}, target = '') =>
@@ -87,7 +89,7 @@ test('known cases judge the result, and change nothing in it', async () => {
   expect(known!.rocAuc).toBeGreaterThan(0.97)
   const report = await composeReport(
     { name: '', notes: '', model: judged },
-    { table, tested: async () => null },
+    new Evaluator(table, judged, localEngine, unattended),
     unattended
   )
   expect(report).toMatch(/known cases \(fault_found = yes\).*The most unusual rows/s)

@@ -51,26 +51,29 @@ export interface YardstickRow {
   name: string
   score: string
   interval: string
+  standing: string
+  /** Its standing, with the test's p. */
   verdict: string
 }
 
 /** The model, the yardsticks and the baseline, on the same rows. */
 export function yardstickTable(
   own: Evaluation,
-  yardsticks: Yardsticks
+  yardsticks?: Yardsticks
 ): { metric: string; rows: YardstickRow[]; caveat: string } {
   const { goal, task } = own
-  const row = (name: string, scores: Evaluation, verdict: string): YardstickRow => {
+  const row = (name: string, scores: Evaluation, standing: string, p?: number): YardstickRow => {
     const interval = scores.intervals[goal]
     return {
       name: name.replace(/^./, (initial) => initial.toUpperCase()),
       score: formatMetric(goal, scores[goal]),
       interval: interval ? formatInterval(goal, interval) : '',
-      verdict
+      standing,
+      verdict: p === undefined ? standing : `${standing} (${formatP(p)})`
     }
   }
-  const others = yardstickNames.toReversed().map((name): YardstickRow => {
-    const yardstick = yardsticks[name]
+  const others = (yardsticks ? yardstickNames : []).toReversed().map((name): YardstickRow => {
+    const yardstick = yardsticks?.[name]
     if (!yardstick)
       return {
         ...row(yardstickWords(name, task), own, 'They have no use for free text'),
@@ -83,7 +86,8 @@ export function yardstickTable(
     return row(
       yardstickWords(name, task),
       yardstick.scores,
-      yardstick.test ? `${verdict} (${formatP(yardstick.test.p)})` : 'Too few rows to test'
+      yardstick.test ? verdict : 'Too few rows to test',
+      yardstick.test?.p
     )
   })
   const baseline = {

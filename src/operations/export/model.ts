@@ -5,7 +5,8 @@ import { modelAsOnnx, type OnnxOptions } from '#files/export/onnx/onnx'
 import { modelAsSql, type SqlOptions } from '#files/export/sql/sql'
 import { encodeModelFile, type ModelDocument } from '#files/model-file/model-file'
 import type { ModelFormat } from '#presentation/model-formats'
-import { composeReport, type TrainingData } from './report'
+import type { Evaluator } from '../evaluate'
+import { composeReport } from './report'
 
 /** What an export may ask for. Each format asks only for what it needs, since evaluations can take minutes. */
 export interface ExportSource {
@@ -14,7 +15,7 @@ export interface ExportSource {
   onnx?: OnnxOptions
   document(): Promise<ModelDocument>
   /** Null for a model without its training data. */
-  data(): Promise<TrainingData | null>
+  data(): Promise<Evaluator | null>
   warmStarted: boolean
 }
 

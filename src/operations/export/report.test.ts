@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest'
-import { planOfModel, testHoldout } from '#core/evaluate/test-sets'
 import { evaluateModel, fit, noisyTable, sampleTable, tableOf } from '#core/pipeline/testing/tables'
 import type { FitSettings } from '#core/settings/settings'
 import { localEngine } from '#core/svm/parallel/local-engine'
@@ -7,6 +6,7 @@ import type { Table } from '#core/table/table'
 import { unattended } from '#core/work'
 import { describeContext } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
+import { Evaluator } from '../evaluate'
 import { composeReport } from './report'
 
 async function report(
@@ -17,14 +17,17 @@ async function report(
 ) {
   const model = await fit(table, target, { holdout: 0.25, folds: 2, ...settings })
   const { scores } = await evaluateModel(table, model)
-  const tested = () => testHoldout(planOfModel(table, model, localEngine), model, unattended)
   const html = await composeReport(
     { name, notes: name, model, scores },
-    withData ? { table, tested } : null,
+    withData ? new Evaluator(table, model, localEngine, unattended) : null,
     unattended
   )
   expect(html).not.toMatch(/NaN|undefined|Infinity|\[object/)
-  return { html, scores, charts: [...html.matchAll(/<figure><h3>(.*?)</g)].map(([, title]) => title) }
+  const first = html.split(/<article.*?>/)[1].replace(/<.*?>/g, ' ')
+  expect(first).not.toMatch(
+    /kernel|support vector|solver|dual|optimal|converge|[γελθν]|RBF|SVM|\bfolds?\b|\bp [=<]/i
+  )
+  return { html, first, scores, charts: [...html.matchAll(/<figure><h3>(.*?)</g)].map(([, title]) => title) }
 }
 
 test('two classes: scores with their intervals, charts, certificate and command', async () => {
@@ -47,9 +50,31 @@ test('two classes: scores with their intervals, charts, certificate and command'
   for (const words of [
     'The fit is optimal',
     '11 left out for having no target',
-    'margin train test.csv --target sex'
+    '<span>margin train test.csv</span> <span>--target sex</span>'
   ])
     expect(html).toContain(words)
+})
+
+test('the first page gives the gain, the yardsticks, the drivers and the cautions', async () => {
+  const stakes = { actionCost: 10, benefit: 200, successRate: 0.25, capacity: 50 }
+  const { first } = await report(noisyTable(400, 0.8), 'y', stakes)
+  // The top 50 are all “yes”, and each brings 25% of 200 for a cost of 10.
+  expect(first).toContain('Act on the top 50 of 400 rows, for a gain of about 2,000.')
+  expect(first).toMatch(/Boosted trees[^]*Logistic regression[^]*rises as a grows[^]*are assumptions/)
+  expect(first).not.toContain('as b grows')
+})
+
+test('the first page turns the solver’s warnings into plain words, or leaves them to the appendix', async () => {
+  const { first, html } = await report(noisyTable(120, 0), 'y', { gamma: 1e6, cost: 0.01 })
+  expect(html).toContain('Nearly every training row is a support vector')
+  expect(first).toContain('not clearly better than giving every row one answer')
+})
+
+test('a table’s cell breaks only within a run that no column could hold', async () => {
+  const { columns, rowCount } = noisyTable(40, 1)
+  const long = { ...columns[0], name: 'a'.repeat(30) }
+  const { html } = await report({ rowCount, columns: [long, ...columns.slice(1)] }, 'y')
+  expect(html).toContain(`${'a'.repeat(24)}<wbr>aaaaaa</th><td>number</td>`)
 })
 
 test('regression has its own charts', async () => {

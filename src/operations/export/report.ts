@@ -1,31 +1,33 @@
 import { curvesOf } from '#core/evaluate/curves'
 import type { TestSet } from '#core/evaluate/evaluation'
+import { type Effect, featureEffects } from '#core/explain/effects'
 import { type Importance, permutationImportance } from '#core/explain/importance'
 import { unusualRows } from '#core/explain/unusual'
-import type { Table } from '#core/table/table'
+import { columnNamed } from '#core/table/table'
 import { textFeatures } from '#core/settings/text-defaults'
 import { findsOutliers, isRegression } from '#core/tasks/by-task'
 import type { Goal } from '#core/tasks/metrics'
-import type { Tested } from '#core/tasks/tested'
 import { chooseOpening } from '#core/view/opening'
 import { pictureRequestSchema, type ViewKind } from '#core/view/picture'
 import { type ScoredSample, scoredSample } from '#core/view/scored-sample'
 import { stage, type Work } from '#core/work'
+import type { Segments } from '#core/yardsticks/by-segment'
 import { type Evidence, leadingScores } from '#files/export/report/content'
 import { reportHtml } from '#files/export/report/report'
 import type { ModelDocument } from '#files/model-file/model-file'
 import { drawPicture } from '#presentation/pictures/draw-picture'
+import type { Evaluator } from '../evaluate'
+import { measureSegments } from '../segments'
+import { measureWorth } from '../worth'
+import { measureYardsticks } from '../yardsticks'
 import { trainCommand } from './command'
 
-/** The table that a model was fitted on, and its predictions for rows that it had not seen. */
-export interface TrainingData {
-  table: Table
-  tested(source: TestSet): Promise<Tested | null>
-}
+const MOST_UNUSUAL = 25
+const MOST_EFFECTS = 10
+/** So many of the main drivers are searched for a segment that is served worse. Each adds its own small chance of a false alarm. */
+const MOST_SEGMENTED = 3
 
 /** `names` are the features, the most relevant first. */
-const MOST_UNUSUAL = 25
-
 async function heldOutImportance(
   { model, table, target }: ScoredSample,
   metric: Goal | undefined,
@@ -43,12 +45,21 @@ async function heldOutImportance(
   return permutationImportance(table, target, [{ predictor: model, rows }], options, work, () => undefined)
 }
 
-async function gatherEvidence(
-  document: ModelDocument,
-  { table, tested }: TrainingData,
+async function weakSegments(
+  evaluator: Evaluator,
+  testSet: TestSet,
+  effects: Effect[],
   work: Work
-): Promise<Evidence> {
-  const { model } = document
+): Promise<Segments | null> {
+  for (const name of new Set(effects.slice(0, MOST_SEGMENTED).map(({ feature }) => feature.name))) {
+    const found = await measureSegments(evaluator, columnNamed(evaluator.table, name), testSet, work)
+    if (found?.segments.some(({ worseThan }) => worseThan !== null)) return found
+  }
+  return null
+}
+
+async function gatherEvidence(document: ModelDocument, evaluator: Evaluator, work: Work): Promise<Evidence> {
+  const [{ model }, { table, tested, plan }] = [document, evaluator]
   const drawing = stage(work, 0, 0.4, 'Drawing the charts')
   const sample = await scoredSample({ model, table }, drawing)
   const { view, x, y, through, features } = await chooseOpening(sample, drawing)
@@ -66,25 +77,38 @@ async function gatherEvidence(
     sample,
     document.scores?.holdout?.goal,
     [...new Set([...textFeatures(model.settings), ...features])],
-    stage(work, 0.4, 1, 'Measuring the columns’ importance')
+    stage(work, 0.4, 0.85, 'Measuring the columns’ importance')
   )
   const unusual = findsOutliers(model.fittedTarget)
     ? await unusualRows(model, table, work, MOST_UNUSUAL)
     : undefined
-  return { pictures, curves: unseen && curvesOf(unseen, null), importance, unusual }
+  const names = (importance?.features.map(({ name }) => name) ?? features).slice(0, MOST_EFFECTS)
+  const effects = unusual
+    ? []
+    : await featureEffects(
+        { model, table, target: plan.target },
+        { names, tested: unseen },
+        stage(work, 0.85, 1)
+      )
+  const segments = leading && (await weakSegments(evaluator, leading.source, effects, stage(work, 1, 1)))
+  return { pictures, curves: unseen && curvesOf(unseen, null), importance, effects, segments, unusual }
 }
 
-/** Without its training data, a model's report has its scores but no charts of rows. */
+/** Without its training data, a model's report has what its file holds, but no drivers and no charts of rows. */
 export async function composeReport(
   document: ModelDocument,
-  data: TrainingData | null,
+  data: Evaluator | null,
   work: Work,
   warmStarted = false
 ): Promise<string> {
-  const evidence = data && (await gatherEvidence(document, data, work))
+  const evidence = data && (await gatherEvidence(document, data, stage(work, 0, 0.7)))
+  const yardsticks = document.yardsticks ?? (data && (await measureYardsticks(data, stage(work, 0.7, 1))))
+  const worth = document.worth ?? (data && (await measureWorth(data, stage(work, 1, 1))))
   // Swedish dates are ISO dates, in the local time zone.
   return reportHtml({
     ...document,
+    yardsticks: yardsticks ?? undefined,
+    worth: worth ?? undefined,
     evidence,
     command: trainCommand(document, warmStarted),
     date: new Date().toLocaleDateString('sv')

@@ -1,8 +1,10 @@
 import type { Curves } from '#core/evaluate/curves'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
+import type { Effect } from '#core/explain/effects'
 import type { Importance } from '#core/explain/importance'
 import type { UnusualRow } from '#core/explain/unusual'
 import type { Picture } from '#core/view/picture'
+import type { Segments } from '#core/yardsticks/by-segment'
 import type { ModelDocument } from '../../model-file/model-file'
 
 /** What only the training data can show. */
@@ -12,6 +14,10 @@ export interface Evidence {
   curves: Curves | null
   /** On the held-out rows. */
   importance: Importance | null
+  /** Of the features that matter most, in that order. */
+  effects: Effect[]
+  /** By the first of those, where some segment is served clearly worse. */
+  segments: Segments | null
   /** The first of a ranked list. */
   unusual?: UnusualRow[]
 }

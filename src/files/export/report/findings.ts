@@ -1,11 +1,12 @@
-// The first half of a report: what the model does, how good it is, and what it rests on.
+// The first half of a report's appendix: how good the model is in full, and what it rests on.
 import { type Evaluation, testSets } from '#core/evaluate/evaluation'
 import type { Importance } from '#core/explain/importance'
 import { linearWeights } from '#core/explain/linear-weights'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import { solverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
-import { byTask, findsOutliers, hasClasses, isRegression } from '#core/tasks/by-task'
+import { hasClasses, isRegression } from '#core/tasks/by-task'
+import { positiveClassOf } from '#core/tasks/fitted-target'
 import { metricInWords, type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
 import {
   describeContext,
@@ -16,33 +17,22 @@ import {
   scoreWarnings
 } from '#presentation/evaluation'
 import { describeOutcome, goalNames } from '#presentation/goal'
-import { describeYardsticks, yardstickTable } from '#presentation/yardsticks'
+import { segmentTable } from '#presentation/segments'
+import { decileTable, describeWorthBasis } from '#presentation/worth'
+import { yardstickTable } from '#presentation/yardsticks'
 import { formatMetric } from '#presentation/metrics'
 import { describeStatus, verdictNames } from '#presentation/model'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { describeTuning } from '#presentation/search'
 import { leadingScores, type ReportContent } from './content'
-import { type Content, markup, type Markup, paragraph, section, table } from './html'
+import { type Content, markup, type Markup, paragraph, section, table, tile } from './html'
 import { pictureChart } from './picture-chart'
 import { FULL_WIDTH, HALF_WIDTH } from './plot'
 import { barChart, confusionChart, curveCharts, errorChart } from './score-charts'
-import { describeFlagged, describeJudgement } from '#presentation/outliers'
 import { describeReasons } from '#presentation/reasons'
 
 const MOST_BARS = 12
 const MOST_CLASSES_IN_MATRIX = 30
-
-function purpose({ fittedTarget, preparation, data }: Model): string {
-  const what = byTask(fittedTarget, {
-    classify: ({ classes }) =>
-      classes.length === 2 ? `“${classes[1]}” or “${classes[0]}”` : `one of ${classes.length} classes`,
-    regress: () => 'a number',
-    outliers: () => ''
-  })
-  if (findsOutliers(fittedTarget))
-    return `This model finds unusual rows by ${counted(preparation.features.length, 'column')} of ${data.name}.`
-  return `This model predicts “${fittedTarget.name}”, which is ${what}, from ${counted(preparation.features.length, 'other column')}. It learnt from ${counted(data.trainingRows.length, 'row')} of ${data.name}.`
-}
 
 function verdictOn(scores: Evaluation, target: string): string {
   const { outcome, standing } = describeOutcome(scores, target)
@@ -58,13 +48,6 @@ function verdictOn(scores: Evaluation, target: string): string {
   ].join(' ')
 }
 
-function unscored(model: Model): string {
-  const { fittedTarget } = model
-  if (!findsOutliers(fittedTarget))
-    return 'No rows were set aside to test it on, so nothing here says how well it predicts.'
-  return `It ${describeFlagged(fittedTarget, model.data.trainingRows.length).replace('Flags', 'flags')}. ${describeJudgement(fittedTarget)}`
-}
-
 export function unusualSection({ evidence }: ReportContent): Content {
   const rows = evidence?.unusual?.map(({ row, score, reasons }) => [
     formatCount(row + 1),
@@ -74,12 +57,8 @@ export function unusualSection({ evidence }: ReportContent): Content {
   return rows && section('The most unusual rows', table(['Row', 'What makes it unusual', 'Score'], rows, 2))
 }
 
-function tile(label: string, value: string, context: string): Markup {
-  return markup`<div><small>${label}</small><b>${value}</b>${context.split(' · ').map((line) => markup`<small>${line}</small>`)}</div>`
-}
-
 export function summary(content: ReportContent): Content {
-  const { model, scores, notes } = content
+  const { model, scores } = content
   const leading = leadingScores(content)
   const status = solverStatus(model.svm)
   const tiles = testSets.map((source) => {
@@ -97,10 +76,7 @@ export function summary(content: ReportContent): Content {
     ({ message }) => markup`<li>${message}</li>`
   )
   return [
-    markup`<p class="lead">${purpose(model)} ${leading ? verdictOn(leading.scores, model.fittedTarget.name) : unscored(model)}</p>`,
-    content.yardsticks &&
-      markup`<p class="lead">Beside other learners on the same rows: ${describeYardsticks(content.yardsticks).replace(/^./, (initial) => initial.toLowerCase())}.</p>`,
-    notes !== '' && markup`<p class="notes">${notes}</p>`,
+    leading && paragraph(verdictOn(leading.scores, model.fittedTarget.name)),
     markup`<div class="tiles">${tiles}${tile('The solver', verdictNames[status.verdict], describeStatus(status))}</div>`,
     warnings.length > 0
       ? markup`<h3>Warnings</h3><ul class="warnings">${warnings}</ul>`
@@ -182,6 +158,26 @@ export function performance(content: ReportContent): Content {
     ),
     classCount > 0 && classTable(scores)
   )
+}
+
+export function decisions({ model, worth, evidence }: ReportContent): Content {
+  const positive = positiveClassOf(model.fittedTarget)
+  const deciles = worth && positive !== null && decileTable(worth, positive)
+  const segments = evidence?.segments && segmentTable(evidence.segments)
+  return [
+    deciles &&
+      markup`<div class="short">${section('Gains and lift', table(deciles.headings, deciles.rows, 1), markup`<small>${describeWorthBasis(worth)}.</small>`)}</div>`,
+    segments &&
+      section(
+        'For whom does it work?',
+        table(
+          segments.headings,
+          segments.rows.map(({ cells }) => cells),
+          1
+        ),
+        markup`<small>${segments.caption}</small>`
+      )
+  ]
 }
 
 function importanceChart({ metric, features, rows, shuffles, unmeasured }: Importance): Markup {

@@ -1,4 +1,4 @@
-// The second half of a report: all that is needed to check the fit, or to repeat it.
+// The second half of a report's appendix: all that is needed to check the fit, or to repeat it.
 import type { Scaling } from '#core/features/feature-kind'
 import type { Feature } from '#core/features/preparation'
 import { levelNames } from '#core/features/source-column'
@@ -22,7 +22,7 @@ import { formatValue } from '#presentation/predictions'
 import { settingColumns } from '#presentation/setting-columns'
 import { describeTransforms } from '#presentation/transforms'
 import type { ReportContent } from './content'
-import { type Content, markup, type Markup, paragraph, section, shorten, table } from './html'
+import { commandLine, type Content, markup, type Markup, paragraph, section, shorten, table } from './html'
 import { describeTerms, joinWords, sideNames, wordsCaption } from '#presentation/words'
 import { tellingWords } from '#core/explain/words'
 
@@ -243,6 +243,6 @@ export function method(content: ReportContent): Content {
     wordSections(content.model),
     short(settingsSection(facts)),
     short(certificateSection(model, facts)),
-    short(section('To fit it again', repeat, markup`<pre>${command.line}</pre>`))
+    short(section('To fit it again', repeat, commandLine(command.line)))
   ]
 }

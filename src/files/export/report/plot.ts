@@ -67,7 +67,7 @@ export function plot(
   [width, height]: [number, number],
   draw: (scales: Scales) => Content
 ): Markup {
-  const up = ticksOf(y, Math.max(6, Math.round(height / 55)), 22)
+  const up = ticksOf(y, height < 200 ? 4 : Math.max(6, Math.round(height / 55)), 22)
   const left = 30 + Math.ceil(LETTER * Math.max(0, ...up.map(({ text }) => text.length)))
   const [top, wide, high] = [8, width - left - 18, height - 52]
   const mostAcross = Math.max(6, Math.round(wide / 80))

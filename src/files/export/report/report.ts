@@ -1,13 +1,14 @@
 import { findsOutliers } from '#core/tasks/by-task'
 import type { ReportContent } from './content'
-import { performance, summary, unusualSection, workings } from './findings'
+import { decisions, performance, summary, unusualSection, workings } from './findings'
+import { firstPage } from './first-page'
 import { Markup, markup } from './html'
 import { method } from './method'
 import { styleSheet } from './style'
 
-/** One page that needs nothing else: it has no script, and may fetch nothing. */
+/** One file that needs nothing else: it has no script, and may fetch nothing. */
 export function reportHtml(content: ReportContent): string {
-  const { model, name, date } = content
+  const { model, name, notes, date } = content
   const title = findsOutliers(model.fittedTarget)
     ? `Unusual rows of ${model.data.name}`
     : `Predicting ${model.fittedTarget.name}`
@@ -22,9 +23,17 @@ export function reportHtml(content: ReportContent): string {
 </head>
 <body>
 <main>
+<article class="first">
 <h1>${title}</h1>
-<p class="muted">${name} · a support vector machine, fitted with Margin · report of ${date}</p>
-${[summary(content), unusualSection(content), workings(content), performance(content), method(content)]}
+<p class="muted">From ${model.data.name} · made with Margin on ${date}</p>
+${firstPage(content)}
+</article>
+<article class="appendix">
+<h1>Appendix</h1>
+<p class="muted">${name} · a support vector machine</p>
+${notes !== '' && markup`<p class="notes">${notes}</p>`}
+${[summary(content), unusualSection(content), workings(content), performance(content), decisions(content), method(content)]}
+</article>
 </main>
 </body>
 </html>

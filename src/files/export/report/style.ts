@@ -32,10 +32,10 @@ small, figcaption { display: block; font-size: 12px; font-weight: 400 }
 .warnings { margin: 10px 0; padding: 8px 12px 8px 28px; border-left: 3px solid #85530a; background: #fdf5e3; break-inside: avoid }
 table { width: 100%; margin: 8px 0; border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums }
 tr, figure { break-inside: avoid }
-th, td { padding: 4px 12px 4px 0; border-bottom: 1px solid #dde0e5; text-align: left; vertical-align: top; font-weight: 400; overflow-wrap: anywhere }
-thead th { color: ${MUTED}; font-size: 12px; vertical-align: bottom; overflow-wrap: normal }
+th, td { padding: 4px 12px 4px 0; border-bottom: 1px solid #dde0e5; text-align: left; vertical-align: top; font-weight: 400 }
+thead th { color: ${MUTED}; font-size: 12px; vertical-align: bottom }
 tbody th { min-width: 7em }
-.number { padding: 4px 0 4px 12px; text-align: right; overflow-wrap: normal }
+.number { padding: 4px 0 4px 12px; text-align: right }
 td.number { white-space: nowrap }
 .facts th { width: 32%; color: ${MUTED} }
 figure { margin: 18px 0 }
@@ -44,5 +44,17 @@ svg.plot { display: block; width: 100%; height: auto; font-size: 12px }
 .legend { display: flex; flex-wrap: wrap; gap: 0 14px; justify-content: center; margin: 2px 0 4px; font-size: 12px }
 .legend svg { margin-right: 4px; vertical-align: -2px }
 pre { padding: 10px 12px; border-radius: 8px; background: #f4f5f7; font-size: 12px; white-space: pre-wrap; overflow-wrap: anywhere }
-@media print { body { max-width: none; margin: 0; padding: 0; font-size: 12.5px } table { font-size: 12px } .lead { font-size: 14px } .short { break-inside: avoid } }
+pre span { display: inline-block; max-width: 100%; vertical-align: top }
+.first h2 { margin: 18px 0 6px; padding-bottom: 2px; font-size: 16px }
+.first p, .first table { margin: 5px 0 }
+.first th, .first td { padding-block: 3px }
+.first figure { margin: 0 }
+.first ul { margin: 5px 0; padding-left: 18px }
+.first .pair { align-items: center }
+.first .tiles { margin: 8px 0 }
+.first .tiles > div { padding: 7px 12px }
+.first .tiles b { font-size: 22px }
+.bar { display: block; width: 120px; height: 10px; margin-top: 0.35em }
+.appendix { margin-top: 56px; break-before: page }
+@media print { .appendix { margin-top: 0 } body { max-width: none; margin: 0; padding: 0; font-size: 12.5px } table { font-size: 12px } .lead { font-size: 14px } .short { break-inside: avoid } }
 `
