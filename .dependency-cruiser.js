@@ -17,7 +17,7 @@ const folders = `
   cli preload
   renderer/bridge renderer/state renderer/ui renderer/charts renderer/charts/points renderer/charts/regions
   renderer/import renderer/fit/state renderer/update renderer/data renderer/export renderer/fit/controls renderer/explain
-  renderer/fit/performance renderer/fit/importance renderer/fit/select renderer/fit/tune renderer/fit/best renderer/fit/transforms renderer/fit/settings
+  renderer/fit/performance renderer/fit/importance renderer/fit/select renderer/fit/tune renderer/fit/best renderer/fit/worth renderer/fit/transforms renderer/fit/settings
   renderer/fit/views renderer/fit/vectors renderer/fit/solver renderer/fit
   renderer/explore renderer/compare renderer/predict renderer/shell renderer
 `

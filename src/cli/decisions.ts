@@ -12,7 +12,7 @@ import type { Work } from '#core/work'
 import { Evaluator, type Keep } from '#operations/evaluate'
 import { withDecision } from '#operations/train'
 import { measureWorth } from '#operations/worth'
-import { worthWarnings } from '#presentation/worth'
+import { thresholdWarning, worthWarnings } from '#presentation/worth'
 
 export interface DecisionFlags {
   metric?: string
@@ -78,6 +78,8 @@ export async function decide(
   const threshold = worthThreshold ? worth?.plan?.threshold : undefined
   if (threshold === null) noWorth('No threshold takes just the planned rows, so it is left as it was.')
   if (typeof threshold !== 'number') return { evaluator, worth, warnings }
+  const astray = worth?.plan && thresholdWarning(worth.plan, worth)
+  if (astray) warnings.push({ code: 'threshold-astray', message: astray })
   const goal = metric === undefined ? rankingGoal(settings.goal) : settings.goal
   return {
     evaluator: evaluatorOf(await withDecision(table, fitted, { threshold, goal }, work)),

@@ -1,9 +1,13 @@
 // "What is it worth?"
 import type { Action, Expected, Plan, Worth } from '#core/evaluate/worth'
+import { wilson } from '#core/numeric/intervals'
 import { counted, formatCount } from '#core/phrases'
 import type { Stakes } from '#core/settings/settings'
 import { formatInterval } from './evaluation'
 import { formatNumber, formatPercent } from './numbers'
+
+/** A threshold may take this share more or fewer rows than planned without a warning. */
+const ASTRAY = 0.2
 
 /** An estimate has three digits at most, so that it claims no more than is known. */
 export function formatAmount(amount: number): string {
@@ -112,6 +116,16 @@ export function worthWarnings(
       `No held-out rows check this figure, and it is ${optimistic ? 'optimistic, since the settings were tuned on its rows' : 'from the rows that the plan was chosen on'}.`
   }
   return Object.entries(warnings).flatMap(([code, message]) => (message ? [{ code, message }] : []))
+}
+
+/** Where many rows score nearly alike, a cut that suits the folds' models can take far more or fewer of the final one's. */
+export function thresholdWarning({ rows, heldOut }: Plan, { population }: Worth): string | null {
+  if (!heldOut || heldOut.rowsAtThreshold === null) return null
+  const { rowsAtThreshold: taken, testedRows } = heldOut
+  const [low, high] = wilson(taken / population, testedRows).map((share) => share * population)
+  return (rows < low || rows > high) && Math.abs(taken - rows) > ASTRAY * rows
+    ? `By the held-out rows, the threshold takes about ${counted(taken, 'row')} and not ${formatCount(rows)}. For a list of just ${formatCount(rows)}, predict the top rows.`
+    : null
 }
 
 /** Which rows the curve and the deciles are from. */

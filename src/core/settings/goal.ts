@@ -1,5 +1,5 @@
 import { hasClasses, type TaskName } from '../tasks/by-task'
-import { type Goal, metricInWords, metrics } from '../tasks/metrics'
+import { type Goal, metricInWords, type MetricName, metrics } from '../tasks/metrics'
 import { countByClass, hasRareClass, type Target } from '../tasks/target'
 import { usualGoal } from '../tasks/tasks'
 import { badSettings, type FitSettings } from './settings'
@@ -24,8 +24,11 @@ export function goalOf(
   return uneven ? 'balancedAccuracy' : usualGoal(target.task)
 }
 
+export const judgesRanking = (metric: MetricName | null | undefined): boolean =>
+  metric === 'rocAuc' || metric === 'averagePrecision'
+
 /** A threshold that is set for gain gives up accuracy and its like on purpose, so such a model is judged by its ranking. */
-export const rankingGoal = (goal: Goal | null): Goal => (goal === 'averagePrecision' ? goal : 'rocAuc')
+export const rankingGoal = (goal: Goal | null): Goal => (goal && judgesRanking(goal) ? goal : 'rocAuc')
 
 export function checkGoal({ goal }: FitSettings, target: Target): void {
   if (goal === null || metrics[goal].task === target.task) return

@@ -4,10 +4,10 @@ import { findsOutliers } from '#core/tasks/by-task'
 import WhyPanel from '../explain/WhyPanel.vue'
 import ImportancePanel from './importance/ImportancePanel.vue'
 import PerformancePanel from './performance/PerformancePanel.vue'
-import WorthPanel from './performance/WorthPanel.vue'
 import SolverPanel from './solver/SolverPanel.vue'
 import { classNames } from './state/classes'
 import VectorsPanel from './vectors/VectorsPanel.vue'
+import WorthPanel from './worth/WorthPanel.vue'
 
 /** Its view takes the prop `model: ModelSummary`. */
 interface Panel {

@@ -183,6 +183,7 @@ const status = computed(() => {
           label="Predictions"
           empty="No row matches."
           :columns="columns"
+          :pinned="predictionColumn"
           :row-count="listedRows"
           :load="load"
           :is-selected="(row) => row === opened"

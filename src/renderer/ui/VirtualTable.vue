@@ -16,13 +16,15 @@ const props = withDefaults(
     rowCount: number
     load: RowLoader
     headerHeight?: number
+    /** So many of the first columns stay in view while the others scroll. */
+    pinned?: number
     /** What to say when there are no rows. */
     empty?: string
     isSelected?: (row: number) => boolean
     /** Takes the positions that Shift picks. Without it, Shift adds one row as Ctrl does. */
     pickRange?: (from: number, before: number) => void
   }>(),
-  { headerHeight: 30, empty: 'There are no rows.' }
+  { headerHeight: 30, pinned: 0, empty: 'There are no rows.' }
 )
 const emit = defineEmits<{ pick: [row: number, adding: boolean] }>()
 const sort = defineModel<TableSort | null>('sort', { default: null })
@@ -37,7 +39,7 @@ let anchor = 0
 
 const range = ([from, to]: [number, number]): number[] =>
   Array.from({ length: Math.max(0, to - from) }, (_, index) => from + index)
-const shownColumns = computed(() => range(layout.columnSpan))
+const shownColumns = computed(() => [...new Set([...range([0, props.pinned]), ...range(layout.columnSpan)])])
 const shownRows = computed(() =>
   range(layout.rowSpan).map((position) => ({
     position,
@@ -59,7 +61,7 @@ const activeId = computed(() => {
     : undefined
 })
 
-watchEffect(() => tiles.show(layout.rowSpan, layout.columnSpan))
+watchEffect(() => tiles.show(layout.rowSpan, shownColumns.value))
 watch([() => sort.value?.column, () => sort.value?.descending, () => props.rowCount], () => {
   anchor = 0
   cursor.position = Math.min(cursor.position, 0)
@@ -149,7 +151,8 @@ function startResize(column: number, start: PointerEvent): void {
             :class="{
               numeric: columns[column].numeric && !$slots.header,
               cursor: isCursor(HEADER, column),
-              ruled: $slots.header
+              ruled: $slots.header,
+              pinned: column < pinned
             }"
             role="columnheader"
             :aria-colindex="column + 2"
@@ -197,6 +200,7 @@ function startResize(column: number, start: PointerEvent): void {
             :class="{
               numeric: columns[column].numeric,
               muted: cell === null,
+              pinned: column < pinned,
               cursor: isCursor(position, column)
             }"
             role="gridcell"

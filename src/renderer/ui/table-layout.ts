@@ -15,6 +15,7 @@ export interface TableShape {
   columns: TableColumn[]
   rowCount: number
   headerHeight: number
+  pinned: number
 }
 
 /** Where a virtual table's rows and columns lie, and which of them are in view. */
@@ -103,9 +104,10 @@ export const useTableLayout = defineReactiveState(
     }
 
     function revealColumn(column: number): void {
+      if (column < shape.pinned) return
       scrollTo({
         left: Math.min(
-          edges.value[column],
+          edges.value[column] - edges.value[shape.pinned],
           Math.max(scroll.left, edges.value[column + 1] + GUTTER - size.width)
         )
       })

@@ -50,8 +50,8 @@ const MOST_IN_FLIGHT = 2
 
 export interface Tiles {
   state: { failure: Failure | null }
-  /** Fetches what is missing of a rectangle. Only the latest rectangle is pursued. */
-  show(rows: [number, number], columns: [number, number]): void
+  /** Fetches what is missing of these columns, between two rows. Only the latest call is pursued. */
+  show(rows: [number, number], columns: number[]): void
   rowAt(position: number, column: number): number | undefined
   cellAt(position: number, column: number): Cell | undefined
   retry(): void
@@ -112,11 +112,11 @@ export function useTiles(loader: () => RowLoader): Tiles {
     retry,
     rowAt: (position, column) => entry(position, column)?.row,
     cellAt: (position, column) => entry(position, column)?.cells[column % TILE_COLUMNS],
-    show([top, bottom], [left, right]) {
+    show([top, bottom], columns) {
+      const acrosses = new Set(columns.map((column) => Math.floor(column / TILE_COLUMNS)))
       wanted = []
       for (let down = Math.floor(top / TILE_ROWS); down * TILE_ROWS < bottom; down++) {
-        for (let across = Math.floor(left / TILE_COLUMNS); across * TILE_COLUMNS < right; across++)
-          wanted.push([down, across])
+        for (const across of acrosses) wanted.push([down, across])
       }
       fetchMissing()
     }

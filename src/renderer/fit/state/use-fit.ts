@@ -148,13 +148,13 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   }
 
   /** Where that needs no fit, the model on show follows at once, even with live refits off. */
-  function setGoal(goal: Goal): void {
+  async function setGoal(goal: Goal): Promise<void> {
     change({ goal })
     if (
       model.value &&
       settingsKey(settings.value ?? {}, ['goal']) === settingsKey(model.value.settings, ['goal'])
     )
-      void run({ warm: true })
+      await run({ warm: true })
   }
 
   /** Saves the model of the settings as they are now, fitting it first if need be, whatever the user does next. */

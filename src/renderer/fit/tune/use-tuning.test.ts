@@ -51,7 +51,7 @@ test('opening searches again only after a cancel, or a change that bears on the 
 
 test('another goal starts the search anew', async () => {
   const { fit, sent } = await searching()
-  fit.setGoal('balancedAccuracy')
+  void fit.setGoal('balancedAccuracy')
   await elapse()
   expect(sent.interrupted).toBe('cancel')
   expect(main.last('tune.search').input.settings).toMatchObject({

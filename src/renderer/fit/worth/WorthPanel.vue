@@ -4,7 +4,7 @@ import { computed, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Worth } from '#core/evaluate/worth'
 import { counted, formatCount } from '#core/phrases'
-import { rankingGoal } from '#core/settings/goal'
+import { judgesRanking, rankingGoal } from '#core/settings/goal'
 import type { Stakes } from '#core/settings/settings'
 import { goalNames } from '#presentation/goal'
 import { formatNumber } from '#presentation/numbers'
@@ -16,6 +16,7 @@ import {
   measureOf,
   measureTitle,
   planRemarks,
+  thresholdWarning,
   worthTiles,
   worthWarnings
 } from '#presentation/worth'
@@ -28,14 +29,15 @@ import ProgressLine from '../../ui/ProgressLine.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import ShortTable from '../../ui/ShortTable.vue'
 import StatTile from '../../ui/StatTile.vue'
+import { useBest } from '../best/use-best'
+import { modelLook } from '../performance/model-lines'
+import { useScores } from '../performance/use-scores'
 import { classNames } from '../state/classes'
 import { useFit } from '../state/use-fit'
-import { modelLook } from './model-lines'
 import StakesForm from './StakesForm.vue'
-import { useScores } from './use-scores'
 
 const props = defineProps<{ model: ModelSummary }>()
-const [fit, dataset] = [useFit(), useDataset()]
+const [fit, best, dataset] = [useFit(), useBest(), useDataset()]
 const { validated, requests } = useScores()
 const folds = requests.crossValidation
 
@@ -56,6 +58,7 @@ const plan = computed(() => worth.value?.plan)
 const current = computed(() => shown.value?.modelId === props.model.id && !fit.outdated)
 const deciles = computed(() => worth.value && decileTable(worth.value, positive.value))
 
+const astray = computed(() => plan.value && worth.value && thresholdWarning(plan.value, worth.value))
 const thresholdWords = computed(() => {
   const { threshold = null, heldOut } = plan.value ?? {}
   if (threshold === null) return null
@@ -64,13 +67,18 @@ const thresholdWords = computed(() => {
   const { goal } = props.model.settings
   const sentences = [
     `“${positive.value}” ${rule}.`,
-    taken !== null && `By the held-out rows, that takes about ${counted(taken, 'row')}.`,
+    taken !== null && !astray.value && `By the held-out rows, that takes about ${counted(taken, 'row')}.`,
     goal !== rankingGoal(goal) &&
       props.model.threshold !== threshold &&
       `The goal becomes “${goalNames[rankingGoal(goal)]}”, which no threshold changes.`
   ]
   return sentences.filter(Boolean).join(' ')
 })
+
+async function searchForRanking(): Promise<void> {
+  await fit.setGoal(rankingGoal(props.model.settings.goal))
+  best.start()
+}
 
 const lines = computed((): Line[] => {
   const curve = worth.value?.curve ?? []
@@ -88,7 +96,7 @@ const lines = computed((): Line[] => {
       ? [Math.min(...heights), Math.max(...heights)].map((y) => ({ x: capacity, y }))
       : null
   return [
-    { ...modelLook(0), label: 'from the top of the ranking', marker: 'circle', points },
+    { ...modelLook(0), label: 'from the top, with 95% interval', marker: 'circle', points },
     {
       label: 'at random',
       points: curve.map((action) => ({ x: action.rows, y: measureOf(action).atRandom }))
@@ -138,9 +146,9 @@ const lines = computed((): Line[] => {
               class="small"
               :message="message"
             />
-            <div v-if="thresholdWords" class="row wrap">
+            <div v-if="thresholdWords" class="row">
               <button
-                class="button"
+                class="button flex-none"
                 :disabled="!current || model.threshold === plan.threshold"
                 @click="fit.setThreshold(plan.threshold, rankingGoal(model.settings.goal))"
               >
@@ -148,6 +156,21 @@ const lines = computed((): Line[] => {
               </button>
               <span class="small muted">{{ thresholdWords }}</span>
             </div>
+            <NoticeBox v-if="astray" class="small" :message="astray" />
+            <NoticeBox
+              v-if="!judgesRanking(model.settings.tuned?.metric)"
+              class="small"
+              tone="info"
+              message="The gain rests on how well the rows are ranked, which this model was not chosen for."
+            >
+              <button
+                class="button small"
+                :disabled="!current || best.request.busy"
+                @click="searchForRanking"
+              >
+                Find the best ranking
+              </button>
+            </NoticeBox>
           </section>
           <p v-else class="small muted">
             Give the worth of a success, or the most rows that you can act on, to see how many to take.
@@ -156,7 +179,7 @@ const lines = computed((): Line[] => {
             <LineChart
               title="Gain by the number of rows acted on"
               untitled
-              :caption="`${describeWorthBasis(worth)}. The band is the 95% interval`"
+              :caption="describeWorthBasis(worth)"
               :x="{
                 title: `Rows acted on, of ${formatCount(worth.population)}`,
                 min: 0,

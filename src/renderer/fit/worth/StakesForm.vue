@@ -42,8 +42,8 @@ const percentRefusal = (percent: number): string | null =>
       />
     </LabelledField>
     <LabelledField
-      label="Most rows to act on"
-      title="The capacity, such as the calls that can be made in a month"
+      label="Capacity, in rows"
+      title="The most rows to act on, such as the calls that can be made in a month"
     >
       <NumberBox
         placeholder="no limit"
@@ -52,7 +52,10 @@ const percentRefusal = (percent: number): string | null =>
         @update:model-value="fit.setStakes({ capacity: $event })"
       />
     </LabelledField>
-    <LabelledField label="Rows to choose from" title="The size of the file that will be ranked">
+    <LabelledField
+      label="Out of how many"
+      title="How many rows they are chosen from: the size of the file that will be ranked"
+    >
       <NumberBox
         :placeholder="tableRows"
         :check="(typed) => refusalOf('population', typed)"
@@ -70,6 +73,6 @@ const percentRefusal = (percent: number): string | null =>
   gap: 8px 12px;
 }
 .stakes :deep(.number-box) {
-  width: 118px;
+  width: 106px;
 }
 </style>
