@@ -9,9 +9,9 @@ from common import answer, peak_bytes, request, timed
 
 asked = request()
 problem = asked["problem"]
-matrix, goal, kernel = problem["matrix"], problem["goal"], problem["kernel"]
-classify = goal["task"] == "classify"
-y = goal["labels"] if classify else goal["targets"]
+matrix, formulation, kernel = problem["matrix"], problem["formulation"], problem["kernel"]
+classify = "labels" in formulation
+y = formulation["labels"] if classify else formulation["targets"]
 shape = {"gamma": kernel["gamma"]} if "gamma" in kernel else {}
 
 if asked["peer"] == "oneDAL":
@@ -24,7 +24,7 @@ else:
     x = matrix
 
 settings = dict(shape, kernel=kernel["kind"], C=problem["cost"], tol=problem["tolerance"], cache_size=asked["cacheMegabytes"])
-model = svm.SVC(**settings) if classify else svm.SVR(epsilon=goal["epsilon"], **settings)
+model = svm.SVC(**settings) if classify else svm.SVR(epsilon=formulation["epsilon"], **settings)
 result = {"seconds": timed(lambda: model.fit(x, y)), "peakBytes": peak_bytes()}
 if asked["predictRows"]:
     result["predictSeconds"] = timed(lambda: model.predict(x[: asked["predictRows"]]), budget=1)
@@ -40,7 +40,7 @@ def dual_objective():
     rows, coefficients = np.asarray(model.support_, dtype=int), np.asarray(model.dual_coef_, dtype=float)
     if not classify:
         beta = coefficients[0]
-        return y[rows] @ beta - goal["epsilon"] * abs(beta).sum() - quadratic(rows, beta) / 2
+        return y[rows] @ beta - formulation["epsilon"] * abs(beta).sum() - quadratic(rows, beta) / 2
     total = 0
     for first, second in combinations(range(len(model.classes_)), 2):
         # A vector's coefficients skip its own class.

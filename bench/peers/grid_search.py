@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 from common import answer, request, timed
 
 asked = request()
-x, y = asked["matrix"], asked["goal"]["labels"]
+x, y = asked["matrix"], asked["formulation"]["labels"]
 folds = [(np.setdiff1d(np.arange(len(y)), test), test) for test in asked["testRows"]]
 scale = ColumnTransformer([("numbers", StandardScaler(), asked["numberColumns"])], remainder="passthrough")
 pipeline = Pipeline([("scale", scale), ("svm", SVC(tol=asked["tolerance"], cache_size=asked["cacheMegabytes"]))])

@@ -55,7 +55,7 @@ export async function loadTable({ path }: Dataset): Promise<Table> {
   return latest.table
 }
 
-/** The prepared matrix, goal and kernel that `margin train --holdout 0` would solve. */
+/** The prepared matrix, formulation and kernel that `margin train --holdout 0` would solve. */
 export async function loadProblem(dataset: Dataset, given: Partial<FitSettings> = {}): Promise<Problem> {
   const table = await loadTable(dataset)
   const { settings } = completeSettings(table, { holdout: 0, ...given, target: dataset.target })

@@ -7,7 +7,7 @@ import { counted, formatCount, quotedList } from '#core/phrases'
 import { modelFacts, solverStatus } from '#core/pipeline/facts'
 import { isFinished, type Model, tableRowOfVector } from '#core/pipeline/model'
 import { replacedByNu } from '#core/settings/settings'
-import { kktCases, type Machine } from '#core/svm/svm'
+import { isOnBasis, kktCases, type Machine } from '#core/svm/svm'
 import { byTask, findsOutliers, hasClasses } from '#core/tasks/by-task'
 import { loggedName, positiveClassOf } from '#core/tasks/fitted-target'
 import {
@@ -17,6 +17,7 @@ import {
   describeStatus,
   describeVectors,
   scalingNames,
+  vectorName,
   verdictNames
 } from '#presentation/model'
 import { formatNumber, formatSeconds } from '#presentation/numbers'
@@ -96,6 +97,7 @@ export function modelJson(model: Model): object {
     C: replacedByNu(model.settings, fittedTarget.task) === 'cost' ? null : model.settings.cost,
     nu: model.settings.nu ?? undefined,
     weightBy: model.settings.weightBy ?? undefined,
+    basis: isOnBasis(svm) ? svm.vectors.rows : undefined,
     solverReason: describeSolverChoice(model),
     trainingRows: data.trainingRows.length,
     holdoutRows: data.holdoutRows.length,
@@ -155,7 +157,7 @@ export function modelText(model: Model, scores: Line[]): string {
     ],
     ['Rows', `${formatCount(facts.trainingRows)} trained on · ${formatCount(facts.holdoutRows)} held out`],
     ...scores,
-    ['Support vectors', `${formatCount(facts.supportVectors)}: ${describeVectors(facts)}`],
+    [vectorName(facts.status).heading, `${formatCount(facts.supportVectors)}: ${describeVectors(facts)}`],
     [
       verdictNames[facts.status.verdict],
       `${describeStatus(facts.status)} · ${formatSeconds(model.fitSeconds)}`

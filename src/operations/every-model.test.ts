@@ -49,6 +49,12 @@ const kinds: [string, string, Partial<FitSettings>][] = [
     'sex',
     { task: 'outliers', holdout: 0, folds: 0, kernel: 'laplace', weightBy: 'year' }
   ],
+  ['on a basis', 'species', { basis: 30, probability: true }],
+  [
+    'regression on a basis, with words',
+    'body_mass_g',
+    { basis: 30, features: [...features, 'species'], transforms: words }
+  ],
   ['on a sample', 'species', { sampleRows: 60 }]
 ]
 

@@ -6,7 +6,7 @@ import type { Model } from '#core/pipeline/model'
 import { applies, type FitSettings, replacedByNu, settingTable } from '#core/settings/settings'
 import { isRadial, type Kernel, type KernelKind, kernelNames } from '#core/svm/kernel'
 import { chooseSolver } from '#core/svm/solvers/choose-solver'
-import { type ExitReason, type KktCase, type Machine, trainingRowCount } from '#core/svm/svm'
+import { type ExitReason, isOnBasis, type KktCase, type Machine, trainingRowCount } from '#core/svm/svm'
 import { byTask, findsOutliers, isRegression, type TaskName } from '#core/tasks/by-task'
 import { type FittedTarget, loggedName } from '#core/tasks/fitted-target'
 import { formatNumber } from './numbers'
@@ -18,7 +18,7 @@ export const scalingNames: Record<Scaling, string> = {
 
 const kktCaseWords: Record<TaskName, Record<KktCase, string>> = {
   classify: {
-    clear: 'not a support vector',
+    clear: 'clear of the margin',
     on: 'on the margin',
     inside: 'inside the margin',
     wrong: 'on the wrong side'
@@ -57,6 +57,9 @@ export function describeModel({
     ...(kernel.kind === 'linear' ? [] : [`γ = ${formatNumber(kernel.gamma, 3)}`]),
     ...(applies('epsilon', kernel.kind, fittedTarget.task) ? [stated('epsilon', settings.epsilon)] : []),
     ...(settings.weightBy === null ? [] : [`weighted by ${settings.weightBy}`]),
+    ...(settings.basis !== null && applies('basis', kernel.kind, fittedTarget.task)
+      ? [`basis of ${formatCount(settings.basis)}`]
+      : []),
     ...(settings.refit ? ['all rows'] : [])
   ].join(' · ')
 }
@@ -77,11 +80,20 @@ export function describeEquivalent(
   return least === most ? `C = ${least}` : `C from ${least} to ${most}, by the pair of classes`
 }
 
+/** What the rows that a model is built from are called. */
+export function vectorName(fit: Parameters<typeof isOnBasis>[0]): { one: string; heading: string } {
+  return isOnBasis(fit)
+    ? { one: 'basis row', heading: 'Basis rows' }
+    : { one: 'support vector', heading: 'Support vectors' }
+}
+
 /** "14 on · 41 inside · 31 wrong". */
 export function describeVectors({
   vectorsByCase,
-  fittedTarget
-}: Pick<ModelFacts, 'vectorsByCase' | 'fittedTarget'>): string {
+  fittedTarget,
+  status
+}: Pick<ModelFacts, 'vectorsByCase' | 'fittedTarget' | 'status'>): string {
+  if (isOnBasis(status)) return 'fitted to every row'
   const { on, inside, wrong } = vectorsByCase
   return byTask(fittedTarget, {
     classify: () => `${formatCount(on)} on · ${formatCount(inside)} inside · ${formatCount(wrong)} wrong`,
@@ -125,14 +137,15 @@ const whyUnfinished: Record<ExitReason, string> = {
 const stepNames: Record<Machine['solver'], string> = {
   dual: 'SMO',
   primal: 'interior-point',
-  coordinate: 'coordinate'
+  coordinate: 'coordinate',
+  basis: 'quasi-Newton'
 }
 
 /** What follows the verdict in the status line: "duality gap 0.002% · 146 SMO steps". */
 export function describeStatus({ verdict, gap, exit, steps, solvers, machines }: SolverStatus): string {
   const gapWords = `${machines > 1 ? 'largest ' : ''}duality gap ${formatGap(gap)}`
   const reasons = {
-    optimal: [gapWords],
+    optimal: [...(isOnBasis({ solvers }) ? ['within its basis'] : []), gapWords],
     converged: ['this kernel is indefinite, so no gap can prove an optimum'],
     unfinished: [whyUnfinished[exit], gapWords]
   }
@@ -152,6 +165,7 @@ export function describeSolverChoice({ settings, svm }: Pick<Model, 'settings' |
   const [side, other] = solver === 'primal' ? (['primal', 'dual'] as const) : (['dual', 'primal'] as const)
   const [own, others] = [`${unknowns[side]} unknowns in the ${side}`, `${unknowns[other]} in the ${other}`]
   return {
+    basis: `${counted(svm.vectors.rows, 'unknown')} on the basis against ${unknowns.dual} in the dual`,
     kernel: 'only the dual can use this kernel',
     nu: 'only the dual can use ν',
     sparse: `a row has few of its ${formatCount(widthOf(svm.vectors))} columns, so a step in the dual costs little`,

@@ -4,9 +4,10 @@ import type { UnusualRow } from '#core/explain/unusual'
 import type { VectorScores } from '#core/explain/vector-scores'
 import { listRows } from '#core/explore/list-rows'
 import { sortRows } from '#core/explore/sort-rows'
+import { tabulate } from '#core/numeric/arrays'
 import { tableRowOfVector } from '#core/pipeline/model'
 import { nameGiver } from '#core/predict/name-giver'
-import { kktCases } from '#core/svm/svm'
+import { isOnBasis, kktCases } from '#core/svm/svm'
 import {
   allRows,
   type Cell,
@@ -17,8 +18,9 @@ import {
   type NumberColumn
 } from '#core/table/table'
 import { takeRows } from '#core/table/take-rows'
-import { findsOutliers, isRegression } from '#core/tasks/by-task'
+import { findsOutliers, hasClasses, isRegression } from '#core/tasks/by-task'
 import { valueOf } from '#core/tasks/fitted-target'
+import { readTarget } from '#core/tasks/tasks'
 import { classesOf, machineOf, pairNamed } from '#core/view/decision'
 import { tubeOf } from '#core/view/plane-shapes'
 import type { Fitted } from '#core/view/scored-sample'
@@ -65,14 +67,25 @@ const CELLS_PER_BATCH = 100_000
 
 const numbers = (name: string, values: Float64Array): NumberColumn => ({ name, type: 'number', values })
 
-/** The vectorScores in one machine or, with none, each vector's worst. */
+/** Each place's yᵢ. On a basis, a coefficient can have either sign in either class. */
+function signsOf({ model, table }: Fitted, { vectors, machines, places }: VectorScores): Float64Array {
+  const { svm } = model
+  const target = isOnBasis(svm) ? readTarget(table, model.settings) : null
+  return tabulate(vectors.length, (at) => {
+    const { pair, coefficients } = svm.machines[machines[at]]
+    if (!pair || !target || !hasClasses(target)) return Math.sign(coefficients[places[at]])
+    const own = target.classes[target.labels[tableRowOfVector(model, vectors[at])]]
+    return own === classesOf(model)[pair[1]] ? 1 : -1
+  })
+}
+
+/** The places in one machine or, with none, each vector's worst. */
 function chosenScores(
-  { model }: Fitted,
-  { vectors, machines, places, scores }: VectorScores,
+  { vectors, machines, scores }: VectorScores,
+  signs: Float64Array,
   machine: number | null
 ): number[] {
-  const margin = (at: number): number =>
-    Math.sign(model.svm.machines[machines[at]].coefficients[places[at]]) * scores[at]
+  const margin = (at: number): number => signs[at] * scores[at]
   const chosen: number[] = []
   for (let at = 0; at < vectors.length; at++) {
     if (machine !== null && machines[at] !== machine) continue
@@ -91,7 +104,8 @@ export function vectorTable(
   const { model, table } = fitted
   const { fittedTarget, svm } = model
   const [classes, pair] = [classesOf(model), pairNamed(model, pairNames)]
-  const chosen = chosenScores(fitted, vectorScores, pair && machineOf(classes.length, ...pair))
+  const signs = signsOf(fitted, vectorScores)
+  const chosen = chosenScores(vectorScores, signs, pair && machineOf(classes.length, ...pair))
   const machines = chosen.map((at) => svm.machines[vectorScores.machines[at]])
   const coefficients = Float64Array.from(
     chosen,
@@ -119,7 +133,7 @@ export function vectorTable(
     )
     const measures = [
       numbers(fittedTarget.name, actual),
-      numbers('λ − λ*', coefficients),
+      numbers(isOnBasis(svm) ? 'β' : 'λ − λ*', coefficients),
       numbers('Predicted', predicted),
       numbers('Slack', slack),
       numbers('Residual', residuals),
@@ -130,16 +144,16 @@ export function vectorTable(
   const side = (name: string, own: boolean): Column => {
     const codes = Int32Array.from(
       machines,
-      (machine, line) => machine.pair?.[Number(coefficients[line] > 0 === own)] ?? 0
+      (machine, line) => machine.pair?.[Number(signs[chosen[line]] > 0 === own)] ?? 0
     )
     return { name, type: 'category', codes, levels: classes }
   }
-  const margins = scores.map((score, line) => Math.sign(coefficients[line]) * score)
+  const margins = scores.map((score, line) => signs[chosen[line]] * score)
   const slack = margins.map((margin) => Math.max(0, 1 - margin))
   const measures = [
     side(fittedTarget.name, true),
     ...(classes.length > 2 ? [side('Against', false)] : []),
-    numbers('λ', coefficients.map(Math.abs)),
+    isOnBasis(svm) ? numbers('β', coefficients) : numbers('λ', coefficients.map(Math.abs)),
     numbers('Score', scores),
     numbers('Slack', slack),
     numbers(
@@ -233,6 +247,7 @@ export function vectorCells(
 const exportedNames = new Map([
   ['λ', 'lambda'],
   ['λ − λ*', 'lambda'],
+  ['β', 'beta'],
   ['KKT case', 'kkt_case']
 ])
 

@@ -6,7 +6,7 @@ import { extremeValues } from '../relevance/extreme-values'
 import { findGiveAway } from '../relevance/give-away'
 import type { FitSettings } from '../settings/settings'
 import { isRadial, type Kernel, kernelAt } from '../svm/kernel'
-import type { Svm } from '../svm/svm'
+import { isOnBasis, type Svm } from '../svm/svm'
 import { columnNamed, hasLevels, type Table } from '../table/table'
 import { findsOutliers, hasClasses, isRegression } from '../tasks/by-task'
 import type { FittedClasses } from '../tasks/fitted-target'
@@ -190,7 +190,7 @@ function nearlyAllSupport(
     sum((cases) => cases.on),
     sum((cases) => cases.inside + cases.wrong)
   ]
-  if (rows < 20 || on + bounded < NEARLY_ALL * (clear + on + bounded)) return null
+  if (rows < 20 || isOnBasis({ machines }) || on + bounded < NEARLY_ALL * (clear + on + bounded)) return null
   const memorises =
     (kernel.kind === 'rbf' && on > bounded && !vectors.sparse) ||
     (isRadial(kernel.kind) && settings.gamma !== null && reachesOnlyItself(vectors, kernel))

@@ -88,6 +88,7 @@ function impliedByTask(
     'goal',
     'tuned',
     'solver',
+    'basis',
     'cost',
     'classWeights',
     'probability',

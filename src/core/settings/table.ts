@@ -276,6 +276,24 @@ export const declared = {
     flag: { name: '--time-limit', value: 'seconds', help: 'end each fit then, with an unfinished model' },
     control: { label: 'Time limit, in seconds', placeholder: 'none', advanced: true }
   }),
+  basis: setting(whole('The basis’s size', 2, 5000).nullable(), null, {
+    label: 'Basis',
+    affects: 'fit',
+    tasks: ['classify', 'regress'],
+    kernels: ['polynomial', 'rbf', 'laplace'],
+    kind: 'number',
+    flag: {
+      name: '--basis',
+      value: 'rows',
+      help: 'for long tables: build the model from so many rows, and fit it to all'
+    },
+    control: {
+      label: 'Rows in the basis',
+      hint: 'For long tables: the model is built from so many rows, and fitted to all',
+      placeholder: 'exact fit',
+      advanced: true
+    }
+  }),
   sampleRows: setting(whole('The sample’s size', 2, 1e9).nullable(), null, {
     label: 'Most rows to fit on',
     affects: 'folds',

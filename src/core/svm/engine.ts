@@ -19,6 +19,8 @@ export type Cost = number | 'hard'
 
 export interface SolverOptions {
   solver: 'auto' | 'dual' | 'primal'
+  /** If set, the model has at most so many vectors, and a squared loss. It needs C and a positive definite kernel. */
+  basis?: number | null
   /** The largest KKT violation between any pair of rows. */
   tolerance: number
   timeLimitSeconds: number | null

@@ -3,7 +3,7 @@ import type { Kernel } from './kernel'
 
 export type ExitReason = 'converged' | 'stopped' | 'time-limit' | 'stalled'
 
-/** Where a training row stands. For regression "inside" is unused, and "wrong" is outside the tube. */
+/** Where a training row stands. On a basis "on" is unused. For regression "inside" is unused, and "wrong" is outside the tube. */
 export const kktCases = ['clear', 'on', 'inside', 'wrong'] as const
 export type KktCase = (typeof kktCases)[number]
 
@@ -34,7 +34,7 @@ export interface Machine {
   pair: [number, number] | null
   /** Indexes into `Svm.vectors`. */
   vectors: Int32Array
-  /** λᵢ yᵢ for each vector; for regression λᵢ − λᵢ*. With one class every yᵢ is −1. */
+  /** λᵢ yᵢ for each vector; for regression λᵢ − λᵢ*. With one class every yᵢ is −1. On a basis, any number. */
   coefficients: Float64Array
   /** Each vector's place in `kktCases`. */
   cases: Uint8Array
@@ -44,7 +44,7 @@ export interface Machine {
   certificate: Certificate
   /** Where ν was given: the C and ε that give this same machine without it. */
   equivalent?: { cost: number; epsilon: number }
-  solver: 'dual' | 'primal' | 'coordinate'
+  solver: 'dual' | 'primal' | 'coordinate' | 'basis'
   steps: number
   exit: ExitReason
 }
@@ -67,4 +67,9 @@ export type Scorable = Pick<Svm, 'kernel' | 'vectors'> & {
 
 export function trainingRowCount({ certificate }: Pick<Machine, 'certificate'>): number {
   return Object.values(certificate.rowsByCase).reduce((sum, count) => sum + count)
+}
+
+/** Of a model, or of the summary of its solvers. */
+export function isOnBasis(fit: Pick<Svm, 'machines'> | { solvers: Machine['solver'][] }): boolean {
+  return ('solvers' in fit ? fit.solvers[0] : fit.machines[0].solver) === 'basis'
 }

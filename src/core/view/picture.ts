@@ -110,7 +110,7 @@ export interface Picture {
   details: Detail[]
   shapes: Shapes
   /** The legend's words for the solid lines, the dashed lines and the crosses. */
-  key: { boundary: string; margin: string; error: string }
+  key: { boundary: string; margin: string; error: string; ring: string }
   /** Of the table that the rows are counted in. */
   rowCount: number
   held?: HeldFeature[]

@@ -6,7 +6,7 @@ import type { Matrix } from '../numeric/matrix'
 import type { SparseColumns } from '../numeric/sparse'
 import { isProse, withWords } from '../settings/text-defaults'
 import { columnsNamed } from '../table/table'
-import { minimise } from './lbfgs'
+import { minimise } from './minimise'
 import type { Learner, Path } from './learner'
 import { constantOutputs, lossOf, outputCount } from './loss'
 

@@ -11,7 +11,7 @@ export const kernel = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('laplace'), gamma: positive })
 ])
 
-export const solver = z.enum([...machine1.shape.solver.options, 'coordinate'])
+export const solver = z.enum([...machine1.shape.solver.options, 'coordinate', 'basis'])
 const equivalent = z.object({ cost: positive, epsilon: z.number().nonnegative() })
 
 const integers = svm1.shape.vectorRows

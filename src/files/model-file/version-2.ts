@@ -44,6 +44,7 @@ export const settings = z.object({
   nu: nu.nullable(),
   weightBy: z.string().nullable(),
   scaleRounds: z.number().int().min(0).max(5),
+  basis: z.number().int().min(2).max(5000).nullable(),
   ...stakes,
   tuned: tuned.nullable()
 })
@@ -58,6 +59,7 @@ export function upgradeSettings(older: z.output<typeof version1.settings>): z.ou
     classScores: false,
     interval: null,
     weightBy: null,
+    basis: null,
     scaleRounds: 0
   }
 }

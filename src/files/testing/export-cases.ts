@@ -89,6 +89,7 @@ export const exportCases: [name: string, target: string, settings: Partial<FitSe
   ['RBF on unscaled numbers far from zero', 'two', { scale: 'none', gamma: 0.2 }],
   ['RBF so narrow that it underflows', 'two', { gamma: 500 }],
   ['RBF, five classes', 'five', { cost: 30 }],
+  ['five classes, on a basis', 'five', { basis: 40 }],
   ['five classes, with learnt scales', 'five', { scaleRounds: 2 }],
   ['linear, five classes', 'five', { kernel: 'linear', cost: 10 }],
   ['RBF, five classes, with probabilities', 'five', { probability: true }],

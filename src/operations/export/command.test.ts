@@ -44,6 +44,7 @@ const unusual: Omit<FitSettings, 'tuned'> = {
     capacity: 500,
     population: 9000,
     scaleRounds: 2,
+    basis: 50,
     goal: 'averagePrecision'
   },
   ...{

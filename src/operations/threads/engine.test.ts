@@ -43,6 +43,7 @@ afterAll(() => engine.close())
 test.each([
   ['one machine', problemOf(matrix)],
   ['many pairs', problemOf(matrix, { formulation: bands(matrix, 2, 6) })],
+  ['a fit on a basis', problemOf(matrix, { basis: 500 })],
   ['the primal', problemOf(matrix, { kernel: linear })]
 ])('threads change no bit of %s', async (_, problem) => {
   expect(await engine.train(problem, unattended)).toEqual(await fit(problem))

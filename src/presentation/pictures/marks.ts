@@ -9,6 +9,7 @@ import type { Detail, Picture, PicturePoints } from '#core/view/picture'
 import type { Positions } from '#core/view/plane'
 import { tubeOf } from '#core/view/plane-shapes'
 import { Role, type ScoredSample } from '#core/view/scored-sample'
+import { vectorName } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 
 /** A regression's errors are its rows that miss by more than this many root mean squares. */
@@ -140,6 +141,7 @@ export function marksOf(
     hollow: Uint8Array.from(rows, (row) => Number(roles[row] === Role.heldOut)),
     crossed: Uint8Array.from(actual, (value, at) => Number(isCrossed(value, at)))
   }
+  const ring = vectorName(sample.model.svm).one
   const shared = { points, details: detailsOf(sample, pair), rowCount: roles.length }
   if (findsOutliers(fittedTarget)) {
     const crossed = Uint8Array.from(rows, (row) => Number(sample.known?.[row] === 1))
@@ -149,7 +151,12 @@ export function marksOf(
       details: [{ label: 'Score', values: sample.scores }],
       rowCount: roles.length,
       groups: { kind: 'classes', names: classesOf(model) },
-      key: { boundary: boundaryWords(model).replace('boundary', 'frontier'), margin: '', error: 'known case' }
+      key: {
+        boundary: boundaryWords(model).replace('boundary', 'frontier'),
+        margin: '',
+        error: 'known case',
+        ring
+      }
     }
   }
   if (hasClasses(fittedTarget)) {
@@ -162,7 +169,7 @@ export function marksOf(
     return {
       ...shared,
       groups: { kind: 'classes', names: classes },
-      key: { boundary, margin: 'margins', error: 'predicted wrongly' }
+      key: { boundary, margin: 'margins', error: 'predicted wrongly', ring }
     }
   }
   return {
@@ -171,7 +178,8 @@ export function marksOf(
     key: {
       boundary: 'prediction',
       margin: tubeWords(epsilonOf(model) * fittedTarget.scale, !!fittedTarget.log),
-      error: `off by over ${formatNumber(allowed, 3)}`
+      error: `off by over ${formatNumber(allowed, 3)}`,
+      ring
     }
   }
 }

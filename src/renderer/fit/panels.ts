@@ -1,6 +1,7 @@
 import type { Component } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { findsOutliers } from '#core/tasks/by-task'
+import { vectorName } from '#presentation/model'
 import WhyPanel from '../explain/WhyPanel.vue'
 import ImportancePanel from './importance/ImportancePanel.vue'
 import PerformancePanel from './performance/PerformancePanel.vue'
@@ -34,5 +35,9 @@ const outlierPanels = [
 /** The panels under the chart. */
 export function panelsFor(model: ModelSummary): Panel[] {
   if (findsOutliers(model.fittedTarget)) return outlierPanels
-  return fitPanels.filter(({ value }) => value !== 'worth' || classNames(model).length === 2)
+  return fitPanels
+    .filter(({ value }) => value !== 'worth' || classNames(model).length === 2)
+    .map((panel) =>
+      panel.value === 'vectors' ? { ...panel, label: vectorName(model.status).heading } : panel
+    )
 }

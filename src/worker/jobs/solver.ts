@@ -3,7 +3,7 @@ import { widthOf } from '#core/numeric/matrix'
 import { counted } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { maxReplayRows } from '#core/svm/solvers/replay'
-import { type Machine, trainingRowCount } from '#core/svm/svm'
+import { type Machine, isOnBasis, trainingRowCount } from '#core/svm/svm'
 import { scoredSample } from '#core/view/scored-sample'
 import { describeSolverChoice } from '#presentation/model'
 import { replayView } from '#presentation/pictures/replay-view'
@@ -27,6 +27,7 @@ function whyNoReplay(
   if (!pair || rows > maxReplayRows)
     return `Replay is for classes, and at most ${counted(maxReplayRows, 'training row')}.`
   if (settings.weightBy !== null) return 'Replay is not for weighted rows.'
+  if (isOnBasis(svm)) return 'Replay is for an exact fit, and not for one on a basis.'
   if (svm.vectors.sparse) return 'Replay is not for free text.'
   return equivalent ? 'Replay is for a given C, and not for ν.' : null
 }

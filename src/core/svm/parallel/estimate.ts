@@ -3,6 +3,7 @@ import type { Formulation, Problem } from '../engine'
 import { machinesOf } from '../formulations/formulations'
 import { kernelValueCost } from '../kernel'
 import { chooseSolver, linearDualCost, primalCost } from '../solvers/choose-solver'
+import { sampledPerBasisRow } from '../solvers/hessian-sample'
 import { cacheBudgetBytes } from './workers'
 
 /** What a laptop of a few cores gets through, in multiply-adds a second. */
@@ -41,6 +42,12 @@ function supportShare(
   return Math.min(0.9, 0.01 + (1.5 * mismatches) / probes / Math.sqrt(formulation.classWeights.length - 1))
 }
 
+/** Passes over the rows, and a few Hessians of a sample of them. */
+function basisCost(rows: number, size: number, valueCost: number, cost: Problem['cost']): number {
+  const passes = 12 * Math.max(1, Number(cost)) ** 0.2
+  return passes * size * (rows * (valueCost + 16) + (size * Math.min(rows, sampledPerBasisRow * size)) / 3)
+}
+
 /** Roughly how long a fit will take: right within a small factor, and in a few milliseconds. */
 export function estimateSeconds(problem: Problem): number {
   const { matrix, formulation, kernel, cost } = problem
@@ -50,6 +57,10 @@ export function estimateSeconds(problem: Problem): number {
   const largest = sizes.reduce((most, size) => Math.max(most, size), 0)
   const { solver } = chooseSolver(problem, largest, 'nu' in formulation)
   if (solver === 'primal') return total((rows) => primalCost(rows, matrix.columns + 1))
+  if (solver === 'basis') {
+    const share = Math.min(1, (problem.basis ?? 0) / matrix.rows)
+    return total((rows) => basisCost(rows, share * rows, kernelValueCost(matrix), cost))
+  }
   if (solver === 'coordinate') return total((rows) => rows * cellsPerRow(matrix) * coordinateCellCost)
   if (kernel.kind === 'linear' && !matrix.sparse)
     return total((rows) => linearDualCost(rows, matrix.columns, cost))

@@ -1,3 +1,4 @@
+import { canonicalJson } from '../../canonical-json'
 import type { Matrix } from '../../numeric/matrix'
 import type { Work } from '../../work'
 import type { Engine, Problem, Sweep, SweepResult, TrainOptions } from '../engine'
@@ -5,7 +6,7 @@ import { boundOf } from '../formulations/formulations'
 import { kernelValueCost } from '../kernel'
 import { assemble } from '../solvers/assemble'
 import type { SolvedMachine, Start } from '../solvers/solved-machine'
-import type { Svm } from '../svm'
+import { isOnBasis, type Svm } from '../svm'
 import { FitProgress } from './fit-progress'
 import { type Assignment, Scheduler } from './scheduler'
 import type { AcquireWorkers } from './workers'
@@ -30,13 +31,16 @@ function roughCost(matrix: Matrix, workload: Workload): number {
   )
 }
 
-function startsFrom(previous: Svm | undefined): Start[] | null {
+function startsFrom(previous: Svm | undefined, { basis, kernel }: Problem): Start[] | null {
   if (!previous) return null
+  // A β on a basis is no λ, and its large terms cancel one another only under its own kernel.
+  if (isOnBasis(previous) ? !basis || canonicalJson(previous.kernel) !== canonicalJson(kernel) : basis)
+    return null
   return previous.machines.map(({ vectors, coefficients, weights, bias, solver, exit, certificate }) => {
     const difference = certificate.primalObjective - Math.max(0, certificate.dualObjective)
     const stopped = solver === 'primal' && (exit === 'stopped' || exit === 'time-limit')
     const interrupted = stopped && weights ? { weights, bias, difference } : undefined
-    return { rows: vectors.map((vector) => previous.vectorRows[vector]), coefficients, interrupted }
+    return { rows: vectors.map((vector) => previous.vectorRows[vector]), coefficients, bias, interrupted }
   })
 }
 
@@ -47,7 +51,8 @@ async function train(
   options: TrainOptions
 ): Promise<Svm> {
   const { matrix, kernel, timeLimitSeconds } = problem
-  const workload: Workload = { kind: 'train', problem, starts: startsFrom(options.warmStart) }
+  const starts = startsFrom(options.warmStart, problem)
+  const workload: Workload = { kind: 'train', problem, starts }
   const sizes = machineSizes(workload)
   if (workload.starts?.length !== sizes.length) workload.starts = null
   const order = sizes.map((_, machine) => machine).sort((first, second) => sizes[second] - sizes[first])

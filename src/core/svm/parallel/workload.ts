@@ -1,6 +1,7 @@
 import { MarginError } from '../../errors'
+import type { Matrix } from '../../numeric/matrix'
 import type { SparseColumns } from '../../numeric/sparse'
-import type { Cost, Problem, Sweep, SweepResult } from '../engine'
+import type { Cost, Formulation, Problem, Sweep, SweepResult } from '../engine'
 import { machinesOf, programOf } from '../formulations/formulations'
 import type { Part } from '../formulations/program'
 import { type Kernel, kernelValueCost } from '../kernel'
@@ -10,6 +11,7 @@ import type { Heap } from '../simd/heap'
 import type { Packing } from '../simd/packing'
 import { SharedSums } from '../simd/shared-sums'
 import { assemble } from '../solvers/assemble'
+import { solveOnBasis } from '../solvers/basis-solver'
 import { chooseSolver } from '../solvers/choose-solver'
 import { solveByCoordinates } from '../solvers/coordinate-solver'
 import { DualRows, packForDual } from '../solvers/dual-rows'
@@ -17,6 +19,7 @@ import { solveDual } from '../solvers/dual-solver'
 import { solvePrimal } from '../solvers/primal-solver'
 import { betaOf, type SolvedMachine, type Start, type StoppingRule } from '../solvers/solved-machine'
 import { type Monitor, type Resumable, until } from '../steps'
+import { chooseBasis } from './choose-basis'
 
 /**
  * Numbered items that any thread can run, given only this value: the machines of one problem, or the
@@ -46,6 +49,7 @@ class Plan {
   /** The machine that was solved last. If SMO solved it, its kernel rows and β are still in the heap. */
   private latest?: { part: Part; fit: SolvedMachine; rows: DualRows | null }
   private sparseRows?: SparseRows & { generation: number; top: number }
+  private basis?: { kernel: Kernel; rows: Set<number> }
 
   constructor(private readonly common: Problem | Sweep) {
     this.machines = machinesOf(common.formulation)
@@ -54,11 +58,12 @@ class Plan {
 
   /** Solving the same part again, at another cost, starts from where the last solve ended. */
   *solve(
-    { heap, cacheBytes }: ThreadMemory,
+    memory: ThreadMemory,
     part: Part,
     { kernel, cost, start }: { kernel: Kernel; cost: Cost; start: Start | null },
     stopping: StoppingRule
   ): Resumable<SolvedMachine> {
+    const { heap, cacheBytes } = memory
     const { matrix, formulation } = this.common
     const program = programOf(formulation, part, cost)
     const earlier = this.latest?.part === part ? this.latest : null
@@ -67,6 +72,18 @@ class Plan {
     if (solver === 'primal') {
       heap.reset()
       return yield* solvePrimal(heap, matrix, program, start, stopping)
+    }
+    if (solver === 'basis') {
+      const basis = yield* this.basisFor(memory, kernel)
+      const fit = yield* solveOnBasis(
+        heap,
+        { matrix, kernel, basis },
+        program,
+        start ?? earlier?.fit ?? null,
+        stopping
+      )
+      this.latest = { part, fit, rows: null }
+      return fit
     }
     let from = start
     if (solver === 'coordinate' && matrix.sparse && !earlier?.rows) {
@@ -81,6 +98,25 @@ class Plan {
     const fit = yield* solveDual(rows, program, from && betaOf(program, from), stopping)
     this.latest = { part, fit, rows }
     return fit
+  }
+
+  /** All machines share it, and every thread comes to the same. */
+  private *basisFor(memory: ThreadMemory, kernel: Kernel): Resumable<Set<number>> {
+    const { common } = this
+    function* supportOf(matrix: Matrix, formulation: Formulation): Resumable<Set<number>> {
+      const plan = new Plan({ ...common, matrix, formulation, basis: null })
+      const support = new Set<number>()
+      for (const machine of plan.machines) {
+        const monitor = { halt: () => null, observe: () => undefined }
+        const stopping = { tolerance: 0.1, closeGap: false, stepLimit: 5 * machine.size, monitor }
+        const { rows } = yield* plan.solve(memory, machine.part(), { kernel, cost: 1, start: null }, stopping)
+        for (const row of rows) support.add(row)
+      }
+      return support
+    }
+    if (this.basis?.kernel !== kernel)
+      this.basis = { kernel, rows: yield* chooseBasis(common, common.basis ?? Infinity, supportOf) }
+    return this.basis.rows
   }
 
   /** The whole matrix is packed once for all pairs of classes. Whatever the heap held above it is freed. */

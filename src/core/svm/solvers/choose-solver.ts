@@ -1,4 +1,5 @@
 import type { Problem } from '../engine'
+import { isPositiveSemidefinite } from '../kernel'
 import type { Machine } from '../svm'
 
 /** With so few unknowns, a Newton step costs about as much as reading the rows. */
@@ -18,16 +19,19 @@ export function linearDualCost(rows: number, columns: number, cost: Problem['cos
 
 export interface SolverChoice {
   solver: Machine['solver']
-  reason: 'kernel' | 'nu' | 'sparse' | 'asked' | 'fewer-unknowns' | 'cheaper'
+  reason: 'basis' | 'kernel' | 'nu' | 'sparse' | 'asked' | 'fewer-unknowns' | 'cheaper'
 }
 
 /** Which solver runs, and why. `rows` is the size of the largest machine. */
 export function chooseSolver(
-  { solver, kernel, cost, matrix }: Pick<Problem, 'solver' | 'kernel' | 'cost' | 'matrix'>,
+  { solver, basis, kernel, cost, matrix }: Pick<Problem, 'solver' | 'basis' | 'kernel' | 'cost' | 'matrix'>,
   rows: number,
   byNu: boolean
 ): SolverChoice {
-  if (kernel.kind !== 'linear') return { solver: 'dual', reason: 'kernel' }
+  if (kernel.kind !== 'linear')
+    return basis && isPositiveSemidefinite(kernel)
+      ? { solver: 'basis', reason: 'basis' }
+      : { solver: 'dual', reason: 'kernel' }
   if (byNu) return { solver: 'dual', reason: 'nu' }
   if (matrix.sparse && solver !== 'dual')
     return { solver: cost === 'hard' ? 'dual' : 'coordinate', reason: 'sparse' }

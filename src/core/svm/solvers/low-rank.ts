@@ -1,12 +1,12 @@
 import { MarginError } from '../../errors'
+import { tabulate } from '../../numeric/arrays'
 import { takeMatrixRows, type Matrix } from '../../numeric/matrix'
 import { packForDual, type DualRows } from './dual-rows'
 import { betaOf, type StoppingRule } from './solved-machine'
 import { solveByEquivalents } from './nu-search'
 import { solvePrimal } from './primal-solver'
 import type { Program } from '../formulations/program'
-import type { Packing } from '../simd/packing'
-import { panelRows, panelsFor } from '../simd/space'
+import { factorKernel, type KernelFactor } from '../simd/cholesky'
 import type { Resumable } from '../steps'
 
 /** What is left of a row's k(x, x), as a share of the largest, once only rounding is left. */
@@ -15,44 +15,9 @@ const maxCells = 2e7
 /** How many times rows × rank² the interior-point method gets through in the time of one SMO step. */
 const workPerStep = 150
 
-/**
- * Features whose dot products are the kernel matrix, by Cholesky's method with pivoting (Fine and
- * Scheinberg 2001). Null if that takes more than `maxRank` of them.
- */
-function* featuresOf({ space, addresses, diagonal }: Packing, maxRank: number): Resumable<Matrix | null> {
-  const { heap } = space
-  const rows = addresses.length
-  const panels = space.panels(addresses)
-  const column = heap.numbers(panelsFor(rows) * panelRows)
-  const target = heap.words(1).fill(column.byteOffset)
-  const left = diagonal.slice()
-  const features: Float64Array[] = []
-  const largest = (): number => left.reduce((best, value, row) => (value > left[best] ? row : best), 0)
-  const floor = exhausted * left[largest()]
-  for (let pivot = largest(); left[pivot] > floor; pivot = largest()) {
-    if (features.length === maxRank) return null
-    heap.routines.fillRows(
-      space.address,
-      panels,
-      0,
-      panelsFor(rows),
-      addresses.byteOffset + 4 * pivot,
-      target.byteOffset,
-      1
-    )
-    for (const feature of features)
-      for (let row = 0, own = feature[pivot]; row < rows; row++) column[row] -= own * feature[row]
-    const root = Math.sqrt(left[pivot])
-    const feature = column.slice(0, rows).map((value) => value / root)
-    for (let row = 0; row < rows; row++) left[row] -= feature[row] ** 2
-    left[pivot] = 0
-    features.push(feature)
-    yield
-  }
-  const columns = features.length
-  const values = new Float64Array(rows * columns).map(
-    (_, at) => features[at % columns][Math.floor(at / columns)]
-  )
+function matrixOf({ features, width, pivots }: KernelFactor, rows: number): Matrix {
+  const columns = pivots.length
+  const values = tabulate(rows * columns, (at) => features[Math.floor(at / columns) * width + (at % columns)])
   return { rows, columns, values, oneHotBlocks: [] }
 }
 
@@ -73,13 +38,13 @@ export function* solveByLowRank(
   const top = heap.top
   try {
     const own = takeMatrixRows(rows.centred.matrix, program.rows)
-    const features = yield* featuresOf(packForDual(heap, own, kernel, 'double'), maxRank)
-    if (!features) return null
+    const factor = yield* factorKernel(packForDual(heap, own, kernel, 'double'), maxRank, exhausted)
+    if (!factor) return null
+    const features = matrixOf(factor, count)
     const linear = { ...program, rows: program.rows.map((_, row) => row) }
     const monitor = { halt: stopping.monitor.halt, observe: () => undefined }
-    const featuresTop = heap.top
     const solve = function* (ordinary: Program): Resumable<Float64Array | null> {
-      heap.top = featuresTop
+      heap.top = top
       const fit = yield* solvePrimal(heap, features, ordinary, null, { ...stopping, monitor })
       return fit.exit === 'converged' ? betaOf(ordinary, fit) : null
     }

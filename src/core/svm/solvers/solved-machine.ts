@@ -17,6 +17,7 @@ export interface StoppingRule {
 export interface Start {
   rows: Int32Array
   coefficients: Float64Array
+  bias: number
   /** Set if the primal solver was stopped on its way. */
   interrupted?: Resumption
 }

@@ -5,7 +5,7 @@ import { type TestSet, testSets } from '#core/evaluate/evaluation'
 import { goalOf } from '#core/settings/goal'
 import { formatCount } from '#core/phrases'
 import { describeRows, flatters, testSetNames } from '#presentation/evaluation'
-import { describeVectors } from '#presentation/model'
+import { describeVectors, vectorName } from '#presentation/model'
 import { call } from '../../bridge/client'
 import { useSelection } from '../../state/selection'
 import { useChoice } from '../../ui/choice'
@@ -84,7 +84,7 @@ async function openRows(actual: number, predicted: number): Promise<void> {
           :detailed="name === source"
           @details="source = name"
         />
-        <StatTile label="Support vectors" :value="formatCount(model.supportVectors)">
+        <StatTile :label="vectorName(model.status).heading" :value="formatCount(model.supportVectors)">
           <div>of {{ formatCount(model.trainingRows) }} training rows</div>
           <div>{{ describeVectors(model) }}</div>
         </StatTile>

@@ -41,6 +41,15 @@ const wording: Record<TaskName, { edge: string; rules: [KktCase, string][] }> = 
 
 const conditions = computed(() => {
   const { stationarity, feasibility, slackness } = props.machine.certificate.residuals
+  if (props.machine.solver === 'basis')
+    return [
+      {
+        name: 'Stationarity',
+        residual: stationarity,
+        words:
+          'The rows’ pulls balance, and add up to the model as far as the basis can follow them. The other conditions hold by λ = 2Cξ.'
+      }
+    ]
   const hard = props.model.settings.cost === 'hard'
   const { edge } = wording[props.model.fittedTarget.task]
   return [
@@ -67,11 +76,14 @@ const conditions = computed(() => {
 const cases = computed(() => {
   const { task } = props.model.fittedTarget
   const { rowsByCase } = props.machine.certificate
-  return wording[task].rules.map(([name, rule]) => ({
-    words: kktCaseNames(task)[name],
-    rule,
-    rows: rowsByCase[name]
-  }))
+  const onBasis = props.machine.solver === 'basis'
+  return wording[task].rules
+    .filter(([name]) => !onBasis || name !== 'on')
+    .map(([name, rule]) => ({
+      words: kktCaseNames(task)[name],
+      rule: onBasis ? rule.replace('λ = C', 'λ > 0') : rule,
+      rows: rowsByCase[name]
+    }))
 })
 </script>
 
@@ -88,8 +100,9 @@ const cases = computed(() => {
       </tr>
     </ShortTable>
     <p class="small muted">
-      A residual is how far the condition is from holding exactly. The tolerance is
-      {{ formatNumber(model.settings.tolerance) }}.
+      A residual is how far the condition is from holding exactly.
+      <template v-if="machine.solver === 'basis'">Its square is the duality gap.</template>
+      <template v-else>The tolerance is {{ formatNumber(model.settings.tolerance) }}.</template>
     </p>
     <ShortTable aria-label="Rows by KKT case" :headings="['Training rows', 'Case', 'Count']" :words="[1]">
       <tr v-for="{ words, rule, rows } in cases" :key="words">

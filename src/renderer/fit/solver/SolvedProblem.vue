@@ -14,7 +14,8 @@ const props = defineProps<{ machine: MachineReport; model: ModelSummary; reason:
 const methods: Record<MachineReport['solver'], string> = {
   dual: 'SMO on the dual',
   primal: 'Interior point on the primal',
-  coordinate: 'Coordinate ascent on the dual'
+  coordinate: 'Coordinate ascent on the dual',
+  basis: 'Quasi-Newton on the basis'
 }
 
 interface Problem {
@@ -87,9 +88,24 @@ function oneClass(): Problem {
   }
 }
 
-const lines = computed(() =>
-  byTask(props.model.fittedTarget, { classify: classification, regress: regression, outliers: oneClass })
-)
+/** The same problem with its slacks squared, for a θ that is a sum over the basis. */
+function onBasis({ primal: [objective, constraint], labels }: Problem): Problem {
+  return {
+    primal: [`${objective}²`, constraint, `and θ = Σ βⱼ φ(zⱼ), over the basis rows zⱼ`],
+    dual: ['the same with λᵢ = 2 Cᵢ ξᵢ, and φ projected on the basis'],
+    coefficient: 'βⱼ',
+    labels
+  }
+}
+
+const lines = computed(() => {
+  const exact = byTask(props.model.fittedTarget, {
+    classify: classification,
+    regress: regression,
+    outliers: oneClass
+  })
+  return props.machine.solver === 'basis' ? onBasis(exact) : exact
+})
 </script>
 
 <template>
@@ -115,7 +131,10 @@ const lines = computed(() =>
       <dt>Kernel</dt>
       <dd>k(x, z) = {{ kernelFormula(model.kernel) }}</dd>
       <dt>Score</dt>
-      <dd>f(x) = Σ {{ lines.coefficient }} k(xᵢ, x) + θ₀, with θ₀ = {{ formatNumber(machine.bias) }}</dd>
+      <dd>
+        f(x) = Σ {{ lines.coefficient }} k({{ machine.solver === 'basis' ? 'zⱼ' : 'xᵢ' }}, x) + θ₀, with θ₀ =
+        {{ formatNumber(machine.bias) }}
+      </dd>
       <dt>Rows</dt>
       <dd>
         i = 1 … {{ formatCount(machine.rows) }}, each of {{ counted(machine.columns, 'prepared column')

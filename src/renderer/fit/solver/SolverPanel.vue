@@ -51,7 +51,7 @@ const meaning = computed(() => {
   const { verdict, gap } = machine.value.certificate
   if (verdict === 'converged')
     return 'The KKT conditions hold. This kernel is indefinite, so the gap proves nothing: a better solution may exist.'
-  const bound = `The optimum lies between the dual and the primal value, so this model’s objective is within ${formatGap(gap).replace('under ', '')} of the best possible.`
+  const bound = `The optimum lies between the dual and the primal value, so this model’s objective is within ${formatGap(gap).replace('under ', '')} of the best possible${machine.value.solver === 'basis' ? ' on its basis. An exact fit, or a larger basis, may predict better' : ''}.`
   return verdict === 'optimal'
     ? bound
     : 'The two values have not met, so this model is not shown to be the optimum. Continue the fit to close the gap.'

@@ -2,10 +2,10 @@
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted, formatCount } from '#core/phrases'
-import type { KktCase } from '#core/svm/svm'
+import { isOnBasis, type KktCase } from '#core/svm/svm'
 import { type OutputFormat, outputFormats, outputs } from '#core/table/output-formats'
 import { findsOutliers, type TaskName } from '#core/tasks/by-task'
-import { kktCaseNames } from '#presentation/model'
+import { kktCaseNames, vectorName } from '#presentation/model'
 import { call } from '../../bridge/client'
 import { stylesByName } from '../../charts/class-style'
 import ClassMark from '../../charts/ClassMark.vue'
@@ -43,7 +43,7 @@ const textWidths = new Map([
 ])
 
 const isRanking = computed(() => findsOutliers(props.model.fittedTarget))
-const noun = computed(() => (isRanking.value ? 'unusual row' : 'support vector'))
+const noun = computed(() => (isRanking.value ? 'unusual row' : vectorName(props.model.status).one))
 
 const kktCase = ref<KktCase | null>(null)
 const className = ref<string | null>(null)
@@ -56,7 +56,9 @@ const pair = computed(() => pairAmong(classes.value, choices.chosen.pair))
 const looks = computed(() => stylesByName(classes.value))
 const caseChoices = computed(() => {
   const { task } = props.model.fittedTarget
-  const cases = vectorCases[task].map((value) => ({ value, label: kktCaseNames(task)[value] }))
+  const cases = vectorCases[task]
+    .map((value) => (value === 'on' && isOnBasis(props.model.status) ? 'clear' : value))
+    .map((value) => ({ value, label: kktCaseNames(task)[value] }))
   return orNone('Any KKT case', cases)
 })
 const classChoices = computed(() => orNone('Any class', namedChoices(pair.value ?? classes.value)))
@@ -162,7 +164,7 @@ const exports = outputFormats.map((format) => ({
       <VirtualTable
         v-model:sort="sort"
         class="vectors flex-none"
-        :label="isRanking ? 'Unusual rows' : 'Support vectors'"
+        :label="isRanking ? 'Unusual rows' : vectorName(model.status).heading"
         :empty="`No ${noun} matches.`"
         :columns="columns"
         :row-count="shown.length"
@@ -193,7 +195,11 @@ const exports = outputFormats.map((format) => ({
           Select these rows
         </button>
       </div>
-      <VectorGlossary :fitted-target="model.fittedTarget" :many-pairs="classes.length > 2 && !pair" />
+      <VectorGlossary
+        :on-basis="isOnBasis(model.status)"
+        :fitted-target="model.fittedTarget"
+        :many-pairs="classes.length > 2 && !pair"
+      />
     </div>
   </RequestFrame>
 </template>

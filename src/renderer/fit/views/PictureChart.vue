@@ -58,7 +58,7 @@ const legend = computed((): LegendEntry[] => {
   const line = (kind: 'boundary' | 'margin'): LegendEntry[] =>
     shapes.lines.some((drawn) => drawn.kind === kind) ? [lineEntry(kind, key[kind])] : []
   return [
-    ...mark('ringed', 'support vector', 'rings'),
+    ...mark('ringed', key.ring, 'rings'),
     ...mark('hollow', 'held out', 'heldOut'),
     ...mark('crossed', key.error, 'crosses'),
     ...line('boundary'),
@@ -69,7 +69,7 @@ const legend = computed((): LegendEntry[] => {
 const details = computed(() => {
   const { details: own, points: all } = props.picture
   const role = (index: number): string =>
-    all.hollow[index] ? 'held out' : all.ringed[index] ? 'training, support vector' : 'training'
+    all.hollow[index] ? 'held out' : all.ringed[index] ? `training, ${props.picture.key.ring}` : 'training'
   return [
     ...own.map(({ label, values, names }) => ({
       label,

@@ -1,5 +1,6 @@
 // Dense linear algebra in f64. Vectors and rows of matrices are `width` long, a multiple of four.
 import { madd, numberAt, setNumber } from './lanes'
+import { Numbers } from './memory'
 
 @inline
 export function dot(first: usize, second: usize, width: usize): f64 {
@@ -36,10 +37,15 @@ function addFour(out: usize, low: v128, high: v128): void {
 
 /** The lower triangle of gram += rowsᵀ rows, in register tiles of 4 × 4. */
 export function addGram(gram: usize, rows: usize, count: usize, width: usize): void {
+  addGramRows(gram, rows, count, width, 0, width)
+}
+
+/** Its rows `from` … `to`. */
+export function addGramRows(gram: usize, rows: usize, count: usize, width: usize, from: usize, to: usize): void {
   const stride = width << 3
   const end = rows + count * stride
-  for (let i: usize = 0; i < stride; i += 32) {
-    for (let j: usize = 0; j <= i; j += 32) {
+  for (let j: usize = 0; j < to << 3; j += 32) {
+    for (let i = max(j, from << 3); i < to << 3; i += 32) {
       let a0 = f64x2.splat(0), a1 = a0, b0 = a0, b1 = a0, c0 = a0, c1 = a0, d0 = a0, d1 = a0
       for (let row = rows; row < end; row += stride) {
         const low = v128.load(row + j), high = v128.load(row + j, 16)
@@ -104,4 +110,25 @@ export function solveFactored(factor: usize, width: usize, size: usize, vector: 
     setNumber<f64>(vector, i, value)
     for (let j: usize = 0; j < i; j++) setNumber<f64>(vector, j, numberAt<f64>(vector, j) - value * numberAt<f64>(row, j))
   }
+}
+
+/**
+ * One step of Cholesky's method with pivoting: gives each row its feature number `rank`, from the pivot's column of the
+ * matrix. `left` is what remains of the diagonal. Returns the row with most of that.
+ */
+export function addFeature(
+  features: usize, count: usize, width: usize, rank: usize, pivot: usize, column: Numbers, left: Numbers
+): usize {
+  const own = features + pivot * (width << 3), root = sqrt(left[pivot])
+  let next = pivot
+  left[pivot] = 0
+  for (let row: usize = 0; row < count; row++) {
+    if (left[row] == 0) continue
+    const at = features + row * (width << 3), feature = (column[row] - dot(at, own, (rank + 3) & ~3)) / root
+    setNumber<f64>(at, rank, feature)
+    left[row] -= feature * feature
+    if (left[row] > left[next]) next = row
+  }
+  setNumber<f64>(own, rank, root)
+  return next
 }

@@ -269,6 +269,23 @@ export function addRows(
   else add<f32>(rows, weights, count, from, to, sums)
 }
 
+@inline
+function sumOver<T>(row: usize, weights: usize, panels: usize): f64 {
+  let s0 = f64x2.splat(0), s1 = s0, s2 = s0, s3 = s0
+  for (let end = weights + panels * PANEL * 8; weights < end; weights += 64, row += 8 * sizeof<T>()) {
+    s0 = madd<f64>(twoValues<T>(row, 0), v128.load(weights), s0); s1 = madd<f64>(twoValues<T>(row, 1), v128.load(weights, 16), s1)
+    s2 = madd<f64>(twoValues<T>(row, 2), v128.load(weights, 32), s2); s3 = madd<f64>(twoValues<T>(row, 3), v128.load(weights, 48), s3)
+  }
+  s0 = f64x2.add(f64x2.add(s0, s1), f64x2.add(s2, s3))
+  return f64x2.extract_lane(s0, 0) + f64x2.extract_lane(s0, 1)
+}
+
+/** Σ weight × value along the first panels of one row, in double precision. */
+@inline
+export function weightedSum(space: Space, row: usize, weights: usize, panels: usize): f64 {
+  return space.double ? sumOver<f64>(row, weights, panels) : sumOver<f32>(row, weights, panels)
+}
+
 /** out[k] = row[places[k]] for k from `from` to `to`. */
 export function gather<T>(row: usize, places: usize, from: usize, to: usize, out: usize): void {
   for (let at = from; at < to; at++) store<T>(out + at * sizeof<T>(), load<T>(row + wordAt(places, at) * sizeof<T>()))

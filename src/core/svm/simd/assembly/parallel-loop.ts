@@ -1,9 +1,10 @@
 // The first bytes of a heap, where its owner posts a loop in pieces for any idle thread to take.
 // The owner takes pieces too, so a loop gets done whether or not anyone helps.
+import { gramPiece, passPiece } from './basis'
 import { advance, correct, predict } from './interior'
 import { addPiece } from './kernel-cache'
 
-export const enum Loop { KernelRows, Advance, Predict, Correct }
+export const enum Loop { KernelRows, Advance, Predict, Correct, BasisPass, Gram }
 
 // Addresses. Words that threads fight over have a cache line each, and the first is left at 0 for lanes.ts.
 const UNCLAIMED: usize = 64
@@ -25,7 +26,9 @@ function runPiece(loop: Loop, state: usize, piece: usize): void {
   if (loop == Loop.KernelRows) addPiece(state, piece)
   else if (loop == Loop.Advance) advance(state, piece)
   else if (loop == Loop.Predict) predict(state, piece)
-  else correct(state, piece)
+  else if (loop == Loop.Correct) correct(state, piece)
+  else if (loop == Loop.BasisPass) passPiece(state, piece)
+  else gramPiece(state, piece)
 }
 
 /**

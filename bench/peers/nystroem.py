@@ -1,0 +1,16 @@
+"""Times scikit-learn's Nystroem features with LinearSVC, and gives their accuracy on other rows."""
+
+from sklearn.kernel_approximation import Nystroem
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from common import answer, peak_bytes, request, timed
+
+asked = request()
+problem = asked["problem"]
+model = make_pipeline(
+    Nystroem(gamma=problem["kernel"]["gamma"], n_components=problem["basis"], random_state=0),
+    LinearSVC(C=problem["cost"]),
+)
+seconds = timed(lambda: model.fit(problem["matrix"], problem["formulation"]["labels"]), most=1)
+answer({"seconds": seconds, "peakBytes": peak_bytes(), "accuracy": model.score(asked["test"], asked["truth"])})

@@ -1,0 +1,77 @@
+// Long tables on a basis, against scikit-learn's Nystroem features with LinearSVC on the same split.
+import { encodeRows } from '#core/features/encode'
+import { valuesAt } from '#core/numeric/arrays'
+import { planFit } from '#core/pipeline/fit'
+import { prepareTraining, problemFor } from '#core/pipeline/training'
+import { estimateSeconds } from '#core/svm/parallel/estimate'
+import { localEngine } from '#core/svm/parallel/local-engine'
+import { hasClasses } from '#core/tasks/by-task'
+import { completeSettings } from '#operations/complete-settings'
+import type { Bench } from '../support/bench'
+import { runJson } from '../support/command'
+import { type Dataset, loadTable } from '../support/datasets'
+import { generateDataset } from '../support/generated'
+import { runPeer } from '../support/python'
+import { megabytes, ratio, seconds, table, target, verdict } from '../support/report'
+
+const BASIS = 1000
+const TESTED_ROWS = 50_000
+
+interface Fit {
+  seconds: number
+  accuracy: number
+  peakBytes: number | null
+  commandSeconds?: number
+}
+
+const holdoutOf = (rows: number): number => TESTED_ROWS / (rows + TESTED_ROWS)
+
+function ownFit({ path, target }: Dataset, rows: number): Fit {
+  const flags = ['--basis', String(BASIS), '--holdout', String(holdoutOf(rows)), '--folds', '0']
+  type Printed = { fitSeconds: number; verdict: string; holdout: { accuracy: number } }
+  const { output, peakBytes, seconds } = runJson<Printed>('train', path, '--target', target, ...flags)
+  if (output.verdict !== 'optimal') throw new Error(`The fit of ${rows} rows is ${output.verdict}.`)
+  return { seconds: output.fitSeconds, accuracy: output.holdout.accuracy, peakBytes, commandSeconds: seconds }
+}
+
+async function peerFit(bench: Bench, dataset: Dataset, rows: number): Promise<Fit | null> {
+  const data = await loadTable(dataset)
+  const { settings } = completeSettings(data, {
+    target: dataset.target,
+    holdout: holdoutOf(rows),
+    basis: BASIS
+  })
+  const { target, trainingRows, holdoutRows } = planFit(data, settings, localEngine)
+  const training = prepareTraining(data, target, trainingRows, settings)
+  const problem = problemFor(training, settings)
+  console.log(`Margin’s estimate for ${rows} rows: ${seconds(estimateSeconds(problem))}`)
+  const test = encodeRows(training.preparation, data, holdoutRows)
+  const truth = hasClasses(target) && valuesAt(target.labels, holdoutRows)
+  return runPeer<Fit>(bench, 'nystroem.py', { problem, test, truth })
+}
+
+export default async function basis(bench: Bench): Promise<void> {
+  const datasetOf = (rows: number): Dataset =>
+    generateDataset(bench, { rows: rows + TESTED_ROWS, numbers: 20 })
+  const dataset = datasetOf(200_000)
+  const [own, peer] = [ownFit(dataset, 200_000), await peerFit(bench, dataset, 200_000)]
+  const million = ownFit(datasetOf(1_000_000), 1_000_000)
+  const row = table('20 columns, a basis of 1,000', 'fit', 'command', 'accuracy', 'peak memory')
+  const fits = { '200,000 rows': own, '200,000, scikit-learn': peer, '1,000,000 rows': million }
+  for (const [name, fit] of Object.entries(fits))
+    if (fit)
+      row(
+        name,
+        seconds(fit.seconds),
+        seconds(fit.commandSeconds),
+        `${(100 * fit.accuracy).toFixed(2)}%`,
+        megabytes(fit.peakBytes)
+      )
+  if (peer) {
+    target('Against scikit-learn', peer.seconds / own.seconds, 6)
+    verdict('At most 0.3 points less accurate', own.accuracy >= peer.accuracy - 0.003)
+  }
+  const growth = million.seconds / own.seconds
+  verdict(`Five times the rows take ${ratio(growth)} the time (target at most 6×)`, growth <= 6)
+  verdict('A million rows take under 2 GB', (million.peakBytes ?? Infinity) < 2e9)
+}
