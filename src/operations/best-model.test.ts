@@ -46,6 +46,21 @@ const hidden = tableOf({
 })
 
 describe('the search', () => {
+  test('fits a winner that would have very many support vectors on a basis', async () => {
+    const long = noise(30_000, 2)
+    const table = tableOf({
+      ...long,
+      y: many(30_000, (row) => (long.x0[row] * long.x1[row] + normal() > 0 ? 'a' : 'b'))
+    })
+    const { model } = await search(table)
+    expect(modelFacts(model)).toMatchObject({
+      settings: { basis: 500 },
+      trainingRows: 22_500,
+      status: { verdict: 'optimal', solvers: ['basis'] }
+    })
+    expect((await holdoutOf(table, model)).accuracy).toBeGreaterThan(0.65)
+  })
+
   test('finds the columns that matter, says so, and ends with an ordinary certified fit of its settings', async () => {
     const { model, search: found } = await search(hidden)
     const plain = await fit(hidden, 'y', { holdout: 0.25, folds: 0, cost: 10 })

@@ -50,6 +50,6 @@ export function describeOutcome(scores: Evaluation, target: string): { outcome: 
   const range = intervals[goal] ? ` (95%: ${formatInterval(goal, intervals[goal])})` : ''
   return {
     outcome: isFair(scores) ? outcome : outcome.replace('unseen row', 'tested row'),
-    standing: `${isFair(scores) || !beatsBaseline ? verdict : 'Only seemingly better'} than ${describeBaseline(scores)}: ${metricInWords(goal)} ${formatMetric(goal, scores[goal])}${range} against ${formatMetric(goal, baseline[goal])}`
+    standing: `${isFair(scores) || !beatsBaseline ? verdict : 'Looks better'} than ${describeBaseline(scores)}: ${metricInWords(goal)} ${formatMetric(goal, scores[goal])}${range} against ${formatMetric(goal, baseline[goal])}`
   }
 }

@@ -1,15 +1,13 @@
-import { meanOf } from '../numeric/statistics'
 import { exclusionOf } from '../settings/defaults'
 import type { Split } from '../splits/split'
 import { rowKeys, tellsRowsApart } from '../table/row-keys'
 import { allRows, columnsNamed, type Table } from '../table/table'
-import { type Goal, metrics } from '../tasks/metrics'
+import { errorOf, type Goal, metrics } from '../tasks/metrics'
 import { takePredictions } from '../tasks/predictions'
-import { lossesOf } from '../tasks/tasks'
 import type { Tested } from '../tasks/tested'
 import type { Doubt } from './doubts'
 
-/** Copies flatter from this share of the tested rows, if the others' loss is this many times the whole's. */
+/** Copies flatter from this share of the tested rows, if the others' error in the goal is this many times the whole's. */
 const NOTABLE_COPIES = 0.02
 const NOTABLE_FLATTERY = 1.05
 
@@ -36,8 +34,10 @@ export function flatteringCopies(tested: Tested, copied: boolean[], goal: Goal):
   const count = copied.length - others.length
   if (count < Math.max(2, NOTABLE_COPIES * copied.length)) return null
   if (others.length === 0) return { code: 'copied-rows', count, without: null }
-  const fresh = takePredictions(tested, others)
-  return meanOf(lossesOf(fresh)) > NOTABLE_FLATTERY * meanOf(lossesOf(tested))
-    ? { code: 'copied-rows', count, without: metrics[goal].of(fresh) }
+  const [whole, without] = [tested, takePredictions(tested, others)].map((rows) => metrics[goal].of(rows))
+  return whole === null ||
+    without === null ||
+    errorOf(goal, without) > NOTABLE_FLATTERY * errorOf(goal, whole)
+    ? { code: 'copied-rows', count, without }
     : null
 }

@@ -1,9 +1,10 @@
-import type { FitSettings } from '../settings/settings'
+import { conflictIn, type FitSettings } from '../settings/settings'
 import type { Problem } from '../svm/engine'
 import { estimateSeconds } from '../svm/parallel/estimate'
 
 const SLOW_SECONDS = 90
 const QUICK_SECONDS = 10
+const USUAL_BASIS = 1000
 /** Five more fits, each on four fifths of the rows, at a cost that grows with their square. */
 const CALIBRATION_FACTOR = 1 + 5 * 0.8 ** 2
 
@@ -12,6 +13,8 @@ export interface SlowFit {
   rows: number
   seconds: number
   sampleRows: number
+  /** The size of a basis, if that would be far quicker. */
+  basis: number | null
   linearIsQuicker: boolean
 }
 
@@ -25,5 +28,9 @@ export function slowFitOf(problem: Problem, settings: FitSettings): SlowFit | nu
   const linearIsQuicker =
     settings.kernel !== 'linear' &&
     estimateSeconds({ ...problem, kernel: { kind: 'linear' }, solver: 'auto' }) < seconds / 2
-  return { rows, seconds, sampleRows, linearIsQuicker }
+  const onBasis = { ...problem, basis: USUAL_BASIS }
+  const helps =
+    !conflictIn({ ...settings, basis: USUAL_BASIS }) &&
+    estimateSeconds(onBasis) < estimateSeconds(problem) / 2
+  return { rows, seconds, sampleRows, basis: helps ? USUAL_BASIS : null, linearIsQuicker }
 }

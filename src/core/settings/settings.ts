@@ -113,6 +113,23 @@ function conflictWithOutliers({
     : null
 }
 
+/** A linear fit of a long table is quick without a basis, and ignores it. */
+function conflictWithBasis({ basis, kernel, coef0, nu, cost }: FitSettings): MarginError | null {
+  if (basis === null || kernel === 'linear') return null
+  const need =
+    kernel === 'sigmoid' || (kernel === 'polynomial' && (coef0 ?? 0) < 0)
+      ? 'a positive definite kernel, which this is not'
+      : nu !== null
+        ? 'C and a target, and cannot use ν'
+        : cost === 'hard' && 'a number for C, and cannot have a hard margin'
+  return need
+    ? badSettings(`A fit on a basis needs ${need}.`, {
+        label: 'Fit without a basis',
+        change: { basis: null }
+      })
+    : null
+}
+
 /** Why these settings cannot go together, if they cannot. */
 export function conflictIn(settings: FitSettings): MarginError | null {
   const { solver, kernel, probability, threshold, nu, cost } = settings
@@ -139,7 +156,7 @@ export function conflictIn(settings: FitSettings): MarginError | null {
       label: 'Use the usual threshold',
       change: { threshold: null }
     })
-  return findsOutliers(settings) ? conflictWithOutliers(settings) : null
+  return conflictWithBasis(settings) ?? (findsOutliers(settings) ? conflictWithOutliers(settings) : null)
 }
 
 export function badSettings(message: string, remedy?: Remedy<Partial<FitSettings>>): MarginError {

@@ -145,6 +145,9 @@ function emptyColumn({ choices: { name }, length }: NumberCollector): Built {
 
 function partlyNumbersWarning(numbers: NumberCollector, levels: string[]): ReadWarning | null {
   const { name } = numbers.choices
+  // Bands such as "0%", "1 - 10%" and "11 - 23%" are plainly a category.
+  const bands = levels.filter((level) => /\d ?(-|–|to) ?\d/.test(level))
+  if (!numbers.holdsCodes && 2 * bands.length > levels.length) return null
   if (!numbers.holdsCodes)
     return {
       code: 'partly-numbers',

@@ -150,3 +150,8 @@ export function definedOf<Value extends number | Interval>(
 export const goals = z.enum(metricNames).exclude(['logLoss']).options
 
 export type Goal = (typeof goals)[number]
+
+/** How far a score is from perfect. R² counts as the RMSE that it stands for. */
+export function errorOf(goal: Goal, score: number): number {
+  return goal === 'r2' ? Math.sqrt(1 - score) : metrics[goal].higherIsBetter ? 1 - score : score
+}

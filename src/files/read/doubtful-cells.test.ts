@@ -123,6 +123,11 @@ test('a note names the true cause, and each line once', async () => {
   }
 })
 
+test('bands beside one plain number are a category, with no note', async () => {
+  const bands = await read(columnOf(repeat(40, (k) => ['0%', '0%', '0%', '1 - 10%', '11 - 23%'][k % 5])))
+  expect([bands.first[3], bands.codes]).toEqual(['1 - 10%', []])
+})
+
 describe('dates', () => {
   test('in ISO’s basic form', async () => {
     const text = columnOf(['20141013T000000', '20141013T0930', '20141013T113000.5+0200'])

@@ -44,7 +44,7 @@ const unusual: Omit<FitSettings, 'tuned'> = {
     capacity: 500,
     population: 9000,
     scaleRounds: 2,
-    basis: 50,
+    basis: null,
     goal: 'averagePrecision'
   },
   ...{
@@ -74,10 +74,11 @@ const unusual: Omit<FitSettings, 'tuned'> = {
 
 test('every setting survives the round trip', () => {
   const changed = Object.entries(unusual).filter(([key, value]) => value !== (defaultSettings as any)[key])
-  expect([...changed.map(([key]) => key), 'tuned'].sort()).toEqual(
+  expect([...changed.map(([key]) => key), 'tuned', 'basis'].sort()).toEqual(
     fitSettingsSchema.keyof().options.toSorted()
   )
   expect(parsed(documentWith(unusual)).settings).toEqual({ ...unusual, tuned: null })
+  expect(parsed(documentWith({ basis: 50 })).settings.basis).toBe(50)
 })
 
 test('so does any name', () => {

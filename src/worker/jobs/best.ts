@@ -28,7 +28,7 @@ export const bestJobs = {
       if (key === shown.key || Date.now() - shown.at < MILLISECONDS_BETWEEN_MODELS || work.stopping)
         return context.update({ search, model: null })
       const sampleRows = search.trainingRows > MOST_ROWS_SHOWN ? MOST_ROWS_SHOWN : settings.sampleRows
-      const quick = { ...search.settings, probability: false, interval: null, sampleRows }
+      const quick = { ...search.settings, probability: false, interval: null, basis: null, sampleRows }
       const model = await trainModel(data, quick, engine, unstoppable(unreported(work)))
       context.update({ search, model: await context.storeModel({ model }, { versionId, saved: false }) })
       shown = { key, at: Date.now() }

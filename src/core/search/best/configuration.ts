@@ -31,6 +31,8 @@ export interface SearchSpace {
   table: Table
   /** With all the features that may be used, and only the user's own transforms. */
   settings: FitSettings
+  /** How many the winner will learn from. */
+  rows: number
   /** These keep their values. */
   fixed: SettingName[]
   /** The dates that the search added to the features. */
@@ -43,8 +45,9 @@ const MANY_LEVELS = 12
 /** A category of more levels than this is better known by its means alone. */
 const TOO_MANY_LEVELS = 60
 const KNOTS: Partial<Record<NumberForm, number>> = { ramps: 9, fineRamps: 49 }
-/** Knots grow fewer to keep all the ramps within so many columns. */
+/** Knots grow fewer to keep all the ramps within so many columns, and so many cells. */
 const MOST_RAMPS = 500
+const MOST_RAMP_CELLS = 6e7
 
 /** The features whose transforms are the search's to choose. */
 export function openColumns({ table, settings }: SearchSpace): Column[] {
@@ -59,7 +62,8 @@ export function hasManyLevels(column: Column): boolean {
 /** Under 3, ramps would add nothing. */
 export function knotsFor(space: SearchSpace, numbers: NumberForm): number {
   const count = openColumns(space).filter((column) => !hasLevels(column)).length
-  return count === 0 ? 0 : Math.min(KNOTS[numbers] ?? 0, 1 + Math.floor(MOST_RAMPS / count))
+  const most = Math.min(MOST_RAMPS, MOST_RAMP_CELLS / space.rows)
+  return count === 0 ? 0 : Math.min(KNOTS[numbers] ?? 0, 1 + Math.floor(most / count))
 }
 
 function kindsFor(column: Column, { kernel, numbers, means, letters }: Configuration): TransformKind[] {

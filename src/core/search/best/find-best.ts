@@ -5,18 +5,18 @@
 import { cancelled, MarginError } from '../../errors'
 import { bestThreshold } from '../../evaluate/threshold'
 import { goalOf, shapeOf } from '../../settings/goal'
-import { type FitSettings, type SettingName } from '../../settings/settings'
+import { conflictIn, type FitSettings, type SettingName } from '../../settings/settings'
 import { searchedRows } from '../../settings/tuned'
 import type { Engine } from '../../svm/engine'
 import type { Table } from '../../table/table'
 import { hasClasses } from '../../tasks/by-task'
-import { type Goal, metricInWords } from '../../tasks/metrics'
+import { errorOf, type Goal, metricInWords } from '../../tasks/metrics'
 import { joinPredictions } from '../../tasks/predictions'
 import type { Work } from '../../work'
 import type { Configuration } from './configuration'
 import { type Change, type Proposals, proposalsFor } from './proposals'
 import { type Rung, rungOf, type RungSize } from './rung'
-import { errorOf, scoreOf } from './search-loss'
+import { scoreOf } from './search-loss'
 import { type PlannedSearch, planSearch } from './search-space'
 import { type Entry, type Gain, Standings } from './standings'
 import { type Judge, nextInGamma, type Place, tuneConfiguration } from './tune-configuration'
@@ -24,30 +24,44 @@ import { type Judge, nextInGamma, type Place, tuneConfiguration } from './tune-c
 export const efforts = ['quick', 'normal', 'thorough'] as const
 export type Effort = (typeof efforts)[number]
 
+interface Budget {
+  first: RungSize
+  last: RungSize
+  finalists: number
+  mostRounds: number
+  /** The rows in the basis, where the winner needs one. */
+  basis: number
+}
+
 /** Effort is counted in rows and candidates, never in time, so that a seed gives one result on any machine. */
-const budgets: Record<Effort, { first: RungSize; last: RungSize; finalists: number; mostRounds: number }> = {
+const budgets: Record<Effort, Budget> = {
   quick: {
     first: { rows: 800, testedRows: 800 },
     last: { rows: 3000, testedRows: 1500 },
     finalists: 1,
-    mostRounds: 1
+    mostRounds: 1,
+    basis: 500
   },
   normal: {
     first: { rows: 2000, testedRows: 2400 },
     last: { rows: 12_000, testedRows: 4000 },
     finalists: 2,
-    mostRounds: 3
+    mostRounds: 3,
+    basis: 1500
   },
   thorough: {
     first: { rows: 6000, testedRows: 12_000 },
     last: { rows: 40_000, testedRows: 20_000 },
     finalists: 4,
-    mostRounds: 5
+    mostRounds: 5,
+    basis: 3000
   }
 }
 
 /** A table of at most this many times the first rung's rows is searched whole. */
 const NEARLY_ALL = 1.5
+/** An exact machine with more support vectors than this for each row of the basis is the slower, and soon by far. */
+const VECTORS_PER_BASIS_ROW = 20
 /** The usual threshold stays unless another removes this share of the error. */
 const WORTH_A_THRESHOLD = 0.03
 
@@ -92,7 +106,7 @@ class BestModelSearch {
 
   constructor(
     private readonly planned: PlannedSearch,
-    private readonly budget: (typeof budgets)[Effort],
+    private readonly budget: Budget,
     private readonly work: Work,
     private readonly onUpdate?: (search: BestSearch) => Promise<void>
   ) {
@@ -118,6 +132,7 @@ class BestModelSearch {
     if (!whole && !this.work.stopping) await this.promote()
     this.begin('Adjusting the winner', 1)
     await this.adjust()
+    await this.tuneOnBasis(this.best.entry)
     return this.soFar(this.best)
   }
 
@@ -177,6 +192,25 @@ class BestModelSearch {
     for (const change of this.proposals.adjustments) await challenge(change, best.place, true)
   }
 
+  private basisFor({ settings, supportShare }: Entry): number | null {
+    const { target, space } = this.judge
+    if (settings.basis !== null || space.fixed.includes('basis')) return settings.basis
+    const vectors = (supportShare * space.rows * 2) / (hasClasses(target) ? target.classes.length : 2)
+    const { basis } = this.budget
+    const possible = settings.kernel !== 'linear' && !conflictIn({ ...settings, basis })
+    return possible && vectors > VECTORS_PER_BASIS_ROW * basis ? basis : null
+  }
+
+  /** A basis has another loss, and so its own C and threshold. */
+  private async tuneOnBasis(winner: Entry): Promise<void> {
+    const basis = this.basisFor(winner)
+    if (basis === winner.settings.basis) return
+    const { space } = this.judge
+    space.settings = { ...space.settings, basis }
+    this.climbTo({ ...this.budget.last, rows: VECTORS_PER_BASIS_ROW * Number(basis) }, true)
+    await this.vary(winner, {})
+  }
+
   private climbTo(size: RungSize, last: boolean): void {
     this.rung = rungOf(this.planned.plan, this.judge.goal, size, last, this.planned.untested)
     this.standings = new Standings(this.judge.goal)
@@ -214,6 +248,7 @@ class BestModelSearch {
     const { table, goal, tally, space } = this.judge
     const { settings, score, gains } = entry
     const { kernel, cost, gamma, degree, epsilon } = settings
+    const basis = this.basisFor(entry)
     const chosen = { kernel, cost: Number(cost), gamma, degree, epsilon }
     const tuned = {
       metric: goal,
@@ -235,8 +270,9 @@ class BestModelSearch {
       best: attemptOf(entry, rows),
       trainingRows: this.planned.plan.trainingRows.length,
       groupedBy: this.planned.groupedBy,
-      settings: { ...settings, tuned },
-      threshold: space.fixed.includes('threshold') ? null : thresholdOf(entry, goal)
+      settings: { ...settings, basis, tuned },
+      threshold:
+        space.fixed.includes('threshold') || basis !== settings.basis ? null : thresholdOf(entry, goal)
     }
   }
 

@@ -5,7 +5,7 @@ import { meanOf } from '../../numeric/statistics'
 import { hasClasses, isRegression } from '../../tasks/by-task'
 import { classEstimators } from '../../tasks/class-metrics'
 import { relativeInfluences } from '../../tasks/estimator'
-import { type Goal, metrics } from '../../tasks/metrics'
+import { errorOf, type Goal, metrics } from '../../tasks/metrics'
 import { absoluteErrors } from '../../tasks/number-metrics'
 import { joinPredictions } from '../../tasks/predictions'
 import { lossesOf } from '../../tasks/tasks'
@@ -24,11 +24,6 @@ export function scoreOf(parts: Tested[], goal: Goal, threshold: number | null): 
     ? atThreshold(tested, threshold ?? bestThreshold(tested, goal) ?? 0)
     : tested
   return metrics[goal].of(decided) ?? NaN
-}
-
-/** How far a score is from perfect. R² counts as the RMSE that it stands for. */
-export function errorOf(goal: Goal, score: number): number {
-  return goal === 'r2' ? Math.sqrt(1 - score) : metrics[goal].higherIsBetter ? 1 - score : score
 }
 
 /**

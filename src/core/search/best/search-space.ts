@@ -36,6 +36,7 @@ const searchedByBest = [
   'scaleRounds',
   'threshold',
   'solver',
+  'basis',
   'coef0'
 ] satisfies SettingName[]
 
@@ -104,6 +105,13 @@ export async function planSearch(
     plan,
     groupedBy,
     untested,
-    space: { table, settings, fixed, spread, dates: dates.length < features.length ? dates : [] }
+    space: {
+      table,
+      settings,
+      fixed,
+      spread,
+      rows: trainingRows.length,
+      dates: dates.length < features.length ? dates : []
+    }
   }
 }

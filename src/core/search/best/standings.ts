@@ -1,9 +1,9 @@
 // The configurations that have been tuned on the current rung, and how each came about.
 import { canonicalJson } from '../../canonical-json'
-import type { Goal } from '../../tasks/metrics'
+import { errorOf, type Goal } from '../../tasks/metrics'
 import { complexityOf, type Configuration } from './configuration'
 import type { Change } from './proposals'
-import { errorOf, noiseBetween } from './search-loss'
+import { noiseBetween } from './search-loss'
 import type { TunedConfiguration } from './tune-configuration'
 
 /** A change on the way from the first configuration, and the share of the error that it removed. */

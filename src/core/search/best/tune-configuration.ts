@@ -40,6 +40,8 @@ export interface TunedConfiguration {
   score: number
   /** Each fold's tested rows. */
   parts: Tested[]
+  /** The share of a fold's training rows that are support vectors. */
+  supportShare: number
 }
 
 const steps = (from: number, to: number, step = GRID_STEP): number[] =>
@@ -64,6 +66,7 @@ const SMALL_CLASS = 500
 interface Cell extends Place {
   loss: number
   parts: Tested[]
+  supportShare: number
 }
 
 /** The least on average with its neighbours in C, so that a lucky cell among poor ones does not win. */
@@ -116,6 +119,7 @@ export async function tuneConfiguration(
   const cells: Cell[] = []
   async function score(costs: number[], gammas: number[]): Promise<void> {
     const found = gammas.map(() => costs.map((): Tested[] => []))
+    const shares = gammas.map(() => costs.map(() => 0))
     const grid = {
       settings: {
         ...settings,
@@ -134,6 +138,10 @@ export async function tuneConfiguration(
       (fit) => {
         const rule = { fittedTarget: fit.fittedTarget, calibration: null, threshold: 0 }
         judge.tally.failure = fit.failure ?? judge.tally.failure
+        shares[fit.kernel][fit.cost] = Math.max(
+          shares[fit.kernel][fit.cost],
+          fit.supportVectors / rung.splits[fit.fold].train.length
+        )
         if (fit.scores && fit.converged)
           found[fit.kernel][fit.cost][fit.fold] = testedOn(
             target,
@@ -146,7 +154,7 @@ export async function tuneConfiguration(
       for (const [column, cost] of costs.entries()) {
         const parts = found[row][column].filter(Boolean)
         const loss = parts.length === rung.splits.length ? searchLoss(parts, goal, threshold) : NaN
-        if (!Number.isNaN(loss)) cells.push({ cost, gamma, loss, parts })
+        if (!Number.isNaN(loss)) cells.push({ cost, gamma, loss, parts, supportShare: shares[row][column] })
         await work.checkpoint()
       }
     }
@@ -172,12 +180,13 @@ export async function tuneConfiguration(
   }
   const best = bestOf(cells)
   if (!best || work.stopping) return null
-  const { cost, gamma, loss, parts } = best
+  const { cost, gamma, loss, parts, supportShare } = best
   return {
     configuration,
     place: { cost, gamma },
     loss,
     parts,
+    supportShare,
     score: scoreOf(parts, goal, threshold),
     settings: { ...settings, cost: costAt(cost), gamma: gammaAt(gamma) }
   }

@@ -23,7 +23,8 @@ const weightChoices = computed(() => {
 })
 
 const summary = computed(() => {
-  const { classWeights, timeLimitSeconds, sampleRows, scale, probability, solver, threshold } = props.settings
+  const { classWeights, timeLimitSeconds, sampleRows, basis, scale, probability, solver, threshold } =
+    props.settings
   return [
     sampleRows && `sample of ${formatCount(sampleRows)}`,
     props.settings.weightBy && `rows by ${props.settings.weightBy}`,
@@ -32,6 +33,7 @@ const summary = computed(() => {
     classes.value.length > 0 && probability && 'probabilities',
     threshold !== null && `threshold ${formatNumber(threshold)}`,
     solver !== 'auto' && solver,
+    basis !== null && `basis of ${formatCount(basis)}`,
     timeLimitSeconds && `${formatNumber(timeLimitSeconds)} s limit`
   ]
     .filter(Boolean)
