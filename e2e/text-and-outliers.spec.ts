@@ -57,7 +57,7 @@ test('prose is read unasked, and its words are shown', async ({ margin }) => {
   await page.getByRole('textbox', { name: 'message' }).fill('The driver never came with my parcel')
   await expect(page.getByRole('region', { name: 'Its prediction' })).toContainText('delivery')
   await button(page, 'Why this prediction?').click()
-  await expect(page.getByRole('table', { name: 'By word' })).toContainText('driver')
+  await expect(page.getByRole('table', { name: 'By column' })).toContainText('driver')
 })
 
 test('ν stands in for C, and rows can be weighted', async ({ margin }) => {

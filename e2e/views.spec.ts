@@ -117,12 +117,14 @@ test('a lasso leads to the support vectors’ records, and a click to a row’s 
 
   await table.getByRole('rowheader', { name: '22', exact: true }).click()
   await page.getByRole('button', { name: 'Why this prediction?' }).click()
-  const score = page.getByRole('table', { name: 'By support vector' }).getByRole('row', { name: /^Score/ })
+  const score = page.getByRole('table', { name: 'By column' }).getByRole('row', { name: /^Score/ })
   await expect(score).toContainText(/[+−](1\.00|0\.99)/)
   // Setosa, the rarer class, is the positive one, so the score is −(10/3 × 6 − 5 × 3 − 2).
   const boxes = page.getByRole('region', { name: 'The record’s values' }).getByRole('textbox')
   for (const [at, value] of ['6', '3'].entries()) await boxes.nth(at).fill(value)
   await page.keyboard.press('Enter')
-  await expect(score).toContainText(/−(3\.00|2\.99)/)
+  await expect(score).toContainText(/−(3\.0|2\.99)/)
   await expect(page.getByRole('table', { name: 'By column' }).getByRole('row')).toHaveCount(4)
+  await page.getByText('How the pulls add up').click()
+  await expect(page.getByRole('table', { name: 'By support vector' })).toContainText(/Score−(3\.00|2\.99)/)
 })

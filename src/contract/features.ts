@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Effect } from '#core/explain/effects'
 import type { Importance } from '#core/explain/importance'
 import type { RelevanceRanking } from '#core/relevance/relevance'
 import type { FeatureCurve } from '#core/search/feature-curve'
@@ -27,6 +28,10 @@ export const featuresContract = {
   ).returns<FeatureCurve, FeatureCurve>(),
   /** Each prepared column's learnt scale, the largest first. */
   'features.scales': takes(z.object({ modelId: id })).returns<{ name: string; scale: number }[]>(),
+  /** How the prediction moves with each of these features, in their order. */
+  'features.effects': takes(z.object({ modelId: id, names: z.array(z.string()).max(100) })).returns<
+    Effect[]
+  >(),
   /** On the held-out rows or, without any, in folds. A wide model gets its most relevant features measured, unless `everyFeature`. */
   'features.importance': takes(z.object({ modelId: id, everyFeature: z.boolean() })).returns<
     ModelImportance,

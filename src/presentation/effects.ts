@@ -5,7 +5,7 @@ import { formatDate } from '#core/table/table'
 import { formatNumber, formatPercent } from './numbers'
 
 /** The model must make this much less of a feature than its rows show, before its being covered for is worth saying. */
-const COVERED_SHARE = 0.7
+const COVERED_SHARE = 0.5
 
 /** "tenure", "date (weekday)". */
 export const effectName = ({ feature, datePart }: Effect): string =>
@@ -14,7 +14,7 @@ export const effectName = ({ feature, datePart }: Effect): string =>
 /** "chance of churn = Yes", "predicted price". */
 export function effectSubject({ measure, target, lines }: Effect, line = lines[0]): string {
   if (measure === 'value') return `predicted ${target}`
-  return `${measure === 'share' ? 'share predicted as' : 'chance of'} ${target} = ${line.label}`
+  return measure === 'share' ? `share predicted as ${line.label}` : `chance of ${target} = ${line.label}`
 }
 
 export function effectValue({ feature }: Effect, value: number | string): string {
@@ -73,5 +73,5 @@ export function describeCover(effect: Effect): string | null {
     (at) => `${formatOutcome(effect, actual[at], actual)} ${word} ${effectValue(effect, values[at])}`
   )
   const [say, cover] = coveredBy.length > 1 ? ['say', 'cover'] : ['says', 'covers']
-  return `Taken alone it matters more: ${high}, against ${low}. But ${listed(coveredBy)} ${say} much the same, and ${cover} for it.`
+  return `In the data the gap is wider: ${high}, against ${low}. But ${listed(coveredBy)} ${say} much the same, and ${cover} for it.`
 }

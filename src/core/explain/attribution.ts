@@ -2,15 +2,15 @@
 //
 // Every kernel is k(s), where s, a dot product or a squared distance, is a sum over the columns. As t goes from 0 to 1 the
 // typical row μ turns into x, and a column's part is ∫ Σ aᵢ k′(sᵢ) dsᵢ, counting only its own term of each sᵢ.
-// A number moves in a straight line. A level or a text has no values in between, so its term of s is the expected one if it
-// is the row's own with probability t, and else a training row's.
+// A number moves in a straight line. A level or a text has no values in between: it is the row's own with probability t,
+// and else a training row's. For dot products that is a straight line too, but it leaves distances larger.
 import { termCount, textsAmong } from '../features/text-feature'
 import { tabulate } from '../numeric/arrays'
 import { addRow, type Matrix, matrixRow } from '../numeric/matrix'
 import { addSparseRow, type SparseColumns, sparseDot, sparseSquaredNorm, transposed } from '../numeric/sparse'
 import { sumOf } from '../numeric/statistics'
 import type { Predictor } from '../pipeline/model'
-import { isRadial, kernelAt } from '../svm/kernel'
+import { isRadial, type Kernel, kernelAt } from '../svm/kernel'
 import { dot } from '../svm/linear'
 import { type PathSlopes, type PathStart, slopesAlong } from '../svm/simd/path-slopes'
 import { type TypicalRow, typicalRow } from './typical-row'
@@ -29,9 +29,9 @@ export interface Explained {
 
 export interface Attribution {
   /** One for each dense prepared column, then one for each text. With the typical score they add up to the row's. */
-  parts: Float64Array
+  parts: number[]
   /** What each of the row's sparse entries adds to its text's part. The rest of that is for the terms that it lacks. */
-  entries: Float64Array
+  entries: number[]
 }
 
 /** A text feature, whose sparse columns run from `first` up to `end`. The support vectors stand for its training rows. */
@@ -44,15 +44,27 @@ interface TypicalText {
   products: Float64Array
 }
 
-/** Gauss–Legendre's rule of three points on 0 … 1, as places and weights. */
-const RULE = [
-  [0.5 - Math.sqrt(0.15), 5 / 18],
-  [0.5, 8 / 18],
-  [0.5 + Math.sqrt(0.15), 5 / 18]
+/** Gauss–Legendre's rule of four points on 0 … 1, as places and weights. */
+const GAUSS = [
+  [0.0694318442029737, 0.1739274225687269],
+  [0.3300094782075719, 0.3260725774312731],
+  [0.6699905217924281, 0.3260725774312731],
+  [0.9305681557970263, 0.1739274225687269]
 ]
-/** The path is cut into more pieces while the parts miss the score by this share of their sizes. */
-const TOLERANCE = 0.01
-const MOST_PIECES = 16
+
+type Rule = { t: number; weight: number }[]
+
+/** Ever finer, with t = 1 − u². That crowds them near the row, where a vector that is like it makes a peak or a cusp. */
+const RULES = [1, 3, 12].map((pieces): Rule =>
+  [...Array(pieces).keys()].flatMap((piece) =>
+    GAUSS.map(([place, weight]) => {
+      const u = (piece + place) / pieces
+      return { t: 1 - u * u, weight: (2 * u * weight) / pieces }
+    })
+  )
+)
+/** A finer rule is taken while the parts miss the score by this share of their sizes. */
+const TOLERANCE = 0.02
 
 function typicalTexts({ preparation, svm }: Predictor): TypicalText[] {
   const { sparse, rows } = svm.vectors
@@ -69,15 +81,44 @@ function typicalTexts({ preparation, svm }: Predictor): TypicalText[] {
   })
 }
 
+/**
+ * For each part, how far its term of a squared distance is the expected one of a mixture, at 1, and not that of a point on
+ * the straight line, at 0. A kernel is convex, so the expected distance alone would understate the expected kernel value.
+ * Between the two, that of RBF comes out right at the typical row, on average over levels that are equally far apart.
+ */
+function mixingOf(kernel: Kernel, { variances, choices }: TypicalRow, texts: number): Float64Array {
+  const mixing = new Float64Array(variances.length + texts).fill(1, variances.length)
+  const square = sumOf(variances) + texts
+  // −k″/k′, at a distance of that size.
+  const gamma =
+    kernel.kind === 'laplace'
+      ? (kernel.gamma * Math.sqrt(square) + 1) / (2 * square)
+      : 'gamma' in kernel
+        ? kernel.gamma
+        : 0
+  for (const { start, end, shares } of choices) {
+    const variance = sumOf(variances.subarray(start, end))
+    const apart = (2 * variance) / (1 - sumOf(shares.map((share) => share ** 2)))
+    const terms = shares.map(
+      (share) => share && -share * Math.log1p((1 - share) * Math.expm1(-gamma * apart))
+    )
+    mixing.fill(Math.max(0, Math.min(1, sumOf(terms) / gamma / variance - 1)) || 0, start, end)
+  }
+  return mixing
+}
+
 export class Attributor {
   private readonly typical: TypicalRow
   private readonly texts: TypicalText[]
   /** For each sparse column, the vectors that have it. */
   private readonly byTerm: SparseColumns | null
   private readonly radial: boolean
+  private readonly mixing: Float64Array
   private readonly start: PathStart
   /** For each part, the typical row's term of s that is the same for every vector. */
   private readonly squaresBefore: Float64Array
+  /** That of the latest row. */
+  private readonly path: Path
 
   constructor(private readonly predictor: Predictor) {
     const { kernel, vectors } = predictor.svm
@@ -86,7 +127,8 @@ export class Attributor {
     this.texts = typicalTexts(predictor)
     this.byTerm = sparse ? transposed(sparse) : null
     this.radial = isRadial(kernel.kind)
-    const { means, variances, discrete } = this.typical
+    this.mixing = mixingOf(kernel, this.typical, this.texts.length)
+    const { means, variances } = this.typical
     const starts = tabulate(vectors.rows, (vector) => {
       const row = matrixRow(vectors, vector)
       const texts = sumOf(this.texts.map(({ products }) => products[vector]))
@@ -94,9 +136,14 @@ export class Attributor {
       const dense = row.reduce((sum, cell, column) => sum + (cell - means[column]) ** 2, 0)
       return dense + (sparse ? sparseSquaredNorm(sparse, vector) : 0) - 2 * texts
     })
+    this.path = {
+      step: new Float64Array(columns),
+      terms: NO_TERMS,
+      squares: new Float64Array(this.mixing.length)
+    }
     this.start = { kernel, vectors, origin: this.radial ? means : new Float64Array(columns), starts }
     this.squaresBefore = tabulate(columns + this.texts.length, (at) =>
-      !this.radial ? 0 : at < columns ? discrete[at] * variances[at] : this.texts[at - columns].square
+      !this.radial ? 0 : at < columns ? this.mixing[at] * variances[at] : this.texts[at - columns].square
     )
   }
 
@@ -128,18 +175,22 @@ export class Attributor {
   /** `score` is the row's own, by the same contrast. */
   attribute(explained: Explained, matrix: Matrix, row: number, score: number): Attribution {
     const { means } = this.typical
-    const step = tabulate(
-      means.length,
-      (column) => matrix.values[row * means.length + column] - means[column]
-    )
-    const terms = matrix.sparse ? termsOfRow(matrix.sparse, row) : NO_TERMS
-    const squares = tabulate(this.squaresBefore.length, (at) => (at < step.length ? step[at] ** 2 : 0))
+    const { step, squares } = this.path
+    const terms = (this.path.terms = matrix.sparse ? termsOfRow(matrix.sparse, row) : NO_TERMS)
+    squares.fill(0, step.length)
+    for (let column = 0; column < step.length; column++) {
+      step[column] = matrix.values[row * step.length + column] - means[column]
+      squares[column] = step[column] * step[column]
+    }
     terms.indexes.forEach((term, at) => (squares[this.partOfTerm(term)] += terms.values[at] ** 2))
-    for (let pieces = 1; ; pieces *= 4) {
-      const { parts, entries } = this.integrate(explained, { step, terms, squares }, pieces)
-      const missed = score - explained.typical - sumOf(parts)
-      const size = parts.reduce((sum, part) => sum + Math.abs(part), 0)
-      if (!explained.weights && pieces < MOST_PIECES && Math.abs(missed) > TOLERANCE * size) continue
+    for (let level = 0; ; level++) {
+      const { parts, entries } = this.integrate(explained, RULES[level])
+      let [missed, size] = [score - explained.typical, 0]
+      for (const part of parts) {
+        missed -= part
+        size += Math.abs(part)
+      }
+      if (!explained.weights && level + 1 < RULES.length && Math.abs(missed) > TOLERANCE * size) continue
       // What a quadrature misses is a slope along the path, of which each column's share goes by its squared step.
       const length = sumOf(squares)
       if (length > 0) for (let at = 0; at < parts.length; at++) parts[at] += missed * (squares[at] / length)
@@ -151,40 +202,32 @@ export class Attributor {
     return this.typical.means.length + this.texts.findIndex(({ end }) => term < end)
   }
 
-  private integrate(explained: Explained, path: Path, pieces: number): Attribution {
-    const { radial, squaresBefore, byTerm } = this
-    const { step, terms, squares } = path
+  private integrate(explained: Explained, rule: Rule): Attribution {
+    const { radial, mixing, squaresBefore, byTerm, texts } = this
+    const { step, terms, squares } = this.path
     const factor = radial ? -2 : 1
-    const places = Array.from({ length: pieces }, (_, piece) =>
-      RULE.map(([place, weight]) => ({ t: (piece + place) / pieces, weight: weight / pieces }))
-    ).flat()
     const { byVector, byNode, byColumn } = explained.weights
       ? { byVector: explained.coefficients, byNode: [], byColumn: explained.weights }
-      : this.slopes(explained, path, places)
-    const [slope, moment] = [sumOf(byNode), sumOf(byNode.map((sum, node) => sum * places[node].t))]
-    const parts = tabulate(squares.length, (at) => {
-      const own = this.moves(at) ? 2 * moment * squares[at] : slope * (squares[at] - squaresBefore[at])
-      const shared =
-        at < step.length ? step[at] * byColumn[at] : -dot(byVector, this.texts[at - step.length].products)
-      return (radial ? own : 0) + factor * shared
-    })
-    const entries = tabulate(terms.indexes.length, (at) =>
-      byTerm ? factor * terms.values[at] * sparseDot(byTerm, terms.indexes[at], byVector, 0) : 0
-    )
-    entries.forEach((entry, at) => (parts[this.partOfTerm(terms.indexes[at])] += entry))
+      : this.slopes(explained, rule)
+    const parts: number[] = []
+    for (let at = 0; at < step.length; at++) parts.push(factor * step[at] * byColumn[at])
+    for (const { products } of texts) parts.push(-factor * dot(byVector, products))
+    if (radial) {
+      const [slope, moment] = [sumOf(byNode), sumOf(byNode.map((sum, node) => sum * rule[node].t))]
+      for (let at = 0; at < parts.length; at++)
+        parts[at] +=
+          (mixing[at] * slope + (1 - mixing[at]) * 2 * moment) * squares[at] - slope * squaresBefore[at]
+    }
+    const entries: number[] = []
+    for (let at = 0; byTerm && at < terms.indexes.length; at++) {
+      entries.push(factor * terms.values[at] * sparseDot(byTerm, terms.indexes[at], byVector, 0))
+      parts[this.partOfTerm(terms.indexes[at])] += entries[at]
+    }
     return { parts, entries }
   }
 
-  /** Whether a part's column goes in a straight line. */
-  private moves(at: number): boolean {
-    return at < this.typical.discrete.length && !this.typical.discrete[at]
-  }
-
-  private slopes(
-    { coefficients }: Explained,
-    { step, terms, squares }: Path,
-    places: { t: number; weight: number }[]
-  ): PathSlopes {
+  private slopes({ coefficients }: Explained, rule: Rule): PathSlopes {
+    const { step, terms, squares } = this.path
     const { radial, byTerm } = this
     const rates = byTerm && new Float64Array(coefficients.length)
     if (byTerm && rates) {
@@ -192,9 +235,9 @@ export class Attributor {
       for (const { products } of this.texts) products.forEach((product, vector) => (rates[vector] -= product))
     }
     const before = sumOf(this.squaresBefore)
-    const moving = squares.reduce((sum, square, at) => (this.moves(at) ? sum + square : sum), 0)
-    const after = sumOf(squares) - moving
-    const nodes = places.map(({ t, weight }) => ({
+    const after = dot(squares, this.mixing)
+    const moving = sumOf(squares) - after
+    const nodes = rule.map(({ t, weight }) => ({
       pace: radial ? -2 * t : t,
       offset: radial ? t * t * moving + t * after + (1 - t) * before : 0,
       weight

@@ -20,8 +20,8 @@ export interface EffectAxis {
 
 type Points = Pick<EffectAxis, 'points' | 'groups'>
 
-const [LEAST_POINTS, MOST_POINTS] = [5, 20]
-const ROWS_PER_POINT = 60
+const [LEAST_POINTS, MOST_POINTS] = [8, 20]
+const ROWS_PER_POINT = 40
 const MOST_LEVELS = 12
 
 /** Groups of about equal size, each at its median. Equal values stay together. */

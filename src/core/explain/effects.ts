@@ -242,8 +242,12 @@ const LEAST_TURN = 0.3
 /** Of the span of the actual values. */
 const LEAST_SPAN = 0.02
 
+/** It has levels, or only two values, and so no curve. */
+export const isByLevel = ({ values }: Pick<Effect, 'values'>): boolean =>
+  typeof values[0] === 'string' || values.length === 2
+
 export function directionOf({ values, shares, lines: [{ predicted, actual }] }: Effect): Direction {
-  const isLevels = typeof values[0] === 'string' || values.length === 2
+  const isLevels = isByLevel({ values })
   const common = [...values.keys()].filter((at) => !isLevels || shares[at] >= LEAST_SHARE)
   const order = (common.length > 1 ? common : [...values.keys()]).sort((a, b) => predicted[a] - predicted[b])
   const ends = { lowest: order[0], highest: order[order.length - 1] }

@@ -12,13 +12,13 @@ import { decide } from '../svm/simd/decide'
 import type { Machine } from '../svm/svm'
 import { type Cell, cellAt, columnNamed, type Table } from '../table/table'
 import { findsOutliers, hasClasses, isRegression, type TaskName } from '../tasks/by-task'
-import { loggedName } from '../tasks/fitted-target'
+import { type FittedNumber, loggedName } from '../tasks/fitted-target'
 import type { Predictions } from '../tasks/predictions'
 import { interpret } from '../tasks/tasks'
 import { classesOf, cutScore, machineOf, pairNamed } from '../view/decision'
 import type { HeldFeature } from '../view/picture'
 import { heldFeature } from '../view/slice'
-import { type Breakdown, contrastOf, explainerOf, type Reason } from './reasons'
+import { type Breakdown, contrastOf, explainerOf, type Reason, strongest } from './reasons'
 
 export interface Contribution {
   /** In the table that the model was fitted on. */
@@ -40,6 +40,8 @@ export interface Shares {
   /** The largest either way, in that order. */
   reasons: Reason[]
   others: { features: number; sum: number }
+  /** The few that push most towards the prediction. */
+  leading: Reason[]
   score: number
   /** The classes that a lower and a higher score favour, null being all the others. Null for regression. */
   sides: [string | null, string] | null
@@ -51,6 +53,7 @@ export interface Explanation {
   target: string
   /** What a regression's terms add up to: the target, or its logarithm. */
   summed: string
+  log?: FittedNumber['log']
   features: HeldFeature[]
   /** A class's name, or a value. */
   prediction: string | number
@@ -81,6 +84,7 @@ export interface ExplainOptions {
 
 const LISTED_EACH_WAY = 5
 const LISTED_REASONS = 10
+const LEADING_REASONS = 3
 
 function closestMachine(classCount: number, label: number, scores: Float64Array): number {
   const rivals = Array.from({ length: classCount }, (_, rival) => rival).filter((rival) => rival !== label)
@@ -104,12 +108,12 @@ function termsOf(
   const similarities = Float64Array.from(machine.vectors, similaritiesTo(svm.kernel, svm.vectors, x))
   const terms = similarities.map((similarity, place) => scale * machine.coefficients[place] * similarity)
   const order = Int32Array.from(terms.keys()).sort((a, b) => terms[b] - terms[a])
-  const strongest = [
+  const listed = [
     ...order.subarray(0, LISTED_EACH_WAY).filter((place) => terms[place] > 0),
     ...order.subarray(-LISTED_EACH_WAY).filter((place) => terms[place] < 0)
   ]
   const columns = table && preparation.features.map(({ name }) => columnNamed(table, name))
-  const contributions = strongest.map((place): Contribution => {
+  const contributions = listed.map((place): Contribution => {
     const [vector, coefficient] = [machine.vectors[place], scale * machine.coefficients[place]]
     const row = tableRowOfVector(model, vector)
     const target = machine.pair
@@ -122,7 +126,7 @@ function termsOf(
       preparation.features.map((feature) => decodedCell(feature, matrixRow(svm.vectors, vector)))
     return { row, coefficient, similarity: similarities[place], term: terms[place], target, cells }
   })
-  const sum = terms.reduce((total, term, place) => (strongest.includes(place) ? total : total + term), 0)
+  const sum = terms.reduce((total, term, place) => (listed.includes(place) ? total : total + term), 0)
   return { contributions, remainder: { vectors: terms.length - contributions.length, sum } }
 }
 
@@ -130,7 +134,7 @@ function termsOf(
 function sharesOf(
   { typical, score, parts, reason }: Breakdown,
   { shift, scale }: Scaled
-): Omit<Shares, 'sides'> {
+): Omit<Shares, 'sides' | 'leading'> {
   const order = [...parts.keys()].sort((a, b) => Math.abs(parts[b]) - Math.abs(parts[a]))
   const [listed, rest] = [order.slice(0, LISTED_REASONS), order.slice(LISTED_REASONS)]
   return {
@@ -201,9 +205,16 @@ export function explain(
   const sides: Explanation['sides'] = classes.length > 0 ? [classes[negative], classes[positive]] : null
   const contrast = pair ? contrastOf(classes.length, pair[1], pair[0]) : contrastOf(classes.length, label)
   const breakdown = explainerOf(fitted).breakdown(matrix, 0, scores, contrast, (at) => record[at])
+  // A pair that the user chose is explained by whichever of the two it favours.
+  const favoured = pair
+    ? Number(breakdown.score > 0)
+    : hasClasses(predictions)
+      ? Number(classes.length > 2 || label === 1)
+      : null
   return {
     target: fittedTarget.name,
     summed: loggedName(fittedTarget),
+    log: isRegression(fittedTarget) ? fittedTarget.log : undefined,
     features: preparation.features.map((feature, at) => heldFeature(feature, record[at])),
     prediction: hasClasses(predictions) ? classes[label] : predictions.values[0],
     probability: (hasClasses(predictions) ? predictions.probabilities?.[label] : null) ?? null,
@@ -217,6 +228,7 @@ export function explain(
     score: shift + scale * scores[index],
     shares: {
       ...sharesOf(breakdown, { shift, scale }),
+      leading: strongest(breakdown, favoured, LEADING_REASONS),
       sides: classes.length > 2 && !pair ? [null, classes[label]] : sides
     }
   }

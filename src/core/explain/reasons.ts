@@ -71,14 +71,10 @@ function wayOf(feature: Feature, value: FeatureValue, unusual: boolean): Reason[
 }
 
 /** `cells` and `parts` are by prepared column. */
-function leadingDatePart(
-  feature: ValueFeature,
-  cells: Float64Array,
-  parts: Float64Array
-): string | undefined {
+function leadingDatePart(feature: ValueFeature, cells: Float64Array, parts: number[]): string | undefined {
   const spans = valueSpans(feature).map((span) => ({
     ...span,
-    part: sumOf(parts.subarray(span.start, span.end))
+    part: sumOf(parts.slice(span.start, span.end))
   }))
   const sign = Math.sign(sumOf(spans.map(({ part }) => part)))
   const [{ datePart, start, end }] = spans.sort((a, b) => sign * (b.part - a.part))
@@ -159,8 +155,13 @@ export function explainerOf(predictor: Predictor): Explainer {
   return explainer
 }
 
-/** The features that push the score up, with `sign` 1, or down, the strongest first. */
-function strongest({ parts, reason }: Breakdown, sign: number, most: number): Reason[] {
+/** The features that push the score up, for `side` 1, or down, for 0, or else away from the typical one. The strongest come first. */
+export function strongest(
+  { parts, reason, score, typical }: Breakdown,
+  side: number | null,
+  most: number
+): Reason[] {
+  const sign = (side === null ? score >= typical : side === 1) ? 1 : -1
   const least = Math.max(1e-12, LEAST_PART * parts.reduce((top, part) => Math.max(top, sign * part), 0))
   return [...parts.keys()]
     .filter((at) => sign * parts[at] >= least)
@@ -207,8 +208,7 @@ export async function reasonsFor(
         contrastOf(classes, label ?? 0),
         (feature) => valueAt(columns[feature], rows[first + at])
       )
-      const rises = label === null ? breakdown.score >= breakdown.typical : classes > 2 || label === 1
-      found.push(strongest(breakdown, rises ? 1 : -1, most))
+      found.push(strongest(breakdown, classes > 2 ? 1 : label, most))
     }
   }
   return found

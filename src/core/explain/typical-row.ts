@@ -1,17 +1,31 @@
 // The row that others are explained against. It comes from what every model remembers of its training rows.
 import { columnFrom } from '../features/encode'
 import { evaluatorFor } from '../features/expression'
-import { blocksOf, type FeatureValue, type Preparation } from '../features/preparation'
+import {
+  blocksOf,
+  type Feature,
+  type FeatureValue,
+  featureWidth,
+  type Preparation
+} from '../features/preparation'
 import type { LevelSource, ValueSource } from '../features/source-column'
-import { quantile } from '../numeric/statistics'
+import { valueSpans } from '../features/value-feature'
+import { meanOf, quantile } from '../numeric/statistics'
 import { allRows } from '../table/table'
 
 /** By prepared dense column. */
 export interface TypicalRow {
   means: Float64Array
   variances: Float64Array
-  /** 1 where nothing lies between the column's values, as with levels. */
-  discrete: Uint8Array
+  /** Runs of columns that stand for levels, between which there are no values. */
+  choices: Choice[]
+}
+
+export interface Choice {
+  start: number
+  end: number
+  /** Of the training rows, at each level. */
+  shares: number[]
 }
 
 /** Enough to meet every weekday, month and hour about equally often. */
@@ -38,9 +52,18 @@ function standIns(source: ValueSource | LevelSource): { values: FeatureValue[]; 
   }
 }
 
+function choicesOf(feature: Exclude<Feature, { type: 'text' }>): Choice[] {
+  const whole = { start: feature.start, end: feature.start + featureWidth(feature) }
+  if (feature.type === 'category') return [{ ...whole, shares: feature.shares }]
+  const high = meanOf(feature.deciles.slice(1, 10)) - feature.deciles[0]
+  if (hasTwoValues(feature)) return [{ ...whole, shares: [1 - high, high] }]
+  return valueSpans(feature).flatMap(({ datePart, start, end }) =>
+    datePart ? { start, end, shares: Array<number>(end - start).fill(1 / (end - start)) } : []
+  )
+}
+
 export function typicalRow({ features, columns }: Preparation): TypicalRow {
   const [means, variances] = [new Float64Array(columns), new Float64Array(columns)]
-  const discrete = new Uint8Array(columns)
   for (const feature of features) {
     if (feature.type === 'text') continue
     const { values, shares } = standIns(feature)
@@ -50,10 +73,13 @@ export function typicalRow({ features, columns }: Preparation): TypicalRow {
       for (let offset = 0, at = start; offset < width; offset++, at++) {
         const cells = evaluated.map((value) => (oneHot ? Number(value === offset) : (value - shift) / scale))
         means[at] = cells.reduce((sum, cell, place) => sum + shares[place] * cell, 0)
-        discrete[at] = Number(oneHot || feature.type === 'category' || hasTwoValues(feature))
         variances[at] = cells.reduce((sum, cell, place) => sum + shares[place] * (cell - means[at]) ** 2, 0)
       }
     }
   }
-  return { means, variances, discrete }
+  return {
+    means,
+    variances,
+    choices: features.flatMap((feature) => (feature.type === 'text' ? [] : choicesOf(feature)))
+  }
 }

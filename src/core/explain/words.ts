@@ -71,7 +71,7 @@ export function wordParts(
   feature: TextFeature,
   text: string,
   columns: Int32Array,
-  parts: Float64Array
+  parts: number[]
 ): WeightedWord[] {
   const first = textsAmong(features).find((own) => own.feature === feature)?.first ?? 0
   const words = new Map(wordsIn(text).map((word) => [word, 0]))

@@ -40,7 +40,10 @@ export function scoreOf(fitted: FittedNumber, value: number): number {
   return (logged(fitted, value) - fitted.shift) / fitted.scale
 }
 
-export function valueOf({ shift, scale, log }: FittedNumber, score: number): number {
+export function valueOf(
+  { shift, scale, log }: Pick<FittedNumber, 'shift' | 'scale' | 'log'>,
+  score: number
+): number {
   const value = shift + scale * score
   return log ? Math.max(0, Math.exp(Math.min(LARGEST_LOGARITHM, value)) - log.offset) : value
 }

@@ -47,7 +47,11 @@ const load = computed(() =>
 <template>
   <div class="stack contributions gap-6">
     <p>
-      <b>The support vectors that pull most.</b>
+      <b
+        >The support vectors that pull most{{
+          why.classes.length > 2 ? `, between ${why.sides?.join(' and ')}` : ''
+        }}.</b
+      >
       <span class="small muted">
         A pull is weight × similarity,
         {{ wordingOf(why).formula }}.</span

@@ -8,12 +8,15 @@ import { withName } from '../ui/choice'
 import SearchBox from '../ui/SearchBox.vue'
 import FeatureInput from './FeatureInput.vue'
 
-const props = defineProps<{ features: HeldFeature[]; edits: ReadonlyMap<string, FeatureValue> }>()
+const props = withDefaults(
+  defineProps<{ features: HeldFeature[]; edits: ReadonlyMap<string, FeatureValue>; most?: number }>(),
+  { most: 30 }
+)
 defineEmits<{ edit: [name: string, value: FeatureValue] }>()
 
-const [MOST_LISTED, MOST_UNSEARCHED] = [30, 10]
+const MOST_UNSEARCHED = 10
 const search = ref('')
-const searchable = computed(() => props.features.length > MOST_UNSEARCHED)
+const searchable = computed(() => props.features.length > Math.min(props.most, MOST_UNSEARCHED))
 const matching = computed(() => withName(props.features, searchable.value ? search.value : ''))
 </script>
 
@@ -27,15 +30,15 @@ const matching = computed(() => withName(props.features, searchable.value ? sear
   />
   <div class="stack small list gap-8 scrolls">
     <FeatureInput
-      v-for="feature in matching.slice(0, MOST_LISTED)"
+      v-for="feature in matching.slice(0, most)"
       :key="feature.name"
       :feature="feature"
       :model-value="edits.has(feature.name) ? (edits.get(feature.name) ?? null) : feature.value"
       :changed="edits.has(feature.name)"
       @update:model-value="$emit('edit', feature.name, $event)"
     />
-    <p v-if="matching.length > MOST_LISTED" class="muted">
-      And {{ formatCount(matching.length - MOST_LISTED) }} more: find them by name.
+    <p v-if="matching.length > most" class="muted">
+      And {{ formatCount(matching.length - most) }} more: find them by name.
     </p>
     <p v-else-if="matching.length === 0" class="muted">No feature here has that name.</p>
   </div>

@@ -2,8 +2,11 @@
 // Explains a model's prediction for any record, which the user can edit. It needs no dataset.
 import { computed, shallowRef, watch } from 'vue'
 import type { FeatureValue } from '#core/features/preparation'
+import { findNamed } from '#core/named'
 import { findsOutliers } from '#core/tasks/by-task'
 import { formatNumber, formatPercent } from '#presentation/numbers'
+import { rangeName } from '#presentation/ranges'
+import { describeReason } from '#presentation/reasons'
 import { useQuery } from '../bridge/use-request'
 import { stylesByName } from '../charts/class-style'
 import ClassMark from '../charts/ClassMark.vue'
@@ -11,12 +14,16 @@ import { theme } from '../charts/theme'
 import PairPicker from '../fit/controls/PairPicker.vue'
 import { pairAmong } from '../fit/state/use-view-choices'
 import type { Selection } from '../state/selection'
+import FoldOut from '../ui/FoldOut.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import FeatureInputs from './FeatureInputs.vue'
 import ContributionTable from './ContributionTable.vue'
-import { featureTerms, vectorTerms } from './terms'
+import ReasonTable from './ReasonTable.vue'
+import { vectorTerms } from './terms'
 import TermSum from './TermSum.vue'
-import WordEffects from './WordEffects.vue'
+
+/** So many fit beside the reasons, and need no scrollbar of their own. */
+const LISTED_INPUTS = 8
 
 const props = defineProps<{
   modelId: number
@@ -40,6 +47,19 @@ const request = useQuery('explain.record', () => ({
 }))
 const why = computed(() => request.value)
 
+/** The features that count most for the record as it came. They keep their places while it is edited. */
+const leadingNames = shallowRef<string[]>([])
+watch(why, (latest) => {
+  if (latest && edits.value.size === 0)
+    leadingNames.value = latest.shares.reasons.map(({ feature }) => feature.name)
+})
+const inputs = computed(() => {
+  const all = why.value?.features ?? []
+  const first =
+    all.length > LISTED_INPUTS ? leadingNames.value.flatMap((name) => findNamed(all, name) ?? []) : []
+  return [...new Set([...first, ...all])]
+})
+
 function reset(): void {
   edits.value = new Map()
 }
@@ -54,16 +74,33 @@ function edit(name: string, value: FeatureValue): void {
 
 const looks = computed(() => stylesByName(why.value?.classes ?? []))
 /** Of negative and of positive terms. */
-const colours = computed(() =>
-  [0, 1].map((side) => looks.value.get(why.value?.sides?.[side])?.colour ?? theme.value.classes[side])
-)
+const coloursOf = (sides: (string | null)[] | null): string[] =>
+  [0, 1].map((side) =>
+    sides ? (looks.value.get(sides[side])?.colour ?? theme.value.muted) : theme.value.classes[side]
+  )
 
 const reading = computed(() => {
-  if (!why.value?.sides) return ''
-  const { sides, cut, classes } = why.value
-  return classes.length > 2
-    ? `Every pair of classes has its say. In this one, a score over 0 favours ${sides[1]} and one under 0 favours ${sides[0]}.`
-    : `A score over ${formatNumber(cut, 3)} means ${sides[1]}, and one under it ${sides[0]}.`
+  if (!why.value) return ''
+  const { shares, cut, classes, log } = why.value
+  const start = `Each line is what its value ${log ? 'multiplies the prediction by' : 'adds'}, against a typical value.`
+  if (!shares.sides) return start
+  const [lower, higher] = shares.sides
+  if (classes.length === 2)
+    return `${start} A score over ${formatNumber(cut, 3)} means ${higher}, and one under it ${lower}.`
+  return lower === null
+    ? `${start} The score is the mean of ${higher}’s scores against each other class.`
+    : `${start} A score over 0 favours ${higher}, and one under 0 favours ${lower}.`
+})
+
+const summary = computed(() => {
+  if (!why.value) return ''
+  const { leading, sides, score, typical } = why.value.shares
+  const { prediction, classes } = why.value
+  const favoured = classes.length > 2 && sides?.[0] ? sides[Number(score > 0)] : prediction
+  const way = sides ? `Towards ${favoured}` : score >= typical ? 'Raised by' : 'Lowered by'
+  return leading.length > 0
+    ? `${way}: ${leading.map(describeReason).join('; ')}.`
+    : 'No one column makes it so: a typical row is predicted alike.'
 })
 </script>
 
@@ -84,32 +121,36 @@ const reading = computed(() => {
               }}</span>
               <span v-if="why.probability !== null" class="muted">{{ formatPercent(why.probability) }}</span>
             </h2>
+            <p v-if="why.range" class="small muted">
+              {{ rangeName(why.range.share) }}: {{ formatNumber(why.range.low, 5) }} to
+              {{ formatNumber(why.range.high, 5) }}
+            </p>
           </div>
           <PairPicker
             v-if="why.classes.length > 2"
             :model-value="pairAmong(why.classes, chosenPair)"
             :classes="why.classes"
-            none="Closest pair"
+            none="All classes"
             @update:model-value="chosenPair = $event"
           />
         </div>
-        <TermSum label="By column" :sum="featureTerms(why)" :colours="colours" />
-        <template v-for="{ feature, words } in why.shares.reasons" :key="feature.name">
-          <WordEffects v-if="words?.length" :words="words" :colours="colours" />
-        </template>
-        <TermSum label="By support vector" :sum="vectorTerms(why)" :colours="colours" />
-        <p v-if="reading" class="small muted">{{ reading }}</p>
+        <p class="breaks">{{ summary }}</p>
+        <ReasonTable :why="why" :colours="coloursOf(why.shares.sides)" />
+        <p class="small muted">{{ reading }}</p>
       </div>
-      <section class="values" aria-label="The record’s values">
-        <div class="stack inputs gap-8">
-          <div class="row">
-            <h3>Try other values</h3>
-            <button v-if="edits.size > 0" class="link small push" @click="reset">Reset</button>
-          </div>
-          <FeatureInputs :features="why.features" :edits="edits" @edit="edit" />
+      <section class="stack values gap-8" aria-label="The record’s values">
+        <div class="row">
+          <h3>Try other values</h3>
+          <button v-if="edits.size > 0" class="link small push" @click="reset">Reset</button>
         </div>
+        <FeatureInputs :features="inputs" :edits="edits" :most="LISTED_INPUTS" @edit="edit" />
       </section>
-      <ContributionTable class="contributions" :why="why" :colours="colours" :selection="selection" />
+      <div class="stack vectors gap-6">
+        <ContributionTable :why="why" :colours="coloursOf(why.sides)" :selection="selection" />
+        <FoldOut title="How the pulls add up">
+          <TermSum label="By support vector" :sum="vectorTerms(why)" :colours="coloursOf(why.sides)" />
+        </FoldOut>
+      </div>
     </div>
   </RequestFrame>
 </template>
@@ -121,15 +162,10 @@ const reading = computed(() => {
   gap: 14px 18px;
 }
 .values {
-  position: relative;
-  min-height: 220px;
+  padding-left: 16px;
   border-left: 1px solid var(--line);
 }
-.inputs {
-  position: absolute;
-  inset: 0 0 0 16px;
-}
-.contributions {
+.vectors {
   grid-column: 1 / -1;
 }
 </style>

@@ -3,7 +3,6 @@ import type { Explanation } from '#core/explain/explain'
 import { counted } from '#core/phrases'
 import { byTask } from '#core/tasks/by-task'
 import { formatNumber } from '#presentation/numbers'
-import { describeReason } from '#presentation/reasons'
 
 export interface Term {
   label: string
@@ -30,7 +29,7 @@ export function wordingOf(why: Explanation): Wording {
   return byTask(why, {
     classify: ({ sides }) => ({
       total: 'Score',
-      ways: sides?.map((side) => `Towards  ${side}`) ?? [],
+      ways: sides?.map((side) => `Towards ${side}`) ?? [],
       weight: 'λ y',
       formula: 'λᵢ yᵢ k(xᵢ, x)'
     }),
@@ -49,14 +48,6 @@ export function wordingOf(why: Explanation): Wording {
   })
 }
 
-function sumOf(why: Explanation, terms: Term[]): Sum {
-  return {
-    terms,
-    constant: { label: 'θ₀ · the constant', value: why.bias },
-    total: { label: wordingOf(why).total, value: why.score }
-  }
-}
-
 export function vectorTerms(why: Explanation): Sum {
   const { contributions, remainder } = why
   const ways = [1, -1].flatMap((sign): Term[] => {
@@ -64,22 +55,11 @@ export function vectorTerms(why: Explanation): Sum {
     const label = `${wordingOf(why).ways[Number(sign > 0)]}: the ${own.length > 1 ? `top ${own.length}` : 'only one'}`
     return own.length > 0 ? [{ label, value: totalOf(own) }] : []
   })
-  return sumOf(why, [
-    ...ways,
-    ...(remainder.vectors > 0
-      ? [{ label: counted(remainder.vectors, 'other support vector'), value: remainder.sum }]
-      : [])
-  ])
-}
-
-export function featureTerms(why: Explanation): Sum {
-  const { typical, reasons, others, score } = why.shares
-  const rest =
-    others.features > 0 ? [{ label: counted(others.features, 'other column'), value: others.sum }] : []
+  const others = { label: counted(remainder.vectors, 'other support vector'), value: remainder.sum }
   return {
-    terms: [...reasons.map((reason) => ({ label: describeReason(reason), value: reason.part })), ...rest],
-    constant: { label: 'A typical row', value: typical },
-    total: { label: wordingOf(why).total, value: score }
+    terms: remainder.vectors > 0 ? [...ways, others] : ways,
+    constant: { label: 'θ₀ · the constant', value: why.bias },
+    total: { label: wordingOf(why).total, value: why.score }
   }
 }
 

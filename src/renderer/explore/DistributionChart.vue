@@ -12,7 +12,7 @@ import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
 import { shortened } from '../charts/labels'
 import { theme } from '../charts/theme'
 import { useSelection } from '../state/selection'
-import { clickable } from './clickable'
+import { clickable } from '../charts/clickable'
 import { groupStyles } from './group-styles'
 import { rowsWords } from './use-explore'
 

@@ -9,7 +9,7 @@ import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
 import { shortened } from '../charts/labels'
 import { theme } from '../charts/theme'
 import { useListing } from '../data/use-listing'
-import { clickable } from './clickable'
+import { clickable } from '../charts/clickable'
 
 const MOST_BARS = 10
 

@@ -4,7 +4,7 @@ import { mix } from '#presentation/colours'
 import { overlay } from '../charts/chart-setup'
 import { shortened } from '../charts/labels'
 import { theme } from '../charts/theme'
-import { clickable } from './clickable'
+import { clickable } from '../charts/clickable'
 
 interface HeatCell {
   x: number

@@ -3,6 +3,7 @@
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { PredictedRow } from '#contract/predict'
+import { rangeName } from '#presentation/ranges'
 import NoticeBox from '../ui/NoticeBox.vue'
 import StatTile from '../ui/StatTile.vue'
 import { formatAnswer } from './answers'
@@ -17,6 +18,8 @@ const tiles = computed(() => {
   const likeliest = answers
     .filter(({ role }) => role === 'probability')
     .sort((a, b) => Number(b.cell) - Number(a.cell))
+  const [low, high] = answers.filter(({ role }) => role === 'range').map((end) => formatAnswer(end, end.cell))
+  const { rangeShare } = props.model
   const labels: Partial<Record<string, string>> = {
     prediction: findsOutliers(props.model.fittedTarget)
       ? 'This row is'
@@ -24,12 +27,14 @@ const tiles = computed(() => {
     score: 'Score'
   }
   return [
-    ...answers.filter(({ role }) => role !== 'probability'),
+    ...answers.filter(({ role }) => role !== 'probability' && role !== 'range'),
     ...likeliest.slice(0, MOST_PROBABILITIES)
-  ].map((answer) => ({
-    label: labels[answer.role] ?? answer.label.replace('probability_', 'Probability of '),
-    value: formatAnswer(answer, answer.cell)
-  }))
+  ]
+    .map((answer) => ({
+      label: labels[answer.role] ?? answer.label.replace('probability_', 'Probability of '),
+      value: formatAnswer(answer, answer.cell)
+    }))
+    .concat(rangeShare ? { label: rangeName(rangeShare), value: `${low} to ${high}` } : [])
 })
 </script>
 

@@ -1,5 +1,6 @@
 import type { ModelImportance } from '#contract/features'
 import type { CheckedInput } from '#contract/index'
+import { type Effect, featureEffects } from '#core/explain/effects'
 import { heldOutFits } from '#core/explain/held-out-fits'
 import { type Importance, permutationImportance } from '#core/explain/importance'
 import { preparedColumnNames } from '#core/features/preparation'
@@ -10,7 +11,9 @@ import { featureCurve } from '#core/search/feature-curve'
 import { goalOf, shapeOf } from '#core/settings/goal'
 import { settingsKey } from '#core/settings/settings'
 import { holdoutSplit } from '#core/splits/split'
+import { positiveClassOf } from '#core/tasks/fitted-target'
 import { readTarget } from '#core/tasks/tasks'
+import { unstoppable } from '#core/work'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { storedEvaluator } from '../stored-evaluations'
@@ -53,9 +56,27 @@ async function importanceOf(
   return importance
 }
 
+function effectsOf(
+  { modelId, names }: CheckedInput<'features.effects'>,
+  context: JobContext
+): Promise<Effect[]> {
+  const measure = async (): Promise<Effect[]> => {
+    const { plan, model, tested } = await storedEvaluator(context, modelId)
+    const needsSigmoid = !model.calibration && positiveClassOf(model.fittedTarget) !== null
+    const unseen = needsSigmoid ? ((await tested('holdout')) ?? (await tested('crossValidation'))) : null
+    return featureEffects({ ...plan, model }, { names, tested: unseen }, unstoppable(context.work))
+  }
+  return context.cache.get(
+    `effects ${modelId} ${JSON.stringify(names)}`,
+    measure,
+    ({ length }) => 4000 * length
+  )
+}
+
 export const featuresJobs = {
   'features.relevance': trainingRelevance,
   'features.importance': importanceOf,
+  'features.effects': effectsOf,
   'features.scales': async ({ modelId }, context) => {
     const { preparation } = await context.model(modelId)
     const scales = preparation.features.flatMap((feature) => feature.scales ?? [])

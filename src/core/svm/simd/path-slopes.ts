@@ -21,8 +21,9 @@ export interface PathNode {
   weight: number
 }
 
+/** The next call overwrites its arrays. */
 export interface PathSlopes {
-  /** For each vector, wᵢ = Σ weight × coefficientᵢ × k′(sᵢ) over the nodes. The next call overwrites it. */
+  /** For each vector, wᵢ = Σ weight × coefficientᵢ × k′(sᵢ) over the nodes. */
   byVector: Float64Array
   /** The same terms, summed over the vectors. */
   byNode: number[]
@@ -94,6 +95,6 @@ class PackedVectors {
       pace, offset, weight, scratch.byteOffset, sums.byteOffset
     ))
     dotColumns(cells.byteOffset, sums.length, step.length, sums.byteOffset, byColumn.byteOffset)
-    return { byVector: sums.subarray(0, given.length), byNode, byColumn: byColumn.slice() }
+    return { byVector: sums.subarray(0, given.length), byNode, byColumn: byColumn }
   }
 }

@@ -11,6 +11,7 @@ import { theme } from '../../charts/theme'
 import RankedBars from './RankedBars.vue'
 
 const props = defineProps<{ importance: ModelImportance }>()
+defineEmits<{ open: [name: string] }>()
 
 const measure = computed(() => {
   const { metric } = props.importance
@@ -62,5 +63,6 @@ function figures(): Figures {
     :bars="bars"
     :legend="legend"
     :figures="figures"
+    @open="$emit('open', $event)"
   />
 </template>

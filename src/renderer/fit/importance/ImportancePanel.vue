@@ -6,6 +6,7 @@ import { counted } from '#core/phrases'
 import { useQuery } from '../../bridge/use-request'
 import EmptyState from '../../ui/EmptyState.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
+import FeatureEffects from './FeatureEffects.vue'
 import ImportanceChart from './ImportanceChart.vue'
 import TellingWords from './TellingWords.vue'
 import ScalesChart from './ScalesChart.vue'
@@ -38,6 +39,13 @@ watch(
 const texts = computed(() => props.model.features.filter(({ type }) => type === 'text').length)
 const unmeasured = computed(() => (request.busy ? 0 : (importance.value?.unmeasured ?? 0)))
 
+/** The feature whose effect is drawn. */
+const chosen = ref<string | null>(null)
+/** Null until this model's are known. */
+const ranked = computed(() =>
+  request.busy || earlier.value ? null : (importance.value?.features.map(({ name }) => name) ?? null)
+)
+
 function measureAll(): void {
   if (inFull.value === props.model.id) request.retry()
   inFull.value = props.model.id
@@ -54,17 +62,23 @@ function measureAll(): void {
     />
     <div v-else class="stack">
       <RequestFrame :request="request" :live="!earlier" stoppable>
-        <ImportanceChart v-if="importance" :importance="importance" />
+        <ImportanceChart v-if="importance" :importance="importance" @open="chosen = $event" />
       </RequestFrame>
       <p v-if="unmeasured > 0" class="small muted">
         To save time, {{ counted(unmeasured, 'less relevant feature') }} went unmeasured.
         <button class="link" @click="measureAll">Measure them all</button>
       </p>
       <p class="small muted">
-        A feature matters if shuffling it makes the score worse. Two that say the same cover for each other,
-        so both can look unimportant. This describes the model, not cause and effect.
+        A feature matters if shuffling it makes the score worse. Importance and effects describe the model,
+        not cause and effect.
       </p>
     </div>
+    <FeatureEffects
+      v-if="model.versionId !== null && texts < model.features.length"
+      v-model="chosen"
+      :model="model"
+      :ranked="ranked"
+    />
     <ScalesChart v-if="model.settings.scaleRounds > 0" :model="model" />
     <WeightsChart v-if="model.kernel.kind === 'linear' && texts < model.features.length" :model="model" />
   </div>

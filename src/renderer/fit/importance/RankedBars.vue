@@ -5,6 +5,7 @@ import { computed, ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import { axisTitle, fixedLegend, overlay } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
+import { clickable } from '../../charts/clickable'
 import { shortened } from '../../charts/labels'
 import { theme } from '../../charts/theme'
 
@@ -28,6 +29,8 @@ const props = defineProps<{
   bars: Bar[]
   legend: { text: string; colour: string; line?: boolean }[]
   figures: () => Figures
+  /** Makes each bar open something. */
+  onOpen?: (name: string) => void
 }>()
 const expanded = ref(false)
 const shown = computed(() => props.bars.slice(0, expanded.value ? MOST : FEW))
@@ -77,6 +80,7 @@ const config = computed((): ChartConfiguration<'bar'> => {
     options: {
       indexAxis: 'y',
       interaction: { mode: 'index', axis: 'y', intersect: false },
+      ...(props.onOpen && clickable((index) => props.onOpen?.(bars[index].name))),
       scales: {
         x: {
           suggestedMin: Math.min(0, ...ends),

@@ -4,6 +4,7 @@ import type { ModelSummary } from '#contract/models'
 import { type TestSet, testSets } from '#core/evaluate/evaluation'
 import { goalOf } from '#core/settings/goal'
 import { formatCount } from '#core/phrases'
+import { isRegression } from '#core/tasks/by-task'
 import { describeRows, flatters, testSetNames } from '#presentation/evaluation'
 import { describeVectors, vectorName } from '#presentation/model'
 import { call } from '../../bridge/client'
@@ -21,6 +22,7 @@ import ConfusionMatrix from './ConfusionMatrix.vue'
 import CurveCharts from './CurveCharts.vue'
 import LearningCurve from './LearningCurve.vue'
 import MetricTable from './MetricTable.vue'
+import RangeControl from './RangeControl.vue'
 import RefitControl from './RefitControl.vue'
 import ScoreTile from './ScoreTile.vue'
 import SegmentScores from './SegmentScores.vue'
@@ -156,6 +158,12 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       <SegmentScores class="section" :model="charted" :source="source" :scores="details.scores" />
     </template>
     <ThresholdControl v-if="twoClasses" class="section" :model="model" :ready="!!validated" />
+    <RangeControl
+      v-if="isRegression(model.fittedTarget)"
+      class="section"
+      :model="model"
+      :scores="testSets.map((name) => shown[name]?.scores)"
+    />
     <LearningCurve class="section" :model="settled" />
     <RefitControl v-if="!model.settings.refit" class="section" :model="model" />
   </div>
