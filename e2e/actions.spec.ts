@@ -191,7 +191,7 @@ test('no export replaces a dataset’s file or the library, and a report has the
   await choose(margin, 'Export model', 'Report as a web page…')
   await button(page, 'Export…').click()
   await expect(messages(margin)).toContainText('“report.html”.')
-  expect(readFileSync(margin.file('report.html'), 'utf8')).toContain('48 rows of Orders of May')
+  expect(readFileSync(margin.file('report.html'), 'utf8')).toContain('Data: Orders of May')
 })
 
 test('a filter takes numbers as Margin prints them, never moves its button, and a subset keeps the settings', async ({

@@ -95,6 +95,9 @@ test('a file is mapped, noted, listed, explained and exported, and the command a
   await page.getByLabel('Which rows').selectOption({ label: 'Without a note' })
   await button(page, 'score').click()
   await expect(page.getByRole('rowheader')).toHaveText(['3', '4'])
+  await expect(page.getByRole('region', { name: 'Summary' })).toContainText(
+    'The scores are of the listed rows'
+  )
   await button(page, 'score').click()
   await expect(page.getByRole('rowheader')).toHaveText(['4', '3'])
   for (const [region, score] of [

@@ -79,7 +79,7 @@ test('the retention question is answered in the window, and the command agrees',
   await page.getByLabel('Search the rows').fill('north')
   const northern = calls.split('\n').filter((line) => line.includes(',north,'))
   const left = (100 * northern.filter((line) => /,C\d+,yes,/.test(line)).length) / northern.length
-  await expect(region('Summary')).toContainText(`Of those, ${left.toFixed(1)}% are “yes”`)
+  await expect(page.getByRole('group', { name: 'Are “yes”' })).toContainText(`”${left.toFixed(1)}%`)
 
   const [firstPage] = (await save('report.html', 'Export model', 'Report as a web page')).split(
     '<h1>Appendix'

@@ -50,6 +50,7 @@ export function segmentTable({ column, goal, segments }: Segments): SegmentTable
       const lead = p !== null && p < SIGNIFICANT ? leadIn(goal, score ?? 0, scores?.[goal] ?? 0) : 0
       return `${lead > 0 ? 'better: ' : lead < 0 ? 'worse: ' : ''}${formatMetric(goal, score)}`
     })
+  const baselines = new Set(segments.flatMap(({ scores }) => scores?.baseline[goal] ?? [])).size > 1
   const rows = segments.map((segment) => {
     const { name, scores, worseThan } = segment
     const interval = scores?.intervals[goal]
@@ -58,7 +59,7 @@ export function segmentTable({ column, goal, segments }: Segments): SegmentTable
       formatCount(segment.rows),
       formatMetric(goal, scores?.[goal]),
       interval ? formatInterval(goal, interval) : '',
-      formatMetric(goal, scores?.baseline[goal]),
+      ...(baselines ? [formatMetric(goal, scores?.baseline[goal])] : []),
       ...(positive === undefined ? [] : ofPositive(segment)),
       ...ofRivals(segment)
     ]
@@ -74,7 +75,7 @@ export function segmentTable({ column, goal, segments }: Segments): SegmentTable
   ]
   return {
     headings: [
-      ...[column, 'Rows', label, '95% interval', 'Baseline'],
+      ...[column, 'Rows', label, '95% interval', ...(baselines ? ['Baseline'] : [])],
       ...(positive === undefined ? [] : [`Are ${quoted(positive)}`, 'Found']),
       ...rivals.map((name) => capitalised(yardstickWords(name, task)))
     ],

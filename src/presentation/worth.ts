@@ -59,7 +59,7 @@ export function worthTiles(plan: Plan, positive: string): WorthTile[] {
 /** What to do, and what comes of it. */
 export function describePlan({ rows, reached, gain }: Plan, { population }: Worth, positive: string): string {
   if (rows === 0) return 'Act on no row: even at the top of the ranking, an action costs more than it gains.'
-  const gaining = gain ? `, for a gain of about ${formatAmount(gain.value)}` : ''
+  const gaining = gain ? `, for a net gain of about ${formatAmount(gain.value)}` : ''
   const found = `About ${formatRows(reached.value)} of them are “${positive}”`
   return rows === population
     ? `Act on all ${counted(population, 'row')}${gaining}. That needs no model. ${found}.`
@@ -105,7 +105,10 @@ export function worthWarnings(
       gain &&
       successRate === 1 &&
       'The gain takes every action as a success, which few are. It needs a true success rate.',
-    'may-not-pay': gain && gain.interval[0] < 0 && 'The gain is so uncertain that it may be a loss.',
+    'may-not-pay':
+      gain &&
+      (gain.interval[0] < 0 || (checked && checked.interval[0] < 0 && checked.value < gain.value / 2)) &&
+      'The gain is so uncertain that it may be a loss.',
     'worth-not-confirmed':
       checked &&
       expected.value - checked.value >
@@ -126,6 +129,14 @@ export function thresholdWarning({ rows, heldOut }: Plan, { population }: Worth)
   return (rows < low || rows > high) && Math.abs(taken - rows) > ASTRAY * rows
     ? `By the held-out rows, the threshold takes about ${counted(taken, 'row')} and not ${formatCount(rows)}. For a list of just ${formatCount(rows)}, predict the top rows.`
     : null
+}
+
+/** Up to where the loss dwarfs the best gain, which a chart of it all would flatten. */
+export function chartedCurve({ curve, plan }: Worth): Action[] {
+  const gains = curve.map(({ gain }) => gain?.value ?? 0)
+  const best = Math.max(...gains)
+  const last = gains.findLastIndex((gain) => gain >= -2 * best)
+  return plan && plan.rows > 0 ? curve.slice(0, last + 2) : curve
 }
 
 /** Which rows the curve and the deciles are from. */

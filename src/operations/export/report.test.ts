@@ -59,7 +59,7 @@ test('the first page gives the gain, the yardsticks, the drivers and the caution
   const stakes = { actionCost: 10, benefit: 200, successRate: 0.25, capacity: 50 }
   const { first } = await report(noisyTable(400, 0.8), 'y', stakes)
   // The top 50 are all “yes”, and each brings 25% of 200 for a cost of 10.
-  expect(first).toContain('Act on the top 50 of 400 rows, for a gain of about 2,000.')
+  expect(first).toContain('Act on the top 50 of 400 rows, for a net gain of about 2,000.')
   expect(first).toMatch(/Boosted trees[^]*Logistic regression[^]*rises as a grows[^]*are assumptions/)
   expect(first).not.toContain('as b grows')
 })

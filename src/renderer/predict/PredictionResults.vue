@@ -95,7 +95,7 @@ function widthOf({ role }: ListedColumn): number | undefined {
     rank: 64,
     identifier: 124,
     prediction: 104,
-    reason: 230,
+    reason: 220,
     note
   }
   return widths[role]
@@ -151,6 +151,7 @@ const status = computed(() => {
     <PredictionSummary
       :result="result"
       :listed="listedRows < result.cachedRows ? count.value : null"
+      :top="listed.view.top"
       :from="scored.scoring.rows.from"
       :classes="classNames(model)"
       @reread="$emit('reread', $event)"

@@ -3,12 +3,14 @@
 import { computed, ref } from 'vue'
 import type { Output } from '#contract/index'
 import type { PredictionResult, RowsToScore } from '#contract/predict'
+import { wilson } from '#core/numeric/intervals'
 import { counted, formatCount } from '#core/phrases'
+import type { Top } from '#core/predict/listing'
 import type { NoteCode } from '#core/predict/notes'
 import type { ReadOptions } from '#core/table/read-options'
 import type { JudgedTask } from '#core/tasks/by-task'
 import { metricInWords, type MetricName, metrics } from '#core/tasks/metrics'
-import { describeContext, scoreTitle } from '#presentation/evaluation'
+import { describeContext, formatInterval, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { formatPercent } from '#presentation/numbers'
 import { describeDrift, describeNoteCount, targetWarnings } from '#presentation/predictions'
@@ -21,6 +23,7 @@ const props = defineProps<{
   classes: string[]
   /** Null while the table lists every row. */
   listed: Output<'predict.count'> | null
+  top: Top | null
 }>()
 defineEmits<{ reread: [change: Partial<ReadOptions>]; show: [kind: NoteCode] }>()
 
@@ -43,6 +46,16 @@ const evaluation = computed(() => (props.listed ? props.listed.scores : props.re
 const tiles = computed(() => {
   const [{ from }, scores] = [props, evaluation.value]
   if (!scores) return []
+  // Among the top rows, the usual scores would say only how they are ordered among themselves.
+  const [ranked, all] = [scores, props.result.target?.evaluation].map(
+    (own) => props.listed && props.top && own?.classes[props.top.label]
+  )
+  if (ranked && all) {
+    const share = ranked.rows / scores.rows
+    const overall = formatPercent(all.rows / (props.result.target?.evaluation?.rows ?? 1))
+    const context = `95%: ${formatInterval('accuracy', wilson(share, scores.rows))} · ${overall} of all rows`
+    return [{ label: `Are “${ranked.name}”`, value: formatPercent(share), context }]
+  }
   return [...new Set([scores.goal, ...shownMetrics[scores.task]])]
     .filter((name) => scores[name] !== undefined)
     .slice(0, 2)
@@ -56,16 +69,30 @@ const tiles = computed(() => {
     }))
 })
 
+const partlyLearnt = computed(() => {
+  const { learnt, judgedRows = 0 } = props.result.target ?? {}
+  return !!learnt && learnt.rows < judgedRows
+})
+
+/** The one about learnt rows counts all rows. For the listed ones, `basis` says as much. */
+const warnings = computed(() => {
+  const { result, listed, classes } = props
+  const target = result.target && { ...result.target, learnt: null }
+  return targetWarnings(
+    listed && partlyLearnt.value ? { ...result, target, isTrainingData: false } : result,
+    classes
+  )
+})
+
 const basis = computed(() => {
   const { target, rowCount } = props.result
   if (props.listed && target?.evaluation) {
     const [{ rows }, scores] = [props.listed, evaluation.value]
-    const judged = `have a known target${target.learnt && target.learnt.rows < target.judgedRows ? ' and are new to the model' : ''}`
+    const judged = `have a known target${partlyLearnt.value ? ' and are new to the model' : ''}`
     if (!scores) return `No listed rows ${judged}, so they have no scores.`
     const some =
       scores.rows < rows ? `the ${formatCount(scores.rows)} listed rows that ${judged}` : 'the listed rows'
-    const positive = scores.classes.length === 2 && scores.classes[1]
-    return `The scores are of ${some}.${positive ? ` Of those, ${formatPercent(positive.rows / scores.rows)} are “${positive.name}”.` : ''}`
+    return `The scores are of ${some}.`
   }
   if (!target || target.judgedRows === rowCount) return null
   return `The scores rest on the ${target.judgedRows < target.knownRows ? 'first ' : ''}${counted(target.judgedRows, 'row')} whose target is known.`
@@ -84,12 +111,7 @@ const basis = computed(() => {
       <StatTile v-else label="Rows scored" :value="formatCount(result.rowCount)" :context="mix" />
       <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" />
     </div>
-    <NoticeBox
-      v-for="message in targetWarnings(result, classes)"
-      :key="message"
-      class="small"
-      :message="message"
-    />
+    <NoticeBox v-for="message in warnings" :key="message" class="small" :message="message" />
     <NoticeBox
       v-for="{ message, remedies } in result.warnings"
       :key="message"

@@ -8,20 +8,27 @@ import { worthWarnings } from '#presentation/worth'
 import { losesToYardstick } from '#presentation/yardsticks'
 import { leadingScores, type ReportContent } from './content'
 
-const MOST_CAUTIONS = 4
+const [MOST_GRAVE, MOST_CAUTIONS] = [2, 3]
 
 const ROUGH = 'It was tested on too few independent rows for its ranges to be trusted.'
 
-/** The warnings that bear on a decision, the gravest first. True keeps a warning's own words. The appendix has them all. */
-const plainWords: Record<string, string | true> = {
+/** By a warning's code. True keeps its own words. */
+type PlainWords = Record<string, string | true>
+
+/** These put all the page's figures in doubt, so they come before them. */
+const graveWords: PlainWords = {
   'give-away': true,
   'copied-rows': 'Many tested rows are copies of rows that it learnt from, so it will do worse on new ones.',
   'shared-identifier':
     'It was tested on the same people or things that it learnt from, so it may do worse on new ones.',
+  tuned: 'Its settings were chosen on the rows that tested it, so its score is optimistic.'
+}
+
+/** The other warnings that bear on a decision, the gravest first. The appendix has them all. */
+const plainWords: PlainWords = {
   'one-prediction': 'It gives every row the same answer.',
   'no-better-than-baseline': 'By its own goal, it is not clearly better than giving every row one answer.',
   'no-better-than-last-value': 'Repeating the last known value does as well.',
-  tuned: 'Its settings were chosen on the rows that tested it, so its score is optimistic.',
   unfinished: 'Its training ended early, so a finished model may predict differently.',
   'extreme-target': 'A few extreme values, which may be typing mistakes, distort it and its score.',
   'unseen-class': true,
@@ -35,8 +42,8 @@ const plainWords: Record<string, string | true> = {
   'too-many-flagged': 'It flags many more rows than were asked for.'
 }
 
-function inPlainWords(warnings: Warning[]): string[] {
-  return Object.entries(plainWords).flatMap(([code, words]) => {
+function inWords(table: PlainWords, warnings: Warning[]): string[] {
+  return Object.entries(table).flatMap(([code, words]) => {
     const warning = warnings.find((own) => own.code === code)
     return warning ? [words === true ? warning.message : words] : []
   })
@@ -49,12 +56,13 @@ function weakSegment({ evidence }: ReportContent): string | null {
   return `It does worse where ${column} is ${quoted(weak.name)}: ${metricInWords(goal)} ${formatMetric(goal, weak.scores?.[goal])}, against ${formatMetric(goal, weak.worseThan)} elsewhere.`
 }
 
-/** Those of this model, which are warnings, and those that hold for any. */
-export function cautionsOf(content: ReportContent): { own: string[]; general: string[] } {
+/** Those of this model, grave or not, and those that hold for any. */
+export function cautionsOf(content: ReportContent): Record<'grave' | 'own' | 'general', string[]> {
   const { model, worth, yardsticks, evidence } = content
   const plan = worth?.plan
+  const warnings = [...model.warnings, ...(leadingScores(content)?.scores.notes ?? [])]
   const found = [
-    ...inPlainWords([...model.warnings, ...(leadingScores(content)?.scores.notes ?? [])]),
+    ...inWords(plainWords, warnings),
     ...(plan ? worthWarnings(plan, worth, model.settings).map(({ message }) => message) : []),
     yardsticks && losesToYardstick(yardsticks) && 'Another method does clearly better on this data.',
     weakSegment(content)
@@ -63,13 +71,14 @@ export function cautionsOf(content: ReportContent): { own: string[]; general: st
   const general = [
     plan?.gain &&
       plan.rows > 0 &&
-      'The cost, the worth and the success rate are assumptions, and the ranges leave out any doubt about them. A trial against rows left alone would measure the success rate.',
+      'The cost, the worth and the success rate are assumptions. Only a trial can measure the success rate.',
     !!evidence?.effects.length &&
       'The drivers are patterns, not causes: changing one need not change the outcome.',
     !findsOutliers(model.fittedTarget) &&
       'All of this holds only while new rows resemble the old ones. Check it again on recent rows from time to time.'
   ]
   return {
+    grave: inWords(graveWords, warnings).slice(0, MOST_GRAVE),
     own: own.length > MOST_CAUTIONS ? [...own.slice(0, MOST_CAUTIONS), 'The appendix has more.'] : own,
     general: general.filter((caution) => typeof caution === 'string')
   }

@@ -5,7 +5,7 @@ import { linearWeights } from '#core/explain/linear-weights'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import { solverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
-import { hasClasses, isRegression } from '#core/tasks/by-task'
+import { hasClasses } from '#core/tasks/by-task'
 import { positiveClassOf } from '#core/tasks/fitted-target'
 import { metricInWords, type MetricName, metrics, metricsFor } from '#core/tasks/metrics'
 import {
@@ -28,7 +28,7 @@ import { leadingScores, type ReportContent } from './content'
 import { type Content, markup, type Markup, paragraph, section, table, tile } from './html'
 import { pictureChart } from './picture-chart'
 import { FULL_WIDTH, HALF_WIDTH } from './plot'
-import { barChart, confusionChart, curveCharts, errorChart } from './score-charts'
+import { barChart, confusionChart, curveCharts } from './score-charts'
 import { describeReasons } from '#presentation/reasons'
 
 const MOST_BARS = 12
@@ -151,7 +151,6 @@ export function performance(content: ReportContent): Content {
     markup`<div class="short">${scoreTable(content)}<small>Under a score is its 95% interval. The baseline is the best that one answer for every row can score on the ${rows}.</small></div>`,
     tuning && paragraph(tuning),
     besideYardsticks(content),
-    isRegression(curves) && errorChart(curves, model.fittedTarget.name, rows),
     classCount > 4 && classCount <= MOST_CLASSES_IN_MATRIX && confusionChart(scores, rows, FULL_WIDTH),
     [0, 2].map(
       (first) => first < halves.length && markup`<div class="pair">${halves.slice(first, first + 2)}</div>`

@@ -23,9 +23,9 @@ export function reportHtml(content: ReportContent): string {
 </head>
 <body>
 <main>
-<article class="first">
+<article class="first${content.worth && ' full'}">
 <h1>${title}</h1>
-<p class="muted">From ${model.data.name} · made with Margin on ${date}</p>
+<p class="muted">Data: ${model.data.name} · made with Margin on ${date}</p>
 ${firstPage(content)}
 </article>
 <article class="appendix">

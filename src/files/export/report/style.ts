@@ -48,7 +48,10 @@ pre span { display: inline-block; max-width: 100%; vertical-align: top }
 .first h2 { margin: 18px 0 6px; padding-bottom: 2px; font-size: 16px }
 .first p, .first table { margin: 5px 0 }
 .first th, .first td { padding-block: 3px }
-.first figure { margin: 0 }
+.first figure { margin: 10px 0 0 }
+.first .pair figure { margin: 0 }
+.first .warnings { margin: 6px 0; padding: 4px 12px }
+.first li { margin: 2px 0 }
 .first ul { margin: 5px 0; padding-left: 18px }
 .first .pair { align-items: center }
 .first .tiles { margin: 8px 0 }
@@ -57,4 +60,5 @@ pre span { display: inline-block; max-width: 100%; vertical-align: top }
 .bar { display: block; width: 120px; height: 10px; margin-top: 0.35em }
 .appendix { margin-top: 56px; break-before: page }
 @media print { .appendix { margin-top: 0 } body { max-width: none; margin: 0; padding: 0; font-size: 12.5px } table { font-size: 12px } .lead { font-size: 14px } .short { break-inside: avoid } }
+@media print { .full, .full table { font-size: 11px; line-height: 1.4 } .full small, .full thead th, .full .legend { font-size: 10px } .full .lead { font-size: 12.5px } .full h1 { font-size: 22px } .full h2 { margin-top: 13px; font-size: 14px } }
 `

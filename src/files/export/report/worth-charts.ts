@@ -1,13 +1,13 @@
 import type { Worth } from '#core/evaluate/worth'
 import { paddedRange } from '#core/numeric/axis'
 import { formatCount } from '#core/phrases'
-import { measureOf, measureTitle } from '#presentation/worth'
+import { chartedCurve, measureOf, measureTitle } from '#presentation/worth'
 import { type Content, markup, type Markup } from './html'
 import { HALF_WIDTH, legend, pathData, pixel, plot, type PlotAxis, type Scales } from './plot'
 import { classColours, MUTED } from './style'
 
 const [BLUE, ORANGE] = classColours
-const SIZE: [number, number] = [HALF_WIDTH, 150]
+const SIZE: [number, number] = [HALF_WIDTH, 160]
 
 const dashed = (data: string): Markup =>
   markup`<path d="${data}" fill="none" stroke="${MUTED}" stroke-dasharray="4 3"/>`
@@ -15,11 +15,12 @@ const solid = (data: string): Markup =>
   markup`<path d="${data}" fill="none" stroke="${BLUE}" stroke-width="2"/>`
 const dot = (x: number, y: number): Markup => markup`<circle cx="${x}" cy="${y}" r="4.5" fill="${ORANGE}"/>`
 
-export function gainChart({ curve, plan, population }: Worth, positive: string): Markup {
+export function gainChart(worth: Worth, positive: string): Markup {
+  const [{ plan, population }, curve] = [worth, chartedCurve(worth)]
   const points = curve.map((action) => ({ rows: action.rows, ...measureOf(action) }))
   const x: PlotAxis = {
     title: `Rows acted on, of ${formatCount(population)}`,
-    range: paddedRange([0, population], 0.02)
+    range: paddedRange([0, curve[curve.length - 1].rows || 1], 0.02)
   }
   const y: PlotAxis = {
     title: curve[0].gain ? 'Gain' : `“${positive}” reached`,

@@ -9,6 +9,7 @@ import type { Stakes } from '#core/settings/settings'
 import { goalNames } from '#presentation/goal'
 import { formatNumber } from '#presentation/numbers'
 import {
+  chartedCurve,
   decileTable,
   describePlan,
   describeRange,
@@ -23,9 +24,7 @@ import {
 import { useQuery } from '../../bridge/use-request'
 import LineChart, { type Line } from '../../charts/LineChart.vue'
 import { useDataset } from '../../state/dataset'
-import FailureNotice from '../../ui/FailureNotice.vue'
 import NoticeBox from '../../ui/NoticeBox.vue'
-import ProgressLine from '../../ui/ProgressLine.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import ShortTable from '../../ui/ShortTable.vue'
 import StatTile from '../../ui/StatTile.vue'
@@ -80,9 +79,10 @@ async function searchForRanking(): Promise<void> {
   best.start()
 }
 
+const curve = computed(() => (worth.value ? chartedCurve(worth.value) : []))
+const mostRows = computed(() => curve.value.at(-1)?.rows ?? 0)
 const lines = computed((): Line[] => {
-  const curve = worth.value?.curve ?? []
-  const points = curve.map((action) => ({
+  const points = curve.value.map((action) => ({
     x: action.rows,
     y: measureOf(action).value,
     interval: measureOf(action).interval,
@@ -92,14 +92,14 @@ const lines = computed((): Line[] => {
   const heights = points.flatMap(({ interval }) => interval)
   const { capacity = null } = shown.value?.stakes ?? {}
   const limit =
-    capacity !== null && capacity < (worth.value?.population ?? 0)
+    capacity !== null && capacity < mostRows.value
       ? [Math.min(...heights), Math.max(...heights)].map((y) => ({ x: capacity, y }))
       : null
   return [
     { ...modelLook(0), label: 'from the top, with 95% interval', marker: 'circle', points },
     {
       label: 'at random',
-      points: curve.map((action) => ({ x: action.rows, y: measureOf(action).atRandom }))
+      points: curve.value.map((action) => ({ x: action.rows, y: measureOf(action).atRandom }))
     },
     ...(limit ? [{ ...modelLook(1), dash: [2, 2], label: 'capacity', points: limit }] : [])
   ]
@@ -122,12 +122,7 @@ const lines = computed((): Line[] => {
       :remedies="[{ label: 'Use 5 folds', change: { folds: 5 } }]"
       @remedy="fit.apply"
     />
-    <FailureNotice v-else-if="folds.failure" :failure="folds.failure" @retry="folds.retry" />
-    <NoticeBox v-else-if="folds.cancelled" tone="info" message="Cross-validation was cancelled.">
-      <button class="button small" @click="folds.retry()">Start again</button>
-    </NoticeBox>
-    <template v-else>
-      <ProgressLine v-if="folds.slow && !shown" :request="folds" />
+    <RequestFrame v-else :request="folds">
       <RequestFrame :request="query">
         <p v-if="!shown" class="small muted">The gain appears once cross-validation is done.</p>
         <p v-else-if="!worth || !deciles" class="small muted">The folds tested no rows of one class.</p>
@@ -183,7 +178,7 @@ const lines = computed((): Line[] => {
               :x="{
                 title: `Rows acted on, of ${formatCount(worth.population)}`,
                 min: 0,
-                max: worth.population,
+                max: mostRows,
                 whole: true
               }"
               :y="{ title: measureTitle(worth.curve[0], positive) }"
@@ -213,7 +208,7 @@ const lines = computed((): Line[] => {
           </div>
         </div>
       </RequestFrame>
-    </template>
+    </RequestFrame>
   </div>
 </template>
 
