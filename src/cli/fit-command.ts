@@ -23,6 +23,7 @@ import { type SettingFlag, settingFlags } from '#operations/settings-flags'
 import { createEngine } from '#operations/threads/engine'
 import { measureYardsticks, yardstickTestSet } from '#operations/yardsticks'
 import { scoreWarnings } from '#presentation/evaluation'
+import { describeSlowFolds } from '#presentation/fit-notes'
 import { describeModel } from '#presentation/model'
 import { segmentWarnings } from '#presentation/segments'
 import { segmentLines, worthLines } from './decision-output'
@@ -30,7 +31,7 @@ import { checkDecisions, decide, type DecisionFlags, once } from './decisions'
 import { scoreLines, scoresJson, yardstickLines, yardsticksJson } from './evaluation-output'
 import { type Line, modelJson, modelText } from './model-output'
 import { addReadFlags, readOptionsFrom } from './read-flags'
-import { print, printable, TerminalWork, warn } from './terminal'
+import { print, printable, tell, TerminalWork, warn } from './terminal'
 import { readLike, readTrainingFile } from './training-file'
 
 export type FitFlags = {
@@ -148,6 +149,9 @@ export async function withFitSession(
       const { model } = evaluator
       const notes: Warning[] =
         choosesFeatures && !recipe.given.features ? unusedColumns(table, model.settings) : []
+      const slow = work.stopping ? null : evaluator.slowFoldSeconds(flags.continue !== undefined)
+      if (slow)
+        tell(`${describeSlowFolds(slow)}. Ctrl+C keeps the model without it, and --folds 0 leaves it out.`)
       const scores = await evaluator.evaluations((why) => notes.push(why))
       const keep = flags.yardsticks && !work.stopping ? once<YardstickName>() : undefined
       const yardsticks = keep ? await measureYardsticks(evaluator, work, keep) : null

@@ -22,6 +22,8 @@ export interface SuccessionComparison extends Succession, Pick<PairComparison, '
 export interface KnownEvaluations {
   modelId: number
   scores: Partial<Evaluations>
+  /** Its cross-validation waits to be asked for. */
+  foldsDeferred?: boolean
 }
 
 const models = z.object({ modelIds: z.array(id) })

@@ -12,7 +12,13 @@ const model = z.object({ modelId: id })
 const tested = model.extend({ source: z.enum(testSets) })
 const label = z.number().int().nonnegative()
 
+/** The failure of whatever needs folds that are slow or were cancelled, until `scores.crossValidate` has made them. */
+export const FOLDS_DEFERRED = 'folds-deferred'
+
 export const scoresContract = {
+  'scores.crossValidate': takes(model).returns<null>(),
+  /** Notes that the user has cancelled its folds. */
+  'scores.deferFolds': takes(model).returns<null>(),
   /** Computes whichever is missing. An imported model's are its file's. */
   'scores.model': takes(model).returns<Evaluations>(),
   /** Null where that way of testing is off. Fails with "no-folds" if no fold can be fitted. */

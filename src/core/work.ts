@@ -1,3 +1,5 @@
+import { cancelled } from './errors'
+
 export interface Progress {
   message: string
   /** From 0 to 1, or null when there is no telling. */
@@ -44,4 +46,16 @@ export function unreported(work: Work): Work {
 /** For work that is of no use in part. It can still be cancelled. */
 export function unstoppable(work: Work): Work {
   return { stopping: false, report: (progress) => work.report(progress), checkpoint: () => work.checkpoint() }
+}
+
+/** For work that is slow to wind down, and worth only the parts that it has handed over: a stop drops it at once. */
+export async function untilStopped(work: Work, run: (work: Work) => Promise<unknown>): Promise<void> {
+  const stopped = cancelled()
+  async function checkpoint(): Promise<void> {
+    await work.checkpoint()
+    if (work.stopping) throw stopped
+  }
+  await run(Object.assign(stage(work, 0, 1), { checkpoint })).catch((error: unknown) => {
+    if (error !== stopped) throw error
+  })
 }

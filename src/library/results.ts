@@ -11,6 +11,8 @@ const RESULTS_VERSION = 3
 
 export type Results = Predicted & {
   evaluations: Evaluations
+  /** The user cancelled its cross-validation, which then never starts unasked. */
+  'folds cancelled': true
   'learning curve': LearningCurve
   importance: ModelImportance
   yardsticks: Yardsticks | null

@@ -4,7 +4,10 @@ import type { Evaluation, Evaluations, TestSet } from '#core/evaluate/evaluation
 import { measureFolds, measureHoldout, planOfModel, testHoldout } from '#core/evaluate/test-sets'
 import type { Dependence } from '#core/numeric/intervals'
 import type { FitPlan } from '#core/pipeline/fit'
-import type { Model } from '#core/pipeline/model'
+import { isFinished, type Model } from '#core/pipeline/model'
+import { keepFeatures } from '#core/pipeline/select'
+import { durationsOf } from '#core/pipeline/slow-fit'
+import { prepareTraining } from '#core/pipeline/training'
 import type { FitWarning } from '#core/settings/settings'
 import type { Engine } from '#core/svm/engine'
 import type { Table } from '#core/table/table'
@@ -13,6 +16,8 @@ import { likeliest } from '#core/tasks/class-rule'
 import type { Tested } from '#core/tasks/tested'
 import { stage, type Work } from '#core/work'
 import { foldNotes, holdoutNotes, noFoldsNote, withNotes } from '#presentation/evaluation-notes'
+
+const SLOW_FOLD_SECONDS = 20
 
 /** The predictions for unseen rows that may take fits of their own to make. */
 export interface Predicted {
@@ -56,6 +61,20 @@ export class Evaluator {
       const tested = await testHoldout(plan, model, work)
       return model.settings.refit && work.stopping ? null : tested
     })
+  }
+
+  /** How long cross-validation may take, if that is worth saying beforehand. A warm start tells nothing of a fold's time. */
+  slowFoldSeconds(warmStarted = false): number | null {
+    const { table, target, trainingRows, settings } = this.plan
+    if (settings.folds === 0) return null
+    const { preparation, svm, fitSeconds } = this.model
+    const kept = keepFeatures(
+      settings,
+      preparation.features.map(({ name }) => name)
+    )
+    const measured = warmStarted || !isFinished(svm) ? undefined : fitSeconds
+    const { foldSeconds } = durationsOf(prepareTraining(table, target, trainingRows, kept), kept, measured)
+    return foldSeconds >= SLOW_FOLD_SECONDS ? foldSeconds : null
   }
 
   /** Null with cross-validation off. */

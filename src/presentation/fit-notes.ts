@@ -231,11 +231,23 @@ function allSupportVectors(
       ]
 }
 
-export function describeSlowFit({ rows, seconds, sampleRows, basis, linearIsQuicker }: SlowFit): FitWarning {
+export function describeSlowFit({
+  rows,
+  seconds,
+  foldSeconds,
+  sampleRows,
+  basis,
+  linearIsQuicker
+}: SlowFit): FitWarning {
+  const folds = foldSeconds > 0 ? `, and cross-validation ${formatSeconds(foldSeconds)} more` : ''
   return warningOf('slow-fit', [
-    `Fitting ${counted(rows, 'row')} with these settings may take about ${formatSeconds(seconds)}. You can stop at any time and keep what is done.`,
+    `Fitting ${counted(rows, 'row')} with these settings may take about ${formatSeconds(seconds)}${folds}. You can stop at any time and keep what is done.`,
     basis !== null && { label: `Fit all rows on a basis of ${formatCount(basis)}`, change: { basis } },
     { label: `Fit a sample of ${formatCount(sampleRows)} rows`, change: { sampleRows } },
     linearIsQuicker && { label: 'Use the linear kernel', change: { kernel: 'linear', solver: 'auto' } }
   ])
+}
+
+export function describeSlowFolds(seconds: number): string {
+  return `Cross-validation may take about ${formatSeconds(seconds)}`
 }

@@ -41,7 +41,7 @@ function datasetRows({ library }: JobContext, versionId: number): Rows {
 
 async function ownRows(context: JobContext, modelId: number, source: TestSet): Promise<Rows> {
   const { versionId } = context.library.models.get(modelId)
-  const evaluator = await storedEvaluator(context, modelId)
+  const evaluator = await storedEvaluator(context, modelId, { foldsAsked: true })
   const outOfFold = source === 'crossValidation' ? await evaluator.outOfFold() : null
   const tested = await evaluator.tested(source)
   if (!tested || versionId === null) {

@@ -1,5 +1,6 @@
 // A stored model's predictions on unseen rows, and its scores. Each is computed when first asked for, and kept.
 import type { ModelSummary, StoredFacts } from '#contract/models'
+import { FOLDS_DEFERRED } from '#contract/scores'
 import { MarginError, refusalFrom } from '#core/errors'
 import type { Evaluation, Evaluations, TestSet } from '#core/evaluate/evaluation'
 import { includingFormulas } from '#core/formulas/compute'
@@ -15,6 +16,7 @@ import type { Fitted } from '#core/view/scored-sample'
 import { decodeModelFile } from '#files/model-file/model-file'
 import type { Results } from '#library/results'
 import { Evaluator, type Keep, type Predicted } from '#operations/evaluate'
+import { describeSlowFolds } from '#presentation/fit-notes'
 import type { JobContext } from './context'
 
 function versionOf({ library }: JobContext, modelId: number): number {
@@ -38,8 +40,41 @@ export function rowsAreCurrent(context: JobContext, modelId: number): boolean {
   return current.rowCount === rowCount && current.fileBlob === fileBlob
 }
 
+/** Folds that are slow, or were cancelled, wait until the user asks for them. */
+function checkFoldsMayStart(context: JobContext, modelId: number, evaluator: Evaluator): void {
+  const { models } = context.library
+  const own = models.get(modelId)
+  const seconds = evaluator.slowFoldSeconds(own.warmStarted)
+  if (seconds)
+    throw new MarginError(
+      FOLDS_DEFERRED,
+      `${describeSlowFolds(seconds)}, so it waits until you press Cross-validate.`
+    )
+  if (
+    [own, ...relatives(context, modelId, affecting('decision'))].some(({ id }) =>
+      models.result(id, 'folds cancelled')
+    )
+  )
+    throw new MarginError(
+      FOLDS_DEFERRED,
+      'Cross-validation was cancelled, so it waits until you press Cross-validate.'
+    )
+}
+
+/** For what can do without the folds. */
+export function unlessDeferred<Value>(needingFolds: Promise<Value>): Promise<Value | null> {
+  return needingFolds.catch((error: unknown) => {
+    if (error instanceof MarginError && error.code === FOLDS_DEFERRED) return null
+    throw error
+  })
+}
+
 /** Its predictions are kept in the library and in memory, and shared with the fits that would give the same. */
-export async function storedEvaluator(context: JobContext, modelId: number): Promise<Evaluator> {
+export async function storedEvaluator(
+  context: JobContext,
+  modelId: number,
+  { foldsAsked = false } = {}
+): Promise<Evaluator> {
   const { library, cache, engine, work } = context
   const { table, model } = await fittedModel(context, modelId)
   const shared: { [Kind in keyof Predicted]: () => Promise<Predicted[Kind] | undefined> } = {
@@ -54,6 +89,7 @@ export async function storedEvaluator(context: JobContext, modelId: number): Pro
         const folds = library.models.result(id, 'folds')
         if (folds) return folds
       }
+      if (!foldsAsked) checkFoldsMayStart(context, modelId, evaluator)
       return undefined
     }
   }
@@ -69,7 +105,8 @@ export async function storedEvaluator(context: JobContext, modelId: number): Pro
       )
     return cache.get(`${kind} ${modelId}`, quick ? compute : load, bytesOf)
   }
-  return new Evaluator(table, model, engine, work, keep)
+  const evaluator = new Evaluator(table, model, engine, work, keep)
+  return evaluator
 }
 
 export async function storedTested(
@@ -80,7 +117,7 @@ export async function storedTested(
   return (await storedEvaluator(context, modelId)).tested(testSet)
 }
 
-/** Fails with "no-folds" if cross-validation is on and no fold can be fitted. */
+/** Fails with "no-folds" if cross-validation is on and no fold can be fitted, and with FOLDS_DEFERRED. */
 export async function storedEvaluation(
   context: JobContext,
   modelId: number,
@@ -97,16 +134,22 @@ export async function storedEvaluation(
   )
 }
 
-/** Those of a model that was imported without its data are its file's. */
-export function storedEvaluations(context: JobContext, modelId: number): Promise<Evaluations> {
+/** Those of a model that was imported without its data are its file's. Deferred folds give no score, and then nothing is kept. */
+export async function storedEvaluations(context: JobContext, modelId: number): Promise<Evaluations> {
   const { models } = context.library
-  return keptResult(context, modelId, 'evaluations', async () =>
+  const both = keptResult(context, modelId, 'evaluations', async () =>
     models.get(modelId).versionId === null
       ? (decodeModelFile(models.file(modelId), 'in the library').scores ?? {
           holdout: null,
           crossValidation: null
         })
       : (await storedEvaluator(context, modelId)).evaluations()
+  )
+  return (
+    (await unlessDeferred(both)) ?? {
+      holdout: await storedEvaluation(context, modelId, 'holdout'),
+      crossValidation: null
+    }
   )
 }
 

@@ -12,7 +12,7 @@ import type { FittedTarget } from '../tasks/fitted-target'
 import { joinPredictions, type Predictions, slicePredictions } from '../tasks/predictions'
 import { canTrainOn, interpret, testedOn } from '../tasks/tasks'
 import { atThreshold, type Tested } from '../tasks/tested'
-import { stage, type Work } from '../work'
+import { stage, untilStopped, type Work } from '../work'
 
 export interface Fold {
   /** Its place among the splits, from 0. */
@@ -78,17 +78,18 @@ export async function testSplits(
       lacks: lacking(tested, fittedTarget)
     }
   }
-  let results: (TestedFold | string | null)[] = []
+  const results: (TestedFold | string | null)[] = []
   if ((settings(0).probability && hasClasses(target)) || settings(0).interval !== null) {
     // Probabilities and ranges have folds of their own, so each fold runs the whole pipeline in turn.
-    results = await mapFolds(splits, work, 'Fold', ({ train, test }, fold, share) =>
-      orReason(async () => {
+    const inTurn = async ({ train, test }: Split, fold: number, share: Work): Promise<void> => {
+      results[fold] = await orReason(async () => {
         if (!canTrainOn(target, train)) return null
         const { predictor } = await learn(context, train, settings(fold), stage(share, 0, 0.95))
         const predictions = await predictRows(predictor, table, test, stage(share, 0.95, 1))
         return foldOf(fold, predictions, predictor.fittedTarget, isFinished(predictor.svm))
       })
-    )
+    }
+    await untilStopped(work, (own) => mapFolds(splits, own, 'Fold', inTurn))
   } else {
     const fits = await fitFolds(context, splits, settings, work)
     for (const { fold, scores, failure, fittedTarget, converged } of fits) {

@@ -10,7 +10,7 @@ import type { FitNote } from './notes'
 import { fitSigmoid } from './platt'
 import type { FitContext } from './training'
 
-const CALIBRATION_FOLDS = 5
+export const CALIBRATION_FOLDS = 5
 
 export interface Calibrated extends Pick<DecisionRule, 'calibration' | 'labelWeights'> {
   notes: FitNote[]

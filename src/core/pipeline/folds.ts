@@ -5,7 +5,7 @@ import { foldSplits, type Split } from '../splits/split'
 import type { Sweep, SweepResult } from '../svm/engine'
 import type { FittedTarget } from '../tasks/fitted-target'
 import { canTrainOn } from '../tasks/tasks'
-import { stage, type Work } from '../work'
+import { stage, untilStopped, type Work } from '../work'
 import { learnScales } from './learn-scales'
 import { selectFeatures } from './select'
 import { type FitContext, kernelFor, prepareTraining, problemFor } from './training'
@@ -51,7 +51,8 @@ export async function sweepFolds(
   splits: Split[],
   gridsIn: (fold: number) => FitGrid[],
   work: Work,
-  onFit: (fit: FoldFit) => void
+  onFit: (fit: FoldFit) => void,
+  onProgress?: (fraction: number) => void
 ): Promise<void> {
   const { table, target, engine } = context
   const planned: (FitGrid & Pick<FoldFit, 'fold' | 'grid'> & { scales: number[] | null })[] = []
@@ -76,13 +77,14 @@ export async function sweepFolds(
     const kernels = gammas.map((gamma) => kernelFor({ ...settings, gamma }, training.defaultGamma))
     return { ...problemFor(training, settings), test, kernels, costs, stepLimit }
   })
-  await engine.sweep(sweeps, work, (result) => {
+  const onResult = (result: SweepResult): void => {
     const { fold, grid } = planned[result.sweep]
     onFit({ ...result, fold, grid, fittedTarget: fittedTargets[fold] })
-  })
+  }
+  await engine.sweep(sweeps, work, onResult, onProgress)
 }
 
-/** One fit in each fold, in the folds' order. */
+/** One fit in each fold, in the folds' order. A stop leaves out those that are not finished. */
 export async function fitFolds(
   context: FitContext,
   splits: Split[],
@@ -94,7 +96,10 @@ export async function fitFolds(
     return [{ settings, costs: [settings.cost], gammas: [settings.gamma] }]
   }
   const fits: FoldFit[] = []
-  await sweepFolds(context, splits, gridsIn, work, (fit) => fits.push(fit))
+  const onProgress = (fraction: number): void => work.report({ message: 'Fitting the folds', fraction })
+  await untilStopped(work, (own) =>
+    sweepFolds(context, splits, gridsIn, stage(own, 0, 0), (fit) => fits.push(fit), onProgress)
+  )
   return fits.sort((a, b) => a.fold - b.fold)
 }
 

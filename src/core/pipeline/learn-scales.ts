@@ -10,6 +10,7 @@ import { meanAndDeviation, quantilesOf, sumOf } from '../numeric/statistics'
 import { affecting, type FitSettings, pickSettings, settingsKey } from '../settings/settings'
 import type { Formulation, Problem } from '../svm/engine'
 import { dot } from '../svm/linear'
+import { estimateSeconds } from '../svm/parallel/estimate'
 import { allRows } from '../table/table'
 import { stage, type Work } from '../work'
 import { squaredSlopes, variances } from './sensitivity'
@@ -63,6 +64,21 @@ function multiplied(matrix: Matrix, scales: Float64Array): Matrix {
   return { ...matrix, values, oneHotBlocks: [] }
 }
 
+/** Roughly how long all the rounds take. The slopes cost about as much as the fit. */
+export function scalesSeconds(training: Training, { scaleRounds, seed }: FitSettings): number {
+  if (scaleRounds === 0) return 0
+  return 2 * scaleRounds * estimateSeconds({ ...problemOf(training, seed), ...solverOptions(1) })
+}
+
+function solverOptions(variance: number): Omit<Problem, keyof ReturnType<typeof problemOf>> {
+  return {
+    kernel: { kind: 'rbf', gamma: REACH / variance },
+    solver: 'dual',
+    tolerance: 0.01,
+    timeLimitSeconds: null
+  }
+}
+
 /** The scales after each round so far. A search returns to the same folds again and again. */
 const learnt = new WeakMap<Int32Array, Map<string, Float64Array[]>>()
 
@@ -89,17 +105,11 @@ export async function learnScales(
     const spreads = variances(matrix)
     const total = sumOf(spreads)
     if (!(total > 0)) return null
-    const options = {
-      kernel: { kind: 'rbf', gamma: REACH / total },
-      solver: 'dual',
-      tolerance: 0.01,
-      timeLimitSeconds: null
-    } as const
     while (rounds.length < wanted) {
       const before = rounds.at(-1)
       const scaled = before ? multiplied(matrix, before) : matrix
       const svm = await engine.train(
-        { ...problem, ...options, matrix: scaled },
+        { ...problem, ...solverOptions(total), matrix: scaled },
         stage(work, 0, 0, 'Learning the columns’ scales')
       )
       const moved = squaredSlopes(svm, scaled).map(

@@ -24,7 +24,7 @@ export interface Learnt {
 export interface LearnOptions extends TrainOptions {
   /** In milliseconds. The core has no clock finer than the date, so its host may lend one. */
   now?: () => number
-  /** Is told before a fit that will take minutes, and may refuse it by throwing. */
+  /** Is told before a fit that, with its folds, will take minutes, and may refuse it by throwing. */
   onSlowFit?: (slow: SlowFit) => void
 }
 
@@ -41,13 +41,11 @@ export async function learn(
   work.report({ message: 'Preparing the rows', fraction: null })
   await work.checkpoint()
   const selected = await selectFeatures(context, rows, settings, work)
-  const training = prepareTraining(
-    table,
-    target,
-    rows,
-    selected,
-    await learnScales(context, rows, selected, work)
-  )
+  const unscaled = options.onSlowFit && prepareTraining(table, target, rows, selected)
+  const slow = unscaled && slowFitOf(unscaled, selected)
+  if (slow) options.onSlowFit?.(slow)
+  const scales = await learnScales(context, rows, selected, work)
+  const training = unscaled && !scales ? unscaled : prepareTraining(table, target, rows, selected, scales)
   const { fittedTarget, preparation } = training
   const calibrating = settings.probability && hasClasses(target) && hasClasses(fittedTarget)
 
@@ -56,8 +54,6 @@ export async function learn(
 
   const problem = problemFor(training, settings)
   if (settings.gamma === null) problem.kernel = await widenedKernel(engine, problem, settings.seed, work)
-  const slow = options.onSlowFit && slowFitOf(problem, settings)
-  if (slow) options.onSlowFit?.(slow)
   const started = now()
   let svm: Svm
   try {

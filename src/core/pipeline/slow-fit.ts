@@ -1,36 +1,66 @@
+// How long a model and its tests take: every fit that will run, within a small factor.
 import { conflictIn, type FitSettings } from '../settings/settings'
-import type { Problem } from '../svm/engine'
 import { estimateSeconds } from '../svm/parallel/estimate'
+import { hasClasses } from '../tasks/by-task'
+import { CALIBRATION_FOLDS } from './calibrate'
+import { scalesSeconds } from './learn-scales'
+import { problemFor, type Training } from './training'
 
-const SLOW_SECONDS = 90
+/** From here on a fit is worth a warning. */
+export const SLOW_SECONDS = 90
 const QUICK_SECONDS = 10
 const USUAL_BASIS = 1000
-/** Five more fits, each on four fifths of the rows, at a cost that grows with their square. */
-const CALIBRATION_FACTOR = 1 + 5 * 0.8 ** 2
+const SECONDS_PER_PREPARED_CELL = 1e-7
+/** A fold needs only predictions, and so ends sooner than a certified fit. */
+const FOLD_SHARE = 0.7
 
-/** A fit that will take minutes: how long, and the quicker fits that could stand in for it. */
-export interface SlowFit {
-  rows: number
+export interface Durations {
+  /** Of the model itself: learning its scales, solving and calibrating. */
   seconds: number
+  /** Of cross-validation, which repeats all that in each fold. */
+  foldSeconds: number
+}
+
+/** A fit that, with its folds, will take minutes: how long, and the quicker fits that could stand in for it. */
+export interface SlowFit extends Durations {
+  rows: number
   sampleRows: number
   /** The size of a basis, if that would be far quicker. */
   basis: number | null
   linearIsQuicker: boolean
 }
 
-export function slowFitOf(problem: Problem, settings: FitSettings): SlowFit | null {
-  const seconds =
-    Math.min(estimateSeconds(problem), settings.timeLimitSeconds ?? Infinity) *
-    (settings.probability || settings.interval !== null ? CALIBRATION_FACTOR : 1)
-  if (seconds < SLOW_SECONDS) return null
-  const { rows } = problem.matrix
-  const sampleRows = Math.max(100, Number((rows * Math.sqrt(QUICK_SECONDS / seconds)).toPrecision(1)))
-  const linearIsQuicker =
-    settings.kernel !== 'linear' &&
-    estimateSeconds({ ...problem, kernel: { kind: 'linear' }, solver: 'auto' }) < seconds / 2
-  const onBasis = { ...problem, basis: USUAL_BASIS }
-  const helps =
-    !conflictIn({ ...settings, basis: USUAL_BASIS }) &&
-    estimateSeconds(onBasis) < estimateSeconds(problem) / 2
-  return { rows, seconds, sampleRows, basis: helps ? USUAL_BASIS : null, linearIsQuicker }
+/** `solveSeconds` is the solver's time on these rows, where that is known. */
+export function durationsOf(training: Training, settings: FitSettings, solveSeconds?: number): Durations {
+  const problem = problemFor(training, settings)
+  const { rows, columns } = problem.matrix
+  const whole = solveSeconds ?? estimateSeconds(problem)
+  const power = problem.kernel.kind === 'linear' || problem.basis ? 1 : 2
+  const solving = (share: number): number =>
+    Math.min(whole * share ** power, settings.timeLimitSeconds ?? Infinity)
+  // Scales are learnt from a sample, which is no smaller in a fold.
+  const preparing = rows * columns * SECONDS_PER_PREPARED_CELL + scalesSeconds(training, settings)
+  const inFolds = (folds: number, share: number, each: (share: number) => number): number =>
+    folds > 0 ? folds * each(share * (1 - 1 / folds)) : 0
+  const testing = (share: number): number => preparing + FOLD_SHARE * solving(share)
+  const calibrates = hasClasses(training.fittedTarget) ? settings.probability : settings.interval !== null
+  const learning = (share: number): number =>
+    preparing + solving(share) + inFolds(calibrates ? CALIBRATION_FOLDS : 0, share, testing)
+  return { seconds: learning(1), foldSeconds: inFolds(settings.folds, 1, calibrates ? learning : testing) }
+}
+
+export function slowFitOf(training: Training, settings: FitSettings): SlowFit | null {
+  const { seconds, foldSeconds } = durationsOf(training, settings)
+  if (seconds + foldSeconds < SLOW_SECONDS) return null
+  const { rows } = training.matrix
+  const sampleRows = Math.max(
+    100,
+    Number((rows * Math.sqrt(QUICK_SECONDS / (seconds + foldSeconds))).toPrecision(1))
+  )
+  const helps = (change: Partial<FitSettings>): boolean =>
+    durationsOf(training, { ...settings, ...change }).seconds < seconds / 2
+  const basis =
+    !conflictIn({ ...settings, basis: USUAL_BASIS }) && helps({ basis: USUAL_BASIS }) ? USUAL_BASIS : null
+  const linearIsQuicker = settings.kernel !== 'linear' && helps({ kernel: 'linear', solver: 'auto' })
+  return { rows, seconds, foldSeconds, sampleRows, basis, linearIsQuicker }
 }

@@ -79,5 +79,10 @@ export interface Engine {
    * For folds and searches. Each sweep is built when its turn comes, so that few are in memory at
    * once. Results come in any order. After a stop, those not yet finished are left out.
    */
-  sweep(sweeps: (() => Sweep)[], work: Work, onResult: (result: SweepResult) => void): Promise<void>
+  sweep(
+    sweeps: (() => Sweep)[],
+    work: Work,
+    onResult: (result: SweepResult) => void,
+    onProgress?: (fraction: number) => void
+  ): Promise<void>
 }

@@ -12,7 +12,10 @@ export function runToEnd<Result>(steps: Resumable<Result>): Result {
 }
 
 /** Where one machine's fit stands. The primal is infinite until a hard margin separates the rows. */
-export type Objectives = Omit<ObjectivePoint, 'seconds'>
+export type Objectives = Omit<ObjectivePoint, 'seconds'> & {
+  /** In a sweep, how many fits at this kernel came before. */
+  earlierFits?: number
+}
 
 /** What a solver asks of, and tells, whoever runs it. Neither affects the path that it takes. */
 export interface Monitor {

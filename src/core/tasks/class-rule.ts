@@ -44,8 +44,8 @@ export function manyClasses(
   scores: Float64Array
 ): ClassPredictions {
   const count = classes.length
-  const pairs = Int32Array.from(classPairs(count).flat())
-  const machines = pairs.length / 2
+  const pairs = Int32Array.from(calibration ? classPairs(count).flat() : [])
+  const machines = (count * (count - 1)) / 2
   const rows = scores.length / machines
   const labels = new Int32Array(rows)
   const votes = new Float64Array(rows * count)
@@ -54,7 +54,7 @@ export function manyClasses(
   for (let row = 0; row < rows; row++) {
     const own = scores.subarray(row * machines, (row + 1) * machines)
     let ranking: Float64Array = votes.subarray(row * count, (row + 1) * count)
-    vote(pairs, own, ranking, sums)
+    vote(own, ranking, sums)
     if (calibration && probabilities) {
       ranking = probabilities.subarray(row * count, (row + 1) * count)
       couple(pairs, calibration, own, ranking)
@@ -83,13 +83,22 @@ export function likeliest(
 }
 
 /** The arctangent keeps the summed score's share under half a vote, so that it only breaks ties. */
-function vote(pairs: Int32Array, scores: Float64Array, votes: Float64Array, sums: Float64Array): void {
+function vote(scores: Float64Array, votes: Float64Array, sums: Float64Array): void {
   sums.fill(0)
-  for (let machine = 0; machine < scores.length; machine++) {
-    const score = scores[machine]
-    votes[pairs[2 * machine + Number(score > 0)]]++
-    sums[pairs[2 * machine]] -= score
-    sums[pairs[2 * machine + 1]] += score
+  // In the order of `classPairs`, with no branch on a score: 150 classes have 11,175 of them.
+  for (let negative = 0, machine = 0; negative < votes.length; negative++) {
+    let wins = votes[negative]
+    let sum = sums[negative]
+    for (let positive = negative + 1; positive < votes.length; positive++) {
+      const score = scores[machine++]
+      const lost = +(score > 0)
+      votes[positive] += lost
+      sums[positive] += score
+      wins += 1 - lost
+      sum -= score
+    }
+    votes[negative] = wins
+    sums[negative] = sum
   }
   for (let label = 0; label < sums.length; label++) votes[label] += Math.atan(sums[label]) / 4
 }

@@ -1,11 +1,12 @@
 // Chooses a model's first picture: the plane on which the rows' own predictions are best kept.
 import type { Feature } from '../features/preparation'
+import type { Model } from '../pipeline/model'
 import { rankByRelevance } from '../relevance/relevance'
 import { isRegression, type JudgedTask } from '../tasks/by-task'
 import { stage, type Work } from '../work'
 import { classesOf, cutScore, leadOf, outcomesOf } from './decision'
 import type { ViewKind } from './picture'
-import { type Plane, type Positions, scorePlane } from './plane'
+import { type Plane, planeCost, type Positions, scorePlane } from './plane'
 import { componentsOf, principalPlane, projectRows } from './principal-plane'
 import type { ScoredSample } from './scored-sample'
 import { featureNamed, positionsOn, slicePlane, sliceRecord } from './slice'
@@ -28,10 +29,18 @@ const CANDIDATE_FEATURES = 6
 /** A number with no more values than this is like a category, as an axis. */
 const MOST_STEPS = 5
 const JUDGED_ROWS = 400
+/** The multiply-adds of a row's scores from which a model is costly to judge, as with 10,000 vectors or 100 classes. */
+const COSTLY = 2e5
+/** Then fewer features are tried, and a few rows choose the slices that more rows judge. */
+const FRUGAL = { features: 4, screeningRows: 64, shortlist: 2, judgedRows: 200 }
 const BORDERLINE_ROWS = 25
 /** Of fidelity: what a plane needs to open a model, and how much better a less plain choice must be. */
 const ENOUGH = 0.5
 const PLAINNESS = { typicalValues: 0.1, ownFeatures: 0.15, continuousAxis: 0.08 }
+
+function isCostly({ svm }: Model): boolean {
+  return planeCost(svm, 3) > COSTLY
+}
 
 /**
  * How well the model's output at the rows' places on a plane matches the rows' own predictions: 1 if
@@ -41,9 +50,10 @@ async function fidelity(
   { model, predicted, drawn }: ScoredSample,
   plane: Plane,
   all: Positions,
-  work: Work
+  work: Work,
+  most = isCostly(model) ? FRUGAL.judgedRows : JUDGED_ROWS
 ): Promise<number> {
-  const count = Math.min(drawn, JUDGED_ROWS)
+  const count = Math.min(drawn, most)
   const judged = Array.from({ length: count }, (_, at) => Math.floor((at * drawn) / count))
   const pick = (values: ArrayLike<number>): Float64Array => Float64Array.from(judged, (at) => values[at])
   const [own, onPlane] = [pick(predicted), new Float64Array(count)]
@@ -91,7 +101,8 @@ async function bestSlice(
   borderline: number[],
   work: Work
 ): Promise<Candidate> {
-  const features = names.slice(0, CANDIDATE_FEATURES).map((name) => {
+  const costly = isCostly(sample.model)
+  const features = names.slice(0, costly ? FRUGAL.features : CANDIDATE_FEATURES).map((name) => {
     const feature = featureNamed(sample, name)
     const positions = positionsOn(sample, feature)
     return {
@@ -104,24 +115,31 @@ async function bestSlice(
     features.slice(at + 1).map((second) => [first, second].sort((a, b) => a.stepped - b.stepped))
   )
   const anchors = borderline.length > 0 ? [[], borderline] : [[]]
-  const candidates: Candidate[] = []
-  for (const through of anchors) {
+  const all = anchors.flatMap((through) => {
     const record = sliceRecord(sample, { through, moved: [] })
-    for (const [across, up] of pairs) {
-      const [axes, done] = [[across.feature, up.feature], candidates.length / (anchors.length * pairs.length)]
+    return pairs.map(([across, up]) => ({ through, record, across, up }))
+  })
+  async function ranked(slices: typeof all, rows?: number): Promise<((typeof all)[number] & Candidate)[]> {
+    const judged = []
+    for (const [place, slice] of slices.entries()) {
+      const { through, record, across, up } = slice
+      const [axes, done] = [[across.feature, up.feature], place / slices.length]
       const kept = await fidelity(
         sample,
         slicePlane(sample, record, axes),
         { x: across.positions, y: up.positions },
-        stage(work, done, done, 'Choosing the axes')
+        stage(work, done, done, 'Choosing the axes'),
+        rows
       )
       const handicap =
         (through.length > 0 ? PLAINNESS.typicalValues : 0) +
         PLAINNESS.continuousAxis * (across.stepped + up.stepped)
-      candidates.push({ axes, through, fidelity: kept, merit: kept - handicap })
+      judged.push({ ...slice, axes, fidelity: kept, merit: kept - handicap })
     }
+    return judged.sort((a, b) => b.merit - a.merit)
   }
-  return candidates.reduce((best, candidate) => (candidate.merit > best.merit ? candidate : best))
+  const shortlist = costly ? (await ranked(all, FRUGAL.screeningRows)).slice(0, FRUGAL.shortlist) : all
+  return (await ranked(shortlist))[0]
 }
 
 export async function chooseOpening(sample: ScoredSample, work: Work): Promise<Opening> {

@@ -6,8 +6,9 @@
  *   ‖x − z‖² = Σ (tⱼ − eⱼ·(z − o))² + (0 − r)², where r is z's distance from the plane.
  * So each vector needs only its coordinates along the eⱼ and one number more, and the kernel is unchanged.
  */
-import { distancesFrom, type Matrix, matrixRow, matrixRows, rowDot } from '../numeric/matrix'
+import { distancesFrom, type Matrix, matrixRows, rowDot } from '../numeric/matrix'
 import { decide } from '../svm/simd/decide'
+import { panelRows } from '../svm/simd/space'
 import type { Scorable } from '../svm/svm'
 import { isRadial } from '../svm/kernel'
 import { dot, machineWeights } from '../svm/linear'
@@ -22,7 +23,7 @@ export type Placer = (x: number, y: number, into: Float64Array, at: number) => v
 export interface Plane {
   svm: Scorable
   place: Placer
-  /** Roughly the multiply-adds that scoring one point takes. */
+  /** By `planeCost`. */
   cost: number
 }
 
@@ -45,6 +46,15 @@ function along(direction: Direction, vector: Float64Array): number {
   return typeof direction === 'number' ? vector[direction] : dot(direction, vector)
 }
 
+/** Roughly the multiply-adds that scoring one point takes, on a plane of so many columns. */
+export function planeCost({ kernel, vectors, machines }: Scorable, columns: number): number {
+  const rows = kernel.kind === 'linear' ? 0 : vectors.rows
+  return machines.reduce(
+    (sum, machine) => sum + 4 * KERNEL_COST + (rows > 0 ? machine.vectors.length : columns),
+    rows * (columns + KERNEL_COST)
+  )
+}
+
 export function planeThrough(
   svm: Scorable,
   origin: Float64Array,
@@ -59,11 +69,14 @@ export function planeThrough(
     const [values, distanceOf] = [new Float64Array(matrix.rows * columns), distancesFrom(matrix, origin)]
     for (let row = 0; row < matrix.rows; row++) {
       let inPlane = 0
-      directions.forEach((direction, at) => {
+      for (let at = 0; at < last; at++) {
+        const direction = directions[at]
         const coordinate =
-          typeof direction === 'number' ? matrixRow(matrix, row)[direction] : rowDot(matrix, row, direction)
+          typeof direction === 'number'
+            ? matrix.values[row * matrix.columns + direction]
+            : rowDot(matrix, row, direction)
         inPlane += (values[row * columns + at] = coordinate - offsets[at]) ** 2
-      })
+      }
       values[row * columns + last] = byDistance
         ? Math.sqrt(Math.max(0, distanceOf(row) - inPlane))
         : rowDot(matrix, row, origin)
@@ -79,14 +92,9 @@ export function planeThrough(
       ? { ...machine, weights: machineWeights({ ...svm, vectors }, machine) }
       : machine
   })
-  const rows = svm.kernel.kind === 'linear' ? 0 : vectors.rows
-  const terms = machines.reduce(
-    (sum, machine) => sum + 4 * KERNEL_COST + (rows > 0 ? machine.vectors.length : columns),
-    0
-  )
   return {
     svm: { kernel: svm.kernel, vectors, machines },
-    cost: rows * (columns + KERNEL_COST) + terms,
+    cost: planeCost(svm, columns),
     place(x, y, into, at) {
       place(x, y, into, at)
       into[at + last] = byDistance ? 0 : 1
@@ -94,7 +102,7 @@ export function planeThrough(
   }
 }
 
-/** Scores the positions a batch at a time. `take` gets each batch's scores, positions × machines. */
+/** Scores the positions a batch at a time. `take` gets each batch's scores, positions × machines, which the next overwrites. */
 export async function scorePlane(
   { svm, place, cost }: Plane,
   { x, y }: Positions,
@@ -102,14 +110,23 @@ export async function scorePlane(
   take: (scores: Float64Array, first: number) => void
 ): Promise<void> {
   const { columns } = svm.vectors
-  const batch = Math.max(16, Math.floor(Math.min(BATCH_COST / cost, BATCH_SCORES / svm.machines.length)))
+  const batch =
+    panelRows * Math.ceil(Math.min(BATCH_COST / cost, BATCH_SCORES / svm.machines.length) / panelRows)
+  const scores = new Float64Array(Math.min(batch, x.length) * svm.machines.length)
   for (let first = 0; first < x.length; first += batch) {
     work.report({ message: 'Drawing the model', fraction: first / x.length })
     await work.checkpoint()
     const rows = Math.min(batch, x.length - first)
     const values = new Float64Array(rows * columns)
     for (let row = 0; row < rows; row++) place(x[first + row], y[first + row], values, row * columns)
-    take(decide(svm, { rows, columns, values, oneHotBlocks: [] }), first)
+    take(
+      decide(
+        svm,
+        { rows, columns, values, oneHotBlocks: [] },
+        scores.subarray(0, rows * svm.machines.length)
+      ),
+      first
+    )
   }
 }
 

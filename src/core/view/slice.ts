@@ -117,8 +117,13 @@ function columnsOf(axes: Feature[]): number[] {
   )
 }
 
+/** Many slices pass through one record, and preparing 20,000 features is slow. */
+const prepared = new WeakMap<FeatureValue[], Float64Array>()
+
 function originOf({ model }: Fitted, record: FeatureValue[], axes: Feature[]): Float64Array {
-  const origin = wholeRow(encodeRecords(model.preparation, [record]), 0)
+  const whole = prepared.get(record) ?? wholeRow(encodeRecords(model.preparation, [record]), 0)
+  prepared.set(record, whole)
+  const origin = whole.slice()
   for (const column of columnsOf(axes)) origin[column] = 0
   return origin
 }

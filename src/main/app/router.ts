@@ -37,6 +37,7 @@ const ASKED_FOR = new Set<EndpointName>([
   'tune.search',
   'best.search',
   'features.curve',
+  'scores.crossValidate',
   'scores.learningCurve',
   'compare.evaluateAgain'
 ])

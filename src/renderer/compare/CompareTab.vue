@@ -1,11 +1,13 @@
 <script setup lang="ts">
 import { computed, useTemplateRef } from 'vue'
 import { comparisonKey } from '#core/evaluate/comparability'
-import { counted } from '#core/phrases'
+import { counted, quotedList } from '#core/phrases'
 import { goalOf } from '#core/settings/goal'
 import { type MetricName, metricNames, metrics, metricsFor } from '#core/tasks/metrics'
+import DeferredFolds from '../fit/controls/DeferredFolds.vue'
 import { exportFile } from '../state/actions'
 import { useDataset } from '../state/dataset'
+import { foldsDone } from '../state/folds'
 import { useLibrary } from '../state/library'
 import { useChoice } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
@@ -21,7 +23,7 @@ import { useComparison } from './use-comparison'
 
 const library = useLibrary()
 const dataset = useDataset()
-const { list, models, scoring, scores, tickedIds, ticked } = useComparison()
+const { list, models, scoring, scores, deferred, tickedIds, ticked } = useComparison()
 const table = useTemplateRef('table')
 
 const measures = computed(() => {
@@ -82,6 +84,14 @@ function exportTable(): void {
         >
           <button class="button small" @click="scoring.retry()">Start again</button>
         </NoticeBox>
+        <DeferredFolds
+          v-if="deferred.length > 0"
+          :models="deferred"
+          :message="`Cross-validation of ${quotedList(
+            deferred.map(({ name }) => name),
+            3
+          )} is slow or was cancelled, so it waits for you.`"
+        />
         <ModelTable
           ref="table"
           v-model:ticked="tickedIds"
@@ -93,6 +103,7 @@ function exportTable(): void {
       <FromElsewhere v-if="ticked.length === 1" :model="ticked[0]" :metric />
       <TickedModels
         v-if="ticked.length > 0"
+        :key="foldsDone"
         :models="ticked"
         :scores="scores"
         :metric="metric"

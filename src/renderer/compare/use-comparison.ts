@@ -6,6 +6,7 @@ import type { Evaluations } from '#core/evaluate/evaluation'
 import { type RequestStatus, useQuery } from '../bridge/use-request'
 import { useComparing } from '../state/comparing'
 import { useDataset } from '../state/dataset'
+import { foldsDone } from '../state/folds'
 import { useLibrary } from '../state/library'
 import { useSavedModels } from '../state/saved-models'
 import { useChoice } from '../ui/choice'
@@ -19,6 +20,8 @@ export interface Comparison {
   models: Readonly<Ref<ModelSummary[] | null>>
   scoring: RequestStatus
   scores: ScoresById
+  /** Those whose cross-validation waits to be asked for. */
+  deferred: Readonly<Ref<ModelSummary[]>>
   tickedIds: Ref<number[]>
   /** In the order of their saving. */
   ticked: Readonly<Ref<ModelSummary[]>>
@@ -29,13 +32,19 @@ export function useComparison(): Comparison {
   const list = useSavedModels(useDataset().value.id)
   const models = computed(() => list.value)
   const scores = shallowReactive(new Map<number, Partial<Evaluations>>())
-  const learn = ({ modelId, scores: own }: KnownEvaluations): unknown =>
+  const deferredIds = shallowReactive(new Set<number>())
+  function learn({ modelId, scores: own, foldsDeferred }: KnownEvaluations): void {
     scores.set(modelId, { ...scores.get(modelId), ...own })
+    if (foldsDeferred) deferredIds.add(modelId)
+    else deferredIds.delete(modelId)
+  }
   const scoring = useQuery(
     'compare.scores',
     () => (models.value?.length ? { modelIds: models.value.map(({ id }) => id) } : undefined),
     { onUpdate: learn }
   )
+  watch(foldsDone, () => deferredIds.size > 0 && scoring.retry())
+  const deferred = computed(() => models.value?.filter(({ id }) => deferredIds.has(id)) ?? [])
 
   /** Until the user ticks, the newest model and its newest like one stand in. */
   const tickedIds = useChoice<number[]>((chosen) => {
@@ -64,5 +73,5 @@ export function useComparison(): Comparison {
   )
   const ticked = computed(() => models.value?.filter(({ id }) => tickedIds.value.includes(id)) ?? [])
 
-  return { list, models, scoring, scores, tickedIds, ticked }
+  return { list, models, scoring, scores, deferred, tickedIds, ticked }
 }

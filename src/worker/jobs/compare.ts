@@ -26,7 +26,8 @@ import {
   rowsAreCurrent,
   storedEvaluation,
   storedEvaluations,
-  storedEvaluator
+  storedEvaluator,
+  unlessDeferred
 } from '../stored-evaluations'
 
 const nothing: Comparison = { test: null, disputes: null }
@@ -49,7 +50,7 @@ async function scoreEach(
       modelId
     )
     scored.push({ ...model, scores })
-    onScored?.({ modelId, scores })
+    onScored?.({ modelId, scores, foldsDeferred: !context.library.models.result(modelId, 'evaluations') })
   }
   return scored
 }
@@ -130,7 +131,7 @@ export const compareJobs = {
     const [own, other] = [await storedEvaluator(context, modelId), await storedEvaluator(context, otherId)]
     return {
       holdout: await onHoldout(own, other, metric, context.work),
-      crossValidation: await onFolds(own, other, metric),
+      crossValidation: (await unlessDeferred(onFolds(own, other, metric))) ?? nothing,
       rowsCurrent: rowsAreCurrent(context, modelId)
     }
   },

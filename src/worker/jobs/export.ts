@@ -11,7 +11,7 @@ import { caveatsOf, type ExportSource, modelExports } from '#operations/export/m
 import { measureWorth } from '#operations/worth'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
-import { storedEvaluations, storedEvaluator } from '../stored-evaluations'
+import { storedEvaluations, storedEvaluator, unlessDeferred } from '../stored-evaluations'
 import { withEdition } from '../stored-file'
 
 /** Under its own and its dataset's present names, and with the reading of its data. */
@@ -46,7 +46,7 @@ async function sourceOf(
     async document() {
       const scores = await storedEvaluations(context, modelId)
       const evaluator = hasStakes(settings) ? await data() : null
-      const worth = evaluator && (await measureWorth(evaluator, context.work))
+      const worth = evaluator && (await unlessDeferred(measureWorth(evaluator, context.work)))
       return {
         ...(await documentOf(context, modelId)),
         scores,

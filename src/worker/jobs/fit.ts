@@ -1,6 +1,6 @@
 import type { ModelSummary } from '#contract/models'
 import { refusalFrom } from '#core/errors'
-import type { SlowFit } from '#core/pipeline/slow-fit'
+import { SLOW_SECONDS, type SlowFit } from '#core/pipeline/slow-fit'
 import { agreeIn, type FitSettings, pickSettings, settingsKey } from '#core/settings/settings'
 import { fitColumns, isRating } from '#core/settings/target-defaults'
 import { columnNamed } from '#core/table/table'
@@ -13,8 +13,9 @@ import { decisionNames, trainModel, withDecision } from '#operations/train'
 import { describeSlowFit } from '#presentation/fit-notes'
 import type { Jobs } from '../job-types'
 
-function refuseSlowFit(slow: SlowFit): never {
-  throw refusalFrom(describeSlowFit(slow))
+/** Slow folds ask for themselves, once there is a model. */
+function refuseSlowFit(slow: SlowFit): void {
+  if (slow.seconds >= SLOW_SECONDS) throw refusalFrom(describeSlowFit(slow))
 }
 
 /** And in nothing else, so that no fit is needed. */

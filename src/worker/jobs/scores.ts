@@ -18,6 +18,14 @@ import {
 import { keepYardsticks, storedYardsticks } from '../stored-yardsticks'
 
 export const scoresJobs = {
+  'scores.crossValidate': async ({ modelId }, context) => {
+    await (await storedEvaluator(context, modelId, { foldsAsked: true })).outOfFold()
+    return null
+  },
+
+  'scores.deferFolds': ({ modelId }, context) =>
+    context.storeResult(modelId, 'folds cancelled', true).then(() => null),
+
   'scores.model': ({ modelId }, context) => storedEvaluations(context, modelId),
 
   'scores.source': ({ modelId, source }, context) => storedEvaluation(context, modelId, source),

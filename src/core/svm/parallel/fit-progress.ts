@@ -4,6 +4,12 @@ import type { TrainOptions } from '../engine'
 import type { SolvedMachine } from '../solvers/solved-machine'
 import { pacer, type Objectives } from '../steps'
 
+/** The gap tends to fall by a steady factor, so its logarithm measures progress. */
+export function shareDone({ primal, dual }: Objectives): number {
+  const gap = Math.max(optimalGap / 10, 1 - dual / primal)
+  return Math.min(0.95, Math.sqrt(Math.max(0, Math.log(gap) / Math.log(optimalGap / 10))) || 0)
+}
+
 /** Adds up how the machines of one fit stand, for the progress bar and the chart of the objectives. */
 export class FitProgress {
   private readonly latest: Objectives[]
@@ -27,11 +33,8 @@ export class FitProgress {
     this.totalSize = sizes.reduce((sum, size) => sum + size, 0)
   }
 
-  /** The gap tends to fall by a steady factor, so its logarithm measures progress. */
   update(machine: number, objectives: Objectives): void {
-    const gap = Math.max(optimalGap / 10, 1 - objectives.dual / objectives.primal)
-    const share = Math.sqrt(Math.max(0, Math.log(gap) / Math.log(optimalGap / 10))) || 0
-    this.record(machine, objectives, Math.min(0.95, share))
+    this.record(machine, objectives, shareDone(objectives))
   }
 
   finish(machine: number, { steps, certificate }: SolvedMachine): void {
@@ -49,7 +52,7 @@ export class FitProgress {
     const message = count > 1 ? `Fitting: ${this.finished} of ${count} pairs of classes` : 'Fitting'
     this.work.report({ message, fraction: Math.min(1, this.done / this.totalSize) })
     if (!this.onObjectives) return
-    const sum = (key: keyof Objectives): number => this.latest.reduce((total, each) => total + each[key], 0)
+    const sum = (key: 'primal' | 'dual'): number => this.latest.reduce((total, each) => total + each[key], 0)
     const point = { steps: this.steps, primal: sum('primal'), dual: sum('dual') }
     if (Number.isFinite(point.primal))
       this.onObjectives({ ...point, seconds: (Date.now() - this.started) / 1000 })

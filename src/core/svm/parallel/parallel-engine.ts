@@ -7,7 +7,7 @@ import { kernelValueCost } from '../kernel'
 import { assemble } from '../solvers/assemble'
 import type { SolvedMachine, Start } from '../solvers/solved-machine'
 import { isOnBasis, type Svm } from '../svm'
-import { FitProgress } from './fit-progress'
+import { FitProgress, shareDone } from './fit-progress'
 import { type Assignment, Scheduler } from './scheduler'
 import type { AcquireWorkers } from './workers'
 import { machineSizes, type Workload } from './workload'
@@ -16,9 +16,9 @@ import { machineSizes, type Workload } from './workload'
 export function parallelEngine(acquire: AcquireWorkers): Engine {
   return {
     train: (problem, work, options = {}) => train(new Scheduler(work, acquire), problem, work, options),
-    sweep: (sweeps, work, onResult) => {
+    sweep: (sweeps, work, onResult, onProgress) => {
       const scheduler = new Scheduler(work, acquire)
-      return scheduler.run(sweepAssignments(scheduler, sweeps, work, onResult))
+      return scheduler.run(sweepAssignments(scheduler, sweeps, work, onResult, onProgress))
     }
   }
 }
@@ -77,15 +77,24 @@ function* sweepAssignments(
   scheduler: Scheduler,
   sweeps: (() => Sweep)[],
   work: Work,
-  onResult: (result: SweepResult) => void
+  onResult: (result: SweepResult) => void,
+  onProgress?: (fraction: number) => void
 ): Generator<Assignment> {
+  let done = 0
   for (let index = 0; index < sweeps.length && !work.stopping; index++) {
     const sweep = sweeps[index]()
     const workload: Workload = { kind: 'sweep', sweep }
     scheduler.addWorkers(
       roughCost(sweep.matrix, workload) * sweep.kernels.length * sweep.costs.length * sweeps.length
     )
+    const fits = machineSizes(workload).length * sweep.costs.length
+    const shares = sweep.kernels.map(() => 0)
     const onReport: Assignment['onReport'] = (report) => {
+      const reached =
+        'result' in report ? 1 : ((report.objectives.earlierFits ?? 0) + shareDone(report.objectives)) / fits
+      done += Math.max(0, reached - shares[report.item]) / shares.length
+      shares[report.item] = Math.max(reached, shares[report.item])
+      onProgress?.(Math.min(1, done / sweeps.length))
       if ('result' in report && Array.isArray(report.result))
         report.result.forEach((result, cost) =>
           onResult({ ...result, sweep: index, kernel: report.item, cost })

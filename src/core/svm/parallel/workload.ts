@@ -211,11 +211,19 @@ function* sweepKernel(
   const fits = costs.map((): SolvedMachine[] => [])
   const failures = costs.map((): string | null => null)
   let worthTrying = costs.length
+  let earlierFits = 0
+  const observe: Monitor['observe'] = (steps, measure) =>
+    monitor.observe(steps, () => ({ ...measure(), earlierFits }))
   for (const machine of plan.machines) {
     const part = machine.part()
-    for (let cost = 0; cost < worthTrying && !monitor.halt(); cost++) {
+    for (let cost = 0; cost < worthTrying && !monitor.halt(); cost++, earlierFits++) {
       const deadline = Date.now() + millisecondsLeft[cost]
-      const stopping = { tolerance, closeGap: false, stepLimit, monitor: until(deadline, monitor) }
+      const stopping = {
+        tolerance,
+        closeGap: false,
+        stepLimit,
+        monitor: until(deadline, { ...monitor, observe })
+      }
       try {
         const fit = yield* plan.solve(memory, part, { kernel, cost: costs[cost], start: null }, stopping)
         millisecondsLeft[cost] = deadline - Date.now()

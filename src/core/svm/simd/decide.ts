@@ -5,6 +5,7 @@ import { scoreByWeights } from '../linear'
 import type { Resumable } from '../steps'
 import type { Scorable } from '../svm'
 import { Heap } from './heap'
+import type { Address } from './module'
 import { type Packing, packRows } from './packing'
 import { panelRows, panelsFor, type Space } from './space'
 import { keepsWeights, type RowScorer, sparseLinearScorer } from './sparse-scorer'
@@ -14,14 +15,21 @@ const allowedNoise = 5e-5
 const keptBytes = 128 * 2 ** 20
 /** The kernel values of one block of rows against every vector should stay in the processor's cache. */
 const blockBytes = 2 ** 19
+/** A lone machine meets so many of its vectors at a time, which keeps that true of any number. */
+const vectorsAtOnce = 256
+/** The scores of so many machines fill a line of that cache, and are written together. */
+const machinesAtOnce = 8
 
 let heap: Heap | undefined
 /** For each model, its scorers with and without category codes. They live in `heap`. */
 let scorers = new WeakMap<Scorable, Map<boolean, RowScorer>>()
 
 /** Every machine's score for every row: the score of (row, machine) is at `row * machines + machine`. */
-export function decide(svm: Scorable, matrix: Matrix): Float64Array {
-  const scores = new Float64Array(matrix.rows * svm.machines.length)
+export function decide(
+  svm: Scorable,
+  matrix: Matrix,
+  scores: Float64Array = new Float64Array(matrix.rows * svm.machines.length)
+): Float64Array {
   if (svm.machines.every(({ weights }) => weights)) scoreByWeights(svm.machines, matrix, scores)
   else scorerFor(svm, matrix).score(matrix, scores)
   return scores
@@ -122,7 +130,7 @@ class Scorer implements RowScorer {
   private readonly kernelRows: Uint32Array
   private readonly blockRows: number
   private readonly sums: Float64Array
-  private readonly machines: { rows: Uint32Array; weights: Float64Array; bias: number }[]
+  private readonly machines: { rows: Address; weights: Address; count: number; bias: number }[]
 
   constructor(
     private readonly heap: Heap,
@@ -131,18 +139,22 @@ class Scorer implements RowScorer {
   ) {
     const { space, addresses } = packVectors(heap, svm, vectors)
     this.space = space
-    this.centres = addresses
-    const fitting = Math.floor(blockBytes / (vectors.rows * space.valueBytes * panelRows))
+    const lone = svm.machines.length === 1 ? svm.machines[0] : null
+    this.centres = lone ? heap.words(lone.vectors.length) : addresses
+    lone?.vectors.forEach((vector, at) => (this.centres[at] = addresses[vector]))
+    const held = lone ? Math.min(vectorsAtOnce, lone.vectors.length) : vectors.rows
+    const fitting = Math.floor(blockBytes / (held * space.valueBytes * panelRows))
     this.blockRows = panelRows * Math.max(4, Math.min(16, fitting))
-    this.sums = heap.numbers(this.blockRows)
-    this.kernelRows = heap.words(vectors.rows)
-    for (let vector = 0; vector < vectors.rows; vector++)
+    this.sums = heap.numbers(machinesAtOnce * this.blockRows)
+    this.kernelRows = heap.words(held)
+    for (let vector = 0; vector < held; vector++)
       this.kernelRows[vector] = heap.allocate(this.blockRows * space.valueBytes)
     this.machines = svm.machines.map(({ vectors, coefficients, bias }) => {
-      const [rows, weights] = [heap.words(vectors.length), heap.numbers(vectors.length)]
+      const weights = heap.copy(coefficients)
+      if (lone) return { rows: this.kernelRows.byteOffset, weights, count: vectors.length, bias }
+      const rows = heap.words(vectors.length)
       for (let at = 0; at < rows.length; at++) rows[at] = this.kernelRows[vectors[at]]
-      weights.set(coefficients)
-      return { rows, weights, bias }
+      return { rows: rows.byteOffset, weights, count: vectors.length, bias }
     })
   }
 
@@ -156,16 +168,31 @@ class Scorer implements RowScorer {
   }
 
   private scoreBlock(block: Matrix, scores: Float64Array): void {
-    const { space, centres, sums, machines } = this
+    const { space, centres, sums, machines, kernelRows, blockRows } = this
     const { fillRows, addRows } = this.heap.routines
     const panels = space.panels(space.records(block).addresses)
     const end = panelsFor(block.rows)
-    fillRows(space.address, panels, 0, end, centres.byteOffset, this.kernelRows.byteOffset, centres.length)
-    for (let machine = 0; machine < machines.length; machine++) {
-      const { rows, weights, bias } = machines[machine]
-      sums.fill(bias)
-      addRows(space.address, rows.byteOffset, weights.byteOffset, rows.length, 0, end, sums.byteOffset)
-      for (let row = 0; row < block.rows; row++) scores[row * machines.length + machine] = sums[row]
+    if (machines.length === 1) {
+      const [{ rows, weights, count, bias }] = machines
+      sums.fill(bias, 0, blockRows)
+      for (let first = 0; first < count; first += vectorsAtOnce) {
+        const some = Math.min(vectorsAtOnce, count - first)
+        fillRows(space.address, panels, 0, end, centres.byteOffset + 4 * first, rows, some)
+        addRows(space.address, rows, weights + 8 * first, some, 0, end, sums.byteOffset)
+      }
+      return scores.set(sums.subarray(0, block.rows))
+    }
+    fillRows(space.address, panels, 0, end, centres.byteOffset, kernelRows.byteOffset, centres.length)
+    for (let first = 0; first < machines.length; first += machinesAtOnce) {
+      const some = Math.min(machinesAtOnce, machines.length - first)
+      for (let at = 0; at < some; at++) {
+        const { rows, weights, count, bias } = machines[first + at]
+        sums.fill(bias, at * blockRows, (at + 1) * blockRows)
+        addRows(space.address, rows, weights, count, 0, end, sums.byteOffset + 8 * at * blockRows)
+      }
+      for (let row = 0; row < block.rows; row++)
+        for (let at = 0, to = row * machines.length + first; at < some; at++)
+          scores[to + at] = sums[at * blockRows + row]
     }
   }
 }

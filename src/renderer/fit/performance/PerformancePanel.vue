@@ -8,12 +8,14 @@ import { isRegression } from '#core/tasks/by-task'
 import { describeRows, flatters, testSetNames } from '#presentation/evaluation'
 import { describeVectors, vectorName } from '#presentation/model'
 import { call } from '../../bridge/client'
+import { awaitsFolds } from '../../state/folds'
 import { useSelection } from '../../state/selection'
 import { useChoice } from '../../ui/choice'
 import FailureNotice from '../../ui/FailureNotice.vue'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import StatTile from '../../ui/StatTile.vue'
+import DeferredFolds from '../controls/DeferredFolds.vue'
 import { classNames } from '../state/classes'
 import { useFit } from '../state/use-fit'
 import ClassTable from './ClassTable.vue'
@@ -108,14 +110,21 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       </template>
     </div>
 
-    <FailureNotice
-      v-for="({ failure, retry }, name) in requests"
-      :key="name"
-      class="small"
-      :failure="failure"
-      :on-retry="failure?.remedies ? undefined : retry"
-      @remedy="fit.apply"
-    />
+    <template v-for="(request, name) in requests" :key="name">
+      <DeferredFolds
+        v-if="awaitsFolds(request)"
+        class="small"
+        :models="[model]"
+        :message="request.failure?.message"
+      />
+      <FailureNotice
+        v-else
+        class="small"
+        :failure="request.failure"
+        :on-retry="request.failure?.remedies ? undefined : request.retry"
+        @remedy="fit.apply"
+      />
+    </template>
     <NoticeBox
       v-for="note in details?.scores.notes.filter((own) => !flatters(own) || source !== leading)"
       :key="note.code"

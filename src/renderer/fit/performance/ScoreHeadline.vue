@@ -5,6 +5,7 @@ import type { ModelSummary } from '#contract/models'
 import { flatters, isFair } from '#presentation/evaluation'
 import { describeOutcome } from '#presentation/goal'
 import { describeYardsticks, losesToYardstick } from '#presentation/yardsticks'
+import { awaitsFolds } from '../../state/folds'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import { useFit } from '../state/use-fit'
 import { useScores } from './use-scores'
@@ -19,6 +20,7 @@ const rivals = computed(() => (yardsticks.busy ? null : yardsticks.value))
 const absence = computed(() => {
   const { holdout, folds } = props.model.settings
   const { failure, cancelled } = requests[leading.value]
+  if (awaitsFolds({ failure })) return 'This model has no score until it is cross-validated'
   return holdout + folds === 0
     ? 'No rows were set aside to test this model'
     : failure || cancelled

@@ -7,6 +7,7 @@ import { type Goal, metricInWords } from '#core/tasks/metrics'
 import { describeSpread, formatInterval, isFair, scoreCaveats, testSetNames } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import type { Request } from '../../bridge/use-request'
+import { awaitsFolds } from '../../state/folds'
 import StatTile from '../../ui/StatTile.vue'
 
 const props = defineProps<{
@@ -27,7 +28,7 @@ const shown = computed(() => (props.on ? props.scores : null))
 const interval = computed(() => shown.value?.intervals[metric.value])
 const absence = computed(() => {
   if (!props.on) return 'turned off'
-  if (props.request.failure) return 'not available'
+  if (props.request.failure) return awaitsFolds(props.request) ? 'not yet measured' : 'not available'
   return props.request.runs > 0 && props.request.value === null && !props.waiting && !props.request.busy
     ? 'no rows to test on'
     : 'on its way'

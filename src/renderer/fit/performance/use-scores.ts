@@ -2,7 +2,9 @@ import { createInjectionState, refThrottled, watchDebounced } from '@vueuse/core
 import { computed, ref, type Ref, shallowReactive, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
+import { call } from '../../bridge/client'
 import { type Request, useQuery } from '../../bridge/use-request'
+import { retryAfterFolds } from '../../state/folds'
 import { useFit } from '../state/use-fit'
 import { useYardsticks } from '../state/use-yardsticks'
 
@@ -62,23 +64,28 @@ function scoresOf(model: () => ModelSummary): ScoreState {
     )
     return request
   }
+  const holdout = follow('holdout', () => pacedId.value)
+  const crossValidation = follow('crossValidation', () => settled.value?.id)
+  watch(
+    () => crossValidation.cancelled && settled.value?.id,
+    (id) => id && call('scores.deferFolds', { modelId: id }).then(crossValidation.retry)
+  )
   const asked = useYardsticks()
+  const yardsticks = useQuery('scores.yardsticks', () =>
+    settled.value ? { modelId: settled.value.id, compute: asked.wanted } : undefined
+  )
+  retryAfterFolds(crossValidation, yardsticks)
   return {
     settled,
     validated: computed(() => (shown.crossValidation?.modelId === settled.value?.id ? settled.value : null)),
-    yardsticks: useQuery('scores.yardsticks', () =>
-      settled.value ? { modelId: settled.value.id, compute: asked.wanted } : undefined
-    ),
+    yardsticks,
     shown,
     leading: computed(() =>
       model().holdoutRows > 0 || (model().settings.refit && model().settings.holdout > 0)
         ? 'holdout'
         : 'crossValidation'
     ),
-    requests: {
-      holdout: follow('holdout', () => pacedId.value),
-      crossValidation: follow('crossValidation', () => settled.value?.id)
-    }
+    requests: { holdout, crossValidation }
   }
 }
 

@@ -5,9 +5,11 @@ import { metricInWords } from '#core/tasks/metrics'
 import { describeContext, describeRows, flatters, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { useQuery } from '../../bridge/use-request'
+import { awaitsFolds, retryAfterFolds } from '../../state/folds'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import StatTile from '../../ui/StatTile.vue'
+import DeferredFolds from '../controls/DeferredFolds.vue'
 import { useFit } from '../state/use-fit'
 
 const fit = useFit()
@@ -17,6 +19,7 @@ const source = computed(() => (fit.settings?.holdout ? 'holdout' : 'crossValidat
 const scores = useQuery('scores.source', () =>
   model.value ? { modelId: model.value.id, source: source.value } : undefined
 )
+retryAfterFolds(scores)
 /** What makes it no score to report, although the search never saw its rows. */
 const objection = computed(() =>
   scores.value?.notes.find((note) => flatters(note) || note.code === 'no-better-than-baseline')
@@ -29,6 +32,12 @@ const objection = computed(() =>
     <p v-else-if="!model" class="small muted">
       {{ fit.request.busy ? 'Fitting the model…' : 'Press Fit for the score to report.' }}
     </p>
+    <DeferredFolds
+      v-else-if="awaitsFolds(scores)"
+      class="small"
+      :models="[model]"
+      :message="scores.failure?.message"
+    />
     <RequestFrame v-else :request="scores">
       <template v-if="scores.value">
         <StatTile

@@ -24,11 +24,13 @@ import {
 import { useQuery } from '../../bridge/use-request'
 import LineChart, { type Line } from '../../charts/LineChart.vue'
 import { useDataset } from '../../state/dataset'
+import { awaitsFolds } from '../../state/folds'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import ShortTable from '../../ui/ShortTable.vue'
 import StatTile from '../../ui/StatTile.vue'
 import { useBest } from '../best/use-best'
+import DeferredFolds from '../controls/DeferredFolds.vue'
 import { modelLook } from '../performance/model-lines'
 import { useScores } from '../performance/use-scores'
 import { classNames } from '../state/classes'
@@ -121,6 +123,12 @@ const lines = computed((): Line[] => {
       message="The gain is reckoned from cross-validated scores, so that the held-out rows are left to check it."
       :remedies="[{ label: 'Use 5 folds', change: { folds: 5 } }]"
       @remedy="fit.apply"
+    />
+    <DeferredFolds
+      v-else-if="awaitsFolds(folds)"
+      class="small"
+      :models="[model]"
+      :message="folds.failure?.message"
     />
     <RequestFrame v-else :request="folds">
       <RequestFrame :request="query">
