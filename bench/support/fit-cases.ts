@@ -7,8 +7,8 @@ import { generateDataset } from './generated'
 
 export interface FitCase {
   name: string
-  /** The RBF targets are means over the group "rbf"; "other" shows whether they hold elsewhere. */
-  group: 'rbf' | 'linear' | 'other'
+  /** Each group has its targets, but "other", which shows whether they hold elsewhere. */
+  group: 'rbf' | 'categories' | 'linear' | 'other'
   dataset: Dataset
   kernel: 'rbf' | 'linear'
   cost: number
@@ -41,6 +41,9 @@ export function fitCases(bench: Bench): FitCase[] {
   named('rbf', ['spam', 'churn', 'satellite', 'letter'], [1, 10])
   add('rbf', 'letter A–M', halvedLetters(bench), [1, 10])
   named('rbf', ['shuttle', 'fashion'], [1, 10])
+  named('categories', ['churn'], [100])
+  named('categories', ['calls', 'ames', 'caravan'], [10, 100])
+  add('categories', '180 of 0/1', generateDataset(bench, { rows: 3200, numbers: 0, flags: 180 }), [10, 100])
   named('linear', ['spam', 'churn'], [1, 100])
   named('other', ['concrete'], [1, 10])
   add('other', '3,000 rows', generateDataset(bench, { rows: 3000, numbers: 20 }), [1])
