@@ -78,7 +78,7 @@ test('a model shows at once, Cancel puts all back, Stop keeps the best so far, a
   await openFitTab(margin, margin.file('noise.csv', noiseCsv(5000, 12)), { folds: 0 })
   const start = async () => {
     await button(page, 'Find the best model').click()
-    await expect(region(margin, 'The search')).toContainText('Searching', { timeout: 60_000 })
+    await expect(region(margin, 'The search')).toContainText('the best of', { timeout: 60_000 })
   }
   await start()
   await page.getByRole('contentinfo').getByRole('button', { name: 'Cancel' }).click()

@@ -107,6 +107,7 @@ test('reaches every cell of a very long and a very wide table by keyboard', asyn
   expect(await grid(page).getByRole('gridcell').count()).toBeLessThan(60)
   await page.keyboard.press('Tab')
   await expect(page.getByRole('button', { name: 'c10000', exact: true })).toBeFocused()
-  await page.getByRole('combobox', { name: 'Go to column' }).selectOption({ label: 'c5000' })
+  await page.getByRole('combobox', { name: 'Go to column' }).fill('c5000')
+  await page.getByRole('option', { name: 'c5000', exact: true }).click()
   await expect(header(page, 'c5000')).toContainText('From −5000 to 5000')
 })

@@ -76,7 +76,8 @@ test('inseparable rows are shown, and a soft margin is one click away', async ({
   await page.getByRole('group', { name: 'Features' }).getByRole('button', { name: 'None' }).click()
   await button(page, 'Fit').click()
   await expect(page.getByRole('alert')).toContainText('no features')
-  await expect(solverStatus(page)).toContainText('Converged')
+  await expect(solverStatus(page)).toHaveText('These settings have not been fitted')
+  await expect(page.locator('.picture.stale [role=application]')).toBeVisible()
 })
 
 test('a fit that runs out of time is marked everywhere, and continues to the optimum', async ({ margin }) => {

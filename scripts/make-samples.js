@@ -1,4 +1,4 @@
-// Writes the two generated samples to resources/samples. The same seed gives the same files.
+// Writes the generated samples to resources/samples. The same seed gives the same files.
 import { writeFileSync } from 'node:fs'
 
 let state = 1
@@ -85,3 +85,62 @@ write('pump-readings.csv', header, 1200, (row) => {
   const figures = Object.values(reading).map((value) => value.toFixed(1))
   return [`R${1001 + row}`, shift, Math.round(1450 * load), ...figures, faulty ? 'yes' : 'no']
 })
+
+state = 3
+
+/** Monthly contracts, new customers, calls to support and high charges raise the odds of leaving. */
+function customer(number, fibreSurcharge) {
+  const contract = pick(['monthly', 'monthly', 'monthly', 'one year', 'two years'])
+  const service = pick(['fibre', 'fibre', 'copper', 'mobile'])
+  const months = Math.ceil(random() ** 1.4 * (contract === 'monthly' ? 48 : 72))
+  const charge = { fibre: 72 + fibreSurcharge, copper: 48, mobile: 28 }[service] + 9 * normal()
+  const calls = Math.floor(-1.3 * Math.log(random()))
+  const payment = pick(['direct debit', 'direct debit', 'card', 'invoice'])
+  const logOdds =
+    { monthly: -0.6, 'one year': -2.6, 'two years': -3.8 }[contract] +
+    2.2 * Math.exp(-months / 8) -
+    months / 30 +
+    0.55 * Math.min(calls, 4) * (months < 24 ? 1.3 : 0.5) +
+    (charge - 75) / 25 +
+    (payment === 'invoice' ? 0.6 : 0) +
+    (service === 'fibre' && contract !== 'monthly' ? fibreSurcharge / 5 : 0)
+  const left = random() < 1 / (1 + Math.exp(-logOdds))
+  const region = pick(['north', 'south', 'east', 'west'])
+  const cells = [region, contract, service, payment, months, Math.max(9, charge).toFixed(2), calls]
+  return [`C${number}`, ...cells, left ? 'yes' : 'no']
+}
+
+const customerHeader =
+  'customer_id,region,contract,service,payment,months_with_us,monthly_charge,support_calls,left'
+write('customers-may.csv', customerHeader, 2000, (row) => customer(10001 + row, 0))
+// In June fibre costs more, and its customers leave even from long contracts.
+write('customers-june.csv', customerHeader, 2000, (row) => customer(12001 + row, 15))
+
+state = 4
+
+const districts = { harbour: 1.7, 'old town': 1.35, parkside: 1.1, northgate: 0.85, millfield: 0.7 }
+write(
+  'house-prices.csv',
+  'sale_id,district,kind,floor_m2,rooms,year_built,km_to_centre,price',
+  1000,
+  (row) => {
+    const [district, kind] = [pick(Object.keys(districts)), pick(['flat', 'flat', 'terraced', 'detached'])]
+    const floor = Math.round({ flat: 62, terraced: 100, detached: 160 }[kind] * Math.exp(0.33 * normal()))
+    const rooms = Math.max(1, Math.round((floor / 26) * Math.exp(0.22 * normal())))
+    const year = 2024 - Math.floor(120 * random() ** 1.5)
+    const distance = (0.3 + 9 * random()) / districts[district]
+    const age = 1 + 0.25 * ((year - 1965) / 60) ** 2
+    const worth = 5200 * floor ** 0.9 * districts[district] * age * (floor / rooms / 26) ** 0.3
+    const price = worth * Math.exp(-distance / 25 + (kind === 'detached' ? 0.16 : 0.08) * normal())
+    return [
+      `S${1001 + row}`,
+      district,
+      kind,
+      floor,
+      rooms,
+      year,
+      distance.toFixed(1),
+      500 * Math.round(price / 500)
+    ]
+  }
+)

@@ -106,7 +106,11 @@ function reportTargets(results: Measured[], prediction: number[]): void {
   target('RBF against scikit-learn, geometric mean', geometricMean(against('scikit', 'rbf')), 9)
   target('RBF against scikit-learn, worst case', Math.min(...against('scikit', 'rbf')), 2)
   target('RBF against oneDAL, geometric mean', geometricMean(against('oneDal', 'rbf')), 1.5)
-  target('Categories and 0/1 against scikit-learn, geometric mean', geometricMean(against('scikit', 'categories')), 7)
+  target(
+    'Categories and 0/1 against scikit-learn, geometric mean',
+    geometricMean(against('scikit', 'categories')),
+    7
+  )
   target('The same against oneDAL', geometricMean(against('oneDal', 'categories')), 4)
   target(
     'Linear at C = 100 against scikit-learn, worst case',

@@ -14,7 +14,10 @@ export interface Shape {
 }
 
 /** Writes a table of two overlapping classes, whose boundary is a tilted plane with a bend in it. */
-export function generateDataset({ scratch }: Bench, { rows, numbers, categories = 0, flags = 0 }: Shape): Dataset {
+export function generateDataset(
+  { scratch }: Bench,
+  { rows, numbers, categories = 0, flags = 0 }: Shape
+): Dataset {
   const random = seededRandom(1, 'benchmark table')
   const normal = (): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())
   const line = (): string => {

@@ -18,17 +18,22 @@ const mayChange = new Set(
   'message remedies solverReason fitSeconds steps gap residuals rowsByCase supportVectors'.split(' ')
 )
 
+/** Figures that a release got wrong. The first one's intervals were too narrow for grouped, ordered and skewed rows. */
+const corrected: Record<string, string[]> = { 1: ['intervals', 'recallInterval'] }
+
 /** Matches whatever has all of `released`, with its numbers the same to so many digits. Later releases may add fields. */
-function like(released: unknown, digits: number): unknown {
+function like(released: unknown, digits: number, wrong: string[] = []): unknown {
   if (typeof released === 'number')
     return expect.closeTo(released, digits - Math.log10(Math.max(1, Math.abs(released))))
-  if (Array.isArray(released)) return released.map((item) => like(item, digits))
+  if (Array.isArray(released)) return released.map((item) => like(item, digits, wrong))
   if (!released || typeof released !== 'object') return released
   return expect.objectContaining(
     Object.fromEntries(
       Object.entries(released).map(([key, value]) => [
         key,
-        mayChange.has(key) && value !== null ? expect.any(value.constructor) : like(value, digits)
+        (mayChange.has(key) || wrong.includes(key)) && value !== null
+          ? expect.any(value.constructor)
+          : like(value, digits, wrong)
       ])
     )
   )
@@ -66,7 +71,7 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
         const again = unlaunched.file('again.json')
         const printed = JSON.parse(succeed(subcommand, customers, ...flags, '--json', '--out', again))
         expect(keysIn(printed)).toEqual(expect.arrayContaining(keysIn(json)))
-        if (json.converged) expect(printed).toEqual(like(json, 2))
+        if (json.converged) expect(printed).toEqual(like(json, 2, corrected[release]))
         const written = keysIn(JSON.parse(readFileSync(again, 'utf8')))
         expect(written).toEqual(expect.arrayContaining(keysIn(read('models', `${name}.json`))))
       })
@@ -96,7 +101,9 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
       for (const { id, datasetId, scores, answers, ...summary } of models) {
         const listed = await margin.call('model.list', { datasetId })
         expect(listed.find((model) => model.id === id)).toMatchObject(summary)
-        expect(await margin.call('scores.model', { modelId: id })).toEqual(like(scores, 2))
+        expect(await margin.call('scores.model', { modelId: id })).toEqual(
+          like(scores, 2, corrected[release])
+        )
         expect(await answersInWindow(margin, id)).toEqual(like(answers, 4))
       }
       const curve = await margin.call('scores.learningCurve', { modelId: models[0].id, compute: true })

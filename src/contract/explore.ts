@@ -6,8 +6,10 @@ import type { Distribution, Scatter } from '#presentation/explore'
 import { id, takes } from './endpoint'
 import { rankingSettings } from './features'
 
+/** The positive class sets the order of the classes, and so their colours. */
+const training = rankingSettings.extend({ positive: z.string().nullable().optional() })
 /** With `training`, a view is split by the target and sees only its training rows. With null it sees all rows. */
-const explored = z.object({ versionId: id, training: rankingSettings.nullable() })
+const explored = z.object({ versionId: id, training: training.nullable() })
 const ofColumn = explored.extend({ column: z.string() })
 const ofPlane = explored.extend({ x: z.string(), y: z.string() })
 const twoNumbers = z.tuple([z.number(), z.number()])
@@ -26,5 +28,5 @@ export const exploreContract = {
   'explore.correlations': takes(explored.extend({ method: z.enum(correlationMethods) })).returns<
     Correlations & { available: number; rowCount: number }
   >(),
-  'explore.pairs': takes(z.object({ versionId: id, training: rankingSettings })).returns<ColumnPairs>()
+  'explore.pairs': takes(z.object({ versionId: id, training })).returns<ColumnPairs>()
 }

@@ -32,3 +32,11 @@ export function unusedName(name: string, taken: string[]): string {
   for (let copy = 2; taken.includes(unused); copy++) unused = `${name} (${copy})`
   return unused
 }
+
+/** At most `most` characters. The middle goes, since long names often differ only at their ends. */
+export function shortened(text: string, most: number): string {
+  const characters = [...text]
+  if (characters.length <= most) return text
+  const tail = Math.floor(0.4 * most)
+  return `${characters.slice(0, most - 1 - tail).join('')}…${characters.slice(characters.length - tail).join('')}`
+}

@@ -1,5 +1,6 @@
 // The command's spelling of the import choices, in both directions.
 import { usage } from '#core/errors'
+import { findNamed } from '#core/named'
 import {
   type ColumnChoices,
   mergeReadOptions,
@@ -81,7 +82,7 @@ function cellFlag(
         throw usage(`${flag.name} takes ${flag.value}, not “${text}”.`)
       if (at < 0) return read(text, options)
       const name = text.slice(0, at)
-      const before = options.columns?.find((column) => column.name === name) ?? {}
+      const before = findNamed(options.columns, name) ?? {}
       return { columns: [{ name, ...read(text.slice(at + 1), before) }] }
     },
     write: (options) => [

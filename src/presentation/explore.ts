@@ -24,8 +24,8 @@ export interface Profile {
 
 export interface Distribution extends Pick<DistributionCounts, 'counts' | 'summaries'> {
   bars: string[]
-  /** The bars are neighbouring ranges. */
-  histogram: boolean
+  /** The bars are neighbouring ranges, and these mark their axis. Bar i lies from i to i + 1. Null for levels. */
+  histogram: { at: number; label: string | string[] }[] | null
   groups: Groups
 }
 
@@ -39,13 +39,15 @@ function valueWords(column: Column | undefined, value: number, digits = 6): stri
     : formatNumber(value, digits)
 }
 
+function edgeWords(column: Column | undefined, value: number, width: number): string {
+  return column?.type === 'date'
+    ? formatDate(value, column.hasTime && width < 1)
+    : valueWords(column, Math.abs(value) < width / 1e6 ? 0 : value, 12)
+}
+
 /** "10 to 19" for whole numbers; otherwise "0.5 to 1", which leaves the upper end out. */
 function binWords(column: Column | undefined, start: number, width: number, whole = false): string {
-  const words = (value: number): string =>
-    column?.type === 'date'
-      ? formatDate(value, column.hasTime && width < 1)
-      : valueWords(column, Math.abs(value) < width / 1e6 ? 0 : value, 12)
-  const [from, to] = [words(start), words(start + width - Number(whole))]
+  const [from, to] = [start, start + width - Number(whole)].map((value) => edgeWords(column, value, width))
   return from === to ? from : `${from} to ${to}`
 }
 
@@ -88,9 +90,43 @@ export function describeProfile(column: Column, { distinct, extent, bars, counts
   }
 }
 
+const MOST_TICKS = 6
+
+/** Round edges of bins, and the middle of each bar that is no plain range. */
+function histogramTicks(
+  column: Column,
+  bins: GroupLabels & { code: 'bins' },
+  bars: string[]
+): Distribution['histogram'] {
+  const { start, width, count, whole, openBelow, openAbove } = bins
+  const named = (bar: number): { at: number; label: string } => ({ at: bar + 0.5, label: bars[bar] })
+  const hasGaps = bars.length > count
+  // On a second line, clear of its neighbour's label.
+  const gaps = hasGaps ? [{ at: count + 0.5, label: ['', bars[count]] }] : []
+  if (count <= 1) return [...(count === 1 ? [named(0)] : []), ...gaps]
+  const leading = Math.round(width / 10 ** Math.floor(Math.log10(width) + 1e-9))
+  const roundSteps = leading === 5 ? [1, 2, 4, 10, 20] : leading === 2 ? [1, 5, 10, 25] : [1, 2, 5, 10, 20]
+  const most = column.type === 'date' ? MOST_TICKS / 2 : MOST_TICKS
+  const step = roundSteps.find((own) => count / own <= 1.5 * most) ?? count
+  const [first, last] = [openBelow ? count / most : 0, openAbove ? count - count / most : count]
+  // A bar of one whole number is that number, and not a range from it.
+  const middle = whole && width === 1 ? 0.5 : 0
+  const edges = Array.from({ length: count + 1 }, (_, edge) => edge)
+    .filter(
+      (edge) => edge >= first && edge + middle <= last && (Math.round(start / width) + edge) % step === 0
+    )
+    .map((edge) => ({ at: edge + middle, label: edgeWords(column, start + edge * width, width) }))
+  return [...(openBelow ? [named(0)] : []), ...edges, ...(openAbove ? [named(count - 1)] : []), ...gaps]
+}
+
 export function describeDistribution(column: Column, found: DistributionCounts): Distribution {
   const bars = [...groupNames(found.bars, column), '(gap)'].slice(0, found.counts[0].length)
-  return { ...found, bars, histogram: found.bars.code === 'bins', groups: describeGroups(found.groups) }
+  return {
+    ...found,
+    bars,
+    histogram: found.bars.code === 'bins' ? histogramTicks(column, found.bars, bars) : null,
+    groups: describeGroups(found.groups)
+  }
 }
 
 export function describeScatter({ x, y, groups, ...rest }: ScatterPoints): Scatter {

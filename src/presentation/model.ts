@@ -56,6 +56,10 @@ export function describeModel({
     settings.cost === 'hard' ? 'hard margin' : stated('cost', settings.cost),
     ...(kernel.kind === 'linear' ? [] : [`γ = ${formatNumber(kernel.gamma, 3)}`]),
     ...(applies('epsilon', kernel.kind, fittedTarget.task) ? [stated('epsilon', settings.epsilon)] : []),
+    ...(settings.classWeights === 'equal'
+      ? []
+      : [settings.classWeights === 'balanced' ? 'balanced' : 'class weights']),
+    ...(settings.scaleRounds > 0 ? ['learnt scales'] : []),
     ...(settings.weightBy === null ? [] : [`weighted by ${settings.weightBy}`]),
     ...(settings.basis !== null && applies('basis', kernel.kind, fittedTarget.task)
       ? [`basis of ${formatCount(settings.basis)}`]
@@ -87,7 +91,7 @@ export function vectorName(fit: Parameters<typeof isOnBasis>[0]): { one: string;
     : { one: 'support vector', heading: 'Support vectors' }
 }
 
-/** "14 on · 41 inside · 31 wrong". */
+/** Where the support vectors lie. */
 export function describeVectors({
   vectorsByCase,
   fittedTarget,
@@ -96,7 +100,7 @@ export function describeVectors({
   if (isOnBasis(status)) return 'fitted to every row'
   const { on, inside, wrong } = vectorsByCase
   return byTask(fittedTarget, {
-    classify: () => `${formatCount(on)} on · ${formatCount(inside)} inside · ${formatCount(wrong)} wrong`,
+    classify: () => `${formatCount(on)} on the margin · ${formatCount(inside + wrong)} past it`,
     outliers: () => `${formatCount(on)} on the frontier · ${formatCount(inside + wrong)} beyond`,
     regress: () => `${formatCount(on)} on the tube · ${formatCount(inside + wrong)} outside`
   })

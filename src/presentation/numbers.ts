@@ -31,3 +31,14 @@ export function formatSeconds(seconds: number): string {
   if (seconds < 90) return `${formatNumber(seconds, 2)} s`
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${formatNumber(seconds / 3600, 2)} h`
 }
+
+/** Writes numbers to the same decimal place, so that they line up, enough for four digits of `size`. */
+export function alignedFormat(size: number, signed = false): (value: number) => string {
+  const decimals = Math.max(0, Math.min(10, 3 - Math.floor(Math.log10(size || 1))))
+  const format = new Intl.NumberFormat('en-US', {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+    signDisplay: signed ? 'exceptZero' : 'negative'
+  })
+  return (value) => (Math.abs(value) < 1e12 ? format.format(value).replace('-', '−') : formatNumber(value))
+}

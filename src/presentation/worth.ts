@@ -10,7 +10,7 @@ import { formatNumber, formatPercent } from './numbers'
 const ASTRAY = 0.2
 
 /** An estimate has three digits at most, so that it claims no more than is known. */
-export function formatAmount(amount: number): string {
+function formatAmount(amount: number): string {
   return formatNumber(Number(amount.toPrecision(3)))
 }
 

@@ -1,5 +1,6 @@
 // "Is an SVM the right tool here?"
 import type { Evaluation } from '#core/evaluate/evaluation'
+import { listed } from '#core/phrases'
 import { hasClasses, type TaskName } from '#core/tasks/by-task'
 import { leadIn, metricInWords } from '#core/tasks/metrics'
 import {
@@ -31,18 +32,16 @@ export function losesToYardstick(yardsticks: Yardsticks): boolean {
 
 /** "Behind boosted trees (0.912), and too close to call against logistic regression (0.880)". The worst news comes first. */
 export function describeYardsticks(yardsticks: Yardsticks): string {
-  const clauses = yardstickNames.toReversed().flatMap((name) => {
-    const own = yardsticks[name]
-    if (!own) return []
-    const [standing, { goal, task }] = [standingOf(own), own.scores]
-    const verb = ['behind', 'too close to call against', 'ahead of'][standing + 1]
-    return [
-      { standing, words: `${verb} ${yardstickWords(name, task)} (${formatMetric(goal, own.scores[goal])})` }
-    ]
-  })
-  const text = clauses
-    .sort((a, b) => a.standing - b.standing)
-    .map(({ words }) => words)
+  const text = ['behind', 'too close to call against', 'ahead of']
+    .flatMap((verb, place) => {
+      const names = yardstickNames.toReversed().flatMap((name) => {
+        const own = yardsticks[name]
+        if (!own || standingOf(own) !== place - 1) return []
+        const { goal, task } = own.scores
+        return `${yardstickWords(name, task)} (${formatMetric(goal, own.scores[goal])})`
+      })
+      return names.length > 0 ? `${verb} ${listed(names)}` : []
+    })
     .join(', and ')
   return text.replace(/^./, (initial) => initial.toUpperCase())
 }

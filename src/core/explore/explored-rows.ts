@@ -5,7 +5,8 @@ import { allRows, type Table } from '../table/table'
 import type { Target } from '../tasks/target'
 import { readTarget } from '../tasks/tasks'
 
-export type HoldoutSettings = Pick<FitSettings, 'target' | 'task' | 'holdout' | 'seed' | 'split'>
+export type HoldoutSettings = Pick<FitSettings, 'target' | 'task' | 'holdout' | 'seed' | 'split'> &
+  Partial<Pick<FitSettings, 'positive'>>
 
 /** The rows that a view may look at. Beside a target these are its training rows, never the holdout. */
 export interface ExploredRows {
@@ -15,7 +16,7 @@ export interface ExploredRows {
 }
 
 export function trainingRowsOf(table: Table, settings: HoldoutSettings): TrainingRows {
-  const target = readTarget(table, { ...settings, positive: null })
+  const target = readTarget(table, { positive: null, ...settings })
   return { table, target, rows: holdoutSplit(table, target, settings).train }
 }
 

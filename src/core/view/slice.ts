@@ -75,8 +75,6 @@ function middleOf(feature: Feature, values: FeatureValue[]): FeatureValue {
   )[0]
 }
 
-export const typicalValue = (feature: Feature): FeatureValue => middleOf(feature, [])
-
 /** A value for every feature, in their order. */
 export function sliceRecord({ model, table }: Fitted, { through, moved }: Slice): FeatureValue[] {
   const chosen = new Map(moved)

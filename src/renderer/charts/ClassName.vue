@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import NameText from '../ui/NameText.vue'
 import type { PointGroup } from './class-style'
 import ClassMark from './ClassMark.vue'
 
@@ -6,7 +7,5 @@ defineProps<{ group: PointGroup }>()
 </script>
 
 <template>
-  <span class="row">
-    <ClassMark :look="group" /><span class="truncate" :title="group.label">{{ group.label }}</span>
-  </span>
+  <span class="row"> <ClassMark :look="group" /><NameText :name="group.label" /> </span>
 </template>

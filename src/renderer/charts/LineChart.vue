@@ -4,11 +4,11 @@ import type { ChartConfiguration, ChartDataset } from 'chart.js'
 import { computed } from 'vue'
 import type { Point } from '#core/evaluate/curves'
 import type { Interval } from '#core/numeric/intervals'
+import { shortened } from '#core/phrases'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { axisTitle, Chart } from './chart-setup'
 import ChartFrame, { type Figures } from './ChartFrame.vue'
 import type { ClassStyle } from './class-style'
-import { shortened } from './labels'
 import { theme } from './theme'
 
 export interface LineAxis {
@@ -80,7 +80,7 @@ const config = computed((): ChartConfiguration<'scatter'> => {
     data: {
       datasets: [
         ...lines.map(({ label, points, colour, dash, marker, stepped }): ChartDataset<'scatter'> => ({
-          label: shortened(label, 60, 19),
+          label: shortened(label, 60),
           data: points,
           showLine: true,
           stepped: stepped ? 'after' : false,

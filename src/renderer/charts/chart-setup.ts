@@ -1,7 +1,7 @@
 import { Chart, type LegendItem, type Plugin, registerables } from 'chart.js'
 import { MatrixController, MatrixElement } from 'chartjs-chart-matrix'
 import { watchEffect } from 'vue'
-import { shortened } from './labels'
+import { shortened } from '#core/phrases'
 import { theme } from './theme'
 
 Chart.register(...registerables, MatrixController, MatrixElement)

@@ -56,8 +56,8 @@ function widthOf({ name, type }: ColumnDescription, index: number): number {
   const least = type === 'date' || props.description.rowCount >= 10_000 ? 172 : 148
   const letters = Math.max(
     name.length + 2,
-    ...(index < MEASURED_COLUMNS ? (opening.value ?? []) : []).map(
-      ({ cells }) => String(cells[index] ?? '').length
+    ...(index < MEASURED_COLUMNS ? (opening.value ?? []) : []).map(({ cells }) =>
+      Math.min(type === 'number' ? 12 : Infinity, String(cells[index] ?? '').length)
     )
   )
   return Math.min(300, Math.max(least, letters * 7 + 24))

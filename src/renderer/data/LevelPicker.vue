@@ -2,6 +2,7 @@
 import { ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
+import NameText from '../ui/NameText.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SearchBox from '../ui/SearchBox.vue'
 
@@ -22,7 +23,7 @@ const request = useQuery('data.levels', () => ({
     <div class="levels scrolls" role="group" :aria-label="`Values of ${column}`">
       <label v-for="{ name, rows } in request.value?.levels" :key="name" class="check">
         <input v-model="chosen" type="checkbox" :value="name" />
-        <span class="truncate grow" :title="name">{{ name }}</span>
+        <NameText class="grow" :name />
         <span class="muted small figures">{{ formatCount(rows) }}</span>
       </label>
       <p v-if="request.value?.total === 0" class="muted">No value matches.</p>

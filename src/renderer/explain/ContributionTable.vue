@@ -4,12 +4,12 @@ import { computed } from 'vue'
 import type { Explanation } from '#core/explain/explain'
 import type { Cell } from '#core/table/table'
 import { isRegression } from '#core/tasks/by-task'
-import { formatNumber } from '#presentation/numbers'
+import { formatNumber, alignedFormat } from '#presentation/numbers'
 import type { Selection } from '../state/selection'
 import { loaderOf, type TableColumn } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'
 import SignedBar from './SignedBar.vue'
-import { alignedFormat, wordingOf } from './terms'
+import { wordingOf } from './terms'
 
 const props = defineProps<{ why: Explanation; colours: string[]; selection?: Selection }>()
 

@@ -4,6 +4,7 @@ import { computed } from 'vue'
 import type { FeatureValue } from '#core/features/preparation'
 import type { HeldFeature } from '#core/view/picture'
 import DateBox from '../ui/DateBox.vue'
+import NameText from '../ui/NameText.vue'
 import NumberBox from '../ui/NumberBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 
@@ -38,7 +39,7 @@ const track = computed(() => {
 <template>
   <div class="stack flex-none gap-0 small">
     <div class="row line gap-6">
-      <span class="truncate grow" :class="{ changed }" :title="feature.name">{{ feature.name }}</span>
+      <NameText class="grow" :class="{ changed }" :name="feature.name" />
       <SelectBox v-if="feature.levels" v-model="value" class="wide" :label="feature.name" :choices="levels" />
       <DateBox v-else-if="feature.dates" v-model="amount" class="wide" :aria-label="feature.name" />
       <NumberBox v-else-if="!feature.text" v-model="amount" :label="feature.name" placeholder="gap" />

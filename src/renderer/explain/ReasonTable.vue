@@ -7,10 +7,11 @@ import { sumOf } from '#core/numeric/statistics'
 import { counted } from '#core/phrases'
 import { isRegression } from '#core/tasks/by-task'
 import { valueOf } from '#core/tasks/fitted-target'
-import { formatNumber } from '#presentation/numbers'
+import { formatNumber, alignedFormat } from '#presentation/numbers'
 import { describeReason } from '#presentation/reasons'
+import NameText from '../ui/NameText.vue'
 import SignedBar from './SignedBar.vue'
-import { alignedFormat, type Term } from './terms'
+import { type Term } from './terms'
 
 const LISTED_WORDS = 8
 
@@ -61,7 +62,7 @@ const written = computed(() => {
         :key="index"
         :class="{ 'word small muted': ofText }"
       >
-        <th class="truncate" scope="row" :title="label">{{ label }}</th>
+        <th class="truncate" scope="row"><NameText :name="label" /></th>
         <td class="number">{{ written.part(value) }}</td>
         <td class="bar"><SignedBar :share="value / largest" :colour="colours[Number(value > 0)]" /></td>
       </tr>

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import { alignedFormat } from '#presentation/numbers'
 import SignedBar from './SignedBar.vue'
-import { type Sum, alignedFormat } from './terms'
+import { type Sum } from './terms'
 
 const props = defineProps<{ label: string; sum: Sum; colours: string[] }>()
 

@@ -2,7 +2,6 @@
 import type { Explanation } from '#core/explain/explain'
 import { counted } from '#core/phrases'
 import { byTask } from '#core/tasks/by-task'
-import { formatNumber } from '#presentation/numbers'
 
 export interface Term {
   label: string
@@ -61,15 +60,4 @@ export function vectorTerms(why: Explanation): Sum {
     constant: { label: 'θ₀ · the constant', value: why.bias },
     total: { label: wordingOf(why).total, value: why.score }
   }
-}
-
-/** Writes numbers to the same decimal place, so that they line up, enough for four digits of `size`. */
-export function alignedFormat(size: number, signed = false): (value: number) => string {
-  const decimals = Math.max(0, Math.min(10, 3 - Math.floor(Math.log10(size || 1))))
-  const format = new Intl.NumberFormat('en-US', {
-    minimumFractionDigits: decimals,
-    maximumFractionDigits: decimals,
-    signDisplay: signed ? 'exceptZero' : 'negative'
-  })
-  return (value) => (Math.abs(value) < 1e12 ? format.format(value).replace('-', '−') : formatNumber(value))
 }

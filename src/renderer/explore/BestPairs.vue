@@ -4,6 +4,7 @@ import { counted } from '#core/phrases'
 import { isRegression, type JudgedTask } from '#core/tasks/by-task'
 import { formatPercent } from '#presentation/numbers'
 import type { Request } from '../bridge/use-request'
+import NameText from '../ui/NameText.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import { useExplore } from './use-explore'
 
@@ -47,9 +48,8 @@ const method = computed(() => {
             @click="explore.showPlane(columns)"
           >
             <span class="names gap-4 small row grow"
-              ><span class="truncate">{{ columns[0] }}</span> <span class="muted">×</span>
-              <span class="truncate">{{ columns[1] }}</span></span
-            >
+              ><NameText :name="columns[0]" /> <span class="muted">×</span> <NameText :name="columns[1]"
+            /></span>
             <span class="small muted figures">{{ wording.format(performance) }}</span>
           </button>
         </div>

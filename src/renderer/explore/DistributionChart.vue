@@ -1,15 +1,14 @@
 <script setup lang="ts">
 // A column's bars, stacked by the target's groups. A click on one selects its rows.
-import type { TooltipItem } from 'chart.js'
+import type { Scale, TooltipItem } from 'chart.js'
 import { computed } from 'vue'
 import type { Input } from '#contract/index'
-import { counted, formatCount } from '#core/phrases'
+import { counted, formatCount, shortened } from '#core/phrases'
 import type { Distribution } from '#presentation/explore'
 import { formatPercent } from '#presentation/numbers'
 import { call } from '../bridge/client'
 import { axisTitle } from '../charts/chart-setup'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
-import { shortened } from '../charts/labels'
 import { theme } from '../charts/theme'
 import { useSelection } from '../state/selection'
 import { clickable } from '../charts/clickable'
@@ -79,6 +78,18 @@ async function select(bar: number): Promise<void> {
   selection.set(await call('explore.barRows', { ...props.asked, bar }), origin)
 }
 
+function histogramScale(ticks: NonNullable<Distribution['histogram']>, bars: number): object {
+  return {
+    type: 'linear',
+    min: 0,
+    max: bars,
+    offset: false,
+    grid: { offset: false, drawOnChartArea: false },
+    afterBuildTicks: (scale: Scale) => (scale.ticks = ticks.map(({ at }) => ({ value: at }))),
+    ticks: { maxRotation: 0, autoSkip: false, callback: (_: number, index: number) => ticks[index].label }
+  }
+}
+
 const config = computed(() => {
   const { bars, groups, histogram } = props.distribution
   const [along, across] = !histogram && bars.length <= props.mostLying ? ['y', 'x'] : ['x', 'y']
@@ -86,10 +97,11 @@ const config = computed(() => {
   return {
     type: 'bar',
     data: {
-      labels: bars.map(
-        (bar, index) =>
-          shortened(bar, 26) +
-          (along === 'y' ? ` · ${formatPercent(totals.value[index] / total.value, 0)}` : '')
+      labels: bars.map((bar, index) =>
+        histogram
+          ? index + 0.5
+          : shortened(bar, 26) +
+            (along === 'y' ? ` · ${formatPercent(totals.value[index] / total.value, 0)} of rows` : '')
       ),
       datasets: datasets.value
     },
@@ -101,8 +113,9 @@ const config = computed(() => {
         [along]: {
           ...axisTitle(props.asked.column),
           stacked: true,
-          grid: { display: false },
-          ticks: histogram ? { maxRotation: 0, autoSkipPadding: 16 } : { autoSkipPadding: 0 }
+          ...(histogram
+            ? histogramScale(histogram, bars.length)
+            : { grid: { display: false }, ticks: { autoSkipPadding: 0 } })
         },
         [across]: {
           ...axisTitle(asShares.value ? `Share of the bar’s ${rows} (%)` : `Number of ${rows}`),
@@ -146,7 +159,7 @@ function figures(): Figures {
 
 <template>
   <ChartFrame
-    :key="`${distribution.histogram} ${distribution.bars.length <= mostLying}`"
+    :key="`${!distribution.histogram} ${distribution.bars.length <= mostLying}`"
     :title="title"
     :caption="`${rowsWords(total, total, !!asked.training)}.`"
     :config="config"

@@ -7,6 +7,7 @@ import { exclusionWords } from '#presentation/settings'
 import type { Request } from '../bridge/use-request'
 import { useFit } from '../fit/state/use-fit'
 import { useChoice, wholeUpTo, withName } from '../ui/choice'
+import NameText from '../ui/NameText.vue'
 import NumberBox from '../ui/NumberBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SearchBox from '../ui/SearchBox.vue'
@@ -78,7 +79,7 @@ function fitOnBest(): void {
           :title="name"
           @click="explore.showColumn(name)"
         >
-          <span class="truncate grow">{{ name }}</span>
+          <NameText class="grow" :name />
           <span v-if="exclusion" class="small muted">{{ exclusionWords[exclusion] }}</span>
           <span v-else-if="giveAways.includes(name)" class="small warn">gives it away</span>
           <template v-else>

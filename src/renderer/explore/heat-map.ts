@@ -1,8 +1,8 @@
 import type { Chart, ChartConfiguration, ScriptableContext, TooltipItem } from 'chart.js'
 import type { Correlations } from '#core/explore/correlations'
+import { shortened } from '#core/phrases'
 import { mix } from '#presentation/colours'
 import { overlay } from '../charts/chart-setup'
-import { shortened } from '../charts/labels'
 import { theme } from '../charts/theme'
 import { clickable } from '../charts/clickable'
 

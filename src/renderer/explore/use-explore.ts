@@ -23,7 +23,7 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
   /** Null when there is no target, or it cannot be predicted. */
   const training = computed((): HoldoutSettings | null =>
     fit.settings && !fit.target.failure && !findsOutliers(fit.settings)
-      ? pickSettings(fit.settings, affecting('target', 'holdout'))
+      ? pickSettings(fit.settings, [...affecting('target', 'holdout'), 'positive'])
       : null
   )
 

@@ -23,9 +23,18 @@ onCommand('save-model', save)
 
 <template>
   <template v-if="library.tab === 'fit'">
-    <span v-if="saved" class="small muted truncate">Saved as “{{ saved.name }}”</span>
+    <span v-if="saved" class="saved small muted truncate" :title="saved.name"
+      >Saved as “{{ saved.name }}”</span
+    >
     <ExportModelMenu v-if="fit.model" :model="fit.model" :disabled="fit.outdated && fit.stale" />
     <!-- A disabled button could not keep the focus. -->
     <button class="button primary" :aria-disabled="!savable" @click="save">Save model</button>
   </template>
 </template>
+
+<style scoped>
+/* It gives way before anything that can be pressed. */
+.saved {
+  flex-shrink: 1000;
+}
+</style>

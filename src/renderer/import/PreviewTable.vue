@@ -23,7 +23,7 @@ const columns = computed<TableColumn[]>(() =>
     const lengths = measured.map((row) => String(row[column] ?? '').length)
     const width = Math.min(
       260,
-      Math.max(missing > 0 ? 160 : 100, 24 + 7.4 * Math.max(name.length, ...lengths))
+      Math.max(missing > 0 ? 160 : 100, 26 + 8.2 * Math.max(name.length, ...lengths))
     )
     return { label: name, numeric: type === 'number', width }
   })

@@ -4,6 +4,7 @@ import { computed, ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
 import { type Choice, namedChoices, withName } from '../ui/choice'
+import NameText from '../ui/NameText.vue'
 import SearchBox from '../ui/SearchBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 
@@ -35,9 +36,7 @@ const lists = computed(() => {
     placeholder="Find a column"
   />
   <label v-for="pairing in found.slice(0, MOST_SHOWN)" :key="pairing.name" class="pairing gap-8 small">
-    <span class="truncate" :title="pairing.name"
-      >{{ pairing.name }}{{ pairing.isTarget ? ' (target)' : '' }}</span
-    >
+    <span class="row gap-4"><NameText :name="pairing.name" />{{ pairing.isTarget ? ' (target)' : '' }}</span>
     <SelectBox
       :model-value="pairing.missing ? false : pairing.column"
       :choices="lists[pairing.missing ? 'missing' : pairing.isTarget ? 'target' : 'matched']"

@@ -105,7 +105,9 @@ const columns = computed(() =>
     ...column,
     sortable: column.role !== 'reason',
     width: widthOf(column),
-    format: (cell) => formatAnswer(column, cell)
+    ...(column.role === 'probability' || column.role === 'score'
+      ? { format: (cell) => formatAnswer(column, cell) }
+      : { digits: column.role === 'input' || column.role === 'actual' ? undefined : 5 })
   }))
 )
 

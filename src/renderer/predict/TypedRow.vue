@@ -5,6 +5,7 @@ import type { ModelSummary } from '#contract/models'
 import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
 import { withName } from '../ui/choice'
+import NameText from '../ui/NameText.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SearchBox from '../ui/SearchBox.vue'
 import RowAnswer from './RowAnswer.vue'
@@ -71,7 +72,7 @@ const found = computed(() => withName(form.value ?? [], search.value))
             class="field small"
             :class="{ text: isText }"
           >
-            <span class="truncate" :title="name">{{ name }}</span>
+            <NameText :name />
             <component
               :is="isText ? 'textarea' : 'input'"
               class="input figures"

@@ -28,11 +28,11 @@ const library = useLibrary()
   padding: 24px;
 }
 .welcome > .stack {
-  width: min(760px, 100%);
+  width: min(920px, 100%);
   margin: auto;
 }
 .zone {
-  min-height: 220px;
+  min-height: 180px;
   margin-bottom: 16px;
   border: 2px dashed var(--line-strong);
   border-radius: 12px;

@@ -4,7 +4,9 @@
 import { computed, useId, useTemplateRef, watch, watchEffect } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { Cell } from '#core/table/table'
+import { withDigits } from './column-digits'
 import FailureNotice from './FailureNotice.vue'
+import NameText from './NameText.vue'
 import { HEADER, useTableCursor } from './table-cursor'
 import { GUTTER, useTableLayout } from './table-layout'
 import { type RowLoader, type TableColumn, type TableSort, useTiles } from './virtual-table'
@@ -82,7 +84,10 @@ function rowAt(position: number): number | undefined {
 
 function written(cell: Cell | undefined, column: number): string {
   if (cell === undefined) return ''
-  return props.columns[column].format?.(cell) ?? (cell === null ? '–' : String(cell))
+  const { format, numeric, digits } = props.columns[column]
+  if (format || cell === null) return format?.(cell) ?? '–'
+  const seen = numeric && tiles.digitsAt(column)
+  return seen ? withDigits(cell, seen, digits) : String(cell)
 }
 
 function sortBy(column: number): void {
@@ -167,11 +172,11 @@ function startResize(column: number, start: PointerEvent): void {
               :title="`Sort by ${columns[column].label}`"
               @click="sortBy(column)"
             >
-              <span class="truncate">{{ columns[column].label }}</span>
+              <NameText :name="columns[column].label" :title="undefined" />
               <span v-if="sortedness(column)" aria-hidden="true">{{ sort?.descending ? '↓' : '↑' }}</span>
             </button>
             <div v-else class="name" :title="columns[column].label">
-              <span class="truncate">{{ columns[column].label }}</span>
+              <NameText :name="columns[column].label" :title="undefined" />
             </div>
             <slot name="header" :column="column" :tabindex="column === cursor.column ? 0 : -1" />
             <div class="grip" aria-hidden="true" @pointerdown.prevent="startResize(column, $event)" />
@@ -206,7 +211,7 @@ function startResize(column: number, start: PointerEvent): void {
             role="gridcell"
             :aria-colindex="column + 2"
             :style="layout.columnStyle(column)"
-            :title="text === '–' && cell === null ? 'A gap' : text"
+            :title="cell === null ? 'A gap' : columns[column].format ? text : String(cell ?? '')"
             @click="cursor.column = column"
           >
             <slot name="cell" :column="column" :row="row" :cell="cell" :text="text">{{ text }}</slot>

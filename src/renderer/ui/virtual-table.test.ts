@@ -9,7 +9,7 @@ import { type RowLoader, type TableWindow, useTiles } from './virtual-table'
 /** A table with room for ten rows and five columns. */
 function table(rowCount: number) {
   const columns = Array.from({ length: 100 }, (_, at) => ({ label: `c${at}`, width: 100 }))
-  const shape = { columns, rowCount, headerHeight: 30 }
+  const shape = { columns, rowCount, headerHeight: 30, pinned: 0 }
   const viewport = {
     isConnected: true,
     scrollTop: 0,

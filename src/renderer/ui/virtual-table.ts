@@ -2,6 +2,7 @@ import type { Failure } from '#contract/endpoint'
 import { onScopeDispose, shallowReactive, watch } from 'vue'
 import type { Cell } from '#core/table/table'
 import { failureOf } from '../bridge/client'
+import { type Digits, widen } from './column-digits'
 
 export interface TableColumn {
   label: string
@@ -10,6 +11,8 @@ export interface TableColumn {
   width?: number
   sortable?: boolean
   format?: (cell: Cell) => string
+  /** Without a format: the most digits of a number, where fewer than usual mean anything. */
+  digits?: number
 }
 
 export interface TableRow {
@@ -54,6 +57,7 @@ export interface Tiles {
   show(rows: [number, number], columns: number[]): void
   rowAt(position: number, column: number): number | undefined
   cellAt(position: number, column: number): Cell | undefined
+  digitsAt(column: number): Digits | undefined
   retry(): void
 }
 
@@ -61,6 +65,7 @@ export interface Tiles {
 export function useTiles(loader: () => RowLoader): Tiles {
   const tiles = shallowReactive(new Map<string, { rows: TableRow[]; from: RowLoader }>())
   const state = shallowReactive<Tiles['state']>({ failure: null })
+  const digits = new Map<number, Digits>()
   let inFlight = new Set<string>()
   let wanted: [number, number][] = []
   onScopeDispose(() => (wanted = []))
@@ -76,6 +81,17 @@ export function useTiles(loader: () => RowLoader): Tiles {
         columnCount: TILE_COLUMNS
       })
       if (from !== loader()) return
+      if (![...tiles.values()].some((tile) => tile.from === from)) digits.clear()
+      rows[0]?.cells.forEach((_, place) => {
+        const column = across * TILE_COLUMNS + place
+        digits.set(
+          column,
+          widen(
+            digits.get(column),
+            rows.map(({ cells }) => cells[place])
+          )
+        )
+      })
       // Outdated tiles stay on show until the first new one arrives, so that sorting does not blink.
       for (const [old, tile] of tiles) if (tile.from !== from || tiles.size >= MOST_TILES) tiles.delete(old)
       tiles.set(key, { rows, from })
@@ -110,6 +126,7 @@ export function useTiles(loader: () => RowLoader): Tiles {
   return {
     state,
     retry,
+    digitsAt: (column) => digits.get(column),
     rowAt: (position, column) => entry(position, column)?.row,
     cellAt: (position, column) => entry(position, column)?.cells[column % TILE_COLUMNS],
     show([top, bottom], columns) {

@@ -3,7 +3,7 @@ import type { Evaluation } from '#core/evaluate/evaluation'
 import type { Worth } from '#core/evaluate/worth'
 import { directionOf, type Effect, spanOf } from '#core/explain/effects'
 import { tellingWords } from '#core/explain/words'
-import { counted, formatCount, listed, quoted } from '#core/phrases'
+import { counted, formatCount, listed, quoted, shortened } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { byTask, findsOutliers, isRegression } from '#core/tasks/by-task'
 import { positiveClassOf } from '#core/tasks/fitted-target'
@@ -20,7 +20,7 @@ import { describePlan, describeStakes, planRemarks, worthTiles } from '#presenta
 import { yardstickTable } from '#presentation/yardsticks'
 import { cautionsOf } from './cautions'
 import { leadingScores, type ReportContent } from './content'
-import { type Content, markup, type Markup, paragraph, section, shorten, table, tile } from './html'
+import { type Content, markup, type Markup, paragraph, section, table, tile } from './html'
 import { pixel } from './plot'
 import { barChart, errorChart } from './score-charts'
 import { classColours } from './style'
@@ -175,19 +175,19 @@ function drivers({ model, evidence }: ReportContent): Content {
         subjects.size === 1 && texts.length === 0 ? `The ${[...subjects][0]} …` : 'Its effect'
       ],
       shown.map(({ name, loss, words }) => [
-        shorten(name, LONGEST_NAME),
+        shortened(name, LONGEST_NAME),
         measured && bar(loss / most),
-        shorten(words, 200)
+        shortened(words, 200)
       ])
     ),
-    !!covered && markup`<small>${shorten(covered, 300)}</small>`
+    !!covered && markup`<small>${shortened(covered, 300)}</small>`
   )
 }
 
 function unusual({ evidence }: ReportContent): Content {
   const rows = evidence?.unusual
     ?.slice(0, MOST_UNUSUAL)
-    .map(({ row, reasons }) => [formatCount(row + 1), shorten(describeReasons(reasons), 200)])
+    .map(({ row, reasons }) => [formatCount(row + 1), shortened(describeReasons(reasons), 200)])
   return rows && section('Where to look first', table(['Row', 'What makes it unusual'], rows))
 }
 

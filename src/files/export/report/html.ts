@@ -17,7 +17,7 @@ export function markup(pieces: TemplateStringsArray, ...contents: Content[]): Ma
 }
 
 /** Lets a run of letters that no column could hold break, so that an ordinary word never has to. */
-export function breakable(content: Content): Content {
+function breakable(content: Content): Content {
   if (typeof content !== 'string') return content
   return content.split(/(\S{24}(?=\S{4}))/u).map((part, at) => [part, at % 2 === 1 && markup`<wbr>`])
 }
@@ -58,9 +58,4 @@ export function figure(title: string, body: Content, caption: string): Markup {
 
 export function paragraph(text: string): Markup {
   return markup`<p>${text}</p>`
-}
-
-export function shorten(text: string, length: number): string {
-  const characters = [...text]
-  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : text
 }

@@ -2,7 +2,7 @@
 import type { Scaling } from '#core/features/feature-kind'
 import type { Feature } from '#core/features/preparation'
 import { levelNames } from '#core/features/source-column'
-import { counted, formatCount, listed } from '#core/phrases'
+import { counted, formatCount, listed, shortened } from '#core/phrases'
 import { modelFacts, type ModelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import type { Certificate } from '#core/svm/svm'
@@ -15,14 +15,15 @@ import {
   describeVectors,
   formatGap,
   kernelFormula,
-  scalingNames
+  scalingNames,
+  vectorName
 } from '#presentation/model'
 import { formatNumber, formatPercent, formatSeconds } from '#presentation/numbers'
 import { formatValue } from '#presentation/predictions'
 import { settingColumns } from '#presentation/setting-columns'
 import { describeTransforms } from '#presentation/transforms'
 import type { ReportContent } from './content'
-import { commandLine, type Content, markup, type Markup, paragraph, section, shorten, table } from './html'
+import { commandLine, type Content, markup, type Markup, paragraph, section, table } from './html'
 import { describeTerms, joinWords, sideNames, wordsCaption } from '#presentation/words'
 import { tellingWords } from '#core/explain/words'
 
@@ -105,7 +106,7 @@ function featureRow(feature: Feature): Content[] {
     .sort((a, b) => b.share - a.share)
   const shown = common
     .slice(0, MOST_LEVELS)
-    .map(({ level, share }) => `${shorten(level, 30)} (${formatPercent(share, 0)})`)
+    .map(({ level, share }) => `${shortened(level, 30)} (${formatPercent(share, 0)})`)
   const rest = pooled.length > 0 ? `; ${counted(pooled.length, 'rare level')} pooled` : ''
   return [
     name,
@@ -219,7 +220,7 @@ function certificateSection(model: Model, facts: ModelFacts): Markup {
         `stationarity ${worst('stationarity')} · feasibility ${worst('feasibility')} · slackness ${worst('slackness')}`
       ],
       [
-        'Support vectors',
+        vectorName(facts.status).heading,
         `${formatCount(facts.supportVectors)} of ${counted(facts.trainingRows, 'row')}: ${describeVectors(facts)}`
       ],
       ...(equivalent ? [['ν comes to', equivalent]] : []),

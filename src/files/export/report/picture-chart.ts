@@ -1,8 +1,8 @@
 // Paints the same geometry as the window's Fit tab.
-import { compareNames } from '#core/table/compare-names'
+import { shortened } from '#core/phrases'
 import type { Line, Picture } from '#core/view/picture'
 import { mix } from '#presentation/colours'
-import { type Content, figure, markup, type Markup, shorten } from './html'
+import { type Content, figure, markup, type Markup } from './html'
 import { FULL_WIDTH, legend, pathData, plot, type Scales } from './plot'
 import { classColours, INK } from './style'
 
@@ -37,11 +37,9 @@ interface Look {
 const UNKNOWN: Look = { colour: INK, outline: OUTLINES[0] }
 
 function looksOf({ kind, names }: Picture['groups']): Look[] {
-  const sorted = names.toSorted(compareNames)
-  return names.map((name, group) => {
-    const place = sorted.indexOf(name)
+  return names.map((_, group) => {
     if (kind === 'classes')
-      return { colour: classColours[place % classColours.length], outline: OUTLINES[place % OUTLINES.length] }
+      return { colour: classColours[group % classColours.length], outline: OUTLINES[group % OUTLINES.length] }
     const along = names.length > 1 ? (group / (names.length - 1)) * (RAMP.length - 1) : 1
     const below = Math.min(RAMP.length - 2, Math.floor(along))
     return {
@@ -87,7 +85,7 @@ function draw(picture: Picture, looks: Look[], scales: Scales): Content {
     shapes.lines.map(({ kind, paths }) => markup`<path d="${data(paths)}" ${STROKES[kind]}/>`),
     shapes.names.map(
       ({ group, x, y }) =>
-        markup`<text x="${scales.x(x)}" y="${scales.y(y) + 4}" text-anchor="middle" font-weight="600" fill="${mix(looks[group].colour, INK, 0.45)}" stroke="${WHITE}" stroke-width="3" paint-order="stroke">${shorten(groups.names[group], 16)}</text>`
+        markup`<text x="${scales.x(x)}" y="${scales.y(y) + 4}" text-anchor="middle" font-weight="600" fill="${mix(looks[group].colour, INK, 0.45)}" stroke="${WHITE}" stroke-width="3" paint-order="stroke">${shortened(groups.names[group], 16)}</text>`
     )
   ]
 }
@@ -99,7 +97,7 @@ function keyOf({ groups, points, shapes, key }: Picture, looks: Look[]): Markup 
       marker(look, 'M0 0', false),
       groups.names[group]
     ]),
-    [points.ringed.includes(1), markup`<path d="M0 0${RING}" ${RING_STROKE}/>`, 'support vector'],
+    [points.ringed.includes(1), markup`<path d="M0 0${RING}" ${RING_STROKE}/>`, key.ring],
     [points.hollow.includes(1), marker(UNKNOWN, 'M0 0', true), 'held out'],
     [points.crossed.includes(1), markup`<path d="M0 0${CROSS}" ${CROSS_STROKE}/>`, key.error],
     ...(['boundary', 'margin'] as const).map((kind): [boolean, Content, string] => [

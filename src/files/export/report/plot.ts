@@ -1,9 +1,10 @@
 // Charts as SVG, which needs no script to be shown and prints sharply.
 import { scaleLinear } from 'd3-scale'
 import type { Axis } from '#core/numeric/axis'
+import { shortened } from '#core/phrases'
 import { formatDate } from '#core/table/table'
 import { formatNumber, formatPercent } from '#presentation/numbers'
-import { type Content, markup, type Markup, shorten } from './html'
+import { type Content, markup, type Markup } from './html'
 import { INK, MUTED } from './style'
 
 export const FULL_WIDTH = 740
@@ -32,7 +33,7 @@ function ticksOf(
   if (levels) {
     const every = Math.ceil(levels.length / (3 * most))
     return levels.flatMap((level, value) =>
-      value % every === 0 ? [{ value, text: shorten(level, room) }] : []
+      value % every === 0 ? [{ value, text: shortened(level, room) }] : []
     )
   }
   const digits = Math.ceil(Math.log10(Math.max(...range.map(Math.abs)) / (range[1] - range[0]))) + 3
@@ -93,8 +94,8 @@ export function plot(
 <path d="${grid.join('')}" stroke="#a3acba" stroke-opacity="0.25"/>
 <g fill="${MUTED}">${across.map(({ value, text }) => markup`<text x="${scales.x(value)}" y="${high + 16}" text-anchor="middle">${text}</text>`)}
 ${up.map(({ value, text }) => markup`<text x="-6" y="${scales.y(value) + 4}" text-anchor="end">${text}</text>`)}</g>
-<text x="${wide / 2}" y="${high + 37}" text-anchor="middle">${shorten(x.title, Math.floor(wide / LETTER))}</text>
-<text transform="translate(${12 - left} ${high / 2}) rotate(-90)" text-anchor="middle">${shorten(y.title, Math.floor(high / LETTER))}</text></g>`
+<text x="${wide / 2}" y="${high + 37}" text-anchor="middle">${shortened(x.title, Math.floor(wide / LETTER))}</text>
+<text transform="translate(${12 - left} ${high / 2}) rotate(-90)" text-anchor="middle">${shortened(y.title, Math.floor(high / LETTER))}</text></g>`
   )
 }
 
@@ -102,7 +103,7 @@ ${up.map(({ value, text }) => markup`<text x="-6" y="${scales.y(value) + 4}" tex
 export function legend(entries: [symbol: Content, label: string][]): Markup {
   const items = entries.map(
     ([symbol, label]) =>
-      markup`<span><svg width="16" height="14" viewBox="-8 -7 16 14" aria-hidden="true">${symbol}</svg>${shorten(label, 60)}</span>`
+      markup`<span><svg width="16" height="14" viewBox="-8 -7 16 14" aria-hidden="true">${symbol}</svg>${shortened(label, 60)}</span>`
   )
   return markup`<div class="legend">${items}</div>`
 }

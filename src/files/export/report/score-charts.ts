@@ -1,11 +1,11 @@
 import type { ClassCurves, NumberCurves, Point } from '#core/evaluate/curves'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { paddedRange } from '#core/numeric/axis'
-import { formatCount } from '#core/phrases'
+import { formatCount, shortened } from '#core/phrases'
 import { mix } from '#presentation/colours'
 import { formatMetric } from '#presentation/metrics'
 import { formatPercent } from '#presentation/numbers'
-import { type Content, figure, markup, type Markup, shorten } from './html'
+import { type Content, figure, markup, type Markup } from './html'
 import {
   FULL_WIDTH,
   HALF_WIDTH,
@@ -114,7 +114,7 @@ export function curveCharts(curves: ClassCurves, rows: string): Markup[] {
 
 /** Shaded by the share of each actual class: blue where it is right, orange where not. */
 export function confusionChart({ classes, confusion }: Evaluation, rows: string, width: number): Markup {
-  const left = 26 + Math.ceil(LETTER * Math.max(...classes.map(({ name }) => shorten(name, 14).length)))
+  const left = 26 + Math.ceil(LETTER * Math.max(...classes.map(({ name }) => shortened(name, 14).length)))
   const wide = Math.min(120, (width - left) / classes.length)
   const high = Math.min(wide, Math.max(22, 220 / classes.length))
   const fontSize = Math.min(
@@ -134,11 +134,11 @@ export function confusionChart({ classes, confusion }: Evaluation, rows: string,
     })
   )
   // Names that would not fit over their columns are slanted.
-  const slanted = classes.some(({ name }) => shorten(name, 14).length * LETTER > wide)
+  const slanted = classes.some(({ name }) => shortened(name, 14).length * LETTER > wide)
   const top = slanted ? left * 0.75 + 14 : 38
   const names = classes.map(({ name }, place) => [
-    markup`<text x="-6" y="${pixel((place + 0.5) * high + 4)}" text-anchor="end">${shorten(name, 14)}</text>`,
-    markup`<text transform="translate(${pixel((place + 0.5) * wide)} -7)${slanted && ' rotate(-60)'}"${slanted && markup` text-anchor="start"`}>${shorten(name, 14)}</text>`
+    markup`<text x="-6" y="${pixel((place + 0.5) * high + 4)}" text-anchor="end">${shortened(name, 14)}</text>`,
+    markup`<text transform="translate(${pixel((place + 0.5) * wide)} -7)${slanted && ' rotate(-60)'}"${slanted && markup` text-anchor="start"`}>${shortened(name, 14)}</text>`
   ])
   const [across, down] = [wide * classes.length, high * classes.length]
   const body = markup`<g transform="translate(${left} ${top})" text-anchor="middle">${cells}<g fill="${MUTED}">${names}</g>
@@ -152,7 +152,7 @@ export function confusionChart({ classes, confusion }: Evaluation, rows: string,
 
 /** Bars from zero, each labelled with its value. */
 export function barChart(title: string, axisTitle: string, bars: Bar[], caption: string): Markup {
-  const left = 10 + Math.ceil(LETTER * Math.max(...bars.map(({ name }) => shorten(name, 40).length)))
+  const left = 10 + Math.ceil(LETTER * Math.max(...bars.map(({ name }) => shortened(name, 40).length)))
   const [least, most] = [
     Math.min(0, ...bars.map(({ value }) => value)),
     Math.max(0, ...bars.map(({ value }) => value))
@@ -161,7 +161,7 @@ export function barChart(title: string, axisTitle: string, bars: Bar[], caption:
     pixel(left + ((FULL_WIDTH - left - 110) * (value - least)) / (most - least || 1))
   const drawn = bars.map(({ name, value, text }, place) => {
     const [y, from, to] = [place * 21, at(Math.min(0, value)), at(Math.max(0, value))]
-    return markup`<text x="${left - 8}" y="${y + 14}" text-anchor="end">${shorten(name, 40)}</text>
+    return markup`<text x="${left - 8}" y="${y + 14}" text-anchor="end">${shortened(name, 40)}</text>
 <rect x="${from}" y="${y + 3}" width="${pixel(to - from)}" height="14" fill="${value < 0 ? ORANGE : BLUE}"/><text x="${to + 6}" y="${y + 14}" fill="${MUTED}">${text}</text>`
   })
   const bottom = bars.length * 21

@@ -1,10 +1,10 @@
 import type { Scale, ScaleOptions } from 'chart.js'
 import type { Axis, Range } from '#core/numeric/axis'
+import { shortened } from '#core/phrases'
 import { DAY } from '#core/table/parse-date'
 import { withAlpha } from '#presentation/colours'
 import { formatNumber } from '#presentation/numbers'
 import { axisTitle } from '../chart-setup'
-import { shortened } from '../labels'
 import { theme } from '../theme'
 
 const MONTH_STEPS = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000]

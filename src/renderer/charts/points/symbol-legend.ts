@@ -1,5 +1,5 @@
 import type { Chart, ChartOptions, LegendItem } from 'chart.js'
-import { shortened } from '../labels'
+import { shortened } from '#core/phrases'
 import { theme } from '../theme'
 import type { CanvasContext } from './markers'
 

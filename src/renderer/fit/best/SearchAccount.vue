@@ -15,8 +15,10 @@ const expanded = ref(false)
     aria-label="The search"
   >
     <p v-if="best.request.busy" class="muted grow">
-      Searching. This is the best of {{ counted(best.search?.candidates ?? 0, 'candidate') }} so far, or near
-      it.
+      Searching.
+      <template v-if="best.search?.candidates">
+        This is the best of {{ counted(best.search.candidates, 'candidate') }} so far, or near it.
+      </template>
     </p>
     <template v-else>
       <div class="grow breaks">

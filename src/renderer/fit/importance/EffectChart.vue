@@ -4,14 +4,13 @@ import type { ChartDataset, TooltipItem } from 'chart.js'
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { type Effect, isByLevel } from '#core/explain/effects'
-import { counted } from '#core/phrases'
+import { counted, shortened } from '#core/phrases'
 import { mix } from '#presentation/colours'
 import { effectName, effectSubject, effectValue, formatOutcome } from '#presentation/effects'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { stylesByName } from '../../charts/class-style'
-import { shortened } from '../../charts/labels'
 import { theme } from '../../charts/theme'
 import { classNames } from '../state/classes'
 
@@ -102,7 +101,7 @@ const config = computed(() => {
   const levels = {
     type: 'category',
     labels: order.value.map(
-      (at) => `${shortened(effectValue(effect, values[at]), 24)} · ${formatPercent(shares[at], 0)}`
+      (at) => `${shortened(effectValue(effect, values[at]), 24)} · ${formatPercent(shares[at], 0)} of rows`
     ),
     grid: { display: false },
     ticks: { autoSkip: false, color: theme.value.text },

@@ -7,6 +7,7 @@ import { describeCover, describeDirection, effectName, effectSubject } from '#pr
 import { useQuery } from '../../bridge/use-request'
 import { namedChoices } from '../../ui/choice'
 import EmptyState from '../../ui/EmptyState.vue'
+import NameText from '../../ui/NameText.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import EffectChart from './EffectChart.vue'
@@ -67,7 +68,7 @@ const subject = computed(() =>
 </script>
 
 <template>
-  <section class="stack gap-4" :class="{ stale: !ranked }" aria-label="Effect" ref="chart">
+  <section ref="chart" class="stack gap-4" :class="{ stale: !ranked }" aria-label="Effect">
     <div class="row">
       <h3 class="flex-none">Effect of</h3>
       <SelectBox
@@ -107,13 +108,8 @@ const subject = computed(() =>
     <tbody>
       <tr v-for="line in lines" :key="line.name">
         <th scope="row">
-          <button
-            class="link truncate"
-            :title="line.name"
-            :aria-pressed="line.feature === name"
-            @click="draw(line.feature)"
-          >
-            {{ line.name }}
+          <button class="link truncate" :aria-pressed="line.feature === name" @click="draw(line.feature)">
+            <NameText :name="line.name" />
           </button>
         </th>
         <td class="breaks">

@@ -2,11 +2,10 @@
 // Named bars, the first few at first, with whiskers where they have a spread.
 import type { ChartConfiguration } from 'chart.js'
 import { computed, ref } from 'vue'
-import { formatCount } from '#core/phrases'
+import { formatCount, shortened } from '#core/phrases'
 import { axisTitle, fixedLegend, overlay } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { clickable } from '../../charts/clickable'
-import { shortened } from '../../charts/labels'
 import { theme } from '../../charts/theme'
 
 export interface Bar {
@@ -67,7 +66,7 @@ const config = computed((): ChartConfiguration<'bar'> => {
   return {
     type: 'bar',
     data: {
-      labels: bars.map(({ name }) => shortened(name, LONGEST_NAME, 10)),
+      labels: bars.map(({ name }) => shortened(name, LONGEST_NAME)),
       datasets: [
         {
           data: bars.map(({ value }) => value),

@@ -6,6 +6,7 @@ import { sideNames, wordsCaption } from '#presentation/words'
 import { useQuery } from '../../bridge/use-request'
 import ClassMark from '../../charts/ClassMark.vue'
 import { stylesByName } from '../../charts/class-style'
+import NameText from '../../ui/NameText.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SearchBox from '../../ui/SearchBox.vue'
 import { classNames } from '../state/classes'
@@ -52,9 +53,7 @@ const tables = computed(() =>
         <tbody>
           <tr v-for="{ name, words } in lines" :key="name">
             <th scope="row" :title="name">
-              <span class="row gap-6"
-                ><ClassMark :look="looks.get(name)" /><span class="truncate">{{ name }}</span></span
-              >
+              <span class="row gap-6"><ClassMark :look="looks.get(name)" /><NameText :name /></span>
             </th>
             <td>
               <ol>

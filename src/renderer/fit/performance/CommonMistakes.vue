@@ -4,6 +4,7 @@ import { computed } from 'vue'
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { counted } from '#core/phrases'
 import { describeRows } from '#presentation/evaluation'
+import NameText from '../../ui/NameText.vue'
 
 const props = defineProps<{ scores: Evaluation; most: number }>()
 defineEmits<{ open: [actual: number, predicted: number] }>()
@@ -31,7 +32,7 @@ const mistakes = computed(() => {
       {{ mistakes.length > 0 ? 'Most confused' : 'No mistakes' }} in {{ describeRows(scores) }}
     </p>
     <div v-for="{ actual, predicted, count, words } in mistakes" :key="`${actual},${predicted}`" class="row">
-      <span class="truncate" :title="words">{{ words }}</span>
+      <NameText :name="words" />
       <button
         class="link push figures"
         :aria-label="`${words}: ${counted(count, 'row')}`"

@@ -5,6 +5,7 @@ import type { Evaluation } from '#core/evaluate/evaluation'
 import { counted, formatCount } from '#core/phrases'
 import { describeRows } from '#presentation/evaluation'
 import { formatPercent } from '#presentation/numbers'
+import NameText from '../../ui/NameText.vue'
 
 const props = defineProps<{ scores: Evaluation }>()
 defineEmits<{ open: [actual: number, predicted: number] }>()
@@ -65,15 +66,15 @@ function move(event: KeyboardEvent, actual: number, predicted: number): void {
       <thead>
         <tr>
           <td />
-          <th v-for="name in names" :key="name" scope="col" :title="name">
-            <div class="truncate">{{ name }}</div>
+          <th v-for="name in names" :key="name" scope="col">
+            <NameText :name />
           </th>
         </tr>
       </thead>
       <tbody>
         <tr v-for="(counts, actual) in scores.confusion" :key="actual">
-          <th scope="row" :title="names[actual]">
-            <div class="truncate">{{ names[actual] }}</div>
+          <th scope="row">
+            <NameText :name="names[actual]" />
           </th>
           <td v-for="(count, predicted) in counts" :key="predicted">
             <button
@@ -119,12 +120,12 @@ th {
   font-weight: 400;
   text-align: right;
 }
-th div {
-  max-width: 68px;
+th > span {
+  max-width: 96px;
   margin-left: auto;
 }
-tbody th div {
-  max-width: 96px;
+tbody th > span {
+  max-width: 124px;
 }
 td {
   padding: 0;
@@ -170,8 +171,8 @@ button:hover {
 .upright thead th {
   vertical-align: bottom;
 }
-.upright thead div {
-  max-height: 90px;
+.upright thead th > span {
+  max-height: 120px;
   margin: auto;
   writing-mode: sideways-lr;
 }

@@ -7,6 +7,7 @@ import { describeRows } from '#presentation/evaluation'
 import { describeEvenSegments, segmentTable, segmentWarnings } from '#presentation/segments'
 import { useQuery } from '../../bridge/use-request'
 import { namedChoices, orNone, useChoice } from '../../ui/choice'
+import NameText from '../../ui/NameText.vue'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SelectField from '../../ui/SelectField.vue'
@@ -67,7 +68,7 @@ const warnings = computed(() => (shown.value ? segmentWarnings(shown.value.segme
               :key="row"
               :class="{ warn: worse }"
             >
-              <th scope="row" class="truncate" :title="name">{{ name }}</th>
+              <th scope="row" class="truncate"><NameText :name /></th>
               <td v-for="(cell, place) in cells" :key="place" class="number" :class="{ muted: place === 2 }">
                 {{ cell }}
               </td>

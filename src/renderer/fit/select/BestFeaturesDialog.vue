@@ -10,6 +10,7 @@ import { choicesOf, useChoice, wholeUpTo } from '../../ui/choice'
 import EmptyState from '../../ui/EmptyState.vue'
 import LabelledField from '../../ui/LabelledField.vue'
 import ModalDialog from '../../ui/ModalDialog.vue'
+import NameText from '../../ui/NameText.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
@@ -91,7 +92,7 @@ function keep(): void {
                 :key="name"
                 :title="name"
               >
-                <div class="truncate">{{ name }}</div>
+                <NameText :name />
               </li>
             </ol>
             <p v-if="count > MOST_LISTED" class="small muted">

@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import type { FitSettings } from '#core/settings/settings'
 import { choicesOf } from '../../ui/choice'
+import NameText from '../../ui/NameText.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import SelectField from '../../ui/SelectField.vue'
 import { useFit } from '../state/use-fit'
@@ -31,7 +32,7 @@ function weigh(index: number, weight: number | null): void {
   <SelectField v-model="mode" label="Class weights" inline :choices="modes" />
   <template v-if="mode === 'given'">
     <div v-for="({ name, weight }, index) in given" :key="name" class="row">
-      <span class="small truncate grow" :title="name">{{ name }}</span>
+      <NameText class="small grow" :name />
       <NumberBox
         :label="`Weight of ${name}`"
         :check="(value) => (value > 0 ? null : 'A weight must be greater than 0.')"

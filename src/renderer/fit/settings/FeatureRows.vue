@@ -3,6 +3,7 @@
 import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/vue-virtual'
 import { computed, nextTick, ref, useTemplateRef } from 'vue'
 import { formatPercent } from '#presentation/numbers'
+import NameText from '../../ui/NameText.vue'
 
 export interface FeatureRow {
   name: string
@@ -101,9 +102,8 @@ function hint({ note, transform, relevance }: FeatureRow): string {
             @focus="focused = row.index"
             @click="toggle($event, row.index, !row.ticked)"
           />
-          <span class="truncate grow"
-            >{{ row.name }}<span v-if="row.transform" class="small muted"> · {{ row.transform }}</span></span
-          >
+          <NameText class="grow" :name="row.name" :title="undefined" />
+          <span v-if="row.transform" class="small muted flex-none" aria-hidden="true">ƒ</span>
           <span v-if="row.note" class="small muted flex-none">{{ row.note }}</span>
           <span v-else-if="row.relevance !== null" class="meter"
             ><span :style="{ width: `${(100 * row.relevance) / fullBar}%` }"

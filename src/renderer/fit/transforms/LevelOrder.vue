@@ -5,6 +5,7 @@ import { compareNames } from '#core/table/compare-names'
 import { useQuery } from '../../bridge/use-request'
 import { useDataset } from '../../state/dataset'
 import FailureNotice from '../../ui/FailureNotice.vue'
+import NameText from '../../ui/NameText.vue'
 
 const props = defineProps<{ column: string }>()
 const levels = defineModel<string[]>({ required: true })
@@ -58,7 +59,7 @@ async function move({ currentTarget }: Event, from: number, by: number): Promise
       @pointerup="dragged = null"
     >
       <span class="muted small figures">{{ index + 1 }}</span>
-      <span class="truncate grow" :title="level">{{ level }}</span>
+      <NameText class="grow" :name="level" />
       <button
         class="link"
         :aria-label="`Move ${level} up`"

@@ -15,6 +15,7 @@ import { isRegression } from '#core/tasks/by-task'
 import { describeTransforms } from '#presentation/transforms'
 import { withName } from '../../ui/choice'
 import ModalDialog from '../../ui/ModalDialog.vue'
+import NameText from '../../ui/NameText.vue'
 import SearchBox from '../../ui/SearchBox.vue'
 import { useFit } from '../state/use-fit'
 import ColumnTransforms from './ColumnTransforms.vue'
@@ -116,7 +117,7 @@ function apply(): void {
               :value="name"
               :aria-label="name"
             />
-            <span class="truncate">{{ name }}</span>
+            <NameText :name />
             <span class="small truncate" :class="summaries.has(name) ? 'set' : 'muted'">
               {{ name === settings.target ? 'the target' : type
               }}{{ summaries.has(name) ? ` · ${summaries.get(name)}` : '' }}

@@ -2,6 +2,7 @@
 import { computed } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { Loading } from '#core/view/picture'
+import NameText from '../../ui/NameText.vue'
 
 const props = defineProps<{ loadings: Loading[] }>()
 
@@ -29,7 +30,7 @@ const written = (weight: number): string => (weight <= -0.005 ? '−' : '') + Ma
       </thead>
       <tbody>
         <tr v-for="({ name, x, y }, index) in loadings.slice(0, MOST_LISTED)" :key="index">
-          <th class="name truncate" scope="row" :title="name">{{ name }}</th>
+          <th class="name truncate" scope="row"><NameText :name /></th>
           <td v-for="(weight, side) in [x, y]" :key="side" :style="{ background: shade(weight) }">
             {{ written(weight) }}
           </td>
