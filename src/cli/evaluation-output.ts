@@ -1,4 +1,4 @@
-// A model's scores as `train` and `tune` print them. docs/scores.md describes the JSON.
+// A model's scores as `train` and `tune` print them. docs/reference/json.md describes the JSON.
 import { type Evaluation, type Evaluations, testSets } from '#core/evaluate/evaluation'
 import { formatCount } from '#core/phrases'
 import { metricInWords, metricsFor } from '#core/tasks/metrics'

@@ -1,4 +1,4 @@
-// A fitted model as `train` and `tune` print it. docs/command-line.md describes the JSON.
+// A fitted model as `train` and `tune` print it. docs/reference/json.md describes the JSON.
 import { linearWeights } from '#core/explain/linear-weights'
 import { tellingWords } from '#core/explain/words'
 import { textsAmong } from '#core/features/text-feature'

@@ -13,7 +13,7 @@ import type { Baseline } from '../tasks/task'
 import { taskOf, usualGoal } from '../tasks/tasks'
 import type { Tested } from '../tasks/tested'
 
-/** Plain JSON. A metric that is not defined on the rows is left out. docs/scores.md describes each field. */
+/** Plain JSON. A metric that is not defined on the rows is left out. docs/reference/json.md describes each field. */
 export interface Evaluation extends MetricValues, Baseline {
   task: JudgedTask
   /** The metric that the model is judged by. The task's usual one stands in where these rows do not define it. */

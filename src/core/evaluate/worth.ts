@@ -47,7 +47,7 @@ export interface Decile {
   found: number
 }
 
-/** Plain JSON. docs/decisions.md describes it. */
+/** Plain JSON. docs/reference/json.md describes it. */
 export interface Worth {
   population: number
   /** The out-of-fold rows that it rests on, and the positive class's share of them. */

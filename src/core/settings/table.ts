@@ -24,7 +24,7 @@ const stake = {
   kind: 'number'
 } as const
 
-/** Every setting, with its schema and default. A null leaves the choice to the rule in docs/fitting.md. */
+/** Every setting, with its schema and default. A null leaves the choice to the rule in docs/reference/fitting.md. */
 export const declared = {
   target: setting(z.string(), '', {
     label: 'Target',

@@ -24,7 +24,7 @@ export interface TaskSettings {
   transforms: Transform[]
 }
 
-/** How a model's metrics stand beside chance. docs/scores.md describes each field. */
+/** How a model's metrics stand beside chance. docs/reference/json.md describes each field. */
 export interface Baseline {
   /** The best that one answer for every row can do on these rows. */
   baseline: MetricValues

@@ -22,7 +22,7 @@ export interface Segment {
   yardsticks: Partial<Record<YardstickName, { score: number; p: number | null }>>
 }
 
-/** Plain JSON. docs/decisions.md describes it. */
+/** Plain JSON. docs/reference/json.md describes it. */
 export interface Segments {
   column: string
   testSet: TestSet

@@ -156,7 +156,7 @@ function addNumberOutputs(
   output('high', description, high)
 }
 
-/** The whole model, from the user's columns to the prediction. docs/predictions.md describes its inputs and outputs. */
+/** The whole model, from the user's columns to the prediction. docs/reference/exporting.md describes its inputs and outputs. */
 export function modelAsOnnx(model: Model, { doubles }: OnnxOptions = { doubles: false }): Uint8Array {
   const { fittedTarget, preparation } = model
   refuseText(preparation, 'ONNX')

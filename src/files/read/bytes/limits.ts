@@ -1,7 +1,7 @@
 import { MarginError } from '#core/errors'
 import { counted, quoted } from '#core/phrases'
 
-/** docs/import.md states these. Bytes, rows and cells bound a table in memory, not a file to score. */
+/** docs/reference/import.md states the main ones. Bytes, rows and cells bound a table in memory, not a file to score. */
 export const limits = {
   bytes: 8e9,
   rows: 15_000_000,
