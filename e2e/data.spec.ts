@@ -103,7 +103,7 @@ test('reaches every cell of a very long and a very wide table by keyboard', asyn
   await expect(listed(page)).toHaveText('2 rows · 10,000 columns')
   await grid(page).press('ControlOrMeta+ArrowRight')
   await grid(page).press('ArrowDown')
-  await expect.poll(() => cursor(page)).toBe('-10000')
+  await expect.poll(() => cursor(page)).toBe('−10000')
   expect(await grid(page).getByRole('gridcell').count()).toBeLessThan(60)
   await page.keyboard.press('Tab')
   await expect(page.getByRole('button', { name: 'c10000', exact: true })).toBeFocused()

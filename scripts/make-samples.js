@@ -111,7 +111,7 @@ function customer(number, fibreSurcharge) {
 }
 
 const customerHeader =
-  'customer_id,region,contract,service,payment,months_with_us,monthly_charge,support_calls,left'
+  'customer_id,region,contract,service,payment,months_with_us,monthly_charge,support_calls,churn'
 write('customers-may.csv', customerHeader, 2000, (row) => customer(10001 + row, 0))
 // In June fibre costs more, and its customers leave even from long contracts.
 write('customers-june.csv', customerHeader, 2000, (row) => customer(12001 + row, 15))

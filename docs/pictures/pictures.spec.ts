@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import type { FitSettings } from '#core/settings/settings'
 import { button, expect, type Margin, sample, showTab, test, untilSettled } from '../../e2e/harness'
-import { fitAndDraw, openFitTab } from '../../e2e/harness/fit-tab'
+import { fitAndDraw, openFitTab, untilIdle } from '../../e2e/harness/fit-tab'
 
 const picture = (name: string) => join(import.meta.dirname, `${name}.png`)
 const flowers = { kernel: 'linear', scale: 'none', holdout: 0, folds: 0, positive: 'other' } as const
@@ -21,11 +21,8 @@ async function exportChart(margin: Margin, title: RegExp, name: string) {
   await expect(margin.page.getByText(`to “${name}.png”.`)).toBeVisible()
 }
 
-test('the window', async ({ margin }) => {
-  for (const name of ['penguins.csv', 'concrete.csv']) await margin.importFile(sample(name))
+test('a kernel, and the objectives', async ({ margin }) => {
   await fit(margin, 'breast-cancer', twoFeatures)
-  await expect(margin.page.getByRole('group', { name: 'Cross-validated accuracy' })).toContainText('%')
-  await margin.screenshot(picture('window'))
   await exportChart(margin, /diagnosis by/, 'kernel')
   await showTab(margin.page, 'Solver')
   await exportChart(margin, /The primal and the dual/, 'objectives')
@@ -50,4 +47,18 @@ test('the soft margin, and a step of SMO', async ({ margin }) => {
 test('regression', async ({ margin }) => {
   await fit(margin, 'concrete', { features: ['cement'], epsilon: 0.8, holdout: 0, folds: 0 })
   await exportChart(margin, /compressive_strength by/, 'regression')
+})
+
+test('the views', async ({ margin }) => {
+  const { page } = margin
+  await fit(margin, 'breast-cancer', {})
+  for (const [view, name] of [
+    ['Features', 'view-slice'],
+    ['Principal plane', 'view-projection'],
+    ['Margin view', 'view-margin']
+  ]) {
+    await page.locator('.picture').getByText(view, { exact: true }).click()
+    await untilIdle(margin)
+    await page.locator('.picture').screenshot({ path: picture(name) })
+  }
 })

@@ -18,8 +18,11 @@ const mayChange = new Set(
   'message remedies solverReason fitSeconds steps gap residuals rowsByCase supportVectors'.split(' ')
 )
 
-/** Figures that a release got wrong. The first one's intervals were too narrow for grouped, ordered and skewed rows. */
-const corrected: Record<string, string[]> = { 1: ['intervals', 'recallInterval'] }
+/** Release 1's intervals did not hold for grouped, ordered or skewed rows, and its folds by time counted a trend as skill. */
+function corrected(release: string, flags: string[] = []): string[] {
+  if (release !== '1') return []
+  return ['intervals', 'recallInterval', ...(flags.includes('--time-by') ? ['r2', 'baseline'] : [])]
+}
 
 /** Matches whatever has all of `released`, with its numbers the same to so many digits. Later releases may add fields. */
 function like(released: unknown, digits: number, wrong: string[] = []): unknown {
@@ -71,7 +74,7 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
         const again = unlaunched.file('again.json')
         const printed = JSON.parse(succeed(subcommand, customers, ...flags, '--json', '--out', again))
         expect(keysIn(printed)).toEqual(expect.arrayContaining(keysIn(json)))
-        if (json.converged) expect(printed).toEqual(like(json, 2, corrected[release]))
+        if (json.converged) expect(printed).toEqual(like(json, 2, corrected(release, flags)))
         const written = keysIn(JSON.parse(readFileSync(again, 'utf8')))
         expect(written).toEqual(expect.arrayContaining(keysIn(read('models', `${name}.json`))))
       })
@@ -102,7 +105,7 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
         const listed = await margin.call('model.list', { datasetId })
         expect(listed.find((model) => model.id === id)).toMatchObject(summary)
         expect(await margin.call('scores.model', { modelId: id })).toEqual(
-          like(scores, 2, corrected[release])
+          like(scores, 2, corrected(release))
         )
         expect(await answersInWindow(margin, id)).toEqual(like(answers, 4))
       }

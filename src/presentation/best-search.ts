@@ -15,7 +15,7 @@ const numberWords: Record<NumberForm, string> = {
   values: 'plain numbers',
   clipped: 'clipping outliers',
   ranks: 'ranks',
-  ramps: 'ramps',
+  ramps: 'letting each number bend (ramps)',
   fineRamps: 'fine ramps'
 }
 
@@ -69,7 +69,7 @@ export function describeBestSearch(search: BestSearch): string[] {
           sentence(
             kept.size > 0
               ? `${listed([...kept])} did as well as anything`
-              : `nothing clearly beat ${start}, with its C and γ tuned`
+              : `nothing clearly beat ${start}, once tuned`
           )
         ]
       : []),

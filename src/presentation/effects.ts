@@ -73,5 +73,5 @@ export function describeCover(effect: Effect): string | null {
     (at) => `${formatOutcome(effect, actual[at], actual)} ${word} ${effectValue(effect, values[at])}`
   )
   const [say, cover] = coveredBy.length > 1 ? ['say', 'cover'] : ['says', 'covers']
-  return `In the data the gap is wider: ${high}, against ${low}. But ${listed(coveredBy)} ${say} much the same, and ${cover} for it.`
+  return `In the data it makes more difference: ${high}, against ${low}. But ${listed(coveredBy)} ${say} much the same, and ${cover} for it.`
 }

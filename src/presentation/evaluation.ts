@@ -21,7 +21,7 @@ export const testSetNames: Record<TestSet, string> = {
 
 /** The note says that the tested rows were not truly new to the model. */
 export function flatters({ code }: Warning): boolean {
-  return code === 'copied-rows' || code === 'shared-identifier'
+  return code === 'copied-rows' || code === 'shared-identifier' || code === 'tuned'
 }
 
 /** It may be reported as the score on new rows. */
@@ -79,7 +79,7 @@ export function describeBaseline({ goal, baselinePrediction, folds }: Measures):
   if (typeof baselinePrediction === 'string')
     return goal === 'accuracy' || goal === 'f1' ? `always predicting “${baselinePrediction}”` : 'guessing'
   const middle = goal === 'mae' ? 'median' : 'mean'
-  return `always predicting the ${middle}${folds ? '' : `, ${formatNumber(baselinePrediction)}`}`
+  return `always predicting the ${middle}${folds ? '' : ` of ${formatNumber(baselinePrediction)}`}`
 }
 
 /** The standard deviation of the folds' scores, as "± 0.8 points". Null with under two folds. */

@@ -31,7 +31,7 @@ function classOutcome({ goal, classes, rows, accuracy = 0, rocAuc = 0 }: Evaluat
   }
   const { name, rows: members, correct, predicted } = classes[1]
   if (goal === 'rocAuc')
-    return `Ranks a row whose ${target} is “${name}” above any other ${formatPercent(rocAuc, 0)} of the time, among ${unseen}`
+    return `Ranks a row whose ${target} is “${name}” above one that is not, ${formatPercent(rocAuc, 0)} of the time, among ${unseen}`
   return `Finds ${formatCount(correct)} of the ${formatCount(members)} whose ${target} is “${name}” among ${unseen}, with ${counted(predicted - correct, 'false alarm')}`
 }
 

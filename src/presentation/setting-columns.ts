@@ -12,6 +12,7 @@ import { tuningEffect } from '#core/settings/tuned'
 import { kernelNames } from '#core/svm/kernel'
 import type { Cell, Formula } from '#core/table/table'
 import { scalingNames } from './model'
+import { formatNumber } from './numbers'
 import { describeSelection } from './settings'
 import { transformLines } from './transforms'
 
@@ -115,6 +116,9 @@ export function departures(
   { of, detail = of }: { of: SettingColumn['of']; detail?: SettingColumn['of'] },
   models: ModelFacts[]
 ): boolean[] {
-  const values = models.map((model) => detail(model))
+  // An automatic γ differs in digits that no table shows.
+  const values = models
+    .map((model) => detail(model))
+    .map((value) => (typeof value === 'number' ? formatNumber(value) : value))
   return values.map((value) => 2 * values.filter((other) => other === value).length <= values.length)
 }

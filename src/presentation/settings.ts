@@ -14,3 +14,5 @@ export const exclusionWords: Record<Exclusion, string> = {
 export function describeSelection({ method, count }: Selection): string {
   return `the best ${counted(count, 'feature')} by ${method === 'top' ? 'relevance' : 'recursive elimination'}`
 }
+
+export const NO_TARGET = 'Nothing: find unusual rows'

@@ -125,6 +125,18 @@ test('a model that finds no rare row wins by accuracy, and loses by the goal', a
   expect([await winner('accuracy'), await winner('balancedAccuracy'), await winner('f1')]).toEqual([0, 1, 1])
 })
 
+test('agreeing on every rare row does not make a few false alarms decisive', async () => {
+  const actual = Array.from({ length: 2000 }, (_, row) => Number(row < 60))
+  const flagging = (end: number) =>
+    twoClasses(
+      actual,
+      actual.map((_, row) => (row >= 6 && row < end ? 1 : -1))
+    )
+  // One more rare row found would outweigh 20 false alarms, but not 300.
+  expect((await test95(flagging(300), flagging(320), 'balancedAccuracy'))!.p).toBeGreaterThan(0.2)
+  expect((await test95(flagging(300), flagging(600), 'balancedAccuracy'))!.p).toBeLessThan(0.01)
+})
+
 test('three rare rows prove nothing, even if one model finds them all', async () => {
   const actual = Array.from({ length: 200 }, (_, row) => Number(row < 3))
   const [all, none] = [1, -1].map((side) =>

@@ -1,4 +1,5 @@
 // Whether two models differ, from their predictions for the same rows.
+import { valuesAt } from '../numeric/arrays'
 import { coinTails, NORMAL_95, student95, studentTails } from '../numeric/distributions'
 import { type Dependence, errorOfMean, type Interval } from '../numeric/intervals'
 import { seededRandom } from '../numeric/random'
@@ -59,25 +60,54 @@ export function mcNemar(onlyFirstRight: number, onlySecondRight: number, rows: n
   }
 }
 
+/** These give a rare class as much say as a common one, and judge it by its labels alone. */
+const BY_CLASS: MetricName[] = ['balancedAccuracy', 'f1', 'mcc']
+
+/**
+ * Adds two rows of the rarest class, of which each model gets one right, as Bonett and Price do for accuracy. Two models
+ * may agree on all of a few rare rows by luck, and resampling alone would take their recalls for surely equal.
+ */
+function withDisputes(first: TestedClasses, second: TestedClasses): TestedClasses[] {
+  const byClass = [...Map.groupBy(first.actual.keys(), (at) => first.actual[at]).values()]
+  const [rare, usual] = byClass
+    .sort((a, b) => a.length - b.length)
+    .filter((_, place) => place === 0 || place === byClass.length - 1)
+  if (!usual) return [first, second]
+  const [right, wrong] = [first.actual[rare[0]], first.actual[usual[0]]]
+  const weight = first.weights && meanOf(valuesAt(first.weights, Int32Array.from(rare)))
+  return [first, second].map((tested, place) => ({
+    ...tested,
+    rows: Int32Array.from([...tested.rows, -1, -1]),
+    actual: Int32Array.from([...tested.actual, right, right]),
+    labels: Int32Array.from([...tested.labels, ...(place === 0 ? [right, wrong] : [wrong, right])]),
+    weights: tested.weights && Float64Array.from([...tested.weights, weight ?? 1, weight ?? 1])
+  }))
+}
+
 /**
  * The difference on random halves of the rows, or of their groups: the double-or-nothing bootstrap (Owen and Eckles, 2012).
  * For a mean it is the test that flips signs (Hartigan, 1969), which is exact however few the groups or heavy the tails.
  */
 async function bootstrap(
-  first: Tested,
-  second: Tested,
+  [one, another]: Tested[],
   metric: MetricName,
   { groups }: Dependence,
   work: Work
 ): Promise<Outcome> {
-  const { length } = first.rows
+  const [first, second] =
+    hasClasses(one) && hasClasses(another) && BY_CLASS.includes(metric)
+      ? withDisputes(one, another)
+      : [one, another]
+  const [{ length }, real] = [first.rows, one.rows.length]
   const passes = metric === 'averagePrecision' && hasClasses(first) ? first.classes.length - 1 : 1
   const samples = Math.min(
     MOST_SAMPLES,
     Math.max(FEWEST_SAMPLES, Math.floor(BOOTSTRAP_ROWS / (length * passes)))
   )
   const random = seededRandom(0, 'paired bootstrap')
-  const taken = new Uint8Array(groups?.reduce((most, group) => Math.max(most, group + 1), 0) ?? length)
+  const units = groups?.reduce((most, group) => Math.max(most, group + 1), 0) ?? real
+  const unitOf = first.rows.map((_, at) => (at < real ? (groups?.[at] ?? at) : units + at - real))
+  const taken = new Uint8Array(units + length - real)
   const [weights, differences] = [new Float64Array(length), new Float64Array(samples)]
   const halves = [first, second].map((tested) => ({ ...tested, weights }))
   for (const sample of differences.keys()) {
@@ -86,7 +116,7 @@ async function bootstrap(
       await work.checkpoint()
     }
     for (let unit = 0; unit < taken.length; unit++) taken[unit] = Number(random() < 0.5)
-    for (let at = 0; at < length; at++) weights[at] = taken[groups?.[at] ?? at] * (first.weights?.[at] ?? 1)
+    for (let at = 0; at < length; at++) weights[at] = taken[unitOf[at]] * (first.weights?.[at] ?? 1)
     const [own, other] = halves.map((half) => metrics[metric].of(half) ?? NaN)
     // A half on which the metric is not defined speaks for neither model.
     differences[sample] = own - other || 0
@@ -141,7 +171,11 @@ export async function testOnHoldout(
     )
     return test && { method: 'delong', ...described, ...test }
   }
-  return { method: 'bootstrap', ...described, ...(await bootstrap(first, second, metric, dependence, work)) }
+  return {
+    method: 'bootstrap',
+    ...described,
+    ...(await bootstrap([first, second], metric, dependence, work))
+  }
 }
 
 /**

@@ -28,6 +28,8 @@ const exactViews: Record<JudgedTask, ViewKind> = { classify: 'margin', regress: 
 const CANDIDATE_FEATURES = 6
 /** A number with no more values than this is like a category, as an axis. */
 const MOST_STEPS = 5
+/** A category with more levels than this cannot be read along an axis, and counts as this many stepped axes. */
+const [MOST_LEVELS, CROWDED] = [15, 5]
 const JUDGED_ROWS = 400
 /** The multiply-adds of a row's scores from which a model is costly to judge, as with 10,000 vectors or 100 classes. */
 const COSTLY = 2e5
@@ -105,10 +107,11 @@ async function bestSlice(
   const features = names.slice(0, costly ? FRUGAL.features : CANDIDATE_FEATURES).map((name) => {
     const feature = featureNamed(sample, name)
     const positions = positionsOn(sample, feature)
+    const steps = new Set(positions).size
     return {
       feature,
       positions,
-      stepped: Number(feature.type === 'category' || new Set(positions).size <= MOST_STEPS)
+      stepped: feature.type === 'category' ? (steps > MOST_LEVELS ? CROWDED : 1) : Number(steps <= MOST_STEPS)
     }
   })
   const pairs = features.flatMap((first, at) =>

@@ -4,7 +4,6 @@ import { useElementVisibility } from '@vueuse/core'
 import type { ChartConfiguration, ChartType } from 'chart.js'
 import { computed, onBeforeUnmount, ref, shallowRef, useTemplateRef, watch } from 'vue'
 import type { Cell } from '#core/table/table'
-import { formatNumber } from '#presentation/numbers'
 import { exportFile } from '../state/actions'
 import ModalDialog from '../ui/ModalDialog.vue'
 import { loaderOf } from '../ui/virtual-table'
@@ -52,7 +51,7 @@ function update(): void {
 }
 
 // A chart that is scrolled out of sight waits, so that a refit redraws only what the user is looking at.
-const inView = useElementVisibility(canvas)
+const inView = useElementVisibility(useTemplateRef('plot'))
 let drawn: { config: unknown; theme: unknown } | null = null
 
 function catchUp(): void {
@@ -66,11 +65,10 @@ onBeforeUnmount(() => chart.value?.destroy())
 
 const table = computed(() => {
   const { columns, rows, rowNumbers } = props.figures()
-  const format = (cell: Cell): string => (typeof cell === 'number' ? formatNumber(cell, 6) : (cell ?? '–'))
   return {
     columns: columns.map((label, index) => ({
       label,
-      format,
+      digits: 6,
       numeric: rows.some((cells) => typeof cells[index] === 'number')
     })),
     rowCount: rows.length,
@@ -92,7 +90,9 @@ async function exportImage(): Promise<void> {
       <h3 v-if="!untitled" class="truncate" :title="title">{{ title }}</h3>
       <slot name="controls" />
     </div>
-    <div class="plot"><canvas ref="canvas" role="img" :aria-label="title" /><slot name="overlay" /></div>
+    <div ref="plot" class="plot">
+      <canvas ref="canvas" role="img" :aria-label="title" /><slot name="overlay" />
+    </div>
     <figcaption class="row gap-12 small">
       <span class="muted grow">{{ caption }}</span>
       <button class="link" :aria-label="`Table of ${title}`" @click="showingFigures = true">Table</button>

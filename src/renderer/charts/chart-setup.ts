@@ -1,4 +1,4 @@
-import { Chart, type LegendItem, type Plugin, registerables } from 'chart.js'
+import { Chart, type ChartType, type LegendItem, type Plugin, type Scale, registerables } from 'chart.js'
 import { MatrixController, MatrixElement } from 'chartjs-chart-matrix'
 import { watchEffect } from 'vue'
 import { shortened } from '#core/phrases'
@@ -31,8 +31,16 @@ watchEffect(
 )
 
 /** The options that give an axis its title. Every axis has one. */
-export function axisTitle(text: string): { title: { display: true; text: string; color: string } } {
-  return { title: { display: true, text: shortened(text, 70), color: theme.value.text } }
+const LETTER_PIXELS = 6.5
+
+export function axisTitle(name: string): { title: object } {
+  // An upright axis has only what the legend leaves of the height.
+  const text = ({ scale, chart }: { scale: Scale; chart: Chart }): string =>
+    shortened(
+      name,
+      Math.max(24, Math.floor((scale.isHorizontal() ? chart.width : 0.7 * chart.height) / LETTER_PIXELS))
+    )
+  return { title: { display: true, text, color: theme.value.text } }
 }
 
 /** A legend of given items, which hide nothing when they are clicked. */
@@ -42,7 +50,7 @@ export function fixedLegend(items: LegendItem[]): object {
 }
 
 /** A plugin that draws over the datasets. Its text is small, and centred on its place. */
-export function overlay(draw: (chart: Chart) => void): Plugin {
+export function overlay<Type extends ChartType>(draw: (chart: Chart<Type>) => void): Plugin<Type> {
   return {
     id: 'overlay',
     afterDatasetsDraw(chart) {

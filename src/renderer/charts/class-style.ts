@@ -23,6 +23,6 @@ export function classStyles(classes: readonly string[]): PointGroup[] {
 }
 
 /** The styles by name. It can be asked about any cell. */
-export function stylesByName(classes: readonly string[]): Map<unknown, ClassStyle> {
+export function stylesByName(classes: readonly string[]): Map<unknown, PointGroup> {
   return new Map(classStyles(classes).map((style) => [style.label, style]))
 }

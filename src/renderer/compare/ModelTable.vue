@@ -189,7 +189,7 @@ mark {
   font-weight: 600;
 }
 .caution {
-  min-width: 70px;
+  min-width: 108px;
   white-space: normal;
 }
 .last {

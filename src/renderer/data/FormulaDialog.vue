@@ -8,11 +8,11 @@ import { bracketed } from '#core/formulas/tokens'
 import { findNamed } from '#core/named'
 import { counted, unusedName } from '#core/phrases'
 import type { Cell } from '#core/table/table'
-import { formatNumber } from '#presentation/numbers'
 import { call } from '../bridge/client'
 import { useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import { namedChoices, orNone } from '../ui/choice'
+import { widen, withDigits } from '../ui/column-digits'
 import FailureNotice from '../ui/FailureNotice.vue'
 import LabelledField from '../ui/LabelledField.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
@@ -85,7 +85,13 @@ function insert(words: string): void {
   void box.value?.insert(words)
 }
 
-const shown = (cell: Cell): string => (typeof cell === 'number' ? formatNumber(cell, 7) : (cell ?? 'gap'))
+function shown(cell: Cell, column: number, rows: { cells: Cell[] }[]): string {
+  const digits = widen(
+    undefined,
+    rows.map(({ cells }) => cells[column])
+  )
+  return typeof cell === 'number' ? withDigits(cell, digits) : (cell ?? 'gap')
+}
 
 let submitting = false
 async function submit(): Promise<void> {
@@ -164,7 +170,7 @@ async function submit(): Promise<void> {
         <tr v-for="{ row, cells } in values.rows" :key="row">
           <th scope="row" class="muted">{{ row + 1 }}</th>
           <td v-for="(cell, index) in cells" :key="index" class="number" :class="{ muted: cell === null }">
-            {{ shown(cell) }}
+            {{ shown(cell, index, values.rows) }}
           </td>
         </tr>
       </ShortTable>

@@ -2,9 +2,8 @@
 // The support vectors that pull a record most each way, as records.
 import { computed } from 'vue'
 import type { Explanation } from '#core/explain/explain'
-import type { Cell } from '#core/table/table'
 import { isRegression } from '#core/tasks/by-task'
-import { formatNumber, alignedFormat } from '#presentation/numbers'
+import { alignedFormat } from '#presentation/numbers'
 import type { Selection } from '../state/selection'
 import { loaderOf, type TableColumn } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'
@@ -18,14 +17,11 @@ const largest = computed(() => Math.max(0, ...props.why.contributions.map(({ ter
 const columns = computed((): TableColumn[] => {
   const { target, features } = props.why
   const { weight } = wordingOf(props.why)
-  const [signed, plain] = [
-    alignedFormat(largest.value, true),
-    (cell: Cell): string => formatNumber(Number(cell), 3)
-  ]
+  const signed = alignedFormat(largest.value, true)
   return [
     { label: 'Pull', numeric: true, width: 150, format: (cell) => signed(Number(cell)) },
-    { label: `Weight, ${weight}`, numeric: true, format: plain },
-    { label: 'Similarity, k', numeric: true, width: 104, format: plain },
+    { label: `Weight, ${weight}`, numeric: true, digits: 4 },
+    { label: 'Similarity, k', numeric: true, width: 104, digits: 4 },
     { label: target, numeric: isRegression(props.why) },
     ...features.map(({ name, range, dates, text }) => ({
       label: name,

@@ -105,7 +105,7 @@ function fitOnBest(): void {
 <style scoped>
 .ranking {
   flex: 0 1 auto;
-  min-height: 170px;
+  min-height: 290px;
 }
 .ranking > :not(.frame) {
   flex: none;

@@ -25,7 +25,7 @@ const emit = defineEmits<{ close: [] }>()
 
 const SHOWN_CHARACTERS = 4000
 const REPORT =
-  'The data, preparation, settings, scores, charts and certificate, for a reader who has no Margin.'
+  'One page for a manager, with the gain, the drivers and the cautions, and an appendix with the scores, charts and settings.'
 const purposes: Record<ModelFormat, string> = {
   model: 'For another Margin library, or for margin predict in a script. It works without its dataset.',
   onnx: 'For scoring in another program, with any ONNX runtime. It has an input for each of your columns: the preparation is inside.',

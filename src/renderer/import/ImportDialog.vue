@@ -3,9 +3,10 @@
 import { computed, ref, watch } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import { counted, formatCount, unusedName } from '#core/phrases'
+import { NO_TARGET } from '#presentation/settings'
 import { useQuery, useRequest } from '../bridge/use-request'
 import { useLibrary } from '../state/library'
-import { namedChoices, useChoice } from '../ui/choice'
+import { namedChoices, useChoice, type Choice } from '../ui/choice'
 import FailureNotice from '../ui/FailureNotice.vue'
 import LabelledField from '../ui/LabelledField.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
@@ -43,10 +44,17 @@ const name = useChoice<string>((typed) => typed ?? suggestedName.value)
 const targets = computed(
   () => preview.value?.columns.filter(({ type }) => type !== 'date').map(({ name }) => name) ?? []
 )
-const target = useChoice<string>((chosen) =>
-  chosen !== null && targets.value.includes(chosen) ? chosen : (preview.value?.target ?? '')
+/** False for a table with nothing to predict. */
+const target = useChoice<string | false>((chosen) =>
+  chosen === false || (chosen !== null && targets.value.includes(chosen))
+    ? chosen
+    : (preview.value?.target ?? '')
 )
-const rating = computed(() => preview.value?.ratings.includes(target.value))
+const targetChoices = computed((): Choice<string | false>[] => [
+  ...namedChoices(targets.value),
+  { value: false, label: NO_TARGET }
+])
+const rating = computed(() => preview.value?.ratings.includes(target.value || ''))
 const asNumber = ref(true)
 
 /** No choice can make this file readable. */
@@ -73,7 +81,12 @@ function start(): void {
   if (working.value || preview.failure) return
   name.value = name.value.trim() || suggestedName.value
   const task = rating.value ? (asNumber.value ? 'regress' : 'classify') : null
-  const choice = target.value ? ({ target: target.value, task } as const) : undefined
+  const choice =
+    target.value === false
+      ? ({ target: '', task: 'outliers' } as const)
+      : target.value
+        ? ({ target: target.value, task } as const)
+        : undefined
   void importing.run({ file: props.file.handle, name: name.value, options: options.value, choice })
 }
 </script>
@@ -92,12 +105,7 @@ function start(): void {
             @keydown.enter.prevent="start"
           />
         </LabelledField>
-        <SelectField
-          v-if="target"
-          v-model="target"
-          label="What to predict"
-          :choices="namedChoices(targets)"
-        />
+        <SelectField v-if="target !== ''" v-model="target" label="What to predict" :choices="targetChoices" />
         <label
           v-if="rating"
           class="check small"

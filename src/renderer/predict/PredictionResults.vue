@@ -16,7 +16,7 @@ import { hasClasses } from '#core/tasks/by-task'
 import { call } from '../bridge/client'
 import { useQuery } from '../bridge/use-request'
 import { stylesByName } from '../charts/class-style'
-import ClassMark from '../charts/ClassMark.vue'
+import ClassName from '../charts/ClassName.vue'
 import { classNames } from '../fit/state/classes'
 import { type Choice, orNone } from '../ui/choice'
 import FailureNotice from '../ui/FailureNotice.vue'
@@ -33,6 +33,9 @@ import WhyDialog from './WhyDialog.vue'
 
 /** With a note in a greater share of the rows, the notes get room to be read. */
 const MANY_NOTES = 0.1
+
+/** Of the model's own numbers, and of the actual ones beside them. */
+const digits: Partial<Record<ListedColumn['role'], number>> = { prediction: 5, range: 5, actual: 8 }
 
 const reasonCounts = [0, 1, 2, 3, 5].map((value) => ({
   value,
@@ -88,13 +91,18 @@ const load = computed((): RowLoader => {
   }
 })
 
-function widthOf({ role }: ListedColumn): number | undefined {
+function widthOf({ role, label }: ListedColumn): number | undefined {
   const { notedRows, rowCount } = props.result
   const note = notedRows > MANY_NOTES * rowCount ? 260 : notedRows > 0 ? 120 : 70
+  const answer = Math.min(
+    240,
+    Math.max(96, ...props.result.predicted.map(({ name }) => 40 + 7 * name.length))
+  )
   const widths: Partial<Record<typeof role, number>> = {
-    rank: 64,
-    identifier: 124,
-    prediction: 104,
+    rank: 60,
+    identifier: 116,
+    prediction: answer,
+    actual: Math.max(answer - 20, Math.min(200, 34 + 7 * label.length)),
     reason: 220,
     note
   }
@@ -107,7 +115,7 @@ const columns = computed(() =>
     width: widthOf(column),
     ...(column.role === 'probability' || column.role === 'score'
       ? { format: (cell) => formatAnswer(column, cell) }
-      : { digits: column.role === 'input' || column.role === 'actual' ? undefined : 5 })
+      : { digits: digits[column.role] })
   }))
 )
 
@@ -160,14 +168,13 @@ const status = computed(() => {
       @show="Object.assign(view, { only: $event, label: null, search: '' })"
     />
     <section class="card stack grow gap-8" aria-label="Predictions">
-      <div class="row wrap">
+      <div class="filters row wrap">
         <TopControl v-model="top" :classes="classNames(model)" />
         <SelectBox v-model="reasons" label="Reasons for each row" :choices="reasonCounts" />
         <SearchBox v-model="view.search" class="grow search" label="Search the rows" placeholder="Search" />
         <SelectBox
           v-if="view.search !== ''"
           v-model="view.searchIn"
-          class="within"
           label="Column to search"
           :choices="orNone('in any column', searchable)"
         />
@@ -193,7 +200,10 @@ const status = computed(() => {
           @pick="opened = $event"
         >
           <template #cell="{ column, text }">
-            <ClassMark v-if="column === predictionColumn" class="mark" :look="looks.get(text)" />{{ text }}
+            <ClassName
+              v-if="column === predictionColumn && looks.has(text)"
+              :group="looks.get(text)!"
+            /><template v-else>{{ text }}</template>
           </template>
         </VirtualTable>
       </RequestFrame>
@@ -218,10 +228,7 @@ const status = computed(() => {
   flex-basis: 110px;
   max-width: 260px;
 }
-.within {
+.filters > :deep(select) {
   max-width: 160px;
-}
-.mark {
-  margin-right: 6px;
 }
 </style>

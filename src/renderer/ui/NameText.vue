@@ -2,14 +2,15 @@
 // A user's name on one line. Where room is short its middle goes, since long names often differ only at their ends.
 import { computed } from 'vue'
 
-const [SHORTEST_PARTED, TAIL] = [14, 7]
+const [SHORTEST_PARTED, TAIL] = [14, 11]
 
 const props = defineProps<{ name: string }>()
 /** Right-to-left text would be drawn with its parts swapped. */
 const parts = computed(() => {
   const characters = [...props.name]
   if (characters.length < SHORTEST_PARTED || /[\u0590-\u08ff\n]/.test(props.name)) return [props.name]
-  return [characters.slice(0, -TAIL).join(''), characters.slice(-TAIL).join('')]
+  const cut = Math.max(characters.length - TAIL, Math.ceil(characters.length / 2))
+  return [characters.slice(0, cut).join(''), characters.slice(cut).join('')]
 })
 </script>
 

@@ -13,8 +13,10 @@ const model = defineModel<Value>({ required: true })
       :key="choice.value"
       :value="choice.value"
       :disabled="choice.disabled"
+      :aria-label="choice.short && choice.label"
+      :title="choice.short && choice.label"
     >
-      {{ choice.label }}
+      {{ choice.short ?? choice.label }}
     </RadioGroupItem>
   </RadioGroupRoot>
 </template>

@@ -6,6 +6,8 @@ export interface Choice<Value> {
   value: Value
   label: string
   disabled?: boolean
+  /** The start of the label, for a segmented control that has no room for it all. */
+  short?: string
 }
 
 export function namedChoices(names: readonly string[]): Choice<string>[] {

@@ -9,7 +9,7 @@ test('a column’s numbers share their decimal places, and long fractions are ro
   expect(shown([2936.426349206349, '12.5'])).toEqual(['2936.4263', '12.5000'])
   expect(shown([1998, 2024])).toEqual(['1998', '2024'])
   expect(shown([123456789.25, 3])).toEqual(['123456789.25', '3.00'])
-  expect(shown([215340.77, 98000.1], 5)).toEqual(['215341', '98000'])
+  expect(shown([215340.77, 98000.1], 5)).toEqual(['215,341', '98,000'])
 })
 
 test('nothing but zero reads as zero, and what is no plain number stays as written', () => {

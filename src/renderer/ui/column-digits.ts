@@ -23,11 +23,13 @@ export function widen(digits: Digits | undefined, cells: Cell[]): Digits {
 }
 
 /** A cell that is no plain number, such as "1,5 €" or "007", stays as it was written. */
-export function withDigits(cell: string | number, { whole, decimals }: Digits, most = MOST_DIGITS): string {
+export function withDigits(cell: string | number, { whole, decimals }: Digits, most?: number): string {
   const value = Number(cell)
   if (!PLAIN.test(String(cell)))
     return typeof cell === 'number' && cell % 1 !== 0 ? formatNumber(cell) : String(cell)
-  const room = Math.max(most < MOST_DIGITS ? 0 : FEWEST_DECIMALS, most - whole)
+  const room = most ? Math.max(0, most - whole) : Math.max(FEWEST_DECIMALS, MOST_DIGITS - whole)
   const text = value.toFixed(Math.min(decimals, room))
-  return value !== 0 && Number(text) === 0 ? formatNumber(value, 2) : text.replace('-', '−')
+  if (value !== 0 && Number(text) === 0) return formatNumber(value, 2)
+  // A file's own numbers may be years or codes, which read badly with a thousands mark.
+  return (most && whole > 4 ? text.replace(/(?<!\..*)\B(?=(\d{3})+\b)/g, ',') : text).replace('-', '−')
 }

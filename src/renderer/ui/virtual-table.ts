@@ -11,7 +11,7 @@ export interface TableColumn {
   width?: number
   sortable?: boolean
   format?: (cell: Cell) => string
-  /** Without a format: the most digits of a number, where fewer than usual mean anything. */
+  /** Without a format: its numbers are amounts, of which so many digits mean something. */
   digits?: number
 }
 

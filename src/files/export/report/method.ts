@@ -8,6 +8,7 @@ import type { Model } from '#core/pipeline/model'
 import type { Certificate } from '#core/svm/svm'
 import { byTask } from '#core/tasks/by-task'
 import { loggedName } from '#core/tasks/fitted-target'
+import { metrics } from '#core/tasks/metrics'
 import { describeValidation } from '#presentation/evaluation'
 import {
   describeEquivalent,
@@ -176,7 +177,7 @@ function settingsSection(facts: ModelFacts): Markup {
   // Those two have tables of their own.
   const shown = settingColumns.filter(({ name }) => name !== 'transforms' && name !== 'formulas')
   const rows = shown.flatMap(({ label, name, of }) => {
-    const value = of(facts)
+    const value = name === 'goal' ? facts.settings.goal && metrics[facts.settings.goal].label : of(facts)
     const text =
       typeof value === 'number'
         ? formatNumber(value, 6)

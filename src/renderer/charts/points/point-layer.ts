@@ -43,6 +43,9 @@ export interface Placed {
 const MOST_HALOS = 40
 const MOST_BOLD_MARKS = 200
 const PICK_PIXELS = 9
+/** Of an equal share of the points. */
+const RARE = 0.3
+const FAINTEST_RARE = 0.6
 
 export function pixelsOf(scale: Scale): (value: number) => number {
   const ends = [scale.min, scale.max]
@@ -52,13 +55,22 @@ export function pixelsOf(scale: Scale): (value: number) => number {
   ).unknown(NaN)
 }
 
+function rarityIn({ rows, groups }: PointSet): (index: number) => boolean {
+  const sizes = new Map<number | undefined, number>()
+  for (let index = 0; index < rows.length; index++)
+    sizes.set(groups?.[index], (sizes.get(groups?.[index]) ?? 0) + 1)
+  return (index) => (sizes.get(groups?.[index]) ?? 0) < (RARE * rows.length) / sizes.size
+}
+
 export function placePoints({ scales, chartArea }: Chart, { points, hiddenGroups }: PointScene): Placed {
   const [across, down] = [pixelsOf(scales.x), pixelsOf(scales.y)]
   const placed: Placed = { indexes: [], x: [], y: [] }
   const { opacity } = points
   const order = Array.from(points.rows, (_, index) => index)
-  // The faintest first, so that they never cover a clear one.
-  if (opacity) order.sort((a, b) => opacity[a] - opacity[b])
+  // The faintest first, so that they never cover a clear one, and a rare class last, or it would be buried.
+  const isRare = rarityIn(points)
+  const depth = Float64Array.from(order, (index) => (opacity?.[index] ?? 1) + Number(isRare(index)))
+  order.sort((a, b) => depth[a] - depth[b])
   for (const index of order) {
     const [x, y] = [across(points.x[index]), down(points.y[index])]
     const inView = x >= chartArea.left && x <= chartArea.right && y >= chartArea.top && y <= chartArea.bottom
@@ -130,7 +142,10 @@ export function drawPoints(chart: Chart, scene: PointScene, placed: Placed): voi
     )
   const chosen = [...placed.indexes.keys()].filter((at) => scene.highlighted.has(rows[placed.indexes[at]]))
   const dimming = chosen.length > MOST_HALOS ? 0.2 : chosen.length > 1 ? 0.55 : 1
-  placed.indexes.forEach((index, at) => draw(at, false, dimming * (opacity?.[index] ?? 1)))
+  const isRare = rarityIn(scene.points)
+  placed.indexes.forEach((index, at) =>
+    draw(at, false, dimming * Math.max(opacity?.[index] ?? 1, isRare(index) ? FAINTEST_RARE : 0))
+  )
   for (const at of chosen) draw(at, chosen.length <= MOST_HALOS, 1)
   layer.finish()
 }

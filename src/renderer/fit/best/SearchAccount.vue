@@ -12,6 +12,7 @@ const expanded = ref(false)
   <section
     v-if="best.request.busy || best.lines.length > 0"
     class="account small flex-none row top"
+    :class="{ wrap: expanded }"
     aria-label="The search"
   >
     <p v-if="best.request.busy" class="muted grow">
@@ -36,9 +37,12 @@ const expanded = ref(false)
 
 <style scoped>
 .account {
-  gap: 14px;
+  gap: 4px 14px;
   padding: 6px 10px;
   border-radius: 4px;
   background: var(--accent-soft);
+}
+.wrap > div {
+  flex-basis: 100%;
 }
 </style>

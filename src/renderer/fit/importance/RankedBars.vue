@@ -34,7 +34,7 @@ const props = defineProps<{
 const expanded = ref(false)
 const shown = computed(() => props.bars.slice(0, expanded.value ? MOST : FEW))
 
-const whiskers = overlay(({ ctx, scales }) => {
+const whiskers = overlay<'bar'>(({ ctx, scales }) => {
   ctx.strokeStyle = theme.value.text
   ctx.beginPath()
   shown.value.forEach(({ value, spread }, index) => {

@@ -35,7 +35,7 @@ const table = computed(() => {
             <th scope="row">{{ row.name }}</th>
             <td class="number">{{ row.score }}</td>
             <td class="number muted">{{ row.interval }}</td>
-            <td>{{ row.verdict }}</td>
+            <td class="verdict">{{ row.verdict }}</td>
           </tr>
         </ShortTable>
         <p class="small muted">{{ table.caveat }}</p>
@@ -52,6 +52,9 @@ const table = computed(() => {
 <style scoped>
 .table {
   max-width: 760px;
+}
+.verdict {
+  white-space: nowrap;
 }
 :deep(thead th)::first-letter {
   text-transform: uppercase;

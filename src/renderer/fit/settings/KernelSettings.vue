@@ -17,7 +17,11 @@ const fit = useFit()
 const kernels = computed(() =>
   kernelKinds
     .filter((kind) => isRadial(kind) || !findsOutliers(props.settings))
-    .map((value) => ({ value, label: kernelNames[value] }))
+    .map((value) => ({
+      value,
+      label: kernelNames[value],
+      short: value === 'polynomial' ? 'Poly' : undefined
+    }))
 )
 const costWords: Record<JudgedTask, { meaning: string; lowEnd: string }> = {
   classify: { meaning: 'cost of a margin violation', lowEnd: 'wider margin' },

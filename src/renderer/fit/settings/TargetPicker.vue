@@ -8,6 +8,7 @@ import type { FitSettings } from '#core/settings/settings'
 import { byTask, findsOutliers, isRegression } from '#core/tasks/by-task'
 import { RARE_SHARE } from '#core/tasks/target'
 import { formatPercent } from '#presentation/numbers'
+import { NO_TARGET } from '#presentation/settings'
 import { type Choice, namedChoices } from '../../ui/choice'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
@@ -20,7 +21,7 @@ const fit = useFit()
 
 const choices = computed((): Choice<string | null>[] => [
   ...namedChoices(fit.columns.filter(({ type }) => type !== 'date').map(({ name }) => name)),
-  { value: null, label: 'Nothing: find unusual rows' }
+  { value: null, label: NO_TARGET }
 ])
 const classes = computed(() => fit.target.value?.classes ?? [])
 const numeric = computed(() => findNamed(fit.columns, props.settings.target)?.type === 'number')

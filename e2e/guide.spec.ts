@@ -1,0 +1,194 @@
+// The guide's jobs, step by step from an empty library. With WRITE_PICTURES=1, they take its pictures.
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Locator } from '@playwright/test'
+import { button, enter, expect, expectAccessible, type Margin, sample, showTab, test } from './harness'
+import { untilIdle } from './harness/fit-tab'
+
+test.describe.configure({ timeout: 240_000 })
+
+const region = ({ page }: Margin, name: string) => page.getByRole('region', { name, exact: true })
+const pick = ({ page }: Margin, name: string, label: string) =>
+  page.getByRole('combobox', { name }).selectOption({ label })
+
+async function picture(margin: Margin, name: string, part?: Locator): Promise<void> {
+  if (!process.env.WRITE_PICTURES) return
+  await untilIdle(margin)
+  await button(margin.page, 'Dismiss').evaluateAll((all) =>
+    all.forEach((own) => (own as HTMLElement).click())
+  )
+  await margin.page.mouse.move(0, 0)
+  await part?.scrollIntoViewIfNeeded()
+  await margin.page.waitForTimeout(400)
+  await (part ?? margin.page).screenshot({ path: join(import.meta.dirname, `../docs/pictures/${name}.png`) })
+}
+
+async function importSample(margin: Margin, name: string, target?: string): Promise<void> {
+  await margin.look({ width: 1440, height: 900, scheme: 'light' })
+  await button(margin.page, new RegExp(`^${name}`)).click()
+  if (target) await pick(margin, 'What to predict', target)
+  await button(margin.page, 'Import').click()
+  await expect(margin.page.getByRole('grid', { name: 'Rows of the dataset' })).toBeVisible()
+}
+
+async function findBest(margin: Margin): Promise<void> {
+  await showTab(margin.page, 'Fit')
+  await button(margin.page, 'Find the best model').click()
+  await expect(region(margin, 'How good it is')).toContainText('regression (', { timeout: 180_000 })
+}
+
+async function save({ page }: Margin): Promise<void> {
+  await button(page, 'Save model').click()
+  await expect(page.getByText(/Rename it in Compare/)).toBeVisible()
+}
+
+async function exported(margin: Margin, menu: string, item: string, name: string): Promise<string> {
+  await margin.dialogs.save(margin.file(name))
+  await margin.page.getByRole('button', { name: menu }).click()
+  await margin.page.getByRole('menuitem', { name: item }).click()
+  if (menu === 'Export model') await button(margin.page, 'Export…').click()
+  await expect(margin.page.getByText(`“${name}”.`)).toBeVisible({ timeout: 60_000 })
+  return readFileSync(margin.file(name), 'utf8')
+}
+
+async function score(margin: Margin, name: string): Promise<void> {
+  await showTab(margin.page, 'Predict')
+  await margin.dialogs.open(sample(name))
+  await button(margin.page, 'Choose a file…').click()
+}
+
+test('a call list with its reasons, its worth and a page for the manager', async ({ margin }) => {
+  const { page } = margin
+  await importSample(margin, 'customers-may')
+  await showTab(page, 'Fit')
+  await pick(margin, 'Goal', 'Rank the likeliest first · ROC area')
+  await findBest(margin)
+  await picture(margin, 'window')
+
+  await showTab(page, 'Worth')
+  const stakes = {
+    'An action costs': '10',
+    'A success is worth': '200',
+    'Success rate, %': '30',
+    'Capacity, in rows': '200'
+  }
+  for (const [name, value] of Object.entries(stakes)) await enter(page, name, value)
+  await expect(region(margin, 'The plan')).toContainText('Act on the top 200 of 2,000 rows')
+  await button(page, 'Set the threshold').click()
+  await expect(button(page, 'The threshold is set')).toBeVisible()
+  await page.getByRole('tablist', { name: 'About the model' }).evaluate((tabs) => tabs.scrollIntoView())
+  await picture(margin, 'worth')
+  await save(margin)
+
+  await score(margin, 'customers-june.csv')
+  await enter(page, 'Top', '200')
+  await pick(margin, 'Reasons for each row', '3 reasons')
+  const first = page.getByRole('grid').getByRole('row').nth(1)
+  await expect(first).toContainText(/C1\d+.*yes.*%.* = /)
+  await picture(margin, 'call-list')
+  const calls = (await exported(margin, 'Export the top 200', 'CSV…', 'calls.csv')).trim().split('\n')
+  expect(calls).toHaveLength(201)
+  expect(calls.filter((line) => /,yes,yes,/.test(line)).length).toBeGreaterThan(140)
+  await first.click()
+  await expect(page.getByRole('table', { name: 'By column' })).toContainText('contract = monthly')
+  await picture(margin, 'why', page.getByRole('dialog'))
+  await button(page, 'Close').click()
+  expect(await exported(margin, 'Export model', 'Report as a web page', 'report.html')).toMatch(
+    /Act on the top 200[^]*Cautions[^]*Appendix/
+  )
+})
+
+test('a rare event, with no setting touched, beside the yardsticks in every segment', async ({ margin }) => {
+  const { page } = margin
+  await importSample(margin, 'pump-readings')
+  await findBest(margin)
+  await expect(region(margin, 'How good it is')).toContainText(
+    /Finds [5-7] of the 7 whose fault_found is “yes”/
+  )
+  await picture(margin, 'rare-event')
+  await pick(margin, 'Scores by', 'shift')
+  await expect(region(margin, 'Segments')).toContainText(/Boosted trees.*day.*night/)
+  await expectAccessible(page, '.results')
+  await picture(margin, 'segments', region(margin, 'Segments'))
+})
+
+test('prices with a long tail, a computed ratio and a range for each row', async ({ margin }) => {
+  const { page } = margin
+  await importSample(margin, 'house-prices')
+  await button(page, 'Add column…').click()
+  await page.getByRole('textbox', { name: 'Name' }).fill('m2 per room')
+  await page.getByRole('textbox', { name: 'Formula' }).fill('[floor_m2] / [rooms]')
+  await expect(page.getByRole('dialog').getByRole('status')).toContainText('A number')
+  await picture(margin, 'formula', page.getByRole('dialog'))
+  await button(page, 'Add column').click()
+  await expect(page.getByText(/ticked it as a feature/)).toBeVisible()
+
+  await findBest(margin)
+  await pick(margin, 'Range for each row', 'To hold 90% of the values')
+  await expect(region(margin, 'How sure')).toContainText(/held-out rows(8[5-9]|9[0-5])\.\d%/)
+  await save(margin)
+  await showTab(page, 'Predict')
+  await page.getByRole('radio', { name: 'The held-out rows' }).click()
+  await expect(page.getByRole('columnheader', { name: 'high' })).toBeVisible()
+  await expectAccessible(page)
+  await picture(margin, 'ranges')
+  const [header, ...rows] = (await exported(margin, 'Export predictions', 'CSV…', 'prices.csv'))
+    .trim()
+    .split('\n')
+    .map((line) => line.split(','))
+  const [prediction, low, high] = ['prediction', 'low', 'high'].map((name) => header.indexOf(name))
+  const widths = rows.toSorted((a, b) => +a[prediction] - +b[prediction]).map((row) => +row[high] - +row[low])
+  expect(widths.at(-1)).toBeGreaterThan(3 * widths[0])
+})
+
+test('next month’s file: fit again, compare and score', async ({ margin }) => {
+  const { page } = margin
+  await importSample(margin, 'customers-may')
+  await showTab(page, 'Fit')
+  await button(page, 'Fit').click()
+  await save(margin)
+
+  await showTab(page, 'Data')
+  await margin.dialogs.open(sample('customers-june.csv'))
+  await button(page, 'Update from a file…').click()
+  await expect(region(margin, 'Shifted distributions')).toContainText('monthly_charge')
+  await picture(margin, 'update', page.getByRole('dialog'))
+  await button(page, 'Update').click()
+  await button(page, 'Fit again on this data').click()
+  await button(page, 'Save and compare').click()
+  await expect(region(margin, 'Verdict')).toContainText(/Tested on \d+ of B’s 800 held-out rows/)
+  await picture(margin, 'compare')
+
+  const [, newer] = await margin.call('model.list', { datasetId: 1 })
+  await score(margin, 'customers-june.csv')
+  await expect(page.getByRole('combobox', { name: 'Model' }).locator(':checked')).toHaveText(newer.name)
+  await expect(region(margin, 'Summary')).toContainText('2,000')
+})
+
+test('unusual rows, with nothing to predict', async ({ margin }) => {
+  const { page } = margin
+  await importSample(margin, 'pump-readings', 'Nothing: find unusual rows')
+  await showTab(page, 'Fit')
+  await pick(margin, 'Known cases', 'fault_found')
+  await expect(page.getByRole('checkbox', { name: 'fault_found' })).toHaveCount(0)
+  await button(page, 'Fit').click()
+  await expect(region(margin, 'What it found')).toContainText(/Flags 6\d of 1,200 rows.*known cases/)
+  await expect(page.getByRole('grid', { name: 'Unusual rows' })).toContainText('(high)')
+  await picture(margin, 'unusual-rows', page.locator('.panels'))
+})
+
+test('support tickets, from their text', async ({ margin }) => {
+  const { page } = margin
+  await importSample(margin, 'support-messages')
+  await findBest(margin)
+  await expect(region(margin, 'How good it is')).toContainText(/Gets 1[4-7]\d of 180 unseen rows right/)
+  await showTab(page, 'Importance')
+  const words = page.getByRole('table', { name: 'Telling words of message' })
+  await expect(words).toContainText(/billing.*invoice/)
+  await picture(margin, 'telling-words', words)
+  await save(margin)
+  await showTab(page, 'Predict')
+  await page.getByRole('radio', { name: 'One row, typed in' }).click()
+  await page.getByRole('textbox', { name: 'message' }).fill('The driver never came with my parcel')
+  await expect(region(margin, 'Its prediction')).toContainText('delivery')
+})
