@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs'
+import { gunzipSync } from 'node:zlib'
 import { seededRandom } from '#core/numeric/random'
 import { FaultRun, type Victim } from './faults/fault-run'
 import { killDuringMigration } from './faults/migration'
 import type { OperationName } from './faults/operations'
 import { buildTool } from './faults/tool'
 import { test } from './harness'
+import { fixture } from './releases/fixtures'
 
 const KILLS = Number(process.env.FAULT_KILLS ?? 6)
 const SEED = Number(process.env.FAULT_SEED ?? 1)
@@ -29,6 +32,8 @@ test(`${KILLS} kills at random moments lose nothing and leave nothing half made`
   await buildTool()
   await run.setUp()
 
+  const released = margin.file('released.sqlite', gunzipSync(readFileSync(fixture('1', 'library.sqlite.gz'))))
+
   const counts: Record<string, number> = {}
   for (let kill = 0; kill < KILLS; kill++) {
     const [operation, victim] = PLAN[kill % PLAN.length]
@@ -36,7 +41,8 @@ test(`${KILLS} kills at random moments lose nothing and leave nothing half made`
     await test.step(`kill ${kill + 1}: the ${victim}, at ${share.toFixed(2)} of ${operation}`, async () => {
       if (operation !== 'migration') return run.killDuring(operation, victim, share)
       await margin.quit()
-      await killDuringMigration(run.library, share)
+      await killDuringMigration(released, 'real', share)
+      await killDuringMigration(run.library, 'trial', share)
       if (kill + 1 < KILLS) await margin.launch()
     })
     counts[`${operation}, ${victim}`] = (counts[`${operation}, ${victim}`] ?? 0) + 1

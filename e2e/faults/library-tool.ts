@@ -1,4 +1,4 @@
-// Runs on Electron's Node, where SQLite loads: `audit LIBRARY` or `migrate LIBRARY BACKUPS`.
+// Runs on Electron's Node, where SQLite loads: `audit LIBRARY` or `migrate LIBRARY BACKUPS real|trial`.
 import { createHash } from 'node:crypto'
 import { brotliDecompressSync } from 'node:zlib'
 import { unattended } from '#core/work'
@@ -52,11 +52,15 @@ async function audit(path: string): Promise<Audit> {
   }
 }
 
-const [command, path, backups] = process.argv.slice(2)
+const [command, path, backups, kind] = process.argv.slice(2)
 if (command === 'audit') console.log(JSON.stringify(await audit(path)))
 else {
   console.log('opening')
-  const library = await openLibrary(path, backups, [...migrations, TRIAL_MIGRATION])
+  const library = await openLibrary(
+    path,
+    backups,
+    kind === 'trial' ? [...migrations, TRIAL_MIGRATION] : migrations
+  )
   console.log('migrated')
   library.connection.close()
 }

@@ -22,7 +22,14 @@ export async function audit(library: string): Promise<Audit> {
   return JSON.parse(stdout)
 }
 
+/** The real ones take an earlier release's library to today's. The trial one is longer, and starts from today's. */
+export type MigrationKind = 'real' | 'trial'
+
 /** It writes "opening" as it begins, and "migrated" once that is committed. */
-export function startMigration(library: string, backups: string): ChildProcessWithoutNullStreams {
-  return spawn(findElectron().path, [tool, 'migrate', library, backups], { env })
+export function startMigration(
+  library: string,
+  backups: string,
+  kind: MigrationKind
+): ChildProcessWithoutNullStreams {
+  return spawn(findElectron().path, [tool, 'migrate', library, backups, kind], { env })
 }

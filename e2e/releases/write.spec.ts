@@ -31,7 +31,15 @@ const kinds: Record<string, string> = {
     'train --target stars --task regress --features spend --kernel linear --solver dual --scale none --sample 40 --holdout 0 --folds 0 --time-limit 600',
   unfinished: `train --target left ${small} --kernel linear --solver dual --scale none -C 1e9 --time-limit 0.05`,
   tuned: `tune --target left ${small} --costs 1,10 --gammas 0.03,0.3 --metric balanced-accuracy`,
-  'tuned-nested': `tune --target value ${small} --holdout 0 --costs 1,10 --gammas 0.1 --vary epsilon`
+  'tuned-nested': `tune --target value ${small} --holdout 0 --costs 1,10 --gammas 0.1 --vary epsilon`,
+  recipe: `train --target left --gap age=-999 --formula ratio=[spend]/[age] --features age,spend,joined,ratio,shop,région --sample 60 --folds 3 --kernel laplace --learn-scales 1 --transform age=rank+gaps --transform spend=clip+ramps:3 --transform ratio=log --transform joined=trend+weekday+month --transform shop=means`,
+  text: `train --target tier ${small} --kernel linear --transform région=words+pairs+letters --class-scores`,
+  outliers: 'train --task outliers --gap age=-999 --features age,spend,région --nu 0.1 --sample 60',
+  'nu-weighted': `train --target left ${small} --nu 0.4 --weight-by stars --metric f1`,
+  ranges: `train --target value ${small} --nu 0.5 --transform value=log --interval 0.8`,
+  basis: `train --target left ${small} --basis 10`,
+  worth: `train --target left ${small} --probability --action-cost 1 --benefit 9 --capacity 20 --worth-threshold --yardsticks --segment-by tier`,
+  best: `auto --target left ${small} --effort quick`
 }
 
 const write = (name: string, value: unknown) =>
@@ -55,7 +63,7 @@ test('writes the model files, and what the commands print', () => {
       recipe: succeed('export', path, '--format', 'command')
     }
   })
-  const subcommands = ['inspect', 'train', 'tune', 'predict', 'export']
+  const subcommands = ['inspect', 'train', 'tune', 'auto', 'predict', 'export']
   write('commands.json', {
     flags: Object.fromEntries(subcommands.map((name) => [name, flagsOf(name)])),
     inspect: JSON.parse(succeed('inspect', customers, '--json', '--rows', '4')),
@@ -74,7 +82,12 @@ test('writes the library, and what it holds', async ({ margin }) => {
   const modelId = await save(first, { target: 'left', probability: true })
   await margin.call('model.edit', { modelId, name: 'Before the retype', notes: 'Two\nlines' })
   await margin.call('scores.learningCurve', { modelId, compute: true })
-  await margin.call('features.importance', { modelId, metric: 'accuracy', patient: false })
+  await margin.call('features.importance', {
+    modelId,
+    metric: 'accuracy',
+    patient: false,
+    everyFeature: false
+  })
 
   const options = { columns: [gaps, { name: 'stars', type: 'category' as const }] }
   const retyped = await margin.call('dataset.reread', { datasetId: first.id, options })
@@ -85,6 +98,22 @@ test('writes the library, and what it holds', async ({ margin }) => {
     return [...(await (globalThis as any).margin.call(2e9, 'data.subset', new Set([input])))][0].value
   }, retyped.versionId)
   await save(subset, { target: 'tier', kernel: 'linear' })
+  const formula = { name: 'ratio', text: '[spend] / [age]' }
+  await margin.call('formula.edit', { datasetId: first.id, edits: [{ replaces: null, formula }] })
+  const more = margin.file(
+    'more.csv',
+    Buffer.from(
+      readFileSync(customers, 'latin1').replace(/^\d+;/gm, '7$&').split('\n').slice(0, 21).join('\n'),
+      'latin1'
+    )
+  )
+  const joined = await margin.call('update.apply', {
+    datasetId: first.id,
+    file: (await margin.choose(more)).handle,
+    options: {},
+    mode: 'add'
+  })
+  await save(joined, { target: 'left', features: ['ratio', 'région'] })
   const { handle } = await margin.choose(fixture(release, 'models', 'tuned.json'))
   await margin.call('model.import', { file: handle })
 
