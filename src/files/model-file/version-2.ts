@@ -1,4 +1,4 @@
-// Version 2 of the model file: version 1, and what is added here. It may grow until it is released.
+// Version 2 of the model file: version 1, and what is added here. It is released, so this file never changes.
 // No schema has a zod default, which would turn a stored remedy into a reset of that setting.
 import { z } from 'zod'
 import * as version1 from './version-1'
