@@ -1,4 +1,4 @@
-// Ten times the columns, in every command and tab; and the first picture of many classes.
+// Ten times the columns, in every command and tab.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { formatCount } from '#core/phrases'
 import { untilIdle } from '../../e2e/harness/fit-tab'
@@ -38,7 +38,7 @@ function judgeGrowth(what: string, times: Map<string, number[]>): void {
 }
 
 function commandsOn(files: WideFiles, columns: number): Record<string, () => { seconds: number }> {
-  const [model, out] = [`${files.table}.json`, `${files.table}.out`]
+  const [model, linear, out] = ['json', 'linear.json', 'out'].map((ending) => `${files.table}.${ending}`)
   const fit = [files.table, '--target', 'label']
   const ranks = Array.from({ length: Math.floor(columns / 4) }, (_, at) => `--transform=x${at}=rank`)
   const exported =
@@ -48,7 +48,7 @@ function commandsOn(files: WideFiles, columns: number): Record<string, () => { s
   return {
     inspect: () => runCommand('inspect', files.table),
     train: () => runCommand('train', ...fit, '--out', model),
-    'train, linear': () => runCommand('train', ...fit, '--kernel', 'linear'),
+    'train, linear': () => runCommand('train', ...fit, '--kernel', 'linear', '--out', linear),
     'train, a recipe': () => runCommand('train', ...fit, '--formula', 'product=x1 * x2', ...ranks),
     'train, the best 10': () => runCommand('train', ...fit, '--select-top', '10'),
     'train, unusual rows': () => runCommand('train', files.table, '--task', 'outliers'),
@@ -59,7 +59,8 @@ function commandsOn(files: WideFiles, columns: number): Record<string, () => { s
     predict: () => runCommand('predict', model, files.table),
     'predict, refused': () => runRefused('predict', model, files.renamed),
     'export ONNX': exported('onnx'),
-    'export SQL': exported('sql'),
+    // A kernel model this wide is refused as SQL.
+    'export SQL': () => runCommand('export', linear, '--out', out, '--format', 'sql'),
     'export a report': exported('html', '--data', files.table),
     'export the command': exported('command')
   }
@@ -69,8 +70,9 @@ function timeCommands(bench: Bench, files: WideFiles[]): void {
   const commands = files.map((own, at) => commandsOn(own, WIDTHS[at]))
   const names = Object.keys(commands[0]).filter((name) => bench.wants(`command: ${name}`))
   if (names.length === 0) return
-  // The others read its model.
-  if (!names.includes('train')) for (const own of commands) own.train()
+  // The others read their models.
+  for (const name of ['train', 'train, linear'])
+    if (!names.includes(name)) for (const own of commands) own[name]()
   const row = table(`Command, ${ROWS} rows`, ...WIDTHS.map(formatCount), 'Growth')
   const times = new Map<string, number[]>()
   for (const name of names) {
