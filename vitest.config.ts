@@ -6,6 +6,8 @@ const rendererTests = 'src/renderer/**/*.test.ts'
 export default defineConfig({
   test: {
     globalSetup: 'scripts/build-wasm.js',
+    // The default spares a core, which is half of a small machine.
+    maxWorkers: '100%',
     projects: [
       {
         plugins: [modulePath()],

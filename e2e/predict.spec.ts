@@ -161,7 +161,7 @@ test('a model’s own rows are marked, and it leaves as a report and as a file t
   const score = await page.getByRole('gridcell').nth(1).innerText()
   await page.getByLabel('One row, typed in').check()
   for (const [at, value] of ['Dream', '52.2', '4550'].entries())
-    await page.getByLabel(features[at], { exact: true }).fill(value)
+    await page.getByLabel(features[at], { exact: true }).and(page.locator('input')).fill(value)
   await expect(page.getByRole('group', { name: 'Score', exact: true })).toContainText(score)
 })
 

@@ -1,14 +1,22 @@
 // The npm scripts that take several steps. Each works as the first command on a fresh clone.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { join } from 'node:path'
 import { sandboxSwitches } from './find-electron.js'
 import { writeLicences } from './licences.js'
-import { handOver, main, root, run, runNode } from './run.js'
+import { handOver, main, root, runNode, SetUpError } from './run.js'
 import { ensurePackages, setUp } from './set-up.js'
 import { checkSandbox, ensureXvfb } from './system.js'
 
 const electronVite = 'node_modules/electron-vite/bin/electron-vite.js'
-const npmRun = (script) =>
-  run('npm', ['run', script], { stdio: 'inherit', shell: process.platform === 'win32' })
+
+/** Runs npm scripts side by side, each to its end, and names those that failed. */
+async function npmRun(...scripts) {
+  const options = { cwd: root, stdio: 'inherit', shell: process.platform === 'win32' }
+  const ends = await Promise.all(scripts.map((name) => once(spawn('npm', ['run', name], options), 'exit')))
+  const failed = scripts.filter((_, at) => ends[at][0] !== 0)
+  if (failed.length > 0) throw new SetUpError(`These failed: ${failed.join(', ')}.`)
+}
 
 function build() {
   ensurePackages()
@@ -45,20 +53,13 @@ const tasks = {
     await pack(electron)
   },
 
-  test() {
+  async test() {
     checkSandbox(setUp())
     ensureXvfb()
     build()
-    const checks = [
-      'lint',
-      'lint:imports',
-      'lint:unused',
-      'format:check',
-      'typecheck',
-      'test:unit',
-      'test:e2e'
-    ]
-    for (const script of checks) npmRun(script)
+    await npmRun('lint', 'lint:imports', 'lint:unused', 'format:check', 'typecheck')
+    await npmRun('test:unit')
+    await npmRun('test:e2e')
   }
 }
 

@@ -103,12 +103,7 @@ function apply(): void {
       <div class="columns stack gap-6 flex-none">
         <SearchBox v-if="columns.length > 12" v-model="search" label="Find a column" />
         <div class="scrolls grow" role="radiogroup" aria-label="Column">
-          <label
-            v-for="{ name, type } in found.slice(0, MOST_LISTED)"
-            :key="name"
-            class="entry"
-            :title="name"
-          >
+          <label v-for="{ name, type } in found.slice(0, MOST_LISTED)" :key="name" class="entry">
             <input
               v-model="chosen"
               class="visually-hidden"
