@@ -17,7 +17,7 @@ import { type Bench, geometricMean, type Suite } from '../support/bench'
 import { runJson } from '../support/command'
 import { type Dataset, type DatasetName, findDataset, loadTable } from '../support/datasets'
 import { runPeer } from '../support/python'
-import { seconds, table, verdict } from '../support/report'
+import { megabytes, seconds, table, verdict } from '../support/report'
 
 const names: DatasetName[] = [
   'breast-cancer',
@@ -86,7 +86,15 @@ function peerInput({ table, target, settings, trainingRows, holdoutRows }: FitPl
 }
 
 type Run = Record<
-  'auto' | 'ownLinear' | 'ownTrees' | 'linear' | 'forest' | 'boosted' | 'autoSeconds' | 'tuneSeconds',
+  | 'auto'
+  | 'ownLinear'
+  | 'ownTrees'
+  | 'linear'
+  | 'forest'
+  | 'boosted'
+  | 'autoSeconds'
+  | 'tuneSeconds'
+  | 'peakBytes',
   number
 >
 
@@ -117,6 +125,7 @@ async function runSplit(bench: Bench, dataset: Dataset, seed: number): Promise<R
     ownLinear: lossOf(auto.output.yardsticks.linear),
     ownTrees: lossOf(auto.output.yardsticks.boostedTrees),
     autoSeconds: auto.seconds,
+    peakBytes: auto.peakBytes,
     tuneSeconds: runJson('tune', ...flags).seconds
   }
 }
@@ -132,6 +141,7 @@ const suite: Suite = async (bench) => {
   } satisfies Record<string, (run: Run) => number>
   const row = table('Table', 'Loss', 'Time', ...Object.keys(ratios))
   const totals: Run[] = []
+  let peakBytes = 0
   for (const name of names.filter(bench.wants)) {
     const dataset = findDataset(bench, name)
     if (!dataset) continue
@@ -147,6 +157,7 @@ const suite: Suite = async (bench) => {
       ...Object.values(ratios).map((of) => of(mean).toFixed(2))
     )
     totals.push(mean)
+    peakBytes = Math.max(peakBytes, ...runs.map((run) => run.peakBytes))
   }
   const overall = (name: keyof typeof ratios): number => geometricMean(totals.map(ratios[name]))
   row(
@@ -164,6 +175,7 @@ const suite: Suite = async (bench) => {
   for (const [name, most] of targets)
     if (!Number.isNaN(overall(name)))
       verdict(`${name}: ${overall(name).toFixed(2)} (target at most ${most})`, overall(name) <= most)
+  verdict(`The search takes up to ${megabytes(peakBytes)} (target under 2 GB)`, peakBytes < 2e9)
 }
 
 export default suite
