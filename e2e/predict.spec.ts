@@ -198,7 +198,7 @@ test('SQL and ONNX say what their columns must hold, and the command writes the 
   ]) {
     const written = await saveAs(margin, name, async () => {
       await choose(margin, 'Export model', item)
-      await expect(page.getByRole('list', { name: 'What the columns must hold' })).toContainText(says)
+      await expect(page.getByRole('list', { name: 'Where it differs from Margin' })).toContainText(says)
       await page.getByRole('dialog').getByRole('checkbox').check()
       await button(page, 'Export…').click()
     })

@@ -1,18 +1,24 @@
-// Where an export cannot read a table as `predict` does: which columns, and what they must hold.
+// Where an export cannot score a table as `predict` does: what its columns must hold, and which rows differ.
 import { type Preparation, sourceColumns } from '#core/features/preparation'
 import { knownLevels, type SourceColumn } from '#core/features/source-column'
 import { quotedList } from '#core/phrases'
+import type { Model } from '#core/pipeline/model'
 import { dateOrders, dateOrderWords } from '#core/table/read-options'
+import { findsOutliers } from '#core/tasks/by-task'
 import { needsDoubles } from './layout'
 
 type Demand = [applies: (source: SourceColumn) => boolean, words: string]
 
-function caveatsFrom(preparation: Preparation, demands: Demand[]): string[] {
+const OWN_ROWS =
+  'Use it on new rows only. Margin scores each training row as if it were new; here they look more usual than they are.'
+
+function caveatsFrom({ preparation, fittedTarget }: Model, demands: Demand[]): string[] {
   const sources = sourceColumns(preparation)
-  return demands.flatMap(([applies, words]) => {
+  const ofColumns = demands.flatMap(([applies, words]) => {
     const names = sources.filter(applies).map(({ name }) => name)
     return names.length > 0 ? [`${quotedList(names, 12)} ${words}.`] : []
   })
+  return findsOutliers(fittedTarget) ? [OWN_ROWS, ...ofColumns] : ofColumns
 }
 
 /** As 007 and 1.10, which a column of numbers would store as 7 and 1.1. */
@@ -24,8 +30,8 @@ function hasFragileCodes(source: SourceColumn): boolean {
 
 const DATE_EXAMPLES = { dmy: '28/03/2024', mdy: '03/28/2024', ymd: '24/03/28' }
 
-export function sqlCaveats(preparation: Preparation): string[] {
-  return caveatsFrom(preparation, [
+export function sqlCaveats(model: Model): string[] {
+  return caveatsFrom(model, [
     [
       (source) => source.type === 'number' && source.decimalMark !== ',',
       'must hold numbers, or text such as -1.5, $1,234.50, (12) or 7%. Other text is taken for a gap'
@@ -62,9 +68,10 @@ function outgrowsFloats(source: SourceColumn, { scaling }: Preparation): boolean
   return !exact && spread > 0 && size * FLOAT_ROUNDING > HARMLESS * unit
 }
 
-export function onnxCaveats(preparation: Preparation, doubles: boolean): string[] {
+export function onnxCaveats(model: Model, doubles: boolean): string[] {
+  const { preparation } = model
   const floats = !doubles && !needsDoubles(preparation)
-  return caveatsFrom(preparation, [
+  return caveatsFrom(model, [
     [
       (source) => floats && outgrowsFloats(source, preparation),
       'cannot be held in the seven digits of a float, so some predictions will differ from Margin’s. Export it with doubles'

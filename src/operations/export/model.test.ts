@@ -176,3 +176,11 @@ describe('ONNX', () => {
     expect(caveatsOf('onnx', await modelOf(['1200.25', '1900.5', '2400.1']))).toEqual([])
   })
 })
+
+test('both exports of a model of unusual rows say that its training rows score lower there', async () => {
+  const { table } = await read(csv(repeat(40, (row) => String(row ** 1.5))), { header: true })
+  const model = await fit(table, '', { task: 'outliers', features: ['x'], holdout: 0, folds: 0 })
+  for (const format of ['sql', 'onnx'] as const)
+    expect(caveatsOf(format, model)[0]).toMatch(/^Use it on new rows only/)
+  expect(modelAsSql(model, { table: 'rows', dialect: 'sqlite' })).toContain('-- Use it on new rows only')
+})

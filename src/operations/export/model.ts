@@ -34,8 +34,8 @@ export const modelExports = {
   (source: ExportSource, work: Work) => string | Uint8Array | Promise<string | Uint8Array>
 >
 
-/** The columns that an export may read otherwise than Margin, and what they must hold. */
-export function caveatsOf(format: ModelFormat, { preparation }: Model, onnx?: OnnxOptions): string[] {
-  if (format === 'sql') return sqlCaveats(preparation)
-  return format === 'onnx' ? onnxCaveats(preparation, onnx?.doubles ?? false) : []
+/** Where an export may score a table otherwise than Margin. */
+export function caveatsOf(format: ModelFormat, model: Model, onnx?: OnnxOptions): string[] {
+  if (format === 'sql') return sqlCaveats(model)
+  return format === 'onnx' ? onnxCaveats(model, onnx?.doubles ?? false) : []
 }

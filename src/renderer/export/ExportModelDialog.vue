@@ -88,7 +88,7 @@ async function copyQuery(): Promise<void> {
       <input v-model="onnx.doubles" type="checkbox" />
       Take numbers and dates as doubles, not as floats
     </label>
-    <ul v-if="caveats.value?.length" class="small" tabindex="0" aria-label="What the columns must hold">
+    <ul v-if="caveats.value?.length" class="small" tabindex="0" aria-label="Where it differs from Margin">
       <li v-for="caveat in caveats.value" :key="caveat">{{ caveat }}</li>
     </ul>
     <NoticeBox tone="info" :message="disclosureOf(format, model)" />

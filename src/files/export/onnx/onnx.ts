@@ -174,7 +174,7 @@ export function modelAsOnnx(model: Model, { doubles }: OnnxOptions = { doubles: 
     ...{ inputs, outputs, constants, nodes },
     description: `Support vector machine: ${describeModel({ ...model, kernel: model.svm.kernel })}`,
     metadata: {
-      inputs: onnxCaveats(preparation, doubles).join(' '),
+      inputs: onnxCaveats(model, doubles).join(' '),
       target: fittedTarget.name,
       ...(hasClasses(fittedTarget) && { classes: JSON.stringify(fittedTarget.classes) })
     }

@@ -184,7 +184,7 @@ export function modelAsSql(model: Model, { dialect, table, note }: SqlOptions): 
   ).map(({ name }, index): Named => [sql.identifier(free(name)), decided.outputs[index]])
   if (note) outputs.push([sql.identifier(free('note')), noteOf(sql, sourceColumns(model.preparation))])
   // Spark fills in ${variables} even within a comment.
-  const caveats = sqlCaveats(model.preparation).map((caveat) => `-- ${caveat.replaceAll('${', '$ {')}\n`)
+  const caveats = sqlCaveats(model).map((caveat) => `-- ${caveat.replaceAll('${', '$ {')}\n`)
   const heading = `-- Support vector machine from Margin, for ${sqlDialectNames[dialect]}: ${describeModel({ ...model, kernel: model.svm.kernel })}`
   return `${heading}\n${caveats.join('')}${sql.select(parts.map(sql.identifier).join('.'), [...computed.layers, ...decided.layers], outputs)};\n`
 }
