@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { AxeBuilder } from '@axe-core/playwright'
 import type { Locator, Page } from '@playwright/test'
-import { expect, noiseCsv, sample, test } from './harness'
+import { button, expect, noiseCsv, sample, test } from './harness'
 
 const open = (page: Page, name: string) => page.getByRole('tab', { name, exact: true }).click()
 const selection = (page: Page) => page.getByRole('group', { name: 'Selection' })
@@ -116,4 +116,22 @@ test('lassoes the rows behind a sample, and drops duplicates', async ({ margin }
   expect((await margin.call('library.datasets', null)).map(({ rowCount }) => rowCount)).toEqual([
     10_000, 9997
   ])
+})
+
+test('a chart’s labels follow a change of theme', async ({ margin }) => {
+  const { page } = margin
+  const labelColour = () =>
+    page.getByRole('img', { name: 'Pearson correlations' }).evaluate((canvas: HTMLCanvasElement) => {
+      const { data } = canvas.getContext('2d')!.getImageData(0, 0, 60, canvas.height)
+      const strongest = data.reduce((best, alpha, at) => (at % 4 === 3 && alpha > data[best] ? at : best), 3)
+      return data[strongest] === 0 ? null : data[strongest - 2] > 128 ? 'light' : 'dark'
+    })
+  await margin.look({ scheme: 'light' })
+  await button(page, /^penguins/).click()
+  await button(page, 'Import').click()
+  await open(page, 'Explore')
+  await open(page, 'Correlations')
+  await expect.poll(labelColour).toBe('dark')
+  await margin.look({ scheme: 'dark' })
+  await expect.poll(labelColour).toBe('light')
 })

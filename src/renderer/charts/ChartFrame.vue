@@ -35,15 +35,19 @@ const chart = shallowRef<Chart | null>(null)
 const showingFigures = ref(false)
 defineExpose({ chart })
 
-const configuration = (): ChartConfiguration => props.config as ChartConfiguration
+/** A copy, since chart.js writes the current theme's colours into the options that it is given. */
+function configuration(): ChartConfiguration {
+  const config = props.config as ChartConfiguration
+  return { ...config, options: { ...config.options } }
+}
 
 function create(): void {
   chart.value?.destroy()
-  chart.value = canvas.value && new Chart(canvas.value, { ...configuration() })
+  chart.value = canvas.value && new Chart(canvas.value, configuration())
 }
 
 function update(): void {
-  const { type, data, options = {} } = configuration()
+  const { type, data, options } = configuration()
   const shown = chart.value
   if (!shown || (shown.config as ChartConfiguration).type !== type) return create()
   Object.assign(shown, { data, options })
