@@ -79,7 +79,8 @@ export function proposalsFor({ target, trainingRows }: FitPlan, space: SearchSpa
         }
     ]),
     adjustments: only([
-      hasClasses(target) && !fixed.includes('classWeights') && !text && { balanced: !balanced },
+      // Equal weights already aim at accuracy. Others could win there only by noise, and would flatten the top of the ranking.
+      balanced && !fixed.includes('classWeights') && !text && { balanced: false },
       freeEpsilon && { epsilon: 0.03 },
       freeEpsilon && { epsilon: 0.3 }
     ]),
