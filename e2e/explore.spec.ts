@@ -1,9 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { AxeBuilder } from '@axe-core/playwright'
 import type { Locator, Page } from '@playwright/test'
-import { button, expect, noiseCsv, sample, test } from './harness'
+import { button, expect, noiseCsv, sample, showTab, test } from './harness'
 
-const open = (page: Page, name: string) => page.getByRole('tab', { name, exact: true }).click()
 const selection = (page: Page) => page.getByRole('group', { name: 'Selection' })
 
 async function clickAt(chart: Locator, across: number, down: number) {
@@ -43,7 +42,7 @@ test('goes from findings through the charts to a fit', async ({ margin }) => {
   await margin.importFile(margin.file('flowers.csv', [`id,bed,rain,${names}`, ...lines].join('\n')))
   await expect(page.getByText('15 gaps')).toBeVisible()
   await expectAccessible(page)
-  await open(page, 'Explore')
+  await showTab(page, 'Explore')
 
   const findings = page.getByRole('region', { name: 'Findings' }).getByRole('listitem')
   await expect(findings.filter({ hasText: '“id” is an identifier' })).toContainText('Left out of the fit')
@@ -57,7 +56,7 @@ test('goes from findings through the charts to a fit', async ({ margin }) => {
   await clickAt(page.getByRole('img', { name: 'Gaps by column' }), 0.6, 0.4)
   await expect(page.getByRole('status', { name: 'Rows listed' })).toContainText('15 of 150 rows')
 
-  await open(page, 'Explore')
+  await showTab(page, 'Explore')
   await page
     .getByRole('region', { name: 'Features by relevance' })
     .getByRole('button', { name: /^petal_width/ })
@@ -71,7 +70,7 @@ test('goes from findings through the charts to a fit', async ({ margin }) => {
   await expect(page.getByText('All 150 rows.')).toBeVisible()
   await page.getByRole('checkbox', { name: 'Split by target' }).check()
 
-  await open(page, 'Correlations')
+  await showTab(page, 'Correlations')
   await expect(page.getByRole('group', { name: 'Strongest correlations' })).toContainText(
     /petal_length × petal_width \(0\.9\d\)/
   )
@@ -96,8 +95,8 @@ test('lassoes the rows behind a sample, and drops duplicates', async ({ margin }
   const { page } = margin
   const table = noiseCsv(9997, 3)
   await margin.importFile(margin.file('noise.csv', table + table.split('\n').slice(1, 4).join('\n')))
-  await open(page, 'Explore')
-  await open(page, 'Scatter plot')
+  await showTab(page, 'Explore')
+  await showTab(page, 'Scatter plot')
   await expect(page.getByText('guessing gives 50%')).toBeVisible()
   await expect(page.locator('[aria-busy="true"]')).toHaveCount(0)
   await expect(page.getByText('A sample of 5,000 of the 8,000 training rows')).toBeVisible()
@@ -106,7 +105,7 @@ test('lassoes the rows behind a sample, and drops duplicates', async ({ margin }
   for (let step = 0; step < 3; step++) await page.getByRole('button', { name: 'Zoom in' }).click()
   await expect(page.getByText(/All [\d,]+ training rows in view/)).toBeVisible()
 
-  await open(page, 'Overview')
+  await showTab(page, 'Overview')
   await page
     .getByRole('listitem')
     .filter({ hasText: '3 rows duplicate' })
@@ -129,8 +128,8 @@ test('a chart’s labels follow a change of theme', async ({ margin }) => {
   await margin.look({ scheme: 'light' })
   await button(page, /^penguins/).click()
   await button(page, 'Import').click()
-  await open(page, 'Explore')
-  await open(page, 'Correlations')
+  await showTab(page, 'Explore')
+  await showTab(page, 'Correlations')
   await expect.poll(labelColour).toBe('dark')
   await margin.look({ scheme: 'dark' })
   await expect.poll(labelColour).toBe('light')

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import Papa from 'papaparse'
 import { modelFormats } from '#presentation/model-formats'
 import { outputFormats } from '#core/table/output-formats'
-import { expect, test, type Margin } from './harness'
+import { expect, showTab, test, type Margin } from './harness'
 
 const MARKUP = '<img class=injected src=x onerror=alert(1)>'
 const SQL = `'"); DROP TABLE datasets; --`
@@ -28,7 +28,7 @@ async function expectOnlyText({ page }: Margin) {
 /** Opens a tab, and then each of the tabs inside it. */
 async function visit(margin: Margin, name: string) {
   const { page } = margin
-  await page.getByRole('tab', { name, exact: true }).click()
+  await showTab(page, name)
   await expectOnlyText(margin)
   for (const inner of await page.getByRole('tabpanel').first().getByRole('tab').all()) {
     await inner.click()

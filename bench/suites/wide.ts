@@ -42,9 +42,9 @@ function commandsOn(files: WideFiles, columns: number): Record<string, () => { s
   const fit = [files.table, '--target', 'label']
   const ranks = Array.from({ length: Math.floor(columns / 4) }, (_, at) => `--transform=x${at}=rank`)
   const exported =
-    (...flags: string[]) =>
+    (file: string, ...flags: string[]) =>
     () =>
-      runCommand('export', model, '--out', out, '--format', ...flags)
+      runCommand('export', file, '--out', out, '--format', ...flags)
   return {
     inspect: () => runCommand('inspect', files.table),
     train: () => runCommand('train', ...fit, '--out', model),
@@ -58,11 +58,11 @@ function commandsOn(files: WideFiles, columns: number): Record<string, () => { s
     auto: () => runCommand('auto', ...fit, '--effort', 'quick'),
     predict: () => runCommand('predict', model, files.table),
     'predict, refused': () => runRefused('predict', model, files.renamed),
-    'export ONNX': exported('onnx'),
+    'export ONNX': exported(model, 'onnx'),
     // A kernel model this wide is refused as SQL.
-    'export SQL': () => runCommand('export', linear, '--out', out, '--format', 'sql'),
-    'export a report': exported('html', '--data', files.table),
-    'export the command': exported('command')
+    'export SQL': exported(linear, 'sql'),
+    'export a report': exported(model, 'html', '--data', files.table),
+    'export the command': exported(model, 'command')
   }
 }
 
