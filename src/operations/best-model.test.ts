@@ -87,6 +87,17 @@ describe('the search', () => {
     expect([again.search.attempts, again.model.svm]).toEqual([found.attempts, model.svm])
   })
 
+  test('tries other class weights, unless the goal is accuracy', async () => {
+    const table = tableOf({
+      x0: columns.x0,
+      y: many(600, (row) => (columns.x0[row] + columns.x1[row] > 1 ? 'a' : 'b'))
+    })
+    const weightings = async (goal: FitSettings['goal']) =>
+      new Set((await search(table, { goal })).search.attempts.map(({ balanced }) => balanced))
+    expect(await weightings('accuracy')).toEqual(new Set([false]))
+    expect(await weightings('rocAuc')).toEqual(new Set([true, false]))
+  })
+
   test('leaves what is fixed', async () => {
     const given = {
       kernel: 'laplace',
