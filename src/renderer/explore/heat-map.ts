@@ -73,13 +73,17 @@ export function heatMap(
     (side: 'width' | 'height') =>
     ({ chart }: { chart: Chart }) =>
       (chart.chartArea?.[side] ?? 0) / names.length - 1
+  // The rows have about two thirds of the height, and a name must fit in its row.
+  const font = ({ chart }: { chart: Chart }): { size: number } => ({
+    size: Math.max(8, Math.min(12, Math.floor((2 * chart.height) / (3 * names.length))))
+  })
   const scale = {
     type: 'category',
     labels: names.map((name) => shortened(name, 22)),
     offset: true,
     grid: { display: false },
     border: { display: false },
-    ticks: { autoSkip: false, maxRotation: 60, font: { size: names.length > 20 ? 10 : 12 } }
+    ticks: { autoSkip: false, maxRotation: 60, font }
   }
   const dataset = {
     data: cells,
