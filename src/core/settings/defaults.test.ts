@@ -119,6 +119,7 @@ describe('the default target', () => {
     ['Status', { 'Marital status': kind, Status: kind, income: wave, Region: kind }],
     ['IsFraud', { IsFraud: kind, previous_fraud: kind, amount: wave }],
     ['sale_price', { area: wave, sale_price: wave, rooms: wave, agent: kind }],
+    ['price', { area: wave, price: wave, Longitude: wave, Latitude: wave }],
     ['weight', { weight: wave, country: kind }]
   ])('is %s, though it is not last', (name, columns) =>
     expect(defaultTarget(tableOf(columns), 'export')).toBe(name)

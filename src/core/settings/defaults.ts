@@ -98,7 +98,7 @@ const AMOUNT_WORD = anyWord('price sales revenue profit salary charges rating qu
 /** These describe or file a row, and often come last. */
 const DESCRIPTIVE_WORD = anyWord(`
   region country city state county zip postcode territory gender sex age owner rep manager agent channel source
-  department branch currency month quarter weekday notes? comments? by`)
+  department branch currency month quarter weekday notes? comments? by latitude longitude lat lon lng`)
 const CLASS_NAME = /^(species|variety)$/
 const MOST_OUTCOMES = 8
 
