@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { type Scaling, scalings } from '../features/feature-kind'
 import { transformsSchema } from '../features/transform'
+import { type Loss, losses } from '../svm/engine'
 import { kernelKinds, kernelNames } from '../svm/kernel'
 import { type TaskName, taskNames } from '../tasks/by-task'
 import { goals } from '../tasks/metrics'
@@ -76,6 +77,17 @@ export const declared = {
     1,
     { label: 'C', affects: 'fit', tasks: ['classify', 'regress'] }
   ),
+  loss: setting(z.enum(losses), 'hinge', {
+    label: 'Loss',
+    affects: 'fit',
+    tasks: ['classify', 'regress'],
+    kind: { hinge: 'Hinge', squared: 'Squared' } satisfies Record<Loss, string>,
+    flag: { name: '--loss', help: 'what an error costs; in regression, hinge is the ε-insensitive loss' },
+    control: {
+      hint: 'The hinge loss grows in step with an error, and the squared loss with its square.',
+      advanced: true
+    }
+  }),
   gamma: setting(positive('γ (gamma)').nullable(), null, {
     label: 'γ',
     affects: 'fit',

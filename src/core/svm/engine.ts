@@ -3,6 +3,10 @@ import type { Work } from '../work'
 import type { Kernel } from './kernel'
 import type { Svm } from './svm'
 
+export const losses = ['hinge', 'squared'] as const
+/** A row that falls short by ξ costs Cᵢ ξ under the hinge loss, and Cᵢ ξ² under the squared loss. */
+export type Loss = (typeof losses)[number]
+
 /**
  * A row's bound Cᵢ is C times its own weight and its class's. A row of weight 0 takes no part, and every class
  * has a row that does. ν takes the place of C for classes, and of ε for a number. One class needs a radial kernel.

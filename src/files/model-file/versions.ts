@@ -1,11 +1,12 @@
 import type { z } from 'zod'
 import * as version1 from './version-1'
 import * as version2 from './version-2'
+import * as version3 from './version-3'
 
-export const MODEL_FILE_VERSION = 2
+export const MODEL_FILE_VERSION = 3
 
 /** The version that is written. */
-export const newest = version2
+export const newest = version3
 
 export type Stored<Part extends 'document' | 'summary' | 'settings'> = z.output<(typeof newest)[Part]>
 
@@ -14,9 +15,14 @@ export const readers: Partial<
   Record<number, { [Part in 'document' | 'summary' | 'settings']: z.ZodType<Stored<Part>> }>
 > = {
   1: {
-    document: version1.document.transform(version2.upgradeDocument),
-    summary: version1.summary.transform(version2.upgradeSummary),
-    settings: version1.settings.transform(version2.upgradeSettings)
+    document: version1.document.transform(version2.upgradeDocument).transform(version3.upgradeDocument),
+    summary: version1.summary.transform(version2.upgradeSummary).transform(version3.upgradeSummary),
+    settings: version1.settings.transform(version2.upgradeSettings).transform(version3.upgradeSettings)
   },
-  2: version2
+  2: {
+    document: version2.document.transform(version3.upgradeDocument),
+    summary: version2.summary.transform(version3.upgradeSummary),
+    settings: version2.settings.transform(version3.upgradeSettings)
+  },
+  3: version3
 }
