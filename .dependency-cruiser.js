@@ -4,7 +4,7 @@
 const folders = `
   core core/numeric core/table core/splits
   core/svm core/svm/formulations core/svm/simd core/svm/solvers core/svm/parallel
-  core/features core/formulas core/tasks core/relevance core/settings core/pipeline core/evaluate core/yardsticks core/search core/search/best
+  core/features core/formulas core/tasks core/relevance core/settings core/defaults core/pipeline core/evaluate core/yardsticks core/search core/search/best
   core/predict core/update core/explore core/view core/explain
   presentation presentation/pictures
   files files/read/bytes files/read/grid files/read/text files/read/workbook files/read/parquet files/read

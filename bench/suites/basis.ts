@@ -6,6 +6,7 @@ import { prepareTraining, problemFor } from '#core/pipeline/training'
 import { estimateSeconds } from '#core/svm/parallel/estimate'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import { hasClasses } from '#core/tasks/by-task'
+import { unattended } from '#core/work'
 import { completeSettings } from '#operations/complete-settings'
 import type { Bench } from '../support/bench'
 import { runJson } from '../support/command'
@@ -29,18 +30,29 @@ const holdoutOf = (rows: number): number => TESTED_ROWS / (rows + TESTED_ROWS)
 function ownFit({ path, target }: Dataset, rows: number): Fit {
   const flags = ['--basis', String(BASIS), '--holdout', String(holdoutOf(rows)), '--folds', '0']
   type Printed = { fitSeconds: number; verdict: string; holdout: { accuracy: number } }
-  const { output, peakBytes, seconds } = runJson<Printed>('train', path, '--target', target, ...flags)
+  const { output, peakBytes, seconds } = runJson<Printed>(
+    'train',
+    path,
+    '--target',
+    target,
+    '--no-refit',
+    ...flags
+  )
   if (output.verdict !== 'optimal') throw new Error(`The fit of ${rows} rows is ${output.verdict}.`)
   return { seconds: output.fitSeconds, accuracy: output.holdout.accuracy, peakBytes, commandSeconds: seconds }
 }
 
 async function peerFit(bench: Bench, dataset: Dataset, rows: number): Promise<Fit | null> {
   const data = await loadTable(dataset)
-  const { settings } = completeSettings(data, {
-    target: dataset.target,
-    holdout: holdoutOf(rows),
-    basis: BASIS
-  })
+  const { settings } = await completeSettings(
+    data,
+    {
+      target: dataset.target,
+      holdout: holdoutOf(rows),
+      basis: BASIS
+    },
+    unattended
+  )
   const { target, trainingRows, holdoutRows } = planFit(data, settings, localEngine)
   const training = prepareTraining(data, target, trainingRows, settings)
   const problem = problemFor(training, settings)

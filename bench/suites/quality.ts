@@ -12,6 +12,7 @@ import { type Column, columnsNamed, hasLevels } from '#core/table/table'
 import { hasClasses, isRegression } from '#core/tasks/by-task'
 import { errorOf, type Goal, type MetricValues } from '#core/tasks/metrics'
 import { readTarget } from '#core/tasks/tasks'
+import { unattended } from '#core/work'
 import { completeSettings } from '#operations/complete-settings'
 import { type Bench, geometricMean, type Suite } from '../support/bench'
 import { runJson } from '../support/command'
@@ -110,14 +111,24 @@ async function runSplit(bench: Bench, dataset: Dataset, seed: number): Promise<R
     goal,
     '--holdout',
     String(HOLDOUT),
+    '--split',
+    'random',
     '--seed',
     String(seed)
   ]
   const auto = runJson<AutoOutput>('auto', ...flags)
   const lossOf = (scores: MetricValues): number => errorOf(goal, scores[goal] ?? NaN)
-  const { settings } = completeSettings(loaded, { target: dataset.target, holdout: HOLDOUT, seed })
+  const { settings } = await completeSettings(
+    loaded,
+    { target: dataset.target, holdout: HOLDOUT, seed, split: { by: 'random' } },
+    unattended
+  )
   const dates = loaded.columns.filter(({ type }) => type === 'date').map(({ name }) => name)
-  const plan = planFit(loaded, { ...settings, features: [...settings.features, ...dates] }, localEngine)
+  const plan = planFit(
+    loaded,
+    { ...settings, features: [...new Set([...settings.features, ...dates])], transforms: [] },
+    localEngine
+  )
   const peers = runPeer<Pick<Run, 'linear' | 'forest' | 'boosted'>>(bench, 'quality.py', peerInput(plan))
   return {
     ...{ linear: NaN, forest: NaN, boosted: NaN, ...peers },

@@ -32,7 +32,7 @@ async function speed(bench: Bench): Promise<void> {
   const row = table(`churn, ${formatCount(ROWS)} rows`, 'scoring', `${REASONS} reasons`, 'ratio')
   let worst = 0
   for (const kernel of ['rbf', 'laplace', 'polynomial', 'linear'] as const) {
-    const { settings } = completeSettings(read, { target: dataset.target, kernel })
+    const { settings } = await completeSettings(read, { target: dataset.target, kernel }, unattended)
     const model = await trainModel({ name: 'churn', table: read }, settings, localEngine, unattended)
     const scoring = await timed(() => predictRows(model, read, rows, unattended))
     const explaining = await timed(async () =>

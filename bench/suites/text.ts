@@ -11,7 +11,7 @@ import { createEngine } from '#operations/threads/engine'
 import { trainModel } from '#operations/train'
 import { type Bench, median } from '../support/bench'
 import { runCommand } from '../support/command'
-import { type Dataset, findDataset, loadTable } from '../support/datasets'
+import { type Dataset, findDataset, loadTable, textbook, textbookFlags } from '../support/datasets'
 import { runPeer } from '../support/python'
 import { megabytes, seconds, table, verdict } from '../support/report'
 
@@ -22,7 +22,11 @@ const MOST_GROWTH = 12
 /** The median of five fits, each of which splits the texts anew. */
 async function timeFit(dataset: Dataset): Promise<{ seconds: number; terms: number }> {
   const [read, engine] = [await loadTable(dataset), createEngine()]
-  const { settings } = completeSettings(read, { target: dataset.target, features: ['text'], holdout: 0 })
+  const { settings } = await completeSettings(
+    read,
+    { ...textbook, target: dataset.target, features: ['text'], holdout: 0 },
+    unattended
+  )
   const runs = []
   for (let run = 0; run < 5; run++) {
     const [fresh, started] = [structuredClone(read), performance.now()]
@@ -41,7 +45,7 @@ async function tickets(bench: Bench): Promise<void> {
     Array.from(allRows(read.rowCount), (row) => cellAt(columnNamed(read, name), row))
   const own = await timeFit(dataset)
   const flags = ['--features=text', '--holdout=0', '--folds=0', '--out', join(bench.scratch, 'tickets.json')]
-  const command = runCommand('train', dataset.path, '--target', dataset.target, ...flags)
+  const command = runCommand('train', dataset.path, '--target', dataset.target, ...textbookFlags, ...flags)
   const peer = runPeer<{ seconds: number; terms: number; peakBytes: number }>(bench, 'text.py', {
     texts: cells('text'),
     labels: cells(dataset.target)

@@ -6,10 +6,18 @@ import { defaultSearchOptions } from '#core/search/options'
 import { foldSplits } from '#core/splits/split'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import { cacheBudgetBytes } from '#core/svm/parallel/workers'
+import { unattended } from '#core/work'
 import { completeSettings } from '#operations/complete-settings'
 import { type Bench, timed } from '../support/bench'
 import { runCommand } from '../support/command'
-import { type Dataset, type DatasetName, findDataset, loadTable } from '../support/datasets'
+import {
+  type Dataset,
+  type DatasetName,
+  findDataset,
+  loadTable,
+  textbook,
+  textbookFlags
+} from '../support/datasets'
 import { runPeer } from '../support/python'
 import { ratio, seconds, table, target, verdict } from '../support/report'
 
@@ -32,7 +40,7 @@ async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; 
   const data = await loadTable(dataset)
   const { settings, target, trainingRows } = planFit(
     data,
-    completeSettings(data, { target: dataset.target, holdout: 0 }).settings,
+    (await completeSettings(data, { ...textbook, target: dataset.target, holdout: 0 }, unattended)).settings,
     localEngine
   )
   const [{ costs, gammas }] = openingBlocks(
@@ -52,7 +60,8 @@ async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; 
   ]
   let output = ''
   const time = await timed(
-    () => ({ output } = runCommand('tune', dataset.path, '--target', dataset.target, ...flags)),
+    () =>
+      ({ output } = runCommand('tune', dataset.path, '--target', dataset.target, ...textbookFlags, ...flags)),
     3,
     10
   )

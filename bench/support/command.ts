@@ -1,3 +1,4 @@
+import { textbookFlags } from './datasets'
 import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { median, root } from './bench'
@@ -53,7 +54,19 @@ export function timeTraining({ path, target }: Dataset, ...flags: string[]): Com
   const runs: CommandRun[] = []
   while (runs.length < 5 && runs.reduce((sum, { seconds }) => sum + seconds, 0) < 4)
     runs.push(
-      runCommand('train', path, '--target', target, '--holdout', '0', '--folds', '0', '--json', ...flags)
+      runCommand(
+        'train',
+        path,
+        '--target',
+        target,
+        '--holdout',
+        '0',
+        '--folds',
+        '0',
+        '--json',
+        ...textbookFlags,
+        ...flags
+      )
     )
   type Printed = { fitSeconds: number; converged: boolean; machines: { dualObjective: number }[] }
   const fits = runs.map(({ output }) => JSON.parse(output) as Printed)

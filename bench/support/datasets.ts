@@ -10,6 +10,7 @@ import { unattended } from '#core/work'
 import { fileSource } from '#files/read/bytes/source'
 import { readTable } from '#files/read/read-table'
 import { completeSettings } from '#operations/complete-settings'
+import { flagsFor } from '#operations/settings-flags'
 import { type Bench, root } from './bench'
 
 const targets = {
@@ -31,6 +32,15 @@ const targets = {
   concrete: 'compressive_strength',
   'breast-cancer': 'diagnosis'
 }
+
+/** The SVM that the peers fit, whatever Margin's defaults are for a table: as settings, and as flags. */
+export const textbook = {
+  loss: 'hinge',
+  classWeights: 'equal',
+  split: { by: 'random' },
+  refit: false
+} as const
+export const textbookFlags = flagsFor(textbook)
 
 export type DatasetName = keyof typeof targets
 
@@ -58,7 +68,11 @@ export async function loadTable({ path }: Dataset): Promise<Table> {
 /** The prepared matrix, formulation and kernel that `margin train --holdout 0` would solve. */
 export async function loadProblem(dataset: Dataset, given: Partial<FitSettings> = {}): Promise<Problem> {
   const table = await loadTable(dataset)
-  const { settings } = completeSettings(table, { holdout: 0, ...given, target: dataset.target })
+  const { settings } = await completeSettings(
+    table,
+    { ...textbook, holdout: 0, ...given, target: dataset.target },
+    unattended
+  )
   const { target, trainingRows } = planFit(table, settings, localEngine)
   return problemFor(prepareTraining(table, target, trainingRows, settings), settings)
 }

@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander'
 import { type BestSearch, type Effort, efforts } from '#core/search/best/find-best'
-import type { SettingName } from '#core/settings/settings'
 import { findBestModel } from '#operations/best-model'
 import { describeBestSearch } from '#presentation/best-search'
 import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
@@ -26,11 +25,10 @@ function findBestFor(file: string, flags: FitFlags & { effort: Effort }): Promis
     file,
     { ...flags, yardsticks: true },
     async ({ data, settings, given, engine, work, deliver }) => {
-      const fixed = Object.keys(given) as SettingName[]
       const { search, model } = await findBestModel(
         data,
-        { ...settings, goal: given.goal ?? null },
-        { fixed, effort: flags.effort },
+        settings,
+        { given, effort: flags.effort },
         engine,
         work
       )
@@ -38,8 +36,7 @@ function findBestFor(file: string, flags: FitFlags & { effort: Effort }): Promis
       work.stopping = false
       const lines = describeBestSearch(search).map((line, at): Line => [at === 0 ? 'Search' : '', line])
       await deliver(model, { json: { search: searchJson(search, flags.effort) }, lines })
-    },
-    true
+    }
   )
 }
 

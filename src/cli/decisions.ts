@@ -1,9 +1,9 @@
 // What the fitting commands add to a model's scores on request: its worth, and for whom it works.
 import { usage, type Warning } from '#core/errors'
-import { hasStakes, type Worth } from '#core/evaluate/worth'
+import type { Worth } from '#core/evaluate/worth'
 import type { Model } from '#core/pipeline/model'
 import { rankingGoal } from '#core/settings/goal'
-import type { FitSettings } from '#core/settings/settings'
+import { type FitSettings, hasStakes } from '#core/settings/settings'
 import type { Engine } from '#core/svm/engine'
 import { columnNamed, type Table } from '#core/table/table'
 import { findsOutliers, hasClasses } from '#core/tasks/by-task'

@@ -1,10 +1,10 @@
 // What `train`, `tune` and `auto` have in common: their flags, the table, the engine and the model file.
 import { basename } from 'node:path'
 import { type Command, Option } from 'commander'
+import type { Choices } from '#core/defaults/decide'
 import { usage, type Warning } from '#core/errors'
 import type { NamedTable } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
-import { commandGoal, shapeOf, withGoalSaid } from '#core/settings/goal'
 import { checkSettings, defaultsFor, type FitSettings } from '#core/settings/settings'
 import type { Engine } from '#core/svm/engine'
 import { columnNamed } from '#core/table/table'
@@ -15,17 +15,18 @@ import type { YardstickName } from '#core/yardsticks/yardsticks'
 import { encodeModelFile } from '#files/model-file/model-file'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { checkWritable, writeSafely } from '#files/write-safely'
-import { type GivenSettings, unusedColumns } from '#operations/complete-settings'
 import { readNumber } from '#operations/flag-values'
 import { readFormula } from '#operations/formula-flag'
 import { measureSegments } from '#operations/segments'
 import { type SettingFlag, settingFlags } from '#operations/settings-flags'
+import { withNamesOf } from '#operations/spelt-settings'
 import { createEngine } from '#operations/threads/engine'
 import { measureYardsticks, yardstickTestSet } from '#operations/yardsticks'
 import { scoreWarnings } from '#presentation/evaluation'
 import { describeSlowFolds } from '#presentation/fit-notes'
 import { describeModel } from '#presentation/model'
 import { segmentWarnings } from '#presentation/segments'
+import { defaultsOutput } from './defaults-output'
 import { segmentLines, worthLines } from './decision-output'
 import { checkDecisions, decide, type DecisionFlags, once } from './decisions'
 import { scoreLines, scoresJson, yardstickLines, yardsticksJson } from './evaluation-output'
@@ -88,6 +89,11 @@ export function addFitFlags(command: Command): Command {
 function flaggedSettings(flags: FitFlags): Partial<FitSettings> {
   if (flags.groupBy !== undefined && flags.timeBy !== undefined)
     throw usage('Give --group-by or --time-by, not both.')
+  if (
+    [flags.groupBy ?? flags.timeBy, flags.copiesIn, flags.split].filter((flag) => flag !== undefined).length >
+    1
+  )
+    throw usage('Give only one of --group-by, --time-by, --copies-in and --split.')
   if (flags.selectTop !== undefined && flags.selectRecursive !== undefined)
     throw usage('Give --select-top or --select-recursive, not both.')
   const given: Partial<FitSettings> = {}
@@ -98,11 +104,12 @@ function flaggedSettings(flags: FitFlags): Partial<FitSettings> {
   return given
 }
 
-export function givenSettings(flags: FitFlags): GivenSettings {
+export function givenSettings(flags: FitFlags): Choices {
   const given = flaggedSettings(flags)
   if (findsOutliers({ task: given.task ?? null })) given.target ??= ''
   if (given.target === undefined) throw usage('Name the column to predict with --target.')
-  checkSettings({ ...defaultsFor(given.task), ...given })
+  const loss = given.basis ? 'squared' : 'hinge'
+  checkSettings({ ...defaultsFor(given.task), loss, ...given })
   return { ...given, target: given.target }
 }
 
@@ -117,8 +124,7 @@ function threadCount({ threads }: FitFlags): number | undefined {
 export async function withFitSession(
   file: string,
   flags: FitFlags,
-  use: (session: FitSession) => Promise<void>,
-  choosesFeatures = false
+  use: (session: FitSession) => Promise<void>
 ): Promise<void> {
   const like = flags.like === undefined ? null : await readModelFile(flags.like)
   const request = { file, options: readOptionsFrom(flags), formulas: flags.formula?.map(readFormula) ?? [] }
@@ -129,26 +135,18 @@ export async function withFitSession(
   const work = new TerminalWork()
   try {
     engine.warmUp()
-    const {
-      table,
-      options,
-      settings: completed,
-      warnings: found
-    } = await (recipe.like
+    const { table, options, settings, reasons, warnings } = await (recipe.like
       ? readLike(recipe.like, request, recipe.given, work)
       : readTrainingFile(request, recipe.given, work))
-    const target = readTarget(table, completed)
-    const settings = withGoalSaid(completed, shapeOf(target), commandGoal)
-    checkDecisions(flags, recipe.given, settings, table, target)
-    const warnings = found.filter(({ code }) => !choosesFeatures || code !== 'unused-columns')
+    checkDecisions(flags, recipe.given, settings, table, readTarget(table, settings))
     warn(warnings)
     work.stoppable = true
     const deliver: FitSession['deliver'] = async (fitted, more) => {
-      warn(fitted.warnings)
+      const defaults = defaultsOutput({ settings, reasons }, fitted.settings)
+      warn([...defaults.warnings, ...fitted.warnings])
       const { evaluator, worth, warnings: doubts } = await decide(table, fitted, flags, engine, work)
       const { model } = evaluator
-      const notes: Warning[] =
-        choosesFeatures && !recipe.given.features ? unusedColumns(table, model.settings) : []
+      const notes: Warning[] = []
       const slow = work.stopping ? null : evaluator.slowFoldSeconds(flags.continue !== undefined)
       if (slow)
         tell(`${describeSlowFolds(slow)}. Ctrl+C keeps the model without it, and --folds 0 leaves it out.`)
@@ -185,6 +183,7 @@ export async function withFitSession(
         return print(
           printable(
             modelText(model, [
+              ...defaults.lines,
               ...(more?.lines ?? []),
               ...(findsOutliers(model.fittedTarget) ? [] : scoreLines(scores)),
               ...yardstickLines(scores, yardsticks),
@@ -193,13 +192,16 @@ export async function withFitSession(
             ])
           )
         )
-      const all = [...warnings, ...model.warnings, ...notes].map(({ code, message }) => ({
-        code,
-        message
-      }))
+      const all = [...warnings, ...defaults.warnings, ...model.warnings, ...notes].map(
+        ({ code, message }) => ({
+          code,
+          message
+        })
+      )
       print(
         JSON.stringify({
           ...modelJson(model),
+          defaults: defaults.json,
           ...more?.json,
           ...scoresJson(scores),
           ...(flags.yardsticks && { yardsticks: yardsticksJson(yardsticks) }),
@@ -209,7 +211,9 @@ export async function withFitSession(
         })
       )
     }
-    await use({ data: { name: basename(file), table }, settings, given: recipe.given, engine, work, deliver })
+    // A recipe's transforms count as the user's own.
+    const given = { ...withNamesOf(table, recipe.given), ...(like && { transforms: settings.transforms }) }
+    await use({ data: { name: basename(file), table }, settings, given, engine, work, deliver })
   } finally {
     await engine.close()
   }

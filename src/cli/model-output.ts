@@ -95,7 +95,10 @@ export function modelJson(model: Model): object {
     words: svm.vectors.sparse && wordsJson(model),
     kernel: svm.kernel,
     C: replacedByNu(model.settings, fittedTarget.task) === 'cost' ? null : model.settings.cost,
+    loss: findsOutliers(fittedTarget) ? undefined : model.settings.loss,
     nu: model.settings.nu ?? undefined,
+    split: model.settings.split,
+    refit: model.settings.refit,
     weightBy: model.settings.weightBy ?? undefined,
     basis: isOnBasis(svm) ? svm.vectors.rows : undefined,
     solverReason: describeSolverChoice(model),
@@ -155,7 +158,12 @@ export function modelText(model: Model, scores: Line[]): string {
         6
       )
     ],
-    ['Rows', `${formatCount(facts.trainingRows)} trained on · ${formatCount(facts.holdoutRows)} held out`],
+    [
+      'Rows',
+      model.settings.refit
+        ? `all ${formatCount(facts.trainingRows)} learnt from · the scores are from before that refit`
+        : `${formatCount(facts.trainingRows)} trained on · ${formatCount(facts.holdoutRows)} held out`
+    ],
     ...scores,
     [vectorName(facts.status).heading, `${formatCount(facts.supportVectors)}: ${describeVectors(facts)}`],
     [

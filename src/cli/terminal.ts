@@ -41,7 +41,7 @@ export function tell(text: string): void {
 }
 
 /** The remedies that are a matter of settings, as the flags to try. */
-export function advice(remedies: Remedy<unknown>[] = []): string {
+export function advice(remedies: Remedy<unknown>[] = [], lead = 'Try'): string {
   const tries = remedies
     .map(({ change }) => [
       ...flagsFor(Object(change) as Partial<FitSettings>),
@@ -49,7 +49,7 @@ export function advice(remedies: Remedy<unknown>[] = []): string {
     ])
     .map((flags) => shellLine(flags))
     .filter((flags) => flags && flags.length < 80)
-  return tries.length > 0 ? ` Try ${tries.join(', or ')}.` : ''
+  return tries.length > 0 ? ` ${lead} ${tries.join(', or ')}.` : ''
 }
 
 export function warn(warnings: Warning[]): void {

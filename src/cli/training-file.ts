@@ -1,28 +1,30 @@
 // The table and settings of a fit: from the file and the flags, and with --like from a model's recipe.
+import type { Choices, DecidedSettings } from '#core/defaults/decide'
+import { editChoices } from '#core/defaults/edit-choices'
+import { profileTable } from '#core/defaults/profile'
 import { usage, type Warning } from '#core/errors'
 import { includingFormulas } from '#core/formulas/compute'
 import { without } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
-import { editSettings } from '#core/settings/change'
 import type { FitSettings } from '#core/settings/settings'
 import { carriedTo } from '#core/settings/tuned'
 import type { ReadOptions } from '#core/table/read-options'
-import type { Formula, Table } from '#core/table/table'
+import { columnsNamed, type Formula, type Table } from '#core/table/table'
 import type { Work } from '#core/work'
 import { nearestName } from '#core/formulas/nearest-name'
 import type { ModelDocument } from '#files/model-file/model-file'
 import { fileSource } from '#files/read/bytes/source'
 import { readTable } from '#files/read/read-table'
-import { completeSettings, type GivenSettings } from '#operations/complete-settings'
+import { completeSettings } from '#operations/complete-settings'
 import { readAsBefore } from '#operations/read-as-before'
-import { neededColumns, readingOf, recipeSettings } from '#operations/recipe'
+import { neededColumns, readingOf } from '#operations/recipe'
 import { shellLine } from '#operations/shell-words'
 import { withNamesOf } from '#operations/spelt-settings'
 
-export interface TrainingFile {
+export interface TrainingFile extends DecidedSettings {
   table: Table
   options: ReadOptions
-  settings: FitSettings
+  /** Of the reading. */
   warnings: Warning[]
 }
 
@@ -34,39 +36,33 @@ interface Request {
 
 export async function readTrainingFile(
   { file, options, formulas }: Request,
-  given: GivenSettings,
+  given: Choices,
   work: Work
 ): Promise<TrainingFile> {
   const read = await readTable(fileSource(file), options, work)
   const table = includingFormulas(read.table, formulas)
-  const { settings, warnings } = completeSettings(table, given)
-  return { table, options, settings, warnings: [...read.warnings, ...warnings] }
+  return { table, options, warnings: read.warnings, ...(await completeSettings(table, given, work)) }
 }
 
 /** The flags change the recipe as they would in the window. A column that they give a formula or a transform joins its features. */
-function overridden(
+async function overridden(
+  table: Table,
   recipe: FitSettings,
-  given: Partial<FitSettings>,
-  formulas: Formula[],
-  names: string[]
-): FitSettings {
+  { given, formulas }: { given: Partial<FitSettings>; formulas: Formula[] },
+  work: Work
+): Promise<Choices> {
   const target = given.target ?? recipe.target
   const transformed = given.transforms?.map(({ column }) => column) ?? []
-  const features =
-    given.features ??
-    [...new Set([...recipe.features, ...transformed, ...formulas.map(({ name }) => name)])].filter(
-      (name) => name !== target
-    )
-  const columns = [...new Set([...features, ...names])].map((name) => ({ name, exclusion: null }))
+  const joining = [...transformed, ...formulas.map(({ name }) => name)]
+  const features = given.features ?? without([...new Set([...recipe.features, ...joining])], [target])
+  // A column that the table lacks is refused by name, and not dropped.
+  columnsNamed(table, features)
   const { transforms = [], ...change } = given
-  const { settings } = editSettings(
-    { settings: recipe, displaced: [] },
-    { refit: recipe.refit, ...change, features },
-    columns
-  )
+  const profile = await profileTable(table, recipe, work)
+  const { choices } = editChoices(profile, { choices: recipe, displaced: [] }, { ...change, features })
   const untouched = new Set(without([target, ...features], transformed))
-  const kept = settings.transforms.filter(({ column }) => untouched.has(column))
-  return { ...settings, transforms: [...kept, ...transforms] }
+  const kept = choices.transforms?.filter(({ column }) => untouched.has(column)) ?? []
+  return { ...choices, transforms: [...kept, ...transforms] }
 }
 
 export async function readLike(
@@ -90,9 +86,13 @@ export async function readLike(
     )
   }
   const table = includingFormulas(read.table, [...own, ...request.formulas])
-  const { settings } = completeSettings(
+  const choices = await overridden(
     table,
-    overridden(recipeSettings(model), withNamesOf(table, given), added, names)
+    model.settings,
+    { given: withNamesOf(table, given), formulas: added },
+    work
   )
-  return { table, options: read.options, settings: carriedTo(table, settings), warnings: read.warnings }
+  const completed = await completeSettings(table, choices, work)
+  const settings = carriedTo(table, completed.settings)
+  return { ...completed, table, options: read.options, settings, warnings: read.warnings }
 }

@@ -1,4 +1,5 @@
 import { unusualRows } from '#core/explain/unusual'
+import { withCodesAsLevels } from '#core/features/codes'
 import { formatCount } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import type { Table } from '#core/table/table'
@@ -19,7 +20,12 @@ export async function unusualOutput(
 ): Promise<{ json: object; lines: Line[] } | undefined> {
   const { fittedTarget } = model
   if (!findsOutliers(fittedTarget)) return undefined
-  const ranked = await unusualRows(model, table, work, whole ? Infinity : MOST_ROWS_SHOWN)
+  const ranked = await unusualRows(
+    model,
+    withCodesAsLevels(table, model.settings),
+    work,
+    whole ? Infinity : MOST_ROWS_SHOWN
+  )
   const width = formatCount(table.rowCount).length
   return {
     json: {

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { filterSchema } from '#core/explore/filter'
 import type { PageRow } from '#core/explore/list-rows'
-import { fitSettingsSchema } from '#core/settings/settings'
+import { choicesSchema } from '#core/defaults/decide'
 import type { Profile } from '#presentation/explore'
 import { id, takes } from './endpoint'
 import { type DatasetSummary, displayName } from './library'
@@ -34,12 +34,12 @@ export const dataContract = {
     levels: Profile['bars']
     total: number
   }>(),
-  /** A new dataset of these rows, in the table's order. It starts from `settings`. */
+  /** A new dataset of these rows, in the table's order. Its settings start from `choices`. */
   'data.subset': takes(
     z.object({
       versionId: id,
       name: displayName,
-      settings: fitSettingsSchema.nullable().default(null),
+      choices: choicesSchema.nullable().default(null),
       rows: z.custom<Int32Array>((rows) => rows instanceof Int32Array)
     })
   ).returns<DatasetSummary>()

@@ -1,17 +1,18 @@
 import { z } from 'zod'
-import { type FitSettings, fitSettingsSchema } from '#core/settings/settings'
+import { type Choices, choicesSchema } from '#core/defaults/decide'
+import type { ColumnProfile, TableProfile } from '#core/defaults/profile'
+import { fitSettingsSchema } from '#core/settings/settings'
 import type { ObjectivePoint } from '#core/svm/engine'
 import type { TaskName } from '#core/tasks/by-task'
-import type { FitColumn } from '#core/settings/target-defaults'
 import { id, takes } from './endpoint'
 import type { ModelSummary } from './models'
 
-export type { FitColumn }
+export type FitColumn = ColumnProfile
 
 export interface FitStart {
-  columns: FitColumn[]
-  /** The remembered settings, mended to suit this version's columns; else the defaults. */
-  settings: FitSettings
+  /** The earlier choices, mended to suit this version's columns. Without any, a guess at the target. */
+  choices: Choices
+  profile: TableProfile
 }
 
 export interface TargetSummary {
@@ -19,14 +20,13 @@ export interface TargetSummary {
   /** With two, the positive one is second. Empty for regression. */
   classes: { name: string; rows: number }[]
   rows: number
-  /** Its classes are marks on a scale, which regression suits better. */
-  rating: boolean
 }
 
 export const fitContract = {
   'fit.start': takes(
-    z.object({ versionId: id, name: z.string(), remembered: z.unknown() })
+    z.object({ versionId: id, name: z.string(), earlier: choicesSchema.nullable() })
   ).returns<FitStart>(),
+  'fit.profile': takes(z.object({ versionId: id, choices: choicesSchema })).returns<TableProfile>(),
   'fit.target': takes(
     fitSettingsSchema.pick({ target: true, task: true, positive: true }).extend({ versionId: id })
   ).returns<TargetSummary>(),

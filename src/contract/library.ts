@@ -62,8 +62,6 @@ export interface ImportPreview {
   estimatedRows: number | null
   /** A guess at the column to predict. Null with only one column. */
   target: string | null
-  /** The columns that look like ratings. */
-  ratings: string[]
   warnings: ReadWarning[]
 }
 

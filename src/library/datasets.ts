@@ -1,6 +1,7 @@
 import type { DatasetDescription, DatasetSummary, Reading } from '#contract/library'
 import { MarginError } from '#core/errors'
-import type { FitSettings } from '#core/settings/settings'
+import type { Choices } from '#core/defaults/decide'
+import { defaultSettings } from '#core/settings/settings'
 import type { ColumnHeader } from './column-codec'
 import type { Connection } from './connection'
 import type { State } from './state'
@@ -26,8 +27,8 @@ export interface StoredVersion extends NewVersion {
   datasetId: number
 }
 
-/** A new dataset, with any settings that it starts from; or one that is there. */
-export type Destination = { name: string; settings?: FitSettings | null } | { datasetId: number }
+/** A new dataset, with any choices of settings that it starts from; or one that is there. */
+export type Destination = { name: string; choices?: Choices } | { datasetId: number }
 
 const SUMMARIES = `
   SELECT d.id, v.id AS versionId, d.name, v.row_count AS rowCount, v.column_count AS columnCount,
@@ -86,7 +87,7 @@ export class Datasets {
     const id = this.connection.edit(() => {
       const datasetId =
         'name' in destination
-          ? this.create(destination.name, destination.settings)
+          ? this.create(destination.name, destination.choices)
           : this.get(destination.datasetId).id
       this.connection.run(
         `INSERT INTO versions (dataset_id, created_at, row_count, column_count, table_blob, file_blob, file_bytes,
@@ -138,9 +139,13 @@ export class Datasets {
     this.connection.edit(() => this.connection.run(sql, ...values, id) || gone())
   }
 
-  private create(name: string, settings?: FitSettings | null): number {
+  private create(name: string, choices?: Choices): number {
     const id = this.connection.insert('INSERT INTO datasets (name) VALUES (?)', name)
-    if (settings) this.state.write(`fit-${id}`, { settings })
+    if (choices)
+      this.state.write(`fit-${id}`, {
+        settings: { ...defaultSettings, ...choices },
+        chosen: Object.keys(choices)
+      })
     return id
   }
 }

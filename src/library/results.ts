@@ -7,7 +7,7 @@ import type { Yardsticks } from '#core/yardsticks/yardsticks'
 import type { Predicted } from '#operations/evaluate'
 
 /** Raise it when any kind's shape or meaning changes. Results of another version are computed again. */
-const RESULTS_VERSION = 3
+const RESULTS_VERSION = 4
 
 export type Results = Predicted & {
   evaluations: Evaluations

@@ -15,16 +15,16 @@ const LEAST_PROBABILITY = 1e-6
 /** The search, and then the ordinary fit of its winner. The window and the command both start here. */
 export async function findBestModel(
   data: NamedTable,
-  given: FitSettings,
+  settings: FitSettings,
   options: BestOptions,
   engine: Engine,
   work: Work,
   onUpdate?: (search: BestSearch) => Promise<void>
 ): Promise<{ search: BestSearch; model: Model }> {
-  const search = await findBest(data.table, given, options, engine, stage(work, 0, SEARCHING), onUpdate)
+  const search = await findBest(data.table, settings, options, engine, stage(work, 0, SEARCHING), onUpdate)
   // A stop ends the search, and its winner is still fitted to the end.
   const rest = stage(unstoppable(work), SEARCHING, 1, 'Fitting the winner')
-  const model = await trainModel(data, { ...search.settings, refit: given.refit }, engine, rest)
+  const model = await trainModel(data, { ...search.settings, refit: settings.refit }, engine, rest)
   const [sigmoid] = model.calibration ?? []
   if (search.threshold === null || sigmoid?.slope === 0) return { search, model }
   const probability =

@@ -43,15 +43,18 @@ function labelledAs({ calibration, labelWeights, settings }: Model, tested: Test
 /** The one route from a model and its table to its evaluations, for the window and the command. */
 export class Evaluator {
   readonly plan: FitPlan
+  /** The table as the model reads it. */
+  readonly table: Table
 
   constructor(
-    readonly table: Table,
+    table: Table,
     readonly model: Model,
     engine: Engine,
     private readonly work: Work,
     private readonly keep: Keep = (_kind, compute) => compute()
   ) {
     this.plan = planOfModel(table, model, engine)
+    this.table = this.plan.table
   }
 
   /** Null without a holdout, or if a stop cut short the fit that a refitted model needs for it. */
@@ -65,15 +68,19 @@ export class Evaluator {
 
   /** How long cross-validation may take, if that is worth saying beforehand. A warm start tells nothing of a fold's time. */
   slowFoldSeconds(warmStarted = false): number | null {
-    const { table, target, trainingRows, settings } = this.plan
+    const { table, target, settings } = this.plan
     if (settings.folds === 0) return null
-    const { preparation, svm, fitSeconds } = this.model
+    const { preparation, svm, fitSeconds, data } = this.model
     const kept = keepFeatures(
       settings,
       preparation.features.map(({ name }) => name)
     )
     const measured = warmStarted || !isFinished(svm) ? undefined : fitSeconds
-    const { foldSeconds } = durationsOf(prepareTraining(table, target, trainingRows, kept), kept, measured)
+    const { foldSeconds } = durationsOf(
+      prepareTraining(table, target, data.trainingRows, kept),
+      kept,
+      measured
+    )
     return foldSeconds >= SLOW_FOLD_SECONDS ? foldSeconds : null
   }
 

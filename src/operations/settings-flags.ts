@@ -10,6 +10,7 @@ import {
   settingTable
 } from '#core/settings/settings'
 import type { declared } from '#core/settings/table'
+import { splitColumn } from '#core/splits/split'
 import { goals } from '#core/tasks/metrics'
 import { badValue, dashed, oneOf, readList, readNumber, writeList } from './flag-values'
 import { readTransforms, writeTransforms } from './transform-flag'
@@ -39,7 +40,7 @@ function plainFlag(
   kind: ValueKind,
   { name, value, help }: NonNullable<Setting['flag']>
 ): SettingFlag {
-  const usual = defaultSettings[setting]
+  const usual = !settingTable[setting].decided && defaultSettings[setting]
   return {
     name,
     value:
@@ -59,7 +60,7 @@ function splitFlag(by: 'group' | 'time', help: string): SettingFlag {
     value: 'column',
     help,
     read: (column) => ({ split: { by, column } }),
-    write: ({ split }) => (split?.by === by ? split.column : null)
+    write: ({ split }) => (split?.by === by ? splitColumn(split) : null)
   }
 }
 
@@ -104,7 +105,7 @@ const ownFlags: Record<WithoutFlag, SettingFlag[]> = {
     {
       name: '--transform',
       value: 'column=log|rank|…',
-      help: `how a feature, or the target, is prepared; join several with +, and repeat it for each column: ${transformKinds.join(', ')}`,
+      help: `how a feature, or the target, is prepared; join several with +, and repeat it for each column: ${transformKinds.join(', ')}. With --features, a column gets no transform that you do not give, and “none” gives none at all`,
       repeats: true,
       read: (...texts) => ({ transforms: readTransforms(texts) }),
       write: ({ transforms }) => (transforms ? writeTransforms(transforms) : null)
@@ -122,7 +123,7 @@ const ownFlags: Record<WithoutFlag, SettingFlag[]> = {
     {
       name: '--metric',
       value: 'name',
-      help: `the goal to judge by: ${goals.map(dashed).join(', ')} (default: accuracy, balanced-accuracy under class weights, or rmse)`,
+      help: `the goal to judge by: ${goals.map(dashed).join(', ')} (default: accuracy; balanced-accuracy for a rare or weighted class; roc-auc with stakes; rmse for a number)`,
       read: (text) => ({ goal: oneOf('--metric', goals, text) }),
       write: ({ goal }) => (goal ? dashed(goal) : null)
     }
@@ -142,8 +143,8 @@ const ownFlags: Record<WithoutFlag, SettingFlag[]> = {
   classWeights: [
     {
       name: '--class-weight',
-      value: 'balanced|a=2,b=1',
-      help: 'multiplies C for each class (default: equal)',
+      value: 'equal|balanced|a=2,b=1',
+      help: 'multiplies C for each class (default: balanced for a rare class, and else equal)',
       read: (text) => ({ classWeights: readWeights(text) }),
       write: ({ classWeights }) =>
         Array.isArray(classWeights)
@@ -153,7 +154,35 @@ const ownFlags: Record<WithoutFlag, SettingFlag[]> = {
   ],
   split: [
     splitFlag('group', 'keep rows with the same value on one side of every split'),
-    splitFlag('time', 'hold out the latest rows by this column')
+    splitFlag('time', 'hold out the latest rows by this column'),
+    {
+      name: '--copies-in',
+      value: 'a,b',
+      help: 'keep rows that agree in all these columns on one side of every split',
+      read: (text) => ({ split: { by: 'copies', columns: readList(text) } }),
+      write: ({ split }) => (split?.by === 'copies' ? writeList(split.columns) : null)
+    },
+    {
+      name: '--split',
+      value: 'random',
+      help: 'split at random, even where the rows are in time order, in groups or copied',
+      read: (text) => ({ split: { by: oneOf('--split', ['random'] as const, text) } }),
+      write: ({ split }) => (split?.by === 'random' ? 'random' : null)
+    }
+  ],
+  refit: [
+    {
+      name: '--refit',
+      help: 'learn from all rows in the end, keeping the scores from before (the default, except with --sample)',
+      read: (text) => ({ refit: text === 'true' }),
+      write: ({ refit }) => refit || null
+    },
+    {
+      name: '--no-refit',
+      help: 'learn only from the training rows',
+      read: (text) => ({ refit: text === 'true' }),
+      write: ({ refit }) => refit === false || null
+    }
   ],
   tuned: []
 }

@@ -1,5 +1,6 @@
 import { spellerFor } from '#core/predict/match-columns'
 import type { FitSettings } from '#core/settings/settings'
+import { withSplitNames } from '#core/splits/split'
 import type { Table } from '#core/table/table'
 
 /** Forgives the case and padding of the columns' names, as prediction does. */
@@ -11,6 +12,6 @@ export function withNamesOf<Given extends Partial<FitSettings>>(table: Table, gi
     ...(target !== undefined && { target: spelt(target) }),
     ...(features && { features: features.map(spelt) }),
     ...(transforms && { transforms: transforms.map((one) => ({ ...one, column: spelt(one.column) })) }),
-    ...(split && 'column' in split && { split: { ...split, column: spelt(split.column) } })
+    ...(split && { split: withSplitNames(split, spelt) })
   }
 }

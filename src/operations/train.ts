@@ -1,3 +1,4 @@
+import { withCodesAsLevels } from '#core/features/codes'
 import { onePrediction } from '#core/pipeline/diagnose'
 import { fitModel, type FitOptions, type NamedTable } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
@@ -38,7 +39,13 @@ export async function withDecision(
   const calibrated = model.calibration !== null
   const settings = checkSettings({ ...model.settings, probability: calibrated, ...decision })
   const changed = { ...model, settings, threshold: thresholdFor(settings, model.fittedTarget, calibrated) }
-  const note = await onePrediction(table, model.data.trainingRows, changed, settings, work)
-  const others = model.warnings.filter(({ code }) => code !== 'one-prediction')
+  const note = await onePrediction(
+    withCodesAsLevels(table, settings),
+    model.data.trainingRows,
+    changed,
+    settings,
+    work
+  )
+  const others = model.warnings.filter(({ code }) => code !== 'one-prediction' && code !== 'moved-threshold')
   return { ...changed, warnings: note ? [...others, describeFitNote(note, changed)] : others }
 }

@@ -4,6 +4,7 @@ import { DEFAULT_KNOTS, type Transform, transformKinds } from '#core/features/tr
 import { readList, readNumber, writeList } from './flag-values'
 
 const FLAG = '--transform'
+const NO_TRANSFORMS = 'none'
 /** A column's name may hold “=” too, so the one that counts is the first before a transform's name. */
 const ASSIGNMENT = new RegExp(`^(.+?)=\\s*((?:${transformKinds.join('|')})\\s*(?:[+:].*)?)$`, 'is')
 
@@ -21,7 +22,7 @@ function readOne(column: string, text: string): Transform {
 export function readTransforms(texts: string[]): Transform[] {
   const all: Transform[] = []
   const merges = new Map<string, string[][]>()
-  for (const text of texts) {
+  for (const text of texts.filter((given) => given !== NO_TRANSFORMS)) {
     const [, column, kinds] = ASSIGNMENT.exec(text) ?? /^(.+)=(.+)$/s.exec(text) ?? []
     if (!kinds) throw usage(`${FLAG} takes a column and a transform, such as income=log, not “${text}”.`)
     for (const [part] of kinds.matchAll(/\s*(?:order|merge):.*|[^+]+/gis)) {
@@ -39,6 +40,7 @@ export function readTransforms(texts: string[]): Transform[] {
 
 /** One value for each column, and one more for each list. Read back, they come in the same order. */
 export function writeTransforms(transforms: Transform[]): string[] {
+  if (transforms.length === 0) return [NO_TRANSFORMS]
   const texts: string[] = []
   let open: string | null = null
   for (const transform of transforms) {

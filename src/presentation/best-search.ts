@@ -22,6 +22,7 @@ const numberWords: Record<NumberForm, string> = {
 const changeWords: { [Name in keyof Configuration]: (value: Configuration[Name]) => string } = {
   numbers: (form) => numberWords[form],
   kernel: (kind) => `the ${kind === 'rbf' || kind === 'laplace' ? kernelNames[kind] : kind} kernel`,
+  loss: (loss) => `the ${loss} loss`,
   scaleRounds: () => 'learnt scales',
   dates: (used) => (used ? 'the dates' : 'leaving out the dates'),
   means: () => 'target means',
@@ -44,10 +45,10 @@ const sentence = (words: string): string => `${words.replace(/^./, (initial) => 
 
 /** A few plain lines. */
 export function describeBestSearch(search: BestSearch): string[] {
-  const { goal, first, best, gains, attempts, candidates, groupedBy, trainingRows, stopped } = search
-  const mattered = gains.flatMap(({ change, share }) => {
+  const { goal, first, best, gains, attempts, candidates, trainingRows, stopped } = search
+  const mattered = gains.flatMap(({ change, share, clear }) => {
     const words = wordsFor(change, first)
-    return words.length > 0 && share >= NOTABLE_GAIN ? [{ words: listed(words), share }] : []
+    return words.length > 0 && clear && share >= NOTABLE_GAIN ? [{ words: listed(words), share }] : []
   })
   const kept = new Set(wordsFor(best, first))
   const passedOver = [
@@ -68,16 +69,13 @@ export function describeBestSearch(search: BestSearch): string[] {
       ? [
           sentence(
             kept.size > 0
-              ? `${listed([...kept])} did as well as anything`
+              ? `the best model uses ${listed([...kept])}. Others did about as well`
               : `nothing clearly beat ${start}, once tuned`
           )
         ]
       : []),
     ...(first.dates && best.dates ? ['The dates are used, by their trend, weekday and month.'] : []),
     ...(passedOver.length > 0 ? [`Tried, and no clear help: ${listed(passedOver)}.`] : []),
-    ...(groupedBy === null
-      ? []
-      : [`Rows with the same “${groupedBy}” are alike, so each stays on one side of every split.`]),
     `${stopped ? 'Stopped after' : 'It tried'} ${counted(candidates, 'candidate')} on ${rows} training rows. The winner’s ${metricInWords(goal)} there, ${formatMetric(goal, best.score)}, is optimistic: it was picked for being the best.`
   ]
 }

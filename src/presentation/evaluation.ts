@@ -100,7 +100,7 @@ export function describeValidation({
       ? `${split.by === 'time' ? 'latest ' : ''}${formatPercent(holdout, Number.isInteger(Number((100 * holdout).toFixed(6))) ? 0 : 1)} held out`
       : 'no holdout',
     folds > 0 ? `${folds} folds` : 'no folds',
-    ...(split.by === 'random' ? [] : [`by ${split.column}`])
+    ...(split.by === 'random' ? [] : [split.by === 'copies' ? 'copies together' : `by ${split.column}`])
   ].join(' · ')
 }
 

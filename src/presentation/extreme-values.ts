@@ -1,5 +1,5 @@
 import { formatCount, listed } from '#core/phrases'
-import type { ExtremeValues } from '#core/relevance/extreme-values'
+import type { ExtremeValues } from '#core/tasks/extreme-values'
 import { formatNumber } from './numbers'
 
 export function describeExtremeValues({ column, rows, values, range }: ExtremeValues): string {

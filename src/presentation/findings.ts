@@ -1,7 +1,7 @@
 import type { Finding } from '#core/explore/findings'
 import { MOST_LEVELS } from '#core/features/category-feature'
 import { counted, listed, quotedList } from '#core/phrases'
-import type { Exclusion } from '#core/settings/defaults'
+import type { Exclusion } from '#core/defaults/exclusion'
 import { describeExtremeValues } from './extreme-values'
 import { describeGiveAway } from './give-away'
 import { formatNumber, formatPercent } from './numbers'
@@ -11,6 +11,10 @@ const reasons: Record<Exclusion, [string, string]> = {
   identifier: [
     'is an identifier: it names rows, and says nothing of new ones',
     'are identifiers: they name rows, and say nothing of new ones'
+  ],
+  personal: [
+    'holds personal data, which a model would copy into its file and its exports',
+    'hold personal data, which a model would copy into its file and its exports'
   ],
   text: ['is free text, which hardly repeats', 'are free text, which hardly repeats'],
   constant: ['is constant, so it tells no rows apart', 'are constant, so they tell no rows apart'],
@@ -41,7 +45,7 @@ export function describeFinding(finding: Finding): string {
     case 'duplicates': {
       const { spare, share, identifiers } = finding
       const apart = identifiers.length > 0 ? `, apart from ${quotedList(identifiers, 2)}` : ''
-      return `${counted(spare.length, 'row duplicates', 'rows duplicate')} an earlier one (${formatPercent(share)})${apart}. A record that was entered twice can be both learnt and tested on, which flatters the score.`
+      return `${counted(spare.length, 'row duplicates', 'rows duplicate')} an earlier one (${formatPercent(share)})${apart}. Check whether any was entered twice.`
     }
     case 'mostly-empty': {
       const { columns, share } = finding
@@ -61,10 +65,10 @@ export function describeFinding(finding: Finding): string {
     }
     case 'numbered-levels':
       return finding.names.length > 1
-        ? `${quotedList(finding.names, 3)} look like codes, but were read as numbers, as if a higher code were more of something.`
-        : `${quotedList(finding.names)} looks like a code, with ${counted(finding.levels, 'value')}, but was read as a number, as if a higher code were more of something.`
+        ? `${quotedList(finding.names, 3)} look like codes. A model should not take a higher code for more of something.`
+        : `${quotedList(finding.names)} looks like a code, with ${counted(finding.levels, 'value')}, so a model should not take a higher code for more of something.`
     case 'many-levels':
-      return `${quotedList(finding.names, 3)} ${finding.names.length > 1 ? `have over ${MOST_LEVELS} levels` : `has ${counted(finding.levels, 'level')}`}, and all but the commonest count as one. Target means tell them all apart.`
+      return `${quotedList(finding.names, 3)} ${finding.names.length > 1 ? `have over ${MOST_LEVELS} levels` : `has ${counted(finding.levels, 'level')}`}: too many for each to have a column. Target means tell them all apart.`
     default:
       return `${quotedList(finding.columns)} ${reasons[finding.code][Number(finding.columns.length > 1)]}.`
   }
@@ -74,8 +78,7 @@ export function describeFinding(finding: Finding): string {
 export function describeOffer({ code, transforms = [] }: Finding): string {
   const several = new Set(transforms.map(({ column }) => column)).size > 1
   const kinds = [...new Set(transforms.map(({ kind }) => kind))]
-  if (code === 'numbered-levels')
-    return `Read as a category${transforms.length > 0 ? ', by target means' : ''}`
+  if (code === 'numbered-levels') return 'Read as a category'
   if (code === 'many-levels') return 'Use target means'
   if (code === 'date') return `Use ${several ? 'their' : 'its'} ${listed(kinds)}`
   return several ? 'Use their logarithms' : code === 'long-tail' ? 'Use its logarithm' : 'Fit its logarithm'

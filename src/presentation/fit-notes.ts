@@ -8,6 +8,7 @@ import type { FitNote } from '#core/pipeline/notes'
 import type { SlowFit } from '#core/pipeline/slow-fit'
 import type { FitSettings, FitWarning } from '#core/settings/settings'
 import type { ExitReason } from '#core/svm/svm'
+import { thresholdFor } from '#core/tasks/class-rule'
 import { describeExtremeValues } from './extreme-values'
 import { describeGiveAway } from './give-away'
 import { formatNumber, formatPercent, formatSeconds } from './numbers'
@@ -16,6 +17,7 @@ type Change = Remedy<Partial<FitSettings>>
 type Worded = [message: string, ...remedies: (Change | false)[]]
 
 const balance: Change = { label: 'Balance the class weights', change: { classWeights: 'balanced' } }
+const squareLoss: Change = { label: 'Use the squared loss', change: { loss: 'squared' } }
 const standardise: Change = { label: 'Standardise the features', change: { scale: 'standard', gamma: null } }
 const noProbabilities: Change = {
   label: 'Turn probabilities off',
@@ -23,7 +25,12 @@ const noProbabilities: Change = {
 }
 
 function raiseCost({ cost }: FitSettings): Change | false {
-  return cost !== 'hard' && { label: `Raise C to ${formatNumber(cost * 10)}`, change: { cost: cost * 10 } }
+  return (
+    cost !== 'hard' && {
+      label: `Raise C to ${formatNumber(cost * 10)}`,
+      change: { cost: Number((cost * 10).toPrecision(6)) }
+    }
+  )
 }
 
 function leaveOut(names: string[], { features }: FitSettings): Change | false {
@@ -36,11 +43,7 @@ function leaveOut(names: string[], { features }: FitSettings): Change | false {
   )
 }
 
-function withTransformsOf(
-  { transforms }: FitSettings,
-  columns: string[],
-  kind: 'log' | 'means'
-): Transform[] {
+function withTransformsOf({ transforms }: FitSettings, columns: string[], kind: 'means'): Transform[] {
   return replaceTransforms(
     transforms,
     columns.map((column) => ({ column, kind }))
@@ -63,6 +66,14 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
   switch (note.code) {
     case 'unfinished':
       return unfinished(note.exit, settings)
+    case 'moved-threshold':
+      return [
+        `The threshold is at ${formatNumber(model.threshold, 3)}, because at the usual one nearly every row would get the same class.`,
+        {
+          label: 'Use the usual threshold',
+          change: { threshold: thresholdFor(settings, model.fittedTarget, !!model.calibration) }
+        }
+      ]
     case 'give-away':
       return [describeGiveAway(note.found), leaveOut(note.found.columns, settings)]
     case 'missing-target':
@@ -127,10 +138,7 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
     case 'negative-predictions':
       return [
         `“${settings.target}” is never negative, but the model predicts less than 0 for ${formatCount(note.rows)} of ${counted(note.checkedRows, note.checkedRows < rows ? 'sampled training row' : 'training row')}.`,
-        {
-          label: 'Fit its logarithm',
-          change: { transforms: withTransformsOf(settings, [settings.target], 'log') }
-        }
+        { label: 'Predict no less than 0', change: { floor: 'zero' } }
       ]
     case 'one-prediction': {
       const which =
@@ -144,6 +152,7 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
         ]
       return [
         `The model predicts one class, “${note.name}”, for ${which}. Either errors cost too little (C), the other classes are too rare, or the features say nothing about them.`,
+        settings.loss === 'hinge' && settings.nu === null && settings.cost !== 'hard' && squareLoss,
         settings.classWeights === 'equal' && balance,
         raiseCost(settings)
       ]
@@ -242,7 +251,10 @@ export function describeSlowFit({
   const folds = foldSeconds > 0 ? `, and cross-validation ${formatSeconds(foldSeconds)} more` : ''
   return warningOf('slow-fit', [
     `Fitting ${counted(rows, 'row')} with these settings may take about ${formatSeconds(seconds)}${folds}. You can stop at any time and keep what is done.`,
-    basis !== null && { label: `Fit all rows on a basis of ${formatCount(basis)}`, change: { basis } },
+    basis !== null && {
+      label: `Fit all rows on a basis of ${formatCount(basis)}`,
+      change: { basis, loss: 'squared' }
+    },
     { label: `Fit a sample of ${formatCount(sampleRows)} rows`, change: { sampleRows } },
     linearIsQuicker && { label: 'Use the linear kernel', change: { kernel: 'linear', solver: 'auto' } }
   ])

@@ -2,7 +2,7 @@ import { quotedList } from '#core/phrases'
 import type { GiveAway } from '#core/relevance/give-away'
 import { formatNumber, formatPercent } from './numbers'
 
-function describeMark({
+export function describeMark({
   cell,
   equal,
   className,
@@ -11,7 +11,7 @@ function describeMark({
 }: NonNullable<GiveAway['mark']>): string {
   const fact =
     cell === null
-      ? ` through its gaps: it ${equal ? 'is empty' : 'has a value'}`
+      ? `: it ${equal ? 'is empty' : 'has a value'}`
       : `: it is other than ${typeof cell === 'number' ? formatNumber(cell) : `“${cell}”`}`
   return `${fact} in ${formatPercent(ownShare, 0)} of the training rows of “${className}”, and in ${formatPercent(otherShare, 0)} of the others`
 }

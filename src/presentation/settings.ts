@@ -1,9 +1,12 @@
 import { counted } from '#core/phrases'
-import type { Exclusion } from '#core/settings/defaults'
+import type { Exclusion } from '#core/defaults/exclusion'
 import type { Selection } from '#core/settings/selection'
 
-export const exclusionWords: Record<Exclusion, string> = {
+export const exclusionWords: Record<Exclusion | 'leak' | 'tied', string> = {
   identifier: 'an identifier',
+  personal: 'personal data',
+  leak: 'gives the target away',
+  tied: 'tied to the target',
   text: 'free text',
   constant: 'constant',
   empty: 'empty',

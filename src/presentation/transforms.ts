@@ -35,7 +35,10 @@ export const transformChoices: Record<TransformKind, { label: string; hint: stri
   month: { label: 'Month', hint: 'One column for each month of the year.' },
   hour: { label: 'Hour', hint: 'One column for each hour of the day, if the dates have times.' },
   gaps: { label: 'A mark for gaps', hint: 'Lets the model tell a gap from the median that fills it.' },
-  levels: { label: 'Each level', hint: 'One column for each. Past 100, the rarest count as one.' },
+  levels: {
+    label: 'Each level',
+    hint: 'One column for each level or code. Past 100, the rarest count as one.'
+  },
   merge: {
     label: 'Levels merged',
     hint: 'One column for each level, where those that you merge count as one.'

@@ -1,4 +1,5 @@
 import type { DatasetSummary, Reading } from '#contract/library'
+import type { Choices } from '#core/defaults/decide'
 import { MarginError } from '#core/errors'
 import { withFormulas } from '#core/formulas/compute'
 import type { ReadOptions } from '#core/table/read-options'
@@ -9,7 +10,6 @@ import { checkSize, readTable } from '#files/read/read-table'
 import type { Source } from '#files/read/bytes/source'
 import { bytesOf, encodeColumn, headerOf, type ColumnHeader } from '#library/column-codec'
 import type { Destination, Origin } from '#library/datasets'
-import { firstSettings, type TargetChoice } from '#operations/first-settings'
 import type { JobContext } from './context'
 import { askMain } from './main-link'
 import { storeBlob } from './store-blob'
@@ -20,7 +20,7 @@ const READING = 0.9
 
 export async function importDataset(
   context: JobContext,
-  { name, choice }: { name: string; choice?: TargetChoice },
+  { name, choice }: { name: string; choice?: Choices },
   source: Source,
   options: ReadOptions
 ): Promise<DatasetSummary> {
@@ -36,8 +36,7 @@ export async function importDataset(
       fileRowCount: table.rowCount,
       subsetBlob: null
     }
-    const settings = choice && table.columns.length > 1 ? firstSettings(table, name, choice) : null
-    return await storeVersion(context, { name, settings }, table, origin, reading)
+    return await storeVersion(context, { name, choices: choice }, table, origin, reading)
   } finally {
     abandon.abort()
     await stored

@@ -3,6 +3,7 @@ import type { ModelSummary, StoredFacts } from '#contract/models'
 import { FOLDS_DEFERRED } from '#contract/scores'
 import { MarginError, refusalFrom } from '#core/errors'
 import type { Evaluation, Evaluations, TestSet } from '#core/evaluate/evaluation'
+import { withCodesAsLevels } from '#core/features/codes'
 import { includingFormulas } from '#core/formulas/compute'
 import {
   affecting,
@@ -29,7 +30,7 @@ function versionOf({ library }: JobContext, modelId: number): number {
 export async function fittedModel(context: JobContext, modelId: number): Promise<Fitted> {
   const [table, model] = [await context.table(versionOf(context, modelId)), await context.model(modelId)]
   // A model that was evaluated again may have formulas that its version lacks.
-  return { table: includingFormulas(table, model.data.formulas), model }
+  return { table: withCodesAsLevels(includingFormulas(table, model.data.formulas), model.settings), model }
 }
 
 /** Re-typing a column keeps the rows' numbers. Reading the file another way may not, and nor may an update. */

@@ -65,6 +65,8 @@ export function settingsLike(own: ComparedFacts, reference: ComparedFacts): FitS
   const retargeted: Partial<FitSettings> = {
     threshold: null,
     nu: null,
+    floor: reference.settings.floor,
+    total: reference.settings.total,
     goal: reference.settings.goal,
     classWeights:
       Array.isArray(classWeights) && shared.target !== own.settings.target ? 'equal' : classWeights,
@@ -75,11 +77,14 @@ export function settingsLike(own: ComparedFacts, reference: ComparedFacts): FitS
     ...shared,
     ...(tests ? {} : pickSettings(defaultSettings, ['holdout', 'folds'])),
     ...(aspects.targets(own) === aspects.targets(reference) ? {} : retargeted),
-    refit: false,
     transforms: own.settings.transforms.filter(
       ({ column }) => keepsTarget || ![shared.target, own.settings.target].includes(column)
     ),
-    features: without(features, takenColumns(shared))
+    // The dates that order the rows may be a feature as well.
+    features: without(
+      features,
+      takenColumns(shared.split.by === 'time' ? { ...shared, split: { by: 'random' } } : shared)
+    )
   }
 }
 

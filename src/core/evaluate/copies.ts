@@ -1,7 +1,8 @@
-import { exclusionOf } from '../settings/defaults'
+import { countCopies } from '../defaults/copies'
+import { identifiesRows } from '../defaults/exclusion'
 import type { Split } from '../splits/split'
 import { rowKeys, tellsRowsApart } from '../table/row-keys'
-import { allRows, columnsNamed, type Table } from '../table/table'
+import { allRows, type Column, columnsNamed, type Table } from '../table/table'
 import { errorOf, type Goal, metrics } from '../tasks/metrics'
 import { takePredictions } from '../tasks/predictions'
 import type { Tested } from '../tasks/tested'
@@ -16,10 +17,11 @@ const NOTABLE_FLATTERY = 1.05
  * so those are compared. Where they could agree by chance, the whole record must, but for what merely names it.
  */
 export function copiesAmong(table: Table, features: string[], splits: Split[]): boolean[] {
+  const record = (): Column[] => table.columns.filter((column) => !identifiesRows(table, column))
   const used = columnsNamed(table, features)
-  const columns = tellsRowsApart(used, splits[splits.length - 1].train)
-    ? used
-    : table.columns.filter((column) => exclusionOf(table, column) !== 'identifier')
+  const columns = tellsRowsApart(used, splits[splits.length - 1].train) ? used : record()
+  if (countCopies(columns, table.rowCount) === 0)
+    return splits.flatMap(({ test }) => Array.from(test, () => false))
   const keys = rowKeys(columns, allRows(table.rowCount))
   return splits.flatMap(({ train, test }) => {
     const unmatched = new Set(Array.from(test, (row) => keys[row]))

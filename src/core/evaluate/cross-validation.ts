@@ -1,6 +1,6 @@
 import { MarginError } from '../errors'
 import { fitFolds, mapFolds } from '../pipeline/folds'
-import { learn } from '../pipeline/learn'
+import { hasFoldsOfItsOwn, learn } from '../pipeline/learn'
 import { isFinished } from '../pipeline/model'
 import { predictRows } from '../pipeline/predict'
 import type { FitContext } from '../pipeline/training'
@@ -79,8 +79,8 @@ export async function testSplits(
     }
   }
   const results: (TestedFold | string | null)[] = []
-  if ((settings(0).probability && hasClasses(target)) || settings(0).interval !== null) {
-    // Probabilities and ranges have folds of their own, so each fold runs the whole pipeline in turn.
+  if (hasFoldsOfItsOwn(settings(0), target)) {
+    // Each fold then runs the whole pipeline in turn.
     const inTurn = async ({ train, test }: Split, fold: number, share: Work): Promise<void> => {
       results[fold] = await orReason(async () => {
         if (!canTrainOn(target, train)) return null

@@ -3,7 +3,7 @@ import { valuesAt } from '../numeric/arrays'
 import { type Dependence, errorOfMean, independent } from '../numeric/intervals'
 import { meanOf } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
-import { groupNumbers, timesOf } from '../splits/split'
+import { splitGroups, timesOf } from '../splits/split'
 import { allRows, type Table } from '../table/table'
 import { lossesOf } from '../tasks/tasks'
 import type { Tested } from '../tasks/tested'
@@ -22,7 +22,7 @@ export function dependenceOf(
   const { rows } = tested[0]
   if (split.by === 'time')
     return { ...inStretches(valuesAt(timesOf(table, split.column), rows), tested), inflation }
-  return { groups: split.by === 'group' ? groupNumbers(table, split.column, rows) : null, inflation }
+  return { groups: splitGroups(table, split, rows), inflation }
 }
 
 /** Consecutive stretches of time count as the units (batch means), and are longer the longer errors stay alike. */

@@ -1,15 +1,18 @@
+import { evidenceFrom } from '../defaults/evidence'
+import { findSubjects } from '../defaults/subjects'
+import { withCodesAsLevels } from '../features/codes'
 import { valuesAt } from '../numeric/arrays'
 import { type FitPlan, planFit } from '../pipeline/fit'
 import { learn } from '../pipeline/learn'
-import type { Model } from '../pipeline/model'
+import type { Model, Predictor } from '../pipeline/model'
 import { predictRows } from '../pipeline/predict'
 import { goalOf, shapeOf } from '../settings/goal'
-import { repeatedIdentifier } from '../settings/identifiers'
+import type { FitSettings } from '../settings/settings'
 import { tuningEffect } from '../settings/tuned'
 import { foldSplits, groupNumbers, type Split, timesOf } from '../splits/split'
 import type { Engine } from '../svm/engine'
-import { allRows, type Table } from '../table/table'
-import { isRegression } from '../tasks/by-task'
+import { allRows, columnsNamed, type Table } from '../table/table'
+import { hasClasses, isRegression } from '../tasks/by-task'
 import { metricValuesOf } from '../tasks/metrics'
 import { readTarget, testedOn } from '../tasks/tasks'
 import type { Tested } from '../tasks/tested'
@@ -25,25 +28,36 @@ import { atLastValue, lastValueMetrics, withinFolds } from './over-time'
 const ODD_SHARE = 1.3
 
 /** How a model is put to the test. For one that was refitted on all rows, this is the split that came before. */
-export function planOfModel(table: Table, { settings, data, calibration }: Model, engine: Engine): FitPlan {
-  const plan = settings.refit
+export function planOfModel(read: Table, model: Model, engine: Engine): FitPlan {
+  const { settings, data } = model
+  const table = withCodesAsLevels(read, settings)
+  const { target, trainingRows, holdoutRows } = settings.refit
     ? planFit(table, settings, engine)
     : { ...data, target: readTarget(table, settings) }
-  const { target, trainingRows, holdoutRows } = plan
-  // The folds stand for the model, so they do without the probabilities that it could not have.
-  const asFitted =
-    settings.probability && !calibration ? { ...settings, probability: false, threshold: null } : settings
-  return { table, engine, target, trainingRows, holdoutRows, settings: asFitted }
+  return { table, engine, target, trainingRows, holdoutRows, settings: settingsAsFitted(model) }
 }
 
-/** Null without a holdout. A model that has seen those rows gives way to a fit without them. */
+/** The tests stand for the model. So they do without probabilities that it could not have, and share a threshold that was moved. */
+function settingsAsFitted({ settings, fittedTarget, calibration, threshold, warnings }: Model): FitSettings {
+  const isMoved = hasClasses(fittedTarget) && warnings.some(({ code }) => code === 'moved-threshold')
+  const asFitted =
+    settings.probability && !calibration ? { ...settings, probability: false, threshold: null } : settings
+  return isMoved ? { ...asFitted, threshold } : asFitted
+}
+
+/** The model or, if it has been refitted on all rows, the fit before that, which has not seen the held-out rows. */
+export async function fitWithoutHoldout(plan: FitPlan, model: Model, work: Work): Promise<Predictor> {
+  if (!model.settings.refit) return model
+  const fitting = stage(work, 0, 1, 'Fitting without the held-out rows')
+  return (await learn(plan, plan.trainingRows, plan.settings, fitting)).predictor
+}
+
+/** Null without a holdout. A refitted model that was stopped has none either, since no other fit can stand for it. */
 export async function testHoldout(plan: FitPlan, model: Model, work: Work): Promise<Tested | null> {
-  const { table, target, trainingRows, holdoutRows, settings } = plan
-  if (holdoutRows.length === 0) return null
-  const predictor = model.settings.refit
-    ? (await learn(plan, trainingRows, settings, stage(work, 0, 1, 'Fitting without the held-out rows')))
-        .predictor
-    : model
+  const { table, target, holdoutRows } = plan
+  const wasStopped = model.svm.machines.some(({ exit }) => exit === 'stopped')
+  if (holdoutRows.length === 0 || (model.settings.refit && wasStopped)) return null
+  const predictor = await fitWithoutHoldout(plan, model, work)
   return testedOn(target, holdoutRows, await predictRows(predictor, table, holdoutRows, work))
 }
 
@@ -94,8 +108,10 @@ function measureOn(
 }
 
 function sharedIdentifier({ table, target, trainingRows, settings }: FitPlan, splits: Split[]): Doubt | null {
-  const column = settings.split.by === 'random' && repeatedIdentifier({ table, target, rows: trainingRows })
-  if (!column) return null
+  if (settings.split.by !== 'random') return null
+  const evidence = evidenceFrom({ table, target, rows: trainingRows }, columnsNamed(table, settings.features))
+  const column = findSubjects(evidence).at(0)?.column
+  if (column === undefined) return null
   const groups = groupNumbers(table, column, allRows(table.rowCount))
   const count = splits.reduce((sum, { train, test }) => {
     const met = new Set(train.map((row) => groups[row]))

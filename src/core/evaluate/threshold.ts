@@ -1,7 +1,7 @@
-import { confusionOf } from '../tasks/confusion'
+import { confusionOf, countsOf } from '../tasks/confusion'
 import type { Goal } from '../tasks/metrics'
 import { atThreshold, type TestedClasses } from '../tasks/tested'
-import { thresholdCountsOf } from '../tasks/threshold-counts'
+import { LEAST_FOUND_SHARE, thresholdCountsOf } from '../tasks/threshold-counts'
 import { visibleSteps } from './curves'
 
 const MOST_STEPS = 200
@@ -75,7 +75,7 @@ const SMOOTHING = 0.15
 
 /**
  * The threshold at which the goal is highest, on average with its neighbours, since the very highest is mostly luck.
- * A goal that only ranks gets the one that treats the classes alike. Null unless the rows hold both classes.
+ * It predicts both classes, even where one answer for every row would score higher. A goal that only ranks gets the one that treats the classes alike. Null unless the rows hold both classes.
  */
 export function bestThreshold(tested: TestedClasses, goal: Goal): number | null {
   const counted = thresholdCountsOf(tested, 1)
@@ -98,6 +98,21 @@ export function bestThreshold(tested: TestedClasses, goal: Goal): number | null 
     const width = Math.min(reach, step, sums.length - 2 - step)
     return (sums[step + width + 1] - sums[step - width]) / (2 * width + 1)
   })
-  const best = smoothed.reduce((top, value, step) => (value > smoothed[top] ? step : top), 0)
+  const findsBoth = (step: number): boolean => {
+    const taken = hits[step] + falseAlarms[step]
+    return (
+      taken >= LEAST_FOUND_SHARE * positives && positives + negatives - taken >= LEAST_FOUND_SHARE * negatives
+    )
+  }
+  const steps = [...smoothed.keys()]
+  const allowed = steps.some(findsBoth) ? steps.filter(findsBoth) : steps
+  const best = allowed.reduce((top, step) => (smoothed[step] > smoothed[top] ? step : top))
   return shortestBetween(cuts[best + 1], cuts[best])
+}
+
+/** True if some class is predicted far less often than it occurs. */
+export function neglectsClass(tested: TestedClasses): boolean {
+  return countsOf(confusionOf(tested)).some(
+    ({ rows, predicted }) => predicted < (LEAST_FOUND_SHARE / 2) * rows
+  )
 }

@@ -2,7 +2,7 @@
 import { tabulate } from '../numeric/arrays'
 import { type Dependence, effectiveRows, type Interval, shareInterval, wilson } from '../numeric/intervals'
 import { meanOf } from '../numeric/statistics'
-import type { Stakes } from '../settings/settings'
+import { hasStakes, type Stakes } from '../settings/settings'
 import { influencesOf } from '../tasks/estimator'
 import { atThreshold, type TestedClasses } from '../tasks/tested'
 import { type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
@@ -222,10 +222,6 @@ function planOf(ranking: Ranking, population: number, { stakes, heldOut, sameSca
         rowsAtThreshold: threshold === null ? null : takenOf(heldOut.tested, threshold)
       }
   }
-}
-
-export function hasStakes({ benefit, capacity }: Stakes): boolean {
-  return benefit !== null || capacity !== null
 }
 
 /** Null unless the out-of-fold rows hold both classes. */

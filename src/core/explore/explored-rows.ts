@@ -5,7 +5,10 @@ import { allRows, type Table } from '../table/table'
 import type { Target } from '../tasks/target'
 import { readTarget } from '../tasks/tasks'
 
-export type HoldoutSettings = Pick<FitSettings, 'target' | 'task' | 'holdout' | 'seed' | 'split'> &
+export type HoldoutSettings = Pick<
+  FitSettings,
+  'target' | 'task' | 'extremes' | 'holdout' | 'seed' | 'split'
+> &
   Partial<Pick<FitSettings, 'positive'>>
 
 /** The rows that a view may look at. Beside a target these are its training rows, never the holdout. */

@@ -1,9 +1,9 @@
 import type { Transform } from '../features/transform'
 import { among, without } from '../named'
-import { type ExtremeValues, extremeValues } from '../relevance/extreme-values'
+import { type ExtremeValues, extremeValues } from '../tasks/extreme-values'
 import { findGiveAway, type GiveAway } from '../relevance/give-away'
 import type { TrainingRows } from '../relevance/training-rows'
-import { type Exclusion, exclusionOf, exclusions } from '../settings/defaults'
+import { type Exclusion, exclusionOf, exclusions } from '../defaults/exclusion'
 import { allRows, type Column, columnNamed, countGaps, isGap, type Table } from '../table/table'
 import { hasClasses, isRegression } from '../tasks/by-task'
 import { countByClass, RARE_SHARE } from '../tasks/target'
@@ -40,7 +40,11 @@ export async function tableFindings(table: Table, work: Work): Promise<Finding[]
   }
   const names = table.columns.map(({ name }) => name)
   const byReason = Map.groupBy(names, (_, at) => reasons[at])
-  const findings: Finding[] = await duplicates(table, byReason.get('identifier') ?? [], work)
+  const findings: Finding[] = await duplicates(
+    table,
+    [...(byReason.get('identifier') ?? []), ...(byReason.get('personal') ?? [])],
+    work
+  )
   const sparse = byReason.get('mostly-empty')
   if (sparse)
     findings.push({

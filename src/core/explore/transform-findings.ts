@@ -5,8 +5,8 @@ import { smallUnit } from '../features/value-transforms'
 import { valuesAt } from '../numeric/arrays'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { meanAndDeviation, meanOf, quantilesOf } from '../numeric/statistics'
-import { wordsOf } from '../settings/column-names'
-import { exclusionOf } from '../settings/defaults'
+import { CODE_NAME, wordsOf } from '../defaults/column-names'
+import { exclusionOf } from '../defaults/exclusion'
 import { type Column, type DateColumn, hasLevels, type NumberColumn } from '../table/table'
 import { isRegression } from '../tasks/by-task'
 import type { Work } from '../work'
@@ -24,9 +24,6 @@ const JUDGED_ROWS = 20_000
 const LEAST_VALUES = 20
 /** An exponential distribution has 2. */
 const SKEWED = 1.75
-const CODE_NAME = /(^| )(zip|zipcode|postcode|postal|plz|cep|fips|naics|sic|mcc|sku|code)( code| \d)?$/
-/** With fewer, a column for each level is as good. */
-const LEAST_LEVELS_FOR_MEANS = 30
 
 function skewness(values: Float64Array): number {
   const { mean, deviation } = meanAndDeviation(values)
@@ -76,6 +73,7 @@ export async function transformFindings(
     if (
       column.type === 'number' &&
       !isTarget &&
+      !exclusionOf(table, column) &&
       numberedLevels(column) > 2 &&
       numberedLevels(column) < table.rowCount / 1.5
     )
@@ -84,7 +82,7 @@ export async function transformFindings(
     else if (column.type === 'number' && hasLongTail(present(column))) tailed.push(column)
     else if (hasLevels(column) && column.levels.length > MOST_LEVELS) many.push(column)
   }
-  const offer = (columns: Column[], kind: 'log' | 'means'): Transform[] =>
+  const offer = (columns: Column[], kind: 'log' | 'levels' | 'means'): Transform[] =>
     columns.map(({ name }) => ({ column: name, kind }))
   const names = (columns: Column[]): string[] => columns.map(({ name }) => name)
   const findings: TransformFinding[] = []
@@ -99,12 +97,13 @@ export async function transformFindings(
     })
   }
   if (coded.length > 0) {
-    const wide = coded.filter((column) => numberedLevels(column) >= LEAST_LEVELS_FOR_MEANS)
     findings.push({
       code: 'numbered-levels',
       names: names(coded),
       levels: numberedLevels(coded[0]),
-      transforms: offer(wide, 'means')
+      transforms: coded.flatMap((column) =>
+        offer([column], numberedLevels(column) > MOST_LEVELS ? 'means' : 'levels')
+      )
     })
   }
   if (many.length > 0 && hasLevels(many[0]))

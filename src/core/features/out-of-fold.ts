@@ -2,7 +2,7 @@
 import { hashOf } from '../numeric/hash'
 import type { Matrix } from '../numeric/matrix'
 import { avalanche } from '../numeric/random'
-import { groupNumbers } from '../splits/split'
+import { splitGroups, type SplitRule } from '../splits/split'
 import { columnNamed, hasLevels, type Table } from '../table/table'
 import type { Response } from './feature-kind'
 import { blocksOf, type Preparation } from './preparation'
@@ -39,8 +39,8 @@ export interface TrainingRows {
   rows: Int32Array
   responses(): Response[]
   seed: number
-  /** The column whose rows stay in one fold. */
-  group: string | null
+  /** The rows that it keeps together stay in one fold. */
+  split: SplitRule
 }
 
 /** Gives those rows of a prepared matrix that are training rows their out-of-fold means. `shown` are its table rows. */
@@ -50,10 +50,10 @@ export function writeOutOfFold(
   matrix: Matrix,
   shown: Int32Array
 ): Matrix {
-  const { table, rows, seed, group } = training
+  const { table, rows, seed, split } = training
   const columns = meansColumns(preparation)
   if (columns.length === 0) return matrix
-  const keys = group === null ? rows : groupNumbers(table, group, rows)
+  const keys = splitGroups(table, split, rows) ?? rows
   const folds = keys.map((key) => avalanche(hashOf(key) ^ seed) % MEANS_FOLDS)
   const places = new Int32Array(table.rowCount).fill(-1)
   rows.forEach((row, at) => (places[row] = at))

@@ -76,10 +76,10 @@ export const transformTypes: Record<TransformKind, ColumnType[]> = {
   month: ['date'],
   hour: ['date'],
   gaps: ['number', 'date'],
-  levels: ['category', 'text'],
+  levels: ['category', 'text', 'number'],
   merge: ['category', 'text'],
   order: ['category', 'text'],
-  means: ['category', 'text'],
+  means: ['category', 'text', 'number'],
   words: ['text', 'category'],
   pairs: ['text', 'category'],
   letters: ['text', 'category']

@@ -63,10 +63,11 @@ const without = (note: FitNote): Calibrated => ({ calibration: null, notes: [not
 export function calibrationSplits(
   { table, target }: FitContext,
   rows: Int32Array,
-  settings: FitSettings
+  settings: FitSettings,
+  folds = CALIBRATION_FOLDS
 ): Split[] {
   try {
-    return foldSplits(table, target, rows, settings, CALIBRATION_FOLDS)
+    return foldSplits(table, target, rows, settings, folds)
   } catch (error) {
     if (error instanceof MarginError) return []
     throw error

@@ -1,4 +1,6 @@
-import { placeOf } from '../named'
+import { featuresByLevel } from '../features/codes'
+import type { Transform } from '../features/transform'
+import { among, placeOf } from '../named'
 import { counted, quotedList } from '../phrases'
 import { badSettings, type FitSettings } from '../settings/settings'
 import { columnNamed, hasLevels, type Table } from '../table/table'
@@ -32,5 +34,30 @@ export function checkTransforms(table: Table, target: Target, { transforms, feat
           `“${name}” has none of the levels ${quotedList(named)}. Its levels are ${quotedList(column.levels, 12)}.`
         )
     }
+  }
+}
+
+/** Refuses a number that is to be read as codes, where something else needs it as a number. */
+export function checkCodes(table: Table, settings: FitSettings): void {
+  const { transforms, features, weightBy, split } = settings
+  const inFormulas = new Set(among(table.columns, features).flatMap(({ computed }) => computed?.inputs ?? []))
+  for (const { name, type, computed } of among(table.columns, [...featuresByLevel(settings)])) {
+    if (type !== 'number') continue
+    const isByLevel = ({ column, kind }: Transform): boolean =>
+      column === name && (kind === 'levels' || kind === 'means')
+    const isNumberToo =
+      !!computed ||
+      inFormulas.has(name) ||
+      name === weightBy ||
+      (split.by === 'time' && split.column === name) ||
+      transforms.some((transform) => transform.column === name && !isByLevel(transform))
+    if (isNumberToo)
+      throw badSettings(
+        `“${name}” cannot be read as codes, because a formula or another setting needs it as a number.`,
+        {
+          label: 'Read it as a number',
+          change: { transforms: transforms.filter((transform) => !isByLevel(transform)) }
+        }
+      )
   }
 }

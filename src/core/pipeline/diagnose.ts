@@ -2,12 +2,12 @@ import type { Preparation } from '../features/preparation'
 import { among, without } from '../named'
 import { sparseVariance } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
-import { extremeValues } from '../relevance/extreme-values'
+import { extremeValues } from '../tasks/extreme-values'
 import { findGiveAway } from '../relevance/give-away'
 import type { FitSettings } from '../settings/settings'
 import { isRadial, type Kernel, kernelAt } from '../svm/kernel'
 import { isOnBasis, type Svm } from '../svm/svm'
-import { columnNamed, hasLevels, type Table } from '../table/table'
+import { columnNamed, countGaps, hasLevels, type Table } from '../table/table'
 import { findsOutliers, hasClasses, isRegression } from '../tasks/by-task'
 import type { FittedClasses } from '../tasks/fitted-target'
 import { negativeRows } from '../tasks/regression'
@@ -58,7 +58,7 @@ export async function diagnose(
     { table, target, rows },
     work
   )
-  const missing = table.rowCount - target.rows.length
+  const missing = countGaps(columnNamed(table, target.name))
   const extreme = isRegression(target) && extremeValues(target, target.rows)
   const notes: (FitNote | false | null)[] = [
     !isFinished(svm) && { code: 'unfinished', exit: solverStatus(svm).exit },
@@ -149,7 +149,8 @@ async function negativePredictions(
   work: Work
 ): Promise<FitNote | null> {
   const { fittedTarget } = predictor
-  if (!isRegression(fittedTarget) || !fittedTarget.neverNegative || fittedTarget.log) return null
+  if (!isRegression(fittedTarget) || !fittedTarget.neverNegative || fittedTarget.log || fittedTarget.floored)
+    return null
   const sample = sampleRows(rows, 1000, seededRandom(seed, 'diagnosis'))
   const { length } = negativeRows(fittedTarget, await predictRows(predictor, table, sample, work))
   return length > 0 ? { code: 'negative-predictions', rows: length, checkedRows: sample.length } : null
@@ -190,8 +191,12 @@ function nearlyAllSupport(
     sum((cases) => cases.on),
     sum((cases) => cases.inside + cases.wrong)
   ]
+  // Under the squared loss every row with any error is a support vector, which in noisy data is nearly all.
+  if (settings.loss === 'squared' && !(isRadial(kernel.kind) && reachesOnlyItself(vectors, kernel)))
+    return null
   if (rows < 20 || isOnBasis({ machines }) || on + bounded < NEARLY_ALL * (clear + on + bounded)) return null
   const memorises =
+    settings.loss === 'squared' ||
     (kernel.kind === 'rbf' && on > bounded && !vectors.sparse) ||
     (isRadial(kernel.kind) && settings.gamma !== null && reachesOnlyItself(vectors, kernel))
   // The Laplace kernel's cusp lets it pass through most rows, even at its best. So do a text's many words.

@@ -6,7 +6,7 @@ import { sumOf } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
 import { allRows } from '../table/table'
 import { isRegression } from '../tasks/by-task'
-import { type ErrorRange, type FittedNumber, scoreOf, valueOf } from '../tasks/fitted-target'
+import { asSolved, type ErrorRange, type FittedNumber, scoreOf, valueOf } from '../tasks/fitted-target'
 import { errorSize } from '../tasks/range'
 import type { NumberTarget } from '../tasks/target'
 import type { Work } from '../work'
@@ -76,7 +76,8 @@ export async function fitRange(
   for (const { fold, scores, fittedTarget: own } of folds)
     if (isRegression(own))
       scores?.forEach(
-        (score, at) => (predicted[splits[fold].test[at]] = scoreOf(fittedTarget, valueOf(own, score)))
+        (score, at) =>
+          (predicted[splits[fold].test[at]] = scoreOf(asSolved(fittedTarget), valueOf(asSolved(own), score)))
       )
   const usable = allRows(rows.length).filter(
     (at) => Number.isFinite(predicted[rows[at]]) && target.weights?.[rows[at]] !== 0

@@ -1,9 +1,10 @@
 import { canonicalJson } from '../canonical-json'
 import { MarginError } from '../errors'
+import { withCodesAsLevels } from '../features/codes'
 import { takenColumns } from '../settings/change'
 import { checkGoal } from '../settings/goal'
 import { affecting, agreeIn, badSettings, checkSettings, type FitSettings } from '../settings/settings'
-import { holdoutSplit, stratifiedSample } from '../splits/split'
+import { holdoutSplit, splitColumns, stratifiedSample } from '../splits/split'
 import type { Engine } from '../svm/engine'
 import { fingerprint } from '../table/fingerprint'
 import { formulasFor, type Table } from '../table/table'
@@ -11,8 +12,9 @@ import { findsOutliers, hasClasses, isRegression } from '../tasks/by-task'
 import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
 import { readTarget } from '../tasks/tasks'
 import type { Work } from '../work'
+import { thresholdForBothClasses } from './both-classes'
 import { checkFormulas } from './check-formulas'
-import { checkTransforms } from './check-transforms'
+import { checkCodes, checkTransforms } from './check-transforms'
 import { diagnose } from './diagnose'
 import { learn, type LearnOptions } from './learn'
 import type { Model, UnwordedModel } from './model'
@@ -38,8 +40,10 @@ export interface FitPlan extends FitContext {
   holdoutRows: Int32Array
 }
 
-export function planFit(table: Table, unchecked: FitSettings, engine: Engine): FitPlan {
+export function planFit(read: Table, unchecked: FitSettings, engine: Engine): FitPlan {
   const settings = checkSettings(unchecked)
+  checkCodes(read, settings)
+  const table = withCodesAsLevels(read, settings)
   const target = readTarget(table, settings)
   checkFeatures(settings)
   checkFormulas(table, settings)
@@ -69,19 +73,23 @@ export function planFit(table: Table, unchecked: FitSettings, engine: Engine): F
 }
 
 export async function fitModel(
-  { name, table }: NamedTable,
+  { name, table: read }: NamedTable,
   unchecked: FitSettings,
   engine: Engine,
   work: Work,
   options: FitOptions = {}
 ): Promise<{ model: UnwordedModel; notes: FitNote[] }> {
-  const plan = planFit(table, unchecked, engine)
-  const { settings, target } = plan
+  const plan = planFit(read, unchecked, engine)
+  const { table, settings, target } = plan
   const { trainingRows, holdoutRows } = settings.refit
     ? { trainingRows: target.rows, holdoutRows: new Int32Array(0) }
     : plan
 
-  const formulas = formulasFor(table, [...takenColumns(settings), ...settings.features])
+  const formulas = formulasFor(table, [
+    ...takenColumns(settings),
+    ...splitColumns(settings.split),
+    ...settings.features
+  ])
   const data = {
     name,
     fingerprint: fingerprint(table),
@@ -93,10 +101,11 @@ export async function fitModel(
 
   const { startFrom, ...rest } = options
   const warmStart = startFrom && sharesRows(startFrom, { data, settings }) ? startFrom.svm : undefined
-  const { predictor, fitSeconds, notes } = await learn(plan, trainingRows, settings, work, {
-    ...rest,
-    warmStart
-  })
+  const learnt = await learn(plan, trainingRows, settings, work, { ...rest, warmStart })
+  const { fitSeconds, notes } = learnt
+  const moved = await thresholdForBothClasses(plan, trainingRows, learnt.predictor, settings, work)
+  const predictor = moved === null ? learnt.predictor : { ...learnt.predictor, threshold: moved }
+  if (moved !== null) notes.push({ code: 'moved-threshold' })
   const findings = await diagnose(plan, trainingRows, predictor, settings, work)
   const fitted = { ...predictor, data }
   const fittedTarget = findsOutliers(target)

@@ -4,7 +4,8 @@ import { defaultSettings, type FitSettings } from '../settings/settings'
 import { foldSplits, type Split } from '../splits/split'
 import type { Sweep, SweepResult } from '../svm/engine'
 import type { FittedTarget } from '../tasks/fitted-target'
-import { canTrainOn } from '../tasks/tasks'
+import { canTrainOn, interpret, testedOn } from '../tasks/tasks'
+import type { Tested } from '../tasks/tested'
 import { stage, untilStopped, type Work } from '../work'
 import { learnScales } from './learn-scales'
 import { selectFeatures } from './select'
@@ -101,6 +102,20 @@ export async function fitFolds(
     sweepFolds(context, splits, gridsIn, stage(own, 0, 0), (fit) => fits.push(fit), onProgress)
   )
   return fits.sort((a, b) => a.fold - b.fold)
+}
+
+/** Each fold's test rows with the plain predictions of its machines. A fold that could not be fitted is left out. */
+export async function testFolds(
+  context: FitContext,
+  splits: Split[],
+  settings: FitSettings,
+  work: Work
+): Promise<Tested[]> {
+  const fits = await fitFolds(context, splits, () => settings, work)
+  return fits.flatMap(({ fold, scores, fittedTarget }) => {
+    const rule = { fittedTarget, calibration: null, threshold: 0 }
+    return scores ? [testedOn(context.target, splits[fold].test, interpret(rule, scores))] : []
+  })
 }
 
 /** For work that needs folds, even where the user has turned cross-validation off. */

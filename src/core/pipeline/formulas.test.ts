@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { differencesAmong } from '../evaluate/comparability'
 import { withFormulas } from '../formulas/compute'
-import { defaultFeatures } from '../settings/defaults'
+import { defaultFeatures } from '../defaults/exclusion'
 import { modelFacts } from './facts'
 import { fit, noisyTable, tableOf } from './testing/tables'
 

@@ -4,16 +4,19 @@ import type { TrainOptions } from '../svm/engine'
 import type { Svm } from '../svm/svm'
 import { hasClasses, isRegression } from '../tasks/by-task'
 import { thresholdFor } from '../tasks/class-rule'
+import { type DecisionRule, withTotalFactor } from '../tasks/fitted-target'
+import type { Target } from '../tasks/target'
 import { stage, type Work } from '../work'
 import { calibrate, type Calibrated } from './calibrate'
 import { fitRange } from './fit-range'
 import { learnScales } from './learn-scales'
+import { measureTotalFactor } from './match-total'
 import type { Predictor } from './model'
 import type { FitNote } from './notes'
 import { widenedKernel } from './outliers'
 import { selectFeatures } from './select'
 import { type SlowFit, slowFitOf } from './slow-fit'
-import { type FitContext, prepareTraining, problemFor } from './training'
+import { type FitContext, prepareTraining, problemFor, type Training } from './training'
 
 export interface Learnt {
   predictor: Predictor
@@ -46,43 +49,66 @@ export async function learn(
   if (slow) options.onSlowFit?.(slow)
   const scales = await learnScales(context, rows, selected, work)
   const training = unscaled && !scales ? unscaled : prepareTraining(table, target, rows, selected, scales)
-  const { fittedTarget, preparation } = training
-  const calibrating = settings.probability && hasClasses(target) && hasClasses(fittedTarget)
-
-  const { interval } = settings
-  const ranging = interval !== null && isRegression(target) && isRegression(fittedTarget)
+  const fittingMore = hasFoldsOfItsOwn(settings, target)
 
   const problem = problemFor(training, settings)
   if (settings.gamma === null) problem.kernel = await widenedKernel(engine, problem, settings.seed, work)
   const started = now()
   let svm: Svm
   try {
-    svm = await engine.train(problem, stage(work, 0, calibrating || ranging ? 0.25 : 1), options)
+    svm = await engine.train(problem, stage(work, 0, fittingMore ? 0.25 : 1), options)
   } catch (error) {
     throw error instanceof MarginError ? inUsersTerms(error, rows, settings) : error
   }
   const fitSeconds = (now() - started) / 1000
 
-  if (ranging) {
-    const { notes, ...ranged } = await fitRange(
+  const { notes, ...rule } = await decisionRuleFor(context, rows, training, settings, stage(work, 0.25, 1))
+  return { predictor: { preparation: training.preparation, svm, ...rule }, fitSeconds, notes }
+}
+
+/** True if the decision rule is learnt from further fits: for probabilities, for ranges, or to match the total. */
+export function hasFoldsOfItsOwn(
+  { probability, interval, total }: FitSettings,
+  target: Pick<Target, 'task'>
+): boolean {
+  return hasClasses(target) ? probability : isRegression(target) && (interval !== null || total === 'match')
+}
+
+async function decisionRuleFor(
+  context: FitContext,
+  rows: Int32Array,
+  training: Training,
+  settings: FitSettings,
+  work: Work
+): Promise<DecisionRule & { notes: FitNote[] }> {
+  const { target } = context
+  const { fittedTarget } = training
+  if (isRegression(target) && isRegression(fittedTarget)) {
+    const { interval, total } = settings
+    const middle = total === 'free' ? 0 : interval === null ? 1 : 0.3
+    const matching = stage(work, 0, middle, 'Matching the total')
+    const matched =
+      total === 'match'
+        ? withTotalFactor(fittedTarget, await measureTotalFactor(context, rows, settings, matching))
+        : fittedTarget
+    const rule = { fittedTarget: matched, calibration: null, threshold: 0 }
+    if (interval === null) return { ...rule, notes: [] }
+    const ranged = await fitRange(
       { ...context, target },
       rows,
-      { ...training, fittedTarget },
+      { ...training, fittedTarget: matched },
       { ...settings, interval },
-      stage(work, 0.25, 1, 'Measuring the errors for the ranges')
+      stage(work, middle, 1, 'Measuring the errors for the ranges')
     )
-    return {
-      predictor: { preparation, fittedTarget, svm, calibration: null, threshold: 0, ...ranged },
-      fitSeconds,
-      notes
-    }
+    return { ...rule, ...ranged }
   }
-  const rest = stage(work, 0.25, 1, 'Calibrating probabilities')
-  const { notes, ...calibrated }: Calibrated = calibrating
-    ? await calibrate({ ...context, target }, rows, fittedTarget, settings, rest)
-    : { calibration: null, notes: [] }
+  const calibrating = stage(work, 0, 1, 'Calibrating probabilities')
+  const calibrated: Calibrated =
+    settings.probability && hasClasses(target) && hasClasses(fittedTarget)
+      ? await calibrate({ ...context, target }, rows, fittedTarget, settings, calibrating)
+      : { calibration: null, notes: [] }
   const threshold = thresholdFor(settings, fittedTarget, calibrated.calibration !== null)
-  return { predictor: { preparation, fittedTarget, svm, ...calibrated, threshold }, fitSeconds, notes }
+  return { fittedTarget, ...calibrated, threshold }
 }
 
 /** The solver knows rows of its matrix, and nothing of settings. */

@@ -1,10 +1,11 @@
-import type { ExtremeValues } from '../relevance/extreme-values'
+import type { ExtremeValues } from '../tasks/extreme-values'
 import type { GiveAway } from '../relevance/give-away'
 import type { ExitReason } from '../svm/svm'
 
 /** What an analyst should know about a fit, as figures. presentation/fit-notes.ts words each, with its remedies. */
 export type FitNote =
   | { code: 'unfinished'; exit: ExitReason }
+  | { code: 'moved-threshold' }
   | { code: 'give-away'; found: GiveAway }
   | { code: 'missing-target' | 'unranked-rows'; rows: number }
   | { code: 'too-many-flagged'; asked: number; threshold: number }

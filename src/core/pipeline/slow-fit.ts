@@ -1,9 +1,10 @@
 // How long a model and its tests take: every fit that will run, within a small factor.
 import { conflictIn, type FitSettings } from '../settings/settings'
 import { estimateSeconds } from '../svm/parallel/estimate'
-import { hasClasses } from '../tasks/by-task'
+import { hasClasses, isRegression } from '../tasks/by-task'
 import { CALIBRATION_FOLDS } from './calibrate'
 import { scalesSeconds } from './learn-scales'
+import { MOST_TOTAL_ROWS, TOTAL_FOLDS } from './match-total'
 import { problemFor, type Training } from './training'
 
 /** From here on a fit is worth a warning. */
@@ -15,7 +16,7 @@ const SECONDS_PER_PREPARED_CELL = 1e-7
 const FOLD_SHARE = 0.7
 
 export interface Durations {
-  /** Of the model itself: learning its scales, solving and calibrating. */
+  /** Of the model itself: learning its scales, solving and calibrating. For a refitted model, its held-out test too. */
   seconds: number
   /** Of cross-validation, which repeats all that in each fold. */
   foldSeconds: number
@@ -43,10 +44,20 @@ export function durationsOf(training: Training, settings: FitSettings, solveSeco
   const inFolds = (folds: number, share: number, each: (share: number) => number): number =>
     folds > 0 ? folds * each(share * (1 - 1 / folds)) : 0
   const testing = (share: number): number => preparing + FOLD_SHARE * solving(share)
-  const calibrates = hasClasses(training.fittedTarget) ? settings.probability : settings.interval !== null
+  const { fittedTarget } = training
+  const calibrates = hasClasses(fittedTarget) ? settings.probability : settings.interval !== null
+  const matches = isRegression(fittedTarget) && settings.total === 'match'
   const learning = (share: number): number =>
-    preparing + solving(share) + inFolds(calibrates ? CALIBRATION_FOLDS : 0, share, testing)
-  return { seconds: learning(1), foldSeconds: inFolds(settings.folds, 1, calibrates ? learning : testing) }
+    preparing +
+    solving(share) +
+    inFolds(calibrates ? CALIBRATION_FOLDS : 0, share, testing) +
+    inFolds(matches ? TOTAL_FOLDS : 0, Math.min(share, MOST_TOTAL_ROWS / rows), testing)
+  // A refitted model has all the rows, and its tests only those that are not held out.
+  const tested = settings.refit ? 1 - settings.holdout : 1
+  return {
+    seconds: learning(1) + (tested < 1 ? learning(tested) : 0),
+    foldSeconds: inFolds(settings.folds, tested, calibrates || matches ? learning : testing)
+  }
 }
 
 export function slowFitOf(training: Training, settings: FitSettings): SlowFit | null {
@@ -59,8 +70,8 @@ export function slowFitOf(training: Training, settings: FitSettings): SlowFit | 
   )
   const helps = (change: Partial<FitSettings>): boolean =>
     durationsOf(training, { ...settings, ...change }).seconds < seconds / 2
-  const basis =
-    !conflictIn({ ...settings, basis: USUAL_BASIS }) && helps({ basis: USUAL_BASIS }) ? USUAL_BASIS : null
+  const onBasis = { basis: USUAL_BASIS, loss: 'squared' } as const
+  const basis = !conflictIn({ ...settings, ...onBasis }) && helps(onBasis) ? USUAL_BASIS : null
   const linearIsQuicker = settings.kernel !== 'linear' && helps({ kernel: 'linear', solver: 'auto' })
   return { rows, seconds, foldSeconds, sampleRows, basis, linearIsQuicker }
 }

@@ -56,7 +56,7 @@ function trainingRows(
 ): TrainingRows {
   let known: Response[] | undefined
   const responses = (): Response[] => (known ??= responsesOf(target, rows, fittedTarget))
-  return { table, rows, responses, seed, group: split.by === 'group' ? split.column : null }
+  return { table, rows, responses, seed, split }
 }
 
 /** Prepares rows of a model's own table. Those that it learnt from are as the solver saw them. */

@@ -7,7 +7,7 @@
 import { hashOf } from '../numeric/hash'
 import { avalanche } from '../numeric/random'
 import { type Cell, cellAt, type Column, hasLevels, isGap } from '../table/table'
-import { byTask, hasClasses } from '../tasks/by-task'
+import { byTask, hasClasses, isRegression } from '../tasks/by-task'
 import { type ClassTarget, noTarget, type Target } from '../tasks/target'
 import type { Work } from '../work'
 import { rankByRelevance } from './relevance'
@@ -20,6 +20,9 @@ const CERTAIN_FOR_NUMBERS = 0.995
 /** A mark may fall on this share of the other classes' rows that it would by chance. */
 const [STRAY_BESIDE_GAPS, STRAY_BESIDE_VALUES] = [0.05, 0.02]
 const [LEAST_ROWS, LEAST_ROWS_FOR_MEASUREMENTS, ROWS_BEYOND_LUCK] = [20, 50, 200]
+/** The share of a class that a mark must cover. A cell that is filled only afterwards is often left empty then too. */
+const LEAST_COVER = { byValue: 0.5, byBeingFilled: 0.15 }
+const LEAST_ZERO_SHARE = 0.1
 
 export interface GiveAway {
   target: string
@@ -42,24 +45,55 @@ interface TellingMark {
 /** Live refits ask about the same rows again and again. */
 const judged = new WeakMap<Column, { key: number; relevance: number }>()
 
-/** Those of `columns` that give the target away on the training rows. Null if none does. */
+/** One column that gives the target away. */
+export interface Leak {
+  column: string
+  mark: TellingMark | null
+  /** It does so by measurements, which may be known beforehand. Marks and codes were most likely recorded afterwards. */
+  isMeasurement: boolean
+}
+
+/** Those of `columns` that give the target away on the training rows. */
+export async function findLeaks(columns: Column[], training: TrainingRows, work: Work): Promise<Leak[]> {
+  const { target } = training
+  const sample = { ...training, rows: evenSample(training, SAMPLE) }
+  if (sample.rows.length < LEAST_ROWS) return []
+  const relevances = await relevancesOf(columns, sample, work)
+  const classes = hasClasses(target) ? target : zeroOrNot(target, sample.rows)
+  const leaks: Leak[] = []
+  for (const [index, column] of columns.entries()) {
+    const mark = classes && tellingMark(column, classes, sample.rows, training.rows)
+    // An amount may well be 0 wherever a measurement is, so for a number only missing values count.
+    if (mark && (hasClasses(target) || mark.cell === null)) {
+      leaks.push({ column: column.name, mark, isMeasurement: false })
+    } else if (await settles(column, relevances[index], sample, work)) {
+      const isMeasurement = !hasClasses(target) || !holdsCodes(column, target, sample.rows)
+      leaks.push({ column: column.name, mark: null, isMeasurement })
+    }
+  }
+  return leaks
+}
+
+/** The leaks as one finding. Null if there are none. */
+export function giveAwayOf(target: string, leaks: Leak[]): GiveAway | null {
+  return leaks.length > 0 ? { target, columns: leaks.map(({ column }) => column), mark: leaks[0].mark } : null
+}
+
 export async function findGiveAway(
   columns: Column[],
   training: TrainingRows,
   work: Work
 ): Promise<GiveAway | null> {
-  const { target } = training
-  const sample = { ...training, rows: evenSample(training, SAMPLE) }
-  if (sample.rows.length < LEAST_ROWS) return null
-  const relevances = await relevancesOf(columns, sample, work)
-  const found: GiveAway = { target: target.name, columns: [], mark: null }
-  for (const [index, column] of columns.entries()) {
-    const mark = hasClasses(target) ? tellingMark(column, target, sample.rows, training.rows) : null
-    if (!mark && !(await settles(column, relevances[index], sample, work))) continue
-    if (found.columns.length === 0) found.mark = mark
-    found.columns.push(column.name)
-  }
-  return found.columns.length > 0 ? found : null
+  return giveAwayOf(training.target.name, await findLeaks(columns, training, work))
+}
+
+/** An amount that is often 0, as two classes. Null for any other target. */
+function zeroOrNot(target: Target, sample: Int32Array): ClassTarget | null {
+  if (!isRegression(target)) return null
+  const { name, rows, values } = target
+  if (sample.filter((row) => values[row] === 0).length < LEAST_ZERO_SHARE * sample.length) return null
+  const labels = Int32Array.from(values, (value) => (value === 0 ? 0 : 1))
+  return { task: 'classify', name, rows, classes: ['0', 'not 0'], labels }
 }
 
 async function relevancesOf(
@@ -157,9 +191,11 @@ function tellingMark(
     const total = marked.reduce((sum, count) => sum + count)
     const label = marked.indexOf(Math.max(...marked))
     const share = sizes[label] / sample.length
+    const isFilled = like === gap && !equal
+    const leastCover = isFilled && classes.length === 2 ? LEAST_COVER.byBeingFilled : LEAST_COVER.byValue
     const stray = like === gap ? STRAY_BESIDE_GAPS : STRAY_BESIDE_VALUES
     if (
-      marked[label] < sizes[label] / 2 ||
+      marked[label] < leastCover * sizes[label] ||
       1 - marked[label] / total > stray * (1 - share) ||
       share ** marked[label] >= 1e-6
     )

@@ -11,6 +11,10 @@ export interface CandidateResult {
   origin: 'grid' | 'widened' | 'refined'
   /** Over the folds so far, each weighted by its rows. Null before the first, or where no fit gave one. */
   score: number | null
+  /** For two classes, the mean ROC area of those folds. */
+  ranking: number | null
+  /** How many rows and folds it has been tested on. */
+  rows: number
   folds: number
   /** The mean over those folds. */
   supportVectors: number
@@ -60,12 +64,30 @@ function bySimplicity({ candidate: a }: CandidateResult, { candidate: b }: Candi
   )
 }
 
-/** The candidates that tie for the best score, the simplest first. */
+/** Those that tie for the largest value. */
+function tiedForMost(
+  field: ScoredCandidate[],
+  valueOf: (result: ScoredCandidate) => number
+): ScoredCandidate[] {
+  const top = field.reduce((best, result) => Math.max(best, valueOf(result)), -Infinity)
+  return field.filter((result) => top - valueOf(result) <= TIE * Math.abs(top))
+}
+
+/**
+ * The candidates that tie for the lead, the simplest first. With two noisy classes, accuracy hardly moves between a good
+ * model and a constant one. So of those within a standard error of the best accuracy, the lead goes to the best ranking.
+ */
 export function leaders(results: CandidateResult[], metric: MetricName): ScoredCandidate[] {
   const scored = results.filter(isScored)
   const sound = scored.filter(({ flaw }) => flaw === null)
   const field = sound.length > 0 ? sound : scored
   const sign = metrics[metric].higherIsBetter ? 1 : -1
-  const top = field.reduce((best, { score }) => Math.max(best, sign * score), -Infinity)
-  return field.filter(({ score }) => top - sign * score <= TIE * Math.abs(top)).sort(bySimplicity)
+  const best = tiedForMost(field, ({ score }) => sign * score)
+  if (metric !== 'accuracy' || field.some(({ ranking }) => ranking === null) || best.length === 0)
+    return best.sort(bySimplicity)
+
+  const [{ score: accuracy, rows }] = best
+  const standardError = Math.sqrt((accuracy * (1 - accuracy)) / rows)
+  const near = field.filter(({ score }) => accuracy - score <= Math.max(standardError, TIE))
+  return tiedForMost(near, ({ ranking }) => ranking ?? 0).sort(bySimplicity)
 }

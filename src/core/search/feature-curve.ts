@@ -67,6 +67,7 @@ export async function featureCurve(
     ...given,
     probability: false,
     interval: null,
+    total: 'free' as const,
     threshold: given.probability ? null : given.threshold
   }
   const splits = trainableFolds(context, rows, settings)

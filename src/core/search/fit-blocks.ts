@@ -3,11 +3,15 @@ import type { FitContext } from '../pipeline/training'
 import { withChange } from '../settings/change'
 import type { FitSettings } from '../settings/settings'
 import type { Split } from '../splits/split'
+import { hasClasses } from '../tasks/by-task'
 import { thresholdFor } from '../tasks/class-rule'
 import { type MetricName, metrics } from '../tasks/metrics'
+import { matchedToTotal } from '../tasks/regression'
+import { isNearlyConstant } from '../tasks/signal'
 import { interpret, testedOn } from '../tasks/tasks'
+import type { Tested } from '../tasks/tested'
 import { unreported, type Work } from '../work'
-import type { FoldResults } from './fold-results'
+import type { FoldResult, FoldResults } from './fold-results'
 import type { Block } from './grid'
 
 /** A fit of n rows seldom needs more than a few n steps. A count, unlike a clock, gives every machine the same winner. */
@@ -23,6 +27,17 @@ export interface SearchFolds extends FitContext {
   unlimited: boolean
 }
 
+/** The metric and, for two classes, the ROC area. A constant model ranks nothing, whatever its scores seem to do. */
+function measureFold(
+  tested: Tested,
+  { settings, metric }: SearchFolds
+): Pick<FoldResult, 'score' | 'ranking'> {
+  if (!hasClasses(tested) || !tested.scores) return { score: metrics[metric].of(tested), ranking: null }
+  const isConstant = settings.loss === 'hinge' && isNearlyConstant(tested)
+  const judged = isConstant ? { ...tested, scores: tested.scores.map(() => 0) } : tested
+  return { score: metrics[metric].of(judged), ranking: metrics.rocAuc.of(judged) }
+}
+
 /**
  * Fits blocks of candidates in every fold, a fold at a time, so that an early stop still leaves a whole grid.
  * `onProgress` is given the share of these fits that is done.
@@ -34,7 +49,7 @@ export async function fitBlocks(
   work: Work,
   onProgress: (share: number) => void
 ): Promise<void> {
-  const { target, splits, settings, metric, unlimited } = folds
+  const { target, splits, settings, unlimited } = folds
   const recorders = blocks.map((block) => results.enter(block))
   const gridsIn = (fold: number): FitGrid[] => {
     const stepLimit = unlimited
@@ -58,8 +73,10 @@ export async function fitBlocks(
     unreported(work),
     ({ fold, grid, kernel, cost, scores, fittedTarget, ...fit }) => {
       const rule = { fittedTarget, calibration: null, threshold: thresholdFor(settings, fittedTarget, false) }
-      const score = scores && metrics[metric].of(testedOn(target, splits[fold].test, interpret(rule, scores)))
-      recorders[grid](fold, kernel, cost, { ...fit, score })
+      const plain = scores ? [testedOn(target, splits[fold].test, interpret(rule, scores))] : []
+      const tested = (settings.total === 'match' ? matchedToTotal(plain) : plain).at(0)
+      const measured = tested ? measureFold(tested, folds) : { score: null, ranking: null }
+      recorders[grid](fold, kernel, cost, { ...fit, ...measured })
       onProgress(++done / fits)
     }
   )

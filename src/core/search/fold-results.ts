@@ -1,3 +1,4 @@
+import { meanOf } from '../numeric/statistics'
 import type { Candidate } from '../settings/search-record'
 import type { SweepResult } from '../svm/engine'
 import type { CandidateResult } from './candidates'
@@ -6,6 +7,8 @@ import type { Block } from './grid'
 /** One candidate in one fold. The score is null where the fit gave none, or the metric is undefined on those rows. */
 export interface FoldResult extends Pick<SweepResult, 'converged' | 'failure' | 'supportVectors'> {
   score: number | null
+  /** The ROC area, for two classes. */
+  ranking: number | null
 }
 
 interface Entry extends Pick<CandidateResult, 'candidate' | 'origin'> {
@@ -68,10 +71,13 @@ export class FoldResults {
     const failure = fits.find((fit) => fit.failure !== null)?.failure ?? null
     const flaw = failure !== null ? 'failed' : fits.every(({ converged }) => converged) ? null : 'slow'
     const any = scored.length > 0
+    const rankings = fits.flatMap(({ ranking }) => ranking ?? [])
     return {
       candidate,
       origin,
       score: any ? mean('score') : null,
+      ranking: rankings.length > 0 ? meanOf(rankings) : null,
+      rows: scored.reduce((sum, { rows }) => sum + rows, 0),
       folds: fits.length,
       supportVectors: any ? Math.round(mean('supportVectors')) : 0,
       flaw,

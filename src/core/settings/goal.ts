@@ -38,17 +38,7 @@ export function checkGoal({ goal }: FitSettings, target: Target): void {
   )
 }
 
-/** `train` and `tune` judge a rare class as any other unless it is weighted, which programs rely on. */
-export function commandGoal(
-  settings: Pick<FitSettings, 'goal' | 'classWeights'>,
-  { task }: TargetShape
-): Goal {
-  return goalOf(settings, { task })
-}
-
-/** Leaves the goal unsaid only where the window and the command would choose the same. */
-export function withGoalSaid(settings: FitSettings, target: TargetShape, choose: typeof goalOf): FitSettings {
-  return goalOf(settings, target) === commandGoal(settings, target)
-    ? settings
-    : { ...settings, goal: choose(settings, target) }
+/** True if the best prediction under this goal is the mean. Under the mean absolute error it is the median. */
+export function aimsAtMean({ goal }: Pick<FitSettings, 'goal'>): boolean {
+  return goal === 'rmse' || goal === 'r2'
 }

@@ -29,6 +29,7 @@ export const tunedSchema = z.object({
   rows: z.object({
     target: z.string(),
     task: z.enum(taskNames).nullable(),
+    extremes: z.enum(['keep', 'omit']),
     holdout: z.number(),
     seed: z.number(),
     split: z.string(),

@@ -21,6 +21,8 @@ export interface Setting<Name extends string = string> {
   tasks?: readonly TaskName[]
   /** A change of any of these puts it back to its default. */
   resetBy?: readonly Name[]
+  /** Its default depends on the table, so its flag's help does not give the plain value as the default. */
+  decided?: boolean
   /** Without these two, it has flags and a control of its own making. */
   kind?: ValueKind
   flag?: { name: string; value?: string; help: string }

@@ -41,6 +41,10 @@ export function affecting<Some extends Effect>(...effects: Some[]): Affecting<So
 export const stakeNames = affecting('worth')
 export type Stakes = Pick<FitSettings, Affecting<'worth'>>
 
+export function hasStakes({ benefit, capacity }: Stakes): boolean {
+  return benefit !== null || capacity !== null
+}
+
 export function pickSettings<Name extends SettingName>(
   settings: Pick<FitSettings, Name>,
   names: Name[]
@@ -114,25 +118,20 @@ function conflictWithOutliers({
 }
 
 /** A linear fit of a long table is quick without a basis, and ignores it. */
-function conflictWithBasis({ basis, kernel, coef0, nu, cost }: FitSettings): MarginError | null {
+function conflictWithBasis({ basis, kernel, coef0, nu, cost, loss }: FitSettings): MarginError | null {
   if (basis === null || kernel === 'linear') return null
-  const need =
-    kernel === 'sigmoid' || (kernel === 'polynomial' && (coef0 ?? 0) < 0)
-      ? 'a positive definite kernel, which this is not'
-      : nu !== null
-        ? 'C and a target, and cannot use ν'
-        : cost === 'hard' && 'a number for C, and cannot have a hard margin'
-  return need
-    ? badSettings(`A fit on a basis needs ${need}.`, {
-        label: 'Fit without a basis',
-        change: { basis: null }
-      })
-    : null
+  const refuse = (need: string): MarginError =>
+    badSettings(`A fit on a basis needs ${need}.`, { label: 'Fit without a basis', change: { basis: null } })
+  if (kernel === 'sigmoid' || (kernel === 'polynomial' && (coef0 ?? 0) < 0))
+    return refuse('a positive definite kernel, which this is not')
+  if (nu !== null) return refuse('C and a target, and cannot use ν')
+  if (cost === 'hard') return refuse('a number for C, and cannot have a hard margin')
+  return loss === 'hinge' ? refuse('the squared loss, and cannot use the hinge loss') : null
 }
 
 /** Why these settings cannot go together, if they cannot. */
 export function conflictIn(settings: FitSettings): MarginError | null {
-  const { solver, kernel, probability, threshold, nu, cost } = settings
+  const { solver, kernel, probability, threshold, nu, cost, loss } = settings
   if (nu !== null && solver === 'primal')
     return badSettings('The primal solver needs C and ε, and cannot use ν. Choose the dual solver.', {
       label: 'Choose the solver for me',
@@ -144,6 +143,14 @@ export function conflictIn(settings: FitSettings): MarginError | null {
       {
         label: 'Use ν',
         change: { cost: 1 }
+      }
+    )
+  if (loss === 'squared' && (nu !== null || cost === 'hard'))
+    return badSettings(
+      `${nu === null ? 'A hard margin' : 'ν'} goes with the hinge loss, and not with the squared loss.`,
+      {
+        label: 'Use the hinge loss',
+        change: { loss: 'hinge' }
       }
     )
   if (solver === 'primal' && kernel !== 'linear')

@@ -25,7 +25,7 @@ const stake = {
   kind: 'number'
 } as const
 
-/** Every setting, with its schema and default. A null leaves the choice to the rule in docs/reference/fitting.md. */
+/** Every setting, with its schema and its plain value. core/defaults/decide.ts chooses those that depend on the table. */
 export const declared = {
   target: setting(z.string(), '', {
     label: 'Target',
@@ -59,7 +59,24 @@ export const declared = {
     tasks: ['classify'],
     resetBy: ['target'],
     kind: 'text',
-    flag: { name: '--positive', value: 'class', help: 'the class that a positive score means' }
+    flag: {
+      name: '--positive',
+      value: 'class',
+      help: 'the class that a positive score means (default: yes, Y, true or 1; else the rarer)'
+    }
+  }),
+  extremes: setting(z.enum(['keep', 'omit']), 'keep', {
+    label: 'Extreme targets',
+    affects: 'target',
+    tasks: ['regress'],
+    resetBy: ['target', 'task'],
+    decided: true,
+    kind: { keep: 'Keep', omit: 'Leave out' },
+    flag: { name: '--extremes', help: 'regression: the few rows whose target lies far beyond all others' },
+    control: {
+      hint: 'The few rows whose target lies far beyond all others, as after a typing mistake',
+      advanced: true
+    }
   }),
   goal: setting(z.enum(goals).nullable(), null, {
     label: 'Goal',
@@ -69,8 +86,9 @@ export const declared = {
   kernel: setting(z.enum(kernelKinds), 'rbf', {
     label: 'Kernel',
     affects: 'fit',
+    decided: true,
     kind: kernelNames,
-    flag: { name: '--kernel', help: 'the kernel' }
+    flag: { name: '--kernel', help: 'the kernel: rbf, or linear with free text' }
   }),
   cost: setting(
     z.union([z.literal('hard'), z.number().positive({ error: costError })], { error: costError }),
@@ -81,6 +99,8 @@ export const declared = {
     label: 'Loss',
     affects: 'fit',
     tasks: ['classify', 'regress'],
+    resetBy: ['target', 'task', 'nu', 'basis'],
+    decided: true,
     kind: { hinge: 'Hinge', squared: 'Squared' } satisfies Record<Loss, string>,
     flag: { name: '--loss', help: 'what an error costs; in regression, hinge is the ε-insensitive loss' },
     control: {
@@ -119,6 +139,29 @@ export const declared = {
     kind: 'number',
     flag: { name: '--epsilon', help: 'regression: the errors that cost nothing' },
     control: { label: 'ε · errors that cost nothing' }
+  }),
+  floor: setting(z.enum(['none', 'zero']), 'none', {
+    label: 'Lowest prediction',
+    affects: 'fit',
+    tasks: ['regress'],
+    resetBy: ['target', 'task'],
+    decided: true,
+    kind: { none: 'No limit', zero: '0' },
+    flag: { name: '--floor', help: 'regression: zero raises every negative prediction to 0' },
+    control: { advanced: true }
+  }),
+  total: setting(z.enum(['free', 'match']), 'free', {
+    label: 'Total of the predictions',
+    affects: 'fit',
+    tasks: ['regress'],
+    resetBy: ['target', 'task'],
+    decided: true,
+    kind: { free: 'As fitted', match: 'Match the true one' },
+    flag: { name: '--total', help: 'regression: match scales the predictions to add up to the true total' },
+    control: {
+      hint: 'Matching multiplies every prediction by one factor, from three more fits',
+      advanced: true
+    }
   }),
   nu: setting(
     z.number({ error: nuError }).gt(0, { error: nuError }).max(1, { error: nuError }).nullable(),
@@ -339,13 +382,13 @@ export const declared = {
   refit: setting(z.boolean(), false, {
     label: 'All rows',
     affects: 'decision',
-    kind: 'switch',
-    flag: { name: '--refit', help: 'learn from all rows in the end, keeping the scores from before' }
+    resetBy: ['target', 'task']
   }),
   split: setting(
     z.discriminatedUnion('by', [
       z.object({ by: z.literal('random') }),
-      z.object({ by: z.enum(['group', 'time']), column: z.string() })
+      z.object({ by: z.enum(['group', 'time']), column: z.string() }),
+      z.object({ by: z.literal('copies'), columns: z.array(z.string()).min(1) })
     ]),
     { by: 'random' },
     { label: 'Split the rows', affects: 'holdout' }

@@ -1,13 +1,13 @@
-// When a column is read as words without the user's saying so.
+// Which columns hold free text, and how that is read.
 import { isTermKind, type TermKind } from '../features/terms'
 import type { Transform } from '../features/transform'
 import { isUnspaced, wordsIn } from '../features/words'
 import { without } from '../named'
-import type { Column, LevelColumn, Table } from '../table/table'
+import type { Column, LevelColumn } from '../table/table'
 import type { FitSettings } from './settings'
 
 const JUDGED_TEXTS = 300
-const usualTerms: TermKind[] = ['words', 'pairs']
+export const usualTerms: TermKind[] = ['words', 'pairs']
 
 /**
  * Sentences, and not names, addresses or codes: several words to a text, few of them with digits, and either many
@@ -50,15 +50,4 @@ export function textFeatures({
 }: Pick<FitSettings, 'features' | 'transforms'>): string[] {
   const texts = new Set(transforms.filter(({ kind }) => isTermKind(kind)).map(({ column }) => column))
   return features.filter((name) => texts.has(name))
-}
-
-/** Adds the table's prose, but for the `taken` columns, with the kernel that suits it. */
-export function withProse(table: Table, settings: FitSettings, taken: string[]): FitSettings {
-  const prose = table.columns
-    .filter((column) => !taken.includes(column.name) && isProse(column))
-    .map(({ name }) => name)
-  if (prose.length === 0) return settings
-  const used = new Set([...settings.features, ...prose])
-  const features = table.columns.map(({ name }) => name).filter((name) => used.has(name))
-  return { ...settings, features, transforms: withWords(settings.transforms, prose), kernel: 'linear' }
 }

@@ -1,6 +1,7 @@
+import { splitColumns } from '../splits/split'
 import { fingerprint } from '../table/fingerprint'
 import type { Table } from '../table/table'
-import { takenColumns, withChange } from './change'
+import { withChange } from './change'
 import { searchedSettings, type Tuned } from './search-record'
 import { affecting, agreeIn, type FitSettings, pickSettings } from './settings'
 
@@ -15,13 +16,13 @@ function splitSettings(settings: FitSettings): Omit<Tuned['rows'], 'data'> {
   const { split } = settings
   return {
     ...pickSettings(settings, affecting('target', 'holdout', 'folds')),
-    split: split.by === 'random' ? split.by : `${split.by}: ${split.column}`
+    split: split.by === 'random' ? split.by : `${split.by}: ${splitColumns(split).join()}`
   }
 }
 
 /** Of the columns that decide a split. */
 function splitFingerprint(table: Table, settings: FitSettings): string {
-  const names = takenColumns({ ...settings, weightBy: null })
+  const names = [settings.target, ...splitColumns(settings.split)]
   return fingerprint({ ...table, columns: table.columns.filter(({ name }) => names.includes(name)) })
 }
 
@@ -46,8 +47,10 @@ export function tuningEffect(settings: FitSettings): TuningEffect | null {
   if (tuned?.rows.target !== settings.target)
     return select?.charted ? { crossValidation: 'optimistic', holdout: 'unseen' } : null
   const rows = splitSettings(settings)
+  // A search that left the task open had the default one.
+  const searched = { ...tuned.rows, task: tuned.rows.task ?? rows.task }
   const same = (...effects: ('target' | 'holdout' | 'folds')[]): boolean =>
-    affecting(...effects).every((name) => rows[name] === tuned.rows[name])
+    affecting(...effects).every((name) => rows[name] === searched[name])
   const sameHoldout = tuned.rows.data !== null && same('target', 'holdout')
   const sameFolds = sameHoldout && same('folds')
   return {

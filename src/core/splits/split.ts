@@ -1,6 +1,8 @@
 import { MarginError } from '../errors'
 import { type Random, seededRandom, shuffle } from '../numeric/random'
-import { columnNamed, hasLevels, isGap, type Table } from '../table/table'
+import { quotedList } from '../phrases'
+import { rowKeys } from '../table/row-keys'
+import { columnNamed, columnsNamed, hasLevels, isGap, type Table } from '../table/table'
 
 /** Table rows, each list ascending. */
 export interface Split {
@@ -15,9 +17,32 @@ export interface Population {
   classes?: string[]
 }
 
+/** Copies are rows that agree in all of some columns. They stay together, as the rows of a group do. */
+export type SplitRule =
+  { by: 'random' } | { by: 'group' | 'time'; column: string } | { by: 'copies'; columns: string[] }
+
 interface SplitSettings {
   seed: number
-  split: { by: 'random' } | { by: 'group' | 'time'; column: string }
+  split: SplitRule
+}
+
+/** The column that names the groups or the times, if the rule has one. */
+export function splitColumn(split: SplitRule): string | null {
+  return 'column' in split ? split.column : null
+}
+
+/** Every column that the rule reads. */
+export function splitColumns(split: SplitRule): string[] {
+  if (split.by === 'random') return []
+  return split.by === 'copies' ? split.columns : [split.column]
+}
+
+/** The same rule, with each of its columns under another name. */
+export function withSplitNames(split: SplitRule, nameFor: (name: string) => string): SplitRule {
+  if (split.by === 'random') return split
+  return split.by === 'copies'
+    ? { ...split, columns: split.columns.map(nameFor) }
+    : { ...split, column: nameFor(split.column) }
 }
 
 const atRandom = { remedies: [{ label: 'Split at random', change: { split: { by: 'random' } } }] }
@@ -34,8 +59,9 @@ export function holdoutSplit(
   const random = seededRandom(settings.seed, 'holdout')
   if (split.by === 'time') return timeSplit(table, split.column, rows, 1 - share, 1)
   const held = new Uint8Array(table.rowCount)
-  if (split.by === 'group') {
-    const parts = dealGroups(groupsOf(table, split.column, rows), target, [1 - share, share], random)
+  const groups = groupsOf(table, split, rows)
+  if (groups) {
+    const parts = dealGroups(groups, target, [1 - share, share], random)
     for (const row of parts[1]) held[row] = 1
   } else {
     // Rounding is carried from one stratum to the next, and each keeps a row to learn from.
@@ -64,9 +90,10 @@ export function foldSplits(
   const { split } = settings
   const random = seededRandom(settings.seed, 'folds')
   const foldOf = new Uint8Array(table.rowCount)
-  if (split.by === 'group') {
+  const groups = groupsOf(table, split, rows)
+  if (groups) {
     const shares = Array.from({ length: count }, () => 1 / count)
-    dealGroups(groupsOf(table, split.column, rows), target, shares, random).forEach((part, fold) => {
+    dealGroups(groups, target, shares, random).forEach((part, fold) => {
       for (const row of part) foldOf[row] = fold
     })
   } else if (split.by === 'random') {
@@ -105,27 +132,38 @@ function strata({ labels }: Population, rows: Int32Array, random: Random): Int32
   return Array.from(byClass.values(), (members) => shuffle(Int32Array.from(members), random))
 }
 
-/** A row with a gap for its group is a group of its own. */
-function groupKeys(table: Table, name: string): (row: number) => number | string {
-  const column = columnNamed(table, name)
-  const cells = hasLevels(column) ? column.codes : column.values
-  return (row) => (isGap(column, row) ? `row ${row}` : cells[row])
+/** Numbers the keys from 0, in the order in which they first appear. */
+function numbered(keys: ArrayLike<number | string>): Int32Array {
+  const numbers = new Map<number | string, number>()
+  return Int32Array.from(keys, (key) => {
+    if (!numbers.has(key)) numbers.set(key, numbers.size)
+    return numbers.get(key) ?? 0
+  })
 }
 
-function groupsOf(table: Table, name: string, rows: Int32Array): number[][] {
-  const groups = [...Map.groupBy(rows, groupKeys(table, name)).values()]
+/** Each row's group, numbered from 0 in the order in which they appear. A row with no value is a group of its own. */
+export function groupNumbers(table: Table, name: string, rows: Int32Array): Int32Array {
+  const column = columnNamed(table, name)
+  const cells = hasLevels(column) ? column.codes : column.values
+  return numbered(Array.from(rows, (row) => (isGap(column, row) ? `row ${row}` : cells[row])))
+}
+
+/** Likewise for the rows that a rule keeps together. Null for a rule that has no groups. */
+export function splitGroups(table: Table, split: SplitRule, rows: Int32Array): Int32Array | null {
+  if (split.by === 'group') return groupNumbers(table, split.column, rows)
+  return split.by === 'copies' ? numbered(rowKeys(columnsNamed(table, split.columns), rows)) : null
+}
+
+function groupsOf(table: Table, split: SplitRule, rows: Int32Array): number[][] | null {
+  const numbers = splitGroups(table, split, rows)
+  if (!numbers) return null
+  const groups: number[][] = []
+  numbers.forEach((group, at) => (groups[group] ??= []).push(rows[at]))
   if (groups.length < 2) {
-    const message = `All rows have the same “${name}”, so no group can be held out. Choose another column.`
+    const message = `All rows have the same ${quotedList(splitColumns(split))}, so no group can be held out. Choose another column.`
     throw new MarginError('one-group', message, atRandom)
   }
   return groups
-}
-
-/** Each row's group, numbered from 0 in the order in which they appear. */
-export function groupNumbers(table: Table, name: string, rows: Int32Array): Int32Array {
-  const keyOf = groupKeys(table, name)
-  const numbers = new Map<number | string, number>()
-  return rows.map((row) => numbers.get(keyOf(row)) ?? numbers.set(keyOf(row), numbers.size).size - 1)
 }
 
 /** Gives each group, the large ones first, to the part that most lacks the group's classes. */

@@ -1,6 +1,7 @@
 import { findNamed } from '../named'
 import { textHash } from '../numeric/hash'
 import { avalanche } from '../numeric/random'
+import { asRead } from './numbers-as-levels'
 import { type Column, hasLevels, type Table } from './table'
 
 const hashes = new WeakMap<Column, [number, number]>()
@@ -11,7 +12,7 @@ export function fingerprint(table: Table): string {
   const isImplied = ({ computed }: Column): boolean =>
     !!computed?.inputs.every((input) => findNamed(table.columns, input))
   const words = Uint32Array.from(
-    table.columns.filter((column) => !isImplied(column)).flatMap((column) => columnHash(column))
+    table.columns.filter((column) => !isImplied(column)).flatMap((column) => columnHash(asRead(column)))
   )
   return hashWords(words)
     .map((word) => word.toString(16).padStart(8, '0'))

@@ -28,7 +28,22 @@ export function classTarget(column: Column, rows: Int32Array, positive: string |
   return { task: 'classify', name, rows, classes: found.map((entry) => entry.name), labels }
 }
 
-/** The user's choice, else yes/true/1, else the rarer of the first two. */
+/** For a pair of answers in alphabetical order, the one that means yes. */
+const YES_BY_PAIR = new Map([
+  ['n,y', 'y'],
+  ['f,t', 't'],
+  ['j,n', 'j'],
+  ['ja,nein', 'ja'],
+  ['ja,nee', 'ja'],
+  ['ja,nej', 'ja'],
+  ['non,oui', 'oui'],
+  ['no,si', 'si'],
+  ['no,sí', 'sí'],
+  ['no,sì', 'sì'],
+  ['não,sim', 'sim']
+])
+
+/** The user's choice, else the one that means yes, else the rarer of the first two. */
 function positiveIndex(
   target: string,
   classes: { name: string; count: number }[],
@@ -38,6 +53,13 @@ function positiveIndex(
   if (chosen !== null) return indexOfClass(target, names, chosen)
   const affirmative = names.findIndex((name) => /^(yes|true|1)$/i.test(name))
   if (affirmative >= 0) return affirmative
+  // One letter means yes only beside its opposite: T is also a kind of tumour, and J a grade.
+  const pair = names
+    .map((name) => name.toLowerCase())
+    .sort()
+    .join()
+  const yes = YES_BY_PAIR.get(pair)
+  if (yes) return names.findIndex((name) => name.toLowerCase() === yes)
   return classes[0].count < classes[1].count ? 0 : 1
 }
 

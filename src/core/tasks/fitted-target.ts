@@ -21,6 +21,27 @@ export interface FittedNumber {
   log?: { offset: number }
   /** No training value is below 0. */
   neverNegative?: boolean
+  /** A prediction below 0 is raised to 0. */
+  floored?: boolean
+  /** Every prediction is multiplied by this, so that they add up to the true total. The fields above include it. */
+  totalFactor?: number
+}
+
+/** The rule that gives `factor` times this one's predictions. */
+function multiplied(fitted: FittedNumber, factor: number): FittedNumber {
+  const { shift, scale, log } = fitted
+  return log
+    ? { ...fitted, shift: shift + Math.log(factor), log: { offset: log.offset * factor } }
+    : { ...fitted, shift: shift * factor, scale: scale * factor }
+}
+
+export function withTotalFactor(fitted: FittedNumber, totalFactor: number): FittedNumber {
+  return { ...multiplied(fitted, totalFactor), totalFactor }
+}
+
+/** The rule that the solver fitted: with no factor, and no floor. */
+export function asSolved({ totalFactor, floored, ...fitted }: FittedNumber): FittedNumber {
+  return totalFactor === undefined ? fitted : multiplied(fitted, 1 / totalFactor)
 }
 
 /** No prediction's logarithm passes this, so that its square is still a number. */
@@ -41,11 +62,12 @@ export function scoreOf(fitted: FittedNumber, value: number): number {
 }
 
 export function valueOf(
-  { shift, scale, log }: Pick<FittedNumber, 'shift' | 'scale' | 'log'>,
+  { shift, scale, log, floored }: Pick<FittedNumber, 'shift' | 'scale' | 'log' | 'floored'>,
   score: number
 ): number {
   const value = shift + scale * score
-  return log ? Math.max(0, Math.exp(Math.min(LARGEST_LOGARITHM, value)) - log.offset) : value
+  if (log) return Math.max(0, Math.exp(Math.min(LARGEST_LOGARITHM, value)) - log.offset)
+  return floored ? Math.max(0, value) : value
 }
 
 /** How the ranking stands beside the known cases among the training rows. The model never saw their column. */

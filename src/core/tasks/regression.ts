@@ -1,19 +1,19 @@
 import { MarginError } from '../errors'
 import { smallUnit } from '../features/value-transforms'
 import type { Dependence } from '../numeric/intervals'
-import { meanAndDeviation, medianOf } from '../numeric/statistics'
+import { meanAndDeviation, meanOf, medianOf } from '../numeric/statistics'
 import type { Formulation } from '../svm/engine'
 import { hasLevels } from '../table/table'
 import { isRegression } from './by-task'
 import { type FittedNumber, type FittedTarget, logged, valueOf } from './fitted-target'
 import { definedOf, type Goal, type MetricIntervals, metrics } from './metrics'
 import { absoluteErrors, atMean, lossRatioInterval, squaredErrors } from './number-metrics'
-import type { Predictions } from './predictions'
+import { joinPredictions, type Predictions } from './predictions'
 import { rangesOf } from './range'
 import { trainingWeights } from './row-weights'
 import type { NumberTarget } from './target'
 import type { Baseline, OutputColumn, Task, TaskSettings } from './task'
-import type { TestedNumbers } from './tested'
+import type { Tested, TestedNumbers } from './tested'
 
 export const regression: Task<'regress'> = {
   readTarget(column, rows) {
@@ -54,6 +54,26 @@ export function negativeRows(fitted: FittedTarget, predictions: Predictions): nu
   return [...predictions.values.keys()].filter((row) => predictions.values[row] < 0)
 }
 
+/** What these predictions must be multiplied by, to add up to the true total. It is 1 if either total is not positive. */
+export function totalFactorOf({ values, actual, weights }: TestedNumbers): number {
+  // One wild prediction, as a logarithm's can be, must not decide the factor.
+  const largest = actual.reduce((most, value) => Math.max(most, value), -Infinity)
+  const predicted = meanOf(
+    values.map((value) => Math.min(value, largest)),
+    weights
+  )
+  const truth = meanOf(actual, weights)
+  return predicted > 0 && truth > 0 ? truth / predicted : 1
+}
+
+/** Some folds' rows as a fit that matches the total would predict them. This spares each candidate of a search three more fits. */
+export function matchedToTotal(folds: Tested[]): Tested[] {
+  const numbers = folds.filter(isRegression)
+  if (numbers.length === 0) return folds
+  const factor = totalFactorOf(joinPredictions(numbers))
+  return numbers.map((tested) => ({ ...tested, values: tested.values.map((value) => factor * value) }))
+}
+
 function formulate(
   target: NumberTarget,
   rows: Int32Array,
@@ -84,7 +104,8 @@ function formulate(
       shift,
       scale,
       ...(log && { log }),
-      ...(own.every((value) => value >= 0) && { neverNegative: true })
+      ...(own.every((value) => value >= 0) && { neverNegative: true }),
+      ...(settings.floor === 'zero' && !log && { floored: true })
     },
     formulation:
       nu === null

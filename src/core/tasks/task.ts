@@ -17,6 +17,7 @@ export interface TaskSettings {
   positive: string | null
   epsilon: number
   nu: number | null
+  floor: 'none' | 'zero'
   classWeights: 'equal' | 'balanced' | { name: string; weight: number }[]
   probability: boolean
   threshold: number | null

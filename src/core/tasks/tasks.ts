@@ -4,6 +4,7 @@ import type { Matrix } from '../numeric/matrix'
 import { type Column, columnNamed, GAP, hasLevels, type Table } from '../table/table'
 import type { JudgedTask, TaskName } from './by-task'
 import { classification } from './classification'
+import { withoutMistypedRows } from './extreme-values'
 import type { DecisionRule } from './fitted-target'
 import type { Goal } from './metrics'
 import { outliers, outlierTarget } from './outliers'
@@ -55,6 +56,7 @@ interface TargetChoice {
   task: TaskName | null
   positive: string | null
   weightBy?: string | null
+  extremes?: 'keep' | 'omit'
 }
 
 function targetIn(table: Table, choice: TargetChoice): Target {
@@ -68,7 +70,8 @@ function targetIn(table: Table, choice: TargetChoice): Target {
 }
 
 export function readTarget(table: Table, choice: TargetChoice): Target {
-  const target = targetIn(table, choice)
+  const whole = targetIn(table, choice)
+  const target = choice.extremes === 'omit' && whole.task === 'regress' ? withoutMistypedRows(whole) : whole
   return choice.weightBy ? { ...target, weights: readWeights(table, choice.weightBy, target) } : target
 }
 

@@ -100,3 +100,6 @@ export function averagePrecisionSlopes(counted: ThresholdCounts): AreaSlopes {
   }
   return [own, other]
 }
+
+/** A threshold that Margin chooses predicts each class for at least this many rows, as a share of those that have it. */
+export const LEAST_FOUND_SHARE = 0.25

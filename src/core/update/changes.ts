@@ -3,7 +3,7 @@ import { fitPreparation, sourceColumns } from '../features/preparation'
 import { lettersOf, likeness } from '../formulas/nearest-name'
 import { findNamed, placeOf, without } from '../named'
 import { type Drift, DriftMonitor } from '../predict/drift'
-import { exclusionOf } from '../settings/defaults'
+import { exclusionOf, identifiesRows } from '../defaults/exclusion'
 import { allRows, type Column, hasLevels, type Table } from '../table/table'
 import { type ColumnPair, equalRows, respelt, rowIdentity, sharedColumns } from './match-rows'
 
@@ -137,7 +137,7 @@ export function changesBetween(before: Table, after: Table): Changes {
   const [missing, added] = [only(before, after), only(after, before)]
   const renames = likelyRenames(before, after, missing, added)
   const telling = sharedColumns(before, after).filter(
-    ([column]) => column.type !== 'text' && exclusionOf(before, column) !== 'identifier'
+    ([column]) => column.type !== 'text' && !identifiesRows(before, column)
   )
   return {
     rows: rowChanges(before, after),

@@ -1,6 +1,6 @@
 // Which rows of one table are in another.
 import { findNamed } from '../named'
-import { exclusionOf } from '../settings/defaults'
+import { identifiesRows } from '../defaults/exclusion'
 import { levelKey } from '../table/level-column'
 import { rowKeys, tellsRowsApart } from '../table/row-keys'
 import { allRows, type Column, countGaps, GAP, hasLevels, type Table } from '../table/table'
@@ -99,8 +99,7 @@ export function rowIdentity(before: Table, after: Table): RowIdentity {
     countGaps(column) === 0 &&
     (hasLevels(column) ? column.levels.length : new Set(column.values).size) === rowCount
   const key = pairs.find(
-    ([own, other]) =>
-      exclusionOf(before, own) === 'identifier' && isUnique(own, before) && isUnique(other, after)
+    ([own, other]) => identifiesRows(before, own) && isUnique(own, before) && isUnique(other, after)
   )
   return {
     pairs,

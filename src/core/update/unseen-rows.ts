@@ -1,4 +1,5 @@
 // The rows of a later table that a model of an earlier one has not learnt from.
+import { withCodesAsLevels } from '../features/codes'
 import { sourceColumns } from '../features/preparation'
 import { knownLevels } from '../features/source-column'
 import { MarginError } from '../errors'
@@ -63,7 +64,8 @@ export function recognisedRows(model: Model, later: Table, read: Table, rows: In
 }
 
 /** A later table as a model reads new rows: its source columns, and its own formulas. */
-export function asReadBy({ preparation }: Model, later: Table, modelName: string): Table {
+export function asReadBy({ preparation, settings }: Model, read: Table, modelName: string): Table {
+  const later = withCodesAsLevels(read, settings)
   const lacking: string[] = []
   const columns = sourceColumns(preparation).flatMap((source) => {
     const column = findNamed(later.columns, source.name)

@@ -1,7 +1,7 @@
 import type { Axis, Range, Viewport } from '../numeric/axis'
 import { epsilonOf, type Model } from '../pipeline/model'
 import { byTask, findsOutliers, hasClasses } from '../tasks/by-task'
-import { type FittedNumber, scoreOf } from '../tasks/fitted-target'
+import { asSolved, type FittedNumber, scoreOf } from '../tasks/fitted-target'
 import { stage, type Work } from '../work'
 import { type Grid, nodesOf } from './contour'
 import { classesOf, cutScore, outcomesOf } from './decision'
@@ -85,12 +85,16 @@ async function shapesOn(
 /** How far the ε tube reaches below and above a prediction, in the target's units. With a logged target it widens. */
 export type Tube = (predicted: number) => [below: number, above: number]
 
-export function tubeOf(model: Model, { scale, log }: FittedNumber): Tube {
+export function tubeOf(model: Model, fitted: FittedNumber): Tube {
+  const { scale, log } = asSolved(fitted)
   const radius = epsilonOf(model) * scale
-  if (!log) return () => [radius, radius]
   return (predicted) => {
-    const size = Math.max(0, predicted + log.offset)
-    return [-size * Math.expm1(-radius), size * Math.expm1(radius)]
+    // The tube lies around what the solver fitted, which a factor for the total has moved the prediction from.
+    const solved = predicted / (fitted.totalFactor ?? 1)
+    const size = log ? Math.max(0, solved + log.offset) : 0
+    const below = log ? -size * Math.expm1(-radius) : radius
+    const above = log ? size * Math.expm1(radius) : radius
+    return [below + (predicted - solved), above - (predicted - solved)]
   }
 }
 

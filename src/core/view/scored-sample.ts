@@ -3,7 +3,7 @@ import { type Matrix, matrixBytes, matrixRows } from '../numeric/matrix'
 import type { Model } from '../pipeline/model'
 import { flaggedAsTarget, ownSupport } from '../pipeline/outliers'
 import { encodeOwnRows } from '../pipeline/training'
-import { stratifiedSample } from '../splits/split'
+import { holdoutSplit, stratifiedSample } from '../splits/split'
 import { scoreMatrix } from '../svm/simd/decide'
 import type { Table } from '../table/table'
 import { byTask, findsOutliers } from '../tasks/by-task'
@@ -52,11 +52,13 @@ export function actualOf(model: Model, target: ClassTarget | NumberTarget, rows:
 }
 
 export async function scoredSample({ model, table }: Fitted, work: Work): Promise<ScoredSample> {
-  const { trainingRows, holdoutRows } = model.data
+  const { settings, data } = model
+  const read = readTarget(table, settings)
+  // A refitted model has learnt from the held-out rows too, but they are still the ones that its score is from.
+  const holdoutRows = settings.refit ? holdoutSplit(table, read, settings).test : data.holdoutRows
   const roles = new Uint8Array(table.rowCount)
-  for (const row of trainingRows) roles[row] = Role.training
+  for (const row of data.trainingRows) roles[row] = Role.training
   for (const row of holdoutRows) roles[row] = Role.heldOut
-  const read = readTarget(table, model.settings)
   const [target, known] = findsOutliers(read)
     ? [await flaggedAsTarget(model, table, read, work), read.known?.labels]
     : [read]

@@ -6,18 +6,71 @@ import { preparation } from './version-3-features'
 import { source } from './version-3-reading'
 import { svm } from './version-3-svm'
 
+const model2 = version2.document.shape.model
+const extremes = z.enum(['keep', 'omit'])
+const tuned2 = version2.settings.shape.tuned.unwrap()
+
 /** A new setting's schema goes here, and the value that older models had for it in `upgradeSettings`. */
 export const settings = version2.settings.extend({
-  loss: z.enum(['hinge', 'squared'])
+  loss: z.enum(['hinge', 'squared']),
+  extremes,
+  floor: z.enum(['none', 'zero']),
+  total: z.enum(['free', 'match']),
+  split: z.discriminatedUnion('by', [
+    ...version2.settings.shape.split.options,
+    z.object({ by: z.literal('copies'), columns: z.array(z.string()).min(1) })
+  ]),
+  tuned: tuned2.extend({ rows: tuned2.shape.rows.extend({ extremes }) }).nullable()
 })
 
-export function upgradeSettings(older: z.output<typeof version2.settings>): z.output<typeof settings> {
-  const isOnBasis = older.basis !== null && older.kernel !== 'linear'
-  return { ...older, loss: isOnBasis ? 'squared' : 'hinge' }
+type OlderSettings = z.output<typeof version2.settings>
+type OlderOutcome = z.output<typeof model2.shape.outcome>
+
+export function upgradeSettings(older: OlderSettings): z.output<typeof settings> {
+  const { tuned, basis, kernel } = older
+  return {
+    ...older,
+    loss: basis !== null && kernel !== 'linear' ? 'squared' : 'hinge',
+    extremes: 'keep',
+    floor: 'none',
+    total: 'free',
+    tuned: tuned && { ...tuned, rows: { ...tuned.rows, extremes: 'keep' } }
+  }
 }
 
-const model2 = version2.document.shape.model
-const remedy = z.object({ label: z.string(), change: settings.partial() })
+/** The goal that version 2 took a null for: balanced accuracy if a class was weighted, or had under a fifth of an even share. */
+function impliedGoal({ classWeights }: OlderSettings, outcome: OlderOutcome): OlderSettings['goal'] {
+  if (outcome.task !== 'classify') return outcome.task === 'regress' ? 'rmse' : null
+  const even = outcome.counts.reduce((sum, count) => sum + count, 0) / outcome.counts.length
+  const hasRareClass = outcome.counts.some((count) => count >= 5 && count < even / 5)
+  return classWeights !== 'equal' || hasRareClass ? 'balancedAccuracy' : 'accuracy'
+}
+
+/** Older models left the task, the positive class and the goal to rules that have changed since. This writes down what they came to. */
+function upgradeModelSettings(older: OlderSettings, outcome: OlderOutcome): z.output<typeof settings> {
+  const upgraded = upgradeSettings(older)
+  const { tuned } = upgraded
+  const hasTwoClasses = outcome.task === 'classify' && outcome.classes.length === 2
+  return {
+    ...upgraded,
+    task: outcome.task,
+    positive: older.positive ?? (hasTwoClasses ? outcome.classes[1] : null),
+    goal: older.goal ?? impliedGoal(older, outcome),
+    tuned:
+      tuned && tuned.rows.task === older.task
+        ? { ...tuned, rows: { ...tuned.rows, task: outcome.task } }
+        : tuned
+  }
+}
+
+const [outliers, classes, number] = model2.shape.outcome.options
+const outcome = z.discriminatedUnion('task', [
+  outliers,
+  classes,
+  number.extend({ floored: z.boolean().optional(), totalFactor: z.number().positive().optional() })
+])
+
+const remedy = z.object({ label: z.string(), change: settings.omit({ tuned: true }).partial() })
 const warnings = z.array(model2.shape.warnings.element.extend({ remedies: z.array(remedy).optional() }))
 
 const evaluation = version2.document.shape.scores.unwrap().shape.holdout.unwrap().extend({ notes: warnings })
@@ -29,15 +82,16 @@ export const document = version2.document.extend({
   source,
   scores: z.object({ holdout: evaluation.nullable(), crossValidation: evaluation.nullable() }).optional(),
   yardsticks: yardsticks2.extend({ linear: yardstick, boostedTrees: yardstick }).optional(),
-  model: model2.extend({ settings, preparation, warnings, svm })
+  model: model2.extend({ settings, outcome, preparation, warnings, svm })
 })
 
 export function upgradeDocument(older: z.output<typeof version2.document>): z.output<typeof document> {
-  return { ...older, model: { ...older.model, settings: upgradeSettings(older.model.settings) } }
+  const { model } = older
+  return { ...older, model: { ...model, settings: upgradeModelSettings(model.settings, model.outcome) } }
 }
 
-export const summary = version2.summary.extend({ settings, warnings })
+export const summary = version2.summary.extend({ settings, outcome, warnings })
 
 export function upgradeSummary(older: z.output<typeof version2.summary>): z.output<typeof summary> {
-  return { ...older, settings: upgradeSettings(older.settings) }
+  return { ...older, settings: upgradeModelSettings(older.settings, older.outcome) }
 }

@@ -1,8 +1,8 @@
 import { sourceColumns } from '#core/features/preparation'
 import { isFinished } from '#core/pipeline/model'
-import { goalOf, withGoalSaid } from '#core/settings/goal'
 import {
   agreeIn,
+  applies,
   defaultSettings,
   type FitSettings,
   pickSettings,
@@ -24,14 +24,27 @@ export interface TrainCommand {
   caveats: string[]
 }
 
-/** These say what the model is, and so are spelt out even at their defaults. */
-const ALWAYS_SAID: SettingName[] = ['kernel', 'cost']
+/** These say what the model is, or have a default that depends on the table, so they are always spelt out. */
+const ALWAYS_SAID: SettingName[] = [
+  'features',
+  'transforms',
+  'kernel',
+  'cost',
+  'loss',
+  'classWeights',
+  'extremes',
+  'floor',
+  'total',
+  'split',
+  'refit'
+]
 
 function settingsToSay(settings: FitSettings): Partial<FitSettings> {
-  return pickSettings(
-    settings,
-    settingNames.filter((name) => ALWAYS_SAID.includes(name) || !agreeIn([name], settings, defaultSettings))
-  )
+  const isSaid = (name: SettingName): boolean => {
+    const matters = name === 'cost' || applies(name, settings.kernel, settings.task ?? undefined)
+    return (ALWAYS_SAID.includes(name) && matters) || !agreeIn([name], settings, defaultSettings)
+  }
+  return pickSettings(settings, settingNames.filter(isSaid))
 }
 
 /** How to read the training file. Part of a file must first be exported, and that plain CSV needs only its columns' types. */
@@ -50,7 +63,7 @@ export function trainArguments(document: ModelDocument): string[] {
     file.startsWith('-') ? `./${file}` : file,
     ...readFlagsFor(readOptionsOf(document)),
     ...formulaFlags(model.data.formulas),
-    ...flagsFor(settingsToSay(withGoalSaid(model.settings, model.fittedTarget, goalOf))),
+    ...flagsFor(settingsToSay({ ...model.settings, task: model.fittedTarget.task })),
     '--out',
     'model.json'
   ]

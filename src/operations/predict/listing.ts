@@ -2,7 +2,7 @@
 import { orderOf, sortRows } from '#core/explore/sort-rows'
 import { type ListedColumn, type PredictionView, rankColumn, type Top } from '#core/predict/listing'
 import { noteBits } from '#core/predict/notes'
-import { namesSubject } from '#core/settings/identifiers'
+import { namesSubject } from '#core/defaults/column-names'
 import { isGapAmongValues } from '#core/table/gaps'
 import { isNumber, parseNumber } from '#core/table/parse-number'
 import { allRows, type Cell, type Column, GAP } from '#core/table/table'

@@ -195,14 +195,18 @@ function fitRows({ model }: ScoredSample): number {
 /** Which rows a picture shows, as sentences. */
 export function rowWords(sample: ScoredSample, { x, y }: Positions, extent: { x: Range; y: Range }): string {
   const { model, drawn, rows } = sample
-  const [all, held] = [fitRows(sample), model.data.holdoutRows.length]
+  const all = fitRows(sample)
+  const held = sample.roles.filter((role) => role === Role.heldOut).length
+  const parts = model.settings.refit
+    ? `${formatCount(held)} were held out for the score, and then learnt from too`
+    : `${formatCount(all - held)} training, ${formatCount(held)} held out`
   const beyond = (value: number, [from, to]: Range): boolean => value < from || value > to
   const outside = rows.filter((_, at) => beyond(x[at], extent.x) || beyond(y[at], extent.y)).length
   const which =
     drawn < all
       ? `A sample of ${formatCount(drawn)} of the ${counted(all, 'row')}${rows.length > drawn ? ', and the selected ones' : ''}`
       : held > 0
-        ? `All ${counted(all, 'row')}: ${formatCount(all - held)} training, ${formatCount(held)} held out`
+        ? `All ${counted(all, 'row')}: ${parts}`
         : `All ${counted(all, 'training row')}`
   return `${which}${outside > 0 ? `; ${formatCount(outside)} out of view` : ''}.`
 }

@@ -91,7 +91,7 @@ watchPostEffect(() => {
 
 function saveSubset(name: string): void {
   const parent = { ...dataset.value, versionId: props.description.versionId }
-  void makeSubset(parent, { name, rows: between(0, count.value), settings: fit.settings })
+  void makeSubset(parent, { name, rows: between(0, count.value), choices: fit.choices })
 }
 
 function selectBetween(from: number, before: number, origin: string | null = null): void {

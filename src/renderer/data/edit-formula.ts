@@ -1,6 +1,7 @@
 import type { DatasetSummary } from '#contract/library'
 import { quoted } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
+import { withSplitNames } from '#core/splits/split'
 import { type Formula, tiedTo } from '#core/table/table'
 import { useListing } from './use-listing'
 import { untilStarted } from '../fit/state/until-started'
@@ -9,17 +10,16 @@ import { act } from '../state/actions'
 import { versionKey } from '../state/dataset'
 
 /** The part that a column had in the settings, under its new name. */
-function renamed(
-  { target, features, transforms, split }: FitSettings,
-  from: string,
-  to: string
-): Partial<FitSettings> {
+function renamed(settings: FitSettings, from: string, to: string): FitSettings {
+  const { target, features, transforms, split, weightBy } = settings
   const rename = (name: string): string => (name === from ? to : name)
   return {
+    ...settings,
+    weightBy: weightBy && rename(weightBy),
     target: rename(target),
     features: features.map(rename),
     transforms: transforms.map((transform) => ({ ...transform, column: rename(transform.column) })),
-    split: split.by === 'random' ? split : { ...split, column: rename(split.column) }
+    split: withSplitNames(split, rename)
   }
 }
 
@@ -47,12 +47,13 @@ export function editFormula(
       edits: [{ formula, replaces: before?.name ?? null }]
     })
     await untilStarted(dataset)
-    const ticking = (added: string): Partial<FitSettings> =>
-      !settings || tiedTo(fit.columns, settings.target).includes(added)
-        ? {}
-        : { features: [...settings.features, added] }
     if (formula && settings) {
-      fit.change(undone ?? (before ? renamed(settings, before.name, formula.name) : ticking(formula.name)))
+      const isTied = tiedTo(fit.columns, settings.target).includes(formula.name)
+      const features = fit.settings?.features ?? []
+      if (undone) fit.adopt(undone)
+      else if (before && before.name !== formula.name) fit.adopt(renamed(settings, before.name, formula.name))
+      else if (!before && !isTied && !features.includes(formula.name))
+        fit.change({ features: [...features, formula.name] })
       listing.wantedColumn = formula.name
     }
     const ticked =

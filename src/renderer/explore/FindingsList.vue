@@ -6,8 +6,6 @@ import { findNamed, without } from '#core/named'
 import type { FitSettings } from '#core/settings/settings'
 import { describeFinding, describeOffer } from '#presentation/findings'
 import { describeTransforms } from '#presentation/transforms'
-import { useReread } from '../data/use-reread'
-import { untilStarted } from '../fit/state/until-started'
 import { useFit } from '../fit/state/use-fit'
 import { isActing } from '../state/actions'
 import { useDataset } from '../state/dataset'
@@ -19,7 +17,6 @@ const props = defineProps<{ findings: Finding[]; settings: FitSettings }>()
 const dataset = useDataset()
 const selection = useSelection()
 const fit = useFit()
-const reread = useReread()
 
 const origins: Partial<Record<Finding['code'], string>> = {
   duplicates: 'duplicates and their originals',
@@ -40,7 +37,7 @@ const entries = computed(() => {
     const offered = [...new Set(finding.transforms?.map(({ column }) => column))]
     const inUse = (name: string): boolean =>
       words.has(name) && (features.has(name) || name === props.settings.target)
-    const taken = code !== 'numbered-levels' && offered.length > 0 && offered.every(inUse)
+    const taken = offered.length > 0 && offered.every(inUse)
     const usedAs = new Set(offered.map((name) => words.get(name)))
     return {
       ...finding,
@@ -65,12 +62,8 @@ function leaveOut(names: string[]): void {
   fit.change({ features: without(props.settings.features, names) })
 }
 
-async function takeUp(finding: Finding): Promise<void> {
+function takeUp(finding: Finding): void {
   const { transforms = [] } = finding
-  if (finding.code === 'numbered-levels') {
-    await reread.change({ columns: finding.names.map((name) => ({ name, type: 'category' })) })
-    await untilStarted(dataset.value)
-  }
   if (!fit.settings) return
   const suited = transforms.filter((transform) => {
     const column = findNamed(fit.columns, transform.column)
@@ -96,7 +89,7 @@ function copyWithout(spare: Int32Array, code: Finding['code']): void {
   void makeSubset(dataset.value, {
     name: `${name.slice(0, 200)} (no ${code.replace('-', ' ')})`,
     rows,
-    settings: props.settings
+    choices: fit.choices
   })
 }
 </script>
@@ -116,7 +109,7 @@ function copyWithout(spare: Int32Array, code: Finding['code']): void {
         <p class="grow breaks" :class="{ muted: done }">{{ message }}</p>
         <div class="remedies flex-none row wrap">
           <span v-if="done" class="small good">✓ {{ done }}</span>
-          <button v-if="offer" class="button small" :disabled="reread.busy.value" @click="takeUp(finding)">
+          <button v-if="offer" class="button small" @click="takeUp(finding)">
             {{ offer }}
           </button>
           <button v-if="used.length > 0" class="button small" @click="leaveOut(used)">

@@ -3,6 +3,7 @@ import type { Input } from '#contract/index'
 import type { HoldoutSettings } from '#core/explore/explored-rows'
 import { counted, formatCount } from '#core/phrases'
 import { affecting, type FitSettings, pickSettings } from '#core/settings/settings'
+import { splitColumn } from '#core/splits/split'
 import { useFit } from '../fit/state/use-fit'
 import { defineDatasetStore } from '../state/dataset'
 import { useLibrary } from '../state/library'
@@ -55,7 +56,7 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
     useLibrary().tab = 'fit'
     void fit.apply({
       ...choice,
-      features: choice.features.filter((name) => split.by === 'random' || name !== split.column)
+      features: choice.features.filter((name) => name !== splitColumn(split))
     })
     toast(`The features are now ${words}.`, { label: 'Undo', run: () => fit.apply({ features, select }) })
   }

@@ -68,7 +68,7 @@ function showConflict(rows: number[]): void {
     v-for="(warning, index) in shown"
     :key="warning.code"
     class="small"
-    :tone="warning.code === 'missing-target' ? 'info' : 'warning'"
+    :tone="warning.code === 'missing-target' || warning.code === 'moved-threshold' ? 'info' : 'warning'"
     :message="warning.message"
     :remedies="warning.remedies"
     @remedy="fit.apply"

@@ -3,6 +3,7 @@ import { computed } from 'vue'
 import { findsOutliers } from '#core/tasks/by-task'
 import EmptyState from '../ui/EmptyState.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
+import DefaultsList from './DefaultsList.vue'
 import FitNotices from './FitNotices.vue'
 import ModelResults from './ModelResults.vue'
 import SettingsPanel from './settings/SettingsPanel.vue'
@@ -22,6 +23,7 @@ const machines = computed(() => {
     <div class="results tab-body stack scrolls">
       <ModelResults v-if="fit.model" :model="fit.model" />
       <template v-else>
+        <DefaultsList />
         <FitNotices />
         <section
           v-if="fit.request.slow && fit.objectives.length > 1"

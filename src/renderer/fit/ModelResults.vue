@@ -5,6 +5,7 @@ import type { ModelSummary } from '#contract/models'
 import { findsOutliers } from '#core/tasks/by-task'
 import TabStrip from '../ui/TabStrip.vue'
 import SearchAccount from './best/SearchAccount.vue'
+import DefaultsList from './DefaultsList.vue'
 import FitNotices from './FitNotices.vue'
 import OutlierHeadline from './OutlierHeadline.vue'
 import { panelsFor } from './panels'
@@ -31,6 +32,7 @@ watchPostEffect(() => {
   <OutlierHeadline v-if="findsOutliers(model.fittedTarget)" :model="model" :fitted="model.fittedTarget" />
   <ScoreHeadline v-else :model="model" />
   <SearchAccount />
+  <DefaultsList />
   <FitNotices />
   <section
     ref="picture"

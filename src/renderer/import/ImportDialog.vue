@@ -54,8 +54,6 @@ const targetChoices = computed((): Choice<string | false>[] => [
   ...namedChoices(targets.value),
   { value: false, label: NO_TARGET }
 ])
-const rating = computed(() => preview.value?.ratings.includes(target.value || ''))
-const asNumber = ref(true)
 
 /** No choice can make this file readable. */
 const unreadable = computed(
@@ -80,12 +78,11 @@ const summary = computed(() => {
 function start(): void {
   if (working.value || preview.failure) return
   name.value = name.value.trim() || suggestedName.value
-  const task = rating.value ? (asNumber.value ? 'regress' : 'classify') : null
   const choice =
     target.value === false
       ? ({ target: '', task: 'outliers' } as const)
       : target.value
-        ? ({ target: target.value, task } as const)
+        ? ({ target: target.value, task: null } as const)
         : undefined
   void importing.run({ file: props.file.handle, name: name.value, options: options.value, choice })
 }
@@ -106,12 +103,6 @@ function start(): void {
           />
         </LabelledField>
         <SelectField v-if="target !== ''" v-model="target" label="What to predict" :choices="targetChoices" />
-        <label
-          v-if="rating"
-          class="check small"
-          title="As a number, a near miss counts for less than a far one"
-          ><input v-model="asNumber" type="checkbox" />A rating: predict it as a number</label
-        >
         <ReadChoices :options="options" :preview="preview.value" @change="change" />
       </div>
       <div class="stack grow">

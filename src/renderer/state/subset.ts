@@ -1,13 +1,13 @@
 import type { DatasetSummary } from '#contract/library'
 import { counted } from '#core/phrases'
-import type { FitSettings } from '#core/settings/settings'
+import type { Choices } from '#core/defaults/decide'
 import { act } from './actions'
 import { useLibrary } from './library'
 
 /** Makes a dataset of some of another's rows, with its settings. It is shown at once only if the user has stayed. */
 export function makeSubset(
   parent: DatasetSummary,
-  subset: { name: string; rows: Int32Array; settings: FitSettings | null }
+  subset: { name: string; rows: Int32Array; choices: Choices | null }
 ): Promise<void> {
   const library = useLibrary()
   // Without a choice, the newest dataset would be the one on show.

@@ -51,7 +51,7 @@ export async function fitAgain(model: ModelSummary, given: DatasetSummary): Prom
       if (edits.length > 0) await action.call('formula.edit', { datasetId: dataset.id, edits })
       await library.open(dataset.id, 'fit')
       await untilStarted(dataset)
-      fit.settings = settings
+      fit.adopt(settings)
       fitting = fit.run()
       const names = quotedList(formulas.map(({ formula }) => formula.name))
       const undo: ToastButton = { label: 'Undo', run: () => revertTo(dataset) }

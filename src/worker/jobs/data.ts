@@ -1,7 +1,7 @@
 import { listRows, pageOf } from '#core/explore/list-rows'
 import { commonestLevels, profileOf } from '#core/explore/profile'
 import { sortRows } from '#core/explore/sort-rows'
-import { withoutScoreThreshold } from '#core/settings/change'
+import { reopened } from '#core/defaults/edit-choices'
 import { columnNamed, columnsNamed, hasLevels } from '#core/table/table'
 import { describeProfile, type Profile } from '#presentation/explore'
 import type { Jobs } from '../job-types'
@@ -45,12 +45,13 @@ export const dataJobs = {
     return { levels: bars, total: distinct }
   },
 
-  'data.subset': async ({ versionId, name, rows, settings }, context) => {
+  'data.subset': async ({ versionId, name, rows, choices }, context) => {
     const { rowCount } = await context.table(versionId)
     const chosen = rows.toSorted().filter((row) => row >= 0 && row < rowCount)
     return storeSubset(
       context,
-      { name, settings: settings && withoutScoreThreshold(settings) },
+      // A threshold on the score belongs to a fit of all the rows.
+      { name, choices: choices ? reopened(choices, choices.probability ? [] : ['threshold']) : undefined },
       versionId,
       chosen
     )

@@ -1,5 +1,5 @@
 import type { CheckedInput } from '#contract/index'
-import { hasStakes } from '#core/evaluate/worth'
+import { hasStakes } from '#core/settings/settings'
 import { modelAsSql } from '#files/export/sql/sql'
 import { decodeModelFile, type ModelDocument } from '#files/model-file/model-file'
 import { readModelFile } from '#files/model-file/read-model-file'

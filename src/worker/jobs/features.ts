@@ -48,7 +48,7 @@ async function importanceOf(
   const byRelevance = { method: 'top', count: 1 } as const
   const names = await rankFeatures(plan, trainingRows, { ...settings, features }, byRelevance, work)
   const fits = await heldOutFits(plan, model, work)
-  const folds = fits[0].predictor === model ? null : fits.length
+  const folds = plan.holdoutRows.length > 0 ? null : fits.length
   const options = { metric: goalOf(settings, shapeOf(target)), everyFeature, names, seed: settings.seed }
   const update = (soFar: Importance): void => context.update({ ...soFar, folds })
   const importance = { ...(await permutationImportance(table, target, fits, options, work, update)), folds }

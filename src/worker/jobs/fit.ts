@@ -1,14 +1,12 @@
 import type { ModelSummary } from '#contract/models'
+import { profileTable } from '#core/defaults/profile'
 import { refusalFrom } from '#core/errors'
 import { SLOW_SECONDS, type SlowFit } from '#core/pipeline/slow-fit'
 import { agreeIn, type FitSettings, pickSettings, settingsKey } from '#core/settings/settings'
-import { fitColumns, isRating } from '#core/settings/target-defaults'
-import { columnNamed } from '#core/table/table'
 import { findsOutliers, hasClasses } from '#core/tasks/by-task'
 import { countByClass } from '#core/tasks/target'
 import { readTarget } from '#core/tasks/tasks'
-import { startingSettings } from '#operations/complete-settings'
-import { firstSettings } from '#operations/first-settings'
+import { suitedChoices } from '#operations/suited-choices'
 import { decisionNames, trainModel, withDecision } from '#operations/train'
 import { describeSlowFit } from '#presentation/fit-notes'
 import type { Jobs } from '../job-types'
@@ -31,12 +29,15 @@ function differsInDecision({ settings, hasProbabilities }: ModelSummary, wanted:
 }
 
 export const fitJobs = {
-  'fit.start': async ({ versionId, name, remembered }, context) => {
+  'fit.start': async ({ versionId, name, earlier }, context) => {
     const table = await context.table(versionId)
     context.engine.warmUp()
-    const settings = remembered ? startingSettings(table, name, remembered) : firstSettings(table, name)
-    return { columns: fitColumns(table), settings }
+    const choices = suitedChoices(table, name, earlier)
+    return { choices, profile: await profileTable(table, choices, context.work) }
   },
+
+  'fit.profile': async ({ versionId, choices }, context) =>
+    profileTable(await context.table(versionId), choices, context.work),
 
   'fit.target': async ({ versionId, ...choice }, context) => {
     const table = await context.table(versionId)
@@ -44,12 +45,7 @@ export const fitJobs = {
     const classes = hasClasses(target)
       ? countByClass(target, target.rows).map((rows, label) => ({ name: target.classes[label], rows }))
       : []
-    return {
-      task: target.task,
-      classes,
-      rows: target.rows.length,
-      rating: hasClasses(target) && isRating(columnNamed(table, target.name))
-    }
+    return { task: target.task, classes, rows: target.rows.length }
   },
 
   'fit.run': async ({ versionId, name, settings, startFrom, allowSlowFit, continuing }, context) => {

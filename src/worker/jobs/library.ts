@@ -1,5 +1,4 @@
-import { defaultTarget } from '#core/settings/defaults'
-import { isRating } from '#core/settings/target-defaults'
+import { defaultTarget } from '#core/defaults/guess-target'
 import { firstRows } from '#core/table/table'
 import { fileSource } from '#files/read/bytes/source'
 import { previewTable } from '#files/read/read-table'
@@ -27,7 +26,6 @@ export const libraryJobs = {
       rowCount: table.rowCount,
       estimatedRows,
       target: table.columns.length > 1 ? defaultTarget(table, name.replace(/\..*/, '')) : null,
-      ratings: table.columns.filter(isRating).map(({ name }) => name),
       warnings
     }
   },

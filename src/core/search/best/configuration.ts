@@ -1,8 +1,11 @@
 // What the search chooses besides C and γ, and the settings that each choice comes to.
+import { MOST_LEVELS } from '../../features/category-feature'
 import type { Transform, TransformKind } from '../../features/transform'
 import { without } from '../../named'
+import { aimsAtMean } from '../../settings/goal'
 import type { FitSettings, SettingName } from '../../settings/settings'
 import { isProse } from '../../settings/text-defaults'
+import type { Loss } from '../../svm/engine'
 import type { KernelKind } from '../../svm/kernel'
 import { type Column, columnsNamed, hasLevels, type Table } from '../../table/table'
 
@@ -10,11 +13,28 @@ import { type Column, columnsNamed, hasLevels, type Table } from '../../table/ta
 export const numberForms = ['values', 'clipped', 'ranks', 'ramps', 'fineRamps'] as const
 export type NumberForm = (typeof numberForms)[number]
 
+/** What the search sets, unless the user has. */
+export const searchedByBest = [
+  'kernel',
+  'loss',
+  'cost',
+  'gamma',
+  'epsilon',
+  'nu',
+  'classWeights',
+  'scaleRounds',
+  'threshold',
+  'solver',
+  'basis',
+  'coef0'
+] satisfies SettingName[]
+
 export interface Configuration {
   kernel: KernelKind
+  loss: Loss
   numbers: NumberForm
   scaleRounds: number
-  /** Whether the dates that were not among the features are used. */
+  /** Whether the dates that the search may leave out are used. */
   dates: boolean
   /** Target means, for categories of many levels. */
   means: boolean
@@ -35,7 +55,7 @@ export interface SearchSpace {
   rows: number
   /** These keep their values. */
   fixed: SettingName[]
-  /** The dates that the search added to the features. */
+  /** The dates among the features that the search may leave out. */
   dates: string[]
   /** The target's deviation without its extreme values, as the solver sees it. 1 for classes. */
   spread: number
@@ -59,6 +79,11 @@ export function hasManyLevels(column: Column): boolean {
   return hasLevels(column) && column.levels.length > MANY_LEVELS && !isProse(column)
 }
 
+/** True for a category with too many levels for each to have a column. */
+export function needsMeans(column: Column): boolean {
+  return hasLevels(column) && column.levels.length > MOST_LEVELS
+}
+
 /** Under 3, ramps would add nothing. */
 export function knotsFor(space: SearchSpace, numbers: NumberForm): number {
   const count = openColumns(space).filter((column) => !hasLevels(column)).length
@@ -69,7 +94,7 @@ export function knotsFor(space: SearchSpace, numbers: NumberForm): number {
 function kindsFor(column: Column, { kernel, numbers, means, letters }: Configuration): TransformKind[] {
   if (isProse(column)) return letters ? ['words', 'pairs', 'letters'] : ['words', 'pairs']
   if (hasLevels(column))
-    return !means || !hasManyLevels(column)
+    return !(means || needsMeans(column)) || !hasManyLevels(column)
       ? []
       : column.levels.length > TOO_MANY_LEVELS
         ? ['means']
@@ -86,7 +111,7 @@ function kindsFor(column: Column, { kernel, numbers, means, letters }: Configura
 /** All but C and γ. */
 export function settingsOf(space: SearchSpace, configuration: Configuration): FitSettings {
   const { settings, fixed, dates, spread } = space
-  const { kernel, numbers, scaleRounds, logTarget, balanced, epsilon } = configuration
+  const { kernel, loss, numbers, scaleRounds, logTarget, balanced, epsilon } = configuration
   const unused = new Set(configuration.dates ? [] : dates)
   const knots = knotsFor(space, numbers)
   const transforms = openColumns(space)
@@ -98,6 +123,8 @@ export function settingsOf(space: SearchSpace, configuration: Configuration): Fi
     )
   const chosen: Partial<FitSettings> = {
     kernel,
+    loss,
+    total: logTarget && aimsAtMean(settings) ? 'match' : settings.total,
     scaleRounds,
     classWeights: balanced ? 'balanced' : 'equal',
     epsilon: Number((epsilon * (logTarget ? 1 : spread)).toPrecision(2))

@@ -3,15 +3,16 @@
  * else helps. The best few go on to more rows (successive halving: Jamieson and Talwalkar, 2016), where the winner is adjusted.
  */
 import { cancelled, MarginError } from '../../errors'
-import { bestThreshold } from '../../evaluate/threshold'
+import { bestThreshold, neglectsClass } from '../../evaluate/threshold'
 import { goalOf, shapeOf } from '../../settings/goal'
-import { conflictIn, type FitSettings, type SettingName } from '../../settings/settings'
+import { conflictIn, type FitSettings } from '../../settings/settings'
 import { searchedRows } from '../../settings/tuned'
 import type { Engine } from '../../svm/engine'
 import type { Table } from '../../table/table'
 import { hasClasses } from '../../tasks/by-task'
 import { errorOf, type Goal, metricInWords } from '../../tasks/metrics'
 import { joinPredictions } from '../../tasks/predictions'
+import { ranksBetterThanChance } from '../../tasks/signal'
 import type { Work } from '../../work'
 import type { Configuration } from './configuration'
 import { type Change, type Proposals, proposalsFor } from './proposals'
@@ -66,8 +67,8 @@ const VECTORS_PER_BASIS_ROW = 20
 const WORTH_A_THRESHOLD = 0.03
 
 export interface BestOptions {
-  /** The settings that the search leaves as they are. */
-  fixed: SettingName[]
+  /** The settings that the user chose, which the search leaves as they are. */
+  given: Partial<FitSettings>
   effort: Effort
 }
 
@@ -197,18 +198,19 @@ class BestModelSearch {
     if (settings.basis !== null || space.fixed.includes('basis')) return settings.basis
     const vectors = (supportShare * space.rows * 2) / (hasClasses(target) ? target.classes.length : 2)
     const { basis } = this.budget
-    const possible = settings.kernel !== 'linear' && !conflictIn({ ...settings, basis })
+    const loss = space.fixed.includes('loss') ? settings.loss : 'squared'
+    const possible = settings.kernel !== 'linear' && !conflictIn({ ...settings, basis, loss })
     return possible && vectors > VECTORS_PER_BASIS_ROW * basis ? basis : null
   }
 
-  /** A basis has another loss, and so its own C and threshold. */
+  /** A basis has the squared loss and fewer vectors, and so its own C and threshold. */
   private async tuneOnBasis(winner: Entry): Promise<void> {
     const basis = this.basisFor(winner)
     if (basis === winner.settings.basis) return
     const { space } = this.judge
     space.settings = { ...space.settings, basis }
     this.climbTo({ ...this.budget.last, rows: VECTORS_PER_BASIS_ROW * Number(basis) }, true)
-    await this.vary(winner, {})
+    await this.vary(winner, { loss: 'squared' })
   }
 
   private climbTo(size: RungSize, last: boolean): void {
@@ -270,7 +272,7 @@ class BestModelSearch {
       best: attemptOf(entry, rows),
       trainingRows: this.planned.plan.trainingRows.length,
       groupedBy: this.planned.groupedBy,
-      settings: { ...settings, basis, tuned },
+      settings: { ...settings, basis, loss: basis === settings.basis ? settings.loss : 'squared', tuned },
       threshold:
         space.fixed.includes('threshold') || basis !== settings.basis ? null : thresholdOf(entry, goal)
     }
@@ -297,20 +299,21 @@ function thresholdOf({ parts, configuration }: Entry, goal: Goal): number | null
   const [moved, usual] = [threshold, 0].map((own) => errorOf(judged, scoreOf(parts, judged, own)))
   // With probabilities, the usual threshold is the one that the class weights imply.
   const implied = judged === (configuration.balanced ? 'balancedAccuracy' : 'accuracy')
-  return moved < (1 - WORTH_A_THRESHOLD) * usual ? threshold : implied ? null : 0
+  const mustMove = neglectsClass(tested) && ranksBetterThanChance(parts)
+  return mustMove || moved < (1 - WORTH_A_THRESHOLD) * usual ? threshold : implied ? null : 0
 }
 
 /** Searches the training rows, and no others. A stop ends it with the best so far. */
 export async function findBest(
   table: Table,
-  given: FitSettings,
-  { fixed, effort }: BestOptions,
+  settings: FitSettings,
+  { given, effort }: BestOptions,
   engine: Engine,
   work: Work,
   onUpdate?: (search: BestSearch) => Promise<void>
 ): Promise<BestSearch> {
   return new BestModelSearch(
-    await planSearch(table, given, fixed, engine, work),
+    await planSearch(table, settings, given, engine, work),
     budgets[effort],
     work,
     onUpdate

@@ -2,11 +2,19 @@
 import { valuesAt } from '../../numeric/arrays'
 import { quantilesOf } from '../../numeric/statistics'
 import type { FitPlan } from '../../pipeline/fit'
+import { conflictIn } from '../../settings/settings'
 import { isProse, textFeatures } from '../../settings/text-defaults'
 import { hasLevels } from '../../table/table'
 import { hasClasses, isRegression } from '../../tasks/by-task'
 import type { Goal } from '../../tasks/metrics'
-import { type Configuration, hasManyLevels, knotsFor, openColumns, type SearchSpace } from './configuration'
+import {
+  type Configuration,
+  hasManyLevels,
+  knotsFor,
+  needsMeans,
+  openColumns,
+  type SearchSpace
+} from './configuration'
 
 export type Change = Partial<Configuration>
 
@@ -36,14 +44,20 @@ export function proposalsFor({ target, trainingRows }: FitPlan, space: SearchSpa
   const ramps = knotsFor(space, 'ramps') >= 3
   const balanced = hasClasses(target) && goal !== 'accuracy'
   const first: Configuration = {
-    ...{
-      kernel: fixed.includes('kernel') ? settings.kernel : text ? 'linear' : 'rbf',
-      numbers: 'values',
-      scaleRounds: 0,
-      epsilon: 0.1
-    },
-    ...{ dates: space.dates.length > 0, means: false, letters: false, logTarget: false, balanced }
+    kernel: fixed.includes('kernel') ? settings.kernel : text ? 'linear' : 'rbf',
+    loss: settings.loss,
+    numbers: 'values',
+    scaleRounds: 0,
+    epsilon: 0.1,
+    dates: space.dates.length > 0,
+    means: false,
+    letters: false,
+    logTarget: false,
+    balanced
   }
+  const otherLoss = settings.loss === 'hinge' ? 'squared' : 'hinge'
+  const freeLoss =
+    !fixed.includes('loss') && !conflictIn({ ...settings, kernel: first.kernel, loss: otherLoss })
   const ranked = numbers > 0 && numbers <= MOST_RANKED
   const kernels = (changes: (Change | false)[]): Change[] =>
     changes.flatMap((change) =>
@@ -66,9 +80,10 @@ export function proposalsFor({ target, trainingRows }: FitPlan, space: SearchSpa
     ]),
     additions: only([
       loggable && { logTarget: true },
-      columns.some(hasManyLevels) && { means: true },
+      columns.some((column) => hasManyLevels(column) && !needsMeans(column)) && { means: true },
       columns.some(isProse) && { letters: true },
-      first.dates && { dates: false }
+      first.dates && { dates: false },
+      freeLoss && { loss: otherLoss }
     ]),
     late: kernels([
       trainingRows.length >= LEAST_ROWS_FOR_FINE_RAMPS &&

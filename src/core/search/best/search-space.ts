@@ -1,14 +1,13 @@
 // From the user's settings to all that the search may vary.
-import { without } from '../../named'
+import { exclusionOf } from '../../defaults/exclusion'
+import type { Transform } from '../../features/transform'
+import { among, without } from '../../named'
 import { valuesAt } from '../../numeric/arrays'
 import { meanAndDeviation } from '../../numeric/statistics'
 import { type FitPlan, planFit } from '../../pipeline/fit'
-import { extremeValues } from '../../relevance/extreme-values'
+import { extremeValues } from '../../tasks/extreme-values'
 import { findGiveAway } from '../../relevance/give-away'
-import { takenColumns } from '../../settings/change'
-import { exclusionOf } from '../../settings/defaults'
 import { goalOf, shapeOf } from '../../settings/goal'
-import { repeatedIdentifier } from '../../settings/identifiers'
 import {
   badSettings,
   defaultSettings,
@@ -16,81 +15,81 @@ import {
   pickSettings,
   type SettingName
 } from '../../settings/settings'
-import { isProse } from '../../settings/text-defaults'
 import { holdoutSplit } from '../../splits/split'
 import type { Engine } from '../../svm/engine'
-import type { Table } from '../../table/table'
+import { type Column, columnNamed, type Table, tiedTo } from '../../table/table'
 import { findsOutliers, isRegression } from '../../tasks/by-task'
 import { readTarget } from '../../tasks/tasks'
 import type { Work } from '../../work'
-import type { SearchSpace } from './configuration'
-
-/** What the search sets, unless it is fixed. */
-const searchedByBest = [
-  'kernel',
-  'cost',
-  'gamma',
-  'epsilon',
-  'nu',
-  'classWeights',
-  'scaleRounds',
-  'threshold',
-  'solver',
-  'basis',
-  'coef0'
-] satisfies SettingName[]
+import { searchedByBest, type SearchSpace } from './configuration'
 
 export interface PlannedSearch {
   plan: FitPlan
   space: SearchSpace
-  /** The identifier that the search chose to split by. */
+  /** The column that the rows are grouped by, if the user did not name it. */
   groupedBy: string | null
   /** Training rows with an extreme target, which would decide every comparison by luck. */
   untested: Set<number>
 }
 
-export async function planSearch(
+/** The transforms that the search leaves alone: the user's own, and those that make a number a category. */
+function settledTransforms(
   table: Table,
-  given: FitSettings,
-  fixed: SettingName[],
+  { transforms }: FitSettings,
+  given: Partial<FitSettings>
+): Transform[] {
+  const own = new Set(given.transforms?.map(({ column }) => column))
+  return transforms.filter(({ column }) => own.has(column) || columnNamed(table, column).type === 'number')
+}
+
+/** The dates that are no features by default. Their parts may still help beside the other columns. */
+async function spareDates(table: Table, settings: FitSettings, work: Work): Promise<Column[]> {
+  const target = readTarget(table, settings)
+  const unwanted = [...settings.features, ...tiedTo(table.columns, settings.target)]
+  const dates = without(table.columns, unwanted).filter(
+    (column) =>
+      exclusionOf(table, column) === 'date' &&
+      !(settings.split.by === 'group' && settings.split.column === column.name)
+  )
+  const leaks = await findGiveAway(
+    dates,
+    { table, target, rows: holdoutSplit(table, target, settings).train },
+    work
+  )
+  return without(dates, leaks?.columns ?? [])
+}
+
+/** `decided` are the complete settings, and `given` those of them that the user chose, which the search keeps. */
+export async function planSearch(
+  read: Table,
+  decided: FitSettings,
+  given: Partial<FitSettings>,
   engine: Engine,
   work: Work
 ): Promise<PlannedSearch> {
-  const open = searchedByBest.filter((name) => !fixed.includes(name))
-  const reset = { ...given, ...pickSettings(defaultSettings, open), tuned: null, refit: false }
+  const fixed = Object.keys(given) as SettingName[]
+  // The loss starts at its default, which suits the target.
+  const open = searchedByBest.filter((name) => !fixed.includes(name) && name !== 'loss')
+  const reset: FitSettings = {
+    ...decided,
+    ...pickSettings(defaultSettings, open),
+    transforms: settledTransforms(read, decided, given),
+    tuned: null,
+    refit: false
+  }
   if (reset.cost === 'hard')
     throw badSettings('A search needs a number for C. Leave it open, or fit a hard margin without a search.')
   if (findsOutliers(reset))
     throw badSettings('A search needs a target to judge by, and finding unusual rows has none.')
-  const target = readTarget(table, reset)
   // The search may change the class weights, and the goal must not follow them.
-  reset.goal ??= goalOf(given, shapeOf(target))
-  const random = reset.split.by === 'random' && !fixed.includes('split')
-  const groupedBy = random
-    ? repeatedIdentifier({ table, target, rows: holdoutSplit(table, target, reset).train })
-    : null
-  const grouped: FitSettings = groupedBy ? { ...reset, split: { by: 'group', column: groupedBy } } : reset
+  reset.goal = goalOf(decided, shapeOf(readTarget(read, reset)))
 
-  const [taken, chosen] = [
-    takenColumns(grouped),
-    new Set(given.features.filter((name) => name !== groupedBy))
-  ]
-  const spare = table.columns.filter((column) => {
-    if (fixed.includes('features') || chosen.has(column.name)) return false
-    const splits = grouped.split.by === 'time' && grouped.split.column === column.name
-    return (
-      (splits || !taken.includes(column.name)) && (exclusionOf(table, column) === 'date' || isProse(column))
-    )
-  })
-  const leaks = await findGiveAway(
-    spare.filter(({ type }) => type === 'date'),
-    { table, target, rows: holdoutSplit(table, target, grouped).train },
-    work
-  )
-  const added = without(spare, leaks?.columns ?? [])
-  for (const { name } of added) chosen.add(name)
-  const features = table.columns.map(({ name }) => name).filter((name) => chosen.has(name))
-  const plan = planFit(table, { ...grouped, features }, engine)
+  const choosesFeatures = !fixed.includes('features')
+  const added = choosesFeatures ? await spareDates(read, reset, work) : []
+  const features = among(read.columns, [...reset.features, ...added]).map(({ name }) => name)
+  const plan = planFit(read, { ...reset, features }, engine)
+  const { table, target } = plan
+  const groupedBy = reset.split.by === 'group' && !fixed.includes('split') ? reset.split.column : null
 
   const { trainingRows, settings } = plan
   const untested = new Set(isRegression(target) ? extremeValues(target, trainingRows)?.rows : [])
@@ -99,7 +98,11 @@ export async function planSearch(
   const spread =
     deviationOf(trainingRows.filter((row) => !untested.has(row))) /
     (settings.scale === 'none' ? 1 : deviationOf(trainingRows))
-  const dates = added.filter(({ type }) => type === 'date').map(({ name }) => name)
+  const untransformed = without(
+    choosesFeatures ? features : [],
+    settings.transforms.map(({ column }) => column)
+  )
+  const dates = untransformed.filter((name) => columnNamed(table, name).type === 'date')
   // A table of nothing but dates cannot do without them.
   return {
     plan,

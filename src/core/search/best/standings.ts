@@ -1,6 +1,10 @@
 // The configurations that have been tuned on the current rung, and how each came about.
 import { canonicalJson } from '../../canonical-json'
+import { hasClasses } from '../../tasks/by-task'
+import { confusionOf, countsOf } from '../../tasks/confusion'
 import { errorOf, type Goal } from '../../tasks/metrics'
+import { joinPredictions } from '../../tasks/predictions'
+import { timesTested } from '../../tasks/signal'
 import { complexityOf, type Configuration } from './configuration'
 import type { Change } from './proposals'
 import { noiseBetween } from './search-loss'
@@ -10,6 +14,8 @@ import type { TunedConfiguration } from './tune-configuration'
 export interface Gain {
   change: Change
   share: number
+  /** It is larger than the luck of the folds explains. */
+  clear: boolean
 }
 
 export interface Entry extends TunedConfiguration {
@@ -18,6 +24,9 @@ export interface Entry extends TunedConfiguration {
 
 /** A lead of less than this many standard errors is noise. */
 const NOISE = 0.5
+/** The best of a dozen tries is often ahead by one or two standard errors, so a finding takes more. */
+const FINDING = 2.5
+const LEAST_ROWS_FOR_FINDING = 20
 
 function changeBetween(from: Configuration, to: Configuration): Change {
   return Object.fromEntries(
@@ -45,6 +54,7 @@ export class Standings {
       const merged = again < 0 ? [] : gains.splice(again)
       gains.push({
         change: Object.assign({}, ...merged.map((gain) => gain.change), change),
+        clear: this.clearlyBeats(tuned, parent) || merged.some(({ clear }) => clear),
         share:
           1 - merged.reduce((product, { share }) => product * (1 - share), Number.isFinite(left) ? left : 1)
       })
@@ -60,6 +70,18 @@ export class Standings {
 
   beats(challenger: Entry, holder: Entry): boolean {
     return holder.loss - challenger.loss > NOISE * noiseBetween(challenger.parts, holder.parts, this.goal)
+  }
+
+  /** Whether a lead may be told to the user as a finding. A handful of rows of a class can show nothing. */
+  private clearlyBeats(challenger: TunedConfiguration, holder: TunedConfiguration): boolean {
+    const repeats = timesTested(challenger.parts)
+    const tested = joinPredictions(challenger.parts)
+    const isOnSameRows = joinPredictions(holder.parts).rows.length === tested.rows.length
+    const counts = hasClasses(tested) ? countsOf(confusionOf({ ...tested, weights: undefined })) : []
+    const outsideLargest = tested.rows.length - Math.max(0, ...counts.map(({ rows }) => rows))
+    if (!isOnSameRows || outsideLargest / repeats < LEAST_ROWS_FOR_FINDING) return false
+    const noise = noiseBetween(challenger.parts, holder.parts, this.goal) * Math.sqrt(repeats)
+    return holder.loss - challenger.loss > FINDING * noise
   }
 
   /** The simplest of those that the best does not clearly beat. */

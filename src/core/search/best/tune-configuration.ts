@@ -8,6 +8,8 @@ import { stratifiedSample } from '../../splits/split'
 import { gammaLikeRbf, type KernelKind } from '../../svm/kernel'
 import { hasClasses } from '../../tasks/by-task'
 import type { Goal } from '../../tasks/metrics'
+import { matchedToTotal } from '../../tasks/regression'
+import { isNearlyConstant } from '../../tasks/signal'
 import { interpret, testedOn } from '../../tasks/tasks'
 import type { Tested } from '../../tasks/tested'
 import { unreported, type Work } from '../../work'
@@ -62,6 +64,8 @@ const ROWS_FOR_VARIANCE = 400
 const TOLERANCE = 0.01
 const STEPS_PER_ROW = 20
 const SMALL_CLASS = 500
+/** Added to the search loss of a constant model, so that it wins only if all are constant. */
+const CONSTANT_PENALTY = 10
 
 interface Cell extends Place {
   loss: number
@@ -152,8 +156,11 @@ export async function tuneConfiguration(
     )
     for (const [row, gamma] of gammas.entries()) {
       for (const [column, cost] of costs.entries()) {
-        const parts = found[row][column].filter(Boolean)
-        const loss = parts.length === rung.splits.length ? searchLoss(parts, goal, threshold) : NaN
+        const fitted = found[row][column].filter(Boolean)
+        const parts = settings.total === 'match' ? matchedToTotal(fitted) : fitted
+        const isUsable = parts.length === rung.splits.length
+        const penalty = settings.loss === 'hinge' && parts.some(isNearlyConstant) ? CONSTANT_PENALTY : 0
+        const loss = isUsable ? searchLoss(parts, goal, threshold) + penalty : NaN
         if (!Number.isNaN(loss)) cells.push({ cost, gamma, loss, parts, supportShare: shares[row][column] })
         await work.checkpoint()
       }

@@ -110,9 +110,9 @@ function addClassOutputs(
   if (chances) graph.output({ name: 'probabilities', ...each }, chances)
 }
 
-function predictedValue(graph: Graph, { shift, scale, log }: FittedNumber, score: Value): Value {
+function predictedValue(graph: Graph, { shift, scale, log, floored }: FittedNumber, score: Value): Value {
   const value = graph.apply('Add', [graph.apply('Mul', [score, scale]), shift])
-  if (!log) return value
+  if (!log) return floored ? graph.apply('Clip', [value, 0]) : value
   const grown = graph.apply('Exp', [graph.apply('Clip', [value, -LARGEST_LOGARITHM, LARGEST_LOGARITHM])])
   return graph.apply('Clip', [graph.apply('Sub', [grown, log.offset]), 0])
 }

@@ -103,9 +103,9 @@ function manyClasses(
   }
 }
 
-function predictedValue(sql: Dialect, { shift, scale, log }: FittedNumber, score: string): string {
+function predictedValue(sql: Dialect, { shift, scale, log, floored }: FittedNumber, score: string): string {
   const value = `${sql.number(shift)} + ${sql.number(scale)} * ${score}`
-  if (!log) return value
+  if (!log) return floored ? `${sql.greatest}(${sql.number(0)}, ${value})` : value
   const bounded = `${sql.greatest}(${sql.number(-LARGEST_LOGARITHM)}, ${sql.least}(${sql.number(LARGEST_LOGARITHM)}, ${value}))`
   return `${sql.greatest}(${sql.number(0)}, exp(${bounded}) - ${sql.number(log.offset)})`
 }

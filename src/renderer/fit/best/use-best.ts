@@ -1,6 +1,7 @@
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { BestSearch, Effort } from '#core/search/best/find-best'
+import { choicesForSearch } from '#core/search/best/released-choices'
 import { type FitSettings, settingsKey, stakeNames } from '#core/settings/settings'
 import { hasClasses } from '#core/tasks/by-task'
 import { describeBestSearch } from '#presentation/best-search'
@@ -62,20 +63,21 @@ export const useBest = defineDatasetStore('best', (dataset) => {
     }
   )
 
-  function start(): void {
-    const { settings, model } = fit
-    if (!settings || request.busy) return
+  async function start(): Promise<void> {
+    if (fit.deciding) await fit.decided()
+    const { settings, choices, model } = fit
+    if (!settings || !choices || request.busy) return
     fit.request.clear()
     before.value = { settings, model }
     search.value = null
     own = settings
     const { versionId, name } = dataset.value
-    const probability = hasClasses(fit.target.value)
+    const probability = hasClasses(settings.task && { task: settings.task })
     void request.run({
       versionId,
       name,
       effort: effort.value,
-      settings: { ...settings, probability, threshold: null }
+      choices: { ...choicesForSearch(choices, settings, fit.columns), probability }
     })
   }
 

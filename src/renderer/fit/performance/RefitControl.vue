@@ -23,8 +23,8 @@ const explanation = computed(() => {
     v-if="model.settings.refit"
     class="small"
     tone="info"
-    :message="`This final model learnt from all ${counted(model.trainingRows, 'row')}. It keeps the scores of the fit before it, since no unseen rows are left.`"
-    :remedies="[{ label: 'Back to the split', change: { refit: false } }]"
+    :message="`This model has learnt from all ${counted(model.trainingRows, 'row')}. Its scores are from before that refit, when some rows were still unseen.`"
+    :remedies="[{ label: 'Learn from the training rows only', change: { refit: false } }]"
     @remedy="fit.apply"
   />
   <section v-else class="stack" aria-label="The final model">

@@ -3,6 +3,8 @@ import { computed, onActivated, ref, shallowRef, watch } from 'vue'
 import type { FitColumn } from '#contract/fit'
 import { counted, formatCount } from '#core/phrases'
 import { affecting, type FitSettings, pickSettings } from '#core/settings/settings'
+import { textFeatures } from '#core/settings/text-defaults'
+import { splitColumn } from '#core/splits/split'
 import { tiedTo } from '#core/table/table'
 import { describeSelection, exclusionWords } from '#presentation/settings'
 import { describeTransforms, transformLines } from '#presentation/transforms'
@@ -85,8 +87,8 @@ const tied = computed(() => new Set(tiedTo(fit.columns, target.value)))
 function reasonAgainst({ name, exclusion }: FitColumn): string | null {
   const { split, weightBy } = props.settings
   if (name === weightBy) return 'weights the rows'
-  if (split.by !== 'random' && split.column === name) return 'splits the rows'
-  if (tied.value.has(name)) return 'tied to the target'
+  if (splitColumn(split) === name) return 'splits the rows'
+  if (tied.value.has(name)) return exclusionWords.tied
   return exclusion && exclusionWords[exclusion]
 }
 
@@ -94,6 +96,8 @@ const transforms = computed(() => describeTransforms(props.settings.transforms))
 const transformed = computed(() =>
   transformLines(props.settings.transforms, [target.value, ...props.settings.features])
 )
+
+const texts = computed(() => new Set(textFeatures(props.settings)))
 
 function rowAt(index: number): FeatureRow {
   const column = matches.value[index]
@@ -107,7 +111,10 @@ function rowAt(index: number): FeatureRow {
     note,
     transform,
     ticked: isTicked,
-    relevance: column.exclusion === 'text' ? null : (ranked.value.get(name)?.relevance ?? null)
+    relevance:
+      column.exclusion === 'text' || texts.value.has(name)
+        ? null
+        : (ranked.value.get(name)?.relevance ?? null)
   }
 }
 

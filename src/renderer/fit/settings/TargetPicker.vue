@@ -85,9 +85,6 @@ const summary = computed(() => {
         Treat as classes
       </button>
     </div>
-    <p v-if="fit.target.value?.rating && settings.task === null" class="small warn">
-      This looks like a rating. Treated as a number, a near miss counts for less than a far one.
-    </p>
     <GoalSelect v-if="!fit.target.failure && !findsOutliers(settings)" />
   </div>
 </template>

@@ -18,7 +18,8 @@ const fit = useFit()
 const explanations: Record<Way, string> = {
   random: 'With classes, each keeps its share on both sides.',
   group: 'Rows with the same value, such as one customer’s, stay on one side of every split.',
-  time: 'The latest rows are held out, and each fold learns only from earlier rows.'
+  time: 'The latest rows are held out, and each fold learns only from earlier rows.',
+  copies: 'Rows that agree in every feature stay on one side of every split.'
 }
 
 /** The columns that can split the rows this way, the likeliest first. */
@@ -27,21 +28,29 @@ function candidates(way: Way): string[] {
     if (name === props.settings.target || exclusion === 'empty' || exclusion === 'constant') return false
     return way === 'group' || type === 'date' || type === 'number'
   })
+  const found = fit.profile?.dependency
+  const foundColumn = found?.by === way && 'column' in found ? found.column : null
   const likelihood = ({ name, type, exclusion }: (typeof usable)[number]): number =>
-    way === 'time'
-      ? 2 * Number(type === 'date') + Number(/year|date|time/i.test(name))
-      : 2 * Number(exclusion === 'identifier') + Number(type === 'category')
+    name === foundColumn
+      ? 4
+      : way === 'time'
+        ? 2 * Number(type === 'date') + Number(/year|date|time/i.test(name))
+        : 2 * Number(exclusion === 'identifier') + Number(type === 'category')
   return usable.sort((a, b) => likelihood(b) - likelihood(a)).map(({ name }) => name)
 }
 
 const ways = computed(() => [
   { value: 'random' as const, label: 'At random' },
   { value: 'group' as const, label: 'By group', disabled: candidates('group').length === 0 },
-  { value: 'time' as const, label: 'By time', disabled: candidates('time').length === 0 }
+  { value: 'time' as const, label: 'By time', disabled: candidates('time').length === 0 },
+  { value: 'copies' as const, label: 'Copies together', disabled: props.settings.features.length === 0 }
 ])
 
 function splitBy(by: Way, column = candidates(by)[0]): void {
-  fit.change({ split: by === 'random' ? { by } : { by, column } })
+  const found = fit.profile?.dependency
+  if (by === 'random') fit.change({ split: { by } })
+  else if (by !== 'copies') fit.change({ split: { by, column } })
+  else fit.change({ split: { by, columns: found?.by === by ? found.columns : props.settings.features } })
 }
 
 function percentRefusal(percent: number): string | null {
@@ -71,7 +80,7 @@ function percentRefusal(percent: number): string | null {
       @update:model-value="splitBy($event)"
     />
     <SelectField
-      v-if="settings.split.by !== 'random'"
+      v-if="'column' in settings.split"
       :label="settings.split.by === 'group' ? 'Group column' : 'Time column'"
       inline
       :choices="namedChoices(candidates(settings.split.by))"

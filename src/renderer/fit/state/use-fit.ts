@@ -1,6 +1,13 @@
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { type FitSettings, pickSettings, settingsKey, stakeNames, type Stakes } from '#core/settings/settings'
+import {
+  type FitSettings,
+  pickSettings,
+  type SettingName,
+  settingsKey,
+  stakeNames,
+  type Stakes
+} from '#core/settings/settings'
 import type { ObjectivePoint } from '#core/svm/engine'
 import type { Goal } from '#core/tasks/metrics'
 import { describeSettings } from '#presentation/model'
@@ -21,7 +28,7 @@ const saveKey = (versionId: number, settings: FitSettings): string =>
 export const useFit = defineDatasetStore('fit', (dataset) => {
   const library = useLibrary()
   const { begin, ...state } = useFitSettings(dataset)
-  const { settings, change } = state
+  const { settings, choices, deciding, adopt, change, decided } = state
   /** The model on show: the latest fit, or a saved model that was opened. */
   const model = shallowRef<ModelSummary | null>(null)
   /** The running or latest fit's objectives over time. Not stored. */
@@ -61,6 +68,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   async function run({ warm = false, allowSlowFit = false, continuing = false } = {}): Promise<
     ModelSummary | undefined
   > {
+    if (deciding.value) await decided()
     if (!settings.value) return undefined
     tried = settings.value
     const { versionId, name } = dataset.value
@@ -77,7 +85,9 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
 
   const live = useLiveRefit(
     () =>
-      settings.value !== tried && settings.value?.features.length && model.value ? settings.value : undefined,
+      settings.value !== tried && !deciding.value && settings.value?.features.length && model.value
+        ? settings.value
+        : undefined,
     request,
     () => run({ warm: true })
   )
@@ -90,8 +100,13 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
 
   /** Takes an unfinished fit up where it ended, and lets it run to the end. */
   function resume(): Promise<ModelSummary | undefined> {
-    if (model.value) settings.value = { ...model.value.settings, timeLimitSeconds: null }
+    if (model.value) adopt({ ...model.value.settings, timeLimitSeconds: null })
     return run({ warm: true, allowSlowFit: true, continuing: true })
+  }
+
+  function adoptWithoutFitting(adopted: FitSettings): void {
+    adopt(adopted)
+    tried = settings.value
   }
 
   function open(opened: ModelSummary): void {
@@ -104,14 +119,14 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     request.clear()
     objectives.value = []
     model.value = opened
-    settings.value = tried = opened.settings
+    adoptWithoutFitting(opened.settings)
     if (opened.versionId !== dataset.value.versionId)
-      void begin(opened.settings).then(() => (tried = settings.value))
+      void begin(opened.settings, { areComplete: true }).then(() => (tried = settings.value))
   }
 
   /** Goes back to what a search replaced. Its model, if it was only a draft, may have been pruned since. */
   function restore(earlier: FitSettings, itsModel: ModelSummary | null): void {
-    settings.value = tried = earlier
+    adoptWithoutFitting(earlier)
     model.value = itsModel
     modelId.value = itsModel?.id ?? null
     void refreshModel()
@@ -121,29 +136,28 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   function setThreshold(threshold: number | null, goal?: Goal): Promise<ModelSummary | undefined> {
     if (model.value && settings.value) {
       const { settings: fitted, hasProbabilities: probability } = model.value
-      settings.value = {
+      adopt({
         ...fitted,
         ...pickSettings(settings.value, stakeNames),
         probability,
         threshold,
         goal: goal ?? fitted.goal
-      }
+      })
     }
     return run({ warm: true })
   }
 
-  /** The settings differ from the model's in no more than its threshold and its stakes. */
+  /** The settings differ from the model's in no more than its threshold, its goal and its stakes. */
   const decidable = computed(
     () =>
       model.value?.versionId === dataset.value.versionId &&
-      settingsKey(settings.value ?? {}, ['threshold', ...stakeNames]) ===
-        settingsKey(model.value.settings, ['threshold', ...stakeNames])
+      settingsKey(settings.value ?? {}, ['threshold', 'goal', ...stakeNames]) ===
+        settingsKey(model.value.settings, ['threshold', 'goal', ...stakeNames])
   )
 
-  /** Fits nothing either, and unlike `change` it keeps a refit on all rows. */
+  /** Fits nothing either. */
   function setStakes(stakes: Partial<Stakes>): void {
-    if (!settings.value) return
-    settings.value = { ...settings.value, ...stakes }
+    change(stakes)
     if (decidable.value) void run({ warm: true })
   }
 
@@ -159,6 +173,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
 
   /** Saves the model of the settings as they are now, fitting it first if need be, whatever the user does next. */
   async function save(): Promise<void> {
+    if (deciding.value) await decided()
     const { versionId, name } = dataset.value
     const wanted = settings.value
     if (!wanted || (!model.value && !request.busy))
@@ -209,11 +224,18 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
 
   void remember(
     `fit-${dataset.value.id}`,
-    () => ({ settings: settings.value, modelId: modelId.value }),
+    () => ({
+      settings: settings.value,
+      chosen: Object.keys(choices.value ?? {}) as SettingName[],
+      modelId: modelId.value
+    }),
     async (stored) => {
+      // Settings that were stored without the names of those chosen are taken up as a model's are.
+      const { settings: complete = null, chosen } = stored
+      const earlier = complete && chosen ? pickSettings(complete, [...chosen, 'target']) : complete
       const [found] = await Promise.all([
         stored.modelId ? call('model.find', { modelId: stored.modelId }) : null,
-        begin(stored.settings)
+        begin(earlier, { areComplete: !chosen })
       ])
       tried = settings.value
       modelId.value ??= stored.modelId ?? null

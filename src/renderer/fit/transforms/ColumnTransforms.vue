@@ -59,8 +59,10 @@ function toggle(kind: TransformKind, on: boolean): void {
   // The first choice takes the place of the plain value or levels, which can be ticked again. A date's parts join its trend.
   const replaces = kind !== 'gaps' && props.column.type !== 'date' && last.value
   const kept = props.isTarget ? [] : replaces ? without(replaces.kind) : props.transforms
-  // A column is read either as free text or as levels.
-  emit('change', [...kept.filter((other) => isTermKind(other.kind) === isTermKind(kind)), fresh(kind)])
+  // A column is read in one way: as free text, as levels or as a value.
+  const readsAlike = (other: Transform): boolean =>
+    isTermKind(other.kind) === isTermKind(kind) && suits(other, 'category') === suits({ kind }, 'category')
+  emit('change', [...kept.filter(readsAlike), fresh(kind)])
 }
 
 const checkKnots = (knots: number): string | null =>

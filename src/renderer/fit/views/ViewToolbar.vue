@@ -38,7 +38,7 @@ const switches = computed(() => {
   return (Object.keys(shownLabels) as (keyof Shown)[]).map((option) => ({
     label: shownLabels[option],
     checked: shown[option],
-    disabled: option === 'heldOut' && props.model.holdoutRows === 0,
+    disabled: option === 'heldOut' && props.model.settings.holdout === 0,
     run: () => choices.choose({ shown: { ...shown, [option]: !shown[option] } })
   }))
 })

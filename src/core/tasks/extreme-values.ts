@@ -1,5 +1,6 @@
 import { valuesAt } from '../numeric/arrays'
 import { quantilesOf } from '../numeric/statistics'
+import type { NumberTarget } from './target'
 
 const MOST_ROWS = 5
 const LEAST_ROWS = 30
@@ -49,4 +50,26 @@ export function extremeValues(
     values: extreme.map((at) => own[at]),
     range: [least, greatest]
   }
+}
+
+/** A long tail reaches far by degrees on a logarithmic scale. A mistyped value lies this many times as far out. */
+const BEYOND_LONG_TAIL = 1.5
+
+/** The rows whose target is extreme, and too far out even for a long tail. */
+export function mistypedRows(target: NumberTarget): Int32Array {
+  const found = extremeValues(target, target.rows)
+  if (!found) return new Int32Array(0)
+  const [least, most] = found.range
+  if (least < 0) return found.rows
+  const positive = valuesAt(target.values, target.rows).filter((value) => value > 0)
+  const [median] = quantilesOf(positive, [0.5])
+  const limit = median * (most / median) ** BEYOND_LONG_TAIL
+  return found.rows.filter((row) => target.values[row] < least || target.values[row] > limit)
+}
+
+export function withoutMistypedRows(target: NumberTarget): NumberTarget {
+  const mistyped = mistypedRows(target)
+  return mistyped.length > 0
+    ? { ...target, rows: target.rows.filter((row) => !mistyped.includes(row)) }
+    : target
 }

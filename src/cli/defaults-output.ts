@@ -1,0 +1,40 @@
+// The defaults that Margin chose, as the fitting commands print them. docs/reference/json.md describes the JSON.
+import type { DecidedSettings } from '#core/defaults/decide'
+import type { Reason } from '#core/defaults/reason'
+import type { Warning } from '#core/errors'
+import type { FitSettings } from '#core/settings/settings'
+import { flagsFor } from '#operations/settings-flags'
+import { describeDefaults, reasonsThatHold } from '#presentation/defaults'
+import type { Line } from './model-output'
+import { advice } from './terminal'
+
+/** A default that leaves rows or columns out is a warning too, so that a script's log shows it. */
+const warningCodes: Partial<Record<Reason['code'], string>> = {
+  leak: 'give-away',
+  extremes: 'extreme-target',
+  'left-out': 'unused-columns'
+}
+
+/** `fitted` are the model's settings, which a search may have moved from the defaults. */
+export function defaultsOutput(
+  decided: DecidedSettings,
+  fitted: FitSettings
+): { warnings: Warning[]; lines: Line[]; json: object[] } {
+  const described = describeDefaults({ settings: fitted, reasons: reasonsThatHold(decided, fitted) })
+  const warnings = described.flatMap((one) => {
+    const code = warningCodes[one.code]
+    return code ? [{ ...one, code }] : []
+  })
+  const lines = described
+    .filter(({ code }) => !warningCodes[code])
+    .map(({ message, remedies }, at): Line => [
+      at === 0 ? 'Defaults' : '',
+      message + advice(remedies, 'For the other way, add')
+    ])
+  const json = described.map(({ code, message, remedies }) => ({
+    code,
+    message,
+    otherwise: remedies.flatMap(({ change }) => flagsFor(change))
+  }))
+  return { warnings, lines, json }
+}

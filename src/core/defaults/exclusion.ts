@@ -1,0 +1,98 @@
+// Columns that are no features whatever the target is.
+import { hasWords } from '../settings/text-defaults'
+import { type Column, GAP, hasLevels, type Table } from '../table/table'
+import { IDENTIFIER_NAME, wordsOf } from './column-names'
+import { holdsPersonalData } from './personal-data'
+
+export const exclusions = ['identifier', 'personal', 'text', 'constant', 'empty', 'date'] as const
+/** Why a column is not a plain feature. Free text and dates become features where they say something of the target. */
+export type Exclusion = (typeof exclusions)[number]
+
+/** These name measurements too, as in "air quality index", so they count only if hardly a value repeats. */
+const DOUBTFUL_NAME = /(^| )(key|index|idx|row|no)$|(?<!pa|b|ac|gr|qu|val)id$/
+/** With fewer rows, distinct values are no evidence that a column names them. */
+const LEAST_ROWS_TO_JUDGE = 10
+/** A shorter run of consecutive numbers could be years or doses, unless it starts at 0 or 1. */
+const LEAST_COUNTED_ROWS = 200
+/** Row numbers may have holes, where rows were deleted. They span at most this many times the rows. */
+const MOST_SPAN_PER_ROW = 4
+
+interface Census {
+  present: number
+  /** Counted only as far as `enough`. */
+  distinct: number
+}
+
+export function census(column: Column, enough: number): Census {
+  const cells = hasLevels(column) ? column.codes : column.values
+  const missing = hasLevels(column) ? GAP : NaN
+  const seen = new Set<number>()
+  let present = 0
+  for (let row = 0; row < cells.length; row++) {
+    const cell = cells[row]
+    if (cell === missing || Number.isNaN(cell)) continue
+    present++
+    if (seen.size < enough) seen.add(cell)
+  }
+  return { present, distinct: seen.size }
+}
+
+/** True if every value that is not missing is a whole number. */
+export function holdsWholeNumbers(column: Column): boolean {
+  return column.type === 'number' && !column.values.some((value) => value % 1)
+}
+
+function namesRows(table: Table, column: Column): boolean {
+  if (column.identifier) return true
+  if (table.rowCount < LEAST_ROWS_TO_JUDGE || column.type === 'date') return false
+  return isNamedAsIdentifier(table, column) || countsRows(table, column)
+}
+
+function isNamedAsIdentifier({ rowCount }: Table, column: Column): boolean {
+  const words = wordsOf(column.name)
+  const isSure = IDENTIFIER_NAME.test(words)
+  if (!isSure && !DOUBTFUL_NAME.test(words)) return false
+  if (!hasLevels(column) && !holdsWholeNumbers(column)) return false
+  const share = isSure ? 0.2 : 0.95
+  const enough = Math.max(LEAST_ROWS_TO_JUDGE, Math.min(share * rowCount, 100_000))
+  return census(column, enough).distinct >= enough
+}
+
+/**
+ * True for row numbers, in any order: whole numbers that never repeat and lie too close together for that to be chance.
+ * Such a column is still used if it is all that there is to learn from.
+ */
+function countsRows({ columns, rowCount }: Table, column: Column): boolean {
+  if (hasLevels(column) || columns.length <= 2) return false
+  const { values } = column
+  let least = Infinity
+  let most = -Infinity
+  for (const value of values) {
+    if (!Number.isInteger(value)) return false
+    least = Math.min(least, value)
+    most = Math.max(most, value)
+  }
+  const span = most - least + 1
+  const isWholeCount = span === rowCount && (least === 0 || least === 1)
+  const isDense = rowCount >= LEAST_COUNTED_ROWS && span >= rowCount && span <= MOST_SPAN_PER_ROW * rowCount
+  if (!isWholeCount && !isDense) return false
+  const seen = new Uint8Array(span)
+  return values.every((value) => seen[value - least]++ === 0)
+}
+
+export function exclusionOf(table: Table, column: Column): Exclusion | null {
+  const { present, distinct } = census(column, 2)
+  if (present === 0) return 'empty'
+  if (holdsPersonalData(column)) return 'personal'
+  // A missing value is a level of a category, so "x or blank" still tells rows apart.
+  if (distinct === 1 && (present === table.rowCount || !hasLevels(column))) return 'constant'
+  if (namesRows(table, column)) return 'identifier'
+  if (column.type === 'text') return hasWords(column) ? 'text' : 'identifier'
+  return column.type === 'date' ? 'date' : null
+}
+
+/** True if the column says which row, or whose, this is. */
+export function identifiesRows(table: Table, column: Column): boolean {
+  const exclusion = exclusionOf(table, column)
+  return exclusion === 'identifier' || exclusion === 'personal'
+}

@@ -1,0 +1,163 @@
+// One-way analysis of variance: how far the rows that share a value are alike in something else.
+import { tabulate, valuesAt } from '../numeric/arrays'
+import { meanOf, quantilesOf } from '../numeric/statistics'
+import { groupByLevel, groupByQuantile, REST } from '../relevance/grouping'
+import { type Column, hasLevels, isGap } from '../table/table'
+import { byTask } from '../tasks/by-task'
+import { noTarget, type Target } from '../tasks/target'
+
+/** What the groups are compared in: one or more series, each with a number for every judged row. */
+export type Series = Float64Array[]
+
+/** Each judged row's group, numbered from 0 in the order of the values, or −1 if it has none. */
+export interface Grouping {
+  groupOf: Int32Array
+  count: number
+}
+
+export interface GroupEffects {
+  /** The intraclass correlation: the share of the variance that lies between the groups. */
+  share: number
+  /** How clearly the groups differ, in standard errors. */
+  evidence: number
+  /** How clearly each group differs from the next in order, in standard errors. */
+  jumpEvidence: number
+  /** Near 1 if neighbouring groups differ as much as any two, and near 0 if the groups follow a smooth curve. */
+  roughness: number
+}
+
+const NO_EFFECTS: GroupEffects = { share: 0, evidence: 0, jumpEvidence: 0, roughness: 0 }
+const MOST_INDICATORS = 12
+
+/** Rows with the same cell form a group. */
+export function groupsByValue(column: Column, rows: Int32Array): Grouping {
+  const cells = hasLevels(column) ? column.codes : column.values
+  return groupsByKey(tabulate(rows.length, (at) => (isGap(column, rows[at]) ? NaN : cells[rows[at]])))
+}
+
+/** Rows with the same key form a group. A key of NaN is in none. */
+export function groupsByKey(keys: Float64Array): Grouping {
+  const distinct = Float64Array.from(new Set(keys))
+    .filter((key) => !Number.isNaN(key))
+    .sort()
+  const places = new Map(Array.from(distinct, (key, place) => [key, place]))
+  const groupOf = new Int32Array(keys.length)
+  for (let at = 0; at < keys.length; at++) groupOf[at] = places.get(keys[at]) ?? -1
+  return { groupOf, count: distinct.length }
+}
+
+/** A category's levels, or about so many bands of a number or a date. Missing values form a group of their own. */
+export function groupsByBand(column: Column, rows: Int32Array, bands: number): Grouping {
+  const fine = new Uint16Array(rows.length)
+  if (hasLevels(column)) groupByLevel(column, rows, fine)
+  else groupByQuantile(column, rows, fine)
+  const width = hasLevels(column) ? 1 : REST / bands
+  return groupsByKey(tabulate(rows.length, (at) => Math.floor(fine[at] / width)))
+}
+
+/** A 0/1 series for each of the commonest codes. Of two codes, one says all. */
+function indicatorsOf(codes: Float64Array): Series {
+  const counts = new Map<number, number>()
+  for (const code of codes) counts.set(code, (counts.get(code) ?? 0) + 1)
+  const commonest = [...counts].sort((a, b) => b[1] - a[1] || a[0] - b[0])
+  return commonest
+    .slice(0, counts.size === 2 ? 1 : MOST_INDICATORS)
+    .map(([wanted]) => codes.map((code) => (code === wanted ? 1 : 0)))
+}
+
+/** The numbers with the outer hundredths pulled in, so that no wild value decides a test. Missing ones take the median. */
+function winsorised(values: Float64Array): Float64Array {
+  const present = values.filter((value) => !Number.isNaN(value))
+  const [low, median, high] = quantilesOf(present, [0.01, 0.5, 0.99])
+  return values.map((value) => (Number.isNaN(value) ? median : Math.max(low, Math.min(high, value))))
+}
+
+export function targetSeries(target: Target, rows: Int32Array): Series {
+  return byTask<Target, Series>(target, {
+    classify: ({ labels }) => indicatorsOf(valuesAt(labels, rows)),
+    regress: ({ values }) => [winsorised(valuesAt(values, rows))],
+    outliers: noTarget
+  })
+}
+
+export function columnSeries(column: Column, rows: Int32Array): Series {
+  return hasLevels(column)
+    ? indicatorsOf(valuesAt(column.codes, rows))
+    : [winsorised(valuesAt(column.values, rows))]
+}
+
+export function groupSizes({ groupOf, count }: Grouping): Float64Array {
+  const sizes = new Float64Array(count)
+  for (const group of groupOf) if (group >= 0) sizes[group]++
+  return sizes
+}
+
+export function groupMeans(values: Float64Array, grouping: Grouping): Float64Array {
+  const sizes = groupSizes(grouping)
+  const means = new Float64Array(grouping.count)
+  grouping.groupOf.forEach((group, at) => {
+    if (group >= 0) means[group] += values[at] / sizes[group]
+  })
+  return means
+}
+
+/** What is left of each series once every group's mean is taken off. */
+export function withoutGroupMeans(series: Series, grouping: Grouping): Series {
+  return series.map((values) => {
+    const means = groupMeans(values, grouping)
+    const overall = meanOf(values)
+    return values.map((value, at) => value - (means[grouping.groupOf[at]] ?? overall))
+  })
+}
+
+/** A ratio of mean squares in standard errors, by the cube root (Wilson and Hilferty, 1931). */
+function standardErrors(ratio: number, freedom: number, residualFreedom: number): number {
+  const spread = 2 / (9 * freedom)
+  const residualSpread = 2 / (9 * residualFreedom)
+  return (Math.cbrt(ratio) - (1 - spread)) / Math.sqrt(spread + residualSpread)
+}
+
+export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
+  const { groupOf, count } = grouping
+  const sizes = groupSizes(grouping)
+  const rows = sizes.reduce((sum, size) => sum + size, 0)
+  if (count < 2 || rows - count < 5) return NO_EFFECTS
+
+  // Three mean squares, which are all equal if the groups make no difference.
+  let within = 0
+  let between = 0
+  let jumps = 0
+  for (const values of series) {
+    const means = groupMeans(values, grouping)
+    const overall = meanOf(means, sizes)
+    groupOf.forEach((group, at) => {
+      if (group >= 0) within += (values[at] - means[group]) ** 2 / (rows - count)
+    })
+    means.forEach((mean, group) => {
+      between += (sizes[group] * (mean - overall) ** 2) / (count - 1)
+      if (group > 0)
+        jumps += (mean - means[group - 1]) ** 2 / (1 / sizes[group] + 1 / sizes[group - 1]) / (count - 1)
+    })
+  }
+  // Rounding alone leaves a constant series with a trace of variance.
+  const isConstant = series.every((values) => values.every((value) => value === values[0]))
+  if (isConstant || !(between > within)) return NO_EFFECTS
+
+  const typicalSize = (rows - sizes.reduce((sum, size) => sum + size ** 2, 0) / rows) / (count - 1)
+  const variance = (between - within) / typicalSize
+  return {
+    share: variance / (variance + within),
+    evidence: standardErrors(between / within, count - 1, rows - count),
+    // Successive differences overlap, and so have two thirds of the degrees of freedom (von Neumann, 1941).
+    jumpEvidence: standardErrors(jumps / within || 0, (2 * (count - 1)) / 3, rows - count),
+    roughness: (jumps - within) / (between - within)
+  }
+}
+
+/** A test must reach this many standard errors. Many columns are tested, and a rare class makes the tails heavy. */
+export const CLEAR_EVIDENCE = 4
+
+/** True if the groups clearly differ, and their order does not say how. */
+export function isRough({ jumpEvidence, roughness }: GroupEffects): boolean {
+  return jumpEvidence > CLEAR_EVIDENCE && roughness > 0.5
+}
