@@ -107,9 +107,10 @@ export function kernelFor(
 }
 
 export function problemFor({ matrix, formulation, defaultGamma }: Training, settings: FitSettings): Problem {
-  const { solver, basis, tolerance, timeLimitSeconds, cost } = settings
+  const { solver, loss, basis, tolerance, timeLimitSeconds, cost } = settings
   return {
     solver,
+    loss,
     basis,
     tolerance,
     timeLimitSeconds,

@@ -8,7 +8,7 @@ export const losses = ['hinge', 'squared'] as const
 export type Loss = (typeof losses)[number]
 
 /**
- * A row's bound Cᵢ is C times its own weight and its class's. A row of weight 0 takes no part, and every class
+ * A row's cost Cᵢ is C times its own weight and its class's. A row of weight 0 takes no part, and every class
  * has a row that does. ν takes the place of C for classes, and of ε for a number. One class needs a radial kernel.
  */
 export type Formulation = { rowWeights?: Float64Array } & (
@@ -23,6 +23,8 @@ export type Cost = number | 'hard'
 
 export interface SolverOptions {
   solver: 'auto' | 'dual' | 'primal'
+  /** The hinge loss if unset. ν, one class and a hard margin ignore it, and a basis always has the squared loss. */
+  loss?: Loss
   /** If set, the model has at most so many vectors, and a squared loss. It needs C and a positive definite kernel. */
   basis?: number | null
   /** The largest KKT violation between any pair of rows. */

@@ -24,15 +24,32 @@ export function middleOf({ rows, columns, values }: Matrix): Float64Array {
   return middle
 }
 
-export function* inRuns(
-  { matrix, rows }: CentredRows,
-  run: (from: number, to: number) => void
-): Resumable<void> {
+function* inRuns({ matrix, rows }: CentredRows, run: (from: number, to: number) => void): Resumable<void> {
   const length = Math.ceil(cellsBetweenYields / (matrix.columns + 1))
   for (let from = 0; from < rows.length; from += length) {
     run(from, Math.min(rows.length, from + length))
     yield
   }
+}
+
+/** Writes each xᵢ − origin at the start of a row of `width` cells. Returns each column's furthest value from the origin. */
+export function* writeCentredRows(
+  data: CentredRows,
+  cells: Float64Array,
+  width: number
+): Resumable<Float64Array> {
+  const { rows, origin } = data
+  const { values, columns } = data.matrix
+  const spreads = new Float64Array(columns)
+  yield* inRuns(data, (from, to) => {
+    for (let row = from; row < to; row++) {
+      for (let column = 0, at = rows[row] * columns; column < columns; column++, at++) {
+        const cell = (cells[row * width + column] = values[at] - origin[column])
+        if (Math.abs(cell) > spreads[column]) spreads[column] = Math.abs(cell)
+      }
+    }
+  })
+  return spreads
 }
 
 /** θ = Σ βᵢ (xᵢ − origin), which is Σ βᵢ xᵢ when Σβ = 0. */

@@ -12,6 +12,7 @@ import { createEngine } from './engine'
 const engine = createEngine(3)
 const matrix = randomMatrix({ seed: 1, rows: 3000, numbers: 14, levels: [3] })
 const small = randomMatrix({ seed: 2, rows: 500, numbers: 70 })
+const wide = randomMatrix({ seed: 4, rows: 2000, numbers: 101 })
 const sweep: Sweep = {
   ...problemOf(small, { formulation: bands(small, 2, 3) }),
   test: randomMatrix({ seed: 3, rows: 50, numbers: 70 }),
@@ -44,7 +45,9 @@ test.each([
   ['one machine', problemOf(matrix)],
   ['many pairs', problemOf(matrix, { formulation: bands(matrix, 2, 6) })],
   ['a fit on a basis', problemOf(matrix, { basis: 500 })],
-  ['the primal', problemOf(matrix, { kernel: linear })]
+  ['the primal', problemOf(matrix, { kernel: linear })],
+  ['SMO with the squared loss', problemOf(matrix, { loss: 'squared' })],
+  ['Newton’s method', problemOf(wide, { kernel: linear, loss: 'squared' })]
 ])('threads change no bit of %s', async (_, problem) => {
   expect(await engine.train(problem, unattended)).toEqual(await fit(problem))
 })

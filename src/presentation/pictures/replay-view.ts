@@ -55,6 +55,7 @@ export async function replayView(sample: ScoredSample, machine: number, work: Wo
     },
     kernel: svm.kernel,
     cost: settings.cost,
+    loss: settings.loss,
     solver: 'dual',
     tolerance: settings.tolerance,
     timeLimitSeconds: null

@@ -1,6 +1,6 @@
 import { MarginError } from '../../errors'
 import { allRows } from '../../table/table'
-import type { Cost, Formulation } from '../engine'
+import type { Cost, Formulation, Loss } from '../engine'
 import type { NuConstraint, Part, Program } from './program'
 
 /** A machine's rows are listed on demand. */
@@ -9,7 +9,7 @@ interface MachinePlan {
   part(): Part
 }
 
-type Terms = Omit<Program, 'epsilon' | 'nu' | 'hard'>
+type Terms = Omit<Program, 'epsilon' | 'loss' | 'nu' | 'hard'>
 type Classes = Extract<Formulation, { labels: Int32Array }>
 
 /** States one formulation as the solvers' quadratic program. */
@@ -70,11 +70,22 @@ export function machinesOf(formulation: Formulation): MachinePlan[] {
 
 export const boundOf = (cost: Cost): number => (cost === 'hard' ? Infinity : cost)
 
-export function programOf(formulation: Formulation, { rows, pair }: Part, cost: Cost): Program {
+/** The loss of an exact fit. ν and a hard margin have no squared form. */
+export function exactLoss({ loss, cost }: { loss?: Loss; cost: Cost }, byNu: boolean): Loss {
+  return loss === 'squared' && cost !== 'hard' && !byNu ? 'squared' : 'hinge'
+}
+
+export function programOf(
+  formulation: Formulation,
+  { rows, pair }: Part,
+  cost: Cost,
+  wanted?: Loss
+): Program {
   const [targets, lower, upper] = [0, 0, 0].map(() => new Float64Array(rows.length))
   const terms = { rows, pair, targets, lower, upper }
   const rest = adapterFor(formulation).fill(formulation, terms, boundOf(cost))
-  return { ...terms, epsilon: 0, nu: null, hard: false, ...rest }
+  const loss = exactLoss({ loss: wanted, cost }, 'nu' in formulation)
+  return { ...terms, epsilon: 0, loss, nu: null, hard: false, ...rest }
 }
 
 const sum = (values: Float64Array): number => values.reduce((total, value) => total + value, 0)

@@ -1,3 +1,5 @@
+import type { Loss } from '../engine'
+
 /**
  * The quadratic program behind every formulation, in the signed multipliers βᵢ = λᵢ yᵢ:
  *
@@ -9,6 +11,9 @@
  *
  *     minimise   ½‖θ‖² + Σ upperᵢ max(0, rᵢ − ε) − Σ lowerᵢ max(0, −rᵢ − ε)
  *
+ * The squared loss squares each max(0, …). A row's two bounds then only state its cost Cᵢ and the signs that βᵢ may
+ * take. The dual has no other limit on βᵢ, and it has the ridge 1 / (2Cᵢ) added to k(xᵢ, xᵢ).
+ *
  * The formulations with ν add a constraint on Σ |βᵢ|: see nu.ts.
  */
 export interface Program {
@@ -18,6 +23,7 @@ export interface Program {
   lower: Float64Array
   upper: Float64Array
   epsilon: number
+  loss: Loss
   /** Class indexes [negative, positive], or null for regression and for one class. */
   pair: [number, number] | null
   /** One bound of each row is infinite. */
@@ -34,10 +40,25 @@ export interface NuConstraint {
   cost: number
 }
 
-type Bounds = Pick<Program, 'lower' | 'upper'>
+export type Bounds = Pick<Program, 'lower' | 'upper'>
 
 /** The rows of one machine. */
 export type Part = Pick<Program, 'rows' | 'pair'>
+
+/** The limits on β in the dual. */
+export function dualBounds({ lower, upper, loss }: Program): Bounds {
+  if (loss === 'hinge') return { lower, upper }
+  return {
+    lower: lower.map((bound) => (bound < 0 ? -Infinity : 0)),
+    upper: upper.map((bound) => (bound > 0 ? Infinity : 0))
+  }
+}
+
+/** What the dual adds to each row's k(x, x): 1 / (2Cᵢ) under the squared loss, and 0 under the hinge loss. */
+export function ridgesOf({ lower, upper, loss }: Program): Float64Array {
+  if (loss === 'hinge') return new Float64Array(upper.length)
+  return upper.map((bound, row) => 0.5 / Math.max(bound, -lower[row]))
+}
 
 /** The largest factor by which all of β can be multiplied within the bounds. */
 export function headroom({ lower, upper }: Bounds, beta: Float64Array): number {

@@ -1,6 +1,6 @@
 import { cellsPerRow } from '../../numeric/matrix'
 import type { Formulation, Problem } from '../engine'
-import { machinesOf } from '../formulations/formulations'
+import { exactLoss, machinesOf } from '../formulations/formulations'
 import { kernelValueCost } from '../kernel'
 import { chooseSolver, linearDualCost, primalCost } from '../solvers/choose-solver'
 import { sampledPerBasisRow } from '../solvers/hessian-sample'
@@ -56,7 +56,8 @@ export function estimateSeconds(problem: Problem): number {
     sizes.reduce((sum, rows) => sum + costOf(rows), 0) / speed
   const largest = sizes.reduce((most, size) => Math.max(most, size), 0)
   const { solver } = chooseSolver(problem, largest, 'nu' in formulation)
-  if (solver === 'primal') return total((rows) => primalCost(rows, matrix.columns + 1))
+  const loss = exactLoss(problem, 'nu' in formulation)
+  if (solver === 'primal') return total((rows) => primalCost(rows, matrix.columns + 1, loss))
   if (solver === 'basis') {
     const share = Math.min(1, (problem.basis ?? 0) / matrix.rows)
     return total((rows) => basisCost(rows, share * rows, kernelValueCost(matrix), cost))

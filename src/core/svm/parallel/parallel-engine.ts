@@ -40,7 +40,13 @@ function startsFrom(previous: Svm | undefined, { basis, kernel }: Problem): Star
     const difference = certificate.primalObjective - Math.max(0, certificate.dualObjective)
     const stopped = solver === 'primal' && (exit === 'stopped' || exit === 'time-limit')
     const interrupted = stopped && weights ? { weights, bias, difference } : undefined
-    return { rows: vectors.map((vector) => previous.vectorRows[vector]), coefficients, bias, interrupted }
+    return {
+      rows: vectors.map((vector) => previous.vectorRows[vector]),
+      coefficients,
+      bias,
+      weights,
+      interrupted
+    }
   })
 }
 

@@ -17,7 +17,14 @@ import { solveByCoordinates } from '../solvers/coordinate-solver'
 import { DualRows, packForDual } from '../solvers/dual-rows'
 import { solveDual } from '../solvers/dual-solver'
 import { solvePrimal } from '../solvers/primal-solver'
-import { betaOf, type SolvedMachine, type Start, type StoppingRule } from '../solvers/solved-machine'
+import {
+  betaOf,
+  isFiniteMachine,
+  notFinite,
+  type SolvedMachine,
+  type Start,
+  type StoppingRule
+} from '../solvers/solved-machine'
 import { type Monitor, type Resumable, until } from '../steps'
 import { chooseBasis } from './choose-basis'
 
@@ -39,6 +46,13 @@ export interface ThreadMemory {
   cacheBytes: number
 }
 
+/** What changes from one fit of a machine to the next. */
+interface FitRequest {
+  kernel: Kernel
+  cost: Cost
+  start: Start | null
+}
+
 /** What one thread's items from one workload have in common. */
 class Plan {
   readonly machines: ReturnType<typeof machinesOf>
@@ -56,22 +70,37 @@ class Plan {
     this.largest = this.machines.reduce((most, { size }) => Math.max(most, size), 0)
   }
 
-  /** Solving the same part again, at another cost, starts from where the last solve ended. */
+  /** Every solver's result leaves through here, and one that is not finite is refused. */
   *solve(
     memory: ThreadMemory,
     part: Part,
-    { kernel, cost, start }: { kernel: Kernel; cost: Cost; start: Start | null },
+    request: FitRequest,
+    stopping: StoppingRule
+  ): Resumable<SolvedMachine> {
+    const fit = yield* this.runSolver(memory, part, request, stopping)
+    if (isFiniteMachine(fit)) return fit
+    this.latest = undefined
+    throw notFinite()
+  }
+
+  /** Solving the same part again, at another cost, starts from where the last solve ended. */
+  private *runSolver(
+    memory: ThreadMemory,
+    part: Part,
+    { kernel, cost, start }: FitRequest,
     stopping: StoppingRule
   ): Resumable<SolvedMachine> {
     const { heap, cacheBytes } = memory
-    const { matrix, formulation } = this.common
-    const program = programOf(formulation, part, cost)
+    const { matrix, formulation, loss } = this.common
+    const program = programOf(formulation, part, cost, loss)
     const earlier = this.latest?.part === part ? this.latest : null
     this.latest = undefined
     const { solver } = chooseSolver({ ...this.common, kernel, cost }, this.largest, program.nu !== null)
     if (solver === 'primal') {
       heap.reset()
-      return yield* solvePrimal(heap, matrix, program, start, stopping)
+      const fit = yield* solvePrimal(heap, matrix, program, start ?? earlier?.fit ?? null, stopping)
+      this.latest = { part, fit, rows: null }
+      return fit
     }
     if (solver === 'basis') {
       const basis = yield* this.basisFor(memory, kernel)
@@ -104,7 +133,7 @@ class Plan {
   private *basisFor(memory: ThreadMemory, kernel: Kernel): Resumable<Set<number>> {
     const { common } = this
     function* supportOf(matrix: Matrix, formulation: Formulation): Resumable<Set<number>> {
-      const plan = new Plan({ ...common, matrix, formulation, basis: null })
+      const plan = new Plan({ ...common, matrix, formulation, loss: 'hinge', basis: null })
       const support = new Set<number>()
       for (const machine of plan.machines) {
         const monitor = { halt: () => null, observe: () => undefined }
@@ -239,14 +268,30 @@ function* sweepKernel(
     (machines, cost) => cost < worthTrying && machines.length === plan.machines.length
   )
   const scores = yield* scoreTogether(sweep, kernel, complete)
-  const results = fits.map((machines, cost): CostResult => ({
-    scores: scores[complete.indexOf(machines)] ?? null,
-    failure: failures[cost],
-    supportVectors: complete.includes(machines) ? new Set(machines.flatMap(({ rows }) => [...rows])).size : 0,
-    converged: complete.includes(machines) && machines.every(({ exit }) => exit === 'converged')
-  }))
+  const results = fits.map((machines, cost): CostResult =>
+    complete.includes(machines)
+      ? costResult(machines, scores[complete.indexOf(machines)])
+      : failedResult(failures[cost])
+  )
   const unfinished = results.findIndex(({ scores, failure }) => !scores && !failure)
   return monitor.halt() && unfinished >= 0 ? results.slice(0, unfinished) : results
+}
+
+function failedResult(failure: string | null): CostResult {
+  return { scores: null, failure, supportVectors: 0, converged: false }
+}
+
+/** A finite model can still overflow on a test row that lies far from the training rows. */
+function costResult(machines: SolvedMachine[], scores: Float64Array): CostResult {
+  if (!scores.every(Number.isFinite)) return failedResult(notFinite().message)
+  const supportVectors =
+    machines.length === 1 ? machines[0].rows.length : new Set(machines.flatMap(({ rows }) => [...rows])).size
+  return {
+    scores,
+    failure: null,
+    supportVectors,
+    converged: machines.every(({ exit }) => exit === 'converged')
+  }
 }
 
 /** Scores the models of several costs as one, so that a vector that they share is evaluated once. */

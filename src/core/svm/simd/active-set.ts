@@ -1,4 +1,4 @@
-import type { Program } from '../formulations/program'
+import { dualBounds, type Program, ridgesOf } from '../formulations/program'
 import type { Resumable } from '../steps'
 import type { Heap } from './heap'
 import type { Address } from './module'
@@ -15,7 +15,7 @@ const readings = {
 }
 const readingCount = 13
 
-export type Columns = Record<'beta' | 'lower' | 'upper' | 'targets' | 'scores', Float64Array>
+export type Columns = Record<'beta' | 'lower' | 'upper' | 'targets' | 'scores' | 'ridges', Float64Array>
 
 /** The rows that SMO is still moving: a handle on assembly/active-set.ts, where its terms are explained. */
 export class ActiveSet {
@@ -31,16 +31,17 @@ export class ActiveSet {
   ) {
     const { buffer } = heap
     this.readings = new Float64Array(buffer, address, readingCount)
-    const addresses = new Uint32Array(buffer, address + 8 * readingCount, 6)
+    const addresses = new Uint32Array(buffer, address + 8 * readingCount, 7)
     const column = (at: number): Float64Array => new Float64Array(buffer, addresses[at], count)
     this.columns = {
       beta: column(0),
       lower: column(1),
       upper: column(2),
       targets: column(3),
-      scores: column(4)
+      scores: column(4),
+      ridges: column(5)
     }
-    this.places = new Uint32Array(buffer, addresses[5], count)
+    this.places = new Uint32Array(buffer, addresses[6], count)
   }
 
   /** Some rows of a packing, whose kernel rows may take `cacheBytes`. */
@@ -75,7 +76,10 @@ export class ActiveSet {
     return this.heap.routines.biasOf(this.address)
   }
 
-  setProgram({ lower, upper, targets, epsilon }: Program): void {
+  setProgram(program: Program): void {
+    const { targets, epsilon } = program
+    const { lower, upper } = dualBounds(program)
+    this.columns.ridges.set(ridgesOf(program))
     this.columns.lower.set(lower)
     this.columns.upper.set(upper)
     this.columns.targets.set(targets)

@@ -20,7 +20,7 @@ export interface Support {
 /** Sums over copies of the arrays, so that nothing else in the heap has a say. A given bias is kept. */
 export function audit(
   heap: Heap,
-  { rows, targets, lower, upper, epsilon, pair }: Program,
+  { rows, targets, lower, upper, epsilon, loss, pair }: Program,
   beta: Float64Array,
   scores: Float64Array,
   bias?: number
@@ -30,12 +30,14 @@ export function audit(
   const arrays = [targets, lower, upper, beta, scores].map((array) => heap.copy(array))
   const supportRows = heap.copy(rows)
   const cases = heap.allocate(rows.length)
-  heap.routines.findBias(sums.byteOffset, rows.length, epsilon, ...arrays)
+  const squared = loss === 'squared' ? 1 : 0
+  heap.routines.findBias(sums.byteOffset, rows.length, epsilon, squared, ...arrays)
   if (bias !== undefined) sums[0] = bias
   heap.routines.addUp(
     sums.byteOffset,
     rows.length,
     epsilon,
+    squared,
     ...arrays,
     Number(pair !== null),
     supportRows,

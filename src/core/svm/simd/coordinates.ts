@@ -1,6 +1,6 @@
 import { type Matrix, widthOf } from '../../numeric/matrix'
 import type { SparseColumns } from '../../numeric/sparse'
-import type { Program } from '../formulations/program'
+import { dualBounds, type Program, ridgesOf } from '../formulations/program'
 import { middleOf } from '../linear'
 import type { Resumable } from '../steps'
 import type { Heap } from './heap'
@@ -41,15 +41,18 @@ export class Coordinates {
 
   constructor(
     private readonly packed: SparseRows,
-    { rows, targets, lower, upper, epsilon }: Program
+    program: Program
   ) {
+    const { rows, targets, epsilon } = program
+    const { lower, upper } = dualBounds(program)
     const { heap, cells, addresses, squaredNorms, origin, weights } = packed
     this.beta = heap.numbers(rows.length)
     this.scores = heap.numbers(rows.length)
     // prettier-ignore
     this.address = heap.routines.createAscent(
       cells, addresses.byteOffset, squaredNorms.byteOffset, origin.length, weights.byteOffset,
-      rows.length, heap.copy(rows), heap.copy(targets), heap.copy(lower), heap.copy(upper), this.beta.byteOffset
+      rows.length, heap.copy(rows), heap.copy(targets), heap.copy(lower), heap.copy(upper),
+      heap.copy(ridgesOf(program)), this.beta.byteOffset
     ) >>> 0
     this.readings = new Float64Array(heap.buffer, this.address, readings.active + 1)
     this.write('epsilon', epsilon)

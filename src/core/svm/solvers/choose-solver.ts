@@ -1,14 +1,16 @@
-import type { Problem } from '../engine'
+import type { Loss, Problem } from '../engine'
+import { exactLoss } from '../formulations/formulations'
 import { isPositiveSemidefinite } from '../kernel'
 import type { Machine } from '../svm'
 
 /** With so few unknowns, a Newton step costs about as much as reading the rows. */
 const alwaysCheapUnknowns = 128
-const typicalNewtonSteps = 30
+/** The work of a fit, in interior-point steps. Under the squared loss, only the first Newton step builds a whole matrix. */
+const typicalSteps: Record<Loss, number> = { hinge: 30, squared: 5 }
 
 /** In multiply-adds at the speed of the single-precision tile, which is twice that of the double. */
-export function primalCost(rows: number, columns: number): number {
-  return typicalNewtonSteps * (rows * (columns ** 2 + 30 * columns + 1200) + columns ** 3)
+export function primalCost(rows: number, columns: number, loss: Loss): number {
+  return typicalSteps[loss] * (rows * (columns ** 2 + 30 * columns + 1200) + columns ** 3)
 }
 
 /** SMO on a linear kernel revisits its rows more often the larger C is, and a hard margin is the limit. */
@@ -24,7 +26,14 @@ export interface SolverChoice {
 
 /** Which solver runs, and why. `rows` is the size of the largest machine. */
 export function chooseSolver(
-  { solver, basis, kernel, cost, matrix }: Pick<Problem, 'solver' | 'basis' | 'kernel' | 'cost' | 'matrix'>,
+  {
+    solver,
+    loss,
+    basis,
+    kernel,
+    cost,
+    matrix
+  }: Pick<Problem, 'solver' | 'loss' | 'basis' | 'kernel' | 'cost' | 'matrix'>,
   rows: number,
   byNu: boolean
 ): SolverChoice {
@@ -38,7 +47,8 @@ export function chooseSolver(
   if (solver !== 'auto') return { solver, reason: 'asked' }
   const unknowns = matrix.columns + 1
   if (unknowns >= rows) return { solver: 'dual', reason: 'fewer-unknowns' }
-  return unknowns <= alwaysCheapUnknowns || primalCost(rows, unknowns) <= linearDualCost(rows, unknowns, cost)
+  const inPrimal = primalCost(rows, unknowns, exactLoss({ loss, cost }, byNu))
+  return unknowns <= alwaysCheapUnknowns || inPrimal <= linearDualCost(rows, unknowns, cost)
     ? { solver: 'primal', reason: 'fewer-unknowns' }
     : { solver: 'dual', reason: 'cheaper' }
 }

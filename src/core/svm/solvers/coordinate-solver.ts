@@ -1,4 +1,11 @@
-import { clipToBounds, type Program, scaleToBounds } from '../formulations/program'
+import {
+  type Bounds,
+  clipToBounds,
+  dualBounds,
+  type Program,
+  ridgesOf,
+  scaleToBounds
+} from '../formulations/program'
 import { refuseOverflow } from '../kernel'
 import { dot } from '../linear'
 import { Coordinates, type SparseRows } from '../simd/coordinates'
@@ -74,7 +81,7 @@ class CoordinateAscent {
 
   startFrom(start: Float64Array): Resumable<Assessment> {
     this.coordinates.beta.set(start)
-    scaleToBounds(this.program, this.coordinates.beta)
+    scaleToBounds(dualBounds(this.program), this.coordinates.beta)
     return this.assess()
   }
 
@@ -108,7 +115,7 @@ class CoordinateAscent {
   /** Makes β feasible, and certifies it from θ and scores that are summed afresh. */
   *assess(): Resumable<Assessment> {
     const { coordinates, program } = this
-    balanceOnFreeRows(program, coordinates.beta)
+    balanceOnFreeRows(dualBounds(program), coordinates.beta)
     yield* coordinates.rescore()
     const assessment = certify(this.rows.heap, program, coordinates, this.stopping.tolerance, true)
     coordinates.write('bias', assessment.bias)
@@ -121,12 +128,16 @@ class CoordinateAscent {
     const { targets, lower, upper, epsilon } = this.program
     const { beta, scores } = coordinates
     const bias = coordinates.read('bias')
+    const squared = this.program.loss === 'squared'
+    const ridges = ridgesOf(this.program)
     coordinates.scoreAll()
     let [linear, loss] = [-bias * coordinates.read('sum'), 0]
     for (let place = 0; place < beta.length; place++) {
       const residual = targets[place] - scores[place] - bias
-      loss +=
+      const hingeLoss =
         Math.max(0, (residual - epsilon) * upper[place]) + Math.max(0, (residual + epsilon) * lower[place])
+      loss += squared ? hingeLoss * (Math.abs(residual) - epsilon) : hingeLoss
+      linear -= (ridges[place] * beta[place] ** 2) / 2
       linear += targets[place] * beta[place] - epsilon * Math.abs(beta[place])
     }
     const squaredNorm = dot(beta, scores)
@@ -134,9 +145,9 @@ class CoordinateAscent {
   }
 }
 
-/** Takes what is left of Σβ off the rows on the margin, a share from each, so that the others stay on their bounds. */
-function balanceOnFreeRows(program: Program, beta: Float64Array): void {
-  const { lower, upper } = program
+/** Takes what is left of Σβ off the rows whose β is free, a share from each, so that the others stay on their bounds. */
+function balanceOnFreeRows(bounds: Bounds, beta: Float64Array): void {
+  const { lower, upper } = bounds
   const isFree = (place: number): boolean =>
     beta[place] !== 0 && beta[place] > lower[place] && beta[place] < upper[place]
   let [excess, free] = [0, 0]
@@ -151,5 +162,5 @@ function balanceOnFreeRows(program: Program, beta: Float64Array): void {
     beta[place] = Math.max(floor, Math.min(ceiling, before - excess / free--))
     excess += beta[place] - before
   }
-  clipToBounds(program, beta)
+  clipToBounds(bounds, beta)
 }

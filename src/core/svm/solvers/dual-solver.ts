@@ -20,6 +20,8 @@ import type { ExitReason } from '../svm'
 const finestTolerance = 1e-13
 /** Up to this many rows are one working set, and are never shrunk. */
 const fewRows = 256
+/** Single precision lacks the range for a larger ridge. */
+const largestSingleRidge = 1e12
 /** A ρ below this share of the largest possible score is no margin at all. */
 const leastRho = 1e-10
 /** How often the constraint on a tube's Σ |β| may be let go or taken up again. */
@@ -88,6 +90,10 @@ class Ascent {
     const { rows, program } = this
     const { nu } = program
     rows.whole.setProgram(program)
+    const repacks =
+      rows.space.precision === 'single' &&
+      rows.whole.columns.ridges.some((ridge) => ridge > largestSingleRidge)
+    if (repacks) rows.useDoublePrecision(program)
     const { beta } = rows.whole.columns
     if (start) beta.set(start)
     if (nu && nu.finds !== 'tube') {
@@ -96,8 +102,8 @@ class Ascent {
       yield* rows.rescore(true)
       this.measureObjective()
     } else if (start || rows.isUsed) {
-      const changed = scaleToBounds(program, beta)
-      if (start || changed) yield* rows.rescore(true)
+      const changed = scaleToBounds(rows.whole.columns, beta)
+      if (start || changed || repacks) yield* rows.rescore(true)
       else rows.whole.refresh()
       this.rescale()
       if (nu && massOf(beta) >= nu.mass * (1 - massTolerance)) this.holdMass(nu)
@@ -269,14 +275,19 @@ class Ascent {
     return { steps, dual, primal: nearest > 0 ? active.read('quadratic') / 2 / nearest ** 2 : Infinity }
   }
 
-  /** Scales β up to the best point on its own ray. After a rise in C, that does most of the work. */
+  /**
+   * Scales β up to the best point on its own ray. After a rise in C, that does most of the work. After a fall, the
+   * squared loss has no bounds that bring β down, so there it is scaled down as well.
+   */
   private rescale(): { linear: number; quadratic: number } {
     const active = this.rows.active.sumUp()
     const { columns } = active
     const [linear, quadratic] = [active.read('linear'), active.read('quadratic')]
     const best = quadratic > 0 ? Math.min(linear / quadratic, headroom(columns, columns.beta)) : 1
-    const factor = best > 1.05 && best < 1e12 ? best : 1
-    if (factor > 1) {
+    const grows = best > 1.05 && best < 1e12
+    const shrinks = this.program.loss === 'squared' && best < 0.95
+    const factor = grows || shrinks ? Math.max(0, best) : 1
+    if (factor !== 1) {
       this.scaleBy(factor)
       active.refresh()
     }

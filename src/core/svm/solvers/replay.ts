@@ -21,7 +21,7 @@ export interface ReplayStep {
   rows: Two
   /** −1 or +1. */
   labels: Two
-  /** Cᵢ: infinite under a hard margin. */
+  /** Cᵢ, the limit on λ. It is infinite under a hard margin or the squared loss. */
   bounds: Two
   before: Two
   /** The best λ on the equality line if there were no box. */
@@ -46,7 +46,10 @@ export interface Replay {
 let heap: Heap | undefined
 
 /** Runs SMO on a small two-class problem one step at a time, and records each. */
-export function replay({ matrix, formulation, kernel, cost, tolerance }: Problem, maxSteps: number): Replay {
+export function replay(
+  { matrix, formulation, kernel, cost, loss, tolerance }: Problem,
+  maxSteps: number
+): Replay {
   if (
     formulation.kind !== 'c-classification' ||
     formulation.classWeights.length !== 2 ||
@@ -54,7 +57,7 @@ export function replay({ matrix, formulation, kernel, cost, tolerance }: Problem
     matrix.rows > maxReplayRows
   )
     throw new MarginError('no-replay', `Replay needs two classes and at most ${maxReplayRows} rows.`)
-  const program = programOf(formulation, machinesOf(formulation)[0].part(), cost)
+  const program = programOf(formulation, machinesOf(formulation)[0].part(), cost, loss)
   heap ??= new Heap()
   heap.reset()
   const rows = new DualRows(packForDual(heap, matrix, kernel, 'double'), matrix, program.rows, Infinity)
@@ -74,7 +77,7 @@ export function replay({ matrix, formulation, kernel, cost, tolerance }: Problem
 
 function takeStep(rows: DualRows, program: Program): ReplayStep | null {
   const { whole, centred, space } = rows
-  const { beta } = whole.columns
+  const { beta, lower, upper } = whole.columns
   const earlier = beta.slice()
   if (runToEnd(whole.round(whole.count, 0, 1)) === 0) return null
   const [raised, lowered, unclipped] = [whole.read('raised'), whole.read('lowered'), whole.read('unclipped')]
@@ -87,7 +90,7 @@ function takeStep(rows: DualRows, program: Program): ReplayStep | null {
   return {
     rows: both((row) => program.rows[row]),
     labels: both((row) => program.targets[row]),
-    bounds: both((row) => program.upper[row] - program.lower[row]),
+    bounds: both((row) => upper[row] - lower[row]),
     before: both((row) => Math.abs(earlier[row])),
     unclipped: both((row, direction) => program.targets[row] * (earlier[row] + direction * unclipped)),
     after: both((row) => Math.abs(beta[row])),

@@ -1,3 +1,4 @@
+import { MarginError } from '../../errors'
 import type { Assessment } from './certificate'
 import type { Resumption } from './interior-point'
 import type { Program } from '../formulations/program'
@@ -18,6 +19,8 @@ export interface Start {
   rows: Int32Array
   coefficients: Float64Array
   bias: number
+  /** θ, for a linear kernel on dense rows. */
+  weights: Float64Array | null
   /** Set if the primal solver was stopped on its way. */
   interrupted?: Resumption
 }
@@ -31,6 +34,23 @@ export function solvedMachine(
   rest: Pick<Machine, 'weights' | 'solver' | 'steps' | 'exit'>
 ): SolvedMachine {
   return { ...support, ...rest, pair, bias, certificate, ...(equivalent && { equivalent }) }
+}
+
+/** Whether a machine and its objective are numbers. A score that is not a number makes the objective NaN. */
+export function isFiniteMachine({ coefficients, bias, weights, certificate }: SolvedMachine): boolean {
+  return (
+    coefficients.every(Number.isFinite) &&
+    Number.isFinite(bias) &&
+    (weights?.every(Number.isFinite) ?? true) &&
+    !Number.isNaN(certificate.primalObjective)
+  )
+}
+
+export function notFinite(): MarginError {
+  return new MarginError(
+    'not-finite',
+    'The solver’s numbers overflowed with these settings, so there is no model. Use a less extreme C, or scale the features.'
+  )
 }
 
 /** Whether a solution meets the stopping rule. */

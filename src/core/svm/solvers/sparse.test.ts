@@ -14,27 +14,12 @@ import {
   problemOf,
   randomMatrix,
   seeded,
-  type Shape,
   shapes,
   slope,
-  stopped
+  stopped,
+  withSparse
 } from '../testing/problems'
 import { dualOf, examine, furthestApart, referenceScores } from '../testing/reference'
-
-/** Forty sparse columns beside the dense ones, spread over `columns`. Some rows have none of them. */
-function withSparse(shape: Shape, columns = 40): Matrix {
-  const random = seededRandom(shape.seed, 'sparse')
-  const rows = Array.from({ length: shape.rows }, (_, row) =>
-    Array.from({ length: 40 }, (_, at) => (at * columns) / 40).filter(() => random() < (row % 5) / 10)
-  )
-  const starts = new Int32Array(shape.rows + 1)
-  rows.forEach(({ length }, row) => (starts[row + 1] = starts[row] + length))
-  const indexes = Int32Array.from(rows.flat())
-  return {
-    ...randomMatrix(shape),
-    sparse: { columns, starts, indexes, values: Float32Array.from(indexes, () => random() - 0.2) }
-  }
-}
 
 const writtenOut = (matrix: Matrix) =>
   matrixOf(Array.from({ length: matrix.rows }, (_, row) => [...wholeRow(matrix, row)]))

@@ -1,5 +1,7 @@
 /*
- * The loss of a fit on a basis. With rᵢ = targetᵢ − f(xᵢ) and ξᵢ = max(0, |rᵢ| − ε), it is Σ Cᵢ ξᵢ², where Cᵢ is the
+ * The squared loss as the primal solvers see it, and the certificate of a fit on a basis.
+ *
+ * With rᵢ = targetᵢ − f(xᵢ) and ξᵢ = max(0, |rᵢ| − ε), the loss is Σ Cᵢ ξᵢ², where Cᵢ is the
  * size of the program's bound on the side of rᵢ. For classes that is the squared hinge.
  */
 import type { Program } from '../formulations/program'

@@ -27,6 +27,21 @@ export function randomMatrix({ seed, rows, numbers, levels = [] }: Shape): Matri
   return { rows, columns, values, oneHotBlocks }
 }
 
+/** Forty sparse columns beside the dense ones, spread over `columns`. Some rows have none of them. */
+export function withSparse(shape: Shape, columns = 40): Matrix {
+  const random = seededRandom(shape.seed, 'sparse')
+  const rows = Array.from({ length: shape.rows }, (_, row) =>
+    Array.from({ length: 40 }, (_, at) => (at * columns) / 40).filter(() => random() < (row % 5) / 10)
+  )
+  const starts = new Int32Array(shape.rows + 1)
+  rows.forEach(({ length }, row) => (starts[row + 1] = starts[row] + length))
+  const indexes = Int32Array.from(rows.flat())
+  return {
+    ...randomMatrix(shape),
+    sparse: { columns, starts, indexes, values: Float32Array.from(indexes, () => random() - 0.2) }
+  }
+}
+
 export function matrixOf(rows: number[][]): Matrix {
   return {
     rows: rows.length,
@@ -44,7 +59,7 @@ export function classes(
   return {
     kind: 'c-classification',
     labels: all,
-    classWeights: classWeights ?? Array(Math.max(...all) + 1).fill(1)
+    classWeights: classWeights ?? Array(all.reduce((most, label) => Math.max(most, label)) + 1).fill(1)
   }
 }
 

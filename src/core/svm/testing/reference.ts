@@ -25,12 +25,27 @@ export function multipliers(svm: Svm, rows: number, machine = svm.machines[0]): 
 }
 
 /** Both objectives of a soft-margin machine, and how far it is from feasibility and from the KKT cases. */
-export function examine({ matrix, formulation, cost }: Problem, svm: Svm, machine = svm.machines[0]) {
+export function examine(
+  { matrix, formulation, cost, loss: lossName }: Problem,
+  svm: Svm,
+  machine = svm.machines[0]
+) {
   const beta = multipliers(svm, matrix.rows, machine)
   const found = { balance: 0, overshoot: 0, slackness: 0 }
   let [gain, squaredNorm, loss] = [0, 0, 0]
   const constrain = (lambda: number, bound: number, surplus: number, worth: number) => {
     gain += lambda * worth
+    if (lossName === 'squared' && bound > 0) {
+      const slack = Math.max(0, -surplus)
+      gain -= lambda ** 2 / (4 * bound)
+      loss += bound * slack ** 2
+      found.overshoot = Math.max(found.overshoot, -lambda)
+      found.slackness = Math.max(
+        found.slackness,
+        lambda > 0 ? Math.abs(surplus + lambda / (2 * bound)) : slack
+      )
+      return
+    }
     loss += bound * Math.max(0, -surplus)
     found.overshoot = Math.max(found.overshoot, -lambda, lambda - bound)
     found.slackness = Math.max(found.slackness, lambda > 0 ? surplus : 0, lambda < bound ? -surplus : 0)
@@ -53,6 +68,29 @@ export function examine({ matrix, formulation, cost }: Problem, svm: Svm, machin
     } else constrain(-beta[row], bound, -score, 1)
   }
   return { ...found, dual: gain - squaredNorm / 2, primal: squaredNorm / 2 + loss }
+}
+
+/**
+ * The scores of kernel ridge regression with an unpenalised bias, which is the squared loss with ε = 0. Gauss–Jordan
+ * elimination solves (K + I / 2C) β + θ₀ = y together with Σβ = 0.
+ */
+export function ridgeScores({ matrix, kernel, cost }: Problem, targets: Float64Array): number[] {
+  const rows = Array.from(targets, (_, row) => wholeRow(matrix, row))
+  const ridge = 1 / (2 * Number(cost))
+  const equations = rows.map((x, i) => [
+    ...rows.map((z, j) => kernelValue(kernel, x, z) + (i === j ? ridge : 0)),
+    1,
+    targets[i]
+  ])
+  equations.push([...rows.map(() => 1), 0, 0])
+  for (const [at, pivot] of equations.entries()) {
+    for (const other of equations) {
+      if (other === pivot) continue
+      const factor = other[at] / pivot[at]
+      pivot.forEach((value, column) => (other[column] -= factor * value))
+    }
+  }
+  return rows.map((_, row) => targets[row] - (ridge * equations[row][rows.length + 1]) / equations[row][row])
 }
 
 export function furthestApart(first: ArrayLike<number>, second: ArrayLike<number>): number {

@@ -1,6 +1,6 @@
 // The rows that SMO is still moving, with their part of the program in program.ts.
 //
-// Row i's gradient is targetᵢ − scoreᵢ. Its "rise" is what the objective gains as βᵢ grows, its "fall"
+// Row i's gradient is targetᵢ − ridgeᵢ βᵢ − scoreᵢ. Its "rise" is what the objective gains as βᵢ grows, its "fall"
 // what it loses as βᵢ shrinks; a bound makes them infinite. At the optimum no rise exceeds any fall.
 import { BATCH_COST, KernelCache, createCache, createNarrowCache } from './kernel-cache'
 import { larger } from './lanes'
@@ -40,6 +40,8 @@ export class ActiveSet {
   upper: Numbers
   targets: Numbers
   scores: Numbers
+  /** What the squared loss adds to k(x, x). The scores and the kernel rows leave it out. */
+  ridges: Numbers
   /** Each row's place in the whole set. */
   places: Words
 
@@ -77,9 +79,15 @@ export class ActiveSet {
     return this.beta[row] != 0 && this.beta[row] > this.lower[row] && this.beta[row] < this.upper[row]
   }
 
+  /** The gradient plus the score. */
+  @inline gradientBase(row: usize): f64 {
+    return this.targets[row] - this.ridges[row] * this.beta[row]
+  }
+
   @inline refreshBases(row: usize): void {
-    this.riseBase[row] = this.targets[row] + this.riseOffset(row)
-    this.fallBase[row] = this.targets[row] + this.fallOffset(row)
+    const base = this.gradientBase(row)
+    this.riseBase[row] = base + this.riseOffset(row)
+    this.fallBase[row] = base + this.fallOffset(row)
   }
 
   @inline enqueue(row: usize, change: f64): void {
@@ -121,6 +129,7 @@ function createSet(cache: KernelCache, places: Words, diagonal: Numbers, errors:
   set.upper = list<f64>(count)
   set.targets = list<f64>(count)
   set.scores = list<f64>(count)
+  set.ridges = list<f64>(count)
   set.diagonal = picked(diagonal, places, count)
   set.errors = picked(errors, places, count)
   set.riseBase = list<f64>(count)
@@ -211,7 +220,16 @@ export function sumUp(set: ActiveSet): void {
   let linear: f64 = 0, quadratic: f64 = 0, gap: f64 = 0, variance: f64 = 0
   for (let row: usize = 0; row < set.count; row++) {
     const beta = set.beta[row], residual = set.targets[row] - set.scores[row] - bias
-    const loss = larger(0, (residual - epsilon) * set.upper[row]) + larger(0, (residual + epsilon) * set.lower[row])
+    const ridge = set.ridges[row]
+    let loss: f64
+    if (ridge == 0) loss = larger(0, (residual - epsilon) * set.upper[row]) + larger(0, (residual + epsilon) * set.lower[row])
+    else {
+      const hasLoss = (residual > 0 ? set.upper[row] : set.lower[row]) != 0
+      const slack = hasLoss ? larger(0, abs(residual) - epsilon) : 0
+      loss = slack * slack / (2 * ridge)
+      quadratic += ridge * beta * beta
+      gap += ridge * beta * beta / 2
+    }
     linear += set.targets[row] * beta - epsilon * abs(beta)
     quadratic += beta * set.scores[row]
     gap += loss - beta * residual + epsilon * abs(beta)
@@ -249,6 +267,7 @@ export function narrow(whole: ActiveSet): ActiveSet {
     set.lower[row] = whole.lower[places[row]]
     set.upper[row] = whole.upper[places[row]]
     set.targets[row] = whole.targets[places[row]]
+    set.ridges[row] = whole.ridges[places[row]]
     set.scores[row] = whole.changes[row]
   }
   refresh(set)

@@ -117,7 +117,7 @@ export class Gram {
   count: usize
 }
 
-/** The width is a multiple of 16. */
+/** The width is a multiple of four. */
 export function createGram(matrix: usize, width: usize, rows: usize): Gram {
   const gram = create<Gram>()
   gram.matrix = matrix
@@ -128,11 +128,11 @@ export function createGram(matrix: usize, width: usize, rows: usize): Gram {
 
 export function gramPiece(subject: usize, piece: usize): void {
   const gram = changetype<Gram>(subject)
-  addGramRows(gram.matrix, gram.rows, gram.count, gram.width, piece * BAND_ROWS, (piece + 1) * BAND_ROWS)
+  addGramRows(gram.matrix, gram.rows, gram.count, gram.width, piece * BAND_ROWS, min((piece + 1) * BAND_ROWS, gram.width))
 }
 
 /** As `addGram`, for a matrix so wide that threads share its rows. */
 export function shareGram(gram: Gram, count: usize): void {
   gram.count = count
-  share(Loop.Gram, changetype<usize>(gram), gram.width / BAND_ROWS)
+  share(Loop.Gram, changetype<usize>(gram), (gram.width + BAND_ROWS - 1) / BAND_ROWS)
 }

@@ -34,6 +34,8 @@ class Ascent {
   targets: Numbers
   lower: Numbers
   upper: Numbers
+  /** What the squared loss adds to ‖x‖². */
+  ridges: Numbers
   beta: Numbers
   order: Words
   random: u32
@@ -52,7 +54,7 @@ class Ascent {
 
 export function createAscent(
   cells: Numbers, sparse: Words, squaredNorms: Numbers, columns: usize, weights: Numbers,
-  count: usize, rows: Words, targets: Numbers, lower: Numbers, upper: Numbers, beta: Numbers
+  count: usize, rows: Words, targets: Numbers, lower: Numbers, upper: Numbers, ridges: Numbers, beta: Numbers
 ): Ascent {
   const ascent = create<Ascent>()
   ascent.cells = cells
@@ -64,6 +66,7 @@ export function createAscent(
   ascent.targets = targets
   ascent.lower = lower
   ascent.upper = upper
+  ascent.ridges = ridges
   ascent.beta = beta
   ascent.order = list<usize>(count)
   for (let place: usize = 0; place < count; place++) ascent.order[place] = place
@@ -94,8 +97,8 @@ export function visitRows(ascent: Ascent, at: usize, most: usize, slack: f64): u
   let active = <usize>ascent.active, sum = ascent.sum
   for (; at < active && most > 0; most--) {
     const place = order[at], row = ascent.rows[place], before = ascent.beta[place]
-    const lower = ascent.lower[place], upper = ascent.upper[place]
-    const gradient = ascent.targets[place] - ascent.score(row) - ascent.bias - penalty * sum
+    const lower = ascent.lower[place], upper = ascent.upper[place], ridge = ascent.ridges[place]
+    const gradient = ascent.targets[place] - ridge * before - ascent.score(row) - ascent.bias - penalty * sum
     const rise = select<f64>(-Infinity, gradient + select<f64>(epsilon, -epsilon, before < 0), before >= upper)
     const fall = select<f64>(Infinity, gradient + select<f64>(-epsilon, epsilon, before > 0), before <= lower)
     if (rise < -slack && fall > slack) {
@@ -110,7 +113,7 @@ export function visitRows(ascent: Ascent, at: usize, most: usize, slack: f64): u
     ascent.lowest = -larger(-ascent.lowest, -slope)
     // Zero counts as a bound, because the slope of ε|β| changes there.
     const ceiling = select<f64>(0, upper, before < 0), floor = select<f64>(0, lower, before > 0)
-    const wanted = before + slope * (RELAXATION / (ascent.squaredNorms[row] + penalty))
+    const wanted = before + slope * (RELAXATION / (ascent.squaredNorms[row] + ridge + penalty))
     const after = larger(floor, -larger(-ceiling, -wanted))
     ascent.beta[place] = after
     ascent.add(row, after - before)

@@ -29,7 +29,7 @@ export class WorkingSet {
   riseOffsets: usize
   fallOffsets: usize
   sideBytes: usize
-  /** The members' kernel matrix, each row filled when first needed. */
+  /** The members' kernel matrix with their ridges, each row filled when first needed. */
   matrix: usize
   filled: Bytes
   records: Words
@@ -96,8 +96,8 @@ function open<T>(set: WorkingSet): void {
     set.before[member] = active.beta[row]
     set.records[member] = active.cache.records[row]
     set.filled[member] = 0
-    setNumber<T>(set.gradient, member, active.targets[row] - active.scores[row] - bias)
-    setNumber<T>(set.diagonal, member, active.diagonal[row])
+    setNumber<T>(set.gradient, member, active.gradientBase(row) - active.scores[row] - bias)
+    setNumber<T>(set.diagonal, member, active.diagonal[row] + active.ridges[row])
     refreshOffsets<T>(set, member)
     largest = larger(largest, abs(active.diagonal[row]))
   }
@@ -121,6 +121,7 @@ function fillRow<T>(set: WorkingSet, member: usize, out: usize): void {
     set.packed = true
     twoRows<T>(space, set.panels, set.padded / PANEL, set.records[member], set.records[member], out, out)
   }
+  setNumber<T>(out, member, numberAt<T>(out, member) + set.active.ridges[set.members[member]])
   set.filled[member] = 1
 }
 

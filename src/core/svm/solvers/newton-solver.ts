@@ -1,0 +1,166 @@
+/*
+ * Solves a linear problem with the squared loss by the finite Newton method (Mangasarian 2002; Keerthi and DeCoste 2005).
+ * The rows that have a loss are called active. While they stay the same, the objective is that of ridge regression on
+ * them. Each step solves that regression and goes to the best point on the way to it, so the last step is exact.
+ */
+import { ridgesOf } from '../formulations/program'
+import { refuseOverflow } from '../kernel'
+import { dot } from '../linear'
+import { NewtonSystem } from '../simd/newton-system'
+import type { Objectives, Resumable } from '../steps'
+import type { ExitReason } from '../svm'
+import { addTo } from './lbfgs'
+import {
+  assessPrimal,
+  type Attempt,
+  machineFrom,
+  type PrimalCandidate,
+  type PrimalProblem
+} from './primal-attempt'
+import type { SolvedMachine, Start } from './solved-machine'
+import { bestStep, signedCost } from './squared-loss'
+
+const maxSteps = 1000
+/** A step that promises less than this share of the objective is taken to be the last. */
+const negligibleGain = 1e-12
+/** How often the certificate may reject a last step before the fit counts as stalled. */
+const maxRejections = 5
+
+export function* solveByNewton(problem: PrimalProblem, start: Start | null): Resumable<SolvedMachine> {
+  const { monitor } = problem.stopping
+  const method = new FiniteNewton(problem)
+  const finish = (attempt: Attempt, exit: ExitReason): SolvedMachine =>
+    machineFrom(problem, attempt, { steps: method.steps, exit })
+  yield* method.begin(start)
+
+  let best: Attempt | null = null
+  let rejections = 0
+  for (;;) {
+    monitor.observe(method.steps, () => method.objectives())
+    yield* method.findDirection()
+    if (method.isSettled || method.steps >= maxSteps) {
+      const attempt = yield* assessPrimal(problem, method.afterFullStep())
+      const { verdict, gap } = attempt.assessment.certificate
+      if (verdict === 'optimal') return finish(attempt, 'converged')
+      if (!best || gap < best.assessment.certificate.gap) best = attempt
+      if (++rejections > maxRejections) return finish(best, 'stalled')
+    }
+    // Even a fit that is stopped at once takes a step, so that every machine has a boundary.
+    const halt = method.steps > 0 && monitor.halt()
+    if (halt) return finish(yield* assessPrimal(problem, method.asItStands()), halt)
+    yield* method.step()
+  }
+}
+
+class FiniteNewton {
+  steps = 0
+  private readonly system: NewtonSystem
+  /** 2Cᵢ, the curvature of an active row's loss. */
+  private readonly curvatures: Float64Array
+  /** θ and then θ₀. */
+  private readonly point: Float64Array
+  /** The next five describe the point. βᵢ is 2Cᵢ ξᵢ, with the sign of the row's residual. */
+  private readonly scores: Float64Array
+  private readonly beta: Float64Array
+  private readonly active: Uint8Array
+  private objective = Infinity
+  /** Minus the gradient. */
+  private descent: Float64Array
+  /** The Newton step, and what it adds to each score. */
+  private direction: Float64Array
+  private readonly moves: Float64Array
+  /** Whether the latest step failed to lower the objective, which only rounding can cause. */
+  private isIdle = false
+
+  constructor(private readonly problem: PrimalProblem) {
+    const { heap, data, program } = problem
+    const count = program.rows.length
+    this.curvatures = ridgesOf(program).map((ridge) => 1 / ridge)
+    this.system = new NewtonSystem(heap, data, this.curvatures)
+    this.point = new Float64Array(this.system.width)
+    this.descent = new Float64Array(this.system.width)
+    this.direction = new Float64Array(this.system.width)
+    this.scores = new Float64Array(count)
+    this.beta = new Float64Array(count)
+    this.active = new Uint8Array(count)
+    this.moves = new Float64Array(count)
+  }
+
+  private get columns(): number {
+    return this.problem.data.matrix.columns
+  }
+
+  get isSettled(): boolean {
+    return this.isIdle || dot(this.descent, this.direction) / 2 <= negligibleGain * this.objective
+  }
+
+  *begin(start: Start | null): Resumable<void> {
+    const spreads = yield* this.system.load()
+    refuseOverflow({ kind: 'linear' }, dot(spreads, spreads))
+    if (start?.weights?.length === this.columns) {
+      this.point.set(start.weights)
+      this.point[this.columns] = start.bias + dot(start.weights, this.problem.data.origin)
+    }
+    yield* this.evaluate()
+  }
+
+  *findDirection(): Resumable<void> {
+    yield* this.system.setActive(this.active, this.steps === 0 || this.isIdle)
+    this.direction = this.system.solve(this.descent)
+    yield* this.system.multiply(this.direction, this.moves)
+  }
+
+  *step(): Resumable<void> {
+    const { point, direction, objective } = this
+    const change = direction.subarray(0, this.columns)
+    const penalty = { slope: dot(change, point), curvature: dot(change, change) }
+    addTo(point, bestStep(this.problem.program, this.scores, this.moves, penalty), direction)
+    this.steps++
+    yield* this.evaluate()
+    this.isIdle = !(this.objective < objective)
+  }
+
+  /** The dual falls short of the primal by ½‖θ − Σ βᵢ xᵢ‖². */
+  objectives(): Objectives {
+    const mismatch = this.descent.subarray(0, this.columns)
+    const dual = Math.max(0, this.objective - dot(mismatch, mismatch) / 2)
+    return { steps: this.steps, primal: this.objective, dual }
+  }
+
+  asItStands(): PrimalCandidate {
+    return { beta: this.beta.slice(), point: this.point, interrupted: true }
+  }
+
+  /** β is moved along with the point. Computing it from the new scores would multiply their rounding errors by 2C. */
+  afterFullStep(): PrimalCandidate {
+    const { active, curvatures, moves } = this
+    const beta = this.beta.slice()
+    for (let row = 0; row < beta.length; row++) beta[row] -= active[row] * curvatures[row] * moves[row]
+    const point = this.point.slice()
+    addTo(point, 1, this.direction)
+    return { beta, point, interrupted: false }
+  }
+
+  private *evaluate(): Resumable<void> {
+    const weights = this.point.subarray(0, this.columns)
+    yield* this.system.multiply(this.point, this.scores)
+    this.objective = dot(weights, weights) / 2 + this.measureRows()
+    this.descent = yield* this.system.combine(this.beta)
+    addTo(this.descent.subarray(0, this.columns), -1, weights)
+  }
+
+  /** Sets β and the active rows from the scores. Returns the loss. */
+  private measureRows(): number {
+    const { program } = this.problem
+    const { scores, beta, active } = this
+    let loss = 0
+    for (let row = 0; row < scores.length; row++) {
+      const cost = signedCost(program, row, scores[row])
+      const slack = Math.abs(program.targets[row] - scores[row]) - program.epsilon
+      active[row] = cost === 0 ? 0 : 1
+      beta[row] = 2 * cost * slack
+      loss += Math.abs(cost) * slack * slack
+    }
+    return loss
+  }
+}

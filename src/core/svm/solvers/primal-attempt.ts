@@ -1,0 +1,53 @@
+// How both primal methods have a candidate certified, and make a machine of it.
+import { clipToBounds, dualBounds, type Program } from '../formulations/program'
+import { type CentredRows, dot, scoreRows, weightsOf } from '../linear'
+import type { Heap } from '../simd/heap'
+import type { Resumable } from '../steps'
+import { type Assessment, certify } from './certificate'
+import { type SolvedMachine, solvedMachine, type StoppingRule } from './solved-machine'
+
+export interface PrimalProblem {
+  heap: Heap
+  data: CentredRows
+  program: Program
+  stopping: StoppingRule
+}
+
+export interface PrimalCandidate {
+  beta: Float64Array
+  /** θ and then θ₀, for rows that are measured from the origin of the data. */
+  point: Float64Array
+  /** Only an interrupted fit keeps its own θ₀. The certificate finds that of any other from β. */
+  interrupted: boolean
+}
+
+/** A candidate for the answer, as the certificate found it. */
+export interface Attempt {
+  weights: Float64Array
+  assessment: Assessment
+}
+
+/** Makes β feasible, and certifies it and (θ, θ₀) from the training matrix itself. */
+export function* assessPrimal(
+  { heap, data, program, stopping }: PrimalProblem,
+  { beta, point, interrupted }: PrimalCandidate
+): Resumable<Attempt> {
+  const weights = point.slice(0, data.matrix.columns)
+  clipToBounds(dualBounds(program), beta)
+  const dualWeights = yield* weightsOf(data, beta)
+  const scores = new Float64Array(beta.length)
+  yield* scoreRows(data, weights, scores)
+  const bias = interrupted ? point[weights.length] : undefined
+  const solution = { beta, scores, primal: { weights, dualWeights, bias } }
+  const assessment = certify(heap, program, solution, stopping.tolerance, true)
+  return { weights, assessment }
+}
+
+export function machineFrom(
+  { data, program }: PrimalProblem,
+  { weights, assessment }: Attempt,
+  { steps, exit }: Pick<SolvedMachine, 'steps' | 'exit'>
+): SolvedMachine {
+  const bias = assessment.bias - dot(weights, data.origin)
+  return solvedMachine(program, { ...assessment, bias }, { weights, solver: 'primal', steps, exit })
+}
