@@ -7,7 +7,6 @@ import { foldSplits, type Split } from '#core/splits/split'
 import type { Tested } from '#core/tasks/tested'
 import { stage, unstoppable, type Work } from '#core/work'
 import {
-  featuresFor,
   testYardstick,
   type Yardstick,
   type YardstickName,
@@ -29,7 +28,7 @@ export async function yardstickTestSet(evaluator: Evaluator): Promise<TestSet> {
   return (await evaluator.holdout()) ? 'holdout' : 'crossValidation'
 }
 
-/** Each split's tested rows, in the order of the model's own. Null if it has no features, or the model no tested rows. */
+/** Each split's tested rows, in the order of the model's own. Null if the model has no tested rows. */
 export async function predictByYardstick(
   name: YardstickName,
   evaluator: Evaluator,
@@ -44,7 +43,7 @@ export async function predictByYardstick(
   const splits: Split[] = holdout
     ? [{ train: trainingRows, test: holdout.rows }]
     : (folds?.folds.map(({ index }) => all[index]) ?? [])
-  if (splits.length === 0 || featuresFor(name, plan).length === 0) return null
+  if (splits.length === 0) return null
   const fitting = unstoppable(stage(work, 0, 1, `Fitting ${yardstickWords(name, target.task)}`))
   return keep(name, () => testYardstick(name, plan, splits, fitting))
 }

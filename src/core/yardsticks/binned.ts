@@ -14,6 +14,8 @@ export interface Binned {
   /** Numbers' bins are in order. Levels' are not. */
   ordered: boolean
   count: number
+  /** Set for a term, which has two bins: 0 for the many rows without it, and 1 for the few with it. */
+  isTerm?: boolean
   train: Uint8Array
   test: Uint8Array
 }

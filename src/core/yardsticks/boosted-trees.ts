@@ -4,16 +4,26 @@ import { allRows, columnsNamed } from '../table/table'
 import { binColumn } from './binned'
 import type { Learner, Path } from './learner'
 import { constantOutputs, lossOf, outputCount } from './loss'
+import { binTellingTerms } from './telling-terms'
 import { TreeGrower } from './tree'
 
 const RATE = 0.1
 const MOST_ROUNDS = 500
+/** Boosting ends when so many rounds together have lowered the test loss by less than this share. */
+const PATIENCE = 20
+const LEAST_GAIN = 0.002
 const [FEWEST_LEAF_ROWS, MOST_LEAF_ROWS] = [3, 20]
 
 function boosting(leaves: number): Path {
-  return async ({ table, features, train, test, answers }, work, visit) => {
-    const columns = columnsNamed(table, features).flatMap((column) => binColumn(column, train, test))
+  return async (examples, work, visit) => {
+    const { table, features, terms, train, test, answers } = examples
     const leastLeafRows = Math.min(MOST_LEAF_ROWS, Math.max(FEWEST_LEAF_ROWS, Math.round(train.length / 60)))
+    const texts = new Set(terms.map(({ column }) => column))
+    const columns = columnsNamed(table, features).flatMap((column) =>
+      texts.has(column.name)
+        ? binTellingTerms(column.name, examples, leastLeafRows)
+        : binColumn(column, train, test)
+    )
     const grower = new TreeGrower(columns, { leaves, leastLeafRows })
     const [width, start] = [outputCount(answers), constantOutputs(answers)]
     const [own, tested] = [train, test].map(({ length }) =>
@@ -42,5 +52,10 @@ function boosting(leaves: number): Path {
   }
 }
 
+function mayImprove(losses: number[]): boolean {
+  const round = losses.length - 1
+  return round < PATIENCE || losses[round] < (1 - LEAST_GAIN) * losses[round - PATIENCE]
+}
+
 /** Shallow trees for noisy and nearly additive tables, and deep ones for the rest. */
-export const boostedTrees: Learner = { paths: [boosting(5), boosting(31)], patience: 20 }
+export const boostedTrees: Learner = { paths: [boosting(5), boosting(31)], mayImprove }

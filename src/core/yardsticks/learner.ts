@@ -1,3 +1,4 @@
+import type { Transform } from '../features/transform'
 import type { Table } from '../table/table'
 import type { Work } from '../work'
 import type { Answers } from './loss'
@@ -6,6 +7,8 @@ import type { Answers } from './loss'
 export interface Examples {
   table: Table
   features: string[]
+  /** The kinds of terms that each feature of free text is split into. */
+  terms: Transform[]
   train: Int32Array
   answers: Answers
   test: Int32Array
@@ -24,6 +27,6 @@ export type Path = (
 export interface Learner {
   /** One for each choice of its other settings. */
   paths: Path[]
-  /** A path is left when so many steps have gained next to nothing. */
-  patience: number
+  /** Whether a path may still get better, given its test losses so far. */
+  mayImprove: (losses: number[]) => boolean
 }

@@ -4,13 +4,14 @@ import { fitPreparation } from '../features/preparation'
 import type { Transform } from '../features/transform'
 import type { Matrix } from '../numeric/matrix'
 import type { SparseColumns } from '../numeric/sparse'
-import { isProse, withWords } from '../settings/text-defaults'
 import { columnsNamed } from '../table/table'
 import { minimise } from './minimise'
 import type { Learner, Path } from './learner'
 import { constantOutputs, lossOf, outputCount } from './loss'
 
-const PENALTIES = [1000, 200, 40, 8, 1.6, 0.3, 0.06, 0.012]
+const PENALTIES = [25_000, 5000, 1000, 200, 40, 8, 1.6, 0.3, 0.06, 0.012]
+/** The path is left once the test loss is above its least by this share. */
+const OVERFITTED = 0.05
 
 /** Every cell but the zeros, of which categories are full, and last a column of ones. */
 function nonZeros({ rows, columns, values, sparse }: Matrix): SparseColumns {
@@ -52,7 +53,7 @@ function multiply(
   return outputs
 }
 
-const regularised: Path = async ({ table, features, train, test, answers }, work, visit) => {
+const regularised: Path = async ({ table, features, terms, train, test, answers }, work, visit) => {
   const columns = columnsNamed(table, features)
   const parts = columns.flatMap(({ name, type }): Transform[] =>
     (type === 'date'
@@ -62,10 +63,7 @@ const regularised: Path = async ({ table, features, train, test, answers }, work
         : []
     ).map((kind) => ({ column: name, kind }))
   )
-  const transforms = withWords(
-    parts,
-    columns.filter(isProse).map(({ name }) => name)
-  )
+  const transforms = [...parts, ...terms]
   const preparation = fitPreparation(table, train, { features, transforms, scale: 'standard' })
   const [own, tested] = [train, test].map((rows) => nonZeros(encodeRows(preparation, table, rows)))
   const width = outputCount(answers)
@@ -89,4 +87,12 @@ const regularised: Path = async ({ table, features, train, test, answers }, work
   }
 }
 
-export const linearModel: Learner = { paths: [regularised], patience: 1 }
+/**
+ * A flat loss is no reason to leave the path. A term's values are so small that a heavy penalty keeps all of a text's
+ * weights near 0, and the loss only starts to fall several steps on.
+ */
+function mayImprove(losses: number[]): boolean {
+  return losses[losses.length - 1] <= (1 + OVERFITTED) * Math.min(...losses)
+}
+
+export const linearModel: Learner = { paths: [regularised], mayImprove }

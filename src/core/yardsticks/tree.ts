@@ -38,16 +38,26 @@ export class TreeGrower {
   private readonly spare: Float64Array[] = []
   /** For each ordered column, its bins with the gap first and, if it has gaps, with the gap last. */
   private readonly orders: Int32Array[][]
+  /** Where each term's column starts in a histogram. */
+  private readonly termStarts: number[]
+  /** For each training row, the same for the terms that it has. */
+  private readonly termsByRow: number[][] = []
 
   constructor(
     private readonly columns: Binned[],
     private readonly shape: TreeShape
   ) {
     this.size = columns.reduce((end, { count }) => (this.starts.push(end), end + SUMS * count), 0)
-    this.orders = columns.map(({ count, train }) => [
+    this.orders = columns.map(({ count, train, isTerm }) => [
       allRows(count),
-      ...(train.includes(0) ? [allRows(count).map((bin) => (bin + 1) % count)] : [])
+      ...(!isTerm && train.includes(0) ? [allRows(count).map((bin) => (bin + 1) % count)] : [])
     ])
+    this.termStarts = this.starts.filter((_, column) => columns[column].isTerm)
+    columns.forEach(({ train, isTerm }, column) => {
+      if (!isTerm) return
+      for (let row = 0; row < train.length; row++)
+        if (train[row] === 1) (this.termsByRow[row] ??= []).push(this.starts[column])
+    })
   }
 
   /** Calls `onLeaf` with each leaf's Newton step and its rows' places. It reorders `train` and `test`. */
@@ -88,7 +98,8 @@ export class TreeGrower {
 
   private histogramOf(rows: Int32Array, slopes: Float64Array, curvatures: Float64Array): Float64Array {
     const histogram = this.spare.pop()?.fill(0) ?? new Float64Array(this.size)
-    this.columns.forEach(({ train: bins }, column) => {
+    this.columns.forEach(({ train: bins, isTerm }, column) => {
+      if (isTerm) return
       const start = this.starts[column]
       for (let at = 0; at < rows.length; at++) {
         const row = rows[at]
@@ -98,7 +109,33 @@ export class TreeGrower {
         histogram[cell + 2]++
       }
     })
+    if (this.termStarts.length > 0) this.addTerms(histogram, rows, slopes, curvatures)
     return histogram
+  }
+
+  /** Visits only the terms that each row has. The sums of the rows without a term are what those leave of the totals. */
+  private addTerms(
+    histogram: Float64Array,
+    rows: Int32Array,
+    slopes: Float64Array,
+    curvatures: Float64Array
+  ): void {
+    let totalSlope = 0
+    let totalCurvature = 0
+    for (const row of rows) {
+      totalSlope += slopes[row]
+      totalCurvature += curvatures[row]
+      for (const start of this.termsByRow[row] ?? []) {
+        histogram[start + SUMS] += slopes[row]
+        histogram[start + SUMS + 1] += curvatures[row]
+        histogram[start + SUMS + 2]++
+      }
+    }
+    for (const start of this.termStarts) {
+      histogram[start] = totalSlope - histogram[start + SUMS]
+      histogram[start + 1] = totalCurvature - histogram[start + SUMS + 1]
+      histogram[start + 2] = rows.length - histogram[start + SUMS + 2]
+    }
   }
 
   private leafOf(train: Int32Array, test: Int32Array, histogram: Float64Array): Leaf {
@@ -110,6 +147,7 @@ export class TreeGrower {
     if (train.length < 2 * this.shape.leastLeafRows) return leaf
     this.columns.forEach((column, index) => {
       const start = this.starts[index]
+      if (column.isTerm && histogram[start + SUMS + 2] < this.shape.leastLeafRows) return
       if (column.ordered)
         return this.orders[index].forEach((order) => this.scan(leaf, column, start, order, order.length))
       // The best cut among levels lies along the order of their own steps (Fisher, 1958).

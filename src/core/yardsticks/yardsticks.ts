@@ -2,13 +2,15 @@
 import type { Evaluation, TestSet } from '../evaluate/evaluation'
 import type { PairedTest } from '../evaluate/paired-tests'
 import { bestThreshold } from '../evaluate/threshold'
+import { isTermKind } from '../features/terms'
+import type { Transform } from '../features/transform'
 import { tabulate, valuesAt } from '../numeric/arrays'
 import { meanAndDeviation } from '../numeric/statistics'
 import type { FitPlan } from '../pipeline/fit'
 import { mapFolds } from '../pipeline/folds'
 import { goalOf, shapeOf } from '../settings/goal'
 import { badSettings } from '../settings/settings'
-import { isProse } from '../settings/text-defaults'
+import { isProse, withWords } from '../settings/text-defaults'
 import { foldSplits, type Split, stratifiedSample } from '../splits/split'
 import { columnsNamed } from '../table/table'
 import { byTask, findsOutliers, hasClasses } from '../tasks/by-task'
@@ -41,13 +43,14 @@ const learners: Record<YardstickName, Learner> = { linear: linearModel, boostedT
 
 /** Tuning uses up to three of five folds, to test on this many rows. */
 const TUNING_ROWS = 600
-const LEAST_GAIN = 0.002
-const MOST_ROWS = 200_000
+export const MOST_YARDSTICK_ROWS = 200_000
 
-/** Trees have no use for free text, so without other features there are none. */
-export function featuresFor(name: YardstickName, { table, settings }: FitPlan): string[] {
-  return columnsNamed(table, settings.features).flatMap((column) =>
-    name === 'boostedTrees' && isProse(column) ? [] : [column.name]
+/** A text is split as the model splits it. Prose that the model takes for a category is read as words all the same. */
+function termsFor({ table, settings }: FitPlan): Transform[] {
+  const prose = columnsNamed(table, settings.features).filter(isProse)
+  return withWords(
+    settings.transforms.filter(({ kind, column }) => isTermKind(kind) && settings.features.includes(column)),
+    prose.map(({ name }) => name)
   )
 }
 
@@ -100,7 +103,7 @@ function codingOf(target: ClassTarget | NumberTarget, train: Int32Array, balance
 
 /** The path and the step along it with the least loss in some folds of the training rows. */
 async function tune(
-  { paths, patience }: Learner,
+  { paths, mayImprove }: Learner,
   folds: Examples[],
   { answersOf }: Coding,
   work: Work
@@ -111,9 +114,9 @@ async function tune(
     for (const examples of folds) {
       work.report({ message: '', fraction: (path + losses.length / folds.length) / paths.length })
       const [own, answers]: [number[], Answers] = [[], answersOf(examples.test)]
-      await follow(examples, work, (outputs, step) => {
+      await follow(examples, work, (outputs) => {
         own.push(lossOf(answers, outputs))
-        return step < patience || own[step] < (1 - LEAST_GAIN) * own[step - patience]
+        return mayImprove(own)
       })
       losses.push(own)
     }
@@ -129,12 +132,14 @@ async function tune(
 async function testSplit(name: YardstickName, plan: FitPlan, split: Split, work: Work): Promise<Tested> {
   const { table, target, settings } = plan
   if (findsOutliers(target)) throw badSettings('Yardsticks need a target, and finding unusual rows has none.')
-  const [goal, features] = [goalOf(settings, shapeOf(target)), featuresFor(name, plan)]
-  const train = stratifiedSample(target, split.train, MOST_ROWS, settings.seed)
+  const goal = goalOf(settings, shapeOf(target))
+  const terms = termsFor(plan)
+  const train = stratifiedSample(target, split.train, MOST_YARDSTICK_ROWS, settings.seed)
   const coding = codingOf(target, train, goal === 'balancedAccuracy')
   const examplesOf = ({ train, test }: Split): Examples => ({
     table,
-    features,
+    features: settings.features,
+    terms,
     train,
     test,
     answers: coding.answersOf(train)
