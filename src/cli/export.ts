@@ -16,7 +16,8 @@ import { Evaluator } from '#operations/evaluate'
 import { readOptionsOf, trainCommand } from '#operations/export/command'
 import { caveatsOf, modelExports } from '#operations/export/model'
 import { createEngine } from '#operations/threads/engine'
-import { disclosureOf, type SqlDialect, sqlDialects, stemOf } from '#presentation/model-formats'
+import { disclosureOf } from '#presentation/disclosure'
+import { type SqlDialect, sqlDialects, stemOf } from '#presentation/model-formats'
 import { print, tell, TerminalWork } from './terminal'
 
 const formats = ['onnx', 'sql', 'html', 'command'] as const
@@ -113,11 +114,11 @@ async function exportModel(modelPath: string, flags: ExportFlags): Promise<void>
   if (flags.out !== undefined) await checkWritable(flags.out, { inputs })
   const document = await readModelFile(modelPath)
   const content = await contentOf(document, format, flags, new TerminalWork())
+  if (format !== 'command')
+    tell(disclosureOf(format, modelFacts(document.model), { withData: flags.data !== undefined }))
   if (flags.out === undefined) print(String(content).trimEnd())
   else await writeSafely(flags.out, content, { inputs })
   if (format === 'command') return
-  tell(
-    `${flags.out === undefined ? '' : `Wrote ${flags.out}. `}${disclosureOf(format, modelFacts(document.model))}`
-  )
+  if (flags.out !== undefined) tell(`Wrote ${flags.out}.`)
   for (const caveat of caveatsOf(format, document.model, { doubles: flags.doubles ?? false })) tell(caveat)
 }

@@ -3,6 +3,7 @@ import { basename } from 'node:path'
 import { type Command, Option } from 'commander'
 import type { Choices } from '#core/defaults/decide'
 import { usage, type Warning } from '#core/errors'
+import { modelFacts } from '#core/pipeline/facts'
 import type { NamedTable } from '#core/pipeline/fit'
 import type { Model } from '#core/pipeline/model'
 import { checkSettings, defaultsFor, type FitSettings } from '#core/settings/settings'
@@ -12,7 +13,7 @@ import { findsOutliers } from '#core/tasks/by-task'
 import { positiveClassOf } from '#core/tasks/fitted-target'
 import { readTarget } from '#core/tasks/tasks'
 import type { YardstickName } from '#core/yardsticks/yardsticks'
-import { encodeModelFile } from '#files/model-file/model-file'
+import { encodeSharedModelFile } from '#files/model-file/model-file'
 import { readModelFile } from '#files/model-file/read-model-file'
 import { checkWritable, writeSafely } from '#files/write-safely'
 import { readNumber } from '#operations/flag-values'
@@ -22,6 +23,7 @@ import { type SettingFlag, settingFlags } from '#operations/settings-flags'
 import { withNamesOf } from '#operations/spelt-settings'
 import { createEngine } from '#operations/threads/engine'
 import { measureYardsticks, yardstickTestSet } from '#operations/yardsticks'
+import { disclosureOf } from '#presentation/disclosure'
 import { scoreWarnings } from '#presentation/evaluation'
 import { describeSlowFolds } from '#presentation/fit-notes'
 import { describeModel } from '#presentation/model'
@@ -163,9 +165,10 @@ export async function withFitSession(
       if (flags.out !== undefined) {
         const name = describeModel({ ...model, kernel: model.svm.kernel })
         const source = { fileName: basename(file), options, subset: false }
+        tell(disclosureOf('model', modelFacts(model)))
         await writeSafely(
           flags.out,
-          encodeModelFile({
+          encodeSharedModelFile({
             name,
             notes: '',
             source,

@@ -1,6 +1,3 @@
-import type { ModelFacts } from '#core/pipeline/facts'
-import { counted } from '#core/phrases'
-
 export const modelFormats = ['model', 'onnx', 'sql', 'html', 'pdf'] as const
 /** The forms in which a model leaves Margin. */
 export type ModelFormat = (typeof modelFormats)[number]
@@ -11,20 +8,6 @@ export const modelFormatNames: Record<ModelFormat, string> = {
   sql: 'SQL query',
   html: 'Report as a web page',
   pdf: 'Report as PDF'
-}
-
-/** What an export gives away of the training data. */
-export function disclosureOf(
-  format: ModelFormat,
-  { kernel, supportVectors, features }: Pick<ModelFacts, 'kernel' | 'supportVectors' | 'features'>
-): string {
-  if (format === 'model' && features.some(({ type }) => type === 'text'))
-    return `It holds every word of the training texts, and which of them are in each of ${counted(supportVectors, 'support vector')}. Share it only with those who may see them.`
-  if (format === 'html' || format === 'pdf')
-    return 'It names the columns, levels and classes, and any chart of rows shows their values.'
-  if (format !== 'model' && kernel.kind === 'linear')
-    return 'It holds weights, medians and the names of levels, but no row of the training data.'
-  return `It holds ${counted(supportVectors, 'support vector')}, and support vectors are rows of the training data. Share it only with those who may see them.`
 }
 
 export const sqlDialects = ['sqlite', 'postgresql', 'spark'] as const

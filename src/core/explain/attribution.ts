@@ -11,7 +11,7 @@ import { addSparseRow, type SparseColumns, sparseDot, sparseSquaredNorm, transpo
 import { sumOf } from '../numeric/statistics'
 import type { Predictor } from '../pipeline/model'
 import { isRadial, type Kernel, kernelAt } from '../svm/kernel'
-import { dot } from '../svm/linear'
+import { addTermWeights, dot, machineWeights } from '../svm/linear'
 import { type PathSlopes, type PathStart, slopesAlong } from '../svm/simd/path-slopes'
 import { type TypicalRow, typicalRow } from './typical-row'
 
@@ -23,6 +23,8 @@ export interface Explained {
   coefficients: Float64Array
   /** Under a linear kernel, θ over the dense columns. */
   weights: Float64Array | null
+  /** Where the vectors are withheld, θ over the sparse columns, and what each text adds to the typical row's score. */
+  text: { termWeights: Float64Array; typicalScores: Float64Array } | null
   /** The typical row's score. */
   typical: number
 }
@@ -66,7 +68,7 @@ const RULES = [1, 3, 12].map((pieces): Rule =>
 /** A finer rule is taken while the parts miss the score by this share of their sizes. */
 const TOLERANCE = 0.02
 
-function typicalTexts({ preparation, svm }: Predictor): TypicalText[] {
+export function typicalTexts({ preparation, svm }: Predictor): TypicalText[] {
   const { sparse, rows } = svm.vectors
   if (!sparse) return []
   return textsAmong(preparation.features).map(({ feature, first }) => {
@@ -152,11 +154,15 @@ export class Attributor {
     const coefficients = new Float64Array(vectors.rows)
     const weights = kernel.kind === 'linear' ? new Float64Array(vectors.columns) : null
     const [dense, before] = [{ ...vectors, sparse: undefined }, sumOf(this.squaresBefore)]
-    let typical = 0
+    const text = this.textWeights(contrast)
+    let typical = text ? sumOf(text.typicalScores) : 0
     for (const { machine, share } of contrast) {
       const own = machines[machine]
       typical += share * own.bias
-      own.weights?.forEach((weight, column) => weights && (weights[column] += share * weight))
+      const denseWeights = own.sparseWeights
+        ? machineWeights(this.predictor.svm, own).subarray(0, vectors.columns)
+        : own.weights
+      denseWeights?.forEach((weight, column) => weights && (weights[column] += share * weight))
       own.vectors.forEach((vector, at) => {
         coefficients[vector] += share * own.coefficients[at]
         if (weights && !own.weights) addRow(dense, vector, share * own.coefficients[at], weights)
@@ -169,7 +175,21 @@ export class Attributor {
           coefficients,
           this.start.starts.map((start) => kernelAt(kernel, start + before))
         )
-    return { coefficients, weights, typical }
+    return { coefficients, weights, text, typical }
+  }
+
+  private textWeights(contrast: Contrast): Explained['text'] {
+    const { vectors, machines } = this.predictor.svm
+    if (!vectors.sparse) return null
+    const termWeights = new Float64Array(vectors.sparse.columns)
+    const typicalScores = new Float64Array(this.texts.length)
+    for (const { machine, share } of contrast) {
+      const { sparseWeights } = machines[machine]
+      if (!sparseWeights) return null
+      addTermWeights(sparseWeights, share, termWeights, vectors.columns)
+      sparseWeights.typicalTextScores.forEach((score, text) => (typicalScores[text] += share * score))
+    }
+    return { termWeights, typicalScores }
   }
 
   /** `score` is the row's own, by the same contrast. */
@@ -205,13 +225,16 @@ export class Attributor {
   private integrate(explained: Explained, rule: Rule): Attribution {
     const { radial, mixing, squaresBefore, byTerm, texts } = this
     const { step, terms, squares } = this.path
+    const { text } = explained
     const factor = radial ? -2 : 1
     const { byVector, byNode, byColumn } = explained.weights
       ? { byVector: explained.coefficients, byNode: [], byColumn: explained.weights }
       : this.slopes(explained, rule)
     const parts: number[] = []
     for (let at = 0; at < step.length; at++) parts.push(factor * step[at] * byColumn[at])
-    for (const { products } of texts) parts.push(-factor * dot(byVector, products))
+    texts.forEach(({ products }, at) =>
+      parts.push(-factor * (text?.typicalScores[at] ?? dot(byVector, products)))
+    )
     if (radial) {
       const [slope, moment] = [sumOf(byNode), sumOf(byNode.map((sum, node) => sum * rule[node].t))]
       for (let at = 0; at < parts.length; at++)
@@ -220,7 +243,8 @@ export class Attributor {
     }
     const entries: number[] = []
     for (let at = 0; byTerm && at < terms.indexes.length; at++) {
-      entries.push(factor * terms.values[at] * sparseDot(byTerm, terms.indexes[at], byVector, 0))
+      const slope = text?.termWeights[terms.indexes[at]] ?? sparseDot(byTerm, terms.indexes[at], byVector, 0)
+      entries.push(factor * terms.values[at] * slope)
       parts[this.partOfTerm(terms.indexes[at])] += entries[at]
     }
     return { parts, entries }

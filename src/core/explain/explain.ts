@@ -67,7 +67,7 @@ export interface Explanation {
   classes: string[]
   /** Two classes: the score at which the prediction changes. */
   cut: number
-  /** The strongest each way, in descending order of their terms. */
+  /** The strongest each way, in descending order of their terms. None where the support vectors are withheld. */
   contributions: Contribution[]
   remainder: { vectors: number; sum: number }
   bias: number
@@ -202,6 +202,12 @@ export function explain(
   const machine = svm.machines[index]
   const { shift, scale } = isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
   const [negative, positive] = machine.pair ?? [0, 1]
+  const vectorTerms = svm.withheld
+    ? {
+        contributions: [],
+        remainder: { vectors: svm.withheld.supportVectors, sum: scale * (scores[index] - machine.bias) }
+      }
+    : termsOf(model, machine, x, scale, table)
   const sides: Explanation['sides'] = classes.length > 0 ? [classes[negative], classes[positive]] : null
   const contrast = pair ? contrastOf(classes.length, pair[1], pair[0]) : contrastOf(classes.length, label)
   const breakdown = explainerOf(fitted).breakdown(matrix, 0, scores, contrast, (at) => record[at])
@@ -223,7 +229,7 @@ export function explain(
     sides,
     classes,
     cut: classes.length === 2 ? cutScore(model) : 0,
-    ...termsOf(model, machine, x, scale, table),
+    ...vectorTerms,
     bias: shift + scale * machine.bias,
     score: shift + scale * scores[index],
     shares: {

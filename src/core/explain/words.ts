@@ -5,6 +5,7 @@ import { termNames, type TextFeature, textsAmong } from '../features/text-featur
 import { wordsIn } from '../features/words'
 import { addSparseRow } from '../numeric/sparse'
 import type { Predictor } from '../pipeline/model'
+import { addTermWeights } from '../svm/linear'
 import { findsOutliers, hasClasses } from '../tasks/by-task'
 
 export interface WeightedWord {
@@ -27,7 +28,7 @@ export function tellingWords(
   most: number,
   mostSides = Infinity
 ): TellingWords[] {
-  const { sparse, rows } = svm.vectors
+  const { sparse, rows, columns } = svm.vectors
   // One class's vectors are its unusual rows, and all pull the same way.
   if (!sparse || findsOutliers(fittedTarget)) return []
   const count = hasClasses(fittedTarget) ? fittedTarget.classes.length : 2
@@ -43,8 +44,13 @@ export function tellingWords(
   return textsAmong(preparation.features).map(({ feature, first }) => {
     const whole = feature.vocabularies.filter(({ kind }) => kind !== 'letters')
     const names = termNames(whole.length > 0 ? { ...feature, vocabularies: whole } : feature)
-    const sides = shares.slice(0, mostSides).map((own) => {
+    const sides = shares.slice(0, mostSides).map((own, side) => {
       weights.fill(0)
+      for (const { pair, sparseWeights } of svm.machines) {
+        const place = (pair ?? [0, 1]).indexOf(side)
+        if (sparseWeights && place >= 0)
+          addTermWeights(sparseWeights, (place === 1 ? 1 : -1) / (count - 1), weights, columns)
+      }
       own.forEach((share, vector) => share !== 0 && addSparseRow(sparse, vector, share, weights, 0))
       return heaviest(names, weights.subarray(first, first + names.length), most)
     })

@@ -18,7 +18,7 @@ export interface Provenance {
   /** Row k of the training matrix is table row `trainingRows[k]`. */
   trainingRows: Int32Array
   holdoutRows: Int32Array
-  /** The training rows' `rowKeys` over the source columns, ascending. */
+  /** The training rows' `rowKeys` over the source columns, ascending. Empty where the support vectors are withheld. */
   rowKeys?: Int32Array
   /** Those behind every column that the settings name. */
   formulas?: Formula[]

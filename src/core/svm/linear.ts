@@ -1,6 +1,6 @@
 import { addRow, type Matrix, rowDot, widthOf } from '../numeric/matrix'
 import type { Resumable } from './steps'
-import type { Scorable } from './svm'
+import type { Scorable, SparseWeights } from './svm'
 
 const cellsBetweenYields = 2 ** 22
 
@@ -85,8 +85,21 @@ export function* scoreRows(data: CentredRows, weights: Float64Array, scores: Flo
 export function machineWeights({ vectors }: Scorable, machine: Scorable['machines'][number]): Float64Array {
   if (machine.weights) return machine.weights
   const weights = new Float64Array(widthOf(vectors))
+  const { sparseWeights } = machine
+  sparseWeights?.indexes.forEach((column, at) => (weights[column] = sparseWeights.values[at]))
   machine.vectors.forEach((vector, at) => addRow(vectors, vector, machine.coefficients[at], weights))
   return weights
+}
+
+/** termWeights += factor × the part of θ that follows the `denseColumns`. */
+export function addTermWeights(
+  { indexes, values }: SparseWeights,
+  factor: number,
+  termWeights: Float64Array,
+  denseColumns: number
+): void {
+  for (let at = 0; at < indexes.length; at++)
+    if (indexes[at] >= denseColumns) termWeights[indexes[at] - denseColumns] += factor * values[at]
 }
 
 export function scoreByWeights(machines: Scorable['machines'], matrix: Matrix, scores: Float64Array): void {

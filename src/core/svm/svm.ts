@@ -28,6 +28,22 @@ export interface Certificate {
   verdict: 'optimal' | 'converged' | 'unfinished'
 }
 
+/** The entries of θ that are not 0, over the dense columns and then the sparse ones. */
+export interface SparseWeights {
+  indexes: Int32Array
+  values: Float64Array
+  /** What each text feature adds to the score of the typical row, against which reasons are measured. */
+  typicalTextScores: number[]
+}
+
+/** What is left of a linear model's support vectors once it has given them up. */
+export interface WithheldVectors {
+  supportVectors: number
+  vectorsByCase: Record<Exclude<KktCase, 'clear'>, number>
+  /** The sum of the training rows' keys, which recognises the whole table but no single row. */
+  rowKeySum?: number
+}
+
 /** One function f(x) = Σ coefficients[i] · k(vectorᵢ, x) + bias. */
 export interface Machine {
   /** Class indexes [negative, positive], the smaller first. Null for regression and for one class. */
@@ -41,6 +57,13 @@ export interface Machine {
   bias: number
   /** θ, for a linear kernel on rows without sparse columns. */
   weights: Float64Array | null
+  /** θ, for a linear kernel on rows with sparse columns, where the vectors are withheld. */
+  sparseWeights?: SparseWeights
+  /**
+   * Where the vectors of an unfinished fit are withheld: the λ to continue from, by row of the training matrix.
+   * For classes they have no sign. For regression they are λᵢ − λᵢ*.
+   */
+  multipliers?: { rows: Int32Array; values: Float64Array }
   certificate: Certificate
   /** Where ν was given: the C and ε that give this same machine without it. */
   equivalent?: { cost: number; epsilon: number }
@@ -57,11 +80,13 @@ export interface Svm {
   vectorRows: Int32Array
   /** One for regression or one class, else one for each pair of classes: (0, 1), (0, 2) … (1, 2) … */
   machines: Machine[]
+  /** Set in a linear model from a shared file, whose `vectors` have no rows. */
+  withheld?: WithheldVectors
 }
 
 /** What scoring needs of a model. */
 export type Scorable = Pick<Svm, 'kernel' | 'vectors'> & {
-  machines: (Pick<Machine, 'vectors' | 'coefficients' | 'bias' | 'weights'> &
+  machines: (Pick<Machine, 'vectors' | 'coefficients' | 'bias' | 'weights' | 'sparseWeights'> &
     Partial<Pick<Machine, 'pair'>>)[]
 }
 

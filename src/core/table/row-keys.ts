@@ -21,6 +21,13 @@ export function rowKeys(columns: Column[], rows: Int32Array): Int32Array {
   return keys
 }
 
+/** 32 bits for a whole set of rows, in any order. */
+export function sumOfKeys(keys: Iterable<number>): number {
+  let sum = 0
+  for (const key of keys) sum = (sum + key) | 0
+  return sum
+}
+
 /** Whether a row that equals one of these is a copy. In a few columns of few values, rows agree by chance. */
 export function tellsRowsApart(columns: Column[], rows: Int32Array): boolean {
   const sample = new Int32Array(Math.min(SAMPLE, rows.length)).map(

@@ -87,6 +87,13 @@ export function planeThrough(
   const vectors = reduce(matrixRows(svm.vectors, 0, needsVectors ? Infinity : 0))
   const machines = svm.machines.map((machine) => {
     const { weights } = machine
+    if (machine.sparseWeights) {
+      const values = machineWeights(svm, machine)
+      return {
+        ...machine,
+        weights: reduce({ rows: 1, columns: values.length, values, oneHotBlocks: [] }).values
+      }
+    }
     if (weights) return { ...machine, weights: reduce({ ...svm.vectors, rows: 1, values: weights }).values }
     return svm.kernel.kind === 'linear'
       ? { ...machine, weights: machineWeights({ ...svm, vectors }, machine) }

@@ -4,7 +4,7 @@ import { type Feature, featureColumns, featureWidth, sourceColumns } from '#core
 import { levelNames, type SourceColumn } from '#core/features/source-column'
 import { termCount, textsAmong } from '#core/features/text-feature'
 import { compileFormulas, FormulaSlip } from '#core/formulas/compile'
-import { matrixRow } from '#core/numeric/matrix'
+import { matrixRow, widthOf } from '#core/numeric/matrix'
 import { sumOf } from '#core/numeric/statistics'
 import type { Model } from '#core/pipeline/model'
 import { isRadial } from '#core/svm/kernel'
@@ -21,6 +21,7 @@ export function inconsistencyIn(model: Model, evaluations?: Evaluations): string
     inSparseColumns(model) ??
     inLevels(model) ??
     inMachines(model) ??
+    inWithheld(model) ??
     inRange(model) ??
     inEvaluation(evaluations?.holdout) ??
     inEvaluation(evaluations?.crossValidation)
@@ -205,4 +206,31 @@ function inMachines({ svm, fittedTarget, calibration, labelWeights }: Model): st
       return 'a machine’s weights do not match its kernel'
   }
   return null
+}
+
+function inWithheld({ svm, preparation, data }: Model): string | null {
+  const { withheld, vectors, kernel, machines } = svm
+  if (withheld && (kernel.kind !== 'linear' || vectors.rows > 0))
+    return 'it says that it has no support vectors, but it needs or has some'
+  const textCount = textsAmong(preparation.features).length
+  for (const { sparseWeights, multipliers } of machines) {
+    const needsSparseWeights = withheld !== undefined && textCount > 0
+    const hasSoundWeights = sparseWeights
+      ? needsSparseWeights &&
+        sparseWeights.typicalTextScores.length === textCount &&
+        areEntries(sparseWeights.indexes, sparseWeights.values, widthOf(vectors))
+      : !needsSparseWeights
+    if (!hasSoundWeights) return 'a machine’s weights do not match its words'
+    if (
+      multipliers &&
+      !(withheld && areEntries(multipliers.rows, multipliers.values, data.trainingRows.length))
+    )
+      return 'a machine’s multipliers do not match its training rows'
+  }
+  return null
+}
+
+/** Whether these are the entries of a sparse vector of the given size. */
+function areEntries(indexes: Int32Array, values: Float64Array, size: number): boolean {
+  return indexes.length === values.length && within(indexes, size) && values.every(Number.isFinite)
 }

@@ -3,6 +3,7 @@ import { MarginError } from '#core/errors'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import type { Worth } from '#core/evaluate/worth'
 import { matrixBytes } from '#core/numeric/matrix'
+import { sumOf } from '#core/numeric/statistics'
 import type { Model } from '#core/pipeline/model'
 import type { ReadOptions } from '#core/table/read-options'
 import type { Yardsticks } from '#core/yardsticks/yardsticks'
@@ -10,12 +11,15 @@ import { describeSolverChoice } from '#presentation/model'
 import { textDecoder, unicodeEncodingOf } from '../read/bytes/encoding'
 import { checksumOf } from './checksum'
 import { inconsistencyIn } from './consistency'
+import { sharedModel } from './shared-model'
 import { MODEL_FILE_VERSION, newest, readers, type Stored } from './versions'
 
 const FORMAT = 'margin-model'
 
 /** JavaScript's longest string, less room for all but the support vectors. */
 const MOST_VECTOR_BYTES = 350_000_000
+
+const FIRST_VERSION_WITH_TEXT_YARDSTICKS = 3
 
 const envelope = z.looseObject({ format: z.literal(FORMAT), version: z.number().int().positive() })
 
@@ -31,6 +35,22 @@ export interface ModelDocument {
   model: Model
 }
 
+/** The file that leaves Margin, in which a linear model has no training row. */
+export function encodeSharedModelFile(document: ModelDocument): Uint8Array {
+  const model = sharedModel(document.model)
+  const weightBytes = model.svm.machines.map(({ sparseWeights }) =>
+    sparseWeights ? sparseWeights.indexes.byteLength + sparseWeights.values.byteLength : 0
+  )
+  if (sumOf(weightBytes) > MOST_VECTOR_BYTES) {
+    throw new MarginError(
+      'model-too-large',
+      'This model’s weights, one for each term and pair of classes, take more than the 350 MB that a model file holds. Read the text as words alone, or fit on a sample.'
+    )
+  }
+  return encodeModelFile({ ...document, model })
+}
+
+/** The whole model, as the library keeps it. */
 export function encodeModelFile(document: ModelDocument): Uint8Array {
   if (matrixBytes(document.model.svm.vectors) > MOST_VECTOR_BYTES) {
     throw new MarginError(
@@ -67,7 +87,13 @@ export function decodeModelFile(bytes: Uint8Array, label: string): ModelDocument
   const inconsistency = inconsistencyIn(document.model, document.scores)
   if (inconsistency) throw damaged(inconsistency)
   if (!isIntact(head.data)) throw damaged('its contents do not match its checksum')
-  return document
+  return head.data.version < FIRST_VERSION_WITH_TEXT_YARDSTICKS ? withoutTextYardsticks(document) : document
+}
+
+/** Earlier yardsticks did not learn from free text, so they say nothing about a model that did. */
+function withoutTextYardsticks(document: ModelDocument): ModelDocument {
+  const { yardsticks, ...rest } = document
+  return document.model.svm.vectors.sparse ? rest : document
 }
 
 /** The file keeps the names and sentences that programs have been written against. */

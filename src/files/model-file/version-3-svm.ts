@@ -1,4 +1,23 @@
-// The machines of version 3 of the model file.
+// The machines of version 3 of the model file. A linear model's may come without their support vectors.
+import { z } from 'zod'
 import * as version2 from './version-2-svm'
 
-export const svm = version2.svm
+const machine2 = version2.svm.shape.machines.element
+const integers = machine2.shape.vectors
+const doubles = machine2.shape.coefficients
+const count = z.number().int().nonnegative()
+
+const machine = machine2.extend({
+  sparseWeights: z
+    .object({ indexes: integers, values: doubles, typicalTextScores: z.array(z.number()) })
+    .optional(),
+  multipliers: z.object({ rows: integers, values: doubles }).optional()
+})
+
+const withheld = z.object({
+  supportVectors: count,
+  vectorsByCase: z.object({ on: count, inside: count, wrong: count }),
+  rowKeySum: z.int32().optional()
+})
+
+export const svm = version2.svm.extend({ machines: z.array(machine).min(1), withheld: withheld.optional() })

@@ -3,7 +3,7 @@ import type { Work } from '#core/work'
 import { onnxCaveats, sqlCaveats } from '#files/export/caveats'
 import { modelAsOnnx, type OnnxOptions } from '#files/export/onnx/onnx'
 import { modelAsSql, type SqlOptions } from '#files/export/sql/sql'
-import { encodeModelFile, type ModelDocument } from '#files/model-file/model-file'
+import { encodeSharedModelFile, type ModelDocument } from '#files/model-file/model-file'
 import type { ModelFormat } from '#presentation/model-formats'
 import type { Evaluator } from '../evaluate'
 import { composeReport } from './report'
@@ -24,7 +24,7 @@ const report = async ({ document, data, warmStarted }: ExportSource, work: Work)
 
 /** Each format's content. A PDF is the report, which the window then prints. */
 export const modelExports = {
-  model: async ({ document }) => encodeModelFile(await document()),
+  model: async ({ document }) => encodeSharedModelFile(await document()),
   onnx: ({ model, onnx }) => modelAsOnnx(model, onnx),
   sql: ({ model, sql }) => modelAsSql(model, sql),
   html: report,

@@ -112,7 +112,7 @@ export class Scoring {
           )
       const actual = (await this.target?.add(batch, predictions, markLearnt?.(whole))) ?? null
       this.drift.add(read.map(({ column }) => column))
-      this.trainingData.add(table, first)
+      this.trainingData.add(whole, first)
       this.rowCount += rowCount
       work.report({ message, fraction: (done = batch.fraction) })
       const found = this.notes.add(

@@ -145,7 +145,7 @@ const summary = computed(() => {
         </div>
         <FeatureInputs :features="inputs" :edits="edits" :most="LISTED_INPUTS" @edit="edit" />
       </section>
-      <div class="stack vectors gap-6">
+      <div v-if="why.contributions.length > 0" class="stack vectors gap-6">
         <ContributionTable :why="why" :colours="coloursOf(why.sides)" :selection="selection" />
         <FoldOut title="How the pulls add up">
           <TermSum label="By support vector" :sum="vectorTerms(why)" :colours="coloursOf(why.sides)" />

@@ -2,8 +2,8 @@
 // Says what an export is for and what it gives away, and then writes it.
 import { computed, reactive } from 'vue'
 import type { ModelSummary } from '#contract/models'
+import { disclosureOf } from '#presentation/disclosure'
 import {
-  disclosureOf,
   type ModelFormat,
   modelFormatNames,
   type SqlDialect,
@@ -91,7 +91,7 @@ async function copyQuery(): Promise<void> {
     <ul v-if="caveats.value?.length" class="small" tabindex="0" aria-label="Where it differs from Margin">
       <li v-for="caveat in caveats.value" :key="caveat">{{ caveat }}</li>
     </ul>
-    <NoticeBox tone="info" :message="disclosureOf(format, model)" />
+    <NoticeBox tone="info" :message="disclosureOf(format, model, { withData: model.versionId !== null })" />
     <NoticeBox
       v-if="model.status.verdict === 'unfinished'"
       message="This fit is unfinished, so its predictions may differ from the optimum’s."

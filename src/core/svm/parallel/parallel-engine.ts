@@ -1,12 +1,12 @@
 import { canonicalJson } from '../../canonical-json'
 import type { Matrix } from '../../numeric/matrix'
 import type { Work } from '../../work'
-import type { Engine, Problem, Sweep, SweepResult, TrainOptions } from '../engine'
+import type { Engine, Formulation, Problem, Sweep, SweepResult, TrainOptions } from '../engine'
 import { boundOf } from '../formulations/formulations'
 import { kernelValueCost } from '../kernel'
 import { assemble } from '../solvers/assemble'
 import type { SolvedMachine, Start } from '../solvers/solved-machine'
-import { isOnBasis, type Svm } from '../svm'
+import { isOnBasis, type Machine, type Svm } from '../svm'
 import { FitProgress, shareDone } from './fit-progress'
 import { type Assignment, Scheduler } from './scheduler'
 import type { AcquireWorkers } from './workers'
@@ -31,23 +31,31 @@ function roughCost(matrix: Matrix, workload: Workload): number {
   )
 }
 
-function startsFrom(previous: Svm | undefined, { basis, kernel }: Problem): Start[] | null {
-  if (!previous) return null
+function startsFrom(previous: Svm | undefined, { basis, kernel, formulation }: Problem): Start[] | null {
+  if (!previous || (previous.withheld && !previous.machines[0].multipliers)) return null
   // A β on a basis is no λ, and its large terms cancel one another only under its own kernel.
   if (isOnBasis(previous) ? !basis || canonicalJson(previous.kernel) !== canonicalJson(kernel) : basis)
     return null
-  return previous.machines.map(({ vectors, coefficients, weights, bias, solver, exit, certificate }) => {
+  return previous.machines.map((machine) => {
+    const { weights, bias, solver, exit, certificate } = machine
     const difference = certificate.primalObjective - Math.max(0, certificate.dualObjective)
     const stopped = solver === 'primal' && (exit === 'stopped' || exit === 'time-limit')
     const interrupted = stopped && weights ? { weights, bias, difference } : undefined
-    return {
-      rows: vectors.map((vector) => previous.vectorRows[vector]),
-      coefficients,
-      bias,
-      weights,
-      interrupted
-    }
+    return { ...coefficientsByRow(previous, machine, formulation), bias, weights, interrupted }
   })
+}
+
+/** Withheld vectors' multipliers take their signs from the labels again. */
+function coefficientsByRow(
+  { vectorRows }: Svm,
+  { vectors, coefficients, multipliers, pair }: Machine,
+  formulation: Formulation
+): Pick<Start, 'rows' | 'coefficients'> {
+  if (!multipliers) return { rows: vectors.map((vector) => vectorRows[vector]), coefficients }
+  const { rows, values } = multipliers
+  if (!pair || !('labels' in formulation)) return { rows, coefficients: values }
+  const { labels } = formulation
+  return { rows, coefficients: values.map((value, at) => (labels[rows[at]] === pair[1] ? value : -value)) }
 }
 
 async function train(

@@ -49,7 +49,8 @@ const BATCH_CELLS = 2 ** 21
 export function scoringCost(svm: Scorable): number {
   const { kernel, machines, vectors } = svm
   if (kernel.kind !== 'linear') return Math.max(1, vectors.rows) * (kernelValueCost(vectors) + 20)
-  return (vectors.sparse && !keepsWeights(svm) ? vectors.rows : machines.length) * (cellsPerRow(vectors) + 20)
+  const byVectors = vectors.sparse && vectors.rows > 0 && !keepsWeights(svm)
+  return (byVectors ? vectors.rows : machines.length) * (cellsPerRow(vectors) + 20)
 }
 
 /** At least one batch, even of no rows. */

@@ -19,9 +19,44 @@ export const keepsWeights = ({ machines, vectors }: Scorable): boolean =>
 
 /** For a linear model whose vectors have these sparse columns. */
 export function sparseLinearScorer(heap: Heap, svm: Scorable, sparse: SparseColumns): RowScorer {
-  if (!keepsWeights(svm)) return new PairsScorer(heap, svm, sparse)
+  if (!keepsWeights(svm))
+    return svm.machines[0].sparseWeights ? columnwiseScorer(svm) : new PairsScorer(heap, svm, sparse)
   const machines = svm.machines.map((machine) => ({ ...machine, weights: machineWeights(svm, machine) }))
   return { score: (matrix, scores) => scoreByWeights(machines, matrix, scores) }
+}
+
+/** For more `sparseWeights` than could be written out in full. Each of a row's columns adds to the machines that weigh it. */
+function columnwiseScorer({ machines, vectors }: Scorable): RowScorer {
+  const weights = machines.flatMap(({ sparseWeights }) => sparseWeights ?? [])
+  const starts = new Int32Array(widthOf(vectors) + 1)
+  for (const { indexes } of weights) for (const column of indexes) starts[column + 1]++
+  for (let column = 1; column < starts.length; column++) starts[column] += starts[column - 1]
+  const owners = new Int32Array(starts[starts.length - 1])
+  const values = new Float64Array(owners.length)
+  const next = starts.slice()
+  weights.forEach((theta, machine) => {
+    theta.indexes.forEach((column, at) => {
+      owners[next[column]] = machine
+      values[next[column]++] = theta.values[at]
+    })
+  })
+  const biases = machines.map(({ bias }) => bias)
+  const addColumn = (column: number, cell: number, rowScores: Float64Array): void => {
+    for (let at = starts[column]; at < starts[column + 1]; at++) rowScores[owners[at]] += cell * values[at]
+  }
+  return {
+    score(matrix, scores) {
+      const { sparse, columns } = matrix
+      for (let row = 0; row < matrix.rows; row++) {
+        const rowScores = scores.subarray(row * machines.length)
+        rowScores.set(biases)
+        matrixRow(matrix, row).forEach((cell, column) => addColumn(column, cell, rowScores))
+        if (!sparse) continue
+        for (let at = sparse.starts[row]; at < sparse.starts[row + 1]; at++)
+          addColumn(columns + sparse.indexes[at], sparse.values[at], rowScores)
+      }
+    }
+  }
 }
 
 /**

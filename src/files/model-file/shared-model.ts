@@ -1,0 +1,113 @@
+// What a model gives up before its file leaves Margin. The library keeps the whole model.
+import { typicalTexts } from '#core/explain/attribution'
+import type { Feature } from '#core/features/preparation'
+import { takeMatrixRows } from '#core/numeric/matrix'
+import { valuesAt } from '#core/numeric/arrays'
+import { takeSparseRows, transposed } from '#core/numeric/sparse'
+import { quoted } from '#core/phrases'
+import { modelFacts } from '#core/pipeline/facts'
+import { isFinished, type Model } from '#core/pipeline/model'
+import { dot, machineWeights } from '#core/svm/linear'
+import type { Machine, SparseWeights, Svm } from '#core/svm/svm'
+import { sumOfKeys } from '#core/table/row-keys'
+import { allRows } from '#core/table/table'
+
+/** The same predictor, with as little of the training data as it can do with. */
+export function sharedModel(model: Model): Model {
+  if (model.svm.withheld) return model
+  const sorted = withSortedTerms(model)
+  return model.svm.kernel.kind === 'linear' ? withoutRows(sorted) : sorted
+}
+
+/** A vocabulary lists its terms as training met them, so that it reads as the first texts do. Sorting hides that. */
+function withSortedTerms(model: Model): Model {
+  const { preparation, svm } = model
+  const { sparse } = svm.vectors
+  if (!sparse) return model
+  const columnOrder = new Int32Array(sparse.columns)
+  let firstColumn = 0
+  const features = preparation.features.map((feature): Feature => {
+    if (feature.type !== 'text') return feature
+    const vocabularies = feature.vocabularies.map(({ kind, terms, rows }) => {
+      const order = allRows(terms.length).sort((a, b) => (terms[a] < terms[b] ? -1 : 1))
+      order.forEach((place, at) => (columnOrder[firstColumn + at] = firstColumn + place))
+      firstColumn += terms.length
+      return {
+        kind,
+        terms: Array.from(order, (place) => terms[place]),
+        rows: order.map((place) => rows[place])
+      }
+    })
+    return { ...feature, vocabularies }
+  })
+  const reordered = transposed(takeSparseRows(transposed(sparse), columnOrder))
+  return {
+    ...model,
+    preparation: { ...preparation, features },
+    svm: { ...svm, vectors: { ...svm.vectors, sparse: reordered } }
+  }
+}
+
+/**
+ * A linear model needs only θ and θ₀. Besides the support vectors, their row numbers and coefficients go, since a
+ * coefficient's sign is its row's class. So do the rows' keys, against which guessed rows could be checked.
+ */
+function withoutRows(model: Model): Model {
+  const { svm, data } = model
+  const { supportVectors, vectorsByCase } = modelFacts(model)
+  const textProducts = typicalTexts(model).map(({ products }) => products)
+  const canContinue = !isFinished(svm)
+  const machines = svm.machines.map((machine): Machine => ({
+    ...machine,
+    vectors: new Int32Array(0),
+    coefficients: new Float64Array(0),
+    cases: new Uint8Array(0),
+    ...(svm.vectors.sparse && { sparseWeights: sparseWeightsOf(svm, machine, textProducts) }),
+    ...(canContinue && { multipliers: multipliersOf(svm, machine) })
+  }))
+  const withheld = {
+    supportVectors,
+    vectorsByCase,
+    ...(data.rowKeys && { rowKeySum: sumOfKeys(data.rowKeys) })
+  }
+  return {
+    ...model,
+    svm: {
+      ...svm,
+      machines,
+      withheld,
+      vectors: takeMatrixRows(svm.vectors, []),
+      vectorRows: new Int32Array(0)
+    },
+    data: { ...data, ...(data.rowKeys && { rowKeys: new Int32Array(0) }) },
+    warnings: warningsWithoutCells(model)
+  }
+}
+
+function warningsWithoutCells({ warnings, fittedTarget }: Model): Model['warnings'] {
+  const message = `${quoted(fittedTarget.name)} has a few extreme values, which distort the fit and its scores.`
+  return warnings.map((warning) => (warning.code === 'extreme-target' ? { ...warning, message } : warning))
+}
+
+/** `textProducts` has, for each text feature, every vector's dot product with the typical text. */
+function sparseWeightsOf(svm: Svm, machine: Machine, textProducts: Float64Array[]): SparseWeights {
+  const weights = machineWeights(svm, machine)
+  const indexes = allRows(weights.length).filter((column) => weights[column] !== 0)
+  return {
+    indexes,
+    values: valuesAt(weights, indexes),
+    typicalTextScores: textProducts.map((products) =>
+      dot(valuesAt(products, machine.vectors), machine.coefficients)
+    )
+  }
+}
+
+function multipliersOf(
+  { vectorRows }: Svm,
+  { pair, vectors, coefficients }: Machine
+): Machine['multipliers'] {
+  return {
+    rows: vectors.map((vector) => vectorRows[vector]),
+    values: pair ? coefficients.map(Math.abs) : coefficients
+  }
+}
