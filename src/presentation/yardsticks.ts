@@ -1,9 +1,12 @@
 // "Is an SVM the right tool here?"
 import type { Evaluation } from '#core/evaluate/evaluation'
-import { listed } from '#core/phrases'
+import { formatCount, listed } from '#core/phrases'
+import type { ModelFacts } from '#core/pipeline/facts'
 import { hasClasses, type TaskName } from '#core/tasks/by-task'
 import { leadIn, metricInWords } from '#core/tasks/metrics'
+import { MOST_TREE_TERMS } from '#core/yardsticks/telling-terms'
 import {
+  MOST_YARDSTICK_ROWS,
   type Yardstick,
   type YardstickName,
   yardstickNames,
@@ -59,7 +62,7 @@ export interface YardstickRow {
 export function yardstickTable(
   own: Evaluation,
   yardsticks?: Yardsticks
-): { metric: string; rows: YardstickRow[]; caveat: string } {
+): { metric: string; rows: YardstickRow[] } {
   const { goal, task } = own
   const row = (name: string, scores: Evaluation, standing: string, p?: number): YardstickRow => {
     const interval = scores.intervals[goal]
@@ -75,7 +78,7 @@ export function yardstickTable(
     const yardstick = yardsticks?.[name]
     if (!yardstick)
       return {
-        ...row(yardstickWords(name, task), own, 'They have no use for free text'),
+        ...row(yardstickWords(name, task), own, 'Not measured'),
         score: '–',
         interval: ''
       }
@@ -94,13 +97,29 @@ export function yardstickTable(
     score: formatMetric(goal, own.baseline[goal]),
     interval: ''
   }
-  const unfair =
-    own.estimate === 'optimistic'
-      ? ' This model’s settings were chosen on these rows, which gives it an unfair advantage.'
-      : ''
   return {
     metric: metricInWords(goal),
-    rows: [row('this model', own, ''), ...others, baseline],
-    caveat: `Each learnt from the same rows and features, and was lightly tuned on them.${unfair}`
+    rows: [row('this model', own, ''), ...others, baseline]
   }
+}
+
+/** What the yardsticks learnt from, and whatever makes the contest uneven. */
+export function describeYardstickInputs(
+  { features, trainingRows }: Pick<ModelFacts, 'features' | 'trainingRows'>,
+  own: Evaluation
+): string {
+  const rows =
+    trainingRows > MOST_YARDSTICK_ROWS
+      ? `the same columns, and at most ${formatCount(MOST_YARDSTICK_ROWS)} of the same rows`
+      : 'the same rows and columns'
+  const sentences = [`Both other methods learnt from ${rows}, and were lightly tuned.`]
+  if (features.some(({ type }) => type === 'text'))
+    sentences.push(
+      `Of a text, the trees had only the most telling terms, up to ${formatCount(MOST_TREE_TERMS)}.`
+    )
+  if (own.estimate === 'optimistic')
+    sentences.push(
+      'This model’s settings were chosen on the tested rows, which gives it an unfair advantage.'
+    )
+  return sentences.join(' ')
 }

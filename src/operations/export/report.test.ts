@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { evaluateModel, fit, noisyTable, sampleTable, tableOf } from '#core/pipeline/testing/tables'
+import { columnOf, evaluateModel, fit, noisyTable, sampleTable, tableOf } from '#core/pipeline/testing/tables'
 import type { FitSettings } from '#core/settings/settings'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import type { Table } from '#core/table/table'
@@ -89,6 +89,39 @@ test('a model of noise is not flattered', async () => {
   expect(html).toMatch(/(No|Not clearly) better than always predicting/)
   expect(html).toContain('<ul class="warnings">')
 })
+
+test('noise has no drivers, and the first page says so', async () => {
+  const { first } = await report(noisyTable(400, 0), 'y')
+  expect(first).toContain('No column stands out')
+  expect(first).not.toMatch(/as [ab] grows|drivers are patterns/)
+})
+
+test('a refitted model’s report measures its drivers on unseen rows, and says when it was tested', async () => {
+  const { first, html, charts } = await report(noisyTable(400, 0.8), 'y', { refit: true })
+  expect(first).toMatch(/That test came before the model was fitted again[^]*rises as a grows/)
+  expect(first).not.toContain('as b grows')
+  expect(charts).toContain('Which columns it leans on')
+  expect(html).toContain('400 to learn from, of which 100 were first held out')
+})
+
+test.each([
+  ['classes', 'y', {}],
+  ['unusual rows', '', { task: 'outliers', holdout: 0, folds: 0 }]
+] as const)(
+  'a report on %s says that it shows rows, and holds no other column’s cells',
+  async (_, target, settings) => {
+    const { columns, rowCount } = noisyTable(120, 1)
+    const owner = columnOf(
+      'owner',
+      Array.from({ length: rowCount }, (_, row) => `secret ${row % 9}`)
+    )
+    const table = { rowCount, columns: [owner, ...columns] }
+    const { html } = await report(table, target, { ...settings, features: ['a', 'b'] })
+    expect(html).toContain('Its charts show rows of the data as points')
+    expect(html.includes('lists the most unusual rows')).toBe(html.includes('What makes it unusual'))
+    expect(html).not.toContain('secret')
+  }
+)
 
 test('without data or scores, it says so', async () => {
   const { html, charts } = await report(noisyTable(20, 1), 'y', { holdout: 0, folds: 0 }, { withData: false })

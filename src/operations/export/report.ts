@@ -1,15 +1,16 @@
 import { curvesOf } from '#core/evaluate/curves'
 import type { TestSet } from '#core/evaluate/evaluation'
 import { type Effect, featureEffects } from '#core/explain/effects'
+import { heldOutFits } from '#core/explain/held-out-fits'
 import { type Importance, permutationImportance } from '#core/explain/importance'
 import { unusualRows } from '#core/explain/unusual'
+import type { FitPlan } from '#core/pipeline/fit'
 import { columnNamed } from '#core/table/table'
 import { textFeatures } from '#core/settings/text-defaults'
 import { findsOutliers, isRegression } from '#core/tasks/by-task'
-import type { Goal } from '#core/tasks/metrics'
 import { chooseOpening } from '#core/view/opening'
 import { pictureRequestSchema, type ViewKind } from '#core/view/picture'
-import { type ScoredSample, scoredSample } from '#core/view/scored-sample'
+import { scoredSample } from '#core/view/scored-sample'
 import { stage, type Work } from '#core/work'
 import type { Segments } from '#core/yardsticks/by-segment'
 import { type Evidence, leadingScores } from '#files/export/report/content'
@@ -27,22 +28,20 @@ const MOST_EFFECTS = 10
 /** So many of the main drivers are searched for a segment that is served worse. Each adds its own small chance of a false alarm. */
 const MOST_SEGMENTED = 3
 
-/** `names` are the features, the most relevant first. */
-async function heldOutImportance(
-  { model, table, target }: ScoredSample,
-  metric: Goal | undefined,
+/** `names` are the features, the most relevant first. Null for a model that was tested on no rows. */
+async function unseenImportance(
+  document: ModelDocument,
+  plan: FitPlan,
   names: string[],
   work: Work
 ): Promise<Importance | null> {
-  const rows = model.data.holdoutRows
-  if (!metric || rows.length === 0 || names.length < 2) return null
-  const options = {
-    metric,
-    seed: model.settings.seed,
-    names,
-    everyFeature: false
-  }
-  return permutationImportance(table, target, [{ predictor: model, rows }], options, work, () => undefined)
+  const { model } = document
+  const metric = leadingScores(document)?.scores.goal
+  if (!metric || findsOutliers(model.fittedTarget)) return null
+  const fits = await heldOutFits(plan, model, stage(work, 0, 0.4))
+  if (fits.length === 0) return null
+  const options = { metric, names, seed: model.settings.seed, everyFeature: false }
+  return permutationImportance(plan.table, plan.target, fits, options, stage(work, 0.4, 1))
 }
 
 async function weakSegments(
@@ -73,9 +72,9 @@ async function gatherEvidence(document: ModelDocument, evaluator: Evaluator, wor
   const leading = leadingScores(document)
   // Of many classes no single one is the positive, so their curves would say little.
   const unseen = leading && leading.scores.classes.length <= 2 ? await tested(leading.source) : null
-  const importance = await heldOutImportance(
-    sample,
-    document.scores?.holdout?.goal,
+  const importance = await unseenImportance(
+    document,
+    plan,
     [...new Set([...textFeatures(model.settings), ...features])],
     stage(work, 0.4, 0.85, 'Measuring the columns’ importance')
   )

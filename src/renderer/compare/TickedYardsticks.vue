@@ -11,5 +11,5 @@ const request = useQuery('scores.yardsticks', () => ({ modelId: props.model.id, 
 </script>
 
 <template>
-  <YardstickTable class="card flex-none" :request :scores :name="model.name" />
+  <YardstickTable class="card flex-none" :request :model :scores :name="model.name" />
 </template>

@@ -7,6 +7,7 @@ import { formatMetric } from '#presentation/metrics'
 import { worthWarnings } from '#presentation/worth'
 import { losesToYardstick } from '#presentation/yardsticks'
 import { leadingScores, type ReportContent } from './content'
+import { driversOf } from './drivers'
 
 const [MOST_GRAVE, MOST_CAUTIONS] = [2, 3]
 
@@ -58,7 +59,7 @@ function weakSegment({ evidence }: ReportContent): string | null {
 
 /** Those of this model, grave or not, and those that hold for any. */
 export function cautionsOf(content: ReportContent): Record<'grave' | 'own' | 'general', string[]> {
-  const { model, worth, yardsticks, evidence } = content
+  const { model, worth, yardsticks } = content
   const plan = worth?.plan
   const warnings = [...model.warnings, ...(leadingScores(content)?.scores.notes ?? [])]
   const found = [
@@ -72,7 +73,7 @@ export function cautionsOf(content: ReportContent): Record<'grave' | 'own' | 'ge
     plan?.gain &&
       plan.rows > 0 &&
       'The cost, the worth and the success rate are assumptions. Only a trial can measure the success rate.',
-    !!evidence?.effects.length &&
+    driversOf(content).length > 0 &&
       'The drivers are patterns, not causes: changing one need not change the outcome.',
     !findsOutliers(model.fittedTarget) &&
       'All of this holds only while new rows resemble the old ones. Check it again on recent rows from time to time.'

@@ -12,7 +12,7 @@ export interface Evidence {
   pictures: Picture[]
   /** On the rows of `leadingScores`. */
   curves: Curves | null
-  /** On the held-out rows. */
+  /** On the held-out rows or, without any, out of fold. */
   importance: Importance | null
   /** Of the features that matter most, in that order. */
   effects: Effect[]

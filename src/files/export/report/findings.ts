@@ -3,7 +3,7 @@ import { type Evaluation, testSets } from '#core/evaluate/evaluation'
 import type { Importance } from '#core/explain/importance'
 import { linearWeights } from '#core/explain/linear-weights'
 import { counted, formatCount, quotedList } from '#core/phrases'
-import { solverStatus } from '#core/pipeline/facts'
+import { modelFacts, solverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import { hasClasses } from '#core/tasks/by-task'
 import { positiveClassOf } from '#core/tasks/fitted-target'
@@ -19,7 +19,7 @@ import {
 import { describeOutcome, goalNames } from '#presentation/goal'
 import { segmentTable } from '#presentation/segments'
 import { decileTable, describeWorthBasis } from '#presentation/worth'
-import { yardstickTable } from '#presentation/yardsticks'
+import { describeYardstickInputs, yardstickTable } from '#presentation/yardsticks'
 import { formatMetric } from '#presentation/metrics'
 import { describeStatus, verdictNames } from '#presentation/model'
 import { formatNumber, formatPercent } from '#presentation/numbers'
@@ -123,10 +123,11 @@ function classTable({ classes }: Evaluation): Markup {
   )
 }
 
-function besideYardsticks({ yardsticks, scores }: ReportContent): Content {
+function besideYardsticks({ model, yardsticks, scores }: ReportContent): Content {
   const own = yardsticks && scores?.[yardsticks.testSet]
   if (!own) return null
-  const { metric, rows, caveat } = yardstickTable(own, yardsticks)
+  const { metric, rows } = yardstickTable(own, yardsticks)
+  const caveat = describeYardstickInputs(modelFacts(model), own)
   const cells = rows.map(({ name, score, interval, verdict }) => [name, verdict, score, interval])
   return markup`<div class="short"><h3>Is an SVM the right tool here?</h3>${table([`On ${describeRows(own)}`, 'Verdict', metric, '95% interval'], cells, 2)}<small>${caveat}</small></div>`
 }
@@ -189,7 +190,7 @@ function importanceChart({ metric, features, rows, shuffles, unmeasured }: Impor
     bars.length < features.length + unmeasured
       ? `The top ${bars.length} of ${formatCount(features.length + unmeasured)}. `
       : ''
-  const caption = `${part}The mean of ${shuffles} shuffles of ${counted(rows, 'held-out row')}. Columns that carry the same news can stand in for each other, and so look small. This is not cause and effect.`
+  const caption = `${part}The mean of ${shuffles} shuffles of ${counted(rows, 'row')}, each scored by a fit that had not seen it. Columns that carry the same news can stand in for each other, and so look small. This is not cause and effect.`
   return barChart(
     'Which columns it leans on',
     `How much worse ${metricInWords(metric)} gets when the column is shuffled`,
@@ -218,7 +219,7 @@ function weightsChart(model: Model): Content {
 export function workings({ model, evidence }: ReportContent): Content {
   const charts = [
     ...(evidence?.pictures.map(pictureChart) ?? []),
-    evidence?.importance && importanceChart(evidence.importance),
+    evidence?.importance && model.preparation.features.length > 1 && importanceChart(evidence.importance),
     weightsChart(model)
   ].filter(Boolean)
   const without =

@@ -1,38 +1,29 @@
 // A report's first page, for someone who decides and does not fit. It has no term of the solver's.
 import type { Evaluation } from '#core/evaluate/evaluation'
 import type { Worth } from '#core/evaluate/worth'
-import { directionOf, type Effect, spanOf } from '#core/explain/effects'
-import { tellingWords } from '#core/explain/words'
-import { counted, formatCount, listed, quoted, shortened } from '#core/phrases'
+import { counted, formatCount, quoted, shortened } from '#core/phrases'
+import { modelFacts } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import { byTask, findsOutliers, isRegression } from '#core/tasks/by-task'
 import { positiveClassOf } from '#core/tasks/fitted-target'
 import { metrics } from '#core/tasks/metrics'
-import { describeCover, describeDirection, effectName, effectSubject } from '#presentation/effects'
 import { isFair } from '#presentation/evaluation'
 import { describeOutcome } from '#presentation/goal'
 import { formatPercent } from '#presentation/numbers'
 import { describeFlagged, describeJudgement } from '#presentation/outliers'
 import { describeCoverage } from '#presentation/ranges'
 import { describeReasons } from '#presentation/reasons'
-import { sideNames } from '#presentation/words'
 import { describePlan, describeStakes, planRemarks, worthTiles } from '#presentation/worth'
-import { yardstickTable } from '#presentation/yardsticks'
+import { describeYardstickInputs, yardstickTable } from '#presentation/yardsticks'
 import { cautionsOf } from './cautions'
 import { leadingScores, type ReportContent } from './content'
+import { driversSection } from './drivers'
 import { type Content, markup, type Markup, paragraph, section, table, tile } from './html'
-import { pixel } from './plot'
 import { barChart, errorChart } from './score-charts'
-import { classColours } from './style'
 import { decileChart, gainChart } from './worth-charts'
 
-const MOST_DRIVERS = 5
-/** Of the first one's importance. */
-const LEAST_DRIVER = 0.04
 const MOST_CLASSES = 8
 const MOST_UNUSUAL = 20
-const MOST_SIDES = 3
-const LONGEST_NAME = 32
 
 function purpose({ fittedTarget, preparation, data }: Model): string {
   const { length: rows } = data.trainingRows
@@ -79,13 +70,13 @@ function gain({ model: { settings, fittedTarget }, worth }: ReportContent): Cont
   )
 }
 
-function besideOthers({ yardsticks }: ReportContent, scores: Evaluation): Markup {
+function besideOthers({ model, yardsticks }: ReportContent, scores: Evaluation): Markup {
   const { rows } = yardstickTable(scores, yardsticks)
   return markup`${table(
     ['Method', 'Beside this model', metrics[scores.goal].label, 'Likely range'],
     rows.map(({ name, standing, score, interval }) => [name, standing, score, interval]),
     2
-  )}<small>${metrics[scores.goal].label}: ${scores.goal === 'rocAuc' ? 'how well it ranks, where 1 is perfect' : metrics[scores.goal].meaning}. ${yardsticks ? 'The two standard methods had the same rows.' : 'It has not been set beside other methods.'}</small>`
+  )}<small>${metrics[scores.goal].label}: ${scores.goal === 'rocAuc' ? 'how well it ranks, where 1 is perfect' : metrics[scores.goal].meaning}. ${yardsticks ? describeYardstickInputs(modelFacts(model), scores) : 'It has not been set beside other methods.'}</small>`
 }
 
 function outcomeOf(scores: Evaluation, target: string): string {
@@ -116,71 +107,15 @@ function quality(content: ReportContent): Content {
     return paragraph('No rows were set aside to test it on, so nothing here says how well it predicts.')
   const curves = content.evidence?.curves
   const ranges = scores.coverage ? ` Its ${describeCoverage(scores.coverage)}.` : ''
+  const refitted = scores.beforeRefit
+    ? ' That test came before the model was fitted again on all the rows.'
+    : ''
   return section(
     'How well does it predict?',
-    paragraph(`${outcomeOf(scores, fittedTarget.name)}${ranges}`),
+    paragraph(`${outcomeOf(scores, fittedTarget.name)}${ranges}${refitted}`),
     besideOthers(content, scores),
     isRegression(curves) && errorChart(curves, fittedTarget.name, counted(scores.rows, 'tested row')),
     !content.worth && weakestClasses(scores)
-  )
-}
-
-function bar(share: number): Markup {
-  return markup`<svg class="bar" viewBox="0 0 120 10" role="img" aria-label="${formatPercent(share, 0)} of the first"><rect width="${pixel(Math.max(2, 120 * share))}" height="10" rx="2" fill="${classColours[0]}"/></svg>`
-}
-
-function drivers({ model, evidence }: ReportContent): Content {
-  const effects = evidence?.effects.filter((effect) => directionOf(effect).shape !== 'flat') ?? []
-  const subjects = new Set(effects.map((effect) => effectSubject(effect)))
-  const phrase = (effect: Effect): string =>
-    `${subjects.size > 1 ? `the ${effectSubject(effect)} ` : ''}${describeDirection(effect)}`
-  const sides = sideNames(model.fittedTarget)
-  const texts = tellingWords(model, 3, MOST_SIDES).map(({ feature, sides: words }) => ({
-    feature,
-    name: feature,
-    words: words
-      .map((own, side) => `${listed(own.map(({ word }) => quoted(word)))} point to ${sides[side]}`)
-      .join('; ')
-  }))
-  // Without held-out rows to shuffle, a column matters by how far it moves the prediction.
-  const lossOf = new Map(
-    evidence?.importance?.features.map(({ name, loss }) => [name, Math.max(0, loss)]) ??
-      effects.map(({ feature, lines }) => [feature.name, spanOf(lines[0].predicted)])
-  )
-  const unmeasured = evidence?.importance ? 0 : Math.max(0, ...lossOf.values())
-  const shown = [
-    ...texts,
-    ...effects.map((effect) => ({
-      feature: effect.feature.name,
-      name: effectName(effect),
-      words: phrase(effect)
-    }))
-  ]
-    .map((driver) => ({ ...driver, loss: lossOf.get(driver.feature) ?? unmeasured }))
-    .sort((a, b) => b.loss - a.loss)
-    .filter(({ loss }, place, [first]) => place < MOST_DRIVERS && loss >= LEAST_DRIVER * first.loss)
-  if (shown.length === 0) return null
-  const most = shown[0].loss
-  const measured = most > 0 && shown.every(({ feature }) => lossOf.has(feature))
-  const [covered] = effects.flatMap((effect) => {
-    const words = shown.some(({ name }) => name === effectName(effect)) ? null : describeCover(effect)
-    return words ? [`${effectName(effect)} is not among these. ${words}`] : []
-  })
-  return section(
-    'What drives it?',
-    table(
-      [
-        'Column',
-        measured ? 'Importance' : '',
-        subjects.size === 1 && texts.length === 0 ? `The ${[...subjects][0]} …` : 'Its effect'
-      ],
-      shown.map(({ name, loss, words }) => [
-        shortened(name, LONGEST_NAME),
-        measured && bar(loss / most),
-        shortened(words, 200)
-      ])
-    ),
-    !!covered && markup`<small>${shortened(covered, 300)}</small>`
   )
 }
 
@@ -200,7 +135,7 @@ export function firstPage(content: ReportContent): Content {
   return [
     markup`<p class="lead">${purpose(content.model)}</p>`,
     grave.length > 0 && markup`<div class="warnings">${grave.map(paragraph)}</div>`,
-    [gain, quality, drivers, unusual].map((part) => part(content)),
+    [gain, quality, driversSection, unusual].map((part) => part(content)),
     cautions.length > 0 && section('Cautions', markup`<ul>${cautions}</ul>`)
   ]
 }

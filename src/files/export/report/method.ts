@@ -9,6 +9,7 @@ import type { Certificate } from '#core/svm/svm'
 import { byTask } from '#core/tasks/by-task'
 import { loggedName } from '#core/tasks/fitted-target'
 import { metrics } from '#core/tasks/metrics'
+import { disclosureOf } from '#presentation/disclosure'
 import { describeValidation } from '#presentation/evaluation'
 import {
   describeEquivalent,
@@ -66,11 +67,16 @@ function targetWords({ fittedTarget, data }: Model): string {
   })
 }
 
-function dataSection({ model, source }: ReportContent): Markup {
+function dataSection({ model, source, scores, evidence }: ReportContent): Markup {
   const { name, rowCount, trainingRows, holdoutRows, fingerprint } = model.data
   const unused = rowCount - trainingRows.length - holdoutRows.length
   const why =
     model.settings.sampleRows === null ? 'for having no target' : 'for having no target, or by sampling'
+  const testedBefore = scores?.holdout?.beforeRefit ? scores.holdout.rows : 0
+  const heldOut =
+    testedBefore > 0
+      ? `of which ${formatCount(testedBefore)} were first held out to test an earlier fit`
+      : `${formatCount(holdoutRows.length)} held out`
   return section(
     'The data',
     table(null, [
@@ -82,11 +88,12 @@ function dataSection({ model, source }: ReportContent): Markup {
       ],
       [
         'Rows',
-        `${formatCount(rowCount)}: ${formatCount(trainingRows.length)} to learn from, ${formatCount(holdoutRows.length)} held out${unused > 0 ? `, ${formatCount(unused)} left out ${why}` : ''}`
+        `${formatCount(rowCount)}: ${formatCount(trainingRows.length)} to learn from, ${heldOut}${unused > 0 ? `, ${formatCount(unused)} left out ${why}` : ''}`
       ],
       ['Target, in the training rows', targetWords(model)],
       ['Fingerprint of the table', fingerprint]
-    ])
+    ]),
+    paragraph(disclosureOf('html', modelFacts(model), { withData: evidence !== null }))
   )
 }
 

@@ -143,6 +143,7 @@ async function openRows(actual: number, predicted: number): Promise<void> {
     />
 
     <YardstickTable
+      :model
       v-if="details"
       class="section"
       :request="yardsticks"

@@ -1,9 +1,10 @@
 <script setup lang="ts">
 // A model beside other learners on the same rows, or the button that fits them.
 import { computed } from 'vue'
+import type { ModelSummary } from '#contract/models'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import { describeRows } from '#presentation/evaluation'
-import { yardstickTable } from '#presentation/yardsticks'
+import { describeYardstickInputs, yardstickTable } from '#presentation/yardsticks'
 import type { Request } from '../../bridge/use-request'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import ShortTable from '../../ui/ShortTable.vue'
@@ -11,6 +12,7 @@ import { useYardsticks } from '../state/use-yardsticks'
 
 const props = defineProps<{
   request: Request<'scores.yardsticks'>
+  model: ModelSummary
   scores: Partial<Evaluations>
   name?: string
 }>()
@@ -19,7 +21,13 @@ const asked = useYardsticks()
 const table = computed(() => {
   const yardsticks = props.request.value
   const own = yardsticks && props.scores[yardsticks.testSet]
-  return own && { ...yardstickTable(own, yardsticks), tested: describeRows(own) }
+  return (
+    own && {
+      ...yardstickTable(own, yardsticks),
+      tested: describeRows(own),
+      caveat: describeYardstickInputs(props.model, own)
+    }
+  )
 })
 </script>
 
