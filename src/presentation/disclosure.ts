@@ -48,10 +48,10 @@ function predictorContents(model: Disclosed): string {
 }
 
 function reportContents(model: Disclosed, withData: boolean): string {
-  const words = textsOf(model).length > 0 ? ', and the words that count most' : ''
+  const words = textsOf(model).length > 0 ? ' It lists the words that count most.' : ''
   const quotesCells = model.warnings.some(({ code }) => code === 'extreme-target')
   const cells = quotesCells ? ' A warning may quote the target’s extreme values.' : ''
-  const summaries = `names the columns, levels and classes, and gives each column’s range${words}.${cells}`
+  const summaries = `names the columns, levels and classes, and gives each column’s range.${words}${cells}`
   if (!withData) return `${summaries} It shows no row of the data.`
   const points = 'Its charts show rows of the data as points, whose values can be read off the axes'
   const list = findsOutliers(model.fittedTarget)

@@ -17,7 +17,7 @@ export function sideNames(fittedTarget: FittedTarget): string[] {
 
 export function wordsCaption({ kind }: Kernel): string {
   return kind === 'linear'
-    ? 'Words and word pairs, by their weight in the model.'
+    ? 'Terms, by their weight in the model.'
     : 'This kernel has no weight for a word. These are the words that most set its support vectors apart.'
 }
 

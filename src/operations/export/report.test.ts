@@ -93,6 +93,7 @@ test('a model of noise is not flattered', async () => {
 test('noise has no drivers, and the first page says so', async () => {
   const { first } = await report(noisyTable(400, 0), 'y')
   expect(first).toContain('No column stands out')
+  expect(first).toContain('not clearly better than picking rows at random')
   expect(first).not.toMatch(/as [ab] grows|drivers are patterns/)
 })
 
@@ -100,6 +101,7 @@ test('a refitted model’s report measures its drivers on unseen rows, and says 
   const { first, html, charts } = await report(noisyTable(400, 0.8), 'y', { refit: true })
   expect(first).toMatch(/That test came before the model was fitted again[^]*rises as a grows/)
   expect(first).not.toContain('as b grows')
+  expect(first).not.toContain('picking rows at random')
   expect(charts).toContain('Which columns it leans on')
   expect(html).toContain('400 to learn from, of which 100 were first held out')
 })

@@ -45,10 +45,12 @@ function purpose({ fittedTarget, preparation, data }: Model): string {
 function ranking(worth: Worth, positive: string): Markup {
   const [first, , third] = worth.deciles
   const words = `In the top tenth of its ranking, ${formatPercent(first.rate, 0)} of the rows are ${quoted(positive)}: ${first.lift.toFixed(1)} times their share of all rows. The top three tenths hold ${formatPercent(third.found, 0)} of them.`
+  const doubt =
+    first.interval[0] > worth.rate ? '' : ' That is not clearly better than picking rows at random.'
   const caveat = `From ${counted(worth.rows, 'row')}, each ranked by a model that had not learnt from it. ${worth.optimistic ? 'They also served to choose its settings, which flatters it a little. ' : ''}No costs were given, so there is no gain in money.`
   return section(
     'What does its ranking give?',
-    markup`<div class="pair"><div>${paragraph(words)}<small>${caveat}</small></div>${decileChart(worth, positive)}</div>`
+    markup`<div class="pair"><div>${paragraph(words + doubt)}<small>${caveat}</small></div>${decileChart(worth, positive)}</div>`
   )
 }
 

@@ -143,8 +143,8 @@ async function openRows(actual: number, predicted: number): Promise<void> {
     />
 
     <YardstickTable
-      :model
       v-if="details"
+      :model
       class="section"
       :request="yardsticks"
       :scores="{ holdout: shown.holdout?.scores, crossValidation: shown.crossValidation?.scores }"
