@@ -94,7 +94,7 @@ function wordsFor(reason: Reason, settings: FitSettings): Words {
       ]
     case 'rare-class':
       return [
-        `Every class counts alike, because only ${formatPercent(reason.share)} of the rows are ${quoted(reason.name)}.`,
+        `Every class counts alike, because only ${formatCount(reason.rows)} of the ${counted(reason.allRows, 'row')} are ${quoted(reason.name)}.`,
         { label: 'Aim for the most rows right instead', change: { goal: 'accuracy' } }
       ]
     case 'stakes':

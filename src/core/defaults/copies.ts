@@ -1,4 +1,5 @@
 // Whether equal rows are copies of one record, or different records that happen to match.
+import { avalanche } from '../numeric/random'
 import { isProse } from '../settings/text-defaults'
 import { rowKeys, tellsRowsApart } from '../table/row-keys'
 import { allRows, type Column } from '../table/table'
@@ -9,7 +10,7 @@ const NOTABLE_SHARE = 0.02
 const TIMES_CHANCE = 3
 const MOST_DISTINCT_ROWS = 20_000
 /** With more columns than this, all of which agree, a match is no chance. */
-const MOST_COLUMNS_TESTED = 40
+const MOST_COLUMNS_TESTED = 200
 
 /** How many pairs of the keys are equal. */
 function equalPairs(keys: Int32Array): number {
@@ -30,10 +31,15 @@ function equalPairs(keys: Int32Array): number {
 function chanceMatches(columns: Column[], distinctRows: Int32Array): number {
   const rows = distinctRows.subarray(0, MOST_DISTINCT_ROWS)
   const allPairs = (rows.length * (rows.length - 1)) / 2
-  const byColumn = columns.map((column) => {
-    const matching = equalPairs(rowKeys([column], rows))
-    const others = columns.filter((other) => other !== column)
-    return (equalPairs(rowKeys(others, rows)) * matching) / (allPairs - matching || 1)
+  // A row's key is the sum of its cells' keys, so that one column can be taken out of it again.
+  const cellKeys = columns.map((column, place) =>
+    rowKeys([column], rows).map((key) => avalanche(key + place))
+  )
+  const keys = cellKeys.reduce((sums, cells) => sums.map((sum, at) => sum + cells[at]))
+  const byColumn = cellKeys.map((cells) => {
+    const matching = equalPairs(cells)
+    const nearMisses = equalPairs(keys.map((key, at) => key - cells[at]))
+    return (nearMisses * matching) / (allPairs - matching || 1)
   })
   return Math.max(...byColumn) * (distinctRows.length / rows.length) ** 2
 }

@@ -148,7 +148,7 @@ function decideGoalAndWeights({ choices, settings, reasons }: Deciding, target: 
     const [rarest] = target.classes
       .filter(({ rows }) => rows >= LEAST_CLASS_ROWS)
       .sort((a, b) => a.rows - b.rows)
-    if (isRare) reasons.push({ code: 'rare-class', name: rarest.name, share: rarest.rows / sumOf(counts) })
+    if (isRare) reasons.push({ code: 'rare-class', ...rarest, allRows: sumOf(counts) })
   }
 }
 

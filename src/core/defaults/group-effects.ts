@@ -1,6 +1,6 @@
 // One-way analysis of variance: how far the rows that share a value are alike in something else.
 import { tabulate, valuesAt } from '../numeric/arrays'
-import { meanOf, quantilesOf } from '../numeric/statistics'
+import { meanAndDeviation, meanOf, quantilesOf } from '../numeric/statistics'
 import { groupByLevel, groupByQuantile, REST } from '../relevance/grouping'
 import { type Column, hasLevels, isGap } from '../table/table'
 import { byTask } from '../tasks/by-task'
@@ -110,11 +110,24 @@ export function withoutGroupMeans(series: Series, grouping: Grouping): Series {
   })
 }
 
-/** A ratio of mean squares in standard errors, by the cube root (Wilson and Hilferty, 1931). */
+/** A ratio of mean squares in standard errors, by its cube root (Paulson, 1942). */
 function standardErrors(ratio: number, freedom: number, residualFreedom: number): number {
   const spread = 2 / (9 * freedom)
   const residualSpread = 2 / (9 * residualFreedom)
-  return (Math.cbrt(ratio) - (1 - spread)) / Math.sqrt(spread + residualSpread)
+  if (ratio === 0) return -Infinity
+  const inverseRoot = 1 / Math.cbrt(ratio)
+  return (
+    (1 - residualSpread - (1 - spread) * inverseRoot) / Math.sqrt(spread * inverseRoot ** 2 + residualSpread)
+  )
+}
+
+/** The share of its degrees of freedom that a variance keeps. A rare class, or a long tail, leaves it few. */
+function freedomShare(series: Series): number {
+  const kurtoses = series.map((values) => {
+    const { mean, deviation } = meanAndDeviation(values)
+    return meanOf(values.map((value) => ((value - mean) / deviation) ** 4)) || 3
+  })
+  return Math.min(1, (2 * series.length) / (meanOf(kurtoses) - 1))
 }
 
 export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
@@ -145,11 +158,12 @@ export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
 
   const typicalSize = (rows - sizes.reduce((sum, size) => sum + size ** 2, 0) / rows) / (count - 1)
   const variance = (between - within) / typicalSize
+  const residualFreedom = (rows - count) * freedomShare(series)
   return {
     share: variance / (variance + within),
-    evidence: standardErrors(between / within, count - 1, rows - count),
+    evidence: standardErrors(between / within, count - 1, residualFreedom),
     // Successive differences overlap, and so have two thirds of the degrees of freedom (von Neumann, 1941).
-    jumpEvidence: standardErrors(jumps / within || 0, (2 * (count - 1)) / 3, rows - count),
+    jumpEvidence: standardErrors(jumps / within || 0, (2 * (count - 1)) / 3, residualFreedom),
     roughness: (jumps - within) / (between - within)
   }
 }

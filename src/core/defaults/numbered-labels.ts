@@ -8,6 +8,7 @@ import { type Evidence, possibleLabels } from './evidence'
 import { holdsWholeNumbers } from './exclusion'
 import {
   groupEffects,
+  type Grouping,
   groupsByBand,
   groupsByValue,
   groupSizes,
@@ -31,6 +32,19 @@ function unexplainedBy(columns: Column[], { series, rows }: Evidence): Series {
     .reduce((left, column) => withoutGroupMeans(left, groupsByBand(column, rows, 16)), series)
 }
 
+/** True if nearly every value is met again, apart from the commonest, which in an amount or a count is often 0. */
+function valuesRecur(grouping: Grouping): boolean {
+  const sizes = groupSizes(grouping).sort().subarray(0, -1)
+  return sizes.filter((size) => size === 1).length <= MOST_UNIQUE_SHARE * sumOf(sizes)
+}
+
+/** True if one value has most of the rows. */
+function isMostlyOneValue(grouping: Grouping): boolean {
+  const sizes = groupSizes(grouping)
+  const half = sumOf(sizes) / 2
+  return sizes.some((size) => size > half)
+}
+
 /** The features whose values each have an effect of their own, which has nothing to do with their size. */
 export function findCodes(evidence: Evidence): Column[] {
   const { table, usable, rows, series } = evidence
@@ -39,19 +53,18 @@ export function findCodes(evidence: Evidence): Column[] {
   const candidates = possibleLabels(without(usable, inFormulas))
     .filter((column) => !hasLevels(column))
     .map((column) => ({ column, grouping: groupsByValue(column, rows) }))
-    .filter(({ grouping }) => {
-      const sizes = groupSizes(grouping)
-      return sizes.filter((size) => size === 1).length <= MOST_UNIQUE_SHARE * sumOf(sizes)
-    })
+    .filter(({ grouping }) => valuesRecur(grouping))
   const others = without(
     usable,
     candidates.map(({ column }) => column)
   )
+  // Each of many classes may have a narrow range of a coarse measurement to itself, which looks rough too.
+  const leastCodes = series.length > 1 ? 2 * LEAST_CODES : LEAST_CODES
   let unexplained: Series | undefined
   return candidates
     .filter(({ column, grouping }) => {
       if (CODE_NAME.test(wordsOf(column.name))) return grouping.count > 2
-      if (grouping.count < LEAST_CODES) return false
+      if (grouping.count < leastCodes || isMostlyOneValue(grouping)) return false
       const effects = groupEffects(series, grouping)
       const followsCurve = effects.evidence > 3 && effects.roughness < 0.5
       if (followsCurve || isRough(effects)) return !followsCurve

@@ -11,6 +11,6 @@ export type Reason =
   /** A column is "tied" to the target by a formula. */
   | { code: 'left-out'; why: Exclusion | 'tied'; columns: string[] }
   | { code: 'prepared'; as: 'codes' | 'dates' | 'means' | 'words'; columns: string[] }
-  | { code: 'rare-class'; name: string; share: number }
+  | { code: 'rare-class'; name: string; rows: number; allRows: number }
   | { code: 'squared-loss'; why: 'mean' | 'uneven' }
   | { code: 'extremes'; extremes: TargetProfile['extremes'] }

@@ -30,6 +30,8 @@ export interface Subjects {
 const LEAST_GROUPS = 10
 /** Without a hint from the name, it takes this many groups. */
 const LEAST_UNNAMED_GROUPS = 20
+/** So many judged rows must repeat an earlier row's value. */
+const LEAST_REPEATS = 20
 /** Groups of this many rows, on average, are large. */
 const LARGE_GROUP = 10
 /** The share of the target's variance that must lie between the groups. */
@@ -77,6 +79,7 @@ function subjectsIn(column: Column, evidence: Evidence): (Subjects & { share: nu
   const words = wordsOf(column.name)
   const isNamed = SUBJECT_NAME.test(words) || IDENTIFIER_NAME.test(words)
   if (grouping.count < (isNamed ? LEAST_GROUPS : LEAST_UNNAMED_GROUPS)) return null
+  if (sumOf(groupSizes(grouping)) - grouping.count < LEAST_REPEATS) return null
   const inTarget = groupEffects(evidence.series, grouping)
   if (inTarget.evidence < (isNamed ? 3 : CLEAR_EVIDENCE) || inTarget.share < LEAST_TARGET_SHARE) return null
 

@@ -22,7 +22,7 @@ import { foldInflation, type OutOfFold, partsOf } from './cross-validation'
 import { dependenceOf } from './dependence'
 import { type Doubt, FEW_GROUPS, intervalDoubts } from './doubts'
 import { measure, type Measures, type TestSet } from './evaluation'
-import { atLastValue, lastValueMetrics, withinFolds } from './over-time'
+import { atLastValue, lastValueMetrics, withinFolds, withRoomForDrift } from './over-time'
 
 /** The held-out share is worth a note when it is this many times that asked for, or this many times less. */
 const ODD_SHARE = 1.3
@@ -97,7 +97,7 @@ function measureOn(
       const [pooled, ...each] = [tested, ...parts.filter(isRegression)].map((own) =>
         atLastValue(own, target, times)
       )
-      measures.lastValue = lastValueMetrics(each, pooled)
+      measures = { ...withRoomForDrift(measures, tested, times), lastValue: lastValueMetrics(each, pooled) }
     }
   }
   const estimate = tuningEffect(settings)?.[testSet] ?? 'unseen'
