@@ -13,6 +13,10 @@ const gramRows = 96
 const blockRows = 64
 /** Multiply-adds between two yields. */
 const runCost = 4e7
+/** Past about this condition number, rounding leaves a Hessian with no Cholesky factor. */
+const worstCondition = 1e14
+/** Raising the diagonal by this share outweighs the rounding of a Gram matrix's sums. */
+const jitter = 1e-13
 
 /**
  * One machine's rows against its basis, in the heap. A point is β and then the bias. K is the basis's own kernel matrix,
@@ -31,6 +35,8 @@ export class BasisRows {
   private readonly point: Float64Array
   private readonly vector: Float64Array
   private readonly passAddress: Address
+  /** Whether the Hessian is in whitened coordinates: see `setHessian`. */
+  private isWhitened = false
 
   /** The packing holds the program's rows, and `basis` lists some of them in the order of the factor's pivots. */
   constructor(
@@ -90,16 +96,30 @@ export class BasisRows {
   }
 
   overHessian(values: Float64Array): Float64Array {
-    return this.solve(this.hessian, values)
+    if (!this.isWhitened) return this.solve(this.hessian, values)
+    const { kernelFactor, hessian, vector, width, size } = this
+    const { solveLower, solveFactored, solveUpper } = this.heap.routines
+    vector.set(values)
+    solveLower(kernelFactor.byteOffset, width, size, vector.byteOffset)
+    solveFactored(hessian.byteOffset, width, size + 1, vector.byteOffset)
+    solveUpper(kernelFactor.byteOffset, width, size, vector.byteOffset)
+    return vector.slice(0, size + 1)
   }
 
-  /** Factors K + Σ weight (k(xᵢ), 1)(k(xᵢ), 1)ᵀ over the listed rows. */
+  /**
+   * Factors K + Σ weight (k(xᵢ), 1)(k(xᵢ), 1)ᵀ over the listed rows. Where the weights are large and K is nearly
+   * singular, the rounding of that sum outweighs K's small eigenvalues. The rows are then whitened first, at about twice
+   * the cost: with K = L Lᵀ, k(xᵢ) becomes L⁻¹ k(xᵢ), and K becomes I.
+   */
   *setHessian(rows: number[], weights: number[]): Resumable<void> {
     const { heap, hessian, width, size, packing } = this
-    const { fillRows, addRows, createGram, shareGram, factorRows } = heap.routines
+    const { fillRows, addRows, createGram, shareGram, whitenRows, factorRows } = heap.routines
     const { space } = packing
     const top = heap.top
-    hessian.fill(0).set(this.kernelMatrix)
+    this.isWhitened = this.conditionWith(weights) > worstCondition
+    hessian.fill(0)
+    if (this.isWhitened) for (let at = 0; at < size; at++) hessian[at * (width + 1)] = 1
+    else hessian.set(this.kernelMatrix)
     // With no row in play, nothing else holds the bias.
     hessian[size * width + size] = Number(rows.length === 0)
     const [panels, end] = [space.panels(this.records), panelsFor(size)]
@@ -118,9 +138,11 @@ export class BasisRows {
         addRows(space.address, kernelRows.byteOffset + 4 * at, root.byteOffset, 1, 0, end, row.byteOffset)
         row.fill(0, size)[size] = root[0]
       }
+      if (this.isWhitened) whitenRows(gram, count, this.kernelFactor.byteOffset, size)
       yield void shareGram(gram, count)
     }
     heap.top = top
+    for (let at = 0; at <= size; at++) hessian[at * (width + 1)] *= 1 + jitter
     const run = Math.ceil(runCost / width ** 2)
     for (let from = 0; from <= size; from += run)
       yield void factorRows(hessian.byteOffset, width, from, Math.min(from + run, size + 1))
@@ -136,6 +158,15 @@ export class BasisRows {
     return Math.sqrt(
       this.basis.reduce((sum, row, at) => sum + (point[at] * this.packing.errors[row]) ** 2, 0)
     )
+  }
+
+  /** Estimates the condition number of the Hessian along β, from the first and last pivots of K. */
+  private conditionWith(weights: number[]): number {
+    const { kernelFactor, width, size } = this
+    const largestPivot = kernelFactor[0] ** 2
+    const smallestPivot = kernelFactor[(size - 1) * (width + 1)] ** 2
+    const totalWeight = weights.reduce((sum, weight) => sum + weight, 0)
+    return (totalWeight * size * largestPivot ** 2) / smallestPivot
   }
 
   private solve(factor: Float64Array, values: Float64Array): Float64Array {

@@ -52,10 +52,13 @@ export type Routines = Record<
   | 'shareSums'
   | 'shuffleActive'
   | 'solveFactored'
+  | 'solveLower'
+  | 'solveUpper'
   | 'startAtPiece'
   | 'sumUp'
   | 'touchPage'
   | 'visitRows'
+  | 'whitenRows'
   | 'widen'
   | 'writeRecords',
   (...parameters: number[]) => number

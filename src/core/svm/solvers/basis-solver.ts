@@ -42,10 +42,8 @@ export function* solveOnBasis(
   const own = program.rows.length === matrix.rows ? matrix : takeMatrixRows(matrix, program.rows)
   const offered = allRows(own.rows).filter((place) => basis.has(program.rows[place]))
   heap.reset()
-  // A row that the others nearly span adds nothing but rounding, and the more so the more the loss outweighs ‖θ‖².
-  const weight = program.upper.reduce((sum, upper, row) => sum + Math.max(upper, -program.lower[row]), 0)
   const packing = packForDual(heap, takeMatrixRows(own, offered), kernel, 'double')
-  const factor = yield* factorKernel(packing, offered.length, Math.min(1e-3, Math.max(1e-9, 1e-14 * weight)))
+  const factor = yield* factorKernel(packing, offered.length, leastPivot(program))
   if (!factor) throw new Error('A matrix has no more pivots than rows.')
   const places = Int32Array.from(factor.pivots, (pivot) => offered[pivot])
 
@@ -72,6 +70,15 @@ export function* solveOnBasis(
     ...{ pair: program.pair, bias: point[places.length], weights: null },
     ...{ certificate, solver: 'basis', steps: descent.passes, exit }
   }
+}
+
+/**
+ * A row that the others span to within this share of k(x, x) is left out of the basis, since it adds only rounding.
+ * The share grows once the costs are so enormous that β would lose its digits.
+ */
+function leastPivot({ lower, upper }: Program): number {
+  const totalCost = upper.reduce((sum, bound, row) => sum + Math.max(bound, -lower[row]), 0)
+  return Math.min(1e-3, Math.max(1e-9, 1e-17 * totalCost))
 }
 
 /** Moves a point, which is β and then the bias, to the optimum. */

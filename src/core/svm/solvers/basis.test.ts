@@ -156,3 +156,20 @@ test('a spoilt bias, or a gradient that is left, fails the certificate', () => {
     'unfinished'
   ])
 })
+
+test.each([
+  { task: 'classes', cost: 300, gamma: 0.0013 },
+  { task: 'classes', cost: 300, gamma: 0.0001 },
+  { task: 'a number', cost: 300, gamma: 0.0001 },
+  { task: 'a number', cost: 1e6, gamma: 0.001 }
+])(
+  'a nearly singular kernel converges for $task at C = $cost and γ = $gamma',
+  async ({ task, cost, gamma }) => {
+    const matrix = randomMatrix({ seed: 4, rows: 1200, numbers: 12 })
+    const formulation = task === 'classes' ? bands(matrix, 6) : slope(matrix)
+    const problem = problemOf(matrix, { formulation, cost, kernel: { kind: 'rbf', gamma }, basis: 600 })
+    const [machine] = (await fit(problem)).machines
+    expect(machine).toMatchObject({ exit: 'converged', certificate: { verdict: 'optimal' } })
+    expect(machine.steps).toBeLessThan(40)
+  }
+)

@@ -196,3 +196,19 @@ test('the estimate tells seconds from minutes', () => {
   expect(estimateSeconds(problemOf(large, { formulation: noise }))).toBeGreaterThan(120)
   expect(estimateSeconds(problemOf(large, { formulation: noise, kernel: linear }))).toBeLessThan(10)
 })
+
+test('a model that overflows is refused, and is a failed candidate in a sweep', async () => {
+  const matrix = randomMatrix({ seed: 1, rows: 200, numbers: 3 })
+  const problem = problemOf(matrix, { kernel: linear, loss: 'squared' })
+  await expect(fit({ ...problem, cost: 1e308 })).rejects.toMatchObject({ code: 'not-finite' })
+
+  const failuresOn = async (test: Matrix): Promise<(string | null)[]> => {
+    const failures: (string | null)[] = []
+    const sweep = { ...problem, formulation: bands(matrix, 0), test, kernels: [linear], costs: [100, 1e308] }
+    await localEngine.sweep([() => sweep], unattended, ({ cost, failure }) => (failures[cost] = failure))
+    return failures
+  }
+  const overflow = expect.stringMatching(/overflowed/)
+  expect(await failuresOn(matrix)).toEqual([null, overflow])
+  expect(await failuresOn(matrixOf([[1e308, 0, 0]]))).toEqual([overflow, overflow])
+})

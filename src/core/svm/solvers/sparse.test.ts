@@ -1,7 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { type Matrix, matrixRows, wholeRow } from '../../numeric/matrix'
-import { seededRandom } from '../../numeric/random'
 import { unattended } from '../../work'
 import { localEngine } from '../parallel/local-engine'
 import { decide } from '../simd/decide'
@@ -12,7 +11,6 @@ import {
   linear,
   matrixOf,
   problemOf,
-  randomMatrix,
   seeded,
   shapes,
   slope,

@@ -1,5 +1,5 @@
 // The passes over all rows of a fit on a basis: see solvers/basis-solver.ts. Kernel values last for one block of rows.
-import { addGramRows } from './dense'
+import { addGramRows, solveLowerFour } from './dense'
 import { addRows, fillRows, weightedSum } from './kernel'
 import { PANEL, larger } from './lanes'
 import { List, Numbers, Words, allocate, create, list } from './memory'
@@ -115,6 +115,9 @@ export class Gram {
   width: usize
   rows: usize
   count: usize
+  /** For `whitenRows`: a Cholesky factor of the same width, and how many rows it has. */
+  factor: usize
+  size: usize
 }
 
 /** The width is a multiple of four. */
@@ -124,6 +127,18 @@ export function createGram(matrix: usize, width: usize, rows: usize): Gram {
   gram.width = width
   gram.rows = rows
   return gram
+}
+
+export function whitenPiece(subject: usize, piece: usize): void {
+  const gram = changetype<Gram>(subject)
+  solveLowerFour(gram.factor, gram.width, gram.size, gram.rows + piece * 4 * (gram.width << 3))
+}
+
+/** Multiplies the first `size` numbers of each row by the inverse of a factor. `count` is rounded up to a multiple of four. */
+export function whitenRows(gram: Gram, count: usize, factor: usize, size: usize): void {
+  gram.factor = factor
+  gram.size = size
+  share(Loop.Whiten, changetype<usize>(gram), (count + 3) / 4)
 }
 
 export function gramPiece(subject: usize, piece: usize): void {

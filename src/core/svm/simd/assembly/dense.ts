@@ -100,10 +100,49 @@ export function factorRows(matrix: usize, width: usize, from: usize, to: usize):
 
 /** Solves L Lᵀ x = vector in place, for the first `size` unknowns. */
 export function solveFactored(factor: usize, width: usize, size: usize, vector: usize): void {
+  solveLower(factor, width, size, vector)
+  solveUpper(factor, width, size, vector)
+}
+
+/** Solves L x = vector in place. */
+export function solveLower(factor: usize, width: usize, size: usize, vector: usize): void {
   for (let i: usize = 0; i < size; i++) {
     const row = factor + i * (width << 3)
     setNumber<f64>(vector, i, (numberAt<f64>(vector, i) - leadingDot(row, vector, i)) / numberAt<f64>(row, i))
   }
+}
+
+/** Ends one unknown of a forward substitution, given the two lanes of its sum over the first `summed` unknowns. */
+@inline
+function finishUnknown(row: usize, i: usize, summed: usize, lanes: v128, vector: usize): void {
+  let sum = f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1)
+  for (let at = summed; at < i; at++) sum += numberAt<f64>(row, at) * numberAt<f64>(vector, at)
+  setNumber<f64>(vector, i, (numberAt<f64>(vector, i) - sum) / numberAt<f64>(row, i))
+}
+
+/** As `solveLower`, for four vectors that lie one after another, so that the factor is read only once. */
+export function solveLowerFour(factor: usize, width: usize, size: usize, vectors: usize): void {
+  const stride = width << 3
+  const a = vectors, b = a + stride, c = b + stride, d = c + stride
+  for (let i: usize = 0; i < size; i++) {
+    const row = factor + i * stride, summed = i & ~3
+    let a0 = f64x2.splat(0), a1 = a0, b0 = a0, b1 = a0, c0 = a0, c1 = a0, d0 = a0, d1 = a0
+    for (let at: usize = 0; at < summed << 3; at += 32) {
+      const low = v128.load(row + at), high = v128.load(row + at, 16)
+      a0 = madd<f64>(v128.load(a + at), low, a0); a1 = madd<f64>(v128.load(a + at, 16), high, a1)
+      b0 = madd<f64>(v128.load(b + at), low, b0); b1 = madd<f64>(v128.load(b + at, 16), high, b1)
+      c0 = madd<f64>(v128.load(c + at), low, c0); c1 = madd<f64>(v128.load(c + at, 16), high, c1)
+      d0 = madd<f64>(v128.load(d + at), low, d0); d1 = madd<f64>(v128.load(d + at, 16), high, d1)
+    }
+    finishUnknown(row, i, summed, f64x2.add(a0, a1), a)
+    finishUnknown(row, i, summed, f64x2.add(b0, b1), b)
+    finishUnknown(row, i, summed, f64x2.add(c0, c1), c)
+    finishUnknown(row, i, summed, f64x2.add(d0, d1), d)
+  }
+}
+
+/** Solves Lᵀ x = vector in place. */
+export function solveUpper(factor: usize, width: usize, size: usize, vector: usize): void {
   for (let i = size; i-- > 0; ) {
     const row = factor + i * (width << 3)
     const value = numberAt<f64>(vector, i) / numberAt<f64>(row, i)

@@ -1,10 +1,10 @@
 // The first bytes of a heap, where its owner posts a loop in pieces for any idle thread to take.
 // The owner takes pieces too, so a loop gets done whether or not anyone helps.
-import { gramPiece, passPiece } from './basis'
+import { gramPiece, passPiece, whitenPiece } from './basis'
 import { advance, correct, predict } from './interior'
 import { addPiece } from './kernel-cache'
 
-export const enum Loop { KernelRows, Advance, Predict, Correct, BasisPass, Gram }
+export const enum Loop { KernelRows, Advance, Predict, Correct, BasisPass, Whiten, Gram }
 
 // Addresses. Words that threads fight over have a cache line each, and the first is left at 0 for lanes.ts.
 const UNCLAIMED: usize = 64
@@ -28,6 +28,7 @@ function runPiece(loop: Loop, state: usize, piece: usize): void {
   else if (loop == Loop.Predict) predict(state, piece)
   else if (loop == Loop.Correct) correct(state, piece)
   else if (loop == Loop.BasisPass) passPiece(state, piece)
+  else if (loop == Loop.Whiten) whitenPiece(state, piece)
   else gramPiece(state, piece)
 }
 
