@@ -152,6 +152,6 @@ async function predict(modelPath: string, file: string, flags: PredictFlags): Pr
   tellSummary(summary, model)
   if (top && hasClasses(model.fittedTarget) && !model.calibration)
     tell('Note: this model ranks rows, but gives no probabilities. For those, train it with --probability.')
-  const part = top && top.rows < summary.rowCount ? `the top ${formatCount(top.rows)} of ` : ''
-  if (out !== undefined) tell(`Wrote ${part}${counted(summary.rowCount, 'prediction')} to ${out}.`)
+  const part = top && top.rows < summary.scoredRows ? `the top ${formatCount(top.rows)} of ` : ''
+  if (out !== undefined) tell(`Wrote ${part}${counted(summary.scoredRows, 'prediction')} to ${out}.`)
 }

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { cancelled, type Remedy, type Warning } from '#core/errors'
 import type { FitSettings } from '#core/settings/settings'
+import { isDecision } from '#core/table/read-options'
 import type { Progress, Work } from '#core/work'
 import { readFlagsFor } from '#operations/read-flags'
 import { flagsFor } from '#operations/settings-flags'
@@ -53,7 +54,8 @@ export function advice(remedies: Remedy<unknown>[] = [], lead = 'Try'): string {
 }
 
 export function warn(warnings: Warning[]): void {
-  for (const { message, remedies } of warnings) tell(`Warning: ${message}${advice(remedies)}`)
+  for (const warning of warnings)
+    tell(`${isDecision(warning) ? 'Note' : 'Warning'}: ${warning.message}${advice(warning.remedies)}`)
 }
 
 /** The command's `Work`. An interrupt cancels it, or, where there is something to keep, first stops it. */

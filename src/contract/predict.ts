@@ -61,6 +61,8 @@ export interface PredictionPreview {
 export interface PredictedRow {
   /** The prediction, and any score and probabilities. */
   answers: (ListedColumn & { cell: Cell })[]
+  /** False for a row with shifted cells, whose answers are empty. */
+  isScored: boolean
   note: string
   record: FeatureValue[]
 }

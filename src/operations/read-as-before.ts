@@ -2,14 +2,16 @@
 import { MarginError } from '#core/errors'
 import { findNamed, without } from '#core/named'
 import { matchColumns } from '#core/predict/match-columns'
+import { parseNumber } from '#core/table/parse-number'
 import {
   changeReadOptions,
+  choicesFor,
   type ColumnChoices,
   mergeReadOptions,
   type ReadOptions,
   type Rename
 } from '#core/table/read-options'
-import { hasLevels } from '#core/table/table'
+import { type Column, hasLevels } from '#core/table/table'
 import { stage, type Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
 import { openTable } from '#files/read/formats'
@@ -18,7 +20,7 @@ import { type ReadResult, readTable } from '#files/read/read-table'
 /** How the earlier file was read, and what its columns turned out to be. */
 export interface EarlierReading {
   options: ReadOptions
-  columns: Pick<ColumnChoices, 'name' | 'type' | 'decimalMark' | 'dateOrder'>[]
+  columns: Pick<ColumnChoices, 'name' | 'type' | 'decimalMark' | 'dateOrder' | 'gaps' | 'dash'>[]
 }
 
 export interface ReadAsBefore extends ReadResult {
@@ -68,6 +70,20 @@ function renamesFor(names: string[], wanted: string[], known: Rename[]): Rename[
   return renames
 }
 
+/** What it takes for a column's dashes and codes to stand for what they did, unless the user chose otherwise. */
+function standInsAsBefore(column: Column, earlier: ColumnChoices, chosen: ReadOptions): ColumnChoices[] {
+  if (column.type !== 'number') return []
+  const { name, values } = column
+  const { dash, notGaps = [] } = choicesFor(chosen, name)
+  const changes: ColumnChoices[] = []
+  if (!dash && column.dash && earlier.dash && column.dash !== earlier.dash)
+    changes.push({ name, dash: earlier.dash })
+  const isStillNumber = (code: string): boolean => values.indexOf(parseNumber(code)) >= 0
+  const codes = without(earlier.gaps ?? [], notGaps).filter(isStillNumber)
+  if (codes.length > 0) changes.push({ name, gaps: [...(column.gaps ?? []), ...codes] })
+  return changes
+}
+
 /** What it takes for a column to have its earlier type, and for cells that read two ways to be read as they were. */
 function corrections(
   { table, warnings }: ReadResult,
@@ -86,7 +102,10 @@ function corrections(
     .filter(({ name, dateOrder, decimalMark }) =>
       dateOrder ? dateOrder === earlier(name)?.dateOrder : decimalMark === earlier(name)?.decimalMark
     )
-  return [...retyped, ...settled]
+  const standIns = table.columns.flatMap((column) =>
+    standInsAsBefore(column, earlier(column.name) ?? column, chosen)
+  )
+  return [...retyped, ...settled, ...standIns]
 }
 
 /** `chosen` overrides the earlier choices. Its columns go by their earlier names. */

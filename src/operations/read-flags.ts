@@ -206,7 +206,14 @@ export const readFlags: ReadFlag[] = [
     ({ firstYear }) => (firstYear === undefined ? [] : [String(firstYear)])
   ),
   markerFlag('--gap', 'gaps', 'a cell that is a gap, such as -999'),
-  markerFlag('--not-gap', 'notGaps', 'a usual gap marker that is a value, such as NA'),
+  markerFlag('--not-gap', 'notGaps', 'a marker or a code that is a value here, such as NA or -999'),
+  wordFlag(
+    '--dash',
+    'dash',
+    { zero: 'zero', missing: 'missing' },
+    '[column=]meaning',
+    'what a dash among numbers stands for: zero or missing'
+  ),
   wordFlag(
     '--levels',
     'mergeLevels',
@@ -218,7 +225,7 @@ export const readFlags: ReadFlag[] = [
     name: '--edition',
     value: 'n',
     help: 'detect the rest by the rules of an earlier Margin: 1 for Margin 1.0',
-    read: (text) => ({ edition: meaningOf('--edition', { 1: 1, 2: 2 } as const, text) }),
+    read: (text) => ({ edition: meaningOf('--edition', { 1: 1, 2: 2, 3: 3 } as const, text) }),
     write: ({ edition }) => (edition === undefined ? [] : [String(edition)])
   }
 ]

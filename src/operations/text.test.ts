@@ -139,7 +139,7 @@ describe.each(['linear', 'rbf'] as const)('a %s model of messages', async (kerne
     const typed = await scoreTypedRow(document.model, ['chat', 'my "parcel" is\na week late'], unattended)
     expect(typed.predictions).toMatchObject({ labels: Int32Array.of(2) })
     expect((await scoreTypedRow(model, ['chat', 'zzz qqq'], unattended)).note(0).text).toMatch(
-      /message.*no word that training saw/
+      /message.*none of these words was in the training data/
     )
     expect(() => modelAsOnnx(model)).toThrow(/“message” as free text, and ONNX cannot/)
     expect(() => modelAsSql(model, { dialect: 'sqlite', table: 't' })).toThrow(/free text, and SQL cannot/)

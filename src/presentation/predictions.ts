@@ -47,8 +47,9 @@ export const noteNames: Record<NoteCode, string> = {
   gap: 'a filled gap',
   unreadable: 'an unreadable value',
   far: 'a value far outside the training range',
-  wordless: 'a text with no word that training saw',
+  wordless: 'a text whose words are all new',
   ragged: 'too few or too many cells',
+  shifted: 'shifted cells and no prediction',
   undefined: 'a formula that gives no value',
   negative: 'a negative prediction, although the target was never negative'
 }
@@ -85,7 +86,9 @@ function describeNote(note: Note): string {
     case 'far':
       return `${formatValue(note.source, note.value)} is far outside the training range (${formatRange(note.source)})`
     case 'wordless':
-      return 'no word that training saw, so the text had no say'
+      return 'none of these words was in the training data, so the text was ignored'
+    case 'shifted':
+      return 'no prediction: the row has too many cells, so its values are in the wrong columns'
     case 'ragged':
       return 'the row has too few or too many cells, so its values may be out of place'
   }

@@ -1,5 +1,6 @@
 // The rows of several files as one, so that the library can read a dataset again, and score it, as it does any other.
 import { isGapAmongValues } from '#core/table/gaps'
+import { findMissingCodes } from '#core/table/missing-codes'
 import type { ColumnChoices, ReadOptions } from '#core/table/read-options'
 import { cellAt, type Column, hasLevels, type Table } from '#core/table/table'
 import type { Work } from '#core/work'
@@ -27,9 +28,13 @@ function choicesOf(column: Column): ColumnChoices {
     const notGaps = column.levels.filter((level) => isGapAmongValues(level)).slice(0, 100)
     return { ...own, mergeLevels: false, ...(notGaps.length > 0 && { notGaps }) }
   }
-  return column.type === 'date'
-    ? { ...own, dateOrder: column.dateOrder ?? 'ymd' }
-    : { ...own, decimalMark: column.decimalMark ?? '.' }
+  if (column.type === 'date') return { ...own, dateOrder: column.dateOrder ?? 'ymd' }
+  const choices: ColumnChoices = { ...own, decimalMark: column.decimalMark ?? '.' }
+  if (column.dash) choices.dash = column.dash
+  // Whatever is still a number here must not be taken for a code when the file is read again.
+  const { certain } = findMissingCodes(column.values)
+  if (certain.length > 0) choices.notGaps = certain.map(({ value }) => String(value))
+  return choices
 }
 
 /** A file of the table's own columns, and the options that read it back as that table. */

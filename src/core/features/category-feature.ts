@@ -48,6 +48,11 @@ function fit(column: LevelColumn, rows: Int32Array, start: number, choices: Feat
     pooled: rarest.map(({ name }) => name),
     shares
   }
+  if (choices.marksDepartures && seen.length <= 1) {
+    // Where the one level is sometimes missing, that is a difference between the rows too.
+    const levels: FittedLevelTransform[] = kept.length > 1 ? [{ kind: 'levels' }] : []
+    return { ...source, transforms: [...levels, { kind: 'departure' }] }
+  }
   if (choices.transforms.length === 0) return source
   return { ...source, transforms: fitLevelTransforms(column, rows, source, choices) }
 }
@@ -61,6 +66,8 @@ function decode(feature: CategoryFeature, prepared: Float64Array): Cell {
       return mergedLevels(feature, first.groups).names[prepared.indexOf(1)] ?? null
     case 'order':
       return first.levels[Math.round(first.shift + first.scale * prepared[0]) - 1] ?? null
+    case 'departure':
+      return prepared[0] === 0 ? feature.levels[0] : null
     case 'means':
       return null
   }

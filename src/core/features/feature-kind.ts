@@ -31,6 +31,8 @@ export interface FeatureChoices {
   /** The column's own, which suit its type. With none it is prepared in the usual way. */
   transforms: Transform[]
   responses(): Response[]
+  /** A column that never varied is prepared so that any other value makes a row unusual. */
+  marksDepartures?: boolean
 }
 
 /** `Fitted` is plain data, which model files store. Its `start` is its first column in the prepared matrix. */

@@ -1,6 +1,7 @@
 // The transforms of a category: what each learns from the training rows, and its prepared columns.
 import { quantilesOf } from '../numeric/statistics'
 import { GAP, type LevelColumn } from '../table/table'
+import { type Departure, levelDeparture } from './departure'
 import type { Expression } from './expression'
 import { type Encoding, type FeatureChoices, type Scaled, type Scaling, UNSCALED } from './feature-kind'
 import { scaleFor } from './scaling'
@@ -13,6 +14,7 @@ export type FittedLevelTransform =
   /** A level's place from 1. A gap, or a level that is not listed, takes the training rows' median place. */
   | ({ kind: 'order'; levels: string[]; median: number } & Scaled)
   | { kind: 'means'; responses: TargetMeans[] }
+  | Departure
 
 function fitOrder(
   column: LevelColumn,
@@ -97,6 +99,8 @@ export function levelEncodings(source: LevelSource, transform: FittedLevelTransf
     }
   ]
   switch (transform.kind) {
+    case 'departure':
+      return levelDeparture(source)
     case 'levels':
       return oneHot(levelNames(source), offsetsOf(source))
     case 'merge': {

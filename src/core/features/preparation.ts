@@ -1,5 +1,5 @@
 import { MarginError } from '../errors'
-import { among, without } from '../named'
+import { among, findNamed, without } from '../named'
 import {
   type Cell,
   type Column,
@@ -39,6 +39,8 @@ export interface Preparation {
   /** Those behind the features that are computed, and the columns that only they read. */
   formulas?: Formula[]
   inputs?: (ValueSource | LevelSource)[]
+  /** How the target's cells were read, so that new rows are judged by a target that is read alike. */
+  targetCells?: Pick<ValueSource, 'gaps' | 'dash'>
 }
 
 /** A feature's value in the user's units: a number, days since 1970, a level, or null for a gap. */
@@ -52,6 +54,15 @@ export interface PreparationSettings {
   features: string[]
   scale: Scaling
   transforms: Transform[]
+  target?: string
+  /** As in `FeatureChoices`. */
+  marksDepartures?: boolean
+}
+
+function targetCellsOf({ columns }: Table, target = ''): Preparation['targetCells'] {
+  const column = findNamed(columns, target)
+  if (column?.type !== 'number' || !(column.gaps || column.dash)) return undefined
+  return { gaps: column.gaps, dash: column.dash }
 }
 
 function checkTransforms({ name, type }: Column, own: Transform[], all: Transform[]): void {
@@ -77,18 +88,20 @@ export function fitPreparation(
 ): Preparation {
   const [scaling, byColumn] = [settings.scale, transformsByColumn(settings.transforms)]
   const used = columnsNamed(table, settings.features)
+  const { marksDepartures } = settings
   let columns = 0
   const features = used.map((column) => {
     const transforms = byColumn.get(column.name) ?? []
     checkTransforms(column, transforms, settings.transforms)
     const isText = transforms.some(({ kind }) => isTermKind(kind))
     const kind = featureKinds[isText ? 'text' : hasLevels(column) ? 'category' : column.type]
-    const feature = kind.fit(column, rows, columns, { scaling, transforms, responses })
+    const feature = kind.fit(column, rows, columns, { scaling, transforms, responses, marksDepartures })
     columns += featureWidth(feature)
     return feature
   })
   const formulas = formulasFor(table, settings.features)
-  if (formulas.length === 0) return { scaling, features, columns }
+  const targetCells = targetCellsOf(table, settings.target)
+  if (formulas.length === 0) return { scaling, features, columns, targetCells }
 
   const read = used.flatMap(({ computed }) => computed?.inputs ?? [])
   const inputs = without(among(table.columns, read), used)
@@ -102,7 +115,7 @@ export function fitPreparation(
       const { start, shift, scale, deviation, ...source } = valueKind.fit(column, rows, 0, plain)
       return source
     })
-  return { scaling, features, columns, formulas, inputs }
+  return { scaling, features, columns, targetCells, formulas, inputs }
 }
 
 /** The columns that a table needs in order to be scored, each once. */

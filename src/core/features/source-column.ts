@@ -4,8 +4,12 @@ import type { TermKind } from './terms'
 export interface ValueSource {
   name: string
   type: 'number' | 'date'
-  /** The cells that the user chose as gaps in the training file, such as −999. */
+  /** The cells that were chosen or found to be missing in the training file, such as −999. */
   gaps?: string[]
+  /** What a dash stood for there, if it had any. */
+  dash?: 'zero' | 'missing'
+  /** A cell such as >120 is the number 120. Models from before version 3 of the file take it for missing. */
+  readsLimits?: boolean
   median: number
   /** The training values' minimum, nine deciles and maximum. */
   deciles: number[]

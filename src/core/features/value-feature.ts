@@ -2,11 +2,17 @@ import { MarginError } from '../errors'
 import { quantilesOf } from '../numeric/statistics'
 import { allRows, type Cell, formatDate, type ValueColumn } from '../table/table'
 import { type DatePart, isDatePart } from './date-parts'
+import { neverVaried } from './departure'
 import { evaluatorFor } from './expression'
 import type { Encoding, FeatureChoices, FeatureKind, Scaled } from './feature-kind'
 import { scaleFor } from './scaling'
 import type { ValueSource } from './source-column'
-import { type FittedValueTransform, fitValueTransforms, valueEncodings } from './value-transforms'
+import {
+  type FittedValueTransform,
+  fitValueTransforms,
+  valueEncodings,
+  withMissingMark
+} from './value-transforms'
 
 /** A number or a date. The shift, scale and deviation are those of its value. */
 export interface ValueFeature extends ValueSource, Scaled {
@@ -22,7 +28,7 @@ function fit(
   column: ValueColumn,
   rows: Int32Array,
   start: number,
-  { scaling, transforms }: FeatureChoices
+  { scaling, transforms, marksDepartures }: FeatureChoices
 ): ValueFeature {
   const filled = new Float64Array(rows.length)
   let count = 0
@@ -45,7 +51,7 @@ function fit(
   const written =
     column.type === 'date'
       ? { dateOrder: column.dateOrder, hasTime: column.hasTime }
-      : { decimalMark: column.decimalMark }
+      : { decimalMark: column.decimalMark, dash: column.dash, readsLimits: true }
   const source: ValueFeature = {
     name: column.name,
     type: column.type,
@@ -59,6 +65,8 @@ function fit(
     gapShare: 1 - count / rows.length,
     ...written
   }
+  if (marksDepartures && neverVaried(source))
+    return { ...source, transforms: withMissingMark([{ kind: 'departure' }], transforms, source) }
   if (transforms.length === 0) return source
   return {
     ...source,

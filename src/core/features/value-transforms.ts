@@ -2,6 +2,7 @@
 import { meanAndDeviation, quantilesOf } from '../numeric/statistics'
 import { formatDate } from '../table/table'
 import { type DatePart, dateParts } from './date-parts'
+import { type Departure, valueDeparture } from './departure'
 import { binary, type Expression, unary } from './expression'
 import { type Encoding, type Scaled, type Scaling, UNSCALED } from './feature-kind'
 import { knotPlaces, midRanks, type Ties, tiesOf } from './knots'
@@ -19,6 +20,7 @@ export type FittedValueTransform =
   | ({ kind: 'clip'; mean: number; deviation: number } & Scaled)
   | ({ kind: 'rank'; knots: number[]; ranks: number[] } & Scaled)
   | { kind: 'ramps'; knots: number[] }
+  | Departure
 
 /** A column's training values, which are not all the same. */
 interface TrainingValues {
@@ -100,6 +102,15 @@ export function fitValueTransforms(
   }
   const fitted = varies ? transforms.flatMap((transform) => fitOne(transform) ?? []) : []
   if (fitted.length === 0) fitted.push({ kind: 'value' })
+  return withMissingMark(fitted, transforms, source)
+}
+
+/** Adds the mark for missing values, if it was asked for and the training rows have any. */
+export function withMissingMark(
+  fitted: FittedValueTransform[],
+  transforms: Transform[],
+  source: ValueSource
+): FittedValueTransform[] {
   const marksGaps = source.gapShare > 0 && transforms.some(({ kind }) => kind === 'gaps')
   return marksGaps ? [...fitted, { kind: 'gaps' }] : fitted
 }
@@ -117,6 +128,8 @@ export function valueEncodings(feature: ValueSource & Scaled, transform: FittedV
   switch (transform.kind) {
     case 'value':
       return one(name, filled, feature)
+    case 'departure':
+      return valueDeparture(feature, filled)
     case 'gaps':
       return one(`${name} is a gap`, unary('isGap', value))
     case 'log':

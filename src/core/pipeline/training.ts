@@ -8,7 +8,7 @@ import type { FitSettings } from '../settings/settings'
 import type { Engine, Formulation, Problem } from '../svm/engine'
 import { gammaLikeRbf, type Kernel } from '../svm/kernel'
 import type { Table } from '../table/table'
-import { byTask, isRegression } from '../tasks/by-task'
+import { byTask, findsOutliers, isRegression } from '../tasks/by-task'
 import { type FittedTarget, logged, loggedName } from '../tasks/fitted-target'
 import type { Target } from '../tasks/target'
 import { learningOf } from '../tasks/tasks'
@@ -75,7 +75,12 @@ export function prepareTraining(
 ): Training {
   const formulated = learningOf(target).formulate(target, rows, settings)
   const training = trainingRows(table, target, rows, formulated.fittedTarget, settings)
-  const fitted = fitPreparation(table, rows, settings, training.responses)
+  const fitted = fitPreparation(
+    table,
+    rows,
+    { ...settings, marksDepartures: findsOutliers(target) },
+    training.responses
+  )
   const preparation = scales ? scaledBy(fitted, scales) : fitted
   const matrix = writeOutOfFold(preparation, training, encodeRows(preparation, table, rows), rows)
   const dense = matrix.columns > 0 ? matrix.columns * meanAndDeviation(matrix.values).deviation ** 2 : 0

@@ -1,3 +1,4 @@
+import { roundingNoiseAt } from '../features/departure'
 import {
   levelOffset,
   type LevelSource,
@@ -18,7 +19,8 @@ export const noteCodes = [
   'ragged',
   'undefined',
   'negative',
-  'wordless'
+  'wordless',
+  'shifted'
 ] as const
 export type NoteCode = (typeof noteCodes)[number]
 
@@ -32,7 +34,7 @@ export type Note =
   /** A column that only formulas read is not `filled`. */
   | { code: 'unreadable'; source: ValueSource; text: string; filled: boolean }
   | { code: 'far'; source: ValueSource; value: number }
-  | { code: 'ragged' | 'negative'; source: null }
+  | { code: 'ragged' | 'negative' | 'shifted'; source: null }
 
 /** A source column's cells in one batch, read as the model's type. */
 export interface ReadColumn {
@@ -55,7 +57,7 @@ const FAR = 0.5
 
 type Report = (row: number, note: Note) => void
 
-/** A set of codes in one byte. */
+/** A set of codes in sixteen bits. */
 export function noteBits(notes: { code: NoteCode }[]): number {
   return notes.reduce((bits, { code }) => bits | (1 << noteCodes.indexOf(code)), 0)
 }
@@ -67,7 +69,7 @@ function noteValues(
   report: Report
 ): void {
   const [lowest, highest] = [source.deciles[0], source.deciles[10]]
-  const slack = FAR * (highest - lowest)
+  const slack = Math.max(FAR * (highest - lowest), roundingNoiseAt(source.median))
   const gap: Note = { code: 'gap', source }
   for (let row = 0; row < values.length; row++) {
     const value = values[row]
@@ -100,6 +102,14 @@ function noteTexts(source: TextSource, column: LevelColumn, report: Report): voi
   }
 }
 
+/** The rows of a batch, by their index, that are odd as a whole. */
+export interface OddRows {
+  ragged: number[]
+  negative: number[]
+  /** These get no prediction, and no other note. */
+  shifted: number[]
+}
+
 /** Finds what is odd in each row, and keeps count over all the batches. */
 export class NoteCounter {
   private readonly tallies = noteCodes.map((code) => ({ code, rows: 0, cells: new Map<string, number>() }))
@@ -112,15 +122,17 @@ export class NoteCounter {
   ) {}
 
   /** Gives each row's notes. */
-  add(columns: ReadColumn[], rowCount: number, ragged: number[], negative: number[] = []): Note[][] {
+  add(columns: ReadColumn[], rowCount: number, { ragged, negative, shifted }: OddRows): Note[][] {
     const notes = Array.from({ length: rowCount }, (): Note[] => [])
     const report: Report = (row, note) => {
+      if (notes[row][0]?.code === 'shifted') return
       const [tally, { code, source }] = [this.tallies[noteCodes.indexOf(note.code)], note]
       if (notes[row].length === 0) this.notedRows++
       if (!notes[row].findLast((earlier) => earlier.code === code)) tally.rows++
       if (source) tally.cells.set(source.name, (tally.cells.get(source.name) ?? 0) + 1)
       notes[row].push(note)
     }
+    for (const row of shifted) report(row, { code: 'shifted', source: null })
     for (const row of ragged) report(row, { code: 'ragged', source: null })
     for (const row of negative) report(row, { code: 'negative', source: null })
     this.sources.forEach((source, index) => {

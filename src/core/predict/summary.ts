@@ -21,6 +21,8 @@ export interface TargetEvaluation {
 /** What is known of a whole input once it has been scored. */
 export interface ScoringSummary {
   rowCount: number
+  /** Those that got a prediction, which a row with shifted cells does not. */
+  scoredRows: number
   /** The rows with a note of any kind. */
   notedRows: number
   notes: NoteCount[]

@@ -11,6 +11,8 @@ export interface Batch<Held = string> {
 export interface RowBatch<Held = string> extends Batch<Held> {
   /** The rows, by their index here, that had too few or too many cells. */
   ragged: number[]
+  /** Those of them whose values cannot be placed, because a separator too many has shifted them. */
+  shifted?: number[]
   /** How much of the file has been read, from 0 to 1. */
   fraction: number
 }

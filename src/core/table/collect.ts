@@ -1,6 +1,8 @@
 import { type Batch, cellText, type FileCell } from './batch'
+import { hasMoneyFormat, isDash } from './dashes'
 import { detached, Dictionary } from './dictionary'
-import { isGapAmongValues } from './gaps'
+import { chosenAsGap, isGapAmongValues } from './gaps'
+import { scanLimit, withoutLimitSign } from './limits'
 import { Occurrences } from './occurrences'
 import { scanDate } from './parse-date'
 import {
@@ -14,7 +16,7 @@ import {
   scanNumber,
   UNSURE_POINT
 } from './parse-number'
-import type { AppliedChoices } from './read-options'
+import { type AppliedChoices, decidesDoubts } from './read-options'
 
 type ColumnArray = Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint8Array<ArrayBuffer>
 
@@ -36,6 +38,18 @@ function capacityFor(needed: number, expected: number): number {
 
 const INFINITE = /^[-+−]?(?:inf(?:inity)?|∞|1\.#inf)$/i
 
+/** In `NumberCollector.marks`, beside the kinds of decimal mark: the cell is a dash. */
+export const DASH = 5
+
+/** How many cells of a batch are looked at for the format of money. */
+const FORMATS_SEEN = 50
+/** No laboratory has more limits for one test. */
+const MOST_LIMITS = 100
+/** A few words that recur among numbers, such as "pending" and "refused", say why a value is missing. */
+const MOST_MISSING_WORDS = 3
+/** Among fewer different numbers, a word is one more level. */
+const MOST_NUMBERED_LEVELS = 20
+
 /** Reads a column straight into numbers, and keeps the evidence on whether that was right. */
 export class NumberCollector {
   length = 0
@@ -53,6 +67,16 @@ export class NumberCollector {
   readonly units = new Map<string, number>()
   /** The gap markers that were met, each with its number of cells. */
   readonly markers = new Map<string, number>()
+  /** The cells such as <0.5 and >120. They count among the numbers. */
+  readonly limits = new Occurrences()
+  readonly limitValues = { lower: new Set<number>(), upper: new Set<number>() }
+  readonly dashes = new Occurrences()
+  /** The cells such as "$ -", which are always 0. */
+  currencyDashes = 0
+  /** Known only for a column with dashes. */
+  hasMoneyFormat = false
+  /** The different unreadable cells, until there are too many for `missingWords`. */
+  private readonly words = new Set<string>()
   private readonly cell = new NumberCell()
   /** The user's markers that are numbers, so that −999 also stands for −999.0. */
   private readonly gapValues: Set<number> | null
@@ -66,26 +90,44 @@ export class NumberCollector {
       this.resize(capacityFor(this.length + rows.length, expectedRows))
     const { cell, values, marks, markCounts, gapValues } = this
     const { decimalMark } = this.choices
+    const dashesBefore = this.dashes.count
     for (let index = 0, at = this.length; index < rows.length; index++, at++) {
       const held = rows[index][column]
-      const read = held !== '' && scanNumber(held, cell)
+      const read = held !== '' && (scanNumber(held, cell) || this.readLimit(cellText(held), lines[index]))
       if (read && gapValues?.has(cell.value)) {
         values[at] = NaN
         continue
       }
       if (!read || (decimalMark && contradicts(decimalMark, cell.mark))) {
         values[at] = NaN
-        if (held !== '') this.noteOther(cellText(held).trim(), lines[index])
+        if (held !== '') this.noteOther(cellText(held).trim(), lines[index], at)
         continue
       }
       values[at] = cell.value
       marks[at] = cell.mark
       if (markCounts[cell.mark]++ === 0)
-        this.markExamples[cell.mark] = { line: lines[index], text: cellText(held).trim() }
+        this.markExamples[cell.mark] = { line: lines[index], text: withoutLimitSign(cellText(held)).trim() }
       if (cell.code) this.noteCode(cellText(held).trim(), lines[index])
-      if (cell.unit !== '') this.units.set(cell.unit, (this.units.get(cell.unit) ?? 0) + 1)
+      if (cell.unit !== '') this.noteUnit(cellText(held))
     }
+    if (this.dashes.count > dashesBefore)
+      this.hasMoneyFormat ||= rows.slice(0, FORMATS_SEEN).some((row) => hasMoneyFormat(cellText(row[column])))
     this.length += rows.length
+  }
+
+  /** Reads a cell such as >120 into `this.cell`. False if it is none, or the user chose it as missing. */
+  private readLimit(text: string, line: number): boolean {
+    const side = decidesDoubts(this.choices) && scanLimit(text, this.cell)
+    if (!side || this.choices.gaps?.includes(text.trim())) return false
+    this.limits.add(line, text.trim())
+    if (this.limitValues[side].size < MOST_LIMITS) this.limitValues[side].add(this.cell.value)
+    return true
+  }
+
+  private noteUnit(text: string): void {
+    const { unit, value } = this.cell
+    this.units.set(unit, (this.units.get(unit) ?? 0) + 1)
+    if (value === 0 && !text.includes('0')) this.currencyDashes++
   }
 
   private noteCode(text: string, line: number): void {
@@ -93,13 +135,24 @@ export class NumberCollector {
     else if (this.choices.edition !== 1 && CODE_EXPONENT.test(text)) this.exponents.add(line, text)
   }
 
-  private noteOther(text: string, line: number): void {
+  private noteOther(text: string, line: number, row: number): void {
     if (text === '') return
     const count = this.markers.get(text)
-    if (count) this.markers.set(text, count + 1)
+    if (this.isOpenDash(text)) {
+      this.marks[row] = DASH
+      this.dashes.add(line, text)
+    } else if (count) this.markers.set(text, count + 1)
     else if (isGapAmongValues(text, this.choices)) this.markers.set(detached(text), 1)
     else if (INFINITE.test(text)) this.infinite.add(line, text)
-    else this.unreadable.add(line, text)
+    else {
+      this.unreadable.add(line, text)
+      if (this.words.size <= MOST_MISSING_WORDS) this.words.add(detached(text))
+    }
+  }
+
+  /** Whether a cell is a dash that the user's lists of markers say nothing of. */
+  private isOpenDash(text: string): boolean {
+    return isDash(text) && decidesDoubts(this.choices) && chosenAsGap(text, this.choices) === undefined
   }
 
   resize(capacity: number): void {
@@ -132,17 +185,43 @@ export class NumberCollector {
 
   get holdsNumbers(): boolean {
     if (this.choices.type) return this.choices.type === 'number'
-    if (this.holdsCodes || !areFew(this.unreadable.count, this.numbers)) return false
-    return this.numbers > 0 ? !this.endsInOpenLevel() : this.infinite.count + this.markers.size === 0
+    if (this.holdsCodes || this.holdsBands) return false
+    if (!areFew(this.unreadable.count, this.numbers)) return this.missingWords.length > 0
+    if (this.numbers > 0) return !this.endsInOpenLevel()
+    return this.infinite.count + this.dashes.count + this.markers.size === 0
+  }
+
+  /** As in <50 and ≥50: its limits leave no room for measurements between them, or it has none. */
+  get holdsBands(): boolean {
+    if (this.limits.count === 0) return false
+    const { lower, upper } = this.limitValues
+    return (
+      this.limits.count === this.numbers || Math.min(...lower, Infinity) === Math.max(...upper, -Infinity)
+    )
+  }
+
+  /** The words that stand for missing values, where they are too frequent for typos. Else none. */
+  get missingWords(): string[] {
+    const { unreadable, numbers, choices } = this
+    const words = [...this.words]
+    if (!decidesDoubts(choices) || areFew(unreadable.count, numbers) || unreadable.count >= numbers) return []
+    const isWord = (text: string): boolean =>
+      /^\p{L}[^\d=]{0,40}$/u.test(text) && !choices.notGaps?.includes(text)
+    const areFewWords = words.length <= MOST_MISSING_WORDS && words.every(isWord)
+    return areFewWords && this.hasMoreValuesThan(MOST_NUMBERED_LEVELS) ? words : []
   }
 
   /** As in 0, 1, 2, 3+: a value that recurs among a handful of numbers is a level, not a typo. */
   private endsInOpenLevel(): boolean {
     const { first } = this.unreadable
     if (first.length < 3 || new Set(first.map(({ text }) => text)).size > first.length / 3) return false
+    return !this.hasMoreValuesThan(12)
+  }
+
+  private hasMoreValuesThan(count: number): boolean {
     const distinct = new Set<number>()
-    for (let row = 0; row < this.length && distinct.size <= 12; row++) distinct.add(this.values[row])
-    return distinct.size <= 12
+    for (let row = 0; row < this.length && distinct.size <= count; row++) distinct.add(this.values[row])
+    return distinct.size > count
   }
 }
 

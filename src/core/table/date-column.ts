@@ -198,7 +198,7 @@ export function partlyDatesWarning(
   if (2 * others.count >= filled - tally.readable[tally.best[0]])
     return {
       code: 'partly-dates',
-      message: `Most of ${quoted(name)} is dates, but too much of it is not for typos: ${others.cells}. Its cells were kept as they are.`,
+      message: `${quoted(name)} mixes dates and text, so its cells were kept as they are: ${others.cells}.`,
       remedies: [columnRemedy('Read as dates, with gaps for the rest', { name, type: 'date' })]
     }
   return {

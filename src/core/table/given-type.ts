@@ -1,10 +1,12 @@
 import { quoted } from '../phrases'
 import type { Batch } from './batch'
 import { firstYearAround, fromFirstYear } from './century'
+import { isDash } from './dashes'
 import { assumedOrder } from './date-column'
 import { chosenAsGap, isGapAmongValues } from './gaps'
 import { TRUTHS } from './given-levels'
 import { type FileForm, unanimous } from './habits'
+import { scanLimit, withoutLimitSign } from './limits'
 import { type DateCell, OrderTally, scanDate, SCANNED_FIRST_YEAR } from './parse-date'
 import {
   clearMark,
@@ -20,9 +22,11 @@ import {
 import {
   type AppliedChoices,
   columnRemedy,
+  type DashMeaning,
   type DateOrder,
   dateOrders,
   dateOrderWords,
+  decidesDoubts,
   type DecimalMark,
   type ReadWarning
 } from './read-options'
@@ -33,8 +37,11 @@ export interface GivenType {
   type: 'number' | 'date'
   decimalMark?: DecimalMark
   dateOrder?: DateOrder
-  /** The markers that the user chose as gaps, such as −999. */
+  /** The markers that were missing values in training, such as −999. */
   gaps?: string[]
+  dash?: DashMeaning
+  /** Whether a cell such as >120 is the number 120. */
+  readsLimits?: boolean
   /** Of the training values, from the least to the greatest. */
   deciles?: number[]
 }
@@ -118,7 +125,16 @@ function numberParser(
   const counts = new Int32Array(5)
   const warnings: ReadWarning[] = []
   const truths = takesTruths(given) ? TRUTHS : []
+  const readsLimits = given.readsLimits && decidesDoubts(choices)
+  const isDashZero = (choices.dash ?? given.dash) === 'zero'
   let settled = chosen
+
+  function scan(text: string): boolean {
+    if (scanNumber(text, cell)) return true
+    if (chosenAsGap(text.trim(), choices)) return false
+    if (isDashZero && isDash(text.trim())) return scanNumber(0, cell)
+    return !!readsLimits && scanLimit(text, cell) !== null
+  }
 
   async function settle(example: string, point: boolean): Promise<DecimalMark> {
     if (Math.min(counts[POINT], counts[COMMA]) === 0 && counts[POINT] + counts[COMMA] >= CONVINCING)
@@ -146,7 +162,7 @@ function numberParser(
     const unsure: { index: number; mark: number }[] = []
     for (let index = 0; index < rows.length; index++) {
       const text = rows[index][column]
-      if (!scanNumber(text, cell) || (chosen && contradicts(chosen, cell.mark))) {
+      if (!scan(text) || (chosen && contradicts(chosen, cell.mark))) {
         if (isGapAmongValues(text.trim(), choices)) continue
         const truth = truths.findIndex((words) => words.includes(text.trim().toLowerCase()))
         if (truth < 0) unreadable.push(index)
@@ -158,8 +174,9 @@ function numberParser(
       }
     }
     for (const { index, mark } of unsure) {
-      settled ??= await settle(rows[index][column].trim(), mark === UNSURE_POINT)
-      values[index] = valueUnder(settled, values[index], mark)
+      settled ??= await settle(withoutLimitSign(rows[index][column]).trim(), mark === UNSURE_POINT)
+      const value = valueUnder(settled, values[index], mark)
+      values[index] = gapValues.has(value) ? NaN : value
     }
     return { values, unreadable }
   }

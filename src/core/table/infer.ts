@@ -5,9 +5,10 @@ import { buildDateColumn, type DateSurvey, holdsDates, partlyDatesWarning, surve
 import { isGapAmongValues } from './gaps'
 import { type Built, type FileForm, type FileHabits, unanimous } from './habits'
 import { buildLevelColumn } from './level-column'
+import { looksLikeLimit } from './limits'
 import { buildNumberColumn } from './number-column'
 import { clearMark, isNumber } from './parse-number'
-import { columnRemedy, type DecimalMark, type ReadWarning } from './read-options'
+import { columnRemedy, decidesDoubts, type DecimalMark, type ReadWarning } from './read-options'
 import { GAP } from './table'
 import { quoted } from '../phrases'
 
@@ -53,7 +54,8 @@ export async function buildColumns(
   const built: Built[] = []
   for (const [place, { choices }] of collectors.entries()) {
     const { column, ...notes } = build(evidence[place], habits)
-    built.push({ column: choices.gaps?.length ? { ...column, gaps: choices.gaps } : column, ...notes })
+    const gaps = [...new Set([...(choices.gaps ?? []), ...(column.gaps ?? [])])]
+    built.push({ column: gaps.length > 0 ? { ...column, gaps } : column, ...notes })
     work.report({ message: 'Deciding the columns’ types', fraction: built.length / evidence.length })
     await work.checkpoint()
   }
@@ -75,13 +77,15 @@ async function isMostlyNumbers(text: TextCollector, work: Work): Promise<boolean
   const { texts, counts, choices } = text
   const others = new OtherCells(text)
   let numbers = 0
+  let limits = 0
   for (let code = 0; code < texts.length; code++) {
     if (code % 20_000 === 19_999) await work.checkpoint()
     if (isNumber(texts[code])) numbers += counts[code]
     else if (isGapAmongValues(texts[code].trim(), choices)) continue
-    else if (others.prevailWith(code) && others.count > numbers) return false
+    else if (decidesDoubts(choices) && looksLikeLimit(texts[code])) limits += counts[code]
+    else if (others.prevailWith(code) && others.count > numbers + limits) return false
   }
-  return numbers > others.count
+  return numbers > 0 && numbers + limits > others.count
 }
 
 async function asNumbers(
@@ -146,12 +150,12 @@ function emptyColumn({ choices: { name }, length }: NumberCollector): Built {
 function partlyNumbersWarning(numbers: NumberCollector, levels: string[]): ReadWarning | null {
   const { name } = numbers.choices
   // Bands such as "0%", "1 - 10%" and "11 - 23%" are plainly a category.
-  const bands = levels.filter((level) => /\d ?(-|–|to) ?\d/.test(level))
-  if (!numbers.holdsCodes && 2 * bands.length > levels.length) return null
+  const bands = levels.filter((level) => /\d ?(-|–|to) ?\d/.test(level) || looksLikeLimit(level))
+  if (!numbers.holdsCodes && (numbers.holdsBands || 2 * bands.length > levels.length)) return null
   if (!numbers.holdsCodes)
     return {
       code: 'partly-numbers',
-      message: `Most of ${quoted(name)} is numbers, but too much of it is not for typos: ${numbers.unreadable.cells}. Its cells were kept as they are.`,
+      message: `${quoted(name)} mixes numbers and text, so its cells were kept as they are: ${numbers.unreadable.cells}.`,
       remedies: [columnRemedy('Read as numbers, with gaps for the rest', { name, type: 'number' })]
     }
   // Whole numbers of one length, and longer than a month or an hour, are plainly codes.

@@ -30,6 +30,36 @@ const KINDS = {
       `${cells} ${several ? 'were read as gaps' : 'was read as a gap'}, not as zero (${count}).`,
     remedy: () => 'Read as categories'
   },
+  code: {
+    code: 'missing-codes',
+    says: (cells, count, several) =>
+      several
+        ? `${cells} were read as missing, because they look like codes and lie far from the other values (${count}).`
+        : `${cells} was read as missing, because it looks like a code and lies far from the other values (${count}).`,
+    remedy: (_, several) => (several ? 'Keep them as numbers' : 'Keep it as a number')
+  },
+  word: {
+    code: 'words-as-missing',
+    says: (cells, count, several) =>
+      `${cells} ${several ? 'were' : 'was'} read as missing, because the other cells are numbers (${count}).`,
+    remedy: () => 'Read as categories'
+  },
+  limit: {
+    code: 'limits',
+    says: (cells, count) =>
+      `values past a limit, such as ${cells}, were read as the limit itself (${count}).`,
+    remedy: () => 'Read as categories'
+  },
+  zeroDash: {
+    code: 'dash-as-zero',
+    says: (_, count) => `a dash was read as 0, because it stands among amounts that are never 0 (${count}).`,
+    remedy: () => 'Read it as missing'
+  },
+  missingDash: {
+    code: 'dash-as-missing',
+    says: (_, count) => `a dash was read as missing, not as 0 (${count}).`,
+    remedy: () => 'Read it as 0'
+  },
   farOut: {
     code: 'possible-gap-marker',
     says: (cells, count, several) =>
@@ -45,7 +75,9 @@ const FEW_COLUMNS = 3
 
 export function markerWarnings(found: FoundMarkers[]): ReadWarning[] {
   // One number may be a code and another a true value, so those are judged apart.
-  const groups = Map.groupBy(found, ({ kind, cells }) => (kind === 'farOut' ? cells.join(' ') : kind))
+  const groups = Map.groupBy(found, ({ kind, cells }) =>
+    kind === 'farOut' || kind === 'code' ? `${kind} ${cells.join(' ')}` : kind
+  )
   return [...groups.values()].map((group) => {
     const { code, says, remedy } = KINDS[group[0].kind]
     const markers = [...new Set(group.flatMap(({ cells }) => cells))]

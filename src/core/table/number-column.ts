@@ -1,9 +1,8 @@
 import type { NumberCollector } from './collect'
-import { possibleGapCodes } from './gap-codes'
 import type { Built, FileHabits } from './habits'
-import type { FoundMarkers } from './marker-warnings'
 import { clearMark, COMMA, parseNumber, POINT, UNSURE_COMMA, UNSURE_POINT, valueUnder } from './parse-number'
 import { columnRemedy, type DecimalMark, type ReadWarning } from './read-options'
+import { settleStandIns } from './stand-ins'
 import { scanDate } from './parse-date'
 import { formatDate, type NumberColumn } from './table'
 import { counted, listed, quoted } from '../phrases'
@@ -19,6 +18,7 @@ export function buildNumberColumn(collector: NumberCollector, habits: FileHabits
   if (collector.markCounts[decimalMark === '.' ? UNSURE_COMMA : UNSURE_POINT] > 0)
     for (let row = 0; row < values.length; row++)
       values[row] = valueUnder(decimalMark, values[row], marks[row])
+  const { remembered, markers } = settleStandIns(collector)
   const warnings = [
     choices.decimalMark ? null : markWarning(collector, decimalMark, habits),
     unreadableWarning(collector),
@@ -27,9 +27,9 @@ export function buildNumberColumn(collector: NumberCollector, habits: FileHabits
     datesWarning(collector)
   ]
   return {
-    column: { name: choices.name, type: 'number', values, decimalMark },
+    column: { name: choices.name, type: 'number', values, decimalMark, ...remembered },
     warnings: warnings.filter((warning) => warning !== null),
-    markers: [...zeroMarkers(collector), ...farOutMarkers(collector)]
+    markers
   }
 }
 
@@ -69,8 +69,12 @@ function markWarning(collector: NumberCollector, mark: DecimalMark, habits: File
   }
 }
 
-function unreadableWarning({ unreadable, choices: { name } }: NumberCollector): ReadWarning | null {
-  if (unreadable.count === 0) return null
+function unreadableWarning({
+  unreadable,
+  missingWords,
+  choices: { name }
+}: NumberCollector): ReadWarning | null {
+  if (unreadable.count === 0 || missingWords.length > 0) return null
   return {
     code: 'unreadable-numbers',
     message: `In ${quoted(name)}, ${counted(unreadable.count, 'cell')} could not be read as a number and became ${unreadable.count === 1 ? 'a gap' : 'gaps'}: ${unreadable.cells}.`,
@@ -99,21 +103,6 @@ function unitsWarning({ units, numbers, values, choices: { name } }: NumberColle
       : `${quoted(name)} mixes amounts in ${listed([...units.keys()].slice(0, 8), units.size)}. They were read as they stand, with no conversion.`,
     remedies: [columnRemedy('Read the column as text', { name, type: 'text' })]
   }
-}
-
-function farOutMarkers({ values, choices: { name, gaps = [], notGaps } }: NumberCollector): FoundMarkers[] {
-  const codes = possibleGapCodes(values).filter(({ value }) => !notGaps?.includes(String(value)))
-  const cells = codes.map(({ value }) => String(value))
-  const count = codes.reduce((sum, code) => sum + code.count, 0)
-  return count > 0 ? [{ kind: 'farOut', cells, count, otherwise: { name, gaps: [...gaps, ...cells] } }] : []
-}
-
-function zeroMarkers({ markers, choices: { name, gaps } }: NumberCollector): FoundMarkers[] {
-  const cells = [...markers.keys()].filter(
-    (text) => /^(?:[-–—]|none|nil)$/i.test(text) && !gaps?.includes(text)
-  )
-  const count = cells.reduce((sum, text) => sum + (markers.get(text) ?? 0), 0)
-  return count > 0 ? [{ kind: 'notZero', cells, count, otherwise: { name, type: 'category' } }] : []
 }
 
 const DATE_LIKE_NAME = /dat(?:e|um)|fecha|day|dob|birth|born|since|start|(?:\b|_)(?:end|dt|at|on)$|ed$/i

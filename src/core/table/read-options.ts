@@ -9,6 +9,9 @@ export type DecimalMark = (typeof decimalMarks)[number]
 export const dateOrders = ['dmy', 'mdy', 'ymd'] as const
 export type DateOrder = (typeof dateOrders)[number]
 
+export const dashMeanings = ['zero', 'missing'] as const
+export type DashMeaning = (typeof dashMeanings)[number]
+
 export const quotes = ['"', "'", 'none'] as const
 export type Quote = (typeof quotes)[number]
 
@@ -30,9 +33,14 @@ export const separators = {
  * The editions of the rules that detect what the user has not chosen. Mending a rule can change a file's rows or
  * values, so a stored dataset is read again by the edition that first read it. Margin 1.0 had edition 1.
  */
-export const editions = [1, 2] as const
+export const editions = [1, 2, 3] as const
 export type Edition = (typeof editions)[number]
-export const LATEST_EDITION: Edition = 2
+export const LATEST_EDITION: Edition = 3
+
+/** False for a stored dataset from before edition 3, which only noted codes, limits, dashes and the like. */
+export function decidesDoubts({ edition = LATEST_EDITION }: { edition?: Edition }): boolean {
+  return edition >= 3
+}
 
 const markers = z
   .array(z.string().regex(/^[^=]{0,200}$/, 'A gap marker is short, and holds no “=”.'))
@@ -50,8 +58,10 @@ const cellChoices = z.strictObject({
     .optional(),
   /** Cells that are gaps, beside the usual markers. */
   gaps: markers.optional(),
-  /** Usual markers that are values here. */
+  /** Usual markers, and codes such as −999, that are values here. */
   notGaps: markers.optional(),
+  /** What a dash among numbers stands for. */
+  dash: z.enum(dashMeanings).optional(),
   /** False keeps apart the levels that differ only by case or padding. */
   mergeLevels: z.boolean().optional()
 })
@@ -114,6 +124,13 @@ export type AppliedChoices = ColumnChoices &
 export type ReadRemedy = Remedy<Partial<ReadOptions>>
 export type ReadWarning = Warning<Partial<ReadOptions>>
 
+const DECISIONS = new Set(['missing-codes', 'limits', 'dash-as-zero', 'dash-as-missing', 'words-as-missing'])
+
+/** Whether a note tells what Margin decided, as opposed to warning of what it could not. */
+export function isDecision({ code }: Pick<Warning, 'code'>): boolean {
+  return DECISIONS.has(code)
+}
+
 /** Choices that can rename the columns, and so void the choices that were made for them. */
 const RENAMING = ['sheet', 'encoding', 'separator', 'quote', 'skipLines', 'header']
 
@@ -153,6 +170,7 @@ export function choicesFor(options: ReadOptions, name: string): AppliedChoices {
     decimalMark: own?.decimalMark ?? options.decimalMark,
     dateOrder: own?.dateOrder ?? options.dateOrder,
     firstYear: own?.firstYear ?? options.firstYear,
+    dash: own?.dash ?? options.dash,
     edition: options.edition,
     mergeLevels: own?.mergeLevels ?? options.mergeLevels,
     gaps: [...inherited(options.gaps, own?.notGaps), ...(own?.gaps ?? [])],

@@ -28,7 +28,7 @@ interface NamedColumn {
   name: string
   /** The file marks it as naming rows, as with the index column that pandas and R write. */
   identifier?: boolean
-  /** The cells that the user chose as gaps, such as −999. They are gaps when a model reads new rows too. */
+  /** The cells that were chosen or found to be missing, such as −999. They are missing when a model reads new rows too. */
   gaps?: string[]
   computed?: Computed
 }
@@ -38,6 +38,8 @@ export interface NumberColumn extends NamedColumn {
   values: Float64Array
   /** How the file wrote it. Settles ambiguous cells when a model reads new rows. */
   decimalMark?: '.' | ','
+  /** What its dashes stood for, if it had any. They stand for the same when a model reads new rows. */
+  dash?: 'zero' | 'missing'
 }
 
 export interface DateColumn extends NamedColumn {

@@ -1,5 +1,5 @@
 import { joined } from '../numeric/arrays'
-import { type Column, GAP, hasLevels, type Table } from '../table/table'
+import { type Column, GAP, hasLevels, type NumberColumn, type Table } from '../table/table'
 import { respelt } from './match-rows'
 
 function gapsLike(column: Column, length: number): Column {
@@ -20,9 +20,12 @@ function appended(first: Column, second: Column): Column {
   }
   if (hasLevels(first) || hasLevels(second)) throw new Error(`“${first.name}” was not read as before.`)
   const values = joined<Float64Array>([first.values, second.values], Float64Array)
-  return first.type === 'date'
-    ? { ...first, values, hasTime: first.hasTime || (second.type === 'date' && second.hasTime) }
-    : { ...first, values }
+  if (first.type === 'date')
+    return { ...first, values, hasTime: first.hasTime || (second.type === 'date' && second.hasTime) }
+  const column: NumberColumn = { ...first, values }
+  if (second.gaps) column.gaps = [...new Set([...(first.gaps ?? []), ...second.gaps])]
+  if (second.type === 'number' && second.dash) column.dash ??= second.dash
+  return column
 }
 
 /** One table's own columns and rows, and then another's, read with the same types. What either lacks is gaps. */

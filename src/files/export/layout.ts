@@ -1,7 +1,8 @@
 // A model rearranged for the ONNX and SQL exports, which have no loops to walk them with.
 import { MarginError } from '#core/errors'
+import { roundingNoiseAt } from '#core/features/departure'
 import type { Expression, ValueInput } from '#core/features/expression'
-import { blocksOf, type Preparation } from '#core/features/preparation'
+import { blocksOf, type Feature, type Preparation } from '#core/features/preparation'
 import { knownLevels } from '#core/features/source-column'
 import type { Predictor } from '#core/pipeline/model'
 import { usualSpellings } from '#core/table/given-levels'
@@ -49,7 +50,7 @@ export function machinesByClass(classCount: number): SignedMachine[][] {
   return machines
 }
 
-/** The numbers, such as −999, that the user chose as gaps. */
+/** The numbers, such as −999, that were missing values in training. */
 export function gapNumbers({ type, gaps = [] }: ValueInput): number[] {
   return type === 'number' ? gaps.map((gap) => parseNumber(gap)).filter(Number.isFinite) : []
 }
@@ -80,9 +81,16 @@ export function needsDoubles({ features, formulas }: Preparation): boolean {
     !!formulas ||
     features.some(
       (feature) =>
-        feature.type === 'date' && feature.hasTime && blocksOf(feature).some(({ oneHot }) => oneHot)
+        (feature.type === 'date' && feature.hasTime && blocksOf(feature).some(({ oneHot }) => oneHot)) ||
+        departsAsFloat(feature)
     )
   )
+}
+
+/** Whether a column that never varied would seem to, once its value is rounded to a float. */
+function departsAsFloat(feature: Feature): boolean {
+  if (!('median' in feature) || feature.transforms?.[0].kind !== 'departure') return false
+  return Math.abs(Math.fround(feature.median) - feature.median) > roundingNoiseAt(feature.median)
 }
 
 /** Neither format can split a text into words as Margin does, and other words would give other scores. */

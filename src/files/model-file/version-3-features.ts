@@ -1,4 +1,22 @@
 // The prepared features of version 3 of the model file.
+import { z } from 'zod'
 import * as version2 from './version-2-features'
+import { dash } from './version-3-reading'
 
-export const preparation = version2.preparation
+const [value2, category2, text] = version2.preparation.shape.features.element.options
+const [valueInput2, categoryInput] = version2.preparation.shape.inputs.unwrap().element.options
+
+const numberCells = { dash, readsLimits: z.boolean().optional() }
+
+const departure = z.object({ kind: z.literal('departure') })
+const valueTransform = z.discriminatedUnion('kind', [value2.shape.transforms.unwrap().element, departure])
+const levelTransform = z.discriminatedUnion('kind', [category2.shape.transforms.unwrap().element, departure])
+
+const value = value2.extend({ ...numberCells, transforms: z.array(valueTransform).min(1).optional() })
+const category = category2.extend({ transforms: z.array(levelTransform).min(1).optional() })
+
+export const preparation = version2.preparation.extend({
+  features: z.array(z.discriminatedUnion('type', [value, category, text])).min(1),
+  inputs: z.array(z.discriminatedUnion('type', [valueInput2.extend(numberCells), categoryInput])).optional(),
+  targetCells: z.object({ gaps: value2.shape.gaps, dash }).optional()
+})

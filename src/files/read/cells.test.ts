@@ -45,8 +45,8 @@ describe('numbers', () => {
     const few = await read(text)
     expect(few.warning('unreadable-numbers').message).toContain('“7o” (line 9) and “1.2.3” (line 32)')
     expect((await read(text, few.remedy('unreadable-numbers'))).first.slice(6, 8)).toEqual(['6.50', '7o'])
-    const lots = await read(columnOf(repeat(60, (row) => (row % 4 ? String(row) : '<5'))))
-    expect([lots.first[0], lots.codes]).toEqual(['<5', ['partly-numbers']])
+    const lots = await read(columnOf(repeat(60, (row) => (row % 4 ? String(row) : '5x'))))
+    expect([lots.first[0], lots.codes]).toEqual(['5x', ['partly-numbers']])
     expect((await read(columnOf(repeat(200, (row) => (row % 40 ? String(row % 3) : '3+'))))).types[0]).toBe(
       'category'
     )
@@ -57,8 +57,9 @@ describe('numbers', () => {
     [['$1', '€2'], [1, 2], 'mixed-units'],
     [['10%', '20'], [0.1, 20], 'mixed-units'],
     [['1', '-Inf'], [1, null], 'infinite-numbers'],
-    [['1', '-'], [1, null], 'gap-markers'],
-    [['1', '2', '-999'], [1, 2, -999], 'possible-gap-marker'],
+    [['1', '-'], [1, null], 'dash-as-missing'],
+    [['1', 'none'], [1, null], 'gap-markers'],
+    [['1', '2', '-999'], [1, 2, null], 'missing-codes'],
     [['20240328', '20231201'], [20240328, 20231201], 'possible-dates']
   ])('%j read as %j, with a warning', async (cells, first, code) => {
     expect(await read(columnOf(cells))).toMatchObject({ first, codes: [code] })

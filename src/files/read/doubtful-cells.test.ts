@@ -44,10 +44,7 @@ describe('codes for no value', () => {
 
   test.each([
     [between(40, 62), [-200]],
-    [between(1, 5), [888888, 999999]],
-    [between(1, 5), [97, 98, 99]],
-    [between(1, 5), [-999, 999]],
-    [between(10, 30), [999.9]],
+    [between(20, 55), [99]],
     [repeat(40, (k) => 650 + 35 * k), [-200]],
     [between(1990, 2020), [0, 0, 0]],
     [between(20, 60), [-1, -1, -1]]
@@ -113,8 +110,8 @@ test.each(['Ely.', 'Ｅｌｙ'])('%s beside Ely is pointed out', async (cell) =>
 })
 
 test('a note names the true cause, and each line once', async () => {
-  const counts = await read(columnOf(repeat(12, (k) => (k % 4 === 1 ? '<=5' : String(10 + k)))))
-  expect(counts.warning('partly-numbers').message).toContain('“<=5” (line 3) and 2 more.')
+  const counts = await read(columnOf(repeat(12, (k) => (k % 4 === 1 ? '5 or so' : String(10 + k)))))
+  expect(counts.warning('partly-numbers').message).toContain('“5 or so” (line 3) and 2 more.')
   for (const length of [16, 8000]) {
     const dates = await read(
       columnOf(repeat(length, (k) => (k % 4 ? `2/${14 + (k % 9)}/2021` : 'Still here')))

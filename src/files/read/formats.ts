@@ -42,23 +42,28 @@ function packedOf({ source, signature }: InputFile): Packed {
   return { ...source, packing: signature.startsWith(GZIP_SIGNATURE) ? 'gzip' : 'none' }
 }
 
-const openDelimited: FormatReader['open'] = async (file, options) =>
-  gridReader(await openText(packedOf(file), options), options)
+const openDelimited: FormatReader['open'] = async (file, options, purpose) =>
+  gridReader(await openText(packedOf(file), options), options, purpose)
 
 /** The first that recognises a file reads it, whatever the file is called. */
 const inputFormats: Record<InputFormat, FormatReader> = {
   xlsx: {
     recognises: async ({ source, entries }) => (await findWorkbook(source.name, entries)) !== undefined,
-    open: async ({ source: { name }, entries }, options) =>
+    open: async ({ source: { name }, entries }, options, purpose) =>
       gridReader(
         await chooseSheet(name, await worksheets(name, entries, options.edition), options.sheet),
-        options
+        options,
+        purpose
       )
   },
   zip: {
     recognises: ({ signature }) => signature.startsWith(ZIP_SIGNATURE),
-    open: async ({ source, entries }, options) =>
-      gridReader(await chooseSheet(source.name, textSheets(entries, options), options.sheet), options)
+    open: async ({ source, entries }, options, purpose) =>
+      gridReader(
+        await chooseSheet(source.name, textSheets(entries, options), options.sheet),
+        options,
+        purpose
+      )
   },
   parquet: {
     // A header that starts with these letters goes on with text.

@@ -21,13 +21,12 @@ export interface Records extends Pick<TableReader, 'names' | 'header'> {
 /** `wanted` are the columns that a model needs. */
 export async function openRecords(
   source: Source,
-  chosen: ReadOptions,
+  options: ReadOptions,
   work: Work,
   wanted?: string[]
 ): Promise<Records> {
-  // Every row is owed an answer, so one with too many cells is kept, and marked as ragged.
-  const options = { keepLongRows: true, ...chosen }
-  const reader = await openTable(source, options, { work, wanted })
+  // The output has a line for every row, so one with too many cells is kept and marked.
+  const reader = await openTable(source, options, { work, wanted, marksShiftedRows: true })
   const kept = await keptColumns(reader, options, work)
   const names = kept.map((column) => reader.names[column])
   const unchanged = kept.length === reader.names.length && !reader.form.storesNumbers

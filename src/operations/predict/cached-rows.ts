@@ -1,5 +1,6 @@
 import { recordTable } from '#core/features/encode'
 import type { FeatureValue } from '#core/features/preparation'
+import { noteBits } from '#core/predict/notes'
 import { cellAt, type Table } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
 import { joinPredictions, type Predictions, takePredictions } from '#core/tasks/predictions'
@@ -10,9 +11,10 @@ import type { ScoredBatch, Scoring } from './scoring'
 /** What the window keeps of a scored input, for its table. Exports read the input again, and so have no limit. */
 const MOST_BYTES = 400e6
 const CELLS_IN_A_BATCH = 50_000
+const SHIFTED = noteBits([{ code: 'shifted' }])
 
 /** A batch whose cells lie end to end in one string, which takes a fraction of the memory of a string for each. */
-interface Part extends Omit<ScoredBatch, 'rows' | 'lines' | 'ragged' | 'fraction'> {
+interface Part extends Omit<ScoredBatch, 'rows' | 'lines' | 'ragged' | 'shifted' | 'fraction'> {
   text: string
   /** Where each cell starts, and where the last one ends. A separator follows each. */
   starts: Uint32Array
@@ -83,6 +85,12 @@ export class CachedRows {
     return { text: notes.texts[row], bits: notes.bits[row] }
   }
 
+  /** False for a row with shifted cells. What `predictions` holds for it means nothing. */
+  isScored(position: number): boolean {
+    const [{ notes }, row] = this.locate(position)
+    return (notes.bits[row] & SHIFTED) === 0
+  }
+
   /** NaN where the target is unknown. */
   actual(position: number): number {
     const [{ actual }, row] = this.locate(position)
@@ -112,6 +120,7 @@ export class CachedRows {
         rows: Array.from(positions, (position) =>
           Array.from({ length: this.width }, (_, column) => this.text(position, column))
         ),
+        shifted: [...positions.keys()].filter((row) => !this.isScored(positions[row])),
         table: this.features(positions),
         predictions: takePredictions(this.predictions, positions),
         notes: { texts: Array.from(positions, (position) => this.note(position).text) },

@@ -71,7 +71,7 @@ export function listedColumns(cached: CachedRows): CellColumn[] {
       label: names[index],
       numeric,
       role,
-      cell: (position) => cellsOf(position)[index]
+      cell: (position) => (cached.isScored(position) ? cellsOf(position)[index] : null)
     })
   )
   // They are too costly to have for every row, so `listedCells` finds those of the rows in view.
@@ -143,7 +143,9 @@ function filterFor(
   const found = (position: number): boolean =>
     whole ? textAt(position) === sought : textAt(position).includes(sought)
   return (position) =>
-    (label === null || labels?.[position] === label) && passes(position) && (sought === '' || found(position))
+    (label === null || (labels?.[position] === label && cached.isScored(position))) &&
+    passes(position) &&
+    (sought === '' || found(position))
 }
 
 async function mapRows<Value>(
@@ -182,9 +184,10 @@ export async function listedCells(
   const [shown, firstReason] = [columns.slice(first, end), columns.findIndex(({ role }) => role === 'reason')]
   const predictions = takePredictions(cached.predictions, positions)
   const wanted = positions.length > 0 && shown.some(({ role }) => role === 'reason')
-  const reasons = wanted
+  const found = wanted
     ? await reasonCells(cached.scoring, { table: cached.features(positions), predictions, ranked }, work)
     : []
+  const reasons = found.map((cells, row) => (cached.isScored(positions[row]) ? cells : []))
   return Array.from(positions, (position, row) =>
     shown.map(({ role, cell }, place) =>
       role === 'reason' ? (reasons[row][first + place - firstReason] ?? '') : cell(position)
@@ -197,8 +200,10 @@ export function columnsOf({ ranked }: Pick<Listing, 'ranked'>, columns: CellColu
   return ranked ? [{ ...rankColumn, cell: (position) => ranked.ranks[position] }, ...columns] : columns
 }
 
-function listTop({ scoring, predictions, rowCount }: CachedRows, { rows, label }: Top): Listing {
-  const positions = orderOf(rankingOf(scoring, predictions, label), true).slice(0, rows)
+function listTop(cached: CachedRows, { rows, label }: Top): Listing {
+  const { scoring, predictions, rowCount } = cached
+  const order = orderOf(rankingOf(scoring, predictions, label), true)
+  const positions = order.filter((position) => cached.isScored(position)).slice(0, rows)
   const ranks = new Int32Array(rowCount)
   positions.forEach((position, place) => (ranks[position] = place + 1))
   return { positions, ranked: { label, ranks } }

@@ -17,7 +17,10 @@ const DIGITS = 10
 const SPREADSHEET_DIGITS = 15
 
 /** What the output needs of a batch. */
-export type OutputBatch = Pick<ScoredBatch, 'rows' | 'lines' | 'positions' | 'table' | 'predictions'> & {
+export type OutputBatch = Pick<
+  ScoredBatch,
+  'rows' | 'lines' | 'positions' | 'table' | 'predictions' | 'shifted'
+> & {
   notes: { texts: string[] }
   /** For the top rows: the class that they are ranked for, and each one's rank from 1. */
   ranked?: { label: number; ranks: Int32Array }
@@ -103,6 +106,11 @@ export async function* outputRows(
     const rows = cells.map((row, index) =>
       row.concat(predicted(index), reasons[index] ?? [], notes.texts[index])
     )
+    for (const index of batch.shifted) {
+      const added = rows[index].length - cells[index].length
+      // The note is the last of the added cells, and the only one that stays.
+      rows[index] = [...batch.rows[index], ...Array<Cell>(added - 1).fill(null), notes.texts[index]]
+    }
     positions.forEach((position, index) => {
       if (heldOut) rows[index].push(heldOut.splits[position], heldOut.rows[position] + 1)
       else if (ranked) rows[index].push(position + 1)

@@ -1,5 +1,5 @@
 import Papa from 'papaparse'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import type { Model } from '#core/pipeline/model'
 import { predictRows } from '#core/pipeline/predict'
 import { fit } from '#core/pipeline/testing/tables'
@@ -88,14 +88,14 @@ test('the model’s names settle whether the first line is a header', async () =
   expect((await score('5,9\n1,2', numbered)).column('prediction')).toEqual(['a'])
 })
 
-test('each oddity is named in its row and counted, and every row is scored', async () => {
+test('each oddity is named in its row and counted, and its row is scored', async () => {
   const rows = [
     '99,5,2024-03-12',
     '7,,2024-03-12',
     '7,big,2024-02-30',
     '7,5000,2024-03-12',
     ',5,2024-03-12',
-    '7,5,2024-03-12,extra',
+    '7,5',
     '7,5,2024-03-12'
   ]
   const { column, summary } = await score(['code,size,day', ...rows].join('\n'))
@@ -105,14 +105,14 @@ test('each oddity is named in its row and counted, and every row is scored', asy
     'size: “big” is not a number, filled with 10; day: “2024-02-30” is not a date, filled with 2024-03-17',
     'size: 5,000 is far outside the training range (0.5 to 19.5)',
     'code: gap, where training had none',
-    expect.stringContaining('too many cells'),
+    expect.stringContaining('too few'),
     ''
   ])
   expect(column('score').every(Number.isFinite)).toBe(true)
   expect(summary.notedRows).toBe(6)
   expect(summary.notes.map(({ code, rows }) => `${code} ${rows}`)).toEqual([
     'unseen 2',
-    'gap 1',
+    'gap 2',
     'unreadable 1',
     'far 1',
     'ragged 1'
@@ -282,6 +282,58 @@ test('the window’s listing filters, searches and sorts', async () => {
   expect(
     await list({ sort: { column: names.indexOf('who'), descending: false }, only: 'clean', label: 1 })
   ).toEqual(['Cy', 'Di'])
+})
+
+describe('a row with shifted cells', () => {
+  const text = [
+    'who,code,size,day,y',
+    'Ann,7,2,2024-03-12,no',
+    'Smith, 7,7,19,2024-03-12,yes',
+    'Bo,7,18,2024-03-12,yes',
+    'Cy,7,3,2024-03-12,no'
+  ].join('\n')
+
+  test.each([true, false])('gets a note and nothing else (as typed: %s)', async (asTyped) => {
+    const { input } = await open(text)
+    const { rows, summary } = await output(new Scoring(model, input, null, 1), asTyped)
+    expect(rows[1]).toEqual([
+      ...['Smith', ' 7', '7', '19', '2024-03-12'],
+      ...[null, null, null, expect.stringMatching(/^no prediction: .*too many cells/)]
+    ])
+    expect(summary).toMatchObject({
+      rowCount: 4,
+      scoredRows: 3,
+      notes: [{ code: 'shifted', rows: 1 }],
+      target: { knownRows: 3, unknownLabels: [], evaluation: { accuracy: 1 } }
+    })
+  })
+
+  test('is in no ranking and no predicted class', async () => {
+    const top = { rows: 10, label: 1 }
+    const streamed = await Array.fromAsync(topRows(await open(text), top, unattended))
+    expect([...streamed[0].positions].toSorted()).toEqual([0, 2, 3])
+    const cached = await CachedRows.of(await open(text), unattended)
+    const list = async (view: Partial<PredictionView>) => [
+      ...(await listPositions(cached, [], { ...wholeView, ...view }, unattended)).positions
+    ]
+    expect((await list({ top })).toSorted()).toEqual([0, 2, 3])
+    expect([await list({ label: 0 }), await list({ label: 1 })]).toEqual([[0, 3], [2]])
+    expect(await list({ only: 'shifted' })).toEqual([1])
+    const copied = await Array.fromAsync(
+      outputRows(cached.scoring, cached.batches({ positions: Int32Array.of(1) }, unattended), true)
+    )
+    expect(copied[0][1].slice(5, 7)).toEqual([null, null])
+  })
+
+  test('shifts no column, however many there are', async () => {
+    const rows = lines.flatMap((line, row) => (row % 2 ? [line] : [line, `x,${line}`]))
+    expect((await score(['code,size,day,y', ...rows].join('\n'))).summary.drift).toEqual([])
+  })
+
+  test('is scored if the user keeps such rows', async () => {
+    const options = (await score(text)).summary.warnings[0].remedies![0].change
+    expect((await score(text, model, { options })).summary.scoredRows).toBe(4)
+  })
 })
 
 test('rows past the window’s memory are still scored for the summary', async () => {

@@ -14,6 +14,7 @@ import { trainingRowMarker } from '#core/predict/training-rows'
 import { withinReach } from '#core/predict/within-reach'
 import type { RowBatch } from '#core/table/batch'
 import { allRows, type Column, columnNamed, type Table } from '#core/table/table'
+import { takeRows } from '#core/table/take-rows'
 import { type Predictions, takePredictions } from '#core/tasks/predictions'
 import { negativeRows } from '#core/tasks/regression'
 import { stage, type Work } from '#core/work'
@@ -24,13 +25,15 @@ import { sourceReader } from './read-columns'
 import { TargetEvaluator } from './target-evaluator'
 
 export interface ScoredBatch extends RowBatch {
+  /** These rows have a place in `table` and `predictions`, but what stands there means nothing. */
+  shifted: number[]
   /** Each row's place among all that are scored. */
   positions: Int32Array
   /** The features' columns, as the model read them. */
   table: Table
   predictions: Predictions
   /** Each row's notes, in words and as `noteBits`. */
-  notes: { texts: string[]; bits: Uint8Array }
+  notes: { texts: string[]; bits: Uint16Array }
   /** As `TargetEvaluator` reads the target. Null if the input has none. */
   actual: Float64Array | null
 }
@@ -38,24 +41,46 @@ export interface ScoredBatch extends RowBatch {
 /** The rows of `batches` whose numbers are in `wanted`, which ascends. */
 async function* onlyRows(batches: AsyncIterable<RowBatch>, wanted: Int32Array): AsyncGenerator<RowBatch> {
   let [first, next] = [0, 0]
-  for await (const { rows, lines, ragged, fraction } of batches) {
+  for await (const { rows, lines, ragged, shifted = [], fraction } of batches) {
     const kept: number[] = []
     while (wanted[next] < first + rows.length) kept.push(wanted[next++] - first)
     first += rows.length
     if (kept.length === 0) continue
-    const wasRagged = new Set(ragged)
+    const placesOf = (marked: number[]): number[] => {
+      const members = new Set(marked)
+      return kept.flatMap((row, place) => (members.has(row) ? [place] : []))
+    }
     yield {
       rows: kept.map((row) => rows[row]),
       lines: kept.map((row) => lines[row]),
-      ragged: kept.flatMap((row, place) => (wasRagged.has(row) ? [place] : [])),
+      ragged: placesOf(ragged),
+      shifted: placesOf(shifted),
       fraction
     }
   }
 }
 
+/** The batch with its shifted rows emptied, so that their cells count in no score and settle no doubt. */
+function withoutShiftedCells(batch: RowBatch): RowBatch {
+  if (!batch.shifted) return batch
+  const rows = [...batch.rows]
+  for (const row of batch.shifted) rows[row] = rows[row].map(() => '')
+  return { ...batch, rows }
+}
+
+function withoutRows(table: Table, rows: number[]): Table {
+  if (rows.length === 0) return table
+  const dropped = new Set(rows)
+  return takeRows(
+    table,
+    allRows(table.rowCount).filter((row) => !dropped.has(row))
+  )
+}
+
 /** One pass over an input, in memory that does not grow with it. The window and the command both score through this. */
 export class Scoring {
   private rowCount = 0
+  private shiftedRows = 0
   readonly sources: SourceColumn[]
   private readonly computed: SourceColumn[]
   private readonly notes: NoteCounter
@@ -91,8 +116,10 @@ export class Scoring {
     for await (const batch of input.rows ? onlyRows(all, input.rows) : all) {
       const [first, rowCount] = [this.rowCount, batch.rows.length]
       const positions = allRows(rowCount).map((row) => first + row)
+      const { ragged, shifted = [] } = batch
+      const readable = withoutShiftedCells(batch)
       const read: ReadColumn[] = []
-      for (const reader of readers) read.push(await reader(batch))
+      for (const reader of readers) read.push(await reader(readable))
       const whole = withComputedFeatures(model.preparation, {
         rowCount,
         columns: read.map(({ column }) => column)
@@ -110,19 +137,17 @@ export class Scoring {
             first,
             await predictRows(model, reachable, allRows(rowCount), stage(work, done, batch.fraction, message))
           )
-      const actual = (await this.target?.add(batch, predictions, markLearnt?.(whole))) ?? null
-      this.drift.add(read.map(({ column }) => column))
+      const actual = (await this.target?.add(readable, predictions, markLearnt?.(whole))) ?? null
+      const watched = { rowCount, columns: read.map(({ column }) => column) }
+      this.drift.add(withoutRows(watched, shifted).columns)
       this.trainingData.add(whole, first)
       this.rowCount += rowCount
+      this.shiftedRows += shifted.length
       work.report({ message, fraction: (done = batch.fraction) })
-      const found = this.notes.add(
-        read,
-        rowCount,
-        batch.ragged,
-        negativeRows(model.fittedTarget, predictions)
-      )
-      const notes = { texts: describeRowNotes(found), bits: Uint8Array.from(found, noteBits) }
-      yield { ...batch, positions, table, predictions, actual, notes }
+      const negative = negativeRows(model.fittedTarget, predictions)
+      const found = this.notes.add(read, rowCount, { ragged, negative, shifted })
+      const notes = { texts: describeRowNotes(found), bits: Uint16Array.from(found, noteBits) }
+      yield { ...batch, shifted, positions, table, predictions, actual, notes }
     }
   }
 
@@ -135,6 +160,7 @@ export class Scoring {
   summary(): ScoringSummary {
     return {
       rowCount: this.rowCount,
+      scoredRows: this.rowCount - this.shiftedRows,
       notedRows: this.notes.notedRows,
       notes: this.notes.counts(),
       drift: this.drift.drift(),

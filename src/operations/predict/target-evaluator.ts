@@ -1,5 +1,6 @@
 import { intervalDoubts } from '#core/evaluate/doubts'
 import { measure } from '#core/evaluate/evaluation'
+import type { Preparation } from '#core/features/preparation'
 import { independent } from '#core/numeric/intervals'
 import { sumOf } from '#core/numeric/statistics'
 import type { Model } from '#core/pipeline/model'
@@ -36,14 +37,20 @@ interface TargetReader {
   target(actual: number[], rows: Int32Array): Target
 }
 
+/** Where the input has the target, and how the training file's was read. */
+interface TargetColumn {
+  input: Input
+  place: number
+  cells: Preparation['targetCells']
+}
+
 /** Gives each row its class's index, or one past the last for an unknown class. */
 function classReader(
   { task, name, classes }: FittedClasses,
-  input: Input,
-  place: number,
+  { input, place, cells }: TargetColumn,
   unknown: Map<string, number>
 ): TargetReader {
-  const read = levelsReader(input, place, name, classes)
+  const read = levelsReader(input, place, name, classes, cells?.gaps)
   const labelOf = (level: string): number => {
     // Where the classes were numbers, 1.0 is the class 1.
     const label = classes.indexOf(classes.includes(level) ? level : String(parseNumber(level)))
@@ -67,8 +74,8 @@ function classReader(
   }
 }
 
-function numberReader({ task, name }: FittedNumber, input: Input, place: number): TargetReader {
-  const parser = input.records.parser(place, { type: 'number' })
+function numberReader({ task, name }: FittedNumber, { input, place, cells }: TargetColumn): TargetReader {
+  const parser = input.records.parser(place, { type: 'number', readsLimits: true, ...cells })
   return {
     mostRows: MOST_ROWS,
     read: async (batch) => (await parser.parse(batch)).values,
@@ -95,10 +102,11 @@ export class TargetEvaluator {
     input: Input,
     place: number
   ) {
+    const column: TargetColumn = { input, place, cells: model.preparation.targetCells }
     this.reader = byTask(model.fittedTarget, {
-      classify: (fitted) => classReader(fitted, input, place, this.unknown),
+      classify: (fitted) => classReader(fitted, column, this.unknown),
       outliers: noTarget,
-      regress: (fitted) => numberReader(fitted, input, place)
+      regress: (fitted) => numberReader(fitted, column)
     })
     const weighting = input.records.names.findIndex((name) => name === model.settings.weightBy)
     this.weightParser = weighting < 0 ? null : input.records.parser(weighting, { type: 'number' })

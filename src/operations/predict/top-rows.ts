@@ -51,9 +51,10 @@ export async function* topRows(scoring: Scoring, top: Top, work: Work): AsyncGen
         `The top ${counted(top.rows, 'row')} take more memory than Margin has for them. Ask for fewer, or write all the predictions and sort those.`
       )
   }
-  for await (const { rows, lines, positions, table, predictions, notes } of scoring.batches(work)) {
+  for await (const { rows, lines, positions, table, predictions, notes, shifted } of scoring.batches(work)) {
+    const unscored = new Set(shifted)
     rankingOf(scoring, predictions, top.label).forEach((key, at) => {
-      if (key <= least) return
+      if (key <= least || unscored.has(at)) return
       const contents: Contents = [
         rows[at],
         table.columns.map((column) => cellAt(column, at)),
@@ -79,6 +80,7 @@ export async function* topRows(scoring: Scoring, top: Top, work: Work): AsyncGen
     const contents = some.map((own): Contents => JSON.parse(own.contents))
     yield {
       rows: contents.map(([cells]) => cells),
+      shifted: [],
       lines: some.map(({ line }) => line),
       positions: Int32Array.from(some, ({ position }) => position),
       table: recordTable(

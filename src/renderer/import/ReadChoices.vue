@@ -41,7 +41,7 @@ const shownSwitches = computed(() =>
 )
 
 const folded = computed(() => {
-  const keys = ['quote', 'gaps', 'notGaps', ...switches.map(({ key }) => key)]
+  const keys = ['quote', 'gaps', 'notGaps', 'dash', ...switches.map(({ key }) => key)]
   const changed = Object.keys(props.options).filter((key) => keys.includes(key)).length
   return changed > 0 ? `${changed} changed` : hasShapeToFind.value ? 'gaps, totals, quotes' : 'gaps'
 })
@@ -109,7 +109,8 @@ function chooseOtherSeparator({ target }: Event): void {
   />
   <FoldOut title="More" :summary="folded">
     <MarkerList v-model="option.gaps" label="Also read as gaps" example="-999; unknown" />
-    <MarkerList v-model="option.notGaps" label="Never read as gaps" example="NA; ?" />
+    <MarkerList v-model="option.notGaps" label="Never read as gaps" example="NA; -999" />
+    <DetectedChoice v-model="option.dash" v-bind="detectable.dash" :detected="null" />
     <label v-for="{ key, label, usual, on } in shownSwitches" :key="key" class="check">
       <input
         type="checkbox"

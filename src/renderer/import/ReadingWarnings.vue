@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { ImportPreview } from '#contract/library'
-import type { ReadOptions } from '#core/table/read-options'
+import { isDecision, type ReadOptions } from '#core/table/read-options'
 import NoticeBox from '../ui/NoticeBox.vue'
 
 defineProps<{ warnings: ImportPreview['warnings'] }>()
@@ -16,8 +16,9 @@ defineEmits<{ remedy: [change: Partial<ReadOptions>] }>()
     tabindex="0"
   >
     <NoticeBox
-      v-for="({ message, remedies }, index) in warnings"
+      v-for="({ code, message, remedies }, index) in warnings"
       :key="index"
+      :tone="isDecision({ code }) ? 'info' : 'warning'"
       :message="message"
       :remedies="remedies"
       @remedy="$emit('remedy', $event)"

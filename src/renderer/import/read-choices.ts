@@ -53,6 +53,7 @@ export const detectable = {
     label: 'Order of dates',
     choices: dateOrders.map((value) => ({ value, label: capitalised(dateOrderWords[value]) }))
   },
+  dash: { label: 'A dash among numbers is', choices: choicesOf({ zero: 'Zero', missing: 'Missing' }) },
   quote: { label: 'Quotes', choices: choicesOf({ '"': 'Double', "'": 'Single', none: 'None' }) }
 }
 

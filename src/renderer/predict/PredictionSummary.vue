@@ -35,10 +35,10 @@ const shownMetrics: Record<JudgedTask, MetricName[]> = {
 const allShifts = ref(false)
 
 const mix = computed(() => {
-  const { predicted, cachedRows, rowCount, notedRows } = props.result
-  if (predicted.length !== 2 || cachedRows < rowCount)
+  const { predicted, cachedRows, rowCount, scoredRows, notedRows } = props.result
+  if (predicted.length !== 2 || scoredRows === 0 || cachedRows < rowCount)
     return `${notedRows > 0 ? formatCount(notedRows) : 'none'} with a note`
-  return `${formatPercent(predicted[1].rows / rowCount)} predicted ${predicted[1].name}`
+  return `${formatPercent(predicted[1].rows / scoredRows)} predicted ${predicted[1].name}`
 })
 
 const evaluation = computed(() => (props.listed ? props.listed.scores : props.result.target?.evaluation))
@@ -85,7 +85,7 @@ const warnings = computed(() => {
 })
 
 const basis = computed(() => {
-  const { target, rowCount } = props.result
+  const { target, scoredRows } = props.result
   if (props.listed && target?.evaluation) {
     const [{ rows }, scores] = [props.listed, evaluation.value]
     const judged = `have a known target${partlyLearnt.value ? ' and are new to the model' : ''}`
@@ -94,7 +94,7 @@ const basis = computed(() => {
       scores.rows < rows ? `the ${formatCount(scores.rows)} listed rows that ${judged}` : 'the listed rows'
     return `The scores are of ${some}.`
   }
-  if (!target || target.judgedRows === rowCount) return null
+  if (!target || target.judgedRows === scoredRows) return null
   return `The scores rest on the ${target.judgedRows < target.knownRows ? 'first ' : ''}${counted(target.judgedRows, 'row')} whose target is known.`
 })
 </script>
@@ -106,9 +106,9 @@ const basis = computed(() => {
         v-if="listed"
         label="Rows listed"
         :value="formatCount(listed.rows)"
-        :context="`of ${formatCount(result.rowCount)} scored`"
+        :context="`of ${formatCount(result.rowCount)}${result.scoredRows < result.rowCount ? '' : ' scored'}`"
       />
-      <StatTile v-else label="Rows scored" :value="formatCount(result.rowCount)" :context="mix" />
+      <StatTile v-else label="Rows scored" :value="formatCount(result.scoredRows)" :context="mix" />
       <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" />
     </div>
     <NoticeBox v-for="message in warnings" :key="message" class="small" :message="message" />

@@ -10,10 +10,14 @@ defineEmits<{ close: [] }>()
 </script>
 
 <template>
-  <ModalDialog title="Why this prediction?" size="large" @close="$emit('close')">
+  <ModalDialog
+    :title="row.isScored ? 'Why this prediction?' : 'Why no prediction?'"
+    :size="row.isScored ? 'large' : undefined"
+    @close="$emit('close')"
+  >
     <NoticeBox v-if="caveat" class="small" tone="info" :message="caveat" />
     <NoticeBox v-if="row.note" class="small" :message="row.note" />
-    <div><WhyPrediction :model-id="model.id" :record="row.record" :about="about" /></div>
+    <div v-if="row.isScored"><WhyPrediction :model-id="model.id" :record="row.record" :about="about" /></div>
     <template #actions><button class="button" autofocus @click="$emit('close')">Close</button></template>
   </ModalDialog>
 </template>

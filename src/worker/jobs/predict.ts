@@ -28,7 +28,9 @@ async function resultOf(context: JobContext, request: Scored, opened: OpenedRows
   const { cached, columns } = await cachedRows(context, request, opened)
   const { predictions } = cached
   const predicted = hasClasses(predictions) ? predictions.classes.map((name) => ({ name, rows: 0 })) : []
-  if (hasClasses(predictions)) for (const label of predictions.labels) predicted[label].rows++
+  if (hasClasses(predictions))
+    for (const [position, label] of predictions.labels.entries())
+      if (cached.isScored(position)) predicted[label].rows++
   const result = {
     ...cached.scoring.summary(),
     predicted,
@@ -52,7 +54,8 @@ function predictedRow(cached: CachedRows, position: number): PredictedRow {
   const answers = listedColumns(cached)
     .filter(({ role }) => ['prediction', 'score', 'probability', 'range'].includes(role))
     .map(({ cell, ...column }) => ({ ...column, cell: cell(position) }))
-  return { answers, note: cached.note(position).text, record: cached.record(position) }
+  const isScored = cached.isScored(position)
+  return { answers, isScored, note: cached.note(position).text, record: cached.record(position) }
 }
 
 function formField(source: SourceColumn): FormField {

@@ -5,13 +5,14 @@ import {
   type SourceColumn,
   type ValueSource
 } from '#core/features/source-column'
+import { dashes } from '#core/table/dashes'
 import { GAP_MARKERS } from '#core/table/gaps'
 import { chunked, type Dialect } from './dialect'
 import { columnOf, trimmed } from './expressions'
 import { levelNumber } from './levels'
 import { readValue } from './values'
 
-const GAPS_AMONG_VALUES = ['', '-', '..', ':', 'none', 'nil', 'missing', 'unknown', ...GAP_MARKERS]
+const GAPS_AMONG_VALUES = ['', ...dashes, '..', ':', 'none', 'nil', 'missing', 'unknown', ...GAP_MARKERS]
 
 function faultOf(sql: Dialect, source: LevelSource | ValueSource): [test: string, words: string] {
   if (source.type === 'category') {

@@ -1,7 +1,9 @@
 // A table's cell as a number or a date, as `predict` reads it. A cell in any other form is NULL, never another value.
 import type { ValueSource } from '#core/features/source-column'
+import { dashes } from '#core/table/dashes'
 import { TRUTHS } from '#core/table/given-levels'
 import { firstYearOf, takesTruths } from '#core/table/given-type'
+import { lowerLimitSigns, upperLimitSigns } from '#core/table/limits'
 import { DAY } from '#core/table/parse-date'
 import type { DateParts } from './cell-functions'
 import type { Dialect } from './dialect'
@@ -9,6 +11,9 @@ import { columnOf, lookUp, trimmed } from './expressions'
 
 /** What may stand around the digits. A minus or a bracket makes the number negative. */
 const AFFIXES = ' \u00a0$€£¥%()-'
+const CURRENCY_SIGNS = '$€£¥'
+/** What stands before the digits of a limit such as >= 70. */
+const LIMIT_AFFIXES = [...lowerLimitSigns, ...upperLimitSigns, '='].join('')
 /** These group thousands where the comma is the decimal mark. */
 const CONTINENTAL_GROUPS = ['.', ' ', '\u00a0', '\u202f']
 
@@ -17,9 +22,29 @@ function withDecimalPoint(sql: Dialect, digits: string): string {
   return swaps.reduce((text, [from, to]) => `replace(${text}, ${sql.text(from)}, ${sql.text(to)})`, digits)
 }
 
-/** Text such as $1,234.50, (12) or 7%. */
-function decoratedNumber(sql: Dialect, { decimalMark }: ValueSource, column: string): string {
+/** The text of a cell, less the sign of a limit at its start. */
+function withoutLimitSign(sql: Dialect, column: string): string {
+  const signs = [...lowerLimitSigns, ...upperLimitSigns].map((sign) => sql.text(sign)).join(', ')
+  return sql.bind(
+    'signed',
+    [trimmed(sql, sql.asText(column))],
+    (text) =>
+      `CASE WHEN substr(${text}, 1, 1) IN (${signs}) THEN ${sql.trim(text, sql.text(LIMIT_AFFIXES))} ELSE ${text} END`
+  )
+}
+
+/** 0 for a dash beside a currency sign, and for a bare dash if it stood for 0 in training. */
+function nilAmount(sql: Dialect, { dash }: ValueSource, column: string): string {
   const text = trimmed(sql, sql.asText(column))
+  const list = dashes.map((mark) => sql.text(mark)).join(', ')
+  const isNil = `${sql.trim(text, sql.text(`${CURRENCY_SIGNS} \u00a0`))} IN (${list})`
+  const test = dash === 'zero' ? isNil : `${isNil} AND ${text} NOT IN (${list})`
+  return `CASE WHEN ${test} THEN ${sql.number(0)} END`
+}
+
+/** Text such as $1,234.50, (12), 7% or >120. */
+function decoratedNumber(sql: Dialect, { decimalMark, readsLimits }: ValueSource, column: string): string {
+  const text = readsLimits ? withoutLimitSign(sql, column) : trimmed(sql, sql.asText(column))
   const bare = sql.trim(text, sql.text(AFFIXES))
   return sql.bind('cell', [text, decimalMark === ',' ? withDecimalPoint(sql, bare) : bare], (all, digits) => {
     const sign = `CASE WHEN ${all} LIKE '%-%' OR ${all} LIKE '%(%' THEN '-' ELSE '' END`
@@ -35,6 +60,7 @@ function numberOf(sql: Dialect, source: ValueSource, column: string): string {
     source.decimalMark === ','
       ? [`CASE WHEN ${sql.isText(column)} THEN ${decorated} END`, plain]
       : [plain, decorated]
+  ways.push(nilAmount(sql, source, column))
   if (takesTruths(source)) {
     const arms = TRUTHS.flatMap((words, value) =>
       words.slice(1).map((word): [string, number] => [sql.text(word), value])

@@ -31,6 +31,11 @@ export function isLabelledTotal(row: string[], line: number, { head, body }: Sha
 
 const SUBTOTAL = /^(?:sub-? ?total|sous-total|zwischensumme)\b/i
 
+/** Whether a cell is the label of a total, a subtotal or an average. */
+export function labelsSummary(cell: FileCell = ''): boolean {
+  return typeof cell === 'string' && (SUMMARY.test(cell.trim()) || SUBTOTAL.test(cell))
+}
+
 /** The one kind of total that is told by its label alone, wherever it stands. */
 export function isSubtotal(row: FileCell[], body: Body): boolean {
   const label = row[0] === '' ? row[1] : row[0]

@@ -1,7 +1,8 @@
 import { isGapAmongValues } from '#core/table/gaps'
+import { looksLikeLimit } from '#core/table/limits'
 import { scanDate } from '#core/table/parse-date'
 import { isNumber, parseNumber } from '#core/table/parse-number'
-import type { Edition } from '#core/table/read-options'
+import { decidesDoubts, type Edition } from '#core/table/read-options'
 import { commonest, filledCells } from './grid'
 
 type Kind = 'gap' | 'value' | 'word'
@@ -41,6 +42,8 @@ export class Body {
   kindOf(cell = ''): Kind {
     const text = cell.trim()
     if (isGapAmongValues(text, { edition: this.edition })) return 'gap'
+    // A cell such as <18 may be a measurement or a column's name, so it is evidence of neither.
+    if (decidesDoubts(this) && looksLikeLimit(text)) return 'gap'
     return isNumber(text) || scanDate(text, false, this.edition) ? 'value' : 'word'
   }
 

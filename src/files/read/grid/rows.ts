@@ -1,17 +1,22 @@
 import { counted } from '#core/phrases'
 import { cellText, type FileCell, type RowBatch } from '#core/table/batch'
 import { Occurrences } from '#core/table/occurrences'
-import { type ReadOptions, type ReadRemedy, type ReadWarning, separators } from '#core/table/read-options'
-import type { Work } from '#core/work'
+import {
+  decidesDoubts,
+  type ReadOptions,
+  type ReadRemedy,
+  type ReadWarning,
+  separators
+} from '#core/table/read-options'
 import { limits } from '../bytes/limits'
 import { addsUp, FOOTER_ROWS, type HeldRow, isLabelledTotal, isNote, isSubtotal, mayBeTotal } from './footer'
 import { filledCells, type Grid, type GridPass, isBlank, isDelimited } from './grid'
 import { findShape, type Shape } from './shape'
-import { firstSummary } from './summary-rows'
-import type { TablePass, TableReader } from './table-reader'
+import { firstSummary, isNamedTotal } from './summary-rows'
+import type { Purpose, TablePass, TableReader } from './table-reader'
 
 /** Finds the table within a grid. */
-export async function gridReader(grid: Grid, options: ReadOptions): Promise<TableReader> {
+export async function gridReader(grid: Grid, options: ReadOptions, purpose: Purpose): Promise<TableReader> {
   const shape = await findShape(grid, options)
   const { names, header, head, skipLines } = shape
   const { sheets = [], sheet = null, separator, quote } = grid
@@ -26,7 +31,7 @@ export async function gridReader(grid: Grid, options: ReadOptions): Promise<Tabl
       writesPoints: storesNumbers || separator === separators.comma
     },
     layout: { sheets, sheet, separator, quote, skipLines },
-    read: (work, headOnly = false) => new RowPass(grid, shape, options, work, headOnly)
+    read: (work, headOnly = false) => new RowPass(grid, shape, options, { ...purpose, work, headOnly })
   }
 }
 
@@ -35,6 +40,10 @@ const LEAST_BATCH_ROWS = 50
 /** A grid's batch comes from at most 64 KB, so this is about 2 MB of text. */
 const HEAD_BATCHES = 32
 const LEAST_HEAD_ROWS = 10
+
+type LongRowFate = 'cut' | 'marked' | 'dropped'
+
+const fateWords: Record<LongRowFate, string> = { cut: 'cut short', marked: 'not scored', dropped: 'left out' }
 
 class RowPass implements TablePass {
   endedAt: number | null = null
@@ -53,22 +62,28 @@ class RowPass implements TablePass {
     private readonly grid: Grid,
     private readonly shape: Shape,
     private readonly options: ReadOptions,
-    private readonly work: Work,
-    private readonly headOnly: boolean
+    private readonly purpose: Purpose
   ) {
     this.pass = grid.read()
   }
 
-  /** In a sheet, a cell to the right of the table cannot have shifted the others. */
-  private get keepsLongRows(): boolean {
-    return this.options.keepLongRows ?? !isDelimited(this.grid)
+  /** What becomes of a row with too many cells. In a sheet, a cell to the right of the table cannot have shifted the others. */
+  private get longRowFate(): LongRowFate {
+    const { keepLongRows } = this.options
+    if (keepLongRows ?? !isDelimited(this.grid)) return 'cut'
+    return keepLongRows === undefined && this.purpose.marksShiftedRows ? 'marked' : 'dropped'
   }
 
   async *batches(): AsyncGenerator<RowBatch<FileCell>> {
     const { held } = this
     let [taken, fraction] = [0, 0]
     for await (const batch of this.pass.batches) {
-      if (this.headOnly && taken >= HEAD_BATCHES && held.length >= LEAST_HEAD_ROWS && batch.rows.length > 0) {
+      if (
+        this.purpose.headOnly &&
+        taken >= HEAD_BATCHES &&
+        held.length >= LEAST_HEAD_ROWS &&
+        batch.rows.length > 0
+      ) {
         this.endedAt = fraction
         break
       }
@@ -76,7 +91,7 @@ class RowPass implements TablePass {
       if (batch.rows.length > 0 || isDelimited(this.grid)) taken++
       fraction = batch.fraction
       batch.rows.forEach((row, index) => this.hold(row, batch.lines[index]))
-      await this.work.checkpoint()
+      await this.purpose.work.checkpoint()
       if (held.length >= FOOTER_ROWS + LEAST_BATCH_ROWS)
         yield* this.release(held.length - FOOTER_ROWS, fraction)
     }
@@ -117,18 +132,21 @@ class RowPass implements TablePass {
   private async dropFooter(): Promise<void> {
     const { held, shape, options } = this
     const footer: { kind: Occurrences; line: number; text: string }[] = []
+    let endsInData = false
     for (let index = held.length - 1; index >= 0 && held[index].line > shape.head.lines[0]; index--) {
       const [row, line] = [held[index].row.map(cellText), held[index].line]
-      const total =
-        isLabelledTotal(row, line, shape) ||
-        (mayBeTotal(row, line, shape) && (await addsUp(row, this.rowsAbove(line))))
+      const labelled = isLabelledTotal(row, line, shape)
+      endsInData =
+        labelled && decidesDoubts(options) && (await isNamedTotal(held[index], shape, this.rowsAbove(line)))
+      if (endsInData) break
+      const total = labelled || (mayBeTotal(row, line, shape) && (await addsUp(row, this.rowsAbove(line))))
       if (!total && !isNote(row, this.standsApart(index), shape)) break
       if (total ? options.keepTotals : options.keepNotes) continue
       footer.unshift({ kind: total ? this.totals : this.notes, line, text: filledCells(row).join(' ') })
       held.splice(index, 1)
     }
     const totals = footer.filter(({ kind }) => kind === this.totals).length
-    const keeps = options.keepTotals || options.edition === 1
+    const keeps = endsInData || options.keepTotals || options.edition === 1
     const first = keeps
       ? held.length
       : await firstSummary(held, shape, totals, (line) => this.rowsAbove(line))
@@ -145,7 +163,7 @@ class RowPass implements TablePass {
 
   private async *rowsAbove(end: number): AsyncGenerator<FileCell[][]> {
     for await (const { rows, lines } of this.grid.read().batches) {
-      await this.work.checkpoint()
+      await this.purpose.work.checkpoint()
       yield rows.filter((_, index) => lines[index] >= this.shape.firstLine && lines[index] < end)
     }
   }
@@ -183,7 +201,8 @@ class RowPass implements TablePass {
       this.long.add(line)
       this.longRun = { count: this.longRun.count + 1, width: Math.max(this.longRun.width, row.length) }
     }
-    if (overflows && !this.keepsLongRows) return false
+    if (overflows && this.longRowFate === 'dropped') return false
+    if (overflows && this.longRowFate === 'marked') (batch.shifted ??= []).push(batch.rows.length)
     if (lacks) this.short.add(line)
     if (overflows || lacks) batch.ragged.push(batch.rows.length)
     while (row.length < names.length) row.push('')
@@ -208,17 +227,17 @@ class RowPass implements TablePass {
     const longRows = added
       ? long.warning(
           'long-rows',
-          `From line ${long.first[0].line} on, the rows have more cells than the table’s ${columns}, as if a column was added there. ${rows(long)} ${this.keepsLongRows ? 'cut short' : 'left out'}.`,
+          `From line ${long.first[0].line} on, the rows have more cells than the table’s ${columns}, as if a column was added there. ${rows(long)} ${fateWords[this.longRowFate]}.`,
           { label: 'Read the extra cells as columns', change: { width: this.longRun.width } }
         )
-      : this.keepsLongRows
+      : this.longRowFate === 'cut'
         ? long.warning(
             'long-rows',
             `${rows(long)} cut to the table’s ${columns}, and may have values out of place: ${long.lines}.`
           )
         : long.warning(
             'long-rows',
-            `${rows(long)} left out for having more cells than the table’s ${columns}: ${long.lines}. A separator within a value needs quotes around that value.`,
+            `${rows(long)} ${fateWords[this.longRowFate]} for having more cells than the table’s ${columns}: ${long.lines}. A separator within a value needs quotes around that value.`,
             keep(long, { keepLongRows: true }, ', without the extra cells')
           )
     return [

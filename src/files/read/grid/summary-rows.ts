@@ -1,8 +1,9 @@
 // Rows of sums, means or extremes that someone put under a table.
+import { sumOf } from '#core/numeric/statistics'
 import { cellText, type FileCell } from '#core/table/batch'
 import { parseNumber } from '#core/table/parse-number'
 import { type DecimalMark, decimalMarks } from '#core/table/read-options'
-import { FOOTER_ROWS, type HeldRow } from './footer'
+import { FOOTER_ROWS, type HeldRow, labelsSummary } from './footer'
 import { filledCells } from './grid'
 import type { Shape } from './shape'
 
@@ -76,6 +77,21 @@ function shows(cell: string, mark: DecimalMark, figure: number): boolean {
   )
 }
 
+/** For each decimal mark, a summary of each of these columns over the rows that count. */
+async function summariesOf(
+  columns: number[],
+  batches: AsyncIterable<FileCell[][]>,
+  counts: (row: FileCell[]) => boolean = () => true
+): Promise<Summary[][]> {
+  const summaries = decimalMarks.map(() => columns.map(() => new Summary()))
+  for await (const rows of batches)
+    for (const row of rows.filter(counts))
+      decimalMarks.forEach((mark, which) =>
+        columns.forEach((column, place) => summaries[which][place].add(parseNumber(row[column] ?? '', mark)))
+      )
+  return summaries
+}
+
 /** Whether each row gives one statistic of the rows above, and one of them their sum or mean. */
 async function summarise(rows: string[][], above: AsyncIterable<FileCell[][]>): Promise<boolean> {
   const columnsOf = (row: string[]): number[] =>
@@ -84,14 +100,7 @@ async function summarise(rows: string[][], above: AsyncIterable<FileCell[][]>): 
   // One short figure may be the mean by chance.
   const short = !/\d{4}/.test(rows[0].join('').replace(/[.,]/, ''))
   if (rows.flatMap(columnsOf).length < (short ? 2 : 1)) return false
-  const summaries = decimalMarks.map(() => columns.map(() => new Summary()))
-  for await (const others of above)
-    for (const other of others)
-      decimalMarks.forEach((mark, which) =>
-        columns.forEach((column, place) =>
-          summaries[which][place].add(parseNumber(other[column] ?? '', mark))
-        )
-      )
+  const summaries = await summariesOf(columns, above)
   return decimalMarks.some((mark, which) => {
     const figures = summaries[which].map((summary) => summary.figures)
     const statistics = rows.map((row) =>
@@ -102,6 +111,59 @@ async function summarise(rows: string[][], above: AsyncIterable<FileCell[][]>): 
       )
     )
     return !statistics.includes(-1) && Math.min(...statistics) <= 1
+  })
+}
+
+/** The labels of a total that are also the names of firms and people. */
+const NAME_OR_TOTAL = /^(?:totale?|sum|summa|suma|soma)$/i
+/** The share by which a sum of rounded figures may miss the rounded sum. */
+const ROUNDING_OF_SUMS = 0.002
+/** Among fewer rows, one may well be as large as all the others together. */
+const LEAST_ROWS_FOR_SIZE = 10
+
+function statisticShown(cell: string, mark: DecimalMark, { figures }: Summary): 'sum' | 'mean' | null {
+  const [sum, mean] = figures
+  const isRoughSum = Math.abs(parseNumber(cell, mark) - sum) <= ROUNDING_OF_SUMS * Math.abs(sum)
+  if (isRoughSum || shows(cell, mark, sum)) return 'sum'
+  return shows(cell, mark, mean) ? 'mean' : null
+}
+
+/** Whether at least half of a row's figures are about as large as the first rows' together, as no row of data is. */
+function outweighsHead(row: string[], columns: number[], above: string[][]): boolean {
+  const size = (cell = ''): number => Math.abs(parseNumber(cell)) || 0
+  const large = columns.filter(
+    (column) => size(row[column]) >= 0.9 * sumOf(above.map((other) => size(other[column])))
+  )
+  return above.length >= LEAST_ROWS_FOR_SIZE && 2 * large.length >= columns.length
+}
+
+/**
+ * Whether a row that is labelled as a total is a row of data, such as a customer named Total. It is one unless it
+ * stands apart, lacks the other rows' labels, or adds up: a figure is a sum of those above, and half are sums or means.
+ */
+export async function isNamedTotal(
+  { row: cells, line, blanks }: HeldRow,
+  { head, body }: Shape,
+  above: AsyncIterable<FileCell[][]>
+): Promise<boolean> {
+  const row = cells.map(cellText)
+  const label = row.findIndex((cell) => NAME_OR_TOTAL.test(cell.trim()))
+  if (blanks.count > 0 || !body.wordColumns.includes(label)) return false
+  const headAbove = head.rows.filter((_, index) => head.lines[index] < line)
+  const isAlwaysFilled = (column: number): boolean => headAbove.every((other) => other[column]?.trim())
+  if (body.wordColumns.some((column) => !row[column]?.trim() && isAlwaysFilled(column))) return false
+  // A 0 is the sum of a column of zeros whatever its row is.
+  const columns = [...row.keys()].filter((column) => Math.abs(parseNumber(row[column])) > 0).slice(0, 20)
+  if (columns.length === 0) return true
+  if (outweighsHead(row, columns, headAbove)) return false
+
+  const summaries = await summariesOf(columns, above, (other) => !labelsSummary(other[label]))
+  return decimalMarks.every((mark, which) => {
+    const statistics = columns.map((column, place) =>
+      statisticShown(row[column], mark, summaries[which][place])
+    )
+    const matching = statistics.filter((statistic) => statistic !== null)
+    return !matching.includes('sum') || 2 * matching.length < columns.length
   })
 }
 

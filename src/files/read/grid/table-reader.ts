@@ -28,6 +28,8 @@ export interface Purpose {
   headOnly?: boolean
   /** The columns that a model needs. A format that leaves out its zeros has them, even where it names none. */
   wanted?: string[]
+  /** A row with too many cells is handed on as `shifted`, where an import would leave it out. */
+  marksShiftedRows?: boolean
 }
 
 /** One pass over the rows. All but `batches` is final once they have ended. */

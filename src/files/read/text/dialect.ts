@@ -1,5 +1,12 @@
+import { withoutLimitSign } from '#core/table/limits'
 import { isNumber } from '#core/table/parse-number'
-import { type Edition, type Quote, type ReadOptions, separators } from '#core/table/read-options'
+import {
+  decidesDoubts,
+  type Edition,
+  type Quote,
+  type ReadOptions,
+  separators
+} from '#core/table/read-options'
 import { commonest, isBlank } from '../grid/grid'
 import type { Dialect } from './quotes'
 import { Splitter, unwrapped } from './split'
@@ -87,7 +94,8 @@ function qualityOf(sample: string, separator: string, quote: Quote, edition?: Ed
   const table = reachesEnd ? rows.slice(rows.findIndex(isSplit)) : rows
   const even = table.reduce((sum, row) => sum + (row.length === width ? 1 : isSplit(row) ? 0.6 : 0), 0)
   const cells = table.slice(0, 200).flatMap((row) => row.slice(0, 200))
-  const dirty = cells.filter(holdsSeparator).length / cells.length
+  const bare = decidesDoubts({ edition }) ? cells.map(withoutLimitSign) : cells
+  const dirty = bare.filter(holdsSeparator).length / cells.length
   const strays = Math.min(1, splitter.strayQuotes.count / rows.length)
   const titles = (rows.length - table.length) / rows.length
   const steadyEnd = rows.length < 8 || rows.slice(-4).some((row) => row.length === width)
