@@ -54,8 +54,10 @@ export function advice(remedies: Remedy<unknown>[] = [], lead = 'Try'): string {
 }
 
 export function warn(warnings: Warning[]): void {
-  for (const warning of warnings)
-    tell(`${isDecision(warning) ? 'Note' : 'Warning'}: ${warning.message}${advice(warning.remedies)}`)
+  for (const { code, message, remedies } of warnings) {
+    if (isDecision({ code })) tell(`Note: ${message}${advice(remedies, 'For the other reading, add')}`)
+    else tell(`Warning: ${message}${advice(remedies)}`)
+  }
 }
 
 /** The command's `Work`. An interrupt cancels it, or, where there is something to keep, first stops it. */

@@ -34,7 +34,7 @@ export function sqlCaveats(model: Model): string[] {
   return caveatsFrom(model, [
     [
       (source) => source.type === 'number' && source.decimalMark !== ',',
-      'must hold numbers, or text such as -1.5, $1,234.50, (12) or 7%. Other text is taken for a gap'
+      'must hold numbers, or text such as -1.5, $1,234.50, (12) or 7%. Text that cannot be read is taken for a gap'
     ],
     [
       (source) => source.type === 'number' && source.decimalMark === ',',

@@ -1,5 +1,6 @@
 // Cells among numbers that stand for something else, and a last row that is called Total.
 import { describe, expect, test } from 'vitest'
+import { sheetRows, workbookOf } from './testing/archives'
 import { columnOf, read, repeat } from './testing/read'
 
 const between = (low: number, high: number) => repeat(60, (k) => Math.round(low + (k * (high - low)) / 59))
@@ -115,6 +116,19 @@ describe('a dash', () => {
     expect(result.first.at(-1)).toBeNull()
     expect((await read(text, result.remedy('dash-as-missing'))).first.at(-1)).toBe(0)
   })
+})
+
+test('a workbook’s stored numbers and text cells are judged alike', async () => {
+  const rows = [
+    ['a', 'b', 'c'],
+    ...between(500, 5500).map((value) => [value, value, value]),
+    ['>6000', '-', -999]
+  ]
+  expect((await read(await workbookOf({ sheets: { Data: sheetRows(rows) } }))).rows.at(-1)).toEqual([
+    6000,
+    0,
+    null
+  ])
 })
 
 test('a word that recurs among many different numbers is missing, and among a few is a level', async () => {

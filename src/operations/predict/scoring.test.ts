@@ -330,6 +330,11 @@ describe('a row with shifted cells', () => {
     expect((await score(['code,size,day,y', ...rows].join('\n'))).summary.drift).toEqual([])
   })
 
+  test('is found at the top of a file of two rows', async () => {
+    const [header, first, shifted] = text.split('\n')
+    expect((await score([header, shifted, first].join('\n'))).column('prediction')).toEqual([null, 'no'])
+  })
+
   test('is scored if the user keeps such rows', async () => {
     const options = (await score(text)).summary.warnings[0].remedies![0].change
     expect((await score(text, model, { options })).summary.scoredRows).toBe(4)

@@ -1,7 +1,7 @@
 import { MarginError } from '#core/errors'
 import { quoted } from '#core/phrases'
 import { type Batch, cellText } from '#core/table/batch'
-import type { ReadOptions, ReadWarning } from '#core/table/read-options'
+import { decidesDoubts, type ReadOptions, type ReadWarning } from '#core/table/read-options'
 import { checkColumnCount } from '../bytes/limits'
 import { findFirstRow } from './first-row'
 import { commonest, filledCells, type Grid, isBlank, isDelimited } from './grid'
@@ -57,8 +57,11 @@ export async function findShape(grid: Grid, options: ReadOptions): Promise<Shape
   const subheaders = hasHeader ? countSubheaders(top, rows.slice(below), body) : 0
   const head = { rows: rows.slice(below + subheaders), lines: lines.slice(below + subheaders) }
 
+  // Where half of the rows fit the header, the longer ones are at fault, even in a file of two rows.
+  const fitting = head.rows.filter((row) => row.length === top.length).length
+  const fitsHeader = decidesDoubts(options) && 2 * fitting >= head.rows.length
   const width = Math.max(
-    hasHeader ? Math.max(top.length, usualSpan(head.rows)) : body.width,
+    hasHeader ? Math.max(top.length, fitsHeader ? 0 : usualSpan(head.rows)) : body.width,
     options.edition === 1 ? 0 : finalSpan(head.rows),
     options.width ?? 0
   )
