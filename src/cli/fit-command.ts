@@ -100,8 +100,10 @@ function flaggedSettings(flags: FitFlags): Partial<FitSettings> {
     throw usage('Give --select-top or --select-recursive, not both.')
   const given: Partial<FitSettings> = {}
   for (const flag of settingFlags) {
-    const text = flags[optionFor(flag).attributeName()]
-    if (text !== undefined) Object.assign(given, flag.read(...[text].flat().map(String)))
+    const option = optionFor(flag)
+    const text = flags[option.attributeName()]
+    // A switch and its negation share one value, which is false where the negation came last.
+    if (text !== undefined && option.negate === (text === false)) Object.assign(given, flag.read(...[text].flat().map(String)))
   }
   return given
 }

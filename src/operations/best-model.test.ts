@@ -2,13 +2,14 @@ import { describe, expect, test } from 'vitest'
 import { seededRandom } from '#core/numeric/random'
 import { modelFacts } from '#core/pipeline/facts'
 import { evaluateModel, fit, settingsFor, tableOf } from '#core/pipeline/testing/tables'
-import type { FitSettings, SettingName } from '#core/settings/settings'
+import { type FitSettings, pickSettings, type SettingName } from '#core/settings/settings'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import { hasLevels, type Table } from '#core/table/table'
 import { unattended } from '#core/work'
 import { describeBestSearch } from '#presentation/best-search'
 import { describeYardsticks } from '#presentation/yardsticks'
 import { findBestModel } from './best-model'
+import { completeSettings } from './complete-settings'
 import { Evaluator } from './evaluate'
 import { measureYardsticks } from './yardsticks'
 
@@ -30,11 +31,17 @@ function search(
   return findBestModel(
     { name: 'test', table },
     settings,
-    { fixed, effort: 'quick' },
+    { given: pickSettings(settings, fixed), effort: 'quick' },
     localEngine,
     work,
     onUpdate
   )
+}
+/** The search with no setting but the target. */
+async function searchByDefault(table: Table, choices: Partial<FitSettings> = {}) {
+  const given = { target: 'y', folds: 0, ...choices }
+  const { settings } = await completeSettings(table, given, unattended)
+  return findBestModel({ name: 'test', table }, settings, { given, effort: 'quick' }, localEngine, unattended)
 }
 const holdoutOf = async (table: Table, model) => (await evaluateModel(table, model)).scores.holdout!
 
@@ -104,7 +111,7 @@ describe('the search', () => {
       cost: 7,
       transforms: [{ column: 'x0', kind: 'rank' }]
     } satisfies Partial<FitSettings>
-    const { settings } = (await search(hidden, given, ['kernel', 'cost', 'scaleRounds'])).model
+    const { settings } = (await search(hidden, given, ['kernel', 'cost', 'scaleRounds', 'transforms'])).model
     expect(settings).toMatchObject({ kernel: 'laplace', cost: 7, scaleRounds: 0 })
     expect(settings.transforms.filter(({ column }) => column === 'x0')).toEqual(given.transforms)
   })
@@ -156,12 +163,39 @@ describe('the search', () => {
       c: cells(2),
       y: many(300, (row) => people[row % 100][3])
     })
-    const { model, search: found } = await search(table)
+    const { model, search: found } = await searchByDefault(table)
     expect(model.settings).toMatchObject({
       split: { by: 'group', column: 'patient_id' },
       features: ['a', 'b', 'c']
     })
-    expect(describeBestSearch(found).join(' ')).toContain('same “patient_id”')
+    expect(found.groupedBy).toBe('patient_id')
+  })
+
+  test.each([{}, { loss: 'hinge' as const }, { probability: true }])(
+    'ranks noisy classes of unequal size, and predicts both, with %o',
+    async (choices) => {
+      const own = noise(1500, 3)
+      const y = own.x0.map((x) => (random() < 1 / (1 + Math.exp(1.7 - 0.6 * x)) ? 'yes' : 'no'))
+      const table = tableOf({ ...own, y })
+      const { model } = await searchByDefault(table, { ...choices, holdout: 0.4 })
+      const { rocAuc, classes } = await holdoutOf(table, model)
+      expect(rocAuc).toBeGreaterThan('loss' in choices ? 0.5 : 0.6)
+      if (!('loss' in choices)) expect(classes[1].predicted).toBeGreaterThan(5)
+      expect(model.svm.machines[0].certificate.weightNorm).toBeGreaterThan(0.01)
+    }
+  )
+
+  test('aims at ranking when stakes are given', async () => {
+    const table = tableOf({ x0: columns.x0, y: many(600, (row) => (columns.x0[row] + normal() > 1 ? 'yes' : 'no')) })
+    expect((await searchByDefault(table, { benefit: 100 })).search.goal).toBe('rocAuc')
+  })
+
+  test('claims no gain on noise with three positive rows', async () => {
+    for (let trial = 0; trial < 4; trial++) {
+      const table = tableOf({ ...noise(120, 4), y: many(120, (row) => (row % 40 ? 'no' : 'yes')) })
+      const { search: found } = await searchByDefault(table, { holdout: 0, goal: 'rocAuc' })
+      expect(describeBestSearch(found).join(' ')).not.toContain('cut the error')
+    }
   })
 
   test('is not ruined by a mistyped target', async () => {

@@ -49,11 +49,13 @@ const kinds: [string, string, Partial<FitSettings>][] = [
     'sex',
     { task: 'outliers', holdout: 0, folds: 0, kernel: 'laplace', weightBy: 'year' }
   ],
-  ['on a basis', 'species', { basis: 30, probability: true }],
+  ['with the squared loss, refitted', 'species', { loss: 'squared', refit: true }],
+  ['with a number as codes', 'species', { features: [...features, 'year'], transforms: [{ column: 'year', kind: 'levels' }] }],
+  ['on a basis', 'species', { basis: 30, loss: 'squared', probability: true }],
   [
     'regression on a basis, with words',
     'body_mass_g',
-    { basis: 30, features: [...features, 'species'], transforms: words }
+    { basis: 30, loss: 'squared', features: [...features, 'species'], transforms: words }
   ],
   ['on a sample', 'species', { sampleRows: 60 }]
 ]

@@ -5,19 +5,17 @@ import { seededRandom } from '#core/numeric/random'
 import { predictRows } from '#core/pipeline/predict'
 import { fit, sampleTable, tableOf } from '#core/pipeline/testing/tables'
 import { withoutOwnSupport } from '#core/predict/own-support'
-import { editSettings } from '#core/settings/change'
-import { defaultSettings } from '#core/settings/settings'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import { allRows, type Table } from '#core/table/table'
 import type { ClassPredictions } from '#core/tasks/predictions'
 import { unattended } from '#core/work'
 import { describeReasons } from '#presentation/reasons'
-import { completeSettings, startingSettings } from './complete-settings'
+import { completeSettings } from './complete-settings'
 import { Evaluator } from './evaluate'
 import { composeReport } from './export/report'
 
-const find = (table: Table, given = {}, target = '') =>
-  fit(table, target, completeSettings(table, { target, task: 'outliers', ...given }).settings)
+const find = async (table: Table, given = {}, target = '') =>
+  fit(table, target, (await completeSettings(table, { target, task: 'outliers', ...given }, unattended)).settings)
 
 describe.each([1, 2])(
   'of 30 outliers among 5,000 mixed rows, at least 27 are in the top 50 (seed %i)',
@@ -111,33 +109,10 @@ test('where many rows lie on the frontier, a warning’s remedy flags only the s
   )
 })
 
-test('what needs a target, or no distances, is refused by name', () => {
-  const complete = (given: object) => () =>
-    completeSettings(sampleTable('iris'), { target: '', task: 'outliers', ...given })
-  expect(complete({ kernel: 'linear' })).toThrow(/needs the RBF or the Laplace kernel/)
-  expect(complete({ holdout: 0.2 })).toThrow(/no holdout and no folds/)
-  expect(complete({ select: { method: 'top', count: 2 } })).toThrow(/no target to select features by/)
-})
-
-test('the window can take up the search, remember it, and leave it', () => {
-  const table = sampleTable('iris')
-  const columns = table.columns.map(({ name }) => ({ name, exclusion: null }))
-  const names = columns.map(({ name }) => name)
-  const start = {
-    ...defaultSettings,
-    target: 'species',
-    features: names.slice(0, 4),
-    kernel: 'linear' as const
-  }
-  const searching = editSettings(
-    { settings: start, displaced: [] },
-    { task: 'outliers', target: '' },
-    columns
-  )
-  expect(searching.settings).toMatchObject({ features: names, kernel: 'rbf', holdout: 0, folds: 0, nu: 0.05 })
-  expect(startingSettings(table, 'iris', searching.settings)).toEqual(searching.settings)
-  expect(editSettings(searching, { target: 'species', task: null }, columns).settings).toEqual({
-    ...start,
-    kernel: 'rbf'
-  })
+test('what needs a target, or no distances, is refused by name', async () => {
+  const complete = (given: object) =>
+    completeSettings(sampleTable('iris'), { target: '', task: 'outliers', ...given }, unattended)
+  await expect(complete({ kernel: 'linear' })).rejects.toThrow(/needs the RBF or the Laplace kernel/)
+  await expect(complete({ holdout: 0.2 })).rejects.toThrow(/no holdout and no folds/)
+  await expect(complete({ select: { method: 'top', count: 2 } })).rejects.toThrow(/no target to select features by/)
 })

@@ -31,7 +31,7 @@ test('only the weights’ proportions matter, and their column is no feature', a
     (await predict(plain, { weightBy: null })).scores
   )
   const table = withWeights(() => 1)
-  expect(completeSettings(table, { target: 'y', weightBy: 'w' }).settings.features).toEqual(['a', 'b'])
+  expect((await completeSettings(table, { target: 'y', weightBy: 'w' }, unattended)).settings.features).toEqual(['a', 'b'])
   await expect(fit(table, 'y', { weightBy: 'w' })).rejects.toThrow(
     '“w” weights the rows, so it cannot be a feature too.'
   )

@@ -174,13 +174,13 @@ const ownFlags: Record<WithoutFlag, SettingFlag[]> = {
     {
       name: '--refit',
       help: 'learn from all rows in the end, keeping the scores from before (the default, except with --sample)',
-      read: (text) => ({ refit: text === 'true' }),
+      read: () => ({ refit: true }),
       write: ({ refit }) => refit || null
     },
     {
       name: '--no-refit',
       help: 'learn only from the training rows',
-      read: (text) => ({ refit: text === 'true' }),
+      read: () => ({ refit: false }),
       write: ({ refit }) => refit === false || null
     }
   ],

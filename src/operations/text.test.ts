@@ -8,15 +8,13 @@ import type { Transform } from '#core/features/transform'
 import { wordsIn } from '#core/features/words'
 import { wholeRow } from '#core/numeric/matrix'
 import { evaluateModel, fit, sampleTable, tableOf } from '#core/pipeline/testing/tables'
-import { editSettings } from '#core/settings/change'
-import { defaultSettings } from '#core/settings/settings'
 import { isProse } from '#core/settings/text-defaults'
 import { allRows, type Column } from '#core/table/table'
 import { unattended } from '#core/work'
 import { modelAsOnnx } from '#files/export/onnx/onnx'
 import { modelAsSql } from '#files/export/sql/sql'
 import { decodeModelFile, encodeModelFile } from '#files/model-file/model-file'
-import { completeSettings, startingSettings } from './complete-settings'
+import { completeSettings } from './complete-settings'
 import { composeReport } from './export/report'
 import { scoreTypedRow } from './predict/typed-row'
 
@@ -86,27 +84,12 @@ test.each([
   expect(isProse({ name: 'x', type: 'text', levels, codes: allRows(levels.length) })).toBe(prose)
 })
 
-test('the window reads prose unasked, `train` only when it is named, and ticking a text reads its words', () => {
-  const words = as('message', 'words', 'pairs')
-  expect(startingSettings(table, 'support', null)).toMatchObject({
-    target: 'team',
-    features: ['channel', 'message'],
-    transforms: words,
-    kernel: 'linear'
-  })
-  expect(completeSettings(table, { target: 'team' }).settings).toMatchObject({
-    features: ['channel'],
-    transforms: [],
-    kernel: 'rbf'
-  })
-  expect(completeSettings(table, { target: 'team', features: ['message'] }).settings).toMatchObject({
-    transforms: words,
-    kernel: 'linear'
-  })
-  const ticked = editSettings({ settings: defaultSettings, displaced: [] }, { features: ['message'] }, [
-    { name: 'message', exclusion: 'text' }
-  ])
-  expect(ticked.settings.transforms).toEqual(words)
+test('prose is read as words, whether it is named or not', async () => {
+  const asWords = { transforms: as('message', 'words', 'pairs'), kernel: 'linear' }
+  const settingsFor = async (choices) => (await completeSettings(table, { target: 'team', ...choices }, unattended)).settings
+  expect(await settingsFor({})).toMatchObject({ features: ['channel', 'message'], ...asWords })
+  expect(await settingsFor({ features: ['message'] })).toMatchObject(asWords)
+  expect(await settingsFor({ features: ['channel'] })).toMatchObject({ transforms: [], kernel: 'rbf' })
 })
 
 describe.each(['linear', 'rbf'] as const)('a %s model of messages', async (kernel) => {

@@ -152,8 +152,8 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
         ]
       return [
         `The model predicts one class, “${note.name}”, for ${which}. Either errors cost too little (C), the other classes are too rare, or the features say nothing about them.`,
-        settings.loss === 'hinge' && settings.nu === null && settings.cost !== 'hard' && squareLoss,
         settings.classWeights === 'equal' && balance,
+        settings.loss === 'hinge' && settings.nu === null && settings.cost !== 'hard' && squareLoss,
         raiseCost(settings)
       ]
     }

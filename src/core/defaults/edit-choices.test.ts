@@ -1,86 +1,120 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { sampleTable } from '../pipeline/testing/tables'
+import { conflictIn, defaultSettings, type FitSettings, settingsKey } from '../settings/settings'
 import { kernelKinds } from '../svm/kernel'
-import { type EditedSettings, editSettings } from './change'
-import { conflictIn, defaultSettings, type FitSettings, settingsKey } from './settings'
+import { unattended } from '../work'
+import { type Choices, decideSettings } from './decide'
+import { choicesBehind, editChoices } from './edit-choices'
+import { profileTable } from './profile'
 
-const columns = ['id', 'a', 'b', 'c', 'y'].map((name) => ({
-  name,
-  exclusion: name === 'id' ? ('identifier' as const) : null
-}))
-const start = { ...defaultSettings, target: 'y', features: ['a', 'b', 'c'] }
-const after = (given: Partial<FitSettings>, ...changes: Partial<FitSettings>[]) =>
-  changes.reduce<EditedSettings>((edited, change) => editSettings(edited, change, columns), {
-    settings: { ...start, ...given },
-    displaced: []
-  }).settings
+const table = sampleTable('penguins')
+const names = table.columns.map(({ name }) => name)
+const [bill, depth, mass] = ['bill_length_mm', 'bill_depth_mm', 'body_mass_g']
+const profileOf = (choices: Choices) => profileTable(table, choices, unattended)
 
-test('a new target drops what was said of the old one', () => {
-  const said = {
-    task: 'classify',
-    positive: 'yes',
-    classWeights: 'balanced',
-    threshold: 0.3,
-    cost: 5
-  } as const
-  expect(after(said, { target: 'a' })).toEqual({ ...start, cost: 5, target: 'a', features: ['b', 'c', 'y'] })
-  expect(after(said, { target: 'y' })).toEqual({ ...start, ...said })
-  expect(after(said, { target: 'a', task: 'regress' }).task).toBe('regress')
+/** The settings after these changes in the window, from a start with the sex as the target. */
+async function after(given: Partial<FitSettings>, ...changes: Partial<FitSettings>[]) {
+  let edited = { choices: { target: 'sex', ...given } as Choices, displaced: [] as string[] }
+  for (const change of changes) edited = editChoices(await profileOf(edited.choices), edited, change)
+  return decideSettings(await profileOf(edited.choices), edited.choices).settings
+}
+
+test('a new target drops what was said of the old one, and gets its own defaults', async () => {
+  const said = { positive: 'male', classWeights: 'balanced', threshold: 0.3, cost: 5 } as const
+  expect(await after(said, { target: mass })).toEqual(await after({ target: mass, cost: 5 }))
+  expect(await after(said, { target: 'sex' })).toMatchObject(said)
 })
 
-test('features chosen by hand do not gain the old target, and regain one that was the target', () => {
-  expect(after({ features: ['a', 'b'] }, { target: 'a' }).features).toEqual(['b'])
-  expect(after({ features: ['a', 'b'] }, { target: 'a' }, { target: 'y' }).features).toEqual(['a', 'b'])
+test('a default follows the choices that it depends on, and a choice does not', async () => {
+  expect(await after({ target: mass })).toMatchObject({ goal: 'rmse', loss: 'squared' })
+  expect((await after({ target: mass }, { goal: 'mae' })).loss).toBe('hinge')
+  expect((await after({ target: mass }, { loss: 'squared' }, { goal: 'mae' })).loss).toBe('squared')
+  expect((await after({}, { goal: 'balancedAccuracy' })).classWeights).toBe('balanced')
+  expect((await after({}, { goal: 'balancedAccuracy' }, { goal: 'accuracy' })).classWeights).toBe('equal')
 })
 
-test('the column that splits the rows is no feature for as long as it does', () => {
-  const by = (column: string) => ({ split: { by: 'group' as const, column } })
-  expect(after({}, by('a')).features).toEqual(['b', 'c'])
-  expect(after({}, by('a'), by('b')).features).toEqual(['a', 'c'])
-  expect(after({}, by('a'), by('id'), { split: { by: 'random' } }).features).toEqual(start.features)
-  expect(after({}, by('a'), { features: ['c', 'a'] }, { cost: 2 }).features).toEqual(['a', 'c'])
+test('features chosen by hand do not gain the old target, and regain one that was the target', async () => {
+  expect((await after({}, { target: bill })).features).toContain('sex')
+  expect((await after({ features: [bill, depth] }, { target: bill })).features).toEqual([depth])
+  expect((await after({ features: [bill, depth] }, { target: bill }, { target: 'sex' })).features).toEqual([bill, depth])
 })
 
-test('the constant and the primal solver go with their kernel, and SMO stays', () => {
-  expect(after({ kernel: 'sigmoid', coef0: 2 }, { kernel: 'polynomial' }).coef0).toBeNull()
-  expect(after({ kernel: 'linear', solver: 'primal' }, { kernel: 'rbf' }).solver).toBe('auto')
-  expect(after({ solver: 'dual' }, { kernel: 'linear' }).solver).toBe('dual')
-})
-
-test('a threshold on the score goes with its fit, and one on the probability stays', () => {
-  for (const change of [{ cost: 2 }, { kernel: 'linear' as const }, { features: ['a'] }, { seed: 2 }]) {
-    expect(after({ threshold: 0.3 }, change).threshold).toBeNull()
-    expect(after({ threshold: 0.3, probability: true }, change).threshold).toBe(0.3)
+test.each([{}, { features: ['island', bill, 'year'] }])(
+  'the column that splits the rows is no feature for as long as it does, from %o',
+  async (given) => {
+    const by = (column: string) => ({ split: { by: 'group' as const, column } })
+    expect((await after(given, by('island'))).features).not.toContain('island')
+    expect((await after(given, by('island'), by('year'))).features).toContain('island')
+    expect(await after(given, by('island'), by('year'), { split: { by: 'random' } })).toEqual(await after(given))
+    expect((await after(given, by('island'), { features: [bill, 'island'] }, { cost: 2 })).features).toEqual(['island', bill])
   }
-  expect(after({ threshold: 0.3 }, { refit: true }).threshold).toBe(0.3)
+)
+
+test('the constant and the primal solver go with their kernel, and SMO stays', async () => {
+  expect((await after({ kernel: 'sigmoid', coef0: 2 }, { kernel: 'polynomial' })).coef0).toBeNull()
+  expect((await after({ kernel: 'linear', solver: 'primal' }, { kernel: 'rbf' })).solver).toBe('auto')
+  expect((await after({ solver: 'dual' }, { kernel: 'linear' })).solver).toBe('dual')
 })
 
-test('any other change ends a refit on all rows', () => {
-  expect(after({}, { refit: true }).refit).toBe(true)
-  expect(after({}, { refit: true }, { cost: 2 }).refit).toBe(false)
+test('a threshold on the score goes with its fit, and one on the probability stays', async () => {
+  for (const change of [{ cost: 2 }, { kernel: 'linear' as const }, { features: [bill] }, { seed: 2 }]) {
+    expect((await after({ threshold: 0.3 }, change)).threshold).toBeNull()
+    expect((await after({ threshold: 0.3, probability: true }, change)).threshold).toBe(0.3)
+  }
+  expect((await after({ threshold: 0.3 }, { refit: false })).threshold).toBe(0.3)
 })
 
-test('no run of changes leaves settings that contradict each other', () => {
-  const change = fc.constantFrom<Partial<FitSettings>>(
+test('no other change undoes the choice of a refit', async () => {
+  expect((await after({ target: mass }, { interval: 0.9 })).refit).toBe(true)
+  expect((await after({}, { refit: false }, { cost: 2 })).refit).toBe(false)
+})
+
+test('the search for unusual rows can be taken up and left', async () => {
+  const searching = { task: 'outliers', target: '' } as const
+  expect(await after({ kernel: 'linear' }, searching)).toMatchObject({ features: names, kernel: 'rbf', holdout: 0, folds: 0, nu: 0.05 })
+  expect(await after({ kernel: 'linear' }, searching, { target: 'sex', task: null })).toEqual(await after({}))
+})
+
+const anyChanges = fc.array(
+  fc.constantFrom<Partial<FitSettings>>(
     ...kernelKinds.map((kernel) => ({ kernel })),
-    ...['a', 'y'].map((target) => ({ target })),
+    ...[mass, 'sex', 'species'].map((target) => ({ target })),
     { kernel: 'linear', solver: 'primal' },
     { probability: true },
-    { probability: false, threshold: -2 }
+    { probability: false, threshold: -2 },
+    { features: [bill, mass] },
+    { transforms: [{ column: bill, kind: 'log' }] },
+    { loss: 'hinge' },
+    { classWeights: 'balanced' }
   )
+)
+
+test('no run of changes leaves settings that contradict each other', () =>
   fc.assert(
-    fc.property(fc.array(change), (changes) => {
-      const settings = after({}, ...changes)
+    fc.asyncProperty(anyChanges, async (changes) => {
+      const settings = await after({}, ...changes)
       expect(conflictIn(settings)).toBeNull()
       expect(settings.features).not.toContain(settings.target)
     }),
-    { seed: 1 }
+    { seed: 1, numRuns: 60 }
+  ))
+
+test('a model’s settings are taken up exactly, with its defaults left open', async () => {
+  const tuned = await after({ target: mass, cost: 7 })
+  expect(choicesBehind(await profileOf(tuned), tuned)).toEqual({ target: mass, cost: 7 })
+  await fc.assert(
+    fc.asyncProperty(anyChanges, async (changes) => {
+      const settings = await after({}, ...changes)
+      expect(await after(choicesBehind(await profileOf(settings), settings))).toEqual(settings)
+    }),
+    { seed: 2, numRuns: 40 }
   )
 })
 
 test('a key ignores the order of fields, and the settings that are free', () => {
-  const grouped = { ...start, split: { by: 'group', column: 'a' } } as const
-  expect(settingsKey(grouped)).toBe(settingsKey({ ...start, split: { column: 'a', by: 'group' } }))
-  expect(settingsKey(grouped)).not.toBe(settingsKey(start))
-  expect(settingsKey(grouped, ['split'])).toBe(settingsKey(start, ['split']))
+  const grouped = { ...defaultSettings, split: { by: 'group', column: 'a' } } as const
+  expect(settingsKey(grouped)).toBe(settingsKey({ ...defaultSettings, split: { column: 'a', by: 'group' } }))
+  expect(settingsKey(grouped)).not.toBe(settingsKey(defaultSettings))
+  expect(settingsKey(grouped, ['split'])).toBe(settingsKey(defaultSettings, ['split']))
 })

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import type { Column } from '../table/table'
-import { isRating, targetDefaults } from './target-defaults'
-import { defaultFeatures, defaultTarget, exclusionOf } from './defaults'
+import { exclusionOf } from './exclusion'
+import { defaultTarget } from './guess-target'
 import { columnOf, sampleTable, tableOf } from '../pipeline/testing/tables'
 
 const each = <Value>(rows: number, make: (row: number) => Value) =>
@@ -61,7 +61,36 @@ describe('columns that start unticked', () => {
       )
     ).toBeNull()
     const line = tableOf({ x: each(30, (row) => row), y: each(30, Math.sin) })
-    expect(defaultFeatures(line, ['y'])).toEqual(['x'])
+    expect(exclusionOf(line, line.columns[0])).toBeNull()
+  })
+
+  test('row numbers are an identifier wherever they stand, and in any order', () => {
+    expect(exclusion(columnOf('k', each(101, (row) => (37 * row) % 101)))).toBe('identifier')
+  })
+
+  test.each<[string, (row: number) => string | number]>([
+    ['k1', (row) => `p${row % 40}@example.com`],
+    ['k2', (row) => `Pat Doe <p${row % 40}@example.com>`],
+    ['k3', (row) => `+44 20 7946 ${1000 + (row % 50)}`],
+    ['k4', (row) => `(415) 555-${1000 + (row % 50)}`],
+    ['k5', (row) => 4_155_550_000 + scattered(row)],
+    ['Tel', (row) => 5_550_000 + (row % 30)],
+    ['k6', (row) => `${['Anna', 'Yusuf', 'Priya', 'Zebulon'][row % 4]} ${['Okafor', 'Lindqvist', 'Abara'][row % 3]}`],
+    ['k7', (row) => `${['Okafor', 'Lindqvist', 'Abara'][row % 3]}, ${['Mr. Z', 'Mrs. Q'][row % 2]}`],
+    ['Surname', (row) => ['Okafor', 'Lindqvist', 'Abara'][row % 3]]
+  ])('%s holds personal data', (name, make) => {
+    expect(exclusion(columnOf(name, each(100, make)))).toBe('personal')
+  })
+
+  test.each<[string, (row: number) => string | number]>([
+    ['city', (row) => ['San Jose', 'New York', 'St Paul', 'Fort Worth', 'Lyon'][row % 5]],
+    ['product name', (row) => ['Blue Widget', 'Red Gadget', 'Steel Bolt'][row % 3]],
+    ['firm', (row) => ['Smith Ltd', 'Miller GmbH', 'Jones Inc'][row % 3]],
+    ['band', (row) => ['10000-20000', '20000-50000', '500-10000'][row % 3]],
+    ['revenue', (row) => 1000 * (3_000_000 + scattered(row))],
+    ['seconds', (row) => 1_700_000_000 + scattered(row)]
+  ])('%s holds none', (name, make) => {
+    expect(exclusion(columnOf(name, each(100, make)))).toBeNull()
   })
 
   test('constants, empty columns, text and dates each have their reason', () => {
@@ -124,30 +153,6 @@ describe('the default target', () => {
   ])('is %s, though it is not last', (name, columns) =>
     expect(defaultTarget(tableOf(columns), 'export')).toBe(name)
   )
-
-  test('starts with balanced weights for a rare class, and Y as the positive one', () => {
-    const defaults = (cells: string[]) => targetDefaults(tableOf({ y: cells }), columnOf('y', cells))
-    expect(defaults(each(100, (row) => (row < 70 ? 'Y' : 'N')))).toEqual({ positive: 'Y' })
-    expect(defaults(each(100, (row) => (row < 6 ? 'bad' : 'good')))).toEqual({ classWeights: 'balanced' })
-    expect(defaults(each(100, (row) => (row < 1 ? 'typo' : 'ab'[row % 2])))).toEqual({})
-  })
-
-  test('is a rating if it is a few marks on a scale', () => {
-    const marks = (name: string, count: number, step = 1) =>
-      isRating(
-        columnOf(
-          name,
-          each(40, (row) => 1 + step * (row % count))
-        )
-      )
-    expect([
-      marks('stars', 5),
-      marks('quality', 10),
-      marks('digit', 10),
-      marks('flag', 2),
-      marks('branch', 5, 100)
-    ]).toEqual([true, true, false, false, false])
-  })
 
   test('needs two columns', () => {
     expect(() => defaultTarget(tableOf({ a: wave }), 'data')).toThrow(/one column/)

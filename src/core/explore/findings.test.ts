@@ -62,7 +62,7 @@ describe('a column that gives the target away', () => {
       'species'
     )
     expect(describeFinding(found!)).toContain(
-      'through its gaps: it is empty in 100% of the training rows of “virginica”, and in 0% of the others'
+      'away: it is empty in 100% of the training rows of “virginica”, and in 0% of the others'
     )
   })
 

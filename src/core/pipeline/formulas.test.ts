@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { differencesAmong } from '../evaluate/comparability'
 import { withFormulas } from '../formulas/compute'
-import { defaultFeatures } from '../defaults/exclusion'
+import { completeSettings } from '#operations/complete-settings'
+import { unattended } from '../work'
 import { modelFacts } from './facts'
 import { fit, noisyTable, tableOf } from './testing/tables'
 
@@ -19,7 +20,7 @@ test('a feature computed from the target is refused, through other formulas too'
 })
 
 test('a computed target may have some of its inputs as features, but not all', async () => {
-  expect(defaultFeatures(table, ['big'])).toEqual(['y'])
+  expect((await completeSettings(table, { target: 'big' }, unattended)).settings.features).toEqual(['y'])
   await fit(table, 'big', { features: ['a', 'y'] })
   for (const features of [['a', 'b'], ['sum']])
     await expect(fit(table, 'big', { features })).rejects.toThrow(/only learn its formula/)

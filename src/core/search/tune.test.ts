@@ -207,7 +207,7 @@ describe('what the search may see', () => {
     const model = await fit(table, 'y', { folds: 4, ...changeFor(search, search.best) })
     const { crossValidation } = (await evaluateModel(table, model)).scores
     expect(crossValidation?.estimate).toBe('nested')
-    expect(crossValidation?.accuracy).toBeLessThan(search.best.score - 0.03)
+    expect(crossValidation?.accuracy).toBeLessThan(Math.max(...search.results.map(({ score }) => score ?? 0)) - 0.03)
   })
 
   test('a score stays fair only while the rows and the choice are the search’s own', async () => {

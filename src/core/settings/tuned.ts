@@ -47,10 +47,8 @@ export function tuningEffect(settings: FitSettings): TuningEffect | null {
   if (tuned?.rows.target !== settings.target)
     return select?.charted ? { crossValidation: 'optimistic', holdout: 'unseen' } : null
   const rows = splitSettings(settings)
-  // A search that left the task open had the default one.
-  const searched = { ...tuned.rows, task: tuned.rows.task ?? rows.task }
   const same = (...effects: ('target' | 'holdout' | 'folds')[]): boolean =>
-    affecting(...effects).every((name) => rows[name] === searched[name])
+    affecting(...effects).every((name) => rows[name] === tuned.rows[name])
   const sameHoldout = tuned.rows.data !== null && same('target', 'holdout')
   const sameFolds = sameHoldout && same('folds')
   return {

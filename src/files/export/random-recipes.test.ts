@@ -77,6 +77,7 @@ function randomRecipe(run: number) {
     const levels = hasLevels(column) ? [...column.levels.slice(0, 3), 'unseen', 'absent'] : []
     return transformKinds
       .filter((kind) => suits({ kind }, column.type) && !isTermKind(kind) && random() < 0.35)
+      .filter((kind) => hasLevels(column) || !['levels', 'means'].includes(kind))
       .filter((kind) => levels.length > 3 || !['merge', 'order'].includes(kind))
       .map((kind) => ({
         column: name,

@@ -68,6 +68,10 @@ function awkwardTable(rows: number, seed: number, fresh: boolean): Table {
     columnOf(
       'amount',
       signal.map((value) => 1000 + 50 * value)
+    ),
+    columnOf(
+      'excess',
+      signal.map((value) => Math.max(0, 50 * (value - 2)))
     )
   ]
   return { rowCount: rows, columns }
@@ -89,7 +93,11 @@ export const exportCases: [name: string, target: string, settings: Partial<FitSe
   ['RBF on unscaled numbers far from zero', 'two', { scale: 'none', gamma: 0.2 }],
   ['RBF so narrow that it underflows', 'two', { gamma: 500 }],
   ['RBF, five classes', 'five', { cost: 30 }],
-  ['five classes, on a basis', 'five', { basis: 40 }],
+  ['five classes, on a basis', 'five', { basis: 40, loss: 'squared' }],
+  ['two classes, with the squared loss', 'two', { loss: 'squared' }],
+  ['a number as codes', 'amount', { transforms: [{ column: 'score', kind: 'levels' }] }],
+  ['a floor, a matched total and ranges', 'excess', { loss: 'squared', kernel: 'linear', floor: 'zero', total: 'match', interval: 0.8 }],
+  ['a logged target with a matched total', 'excess', { transforms: [{ column: 'excess', kind: 'log' }], total: 'match' }],
   ['five classes, with learnt scales', 'five', { scaleRounds: 2 }],
   ['linear, five classes', 'five', { kernel: 'linear', cost: 10 }],
   ['RBF, five classes, with probabilities', 'five', { probability: true }],

@@ -45,6 +45,10 @@ const unusual: Omit<FitSettings, 'tuned'> = {
     population: 9000,
     scaleRounds: 2,
     basis: null,
+    loss: 'hinge',
+    extremes: 'omit',
+    floor: 'zero',
+    total: 'match',
     goal: 'averagePrecision'
   },
   ...{
@@ -74,11 +78,11 @@ const unusual: Omit<FitSettings, 'tuned'> = {
 
 test('every setting survives the round trip', () => {
   const changed = Object.entries(unusual).filter(([key, value]) => value !== (defaultSettings as any)[key])
-  expect([...changed.map(([key]) => key), 'tuned', 'basis'].sort()).toEqual(
+  expect([...changed.map(([key]) => key), 'tuned', 'basis', 'loss'].sort()).toEqual(
     fitSettingsSchema.keyof().options.toSorted()
   )
   expect(parsed(documentWith(unusual)).settings).toEqual({ ...unusual, tuned: null })
-  expect(parsed(documentWith({ basis: 50 })).settings.basis).toBe(50)
+  expect(parsed(documentWith({ basis: 50, loss: 'squared' })).settings).toMatchObject({ basis: 50, loss: 'squared' })
 })
 
 test('so does any name', () => {
@@ -118,9 +122,9 @@ test('a line for Windows has its quotes, and says which shell to use', () => {
   })
 })
 
-test('a plain fit gives a short line, and no caveat', () => {
+test('a line spells out every default that depends on the table', () => {
   expect(trainCommand(documentWith({ holdout: 0.2 }), false, 'linux')).toEqual({
-    line: 'margin train data.csv --target y --features a,b --kernel rbf -C 1 --out model.json',
+    line: 'margin train data.csv --target y --features a,b --transform none --task classify --kernel rbf -C 1 --loss hinge --class-weight equal --no-refit --split random --out model.json',
     caveats: []
   })
 })

@@ -1,4 +1,5 @@
 // A library behind the bridge, with just enough in it for the window's stores.
+import type { Choices } from '#core/defaults/decide'
 import { defaultSettings } from '#core/settings/settings'
 import type { DatasetSummary } from '#contract/library'
 import type { ModelSummary } from '#contract/models'
@@ -15,7 +16,8 @@ export async function openLibrary(state: Record<string, unknown> = {}) {
   })
   const deleted = new Set<number>()
   const models: ModelSummary[] = []
-  const columns = ['length', 'width', 'kind'].map((name) => ({ name, type: 'number', exclusion: null }))
+  const columns = ['length', 'width', 'kind'].map((name) => ({ name, type: 'number', exclusion: null, transforms: [] }))
+  const profileOf = (choices: Choices) => ({ of: choices, columns, target: null, dependency: null, leaks: [] })
   const modelOf = ({ modelId }: { modelId: number }) => models.find(({ id }) => id === modelId) ?? null
   main.handlers = {
     'state.read': ({ key }) => state[key] ?? null,
@@ -26,7 +28,11 @@ export async function openLibrary(state: Record<string, unknown> = {}) {
     'model.list': () => models.filter(({ datasetId }) => datasetId === null),
     'model.find': modelOf,
     'model.save': (input) => Object.assign(modelOf(input)!, { saved: true }),
-    'fit.start': ({ remembered }) => ({ columns, settings: remembered ?? firstSettings }),
+    'fit.start': ({ earlier }) => {
+      const choices = earlier ?? { target: 'kind' }
+      return { choices, profile: profileOf(choices) }
+    },
+    'fit.profile': ({ choices }) => profileOf(choices),
     'fit.target': () => ({ task: 'classify', classes: [], rows: 100 })
   }
   const library = useLibrary()

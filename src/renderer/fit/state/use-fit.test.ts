@@ -20,7 +20,7 @@ describe('the fit store', () => {
   test('stores its settings and model under the released key', async () => {
     const { state, fitted } = await openLibrary()
     await fitted()
-    expect(state['fit-1']).toEqual({ settings: firstSettings, modelId: 1 })
+    expect(state['fit-1']).toEqual({ settings: firstSettings, chosen: ['target'], modelId: 1 })
   })
 
   test('is outdated while a setting differs from the model’s', async () => {
@@ -34,10 +34,11 @@ describe('the fit store', () => {
   test('carries its settings to a new version of the data, and refits there', async () => {
     const { library, datasets, fitted } = await openLibrary()
     const fit = await fitted()
+    fit.change({ seed: 1 })
     datasets[0].versionId = 11
     await library.refresh()
     await elapse()
-    expect(main.last('fit.start').input).toMatchObject({ versionId: 11, remembered: firstSettings })
+    expect(main.last('fit.start').input).toMatchObject({ versionId: 11, earlier: { target: 'kind', seed: 1 } })
     expect([fit.outdated, main.last('fit.run').input.versionId]).toEqual([true, 11])
   })
 
