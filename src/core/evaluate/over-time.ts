@@ -1,8 +1,7 @@
 // What differs for rows that were split by time.
-import { NORMAL_95, student95 } from '../numeric/distributions'
+import { student95 } from '../numeric/distributions'
 import { errorOfMean, independent, type Interval } from '../numeric/intervals'
-import { meanAndDeviation, meanOf } from '../numeric/statistics'
-import { allRows } from '../table/table'
+import { meanOf } from '../numeric/statistics'
 import {
   leadIn,
   type MetricName,
@@ -73,55 +72,4 @@ export function withinFolds(pooled: Measures, folds: Measures[]): Measures {
   const { goal, intervals, baseline } = within
   const beatsBaseline = intervals[goal]?.every((end) => leadIn(goal, end, baseline[goal] ?? NaN) > 0) ?? false
   return { ...within, beatsBaseline }
-}
-
-const STRETCHES = 8
-/** The squared error of a random walk varies from period to period as a variance of three values does. */
-const LEAST_FREEDOM = 3
-
-/** The part of the mean squared error that lasts for whole stretches of time, and the degrees of freedom that it rests on. */
-function lastingError(tested: TestedNumbers, times: Float64Array): { meanSquare: number; freedom: number } {
-  const order = allRows(tested.rows.length).sort(
-    (a, b) => times[tested.rows[a]] - times[tested.rows[b]] || a - b
-  )
-  const stretches = Array.from({ length: STRETCHES }, (_, stretch) => {
-    const own = order.subarray(
-      (stretch * order.length) / STRETCHES,
-      ((stretch + 1) * order.length) / STRETCHES
-    )
-    const { mean, deviation } = meanAndDeviation(
-      Float64Array.from(own, (at) => tested.values[at] - tested.actual[at])
-    )
-    return { mean, byChance: deviation ** 2 / (own.length - 1) }
-  })
-  const squares = meanOf(stretches.map(({ mean }) => mean ** 2))
-  const products = meanOf(stretches.slice(1).map(({ mean }, before) => mean * stretches[before].mean))
-  const correlation = Math.max(0, products / squares)
-  return {
-    meanSquare: Math.max(0, squares - meanOf(stretches.map(({ byChance }) => byChance))) || 0,
-    freedom: Math.max(LEAST_FREEDOM, (STRETCHES * (1 - correlation)) / (1 + correlation))
-  }
-}
-
-/**
- * Where a level drifts, the model is too high or too low for long stretches. The tested period shows only one such drift,
- * and the next may be far larger or smaller. The intervals widen to cover that, by the F distribution of two such periods.
- */
-export function withRoomForDrift(measures: Measures, tested: TestedNumbers, times: Float64Array): Measures {
-  const { rmse, mae, r2 } = measures
-  const { meanSquare, freedom } = lastingError(tested, times)
-  if (!rmse || !mae || meanSquare === 0) return measures
-  const lasting = Math.min(1, meanSquare / rmse ** 2)
-  const ratio = Math.exp(NORMAL_95 * Math.sqrt(4 / (freedom - 1)))
-  const least = Math.sqrt(1 - lasting + lasting / ratio)
-  const most = Math.sqrt(1 - lasting + lasting * ratio)
-  const intervals = { ...measures.intervals }
-  const widen = (name: MetricName, [low, high]: Interval): void => {
-    const own = intervals[name]
-    if (own) intervals[name] = [Math.min(own[0], low), Math.max(own[1], high)]
-  }
-  widen('rmse', [rmse * least, rmse * most])
-  widen('mae', [mae * least, mae * most])
-  if (r2 !== undefined) widen('r2', [1 - (1 - r2) * most ** 2, 1 - (1 - r2) * least ** 2])
-  return { ...measures, intervals }
 }

@@ -21,8 +21,9 @@ import { copiesAmong, flatteringCopies } from './copies'
 import { foldInflation, type OutOfFold, partsOf } from './cross-validation'
 import { dependenceOf } from './dependence'
 import { type Doubt, FEW_GROUPS, intervalDoubts } from './doubts'
+import { withRoomForDrift, withRoomForShift } from './drift'
 import { measure, type Measures, type TestSet } from './evaluation'
-import { atLastValue, lastValueMetrics, withinFolds, withRoomForDrift } from './over-time'
+import { atLastValue, lastValueMetrics, withinFolds } from './over-time'
 
 /** The held-out share is worth a note when it is this many times that asked for, or this many times less. */
 const ODD_SHARE = 1.3
@@ -93,6 +94,7 @@ function measureOn(
         measures,
         parts.map((part) => measure(part, measures.goal))
       )
+    if (hasClasses(target)) measures = withRoomForShift(measures, target, times)
     if (isRegression(target) && isRegression(tested)) {
       const [pooled, ...each] = [tested, ...parts.filter(isRegression)].map((own) =>
         atLastValue(own, target, times)

@@ -1,4 +1,5 @@
 import { MarginError } from '../errors'
+import { numbersAsLevels } from '../table/numbers-as-levels'
 import { type Column, hasLevels } from '../table/table'
 import { type BinaryOperator, binaryOperators, type UnaryOperator, unaryOperators } from './operators'
 import type { LevelSource, TextSource, ValueSource } from './source-column'
@@ -56,7 +57,9 @@ export function evaluatorFor(node: Expression, columnOf: ColumnFinder): Evaluato
       }
     }
     case 'level': {
-      const column = columnOf(node.source.name)
+      const given = columnOf(node.source.name)
+      // A model may read a column of numbers as codes.
+      const column = given.type === 'number' ? numbersAsLevels(given) : given
       if (!hasLevels(column)) throw wrongType(node.source, column)
       // Indexed by code + 1, which puts the gap first.
       const values = Float64Array.from(

@@ -3,7 +3,7 @@ import Database from 'better-sqlite3'
 import { env, InferenceSession, Tensor } from 'onnxruntime-web'
 import { expect } from 'vitest'
 import type { Model } from '#core/pipeline/model'
-import { cellAt, columnNamed, hasLevels, type Table } from '#core/table/table'
+import { cellAt, columnNamed, type Table } from '#core/table/table'
 import { modelAsOnnx } from '../export/onnx/onnx'
 import { modelAsSql } from '../export/sql/sql'
 import { expectMarginsAnswers, newRows, valuesOf } from './export-cases'
@@ -66,7 +66,7 @@ function tensorOf(table: Table, name: string, type: string): Tensor {
       Float64Array.from(values, (value) => Number(value ?? NaN)),
       shape
     )
-  return hasLevels(column)
+  return type === 'string'
     ? new Tensor(
         'string',
         values.map((value) => String(value ?? '')),
