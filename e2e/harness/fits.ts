@@ -1,14 +1,17 @@
 import type { Input } from '#contract/index'
 import type { DatasetSummary } from '#contract/library'
+import { decideSettings } from '#core/defaults/decide'
 import type { FitSettings } from '#core/settings/settings'
 import type { Margin } from './margin'
 
-/** The input of "fit.run" for a dataset's default settings, with some changed. */
+/** The input of "fit.run" for some chosen settings, with the defaults that follow from them. */
 export async function fitInput(
   margin: Margin,
   { versionId, name }: DatasetSummary,
-  changes: Partial<FitSettings> = {}
+  chosen: Partial<FitSettings> = {}
 ): Promise<Input<'fit.run'>> {
-  const { settings } = await margin.call('fit.start', { versionId, name, remembered: null })
-  return { versionId, name, settings: { ...settings, ...changes }, startFrom: null, allowSlowFit: true }
+  const start = await margin.call('fit.start', { versionId, name, earlier: null })
+  const choices = { ...start.choices, ...chosen }
+  const { settings } = decideSettings(await margin.call('fit.profile', { versionId, choices }), choices)
+  return { versionId, name, settings, startFrom: null, allowSlowFit: true }
 }

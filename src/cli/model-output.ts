@@ -16,6 +16,7 @@ import {
   describeSolverChoice,
   describeStatus,
   describeVectors,
+  lossOf,
   scalingNames,
   vectorName,
   verdictNames
@@ -95,7 +96,7 @@ export function modelJson(model: Model): object {
     words: svm.vectors.sparse && wordsJson(model),
     kernel: svm.kernel,
     C: replacedByNu(model.settings, fittedTarget.task) === 'cost' ? null : model.settings.cost,
-    loss: findsOutliers(fittedTarget) ? undefined : model.settings.loss,
+    loss: findsOutliers(fittedTarget) ? undefined : lossOf(model.settings),
     nu: model.settings.nu ?? undefined,
     split: model.settings.split,
     refit: model.settings.refit,
@@ -166,10 +167,7 @@ export function modelText(model: Model, scores: Line[]): string {
     ],
     ...scores,
     [vectorName(facts.status).heading, `${formatCount(facts.supportVectors)}: ${describeVectors(facts)}`],
-    [
-      verdictNames[facts.status.verdict],
-      `${describeStatus(facts.status)} · ${formatSeconds(model.fitSeconds)}`
-    ],
+    [verdictNames[facts.status.verdict], `${describeStatus(facts)} · ${formatSeconds(model.fitSeconds)}`],
     ['Solver', `${facts.status.solvers.join(' and ')}: ${describeSolverChoice(model)}`],
     ...(equivalent ? [['ν comes to', equivalent] satisfies Line] : []),
     ...machineLines(model),

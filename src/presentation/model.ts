@@ -4,6 +4,8 @@ import { counted, formatCount } from '#core/phrases'
 import type { ModelFacts, SolverStatus } from '#core/pipeline/facts'
 import type { Model } from '#core/pipeline/model'
 import { applies, type FitSettings, replacedByNu, settingTable } from '#core/settings/settings'
+import type { Loss } from '#core/svm/engine'
+import { exactLoss } from '#core/svm/formulations/formulations'
 import { isRadial, type Kernel, type KernelKind, kernelNames } from '#core/svm/kernel'
 import { chooseSolver } from '#core/svm/solvers/choose-solver'
 import { type ExitReason, isOnBasis, type KktCase, type Machine, trainingRowCount } from '#core/svm/svm'
@@ -39,6 +41,12 @@ const kktCaseWords: Record<TaskName, Record<KktCase, string>> = {
 
 export const kktCaseNames = (task: TaskName): Record<KktCase, string> => kktCaseWords[task]
 
+/** The loss that a fit with these settings has. A basis always has the squared loss. */
+export function lossOf(settings: Pick<FitSettings, 'loss' | 'cost' | 'nu' | 'basis' | 'kernel'>): Loss {
+  const onBasis = settings.basis !== null && settings.kernel !== 'linear'
+  return onBasis ? 'squared' : exactLoss(settings, settings.nu !== null)
+}
+
 /** "RBF · C = 4 · γ = 0.5": also a new model's name. */
 export function describeModel({
   kernel,
@@ -46,6 +54,9 @@ export function describeModel({
   fittedTarget
 }: Pick<ModelFacts, 'kernel' | 'settings' | 'fittedTarget'>): string {
   const replaced = replacedByNu(settings, fittedTarget.task)
+  const basis = applies('basis', kernel.kind, fittedTarget.task) ? settings.basis : null
+  // A basis implies the squared loss, so its name need not say so.
+  const namesLoss = basis === null && lossOf(settings) === 'squared'
   const stated = (name: 'cost' | 'epsilon', value: number): string =>
     name === replaced
       ? `ν = ${formatNumber(settings.nu ?? 0)}`
@@ -56,14 +67,13 @@ export function describeModel({
     settings.cost === 'hard' ? 'hard margin' : stated('cost', settings.cost),
     ...(kernel.kind === 'linear' ? [] : [`γ = ${formatNumber(kernel.gamma, 3)}`]),
     ...(applies('epsilon', kernel.kind, fittedTarget.task) ? [stated('epsilon', settings.epsilon)] : []),
+    ...(namesLoss ? ['squared loss'] : []),
     ...(settings.classWeights === 'equal'
       ? []
       : [settings.classWeights === 'balanced' ? 'balanced' : 'class weights']),
     ...(settings.scaleRounds > 0 ? ['learnt scales'] : []),
     ...(settings.weightBy === null ? [] : [`weighted by ${settings.weightBy}`]),
-    ...(settings.basis !== null && applies('basis', kernel.kind, fittedTarget.task)
-      ? [`basis of ${formatCount(settings.basis)}`]
-      : []),
+    ...(basis === null ? [] : [`basis of ${formatCount(basis)}`]),
     ...(settings.refit ? ['all rows'] : [])
   ].join(' · ')
 }
@@ -95,10 +105,15 @@ export function vectorName(fit: Parameters<typeof isOnBasis>[0]): { one: string;
 export function describeVectors({
   vectorsByCase,
   fittedTarget,
-  status
-}: Pick<ModelFacts, 'vectorsByCase' | 'fittedTarget' | 'status'>): string {
+  status,
+  settings
+}: Pick<ModelFacts, 'vectorsByCase' | 'fittedTarget' | 'status' | 'settings'>): string {
   if (isOnBasis(status)) return 'fitted to every row'
   const { on, inside, wrong } = vectorsByCase
+  if (lossOf(settings) === 'squared')
+    return isRegression(fittedTarget)
+      ? 'every row outside the tube'
+      : `${formatCount(inside)} inside the margin · ${formatCount(wrong)} on the wrong side`
   return byTask(fittedTarget, {
     classify: () => `${formatCount(on)} on the margin · ${formatCount(inside + wrong)} past it`,
     outliers: () => `${formatCount(on)} on the frontier · ${formatCount(inside + wrong)} beyond`,
@@ -145,15 +160,20 @@ const stepNames: Record<Machine['solver'], string> = {
   basis: 'quasi-Newton'
 }
 
+function stepName(solver: Machine['solver'], loss: Loss): string {
+  return solver === 'primal' && loss === 'squared' ? 'Newton' : stepNames[solver]
+}
+
 /** What follows the verdict in the status line: "duality gap 0.002% · 146 SMO steps". */
-export function describeStatus({ verdict, gap, exit, steps, solvers, machines }: SolverStatus): string {
+export function describeStatus({ status, settings }: Pick<ModelFacts, 'status' | 'settings'>): string {
+  const { verdict, gap, exit, steps, solvers, machines } = status
   const gapWords = `${machines > 1 ? 'largest ' : ''}duality gap ${formatGap(gap)}`
   const reasons = {
     optimal: [...(isOnBasis({ solvers }) ? ['within its basis'] : []), gapWords],
     converged: ['this kernel is indefinite, so no gap can prove an optimum'],
     unfinished: [whyUnfinished[exit], gapWords]
   }
-  const kind = solvers.length > 1 ? 'solver' : stepNames[solvers[0]]
+  const kind = solvers.length > 1 ? 'solver' : stepName(solvers[0], lossOf(settings))
   return [
     ...reasons[verdict],
     counted(steps, `${kind} step`) + (machines > 1 ? ` in ${counted(machines, 'machine')}` : '')
@@ -180,8 +200,11 @@ export function describeSolverChoice({ settings, svm }: Pick<Model, 'settings' |
 }
 
 /** "the RBF model with C = 10": a model that may not have been fitted yet. */
-export function describeSettings({ kernel, cost, nu }: FitSettings): string {
+export function describeSettings(settings: FitSettings): string {
+  const { kernel, cost, nu } = settings
   const name = isRadial(kernel) ? kernelNames[kernel] : kernel
   if (nu !== null) return `the ${name} model with ν = ${formatNumber(nu)}`
-  return `the ${name} model with ${cost === 'hard' ? 'a hard margin' : `C = ${formatNumber(cost)}`}`
+  if (cost === 'hard') return `the ${name} model with a hard margin`
+  const loss = lossOf(settings) === 'squared' ? ' and the squared loss' : ''
+  return `the ${name} model with C = ${formatNumber(cost)}${loss}`
 }

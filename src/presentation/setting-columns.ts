@@ -11,7 +11,7 @@ import {
 import { tuningEffect } from '#core/settings/tuned'
 import { kernelNames } from '#core/svm/kernel'
 import type { Cell, Formula } from '#core/table/table'
-import { scalingNames } from './model'
+import { lossOf, scalingNames } from './model'
 import { formatNumber } from './numbers'
 import { describeSelection } from './settings'
 import { transformLines } from './transforms'
@@ -87,7 +87,8 @@ const leading: { [Name in SettingName]?: Partial<SettingColumn> } = {
     of: ({ settings: { classWeights: weights } }) =>
       Array.isArray(weights) ? weights.map(({ name, weight }) => `${name}=${weight}`).join(', ') : weights
   },
-  probability: { name: 'probabilities', of: ({ hasProbabilities }) => yesOrNo(hasProbabilities) }
+  probability: { name: 'probabilities', of: ({ hasProbabilities }) => yesOrNo(hasProbabilities) },
+  loss: { of: ({ settings }) => lossOf(settings) }
 }
 
 /** The target and the split are described apart, since they decide which models are comparable. So are the stakes. */

@@ -3,7 +3,7 @@ import type { Kernel } from './kernel'
 
 export type ExitReason = 'converged' | 'stopped' | 'time-limit' | 'stalled'
 
-/** Where a training row stands. On a basis "on" is unused. For regression "inside" is unused, and "wrong" is outside the tube. */
+/** Where a training row stands. Under the squared loss "on" is unused. For regression "inside" is unused, and "wrong" is outside the tube. */
 export const kktCases = ['clear', 'on', 'inside', 'wrong'] as const
 export type KktCase = (typeof kktCases)[number]
 

@@ -19,8 +19,7 @@ const [fit, best] = [useFit(props.dataset), useBest(props.dataset)]
     <p v-else class="truncate muted" role="status" aria-label="Solver status">
       <template v-if="fit.model && fit.stale">These settings have not been fitted</template>
       <template v-else-if="fit.model">
-        Solver: <VerdictBadge :verdict="fit.model.status.verdict" /> ·
-        {{ describeStatus(fit.model.status) }} ·
+        Solver: <VerdictBadge :verdict="fit.model.status.verdict" /> · {{ describeStatus(fit.model) }} ·
         {{ formatSeconds(fit.model.fitSeconds) }}
       </template>
       <template v-else>No model fitted yet</template>

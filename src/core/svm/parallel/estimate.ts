@@ -10,6 +10,8 @@ import { cacheBudgetBytes } from './workers'
 const speed = 2.5e10
 /** Some tens of passes of scalar arithmetic. */
 const coordinateCellCost = 2000
+/** The squared loss has more support vectors, and none rests on a bound. A solver of the dual takes this much longer. */
+const squaredLossFactor = 1.5
 const probes = 100
 const neighbours = 400
 
@@ -62,7 +64,9 @@ export function estimateSeconds(problem: Problem): number {
     const share = Math.min(1, (problem.basis ?? 0) / matrix.rows)
     return total((rows) => basisCost(rows, share * rows, kernelValueCost(matrix), cost))
   }
-  if (solver === 'coordinate') return total((rows) => rows * cellsPerRow(matrix) * coordinateCellCost)
+  const factor = loss === 'squared' ? squaredLossFactor : 1
+  if (solver === 'coordinate')
+    return factor * total((rows) => rows * cellsPerRow(matrix) * coordinateCellCost)
   if (kernel.kind === 'linear' && !matrix.sparse)
     return total((rows) => linearDualCost(rows, matrix.columns, cost))
 
@@ -76,6 +80,6 @@ export function estimateSeconds(problem: Problem): number {
   return total((rows) => {
     const values = share * rows * rows
     const cached = Math.min(1, cacheBudgetBytes / (4 * values))
-    return values * (valueCost * (1 + (visits * (1 - cached)) / 8) + 4 * visits + 10 * cached)
+    return factor * values * (valueCost * (1 + (visits * (1 - cached)) / 8) + 4 * visits + 10 * cached)
   })
 }

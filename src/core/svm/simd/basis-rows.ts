@@ -1,7 +1,7 @@
 import type { Program } from '../formulations/program'
 import { dot } from '../linear'
 import type { Resumable } from '../steps'
-import type { KernelFactor } from './cholesky'
+import { jitter, type KernelFactor } from './cholesky'
 import type { Heap } from './heap'
 import type { Address } from './module'
 import { type Packing } from './packing'
@@ -15,8 +15,6 @@ const blockRows = 64
 const runCost = 4e7
 /** Past about this condition number, rounding leaves a Hessian with no Cholesky factor. */
 const worstCondition = 1e14
-/** Raising the diagonal by this share outweighs the rounding of a Gram matrix's sums. */
-const jitter = 1e-13
 
 /**
  * One machine's rows against its basis, in the heap. A point is β and then the bias. K is the basis's own kernel matrix,

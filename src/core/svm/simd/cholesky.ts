@@ -2,6 +2,9 @@ import type { Resumable } from '../steps'
 import type { Packing } from './packing'
 import { panelRows, panelsFor } from './space'
 
+/** Raising a Gram matrix's diagonal by this share outweighs the rounding of its sums, so that it can be factored. */
+export const jitter = 1e-13
+
 /** Features whose dot products are a kernel matrix. Those of the pivots' rows, in order, form a lower triangle. */
 export interface KernelFactor {
   /** In the heap: a row of `width` for each packed row. */

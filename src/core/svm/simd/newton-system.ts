@@ -1,5 +1,6 @@
 import { type CentredRows, writeCentredRows } from '../linear'
 import type { Resumable } from '../steps'
+import { jitter } from './cholesky'
 import type { Heap } from './heap'
 
 /** The rows that are added to a Gram matrix at a time. */
@@ -157,6 +158,7 @@ export class NewtonSystem {
     const { factor, entered, left, width, columns } = this
     for (let at = 0; at < factor.length; at++) factor[at] = entered[at] - left[at]
     for (let column = 0; column < columns; column++) factor[column * (width + 1)] += 1
+    for (let at = 0; at < factor.length; at += width + 1) factor[at] += jitter * entered[at]
     const run = Math.ceil(runCost / width ** 2)
     for (let from = 0; from <= columns; from += run) {
       this.heap.routines.factorRows(factor.byteOffset, width, from, Math.min(from + run, columns + 1))

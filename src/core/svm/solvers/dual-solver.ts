@@ -4,7 +4,7 @@ import { isEnough, solvedMachine, type StoppingRule, type SolvedMachine } from '
 import { inseparable, narrowestMargin, nuTooSmall, widestMargin } from './inseparable'
 import { isPositiveSemidefinite } from '../kernel'
 import { dot } from '../linear'
-import { solveByLowRank } from './low-rank'
+import { slowAfterSteps, solveByLowRank } from './low-rank'
 import { fillMass, massOf, massTolerance } from '../formulations/nu'
 import {
   headroom,
@@ -82,7 +82,7 @@ class Ascent {
     this.convex = isPositiveSemidefinite(rows.space.kernel)
     this.targetViolation = Math.max(stopping.tolerance, finestTolerance)
     this.lowRankAfterSteps =
-      this.convex && program.nu?.finds !== 'frontier' ? 20_000 + 30 * program.rows.length : Infinity
+      this.convex && program.nu?.finds !== 'frontier' ? slowAfterSteps(program) : Infinity
   }
 
   /** Starts from `start`, or else from the β that the rows hold. */

@@ -10,10 +10,33 @@ import { factorKernel, type KernelFactor } from '../simd/cholesky'
 import type { Resumable } from '../steps'
 
 /** What is left of a row's k(x, x), as a share of the largest, once only rounding is left. */
-const exhausted = 1e-14
+const roundingShare = 1e-14
 const maxCells = 2e7
 /** How many times rows × rank² the interior-point method gets through in the time of one SMO step. */
 const workPerStep = 150
+
+/** After this many steps of SMO, a fit counts as slow. The squared loss has the cheaper restart, so it waits less. */
+export function slowAfterSteps({ rows, loss }: Program): number {
+  return loss === 'squared' ? 5000 + 6 * rows.length : 20_000 + 30 * rows.length
+}
+
+/** The largest rank at which a restart costs no more than some steps of SMO. */
+function affordableRank({ rows, loss }: Program, steps: number): number {
+  const count = rows.length
+  // Under the squared loss no support vector is shrunk away, so a step of SMO costs more the more rows there are.
+  const work = loss === 'squared' ? 4 * workPerStep + count / 2 : workPerStep
+  return Math.floor(Math.min(Math.sqrt((work * steps) / count), maxCells / count))
+}
+
+/**
+ * The share of k(x, x) that the features may leave out. Under the squared loss β is about C times a slack, so what is
+ * left out moves a score by about C √n times as much.
+ */
+function negligibleShare({ lower, upper, loss }: Program, peak: number, tolerance: number): number {
+  if (loss === 'hinge') return roundingShare
+  const squaredCosts = upper.reduce((sum, bound, row) => sum + Math.max(bound, -lower[row]) ** 2, 0)
+  return Math.max(roundingShare, Math.min(1e-3, tolerance / (peak * Math.sqrt(squaredCosts))))
+}
 
 function matrixOf({ features, width, pivots }: KernelFactor, rows: number): Matrix {
   const columns = pivots.length
@@ -34,7 +57,8 @@ export function* solveByLowRank(
 ): Resumable<Float64Array | null> {
   const { heap, kernel } = rows.space
   const count = program.rows.length
-  const maxRank = Math.floor(Math.min(Math.sqrt((workPerStep * steps) / count), maxCells / count))
+  const maxRank = affordableRank(program, steps)
+  const exhausted = negligibleShare(program, rows.peak, stopping.tolerance)
   const top = heap.top
   try {
     const own = takeMatrixRows(rows.centred.matrix, program.rows)

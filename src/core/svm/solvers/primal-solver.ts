@@ -3,7 +3,7 @@ import { type StoppingRule, type SolvedMachine, type Start } from './solved-mach
 import { inseparable, narrowestMargin, widestMargin } from './inseparable'
 import { InteriorPoint, type Resumption } from './interior-point'
 import { solveByNewton } from './newton-solver'
-import { assessPrimal, type Attempt, machineFrom } from './primal-attempt'
+import { assessPrimal, type Attempt, machineFrom, type PrimalProblem } from './primal-attempt'
 import { refuseOverflow } from '../kernel'
 import { dot, middleOf, writeCentredRows, type CentredRows } from '../linear'
 import type { Program } from '../formulations/program'
@@ -29,8 +29,20 @@ export function* solvePrimal(
 ): Resumable<SolvedMachine> {
   const data = { matrix, rows: program.rows, origin: middleOf(matrix) }
   const problem = { heap, data, program, stopping }
-  if (program.loss === 'squared') return yield* solveByNewton(problem, start)
-  const method = new InteriorPoint(heap, program, matrix.columns)
+  if (program.loss === 'hinge') return yield* solveByInteriorPoint(problem, start)
+  const top = heap.top
+  const fit = yield* solveByNewton(problem, start)
+  if (fit.exit !== 'stalled') return fit
+  // Newton's method stalls where C is so large that the slacks are lost in rounding. Both losses then have the optimum of
+  // a hard margin, which the interior-point method finds. The certificate still judges it by the squared loss.
+  heap.top = top
+  const fallback = yield* solveByInteriorPoint(problem, null)
+  return fallback.exit === 'converged' ? fallback : fit
+}
+
+function* solveByInteriorPoint(problem: PrimalProblem, start: Start | null): Resumable<SolvedMachine> {
+  const { heap, data, program, stopping } = problem
+  const method = new InteriorPoint(heap, program, data.matrix.columns)
   const spreads = yield* writeCentredRows(data, method.system.rows, method.system.width)
   refuseOverflow({ kind: 'linear' }, dot(spreads, spreads))
   yield* method.begin(resumptionOf(start, program, data))

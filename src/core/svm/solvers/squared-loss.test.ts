@@ -128,6 +128,26 @@ test('a fit that is long enough to shrink is optimal on every row', async () => 
   expect(examine(problem, await fit(problem)).slackness).toBeLessThan(2e-3)
 })
 
+test('a slow fit of a low rank starts again from Newton’s method', async () => {
+  const matrix = randomMatrix({ seed: 5, rows: 1500, numbers: 2 })
+  const problem = problemOf(matrix, { formulation: slope(matrix), loss: 'squared', cost: 1e4 })
+  const [{ certificate, steps }] = (await fit(problem)).machines
+  expect(certificate.verdict).toBe('optimal')
+  expect(steps).toBeLessThan(50_000)
+})
+
+test('separable rows are certified even where their slacks are lost in rounding', async () => {
+  const matrix = randomMatrix({ seed: 1, rows: 400, numbers: 60 })
+  const unscaled = { ...matrix, values: matrix.values.map((value) => 1e6 * value) }
+  const problem = problemOf(unscaled, {
+    formulation: bands(matrix, 0),
+    kernel: linear,
+    loss: 'squared',
+    cost: 1e8
+  })
+  expect((await fit(problem)).machines[0].certificate.verdict).toBe('optimal')
+})
+
 test('noisy classes of unequal size get a ranking, where the hinge loss gives a constant', async () => {
   const matrix = randomMatrix({ seed: 2, rows: 1000, numbers: 3 })
   const random = seededRandom(1, 'labels')

@@ -77,7 +77,7 @@ export function summary(content: ReportContent): Content {
   )
   return [
     leading && paragraph(verdictOn(leading.scores, model.fittedTarget.name)),
-    markup`<div class="tiles">${tiles}${tile('The solver', verdictNames[status.verdict], describeStatus(status))}</div>`,
+    markup`<div class="tiles">${tiles}${tile('The solver', verdictNames[status.verdict], describeStatus({ status, settings: model.settings }))}</div>`,
     warnings.length > 0
       ? markup`<h3>Warnings</h3><ul class="warnings">${warnings}</ul>`
       : markup`<p class="muted">Neither the fit nor its tests raised a warning.</p>`

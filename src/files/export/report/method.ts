@@ -17,6 +17,7 @@ import {
   describeVectors,
   formatGap,
   kernelFormula,
+  lossOf,
   scalingNames,
   vectorName
 } from '#presentation/model'
@@ -177,7 +178,7 @@ function wordSections(model: Model): Markup[] {
 
 function settingsSection(facts: ModelFacts): Markup {
   const meanings: Partial<Record<string, string>> = {
-    C: 'cost of a margin violation',
+    C: lossOf(facts.settings) === 'squared' ? 'cost of a squared violation' : 'cost of a margin violation',
     gamma: 'how local each row’s pull is',
     epsilon: 'errors that cost nothing'
   }

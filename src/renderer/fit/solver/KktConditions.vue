@@ -5,7 +5,7 @@ import type { MachineReport } from '#contract/solver'
 import { formatCount } from '#core/phrases'
 import type { KktCase } from '#core/svm/svm'
 import { findsOutliers, type TaskName } from '#core/tasks/by-task'
-import { kktCaseNames } from '#presentation/model'
+import { kktCaseNames, lossOf } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 import ShortTable from '../../ui/ShortTable.vue'
 
@@ -39,6 +39,14 @@ const wording: Record<TaskName, { edge: string; rules: [KktCase, string][] }> = 
   }
 }
 
+const isSquared = computed(() => lossOf(props.model.settings) === 'squared')
+
+function feasibilityWords(): string {
+  if (props.model.settings.cost === 'hard') return 'No λ is negative, and no row enters the margin.'
+  if (isSquared.value) return 'No λ is negative. The squared loss sets no upper bound.'
+  return `Every λ lies between 0 and its cost C${props.machine.equivalent ? ', and their sum is what ν requires' : ''}.`
+}
+
 const conditions = computed(() => {
   const { stationarity, feasibility, slackness } = props.machine.certificate.residuals
   if (props.machine.solver === 'basis')
@@ -50,7 +58,6 @@ const conditions = computed(() => {
           'The rows’ pulls balance, and add up to the model as far as the basis can follow them. The other conditions hold by λ = 2Cξ.'
       }
     ]
-  const hard = props.model.settings.cost === 'hard'
   const { edge } = wording[props.model.fittedTarget.task]
   return [
     {
@@ -61,14 +68,14 @@ const conditions = computed(() => {
     {
       name: 'Feasibility',
       residual: feasibility,
-      words: hard
-        ? 'No λ is negative, and no row enters the margin.'
-        : `Every λ lies between 0 and its cost C${props.machine.equivalent ? ', and their sum is what ν requires' : ''}.`
+      words: feasibilityWords()
     },
     {
       name: 'Complementary slackness',
       residual: slackness,
-      words: `Only rows that touch or violate the ${edge} pull, and those that violate it pull at full strength.`
+      words: isSquared.value
+        ? `Only rows that violate the ${edge} pull, each in proportion to its slack: λ = 2Cξ.`
+        : `Only rows that touch or violate the ${edge} pull, and those that violate it pull at full strength.`
     }
   ]
 })
@@ -76,12 +83,11 @@ const conditions = computed(() => {
 const cases = computed(() => {
   const { task } = props.model.fittedTarget
   const { rowsByCase } = props.machine.certificate
-  const onBasis = props.machine.solver === 'basis'
   return wording[task].rules
-    .filter(([name]) => !onBasis || name !== 'on')
+    .filter(([name]) => !isSquared.value || name !== 'on')
     .map(([name, rule]) => ({
       words: kktCaseNames(task)[name],
-      rule: onBasis ? rule.replace('λ = C', 'λ > 0') : rule,
+      rule: isSquared.value ? rule.replace('λ = C', 'λ > 0') : rule,
       rows: rowsByCase[name]
     }))
 })

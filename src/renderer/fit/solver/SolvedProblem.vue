@@ -6,7 +6,7 @@ import type { MachineReport } from '#contract/solver'
 import { counted, formatCount } from '#core/phrases'
 import { byTask } from '#core/tasks/by-task'
 import { type FittedClasses, type FittedNumber, loggedName } from '#core/tasks/fitted-target'
-import { describeEquivalent, kernelFormula } from '#presentation/model'
+import { describeEquivalent, kernelFormula, lossOf } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 
 const props = defineProps<{ machine: MachineReport; model: ModelSummary; reason: string }>()
@@ -26,8 +26,20 @@ interface Problem {
   coefficient: string
 }
 
+const isSquared = computed(() => lossOf(props.model.settings) === 'squared')
+const method = computed(() =>
+  props.machine.solver === 'primal' && isSquared.value
+    ? 'Newton’s method on the primal'
+    : methods[props.machine.solver]
+)
+const slack = computed(() => (isSquared.value ? 'ξᵢ²' : 'ξᵢ'))
 const weight = computed(() => (props.model.settings.weightBy === null ? '' : 'wᵢ '))
 const equivalent = computed(() => describeEquivalent([props.machine], props.model.fittedTarget))
+
+/** What the squared loss takes from the dual objective, in place of an upper bound on the multiplier. */
+function ridgeTerm(multiplier: string, cost: string): string {
+  return `− Σ ${multiplier}² / (4 × ${`${cost} ${weight.value}`.trim()})`
+}
 
 function regression(fittedTarget: FittedNumber): Problem {
   const { settings } = props.model
@@ -35,12 +47,15 @@ function regression(fittedTarget: FittedNumber): Problem {
     formatNumber(Number(settings.cost)),
     formatNumber(props.machine.equivalent?.epsilon ?? settings.epsilon)
   ]
+  const objective = `maximise Σ βᵢ yᵢ − ${epsilon} Σ |βᵢ| − ½ ΣΣ βᵢ βⱼ k(xᵢ, xⱼ)`
   return {
-    primal: [`minimise ½‖θ‖² + ${c} Σ ${weight.value}ξᵢ`, `with |yᵢ − f(xᵢ)| ≤ ${epsilon} + ξᵢ and ξᵢ ≥ 0`],
-    dual: [
-      `maximise Σ βᵢ yᵢ − ${epsilon} Σ |βᵢ| − ½ ΣΣ βᵢ βⱼ k(xᵢ, xⱼ)`,
-      `with Σ βᵢ = 0 and λᵢ = |βᵢ| ≤ ${c} ${weight.value}`
+    primal: [
+      `minimise ½‖θ‖² + ${c} Σ ${weight.value}${slack.value}`,
+      `with |yᵢ − f(xᵢ)| ≤ ${epsilon} + ξᵢ and ξᵢ ≥ 0`
     ],
+    dual: isSquared.value
+      ? [`${objective} ${ridgeTerm('βᵢ', c)}`, 'with Σ βᵢ = 0 and λᵢ = |βᵢ|']
+      : [objective, `with Σ βᵢ = 0 and λᵢ = |βᵢ| ≤ ${c} ${weight.value}`],
     coefficient: 'βᵢ',
     labels:
       settings.scale !== 'none'
@@ -59,6 +74,7 @@ function classification(fittedTarget: FittedClasses): Problem {
         `y = ${side ? '+1' : '−1'}${uneven ? ` and Cᵢ = ${bounds[side]}` : ''} for ${fittedTarget.classes[label]}`
     )
     .join('; ')
+  const rowCost = uneven ? 'Cᵢ' : bounds[0]
   const shared = { labels, coefficient: 'λᵢ yᵢ' }
   const objective = 'maximise Σ λᵢ − ½ ΣΣ λᵢ λⱼ yᵢ yⱼ k(xᵢ, xⱼ)'
   if (cost === 'hard')
@@ -69,10 +85,12 @@ function classification(fittedTarget: FittedClasses): Problem {
     }
   return {
     primal: [
-      `minimise ½‖θ‖² + ${uneven ? 'Σ Cᵢ' : `${bounds[0]} Σ`} ${weight.value}ξᵢ`,
+      `minimise ½‖θ‖² + ${uneven ? 'Σ Cᵢ' : `${bounds[0]} Σ`} ${weight.value}${slack.value}`,
       'with yᵢ f(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0'
     ],
-    dual: [objective, `with Σ λᵢ yᵢ = 0 and 0 ≤ λᵢ ≤ ${uneven ? 'Cᵢ' : bounds[0]} ${weight.value}`],
+    dual: isSquared.value
+      ? [`${objective} ${ridgeTerm('λᵢ', rowCost)}`, 'with Σ λᵢ yᵢ = 0 and λᵢ ≥ 0']
+      : [objective, `with Σ λᵢ yᵢ = 0 and 0 ≤ λᵢ ≤ ${rowCost} ${weight.value}`],
     ...shared
   }
 }
@@ -88,10 +106,10 @@ function oneClass(): Problem {
   }
 }
 
-/** The same problem with its slacks squared, for a θ that is a sum over the basis. */
-function onBasis({ primal: [objective, constraint], labels }: Problem): Problem {
+/** The same problem, for a θ that is a sum over the basis. */
+function onBasis({ primal, labels }: Problem): Problem {
   return {
-    primal: [`${objective}²`, constraint, `and θ = Σ βⱼ φ(zⱼ), over the basis rows zⱼ`],
+    primal: [...primal, `and θ = Σ βⱼ φ(zⱼ), over the basis rows zⱼ`],
     dual: ['the same with λᵢ = 2 Cᵢ ξᵢ, and φ projected on the basis'],
     coefficient: 'βⱼ',
     labels
@@ -142,7 +160,7 @@ const lines = computed(() => {
       </dd>
       <dt>Solver</dt>
       <dd>
-        {{ methods[machine.solver] }},
+        {{ method }},
         {{ counted(machine.steps, 'step') }}
         <div class="muted">Why: {{ reason }}.</div>
       </dd>

@@ -5,7 +5,7 @@ import { counted, formatCount } from '#core/phrases'
 import { isOnBasis, type KktCase } from '#core/svm/svm'
 import { type OutputFormat, outputFormats, outputs } from '#core/table/output-formats'
 import { findsOutliers, type TaskName } from '#core/tasks/by-task'
-import { kktCaseNames, vectorName } from '#presentation/model'
+import { kktCaseNames, lossOf, vectorName } from '#presentation/model'
 import { alignedFormat } from '#presentation/numbers'
 import { call } from '../../bridge/client'
 import { stylesByName } from '../../charts/class-style'
@@ -43,6 +43,7 @@ const textWidths = new Map([
 ])
 
 const isRanking = computed(() => findsOutliers(props.model.fittedTarget))
+const isSquared = computed(() => lossOf(props.model.settings) === 'squared')
 const noun = computed(() => (isRanking.value ? 'unusual row' : vectorName(props.model.status).one))
 
 const kktCase = ref<KktCase | null>(null)
@@ -58,6 +59,7 @@ const caseChoices = computed(() => {
   const { task } = props.model.fittedTarget
   const cases = vectorCases[task]
     .map((value) => (value === 'on' && isOnBasis(props.model.status) ? 'clear' : value))
+    .filter((value) => value !== 'on' || !isSquared.value)
     .map((value) => ({ value, label: kktCaseNames(task)[value] }))
   return orNone('Any KKT case', cases)
 })
@@ -197,6 +199,7 @@ const exports = outputFormats.map((format) => ({
       </div>
       <VectorGlossary
         :on-basis="isOnBasis(model.status)"
+        :squared="isSquared"
         :fitted-target="model.fittedTarget"
         :many-pairs="classes.length > 2 && !pair"
       />

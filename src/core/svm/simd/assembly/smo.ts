@@ -121,7 +121,8 @@ function fillRow<T>(set: WorkingSet, member: usize, out: usize): void {
     set.packed = true
     twoRows<T>(space, set.panels, set.padded / PANEL, set.records[member], set.records[member], out, out)
   }
-  setNumber<T>(out, member, numberAt<T>(out, member) + set.active.ridges[set.members[member]])
+  const ridge = set.active.ridges[set.members[member]]
+  if (ridge != 0) setNumber<T>(out, member, numberAt<T>(out, member) + ridge)
   set.filled[member] = 1
 }
 
