@@ -70,7 +70,6 @@ test('a threshold and a refit on all rows are saved with the earlier scores, and
   await expectAccessible(page, '.performance')
   const earlier = await tile(page, 'Held-out accuracy').locator('.value').innerText()
 
-  await button(page, 'Refit on all rows').click()
   await expect(tile(page, 'Support vectors')).toContainText('of 569 training rows')
   await save(page, 1)
   ;({ page } = await margin.restart())

@@ -47,18 +47,19 @@ test('the defaults and buttons end with a model that finds a rare class', async 
   await expect(headline(margin)).toContainText(
     /but only \d of the 15 that are “bad”.*better than always predicting “good”/s
   )
-  await goal.selectOption({ label: 'Rank the likeliest first · ROC area' })
-  await expect(headline(margin)).toContainText('Ranks a row whose Status is “bad”')
   await button(page, 'Save model').click()
   await expect(page.getByRole('navigation')).toContainText('2 models')
+  await goal.selectOption({ label: 'Rank the likeliest first · ROC area' })
+  await expect(headline(margin)).toContainText('Ranks a row whose Status is “bad”')
   await showTab(page, 'Compare')
   const verdict = page.getByRole('region', { name: 'Verdict' })
+  await page.getByRole('combobox', { name: 'Score' }).selectOption({ label: 'ROC area' })
   await expect(verdict).toContainText('DeLong’s test on 300 held-out rows')
   await page.getByRole('combobox', { name: 'Score' }).selectOption({ label: 'Balanced accuracy' })
   await expect(verdict).toContainText(/A is ahead by .* balanced accuracy.*Paired bootstrap/s)
 })
 
-test('a chosen rating is predicted as a number, and an identifier that spans the split is one click from a fair score', async ({
+test('a rating is predicted as a number, and each patient’s rows stay together unless the user splits at random', async ({
   margin
 }) => {
   const { page } = margin
@@ -75,15 +76,17 @@ test('a chosen rating is predicted as a number, and an identifier that spans the
   })
   const target = await openPreview(margin, 'visits.csv', ['patient_id,pain,a,b,c,d', ...visits])
   await target.selectOption({ label: 'pain' })
-  await expect(page.getByRole('checkbox', { name: 'A rating: predict it as a number' })).toBeChecked()
   await button(page, 'Import').click()
   await showTab(page, 'Fit')
   await fitAndDraw(margin)
-  await expect(headline(margin)).toContainText(
-    /Predicts pain with a typical error of [\d.]+, on 60 tested rows/
-  )
-  await button(headline(margin), 'Group by “patient_id”').click()
+  const decided = page.getByRole('region', { name: 'What Margin decided' })
+  await expect(decided).toContainText('“pain” is predicted as a number')
+  await expect(decided).toContainText('Tested on new values of “patient_id”')
   await expect(headline(margin)).toContainText(
     /on 60 unseen rows.*(No|Not clearly) better than always predicting the mean/s
+  )
+  await button(decided, 'Test on random rows instead').click()
+  await expect(headline(margin)).toContainText(
+    /Predicts pain with a typical error of [\d.]+, on 60 tested rows/
   )
 })

@@ -18,11 +18,38 @@ const mayChange = new Set(
   'message remedies solverReason fitSeconds steps gap residuals rowsByCase supportVectors'.split(' ')
 )
 
-/** Release 1's intervals did not hold for grouped, ordered or skewed rows, and its folds by time counted a trend as skill. */
-function corrected(release: string, flags: string[] = []): string[] {
-  if (release !== '1') return []
-  return ['intervals', 'recallInterval', ...(flags.includes('--time-by') ? ['r2', 'baseline'] : [])]
+/**
+ * Release 1's intervals did not hold for grouped, ordered or skewed rows, and its folds by time counted a trend as skill.
+ * Release 2's intervals over time left no room for drift.
+ */
+function corrected(release: string, isByTime: boolean): string[] {
+  const intervals = ['intervals', 'recallInterval']
+  if (release === '1') return isByTime ? [...intervals, 'r2', 'baseline'] : intervals
+  return release === '2' && isByTime ? intervals : []
 }
+
+/** The changelog's upgrade steps: the flags that give a command the defaults that it had before version 2.0.0. */
+function earlierDefaults(flags: string[]): string[] {
+  const unless = (given: string[], ...added: string[]) =>
+    given.some((flag) => flags.includes(flag)) ? [] : added
+  if (flags.includes('outliers')) return ['--transform', 'none']
+  const isRegression = flags.includes('value') || flags.includes('regress')
+  return [
+    ...unless(['--refit'], '--no-refit'),
+    ...unless(['--basis'], '--loss', 'hinge'),
+    ...unless(['--group-by', '--time-by'], '--split', 'random'),
+    ...unless(['--transform'], '--transform', 'none'),
+    ...(isRegression ? ['--total', 'free'] : unless(['--class-weight'], '--class-weight', 'equal'))
+  ]
+}
+
+/** A setting that a release left open, as null, is now stored as it was decided. */
+const withoutOpenSettings = (settings: object) =>
+  Object.fromEntries(
+    Object.entries(settings).filter(
+      ([name, value]) => value !== null || !['task', 'positive', 'goal'].includes(name)
+    )
+  )
 
 /** Matches whatever has all of `released`, with its numbers the same to so many digits. Later releases may add fields. */
 function like(released: unknown, digits: number, wrong: string[] = []): unknown {
@@ -42,8 +69,8 @@ function like(released: unknown, digits: number, wrong: string[] = []): unknown 
   )
 }
 
-/** The fixtures are quoted for a POSIX shell, so on Windows only their words can agree. */
-const comparable = (line: string) => (process.platform === 'win32' ? line.replace(/['"]/g, '') : line)
+/** The fixtures are quoted for a POSIX shell, and on Windows a command is quoted otherwise. */
+const wordsOf = (line: string) => line.replace(/['"]/g, '').trim().split(' ')
 
 const keysIn = (value: unknown, path = ''): string[] =>
   value && typeof value === 'object'
@@ -60,23 +87,31 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
     test('its flags are still there, and “inspect” says the same', () => {
       for (const [subcommand, flags] of Object.entries<string[]>(commands.flags))
         expect(flagsOf(subcommand)).toEqual(expect.arrayContaining(flags))
-      const inspected = JSON.parse(succeed('inspect', customers, '--json', '--rows', '4'))
-      expect(inspected).toEqual(like(commands.inspect, 9))
+      const inspected = JSON.parse(
+        succeed('inspect', customers, '--json', '--rows', '4', '--not-gap', 'age=-999')
+      )
+      // The flag answers the warning about −999, and the edition of the rules has moved on.
+      const warnings = commands.inspect.warnings.filter(({ code }) => code !== 'possible-gap-marker')
+      expect(inspected).toEqual(like({ ...commands.inspect, warnings }, 9, ['edition']))
     })
 
     for (const { name, subcommand, flags, json, answers, recipe } of commands.models) {
       test(`its ${name} model predicts the same, and its command gives the same`, ({ unlaunched }) => {
         const path = fixture(release, 'models', `${name}.json`)
         expect(answersIn(succeed('predict', path, newCustomers))).toEqual(like(answers, 4))
-        expect(comparable(succeed('export', path, '--format', 'command'))).toBe(comparable(recipe))
+        expect(wordsOf(succeed('export', path, '--format', 'command'))).toEqual(
+          expect.arrayContaining(wordsOf(recipe))
+        )
         expect(succeed('export', path, '--format', 'html')).toContain(json.target ?? 'Unusual rows')
 
         const again = unlaunched.file('again.json')
-        const printed = JSON.parse(succeed(subcommand, customers, ...flags, '--json', '--out', again))
+        const printed = JSON.parse(
+          succeed(subcommand, customers, ...flags, ...earlierDefaults(flags), '--json', '--out', again)
+        )
         expect(keysIn(printed)).toEqual(expect.arrayContaining(keysIn(json)))
         // A better search may find another model.
         if (json.converged && subcommand !== 'auto')
-          expect(printed).toEqual(like(json, 2, corrected(release, flags)))
+          expect(printed).toEqual(like(json, 2, corrected(release, flags.includes('--time-by'))))
         const written = keysIn(JSON.parse(readFileSync(again, 'utf8')))
         expect(written).toEqual(expect.arrayContaining(keysIn(read('models', `${name}.json`))))
       })
@@ -86,7 +121,7 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
       for (const { name, answers } of commands.models) {
         const { handle } = await margin.choose(fixture(release, 'models', `${name}.json`))
         const { id, settings } = await margin.call('model.import', { file: handle })
-        expect(settings).toMatchObject(read('models', `${name}.json`).model.settings)
+        expect(settings).toMatchObject(withoutOpenSettings(read('models', `${name}.json`).model.settings))
         expect(await answersInWindow(margin, id)).toEqual(like(answers, 4))
       }
     })
@@ -99,15 +134,21 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
 
       await expect(page.getByRole('textbox', { name: 'C', exact: true })).toHaveValue('7')
       await expect(page.locator('.picture [role=application]')).toBeVisible()
-      expect(await margin.call('state.read', { key: `fit-${datasets[1].id}` })).toMatchObject(remembered)
+      expect(await margin.call('state.read', { key: `fit-${datasets[1].id}` })).toMatchObject({
+        ...remembered,
+        settings: withoutOpenSettings(remembered.settings)
+      })
       await showTab(page, 'Compare')
       await expect(page.getByRole('main').getByText('Linear · C = 1').first()).toBeVisible()
 
       for (const { id, datasetId, scores, answers, ...summary } of models) {
         const listed = await margin.call('model.list', { datasetId })
-        expect(listed.find((model) => model.id === id)).toMatchObject(summary)
+        expect(listed.find((model) => model.id === id)).toMatchObject({
+          ...summary,
+          settings: withoutOpenSettings(summary.settings)
+        })
         expect(await margin.call('scores.model', { modelId: id })).toEqual(
-          like(scores, 2, corrected(release))
+          like(scores, 2, corrected(release, summary.settings.split.by === 'time'))
         )
         expect(await answersInWindow(margin, id)).toEqual(like(answers, 4))
       }

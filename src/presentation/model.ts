@@ -73,8 +73,7 @@ export function describeModel({
       : [settings.classWeights === 'balanced' ? 'balanced' : 'class weights']),
     ...(settings.scaleRounds > 0 ? ['learnt scales'] : []),
     ...(settings.weightBy === null ? [] : [`weighted by ${settings.weightBy}`]),
-    ...(basis === null ? [] : [`basis of ${formatCount(basis)}`]),
-    ...(settings.refit ? ['all rows'] : [])
+    ...(basis === null ? [] : [`basis of ${formatCount(basis)}`])
   ].join(' · ')
 }
 
