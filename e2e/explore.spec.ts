@@ -48,7 +48,6 @@ test('goes from findings through the charts to a fit', async ({ margin }) => {
   await expect(findings.filter({ hasText: '“id” is an identifier' })).toContainText('Left out of the fit')
   const giveAway = findings.filter({ hasText: '“bed” gives “species” away' })
   await expectAccessible(page)
-  await giveAway.getByRole('button', { name: 'Leave it out' }).click()
   await expect(giveAway).toContainText('Left out of the fit')
 
   await clickAt(page.getByRole('img', { name: 'Class balance' }), 0.6, 0.12)

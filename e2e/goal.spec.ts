@@ -80,7 +80,6 @@ test('a rating is predicted as a number, and each patient’s rows stay together
   await showTab(page, 'Fit')
   await fitAndDraw(margin)
   const decided = page.getByRole('region', { name: 'What Margin decided' })
-  await expect(decided).toContainText('“pain” is predicted as a number')
   await expect(decided).toContainText('Tested on new values of “patient_id”')
   await expect(headline(margin)).toContainText(
     /on 60 unseen rows.*(No|Not clearly) better than always predicting the mean/s

@@ -96,7 +96,7 @@ test('a file is mapped, noted, listed, explained and exported, and the command a
   await button(page, 'score').click()
   await expect(page.getByRole('rowheader')).toHaveText(['3', '4'])
   await expect(page.getByRole('region', { name: 'Summary' })).toContainText(
-    'The scores are of the listed rows'
+    'The scores are of the one listed row that has a known target and is new to the model'
   )
   await button(page, 'score').click()
   await expect(page.getByRole('rowheader')).toHaveText(['4', '3'])

@@ -129,7 +129,9 @@ test('one click on a finding puts a date to use', async ({ margin }) => {
     const date = new Date(Date.UTC(2020, 0, 1 + day))
     return `${date.toISOString().slice(0, 10)},${random().toFixed(3)},${(date.getUTCDay() % 6 ? 20 : 5) + random()}`
   })
-  await openFitTab(margin, margin.file('riders.csv', ['date,wind,riders', ...rows].join('\n')))
+  await openFitTab(margin, margin.file('riders.csv', ['date,wind,riders', ...rows].join('\n')), {
+    features: ['wind']
+  })
   await showTab(margin.page, 'Explore')
   await button(margin.page, 'Use its trend, weekday and month').click()
   await expect(margin.page.getByText('✓ Used: trend, weekday, month')).toBeVisible()

@@ -45,7 +45,7 @@ test('the soft margin, and a step of SMO', async ({ margin }) => {
 })
 
 test('regression', async ({ margin }) => {
-  await fit(margin, 'concrete', { features: ['cement'], epsilon: 0.8, holdout: 0, folds: 0 })
+  await fit(margin, 'concrete', { features: ['cement'], loss: 'hinge', epsilon: 0.8, holdout: 0, folds: 0 })
   await exportChart(margin, /compressive_strength by/, 'regression')
 })
 

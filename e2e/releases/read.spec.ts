@@ -35,6 +35,7 @@ function earlierDefaults(flags: string[]): string[] {
   if (flags.includes('outliers')) return ['--transform', 'none']
   const isRegression = flags.includes('value') || flags.includes('regress')
   return [
+    ...unless(['--gap'], '--not-gap', 'age=-999'),
     ...unless(['--refit'], '--no-refit'),
     ...unless(['--basis'], '--loss', 'hinge'),
     ...unless(['--group-by', '--time-by'], '--split', 'random'),
@@ -44,12 +45,16 @@ function earlierDefaults(flags: string[]): string[] {
 }
 
 /** A setting that a release left open, as null, is now stored as it was decided. */
-const withoutOpenSettings = (settings: object) =>
-  Object.fromEntries(
-    Object.entries(settings).filter(
-      ([name, value]) => value !== null || !['task', 'positive', 'goal'].includes(name)
-    )
-  )
+function withoutOpenSettings<Stored>(stored: Stored): Stored {
+  const isOpen = (name: string, value: unknown) =>
+    value === null && ['task', 'positive', 'goal'].includes(name)
+  return JSON.parse(JSON.stringify(stored, (name, value) => (isOpen(name, value) ? undefined : value)))
+}
+
+/** The flag --not-gap says that −999 is a number, so there is no longer a warning about it. */
+function withoutAnsweredWarning(printed: { warnings: { code: string }[] }) {
+  return { ...printed, warnings: printed.warnings.filter(({ code }) => code !== 'possible-gap-marker') }
+}
 
 /** Matches whatever has all of `released`, with its numbers the same to so many digits. Later releases may add fields. */
 function like(released: unknown, digits: number, wrong: string[] = []): unknown {
@@ -90,9 +95,7 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
       const inspected = JSON.parse(
         succeed('inspect', customers, '--json', '--rows', '4', '--not-gap', 'age=-999')
       )
-      // The flag answers the warning about −999, and the edition of the rules has moved on.
-      const warnings = commands.inspect.warnings.filter(({ code }) => code !== 'possible-gap-marker')
-      expect(inspected).toEqual(like({ ...commands.inspect, warnings }, 9, ['edition']))
+      expect(inspected).toEqual(like(withoutAnsweredWarning(commands.inspect), 9, ['edition']))
     })
 
     for (const { name, subcommand, flags, json, answers, recipe } of commands.models) {
@@ -111,7 +114,9 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
         expect(keysIn(printed)).toEqual(expect.arrayContaining(keysIn(json)))
         // A better search may find another model.
         if (json.converged && subcommand !== 'auto')
-          expect(printed).toEqual(like(json, 2, corrected(release, flags.includes('--time-by'))))
+          expect(printed).toEqual(
+            like(withoutAnsweredWarning(json), 2, corrected(release, flags.includes('--time-by')))
+          )
         const written = keysIn(JSON.parse(readFileSync(again, 'utf8')))
         expect(written).toEqual(expect.arrayContaining(keysIn(read('models', `${name}.json`))))
       })

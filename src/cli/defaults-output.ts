@@ -23,7 +23,7 @@ export function defaultsOutput(
   const described = describeDefaults({ settings: fitted, reasons: reasonsThatHold(decided, fitted) })
   const warnings = described.flatMap((one) => {
     const code = warningCodes[one.code]
-    return code ? [{ ...one, code }] : []
+    return code ? [{ ...one, code, isOtherWay: true }] : []
   })
   const lines = described
     .filter(({ code }) => !warningCodes[code])

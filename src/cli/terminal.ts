@@ -53,10 +53,11 @@ export function advice(remedies: Remedy<unknown>[] = [], lead = 'Try'): string {
   return tries.length > 0 ? ` ${lead} ${tries.join(', or ')}.` : ''
 }
 
-export function warn(warnings: Warning[]): void {
-  for (const { code, message, remedies } of warnings) {
+/** `isOtherWay` marks a warning about a default, whose remedy undoes that default and is no advice. */
+export function warn(warnings: (Warning & { isOtherWay?: boolean })[]): void {
+  for (const { code, message, remedies, isOtherWay } of warnings) {
     if (isDecision({ code })) tell(`Note: ${message}${advice(remedies, 'For the other reading, add')}`)
-    else tell(`Warning: ${message}${advice(remedies)}`)
+    else tell(`Warning: ${message}${advice(remedies, isOtherWay ? 'For the other way, add' : 'Try')}`)
   }
 }
 

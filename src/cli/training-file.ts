@@ -41,7 +41,13 @@ export async function readTrainingFile(
 ): Promise<TrainingFile> {
   const read = await readTable(fileSource(file), options, work)
   const table = includingFormulas(read.table, formulas)
-  return { table, options, warnings: read.warnings, ...(await completeSettings(table, given, work)) }
+  const decided = await completeSettings(table, given, work)
+  // An empty list of transforms, which “--transform none” gives, is the whole list only beside a list of features.
+  const wantsNoTransforms = given.transforms?.length === 0 && !given.features
+  const final = wantsNoTransforms
+    ? await completeSettings(table, { ...given, features: decided.settings.features }, work)
+    : decided
+  return { table, options, warnings: read.warnings, ...final }
 }
 
 /** The flags change the recipe as they would in the window. A column that they give a formula or a transform joins its features. */

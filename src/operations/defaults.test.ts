@@ -54,6 +54,66 @@ describe('the split', () => {
     expect((await decide(series, { split: { by: 'random' } })).split.by).toBe('random')
   })
 
+  test.each([
+    ['a year', (period: number) => 1990 + Math.floor(period / 3)],
+    [
+      'a month in digits',
+      (period: number) =>
+        day(31 * period)
+          .slice(0, 7)
+          .replace('-', '')
+    ],
+    ['a month with a dash', (period: number) => day(31 * period).slice(0, 7)],
+    ['a day in digits', (period: number) => day(period).replaceAll('-', '')]
+  ])('is by time for %s, which stays a feature', async (_, written) => {
+    const rows = times(600, (at) => [normal(), written(Math.floor(at / 10)), at / 30 + normal()])
+    expect(await decide(rows)).toMatchObject({ split: { by: 'time', column: 'k2' }, features: ['k1', 'k2'] })
+  })
+
+  test('is random for a year that is only a trait of each row', async () => {
+    const rows = times(600, () => 1950 + below(60)).map((year) => [normal(), year, year / 10 + normal()])
+    expect((await decide(rows)).split.by).toBe('random')
+  })
+
+  test('is by time although a class first appears in the latest rows', async () => {
+    const classAt = (at: number) => (at > 340 && happens(-1) ? 'new' : yesOrNo(happens((at - 200) / 100)))
+    const { split, fit } = await decide(times(400, (at) => [day(at), normal(), classAt(at)]))
+    expect(split.by).toBe('time')
+    expect((await fit()).fittedTarget).toMatchObject({ classes: expect.arrayContaining(['new']) })
+  })
+
+  test('by time has a linear kernel for a steady trend, and not for seasons', async () => {
+    const rising = await decide(times(500, (at) => [day(at), normal(), 200 + at / 2 + 3 * normal()]))
+    expect(rising.kernel).toBe('linear')
+    expect((await rising.fit()).warnings).toEqual([])
+    const seasons = times(1000, (at) => [day(at), normal(), 10 * Math.sin(at / 58) + normal()])
+    expect((await decide(seasons)).kernel).toBe('rbf')
+  })
+
+  test('by time keeps the subjects as a feature, since later rows are about the same ones', async () => {
+    const levels = times(60, () => 5 * normal())
+    const rows = times(720, (at) => {
+      const month = Math.floor(at / 60)
+      return [
+        day(30 * month),
+        `C${at % 60}`,
+        levels[at % 60] / 5 + 0.1 * normal(),
+        levels[at % 60] + 2 * month + normal()
+      ]
+    })
+    expect(await decide(rows)).toMatchObject({ split: { by: 'time' }, features: ['k1', 'k2', 'k3'] })
+  })
+
+  test('is by a handful of subjects that each have one outcome', async () => {
+    const traits = times(8, () => times(2, normal))
+    const rows = times(320, (at) => [
+      `P${at % 8}`,
+      ...traits[at % 8].map((trait) => trait + 0.1 * normal()),
+      yesOrNo(at % 2 === 0)
+    ])
+    expect((await decide(rows)).split).toEqual({ by: 'group', column: 'k1' })
+  })
+
   test('is by time for stores that each have a series, and the store is a feature', async () => {
     const rows = times(1200, (at) => [
       `S${Math.floor(at / 100)}`,
@@ -137,6 +197,38 @@ describe('the split', () => {
 })
 
 describe('the features', () => {
+  test('are clipped where mistyped, logged where long-tailed, and marked where being missing tells', async () => {
+    const rows = times(600, (at) => {
+      const causes = times(4, normal)
+      const isMissing = happens(-1)
+      return [
+        at % 200 === 17 ? 50_000 : 50 + 10 * causes[0],
+        Math.exp(5 + 2 * causes[1]),
+        isMissing ? '' : causes[2],
+        happens(-2) ? '' : causes[3],
+        causes[0] + causes[1] + (isMissing ? 2 : 0) + 0.3 * normal()
+      ]
+    })
+    const { transforms, described } = await decide(rows)
+    expect(transforms.map(({ column, kind }) => `${column} ${kind}`)).toEqual([
+      'k1 clip',
+      'k2 log',
+      'k3 value',
+      'k3 gaps'
+    ])
+    expect(described.filter(({ code }) => code === 'prepared')).toHaveLength(3)
+    expect((await decide(rows, { loss: 'hinge' })).transforms).toEqual([])
+  })
+
+  test('keep a long tail that the target follows in a straight line', async () => {
+    const rows = times(600, () => Math.exp(1.5 * normal())).map((amount) => [
+      amount,
+      normal(),
+      3 * amount + normal()
+    ])
+    expect((await decide(rows)).transforms).toEqual([])
+  })
+
   test.each([1, 0.4])(
     'lack a column that is filled only after the outcome, for %d of those rows',
     async (share) => {

@@ -15,7 +15,11 @@ import { Evaluator } from './evaluate'
 import { composeReport } from './export/report'
 
 const find = async (table: Table, given = {}, target = '') =>
-  fit(table, target, (await completeSettings(table, { target, task: 'outliers', ...given }, unattended)).settings)
+  fit(
+    table,
+    target,
+    (await completeSettings(table, { target, task: 'outliers', ...given }, unattended)).settings
+  )
 
 describe.each([1, 2])(
   'of 30 outliers among 5,000 mixed rows, at least 27 are in the top 50 (seed %i)',
@@ -96,14 +100,14 @@ test('known cases judge the result, and change nothing in it', async () => {
   )
 })
 
-test('where many rows lie on the frontier, a warning’s remedy flags only the share asked for', async () => {
+test('where many rows lie on the frontier, the threshold moves to flag only the share asked for', async () => {
   const table = sampleTable('breast-cancer')
   const features = table.columns.map(({ name }) => name).filter((name) => name !== 'diagnosis')
-  const crowded = await find(table, { features, nu: 0.01 })
-  const [{ code, remedies }] = crowded.warnings
-  expect(code).toBe('too-many-flagged')
-  const model = await find(table, { features, nu: 0.01, ...remedies![0].change })
-  expect([model.fittedTarget, model.warnings]).toMatchObject([{ flagged: 6 }, []])
+  const model = await find(table, { features, nu: 0.01 })
+  expect(model).toMatchObject({ fittedTarget: { flagged: 6 }, warnings: [{ code: 'moved-threshold' }] })
+  const crowded = await find(table, { features, nu: 0.01, ...model.warnings[0].remedies![0].change })
+  expect(crowded).toMatchObject({ threshold: 0, warnings: [] })
+  expect((await unusualRows(crowded, table, unattended)).length).toBeGreaterThan(14)
   expect(await unusualRows(model, table, unattended)).toEqual(
     await unusualRows(crowded, table, unattended, 6)
   )
@@ -114,5 +118,7 @@ test('what needs a target, or no distances, is refused by name', async () => {
     completeSettings(sampleTable('iris'), { target: '', task: 'outliers', ...given }, unattended)
   await expect(complete({ kernel: 'linear' })).rejects.toThrow(/needs the RBF or the Laplace kernel/)
   await expect(complete({ holdout: 0.2 })).rejects.toThrow(/no holdout and no folds/)
-  await expect(complete({ select: { method: 'top', count: 2 } })).rejects.toThrow(/no target to select features by/)
+  await expect(complete({ select: { method: 'top', count: 2 } })).rejects.toThrow(
+    /no target to select features by/
+  )
 })

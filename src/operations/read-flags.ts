@@ -205,7 +205,7 @@ export const readFlags: ReadFlag[] = [
     (text) => ({ firstYear: wholeNumber('--first-year', text) }),
     ({ firstYear }) => (firstYear === undefined ? [] : [String(firstYear)])
   ),
-  markerFlag('--gap', 'gaps', 'a cell that is a gap, such as -999'),
+  markerFlag('--gap', 'gaps', 'a cell that stands for a missing value, such as -999'),
   markerFlag('--not-gap', 'notGaps', 'a marker or a code that is a value here, such as NA or -999'),
   wordFlag(
     '--dash',

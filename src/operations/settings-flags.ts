@@ -105,7 +105,7 @@ const ownFlags: Record<WithoutFlag, SettingFlag[]> = {
     {
       name: '--transform',
       value: 'column=log|rank|…',
-      help: `how a feature, or the target, is prepared; join several with +, and repeat it for each column: ${transformKinds.join(', ')}. With --features, a column gets no transform that you do not give, and “none” gives none at all`,
+      help: `how a feature, or the target, is prepared; join several with +, and repeat it for each column: ${transformKinds.join(', ')}. With --features, a column gets no transform that you do not give. “none” gives none at all`,
       repeats: true,
       read: (...texts) => ({ transforms: readTransforms(texts) }),
       write: ({ transforms }) => (transforms ? writeTransforms(transforms) : null)

@@ -26,6 +26,7 @@ const weighty: Reason['code'][] = ['split', 'leak', 'extremes', 'rating', 'rare-
 const byImportance: Reason['code'][] = [
   ...weighty,
   'stakes',
+  'trend',
   'prepared',
   'left-out',
   'total',
@@ -49,15 +50,32 @@ export function describeDefaults({ settings, reasons }: DecidedSettings): Descri
 
 /** Those of the reasons that are still true of other settings, such as those that a search found. */
 export function reasonsThatHold({ settings, reasons }: DecidedSettings, other: FitSettings): Reason[] {
-  return reasons.flatMap((reason): Reason[] => {
+  // A search that takes the target's logarithm also matches its total.
+  const added: Reason[] = other.total === 'match' && settings.total !== 'match' ? [{ code: 'total' }] : []
+  return [...reasons, ...added].flatMap((reason): Reason[] => {
     if (reason.code === 'left-out') {
       const columns = without(reason.columns, other.features)
       return columns.length > 0 ? [{ ...reason, columns }] : []
     }
-    if (reason.code === 'prepared') return among(reason.columns, other.features).length > 0 ? [reason] : []
+    if (reason.code === 'prepared') {
+      const columns = among(reason.columns, other.features).filter((name) =>
+        isStillPrepared(name, reason, other)
+      )
+      return columns.length > 0 ? [{ ...reason, columns }] : []
+    }
+    if (reason.code === 'trend') return other.kernel === settings.kernel ? [reason] : []
     if (reason.code === 'squared-loss') return other.loss === settings.loss ? [reason] : []
     return reason.code === 'split' && other.holdout + other.folds === 0 ? [] : [reason]
   })
+}
+
+function isStillPrepared(
+  name: string,
+  { as }: Extract<Reason, { code: 'prepared' }>,
+  { transforms }: FitSettings
+): boolean {
+  const isOneTransform = as === 'clip' || as === 'log' || as === 'gaps'
+  return !isOneTransform || transforms.some(({ column, kind }) => column === name && kind === as)
 }
 
 const isOrAre = (names: string[]): string => `${quotedList(names, 3)} ${names.length > 1 ? 'are' : 'is'}`
@@ -110,6 +128,11 @@ function wordsFor(reason: Reason, settings: FitSettings): Words {
       const isUsable = why !== 'tied' && why !== 'constant' && why !== 'empty'
       return isUsable ? [message, useAnyway(columns, settings)] : [message]
     }
+    case 'trend':
+      return [
+        `The kernel is linear, because ${target} follows a steady trend that no other kernel carries into the future.`,
+        { label: 'Use the RBF kernel instead', change: { kernel: 'rbf' } }
+      ]
     case 'total':
       return [
         `The predictions are scaled by one factor, so that they add up to the true total of ${target}.`,
@@ -180,7 +203,20 @@ function preparationWords(
   const rest = without(features, columns)
   const leaveOut =
     rest.length > 0 ? { label: `Leave ${itOrThem(columns)} out`, change: { features: rest } } : undefined
+  const asTheyStand = plain(`Use ${itOrThem(columns)} unchanged`, 'value')
   switch (as) {
+    case 'clip':
+      return [
+        `${isOrAre(columns)} clipped, because a few values lie far beyond all others. Check for a typing mistake.`,
+        asTheyStand
+      ]
+    case 'log':
+      return [`${isOrAre(columns)} read on a logarithmic scale, because of a very long tail.`, asTheyStand]
+    case 'gaps':
+      return [
+        `${isOrAre(columns)} marked where missing, because that alone says something of the target.`,
+        asTheyStand
+      ]
     case 'codes':
       return [
         `${isOrAre(columns)} read as a category, because the numbers are codes and not amounts.`,

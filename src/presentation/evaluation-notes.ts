@@ -68,7 +68,7 @@ function wordsFor(doubt: Doubt, { goal, rows, intervals, folds }: Measures): Omi
       }
     case 'autocorrelated':
       return {
-        message: `Errors close in time are alike. These ${formatCount(rows)} rows are worth about ${counted(doubt.worth, 'independent one')}, ${untrusted}.`
+        message: `Errors close in time are alike. These ${formatCount(rows)} rows are worth about ${counted(doubt.worth, 'independent one')}, ${intervals[goal] ? 'so the intervals are rough' : untrusted}.`
       }
     case 'heavy-tails':
       return {
@@ -77,7 +77,7 @@ function wordsFor(doubt: Doubt, { goal, rows, intervals, folds }: Measures): Omi
       }
     case 'holdout-share':
       return {
-        message: `${formatPercent(doubt.share, 0)} of the rows are held out, and not the share that was asked for, since a group or a date is never split.`
+        message: `${formatPercent(doubt.share, 0)} of the rows are held out, because a group or a date is never split.`
       }
   }
 }

@@ -8,6 +8,7 @@ import type { FitNote } from '#core/pipeline/notes'
 import type { SlowFit } from '#core/pipeline/slow-fit'
 import type { FitSettings, FitWarning } from '#core/settings/settings'
 import type { ExitReason } from '#core/svm/svm'
+import { findsOutliers } from '#core/tasks/by-task'
 import { thresholdFor } from '#core/tasks/class-rule'
 import { describeExtremeValues } from './extreme-values'
 import { describeGiveAway } from './give-away'
@@ -68,7 +69,7 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
       return unfinished(note.exit, settings)
     case 'moved-threshold':
       return [
-        `The threshold is at ${formatNumber(model.threshold, 3)}, because at the usual one nearly every row would get the same class.`,
+        `The threshold is at ${formatNumber(model.threshold, 3)}, because at the usual one ${findsOutliers(model.fittedTarget) ? 'many more rows would be flagged than were asked for' : 'nearly every row would get the same class'}.`,
         {
           label: 'Use the usual threshold',
           change: { threshold: thresholdFor(settings, model.fittedTarget, !!model.calibration) }
@@ -162,12 +163,6 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
         `This is a fit of a sample, so the other ${counted(note.rows, 'row')} are not ranked here. To screen them all, save the model and give it this dataset in Predict.`,
         { label: 'Use every row', change: { sampleRows: null } }
       ]
-    case 'too-many-flagged':
-      return [
-        `Many more rows are flagged than the ${formatCount(note.asked)} asked for, and as large a share of new rows will be. With many columns, few rows or a large γ, many lie right on the frontier.`,
-        { label: `Flag only the top ${formatCount(note.asked)}`, change: { threshold: note.threshold } },
-        settings.gamma !== null && { label: 'Use the default γ', change: { gamma: null } }
-      ]
     case 'all-support-vectors':
       return allSupportVectors(note.cause, model)
     case 'flat-probabilities':
@@ -181,7 +176,9 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
       ]
     case 'extreme-target':
       return [
-        `${describeExtremeValues(note.found)} So far out, a value distorts the fit and its scores. Check for a typing mistake; Explore can make a dataset without such rows.`
+        `${describeExtremeValues(note.found)} So far out, a value distorts the fit and its scores. Check for a typing mistake.`,
+        settings.extremes === 'keep' &&
+          note.areMistyped && { label: 'Leave such rows out', change: { extremes: 'omit' } }
       ]
     case 'no-range': {
       const cause =

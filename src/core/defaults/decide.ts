@@ -1,17 +1,17 @@
 // The one place where defaults are decided, for the window and for every command.
 import { isTermKind } from '../features/terms'
-import { replaceTransforms, type Transform } from '../features/transform'
+import { replaceTransforms, makesCategory, type Transform, type TransformKind } from '../features/transform'
 import { among, findNamed, without } from '../named'
 import { sumOf } from '../numeric/statistics'
 import { takenColumns } from '../settings/change'
 import { aimsAtMean, goalOf } from '../settings/goal'
 import { defaultsFor, type FitSettings, fitSettingsSchema, hasStakes } from '../settings/settings'
 import { textFeatures, withWords } from '../settings/text-defaults'
-import { tiedTo } from '../table/table'
+import { type ColumnType, tiedTo } from '../table/table'
 import { findsOutliers, hasClasses, isRegression } from '../tasks/by-task'
-import { hasRareClass, LEAST_CLASS_ROWS } from '../tasks/target'
+import { hasRareClass, LEAST_CLASS_ROWS, leastRowsOfClass } from '../tasks/target'
 import { type ColumnProfile, splitFor, type TableProfile, type TargetProfile } from './profile'
-import type { Reason } from './reason'
+import type { Preparation, Reason } from './reason'
 
 /** The settings that the user gave. Each wins over its default. A task, positive class or goal of null is left open. */
 export type Choices = Pick<FitSettings, 'target'> & Partial<FitSettings>
@@ -43,6 +43,7 @@ export function decideSettings(profile: TableProfile, choices: Choices): Decided
   }
   decideFeatures(deciding)
   decideTransforms(deciding)
+  if (!findsOutliers(settings)) decideKernel(deciding)
   if (target) {
     decideGoalAndWeights(deciding, target)
     decideLoss(deciding, target)
@@ -73,9 +74,10 @@ function decideSplit({ profile: { dependency }, choices, settings, reasons }: De
 function decideFeatures({ profile, choices, settings, reasons }: Deciding): void {
   if (choices.features) return
   const { split } = settings
-  // The dates that order the rows may be a feature as well, unlike a column that names their groups.
+  // The times that order the rows may be a feature as well, unlike a column that names their groups.
+  const foundAxis = profile.dependency?.by === 'time' ? profile.dependency.column : null
   const isTimeAxis = ({ name, type }: ColumnProfile): boolean =>
-    type === 'date' && split.by === 'time' && split.column === name
+    (type === 'date' || name === foundAxis) && split.by === 'time' && split.column === name
   const taken = new Set(takenColumns(settings))
   const free = profile.columns.filter((column) => !taken.has(column.name) || isTimeAxis(column))
   const tied = among(free, tiedTo(profile.columns, settings.target))
@@ -117,21 +119,49 @@ function decideTransforms({ profile, choices, settings, reasons }: Deciding): vo
   )
   // Whoever lists both the features and the transforms has said it all, but free text is of no use except as words.
   const isComplete = !!choices.features && !!choices.transforms
-  const added = defaultTransforms(open).filter(({ kind }) => !isComplete || isTermKind(kind))
+  const wanted = isTextbook(choices) ? open.filter((column) => !isReshaped(column)) : open
+  const added = defaultTransforms(wanted).filter(({ kind }) => !isComplete || isTermKind(kind))
   if (added.length > 0) settings.transforms = replaceTransforms(given, added)
 
-  const byColumn = Map.groupBy(added, ({ column }) => column)
-  const howRead = (name: string): Extract<Reason, { code: 'prepared' }>['as'] => {
-    const type = findNamed(profile.columns, name)?.type
-    if (type === 'number') return 'codes'
-    if (type === 'date') return 'dates'
-    return byColumn.get(name)?.[0].kind === 'means' ? 'means' : 'words'
-  }
-  for (const [as, columns] of Map.groupBy(byColumn.keys(), howRead))
-    reasons.push({ code: 'prepared', as, columns })
+  const explained = added.flatMap(({ column, kind }) => {
+    const as = preparationFor(kind, findNamed(profile.columns, column)?.type)
+    return as ? [{ as, column }] : []
+  })
+  for (const [as, own] of Map.groupBy(explained, ({ as }) => as))
+    reasons.push({ code: 'prepared', as, columns: [...new Set(own.map(({ column }) => column))] })
+}
 
-  if (!choices.kernel && !findsOutliers(settings) && textFeatures(settings).length > 0)
+/** Whoever asks for the hinge loss or for ν gets the textbook SVM, with nothing added. */
+function isTextbook({ loss, nu }: Choices): boolean {
+  return loss === 'hinge' || (nu ?? null) !== null
+}
+
+/** True for a number that stays a number, and is clipped, logged or marked where it is missing. */
+function isReshaped({ type, transforms }: ColumnProfile): boolean {
+  return type === 'number' && transforms.some((kind) => !makesCategory(kind))
+}
+
+/** What the user is told of a default transform. Null where there is nothing to tell. */
+function preparationFor(kind: TransformKind, type: ColumnType | undefined): Preparation | null {
+  if (type === 'date') return 'dates'
+  if (type === 'number' && makesCategory(kind)) return 'codes'
+  if (isTermKind(kind)) return 'words'
+  return kind === 'means' || kind === 'clip' || kind === 'log' || kind === 'gaps' ? kind : null
+}
+
+function decideKernel({ profile: { dependency }, choices, settings, reasons }: Deciding): void {
+  if (choices.kernel) return
+  if (textFeatures(settings).length > 0) {
     settings.kernel = 'linear'
+    return
+  }
+  // Past the last time that it has seen, a radial kernel falls back to the mean.
+  const followsTrend =
+    dependency?.by === 'time' && dependency.hasSteadyTrend && settings.features.includes(dependency.column)
+  if (followsTrend && settings.split.by === 'time' && settings.gamma === null && !isTextbook(choices)) {
+    settings.kernel = 'linear'
+    reasons.push({ code: 'trend' })
+  }
 }
 
 function decideGoalAndWeights({ choices, settings, reasons }: Deciding, target: TargetProfile): void {
@@ -146,7 +176,7 @@ function decideGoalAndWeights({ choices, settings, reasons }: Deciding, target: 
   if (settings.goal === 'balancedAccuracy' || (isRare && settings.goal !== 'accuracy')) {
     settings.classWeights = 'balanced'
     const [rarest] = target.classes
-      .filter(({ rows }) => rows >= LEAST_CLASS_ROWS)
+      .filter(({ rows }) => rows >= leastRowsOfClass(counts.length))
       .sort((a, b) => a.rows - b.rows)
     if (isRare) reasons.push({ code: 'rare-class', ...rarest, allRows: sumOf(counts) })
   }
@@ -178,18 +208,17 @@ function decideLoss({ choices, settings, reasons }: Deciding, target: TargetProf
 }
 
 function decideForNumbers({ choices, settings, reasons }: Deciding, target: TargetProfile): void {
-  // Whoever asks for the hinge loss or for ν gets the textbook SVM, with nothing added.
-  const isTextbook = choices.loss === 'hinge' || settings.nu !== null
+  const addsNothing = isTextbook(choices)
   const isLogged = settings.transforms.some(({ column }) => column === settings.target)
-  if (!choices.extremes && !isTextbook && target.extremes.length > 0) {
+  if (!choices.extremes && !addsNothing && target.extremes.length > 0) {
     settings.extremes = 'omit'
     reasons.push({ code: 'extremes', extremes: target.extremes })
   }
-  if (!choices.floor && !isTextbook && target.neverNegative) {
+  if (!choices.floor && !addsNothing && target.neverNegative) {
     settings.floor = 'zero'
     if (target.isLopsided) reasons.push({ code: 'floor' })
   }
-  if (!choices.total && aimsAtMean(settings) && (isLogged || (target.isLopsided && !isTextbook))) {
+  if (!choices.total && aimsAtMean(settings) && (isLogged || (target.isLopsided && !addsNothing))) {
     settings.total = 'match'
     reasons.push({ code: 'total' })
   }

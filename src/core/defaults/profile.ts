@@ -2,7 +2,7 @@
 import { MarginError } from '../errors'
 import { MOST_LEVELS } from '../features/category-feature'
 import type { TransformKind } from '../features/transform'
-import { findNamed, without } from '../named'
+import { among, findNamed, without } from '../named'
 import { valuesAt } from '../numeric/arrays'
 import { meanAndDeviation } from '../numeric/statistics'
 import { findLeaks, type Leak } from '../relevance/give-away'
@@ -29,6 +29,7 @@ import { findTimeAxis, heldOutDays, tellingDateParts, type TimeAxis } from './da
 import { type Evidence, evidenceFrom } from './evidence'
 import { census, type Exclusion, exclusionOf } from './exclusion'
 import { findCodes, isSortedIdentifier } from './numbered-labels'
+import { transformsForNumber } from './number-shapes'
 import { wordsTell } from './prose'
 import { isRating } from './rating'
 import { findSubjects, type Subjects } from './subjects'
@@ -147,22 +148,31 @@ async function profileWithTarget(
   }
 
   const atRandom = evidenceUnder({ by: 'random' })
-  const subjects = findSubjects(atRandom)
+  const axis = findTimeAxis(atRandom, holdout)
+  // Rows of one year are alike, but a year is no subject.
+  const subjects = findSubjects(atRandom).filter(({ column }) => column !== axis?.column)
   await work.checkpoint()
-  const identifiers = [
+  const naming = [
     ...subjects.slice(0, 1).map(({ column }) => column),
     ...subjects.flatMap(({ column }) => (findNamed(columns, column)?.type === 'number' ? [] : [column])),
     ...usable.filter((column) => isSortedIdentifier(column, atRandom)).map(({ name }) => name)
   ]
-  const features = without(usable, identifiers)
-  const dependency = dependencyAmong(
-    { ...atRandom, usable: [...features, ...candidates.filter(isProse)] },
-    subjects.at(0),
-    holdout
-  )
+  const compared = [...without(usable, naming), ...candidates.filter(isProse)]
+  const byTime = axis && { by: 'time' as const, ...axis, heldOutDays: heldOutDays(axis, atRandom, holdout) }
+  const dependency = dependencyAmong({ ...atRandom, usable: compared }, subjects.at(0), byTime)
   await work.checkpoint()
 
   const split = choices.split ?? splitFor(dependency)
+  // Later rows are about the same subjects, so a model over time may learn each one's level.
+  const recurring = among(candidates, split.by === 'time' ? recurringSubjects(subjects) : []).filter(
+    (column) => exclusionFor(column) !== 'personal'
+  )
+  // Times that are numbers may have passed for row numbers.
+  const numberedTimes = among(candidates, dependency?.by === 'time' ? [dependency.column] : []).filter(
+    ({ type }) => type === 'number'
+  )
+  const identifiers = without(naming, [...recurring, ...numberedTimes])
+  const features = without(usable, [...naming, ...numberedTimes])
   const evidence = { ...(split.by === 'random' ? atRandom : evidenceUnder(split)), usable: features }
   const others = candidates.filter((column) => exclusionFor(column) === 'date' || isProse(column))
   const found = await findLeaks([...features, ...others], evidence, work)
@@ -172,6 +182,9 @@ async function profileWithTarget(
   const leaking = leaks.map(({ column }) => column)
   const kept = { ...evidence, usable: without(features, leaking) }
   const transforms = await transformsFor(kept, without(others, leaking), work)
+
+  for (const column of recurring) transforms.set(column.name, asCategory(column))
+  for (const { name } of numberedTimes) transforms.set(name, [])
 
   const excluded = new Map<string, ColumnProfile['exclusion']>([
     ...[...transforms.keys()].map((name) => [name, null] as const),
@@ -202,16 +215,32 @@ async function profileWithTarget(
 function dependencyAmong(
   evidence: Evidence,
   subjects: Subjects | undefined,
-  holdout: number
+  byTime: Extract<Dependency, { by: 'time' }> | null
 ): Dependency | null {
-  const axis = findTimeAxis(evidence)
-  const byTime = axis && { by: 'time' as const, ...axis, heldOutDays: heldOutDays(axis, evidence, holdout) }
   if (byTime?.drifts && !subjects?.hasOneTarget) return byTime
   if (subjects) return { by: 'group', ...subjects }
   const compared = evidence.usable.filter(({ computed }) => !computed)
   const count = countCopies(compared, evidence.table.rowCount)
   if (count > 0) return { by: 'copies', columns: compared.map(({ name }) => name), count }
   return byTime?.sign === 'order' ? byTime : null
+}
+
+/** The column of the subjects, if each one's outcome changes from row to row. */
+function recurringSubjects(subjects: Subjects[]): string[] {
+  return subjects
+    .slice(0, 1)
+    .filter(({ hasOneTarget }) => !hasOneTarget)
+    .map(({ column }) => column)
+}
+
+function hasManyLevels(column: Column): boolean {
+  return census(column, MOST_LEVELS + 1).distinct > MOST_LEVELS
+}
+
+/** The transforms that make a column of labels a category. */
+function asCategory(column: Column): TransformKind[] {
+  if (hasManyLevels(column)) return ['means']
+  return column.type === 'category' ? [] : ['levels']
 }
 
 /** By name, the features that need transforms. A date or a text that says nothing of the target gets none. */
@@ -221,11 +250,12 @@ async function transformsFor(
   work: Work
 ): Promise<Map<string, TransformKind[]>> {
   const transforms = new Map<string, TransformKind[]>()
-  const hasManyLevels = (column: Column): boolean => census(column, MOST_LEVELS + 1).distinct > MOST_LEVELS
-  for (const column of findCodes(evidence))
-    transforms.set(column.name, [hasManyLevels(column) ? 'means' : 'levels'])
-  for (const column of evidence.usable)
-    if (hasLevels(column) && hasManyLevels(column)) transforms.set(column.name, ['means'])
+  for (const column of findCodes(evidence)) transforms.set(column.name, asCategory(column))
+  for (const column of without(evidence.usable, [...transforms.keys()])) {
+    await work.checkpoint()
+    const kinds = column.type === 'number' ? transformsForNumber(column, evidence) : asCategory(column)
+    if (kinds.length > 0) transforms.set(column.name, kinds)
+  }
 
   const isAllThereIs = evidence.usable.length === 0
   for (const column of datesAndTexts) {

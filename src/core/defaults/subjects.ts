@@ -28,6 +28,8 @@ export interface Subjects {
 }
 
 const LEAST_GROUPS = 10
+/** So few groups are subjects only if each has one outcome, and features that nearly repeat. */
+const LEAST_PLAIN_GROUPS = 6
 /** Without a hint from the name, it takes this many groups. */
 const LEAST_UNNAMED_GROUPS = 20
 /** So many judged rows must repeat an earlier row's value. */
@@ -73,12 +75,18 @@ function featureEffects(column: Column, grouping: Grouping, { usable, rows }: Ev
     .map((other) => groupEffects(columnSeries(other, rows), grouping))
 }
 
+/** With fewer than three groups for each class, the groups are more likely the classes under other names. */
+function canBeFewSubjects({ count }: Grouping, { target }: Evidence): boolean {
+  return count >= Math.max(LEAST_PLAIN_GROUPS, hasClasses(target) ? 3 * target.classes.length : 0)
+}
+
 function subjectsIn(column: Column, evidence: Evidence): (Subjects & { share: number }) | null {
-  if (hasLevels(column) && column.levels.length < LEAST_GROUPS) return null
+  if (hasLevels(column) && column.levels.length < LEAST_PLAIN_GROUPS) return null
   const grouping = groupsByValue(column, evidence.rows)
   const words = wordsOf(column.name)
   const isNamed = SUBJECT_NAME.test(words) || IDENTIFIER_NAME.test(words)
-  if (grouping.count < (isNamed ? LEAST_GROUPS : LEAST_UNNAMED_GROUPS)) return null
+  const areFew = grouping.count < (isNamed ? LEAST_GROUPS : LEAST_UNNAMED_GROUPS)
+  if (areFew && !(canBeFewSubjects(grouping, evidence) && (isNamed || hasLevels(column)))) return null
   if (sumOf(groupSizes(grouping)) - grouping.count < LEAST_REPEATS) return null
   const inTarget = groupEffects(evidence.series, grouping)
   if (inTarget.evidence < (isNamed ? 3 : CLEAR_EVIDENCE) || inTarget.share < LEAST_TARGET_SHARE) return null
@@ -92,6 +100,7 @@ function subjectsIn(column: Column, evidence: Evidence): (Subjects & { share: nu
   if (layout.repeatedShare < (couldBeMeasurement ? 0.6 : 0.1)) return null
 
   const hasOneTarget = inTarget.share > (hasClasses(evidence.target) ? 0.9 : 0.9999)
+  if (areFew && !(hasOneTarget && areMeasuredRepeatedly(inFeatures, isNamed))) return null
   const areSubjects =
     hasOneTarget ||
     (layout.meanSize < LARGE_GROUP

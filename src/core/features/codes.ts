@@ -1,7 +1,7 @@
 // A number that is really a code, such as a postcode, is given a category's transforms. The model then reads it as a category.
 import { numbersAsLevels } from '../table/numbers-as-levels'
 import type { Table } from '../table/table'
-import type { Transform } from './transform'
+import { makesCategory, type Transform } from './transform'
 
 /** The features that have a transform of levels. */
 export function featuresByLevel({
@@ -12,9 +12,7 @@ export function featuresByLevel({
   transforms: Transform[]
 }): Set<string> {
   const used = new Set(features)
-  const byLevel = transforms.filter(
-    ({ column, kind }) => used.has(column) && (kind === 'levels' || kind === 'means')
-  )
+  const byLevel = transforms.filter(({ column, kind }) => used.has(column) && makesCategory(kind))
   return new Set(byLevel.map(({ column }) => column))
 }
 

@@ -109,3 +109,8 @@ export function replaceTransforms(all: Transform[], given: Transform[]): Transfo
   const byColumn = transformsByColumn([...all.filter(({ column }) => !replaced.has(column)), ...given])
   return [...byColumn].sort(([a], [b]) => (a < b ? -1 : 1)).flatMap(([, own]) => own)
 }
+
+/** True for the transforms that read a number as a category. */
+export function makesCategory(kind: TransformKind): boolean {
+  return kind === 'levels' || kind === 'means'
+}

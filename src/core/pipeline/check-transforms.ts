@@ -1,5 +1,5 @@
 import { featuresByLevel } from '../features/codes'
-import type { Transform } from '../features/transform'
+import { makesCategory, type Transform } from '../features/transform'
 import { among, placeOf } from '../named'
 import { counted, quotedList } from '../phrases'
 import { badSettings, type FitSettings } from '../settings/settings'
@@ -43,8 +43,7 @@ export function checkCodes(table: Table, settings: FitSettings): void {
   const inFormulas = new Set(among(table.columns, features).flatMap(({ computed }) => computed?.inputs ?? []))
   for (const { name, type, computed } of among(table.columns, [...featuresByLevel(settings)])) {
     if (type !== 'number') continue
-    const isByLevel = ({ column, kind }: Transform): boolean =>
-      column === name && (kind === 'levels' || kind === 'means')
+    const isByLevel = ({ column, kind }: Transform): boolean => column === name && makesCategory(kind)
     const isNumberToo =
       !!computed ||
       inFormulas.has(name) ||

@@ -2,7 +2,7 @@ import type { Preparation } from '../features/preparation'
 import { among, without } from '../named'
 import { sparseVariance } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
-import { extremeValues } from '../tasks/extreme-values'
+import { extremeValues, mistypedRows } from '../tasks/extreme-values'
 import { findGiveAway } from '../relevance/give-away'
 import type { FitSettings } from '../settings/settings'
 import { isRadial, type Kernel, kernelAt } from '../svm/kernel'
@@ -63,7 +63,7 @@ export async function diagnose(
   const notes: (FitNote | false | null)[] = [
     !isFinished(svm) && { code: 'unfinished', exit: solverStatus(svm).exit },
     found && { code: 'give-away', found },
-    extreme && { code: 'extreme-target', found: extreme },
+    extreme && { code: 'extreme-target', found: extreme, areMistyped: mistypedRows(target).length > 0 },
     missing > 0 && { code: 'missing-target', rows: missing },
     ...(hasClasses(target) && hasClasses(fittedTarget) ? classNotes(target, fittedTarget, settings) : []),
     unevenRanges(preparation),

@@ -9,7 +9,6 @@ import type { Engine } from '../svm/engine'
 import { fingerprint } from '../table/fingerprint'
 import { formulasFor, type Table } from '../table/table'
 import { findsOutliers, hasClasses, isRegression } from '../tasks/by-task'
-import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
 import { readTarget } from '../tasks/tasks'
 import type { Work } from '../work'
 import { thresholdForBothClasses } from './both-classes'
@@ -19,7 +18,7 @@ import { diagnose } from './diagnose'
 import { learn, type LearnOptions } from './learn'
 import type { Model, UnwordedModel } from './model'
 import type { FitNote } from './notes'
-import { outliersFound, tooManyFlagged } from './outliers'
+import { outliersFound, thresholdForShare } from './outliers'
 import type { FitContext } from './training'
 import { trainingKeys } from './training-keys'
 
@@ -103,7 +102,9 @@ export async function fitModel(
   const warmStart = startFrom && sharesRows(startFrom, { data, settings }) ? startFrom.svm : undefined
   const learnt = await learn(plan, trainingRows, settings, work, { ...rest, warmStart })
   const { fitSeconds, notes } = learnt
-  const moved = await thresholdForBothClasses(plan, trainingRows, learnt.predictor, settings, work)
+  const moved = findsOutliers(target)
+    ? await thresholdForShare({ ...learnt.predictor, data }, table, settings, work)
+    : await thresholdForBothClasses(plan, trainingRows, learnt.predictor, settings, work)
   const predictor = moved === null ? learnt.predictor : { ...learnt.predictor, threshold: moved }
   if (moved !== null) notes.push({ code: 'moved-threshold' })
   const findings = await diagnose(plan, trainingRows, predictor, settings, work)
@@ -111,9 +112,6 @@ export async function fitModel(
   const fittedTarget = findsOutliers(target)
     ? await outliersFound(fitted, table, target, work)
     : predictor.fittedTarget
-  const crowded =
-    findsOutliers(target) && (await tooManyFlagged(fitted, table, settings.nu ?? USUAL_OUTLIER_SHARE, work))
-  if (crowded) notes.push(crowded)
   const rowKeys = trainingKeys(predictor.preparation, table, trainingRows)
   return {
     model: {

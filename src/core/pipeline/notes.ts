@@ -8,7 +8,6 @@ export type FitNote =
   | { code: 'moved-threshold' }
   | { code: 'give-away'; found: GiveAway }
   | { code: 'missing-target' | 'unranked-rows'; rows: number }
-  | { code: 'too-many-flagged'; asked: number; threshold: number }
   | { code: 'unseen-class' | 'single-row-class' | 'many-classes' | 'flat-probabilities'; classes: string[] }
   | { code: 'rare-class'; name: string; share: number }
   | { code: 'unscaled'; wide: string; narrow: string; ratio: number }
@@ -20,7 +19,7 @@ export type FitNote =
   | { code: 'one-prediction'; name: string; checkedRows: number }
   | { code: 'all-support-vectors'; cause: 'gamma' | 'epsilon' | 'cost' }
   | { code: 'rough-probabilities'; classes: string[]; least: number }
-  | { code: 'extreme-target'; found: ExtremeValues }
+  | { code: 'extreme-target'; found: ExtremeValues; areMistyped: boolean }
   /** It takes `least` rows or, for null, fits that did not finish. */
   | { code: 'no-range'; least: number | null }
   | { code: 'no-probabilities'; cause: 'unfinished' | 'folds' }

@@ -2,17 +2,18 @@
 import { valuesAt } from '../numeric/arrays'
 import { takeMatrixRows } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
+import type { FitSettings } from '../settings/settings'
 import type { Engine, Problem } from '../svm/engine'
 import type { Kernel } from '../svm/kernel'
 import { allRows, GAP, type Table } from '../table/table'
 import { hasClasses } from '../tasks/by-task'
 import { type FittedOutliers, type KnownCases, outlierClasses } from '../tasks/fitted-target'
 import { metrics } from '../tasks/metrics'
+import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
 import { type ClassTarget, countByClass, type OutlierTarget } from '../tasks/target'
 import { interpret, testedOn } from '../tasks/tasks'
 import { unreported, type Work } from '../work'
 import { type Model, type Predictor, tableRowOfVector } from './model'
-import type { FitNote } from './notes'
 import { predictRows } from './predict'
 
 type Fitted = Predictor & Pick<Model, 'data'>
@@ -117,18 +118,21 @@ export async function outliersFound(
   }
 }
 
-/** Rows that lie on the frontier are flagged too, and with many columns or a large γ they are many. */
-export async function tooManyFlagged(
+/**
+ * Rows that lie on the frontier are flagged too, and with many columns or a large γ they are many. This gives the threshold
+ * that flags only the share that was asked for. It is null if the usual one nearly does, or if the user has set one.
+ */
+export async function thresholdForShare(
   model: Fitted,
   table: Table,
-  nu: number,
+  { nu, threshold: chosen }: FitSettings,
   work: Work
-): Promise<FitNote | null> {
-  const asked = Math.ceil(nu * model.data.trainingRows.length)
-  if (model.threshold > 0 || model.svm.vectors.rows <= 1.5 * asked + 5) return null
+): Promise<number | null> {
+  const asked = Math.ceil((nu ?? USUAL_OUTLIER_SHARE) * model.data.trainingRows.length)
+  if (chosen !== null || model.svm.vectors.rows <= 1.5 * asked + 5) return null
   const ranked = await rankedVectors(model, table, work)
   const threshold = Number(((ranked[asked - 1].score + ranked[asked].score) / 2).toPrecision(6))
-  return threshold > 0 ? { code: 'too-many-flagged', asked, threshold } : null
+  return threshold > 0 ? threshold : null
 }
 
 async function judgeByKnownCases(

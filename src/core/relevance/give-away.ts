@@ -75,7 +75,7 @@ export async function findLeaks(columns: Column[], training: TrainingRows, work:
 }
 
 /** The leaks as one finding. Null if there are none. */
-export function giveAwayOf(target: string, leaks: Leak[]): GiveAway | null {
+function giveAwayOf(target: string, leaks: Leak[]): GiveAway | null {
   return leaks.length > 0 ? { target, columns: leaks.map(({ column }) => column), mark: leaks[0].mark } : null
 }
 
@@ -133,7 +133,8 @@ async function settles(
   const judgeable = others.length > 0 && rows.length >= LEAST_ROWS_FOR_MEASUREMENTS
   return byTask(target, {
     outliers: noTarget,
-    regress: async () => judgeable && relevance >= CERTAIN_FOR_NUMBERS,
+    // A number that follows a date closely has a trend.
+    regress: async () => column.type !== 'date' && judgeable && relevance >= CERTAIN_FOR_NUMBERS,
     async classify(classes) {
       const codes = holdsCodes(column, classes, rows)
       if (!codes && (relevance < NEARLY || !judgeable)) return false

@@ -4,7 +4,14 @@ import { areFew, OtherCells, type TextCollector } from './collect'
 import { chosenAsGap, isGapAmongValues } from './gaps'
 import type { Built, FileHabits } from './habits'
 import { type DateCell, OrderTally, scanDate, SCANNED_FIRST_YEAR, SERIAL } from './parse-date'
-import { columnRemedy, type DateOrder, dateOrders, dateOrderWords, type ReadWarning } from './read-options'
+import {
+  columnRemedy,
+  type DateOrder,
+  decidesDoubts,
+  dateOrders,
+  dateOrderWords,
+  type ReadWarning
+} from './read-options'
 import { type DateColumn, formatDate } from './table'
 import { Occurrences } from './occurrences'
 import { counted, quoted } from '../phrases'
@@ -27,10 +34,23 @@ export interface DateSurvey {
 /** A number is a date that lost its format only if it lies within so many days of the column's dates. */
 const SERIAL_REACH = 20 * 365
 
+const MONTH = /^((?:19|20)\d\d)-(0[1-9]|1[0-2])$/
+
+/** True if every cell is a month such as 2024-03. Seasons such as 2009-10 and 2010-11 are not months. */
+function holdsMonths({ texts, choices }: TextCollector): boolean {
+  const isMissing = (text: string): boolean => isGapAmongValues(text.trim(), choices)
+  if (!texts.every((text) => MONTH.test(text.trim()) || isMissing(text))) return false
+  return texts.some((text) => {
+    const match = MONTH.exec(text.trim())
+    return match !== null && Number(match[2]) !== (Number(match[1]) + 1) % 100
+  })
+}
+
 /** Null as soon as it is plain that most of the column is not dates. */
 export async function surveyDates(collector: TextCollector, work: Work): Promise<DateSurvey | null> {
   const { texts, counts, firstLines, choices } = collector
   const chosen = choices.type === 'date'
+  const isLoose = chosen || (decidesDoubts(choices) && holdsMonths(collector))
   const blank = (): Float64Array => new Float64Array(texts.length).fill(NaN)
   const survey: DateSurvey = {
     tally: new OrderTally(),
@@ -57,7 +77,7 @@ export async function surveyDates(collector: TextCollector, work: Work): Promise
   for (let code = 0; code < texts.length; code++) {
     if (code % 20_000 === 19_999) await work.checkpoint()
     const text = texts[code].trim()
-    const cell = scanDate(text, chosen, choices.edition)
+    const cell = scanDate(text, isLoose, choices.edition)
     if (cell ? chosenAsGap(text, choices) : isGapAmongValues(text, choices)) continue
     survey.filled += counts[code]
     if (!cell && choices.edition !== 1 && SERIAL.test(text)) serials.push(code)

@@ -55,16 +55,17 @@ export function extremeValues(
 /** A long tail reaches far by degrees on a logarithmic scale. A mistyped value lies this many times as far out. */
 const BEYOND_LONG_TAIL = 1.5
 
-/** The rows whose target is extreme, and too far out even for a long tail. */
-export function mistypedRows(target: NumberTarget): Int32Array {
-  const found = extremeValues(target, target.rows)
+/** Those of `rows` whose value is extreme, and too far out even for a long tail. */
+export function mistypedRows(numbers: Pick<NumberTarget, 'name' | 'values' | 'rows'>): Int32Array {
+  const { values, rows } = numbers
+  const found = extremeValues(numbers, rows)
   if (!found) return new Int32Array(0)
   const [least, most] = found.range
   if (least < 0) return found.rows
-  const positive = valuesAt(target.values, target.rows).filter((value) => value > 0)
+  const positive = valuesAt(values, rows).filter((value) => value > 0)
   const [median] = quantilesOf(positive, [0.5])
   const limit = median * (most / median) ** BEYOND_LONG_TAIL
-  return found.rows.filter((row) => target.values[row] < least || target.values[row] > limit)
+  return found.rows.filter((row) => values[row] < least || values[row] > limit)
 }
 
 export function withoutMistypedRows(target: NumberTarget): NumberTarget {

@@ -51,9 +51,14 @@ export const RARE_SHARE = 0.2
 /** A class of fewer rows is a stray label or a typing mistake more often than something to find. */
 export const LEAST_CLASS_ROWS = 5
 
+/** Of only two classes, neither is a stray label. */
+export function leastRowsOfClass(classCount: number): number {
+  return classCount === 2 ? 2 : LEAST_CLASS_ROWS
+}
+
 export function hasRareClass(counts: number[]): boolean {
   const even = counts.reduce((sum, count) => sum + count, 0) / counts.length
-  return counts.some((count) => count >= LEAST_CLASS_ROWS && count < RARE_SHARE * even)
+  return counts.some((count) => count >= leastRowsOfClass(counts.length) && count < RARE_SHARE * even)
 }
 
 /** The case of `byTask` for work that needs something to predict. */

@@ -196,6 +196,15 @@ describe('dates', () => {
     expect(await years({ edition: 1 })).toEqual(['2038-04-23 10:30', '1967-01-23 00:00', '2000-02-23 00:00'])
   })
 
+  test('months are dates, and seasons are not', async () => {
+    expect(await read(columnOf(['2023-11', '2023-12', '2024-01']))).toMatchObject({
+      first: ['2023-11-01', '2023-12-01', '2024-01-01'],
+      codes: []
+    })
+    const seasons = ['2008-09', '2009-10', '2010-11']
+    expect((await read(columnOf(seasons))).first).toEqual(seasons)
+  })
+
   test('a monthly series is one in either order, and a few days in a row are not', async () => {
     const months = (count: number) =>
       repeat(count, (k) => [String(1 + (k % 12)).padStart(2, '0'), 2020 + Math.floor(k / 12)])

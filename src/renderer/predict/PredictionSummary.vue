@@ -90,6 +90,8 @@ const basis = computed(() => {
     const [{ rows }, scores] = [props.listed, evaluation.value]
     const judged = `have a known target${partlyLearnt.value ? ' and are new to the model' : ''}`
     if (!scores) return `No listed rows ${judged}, so they have no scores.`
+    if (scores.rows === 1 && rows > 1)
+      return `The scores are of the one listed row that has a known target${partlyLearnt.value ? ' and is new to the model' : ''}.`
     const some =
       scores.rows < rows ? `the ${formatCount(scores.rows)} listed rows that ${judged}` : 'the listed rows'
     return `The scores are of ${some}.`

@@ -16,10 +16,13 @@ function refuseSlowFit(slow: SlowFit): void {
   if (slow.seconds >= SLOW_SECONDS) throw refusalFrom(describeSlowFit(slow))
 }
 
-/** And in nothing else, so that no fit is needed. */
+/** True if only the threshold, goal or stakes changed, so that the SVM can be reused. */
 function differsInDecision({ settings, hasProbabilities }: ModelSummary, wanted: FitSettings): boolean {
   const fitted =
     settings.threshold === wanted.threshold ? settings : { ...settings, probability: hasProbabilities }
+  // A threshold that is left open again is for the fit to choose, except in the textbook SVM, where it is 0.
+  const reopensThreshold = settings.threshold !== null && wanted.threshold === null
+  if (reopensThreshold && (settings.loss !== 'hinge' || hasProbabilities)) return false
   return (
     // Which rows are flagged is part of such a fit.
     !findsOutliers(settings) &&

@@ -1,6 +1,6 @@
 // From the user's settings to all that the search may vary.
 import { exclusionOf } from '../../defaults/exclusion'
-import type { Transform } from '../../features/transform'
+import { makesCategory, type Transform } from '../../features/transform'
 import { among, without } from '../../named'
 import { valuesAt } from '../../numeric/arrays'
 import { meanAndDeviation } from '../../numeric/statistics'
@@ -32,14 +32,18 @@ export interface PlannedSearch {
   untested: Set<number>
 }
 
-/** The transforms that the search leaves alone: the user's own, and those that make a number a category. */
+/** The transforms that the search leaves alone: the user's own, and those that make a number a category or take its logarithm. */
 function settledTransforms(
   table: Table,
   { transforms }: FitSettings,
   given: Partial<FitSettings>
 ): Transform[] {
-  const own = new Set(given.transforms?.map(({ column }) => column))
-  return transforms.filter(({ column }) => own.has(column) || columnNamed(table, column).type === 'number')
+  const decisive = transforms.filter(
+    ({ column, kind }) =>
+      columnNamed(table, column).type === 'number' && (makesCategory(kind) || kind === 'log')
+  )
+  const settled = new Set([...(given.transforms ?? []), ...decisive].map(({ column }) => column))
+  return transforms.filter(({ column }) => settled.has(column))
 }
 
 /** The dates that are no features by default. Their parts may still help beside the other columns. */

@@ -39,8 +39,7 @@ const plainWords: PlainWords = {
   'class-in-few-groups': ROUGH,
   'few-times': ROUGH,
   autocorrelated: ROUGH,
-  'heavy-tails': 'A few of its errors are far larger than the rest, and new rows may bring larger ones.',
-  'too-many-flagged': 'It flags many more rows than were asked for.'
+  'heavy-tails': 'A few of its errors are far larger than the rest, and new rows may bring larger ones.'
 }
 
 function inWords(table: PlainWords, warnings: Warning[]): string[] {

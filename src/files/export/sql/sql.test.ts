@@ -61,6 +61,18 @@ test('a table of text, as SQLite’s own import makes, reads as numbers, gaps an
   ).toEqual(typed)
 })
 
+test('a month such as 2024-03 is its first day', async () => {
+  const model = await fitCase('sixty', { kernel: 'linear', features: ['day'] })
+  const scored = (cells: (string | null)[]) =>
+    runSql(
+      model,
+      ['day'],
+      cells.map((cell) => [cell])
+    )
+  expect(scored(['2020-03', '2024-11'])).toEqual(scored(['2020-03-01', '2024-11-01']))
+  expect(scored(['2020-03', '2024-11'])).not.toEqual(scored([null, null]))
+})
+
 test('a missing column is an error, never a string', async () => {
   const model = await fit(tableOf({ x: [1, 2, 3, 4], y: [...'aabb'] }), 'y')
   expect(() => runSql(model, ['z'], [[1]])).toThrow(/no such column/)

@@ -88,8 +88,14 @@ function yearMonthDay(source: ValueSource, { digits }: DateParts): string[] {
   ]
 }
 
+/** A month such as 2024-03 stands for its first day. */
+function withDay(text: string): string {
+  const isMonth = `${text} LIKE '____-__' AND substr(${text}, 1, 4) NOT LIKE '%-%'`
+  return `CASE WHEN ${isMonth} THEN ${text} || '-01' ELSE ${text} END`
+}
+
 function daysOf(sql: Dialect, source: ValueSource, column: string): string {
-  return sql.withDateParts(trimmed(sql, sql.asText(column)), (parts) =>
+  return sql.withDateParts(withDay(trimmed(sql, sql.asText(column))), (parts) =>
     sql.bind('parts', [...yearMonthDay(source, parts), parts.clock], (year, month, day, clock) => {
       const leap = `${year} % 4 = 0 AND (${year} % 100 <> 0 OR ${year} % 400 = 0)`
       const last = `CASE WHEN ${month} IN (4, 6, 9, 11) THEN 30 WHEN ${month} <> 2 THEN 31 WHEN ${leap} THEN 29 ELSE 28 END`
