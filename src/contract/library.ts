@@ -10,6 +10,9 @@ import type { Cell, ColumnType, Computed } from '#core/table/table'
 import { fileHandle } from './app'
 import { id, takes } from './endpoint'
 
+/** How long the library keeps what was deleted or replaced, so that it can be brought back. */
+export const UNDO_MILLISECONDS = 10 * 60_000
+
 export interface DatasetSummary {
   id: number
   /** Its current version. A version never changes: reading the file anew makes another. */

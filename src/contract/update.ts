@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import type { FitSettings } from '#core/settings/settings'
 import { readOptionsSchema, type ReadWarning, type Rename } from '#core/table/read-options'
-import type { Formula } from '#core/table/table'
+import type { ColumnType, Formula } from '#core/table/table'
 import type { Changes } from '#core/update/changes'
+import { type UpdateMode, updateModes } from '#core/update/modes'
 import { fileHandle } from './app'
 import { id, takes } from './endpoint'
 import type { DatasetSummary } from './library'
@@ -10,12 +11,11 @@ import type { DatasetSummary } from './library'
 /** `options` override those that the dataset was read with. */
 const update = z.object({ datasetId: id, file: fileHandle, options: readOptionsSchema })
 
-const updateModes = ['add', 'replace'] as const
-export type UpdateMode = (typeof updateModes)[number]
-
 export interface UpdatePreview extends Changes {
   /** The file's columns that were read under the dataset's names. */
   renames: Rename[]
+  /** The dataset's columns that take another type, because the user chose it for the file's. */
+  retyped: { name: string; type: ColumnType }[]
   warnings: ReadWarning[]
   /** Why a mode cannot be used, where it cannot. */
   obstacles: Record<UpdateMode, string | null>

@@ -2,7 +2,8 @@ import { expect, test } from 'vitest'
 import type { ReadOptions } from '#core/table/read-options'
 import { firstRows } from '#core/table/table'
 import { appendRows } from '#core/update/append'
-import { changesBetween, newRows } from '#core/update/changes'
+import { changesBetween } from '#core/update/changes'
+import { newRows } from '#core/update/row-changes'
 import { unattended } from '#core/work'
 import { bytesSource } from '#files/read/bytes/source'
 import { readTable } from '#files/read/read-table'
@@ -56,7 +57,7 @@ test('rows are known again by their cells or their identifier, and a fresh index
     lines(',customer id,spend', 0, 40, (at) => [at, `C${at}`, at * 1.5]),
     lines(',customer id,spend', 30, 60, (at) => [at - 30, `C${at}`, at < 33 ? -1 : at * 1.5])
   )
-  expect(changesBetween(before, after).rows).toEqual({
+  expect(changesBetween(before, after).rows).toMatchObject({
     before: 40,
     after: 30,
     same: 7,

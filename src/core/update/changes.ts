@@ -5,7 +5,8 @@ import { findNamed, placeOf, without } from '../named'
 import { type Drift, DriftMonitor } from '../predict/drift'
 import { exclusionOf, identifiesRows } from '../defaults/exclusion'
 import { allRows, type Column, hasLevels, type Table } from '../table/table'
-import { type ColumnPair, equalRows, respelt, rowIdentity, sharedColumns } from './match-rows'
+import { type ColumnPair, respelt, sharedColumns } from './match-rows'
+import { type RowChanges, rowChanges } from './row-changes'
 
 const MOST_NAMED_LEVELS = 5
 
@@ -16,45 +17,15 @@ export interface SomeLevels {
 }
 
 export interface Changes {
-  rows: {
-    before: number
-    after: number
-    /** The file's rows that the dataset has already. Null where equal rows may be so by chance. */
-    same: number | null
-    /** The file's rows that have the identifier of one of the dataset's, but other values. */
-    altered: { column: string; count: number } | null
-  }
+  rows: RowChanges
+  /** How many of the dataset's columns the file has. */
+  sharedColumnCount: number
   addedColumns: string[]
   /** With the added column that each has probably become. */
   missingColumns: { name: string; likely: string | null }[]
   levels: { column: string; added: SomeLevels; gone: SomeLevels }[]
   /** The largest first. */
   drift: Drift[]
-}
-
-/** The file's rows that the dataset lacks. */
-export function newRows(
-  before: Table,
-  after: Table,
-  { pairs, telling } = rowIdentity(before, after)
-): Int32Array {
-  const rows = allRows(after.rowCount)
-  const known = telling ? equalRows(pairs, allRows(before.rowCount), rows, true) : null
-  return rows.filter((row) => !known?.[row])
-}
-
-function rowChanges(before: Table, after: Table): Changes['rows'] {
-  const identity = rowIdentity(before, after)
-  const [{ key, telling }, fresh] = [identity, newRows(before, after, identity)]
-  const count = key
-    ? equalRows([key], allRows(before.rowCount), fresh).reduce((sum, found) => sum + found, 0)
-    : 0
-  return {
-    before: before.rowCount,
-    after: after.rowCount,
-    same: telling ? after.rowCount - fresh.length : null,
-    altered: key && count > 0 ? { column: key[0].name, count } : null
-  }
 }
 
 function driftOf({ rowCount }: Table, pairs: ColumnPair[]): Drift[] {
@@ -136,11 +107,11 @@ export function changesBetween(before: Table, after: Table): Changes {
     without(own.columns, other.columns).filter(({ computed }) => !computed)
   const [missing, added] = [only(before, after), only(after, before)]
   const renames = likelyRenames(before, after, missing, added)
-  const telling = sharedColumns(before, after).filter(
-    ([column]) => column.type !== 'text' && !identifiesRows(before, column)
-  )
+  const shared = sharedColumns(before, after)
+  const telling = shared.filter(([column]) => column.type !== 'text' && !identifiesRows(before, column))
   return {
     rows: rowChanges(before, after),
+    sharedColumnCount: shared.length,
     addedColumns: added.map(({ name }) => name),
     missingColumns: missing.map(({ name }) => ({ name, likely: renames.get(name) ?? null })),
     levels: telling.flatMap(levelChanges),

@@ -12,7 +12,8 @@ import type { Model } from '../pipeline/model'
 import { trainingRowMarker } from '../predict/training-rows'
 import { fingerprint } from '../table/fingerprint'
 import { hasLevels, type Table } from '../table/table'
-import { equalRows, respelt, rowIdentity } from './match-rows'
+import { matchRows, NO_MATCH, respelt } from './match-rows'
+import { rowIdentity } from './row-identity'
 
 /** An older model and a newer one, on the newer one's tested rows less those that the older has learnt from. */
 export interface Succession {
@@ -46,10 +47,10 @@ export function learntRows(
   const named = [...new Set([key, group])].filter((pair) => !!pair)
   const cells = pairs.filter(([{ name }]) => !telling || name !== target)
   const found = [cells, ...named.map((pair) => [pair])].map((columns) =>
-    equalRows(columns, data.trainingRows, rows)
+    matchRows(columns, data.trainingRows, rows)
   )
   return {
-    learnt: found[0].map((_, at) => Number(found.some((marks) => marks[at]))),
+    learnt: Uint8Array.from(rows, (_, at) => (found.some((matches) => matches[at] !== NO_MATCH) ? 1 : 0)),
     by: named.map(([{ name }]) => name)
   }
 }

@@ -1,10 +1,9 @@
 import { traceOf } from '#contract/failure'
+import { UNDO_MILLISECONDS } from '#contract/library'
 import { ProcessPool } from './pool'
 import { log } from '../log'
 import type { Library } from '#library/library'
 
-/** How long a deletion can be undone. */
-const UNDO_MS = 10 * 60_000
 const TIDY_EVERY_MS = 60_000
 const TIDY_SOON_MS = 2000
 
@@ -28,7 +27,7 @@ export class Workspace {
   tidySoon(): void {
     this.soon ??= setTimeout(() => {
       this.soon = null
-      this.tidy(() => this.library.tidy(Date.now() - UNDO_MS))
+      this.tidy(() => this.library.tidy(Date.now() - UNDO_MILLISECONDS))
     }, TIDY_SOON_MS)
   }
 

@@ -6,7 +6,8 @@ import { counted, listed } from '#core/phrases'
 import type { ReadOptions } from '#core/table/read-options'
 import ReadingWarnings from '../import/ReadingWarnings.vue'
 import { useDataset } from '../state/dataset'
-import { browseForUpdate } from '../update/update-dataset'
+import { revertTo } from '../update/fit-again'
+import { beforeUpdates, browseForUpdate } from '../update/update-dataset'
 
 const props = defineProps<{ description: DatasetDescription }>()
 defineEmits<{ remedy: [change: Partial<ReadOptions>]; reset: [] }>()
@@ -22,6 +23,7 @@ const files = computed(() => {
   return joined ? listed(joined.fileNames.toReversed().slice(0, 3), joined.fileNames.length) : fileName
 })
 const dataset = useDataset()
+const beforeUpdate = computed(() => beforeUpdates.get(props.description.versionId))
 </script>
 
 <template>
@@ -32,6 +34,7 @@ const dataset = useDataset()
         }}{{ chosen ? ', with your choices' : '' }}</span
       >
       <button class="link" @click="browseForUpdate(dataset)">Update from a file…</button>
+      <button v-if="beforeUpdate" class="link" @click="revertTo(beforeUpdate)">Undo the update</button>
       <button v-if="chosen" class="link" @click="$emit('reset')">Read it as detected</button>
       <button v-if="description.warnings.length > 0" class="link" :aria-expanded="open" @click="open = !open">
         {{ open ? 'Hide' : 'Show' }} {{ counted(description.warnings.length, 'note') }} on the reading

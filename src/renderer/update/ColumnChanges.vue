@@ -1,16 +1,17 @@
 <script setup lang="ts">
 // The columns that a new file has gained and lost, and which of them are only renamed.
 import { computed } from 'vue'
-import type { UpdateMode, UpdatePreview } from '#contract/update'
+import type { UpdatePreview } from '#contract/update'
 import { formatCount, quoted, quotedList } from '#core/phrases'
 import type { ColumnMapping } from '#core/predict/match-columns'
+import type { UpdateMode } from '#core/update/modes'
 import { namedChoices, orNone } from '../ui/choice'
 import NoticeBox from '../ui/NoticeBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 
 const MOST_LISTED = 30
 
-const props = defineProps<{ preview: UpdatePreview; mode: UpdateMode }>()
+const props = defineProps<{ preview: UpdatePreview; mode: UpdateMode | null }>()
 const emit = defineEmits<{ pair: [pairs: ColumnMapping] }>()
 
 const likely = computed(() =>
@@ -34,7 +35,7 @@ const pairings = computed(() =>
   ].sort((a, b) => a.name.localeCompare(b.name))
 )
 const none = computed(() =>
-  props.mode === 'add' ? '(none: gaps in the added rows)' : '(none: the column goes)'
+  props.mode === 'replace' ? '(none: the column goes)' : '(none: missing in the added rows)'
 )
 const added = computed(() => namedChoices(props.preview.addedColumns))
 
@@ -49,7 +50,10 @@ function pairLikely(): void {
 <template>
   <section class="stack gap-6" aria-label="Columns">
     <h3>
-      Columns<span v-if="pairings.length + preview.addedColumns.length === 0" class="muted">
+      Columns<span
+        v-if="pairings.length + preview.addedColumns.length + preview.retyped.length === 0"
+        class="muted"
+      >
         · no change</span
       >
     </h3>
@@ -72,9 +76,12 @@ function pairLikely(): void {
     <p v-if="preview.renames.length > 0" class="small muted">
       The dataset keeps its own names. Pairings are remembered for later files, and in Predict.
     </p>
+    <p v-for="{ name, type } in preview.retyped.slice(0, MOST_LISTED)" :key="name">
+      <b>{{ name }}</b> becomes {{ type === 'text' ? type : `a ${type}` }} in the whole dataset.
+    </p>
     <p v-if="preview.addedColumns.length > 0">
       New: {{ quotedList(preview.addedColumns, 8)
-      }}<span v-if="mode === 'add'" class="muted">, with gaps in the earlier rows</span>.
+      }}<span v-if="mode === 'add'" class="muted">, missing in the earlier rows</span>.
     </p>
   </section>
 </template>

@@ -1,14 +1,19 @@
 <script setup lang="ts">
-// What a new file would change in a dataset, and whether its rows join the old ones or take their place.
+// What a new file would change in a dataset, and whether its rows join, correct or replace the old ones.
 import { computed, shallowRef } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import type { DatasetSummary } from '#contract/library'
-import type { UpdateMode } from '#contract/update'
 import { findNamed } from '#core/named'
-import { counted, formatCount } from '#core/phrases'
+import { counted } from '#core/phrases'
 import type { ColumnMapping } from '#core/predict/match-columns'
 import type { Rename } from '#core/table/read-options'
-import { describeLevelChanges, describeRowChanges } from '#presentation/changes'
+import { adviseUpdate, type UpdateMode } from '#core/update/modes'
+import {
+  describeLevelChanges,
+  describeRowChanges,
+  describeUpdateModes,
+  describeUpdateWarning
+} from '#presentation/changes'
 import { describeDrift } from '#presentation/predictions'
 import { useQuery } from '../bridge/use-request'
 import ReadingWarnings from '../import/ReadingWarnings.vue'
@@ -35,30 +40,16 @@ const input = computed(() => ({
 }))
 const preview = useQuery('update.preview', () => input.value)
 
-/** A file that holds most of the old rows again is meant to take their place. */
-const mode = useChoice<UpdateMode>((chosen) => {
-  if (chosen || !preview.value) return chosen ?? 'add'
-  const { before, same, altered } = preview.value.rows
-  return preview.value.obstacles.add || (same ?? 0) + (altered?.count ?? 0) > before / 2 ? 'replace' : 'add'
-})
-const modes = computed(() => {
-  const { before = 0, after = 0, same, altered } = preview.value?.rows ?? {}
-  const added = after - (same ?? 0)
-  const twice = altered ? ` ${counted(altered.count, 'record')} will be there twice, before and after.` : ''
-  return [
-    {
-      value: 'add',
-      label: 'Add its rows',
-      detail: `${formatCount(before)} + ${counted(added, same ? 'other row' : 'row')} = ${formatCount(before + added)}.${twice}`
-    },
-    {
-      value: 'replace',
-      label: 'Replace the rows',
-      detail: `Only the file’s ${counted(after, 'row')}. Saved models keep the rows that they learnt from.`
-    }
-  ]
-})
-const obstacle = computed(() => preview.value?.obstacles[mode.value] ?? null)
+const advice = computed(() => preview.value && adviseUpdate(preview.value))
+const warning = computed(() =>
+  preview.value && advice.value?.warning ? describeUpdateWarning(advice.value.warning, preview.value) : null
+)
+const modes = computed(() => (preview.value ? describeUpdateModes(preview.value.rows) : []))
+/** Null until the user chooses, where no way is plainly safe. */
+const mode = useChoice<UpdateMode | null>((chosen) =>
+  modes.value.some((offered) => offered.mode === chosen) ? chosen : (advice.value?.mode ?? null)
+)
+const obstacle = computed(() => (mode.value && preview.value?.obstacles[mode.value]) ?? null)
 
 const lists = computed(() => [
   {
@@ -80,6 +71,7 @@ function pair(pairs: ColumnMapping): void {
 }
 
 function update(): void {
+  if (!mode.value) return
   const made = preview.value?.renames ?? []
   const undone = props.known.filter((known) => !renames.value.includes(known))
   void applyUpdate(props.dataset, { ...input.value, mode: mode.value }, { made, undone })
@@ -104,18 +96,19 @@ function update(): void {
       <div v-if="preview.value" class="stack gap-14 breaks">
         <section class="stack gap-6" aria-label="Rows">
           <h3>Rows</h3>
+          <NoticeBox v-if="warning" :message="warning" />
           <p>{{ describeRowChanges(preview.value.rows) }}</p>
-          <label v-for="{ value, label, detail } in modes" :key="value" class="check">
+          <label v-for="{ mode: value, label, effect } in modes" :key="value" class="check">
             <input
               v-model="mode"
               type="radio"
               name="mode"
               :value
               :aria-label="label"
-              :aria-description="detail"
+              :aria-description="effect"
             />
             <span
-              >{{ label }} <span class="small muted">{{ detail }}</span></span
+              >{{ label }} <span class="effect small muted">{{ effect }}</span></span
             >
           </label>
           <NoticeBox v-if="obstacle" class="small" tone="error" :message="obstacle" />
@@ -137,7 +130,7 @@ function update(): void {
       <button v-if="reading.canUndo.value" class="button" @click="reading.undo">Undo the last change</button>
       <button
         class="button primary"
-        :disabled="!preview.value || preview.busy || !!preview.failure || !!obstacle"
+        :disabled="!preview.value || preview.busy || !!preview.failure || !mode || !!obstacle"
         @click="update"
       >
         Update
@@ -147,6 +140,9 @@ function update(): void {
 </template>
 
 <style scoped>
+.effect {
+  display: block;
+}
 .room {
   flex: none;
   min-height: 200px;

@@ -1,7 +1,7 @@
-import { shallowRef } from 'vue'
+import { shallowReactive, shallowRef } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import type { Input } from '#contract/index'
-import type { DatasetSummary } from '#contract/library'
+import { type DatasetSummary, UNDO_MILLISECONDS } from '#contract/library'
 import { counted, quoted } from '#core/phrases'
 import type { Rename } from '#core/table/read-options'
 import { call } from '../bridge/client'
@@ -16,6 +16,9 @@ import { fitAgain, revertTo } from './fit-again'
 export const updating = shallowRef<{ dataset: DatasetSummary; file: ChosenFile; known: Rename[] } | null>(
   null
 )
+
+/** Under the id of each version that an update has lately made, the dataset as it was before. */
+export const beforeUpdates = shallowReactive(new Map<number, DatasetSummary>())
 
 export async function browseForUpdate(dataset: DatasetSummary): Promise<void> {
   const file = await call('app.chooseFile', { kind: 'table' })
@@ -32,7 +35,9 @@ export function applyUpdate(
     const before = (await call('library.datasets', null)).find(({ id }) => id === dataset.id) ?? dataset
     const saved = await call('model.list', { datasetId: dataset.id })
     const model = fit.model?.saved ? fit.model : (saved.at(-1) ?? fit.model)
-    const { rowCount } = await action.call('update.apply', input)
+    const { rowCount, versionId } = await action.call('update.apply', input)
+    beforeUpdates.set(versionId, before)
+    setTimeout(() => beforeUpdates.delete(versionId), UNDO_MILLISECONDS)
     if (input.mode === 'replace') selection.set([])
     await rememberPairings({ datasetId: dataset.id }, pairings.made, pairings.undone)
     return [

@@ -1,68 +1,91 @@
-import type { CheckedInput } from '#contract/index'
+import type { Reading } from '#contract/library'
+import type { UpdatePreview } from '#contract/update'
 import { MarginError } from '#core/errors'
 import { withFormulas } from '#core/formulas/compute'
 import { quoted } from '#core/phrases'
-import { type Formula, type Table, tableFormulas } from '#core/table/table'
+import { type Table, tableFormulas } from '#core/table/table'
 import { headOf, takeRows } from '#core/table/take-rows'
 import { appendRows } from '#core/update/append'
-import { changesBetween, newRows } from '#core/update/changes'
+import { changesBetween } from '#core/update/changes'
 import { sharedColumns } from '#core/update/match-rows'
-import { stage } from '#core/work'
-import { fileSource, type Source } from '#files/read/bytes/source'
+import { mergeRows } from '#core/update/merge'
+import type { UpdateMode } from '#core/update/modes'
+import { newRows, type RowChanges } from '#core/update/row-changes'
+import { stage, type Work } from '#core/work'
+import type { Source } from '#files/read/bytes/source'
 import { excessOf, tooLarge } from '#files/read/bytes/limits'
-import { readAsBefore, type ReadAsBefore } from '#operations/read-as-before'
 import { recipeFor } from '#operations/recipe'
-import type { JobContext } from '../context'
+import { type IncomingFile, readIncomingFile } from '../incoming-file'
 import type { Jobs } from '../job-types'
 import { joinedFile } from '../joined-file'
 import { askMain } from '../main-link'
 import { storeVersion } from '../store-dataset'
 import { storeFile } from '../stored-file'
 
-interface Arrival extends ReadAsBefore {
-  source: Source
-  before: Table
-  formulas: Formula[]
-  /** The files that the dataset's rows have come from. */
-  fileNames: string[]
-}
+/** The preview tries the dataset's formulas on so many rows. */
+const CHECKED_ROWS = 1000
 
-async function arrival(
-  { datasetId, file, options }: CheckedInput<'update.preview'>,
-  context: JobContext
-): Promise<Arrival> {
-  const { datasets } = context.library
-  const { versionId } = datasets.get(datasetId)
-  const [{ reading }, before] = [datasets.version(versionId), await context.table(versionId)]
-  const { path, name } = await context.file(file)
-  const source = fileSource(path, name)
-  const earlier = {
-    options: reading.joined?.options ?? reading.options,
-    columns: before.columns.filter(({ computed }) => !computed)
-  }
-  const read = await readAsBefore(source, earlier, options, stage(context.work, 0, 0.7))
-  return {
-    ...read,
-    source,
-    before,
-    formulas: tableFormulas(before.columns),
-    fileNames: reading.joined?.fileNames ?? [reading.fileName]
-  }
-}
-
-function checkAdding({ before, table, source }: Arrival, rows: number): void {
+function checkAdding({ before, table, source }: IncomingFile, rows: number): void {
   if (sharedColumns(before, table).length === 0)
     throw new MarginError('other-columns', `${quoted(source.name)} has none of the dataset’s columns.`)
-  if (rows === 0)
-    throw new MarginError('no-rows', `The dataset has every row of ${quoted(source.name)} already.`)
   const excess = excessOf(before.rowCount + rows, before.columns.length)
   if (excess) throw tooLarge(source.name, `would give the dataset ${excess}`, 'Replace the rows instead')
 }
 
-function withAddedRows(found: Arrival): Table {
-  const rows = newRows(found.before, found.table)
-  checkAdding(found, rows.length)
-  return appendRows(found.before, takeRows(found.table, rows))
+function checkSomeAreNew({ source }: IncomingFile, rows: number): void {
+  if (rows === 0)
+    throw new MarginError('no-rows', `The dataset has every row of ${quoted(source.name)} already.`)
+}
+
+/** The dataset's own columns after the update, without its formulas. */
+function updatedTable(incoming: IncomingFile, mode: UpdateMode): Table {
+  const { before, table } = incoming
+  if (mode === 'replace') return table
+  const rows = newRows(before, table)
+  checkSomeAreNew(incoming, rows.length)
+  const updated = mode === 'merge' ? mergeRows(before, table) : appendRows(before, takeRows(table, rows))
+  checkAdding(incoming, updated.rowCount - before.rowCount)
+  return updated
+}
+
+function obstaclesTo(
+  incoming: IncomingFile,
+  { after, same, altered }: RowChanges
+): UpdatePreview['obstacles'] {
+  const { before, table, formulas } = incoming
+  const head = headOf(table, CHECKED_ROWS)
+  const unknown = after - (same ?? 0)
+  const obstacleToAdding = (rows: number): string | null =>
+    refusalOf(() => {
+      checkSomeAreNew(incoming, unknown)
+      checkAdding(incoming, rows)
+      withFormulas(appendRows(headOf(before, CHECKED_ROWS), head), formulas)
+    })
+  return {
+    merge: obstacleToAdding(unknown - (altered?.count ?? 0)),
+    add: obstacleToAdding(unknown),
+    replace: refusalOf(() => withFormulas(head, formulas))
+  }
+}
+
+/** What the library keeps as the version's file: the user's own, or one that holds the rows of several. */
+async function fileToStore(
+  incoming: IncomingFile,
+  joinedRows: Table | null,
+  work: Work
+): Promise<{ source: Source; reading: Reading }> {
+  const { source, options, detected, warnings, fileNames } = incoming
+  const fileName = source.name
+  if (!joinedRows) return { source, reading: { fileName, options, detected, warnings } }
+  const joined = await joinedFile(fileName, joinedRows, work)
+  const reading = {
+    fileName,
+    options: joined.options,
+    warnings: [],
+    detected: { ...detected, encoding: joined.options.encoding ?? null },
+    joined: { fileNames: [...fileNames, fileName], options }
+  }
+  return { source: joined.source, reading }
 }
 
 function refusalOf(attempt: () => unknown): string | null {
@@ -77,33 +100,21 @@ function refusalOf(attempt: () => unknown): string | null {
 
 export const updateJobs = {
   'update.preview': async (request, context) => {
-    const found = await arrival(request, context)
+    const incoming = await readIncomingFile(request, context)
     context.work.report({ message: 'Looking for changes', fraction: null })
-    const changes = changesBetween(found.before, found.table)
+    const changes = changesBetween(incoming.before, incoming.table)
     await context.work.checkpoint()
-    const obstacles = {
-      add: refusalOf(() => checkAdding(found, changes.rows.after - (changes.rows.same ?? 0))),
-      replace: refusalOf(() => withFormulas(headOf(found.table, 1000), found.formulas))
-    }
-    return { ...changes, obstacles, renames: found.options.renames ?? [], warnings: found.warnings }
+    const { options, retyped, warnings } = incoming
+    const obstacles = obstaclesTo(incoming, changes.rows)
+    return { ...changes, obstacles, renames: options.renames ?? [], retyped, warnings }
   },
 
   'update.apply': async ({ mode, ...request }, context) => {
-    const found = await arrival(request, context)
-    const own = mode === 'add' ? withAddedRows(found) : found.table
-    const table = withFormulas(own, found.formulas)
-    const { detected, warnings, fileNames } = found
-    const fileName = found.source.name
-    const { source, options } =
-      mode === 'add' ? await joinedFile(fileName, own, stage(context.work, 0.7, 0.9)) : found
-    const reading =
-      mode === 'add'
-        ? {
-            ...{ fileName, options, warnings: [] },
-            detected: { ...detected, encoding: options.encoding ?? null },
-            joined: { fileNames: [...fileNames, fileName], options: found.options }
-          }
-        : { fileName, options, detected, warnings }
+    const incoming = await readIncomingFile(request, context)
+    const own = updatedTable(incoming, mode)
+    const table = withFormulas(own, incoming.formulas)
+    const joinedRows = mode === 'replace' ? null : own
+    const { source, reading } = await fileToStore(incoming, joinedRows, stage(context.work, 0.7, 0.9))
     const origin = {
       fileBlob: await storeFile(source),
       fileBytes: source.size,

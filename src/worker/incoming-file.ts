@@ -1,0 +1,68 @@
+// A file that is to update a dataset, and the dataset's table, read so that their columns have the same types.
+import type { CheckedInput } from '#contract/index'
+import type { UpdatePreview } from '#contract/update'
+import { mergeReadOptions } from '#core/table/read-options'
+import { type Formula, type Table, tableFormulas } from '#core/table/table'
+import { takeRows } from '#core/table/take-rows'
+import { retypedColumns, withNumbersSpeltAs } from '#core/update/retype'
+import { stage } from '#core/work'
+import { fileSource, type Source } from '#files/read/bytes/source'
+import { readTable } from '#files/read/read-table'
+import { readAsBefore, type ReadAsBefore } from '#operations/read-as-before'
+import type { JobContext } from './context'
+import { storedFile } from './stored-file'
+
+export interface IncomingFile extends ReadAsBefore {
+  source: Source
+  /** The dataset's table, with the `retyped` columns in their new types. */
+  before: Table
+  retyped: UpdatePreview['retyped']
+  formulas: Formula[]
+  /** The files that the dataset's rows have come from. */
+  fileNames: string[]
+}
+
+/** Reads the stored file again, which also brings back the cells that did not fit a column's old type. */
+async function readWithTypes(
+  context: JobContext,
+  versionId: number,
+  columns: UpdatePreview['retyped']
+): Promise<Table> {
+  const { source, options, rows } = storedFile(context.library, versionId)
+  const { table } = await readTable(
+    source,
+    mergeReadOptions(options, { columns }),
+    stage(context.work, 0.6, 0.7)
+  )
+  return rows ? takeRows(table, rows) : table
+}
+
+export async function readIncomingFile(
+  { datasetId, file, options }: CheckedInput<'update.preview'>,
+  context: JobContext
+): Promise<IncomingFile> {
+  const { datasets } = context.library
+  const { versionId } = datasets.get(datasetId)
+  const { reading } = datasets.version(versionId)
+  const stored = await context.table(versionId)
+  const { path, name } = await context.file(file)
+  const source = fileSource(path, name)
+  const earlier = {
+    options: reading.joined?.options ?? reading.options,
+    columns: stored.columns.filter(({ computed }) => !computed)
+  }
+  const read = await readAsBefore(source, earlier, options, stage(context.work, 0, 0.6))
+  const retyped = retypedColumns(stored, read.table)
+  const before =
+    retyped.length === 0
+      ? stored
+      : withNumbersSpeltAs(await readWithTypes(context, versionId, retyped), read.table, stored)
+  return {
+    ...read,
+    source,
+    before,
+    retyped,
+    formulas: tableFormulas(stored.columns),
+    fileNames: reading.joined?.fileNames ?? [reading.fileName]
+  }
+}
