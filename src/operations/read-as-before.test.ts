@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import type { ReadOptions } from '#core/table/read-options'
 import { firstRows } from '#core/table/table'
 import { appendRows } from '#core/update/append'
@@ -51,6 +51,57 @@ const lines = (header: string, from: number, to: number, row: (at: number) => un
   header,
   ...Array.from({ length: to - from }, (_, at) => row(from + at).join())
 ]
+
+describe('a typed number of lines to skip', () => {
+  const table = lines('id,size,kind', 0, 30, (at) => [at, at * 1.5, at % 2 ? 'a' : 'b'])
+  const data = table.slice(1)
+  /** These pass for a table, so detection does not skip them. */
+  const settings = (count: number) => lines('gain,offset,mode', 1, count, (at) => [at, 2, 'fast'])
+
+  test.each([
+    ['no lines above it', table],
+    ['no lines above it, and its names in capitals', ['ID,SIZE,KIND', ...data]],
+    ['fewer lines above it', [...settings(4), ...table]],
+    ['as many lines above it', [...settings(5), ...table]],
+    ['more lines above it', [...settings(8), ...table]]
+  ])('finds the next table with %s', async (_, next) => {
+    const { before, after } = await months([...settings(5), ...table], next, { skipLines: 5 })
+    expect(after.columns.map(({ name }) => name)).toEqual(['id', 'size', 'kind'])
+    expect(firstRows(after, 99)).toEqual(firstRows(before, 99))
+  })
+
+  test('leaves a file its header where every column has a new name', async () => {
+    const { after } = await months([...settings(5), ...table], ['a,b,c', ...data], { skipLines: 5 })
+    expect([after.columns.map(({ name }) => name), after.rowCount]).toEqual([['a', 'b', 'c'], 30])
+  })
+
+  test.each([0, 2, 3])('loses no row of a table with no header, below %i titles', async (count) => {
+    const titled = (titles: number) => [...Array<string>(titles).fill('Report'), ...data]
+    const { before, after } = await months(titled(2), titled(count), { skipLines: 2 })
+    expect(firstRows(after, 99)).toEqual(firstRows(before, 99))
+  })
+})
+
+test.each<[ReadOptions, string[], string[], unknown[]]>([
+  [{ dateOrder: 'dmy' }, ['01/02/2024'], ['03/25/2024', '03/04/2024'], ['2024-03-25', '2024-03-04']],
+  [{ dateOrder: 'dmy' }, ['01/02/2024'], ['03/04/2024', '05/04/2024'], ['2024-04-03', '2024-04-05']],
+  [{ decimalMark: ',' }, ['1,234', '2,5'], ['1.234', '2.5'], [1.234, 2.5]],
+  [{ decimalMark: ',' }, ['1,234', '2,5'], ['1.234', '2,5'], [1234, 2.5]],
+  [{ encoding: 'windows-1252' }, ['Bonn', 'Ulm'], ['Köln', 'Ulm'], ['Köln', 'Ulm']],
+  [{ quote: 'none' }, ['5" nail', 'pin'], ['"nut; large"', '"pin"'], ['nut; large', 'pin']],
+  [{ quote: 'none' }, ['5" nail', 'pin'], ['"big nail', 'pin 5"'], ['"big nail', 'pin 5"']]
+])('the choice %j for %j holds for %j only if it suits', async (options, first, second, cells) => {
+  const fileOf = (column: string[]) => ['cell;x', ...column.map((cell, at) => `${cell};${at + 5}`)]
+  const { rows } = await months(fileOf(first), fileOf(second), options)
+  expect(rows.map(([cell]) => cell)).toEqual(cells)
+})
+
+test('a chosen encoding holds for a file that is not Unicode', async () => {
+  const options: ReadOptions = { encoding: 'iso-8859-2' }
+  const source = bytesSource('rows.csv', Buffer.from('town,x\nP\xb3ock,1\nUlm,2', 'latin1'))
+  const { table } = await readAsBefore(source, { options, columns: [{ name: 'town' }] }, {}, unattended)
+  expect(firstRows(table, 1)).toEqual([['Płock', 1]])
+})
 
 test('rows are known again by their cells or their identifier, and a fresh index is neither', async () => {
   const { before, after } = await months(

@@ -1,5 +1,4 @@
 // Reads next month's file with the choices, names and types of this month's.
-import { MarginError } from '#core/errors'
 import { findNamed, without } from '#core/named'
 import { matchColumns } from '#core/predict/match-columns'
 import { parseNumber } from '#core/table/parse-number'
@@ -11,47 +10,17 @@ import {
   type ReadOptions,
   type Rename
 } from '#core/table/read-options'
-import { type Column, hasLevels } from '#core/table/table'
+import { type Column, countGaps, hasLevels } from '#core/table/table'
 import { stage, type Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
-import { openTable } from '#files/read/formats'
 import { type ReadResult, readTable } from '#files/read/read-table'
-
-/** How the earlier file was read, and what its columns turned out to be. */
-export interface EarlierReading {
-  options: ReadOptions
-  columns: Pick<ColumnChoices, 'name' | 'type' | 'decimalMark' | 'dateOrder' | 'gaps' | 'dash'>[]
-}
+import { type EarlierReading, layoutAsBefore } from './layout-as-before'
 
 export interface ReadAsBefore extends ReadResult {
   /** Those that read it so. */
   options: ReadOptions
   /** The file's own, before any is renamed. */
   names: string[]
-}
-
-/** The earlier choices about the file's layout hold only if they find the columns as well as detection does. */
-async function layoutFor(
-  source: Source,
-  before: EarlierReading,
-  chosen: ReadOptions,
-  work: Work
-): Promise<{ options: ReadOptions; names: string[] }> {
-  const { columns, renames = [], edition, ...general } = before.options
-  const { sheet, encoding, separator, quote, skipLines, header, width, ...ofCells } = general
-  const known = new Set([...before.columns.map(({ name }) => name), ...renames.map(({ from }) => from)])
-  const open = async (earlier: ReadOptions): Promise<{ options: ReadOptions; names: string[] }> => {
-    const options = { ...earlier, ...chosen, columns: undefined, renames: undefined }
-    return { options, names: (await openTable(source, options, { work, headOnly: true })).names }
-  }
-  const found = ({ names }: { names: string[] }): number => names.filter((name) => known.has(name)).length
-  const asBefore = await open(general).catch((error: unknown) => {
-    if (error instanceof MarginError && error.code !== 'cancelled') return null
-    throw error
-  })
-  if (asBefore && found(asBefore) >= before.columns.length) return asBefore
-  const detected = await open(ofCells)
-  return asBefore && found(asBefore) >= found(detected) ? asBefore : detected
 }
 
 /** Those that apply to this file: the user's, the earlier ones, and those that only mend case and padding. */
@@ -108,6 +77,53 @@ function corrections(
   return [...retyped, ...settled, ...standIns]
 }
 
+type Reading = Omit<ReadAsBefore, 'names'>
+
+/** Reads the file, and once more if that takes `corrections`. */
+async function readMended(
+  source: Source,
+  { before, chosen, options }: { before: EarlierReading; chosen: ReadOptions; options: ReadOptions },
+  work: Work
+): Promise<Reading> {
+  const first = await readTable(source, options, stage(work, 0, 0.7))
+  const mends = corrections(first, before, chosen)
+  if (mends.length === 0) return { ...first, options }
+  const mended = mergeReadOptions(options, { columns: mends })
+  return { ...(await readTable(source, mended, stage(work, 0.7, 1))), options: mended }
+}
+
+/** An earlier decimal mark or order of dates gives way in each column that has fewer missing values without it. */
+async function otherNotations(
+  source: Source,
+  { table, warnings, options }: Reading,
+  chosen: ReadOptions,
+  work: Work
+): Promise<ColumnChoices[]> {
+  const hasUnreadable = warnings.some(
+    ({ code }) => code === 'unreadable-numbers' || code === 'unreadable-dates'
+  )
+  const hasNotation = [options, ...(options.columns ?? [])].some(
+    ({ decimalMark, dateOrder }) => decimalMark ?? dateOrder
+  )
+  if (!hasUnreadable || !hasNotation) return []
+  const onlyChosen = table.columns.map(({ name, type }) => {
+    const { decimalMark, dateOrder } = choicesFor(chosen, name)
+    return { name, type, decimalMark, dateOrder }
+  })
+  const detecting = mergeReadOptions(options, {
+    decimalMark: undefined,
+    dateOrder: undefined,
+    columns: onlyChosen
+  })
+  const { table: detected } = await readTable(source, detecting, work)
+  return detected.columns.flatMap((column): ColumnChoices[] => {
+    const asCarried = findNamed(table.columns, column.name)
+    if (!asCarried || countGaps(column) >= countGaps(asCarried)) return []
+    if (column.type === 'number') return [{ name: column.name, decimalMark: column.decimalMark ?? '.' }]
+    return column.type === 'date' ? [{ name: column.name, dateOrder: column.dateOrder ?? 'ymd' }] : []
+  })
+}
+
 /** `chosen` overrides the earlier choices. Its columns go by their earlier names. */
 export async function readAsBefore(
   source: Source,
@@ -115,16 +131,16 @@ export async function readAsBefore(
   chosen: ReadOptions,
   work: Work
 ): Promise<ReadAsBefore> {
-  const { options: layout, names } = await layoutFor(source, before, chosen, work)
+  const { options: layout, names } = await layoutAsBefore(source, before, chosen, work)
   const wanted = before.columns.map(({ name }) => name)
   const renames = renamesFor(names, wanted, [...(chosen.renames ?? []), ...(before.options.renames ?? [])])
   const present = new Set([...names, ...renames.map(({ to }) => to)])
   const columns = before.options.columns?.filter(({ name }) => present.has(name))
   const named = mergeReadOptions(layout, { columns, renames: renames.length > 0 ? renames : undefined })
-  const options = changeReadOptions(named, { columns: chosen.columns })
-  const first = await readTable(source, options, stage(work, 0, 0.7))
-  const mends = corrections(first, before, chosen)
-  if (mends.length === 0) return { ...first, options, names }
-  const mended = mergeReadOptions(options, { columns: mends })
-  return { ...(await readTable(source, mended, stage(work, 0.7, 1))), options: mended, names }
+  const carried = changeReadOptions(named, { columns: chosen.columns })
+  const first = await readMended(source, { before, chosen, options: carried }, stage(work, 0, 0.8))
+  const notations = await otherNotations(source, first, chosen, stage(work, 0.8, 0.9))
+  if (notations.length === 0) return { ...first, names }
+  const options = mergeReadOptions(first.options, { columns: notations })
+  return { ...(await readTable(source, options, stage(work, 0.9, 1))), options, names }
 }

@@ -11,7 +11,7 @@ import { defaultSettings, type FitSettings } from '#core/settings/settings'
 import { splitColumns } from '#core/splits/split'
 import { hasLevels, type Table } from '#core/table/table'
 import type { ModelDocument } from '#files/model-file/model-file'
-import type { EarlierReading } from './read-as-before'
+import type { EarlierReading } from './layout-as-before'
 import { suitedChoices } from './suited-choices'
 
 /** The file's columns that its settings name, or that its formulas for the features read. */

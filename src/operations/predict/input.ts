@@ -14,6 +14,7 @@ import type { Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
 import { openRecords, type Records } from '#files/read/records'
 import { findsOutliers } from '#core/tasks/by-task'
+import { linesAboveHeader, firstLines } from '../find-header'
 
 export interface InputRequest {
   source: Source
@@ -56,7 +57,22 @@ export async function openInput(predictor: Predictor, request: InputRequest, wor
   // A few rows say little about whether the first holds names. The model's own names settle it.
   const options = { ...request.options, header: !input.records.header }
   const other = await match(predictor, { ...request, options }, work)
-  return other.matches.includes(null) ? input : other
+  if (!other.matches.includes(null)) return other
+  return (await matchBelowTitles(predictor, input, work)) ?? input
+}
+
+/** Lines above the table can pass for its header. The line that names the model's columns is the true one. */
+async function matchBelowTitles(predictor: Predictor, input: Input, work: Work): Promise<Input | null> {
+  if (input.options.skipLines !== undefined || input.rows) return null
+  const wanted = { names: wantedNames(predictor).slice(1), renames: input.remembered ?? [] }
+  const skipLines = linesAboveHeader(await firstLines(input.source, input.options, work), wanted)
+  if (skipLines === null) return null
+  const below = await match(
+    predictor,
+    { ...input, options: { ...input.options, skipLines, header: true } },
+    work
+  )
+  return below.matches.includes(null) ? null : below
 }
 
 /** The target's comes last. */

@@ -83,6 +83,11 @@ test('a number that reads two ways takes the one that training has seen', async 
   ])
 })
 
+test('the model’s names find the header below lines that pass for a table', async () => {
+  const settings = ['gain,offset,started,mode', ...repeat(5, (row) => `${row},2,2024-01-01,fast`)]
+  expect((await score([...settings, training].join('\n'))).rows).toEqual((await score(training)).rows)
+})
+
 test('the model’s names settle whether the first line is a header', async () => {
   const numbered = await train('5,9,y\n1,2,a\n3,1,b\n2,2,a\n4,0,b', {}, { header: true })
   expect((await score('5,9\n1,2', numbered)).column('prediction')).toEqual(['a'])

@@ -1,0 +1,38 @@
+// Finds a table's first line by what is known of the table, where detection alone may go wrong.
+import { matchColumns } from '#core/predict/match-columns'
+import type { Batch } from '#core/table/batch'
+import type { ReadOptions, Rename } from '#core/table/read-options'
+import type { Work } from '#core/work'
+import type { Source } from '#files/read/bytes/source'
+import { openTable } from '#files/read/formats'
+
+const MOST_LINES_SEARCHED = 200
+
+/** The columns that are looked for, and the other names that they have had. */
+export interface WantedColumns {
+  names: string[]
+  renames: Rename[]
+}
+
+export function countFound({ names, renames }: WantedColumns, cells: string[]): number {
+  return matchColumns(names, cells, [], renames).filter((match) => match !== null).length
+}
+
+/** The file's first rows, with any titles and header among them. */
+export async function firstLines(source: Source, options: ReadOptions, work: Work): Promise<Batch> {
+  const fromTop = { ...options, skipLines: 0, header: false, columns: undefined }
+  const { rows, lines } = (await openTable(source, fromTop, { work, headOnly: true })).head
+  return { rows: rows.slice(0, MOST_LINES_SEARCHED), lines: lines.slice(0, MOST_LINES_SEARCHED) }
+}
+
+/** How many lines stand above the one that names most of the wanted columns. Null if none names over half of them. */
+export function linesAboveHeader({ rows, lines }: Batch, wanted: WantedColumns): number | null {
+  const counts = rows.map((row) =>
+    countFound(
+      wanted,
+      row.map((cell) => cell.trim())
+    )
+  )
+  const most = Math.max(...counts)
+  return most > wanted.names.length / 2 ? lines[counts.indexOf(most)] - 1 : null
+}

@@ -1,0 +1,165 @@
+// Which of the choices about one file's layout still hold for the next. Each is tried against that file first.
+import { canonicalJson } from '#core/canonical-json'
+import { MarginError } from '#core/errors'
+import type { Batch } from '#core/table/batch'
+import { isGapAmongValues } from '#core/table/gaps'
+import { isNumber } from '#core/table/parse-number'
+import {
+  type ColumnChoices,
+  declaresShape,
+  mergeReadOptions,
+  type ReadOptions
+} from '#core/table/read-options'
+import type { Work } from '#core/work'
+import type { Source } from '#files/read/bytes/source'
+import { openTable } from '#files/read/formats'
+import { filledCells } from '#files/read/grid/grid'
+import { countFound, linesAboveHeader, firstLines, type WantedColumns } from './find-header'
+
+/** How the earlier file was read, and what its columns turned out to be. */
+export interface EarlierReading {
+  options: ReadOptions
+  columns: Pick<ColumnChoices, 'name' | 'type' | 'decimalMark' | 'dateOrder' | 'gaps' | 'dash'>[]
+}
+
+/** One way to read the file. */
+interface Layout {
+  options: ReadOptions
+  reader: Awaited<ReturnType<typeof openTable>>
+  /** How many of the earlier columns it finds. */
+  found: number
+}
+
+const NUMBERED_COLUMN = /^column (\d+)$/
+
+/** Gives null where a reading is refused, since another may suit the file. */
+function unlessRefused<Value>(attempt: Promise<Value>): Promise<Value | null> {
+  return attempt.catch((error: unknown) => {
+    if (error instanceof MarginError && error.code !== 'cancelled') return null
+    throw error
+  })
+}
+
+/** The head's rows that have a cell for each column, and none that is still in its quotes. */
+function countCleanRows({ reader: { head, names } }: Layout): number {
+  const isQuoted = (cell: string): boolean => /^(["']).*\1$/.test(cell)
+  return head.rows.filter((row) => row.length === names.length && !row.some(isQuoted)).length
+}
+
+function hasPlainHeader({ reader: { header } }: Layout): boolean {
+  return header !== null && !header.some(isNumber)
+}
+
+class LayoutSearch {
+  private readonly wanted: WantedColumns
+  private readonly hadHeader: boolean
+
+  constructor(
+    private readonly source: Source,
+    private readonly before: EarlierReading,
+    private readonly chosen: ReadOptions,
+    private readonly work: Work
+  ) {
+    const names = before.columns.map(({ name }) => name)
+    this.wanted = { names, renames: [...(chosen.renames ?? []), ...(before.options.renames ?? [])] }
+    this.hadHeader = !names.every((name) => NUMBERED_COLUMN.test(name))
+  }
+
+  async best(): Promise<Layout> {
+    const { columns, renames, edition, ...typed } = this.before.options
+    const { skipLines, header, width, ...anywhereInSheet } = typed
+    const { encoding, separator, quote, ...inAnyDialect } = anywhereInSheet
+    const { sheet, ...ofCells } = inAnyDialect
+    // Each candidate leaves more to detection than the one before it.
+    const candidates = [typed, anywhereInSheet, inAnyDialect, ofCells]
+    const layouts: Layout[] = []
+    for (const options of new Map(candidates.map((one) => [canonicalJson(one), one])).values()) {
+      const opened = await unlessRefused(this.open(options))
+      if (!opened) continue
+      layouts.push(await this.withStartFound(opened))
+      if (layouts.at(-1)?.found === this.wanted.names.length) break
+    }
+    // This repeats the refusal that detection alone meets.
+    if (layouts.length === 0) return this.open(ofCells)
+    const most = Math.max(...layouts.map(({ found }) => found))
+    const best = layouts.find(({ found }) => found === most) as Layout
+    if (most > 0) return this.withEncodingChecked(await this.withQuoteChecked(best))
+    // With no known name in the file, nothing shows that the earlier choices are for it.
+    const inSheet = layouts.filter(({ options }) => options.sheet === best.options.sheet)
+    return inSheet.findLast(hasPlainHeader) ?? (inSheet.at(-1) as Layout)
+  }
+
+  private async open(earlier: ReadOptions): Promise<Layout> {
+    const options = mergeReadOptions(earlier, { ...this.chosen, columns: undefined, renames: undefined })
+    const reader = await openTable(this.source, options, { work: this.work, headOnly: true })
+    return { options, reader, found: countFound(this.wanted, reader.names) }
+  }
+
+  /** The titles above a table can be longer or shorter than they were. */
+  private async withStartFound(layout: Layout): Promise<Layout> {
+    const { options, reader, found } = layout
+    if (this.chosen.skipLines !== undefined || declaresShape(reader.format)) return layout
+    const isSettled = this.hadHeader ? found === this.wanted.names.length : options.skipLines === undefined
+    if (isSettled) return layout
+    const separator = reader.layout.separator ?? undefined
+    const top = await unlessRefused(firstLines(this.source, { ...options, separator }, this.work))
+    const skipLines =
+      top &&
+      (this.hadHeader ? linesAboveHeader(top, this.wanted) : this.linesAboveData(top, reader.names.length))
+    if (skipLines === null || skipLines === reader.layout.skipLines) return layout
+    const moved = await unlessRefused(this.open({ ...options, skipLines, header: this.hadHeader }))
+    return moved && moved.found >= found ? moved : layout
+  }
+
+  /** For a table with no header, how many lines stand above the first row that has its width and its numbers. */
+  private linesAboveData({ rows, lines }: Batch, width: number): number | null {
+    const places = this.before.columns
+      .filter(({ type }) => type === 'number')
+      .map(({ name }) => Number(NUMBERED_COLUMN.exec(name)?.[1]) - 1)
+    if (places.length === 0) return null
+    const isData = (row: string[]): boolean => {
+      if (row.length !== width) return false
+      const cells = places.map((place) => row[place] ?? '')
+      const lacksOnlyNumbers =
+        filledCells(row).length > 1 && cells.every((cell) => cell.trim() === '' || isGapAmongValues(cell))
+      return cells.some(isNumber) || lacksOnlyNumbers
+    }
+    const first = rows.findIndex(isData)
+    return first < 0 ? null : lines[first] - 1
+  }
+
+  private async withQuoteChecked(layout: Layout): Promise<Layout> {
+    const { quote, ...others } = layout.options
+    if (quote === undefined) return layout
+    const detected = await unlessRefused(this.open(others))
+    const isBetter =
+      detected && detected.found >= layout.found && countCleanRows(detected) > countCleanRows(layout)
+    return isBetter ? detected : layout
+  }
+
+  /** Text that is valid Unicode is so by design, so a chosen encoding only settles which legacy one a file is in. */
+  private async withEncodingChecked(layout: Layout): Promise<Layout> {
+    const { encoding, ...others } = layout.options
+    if (encoding === undefined) return layout
+    const detected = await unlessRefused(this.open(others))
+    if (!detected || detected.found < layout.found) return layout
+    if (encoding.startsWith('utf')) return detected
+    const pass = detected.reader.read(this.work)
+    for await (const { fraction } of pass.batches()) {
+      this.work.report({ message: 'Checking the encoding', fraction })
+      if (!pass.encoding()?.startsWith('utf')) return layout
+    }
+    return detected
+  }
+}
+
+/** The options that find the table in a new file, and its columns' names. `chosen` overrides the earlier choices. */
+export async function layoutAsBefore(
+  source: Source,
+  before: EarlierReading,
+  chosen: ReadOptions,
+  work: Work
+): Promise<{ options: ReadOptions; names: string[] }> {
+  const { options, reader } = await new LayoutSearch(source, before, chosen, work).best()
+  return { options, names: reader.names }
+}
