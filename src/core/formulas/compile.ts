@@ -1,5 +1,6 @@
 // From formulas to expressions over a table's own columns. No text of the user's is ever run as code.
 import { constant, type Expression, type Input } from '../features/expression'
+import { placeOf } from '../named'
 import { quoted, quotedList } from '../phrases'
 import { levelKey } from '../table/level-column'
 import type { Formula } from '../table/table'
@@ -87,7 +88,7 @@ class Compiler {
     if (node.kind === 'number') return leaf(number(constant(node.value)))
     if (node.kind === 'text') return leaf(textTerm(node.value))
     if (node.kind === 'column') {
-      const name = this.nameFor(node.name)
+      const name = resolveName(node.name, this.names)
       if (name !== null) return this.column(name, node)
       if (/^(true|false)$/i.test(node.name)) return leaf(number(constant(Number(/^t/i.test(node.name)))))
       const near = nearestName(
@@ -119,14 +120,6 @@ class Compiler {
     return { term, inputs: [...new Set(parts.flatMap(({ inputs }) => inputs))], depth }
   }
 
-  /** As it is written or, if that leaves one, whatever its case and padding, or with a spreadsheet table's @. */
-  private nameFor(written: string): string | null {
-    if (this.columns.has(written) || this.formulas.has(written)) return written
-    const key = levelKey(written.replace(/^@/, ''))
-    const alike = this.names.filter((name) => levelKey(name) === key)
-    return alike.length === 1 ? alike[0] : null
-  }
-
   private column(name: string, at: Syntax): Compiled {
     const source = this.columns.get(name)
     if (source) {
@@ -141,6 +134,14 @@ class Compiler {
     const { term, inputs, depth } = this.formula(this.formulas.get(name) as Formula)
     return { term, inputs: [name, ...inputs], depth }
   }
+}
+
+/** The column that a formula means: as it is written or, if that leaves one, whatever its case and padding, or with a spreadsheet table's @. */
+export function resolveName(written: string, names: string[]): string | null {
+  if (placeOf(names, written) >= 0) return written
+  const key = levelKey(written.replace(/^@/, ''))
+  const alike = names.filter((name) => levelKey(name) === key)
+  return alike.length === 1 ? alike[0] : null
 }
 
 /** The formulas may use each other, in any order, and none may have the name of one of the `columns`. */

@@ -7,6 +7,7 @@ import { useListing } from './use-listing'
 import { untilStarted } from '../fit/state/until-started'
 import { useFit } from '../fit/state/use-fit'
 import { act } from '../state/actions'
+import { useColumnRenames } from '../state/column-renames'
 import { versionKey } from '../state/dataset'
 
 /** The part that a column had in the settings, under its new name. */
@@ -34,6 +35,7 @@ export function editFormula(
   undone?: FitSettings | null
 ): Promise<void> {
   const [fit, listing] = [useFit(dataset), useListing(dataset)]
+  const renames = useColumnRenames(dataset)
   const name = quoted((formula ?? before)?.name ?? '')
   const [doing, done] = !formula
     ? ['Removing', 'Removed']
@@ -42,16 +44,18 @@ export function editFormula(
       : ['Adding', 'Added']
   return act({ key: versionKey(dataset.id), title: `${doing} the column ${name}` }, async ({ call }) => {
     const { settings } = fit
-    await call('formula.edit', {
-      datasetId: dataset.id,
-      edits: [{ formula, replaces: before?.name ?? null }]
-    })
+    const edits = [{ formula, replaces: before?.name ?? null }]
+    const edit = (): Promise<unknown> => call('formula.edit', { datasetId: dataset.id, edits })
+    const rename =
+      formula && before && before.name !== formula.name ? { from: before.name, to: formula.name } : null
+    await (rename ? renames.during(rename, edit) : edit())
+    if (formula) renames.reuse(formula.name)
     await untilStarted(dataset)
     if (formula && settings) {
       const isTied = tiedTo(fit.columns, settings.target).includes(formula.name)
       const features = fit.settings?.features ?? []
       if (undone) fit.adopt(undone)
-      else if (before && before.name !== formula.name) fit.adopt(renamed(settings, before.name, formula.name))
+      else if (rename) fit.adopt(renamed(settings, rename.from, rename.to))
       else if (!before && !isTied && !features.includes(formula.name))
         fit.change({ features: [...features, formula.name] })
       listing.wantedColumn = formula.name

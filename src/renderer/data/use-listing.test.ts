@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { shallowRef } from 'vue'
 import type { DatasetDescription } from '#contract/library'
+import { useColumnRenames } from '../state/column-renames'
 import { useSelection } from '../state/selection'
 import { elapse, main } from '../testing/bridge'
 import { openLibrary } from '../testing/library'
@@ -8,15 +9,15 @@ import { mount } from '../testing/mount'
 import { useListing } from './use-listing'
 import { useRows } from './use-rows'
 
-const described = (type: string) =>
-  ({ versionId: 10, rowCount: 6, columns: [{ name: 'width', type }] }) as DatasetDescription
+const described = (type: string, name = 'width') =>
+  ({ versionId: 10, rowCount: 6, columns: [{ name, type }] }) as DatasetDescription
 
 async function listed() {
   const { library, iris } = await openLibrary({ place: { tab: 'fit' } })
   const [selection, listing] = [useSelection(iris), useListing(iris)]
   const description = shallowRef(described('number'))
   const { between, count } = mount(() => useRows(description, listing)).state
-  return { library, selection, listing, description, rows: () => [...between(0, count.value)] }
+  return { library, iris, selection, listing, description, rows: () => [...between(0, count.value)] }
 }
 
 describe('the selection', () => {
@@ -61,6 +62,23 @@ describe('the Data tab’s rows', () => {
     await elapse()
     await main.last('data.rows').reply(Int32Array.of(5, 4, 3, 2, 1, 0))
     expect(rows()).toEqual([4, 1])
+  })
+
+  test('keep their filter and order when the column is renamed, and when that is undone', async () => {
+    const { iris, listing, description } = await listed()
+    listing.open({ column: 'width', test: { kind: 'between', from: 1, to: 2 }, negated: false })
+    listing.sort = { column: 'width', descending: true }
+    for (const [from, to] of [
+      ['width', 'breadth'],
+      ['breadth', 'width'],
+      ['width', 'span']
+    ]) {
+      await useColumnRenames(iris).during(
+        { from, to },
+        async () => (description.value = described('number', to))
+      )
+      expect([listing.filters.map(({ column }) => column), listing.sort?.column]).toEqual([[to], to])
+    }
   })
 
   test('lose a filter that no longer suits its column’s type', async () => {

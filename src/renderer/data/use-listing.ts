@@ -1,5 +1,8 @@
 import { computed, ref, shallowRef, watch } from 'vue'
-import type { Filter } from '#core/explore/filter'
+import type { ColumnDescription } from '#contract/library'
+import { type Filter, testsFor } from '#core/explore/filter'
+import { findNamed } from '#core/named'
+import { useColumnRenames } from '../state/column-renames'
 import { defineDatasetStore } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { useSelection } from '../state/selection'
@@ -7,6 +10,7 @@ import { useSelection } from '../state/selection'
 /** Which rows the Data tab lists, and in what order. */
 export const useListing = defineDatasetStore('listing', (dataset) => {
   const selection = useSelection(dataset.value)
+  const renames = useColumnRenames(dataset.value)
   const search = ref('')
   const filters = shallowRef<Filter[]>([])
   const sort = shallowRef<{ column: string; descending: boolean } | null>(null)
@@ -54,11 +58,25 @@ export const useListing = defineDatasetStore('listing', (dataset) => {
     useLibrary().tab = 'data'
   }
 
+  /** Follows renamed columns into a new version, and drops a filter or an order that no longer suits it. */
+  function suit(columns: ColumnDescription[]): void {
+    const followed = <Choice extends { column: string }>(choice: Choice): Choice => {
+      const column = renames.nameAmong(columns, choice.column)
+      return column === choice.column ? choice : { ...choice, column }
+    }
+    filters.value = filters.value.map(followed).filter(({ column, test }) => {
+      const type = findNamed(columns, column)?.type
+      return type && testsFor[type].includes(test.kind)
+    })
+    const order = sort.value && followed(sort.value)
+    sort.value = order && findNamed(columns, order.column) ? order : null
+  }
+
   const narrowed = computed(
     () => search.value.trim() !== '' || filters.value.length > 0 || only.value !== null
   )
 
-  return { search, filters, sort, only, wantedColumn, narrowed, select, releaseRows, showAll, open }
+  return { search, filters, sort, only, wantedColumn, narrowed, select, releaseRows, showAll, open, suit }
 })
 
 export type Listing = ReturnType<typeof useListing>

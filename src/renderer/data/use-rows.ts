@@ -1,6 +1,5 @@
 import { computed, type Ref, shallowRef, watch } from 'vue'
 import type { DatasetDescription } from '#contract/library'
-import { testsFor } from '#core/explore/filter'
 import { call } from '../bridge/client'
 import { type RequestStatus, useQuery } from '../bridge/use-request'
 import type { RowLoader } from '../ui/virtual-table'
@@ -22,9 +21,7 @@ export function useRows(description: Readonly<Ref<DatasetDescription>>, listing:
   watch(
     description,
     ({ columns }) => {
-      const types = new Map(columns.map(({ name, type }) => [name, testsFor[type]]))
-      listing.filters = listing.filters.filter(({ column, test }) => types.get(column)?.includes(test.kind))
-      if (listing.sort && !types.has(listing.sort.column)) listing.sort = null
+      listing.suit(columns)
       matching.value = null
     },
     { immediate: true, flush: 'sync' }

@@ -1,10 +1,11 @@
-import { computed, ref, shallowRef } from 'vue'
+import { computed, ref, shallowRef, watch } from 'vue'
 import type { Input } from '#contract/index'
 import type { HoldoutSettings } from '#core/explore/explored-rows'
 import { counted, formatCount } from '#core/phrases'
 import { affecting, type FitSettings, pickSettings } from '#core/settings/settings'
 import { splitColumn } from '#core/splits/split'
 import { useFit } from '../fit/state/use-fit'
+import { useColumnRenames } from '../state/column-renames'
 import { defineDatasetStore } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { toast } from '../state/toasts'
@@ -20,6 +21,18 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
   const column = ref<string | null>(null)
   const plane = shallowRef<[string, string] | null>(null)
   const byTarget = ref(true)
+
+  const renames = useColumnRenames(dataset.value)
+  watch(
+    () => fit.columns,
+    (columns) => {
+      if (column.value !== null) column.value = renames.nameAmong(columns, column.value)
+      if (!plane.value) return
+      const [x, y] = plane.value.map((name) => renames.nameAmong(columns, name))
+      if (x !== plane.value[0] || y !== plane.value[1]) plane.value = [x, y]
+    },
+    { flush: 'sync' }
+  )
 
   /** Null when there is no target, or it cannot be predicted. */
   const training = computed((): HoldoutSettings | null =>

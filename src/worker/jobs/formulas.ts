@@ -2,6 +2,7 @@ import type { FormulaEdit, FormulaValues } from '#contract/formulas'
 import { MarginError } from '#core/errors'
 import { FormulaSlip } from '#core/formulas/compile'
 import { nameTaken, undefinedIn, withFormulas } from '#core/formulas/compute'
+import { withColumnRenamed } from '#core/formulas/rename'
 import { among } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
 import { cellAt, columnNamed, columnsNamed, countGaps, type Table, tableFormulas } from '#core/table/table'
@@ -14,14 +15,20 @@ import { askMain } from '../main-link'
 const PREVIEWED_ROWS = 50_000
 const [SHOWN_ROWS, SHOWN_UNDEFINED, SHOWN_INPUTS] = [6, 2, 4]
 
-/** Each formula keeps its place among the columns. */
+/** Each formula keeps its place among the columns. Those that use a renamed one follow it to its new name. */
 function edited(table: Table, edits: FormulaEdit[]): Table {
+  const names = table.columns.map(({ name }) => name)
   let formulas = tableFormulas(table.columns)
   for (const { formula, replaces } of edits) {
+    if (formula && replaces !== null && replaces !== formula.name) {
+      const rename = { from: replaces, to: formula.name }
+      formulas = formulas.map(({ name, text }) => ({ name, text: withColumnRenamed(text, rename, names) }))
+    }
     const place = formulas.findIndex(({ name }) => name === replaces)
     formulas = formulas.toSpliced(place < 0 ? formulas.length : place, 1, ...(formula ? [formula] : []))
   }
   const gone = edits
+    .filter(({ formula }) => formula === null)
     .map(({ replaces }) => replaces)
     .filter((name) => !formulas.some((kept) => kept.name === name))
   for (const name of gone.filter((name) => name !== null)) {
