@@ -12,7 +12,7 @@ import { versionKey } from '../state/dataset'
 
 /** The part that a column had in the settings, under its new name. */
 function renamed(settings: FitSettings, from: string, to: string): FitSettings {
-  const { target, features, transforms, split, weightBy } = settings
+  const { target, features, transforms, split, weightBy, tuned } = settings
   const rename = (name: string): string => (name === from ? to : name)
   return {
     ...settings,
@@ -20,7 +20,9 @@ function renamed(settings: FitSettings, from: string, to: string): FitSettings {
     target: rename(target),
     features: features.map(rename),
     transforms: transforms.map((transform) => ({ ...transform, column: rename(transform.column) })),
-    split: withSplitNames(split, rename)
+    split: withSplitNames(split, rename),
+    // A search's record counts only for its own target, and without it a tuned score would pass for a fair one.
+    tuned: tuned && { ...tuned, rows: { ...tuned.rows, target: rename(tuned.rows.target) } }
   }
 }
 
