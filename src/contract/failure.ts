@@ -9,7 +9,8 @@ export function outOfMemory(): MarginError {
 }
 
 export function diskFull(): MarginError {
-  const message = 'The disk that holds the library is full. Nothing was lost. Free some space and try again.'
+  const message =
+    'The disk that holds the library is full. Nothing was lost. Free some space, or delete a dataset, and try again.'
   return new MarginError('disk-full', message)
 }
 
@@ -43,6 +44,10 @@ function explain(error: unknown): MarginError | null {
     /allocation failed|could not allocate|out of memory|Unable to grow|Maximum memory size|array length: \d/i
   if (/^(SQLITE_NOMEM|ENOMEM|ERR_WORKER_OUT_OF_MEMORY)/.test(code)) return outOfMemory()
   return error instanceof RangeError && exhausted.test(error.message) ? outOfMemory() : null
+}
+
+export function isDiskFull(error: unknown): boolean {
+  return explain(error)?.code === 'disk-full'
 }
 
 export function toFailure(error: unknown, onDefect: (trace: string) => void): Failure {

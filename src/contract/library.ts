@@ -13,6 +13,9 @@ import { id, takes } from './endpoint'
 /** How long the library keeps what was deleted or replaced, so that it can be brought back. */
 export const UNDO_MILLISECONDS = 10 * 60_000
 
+/** On a full disk a deletion is permanent, once the user has agreed, so that its room is free at once. */
+export type Deletion = 'undoable' | 'permanent'
+
 export interface DatasetSummary {
   id: number
   /** Its current version. A version never changes: reading the file anew makes another. */
@@ -94,6 +97,6 @@ export const libraryContract = {
   'dataset.reread': takes(z.object({ datasetId: id, options: readOptionsSchema })).returns<DatasetSummary>(),
   'dataset.rename': takes(z.object({ datasetId: id, name: displayName })).returns<DatasetSummary>(),
   /** Its models go with it. "dataset.restore" brings all back, for ten minutes. */
-  'dataset.delete': takes(z.object({ datasetId: id })).returns(),
+  'dataset.delete': takes(z.object({ datasetId: id })).returns<Deletion>(),
   'dataset.restore': takes(z.object({ datasetId: id })).returns<DatasetSummary>()
 }

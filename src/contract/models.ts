@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { ModelFacts } from '#core/pipeline/facts'
 import { id, takes } from './endpoint'
-import { displayName } from './library'
+import { displayName, type Deletion } from './library'
 
 /** What the library keeps beside a model's file. */
 export interface StoredFacts extends ModelFacts {
@@ -29,6 +29,6 @@ export const modelsContract = {
   /** Keeps a draft, under a name made from its settings. For a warm start, it keeps a cold fit in its place. */
   'model.save': takes(z.object({ modelId: id })).returns<ModelSummary>(),
   'model.edit': takes(z.object({ modelId: id, name: displayName, notes })).returns<ModelSummary>(),
-  'model.delete': takes(z.object({ modelId: id })).returns(),
+  'model.delete': takes(z.object({ modelId: id })).returns<Deletion>(),
   'model.restore': takes(z.object({ modelId: id })).returns<ModelSummary>()
 }

@@ -1,16 +1,10 @@
-import { statfsSync } from 'node:fs'
 import { MarginError } from '#core/errors'
 import { diskFull } from '#contract/failure'
 import type { Connection } from './connection'
+import { isNearlyFull } from './spare-room'
 
 /** Small enough that writing one never stalls main, and large enough that rows cost nothing. */
 export const CHUNK_BYTES = 1 << 20
-
-/**
- * A long blob stops this short of filling the disk. Deleting it again takes room: SQLite must first
- * move its log into the library, and then write to the log.
- */
-const RESERVE_BYTES = 24 << 20
 
 const UNUSED = `
   SELECT id FROM blobs
@@ -37,11 +31,7 @@ export class Blobs {
   }
 
   append(id: number, position: number, bytes: Uint8Array): void {
-    if (position > 0) {
-      const { blocks, bavail, bsize } = statfsSync(this.connection.database.name)
-      // Some network drives report no size at all.
-      if (blocks > 0 && bavail * bsize < RESERVE_BYTES) throw diskFull()
-    }
+    if (position > 0 && isNearlyFull(this.connection.database.name)) throw diskFull()
     this.connection.run('INSERT INTO chunks (blob_id, position, bytes) VALUES (?, ?, ?)', id, position, bytes)
   }
 

@@ -122,15 +122,15 @@ export class Datasets {
     return this.get(id)
   }
 
-  /** Drops the datasets deleted before a time, and the old versions that no model needs. */
-  purge(deletedBefore: number): void {
+  /** Drops the datasets deleted before a time, and the versions replaced before another that no model needs. */
+  purge(deletedBefore: number, replacedBefore: number): void {
     this.connection.run('DELETE FROM datasets WHERE deleted_at <= ?', deletedBefore)
-    // A replaced version stays as long, since a fit or a view may still be using it.
+    // A replaced version stays a while, since a fit or a view may still be using it.
     this.connection.run(
       `DELETE FROM versions WHERE NOT EXISTS (SELECT 1 FROM models WHERE version_id = versions.id)
         AND EXISTS (SELECT 1 FROM versions newer
           WHERE newer.dataset_id = versions.dataset_id AND newer.id > versions.id AND newer.created_at <= ?)`,
-      deletedBefore
+      replacedBefore
     )
   }
 

@@ -26,6 +26,16 @@ test('a deleted dataset comes back with its models, until it is purged and its s
   expect(bytes()).toBeLessThan(1 << 20)
 })
 
+test('a model comes back with its dataset, if that was deleted after it', async () => {
+  const library = await scratchLibrary().open()
+  const dataset = addVersion(library, { name: 'a' })
+  const model = addModel(library, dataset.versionId, true)
+  library.models.delete(model.id)
+  library.datasets.delete(dataset.id)
+  expect(library.models.restore(model.id)).toEqual(model)
+  expect(library.datasets.list()).toEqual([{ ...dataset, modelCount: 1 }])
+})
+
 test('a model keeps its version alive, and a version that nothing needs goes', async () => {
   const library = await scratchLibrary().open()
   const first = addVersion(library, { name: 'a' })

@@ -36,12 +36,12 @@ export class Library {
    * Drops what was deleted before a time and what failed work left, and gives the space back to the
    * disk. It goes in small steps, between which main serves the window.
    */
-  async tidy(deletedBefore: number): Promise<void> {
+  async tidy(deletedBefore: number, replacedBefore = deletedBefore): Promise<void> {
     const { connection } = this
     const stillOpen = (): Promise<boolean> => setImmediate().then(() => connection.database.open)
     connection.transaction(() => {
       this.models.purge(deletedBefore)
-      this.datasets.purge(deletedBefore)
+      this.datasets.purge(deletedBefore, replacedBefore)
     })
     for (const id of this.blobs.unused()) {
       do if (!(await stillOpen())) return
@@ -50,6 +50,8 @@ export class Library {
     if (connection.setting('freelist_count') === 0) return
     while (connection.setting('freelist_count') !== 0) {
       connection.database.exec(`PRAGMA incremental_vacuum(${PAGES_FREED_AT_ONCE})`)
+      // The file only shrinks when the log is moved into it. Doing that at each step keeps the log short too.
+      connection.setting('wal_checkpoint(PASSIVE)')
       if (!(await stillOpen())) return
     }
     connection.setting('wal_checkpoint(TRUNCATE)')

@@ -124,8 +124,15 @@ export class Models {
     this.update(id, 'deleted_at = ?', Date.now())
   }
 
+  /** A model is only seen in its dataset, so that comes back too if it has been deleted since. */
   restore(id: number): ModelSummary {
-    this.update(id, 'deleted_at = NULL')
+    this.connection.edit(() => {
+      if (this.connection.run('UPDATE models SET deleted_at = NULL WHERE id = ?', id) === 0) gone()
+      this.connection.run(
+        'UPDATE datasets SET deleted_at = NULL WHERE id = (SELECT dataset_id FROM models WHERE id = ?)',
+        id
+      )
+    })
     return this.get(id)
   }
 

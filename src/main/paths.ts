@@ -10,6 +10,7 @@ export const paths = {
   data,
   library: join(data, 'library.sqlite'),
   incoming: join(data, 'incoming.sqlite'),
+  spareRoom: join(data, 'spare-room.bin'),
   preferences: join(data, 'preferences.json'),
   backups: join(data, 'backups'),
   pasted: join(data, 'pasted'),

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises'
 import { ipcMain, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron'
 import { z } from 'zod'
 import { channels, type Interim } from '#contract/bridge'
-import { toReply } from '#contract/failure'
+import { isDiskFull, toReply } from '#contract/failure'
 import { contract, type EndpointName } from '#contract/index'
 import { MarginError } from '#core/errors'
 import type { JobName } from '#worker/jobs/index'
@@ -129,15 +129,17 @@ export class Router {
       if (!pending.cancel.signal.aborted) this.shell.send(channels.interim, request, interim)
     }
     this.pending.set(request, pending)
+    const workspace = await this.manager.workspace()
     try {
       const interrupts = { cancel: pending.cancel.signal, stop: pending.stop.signal }
-      const context = new RequestContext(await this.manager.workspace(), this.shell, interrupts, send)
+      const context = new RequestContext(workspace, this.shell, interrupts, send)
       const { modelId, scoring } = Object(checked)
       const served = (): unknown => serve(name as EndpointName, checked, context)
       return await context.library.models.holding(modelId ?? scoring?.modelId ?? 0, served)
     } catch (error) {
       const code = error instanceof MarginError ? error.code : 'error'
       if (code !== 'cancelled') log(`${name} failed: ${code}`)
+      if (isDiskFull(error)) workspace.noteFullDisk()
       if (code === 'library-damaged') void this.manager.recover()
       throw error
     } finally {

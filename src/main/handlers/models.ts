@@ -1,4 +1,5 @@
-import { unusedName } from '#core/phrases'
+import { quoted, unusedName } from '#core/phrases'
+import { deleteFromLibrary } from './deletion'
 import type { Handlers } from './request'
 
 export const modelHandlers = {
@@ -17,6 +18,13 @@ export const modelHandlers = {
     return models.save(id, unusedName(name, taken))
   },
   'model.edit': ({ modelId, name, notes }, { library }) => library.models.edit(modelId, { name, notes }),
-  'model.delete': ({ modelId }, { library }) => library.models.delete(modelId),
+  'model.delete': ({ modelId }, context) => {
+    const { models } = context.library
+    return deleteFromLibrary(
+      context,
+      () => quoted(models.get(modelId).name),
+      () => models.delete(modelId)
+    )
+  },
   'model.restore': ({ modelId }, { library }) => library.models.restore(modelId)
 } satisfies Handlers

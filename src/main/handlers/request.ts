@@ -30,7 +30,7 @@ export class RequestContext {
   readonly files = files
 
   constructor(
-    private readonly workspace: Workspace,
+    readonly workspace: Workspace,
     readonly shell: MainWindow,
     readonly interrupts: Interrupts,
     private readonly send: (interim: Interim) => void

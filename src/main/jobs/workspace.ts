@@ -3,6 +3,7 @@ import { UNDO_MILLISECONDS } from '#contract/library'
 import { ProcessPool } from './pool'
 import { log } from '../log'
 import type { Library } from '#library/library'
+import { isNearlyFull, type SpareRoom } from '#library/spare-room'
 
 const TIDY_EVERY_MS = 60_000
 const TIDY_SOON_MS = 2000
@@ -13,12 +14,18 @@ export class Workspace {
   /** The user has been told, and is not asked again. */
   knownDamaged = false
   private readonly timer = setInterval(() => this.tidySoon(), TIDY_EVERY_MS)
+  private ranOutOfRoomAt = -Infinity
+  /** What was deleted by this time is not kept for an undo. */
+  private permanentUpTo = -Infinity
   private soon: NodeJS.Timeout | null = null
   private tidying = Promise.resolve()
 
-  constructor(readonly library: Library) {
+  constructor(
+    readonly library: Library,
+    private readonly spareRoom: SpareRoom
+  ) {
     // After a restart nothing can be undone, and no view is asking for an old draft.
-    this.tidy(() => {
+    void this.tidy(() => {
       library.models.dropOlderDrafts()
       return library.tidy(Date.now())
     })
@@ -27,8 +34,31 @@ export class Workspace {
   tidySoon(): void {
     this.soon ??= setTimeout(() => {
       this.soon = null
-      this.tidy(() => this.library.tidy(Date.now() - UNDO_MILLISECONDS))
+      void this.tidy(() => this.dropExpired())
     }, TIDY_SOON_MS)
+  }
+
+  /** Notes that a request failed for lack of room. The disk may have room again now, though not enough for it. */
+  noteFullDisk(): void {
+    this.ranOutOfRoomAt = Date.now()
+  }
+
+  get needsRoom(): boolean {
+    const hasJustRunOut = Date.now() - this.ranOutOfRoomAt < UNDO_MILLISECONDS
+    return hasJustRunOut || isNearlyFull(this.library.connection.database.name)
+  }
+
+  /** Makes a deletion even on a full disk, and gives the room of all that is deleted back to the disk. */
+  async deletePermanently(remove: () => void): Promise<void> {
+    await this.inTurn(() => {
+      this.spareRoom.releaseAll()
+      // Emptying the log frees its room too, and is the only way to any where there was none to spare.
+      this.library.connection.setting('wal_checkpoint(TRUNCATE)')
+      remove()
+    })
+    this.permanentUpTo = Date.now()
+    this.ranOutOfRoomAt = -Infinity
+    await this.tidy(() => this.dropExpired())
   }
 
   async close(): Promise<void> {
@@ -37,10 +67,23 @@ export class Workspace {
     this.library.connection.close()
   }
 
+  private dropExpired(): Promise<void> {
+    const expired = Date.now() - UNDO_MILLISECONDS
+    return this.library.tidy(Math.max(expired, this.permanentUpTo), expired)
+  }
+
   /** What a failed round leaves, as on a full disk, the next one clears. */
-  private tidy(round: () => Promise<void>): void {
-    this.tidying = this.tidying
-      .then(() => (this.library.connection.database.open ? round() : undefined))
-      .catch((error) => log(`Tidying failed: ${traceOf(error)}`))
+  private tidy(round: () => Promise<void>): Promise<void> {
+    return this.inTurn(async () => {
+      await round()
+      await this.spareRoom.keep()
+    }).catch((error) => log(`Tidying failed: ${traceOf(error)}`))
+  }
+
+  /** Runs a round of tidying once those before it have ended, in whatever way. */
+  private inTurn(round: () => void | Promise<void>): Promise<void> {
+    const ended = this.tidying.then(() => (this.library.connection.database.open ? round() : undefined))
+    this.tidying = ended.catch(() => undefined)
+    return ended
   }
 }

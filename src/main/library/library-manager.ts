@@ -10,6 +10,7 @@ import { chooseBackup, chooseBackupDestination } from './library-dialogs'
 import type { MainWindow } from '../window/main-window'
 import { backUp, openLibrary } from '#library/open'
 import { finishSettingAside, putInPlace, setAside } from '#library/set-aside'
+import { SpareRoom } from '#library/spare-room'
 import { Workspace } from '../jobs/workspace'
 
 type Step = () => Promise<void>
@@ -19,6 +20,7 @@ const NOT_RESTORED = 'The backup was not restored. Nothing has changed.'
 /** Opens, backs up, restores and replaces the library, asking the user where there is a choice. */
 export class LibraryManager {
   backingUp = false
+  private readonly spareRoom = new SpareRoom(paths.spareRoom)
   private restoring = false
   private opening: Promise<Workspace>
   private open: Workspace | null = null
@@ -96,10 +98,12 @@ export class LibraryManager {
         const library = await openLibrary(paths.library, paths.backups)
         library.connection.onEdit = () => this.shell.emit({ type: 'library-changed' })
         if (restored) this.shell.emit({ type: 'notice', message: 'The backup is restored.' })
-        return (this.open = new Workspace(library))
+        return (this.open = new Workspace(library, this.spareRoom))
       } catch (error) {
         const failure = toFailure(error, log)
         log(`The library did not open: ${failure.code}`)
+        // The library must open on a full disk, or nothing could be deleted from it.
+        if (failure.code === 'disk-full' && this.spareRoom.releaseSome()) continue
         if (failure.code === 'library-damaged') {
           restored = false
           pending = () => this.replaceDamaged()

@@ -52,8 +52,8 @@ test('deletions are undone once each, the latest first, also after their toasts 
   const restore = vi.fn()
   const remove = (name: string) =>
     deleteUndoably(
-      name,
-      async () => null,
+      { kind: 'dataset', id: name.charCodeAt(0), name },
+      async () => 'undoable',
       async () => restore(name)
     )
   await Promise.all(['a', 'b'].map(remove))

@@ -46,6 +46,11 @@ export function isActing(key: string): boolean {
   return actions.some((action) => action.key === key)
 }
 
+/** Takes away the toast, and so the buttons, of the latest action with this key. */
+export function withdrawConfirmation(key: string | undefined): void {
+  dismiss(confirmations.get(key))
+}
+
 /** Resolves when the action has ended, in whatever way. */
 export function act(
   options: ActionOptions,
@@ -66,7 +71,7 @@ export function act(
   async function run(): Promise<void> {
     try {
       await before?.ended
-      dismiss(confirmations.get(key))
+      withdrawConfirmation(key)
       const confirmation = await steps(context)
       if (confirmation === null) return
       const shown = typeof confirmation === 'string' ? toast(confirmation) : toast(...confirmation)

@@ -5,6 +5,7 @@ import { openLibrary } from '../testing/library'
 import { mount } from '../testing/mount'
 import { claimIncomingFiles, receiveFile } from './incoming-files'
 import { undoLatestDeletion } from './deletions'
+import { deleteModel } from './saved-models'
 import { toasts } from './toasts'
 
 const file = (name: string) => ({ name, handle: name }) as ChosenFile
@@ -28,6 +29,31 @@ test('undoing a deletion shows the dataset again, at the same tab', async () => 
   expect([library.current?.name, toasts.at(-1)?.message]).toEqual(['penguins', 'Deleted “iris”.'])
   await undoLatestDeletion()
   expect([library.current?.name, library.tab]).toEqual(['iris', 'fit'])
+})
+
+test('undoing a model’s deletion undoes its dataset’s too, once', async () => {
+  const { library, iris, remove } = await openLibrary()
+  main.handlers['model.delete'] = () => 'undoable'
+  main.handlers['model.restore'] = () => null
+  await deleteModel({ id: 5, datasetId: iris.id, name: 'Churn' } as never)
+  await remove(iris)
+  await toasts[0].buttons[0].run()
+  expect(library.current?.name).toBe('iris')
+  expect(toasts.map(({ message }) => message)).toEqual(['Restored “iris”.', 'Restored “Churn”.'])
+  await undoLatestDeletion()
+  expect(toasts.at(-1)?.message).toBe('There is no deletion to undo.')
+})
+
+test('after a permanent deletion, no earlier one is offered to be undone', async () => {
+  const { iris, penguins, remove } = await openLibrary()
+  await remove(iris)
+  main.handlers['dataset.delete'] = () => 'permanent'
+  await remove(penguins)
+  await undoLatestDeletion()
+  expect(toasts.map(({ message }) => message)).toEqual([
+    'Deleted “penguins” permanently, to free its room.',
+    'There is no deletion to undo.'
+  ])
 })
 
 test('a dropped model is shown in place of a dataset, and other JSON goes to the importer', async () => {

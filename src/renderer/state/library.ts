@@ -76,7 +76,7 @@ export const useLibrary = defineStore('library', () => {
 
   function remove({ id, name }: DatasetSummary): Promise<void> {
     return deleteUndoably(
-      name,
+      { kind: 'dataset', id, name },
       ({ call }) => call('dataset.delete', { datasetId: id }),
       ({ call }) => call('dataset.restore', { datasetId: id }).then(() => open(id, tab.value))
     )

@@ -1,7 +1,7 @@
 import { watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { type Request, useQuery } from '../bridge/use-request'
-import { deleteUndoably } from './deletions'
+import { deleteUndoably, undoDeletionOf } from './deletions'
 import { useLibrary } from './library'
 
 /** A dataset's saved models, kept up to date. Null stands for those imported without their data. */
@@ -12,10 +12,14 @@ export function useSavedModels(datasetId: number | null): Request<'model.list'> 
   return models
 }
 
-export function deleteModel({ id: modelId, name }: ModelSummary): Promise<void> {
+export function deleteModel({ id: modelId, name, datasetId }: ModelSummary): Promise<void> {
   return deleteUndoably(
-    name,
+    { kind: 'model', id: modelId, name },
     ({ call }) => call('model.delete', { modelId }),
-    ({ call }) => call('model.restore', { modelId })
+    async ({ call }) => {
+      // A model is only seen in its dataset.
+      if (datasetId !== null) await undoDeletionOf({ kind: 'dataset', id: datasetId })
+      await call('model.restore', { modelId })
+    }
   )
 }
