@@ -74,6 +74,7 @@ describe('the way that is chosen for the user', () => {
     async (header) => {
       const changes = changesBetween(await tableOf(may), await tableOf(june, header))
       expect(adviseUpdate(changes)).toEqual({ mode: null, warning: 'other-table' })
+      expect(changesBetween(await tableOf(may), await tableOf(may, header)).rows.same).toBeNull()
     }
   )
 

@@ -75,10 +75,11 @@ export function describeUpdateModes({ before, after, same, altered }: RowChanges
     removed === before
       ? `Removes all of the dataset’s ${counted(before, 'row')}`
       : `Removes ${removed === 0 ? 'none' : formatCount(removed)} of the dataset’s ${counted(before, 'row')}`
+  const overwrites = altered ? ` overwrites ${formatCount(corrected)},` : ''
   modes.push({
     mode: 'replace',
     label: 'Replace the rows',
-    effect: `${removes}, and keeps only what the file has. ${leaves(after)}`
+    effect: `${removes},${overwrites} and keeps only what the file has. ${leaves(after)}`
   })
   return modes
 }

@@ -2,7 +2,7 @@
 import { findNamed } from '../named'
 import { rowKeys } from '../table/row-keys'
 import { allRows, type Table } from '../table/table'
-import { cellsAgree, type ColumnPair, matchRows, NO_MATCH } from './match-rows'
+import { cellsAgree, type ColumnPair, matchRows, NO_MATCH, sharedColumns } from './match-rows'
 import { type RowIdentity, rowIdentity } from './row-identity'
 
 /** A shorter run of rows could be in both tables by chance. */
@@ -32,11 +32,21 @@ export interface RowChanges {
   altered: AlteredRows | null
 }
 
+/** Two different tables may share a column such as "id", which then says nothing of their rows. */
+function identityForUpdate(before: Table, after: Table): RowIdentity {
+  const shared = sharedColumns(before, after)
+  const isMostlyOwn = ({ columns }: Table): boolean =>
+    columns.filter(({ computed }) => !computed).length >= 2 * shared.length
+  return isMostlyOwn(before) && isMostlyOwn(after)
+    ? { pairs: [], key: null, telling: false }
+    : rowIdentity(before, after)
+}
+
 /** The file's rows that the dataset lacks, or has with other values. */
 export function newRows(
   before: Table,
   after: Table,
-  { pairs, telling } = rowIdentity(before, after)
+  { pairs, telling } = identityForUpdate(before, after)
 ): Int32Array {
   const rows = allRows(after.rowCount)
   if (!telling) return rows
@@ -45,7 +55,11 @@ export function newRows(
 }
 
 /** For each of the file's rows, the dataset's row that has the same identifier. */
-export function namesakesOf(before: Table, after: Table, { key } = rowIdentity(before, after)): Int32Array {
+export function namesakesOf(
+  before: Table,
+  after: Table,
+  { key } = identityForUpdate(before, after)
+): Int32Array {
   if (!key) return new Int32Array(after.rowCount).fill(NO_MATCH)
   return matchRows([key], allRows(before.rowCount), allRows(after.rowCount))
 }
@@ -113,7 +127,7 @@ function holdsRun(before: Table, after: Table, pairs: ColumnPair[]): boolean {
 }
 
 export function rowChanges(before: Table, after: Table): RowChanges {
-  const identity = rowIdentity(before, after)
+  const identity = identityForUpdate(before, after)
   const fresh = newRows(before, after, identity)
   return {
     before: before.rowCount,
