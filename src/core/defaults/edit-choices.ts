@@ -159,7 +159,7 @@ export function choicesBehind(profile: TableProfile, settings: FitSettings): Cho
   let choices = reopened(settings, atPlainValue)
   for (const name of decidedInOrder.toReversed()) {
     // The profile is that of the settings' task, so leaving the task open would seem to change nothing.
-    if (name === 'task' && settings.task !== profile.target?.defaultTask) continue
+    if (name === 'task' && settings.task !== (profile.target?.defaultTask ?? null)) continue
     const fewer = reopened(choices, [name])
     if (agreeIn(settingNames, decideSettings(profile, fewer).settings, wanted)) choices = fewer
   }

@@ -49,6 +49,7 @@ export function useRequest<Name extends EndpointName>(
   let current: Running<Output<Name>> | null = null
   let shared: Running<Output<Name>> | null = null
   let last: { input: Input<Name> } | null = null
+  let isDisposed = false
   const slowTimer = useTimeoutFn(() => (request.slow = true), SLOW_MILLISECONDS, { immediate: false })
 
   function settle(): void {
@@ -63,6 +64,7 @@ export function useRequest<Name extends EndpointName>(
   }
 
   async function run(input: Input<Name>): Promise<Output<Name> | undefined> {
+    if (isDisposed) return undefined
     if (current !== shared) current?.cancel()
     if (!current) slowTimer.start()
     last = { input }
@@ -111,7 +113,10 @@ export function useRequest<Name extends EndpointName>(
       Object.assign(request, { value: null, failure: null, cancelled: false })
     }
   })
-  onScopeDispose(abandon)
+  onScopeDispose(() => {
+    isDisposed = true
+    abandon()
+  })
   return request
 }
 

@@ -1,13 +1,52 @@
 // A library behind the bridge, with just enough in it for the window's stores.
 import type { Choices } from '#core/defaults/decide'
-import { defaultSettings } from '#core/settings/settings'
+import type { TableProfile, TargetProfile } from '#core/defaults/profile'
+import { defaultSettings, type FitSettings } from '#core/settings/settings'
 import type { DatasetSummary } from '#contract/library'
 import type { ModelSummary } from '#contract/models'
 import { useFit } from '../fit/state/use-fit'
 import { useLibrary } from '../state/library'
 import { elapse, main } from './bridge'
 
-export const firstSettings = { ...defaultSettings, target: 'kind', features: ['length', 'width'] }
+/** What the defaults come to for these datasets. */
+export const firstSettings: FitSettings = {
+  ...defaultSettings,
+  target: 'kind',
+  task: 'classify',
+  positive: 'b',
+  goal: 'accuracy',
+  features: ['length', 'width'],
+  refit: true
+}
+
+const twoEvenClasses: TargetProfile = {
+  task: 'classify',
+  defaultTask: 'classify',
+  isRating: false,
+  classes: [
+    { name: 'a', rows: 50 },
+    { name: 'b', rows: 50 }
+  ],
+  classesOverlap: false,
+  neverNegative: false,
+  isLopsided: false,
+  extremes: []
+}
+
+function profileOf(choices: Choices): TableProfile {
+  return {
+    of: choices,
+    columns: ['length', 'width', 'kind'].map((name) => ({
+      name,
+      type: 'number',
+      exclusion: null,
+      transforms: []
+    })),
+    target: twoEvenClasses,
+    dependency: null,
+    leaks: []
+  }
+}
 
 /** Loads the library store with two datasets, and with what an earlier day stored. */
 export async function openLibrary(state: Record<string, unknown> = {}) {
@@ -16,8 +55,6 @@ export async function openLibrary(state: Record<string, unknown> = {}) {
   })
   const deleted = new Set<number>()
   const models: ModelSummary[] = []
-  const columns = ['length', 'width', 'kind'].map((name) => ({ name, type: 'number', exclusion: null, transforms: [] }))
-  const profileOf = (choices: Choices) => ({ of: choices, columns, target: null, dependency: null, leaks: [] })
   const modelOf = ({ modelId }: { modelId: number }) => models.find(({ id }) => id === modelId) ?? null
   main.handlers = {
     'state.read': ({ key }) => state[key] ?? null,

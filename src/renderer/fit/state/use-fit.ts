@@ -38,8 +38,10 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   const revealingPanel = ref(false)
   /** A search is about to replace the model on show, so nothing costly should be computed for it. */
   const searching = ref(false)
-  /** The settings that were last fitted, tried or opened, which a live refit need not try again. */
-  let tried: FitSettings | null = null
+  /** Names the fit that the form asks for: its settings, on this version of the data. */
+  const wantedKey = computed(() => settings.value && saveKey(dataset.value.versionId, settings.value))
+  /** The key of what was last fitted, tried or opened, which a live refit need not try again. */
+  let tried: string | null = null
   /** What the latest fit was asked for, as the key of the action that would save it. */
   let running = ''
 
@@ -70,13 +72,13 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   > {
     if (deciding.value) await decided()
     if (!settings.value) return undefined
-    tried = settings.value
+    tried = wantedKey.value
     const { versionId, name } = dataset.value
-    running = saveKey(versionId, tried)
+    running = saveKey(versionId, settings.value)
     return request.run({
       versionId,
       name,
-      settings: tried,
+      settings: settings.value,
       startFrom: (warm && model.value?.id) || null,
       allowSlowFit,
       continuing
@@ -85,8 +87,8 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
 
   const live = useLiveRefit(
     () =>
-      settings.value !== tried && !deciding.value && settings.value?.features.length && model.value
-        ? settings.value
+      wantedKey.value !== tried && !deciding.value && settings.value?.features.length && model.value
+        ? wantedKey.value
         : undefined,
     request,
     () => run({ warm: true })
@@ -106,7 +108,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
 
   function adoptWithoutFitting(adopted: FitSettings): void {
     adopt(adopted)
-    tried = settings.value
+    tried = wantedKey.value
   }
 
   function open(opened: ModelSummary): void {
@@ -121,7 +123,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     model.value = opened
     adoptWithoutFitting(opened.settings)
     if (opened.versionId !== dataset.value.versionId)
-      void begin(opened.settings, { areComplete: true }).then(() => (tried = settings.value))
+      void begin(opened.settings, { areComplete: true }).then(() => (tried = wantedKey.value))
   }
 
   /** Goes back to what a search replaced. Its model, if it was only a draft, may have been pruned since. */
@@ -237,7 +239,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
         stored.modelId ? call('model.find', { modelId: stored.modelId }) : null,
         begin(earlier, { areComplete: !chosen })
       ])
-      tried = settings.value
+      tried = wantedKey.value
       modelId.value ??= stored.modelId ?? null
       model.value ??= found
     }
