@@ -120,7 +120,7 @@ describe('split by time', () => {
     })
     const { holdout } = await evaluate(table, { ...byDay, features: ['a'], kernel: 'linear', folds: 0 })
     expect(holdout!.intervals.rmse![1] / holdout!.intervals.rmse![0]).toBeGreaterThan(1.6)
-    expect(noteOf(holdout, 'autocorrelated')!.message).toMatch(/cannot be trusted/)
+    expect(noteOf(holdout, 'autocorrelated')!.message).toMatch(/worth about \d+ independent ones/)
   })
 })
 
