@@ -176,10 +176,13 @@ export class Models {
     return { ...facts, fittedTarget: outcome, ...about }
   }
 
+  /** The draft that the window remembers stays, however many candidates a search stores after it. */
   private pruneDrafts(datasetId: number | null, kept: number): void {
     const drafts = 'SELECT id FROM models WHERE dataset_id IS ? AND saved_at IS NULL ORDER BY id DESC'
-    const sql = `DELETE FROM models WHERE id IN (${drafts} LIMIT -1 OFFSET ?) AND id NOT IN (SELECT value FROM json_each(?))`
-    this.connection.run(sql, datasetId, kept, JSON.stringify(this.held))
+    const remembered = "SELECT value ->> '$.modelId' FROM state WHERE key = ? AND json_valid(value)"
+    const sql = `DELETE FROM models WHERE id IN (${drafts} LIMIT -1 OFFSET ?)
+      AND id NOT IN (SELECT value FROM json_each(?)) AND id IS NOT (${remembered})`
+    this.connection.run(sql, datasetId, kept, JSON.stringify(this.held), `fit-${datasetId}`)
   }
 
   private datasetOf(versionId: number | null): number | null {

@@ -1,9 +1,22 @@
 import { useTimeoutFn } from '@vueuse/core'
-import { onActivated, onDeactivated, onScopeDispose, ref, type Ref, shallowReactive, watch } from 'vue'
+import {
+  computed,
+  onActivated,
+  onDeactivated,
+  onScopeDispose,
+  reactive,
+  ref,
+  type Ref,
+  shallowReactive,
+  shallowRef,
+  toRefs,
+  watch
+} from 'vue'
 import type { Progress } from '#core/work'
 import type { Failure } from '#contract/endpoint'
 import type { EndpointName, Input, Output, Update } from '#contract/index'
 import { failureOf, type Running, start } from './client'
+import { type AboutModel, modelKeyOf } from './model-key'
 
 export const SLOW_MILLISECONDS = 300
 
@@ -120,37 +133,124 @@ export function useRequest<Name extends EndpointName>(
   return request
 }
 
-export interface QueryOptions<Name extends EndpointName> extends RequestOptions<Name> {
+/** A result with the input that it is the result of, so that it is never shown under another's title. */
+export interface Answer<Name extends EndpointName> {
+  asked: Input<Name>
+  value: Output<Name>
+}
+
+/**
+ * A request that follows its input. Its result stays until the next arrives, unless the input names a model. Then all
+ * that it gives can be read only while the input names that same model, and a result goes if its successor is lost.
+ */
+export interface Query<Name extends EndpointName> extends RequestStatus {
+  readonly answer: Answer<Name> | null
+  /** The answer's value. */
+  readonly value: Output<Name> | null
+  /** The latest partial result of a run that has not given its answer. */
+  readonly update: Update<Name> | null
+  /** Another model's answer, while this one's is awaited. Whoever shows it must mark it, and turn its buttons off. */
+  readonly earlier: Answer<Name> | null
+}
+
+interface FollowingOptions {
   /** For costly work: hiding it cancels a run, which starts afresh when it is shown again. */
   onlyOnShow?: boolean
-  /** Asks nothing while this holds, and keeps its last result. */
+  /** Asks nothing while this holds. */
   paused?: () => boolean
+  /** For a result that is true of several models: a key that is equal for just those, in place of the model's id. */
+  modelKey?: () => string
+}
+
+/** A query about a model takes no listeners, since a copy of its result would outlast the model. */
+export type QueryOptions<Name extends EndpointName> = FollowingOptions &
+  (Input<Name> extends AboutModel ? { onUpdate?: never; onResult?: never } : RequestOptions<Name>)
+
+/** What a run was asked: its whole input as JSON, and the models that it names. */
+interface Question {
+  inputKey: string
+  modelKey: string | null
 }
 
 /** Runs whenever `input` changes, and clears when it is undefined. For stores; components use `useQuery`. */
 export function useStandingQuery<Name extends EndpointName>(
   name: Name,
   input: () => Input<Name> | undefined,
-  options: QueryOptions<Name> = {}
-): Request<Name> {
-  const request = useRequest(name, options)
-  let asked: string | undefined
+  given?: QueryOptions<Name>
+): Query<Name> {
+  const options: FollowingOptions & RequestOptions<Name> = given ?? {}
+  const wantedModelKey = computed(() => options.modelKey?.() ?? modelKeyOf(input()))
+  const question = shallowRef<Question | null>(null)
+  const latest = shallowRef<{ question: Question; answer: Answer<Name> } | null>(null)
+  const update = shallowRef<Update<Name> | null>(null)
+  /** The latest answer about a model. Unlike `latest`, it outlasts a wait in which there is no input. */
+  const latestOfModel = shallowRef<Answer<Name> | null>(null)
+
+  const request = useRequest(name, {
+    onUpdate(partial) {
+      update.value = partial
+      options.onUpdate?.(partial)
+    },
+    onResult(value, asked) {
+      if (!question.value) return
+      latest.value = { question: question.value, answer: { asked, value } }
+      latestOfModel.value = question.value.modelKey === null ? null : latest.value.answer
+      update.value = null
+      options.onResult?.(value, asked)
+    }
+  })
+
+  function ask(inputKey: string): void {
+    const wanted = input()
+    update.value = null
+    question.value = { inputKey, modelKey: wantedModelKey.value }
+    if (wanted === undefined) {
+      latest.value = null
+      request.clear()
+    } else {
+      void request.run(wanted)
+    }
+  }
+
+  let askedKey: string | undefined
   watch(
     () => (options.paused?.() ? undefined : (JSON.stringify(input()) ?? '')),
-    (key) => {
-      if (key === undefined && options.onlyOnShow && request.busy) {
+    (inputKey) => {
+      if (inputKey === undefined && options.onlyOnShow && request.busy) {
         request.cancel()
-        asked = undefined
+        askedKey = undefined
       }
-      if (key === undefined || key === asked) return
-      asked = key
-      const value = input()
-      if (value === undefined) request.clear()
-      else void request.run(value)
+      if (inputKey === undefined || inputKey === askedKey) return
+      askedKey = inputKey
+      ask(inputKey)
     },
     { immediate: true }
   )
-  return request
+
+  watch(
+    () => request.cancelled || request.failure !== null,
+    (isLost) => {
+      if (!isLost || !question.value?.modelKey) return
+      latestOfModel.value = null
+      if (latest.value?.question.inputKey !== question.value?.inputKey) latest.value = null
+    },
+    { flush: 'sync' }
+  )
+
+  const isWanted = (asked?: Question | null): boolean =>
+    !asked?.modelKey || asked.modelKey === wantedModelKey.value
+  const answer = computed(() =>
+    latest.value && isWanted(latest.value.question) ? latest.value.answer : null
+  )
+  return reactive({
+    ...toRefs(request),
+    answer,
+    value: computed(() => answer.value?.value ?? null),
+    update: computed(() => (isWanted(question.value) ? update.value : null)),
+    earlier: computed(() => (answer.value ? null : latestOfModel.value)),
+    failure: computed(() => (isWanted(question.value) ? request.failure : null)),
+    cancelled: computed(() => isWanted(question.value) && request.cancelled)
+  }) as Query<Name>
 }
 
 /** Whether the calling component's tab is hidden. */
@@ -165,8 +265,9 @@ export function useHidden(): Readonly<Ref<boolean>> {
 export function useQuery<Name extends EndpointName>(
   name: Name,
   input: () => Input<Name> | undefined,
-  options: QueryOptions<Name> = {}
-): Request<Name> {
+  options?: QueryOptions<Name>
+): Query<Name> {
   const hidden = useHidden()
-  return useStandingQuery(name, input, { ...options, paused: () => hidden.value || !!options.paused?.() })
+  const paused = (): boolean => hidden.value || !!options?.paused?.()
+  return useStandingQuery(name, input, { ...options, paused } as QueryOptions<Name>)
 }

@@ -59,7 +59,7 @@ export function editFormula(
       if (undone) fit.adopt(undone)
       else if (rename) fit.adopt(renamed(settings, rename.from, rename.to))
       else if (!before && !isTied && !features.includes(formula.name))
-        fit.change({ features: [...features, formula.name] })
+        fit.followData({ features: [...features, formula.name] })
       listing.wantedColumn = formula.name
     }
     const ticked =

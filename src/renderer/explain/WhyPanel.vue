@@ -4,22 +4,22 @@ import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { formatCount } from '#core/phrases'
 import { findsOutliers } from '#core/tasks/by-task'
+import { useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
 import { wholeUpTo } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
 import NumberBox from '../ui/NumberBox.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
-import { useAnswer } from '../ui/use-answer'
 import WhyPrediction from './WhyPrediction.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 const [dataset, selection] = [useDataset(), useSelection()]
 
-/** A record goes with the model that it was read for, whose features may not be the latest one's. */
-const { request, answer } = useAnswer('explain.row', () =>
+const request = useQuery('explain.row', () =>
   selection.single === null ? undefined : { modelId: props.model.id, row: selection.single }
 )
+const answer = computed(() => request.answer)
 const about = computed(() => {
   if (!answer.value) return undefined
   const { row, use, actual } = answer.value.value
@@ -52,7 +52,7 @@ const checkRow = computed(() =>
     <RequestFrame :request="request">
       <WhyPrediction
         v-if="answer"
-        :model-id="answer.asked.modelId"
+        :model-id="model.id"
         :record="answer.value.record"
         :about="about"
         :selection="selection"

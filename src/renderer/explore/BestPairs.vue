@@ -3,12 +3,12 @@ import { computed } from 'vue'
 import { counted } from '#core/phrases'
 import { isRegression, type JudgedTask } from '#core/tasks/by-task'
 import { formatPercent } from '#presentation/numbers'
-import type { Request } from '../bridge/use-request'
+import type { Query } from '../bridge/use-request'
 import NameText from '../ui/NameText.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import { useExplore } from './use-explore'
 
-const props = defineProps<{ request: Request<'explore.pairs'>; current: [string, string] | null }>()
+const props = defineProps<{ request: Query<'explore.pairs'>; current: [string, string] | null }>()
 const explore = useExplore()
 
 const wordings: Record<JudgedTask, { verb: string; metric: string; format(value: number): string }> = {

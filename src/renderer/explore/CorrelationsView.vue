@@ -2,12 +2,12 @@
 import { computed, ref } from 'vue'
 import type { CorrelationMethod } from '#core/explore/correlations'
 import { formatCount } from '#core/phrases'
+import { useQuery } from '../bridge/use-request'
 import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
 import { choicesOf } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
-import { useAnswer } from '../ui/use-answer'
 import { correlationWords, heatMap } from './heat-map'
 import { rowsWords, useExplore } from './use-explore'
 
@@ -16,10 +16,11 @@ const methods = choicesOf({ pearson: 'Linear (Pearson)', spearman: 'By rank (Spe
 
 const explore = useExplore()
 const method = ref<CorrelationMethod>('pearson')
-const { request, answer } = useAnswer('explore.correlations', () => ({
+const request = useQuery('explore.correlations', () => ({
   ...explore.rows,
   method: method.value
 }))
+const answer = computed(() => request.answer)
 
 const names = computed(() => answer.value?.value.names ?? [])
 const values = computed(() => answer.value?.value.values ?? [])

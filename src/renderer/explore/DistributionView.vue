@@ -2,13 +2,13 @@
 import { computed } from 'vue'
 import { findNamed } from '#core/named'
 import type { FitSettings } from '#core/settings/settings'
+import { useQuery } from '../bridge/use-request'
 import { theme } from '../charts/theme'
 import { useFit } from '../fit/state/use-fit'
 import { type Choice, namedChoices, useChoice } from '../ui/choice'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import SelectBox from '../ui/SelectBox.vue'
-import { useAnswer } from '../ui/use-answer'
 import BoxChart from './BoxChart.vue'
 import DistributionChart from './DistributionChart.vue'
 import GroupSummaries from './GroupSummaries.vue'
@@ -21,10 +21,11 @@ type Form = 'counts' | 'shares' | 'boxes'
 
 const fit = useFit()
 const explore = useExplore()
-const { request, answer } = useAnswer('explore.distribution', () => ({
+const request = useQuery('explore.distribution', () => ({
   ...explore.rowsFor([props.column]),
   column: props.column
 }))
+const answer = computed(() => request.answer)
 
 const choices = computed(() => namedChoices(fit.columns.map(({ name }) => name)))
 const split = computed(

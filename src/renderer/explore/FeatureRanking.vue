@@ -4,7 +4,7 @@ import { findNamed } from '#core/named'
 import { counted, formatCount } from '#core/phrases'
 import { formatPercent } from '#presentation/numbers'
 import { exclusionWords } from '#presentation/settings'
-import type { Request } from '../bridge/use-request'
+import type { Query } from '../bridge/use-request'
 import { useFit } from '../fit/state/use-fit'
 import { useChoice, wholeUpTo, withName } from '../ui/choice'
 import NameText from '../ui/NameText.vue'
@@ -17,7 +17,7 @@ const STEP = 100
 const SEARCHABLE = 15
 
 const props = defineProps<{
-  ranking: Request<'features.relevance'>
+  ranking: Query<'features.relevance'>
   giveAways: string[]
   current: string | null
 }>()

@@ -1,23 +1,24 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import type { FitSettings } from '#core/settings/settings'
-import { type Request, useQuery } from '../bridge/use-request'
+import { type Query, useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import RequestFrame from '../ui/RequestFrame.vue'
-import { useAnswer } from '../ui/use-answer'
 import DistributionChart from './DistributionChart.vue'
 import FindingsList from './FindingsList.vue'
 import GapsChart from './GapsChart.vue'
 import { useExplore } from './use-explore'
 
-const props = defineProps<{ settings: FitSettings; findings: Request<'explore.findings'> }>()
+const props = defineProps<{ settings: FitSettings; findings: Query<'explore.findings'> }>()
 
 const dataset = useDataset()
 const explore = useExplore()
 const described = useQuery('dataset.describe', () => ({ versionId: dataset.value.versionId }))
-const { request, answer } = useAnswer('explore.distribution', () => ({
+const request = useQuery('explore.distribution', () => ({
   ...explore.rows,
   column: props.settings.target
 }))
+const answer = computed(() => request.answer)
 </script>
 
 <template>

@@ -5,13 +5,12 @@ import type { Viewport } from '#core/numeric/axis'
 import type { Loop } from '#core/numeric/loop'
 import { counted, quotedList } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
-import { useRequest } from '../bridge/use-request'
+import { useQuery, useRequest } from '../bridge/use-request'
 import PointChart from '../charts/points/PointChart.vue'
 import { useFit } from '../fit/state/use-fit'
 import { useSelection } from '../state/selection'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SelectBox from '../ui/SelectBox.vue'
-import { useAnswer } from '../ui/use-answer'
 import { groupStyles } from './group-styles'
 import TargetSwitch from './TargetSwitch.vue'
 import { rowsWords, useExplore } from './use-explore'
@@ -32,10 +31,11 @@ watch([() => props.plane[0], () => props.plane[1]], () => (viewport.value = samp
 })
 
 const lassoed = useRequest('explore.loopRows')
-const { request, answer } = useAnswer('explore.scatter', () => {
+const request = useQuery('explore.scatter', () => {
   const [x, y] = props.plane
   return { ...explore.rowsFor(props.plane), x, y, viewport: sampledIn.value }
 })
+const answer = computed(() => request.answer)
 const scatter = computed(() => answer.value?.value)
 const partial = computed(
   () => !!scatter.value && scatter.value.points.rows.length < scatter.value.rowCount - scatter.value.withGaps

@@ -21,11 +21,15 @@ const expanded = ref(false)
 const failure = computed(() => fit.request.failure)
 const remedies = computed(() => failure.value?.remedies as Remedy<Partial<FitSettings>>[] | undefined)
 /** The model on show, if it is not that of the settings, and none is on its way. */
-const earlier = computed(() => (fit.outdated && !fit.request.busy ? fit.model : null))
-const warnings = computed(() => (failure.value || earlier.value ? [] : (fit.model?.warnings ?? [])))
+const earlier = computed(() =>
+  fit.outdated && !fit.request.busy && fit.shown === fit.model ? fit.model : null
+)
+const warnings = computed(() => (failure.value || earlier.value ? [] : (fit.shown?.warnings ?? [])))
 const shown = computed(() => (expanded.value ? warnings.value : warnings.value.slice(0, SHOWN_AT_FIRST)))
 
 function describeEarlier(model: ModelSummary): string {
+  if (fit.isOpened && model.versionId !== dataset.value.versionId)
+    return `This is the saved model “${model.name}”. The data has changed since it was fitted, and all its figures are from the data as it was.`
   return `The settings or the data have changed since this model was fitted: ${describeModel(model)}, predicting “${model.fittedTarget.name}”.`
 }
 
@@ -59,7 +63,9 @@ function showConflict(rows: number[]): void {
   </NoticeBox>
   <NoticeBox v-else-if="fit.request.cancelled" tone="info" message="The fit was cancelled." />
   <NoticeBox v-if="earlier" tone="info" :message="describeEarlier(earlier)">
-    <button v-if="!failure" class="button small" @click="fit.run()">Refit</button>
+    <button v-if="!failure" class="button small" @click="fit.run()">
+      {{ fit.isOpened ? 'Fit on the current data' : 'Refit' }}
+    </button>
     <button v-if="earlier.versionId === dataset.versionId" class="button small" @click="fit.open(earlier)">
       Go back to its settings
     </button>

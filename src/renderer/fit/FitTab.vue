@@ -3,6 +3,7 @@ import { computed } from 'vue'
 import { findsOutliers } from '#core/tasks/by-task'
 import EmptyState from '../ui/EmptyState.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
+import SearchAccount from './best/SearchAccount.vue'
 import DefaultsList from './DefaultsList.vue'
 import FitNotices from './FitNotices.vue'
 import ModelResults from './ModelResults.vue'
@@ -21,8 +22,9 @@ const machines = computed(() => {
   <div v-if="fit.settings" class="with-side-panel grow">
     <SettingsPanel :settings="fit.settings" />
     <div class="results tab-body stack scrolls">
-      <ModelResults v-if="fit.model" :model="fit.model" />
+      <ModelResults v-if="fit.shown" :model="fit.shown" />
       <template v-else>
+        <SearchAccount />
         <DefaultsList />
         <FitNotices />
         <section
@@ -33,9 +35,9 @@ const machines = computed(() => {
           <ObjectivesChart :points="fit.objectives" :machines="machines" />
         </section>
         <EmptyState
-          v-else-if="fit.request.slow || fit.searching"
+          v-else-if="fit.request.slow || fit.search"
           class="card"
-          :title="fit.searching ? 'Searching…' : 'Fitting…'"
+          :title="fit.search ? 'Searching…' : 'Fitting…'"
           detail="You can go on working in the other tabs."
         />
         <EmptyState

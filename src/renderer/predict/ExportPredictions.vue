@@ -10,7 +10,13 @@ import { exportFile } from '../state/actions'
 import { toast } from '../state/toasts'
 import MenuButton, { type MenuItem } from '../ui/MenuButton.vue'
 
-const props = defineProps<{ listed: Listed; name: string; rowCount: number; listedRows: number }>()
+const props = defineProps<{
+  listed: Listed
+  name: string
+  rowCount: number
+  listedRows: number
+  disabled: boolean
+}>()
 
 const narrowed = computed(() => props.listed.view.sort !== null || isFiltered(props.listed.view))
 const top = computed(() => props.listed.view.top)
@@ -39,14 +45,14 @@ const itemsFor = (onlyListed: boolean): MenuItem[] =>
 <template>
   <!-- On the left, where no message lies over them. -->
   <div class="row wrap">
-    <MenuButton class="primary" :items="itemsFor(false)"
+    <MenuButton class="primary" :disabled="disabled" :items="itemsFor(false)"
       >Export {{ top ? `the top ${formatCount(wholeRows)}` : narrowed ? 'all' : 'predictions' }}
       <span aria-hidden="true">▾</span></MenuButton
     >
-    <MenuButton v-if="narrowed" :disabled="listedRows === 0" :items="itemsFor(true)"
+    <MenuButton v-if="narrowed" :disabled="disabled || listedRows === 0" :items="itemsFor(true)"
       >Export as listed <span aria-hidden="true">▾</span></MenuButton
     >
-    <button class="button" :disabled="listedRows === 0" @click="copy">Copy</button>
+    <button class="button" :disabled="disabled || listedRows === 0" @click="copy">Copy</button>
     <p class="small muted push" role="status"><slot /></p>
   </div>
 </template>

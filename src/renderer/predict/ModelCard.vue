@@ -20,7 +20,7 @@ const source = computed(() =>
 )
 const scores = useQuery('scores.source', () => ({ modelId: props.model.id, source: source.value }))
 const score = computed(() => {
-  if (!scores.value || scores.busy || scores.failure) return null
+  if (!scores.value) return null
   const name = scores.value.goal
   return {
     text: `${scoreTitle(source.value, scores.value, metricInWords(name))}: ${formatMetric(name, scores.value[name])}`,

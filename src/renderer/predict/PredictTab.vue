@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, ref } from 'vue'
+import { computed, toRefs } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { useFit } from '../fit/state/use-fit'
 import { useDataset } from '../state/dataset'
@@ -9,6 +9,7 @@ import EmptyState from '../ui/EmptyState.vue'
 import SelectBox from '../ui/SelectBox.vue'
 import AddProbabilities from './AddProbabilities.vue'
 import PredictView from './PredictView.vue'
+import { usePredictTab } from './use-predict-choices'
 
 const library = useLibrary()
 const fit = useFit()
@@ -22,7 +23,7 @@ const models = computed(() => {
 })
 
 /** Until the user picks another, the model is the one on show in Fit. */
-const picked = ref<{ id: number; besideFit: number | undefined } | null>(null)
+const { choices: predictChoices, picked } = toRefs(usePredictTab())
 const model = computed(() => {
   const id = picked.value && picked.value.besideFit === fit.model?.id ? picked.value.id : fit.model?.id
   return models.value.find((candidate) => candidate.id === id) ?? models.value.at(0)
@@ -40,7 +41,7 @@ const choices = computed(() => models.value.map((entry) => ({ value: entry.id, l
 </script>
 
 <template>
-  <PredictView v-if="model" :model="model">
+  <PredictView v-if="model && saved.value" :model="model" :choices="predictChoices">
     <SelectBox
       label="Model"
       :model-value="model.id"

@@ -1,12 +1,10 @@
 <script setup lang="ts">
 // What one model says about some rows. The slot takes the control that chooses the model.
-import { computed, ref, shallowRef, watch } from 'vue'
+import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Scored } from '#contract/predict'
 import { formatCount } from '#core/phrases'
-import type { Top } from '#core/predict/listing'
 import { useQuery } from '../bridge/use-request'
-import { classNames } from '../fit/state/classes'
 import { claimIncomingFiles } from '../state/incoming-files'
 import EmptyState from '../ui/EmptyState.vue'
 import FailureNotice from '../ui/FailureNotice.vue'
@@ -20,19 +18,13 @@ import PasteDialog from './PasteDialog.vue'
 import PredictionResults from './PredictionResults.vue'
 import RowsPicker from './RowsPicker.vue'
 import TypedRow from './TypedRow.vue'
+import type { PredictChoices } from './use-predict-choices'
 import { useRowsToScore } from './use-rows-to-score'
 import { findsOutliers } from '#core/tasks/by-task'
 
-const props = defineProps<{ model: ModelSummary }>()
+const props = defineProps<{ model: ModelSummary; choices: PredictChoices }>()
 
-const choice = useRowsToScore(() => props.model)
-/** It outlasts a change of rows or of model, as long as the classes stay. */
-const top = shallowRef<Top | null>(null)
-watch(
-  () => JSON.stringify(classNames(props.model)),
-  () => (top.value = null)
-)
-const reasons = ref(0)
+const choice = useRowsToScore(() => props.model, props.choices)
 const pasting = ref(false)
 claimIncomingFiles(choice.receive)
 
@@ -45,24 +37,22 @@ const wanted = computed(
       rows: choice.rows,
       mapping: choice.mapping,
       remembered: choice.remembered,
-      reasons: reasons.value
+      reasons: choice.reasons
     })
 )
 const request = computed((): Scored | undefined =>
   wanted.value ? { resultKey: crypto.randomUUID(), scoring: JSON.parse(wanted.value) } : undefined
 )
 
-/** What the result on show was made from. It stays while the next is on its way. */
-const shown = shallowRef<{ scored: Scored; model: ModelSummary; name: string } | null>(null)
-const preview = useQuery('predict.score', () => request.value, {
-  onResult({ result }, { resultKey, scoring }) {
-    const rows = scoring.rows.from === 'file' ? { ...scoring.rows, stamp: result?.stamp } : scoring.rows
-    shown.value = {
-      scored: { resultKey, scoring: { ...scoring, rows } },
-      model: props.model,
-      name: choice.name
-    }
-  }
+const preview = useQuery('predict.score', () => request.value)
+/** What the result on show was made from. Another choice of rows leaves nothing on show until they are scored. */
+const scored = computed((): Scored | null => {
+  if (!preview.answer) return null
+  const { resultKey, scoring } = preview.answer.asked
+  if (JSON.stringify(scoring.rows) !== JSON.stringify(choice.rows)) return null
+  const stamp = preview.value?.result?.stamp
+  const rows = scoring.rows.from === 'file' ? { ...scoring.rows, stamp } : scoring.rows
+  return { resultKey, scoring: { ...scoring, rows } }
 })
 const matched = computed(() => {
   const features = preview.value?.pairings.filter(({ isTarget }) => !isTarget) ?? []
@@ -108,18 +98,21 @@ const matched = computed(() => {
       />
       <RequestFrame v-else-if="request" :request="preview">
         <PredictionResults
-          v-if="shown && preview.value?.result"
-          :key="shown.scored.resultKey"
-          v-model:top="top"
-          v-model:reasons="reasons"
-          v-bind="shown"
+          v-if="scored && preview.value?.result"
+          :key="JSON.stringify(scored.scoring.mapping)"
+          v-model:top="choice.top"
+          v-model:reasons="choice.reasons"
+          :scored="scored"
+          :model="model"
+          :name="choice.name"
+          :rescoring="preview.busy"
           :input-columns="preview.value.inputColumns"
           :result="preview.value.result"
           @reread="choice.reading.change"
         />
         <MissingColumns
-          v-else-if="shown && preview.value"
-          :name="shown.name"
+          v-else-if="scored && preview.value"
+          :name="choice.name"
           :preview="preview.value"
           @pair="choice.pair"
         />

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, reactive, ref, shallowRef, watch } from 'vue'
+import { computed, reactive, ref, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Listed, PredictionResult, Scored } from '#contract/predict'
 import { counted, formatCount } from '#core/phrases'
@@ -48,6 +48,8 @@ const props = defineProps<{
   name: string
   result: PredictionResult
   inputColumns: string[]
+  /** This result is about to be replaced, such as by one with more reasons. */
+  rescoring: boolean
 }>()
 defineEmits<{ reread: [change: Partial<ReadOptions>] }>()
 
@@ -57,16 +59,28 @@ const reasons = defineModel<number>('reasons', { required: true })
 const view = reactive({ ...wholeView })
 // The ranking is an order of its own, and its column moves the others.
 watch(top, () => (view.sort = null))
+// Reasons add columns, so the sorted one is found again by its name.
+watch(
+  () => props.result.columns,
+  (now, before) => {
+    if (!view.sort) return
+    const ranks = top.value ? [rankColumn] : []
+    const sorted = [...ranks, ...before][view.sort.column]
+    const column = [...ranks, ...now].findIndex(
+      ({ label, role }) => label === sorted.label && role === sorted.role
+    )
+    view.sort = column < 0 ? null : { ...view.sort, column }
+  }
+)
 const wanted = (): Listed => ({ ...props.scored, view: { ...view, top: top.value } })
 const opened = ref<number | null>(null)
 
-/** The view whose rows have been counted. Pages are asked for only then, when the process that has them is free. */
-const listed = shallowRef(wanted())
-const count = useQuery('predict.count', wanted, {
-  onResult: (_, input) => (listed.value = input)
-})
+const count = useQuery('predict.count', wanted)
+/** Of this scoring, the view whose rows were last counted. Pages are asked for only then, when the process that has them is free. */
+const tally = computed(() => (count.answer?.asked.resultKey === props.scored.resultKey ? count.answer : null))
+const listed = computed(() => tally.value?.asked ?? wanted())
 const listedRows = computed(
-  () => count.value?.rows ?? Math.min(props.result.cachedRows, top.value?.rows ?? Infinity)
+  () => tally.value?.value.rows ?? Math.min(props.result.cachedRows, top.value?.rows ?? Infinity)
 )
 
 const explained = useQuery('predict.row', () =>
@@ -160,7 +174,7 @@ const status = computed(() => {
   <div class="stack grow">
     <PredictionSummary
       :result="result"
-      :listed="listedRows < result.cachedRows ? count.value : null"
+      :listed="listedRows < result.cachedRows ? (tally?.value ?? null) : null"
       :top="listed.view.top"
       :from="scored.scoring.rows.from"
       :classes="classNames(model)"
@@ -208,7 +222,13 @@ const status = computed(() => {
         </VirtualTable>
       </RequestFrame>
       <FailureNotice :failure="explained.failure" />
-      <ExportPredictions :listed="listed" :name="name" :row-count="result.rowCount" :listed-rows="listedRows">
+      <ExportPredictions
+        :listed="listed"
+        :name="name"
+        :row-count="result.rowCount"
+        :listed-rows="listedRows"
+        :disabled="rescoring || count.busy || !tally"
+      >
         {{ status }}{{ listedRows > 0 ? ' · choose one to see why' : '' }}
       </ExportPredictions>
     </section>

@@ -2,7 +2,8 @@
 import { computed, useId } from 'vue'
 import { useLibrary } from '../state/library'
 import SelectBox from '../ui/SelectBox.vue'
-import type { Origin, RowsChoice } from './use-rows-to-score'
+import type { Origin } from './use-predict-choices'
+import type { RowsChoice } from './use-rows-to-score'
 
 defineProps<{ choice: RowsChoice }>()
 defineEmits<{ paste: [] }>()

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 // A form with one field for each feature, scored as it is typed.
-import { computed, reactive, ref, shallowRef, useId } from 'vue'
+import { computed, reactive, ref, useId } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
@@ -22,21 +22,11 @@ const search = ref('')
 const explaining = ref(false)
 const listId = useId()
 
-const formModel = shallowRef(props.model)
-const form = useQuery('predict.form', () => ({ modelId: props.model.id }), {
-  onResult: () => (formModel.value = props.model)
-})
-const answerModel = shallowRef(props.model)
-const answer = useQuery(
-  'predict.typed',
-  () =>
-    form.value
-      ? {
-          modelId: formModel.value.id,
-          cells: form.value.map(({ name, typical }) => typed.get(name) ?? typical)
-        }
-      : undefined,
-  { onResult: () => (answerModel.value = formModel.value) }
+const form = useQuery('predict.form', () => ({ modelId: props.model.id }))
+const answer = useQuery('predict.typed', () =>
+  form.value
+    ? { modelId: props.model.id, cells: form.value.map(({ name, typical }) => typed.get(name) ?? typical) }
+    : undefined
 )
 const found = computed(() => withName(form.value ?? [], search.value))
 </script>
@@ -46,14 +36,14 @@ const found = computed(() => withName(form.value ?? [], search.value))
     <div class="stack grow">
       <section class="card flex-none" aria-label="Its prediction">
         <RequestFrame :request="answer">
-          <RowAnswer v-if="answer.value" :model="answerModel" :row="answer.value">
+          <RowAnswer v-if="answer.value" :model="model" :row="answer.value">
             <button class="button push" @click="explaining = true">Why this prediction?</button>
           </RowAnswer>
         </RequestFrame>
       </section>
       <WhyDialog
         v-if="explaining && answer.value"
-        :model="answerModel"
+        :model="model"
         :row="answer.value"
         about="The typed row"
         @close="explaining = false"

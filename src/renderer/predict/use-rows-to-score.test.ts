@@ -4,6 +4,7 @@ import type { ChosenFile } from '#contract/app'
 import type { ModelSummary } from '#contract/models'
 import { firstSettings } from '../testing/library'
 import { mount } from '../testing/mount'
+import { newPredictChoices } from './use-predict-choices'
 import { useRowsToScore } from './use-rows-to-score'
 
 const modelOf = (feature: string, holdout = 0.2) =>
@@ -16,7 +17,7 @@ const modelOf = (feature: string, holdout = 0.2) =>
 
 function choosing() {
   const model = shallowRef(modelOf('width'))
-  return { model, choice: mount(() => useRowsToScore(() => model.value)).state }
+  return { model, choice: mount(() => useRowsToScore(() => model.value, newPredictChoices())).state }
 }
 
 test('pairings outlast a change of model as far as it has their columns, but not a change of file', () => {

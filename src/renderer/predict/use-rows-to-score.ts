@@ -1,26 +1,23 @@
-import { computed, ref, shallowRef, watch } from 'vue'
+import { computed, shallowRef, toRefs, watch } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import type { ModelSummary } from '#contract/models'
 import type { RowsToScore } from '#contract/predict'
 import { among, without } from '#core/named'
+import type { Top } from '#core/predict/listing'
 import type { ColumnMapping } from '#core/predict/match-columns'
 import type { Rename } from '#core/table/read-options'
 import { call } from '../bridge/client'
-import { useReadChoices } from '../import/use-read-choices'
 import { useLibrary } from '../state/library'
 import { knownPairings, rememberPairings } from '../state/pairings'
 import { defineReactiveState } from '../ui/reactive-state'
-
-export type Origin = RowsToScore['from'] | 'typed'
+import { classNames } from '../fit/state/classes'
+import type { Origin, PredictChoices } from './use-predict-choices'
 
 /** Which rows the user wants scored, how to read them, and which of their columns are the model's. */
-export const useRowsToScore = defineReactiveState((model: () => ModelSummary) => {
+export const useRowsToScore = defineReactiveState((model: () => ModelSummary, choices: PredictChoices) => {
   const library = useLibrary()
-  const origin = ref<Origin>('file')
-  const file = shallowRef<ChosenFile | null>(null)
-  const datasetId = ref<number | null>(null)
-  const reading = useReadChoices()
-  const chosenPairs = shallowRef<ColumnMapping>([])
+  const { origin, file, datasetId, reasons, pairs: chosenPairs } = toRefs(choices)
+  const { reading } = choices
 
   const dataset = computed(() => library.datasets.find(({ id }) => id === datasetId.value) ?? null)
   const unavailable = computed((): Partial<Record<Origin, string | false>> => {
@@ -36,7 +33,7 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary) =>
   const rows = computed((): RowsToScore | null => {
     if (origin.value === 'typed') return null
     if (origin.value === 'file')
-      return file.value && { from: 'file', file: file.value.handle, options: reading.options.value }
+      return file.value && { from: 'file', file: file.value.handle, options: reading.options }
     if (origin.value === 'dataset')
       return dataset.value && { from: 'dataset', versionId: dataset.value.versionId }
     return { from: origin.value }
@@ -50,6 +47,12 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary) =>
   const mapping = computed(() => {
     const { fittedTarget, features, inputs = [] } = model()
     return among(chosenPairs.value, [fittedTarget, ...inputs, ...features])
+  })
+
+  const classes = computed(() => JSON.stringify(classNames(model())))
+  const top = computed({
+    get: () => (choices.top?.classes === classes.value ? choices.top.top : null),
+    set: (top: Top | null) => (choices.top = top && { top, classes: classes.value })
   })
 
   /** Asked for anew with each choice of rows. Null until they are known. */
@@ -89,7 +92,10 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary) =>
   watch(rows, (now, before) => JSON.stringify(now) !== JSON.stringify(before) && (chosenPairs.value = []), {
     flush: 'sync'
   })
-  watch(unavailable, (reasons) => reasons[origin.value] && (origin.value = 'file'), { flush: 'sync' })
+  watch(unavailable, (why) => why[origin.value] && (origin.value = 'file'), {
+    flush: 'sync',
+    immediate: true
+  })
 
   return {
     origin,
@@ -101,6 +107,8 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary) =>
     name,
     mapping,
     remembered,
+    top,
+    reasons,
     pair,
     receive,
     browse

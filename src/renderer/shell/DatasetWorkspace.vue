@@ -48,7 +48,7 @@ onCommand('fit', () => {
           >
             Show rows
           </button>
-          <button v-if="selection.single !== null && fit.model" class="link" @click="explainRow">
+          <button v-if="selection.single !== null && fit.shown" class="link" @click="explainRow">
             Why this prediction?
           </button>
           <button class="link" @click="selection.set([])">Clear</button>

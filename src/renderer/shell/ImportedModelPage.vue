@@ -5,10 +5,12 @@ import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
 import { describeModel } from '#presentation/model'
 import PredictView from '../predict/PredictView.vue'
+import { newPredictChoices } from '../predict/use-predict-choices'
 import FitAgainDialog from '../update/FitAgainDialog.vue'
 
 defineProps<{ model: ModelSummary }>()
 const fittingAgain = ref(false)
+const choices = newPredictChoices()
 </script>
 
 <template>
@@ -22,7 +24,7 @@ const fittingAgain = ref(false)
       <button class="button push" @click="fittingAgain = true">Fit again on a dataset…</button>
     </header>
     <FitAgainDialog v-if="fittingAgain" :model @close="fittingAgain = false" />
-    <PredictView :model="model" />
+    <PredictView :model="model" :choices="choices" />
   </div>
 </template>
 

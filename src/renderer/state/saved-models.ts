@@ -1,11 +1,11 @@
 import { watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { type Request, useQuery } from '../bridge/use-request'
+import { type Query, useQuery } from '../bridge/use-request'
 import { deleteUndoably, undoDeletionOf } from './deletions'
 import { useLibrary } from './library'
 
 /** A dataset's saved models, kept up to date. Null stands for those imported without their data. */
-export function useSavedModels(datasetId: number | null): Request<'model.list'> {
+export function useSavedModels(datasetId: number | null): Query<'model.list'> {
   const library = useLibrary()
   const models = useQuery('model.list', () => ({ datasetId }))
   watch(() => library.revision, models.retry)

@@ -1,16 +1,25 @@
 <script setup lang="ts">
-// The loading and error states around a request's result. The last result stays, dimmed, until the next arrives.
+// The loading and error states around a request's result. A result that outlasts its input is dimmed until the next arrives.
+import { ref, useTemplateRef, watch } from 'vue'
 import type { RequestStatus } from '../bridge/use-request'
 import FailureNotice from './FailureNotice.vue'
 import NoticeBox from './NoticeBox.vue'
 import ProgressLine from './ProgressLine.vue'
 
-defineProps<{
-  request: RequestStatus
+const props = defineProps<{
+  request: RequestStatus & { earlier?: object | null }
   stoppable?: boolean
   /** The slot shows this run's own result as it grows, so nothing dims or covers it. */
   live?: boolean
 }>()
+
+/** While it is empty between two models' results, the frame keeps its height, so that the page does not jump. */
+const keptHeight = ref<string>()
+const result = useTemplateRef('result')
+watch(
+  () => !!props.request.earlier,
+  (isAwaited) => (keptHeight.value = isAwaited ? `${result.value?.offsetHeight ?? 0}px` : undefined)
+)
 </script>
 
 <template>
@@ -20,7 +29,9 @@ defineProps<{
       <button class="button small" @click="request.retry()">Start again</button>
     </NoticeBox>
     <div
+      ref="result"
       class="result stack grow gap-0"
+      :style="{ minHeight: keptHeight }"
       :class="{ stale: (request.slow && !live) || request.failure || (request.cancelled && !live) }"
     >
       <slot />

@@ -2,25 +2,40 @@
 // How the search for the best model is going, or what it found to matter.
 import { ref } from 'vue'
 import { counted } from '#core/phrases'
+import { describeModel } from '#presentation/model'
+import { useFit } from '../state/use-fit'
 import { useBest } from './use-best'
 
+const fit = useFit()
 const best = useBest()
 const expanded = ref(false)
 </script>
 
 <template>
   <section
-    v-if="best.request.busy || best.lines.length > 0"
+    v-if="best.request.busy || best.offered || best.lines.length > 0"
     class="account small flex-none row top"
     :class="{ wrap: expanded }"
     aria-label="The search"
   >
     <p v-if="best.request.busy" class="muted grow">
       Searching.
-      <template v-if="best.search?.candidates">
-        This is the best of {{ counted(best.search.candidates, 'candidate') }} so far, or near it.
+      <template v-if="!fit.search"
+        >What you changed meanwhile stays, and the winner will be offered here.</template
+      >
+      <template v-else-if="fit.search.candidate && best.search">
+        This is the best of {{ counted(best.search.candidates, 'candidate') }} so far, or near it:
+        {{ describeModel(fit.search.candidate) }}. Your settings stay until the search ends.
       </template>
     </p>
+    <template v-else-if="best.offered">
+      <p class="grow breaks">
+        The search found {{ describeModel(best.offered) }}. It is not on show, because the settings changed
+        meanwhile.
+      </p>
+      <button class="link flex-none" @click="best.useOffered()">Use the best model</button>
+      <button class="link flex-none" @click="best.offered = null">Dismiss</button>
+    </template>
     <template v-else>
       <div class="grow breaks">
         <p v-for="line in best.lines.slice(0, expanded ? undefined : 1)" :key="line">{{ line }}</p>

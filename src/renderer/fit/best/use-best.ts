@@ -5,6 +5,7 @@ import { choicesForSearch } from '#core/search/best/released-choices'
 import { type FitSettings, settingsKey, stakeNames } from '#core/settings/settings'
 import { hasClasses } from '#core/tasks/by-task'
 import { describeBestSearch } from '#presentation/best-search'
+import { call } from '../../bridge/client'
 import { useRequest } from '../../bridge/use-request'
 import { defineDatasetStore } from '../../state/dataset'
 import { useLibrary } from '../../state/library'
@@ -19,58 +20,73 @@ export const useBest = defineDatasetStore('best', (dataset) => {
   const effort = ref<Effort>('normal')
   /** The running search so far. */
   const search = shallowRef<BestSearch | null>(null)
-  /** What the latest search said, and the settings that it is true of. */
+  /** What the latest search said, and the key of the models that it is true of. */
   const account = shallowRef<{ key: string; lines: string[] } | null>(null)
-  /** What the search took the place of. */
+  /** What the winner took the place of. */
   const before = shallowRef<{ settings: FitSettings; model: ModelSummary | null } | null>(null)
-  /** The settings as the search last left them. Any others are the user's, and are not overwritten. */
-  let own: FitSettings | null = null
-  const untouched = (): boolean => fit.settings === own
-
-  function show(model: ModelSummary): void {
-    fit.show(model)
-    own = fit.settings
-  }
+  /** A winner that is not on show, because the user went on with something else during the search. */
+  const offered = shallowRef<ModelSummary | null>(null)
 
   const request = useRequest('best.search', {
     onUpdate(update) {
       search.value = update.search
-      if (update.model && untouched()) show(update.model)
+      if (update.model && fit.search) fit.search = { candidate: update.model }
     },
     onResult({ search, model }) {
-      account.value = { key: keyOf(model.settings), lines: describeBestSearch(search) }
+      account.value = { key: keyOf(model), lines: describeBestSearch(search) }
       asked.wanted = true
       const { id, name } = dataset.value
       const found = `Found the best model for “${name}”.`
-      if (!untouched())
-        return void toast(`${found} The settings have changed meanwhile, so it is not on show.`, {
+      if (fit.search) {
+        showWinner(model)
+        if (library.current?.id !== id || library.tab !== 'fit')
+          toast(found, { label: 'Show', run: () => library.open(id, 'fit') })
+      } else {
+        offered.value = model
+        toast(`${found} The settings have changed meanwhile, so it is not on show.`, {
           label: 'Use it',
-          run: () => (show(model), library.open(id, 'fit'))
+          run: useOffered
         })
-      show(model)
-      if (library.current?.id !== id || library.tab !== 'fit')
-        toast(found, { label: 'Show', run: () => library.open(id, 'fit') })
+      }
     }
   })
   watch(
     () => request.busy,
     (busy) => {
-      fit.searching = busy
       if (busy) return
+      fit.search = null
       if (request.failure)
         toastFailure(`Finding the best model for “${dataset.value.name}” failed. ${request.failure.message}`)
-      if ((request.failure || request.cancelled) && untouched()) undo()
     }
   )
 
+  function showWinner(winner: ModelSummary): void {
+    before.value = fit.settings && { settings: fit.settings, model: fit.model }
+    fit.showWinner(winner)
+  }
+
+  async function useOffered(): Promise<void> {
+    const winner = offered.value
+    if (!winner) return
+    offered.value = null
+    const stored = await call('model.find', { modelId: winner.id })
+    showWinner(stored ?? winner)
+    // Later drafts have pushed it out of the library, and its settings give it again.
+    if (!stored) {
+      fit.model = null
+      void fit.run()
+    }
+    await library.open(dataset.value.id, 'fit')
+  }
+
   async function start(): Promise<void> {
     if (fit.deciding) await fit.decided()
-    const { settings, choices, model } = fit
+    const { settings, choices } = fit
     if (!settings || !choices || request.busy) return
     fit.request.clear()
-    before.value = { settings, model }
+    fit.search = { candidate: null }
+    offered.value = null
     search.value = null
-    own = settings
     const { versionId, name } = dataset.value
     const probability = hasClasses(settings.task && { task: settings.task })
     void request.run({
@@ -87,16 +103,22 @@ export const useBest = defineDatasetStore('best', (dataset) => {
   }
 
   const lines = computed(() =>
-    fit.model && account.value?.key === keyOf(fit.model.settings) ? account.value.lines : []
+    fit.model && account.value?.key === keyOf(fit.model) ? account.value.lines : []
   )
 
   void remember(
     `best-${dataset.value.id}`,
-    () => ({ account: account.value }),
-    (stored) => (account.value ??= stored.account ?? null)
+    () => ({ account: account.value, offeredId: offered.value?.id ?? null }),
+    async (stored) => {
+      account.value ??= stored.account ?? null
+      if (stored.offeredId) offered.value ??= await call('model.find', { modelId: stored.offeredId })
+    }
   )
 
-  return { effort, search, before, request, lines, start, undo }
+  return { effort, search, before, offered, request, lines, start, useOffered, undo }
 })
 
-const keyOf = (settings: FitSettings): string => settingsKey(settings, ['threshold', 'refit', ...stakeNames])
+/** Equal for a winner and the models that are made of it by a threshold, stakes or a refit on all rows. */
+function keyOf({ versionId, settings }: ModelSummary): string {
+  return `${versionId} ${settingsKey(settings, ['threshold', 'goal', 'refit', ...stakeNames])}`
+}

@@ -1,6 +1,5 @@
 <script setup lang="ts">
-import { computed, ref, shallowRef, watch } from 'vue'
-import type { ModelImportance } from '#contract/features'
+import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
 import { useQuery } from '../../bridge/use-request'
@@ -16,26 +15,15 @@ const props = defineProps<{ model: ModelSummary }>()
 
 /** The model whose features are all to be measured, however long it takes. */
 const inFull = ref<number | null>(null)
-const importance = shallowRef<ModelImportance | null>(null)
-/** What is on show is of the model before. */
-const earlier = ref(false)
-
-function show(latest: ModelImportance): void {
-  importance.value = latest
-  earlier.value = false
-}
 const request = useQuery(
   'features.importance',
   () =>
     props.model.versionId === null
       ? undefined
       : { modelId: props.model.id, everyFeature: inFull.value === props.model.id },
-  { onUpdate: show, onResult: show, onlyOnShow: true }
+  { onlyOnShow: true }
 )
-watch(
-  () => request.runs,
-  () => (earlier.value = true)
-)
+const importance = computed(() => request.update ?? request.value)
 const texts = computed(() => props.model.features.filter(({ type }) => type === 'text').length)
 const unmeasured = computed(() => (request.busy ? 0 : (importance.value?.unmeasured ?? 0)))
 
@@ -43,7 +31,7 @@ const unmeasured = computed(() => (request.busy ? 0 : (importance.value?.unmeasu
 const chosen = ref<string | null>(null)
 /** Null until this model's are known. */
 const ranked = computed(() =>
-  request.busy || earlier.value ? null : (importance.value?.features.map(({ name }) => name) ?? null)
+  request.busy ? null : (importance.value?.features.map(({ name }) => name) ?? null)
 )
 
 function measureAll(): void {
@@ -61,7 +49,7 @@ function measureAll(): void {
       detail="This model was imported without its data."
     />
     <div v-else class="stack">
-      <RequestFrame :request="request" :live="!earlier" stoppable>
+      <RequestFrame :request="request" :live="!!request.update" stoppable>
         <ImportanceChart v-if="importance" :importance="importance" @open="chosen = $event" />
       </RequestFrame>
       <p v-if="unmeasured > 0" class="small muted">

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 // ROC, precision–recall and calibration, or the errors of a regression: of one model, or of like ones overlaid.
-import { computed, shallowRef } from 'vue'
+import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { ClassCurves, Curves } from '#core/evaluate/curves'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
@@ -17,7 +17,7 @@ import SelectField from '../../ui/SelectField.vue'
 import { modelLook } from './model-lines'
 
 const props = defineProps<{
-  /** Null while they are still changing. The last curves then stay, dimmed. */
+  /** Null while they are still changing. */
   models: ModelSummary[] | null
   source: TestSet
   /** Any one of the models' scores on these rows. */
@@ -32,22 +32,21 @@ const className = useChoice<string | null>((chosen) => {
   return (present.find(({ name }) => name === chosen) ?? present.toSorted((a, b) => a.f1 - b.f1)[0]).name
 })
 
-const drawn = shallowRef<{ model: ModelSummary; curves: Curves; place: number }[] | null>(null)
-const request = useQuery(
-  'scores.curves',
-  () =>
-    props.models
-      ? { modelIds: props.models.map(({ id }) => id), source: props.source, className: className.value }
-      : undefined,
-  {
-    onResult: (all) =>
-      (drawn.value = all.flatMap((curves, place) =>
-        curves && props.models?.[place] ? [{ model: props.models[place], curves, place }] : []
-      ))
-  }
+const request = useQuery('scores.curves', () =>
+  props.models
+    ? { modelIds: props.models.map(({ id }) => id), source: props.source, className: className.value }
+    : undefined
 )
+/** The curves that each model has on these rows. */
+const drawn = computed(() => {
+  const { models, source } = props
+  if (!models || request.answer?.asked.source !== source) return null
+  return request.answer.value.flatMap((curves, place) =>
+    curves ? [{ model: models[place], curves, place }] : []
+  )
+})
 
-const overlaid = computed(() => (request.value ?? drawn.value ?? []).length > 1)
+const overlaid = computed(() => (props.models?.length ?? 0) > 1)
 const first = computed(() => drawn.value?.[0])
 const subject = computed(() => (hasClasses(first.value?.curves) ? first.value.curves : null))
 const caption = computed(
@@ -115,7 +114,7 @@ const errors = computed(() =>
 
 <template>
   <RequestFrame class="curves flex-none" :request="request">
-    <div class="stack" :class="{ stale: !models }">
+    <div class="stack">
       <SelectField
         v-if="classes.length > 2"
         v-model="className"

@@ -26,7 +26,7 @@ function draw({ id: modelId, name }: ModelSummary): void {
   })
 }
 
-const curve = computed(() => (request.busy ? null : request.value))
+const curve = computed(() => request.value)
 const lines = computed((): Line[] => {
   if (!curve.value) return []
   const { points, metric } = curve.value

@@ -43,29 +43,26 @@ const { settled, validated, requests, shown, leading, yardsticks } = useScores()
 
 const isOn = (source: TestSet): boolean =>
   (source === 'holdout' ? props.model.settings.holdout : props.model.settings.folds) > 0
+const waiting = (name: TestSet): boolean => !requests[name].answer
+const isAwaited = (name: TestSet): boolean =>
+  waiting(name) && !requests[name].failure && !requests[name].cancelled
 const source = useChoice<TestSet>((chosen) => {
   const wanted = chosen ?? 'holdout'
-  return (
-    [wanted, ...testSets].find(
-      (name) => isOn(name) && (shown[name] || !requests[name].runs || requests[name].busy)
-    ) ?? wanted
-  )
+  return [wanted, ...testSets].find((name) => isOn(name) && (shown[name] || isAwaited(name))) ?? wanted
 })
 const sources = computed(() =>
   testSets.map((value) => ({ value, label: testSetNames[value], disabled: !isOn(value) || !shown[value] }))
 )
 const details = computed(() => (isOn(source.value) ? shown[source.value] : null))
 const classes = computed(() => details.value?.scores.classes.map(({ name }) => name) ?? [])
-const waiting = (name: TestSet): boolean =>
-  shown[name]?.modelId !== props.model.id && (name === 'crossValidation' || requests[name].slow)
-const charted = computed(() => (source.value === 'holdout' ? settled.value : validated.value))
+const charted = computed(() => (waiting(source.value) ? null : settled.value))
 const twoClasses = computed(() => classNames(props.model).length === 2)
 
 async function openRows(actual: number, predicted: number): Promise<void> {
   if (!details.value) return
   const origin = `${classes.value[actual]}, predicted ${classes.value[predicted]}`
   selection.set(
-    await call('scores.rows', { modelId: details.value.modelId, source: source.value, actual, predicted }),
+    await call('scores.rows', { modelId: props.model.id, source: source.value, actual, predicted }),
     origin
   )
   selection.showInData()
@@ -96,13 +93,15 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       <template v-if="details && classes.length > 0">
         <ConfusionMatrix
           v-if="classes.length <= MOST_CLASSES_BESIDE"
-          :class="{ stale: waiting(source) }"
+          :class="{ stale: details.isStandIn }"
+          :inert="details.isStandIn"
           :scores="details.scores"
           @open="openRows"
         />
         <CommonMistakes
           v-else
-          :class="{ stale: waiting(source) }"
+          :class="{ stale: details.isStandIn }"
+          :inert="details.isStandIn"
           :scores="details.scores"
           :most="classes.length > MOST_CLASSES_IN_MATRIX ? 20 : 4"
           @open="openRows"
@@ -129,6 +128,8 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       v-for="note in details?.scores.notes.filter((own) => !flatters(own) || source !== leading)"
       :key="note.code"
       class="small"
+      :class="{ stale: waiting(source) }"
+      :inert="waiting(source)"
       :message="note.message"
       :remedies="note.remedies"
       @remedy="fit.apply"
@@ -147,14 +148,14 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       :model
       class="section"
       :request="yardsticks"
-      :scores="{ holdout: shown.holdout?.scores, crossValidation: shown.crossValidation?.scores }"
+      :scores="{ holdout: requests.holdout.value, crossValidation: requests.crossValidation.value }"
     />
     <template v-if="details">
       <div class="row wrap section">
         <SegmentedControl v-model="source" label="Rows that the details are from" :choices="sources" />
         <span class="small muted">{{ describeRows(details.scores) }}</span>
       </div>
-      <div class="tables row wrap top" :class="{ stale: waiting(source) }">
+      <div class="tables row wrap top" :class="{ stale: details.isStandIn }" :inert="details.isStandIn">
         <ConfusionMatrix
           v-if="classes.length > MOST_CLASSES_BESIDE && classes.length <= MOST_CLASSES_IN_MATRIX"
           class="whole"
@@ -172,7 +173,7 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       v-if="isRegression(model.fittedTarget)"
       class="section"
       :model="model"
-      :scores="testSets.map((name) => shown[name]?.scores)"
+      :scores="testSets.map((name) => requests[name].value)"
     />
     <LearningCurve class="section" :model="settled" />
     <RefitControl v-if="!model.settings.refit" class="section" :model="model" />

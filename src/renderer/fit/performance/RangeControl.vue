@@ -13,7 +13,7 @@ import { useFit } from '../state/use-fit'
 
 const USUAL_SHARES = [0.5, 0.8, 0.9, 0.95, 0.99]
 
-const props = defineProps<{ model: ModelSummary; scores: (Evaluation | undefined)[] }>()
+const props = defineProps<{ model: ModelSummary; scores: (Evaluation | null)[] }>()
 const fit = useFit()
 
 const wanted = computed(() => (fit.settings ?? props.model.settings).interval)

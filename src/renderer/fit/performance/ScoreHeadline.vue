@@ -15,8 +15,9 @@ const fit = useFit()
 const { shown, requests, leading, yardsticks } = useScores()
 
 const scores = computed(() => shown[leading.value]?.scores)
+const isStandIn = computed(() => !!shown[leading.value]?.isStandIn)
 const words = computed(() => scores.value && describeOutcome(scores.value, props.model.fittedTarget.name))
-const rivals = computed(() => (yardsticks.busy ? null : yardsticks.value))
+const rivals = computed(() => yardsticks.value)
 const absence = computed(() => {
   const { holdout, folds } = props.model.settings
   const { failure, cancelled } = requests[leading.value]
@@ -32,7 +33,8 @@ const absence = computed(() => {
 <template>
   <section
     class="stack gap-6 flex-none"
-    :class="{ stale: fit.stale || (requests[leading].slow && scores) }"
+    :class="{ stale: fit.stale || isStandIn }"
+    :inert="isStandIn"
     aria-label="How good it is"
   >
     <div class="answer breaks">

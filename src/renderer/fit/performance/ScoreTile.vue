@@ -6,7 +6,7 @@ import { counted } from '#core/phrases'
 import { type Goal, metricInWords } from '#core/tasks/metrics'
 import { describeSpread, formatInterval, isFair, scoreCaveats, testSetNames } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
-import type { Request } from '../../bridge/use-request'
+import type { Query } from '../../bridge/use-request'
 import { awaitsFolds } from '../../state/folds'
 import StatTile from '../../ui/StatTile.vue'
 
@@ -15,8 +15,8 @@ const props = defineProps<{
   goal: Goal
   on: boolean
   scores: Evaluation | null
-  request: Request<'scores.source'>
-  /** The scores, if any, are still an earlier model's. */
+  request: Query<'scores.source'>
+  /** This model's scores have not come. Any that are given are a stand-in. */
   waiting: boolean
   /** Its notes are on show below. */
   detailed: boolean
@@ -29,9 +29,7 @@ const interval = computed(() => shown.value?.intervals[metric.value])
 const absence = computed(() => {
   if (!props.on) return 'turned off'
   if (props.request.failure) return awaitsFolds(props.request) ? 'not yet measured' : 'not available'
-  return props.request.runs > 0 && props.request.value === null && !props.waiting && !props.request.busy
-    ? 'no rows to test on'
-    : 'on its way'
+  return props.request.answer ? 'no rows to test on' : 'on its way'
 })
 </script>
 

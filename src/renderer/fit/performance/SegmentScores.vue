@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, shallowRef } from 'vue'
+import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import type { Segments } from '#core/yardsticks/by-segment'
@@ -24,31 +24,26 @@ const props = defineProps<{
 const fit = useFit()
 const { yardsticks } = useScores()
 
-const target = computed(() => fit.model?.fittedTarget.name)
+const target = computed(() => fit.shown?.fittedTarget.name)
 const names = computed(() => fit.columns.flatMap(({ name }) => (name === target.value ? [] : [name])))
 const column = useChoice<string | null>((chosen) =>
   chosen !== null && names.value.includes(chosen) ? chosen : null
 )
 const choices = computed(() => orNone('Choose a column', namedChoices(names.value)))
 
-/** The last answer stays while the next is on its way. */
-const shown = shallowRef<{ segments: Segments; rows: string } | null>(null)
-const query = useQuery(
-  'scores.segments',
-  () => {
-    const { model, source } = props
-    if (!model || column.value === null) return undefined
-    return {
-      modelId: model.id,
-      source,
-      column: column.value,
-      yardsticks: !yardsticks.busy && !!yardsticks.value
-    }
-  },
-  { onResult: (segments) => (shown.value = segments && { segments, rows: describeRows(props.scores) }) }
-)
-const table = computed(() => shown.value && segmentTable(shown.value.segments))
-const warnings = computed(() => (shown.value ? segmentWarnings(shown.value.segments) : []))
+const query = useQuery('scores.segments', () => {
+  const { model, source } = props
+  if (!model || column.value === null) return undefined
+  return {
+    modelId: model.id,
+    source,
+    column: column.value,
+    yardsticks: !yardsticks.busy && !!yardsticks.value
+  }
+})
+const segments = computed(() => (query.answer?.asked.source === props.source ? query.value : null))
+const table = computed(() => segments.value && segmentTable(segments.value))
+const warnings = computed(() => (segments.value ? segmentWarnings(segments.value) : []))
 </script>
 
 <template>
@@ -58,9 +53,9 @@ const warnings = computed(() => (shown.value ? segmentWarnings(shown.value.segme
       <SelectField v-model="column" class="by" label="Scores by" inline :choices="choices" />
     </div>
     <RequestFrame v-if="column !== null" :request="query">
-      <div v-if="shown && table" class="stack gap-6" :class="{ stale: !model }">
+      <div v-if="segments && table" class="stack gap-6">
         <NoticeBox v-for="message in warnings" :key="message" class="small" :message="message" />
-        <p v-if="warnings.length === 0" role="status">{{ describeEvenSegments(shown.segments) }}</p>
+        <p v-if="warnings.length === 0" role="status">{{ describeEvenSegments(segments) }}</p>
         <div class="scrolls" tabindex="0" role="group" aria-label="Scores by segment">
           <ShortTable :headings="table.headings">
             <tr
@@ -75,7 +70,7 @@ const warnings = computed(() => (shown.value ? segmentWarnings(shown.value.segme
             </tr>
           </ShortTable>
         </div>
-        <p class="small muted">On {{ shown.rows }}. {{ table.caption }}</p>
+        <p class="small muted">On {{ describeRows(scores) }}. {{ table.caption }}</p>
       </div>
     </RequestFrame>
   </section>

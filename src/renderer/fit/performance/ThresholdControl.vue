@@ -1,9 +1,9 @@
 <script setup lang="ts">
 // Trades missed rows against false alarms, on out-of-fold scores so that the holdout takes no part.
-import { computed, ref, shallowRef } from 'vue'
+import { computed, ref, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import type { TradeOff } from '#core/evaluate/threshold'
 import { counted, formatCount } from '#core/phrases'
+import { settingsKey, stakeNames } from '#core/settings/settings'
 import { metricInWords } from '#core/tasks/metrics'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { useQuery } from '../../bridge/use-request'
@@ -23,13 +23,19 @@ const props = defineProps<{
 }>()
 const fit = useFit()
 
-/** Undefined until the first answer. The last one stays while the next is on its way. */
-const tradeOff = shallowRef<TradeOff | null>()
-const query = useQuery('scores.tradeOff', () => (props.ready ? { modelId: props.model.id } : undefined), {
-  onResult: (value) => (tradeOff.value = value)
+/** Equal for models that differ only in their threshold or stakes, since those have the same out-of-fold scores. */
+const fitKey = computed(() => {
+  const { versionId, hasProbabilities, settings } = props.model
+  return `${versionId} ${hasProbabilities} ${settingsKey(settings, ['threshold', 'probability', ...stakeNames])}`
 })
-/** Where the slider is, until a model with that threshold arrives. */
+const query = useQuery('scores.tradeOff', () => ({ modelId: props.model.id }), {
+  paused: () => !props.ready,
+  modelKey: () => fitKey.value
+})
+const tradeOff = computed(() => query.value)
+/** Where the slider is, until a model with that threshold arrives or its request ends. */
 const trying = ref<number | null>(null)
+watch([fitKey, () => fit.request.busy], () => fit.request.busy || (trying.value = null))
 
 const positive = computed(() => classNames(props.model)[1])
 const scale = computed(() => (props.model.hasProbabilities ? `Probability of ${positive.value}` : 'Score'))
@@ -44,17 +50,16 @@ const place = computed(() =>
     0
   )
 )
-const step = computed(() => steps.value[place.value])
+/** Undefined for a threshold that was typed, until its own figures arrive. */
+const step = computed(() => steps.value.find((entry) => entry.threshold === threshold.value))
 
-async function apply(value: number | null): Promise<void> {
-  await fit.setThreshold(value)
-  if (!fit.request.busy) trying.value = null
-}
-
-function applyBest(metric: 'f1' | 'balancedAccuracy'): Promise<void> {
-  return apply(
-    steps.value.reduce((best, other) => (other[metric] > best[metric] ? other : best), step.value).threshold
+function applyBest(metric: 'f1' | 'balancedAccuracy'): void {
+  const nearest = steps.value[place.value]
+  const best = steps.value.reduce(
+    (leader, other) => (other[metric] > leader[metric] ? other : leader),
+    nearest
   )
+  void fit.setThreshold(best.threshold)
 }
 
 const thresholdAt = (event: Event): number =>
@@ -86,12 +91,6 @@ const lines = computed((): Line[] => [
       :remedies="[{ label: 'Use 5 folds', change: { folds: 5 } }]"
       @remedy="fit.apply"
     />
-    <p v-else-if="tradeOff === undefined && !query.failure" class="small muted">
-      The trade-off appears once cross-validation is done.
-    </p>
-    <p v-else-if="tradeOff === null" class="small muted">
-      The folds have too few rows of a class to show the trade-off.
-    </p>
     <RequestFrame v-else :request="query">
       <div v-if="tradeOff" class="trade auto-columns">
         <fieldset class="stack" :disabled="!fit.decidable">
@@ -104,19 +103,19 @@ const lines = computed((): Line[] => [
               :max="steps.length - 1"
               :value="place"
               @input="trying = thresholdAt($event)"
-              @change="apply(thresholdAt($event))"
+              @change="fit.setThreshold(thresholdAt($event))"
             />
             <NumberBox
               label="Threshold"
               :check="refusal"
               :model-value="threshold"
-              @update:model-value="apply"
+              @update:model-value="fit.setThreshold($event)"
             />
           </div>
           <div class="row small muted ends">
             <span>find more</span><span class="push">fewer false alarms</span>
           </div>
-          <div class="row wrap effects" :class="{ stale: !ready && model.settings.threshold === null }">
+          <div v-if="step" class="row wrap effects">
             <StatTile
               label="Found · recall"
               :value="formatPercent(step.recall)"
@@ -133,6 +132,9 @@ const lines = computed((): Line[] => [
               :context="`F1 ${formatPercent(step.f1)}`"
             />
           </div>
+          <p v-else class="small muted">
+            The figures for this threshold appear once cross-validation is done.
+          </p>
           <div class="row wrap">
             <button
               v-for="metric in ['f1', 'balancedAccuracy'] as const"
@@ -142,7 +144,11 @@ const lines = computed((): Line[] => [
             >
               Best {{ metricInWords(metric) }}
             </button>
-            <button class="button small" :disabled="model.settings.threshold === null" @click="apply(null)">
+            <button
+              class="button small"
+              :disabled="model.settings.threshold === null"
+              @click="fit.setThreshold(null)"
+            >
               Reset
             </button>
           </div>
@@ -163,6 +169,12 @@ const lines = computed((): Line[] => [
           :lines="lines"
         />
       </div>
+      <p v-else-if="query.answer" class="small muted">
+        The folds have too few rows of a class to show the trade-off.
+      </p>
+      <p v-else-if="!query.failure" class="small muted">
+        The trade-off appears once cross-validation is done.
+      </p>
     </RequestFrame>
   </section>
 </template>

@@ -5,13 +5,13 @@ import type { ModelSummary } from '#contract/models'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import { describeRows } from '#presentation/evaluation'
 import { describeYardstickInputs, yardstickTable } from '#presentation/yardsticks'
-import type { Request } from '../../bridge/use-request'
+import type { Query } from '../../bridge/use-request'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import ShortTable from '../../ui/ShortTable.vue'
 import { useYardsticks } from '../state/use-yardsticks'
 
 const props = defineProps<{
-  request: Request<'scores.yardsticks'>
+  request: Query<'scores.yardsticks'>
   model: ModelSummary
   scores: Partial<Evaluations>
   name?: string

@@ -10,7 +10,7 @@ import { isProfileOf, standInFor } from '#core/defaults/reuse-profile'
 import { type FitSettings, settingsKey } from '#core/settings/settings'
 import type { Goal } from '#core/tasks/metrics'
 import { type DescribedDefault, describeDefaults, reasonsThatHold } from '#presentation/defaults'
-import { type Request, useRequest, useStandingQuery } from '../../bridge/use-request'
+import { type Query, type Request, useRequest, useStandingQuery } from '../../bridge/use-request'
 import { toast } from '../../state/toasts'
 
 export interface SettingsState {
@@ -24,13 +24,15 @@ export interface SettingsState {
   profile: Readonly<Ref<TableProfile | null>>
   columns: Readonly<Ref<FitColumn[]>>
   starting: Request<'fit.start'>
-  target: Request<'fit.target'>
+  target: Query<'fit.target'>
   goal: Readonly<Ref<Goal | null>>
   /** Takes up earlier choices, if there are any, and keeps them suited to each version of the dataset. */
   begin(earlier: Choices | null, options?: { areComplete: boolean }): Promise<unknown>
   /** Takes up complete settings, such as a model's. Those that equal their defaults count as left open. */
   adopt(settings: FitSettings): void
   change(change: Partial<FitSettings>): void
+  /** True if the form holds these settings. Those of a model from an earlier release may leave a default open. */
+  holds(settings: FitSettings): boolean
   /** Waits until the defaults are final. */
   decided(): Promise<unknown>
 }
@@ -86,6 +88,8 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
 
   function choose(next: Choices): void {
     choices.value = next
+    // A start that is under way would come back with the choices from before this one.
+    if (starting.busy) void begin(next, { areComplete: areAdopted })
     if (starting.busy || !profile.value) return
     if (isProfiled.value) profiling.clear()
     else void profiling.run({ versionId: dataset.value.versionId, choices: profiledChoices(next) })
@@ -102,7 +106,6 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
     areAdopted = true
     displaced = []
     choose(adopted)
-    if (starting.busy) void begin(adopted, { areComplete: true })
   }
 
   function noteDroppedThreshold(): void {
@@ -135,6 +138,14 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
     if (hadThreshold && settings.value?.threshold === null && !('threshold' in wanted)) noteDroppedThreshold()
   }
 
+  function holds(other: FitSettings): boolean {
+    if (!settings.value || !profileInForce.value) return false
+    const key = settingsKey(settings.value)
+    return (
+      key === settingsKey(other) || key === settingsKey(decideSettings(profileInForce.value, other).settings)
+    )
+  }
+
   return {
     settings,
     choices,
@@ -148,6 +159,7 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
     begin,
     adopt,
     change,
+    holds,
     decided: () => until(deciding).toBe(false)
   }
 }

@@ -1,6 +1,7 @@
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import {
+  agreeIn,
   type FitSettings,
   pickSettings,
   type SettingName,
@@ -24,57 +25,107 @@ import { useLiveRefit } from './use-live-refit'
 const saveKey = (versionId: number, settings: FitSettings): string =>
   `save ${versionId} ${settingsKey(settings)}`
 
-/** A dataset's settings and current model. A fit goes on while the user looks at another tab or dataset. */
+function noteAlreadySaved({ name }: ModelSummary): void {
+  toast(`This model is already saved, as “${name}”.`)
+}
+
+/** A running search whose winner is to replace the model. */
+interface PendingSearch {
+  /** Its best model so far, once it has one. */
+  candidate: ModelSummary | null
+}
+
+/**
+ * A dataset's settings form and its model. The form is a draft, and only a fit makes a model of it. A fit goes on while
+ * the user looks at another tab or dataset.
+ */
 export const useFit = defineDatasetStore('fit', (dataset) => {
   const library = useLibrary()
-  const { begin, ...state } = useFitSettings(dataset)
-  const { settings, choices, deciding, adopt, change, decided } = state
-  /** The model on show: the latest fit, or a saved model that was opened. */
+  const { begin, holds, ...form } = useFitSettings(dataset)
+  const { settings, choices, deciding, adopt, decided } = form
+  /** The latest fit, or a saved model that was opened. */
   const model = shallowRef<ModelSummary | null>(null)
-  /** The running or latest fit's objectives over time. Not stored. */
-  const objectives = shallowRef<ObjectivePoint[]>([])
+  /** Null again as soon as the user changes more than the stakes, fits, or opens a model. */
+  const search = shallowRef<PendingSearch | null>(null)
+  /** The model in the Fit tab. A search's candidate is only shown: it enters neither the form nor what is remembered. */
+  const shown = computed(() => search.value?.candidate ?? model.value)
   const panel = ref('performance')
   /** Asks the Fit tab to scroll its panel into view. */
   const revealingPanel = ref(false)
-  /** A search is about to replace the model on show, so nothing costly should be computed for it. */
-  const searching = ref(false)
   /** Names the fit that the form asks for: its settings, on this version of the data. */
   const wantedKey = computed(() => settings.value && saveKey(dataset.value.versionId, settings.value))
-  /** The key of what was last fitted, tried or opened, which a live refit need not try again. */
-  let tried: string | null = null
+  /** The user has edited the form or fitted it since a model was put on show. Only then may a live refit follow. */
+  const isEditing = ref(false)
+  /** The key of the latest fit, which a live refit need not try again. Null if the model came in another way. */
+  const tried = ref<string | null>(null)
   /** What the latest fit was asked for, as the key of the action that would save it. */
   let running = ''
 
+  /** The latest fit's objectives over time, and the model that it gave. Not stored. */
+  const history = shallowRef<{ points: ObjectivePoint[]; modelId?: number }>({ points: [] })
   const request = useRequest('fit.run', {
-    onUpdate: (point) => (objectives.value = [...objectives.value, point]),
-    onResult: (fitted) => (model.value = fitted)
+    onUpdate: (point) => (history.value = { points: [...history.value.points, point] }),
+    onResult(fitted) {
+      history.value = { ...history.value, modelId: fitted.id }
+      model.value = fitted
+    }
   })
   watch(
     () => request.runs,
-    () => (objectives.value = []),
+    () => (history.value = { points: [] }),
     { flush: 'sync' }
   )
+  /** Of the running fit, or else of the model on show. */
+  const objectives = computed(() =>
+    request.busy || history.value.modelId === shown.value?.id ? history.value.points : []
+  )
 
-  /** The settings or the data have changed since the model on show was fitted. */
+  /** The settings or the data have changed since the model was fitted. */
   const outdated = computed(
     () =>
       !!model.value &&
       !!settings.value &&
-      (model.value.versionId !== dataset.value.versionId ||
-        settingsKey(settings.value) !== settingsKey(model.value.settings))
+      (model.value.versionId !== dataset.value.versionId || !holds(model.value.settings))
   )
 
+  /** A saved model is on show for its own sake, and not as the result of the form. */
+  const isOpened = computed(() => !!shown.value?.saved && !isEditing.value)
+
   /** What is on show must not pass for the result of these settings. A quick refit gets a moment's grace. */
-  const stale = computed(() => request.slow || (outdated.value && !request.busy))
+  const stale = computed(
+    () => !isOpened.value && !search.value?.candidate && (request.slow || (outdated.value && !request.busy))
+  )
+
+  function startEditing(): void {
+    isEditing.value = true
+    search.value = null
+  }
+
+  // New data leaves a saved model on show, and has a draft fitted again.
+  watch(
+    () => dataset.value.versionId,
+    () => {
+      search.value = null
+      isEditing.value = !model.value?.saved
+    },
+    { flush: 'sync' }
+  )
+
+  function change(wanted: Partial<FitSettings>): void {
+    startEditing()
+    form.change(wanted)
+  }
 
   async function run({ warm = false, allowSlowFit = false, continuing = false } = {}): Promise<
     ModelSummary | undefined
   > {
+    startEditing()
     if (deciding.value) await decided()
-    if (!settings.value) return undefined
-    tried = wantedKey.value
+    // A model may have been opened during the wait.
+    if (!settings.value || !isEditing.value) return undefined
     const { versionId, name } = dataset.value
     running = saveKey(versionId, settings.value)
+    tried.value = running
     return request.run({
       versionId,
       name,
@@ -85,11 +136,13 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     })
   }
 
+  const needsRefit = computed(() => {
+    if (!isEditing.value || search.value || deciding.value) return false
+    if (!model.value || !settings.value?.features.length) return false
+    return tried.value === null ? outdated.value : wantedKey.value !== tried.value
+  })
   const live = useLiveRefit(
-    () =>
-      wantedKey.value !== tried && !deciding.value && settings.value?.features.length && model.value
-        ? wantedKey.value
-        : undefined,
+    () => (needsRefit.value ? wantedKey.value : undefined),
     request,
     () => run({ warm: true })
   )
@@ -106,32 +159,36 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     return run({ warm: true, allowSlowFit: true, continuing: true })
   }
 
-  function adoptWithoutFitting(adopted: FitSettings): void {
-    adopt(adopted)
-    tried = wantedKey.value
-  }
-
   function open(opened: ModelSummary): void {
     show(opened)
     library.tab = 'fit'
   }
 
-  /** Puts a model on show, with its settings as the start of a new fit. */
+  /** Puts a model on show, with its settings as the start of a new fit. It never fits. */
   function show(opened: ModelSummary): void {
-    request.clear()
-    objectives.value = []
-    model.value = opened
-    adoptWithoutFitting(opened.settings)
-    if (opened.versionId !== dataset.value.versionId)
-      void begin(opened.settings, { areComplete: true }).then(() => (tried = wantedKey.value))
+    restore(opened.settings, opened)
+    if (opened.versionId !== dataset.value.versionId) void begin(opened.settings, { areComplete: true })
   }
 
-  /** Goes back to what a search replaced. Its model, if it was only a draft, may have been pruned since. */
+  /** Goes back to earlier settings and the model that was on show beside them. A draft may have been pruned since. */
   function restore(earlier: FitSettings, itsModel: ModelSummary | null): void {
-    adoptWithoutFitting(earlier)
+    request.clear()
+    search.value = null
+    isEditing.value = false
+    tried.value = null
+    adopt(earlier)
     model.value = itsModel
     modelId.value = itsModel?.id ?? null
     void refreshModel()
+  }
+
+  /** Shows a search's winner with the stakes that are in the form, which may have been typed since the search began. */
+  function showWinner(winner: ModelSummary): void {
+    const withStakes = { ...winner.settings, ...pickSettings(settings.value ?? winner.settings, stakeNames) }
+    show(winner)
+    if (agreeIn(stakeNames, withStakes, winner.settings)) return
+    adopt(withStakes)
+    if (winner.versionId === dataset.value.versionId) void run({ warm: true })
   }
 
   /** Fits nothing: the model on show gets another decision rule. */
@@ -152,15 +209,17 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   /** The settings differ from the model's in no more than its threshold, its goal and its stakes. */
   const decidable = computed(
     () =>
+      !search.value?.candidate &&
       model.value?.versionId === dataset.value.versionId &&
       settingsKey(settings.value ?? {}, ['threshold', 'goal', ...stakeNames]) ===
         settingsKey(model.value.settings, ['threshold', 'goal', ...stakeNames])
   )
 
-  /** Fits nothing either. */
+  /** Fits nothing either. A search goes on, and its winner gets them. */
   function setStakes(stakes: Partial<Stakes>): void {
-    change(stakes)
-    if (decidable.value) void run({ warm: true })
+    isEditing.value = true
+    form.change(stakes)
+    if (decidable.value && !search.value) void run({ warm: true })
   }
 
   /** Where that needs no fit, the model on show follows at once, even with live refits off. */
@@ -175,24 +234,37 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
 
   /** Saves the model of the settings as they are now, fitting it first if need be, whatever the user does next. */
   async function save(): Promise<void> {
+    if (search.value?.candidate) {
+      toast('The search has not ended. Stop it to keep the best so far, and then save.')
+      return
+    }
+    if (isOpened.value && model.value) {
+      noteAlreadySaved(model.value)
+      return
+    }
     if (deciding.value) await decided()
     const { versionId, name } = dataset.value
     const wanted = settings.value
-    if (!wanted || (!model.value && !request.busy))
-      return void toast('There is no model to save. Press Fit first.')
+    if (!wanted || (!model.value && !request.busy)) {
+      toast('There is no model to save. Press Fit first.')
+      return
+    }
     const key = saveKey(versionId, wanted)
     if (isActing(key)) return
     const fitting = request.busy && running === key
-    let shown = fitting || outdated.value ? null : model.value
-    if (shown?.saved) return void toast(`This model is already saved, as “${shown.name}”.`)
-    if (!shown && !fitting) void run()
-    let shared = shown ? null : request.share()
+    let ready = fitting || outdated.value ? null : model.value
+    if (ready?.saved) {
+      noteAlreadySaved(ready)
+      return
+    }
+    if (!ready && !fitting) void run()
+    let shared = ready ? null : request.share()
     return act(
       { key, title: `Saving ${describeSettings(wanted)} for “${name}”` },
       async ({ call, follow }) => {
-        const first = shown ?? (shared && follow(shared))
+        const first = ready ?? (shared && follow(shared))
         // By the time of a second try, that draft or fit is gone.
-        shown = shared = null
+        ready = shared = null
         const draft = await (first ??
           call('fit.run', { versionId, name, settings: wanted, startFrom: null, allowSlowFit: true }))
         const saved = await call('model.save', { modelId: draft.id })
@@ -215,7 +287,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
 
   /** It outlasts its model's deletion, so that undoing that brings the model back. */
   const modelId = ref<number | null>(null)
-  watch(model, (shown) => shown && (modelId.value = shown.id), { flush: 'sync' })
+  watch(model, (latest) => latest && (modelId.value = latest.id), { flush: 'sync' })
 
   async function refreshModel(): Promise<void> {
     const id = modelId.value
@@ -239,15 +311,19 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
         stored.modelId ? call('model.find', { modelId: stored.modelId }) : null,
         begin(earlier, { areComplete: !chosen })
       ])
-      tried = wantedKey.value
       modelId.value ??= stored.modelId ?? null
       model.value ??= found
     }
   )
 
   return {
-    ...state,
+    ...form,
+    change,
+    /** Changes the form to suit changed data, which is no reason to replace a saved model. */
+    followData: form.change,
     model,
+    shown,
+    isOpened,
     objectives,
     panel,
     revealingPanel,
@@ -262,8 +338,9 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     setThreshold,
     setStakes,
     setGoal,
-    searching,
+    search,
     show,
+    showWinner,
     restore,
     open,
     save

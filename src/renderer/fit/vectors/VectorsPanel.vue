@@ -8,6 +8,7 @@ import { findsOutliers, type TaskName } from '#core/tasks/by-task'
 import { kktCaseNames, lossOf, vectorName } from '#presentation/model'
 import { alignedFormat } from '#presentation/numbers'
 import { call } from '../../bridge/client'
+import { useQuery } from '../../bridge/use-request'
 import { stylesByName } from '../../charts/class-style'
 import ClassMark from '../../charts/ClassMark.vue'
 import { exportFile } from '../../state/actions'
@@ -18,7 +19,6 @@ import MenuButton from '../../ui/MenuButton.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SearchBox from '../../ui/SearchBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
-import { useAnswer } from '../../ui/use-answer'
 import type { RowLoader, TableColumn, TableSort } from '../../ui/virtual-table'
 import VirtualTable from '../../ui/VirtualTable.vue'
 import PairPicker from '../controls/PairPicker.vue'
@@ -69,7 +69,7 @@ watch(
   () => ([kktCase.value, className.value, sort.value] = [null, null, null])
 )
 
-const { request, answer } = useAnswer('vectors.list', () => ({
+const request = useQuery('vectors.list', () => ({
   modelId: props.model.id,
   pair: pair.value,
   kktCase: kktCase.value,
@@ -77,6 +77,7 @@ const { request, answer } = useAnswer('vectors.list', () => ({
   search: search.value,
   sort: sort.value
 }))
+const answer = computed(() => request.answer)
 const listing = computed(() => answer.value?.value)
 const source = computed(
   () => answer.value && { modelId: answer.value.asked.modelId, pair: answer.value.asked.pair }

@@ -13,6 +13,7 @@ const props = defineProps<{ model: ModelSummary }>()
 const choices = useViewChoices()
 const view = useModelView(() => props.model)
 const picture = computed(() => view.drawn?.picture)
+const isStandIn = computed(() => !!view.drawn && view.drawn.input.modelId !== props.model.id)
 </script>
 
 <template>
@@ -25,6 +26,7 @@ const picture = computed(() => view.drawn?.picture)
           v-model:viewport="view.viewport"
           :picture="picture"
           :shown="choices.chosen.shown"
+          :inert="isStandIn"
           untitled
           @update:shown="choices.choose({ shown: $event })"
         />

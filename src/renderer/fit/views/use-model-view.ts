@@ -1,4 +1,4 @@
-import { computed } from 'vue'
+import { computed, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Viewport } from '#core/numeric/axis'
 import type { TaskName } from '#core/tasks/by-task'
@@ -8,6 +8,7 @@ import { useSelection } from '../../state/selection'
 import type { Choice } from '../../ui/choice'
 import { defineReactiveState } from '../../ui/reactive-state'
 import { classNames } from '../state/classes'
+import { useStandIns } from '../state/use-stand-ins'
 import { pairAmong, useViewChoices } from '../state/use-view-choices'
 import { type PictureInput, usePicture } from './use-picture'
 
@@ -50,10 +51,12 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
   const opening = computed(() =>
     choices.chosen.opening?.subject === subject.value ? choices.chosen.opening : null
   )
-  const openingRequest = useQuery(
-    'view.opening',
-    () => (choices.restored && !opening.value ? { modelId: model().id } : undefined),
-    { onResult: (found) => choices.choose({ opening: { ...found, subject: subject.value } }) }
+  const openingRequest = useQuery('view.opening', () =>
+    choices.restored && !opening.value ? { modelId: model().id } : undefined
+  )
+  watch(
+    () => openingRequest.value,
+    (found) => found && choices.choose({ opening: { ...found, subject: subject.value } })
   )
 
   const views = computed(() => viewsOf(model()))
@@ -86,7 +89,7 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
   const zoomOf = (key: string): Viewport | null =>
     choices.chosen.zooms.find(([axes]) => axes === key)?.[1] ?? null
 
-  const { request, drawn } = usePicture((): PictureInput | undefined => {
+  const picture = usePicture((): PictureInput | undefined => {
     if (!settled.value) return undefined
     const { trainingRows, holdoutRows, status, id: modelId } = model()
     const adds =
@@ -97,6 +100,16 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
       viewport: zoomOf(zoomKey(settled.value)),
       alsoRows: adds ? [...selection.rows] : []
     }
+  })
+
+  const request = computed(() => (opening.value ? picture.request : openingRequest))
+  const mayStandIn = useStandIns(model)
+  /** The model's picture or, only while that is on its way, the previous fit's. */
+  const drawn = computed(() => {
+    const latest = picture.drawn.value
+    if (!latest || latest.input.modelId === model().id) return latest
+    const isLost = request.value.cancelled || request.value.failure !== null
+    return !isLost && mayStandIn(latest.input.modelId) ? latest : null
   })
 
   /** Of the picture on show, which for a moment may not be the one that is chosen. */
@@ -118,7 +131,7 @@ export const useModelView = defineReactiveState((model: () => ModelSummary) => {
     settled,
     drawn,
     viewport,
-    request: computed(() => (opening.value ? request : openingRequest))
+    request
   }
 })
 

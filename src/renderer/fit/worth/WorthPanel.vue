@@ -1,11 +1,9 @@
 <script setup lang="ts">
 // How many rows to act on, from the top of the ranking, and what that gains.
-import { computed, shallowRef, watch } from 'vue'
+import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import type { Worth } from '#core/evaluate/worth'
 import { counted, formatCount } from '#core/phrases'
 import { judgesRanking, rankingGoal } from '#core/settings/goal'
-import type { Stakes } from '#core/settings/settings'
 import { goalNames } from '#presentation/goal'
 import { formatNumber } from '#presentation/numbers'
 import {
@@ -42,21 +40,11 @@ const [fit, best, dataset] = [useFit(), useBest(), useDataset()]
 const { validated, requests } = useScores()
 const folds = requests.crossValidation
 
-/** The last answer, with the model and the stakes that it is of, stays while the next is on its way. */
-const shown = shallowRef<{ modelId: number; stakes: Stakes; worth: Worth | null } | null>(null)
-const query = useQuery(
-  'scores.worth',
-  () => (validated.value ? { modelId: validated.value.id } : undefined),
-  {
-    onResult: (worth, { modelId }) => (shown.value = { modelId, stakes: props.model.settings, worth })
-  }
-)
+const query = useQuery('scores.worth', () => (validated.value ? { modelId: validated.value.id } : undefined))
 const positive = computed(() => classNames(props.model)[1])
-watch([positive, () => props.model.fittedTarget.name], () => (shown.value = null))
 
-const worth = computed(() => shown.value?.worth)
+const worth = computed(() => query.value)
 const plan = computed(() => worth.value?.plan)
-const current = computed(() => shown.value?.modelId === props.model.id && !fit.outdated)
 const deciles = computed(() => worth.value && decileTable(worth.value, positive.value))
 
 const astray = computed(() => plan.value && worth.value && thresholdWarning(plan.value, worth.value))
@@ -92,7 +80,7 @@ const lines = computed((): Line[] => {
     radius: action.rows === plan.value?.rows ? 5 : 0
   }))
   const heights = points.flatMap(({ interval }) => interval)
-  const { capacity = null } = shown.value?.stakes ?? {}
+  const { capacity } = props.model.settings
   const limit =
     capacity !== null && capacity < mostRows.value
       ? [Math.min(...heights), Math.max(...heights)].map((y) => ({ x: capacity, y }))
@@ -132,19 +120,19 @@ const lines = computed((): Line[] => {
     />
     <RequestFrame v-else :request="folds">
       <RequestFrame :request="query">
-        <p v-if="!shown" class="small muted">The gain appears once cross-validation is done.</p>
+        <p v-if="!query.answer" class="small muted">The gain appears once cross-validation is done.</p>
         <p v-else-if="!worth || !deciles" class="small muted">The folds tested no rows of one class.</p>
-        <div v-else class="stack" :class="{ stale: !current }" :aria-busy="!current">
+        <div v-else class="stack" :class="{ stale: fit.outdated && fit.request.busy }">
           <section v-if="plan" class="stack gap-8" aria-label="The plan">
             <p class="breaks" role="status">
               <strong>{{ describePlan(plan, worth, positive) }}</strong>
-              {{ planRemarks(plan, worth, shown.stakes).join(' ') }}
+              {{ planRemarks(plan, worth, model.settings).join(' ') }}
             </p>
             <div v-if="plan.rows > 0" class="row wrap stat-tiles top">
               <StatTile v-for="tile in worthTiles(plan, positive)" :key="tile.label" v-bind="tile" />
             </div>
             <NoticeBox
-              v-for="{ code, message } in worthWarnings(plan, worth, shown.stakes)"
+              v-for="{ code, message } in worthWarnings(plan, worth, model.settings)"
               :key="code"
               class="small"
               :message="message"
@@ -152,7 +140,7 @@ const lines = computed((): Line[] => {
             <div v-if="thresholdWords" class="row">
               <button
                 class="button flex-none"
-                :disabled="!current || model.threshold === plan.threshold"
+                :disabled="fit.outdated || model.threshold === plan.threshold"
                 @click="fit.setThreshold(plan.threshold, rankingGoal(model.settings.goal))"
               >
                 {{ model.threshold === plan.threshold ? 'The threshold is set' : 'Set the threshold' }}
@@ -168,7 +156,7 @@ const lines = computed((): Line[] => {
             >
               <button
                 class="button small"
-                :disabled="!current || best.request.busy"
+                :disabled="fit.outdated || best.request.busy"
                 @click="searchForRanking"
               >
                 Find the best ranking

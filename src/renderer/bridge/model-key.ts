@@ -1,0 +1,20 @@
+// Which models a request is about, so that its result can be kept from every other model.
+
+/** The fields by which the contract's inputs name models. */
+interface ModelFields {
+  modelId?: number
+  modelIds?: number[]
+  otherId?: number
+  olderId?: number
+  scoring?: { modelId: number }
+}
+
+/** The input of a request about one particular model. */
+export type AboutModel = { modelId: number } | { scoring: { modelId: number } }
+
+/** Equal for two inputs that name the same models in the same order. Null for an input that names none. */
+export function modelKeyOf(input: unknown): string | null {
+  const { modelId, modelIds = [], otherId, olderId, scoring } = (input ?? {}) as ModelFields
+  const ids = [modelId, otherId, olderId, scoring?.modelId, ...modelIds].filter((id) => id !== undefined)
+  return ids.length > 0 ? ids.join() : null
+}
