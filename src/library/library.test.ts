@@ -48,6 +48,16 @@ test('a model keeps its version alive, and a version that nothing needs goes', a
   expect(() => library.datasets.version(second.versionId)).toThrow(/no longer/)
 })
 
+test('the draft that the window remembers outlasts newer ones, and a restart', async () => {
+  const library = await scratchLibrary().open()
+  const dataset = addVersion(library, { name: 'a' })
+  const remembered = addModel(library, dataset.versionId, false)
+  library.state.write(`fit-${dataset.id}`, { modelId: remembered.id })
+  const newer = Array.from({ length: 40 }, () => addModel(library, dataset.versionId, false))
+  library.models.dropOlderDrafts()
+  expect([library.models.find(remembered.id), library.models.find(newer[0].id)]).toEqual([remembered, null])
+})
+
 test('old drafts are pruned, but no saved model and no other dataset’s draft', async () => {
   const library = await scratchLibrary().open()
   const [a, b] = ['a', 'b'].map((name) => addVersion(library, { name }))

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from 'vitest'
 import { reactive, ref } from 'vue'
+import type { Input } from '#contract/index'
 import { elapse, main } from '../testing/bridge'
 import { mount } from '../testing/mount'
 import { call, onCommand } from './client'
@@ -118,6 +119,64 @@ describe('a query', () => {
   test('ends with its component', () => {
     following().unmount()
     expect(main.last(NAME).interrupted).toBe('cancel')
+  })
+})
+
+describe('a query about a model', () => {
+  const SCORES = 'scores.source'
+
+  /** It has the held-out scores of model 1. */
+  async function answered(options: QueryOptions<typeof SCORES> = {}) {
+    const input = reactive<Input<typeof SCORES>>({ modelId: 1, source: 'holdout' })
+    const { state: query, show } = mount(() => useQuery(SCORES, () => ({ ...input }), options))
+    await main.last(SCORES).reply('first')
+    return { input, query, show }
+  }
+
+  test('gives nothing from the moment that it names another, but for the result marked as earlier', async () => {
+    const { input, query } = await answered()
+    input.modelId = 2
+    expect(query).toMatchObject({
+      value: null,
+      answer: null,
+      earlier: { asked: { modelId: 1 }, value: 'first' }
+    })
+    await elapse()
+    await main.last(SCORES).reply('second')
+    expect(query).toMatchObject({ value: 'second', earlier: null })
+  })
+
+  test('withholds a result, a partial one and a failure that come for another model while it is hidden', async () => {
+    const { input, query, show } = await answered()
+    input.modelId = 2
+    await elapse()
+    await show(false)
+    main.last(SCORES).send({ update: 'half' })
+    expect(query.update).toBe('half')
+    input.modelId = 3
+    expect(query.update).toBeNull()
+    await main.last(SCORES).fail('no-folds')
+    expect(query).toMatchObject({ value: null, failure: null })
+  })
+
+  test.each([{ modelId: 2 }, { source: 'crossValidation' }])(
+    'has nothing left once the run for %o is cancelled',
+    async (change) => {
+      const { input, query } = await answered()
+      Object.assign(input, change)
+      await elapse()
+      query.cancel()
+      expect(query).toMatchObject({ cancelled: true, value: null, earlier: null })
+    }
+  )
+
+  test('keeps its result for a model that shares its key', async () => {
+    const key = ref('one fit')
+    const { input, query } = await answered({ modelKey: () => key.value })
+    input.modelId = 2
+    expect(query.value).toBe('first')
+    key.value = 'another fit'
+    expect(query.value).toBeNull()
   })
 })
 

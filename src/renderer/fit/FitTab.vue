@@ -21,7 +21,7 @@ const machines = computed(() => {
 <template>
   <div v-if="fit.settings" class="with-side-panel grow">
     <SettingsPanel :settings="fit.settings" />
-    <div class="results tab-body stack scrolls">
+    <div class="results tab-body stack scrolls" :data-named-model="fit.shown?.id">
       <ModelResults v-if="fit.shown" :model="fit.shown" />
       <template v-else>
         <SearchAccount />

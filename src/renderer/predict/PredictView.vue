@@ -61,7 +61,7 @@ const matched = computed(() => {
 </script>
 
 <template>
-  <div class="predict with-side-panel grow">
+  <div class="predict with-side-panel grow" :data-named-model="model.id">
     <section class="choices side-panel scrolls stack" aria-label="What to predict">
       <ModelCard :model="model"
         ><slot /><template #remark><slot name="remark" /></template

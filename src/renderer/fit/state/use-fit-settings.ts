@@ -88,9 +88,11 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
 
   function choose(next: Choices): void {
     choices.value = next
-    // A start that is under way would come back with the choices from before this one.
-    if (starting.busy) void begin(next, { areComplete: areAdopted })
-    if (starting.busy || !profile.value) return
+    // A start that is under way, or is tried again, would come back with the choices from before this one.
+    if (starting.busy || starting.cancelled || starting.failure || !profile.value) {
+      void begin(next, { areComplete: areAdopted })
+      return
+    }
     if (isProfiled.value) profiling.clear()
     else void profiling.run({ versionId: dataset.value.versionId, choices: profiledChoices(next) })
     reopenDefaults()

@@ -38,7 +38,10 @@ describe('the fit store', () => {
     datasets[0].versionId = 11
     await library.refresh()
     await elapse()
-    expect(main.last('fit.start').input).toMatchObject({ versionId: 11, earlier: { target: 'kind', seed: 1 } })
+    expect(main.last('fit.start').input).toMatchObject({
+      versionId: 11,
+      earlier: { target: 'kind', seed: 1 }
+    })
     expect([fit.outdated, main.last('fit.run').input.versionId]).toEqual([true, 11])
   })
 
@@ -59,6 +62,65 @@ describe('the fit store', () => {
     await elapse(1000)
     expect([main.last('fit.run').interrupted, fittedCosts(), library.tab]).toEqual(['cancel', [1, 5], 'fit'])
     expect(fit.settings).toEqual(firstSettings)
+  })
+
+  test('forgets a cancelled fit’s objectives', async () => {
+    const fit = await (await openLibrary()).fitted()
+    void fit.apply({ cost: 5 })
+    main.last('fit.run').send({ update: { steps: 10 } })
+    fit.request.cancel()
+    expect(fit.objectives).toEqual([])
+  })
+
+  test('opens a model of earlier data as it is, and fits only when a setting is changed', async () => {
+    const { library, datasets, models, fitted, finishFit } = await openLibrary()
+    const fit = await fitted()
+    await fit.save()
+    datasets[0].versionId = 11
+    await library.refresh()
+    void fit.apply({ cost: 5 })
+    await elapse()
+    await finishFit()
+    fit.open(models[0])
+    await elapse(1000)
+    await fit.save()
+    expect(fit).toMatchObject({ shown: { id: 1 }, isOpened: true, outdated: true, stale: false })
+    expect(fittedCosts()).toEqual([1, 5])
+    fit.change({ cost: 7 })
+    await elapse(1000)
+    expect(main.last('fit.run').input).toMatchObject({ versionId: 11, settings: { cost: 7 } })
+  })
+
+  test('leaves a saved model on show when the data changes, and the form with it', async () => {
+    const { library, datasets, fitted } = await openLibrary()
+    const fit = await fitted()
+    await fit.save()
+    datasets[0].versionId = 11
+    await library.refresh()
+    await elapse()
+    fit.followData({ features: ['width'] })
+    await elapse(1000)
+    expect([fit.shown?.id, fit.settings?.features, fittedCosts()]).toEqual([1, ['width'], [1]])
+  })
+
+  test('keeps a change that is made while a new version of the data is looked over', async () => {
+    const { library, datasets, fitted } = await openLibrary()
+    const fit = await fitted()
+    const start = main.handlers['fit.start']!
+    delete main.handlers['fit.start']
+    datasets[0].versionId = 11
+    await library.refresh()
+    await elapse()
+    fit.change({ cost: 5 })
+    for (const sent of main.sent('fit.start')) await sent.reply(start(sent.input))
+    expect(fit.settings?.cost).toBe(5)
+  })
+
+  test.each([true, false])('keeps refit = %s when an interval is chosen', async (refit) => {
+    const fit = await (await openLibrary()).fitted()
+    fit.change({ refit })
+    void fit.apply({ interval: 0.9 })
+    expect(main.last('fit.run').input.settings).toMatchObject({ refit, interval: 0.9 })
   })
 
   test('resumes from the model on show, without its time limit', async () => {

@@ -58,6 +58,8 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   const isEditing = ref(false)
   /** The key of the latest fit, which a live refit need not try again. Null if the model came in another way. */
   const tried = ref<string | null>(null)
+  /** Stands for a fit that waits for the defaults. A newer fit takes its place, and opening a model drops it. */
+  const queued = shallowRef<symbol | null>(null)
   /** What the latest fit was asked for, as the key of the action that would save it. */
   let running = ''
 
@@ -120,9 +122,14 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     ModelSummary | undefined
   > {
     startEditing()
-    if (deciding.value) await decided()
-    // A model may have been opened during the wait.
-    if (!settings.value || !isEditing.value) return undefined
+    if (deciding.value) {
+      const ticket = Symbol('fit')
+      queued.value = ticket
+      await decided()
+      if (queued.value !== ticket) return undefined
+    }
+    queued.value = null
+    if (!settings.value) return undefined
     const { versionId, name } = dataset.value
     running = saveKey(versionId, settings.value)
     tried.value = running
@@ -137,7 +144,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   }
 
   const needsRefit = computed(() => {
-    if (!isEditing.value || search.value || deciding.value) return false
+    if (!isEditing.value || search.value || deciding.value || queued.value) return false
     if (!model.value || !settings.value?.features.length) return false
     return tried.value === null ? outdated.value : wantedKey.value !== tried.value
   })
@@ -176,6 +183,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
     search.value = null
     isEditing.value = false
     tried.value = null
+    queued.value = null
     adopt(earlier)
     model.value = itsModel
     modelId.value = itsModel?.id ?? null
