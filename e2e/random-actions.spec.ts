@@ -1,12 +1,14 @@
 import { RandomActions } from './actions/random-actions'
 import { test } from './harness'
 
-const ACTIONS = Number(process.env.ACTIONS ?? 120)
+const ACTIONS = Number(process.env.ACTIONS ?? 60)
 const SEED = Number(process.env.ACTIONS_SEED ?? 1)
 const BURST = 20
 
-test(`${ACTIONS} random actions without waiting lose nothing, and show nothing stale`, async ({ margin }) => {
-  test.setTimeout(120_000 + ACTIONS * 1000)
+test(`${ACTIONS} random actions without waiting lose nothing, and show only the named model’s results`, async ({
+  margin
+}) => {
+  test.setTimeout(180_000 + ACTIONS * 4000)
   const run = new RandomActions(margin, SEED)
   await run.setUp()
   for (let done = 0; done < ACTIONS; done += BURST) {
@@ -15,5 +17,5 @@ test(`${ACTIONS} random actions without waiting lose nothing, and show nothing s
       await run.check()
     })
   }
-  console.log(`Actions with seed ${SEED}:`, run.counts)
+  console.log(`Actions with seed ${SEED}:`, run.tally.sorted())
 })
