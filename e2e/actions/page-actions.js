@@ -70,8 +70,9 @@ globalThis.user = {
   },
 
   /** Work can be cancelled only once it has shown its progress. */
-  cancel() {
-    return this.pressSoon('Cancel')
+  async cancelIn(region, patience) {
+    await this.leaveBox()
+    return click(await soon(() => named(`${region} button${ENABLED}`, 'Cancel'), patience))
   },
 
   async showTab(name) {
@@ -178,6 +179,8 @@ globalThis.user = {
     await pause()
     return isThere
   },
+
+  waitForPredictions: async () => !!(await soon(() => document.querySelector('.predict [role=grid]'))),
 
   hasRowsToScore: () => !!document.querySelector('.predict') && !named('.predict button', 'Choose a file…'),
 

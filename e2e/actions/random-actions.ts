@@ -20,7 +20,7 @@ import { overlappingCsv } from './tables'
 import { Tally } from './tally'
 
 /** A fit of the first is over at once, and the folds of the last take long enough to be cancelled. */
-const ROWS = { small: 80, medium: 600, large: 4000 }
+const ROWS = { small: 80, medium: 600, large: 6000 }
 type Name = keyof typeof ROWS
 const names = Object.keys(ROWS) as Name[]
 const TABS = ['Data', 'Explore', 'Fit', 'Fit', 'Fit', 'Compare', 'Predict']
@@ -102,7 +102,7 @@ export class RandomActions {
     const [action] = this.waiting.splice(Math.floor(this.random() * this.waiting.length), 1)
     const before = await this.user<string | null>('dataset')
     const outcome = await action.run()
-    this.tally.add(outcome === false ? 'had no control' : action.name)
+    this.tally.add(outcome === false ? '(no control for the action)' : action.name)
     const figures = await this.look()
     // A deletion may have changed the dataset during the action.
     if (action.edits) for (const dataset of [before, figures.dataset]) this.opened.delete(dataset)
@@ -154,7 +154,9 @@ export class RandomActions {
       { name: 'choose rows to score', times: 2, run: () => this.chooseRows() },
       { name: 'choose a model to score with', times: 2, run: () => this.selectInPredict('Model') },
       { name: 'change the reasons', times: 1, run: () => this.selectInPredict('Reasons for each row') },
-      { name: 'cancel', times: 4, run: () => this.user('cancel') },
+      { name: 'cancel', times: 2, run: () => this.user('cancelIn', 'body', 400) },
+      { name: 'cancel the folds', times: 1, edits: true, run: () => this.cancelFolds() },
+      { name: 'cancel a scoring', times: 1, run: () => this.cancelScoring() },
       { name: 'switch dataset', times: 3, run: () => this.chooseDataset(this.pick(names)) },
       { name: 'switch tab', times: 2, run: () => this.user('showTab', this.pick(TABS)) },
       { name: 'switch panel', times: 2, run: () => this.showPanel(this.pick(PANELS)) },
@@ -186,6 +188,25 @@ export class RandomActions {
   private async setThreshold(): Promise<boolean> {
     await this.showPanel('Performance')
     return this.user('pressSoon', 'Best F1')
+  }
+
+  private async cancelFolds(): Promise<boolean> {
+    await this.chooseDataset('large')
+    await this.showPanel('Performance')
+    await this.typeCost({ enter: true })
+    return this.user('cancelIn', '[aria-label^=Cross-validated]', 3000)
+  }
+
+  /** It then tries to export, which must not write the rows of the model before. */
+  private async cancelScoring(): Promise<boolean> {
+    await this.chooseDataset('large')
+    await this.user('showTab', 'Predict')
+    await this.user('chooseOrigin', 'crossValidation')
+    await this.user('waitForPredictions')
+    await this.user('select', 'Model', this.random())
+    if (!(await this.user('cancelIn', '.predict', 1000))) return false
+    await this.exportPredictions()
+    return true
   }
 
   private async typeStakes(): Promise<boolean> {
