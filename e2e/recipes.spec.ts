@@ -14,10 +14,8 @@ function loans(
 ): string {
   const random = seededRandom(first)
   const rows = Array.from({ length: count }, (_, at) => {
-    const [debt, earned] = [
-      Math.round(10 + 990 * random()),
-      at % 50 === 7 ? 0 : Math.round(600 + 900 * random())
-    ]
+    const debt = Math.round(10 + 990 * random())
+    const earned = at % 50 === 7 ? 0 : Math.round(600 + 900 * random())
     const plan = ['monthly', 'yearly', ...(first > 1 ? ['weekly'] : [])][
       Math.floor(random() * (first > 1 ? 3 : 2))
     ]
@@ -87,7 +85,7 @@ test('a recipe with a formula is fitted again on next month’s file, and compar
   const [older, newer] = await margin.call('model.list', { datasetId: 1 })
   expect(newer.settings).toEqual(older.settings)
   expect(newer.formulas).toEqual([{ name: 'burden', text: '[debt] / [net income]' }])
-  const { rows } = await margin.call('compare.succession', {
+  const { rows } = await margin.call('compare.oldAndNew', {
     modelId: newer.id,
     olderId: older.id,
     metric: 'accuracy'
@@ -130,7 +128,8 @@ test('one click on a finding puts a date to use', async ({ margin }) => {
     return `${date.toISOString().slice(0, 10)},${random().toFixed(3)},${(date.getUTCDay() % 6 ? 20 : 5) + random()}`
   })
   await openFitTab(margin, margin.file('riders.csv', ['date,wind,riders', ...rows].join('\n')), {
-    features: ['wind']
+    features: ['wind'],
+    split: { by: 'random' }
   })
   await showTab(margin.page, 'Explore')
   await button(margin.page, 'Use its trend, weekday and month').click()

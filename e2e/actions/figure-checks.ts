@@ -93,7 +93,10 @@ export class FigureChecks {
   private async checkPredict(shown: PredictFigures): Promise<void> {
     const model = await this.reference.model(shown.modelId)
     // A draft may have been saved since, under a name that is not taken.
-    if (shown.label !== null && !shown.label.includes(' fit: ')) this.compare('name', shown.label, model.name)
+    if (shown.label !== null && !shown.label.includes(' fit: ')) {
+      const remark = model.status.verdict === 'unfinished' ? ' (unfinished)' : ''
+      this.compare('name', shown.label, model.name + remark)
+    }
     if (shown.card.includes(`${testSetNames.holdout} `)) {
       const scores = await this.scores(model.id, 'holdout')
       const score = `: ${formatMetric(scores.goal, scores[scores.goal])}`

@@ -1,5 +1,5 @@
 // Runs in the page. Playwright's own clicks wait for the page to be still, and these must not.
-/* global document, performance, MutationObserver, KeyboardEvent, MouseEvent */
+/* global document, MutationObserver, KeyboardEvent, MouseEvent */
 const all = (selector) => [...document.querySelectorAll(selector)]
 const nameOf = (element) =>
   (element.ariaLabel ?? element.labels?.[0]?.textContent ?? element.textContent).trim()

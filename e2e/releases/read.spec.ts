@@ -32,7 +32,8 @@ function corrected(release: string, isByTime: boolean): string[] {
 function earlierDefaults(flags: string[]): string[] {
   const unless = (given: string[], ...added: string[]) =>
     given.some((flag) => flags.includes(flag)) ? [] : added
-  if (flags.includes('outliers')) return ['--transform', 'none']
+  if (flags.includes('outliers'))
+    return ['--transform', 'none', ...unless(['--threshold'], '--threshold', '0')]
   const isRegression = flags.includes('value') || flags.includes('regress')
   return [
     ...unless(['--gap'], '--not-gap', 'age=-999'),
@@ -51,9 +52,10 @@ function withoutOpenSettings<Stored>(stored: Stored): Stored {
   return JSON.parse(JSON.stringify(stored, (name, value) => (isOpen(name, value) ? undefined : value)))
 }
 
-/** The flag --not-gap says that −999 is a number, so there is no longer a warning about it. */
+/** The flags --not-gap and --threshold each settle what a release warned about. */
 function withoutAnsweredWarning(printed: { warnings: { code: string }[] }) {
-  return { ...printed, warnings: printed.warnings.filter(({ code }) => code !== 'possible-gap-marker') }
+  const answered = ['possible-gap-marker', 'too-many-flagged']
+  return { ...printed, warnings: printed.warnings.filter(({ code }) => !answered.includes(code)) }
 }
 
 /** Matches whatever has all of `released`, with its numbers the same to so many digits. Later releases may add fields. */

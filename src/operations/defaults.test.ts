@@ -375,6 +375,15 @@ describe('classes', () => {
     expect(await decide(counts)).toMatchObject({ task: 'regress', loss: 'squared' })
     expect((await decide(counts, { task: 'classify' })).task).toBe('classify')
   })
+
+  test('that are a rating stay a number when each subject has several alike rows', async () => {
+    const subjects = times(100, () => ({ traits: times(4, normal), rating: 1 + below(10) }))
+    const visits = times(500, (at) => {
+      const { traits, rating } = subjects[at % 100]
+      return [`P${at % 100}`, ...traits.map((trait) => trait + 0.02 * normal()), rating]
+    })
+    expect((await decide(visits)).task).toBe('regress')
+  })
 })
 
 describe('a number', () => {
@@ -430,8 +439,10 @@ describe('a number', () => {
 
 test('the model has learnt from all rows, and keeps the scores of the fit that had not', async () => {
   const rows = times(300, normal).map((x) => [x, yesOrNo(happens(2 * x))])
-  const [refitted, split] = [await decide(rows), await decide(rows, { refit: false })]
-  const [final, tested] = [await refitted.fit(), await split.fit()]
+  const refitted = await decide(rows)
+  const split = await decide(rows, { refit: false })
+  const final = await refitted.fit()
+  const tested = await split.fit()
   expect([final.data.trainingRows.length, tested.data.trainingRows.length]).toEqual([300, 240])
   const before = (await evaluateModel(split.table, tested)).scores.holdout
   expect((await evaluateModel(refitted.table, final)).scores.holdout).toEqual({

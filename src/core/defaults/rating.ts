@@ -1,7 +1,7 @@
 // Whether a target of a few whole numbers is a count or a rating, and so a number, or a set of numbered classes.
 import { sampleRows, seededRandom } from '../numeric/random'
 import { meanAndDeviation, meanOf } from '../numeric/statistics'
-import { allRows, type Column, isGap, type Table } from '../table/table'
+import { allRows, type Column, isMissing, type Table } from '../table/table'
 import { hasClasses } from '../tasks/by-task'
 import { naturalTask } from '../tasks/tasks'
 import { anyWord, wordsOf } from './column-names'
@@ -12,6 +12,7 @@ const LEAST_MARKS = 4
 const CLASS_WORD = anyWord('labels? class(es)? digit type code category cluster')
 const MOST_ROWS = 5000
 const MOST_COLUMNS = 50
+const LEAST_SUBJECTS_PER_MARK = 5
 
 /** Of the variance of a series, the shares that lie between the marks and along a straight line through them, less chance. */
 function explainedShares(values: Float64Array, grouping: Grouping): { between: number; linear: number } {
@@ -34,14 +35,39 @@ function explainedShares(values: Float64Array, grouping: Grouping): { between: n
   }
 }
 
+/** The first row for each value of `column`. It is null unless all rows with the same value also have the same mark. */
+function firstRowOfEachValue(column: Column, rows: Int32Array, marks: Grouping): Int32Array | null {
+  const { groupOf, count } = groupsByValue(column, rows)
+  const firstPlaces = new Int32Array(count).fill(-1)
+  for (const [place, group] of groupOf.entries()) {
+    if (group < 0) return null
+    if (firstPlaces[group] < 0) firstPlaces[group] = place
+    if (marks.groupOf[firstPlaces[group]] !== marks.groupOf[place]) return null
+  }
+  return firstPlaces.map((place) => rows[place]).sort()
+}
+
+/** One row for each subject or set of copies. Their repeated rows would make differences by chance look real. */
+function independentRows(columns: Column[], target: Column, rows: Int32Array): Int32Array {
+  const marks = groupsByValue(target, rows)
+  let fewest = rows
+  for (const column of columns) {
+    const firstRows = firstRowOfEachValue(column, rows, marks)
+    const areSubjects = firstRows && firstRows.length >= LEAST_SUBJECTS_PER_MARK * marks.count
+    if (areSubjects && firstRows.length < fewest.length) fewest = firstRows
+  }
+  return fewest
+}
+
 /** False if the features clearly differ between the marks, and do not mostly rise or fall with them. */
 function featuresFollowOrder(table: Table, column: Column): boolean {
-  const known = allRows(table.rowCount).filter((row) => !isGap(column, row))
-  const rows = sampleRows(known, MOST_ROWS, seededRandom(0, 'rating'))
-  const grouping = groupsByValue(column, rows)
+  const known = allRows(table.rowCount).filter((row) => !isMissing(column, row))
   const stride = Math.ceil(table.columns.length / MOST_COLUMNS)
-  const shares = table.columns
-    .filter((other, place) => place % stride === 0 && other !== column && !exclusionOf(table, other))
+  const others = table.columns.filter((other, place) => place % stride === 0 && other !== column)
+  const rows = independentRows(others, column, sampleRows(known, MOST_ROWS, seededRandom(0, 'rating')))
+  const grouping = groupsByValue(column, rows)
+  const shares = others
+    .filter((other) => !exclusionOf(table, other))
     .flatMap((other) => columnSeries(other, rows))
     .map((values) => explainedShares(values, grouping))
   const between = shares.reduce((sum, share) => sum + share.between, 0)
