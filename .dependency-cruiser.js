@@ -15,17 +15,18 @@ const folders = `
   worker worker/jobs
   main main/jobs main/window main/library main/handlers main/app
   cli preload
-  renderer/bridge renderer/state renderer/ui renderer/charts renderer/charts/points renderer/charts/regions
-  renderer/import renderer/fit/state renderer/update renderer/data renderer/export renderer/fit/controls renderer/explain
+  renderer/bridge renderer/state renderer/model-state renderer/ui renderer/charts renderer/charts/points renderer/charts/regions
+  renderer/model-parts renderer/import renderer/update renderer/export renderer/explain
   renderer/fit/performance renderer/fit/importance renderer/fit/select renderer/fit/tune renderer/fit/best renderer/fit/worth renderer/fit/transforms renderer/fit/settings
   renderer/fit/views renderer/fit/vectors renderer/fit/solver renderer/fit
-  renderer/explore renderer/compare renderer/predict renderer/shell renderer
+  renderer/data renderer/explore renderer/compare renderer/predict renderer/shell renderer
 `
   .trim()
   .split(/\s+/)
 
 /** A process's entry point stands above the folders beside it. */
 const entries = '^src/(main|worker)/index\\.ts$'
+const tabs = '(data|explore|fit|compare|predict)'
 const filesIn = (names) => `^src/(${names.join('|')})/[^/]+$`
 const under = (...names) => `^src/(${names.join('|')})/`
 const packages = (...names) => `(^|node_modules/(@types/)?)(${names.join('|')})(/|$)`
@@ -46,6 +47,11 @@ export default {
           { path: filesIn(folders.slice(place + 1)) }
         )
       ),
+    forbid(
+      'other-tab',
+      { path: `^src/renderer/${tabs}/` },
+      { path: `^src/renderer/${tabs}/`, pathNot: '^src/renderer/$1/' }
+    ),
     forbid(
       'node-only',
       { path: under('core', 'presentation', 'contract', 'preload', 'renderer') },

@@ -206,7 +206,8 @@ test('a filter takes numbers as Margin prints them, never moves its button, and 
   const { page } = margin
   await showTab(page, 'Data')
   await button(page, 'Filter by price').click()
-  const [from, apply] = [page.getByRole('textbox', { name: 'From' }), button(page, 'Apply filter')]
+  const from = page.getByRole('textbox', { name: 'From' })
+  const apply = button(page, 'Apply filter')
   const place = await apply.boundingBox()
   for (const [typed, refusal] of [
     ['', 'at least one end'],

@@ -69,8 +69,16 @@ test(`${FITS} fits in a row leave memory, processes and handles flat`, async ({ 
 
   // The counts are below the 150 that one leak for each fit would add. Memory may swing with the collector.
   const allowed: typeof warm = {
-    ...{ jobProcesses: 3, jobMiB: 80, jobHandles: 20, jobThreads: 8, mainMiB: 50, mainHandles: 40 },
-    ...{ pageMiB: 4, pageNodes: 140, pageListeners: 100, libraryMiB: 3 }
+    jobProcesses: 3,
+    jobMiB: 80,
+    jobHandles: 20,
+    jobThreads: 8,
+    mainMiB: 50,
+    mainHandles: 40,
+    pageMiB: 4,
+    pageNodes: 140,
+    pageListeners: 100,
+    libraryMiB: 3
   }
   for (const name of Object.keys(allowed) as (keyof typeof warm)[]) {
     expect.soft(last[name] - warm[name], name).toBeLessThanOrEqual(allowed[name])

@@ -104,7 +104,9 @@ test('a file is mapped, noted, listed, explained and exported, and the command a
     ['de-DE', /\t-?\d,\d+\t/],
     ['C', /\t-?\d\.\d+\t/]
   ] as const) {
-    await margin.app.evaluate(({ app }, region) => void (app.getSystemLocale = () => region), region)
+    await margin.app.evaluate(({ app }, region) => {
+      app.getSystemLocale = () => region
+    }, region)
     await button(page, 'Copy').click()
     await expect.poll(() => clipboard(margin)).toMatch(score)
   }
@@ -166,7 +168,8 @@ test('a model’s own rows are marked, and it leaves as a report and as a file t
 })
 
 test('the command exports, and refuses with the way out', async ({ unlaunched }) => {
-  const [model, out] = [unlaunched.file('model.json'), unlaunched.file('out.csv')]
+  const model = unlaunched.file('model.json')
+  const out = unlaunched.file('out.csv')
   command(
     'train',
     sample('penguins.csv'),

@@ -8,7 +8,9 @@ const random = seededRandom(7)
 /** Monthly customers and new ones leave, except in the north, where nothing tells who will. */
 function customers(count: number, first: number): string {
   const lines = Array.from({ length: count }, (_, row) => {
-    const [monthly, tenure, north] = [random() < 0.4, Math.floor(60 * random()), random() < 0.25]
+    const monthly = random() < 0.4
+    const tenure = Math.floor(60 * random())
+    const north = random() < 0.25
     const leaves = north ? random() < 0.3 : 3 * Number(monthly) - tenure / 15 + random() > 1
     const cells = [
       monthly ? 'monthly' : 'yearly',
@@ -32,10 +34,8 @@ test('the retention question is answered in the window, and the command agrees',
     await expect(page.getByText(`“${name}”.`)).toBeVisible({ timeout: 60_000 })
     return readFileSync(margin.file(name), 'utf8')
   }
-  const [past, present] = [
-    margin.file('past.csv', customers(900, 0)),
-    margin.file('now.csv', customers(400, 900))
-  ]
+  const past = margin.file('past.csv', customers(900, 0))
+  const present = margin.file('now.csv', customers(400, 900))
   await openFitTab(margin, past, { target: 'churn', features: ['plan', 'tenure', 'spend'], kernel: 'linear' })
   await fitAndDraw(margin)
 

@@ -79,7 +79,9 @@ test('ν stands in for C, and rows can be weighted', async ({ margin }) => {
 })
 
 test('the command gives a score for each class, on request', ({ unlaunched }) => {
-  const [iris, model, out] = [sample('iris.csv'), unlaunched.file('model.json'), unlaunched.file('out.csv')]
+  const iris = sample('iris.csv')
+  const model = unlaunched.file('model.json')
+  const out = unlaunched.file('out.csv')
   expect(
     command('train', iris, '--target=species', '--folds=0', '--class-scores', '--out', model).status
   ).toBe(0)

@@ -26,7 +26,8 @@ test('bad data exits with 1 and bad usage with 2, each with a sentence, and no f
   unlaunched
 }) => {
   const content = 'x,y\n1,a\n2,a\n3,a\n'
-  const [data, model] = [unlaunched.file('one.csv', content), unlaunched.file('model.json')]
+  const data = unlaunched.file('one.csv', content)
+  const model = unlaunched.file('model.json')
   const refusals: [string[], number, RegExp][] = [
     [['--target', 'y', '--out', model], 1, /only one class/],
     [['--target', 'z'], 1, /no column named “z”/],
@@ -54,7 +55,8 @@ test('a time limit leaves an unfinished model, which continues to the same optim
     converged: false,
     verdict: 'unfinished'
   })
-  const [continued, cold] = [train('--continue', model), train()]
+  const continued = train('--continue', model)
+  const cold = train()
   expect(continued.verdict).toBe('optimal')
   expect(continued.machines[0].dualObjective / cold.machines[0].dualObjective).toBeCloseTo(1, 4)
 })

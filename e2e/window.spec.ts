@@ -21,7 +21,8 @@ test('a file on the command line, from a second launch or from the recent files 
   const bounds = await margin.app.evaluate(({ BrowserWindow, screen }) => {
     const [window] = BrowserWindow.getAllWindows()
     const area = screen.getPrimaryDisplay().workArea
-    const [width, height] = [Math.min(1200, area.width), Math.min(760, area.height)]
+    const width = Math.min(1200, area.width)
+    const height = Math.min(760, area.height)
     const bounds = {
       x: area.x + Math.min(30, area.width - width),
       y: area.y + Math.min(40, area.height - height),

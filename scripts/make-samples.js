@@ -124,7 +124,8 @@ write(
   'sale_id,district,kind,floor_m2,rooms,year_built,km_to_centre,price',
   1000,
   (row) => {
-    const [district, kind] = [pick(Object.keys(districts)), pick(['flat', 'flat', 'terraced', 'detached'])]
+    const district = pick(Object.keys(districts))
+    const kind = pick(['flat', 'flat', 'terraced', 'detached'])
     const floor = Math.round({ flat: 62, terraced: 100, detached: 160 }[kind] * Math.exp(0.33 * normal()))
     const rooms = Math.max(1, Math.round((floor / 26) * Math.exp(0.22 * normal())))
     const year = 2024 - Math.floor(120 * random() ** 1.5)

@@ -66,7 +66,8 @@ export default async function basis(bench: Bench): Promise<void> {
   const datasetOf = (rows: number): Dataset =>
     generateDataset(bench, { rows: rows + TESTED_ROWS, numbers: 20 })
   const dataset = datasetOf(200_000)
-  const [own, peer] = [ownFit(dataset, 200_000), await peerFit(bench, dataset, 200_000)]
+  const own = ownFit(dataset, 200_000)
+  const peer = await peerFit(bench, dataset, 200_000)
   const million = ownFit(datasetOf(1_000_000), 1_000_000)
   const row = table('20 columns, a basis of 1,000', 'fit', 'command', 'accuracy', 'peak memory')
   const fits = { '200,000 rows': own, '200,000, scikit-learn': peer, '1,000,000 rows': million }

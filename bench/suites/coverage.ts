@@ -1,24 +1,27 @@
 // How often 95% intervals hold the truth, and how often a test names a winner between equal models.
 import { inStretches } from '#core/evaluate/dependence'
-import { intervalDoubts } from '#core/evaluate/doubts'
+import { intervalWarnings } from '#core/evaluate/score-warnings'
 import { measure } from '#core/evaluate/evaluation'
 import { testOnHoldout } from '#core/evaluate/paired-tests'
 import { type Dependence, independent } from '#core/numeric/intervals'
 import { seededRandom } from '#core/numeric/random'
 import { type MetricName, metrics, metricsFor, metricValuesOf } from '#core/tasks/metrics'
 import { usualGoal } from '#core/tasks/tasks'
-import type { Tested } from '#core/tasks/tested'
+import type { TestPredictions } from '#core/tasks/test-predictions'
 import { unattended } from '#core/work'
 import type { Suite } from '../support/bench'
 import { table, verdict } from '../support/report'
 import { type Population, populations } from '../support/simulated-rows'
 
-const [INTERVAL_RUNS, TEST_RUNS, TRUTH_ROWS] = [1000, 400, 500_000]
-const [LEAST_COVERAGE, MOST_FALSE_WINNERS] = [0.9, 0.08]
+const INTERVAL_RUNS = 1000
+const TEST_RUNS = 400
+const TRUTH_ROWS = 500_000
+const LEAST_COVERAGE = 0.9
+const MOST_FALSE_WINNERS = 0.08
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`
 
-function dependenceOf({ structure, groupSize = 1 }: Population, models: Tested[]): Dependence {
+function dependenceOf({ structure, groupSize = 1 }: Population, models: TestPredictions[]): Dependence {
   const { rows } = models[0]
   if (structure === 'time') return inStretches(Float64Array.from(rows), models)
   return structure === 'groups'
@@ -44,7 +47,7 @@ async function simulate(population: Population): Promise<Rates> {
     const [first, second] = population.draw(population.rows, random)
     const dependence = dependenceOf(population, [first])
     const { intervals } = measure(first, usualGoal(first.task), dependence)
-    const noted = intervalDoubts(first, dependence).length > 0
+    const noted = intervalWarnings(first, dependence).length > 0
     rates.noted += Number(noted) / INTERVAL_RUNS
     for (const [name, rate] of rates.byMetric) {
       // A metric that is not shown misleads nobody.
@@ -68,7 +71,8 @@ async function simulate(population: Population): Promise<Rates> {
 
 const suite: Suite = async (bench) => {
   const row = table('Rows', 'Metric'.padEnd(22), 'Covered', 'Noted', 'Covered or noted', 'False winners')
-  let [least, most] = [1, 0]
+  let least = 1
+  let most = 0
   for (const population of populations.filter(({ name }) => bench.wants(name))) {
     const { noted, byMetric } = await simulate(population)
     for (const [name, { covered, honest, winners }] of byMetric) {

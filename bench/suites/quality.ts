@@ -131,7 +131,10 @@ async function runSplit(bench: Bench, dataset: Dataset, seed: number): Promise<R
   )
   const peers = runPeer<Pick<Run, 'linear' | 'forest' | 'boosted'>>(bench, 'quality.py', peerInput(plan))
   return {
-    ...{ linear: NaN, forest: NaN, boosted: NaN, ...peers },
+    linear: NaN,
+    forest: NaN,
+    boosted: NaN,
+    ...peers,
     auto: lossOf(auto.output.holdout),
     ownLinear: lossOf(auto.output.yardsticks.linear),
     ownTrees: lossOf(auto.output.yardsticks.boostedTrees),

@@ -51,7 +51,8 @@ async function speed(bench: Bench): Promise<void> {
 }
 
 function memory(bench: Bench): void {
-  const [model, out] = [join(bench.scratch, 'reasons-model.json'), join(bench.scratch, 'reasons.csv')]
+  const model = join(bench.scratch, 'reasons-model.json')
+  const out = join(bench.scratch, 'reasons.csv')
   const training = generateDataset(bench, { ...SHAPE, rows: 500 })
   runCommand('train', training.path, '--target', training.target, '--folds=0', '--out', model)
   const row = table(`predict --reasons ${REASONS}`, 'time', 'peak memory')

@@ -60,10 +60,8 @@ async function longRbf(bench: Bench): Promise<void> {
     '--sample',
     '100'
   )
-  const [used, allowed] = [
-    fit.peakBytes - rest.peakBytes,
-    cacheBudgetBytes + 3 * problem.matrix.values.byteLength
-  ]
+  const used = fit.peakBytes - rest.peakBytes
+  const allowed = cacheBudgetBytes + 3 * problem.matrix.values.byteLength
   table(
     'RBF, 20 columns',
     'fit',
@@ -87,7 +85,8 @@ async function refit(bench: Bench): Promise<void> {
   const engine = createEngine()
   const row = table('Refit of 1,000 × 2', 'median')
   for (const slider of ['C', 'γ']) {
-    let [svm, factor] = [await engine.train(problem, unattended), 1]
+    let svm = await engine.train(problem, unattended)
+    let factor = 1
     const move = async (): Promise<void> => {
       factor *= 1.1
       const change =
@@ -129,12 +128,12 @@ async function tile(bench: Bench): Promise<void> {
   const peak = 1e8 / (await timed(() => multiplyAddsOnly(1e8 / 48), 50))
   const reached = 784 / (await secondsPerValue(bench, 'rbf', 784))
   const gigaflops = (rate: number): string => ((2 * rate) / 1e9).toFixed(1)
-  table(
-    'Kernel tile, one core',
-    'GFLOP/s',
-    '128-bit peak',
-    'share'
-  )('rbf, 784 columns', ...[gigaflops(reached), gigaflops(peak), `${Math.round((100 * reached) / peak)}%`])
+  table('Kernel tile, one core', 'GFLOP/s', '128-bit peak', 'share')(
+    'rbf, 784 columns',
+    gigaflops(reached),
+    gigaflops(peak),
+    `${Math.round((100 * reached) / peak)}%`
+  )
 }
 
 export default async function scale(bench: Bench): Promise<void> {

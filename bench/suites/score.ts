@@ -25,7 +25,8 @@ function repeated(path: string, times: number): string {
 
 export default async function score(bench: Bench): Promise<void> {
   if (!bench.wants('score')) return
-  const [model, out] = [join(bench.scratch, 'scoring-model.json'), join(bench.scratch, 'predictions.csv')]
+  const model = join(bench.scratch, 'scoring-model.json')
+  const out = join(bench.scratch, 'predictions.csv')
   const training = generateDataset(bench, { ...SHAPE, rows: TRAINING_ROWS })
   const fit = JSON.parse(
     runCommand('train', training.path, '--target', training.target, '--folds=0', '--json', '--out', model)
@@ -50,10 +51,12 @@ export default async function score(bench: Bench): Promise<void> {
     return run
   }
   const longer = repeated(path, TIMES)
-  const [small, large] = [measure(path, ROWS), measure(longer, TIMES * ROWS)]
+  const small = measure(path, ROWS)
+  const large = measure(longer, TIMES * ROWS)
   for (const file of [path, longer, out]) rmSync(file)
 
-  const [memory, time] = [large.peakBytes / small.peakBytes, large.seconds / small.seconds]
+  const memory = large.peakBytes / small.peakBytes
+  const time = large.seconds / small.seconds
   console.log()
   verdict(
     `${TIMES} times the rows: ${memory.toFixed(2)} times the memory (at most ${1 + MOST_GROWTH})`,

@@ -21,7 +21,8 @@ const MOST_GROWTH = 12
 
 /** The median of five fits, each of which splits the texts anew. */
 async function timeFit(dataset: Dataset): Promise<{ seconds: number; terms: number }> {
-  const [read, engine] = [await loadTable(dataset), createEngine()]
+  const read = await loadTable(dataset)
+  const engine = createEngine()
   const { settings } = await completeSettings(
     read,
     { ...textbook, target: dataset.target, features: ['text'], holdout: 0 },
@@ -29,7 +30,8 @@ async function timeFit(dataset: Dataset): Promise<{ seconds: number; terms: numb
   )
   const runs = []
   for (let run = 0; run < 5; run++) {
-    const [fresh, started] = [structuredClone(read), performance.now()]
+    const fresh = structuredClone(read)
+    const started = performance.now()
     const { svm } = await trainModel({ name: 'texts', table: fresh }, settings, engine, unattended)
     runs.push({ seconds: (performance.now() - started) / 1000, terms: widthOf(svm.vectors) })
   }

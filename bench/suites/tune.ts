@@ -73,14 +73,12 @@ async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; 
   })
   const positions = new Map(Array.from(trainingRows, (row, position) => [row, position]))
   const peer = runPeer<Grid>(bench, 'grid_search.py', {
-    ...{
-      matrix,
-      formulation,
-      costs,
-      gammas,
-      tolerance: settings.tolerance,
-      cacheMegabytes: cacheBudgetBytes / 2 ** 20
-    },
+    matrix,
+    formulation,
+    costs,
+    gammas,
+    tolerance: settings.tolerance,
+    cacheMegabytes: cacheBudgetBytes / 2 ** 20,
     numberColumns: preparation.features.filter(({ type }) => type !== 'category').map(({ start }) => start),
     testRows: foldSplits(data, target, trainingRows, settings, FOLDS).map(({ test }) =>
       test.map((row) => positions.get(row) ?? -1)

@@ -101,7 +101,8 @@ async function timeStep(
 }
 
 async function timeTabs(files: WideFiles[]): Promise<void> {
-  const [times, tasks] = [new Map<string, number[]>(), new Map<string, number>()]
+  const times = new Map<string, number[]>()
+  const tasks = new Map<string, number>()
   for (const own of files)
     await withWindow(async (margin) => {
       await watchLongTasks(margin)

@@ -1,7 +1,11 @@
 // Tested rows of known make, each predicted by two models that are equally good.
 import type { Random } from '#core/numeric/random'
 import { allRows } from '#core/table/table'
-import type { Tested, TestedClasses, TestedNumbers } from '#core/tasks/tested'
+import type {
+  TestPredictions,
+  ClassTestPredictions,
+  NumberTestPredictions
+} from '#core/tasks/test-predictions'
 
 interface Structure {
   structure: 'independent' | 'groups' | 'time'
@@ -11,7 +15,7 @@ interface Structure {
 export interface Population extends Structure {
   name: string
   rows: number
-  draw(rows: number, random: Random): [Tested, Tested]
+  draw(rows: number, random: Random): [TestPredictions, TestPredictions]
 }
 
 const AUTOCORRELATION = 0.9
@@ -47,9 +51,9 @@ function classes(
   cut: number,
   distance: number
 ): Population {
-  function draw(rows: number, random: Random): [Tested, Tested] {
+  function draw(rows: number, random: Random): [TestPredictions, TestPredictions] {
     const actual = Int32Array.from(noise(structure, rows, random), (value) => Number(value > cut))
-    const [first, second] = errorsOf(structure, rows, random).map((errors): TestedClasses => {
+    const [first, second] = errorsOf(structure, rows, random).map((errors): ClassTestPredictions => {
       const scores = errors.map((error, row) => error + distance * (actual[row] - 0.5))
       const probabilities = new Float64Array(2 * rows).map(
         (_, cell) => 1 / (1 + Math.exp((cell % 2 ? -1 : 1) * (distance * scores[cell >> 1] - 1.8 * cut)))
@@ -73,10 +77,10 @@ function classes(
 
 /** With `skewed`, the target is log-normal, and its errors grow with it. */
 function numbers(name: string, rows: number, structure: Structure, skewed = false): Population {
-  function draw(rows: number, random: Random): [Tested, Tested] {
+  function draw(rows: number, random: Random): [TestPredictions, TestPredictions] {
     const signal = noise(structure, rows, random)
     const actual = skewed ? signal.map(Math.exp) : signal.map((value) => 2 * value)
-    const [first, second] = errorsOf(structure, rows, random).map((errors): TestedNumbers => {
+    const [first, second] = errorsOf(structure, rows, random).map((errors): NumberTestPredictions => {
       const values = errors.map((error, row) =>
         skewed ? Math.exp(0.6 * signal[row] + 0.5 * error) : actual[row] + error
       )

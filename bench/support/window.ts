@@ -39,7 +39,8 @@ function endWatch(): number {
 
 /** Each process's own resident memory, and Electron's code, which they share, once. */
 function residentBytes(pids: number[]): number {
-  let [own, code] = [0, 0]
+  let own = 0
+  let code = 0
   for (const pid of pids) {
     const status = readFileSync(`/proc/${pid}/status`, 'utf8')
     const bytes = (field: string): number =>

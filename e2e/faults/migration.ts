@@ -40,7 +40,8 @@ export async function killDuringMigration(
   // The first try only times a migration, and any other that ends before its kill is timed anew.
   for (let took: number | null | undefined; took !== null;) {
     const folder = mkdtempSync(join(dirname(original), 'migration-'))
-    const [library, backups] = [join(folder, 'library.sqlite'), join(folder, 'backups')]
+    const library = join(folder, 'library.sqlite')
+    const backups = join(folder, 'backups')
     copyFileSync(original, library)
     took = await migrate(library, backups, kind, took && took * share)
     if (took === null) {

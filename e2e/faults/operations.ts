@@ -59,7 +59,8 @@ export class Operations {
   }
 
   async import(): Promise<Trial> {
-    const [{ handle: file }, name] = [await this.margin.choose(this.noiseFile), `noise ${++this.copies}`]
+    const { handle: file } = await this.margin.choose(this.noiseFile)
+    const name = `noise ${++this.copies}`
     const step: Step = {
       request: () => this.margin.request('dataset.import', { file, name, options: {} }),
       effect: (listing) => ({ ...listing, datasets: [...listing.datasets, name] })
@@ -113,8 +114,12 @@ export class Operations {
     writeFileSync(path, OLD_EXPORT)
     const rows = { from: 'dataset' as const, versionId: this.noise.versionId }
     const input: Input<'predict.export'> = {
-      ...{ resultKey: 'faults', scoring: { modelId: this.modelId, rows, mapping: [] } },
-      ...{ view: null, format: 'csv', name: 'out', rowCount: this.noise.rowCount }
+      resultKey: 'faults',
+      scoring: { modelId: this.modelId, rows, mapping: [] },
+      view: null,
+      format: 'csv',
+      name: 'out',
+      rowCount: this.noise.rowCount
     }
     await this.margin.dialogs.save(path)
     const check = async (acknowledged: unknown[]) => {

@@ -34,12 +34,16 @@ export class Dialogs {
 
   /** From now on, every question is answered with "Quit". */
   agreeToQuit(): Promise<void> {
-    return this.app.evaluate(() => void ((globalThis as any).stub.quitting = true))
+    return this.app.evaluate(() => {
+      ;(globalThis as any).stub.quitting = true
+    })
   }
 
   private answer(kind: ShownDialog['kind'], value: string | null): Promise<void> {
     return this.app.evaluate(
-      (_, { kind, value }) => void (globalThis as any).stub.answers[kind].push(value),
+      (_, { kind, value }) => {
+        ;(globalThis as any).stub.answers[kind].push(value)
+      },
       { kind, value }
     )
   }

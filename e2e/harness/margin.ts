@@ -153,7 +153,10 @@ export class Margin {
     return this.app.evaluate(({ Menu }, label) => {
       const items = [...Menu.getApplicationMenu()!.items]
       for (const item of items) {
-        if (item.label.replace(/&(.)/g, '$1') === label) return void item.click()
+        if (item.label.replace(/&(.)/g, '$1') === label) {
+          item.click()
+          return
+        }
         items.push(...(item.submenu?.items ?? []))
       }
       throw new Error(`No menu item “${label}”`)

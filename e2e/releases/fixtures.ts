@@ -21,7 +21,8 @@ export function succeed(...words: string[]): string {
 export function answersIn(csv: string): (string | number)[][] {
   const lines = csv.trim().split(/\r?\n/)
   const header = lines[0].split(',')
-  const [first, end] = [header.indexOf('prediction'), header.indexOf('note')]
+  const first = header.indexOf('prediction')
+  const end = header.indexOf('note')
   return lines.map((line) =>
     line
       .split(/,(?=(?:[^"]*"[^"]*")*[^"]*$)/)

@@ -6,7 +6,7 @@ import { yardstickNames, type Yardsticks } from '#core/yardsticks/yardsticks'
 import { describeContext, describeRows, describeSpread, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { formatPercent } from '#presentation/numbers'
-import { describeCoverage, describeCoverageContext } from '#presentation/ranges'
+import { describeCoverage, describeCoverageContext } from '#presentation/prediction-intervals'
 import { yardstickTable } from '#presentation/yardsticks'
 import type { Line } from './model-output'
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { usage } from '#core/errors'
 import { counted, formatCount } from '#core/phrases'
 import { describeDetected } from '#core/table/read-options'
-import { type Cell, countGaps, firstRows } from '#core/table/table'
+import { type Cell, countMissing, firstRows } from '#core/table/table'
 import { fileSource } from '#files/read/bytes/source'
 import { type ReadResult, readTable } from '#files/read/read-table'
 import { addReadFlags, readOptionsFrom } from './read-flags'
@@ -28,7 +28,7 @@ function asJson({ table, detected, warnings }: ReadResult, preview: Cell[][]): s
   const columns = table.columns.map((column) => ({
     name: column.name,
     type: column.type,
-    missing: countGaps(column),
+    missing: countMissing(column),
     identifier: column.identifier
   }))
   return JSON.stringify({ rows: table.rowCount, columns, preview, detected, warnings })
@@ -41,7 +41,7 @@ function asText({ table, detected }: ReadResult, rows: Cell[][]): string {
   const lines = table.columns.map((column, place) => [
     shown(column.name),
     column.type + (column.identifier ? ', identifier' : ''),
-    formatCount(countGaps(column)),
+    formatCount(countMissing(column)),
     rows.map((row) => (row[place] === null ? '(gap)' : shown(String(row[place])))).join(' · ')
   ])
   lines.unshift(['Column', 'Type', 'Gaps', rows.length > 0 ? 'First values' : ''])

@@ -37,7 +37,10 @@ function machineJson(model: Model, machine: Machine): object {
   return {
     classes: hasClasses(fittedTarget) ? machine.pair?.map((label) => fittedTarget.classes[label]) : undefined,
     ...certificate,
-    ...{ solver, steps, exit, bias },
+    solver,
+    steps,
+    exit,
+    bias,
     equivalent: equivalent && { C: equivalent.cost, epsilon: machine.pair ? undefined : equivalent.epsilon },
     weights: weights ? [...weights] : undefined,
     inOriginalUnits: original

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { metricNames } from '#core/tasks/metrics'
 import type { Disputes, PairedTest } from '#core/evaluate/paired-tests'
 import type { Evaluations, TestSet } from '#core/evaluate/evaluation'
-import type { Succession } from '#core/update/unseen-rows'
+import type { OldAndNewComparison } from '#core/update/unseen-rows'
 import { id, takes } from './endpoint'
 import type { ModelSummary } from './models'
 
@@ -17,7 +17,7 @@ export interface PairComparison extends Record<TestSet, Comparison> {
   rowsCurrent: boolean
 }
 
-export interface SuccessionComparison extends Succession, Pick<PairComparison, 'rowsCurrent'> {}
+export interface OldAndNewResult extends OldAndNewComparison, Pick<PairComparison, 'rowsCurrent'> {}
 
 export interface KnownEvaluations {
   modelId: number
@@ -38,9 +38,9 @@ export const compareContract = {
   /** The imported models, and those of other datasets, that predict the same as this one. */
   'compare.elsewhere': takes(z.object({ modelId: id })).returns<ModelSummary[]>(),
   /** A model against an older one of the same target, which learnt from other data. */
-  'compare.succession': takes(
+  'compare.oldAndNew': takes(
     z.object({ modelId: id, olderId: id, metric: z.enum(metricNames) })
-  ).returns<SuccessionComparison>(),
+  ).returns<OldAndNewResult>(),
   /**
    * Fits the models' settings on this version of the data, with the reference's target and split, and saves
    * the results beside them. Gives the ids of the like models: the old one, where it needed no new fit.

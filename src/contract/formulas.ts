@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Span } from '#core/formulas/slip'
+import type { Span } from '#core/formulas/formula-error'
 import type { Cell, ColumnType } from '#core/table/table'
 import { id, takes } from './endpoint'
 import type { DatasetSummary } from './library'
@@ -14,7 +14,7 @@ export interface FormulaValues {
   type: ColumnType
   /** Of a long table, only the first rows are computed and counted. */
   rowCount: number
-  gaps: number
+  missingCount: number
   undefinedRows: number
   /** The first few columns that it reads. */
   inputs: string[]

@@ -3,7 +3,8 @@ import { cancelled } from './errors'
 import { unattended, untilStopped } from './work'
 
 test('a stop drops the work at its next checkpoint, and a cancel is still thrown', async () => {
-  const [work, done] = [{ ...unattended, stopping: false }, [] as number[]]
+  const work = { ...unattended, stopping: false }
+  const done = [] as number[]
   await untilStopped(work, async (own) => {
     for (let part = 0; part < 5; part++) {
       await own.checkpoint()

@@ -7,7 +7,9 @@ vi.mock('node:fs/promises', () => ({ rename: vi.fn() }))
 vi.mock('node:timers/promises', () => ({ setTimeout: vi.fn() }))
 
 const failure = (code: string) => Object.assign(new Error(code), { code })
-beforeEach(() => void vi.mocked(rename).mockReset())
+beforeEach(() => {
+  vi.mocked(rename).mockReset()
+})
 
 test.each(['EPERM', 'EACCES', 'EBUSY'])(
   'Windows outwaits a brief %s, and calls a lasting one busy',

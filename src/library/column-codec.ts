@@ -1,7 +1,7 @@
 import type { ColumnDescription } from '#contract/library'
 import { MarginError } from '#core/errors'
 import { withFormulas } from '#core/formulas/compute'
-import { GAP, hasLevels, type Column, type Table, tableFormulas } from '#core/table/table'
+import { MISSING, hasLevels, type Column, type Table, tableFormulas } from '#core/table/table'
 import type { Work } from '#core/work'
 import { narrow, wholeArray, widen } from './narrow'
 
@@ -21,7 +21,7 @@ export function headerOf(column: Column): ColumnHeader {
   let missing = 0
   if (hasLevels(column)) {
     const { codes, levels, ...rest } = column
-    for (let row = 0; row < codes.length; row++) if (codes[row] === GAP) missing++
+    for (let row = 0; row < codes.length; row++) if (codes[row] === MISSING) missing++
     return { ...rest, missing, levelCount: levels.length }
   }
   const { values, ...rest } = column

@@ -93,8 +93,15 @@ export class Models {
       const id = this.connection.insert(
         `INSERT INTO models (dataset_id, version_id, file_blob, created_at, saved_at, name, notes, summary, summary_version)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-        ...[datasetId, model.versionId, fileBlob, now, model.saved ? now : null],
-        ...[model.name, model.notes ?? '', JSON.stringify(summary), MODEL_FILE_VERSION]
+        datasetId,
+        model.versionId,
+        fileBlob,
+        now,
+        model.saved ? now : null,
+        model.name,
+        model.notes ?? '',
+        JSON.stringify(summary),
+        MODEL_FILE_VERSION
       )
       this.pruneDrafts(datasetId, DRAFTS_KEPT)
       return id

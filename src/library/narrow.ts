@@ -13,7 +13,7 @@ export function wholeArray(bytesEach: number, length: number): Whole {
 }
 
 /** The lowest number of each width stands for a gap. */
-const gapOf = (bytesEach: number): number => -(2 ** (8 * bytesEach - 1))
+const missingCodeOf = (bytesEach: number): number => -(2 ** (8 * bytesEach - 1))
 
 /** Null if some value would not come back bit for bit. */
 export function narrow(values: Float64Array | Int32Array): { whole: Whole; decimals: number } | null {
@@ -30,16 +30,18 @@ export function narrow(values: Float64Array | Int32Array): { whole: Whole; decim
     if (value === 0 && 1 / value < 0) return null
     if (Math.abs(value) > largest) largest = Math.abs(value)
   }
-  const bytesEach = [1, 2, 4].find((bytes) => Math.round(largest * scale) < -gapOf(bytes))
+  const bytesEach = [1, 2, 4].find((bytes) => Math.round(largest * scale) < -missingCodeOf(bytes))
   if (!bytesEach) return null
   // A value that is exact at fewer decimals is the same fraction at more, and so rounds to the same double.
-  const [whole, gap] = [wholeArray(bytesEach, values.length), gapOf(bytesEach)]
+  const whole = wholeArray(bytesEach, values.length)
+  const gap = missingCodeOf(bytesEach)
   for (let row = 0; row < values.length; row++)
     whole[row] = Number.isNaN(values[row]) ? gap : Math.floor(values[row] * scale + 0.5)
   return { whole, decimals }
 }
 
 export function widen(whole: Whole, decimals: number, values: Float64Array | Int32Array): void {
-  const [scale, gap] = [Number(`1e${decimals}`), gapOf(whole.BYTES_PER_ELEMENT)]
+  const scale = Number(`1e${decimals}`)
+  const gap = missingCodeOf(whole.BYTES_PER_ELEMENT)
   for (let row = 0; row < whole.length; row++) values[row] = whole[row] === gap ? NaN : whole[row] / scale
 }

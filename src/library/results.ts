@@ -4,12 +4,12 @@ import type { ModelImportance } from '#contract/features'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import type { LearningCurve } from '#core/evaluate/learning-curve'
 import type { Yardsticks } from '#core/yardsticks/yardsticks'
-import type { Predicted } from '#operations/evaluate'
+import type { UnseenPredictions } from '#operations/evaluate'
 
 /** Raise it when any kind's shape or meaning changes. Results of another version are computed again. */
 const RESULTS_VERSION = 4
 
-export type Results = Predicted & {
+export type Results = UnseenPredictions & {
   evaluations: Evaluations
   /** The user cancelled its cross-validation, which then never starts unasked. */
   'folds cancelled': true

@@ -53,10 +53,9 @@ if (app.requestSingleInstanceLock({ file })) {
     shell.bringForward()
     if (typeof path === 'string') await shell.openFile(path)
   }
-  app.on(
-    'second-instance',
-    (_event, _words, _folder, data) => void show((data as { file?: unknown } | null)?.file)
-  )
+  app.on('second-instance', (_event, _words, _folder, data) => {
+    show((data as { file?: unknown } | null)?.file)
+  })
   app.on('open-file', (event, path) => {
     event.preventDefault()
     void show(path)

@@ -118,13 +118,9 @@ describe('the search', () => {
 
   test('keeps the best so far when it is stopped', async () => {
     const work = { ...unattended, stopping: false }
-    const { model, search: found } = await search(
-      hidden,
-      {},
-      [],
-      work,
-      async ({ attempts }) => void (work.stopping = attempts.length === 2)
-    )
+    const { model, search: found } = await search(hidden, {}, [], work, async ({ attempts }) => {
+      work.stopping = attempts.length === 2
+    })
     expect([found.stopped, found.attempts.length, modelFacts(model).status.verdict]).toEqual([
       true,
       2,
@@ -186,7 +182,10 @@ describe('the search', () => {
   )
 
   test('aims at ranking when stakes are given', async () => {
-    const table = tableOf({ x0: columns.x0, y: many(600, (row) => (columns.x0[row] + normal() > 1 ? 'yes' : 'no')) })
+    const table = tableOf({
+      x0: columns.x0,
+      y: many(600, (row) => (columns.x0[row] + normal() > 1 ? 'yes' : 'no'))
+    })
     expect((await searchByDefault(table, { benefit: 100 })).search.goal).toBe('rocAuc')
   })
 

@@ -24,7 +24,7 @@ import { foldSplits } from '#core/splits/split'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import { allRows, hasLevels, type Table } from '#core/table/table'
 import { takeRows } from '#core/table/take-rows'
-import type { TestedClasses } from '#core/tasks/tested'
+import type { ClassTestPredictions } from '#core/tasks/test-predictions'
 import { unattended } from '#core/work'
 import { describeDifferences } from '#presentation/comparison'
 import { modelsTable } from '#presentation/models-table'
@@ -114,7 +114,9 @@ describe('nothing leaks', () => {
         settingsFor(penguins, 'sex', given),
         localEngine
       )
-      const parts = partsOf(await outOfFold(penguins, await fit(penguins, 'sex', given))) as TestedClasses[]
+      const parts = partsOf(
+        await outOfFold(penguins, await fit(penguins, 'sex', given))
+      ) as ClassTestPredictions[]
       for (const [fold, { train, test }] of foldSplits(
         penguins,
         target,
@@ -127,7 +129,7 @@ describe('nothing leaks', () => {
           penguins,
           test,
           unattended
-        )) as TestedClasses
+        )) as ClassTestPredictions
         const key = probability ? 'probabilities' : 'scores'
         expect(parts[fold].rows).toEqual(test)
         expect([...parts[fold][key]!]).toEqual(Array.from(alone[key]!, (value) => expect.closeTo(value, 3)))
@@ -172,7 +174,8 @@ test('the cross-validated interval allows for the folds’ shared training rows'
 })
 
 test('a refit learns from every row, and keeps the earlier scores under their own label', async () => {
-  const [split, final] = [await evaluate(penguins, 'sex'), await evaluate(penguins, 'sex', { refit: true })]
+  const split = await evaluate(penguins, 'sex')
+  const final = await evaluate(penguins, 'sex', { refit: true })
   expect([final.model.data.trainingRows.length, final.model.data.holdoutRows.length]).toEqual([333, 0])
   expect(final.holdout).toEqual({ ...split.holdout, beforeRefit: true })
   expect(final.crossValidation).toEqual({ ...split.crossValidation, beforeRefit: true })
@@ -248,7 +251,10 @@ test.each([false, true])(
   async (probability) => {
     const table = noisyTable(150, 0.5, (row) => row % 4 === 0)
     const model = await fit(table, 'y', { probability, folds: 3 })
-    const { steps } = tradeOffOf((await outOfFold(table, model)).tested as TestedClasses, model.threshold)!
+    const { steps } = tradeOffOf(
+      (await outOfFold(table, model)).tested as ClassTestPredictions,
+      model.threshold
+    )!
     expect(steps.map(({ threshold }) => threshold)).toContain(model.threshold)
     for (const { threshold, hits, falseAlarms, f1 } of [steps[0], steps[40], steps.at(-1)!]) {
       const fitted = await evaluate(table, 'y', { probability, folds: 3, holdout: 0, threshold })
@@ -272,7 +278,8 @@ describe('the learning curve', () => {
 
   test('rises for a pattern that needs many rows, and ends at the cross-validated score', async () => {
     const random = seededRandom(3)
-    const [a, b] = [many(600, random), many(600, random)]
+    const a = many(600, random)
+    const b = many(600, random)
     const board = tableOf({
       a,
       b,

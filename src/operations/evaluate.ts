@@ -13,27 +13,30 @@ import type { Engine } from '#core/svm/engine'
 import type { Table } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
 import { likeliest } from '#core/tasks/class-rule'
-import type { Tested } from '#core/tasks/tested'
+import type { TestPredictions } from '#core/tasks/test-predictions'
 import { stage, type Work } from '#core/work'
 import { foldNotes, holdoutNotes, noFoldsNote, withNotes } from '#presentation/evaluation-notes'
 
 const SLOW_FOLD_SECONDS = 20
 
 /** The predictions for unseen rows that may take fits of their own to make. */
-export interface Predicted {
-  holdout: Tested | null
+export interface UnseenPredictions {
+  holdout: TestPredictions | null
   /** Made without a threshold, so that they serve every threshold. */
   folds: OutOfFold
 }
 
 /** Gives what `compute` would, from wherever it may have been kept. */
-export type Keep = <Kind extends keyof Predicted>(
+export type Keep = <Kind extends keyof UnseenPredictions>(
   kind: Kind,
-  compute: () => Promise<Predicted[Kind]>
-) => Promise<Predicted[Kind]>
+  compute: () => Promise<UnseenPredictions[Kind]>
+) => Promise<UnseenPredictions[Kind]>
 
 /** A model from a file of version 1 follows its probabilities whatever its weights, and so must the folds that stand for it. */
-function labelledAs({ calibration, labelWeights, settings }: Model, tested: Tested): Tested {
+function labelledAs(
+  { calibration, labelWeights, settings }: Model,
+  tested: TestPredictions
+): TestPredictions {
   if (!calibration || labelWeights || !hasClasses(tested)) return tested
   return tested.classes.length === 2 && settings.classWeights === 'balanced'
     ? tested
@@ -58,7 +61,7 @@ export class Evaluator {
   }
 
   /** Null without a holdout, or if a stop cut short the fit that a refitted model needs for it. */
-  holdout(): Promise<Tested | null> {
+  holdout(): Promise<TestPredictions | null> {
     const { plan, model, work } = this
     return this.keep('holdout', async () => {
       const tested = await testHoldout(plan, model, work)
@@ -98,11 +101,11 @@ export class Evaluator {
     )
   }
 
-  readonly tested = async (testSet: TestSet): Promise<Tested | null> =>
+  readonly tested = async (testSet: TestSet): Promise<TestPredictions | null> =>
     testSet === 'holdout' ? this.holdout() : ((await this.outOfFold())?.tested ?? null)
 
   /** How the rows of that test depend on each other. */
-  async dependence(testSet: TestSet, tested: Tested): Promise<Dependence> {
+  async dependence(testSet: TestSet, tested: TestPredictions): Promise<Dependence> {
     const folds = testSet === 'holdout' ? null : await this.outOfFold()
     return dependenceOf(this.table, this.plan.settings, [tested], folds ? foldInflation(folds.folds) : 1)
   }
@@ -113,14 +116,14 @@ export class Evaluator {
     if (testSet === 'holdout') {
       const tested = await this.holdout()
       if (!tested) return null
-      const { measures, doubts } = measureHoldout(plan, tested)
+      const { measures, warnings: doubts } = measureHoldout(plan, tested)
       return withNotes(measures, doubts, holdoutNotes(plan.settings, measures))
     }
     const outOfFold = await this.outOfFold()
     if (!outOfFold) return null
     const measured = measureFolds(plan, outOfFold)
     if (!measured) onFailure?.(noFoldsNote(outOfFold))
-    return measured && withNotes(measured.measures, measured.doubts, foldNotes(plan.settings, outOfFold))
+    return measured && withNotes(measured.measures, measured.warnings, foldNotes(plan.settings, outOfFold))
   }
 
   async evaluations(onFailure?: (why: FitWarning) => void): Promise<Evaluations> {

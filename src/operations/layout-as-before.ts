@@ -2,7 +2,7 @@
 import { canonicalJson } from '#core/canonical-json'
 import { MarginError } from '#core/errors'
 import type { Batch } from '#core/table/batch'
-import { isGapAmongValues } from '#core/table/gaps'
+import { isMissingAmongValues } from '#core/table/missing-markers'
 import { isNumber } from '#core/table/parse-number'
 import {
   type ColumnChoices,
@@ -121,7 +121,7 @@ class LayoutSearch {
       if (row.length !== width) return false
       const cells = places.map((place) => row[place] ?? '')
       const lacksOnlyNumbers =
-        filledCells(row).length > 1 && cells.every((cell) => cell.trim() === '' || isGapAmongValues(cell))
+        filledCells(row).length > 1 && cells.every((cell) => cell.trim() === '' || isMissingAmongValues(cell))
       return cells.some(isNumber) || lacksOnlyNumbers
     }
     const first = rows.findIndex(isData)

@@ -83,7 +83,8 @@ test('a row gets no support from itself: in the list, in its explanation, and wh
 test('known cases judge the result, and change nothing in it', async () => {
   const table = sampleTable('pump-readings')
   const features = table.columns.slice(1, -1).map(({ name }) => name)
-  const [blind, judged] = [await find(table, { features }), await find(table, { features }, 'fault_found')]
+  const blind = await find(table, { features })
+  const judged = await find(table, { features }, 'fault_found')
   expect(judged.svm).toEqual(blind.svm)
   const known = judged.fittedTarget.task === 'outliers' ? judged.fittedTarget.known! : null
   expect(known).toMatchObject({ mark: 'yes', rows: 1200, flagged: blind.svm.vectors.rows })

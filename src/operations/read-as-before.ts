@@ -10,7 +10,7 @@ import {
   type ReadOptions,
   type Rename
 } from '#core/table/read-options'
-import { type Column, countGaps, hasLevels } from '#core/table/table'
+import { type Column, countMissing, hasLevels } from '#core/table/table'
 import { stage, type Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
 import { type ReadResult, readTable } from '#files/read/read-table'
@@ -26,7 +26,8 @@ export interface ReadAsBefore extends ReadResult {
 /** Those that apply to this file: the user's, the earlier ones, and those that only mend case and padding. */
 function renamesFor(names: string[], wanted: string[], known: Rename[]): Rename[] {
   const renames: Rename[] = []
-  const [spare, lacking] = [new Set(without(names, wanted)), new Set(without(wanted, names))]
+  const spare = new Set(without(names, wanted))
+  const lacking = new Set(without(wanted, names))
   const add = ({ from, to }: Rename): void => {
     if (!spare.has(from) || !lacking.delete(to)) return
     spare.delete(from)
@@ -118,7 +119,7 @@ async function otherNotations(
   const { table: detected } = await readTable(source, detecting, work)
   return detected.columns.flatMap((column): ColumnChoices[] => {
     const asCarried = findNamed(table.columns, column.name)
-    if (!asCarried || countGaps(column) >= countGaps(asCarried)) return []
+    if (!asCarried || countMissing(column) >= countMissing(asCarried)) return []
     if (column.type === 'number') return [{ name: column.name, decimalMark: column.decimalMark ?? '.' }]
     return column.type === 'date' ? [{ name: column.name, dateOrder: column.dateOrder ?? 'ymd' }] : []
   })

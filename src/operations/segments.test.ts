@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { measureSegment, servedWorse } from '#core/evaluate/segments'
-import { numbersTested, twoClasses } from '#core/evaluate/testing/tested'
+import { numberTestPredictions, twoClasses } from '#core/evaluate/testing/test-predictions'
 import { independent } from '#core/numeric/intervals'
 import { seededRandom } from '#core/numeric/random'
 import { fit, tableOf } from '#core/pipeline/testing/tables'
@@ -75,7 +75,7 @@ test.each<Goal>(['accuracy', 'balancedAccuracy', 'f1', 'rocAuc', 'rmse'])(
       const scores = actual.map((label) => label - 1.6 + random() + random())
       const errors = each(rows, () => Math.log(random()) * Math.sign(random() - 0.5))
       return goal === 'rmse'
-        ? numbersTested(
+        ? numberTestPredictions(
             each(rows, () => 0),
             errors
           )

@@ -30,7 +30,10 @@ export async function measureSegments(
   const { labels, groupOf } = bySegment(column, target.rows)
   const goal = goalOf(settings, shapeOf(target))
   const request = {
-    ...{ tested, outOfFold, goal, yardsticks },
+    tested,
+    outOfFold,
+    goal,
+    yardsticks,
     dependence: await evaluator.dependence(testSet, tested),
     names: [...groupNames(labels, column), '(gap)'],
     segmentOf: (row: number) => (groupOf(row) < 0 ? labels.count : groupOf(row))

@@ -51,7 +51,8 @@ test('a text is sublinear TF-IDF at unit length, learnt from the training rows a
       rows: [0, 1, 2, 3, 4].map((row) => [...wholeRow(matrix, row)])
     }
   }
-  const [rare, common] = [1 + Math.log(4 / 2), 1 + Math.log(4 / 3)]
+  const rare = 1 + Math.log(4 / 2)
+  const common = 1 + Math.log(4 / 3)
   const unit = (...values: number[]) =>
     values.map((value) => expect.closeTo(value / Math.hypot(...values), 6))
   expect(prepared('words')).toEqual({
@@ -86,7 +87,8 @@ test.each([
 
 test('prose is read as words, whether it is named or not', async () => {
   const asWords = { transforms: as('message', 'words', 'pairs'), kernel: 'linear' }
-  const settingsFor = async (choices) => (await completeSettings(table, { target: 'team', ...choices }, unattended)).settings
+  const settingsFor = async (choices) =>
+    (await completeSettings(table, { target: 'team', ...choices }, unattended)).settings
   expect(await settingsFor({})).toMatchObject({ features: ['channel', 'message'], ...asWords })
   expect(await settingsFor({ features: ['message'] })).toMatchObject(asWords)
   expect(await settingsFor({ features: ['channel'] })).toMatchObject({ transforms: [], kernel: 'rbf' })

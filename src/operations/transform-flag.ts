@@ -10,7 +10,8 @@ const ASSIGNMENT = new RegExp(`^(.+?)=\\s*((?:${transformKinds.join('|')})\\s*(?
 
 function readOne(column: string, text: string): Transform {
   const [name, ...rest] = text.split(':')
-  const [kind, given] = [transformKinds.find((known) => known === name.trim().toLowerCase()), rest.join(':')]
+  const kind = transformKinds.find((known) => known === name.trim().toLowerCase())
+  const given = rest.join(':')
   if (kind === 'ramps')
     return { column, kind, knots: given ? readNumber(FLAG, given, 'a number of knots') : DEFAULT_KNOTS }
   if (kind === 'order') return { column, kind, levels: readList(given) }

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { predictRows } from '#core/pipeline/predict'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import { metrics } from '#core/tasks/metrics'
-import { readTarget, testedOn } from '#core/tasks/tasks'
+import { readTarget, testPredictionsOf } from '#core/tasks/tasks'
 import { asReadBy } from '#core/update/unseen-rows'
 import { unattended } from '#core/work'
 import { read } from '#files/read/testing/read'
@@ -33,7 +33,7 @@ async function reportedAndTrue(run: number) {
   const later = (await read(fresh)).table
   const truth = readTarget(later, { ...model.settings, extremes: 'keep' })
   const predictions = await predictRows(model, asReadBy(model, later, 'model'), truth.rows, unattended)
-  const onFreshRows = metrics[scores.goal].of(testedOn(truth, truth.rows, predictions))!
+  const onFreshRows = metrics[scores.goal].of(testPredictionsOf(truth, truth.rows, predictions))!
   const [low, high] = scores.intervals[scores.goal]!
   return { run, ...traits, split: settings.split.by, goal: scores.goal, low, high, onFreshRows }
 }

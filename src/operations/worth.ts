@@ -1,5 +1,5 @@
 import type { TestSet } from '#core/evaluate/evaluation'
-import { type TestedRanking, type Worth, worthOf } from '#core/evaluate/worth'
+import { type TestRanking, type Worth, worthOf } from '#core/evaluate/worth'
 import { tuningEffect } from '#core/settings/tuned'
 import { hasClasses } from '#core/tasks/by-task'
 import { positiveClassOf } from '#core/tasks/fitted-target'
@@ -10,7 +10,7 @@ import type { Evaluator } from './evaluate'
 export async function measureWorth(evaluator: Evaluator, work: Work): Promise<Worth | null> {
   const { table, model } = evaluator
   if (positiveClassOf(model.fittedTarget) === null) return null
-  async function rankingOf(testSet: TestSet): Promise<TestedRanking | null> {
+  async function rankingOf(testSet: TestSet): Promise<TestRanking | null> {
     const tested = await evaluator.tested(testSet)
     return hasClasses(tested) && tested.classes.length === 2
       ? { tested, dependence: await evaluator.dependence(testSet, tested) }

@@ -2,9 +2,9 @@ import { joinFolds } from '#core/evaluate/cross-validation'
 import { dependenceOf } from '#core/evaluate/dependence'
 import type { TestSet } from '#core/evaluate/evaluation'
 import { testOnFolds, testOnHoldout } from '#core/evaluate/paired-tests'
-import { type Measured, measureFolds, measureHoldout } from '#core/evaluate/test-sets'
+import { type TestSetMetrics, measureFolds, measureHoldout } from '#core/evaluate/test-sets'
 import { foldSplits, type Split } from '#core/splits/split'
-import type { Tested } from '#core/tasks/tested'
+import type { TestPredictions } from '#core/tasks/test-predictions'
 import { stage, unstoppable, type Work } from '#core/work'
 import {
   testYardstick,
@@ -18,9 +18,12 @@ import { yardstickWords } from '#presentation/yardsticks'
 import type { Evaluator } from './evaluate'
 
 /** Gives what `compute` would. A yardstick's predictions do not depend on the SVM, so many models can share them. */
-export type KeepYardstick = (name: YardstickName, compute: () => Promise<Tested[]>) => Promise<Tested[]>
+export type KeepYardstick = (
+  name: YardstickName,
+  compute: () => Promise<TestPredictions[]>
+) => Promise<TestPredictions[]>
 
-const evaluationOf = ({ measures, doubts }: Measured): Yardstick['scores'] =>
+const evaluationOf = ({ measures, warnings: doubts }: TestSetMetrics): Yardstick['scores'] =>
   withNotes({ ...measures, estimate: 'unseen', beforeRefit: false }, doubts)
 
 /** The rows that the yardsticks are tested on: the model's held-out rows or, without any, its folds. */
@@ -34,7 +37,7 @@ export async function predictByYardstick(
   evaluator: Evaluator,
   work: Work,
   keep: KeepYardstick = (_name, compute) => compute()
-): Promise<Tested[] | null> {
+): Promise<TestPredictions[] | null> {
   const { plan } = evaluator
   const { table, target, settings, trainingRows } = plan
   const holdout = await evaluator.holdout()

@@ -22,9 +22,12 @@ const call: Bridge['call'] = async (request, name, input) => {
 const bridge: Bridge = {
   call,
   interrupt: (request, how) => ipcRenderer.send(channels.interrupt, request, how),
-  onInterim: (listener) =>
-    void ipcRenderer.on(channels.interim, (_event, request, interim) => listener(request, interim)),
-  onEvent: (listener) => void ipcRenderer.on(channels.event, (_event, event) => listener(event)),
+  onInterim: (listener) => {
+    ipcRenderer.on(channels.interim, (_event, request, interim) => listener(request, interim))
+  },
+  onEvent: (listener) => {
+    ipcRenderer.on(channels.event, (_event, event) => listener(event))
+  },
   // Only a File that the user really dropped has a path: one that the page made up gives "".
   acceptDrop: (file) => ipcRenderer.invoke(channels.drop, webUtils.getPathForFile(file as File))
 }

@@ -3,7 +3,7 @@ import { counted, formatCount, listed, quoted, quotedList } from '#core/phrases'
 import type { Changes, SomeLevels } from '#core/update/changes'
 import type { UpdateMode, UpdateWarning } from '#core/update/modes'
 import type { RowChanges } from '#core/update/row-changes'
-import type { Succession } from '#core/update/unseen-rows'
+import type { OldAndNewComparison } from '#core/update/unseen-rows'
 
 const some = ({ names, count }: SomeLevels): string => listed(names.map(quoted), count)
 
@@ -91,7 +91,7 @@ export function describeLevelChanges({ added, gone }: Changes['levels'][number])
 }
 
 /** Which rows two models were compared on. A is the older, and B the newer. */
-export function describeSuccession({ testSet, testedRows, rows, by }: Succession): string {
+export function describeOldAndNew({ testSet, testedRows, rows, by }: OldAndNewComparison): string {
   const tested =
     testSet === 'holdout'
       ? counted(testedRows, 'held-out row')

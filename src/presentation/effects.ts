@@ -40,11 +40,10 @@ export function formatOutcome(
  */
 export function describeDirection(effect: Effect): string {
   const { shape, lowest, highest } = directionOf(effect)
-  const [{ values, feature }, { predicted }] = [effect, effect.lines[0]]
-  const [outcome, value] = [
-    (at: number): string => formatOutcome(effect, predicted[at]),
-    (at: number): string => effectValue(effect, values[at])
-  ]
+  const { values, feature } = effect
+  const { predicted } = effect.lines[0]
+  const outcome = (at: number): string => formatOutcome(effect, predicted[at])
+  const value = (at: number): string => effectValue(effect, values[at])
   const at = feature.type === 'date' ? 'on' : 'at'
   const place = (point: number): string => `${outcome(point)} ${at} ${value(point)}`
   const along = feature.type === 'date' ? 'over time' : `as ${feature.name} grows`
@@ -64,7 +63,8 @@ export function describeDirection(effect: Effect): string {
 
 /** Null unless other features hold much of what this one says, and the model makes less of it for that. */
 export function describeCover(effect: Effect): string | null {
-  const [{ coveredBy, values }, { predicted, actual }] = [effect, effect.lines[0]]
+  const { coveredBy, values } = effect
+  const { predicted, actual } = effect.lines[0]
   const { lowest, highest } = directionOf({ ...effect, lines: [{ ...effect.lines[0], predicted: actual }] })
   const [own, kept] = [actual, predicted].map((line) => line[highest] - line[lowest])
   if (coveredBy.length === 0 || kept > COVERED_SHARE * own) return null

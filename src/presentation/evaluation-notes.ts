@@ -1,5 +1,5 @@
 import type { OutOfFold } from '#core/evaluate/cross-validation'
-import type { Doubt } from '#core/evaluate/doubts'
+import type { ScoreWarning } from '#core/evaluate/score-warnings'
 import type { Evaluation, Measures } from '#core/evaluate/evaluation'
 import { counted, formatCount, quotedList } from '#core/phrases'
 import type { FitSettings, FitWarning } from '#core/settings/settings'
@@ -9,27 +9,31 @@ import { leadIn, metricInWords } from '#core/tasks/metrics'
 import { describeBaseline, flatters, formatInterval } from './evaluation'
 import { formatMetric } from './metrics'
 import { formatPercent } from './numbers'
-import { describeCoverage, fallsShort } from './ranges'
+import { describeCoverage, fallsShort } from './prediction-intervals'
 import { describeTuning } from './search'
 
 const FEW_ROWS = 30
 
 /** Adds what flatters the figures, then what they show of their own limits, then what the way of testing does. */
-export function withNotes(measures: Measures, doubts: Doubt[] = [], others: FitWarning[] = []): Evaluation {
+export function withNotes(
+  measures: Measures,
+  doubts: ScoreWarning[] = [],
+  others: FitWarning[] = []
+): Evaluation {
   const own = [
     noBetterThanBaseline,
     noBetterThanLastValue,
     neverPredicted,
     absentClasses,
     constantTarget,
-    narrowRanges
+    narrowIntervals
   ].map((note) => note(measures))
   const doubted = doubts.map((doubt) => ({ code: doubt.code, ...wordsFor(doubt, measures) }))
   const notes = [...own, ...doubted, ...others].filter((note) => note !== null)
   return { ...measures, notes: notes.sort((a, b) => Number(flatters(b)) - Number(flatters(a))) }
 }
 
-function wordsFor(doubt: Doubt, { goal, rows, intervals, folds }: Measures): Omit<FitWarning, 'code'> {
+function wordsFor(doubt: ScoreWarning, { goal, rows, intervals, folds }: Measures): Omit<FitWarning, 'code'> {
   const some = (count: number): string =>
     `${formatCount(count)} of these rows (${formatPercent(count / rows, 0)})`
   const untrusted = intervals[goal]
@@ -101,7 +105,8 @@ function noBetterThanBaseline(measures: Measures): FitWarning | null {
 }
 
 function noBetterThanLastValue({ goal, lastValue, ...measures }: Measures): FitWarning | null {
-  const [own, naive] = [measures[goal], lastValue?.[goal]]
+  const own = measures[goal]
+  const naive = lastValue?.[goal]
   if (own === undefined || naive === undefined || leadIn(goal, own, naive) > 0) return null
   return {
     code: 'no-better-than-last-value',
@@ -135,7 +140,7 @@ function constantTarget(measures: Measures): FitWarning | null {
   }
 }
 
-function narrowRanges({ coverage }: Measures): FitWarning | null {
+function narrowIntervals({ coverage }: Measures): FitWarning | null {
   if (!coverage || !fallsShort(coverage)) return null
   return {
     code: 'narrow-ranges',
@@ -163,10 +168,8 @@ export function holdoutNotes(settings: FitSettings, { rows, estimate }: Measures
 export function foldNotes(settings: FitSettings, { folds, failures, tested }: OutOfFold): FitWarning[] {
   const notes: FitWarning[] = []
   const add = (code: string, message: string): unknown => notes.push({ code, message })
-  const [unfinished, lacking] = [
-    folds.filter(({ converged }) => !converged),
-    folds.filter(({ lacks }) => lacks.length > 0)
-  ]
+  const unfinished = folds.filter(({ converged }) => !converged)
+  const lacking = folds.filter(({ lacks }) => lacks.length > 0)
   const made = folds.length + failures.length
   if (made < settings.folds)
     add('fewer-folds', `The rows make only ${counted(made, 'fold')}, not ${settings.folds}.`)

@@ -43,7 +43,8 @@ export function scoreTitle(source: TestSet, scores: Evaluation, what = ''): stri
 
 /** "90.1–98.1%", "5.2 to 6.4". */
 export function formatInterval(name: MetricName, [low, high]: Interval): string {
-  const [from, to] = [formatMetric(name, low), formatMetric(name, high)]
+  const from = formatMetric(name, low)
+  const to = formatMetric(name, high)
   return metrics[name].unit === 'share' ? `${from.slice(0, -1)}–${to}` : `${from} to ${to}`
 }
 
@@ -64,7 +65,8 @@ export function describeRows({ rows, folds }: Pick<Evaluation, 'rows' | 'folds'>
 
 /** "95%: 90.1–98.1% · baseline 63.2%". */
 export function describeContext(scores: Evaluation, name: MetricName = scores.goal): string {
-  const [interval, baseline] = [scores.intervals[name], scores.baseline[name]]
+  const interval = scores.intervals[name]
+  const baseline = scores.baseline[name]
   return [
     interval && `95%: ${formatInterval(name, interval)}`,
     baseline !== undefined && `baseline ${formatMetric(name, baseline)}`,

@@ -108,7 +108,8 @@ function histogramTicks(
   const roundSteps = leading === 5 ? [1, 2, 4, 10, 20] : leading === 2 ? [1, 5, 10, 25] : [1, 2, 5, 10, 20]
   const most = column.type === 'date' ? MOST_TICKS / 2 : MOST_TICKS
   const step = roundSteps.find((own) => count / own <= 1.5 * most) ?? count
-  const [first, last] = [openBelow ? count / most : 0, openAbove ? count - count / most : count]
+  const first = openBelow ? count / most : 0
+  const last = openAbove ? count - count / most : count
   // A bar of one whole number is that number, and not a range from it.
   const middle = whole && width === 1 ? 0.5 : 0
   const edges = Array.from({ length: count + 1 }, (_, edge) => edge)

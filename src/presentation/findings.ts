@@ -3,7 +3,7 @@ import { MOST_LEVELS } from '#core/features/category-feature'
 import { counted, listed, quotedList } from '#core/phrases'
 import type { Exclusion } from '#core/defaults/exclusion'
 import { describeExtremeValues } from './extreme-values'
-import { describeGiveAway } from './give-away'
+import { describeLeakage } from './leakage'
 import { formatNumber, formatPercent } from './numbers'
 
 /** Each reason, after one name and after several. */
@@ -28,15 +28,17 @@ const reasons: Record<Exclusion, [string, string]> = {
 export function describeFinding(finding: Finding): string {
   switch (finding.code) {
     case 'give-away':
-      return describeGiveAway(finding)
+      return describeLeakage(finding)
     case 'rare-classes': {
-      const [names, size] = [quotedList(finding.classes), counted(finding.trainingRows, 'training row')]
+      const names = quotedList(finding.classes)
+      const size = counted(finding.trainingRows, 'training row')
       return finding.classes.length === 1
         ? `The class ${names} is rare, with ${size}. A model may neglect it and still look accurate.`
         : `The classes ${names} are rare, with ${size} in all. A model may neglect them and still look accurate.`
     }
     case 'extreme-values': {
-      const [shown, others] = [finding.found.slice(0, 2), finding.found.slice(2).map(({ column }) => column)]
+      const shown = finding.found.slice(0, 2)
+      const others = finding.found.slice(2).map(({ column }) => column)
       const more = others.length > 0 ? [`There are such values in ${quotedList(others, 3)} too.`] : []
       return [...shown.map(describeExtremeValues), ...more, 'Check for a typing mistake.'].join(' ')
     }

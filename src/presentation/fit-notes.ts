@@ -11,7 +11,7 @@ import type { ExitReason } from '#core/svm/svm'
 import { findsOutliers } from '#core/tasks/by-task'
 import { thresholdFor } from '#core/tasks/class-rule'
 import { describeExtremeValues } from './extreme-values'
-import { describeGiveAway } from './give-away'
+import { describeLeakage } from './leakage'
 import { formatNumber, formatPercent, formatSeconds } from './numbers'
 
 type Change = Remedy<Partial<FitSettings>>
@@ -76,7 +76,7 @@ function wordsFor(note: FitNote, model: UnwordedModel): Worded {
         }
       ]
     case 'give-away':
-      return [describeGiveAway(note.found), leaveOut(note.found.columns, settings)]
+      return [describeLeakage(note.found), leaveOut(note.found.columns, settings)]
     case 'missing-target':
       return [
         `${counted(note.rows, 'row')} with no “${settings.target}” ${note.rows === 1 ? 'was' : 'were'} left out.`

@@ -186,7 +186,8 @@ export function describeSolverChoice({ settings, svm }: Pick<Model, 'settings' |
   const { solver, reason } = chooseSolver(problem, rows, svm.machines[0].equivalent !== undefined)
   const unknowns = { primal: formatCount(widthOf(svm.vectors) + 1), dual: formatCount(rows) }
   const [side, other] = solver === 'primal' ? (['primal', 'dual'] as const) : (['dual', 'primal'] as const)
-  const [own, others] = [`${unknowns[side]} unknowns in the ${side}`, `${unknowns[other]} in the ${other}`]
+  const own = `${unknowns[side]} unknowns in the ${side}`
+  const others = `${unknowns[other]} in the ${other}`
   return {
     basis: `${counted(svm.vectors.rows, 'unknown')} on the basis against ${unknowns.dual} in the dual`,
     kernel: 'only the dual can use this kernel',

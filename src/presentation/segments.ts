@@ -75,7 +75,11 @@ export function segmentTable({ column, goal, segments }: Segments): SegmentTable
   ]
   return {
     headings: [
-      ...[column, 'Rows', label, '95% interval', ...(baselines ? ['Baseline'] : [])],
+      column,
+      'Rows',
+      label,
+      '95% interval',
+      ...(baselines ? ['Baseline'] : []),
       ...(positive === undefined ? [] : [`Are ${quoted(positive)}`, 'Found']),
       ...rivals.map((name) => capitalised(yardstickWords(name, task)))
     ],

@@ -75,10 +75,8 @@ it('filters, searches and sorts by a measure or by the record', async () => {
 
 it('shows each vector of many classes once, in its worst pair, or those of one pair', async () => {
   const table = sampleTable('iris')
-  const [all, pair] = [
-    await vectorsOf(table, 'species'),
-    await vectorsOf(table, 'species', {}, ['setosa', 'virginica'])
-  ]
+  const all = await vectorsOf(table, 'species')
+  const pair = await vectorsOf(table, 'species', {}, ['setosa', 'virginica'])
   expect(new Set((await all.list()).rows).size).toBe(all.model.svm.vectors.rows)
   expect((await all.list({ kktCase: 'wrong' })).rows).toHaveLength(modelFacts(all.model).vectorsByCase.wrong)
   expect((await pair.list()).total).toBe(pair.model.svm.machines[1].vectors.length)

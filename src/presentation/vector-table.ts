@@ -103,7 +103,8 @@ export function vectorTable(
 ): VectorTable {
   const { model, table } = fitted
   const { fittedTarget, svm } = model
-  const [classes, pair] = [classesOf(model), pairNamed(model, pairNames)]
+  const classes = classesOf(model)
+  const pair = pairNamed(model, pairNames)
   const signs = signsOf(fitted, vectorScores)
   const chosen = chosenScores(vectorScores, signs, pair && machineOf(classes.length, ...pair))
   const machines = chosen.map((at) => svm.machines[vectorScores.machines[at]])

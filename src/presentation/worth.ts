@@ -99,7 +99,8 @@ export function worthWarnings(
 ): { code: string; message: string }[] {
   const { rows, gain, heldOut } = plan
   if (rows === 0) return []
-  const [expected, checked] = [measureOf(plan), heldOut && measureOf(heldOut)]
+  const expected = measureOf(plan)
+  const checked = heldOut && measureOf(heldOut)
   const warnings = {
     'every-action-succeeds':
       gain &&

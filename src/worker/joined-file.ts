@@ -1,5 +1,5 @@
 // The rows of several files as one, so that the library can read a dataset again, and score it, as it does any other.
-import { isGapAmongValues } from '#core/table/gaps'
+import { isMissingAmongValues } from '#core/table/missing-markers'
 import { findMissingCodes } from '#core/table/missing-codes'
 import type { ColumnChoices, ReadOptions } from '#core/table/read-options'
 import { cellAt, type Column, hasLevels, type Table } from '#core/table/table'
@@ -25,7 +25,7 @@ function choicesOf(column: Column): ColumnChoices {
   const { name, type, gaps } = column
   const own = { name, type, ...(gaps && { gaps }) }
   if (hasLevels(column)) {
-    const notGaps = column.levels.filter((level) => isGapAmongValues(level)).slice(0, 100)
+    const notGaps = column.levels.filter((level) => isMissingAmongValues(level)).slice(0, 100)
     return { ...own, mergeLevels: false, ...(notGaps.length > 0 && { notGaps }) }
   }
   if (column.type === 'date') return { ...own, dateOrder: column.dateOrder ?? 'ymd' }
@@ -54,8 +54,15 @@ export async function joinedFile(
     parts.push(Buffer.from(text))
   }
   const options: ReadOptions = {
-    ...{ encoding: 'utf-8', separator: ';', quote: '"', multiline: true, skipLines: 0, header: true },
-    ...{ keepTotals: true, keepNotes: true, keepEmptyRows: true },
+    encoding: 'utf-8',
+    separator: ';',
+    quote: '"',
+    multiline: true,
+    skipLines: 0,
+    header: true,
+    keepTotals: true,
+    keepNotes: true,
+    keepEmptyRows: true,
     columns: columns.map(choicesOf)
   }
   return { source: bytesSource(name, Buffer.concat(parts)), options }

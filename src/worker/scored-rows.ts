@@ -6,7 +6,7 @@ import { partOf } from '#core/evaluate/segments'
 import { quoted } from '#core/phrases'
 import type { Model } from '#core/pipeline/model'
 import { allRows } from '#core/table/table'
-import { hasWeight } from '#core/tasks/tested'
+import { hasWeight } from '#core/tasks/test-predictions'
 import { fileSource } from '#files/read/bytes/source'
 import { CachedRows, type Listing } from '#operations/predict/cached-rows'
 import { heldOutRows, type HeldOutRows } from '#operations/predict/held-out-rows'
@@ -106,7 +106,8 @@ export async function scoresAmong(
   if (from === 'file' || from === 'dataset')
     return scoring.evaluationAmong((position) => listed.has(position))
   const evaluator = await storedEvaluator(context, modelId)
-  const [all, tested] = [await storedEvaluation(context, modelId, from), await evaluator.tested(from)]
+  const all = await storedEvaluation(context, modelId, from)
+  const tested = await evaluator.tested(from)
   if (!all || !tested) return null
   const places = allRows(tested.rows.length).filter((at) => listed.has(tested.rows[at]))
   const part = partOf(tested, await evaluator.dependence(from, tested), places)

@@ -12,11 +12,11 @@ import {
   settingsKey,
   stakeNames
 } from '#core/settings/settings'
-import type { Tested } from '#core/tasks/tested'
+import type { TestPredictions } from '#core/tasks/test-predictions'
 import type { Fitted } from '#core/view/scored-sample'
 import { decodeModelFile } from '#files/model-file/model-file'
 import type { Results } from '#library/results'
-import { Evaluator, type Keep, type Predicted } from '#operations/evaluate'
+import { Evaluator, type Keep, type UnseenPredictions } from '#operations/evaluate'
 import { describeSlowFolds } from '#presentation/fit-notes'
 import type { JobContext } from './context'
 
@@ -28,7 +28,8 @@ function versionOf({ library }: JobContext, modelId: number): number {
 
 /** A stored model with the table that it was fitted on. */
 export async function fittedModel(context: JobContext, modelId: number): Promise<Fitted> {
-  const [table, model] = [await context.table(versionOf(context, modelId)), await context.model(modelId)]
+  const table = await context.table(versionOf(context, modelId))
+  const model = await context.model(modelId)
   // A model that was evaluated again may have formulas that its version lacks.
   return { table: withCodesAsLevels(includingFormulas(table, model.data.formulas), model.settings), model }
 }
@@ -78,7 +79,7 @@ export async function storedEvaluator(
 ): Promise<Evaluator> {
   const { library, cache, engine, work } = context
   const { table, model } = await fittedModel(context, modelId)
-  const shared: { [Kind in keyof Predicted]: () => Promise<Predicted[Kind] | undefined> } = {
+  const shared: { [Kind in keyof UnseenPredictions]: () => Promise<UnseenPredictions[Kind] | undefined> } = {
     async holdout() {
       const before = relatives(context, modelId, ['refit', ...stakeNames]).find(
         ({ settings, status }) => !settings.refit && status.verdict !== 'unfinished'
@@ -97,7 +98,7 @@ export async function storedEvaluator(
   const keep: Keep = (kind, compute) => {
     // A model that never saw its held-out rows predicts them sooner than they could be read.
     const quick = kind === 'holdout' && !model.settings.refit
-    const load = (): Promise<Predicted[typeof kind]> =>
+    const load = (): Promise<UnseenPredictions[typeof kind]> =>
       keptResult(
         context,
         modelId,
@@ -110,11 +111,11 @@ export async function storedEvaluator(
   return evaluator
 }
 
-export async function storedTested(
+export async function storedTestPredictions(
   context: JobContext,
   modelId: number,
   testSet: TestSet
-): Promise<Tested | null> {
+): Promise<TestPredictions | null> {
   return (await storedEvaluator(context, modelId)).tested(testSet)
 }
 

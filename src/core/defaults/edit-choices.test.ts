@@ -10,7 +10,9 @@ import { profileTable } from './profile'
 
 const table = sampleTable('penguins')
 const names = table.columns.map(({ name }) => name)
-const [bill, depth, mass] = ['bill_length_mm', 'bill_depth_mm', 'body_mass_g']
+const bill = 'bill_length_mm'
+const depth = 'bill_depth_mm'
+const mass = 'body_mass_g'
 const profileOf = (choices: Choices) => profileTable(table, choices, unattended)
 
 /** The settings after these changes in the window, from a start with the sex as the target. */
@@ -37,7 +39,10 @@ test('a default follows the choices that it depends on, and a choice does not', 
 test('features chosen by hand do not gain the old target, and regain one that was the target', async () => {
   expect((await after({}, { target: bill })).features).toContain('sex')
   expect((await after({ features: [bill, depth] }, { target: bill })).features).toEqual([depth])
-  expect((await after({ features: [bill, depth] }, { target: bill }, { target: 'sex' })).features).toEqual([bill, depth])
+  expect((await after({ features: [bill, depth] }, { target: bill }, { target: 'sex' })).features).toEqual([
+    bill,
+    depth
+  ])
 })
 
 test.each([{}, { features: ['island', bill, 'year'] }])(
@@ -46,8 +51,13 @@ test.each([{}, { features: ['island', bill, 'year'] }])(
     const by = (column: string) => ({ split: { by: 'group' as const, column } })
     expect((await after(given, by('island'))).features).not.toContain('island')
     expect((await after(given, by('island'), by('year'))).features).toContain('island')
-    expect(await after(given, by('island'), by('year'), { split: { by: 'random' } })).toEqual(await after(given))
-    expect((await after(given, by('island'), { features: [bill, 'island'] }, { cost: 2 })).features).toEqual(['island', bill])
+    expect(await after(given, by('island'), by('year'), { split: { by: 'random' } })).toEqual(
+      await after(given)
+    )
+    expect((await after(given, by('island'), { features: [bill, 'island'] }, { cost: 2 })).features).toEqual([
+      'island',
+      bill
+    ])
   }
 )
 
@@ -72,7 +82,13 @@ test('no other change undoes the choice of a refit', async () => {
 
 test('the search for unusual rows can be taken up and left', async () => {
   const searching = { task: 'outliers', target: '' } as const
-  expect(await after({ kernel: 'linear' }, searching)).toMatchObject({ features: names, kernel: 'rbf', holdout: 0, folds: 0, nu: 0.05 })
+  expect(await after({ kernel: 'linear' }, searching)).toMatchObject({
+    features: names,
+    kernel: 'rbf',
+    holdout: 0,
+    folds: 0,
+    nu: 0.05
+  })
   expect(await after({ kernel: 'linear' }, searching, { target: 'sex', task: null })).toEqual(await after({}))
 })
 

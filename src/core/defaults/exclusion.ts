@@ -1,6 +1,6 @@
 // Columns that are no features whatever the target is.
 import { hasWords } from '../settings/text-defaults'
-import { type Column, GAP, hasLevels, type Table } from '../table/table'
+import { type Column, MISSING, hasLevels, type Table } from '../table/table'
 import { IDENTIFIER_NAME, wordsOf } from './column-names'
 import { holdsPersonalData } from './personal-data'
 
@@ -25,7 +25,7 @@ interface Census {
 
 export function census(column: Column, enough: number): Census {
   const cells = hasLevels(column) ? column.codes : column.values
-  const missing = hasLevels(column) ? GAP : NaN
+  const missing = hasLevels(column) ? MISSING : NaN
   const seen = new Set<number>()
   let present = 0
   for (let row = 0; row < cells.length; row++) {

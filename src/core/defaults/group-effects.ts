@@ -2,7 +2,7 @@
 import { tabulate, valuesAt } from '../numeric/arrays'
 import { meanAndDeviation, meanOf, quantilesOf } from '../numeric/statistics'
 import { groupByLevel, groupByQuantile, REST } from '../relevance/grouping'
-import { type Column, hasLevels, isGap } from '../table/table'
+import { type Column, hasLevels, isMissing } from '../table/table'
 import { byTask } from '../tasks/by-task'
 import { noTarget, type Target } from '../tasks/target'
 
@@ -32,7 +32,7 @@ const MOST_INDICATORS = 12
 /** Rows with the same cell form a group. */
 export function groupsByValue(column: Column, rows: Int32Array): Grouping {
   const cells = hasLevels(column) ? column.codes : column.values
-  return groupsByKey(tabulate(rows.length, (at) => (isGap(column, rows[at]) ? NaN : cells[rows[at]])))
+  return groupsByKey(tabulate(rows.length, (at) => (isMissing(column, rows[at]) ? NaN : cells[rows[at]])))
 }
 
 /** Rows with the same key form a group. A key of NaN is in none. */

@@ -1,5 +1,5 @@
 import { MarginError } from '../errors'
-import { type Column, countGaps, hasLevels, type Table } from '../table/table'
+import { type Column, countMissing, hasLevels, type Table } from '../table/table'
 import { MOST_CLASSES } from '../tasks/target'
 import { anyWord, wordsOf } from './column-names'
 import { census, exclusionOf } from './exclusion'
@@ -60,7 +60,7 @@ export function defaultTarget(table: Table, datasetName: string): string {
     outcomes(EVENT_WORD),
     outcomes(STATUS_WORD),
     // A last column with gaps is seldom what a table was made to explain.
-    countGaps(last) > 0 ? named(CLASS_NAME) : [],
+    countMissing(last) > 0 ? named(CLASS_NAME) : [],
     undescriptive.includes(last) ? [last] : named(AMOUNT_WORD, undescriptive),
     undescriptive
   ]

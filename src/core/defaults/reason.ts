@@ -1,4 +1,4 @@
-import type { Leak } from '../relevance/give-away'
+import type { Leak } from '../relevance/leakage'
 import type { Exclusion } from './exclusion'
 import type { Dependency, TargetProfile } from './profile'
 

@@ -96,7 +96,7 @@ export function predictTheSame(...models: [ComparedFacts, ComparedFacts]): boole
 }
 
 /** Two models of one target on different data, of which the second's is the later. Else null. */
-export function inSuccession<Facts extends ComparedFacts & { versionId: number | null }>(
+export function olderAndNewer<Facts extends ComparedFacts & { versionId: number | null }>(
   models: Facts[]
 ): [Facts, Facts] | null {
   if (models.length !== 2 || models[0].fingerprint === models[1].fingerprint) return null

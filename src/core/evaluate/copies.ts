@@ -5,8 +5,8 @@ import { rowKeys, tellsRowsApart } from '../table/row-keys'
 import { allRows, type Column, columnsNamed, type Table } from '../table/table'
 import { errorOf, type Goal, metrics } from '../tasks/metrics'
 import { takePredictions } from '../tasks/predictions'
-import type { Tested } from '../tasks/tested'
-import type { Doubt } from './doubts'
+import type { TestPredictions } from '../tasks/test-predictions'
+import type { ScoreWarning } from './score-warnings'
 
 /** Copies flatter from this share of the tested rows, if the others' error in the goal is this many times the whole's. */
 const NOTABLE_COPIES = 0.02
@@ -31,7 +31,11 @@ export function copiesAmong(table: Table, features: string[], splits: Split[]): 
 }
 
 /** Null unless the copies among the tested rows flatter the model. */
-export function flatteringCopies(tested: Tested, copied: boolean[], goal: Goal): Doubt | null {
+export function flatteringCopies(
+  tested: TestPredictions,
+  copied: boolean[],
+  goal: Goal
+): ScoreWarning | null {
   const others = allRows(copied.length).filter((at) => !copied[at])
   const count = copied.length - others.length
   if (count < Math.max(2, NOTABLE_COPIES * copied.length)) return null

@@ -10,8 +10,8 @@ import { foldSplits, type Split } from '../splits/split'
 import { hasClasses } from '../tasks/by-task'
 import type { FittedTarget } from '../tasks/fitted-target'
 import { joinPredictions, type Predictions, slicePredictions } from '../tasks/predictions'
-import { canTrainOn, interpret, testedOn } from '../tasks/tasks'
-import { atThreshold, type Tested } from '../tasks/tested'
+import { canTrainOn, interpret, testPredictionsOf } from '../tasks/tasks'
+import { atThreshold, type TestPredictions } from '../tasks/test-predictions'
 import { stage, untilStopped, type Work } from '../work'
 
 export interface Fold {
@@ -24,14 +24,14 @@ export interface Fold {
   lacks: string[]
 }
 
-export interface TestedFold extends Omit<Fold, 'testedRows'> {
-  tested: Tested
+export interface FoldPredictions extends Omit<Fold, 'testedRows'> {
+  tested: TestPredictions
 }
 
 /** Every row's prediction by a model that had not seen it: the folds' rows, end to end. */
 export interface OutOfFold {
   /** Null if no fold could be fitted. */
-  tested: Tested | null
+  tested: TestPredictions | null
   folds: Fold[]
   /** Why each of the other folds gave nothing. */
   failures: string[]
@@ -61,15 +61,15 @@ export async function testSplits(
   splits: Split[],
   settings: (fold: number) => FitSettings,
   work: Work
-): Promise<(TestedFold | string)[]> {
+): Promise<(FoldPredictions | string)[]> {
   const { table, target } = context
   const foldOf = (
     index: number,
     predictions: Predictions,
     fittedTarget: FittedTarget,
     converged: boolean
-  ): TestedFold => {
-    const tested = testedOn(target, splits[index].test, predictions)
+  ): FoldPredictions => {
+    const tested = testPredictionsOf(target, splits[index].test, predictions)
     return {
       index,
       tested,
@@ -78,7 +78,7 @@ export async function testSplits(
       lacks: lacking(tested, fittedTarget)
     }
   }
-  const results: (TestedFold | string | null)[] = []
+  const results: (FoldPredictions | string | null)[] = []
   if (hasFoldsOfItsOwn(settings(0), target)) {
     // Each fold then runs the whole pipeline in turn.
     const inTurn = async ({ train, test }: Split, fold: number, share: Work): Promise<void> => {
@@ -110,7 +110,7 @@ async function orReason<Value>(attempt: () => Promise<Value>): Promise<Value | s
   }
 }
 
-export function joinFolds(results: (TestedFold | string)[]): OutOfFold {
+export function joinFolds(results: (FoldPredictions | string)[]): OutOfFold {
   const fitted = results.filter((result) => typeof result !== 'string')
   return {
     tested: fitted.length > 0 ? joinPredictions(fitted.map(({ tested }) => tested)) : null,
@@ -120,7 +120,7 @@ export function joinFolds(results: (TestedFold | string)[]): OutOfFold {
 }
 
 /** Each fold's own part of the rows, in the order of `folds`. */
-export function partsOf({ tested, folds }: OutOfFold): Tested[] {
+export function partsOf({ tested, folds }: OutOfFold): TestPredictions[] {
   let end = 0
   return tested ? folds.map(({ testedRows }) => slicePredictions(tested, end, (end += testedRows))) : []
 }
@@ -143,7 +143,7 @@ export function foldInflation(folds: Pick<Fold, 'testedRows' | 'trainingRows'>[]
   return 1 + (folds.length * total('testedRows')) / total('trainingRows')
 }
 
-function lacking(tested: Tested, fittedTarget: FittedTarget): string[] {
+function lacking(tested: TestPredictions, fittedTarget: FittedTarget): string[] {
   if (!hasClasses(tested) || !hasClasses(fittedTarget)) return []
   return tested.classes.filter(
     (name, label) => !fittedTarget.classes.includes(name) && tested.actual.includes(label)

@@ -1,7 +1,12 @@
 import { type Interval, wilson } from '../numeric/intervals'
 import { byTask } from '../tasks/by-task'
 import { absoluteErrors } from '../tasks/number-metrics'
-import { evidenceFor, type Tested, type TestedClasses, type TestedNumbers } from '../tasks/tested'
+import {
+  evidenceFor,
+  type TestPredictions,
+  type ClassTestPredictions,
+  type NumberTestPredictions
+} from '../tasks/test-predictions'
 import { averagePrecision, rocArea, type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
 
 /** More than a chart can show apart. Areas always use every row. */
@@ -47,14 +52,14 @@ export interface NumberCurves {
 export type Curves = ClassCurves | NumberCurves
 
 /** For the named class, or else the last, which of two is the positive one. Null if the rows lack it, or all others. */
-export function curvesOf(tested: Tested, className: string | null): Curves | null {
-  return byTask<Tested, Curves | null>(tested, {
+export function curvesOf(tested: TestPredictions, className: string | null): Curves | null {
+  return byTask<TestPredictions, Curves | null>(tested, {
     classify: (own) => classCurves(own, className),
     regress: errorCurve
   })
 }
 
-function classCurves(tested: TestedClasses, className: string | null): ClassCurves | null {
+function classCurves(tested: ClassTestPredictions, className: string | null): ClassCurves | null {
   const named = tested.classes.findIndex((name) => name === className)
   const label = named < 0 ? tested.classes.length - 1 : named
   const counted = thresholdCountsOf(tested, label)
@@ -93,7 +98,7 @@ export function visibleSteps(
 }
 
 /** Bins of equal width, less the empty ones. Merging sparse bins would let their errors cancel. */
-function calibrationBins(tested: TestedClasses, label: number): CalibrationBin[] {
+function calibrationBins(tested: ClassTestPredictions, label: number): CalibrationBin[] {
   const bins = Array.from({ length: CALIBRATION_BINS }, () => ({ rows: 0, total: 0, members: 0 }))
   evidenceFor(tested, label).forEach((probability, at) => {
     const bin = bins[Math.min(CALIBRATION_BINS - 1, Math.floor(probability * CALIBRATION_BINS))]
@@ -111,7 +116,7 @@ function calibrationBins(tested: TestedClasses, label: number): CalibrationBin[]
     }))
 }
 
-function errorCurve(tested: TestedNumbers): NumberCurves {
+function errorCurve(tested: NumberTestPredictions): NumberCurves {
   const sorted = absoluteErrors(tested).sort()
   const count = Math.min(MOST_POINTS, sorted.length)
   const points = Array.from({ length: count }, (_, point) => {

@@ -6,9 +6,10 @@ import type { FitSettings } from '../settings/settings'
 import { splitGroups, timesOf } from '../splits/split'
 import { allRows, type Table } from '../table/table'
 import { lossesOf } from '../tasks/tasks'
-import type { Tested } from '../tasks/tested'
+import type { TestPredictions } from '../tasks/test-predictions'
 
-const [FEWEST_STRETCHES, MOST_STRETCHES] = [8, 20]
+const FEWEST_STRETCHES = 8
+const MOST_STRETCHES = 20
 /** A stretch should be this many times as long as errors stay alike. */
 const MEMORIES_IN_A_STRETCH = 10
 
@@ -16,7 +17,7 @@ const MEMORIES_IN_A_STRETCH = 10
 export function dependenceOf(
   table: Table,
   { split }: Pick<FitSettings, 'split'>,
-  tested: Tested[],
+  tested: TestPredictions[],
   inflation = 1
 ): Dependence {
   const { rows } = tested[0]
@@ -26,7 +27,7 @@ export function dependenceOf(
 }
 
 /** Consecutive stretches of time count as the units (batch means), and are longer the longer errors stay alike. */
-export function inStretches(times: Float64Array, tested: Tested[]): Dependence {
+export function inStretches(times: Float64Array, tested: TestPredictions[]): Dependence {
   const order = allRows(times.length).sort((a, b) => times[a] - times[b] || a - b)
   const memory = Math.max(...tested.map((own) => memoryOf(valuesAt(lossesOf(own), order))))
   const count = Math.floor(times.length / (MEMORIES_IN_A_STRETCH * memory))

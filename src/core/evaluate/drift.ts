@@ -5,7 +5,7 @@ import { meanAndDeviation, meanOf } from '../numeric/statistics'
 import { allRows } from '../table/table'
 import { type MetricName, metrics } from '../tasks/metrics'
 import { type ClassTarget, countByClass } from '../tasks/target'
-import type { TestedNumbers } from '../tasks/tested'
+import type { NumberTestPredictions } from '../tasks/test-predictions'
 import type { Measures } from './evaluation'
 
 const STRETCHES = 8
@@ -13,7 +13,10 @@ const STRETCHES = 8
 const LEAST_FREEDOM = 3
 
 /** The part of the mean squared error that lasts for whole stretches of time, and the degrees of freedom that it rests on. */
-function lastingError(tested: TestedNumbers, times: Float64Array): { meanSquare: number; freedom: number } {
+function lastingError(
+  tested: NumberTestPredictions,
+  times: Float64Array
+): { meanSquare: number; freedom: number } {
   const order = allRows(tested.rows.length).sort(
     (a, b) => times[tested.rows[a]] - times[tested.rows[b]] || a - b
   )
@@ -40,7 +43,11 @@ function lastingError(tested: TestedNumbers, times: Float64Array): { meanSquare:
  * Where a level drifts, the model is too high or too low for long stretches. The tested period shows only one such drift,
  * and the next may be far larger or smaller. The intervals widen to cover that, by the F distribution of two such periods.
  */
-export function withRoomForDrift(measures: Measures, tested: TestedNumbers, times: Float64Array): Measures {
+export function withRoomForDrift(
+  measures: Measures,
+  tested: NumberTestPredictions,
+  times: Float64Array
+): Measures {
   const { rmse, mae, r2 } = measures
   const { meanSquare, freedom } = lastingError(tested, times)
   if (!rmse || !mae || meanSquare === 0) return measures

@@ -2,10 +2,10 @@ import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { newest } from '#files/model-file/versions'
 import { formatMetric } from '#presentation/metrics'
-import { testedOn } from '../tasks/tasks'
+import { testPredictionsOf } from '../tasks/tasks'
 import { type ClassCurves, curvesOf } from './curves'
 import * as reference from './testing/reference'
-import { about, evaluationOf, numbersTested, twoClasses, withOdds } from './testing/tested'
+import { about, evaluationOf, numberTestPredictions, twoClasses, withOdds } from './testing/test-predictions'
 
 const two = twoClasses(reference.two.actual, reference.two.scores)
 const three = withOdds(['a', 'b', 'c'], reference.three.actual, reference.three.odds)
@@ -30,11 +30,12 @@ describe('against scikit-learn and SciPy', () => {
 
   test('regression', () => {
     const { actual, first, metrics, baseline, intervals } = reference.numbers
-    const scores = evaluationOf(numbersTested(actual, first))
+    const scores = evaluationOf(numberTestPredictions(actual, first))
     expect(scores).toMatchObject(about({ ...metrics, baseline }))
     // The plain delta method's intervals, which skew and kurtosis may only widen.
     for (const [name, [low, high]] of Object.entries(intervals)) {
-      const [below, above] = [low - scores.intervals[name][0], scores.intervals[name][1] - high]
+      const below = low - scores.intervals[name][0]
+      const above = scores.intervals[name][1] - high
       expect([Math.min(below, above) > -1e-9, below + above < (high - low) / 3], name).toEqual([true, true])
     }
   })
@@ -68,7 +69,7 @@ describe('where a figure is not defined', () => {
   })
 
   test('a constant target has no R², even where its mean rounds', () => {
-    const scores = evaluationOf(numbersTested([0.1, 0.1, 0.1], [0.2, 0.1, 0]))
+    const scores = evaluationOf(numberTestPredictions([0.1, 0.1, 0.1], [0.2, 0.1, 0]))
     expect(scores).not.toHaveProperty('r2')
     expect(codes(scores)).toContain('constant-target')
   })
@@ -86,7 +87,7 @@ describe('where a figure is not defined', () => {
             guesses
           ),
           withOdds(['a', 'b', 'c'], actual, odds),
-          numbersTested(actual, guesses)
+          numberTestPredictions(actual, guesses)
         ]) {
           const scores = { holdout: evaluationOf(tested), crossValidation: null }
           expect(newest.document.shape.scores.parse(JSON.parse(JSON.stringify(scores)))).toEqual(scores)
@@ -107,7 +108,7 @@ test('a model that knows two of three classes is scored in the target’s classe
     rows: Int32Array.of(0, 1, 2)
   }
   const own = { ...twoClasses([0, 0, 0], [-2, 0.5, 3]), classes: ['a', 'c'] }
-  const scores = evaluationOf(testedOn(target, target.rows, own))
+  const scores = evaluationOf(testPredictionsOf(target, target.rows, own))
   expect(scores.confusion).toEqual([
     [1, 0, 0],
     [0, 0, 1],

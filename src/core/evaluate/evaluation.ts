@@ -1,6 +1,6 @@
 import { type Dependence, independent } from '../numeric/intervals'
 import type { FitWarning } from '../settings/settings'
-import { isRegression, type JudgedTask } from '../tasks/by-task'
+import { isRegression, type SupervisedTask } from '../tasks/by-task'
 import {
   type Goal,
   type MetricIntervals,
@@ -8,14 +8,14 @@ import {
   type MetricValues,
   metricValuesOf
 } from '../tasks/metrics'
-import { type Coverage, coverageOf } from '../tasks/range'
+import { type Coverage, coverageOf } from '../tasks/prediction-interval'
 import type { Baseline } from '../tasks/task'
 import { taskOf, usualGoal } from '../tasks/tasks'
-import type { Tested } from '../tasks/tested'
+import type { TestPredictions } from '../tasks/test-predictions'
 
 /** Plain JSON. A metric that is not defined on the rows is left out. docs/reference/json.md describes each field. */
 export interface Evaluation extends MetricValues, Baseline {
-  task: JudgedTask
+  task: SupervisedTask
   /** The metric that the model is judged by. The task's usual one stands in where these rows do not define it. */
   goal: Goal
   rows: number
@@ -43,7 +43,11 @@ export type TestSet = (typeof testSets)[number]
 export type Measures = Omit<Evaluation, 'notes'>
 
 /** Of at least one tested row. */
-export function measure(tested: Tested, wanted: Goal, dependence: Dependence = independent): Measures {
+export function measure(
+  tested: TestPredictions,
+  wanted: Goal,
+  dependence: Dependence = independent
+): Measures {
   const values = metricValuesOf(tested)
   const intervals = metricIntervalsOf(tested, values, dependence)
   const goal = values[wanted] === undefined ? usualGoal(tested.task) : wanted

@@ -17,7 +17,8 @@ const LEAST_ROWS = 8
 /** Enough of its own rows to show how well a fit knows them. */
 const MOST_OWN_ROWS = 2000
 /** A gain is worth having from this much, or in the target's units from this share of the error. */
-const [WORTHWHILE, WORTHWHILE_SHARE] = [0.003, 0.01]
+const WORTHWHILE = 0.003
+const WORTHWHILE_SHARE = 0.01
 
 export interface LearningPoint {
   /** Training rows, on average over the folds. */
@@ -71,7 +72,8 @@ export async function learningCurve(plan: FitPlan, work: Work): Promise<Learning
       own: splits.flatMap(({ test }, fold) => score(fold, test.length, parts[fold].test.length))
     })
   }
-  const [half, whole] = [points.get(1 / 2), points.get(1)]
+  const half = points.get(1 / 2)
+  const whole = points.get(1)
   if (!half || !whole)
     throw new MarginError(
       'no-learning-curve',

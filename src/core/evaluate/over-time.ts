@@ -11,15 +11,15 @@ import {
   metricValuesOf
 } from '../tasks/metrics'
 import type { NumberTarget } from '../tasks/target'
-import type { TestedNumbers } from '../tasks/tested'
+import type { NumberTestPredictions } from '../tasks/test-predictions'
 import type { Measures } from './evaluation'
 
 /** The same rows, each predicted by the target's mean at the time before its own. */
 export function atLastValue(
-  tested: TestedNumbers,
+  tested: NumberTestPredictions,
   { rows, values }: NumberTarget,
   times: Float64Array
-): TestedNumbers {
+): NumberTestPredictions {
   const dated = rows.filter((row) => !Number.isNaN(times[row]))
   const byTime = [...Map.groupBy(dated, (row) => times[row])].sort(([a], [b]) => a - b)
   const before = new Map(
@@ -28,8 +28,12 @@ export function atLastValue(
   return { ...tested, values: Float64Array.from(tested.rows, (row) => before.get(times[row]) ?? NaN) }
 }
 
-export function lastValueMetrics(parts: TestedNumbers[], pooled: TestedNumbers): MetricValues {
-  const [each, values] = [parts.map(metricValuesOf), metricValuesOf(pooled)]
+export function lastValueMetrics(
+  parts: NumberTestPredictions[],
+  pooled: NumberTestPredictions
+): MetricValues {
+  const each = parts.map(metricValuesOf)
+  const values = metricValuesOf(pooled)
   for (const name of metricsFor(pooled.task)) if (!metrics[name].byRow) replaceByMean(values, each, name)
   return values
 }
@@ -49,7 +53,8 @@ function replaceByMean(values: MetricValues, folds: MetricValues[], name: Metric
 export function withinFolds(pooled: Measures, folds: Measures[]): Measures {
   const within = { ...pooled, intervals: { ...pooled.intervals }, baseline: { ...pooled.baseline } }
   for (const name of metricsFor(pooled.task)) {
-    const [value, interval] = [pooled[name], pooled.intervals[name]]
+    const value = pooled[name]
+    const interval = pooled.intervals[name]
     if (value === undefined) continue
     replaceByMean(
       within.baseline,

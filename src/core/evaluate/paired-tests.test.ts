@@ -3,22 +3,28 @@ import type { OutOfFold } from './cross-validation'
 import { student95 } from '../numeric/distributions'
 import { independent } from '../numeric/intervals'
 import { disputesOf, testOnFolds, testOnHoldout } from './paired-tests'
-import type { Tested } from '../tasks/tested'
+import type { TestPredictions } from '../tasks/test-predictions'
 import type { MetricName } from '../tasks/metrics'
 import { unattended } from '../work'
-import { coinTails, numbers, two } from './testing/reference'
-import { about, numbersTested, twoClasses } from './testing/tested'
+import { binomialTests, numbers, two } from './testing/reference'
+import { about, numberTestPredictions, twoClasses } from './testing/test-predictions'
 import { verdictOf } from '#presentation/verdict'
 
-const [first, second] = [numbers.first, numbers.second].map((values) => numbersTested(numbers.actual, values))
-const inFolds = (tested: Tested, indexes = [0, 1, 2, 3]): OutOfFold => ({
+const [first, second] = [numbers.first, numbers.second].map((values) =>
+  numberTestPredictions(numbers.actual, values)
+)
+const inFolds = (tested: TestPredictions, indexes = [0, 1, 2, 3]): OutOfFold => ({
   tested,
   folds: indexes.map((index) => ({ index, testedRows: 6, trainingRows: 18, converged: true, lacks: [] })),
   failures: []
 })
 
-const test95 = (own: Tested, other: Tested, metric: MetricName = 'accuracy', dependence = independent) =>
-  testOnHoldout(own, other, metric, dependence, unattended)
+const test95 = (
+  own: TestPredictions,
+  other: TestPredictions,
+  metric: MetricName = 'accuracy',
+  dependence = independent
+) => testOnHoldout(own, other, metric, dependence, unattended)
 
 /** Two models of 100 positive rows, which are wrong on these stretches of them. */
 function wrongOn(...stretches: [number, number][]) {
@@ -34,7 +40,7 @@ function wrongOn(...stretches: [number, number][]) {
 
 test('McNemar’s exact test counts only the rows in dispute', async () => {
   const models = wrongOn([0, 16], [11, 18])
-  const p = coinTails.find(([heads, tails]) => heads === 2 && tails === 11)![2]
+  const p = binomialTests.find(([heads, tails]) => heads === 2 && tails === 11)![2]
   // Bonett and Price: (3 − 12)/102 ± 1.96 √((15/102 − (9/102)²)/102).
   const interval = [expect.closeTo(-0.16066, 4), expect.closeTo(-0.01581, 4)]
   const result = (await test95(...models))!
@@ -161,6 +167,6 @@ test('the test on folds takes any metric that every fold has, and only common fo
 })
 
 test('the same small lead in every fold is not taken for certainty', () => {
-  const off = (by: number) => inFolds(numbersTested(Array(24).fill(0), Array(24).fill(by)))
+  const off = (by: number) => inFolds(numberTestPredictions(Array(24).fill(0), Array(24).fill(by)))
   expect(testOnFolds(off(1), off(1.1), 'rmse')!.p).toBeCloseTo(2 / 2 ** 4)
 })

@@ -1,6 +1,6 @@
 // Whether two models differ, from their predictions for the same rows.
 import { valuesAt } from '../numeric/arrays'
-import { coinTails, NORMAL_95, student95, studentTails } from '../numeric/distributions'
+import { binomialTest, NORMAL_95, student95, studentTails } from '../numeric/distributions'
 import { type Dependence, errorOfMean, type Interval } from '../numeric/intervals'
 import { seededRandom } from '../numeric/random'
 import { meanOf, quantile } from '../numeric/statistics'
@@ -8,7 +8,7 @@ import { byTask, hasClasses } from '../tasks/by-task'
 import { classEstimators } from '../tasks/class-metrics'
 import { type MetricName, metrics } from '../tasks/metrics'
 import { lossesOf, usualGoal } from '../tasks/tasks'
-import type { Tested, TestedClasses } from '../tasks/tested'
+import type { TestPredictions, ClassTestPredictions } from '../tasks/test-predictions'
 import type { Work } from '../work'
 import { foldInflation, type OutOfFold, partsOf } from './cross-validation'
 
@@ -28,8 +28,10 @@ export interface PairedTest {
 
 type Outcome = Pick<PairedTest, 'interval' | 'p'>
 
-const [FEWEST_SAMPLES, MOST_SAMPLES] = [400, 2000]
-const [BOOTSTRAP_ROWS, ROWS_BETWEEN_CHECKPOINTS] = [2e7, 5e5]
+const FEWEST_SAMPLES = 400
+const MOST_SAMPLES = 2000
+const BOOTSTRAP_ROWS = 2e7
+const ROWS_BETWEEN_CHECKPOINTS = 5e5
 /** DeLong's test rests on a normal approximation, which needs this many rows of every class. */
 const LEAST_FOR_DELONG = 10
 
@@ -45,7 +47,7 @@ function tTest(differences: Float64Array, dependence: Dependence): Outcome | nul
     mean === 0
       ? 1
       : steady
-        ? coinTails(spread.freedom + 1, 0)
+        ? binomialTest(spread.freedom + 1, 0)
         : studentTails(mean / spread.error, spread.freedom)
   return { interval: [mean - reach, mean + reach], p }
 }
@@ -56,7 +58,7 @@ export function mcNemar(onlyFirstRight: number, onlySecondRight: number, rows: n
   const reach = NORMAL_95 * Math.sqrt((first + second - (first - second) ** 2) / (rows + 2))
   return {
     interval: [Math.max(-1, first - second - reach), Math.min(1, first - second + reach)],
-    p: coinTails(onlyFirstRight, onlySecondRight)
+    p: binomialTest(onlyFirstRight, onlySecondRight)
   }
 }
 
@@ -67,13 +69,14 @@ const BY_CLASS: MetricName[] = ['balancedAccuracy', 'f1', 'mcc']
  * Adds two rows of the rarest class, of which each model gets one right, as Bonett and Price do for accuracy. Two models
  * may agree on all of a few rare rows by luck, and resampling alone would take their recalls for surely equal.
  */
-function withDisputes(first: TestedClasses, second: TestedClasses): TestedClasses[] {
+function withDisputes(first: ClassTestPredictions, second: ClassTestPredictions): ClassTestPredictions[] {
   const byClass = [...Map.groupBy(first.actual.keys(), (at) => first.actual[at]).values()]
   const [rare, usual] = byClass
     .sort((a, b) => a.length - b.length)
     .filter((_, place) => place === 0 || place === byClass.length - 1)
   if (!usual) return [first, second]
-  const [right, wrong] = [first.actual[rare[0]], first.actual[usual[0]]]
+  const right = first.actual[rare[0]]
+  const wrong = first.actual[usual[0]]
   const weight = first.weights && meanOf(valuesAt(first.weights, Int32Array.from(rare)))
   return [first, second].map((tested, place) => ({
     ...tested,
@@ -89,7 +92,7 @@ function withDisputes(first: TestedClasses, second: TestedClasses): TestedClasse
  * For a mean it is the test that flips signs (Hartigan, 1969), which is exact however few the groups or heavy the tails.
  */
 async function bootstrap(
-  [one, another]: Tested[],
+  [one, another]: TestPredictions[],
   metric: MetricName,
   { groups }: Dependence,
   work: Work
@@ -98,7 +101,8 @@ async function bootstrap(
     hasClasses(one) && hasClasses(another) && BY_CLASS.includes(metric)
       ? withDisputes(one, another)
       : [one, another]
-  const [{ length }, real] = [first.rows, one.rows.length]
+  const { length } = first.rows
+  const real = one.rows.length
   const passes = metric === 'averagePrecision' && hasClasses(first) ? first.classes.length - 1 : 1
   const samples = Math.min(
     MOST_SAMPLES,
@@ -108,7 +112,8 @@ async function bootstrap(
   const units = groups?.reduce((most, group) => Math.max(most, group + 1), 0) ?? real
   const unitOf = first.rows.map((_, at) => (at < real ? (groups?.[at] ?? at) : units + at - real))
   const taken = new Uint8Array(units + length - real)
-  const [weights, differences] = [new Float64Array(length), new Float64Array(samples)]
+  const weights = new Float64Array(length)
+  const differences = new Float64Array(samples)
   const halves = [first, second].map((tested) => ({ ...tested, weights }))
   for (const sample of differences.keys()) {
     if (sample % Math.ceil(ROWS_BETWEEN_CHECKPOINTS / (length * passes)) === 0) {
@@ -129,7 +134,7 @@ async function bootstrap(
   }
 }
 
-function isAmple({ actual, classes }: TestedClasses, { groups }: Dependence): boolean {
+function isAmple({ actual, classes }: ClassTestPredictions, { groups }: Dependence): boolean {
   const units = (label: number): number =>
     new Set(Array.from(actual.keys()).flatMap((at) => (actual[at] === label ? [groups?.[at] ?? at] : [])))
       .size
@@ -138,8 +143,8 @@ function isAmple({ actual, classes }: TestedClasses, { groups }: Dependence): bo
 
 /** In the task's usual metric where either model lacks the wanted one. Null with fewer than two rows or groups. */
 export async function testOnHoldout(
-  first: Tested,
-  second: Tested,
+  first: TestPredictions,
+  second: TestPredictions,
   wanted: MetricName,
   dependence: Dependence,
   work: Work
@@ -222,9 +227,9 @@ export interface Disputes {
   wins: [first: number, second: number]
 }
 
-export function disputesOf(first: Tested, second: Tested): Disputes {
+export function disputesOf(first: TestPredictions, second: TestPredictions): Disputes {
   const [own, others] = [first, second].map((tested) =>
-    byTask<Tested, ArrayLike<number>>(tested, {
+    byTask<TestPredictions, ArrayLike<number>>(tested, {
       classify: ({ labels }) => labels,
       regress: ({ values }) => values
     })

@@ -1,11 +1,11 @@
 // For whom a model works: its scores within groups of the tested rows.
-import { NORMAL_95, normalPoint } from '../numeric/distributions'
+import { NORMAL_95, normalQuantile } from '../numeric/distributions'
 import type { Dependence } from '../numeric/intervals'
 import { sumOf } from '../numeric/statistics'
 import { hasClasses } from '../tasks/by-task'
 import { type Goal, leadIn, metrics } from '../tasks/metrics'
 import { takePredictions } from '../tasks/predictions'
-import { hasWeight, type Tested } from '../tasks/tested'
+import { hasWeight, type TestPredictions } from '../tasks/test-predictions'
 import { measure, type Measures } from './evaluation'
 
 /** At most the chance of pointing out any segment of a column whose segments are all served alike. */
@@ -17,10 +17,10 @@ export const FEWEST_SEGMENT_ROWS = 20
 
 /** Some of the tested rows, by their positions. */
 export function partOf(
-  tested: Tested,
+  tested: TestPredictions,
   dependence: Dependence,
   positions: Int32Array
-): { tested: Tested; dependence: Dependence } {
+): { tested: TestPredictions; dependence: Dependence } {
   const { groups } = dependence
   return {
     tested: takePredictions(tested, positions),
@@ -29,7 +29,7 @@ export function partOf(
 }
 
 /** Null where the goal cannot be set beside that of other rows: all but accuracy need two classes. */
-export function measureSegment(tested: Tested, goal: Goal, dependence: Dependence): Measures | null {
+export function measureSegment(tested: TestPredictions, goal: Goal, dependence: Dependence): Measures | null {
   if (!hasWeight(tested)) return null
   if (hasClasses(tested) && goal !== 'accuracy') {
     const { actual, weights } = tested
@@ -48,14 +48,15 @@ export function servedWorse(segments: (Measures | null)[], goal: Goal): (number 
   const { higherIsBetter, range } = metrics[goal]
   const [better, worse] = higherIsBetter ? [1, 0] : [0, 1]
   const judged = segments.map((own) => {
-    const [value, interval] = [own?.[goal], own?.intervals[goal]]
+    const value = own?.[goal]
+    const interval = own?.intervals[goal]
     const enough = own && own.rows >= FEWEST_SEGMENT_ROWS
     return enough && value !== undefined && interval ? { rows: own.rows, value, interval } : null
   })
   const all = judged.filter((own) => own !== null)
   if (all.length < 2) return segments.map(() => null)
   // Only one tail counts, which leaves half the allowance for intervals that are approximate.
-  const widening = normalPoint(FALSE_ALARMS / all.length) / NORMAL_95
+  const widening = normalQuantile(FALSE_ALARMS / all.length) / NORMAL_95
   return judged.map((own) => {
     if (!own) return null
     const others = all.filter((other) => other !== own)

@@ -14,13 +14,13 @@ import type { Engine } from '../svm/engine'
 import { allRows, columnsNamed, type Table } from '../table/table'
 import { hasClasses, isRegression } from '../tasks/by-task'
 import { metricValuesOf } from '../tasks/metrics'
-import { readTarget, testedOn } from '../tasks/tasks'
-import type { Tested } from '../tasks/tested'
+import { readTarget, testPredictionsOf } from '../tasks/tasks'
+import type { TestPredictions } from '../tasks/test-predictions'
 import { stage, type Work } from '../work'
 import { copiesAmong, flatteringCopies } from './copies'
 import { foldInflation, type OutOfFold, partsOf } from './cross-validation'
 import { dependenceOf } from './dependence'
-import { type Doubt, FEW_GROUPS, intervalDoubts } from './doubts'
+import { type ScoreWarning, FEW_GROUPS, intervalWarnings } from './score-warnings'
 import { withRoomForDrift, withRoomForShift } from './drift'
 import { measure, type Measures, type TestSet } from './evaluation'
 import { atLastValue, lastValueMetrics, withinFolds } from './over-time'
@@ -54,36 +54,36 @@ export async function fitWithoutHoldout(plan: FitPlan, model: Model, work: Work)
 }
 
 /** Null without a holdout. A refitted model that was stopped has none either, since no other fit can stand for it. */
-export async function testHoldout(plan: FitPlan, model: Model, work: Work): Promise<Tested | null> {
+export async function testHoldout(plan: FitPlan, model: Model, work: Work): Promise<TestPredictions | null> {
   const { table, target, holdoutRows } = plan
   const wasStopped = model.svm.machines.some(({ exit }) => exit === 'stopped')
   if (holdoutRows.length === 0 || (model.settings.refit && wasStopped)) return null
   const predictor = await fitWithoutHoldout(plan, model, work)
-  return testedOn(target, holdoutRows, await predictRows(predictor, table, holdoutRows, work))
+  return testPredictionsOf(target, holdoutRows, await predictRows(predictor, table, holdoutRows, work))
 }
 
 /** The figures of one test set, and what is known against them. */
-export interface Measured {
+export interface TestSetMetrics {
   measures: Measures
-  doubts: Doubt[]
+  warnings: ScoreWarning[]
 }
 
 /** `parts` are the tested rows of each split. */
 function measureOn(
   plan: FitPlan,
   testSet: TestSet,
-  tested: Tested,
-  parts: Tested[],
+  tested: TestPredictions,
+  parts: TestPredictions[],
   splits: Split[],
   inflation: number
-): Measured {
+): TestSetMetrics {
   const { table, target, settings } = plan
   const dependence = dependenceOf(table, settings, [tested], inflation)
   let measures = measure(tested, goalOf(settings, shapeOf(target)), dependence)
   const doubts = [
     flatteringCopies(tested, copiesAmong(table, settings.features, splits), measures.goal),
     sharedIdentifier(plan, splits),
-    ...intervalDoubts(tested, dependence)
+    ...intervalWarnings(tested, dependence)
   ]
   if (settings.split.by === 'time') {
     const times = timesOf(table, settings.split.column)
@@ -105,11 +105,14 @@ function measureOn(
   const estimate = tuningEffect(settings)?.[testSet] ?? 'unseen'
   return {
     measures: { ...measures, estimate, beforeRefit: settings.refit },
-    doubts: doubts.filter((doubt) => doubt !== null)
+    warnings: doubts.filter((doubt) => doubt !== null)
   }
 }
 
-function sharedIdentifier({ table, target, trainingRows, settings }: FitPlan, splits: Split[]): Doubt | null {
+function sharedIdentifier(
+  { table, target, trainingRows, settings }: FitPlan,
+  splits: Split[]
+): ScoreWarning | null {
   if (settings.split.by !== 'random') return null
   const evidence = evidenceFrom({ table, target, rows: trainingRows }, columnsNamed(table, settings.features))
   const column = findSubjects(evidence).at(0)?.column
@@ -122,7 +125,7 @@ function sharedIdentifier({ table, target, trainingRows, settings }: FitPlan, sp
   return count > 0 ? { code: 'shared-identifier', column, count } : null
 }
 
-export function measureHoldout(plan: FitPlan, tested: Tested): Measured {
+export function measureHoldout(plan: FitPlan, tested: TestPredictions): TestSetMetrics {
   const { settings, target, trainingRows } = plan
   const measured = measureOn(
     plan,
@@ -137,12 +140,12 @@ export function measureHoldout(plan: FitPlan, tested: Tested): Measured {
     settings.split.by !== 'random' &&
     Math.max(share / settings.holdout, settings.holdout / share) > ODD_SHARE
   )
-    measured.doubts.push({ code: 'holdout-share', share })
+    measured.warnings.push({ code: 'holdout-share', share })
   return measured
 }
 
 /** Null if no fold could be fitted. */
-export function measureFolds(plan: FitPlan, outOfFold: OutOfFold): Measured | null {
+export function measureFolds(plan: FitPlan, outOfFold: OutOfFold): TestSetMetrics | null {
   const { table, target, trainingRows, settings } = plan
   const { tested, folds } = outOfFold
   if (!tested) return null

@@ -1,6 +1,6 @@
 import { confusionOf, countsOf } from '../tasks/confusion'
 import type { Goal } from '../tasks/metrics'
-import { atThreshold, type TestedClasses } from '../tasks/tested'
+import { atThreshold, type ClassTestPredictions } from '../tasks/test-predictions'
 import { LEAST_FOUND_SHARE, thresholdCountsOf } from '../tasks/threshold-counts'
 import { visibleSteps } from './curves'
 
@@ -26,7 +26,7 @@ export interface TradeOff {
 }
 
 /** Null unless the rows hold both classes. */
-export function tradeOffOf(tested: TestedClasses, current: number): TradeOff | null {
+export function tradeOffOf(tested: ClassTestPredictions, current: number): TradeOff | null {
   const counted = thresholdCountsOf(tested, 1)
   if (!counted) return null
   const { positives, negatives, cuts } = counted
@@ -77,13 +77,15 @@ const SMOOTHING = 0.15
  * The threshold at which the goal is highest, on average with its neighbours, since the very highest is mostly luck.
  * It predicts both classes, even where one answer for every row would score higher. A goal that only ranks gets the one that treats the classes alike. Null unless the rows hold both classes.
  */
-export function bestThreshold(tested: TestedClasses, goal: Goal): number | null {
+export function bestThreshold(tested: ClassTestPredictions, goal: Goal): number | null {
   const counted = thresholdCountsOf(tested, 1)
   if (!counted || counted.cuts.length < 2) return null
   const { positives, negatives, cuts, hits, falseAlarms } = counted
   const valueAt = (step: number): number => {
-    const [hit, alarm] = [hits[step], falseAlarms[step]]
-    const [taken, all] = [hit + alarm, positives + negatives]
+    const hit = hits[step]
+    const alarm = falseAlarms[step]
+    const taken = hit + alarm
+    const all = positives + negatives
     if (goal === 'accuracy') return hit - alarm
     if (goal === 'f1') return hit / (positives + taken)
     const lift = hit / positives - alarm / negatives
@@ -111,7 +113,7 @@ export function bestThreshold(tested: TestedClasses, goal: Goal): number | null 
 }
 
 /** True if some class is predicted far less often than it occurs. */
-export function neglectsClass(tested: TestedClasses): boolean {
+export function neglectsClass(tested: ClassTestPredictions): boolean {
   return countsOf(confusionOf(tested)).some(
     ({ rows, predicted }) => predicted < (LEAST_FOUND_SHARE / 2) * rows
   )

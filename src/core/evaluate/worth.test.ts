@@ -2,9 +2,9 @@ import { expect, test } from 'vitest'
 import { independent } from '../numeric/intervals'
 import { seededRandom } from '../numeric/random'
 import { defaultSettings, type Stakes } from '../settings/settings'
-import { atThreshold, type TestedClasses } from '../tasks/tested'
+import { atThreshold, type ClassTestPredictions } from '../tasks/test-predictions'
 import { unattended } from '../work'
-import { about, twoClasses } from './testing/tested'
+import { about, twoClasses } from './testing/test-predictions'
 import { worthOf } from './worth'
 
 const ranked = (actual: number[]) =>
@@ -15,7 +15,11 @@ const ranked = (actual: number[]) =>
 /** From the top. 8 of the 20 are positive. */
 const twenty = ranked([1, 1, 1, 0, 1, 1, 0, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0])
 
-async function worth(tested: TestedClasses, stakes: Partial<Stakes> = {}, heldOut?: TestedClasses) {
+async function worth(
+  tested: ClassTestPredictions,
+  stakes: Partial<Stakes> = {},
+  heldOut?: ClassTestPredictions
+) {
   const request = {
     stakes: { ...defaultSettings, ...stakes },
     tableRows: 1000,

@@ -4,7 +4,7 @@ import { type Dependence, effectiveRows, type Interval, shareInterval, wilson } 
 import { meanOf } from '../numeric/statistics'
 import { hasStakes, type Stakes } from '../settings/settings'
 import { influencesOf } from '../tasks/estimator'
-import { atThreshold, type TestedClasses } from '../tasks/tested'
+import { atThreshold, type ClassTestPredictions } from '../tasks/test-predictions'
 import { type ThresholdCounts, thresholdCountsOf } from '../tasks/threshold-counts'
 import type { Work } from '../work'
 import { shortestBetween } from './threshold'
@@ -61,8 +61,8 @@ export interface Worth {
   plan: Plan | null
 }
 
-export interface TestedRanking {
-  tested: TestedClasses
+export interface TestRanking {
+  tested: ClassTestPredictions
   dependence: Dependence
 }
 
@@ -76,7 +76,7 @@ class Ranking {
   private readonly total: number
 
   private constructor(
-    private readonly source: TestedRanking,
+    private readonly source: TestRanking,
     private readonly counts: ThresholdCounts
   ) {
     const { positives, negatives, hits, falseAlarms } = counts
@@ -88,7 +88,7 @@ class Ranking {
   }
 
   /** Null unless the rows hold both classes. */
-  static of(source: TestedRanking): Ranking | null {
+  static of(source: TestRanking): Ranking | null {
     const counts = thresholdCountsOf(source.tested, 1)
     return counts && new Ranking(source, counts)
   }
@@ -103,7 +103,8 @@ class Ranking {
 
   /** The share of all rows that are positive and in the top `share`. */
   hitsIn(share: number): number {
-    const [{ hits }, { step, part }] = [this.counts, this.cutAt(share)]
+    const { hits } = this.counts
+    const { step, part } = this.cutAt(share)
     const before = hits[step - 1] ?? 0
     return (before + part * (hits[step] - before)) / this.total
   }
@@ -117,9 +118,11 @@ class Ranking {
     const { actual, weights } = tested
     const precision = Math.min(1, this.hitsIn(share) / share)
     const reach = 3 * Math.sqrt(share / actual.length)
-    const [from, to] = [Math.max(0, share - reach), Math.min(1, share + reach)]
+    const from = Math.max(0, share - reach)
+    const to = Math.min(1, share + reach)
     const atCut = (this.hitsIn(to) - this.hitsIn(from)) / (to - from)
-    const [{ steps }, { step, part }] = [this.counts, this.cutAt(share)]
+    const { steps } = this.counts
+    const { step, part } = this.cutAt(share)
     const slopes = tabulate(actual.length, (at) => {
       const taken = steps[at] < step ? 1 : steps[at] === step ? part : 0
       return (taken * (actual[at] - atCut)) / share - (precision - atCut)
@@ -129,7 +132,8 @@ class Ranking {
 
   /** The least share with the greatest gain, where a positive row brings `reward` and every row costs `cost`. */
   bestShare(reward: number, cost: number): number {
-    let [best, most] = [0, 0]
+    let best = 0
+    let most = 0
     this.taken.forEach((share, step) => {
       const gain = reward * this.counts.hits[step] - cost * share * this.total
       if (gain > most + 1e-9 * reward) [best, most] = [share, gain]
@@ -197,10 +201,10 @@ export interface WorthRequest {
   /** The population, unless the stakes name another. */
   tableRows: number
   /** All is chosen on these. */
-  outOfFold: TestedRanking
+  outOfFold: TestRanking
   optimistic: boolean
   /** These only check the plan. */
-  heldOut: TestedRanking | null
+  heldOut: TestRanking | null
   /** The out-of-fold evidence is of the kind that the model's threshold is on: both scores, or both probabilities. */
   sameScale: boolean
 }
@@ -209,7 +213,7 @@ function planOf(ranking: Ranking, population: number, { stakes, heldOut, sameSca
   const { rows, bestRows } = plannedRows(ranking, population, stakes)
   const threshold = sameScale && rows > 0 ? ranking.thresholdAt(rows / population) : null
   const check = heldOut && rows > 0 ? Ranking.of(heldOut) : null
-  const takenOf = (tested: TestedClasses, cut: number): number =>
+  const takenOf = (tested: ClassTestPredictions, cut: number): number =>
     population * meanOf(atThreshold(tested, cut).labels, tested.weights)
   return {
     ...actionOn(ranking, rows, population, stakes),

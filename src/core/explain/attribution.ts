@@ -72,7 +72,8 @@ export function typicalTexts({ preparation, svm }: Predictor): TypicalText[] {
   const { sparse, rows } = svm.vectors
   if (!sparse) return []
   return textsAmong(preparation.features).map(({ feature, first }) => {
-    const [end, mean] = [first + termCount(feature), new Float64Array(sparse.columns)]
+    const end = first + termCount(feature)
+    const mean = new Float64Array(sparse.columns)
     let square = 0
     for (let at = sparse.starts[0]; at < sparse.starts[rows]; at++) {
       if (sparse.indexes[at] < first || sparse.indexes[at] >= end) continue
@@ -153,7 +154,8 @@ export class Attributor {
     const { kernel, vectors, machines } = this.predictor.svm
     const coefficients = new Float64Array(vectors.rows)
     const weights = kernel.kind === 'linear' ? new Float64Array(vectors.columns) : null
-    const [dense, before] = [{ ...vectors, sparse: undefined }, sumOf(this.squaresBefore)]
+    const dense = { ...vectors, sparse: undefined }
+    const before = sumOf(this.squaresBefore)
     const text = this.textWeights(contrast)
     let typical = text ? sumOf(text.typicalScores) : 0
     for (const { machine, share } of contrast) {
@@ -205,7 +207,8 @@ export class Attributor {
     terms.indexes.forEach((term, at) => (squares[this.partOfTerm(term)] += terms.values[at] ** 2))
     for (let level = 0; ; level++) {
       const { parts, entries } = this.integrate(explained, RULES[level])
-      let [missed, size] = [score - explained.typical, 0]
+      let missed = score - explained.typical
+      let size = 0
       for (const part of parts) {
         missed -= part
         size += Math.abs(part)
@@ -236,7 +239,8 @@ export class Attributor {
       parts.push(-factor * (text?.typicalScores[at] ?? dot(byVector, products)))
     )
     if (radial) {
-      const [slope, moment] = [sumOf(byNode), sumOf(byNode.map((sum, node) => sum * rule[node].t))]
+      const slope = sumOf(byNode)
+      const moment = sumOf(byNode.map((sum, node) => sum * rule[node].t))
       for (let at = 0; at < parts.length; at++)
         parts[at] +=
           (mixing[at] * slope + (1 - mixing[at]) * 2 * moment) * squares[at] - slope * squaresBefore[at]

@@ -20,7 +20,8 @@ export interface EffectAxis {
 
 type Points = Pick<EffectAxis, 'points' | 'groups'>
 
-const [LEAST_POINTS, MOST_POINTS] = [8, 20]
+const LEAST_POINTS = 8
+const MOST_POINTS = 20
 const ROWS_PER_POINT = 40
 const MOST_LEVELS = 12
 
@@ -32,7 +33,8 @@ function valuePoints({ values }: ValueColumn, rows: Int32Array): Points {
   const sorted = Float64Array.from(order, (at) => values[rows[at]])
   const wanted = Math.max(LEAST_POINTS, Math.min(MOST_POINTS, Math.floor(order.length / ROWS_PER_POINT)))
   const isFew = new Set(sorted).size <= wanted
-  const [points, groups] = [[] as Points['points'], new Int32Array(rows.length).fill(-1)]
+  const points = [] as Points['points']
+  const groups = new Int32Array(rows.length).fill(-1)
   for (let first = 0, end = 0; first < order.length; first = end) {
     end += isFew ? 1 : Math.ceil((order.length - first) / (wanted - points.length))
     // A long run of one value begins a group of its own, and does not swallow the values before it.
@@ -62,7 +64,8 @@ function namedPoints(names: string[], places: ArrayLike<number>, rows: Int32Arra
 }
 
 function partPoints(feature: ValueFeature, part: DatePart, column: Column, rows: Int32Array): Points {
-  const [{ names, of }, places] = [dateParts[part], new Float64Array(rows.length)]
+  const { names, of } = dateParts[part]
+  const places = new Float64Array(rows.length)
   evaluatorFor(of({ op: 'value', source: feature }), () => column)(rows, places)
   return namedPoints(names, places, rows, Infinity)
 }

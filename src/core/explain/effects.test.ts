@@ -5,7 +5,7 @@ import { predictRows } from '../pipeline/predict'
 import { fit, sampleTable, tableOf } from '../pipeline/testing/tables'
 import type { FitSettings } from '../settings/settings'
 import type { Table } from '../table/table'
-import { readTarget, testedOn } from '../tasks/tasks'
+import { readTarget, testPredictionsOf } from '../tasks/tasks'
 import { unattended } from '../work'
 import { directionOf, featureEffects } from './effects'
 
@@ -18,15 +18,21 @@ const tableFrom = (row: () => Record<string, number | string>) => {
 
 async function effectsOf(table: Table, name: string, given: Partial<FitSettings> = {}) {
   const model = await fit(table, name, given)
-  const [target, rows] = [readTarget(table, model.settings), model.data.holdoutRows]
+  const target = readTarget(table, model.settings)
+  const rows = model.data.holdoutRows
   const tested =
-    rows.length > 0 ? testedOn(target, rows, await predictRows(model, table, rows, unattended)) : null
+    rows.length > 0
+      ? testPredictionsOf(target, rows, await predictRows(model, table, rows, unattended))
+      : null
   return featureEffects({ model, table, target }, { names: model.settings.features, tested }, unattended)
 }
 
 it('recovers each column’s own curve, in the target’s units', async () => {
   const table = tableFrom(() => {
-    const [up, down, hump, plan] = [random(), random(), 2 * random() - 1, random() < 0.5 ? 'a' : 'b']
+    const up = random()
+    const down = random()
+    const hump = 2 * random() - 1
+    const plan = random() < 0.5 ? 'a' : 'b'
     return {
       up,
       down,

@@ -17,7 +17,7 @@ import type { DecisionRule } from '../tasks/fitted-target'
 import type { Predictions } from '../tasks/predictions'
 import { noTarget, type Target } from '../tasks/target'
 import { interpret } from '../tasks/tasks'
-import type { Tested } from '../tasks/tested'
+import type { TestPredictions } from '../tasks/test-predictions'
 import { classesOf } from '../view/decision'
 import { unreported, type Work } from '../work'
 import { type EffectAxis, effectAxes } from './effect-axes'
@@ -58,12 +58,13 @@ export interface EffectOptions {
   /** The features to measure. Free text has no effect, and a date has one for each part. */
   names: string[]
   /** Predictions for unseen rows. With them, two classes' scores are read as probabilities even if the model gives none. */
-  tested: Tested | null
+  tested: TestPredictions | null
 }
 
 /** Multiply-adds to spend on each value of a feature. */
 const OPERATIONS = 1e8
-const [LEAST_ROWS, MOST_ROWS] = [60, 500]
+const LEAST_ROWS = 60
+const MOST_ROWS = 500
 const MOST_COUNTED_ROWS = 20_000
 const MOST_LINES = 4
 const HISTOGRAM_BINS = 30
@@ -76,7 +77,7 @@ const LEAST_SIGNAL = 0.02
 const LEAST_COVER = 1 / 3
 
 /** The model's rule, with a sigmoid where two classes have none and unseen rows can give one. */
-function ruleFor(model: Model, tested: Tested | null): DecisionRule {
+function ruleFor(model: Model, tested: TestPredictions | null): DecisionRule {
   if (model.calibration || !hasClasses(tested) || !tested.scores) return model
   const { scores, actual, weights } = tested
   const sides = [0, 1].map((label) => [...actual.keys()].filter((at) => actual[at] === label))
@@ -112,7 +113,8 @@ function actualOf(model: Model, target: Target, rows: Int32Array): Float64Array[
 }
 
 function groupMeans({ points, groups }: EffectAxis, values: Float64Array, weights?: Float64Array): number[] {
-  const [sums, totals] = [points.map(() => 0), points.map(() => 0)]
+  const sums = points.map(() => 0)
+  const totals = points.map(() => 0)
   groups.forEach((group, at) => {
     if (group < 0) return
     sums[group] += (weights?.[at] ?? 1) * values[at]
@@ -123,14 +125,16 @@ function groupMeans({ points, groups }: EffectAxis, values: Float64Array, weight
 
 /** Each row's group's mean, and the share of the variance that these explain, less what chance would. */
 function explainedBy(axis: EffectAxis, values: Float64Array): { fitted: Float64Array; share: number } {
-  const [means, mean] = [groupMeans(axis, values), meanOf(values)]
+  const means = groupMeans(axis, values)
+  const mean = meanOf(values)
   const fitted = tabulate(values.length, (at) => means[axis.groups[at]] ?? mean)
   const squares = (own: Float64Array): number => own.reduce((sum, value) => sum + (value - mean) ** 2, 0)
   return { fitted, share: squares(fitted) / (squares(values) || 1) - (means.length - 1) / values.length }
 }
 
 function histogramOf(column: Column, rows: Int32Array, { points }: EffectAxis): Effect['histogram'] {
-  const [least, most] = [points[0].value, points[points.length - 1].value]
+  const least = points[0].value
+  const most = points[points.length - 1].value
   if (hasLevels(column) || typeof least !== 'number' || typeof most !== 'number') return []
   const within = valuesAt(column.values, rows).filter((value) => value >= least && value <= most)
   const bins = binsOver(extentOf(within) ?? { least, most, whole: false }, HISTOGRAM_BINS)
@@ -149,12 +153,15 @@ export async function featureEffects(
   work: Work
 ): Promise<Effect[]> {
   const { preparation, svm, settings, data } = model
-  const [rule, classes, encode] = [ruleFor(model, tested), classesOf(model), encoderFor(preparation, table)]
+  const rule = ruleFor(model, tested)
+  const classes = classesOf(model)
+  const encode = encoderFor(preparation, table)
   const counted = sampleRows(data.trainingRows, MOST_COUNTED_ROWS, seededRandom(settings.seed, 'effects'))
   const affordable = OPERATIONS / (scoringCost(svm) + 20 * (cellsPerRow(svm.vectors) + svm.machines.length))
   const size = Math.max(LEAST_ROWS, Math.min(MOST_ROWS, Math.floor(affordable)))
   const sample = sampleRows(counted, size, seededRandom(settings.seed, 'effects sample'))
-  const [matrix, actual] = [encode(sample), actualOf(model, target, counted)]
+  const matrix = encode(sample)
+  const actual = actualOf(model, target, counted)
   const [weights, sampleWeights] = [counted, sample].map(
     (rows) => target.weights && valuesAt(target.weights, rows)
   )
@@ -262,7 +269,8 @@ export function directionOf({ values, shares, lines: [{ predicted, actual }] }: 
 /** 1 for each rise and −1 for each fall that is larger than `least`, in their order. */
 function legsOf(values: number[], least: number): number[] {
   const legs: number[] = []
-  let [top, bottom] = [values[0], values[0]]
+  let top = values[0]
+  let bottom = values[0]
   for (const value of values) {
     const rises = legs.at(-1) !== 1 && value - bottom > least
     if (rises || (legs.at(-1) !== -1 && top - value > least)) {

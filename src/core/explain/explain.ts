@@ -58,7 +58,7 @@ export interface Explanation {
   /** A class's name, or a value. */
   prediction: string | number
   /** Where the model gives ranges. */
-  range: { share: number; low: number; high: number } | null
+  interval: { share: number; low: number; high: number } | null
   /** Of the predicted class. */
   probability: number | null
   /** The classes that a negative and a positive score of the explained machine stand for. Null for regression. */
@@ -114,7 +114,8 @@ function termsOf(
   ]
   const columns = table && preparation.features.map(({ name }) => columnNamed(table, name))
   const contributions = listed.map((place): Contribution => {
-    const [vector, coefficient] = [machine.vectors[place], scale * machine.coefficients[place]]
+    const vector = machine.vectors[place]
+    const coefficient = scale * machine.coefficients[place]
     const row = tableRowOfVector(model, vector)
     const target = machine.pair
       ? classesOf(model)[machine.pair[Number(coefficient > 0)]]
@@ -136,7 +137,8 @@ function sharesOf(
   { shift, scale }: Scaled
 ): Omit<Shares, 'sides' | 'leading'> {
   const order = [...parts.keys()].sort((a, b) => Math.abs(parts[b]) - Math.abs(parts[a]))
-  const [listed, rest] = [order.slice(0, LISTED_REASONS), order.slice(LISTED_REASONS)]
+  const listed = order.slice(0, LISTED_REASONS)
+  const rest = order.slice(LISTED_REASONS)
   return {
     typical: shift + scale * typical,
     reasons: listed.map(reason).map(({ part, words, ...about }) => ({
@@ -149,14 +151,15 @@ function sharesOf(
   }
 }
 
-function rangeOf(predictions: Predictions): Explanation['range'] {
+function predictionIntervalOf(predictions: Predictions): Explanation['interval'] {
   const { low, high, promised } = isRegression(predictions) ? predictions : {}
   return low && high && promised ? { share: promised, low: low[0], high: high[0] } : null
 }
 
 /** A training row is judged as the ranked list judges it: without its own support. */
 function withoutOwnVector(model: Model, x: Float64Array): Model {
-  const [{ svm }, [machine]] = [model, model.svm.machines]
+  const { svm } = model
+  const [machine] = model.svm.machines
   const distanceOf = distancesFrom(svm.vectors, x)
   const own = machine.vectors.findIndex((vector) => distanceOf(vector) < 1e-12)
   if (own < 0) return model
@@ -188,11 +191,9 @@ export function explain(
       'bad-record',
       'These values are too large for the model to score. Try values nearer to the training rows.'
     )
-  const [predictions, classes, pair] = [
-    interpret(model, scores, matrix),
-    classesOf(model),
-    pairNamed(model, pairNames)
-  ]
+  const predictions = interpret(model, scores, matrix)
+  const classes = classesOf(model)
+  const pair = pairNamed(model, pairNames)
   const label = hasClasses(predictions) ? predictions.labels[0] : 0
   const index = pair
     ? machineOf(classes.length, ...pair)
@@ -224,7 +225,7 @@ export function explain(
     features: preparation.features.map((feature, at) => heldFeature(feature, record[at])),
     prediction: hasClasses(predictions) ? classes[label] : predictions.values[0],
     probability: (hasClasses(predictions) ? predictions.probabilities?.[label] : null) ?? null,
-    range: rangeOf(predictions),
+    interval: predictionIntervalOf(predictions),
     task: model.fittedTarget.task,
     sides,
     classes,

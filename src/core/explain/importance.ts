@@ -13,8 +13,8 @@ import { allRows, hasLevels, type Table } from '../table/table'
 import { metricInWords, type MetricName, metrics } from '../tasks/metrics'
 import { joinPredictions } from '../tasks/predictions'
 import type { Target } from '../tasks/target'
-import { interpret, testedOn } from '../tasks/tasks'
-import type { Tested } from '../tasks/tested'
+import { interpret, testPredictionsOf } from '../tasks/tasks'
+import type { TestPredictions } from '../tasks/test-predictions'
 import { unreported, type Work } from '../work'
 
 /** A predictor, and rows that it has not seen. */
@@ -55,8 +55,10 @@ export interface ImportanceOptions {
 
 /** Multiply-adds to spend: a few seconds. */
 const OPERATIONS = 4e10
-const [LEAST_ROWS, MOST_ROWS] = [300, 5000]
-const [LEAST_SHUFFLES, MOST_SHUFFLES] = [3, 10]
+const LEAST_ROWS = 300
+const MOST_ROWS = 5000
+const LEAST_SHUFFLES = 3
+const MOST_SHUFFLES = 10
 const LEAST_FEATURES = 20
 const MILLISECONDS_BETWEEN_UPDATES = 300
 
@@ -87,7 +89,7 @@ function effortFor(
 class PermutationScorer {
   private readonly matrix: Matrix
   private readonly features: Map<string, Feature>
-  private unshuffled: Tested | null = null
+  private unshuffled: TestPredictions | null = null
 
   constructor(
     private readonly table: Table,
@@ -99,12 +101,12 @@ class PermutationScorer {
     this.features = new Map(predictor.preparation.features.map((feature) => [feature.name, feature]))
   }
 
-  async plain(work: Work): Promise<Tested> {
+  async plain(work: Work): Promise<TestPredictions> {
     return (this.unshuffled ??= await this.test(work))
   }
 
   /** A category's columns move together. A feature that this predictor's selection dropped changes nothing. */
-  async shuffled(name: string, random: Random, work: Work): Promise<Tested> {
+  async shuffled(name: string, random: Random, work: Work): Promise<TestPredictions> {
     const feature = this.features.get(name)
     if (!feature) return this.plain(work)
     if (feature.type === 'text') return this.test(work, this.withTextsShuffled(name, random))
@@ -135,9 +137,9 @@ class PermutationScorer {
     return encodeRows(this.predictor.preparation, { ...table, columns }, rows)
   }
 
-  private async test(work: Work, matrix = this.matrix): Promise<Tested> {
+  private async test(work: Work, matrix = this.matrix): Promise<TestPredictions> {
     const scores = await scoreMatrix(this.predictor.svm, matrix, unreported(work))
-    return testedOn(this.target, this.rows, interpret(this.predictor, scores))
+    return testPredictionsOf(this.target, this.rows, interpret(this.predictor, scores))
   }
 }
 
@@ -158,9 +160,9 @@ export async function permutationImportance(
     return new PermutationScorer(table, target, predictor, sample)
   })
   const judge = async (
-    test: (scorer: PermutationScorer) => Promise<Tested>
+    test: (scorer: PermutationScorer) => Promise<TestPredictions>
   ): Promise<{ score: number; rows: number }> => {
-    const parts: Tested[] = []
+    const parts: TestPredictions[] = []
     for (const scorer of scorers) parts.push(await test(scorer))
     const tested = joinPredictions(parts)
     const score = metrics[metric].of(tested)

@@ -20,7 +20,8 @@ export function linearWeights(
   machine: Machine
 ): LinearWeights | null {
   if (svm.kernel.kind !== 'linear' || preparation.columns === 0) return null
-  const [weights, { bias }] = [machineWeights(svm, machine), machine]
+  const weights = machineWeights(svm, machine)
+  const { bias } = machine
   const target = isRegression(fittedTarget) ? fittedTarget : { shift: 0, scale: 1 }
   let shifted = 0
   const terms = preparation.features.flatMap(blocksOf).flatMap(({ names, start, shift, scale }) =>

@@ -16,7 +16,10 @@ import { reasonsFor } from './reasons'
 const random = seededRandom(3)
 const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())
 const rows = Array.from({ length: 600 }, () => {
-  const [debt, visits, noise, plan] = [normal(), normal(), normal(), random() < 0.6 ? 'monthly' : 'yearly']
+  const debt = normal()
+  const visits = normal()
+  const noise = normal()
+  const plan = random() < 0.6 ? 'monthly' : 'yearly'
   const risk = 2 * debt - visits + (plan === 'monthly' ? 2 : -2) + 0.3 * normal()
   const grade = risk < -1 ? 'low' : risk < 2 ? 'middle' : 'top'
   const colour = 'rgb'[Math.floor(3 * random())]
@@ -50,7 +53,8 @@ it('gives a linear model’s exact reasons: weight × (value − typical value)'
   const model = await fitted('risk', { kernel: 'linear' })
   const weights = linearWeights(model, model.svm.machines[0])!.terms
   const weight = (name: string) => weights.find((term) => term.name === name)!.original
-  const [debt, plan] = [model.preparation.features[0], model.preparation.features[3]]
+  const debt = model.preparation.features[0]
+  const plan = model.preparation.features[3]
   if (debt.type !== 'number' || plan.type !== 'category') throw new Error('Other features were expected')
   const parts = partsOf(model, [1.5, 0, 0, 'monthly', 'r'])
   expect(parts.debt).toBeCloseTo(weight('debt') * (1.5 - meanOf(debt.deciles.slice(1, 10))), 10)

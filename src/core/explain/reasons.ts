@@ -118,7 +118,8 @@ class Explainer {
     })
     const reason = (at: number): Reason => {
       const { fittedTarget, preparation } = this.predictor
-      const [feature, value] = [preparation.features[at], valueOf(at)]
+      const feature = preparation.features[at]
+      const value = valueOf(at)
       const { name, type } = feature
       return {
         feature: { name, type, hasTime: 'hasTime' in feature && feature.hasTime },
@@ -188,9 +189,11 @@ export async function reasonsFor(
   work: Work
 ): Promise<Reason[][]> {
   const { svm, preparation } = predictor
-  const [explainer, encode] = [explainerOf(predictor), encoderFor(preparation, table)]
+  const explainer = explainerOf(predictor)
+  const encode = encoderFor(preparation, table)
   const columns = preparation.features.map(({ name }) => columnNamed(table, name))
-  const [machines, classes] = [svm.machines.length, classesOf(predictor).length]
+  const machines = svm.machines.length
+  const classes = classesOf(predictor).length
   const size = Math.ceil(CELLS_AT_ONCE / ((svm.vectors.rows + 100) * (kernelValueCost(svm.vectors) + 20)))
   const found: Reason[][] = []
   for (let first = 0; first < rows.length; first += size) {

@@ -40,7 +40,7 @@ export const hasTwoValues = ({ deciles }: ValueSource): boolean =>
 function standIns(source: ValueSource | LevelSource): { values: FeatureValue[]; shares: number[] } {
   if (source.type === 'category')
     return { values: [...source.levels, ...source.pooled.slice(0, 1)], shares: source.shares }
-  const { deciles, gapShare } = source
+  const { deciles, gapShare: gapShare } = source
   const sorted = Float64Array.from(deciles)
   const values =
     source.type === 'date'
@@ -63,11 +63,13 @@ function choicesOf(feature: Exclude<Feature, { type: 'text' }>): Choice[] {
 }
 
 export function typicalRow({ features, columns }: Preparation): TypicalRow {
-  const [means, variances] = [new Float64Array(columns), new Float64Array(columns)]
+  const means = new Float64Array(columns)
+  const variances = new Float64Array(columns)
   for (const feature of features) {
     if (feature.type === 'text') continue
     const { values, shares } = standIns(feature)
-    const [column, evaluated] = [columnFrom(feature, values), new Float64Array(values.length)]
+    const column = columnFrom(feature, values)
+    const evaluated = new Float64Array(values.length)
     for (const { expression, start, width, oneHot, shift, scale } of blocksOf(feature)) {
       evaluatorFor(expression, () => column)(allRows(values.length), evaluated)
       for (let offset = 0, at = start; offset < width; offset++, at++) {

@@ -19,7 +19,9 @@ export interface Extent {
 
 /** Null if every value is a gap. */
 export function extentOf(values: Float64Array): Extent | null {
-  let [least, most, whole] = [Infinity, -Infinity, true]
+  let least = Infinity
+  let most = -Infinity
+  let whole = true
   for (let at = 0; at < values.length; at++) {
     const value = values[at]
     if (value < least) least = value

@@ -42,7 +42,12 @@ export async function correlationsOf(
 /** Sums are taken about the first pair, which keeps their digits and makes a constant's exactly 0. */
 function pearson(xs: Float64Array, ys: Float64Array): number {
   const origin = xs.findIndex((x, at) => !Number.isNaN(x + ys[at]))
-  let [count, sumX, sumY, sumXX, sumYY, sumXY] = [0, 0, 0, 0, 0, 0]
+  let count = 0
+  let sumX = 0
+  let sumY = 0
+  let sumXX = 0
+  let sumYY = 0
+  let sumXY = 0
   for (let at = Math.max(0, origin); at < xs.length; at++) {
     const x = xs[at] - xs[origin]
     const y = ys[at] - ys[origin]

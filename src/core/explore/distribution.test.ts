@@ -77,7 +77,8 @@ describe('a distribution', () => {
 
   test.each(['body_mass_g', 'sex', 'species'])('of %s leads from each bar to its rows', (name) => {
     const penguins = sampleTable('penguins')
-    const [column, explored] = [columnNamed(penguins, name), trainingFor(penguins, 'species', 0.2)]
+    const column = columnNamed(penguins, name)
+    const explored = trainingFor(penguins, 'species', 0.2)
     const { bars, counts } = distribution(column, explored)
     const rows = bars.map((_, bar) => [...rowsInBar(column, explored, bar)])
     expect(rows.map(({ length }) => length)).toEqual(

@@ -4,9 +4,9 @@ import {
   type Column,
   columnNamed,
   type ColumnType,
-  GAP,
+  MISSING,
   hasLevels,
-  isGap,
+  isMissing,
   type LevelColumn,
   type Table
 } from '../table/table'
@@ -40,10 +40,11 @@ export function applyFilter(table: Table, { column, test, negated }: Filter, kep
 }
 
 function rowTest(column: Column, test: FilterTest): (row: number) => boolean {
-  if (test.kind === 'gap') return (row) => isGap(column, row)
+  if (test.kind === 'gap') return (row) => isMissing(column, row)
   if (test.kind === 'between' && !hasLevels(column)) {
     const { values } = column
-    const [from, to] = [test.from ?? -Infinity, test.to ?? Infinity]
+    const from = test.from ?? -Infinity
+    const to = test.to ?? Infinity
     return column.type === 'date'
       ? (row) => values[row] >= from && values[row] < to + 1
       : (row) => values[row] >= from && values[row] <= to
@@ -51,7 +52,7 @@ function rowTest(column: Column, test: FilterTest): (row: number) => boolean {
   if (test.kind !== 'between' && hasLevels(column)) {
     const flags =
       test.kind === 'contains' ? levelsContaining(column, test.text) : levelsAmong(column, test.levels)
-    return (row) => column.codes[row] !== GAP && flags[column.codes[row]] === 1
+    return (row) => column.codes[row] !== MISSING && flags[column.codes[row]] === 1
   }
   throw new MarginError(
     'bad-filter',

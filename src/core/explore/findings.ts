@@ -1,10 +1,10 @@
 import type { Transform } from '../features/transform'
 import { among, without } from '../named'
 import { type ExtremeValues, extremeValues } from '../tasks/extreme-values'
-import { findGiveAway, type GiveAway } from '../relevance/give-away'
+import { findLeakage, type Leakage } from '../relevance/leakage'
 import type { TrainingRows } from '../relevance/training-rows'
 import { type Exclusion, exclusionOf, exclusions } from '../defaults/exclusion'
-import { allRows, type Column, columnNamed, countGaps, isGap, type Table } from '../table/table'
+import { allRows, type Column, columnNamed, countMissing, isMissing, type Table } from '../table/table'
 import { hasClasses, isRegression } from '../tasks/by-task'
 import { countByClass, RARE_SHARE } from '../tasks/target'
 import type { Work } from '../work'
@@ -17,7 +17,7 @@ type Remedies = { transforms?: Transform[]; columns?: string[]; rows?: Int32Arra
 /** Something to know before fitting. */
 export type Finding = Remedies &
   (
-    | ({ code: 'give-away' } & GiveAway)
+    | ({ code: 'give-away' } & Leakage)
     | { code: 'rare-classes'; rows: Int32Array; classes: string[]; trainingRows: number }
     | { code: 'extreme-values'; rows: Int32Array; spare: Int32Array; found: ExtremeValues[] }
     | { code: 'no-target'; rows: Int32Array; target: string }
@@ -36,7 +36,7 @@ export async function tableFindings(table: Table, work: Work): Promise<Finding[]
   for (const column of table.columns) {
     work.report({ message: 'Looking over the columns', fraction: reasons.length / table.columns.length })
     await work.checkpoint()
-    reasons.push(exclusionOf(table, column) ?? (gapShare(table, column) > MOSTLY ? 'mostly-empty' : null))
+    reasons.push(exclusionOf(table, column) ?? (missingShare(table, column) > MOSTLY ? 'mostly-empty' : null))
   }
   const names = table.columns.map(({ name }) => name)
   const byReason = Map.groupBy(names, (_, at) => reasons[at])
@@ -50,7 +50,7 @@ export async function tableFindings(table: Table, work: Work): Promise<Finding[]
     findings.push({
       code: 'mostly-empty',
       columns: sparse,
-      share: gapShare(table, columnNamed(table, sparse[0]))
+      share: missingShare(table, columnNamed(table, sparse[0]))
     })
   for (const code of exclusions) {
     const columns = byReason.get(code)
@@ -67,7 +67,7 @@ export async function tableFindings(table: Table, work: Work): Promise<Finding[]
 export async function targetFindings(training: TrainingRows, work: Work): Promise<Finding[]> {
   const { table, target } = training
   const usable = table.columns.filter((column) => column.name !== target.name && !exclusionOf(table, column))
-  const giveAway = await findGiveAway(usable, training, work)
+  const giveAway = await findLeakage(usable, training, work)
   const findings: Finding[] = giveAway ? [{ code: 'give-away', ...giveAway }] : []
   return [
     ...findings,
@@ -78,8 +78,8 @@ export async function targetFindings(training: TrainingRows, work: Work): Promis
   ]
 }
 
-function gapShare({ rowCount }: Table, column: Column): number {
-  return countGaps(column) / rowCount
+function missingShare({ rowCount }: Table, column: Column): number {
+  return countMissing(column) / rowCount
 }
 
 async function duplicates(table: Table, identifiers: string[], work: Work): Promise<Finding[]> {
@@ -117,6 +117,6 @@ function rareClasses({ target, rows }: TrainingRows): Finding[] {
 function withoutTarget({ table, target }: TrainingRows): Finding[] {
   if (target.rows.length === table.rowCount) return []
   const column = columnNamed(table, target.name)
-  const rows = allRows(table.rowCount).filter((row) => isGap(column, row))
+  const rows = allRows(table.rowCount).filter((row) => isMissing(column, row))
   return [{ code: 'no-target', rows, target: target.name }]
 }

@@ -3,7 +3,7 @@ import { valuesAt } from '../numeric/arrays'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { quantile } from '../numeric/statistics'
 import { compareNames } from '../table/compare-names'
-import { type Column, GAP, hasLevels, type LevelColumn, type ValueColumn } from '../table/table'
+import { type Column, MISSING, hasLevels, type LevelColumn, type ValueColumn } from '../table/table'
 import { byTask, hasClasses } from '../tasks/by-task'
 import { type ClassTarget, noTarget } from '../tasks/target'
 import { binOf, type Bins, binsOver, extentOf, NO_BINS } from './bins'
@@ -121,7 +121,7 @@ function byQuarter(
 function byLevel({ codes, levels }: LevelColumn, rows: Int32Array): Grouping {
   const counts = new Int32Array(levels.length)
   const met: number[] = []
-  for (const row of rows) if (codes[row] !== GAP && counts[codes[row]]++ === 0) met.push(codes[row])
+  for (const row of rows) if (codes[row] !== MISSING && counts[codes[row]]++ === 0) met.push(codes[row])
   const count = Math.min(met.length, MOST_CATEGORIES)
   const shown = met.length > count ? met.sort((a, b) => counts[b] - counts[a]).slice(0, count - 1) : met
   shown.sort((a, b) => compareNames(levels[a], levels[b]))
@@ -130,6 +130,6 @@ function byLevel({ codes, levels }: LevelColumn, rows: Int32Array): Grouping {
   const names = shown.map((code) => levels[code])
   return {
     labels: { code: 'names', names, others: met.length - shown.length, count },
-    groupOf: (row) => (codes[row] === GAP ? -1 : groups[codes[row]])
+    groupOf: (row) => (codes[row] === MISSING ? -1 : groups[codes[row]])
   }
 }

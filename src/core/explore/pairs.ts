@@ -115,13 +115,15 @@ function coordinateOf(column: Column, rows: Int32Array): Coordinate {
 
 /** All that tie with the farthest neighbour count too, or the rows' order would decide among equal values. */
 function visitNeighbours(first: Coordinate, second: Coordinate, wanted: number, model: NeighbourModel): void {
-  const [xs, ys] = [first.values, second.values]
+  const xs = first.values
+  const ys = second.values
   const distances = new Float64Array(xs.length)
   const nearest = new Float64Array(wanted)
   const near = new Int32Array(xs.length)
   for (let row = 0; row < xs.length; row++) {
     nearest.fill(Infinity)
-    let [reach, count] = [Infinity, 0]
+    let reach = Infinity
+    let count = 0
     for (let other = 0; other < xs.length; other++) {
       const across = xs[other] - xs[row]
       const up = ys[other] - ys[row]

@@ -1,5 +1,5 @@
 import { hashOf } from '../numeric/hash'
-import { type Column, GAP, hasLevels, type LevelColumn } from '../table/table'
+import { type Column, MISSING, hasLevels, type LevelColumn } from '../table/table'
 import { binOf, binsOver, type Extent, extentOf, NO_BINS } from './bins'
 import { levelsContaining } from './filter'
 import type { GroupLabels } from './groupings'
@@ -31,7 +31,7 @@ export function profileOf(column: Column): ColumnCounts {
 export function commonestLevels(column: LevelColumn, most: number, text = ''): ColumnCounts {
   const counts = new Int32Array(column.levels.length)
   const { codes } = column
-  for (let row = 0; row < codes.length; row++) if (codes[row] !== GAP) counts[codes[row]]++
+  for (let row = 0; row < codes.length; row++) if (codes[row] !== MISSING) counts[codes[row]]++
   const wanted = text ? levelsContaining(column, text) : null
   const matching: number[] = []
   counts.forEach((count, code) => count > 0 && wanted?.[code] !== 0 && matching.push(code))

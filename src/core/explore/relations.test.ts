@@ -103,7 +103,7 @@ describe('a scatter plot', () => {
 
   test('samples a long table, and shows every row once zoomed in', () => {
     const whole = scatter(plane(long), wholeTable(long), null)
-    expect([whole.points.rows.length, whole.inView, whole.withGaps]).toEqual([5000, 19_990, 10])
+    expect([whole.points.rows.length, whole.inView, whole.rowsWithMissing]).toEqual([5000, 19_990, 10])
     const close = scatter(plane(long), wholeTable(long), { x: [100, 199], y: [-1, 1] })
     expect([...close.points.rows]).toEqual(each(100, (row) => 100 + row))
     expect(close.x).toEqual(whole.x)

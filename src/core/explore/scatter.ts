@@ -26,7 +26,7 @@ export interface ScatterPoints {
   points: { x: Float64Array; y: Float64Array; rows: Int32Array; groups: Int32Array }
   /** The explored rows, those of them with a gap in either column, and those that the points stand for. */
   rowCount: number
-  withGaps: number
+  rowsWithMissing: number
   inView: number
 }
 
@@ -58,7 +58,7 @@ export function scatterOf(
     groups,
     points: { x: valuesAt(x.places, drawn), y: valuesAt(y.places, drawn), rows, groups: rows.map(groupOf) },
     rowCount: explored.rows.length,
-    withGaps: explored.rows.length - complete.length,
+    rowsWithMissing: explored.rows.length - complete.length,
     inView: inView.length
   }
 }

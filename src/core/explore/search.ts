@@ -1,5 +1,5 @@
 import { DAY } from '../table/parse-date'
-import { type Column, GAP, hasLevels } from '../table/table'
+import { type Column, MISSING, hasLevels } from '../table/table'
 import { levelsContaining } from './filter'
 
 /** From the first value up to, but without, the second. */
@@ -22,7 +22,8 @@ export function markMatches(column: Column, term: string, found: Uint8Array): vo
     const { codes } = column
     const flags = levelsContaining(column, term)
     if (!flags.includes(1)) return
-    for (let row = 0; row < codes.length; row++) if (codes[row] !== GAP && flags[codes[row]]) found[row] = 1
+    for (let row = 0; row < codes.length; row++)
+      if (codes[row] !== MISSING && flags[codes[row]]) found[row] = 1
     return
   }
   const negative = /^[-−]/.test(term)

@@ -1,5 +1,5 @@
 import { compareNames } from '../table/compare-names'
-import { allRows, type Column, GAP, hasLevels } from '../table/table'
+import { allRows, type Column, MISSING, hasLevels } from '../table/table'
 
 /** Past this many levels the collator takes seconds, so they are ordered by plain keys. */
 const MOST_COLLATED = 20_000
@@ -10,7 +10,7 @@ export function sortRows(column: Column, descending: boolean): Int32Array {
   if (!hasLevels(column)) return orderOf(column.values, descending)
   const ranks = levelRanks(column.levels)
   const values = new Float64Array(column.codes.length)
-  column.codes.forEach((code, row) => (values[row] = code === GAP ? NaN : ranks[code]))
+  column.codes.forEach((code, row) => (values[row] = code === MISSING ? NaN : ranks[code]))
   return orderOf(values, descending)
 }
 
@@ -36,7 +36,8 @@ export function orderOf(values: Float64Array, descending = false): Int32Array {
 
 /** A double's bits order as an unsigned integer once a negative's are inverted and a positive's sign is set. */
 function sortableWords(values: Float64Array, descending: boolean): [low: Uint32Array, high: Uint32Array] {
-  const [low, high] = [new Uint32Array(values.length), new Uint32Array(values.length)]
+  const low = new Uint32Array(values.length)
+  const high = new Uint32Array(values.length)
   const bits = new DataView(new ArrayBuffer(8))
   for (let at = 0; at < values.length; at++) {
     // Adding 0 turns −0 into 0.

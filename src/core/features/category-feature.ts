@@ -1,5 +1,5 @@
 import { compareNames } from '../table/compare-names'
-import { type Cell, GAP, type LevelColumn } from '../table/table'
+import { type Cell, MISSING, type LevelColumn } from '../table/table'
 import type { FeatureChoices, FeatureKind } from './feature-kind'
 import {
   type FittedLevelTransform,
@@ -22,7 +22,7 @@ function fit(column: LevelColumn, rows: Int32Array, start: number, choices: Feat
   let gaps = 0
   for (let index = 0; index < rows.length; index++) {
     const code = column.codes[rows[index]]
-    if (code === GAP) gaps++
+    if (code === MISSING) gaps++
     else counts[code]++
   }
   const seen = column.levels

@@ -1,7 +1,7 @@
 import { MarginError } from '../errors'
 import type { Matrix, OneHotBlock } from '../numeric/matrix'
 import { counted, formatCount } from '../phrases'
-import { allRows, type Column, columnNamed, GAP, type Table } from '../table/table'
+import { allRows, type Column, columnNamed, MISSING, type Table } from '../table/table'
 import { evaluatorFor } from './expression'
 import {
   type Block,
@@ -42,13 +42,12 @@ export function encoderFor(preparation: Preparation, table: Table): (rows: Int32
   const step = Math.max(16, Math.floor(CELLS_AT_ONCE / columns))
   return (rows) => {
     if (rows.length * columns > MOST_CELLS) throw tooLarge(rows.length, columns)
-    const [values, scratch] = [
-      new Float64Array(rows.length * columns),
-      new Float64Array(Math.min(step, rows.length))
-    ]
+    const values = new Float64Array(rows.length * columns)
+    const scratch = new Float64Array(Math.min(step, rows.length))
     for (let first = 0; first < rows.length; first += step) {
       const some = rows.subarray(first, first + step)
-      const [evaluated, into] = [scratch.subarray(0, some.length), values.subarray(first * columns)]
+      const evaluated = scratch.subarray(0, some.length)
+      const into = values.subarray(first * columns)
       blocks.forEach((block, index) => {
         evaluators[index](some, evaluated)
         write(block, evaluated, into, columns)
@@ -72,7 +71,7 @@ export function columnFrom({ name, type }: SourceColumn, cells: FeatureValue[]):
       values: Float64Array.from(cells, (cell) => (typeof cell === 'number' ? cell : NaN))
     }
   const levels: string[] = []
-  const codes = Int32Array.from(cells, (cell) => (cell === null ? GAP : levels.push(String(cell)) - 1))
+  const codes = Int32Array.from(cells, (cell) => (cell === null ? MISSING : levels.push(String(cell)) - 1))
   return { name, type, codes, levels }
 }
 
@@ -89,7 +88,9 @@ export function encodeRecords(preparation: Preparation, records: FeatureValue[][
 
 /** Prepares a point on a feature's axis, a value or a level's offset, into zeros from `at` on. */
 export function axisEncoder(feature: Feature): (position: number, into: Float64Array, at: number) => void {
-  const [values, row, evaluated] = [new Float64Array(1), allRows(1), new Float64Array(1)]
+  const values = new Float64Array(1)
+  const row = allRows(1)
+  const evaluated = new Float64Array(1)
   const lanes = feature.type === 'category' ? [...feature.levels, ...feature.pooled.slice(0, 1)] : null
   const column: Column = lanes ? columnFrom(feature, lanes) : { name: feature.name, type: 'number', values }
   const blocks = blocksOf(feature)

@@ -72,9 +72,12 @@ export function evaluatorFor(node: Expression, columnOf: ColumnFinder): Evaluato
       }
     }
     case 'constant':
-      return (_rows, into) => void into.fill(node.value)
+      return (_rows, into) => {
+        into.fill(node.value)
+      }
     case 'fillGaps': {
-      const [operand, value] = [evaluatorFor(node.operands[0], columnOf), node.value]
+      const operand = evaluatorFor(node.operands[0], columnOf)
+      const value = node.value
       return (rows, into) => {
         operand(rows, into)
         for (let at = 0; at < rows.length; at++) if (Number.isNaN(into[at])) into[at] = value
@@ -84,7 +87,8 @@ export function evaluatorFor(node: Expression, columnOf: ColumnFinder): Evaluato
       return mapped(evaluatorFor(node.operands[0], columnOf), (value) => (value > node.value ? value : NaN))
     case 'interpolate': {
       const operand = evaluatorFor(node.operands[0], columnOf)
-      const [x, y] = [Float64Array.from(node.x), Float64Array.from(node.y)]
+      const x = Float64Array.from(node.x)
+      const y = Float64Array.from(node.y)
       return (rows, into) => {
         operand(rows, into)
         for (let at = 0; at < rows.length; at++) into[at] = interpolate(x, y, into[at])
@@ -93,18 +97,21 @@ export function evaluatorFor(node: Expression, columnOf: ColumnFinder): Evaluato
     case 'unary':
       return mapped(evaluatorFor(node.operands[0], columnOf), unaryOperators[node.name])
     case 'binary': {
-      const [left, right] = [evaluatorFor(node.operands[0], columnOf), buffered(node.operands[1], columnOf)]
+      const left = evaluatorFor(node.operands[0], columnOf)
+      const right = buffered(node.operands[1], columnOf)
       const apply = binaryOperators[node.name]
       return (rows, into) => {
         left(rows, into)
         const others = right(rows)
-        for (let at = 0; at < rows.length; at++) into[at] = finiteOrGap(apply(into[at], others[at]))
+        for (let at = 0; at < rows.length; at++) into[at] = finiteOrMissing(apply(into[at], others[at]))
       }
     }
     case 'choose': {
       const [tests, yes, no] = node.operands.map((operand) => buffered(operand, columnOf))
       return (rows, into) => {
-        const [test, whereTrue, whereFalse] = [tests(rows), yes(rows), no(rows)]
+        const test = tests(rows)
+        const whereTrue = yes(rows)
+        const whereFalse = no(rows)
         for (let at = 0; at < rows.length; at++)
           into[at] = Number.isNaN(test[at]) ? NaN : test[at] === 0 ? whereFalse[at] : whereTrue[at]
       }
@@ -112,12 +119,12 @@ export function evaluatorFor(node: Expression, columnOf: ColumnFinder): Evaluato
   }
 }
 
-const finiteOrGap = (value: number): number => (Number.isFinite(value) ? value : NaN)
+const finiteOrMissing = (value: number): number => (Number.isFinite(value) ? value : NaN)
 
 function mapped(operand: Evaluator, map: (value: number) => number): Evaluator {
   return (rows, into) => {
     operand(rows, into)
-    for (let at = 0; at < rows.length; at++) into[at] = finiteOrGap(map(into[at]))
+    for (let at = 0; at < rows.length; at++) into[at] = finiteOrMissing(map(into[at]))
   }
 }
 

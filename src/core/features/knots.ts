@@ -19,9 +19,11 @@ export function tiesOf(sorted: Float64Array): Ties {
 
 /** The most rows that one value counts for, so that a value which most rows share takes one knot and not most of them. */
 function weightLimit(counts: number[], knots: number): number {
-  let [limit, heavy] = [Infinity, 0]
+  let limit = Infinity
+  let heavy = 0
   for (;;) {
-    let [rest, over] = [0, 0]
+    let rest = 0
+    let over = 0
     for (const count of counts) {
       if (count > limit) over++
       else rest += count
@@ -38,7 +40,8 @@ export function knotPlaces({ counts }: Ties, knots: number): number[] {
   const limit = weightLimit(counts, knots)
   const step = counts.reduce((sum, count) => sum + Math.min(count, limit), 0) / (knots - 1)
   const places = [0]
-  let [passed, next] = [0, 1]
+  let passed = 0
+  let next = 1
   for (let place = 0; place < counts.length - 1 && next < knots - 1; place++) {
     passed += Math.min(counts[place], limit)
     if (passed < next * step) continue

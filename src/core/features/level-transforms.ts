@@ -1,6 +1,6 @@
 // The transforms of a category: what each learns from the training rows, and its prepared columns.
 import { quantilesOf } from '../numeric/statistics'
-import { GAP, type LevelColumn } from '../table/table'
+import { MISSING, type LevelColumn } from '../table/table'
 import { type Departure, levelDeparture } from './departure'
 import type { Expression } from './expression'
 import { type Encoding, type FeatureChoices, type Scaled, type Scaling, UNSCALED } from './feature-kind'
@@ -48,7 +48,7 @@ export function fitLevelTransforms(
         return fitOrder(column, rows, transform.levels, scaling)
       case 'means': {
         const codeOf = new Map<string | null, number>(column.levels.map((level, code) => [level, code]))
-        const codes = [...source.levels, ...source.pooled].map((level) => codeOf.get(level) ?? GAP)
+        const codes = [...source.levels, ...source.pooled].map((level) => codeOf.get(level) ?? MISSING)
         return {
           kind: 'means',
           responses: responses().map((response) => fitTargetMeans(column, rows, response, codes, scaling))
@@ -68,7 +68,8 @@ export function mergedLevels(
   const groupOf = new Map<string | null, string[]>(
     groups.flatMap((group) => group.map((level) => [level, group]))
   )
-  const [own, columns] = [levelNames(source), new Map<string[] | number, number>()]
+  const own = levelNames(source)
+  const columns = new Map<string[] | number, number>()
   const offsets = new Map<string | null, number>()
   for (const [level, offset] of offsetsOf(source)) {
     const key = groupOf.get(level) ?? offset

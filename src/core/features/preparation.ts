@@ -86,7 +86,8 @@ export function fitPreparation(
   settings: PreparationSettings,
   responses: () => Response[] = () => []
 ): Preparation {
-  const [scaling, byColumn] = [settings.scale, transformsByColumn(settings.transforms)]
+  const scaling = settings.scale
+  const byColumn = transformsByColumn(settings.transforms)
   const used = columnsNamed(table, settings.features)
   const { marksDepartures } = settings
   let columns = 0
@@ -133,11 +134,13 @@ export function featureColumns({ features }: Preparation): SourceColumn[] {
 const blocksByFeature = new WeakMap<Feature, Block[]>()
 
 export function blocksOf(feature: Feature): Block[] {
-  let [blocks, end] = [blocksByFeature.get(feature), feature.start]
+  let blocks = blocksByFeature.get(feature)
+  let end = feature.start
   if (!blocks) {
     const encodings = featureKinds[feature.type].encodings(feature)
     blocks = (feature.scales ? withScales(encodings, feature.scales) : encodings).map((encoding) => {
-      const [start, width] = [end, encoding.names.length]
+      const start = end
+      const width = encoding.names.length
       end += width
       return { start, width, ...encoding }
     })

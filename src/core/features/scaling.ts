@@ -9,7 +9,8 @@ export function differByRounding(low: number, high: number): boolean {
 
 /** The shift and scale for these values, which hold no gap. A constant column is only shifted. */
 export function scaleFor(values: Float64Array, scaling: Scaling): Scaled & { deviation: number } {
-  let [lowest, highest] = [Infinity, -Infinity]
+  let lowest = Infinity
+  let highest = -Infinity
   for (let at = 0; at < values.length; at++) {
     if (values[at] < lowest) lowest = values[at]
     if (values[at] > highest) highest = values[at]

@@ -15,7 +15,8 @@ export interface TargetMeans extends Scaled {
   means: number[]
 }
 
-const [LEAST_SMOOTHING, MOST_SMOOTHING] = [0.5, 100]
+const LEAST_SMOOTHING = 0.5
+const MOST_SMOOTHING = 100
 export const MEANS_FOLDS = 5
 
 /** Each level's rows and their summed departure from the prior, by code + 1, which puts the gap first. */
@@ -30,7 +31,8 @@ function totalsOf(
   departures: Float64Array,
   include: (at: number) => boolean
 ): Totals {
-  const [counts, sums] = [new Float64Array(levels.length + 1), new Float64Array(levels.length + 1)]
+  const counts = new Float64Array(levels.length + 1)
+  const sums = new Float64Array(levels.length + 1)
   for (let at = 0; at < rows.length; at++) {
     if (!include(at)) continue
     counts[codes[rows[at]] + 1]++
@@ -42,7 +44,9 @@ function totalsOf(
 /** The variance within levels over that between them, from a one-way analysis of variance. */
 function smoothingFor({ counts, sums }: Totals, departures: Float64Array): number {
   const rows = departures.length
-  let [levels, between, squaredCounts] = [0, 0, 0]
+  let levels = 0
+  let between = 0
+  let squaredCounts = 0
   counts.forEach((count, level) => {
     if (count === 0) return
     levels++
@@ -89,7 +93,8 @@ export function outOfFoldMeans(
     totalsOf(column, rows, departures, (at) => folds[at] !== fold)
   )
   return values.map((_, at) => {
-    const [{ counts, sums }, level] = [others[folds[at]], column.codes[rows[at]] + 1]
+    const { counts, sums } = others[folds[at]]
+    const level = column.codes[rows[at]] + 1
     return prior + sums[level] / (counts[level] + smoothing)
   })
 }

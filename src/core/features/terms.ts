@@ -10,7 +10,8 @@ export type TermKind = (typeof termKinds)[number]
 
 export const isTermKind = (kind: string): kind is TermKind => termKinds.some((own) => own === kind)
 
-const [SHORTEST_RUN, LONGEST_RUN] = [2, 5]
+const SHORTEST_RUN = 2
+const LONGEST_RUN = 5
 
 /** Numbers terms as they are met. */
 class Numbering {
@@ -66,7 +67,9 @@ export interface ColumnTerms {
 }
 
 function termsByKind({ levels }: LevelColumn): Record<TermKind, ColumnTerms> {
-  const [words, pairs, runs] = [new Numbering(), new PairNumbering(), new Numbering()]
+  const words = new Numbering()
+  const pairs = new PairNumbering()
+  const runs = new Numbering()
   const texts = Array<number[] | undefined>(levels.length)
   const wordsOf = (code: number): number[] =>
     (texts[code] ??= wordsIn(levels[code]).map((word) => words.idOf(word)))

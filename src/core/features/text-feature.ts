@@ -4,7 +4,7 @@ import { MarginError } from '../errors'
 import { joined } from '../numeric/arrays'
 import { type SparseColumns, transposed } from '../numeric/sparse'
 import { counted, formatCount } from '../phrases'
-import { type Column, GAP, hasLevels, type LevelColumn } from '../table/table'
+import { type Column, MISSING, hasLevels, type LevelColumn } from '../table/table'
 import type { FeatureChoices, FeatureKind } from './feature-kind'
 import type { TextSource, Vocabulary } from './source-column'
 import { type ColumnTerms, isTermKind, type TermKind, termsOf } from './terms'
@@ -37,7 +37,7 @@ function vocabularyOf(column: LevelColumn, rows: Int32Array, kind: TermKind): Vo
   }
   for (; current < rows.length; current++) {
     const code = column.codes[rows[current]]
-    if (code !== GAP) own.read(code, take)
+    if (code !== MISSING) own.read(code, take)
   }
   let kept = met
   for (let least = 2; kept.length > MOST_TERMS; least++) kept = kept.filter((id) => counts[id] >= least)
@@ -131,13 +131,13 @@ export function termReader(
       `The model reads “${source.name}” as text, but here it is a ${column.type} column.`
     )
   const rarities = raritiesOf(source)
-  const [counts, found, weights] = [new Int32Array(rarities.length), [] as number[], [] as number[]]
+  const counts = new Int32Array(rarities.length)
+  const found = [] as number[]
+  const weights = [] as number[]
   const readers = source.vocabularies.map((vocabulary, at) => {
     const own = termsOf(column, vocabulary.kind)
-    const [placeOf, first] = [
-      placeFinder(vocabulary, own),
-      termCount({ vocabularies: source.vocabularies.slice(0, at) })
-    ]
+    const placeOf = placeFinder(vocabulary, own)
+    const first = termCount({ vocabularies: source.vocabularies.slice(0, at) })
     const count = (id: number): void => {
       const place = placeOf(id)
       if (place >= 0 && counts[first + place]++ === 0) found.push(first + place)
@@ -145,7 +145,7 @@ export function termReader(
     return (code: number): void => own.read(code, count)
   })
   return (row, take) => {
-    if (column.codes[row] === GAP) return
+    if (column.codes[row] === MISSING) return
     for (const read of readers) read(column.codes[row])
     let squares = 0
     for (let at = 0; at < found.length; at++) {
@@ -180,12 +180,10 @@ export function sparseEncoder(
   if (texts.length === 0) return null
   return (rows) => {
     const starts = new Int32Array(rows.length + 1)
-    let [indexes, values, count, offset] = [
-      new Int32Array(16 * rows.length + 16),
-      new Float32Array(16 * rows.length + 16),
-      0,
-      0
-    ]
+    let indexes = new Int32Array(16 * rows.length + 16)
+    let values = new Float32Array(16 * rows.length + 16)
+    let count = 0
+    let offset = 0
     const take = (place: number, weight: number): void => {
       if (count === indexes.length) {
         indexes = joined([indexes, indexes], Int32Array)

@@ -98,12 +98,15 @@ export function valueSpans(
 
 /** The value in the training range at which these prepared columns, which all rise with it, add up to `sum`. */
 function bisect({ deciles }: ValueFeature, rising: Encoding[], sum: number): number {
-  const [values, row, evaluated] = [new Float64Array(1), allRows(1), new Float64Array(1)]
+  const values = new Float64Array(1)
+  const row = allRows(1)
+  const evaluated = new Float64Array(1)
   const terms = rising.map(({ expression, shift, scale }) => {
     const evaluate = evaluatorFor(expression, (name) => ({ name, type: 'number', values }))
     return (): number => (evaluate(row, evaluated), (evaluated[0] - shift) / scale)
   })
-  let [low, high] = [deciles[0], deciles[10]]
+  let low = deciles[0]
+  let high = deciles[10]
   for (let halving = 0; halving < 64; halving++) {
     values[0] = (low + high) / 2
     if (terms.reduce((total, term) => total + term(), 0) < sum) low = values[0]

@@ -7,7 +7,7 @@ import type { Formula } from '../table/table'
 import { formulaFunctions, formulaOperators } from './functions'
 import { nearestName } from './nearest-name'
 import { DEEPEST_FORMULA, parseFormula, type Syntax, tooDeep } from './parse'
-import { Slip } from './slip'
+import { FormulaError } from './formula-error'
 import { levelsTerm, number, type Term, textTerm } from './terms'
 
 export interface Compiled {
@@ -18,10 +18,10 @@ export interface Compiled {
 }
 
 /** A slip, and the formula that it is in. */
-export class FormulaSlip extends Slip {
+export class NamedFormulaError extends FormulaError {
   constructor(
     readonly formula: Formula,
-    readonly slip: Slip
+    readonly slip: FormulaError
   ) {
     const place =
       slip.span.to > slip.span.from ? `, at ${quoted(formula.text.slice(slip.span.from, slip.span.to))}` : ''
@@ -44,7 +44,10 @@ function sizeOf(node: Expression): number {
 
 function checkSize(term: Term, at: Syntax): void {
   if (sizeOf(term.type === 'text' ? term.numbered(() => 0, []) : term.expression) > MOST_NODES)
-    throw new Slip('This is too long once the formulas that it uses are written out. Make it simpler.', at)
+    throw new FormulaError(
+      'This is too long once the formulas that it uses are written out. Make it simpler.',
+      at
+    )
 }
 
 class Compiler {
@@ -67,16 +70,18 @@ class Compiler {
       const tree = parseFormula(formula.text)
       const compiled = this.part(tree, 0)
       if (compiled.inputs.length === 0)
-        throw new Slip('A formula needs at least one column, in brackets, as in [income].', tree)
+        throw new FormulaError('A formula needs at least one column, in brackets, as in [income].', tree)
       if (compiled.term.type === 'text' && !compiled.term.texts)
-        throw new Slip(
+        throw new FormulaError(
           'This is only a column of text again. Compare it with something, as in [plan] = "monthly".',
           tree
         )
       this.done.set(formula.name, compiled)
       return compiled
     } catch (error) {
-      throw error instanceof Slip && !(error instanceof FormulaSlip) ? new FormulaSlip(formula, error) : error
+      throw error instanceof FormulaError && !(error instanceof NamedFormulaError)
+        ? new NamedFormulaError(formula, error)
+        : error
     } finally {
       this.begun.pop()
     }
@@ -99,17 +104,20 @@ class Compiler {
         near === null
           ? `The columns are ${quotedList([...this.columns.keys()], 8)}.`
           : `Did you mean ${quoted(near)}?`
-      throw new Slip(`There is no column named ${quoted(node.name)}. ${advice}`, node)
+      throw new FormulaError(`There is no column named ${quoted(node.name)}. ${advice}`, node)
     }
     const name = node.name.toUpperCase()
     const operation = Object.hasOwn(formulaFunctions, name) ? formulaFunctions[name] : formulaOperators[name]
     if (!operation) {
       const all = Object.keys(formulaFunctions)
-      throw new Slip(`There is no function ${name}. The functions are ${all.join(', ')}.`, node.nameSpan)
+      throw new FormulaError(
+        `There is no function ${name}. The functions are ${all.join(', ')}.`,
+        node.nameSpan
+      )
     }
     const [least, most] = operation.takes
     if (node.arguments.length < least || node.arguments.length > most)
-      throw new Slip(`${name} is written ${name}(${formulaFunctions[name].usage}).`, node)
+      throw new FormulaError(`${name} is written ${name}(${formulaFunctions[name].usage}).`, node)
     const parts = node.arguments.map((given) => this.part(given, above + 1))
     const term = operation.of(
       ...parts.map((part, at) => ({ ...part.term, from: node.arguments[at].from, to: node.arguments[at].to }))
@@ -129,7 +137,8 @@ class Compiler {
           : { type: source.type, expression: { op: 'value', source } }
       return { term, inputs: [name], depth: 0 }
     }
-    if (this.begun.includes(name)) throw new Slip(`${quoted(name)} cannot be computed from itself.`, at)
+    if (this.begun.includes(name))
+      throw new FormulaError(`${quoted(name)} cannot be computed from itself.`, at)
     if (this.begun.length > DEEPEST_FORMULA) throw tooDeep(at)
     const { term, inputs, depth } = this.formula(this.formulas.get(name) as Formula)
     return { term, inputs: [name, ...inputs], depth }

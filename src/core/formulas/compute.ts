@@ -11,9 +11,9 @@ import {
   columnNamed,
   columnsNamed,
   type Formula,
-  GAP,
+  MISSING,
   hasLevels,
-  isGap,
+  isMissing,
   type Table,
   tableFormulas
 } from '../table/table'
@@ -24,7 +24,8 @@ const LONGEST_NAME = 200
 /** Few enough for every operand's values to stay in the processor's cache. */
 const ROWS_AT_ONCE = 4096
 /** The days whose year has four digits. */
-const [FIRST_DAY, LAST_DAY] = [-719_162, 2_932_896]
+const FIRST_DAY = -719_162
+const LAST_DAY = 2_932_896
 
 function inputOf(column: Column): Input {
   const { name, gaps } = column
@@ -34,11 +35,9 @@ function inputOf(column: Column): Input {
 }
 
 function valuesOf(expression: Expression, table: Table): Float64Array {
-  const [evaluate, rows, values] = [
-    evaluatorFor(expression, (name) => columnNamed(table, name)),
-    allRows(table.rowCount),
-    new Float64Array(table.rowCount)
-  ]
+  const evaluate = evaluatorFor(expression, (name) => columnNamed(table, name))
+  const rows = allRows(table.rowCount)
+  const values = new Float64Array(table.rowCount)
   for (let first = 0; first < rows.length; first += ROWS_AT_ONCE)
     evaluate(rows.subarray(first, first + ROWS_AT_ONCE), values.subarray(first, first + ROWS_AT_ONCE))
   return values
@@ -51,11 +50,16 @@ function cellsOf(
 ): Column {
   if (term.type === 'text') {
     const texts = term.texts ?? []
-    const places = evaluate(term.numbered((text) => (text === null ? GAP : texts.indexOf(text)), []))
+    const places = evaluate(term.numbered((text) => (text === null ? MISSING : texts.indexOf(text)), []))
     const used = new Set(places)
     const levels = texts.filter((_, place) => used.has(place))
     const codeOf = texts.map((text) => levels.indexOf(text))
-    return { name, type: 'category', levels, codes: Int32Array.from(places, (place) => codeOf[place] ?? GAP) }
+    return {
+      name,
+      type: 'category',
+      levels,
+      codes: Int32Array.from(places, (place) => codeOf[place] ?? MISSING)
+    }
   }
   // Adding 0 turns −0 into 0.
   const values = evaluate(term.expression).map((value) => value + 0)
@@ -65,7 +69,7 @@ function cellsOf(
 }
 
 function undefinedAmong(column: Column, read: Column[]): (row: number) => boolean {
-  return (row) => isGap(column, row) && !read.some((input) => isGap(input, row))
+  return (row) => isMissing(column, row) && !read.some((input) => isMissing(input, row))
 }
 
 /** Tells the rows in which a computed column has no value although all that it reads has one. */

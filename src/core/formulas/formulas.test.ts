@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { tableOf } from '../pipeline/testing/tables'
 import { allRows, cellAt, type Column, columnNamed, formulasFor, type Table } from '../table/table'
-import { FormulaSlip } from './compile'
+import { NamedFormulaError } from './compile'
 import { withFormulas } from './compute'
 
 const dates = (name: string, cells: (string | null)[]): Column => ({
@@ -89,7 +89,7 @@ describe('a slip is pointed at', () => {
     try {
       cells(text)
     } catch (error) {
-      const { slip } = error as FormulaSlip
+      const { slip } = error as NamedFormulaError
       expect(text.slice(slip.span.from, slip.span.to)).toBe(place)
       expect(slip.message).toMatch(words)
     }
@@ -103,7 +103,7 @@ describe('a slip is pointed at', () => {
       name: `f${at}`,
       text: at ? `f${at - 1} + f${at - 1}` : 'debt'
     }))
-    expect(() => withFormulas(table, doubling)).toThrow(FormulaSlip)
+    expect(() => withFormulas(table, doubling)).toThrow(NamedFormulaError)
   })
 })
 

@@ -2,14 +2,14 @@
 import { type DatePart, dateParts, wholeDays } from '../features/date-parts'
 import { binary, constant, type Expression, unary } from '../features/expression'
 import type { BinaryOperator } from '../features/operators'
-import { Slip } from './slip'
+import { FormulaError } from './formula-error'
 import {
   alike,
   type Argument,
   choice,
   dateOf,
   equal,
-  isGap,
+  isMissing,
   not,
   number,
   numberOf,
@@ -53,7 +53,7 @@ function constantOf(given: Argument): number | null {
 function wholeNumber(given: Argument, least: number, most: number): number {
   const value = constantOf(given)
   if (value !== null && Number.isInteger(value) && value >= least && value <= most) return value
-  throw new Slip(`This must be a whole number from ${least} to ${most}, and not a column.`, given)
+  throw new FormulaError(`This must be a whole number from ${least} to ${most}, and not a column.`, given)
 }
 
 /** No database is asked for a power that does not exist. */
@@ -68,7 +68,8 @@ function power(base: Expression, given: Argument): Expression {
 /** Halves go away from zero, also those that binary fractions fall just short of, such as 2.675. */
 function round(operand: Expression, digits: number): Expression {
   // In two steps, since onnxruntime drops a factor that is as good as 1.
-  const [nudged, unit] = [binary('multiply', operand, 2 + 2 ** -49), 10 ** Math.abs(digits)]
+  const nudged = binary('multiply', operand, 2 + 2 ** -49)
+  const unit = 10 ** Math.abs(digits)
   return digits < 0
     ? binary('multiply', unary('round', binary('divide', nudged, 2 * unit)), unit)
     : binary('divide', unary('round', binary('multiply', nudged, unit / 2)), unit)
@@ -117,13 +118,13 @@ export const formulaFunctions: Record<string, FormulaFunction> = {
     usage: 'value',
     help: '1 for a gap, else 0',
     takes: [1, 1],
-    of: (given) => number(isGap(given))
+    of: (given) => number(isMissing(given))
   },
   IFERROR: {
     usage: 'value, otherwise',
     help: 'the value or, where it is a gap, the other',
     takes: [2, 2],
-    of: (given, otherwise) => choice(isGap(given), otherwise, given)
+    of: (given, otherwise) => choice(isMissing(given), otherwise, given)
   },
   MIN: extreme('min', 'the least, passing over gaps'),
   MAX: extreme('max', 'the greatest, passing over gaps'),
@@ -214,7 +215,8 @@ export const formulaOperators: Record<string, Operation> = {
   },
   '*': ofTwo((left, right) => binary('multiply', numberOf(left), numberOf(right))),
   '/': ofTwo((left, right) => {
-    const [a, b] = [constantOf(left), constantOf(right)]
+    const a = constantOf(left)
+    const b = constantOf(right)
     // So that 1/3 is a fixed exponent.
     return a !== null && b && Number.isFinite(a / b)
       ? constant(a / b)

@@ -1,6 +1,6 @@
 // A formula's text as a tree, by precedence climbing, with a spreadsheet's order of operations.
 import { formatCount, quoted } from '../phrases'
-import { Slip, type Span } from './slip'
+import { FormulaError, type Span } from './formula-error'
 import { type Token, tokensOf } from './tokens'
 
 const LONGEST_FORMULA = 2000
@@ -18,8 +18,8 @@ export type Syntax = Span &
 /** From the loosest to the tightest. Each groups from the left. */
 const PRECEDENCE = [['=', '<>', '<', '<=', '>', '>='], ['+', '-'], ['*', '/'], ['^']]
 
-export function tooDeep(span: Span): Slip {
-  return new Slip(
+export function tooDeep(span: Span): FormulaError {
+  return new FormulaError(
     `A formula can be at most ${DEEPEST_FORMULA} steps deep, with the formulas that it uses. SUM(…) adds many columns in one step.`,
     span
   )
@@ -47,26 +47,31 @@ class Parser {
   }
 
   /** For a token that stands where an operator, or the end, should. */
-  private unexpected(): Slip {
-    const [before, token] = [this.tokens[this.next - 1], this.token]
-    if (token.value === ')' && token.kind === 'sign') return new Slip('This ) closes nothing.', token)
+  private unexpected(): FormulaError {
+    const before = this.tokens[this.next - 1]
+    const token = this.token
+    if (token.value === ')' && token.kind === 'sign') return new FormulaError('This ) closes nothing.', token)
     if (token.value === ',' && token.kind === 'sign')
-      return new Slip('A comma only parts a function’s arguments. Write numbers as in 1234.5.', token)
+      return new FormulaError('A comma only parts a function’s arguments. Write numbers as in 1234.5.', token)
     if (token.kind === 'word' && /^(and|or)$/i.test(token.value))
-      return new Slip(`Write it as a function: ${token.value.toUpperCase()}(one condition, another).`, token)
+      return new FormulaError(
+        `Write it as a function: ${token.value.toUpperCase()}(one condition, another).`,
+        token
+      )
     if (token.kind === 'word' && before.kind === 'word')
-      return new Slip('A column’s name with spaces goes in brackets, as in [net income].', {
+      return new FormulaError('A column’s name with spaces goes in brackets, as in [net income].', {
         from: before.from,
         to: token.to
       })
-    return new Slip(`An operator, such as + or *, is missing before ${quoted(token.value)}.`, token)
+    return new FormulaError(`An operator, such as + or *, is missing before ${quoted(token.value)}.`, token)
   }
 
   private operation(level: number): Syntax {
     if (level === PRECEDENCE.length) return this.signed()
     let left = this.operation(level + 1)
     for (let sign, count = 0; (sign = this.take(...PRECEDENCE[level])); count++) {
-      if (level === 0 && count > 0) throw new Slip('To test a range, write AND(1 < [x], [x] < 5).', sign)
+      if (level === 0 && count > 0)
+        throw new FormulaError('To test a range, write AND(1 < [x], [x] < 5).', sign)
       left = call(sign, [left, this.operation(level + 1)])
     }
     return left
@@ -85,14 +90,14 @@ class Parser {
   private close(opening: Token): Token {
     const closing = this.take(')')
     if (closing) return closing
-    throw this.token.kind === 'end' ? new Slip('This ( is never closed.', opening) : this.unexpected()
+    throw this.token.kind === 'end' ? new FormulaError('This ( is never closed.', opening) : this.unexpected()
   }
 
   private operand(): Syntax {
     const token = this.tokens[this.next++]
     const { kind, value, from, to } = token
     if (kind === 'number') {
-      if (!Number.isFinite(Number(value))) throw new Slip('This number is too large.', token)
+      if (!Number.isFinite(Number(value))) throw new FormulaError('This number is too large.', token)
       return { kind, value: Number(value), from, to }
     }
     if (kind === 'text') return { kind, value, from, to }
@@ -107,25 +112,23 @@ class Parser {
       return { ...call(token, given), to: this.close(opening).to }
     }
     if (value === '(') return { ...this.operation(0), from, to: this.close(token).to }
-    if (kind === 'sign') throw new Slip(`A value is missing before ${quoted(value)}.`, token)
+    if (kind === 'sign') throw new FormulaError(`A value is missing before ${quoted(value)}.`, token)
     const before = this.tokens[this.next - 2]
     throw before
-      ? new Slip(`A value is missing after ${quoted(before.value)}.`, before)
-      : new Slip('The formula is empty.', token)
+      ? new FormulaError(`A value is missing after ${quoted(before.value)}.`, before)
+      : new FormulaError('The formula is empty.', token)
   }
 }
 
 function call(name: Token, given: Syntax[]): Syntax {
-  const [from, to] = [
-    Math.min(name.from, given[0]?.from ?? Infinity),
-    Math.max(name.to, given.at(-1)?.to ?? 0)
-  ]
+  const from = Math.min(name.from, given[0]?.from ?? Infinity)
+  const to = Math.max(name.to, given.at(-1)?.to ?? 0)
   return { kind: 'call', name: name.value, nameSpan: name, arguments: given, from, to }
 }
 
 export function parseFormula(text: string): Syntax {
   if (text.length > LONGEST_FORMULA)
-    throw new Slip(`A formula can have at most ${formatCount(LONGEST_FORMULA)} characters.`, {
+    throw new FormulaError(`A formula can have at most ${formatCount(LONGEST_FORMULA)} characters.`, {
       from: LONGEST_FORMULA,
       to: text.length
     })

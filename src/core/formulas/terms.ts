@@ -3,7 +3,7 @@ import { binary, constant, type Expression, type LevelInput } from '../features/
 import { knownLevels } from '../features/source-column'
 import { quoted } from '../phrases'
 import { levelKey } from '../table/level-column'
-import { Slip, type Span } from './slip'
+import { FormulaError, type Span } from './formula-error'
 
 /** A condition is a number too: 1 or 0. */
 export interface ValueTerm {
@@ -62,12 +62,15 @@ export function valueOf(given: Argument): Expression {
   const advice = given.texts
     ? ''
     : ' Compare it with a text, as in [plan] = "monthly", or read the column as a number.'
-  throw new Slip(`This is text, where a number is needed.${advice}`, given)
+  throw new FormulaError(`This is text, where a number is needed.${advice}`, given)
 }
 
 export function numberOf(given: Argument): Expression {
   if (given.type === 'date')
-    throw new Slip('This is a date, where a number is needed. Subtract another date to get days.', given)
+    throw new FormulaError(
+      'This is a date, where a number is needed. Subtract another date to get days.',
+      given
+    )
   return valueOf(given)
 }
 
@@ -78,7 +81,7 @@ export function dateOf(given: Argument): Expression {
   const days = /^\d{4}-\d\d-\d\d$/.test(text) ? Date.parse(text) / 86_400_000 : NaN
   if (given.type === 'text' && Number.isInteger(days) && new Date(text).toISOString().startsWith(text))
     return given.numbered((own) => (own === null ? NaN : days), [text])
-  throw new Slip(
+  throw new FormulaError(
     `${text ? quoted(text) : 'This'} is not a date. Write one as in "2024-01-31", or name a column of dates.`,
     given
   )
@@ -90,7 +93,7 @@ export function alike(given: Argument[]): { type: ValueTerm['type']; expressions
   return { type, expressions: given.map(type === 'date' ? dateOf : numberOf) }
 }
 
-export function isGap(given: Argument): Expression {
+export function isMissing(given: Argument): Expression {
   return given.type === 'text'
     ? given.numbered((text) => Number(text === null), [])
     : { op: 'unary', name: 'isGap', operands: [given.expression] }
@@ -98,11 +101,11 @@ export function isGap(given: Argument): Expression {
 
 /** Texts are equal whatever their case, as in a spreadsheet. */
 export function equal(left: Argument, right: Argument): Expression {
-  if (isBlank(left) || isBlank(right)) return isGap(isBlank(left) ? right : left)
+  if (isBlank(left) || isBlank(right)) return isMissing(isBlank(left) ? right : left)
   if (left.type !== 'text' || right.type !== 'text') {
     const column = [left, right].find((side) => side.type === 'text' && !side.texts)
     if (column && [left, right].some(({ type }) => type === 'number'))
-      throw new Slip(
+      throw new FormulaError(
         'This column holds text, so put what it is compared with in quotes, as in [code] = "7".',
         column
       )
@@ -112,7 +115,10 @@ export function equal(left: Argument, right: Argument): Expression {
   const isLiteral = (side: TextTerm): boolean => side.numbered(() => 0, []).op === 'constant'
   const [literal, other] = isLiteral(right) ? [right, left] : [left, right]
   if (!isLiteral(literal) || !literal.texts)
-    throw new Slip('Text can be compared only with a text in quotes.', { from: left.from, to: right.to })
+    throw new FormulaError('Text can be compared only with a text in quotes.', {
+      from: left.from,
+      to: right.to
+    })
   const key = levelKey(literal.texts[0])
   return other.numbered((text) => Number(text !== null && levelKey(text) === key), literal.texts)
 }
@@ -125,7 +131,7 @@ export function choice(condition: Expression, yes: Argument, no: Argument): Term
     return { type, expression: choose(expressions[0], expressions[1]) }
   }
   if (!yes.texts || !no.texts)
-    throw new Slip(
+    throw new FormulaError(
       'A result can be a text in quotes, but not a column of text. To join its levels, merge them under Transforms in Fit.',
       yes.texts ? no : yes
     )

@@ -1,5 +1,5 @@
 import { quoted } from '../phrases'
-import { Slip, type Span } from './slip'
+import { FormulaError, type Span } from './formula-error'
 
 export interface Token extends Span {
   kind: 'number' | 'text' | 'column' | 'word' | 'sign' | 'end'
@@ -8,8 +8,17 @@ export interface Token extends Span {
 }
 
 const SPELLINGS: Partial<Record<string, string>> = {
-  ...{ '×': '*', '÷': '/', '−': '-', '–': '-', '**': '^', ';': ',' },
-  ...{ '==': '=', '!=': '<>', '≠': '<>', '≤': '<=', '≥': '>=' }
+  '×': '*',
+  '÷': '/',
+  '−': '-',
+  '–': '-',
+  '**': '^',
+  ';': ',',
+  '==': '=',
+  '!=': '<>',
+  '≠': '<>',
+  '≤': '<=',
+  '≥': '>='
 }
 
 const COLUMN = /\[(?:[^\]]|\]\])*\]/y
@@ -28,13 +37,16 @@ function hasDecimalCommas(text: string): boolean {
   return text.replace(new RegExp(`${COLUMN.source}|${TEXT.source}`, 'g'), '').includes(';')
 }
 
-function unknownCharacter(text: string, from: number): Slip {
+function unknownCharacter(text: string, from: number): FormulaError {
   const [character] = text.slice(from)
   const rest = { from, to: text.length }
-  if (character === '[') return new Slip('This column’s name lacks its closing ].', rest)
-  if (/["“„']/.test(character)) return new Slip('This text lacks its closing quote.', rest)
+  if (character === '[') return new FormulaError('This column’s name lacks its closing ].', rest)
+  if (/["“„']/.test(character)) return new FormulaError('This text lacks its closing quote.', rest)
   const advice = /[&|!]/.test(character) ? ' Conditions are joined with AND(…), OR(…) and NOT(…).' : ''
-  return new Slip(`${quoted(character)} has no meaning here.${advice}`, { from, to: from + character.length })
+  return new FormulaError(`${quoted(character)} has no meaning here.${advice}`, {
+    from,
+    to: from + character.length
+  })
 }
 
 export function tokensOf(text: string): Token[] {

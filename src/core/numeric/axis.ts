@@ -18,7 +18,8 @@ export interface Axis {
 
 /** The span of the finite values, with a little room at each end. */
 export function paddedRange(values: Iterable<number>, room = 0.05): Range {
-  let [least, most] = [Infinity, -Infinity]
+  let least = Infinity
+  let most = -Infinity
   for (const value of values) {
     if (!Number.isFinite(value)) continue
     if (value < least) least = value

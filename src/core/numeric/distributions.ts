@@ -9,8 +9,9 @@ export function studentTails(t: number, freedom: number): number {
 }
 
 /** The point beyond which, on both sides, lie `tails` of 5% or less. By bisection, up to one degree's 97.5% point. */
-function studentPoint(tails: number, freedom: number): number {
-  let [low, high] = [NORMAL_95, 13]
+function tQuantile(tails: number, freedom: number): number {
+  let low = NORMAL_95
+  let high = 13
   while (high - low > 1e-12) {
     const middle = (low + high) / 2
     if (studentTails(middle, freedom) > tails) low = middle
@@ -20,13 +21,13 @@ function studentPoint(tails: number, freedom: number): number {
 }
 
 /** Student's 97.5% point. */
-export const student95 = (freedom: number): number => studentPoint(0.05, freedom)
+export const student95 = (freedom: number): number => tQuantile(0.05, freedom)
 
 /** The same for the normal distribution and any small tails, to four decimals. */
-export const normalPoint = (tails: number): number => studentPoint(tails, 1e6)
+export const normalQuantile = (tails: number): number => tQuantile(tails, 1e6)
 
 /** The chance that a fair coin splits its tosses at least as unevenly as this. */
-export function coinTails(heads: number, tails: number): number {
+export function binomialTest(heads: number, tails: number): number {
   if (heads === tails) return 1
   return Math.min(1, 2 * betainc(0.5, Math.max(heads, tails), Math.min(heads, tails) + 1))
 }

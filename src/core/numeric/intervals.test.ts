@@ -1,15 +1,16 @@
 import { describe, expect, test } from 'vitest'
 import { mcNemar } from '../evaluate/paired-tests'
 import * as reference from '../evaluate/testing/reference'
-import { about, evaluationOf, numbersTested, twoClasses } from '../evaluate/testing/tested'
-import { coinTails, student95, studentTails } from './distributions'
+import { about, evaluationOf, numberTestPredictions, twoClasses } from '../evaluate/testing/test-predictions'
+import { binomialTest, student95, studentTails } from './distributions'
 import { type Dependence, independent, type Interval, wilson } from './intervals'
 import { seededRandom } from './random'
 
 test('distributions and Wilson’s interval agree with SciPy', () => {
   for (const [freedom, point] of reference.student95) expect(student95(freedom)).toBeCloseTo(point, 7)
   for (const [t, freedom, p] of reference.studentTails) expect(studentTails(t, freedom) / p).toBeCloseTo(1, 8)
-  for (const [heads, tails, p] of reference.coinTails) expect(coinTails(heads, tails) / p).toBeCloseTo(1, 8)
+  for (const [heads, tails, p] of reference.binomialTests)
+    expect(binomialTest(heads, tails) / p).toBeCloseTo(1, 8)
   for (const [hits, rows, ...interval] of reference.wilson)
     expect(wilson(hits / rows, rows)).toEqual(about(interval))
 })
@@ -66,7 +67,7 @@ describe('in repeated samples, a 95% interval holds the truth about 95% of the t
     const sample = () => {
       const actual = many(80, () => 2 * normal())
       return evaluationOf(
-        numbersTested(
+        numberTestPredictions(
           actual,
           actual.map((value) => value + normal())
         )

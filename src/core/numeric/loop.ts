@@ -4,7 +4,10 @@ export type Loop = [x: number, y: number][]
 /** Tells whether a point lies inside a loop, by the even–odd rule. */
 export function encloses(loop: Loop): (x: number, y: number) => boolean {
   const [xs, ys] = [0, 1].map((side) => Float64Array.from(loop, (corner) => corner[side]))
-  const [left, right, low, high] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)]
+  const left = Math.min(...xs)
+  const right = Math.max(...xs)
+  const low = Math.min(...ys)
+  const high = Math.max(...ys)
   return (x, y) => {
     if (!(x >= left && x <= right && y >= low && y <= high)) return false
     let inside = false

@@ -15,7 +15,8 @@ export function takeSparseRows(sparse: SparseColumns, rows: ArrayLike<number>): 
   const starts = new Int32Array(rows.length + 1)
   for (let at = 0; at < rows.length; at++)
     starts[at + 1] = starts[at] + sparse.starts[rows[at] + 1] - sparse.starts[rows[at]]
-  const [indexes, values] = [new Int32Array(starts[rows.length]), new Float32Array(starts[rows.length])]
+  const indexes = new Int32Array(starts[rows.length])
+  const values = new Float32Array(starts[rows.length])
   for (let at = 0; at < rows.length; at++) {
     for (let from = sparse.starts[rows[at]], to = starts[at]; to < starts[at + 1]; from++, to++) {
       indexes[to] = sparse.indexes[from]
@@ -62,7 +63,8 @@ export function transposed(sparse: SparseColumns): SparseColumns {
   const starts = new Int32Array(sparse.columns + 1)
   for (let at = sparse.starts[0]; at < sparse.starts[rows]; at++) starts[sparse.indexes[at] + 1]++
   for (let column = 0; column < sparse.columns; column++) starts[column + 1] += starts[column]
-  const [indexes, values] = [new Int32Array(entryCount(sparse)), new Float32Array(entryCount(sparse))]
+  const indexes = new Int32Array(entryCount(sparse))
+  const values = new Float32Array(entryCount(sparse))
   const next = starts.slice()
   for (let row = 0; row < rows; row++) {
     for (let at = sparse.starts[row]; at < sparse.starts[row + 1]; at++) {

@@ -12,7 +12,8 @@ export function meanAndDeviation(values: Float64Array): { mean: number; deviatio
 /** Interpolates between neighbours, as spreadsheets do. */
 export function quantile(sorted: Float64Array, share: number): number {
   const place = share * (sorted.length - 1)
-  const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]]
+  const below = sorted[Math.floor(place)]
+  const above = sorted[Math.ceil(place)]
   return below + (place % 1) * (above - below)
 }
 
@@ -34,8 +35,13 @@ function settleRanks(
 ): void {
   const wanted = ranks.filter((rank) => rank >= first && rank <= last)
   if (wanted.length === 0) return
-  if (last - first < 32 || depth < 0) return void values.subarray(first, last + 1).sort()
-  const [a, b, c] = [values[first], values[(first + last) >> 1], values[last]]
+  if (last - first < 32 || depth < 0) {
+    values.subarray(first, last + 1).sort()
+    return
+  }
+  const a = values[first]
+  const b = values[(first + last) >> 1]
+  const c = values[last]
   const pivot = Math.max(Math.min(a, b), Math.min(Math.max(a, b), c))
   const smaller = moveToFront(values, first, last, pivot, 0)
   // Values equal to a pivot that is the least are set apart, or a run of ties would never shrink.

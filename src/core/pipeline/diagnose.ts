@@ -3,11 +3,11 @@ import { among, without } from '../named'
 import { sparseVariance } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { extremeValues, mistypedRows } from '../tasks/extreme-values'
-import { findGiveAway } from '../relevance/give-away'
+import { findLeakage } from '../relevance/leakage'
 import type { FitSettings } from '../settings/settings'
 import { isRadial, type Kernel, kernelAt } from '../svm/kernel'
 import { isOnBasis, type Svm } from '../svm/svm'
-import { columnNamed, countGaps, hasLevels, type Table } from '../table/table'
+import { columnNamed, countMissing, hasLevels, type Table } from '../table/table'
 import { findsOutliers, hasClasses, isRegression } from '../tasks/by-task'
 import type { FittedClasses } from '../tasks/fitted-target'
 import { negativeRows } from '../tasks/regression'
@@ -53,12 +53,12 @@ export async function diagnose(
     ]
   }
   const used = new Set(preparation.features.filter(({ type }) => type !== 'text').map(({ name }) => name))
-  const found = await findGiveAway(
+  const found = await findLeakage(
     table.columns.filter(({ name }) => used.has(name)),
     { table, target, rows },
     work
   )
-  const missing = countGaps(columnNamed(table, target.name))
+  const missing = countMissing(columnNamed(table, target.name))
   const extreme = isRegression(target) && extremeValues(target, target.rows)
   const notes: (FitNote | false | null)[] = [
     !isFinished(svm) && { code: 'unfinished', exit: solverStatus(svm).exit },
@@ -105,7 +105,8 @@ function unevenRanges({ scaling, features }: Preparation): FitNote | null {
     .map((feature) => ({ name: feature.name, spread: 'deviation' in feature ? feature.deviation : 0.5 }))
     .filter(({ spread }) => spread > 0)
     .sort((a, b) => a.spread - b.spread)
-  const [narrow, wide] = [spreads.at(0), spreads.at(-1)]
+  const narrow = spreads.at(0)
+  const wide = spreads.at(-1)
   if (!narrow || !wide || wide.spread < UNEVEN_RANGES * narrow.spread) return null
   return { code: 'unscaled', wide: wide.name, narrow: narrow.name, ratio: wide.spread / narrow.spread }
 }
@@ -186,11 +187,9 @@ function nearlyAllSupport(
   // With many classes a row is a support vector of some pair as a matter of course, so judge by machine.
   const sum = (count: (cases: Svm['machines'][number]['certificate']['rowsByCase']) => number): number =>
     machines.reduce((total, { certificate }) => total + count(certificate.rowsByCase), 0)
-  const [clear, on, bounded] = [
-    sum((cases) => cases.clear),
-    sum((cases) => cases.on),
-    sum((cases) => cases.inside + cases.wrong)
-  ]
+  const clear = sum((cases) => cases.clear)
+  const on = sum((cases) => cases.on)
+  const bounded = sum((cases) => cases.inside + cases.wrong)
   // Under the squared loss every row with any error is a support vector, which in noisy data is nearly all.
   if (settings.loss === 'squared' && !(isRadial(kernel.kind) && reachesOnlyItself(vectors, kernel)))
     return null

@@ -6,7 +6,8 @@ import { columnSensitivities } from './sensitivity'
 import { type FitContext, prepareTraining, problemFor } from './training'
 
 const CELLS_PER_FIT = 500_000
-const [LEAST_ROWS, MOST_ROWS] = [500, 2000]
+const LEAST_ROWS = 500
+const MOST_ROWS = 2000
 
 /**
  * Recursive elimination (Guyon, Weston, Barnhill and Vapnik, 2002): fit, drop the features that the

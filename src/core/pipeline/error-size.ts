@@ -4,7 +4,7 @@ import { tabulate, valuesAt } from '../numeric/arrays'
 import type { Matrix } from '../numeric/matrix'
 import { meanOf, quantilesOf } from '../numeric/statistics'
 import type { Ramp } from '../tasks/fitted-target'
-import { rampAt } from '../tasks/range'
+import { rampAt } from '../tasks/prediction-interval'
 import type { Work } from '../work'
 
 /** Errors on unseen rows, in units of the score. Position k is row `rows[k]` of the matrix. */
@@ -16,12 +16,12 @@ export interface Errors {
 }
 
 /** A ramp with no weight yet, and its height at each position. */
-interface Candidate extends Omit<Ramp, 'weight'> {
+interface RampCandidate extends Omit<Ramp, 'weight'> {
   heights: Float64Array
 }
 
-export interface Candidates {
-  best: Candidate[]
+export interface RampCandidates {
+  best: RampCandidate[]
   /** The squared z-score that a ramp needs. The best of so many useless ones seldom reaches it. */
   bar: number
   /** √|error|, kept a little above 0. */
@@ -41,7 +41,11 @@ function regress(
   values: Float64Array,
   among: Int32Array
 ): { slope: number; fit: number } {
-  let [x, y, xx, xy, yy] = [0, 0, 0, 0, 0]
+  let x = 0
+  let y = 0
+  let xx = 0
+  let xy = 0
+  let yy = 0
   for (let index = 0; index < among.length; index++) {
     const height = heights[among[index]]
     const value = values[among[index]]
@@ -52,14 +56,15 @@ function regress(
     yy += value * value
   }
   const { length } = among
-  const [spread, together] = [xx - (x * x) / length, xy - (x * y) / length]
+  const spread = xx - (x * x) / length
+  const together = xy - (x * y) / length
   // A ramp that few rows are on would only learn their luck.
   if (spread < 4) return { slope: 0, fit: 0 }
   return { slope: together / spread, fit: (length * together ** 2) / (spread * (yy - (y * y) / length)) || 0 }
 }
 
 /** From every knot of a column to every later one. */
-function rampsOver(column: number | null, values: Float64Array): Candidate[] {
+function rampsOver(column: number | null, values: Float64Array): RampCandidate[] {
   const knots = [...new Set(quantilesOf(values.slice(), KNOTS))]
   return knots.flatMap((from, at) =>
     knots.slice(at + 1).map((to) => ({
@@ -75,11 +80,13 @@ function rampsOver(column: number | null, values: Float64Array): Candidate[] {
 export async function candidateRamps(
   { matrix, rows, scores, errors }: Errors,
   work: Work
-): Promise<Candidates> {
+): Promise<RampCandidates> {
   const plain = errors.map((error) => Math.sqrt(Math.abs(error)))
   const least = LEAST_ROOT * meanOf(plain) || 1
-  const [roots, all] = [plain.map((root) => root + least), Int32Array.from(rows.keys())]
-  let [kept, tried] = [[] as (Candidate & { fit: number })[], 0]
+  const roots = plain.map((root) => root + least)
+  const all = Int32Array.from(rows.keys())
+  let kept = [] as (RampCandidate & { fit: number })[]
+  let tried = 0
   const trim = (): typeof kept => (kept = kept.sort((a, b) => b.fit - a.fit).slice(0, MOST_CANDIDATES))
   for (const column of [null, ...Array(matrix.columns).keys()]) {
     await work.checkpoint()
@@ -96,8 +103,8 @@ export async function candidateRamps(
 }
 
 /** Learns from the positions `among` alone. */
-export function fitRamps({ best, bar, roots }: Candidates, among: Int32Array): Ramp[] {
-  const weights = new Map<Candidate, number>()
+export function fitRamps({ best, bar, roots }: RampCandidates, among: Int32Array): Ramp[] {
+  const weights = new Map<RampCandidate, number>()
   // Each root over its fitted value. Its mean is kept at 1, which fits the constant.
   const ratios = roots.slice()
   const centre = (): void => {

@@ -109,10 +109,8 @@ test('a class of one row stays in training, and is named', async () => {
 test('a start from a model of other rows is passed over', async () => {
   const table = noisyTable(80, 0.5)
   const other = await fit(table, 'y', { holdout: 0.2, seed: 2 })
-  const [cold, warm] = [
-    await fit(table, 'y', { holdout: 0.2 }),
-    await fit(table, 'y', { holdout: 0.2 }, { startFrom: other })
-  ]
+  const cold = await fit(table, 'y', { holdout: 0.2 })
+  const warm = await fit(table, 'y', { holdout: 0.2 }, { startFrom: other })
   expect(await predictRows(warm, table, allRows(80), unattended)).toEqual(
     await predictRows(cold, table, allRows(80), unattended)
   )

@@ -4,8 +4,8 @@ import { defaultSettings, type FitSettings } from '../settings/settings'
 import { foldSplits, type Split } from '../splits/split'
 import type { Sweep, SweepResult } from '../svm/engine'
 import type { FittedTarget } from '../tasks/fitted-target'
-import { canTrainOn, interpret, testedOn } from '../tasks/tasks'
-import type { Tested } from '../tasks/tested'
+import { canTrainOn, interpret, testPredictionsOf } from '../tasks/tasks'
+import type { TestPredictions } from '../tasks/test-predictions'
 import { stage, untilStopped, type Work } from '../work'
 import { learnScales } from './learn-scales'
 import { selectFeatures } from './select'
@@ -110,11 +110,11 @@ export async function testFolds(
   splits: Split[],
   settings: FitSettings,
   work: Work
-): Promise<Tested[]> {
+): Promise<TestPredictions[]> {
   const fits = await fitFolds(context, splits, () => settings, work)
   return fits.flatMap(({ fold, scores, fittedTarget }) => {
     const rule = { fittedTarget, calibration: null, threshold: 0 }
-    return scores ? [testedOn(context.target, splits[fold].test, interpret(rule, scores))] : []
+    return scores ? [testPredictionsOf(context.target, splits[fold].test, interpret(rule, scores))] : []
   })
 }
 

@@ -8,7 +8,7 @@ import { type DecisionRule, withTotalFactor } from '../tasks/fitted-target'
 import type { Target } from '../tasks/target'
 import { stage, type Work } from '../work'
 import { calibrate, type Calibrated } from './calibrate'
-import { fitRange } from './fit-range'
+import { fitPredictionInterval } from './fit-prediction-interval'
 import { learnScales } from './learn-scales'
 import { measureTotalFactor } from './match-total'
 import type { Predictor } from './model'
@@ -18,7 +18,7 @@ import { selectFeatures } from './select'
 import { type SlowFit, slowFitOf } from './slow-fit'
 import { type FitContext, prepareTraining, problemFor, type Training } from './training'
 
-export interface Learnt {
+export interface FitResult {
   predictor: Predictor
   fitSeconds: number
   notes: FitNote[]
@@ -38,7 +38,7 @@ export async function learn(
   settings: FitSettings,
   work: Work,
   options: LearnOptions = {}
-): Promise<Learnt> {
+): Promise<FitResult> {
   const { table, target, engine } = context
   const { now = Date.now } = options
   work.report({ message: 'Preparing the rows', fraction: null })
@@ -93,7 +93,7 @@ async function decisionRuleFor(
         : fittedTarget
     const rule = { fittedTarget: matched, calibration: null, threshold: 0 }
     if (interval === null) return { ...rule, notes: [] }
-    const ranged = await fitRange(
+    const ranged = await fitPredictionInterval(
       { ...context, target },
       rows,
       { ...training, fittedTarget: matched },

@@ -1,12 +1,12 @@
 import type { ExtremeValues } from '../tasks/extreme-values'
-import type { GiveAway } from '../relevance/give-away'
+import type { Leakage } from '../relevance/leakage'
 import type { ExitReason } from '../svm/svm'
 
 /** What an analyst should know about a fit, as figures. presentation/fit-notes.ts words each, with its remedies. */
 export type FitNote =
   | { code: 'unfinished'; exit: ExitReason }
   | { code: 'moved-threshold' }
-  | { code: 'give-away'; found: GiveAway }
+  | { code: 'give-away'; found: Leakage }
   | { code: 'missing-target' | 'unranked-rows'; rows: number }
   | { code: 'unseen-class' | 'single-row-class' | 'many-classes' | 'flat-probabilities'; classes: string[] }
   | { code: 'rare-class'; name: string; share: number }

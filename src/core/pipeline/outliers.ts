@@ -5,13 +5,13 @@ import { sampleRows, seededRandom } from '../numeric/random'
 import type { FitSettings } from '../settings/settings'
 import type { Engine, Problem } from '../svm/engine'
 import type { Kernel } from '../svm/kernel'
-import { allRows, GAP, type Table } from '../table/table'
+import { allRows, MISSING, type Table } from '../table/table'
 import { hasClasses } from '../tasks/by-task'
 import { type FittedOutliers, type KnownCases, outlierClasses } from '../tasks/fitted-target'
 import { metrics } from '../tasks/metrics'
 import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
 import { type ClassTarget, countByClass, type OutlierTarget } from '../tasks/target'
-import { interpret, testedOn } from '../tasks/tasks'
+import { interpret, testPredictionsOf } from '../tasks/tasks'
 import { unreported, type Work } from '../work'
 import { type Model, type Predictor, tableRowOfVector } from './model'
 import { predictRows } from './predict'
@@ -63,7 +63,8 @@ export function ownSupport(model: Fitted): Map<number, number> {
 
 /** Scores rows of the model's own table as if each were new. */
 async function scoresAsNew(model: Fitted, table: Table, rows: Int32Array, work: Work): Promise<Float64Array> {
-  const [predictions, own] = [await predictRows(model, table, rows, work), ownSupport(model)]
+  const predictions = await predictRows(model, table, rows, work)
+  const own = ownSupport(model)
   const scores = (hasClasses(predictions) && predictions.scores) || new Float64Array(0)
   return scores.map((score, at) => score + (own.get(rows[at]) ?? 0))
 }
@@ -144,9 +145,13 @@ async function judgeByKnownCases(
 ): Promise<KnownCases | undefined> {
   if (!target.known) return undefined
   const { column, mark, labels } = target.known
-  const rows = model.data.trainingRows.filter((row) => labels[row] !== GAP)
+  const rows = model.data.trainingRows.filter((row) => labels[row] !== MISSING)
   const scores = await scoresAsNew(model, table, rows, work)
-  const tested = testedOn({ ...flagged, labels, weights: target.weights }, rows, interpret(model, scores))
+  const tested = testPredictionsOf(
+    { ...flagged, labels, weights: target.weights },
+    rows,
+    interpret(model, scores)
+  )
   const cases = rows.filter((row) => labels[row] === 1)
   const flaggedAmong = (some: Int32Array): number => some.filter((row) => flagged.labels[row] === 1).length
   return {

@@ -15,10 +15,8 @@ export function fitSigmoid(negatives: number[], positives: number[], rowWeights?
   const scores = Float64Array.from([...negatives, ...positives])
   const mean = rowWeights ? meanOf(Float64Array.from(rowWeights)) || 1 : 1
   const weights = scores.map((_, row) => (rowWeights?.[row] ?? 1) / mean)
-  const [below, above] = [
-    sumOf(weights.subarray(0, negatives.length)),
-    sumOf(weights.subarray(negatives.length))
-  ]
+  const below = sumOf(weights.subarray(0, negatives.length))
+  const above = sumOf(weights.subarray(negatives.length))
   const targets = scores.map((_, row) =>
     row < negatives.length ? 1 / (below + 2) : (above + 1) / (above + 2)
   )
@@ -54,7 +52,11 @@ function crossEntropy({ slope, intercept }: Sigmoid, { scores, targets, weights 
 }
 
 function newtonDirection({ slope, intercept }: Sigmoid, { scores, targets, weights }: Rows): Sigmoid {
-  let [bySlope, byIntercept, slopeCurvature, mixed, interceptCurvature] = [0, 0, 1e-12, 0, 1e-12]
+  let bySlope = 0
+  let byIntercept = 0
+  let slopeCurvature = 1e-12
+  let mixed = 0
+  let interceptCurvature = 1e-12
   for (let row = 0; row < scores.length; row++) {
     const score = scores[row]
     const probability = 1 / (1 + Math.exp(-(slope * score + intercept)))

@@ -34,7 +34,9 @@ test('scores that point the wrong way give flat probabilities, never inverted on
 })
 
 test('coupling recovers probabilities from their own pairwise odds', () => {
-  const [a, b, c] = [0.2, 0.5, 0.3]
+  const a = 0.2
+  const b = 0.5
+  const c = 0.3
   const calibration = Array(3).fill({ slope: 1, intercept: 0 })
   const result = interpret(
     { fittedTarget: three, calibration, threshold: 0 },

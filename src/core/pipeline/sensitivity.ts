@@ -4,7 +4,8 @@ import type { Svm } from '../svm/svm'
 
 /** Multiply-adds to spend on slopes: about a twentieth of a second. */
 const OPERATIONS = 3e7
-const [LEAST_PROBES, MOST_PROBES] = [24, 200]
+const LEAST_PROBES = 24
+const MOST_PROBES = 200
 
 /**
  * For each prepared column, its variance times the mean squared slope of the scores along it, summed
@@ -41,7 +42,8 @@ function radialSlopes(
   onSlope: (slope: Float64Array) => void
 ): void {
   const { rows, columns, values } = vectors
-  const [rates, slope] = [new Float64Array(rows), new Float64Array(columns)]
+  const rates = new Float64Array(rows)
+  const slope = new Float64Array(columns)
   for (let vector = 0, cell = 0; vector < rows; vector++) {
     let distance = 0
     for (let column = 0; column < columns; column++, cell++)
@@ -62,7 +64,8 @@ function radialSlopes(
 }
 
 export function variances({ rows, columns, values }: Matrix): Float64Array {
-  const [sums, squares] = [new Float64Array(columns), new Float64Array(columns)]
+  const sums = new Float64Array(columns)
+  const squares = new Float64Array(columns)
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) {
       const value = values[row * columns + column]

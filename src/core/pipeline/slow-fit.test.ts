@@ -26,7 +26,8 @@ function durations(change: Partial<FitSettings>) {
 
 test('the estimate counts the folds, and in each of them the calibration', () => {
   expect(durations({ folds: 0 }).foldSeconds).toBe(0)
-  const [plain, calibrated] = [durations({}), durations({ probability: true })]
+  const plain = durations({})
+  const calibrated = durations({ probability: true })
   expect(plain.seconds).toBeCloseTo(100)
   expect(plain.foldSeconds).toBeCloseTo(5 * 0.7 * 64)
   expect(calibrated.seconds).toBeCloseTo(100 + plain.foldSeconds)
@@ -34,7 +35,8 @@ test('the estimate counts the folds, and in each of them the calibration', () =>
 })
 
 test('learnt scales cost as much in each fold as in the model', () => {
-  const [plain, scaled] = [durations({}), durations({ scaleRounds: 3 })]
+  const plain = durations({})
+  const scaled = durations({ scaleRounds: 3 })
   expect(scaled.seconds).toBeGreaterThan(plain.seconds)
   expect(scaled.foldSeconds - plain.foldSeconds).toBeCloseTo(5 * (scaled.seconds - plain.seconds), 6)
 })

@@ -11,7 +11,7 @@ import type { Table } from '../table/table'
 import { byTask, findsOutliers, isRegression } from '../tasks/by-task'
 import { type FittedTarget, logged, loggedName } from '../tasks/fitted-target'
 import type { Target } from '../tasks/target'
-import { learningOf } from '../tasks/tasks'
+import { learnerOf } from '../tasks/tasks'
 import type { Model } from './model'
 
 /** One set of training rows made ready for the solver. Nothing in it has seen any other row. */
@@ -73,7 +73,7 @@ export function prepareTraining(
   settings: FitSettings,
   scales: number[] | null = null
 ): Training {
-  const formulated = learningOf(target).formulate(target, rows, settings)
+  const formulated = learnerOf(target).formulate(target, rows, settings)
   const training = trainingRows(table, target, rows, formulated.fittedTarget, settings)
   const fitted = fitPreparation(
     table,

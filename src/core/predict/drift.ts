@@ -53,8 +53,9 @@ function valueBin(deciles: number[], value: number): number {
  * below decile k and at most 1 − k/10 strictly above it, however many are tied there.
  */
 function valueDrift(source: ValueSource, counts: Float64Array, trainingRows: number): Drift[] {
-  const { name: column, type, hasTime, deciles, gapShare } = source
-  const [rows, gaps] = [total(counts), counts[VALUE_BINS - 1]]
+  const { name: column, type, hasTime, deciles, gapShare: gapShare } = source
+  const rows = total(counts)
+  const gaps = counts[VALUE_BINS - 1]
   const beyond = (
     code: 'below' | 'above',
     value: number,
@@ -111,7 +112,8 @@ export class DriftMonitor {
   /** One column for each source, of its type. */
   add(columns: Column[]): void {
     this.sources.forEach((source, index) => {
-      const [column, counts] = [columns[index], this.counts[index]]
+      const column = columns[index]
+      const counts = this.counts[index]
       if (source.type === 'category' && hasLevels(column)) {
         const bins = [null, ...column.levels].map((level) => levelOffset(source, level) + 1)
         for (const code of column.codes) counts[bins[code + 1]]++

@@ -58,11 +58,13 @@ export function matchColumns(
   remembered: Rename[] = []
 ): ColumnMatch[] {
   const matches: ColumnMatch[] = findNames(wanted, names)
-  const [inModel, inInput] = [finderFor(wanted, 'The model'), finderFor(names, 'The input')]
+  const inModel = finderFor(wanted, 'The model')
+  const inInput = finderFor(names, 'The input')
   for (const { name, column } of mapping) matches[inModel(name)] = column === null ? 'gaps' : inInput(column)
   const claimed = new Set(matches)
   for (const { from, to } of remembered) {
-    const [own, place] = [placeOf(wanted, to), placeOf(names, from)]
+    const own = placeOf(wanted, to)
+    const place = placeOf(names, from)
     if (matches[own] === null && place >= 0 && !claimed.has(place)) claimed.add((matches[own] = place))
   }
   return matches

@@ -68,7 +68,8 @@ function noteValues(
   texts: Map<number, string>,
   report: Report
 ): void {
-  const [lowest, highest] = [source.deciles[0], source.deciles[10]]
+  const lowest = source.deciles[0]
+  const highest = source.deciles[10]
   const slack = Math.max(FAR * (highest - lowest), roundingNoiseAt(source.median))
   const gap: Note = { code: 'gap', source }
   for (let row = 0; row < values.length; row++) {
@@ -126,7 +127,8 @@ export class NoteCounter {
     const notes = Array.from({ length: rowCount }, (): Note[] => [])
     const report: Report = (row, note) => {
       if (notes[row][0]?.code === 'shifted') return
-      const [tally, { code, source }] = [this.tallies[noteCodes.indexOf(note.code)], note]
+      const tally = this.tallies[noteCodes.indexOf(note.code)]
+      const { code, source } = note
       if (notes[row].length === 0) this.notedRows++
       if (!notes[row].findLast((earlier) => earlier.code === code)) tally.rows++
       if (source) tally.cells.set(source.name, (tally.cells.get(source.name) ?? 0) + 1)

@@ -23,10 +23,8 @@ export function withoutOwnSupport(
   const places = Int32Array.from(vectors.keys()).filter(
     (place) => rowOf(place) >= 0 && rowOf(place) < table.rowCount
   )
-  const [prepared, scores] = [
-    encodeRows(model.preparation, table, places.map(rowOf)),
-    predictions.scores.slice()
-  ]
+  const prepared = encodeRows(model.preparation, table, places.map(rowOf))
+  const scores = predictions.scores.slice()
   places.forEach((place, at) => {
     const isSame = distancesFrom(model.svm.vectors, wholeRow(prepared, at))(vectors[place]) < 1e-12
     if (isSame) scores[rowOf(place)] -= coefficients[place]

@@ -10,9 +10,11 @@ export function withinReach(features: Feature[], table: Table): Table {
   const columns = table.columns.map((column) => {
     const feature = findNamed(features, column.name)
     if (hasLevels(column) || !feature || !('deciles' in feature)) return column
-    const [lowest, highest] = [feature.deciles[0], feature.deciles[10]]
+    const lowest = feature.deciles[0]
+    const highest = feature.deciles[10]
     const reach = REACH * Math.max(feature.scale, highest - lowest)
-    const [least, most] = [lowest - reach, highest + reach]
+    const least = lowest - reach
+    const most = highest + reach
     if (!column.values.some((value) => value < least || value > most)) return column
     return { ...column, values: column.values.map((value) => Math.max(least, Math.min(most, value))) }
   })

@@ -24,7 +24,8 @@ export function groupByQuantile({ values }: ValueColumn, rows: Int32Array, group
 
   for (let index = 0; index < rows.length; index++) {
     const value = values[rows[index]]
-    let [low, high] = [0, edges.length - 1]
+    let low = 0
+    let high = edges.length - 1
     while (low < high) {
       const middle = (low + high) >> 1
       if (edges[middle] < value) low = middle + 1

@@ -30,7 +30,8 @@ export interface RelevanceRanking {
 }
 
 const CELLS_TO_JUDGE = 4_000_000
-const [LEAST_SAMPLE, MOST_SAMPLE] = [2000, 50_000]
+const LEAST_SAMPLE = 2000
+const MOST_SAMPLE = 50_000
 const CELLS_PER_CHECKPOINT = 500_000
 const STANDARD_ERRORS = 3
 
@@ -114,7 +115,8 @@ function joinNeighbours({ counts, sums }: GroupSums, width: number, span: number
 /** 1 for a perfect grouping, and below 0 for one that chance explains. */
 function evidenceIn({ counts, sums }: GroupSums, { width, slots, squares, variation }: Response): number {
   const rows = slots.length
-  let [groups, within] = [0, squares]
+  let groups = 0
+  let within = squares
   for (let group = 0; group <= REST; group++) {
     if (counts[group] === 0) continue
     groups++

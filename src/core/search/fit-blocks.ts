@@ -8,8 +8,8 @@ import { thresholdFor } from '../tasks/class-rule'
 import { type MetricName, metrics } from '../tasks/metrics'
 import { matchedToTotal } from '../tasks/regression'
 import { isNearlyConstant } from '../tasks/signal'
-import { interpret, testedOn } from '../tasks/tasks'
-import type { Tested } from '../tasks/tested'
+import { interpret, testPredictionsOf } from '../tasks/tasks'
+import type { TestPredictions } from '../tasks/test-predictions'
 import { unreported, type Work } from '../work'
 import type { FoldResult, FoldResults } from './fold-results'
 import type { Block } from './grid'
@@ -29,7 +29,7 @@ export interface SearchFolds extends FitContext {
 
 /** The metric and, for two classes, the ROC area. A constant model ranks nothing, whatever its scores seem to do. */
 function measureFold(
-  tested: Tested,
+  tested: TestPredictions,
   { settings, metric }: SearchFolds
 ): Pick<FoldResult, 'score' | 'ranking'> {
   if (!hasClasses(tested) || !tested.scores) return { score: metrics[metric].of(tested), ranking: null }
@@ -73,7 +73,7 @@ export async function fitBlocks(
     unreported(work),
     ({ fold, grid, kernel, cost, scores, fittedTarget, ...fit }) => {
       const rule = { fittedTarget, calibration: null, threshold: thresholdFor(settings, fittedTarget, false) }
-      const plain = scores ? [testedOn(target, splits[fold].test, interpret(rule, scores))] : []
+      const plain = scores ? [testPredictionsOf(target, splits[fold].test, interpret(rule, scores))] : []
       const tested = (settings.total === 'match' ? matchedToTotal(plain) : plain).at(0)
       const measured = tested ? measureFold(tested, folds) : { score: null, ranking: null }
       recorders[grid](fold, kernel, cost, { ...fit, ...measured })

@@ -42,7 +42,9 @@ export async function tune(
 }
 
 function planFor(options: SearchOptions, settings: FitSettings, target: Target): SearchPlan {
-  const [{ vary }, { kernel }, { task, name }] = [options, settings, target]
+  const { vary } = options
+  const { kernel } = settings
+  const { task, name } = target
   if (findsOutliers(target))
     throw badSettings(
       'A search for unusual rows has no target to tune for. Set the share to flag, and γ if you wish.'

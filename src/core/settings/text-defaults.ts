@@ -20,7 +20,8 @@ export function isProse(column: Column): boolean {
   const pieces = texts.flatMap((text) => (isUnspaced(text) ? wordsIn(text) : text.split(/\s+/)))
   const words = pieces.filter((piece) => /\p{L}/u.test(piece) && !/[\p{N}@/_=]/u.test(piece))
   const share = (pattern: RegExp): number => words.filter((word) => pattern.test(word)).length / words.length
-  const [length, plain] = [words.length / texts.length, words.length / pieces.length]
+  const length = words.length / texts.length
+  const plain = words.length / pieces.length
   if (length >= 10) return plain >= 0.5
   // In a script without capitals, only its length tells a sentence from a name.
   return (

@@ -2,7 +2,7 @@ import { MarginError } from '../errors'
 import { type Random, seededRandom, shuffle } from '../numeric/random'
 import { quotedList } from '../phrases'
 import { rowKeys } from '../table/row-keys'
-import { columnNamed, columnsNamed, hasLevels, isGap, type Table } from '../table/table'
+import { columnNamed, columnsNamed, hasLevels, isMissing, type Table } from '../table/table'
 
 /** Table rows, each list ascending. */
 export interface Split {
@@ -145,7 +145,7 @@ function numbered(keys: ArrayLike<number | string>): Int32Array {
 export function groupNumbers(table: Table, name: string, rows: Int32Array): Int32Array {
   const column = columnNamed(table, name)
   const cells = hasLevels(column) ? column.codes : column.values
-  return numbered(Array.from(rows, (row) => (isGap(column, row) ? `row ${row}` : cells[row])))
+  return numbered(Array.from(rows, (row) => (isMissing(column, row) ? `row ${row}` : cells[row])))
 }
 
 /** Likewise for the rows that a rule keeps together. Null for a rule that has no groups. */
@@ -218,7 +218,8 @@ function timeSplit(table: Table, name: string, rows: Int32Array, from: number, t
     share >= 1
       ? Infinity
       : Math.max(second, sorted[Math.min(sorted.length - 1, Math.round(share * sorted.length))])
-  const [start, end] = [at(from), at(to)]
+  const start = at(from)
+  const end = at(to)
   return {
     train: rows.filter((row) => !(times[row] >= start)),
     test: rows.filter((row) => times[row] >= start && times[row] < end)

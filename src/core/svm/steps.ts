@@ -27,7 +27,8 @@ export interface Monitor {
 
 /** Lets points through ten times a second and, if `detailed`, also whenever the steps have grown by a fifth. */
 export function pacer(detailed: boolean): (steps: number) => boolean {
-  let [dueSteps, dueTime] = [detailed ? 0 : Infinity, Date.now() + 100]
+  let dueSteps = detailed ? 0 : Infinity
+  let dueTime = Date.now() + 100
   return (steps) => {
     if (steps < dueSteps && Date.now() < dueTime) return false
     if (detailed) dueSteps = steps < 20 ? steps + 1 : 1.2 * steps
@@ -44,7 +45,9 @@ export function pacedMonitor(
   const isDue = pacer(detailed)
   return until(deadline, {
     halt: () => (stopping() ? 'stopped' : null),
-    observe: (steps, measure) => void (isDue(steps) && report(measure()))
+    observe: (steps, measure) => {
+      if (isDue(steps)) report(measure())
+    }
   })
 }
 

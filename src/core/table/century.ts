@@ -19,7 +19,8 @@ export function likeliestFirstYear(name: string, short: number[], full: number[]
   const near = full.filter((year) => year >= 1900 && year < 2100)
   const costOf = (firstYear: number): number => {
     const years = [...short.map((year) => firstYear + ((year - firstYear + 100) % 100)), ...near]
-    const [first, last] = [Math.min(...years), Math.max(...years)]
+    const first = Math.min(...years)
+    const last = Math.max(...years)
     const ahead = Math.max(0, first - PRESENT) + Math.max(0, last - PRESENT)
     return last - first + 0.5 * Math.max(0, PRESENT - last) + future * ahead
   }

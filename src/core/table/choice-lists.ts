@@ -1,7 +1,7 @@
 // A survey writes the ticked choices 1 and 3 as "1,3", which also reads as a number with a decimal comma.
 import { quoted } from '../phrases'
 import type { NumberCollector, TextCollector } from './collect'
-import { isGapAmongValues } from './gaps'
+import { isMissingAmongValues } from './missing-markers'
 import type { FileHabits } from './habits'
 import { COMMA, NO_MARK } from './parse-number'
 import { columnRemedy, type ReadWarning } from './read-options'
@@ -43,7 +43,7 @@ export function choiceLists({ texts, firstLines, choices }: TextCollector): Choi
   for (const text of texts) {
     const list = choicesIn(text.trim())
     if (list) lists.push(list)
-    else if (!isGapAmongValues(text.trim(), choices)) return null
+    else if (!isMissingAmongValues(text.trim(), choices)) return null
   }
   const code = texts.findIndex((text) => text.includes(','))
   return code < 0 ? null : { lists, example: { text: texts[code].trim(), line: firstLines[code] } }

@@ -1,7 +1,7 @@
 import { type Batch, cellText, type FileCell } from './batch'
 import { hasMoneyFormat, isDash } from './dashes'
 import { detached, Dictionary } from './dictionary'
-import { chosenAsGap, isGapAmongValues } from './gaps'
+import { chosenAsMissing, isMissingAmongValues } from './missing-markers'
 import { scanLimit, withoutLimitSign } from './limits'
 import { Occurrences } from './occurrences'
 import { scanDate } from './parse-date'
@@ -22,7 +22,8 @@ type ColumnArray = Float64Array<ArrayBuffer> | Int32Array<ArrayBuffer> | Uint8Ar
 
 /** Moves the memory without waiting for the collector of garbage, which keeps the peak low. A little spare room stays. */
 function resized(array: ColumnArray, length: number): ArrayBuffer {
-  const [bytes, { buffer }] = [length * array.BYTES_PER_ELEMENT, array]
+  const bytes = length * array.BYTES_PER_ELEMENT
+  const { buffer } = array
   const spare = buffer.byteLength - bytes
   return spare >= 0 && spare < Math.max(1024, 0.15 * buffer.byteLength)
     ? buffer
@@ -142,7 +143,7 @@ export class NumberCollector {
       this.marks[row] = DASH
       this.dashes.add(line, text)
     } else if (count) this.markers.set(text, count + 1)
-    else if (isGapAmongValues(text, this.choices)) this.markers.set(detached(text), 1)
+    else if (isMissingAmongValues(text, this.choices)) this.markers.set(detached(text), 1)
     else if (INFINITE.test(text)) this.infinite.add(line, text)
     else {
       this.unreadable.add(line, text)
@@ -152,7 +153,7 @@ export class NumberCollector {
 
   /** Whether a cell is a dash that the user's lists of markers say nothing of. */
   private isOpenDash(text: string): boolean {
-    return isDash(text) && decidesDoubts(this.choices) && chosenAsGap(text, this.choices) === undefined
+    return isDash(text) && decidesDoubts(this.choices) && chosenAsMissing(text, this.choices) === undefined
   }
 
   resize(capacity: number): void {

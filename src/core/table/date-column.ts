@@ -1,7 +1,7 @@
 import type { Work } from '../work'
 import { fromFirstYear, likeliestFirstYear, yearAt } from './century'
 import { areFew, OtherCells, type TextCollector } from './collect'
-import { chosenAsGap, isGapAmongValues } from './gaps'
+import { chosenAsMissing, isMissingAmongValues } from './missing-markers'
 import type { Built, FileHabits } from './habits'
 import { type DateCell, OrderTally, scanDate, SCANNED_FIRST_YEAR, SERIAL } from './parse-date'
 import {
@@ -38,7 +38,7 @@ const MONTH = /^((?:19|20)\d\d)-(0[1-9]|1[0-2])$/
 
 /** True if every cell is a month such as 2024-03. Seasons such as 2009-10 and 2010-11 are not months. */
 function holdsMonths({ texts, choices }: TextCollector): boolean {
-  const isMissing = (text: string): boolean => isGapAmongValues(text.trim(), choices)
+  const isMissing = (text: string): boolean => isMissingAmongValues(text.trim(), choices)
   if (!texts.every((text) => MONTH.test(text.trim()) || isMissing(text))) return false
   return texts.some((text) => {
     const match = MONTH.exec(text.trim())
@@ -62,7 +62,8 @@ export async function surveyDates(collector: TextCollector, work: Work): Promise
   }
   const others = new OtherCells(collector)
   const serials: number[] = []
-  let [first, last] = [Infinity, -Infinity]
+  let first = Infinity
+  let last = -Infinity
   function take(code: number, cell: DateCell | null): void {
     if (!cell) return survey.others.add(firstLines[code], texts[code].trim(), counts[code])
     survey.tally.add(cell, counts[code])
@@ -78,13 +79,14 @@ export async function surveyDates(collector: TextCollector, work: Work): Promise
     if (code % 20_000 === 19_999) await work.checkpoint()
     const text = texts[code].trim()
     const cell = scanDate(text, isLoose, choices.edition)
-    if (cell ? chosenAsGap(text, choices) : isGapAmongValues(text, choices)) continue
+    if (cell ? chosenAsMissing(text, choices) : isMissingAmongValues(text, choices)) continue
     survey.filled += counts[code]
     if (!cell && choices.edition !== 1 && SERIAL.test(text)) serials.push(code)
     else if (!cell && others.prevailWith(code) && !chosen) return null
     else take(code, cell)
   }
-  const [from, to] = [first - SERIAL_REACH, last + SERIAL_REACH]
+  const from = first - SERIAL_REACH
+  const to = last + SERIAL_REACH
   for (const [index, code] of serials.entries()) {
     if (index % 20_000 === 19_999) await work.checkpoint()
     const cell = scanDate(texts[code], true)
@@ -153,7 +155,8 @@ function settleCentury(
     all.forEach((day, code) => shortYears[code] && (all[code] = fromFirstYear(day, firstYear)))
   if (choices.firstYear) return null
   const years = yearsOf(1)
-  const [first, last] = [Math.min(...years), Math.max(...years)]
+  const first = Math.min(...years)
+  const last = Math.max(...years)
   const centuries = [1900, 2000].filter((century) => first < century || last >= century + 100)
   return {
     code: 'two-digit-years',
@@ -198,7 +201,7 @@ function unreadableWarning(
   const { texts, counts, firstLines, choices } = collector
   const unreadable = new Occurrences()
   texts.forEach((text, code) => {
-    if (Number.isNaN(days[code]) && !isGapAmongValues(text.trim(), choices))
+    if (Number.isNaN(days[code]) && !isMissingAmongValues(text.trim(), choices))
       unreadable.add(firstLines[code], text.trim(), counts[code])
   })
   if (unreadable.count === 0) return null

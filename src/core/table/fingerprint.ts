@@ -20,7 +20,8 @@ export function fingerprint(table: Table): string {
 }
 
 function hashWords(words: Uint32Array): [number, number] {
-  let [low, high] = [words.length, 0x811c9dc5]
+  let low = words.length
+  let high = 0x811c9dc5
   for (let index = 0; index < words.length; index++) {
     low = Math.imul(low ^ words[index], 0x9e3779b1)
     low ^= low >>> 15

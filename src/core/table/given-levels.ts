@@ -1,5 +1,5 @@
 // How the cells of new rows are matched with the levels that a model knows.
-import { chosenAsGap, GAP_MARKERS, type GapChoices, isGapMarker } from './gaps'
+import { chosenAsMissing, MISSING_MARKERS, type MissingChoices, isMissingMarker } from './missing-markers'
 import { cleanLevel, levelKey } from './level-column'
 
 /** The ways in which files and databases write a truth value, as `levelKey` gives them. */
@@ -30,7 +30,7 @@ function levelSpellings(levels: string[]): Map<string, string> {
  * Reads a cell as one of a model's levels. Where only one level fits, it forgives case, padding, 2.0 for 2 and 1 for True.
  * Null is a gap. A cell that is neither comes back cleaned, as a level that training never saw.
  */
-export function levelReader(levels: string[], choices: GapChoices = {}): (text: string) => string | null {
+export function levelReader(levels: string[], choices: MissingChoices = {}): (text: string) => string | null {
   const exact = new Set(levels)
   const byKey = Map.groupBy(levels, levelKey)
   const spellings = levelSpellings(levels)
@@ -38,7 +38,7 @@ export function levelReader(levels: string[], choices: GapChoices = {}): (text: 
     if (exact.has(text)) return text
     const clean = cleanLevel(text)
     if (exact.has(clean)) return clean
-    if (chosenAsGap(clean, choices) ?? isGapMarker(clean)) return null
+    if (chosenAsMissing(clean, choices) ?? isMissingMarker(clean)) return null
     const alike = byKey.get(levelKey(clean))
     return alike?.length === 1 ? alike[0] : (spellings.get(wholeKey(clean)) ?? clean)
   }
@@ -53,7 +53,8 @@ export function usualSpellings(
   gaps: string[],
   variants: (text: string) => string[]
 ): Map<string, string | null> {
-  const [read, known] = [levelReader(levels, { gaps }), new Set(levels)]
+  const read = levelReader(levels, { gaps })
+  const known = new Set(levels)
   const wholes = levels.map(wholeKey).filter((key) => /^-?\d+$/.test(key))
   const numerals = [...wholes, '0', '1'].flatMap((whole) => [whole, `${whole}.0`, `${whole}.00`])
   const spellings = [
@@ -63,7 +64,7 @@ export function usualSpellings(
     ...TRUTHS.flat()
   ]
   return new Map(
-    [...spellings, '', ...gaps, ...GAP_MARKERS]
+    [...spellings, '', ...gaps, ...MISSING_MARKERS]
       .map((text) => [text, read(text)] as const)
       .filter(([, level]) => level === null || known.has(level))
   )

@@ -3,7 +3,7 @@ import type { Batch } from './batch'
 import { firstYearAround, fromFirstYear } from './century'
 import { isDash } from './dashes'
 import { assumedOrder } from './date-column'
-import { chosenAsGap, isGapAmongValues } from './gaps'
+import { chosenAsMissing, isMissingAmongValues } from './missing-markers'
 import { TRUTHS } from './given-levels'
 import { type FileForm, unanimous } from './habits'
 import { scanLimit, withoutLimitSign } from './limits'
@@ -131,7 +131,7 @@ function numberParser(
 
   function scan(text: string): boolean {
     if (scanNumber(text, cell)) return true
-    if (chosenAsGap(text.trim(), choices)) return false
+    if (chosenAsMissing(text.trim(), choices)) return false
     if (isDashZero && isDash(text.trim())) return scanNumber(0, cell)
     return !!readsLimits && scanLimit(text, cell) !== null
   }
@@ -163,7 +163,7 @@ function numberParser(
     for (let index = 0; index < rows.length; index++) {
       const text = rows[index][column]
       if (!scan(text) || (chosen && contradicts(chosen, cell.mark))) {
-        if (isGapAmongValues(text.trim(), choices)) continue
+        if (isMissingAmongValues(text.trim(), choices)) continue
         const truth = truths.findIndex((words) => words.includes(text.trim().toLowerCase()))
         if (truth < 0) unreadable.push(index)
         else values[index] = truth
@@ -227,7 +227,7 @@ function dateParser(
   async function parse({ rows }: Batch): Promise<ParsedValues> {
     const texts = rows.map((row) => row[column].trim())
     const cells = texts.map((text) =>
-      chosenAsGap(text, choices) ? null : scanDate(text, true, choices.edition)
+      chosenAsMissing(text, choices) ? null : scanDate(text, true, choices.edition)
     )
     for (const cell of cells) if (cell) tally.add(cell)
     const values = new Float64Array(rows.length).fill(NaN)
@@ -236,7 +236,7 @@ function dateParser(
       if (cell?.ordered) settled ??= await settle(texts[index], cell)
       if (cell) values[index] = cell[settled ?? dateOrders[0]]
       if (cell?.shortYear) values[index] = fromFirstYear(values[index], firstYear)
-      if (Number.isNaN(values[index]) && !isGapAmongValues(texts[index], choices)) unreadable.push(index)
+      if (Number.isNaN(values[index]) && !isMissingAmongValues(texts[index], choices)) unreadable.push(index)
     }
     return { values, unreadable }
   }

@@ -2,14 +2,14 @@ import type { Work } from '../work'
 import { type ChoiceLists, choiceLists, choicesWarning, judgeChoices, mayListChoices } from './choice-lists'
 import { type Collector, NumberCollector, OtherCells, type TextCollector } from './collect'
 import { buildDateColumn, type DateSurvey, holdsDates, partlyDatesWarning, surveyDates } from './date-column'
-import { isGapAmongValues } from './gaps'
+import { isMissingAmongValues } from './missing-markers'
 import { type Built, type FileForm, type FileHabits, unanimous } from './habits'
 import { buildLevelColumn } from './level-column'
 import { looksLikeLimit } from './limits'
 import { buildNumberColumn } from './number-column'
 import { clearMark, isNumber } from './parse-number'
 import { columnRemedy, decidesDoubts, type DecimalMark, type ReadWarning } from './read-options'
-import { GAP } from './table'
+import { MISSING } from './table'
 import { quoted } from '../phrases'
 
 /** All that is known of a column once the whole file has been read. */
@@ -81,7 +81,7 @@ async function isMostlyNumbers(text: TextCollector, work: Work): Promise<boolean
   for (let code = 0; code < texts.length; code++) {
     if (code % 20_000 === 19_999) await work.checkpoint()
     if (isNumber(texts[code])) numbers += counts[code]
-    else if (isGapAmongValues(texts[code].trim(), choices)) continue
+    else if (isMissingAmongValues(texts[code].trim(), choices)) continue
     else if (decidesDoubts(choices) && looksLikeLimit(texts[code])) limits += counts[code]
     else if (others.prevailWith(code) && others.count > numbers + limits) return false
   }
@@ -142,7 +142,7 @@ function declaredTextWarning(name: string, type: 'number' | 'date'): ReadWarning
 
 function emptyColumn({ choices: { name }, length }: NumberCollector): Built {
   return {
-    column: { name, type: 'category', codes: new Int32Array(length).fill(GAP), levels: [] },
+    column: { name, type: 'category', codes: new Int32Array(length).fill(MISSING), levels: [] },
     warnings: []
   }
 }

@@ -1,11 +1,11 @@
 import { counted, listed, quoted } from '../phrases'
 import type { TextCollector } from './collect'
 import { compareNames } from './compare-names'
-import { arePlaceCodes, chosenAsGap, isGapMarker } from './gaps'
+import { arePlaceCodes, chosenAsMissing, isMissingMarker } from './missing-markers'
 import type { Built, FileHabits } from './habits'
 import type { FoundMarkers } from './marker-warnings'
 import { columnRemedy, type ReadWarning } from './read-options'
-import { GAP, type LevelColumn } from './table'
+import { MISSING, type LevelColumn } from './table'
 
 /** Spellings with the same key differ only by case, padding or the encoding of their accents. */
 export function levelKey(text: string): string {
@@ -34,7 +34,7 @@ export function buildLevelColumn(collector: TextCollector, habits: FileHabits): 
   const type =
     choices.type === 'text' || choices.type === 'category' ? choices.type : repeats ? 'category' : 'text'
 
-  const recode = new Int32Array(texts.length).fill(GAP)
+  const recode = new Int32Array(texts.length).fill(MISSING)
   const { levels, merged } =
     type === 'text'
       ? listTexts(collector, kept, cleaned, recode)
@@ -133,7 +133,7 @@ function judgeGaps(
 ): { isGap(text: string): boolean; warnings: ReadWarning[]; found: FoundMarkers[] } {
   const { name, gaps = [], notGaps = [] } = choices
   const markers = new Set(
-    cleaned.filter((text) => isGapMarker(text) && chosenAsGap(text, choices) === undefined)
+    cleaned.filter((text) => isMissingMarker(text) && chosenAsMissing(text, choices) === undefined)
   )
   const warnings: ReadWarning[] = []
   if (markers.has('NA') && isNaACode(cleaned, habits)) {
@@ -147,14 +147,14 @@ function judgeGaps(
   const count = cleaned.reduce((sum, text, code) => sum + (markers.has(text) ? counts[code] : 0), 0)
   const otherwise = { name, notGaps: [...notGaps, ...markers] }
   return {
-    isGap: (text) => chosenAsGap(text, choices) ?? markers.has(text),
+    isGap: (text) => chosenAsMissing(text, choices) ?? markers.has(text),
     warnings,
     found: count > 0 ? [{ kind: 'amongLevels', cells: [...markers], count, otherwise }] : []
   }
 }
 
 function isNaACode(cleaned: string[], habits: FileHabits): boolean {
-  const others = cleaned.filter((text) => text !== '' && !isGapMarker(text))
+  const others = cleaned.filter((text) => text !== '' && !isMissingMarker(text))
   if (arePlaceCodes(others)) return true
   return !habits.usesNA && others.length > 1 && others.every((text) => /^[A-Z]{2}$/.test(text))
 }

@@ -81,7 +81,8 @@ export function markerWarnings(found: FoundMarkers[]): ReadWarning[] {
   return [...groups.values()].map((group) => {
     const { code, says, remedy } = KINDS[group[0].kind]
     const markers = [...new Set(group.flatMap(({ cells }) => cells))]
-    const [cells, several] = [quotedList(markers), markers.length > 1]
+    const cells = quotedList(markers)
+    const several = markers.length > 1
     const columns = group.map(({ otherwise }) => otherwise)
     const count = group.reduce((sum, column) => sum + column.count, 0)
     const names = quotedList(

@@ -38,7 +38,9 @@ function codesAmong(end: Counted[], opposite: Counted[]): Counted[] {
   const isCodeLike = ({ value }: Counted): boolean => CODE_LIKE.test(String(value))
   const far = opposite.find((other) => !isCodeLike(other)) ?? opposite[0]
   for (let size = Math.min(MOST_CODES, end.length - 2); size > 0; size--) {
-    const [codes, nearest, next] = [end.slice(0, size), end[size].value, end[size + 1].value]
+    const codes = end.slice(0, size)
+    const nearest = end[size].value
+    const next = end[size + 1].value
     const distance = Math.abs(end[size - 1].value - nearest)
     const aloneBelowZero = end[size - 1].value < 0 && nearest >= 0 && distance > 1.5 * (next - nearest)
     const apart = distance > Math.abs(nearest - far.value)

@@ -1,4 +1,4 @@
-import { type Column, GAP, type LevelColumn, type NumberColumn } from './table'
+import { type Column, MISSING, type LevelColumn, type NumberColumn } from './table'
 
 const converted = new WeakMap<NumberColumn, LevelColumn>()
 const sources = new WeakMap<Column, NumberColumn>()
@@ -9,9 +9,9 @@ export function numbersAsLevels(column: NumberColumn): LevelColumn {
   if (known) return known
   const codeOf = new Map<number, number>()
   const codes = Int32Array.from(column.values, (value) => {
-    if (Number.isNaN(value)) return GAP
+    if (Number.isNaN(value)) return MISSING
     if (!codeOf.has(value)) codeOf.set(value, codeOf.size)
-    return codeOf.get(value) ?? GAP
+    return codeOf.get(value) ?? MISSING
   })
   const { name, gaps } = column
   const category: LevelColumn = {

@@ -218,7 +218,8 @@ export class OrderTally {
   get monthly(): DateOrder | undefined {
     const dates = Array.from(this.swappable, (days) => new Date(days * DAY))
     const distinct = (part: (date: Date) => number): number => new Set(dates.map(part)).size
-    const [firsts, seconds] = [distinct((date) => date.getUTCDate()), distinct((date) => date.getUTCMonth())]
+    const firsts = distinct((date) => date.getUTCDate())
+    const seconds = distinct((date) => date.getUTCMonth())
     const months = Math.max(firsts, seconds)
     const years = distinct((date) => date.getUTCFullYear())
     if (Math.min(firsts, seconds) !== 1 || months < (years > 1 ? 2 : 12)) return undefined

@@ -186,7 +186,10 @@ const GROUPED =
 
 function scanGrouped(digits: string, shift: number, cell: NumberCell): boolean {
   if (!GROUPED.test(digits)) return false
-  let [mantissa, group, last, lastAt] = [0, '', '', 0]
+  let mantissa = 0
+  let group = ''
+  let last = ''
+  let lastAt = 0
   for (let at = 0; at < digits.length; at++) {
     const code = digits.charCodeAt(at)
     if (isDigit(code)) mantissa = mantissa * 10 + (code - 48)

@@ -73,7 +73,8 @@ export const renamesSchema = z.array(z.strictObject({ from: z.string(), to: z.st
 export type Rename = z.infer<typeof renamesSchema>[number]
 
 export function renamed(names: string[], renames: Rename[] = []): string[] {
-  const [result, taken] = [[...names], new Set(names)]
+  const result = [...names]
+  const taken = new Set(names)
   for (const { from, to } of renames) {
     const place = placeOf(names, from)
     if (result[place] !== from || taken.has(to)) continue

@@ -6,7 +6,7 @@ export const columnTypes = ['number', 'category', 'date', 'text'] as const
 export type ColumnType = (typeof columnTypes)[number]
 
 /** The code of a gap in a column of levels. In a column of values a gap is NaN. */
-export const GAP = -1
+export const MISSING = -1
 
 /** A column that is computed from others. */
 export interface Formula {
@@ -74,14 +74,14 @@ export function hasLevels(column: Column): column is LevelColumn {
   return column.type === 'category' || column.type === 'text'
 }
 
-export function isGap(column: Column, row: number): boolean {
-  return hasLevels(column) ? column.codes[row] === GAP : Number.isNaN(column.values[row])
+export function isMissing(column: Column, row: number): boolean {
+  return hasLevels(column) ? column.codes[row] === MISSING : Number.isNaN(column.values[row])
 }
 
-export function countGaps(column: Column): number {
+export function countMissing(column: Column): number {
   const length = hasLevels(column) ? column.codes.length : column.values.length
   let gaps = 0
-  for (let row = 0; row < length; row++) if (isGap(column, row)) gaps++
+  for (let row = 0; row < length; row++) if (isMissing(column, row)) gaps++
   return gaps
 }
 
@@ -92,7 +92,7 @@ export function formatDate(days: number, withTime: boolean): string {
 }
 
 export function cellAt(column: Column, row: number): Cell {
-  if (isGap(column, row)) return null
+  if (isMissing(column, row)) return null
   if (hasLevels(column)) return column.levels[column.codes[row]]
   return column.type === 'date' ? formatDate(column.values[row], column.hasTime) : column.values[row]
 }

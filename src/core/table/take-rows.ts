@@ -1,4 +1,4 @@
-import { GAP, hasLevels, type Column, type LevelColumn, type Table } from './table'
+import { MISSING, hasLevels, type Column, type LevelColumn, type Table } from './table'
 
 /** A table of these rows, in this order. Levels that none of them has are dropped. */
 export function takeRows(table: Table, rows: Int32Array): Table {
@@ -14,12 +14,12 @@ export function takeRows(table: Table, rows: Int32Array): Table {
 function takeLevels(column: LevelColumn, rows: Int32Array): LevelColumn {
   const codes = rows.map((row) => column.codes[row])
   const used = new Uint8Array(column.levels.length)
-  for (const code of codes) if (code !== GAP) used[code] = 1
+  for (const code of codes) if (code !== MISSING) used[code] = 1
   let kept = 0
-  const newCodes = Int32Array.from(used, (isUsed) => (isUsed ? kept++ : GAP))
+  const newCodes = Int32Array.from(used, (isUsed) => (isUsed ? kept++ : MISSING))
   return {
     ...column,
-    codes: codes.map((code) => (code === GAP ? GAP : newCodes[code])),
+    codes: codes.map((code) => (code === MISSING ? MISSING : newCodes[code])),
     levels: column.levels.filter((_, code) => used[code])
   }
 }

@@ -1,44 +1,59 @@
+// The tasks by name, and the three ways in which other code may depend on a task.
+
 export const taskNames = ['classify', 'regress', 'outliers'] as const
 export type TaskName = (typeof taskNames)[number]
 
-/** Targets, fitted targets, predictions and evaluations all say which task they are of. */
-interface OfTask {
+/** The tasks that learn from a target. Finding unusual rows has none, and its predictions take the form of two classes. */
+export type SupervisedTask = Exclude<TaskName, 'outliers'>
+
+/** Targets, fitted targets, predictions and evaluations all say which task they belong to. */
+interface HasTask {
   task: TaskName
 }
 
-/** Predictions and evaluations are never of that task, and need no case for it. */
-type OutlierCase<Value extends OfTask, Result> = 'outliers' extends Value['task']
+/** Settings and choices have no task until a target is chosen. */
+interface MayHaveTask {
+  task?: TaskName | null
+}
+
+/** Predictions and evaluations never have the task "outliers", so a choice among them needs no case for it. */
+type OutlierCase<Value extends HasTask, Result> = 'outliers' extends Value['task']
   ? { outliers: (value: Value & { task: 'outliers' }) => NoInfer<Result> }
   : unknown
 
-/** Chooses among the tasks, so that the compiler lists every choice that a new task lacks. */
-export function byTask<Value extends OfTask, Result>(
-  value: Value,
-  cases: { [Name in JudgedTask]: (value: Value & { task: Name }) => Result } & OutlierCase<Value, Result>
-): Result {
+type Cases<Value extends HasTask, Result> = {
+  [Name in SupervisedTask]: (value: Value & { task: Name }) => Result
+} & OutlierCase<Value, Result>
+
+/** An exhaustive switch as an expression. Use it wherever each task needs an answer of its own. */
+export function byTask<Value extends HasTask, Result>(value: Value, cases: Cases<Value, Result>): Result {
   return (cases as Record<TaskName, (value: Value) => Result>)[value.task](value)
 }
 
-/** For what only classes have. Where another task needs something in its place, use `byTask`. */
-export function hasClasses<Value extends OfTask>(
+const learnsFromTarget: Record<TaskName, boolean> = { classify: true, regress: true, outliers: false }
+
+/** Guards all that needs a target, such as a holdout, a goal or a search. A task that is still open needs one too. */
+export function needsTarget({ task }: MayHaveTask): boolean {
+  return !task || learnsFromTarget[task]
+}
+
+/** Guards what only classification has, such as probabilities. The other tasks must need nothing in its place. */
+export function hasClasses<Value extends MayHaveTask>(
   value: Value | null | undefined
 ): value is Value & { task: 'classify' } {
   return value?.task === 'classify'
 }
 
-/** For what only regression has, likewise. */
-export function isRegression<Value extends OfTask>(
+/** Guards what only regression has, such as prediction intervals. */
+export function isRegression<Value extends MayHaveTask>(
   value: Value | null | undefined
 ): value is Value & { task: 'regress' } {
   return value?.task === 'regress'
 }
 
-/** For what only the search for unusual rows has, likewise. It takes settings too, whose task may be open. */
-export function findsOutliers<Value extends { task: TaskName | null }>(
+/** Guards what only the search for unusual rows has, such as known cases. */
+export function findsOutliers<Value extends MayHaveTask>(
   value: Value | null | undefined
 ): value is Value & { task: 'outliers' } {
   return value?.task === 'outliers'
 }
-
-/** The tasks whose predictions can be set beside a target. Rows are called usual or unusual as two classes are. */
-export type JudgedTask = Exclude<TaskName, 'outliers'>

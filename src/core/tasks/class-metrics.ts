@@ -11,7 +11,7 @@ import {
 import { meanOf, sumOf } from '../numeric/statistics'
 import { type ClassCounts, confusionOf, countsOf, matthewsTerms } from './confusion'
 import { type Estimator, influencesOf, relativeInfluences } from './estimator'
-import type { TestedClasses } from './tested'
+import type { ClassTestPredictions } from './test-predictions'
 import {
   type AreaSlopes,
   averagePrecision,
@@ -25,21 +25,22 @@ import {
 /** Keeps the loss of a class that the model thinks impossible finite. */
 const LEAST_PROBABILITY = 1e-15
 
-const counts = (tested: TestedClasses): ClassCounts[] => countsOf(confusionOf(tested))
+const counts = (tested: ClassTestPredictions): ClassCounts[] => countsOf(confusionOf(tested))
 
 /** The classes that a one-class figure is averaged over: the positive one of two, else all. */
 export function judgedClasses<Entry>(byClass: Entry[]): Entry[] {
   return byClass.length === 2 ? [byClass[1]] : byClass
 }
 
-export function mistakes({ labels, actual }: TestedClasses): Float64Array {
+export function mistakes({ labels, actual }: ClassTestPredictions): Float64Array {
   return tabulate(labels.length, (at) => Number(labels[at] !== actual[at]))
 }
 
 /** How many independent rows each class's own are worth. */
-export function effectiveRowsByClass(tested: TestedClasses, dependence: Dependence): number[] {
+export function effectiveRowsByClass(tested: ClassTestPredictions, dependence: Dependence): number[] {
   const { actual, weights, classes } = tested
-  const [wrong, byClass] = [mistakes(tested), Map.groupBy(actual.keys(), (at) => actual[at])]
+  const wrong = mistakes(tested)
+  const byClass = Map.groupBy(actual.keys(), (at) => actual[at])
   return classes.map((_, label) => {
     const own = Int32Array.from(byClass.get(label) ?? [])
     const { groups } = dependence
@@ -57,7 +58,10 @@ function trialsOfMean(trials: number[]): number {
 }
 
 /** `slopeAt` is the derivative by the weight of the row at a position. */
-function influencesBy({ actual, weights }: TestedClasses, slopeAt: (at: number) => number): Float64Array {
+function influencesBy(
+  { actual, weights }: ClassTestPredictions,
+  slopeAt: (at: number) => number
+): Float64Array {
   const total = weights ? sumOf(weights) : actual.length
   return influencesOf(
     tabulate(actual.length, (at) => total * slopeAt(at)),
@@ -65,7 +69,7 @@ function influencesBy({ actual, weights }: TestedClasses, slopeAt: (at: number) 
   )
 }
 
-const accuracy: Estimator<TestedClasses> = {
+const accuracy: Estimator<ClassTestPredictions> = {
   of: (tested) =>
     meanOf(
       tabulate(tested.labels.length, (at) => Number(tested.labels[at] === tested.actual[at])),
@@ -75,7 +79,7 @@ const accuracy: Estimator<TestedClasses> = {
     wilson(value, effectiveRows(mistakes(tested), dependence, tested.weights))
 }
 
-const balancedAccuracy: Estimator<TestedClasses> = {
+const balancedAccuracy: Estimator<ClassTestPredictions> = {
   of: (tested) => meanOf(counts(tested).flatMap(({ rows, recall }) => (rows > 0 ? [recall] : []))),
   interval(tested, _value, dependence) {
     const trials = effectiveRowsByClass(tested, dependence)
@@ -96,7 +100,7 @@ function metLabels(byClass: ClassCounts[]): number[] {
 }
 
 /** F1 is 2 × correct / (rows + predicted). */
-export function f1Influences(tested: TestedClasses): Float64Array {
+export function f1Influences(tested: ClassTestPredictions): Float64Array {
   const { actual, labels } = tested
   const byClass = counts(tested)
   const met = metLabels(byClass)
@@ -110,7 +114,7 @@ export function f1Influences(tested: TestedClasses): Float64Array {
   )
 }
 
-const f1: Estimator<TestedClasses> = {
+const f1: Estimator<ClassTestPredictions> = {
   of(tested) {
     const byClass = counts(tested)
     return meanOf(metLabels(byClass).map((label) => byClass[label].f1)) || 0
@@ -127,19 +131,21 @@ function matthews(byClass: ClassCounts[]): number {
   return spread > 0 ? Math.max(-1, Math.min(1, covariance / spread)) : 0
 }
 
-export function mccInfluences(tested: TestedClasses): Float64Array {
+export function mccInfluences(tested: ClassTestPredictions): Float64Array {
   const byClass = counts(tested)
   const { all, correct, actualVariance, predictedVariance } = matthewsTerms(byClass)
-  const [value, spread] = [matthews(byClass), Math.sqrt(actualVariance * predictedVariance)]
+  const value = matthews(byClass)
+  const spread = Math.sqrt(actualVariance * predictedVariance)
   return influencesBy(tested, (at) => {
-    const [own, taken] = [byClass[tested.actual[at]], byClass[tested.labels[at]]]
+    const own = byClass[tested.actual[at]]
+    const taken = byClass[tested.labels[at]]
     const covariance = correct + (own === taken ? all : 0) - own.predicted - taken.rows
     const growth = (all - own.rows) / actualVariance + (all - taken.predicted) / predictedVariance
     return spread > 0 ? covariance / spread - value * growth : 0
   })
 }
 
-const mcc: Estimator<TestedClasses> = {
+const mcc: Estimator<ClassTestPredictions> = {
   of: (tested) => matthews(counts(tested)),
   interval(tested, value, dependence) {
     const rows = effectiveRowsByClass(tested, dependence)
@@ -160,14 +166,15 @@ function meanArea(
   area: (counted: ThresholdCounts) => number,
   slopesOf: (counted: ThresholdCounts) => AreaSlopes,
   trialsOf: (own: number, others: number) => number
-): Estimator<TestedClasses> & { influences(tested: TestedClasses): Float64Array } {
-  const eachClass = (tested: TestedClasses): { label: number; counted: ThresholdCounts }[] =>
+): Estimator<ClassTestPredictions> & { influences(tested: ClassTestPredictions): Float64Array } {
+  const eachClass = (tested: ClassTestPredictions): { label: number; counted: ThresholdCounts }[] =>
     judgedClasses([...tested.classes.keys()]).flatMap((label) => {
       const counted = thresholdCountsOf(tested, label)
       return counted ? [{ label, counted }] : []
     })
-  function influences(tested: TestedClasses): Float64Array {
-    const [classes, sums] = [eachClass(tested), new Float64Array(tested.actual.length)]
+  function influences(tested: ClassTestPredictions): Float64Array {
+    const classes = eachClass(tested)
+    const sums = new Float64Array(tested.actual.length)
     for (const { label, counted } of classes) {
       const [own, other] = slopesOf(counted)
       counted.steps.forEach((step, at) => (sums[at] += (tested.actual[at] === label ? own : other)[step]))
@@ -188,7 +195,7 @@ function meanArea(
   }
 }
 
-function logLosses({ probabilities, actual, classes }: TestedClasses): Float64Array | null {
+function logLosses({ probabilities, actual, classes }: ClassTestPredictions): Float64Array | null {
   return (
     probabilities &&
     tabulate(
@@ -198,7 +205,7 @@ function logLosses({ probabilities, actual, classes }: TestedClasses): Float64Ar
   )
 }
 
-const logLoss: Estimator<TestedClasses> = {
+const logLoss: Estimator<ClassTestPredictions> = {
   of(tested) {
     const losses = logLosses(tested)
     return losses && meanOf(losses, tested.weights)

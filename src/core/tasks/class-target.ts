@@ -1,7 +1,7 @@
 import { MarginError } from '../errors'
 import { counted, quotedList } from '../phrases'
 import { compareNames } from '../table/compare-names'
-import { type Column, GAP, hasLevels } from '../table/table'
+import { type Column, MISSING, hasLevels } from '../table/table'
 import { type ClassTarget, MOST_CLASSES } from './target'
 
 export function classTarget(column: Column, rows: Int32Array, positive: string | null): ClassTarget {
@@ -23,8 +23,8 @@ export function classTarget(column: Column, rows: Int32Array, positive: string |
   if (positiveIndex(name, found, positive) === 0 && found.length === 2) found.reverse()
 
   const labelOf = new Map(found.map(({ cell }, label) => [cell, label]))
-  const labels = new Int32Array(cells.length).fill(GAP)
-  for (const row of rows) labels[row] = labelOf.get(cells[row]) ?? GAP
+  const labels = new Int32Array(cells.length).fill(MISSING)
+  for (const row of rows) labels[row] = labelOf.get(cells[row]) ?? MISSING
   return { task: 'classify', name, rows, classes: found.map((entry) => entry.name), labels }
 }
 

@@ -12,7 +12,7 @@ import type { ClassPredictions } from './predictions'
 import { trainingWeights } from './row-weights'
 import { type ClassTarget, countByClass, weightByClass } from './target'
 import type { Baseline, OutputColumn, OutputSettings, Task, TaskSettings } from './task'
-import type { TestedClasses } from './tested'
+import type { ClassTestPredictions } from './test-predictions'
 
 export const classification: Task<'classify'> = {
   readTarget: classTarget,
@@ -61,7 +61,8 @@ function formulate(
   settings: TaskSettings
 ): { fittedTarget: FittedClasses; formulation: Formulation } {
   const rowWeights = trainingWeights(target, rows)
-  const [allCounts, sums] = [countByClass(target, rows), weightByClass(target, rows)]
+  const allCounts = countByClass(target, rows)
+  const sums = weightByClass(target, rows)
   const present = [...sums.keys()].filter((label) => sums[label] > 0)
   const classes = present.map((label) => target.classes[label])
   if (present.length < 2) {
@@ -77,7 +78,8 @@ function formulate(
   )
   const renumbered = target.classes.map((_, label) => present.indexOf(label))
   const labels = rows.map((row) => renumbered[target.labels[row]])
-  const [shared, { nu }] = [{ labels, classWeights: weights, rowWeights }, settings]
+  const shared = { labels, classWeights: weights, rowWeights }
+  const { nu } = settings
   return {
     fittedTarget: { task: 'classify', name: target.name, classes, counts, weights },
     formulation:
@@ -95,7 +97,7 @@ function givenWeights(target: ClassTarget, { classWeights }: TaskSettings): numb
 }
 
 function baseline(
-  tested: TestedClasses,
+  tested: ClassTestPredictions,
   goal: Goal,
   intervals: MetricIntervals,
   dependence: Dependence
@@ -122,7 +124,10 @@ function baseline(
   const trials = effectiveRowsByClass(tested, dependence)
   const classes = countsOf(confusion).map(({ rows, predicted, correct }, label) => ({
     name: tested.classes[label],
-    ...{ ...weighted[label], rows, predicted, correct },
+    ...weighted[label],
+    rows,
+    predicted,
+    correct,
     recallInterval: wilson(weighted[label].recall, trials[label])
   }))
   const bestAnswer = goal === 'f1' && weighted.length === 2 ? 1 : weighted.indexOf(commonest)

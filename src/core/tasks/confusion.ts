@@ -1,4 +1,4 @@
-import type { TestedClasses } from './tested'
+import type { ClassTestPredictions } from './test-predictions'
 
 /** One class against the rest. A share with nothing to divide by is 0. */
 export interface ClassCounts {
@@ -13,7 +13,7 @@ export interface ClassCounts {
 }
 
 /** `[actual][predicted]`, by weight. */
-export function confusionOf({ classes, actual, labels, weights }: TestedClasses): number[][] {
+export function confusionOf({ classes, actual, labels, weights }: ClassTestPredictions): number[][] {
   const confusion = classes.map(() => classes.map(() => 0))
   for (let at = 0; at < actual.length; at++) confusion[actual[at]][labels[at]] += weights?.[at] ?? 1
   return confusion
@@ -41,7 +41,8 @@ export function matthewsTerms(
 ): Record<'all' | 'correct' | 'covariance' | 'actualVariance' | 'predictedVariance', number> {
   const sum = (term: (entry: ClassCounts) => number): number =>
     counts.reduce((total, entry) => total + term(entry), 0)
-  const [all, correct] = [sum(({ rows }) => rows), sum(({ correct }) => correct)]
+  const all = sum(({ rows }) => rows)
+  const correct = sum(({ correct }) => correct)
   return {
     all,
     correct,

@@ -5,7 +5,7 @@ import type { NumberTarget } from './target'
 const MOST_ROWS = 5
 const LEAST_ROWS = 30
 /** A long tail thins out by degrees. A slip of the decimal mark leaves a gap this many times the rest's reach. */
-const GAP = 4
+const LEAST_JUMP = 4
 
 export interface ExtremeValues {
   column: string
@@ -34,7 +34,9 @@ export function extremeValues(
   const next = (place: number): number => distances[farthest[place + 1]] ?? reach
   const count =
     1 +
-    farthest.slice(0, most).findLastIndex((at, place) => next(place) > 0 && distances[at] > GAP * next(place))
+    farthest
+      .slice(0, most)
+      .findLastIndex((at, place) => next(place) > 0 && distances[at] > LEAST_JUMP * next(place))
   if (count === 0) return null
   const limit = next(count - 1)
   const excess = distances.reduce((sum, distance) => sum + (distance > limit ? 1 : -1) * distance ** 2, 0)

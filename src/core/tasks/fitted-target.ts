@@ -114,7 +114,7 @@ export interface Ramp {
 }
 
 /** A row's range runs from score − below × size to score + above × size, where its size is exp(Σ ramps). */
-export interface ErrorRange {
+export interface PredictionInterval {
   /** Of the values, which it should hold. */
   share: number
   ramps: Ramp[]
@@ -132,7 +132,7 @@ export interface DecisionRule {
   /** More classes, with probabilities: the label has the largest weight × probability. Without them, all are 1. */
   labelWeights?: number[]
   /** Regression, when the model gives ranges. */
-  range?: ErrorRange
+  range?: PredictionInterval
 }
 
 /** The machines' pairs of classes, in their order: (0, 1), (0, 2) … (1, 2) … */

@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest'
 import * as reference from '../evaluate/testing/reference'
-import { about, numbersTested, twoClasses, withOdds } from '../evaluate/testing/tested'
+import { about, numberTestPredictions, twoClasses, withOdds } from '../evaluate/testing/test-predictions'
 import { classEstimators, f1Influences, mccInfluences } from './class-metrics'
 import { metricValuesOf } from './metrics'
 import { takePredictions } from './predictions'
 
 const two = twoClasses(reference.two.actual, reference.two.scores)
 const three = withOdds(['a', 'b', 'c'], reference.three.actual, reference.three.odds)
-const numbers = numbersTested(reference.numbers.actual, reference.numbers.first)
+const numbers = numberTestPredictions(reference.numbers.actual, reference.numbers.first)
 
 test.each([two, three, numbers])('a row of weight k counts as k rows in every metric', (tested) => {
   const weights = Float64Array.from(tested.rows, (row) => row % 4)

@@ -4,7 +4,7 @@ import { hasClasses, isRegression, type TaskName } from './by-task'
 import { classEstimators } from './class-metrics'
 import type { Estimator } from './estimator'
 import { numberEstimators } from './number-metrics'
-import type { Tested } from './tested'
+import type { TestPredictions } from './test-predictions'
 
 export const metricNames = [
   'accuracy',
@@ -21,7 +21,7 @@ export const metricNames = [
 export type MetricName = (typeof metricNames)[number]
 
 /** Its `of` is null for the rows of another task. */
-export interface Metric extends Estimator<Tested> {
+export interface Metric extends Estimator<TestPredictions> {
   label: string
   /** What it measures, in plain words. */
   meaning: string
@@ -39,7 +39,12 @@ type About = Pick<Metric, 'label' | 'meaning'> & Partial<Metric>
 function forClasses(name: keyof typeof classEstimators, about: About): Metric {
   const { of, interval } = classEstimators[name]
   return {
-    ...{ task: 'classify', unit: 'none', higherIsBetter: true, range: [0, 1], byRow: false, ...about },
+    task: 'classify',
+    unit: 'none',
+    higherIsBetter: true,
+    range: [0, 1],
+    byRow: false,
+    ...about,
     of: (tested) => (hasClasses(tested) ? of(tested) : null),
     interval: (tested, ...rest) => (hasClasses(tested) ? interval(tested, ...rest) : null)
   }
@@ -48,14 +53,12 @@ function forClasses(name: keyof typeof classEstimators, about: About): Metric {
 function forNumbers(name: keyof typeof numberEstimators, about: About): Metric {
   const { of, interval } = numberEstimators[name]
   return {
-    ...{
-      task: 'regress',
-      unit: 'target',
-      higherIsBetter: false,
-      range: [0, Infinity],
-      byRow: true,
-      ...about
-    },
+    task: 'regress',
+    unit: 'target',
+    higherIsBetter: false,
+    range: [0, Infinity],
+    byRow: true,
+    ...about,
     of: (tested) => (isRegression(tested) ? of(tested) : null),
     interval: (tested, ...rest) => (isRegression(tested) ? interval(tested, ...rest) : null)
   }
@@ -119,14 +122,14 @@ export function metricInWords(name: MetricName): string {
 
 export type MetricValues = Partial<Record<MetricName, number>>
 
-export function metricValuesOf(tested: Tested): MetricValues {
+export function metricValuesOf(tested: TestPredictions): MetricValues {
   return definedOf(Object.fromEntries(metricNames.map((name) => [name, metrics[name].of(tested)])))
 }
 
 export type MetricIntervals = Partial<Record<MetricName, Interval>>
 
 export function metricIntervalsOf(
-  tested: Tested,
+  tested: TestPredictions,
   values: MetricValues,
   dependence: Dependence
 ): MetricIntervals {

@@ -2,18 +2,18 @@ import { tabulate } from '../numeric/arrays'
 import { type Dependence, type Interval, logInterval } from '../numeric/intervals'
 import { meanOf } from '../numeric/statistics'
 import { type Estimator, relativeInfluences } from './estimator'
-import type { TestedNumbers } from './tested'
+import type { NumberTestPredictions } from './test-predictions'
 
-export function squaredErrors({ values, actual }: TestedNumbers): Float64Array {
+export function squaredErrors({ values, actual }: NumberTestPredictions): Float64Array {
   return tabulate(values.length, (at) => (values[at] - actual[at]) ** 2)
 }
 
-export function absoluteErrors({ values, actual }: TestedNumbers): Float64Array {
+export function absoluteErrors({ values, actual }: NumberTestPredictions): Float64Array {
   return tabulate(values.length, (at) => Math.abs(values[at] - actual[at]))
 }
 
 /** The rows with their own mean as every prediction: exactly their value where all are equal, however the mean rounds. */
-export function atMean(tested: TestedNumbers): TestedNumbers {
+export function atMean(tested: NumberTestPredictions): NumberTestPredictions {
   const { actual, weights } = tested
   const mean = actual.every((value) => value === actual[0]) ? actual[0] : meanOf(actual, weights)
   return { ...tested, values: new Float64Array(actual.length).fill(mean) }
@@ -26,12 +26,13 @@ export function lossRatioInterval(
   weights: Float64Array | undefined,
   dependence: Dependence
 ): Interval | null {
-  const [below, theirs] = [meanOf(others, weights), relativeInfluences(others, weights)]
+  const below = meanOf(others, weights)
+  const theirs = relativeInfluences(others, weights)
   const influences = relativeInfluences(losses, weights).map((own, at) => own - theirs[at])
   return below > 0 ? logInterval(meanOf(losses, weights) / below, influences, dependence) : null
 }
 
-const rmse: Estimator<TestedNumbers> = {
+const rmse: Estimator<NumberTestPredictions> = {
   of: (tested) => Math.sqrt(meanOf(squaredErrors(tested), tested.weights)),
   interval: (tested, value, dependence) =>
     logInterval(
@@ -41,13 +42,13 @@ const rmse: Estimator<TestedNumbers> = {
     )
 }
 
-const mae: Estimator<TestedNumbers> = {
+const mae: Estimator<NumberTestPredictions> = {
   of: (tested) => meanOf(absoluteErrors(tested), tested.weights),
   interval: (tested, value, dependence) =>
     logInterval(value, relativeInfluences(absoluteErrors(tested), tested.weights), dependence)
 }
 
-const r2: Estimator<TestedNumbers> = {
+const r2: Estimator<NumberTestPredictions> = {
   of(tested) {
     const variance = meanOf(squaredErrors(atMean(tested)), tested.weights)
     return variance > 0 ? 1 - meanOf(squaredErrors(tested), tested.weights) / variance : null

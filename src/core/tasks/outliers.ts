@@ -1,13 +1,13 @@
 // The one-class SVM (Schölkopf and others 2001).
 import { MarginError } from '../errors'
 import { counted } from '../phrases'
-import { allRows, cellAt, type Column, GAP, isGap } from '../table/table'
+import { allRows, cellAt, type Column, MISSING, isMissing } from '../table/table'
 import { twoClasses } from './class-rule'
 import { classTarget, indexOfClass } from './class-target'
 import { outlierClasses } from './fitted-target'
 import { trainingWeights } from './row-weights'
 import type { OutlierTarget } from './target'
-import type { Learning } from './task'
+import type { Learner } from './task'
 
 export const USUAL_OUTLIER_SHARE = 0.05
 
@@ -27,7 +27,7 @@ function knownCases(
     return {
       column: column.name,
       mark: String(first),
-      labels: allRows(rowCount).map((row) => Number(!isGap(column, row)))
+      labels: allRows(rowCount).map((row) => Number(!isMissing(column, row)))
     }
   const { classes, labels } = classTarget(column, rows, positive)
   if (classes.length > 2 && positive === null)
@@ -40,11 +40,11 @@ function knownCases(
   return {
     column: column.name,
     mark: classes[marked],
-    labels: labels.map((label) => (label === GAP ? GAP : Number(label === marked)))
+    labels: labels.map((label) => (label === MISSING ? MISSING : Number(label === marked)))
   }
 }
 
-export const outliers: Learning<'outliers', 'classify'> = {
+export const outliers: Learner<'outliers', 'classify'> = {
   readTarget(column, rows, positive) {
     const { length } = 'codes' in column ? column.codes : column.values
     return outlierTarget(length, knownCases(column, rows, positive, length))

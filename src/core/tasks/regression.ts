@@ -9,11 +9,11 @@ import { type FittedNumber, type FittedTarget, logged, valueOf } from './fitted-
 import { definedOf, type Goal, type MetricIntervals, metrics } from './metrics'
 import { absoluteErrors, atMean, lossRatioInterval, squaredErrors } from './number-metrics'
 import { joinPredictions, type Predictions } from './predictions'
-import { rangesOf } from './range'
+import { predictionIntervalsOf } from './prediction-interval'
 import { trainingWeights } from './row-weights'
 import type { NumberTarget } from './target'
 import type { Baseline, OutputColumn, Task, TaskSettings } from './task'
-import type { Tested, TestedNumbers } from './tested'
+import type { TestPredictions, NumberTestPredictions } from './test-predictions'
 
 export const regression: Task<'regress'> = {
   readTarget(column, rows) {
@@ -27,7 +27,7 @@ export const regression: Task<'regress'> = {
   predict: (fitted, { range }, scores, matrix) => ({
     task: 'regress',
     values: scores.map((score) => valueOf(fitted, score)),
-    ...(range && matrix && rangesOf(fitted, range, matrix, scores))
+    ...(range && matrix && predictionIntervalsOf(fitted, range, matrix, scores))
   }),
   outputs: ({ values, low, high }) => [
     { name: 'prediction', role: 'prediction', numeric: true, value: (row) => values[row] },
@@ -55,7 +55,7 @@ export function negativeRows(fitted: FittedTarget, predictions: Predictions): nu
 }
 
 /** What these predictions must be multiplied by, to add up to the true total. It is 1 if either total is not positive. */
-export function totalFactorOf({ values, actual, weights }: TestedNumbers): number {
+export function totalFactorOf({ values, actual, weights }: NumberTestPredictions): number {
   // One wild prediction, as a logarithm's can be, must not decide the factor.
   const largest = actual.reduce((most, value) => Math.max(most, value), -Infinity)
   const predicted = meanOf(
@@ -67,7 +67,7 @@ export function totalFactorOf({ values, actual, weights }: TestedNumbers): numbe
 }
 
 /** Some folds' rows as a fit that matches the total would predict them. This spares each candidate of a search three more fits. */
-export function matchedToTotal(folds: Tested[]): Tested[] {
+export function matchedToTotal(folds: TestPredictions[]): TestPredictions[] {
   const numbers = folds.filter(isRegression)
   if (numbers.length === 0) return folds
   const factor = totalFactorOf(joinPredictions(numbers))
@@ -115,13 +115,14 @@ function formulate(
 }
 
 function baseline(
-  tested: TestedNumbers,
+  tested: NumberTestPredictions,
   goal: Goal,
   _intervals: MetricIntervals,
   dependence: Dependence
 ): Baseline {
   const median = medianOf(tested.actual, tested.weights)
-  const [mean, middle] = [atMean(tested), { ...tested, values: tested.actual.map(() => median) }]
+  const mean = atMean(tested)
+  const middle = { ...tested, values: tested.actual.map(() => median) }
   const [best, losses] = goal === 'mae' ? [middle, absoluteErrors] : [mean, squaredErrors]
   // Rows that are hard for one answer are mostly hard for the model too, so the two are judged row by row.
   const ratio = lossRatioInterval(losses(tested), losses(best), tested.weights, dependence)

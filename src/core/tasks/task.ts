@@ -4,13 +4,13 @@ import type { Dependence, Interval } from '../numeric/intervals'
 import type { Matrix } from '../numeric/matrix'
 import type { Formulation } from '../svm/engine'
 import type { Column } from '../table/table'
-import type { JudgedTask, TaskName } from './by-task'
+import type { SupervisedTask, TaskName } from './by-task'
 import type { ClassCounts } from './confusion'
 import type { DecisionRule, FittedTarget } from './fitted-target'
 import type { Goal, MetricIntervals, MetricValues } from './metrics'
 import type { Predictions } from './predictions'
 import type { Target } from './target'
-import type { Tested } from './tested'
+import type { TestPredictions } from './test-predictions'
 
 /** The settings that a task reads. */
 export interface TaskSettings {
@@ -51,7 +51,7 @@ export interface OutputColumn {
 }
 
 /** What differs between kinds of target, from the column to the predictions, which are those of the task `Gives`. */
-export interface Learning<Name extends TaskName, Gives extends JudgedTask, Own = { task: Name }> {
+export interface Learner<Name extends TaskName, Gives extends SupervisedTask, Own = { task: Name }> {
   /** `rows` are those that have a value. */
   readTarget(column: Column, rows: Int32Array, positive: TaskSettings['positive']): Target & Own
   canTrainOn(target: Target & Own, rows: Int32Array): boolean
@@ -73,10 +73,15 @@ export interface Learning<Name extends TaskName, Gives extends JudgedTask, Own =
 }
 
 /** And what differs from the predictions to their judgement. */
-export interface Task<Name extends JudgedTask, Own = { task: Name }> extends Learning<Name, Name> {
+export interface Task<Name extends SupervisedTask, Own = { task: Name }> extends Learner<Name, Name> {
   outputs(predictions: Predictions & Own, wanted: OutputSettings): OutputColumn[]
-  test(target: Target & Own, rows: Int32Array, predictions: Predictions & Own): Tested & Own
+  test(target: Target & Own, rows: Int32Array, predictions: Predictions & Own): TestPredictions & Own
   /** Each row's loss. */
-  losses(tested: Tested & Own): Float64Array
-  baseline(tested: Tested & Own, goal: Goal, intervals: MetricIntervals, dependence: Dependence): Baseline
+  losses(tested: TestPredictions & Own): Float64Array
+  baseline(
+    tested: TestPredictions & Own,
+    goal: Goal,
+    intervals: MetricIntervals,
+    dependence: Dependence
+  ): Baseline
 }

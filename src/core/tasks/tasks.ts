@@ -1,8 +1,8 @@
 import { MarginError } from '../errors'
 import { valuesAt } from '../numeric/arrays'
 import type { Matrix } from '../numeric/matrix'
-import { type Column, columnNamed, GAP, hasLevels, type Table } from '../table/table'
-import type { JudgedTask, TaskName } from './by-task'
+import { type Column, columnNamed, MISSING, hasLevels, type Table } from '../table/table'
+import type { SupervisedTask, TaskName } from './by-task'
 import { classification } from './classification'
 import { withoutMistypedRows } from './extreme-values'
 import type { DecisionRule } from './fitted-target'
@@ -12,20 +12,20 @@ import type { Predictions } from './predictions'
 import { regression } from './regression'
 import { readWeights } from './row-weights'
 import { noTarget, type Target } from './target'
-import type { Learning, OutputColumn, OutputSettings, Task } from './task'
-import type { Tested } from './tested'
+import type { Learner, OutputColumn, OutputSettings, Task } from './task'
+import type { TestPredictions } from './test-predictions'
 
-const tasks: { [Name in JudgedTask]: Task<Name> } = { classify: classification, regress: regression }
+const tasks: { [Name in SupervisedTask]: Task<Name> } = { classify: classification, regress: regression }
 const learners = { ...tasks, outliers } satisfies Record<TaskName, unknown>
 
 /** Its methods are to be given only values of the same task. */
-export function taskOf({ task }: { task: JudgedTask }): Task<JudgedTask> {
-  return tasks[task] as Task<JudgedTask>
+export function taskOf({ task }: { task: SupervisedTask }): Task<SupervisedTask> {
+  return tasks[task] as Task<SupervisedTask>
 }
 
 /** Likewise. */
-export function learningOf({ task }: { task: TaskName }): Learning<TaskName, JudgedTask> {
-  return learners[task] as Learning<TaskName, JudgedTask>
+export function learnerOf({ task }: { task: TaskName }): Learner<TaskName, SupervisedTask> {
+  return learners[task] as Learner<TaskName, SupervisedTask>
 }
 
 const MOST_NUMBERED_CLASSES = 10
@@ -43,7 +43,7 @@ export function naturalTask(column: Column): TaskName {
 
 function rowsWithValue(column: Column): Int32Array {
   const cells = hasLevels(column) ? column.codes : column.values
-  const gap = hasLevels(column) ? GAP : NaN
+  const gap = hasLevels(column) ? MISSING : NaN
   const rows = new Int32Array(cells.length)
   let count = 0
   for (let row = 0; row < cells.length; row++) if (!Object.is(cells[row], gap)) rows[count++] = row
@@ -77,7 +77,7 @@ export function readTarget(table: Table, choice: TargetChoice): Target {
 
 /** Turns the machines' scores, rows × machines, into predictions. Ranges take the prepared rows too. */
 export function interpret(rule: DecisionRule, scores: Float64Array, matrix?: Matrix): Predictions {
-  return learningOf(rule.fittedTarget).predict(rule.fittedTarget, rule, scores, matrix)
+  return learnerOf(rule.fittedTarget).predict(rule.fittedTarget, rule, scores, matrix)
 }
 
 export function outputsOf(predictions: Predictions, wanted: OutputSettings): OutputColumn[] {
@@ -85,13 +85,17 @@ export function outputsOf(predictions: Predictions, wanted: OutputSettings): Out
 }
 
 /** `predictions` are for `rows`, from a model that may know only some of the target's classes. */
-export function testedOn(target: Target, rows: Int32Array, predictions: Predictions): Tested {
+export function testPredictionsOf(
+  target: Target,
+  rows: Int32Array,
+  predictions: Predictions
+): TestPredictions {
   if (target.task === 'outliers') return noTarget()
   const tested = taskOf(target).test(target, rows, predictions)
   return target.weights ? { ...tested, weights: valuesAt(target.weights, rows) } : tested
 }
 
-export function lossesOf(tested: Tested): Float64Array {
+export function lossesOf(tested: TestPredictions): Float64Array {
   return taskOf(tested).losses(tested)
 }
 
@@ -100,5 +104,5 @@ export function usualGoal(task: TaskName): Goal {
 }
 
 export function canTrainOn(target: Target, rows: Int32Array): boolean {
-  return learningOf(target).canTrainOn(target, rows)
+  return learnerOf(target).canTrainOn(target, rows)
 }

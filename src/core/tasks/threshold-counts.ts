@@ -1,4 +1,4 @@
-import { evidenceFor, type TestedClasses } from './tested'
+import { evidenceFor, type ClassTestPredictions } from './test-predictions'
 
 /** One class against the rest, at every threshold, by weight. Step k takes the rows with evidence from `cuts[k]` up. */
 export interface ThresholdCounts extends Steps {
@@ -18,7 +18,7 @@ interface Steps {
 /** A bootstrap counts the same rows under thousands of weights, and must not sort them each time. */
 const stepsByEvidence = new WeakMap<object, Steps[]>()
 
-function stepsOf(tested: TestedClasses, label: number): Steps {
+function stepsOf(tested: ClassTestPredictions, label: number): Steps {
   const source = tested.probabilities ?? tested.votes ?? tested.scores ?? tested
   const known = stepsByEvidence.get(source) ?? []
   stepsByEvidence.set(source, known)
@@ -29,7 +29,8 @@ function stepsOf(tested: TestedClasses, label: number): Steps {
     .filter((value, at, sorted) => value !== sorted[at - 1])
     .reverse()
   const steps = new Int32Array(evidence.length).map((_, at) => {
-    let [low, high] = [0, cuts.length - 1]
+    let low = 0
+    let high = cuts.length - 1
     while (low < high) {
       const middle = (low + high) >> 1
       if (cuts[middle] > evidence[at]) low = middle + 1
@@ -41,17 +42,19 @@ function stepsOf(tested: TestedClasses, label: number): Steps {
 }
 
 /** Null unless the rows hold both the class and some other. */
-export function thresholdCountsOf(tested: TestedClasses, label: number): ThresholdCounts | null {
+export function thresholdCountsOf(tested: ClassTestPredictions, label: number): ThresholdCounts | null {
   const { actual, weights } = tested
   const { cuts, steps } = stepsOf(tested, label)
-  const [hits, falseAlarms] = [new Float64Array(cuts.length), new Float64Array(cuts.length)]
+  const hits = new Float64Array(cuts.length)
+  const falseAlarms = new Float64Array(cuts.length)
   for (let at = 0; at < steps.length; at++)
     (actual[at] === label ? hits : falseAlarms)[steps[at]] += weights?.[at] ?? 1
   for (let step = 1; step < cuts.length; step++) {
     hits[step] += hits[step - 1]
     falseAlarms[step] += falseAlarms[step - 1]
   }
-  const [positives, negatives] = [hits.at(-1), falseAlarms.at(-1)]
+  const positives = hits.at(-1)
+  const negatives = falseAlarms.at(-1)
   return positives && negatives ? { positives, negatives, cuts, steps, hits, falseAlarms } : null
 }
 
@@ -89,10 +92,13 @@ export function averagePrecision({ positives, hits, falseAlarms }: ThresholdCoun
 export function averagePrecisionSlopes(counted: ThresholdCounts): AreaSlopes {
   const { positives, hits, falseAlarms } = counted
   const area = averagePrecision(counted)
-  const [own, other] = [new Float64Array(hits.length), new Float64Array(hits.length)]
-  let [raising, lowering] = [0, 0]
+  const own = new Float64Array(hits.length)
+  const other = new Float64Array(hits.length)
+  let raising = 0
+  let lowering = 0
   for (let step = hits.length - 1; step >= 0; step--) {
-    const [gained, taken] = [hits[step] - (hits[step - 1] ?? 0), hits[step] + falseAlarms[step] || 1]
+    const gained = hits[step] - (hits[step - 1] ?? 0)
+    const taken = hits[step] + falseAlarms[step] || 1
     raising += (gained * falseAlarms[step]) / taken ** 2
     lowering += (gained * hits[step]) / taken ** 2
     own[step] = (hits[step] / taken + raising - area) / positives

@@ -1,10 +1,10 @@
 import { joined } from '../numeric/arrays'
-import { type Column, GAP, hasLevels, type NumberColumn, type Table } from '../table/table'
+import { type Column, MISSING, hasLevels, type NumberColumn, type Table } from '../table/table'
 import { respelt } from './match-rows'
 
-function gapsLike(column: Column, length: number): Column {
+function missingColumnLike(column: Column, length: number): Column {
   return hasLevels(column)
-    ? { ...column, levels: [], codes: new Int32Array(length).fill(GAP) }
+    ? { ...column, levels: [], codes: new Int32Array(length).fill(MISSING) }
     : { ...column, values: new Float64Array(length).fill(NaN) }
 }
 
@@ -15,7 +15,7 @@ function appended(first: Column, second: Column): Column {
     return {
       ...first,
       levels: [...codeOf.keys()],
-      codes: joined<Int32Array>([first.codes, second.codes.map((code) => codes[code] ?? GAP)], Int32Array)
+      codes: joined<Int32Array>([first.codes, second.codes.map((code) => codes[code] ?? MISSING)], Int32Array)
     }
   }
   if (hasLevels(first) || hasLevels(second)) throw new Error(`“${first.name}” was not read as before.`)
@@ -35,8 +35,8 @@ export function appendRows(before: Table, after: Table): Table {
       new Map(columns.filter(({ computed }) => !computed).map((column) => [column.name, column]))
   )
   const columns = [...new Map([...earlier, ...later])].map(([name, either]) => {
-    const first = earlier.get(name) ?? gapsLike(either, before.rowCount)
-    const second = later.get(name) ?? gapsLike(either, after.rowCount)
+    const first = earlier.get(name) ?? missingColumnLike(either, before.rowCount)
+    const second = later.get(name) ?? missingColumnLike(either, after.rowCount)
     return appended(first, respelt(second, hasLevels(first) ? first.levels : []))
   })
   return { rowCount: before.rowCount + after.rowCount, columns }

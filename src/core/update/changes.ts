@@ -45,17 +45,17 @@ function levelChanges([before, after]: ColumnPair): Changes['levels'] {
     const names = own.filter((level) => !others.has(level))
     return { names: names.slice(0, MOST_NAMED_LEVELS), count: names.length }
   }
-  const [added, gone] = [
-    only(after.levels, new Set(before.levels)),
-    only(before.levels, new Set(after.levels))
-  ]
+  const added = only(after.levels, new Set(before.levels))
+  const gone = only(before.levels, new Set(after.levels))
   return added.count + gone.count > 0 ? [{ column: before.name, added, gone }] : []
 }
 
 const MOST_PAIRS_JUDGED = 400
 /** Beyond so many pairs, a missing column is set only beside those of the same letters or in the same place. */
 const MOST_PAIRS_NAMED = 10_000
-const [ALIKE_VALUES, SAME_PLACE, LIKELY] = [0.45, 0.25, 0.65]
+const ALIKE_VALUES = 0.45
+const SAME_PLACE = 0.25
+const LIKELY = 0.65
 
 /** By the likeness of their names and of their values, and by their place among the columns. */
 function likelyRenames(before: Table, after: Table, missing: Column[], added: Column[]): Map<string, string> {
@@ -93,7 +93,8 @@ function likelyRenames(before: Table, after: Table, missing: Column[], added: Co
     )
     .filter((candidate) => candidate.score >= LIKELY)
     .sort((a, b) => b.score - a.score)
-  const [renames, claimed] = [new Map<string, string>(), new Set<string>()]
+  const renames = new Map<string, string>()
+  const claimed = new Set<string>()
   for (const { old, fresh } of candidates) {
     if (renames.has(old) || claimed.has(fresh)) continue
     renames.set(old, fresh)
@@ -105,7 +106,8 @@ function likelyRenames(before: Table, after: Table, missing: Column[], added: Co
 export function changesBetween(before: Table, after: Table): Changes {
   const only = (own: Table, other: Table): Column[] =>
     without(own.columns, other.columns).filter(({ computed }) => !computed)
-  const [missing, added] = [only(before, after), only(after, before)]
+  const missing = only(before, after)
+  const added = only(after, before)
   const renames = likelyRenames(before, after, missing, added)
   const shared = sharedColumns(before, after)
   const telling = shared.filter(([column]) => column.type !== 'text' && !identifiesRows(before, column))

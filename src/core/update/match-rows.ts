@@ -2,14 +2,15 @@
 import { findNamed } from '../named'
 import { levelKey } from '../table/level-column'
 import { rowKeys } from '../table/row-keys'
-import { type Column, GAP, hasLevels, type Table } from '../table/table'
+import { type Column, MISSING, hasLevels, type Table } from '../table/table'
 
 /** A column of the earlier table, and its like in the later one. */
 export type ColumnPair = [before: Column, after: Column]
 
 /** Levels spelt as the known ones are, where only case and padding differ. Those that are distinct stay so. */
 export function spelt(levels: string[], known: string[]): string[] {
-  const [exact, byKey] = [new Set(known), new Map(known.map((level) => [levelKey(level), level]))]
+  const exact = new Set(known)
+  const byKey = new Map(known.map((level) => [levelKey(level), level]))
   const taken = new Set(levels)
   return levels.map((level) => {
     const other = exact.has(level) ? level : (byKey.get(levelKey(level)) ?? level)
@@ -34,7 +35,7 @@ export function sharedColumns(before: Table, after: Table): ColumnPair[] {
 }
 
 function cellOf(column: Column, row: number): number | string | null {
-  if (hasLevels(column)) return column.codes[row] === GAP ? null : column.levels[column.codes[row]]
+  if (hasLevels(column)) return column.codes[row] === MISSING ? null : column.levels[column.codes[row]]
   return Number.isNaN(column.values[row]) ? null : column.values[row]
 }
 

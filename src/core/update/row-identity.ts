@@ -2,7 +2,7 @@
 import { identifiesRows } from '../defaults/exclusion'
 import { findNamed } from '../named'
 import { tellsRowsApart } from '../table/row-keys'
-import { allRows, type Column, countGaps, hasLevels, type Table } from '../table/table'
+import { allRows, type Column, countMissing, hasLevels, type Table } from '../table/table'
 import { cellsAgree, type ColumnPair, matchRows, NO_MATCH, sharedColumns } from './match-rows'
 
 /** So many rows are enough to tell an identifier from a row counter. */
@@ -41,7 +41,7 @@ function countsInRuns(column: Column): boolean {
 }
 
 function isUnique(column: Column, { rowCount }: Table): boolean {
-  if (countGaps(column) > 0) return false
+  if (countMissing(column) > 0) return false
   return (hasLevels(column) ? column.levels.length : new Set(column.values).size) === rowCount
 }
 

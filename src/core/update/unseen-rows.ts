@@ -16,7 +16,7 @@ import { matchRows, NO_MATCH, respelt } from './match-rows'
 import { rowIdentity } from './row-identity'
 
 /** An older model and a newer one, on the newer one's tested rows less those that the older has learnt from. */
-export interface Succession {
+export interface OldAndNewComparison {
   testSet: TestSet
   testedRows: number
   /** Those that are left, in the newer model's data. */

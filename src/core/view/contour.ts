@@ -32,7 +32,8 @@ export function nodesOf({ x, y }: Grid): Grid {
 
 export function pointBetween({ x, y }: Grid, from: number, to: number, share: number): [number, number] {
   const width = x.length
-  const [left, low] = [x[from % width], y[Math.floor(from / width)]]
+  const left = x[from % width]
+  const low = y[Math.floor(from / width)]
   return [left + share * (x[to % width] - left), low + share * (y[Math.floor(to / width)] - low)]
 }
 
@@ -46,7 +47,8 @@ export function outlineOf(
   level: number,
   crossings: Crossings
 ): Outline {
-  const [width, height] = [grid.x.length, grid.y.length]
+  const width = grid.x.length
+  const height = grid.y.length
   const nodeAt = (column: number, row: number): number =>
     Math.max(0, Math.min(height - 1, row)) * width + Math.max(0, Math.min(width - 1, column))
   const polygons = contours()

@@ -2,7 +2,7 @@
 import type { Feature } from '../features/preparation'
 import type { Model } from '../pipeline/model'
 import { rankByRelevance } from '../relevance/relevance'
-import { isRegression, type JudgedTask } from '../tasks/by-task'
+import { isRegression, type SupervisedTask } from '../tasks/by-task'
 import { stage, type Work } from '../work'
 import { classesOf, cutScore, leadOf, outcomesOf } from './decision'
 import type { ViewKind } from './picture'
@@ -24,12 +24,13 @@ export interface Opening {
 }
 
 /** For a model that no plane shows well. */
-const exactViews: Record<JudgedTask, ViewKind> = { classify: 'margin', regress: 'predicted' }
+const exactViews: Record<SupervisedTask, ViewKind> = { classify: 'margin', regress: 'predicted' }
 const CANDIDATE_FEATURES = 6
 /** A number with no more values than this is like a category, as an axis. */
 const MOST_STEPS = 5
 /** A category with more levels than this cannot be read along an axis, and counts as this many stepped axes. */
-const [MOST_LEVELS, CROWDED] = [15, 5]
+const MOST_LEVELS = 15
+const CROWDED = 5
 const JUDGED_ROWS = 400
 /** The multiply-adds of a row's scores from which a model is costly to judge, as with 10,000 vectors or 100 classes. */
 const COSTLY = 2e5
@@ -58,7 +59,8 @@ async function fidelity(
   const count = Math.min(drawn, most)
   const judged = Array.from({ length: count }, (_, at) => Math.floor((at * drawn) / count))
   const pick = (values: ArrayLike<number>): Float64Array => Float64Array.from(judged, (at) => values[at])
-  const [own, onPlane] = [pick(predicted), new Float64Array(count)]
+  const own = pick(predicted)
+  const onPlane = new Float64Array(count)
   await scorePlane(plane, { x: pick(all.x), y: pick(all.y) }, work, (scores, first) =>
     onPlane.set(outcomesOf(model, scores), first)
   )
@@ -77,7 +79,8 @@ async function fidelity(
 }
 
 function borderlineRows({ model, rows, scores, predicted }: ScoredSample): number[] {
-  const [classCount, machines] = [classesOf(model).length, model.svm.machines.length]
+  const classCount = classesOf(model).length
+  const machines = model.svm.machines.length
   if (classCount === 0) return []
   const cut = classCount === 2 ? cutScore(model) : 0
   const distances = Float64Array.from(rows, (_, at) =>
@@ -90,7 +93,7 @@ function borderlineRows({ model, rows, scores, predicted }: ScoredSample): numbe
     .map((at) => rows[at])
 }
 
-interface Candidate {
+interface SliceCandidate {
   axes: Feature[]
   through: number[]
   fidelity: number
@@ -102,7 +105,7 @@ async function bestSlice(
   names: string[],
   borderline: number[],
   work: Work
-): Promise<Candidate> {
+): Promise<SliceCandidate> {
   const costly = isCostly(sample.model)
   const features = names.slice(0, costly ? FRUGAL.features : CANDIDATE_FEATURES).map((name) => {
     const feature = featureNamed(sample, name)
@@ -122,11 +125,15 @@ async function bestSlice(
     const record = sliceRecord(sample, { through, moved: [] })
     return pairs.map(([across, up]) => ({ through, record, across, up }))
   })
-  async function ranked(slices: typeof all, rows?: number): Promise<((typeof all)[number] & Candidate)[]> {
+  async function ranked(
+    slices: typeof all,
+    rows?: number
+  ): Promise<((typeof all)[number] & SliceCandidate)[]> {
     const judged = []
     for (const [place, slice] of slices.entries()) {
       const { through, record, across, up } = slice
-      const [axes, done] = [[across.feature, up.feature], place / slices.length]
+      const axes = [across.feature, up.feature]
+      const done = place / slices.length
       const kept = await fidelity(
         sample,
         slicePlane(sample, record, axes),
@@ -162,7 +169,8 @@ export async function chooseOpening(sample: ScoredSample, work: Work): Promise<O
   const used = new Set(names)
   const columns = table.columns.filter(({ name }) => used.has(name))
   const ranking = await rankByRelevance(table, columns, target, model.data.trainingRows, work)
-  const [features, borderline] = [ranking.columns.map(({ name }) => name), borderlineRows(sample)]
+  const features = ranking.columns.map(({ name }) => name)
+  const borderline = borderlineRows(sample)
   const slice = await bestSlice(sample, features, borderline, work)
   const components = await componentsOf(sample, work)
   const principalAxes = principalPlane(sample, components)

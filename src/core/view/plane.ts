@@ -66,7 +66,8 @@ export function planeThrough(
   const byDistance = isRadial(svm.kernel.kind)
   const offsets = directions.map((direction) => (byDistance ? along(direction, origin) : 0))
   const reduce = (matrix: Matrix): Matrix => {
-    const [values, distanceOf] = [new Float64Array(matrix.rows * columns), distancesFrom(matrix, origin)]
+    const values = new Float64Array(matrix.rows * columns)
+    const distanceOf = distancesFrom(matrix, origin)
     for (let row = 0; row < matrix.rows; row++) {
       let inPlane = 0
       for (let at = 0; at < last; at++) {

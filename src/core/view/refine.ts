@@ -25,7 +25,8 @@ function bendsOf(scores: Float64Array, width: number): Float64Array {
   const bend = (node: number, step: number): number =>
     Math.abs(scores[node - step] - 2 * scores[node] + scores[node + step])
   return scores.map((_, node) => {
-    const [column, row] = [node % width, Math.floor(node / width)]
+    const column = node % width
+    const row = Math.floor(node / width)
     return (
       bend(row * width + Math.max(1, Math.min(width - 2, column)), 1) +
       bend(Math.max(1, Math.min(height - 2, row)) * width + column, width)
@@ -48,7 +49,8 @@ export async function scoresForLevels(
   const [x, y] = [grid.x, grid.y].map((axis) => axis.filter((_, node) => node % STRIDE === 0))
   const coarse = await scoresAt(plane, nodesOf({ x, y }), work)
   const bends = bendsOf(coarse, x.length)
-  const [scores, wanted] = [new Float64Array(nodes.x.length), new Uint8Array(nodes.x.length)]
+  const scores = new Float64Array(nodes.x.length)
+  const wanted = new Uint8Array(nodes.x.length)
   for (let row = 0; row < y.length - 1; row++) {
     for (let column = 0; column < x.length - 1; column++) {
       const cell = row * x.length + column

@@ -142,7 +142,8 @@ export function squaredDistancesFromSlice(
   record: FeatureValue[],
   axes: Feature[]
 ): Float64Array {
-  const [nearest, moving] = [originOf(sample, record, axes), columnsOf(axes)]
+  const nearest = originOf(sample, record, axes)
+  const moving = columnsOf(axes)
   const distanceOf = distancesFrom(sample.matrix, nearest)
   return Float64Array.from(sample.rows, (_, at) => {
     const row = matrixRow(sample.matrix, at)

@@ -21,9 +21,11 @@ export async function winnerShapes(
   pair: [number, number] | null,
   work: Work
 ): Promise<Shapes> {
-  const [classCount, machines] = [classesOf(rule).length, plane.svm.machines.length]
+  const classCount = classesOf(rule).length
+  const machines = plane.svm.machines.length
   const winners = new Int32Array(grid.x.length * grid.y.length)
-  const [leads, pairScores] = [new Float64Array(winners.length), new Float64Array(winners.length)]
+  const leads = new Float64Array(winners.length)
+  const pairScores = new Float64Array(winners.length)
   const pairMachine = pair ? machineOf(classCount, ...pair) : 0
   await scorePlane(plane, nodesOf(grid), stage(work, 0, 0.6), (scores, first) =>
     outcomesOf(rule, scores).forEach((winner, row) => {

@@ -8,7 +8,8 @@ import { type Column, hasLevels } from '../table/table'
 /** Bin 0 is the gap. */
 export const BINS = 256
 /** Finer bins than these cost time on a small table, and find nothing more. */
-const [FEWEST_BINS, ROWS_IN_A_BIN] = [32, 12]
+const FEWEST_BINS = 32
+const ROWS_IN_A_BIN = 12
 
 export interface Binned {
   /** Numbers' bins are in order. Levels' are not. */
@@ -32,7 +33,8 @@ function byQuantiles(train: Float64Array, test: Float64Array): Binned {
         )
   const binOf = (value: number): number => {
     if (Number.isNaN(value)) return 0
-    let [low, high] = [0, edges.length]
+    let low = 0
+    let high = edges.length
     while (low < high) {
       const middle = (low + high) >> 1
       if (edges[middle] < value) low = middle + 1

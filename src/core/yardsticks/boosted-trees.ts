@@ -12,7 +12,8 @@ const MOST_ROUNDS = 500
 /** Boosting ends when so many rounds together have lowered the test loss by less than this share. */
 const PATIENCE = 20
 const LEAST_GAIN = 0.002
-const [FEWEST_LEAF_ROWS, MOST_LEAF_ROWS] = [3, 20]
+const FEWEST_LEAF_ROWS = 3
+const MOST_LEAF_ROWS = 20
 
 function boosting(leaves: number): Path {
   return async (examples, work, visit) => {
@@ -25,11 +26,13 @@ function boosting(leaves: number): Path {
         : binColumn(column, train, test)
     )
     const grower = new TreeGrower(columns, { leaves, leastLeafRows })
-    const [width, start] = [outputCount(answers), constantOutputs(answers)]
+    const width = outputCount(answers)
+    const start = constantOutputs(answers)
     const [own, tested] = [train, test].map(({ length }) =>
       tabulate(length * width, (cell) => start[cell % width])
     )
-    const [slopes, curvatures] = [new Float64Array(own.length), new Float64Array(own.length)]
+    const slopes = new Float64Array(own.length)
+    const curvatures = new Float64Array(own.length)
     for (let round = 0; visit(tested, round) && round < MOST_ROUNDS && columns.length > 0; round++) {
       lossOf(answers, own, slopes, curvatures)
       for (let output = 0; output < width; output++) {

@@ -7,7 +7,7 @@ import type { Dependence } from '../numeric/intervals'
 import { allRows } from '../table/table'
 import { type Goal, metrics } from '../tasks/metrics'
 import { joinPredictions, takePredictions } from '../tasks/predictions'
-import type { Tested } from '../tasks/tested'
+import type { TestPredictions } from '../tasks/test-predictions'
 import { stage, type Work } from '../work'
 import { type YardstickName, yardstickNames } from './yardsticks'
 
@@ -31,7 +31,7 @@ export interface Segments {
 }
 
 export interface SegmentRequest {
-  tested: Tested
+  tested: TestPredictions
   dependence: Dependence
   /** Null for held-out rows. */
   outOfFold: OutOfFold | null
@@ -40,11 +40,15 @@ export interface SegmentRequest {
   /** A table row's place among the names. */
   segmentOf(row: number): number
   /** Each split's tested rows. */
-  yardsticks: Partial<Record<YardstickName, Tested[]>>
+  yardsticks: Partial<Record<YardstickName, TestPredictions[]>>
 }
 
 /** The folds as if only the rows of one segment had been there. */
-function foldsWithin({ folds }: OutOfFold, parts: Tested[], isMember: (row: number) => boolean): OutOfFold {
+function foldsWithin(
+  { folds }: OutOfFold,
+  parts: TestPredictions[],
+  isMember: (row: number) => boolean
+): OutOfFold {
   return joinFolds(
     folds.flatMap((fold, place) => {
       const { rows } = parts[place]
@@ -86,10 +90,8 @@ export async function scoreSegments(request: SegmentRequest, work: Work): Promis
         )
         return testOnFolds(first, second, goal)
       }
-      const [score, outcome] = [
-        metrics[goal].of(theirs),
-        own.length >= FEWEST_SEGMENT_ROWS ? await test() : null
-      ]
+      const score = metrics[goal].of(theirs)
+      const outcome = own.length >= FEWEST_SEGMENT_ROWS ? await test() : null
       if (score !== null)
         yardsticks[name] = { score, p: outcome?.metric === goal ? Math.min(1, tests * outcome.p) : null }
     }

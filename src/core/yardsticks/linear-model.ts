@@ -16,7 +16,8 @@ const OVERFITTED = 0.05
 /** Every cell but the zeros, of which categories are full, and last a column of ones. */
 function nonZeros({ rows, columns, values, sparse }: Matrix): SparseColumns {
   const [indexes, cells]: number[][] = [[], []]
-  const [starts, last] = [new Int32Array(rows + 1), columns + (sparse?.columns ?? 0)]
+  const starts = new Int32Array(rows + 1)
+  const last = columns + (sparse?.columns ?? 0)
   const add = (index: number, value: number): unknown =>
     value !== 0 && indexes.push(index) && cells.push(value)
   for (let row = 0; row < rows; row++) {

@@ -25,7 +25,8 @@ export function probabilitiesOf(classCount: number, outputs: Float64Array): Floa
     )
   const probabilities = new Float64Array(outputs.length)
   for (let first = 0; first < outputs.length; first += classCount) {
-    let [largest, total] = [-Infinity, 0]
+    let largest = -Infinity
+    let total = 0
     for (let cell = first; cell < first + classCount; cell++) largest = Math.max(largest, outputs[cell])
     for (let cell = first; cell < first + classCount; cell++)
       total += probabilities[cell] = Math.exp(outputs[cell] - largest)
@@ -52,7 +53,8 @@ export function lossOf(
         ? -Math.log(probabilities[row * classCount + values[row]] + 1e-300)
         : (outputs[row] - values[row]) ** 2 / 2)
     for (let output = 0; slopes && output < width; output++) {
-      const [cell, label] = [row * width + output, classCount - width + output]
+      const cell = row * width + output
+      const label = classCount - width + output
       const predicted = probabilities ? probabilities[row * classCount + label] : outputs[cell]
       slopes[cell] =
         weights[row] * (predicted - (probabilities ? Number(values[row] === label) : values[row]))

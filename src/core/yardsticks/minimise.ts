@@ -24,7 +24,8 @@ export async function minimise(
       : 1 / Math.sqrt(dot(gradient, gradient) || 1)
     const move = curvature.stepFrom(gradient, (values) => tabulate(values.length, (at) => scale * values[at]))
 
-    const [before, change] = [value, gradient.slice()]
+    const before = value
+    const change = gradient.slice()
     addTo(point, 1, move)
     for (
       let halving = 0;

@@ -75,10 +75,8 @@ export class TreeGrower {
       const { column, left } = best.cut
       const goesLeft = new Uint8Array(column.count)
       for (let at = 0; at < left.length; at++) goesLeft[left[at]] = 1
-      const [trains, tests] = [
-        partition(best.train, column.train, goesLeft),
-        partition(best.test, column.test, goesLeft)
-      ]
+      const trains = partition(best.train, column.train, goesLeft)
+      const tests = partition(best.test, column.test, goesLeft)
       // The larger child's histogram is what the smaller leaves of their parent's.
       const small = Number(trains[1].length < trains[0].length)
       const histogram = this.histogramOf(trains[small], slopes, curvatures)
@@ -168,8 +166,10 @@ export class TreeGrower {
   private scan(leaf: Leaf, column: Binned, start: number, order: Int32Array, count: number): void {
     const { histogram, slope, curvature } = leaf
     const least = this.shape.leastLeafRows
-    const [most, whole] = [leaf.train.length - least, slope ** 2 / (curvature + RIDGE)]
-    let [best, end] = [whole + (leaf.cut?.gain ?? 1e-9), 0]
+    const most = leaf.train.length - least
+    const whole = slope ** 2 / (curvature + RIDGE)
+    let best = whole + (leaf.cut?.gain ?? 1e-9)
+    let end = 0
     for (let at = 0, leftSlope = 0, leftCurvature = 0, rows = 0; at < count; at++) {
       const cell = start + SUMS * order[at]
       if (histogram[cell + 2] === 0) continue

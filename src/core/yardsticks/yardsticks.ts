@@ -18,8 +18,8 @@ import { likeliest } from '../tasks/class-rule'
 import { joinPredictions, type Predictions } from '../tasks/predictions'
 import { trainingWeights } from '../tasks/row-weights'
 import { type ClassTarget, countByClass, type NumberTarget } from '../tasks/target'
-import { testedOn } from '../tasks/tasks'
-import { atThreshold, type Tested } from '../tasks/tested'
+import { testPredictionsOf } from '../tasks/tasks'
+import { atThreshold, type TestPredictions } from '../tasks/test-predictions'
 import { stage, type Work } from '../work'
 import { boostedTrees } from './boosted-trees'
 import type { Examples, Learner } from './learner'
@@ -129,7 +129,12 @@ async function tune(
 }
 
 /** Tunes and fits on the split's training rows alone, and predicts its test rows. */
-async function testSplit(name: YardstickName, plan: FitPlan, split: Split, work: Work): Promise<Tested> {
+async function testSplit(
+  name: YardstickName,
+  plan: FitPlan,
+  split: Split,
+  work: Work
+): Promise<TestPredictions> {
   const { table, target, settings } = plan
   if (findsOutliers(target)) throw badSettings('Yardsticks need a target, and finding unusual rows has none.')
   const goal = goalOf(settings, shapeOf(target))
@@ -148,14 +153,14 @@ async function testSplit(name: YardstickName, plan: FitPlan, split: Split, work:
     -Math.min(3, Math.ceil((5 * TUNING_ROWS) / train.length))
   )
   const { path, step } = await tune(learners[name], folds.map(examplesOf), coding, stage(work, 0, 0.7))
-  async function predict(own: Split): Promise<Tested> {
+  async function predict(own: Split): Promise<TestPredictions> {
     let outputs: Float64Array = new Float64Array(0)
     await learners[name].paths[path](
       examplesOf(own),
       work,
       (latest, reached) => ((outputs = latest), reached < step)
     )
-    return testedOn(target, own.test, coding.predictionsOf(outputs))
+    return testPredictionsOf(target, own.test, coding.predictionsOf(outputs))
   }
   const tested = await predict({ train, test: split.test })
   if (
@@ -175,6 +180,6 @@ export function testYardstick(
   plan: FitPlan,
   splits: Split[],
   work: Work
-): Promise<Tested[]> {
+): Promise<TestPredictions[]> {
   return mapFolds(splits, work, null, (split, _fold, share) => testSplit(name, plan, split, share))
 }

@@ -6,7 +6,7 @@ import { decodedCell, type Feature, type FeatureValue, sourceColumns } from '#co
 import type { Transform, TransformKind } from '#core/features/transform'
 import { matrixRow } from '#core/numeric/matrix'
 import type { Model } from '#core/pipeline/model'
-import { allRows, cellAt, columnNamed, hasLevels, isGap } from '#core/table/table'
+import { allRows, cellAt, columnNamed, hasLevels, isMissing } from '#core/table/table'
 import { decodeModelFile, encodeModelFile } from '../model-file/model-file'
 import { awkward, fitCase, newRows, training } from '../testing/export-cases'
 import { expectOnnxAgrees, expectSqlAgrees } from '../testing/run-exports'
@@ -41,7 +41,7 @@ describe.each(cases)('a $type, with the scaling “$scale”', ({ type, features
 
   test('decodes to the user’s cells, and is prepared alike from its axis', () => {
     const column = columnNamed(training, feature.name)
-    const rows = allRows(training.rowCount).filter((row) => !isGap(column, row))
+    const rows = allRows(training.rowCount).filter((row) => !isMissing(column, row))
     const matrix = encodeRows(model.preparation, training, rows)
     const encode = axisEncoder(feature)
     rows.forEach((row, at) => {

@@ -51,7 +51,7 @@ export function machinesByClass(classCount: number): SignedMachine[][] {
 }
 
 /** The numbers, such as −999, that were missing values in training. */
-export function gapNumbers({ type, gaps = [] }: ValueInput): number[] {
+export function missingNumbers({ type, gaps = [] }: ValueInput): number[] {
   return type === 'number' ? gaps.map((gap) => parseNumber(gap)).filter(Number.isFinite) : []
 }
 
@@ -59,7 +59,7 @@ export interface Spelling {
   text: string
   /** The number of the level that it stands for. */
   value: number
-  isGap: boolean
+  isMissing: boolean
 }
 
 /** The usual ways to write each level and a gap. `variants` adds those that the export cannot work out itself. */
@@ -71,7 +71,7 @@ export function levelSpellings(
   return Array.from(usualSpellings(levels, source.gaps ?? [], variants), ([text, level]) => ({
     text,
     value: values.get(level) ?? otherwise,
-    isGap: level === null
+    isMissing: level === null
   }))
 }
 

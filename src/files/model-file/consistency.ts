@@ -3,7 +3,7 @@ import { oneHotBlocks } from '#core/features/encode'
 import { type Feature, featureColumns, featureWidth, sourceColumns } from '#core/features/preparation'
 import { levelNames, type SourceColumn } from '#core/features/source-column'
 import { termCount, textsAmong } from '#core/features/text-feature'
-import { compileFormulas, FormulaSlip } from '#core/formulas/compile'
+import { compileFormulas, NamedFormulaError } from '#core/formulas/compile'
 import { matrixRow, widthOf } from '#core/numeric/matrix'
 import { sumOf } from '#core/numeric/statistics'
 import type { Model } from '#core/pipeline/model'
@@ -99,7 +99,7 @@ function inFormulas({ preparation }: Model): string | null {
     })
     return mistyped ? `the formula for “${mistyped.name}” does not match its feature` : null
   } catch (error) {
-    if (error instanceof FormulaSlip) return `the formula for “${error.formula.name}” cannot be read`
+    if (error instanceof NamedFormulaError) return `the formula for “${error.formula.name}” cannot be read`
     throw error
   }
 }
@@ -121,7 +121,8 @@ function inVectors({ svm: { vectors, vectorRows }, preparation, data }: Model): 
 }
 
 function inSparseColumns({ svm: { vectors }, preparation }: Model): string | null {
-  const [{ sparse, rows }, texts] = [vectors, textsAmong(preparation.features)]
+  const { sparse, rows } = vectors
+  const texts = textsAmong(preparation.features)
   const flaw = 'its support vectors do not match its words'
   if (!sparse || texts.length === 0) return sparse || texts.length > 0 ? flaw : null
   const { columns, starts, indexes, values } = sparse

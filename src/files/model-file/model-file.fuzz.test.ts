@@ -81,7 +81,8 @@ function damageFields(original: Buffer, random: Random): Buffer {
   const json = JSON.parse(original.toString())
   for (let changes = pick([1, 1, 2, 3], random); changes > 0; changes--) {
     const all = places(json)
-    const [[holder, key], [other, otherKey]] = [pick(all, random), pick(all, random)]
+    const [holder, key] = pick(all, random)
+    const [other, otherKey] = pick(all, random)
     const way = random()
     if (way < 0.7) holder[key] = structuredClone(way < 0.5 ? pick(ODD, random) : other[otherKey])
     else if (Array.isArray(holder))

@@ -52,7 +52,11 @@ export const settings = z.object({
 export function upgradeSettings(older: z.output<typeof version1.settings>): z.output<typeof settings> {
   return {
     ...older,
-    ...{ actionCost: 0, benefit: null, successRate: 1, capacity: null, population: null },
+    actionCost: 0,
+    benefit: null,
+    successRate: 1,
+    capacity: null,
+    population: null,
     transforms: [],
     goal: null,
     nu: null,

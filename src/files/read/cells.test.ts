@@ -110,7 +110,8 @@ describe('gaps', () => {
   })
 
   test('either judgement of NA can be turned round', async () => {
-    const [sexes, countries] = [columnOf(['male', 'NA']), columnOf(['DE', 'NA'])]
+    const sexes = columnOf(['male', 'NA'])
+    const countries = columnOf(['DE', 'NA'])
     expect((await read(sexes, (await read(sexes)).remedy('gap-markers'))).first).toEqual(['male', 'NA'])
     expect((await read(countries, (await read(countries)).remedy('marker-kept'))).first).toEqual(['DE', null])
   })

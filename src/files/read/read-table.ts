@@ -79,7 +79,13 @@ async function read(source: Source, options: ReadOptions, work: Work, headOnly: 
   return {
     table: { rowCount, columns },
     detected: {
-      ...{ format: reader.format, sheets, sheet, encoding: pass.encoding(), separator, quote, skipLines },
+      format: reader.format,
+      sheets,
+      sheet,
+      encoding: pass.encoding(),
+      separator,
+      quote,
+      skipLines,
       header: header !== null,
       decimalMark: options.decimalMark ?? habits.decimalMark ?? null,
       dateOrder: unanimous(columns.map((one) => (one.type === 'date' ? one.dateOrder : undefined))) ?? null,

@@ -1,6 +1,6 @@
 import { counted, quoted, quotedList } from '#core/phrases'
 import type { ReadOptions, ReadWarning } from '#core/table/read-options'
-import { type Column, GAP, hasLevels } from '#core/table/table'
+import { type Column, MISSING, hasLevels } from '#core/table/table'
 
 /** What the index column is called once a file has been through pandas or R a second time. */
 const INDEX_NAMES = /^(?:Unnamed: 0(?:\.\d+)?|\.\.\.1)$/
@@ -55,6 +55,7 @@ function isEmpty(column: Column): boolean {
 
 /** Whole numbers (which repeat where frames were joined), or labels that are all different. */
 function canIndex(column: Column): boolean {
-  if (hasLevels(column)) return column.levels.length === column.codes.length && !column.codes.includes(GAP)
+  if (hasLevels(column))
+    return column.levels.length === column.codes.length && !column.codes.includes(MISSING)
   return column.values.every(Number.isInteger)
 }

@@ -15,7 +15,7 @@ export const awkward = {
   classes: [`O'Neil`, 'a"b\\', '${c}', 'é=1', 'e']
 }
 const LEVELS = [`d'Or`, 'Ünter "x"', 'c:\\new', '${env:HOME}', null]
-const GAP_MARKER = -999
+const MISSING_MARKER = -999
 
 /** Every number is exact in single precision, which is what ONNX takes. */
 function awkwardTable(rows: number, seed: number, fresh: boolean): Table {
@@ -34,7 +34,7 @@ function awkwardTable(rows: number, seed: number, fresh: boolean): Table {
         awkward.number,
         each((row) => (row % 11 === 0 ? null : x[row]))
       ),
-      gaps: [String(GAP_MARKER)]
+      gaps: [String(MISSING_MARKER)]
     },
     columnOf(
       awkward.category,
@@ -96,8 +96,16 @@ export const exportCases: [name: string, target: string, settings: Partial<FitSe
   ['five classes, on a basis', 'five', { basis: 40, loss: 'squared' }],
   ['two classes, with the squared loss', 'two', { loss: 'squared' }],
   ['a number as codes', 'amount', { transforms: [{ column: 'score', kind: 'levels' }] }],
-  ['a floor, a matched total and ranges', 'excess', { loss: 'squared', kernel: 'linear', floor: 'zero', total: 'match', interval: 0.8 }],
-  ['a logged target with a matched total', 'excess', { transforms: [{ column: 'excess', kind: 'log' }], total: 'match' }],
+  [
+    'a floor, a matched total and ranges',
+    'excess',
+    { loss: 'squared', kernel: 'linear', floor: 'zero', total: 'match', interval: 0.8 }
+  ],
+  [
+    'a logged target with a matched total',
+    'excess',
+    { transforms: [{ column: 'excess', kind: 'log' }], total: 'match' }
+  ],
   ['five classes, with learnt scales', 'five', { scaleRounds: 2 }],
   ['linear, five classes', 'five', { kernel: 'linear', cost: 10 }],
   ['RBF, five classes, with probabilities', 'five', { probability: true }],
@@ -132,7 +140,7 @@ export function fitCase(target: string, settings: Partial<FitSettings>): Promise
 export function valuesOf(column: Column): (string | number | null)[] {
   if (hasLevels(column)) return Array.from(column.codes, (code) => column.levels[code] ?? null)
   return Array.from(column.values, (value, row) =>
-    !Number.isNaN(value) ? value : column.gaps && row % 2 ? GAP_MARKER : null
+    !Number.isNaN(value) ? value : column.gaps && row % 2 ? MISSING_MARKER : null
   )
 }
 

@@ -59,7 +59,8 @@ export async function expectSqlAgrees(model: Model, table: Table) {
 
 function tensorOf(table: Table, name: string, type: string): Tensor {
   const column = columnNamed(table, name)
-  const [values, shape] = [valuesOf(column), [table.rowCount, 1]]
+  const values = valuesOf(column)
+  const shape = [table.rowCount, 1]
   if (type === 'float64')
     return new Tensor(
       type,

@@ -35,7 +35,9 @@ test.each([
 test('any text comes back from a parser, with at most an apostrophe before it', () => {
   const text = fc.string({ unit: fc.constantFrom(...'a1=-", ;\t\r\né') })
   fc.assert(
-    fc.property(text, (cell) => void expect([cell, `'${cell}`]).toContain(written(cell))),
+    fc.property(text, (cell) => {
+      expect([cell, `'${cell}`]).toContain(written(cell))
+    }),
     { seed: 1, numRuns: 500 }
   )
 })

@@ -14,7 +14,8 @@ import { openLibrary } from '../open'
 /** A folder for one test's library, removed when the test ends. */
 export function scratchLibrary() {
   const folder = mkdtempSync(join(tmpdir(), 'margin-library-'))
-  const [path, backups] = [join(folder, 'library.sqlite'), join(folder, 'backups')]
+  const path = join(folder, 'library.sqlite')
+  const backups = join(folder, 'backups')
   onTestFinished(() => rmSync(folder, { recursive: true }))
   const open = async (steps?: string[]) => {
     const library = await openLibrary(path, backups, steps)

@@ -23,7 +23,10 @@ export function quitWithCare(shell: MainWindow, router: Router, manager: Library
   }
   const quit = async (): Promise<void> => {
     deciding = true
-    if (!(await confirmed())) return void (deciding = false)
+    if (!(await confirmed())) {
+      deciding = false
+      return
+    }
     const remembered = rememberBounds(window)
     window.destroy()
     await Promise.allSettled([remembered, manager.close(), forgetPastedText()])

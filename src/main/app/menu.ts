@@ -15,15 +15,30 @@ export function installMenu(shell: MainWindow, manager: LibraryManager): void {
     accelerator,
     click: () => shell.emit({ type: 'command', command })
   })
-  const about = { label: '&About Margin', click: () => void showAbout(shell.window) }
+  const about = {
+    label: '&About Margin',
+    click: () => {
+      showAbout(shell.window)
+    }
+  }
   const system = systemMenus(process.platform, about)
   const file: Item[] = [
     command('&Import a table…', 'import', 'CmdOrCtrl+O'),
     command('Import a &model…', 'import-model', 'CmdOrCtrl+Shift+O'),
     { label: '&Recent files', enabled: preferences.recentFiles.length > 0, submenu: recentItems(shell) },
     separator,
-    { label: '&Back up the library…', click: () => void manager.backUp() },
-    { label: 'Re&store a backup…', click: () => void manager.restore() },
+    {
+      label: '&Back up the library…',
+      click: () => {
+        manager.backUp()
+      }
+    },
+    {
+      label: 'Re&store a backup…',
+      click: () => {
+        manager.restore()
+      }
+    },
     separator,
     ...system.endOfFile
   ]
@@ -38,7 +53,12 @@ export function installMenu(shell: MainWindow, manager: LibraryManager): void {
     command('&Save model…', 'save-model', 'CmdOrCtrl+S')
   ]
   const help: Item[] = [
-    { label: 'Open the &log', click: () => void openText(shell.window, paths.log) },
+    {
+      label: 'Open the &log',
+      click: () => {
+        openText(shell.window, paths.log)
+      }
+    },
     ...system.endOfHelp
   ]
   Menu.setApplicationMenu(
@@ -77,7 +97,9 @@ function recentItems(shell: MainWindow): Item[] {
     // In a label one ampersand marks the access key, and two stand for one.
     ...preferences.recentFiles.map((path) => ({
       label: path.replaceAll('&', '&&'),
-      click: () => void shell.openFile(path)
+      click: () => {
+        shell.openFile(path)
+      }
     })),
     separator,
     { label: 'Clear the list', click: clear }

@@ -81,7 +81,10 @@ export class JobProcess {
 
   private receive(message: FromWorker): void {
     if (message.type === 'defect') return log(`In job ${this.lastJob}: ${message.trace}`)
-    if (message.type === 'ask') return void this.answer(message)
+    if (message.type === 'ask') {
+      this.answer(message)
+      return
+    }
     if (message.type === 'interim') return this.running?.job.onInterim(message.interim)
     if (message.type === 'done') {
       this.cached = new Set(message.cached)

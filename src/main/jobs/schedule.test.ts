@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { chooseProcess, needsAnother, type Candidate } from './schedule'
+import { chooseProcess, needsAnother, type ProcessState } from './schedule'
 
 const NOW = 10_000
-const candidate = (state: Candidate['state'], age: number, ...cached: string[]): Candidate => ({
+const candidate = (state: ProcessState['state'], age: number, ...cached: string[]): ProcessState => ({
   state,
   since: NOW - age,
   cached: new Set(cached),

@@ -1,5 +1,5 @@
 /** What the schedule needs to know of a process. */
-export interface Candidate {
+export interface ProcessState {
   state: 'starting' | 'idle' | 'busy' | 'dead'
   since: number
   cached: ReadonlySet<string>
@@ -25,17 +25,17 @@ export const WARM = 2
 const MOST = 8
 
 /** The idle process that suits a job best, or null if the job should wait. */
-export function chooseProcess<Process extends Candidate>(
+export function chooseProcess<Process extends ProcessState>(
   job: Waiting,
   processes: Process[],
   now: number
 ): Process | null {
-  const hits = (process: Candidate): number => job.wants.filter((key) => process.cached.has(key)).length
+  const hits = (process: ProcessState): number => job.wants.filter((key) => process.cached.has(key)).length
   // The process that ran the same job last has its code optimised and its threads started.
-  const merit = (process: Candidate): number => 2 * hits(process) + Number(process.lastJob === job.name)
+  const merit = (process: ProcessState): number => 2 * hits(process) + Number(process.lastJob === job.name)
   const [best] = processes.filter(({ state }) => state === 'idle').sort((a, b) => merit(b) - merit(a))
   if (!best) return null
-  const worthWaitingFor = (other: Candidate): boolean => {
+  const worthWaitingFor = (other: ProcessState): boolean => {
     const loadMs = other.largestCached / LOADED_BYTES_PER_MS
     const soon = now - other.since < LONG_MS + loadMs && now - job.since < PATIENCE_MS + loadMs
     return other.state === 'busy' && hits(other) > 0 && soon
@@ -44,11 +44,11 @@ export function chooseProcess<Process extends Candidate>(
 }
 
 /** Long work does not count against the processes for short jobs, so a page of rows never queues behind a fit. */
-export function needsAnother(processes: Candidate[], jobsWaiting: boolean, now: number): boolean {
+export function needsAnother(processes: ProcessState[], jobsWaiting: boolean, now: number): boolean {
   const available = processes.filter((process) => !isLong(process, now)).length
   return processes.length < WARM || (processes.length < MOST && available < (jobsWaiting ? WARM : 1))
 }
 
-function isLong(process: Candidate, now: number): boolean {
+function isLong(process: ProcessState, now: number): boolean {
   return process.state === 'busy' && now - process.since >= LONG_MS
 }

@@ -135,7 +135,8 @@ export class LibraryManager {
   private async setAsideReplaced(): Promise<void> {
     for (;;) {
       try {
-        return void (await setAside(paths.library, paths.backups, 'replaced'))
+        await setAside(paths.library, paths.backups, 'replaced')
+        return
       } catch (error) {
         if (!existsSync(paths.library)) throw error
         const { message } = toFailure(error, log)

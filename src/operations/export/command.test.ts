@@ -12,7 +12,10 @@ import { trainArguments, trainCommand } from './command'
 const model = await fit(noisyTable(20, 1), 'y')
 const source = { fileName: 'data.csv', options: {}, subset: false }
 const documentWith = (settings: Partial<FitSettings>, more: Partial<ModelDocument> = {}): ModelDocument => ({
-  ...{ name: '', notes: '', source, ...more },
+  name: '',
+  notes: '',
+  source,
+  ...more,
   model: { ...model, settings: { ...model.settings, ...settings } }
 })
 
@@ -28,52 +31,50 @@ function parsed(document: ModelDocument) {
 }
 
 const unusual: Omit<FitSettings, 'tuned'> = {
-  ...{
-    target: '--y',
-    features: ['a,b', '"c"', '-d'],
-    select: { method: 'eliminate', count: 2 },
-    transforms: [
-      { column: '-d', kind: 'rank' },
-      { column: '-d', kind: 'ramps', knots: 4 }
-    ],
-    task: 'classify',
-    positive: '-1',
-    actionCost: 2.5,
-    benefit: 200,
-    successRate: 0.3,
-    capacity: 500,
-    population: 9000,
-    scaleRounds: 2,
-    basis: null,
-    loss: 'hinge',
-    extremes: 'omit',
-    floor: 'zero',
-    total: 'match',
-    goal: 'averagePrecision'
-  },
-  ...{
-    kernel: 'polynomial',
-    cost: 1 / 3,
-    gamma: 1e-7,
-    degree: 5,
-    coef0: -0.5,
-    epsilon: 0,
-    nu: 0.25,
-    weightBy: '-w',
-    classScores: true,
-    classWeights: [{ name: '-a=1, "b"', weight: 2.5 }]
-  },
-  ...{
-    probability: true,
-    interval: 0.9,
-    threshold: 0.1 + 0.2,
-    scale: 'minmax',
-    solver: 'dual',
-    tolerance: 1e-5,
-    timeLimitSeconds: 90,
-    sampleRows: 500
-  },
-  ...{ holdout: 0, folds: 0, refit: true, seed: 0, split: { by: 'time', column: '-when' } }
+  target: '--y',
+  features: ['a,b', '"c"', '-d'],
+  select: { method: 'eliminate', count: 2 },
+  transforms: [
+    { column: '-d', kind: 'rank' },
+    { column: '-d', kind: 'ramps', knots: 4 }
+  ],
+  task: 'classify',
+  positive: '-1',
+  actionCost: 2.5,
+  benefit: 200,
+  successRate: 0.3,
+  capacity: 500,
+  population: 9000,
+  scaleRounds: 2,
+  basis: null,
+  loss: 'hinge',
+  extremes: 'omit',
+  floor: 'zero',
+  total: 'match',
+  goal: 'averagePrecision',
+  kernel: 'polynomial',
+  cost: 1 / 3,
+  gamma: 1e-7,
+  degree: 5,
+  coef0: -0.5,
+  epsilon: 0,
+  nu: 0.25,
+  weightBy: '-w',
+  classScores: true,
+  classWeights: [{ name: '-a=1, "b"', weight: 2.5 }],
+  probability: true,
+  interval: 0.9,
+  threshold: 0.1 + 0.2,
+  scale: 'minmax',
+  solver: 'dual',
+  tolerance: 1e-5,
+  timeLimitSeconds: 90,
+  sampleRows: 500,
+  holdout: 0,
+  folds: 0,
+  refit: true,
+  seed: 0,
+  split: { by: 'time', column: '-when' }
 } as const
 
 test('every setting survives the round trip', () => {
@@ -82,7 +83,10 @@ test('every setting survives the round trip', () => {
     fitSettingsSchema.keyof().options.toSorted()
   )
   expect(parsed(documentWith(unusual)).settings).toEqual({ ...unusual, tuned: null })
-  expect(parsed(documentWith({ basis: 50, loss: 'squared' })).settings).toMatchObject({ basis: 50, loss: 'squared' })
+  expect(parsed(documentWith({ basis: 50, loss: 'squared' })).settings).toMatchObject({
+    basis: 50,
+    loss: 'squared'
+  })
 })
 
 test('so does any name', () => {

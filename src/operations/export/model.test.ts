@@ -107,7 +107,8 @@ describe('SQL', () => {
       ['03/14/2024 2:05 PM', '2024-03-14T10:05:30+01:00', '3/14/24']
     ]
   ])('after %j, a mistyped cell has its value in predict, or a note', async (trained, seeds) => {
-    const [model, random] = [await modelOf(trained), seededRandom(1)]
+    const model = await modelOf(trained)
+    const random = seededRandom(1)
     const pick = (length: number) => Math.floor(random() * length)
     const cells = repeat(600, (row) => {
       const letters = [...seeds[row % seeds.length]]
@@ -167,7 +168,8 @@ describe('ONNX', () => {
 
   test('names a column that a float cannot hold, and is right with doubles', async () => {
     const cells = ['1700000001', '1700000020', '1700000045']
-    const [model, shape] = [await modelOf(cells), [cells.length, 1]]
+    const model = await modelOf(cells)
+    const shape = [cells.length, 1]
     const wanted = await predicted(model, cells)
     expect(await run(model, new Tensor(Float32Array.from(cells, Number), shape))).not.toEqual(wanted)
     expect(caveatsOf('onnx', model)).toEqual([expect.stringMatching(/^“x” cannot be held/)])

@@ -58,7 +58,8 @@ async function weakSegments(
 }
 
 async function gatherEvidence(document: ModelDocument, evaluator: Evaluator, work: Work): Promise<Evidence> {
-  const [{ model }, { table, tested, plan }] = [document, evaluator]
+  const { model } = document
+  const { table, tested, plan } = evaluator
   const drawing = stage(work, 0, 0.4, 'Drawing the charts')
   const sample = await scoredSample({ model, table }, drawing)
   const { view, x, y, through, features } = await chooseOpening(sample, drawing)

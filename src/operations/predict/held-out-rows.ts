@@ -1,7 +1,7 @@
 import type { Fold } from '#core/evaluate/cross-validation'
 import { orderOf } from '#core/explore/sort-rows'
 import { type Predictions, takePredictions } from '#core/tasks/predictions'
-import type { Tested } from '#core/tasks/tested'
+import type { TestPredictions } from '#core/tasks/test-predictions'
 
 /** Rows of a model's own table, each already predicted by a fit that had not seen it. */
 export interface HeldOutRows {
@@ -13,7 +13,7 @@ export interface HeldOutRows {
 }
 
 /** `folds` is null for the holdout. */
-export function heldOutRows(tested: Tested, folds: Fold[] | null): HeldOutRows {
+export function heldOutRows(tested: TestPredictions, folds: Fold[] | null): HeldOutRows {
   const order = orderOf(Float64Array.from(tested.rows))
   const splits = folds?.flatMap(({ index, testedRows }) =>
     Array<string>(testedRows).fill(`fold ${index + 1}`)

@@ -77,11 +77,14 @@ async function matchBelowTitles(predictor: Predictor, input: Input, work: Work):
 
 /** The target's comes last. */
 export function pairingsOf(predictor: Predictor, { records: { names }, matches, target }: Input): Pairing[] {
-  const [[targetName, ...sources], all] = [wantedNames(predictor), [...matches, target]]
+  const [targetName, ...sources] = wantedNames(predictor)
+  const all = [...matches, target]
   const likelyFor = likelyColumns(names, all)
   return [...sources, ...(findsOutliers(predictor.fittedTarget) ? [] : [targetName])].map((name, index) => {
-    const [match, isTarget] = [all[index], index === sources.length]
-    const [column, missing] = [typeof match === 'number' ? names[match] : null, match === null && !isTarget]
+    const match = all[index]
+    const isTarget = index === sources.length
+    const column = typeof match === 'number' ? names[match] : null
+    const missing = match === null && !isTarget
     return { name, column, isTarget, missing, likely: missing ? likelyFor(name) : null }
   })
 }

@@ -3,9 +3,9 @@ import { orderOf, sortRows } from '#core/explore/sort-rows'
 import { type ListedColumn, type PredictionView, rankColumn, type Top } from '#core/predict/listing'
 import { noteBits } from '#core/predict/notes'
 import { namesSubject } from '#core/defaults/column-names'
-import { isGapAmongValues } from '#core/table/gaps'
+import { isMissingAmongValues } from '#core/table/missing-markers'
 import { isNumber, parseNumber } from '#core/table/parse-number'
-import { allRows, type Cell, type Column, GAP } from '#core/table/table'
+import { allRows, type Cell, type Column, MISSING } from '#core/table/table'
 import { hasClasses } from '#core/tasks/by-task'
 import { positiveClassOf } from '#core/tasks/fitted-target'
 import { takePredictions } from '#core/tasks/predictions'
@@ -49,7 +49,7 @@ function inputColumns(cached: CachedRows): CellColumn[] {
   const first = allRows(Math.min(cached.rowCount, ROWS_TO_JUDGE_BY))
   return records.names.map((label, place) => {
     const filled = Array.from(first, (position) => cached.text(position, place).trim()).filter(
-      (text) => !isGapAmongValues(text)
+      (text) => !isMissingAmongValues(text)
     )
     const numeric = filled.filter(isNumber).length > 0.8 * filled.length
     return {
@@ -166,10 +166,10 @@ function columnOf(cells: Cell[], numeric: boolean): Column {
     )
     return { name: '', type: 'number', values }
   }
-  const codeOf = new Map(cells.map((cell) => [String(cell ?? ''), GAP]))
+  const codeOf = new Map(cells.map((cell) => [String(cell ?? ''), MISSING]))
   const levels = [...codeOf.keys()].filter((text) => text !== '')
   levels.forEach((level, code) => codeOf.set(level, code))
-  const codes = Int32Array.from(cells, (cell) => codeOf.get(String(cell ?? '')) ?? GAP)
+  const codes = Int32Array.from(cells, (cell) => codeOf.get(String(cell ?? '')) ?? MISSING)
   return { name: '', type: 'category', levels, codes }
 }
 
@@ -181,7 +181,8 @@ export async function listedCells(
   [first, end]: [number, number],
   work: Work
 ): Promise<Cell[][]> {
-  const [shown, firstReason] = [columns.slice(first, end), columns.findIndex(({ role }) => role === 'reason')]
+  const shown = columns.slice(first, end)
+  const firstReason = columns.findIndex(({ role }) => role === 'reason')
   const predictions = takePredictions(cached.predictions, positions)
   const wanted = positions.length > 0 && shown.some(({ role }) => role === 'reason')
   const found = wanted

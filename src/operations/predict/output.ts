@@ -1,6 +1,6 @@
 import { nameGiver } from '#core/predict/name-giver'
 import type { Batch } from '#core/table/batch'
-import { isGapAmongValues } from '#core/table/gaps'
+import { isMissingAmongValues } from '#core/table/missing-markers'
 import type { ValueParser } from '#core/table/given-type'
 import { NumberCell, scanNumber } from '#core/table/parse-number'
 import type { Cell } from '#core/table/table'
@@ -63,7 +63,7 @@ function numberParsers({ sources, input }: Scoring, { rows }: Batch): Map<number
   for (const place of input.records.names.keys()) {
     const source = sourceAt.get(place)
     const isPlain = (row: string[]): boolean =>
-      isPlainNumber(row[place]) || isGapAmongValues(row[place].trim())
+      isPlainNumber(row[place]) || isMissingAmongValues(row[place].trim())
     if (source?.type === 'number') parsers.set(place, input.records.parser(place, source))
     else if (!source && rows.every(isPlain))
       parsers.set(place, input.records.parser(place, { type: 'number' }))

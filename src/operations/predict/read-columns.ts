@@ -4,7 +4,7 @@ import type { ColumnMatch } from '#core/predict/match-columns'
 import type { ReadColumn } from '#core/predict/notes'
 import type { Batch } from '#core/table/batch'
 import { levelReader } from '#core/table/given-levels'
-import { GAP, type LevelColumn } from '#core/table/table'
+import { MISSING, type LevelColumn } from '#core/table/table'
 import type { Input } from './input'
 
 type ColumnReader = (batch: Batch) => ReadColumn | Promise<ReadColumn>
@@ -28,7 +28,7 @@ export function levelsReader(
       let code = codeOf.get(text)
       if (code === undefined) {
         const level = levelOf(text)
-        codeOf.set(text, (code = level === null ? GAP : levels.push(level) - 1))
+        codeOf.set(text, (code = level === null ? MISSING : levels.push(level) - 1))
       }
       codes[row] = code
     }

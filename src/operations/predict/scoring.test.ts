@@ -7,7 +7,7 @@ import { type PredictionView, wholeView } from '#core/predict/listing'
 import type { FitSettings } from '#core/settings/settings'
 import type { ReadOptions } from '#core/table/read-options'
 import { allRows } from '#core/table/table'
-import { readTarget, testedOn } from '#core/tasks/tasks'
+import { readTarget, testPredictionsOf } from '#core/tasks/tasks'
 import { unattended } from '#core/work'
 import { read, repeat, sourceOf } from '#files/read/testing/read'
 import { targetWarnings } from '#presentation/predictions'
@@ -237,7 +237,7 @@ test('out-of-fold rows keep their own predictions, and are marked', async () => 
     converged: true,
     lacks: []
   }))
-  const heldOut = heldOutRows(testedOn(readTarget(table, model.settings), rows, predictions), folds)
+  const heldOut = heldOutRows(testPredictionsOf(readTarget(table, model.settings), rows, predictions), folds)
   const { input } = await open(training, model, { rows: heldOut.rows })
   const { column } = await output(new Scoring(model, input, heldOut))
   expect([column('row'), column('split'), column('size')]).toEqual([
@@ -302,8 +302,15 @@ describe('a row with shifted cells', () => {
     const { input } = await open(text)
     const { rows, summary } = await output(new Scoring(model, input, null, 1), asTyped)
     expect(rows[1]).toEqual([
-      ...['Smith', ' 7', '7', '19', '2024-03-12'],
-      ...[null, null, null, expect.stringMatching(/^no prediction: .*too many cells/)]
+      'Smith',
+      ' 7',
+      '7',
+      '19',
+      '2024-03-12',
+      null,
+      null,
+      null,
+      expect.stringMatching(/^no prediction: .*too many cells/)
     ])
     expect(summary).toMatchObject({
       rowCount: 4,

@@ -40,7 +40,8 @@ export interface ScoredBatch extends RowBatch {
 
 /** The rows of `batches` whose numbers are in `wanted`, which ascends. */
 async function* onlyRows(batches: AsyncIterable<RowBatch>, wanted: Int32Array): AsyncGenerator<RowBatch> {
-  let [first, next] = [0, 0]
+  let first = 0
+  let next = 0
   for await (const { rows, lines, ragged, shifted = [], fraction } of batches) {
     const kept: number[] = []
     while (wanted[next] < first + rows.length) kept.push(wanted[next++] - first)
@@ -114,7 +115,8 @@ export class Scoring {
     let done = 0
     const all = input.records.batches()
     for await (const batch of input.rows ? onlyRows(all, input.rows) : all) {
-      const [first, rowCount] = [this.rowCount, batch.rows.length]
+      const first = this.rowCount
+      const rowCount = batch.rows.length
       const positions = allRows(rowCount).map((row) => first + row)
       const { ragged, shifted = [] } = batch
       const readable = withoutShiftedCells(batch)

@@ -1,4 +1,4 @@
-import { intervalDoubts } from '#core/evaluate/doubts'
+import { intervalWarnings } from '#core/evaluate/score-warnings'
 import { measure } from '#core/evaluate/evaluation'
 import type { Preparation } from '#core/features/preparation'
 import { independent } from '#core/numeric/intervals'
@@ -8,16 +8,16 @@ import { nameGiver } from '#core/predict/name-giver'
 import type { TargetEvaluation } from '#core/predict/summary'
 import { goalOf } from '#core/settings/goal'
 import type { Batch } from '#core/table/batch'
-import { isGapAmongValues } from '#core/table/gaps'
+import { isMissingAmongValues } from '#core/table/missing-markers'
 import { parseNumber } from '#core/table/parse-number'
-import { allRows, GAP } from '#core/table/table'
+import { allRows, MISSING } from '#core/table/table'
 import { byTask } from '#core/tasks/by-task'
 import type { FittedClasses, FittedNumber } from '#core/tasks/fitted-target'
 import { metrics } from '#core/tasks/metrics'
 import { joinPredictions, type Predictions, takePredictions } from '#core/tasks/predictions'
 import { noTarget, type Target } from '#core/tasks/target'
-import { testedOn } from '#core/tasks/tasks'
-import { hasWeight } from '#core/tasks/tested'
+import { testPredictionsOf } from '#core/tasks/tasks'
+import { hasWeight } from '#core/tasks/test-predictions'
 import { withNotes } from '#presentation/evaluation-notes'
 import type { Input } from './input'
 import { levelsReader } from './read-columns'
@@ -54,7 +54,7 @@ function classReader(
   const labelOf = (level: string): number => {
     // Where the classes were numbers, 1.0 is the class 1.
     const label = classes.indexOf(classes.includes(level) ? level : String(parseNumber(level)))
-    return label >= 0 ? label : isGapAmongValues(level) ? NaN : classes.length
+    return label >= 0 ? label : isMissingAmongValues(level) ? NaN : classes.length
   }
   return {
     mostRows: Math.min(MOST_ROWS, Math.floor(MOST_CELLS / classes.length)),
@@ -65,7 +65,7 @@ function classReader(
         const rows = unknown.get(levels[code]) ?? 0
         if (rows > 0 || unknown.size < MOST_UNKNOWN_LABELS) unknown.set(levels[code], rows + 1)
       }
-      return Float64Array.from(codes, (code) => (code === GAP ? NaN : labels[code]))
+      return Float64Array.from(codes, (code) => (code === MISSING ? NaN : labels[code]))
     },
     target(actual, rows) {
       const others = actual.includes(classes.length) ? [nameGiver(classes)('(another class)')] : []
@@ -139,7 +139,7 @@ export class TargetEvaluator {
       ...this.reader.target(this.actual, rows),
       ...(weighted && { weights: Float64Array.from(this.weights) })
     }
-    const tested = testedOn(target, rows, joinPredictions(this.predictions))
+    const tested = testPredictionsOf(target, rows, joinPredictions(this.predictions))
     const goal = goalOf(this.model.settings, this.model.fittedTarget)
     const [fresh, learnt] = [0, 1].map((mark) => rows.filter((row) => this.learnt[row] === mark))
     const recognised = learnt.length > LEAST_LEARNT * rows.length
@@ -152,7 +152,7 @@ export class TargetEvaluator {
     return {
       evaluation:
         anyKnown && hasWeight(judged)
-          ? withNotes(measure(judged, goal), intervalDoubts(judged, independent))
+          ? withNotes(measure(judged, goal), intervalWarnings(judged, independent))
           : null,
       unweighted: weighted ? null : this.model.settings.weightBy,
       knownRows: this.knownRows,

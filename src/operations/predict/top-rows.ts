@@ -6,7 +6,7 @@ import type { Top } from '#core/predict/listing'
 import { cellAt } from '#core/table/table'
 import { byTask } from '#core/tasks/by-task'
 import { joinPredictions, type Predictions, takePredictions } from '#core/tasks/predictions'
-import { evidenceFor } from '#core/tasks/tested'
+import { evidenceFor } from '#core/tasks/test-predictions'
 import type { Work } from '#core/work'
 import type { OutputBatch } from './output'
 import type { Scoring } from './scoring'
@@ -24,7 +24,7 @@ export function rankingOf({ heldOut }: Scoring, predictions: Predictions, label:
   })
 }
 
-interface Candidate {
+interface RankedRow {
   key: number
   position: number
   line: number
@@ -33,14 +33,15 @@ interface Candidate {
   contents: string
 }
 
-const bytesOf = ({ contents }: Candidate): number => contents.length + BYTES_BESIDE_CONTENTS
+const bytesOf = ({ contents }: RankedRow): number => contents.length + BYTES_BESIDE_CONTENTS
 
 type Contents = [cells: string[], record: FeatureValue[], note: string]
 
 /** Scores all of the input, and then gives its top rows in order, ties as in the input. It holds at most twice as many. */
 export async function* topRows(scoring: Scoring, top: Top, work: Work): AsyncGenerator<OutputBatch> {
-  const kept: Candidate[] = []
-  let [least, bytes] = [-Infinity, 0]
+  const kept: RankedRow[] = []
+  let least = -Infinity
+  let bytes = 0
   function prune(): void {
     kept.sort((a, b) => b.key - a.key || a.position - b.position).splice(top.rows)
     if (kept.length === top.rows) least = kept[top.rows - 1].key

@@ -112,7 +112,9 @@ test('after a cancel in mid-sweep, the threads serve the next fit', async () => 
   let checkpoints = 0
   const work = {
     ...unattended,
-    checkpoint: async () => void (++checkpoints > 2 && (await Promise.reject(cancelled())))
+    checkpoint: async () => {
+      if (++checkpoints > 2) await Promise.reject(cancelled())
+    }
   }
   await expect(sweepOn(engine, Array(500).fill(sweep), work)).rejects.toMatchObject({ code: 'cancelled' })
   const problem = problemOf(matrix, { formulation: bands(matrix, 2, 6) })

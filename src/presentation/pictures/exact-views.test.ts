@@ -24,10 +24,8 @@ it.each([{}, { threshold: -0.7 }, { probability: true, threshold: 0.9 }])(
 
 it('the margin view of many classes shows a pair’s scores, or each row’s hardest pair', async () => {
   const sample = await sampleFor('iris', 'species')
-  const [all, pair] = [
-    await pictureOf(sample, { view: 'margin' }),
-    await pictureOf(sample, { view: 'margin', pair: ['virginica', 'versicolor'] })
-  ]
+  const all = await pictureOf(sample, { view: 'margin' })
+  const pair = await pictureOf(sample, { view: 'margin', pair: ['virginica', 'versicolor'] })
   sample.actual.forEach((label, at) => {
     const [first, second, third] = plainScores(sample.model, matrixRow(sample.matrix, at))
     expect(all.points.x[at]).toBeCloseTo(
@@ -42,10 +40,8 @@ it('the margin view of many classes shows a pair’s scores, or each row’s har
 
 it('predictions and residuals are in the target’s units', async () => {
   const sample = await sampleFor('iris', 'petal_width')
-  const [predicted, residuals] = [
-    await pictureOf(sample, { view: 'predicted' }),
-    await pictureOf(sample, { view: 'residuals' })
-  ]
+  const predicted = await pictureOf(sample, { view: 'predicted' })
+  const residuals = await pictureOf(sample, { view: 'residuals' })
   expect(predicted.points.x[0]).toBe(0.2)
   predicted.points.y.forEach((value, at) => {
     expect(value).toBeCloseTo(plainOutcome(sample.model, matrixRow(sample.matrix, at)), 3)

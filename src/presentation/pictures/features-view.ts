@@ -4,7 +4,7 @@ import { among } from '#core/named'
 import { type Axis, laneAxis } from '#core/numeric/axis'
 import { jitter } from '#core/numeric/hash'
 import { counted, formatCount, listed } from '#core/phrases'
-import { columnNamed, formatDate, isGap } from '#core/table/table'
+import { columnNamed, formatDate, isMissing } from '#core/table/table'
 import { isRegression } from '#core/tasks/by-task'
 import { classesOf, pairNamed } from '#core/view/decision'
 import type { Detail, HeldFeature, Picture, PictureRequest, Slice } from '#core/view/picture'
@@ -54,7 +54,8 @@ function pileStep({ drawn }: ScoredSample, positions: Float64Array): number {
 }
 
 function featureAxis(sample: ScoredSample, feature: AxisFeature, side: number): PlacedAxis {
-  const [title, values] = [feature.name, positionsOn(sample, feature)]
+  const title = feature.name
+  const values = positionsOn(sample, feature)
   if (feature.type === 'category')
     return { axis: laneAxis(title, levelNames(feature)), positions: spread(sample, values, side, 1) }
   const step = feature.type === 'number' ? pileStep(sample, values) : 0
@@ -82,10 +83,10 @@ function targetAxis(sample: ScoredSample): PlacedAxis {
   }
 }
 
-function gapDetails({ table, rows }: ScoredSample, axes: AxisFeature[]): Detail[] {
+function missingValueDetails({ table, rows }: ScoredSample, axes: AxisFeature[]): Detail[] {
   return axes.flatMap(({ name, type }) => {
     const column = columnNamed(table, name)
-    const values = rows.map((row) => (isGap(column, row) ? 0 : -1))
+    const values = rows.map((row) => (isMissing(column, row) ? 0 : -1))
     return type !== 'category' && values.includes(0)
       ? [{ label: `Gap in ${name}`, values, names: ['drawn at the median'] }]
       : []
@@ -134,10 +135,8 @@ export function featuresView(sample: ScoredSample, request: PictureRequest): Pla
   const { model } = sample
   const axes = axisFeatures(sample, request)
   const alongX = axes.length === 1
-  const [across, up] = [
-    featureAxis(sample, axes[0], 0),
-    alongX ? targetAxis(sample) : featureAxis(sample, axes[1], 1)
-  ]
+  const across = featureAxis(sample, axes[0], 0)
+  const up = alongX ? targetAxis(sample) : featureAxis(sample, axes[1], 1)
   const record = sliceRecord(sample, request.slice)
   const held = model.preparation.features.flatMap((feature, at) =>
     axes.some((axis) => axis.name === feature.name) ? [] : [heldFeature(feature, record[at])]
@@ -163,7 +162,8 @@ export function featuresView(sample: ScoredSample, request: PictureRequest): Pla
     exact.length > 0 && 'Equal values are spread a little.',
     unplaced > 0 && `Not drawn: ${counted(unplaced, 'row')} with a level that training never saw.`
   ]
-  const [x, y] = [across.axis, up.axis]
+  const x = across.axis
+  const y = up.axis
   const title = `${model.fittedTarget.name} by ${axes.map(({ name }) => name).join(' and ')}`
   return {
     picture: {
@@ -173,7 +173,7 @@ export function featuresView(sample: ScoredSample, request: PictureRequest): Pla
       x,
       y,
       held,
-      details: [...exact, ...gapDetails(sample, axes), ...marks.details]
+      details: [...exact, ...missingValueDetails(sample, axes), ...marks.details]
     },
     frame: { plane: slicePlane(sample, record, axes), x, y, alongX, viewport, pair, bandEdges }
   }

@@ -42,7 +42,8 @@ interface Scored {
 
 function byMachine({ model, scores, actual }: ScoredSample, pair: [number, number]): Scored {
   const classes = classesOf(model)
-  const [machine, machines] = [machineOf(classes.length, ...pair), model.svm.machines.length]
+  const machine = machineOf(classes.length, ...pair)
+  const machines = model.svm.machines.length
   const [negative, positive] = pair.map((label) => classes[label])
   return {
     title: `Score f(x): ${negative} to the left, ${positive} to the right`,

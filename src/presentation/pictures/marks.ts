@@ -25,7 +25,8 @@ const BANDS = 8
 export function rangeOf({ drawn }: ScoredSample, values: Float64Array): Range {
   const sorted = values.subarray(0, drawn).filter(Number.isFinite).sort()
   const tail = Math.floor(TAIL * sorted.length)
-  const [low, high] = [sorted[tail], sorted[sorted.length - 1 - tail]]
+  const low = sorted[tail]
+  const high = sorted[sorted.length - 1 - tail]
   const reach = high - low
   return paddedRange(
     reach > 0 ? sorted.filter((value) => value >= low - reach && value <= high + reach) : sorted

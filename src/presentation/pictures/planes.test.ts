@@ -77,7 +77,8 @@ describe.each(['sex', 'species', 'flipper_length_mm'])('a grid for %s', (target)
         request.view === 'principal'
           ? await principalView(sample, request, unattended)
           : featuresView(sample, request)
-      const [nodes, rowAt] = [nodesOf(gridFor(frame, 0.05)), await rowsOf(sample, asked)]
+      const nodes = nodesOf(gridFor(frame, 0.05))
+      const rowAt = await rowsOf(sample, asked)
       const found: number[] = []
       await scorePlane(frame.plane, nodes, unattended, (scores) => found.push(...scores))
       const expected = [...nodes.x].flatMap((x, at) => [...plainScores(sample.model, rowAt(x, nodes.y[at]))])
@@ -112,7 +113,8 @@ describe('regions', () => {
   ])('have the colour of the prediction for %s with %o', async (target, settings) => {
     const sample = await sampleFor('penguins', target, settings)
     for (const asked of [numbers, ...views.slice(2)]) {
-      const [picture, rowAt] = [await pictureOf(sample, asked), await rowsOf(sample, asked)]
+      const picture = await pictureOf(sample, asked)
+      const rowAt = await rowsOf(sample, asked)
       const strays = scatter(picture).filter(
         ([x, y]) => fillAt(picture.shapes, x, y)?.group !== plainOutcome(sample.model, rowAt(x, y))
       )
@@ -122,7 +124,8 @@ describe('regions', () => {
 
   it('part along the real decision, with margins at ±1', async () => {
     const sample = await sampleFor('penguins', 'sex', { probability: true, threshold: 0.8 })
-    const [{ shapes, key }, rowAt] = [await pictureOf(sample, numbers), await rowsOf(sample, numbers)]
+    const { shapes, key } = await pictureOf(sample, numbers)
+    const rowAt = await rowsOf(sample, numbers)
     const scoresOn = (kind: 'boundary' | 'margin') =>
       pointsOn(shapes, kind).map(([x, y]) => plainScores(sample.model, rowAt(x, y))[0])
     const cut = cutScore(sample.model)
@@ -149,7 +152,8 @@ describe('regions', () => {
   it('give a chosen pair its own machine’s lines and vectors', async () => {
     const sample = await sampleFor('penguins', 'species')
     const asked = { ...numbers, pair: ['Gentoo', 'Adelie'] }
-    const [{ shapes, points }, rowAt] = [await pictureOf(sample, asked), await rowsOf(sample, asked)]
+    const { shapes, points } = await pictureOf(sample, asked)
+    const rowAt = await rowsOf(sample, asked)
     expect(pointsOn(shapes, 'boundary').length).toBeGreaterThan(50)
     for (const [x, y] of pointsOn(shapes, 'boundary'))
       expect(plainScores(sample.model, rowAt(x, y))[1]).toBeCloseTo(0, 2)
@@ -164,7 +168,8 @@ describe('regression', () => {
       epsilon: 0.25
     })
     const asked = { x: 'flipper_length_mm' }
-    const [{ shapes }, rowAt] = [await pictureOf(sample, asked), await rowsOf(sample, asked)]
+    const { shapes } = await pictureOf(sample, asked)
+    const rowAt = await rowsOf(sample, asked)
     const misses = (kind: 'boundary' | 'margin') =>
       pointsOn(shapes, kind).map(([x, y]) => Math.abs(y - plainOutcome(sample.model, rowAt(x, y))))
     expect(misses('margin')).toHaveLength(2 * misses('boundary').length)
@@ -175,7 +180,8 @@ describe('regression', () => {
 
   it('colours a map by the band of the prediction', async () => {
     const sample = await sampleFor('penguins', 'flipper_length_mm')
-    const [picture, rowAt] = [await pictureOf(sample, numbers), await rowsOf(sample, numbers)]
+    const picture = await pictureOf(sample, numbers)
+    const rowAt = await rowsOf(sample, numbers)
     for (const [x, y] of scatter(picture)) {
       const name = picture.groups.names[fillAt(picture.shapes, x, y)!.group]
       const [from, to] = name.replace('under', '0 to').replace('and over', 'to 999').split(' to ').map(Number)

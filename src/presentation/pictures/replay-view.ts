@@ -101,7 +101,11 @@ export async function replayView(sample: ScoredSample, machine: number, work: Wo
 
   const others = model.preparation.features.length - axes.length
   return {
-    ...{ steps, finished, grid, x: picture.x, y: picture.y },
+    steps,
+    finished,
+    grid,
+    x: picture.x,
+    y: picture.y,
     caption:
       others > 0
         ? `A slice: the other ${counted(others, 'feature is', 'features are')} held still, so a row may appear on the other side of the boundary from its own score.`

@@ -89,7 +89,9 @@ export async function acceptDrop(file: File): Promise<ChosenFile> {
 }
 
 const events = createEventHook<AppEvent>()
-window.margin.onEvent((event) => void events.trigger(event))
+window.margin.onEvent((event) => {
+  events.trigger(event)
+})
 
 /** Listens until the caller's scope ends. */
 export const onAppEvent = events.on

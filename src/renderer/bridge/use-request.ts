@@ -113,7 +113,9 @@ export function useRequest<Name extends EndpointName>(
     failure: null,
     cancelled: false,
     run,
-    retry: () => void (last && run(last.input)),
+    retry: () => {
+      if (last) run(last.input)
+    },
     share: () => (shared = current),
     stop: () => current?.stop(),
     cancel() {

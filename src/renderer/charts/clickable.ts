@@ -4,6 +4,8 @@ import type { ActiveElement, ChartOptions } from 'chart.js'
 export function clickable(open: (index: number) => void): Pick<ChartOptions, 'onClick' | 'onHover'> {
   return {
     onClick: (_, [element]: ActiveElement[]) => element && open(element.index),
-    onHover: (_, elements, { canvas }) => void (canvas.style.cursor = elements.length > 0 ? 'pointer' : '')
+    onHover: (_, elements, { canvas }) => {
+      canvas.style.cursor = elements.length > 0 ? 'pointer' : ''
+    }
   }
 }

@@ -32,7 +32,8 @@ const wording = computed(() =>
   })
 )
 const summary = computed(() => {
-  const [{ wins }, { how, better }] = [props.disputes, wording.value]
+  const { wins } = props.disputes
+  const { how, better } = wording.value
   if (count.value === 0) return `They ${how} on no row.`
   const neither = count.value - wins[0] - wins[1]
   return `They ${how} on ${counted(count.value, 'row')}. ${letters[0]} is ${better} on ${formatCount(wins[0])}, ${letters[1]} on ${formatCount(wins[1])}${neither > 0 ? `, neither on ${formatCount(neither)}` : ''}.`

@@ -6,7 +6,7 @@ import { counted } from '#core/phrases'
 import { type MetricName, metrics } from '#core/tasks/metrics'
 import { describeRows, scoreCaveats } from '#presentation/evaluation'
 import LineChart, { type Line } from '../charts/LineChart.vue'
-import { modelLook } from '../fit/performance/model-lines'
+import { modelLook } from '../model-parts/model-lines'
 
 /** `scores` are each model's cross-validated ones, over the same folds. */
 const props = defineProps<{ models: ModelSummary[]; scores: Evaluation[]; metric: MetricName }>()

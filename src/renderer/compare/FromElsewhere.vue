@@ -9,10 +9,11 @@ import { useLibrary } from '../state/library'
 import { orNone } from '../ui/choice'
 import SelectField from '../ui/SelectField.vue'
 import { metricOf } from './model-columns'
-import SuccessionVerdict from './SuccessionVerdict.vue'
+import OldAndNewVerdict from './OldAndNewVerdict.vue'
 
 const props = defineProps<{ model: ModelSummary; metric: MetricName }>()
-const [library, comparing] = [useLibrary(), useComparing()]
+const library = useLibrary()
+const comparing = useComparing()
 
 const others = useQuery('compare.elsewhere', () => ({ modelId: props.model.id }))
 watch(() => library.revision, others.retry)
@@ -41,7 +42,7 @@ const older = computed(() => others.value?.find(({ id }) => id === comparing.els
       :choices
       @update:model-value="comparing.elsewhere = $event"
     />
-    <SuccessionVerdict
+    <OldAndNewVerdict
       v-if="older"
       :key="`${older.id} ${model.id}`"
       :older

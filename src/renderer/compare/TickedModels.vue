@@ -2,13 +2,13 @@
 // The ticked models against each other, where they are alike.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { inSuccession } from '#core/evaluate/comparability'
+import { olderAndNewer } from '#core/evaluate/comparability'
 import { type Evaluation, type TestSet, testSets } from '#core/evaluate/evaluation'
 import { leadIn, type MetricName } from '#core/tasks/metrics'
 import { findsOutliers } from '#core/tasks/by-task'
 import { describeDifferences } from '#presentation/comparison'
 import { describeRows, testSetNames } from '#presentation/evaluation'
-import CurveCharts from '../fit/performance/CurveCharts.vue'
+import CurveCharts from '../model-parts/CurveCharts.vue'
 import { useChoice } from '../ui/choice'
 import SegmentedControl from '../ui/SegmentedControl.vue'
 import EvaluateAgain from './EvaluateAgain.vue'
@@ -16,7 +16,7 @@ import FoldChart from './FoldChart.vue'
 import { metricOf } from './model-columns'
 import PairVerdict from './PairVerdict.vue'
 import SideBySide from './SideBySide.vue'
-import SuccessionVerdict from './SuccessionVerdict.vue'
+import OldAndNewVerdict from './OldAndNewVerdict.vue'
 import TickedYardsticks from './TickedYardsticks.vue'
 import type { ScoresById } from './use-comparison'
 
@@ -34,7 +34,7 @@ const obstacle = computed(() => {
   const { holdout, folds } = props.models[0].settings
   return holdout + folds > 0 ? null : 'No rows were set aside to test on, so there are no scores to compare.'
 })
-const succession = computed(() => inSuccession(props.models))
+const oldAndNew = computed(() => olderAndNewer(props.models))
 const scored = computed(() =>
   props.models.every(({ id }) => props.scores.get(id)?.crossValidation !== undefined)
 )
@@ -68,14 +68,14 @@ const key = computed(() => props.models.map(({ id }) => id).join())
       says how many each finds.
     </p>
     <template v-else-if="obstacle">
-      <SuccessionVerdict
-        v-if="succession"
+      <OldAndNewVerdict
+        v-if="oldAndNew"
         :key="key"
-        :older="succession[0]"
-        :newer="succession[1]"
-        :metric="metricOf(succession[1], metric)"
+        :older="oldAndNew[0]"
+        :newer="oldAndNew[1]"
+        :metric="metricOf(oldAndNew[1], metric)"
       />
-      <EvaluateAgain :models="models" :reason="succession ? null : obstacle" @tick="$emit('tick', $event)" />
+      <EvaluateAgain :models="models" :reason="oldAndNew ? null : obstacle" @tick="$emit('tick', $event)" />
     </template>
     <p v-else-if="!scored" class="muted">The comparison appears once these models are scored.</p>
     <p v-else-if="!shown" class="muted">These models have no score in common to compare.</p>

@@ -2,8 +2,8 @@
 import type { ModelSummary } from '#contract/models'
 import type { Evaluations } from '#core/evaluate/evaluation'
 import { useQuery } from '../bridge/use-request'
-import YardstickTable from '../fit/performance/YardstickTable.vue'
-import { useYardsticks } from '../fit/state/use-yardsticks'
+import YardstickTable from '../model-parts/YardstickTable.vue'
+import { useYardsticks } from '../model-state/use-yardsticks'
 
 const props = defineProps<{ model: ModelSummary; scores: Partial<Evaluations> }>()
 const asked = useYardsticks()

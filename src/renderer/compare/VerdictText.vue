@@ -3,7 +3,7 @@
 import { computed } from 'vue'
 import type { PairedTest } from '#core/evaluate/paired-tests'
 import { letters, verdictOf } from '#presentation/verdict'
-import { modelLook } from '../fit/performance/model-lines'
+import { modelLook } from '../model-parts/model-lines'
 
 const props = defineProps<{ test: PairedTest | null; names: [string, string]; untested: string }>()
 const verdict = computed(() => props.test && verdictOf(props.test, props.names))

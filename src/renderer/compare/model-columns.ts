@@ -134,7 +134,8 @@ export function modelColumns(models: ModelSummary[], scores: ScoresById, metric:
 export function sortedBy(models: ModelSummary[], column: ModelColumn, reversed: boolean): ModelSummary[] {
   const sign = !!column.descending?.(models[0]) === reversed ? 1 : -1
   return models.toSorted((first, second) => {
-    const [a, b] = [column.cell(first).value, column.cell(second).value]
+    const a = column.cell(first).value
+    const b = column.cell(second).value
     if (a === null || b === null) return Number(a === null) - Number(b === null)
     return (
       sign * (typeof a === 'number' && typeof b === 'number' ? a - b : compareNames(String(a), String(b)))

@@ -12,7 +12,7 @@ import SelectBox from '../ui/SelectBox.vue'
 import { filterWords } from './filter-words'
 import FilterChip from './FilterChip.vue'
 import FilterDialog from './FilterDialog.vue'
-import { useListing } from './use-listing'
+import { useListing } from '../state/use-listing'
 
 const WIDE = 12
 

@@ -10,7 +10,7 @@ import ModalDialog from '../ui/ModalDialog.vue'
 import NumberBox from '../ui/NumberBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
 import { testWords } from './filter-words'
-import LevelPicker from './LevelPicker.vue'
+import LevelPicker from '../ui/LevelPicker.vue'
 
 const props = defineProps<{
   description: DatasetDescription

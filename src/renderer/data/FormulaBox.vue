@@ -2,7 +2,7 @@
 // A formula's text, with names to complete and a mark under its slip.
 import { computed, nextTick, ref, useId, useTemplateRef, watch } from 'vue'
 import type { ColumnDescription } from '#contract/library'
-import type { Span } from '#core/formulas/slip'
+import type { Span } from '#core/formulas/formula-error'
 import { type Completion, completionsAt } from './completions'
 
 const props = defineProps<{ columns: ColumnDescription[]; slip: Span | null; describedBy: string }>()
@@ -43,7 +43,10 @@ function onKey(event: KeyboardEvent): void {
   else if (count > 0 && (key === 'Enter' || key === 'Tab')) void take(offered.value[active.value])
   else if (count > 0 && key === 'Escape') caret.value = null
   else if (key === 'Enter') emit('submit')
-  else return void (/^(Arrow|Home|End)/.test(key) && (caret.value = null))
+  else {
+    if (/^(Arrow|Home|End)/.test(key)) caret.value = null
+    return
+  }
   event.preventDefault()
 }
 </script>

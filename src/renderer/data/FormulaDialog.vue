@@ -32,7 +32,8 @@ const unnamed = unusedName(
   'new column',
   others.map((column) => column.name)
 )
-const [name, text] = [ref(props.editing ?? ''), ref(before ?? '')]
+const name = ref(props.editing ?? '')
+const text = ref(before ?? '')
 const box = useTemplateRef('box')
 const verdictId = useId()
 
@@ -54,7 +55,7 @@ const refusal = computed(() => (preview.value && 'refusal' in preview.value ? pr
 
 const summary = computed(() => {
   if (!preview.value || !values.value) return 'Type [ for a column, or a function’s first letters.'
-  const { type, rowCount, gaps, undefinedRows } = values.value
+  const { type, rowCount, missingCount: gaps, undefinedRows } = values.value
   const why =
     undefinedRows === 0
       ? ''

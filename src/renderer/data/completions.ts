@@ -19,7 +19,8 @@ export function completionsAt(
   caret: number,
   columns: { name: string; type: string }[]
 ): Completion[] {
-  const [before, after] = [text.slice(0, caret), text.slice(caret)]
+  const before = text.slice(0, caret)
+  const after = text.slice(caret)
   const open = [...before.matchAll(OPEN_END)].at(-1)?.[1]
   if (!open || open.startsWith('"')) return []
   const inBrackets = open.startsWith('[')

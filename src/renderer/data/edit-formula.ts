@@ -3,9 +3,9 @@ import { quoted } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
 import { withSplitNames } from '#core/splits/split'
 import { type Formula, tiedTo } from '#core/table/table'
-import { useListing } from './use-listing'
-import { untilStarted } from '../fit/state/until-started'
-import { useFit } from '../fit/state/use-fit'
+import { useListing } from '../state/use-listing'
+import { untilStarted } from '../model-state/until-started'
+import { useFit } from '../model-state/use-fit'
 import { act } from '../state/actions'
 import { useColumnRenames } from '../state/column-renames'
 import { versionKey } from '../state/dataset'
@@ -36,7 +36,8 @@ export function editFormula(
   before: Formula | null,
   undone?: FitSettings | null
 ): Promise<void> {
-  const [fit, listing] = [useFit(dataset), useListing(dataset)]
+  const fit = useFit(dataset)
+  const listing = useListing(dataset)
   const renames = useColumnRenames(dataset)
   const name = quoted((formula ?? before)?.name ?? '')
   const [doing, done] = !formula

@@ -20,7 +20,9 @@ export class Profiles {
   /** Returns the function that withdraws the wish. */
   want(column: string): () => void {
     this.wanted.add(column)
-    queueMicrotask(() => void this.fetchMissing())
+    queueMicrotask(() => {
+      this.fetchMissing()
+    })
     return () => this.wanted.delete(column)
   }
 

@@ -3,7 +3,7 @@ import type { DatasetDescription } from '#contract/library'
 import { call } from '../bridge/client'
 import { type RequestStatus, useQuery } from '../bridge/use-request'
 import type { RowLoader } from '../ui/virtual-table'
-import type { Listing } from './use-listing'
+import type { Listing } from '../state/use-listing'
 
 export interface ListedRows {
   request: RequestStatus

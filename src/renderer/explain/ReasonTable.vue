@@ -40,7 +40,8 @@ const written = computed(() => {
   const { why } = props
   // Three digits of the largest part.
   const size = 10 * largest.value
-  const [part, whole] = [alignedFormat(size, true), alignedFormat(size, !isRegression(why))]
+  const part = alignedFormat(size, true)
+  const whole = alignedFormat(size, !isRegression(why))
   if (!why.log) return { part, whole }
   return {
     part: (value: number): string => `× ${alignedFormat(1)(Math.exp(value))}`,

@@ -14,7 +14,8 @@ import RequestFrame from '../ui/RequestFrame.vue'
 import WhyPrediction from './WhyPrediction.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
-const [dataset, selection] = [useDataset(), useSelection()]
+const dataset = useDataset()
+const selection = useSelection()
 
 const request = useQuery('explain.row', () =>
   selection.single === null ? undefined : { modelId: props.model.id, row: selection.single }

@@ -5,14 +5,14 @@ import type { FeatureValue } from '#core/features/preparation'
 import { findNamed } from '#core/named'
 import { findsOutliers } from '#core/tasks/by-task'
 import { formatNumber, formatPercent } from '#presentation/numbers'
-import { rangeName } from '#presentation/ranges'
+import { intervalName } from '#presentation/prediction-intervals'
 import { describeReason } from '#presentation/reasons'
 import { useQuery } from '../bridge/use-request'
 import { stylesByName } from '../charts/class-style'
 import ClassMark from '../charts/ClassMark.vue'
 import { theme } from '../charts/theme'
-import PairPicker from '../fit/controls/PairPicker.vue'
-import { pairAmong } from '../fit/state/use-view-choices'
+import PairPicker from '../model-parts/PairPicker.vue'
+import { pairAmong } from '../model-state/use-view-choices'
 import type { Selection } from '../state/selection'
 import FoldOut from '../ui/FoldOut.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
@@ -121,9 +121,9 @@ const summary = computed(() => {
               }}</span>
               <span v-if="why.probability !== null" class="muted">{{ formatPercent(why.probability) }}</span>
             </h2>
-            <p v-if="why.range" class="small muted">
-              {{ rangeName(why.range.share) }}: {{ formatNumber(why.range.low, 5) }} to
-              {{ formatNumber(why.range.high, 5) }}
+            <p v-if="why.interval" class="small muted">
+              {{ intervalName(why.interval.share) }}: {{ formatNumber(why.interval.low, 5) }} to
+              {{ formatNumber(why.interval.high, 5) }}
             </p>
           </div>
           <PairPicker

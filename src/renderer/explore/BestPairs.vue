@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { counted } from '#core/phrases'
-import { isRegression, type JudgedTask } from '#core/tasks/by-task'
+import { isRegression, type SupervisedTask } from '#core/tasks/by-task'
 import { formatPercent } from '#presentation/numbers'
 import type { Query } from '../bridge/use-request'
 import NameText from '../ui/NameText.vue'
@@ -11,7 +11,7 @@ import { useExplore } from './use-explore'
 const props = defineProps<{ request: Query<'explore.pairs'>; current: [string, string] | null }>()
 const explore = useExplore()
 
-const wordings: Record<JudgedTask, { verb: string; metric: string; format(value: number): string }> = {
+const wordings: Record<SupervisedTask, { verb: string; metric: string; format(value: number): string }> = {
   classify: { verb: 'separate', metric: 'Balanced accuracy', format: (value) => formatPercent(value, 0) },
   regress: { verb: 'predict', metric: 'R²', format: (value) => value.toFixed(2).replace('-', '−') }
 }
@@ -19,7 +19,8 @@ const wording = computed(() => wordings[isRegression(props.request.value) ? 'reg
 
 const method = computed(() => {
   if (!props.request.value) return ''
-  const [{ rows, baseline }, { metric, format }] = [props.request.value, wording.value]
+  const { rows, baseline } = props.request.value
+  const { metric, format } = wording.value
   return `${metric} by neighbours, on ${counted(rows, 'training row')} that took no part in choosing them; guessing gives ${baseline && format(baseline)}.`
 })
 </script>

@@ -43,7 +43,8 @@ const caption = computed(() => {
   if (!answer.value) return ''
   const { rows, rowCount, available } = answer.value.value
   const { training } = answer.value.asked
-  const [count, all] = [names.value.length, `${formatCount(available)} numeric columns`]
+  const count = names.value.length
+  const all = `${formatCount(available)} numeric columns`
   const which =
     available <= count
       ? ''

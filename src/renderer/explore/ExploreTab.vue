@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { useFit } from '../fit/state/use-fit'
+import { useFit } from '../model-state/use-fit'
 import RequestFrame from '../ui/RequestFrame.vue'
 import ExploreViews from './ExploreViews.vue'
 

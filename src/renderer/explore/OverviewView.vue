@@ -6,7 +6,7 @@ import { useDataset } from '../state/dataset'
 import RequestFrame from '../ui/RequestFrame.vue'
 import DistributionChart from './DistributionChart.vue'
 import FindingsList from './FindingsList.vue'
-import GapsChart from './GapsChart.vue'
+import MissingValuesChart from './MissingValuesChart.vue'
 import { useExplore } from './use-explore'
 
 const props = defineProps<{ settings: FitSettings; findings: Query<'explore.findings'> }>()
@@ -47,7 +47,7 @@ const answer = computed(() => request.answer)
         />
       </RequestFrame>
       <RequestFrame class="card" :request="described">
-        <GapsChart v-if="described.value" :description="described.value" />
+        <MissingValuesChart v-if="described.value" :description="described.value" />
       </RequestFrame>
     </div>
   </div>

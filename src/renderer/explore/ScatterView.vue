@@ -7,7 +7,7 @@ import { counted, quotedList } from '#core/phrases'
 import type { FitSettings } from '#core/settings/settings'
 import { useQuery, useRequest } from '../bridge/use-request'
 import PointChart from '../charts/points/PointChart.vue'
-import { useFit } from '../fit/state/use-fit'
+import { useFit } from '../model-state/use-fit'
 import { useSelection } from '../state/selection'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SelectBox from '../ui/SelectBox.vue'
@@ -38,7 +38,9 @@ const request = useQuery('explore.scatter', () => {
 const answer = computed(() => request.answer)
 const scatter = computed(() => answer.value?.value)
 const partial = computed(
-  () => !!scatter.value && scatter.value.points.rows.length < scatter.value.rowCount - scatter.value.withGaps
+  () =>
+    !!scatter.value &&
+    scatter.value.points.rows.length < scatter.value.rowCount - scatter.value.rowsWithMissing
 )
 
 watchDebounced(viewport, (shown) => (sampledIn.value = partial.value || sampledIn.value ? shown : null), {
@@ -53,7 +55,7 @@ const features = computed(() => [...new Set(props.plane)].filter((name) => name 
 
 const caption = computed(() => {
   if (!answer.value) return ''
-  const { points, inView, withGaps, rowCount, x, y } = answer.value.value
+  const { points, inView, rowsWithMissing: withGaps, rowCount, x, y } = answer.value.value
   const where = inView < rowCount - withGaps ? ' in view' : withGaps > 0 ? ' with both values' : ''
   const gaps = withGaps > 0 ? `; ${counted(withGaps, 'has', 'have')} a gap` : ''
   const spread = x.levels || y.levels ? ' Equal values are spread apart.' : ''

@@ -46,7 +46,8 @@ function drawValues(chart: Chart): void {
 }
 
 function drawKey({ ctx, chartArea: { right, top, height } }: Chart): void {
-  const [left, length] = [right + 12, Math.min(160, height)]
+  const left = right + 12
+  const length = Math.min(160, height)
   const gradient = ctx.createLinearGradient(0, top, 0, top + length)
   for (const value of [1, 0, -1]) gradient.addColorStop((1 - value) / 2, shade(value))
   ctx.fillStyle = gradient

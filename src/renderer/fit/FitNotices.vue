@@ -9,7 +9,7 @@ import { describeModel } from '#presentation/model'
 import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
 import NoticeBox from '../ui/NoticeBox.vue'
-import { useFit } from './state/use-fit'
+import { useFit } from '../model-state/use-fit'
 
 const SHOWN_AT_FIRST = 2
 

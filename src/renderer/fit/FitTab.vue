@@ -9,7 +9,7 @@ import FitNotices from './FitNotices.vue'
 import ModelResults from './ModelResults.vue'
 import SettingsPanel from './settings/SettingsPanel.vue'
 import ObjectivesChart from './solver/ObjectivesChart.vue'
-import { useFit } from './state/use-fit'
+import { useFit } from '../model-state/use-fit'
 
 const fit = useFit()
 const machines = computed(() => {

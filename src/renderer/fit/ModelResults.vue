@@ -11,7 +11,7 @@ import OutlierHeadline from './OutlierHeadline.vue'
 import { panelsFor } from './panels'
 import ScoreHeadline from './performance/ScoreHeadline.vue'
 import { provideScores } from './performance/use-scores'
-import { useFit } from './state/use-fit'
+import { useFit } from '../model-state/use-fit'
 import ModelViews from './views/ModelViews.vue'
 
 const props = defineProps<{ model: ModelSummary }>()

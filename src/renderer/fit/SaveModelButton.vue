@@ -4,7 +4,7 @@ import { onCommand } from '../bridge/client'
 import ExportModelMenu from '../export/ExportModelMenu.vue'
 import { useLibrary } from '../state/library'
 import { toastFailure } from '../state/toasts'
-import { useFit } from './state/use-fit'
+import { useFit } from '../model-state/use-fit'
 
 /** The refusal of a number in any of the forms that make the model. */
 const REFUSED_SETTING =

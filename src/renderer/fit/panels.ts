@@ -6,7 +6,7 @@ import WhyPanel from '../explain/WhyPanel.vue'
 import ImportancePanel from './importance/ImportancePanel.vue'
 import PerformancePanel from './performance/PerformancePanel.vue'
 import SolverPanel from './solver/SolverPanel.vue'
-import { classNames } from './state/classes'
+import { classNames } from '../model-state/classes'
 import VectorsPanel from './vectors/VectorsPanel.vue'
 import WorthPanel from './worth/WorthPanel.vue'
 

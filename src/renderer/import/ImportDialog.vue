@@ -1,6 +1,6 @@
 <script setup lang="ts">
 // Shows how a file will be read, lets the user change any of it, and imports it.
-import { computed, ref, watch } from 'vue'
+import { computed, watch } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import { counted, formatCount, unusedName } from '#core/phrases'
 import { NO_TARGET } from '#presentation/settings'
@@ -25,7 +25,9 @@ const library = useLibrary()
 const { options, canUndo, change, undo, reset } = useReadChoices()
 const preview = useQuery('import.preview', () => ({ file: props.file.handle, options: options.value }))
 const importing = useRequest('dataset.import', {
-  onResult: ({ id }) => void library.open(id).then(() => emit('close'))
+  onResult: ({ id }) => {
+    library.open(id).then(() => emit('close'))
+  }
 })
 watch(options, () => importing.clear())
 

@@ -3,7 +3,7 @@
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { hasClasses } from '#core/tasks/by-task'
-import { useFit } from '../fit/state/use-fit'
+import { useFit } from '../model-state/use-fit'
 import { act, isActing } from '../state/actions'
 
 const props = defineProps<{ model: ModelSummary }>()

@@ -8,8 +8,8 @@ import { formatMetric } from '#presentation/metrics'
 import { formatNumber } from '#presentation/numbers'
 import { useQuery } from '../bridge/use-request'
 import ExportModelMenu from '../export/ExportModelMenu.vue'
-import VerdictBadge from '../fit/controls/VerdictBadge.vue'
-import { classNames } from '../fit/state/classes'
+import VerdictBadge from '../model-parts/VerdictBadge.vue'
+import { classNames } from '../model-state/classes'
 import { describePurpose } from '#presentation/outliers'
 
 const props = defineProps<{ model: ModelSummary }>()

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, toRefs } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { useFit } from '../fit/state/use-fit'
+import { useFit } from '../model-state/use-fit'
 import { useDataset } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { useSavedModels } from '../state/saved-models'

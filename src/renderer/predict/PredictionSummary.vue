@@ -8,7 +8,7 @@ import { counted, formatCount } from '#core/phrases'
 import type { Top } from '#core/predict/listing'
 import type { NoteCode } from '#core/predict/notes'
 import type { ReadOptions } from '#core/table/read-options'
-import type { JudgedTask } from '#core/tasks/by-task'
+import type { SupervisedTask } from '#core/tasks/by-task'
 import { metricInWords, type MetricName, metrics } from '#core/tasks/metrics'
 import { describeContext, formatInterval, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
@@ -28,7 +28,7 @@ const props = defineProps<{
 defineEmits<{ reread: [change: Partial<ReadOptions>]; show: [kind: NoteCode] }>()
 
 const FEW_SHIFTS = 3
-const shownMetrics: Record<JudgedTask, MetricName[]> = {
+const shownMetrics: Record<SupervisedTask, MetricName[]> = {
   classify: ['accuracy', 'balancedAccuracy'],
   regress: ['rmse', 'r2']
 }
@@ -44,7 +44,8 @@ const mix = computed(() => {
 const evaluation = computed(() => (props.listed ? props.listed.scores : props.result.target?.evaluation))
 
 const tiles = computed(() => {
-  const [{ from }, scores] = [props, evaluation.value]
+  const { from } = props
+  const scores = evaluation.value
   if (!scores) return []
   // Among the top rows, the usual scores would say only how they are ordered among themselves.
   const [ranked, all] = [scores, props.result.target?.evaluation].map(
@@ -87,7 +88,8 @@ const warnings = computed(() => {
 const basis = computed(() => {
   const { target, scoredRows } = props.result
   if (props.listed && target?.evaluation) {
-    const [{ rows }, scores] = [props.listed, evaluation.value]
+    const { rows } = props.listed
+    const scores = evaluation.value
     const judged = `have a known target${partlyLearnt.value ? ' and are new to the model' : ''}`
     if (!scores) return `No listed rows ${judged}, so they have no scores.`
     if (scores.rows === 1 && rows > 1)

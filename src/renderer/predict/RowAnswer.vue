@@ -3,7 +3,7 @@
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { PredictedRow } from '#contract/predict'
-import { rangeName } from '#presentation/ranges'
+import { intervalName } from '#presentation/prediction-intervals'
 import NoticeBox from '../ui/NoticeBox.vue'
 import StatTile from '../ui/StatTile.vue'
 import { formatAnswer } from './answers'
@@ -34,7 +34,7 @@ const tiles = computed(() => {
       label: labels[answer.role] ?? answer.label.replace('probability_', 'Probability of '),
       value: formatAnswer(answer, answer.cell)
     }))
-    .concat(rangeShare ? { label: rangeName(rangeShare), value: `${low} to ${high}` } : [])
+    .concat(rangeShare ? { label: intervalName(rangeShare), value: `${low} to ${high}` } : [])
 })
 </script>
 

@@ -10,7 +10,7 @@ import { call } from '../bridge/client'
 import { useLibrary } from '../state/library'
 import { knownPairings, rememberPairings } from '../state/pairings'
 import { defineReactiveState } from '../ui/reactive-state'
-import { classNames } from '../fit/state/classes'
+import { classNames } from '../model-state/classes'
 import type { Origin, PredictChoices } from './use-predict-choices'
 
 /** Which rows the user wants scored, how to read them, and which of their columns are the model's. */

@@ -4,12 +4,13 @@ import { counted } from '#core/phrases'
 import { describeStatus } from '#presentation/model'
 import { formatSeconds } from '#presentation/numbers'
 import { useBest } from '../fit/best/use-best'
-import { useFit } from '../fit/state/use-fit'
-import VerdictBadge from '../fit/controls/VerdictBadge.vue'
+import { useFit } from '../model-state/use-fit'
+import VerdictBadge from '../model-parts/VerdictBadge.vue'
 import ProgressLine from '../ui/ProgressLine.vue'
 
 const props = defineProps<{ dataset: DatasetSummary }>()
-const [fit, best] = [useFit(props.dataset), useBest(props.dataset)]
+const fit = useFit(props.dataset)
+const best = useBest(props.dataset)
 </script>
 
 <template>

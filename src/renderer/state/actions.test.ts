@@ -29,7 +29,8 @@ test('a failure stays, and trying again repeats the request', async () => {
 })
 
 test('the reply, and not the button, says whether a cancel came in time', async () => {
-  const [early, late] = [await exportModel(), await exportModel()]
+  const early = await exportModel()
+  const late = await exportModel()
   for (const action of actions) action.cancel()
   await early.fail('cancelled')
   await late.reply('a.json')

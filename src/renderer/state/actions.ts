@@ -58,7 +58,8 @@ export function act(
 ): Promise<void> {
   const { key } = options
   const before = actions.findLast((other) => key !== undefined && other.key === key)
-  let [current, cancelled] = [null as Running<unknown> | null, false]
+  let current = null as Running<unknown> | null
+  let cancelled = false
 
   const context: ActionContext = {
     follow: (running) => (current = running).result as never,
@@ -102,7 +103,10 @@ export function act(
 
 function reportFailure({ title, remedy }: ActionOptions, error: unknown, retry: () => unknown): void {
   const { code, message, remedies = [] } = failureOf(error)
-  if (code === 'cancelled') return void toast(`${title} was cancelled.`)
+  if (code === 'cancelled') {
+    toast(`${title} was cancelled.`)
+    return
+  }
   const buttons = remedy
     ? remedies.map(({ label, change }) => ({ label, run: () => remedy(Object(change)) }))
     : []

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { useFit } from '../fit/state/use-fit'
-import { useViewChoices } from '../fit/state/use-view-choices'
+import { useFit } from '../model-state/use-fit'
+import { useViewChoices } from '../model-state/use-view-choices'
 import { useTuning } from '../fit/tune/use-tuning'
 import { elapse, main } from '../testing/bridge'
 import { openLibrary } from '../testing/library'
@@ -54,7 +54,8 @@ test('undoing a deletion brings back what was remembered, in new stores', async 
   const { id } = await finishFit()
   await remove(iris)
   await undoLatestDeletion()
-  const [fitAgain, choicesAgain] = [useFit(iris), useViewChoices(iris)]
+  const fitAgain = useFit(iris)
+  const choicesAgain = useViewChoices(iris)
   await elapse()
   expect(fitAgain).not.toBe(fit)
   expect(fitAgain).toMatchObject({ settings: { cost: 5 }, model: { id }, outdated: false })

@@ -26,12 +26,16 @@ export function defineDatasetStore<State extends object>(
 ): (dataset?: DatasetSummary) => UnwrapNestedRefs<State> {
   return (first = useDataset().value) => {
     const store = defineStore(`${name}-${first.id}`, (): object => {
-      const [library, pinia] = [useLibrary(), getActivePinia()]
+      const library = useLibrary()
+      const pinia = getActivePinia()
       const dataset = shallowRef(first)
       watch(
         () => library.datasets.find(({ id }) => id === first.id),
         (latest) => {
-          if (latest) return void (dataset.value = latest)
+          if (latest) {
+            dataset.value = latest
+            return
+          }
           store.$dispose()
           // Else the next store of this name would start from this one's state.
           Reflect.deleteProperty(pinia?.state.value ?? {}, store.$id)

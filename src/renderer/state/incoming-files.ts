@@ -8,8 +8,12 @@ let claimant: ((file: ChosenFile) => void) | null = null
 
 /** While the calling component is on show, dropped and pasted files go to it and not to the importer. */
 export function claimIncomingFiles(receive: (file: ChosenFile) => void): void {
-  const claim = (): void => void (claimant = receive)
-  const release = (): void => void (claimant === receive && (claimant = null))
+  const claim = (): void => {
+    claimant = receive
+  }
+  const release = (): void => {
+    if (claimant === receive) claimant = null
+  }
   onMounted(claim)
   onActivated(claim)
   onDeactivated(release)

@@ -13,7 +13,8 @@ export async function remember<Value>(
 ): Promise<void> {
   // Made before the first await, while the caller's scope is still the current one.
   const scope = effectScope()
-  let [writing, changed] = [false, false]
+  let writing = false
+  let changed = false
 
   async function write(): Promise<void> {
     changed = true

@@ -48,7 +48,9 @@ export const bridge: Bridge = {
       const handler = main.handlers[name as EndpointName]
       if (handler) resolve({ ok: true, value: structuredClone(handler(request.input)) })
     }).then(boxed),
-  interrupt: (id, how) => void (main.requests.find((request) => request.id === id)!.interrupted = how),
+  interrupt: (id, how) => {
+    main.requests.find((request) => request.id === id)!.interrupted = how
+  },
   onInterim: (listener) => (onInterim = listener),
   onEvent: (listener) => (onEvent = listener),
   acceptDrop: () => Promise.reject(new Error('Files are dropped only in the end-to-end tests.'))

@@ -4,7 +4,7 @@ import type { TableProfile, TargetProfile } from '#core/defaults/profile'
 import { defaultSettings, type FitSettings } from '#core/settings/settings'
 import type { DatasetSummary } from '#contract/library'
 import type { ModelSummary } from '#contract/models'
-import { useFit } from '../fit/state/use-fit'
+import { useFit } from '../model-state/use-fit'
 import { useLibrary } from '../state/library'
 import { elapse, main } from './bridge'
 
@@ -58,10 +58,16 @@ export async function openLibrary(state: Record<string, unknown> = {}) {
   const modelOf = ({ modelId }: { modelId: number }) => models.find(({ id }) => id === modelId) ?? null
   main.handlers = {
     'state.read': ({ key }) => state[key] ?? null,
-    'state.write': ({ key, value }) => void (state[key] = value),
+    'state.write': ({ key, value }) => {
+      state[key] = value
+    },
     'library.datasets': () => datasets.filter(({ id }) => !deleted.has(id)),
-    'dataset.delete': ({ datasetId }) => void deleted.add(datasetId),
-    'dataset.restore': ({ datasetId }) => void deleted.delete(datasetId),
+    'dataset.delete': ({ datasetId }) => {
+      deleted.add(datasetId)
+    },
+    'dataset.restore': ({ datasetId }) => {
+      deleted.delete(datasetId)
+    },
     'model.list': () => models.filter(({ datasetId }) => datasetId === null),
     'model.find': modelOf,
     'model.save': (input) => Object.assign(modelOf(input)!, { saved: true }),

@@ -3,7 +3,8 @@ import { onTestFinished } from 'vitest'
 import { createRenderer, h, KeepAlive, ref } from 'vue'
 import { elapse } from './bridge'
 
-const [node, nothing] = [() => ({}), () => null]
+const node = () => ({})
+const nothing = () => null
 
 /** Runs components without a page. */
 const { createApp } = createRenderer<object, object>({

@@ -2,7 +2,8 @@
 // A user's name on one line. Where room is short its middle goes, since long names often differ only at their ends.
 import { computed } from 'vue'
 
-const [SHORTEST_PARTED, TAIL] = [14, 11]
+const SHORTEST_PARTED = 14
+const TAIL = 11
 
 const props = defineProps<{ name: string }>()
 /** Right-to-left text would be drawn with its parts swapped. */

@@ -118,7 +118,8 @@ function onKey(event: KeyboardEvent): void {
 }
 
 function startResize(column: number, start: PointerEvent): void {
-  const [grip, width] = [start.target as HTMLElement, layout.widthOf(column)]
+  const grip = start.target as HTMLElement
+  const width = layout.widthOf(column)
   grip.setPointerCapture(start.pointerId)
   grip.onpointermove = ({ clientX }) => layout.resize(column, width + clientX - start.clientX)
   grip.onlostpointercapture = () => (grip.onpointermove = null)

@@ -32,7 +32,8 @@ export const useTableLayout = defineReactiveState(
     const widths = shallowRef(new Map<string, number>())
 
     const edges = computed(() => {
-      const [lefts, chosen] = [[0], widths.value]
+      const lefts = [0]
+      const chosen = widths.value
       for (const { label, width } of shape.columns) {
         lefts.push(
           lefts[lefts.length - 1] +

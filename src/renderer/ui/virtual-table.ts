@@ -71,7 +71,9 @@ export function useTiles(loader: () => RowLoader): Tiles {
   onScopeDispose(() => (wanted = []))
 
   async function fetchTile(down: number, across: number): Promise<void> {
-    const [key, from, flight] = [`${down},${across}`, loader(), inFlight]
+    const key = `${down},${across}`
+    const from = loader()
+    const flight = inFlight
     flight.add(key)
     try {
       const rows = await from({

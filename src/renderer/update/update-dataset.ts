@@ -5,7 +5,7 @@ import { type DatasetSummary, UNDO_MILLISECONDS } from '#contract/library'
 import { counted, quoted } from '#core/phrases'
 import type { Rename } from '#core/table/read-options'
 import { call } from '../bridge/client'
-import { useFit } from '../fit/state/use-fit'
+import { useFit } from '../model-state/use-fit'
 import { act } from '../state/actions'
 import { versionKey } from '../state/dataset'
 import { knownPairings, rememberPairings } from '../state/pairings'
@@ -30,7 +30,8 @@ export function applyUpdate(
   input: Input<'update.apply'>,
   pairings: { made: Rename[]; undone: Rename[] }
 ): Promise<void> {
-  const [fit, selection] = [useFit(dataset), useSelection(dataset)]
+  const fit = useFit(dataset)
+  const selection = useSelection(dataset)
   return act({ key: versionKey(dataset.id), title: `Updating ${quoted(dataset.name)}` }, async (action) => {
     const before = (await call('library.datasets', null)).find(({ id }) => id === dataset.id) ?? dataset
     const saved = await call('model.list', { datasetId: dataset.id })

@@ -15,7 +15,7 @@ import type { MetricName } from '#core/tasks/metrics'
 import { stage, type Work } from '#core/work'
 import { writeRows } from '#files/write/write-rows'
 import type { Evaluator } from '#operations/evaluate'
-import { compareInSuccession } from '#operations/succession'
+import { compareOldAndNew } from '#operations/old-and-new'
 import { trainModel } from '#operations/train'
 import { describeDifferences } from '#presentation/comparison'
 import { type EvaluatedModel, modelsTable } from '#presentation/models-table'
@@ -61,7 +61,8 @@ async function onHoldout(
   metric: MetricName,
   work: Work
 ): Promise<Comparison> {
-  const [first, second] = [await own.holdout(), await other.holdout()]
+  const first = await own.holdout()
+  const second = await other.holdout()
   if (!first || !second) return nothing
   return {
     test: await testOnHoldout(
@@ -76,7 +77,8 @@ async function onHoldout(
 }
 
 async function onFolds(own: Evaluator, other: Evaluator, metric: MetricName): Promise<Comparison> {
-  const [first, second] = [await own.outOfFold(), await other.outOfFold()]
+  const first = await own.outOfFold()
+  const second = await other.outOfFold()
   const test = first && second && testOnFolds(first, second, metric)
   return test && first.tested && second.tested
     ? { test, disputes: disputesOf(first.tested, second.tested) }
@@ -128,7 +130,8 @@ export const compareJobs = {
         'unlike-models',
         `These models have ${unlike}, so they cannot be compared. Evaluate them again on one split.`
       )
-    const [own, other] = [await storedEvaluator(context, modelId), await storedEvaluator(context, otherId)]
+    const own = await storedEvaluator(context, modelId)
+    const other = await storedEvaluator(context, otherId)
     return {
       holdout: await onHoldout(own, other, metric, context.work),
       crossValidation: (await unlessDeferred(onFolds(own, other, metric))) ?? nothing,
@@ -141,7 +144,7 @@ export const compareJobs = {
     return models.saved().filter((other) => other.datasetId !== own.datasetId && predictTheSame(own, other))
   },
 
-  'compare.succession': async ({ modelId, olderId, metric }, context) => {
+  'compare.oldAndNew': async ({ modelId, olderId, metric }, context) => {
     const { name, versionId } = context.library.models.get(olderId)
     const older =
       versionId === null
@@ -149,7 +152,7 @@ export const compareJobs = {
         : await fittedModel(context, olderId)
     const newer = await storedEvaluator(context, modelId)
     return {
-      ...(await compareInSuccession({ ...older, name }, newer, metric, context.work)),
+      ...(await compareOldAndNew({ ...older, name }, newer, metric, context.work)),
       rowsCurrent: rowsAreCurrent(context, modelId)
     }
   },

@@ -11,7 +11,7 @@ import { type Finding, tableFindings, targetFindings } from '#core/explore/findi
 import { halvesOf, separatingPairs } from '#core/explore/pairs'
 import { rowsInLoop, scatterOf } from '#core/explore/scatter'
 import { without } from '#core/named'
-import { findGiveAway } from '#core/relevance/give-away'
+import { findLeakage } from '#core/relevance/leakage'
 import { rankByRelevance } from '#core/relevance/relevance'
 import type { TrainingRows } from '#core/relevance/training-rows'
 import { exclusionOf } from '#core/defaults/exclusion'
@@ -126,7 +126,7 @@ export const exploreJobs = {
     const ranking = await rankByRelevance(table, usable, target, halves[0].rows, context.work)
     const leading = ranking.columns.slice(0, MOST_PAIRED).map(({ name }) => columnNamed(table, name))
     // With a column that gives the target away, every pair would be perfect.
-    const giveAway = await findGiveAway(leading, explored, context.work)
+    const giveAway = await findLeakage(leading, explored, context.work)
     const fair = without(leading, giveAway?.columns ?? [])
     return separatingPairs(fair, halves, PAIRS_SHOWN, context.work)
   }

@@ -1,11 +1,11 @@
 import type { FormulaEdit, FormulaValues } from '#contract/formulas'
 import { MarginError } from '#core/errors'
-import { FormulaSlip } from '#core/formulas/compile'
+import { NamedFormulaError } from '#core/formulas/compile'
 import { nameTaken, undefinedIn, withFormulas } from '#core/formulas/compute'
 import { withColumnRenamed } from '#core/formulas/rename'
 import { among } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
-import { cellAt, columnNamed, columnsNamed, countGaps, type Table, tableFormulas } from '#core/table/table'
+import { cellAt, columnNamed, columnsNamed, countMissing, type Table, tableFormulas } from '#core/table/table'
 import { headOf } from '#core/table/take-rows'
 import { headerOf } from '#library/column-codec'
 import type { Jobs } from '../job-types'
@@ -13,7 +13,9 @@ import { askMain } from '../main-link'
 
 /** Few enough to keep up with typing. */
 const PREVIEWED_ROWS = 50_000
-const [SHOWN_ROWS, SHOWN_UNDEFINED, SHOWN_INPUTS] = [6, 2, 4]
+const SHOWN_ROWS = 6
+const SHOWN_UNDEFINED = 2
+const SHOWN_INPUTS = 4
 
 /** Each formula keeps its place among the columns. Those that use a renamed one follow it to its new name. */
 function edited(table: Table, edits: FormulaEdit[]): Table {
@@ -62,7 +64,7 @@ function valuesOf(table: Table, name: string): FormulaValues {
   return {
     type: column.type,
     rowCount: table.rowCount,
-    gaps: countGaps(column),
+    missingCount: countMissing(column),
     undefinedRows,
     inputs: inputs.slice(0, SHOWN_INPUTS),
     rows: rows.map((row) => ({ row, cells: shown.map((one) => cellAt(one, row)) }))
@@ -76,7 +78,7 @@ export const formulaJobs = {
       return { values: valuesOf(edited(table, [{ formula, replaces }]), formula.name) }
     } catch (error) {
       if (!(error instanceof MarginError)) throw error
-      return error instanceof FormulaSlip && error.formula.name === formula.name
+      return error instanceof NamedFormulaError && error.formula.name === formula.name
         ? { refusal: error.slip.message, span: error.span }
         : { refusal: error.message, span: null }
     }

@@ -62,7 +62,8 @@ function formField(source: SourceColumn): FormField {
   const { name } = source
   if (source.type === 'text') return { name, levels: null, typical: '', hint: 'Free text', isText: true }
   if (source.type === 'category') {
-    const [levels, shares] = [knownLevels(source), source.shares.slice(0, source.levels.length)]
+    const levels = knownLevels(source)
+    const shares = source.shares.slice(0, source.levels.length)
     const typical = source.levels[shares.indexOf(Math.max(...shares))] ?? ''
     return { name, levels, typical, hint: listed(levels.slice(0, 4), levels.length) }
   }

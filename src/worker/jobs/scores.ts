@@ -13,7 +13,7 @@ import {
   storedEvaluation,
   storedEvaluations,
   storedEvaluator,
-  storedTested
+  storedTestPredictions
 } from '../stored-evaluations'
 import { keepYardsticks, storedYardsticks } from '../stored-yardsticks'
 
@@ -37,7 +37,7 @@ export const scoresJobs = {
         'The file has been read into other rows since this model was fitted. Fit again to see them.'
       )
     }
-    const tested = await storedTested(context, modelId, source)
+    const tested = await storedTestPredictions(context, modelId, source)
     if (!hasClasses(tested)) return new Int32Array(0)
     return tested.rows.filter((_, at) => tested.actual[at] === actual && tested.labels[at] === predicted)
   },
@@ -45,7 +45,7 @@ export const scoresJobs = {
   'scores.curves': async ({ modelIds, source, className }, context) => {
     const curves: (Curves | null)[] = []
     for (const modelId of modelIds) {
-      const tested = await storedTested(context, modelId, source)
+      const tested = await storedTestPredictions(context, modelId, source)
       curves.push(tested && curvesOf(tested, className))
     }
     return curves
@@ -53,7 +53,7 @@ export const scoresJobs = {
 
   'scores.tradeOff': async ({ modelId }, context) => {
     const { threshold, calibration } = await context.model(modelId)
-    const tested = await storedTested(context, modelId, 'crossValidation')
+    const tested = await storedTestPredictions(context, modelId, 'crossValidation')
     if (!hasClasses(tested) || tested.classes.length !== 2 || !calibration !== !tested.probabilities)
       return null
     return tradeOffOf(tested, threshold)

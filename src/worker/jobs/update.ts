@@ -131,7 +131,8 @@ export const updateJobs = {
 
   'update.recipe': async ({ modelId, versionId }, context) => {
     const { datasets } = context.library
-    const [model, table] = [await context.model(modelId), await context.table(versionId)]
+    const model = await context.model(modelId)
+    const table = await context.table(versionId)
     const own = tableFormulas(table.columns)
     const formulas = (model.data.formulas ?? [])
       .map((formula) => ({ formula, before: own.find(({ name }) => name === formula.name) ?? null }))

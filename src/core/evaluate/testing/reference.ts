@@ -110,7 +110,7 @@ export const studentTails = [
   [1.5, 5000, 0.133677539853]
 ]
 
-export const coinTails = [
+export const binomialTests = [
   [0, 1, 1.0],
   [6, 0, 0.03125],
   [2, 11, 0.0224609375],

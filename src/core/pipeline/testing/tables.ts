@@ -4,7 +4,7 @@ import { trainModel } from '#operations/train'
 import { seededRandom } from '../../numeric/random'
 import { defaultSettings, type FitSettings, type FitWarning } from '../../settings/settings'
 import { localEngine } from '../../svm/parallel/local-engine'
-import { type Column, GAP, type Table } from '../../table/table'
+import { type Column, MISSING, type Table } from '../../table/table'
 import { unattended } from '../../work'
 import type { FitOptions } from '../fit'
 import type { Model } from '../model'
@@ -24,7 +24,7 @@ export function columnOf(name: string, cells: Cells): Column {
     name,
     type: 'category',
     levels,
-    codes: Int32Array.from(cells, (cell) => (cell === null ? GAP : levels.indexOf(String(cell))))
+    codes: Int32Array.from(cells, (cell) => (cell === null ? MISSING : levels.indexOf(String(cell))))
   }
 }
 

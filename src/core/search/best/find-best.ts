@@ -165,7 +165,10 @@ class BestModelSearch {
     this.climbTo(this.budget.last, true)
     for (const finalist of finalists) await this.vary(finalist, {})
     const [rival] = this.standings.ranked()
-    if (!rival) return void Object.assign(this, before)
+    if (!rival) {
+      Object.assign(this, before)
+      return
+    }
     for (const change of this.proposals.late)
       await this.attempt({ ...rival.configuration, ...change }, rival, { cost: -6, gamma: 0 })
   }
@@ -261,13 +264,11 @@ class BestModelSearch {
       rows: searchedRows(table, settings)
     }
     return {
-      ...{
-        goal,
-        gains,
-        candidates: tally.candidates,
-        attempts: [...this.attempts],
-        stopped: this.work.stopping
-      },
+      goal,
+      gains,
+      candidates: tally.candidates,
+      attempts: [...this.attempts],
+      stopped: this.work.stopping,
       first: this.proposals.first,
       best: attemptOf(entry, rows),
       trainingRows: this.planned.plan.trainingRows.length,

@@ -9,14 +9,14 @@ import { errorOf, type Goal, metrics } from '../../tasks/metrics'
 import { absoluteErrors } from '../../tasks/number-metrics'
 import { joinPredictions } from '../../tasks/predictions'
 import { lossesOf } from '../../tasks/tasks'
-import { atThreshold, type Tested, type TestedClasses } from '../../tasks/tested'
+import { atThreshold, type TestPredictions, type ClassTestPredictions } from '../../tasks/test-predictions'
 
 const isRanking = (goal: Goal): boolean => goal === 'rocAuc' || goal === 'averagePrecision'
-const hasTwoClasses = (tested: Tested): tested is TestedClasses =>
+const hasTwoClasses = (tested: TestPredictions): tested is ClassTestPredictions =>
   hasClasses(tested) && tested.classes.length === 2
 
 /** The goal's metric on some folds, with two classes at their best threshold unless one is given. NaN where it is not defined. */
-export function scoreOf(parts: Tested[], goal: Goal, threshold: number | null): number {
+export function scoreOf(parts: TestPredictions[], goal: Goal, threshold: number | null): number {
   // Each fold has its own scale of scores.
   if (isRanking(goal)) return meanOf(parts.flatMap((part) => metrics[goal].of(part) ?? []))
   const tested = joinPredictions(parts)
@@ -30,18 +30,16 @@ export function scoreOf(parts: Tested[], goal: Goal, threshold: number | null): 
  * The logarithm of the error, which half a row keeps finite. A count of mistakes moves by whole rows, so with two classes
  * the ROC area, which hears every row, has an equal say.
  */
-export function searchLoss(parts: Tested[], goal: Goal, threshold: number | null): number {
+export function searchLoss(parts: TestPredictions[], goal: Goal, threshold: number | null): number {
   const rows = parts.reduce((sum, part) => sum + part.rows.length, 0)
   const logError = (own: Goal): number =>
     Math.log(errorOf(own, scoreOf(parts, own, threshold)) + (hasClasses(parts[0]) ? 0.5 / rows : 1e-300))
-  const [loss, ranking] = [
-    logError(goal),
-    hasTwoClasses(parts[0]) && !isRanking(goal) ? logError('rocAuc') : NaN
-  ]
+  const loss = logError(goal)
+  const ranking = hasTwoClasses(parts[0]) && !isRanking(goal) ? logError('rocAuc') : NaN
   return Number.isNaN(ranking) ? loss : (loss + ranking) / 2
 }
 
-function influencesOn(parts: Tested[], goal: Goal): Float64Array {
+function influencesOn(parts: TestPredictions[], goal: Goal): Float64Array {
   const tested = joinPredictions(parts)
   if (hasTwoClasses(tested)) {
     const missed = 1 - (classEstimators.rocAuc.of(tested) ?? 0)
@@ -55,7 +53,7 @@ function influencesOn(parts: Tested[], goal: Goal): Float64Array {
 }
 
 /** Roughly the standard error of the difference between two search losses on the same folds. */
-export function noiseBetween(first: Tested[], second: Tested[], goal: Goal): number {
+export function noiseBetween(first: TestPredictions[], second: TestPredictions[], goal: Goal): number {
   const others = influencesOn(second, goal)
   return (
     errorOfMean(

@@ -6,7 +6,7 @@ import { valuesAt } from '../../numeric/arrays'
 import { meanAndDeviation } from '../../numeric/statistics'
 import { type FitPlan, planFit } from '../../pipeline/fit'
 import { extremeValues } from '../../tasks/extreme-values'
-import { findGiveAway } from '../../relevance/give-away'
+import { findLeakage } from '../../relevance/leakage'
 import { goalOf, shapeOf } from '../../settings/goal'
 import {
   badSettings,
@@ -55,7 +55,7 @@ async function spareDates(table: Table, settings: FitSettings, work: Work): Prom
       exclusionOf(table, column) === 'date' &&
       !(settings.split.by === 'group' && settings.split.column === column.name)
   )
-  const leaks = await findGiveAway(
+  const leaks = await findLeakage(
     dates,
     { table, target, rows: holdoutSplit(table, target, settings).train },
     work

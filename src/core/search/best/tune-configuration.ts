@@ -10,8 +10,8 @@ import { hasClasses } from '../../tasks/by-task'
 import type { Goal } from '../../tasks/metrics'
 import { matchedToTotal } from '../../tasks/regression'
 import { isNearlyConstant } from '../../tasks/signal'
-import { interpret, testedOn } from '../../tasks/tasks'
-import type { Tested } from '../../tasks/tested'
+import { interpret, testPredictionsOf } from '../../tasks/tasks'
+import type { TestPredictions } from '../../tasks/test-predictions'
 import { unreported, type Work } from '../../work'
 import { GRID_STEP, gridIndexOf, gridValue } from '../log-grid'
 import { type Configuration, type SearchSpace, settingsOf } from './configuration'
@@ -41,7 +41,7 @@ export interface TunedConfiguration {
   /** In the goal's metric. */
   score: number
   /** Each fold's tested rows. */
-  parts: Tested[]
+  parts: TestPredictions[]
   /** The share of a fold's training rows that are support vectors. */
   supportShare: number
 }
@@ -57,7 +57,10 @@ const opening: Record<KernelKind, { costs: number[]; gammas: number[] }> = {
   laplace: { costs: steps(0, 8), gammas: [-4] },
   sigmoid: { costs: steps(-2, 6), gammas: [-6, -3] }
 }
-const [LEAST_COST, MOST_COST, LEAST_GAMMA, MOST_GAMMA] = [-14, 12, -7, 7]
+const LEAST_COST = -14
+const MOST_COST = 12
+const LEAST_GAMMA = -7
+const MOST_GAMMA = 7
 const MOST_WIDENINGS = 3
 const ROWS_FOR_VARIANCE = 400
 /** Rankings settle long before the optimum does. The winner is fitted at the user's tolerance. */
@@ -69,7 +72,7 @@ const CONSTANT_PENALTY = 10
 
 interface Cell extends Place {
   loss: number
-  parts: Tested[]
+  parts: TestPredictions[]
   supportShare: number
 }
 
@@ -122,7 +125,7 @@ export async function tuneConfiguration(
 
   const cells: Cell[] = []
   async function score(costs: number[], gammas: number[]): Promise<void> {
-    const found = gammas.map(() => costs.map((): Tested[] => []))
+    const found = gammas.map(() => costs.map((): TestPredictions[] => []))
     const shares = gammas.map(() => costs.map(() => 0))
     const grid = {
       settings: {
@@ -147,7 +150,7 @@ export async function tuneConfiguration(
           fit.supportVectors / rung.splits[fit.fold].train.length
         )
         if (fit.scores && fit.converged)
-          found[fit.kernel][fit.cost][fit.fold] = testedOn(
+          found[fit.kernel][fit.cost][fit.fold] = testPredictionsOf(
             target,
             rung.splits[fit.fold].test,
             interpret(rule, fit.scores)

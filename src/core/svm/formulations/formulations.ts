@@ -32,7 +32,8 @@ const adapters: { [Kind in Formulation['kind']]: Adapter<Formulation & { kind: K
     machines: pairsOf,
     fill(formulation, terms) {
       fillClasses(formulation, terms, 1)
-      const [positive, negative] = [sum(terms.upper), -sum(terms.lower)]
+      const positive = sum(terms.upper)
+      const negative = -sum(terms.lower)
       const mass = formulation.nu * (positive + negative)
       if (mass > 2 * Math.min(positive, negative) * (1 + 1e-12)) throw nuTooLarge(formulation)
       return { nu: { finds: 'margin', mass, cost: 1 } }

@@ -55,7 +55,10 @@ function levelOf(
   sign: number
 ): number {
   const bounds = sign > 0 ? upper : lower
-  let [atLeast, atMost, sum, free] = [-Infinity, Infinity, 0, 0]
+  let atLeast = -Infinity
+  let atMost = Infinity
+  let sum = 0
+  let free = 0
   for (let row = 0; row < beta.length; row++) {
     if (bounds[row] === 0 || sign * beta[row] < 0) continue
     const gradient = sign * (targets[row] - scores[row])

@@ -94,7 +94,8 @@ export function clipToBounds({ lower, upper }: Bounds, beta: Float64Array): void
 
 /** Scales down whichever sign outweighs the other, so that Σβ = 0. Returns whether it had to. */
 function balance(beta: Float64Array): boolean {
-  let [positive, negative] = [0, 0]
+  let positive = 0
+  let negative = 0
   for (let row = 0; row < beta.length; row++) {
     if (beta[row] > 0) positive += beta[row]
     else negative -= beta[row]

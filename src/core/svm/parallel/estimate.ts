@@ -30,7 +30,8 @@ function supportShare(
   let mismatches = 0
   for (let probe = 0; probe < probes; probe++) {
     const row = spaced(probe, probes)
-    let [nearest, least] = [row, Infinity]
+    let nearest = row
+    let least = Infinity
     for (let index = 0; index < neighbours; index++) {
       const other = spaced(index, neighbours)
       let distance = 0

@@ -120,9 +120,12 @@ export class BasisRows {
     else hessian.set(this.kernelMatrix)
     // With no row in play, nothing else holds the bias.
     hessian[size * width + size] = Number(rows.length === 0)
-    const [panels, end] = [space.panels(this.records), panelsFor(size)]
-    const [chunk, root] = [heap.numbers(gramRows * width), heap.numbers(1)]
-    const [centres, kernelRows] = [heap.words(gramRows), heap.words(gramRows)]
+    const panels = space.panels(this.records)
+    const end = panelsFor(size)
+    const chunk = heap.numbers(gramRows * width)
+    const root = heap.numbers(1)
+    const centres = heap.words(gramRows)
+    const kernelRows = heap.words(gramRows)
     for (let at = 0; at < gramRows; at++) kernelRows[at] = heap.allocate(width * space.valueBytes)
     const gram = createGram(hessian.byteOffset, width, chunk.byteOffset)
     for (let first = 0; first < rows.length; first += gramRows) {

@@ -26,10 +26,12 @@ export function* factorKernel(
 ): Resumable<KernelFactor | null> {
   const { heap } = space
   const { fillRows, addFeature } = heap.routines
-  const [count, width] = [addresses.length, 4 * Math.ceil(maxRank / 4)]
+  const count = addresses.length
+  const width = 4 * Math.ceil(maxRank / 4)
   const panels = space.panels(addresses)
   const target = heap.words(1)
-  const [features, left] = [heap.numbers(count * width), heap.numbers(count)]
+  const features = heap.numbers(count * width)
+  const left = heap.numbers(count)
   left.set(diagonal)
   const pivots: number[] = []
   const kernelRows: Float64Array[] = []

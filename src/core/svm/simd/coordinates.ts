@@ -25,7 +25,8 @@ export interface SparseRows extends Records {
 export function packSparseRows(heap: Heap, matrix: Matrix, sparse: SparseColumns): SparseRows {
   const { rows, columns, values } = matrix
   const origin = middleOf(matrix)
-  const [cells, squaredNorms] = [heap.numbers(values.length), heap.numbers(rows)]
+  const cells = heap.numbers(values.length)
+  const squaredNorms = heap.numbers(rows)
   for (let cell = 0; cell < values.length; cell++)
     squaredNorms[Math.floor(cell / columns)] += (cells[cell] = values[cell] - origin[cell % columns]) ** 2
   const weights = heap.numbers(widthOf(matrix) + 1)

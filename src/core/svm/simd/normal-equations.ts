@@ -76,9 +76,18 @@ export class NormalEquations {
     this.slots = Array.from({ length: slotCount }, () => heap.numbers(slotLength))
     this.system = heap.allocate(64)
     heap.routines.describeSystem(
-      ...[this.system, this.rows.byteOffset, count, width, this.constraints.byteOffset, perRow, pieceRows],
-      ...[this.slots[0].byteOffset, slotLength * 8],
-      ...[this.point.byteOffset, this.direction.byteOffset, this.settings.byteOffset]
+      this.system,
+      this.rows.byteOffset,
+      count,
+      width,
+      this.constraints.byteOffset,
+      perRow,
+      pieceRows,
+      this.slots[0].byteOffset,
+      slotLength * 8,
+      this.point.byteOffset,
+      this.direction.byteOffset,
+      this.settings.byteOffset
     )
   }
 
@@ -117,7 +126,8 @@ export class NormalEquations {
     for (let first = 0; first < rows.length; first += scratchRows) {
       const count = Math.min(scratchRows, rows.length - first)
       for (let row = 0; row < count; row++) {
-        const [from, root] = [rows[first + row] * width, Math.sqrt(weights[first + row])]
+        const from = rows[first + row] * width
+        const root = Math.sqrt(weights[first + row])
         for (let at = 0; at < width; at++) scratch[row * width + at] = root * this.rows[from + at]
       }
       this.heap.routines.addGram(this.gram.byteOffset, scratch.byteOffset, count, width)
@@ -165,10 +175,8 @@ export class NormalEquations {
       slot.fill(0, 0, total.length)
     }
     const [constant, linear, quadratic, loss, gain, blocking, largestLambda, worstShortfall] = total
-    const [first, second] = [
-      total.subarray(headLength, headLength + width),
-      total.subarray(headLength + width)
-    ]
+    const first = total.subarray(headLength, headLength + width)
+    const second = total.subarray(headLength + width)
     return {
       products: [constant, linear, quadratic],
       loss,

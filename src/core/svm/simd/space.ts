@@ -111,7 +111,9 @@ export function packSparse(
   squaredNorms: Float64Array
 ): Records {
   const count = starts.length - 1
-  const [from, to, addresses] = [starts[0], starts[count], heap.words(count)]
+  const from = starts[0]
+  const to = starts[count]
+  const addresses = heap.words(count)
   const bits = new Int32Array(values.buffer, values.byteOffset + 4 * from, to - from)
   // prettier-ignore
   const largestSquaredNorm = heap.routines.packSparse(

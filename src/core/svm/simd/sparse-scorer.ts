@@ -93,10 +93,8 @@ class PairsScorer implements RowScorer {
     this.sums = heap.numbers(machines.length * panelRows)
     const sides = machines.flatMap((machine, index) =>
       [-1, 1].map((sign, side) => {
-        const [rows, coefficients] = [
-          heap.words(machine.vectors.length),
-          heap.numbers(machine.vectors.length)
-        ]
+        const rows = heap.words(machine.vectors.length)
+        const coefficients = heap.numbers(machine.vectors.length)
         let count = 0
         for (let at = 0; at < rows.length; at++) {
           if (sign * machine.coefficients[at] <= 0) continue

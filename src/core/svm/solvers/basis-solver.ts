@@ -67,8 +67,13 @@ export function* solveOnBasis(
     cases: Uint8Array.from(order, (at) =>
       kktCases.indexOf(caseOf(program, places[at], descent.rows.scores[places[at]]))
     ),
-    ...{ pair: program.pair, bias: point[places.length], weights: null },
-    ...{ certificate, solver: 'basis', steps: descent.passes, exit }
+    pair: program.pair,
+    bias: point[places.length],
+    weights: null,
+    certificate,
+    solver: 'basis',
+    steps: descent.passes,
+    exit
   }
 }
 

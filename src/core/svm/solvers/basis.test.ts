@@ -32,7 +32,8 @@ function objectives({ matrix, formulation, cost }: Problem, svm: Svm) {
   const rows = scores.map((_, row) => wholeRow(matrix, row))
   const quadratic = (at: Float64Array[], weights: ArrayLike<number>) =>
     at.reduce((sum, x, i) => sum + weights[i] * at.reduce((own, z, j) => own + weights[j] * k(x, z), 0), 0)
-  let [loss, gain] = [0, 0]
+  let loss = 0
+  let gain = 0
   const alphas = scores.map((score, row) => {
     const y = 'labels' in formulation ? 2 * formulation.labels[row] - 1 : (formulation as any).targets[row]
     const epsilon = 'epsilon' in formulation ? formulation.epsilon : 0
@@ -85,11 +86,10 @@ test('a basis of all the rows gives the exact optimum of the same loss', () =>
 test('a smaller basis has its own optimum, which the certificate brackets', () =>
   fc.assert(
     fc.asyncProperty(problems, async (problem) => {
-      const [rough, fine] = [
-        await fit({ ...problem, basis: 12, tolerance: 0.1 }),
-        await fit({ ...problem, basis: 12 })
-      ]
-      const [{ certificate }, best] = [rough.machines[0], objectives(problem, fine).primal]
+      const rough = await fit({ ...problem, basis: 12, tolerance: 0.1 })
+      const fine = await fit({ ...problem, basis: 12 })
+      const { certificate } = rough.machines[0]
+      const best = objectives(problem, fine).primal
       expect(rough.vectors.rows).toBeLessThanOrEqual(12)
       expect(certificate.verdict).toBe('optimal')
       expect(certificate.primalObjective).toBeCloseTo(
@@ -117,7 +117,8 @@ test('a stopped fit is unfinished, and goes on to the same optimum', async () =>
   const problem = problemOf(long, { basis: 60, cost: 100 })
   const early = await localEngine.train(problem, stopped)
   expect(early.machines[0]).toMatchObject({ exit: 'stopped', certificate: { verdict: 'unfinished' } })
-  const [whole, continued] = [await fit(problem), await fit(problem, { warmStart: early })]
+  const whole = await fit(problem)
+  const continued = await fit(problem, { warmStart: early })
   expect(furthestApart(decide(whole, long), decide(continued, long))).toBeLessThan(0.02)
   expect((await fit(problem, { warmStart: whole })).machines[0].steps).toBe(2)
   expect(

@@ -65,7 +65,8 @@ class CoordinateAscent {
   ) {
     refuseOverflow({ kind: 'linear' }, rows.largestSquaredNorm)
     const count = program.rows.length
-    let [norms, bounds] = [0, 0]
+    let norms = 0
+    let bounds = 0
     for (let place = 0; place < count; place++) {
       norms += rows.squaredNorms[program.rows[place]]
       bounds += program.upper[place] - program.lower[place]
@@ -131,7 +132,8 @@ class CoordinateAscent {
     const squared = this.program.loss === 'squared'
     const ridges = ridgesOf(this.program)
     coordinates.scoreAll()
-    let [linear, loss] = [-bias * coordinates.read('sum'), 0]
+    let linear = -bias * coordinates.read('sum')
+    let loss = 0
     for (let place = 0; place < beta.length; place++) {
       const residual = targets[place] - scores[place] - bias
       const hingeLoss =
@@ -150,7 +152,8 @@ function balanceOnFreeRows(bounds: Bounds, beta: Float64Array): void {
   const { lower, upper } = bounds
   const isFree = (place: number): boolean =>
     beta[place] !== 0 && beta[place] > lower[place] && beta[place] < upper[place]
-  let [excess, free] = [0, 0]
+  let excess = 0
+  let free = 0
   for (let place = 0; place < beta.length; place++) {
     excess += beta[place]
     free += Number(isFree(place))

@@ -58,7 +58,8 @@ export class DualRows {
   useDoublePrecision(program: Program): void {
     this.widen()
     if (this.space.precision === 'double') return
-    const [beta, sided] = [this.whole.columns.beta.slice(), this.whole.read('sided')]
+    const beta = this.whole.columns.beta.slice()
+    const sided = this.whole.read('sided')
     const { heap, kernel } = this.space
     const { matrix, rows } = this.centred
     const own = rows.length === matrix.rows ? matrix : takeMatrixRows(matrix, rows)

@@ -212,7 +212,8 @@ class Ascent {
     // A small fit would end in a round or two. Short first rounds let its chart show the way there.
     const maxSteps = Math.min(8 * size, whole.count > fewRows ? Infinity : Math.ceil((this.steps + 1) / 3))
     this.steps += yield* active.round(size, tolerance, maxSteps)
-    const [moved, gain] = [active.read('moved'), active.read('gain')]
+    const moved = active.read('moved')
+    const gain = active.read('gain')
     this.rounds++
     this.moved += moved
     this.objective += gain
@@ -251,7 +252,8 @@ class Ascent {
     this.lowRankAfterSteps = beta ? Infinity : 3 * this.steps
     if (!beta) return
     this.rows.useDoublePrecision(this.program)
-    const [held, objective] = [this.rows.whole.columns.beta.slice(), this.objective]
+    const held = this.rows.whole.columns.beta.slice()
+    const objective = this.objective
     yield* this.begin(beta)
     // An enormous β can magnify the little that the features leave out.
     if (!(this.objective >= objective)) yield* this.begin(held)
@@ -282,7 +284,8 @@ class Ascent {
   private rescale(): { linear: number; quadratic: number } {
     const active = this.rows.active.sumUp()
     const { columns } = active
-    const [linear, quadratic] = [active.read('linear'), active.read('quadratic')]
+    const linear = active.read('linear')
+    const quadratic = active.read('quadratic')
     const best = quadratic > 0 ? Math.min(linear / quadratic, headroom(columns, columns.beta)) : 1
     const grows = best > 1.05 && best < 1e12
     const shrinks = this.program.loss === 'squared' && best < 0.95

@@ -106,10 +106,8 @@ describe.each(kinds)('%s', (kind) => {
     const optimum = await optimumAt(0.5)
     expect(certificateOf(optimum).verdict).toBe('optimal')
 
-    const [from, to] = [
-      optimum.indexOf(-1),
-      optimum.findIndex((beta, row) => beta === 0 && program.lower[row] < 0)
-    ]
+    const from = optimum.indexOf(-1)
+    const to = optimum.findIndex((beta, row) => beta === 0 && program.lower[row] < 0)
     const moved = certificateOf(optimum.with(from, -0.5).with(to, -0.5))
     expect(moved).toMatchObject({ verdict: 'unfinished', residuals: { feasibility: 0 } })
     expect(moved.residuals.slackness).toBeGreaterThan(1e-3)
@@ -126,7 +124,8 @@ describe.each(kinds)('%s', (kind) => {
     const early = await localEngine.train(whole, stopped)
     expect(early.machines[0].certificate.verdict).toBe('unfinished')
     expect(decide(early, long).every(Number.isFinite)).toBe(true)
-    const [continued, fresh] = [await fit(whole, { warmStart: early }), await fit(whole)]
+    const continued = await fit(whole, { warmStart: early })
+    const fresh = await fit(whole)
     expect(furthestApart(decide(continued, long), decide(fresh, long))).toBeLessThan(1e-3)
   })
 

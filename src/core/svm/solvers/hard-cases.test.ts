@@ -72,10 +72,8 @@ describe.each(ways)('$kind in the %s', (kernel, solver) => {
 
   test('a large offset changes nothing', async () => {
     const shifted = changed((value) => value + 1e8)
-    const [near, far] = [
-      await fit(on(base, { tolerance: 1e-5 })),
-      await fit(on(shifted, { tolerance: 1e-5 }))
-    ]
+    const near = await fit(on(base, { tolerance: 1e-5 }))
+    const far = await fit(on(shifted, { tolerance: 1e-5 }))
     expect(furthestApart(decide(near, base), decide(far, shifted))).toBeLessThan(1e-3)
   })
 

@@ -39,7 +39,10 @@ export class HessianSample {
     const { program, counted, leverages } = this
     if (counted && passes < this.due) return false
     const costs = new Float64Array(rows.scores.length)
-    let [count, changed, total, leveraged] = [0, 0, 0, 0]
+    let count = 0
+    let changed = 0
+    let total = 0
+    let leveraged = 0
     for (let row = 0; row < costs.length; row++) {
       const cost = (costs[row] = Math.abs(signedCost(program, row, rows.scores[row])))
       count += Number(cost > 0)

@@ -93,7 +93,8 @@ export class InteriorPoint {
   objectives(): Objectives {
     const { point, columns } = this.system
     const { first, loss, worstShortfall } = this.sums
-    const [weights, dualWeights] = [point.subarray(0, columns), first.subarray(0, columns)]
+    const weights = point.subarray(0, columns)
+    const dualWeights = first.subarray(0, columns)
     const quadratic = dot(dualWeights, dualWeights)
     const share = Math.max(0, Math.min(1, this.gain / quadratic)) || 0
     const primal =
@@ -123,10 +124,8 @@ export class InteriorPoint {
     const exchange = (100 * this.sums.largestLambda) / this.scale
     for (let at = 0, index = 0; at < constraints.length; at += constraintLength, index++) {
       const row = Math.floor(index / perRow)
-      const [low, high] = [
-        constraints[at + surplus] / constraints[at + lambda],
-        constraints[at + shortfall] / constraints[at + room]
-      ]
+      const low = constraints[at + surplus] / constraints[at + lambda]
+      const high = constraints[at + shortfall] / constraints[at + room]
       if (low * exchange > 1 && low > high) continue
       if (high * exchange > 1)
         beta[row] += constraints[at + sign] > 0 ? program.upper[row] : program.lower[row]
@@ -189,7 +188,8 @@ export class InteriorPoint {
     const masses = [mass(upper), mass(lower)]
     for (let row = 0, at = 0; row < targets.length; row++) {
       for (let side = 0; side < 2; side++) {
-        const [direction, bound] = [1 - 2 * side, side ? -lower[row] : upper[row]]
+        const direction = 1 - 2 * side
+        const bound = side ? -lower[row] : upper[row]
         if (bound === 0) continue
         constraints[at + sign] = direction
         constraints[at + gain] = direction * targets[row] - epsilon

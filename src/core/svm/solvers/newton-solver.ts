@@ -14,7 +14,7 @@ import {
   assessPrimal,
   type Attempt,
   machineFrom,
-  type PrimalCandidate,
+  type PrimalEstimate,
   type PrimalProblem
 } from './primal-attempt'
 import type { SolvedMachine, Start } from './solved-machine'
@@ -127,12 +127,12 @@ class FiniteNewton {
     return { steps: this.steps, primal: this.objective, dual }
   }
 
-  asItStands(): PrimalCandidate {
+  asItStands(): PrimalEstimate {
     return { beta: this.beta.slice(), point: this.point, interrupted: true }
   }
 
   /** β is moved along with the point. Computing it from the new scores would multiply their rounding errors by 2C. */
-  afterFullStep(): PrimalCandidate {
+  afterFullStep(): PrimalEstimate {
     const { active, curvatures, moves } = this
     const beta = this.beta.slice()
     for (let row = 0; row < beta.length; row++) beta[row] -= active[row] * curvatures[row] * moves[row]

@@ -116,7 +116,8 @@ test('a hard margin equals a large C on separable rows, with θ₀ at the midpoi
       const matrix = randomMatrix({ ...shape, rows: Math.min(shape.rows, 129), levels: [] })
       const formulation = bands(matrix, 0)
       const problem = problemOf(matrix, { formulation, kernel: linear, solver, tolerance: 1e-7 })
-      const [hard, large] = [await fit({ ...problem, cost: 'hard' }), await fit({ ...problem, cost: 1e8 })]
+      const hard = await fit({ ...problem, cost: 'hard' })
+      const large = await fit({ ...problem, cost: 1e8 })
       const [{ weights, bias, certificate }] = hard.machines
       expect(certificate.verdict).toBe('optimal')
       expect(furthestApart(weights!, large.machines[0].weights!)).toBeLessThan(1e-4 * certificate.weightNorm)

@@ -13,7 +13,7 @@ export interface PrimalProblem {
   stopping: StoppingRule
 }
 
-export interface PrimalCandidate {
+export interface PrimalEstimate {
   beta: Float64Array
   /** θ and then θ₀, for rows that are measured from the origin of the data. */
   point: Float64Array
@@ -30,7 +30,7 @@ export interface Attempt {
 /** Makes β feasible, and certifies it and (θ, θ₀) from the training matrix itself. */
 export function* assessPrimal(
   { heap, data, program, stopping }: PrimalProblem,
-  { beta, point, interrupted }: PrimalCandidate
+  { beta, point, interrupted }: PrimalEstimate
 ): Resumable<Attempt> {
   const weights = point.slice(0, data.matrix.columns)
   clipToBounds(dualBounds(program), beta)

@@ -80,7 +80,9 @@ function takeStep(rows: DualRows, program: Program): ReplayStep | null {
   const { beta, lower, upper } = whole.columns
   const earlier = beta.slice()
   if (runToEnd(whole.round(whole.count, 0, 1)) === 0) return null
-  const [raised, lowered, unclipped] = [whole.read('raised'), whole.read('lowered'), whole.read('unclipped')]
+  const raised = whole.read('raised')
+  const lowered = whole.read('lowered')
+  const unclipped = whole.read('unclipped')
   const both = (value: (row: number, direction: number) => number): Two => [
     value(raised, 1),
     value(lowered, -1)

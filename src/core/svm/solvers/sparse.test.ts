@@ -40,7 +40,8 @@ test('sparse and dense rows give one optimum', () =>
               ? slope(dense)
               : { kind: 'nu-regression' as const, targets: slope(dense).targets, nu: 0.4 }
         const problem = problemOf(matrix, { formulation, kernel, cost, tolerance: 1e-6 })
-        const [svm, reference] = [await fit(problem), await fit({ ...problem, matrix: dense })]
+        const svm = await fit(problem)
+        const reference = await fit({ ...problem, matrix: dense })
         expect(svm.machines[0].certificate.verdict).toBe('optimal')
         expect(examine(problem, svm).slackness).toBeLessThan(1e-5)
         expect(Math.abs(dualOf(svm) - dualOf(reference))).toBeLessThan(1e-6 * dualOf(reference) + 1e-12)
@@ -61,9 +62,11 @@ test('sparse and dense rows give one optimum', () =>
 
 test('many pairs of classes on very many columns score as the reference does, in any batch', async () => {
   const shape = { seed: 4, rows: 150, numbers: 2 }
-  const [narrow, wide] = [withSparse(shape), withSparse(shape, 400_000)]
+  const narrow = withSparse(shape)
+  const wide = withSparse(shape, 400_000)
   const common = { formulation: bands(writtenOut(narrow), 2, 6), kernel: linear, cost: 0.1 }
-  const [reference, svm] = [await fit(problemOf(narrow, common)), await fit(problemOf(wide, common))]
+  const reference = await fit(problemOf(narrow, common))
+  const svm = await fit(problemOf(wide, common))
   expect(svm.machines.map(({ solver }) => solver)).toEqual(Array(15).fill('coordinate'))
   const scores = decide(svm, wide)
   expect(furthestApart(scores, referenceScores(reference, narrow))).toBeLessThan(1e-9)

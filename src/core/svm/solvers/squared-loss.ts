@@ -26,9 +26,12 @@ export function bestStep(
   penalty = { slope: 0, curvature: 0 }
 ): number {
   const { targets, epsilon } = program
-  let [low, high, step] = [-Infinity, Infinity, 0]
+  let low = -Infinity
+  let high = Infinity
+  let step = 0
   for (let round = 0; round < 60; round++) {
-    let [slope, curvature] = [penalty.slope + step * penalty.curvature, penalty.curvature]
+    let slope = penalty.slope + step * penalty.curvature
+    let curvature = penalty.curvature
     for (let row = 0; row < scores.length; row++) {
       const score = scores[row] + step * moves[row]
       const cost = signedCost(program, row, score)
@@ -68,7 +71,9 @@ export function certifyOnBasis(
   { scores, squaredNorm, gradient, overKernel }: BasisSolution
 ): Certificate {
   const rowsByCase = { clear: 0, on: 0, inside: 0, wrong: 0 }
-  let [loss, balance, mass] = [0, 0, 0]
+  let loss = 0
+  let balance = 0
+  let mass = 0
   for (let row = 0; row < scores.length; row++) {
     const cost = signedCost(program, row, scores[row])
     const slack = Math.abs(program.targets[row] - scores[row]) - program.epsilon

@@ -32,7 +32,9 @@ export function examine(
 ) {
   const beta = multipliers(svm, matrix.rows, machine)
   const found = { balance: 0, overshoot: 0, slackness: 0 }
-  let [gain, squaredNorm, loss] = [0, 0, 0]
+  let gain = 0
+  let squaredNorm = 0
+  let loss = 0
   const constrain = (lambda: number, bound: number, surplus: number, worth: number) => {
     gain += lambda * worth
     if (lossName === 'squared' && bound > 0) {

@@ -11,7 +11,7 @@ import {
 } from '#core/tasks/fitted-target'
 import { LOG_ODDS_LIMIT } from '#core/tasks/class-rule'
 import { describeModel } from '#presentation/model'
-import { rangeName } from '#presentation/ranges'
+import { intervalName } from '#presentation/prediction-intervals'
 import { onnxCaveats } from '../caveats'
 import { machinesByClass, refuseText } from '../layout'
 import { Graph, type Value } from './graph'
@@ -117,7 +117,7 @@ function predictedValue(graph: Graph, { shift, scale, log, floored }: FittedNumb
   return graph.apply('Clip', [graph.apply('Sub', [grown, log.offset]), 0])
 }
 
-/** As core/tasks/range.ts. The score is the last of `cells`' columns, at `last`. */
+/** As core/tasks/prediction-interval.ts. The score is the last of `cells`' columns, at `last`. */
 function errorSizes(graph: Graph, cells: Value, last: number, ramps: Ramp[]): Value | number {
   if (ramps.length === 0) return 1
   const values = graph.columns(
@@ -147,7 +147,7 @@ function addNumberOutputs(
   const [low, high] = [-range.below, range.above].map((reach) =>
     predictedValue(graph, fitted, graph.apply('Add', [score, graph.apply('Mul', [sizes, reach])]))
   )
-  const description = `An end of the ${rangeName(range.share)}.`
+  const description = `An end of the ${intervalName(range.share)}.`
   output(
     'low',
     description,
@@ -171,7 +171,10 @@ export function modelAsOnnx(model: Model, { doubles }: OnnxOptions = { doubles: 
   })
   const { inputs, outputs, constants, nodes } = graph
   return encodeOnnx({
-    ...{ inputs, outputs, constants, nodes },
+    inputs,
+    outputs,
+    constants,
+    nodes,
     description: `Support vector machine: ${describeModel({ ...model, kernel: model.svm.kernel })}`,
     metadata: {
       inputs: onnxCaveats(model, doubles).join(' '),

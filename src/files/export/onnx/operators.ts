@@ -8,12 +8,12 @@ export function isPresent(graph: Graph, x: Value): Value {
 }
 
 /** `result`, but a gap wherever one of the operands is. */
-export function withGapsOf(graph: Graph, operands: Value[], result: Value | number): Value {
+export function missingWhereOperandsAre(graph: Graph, operands: Value[], result: Value | number): Value {
   const present = operands.map((x) => isPresent(graph, x)).reduce((a, b) => graph.apply('And', [a, b]))
   return graph.apply('Where', [present, result, NaN])
 }
 
-const finite = (graph: Graph, x: Value): Value => withGapsOf(graph, [x], x)
+const finite = (graph: Graph, x: Value): Value => missingWhereOperandsAre(graph, [x], x)
 
 function floor(graph: Graph, x: Value): Value {
   const nearest = graph.apply('Round', [x])
@@ -70,7 +70,7 @@ const arithmetic =
 const comparison =
   (operator: string): Binary =>
   (graph, a, b) =>
-    withGapsOf(graph, [a, b], graph.cast(graph.apply(operator, [a, b]), 'double'))
+    missingWhereOperandsAre(graph, [a, b], graph.cast(graph.apply(operator, [a, b]), 'double'))
 const extreme =
   (operator: string): Binary =>
   (graph, a, b) =>
@@ -87,7 +87,7 @@ export const binaryInOnnx: Record<BinaryOperator, Binary> = {
   divide: arithmetic('Div'),
   power(graph, a, b) {
     const power = graph.apply('Pow', [a, b])
-    return withGapsOf(graph, [a, b, power], power)
+    return missingWhereOperandsAre(graph, [a, b, power], power)
   },
   min: extreme('Less'),
   max: extreme('Greater'),
@@ -95,6 +95,6 @@ export const binaryInOnnx: Record<BinaryOperator, Binary> = {
   equal: comparison('Equal'),
   and(graph, a, b) {
     const eitherIsFalse = graph.apply('Or', [graph.apply('Equal', [a, 0]), graph.apply('Equal', [b, 0])])
-    return graph.apply('Where', [eitherIsFalse, 0, withGapsOf(graph, [a, b], 1)])
+    return graph.apply('Where', [eitherIsFalse, 0, missingWhereOperandsAre(graph, [a, b], 1)])
   }
 }

@@ -3,9 +3,9 @@ import type { Expression, ValueInput } from '#core/features/expression'
 import { type Block, blocksOf, type Preparation, sourceColumns } from '#core/features/preparation'
 import type { SourceColumn } from '#core/features/source-column'
 import { overSources } from '#core/formulas/compute'
-import { gapNumbers, levelSpellings, needsDoubles } from '../layout'
+import { missingNumbers, levelSpellings, needsDoubles } from '../layout'
 import type { Graph, Value } from './graph'
-import { binaryInOnnx, isPresent, unaryInOnnx, withGapsOf } from './operators'
+import { binaryInOnnx, isPresent, unaryInOnnx, missingWhereOperandsAre } from './operators'
 import type { Port } from './protobuf'
 
 const inputs: Record<SourceColumn['type'], Pick<Port, 'type' | 'description'>> = {
@@ -16,7 +16,7 @@ const inputs: Record<SourceColumn['type'], Pick<Port, 'type' | 'description'>> =
 }
 
 function values(graph: Graph, sources: ValueInput[]): Value {
-  const markers = sources.map(gapNumbers)
+  const markers = sources.map(missingNumbers)
   const single = graph.inputs.some(({ type }) => type === 'float')
   const asGiven = (marker: number): number => (single ? Math.fround(marker) : marker)
   let given = graph.cast(graph.join(sources.map(({ name }) => name)), 'double')
@@ -115,13 +115,14 @@ function print(graph: Graph, alike: Expression[]): Value {
     case 'binary':
       return binaryInOnnx[first.name](graph, a, b)
     case 'choose':
-      return withGapsOf(graph, [a], graph.apply('Where', [graph.apply('Equal', [a, 0]), c, b]))
+      return missingWhereOperandsAre(graph, [a], graph.apply('Where', [graph.apply('Equal', [a, 0]), c, b]))
   }
 }
 
 function preparedColumns(graph: Graph, blocks: Block[]): Value {
   const expressions = blocks.map(({ expression }) => expression)
-  const [given, { oneHot, names }] = [print(graph, expressions), blocks[0]]
+  const given = print(graph, expressions)
+  const { oneHot, names } = blocks[0]
   return oneHot
     ? graph.cast(graph.apply('Equal', [given, graph.doubles([...names.keys()])]), 'double')
     : graph.apply('Div', [

@@ -57,7 +57,8 @@ function kernelSums(graph: Graph, rows: Value, predictor: Predictor): Value {
   const sums = graph.join(groups.map(sumsOf))
   if (size === 1) return sums
   const pairs = svm.machines.map(({ pair }) => pair ?? [0, 0])
-  const [first, second] = [pairs.map(([i, j]) => i * size + j), pairs.map(([i, j]) => j * size + i)]
+  const first = pairs.map(([i, j]) => i * size + j)
+  const second = pairs.map(([i, j]) => j * size + i)
   return graph.apply('Add', [graph.columns(sums, first), graph.columns(sums, second)])
 }
 

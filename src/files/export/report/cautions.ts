@@ -9,7 +9,8 @@ import { losesToYardstick } from '#presentation/yardsticks'
 import { leadingScores, type ReportContent } from './content'
 import { driversOf } from './drivers'
 
-const [MOST_GRAVE, MOST_CAUTIONS] = [2, 3]
+const MOST_GRAVE = 2
+const MOST_CAUTIONS = 3
 
 const ROUGH = 'It was tested on too few independent rows for its ranges to be trusted.'
 

@@ -138,11 +138,9 @@ export function performance(content: ReportContent): Content {
   const { model, evidence } = content
   const { scores } = leading
   const curves = evidence?.curves
-  const [rows, classCount, tuning] = [
-    describeRows(scores),
-    scores.classes.length,
-    describeTuning(model.settings)
-  ]
+  const rows = describeRows(scores)
+  const classCount = scores.classes.length
+  const tuning = describeTuning(model.settings)
   const halves = [
     ...(classCount > 0 && classCount <= 4 ? [confusionChart(scores, rows, HALF_WIDTH)] : []),
     ...(hasClasses(curves) ? curveCharts(curves, rows) : [])

@@ -11,7 +11,7 @@ import { isFair } from '#presentation/evaluation'
 import { describeOutcome } from '#presentation/goal'
 import { formatPercent } from '#presentation/numbers'
 import { describeFlagged, describeJudgement } from '#presentation/outliers'
-import { describeCoverage } from '#presentation/ranges'
+import { describeCoverage } from '#presentation/prediction-intervals'
 import { describeReasons } from '#presentation/reasons'
 import { describePlan, describeStakes, planRemarks, worthTiles } from '#presentation/worth'
 import { describeYardstickInputs, yardstickTable } from '#presentation/yardsticks'
@@ -27,10 +27,8 @@ const MOST_UNUSUAL = 20
 
 function purpose({ fittedTarget, preparation, data }: Model): string {
   const { length: rows } = data.trainingRows
-  const [from, learnt] = [
-    `from ${counted(preparation.features.length, 'other column')}`,
-    counted(rows, 'row')
-  ]
+  const from = `from ${counted(preparation.features.length, 'other column')}`
+  const learnt = counted(rows, 'row')
   return byTask(fittedTarget, {
     classify: ({ name, classes, counts }) =>
       classes.length === 2

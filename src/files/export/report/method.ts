@@ -212,7 +212,8 @@ function certificateSection(model: Model, facts: ModelFacts): Markup {
       machines.reduce((largest, { certificate }) => Math.max(largest, certificate.residuals[key]), 0),
       2
     )
-  const [{ status }, equivalent] = [facts, describeEquivalent(machines, model.fittedTarget)]
+  const { status } = facts
+  const equivalent = describeEquivalent(machines, model.fittedTarget)
   return section(
     'Certificate',
     paragraph(verdictWords[status.verdict]),

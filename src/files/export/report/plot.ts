@@ -70,7 +70,9 @@ export function plot(
 ): Markup {
   const up = ticksOf(y, height < 200 ? 4 : Math.max(6, Math.round(height / 55)), 22)
   const left = 30 + Math.ceil(LETTER * Math.max(0, ...up.map(({ text }) => text.length)))
-  const [top, wide, high] = [8, width - left - 18, height - 52]
+  const top = 8
+  const wide = width - left - 18
+  const high = height - 52
   const mostAcross = Math.max(6, Math.round(wide / 80))
   const across = ticksOf(
     x,

@@ -124,7 +124,8 @@ export function confusionChart({ classes, confusion }: Evaluation, rows: string,
   const cells = confusion.map((counts, actual) =>
     counts.map((count, predicted) => {
       const depth = count === 0 ? 0 : 0.1 + (0.4 * count) / classes[actual].rows
-      const [x, y] = [pixel(predicted * wide), pixel(actual * high)]
+      const x = pixel(predicted * wide)
+      const y = pixel(actual * high)
       const fill = mix('#f8f9fa', actual === predicted ? BLUE : ORANGE, depth)
       return [
         markup`<rect x="${x}" y="${y}" width="${pixel(wide - 1)}" height="${pixel(high - 1)}" fill="${fill}"/>`,
@@ -140,7 +141,8 @@ export function confusionChart({ classes, confusion }: Evaluation, rows: string,
     markup`<text x="-6" y="${pixel((place + 0.5) * high + 4)}" text-anchor="end">${shortened(name, 14)}</text>`,
     markup`<text transform="translate(${pixel((place + 0.5) * wide)} -7)${slanted && ' rotate(-60)'}"${slanted && markup` text-anchor="start"`}>${shortened(name, 14)}</text>`
   ])
-  const [across, down] = [wide * classes.length, high * classes.length]
+  const across = wide * classes.length
+  const down = high * classes.length
   const body = markup`<g transform="translate(${left} ${top})" text-anchor="middle">${cells}<g fill="${MUTED}">${names}</g>
 <text x="${pixel(across / 2)}" y="${12 - top}">Predicted</text><text transform="translate(${11 - left} ${pixel(down / 2)}) rotate(-90)">Actual</text></g>`
   return figure(
@@ -153,14 +155,14 @@ export function confusionChart({ classes, confusion }: Evaluation, rows: string,
 /** Bars from zero, each labelled with its value. */
 export function barChart(title: string, axisTitle: string, bars: Bar[], caption: string): Markup {
   const left = 10 + Math.ceil(LETTER * Math.max(...bars.map(({ name }) => shortened(name, 40).length)))
-  const [least, most] = [
-    Math.min(0, ...bars.map(({ value }) => value)),
-    Math.max(0, ...bars.map(({ value }) => value))
-  ]
+  const least = Math.min(0, ...bars.map(({ value }) => value))
+  const most = Math.max(0, ...bars.map(({ value }) => value))
   const at = (value: number): number =>
     pixel(left + ((FULL_WIDTH - left - 110) * (value - least)) / (most - least || 1))
   const drawn = bars.map(({ name, value, text }, place) => {
-    const [y, from, to] = [place * 21, at(Math.min(0, value)), at(Math.max(0, value))]
+    const y = place * 21
+    const from = at(Math.min(0, value))
+    const to = at(Math.max(0, value))
     return markup`<text x="${left - 8}" y="${y + 14}" text-anchor="end">${shortened(name, 40)}</text>
 <rect x="${from}" y="${y + 3}" width="${pixel(to - from)}" height="14" fill="${value < 0 ? ORANGE : BLUE}"/><text x="${to + 6}" y="${y + 14}" fill="${MUTED}">${text}</text>`
   })

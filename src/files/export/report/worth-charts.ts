@@ -16,7 +16,8 @@ const solid = (data: string): Markup =>
 const dot = (x: number, y: number): Markup => markup`<circle cx="${x}" cy="${y}" r="4.5" fill="${ORANGE}"/>`
 
 export function gainChart(worth: Worth, positive: string): Markup {
-  const [{ plan, population }, curve] = [worth, chartedCurve(worth)]
+  const { plan, population } = worth
+  const curve = chartedCurve(worth)
   const points = curve.map((action) => ({ rows: action.rows, ...measureOf(action) }))
   const x: PlotAxis = {
     title: `Rows acted on, of ${formatCount(population)}`,

@@ -33,12 +33,12 @@ export function levelNumber(
   const keyOf = (text: string): string => text.trim().replace(/[A-Z]/g, (letter) => letter.toLowerCase())
   const byKey = Map.groupBy(spellings, ({ text }) => text.trim().toLowerCase())
   // A marker is a gap only in its own case, and case or padding may be all that tells two levels apart.
-  const isExact = ({ text, isGap }: (typeof spellings)[number]): boolean =>
+  const isExact = ({ text, isMissing: isGap }: (typeof spellings)[number]): boolean =>
     (isGap && text !== '') ||
     new Set(
       byKey
         .get(text.trim().toLowerCase())
-        ?.filter((other) => !other.isGap)
+        ?.filter((other) => !other.isMissing)
         .map(({ value }) => value)
     ).size > 1
   const differs = ({ text }: (typeof spellings)[number]): boolean =>

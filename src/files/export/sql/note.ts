@@ -6,13 +6,23 @@ import {
   type ValueSource
 } from '#core/features/source-column'
 import { dashes } from '#core/table/dashes'
-import { GAP_MARKERS } from '#core/table/gaps'
+import { MISSING_MARKERS } from '#core/table/missing-markers'
 import { chunked, type Dialect } from './dialect'
 import { columnOf, trimmed } from './expressions'
 import { levelNumber } from './levels'
 import { readValue } from './values'
 
-const GAPS_AMONG_VALUES = ['', ...dashes, '..', ':', 'none', 'nil', 'missing', 'unknown', ...GAP_MARKERS]
+const MISSING_AMONG_VALUES = [
+  '',
+  ...dashes,
+  '..',
+  ':',
+  'none',
+  'nil',
+  'missing',
+  'unknown',
+  ...MISSING_MARKERS
+]
 
 function faultOf(sql: Dialect, source: LevelSource | ValueSource): [test: string, words: string] {
   if (source.type === 'category') {
@@ -20,7 +30,7 @@ function faultOf(sql: Dialect, source: LevelSource | ValueSource): [test: string
     const values = new Map(known.map((level) => [level, 1]))
     return [`${levelNumber(sql, { op: 'level', source, values, otherwise: 0 }, String)} = 0`, 'unseen level']
   }
-  const gaps = new Set([...GAPS_AMONG_VALUES, ...(source.gaps ?? [])].map((gap) => gap.toLowerCase()))
+  const gaps = new Set([...MISSING_AMONG_VALUES, ...(source.gaps ?? [])].map((gap) => gap.toLowerCase()))
   const text = `lower(${trimmed(sql, sql.asText(columnOf(sql, source)))})`
   return [
     `${readValue(sql, source)} IS NULL AND ${text} NOT IN (${Array.from(gaps, sql.text).join(', ')})`,

@@ -3,14 +3,14 @@ import type { Expression, ValueInput } from '#core/features/expression'
 import { blocksOf, type Preparation, sourceColumns } from '#core/features/preparation'
 import type { ValueSource } from '#core/features/source-column'
 import { overSources } from '#core/formulas/compute'
-import { gapNumbers } from '../layout'
+import { missingNumbers } from '../layout'
 import type { Dialect, Layer, Named } from './dialect'
 import { levelNumber } from './levels'
 import { binaryInSql, unaryInSql } from './operators'
 import { readValue } from './values'
 
 function valueOf(sql: Dialect, source: ValueSource): string {
-  return gapNumbers(source).reduce(
+  return missingNumbers(source).reduce(
     (value, marker) => `nullif(${value}, ${sql.number(marker)})`,
     readValue(sql, source)
   )
@@ -57,7 +57,8 @@ export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] 
   const rewrite = overSources(preparation)
   const sources = new Map(sourceColumns(preparation).map((source) => [source.name, source]))
   const read = ({ name }: ValueInput): string => valueOf(sql, sources.get(name) as ValueSource)
-  const [cells, inputs] = [new SharedValues('cells'), new SharedValues('inputs')]
+  const cells = new SharedValues('cells')
+  const inputs = new SharedValues('inputs')
   const computed = (expression: Expression): string =>
     inputs.name(print(sql, rewrite(expression), (source) => cells.name(read(source))))
   const columns = preparation.features.flatMap((feature) => {

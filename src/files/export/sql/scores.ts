@@ -57,7 +57,8 @@ function columnRamps(sql: Dialect, blocks: Block[], { range }: Predictor): strin
 
 function kernelValue(sql: Dialect, blocks: Block[], kernel: NonlinearKernel): string {
   const terms = blocks.map(({ oneHot }, index) => {
-    const [x, z] = [prepared(index), sql.vectorCell(index)]
+    const x = prepared(index)
+    const z = sql.vectorCell(index)
     if (!isRadial(kernel.kind)) return oneHot ? lookUp(x, [[z, 1]], 0) : `${x} * ${z}`
     // Two levels differ in two of the 0/1 columns, and an unseen level in one.
     return oneHot

@@ -110,8 +110,8 @@ function predictedValue(sql: Dialect, { shift, scale, log, floored }: FittedNumb
   return `${sql.greatest}(${sql.number(0)}, exp(${bounded}) - ${sql.number(log.offset)})`
 }
 
-/** As core/tasks/range.ts. */
-function aNumber(
+/** As core/tasks/prediction-interval.ts. */
+function regressionDecision(
   sql: Dialect,
   fitted: FittedNumber,
   { range }: DecisionRule,
@@ -136,7 +136,7 @@ function decision(sql: Dialect, rule: Model, computed: ScoreLayers): Decision {
         ? twoClasses(sql, classes, rule, scores[0])
         : manyClasses(sql, classes, rule, scores),
     outliers: () => twoClasses(sql, outlierClasses, rule, scores[0]),
-    regress: (fitted) => aNumber(sql, fitted, rule, computed)
+    regress: (fitted) => regressionDecision(sql, fitted, rule, computed)
   })
 }
 

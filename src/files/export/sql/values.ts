@@ -54,7 +54,8 @@ function decoratedNumber(sql: Dialect, { decimalMark, readsLimits }: ValueSource
 }
 
 function numberOf(sql: Dialect, source: ValueSource, column: string): string {
-  const [plain, decorated] = [sql.plainNumber(column), decoratedNumber(sql, source, column)]
+  const plain = sql.plainNumber(column)
+  const decorated = decoratedNumber(sql, source, column)
   // With the decimal comma, the text 1.234 is thousands, and the stored 1.234 is not.
   const ways =
     source.decimalMark === ','
@@ -80,7 +81,8 @@ function yearMonthDay(source: ValueSource, { digits }: DateParts): string[] {
     const own = dateOrder ? ` ELSE ${digits[dateOrder.indexOf(part)]}` : ''
     return `CASE WHEN length(${first}) = 4 THEN ${iso}${own} END`
   }
-  const [year, firstYear] = [pick(first, 'y'), firstYearOf(source)]
+  const year = pick(first, 'y')
+  const firstYear = firstYearOf(source)
   return [
     `CASE length(${year}) WHEN 4 THEN ${whole(year)} WHEN 2 THEN ${firstYear} + (${whole(year)} + ${2000 - firstYear}) % 100 END`,
     short(pick(second, 'm')),

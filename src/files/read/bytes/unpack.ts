@@ -23,7 +23,8 @@ const CHUNK_BYTES = 1 << 16
 /** Streams the unpacked bytes, in chunks so small that their rows are cheap to collect as garbage. */
 export async function* unpack(packed: Packed): AsyncGenerator<Chunk> {
   const { expected } = packed
-  let [size, checksum] = [0, 0]
+  let size = 0
+  let checksum = 0
   for await (const chunk of packed.packing === 'none' ? slice(packed) : inflate(packed)) {
     if (expected) [size, checksum] = [size + chunk.bytes.length, crc32(chunk.bytes, checksum)]
     if (expected && size > expected.size) break

@@ -33,9 +33,11 @@ function belowTitles(body: Body, afterBlank: boolean[]): number {
   const firstData = rows.slice(0, 300).findIndex(steady)
   let best = start
   for (let index = start + 1; index < firstData; index++) {
-    const [row, above] = [rows[index], rows[best]]
+    const row = rows[index]
+    const above = rows[best]
     if (!body.isAllNames(row) || body.isTitle(row) || isRule(row)) continue
-    const [filled, filledAbove] = [filledCells(row).length, filledCells(above).length]
+    const filled = filledCells(row).length
+    const filledAbove = filledCells(above).length
     const misfit = above.length !== body.width && row.length === body.width && filled >= filledAbove
     const remark =
       /^(?:#|\/\/)|:$/.test(above[0].trim()) || above.some((cell) => body.kindOf(cell) === 'value')
@@ -73,7 +75,8 @@ function belowSplitTitles(body: Body, first: number): number {
     return row.some((cell) => /\S \S/.test(cell)) && signs.filter(Boolean).length >= 2
   }
   for (let index = first + 1; index < Math.min(first + 5, rows.length - 1); index++) {
-    const [row, below] = [rows[index], rows.slice(index + 1)]
+    const row = rows[index]
+    const below = rows.slice(index + 1)
     if (filledCells(row).length !== width || !rows.slice(first, index).every((title) => isTitle(title, row)))
       continue
     const { header, sure } = body.judgeFirstRow(row, below)

@@ -1,4 +1,4 @@
-import { isGapAmongValues } from '#core/table/gaps'
+import { isMissingAmongValues } from '#core/table/missing-markers'
 import { looksLikeLimit } from '#core/table/limits'
 import { scanDate } from '#core/table/parse-date'
 import { isNumber, parseNumber } from '#core/table/parse-number'
@@ -41,7 +41,7 @@ export class Body {
   /** Numbers and dates are values. Names are words. */
   kindOf(cell = ''): Kind {
     const text = cell.trim()
-    if (isGapAmongValues(text, { edition: this.edition })) return 'gap'
+    if (isMissingAmongValues(text, { edition: this.edition })) return 'gap'
     // A cell such as <18 may be a measurement or a column's name, so it is evidence of neither.
     if (decidesDoubts(this) && looksLikeLimit(text)) return 'gap'
     return isNumber(text) || scanDate(text, false, this.edition) ? 'value' : 'word'
@@ -151,7 +151,8 @@ export class Body {
     if (below.some(([first]) => first.trim() === '')) return false
     const ofKind = (kind: Kind): number[] =>
       [...row.keys()].filter((column) => this.kindOf(row[column]) === kind)
-    const [words, values] = [ofKind('word'), ofKind('value')]
+    const words = ofKind('word')
+    const values = ofKind('value')
     const isOption = (column: number): boolean => !names[column]?.trim()
     // The points of a scale are numbers, under one name and the blanks after it.
     if (values.some((column) => !isOption(column) && names[column + 1] !== '')) return false

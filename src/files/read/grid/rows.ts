@@ -76,7 +76,8 @@ class RowPass implements TablePass {
 
   async *batches(): AsyncGenerator<RowBatch<FileCell>> {
     const { held } = this
-    let [taken, fraction] = [0, 0]
+    let taken = 0
+    let fraction = 0
     for await (const batch of this.pass.batches) {
       if (
         this.purpose.headOnly &&
@@ -134,7 +135,8 @@ class RowPass implements TablePass {
     const footer: { kind: Occurrences; line: number; text: string }[] = []
     let endsInData = false
     for (let index = held.length - 1; index >= 0 && held[index].line > shape.head.lines[0]; index--) {
-      const [row, line] = [held[index].row.map(cellText), held[index].line]
+      const row = held[index].row.map(cellText)
+      const line = held[index].line
       const labelled = isLabelledTotal(row, line, shape)
       endsInData =
         labelled && decidesDoubts(options) && (await isNamedTotal(held[index], shape, this.rowsAbove(line)))

@@ -43,7 +43,8 @@ export async function chooseSheet(file: string, sheets: Sheet[], chosen: string 
 
 /** 0 for an empty sheet, 2 for several rows of several cells, and 1 for anything between. */
 async function tableRank(grid: Grid): Promise<number> {
-  let [filled, wide] = [0, 0]
+  let filled = 0
+  let wide = 0
   for await (const { rows } of grid.read().batches) {
     filled += rows.filter((row) => !isBlank(row)).length
     wide += rows.filter((row) => row.filter((cell) => cell !== '').length > 1).length

@@ -40,7 +40,8 @@ export function columnsOf(root: SchemaTree): { columns: ParquetColumn[]; leftOut
     children.length === 0 ? 1 : children.reduce((sum, child) => sum + leaves(child), 0)
   function visit(node: SchemaTree, above: SchemaTree[]): void {
     const { element, children } = node
-    const [name, path] = [node.path.join('.'), [...above, node]]
+    const name = node.path.join('.')
+    const path = [...above, node]
     if (element.repetition_type === 'REPEATED' || NO_SINGLE_VALUE.includes(kindOf(element))) {
       leftOut.push(name)
       leaf += leaves(node)
@@ -86,7 +87,8 @@ function meaningOf(element: SchemaElement): ParquetColumn['cellOf'] {
       return (value) => wholeCell(unsigned ? BigInt.asUintN(64, value as bigint) : (value as bigint))
     case 'INT96':
       return (value) => {
-        const [day, nanoseconds] = [(value as bigint) >> 64n, BigInt.asIntN(64, value as bigint)]
+        const day = (value as bigint) >> 64n
+        const nanoseconds = BigInt.asIntN(64, value as bigint)
         return dateCell(Number(day) - JULIAN_1970 + Number(nanoseconds / 1_000_000n) / DAY, true)
       }
     case 'FLOAT':
@@ -127,7 +129,8 @@ function decimalCell(scale: number): ParquetColumn['cellOf'] {
 }
 
 /** The years 1 and 10000, as days from 1970. */
-const [FIRST_DAY, LAST_DAY] = [-719_162, 2_932_897]
+const FIRST_DAY = -719_162
+const LAST_DAY = 2_932_897
 
 function dateCell(days: number, withTime: boolean): FileCell {
   return days >= FIRST_DAY && days < LAST_DAY

@@ -45,8 +45,10 @@ export async function libsvmTable(
   { work, headOnly, wanted = [] }: Purpose
 ): Promise<DeclaredTable> {
   const indices = wanted.filter((name) => /^(?:0|[1-9]\d{0,3}|1\d{4})$/.test(name)).map(Number)
-  let [first, last] = [indices.includes(0) ? 0 : 1, Math.max(0, ...indices)]
-  let [hasQueries, rowCount] = [false, 0]
+  let first = indices.includes(0) ? 0 : 1
+  let last = Math.max(0, ...indices)
+  let hasQueries = false
+  let rowCount = 0
   for await (const { entries } of linesOf(grid, work)) {
     for (const { query, indices } of entries) {
       hasQueries ||= query !== ''
@@ -134,7 +136,8 @@ function entryOf(name: string, words: string[], line: number): Entry | null {
   for (let place = Number(labelled); place < parts.length; place++) {
     const word = parts[place]
     const colon = word.indexOf(':')
-    const [key, value] = [word.slice(0, Math.max(0, colon)), cellOf(word.slice(colon + 1))]
+    const key = word.slice(0, Math.max(0, colon))
+    const value = cellOf(word.slice(colon + 1))
     if (key === 'qid') entry.query = value
     else if (!/^\d+$/.test(key) || value === '')
       throw amiss(`has ${quoted(word)} where index:value should be`)

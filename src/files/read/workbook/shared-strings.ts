@@ -14,8 +14,15 @@ export class SharedStrings {
     let text = ''
     let phonetic = false
     const listener: XmlListener = {
-      open: (name) => void (phonetic ||= name === 'rPh'),
-      texts: { names: ['t'], add: (part) => void (text += phonetic ? '' : part) },
+      open: (name) => {
+        phonetic ||= name === 'rPh'
+      },
+      texts: {
+        names: ['t'],
+        add: (part) => {
+          text += phonetic ? '' : part
+        }
+      },
       close: (name) => {
         if (name === 'rPh') phonetic = false
         if (name !== 'si') return

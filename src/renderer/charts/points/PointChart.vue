@@ -86,7 +86,9 @@ const entries = computed((): LegendEntry[] => [
 
 const plugin: Plugin = {
   id: 'points',
-  afterLayout: (chart) => void (area.value = { ...chart.chartArea }),
+  afterLayout: (chart) => {
+    area.value = { ...chart.chartArea }
+  },
   beforeDraw: (chart) => props.layers?.ground?.(chart),
   afterDatasetsDraw(chart) {
     props.layers?.under?.(chart)

@@ -63,7 +63,8 @@ function rarityIn({ rows, groups }: PointSet): (index: number) => boolean {
 }
 
 export function placePoints({ scales, chartArea }: Chart, { points, hiddenGroups }: PointScene): Placed {
-  const [across, down] = [pixelsOf(scales.x), pixelsOf(scales.y)]
+  const across = pixelsOf(scales.x)
+  const down = pixelsOf(scales.y)
   const placed: Placed = { indexes: [], x: [], y: [] }
   const { opacity } = points
   const order = Array.from(points.rows, (_, index) => index)
@@ -72,7 +73,8 @@ export function placePoints({ scales, chartArea }: Chart, { points, hiddenGroups
   const depth = Float64Array.from(order, (index) => (opacity?.[index] ?? 1) + Number(isRare(index)))
   order.sort((a, b) => depth[a] - depth[b])
   for (const index of order) {
-    const [x, y] = [across(points.x[index]), down(points.y[index])]
+    const x = across(points.x[index])
+    const y = down(points.y[index])
     const inView = x >= chartArea.left && x <= chartArea.right && y >= chartArea.top && y <= chartArea.bottom
     if (!inView || opacity?.[index] === 0 || hiddenGroups.has(points.groups?.[index] ?? 0)) continue
     placed.indexes.push(index)
@@ -101,11 +103,9 @@ function spriteChooser(
   const sprites = new Map<number, ImageData>()
   return (index, selected) => {
     const group = points.groups?.[index] ?? 0
-    const [ringed, hollow, crossed] = [
-      !!points.ringed?.[index],
-      !!points.hollow?.[index],
-      !!points.crossed?.[index]
-    ]
+    const ringed = !!points.ringed?.[index]
+    const hollow = !!points.hollow?.[index]
+    const crossed = !!points.crossed?.[index]
     const key = 16 * group + 8 * +selected + 4 * +ringed + 2 * +hollow + +crossed
     let sprite = sprites.get(key)
     if (!sprite) {
@@ -128,11 +128,9 @@ function spriteChooser(
 
 export function drawPoints(chart: Chart, scene: PointScene, placed: Placed): void {
   const { rows, opacity } = scene.points
-  const [layer, spriteFor, density] = [
-    spriteLayer(chart),
-    spriteChooser(chart, scene, placed),
-    chart.currentDevicePixelRatio
-  ]
+  const layer = spriteLayer(chart)
+  const spriteFor = spriteChooser(chart, scene, placed)
+  const density = chart.currentDevicePixelRatio
   const draw = (at: number, selected: boolean, strength: number): void =>
     layer.draw(
       spriteFor(placed.indexes[at], selected),
@@ -152,7 +150,8 @@ export function drawPoints(chart: Chart, scene: PointScene, placed: Placed): voi
 
 /** The place in `placed` of the point under the pointer, or −1. */
 export function nearestPoint(placed: Placed, x: number, y: number): number {
-  let [nearest, least] = [-1, PICK_PIXELS ** 2]
+  let nearest = -1
+  let least = PICK_PIXELS ** 2
   for (let at = 0; at < placed.indexes.length; at++) {
     const distance = (placed.x[at] - x) ** 2 + (placed.y[at] - y) ** 2
     if (distance <= least) [nearest, least] = [at, distance]

@@ -20,7 +20,8 @@ function blend(
   top: number,
   opacity: number
 ): void {
-  const [firstColumn, endColumn] = [Math.max(0, -left), Math.min(size, width - left)]
+  const firstColumn = Math.max(0, -left)
+  const endColumn = Math.min(size, width - left)
   for (let row = Math.max(0, -top); row < Math.min(size, height - top); row++) {
     for (let column = firstColumn; column < endColumn; column++) {
       const source = 4 * (row * size + column)
@@ -37,7 +38,8 @@ function blend(
 }
 
 export function spriteLayer(chart: Chart): SpriteLayer {
-  const [width, height] = [Math.max(1, chart.canvas.width), Math.max(1, chart.canvas.height)]
+  const width = Math.max(1, chart.canvas.width)
+  const height = Math.max(1, chart.canvas.height)
   if (shared?.canvas.width === width && shared.canvas.height === height) shared.pixels.data.fill(0)
   else shared = { canvas: new OffscreenCanvas(width, height), pixels: new ImageData(width, height) }
   const { canvas, pixels } = shared

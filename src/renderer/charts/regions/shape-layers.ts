@@ -26,7 +26,8 @@ export function strokeAs(ctx: CanvasContext, kind: Line['kind']): void {
 }
 
 function trace(ctx: CanvasContext, { scales }: Chart, paths: Path[]): void {
-  const [across, down] = [pixelsOf(scales.x), pixelsOf(scales.y)]
+  const across = pixelsOf(scales.x)
+  const down = pixelsOf(scales.y)
   ctx.beginPath()
   for (const path of paths) {
     ctx.moveTo(across(path[0]), down(path[1]))
@@ -73,7 +74,8 @@ function drawNames({ ctx, scales, options }: Chart, names: Shapes['names'], grou
   for (const { group, x, y } of names) {
     const { label, colour } = groups[group]
     const name = shortened(label, LONGEST_NAME)
-    const [across, down] = [scales.x.getPixelForValue(x), scales.y.getPixelForValue(y)]
+    const across = scales.x.getPixelForValue(x)
+    const down = scales.y.getPixelForValue(y)
     const width = ctx.measureText(name).width + 10
     ctx.beginPath()
     ctx.roundRect(across - width / 2, down - 9, width, 18, 5)

@@ -3,7 +3,7 @@
 import { ref } from 'vue'
 import { counted } from '#core/phrases'
 import { describeModel } from '#presentation/model'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 import { useBest } from './use-best'
 
 const fit = useFit()

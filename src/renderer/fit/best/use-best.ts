@@ -11,12 +11,14 @@ import { defineDatasetStore } from '../../state/dataset'
 import { useLibrary } from '../../state/library'
 import { remember } from '../../state/remembered'
 import { toast, toastFailure } from '../../state/toasts'
-import { useFit } from '../state/use-fit'
-import { useYardsticks } from '../state/use-yardsticks'
+import { useFit } from '../../model-state/use-fit'
+import { useYardsticks } from '../../model-state/use-yardsticks'
 
 /** A dataset's search for the best model. It goes on wherever the user goes. */
 export const useBest = defineDatasetStore('best', (dataset) => {
-  const [library, fit, asked] = [useLibrary(), useFit(dataset.value), useYardsticks(dataset.value)]
+  const library = useLibrary()
+  const fit = useFit(dataset.value)
+  const asked = useYardsticks(dataset.value)
   const effort = ref<Effort>('normal')
   /** The running search so far. */
   const search = shallowRef<BestSearch | null>(null)

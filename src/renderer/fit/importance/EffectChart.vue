@@ -12,7 +12,7 @@ import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { stylesByName } from '../../charts/class-style'
 import { theme } from '../../charts/theme'
-import { classNames } from '../state/classes'
+import { classNames } from '../../model-state/classes'
 
 /** The histogram's tallest bar takes this share of the height. */
 const HISTOGRAM_HEIGHT = 0.2

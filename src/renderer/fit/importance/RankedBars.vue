@@ -39,10 +39,8 @@ const whiskers = overlay<'bar'>(({ ctx, scales }) => {
   ctx.beginPath()
   shown.value.forEach(({ value, spread }, index) => {
     if (spread === 0) return
-    const [y, ends] = [
-      scales.y.getPixelForValue(index),
-      [value - spread, value + spread].map((end) => scales.x.getPixelForValue(end))
-    ]
+    const y = scales.y.getPixelForValue(index)
+    const ends = [value - spread, value + spread].map((end) => scales.x.getPixelForValue(end))
     ctx.moveTo(ends[0], y)
     ctx.lineTo(ends[1], y)
     for (const x of ends) {

@@ -9,7 +9,7 @@ import { stylesByName } from '../../charts/class-style'
 import NameText from '../../ui/NameText.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SearchBox from '../../ui/SearchBox.vue'
-import { classNames } from '../state/classes'
+import { classNames } from '../../model-state/classes'
 
 /** With more sides than this, each lists fewer words, and they can be searched. */
 const FEW_SIDES = 4

@@ -11,7 +11,7 @@ import { classStyles } from '../../charts/class-style'
 import { theme } from '../../charts/theme'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SelectBox from '../../ui/SelectBox.vue'
-import { classNames } from '../state/classes'
+import { classNames } from '../../model-state/classes'
 import RankedBars from './RankedBars.vue'
 
 const props = defineProps<{ model: ModelSummary }>()

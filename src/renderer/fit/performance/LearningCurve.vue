@@ -9,7 +9,7 @@ import { useQuery } from '../../bridge/use-request'
 import LineChart, { type Line } from '../../charts/LineChart.vue'
 import { act, isActing } from '../../state/actions'
 import RequestFrame from '../../ui/RequestFrame.vue'
-import { modelLook } from './model-lines'
+import { modelLook } from '../../model-parts/model-lines'
 
 /** Null while the model is still changing. */
 const props = defineProps<{ model: ModelSummary | null }>()

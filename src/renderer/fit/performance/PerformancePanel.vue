@@ -15,22 +15,22 @@ import FailureNotice from '../../ui/FailureNotice.vue'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import StatTile from '../../ui/StatTile.vue'
-import DeferredFolds from '../controls/DeferredFolds.vue'
-import { classNames } from '../state/classes'
-import { useFit } from '../state/use-fit'
+import DeferredFolds from '../../model-parts/DeferredFolds.vue'
+import { classNames } from '../../model-state/classes'
+import { useFit } from '../../model-state/use-fit'
 import ClassTable from './ClassTable.vue'
 import CommonMistakes from './CommonMistakes.vue'
 import ConfusionMatrix from './ConfusionMatrix.vue'
-import CurveCharts from './CurveCharts.vue'
+import CurveCharts from '../../model-parts/CurveCharts.vue'
 import LearningCurve from './LearningCurve.vue'
 import MetricTable from './MetricTable.vue'
-import RangeControl from './RangeControl.vue'
+import IntervalControl from './IntervalControl.vue'
 import RefitControl from './RefitControl.vue'
 import ScoreTile from './ScoreTile.vue'
 import SegmentScores from './SegmentScores.vue'
 import ThresholdControl from './ThresholdControl.vue'
 import { useScores } from './use-scores'
-import YardstickTable from './YardstickTable.vue'
+import YardstickTable from '../../model-parts/YardstickTable.vue'
 
 /** A matrix of more classes does not fit beside the tiles; one of more than the second cannot be read at all. */
 const MOST_CLASSES_BESIDE = 4
@@ -169,7 +169,7 @@ async function openRows(actual: number, predicted: number): Promise<void> {
       <SegmentScores class="section" :model="charted" :source="source" :scores="details.scores" />
     </template>
     <ThresholdControl v-if="twoClasses" class="section" :model="model" :ready="!!validated" />
-    <RangeControl
+    <IntervalControl
       v-if="isRegression(model.fittedTarget)"
       class="section"
       :model="model"

@@ -3,7 +3,7 @@ import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
 import NoticeBox from '../../ui/NoticeBox.vue'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()

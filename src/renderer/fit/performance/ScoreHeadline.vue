@@ -7,7 +7,7 @@ import { describeOutcome } from '#presentation/goal'
 import { describeYardsticks, losesToYardstick } from '#presentation/yardsticks'
 import { awaitsFolds } from '../../state/folds'
 import NoticeBox from '../../ui/NoticeBox.vue'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 import { useScores } from './use-scores'
 
 const props = defineProps<{ model: ModelSummary }>()

@@ -2,7 +2,6 @@
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
-import type { Segments } from '#core/yardsticks/by-segment'
 import { describeRows } from '#presentation/evaluation'
 import { describeEvenSegments, segmentTable, segmentWarnings } from '#presentation/segments'
 import { useQuery } from '../../bridge/use-request'
@@ -12,7 +11,7 @@ import NoticeBox from '../../ui/NoticeBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SelectField from '../../ui/SelectField.vue'
 import ShortTable from '../../ui/ShortTable.vue'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 import { useScores } from './use-scores'
 
 const props = defineProps<{

@@ -12,9 +12,9 @@ import NoticeBox from '../../ui/NoticeBox.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import StatTile from '../../ui/StatTile.vue'
-import { classNames } from '../state/classes'
-import { useFit } from '../state/use-fit'
-import { modelLook } from './model-lines'
+import { classNames } from '../../model-state/classes'
+import { useFit } from '../../model-state/use-fit'
+import { modelLook } from '../../model-parts/model-lines'
 
 const props = defineProps<{
   model: ModelSummary

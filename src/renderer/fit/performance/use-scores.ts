@@ -5,9 +5,9 @@ import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
 import { call } from '../../bridge/client'
 import { type Query, useQuery } from '../../bridge/use-request'
 import { retryAfterFolds } from '../../state/folds'
-import { useFit } from '../state/use-fit'
-import { useStandIns } from '../state/use-stand-ins'
-import { useYardsticks } from '../state/use-yardsticks'
+import { useFit } from '../../model-state/use-fit'
+import { useStandIns } from '../../model-state/use-stand-ins'
+import { useYardsticks } from '../../model-state/use-yardsticks'
 
 /** Longer than the pauses between the fits of a moving slider. */
 const PAUSE_MILLISECONDS = 350

@@ -14,8 +14,8 @@ import NameText from '../../ui/NameText.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
-import GoalSelect from '../controls/GoalSelect.vue'
-import { useFit } from '../state/use-fit'
+import GoalSelect from '../../model-parts/GoalSelect.vue'
+import { useFit } from '../../model-state/use-fit'
 import FeatureCurveChart from './FeatureCurveChart.vue'
 
 const MOST_LISTED = 200
@@ -36,7 +36,9 @@ const method = ref<SelectionMethod>(props.settings.select?.method ?? 'top')
 const total = computed(() => props.settings.features.length)
 
 const curve = shallowRef<FeatureCurve | null>(null)
-const show = (latest: FeatureCurve): void => void (curve.value = latest)
+const show = (latest: FeatureCurve): void => {
+  curve.value = latest
+}
 const request = useQuery(
   'features.curve',
   () =>

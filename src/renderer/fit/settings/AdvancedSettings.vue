@@ -7,7 +7,7 @@ import { formatNumber } from '#presentation/numbers'
 import { namedChoices, orNone } from '../../ui/choice'
 import FoldOut from '../../ui/FoldOut.vue'
 import SelectField from '../../ui/SelectField.vue'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 import ClassWeights from './ClassWeights.vue'
 import SettingControl from './SettingControl.vue'
 

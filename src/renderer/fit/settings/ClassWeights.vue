@@ -5,7 +5,7 @@ import { choicesOf } from '../../ui/choice'
 import NameText from '../../ui/NameText.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import SelectField from '../../ui/SelectField.vue'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 
 const props = defineProps<{ weights: FitSettings['classWeights']; classes: string[] }>()
 const fit = useFit()

@@ -14,7 +14,7 @@ import { choicesOf } from '../../ui/choice'
 import SearchBox from '../../ui/SearchBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import BestFeaturesDialog from '../select/BestFeaturesDialog.vue'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 import TransformsDialog from '../transforms/TransformsDialog.vue'
 import FeatureRows, { type FeatureRow } from './FeatureRows.vue'
 import { findsOutliers } from '#core/tasks/by-task'
@@ -51,7 +51,9 @@ const candidates = computed(() => fit.columns.filter(({ name }) => name !== targ
 const ticked = computed(() => new Set(props.settings.features))
 /** As they were when the list was shown or ordered, so that a row never jumps from under the pointer. */
 const tickedEarlier = shallowRef(ticked.value)
-const noteTicks = (): void => void (tickedEarlier.value = ticked.value)
+const noteTicks = (): void => {
+  tickedEarlier.value = ticked.value
+}
 watch([order, ranked], noteTicks)
 onActivated(noteTicks)
 

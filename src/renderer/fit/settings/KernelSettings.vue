@@ -2,12 +2,12 @@
 import { computed } from 'vue'
 import { type FitSettings, refusalOf, replacedByNu } from '#core/settings/settings'
 import { gammaLikeRbf, isRadial, kernelKinds, kernelNames } from '#core/svm/kernel'
-import { findsOutliers, hasClasses, isRegression, type JudgedTask } from '#core/tasks/by-task'
+import { findsOutliers, hasClasses, isRegression, type SupervisedTask } from '#core/tasks/by-task'
 import { gammaMeaning } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 import LogSlider from '../../ui/LogSlider.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 import NuSetting from './NuSetting.vue'
 import SettingControl from './SettingControl.vue'
 
@@ -23,7 +23,7 @@ const kernels = computed(() =>
       short: value === 'polynomial' ? 'Poly' : undefined
     }))
 )
-const costWords: Record<JudgedTask, { meaning: string; lowEnd: string }> = {
+const costWords: Record<SupervisedTask, { meaning: string; lowEnd: string }> = {
   classify: { meaning: 'cost of a margin violation', lowEnd: 'wider margin' },
   regress: { meaning: 'cost of a row outside the tube', lowEnd: 'flatter' }
 }

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { type FitSettings, refusalOf } from '#core/settings/settings'
 import LogSlider from '../../ui/LogSlider.vue'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 
 defineProps<{ settings: FitSettings; instead: string; meaning: string; ends: [string, string] }>()
 const fit = useFit()

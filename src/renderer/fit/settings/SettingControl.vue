@@ -12,7 +12,7 @@ import {
 import LabelledField from '../../ui/LabelledField.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 
 const props = defineProps<{ name: SettingName; settings: FitSettings; hint?: string; placeholder?: string }>()
 const fit = useFit()

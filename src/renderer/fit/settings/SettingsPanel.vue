@@ -3,11 +3,11 @@ import type { FitSettings } from '#core/settings/settings'
 import { findsOutliers } from '#core/tasks/by-task'
 import BestButton from '../best/BestButton.vue'
 import TuneButton from '../tune/TuneButton.vue'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 import AdvancedSettings from './AdvancedSettings.vue'
 import FeatureList from './FeatureList.vue'
 import KernelSettings from './KernelSettings.vue'
-import TargetPicker from './TargetPicker.vue'
+import TargetPicker from '../../model-parts/TargetPicker.vue'
 import ValidationSettings from './ValidationSettings.vue'
 
 defineProps<{ settings: FitSettings }>()

@@ -7,7 +7,7 @@ import FoldOut from '../../ui/FoldOut.vue'
 import LabelledField from '../../ui/LabelledField.vue'
 import NumberBox from '../../ui/NumberBox.vue'
 import SelectField from '../../ui/SelectField.vue'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 import SettingControl from './SettingControl.vue'
 
 type Way = FitSettings['split']['by']

@@ -43,10 +43,8 @@ function ridgeTerm(multiplier: string, cost: string): string {
 
 function regression(fittedTarget: FittedNumber): Problem {
   const { settings } = props.model
-  const [c, epsilon] = [
-    formatNumber(Number(settings.cost)),
-    formatNumber(props.machine.equivalent?.epsilon ?? settings.epsilon)
-  ]
+  const c = formatNumber(Number(settings.cost))
+  const epsilon = formatNumber(props.machine.equivalent?.epsilon ?? settings.epsilon)
   const objective = `maximise Σ βᵢ yᵢ − ${epsilon} Σ |βᵢ| − ½ ΣΣ βᵢ βⱼ k(xᵢ, xⱼ)`
   return {
     primal: [
@@ -65,7 +63,8 @@ function regression(fittedTarget: FittedNumber): Problem {
 }
 
 function classification(fittedTarget: FittedClasses): Problem {
-  const [cost, pair] = [props.machine.equivalent?.cost ?? props.model.settings.cost, props.machine.pair ?? []]
+  const cost = props.machine.equivalent?.cost ?? props.model.settings.cost
+  const pair = props.machine.pair ?? []
   const bounds = pair.map((label) => formatNumber(Number(cost) * fittedTarget.weights[label]))
   const uneven = cost !== 'hard' && bounds[0] !== bounds[1]
   const labels = pair

@@ -28,7 +28,8 @@ const config = computed((): ChartConfiguration<'scatter'> => {
   const beyond = after.map(
     (value, side) => value + (unclipped[side] - value) * Math.min(1, (0.45 * size) / overshoot || 0)
   )
-  const [least, most] = [Math.min(0, ...beyond) - 0.12 * size, Math.max(size, ...beyond) + 0.12 * size]
+  const least = Math.min(0, ...beyond) - 0.12 * size
+  const most = Math.max(size, ...beyond) + 0.12 * size
   const [right, top] = bounds.map((bound) => Math.min(bound, 2 * most))
   const onLine = (first: number): number[] => [first, before[1] - labels[0] * labels[1] * (first - before[0])]
   const set = (

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { ref } from 'vue'
-import LevelPicker from '../../data/LevelPicker.vue'
+import LevelPicker from '../../ui/LevelPicker.vue'
 import { useDataset } from '../../state/dataset'
 
 defineProps<{ column: string }>()

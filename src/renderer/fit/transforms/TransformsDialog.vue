@@ -17,7 +17,7 @@ import { withName } from '../../ui/choice'
 import ModalDialog from '../../ui/ModalDialog.vue'
 import NameText from '../../ui/NameText.vue'
 import SearchBox from '../../ui/SearchBox.vue'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 import ColumnTransforms from './ColumnTransforms.vue'
 
 const MOST_LISTED = 200

@@ -127,7 +127,8 @@ function move(event: KeyboardEvent): void {
     ArrowUp: [0, 1],
     ArrowDown: [0, -1]
   }
-  const [direction, from] = [directions[event.key], tileOf(tiles.value, props.picked)]
+  const direction = directions[event.key]
+  const from = tileOf(tiles.value, props.picked)
   if (!direction || !from) return
   event.preventDefault()
   emit('pick', tileTowards(tiles.value, from, direction)?.cell ?? props.picked)

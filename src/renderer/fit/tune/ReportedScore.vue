@@ -9,8 +9,8 @@ import { awaitsFolds, retryAfterFolds } from '../../state/folds'
 import NoticeBox from '../../ui/NoticeBox.vue'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import StatTile from '../../ui/StatTile.vue'
-import DeferredFolds from '../controls/DeferredFolds.vue'
-import { useFit } from '../state/use-fit'
+import DeferredFolds from '../../model-parts/DeferredFolds.vue'
+import { useFit } from '../../model-state/use-fit'
 
 const fit = useFit()
 

@@ -91,7 +91,8 @@ export function boxOf(
   { scales }: Chart,
   { x, y, size }: Tile
 ): { left: number; top: number; width: number; height: number } {
-  const [left, top] = [scales.x.getPixelForValue(x - size / 2), scales.y.getPixelForValue(y + size / 2)]
+  const left = scales.x.getPixelForValue(x - size / 2)
+  const top = scales.y.getPixelForValue(y + size / 2)
   return {
     left,
     top,

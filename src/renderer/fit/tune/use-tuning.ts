@@ -18,7 +18,7 @@ import { describePlace } from '#presentation/search'
 import { useRequest } from '../../bridge/use-request'
 import { defineDatasetStore } from '../../state/dataset'
 import { toast, toastFailure } from '../../state/toasts'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 
 type SearchInput = Input<'tune.search'>
 

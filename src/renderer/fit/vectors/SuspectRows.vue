@@ -1,12 +1,12 @@
 <script setup lang="ts">
 import { formatCount } from '#core/phrases'
-import type { JudgedTask } from '#core/tasks/by-task'
+import type { SupervisedTask } from '#core/tasks/by-task'
 import type { Selection } from '../../state/selection'
 import NoticeBox from '../../ui/NoticeBox.vue'
 
-defineProps<{ rows: number[]; task: JudgedTask; selection?: Selection }>()
+defineProps<{ rows: number[]; task: SupervisedTask; selection?: Selection }>()
 
-const messages: Record<JudgedTask, string> = {
+const messages: Record<SupervisedTask, string> = {
   classify: 'Possible labelling mistakes, deepest on the wrong side:',
   regress: 'Possible recording mistakes, furthest outside the tube:'
 }

@@ -21,14 +21,16 @@ import SearchBox from '../../ui/SearchBox.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import type { RowLoader, TableColumn, TableSort } from '../../ui/virtual-table'
 import VirtualTable from '../../ui/VirtualTable.vue'
-import PairPicker from '../controls/PairPicker.vue'
-import { classNames } from '../state/classes'
-import { pairAmong, useViewChoices } from '../state/use-view-choices'
+import PairPicker from '../../model-parts/PairPicker.vue'
+import { classNames } from '../../model-state/classes'
+import { pairAmong, useViewChoices } from '../../model-state/use-view-choices'
 import SuspectRows from './SuspectRows.vue'
 import VectorGlossary from './VectorGlossary.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
-const [dataset, selection, choices] = [useDataset(), useSelection(), useViewChoices()]
+const dataset = useDataset()
+const selection = useSelection()
+const choices = useViewChoices()
 
 const vectorCases: Record<TaskName, KktCase[]> = {
   outliers: [],
@@ -112,7 +114,8 @@ const columns = computed(() =>
   })
 )
 const load = computed((): RowLoader => {
-  const [from, lines] = [source.value, shownOf('lines')]
+  const from = source.value
+  const lines = shownOf('lines')
   return ({ offset, count, ...columns }) =>
     from ? call('vectors.page', { ...from, ...columns, lines: lines.slice(offset, offset + count) }) : []
 })

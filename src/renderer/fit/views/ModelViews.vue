@@ -3,10 +3,10 @@ import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import LoadingsPanel from './LoadingsPanel.vue'
-import PictureChart from './PictureChart.vue'
+import PictureChart from '../../model-parts/PictureChart.vue'
 import SlicePanel from './SlicePanel.vue'
 import { useModelView } from './use-model-view'
-import { useViewChoices } from '../state/use-view-choices'
+import { useViewChoices } from '../../model-state/use-view-choices'
 import ViewToolbar from './ViewToolbar.vue'
 
 const props = defineProps<{ model: ModelSummary }>()

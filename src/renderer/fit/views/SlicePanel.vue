@@ -20,7 +20,8 @@ const byRelevance = computed(() => {
 })
 
 const anchors = computed(() => {
-  const [{ borderline }, { single }] = [props.opening, selection]
+  const { borderline } = props.opening
+  const { single } = selection
   return [
     { label: 'Typical', rows: [], hint: 'Medians and commonest levels of the training rows' },
     ...(borderline.length > 0

@@ -5,10 +5,10 @@ import type { Choice } from '../../ui/choice'
 import MenuButton from '../../ui/MenuButton.vue'
 import SegmentedControl from '../../ui/SegmentedControl.vue'
 import SelectBox from '../../ui/SelectBox.vue'
-import PairPicker from '../controls/PairPicker.vue'
+import PairPicker from '../../model-parts/PairPicker.vue'
 import type { ModelView } from './use-model-view'
-import { type Shown, shownLabels } from '../state/shown'
-import { useViewChoices } from '../state/use-view-choices'
+import { type Shown, shownLabels } from '../../model-state/shown'
+import { useViewChoices } from '../../model-state/use-view-choices'
 import { findsOutliers } from '#core/tasks/by-task'
 
 const props = defineProps<{ view: ModelView; model: ModelSummary }>()

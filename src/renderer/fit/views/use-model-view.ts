@@ -7,10 +7,10 @@ import { useQuery } from '../../bridge/use-request'
 import { useSelection } from '../../state/selection'
 import type { Choice } from '../../ui/choice'
 import { defineReactiveState } from '../../ui/reactive-state'
-import { classNames } from '../state/classes'
-import { useStandIns } from '../state/use-stand-ins'
-import { pairAmong, useViewChoices } from '../state/use-view-choices'
-import { type PictureInput, usePicture } from './use-picture'
+import { classNames } from '../../model-state/classes'
+import { useStandIns } from '../../model-state/use-stand-ins'
+import { pairAmong, useViewChoices } from '../../model-state/use-view-choices'
+import { type PictureInput, usePicture } from '../../model-parts/use-picture'
 
 const ZOOMS_KEPT = 12
 /** Of a larger selection, only the rows that the sample has are drawn. */
@@ -38,7 +38,8 @@ function viewsOf({ fittedTarget, features }: ModelSummary): Choice<ViewKind>[] {
 
 /** The picture of the Fit tab's model that the user's choices ask for. */
 export const useModelView = defineReactiveState((model: () => ModelSummary) => {
-  const [choices, selection] = [useViewChoices(), useSelection()]
+  const choices = useViewChoices()
+  const selection = useSelection()
   const features = computed(() =>
     model()
       .features.filter(({ type }) => type !== 'text')

@@ -3,7 +3,7 @@
 import { refusalOf, type Stakes } from '#core/settings/settings'
 import LabelledField from '../../ui/LabelledField.vue'
 import NumberBox from '../../ui/NumberBox.vue'
-import { useFit } from '../state/use-fit'
+import { useFit } from '../../model-state/use-fit'
 
 defineProps<{ stakes: Stakes; positive: string; tableRows: string }>()
 const fit = useFit()

@@ -28,15 +28,17 @@ import RequestFrame from '../../ui/RequestFrame.vue'
 import ShortTable from '../../ui/ShortTable.vue'
 import StatTile from '../../ui/StatTile.vue'
 import { useBest } from '../best/use-best'
-import DeferredFolds from '../controls/DeferredFolds.vue'
-import { modelLook } from '../performance/model-lines'
+import DeferredFolds from '../../model-parts/DeferredFolds.vue'
+import { modelLook } from '../../model-parts/model-lines'
 import { useScores } from '../performance/use-scores'
-import { classNames } from '../state/classes'
-import { useFit } from '../state/use-fit'
+import { classNames } from '../../model-state/classes'
+import { useFit } from '../../model-state/use-fit'
 import StakesForm from './StakesForm.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
-const [fit, best, dataset] = [useFit(), useBest(), useDataset()]
+const fit = useFit()
+const best = useBest()
+const dataset = useDataset()
 const { validated, requests } = useScores()
 const folds = requests.crossValidation
 

@@ -1,0 +1,63 @@
+<script setup lang="ts">
+// A regression's ranges: how sure they are to be, and how they did on unseen rows.
+import { computed } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import type { Evaluation } from '#core/evaluate/evaluation'
+import { describeRows } from '#presentation/evaluation'
+import { formatPercent } from '#presentation/numbers'
+import { describeCoverageContext, formatPromise, intervalName } from '#presentation/prediction-intervals'
+import { orNone } from '../../ui/choice'
+import SelectField from '../../ui/SelectField.vue'
+import StatTile from '../../ui/StatTile.vue'
+import { useFit } from '../../model-state/use-fit'
+
+const USUAL_SHARES = [0.5, 0.8, 0.9, 0.95, 0.99]
+
+const props = defineProps<{ model: ModelSummary; scores: (Evaluation | null)[] }>()
+const fit = useFit()
+
+const wanted = computed(() => (fit.settings ?? props.model.settings).interval)
+const choices = computed(() => {
+  const shares = [...new Set([...USUAL_SHARES, wanted.value ?? USUAL_SHARES[0]])].sort()
+  return orNone(
+    'No range',
+    shares.map((value) => ({ value, label: `To hold ${formatPromise(value)} of the values` }))
+  )
+})
+const tiles = computed(() =>
+  props.scores.flatMap((scores) =>
+    scores?.coverage
+      ? {
+          label: `In their ${intervalName(scores.coverage.promised)}, of ${describeRows(scores)}`,
+          value: formatPercent(scores.coverage.covered),
+          context: describeCoverageContext(scores.coverage)
+        }
+      : []
+  )
+)
+</script>
+
+<template>
+  <section class="stack" aria-label="How sure">
+    <h3>How sure is each prediction?</h3>
+    <div class="row wrap top figures-row">
+      <SelectField
+        label="Range for each row"
+        :choices="choices"
+        :model-value="wanted"
+        @update:model-value="fit.apply({ interval: $event })"
+      />
+      <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" />
+    </div>
+    <p class="small muted">
+      A range gives each prediction a low and a high, wider for the kinds of row that the model gets more
+      wrong. It takes five more fits.
+    </p>
+  </section>
+</template>
+
+<style scoped>
+.figures-row {
+  gap: 10px 32px;
+}
+</style>

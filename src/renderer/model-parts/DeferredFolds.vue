@@ -1,0 +1,27 @@
+<script setup lang="ts">
+// Says that these models' folds wait to be asked for, and asks for them.
+import { computed } from 'vue'
+import type { ModelSummary } from '#contract/models'
+import { crossValidate, isCrossValidating } from '../state/folds'
+import NoticeBox from '../ui/NoticeBox.vue'
+
+const props = defineProps<{ models: ModelSummary[]; message?: string }>()
+
+const running = computed(() => props.models.some(({ id }) => isCrossValidating(id)))
+
+/** One at a time, since each takes every core. */
+async function start(): Promise<void> {
+  for (const model of props.models) if (!(await crossValidate(model))) return
+}
+</script>
+
+<template>
+  <NoticeBox
+    tone="info"
+    :message="
+      running ? 'Cross-validation is running, and goes on while you work elsewhere.' : (message ?? '')
+    "
+  >
+    <button v-if="!running" class="button small" @click="start">Cross-validate</button>
+  </NoticeBox>
+</template>

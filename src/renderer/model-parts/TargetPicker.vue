@@ -1,0 +1,90 @@
+<script setup lang="ts">
+import { computed } from 'vue'
+import type { TargetSummary } from '#contract/fit'
+import type { Remedy } from '#core/errors'
+import { findNamed } from '#core/named'
+import { counted } from '#core/phrases'
+import type { FitSettings } from '#core/settings/settings'
+import { byTask, findsOutliers, isRegression } from '#core/tasks/by-task'
+import { RARE_SHARE } from '#core/tasks/target'
+import { formatPercent } from '#presentation/numbers'
+import { NO_TARGET } from '#presentation/settings'
+import { type Choice, namedChoices } from '../ui/choice'
+import NoticeBox from '../ui/NoticeBox.vue'
+import SelectBox from '../ui/SelectBox.vue'
+import GoalSelect from './GoalSelect.vue'
+import { useFit } from '../model-state/use-fit'
+import OutlierSettings from './OutlierSettings.vue'
+
+const props = defineProps<{ settings: FitSettings }>()
+const fit = useFit()
+
+const choices = computed((): Choice<string | null>[] => [
+  ...namedChoices(fit.columns.filter(({ type }) => type !== 'date').map(({ name }) => name)),
+  { value: null, label: NO_TARGET }
+])
+const classes = computed(() => fit.target.value?.classes ?? [])
+const numeric = computed(() => findNamed(fit.columns, props.settings.target)?.type === 'number')
+const remedies = computed(() => fit.target.failure?.remedies as Remedy<Partial<FitSettings>>[] | undefined)
+
+/** A target with a rare class goes on as the known cases, and so cannot give itself away as a feature. */
+function choose(target: string | null): void {
+  if (target !== null) return fit.change({ target, task: null })
+  const [usual, rare] = classes.value.map(({ rows }) => rows)
+  const marksCases = classes.value.length === 2 && rare < RARE_SHARE * (usual + rare)
+  fit.change({ task: 'outliers', target: marksCases ? props.settings.target : '' })
+}
+
+function describeClasses({ classes, rows }: TargetSummary): string {
+  if (classes.length > 2) return counted(classes.length, 'class', 'classes')
+  return `2 classes · positive: ${classes[1].name} (${formatPercent(classes[1].rows / rows, 0)})`
+}
+const summary = computed(() => {
+  const target = fit.target.value
+  return target
+    ? byTask(target, { classify: describeClasses, regress: () => 'A number: regression', outliers: () => '' })
+    : '…'
+})
+</script>
+
+<template>
+  <div class="stack gap-5">
+    <h2 class="small">Predict</h2>
+    <SelectBox
+      label="Target: the column to predict"
+      :model-value="findsOutliers(settings) ? null : settings.target"
+      :choices="choices"
+      @update:model-value="choose"
+    />
+    <OutlierSettings v-if="findsOutliers(settings)" :settings />
+    <NoticeBox
+      v-if="fit.target.failure"
+      class="small"
+      :message="fit.target.failure.message"
+      :remedies="remedies"
+      @remedy="fit.change"
+    />
+    <div v-else-if="!findsOutliers(settings)" class="row small">
+      <span class="muted truncate grow" :title="summary">{{ summary }}</span>
+      <button
+        v-if="classes.length === 2"
+        class="link"
+        :aria-label="`Swap: make ${classes[0].name} the positive class`"
+        @click="fit.change({ positive: classes[0].name })"
+      >
+        Swap
+      </button>
+      <button v-else-if="numeric && classes.length > 2" class="link" @click="fit.change({ task: 'regress' })">
+        Treat as a number
+      </button>
+      <button
+        v-else-if="numeric && isRegression(fit.target.value)"
+        class="link"
+        @click="fit.change({ task: 'classify' })"
+      >
+        Treat as classes
+      </button>
+    </div>
+    <GoalSelect v-if="!fit.target.failure && !findsOutliers(settings)" />
+  </div>
+</template>

@@ -1,0 +1,14 @@
+import { ref } from 'vue'
+import { defineDatasetStore } from '../state/dataset'
+import { remember } from '../state/remembered'
+
+/** Once the yardsticks have been asked for, every model of the dataset gets them. */
+export const useYardsticks = defineDatasetStore('yardsticks', (dataset) => {
+  const wanted = ref(false)
+  void remember(
+    `yardsticks-${dataset.value.id}`,
+    () => ({ wanted: wanted.value }),
+    (stored) => (wanted.value ||= !!stored.wanted)
+  )
+  return { wanted }
+})

@@ -1,0 +1,82 @@
+import { computed, ref, shallowRef, watch } from 'vue'
+import type { ColumnDescription } from '#contract/library'
+import { type Filter, testsFor } from '#core/explore/filter'
+import { findNamed } from '#core/named'
+import { useColumnRenames } from './column-renames'
+import { defineDatasetStore } from './dataset'
+import { useLibrary } from './library'
+import { useSelection } from './selection'
+
+/** Which rows the Data tab lists, and in what order. */
+export const useListing = defineDatasetStore('listing', (dataset) => {
+  const selection = useSelection(dataset.value)
+  const renames = useColumnRenames(dataset.value)
+  const search = ref('')
+  const filters = shallowRef<Filter[]>([])
+  const sort = shallowRef<{ column: string; descending: boolean } | null>(null)
+  /** The selection as it was when it was isolated. A click on one of its rows must not hide the others. */
+  const only = shallowRef<{ rows: Int32Array; origin: string | null } | null>(null)
+  /** A column to scroll to, once the table is on show. */
+  const wantedColumn = ref<string | null>(null)
+  let picking = false
+
+  watch(
+    [() => selection.isolated, () => selection.rows, () => selection.origin],
+    () => {
+      if (picking) return
+      only.value = selection.isolated ? { rows: selection.rows, origin: selection.origin } : null
+      // Whoever asks for these rows expects all of them.
+      if (only.value) [search.value, filters.value] = ['', []]
+    },
+    { immediate: true, flush: 'sync' }
+  )
+
+  /** Changes the selection from within the table, which goes on listing the same rows. */
+  function select(change: () => void): void {
+    picking = true
+    change()
+    selection.isolated = false
+    picking = false
+  }
+
+  function releaseRows(): void {
+    selection.isolated = false
+    only.value = null
+  }
+
+  function showAll(): void {
+    releaseRows()
+    search.value = ''
+    filters.value = []
+  }
+
+  /** Opens the Data tab on the rows that pass one filter. */
+  function open(filter: Filter): void {
+    showAll()
+    filters.value = [filter]
+    wantedColumn.value = filter.column
+    useLibrary().tab = 'data'
+  }
+
+  /** Follows renamed columns into a new version, and drops a filter or an order that no longer suits it. */
+  function suit(columns: ColumnDescription[]): void {
+    const followed = <Choice extends { column: string }>(choice: Choice): Choice => {
+      const column = renames.nameAmong(columns, choice.column)
+      return column === choice.column ? choice : { ...choice, column }
+    }
+    filters.value = filters.value.map(followed).filter(({ column, test }) => {
+      const type = findNamed(columns, column)?.type
+      return type && testsFor[type].includes(test.kind)
+    })
+    const order = sort.value && followed(sort.value)
+    sort.value = order && findNamed(columns, order.column) ? order : null
+  }
+
+  const narrowed = computed(
+    () => search.value.trim() !== '' || filters.value.length > 0 || only.value !== null
+  )
+
+  return { search, filters, sort, only, wantedColumn, narrowed, select, releaseRows, showAll, open, suit }
+})
+
+export type Listing = ReturnType<typeof useListing>
