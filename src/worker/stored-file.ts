@@ -2,6 +2,7 @@ import { pipeline, Readable, type Transform } from 'node:stream'
 import { constants, createBrotliCompress, createBrotliDecompress } from 'node:zlib'
 import type { Reading } from '#contract/library'
 import { LATEST_EDITION, type ReadOptions } from '#core/table/read-options'
+import type { ModelDocument } from '#files/model-file/model-file'
 import type { Source } from '#files/read/bytes/source'
 import type { LibraryReader } from '#library/library'
 import { storeBlob } from './store-blob'
@@ -35,6 +36,16 @@ export function storedFile(library: LibraryReader, versionId: number, options?: 
 /** The options that read a stored file by the same rules as before. */
 export function withEdition(options: ReadOptions, { detected: { edition = 1 } }: Reading): ReadOptions {
   return edition === LATEST_EDITION ? options : { ...options, edition }
+}
+
+/** What a model file records of the file that its dataset was read from. */
+export function describeSource(reading: Reading, isSubset: boolean): ModelDocument['source'] {
+  return {
+    fileName: reading.fileName,
+    options: withEdition(reading.joined?.options ?? reading.options, reading),
+    subset: isSubset || !!reading.joined,
+    ...(reading.joined && { joined: true })
+  }
 }
 
 /** Brotli's fastest level keeps ahead of the parser, and runs on a thread beside it. */

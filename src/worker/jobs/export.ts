@@ -12,7 +12,7 @@ import { measureWorth } from '#operations/worth'
 import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { storedEvaluations, storedEvaluator, unlessDeferred } from '../stored-evaluations'
-import { withEdition } from '../stored-file'
+import { describeSource } from '../stored-file'
 
 /** Under its own and its dataset's present names, and with the reading of its data. */
 async function documentOf(context: JobContext, modelId: number): Promise<ModelDocument> {
@@ -20,12 +20,7 @@ async function documentOf(context: JobContext, modelId: number): Promise<ModelDo
   const { name, notes, versionId, dataName } = models.get(modelId)
   if (versionId === null) return { ...decodeModelFile(models.file(modelId), name), name, notes }
   const { reading, subsetBlob } = datasets.version(versionId)
-  const source = {
-    fileName: reading.fileName,
-    options: withEdition(reading.joined?.options ?? reading.options, reading),
-    subset: subsetBlob !== null || !!reading.joined,
-    ...(reading.joined && { joined: true })
-  }
+  const source = describeSource(reading, subsetBlob !== null)
   const model = await context.model(modelId)
   return { name, notes, source, model: { ...model, data: { ...model.data, name: dataName } } }
 }
