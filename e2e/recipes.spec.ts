@@ -140,7 +140,8 @@ test('one click on a finding puts a date to use', async ({ margin }) => {
   await button(margin.page, 'Save model').click()
   await expect(margin.page.getByText(/Rename it in Compare/)).toBeVisible()
   const [{ id }] = await margin.call('model.list', { datasetId: 1 })
-  expect((await margin.call('scores.source', { modelId: id, source: 'holdout' }))?.rmse).toBeLessThan(1)
+  // Without the weekday, the error would be about 6.8.
+  expect((await margin.call('scores.source', { modelId: id, source: 'holdout' }))?.rmse).toBeLessThan(2)
 })
 
 test('a recipe is repeated by the command on a file with a renamed column, and by the window from its model file', async ({

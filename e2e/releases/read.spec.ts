@@ -120,7 +120,9 @@ for (const release of readdirSync(fixture()).filter((name) => /^\d+$/.test(name)
             like(withoutAnsweredWarning(json), 2, corrected(release, flags.includes('--time-by')))
           )
         const written = keysIn(JSON.parse(readFileSync(again, 'utf8')))
-        expect(written).toEqual(expect.arrayContaining(keysIn(read('models', `${name}.json`))))
+        const released = read('models', `${name}.json`)
+        const expected = keysIn({ ...released, model: withoutAnsweredWarning(released.model) })
+        expect(written).toEqual(expect.arrayContaining(expected))
       })
     }
 
