@@ -16,7 +16,7 @@ async function openPreview(margin: Margin, name: string, lines: string[]) {
 test('the defaults and buttons end with a model that finds a rare class', async ({ margin }) => {
   const { page } = margin
   const loans = Array.from({ length: 1500 }, (_, row) => {
-    const bad = Number(row % 20 === 0)
+    const bad = row % 20 === 0 ? 1 : 0
     return [
       bell() + 0.5 * bad,
       bad ? 'bad' : 'good',

@@ -9,8 +9,7 @@ function loans(
   first: number,
   count: number,
   limit: number,
-  income = 'net income',
-  extra: string[] = []
+  { income = 'net income', extra = [] as string[] } = {}
 ): string {
   const random = seededRandom(first)
   const rows = Array.from({ length: count }, (_, at) => {
@@ -61,7 +60,10 @@ test('a recipe with a formula is fitted again on next month’s file, and compar
 
   // June's export repeats May's last hundred rows, and calls the income something else.
   await showTab(page, 'Data')
-  const june = margin.file('june.csv', loans(401, 900, 0.35, 'take-home pay', may.split('\n').slice(-100)))
+  const june = margin.file(
+    'june.csv',
+    loans(401, 900, 0.35, { income: 'take-home pay', extra: may.split('\n').slice(-100) })
+  )
   await margin.dialogs.open(june)
   await button(page, 'Update from a file…').click()
   const update = page.getByRole('dialog')
@@ -151,7 +153,7 @@ test('a recipe is repeated by the command on a file with a renamed column, and b
     margin.file(name)
   )
   writeFileSync(may, loans(1, 200, 0.6))
-  writeFileSync(june, loans(201, 200, 0.6, 'Net_Income'))
+  writeFileSync(june, loans(201, 200, 0.6, { income: 'Net_Income' }))
   const recipe = [
     '--formula',
     'burden=[debt] / [net income]',

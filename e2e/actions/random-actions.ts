@@ -336,7 +336,9 @@ export class RandomActions {
       )
       const title = new RegExp(`^Saving the ${kernel} model .* for “${dataset}”`, 'i')
       const reported = toasts.some((toast) => title.test(toast))
-      expect(saved ? !saved.warmStarted : reported, `${title}, C = ${cost}\n${toasts.join('\n')}`).toBe(true)
+      // Saving fits again from a cold start, unless the user has stopped the fit.
+      const isKept = saved && (!saved.warmStarted || saved.status.verdict === 'unfinished')
+      expect(saved ? isKept : reported, `${title}, C = ${cost}\n${toasts.join('\n')}`).toBe(true)
       this.tally.add(saved ? 'saves made' : 'saves reported as not done')
     }
   }

@@ -14,7 +14,8 @@ async function migrate(
   killAfterMs?: number
 ): Promise<number | null> {
   const child = startMigration(library, backups, kind)
-  let [started, took]: [number, number | null] = [0, null]
+  let started = 0
+  let took: number | null = null
   child.stdout.on('data', (text) => {
     if (text.includes('opening')) started = performance.now()
     if (text.includes('migrated')) took = performance.now() - started
@@ -34,7 +35,7 @@ export async function killDuringMigration(
   const before = await audit(original)
   const after: Audit = {
     ...before,
-    version: migrations.length + Number(kind === 'trial'),
+    version: kind === 'trial' ? migrations.length + 1 : migrations.length,
     migrated: kind === 'trial'
   }
   // The first try only times a migration, and any other that ends before its kill is timed anew.

@@ -6,9 +6,9 @@ import { command, expect, type Margin } from '../harness'
 export const fixture = (...names: string[]) => join(import.meta.dirname, '..', 'fixtures', ...names)
 export const libraryOf = (margin: Margin) => join(margin.dataFolder, 'library.sqlite')
 
-/** Generated: Windows-1252, semicolons, decimal commas, dates, gaps, −999 and a category of 135 levels. */
+/** Generated: Windows-1252, semicolons, decimal commas, dates, missing values, −999 and a category of 135 levels. */
 export const customers = fixture('customers.csv')
-/** Has gaps, a marked gap and unseen levels. */
+/** Has empty cells, a missing-value code and unseen levels. */
 export const newCustomers = fixture('new-customers.csv')
 
 export function succeed(...words: string[]): string {
