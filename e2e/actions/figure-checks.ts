@@ -105,7 +105,9 @@ export class FigureChecks {
     for (const [place, row] of shown.rows.entries()) {
       // The cells are empty until their page arrives.
       if (!Object.values(row).some(Boolean)) continue
-      const cells = Object.entries((await this.reference.predictions(shown))[place])
+      const answers = (await this.reference.predictions(shown))[place]
+      // A list with reasons leaves out some of the model's columns.
+      const cells = Object.entries(answers).filter(([heading]) => heading === 'prediction' || heading in row)
       const expected = Object.fromEntries(cells.map(([heading, cell]) => [heading, asListed(heading, cell)]))
       this.compare('predicted row', row, expect.objectContaining(expected))
     }
