@@ -7,17 +7,22 @@ import { handOver, main, root, SetUpError } from '../scripts/run.js'
 import { checkSandbox, ensureLibraries, hasDisplay } from '../scripts/system.js'
 import { windowRequest } from './window-request.js'
 
-const command = join(root, 'out', 'main', 'cli.js')
+const cliScript = join(root, 'out', 'main', 'cli.js')
 // A package runs this file on its own Electron, which knows where its app is.
-const packaged = Boolean(process.versions.electron)
+const isPackaged = Boolean(process.versions.electron)
 
-/** The loader's exit code for a missing library. Looking for them beforehand would slow every run. */
-const NOT_LOADED = 127
+/**
+ * The loader exits with this code if a shared library is missing. Checking for them beforehand would slow every
+ * run.
+ */
+const MISSING_LIBRARY_CODE = 127
 
-async function runSubcommand(electron, words) {
-  const run = () => handOver(electron, [command, ...words], { ...process.env, ELECTRON_RUN_AS_NODE: '1' })
+async function runSubcommand(electron, args) {
+  const run = () => handOver(electron, [cliScript, ...args], { ...process.env, ELECTRON_RUN_AS_NODE: '1' })
   await run()
-  if (process.exitCode === NOT_LOADED && ensureLibraries(electron)) await run()
+  if (process.exitCode !== MISSING_LIBRARY_CODE) return
+  const hasInstalled = ensureLibraries(electron)
+  if (hasInstalled) await run()
 }
 
 function openWindow(electron, { file, switches }) {
@@ -29,17 +34,16 @@ function openWindow(electron, { file, switches }) {
   if (!switches.includes('--no-sandbox')) checkSandbox(electron)
   // An editor's terminal may have set this, and it would turn the window into plain Node.
   const { ELECTRON_RUN_AS_NODE, ...env } = process.env
-  return handOver(
-    electron,
-    [...(packaged ? [] : [root]), ...sandboxSwitches(), ...switches, ...(file ? [resolve(file)] : [])],
-    env
-  )
+  const args = [...sandboxSwitches(), ...switches]
+  if (!isPackaged) args.unshift(root)
+  if (file) args.push(resolve(file))
+  return handOver(electron, args, env)
 }
 
 await main(() => {
-  if (!existsSync(command)) throw new SetUpError('Margin is not built. Run npm run build.')
-  const words = process.argv.slice(2)
-  const request = windowRequest(words)
-  const path = packaged ? process.execPath : findElectron().path
-  return request ? openWindow(path, request) : runSubcommand(path, words)
+  if (!existsSync(cliScript)) throw new SetUpError('Margin is not built. Run npm run build.')
+  const args = process.argv.slice(2)
+  const request = windowRequest(args)
+  const path = isPackaged ? process.execPath : findElectron().path
+  return request ? openWindow(path, request) : runSubcommand(path, args)
 })

@@ -5,22 +5,27 @@ const WINDOW_SWITCH =
   /^--(user-data-dir|no-sandbox|disable-gpu|ozone-platform|force-device-scale-factor|lang|enable-logging|remote-debugging-port|inspect)(=|$)/
 
 /**
- * The file and switches of a command line that asks for the window. Null for any other, mistakes
- * included, which the subcommands' parser explains.
+ * Returns the file and the switches of a command line that asks for the window. Returns null for any other
+ * command line, including a mistaken one, which the subcommands' parser then explains.
  */
-export function windowRequest(words) {
+export function windowRequest(args) {
   const switches = []
   const files = []
-  for (let at = 0; at < words.length; at++) {
-    if (words[at] === '--user-data-dir' && at + 1 < words.length)
-      switches.push(`--user-data-dir=${words[++at]}`)
-    else if (WINDOW_SWITCH.test(words[at])) switches.push(words[at])
-    else files.push(words[at])
+  for (let at = 0; at < args.length; at++) {
+    const arg = args[at]
+    if (arg === '--user-data-dir' && at + 1 < args.length) {
+      at++
+      switches.push(`--user-data-dir=${args[at]}`)
+    } else if (WINDOW_SWITCH.test(arg)) {
+      switches.push(arg)
+    } else {
+      files.push(arg)
+    }
   }
-  return files.length <= 1 && files.every(namesFile) ? { file: files[0], switches } : null
+  return files.length <= 1 && files.every(looksLikeFile) ? { file: files[0], switches } : null
 }
 
-function namesFile(word) {
-  if (word.startsWith('-') || SUBCOMMANDS.includes(word)) return false
-  return /[./\\]/.test(word) || Boolean(statSync(word, { throwIfNoEntry: false })?.isFile())
+function looksLikeFile(arg) {
+  if (arg.startsWith('-') || SUBCOMMANDS.includes(arg)) return false
+  return /[./\\]/.test(arg) || Boolean(statSync(arg, { throwIfNoEntry: false })?.isFile())
 }

@@ -24,19 +24,24 @@ async function compile(features) {
     ['--maximumMemory', '65536']
   ]
   let binary
-  const { error, stderr } = await asc.main(options.flat(), { writeFile: (_, bytes) => (binary = bytes) })
+  const writeFile = (_, bytes) => {
+    binary = bytes
+  }
+  const { error, stderr } = await asc.main(options.flat(), { writeFile })
   if (error) throw new Error(`The solver did not compile:\n${stderr}`)
   return Buffer.from(binary).toString('base64')
 }
 
-/** Also the unit tests' global set-up. */
+/** Compiles the solver unless its sources are unchanged. The unit tests also run this as their global set-up. */
 export default async function buildWasm() {
   const header = fingerprint()
   if (existsSync(output) && readFileSync(output, 'utf8').startsWith(header)) return
+  const relaxedBinary = await compile(['simd', 'threads', 'relaxed-simd'])
+  const plainBinary = await compile(['simd', 'threads'])
   const lines = [
     header,
-    `export const relaxedBinary: string = '${await compile(['simd', 'threads', 'relaxed-simd'])}'`,
-    `export const plainBinary: string = '${await compile(['simd', 'threads'])}'`
+    `export const relaxedBinary: string = '${relaxedBinary}'`,
+    `export const plainBinary: string = '${plainBinary}'`
   ]
   const draft = join(folder, `${process.pid}.generated.ts`)
   writeFileSync(draft, lines.join('\n') + '\n')

@@ -24,16 +24,19 @@ export async function bundle(entry) {
   return path
 }
 
-/** The scripts and the end-to-end harness find the project's files from where their own source lies. */
+/**
+ * The scripts and the end-to-end harness find the project's files relative to their own source. This plugin
+ * keeps those locations true in a bundle.
+ */
 function sourceLocations() {
   return {
     name: 'source-locations',
-    transform: (code, id) =>
-      /^(scripts|e2e)\b/.test(relative(root, id))
-        ? code
-            .replaceAll('import.meta.url', JSON.stringify(pathToFileURL(id).href))
-            .replaceAll('import.meta.dirname', JSON.stringify(dirname(id)))
-        : null
+    transform(code, id) {
+      if (!/^(scripts|e2e)\b/.test(relative(root, id))) return null
+      return code
+        .replaceAll('import.meta.url', JSON.stringify(pathToFileURL(id).href))
+        .replaceAll('import.meta.dirname', JSON.stringify(dirname(id)))
+    }
   }
 }
 
@@ -45,7 +48,8 @@ export function modulePath() {
     enforce: 'pre',
     async load(id) {
       if (!id.endsWith(suffix)) return null
-      return `export default ${JSON.stringify(await bundle(id.slice(0, -suffix.length)))}`
+      const path = await bundle(id.slice(0, -suffix.length))
+      return `export default ${JSON.stringify(path)}`
     }
   }
 }

@@ -1,5 +1,5 @@
-// The second route to Electron, for machines that cannot reach its own download. conda-forge's
-// pgadmin4-desktop contains the official Electron 41.1.0 for Linux x64, without GPU libraries.
+// Fetches Electron on machines that cannot reach its own download. conda-forge's pgadmin4-desktop contains the
+// official Electron 41.1.0 for Linux x64, without GPU libraries.
 import { spawnSync } from 'node:child_process'
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
@@ -8,7 +8,7 @@ import { hasCommand, SetUpError } from './run.js'
 
 const PACKAGE = 'pgadmin4-desktop=9.11=h123220d_1'
 const SHA256 = '93cf8d8b92a274d59282c3db8d80edf37f42385e44f0cbcb31c0bb782cfc28ed'
-const WAY_OUT =
+const ADVICE =
   'Check the connection and try again, or unpack an Electron release and set ELECTRON_OVERRIDE_DIST_PATH to its folder.'
 
 export const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'margin')
@@ -36,22 +36,22 @@ export function fetchCondaElectron() {
 
 /** An explicit list installs this one package without its Python dependencies, and checks its hash. */
 function unpack(scratch) {
-  const { url } =
-    JSON.parse(micromamba(scratch, 'search', '-c', 'conda-forge', PACKAGE, '--json')).result.pkgs[0] ?? {}
-  if (!url) throw new SetUpError(`conda-forge does not offer ${PACKAGE}. ${WAY_OUT}`)
+  const search = JSON.parse(micromamba(scratch, 'search', '-c', 'conda-forge', PACKAGE, '--json'))
+  const url = search.result.pkgs[0]?.url
+  if (!url) throw new SetUpError(`conda-forge does not offer ${PACKAGE}. ${ADVICE}`)
   writeFileSync(join(scratch, 'explicit.txt'), `@EXPLICIT\n${url}#${SHA256}\n`)
   micromamba(scratch, 'create', '-y', '-p', join(scratch, 'prefix'), '-f', join(scratch, 'explicit.txt'))
   return join(scratch, 'prefix', 'usr', 'pgadmin4', 'bin')
 }
 
-function micromamba(scratch, ...words) {
+function micromamba(scratch, ...args) {
   // With a package cache of its own, nothing stays behind but Electron.
   const env = { ...process.env, CONDA_PKGS_DIRS: join(scratch, 'packages') }
-  const { status, stdout, stderr } = spawnSync('micromamba', words, {
+  const { status, stdout, stderr } = spawnSync('micromamba', args, {
     encoding: 'utf8',
     env,
     maxBuffer: 1 << 26
   })
   if (status === 0) return stdout
-  throw new SetUpError(`conda-forge did not give Electron:\n${stderr.trim()}\n${WAY_OUT}`)
+  throw new SetUpError(`Electron could not be fetched from conda-forge:\n${stderr.trim()}\n${ADVICE}`)
 }

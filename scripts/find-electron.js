@@ -10,9 +10,9 @@ const DOWNLOAD_MS = 10 * 60_000
 const EXECUTABLE =
   { win32: 'electron.exe', darwin: 'Electron.app/Contents/MacOS/Electron' }[process.platform] ?? 'electron'
 
-/** @returns {{ path: string, source: string }} the executable, and which of the three routes gave it. */
+/** Returns the `path` of Electron's executable, and the `source` that it came from. */
 export function findElectron() {
-  return overridden() ?? downloaded() ?? fromConda() ?? fetchElectron()
+  return fromOverride() ?? fromOwnDownload() ?? fromConda() ?? fetchElectron()
 }
 
 /** Chromium refuses to start as root with its sandbox on. Every other user keeps it. */
@@ -20,7 +20,7 @@ export function sandboxSwitches() {
   return process.getuid?.() === 0 ? ['--no-sandbox'] : []
 }
 
-function overridden() {
+function fromOverride() {
   const folder = process.env.ELECTRON_OVERRIDE_DIST_PATH
   if (!folder) return null
   const path = join(folder, EXECUTABLE)
@@ -36,7 +36,7 @@ function packageFolder() {
   }
 }
 
-function downloaded() {
+function fromOwnDownload() {
   const folder = packageFolder()
   if (!folder || !existsSync(join(folder, 'path.txt'))) return null
   const path = join(folder, 'dist', readFileSync(join(folder, 'path.txt'), 'utf8'))
@@ -61,12 +61,13 @@ export function downloadEnvironment(env) {
   return proxy ? { ...env, ELECTRON_GET_USE_PROXY: '1', HTTPS_PROXY: proxy } : env
 }
 
-/** The cause and the way out, from what Electron's installer printed. */
+/** Explains a failed download, and what to do about it, from what Electron's installer printed. */
 export function explainDownload(printed, platform) {
   const byHand = 'unpack an Electron release and set ELECTRON_OVERRIDE_DIST_PATH to its folder.'
   if (!/native binding/.test(printed)) {
     const cause = printed.match(/^\w*Error.*/m)?.[0]
-    return `Electron could not be downloaded${cause ? ` (${cause})` : ''}. Check the connection, set HTTPS_PROXY to your proxy or ELECTRON_MIRROR to a mirror, or ${byHand}`
+    const detail = cause ? ` (${cause})` : ''
+    return `Electron could not be downloaded${detail}. Check the connection, set HTTPS_PROXY to your proxy or ELECTRON_MIRROR to a mirror, or ${byHand}`
   }
   const remedy =
     platform === 'win32'
@@ -80,13 +81,13 @@ function fetchElectron() {
   console.error('Downloading Electron, once…')
   const options = { encoding: 'utf8', timeout: DOWNLOAD_MS, env: downloadEnvironment(process.env) }
   const attempt = folder && spawnSync(process.execPath, [join(folder, 'install.js')], options)
-  if (!downloaded()) {
+  if (!fromOwnDownload()) {
     const failure = explainDownload(String(attempt?.error ?? attempt?.stderr ?? ''), process.platform)
     if (!canFetchCondaElectron()) throw new SetUpError(failure)
     console.error(`${failure}\nTrying conda-forge…`)
     fetchCondaElectron()
   }
-  const electron = downloaded() ?? fromConda()
+  const electron = fromOwnDownload() ?? fromConda()
   console.error(`Electron came from ${electron.source}.`)
   return electron
 }

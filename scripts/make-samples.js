@@ -1,9 +1,13 @@
 // Writes the generated samples to resources/samples. The same seed gives the same files.
 import { writeFileSync } from 'node:fs'
 
-let state = 1
-/** Park and Miller's generator. */
-const random = () => (state = (state * 48271) % 2147483647) / 2147483647
+let seed = 1
+/** Returns a uniform number between 0 and 1, from Park and Miller's generator. */
+function random() {
+  seed = (seed * 48271) % 2147483647
+  return seed / 2147483647
+}
+/** Returns a standard normal number, by the Box–Muller transform. */
 const normal = () => Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random())
 const pick = (items) => items[Math.floor(random() * items.length)]
 /** Makes one choice in each {this|or that}, from the inside out. */
@@ -50,19 +54,23 @@ const written = new Set()
 write('support-messages.csv', 'ticket_id,channel,message,team', 900, function ticket(row) {
   const team = pick(Object.keys(topics))
   // Some messages mention a second matter, or went to the wrong team, as real ones do.
-  const other = () => pick(topics[pick(Object.keys(topics))])
-  const matters = [random() < 0.03 ? other() : pick(topics[team]), ...(random() < 0.2 ? [other()] : [])]
-  const body = expand((random() < 0.3 ? matters.reverse() : matters).join('{. Also| and|. By the way} '))
+  const anyTopic = () => pick(topics[pick(Object.keys(topics))])
+  const matters = [random() < 0.03 ? anyTopic() : pick(topics[team])]
+  if (random() < 0.2) matters.push(anyTopic())
+  if (random() < 0.3) matters.reverse()
+  const body = expand(matters.join('{. Also| and|. By the way} '))
   const opening = expand('{||Hello. |Hi there. |Good morning. |Sorry to bother you. }')
   const closing = expand('{||Thanks.|Please help!|This is the second time.|What should I do?}')
   const message = `${opening} ${body[0].toUpperCase()}${body.slice(1)}. ${closing}`.trim()
-  if (written.size === written.add(message).size) return ticket(row)
+  if (written.has(message)) return ticket(row)
+  written.add(message)
   return [`T${1001 + row}`, pick(['email', 'email', 'chat', 'form']), message, team]
 })
 
-state = 2
+// Each sample starts from a seed of its own, so that a change to one leaves the others as they are.
+seed = 2
 
-/** Each changes a sound reading into a faulty one. */
+/** Each of these changes a sound reading into a faulty one. */
 const faults = [
   (reading) => (reading.vibration *= 2.2 + random()),
   (reading) => (reading.temperature += 18 + 10 * random()),
@@ -86,7 +94,7 @@ write('pump-readings.csv', header, 1200, (row) => {
   return [`R${1001 + row}`, shift, Math.round(1450 * load), ...figures, faulty ? 'yes' : 'no']
 })
 
-state = 3
+seed = 3
 
 /** Monthly contracts, new customers, calls to support and high charges raise the odds of leaving. */
 function customer(number, fibreSurcharge) {
@@ -116,7 +124,7 @@ write('customers-may.csv', customerHeader, 2000, (row) => customer(10001 + row, 
 // In June fibre costs more, and its customers leave even from long contracts.
 write('customers-june.csv', customerHeader, 2000, (row) => customer(12001 + row, 15))
 
-state = 4
+seed = 4
 
 const districts = { harbour: 1.7, 'old town': 1.35, parkside: 1.1, northgate: 0.85, millfield: 0.7 }
 write(

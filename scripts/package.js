@@ -16,34 +16,41 @@ export async function pack(electron) {
     .stdout.toString()
     .trim()
   const electronDist = process.platform === 'darwin' ? join(electron, '../../../..') : dirname(electron)
-  const made = await build({
+  const artifacts = await build({
     projectDir: root,
     publish: 'never',
     config: { ...config, electronDist, electronVersion }
   })
-  if (process.platform !== 'linux') return console.error(`Made ${made.join(', ')}`)
+  if (process.platform !== 'linux') {
+    console.error(`Made ${artifacts.join(', ')}`)
+    return
+  }
   const folder = join(dist, process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`)
   console.error(`Made ${folder}`)
-  console.error(
-    hasCommand('dpkg-deb') ? `Made ${makeDeb(folder)}` : 'There is no dpkg-deb, so no .deb was made.'
-  )
+  if (!hasCommand('dpkg-deb')) {
+    console.error('There is no dpkg-deb, so no .deb was made.')
+    return
+  }
+  const deb = makeDeb(folder)
+  console.error(`Made ${deb}`)
 }
 
 /** electron-builder's own deb target downloads a tool. dpkg-deb needs only a tree of files. */
 function makeDeb(folder) {
   const tree = join(dist, 'deb')
-  const place = (path) => {
+  // This returns a path within the tree, and creates its folder.
+  const inTree = (path) => {
     mkdirSync(dirname(join(tree, path)), { recursive: true })
     return join(tree, path)
   }
   rmSync(tree, { recursive: true, force: true })
-  cpSync(folder, place('opt/margin'), { recursive: true })
-  cpSync(join(root, 'resources/linux/margin.desktop'), place('usr/share/applications/margin.desktop'))
-  cpSync(join(root, 'resources/icon.png'), place('usr/share/icons/hicolor/512x512/apps/margin.png'))
-  cpSync(join(root, 'resources/icon.svg'), place('usr/share/icons/hicolor/scalable/apps/margin.svg'))
-  cpSync(join(root, 'out/licences.txt'), place('usr/share/doc/margin/copyright'))
-  symlinkSync('/opt/margin/margin', place('usr/bin/margin'))
-  writeFileSync(place('DEBIAN/control'), control(tree))
+  cpSync(folder, inTree('opt/margin'), { recursive: true })
+  cpSync(join(root, 'resources/linux/margin.desktop'), inTree('usr/share/applications/margin.desktop'))
+  cpSync(join(root, 'resources/icon.png'), inTree('usr/share/icons/hicolor/512x512/apps/margin.png'))
+  cpSync(join(root, 'resources/icon.svg'), inTree('usr/share/icons/hicolor/scalable/apps/margin.svg'))
+  cpSync(join(root, 'out/licences.txt'), inTree('usr/share/doc/margin/copyright'))
+  symlinkSync('/opt/margin/margin', inTree('usr/bin/margin'))
+  writeFileSync(inTree('DEBIAN/control'), controlFile(tree))
   run('chmod', ['-R', 'u=rwX,go=rX', tree])
   // Chromium's sandbox falls back on this helper where user namespaces are restricted.
   chmodSync(join(tree, 'opt/margin/chrome-sandbox'), 0o4755)
@@ -53,7 +60,7 @@ function makeDeb(folder) {
   return deb
 }
 
-function control(tree) {
+function controlFile(tree) {
   const fields = {
     Package: 'margin',
     Version: manifest.version,

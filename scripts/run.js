@@ -1,4 +1,4 @@
-// What the scripts and the launcher share: running programs, and failing with a sentence.
+// The scripts and the launcher share these ways to run programs, and to fail with a plain message.
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url'
 
 export const root = dirname(dirname(fileURLToPath(import.meta.url)))
 
-/** A failure whose message says what to do. It is shown with no stack trace. */
+/** The message of this error says what to do. It is shown with no stack trace. */
 export class SetUpError extends Error {}
 
 export async function main(action) {
@@ -26,17 +26,17 @@ export function hasCommand(name) {
 }
 
 /** Runs a step in the project's folder. Its output goes to standard error, as `npm pack` owns standard output. */
-export function run(program, words, options = {}) {
-  const { status, error } = spawnSync(program, words, { cwd: root, stdio: ['inherit', 2, 2], ...options })
-  if (status !== 0) throw new SetUpError(`“${[program, ...words].join(' ')}” failed. ${error?.message ?? ''}`)
+export function run(program, args, options = {}) {
+  const { status, error } = spawnSync(program, args, { cwd: root, stdio: ['inherit', 2, 2], ...options })
+  if (status !== 0) throw new SetUpError(`“${[program, ...args].join(' ')}” failed. ${error?.message ?? ''}`)
 }
 
 /** Runs one of the project's own scripts, or a package's. */
-export function runNode(script, ...words) {
-  run(process.execPath, [join(root, script), ...words])
+export function runNode(script, ...args) {
+  run(process.execPath, [join(root, script), ...args])
 }
 
-/** The launcher outlives these, so that the program can clear up first. */
+/** The launcher does not exit on these signals, so that the program can clean up first. */
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGXCPU', 'SIGBREAK']
 
 /** On Windows the console signals every process itself, and sending a signal kills outright. */
@@ -44,14 +44,18 @@ export function signalsToPassOn(platform) {
   return platform === 'win32' ? [] : ENDING_SIGNALS.filter((signal) => signal in constants.signals)
 }
 
-/** Hands this process's part over to a program: its streams, its signals and its exit code. */
-export async function handOver(program, words, env) {
-  const child = spawn(program, words, { stdio: 'inherit', env })
+/** Runs a program in this process's place. The program gets its streams and signals, and sets its exit code. */
+export async function handOver(program, args, env) {
+  const child = spawn(program, args, { stdio: 'inherit', env })
   const passedOn = signalsToPassOn(process.platform)
-  for (const signal of ENDING_SIGNALS)
-    process.on(signal, () => passedOn.includes(signal) && child.kill(signal))
+  for (const signal of ENDING_SIGNALS) {
+    process.on(signal, () => {
+      if (passedOn.includes(signal)) child.kill(signal)
+    })
+  }
   const [code, signal] = await once(child, 'exit').catch((error) => {
     throw new SetUpError(`${program} did not start: ${error.message}`)
   })
+  // A shell reports death by a signal as 128 plus the signal's number.
   process.exitCode = code ?? 128 + constants.signals[signal]
 }

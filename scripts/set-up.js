@@ -5,7 +5,7 @@ import { findElectron } from './find-electron.js'
 import { root, run } from './run.js'
 import { ensureLibraries } from './system.js'
 
-function installed(folder, { version }) {
+function isInstalled(folder, { version }) {
   const manifest = join(root, folder, 'package.json')
   return existsSync(manifest) && JSON.parse(readFileSync(manifest, 'utf8')).version === version
 }
@@ -16,14 +16,14 @@ export function ensurePackages() {
   const needed = Object.entries(packages).filter(
     ([folder, entry]) => folder && !entry.optional && !entry.devOptional
   )
-  if (needed.every(([folder, entry]) => installed(folder, entry))) return
+  if (needed.every(([folder, entry]) => isInstalled(folder, entry))) return
   console.error('Installing packages…')
   // Under `npm install --global`, npm's own settings would reach this install and make it global too.
   const inherited = /^npm_config_(global|location|prefix|local_prefix|install_links|omit|dry_run|json)$/i
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !inherited.test(name)))
-  // Both follow the lockfile. The second keeps what is there.
+  // Both commands follow the lockfile. Unlike `ci`, `install` keeps the packages that are already there.
   const install = existsSync(join(root, 'node_modules')) ? ['install', '--no-save'] : ['ci']
-  const words = [
+  const args = [
     ...install,
     '--include=dev',
     '--ignore-scripts',
@@ -31,10 +31,10 @@ export function ensurePackages() {
     '--no-fund',
     '--loglevel=error'
   ]
-  run('npm', words, { env, shell: process.platform === 'win32' })
+  run('npm', args, { env, shell: process.platform === 'win32' })
 }
 
-/** Gives the path of an Electron that is ready to run. */
+/** Returns the path of an Electron that is ready to run. */
 export function setUp() {
   ensurePackages()
   const { path, source } = findElectron()

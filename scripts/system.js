@@ -1,25 +1,26 @@
-// The system libraries and the display that Electron needs on Linux.
+// Checks and installs the system libraries and the display that Electron needs on Linux.
 import { spawnSync } from 'node:child_process'
 import { statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { hasCommand, run, SetUpError } from './run.js'
 
-const linux = process.platform === 'linux'
+const isLinux = process.platform === 'linux'
 const isRoot = process.getuid?.() === 0
 
 export function hasDisplay() {
-  return !linux || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
+  return !isLinux || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
 }
 
-/** True if it had to install some. */
+/** Installs the shared libraries that Electron lacks. Returns true if there were any. */
 export function ensureLibraries(electron) {
-  if (!linux) return false
+  if (!isLinux) return false
   const missing = spawnSync('ldd', [electron], { encoding: 'utf8' }).stdout?.match(/\S+(?= => not found)/g)
   if (!missing) return false
   // Newer Debian and Ubuntu releases have renamed two of the packages.
-  const named = (name) => (spawnSync('apt-cache', ['show', `${name}t64`]).status === 0 ? `${name}t64` : name)
+  const currentName = (name) =>
+    spawnSync('apt-cache', ['show', `${name}t64`]).status === 0 ? `${name}t64` : name
   install(`Electron needs ${[...new Set(missing)].join(', ')}.`, () =>
-    ['libgtk-3-0', 'libnss3', 'libgbm1', 'libasound2'].map(named)
+    ['libgtk-3-0', 'libnss3', 'libgbm1', 'libasound2'].map(currentName)
   )
   return true
 }
@@ -31,7 +32,8 @@ export function ensureXvfb() {
 
 /** Chromium's sandbox needs user namespaces, or else a helper that root owns. */
 export function checkSandbox(electron) {
-  if (!linux || isRoot || !hasCommand('unshare') || spawnSync('unshare', ['-Ur', 'true']).status === 0) return
+  if (!isLinux || isRoot || !hasCommand('unshare') || spawnSync('unshare', ['-Ur', 'true']).status === 0)
+    return
   const helper = join(dirname(electron), 'chrome-sandbox')
   const stats = statSync(helper, { throwIfNoEntry: false })
   if (!stats || (stats.uid === 0 && stats.mode & 0o4000)) return
@@ -40,14 +42,15 @@ export function checkSandbox(electron) {
   )
 }
 
-function install(reason, packages) {
+/** Installs Debian packages as root, and otherwise tells the user how to. `listPackages` returns their names. */
+function install(reason, listPackages) {
   if (!isRoot || !hasCommand('apt-get')) {
     throw new SetUpError(
-      `${reason} On Debian or Ubuntu, run:\n\n  sudo apt-get install ${packages().join(' ')}`
+      `${reason} On Debian or Ubuntu, run:\n\n  sudo apt-get install ${listPackages().join(' ')}`
     )
   }
   console.error(`${reason} Installing…`)
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' }
   run('apt-get', ['update', '-qq'], { env })
-  run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...packages()], { env })
+  run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', ...listPackages()], { env })
 }

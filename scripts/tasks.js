@@ -1,4 +1,4 @@
-// The npm scripts that take several steps. Each works as the first command on a fresh clone.
+// These are the npm scripts that take several steps. Each works as the first command on a fresh clone.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
@@ -13,8 +13,13 @@ const electronVite = 'node_modules/electron-vite/bin/electron-vite.js'
 /** Runs npm scripts side by side, each to its end, and names those that failed. */
 async function npmRun(...scripts) {
   const options = { cwd: root, stdio: 'inherit', shell: process.platform === 'win32' }
-  const ends = await Promise.all(scripts.map((name) => once(spawn('npm', ['run', name], options), 'exit')))
-  const failed = scripts.filter((_, at) => ends[at][0] !== 0)
+  const exitCodes = await Promise.viteArgs(
+    scripts.map(async (name) => {
+      const [code] = await once(spawn('npm', ['run', name], options), 'exit')
+      return code
+    })
+  )
+  const failed = scripts.filter((_, index) => exitCodes[index] !== 0)
   if (failed.length > 0) throw new SetUpError(`These failed: ${failed.join(', ')}.`)
 }
 
@@ -28,21 +33,21 @@ function build() {
 const tasks = {
   build,
 
-  start(words) {
+  start(args) {
     setUp()
     build()
-    // A file is named from where the user stands, which npm has left.
+    // npm runs scripts in the project's folder, but the user names a file relative to their own.
     process.chdir(process.env.INIT_CWD ?? '.')
-    return handOver(process.execPath, [join(root, 'bin/margin.js'), ...words], process.env)
+    return handOver(process.execPath, [join(root, 'bin/margin.js'), ...args], process.env)
   },
 
-  dev(words) {
+  dev(args) {
     const electron = setUp()
     checkSandbox(electron)
     runNode('scripts/build-wasm.js')
     const { ELECTRON_RUN_AS_NODE, ...env } = process.env
-    const all = [join(root, electronVite), 'dev', '--watch', '--', ...sandboxSwitches(), ...words]
-    return handOver(process.execPath, all, { ...env, ELECTRON_EXEC_PATH: electron })
+    const viteArgs = [join(root, electronVite), 'dev', '--watch', '--', ...sandboxSwitches(), ...args]
+    return handOver(process.execPath, viteArgs, { ...env, ELECTRON_EXEC_PATH: electron })
   },
 
   async package() {
@@ -63,5 +68,5 @@ const tasks = {
   }
 }
 
-const [name, ...words] = process.argv.slice(2)
-await main(() => tasks[name](words))
+const [name, ...args] = process.argv.slice(2)
+await main(() => tasks[name](args))

@@ -8,32 +8,38 @@ import { renameFile } from './rename-file'
 
 type Piece = string | Uint8Array
 
-/** All at once, or piece by piece: an async generator and a `Readable` both stream. */
+/** Content comes all at once, or piece by piece. An async generator and a `Readable` are both streamed. */
 export type Content = Piece | Iterable<Piece> | AsyncIterable<Piece>
 
 export interface WriteOptions {
-  /** The files that the content is made from. None of them is ever replaced. */
+  /** The content is made from these files, so none of them is ever replaced. */
   inputs?: string[]
 }
 
-/** With the suffix of a journal, which SQLite keeps beside a file that it writes. */
-const PARTIAL = /^\.margin-(\d+)-[\da-f-]+\.partial(-\w+)?$/
+/**
+ * This matches a temporary file and captures its writer's process id. It also matches the journal that SQLite
+ * keeps beside such a file.
+ */
+const TEMPORARY_NAME = /^\.margin-(\d+)-[\da-f-]+\.partial(-\w+)?$/
 
 /** Writes all of the content or nothing: a failure leaves no partial file and spoils no existing one. */
 export function writeSafely(path: string, content: Content, options: WriteOptions = {}): Promise<void> {
   return replaceSafely(path, (temporary) => writeFile(temporary, content), options)
 }
 
-/** As `writeSafely`, for a library that wants a path: `produce` writes there, and the result is renamed. */
+/**
+ * Works as `writeSafely` does, for a library that needs a path. `produce` writes to a temporary path, which is
+ * then renamed.
+ */
 export async function replaceSafely(
   path: string,
   produce: (temporary: string) => Promise<unknown>,
   { inputs = [] }: WriteOptions = {}
 ): Promise<void> {
   try {
-    const existing = await statOf(path)
+    const existing = await statOrNull(path)
     if (!existing) return await produceAndRename(path, produce)
-    await refuseToReplace(path, existing, inputs)
+    await checkReplaceable(path, existing, inputs)
     // A pipe or a device, such as /dev/stdout, has no content to spoil, and must not be renamed over.
     if (!existing.isFile()) await produce(path)
     else await produceAndRename(await realpath(path), produce, Number(existing.mode))
@@ -45,8 +51,8 @@ export async function replaceSafely(
 /** Refuses now what a write would refuse later, so that no long computation is wasted. */
 export async function checkWritable(path: string, { inputs = [] }: WriteOptions = {}): Promise<void> {
   try {
-    const existing = await statOf(path)
-    await (existing ? refuseToReplace(path, existing, inputs) : access(dirname(path), constants.W_OK))
+    const existing = await statOrNull(path)
+    await (existing ? checkReplaceable(path, existing, inputs) : access(dirname(path), constants.W_OK))
   } catch (error) {
     throw explainWriteError(error, path)
   }
@@ -55,13 +61,17 @@ export async function checkWritable(path: string, { inputs = [] }: WriteOptions 
 /** Removes the temporary files that killed processes left in a folder. */
 export async function removeLeftovers(folder: string): Promise<void> {
   for (const name of await readdir(folder).catch(() => [])) {
-    const writer = PARTIAL.exec(name)?.[1]
-    if (writer && !isRunning(Number(writer))) await rm(join(folder, name), { force: true }).catch(() => null)
+    const writerPid = TEMPORARY_NAME.exec(name)?.[1]
+    if (writerPid && !isRunning(Number(writerPid)))
+      await rm(join(folder, name), { force: true }).catch(() => null)
   }
 }
 
-/** A file's id on NTFS has 64 bits, and as a number could round to another file's. */
-function statOf(path: string): Promise<BigIntStats | null> {
+/**
+ * Returns null if there is no such file. It asks for big integers, since a file's id on NTFS has 64 bits and
+ * could round to another file's.
+ */
+function statOrNull(path: string): Promise<BigIntStats | null> {
   return stat(path, { bigint: true }).catch(() => null)
 }
 
@@ -86,10 +96,10 @@ async function produceAndRename(
   }
 }
 
-async function refuseToReplace(path: string, existing: BigIntStats, inputs: string[]): Promise<void> {
+async function checkReplaceable(path: string, existing: BigIntStats, inputs: string[]): Promise<void> {
   if (existing.isDirectory()) throw new MarginError('write-failed', `“${path}” is a folder. Name a file.`)
   for (const input of inputs) {
-    const other = await statOf(input)
+    const other = await statOrNull(input)
     if (other?.dev === existing.dev && other.ino === existing.ino) {
       const message = `“${basename(path)}” is an input, and Margin never overwrites one. Choose another name.`
       throw usage(message, 'overwrites-input')
@@ -98,11 +108,11 @@ async function refuseToReplace(path: string, existing: BigIntStats, inputs: stri
   await access(path, constants.W_OK)
 }
 
-/** Puts a fault of the disk into words, and leaves any other error as it is. */
-export function explainWriteError(error: unknown, path: string, what = `“${basename(path)}”`): unknown {
+/** Turns a disk error into a message for the user, and returns any other error unchanged. */
+export function explainWriteError(error: unknown, path: string, subject = `“${basename(path)}”`): unknown {
   if (error instanceof MarginError || !(error instanceof Error)) return error
   const failed = (code: string, cause: string): MarginError =>
-    new MarginError(code, `${what} was not written: ${cause}`)
+    new MarginError(code, `${subject} was not written: ${cause}`)
   switch ((error as NodeJS.ErrnoException).code) {
     case 'ENOSPC':
     case 'EDQUOT':

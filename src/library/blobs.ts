@@ -3,10 +3,15 @@ import { diskFull } from '#contract/failure'
 import type { Connection } from './connection'
 import { isNearlyFull } from './spare-room'
 
-/** Small enough that writing one never stalls main, and large enough that rows cost nothing. */
+/**
+ * A chunk is small enough that writing it never stalls main, and large enough that the cost of its row is
+ * negligible.
+ */
 export const CHUNK_BYTES = 1 << 20
 
-const UNUSED = `
+const CHUNKS_DELETED_AT_ONCE = 8
+
+const SELECT_UNUSED = `
   SELECT id FROM blobs
   EXCEPT SELECT table_blob FROM versions
   EXCEPT SELECT file_blob FROM versions
@@ -15,15 +20,15 @@ const UNUSED = `
   EXCEPT SELECT value_blob FROM results`
 
 /**
- * Byte strings of any length, held in chunks. A blob is written first and referred to last, so
- * one that nothing refers to is either being written or is rubbish.
+ * Stores byte strings of any length, in chunks. A blob is written completely before any row refers to it, so a
+ * blob that nothing refers to is either still being written or is garbage.
  */
 export class Blobs {
   private readonly beingWritten = new Set<number>()
 
   constructor(private readonly connection: Connection) {}
 
-  /** The blob is safe from collection until `release`. */
+  /** Creates an empty blob, which is safe from garbage collection until `release` is called. */
   create(): number {
     const id = this.connection.insert('INSERT INTO blobs DEFAULT VALUES')
     this.beingWritten.add(id)
@@ -31,6 +36,7 @@ export class Blobs {
   }
 
   append(id: number, position: number, bytes: Uint8Array): void {
+    // A blob of one chunk is always tried. A longer one stops before it fills the disk.
     if (position > 0 && isNearlyFull(this.connection.database.name)) throw diskFull()
     this.connection.run('INSERT INTO chunks (blob_id, position, bytes) VALUES (?, ?, ?)', id, position, bytes)
   }
@@ -41,11 +47,11 @@ export class Blobs {
 
   /** No transaction stays open between chunks, so a slow reader never holds the writer's log back. */
   *chunks(id: number): Generator<Buffer> {
-    const last = this.connection.get<{ position: number | null }>(
+    const lastPosition = this.connection.get<{ position: number | null }>(
       'SELECT max(position) AS position FROM chunks WHERE blob_id = ?',
       id
     )?.position
-    for (let position = 0; position <= (last ?? 0); position++) {
+    for (let position = 0; position <= (lastPosition ?? 0); position++) {
       const sql = 'SELECT bytes FROM chunks WHERE blob_id = ? AND position = ?'
       const chunk = this.connection.get<{ bytes: Buffer }>(sql, id, position)
       if (!chunk) throw new MarginError('not-found', 'This was deleted while it was being read.')
@@ -58,14 +64,18 @@ export class Blobs {
   }
 
   unused(): number[] {
-    const ids = this.connection.all<{ id: number }>(UNUSED).map((row) => row.id)
+    const ids = this.connection.all<{ id: number }>(SELECT_UNUSED).map((row) => row.id)
     return ids.filter((id) => !this.beingWritten.has(id))
   }
 
-  /** Deletes a few chunks from the front, so that a late reader fails and never sees a short blob. True once all is gone. */
+  /**
+   * Deletes a few chunks, and returns true once the whole blob is gone. It deletes from the front, so that a
+   * late reader fails instead of seeing a truncated blob.
+   */
   deleteSome(id: number): boolean {
-    const some = 'SELECT rowid FROM chunks WHERE blob_id = ? ORDER BY position LIMIT 8'
-    if (this.connection.run(`DELETE FROM chunks WHERE rowid IN (${some})`, id) > 0) return false
+    const firstChunks = `SELECT rowid FROM chunks WHERE blob_id = ? ORDER BY position LIMIT ${CHUNKS_DELETED_AT_ONCE}`
+    const deletedCount = this.connection.run(`DELETE FROM chunks WHERE rowid IN (${firstChunks})`, id)
+    if (deletedCount > 0) return false
     this.connection.run('DELETE FROM blobs WHERE id = ?', id)
     return true
   }

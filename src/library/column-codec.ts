@@ -3,7 +3,7 @@ import { MarginError } from '#core/errors'
 import { withFormulas } from '#core/formulas/compute'
 import { MISSING, hasLevels, type Column, type Table, tableFormulas } from '#core/table/table'
 import type { Work } from '#core/work'
-import { narrow, wholeArray, widen } from './narrow'
+import { narrow, createIntegerArray, widen } from './narrow'
 
 /*
  * A table's blob holds its columns in turn. Each starts with two bytes: the width of a narrowed cell
@@ -12,10 +12,12 @@ import { narrow, wholeArray, widen } from './narrow'
  * A computed column has only its header, and is computed again, so versions that differ in formulas share a blob.
  */
 
-/** All of a column but its arrays. */
+/** A header is everything about a column except its arrays. */
 export type ColumnHeader = ColumnDescription
 
 const BATCH_CHARACTERS = 1 << 20
+/** In JSON, each level also takes two quotes and a comma. */
+const CHARACTERS_AROUND_LEVEL = 3
 
 export function headerOf(column: Column): ColumnHeader {
   let missing = 0
@@ -37,12 +39,15 @@ export function* encodeColumn(column: Column): Generator<Uint8Array> {
   if (column.computed) return
   const cells = hasLevels(column) ? column.codes : column.values
   const narrowed = narrow(cells)
-  yield Uint8Array.of(narrowed?.whole.BYTES_PER_ELEMENT ?? 0, narrowed?.decimals ?? 0)
-  yield bytesOf(narrowed?.whole ?? cells)
+  yield Uint8Array.of(narrowed?.integers.BYTES_PER_ELEMENT ?? 0, narrowed?.decimals ?? 0)
+  yield bytesOf(narrowed?.integers ?? cells)
   if (!hasLevels(column)) return
   const { levels } = column
-  for (let start = 0, end = 0; start < levels.length; start = end) {
-    for (let size = 0; end < levels.length && size < BATCH_CHARACTERS; end++) size += levels[end].length + 3
+  let end = 0
+  while (end < levels.length) {
+    const start = end
+    for (let characters = 0; end < levels.length && characters < BATCH_CHARACTERS; end++)
+      characters += levels[end].length + CHARACTERS_AROUND_LEVEL
     const batch = Buffer.from(JSON.stringify(levels.slice(start, end)))
     yield bytesOf(Uint32Array.of(batch.length))
     yield batch
@@ -57,15 +62,17 @@ export async function decodeTable(
 ): Promise<Table> {
   const reader = new ChunkReader(chunks, work)
   const columns: Column[] = []
-  for (const { missing, levelCount, ...rest } of headers.filter(({ computed }) => !computed)) {
-    const arrays =
-      levelCount === undefined
-        ? { values: await readCells(reader, new Float64Array(rowCount)) }
-        : {
-            codes: await readCells(reader, new Int32Array(rowCount)),
-            levels: await readLevels(reader, levelCount)
-          }
-    columns.push({ ...rest, ...arrays } as Column)
+  for (const header of headers) {
+    if (header.computed) continue
+    const { missing, levelCount, ...rest } = header
+    if (levelCount === undefined) {
+      const values = await readCells(reader, new Float64Array(rowCount))
+      columns.push({ ...rest, values } as Column)
+    } else {
+      const codes = await readCells(reader, new Int32Array(rowCount))
+      const levels = await readLevels(reader, levelCount)
+      columns.push({ ...rest, codes, levels } as Column)
+    }
   }
   const formulas = tableFormulas(headers)
   return formulas.length > 0 ? withFormulas({ rowCount, columns }, formulas) : { rowCount, columns }
@@ -75,9 +82,9 @@ async function readCells<Cells extends Float64Array | Int32Array>(
   reader: ChunkReader,
   cells: Cells
 ): Promise<Cells> {
-  const [bytesEach, decimals] = await reader.fill(new Uint8Array(2))
-  if (bytesEach === 0) return reader.fill(cells)
-  widen(await reader.fill(wholeArray(bytesEach, cells.length)), decimals, cells)
+  const [bytesPerCell, decimals] = await reader.fill(new Uint8Array(2))
+  if (bytesPerCell === 0) return reader.fill(cells)
+  widen(await reader.fill(createIntegerArray(bytesPerCell, cells.length)), decimals, cells)
   return cells
 }
 
@@ -91,9 +98,9 @@ async function readLevels(reader: ChunkReader, count: number): Promise<string[]>
   return levels
 }
 
-/** Reads runs of bytes across the ends of chunks. */
+/** Fills arrays from a sequence of chunks, wherever the boundaries between the chunks fall. */
 class ChunkReader {
-  private rest: Uint8Array = new Uint8Array(0)
+  private unread: Uint8Array = new Uint8Array(0)
 
   constructor(
     private readonly chunks: Iterator<Uint8Array>,
@@ -103,11 +110,11 @@ class ChunkReader {
   async fill<Target extends ArrayBufferView>(target: Target): Promise<Target> {
     const bytes = bytesOf(target)
     for (let filled = 0; filled < bytes.length;) {
-      if (this.rest.length === 0) this.rest = await this.nextChunk()
-      const piece = this.rest.subarray(0, bytes.length - filled)
+      if (this.unread.length === 0) this.unread = await this.nextChunk()
+      const piece = this.unread.subarray(0, bytes.length - filled)
       bytes.set(piece, filled)
       filled += piece.length
-      this.rest = this.rest.subarray(piece.length)
+      this.unread = this.unread.subarray(piece.length)
     }
     return target
   }

@@ -1,9 +1,9 @@
 import Database from 'better-sqlite3'
 
-/** A SQLite connection that prepares each statement once, and knows two strengths of commit. */
+/** This SQLite connection prepares each statement only once. Its commits can be quick or durable. */
 export class Connection {
   readonly database: Database.Database
-  /** Called after each edit, which is a change that a list of datasets or saved models would show. */
+  /** This is called after each edit, which is a change that the list of datasets or of saved models would show. */
   onEdit: () => void = () => undefined
   private readonly statements = new Map<string, Database.Statement>()
 
@@ -19,26 +19,30 @@ export class Connection {
     return this.statement(sql).all(...values) as Row[]
   }
 
-  /** Gives the number of rows changed. */
+  /** Returns the number of rows that were changed. */
   run(sql: string, ...values: unknown[]): number {
     return this.statement(sql).run(...values).changes
   }
 
-  /** Gives the new row's id. */
+  /** Returns the new row's id. */
   insert(sql: string, ...values: unknown[]): number {
     return Number(this.statement(sql).run(...values).lastInsertRowid)
   }
 
-  setting(pragma: string): unknown {
-    return this.database.pragma(pragma, { simple: true })
+  /** Runs a PRAGMA statement, and returns its first value. */
+  setting(statement: string): unknown {
+    return this.database.pragma(statement, { simple: true })
   }
 
-  /** All or nothing. It survives a crash of the app; a power cut may undo it whole. */
+  /**
+   * Runs an action as one transaction. The result survives a crash of the app, but a power cut may undo it as a
+   * whole.
+   */
   transaction<Value>(action: () => Value): Value {
     return this.database.transaction(action).immediate()
   }
 
-  /** A transaction that waits for the disk, and so survives a power cut too. */
+  /** Runs a transaction that waits for the disk, and so survives a power cut too. */
   durably<Value>(action: () => Value): Value {
     this.setting('synchronous = FULL')
     try {
@@ -48,7 +52,7 @@ export class Connection {
     }
   }
 
-  /** A change that the user is told of: it waits for the disk, and is then announced. */
+  /** Runs a durable transaction for a change that the user will be told of, and then calls `onEdit`. */
   edit<Value>(action: () => Value): Value {
     const value = this.durably(action)
     this.onEdit()

@@ -4,15 +4,15 @@ import type { Choices } from '#core/defaults/decide'
 import { defaultSettings } from '#core/settings/settings'
 import type { ColumnHeader } from './column-codec'
 import type { Connection } from './connection'
-import type { State } from './state'
+import { fitStateKey, type State } from './state'
 
-/** The file behind a version, and which of its rows the version holds. */
+/** An origin says which file a version was read from, and which of that file's rows it holds. */
 export interface Origin {
-  /** The file's own bytes, compressed. */
+  /** This blob holds the file's bytes, compressed. */
   fileBlob: number
   fileBytes: number
   fileRowCount: number
-  /** The rows of the file's table that it holds, or null for all. */
+  /** This blob lists the file's rows that the version holds. It is null if the version holds them all. */
   subsetBlob: number | null
 }
 
@@ -23,20 +23,23 @@ export interface NewVersion extends Origin {
   reading: Reading
 }
 
-export interface StoredVersion extends NewVersion {
+export interface Version extends NewVersion {
   datasetId: number
 }
 
-/** A new dataset, with any choices of settings that it starts from; or one that is there. */
+/** A version goes into a new dataset, which may start with some settings chosen, or into an existing one. */
 export type Destination = { name: string; choices?: Choices } | { datasetId: number }
 
-const SUMMARIES = `
+/** In the table, a version's columns and reading are JSON. */
+type VersionRow = Omit<Version, 'columns' | 'reading'> & { columns: string; reading: string }
+
+const SELECT_SUMMARIES = `
   SELECT d.id, v.id AS versionId, d.name, v.row_count AS rowCount, v.column_count AS columnCount,
     (SELECT count(*) FROM models WHERE dataset_id = d.id AND saved_at NOT NULL AND deleted_at IS NULL) AS modelCount
   FROM datasets d JOIN versions v ON v.id = (SELECT max(id) FROM versions WHERE dataset_id = d.id)
   WHERE d.deleted_at IS NULL`
 
-function gone(): never {
+function throwNotFound(): never {
   throw new MarginError('not-found', 'This dataset is no longer in the library.')
 }
 
@@ -47,23 +50,21 @@ export class Datasets {
   ) {}
 
   list(): DatasetSummary[] {
-    return this.connection.all(`${SUMMARIES} ORDER BY d.id`)
+    return this.connection.all(`${SELECT_SUMMARIES} ORDER BY d.id`)
   }
 
   get(id: number): DatasetSummary {
-    return this.connection.get<DatasetSummary>(`${SUMMARIES} AND d.id = ?`, id) ?? gone()
+    return this.connection.get<DatasetSummary>(`${SELECT_SUMMARIES} AND d.id = ?`, id) ?? throwNotFound()
   }
 
-  version(versionId: number): StoredVersion {
-    const row = this.connection.get<
-      Omit<StoredVersion, 'columns' | 'reading'> & Record<'columns' | 'reading', string>
-    >(
+  version(versionId: number): Version {
+    const row = this.connection.get<VersionRow>(
       `SELECT dataset_id AS datasetId, row_count AS rowCount, table_blob AS tableBlob, file_blob AS fileBlob,
         file_bytes AS fileBytes, file_row_count AS fileRowCount, subset_blob AS subsetBlob, reading, columns
       FROM versions WHERE id = ?`,
       versionId
     )
-    if (!row) gone()
+    if (!row) throwNotFound()
     return { ...row, columns: JSON.parse(row.columns), reading: JSON.parse(row.reading) }
   }
 
@@ -72,17 +73,17 @@ export class Datasets {
     return { ...reading, datasetId, versionId, rowCount, columns, subset: subsetBlob !== null }
   }
 
-  /** The dataset, if any, that was read from a file of this name. */
-  readFrom(fileName: string): string | undefined {
+  /** Returns the name of a dataset that was read from a file of this name, if there is one. */
+  nameOfDatasetReadFrom(fileName: string): string | undefined {
     const sql = `SELECT d.name, v.reading ->> 'fileName' AS file FROM datasets d JOIN versions v ON v.dataset_id = d.id
       WHERE d.deleted_at IS NULL ORDER BY d.id`
-    const plain = (name: string): string => name.normalize().toLowerCase()
+    const normalise = (name: string): string => name.normalize().toLowerCase()
     return this.connection
       .all<{ name: string; file: string }>(sql)
-      .find(({ file }) => plain(file) === plain(fileName))?.name
+      .find(({ file }) => normalise(file) === normalise(fileName))?.name
   }
 
-  /** The last step of an import: until this commits, nothing of the version can be seen. */
+  /** Adds a version, which is the last step of an import. Until this commits, nothing of the version can be seen. */
   add(destination: Destination, version: NewVersion): DatasetSummary {
     const id = this.connection.edit(() => {
       const datasetId =
@@ -122,7 +123,10 @@ export class Datasets {
     return this.get(id)
   }
 
-  /** Drops the datasets deleted before a time, and the versions replaced before another that no model needs. */
+  /**
+   * Drops the datasets that were deleted before one time. Also drops the versions that were replaced before
+   * another, unless a model needs them.
+   */
   purge(deletedBefore: number, replacedBefore: number): void {
     this.connection.run('DELETE FROM datasets WHERE deleted_at <= ?', deletedBefore)
     // A replaced version stays a while, since a fit or a view may still be using it.
@@ -136,13 +140,16 @@ export class Datasets {
 
   private update(id: number, assignments: string, ...values: unknown[]): void {
     const sql = `UPDATE datasets SET ${assignments} WHERE id = ?`
-    this.connection.edit(() => this.connection.run(sql, ...values, id) || gone())
+    this.connection.edit(() => {
+      const changedCount = this.connection.run(sql, ...values, id)
+      if (changedCount === 0) throwNotFound()
+    })
   }
 
   private create(name: string, choices?: Choices): number {
     const id = this.connection.insert('INSERT INTO datasets (name) VALUES (?)', name)
     if (choices)
-      this.state.write(`fit-${id}`, {
+      this.state.write(fitStateKey(id), {
         settings: { ...defaultSettings, ...choices },
         chosen: Object.keys(choices)
       })

@@ -113,7 +113,7 @@ test('a draft that is in use outlasts any number of newer ones', async () => {
   const library = await scratchLibrary().open()
   const { versionId } = addVersion(library, { name: 'a' })
   const [held, other] = [0, 1].map(() => addModel(library, versionId, false).id)
-  await library.models.holding(held, () => {
+  await library.models.whileInUse(held, () => {
     for (let newer = 0; newer < 15; newer++) addModel(library, versionId, false)
   })
   expect([library.models.find(held)?.id, library.models.find(other)]).toEqual([held, null])

@@ -5,7 +5,7 @@ import { Datasets } from './datasets'
 import { Models } from './models'
 import { State } from './state'
 
-/** What a utility process may do with the library. Its connection is read-only too. */
+/** A utility process may use only this part of the library. Its connection is read-only too. */
 export interface LibraryReader {
   blobs: Pick<Blobs, 'chunks' | 'read'>
   datasets: Pick<Datasets, 'list' | 'get' | 'version' | 'describe'>
@@ -14,7 +14,7 @@ export interface LibraryReader {
 
 const PAGES_FREED_AT_ONCE = 256
 
-/** The user's datasets and models. Only main writes to it. */
+/** The library holds the user's datasets and models. Only the main process writes to it. */
 export class Library {
   readonly blobs: Blobs
   readonly datasets: Datasets
@@ -28,31 +28,50 @@ export class Library {
     this.models = new Models(connection, this.blobs)
   }
 
+  /** The library may be closed between any two steps of long work. */
+  get isOpen(): boolean {
+    return this.connection.database.open
+  }
+
   static read(path: string): LibraryReader {
     return new Library(new Connection(path, 'read'))
   }
 
   /**
-   * Drops what was deleted before a time and what failed work left, and gives the space back to the
-   * disk. It goes in small steps, between which main serves the window.
+   * Drops what was deleted before a time, and whatever failed work left behind. It then gives the space back to
+   * the disk. It works in small steps, between which main serves the window.
    */
   async tidy(deletedBefore: number, replacedBefore = deletedBefore): Promise<void> {
     const { connection } = this
-    const stillOpen = (): Promise<boolean> => setImmediate().then(() => connection.database.open)
     connection.transaction(() => {
       this.models.purge(deletedBefore)
       this.datasets.purge(deletedBefore, replacedBefore)
     })
+    await this.deleteUnusedBlobs()
+    await this.shrinkFile()
+  }
+
+  private async deleteUnusedBlobs(): Promise<void> {
     for (const id of this.blobs.unused()) {
-      do if (!(await stillOpen())) return
-      while (!this.blobs.deleteSome(id))
+      let isGone = false
+      while (!isGone) {
+        await setImmediate()
+        if (!this.isOpen) return
+        isGone = this.blobs.deleteSome(id)
+      }
     }
-    if (connection.setting('freelist_count') === 0) return
-    while (connection.setting('freelist_count') !== 0) {
+  }
+
+  private async shrinkFile(): Promise<void> {
+    const { connection } = this
+    const hasFreePages = (): boolean => connection.setting('freelist_count') !== 0
+    if (!this.isOpen || !hasFreePages()) return
+    while (hasFreePages()) {
       connection.database.exec(`PRAGMA incremental_vacuum(${PAGES_FREED_AT_ONCE})`)
       // The file only shrinks when the log is moved into it. Doing that at each step keeps the log short too.
       connection.setting('wal_checkpoint(PASSIVE)')
-      if (!(await stillOpen())) return
+      await setImmediate()
+      if (!this.isOpen) return
     }
     connection.setting('wal_checkpoint(TRUNCATE)')
   }

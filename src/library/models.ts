@@ -6,18 +6,22 @@ import { MODEL_FILE_VERSION, readers, type Stored } from '#files/model-file/vers
 import type { Blobs } from './blobs'
 import type { Connection } from './connection'
 import { decodeResult, type Results } from './results'
+import { fitStateKey } from './state'
 
 export interface NewModel {
-  /** The data that it was fitted on, which it keeps alive. Null for an imported model. */
+  /**
+   * The model was fitted on this version, which is kept as long as the model is. It is null for an imported
+   * model.
+   */
   versionId: number | null
   name: string
   notes?: string
-  /** Else it is a draft: an unsaved fit, of which each dataset keeps its latest few. */
+  /** A model that is not saved is a draft. Each dataset keeps only its latest few drafts. */
   saved: boolean
   facts: StoredFacts
 }
 
-type Row = Omit<ModelSummary, keyof StoredFacts | 'saved'> & {
+type ModelRow = Omit<ModelSummary, keyof StoredFacts | 'saved'> & {
   saved: number
   datasetName: string | null
   summary: string
@@ -29,19 +33,19 @@ const DRAFTS_KEPT = 12
 /** After a crash, the last draft that the window heard of need not be the last that was stored. */
 const DRAFTS_KEPT_AT_START = 4
 
-const MODELS = `
+const SELECT_MODELS = `
   SELECT m.id, m.dataset_id AS datasetId, m.version_id AS versionId, m.name, m.notes, d.name AS datasetName,
     m.saved_at NOT NULL AS saved, m.summary, m.summary_version AS summaryVersion
   FROM models m LEFT JOIN datasets d ON d.id = m.dataset_id
   WHERE m.deleted_at IS NULL AND d.deleted_at IS NULL`
 
-function gone(): never {
+function throwNotFound(): never {
   throw new MarginError('not-found', 'This model is no longer in the library.')
 }
 
 export class Models {
-  /** Drafts that are being saved or exported, and so are not pruned. */
-  private readonly held: number[] = []
+  /** These models are in use by a request, such as a save or an export, so they are not pruned. */
+  private readonly idsInUse: number[] = []
 
   constructor(
     private readonly connection: Connection,
@@ -49,35 +53,45 @@ export class Models {
   ) {}
 
   find(id: number): ModelSummary | null {
-    const row = this.connection.get<Row>(`${MODELS} AND m.id = ?`, id)
+    const row = this.connection.get<ModelRow>(`${SELECT_MODELS} AND m.id = ?`, id)
     return row ? this.fromRow(row) : null
   }
 
   get(id: number): ModelSummary {
-    return this.find(id) ?? gone()
+    return this.find(id) ?? throwNotFound()
   }
 
-  /** Saved models, oldest first: of one dataset, of none (null), or with no argument all of them. */
+  /** Lists saved models, oldest first: those of one dataset, those of none for null, or all with no argument. */
   saved(datasetId?: number | null): ModelSummary[] {
-    const sql = `${MODELS} AND m.saved_at NOT NULL AND (? OR m.dataset_id IS ?) ORDER BY m.saved_at, m.id`
-    return this.connection
-      .all<Row>(sql, Number(datasetId === undefined), datasetId ?? null)
-      .map((row) => this.fromRow(row))
+    const savedModels = `${SELECT_MODELS} AND m.saved_at NOT NULL`
+    const order = 'ORDER BY m.saved_at, m.id'
+    const rows =
+      datasetId === undefined
+        ? this.connection.all<ModelRow>(`${savedModels} ${order}`)
+        : this.connection.all<ModelRow>(`${savedModels} AND m.dataset_id IS ? ${order}`, datasetId)
+    return rows.map((row) => this.fromRow(row))
   }
 
-  /** The other models, drafts too, that were fitted on the same version of the data. Newest first. */
+  /**
+   * Lists the other models that were fitted on the same version of the data, drafts included. The newest comes
+   * first.
+   */
   sharingData(id: number): ModelSummary[] {
-    const sql = `${MODELS} AND m.id <> ? AND m.version_id = (SELECT version_id FROM models WHERE id = ?) ORDER BY m.id DESC`
-    return this.connection.all<Row>(sql, id, id).map((row) => this.fromRow(row))
+    const sql = `${SELECT_MODELS} AND m.id <> ? AND m.version_id = (SELECT version_id FROM models WHERE id = ?) ORDER BY m.id DESC`
+    return this.connection.all<ModelRow>(sql, id, id).map((row) => this.fromRow(row))
   }
 
-  /** The model file's bytes. */
+  /** Returns the bytes of the model file. */
   file(id: number): Buffer {
     const row = this.connection.get<{ blob: number }>('SELECT file_blob AS blob FROM models WHERE id = ?', id)
-    return this.blobs.read((row ?? gone()).blob)
+    if (!row) throwNotFound()
+    return this.blobs.read(row.blob)
   }
 
-  /** What was attached under this kind. Undefined if nothing was, or if it cannot be read. */
+  /**
+   * Returns the result of this kind that is attached to a model. It is undefined if there is none, or if it
+   * cannot be read.
+   */
   result<Kind extends keyof Results>(id: number, kind: Kind): Results[Kind] | undefined {
     const sql = 'SELECT value_blob AS blob FROM results WHERE model_id = ? AND kind = ?'
     const row = this.connection.get<{ blob: number }>(sql, id, kind)
@@ -86,6 +100,7 @@ export class Models {
 
   add(model: NewModel, fileBlob: number): ModelSummary {
     const { fittedTarget, ...facts } = model.facts
+    // The stored format calls the fitted target `outcome`.
     const summary: Stored<'summary'> = { ...facts, outcome: fittedTarget }
     const insert = (): number => {
       const datasetId = this.datasetOf(model.versionId)
@@ -111,7 +126,7 @@ export class Models {
   }
 
   attach(id: number, kind: keyof Results, valueBlob: number): void {
-    this.get(id)
+    if (!this.find(id)) throwNotFound()
     const sql = 'INSERT OR REPLACE INTO results (model_id, kind, value_blob) VALUES (?, ?, ?)'
     this.connection.run(sql, id, kind, valueBlob)
   }
@@ -131,10 +146,14 @@ export class Models {
     this.update(id, 'deleted_at = ?', Date.now())
   }
 
-  /** A model is only seen in its dataset, so that comes back too if it has been deleted since. */
+  /**
+   * Undoes a deletion. A model is only shown within its dataset, so the dataset is restored too if it has been
+   * deleted since.
+   */
   restore(id: number): ModelSummary {
     this.connection.edit(() => {
-      if (this.connection.run('UPDATE models SET deleted_at = NULL WHERE id = ?', id) === 0) gone()
+      const changedCount = this.connection.run('UPDATE models SET deleted_at = NULL WHERE id = ?', id)
+      if (changedCount === 0) throwNotFound()
       this.connection.run(
         'UPDATE datasets SET deleted_at = NULL WHERE id = (SELECT dataset_id FROM models WHERE id = ?)',
         id
@@ -147,16 +166,17 @@ export class Models {
     this.connection.run('DELETE FROM models WHERE deleted_at <= ?', deletedBefore)
   }
 
-  async holding<Value>(id: number, use: () => Value | Promise<Value>): Promise<Value> {
-    this.held.push(id)
+  /** Keeps a draft from being pruned until `use` has finished. */
+  async whileInUse<Value>(id: number, use: () => Value | Promise<Value>): Promise<Value> {
+    this.idsInUse.push(id)
     try {
       return await use()
     } finally {
-      this.held.splice(this.held.indexOf(id), 1)
+      this.idsInUse.splice(this.idsInUse.indexOf(id), 1)
     }
   }
 
-  /** For a fresh start, when no view is asking for old ones. */
+  /** Prunes the drafts further. It is meant for the start of the app, when no view is asking for old ones. */
   dropOlderDrafts(): void {
     const datasets = this.connection.all<{ id: number | null }>(
       'SELECT DISTINCT dataset_id AS id FROM models'
@@ -166,30 +186,41 @@ export class Models {
 
   private update(id: number, assignments: string, ...values: unknown[]): void {
     const sql = `UPDATE models SET ${assignments} WHERE id = ?`
-    this.connection.edit(() => this.connection.run(sql, ...values, id) || gone())
+    this.connection.edit(() => {
+      const changedCount = this.connection.run(sql, ...values, id)
+      if (changedCount === 0) throwNotFound()
+    })
   }
 
-  /** A summary that fails its check is made again from the model's file. */
-  private fromRow({ saved, summary, summaryVersion, datasetName, ...row }: Row): ModelSummary {
-    const stored = readers[summaryVersion]?.summary.safeParse(JSON.parse(summary)).data
-    const about = { ...row, saved: saved === 1, ...(datasetName !== null && { dataName: datasetName }) }
-    if (!stored)
-      return {
-        ...modelFacts(decodeModelFile(this.file(row.id), row.name).model),
-        warmStarted: false,
-        ...about
-      }
-    const { outcome, ...facts } = stored
-    return { ...facts, fittedTarget: outcome, ...about }
+  private fromRow(row: ModelRow): ModelSummary {
+    const { saved, summary, summaryVersion, datasetName, ...identity } = row
+    const model: ModelSummary = { ...this.readFacts(row), ...identity, saved: saved === 1 }
+    // A dataset may have been renamed since the model was fitted.
+    if (datasetName !== null) model.dataName = datasetName
+    return model
   }
 
-  /** The draft that the window remembers stays, however many candidates a search stores after it. */
-  private pruneDrafts(datasetId: number | null, kept: number): void {
+  /** If the stored summary fails its check, the facts are taken from the model's file instead. */
+  private readFacts({ id, name, summary, summaryVersion }: ModelRow): StoredFacts {
+    const parsed = readers[summaryVersion]?.summary.safeParse(JSON.parse(summary)).data
+    if (parsed) {
+      const { outcome, ...facts } = parsed
+      return { ...facts, fittedTarget: outcome }
+    }
+    const { model } = decodeModelFile(this.file(id), name)
+    return { ...modelFacts(model), warmStarted: false }
+  }
+
+  /**
+   * Deletes all but the newest drafts of a dataset. It spares those in use, and the one that the window
+   * remembers, however many candidates a search has stored since.
+   */
+  private pruneDrafts(datasetId: number | null, keptCount: number): void {
     const drafts = 'SELECT id FROM models WHERE dataset_id IS ? AND saved_at IS NULL ORDER BY id DESC'
     const remembered = "SELECT value ->> '$.modelId' FROM state WHERE key = ? AND json_valid(value)"
     const sql = `DELETE FROM models WHERE id IN (${drafts} LIMIT -1 OFFSET ?)
       AND id NOT IN (SELECT value FROM json_each(?)) AND id IS NOT (${remembered})`
-    this.connection.run(sql, datasetId, kept, JSON.stringify(this.held), `fit-${datasetId}`)
+    this.connection.run(sql, datasetId, keptCount, JSON.stringify(this.idsInUse), fitStateKey(datasetId))
   }
 
   private datasetOf(versionId: number | null): number | null {

@@ -1,22 +1,28 @@
 /*
- * Most measurements are small whole numbers, or short decimals, and most columns have few levels.
- * Held as k / 10^decimals with k in one, two or four bytes, they come back exactly, and a table
- * takes a half to an eighth of the room and of the time to write.
+ * Most measurements are small whole numbers or short decimals, and most columns have few levels. Such a value
+ * is stored exactly as k / 10^decimals, where k is an integer of one, two or four bytes. A table then takes
+ * between a half and an eighth of the space, and of the time to write it.
  */
 
-export type Whole = Int8Array | Int16Array | Int32Array
+export type IntegerArray = Int8Array | Int16Array | Int32Array
 
-const MOST_DECIMALS = 9
+const MAX_DECIMALS = 9
 
-export function wholeArray(bytesEach: number, length: number): Whole {
-  return new (bytesEach === 1 ? Int8Array : bytesEach === 2 ? Int16Array : Int32Array)(length)
+export function createIntegerArray(bytesPerCell: number, length: number): IntegerArray {
+  if (bytesPerCell === 1) return new Int8Array(length)
+  if (bytesPerCell === 2) return new Int16Array(length)
+  return new Int32Array(length)
 }
 
-/** The lowest number of each width stands for a gap. */
-const missingCodeOf = (bytesEach: number): number => -(2 ** (8 * bytesEach - 1))
+/** The lowest integer of each width stands for a missing value. */
+function missingCodeOf(bytesPerCell: number): number {
+  return -(2 ** (8 * bytesPerCell - 1))
+}
 
-/** Null if some value would not come back bit for bit. */
-export function narrow(values: Float64Array | Int32Array): { whole: Whole; decimals: number } | null {
+/** Encodes values as scaled integers. Returns null if any value would not come back bit for bit. */
+export function narrow(
+  values: Float64Array | Int32Array
+): { integers: IntegerArray; decimals: number } | null {
   let decimals = 0
   let scale = 1
   let largest = 0
@@ -24,24 +30,28 @@ export function narrow(values: Float64Array | Int32Array): { whole: Whole; decim
     const value = values[row]
     if (Number.isNaN(value)) continue
     while (Math.floor(value * scale + 0.5) / scale !== value) {
-      if (++decimals > MOST_DECIMALS) return null
+      if (decimals === MAX_DECIMALS) return null
+      decimals++
       scale *= 10
     }
-    if (value === 0 && 1 / value < 0) return null
+    const isNegativeZero = value === 0 && 1 / value < 0
+    if (isNegativeZero) return null
     if (Math.abs(value) > largest) largest = Math.abs(value)
   }
-  const bytesEach = [1, 2, 4].find((bytes) => Math.round(largest * scale) < -missingCodeOf(bytes))
-  if (!bytesEach) return null
+  const bytesPerCell = [1, 2, 4].find((bytes) => Math.round(largest * scale) < -missingCodeOf(bytes))
+  if (!bytesPerCell) return null
   // A value that is exact at fewer decimals is the same fraction at more, and so rounds to the same double.
-  const whole = wholeArray(bytesEach, values.length)
-  const gap = missingCodeOf(bytesEach)
+  const integers = createIntegerArray(bytesPerCell, values.length)
+  const missingCode = missingCodeOf(bytesPerCell)
   for (let row = 0; row < values.length; row++)
-    whole[row] = Number.isNaN(values[row]) ? gap : Math.floor(values[row] * scale + 0.5)
-  return { whole, decimals }
+    integers[row] = Number.isNaN(values[row]) ? missingCode : Math.floor(values[row] * scale + 0.5)
+  return { integers, decimals }
 }
 
-export function widen(whole: Whole, decimals: number, values: Float64Array | Int32Array): void {
+/** Decodes the result of `narrow` into `values`. */
+export function widen(integers: IntegerArray, decimals: number, values: Float64Array | Int32Array): void {
   const scale = Number(`1e${decimals}`)
-  const gap = missingCodeOf(whole.BYTES_PER_ELEMENT)
-  for (let row = 0; row < whole.length; row++) values[row] = whole[row] === gap ? NaN : whole[row] / scale
+  const missingCode = missingCodeOf(integers.BYTES_PER_ELEMENT)
+  for (let row = 0; row < integers.length; row++)
+    values[row] = integers[row] === missingCode ? NaN : integers[row] / scale
 }

@@ -25,7 +25,7 @@ test('a migration is preceded by a backup of the old version', async () => {
     [dataset]
   ])
   const backup = join(backups, `before-version-${next.length}.sqlite`)
-  expect(inspectLibrary(backup, true)).toBe(migrations.length)
+  expect(inspectLibrary(backup, { checkEveryPage: true })).toBe(migrations.length)
   const copy = Library.read(backup)
   onTestFinished(() => copy.connection.close())
   expect(copy.datasets.list()).toEqual([dataset])

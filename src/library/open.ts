@@ -6,22 +6,23 @@ import { Connection } from './connection'
 import { Library } from './library'
 import { migrations } from './migrations'
 
-/** "Mrgn": marks a SQLite file as a Margin library. */
+/** These four bytes spell "Mrgn", and mark a SQLite file as a Margin library. */
 const APPLICATION_ID = 0x4d72676e
 /** A larger library would take too long to check at each start. Its damage is found when it is read. */
-const CHECKED_WHOLE_BYTES = 64 << 20
+const MAX_FULLY_CHECKED_BYTES = 64 << 20
 
-/** Opens a library for writing: makes it if there is none, and backs it up before it migrates it. */
-export async function openLibrary(path: string, backups: string, steps = migrations): Promise<Library> {
+/** Opens a library for writing, and creates it if there is none. An older library is backed up and then migrated. */
+export async function openLibrary(path: string, backupFolder: string, steps = migrations): Promise<Library> {
   if (!existsSync(path)) await create(path)
-  const version = inspectLibrary(path, statSync(path).size <= CHECKED_WHOLE_BYTES, steps.length)
+  const checkEveryPage = statSync(path).size <= MAX_FULLY_CHECKED_BYTES
+  const version = inspectLibrary(path, { checkEveryPage, newestVersion: steps.length })
   const connection = new Connection(path, 'write')
   try {
     configure(connection)
     if (version > 0 && version < steps.length) {
-      mkdirSync(backups, { recursive: true })
-      await removeLeftovers(backups)
-      await backUp(connection, join(backups, `before-version-${version + 1}.sqlite`))
+      mkdirSync(backupFolder, { recursive: true })
+      await removeLeftovers(backupFolder)
+      await backUp(connection, join(backupFolder, `before-version-${version + 1}.sqlite`))
     }
     migrate(connection, steps, version)
     return new Library(connection)
@@ -41,21 +42,31 @@ export function backUp(connection: Connection, destination: string): Promise<voi
   return replaceSafely(destination, copy, { inputs: [connection.database.name] })
 }
 
-/** Gives a library's version without writing to it. Throws if it is newer, damaged, or not a library. */
-export function inspectLibrary(path: string, whole: boolean, newest = migrations.length): number {
+interface InspectOptions {
+  /** Otherwise only the schema is checked. */
+  checkEveryPage: boolean
+  newestVersion?: number
+}
+
+/** Returns a library's version without writing to it. Throws if it is newer, damaged, or not a library. */
+export function inspectLibrary(
+  path: string,
+  { checkEveryPage, newestVersion = migrations.length }: InspectOptions
+): number {
   const connection = new Connection(path, 'read')
   try {
     const version = connection.setting('user_version') as number
     if (connection.setting('application_id') !== APPLICATION_ID) {
       throw new MarginError('library-damaged', 'This file is not a Margin library.')
     }
-    if (version > newest) {
+    if (version > newestVersion) {
       throw new MarginError(
         'library-newer',
         'This library was written by a newer version of Margin, and has been left untouched. Update Margin to open it.'
       )
     }
-    if (connection.setting(whole ? 'quick_check' : 'quick_check(sqlite_schema)') === 'ok') return version
+    const verdict = connection.setting(checkEveryPage ? 'quick_check' : 'quick_check(sqlite_schema)')
+    if (verdict === 'ok') return version
     throw new MarginError('library-damaged', 'The library is damaged.')
   } finally {
     connection.close()

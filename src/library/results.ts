@@ -1,4 +1,4 @@
-// What is computed from a stored model and kept beside it, as CBOR (RFC 8949) with typed arrays (RFC 8746).
+// Results are computed from a stored model and kept beside it, as CBOR (RFC 8949) with typed arrays (RFC 8746).
 import { decode, encode } from 'cbor2'
 import type { ModelImportance } from '#contract/features'
 import type { Evaluations } from '#core/evaluate/evaluation'
@@ -11,7 +11,7 @@ const RESULTS_VERSION = 4
 
 export type Results = UnseenPredictions & {
   evaluations: Evaluations
-  /** The user cancelled its cross-validation, which then never starts unasked. */
+  /** The user cancelled the model's cross-validation, so it does not start again until they ask. */
   'folds cancelled': true
   'learning curve': LearningCurve
   importance: ModelImportance
@@ -22,7 +22,7 @@ export function encodeResult(value: Results[keyof Results]): Uint8Array {
   return encode([RESULTS_VERSION, value])
 }
 
-/** Undefined for what cannot be read. */
+/** Returns undefined if the bytes are damaged, or belong to another version. */
 export function decodeResult(bytes: Uint8Array): unknown {
   try {
     const [version, value] = decode<[number, unknown]>(bytes)

@@ -1,55 +1,60 @@
-// Moves a closed library away, and another into its place. Any move may fail or be cut short, and is then taken up again.
+// Moves a closed library away, and another into its place. Any move may fail or be interrupted, and can then be
+// resumed.
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { renameFile } from '#files/rename-file'
 
-/** Marks a folder until the library and its log are both in it. */
+/** A folder's name has this suffix until the library and its log are both in it. */
 const UNFINISHED = '.unfinished'
 
-const logsOf = (library: string): string[] => [`${library}-wal`, `${library}-shm`]
+const logsOf = (libraryPath: string): string[] => [`${libraryPath}-wal`, `${libraryPath}-shm`]
 
-/** Moves a library and its log into a new folder of their own, and gives that folder. After a failure, call it again. */
+/** Moves a library and its log into a new folder, and returns that folder's path. After a failure, call it again. */
 export async function setAside(
-  library: string,
-  backups: string,
+  libraryPath: string,
+  backupFolder: string,
   reason: 'damaged' | 'replaced'
 ): Promise<string> {
-  const resumed = await finishSettingAside(library, backups)
+  const resumed = await finishSettingAside(libraryPath, backupFolder)
   if (resumed !== null) return resumed
-  const folder = join(backups, `${reason}-${new Date().toISOString().replaceAll(':', '-')}`)
+  const folder = join(backupFolder, `${reason}-${new Date().toISOString().replaceAll(':', '-')}`)
   mkdirSync(folder + UNFINISHED, { recursive: true })
-  if (existsSync(library)) await renameFile(library, join(folder + UNFINISHED, basename(library)))
-  await finishSettingAside(library, backups)
+  if (existsSync(libraryPath)) await renameFile(libraryPath, join(folder + UNFINISHED, basename(libraryPath)))
+  await finishSettingAside(libraryPath, backupFolder)
   return folder
 }
 
 /**
- * The library moves first, and once it has, its log must follow: that holds its latest changes, and would
- * damage the next library. Gives the folder of a library that was thus half moved, or null.
+ * Completes an interrupted `setAside`, and returns its folder, or null if there was none. The library moves
+ * first. Its log must then follow, since the log holds the latest changes and would damage the next library.
  */
-export async function finishSettingAside(library: string, backups: string): Promise<string | null> {
-  const name = existsSync(backups) && readdirSync(backups).find((name) => name.endsWith(UNFINISHED))
+export async function finishSettingAside(libraryPath: string, backupFolder: string): Promise<string | null> {
+  if (!existsSync(backupFolder)) return null
+  const name = readdirSync(backupFolder).find((entry) => entry.endsWith(UNFINISHED))
   if (!name) return null
-  const unfinished = join(backups, name)
+  const unfinished = join(backupFolder, name)
   if (readdirSync(unfinished).length === 0) {
     rmdirSync(unfinished)
     return null
   }
   // A library that was put there by hand meanwhile keeps its own log.
-  const logs = existsSync(library) ? [] : logsOf(library).filter(existsSync)
+  const logs = existsSync(libraryPath) ? [] : logsOf(libraryPath).filter(existsSync)
   for (const log of logs) await renameFile(log, join(unfinished, basename(log)))
   const folder = unfinished.slice(0, -UNFINISHED.length)
   await renameFile(unfinished, folder)
   return folder
 }
 
-/** Makes `incoming` the library if there is none, and otherwise drops it. True if it took the place. */
-export async function putInPlace(incoming: string, library: string): Promise<boolean> {
-  if (existsSync(library) || !existsSync(incoming)) {
+/**
+ * Makes `incoming` the library if there is none, and otherwise deletes it. Returns true if it became the
+ * library.
+ */
+export async function putInPlace(incoming: string, libraryPath: string): Promise<boolean> {
+  if (existsSync(libraryPath) || !existsSync(incoming)) {
     rmSync(incoming, { force: true })
     return false
   }
-  for (const log of logsOf(library)) rmSync(log, { force: true })
-  await renameFile(incoming, library)
+  for (const log of logsOf(libraryPath)) rmSync(log, { force: true })
+  await renameFile(incoming, libraryPath)
   return true
 }

@@ -1,22 +1,30 @@
 import { MODEL_FILE_VERSION, readers } from '#files/model-file/versions'
 import type { Connection } from './connection'
 
-/** The window's own choices: small JSON values under a key. */
+const FIT_PREFIX = 'fit-'
+
+/** The window remembers a dataset's fit settings and its current model under this key. */
+export function fitStateKey(datasetId: number | null): string {
+  return `${FIT_PREFIX}${datasetId}`
+}
+
+/** Stores what the window remembers between runs, as small JSON values under keys. */
 export class State {
   constructor(private readonly connection: Connection) {}
 
-  /** Null when nothing was written. */
+  /** Returns null if nothing was written under this key. */
   read(key: string): unknown {
     const sql = 'SELECT value, version FROM state WHERE key = ?'
     const row = this.connection.get<{ value: string; version: number }>(sql, key)
     if (!row) return null
     const value = JSON.parse(row.value)
-    if (!key.startsWith('fit-')) return value
+    if (!key.startsWith(FIT_PREFIX)) return value
     // A dataset's settings are upgraded as a model's are. Any that fail their check give way to the defaults.
-    return { ...value, settings: readers[row.version]?.settings.safeParse(value.settings).data ?? null }
+    const settings = readers[row.version]?.settings.safeParse(value.settings).data ?? null
+    return { ...value, settings }
   }
 
-  /** Null forgets the key. */
+  /** Writing null deletes the key. */
   write(key: string, value: unknown): void {
     const replace = 'INSERT OR REPLACE INTO state VALUES (?, ?, ?)'
     if (value === null) this.connection.run('DELETE FROM state WHERE key = ?', key)

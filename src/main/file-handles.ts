@@ -7,11 +7,11 @@ import { writeSafely } from '#files/write-safely'
 import type { LocalFile } from '#worker/protocol'
 import { paths } from './paths'
 
-/** The files that the user has chosen. The window names them by handle, and can reach no others. */
+/** This registers the files that the user has chosen. The window names them by handle, and can reach no others. */
 class FileHandles {
   private readonly files = new Map<string, LocalFile>()
 
-  async offer(path: string, name = basename(path)): Promise<ChosenFile> {
+  async register(path: string, name = basename(path)): Promise<ChosenFile> {
     const stats = await stat(path).catch(() => null)
     if (!stats)
       throw new MarginError('not-found', `“${name}” cannot be found. It may have been moved or deleted.`)
@@ -23,11 +23,11 @@ class FileHandles {
   }
 
   /** Pasted text becomes a file until Margin quits, so that one reader serves both. */
-  async offerText(text: string): Promise<ChosenFile> {
+  async registerText(text: string): Promise<ChosenFile> {
     const path = join(paths.pasted, `${randomUUID()}.txt`)
     await mkdir(paths.pasted, { recursive: true, mode: 0o700 })
     await writeSafely(path, text)
-    return this.offer(path, 'Pasted table')
+    return this.register(path, 'Pasted table')
   }
 
   get(handle: string): LocalFile {

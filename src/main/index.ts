@@ -7,22 +7,23 @@ import { Router } from './app/router'
 import { LibraryManager } from './library/library-manager'
 import { log, logVersions } from './log'
 import { paths } from './paths'
-import { prefer, preferences } from './preferences'
-import { quitWithCare, quitWithoutLock, surviveCrashes } from './app/lifecycle'
+import { savePreferences, preferences } from './preferences'
+import { installQuitHandler, quitWithoutLock, installCrashRecovery } from './app/lifecycle'
 import { MainWindow } from './window/main-window'
 import { installMenu } from './app/menu'
 import { secureApp, servePage } from './window/security'
 
-/** The file named on the command line. Outside a package, the app's own folder comes before it. */
+/** Returns the file named on the command line. Outside a package, the app's own folder is the argument before it. */
 function fileArgument(): string | null {
-  const words = process.argv.slice(1).filter((word) => !word.startsWith('-'))
-  const file = words.at(process.defaultApp ? 1 : 0)
+  const args = process.argv.slice(1).filter((word) => !word.startsWith('-'))
+  const file = args.at(process.defaultApp ? 1 : 0)
   return file === undefined ? null : resolve(file)
 }
 
 async function clearAfterLastRun(): Promise<void> {
-  await Promise.all([forgetPastedText(), ...[paths.data, ...preferences.writingIn].map(removeLeftovers)])
-  if (preferences.writingIn.length > 0) await prefer({ writingIn: [] })
+  const folders = [paths.data, ...preferences.writingIn]
+  await Promise.all([forgetPastedText(), ...folders.map(removeLeftovers)])
+  if (preferences.writingIn.length > 0) await savePreferences({ writingIn: [] })
 }
 
 async function start(): Promise<MainWindow> {
@@ -30,16 +31,16 @@ async function start(): Promise<MainWindow> {
   secureApp()
   await Promise.all([app.whenReady(), clearAfterLastRun()])
   servePage()
-  const shell = new MainWindow()
-  const manager = new LibraryManager(shell)
-  const router = new Router(shell, manager)
-  shell.onRecentFilesChange = () => installMenu(shell, manager)
-  shell.onPageGone(() => router.cancelAll())
-  installMenu(shell, manager)
-  quitWithCare(shell, router, manager)
-  surviveCrashes(shell)
-  shell.load()
-  return shell
+  const mainWindow = new MainWindow()
+  const manager = new LibraryManager(mainWindow)
+  const router = new Router(mainWindow, manager)
+  mainWindow.onRecentFilesChange = () => installMenu(mainWindow, manager)
+  mainWindow.onPageGone(() => router.cancelAll())
+  installMenu(mainWindow, manager)
+  installQuitHandler(mainWindow, router, manager)
+  installCrashRecovery(mainWindow)
+  mainWindow.load()
+  return mainWindow
 }
 
 const file = fileArgument()
@@ -49,12 +50,12 @@ if (app.requestSingleInstanceLock({ file })) {
   process.on('unhandledRejection', (error) => log(`Unhandled: ${traceOf(error)}`))
   const started = start()
   const show = async (path: unknown): Promise<void> => {
-    const shell = await started
-    shell.bringForward()
-    if (typeof path === 'string') await shell.openFile(path)
+    const mainWindow = await started
+    mainWindow.bringForward()
+    if (typeof path === 'string') await mainWindow.openFile(path)
   }
-  app.on('second-instance', (_event, _words, _folder, data) => {
-    show((data as { file?: unknown } | null)?.file)
+  app.on('second-instance', (_event, _args, _folder, data) => {
+    void show((data as { file?: unknown } | null)?.file)
   })
   app.on('open-file', (event, path) => {
     event.preventDefault()

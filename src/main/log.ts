@@ -6,7 +6,10 @@ logger.transports.console.level = false
 logger.transports.file.resolvePathFn = () => paths.log
 logger.transports.file.format = '{iso} {text}'
 
-/** Takes codes, endpoint names and stack frames. Never pass an error's message or anything of the user's. */
+/**
+ * Log only codes, endpoint names and stack frames. Never pass an error's message, or anything from the user's
+ * data.
+ */
 export function log(line: string): void {
   logger.info(line)
 }

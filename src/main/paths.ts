@@ -5,7 +5,7 @@ const data = app.getPath('userData')
 // This code runs from out/main.
 const root = join(import.meta.dirname, '..', '..')
 
-/** Where everything lives. Electron itself honours `--user-data-dir`. */
+/** These are all the paths that Margin uses. Electron itself honours `--user-data-dir`. */
 export const paths = {
   data,
   library: join(data, 'library.sqlite'),

@@ -5,13 +5,16 @@ import { paths } from './paths'
 
 const folder = z.string().nullable().catch(null)
 
-/** Each field falls back by itself, so a damaged file costs nothing else. */
+/** Each field has its own fallback, so damage to one does not lose the others. */
 const schema = z.object({
   openFolder: folder,
   saveFolder: folder,
   backupFolder: folder,
   recentFiles: z.array(z.string()).catch([]),
-  /** Folders in which a write was under way, to be cleared if Margin was killed. */
+  /**
+   * A file is being written in each of these folders. If Margin is killed, the next start clears their temporary
+   * files.
+   */
   writingIn: z.array(z.string()).catch([]),
   window: z
     .object({ x: z.int(), y: z.int(), width: z.int(), height: z.int(), maximized: z.boolean() })
@@ -32,11 +35,14 @@ function load(): unknown {
 const values = schema.catch(() => schema.parse({})).parse(load())
 let saving = Promise.resolve()
 
-/** What belongs to this machine, and so stays out of the library and its backups. */
+/** Preferences belong to this machine, so they stay out of the library and its backups. */
 export const preferences: Readonly<Preferences> = values
 
-/** Never fails: nothing here is worth a message. */
-export function prefer(changes: Partial<Preferences>): Promise<void> {
+/**
+ * Changes some preferences at once, and saves them. It never fails, since no preference is worth an error
+ * message.
+ */
+export function savePreferences(changes: Partial<Preferences>): Promise<void> {
   Object.assign(values, changes)
   saving = saving.then(() => writeSafely(paths.preferences, JSON.stringify(values))).catch(() => undefined)
   return saving

@@ -1,11 +1,16 @@
 import { app } from 'electron'
 
-/** The region's, which need not be that of the interface's language: a package has only English. */
+/**
+ * Returns the decimal mark of the system's region. The interface's language would not do, since a package has
+ * only English.
+ */
 export function regionalDecimalMark(): '.' | ',' {
   try {
-    return (0.5).toLocaleString(app.getSystemLocale().replace(/@.*/, '')).includes(',') ? ',' : '.'
+    // A POSIX locale may end in a modifier such as "@euro".
+    const locale = app.getSystemLocale().replace(/@.*/, '')
+    return (0.5).toLocaleString(locale).includes(',') ? ',' : '.'
   } catch {
-    // Such as "C", which names no region.
+    // A locale such as "C" names no region.
     return '.'
   }
 }

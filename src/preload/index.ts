@@ -1,21 +1,26 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import { boxed, type Bridge, channels, unboxed } from '#contract/bridge'
 
-const draining = new Map<number, () => void>()
-let calls = 0
+/** Each call has a ticket, and waits here for its last interim message. */
+const waitingCalls = new Map<number, () => void>()
+let lastTicket = 0
 
-ipcRenderer.on(channels.lastInterim, (_event, ticket: number) => draining.get(ticket)?.())
+ipcRenderer.on(channels.lastInterim, (_event, ticket: number) => waitingCalls.get(ticket)?.())
 
-/** A reply travels apart from other messages and can overtake them, so it waits for main's word that all have come. */
+/**
+ * A reply travels separately from the interim messages, and can overtake them. So it is held back until main
+ * says that the last of them has been sent.
+ */
 const call: Bridge['call'] = async (request, name, input) => {
-  const ticket = ++calls
-  const drained = new Promise<void>((resolve) => draining.set(ticket, resolve))
+  lastTicket++
+  const ticket = lastTicket
+  const interimsEnded = new Promise<void>((resolve) => waitingCalls.set(ticket, resolve))
   try {
     const reply = await ipcRenderer.invoke(channels.call, request, name, unboxed(input), ticket)
-    if (reply.ok) await drained
+    if (reply.ok) await interimsEnded
     return boxed(reply)
   } finally {
-    draining.delete(ticket)
+    waitingCalls.delete(ticket)
   }
 }
 

@@ -1,27 +1,33 @@
-// How a new file differs from a dataset, in words.
+// These sentences say how a new file differs from a dataset.
 import { counted, formatCount, listed, quoted, quotedList } from '#core/phrases'
-import type { Changes, SomeLevels } from '#core/update/changes'
+import type { Changes, LevelChanges, LevelExamples } from '#core/update/changes'
 import type { UpdateMode, UpdateWarning } from '#core/update/modes'
 import type { RowChanges } from '#core/update/row-changes'
 import type { OldAndNewComparison } from '#core/update/unseen-rows'
 
-const some = ({ names, count }: SomeLevels): string => listed(names.map(quoted), count)
+const MAX_NAMED_COLUMNS = 3
 
 export function describeRowChanges({ before, after, same, altered }: RowChanges): string {
-  const sizes = `The file has ${counted(after, 'row')}, and the dataset ${formatCount(before)}.`
-  if (same === null) return `${sizes} Their columns are too few to tell whether a row is in both.`
-  const fresh = after - same - (altered?.count ?? 0)
-  const are = (count: number): string => (count === 1 ? 'is' : 'are')
-  const parts = [
-    fresh > 0 && `${fresh === after ? 'all' : formatCount(fresh)} ${are(fresh)} new`,
-    same > 0 && `${same === after ? 'all' : formatCount(same)} ${are(same)} in the dataset already`,
-    altered &&
-      `${formatCount(altered.count)} ${altered.count === 1 ? 'has' : 'have'} a known ${quoted(altered.column)} with other values in ${quotedList(altered.changedColumns, 3)}`
-  ]
-  return `${sizes} Of the file’s, ${listed(parts.filter((part) => typeof part === 'string'))}.`
+  const sizes = `The file has ${counted(after, 'row')}, and the dataset has ${formatCount(before)}.`
+  if (same === null) return `${sizes} They share too few columns to tell whether a row is in both.`
+
+  const rowsAre = (count: number): string => {
+    const subject = count === after && count > 1 ? 'all' : formatCount(count)
+    return `${subject} ${count === 1 ? 'is' : 'are'}`
+  }
+  const newCount = after - same - (altered?.count ?? 0)
+  const parts: string[] = []
+  if (newCount > 0) parts.push(`${rowsAre(newCount)} new`)
+  if (same > 0) parts.push(`${rowsAre(same)} in the dataset already`)
+  if (altered) {
+    const rowsHave = counted(altered.count, 'has', 'have')
+    const changedColumns = quotedList(altered.changedColumns, MAX_NAMED_COLUMNS)
+    parts.push(`${rowsHave} a known ${quoted(altered.column)} but different values in ${changedColumns}`)
+  }
+  return `${sizes} Of the file’s rows, ${listed(parts)}.`
 }
 
-/** Why no way of updating has been chosen for the user. */
+/** Says why Margin has not chosen a way of updating for the user. */
 export function describeUpdateWarning(warning: UpdateWarning, changes: Changes): string {
   const { rows, sharedColumnCount, missingColumns } = changes
   switch (warning) {
@@ -30,75 +36,84 @@ export function describeUpdateWarning(warning: UpdateWarning, changes: Changes):
       const all = counted(sharedColumnCount + missingColumns.length, 'column')
       return `This file does not look like this dataset’s: it has ${shared} of the dataset’s ${all}. Check that it is the right file. If the columns were renamed, pair them below.`
     }
-    case 'already-added':
-      return `This file seems to have been added already: the dataset has all of its rows${rows.same === null ? ', in the same order' : ''}.`
+    case 'already-added': {
+      const order = rows.same === null ? ', in the same order' : ''
+      return `This file seems to have been added already: the dataset has all of its rows${order}.`
+    }
     case 'unclear-changes':
-      return 'Margin cannot tell whether the rows with other values are corrections or further records. Choose what to do with them.'
+      return 'Margin cannot tell whether the rows with different values are corrections or new records. Choose what to do with them.'
   }
 }
 
 export interface ModeDescription {
   mode: UpdateMode
   label: string
-  /** What it does to the rows, with counts. */
+  /** This says what happens to the rows, with counts. */
   effect: string
 }
 
-/** The ways of updating that apply to this file. */
-export function describeUpdateModes({ before, after, same, altered }: RowChanges): ModeDescription[] {
-  const unknown = after - (same ?? 0)
-  const corrected = altered?.count ?? 0
-  const leaves = (count: number): string => `The dataset will have ${counted(count, 'row')}.`
+/** Describes the ways of updating that apply to this file. */
+export function describeUpdateModes(rows: RowChanges): ModeDescription[] {
   const modes: ModeDescription[] = []
-  if (altered) {
-    const fresh = unknown - corrected
-    const adds = fresh > 0 ? `adds ${formatCount(fresh)}` : 'adds none'
-    modes.push({
-      mode: 'merge',
-      label: 'Correct the known rows and add the new ones',
-      effect: `Overwrites ${counted(corrected, 'row')} with the file’s values, and ${adds}. ${leaves(before + fresh)}`
-    })
+  if (rows.altered) {
+    const label = 'Correct the known rows and add the new ones'
+    modes.push({ mode: 'merge', label, effect: describeMerging(rows) })
   }
-  const twice = altered
-    ? ` ${counted(corrected, 'value')} of ${quoted(altered.column)} will be there twice.`
-    : ''
-  modes.push({
-    mode: 'add',
-    label: 'Add its rows',
-    effect:
-      unknown === 0
-        ? 'There are no rows to add.'
-        : `Keeps the dataset’s ${counted(before, 'row')}, and adds ${formatCount(unknown)}.${twice} ${leaves(before + unknown)}`
-  })
-  const removed = before - (same ?? 0) - corrected
-  const removes =
-    removed === before
-      ? `Removes all of the dataset’s ${counted(before, 'row')}`
-      : `Removes ${removed === 0 ? 'none' : formatCount(removed)} of the dataset’s ${counted(before, 'row')}`
-  const overwrites = altered ? ` overwrites ${formatCount(corrected)},` : ''
-  modes.push({
-    mode: 'replace',
-    label: 'Replace the rows',
-    effect: `${removes},${overwrites} and keeps only what the file has. ${leaves(after)}`
-  })
+  modes.push({ mode: 'add', label: 'Add its rows', effect: describeAdding(rows) })
+  modes.push({ mode: 'replace', label: 'Replace the rows', effect: describeReplacing(rows) })
   return modes
 }
 
-export function describeLevelChanges({ added, gone }: Changes['levels'][number]): string {
-  return [added.count > 0 && `new: ${some(added)}`, gone.count > 0 && `not in the file: ${some(gone)}`]
-    .filter(Boolean)
-    .join('; ')
+function describeMerging({ before, after, same, altered }: RowChanges): string {
+  const correctedCount = altered?.count ?? 0
+  const newCount = after - (same ?? 0) - correctedCount
+  const effect = `Overwrites ${counted(correctedCount, 'row')} with the file’s values, and adds ${countOrNone(newCount)}.`
+  return `${effect} ${describeFinalSize(before + newCount)}`
 }
 
-/** Which rows two models were compared on. A is the older, and B the newer. */
+function describeAdding({ before, after, same, altered }: RowChanges): string {
+  const addedCount = after - (same ?? 0)
+  if (addedCount === 0) return 'There are no rows to add.'
+  const sentences = [`Keeps the dataset’s ${counted(before, 'row')}, and adds ${formatCount(addedCount)}.`]
+  if (altered)
+    sentences.push(`${counted(altered.count, 'value')} of ${quoted(altered.column)} will appear twice.`)
+  sentences.push(describeFinalSize(before + addedCount))
+  return sentences.join(' ')
+}
+
+function describeReplacing({ before, after, same, altered }: RowChanges): string {
+  const removedCount = before - (same ?? 0) - (altered?.count ?? 0)
+  const removed = removedCount === before ? 'all' : countOrNone(removedCount)
+  const overwrites = altered ? ` overwrites ${formatCount(altered.count)},` : ''
+  const effect = `Removes ${removed} of the dataset’s ${counted(before, 'row')},${overwrites} and keeps only what the file has.`
+  return `${effect} ${describeFinalSize(after)}`
+}
+
+function describeFinalSize(rowCount: number): string {
+  return `The dataset will have ${counted(rowCount, 'row')}.`
+}
+
+function countOrNone(count: number): string {
+  return count > 0 ? formatCount(count) : 'none'
+}
+
+export function describeLevelChanges({ added, removed }: LevelChanges): string {
+  const list = ({ names, count }: LevelExamples): string => listed(names.map(quoted), count)
+  const parts: string[] = []
+  if (added.count > 0) parts.push(`new: ${list(added)}`)
+  if (removed.count > 0) parts.push(`not in the file: ${list(removed)}`)
+  return parts.join('; ')
+}
+
+/** Says which rows two models were compared on. A is the older model, and B is the newer. */
 export function describeOldAndNew({ testSet, testedRows, rows, by }: OldAndNewComparison): string {
   const tested =
     testSet === 'holdout'
       ? counted(testedRows, 'held-out row')
       : `${counted(testedRows, 'row')}, each predicted out of fold`
-  const learnt = testedRows - rows.length
-  const how = `the same cells${by.map((name) => ` or the same ${quoted(name)}`).join('')}`
-  return learnt === 0
-    ? `Tested on B’s ${tested}. None of A’s training rows has ${how}.`
-    : `Tested on ${formatCount(rows.length)} of B’s ${tested}. A has learnt from the other ${formatCount(learnt)}: one of its training rows has ${how}.`
+  const excludedCount = testedRows - rows.length
+  const alike = ['the same cells', ...by.map((name) => `the same ${quoted(name)}`)].join(' or ')
+  if (excludedCount === 0)
+    return `Tested on B’s ${tested}. None of A’s training rows has ${alike} as any of them.`
+  return `Tested on ${formatCount(rows.length)} of B’s ${tested}. A has learnt from the other ${formatCount(excludedCount)}, since each has ${alike} as one of its training rows.`
 }

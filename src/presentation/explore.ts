@@ -1,4 +1,5 @@
-// The names of the bars, groups and axes in the Data and Explore tabs.
+// These functions name the bars, groups and axes in the Data and Explore tabs.
+import type { Bins } from '#core/explore/bins'
 import type { DistributionCounts } from '#core/explore/distribution'
 import type { GroupLabels } from '#core/explore/groupings'
 import type { ColumnCounts } from '#core/explore/profile'
@@ -8,30 +9,37 @@ import { counted } from '#core/phrases'
 import { type Column, formatDate } from '#core/table/table'
 import { formatNumber } from './numbers'
 
-/** What colours a chart: the classes, or the quarters of a numeric target. */
+/** These groups colour a chart. They are the classes, or the quarters of a numeric target. */
 export interface Groups {
   names: string[]
-  /** They are ranges, from low to high. */
+  /** True if the groups are ranges of values, from low to high. */
   ordered: boolean
 }
 
-/** What a column's header shows. */
+/** A column's header in the Data tab shows this. */
 export interface Profile {
   distinct: number
   range: [string, string] | null
   bars: { name: string; rows: number }[]
 }
 
+export interface HistogramTick {
+  /** Bar i lies from position i to position i + 1. */
+  position: number
+  /** An array is a label of several lines. */
+  label: string | string[]
+}
+
 export interface Distribution extends Pick<DistributionCounts, 'counts' | 'summaries'> {
   bars: string[]
-  /** The bars are neighbouring ranges, and these mark their axis. Bar i lies from i to i + 1. Null for levels. */
-  histogram: { at: number; label: string | string[] }[] | null
+  /** If the bars are neighbouring ranges, these ticks mark their axis. This is null if the bars are levels. */
+  histogram: HistogramTick[] | null
   groups: Groups
 }
 
 export type Scatter = Omit<ScatterPoints, 'x' | 'y' | 'groups'> & { x: Axis; y: Axis; groups: Groups }
 
-function valueWords(column: Column | undefined, value: number, digits = 6): string {
+function formatValue(column: Column | undefined, value: number, digits = 6): string {
   if (column?.type === 'date') return formatDate(value, false)
   // Years and codes read badly with a thousands mark.
   return Number.isInteger(value) && Math.abs(value) < 10_000
@@ -39,21 +47,26 @@ function valueWords(column: Column | undefined, value: number, digits = 6): stri
     : formatNumber(value, digits)
 }
 
-function edgeWords(column: Column | undefined, value: number, width: number): string {
-  return column?.type === 'date'
-    ? formatDate(value, column.hasTime && width < 1)
-    : valueWords(column, Math.abs(value) < width / 1e6 ? 0 : value, 12)
+function formatBinEdge(column: Column | undefined, value: number, width: number): string {
+  if (column?.type === 'date') return formatDate(value, column.hasTime && width < 1)
+  // Adding up widths can leave a rounding error where the edge should be exactly 0.
+  const edge = Math.abs(value) < width / 1e6 ? 0 : value
+  return formatValue(column, edge, 12)
 }
 
-/** "10 to 19" for whole numbers; otherwise "0.5 to 1", which leaves the upper end out. */
-function binWords(column: Column | undefined, start: number, width: number, whole = false): string {
-  const [from, to] = [start, start + width - Number(whole)].map((value) => edgeWords(column, value, width))
+/** Names a bin "10 to 19" for whole numbers. Other bins read "0.5 to 1", which excludes the upper end. */
+function formatBin(column: Column | undefined, start: number, width: number, whole = false): string {
+  const end = whole ? start + width - 1 : start + width
+  const from = formatBinEdge(column, start, width)
+  const to = formatBinEdge(column, end, width)
   return from === to ? from : `${from} to ${to}`
 }
 
-/** "up to 5", "5 to 10", "over 10": a name for each range that the edges part. */
-function rangeNames(edges: string[], first: string, last: string): string[] {
-  return [first, ...edges.slice(1).map((upper, lower) => `${edges[lower]} to ${upper}`), last]
+/** Names the ranges that some cuts divide the values into: "up to 5", "5 to 10", "over 10". */
+function rangeNames(cuts: string[]): string[] {
+  if (cuts.length === 0) return ['any']
+  const between = cuts.slice(1).map((upper, index) => `${cuts[index]} to ${upper}`)
+  return [`up to ${cuts[0]}`, ...between, `over ${cuts.at(-1)}`]
 }
 
 export function groupNames(labels: GroupLabels, column?: Column): string[] {
@@ -63,17 +76,17 @@ export function groupNames(labels: GroupLabels, column?: Column): string[] {
     case 'names':
       return labels.others ? [...labels.names, `(${counted(labels.others, 'other')})`] : labels.names
     case 'values':
-      return labels.values.map((value) => binWords(column, value, 0))
+      return labels.values.map((value) => formatBinEdge(column, value, 0))
     case 'quarters': {
-      const cuts = labels.cuts.map((cut) => (column ? valueWords(column, cut) : formatNumber(cut, 6)))
-      return cuts.length > 0 ? rangeNames(cuts, `up to ${cuts[0]}`, `over ${cuts.at(-1)}`) : ['any']
+      const cuts = labels.cuts.map((cut) => (column ? formatValue(column, cut) : formatNumber(cut, 6)))
+      return rangeNames(cuts)
     }
     case 'bins':
       return Array.from({ length: labels.count }, (_, bin) => {
         const start = labels.start + bin * labels.width
-        if (labels.openAbove && bin === labels.count - 1) return `${binWords(column, start, 0)} and up`
-        if (labels.openBelow && bin === 0) return `under ${binWords(column, start + labels.width, 0)}`
-        return binWords(column, start, labels.width, labels.whole)
+        if (labels.openAbove && bin === labels.count - 1) return `${formatBinEdge(column, start, 0)} and up`
+        if (labels.openBelow && bin === 0) return `under ${formatBinEdge(column, start + labels.width, 0)}`
+        return formatBin(column, start, labels.width, labels.whole)
       })
   }
 }
@@ -85,55 +98,78 @@ function describeGroups(labels: GroupLabels): Groups {
 export function describeProfile(column: Column, { distinct, extent, bars, counts }: ColumnCounts): Profile {
   return {
     distinct,
-    range: extent && [valueWords(column, extent.least), valueWords(column, extent.most)],
+    range: extent && [formatValue(column, extent.least), formatValue(column, extent.most)],
     bars: groupNames(bars, column).map((name, bar) => ({ name, rows: counts[bar] }))
   }
 }
 
-const MOST_TICKS = 6
+const WANTED_TICKS = 6
+/** Dates have longer labels. */
+const WANTED_DATE_TICKS = 3
 
-/** Round edges of bins, and the middle of each bar that is no plain range. */
-function histogramTicks(
-  column: Column,
-  bins: GroupLabels & { code: 'bins' },
-  bars: string[]
-): Distribution['histogram'] {
-  const { start, width, count, whole, openBelow, openAbove } = bins
-  const named = (bar: number): { at: number; label: string } => ({ at: bar + 0.5, label: bars[bar] })
-  const hasGaps = bars.length > count
-  // On a second line, clear of its neighbour's label.
-  const gaps = hasGaps ? [{ at: count + 0.5, label: ['', bars[count]] }] : []
-  if (count <= 1) return [...(count === 1 ? [named(0)] : []), ...gaps]
-  const leading = Math.round(width / 10 ** Math.floor(Math.log10(width) + 1e-9))
-  const roundSteps = leading === 5 ? [1, 2, 4, 10, 20] : leading === 2 ? [1, 5, 10, 25] : [1, 2, 5, 10, 20]
-  const most = column.type === 'date' ? MOST_TICKS / 2 : MOST_TICKS
-  const step = roundSteps.find((own) => count / own <= 1.5 * most) ?? count
-  const first = openBelow ? count / most : 0
-  const last = openAbove ? count - count / most : count
-  // A bar of one whole number is that number, and not a range from it.
-  const middle = whole && width === 1 ? 0.5 : 0
-  const edges = Array.from({ length: count + 1 }, (_, edge) => edge)
-    .filter(
-      (edge) => edge >= first && edge + middle <= last && (Math.round(start / width) + edge) % step === 0
-    )
-    .map((edge) => ({ at: edge + middle, label: edgeWords(column, start + edge * width, width) }))
-  return [...(openBelow ? [named(0)] : []), ...edges, ...(openAbove ? [named(count - 1)] : []), ...gaps]
+/** Chooses how many bins lie between two ticks, so that the ticks fall on round values. */
+function binsPerTick({ width, count }: Bins, wantedTicks: number): number {
+  const leadingDigit = Math.round(width / 10 ** Math.floor(Math.log10(width) + 1e-9))
+  let roundSteps = [1, 2, 5, 10, 20]
+  if (leadingDigit === 2) roundSteps = [1, 5, 10, 25]
+  if (leadingDigit === 5) roundSteps = [1, 2, 4, 10, 20]
+  return roundSteps.find((step) => count / step <= 1.5 * wantedTicks) ?? count
 }
 
-export function describeDistribution(column: Column, found: DistributionCounts): Distribution {
-  const bars = [...groupNames(found.bars, column), '(gap)'].slice(0, found.counts[0].length)
+type HistogramBins = GroupLabels & { code: 'bins' }
+
+/** Puts ticks on the bins' round edges, but keeps clear of the labels of the open bins at the ends. */
+function edgeTicks(column: Column, bins: HistogramBins): HistogramTick[] {
+  const { start, width, count, whole, openBelow, openAbove } = bins
+  const wantedTicks = column.type === 'date' ? WANTED_DATE_TICKS : WANTED_TICKS
+  const step = binsPerTick(bins, wantedTicks)
+  const first = openBelow ? count / wantedTicks : 0
+  const last = openAbove ? count - count / wantedTicks : count
+  // A bar that holds one whole number is labelled in its middle, since it stands for that number and not for a range.
+  const offset = whole && width === 1 ? 0.5 : 0
+  const ticks: HistogramTick[] = []
+  for (let edge = 0; edge <= count; edge++) {
+    const isRound = (Math.round(start / width) + edge) % step === 0
+    if (isRound && edge >= first && edge + offset <= last)
+      ticks.push({ position: edge + offset, label: formatBinEdge(column, start + edge * width, width) })
+  }
+  return ticks
+}
+
+/** A bar that is not a plain range gets a tick in its middle, with its name. */
+function histogramTicks(column: Column, bins: HistogramBins, barNames: string[]): HistogramTick[] {
+  const { count, openBelow, openAbove } = bins
+  const middleTick = (bar: number): HistogramTick => ({ position: bar + 0.5, label: barNames[bar] })
+  const ticks: HistogramTick[] = []
+  if (count === 1) ticks.push(middleTick(0))
+  if (count > 1) {
+    if (openBelow) ticks.push(middleTick(0))
+    ticks.push(...edgeTicks(column, bins))
+    if (openAbove) ticks.push(middleTick(count - 1))
+  }
+  // The bar of missing values has its label on a second line, clear of its neighbour's.
+  if (barNames.length > count) ticks.push({ position: count + 0.5, label: ['', barNames[count]] })
+  return ticks
+}
+
+export function describeDistribution(column: Column, distribution: DistributionCounts): Distribution {
+  const bars = [...groupNames(distribution.bars, column)]
+  const hasMissingBar = distribution.counts[0].length > bars.length
+  if (hasMissingBar) bars.push('(missing)')
   return {
-    ...found,
+    ...distribution,
     bars,
-    histogram: found.bars.code === 'bins' ? histogramTicks(column, found.bars, bars) : null,
-    groups: describeGroups(found.groups)
+    histogram: distribution.bars.code === 'bins' ? histogramTicks(column, distribution.bars, bars) : null,
+    groups: describeGroups(distribution.groups)
   }
 }
 
+function describeAxis({ column, range, categories }: ScatterAxis): Axis {
+  if (!categories) return { title: column.name, range, dates: column.type === 'date' }
+  const levels = categories.count > 0 ? groupNames(categories, column) : ['']
+  return { title: column.name, range, levels }
+}
+
 export function describeScatter({ x, y, groups, ...rest }: ScatterPoints): Scatter {
-  const axisOf = ({ column, range, categories }: ScatterAxis): Axis =>
-    categories
-      ? { title: column.name, range, levels: categories.count > 0 ? groupNames(categories, column) : [''] }
-      : { title: column.name, range, dates: column.type === 'date' }
-  return { ...rest, x: axisOf(x), y: axisOf(y), groups: describeGroups(groups) }
+  return { ...rest, x: describeAxis(x), y: describeAxis(y), groups: describeGroups(groups) }
 }

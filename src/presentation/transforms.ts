@@ -10,7 +10,7 @@ const transformNames: Record<TransformKind, string> = {
   weekday: 'weekday',
   month: 'month',
   hour: 'hour',
-  gaps: 'gaps marked',
+  gaps: 'missing values marked',
   levels: 'each level',
   merge: 'levels merged',
   order: 'in order',
@@ -20,39 +20,54 @@ const transformNames: Record<TransformKind, string> = {
   letters: 'runs of letters'
 }
 
-/** As the window offers each. */
+/** The window offers each transform with this label and hint. */
 export const transformChoices: Record<TransformKind, { label: string; hint: string }> = {
-  value: { label: 'Its value', hint: 'As it is.' },
-  trend: { label: 'Trend', hint: 'The date as a number of days. Later rows lie beyond all that was learnt.' },
-  log: { label: 'Logarithm', hint: 'For a long tail, as of money: twice as much is always the same step.' },
-  clip: { label: 'Outliers clipped', hint: 'Its standard score, bent so that it never passes ±4.' },
-  rank: { label: 'Rank', hint: 'The share of the training rows below it, whatever the shape.' },
+  value: { label: 'Its value', hint: 'Uses the number as it is.' },
+  trend: {
+    label: 'Trend',
+    hint: 'Uses the date as a number of days. Later dates lie outside the training range.'
+  },
+  log: {
+    label: 'Logarithm',
+    hint: 'Suits a long tail, such as amounts of money. Each doubling becomes an equal step.'
+  },
+  clip: {
+    label: 'Outliers clipped',
+    hint: 'Pulls extreme values in, to within 4 standard deviations of the mean.'
+  },
+  rank: { label: 'Rank', hint: 'Replaces each value with the share of the training rows below it.' },
   ramps: {
     label: 'Ramps',
-    hint: 'One column for each stretch between quantiles, so that a linear model can bend.'
+    hint: 'Cuts the range into pieces with a slope each, so that a linear model can bend.'
   },
   weekday: { label: 'Weekday', hint: 'One column for each day of the week.' },
   month: { label: 'Month', hint: 'One column for each month of the year.' },
   hour: { label: 'Hour', hint: 'One column for each hour of the day, if the dates have times.' },
-  gaps: { label: 'A mark for gaps', hint: 'Lets the model tell a gap from the median that fills it.' },
+  gaps: {
+    label: 'Mark missing values',
+    hint: 'Lets the model tell a missing value from the median that replaces it.'
+  },
   levels: {
     label: 'Each level',
-    hint: 'One column for each level or code. Past 100, the rarest count as one.'
+    hint: 'One column for each level or code. If there are over 100, the rarest share one.'
   },
   merge: {
     label: 'Levels merged',
-    hint: 'One column for each level, where those that you merge count as one.'
+    hint: 'One column for each level. The levels that you merge share one.'
   },
-  order: { label: 'In order', hint: 'One number, as for small, medium and large.' },
+  order: { label: 'In order', hint: 'Numbers the levels in an order, such as small, medium, large.' },
   means: {
     label: 'Target means',
-    hint: 'For many levels, as of postcodes: the mean target of the level’s other rows.'
+    hint: 'Replaces each level with the mean target of its other rows. Suits many levels, such as postcodes.'
   },
-  words: { label: 'Words', hint: 'As free text: one column for each word, weighted by its rarity.' },
-  pairs: { label: 'Word pairs', hint: 'Likewise for each two words in a row, such as “not good”.' },
+  words: {
+    label: 'Words',
+    hint: 'Reads it as free text, with one column for each word. Rare words weigh more.'
+  },
+  pairs: { label: 'Word pairs', hint: 'One column for each pair of neighbouring words, such as “not good”.' },
   letters: {
     label: 'Runs of letters',
-    hint: 'Likewise for parts of words, which copes with typing mistakes.'
+    hint: 'One column for each part of a word. This copes with typing mistakes.'
   }
 }
 
@@ -60,23 +75,23 @@ function describeTransform(transform: Transform): string {
   const name = transformNames[transform.kind]
   if (transform.kind === 'ramps') return `${name} on ${transform.knots} knots`
   if (transform.kind === 'order') return `${name} (${transform.levels.join(' < ')})`
-  return transform.kind === 'merge'
-    ? `${name} (${transform.groups.map((group) => group.join(' or ')).join('; ')})`
-    : name
+  if (transform.kind === 'merge') {
+    const groups = transform.groups.map((levels) => levels.join(' or '))
+    return `${name} (${groups.join('; ')})`
+  }
+  return name
 }
 
-/** For each column that has any: "rank, gaps marked". */
+/** Describes the transforms of each column that has any, as in "rank, missing values marked". */
 export function describeTransforms(transforms: Transform[]): Map<string, string> {
-  return new Map(
-    [...transformsByColumn(transforms)].map(([column, own]) => [
-      column,
-      own.map(describeTransform).join(', ')
-    ])
-  )
+  const descriptions = new Map<string, string>()
+  for (const [column, columnTransforms] of transformsByColumn(transforms))
+    descriptions.set(column, columnTransforms.map(describeTransform).join(', '))
+  return descriptions
 }
 
-/** "debt: logarithm" for each of these columns that has a transform. */
+/** Returns a line such as "debt: logarithm" for each of these columns that has a transform. */
 export function transformLines(transforms: Transform[], columns: string[]): string[] {
-  const words = describeTransforms(transforms)
-  return columns.filter((name) => words.has(name)).map((name) => `${name}: ${words.get(name)}`)
+  const descriptions = describeTransforms(transforms)
+  return columns.filter((name) => descriptions.has(name)).map((name) => `${name}: ${descriptions.get(name)}`)
 }

@@ -1,23 +1,26 @@
-/** `count` bins of one width, each from its start up to the next one's. */
+/** These are `count` bins of equal width. Each includes its own start, and excludes the start of the next. */
 export interface Bins {
   code: 'bins'
   start: number
   width: number
   count: number
-  /** They hold only whole numbers. */
+  /** True if the bins hold only whole numbers. */
   whole: boolean
 }
 
 export const NO_BINS: Bins = { code: 'bins', start: 0, width: 0, count: 0, whole: false }
 
+/** This allowance for rounding puts 0.3 in the bin that starts at 3 × 0.1. */
+const TOLERANCE = 1e-9
+
 export interface Extent {
   least: number
   most: number
-  /** Every value is a whole number. */
+  /** True if every value is a whole number. */
   whole: boolean
 }
 
-/** Null if every value is a gap. */
+/** Finds the smallest and the largest value. Returns null if every value is missing. */
 export function extentOf(values: Float64Array): Extent | null {
   let least = Infinity
   let most = -Infinity
@@ -31,19 +34,27 @@ export function extentOf(values: Float64Array): Extent | null {
   return least <= most ? { least, most, whole } : null
 }
 
-/** At most about `wanted` bins with round edges. Whole numbers get whole widths, or some bins would catch more of them. */
-export function binsOver({ least, most, whole }: Extent, wanted: number): Bins {
-  const rough = most / wanted - least / wanted
-  const power = 10 ** Math.floor(Math.log10(rough))
-  const round = power * ([1, 2, 5].find((step) => step * power >= rough * (1 - 1e-9)) ?? 10)
-  if (!(round > 0)) return { code: 'bins', start: least, width: whole ? 1 : 0, count: 1, whole }
-  const width = whole ? Math.max(1, round) : round
-  const start = Math.floor(least / width + 1e-9) * width
-  const ample: Bins = { code: 'bins', start, width, count: 2 * wanted, whole }
-  return { ...ample, count: 1 + binOf(ample, most) }
+/**
+ * Covers an extent with at most about `wantedCount` bins, whose width is 1, 2 or 5 times a power of ten.
+ * Whole numbers get a whole width, since otherwise some bins would catch more of them than others.
+ */
+export function binsOver({ least, most, whole }: Extent, wantedCount: number): Bins {
+  // Dividing before subtracting cannot overflow.
+  const roughWidth = most / wantedCount - least / wantedCount
+  const powerOfTen = 10 ** Math.floor(Math.log10(roughWidth))
+  const leadingDigit = [1, 2, 5].find((digit) => digit * powerOfTen >= roughWidth * (1 - TOLERANCE)) ?? 10
+  const roundWidth = powerOfTen * leadingDigit
+  if (!(roundWidth > 0)) return { code: 'bins', start: least, width: whole ? 1 : 0, count: 1, whole }
+
+  const width = whole ? Math.max(1, roundWidth) : roundWidth
+  const start = Math.floor(least / width + TOLERANCE) * width
+  const tooManyBins: Bins = { code: 'bins', start, width, count: 2 * wantedCount, whole }
+  return { ...tooManyBins, count: 1 + binOf(tooManyBins, most) }
 }
 
-/** The allowance puts 0.3 in the bin that starts at 3 × 0.1. Values beyond the ends go in the end bins. */
+/** Returns the index of a value's bin. A value beyond either end goes in the bin at that end. */
 export function binOf({ start, width, count }: Bins, value: number): number {
-  return count === 1 ? 0 : Math.max(0, Math.min(count - 1, Math.floor((value - start) / width + 1e-9)))
+  if (count === 1) return 0
+  const bin = Math.floor((value - start) / width + TOLERANCE)
+  return Math.max(0, Math.min(count - 1, bin))
 }

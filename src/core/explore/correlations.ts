@@ -7,39 +7,57 @@ import { orderOf } from './sort-rows'
 export const correlationMethods = ['pearson', 'spearman'] as const
 export type CorrelationMethod = (typeof correlationMethods)[number]
 
-const MOST_ROWS = 20_000
+const MAX_SAMPLE_ROWS = 20_000
+const MIN_SHARED_ROWS = 3
 
 export interface Correlations {
   names: string[]
-  /** Symmetric. NaN where a pair shares under three rows, or one of the two is constant on them. */
+  /**
+   * The matrix is symmetric. An entry is NaN if its two columns share under three rows, or if either is constant
+   * on them.
+   */
   values: number[][]
-  /** How many rows were looked at. */
+  /** This is the size of the sample that the correlations were computed on. */
   rows: number
 }
 
-/** Each pair is judged on the rows that have both values. */
+/** Correlates each pair of columns on the rows that have both values. */
 export async function correlationsOf(
   columns: ValueColumn[],
   allRows: Int32Array,
   method: CorrelationMethod,
   work: Work
 ): Promise<Correlations> {
-  const rows = sampleRows(allRows, MOST_ROWS, seededRandom(0, 'correlations'))
-  const cells = columns.map(({ values }) => valuesAt(values, rows))
-  const orders = method === 'spearman' ? cells.map((values) => orderOf(values)) : null
-  const side = (own: number, other: number): Float64Array =>
-    orders ? ranksBeside(cells[own], orders[own], cells[other]) : cells[own]
+  const rows = sampleRows(allRows, MAX_SAMPLE_ROWS, seededRandom(0, 'correlations'))
+  const samples = columns.map(({ values }) => valuesAt(values, rows))
+  const orders = method === 'spearman' ? samples.map((values) => orderOf(values)) : null
+
+  function correlate(first: number, second: number): number {
+    if (!orders) return pearson(samples[first], samples[second])
+    // Spearman's correlation is Pearson's correlation of the ranks.
+    return pearson(
+      ranksOnSharedRows(samples[first], orders[first], samples[second]),
+      ranksOnSharedRows(samples[second], orders[second], samples[first])
+    )
+  }
+
   const values = columns.map(() => columns.map(() => NaN))
   for (let first = 0; first < columns.length; first++) {
     work.report({ message: 'Correlating', fraction: (first / columns.length) ** 2 })
     await work.checkpoint()
-    for (let second = 0; second <= first; second++)
-      values[first][second] = values[second][first] = pearson(side(first, second), side(second, first))
+    for (let second = 0; second <= first; second++) {
+      const correlation = correlate(first, second)
+      values[first][second] = correlation
+      values[second][first] = correlation
+    }
   }
   return { names: columns.map(({ name }) => name), values, rows: rows.length }
 }
 
-/** Sums are taken about the first pair, which keeps their digits and makes a constant's exactly 0. */
+/**
+ * Computes Pearson's correlation in one pass. The first complete pair of values is subtracted from all the
+ * others, which keeps the sums precise far from zero, and makes a constant column's sums exactly 0.
+ */
 function pearson(xs: Float64Array, ys: Float64Array): number {
   const origin = xs.findIndex((x, at) => !Number.isNaN(x + ys[at]))
   let count = 0
@@ -60,13 +78,13 @@ function pearson(xs: Float64Array, ys: Float64Array): number {
     sumXY += x * y
   }
   const spread = Math.sqrt(sumXX - sumX ** 2 / count) * Math.sqrt(sumYY - sumY ** 2 / count)
-  return count < 3 || !(spread > 0)
-    ? NaN
-    : Math.max(-1, Math.min(1, (sumXY - (sumX * sumY) / count) / spread))
+  if (count < MIN_SHARED_ROWS || !(spread > 0)) return NaN
+  const correlation = (sumXY - (sumX * sumY) / count) / spread
+  return Math.max(-1, Math.min(1, correlation))
 }
 
-/** Ranks among the rows where `other` has a value too. Equal values share the middle of their ranks. */
-function ranksBeside(values: Float64Array, order: Int32Array, other: Float64Array): Float64Array {
+/** Ranks `values` among the rows where `other` has a value too. Tied values share the middle of their ranks. */
+function ranksOnSharedRows(values: Float64Array, order: Int32Array, other: Float64Array): Float64Array {
   const shared = order.filter((at) => !Number.isNaN(values[at] + other[at]))
   const ranks = new Float64Array(values.length).fill(NaN)
   for (let first = 0, end = 0; first < shared.length; first = end) {

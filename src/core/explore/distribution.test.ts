@@ -62,13 +62,13 @@ describe('a distribution', () => {
     const near = (value: number) => expect.closeTo(value, 4)
     expect(summaries[0]).toEqual({
       rows: 50,
-      gaps: 0,
-      spread: {
-        least: 1,
-        lower: 1.4,
+      missing: 0,
+      statistics: {
+        min: 1,
+        lowerQuartile: 1.4,
         median: 1.5,
-        upper: near(1.575),
-        most: 1.9,
+        upperQuartile: near(1.575),
+        max: 1.9,
         mean: near(1.462),
         deviation: near(0.17366)
       }
@@ -93,12 +93,12 @@ describe('a distribution', () => {
     expect([bars.length, bars.at(-1), counts[0].at(-1)]).toEqual([50, '49 and up', 20])
   })
 
-  test('pools the rarest of many levels, and shows gaps last', () => {
+  test('pools the rarest of many levels, and shows missing values last', () => {
     const table = tableOf({ x: [...each(40, (row) => `level ${row}`), 'level 39', null] })
     expect(distribution(table.columns[0], wholeTable(table)).bars.slice(-3)).toEqual([
       'level 39',
       '(11 others)',
-      '(gap)'
+      '(missing)'
     ])
   })
 
@@ -106,6 +106,6 @@ describe('a distribution', () => {
     const table = tableOf({ x: each(101, () => null), y: each(101, (row) => row) })
     const { groups, bars, counts } = distribution(table.columns[0], trainingFor(table, 'y'))
     expect(groups.names).toEqual(['up to 25', '25 to 50', '50 to 75', 'over 75'])
-    expect([bars, counts]).toEqual([['(gap)'], [[26], [25], [25], [25]]])
+    expect([bars, counts]).toEqual([['(missing)'], [[26], [25], [25], [25]]])
   })
 })

@@ -1,86 +1,108 @@
 import { meanOf, quantile } from '../numeric/statistics'
 import { type Column, hasLevels, type ValueColumn } from '../table/table'
 import type { ExploredRows } from './explored-rows'
-import { byCategory, byHistogramBin, byTarget, type Grouping, type GroupLabels } from './groupings'
+import {
+  groupByCategory,
+  groupByHistogramBin,
+  groupByTarget,
+  type Grouping,
+  type GroupLabels,
+  NO_GROUP
+} from './groupings'
 
-export interface Spread {
-  least: number
-  /** The first and third quartiles. */
-  lower: number
-  upper: number
+export interface SummaryStatistics {
+  min: number
+  lowerQuartile: number
   median: number
+  upperQuartile: number
+  max: number
   mean: number
-  most: number
-  /** The sample standard deviation; NaN for one value. */
+  /** This is the sample standard deviation, which is NaN for a single value. */
   deviation: number
+}
+
+export interface GroupSummary {
+  rows: number
+  missing: number
+  /** This is null for a column of levels, and for a group in which every value is missing. */
+  statistics: SummaryStatistics | null
 }
 
 export interface DistributionCounts {
   bars: GroupLabels
   groups: GroupLabels
-  /** By group, then by bar. Any gaps make one more bar. */
+  /** The counts are indexed by group and then by bar. If any value is missing, one more bar counts those. */
   counts: number[][]
-  /** By group. A spread is null for levels, and where there are only gaps. */
-  summaries: { rows: number; gaps: number; spread: Spread | null }[]
+  /** There is one summary for each group. */
+  summaries: GroupSummary[]
 }
 
+/** Counts the rows in each bar of a column's chart, split into the target's groups. */
 export function distributionOf(column: Column, explored: ExploredRows): DistributionCounts {
-  const { labels: groups, groupOf } = byTarget(explored)
-  const { labels: bars, groupOf: barOf } = barsOf(column, explored)
+  const { labels: groups, groupOf } = groupByTarget(explored)
+  const { labels: bars, groupOf: barOf } = groupIntoBars(column, explored)
+  const missingBar = bars.count
   const counts = Array.from({ length: groups.count }, () => new Array<number>(bars.count + 1).fill(0))
   for (const row of explored.rows) {
     const bar = barOf(row)
-    counts[groupOf(row)][bar < 0 ? bars.count : bar]++
+    counts[groupOf(row)][bar === NO_GROUP ? missingBar : bar]++
   }
-  const gaps = counts.map((own) => own[bars.count])
-  const sizes = counts.map((own) => own.reduce((sum, count) => sum + count))
-  const present = sizes.map((size, group) => size - gaps[group])
-  const spreads =
-    bars.code === 'bins' && !hasLevels(column) ? spreadsOf(column, explored.rows, groupOf, present) : []
+
+  const missingCounts = counts.map((barCounts) => barCounts[missingBar])
+  const rowCounts = counts.map((barCounts) => barCounts.reduce((sum, count) => sum + count))
+  const valueCounts = rowCounts.map((rowCount, group) => rowCount - missingCounts[group])
+  const isHistogram = bars.code === 'bins' && !hasLevels(column)
+  const statistics = isHistogram ? summariseGroups(column, explored.rows, groupOf, valueCounts) : []
+  const hasMissing = missingCounts.some((count) => count > 0)
   return {
     bars,
     groups,
-    counts: gaps.some(Boolean) ? counts : counts.map((own) => own.slice(0, -1)),
-    summaries: sizes.map((rows, group) => ({ rows, gaps: gaps[group], spread: spreads[group] ?? null }))
+    counts: hasMissing ? counts : counts.map((barCounts) => barCounts.slice(0, missingBar)),
+    summaries: rowCounts.map((rows, group) => ({
+      rows,
+      missing: missingCounts[group],
+      statistics: statistics[group] ?? null
+    }))
   }
 }
 
-/** The rows behind one bar of `distributionOf`. */
+/** Lists the rows that one bar of `distributionOf` counts. */
 export function rowsInBar(column: Column, explored: ExploredRows, bar: number): Int32Array {
-  const { labels, groupOf } = barsOf(column, explored)
-  return explored.rows.filter((row) => groupOf(row) === (bar === labels.count ? -1 : bar))
+  const { labels, groupOf } = groupIntoBars(column, explored)
+  const group = bar === labels.count ? NO_GROUP : bar
+  return explored.rows.filter((row) => groupOf(row) === group)
 }
 
-function barsOf(column: Column, explored: ExploredRows): Grouping {
-  return byCategory(column, explored) ?? byHistogramBin(column as ValueColumn, explored.rows)
+function groupIntoBars(column: Column, explored: ExploredRows): Grouping {
+  return groupByCategory(column, explored) ?? groupByHistogramBin(column as ValueColumn, explored.rows)
 }
 
-function spreadsOf(
+function summariseGroups(
   { values }: ValueColumn,
   rows: Int32Array,
   groupOf: (row: number) => number,
-  sizes: number[]
-): (Spread | null)[] {
-  const byGroup = sizes.map((size) => new Float64Array(size))
-  const filled = new Int32Array(sizes.length)
+  valueCounts: number[]
+): (SummaryStatistics | null)[] {
+  const valuesByGroup = valueCounts.map((size) => new Float64Array(size))
+  const filled = new Int32Array(valueCounts.length)
   for (const row of rows) {
     if (Number.isNaN(values[row])) continue
     const group = groupOf(row)
-    byGroup[group][filled[group]++] = values[row]
+    valuesByGroup[group][filled[group]++] = values[row]
   }
-  return byGroup.map((own) => (own.length > 0 ? spreadOf(own.sort()) : null))
+  return valuesByGroup.map((groupValues) => (groupValues.length > 0 ? summarise(groupValues.sort()) : null))
 }
 
-function spreadOf(sorted: Float64Array): Spread {
+function summarise(sorted: Float64Array): SummaryStatistics {
   const mean = meanOf(sorted)
-  const squares = sorted.reduce((sum, value) => sum + (value - mean) ** 2, 0)
+  const sumOfSquares = sorted.reduce((sum, value) => sum + (value - mean) ** 2, 0)
   return {
-    least: sorted[0],
-    lower: quantile(sorted, 0.25),
-    upper: quantile(sorted, 0.75),
+    min: sorted[0],
+    lowerQuartile: quantile(sorted, 0.25),
+    upperQuartile: quantile(sorted, 0.75),
     median: quantile(sorted, 0.5),
     mean,
-    most: sorted[sorted.length - 1],
-    deviation: Math.sqrt(squares / (sorted.length - 1))
+    max: sorted[sorted.length - 1],
+    deviation: Math.sqrt(sumOfSquares / (sorted.length - 1))
   }
 }

@@ -11,7 +11,7 @@ export type HoldoutSettings = Pick<
 > &
   Partial<Pick<FitSettings, 'positive'>>
 
-/** The rows that a view may look at. Beside a target these are its training rows, never the holdout. */
+/** These are the rows that a view may look at. With a target they are the training rows, and never the holdout. */
 export interface ExploredRows {
   table: Table
   target: Target | null

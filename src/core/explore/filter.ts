@@ -12,39 +12,40 @@ import {
 } from '../table/table'
 
 const testSchema = z.discriminatedUnion('kind', [
-  /** Both ends count. For dates they are whole days since 1970. */
+  /** The range includes both ends. For dates they are whole days since 1970. */
   z.object({ kind: z.literal('between'), from: z.number().nullable(), to: z.number().nullable() }),
   z.object({ kind: z.literal('among'), levels: z.array(z.string()) }),
   z.object({ kind: z.literal('contains'), text: z.string().max(1000) }),
-  z.object({ kind: z.literal('gap') })
+  z.object({ kind: z.literal('missing') })
 ])
 
-/** A negated filter keeps exactly the rows that the plain one drops, gaps included. */
+/** A negated filter keeps exactly the rows that the plain one drops, including those with a missing value. */
 export const filterSchema = z.object({ column: z.string(), test: testSchema, negated: z.boolean() })
 
 export type Filter = z.infer<typeof filterSchema>
 export type FilterTest = Filter['test']
 
-/** The tests that suit each type of column, the most usual first. */
+/** These tests suit each type of column. The most usual comes first. */
 export const testsFor: Record<ColumnType, FilterTest['kind'][]> = {
-  number: ['between', 'gap'],
-  date: ['between', 'gap'],
-  category: ['among', 'contains', 'gap'],
-  text: ['contains', 'among', 'gap']
+  number: ['between', 'missing'],
+  date: ['between', 'missing'],
+  category: ['among', 'contains', 'missing'],
+  text: ['contains', 'among', 'missing']
 }
 
-/** Clears the flag of each row that fails the filter. */
+/** Sets `kept` to 0 for each row that fails the filter. */
 export function applyFilter(table: Table, { column, test, negated }: Filter, kept: Uint8Array): void {
-  const passes = rowTest(columnNamed(table, column), test)
+  const passes = compileTest(columnNamed(table, column), test)
   for (let row = 0; row < kept.length; row++) if (kept[row] && passes(row) === negated) kept[row] = 0
 }
 
-function rowTest(column: Column, test: FilterTest): (row: number) => boolean {
-  if (test.kind === 'gap') return (row) => isMissing(column, row)
+function compileTest(column: Column, test: FilterTest): (row: number) => boolean {
+  if (test.kind === 'missing') return (row) => isMissing(column, row)
   if (test.kind === 'between' && !hasLevels(column)) {
     const { values } = column
     const from = test.from ?? -Infinity
     const to = test.to ?? Infinity
+    // A range of dates includes the whole of its last day.
     return column.type === 'date'
       ? (row) => values[row] >= from && values[row] < to + 1
       : (row) => values[row] >= from && values[row] <= to
@@ -60,7 +61,7 @@ function rowTest(column: Column, test: FilterTest): (row: number) => boolean {
   )
 }
 
-/** A flag for each level that holds the text, in any case. */
+/** Marks with 1 each level that contains the text, ignoring case. */
 export function levelsContaining({ levels }: LevelColumn, text: string): Uint8Array {
   const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'), 'iu')
   const flags = new Uint8Array(levels.length)
@@ -70,5 +71,5 @@ export function levelsContaining({ levels }: LevelColumn, text: string): Uint8Ar
 
 function levelsAmong({ levels }: LevelColumn, chosen: string[]): Uint8Array {
   const names = new Set(chosen)
-  return Uint8Array.from(levels, (level) => Number(names.has(level)))
+  return Uint8Array.from(levels, (level) => (names.has(level) ? 1 : 0))
 }

@@ -8,9 +8,9 @@ import { unattended } from '../work'
 import { tableFindings, targetFindings } from './findings'
 import { each, trainingFor } from './testing/rows'
 
-const giveAway = async (table: Table, target: string, holdout = 0.2, seed = 1) =>
+const leakageFinding = async (table: Table, target: string, holdout = 0.2, seed = 1) =>
   (await targetFindings(trainingFor(table, target, holdout, seed), unattended)).find(
-    ({ code }) => code === 'give-away'
+    ({ code }) => code === 'leakage'
   )
 
 function withColumn(
@@ -35,9 +35,9 @@ describe('a column that gives the target away', () => {
   const random = seededRandom(9)
   const leaks: [string, (yes: boolean, row: number) => string | number | null][] = [
     ['a recoding', (yes) => (yes ? 'closed' : 'open')],
-    ['a recoding with slips', (yes, row) => Number(yes !== (row % 70 === 3))],
+    ['a recoding with mistakes', (yes, row) => (yes === (row % 70 === 3) ? 0 : 1)],
     ['a finer recoding', (yes, row) => `${yes} ${row % 3}`],
-    ['a score made from it', (yes) => Number(yes) + 0.5 * random()],
+    ['a score made from it', (yes) => (yes ? 1 : 0) + 0.5 * random()],
     ['an amount that only one class has', (yes) => (yes ? 10 + 100 * random() : 0)],
     ['a value that only one class has', (yes) => (yes ? random() : null)],
     ['a value that much of one class has', (yes) => (yes && random() < 0.8 ? random() : null)]
@@ -47,7 +47,7 @@ describe('a column that gives the target away', () => {
     for (const table of [noisyTable(150, 0.2), noisyTable(5000, 0.2, (row) => row % 50 === 1)]) {
       expect(
         (
-          await giveAway(
+          await leakageFinding(
             withColumn(table, 'y', (cell, row) => make(cell === 'yes', row)),
             'y'
           )
@@ -56,8 +56,8 @@ describe('a column that gives the target away', () => {
     }
   })
 
-  test('is found through gaps that mark one class of three', async () => {
-    const found = await giveAway(
+  test('is found through missing values that mark one class of three', async () => {
+    const found = await leakageFinding(
       withColumn(sampleTable('iris'), 'species', (cell) => (cell === 'virginica' ? null : random())),
       'species'
     )
@@ -68,7 +68,7 @@ describe('a column that gives the target away', () => {
 
   test('is found for a numeric target, however it was transformed', async () => {
     const table = withColumn(sampleTable('concrete'), 'compressive_strength', Math.log)
-    expect((await giveAway(table, 'compressive_strength'))?.columns).toEqual(['leak'])
+    expect((await leakageFinding(table, 'compressive_strength'))?.columns).toEqual(['leak'])
   })
 
   test('is not a merely strong feature', async () => {
@@ -92,7 +92,7 @@ describe('a column that gives the target away', () => {
     ]
     for (const [table, target] of cases)
       for (const seed of [1, 2, 3, 4, 5])
-        expect(await giveAway(table, target, 0.1 * (seed - 1), seed)).toBeUndefined()
+        expect(await leakageFinding(table, target, 0.1 * (seed - 1), seed)).toBeUndefined()
   })
 
   test('warns a fit that uses it, and the remedy clears the warning', async () => {
@@ -106,8 +106,8 @@ describe('a column that gives the target away', () => {
 
   test('is judged anew for another target', async () => {
     const table = withColumn(noisyTable(100, 0.3), 'y', (cell) => cell.toUpperCase())
-    expect(await giveAway(table, 'y', 0)).toBeDefined()
-    expect(await giveAway(table, 'b', 0)).toBeUndefined()
+    expect(await leakageFinding(table, 'y', 0)).toBeDefined()
+    expect(await leakageFinding(table, 'b', 0)).toBeUndefined()
   })
 })
 
@@ -125,7 +125,7 @@ test('a table’s findings name their columns and rows', async () => {
     ['identifier', ['id']],
     ['constant', ['same']]
   ])
-  expect([[...findings[0].rows!], [...findings[0].spare!]]).toEqual([
+  expect([[...findings[0].rows!], [...findings[0].removableRows!]]).toEqual([
     [0, 18, 19],
     [18, 19]
   ])

@@ -11,110 +11,153 @@ import type { Work } from '../work'
 import { findDuplicates } from './duplicates'
 import { dateTransforms, type TransformFinding, transformFindings } from './transform-findings'
 
-/** What a finding carries decides its remedies: columns to leave out, rows to look at, rows to do without, transforms. */
-type Remedies = { transforms?: Transform[]; columns?: string[]; rows?: Int32Array; spare?: Int32Array }
+/** Each of these that a finding has gives it a button in the window. */
+interface Remedies {
+  /** The user can apply these transforms. */
+  transforms?: Transform[]
+  /** The user can leave these columns out of the fit. */
+  columns?: string[]
+  /** The user can look at these rows. */
+  rows?: Int32Array
+  /** The user can make a dataset without these rows. */
+  removableRows?: Int32Array
+}
 
-/** Something to know before fitting. */
+/** A finding is something about the data that the user should know before fitting. */
 export type Finding = Remedies &
   (
-    | ({ code: 'give-away' } & Leakage)
+    | ({ code: 'leakage' } & Leakage)
     | { code: 'rare-classes'; rows: Int32Array; classes: string[]; trainingRows: number }
-    | { code: 'extreme-values'; rows: Int32Array; spare: Int32Array; found: ExtremeValues[] }
+    | { code: 'extreme-values'; rows: Int32Array; removableRows: Int32Array; found: ExtremeValues[] }
     | { code: 'no-target'; rows: Int32Array; target: string }
-    | { code: 'duplicates'; rows: Int32Array; spare: Int32Array; share: number; identifiers: string[] }
-    /** `share` is that of the first column's gaps. */
+    | {
+        code: 'duplicates'
+        rows: Int32Array
+        removableRows: Int32Array
+        share: number
+        identifiers: string[]
+      }
+    /** `share` is the share of missing values in the first of the columns. */
     | { code: 'mostly-empty'; columns: string[]; share: number }
     | TransformFinding
     | { code: Exclusion; columns: string[] }
   )
 
-const MOSTLY = 0.5
+const MOSTLY_EMPTY_SHARE = 0.5
 
-/** What holds of the table whatever the target is. */
+/** Finds what is true of the table whatever the target is. */
 export async function tableFindings(table: Table, work: Work): Promise<Finding[]> {
-  const reasons: (Exclusion | 'mostly-empty' | null)[] = []
+  const problems: (ColumnProblem | null)[] = []
   for (const column of table.columns) {
-    work.report({ message: 'Looking over the columns', fraction: reasons.length / table.columns.length })
+    work.report({ message: 'Looking over the columns', fraction: problems.length / table.columns.length })
     await work.checkpoint()
-    reasons.push(exclusionOf(table, column) ?? (missingShare(table, column) > MOSTLY ? 'mostly-empty' : null))
+    problems.push(problemOf(table, column))
   }
   const names = table.columns.map(({ name }) => name)
-  const byReason = Map.groupBy(names, (_, at) => reasons[at])
-  const findings: Finding[] = await duplicates(
-    table,
-    [...(byReason.get('identifier') ?? []), ...(byReason.get('personal') ?? [])],
-    work
-  )
-  const sparse = byReason.get('mostly-empty')
-  if (sparse)
-    findings.push({
-      code: 'mostly-empty',
-      columns: sparse,
-      share: missingShare(table, columnNamed(table, sparse[0]))
-    })
+  const namesByProblem = Map.groupBy(names, (_, index) => problems[index])
+  const namesWith = (problem: ColumnProblem): string[] => namesByProblem.get(problem) ?? []
+
+  const identifiers = [...namesWith('identifier'), ...namesWith('personal')]
+  const findings = await duplicateFindings(table, identifiers, work)
+
+  const mostlyEmpty = namesWith('mostly-empty')
+  if (mostlyEmpty.length > 0) {
+    const share = missingShare(table, columnNamed(table, mostlyEmpty[0]))
+    findings.push({ code: 'mostly-empty', columns: mostlyEmpty, share })
+  }
   for (const code of exclusions) {
-    const columns = byReason.get(code)
-    const dates = among(table.columns, (code === 'date' && columns) || []).filter(
-      (column) => column.type === 'date'
-    )
-    if (columns)
-      findings.push({ code, columns, ...(dates.length > 0 && { transforms: dates.flatMap(dateTransforms) }) })
+    const columns = namesWith(code)
+    if (columns.length > 0) findings.push(exclusionFinding(table, code, columns))
   }
   return findings
 }
 
-/** What holds of the target, judged on its training rows. */
+/** Finds what is true of the target and of its relation to the other columns, on the training rows. */
 export async function targetFindings(training: TrainingRows, work: Work): Promise<Finding[]> {
-  const { table, target } = training
-  const usable = table.columns.filter((column) => column.name !== target.name && !exclusionOf(table, column))
-  const giveAway = await findLeakage(usable, training, work)
-  const findings: Finding[] = giveAway ? [{ code: 'give-away', ...giveAway }] : []
+  const usable = usableColumns(training)
+  const findings: Finding[] = []
+  const leakage = await findLeakage(usable, training, work)
+  if (leakage) findings.push({ code: 'leakage', ...leakage })
   return [
     ...findings,
-    ...(await extremes(training, usable, work)),
-    ...rareClasses(training),
-    ...withoutTarget(training),
+    ...(await extremeValueFindings(training, usable, work)),
+    ...rareClassFindings(training),
+    ...missingTargetFindings(training),
     ...(await transformFindings(training, work))
   ]
+}
+
+/** Lists the columns that a fit would use as features by default. */
+export function usableColumns({ table, target }: TrainingRows): Column[] {
+  return table.columns.filter((column) => column.name !== target.name && !exclusionOf(table, column))
+}
+
+type ColumnProblem = Exclusion | 'mostly-empty'
+
+function problemOf(table: Table, column: Column): ColumnProblem | null {
+  const exclusion = exclusionOf(table, column)
+  if (exclusion) return exclusion
+  return missingShare(table, column) > MOSTLY_EMPTY_SHARE ? 'mostly-empty' : null
+}
+
+/** A date is left out by default, but its finding offers the parts of it that a model can use. */
+function exclusionFinding(table: Table, code: Exclusion, columns: string[]): Finding {
+  if (code !== 'date') return { code, columns }
+  const dates = among(table.columns, columns).filter((column) => column.type === 'date')
+  return dates.length > 0 ? { code, columns, transforms: dates.flatMap(dateTransforms) } : { code, columns }
 }
 
 function missingShare({ rowCount }: Table, column: Column): number {
   return countMissing(column) / rowCount
 }
 
-async function duplicates(table: Table, identifiers: string[], work: Work): Promise<Finding[]> {
+/** Identifiers are ignored, since a record that was entered twice may have been given two of them. */
+async function duplicateFindings(table: Table, identifiers: string[], work: Work): Promise<Finding[]> {
   const compared = without(table.columns, identifiers)
   if (compared.length === 0) return []
   work.report({ message: 'Looking for duplicate rows', fraction: null })
-  const { repeats, involved } = await findDuplicates(compared, table.rowCount, work)
+  const { repeats, repeatsAndOriginals } = await findDuplicates(compared, table.rowCount, work)
+  if (repeats.length === 0) return []
   const share = repeats.length / table.rowCount
-  return share > 0 ? [{ code: 'duplicates', rows: involved, spare: repeats, share, identifiers }] : []
+  return [{ code: 'duplicates', rows: repeatsAndOriginals, removableRows: repeats, share, identifiers }]
 }
 
-/** The target's come first. Slips are looked for in every row, since finding them chooses nothing. */
-async function extremes({ table, target }: TrainingRows, usable: Column[], work: Work): Promise<Finding[]> {
-  const [found, every]: [ExtremeValues[], Int32Array] = [[], allRows(table.rowCount)]
-  for (const column of [...(isRegression(target) ? [columnNamed(table, target.name)] : []), ...usable]) {
+/**
+ * Looks for values that may be typing mistakes, first in the target and then in the features. It reads the
+ * held-out rows too, since finding a mistake chooses nothing about the model.
+ */
+async function extremeValueFindings(
+  { table, target }: TrainingRows,
+  usable: Column[],
+  work: Work
+): Promise<Finding[]> {
+  const columns = [...usable]
+  if (isRegression(target)) columns.unshift(columnNamed(table, target.name))
+  const everyRow = allRows(table.rowCount)
+  const found: ExtremeValues[] = []
+  for (const column of columns) {
     await work.checkpoint()
-    const own = column.type === 'number' && extremeValues(column, every)
-    if (own) found.push(own)
+    if (column.type !== 'number') continue
+    const extremes = extremeValues(column, everyRow)
+    if (extremes) found.push(extremes)
   }
-  const rows = Int32Array.from(new Set(found.flatMap((own) => [...own.rows]))).sort()
-  return found.length > 0 ? [{ code: 'extreme-values', rows, spare: rows, found }] : []
+  if (found.length === 0) return []
+  const rows = Int32Array.from(new Set(found.flatMap((extremes) => [...extremes.rows]))).sort()
+  return [{ code: 'extreme-values', rows, removableRows: rows, found }]
 }
 
-function rareClasses({ target, rows }: TrainingRows): Finding[] {
+function rareClassFindings({ target, rows }: TrainingRows): Finding[] {
   if (!hasClasses(target)) return []
   const counts = countByClass(target, rows)
   const isRare = counts.map((count) => count === 1 || count < (RARE_SHARE * rows.length) / counts.length)
   const classes = target.classes.filter((_, label) => isRare[label])
   if (classes.length === 0) return []
-  const rare = target.rows.filter((row) => isRare[target.labels[row]])
+  const rareRows = target.rows.filter((row) => isRare[target.labels[row]])
   const trainingRows = counts.reduce((sum, count, label) => sum + (isRare[label] ? count : 0), 0)
-  return [{ code: 'rare-classes', rows: rare, classes, trainingRows }]
+  return [{ code: 'rare-classes', rows: rareRows, classes, trainingRows }]
 }
 
-function withoutTarget({ table, target }: TrainingRows): Finding[] {
+function missingTargetFindings({ table, target }: TrainingRows): Finding[] {
   if (target.rows.length === table.rowCount) return []
   const column = columnNamed(table, target.name)
   const rows = allRows(table.rowCount).filter((row) => isMissing(column, row))

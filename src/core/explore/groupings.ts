@@ -1,4 +1,4 @@
-// The ways to put rows in groups: for a chart's colours, its bars, or the places along an axis.
+// These are the ways to put rows in groups: for a chart's colours, its bars, or the positions along an axis.
 import { valuesAt } from '../numeric/arrays'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { quantile } from '../numeric/statistics'
@@ -9,13 +9,13 @@ import { type ClassTarget, noTarget } from '../tasks/target'
 import { binOf, type Bins, binsOver, extentOf, NO_BINS } from './bins'
 import type { ExploredRows } from './explored-rows'
 
-/** What the groups stand for. */
+/** This says what each group stands for, so that `presentation` can name it. */
 export type GroupLabels = { count: number } & (
   | { code: 'all' }
-  /** Classes or levels, and last one group for any `others`. */
+  /** The groups are classes or levels. If there are `others`, one last group holds that many further levels. */
   | { code: 'names'; names: string[]; others?: number }
   | { code: 'values'; values: number[] }
-  /** Each of the cuts is the last value of a group. */
+  /** Each cut is the largest value that belongs to its group. */
   | { code: 'quarters'; cuts: number[] }
   /** An open end takes in all the values beyond it. */
   | (Bins & { openBelow?: boolean; openAbove?: boolean })
@@ -23,71 +23,86 @@ export type GroupLabels = { count: number } & (
 
 export interface Grouping {
   labels: GroupLabels
-  /** −1 for a gap. */
+  /** Returns the index of the row's group, or `NO_GROUP`. */
   groupOf(row: number): number
 }
 
-const MOST_CATEGORIES = 30
-const MOST_VALUES = 12
-const ROWS_FOR_QUANTILES = 20_000
-const TAIL = 0.005
-/** Tails that stretch the axis this many times over are gathered into the end bins. */
-const LONG_TAILS = 2.5
+/** A row whose value is missing belongs to no group. */
+export const NO_GROUP = -1
 
-/** What colours a chart. */
-export function byTarget({ target, rows }: ExploredRows): Grouping {
+const MAX_CATEGORIES = 30
+/** Up to this many distinct values get a segment each. */
+const MAX_SEGMENT_VALUES = 12
+const ROWS_FOR_QUANTILES = 20_000
+const MIN_HISTOGRAM_BINS = 12
+const MAX_HISTOGRAM_BINS = 60
+/** Each tail holds this share of the values. */
+const TAIL_SHARE = 0.005
+/** If the tails make the axis this many times as long, they are gathered into the end bins. */
+const MAX_TAIL_STRETCH = 2.5
+
+/** Groups rows by their class, or by the quarter of a numeric target. These groups colour a chart. */
+export function groupByTarget({ target, rows }: ExploredRows): Grouping {
   if (!target) return { labels: { code: 'all', count: 1 }, groupOf: () => 0 }
   return byTask(target, {
-    classify: byClass,
+    classify: groupByClass,
     outliers: noTarget,
-    regress: ({ values }) => byQuarter(values, rows)
+    regress: ({ values }) => groupByQuarter(values, rows)
   })
 }
 
-/** Null for a column of values, unless its values are the target's classes. */
-export function byCategory(column: Column, { target, rows }: ExploredRows): Grouping | null {
-  if (hasClasses(target) && target.name === column.name) return byClass(target)
-  return hasLevels(column) ? byLevel(column, rows) : null
+/**
+ * Groups rows by level or class. Returns null for a column of values, unless those values are the target's
+ * classes.
+ */
+export function groupByCategory(column: Column, { target, rows }: ExploredRows): Grouping | null {
+  if (hasClasses(target) && target.name === column.name) return groupByClass(target)
+  return hasLevels(column) ? groupByLevel(column, rows) : null
 }
 
-/** A group for each whole number of a short range, whose points would otherwise hide each other. */
-export function byWholeNumber(column: Column, rows: Int32Array): Grouping | null {
-  const extent = column.type === 'number' && extentOf(valuesAt(column.values, rows))
-  if (!extent || !extent.whole || extent.most - extent.least >= MOST_CATEGORIES) return null
+/** Makes a group for each whole number of a short range, so that a scatter plot can spread their points apart. */
+export function groupByWholeNumber(column: Column, rows: Int32Array): Grouping | null {
+  if (column.type !== 'number') return null
+  const extent = extentOf(valuesAt(column.values, rows))
+  if (!extent?.whole) return null
   const count = extent.most - extent.least + 1
-  return byBin(column.values, { code: 'bins', start: extent.least, width: 1, count, whole: true })
+  if (count > MAX_CATEGORIES) return null
+  return groupByBin(column.values, { code: 'bins', start: extent.least, width: 1, count, whole: true })
 }
 
-/** For scores by segment: levels, each of a few values, or else quarters. */
+/** Groups rows for metrics by segment: by level, by value if there are few values, and otherwise by quarter. */
 export function bySegment(column: Column, rows: Int32Array): Grouping {
-  if (hasLevels(column)) return byLevel(column, rows)
+  if (hasLevels(column)) return groupByLevel(column, rows)
   const { values } = column
   const distinct = [...new Set(valuesAt(values, rows))].filter((value) => !Number.isNaN(value))
-  if (distinct.length <= MOST_VALUES) {
+  if (distinct.length <= MAX_SEGMENT_VALUES) {
     distinct.sort((a, b) => a - b)
     return {
       labels: { code: 'values', values: distinct, count: distinct.length },
       groupOf: (row) => distinct.indexOf(values[row])
     }
   }
-  const { labels, groupOf } = byQuarter(values, rows, column.type === 'date' ? Math.floor : undefined)
-  return { labels, groupOf: (row) => (Number.isNaN(values[row]) ? -1 : groupOf(row)) }
+  const { labels, groupOf } = groupByQuarter(values, rows, column.type === 'date' ? Math.floor : undefined)
+  return { labels, groupOf: (row) => (Number.isNaN(values[row]) ? NO_GROUP : groupOf(row)) }
 }
 
-export function byHistogramBin({ values }: ValueColumn, rows: Int32Array): Grouping {
+export function groupByHistogramBin({ values }: ValueColumn, rows: Int32Array): Grouping {
   const extent = extentOf(valuesAt(values, rows))
-  if (!extent) return byBin(values, NO_BINS)
+  if (!extent) return groupByBin(values, NO_BINS)
   const sorted = sortedSample(values, rows, 'bins')
-  const body = {
+  const withoutTails = {
     ...extent,
-    least: sorted[Math.floor(TAIL * sorted.length)],
-    most: sorted[Math.ceil((1 - TAIL) * sorted.length) - 1]
+    least: sorted[Math.floor(TAIL_SHARE * sorted.length)],
+    most: sorted[Math.ceil((1 - TAIL_SHARE) * sorted.length) - 1]
   }
-  const trimmed = body.most > body.least && extent.most - extent.least > LONG_TAILS * (body.most - body.least)
-  const bins = binsOver(trimmed ? body : extent, Math.min(60, Math.max(12, 2 * Math.sqrt(rows.length))))
-  const openBelow = trimmed && extent.least < bins.start
-  const openAbove = trimmed && extent.most >= bins.start + bins.count * bins.width
-  return byBin(values, { ...bins, openBelow, openAbove })
+  const fullWidth = extent.most - extent.least
+  const widthWithoutTails = withoutTails.most - withoutTails.least
+  const hasLongTails = widthWithoutTails > 0 && fullWidth > MAX_TAIL_STRETCH * widthWithoutTails
+  const binCount = Math.min(MAX_HISTOGRAM_BINS, Math.max(MIN_HISTOGRAM_BINS, 2 * Math.sqrt(rows.length)))
+  const bins = binsOver(hasLongTails ? withoutTails : extent, binCount)
+  const openBelow = hasLongTails && extent.least < bins.start
+  const openAbove = hasLongTails && extent.most >= bins.start + bins.count * bins.width
+  return groupByBin(values, { ...bins, openBelow, openAbove })
 }
 
 function sortedSample(values: Float64Array, rows: Int32Array, purpose: string): Float64Array {
@@ -95,15 +110,16 @@ function sortedSample(values: Float64Array, rows: Int32Array, purpose: string): 
   return sample.filter((value) => !Number.isNaN(value)).sort()
 }
 
-function byBin(values: Float64Array, labels: GroupLabels & { code: 'bins' }): Grouping {
-  return { labels, groupOf: (row) => (Number.isNaN(values[row]) ? -1 : binOf(labels, values[row])) }
+function groupByBin(values: Float64Array, labels: GroupLabels & { code: 'bins' }): Grouping {
+  return { labels, groupOf: (row) => (Number.isNaN(values[row]) ? NO_GROUP : binOf(labels, values[row])) }
 }
 
-function byClass({ classes, labels }: ClassTarget): Grouping {
+function groupByClass({ classes, labels }: ClassTarget): Grouping {
   return { labels: { code: 'names', names: classes, count: classes.length }, groupOf: (row) => labels[row] }
 }
 
-function byQuarter(
+/** Cuts the values at their rounded quartiles. Ties can leave fewer than four groups. */
+function groupByQuarter(
   values: Float64Array,
   rows: Int32Array,
   round = (cut: number): number => Number(cut.toPrecision(4))
@@ -117,19 +133,29 @@ function byQuarter(
   }
 }
 
-/** The commonest levels in the order of their names, and then one group for all the others. */
-function byLevel({ codes, levels }: LevelColumn, rows: Int32Array): Grouping {
+/** Gives the commonest levels a group each, in the order of their names. One last group holds all the others. */
+function groupByLevel({ codes, levels }: LevelColumn, rows: Int32Array): Grouping {
   const counts = new Int32Array(levels.length)
-  const met: number[] = []
-  for (const row of rows) if (codes[row] !== MISSING && counts[codes[row]]++ === 0) met.push(codes[row])
-  const count = Math.min(met.length, MOST_CATEGORIES)
-  const shown = met.length > count ? met.sort((a, b) => counts[b] - counts[a]).slice(0, count - 1) : met
-  shown.sort((a, b) => compareNames(levels[a], levels[b]))
-  const groups = new Int32Array(levels.length).fill(shown.length)
-  shown.forEach((code, group) => (groups[code] = group))
-  const names = shown.map((code) => levels[code])
+  const presentCodes: number[] = []
+  for (const row of rows) {
+    const code = codes[row]
+    if (code === MISSING) continue
+    if (counts[code] === 0) presentCodes.push(code)
+    counts[code]++
+  }
+
+  const count = Math.min(presentCodes.length, MAX_CATEGORIES)
+  let namedCodes = presentCodes
+  if (presentCodes.length > count)
+    namedCodes = presentCodes.sort((a, b) => counts[b] - counts[a]).slice(0, count - 1)
+  namedCodes.sort((a, b) => compareNames(levels[a], levels[b]))
+
+  const groupOfOthers = namedCodes.length
+  const groupByCode = new Int32Array(levels.length).fill(groupOfOthers)
+  for (const [group, code] of namedCodes.entries()) groupByCode[code] = group
+  const names = namedCodes.map((code) => levels[code])
   return {
-    labels: { code: 'names', names, others: met.length - shown.length, count },
-    groupOf: (row) => (codes[row] === MISSING ? -1 : groups[codes[row]])
+    labels: { code: 'names', names, others: presentCodes.length - namedCodes.length, count },
+    groupOf: (row) => (codes[row] === MISSING ? NO_GROUP : groupByCode[codes[row]])
   }
 }

@@ -28,7 +28,7 @@ const list = async (search: string, filters: Filter[] = [], order: Int32Array | 
 ]
 
 describe('sorting', () => {
-  test('agrees with a stable comparison sort, gaps last', () => {
+  test('agrees with a stable comparison sort, missing values last', () => {
     const cell = fc.oneof(fc.double({ noDefaultInfinity: true }), fc.constantFrom(0, -0, 1, -1, NaN))
     const property = fc.property(fc.array(cell, { maxLength: 60 }), fc.boolean(), (cells, descending) => {
       const rows = [...cells.keys()]
@@ -87,7 +87,7 @@ describe('filters', () => {
     ['seen', { kind: 'between', from: null, to: day('2007-11-30T00:00') }, [0, 1]],
     ['town', { kind: 'among', levels: ['Oslo', '__proto__'] }, [0, 4]],
     ['town', { kind: 'contains', text: 'york' }, [1, 2]],
-    ['town', { kind: 'gap' }, [3]]
+    ['town', { kind: 'missing' }, [3]]
   ])('%s %j keeps its rows, and its negation the others', async (column, test, rows) => {
     expect(await list('', [{ column, test, negated: false }])).toEqual(rows)
     expect(await list('', [{ column, test, negated: true }])).toEqual(
@@ -97,7 +97,7 @@ describe('filters', () => {
 
   test('combine with the search and the order, which they leave unchanged', async () => {
     const order = sortRows(columns[1], true)
-    expect(await list('o', [{ column: 'size', test: { kind: 'gap' }, negated: true }], order)).toEqual([
+    expect(await list('o', [{ column: 'size', test: { kind: 'missing' }, negated: true }], order)).toEqual([
       1, 0, 2
     ])
     expect([...order]).toEqual([3, 1, 0, 2, 4])

@@ -3,9 +3,9 @@ import type { Work } from '../work'
 import { applyFilter, type Filter } from './filter'
 import { markMatches, searchTerms } from './search'
 
-/** A longer cell is cut for show. */
+/** More digits of a quotient would only fill the cell. Exports and models get all of them. */
 const COMPUTED_DIGITS = 10
-const LONGEST_SHOWN = 1000
+const MAX_DISPLAYED_CHARACTERS = 1000
 
 export interface RowQuery {
   search: string
@@ -17,7 +17,7 @@ export interface PageRow {
   cells: Cell[]
 }
 
-/** The rows that pass every filter and hold every term of the search, in `order` if there is one. */
+/** Lists the rows that pass every filter and contain every term of the search, in `order` if there is one. */
 export async function listRows(
   table: Table,
   { search, filters }: RowQuery,
@@ -44,18 +44,18 @@ export async function listRows(
   return rows.slice(0, count)
 }
 
-/** Some rows' cells, as a table shows them. Rows that the columns do not have are passed over. */
+/** Returns the cells of some rows as the window displays them. Row numbers beyond the table are skipped. */
 export function pageOf(table: Table, rows: ArrayLike<number>, columns: Column[]): PageRow[] {
-  const shown = (cell: Cell): Cell =>
-    typeof cell === 'string' && cell.length > LONGEST_SHOWN ? `${cell.slice(0, LONGEST_SHOWN)}…` : cell
-  // More digits of a quotient would only fill the cell. Exports and models have them all.
-  const cellOf = (column: Column, row: number): Cell => {
-    const cell = cellAt(column, row)
-    return column.computed && typeof cell === 'number' && cell % 1 !== 0
-      ? Number(cell.toPrecision(COMPUTED_DIGITS))
-      : shown(cell)
-  }
   return Array.from(rows)
     .filter((row) => row >= 0 && row < table.rowCount)
-    .map((row) => ({ row, cells: columns.map((column) => cellOf(column, row)) }))
+    .map((row) => ({ row, cells: columns.map((column) => displayedCell(column, row)) }))
+}
+
+function displayedCell(column: Column, row: number): Cell {
+  const cell = cellAt(column, row)
+  if (typeof cell === 'number' && column.computed && cell % 1 !== 0)
+    return Number(cell.toPrecision(COMPUTED_DIGITS))
+  if (typeof cell === 'string' && cell.length > MAX_DISPLAYED_CHARACTERS)
+    return `${cell.slice(0, MAX_DISPLAYED_CHARACTERS)}…`
+  return cell
 }

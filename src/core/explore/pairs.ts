@@ -1,7 +1,8 @@
 /*
- * A pair of columns is judged by how well each row's nearest neighbours, in those two columns alone,
- * predict its target. That sees curved and chequered boundaries, as a kernel does, and needs no fit.
- * The best of many pairs owes part of its lead to luck, so pairs are chosen on half of the rows and scored on the others.
+ * Finds the pairs of columns that predict the target best. A pair is judged by leave-one-out nearest neighbours
+ * in those two columns alone. That sees curved and chequered boundaries, as a kernel does, and needs no fit.
+ * The best of many pairs owes part of its lead to luck, so pairs are selected on one half of the rows, and
+ * their performance is measured on the other half.
  */
 import { valuesAt } from '../numeric/arrays'
 import { meanOf } from '../numeric/statistics'
@@ -12,79 +13,98 @@ import { byTask, type TaskName } from '../tasks/by-task'
 import { type ClassTarget, noTarget, type NumberTarget } from '../tasks/target'
 import type { Work } from '../work'
 
-const SAMPLE = 900
-const MOST_NEIGHBOURS = 9
-/** The squared distance between two levels, as between their indicator columns. */
-const LEVELS_APART = 2
+const SAMPLE_ROWS = 900
+const MIN_ROWS = 3
+const MAX_NEIGHBOURS = 9
+/** This is the squared distance between two different levels, as it would be between their one-hot columns. */
+const LEVEL_DISTANCE = 2
 
 export interface ColumnPairs {
   task: TaskName
-  /** The best on the choosing half first. Performance is balanced accuracy for classes, and R² for a number. */
+  /**
+   * The pairs are in their order on the selection half. Performance is balanced accuracy for classes, and R² for
+   * a number.
+   */
   pairs: { columns: [string, string]; performance: number }[]
-  /** The performance of guessing. */
+  /** Guessing would reach this performance. */
   baseline: number
-  /** How many rows they were scored on, and how many columns were paired. */
+  /** The performance was measured on this many rows. */
   rows: number
+  /** Every pair of this many columns was tried. */
   candidates: number
 }
 
 interface Coordinate {
   values: Float64Array
-  levels: boolean
+  isCategory: boolean
 }
 
-/** Predicts each row from its neighbours in turn, and then says how well that went. */
+/** A model is given each row with its neighbours in turn, and then says how well they predicted the rows. */
 interface NeighbourModel {
   add(row: number, neighbours: Int32Array): void
   performance(): number
 }
 
-/** Two halves with the same classes: one to choose columns and pairs on, and one to score them on. */
-export function halvesOf(training: TrainingRows): [choosing: TrainingRows, scoring: TrainingRows] {
-  const { target, rows } = training
-  const choosing = stratifiedSample(target, rows, rows.length / 2, 0)
-  const chosen = new Set(choosing)
-  return [
-    { ...training, rows: choosing },
-    { ...training, rows: rows.filter((row) => !chosen.has(row)) }
-  ]
+export interface Halves {
+  /** Columns and pairs are selected on these rows. */
+  selection: TrainingRows
+  /** The selected pairs are measured on these rows. */
+  evaluation: TrainingRows
 }
 
-/** The `most` best. */
-export async function separatingPairs(
+/** Splits the training rows into two halves with the same mix of classes. */
+export function halvesOf(training: TrainingRows): Halves {
+  const { target, rows } = training
+  const selectionRows = stratifiedSample(target, rows, rows.length / 2, 0)
+  const inSelection = new Set(selectionRows)
+  return {
+    selection: { ...training, rows: selectionRows },
+    evaluation: { ...training, rows: rows.filter((row) => !inSelection.has(row)) }
+  }
+}
+
+/** Tries every pair of `columns`, and returns the best `count` of them. */
+export async function findBestPairs(
   columns: Column[],
-  halves: [TrainingRows, TrainingRows],
-  most: number,
+  halves: Halves,
+  count: number,
   work: Work
 ): Promise<ColumnPairs> {
-  const [choosing, scoring] = halves.map((half) => pairScorer(columns, half))
-  const all = columns.flatMap((_, second) =>
-    columns.slice(0, second).map((_, first) => ({ first, second, lead: 0 }))
-  )
-  const pairs = scoring.rows > 2 ? all : []
-  for (const [index, pair] of pairs.entries()) {
-    work.report({ message: 'Trying pairs', fraction: index / pairs.length })
-    await work.checkpoint()
-    pair.lead = choosing.score(pair.first, pair.second)
+  const selection = createPairEvaluator(columns, halves.selection)
+  const evaluation = createPairEvaluator(columns, halves.evaluation)
+  const pairs: { first: number; second: number; selectionPerformance: number }[] = []
+  const pairCount = (columns.length * (columns.length - 1)) / 2
+  if (evaluation.rowCount >= MIN_ROWS) {
+    for (let second = 1; second < columns.length; second++) {
+      for (let first = 0; first < second; first++) {
+        work.report({ message: 'Trying pairs', fraction: pairs.length / pairCount })
+        await work.checkpoint()
+        pairs.push({ first, second, selectionPerformance: selection.evaluate(first, second) })
+      }
+    }
   }
-  const best = pairs.sort((a, b) => b.lead - a.lead).slice(0, most)
+  const best = pairs.sort((a, b) => b.selectionPerformance - a.selectionPerformance).slice(0, count)
   return {
-    task: halves[0].target.task,
+    task: halves.selection.target.task,
     pairs: best.map(({ first, second }) => ({
       columns: [columns[first].name, columns[second].name],
-      performance: scoring.score(first, second)
+      performance: evaluation.evaluate(first, second)
     })),
-    baseline: scoring.baseline,
-    rows: scoring.rows,
+    baseline: evaluation.baseline,
+    rows: evaluation.rowCount,
     candidates: columns.length
   }
 }
 
-function pairScorer(
-  columns: Column[],
-  training: TrainingRows
-): { rows: number; baseline: number; score(first: number, second: number): number } {
-  const rows = evenSample(training, SAMPLE)
+interface PairEvaluator {
+  rowCount: number
+  baseline: number
+  /** Measures the performance of the two columns with these indexes. */
+  evaluate(first: number, second: number): number
+}
+
+function createPairEvaluator(columns: Column[], training: TrainingRows): PairEvaluator {
+  const rows = evenSample(training, SAMPLE_ROWS)
   const coordinates = columns.map((column) => coordinateOf(column, rows))
   const { strata, baseline, newModel } = byTask(training.target, {
     classify(classes) {
@@ -94,92 +114,116 @@ function pairScorer(
     outliers: noTarget,
     regress: (numbers) => ({ strata: 1, baseline: 0, newModel: () => neighbourMean(numbers, rows) })
   })
-  const wanted = Math.max(1, Math.min(MOST_NEIGHBOURS, Math.floor(Math.sqrt(rows.length / strata))))
-  function score(first: number, second: number): number {
+  const neighbourCount = Math.max(1, Math.min(MAX_NEIGHBOURS, Math.floor(Math.sqrt(rows.length / strata))))
+  function evaluate(first: number, second: number): number {
     const model = newModel()
-    visitNeighbours(coordinates[first], coordinates[second], wanted, model)
+    visitNeighbours(coordinates[first], coordinates[second], neighbourCount, model)
     return model.performance()
   }
-  return { rows: rows.length, baseline, score }
+  return { rowCount: rows.length, baseline, evaluate }
 }
 
-/** Numbers are standardised, with gaps at the mean, as a fit would see them. */
+/**
+ * Standardises numbers as a fit would. A missing value is put at the mean, and so is every value of a constant
+ * column.
+ */
 function coordinateOf(column: Column, rows: Int32Array): Coordinate {
-  if (hasLevels(column)) return { values: valuesAt(column.codes, rows), levels: true }
+  if (hasLevels(column)) return { values: valuesAt(column.codes, rows), isCategory: true }
   const values = valuesAt(column.values, rows)
   const present = values.filter((value) => !Number.isNaN(value))
   const mean = meanOf(present)
   const deviation = Math.sqrt(present.reduce((sum, value) => sum + (value - mean) ** 2, 0) / present.length)
-  return { values: values.map((value) => (value - mean) / deviation || 0), levels: false }
+  return { values: values.map((value) => (value - mean) / deviation || 0), isCategory: false }
 }
 
-/** All that tie with the farthest neighbour count too, or the rows' order would decide among equal values. */
-function visitNeighbours(first: Coordinate, second: Coordinate, wanted: number, model: NeighbourModel): void {
+/**
+ * Finds each row's nearest neighbours, and passes them to the model. Every row that ties with the farthest
+ * neighbour counts too, since otherwise the order of the rows would decide among equal values.
+ */
+function visitNeighbours(
+  first: Coordinate,
+  second: Coordinate,
+  neighbourCount: number,
+  model: NeighbourModel
+): void {
   const xs = first.values
   const ys = second.values
   const distances = new Float64Array(xs.length)
-  const nearest = new Float64Array(wanted)
-  const near = new Int32Array(xs.length)
+  // `nearest` holds the smallest distances so far, ascending, and `candidates` every row that was ever within `radius`.
+  const nearest = new Float64Array(neighbourCount)
+  const candidates = new Int32Array(xs.length)
   for (let row = 0; row < xs.length; row++) {
     nearest.fill(Infinity)
-    let reach = Infinity
+    let radius = Infinity
     let count = 0
     for (let other = 0; other < xs.length; other++) {
-      const across = xs[other] - xs[row]
-      const up = ys[other] - ys[row]
+      const dx = xs[other] - xs[row]
+      const dy = ys[other] - ys[row]
       const distance =
-        (first.levels && across ? LEVELS_APART : across * across) +
-        (second.levels && up ? LEVELS_APART : up * up)
-      if (distance > reach || other === row) continue
+        (first.isCategory && dx ? LEVEL_DISTANCE : dx * dx) +
+        (second.isCategory && dy ? LEVEL_DISTANCE : dy * dy)
+      if (distance > radius || other === row) continue
       distances[other] = distance
-      near[count++] = other
-      let place = wanted - 1
-      for (; place > 0 && nearest[place - 1] > distance; place--) nearest[place] = nearest[place - 1]
-      nearest[place] = distance
-      reach = nearest[wanted - 1]
+      candidates[count++] = other
+      // This is one step of an insertion sort, which drops the largest distance.
+      let position = neighbourCount - 1
+      for (; position > 0 && nearest[position - 1] > distance; position--)
+        nearest[position] = nearest[position - 1]
+      nearest[position] = distance
+      radius = nearest[neighbourCount - 1]
     }
     let kept = 0
-    for (let at = 0; at < count; at++) if (distances[near[at]] <= reach) near[kept++] = near[at]
-    model.add(row, near.subarray(0, kept))
+    for (let at = 0; at < count; at++)
+      if (distances[candidates[at]] <= radius) candidates[kept++] = candidates[at]
+    model.add(row, candidates.subarray(0, kept))
   }
 }
 
-/** A vote weighs inversely to its class's size, so that every class counts alike. */
+/**
+ * Predicts the class by a vote. Each vote is divided by the size of its class, so that every class counts
+ * equally.
+ */
 function neighbourVote(target: ClassTarget, rows: Int32Array): NeighbourModel {
   const labels = rows.map((row) => target.labels[row])
-  const [sizes, right, votes] = [0, 1, 2].map(() => new Float64Array(target.classes.length))
-  for (const label of labels) sizes[label]++
+  const classSizes = new Float64Array(target.classes.length)
+  const correct = new Float64Array(target.classes.length)
+  const votes = new Float64Array(target.classes.length)
+  for (const label of labels) classSizes[label]++
   return {
     add(row, neighbours) {
-      const own = labels[row]
+      const actual = labels[row]
       votes.fill(0)
       for (const other of neighbours) votes[labels[other]]++
       // Leaving the row out of its class's size would let the truth break every tie.
-      const share = (label: number): number => votes[label] && votes[label] / sizes[label]
+      const weightedVotes = (label: number): number =>
+        votes[label] === 0 ? 0 : votes[label] / classSizes[label]
       let tied = 0
       for (let label = 0; label < votes.length; label++) {
-        if (share(label) > share(own)) return
-        if (share(label) === share(own)) tied++
+        if (weightedVotes(label) > weightedVotes(actual)) return
+        if (weightedVotes(label) === weightedVotes(actual)) tied++
       }
-      right[own] += 1 / tied
+      // The row counts as correct by the chance that a random choice among the tied classes is right.
+      correct[actual] += 1 / tied
     },
-    performance: () =>
-      sizes.reduce((sum, size, label) => sum + (size && right[label] / size), 0) /
-      sizes.filter(Boolean).length
+    performance() {
+      const presentLabels = [...classSizes.keys()].filter((label) => classSizes[label] > 0)
+      return meanOf(presentLabels.map((label) => correct[label] / classSizes[label]))
+    }
   }
 }
 
+/** Predicts a number by the mean of the neighbours' targets. */
 function neighbourMean(target: NumberTarget, rows: Int32Array): NeighbourModel {
   const values = valuesAt(target.values, rows)
   const mean = meanOf(values)
-  const variation = values.reduce((sum, value) => sum + (value - mean) ** 2, 0)
-  let errors = 0
+  const totalSquares = values.reduce((sum, value) => sum + (value - mean) ** 2, 0)
+  let squaredErrors = 0
   return {
     add(row, neighbours) {
       let sum = 0
       for (const other of neighbours) sum += values[other]
-      errors += (values[row] - sum / neighbours.length) ** 2
+      squaredErrors += (values[row] - sum / neighbours.length) ** 2
     },
-    performance: () => (variation > 0 ? 1 - errors / variation : 0)
+    performance: () => (totalSquares > 0 ? 1 - squaredErrors / totalSquares : 0)
   }
 }

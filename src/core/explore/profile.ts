@@ -7,10 +7,10 @@ import type { GroupLabels } from './groupings'
 const PROFILE_BINS = 24
 const PROFILE_LEVELS = 12
 
-/** A histogram, or the commonest levels, over all rows. */
+/** This summarises a column over all its rows, as a histogram or as its commonest levels. */
 export interface ColumnCounts {
   distinct: number
-  /** Of numbers or dates. */
+  /** Only numbers and dates have an extent. */
   extent: Extent | null
   bars: GroupLabels
   counts: number[]
@@ -27,26 +27,32 @@ export function profileOf(column: Column): ColumnCounts {
   return { distinct: countDistinct(values), extent, bars: bins, counts: [...counts] }
 }
 
-/** The first `most` levels by their count, among those that hold `text`. */
-export function commonestLevels(column: LevelColumn, most: number, text = ''): ColumnCounts {
+/** Counts the levels that contain `text`, and returns the `limit` commonest. */
+export function commonestLevels(column: LevelColumn, limit: number, text = ''): ColumnCounts {
   const counts = new Int32Array(column.levels.length)
   const { codes } = column
   for (let row = 0; row < codes.length; row++) if (codes[row] !== MISSING) counts[codes[row]]++
-  const wanted = text ? levelsContaining(column, text) : null
+  const containsText = text ? levelsContaining(column, text) : null
   const matching: number[] = []
-  counts.forEach((count, code) => count > 0 && wanted?.[code] !== 0 && matching.push(code))
-  const shown = matching.sort((a, b) => counts[b] - counts[a]).slice(0, most)
+  for (let code = 0; code < counts.length; code++) {
+    if (counts[code] > 0 && (!containsText || containsText[code])) matching.push(code)
+  }
+  const commonest = matching.sort((a, b) => counts[b] - counts[a]).slice(0, limit)
   return {
     distinct: matching.length,
     extent: null,
-    bars: { code: 'names', names: shown.map((code) => column.levels[code]), count: shown.length },
-    counts: shown.map((code) => counts[code])
+    bars: { code: 'names', names: commonest.map((code) => column.levels[code]), count: commonest.length },
+    counts: commonest.map((code) => counts[code])
   }
 }
 
-/** Open addressing in a typed array: a Set of a million doubles is several times slower and larger. */
+/**
+ * Counts with a hash table in a typed array, since a Set of a million doubles is several times slower and
+ * larger.
+ */
 function countDistinct(values: Float64Array): number {
   const mask = 2 ** Math.ceil(Math.log2(1.5 * values.length + 1)) - 1
+  // NaN marks an empty slot.
   const slots = new Float64Array(mask + 1).fill(NaN)
   let distinct = 0
   for (let row = 0; row < values.length; row++) {

@@ -8,7 +8,7 @@ import { type CorrelationMethod, correlationsOf } from './correlations'
 import { distributionOf } from './distribution'
 import { wholeTable } from './explored-rows'
 import { targetFindings } from './findings'
-import { halvesOf, separatingPairs } from './pairs'
+import { halvesOf, findBestPairs } from './pairs'
 import { rowsInLoop, scatterOf } from './scatter'
 import { each, trainingFor } from './testing/rows'
 
@@ -44,7 +44,7 @@ describe('the best pair', () => {
   const [a, b, c, d] = each(4, () => each(400, () => random() - 0.5))
   const best = async (y: (string | number)[]) => {
     const table = tableOf({ a, c, b, d, y })
-    return separatingPairs(table.columns.slice(0, -1), halvesOf(trainingFor(table, 'y')), 5, unattended)
+    return findBestPairs(table.columns.slice(0, -1), halvesOf(trainingFor(table, 'y')), 5, unattended)
   }
 
   test('is found even if neither column says anything alone', async () => {
@@ -70,7 +70,7 @@ describe('the best pair', () => {
     for (let run = 0; run < 6; run++) {
       const noise = Object.fromEntries(each(14, (at) => [`x${at}`, each(250, random)]))
       const table = tableOf({ ...noise, y: each(250, (row) => 'pqrst'[row % 5]) })
-      const { pairs } = await separatingPairs(
+      const { pairs } = await findBestPairs(
         table.columns.slice(0, -1),
         halvesOf(trainingFor(table, 'y')),
         5,
@@ -88,7 +88,7 @@ describe('the best pair', () => {
       y: each(200, (row) => (row < 100 ? 'early' : 'late'))
     })
     expect(
-      (await separatingPairs(plane(table), halvesOf(trainingFor(table, 'y')), 5, unattended)).pairs[0]
+      (await findBestPairs(plane(table), halvesOf(trainingFor(table, 'y')), 5, unattended)).pairs[0]
         .performance
     ).toBeLessThanOrEqual(0.5)
   })
@@ -161,7 +161,7 @@ test.each(['species', 'body_mass_g'])(
           scatter([column, table.columns[2]], explored, null)
         ]),
         await correlationsOf(numbers(table), explored.rows, 'spearman', unattended),
-        await separatingPairs(table.columns.slice(1, 5), halvesOf(explored), 5, unattended),
+        await findBestPairs(table.columns.slice(1, 5), halvesOf(explored), 5, unattended),
         await targetFindings(explored, unattended)
       ]
     }

@@ -6,13 +6,13 @@ import { sampleRows, seededRandom } from '../numeric/random'
 import type { Column, ValueColumn } from '../table/table'
 import { extentOf } from './bins'
 import type { ExploredRows } from './explored-rows'
-import { byCategory, byTarget, byWholeNumber, type GroupLabels } from './groupings'
+import { groupByCategory, groupByTarget, groupByWholeNumber, type GroupLabels, NO_GROUP } from './groupings'
 
-const MOST_POINTS = 5000
-/** How far a category's points lie from its place on the axis. */
+const MAX_POINTS = 5000
+/** A category's points lie up to this far from its position on the axis. */
 const JITTER = 0.35
 
-/** Its values are the column's own or, with `categories`, places among those. */
+/** An axis shows the column's values or, if it has `categories`, positions among those. */
 export interface ScatterAxis {
   column: Column
   range: Range
@@ -24,16 +24,18 @@ export interface ScatterPoints {
   y: ScatterAxis
   groups: GroupLabels
   points: { x: Float64Array; y: Float64Array; rows: Int32Array; groups: Int32Array }
-  /** The explored rows, those of them with a gap in either column, and those that the points stand for. */
+  /** This counts all the explored rows. */
   rowCount: number
+  /** These rows cannot be drawn, since they lack a value in either column. */
   rowsWithMissing: number
+  /** The points are a sample of this many rows, or all of them. */
   inView: number
 }
 
 interface Placement {
   axis: ScatterAxis
-  /** In the order of the explored rows; NaN for a gap. */
-  places: Float64Array
+  /** There is one coordinate for each explored row. It is NaN where the value is missing. */
+  coordinates: Float64Array
 }
 
 /** A long table is sampled within the viewport, so that zooming in brings more of its rows. */
@@ -42,60 +44,80 @@ export function scatterOf(
   explored: ExploredRows,
   viewport: Viewport | null
 ): ScatterPoints {
-  const [x, y] = columns.map((column, side) => placement(column, explored, side))
-  const complete = positionsWhere(explored, (at) => !Number.isNaN(x.places[at] + y.places[at]))
-  const within = (place: number, [from, to]: [number, number]): boolean => place >= from && place <= to
-  const inView =
-    viewport && complete.length > MOST_POINTS
-      ? complete.filter((at) => within(x.places[at], viewport.x) && within(y.places[at], viewport.y))
-      : complete
-  const drawn = sampleRows(inView, MOST_POINTS, seededRandom(0, 'scatter'))
-  const rows = drawn.map((at) => explored.rows[at])
-  const { labels: groups, groupOf } = byTarget(explored)
+  const x = placeOnAxis(columns[0], explored, 0)
+  const y = placeOnAxis(columns[1], explored, 1)
+  const complete = positionsWhere(
+    explored,
+    (index) => !Number.isNaN(x.coordinates[index] + y.coordinates[index])
+  )
+  let inView = complete
+  if (viewport && complete.length > MAX_POINTS) {
+    inView = complete.filter(
+      (index) => isWithin(x.coordinates[index], viewport.x) && isWithin(y.coordinates[index], viewport.y)
+    )
+  }
+  const drawn = sampleRows(inView, MAX_POINTS, seededRandom(0, 'scatter'))
+  const rows = drawn.map((index) => explored.rows[index])
+  const { labels: groups, groupOf } = groupByTarget(explored)
   return {
     x: x.axis,
     y: y.axis,
     groups,
-    points: { x: valuesAt(x.places, drawn), y: valuesAt(y.places, drawn), rows, groups: rows.map(groupOf) },
+    points: {
+      x: valuesAt(x.coordinates, drawn),
+      y: valuesAt(y.coordinates, drawn),
+      rows,
+      groups: rows.map(groupOf)
+    },
     rowCount: explored.rows.length,
     rowsWithMissing: explored.rows.length - complete.length,
     inView: inView.length
   }
 }
 
-/** Every row inside a loop, drawn or not, but for those of the hidden groups. */
+/** Lists every row inside a lasso's loop, whether or not it was drawn. Rows of the hidden groups are left out. */
 export function rowsInLoop(
   columns: [Column, Column],
   explored: ExploredRows,
   loop: Loop,
   hiddenGroups: number[]
 ): Int32Array {
-  const [x, y] = columns.map((column, side) => placement(column, explored, side).places)
-  const { groupOf } = byTarget(explored)
-  const inside = encloses(loop)
-  return explored.rows.filter((row, at) => inside(x[at], y[at]) && !hiddenGroups.includes(groupOf(row)))
+  const [x, y] = columns.map((column, axisIndex) => placeOnAxis(column, explored, axisIndex).coordinates)
+  const { groupOf } = groupByTarget(explored)
+  const isInside = encloses(loop)
+  return explored.rows.filter(
+    (row, index) => isInside(x[index], y[index]) && !hiddenGroups.includes(groupOf(row))
+  )
 }
 
-function positionsWhere({ rows }: ExploredRows, test: (at: number) => boolean): Int32Array {
+function isWithin(value: number, [from, to]: [number, number]): boolean {
+  return value >= from && value <= to
+}
+
+function positionsWhere({ rows }: ExploredRows, test: (index: number) => boolean): Int32Array {
   const positions = new Int32Array(rows.length)
   let count = 0
-  for (let at = 0; at < rows.length; at++) if (test(at)) positions[count++] = at
+  for (let index = 0; index < rows.length; index++) if (test(index)) positions[count++] = index
   return positions.subarray(0, count)
 }
 
-function placement(column: Column, explored: ExploredRows, side: number): Placement {
+/** `axisIndex` is 0 for x and 1 for y, so that a row's jitter differs between the two. */
+function placeOnAxis(column: Column, explored: ExploredRows, axisIndex: number): Placement {
   const { rows } = explored
-  const categories = byCategory(column, explored) ?? byWholeNumber(column, rows)
+  const categories = groupByCategory(column, explored) ?? groupByWholeNumber(column, rows)
   if (!categories) {
-    const places = valuesAt((column as ValueColumn).values, rows)
-    const extent = extentOf(places)
-    return { axis: { column, range: paddedRange(extent ? [extent.least, extent.most] : []) }, places }
+    const coordinates = valuesAt((column as ValueColumn).values, rows)
+    const extent = extentOf(coordinates)
+    return { axis: { column, range: paddedRange(extent ? [extent.least, extent.most] : []) }, coordinates }
   }
   const { labels, groupOf } = categories
-  const places = new Float64Array(rows.length)
-  rows.forEach((row, at) => {
+  const coordinates = new Float64Array(rows.length)
+  rows.forEach((row, index) => {
     const group = groupOf(row)
-    places[at] = group < 0 ? NaN : group + JITTER * jitter(row, side)
+    coordinates[index] = group === NO_GROUP ? NaN : group + JITTER * jitter(row, axisIndex)
   })
-  return { axis: { column, range: categoryRange(Math.max(1, labels.count)), categories: labels }, places }
+  return {
+    axis: { column, range: categoryRange(Math.max(1, labels.count)), categories: labels },
+    coordinates
+  }
 }

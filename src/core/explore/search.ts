@@ -2,10 +2,10 @@ import { DAY } from '../table/parse-date'
 import { type Column, MISSING, hasLevels } from '../table/table'
 import { levelsContaining } from './filter'
 
-/** From the first value up to, but without, the second. */
+/** A span includes its first value and excludes its second. */
 type Span = [from: number, before: number]
 
-/** A search's words. Quotes hold a phrase together, and a date keeps its time. */
+/** Splits a search into its terms. Quotes hold a phrase together, and a date keeps its time. */
 export function searchTerms(search: string): string[] {
   return Array.from(
     search.matchAll(/["“]([^"“”]+)["”]|\d{4}-\d\d-\d\d \d\d(?::\d\d){1,2}|\S+/g),
@@ -26,35 +26,41 @@ export function markMatches(column: Column, term: string, found: Uint8Array): vo
       if (codes[row] !== MISSING && flags[codes[row]]) found[row] = 1
     return
   }
-  const negative = /^[-−]/.test(term)
-  const span = column.type === 'date' ? dateSpan(term) : numberSpan(term.slice(Number(negative)))
+  const isNegative = /^[-−]/.test(term)
+  const span = column.type === 'date' ? dateSpan(term) : numberSpan(isNegative ? term.slice(1) : term)
   if (!span) return
   const { values } = column
   const [from, before] = span
-  const sign = negative ? -1 : 1
+  const sign = isNegative ? -1 : 1
   for (let row = 0; row < values.length; row++) {
     const value = sign * values[row]
     if (value >= from && value < before) found[row] = 1
   }
 }
 
+/** Returns the numbers that start with these digits: "39.1" spans from 39.1 up to 39.2. */
 function numberSpan(term: string): Span | null {
-  const plain = /^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(term) ? term.replaceAll(',', '') : term
-  const parts = /^(\d*)(?:[.,](\d*))?$/.exec(plain)
-  if (!parts || !/\d/.test(plain)) return null
+  const withoutThousands = /^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(term) ? term.replaceAll(',', '') : term
+  const parts = /^(\d*)(?:[.,](\d*))?$/.exec(withoutThousands)
+  if (!parts || !/\d/.test(withoutThousands)) return null
   const [, whole, decimals = ''] = parts
   // Parsing both ends as decimals rounds them exactly as the cells were rounded.
   const digits = BigInt(whole + decimals)
   const [from, before] = [digits, digits + 1n].map((end) => Number(`${end}e-${decimals.length}`))
+  // With more digits than a double holds, both ends are equal, so the span ends at the next double instead.
   return [from, Math.max(before, from * (1 + Number.EPSILON / 1.9))]
 }
 
+/** Returns the year, month, day, minute or second that the term names, in days since 1970. */
 function dateSpan(term: string): Span | null {
   const parts = /^(\d{4})(?:-(\d\d)(?:-(\d\d)(?:[ T](\d\d):(\d\d)(?::(\d\d))?)?)?)?-?$/.exec(term)
   if (!parts) return null
-  const start = parts.slice(1).filter(Boolean).map(Number)
-  // Half a millisecond early, since a time of day is not exact as a fraction.
-  const days = ([year, month = 1, day = 1, ...time]: number[]): number =>
-    (Date.UTC(year, month - 1, day, ...time) - 0.5) / DAY
-  return [days(start), days(start.with(-1, start[start.length - 1] + 1))]
+  const startFields = parts.slice(1).filter(Boolean).map(Number)
+  const endFields = startFields.with(-1, startFields[startFields.length - 1] + 1)
+  return [toDays(startFields), toDays(endFields)]
+}
+
+/** The result is half a millisecond early, since a time of day is not exact as a fraction of a day. */
+function toDays([year, month = 1, day = 1, ...time]: number[]): number {
+  return (Date.UTC(year, month - 1, day, ...time) - 0.5) / DAY
 }

@@ -2,10 +2,13 @@ import { compareNames } from '../table/compare-names'
 import { allRows, type Column, MISSING, hasLevels } from '../table/table'
 
 /** Past this many levels the collator takes seconds, so they are ordered by plain keys. */
-const MOST_COLLATED = 20_000
+const MAX_COLLATED_LEVELS = 20_000
 const DIGIT_VALUES = 1 << 16
 
-/** All rows in the order of a column. Ties keep the table's order, and gaps come last either way. */
+/**
+ * Returns all rows in the order of a column. Ties keep the table's order, and missing values come last in either
+ * direction.
+ */
 export function sortRows(column: Column, descending: boolean): Int32Array {
   if (!hasLevels(column)) return orderOf(column.values, descending)
   const ranks = levelRanks(column.levels)
@@ -14,27 +17,33 @@ export function sortRows(column: Column, descending: boolean): Int32Array {
   return orderOf(values, descending)
 }
 
-/** The positions of the values in their order, NaN last: a stable radix sort, 16 bits at a time. */
+/** Returns the indexes that sort the values, with NaN last. This is a stable radix sort on 16 bits at a time. */
 export function orderOf(values: Float64Array, descending = false): Int32Array {
   const words = sortableWords(values, descending)
   let order: Int32Array = allRows(values.length)
-  let spare: Int32Array = new Int32Array(values.length)
-  const starts = new Int32Array(DIGIT_VALUES + 1)
+  let buffer: Int32Array = new Int32Array(values.length)
+  const digitStarts = new Int32Array(DIGIT_VALUES + 1)
   for (const word of words) {
     for (const shift of [0, 16]) {
-      starts.fill(0)
-      for (let at = 0; at < word.length; at++) starts[((word[at] >>> shift) & 0xffff) + 1]++
-      if (starts[((word[0] >>> shift) & 0xffff) + 1] === word.length) continue
-      for (let digit = 0; digit < DIGIT_VALUES; digit++) starts[digit + 1] += starts[digit]
+      digitStarts.fill(0)
+      for (let at = 0; at < word.length; at++) digitStarts[((word[at] >>> shift) & 0xffff) + 1]++
+      // A pass changes nothing if every value has the same digit.
+      if (digitStarts[((word[0] >>> shift) & 0xffff) + 1] === word.length) continue
+      for (let digit = 0; digit < DIGIT_VALUES; digit++) digitStarts[digit + 1] += digitStarts[digit]
       for (let at = 0; at < order.length; at++)
-        spare[starts[(word[order[at]] >>> shift) & 0xffff]++] = order[at]
-      ;[order, spare] = [spare, order]
+        buffer[digitStarts[(word[order[at]] >>> shift) & 0xffff]++] = order[at]
+      const sorted = buffer
+      buffer = order
+      order = sorted
     }
   }
   return order
 }
 
-/** A double's bits order as an unsigned integer once a negative's are inverted and a positive's sign is set. */
+/**
+ * Turns each double into two 32-bit words that sort as unsigned integers. For that, a negative number has all
+ * its bits inverted, and a positive one has its sign bit set.
+ */
 function sortableWords(values: Float64Array, descending: boolean): [low: Uint32Array, high: Uint32Array] {
   const low = new Uint32Array(values.length)
   const high = new Uint32Array(values.length)
@@ -54,17 +63,23 @@ function sortableWords(values: Float64Array, descending: boolean): [low: Uint32A
 
 function levelRanks(levels: string[]): Int32Array {
   const codes = levels.map((_, code) => code)
-  if (levels.length <= MOST_COLLATED) codes.sort((a, b) => compareNames(levels[a], levels[b]))
+  if (levels.length <= MAX_COLLATED_LEVELS) codes.sort((a, b) => compareNames(levels[a], levels[b]))
   else {
     const keys = levels.map(plainKey)
-    codes.sort((a, b) => (keys[a] < keys[b] ? -1 : Number(keys[a] > keys[b])))
+    codes.sort((a, b) => {
+      if (keys[a] === keys[b]) return 0
+      return keys[a] < keys[b] ? -1 : 1
+    })
   }
   const ranks = new Int32Array(levels.length)
   codes.forEach((code, rank) => (ranks[code] = rank))
   return ranks
 }
 
-/** Without case or accents, and with each run of digits behind its length, so that "a9" precedes "A10". */
+/**
+ * Makes a key without case or accents. Each run of digits is prefixed with its length, so that "a9" precedes
+ * "A10".
+ */
 function plainKey(level: string): string {
   return level
     .normalize('NFD')

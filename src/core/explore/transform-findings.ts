@@ -1,4 +1,4 @@
-// Columns that a transform, or another type, would make more useful.
+// Finds the columns that a transform, or another type, would make more useful.
 import { MOST_LEVELS } from '../features/category-feature'
 import type { Transform } from '../features/transform'
 import { smallUnit } from '../features/value-transforms'
@@ -7,111 +7,124 @@ import { sampleRows, seededRandom } from '../numeric/random'
 import { meanAndDeviation, meanOf, quantilesOf } from '../numeric/statistics'
 import { CODE_NAME, wordsOf } from '../defaults/column-names'
 import { exclusionOf } from '../defaults/exclusion'
-import { type Column, type DateColumn, hasLevels, type NumberColumn } from '../table/table'
+import { type Column, type DateColumn, hasLevels, type LevelColumn, type NumberColumn } from '../table/table'
 import { isRegression } from '../tasks/by-task'
 import type { Work } from '../work'
 import type { TrainingRows } from '../relevance/training-rows'
 
-/** `transforms` are what it offers, for the columns that they name. */
-export type TransformFinding = { transforms: Transform[] } &
-  /** The figures are those of the first column. */
-  (
-    | { code: 'long-tail' | 'long-tailed-target'; names: string[]; median: number; highest: number }
-    | { code: 'many-levels' | 'numbered-levels'; names: string[]; levels: number }
-  )
+/** A finding offers `transforms` for the columns in `names`. Its figures are those of the first column. */
+export type TransformFinding = { names: string[]; transforms: Transform[] } & (
+  | { code: 'long-tail' | 'long-tailed-target'; median: number; highest: number }
+  | { code: 'many-levels'; levels: number }
+  | { code: 'numbered-levels'; levels: number }
+)
 
-const JUDGED_ROWS = 20_000
-const LEAST_VALUES = 20
-/** An exponential distribution has 2. */
-const SKEWED = 1.75
+const SAMPLE_ROWS = 20_000
+const MIN_DISTINCT_VALUES = 20
+/** A long tail has more skewness than this. For comparison, an exponential distribution has 2. */
+const MIN_SKEWNESS = 1.75
+/** Numbers that repeat less often than this are more like identifiers than codes. */
+const MIN_ROWS_PER_CODE = 1.5
+const MIN_DAYS_FOR_WEEKDAY = 14
+const MIN_DAYS_FOR_MONTH = 360
 
 function skewness(values: Float64Array): number {
   const { mean, deviation } = meanAndDeviation(values)
   return meanOf(values.map((value) => ((value - mean) / deviation) ** 3))
 }
 
-/** It is never negative, and its logarithm is far less lopsided than it is. */
+/** True if the values are never negative, are strongly skewed, and are far less skewed after taking logarithms. */
 function hasLongTail(values: Float64Array): boolean {
-  if (values.some((value) => value < 0) || new Set(values).size < LEAST_VALUES) return false
-  const own = skewness(values)
-  if (!(own > SKEWED)) return false
+  if (values.some((value) => value < 0) || new Set(values).size < MIN_DISTINCT_VALUES) return false
+  const rawSkewness = skewness(values)
+  if (!(rawSkewness > MIN_SKEWNESS)) return false
   const offset = values.includes(0) ? smallUnit(values) : 0
-  return Math.abs(skewness(values.map((value) => Math.log(value + offset)))) < own / 2
+  return Math.abs(skewness(values.map((value) => Math.log(value + offset)))) < rawSkewness / 2
 }
 
-function numberedLevels(column: NumberColumn): number {
-  if (column.computed || !CODE_NAME.test(wordsOf(column.name)) || column.values.some((value) => value % 1))
-    return 0
-  return new Set(column.values.filter((value) => !Number.isNaN(value))).size
+function countDistinct({ values }: NumberColumn): number {
+  return new Set(values.filter((value) => !Number.isNaN(value))).size
 }
 
-/** The trend, and each part that these dates vary in often enough to be learnt. */
+/** True for whole numbers that repeat, under a name such as "region code". */
+function holdsCodes(column: NumberColumn, rowCount: number): boolean {
+  if (column.computed || !CODE_NAME.test(wordsOf(column.name))) return false
+  if (column.values.some((value) => Math.abs(value % 1) > 0)) return false
+  const codeCount = countDistinct(column)
+  return codeCount > 2 && codeCount < rowCount / MIN_ROWS_PER_CODE
+}
+
+/** Offers the trend, and each part of a date that varies often enough here to be learnt. */
 export function dateTransforms({ name: column, values, hasTime }: DateColumn): Transform[] {
   const days = new Set(values.map(Math.floor).filter((day) => !Number.isNaN(day)))
   const [first, last] = quantilesOf(Float64Array.from(days), [0, 1])
   const weekdays = new Set(Array.from(days, (day) => ((day % 7) + 7) % 7))
-  const kinds = [
-    'trend',
-    last - first >= 14 && weekdays.size > 1 && 'weekday',
-    last - first >= 360 && 'month',
-    hasTime && 'hour'
-  ] as const
-  return kinds.flatMap((kind) => (kind ? [{ column, kind }] : []))
+  const transforms: Transform[] = [{ column, kind: 'trend' }]
+  if (last - first >= MIN_DAYS_FOR_WEEKDAY && weekdays.size > 1) transforms.push({ column, kind: 'weekday' })
+  if (last - first >= MIN_DAYS_FOR_MONTH) transforms.push({ column, kind: 'month' })
+  if (hasTime) transforms.push({ column, kind: 'hour' })
+  return transforms
 }
 
 export async function transformFindings(
   { table, target, rows }: TrainingRows,
   work: Work
 ): Promise<TransformFinding[]> {
-  const sample = sampleRows(rows, JUDGED_ROWS, seededRandom(0, 'long tails'))
-  const present = ({ values }: NumberColumn): Float64Array =>
-    valuesAt(values, sample).filter((value) => !Number.isNaN(value))
-  const [tailed, coded, many]: [NumberColumn[], NumberColumn[], Column[]] = [[], [], []]
+  const sample = sampleRows(rows, SAMPLE_ROWS, seededRandom(0, 'long tails'))
+  const longTailed: NumberColumn[] = []
+  const withCodes: NumberColumn[] = []
+  const withManyLevels: LevelColumn[] = []
   for (const column of table.columns) {
     await work.checkpoint()
     const isTarget = column.name === target.name
-    if (
-      column.type === 'number' &&
-      !isTarget &&
-      !exclusionOf(table, column) &&
-      numberedLevels(column) > 2 &&
-      numberedLevels(column) < table.rowCount / 1.5
-    )
-      coded.push(column)
-    else if (exclusionOf(table, column) || (isTarget && !isRegression(target))) continue
-    else if (column.type === 'number' && hasLongTail(present(column))) tailed.push(column)
-    else if (hasLevels(column) && column.levels.length > MOST_LEVELS) many.push(column)
+    if (exclusionOf(table, column)) continue
+    // Only a regression's target can be transformed.
+    if (isTarget && !isRegression(target)) continue
+    if (column.type === 'number') {
+      if (!isTarget && holdsCodes(column, table.rowCount)) withCodes.push(column)
+      else if (hasLongTail(presentValues(column, sample))) longTailed.push(column)
+    } else if (hasLevels(column) && column.levels.length > MOST_LEVELS) {
+      withManyLevels.push(column)
+    }
   }
-  const offer = (columns: Column[], kind: 'log' | 'levels' | 'means'): Transform[] =>
-    columns.map(({ name }) => ({ column: name, kind }))
-  const names = (columns: Column[]): string[] => columns.map(({ name }) => name)
+
   const findings: TransformFinding[] = []
-  for (const [isTarget, columns] of Map.groupBy(tailed, ({ name }) => name === target.name)) {
-    const [median, highest] = quantilesOf(present(columns[0]), [0.5, 1])
+  for (const [isTarget, columns] of Map.groupBy(longTailed, ({ name }) => name === target.name)) {
+    const [median, highest] = quantilesOf(presentValues(columns[0], sample), [0.5, 1])
     findings.push({
       code: isTarget ? 'long-tailed-target' : 'long-tail',
-      names: names(columns),
+      names: namesOf(columns),
       median,
       highest,
-      transforms: offer(columns, 'log')
+      transforms: columns.map(({ name }) => ({ column: name, kind: 'log' }))
     })
   }
-  if (coded.length > 0) {
+  if (withCodes.length > 0) {
     findings.push({
       code: 'numbered-levels',
-      names: names(coded),
-      levels: numberedLevels(coded[0]),
-      transforms: coded.flatMap((column) =>
-        offer([column], numberedLevels(column) > MOST_LEVELS ? 'means' : 'levels')
-      )
+      names: namesOf(withCodes),
+      levels: countDistinct(withCodes[0]),
+      transforms: withCodes.map((column) => ({
+        column: column.name,
+        kind: countDistinct(column) > MOST_LEVELS ? 'means' : 'levels'
+      }))
     })
   }
-  if (many.length > 0 && hasLevels(many[0]))
+  if (withManyLevels.length > 0) {
     findings.push({
       code: 'many-levels',
-      names: names(many),
-      levels: many[0].levels.length,
-      transforms: offer(many, 'means')
+      names: namesOf(withManyLevels),
+      levels: withManyLevels[0].levels.length,
+      transforms: withManyLevels.map(({ name }) => ({ column: name, kind: 'means' }))
     })
+  }
   return findings
+}
+
+function presentValues({ values }: NumberColumn, rows: Int32Array): Float64Array {
+  return valuesAt(values, rows).filter((value) => !Number.isNaN(value))
+}
+
+function namesOf(columns: Column[]): string[] {
+  return columns.map(({ name }) => name)
 }

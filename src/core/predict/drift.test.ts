@@ -27,7 +27,7 @@ const smooth: Draw = (random) => random()
 const flag =
   (share: number): Draw =>
   (random) =>
-    Number(random() < share)
+    random() < share ? 1 : 0
 const levels =
   (count: number): Draw =>
   (random) =>

@@ -1,4 +1,5 @@
-// Compares new rows with what a model remembers of its training columns: deciles, and shares of levels.
+// Drift is found by comparing new rows with what a model remembers of its training columns: the deciles of its
+// values, or the shares of its levels.
 import {
   levelNames,
   levelOffset,
@@ -8,10 +9,14 @@ import {
 } from '../features/source-column'
 import { type Column, hasLevels } from '../table/table'
 
-/** `share` of the new rows are as `code` says, against `trainingShare`, which beyond a value is an upper bound. */
+/**
+ * This is the largest change in one column. `code` names a kind of row, such as those above `value`. That kind
+ * makes up `share` of the new rows and `trainingShare` of the training rows. For "below" and "above",
+ * `trainingShare` is an upper bound.
+ */
 export type Drift = {
   column: string
-  /** The least share of the rows that would have to change for the column to look as it did in training. */
+  /** At least this share of the rows would have to change for the column to look as it did in training. */
   size: number
   share: number
   trainingShare: number
@@ -22,82 +27,96 @@ export type Drift = {
 )
 
 /** Less drift is not worth a mention, however many rows prove it. */
-const LEAST_DRIFT = 0.1
-/** Kolmogorov's distribution passes this once in 1,000 times. */
-const BEYOND_CHANCE = 1.95
-/** Below the minimum, at it, between it and the next decile, … at the maximum, above it; and then the gaps. */
+const MIN_DRIFT = 0.1
+/** Kolmogorov's distribution exceeds this value once in 1,000 times. */
+const CRITICAL_VALUE = 1.95
+/** The positive part of a standard normal variable has about this mean, which is 1 / √(2π). */
+const MEAN_POSITIVE_PART = 0.4
+/**
+ * Values are counted in 24 bins. For each of the 11 deciles, from the minimum to the maximum, one bin holds the
+ * values just below it and one holds those equal to it. The last two hold values above the maximum, and missing ones.
+ */
 const VALUE_BINS = 24
+const MISSING_BIN = VALUE_BINS - 1
+/** A category's first bin counts the levels that training never saw. */
+const UNSEEN_BIN = 0
 
 function total(counts: Float64Array): number {
   return counts.reduce((sum, count) => sum + count, 0)
 }
 
-/** The standard error of a difference between shares, but for its factor √(p(1 − p)). */
-function noise(rows: number, trainingRows: number): number {
+/** Returns the standard error of a difference between two shares, without its factor √(p(1 − p)). */
+function errorScale(rows: number, trainingRows: number): number {
   return Math.sqrt(1 / rows + 1 / trainingRows)
 }
 
-function matters(size: number, byChance: number): boolean {
-  return size >= LEAST_DRIFT && size > byChance
+function isNotable(size: number, chanceLimit: number): boolean {
+  return size >= MIN_DRIFT && size > chanceLimit
 }
 
 function valueBin(deciles: number[], value: number): number {
-  if (Number.isNaN(value)) return VALUE_BINS - 1
+  if (Number.isNaN(value)) return MISSING_BIN
   let passed = 0
   while (passed < deciles.length && value > deciles[passed]) passed++
-  return 2 * passed + Number(value === deciles[passed])
+  return value === deciles[passed] ? 2 * passed + 1 : 2 * passed
 }
 
 /**
- * Kolmogorov and Smirnov's distance, at the deciles. Of the training values at most k/10 lie strictly
- * below decile k and at most 1 − k/10 strictly above it, however many are tied there.
+ * Finds drift by the Kolmogorov–Smirnov distance, taken at the deciles. However many training values are tied at
+ * decile k, at most k/10 of them lie strictly below it, and at most 1 − k/10 lie strictly above it.
  */
 function valueDrift(source: ValueSource, counts: Float64Array, trainingRows: number): Drift[] {
-  const { name: column, type, hasTime, deciles, gapShare: gapShare } = source
+  const { name: column, type, hasTime, deciles, gapShare: trainingMissingShare } = source
   const rows = total(counts)
-  const gaps = counts[VALUE_BINS - 1]
-  const beyond = (
-    code: 'below' | 'above',
-    value: number,
-    bins: Float64Array,
-    trainingShare: number
-  ): Drift => {
-    const share = total(bins) / (rows - gaps)
-    return { code, column, type, hasTime, value, share, trainingShare, size: share - trainingShare }
+  const rowsWithValue = rows - counts[MISSING_BIN]
+  const trainingRowsWithValue = trainingRows * (1 - trainingMissingShare)
+  const chanceLimit = CRITICAL_VALUE * errorScale(rowsWithValue, trainingRowsWithValue)
+  const drifts: Drift[] = []
+
+  for (const [k, value] of deciles.entries()) {
+    const bin = valueBin(deciles, value)
+    const sides = [
+      { code: 'below', count: total(counts.subarray(0, bin)), trainingShare: k / 10 },
+      { code: 'above', count: total(counts.subarray(bin + 1, MISSING_BIN)), trainingShare: 1 - k / 10 }
+    ] as const
+    for (const { code, count, trainingShare } of sides) {
+      const share = count / rowsWithValue
+      const size = share - trainingShare
+      if (isNotable(size, chanceLimit))
+        drifts.push({ code, column, type, hasTime, value, share, trainingShare, size })
+    }
   }
-  const byChance = BEYOND_CHANCE * noise(rows - gaps, trainingRows * (1 - gapShare))
-  const found = deciles
-    .flatMap((decile, tenth) => [
-      beyond('below', decile, counts.subarray(0, valueBin(deciles, decile)), tenth / 10),
-      beyond('above', decile, counts.subarray(valueBin(deciles, decile) + 1, -1), 1 - tenth / 10)
-    ])
-    .filter(({ size }) => matters(size, byChance))
-  const size = Math.abs(gaps / rows - gapShare)
-  if (matters(size, BEYOND_CHANCE * noise(rows, trainingRows)))
-    found.push({ code: 'gaps', column, size, share: gaps / rows, trainingShare: gapShare })
-  return found
+
+  const missingShare = counts[MISSING_BIN] / rows
+  const size = Math.abs(missingShare - trainingMissingShare)
+  if (isNotable(size, CRITICAL_VALUE * errorScale(rows, trainingRows)))
+    drifts.push({ code: 'gaps', column, size, share: missingShare, trainingShare: trainingMissingShare })
+  return drifts
 }
 
-/** The total variation distance. Chance alone makes it about 0.4 Σ √(p(1 − p)) times the noise. */
+/**
+ * Finds drift by the total variation distance, and names the level that grew most. Chance alone makes that
+ * distance about 0.4 Σ √(p(1 − p)) times the `errorScale`.
+ */
 function levelDrift(source: LevelSource, counts: Float64Array, trainingRows: number): Drift[] {
   const rows = total(counts)
-  const shares = [0, ...source.shares]
-  const changes = shares.map((share, bin) => counts[bin] / rows - share)
+  const trainingShares = [0, ...source.shares]
+  const changes = trainingShares.map((share, bin) => counts[bin] / rows - share)
   const size = changes.reduce((sum, change) => sum + Math.max(0, change), 0)
-  const expected = 0.4 * shares.reduce((sum, share) => sum + Math.sqrt(share * (1 - share)), 0)
-  if (!matters(size, (expected + BEYOND_CHANCE - 0.4) * noise(rows, trainingRows))) return []
+  const sumOfDeviations = trainingShares.reduce((sum, share) => sum + Math.sqrt(share * (1 - share)), 0)
+  const expected = MEAN_POSITIVE_PART * sumOfDeviations
+  const chanceLimit = (expected + CRITICAL_VALUE - MEAN_POSITIVE_PART) * errorScale(rows, trainingRows)
+  if (!isNotable(size, chanceLimit)) return []
+
   const bin = changes.indexOf(Math.max(...changes))
-  const figures = { column: source.name, size, share: counts[bin] / rows, trainingShare: shares[bin] }
-  return [
-    bin === 0
-      ? { code: 'unseen', ...figures }
-      : { code: 'level', level: levelNames(source)[bin - 1], ...figures }
-  ]
+  const figures = { column: source.name, size, share: counts[bin] / rows, trainingShare: trainingShares[bin] }
+  if (bin === UNSEEN_BIN) return [{ code: 'unseen', ...figures }]
+  return [{ code: 'level', level: levelNames(source)[bin - 1], ...figures }]
 }
 
 /** Counts rows into a few bins for each column, so its memory does not grow with them. */
 export class DriftMonitor {
-  /** For a category, the unseen levels and then each of its `levelNames`. */
+  /** Each source has its own bins. A category has `UNSEEN_BIN`, and then one for each of its `levelNames`. */
   private readonly counts: Float64Array[]
 
   constructor(
@@ -109,12 +128,13 @@ export class DriftMonitor {
     )
   }
 
-  /** One column for each source, of its type. */
+  /** Counts a batch of rows. `columns` has one column for each source, of the same type. */
   add(columns: Column[]): void {
     this.sources.forEach((source, index) => {
       const column = columns[index]
       const counts = this.counts[index]
       if (source.type === 'category' && hasLevels(column)) {
+        // A missing cell has the code −1, so a code's bin is at `code + 1`.
         const bins = [null, ...column.levels].map((level) => levelOffset(source, level) + 1)
         for (const code of column.codes) counts[bins[code + 1]]++
       } else if ('deciles' in source && !hasLevels(column)) {
@@ -123,16 +143,16 @@ export class DriftMonitor {
     })
   }
 
-  /** At most one for each column, the largest first. */
+  /** Returns at most one drift for each column, with the largest first. */
   drift(): Drift[] {
     const largestFirst = (a: Drift, b: Drift): number => b.size - a.size
     const largest = this.sources.flatMap((source, index) => {
       if (source.type === 'text') return []
-      const found =
+      const drifts =
         source.type === 'category'
           ? levelDrift(source, this.counts[index], this.trainingRows)
           : valueDrift(source, this.counts[index], this.trainingRows)
-      return found.sort(largestFirst).slice(0, 1)
+      return drifts.sort(largestFirst).slice(0, 1)
     })
     return largest.sort(largestFirst)
   }

@@ -4,7 +4,10 @@ import { noteCodes } from './notes'
 export const MOST_REASONS = 20
 export const MOST_TOP_ROWS = 1e9
 
-/** So many rows, from the highest prediction down: for classes, the likeliest to be of the class `label`. */
+/**
+ * Asks for this many rows, from the highest prediction down. For classes, those are the rows most likely to be
+ * of the class `label`.
+ */
 export const topSchema = z.object({
   rows: z.number().int().min(1).max(MOST_TOP_ROWS),
   label: z.number().int().nonnegative()
@@ -12,15 +15,15 @@ export const topSchema = z.object({
 
 export type Top = z.infer<typeof topSchema>
 
-/** Which of the scored rows the window lists, and in what order. */
+/** A view says which of the scored rows the window lists, and in what order. */
 export const predictionViewSchema = z.object({
   sort: z.object({ column: z.number().int().nonnegative(), descending: z.boolean() }).nullable(),
-  /** It is taken before any filter, so that a row's rank does not depend on them. */
+  /** The top rows are taken before any filter, so that a row's rank does not depend on the filters. */
   top: topSchema.nullable(),
   search: z.string().max(1000),
-  /** The place, among the input's, of the one column to search. */
+  /** This is the index of the one input column to search. Null searches them all. */
   searchIn: z.number().int().nonnegative().nullable(),
-  /** A predicted class. */
+  /** Only the rows that are predicted to be of this class are listed. */
   label: z.number().int().nonnegative().nullable(),
   only: z.enum(['noted', 'clean', 'wrong', ...noteCodes]).nullable()
 })
@@ -56,5 +59,5 @@ export interface ListedColumn {
     | 'input'
 }
 
-/** It comes before the others while the view has a `top`. */
+/** This column comes before the others while the view has a `top`. */
 export const rankColumn: ListedColumn = { label: 'rank', numeric: true, role: 'rank' }

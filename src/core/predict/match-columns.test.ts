@@ -24,7 +24,7 @@ test('the user’s pairings win, and must name real columns', () => {
     { name: 'a', column: 'Z' },
     { name: 'b', column: null }
   ]
-  expect(matchColumns(['a', 'b'], ['a', 'b', 'z'], mapping)).toEqual([2, 'gaps'])
+  expect(matchColumns(['a', 'b'], ['a', 'b', 'z'], mapping)).toEqual([2, 'all-missing'])
   expect(() => matchColumns(['a', 'b'], ['a'], mapping)).toThrow(/input has no column named “Z”/)
   expect(() => matchColumns(['a'], ['z'], mapping)).toThrow(/model has no column named “b”/)
 })

@@ -6,44 +6,57 @@ import { quotedList } from '../phrases'
 import { levelKey } from '../table/level-column'
 import type { Rename } from '../table/read-options'
 
-/** The user's own pairings of a model's column with one of the input's. Null means a gap in every row. */
+/** The user pairs a model's column `name` with an input's `column`. Null treats it as missing in every row. */
 export const columnMappingSchema = z.array(z.object({ name: z.string(), column: z.string().nullable() }))
 export type ColumnMapping = z.infer<typeof columnMappingSchema>
 
-/** A place among the input's columns, or "gaps" if the user chose to do without, or null if there is none. */
-export type ColumnMatch = number | 'gaps' | null
+/**
+ * A match is the index of an input column. It is "all-missing" if the user chose to do without the column, and
+ * null if none was found.
+ */
+export type ColumnMatch = number | 'all-missing' | null
 
 /** Full-width letters and brackets, as East Asian keyboards type them, count as the plain ones. */
 const nameKey = (name: string): string => levelKey(name.normalize('NFKC'))
 
-/** Finds each wanted name among `names`: as it is, else by ignoring case and padding, if that leaves one pairing. */
+/**
+ * Finds the index of each wanted name among `names`. Where there is no exact match it ignores case and padding,
+ * as long as that leaves only one possible pairing.
+ */
 function findNames(wanted: string[], names: string[]): (number | null)[] {
-  const candidates = Map.groupBy(without(names, wanted), nameKey)
-  const claimants = Map.groupBy(without(wanted, names), nameKey)
+  const namesByKey = Map.groupBy(without(names, wanted), nameKey)
+  const wantedByKey = Map.groupBy(without(wanted, names), nameKey)
   return wanted.map((name) => {
     if (placeOf(names, name) >= 0) return placeOf(names, name)
-    const alike = candidates.get(nameKey(name))
-    const unambiguous = alike?.length === 1 && claimants.get(nameKey(name))?.length === 1
-    return unambiguous ? placeOf(names, alike[0]) : null
+    const similar = namesByKey.get(nameKey(name))
+    const unambiguous = similar?.length === 1 && wantedByKey.get(nameKey(name))?.length === 1
+    return unambiguous ? placeOf(names, similar[0]) : null
   })
 }
 
-/** Gives a name that the user typed as the table spells it. One that fits no column, or several, is left as it is. */
+/**
+ * Returns a function that respells a typed name as the table spells it. A name that fits no column, or several,
+ * is left as it is.
+ */
 export function spellerFor(names: string[]): (typed: string) => string {
   let byKey: Map<string, string[]> | undefined
   return (typed) => {
     if (placeOf(names, typed) >= 0) return typed
-    const alike = (byKey ??= Map.groupBy(names, nameKey)).get(nameKey(typed))
-    return alike?.length === 1 ? alike[0] : typed
+    byKey ??= Map.groupBy(names, nameKey)
+    const similar = byKey.get(nameKey(typed))
+    return similar?.length === 1 ? similar[0] : typed
   }
 }
 
-/** Gives the place of a name that the user typed, which `owner` must have. */
-function finderFor(names: string[], owner: string): (typed: string) => number {
-  const spelt = spellerFor(names)
+/**
+ * Returns a function that finds the index of a typed name. `owner` is the subject of its refusal, such as "The
+ * model".
+ */
+function columnFinder(names: string[], owner: string): (typed: string) => number {
+  const respell = spellerFor(names)
   return (typed) => {
-    const place = placeOf(names, spelt(typed))
-    if (place >= 0) return place
+    const index = placeOf(names, respell(typed))
+    if (index >= 0) return index
     throw usage(
       `${owner} has no column named “${typed}”. Its columns are ${quotedList(names, 12)}.`,
       'unknown-column'
@@ -51,6 +64,10 @@ function finderFor(names: string[], owner: string): (typed: string) => number {
   }
 }
 
+/**
+ * Finds the input column for each wanted name. The user's `mapping` comes first, then a column of the same name,
+ * and last a `remembered` pairing from an earlier file.
+ */
 export function matchColumns(
   wanted: string[],
   names: string[],
@@ -58,35 +75,41 @@ export function matchColumns(
   remembered: Rename[] = []
 ): ColumnMatch[] {
   const matches: ColumnMatch[] = findNames(wanted, names)
-  const inModel = finderFor(wanted, 'The model')
-  const inInput = finderFor(names, 'The input')
-  for (const { name, column } of mapping) matches[inModel(name)] = column === null ? 'gaps' : inInput(column)
+  const findInModel = columnFinder(wanted, 'The model')
+  const findInInput = columnFinder(names, 'The input')
+  for (const { name, column } of mapping)
+    matches[findInModel(name)] = column === null ? 'all-missing' : findInInput(column)
   const claimed = new Set(matches)
   for (const { from, to } of remembered) {
-    const own = placeOf(wanted, to)
-    const place = placeOf(names, from)
-    if (matches[own] === null && place >= 0 && !claimed.has(place)) claimed.add((matches[own] = place))
+    const wantedIndex = placeOf(wanted, to)
+    const inputIndex = placeOf(names, from)
+    if (matches[wantedIndex] !== null || inputIndex < 0 || claimed.has(inputIndex)) continue
+    matches[wantedIndex] = inputIndex
+    claimed.add(inputIndex)
   }
   return matches
 }
 
-/** Gives the unclaimed column that differs from a missing one only by its punctuation, as "Bill length" from "bill_length". */
-export function likelyColumns(names: string[], matches: ColumnMatch[]): (missing: string) => string | null {
+/**
+ * Returns a function that suggests an unclaimed column for a missing one. Their names differ only in punctuation
+ * and case, as "Bill length" and "bill_length" do.
+ */
+export function columnSuggester(names: string[], matches: ColumnMatch[]): (missing: string) => string | null {
   const claimed = new Set(matches)
-  const free = Map.groupBy(
-    names.filter((_, place) => !claimed.has(place)),
+  const unclaimedByLetters = Map.groupBy(
+    names.filter((_, index) => !claimed.has(index)),
     lettersOf
   )
-  return (missing) => free.get(lettersOf(missing))?.[0] ?? null
+  return (missing) => unclaimedByLetters.get(lettersOf(missing))?.[0] ?? null
 }
 
-/** One of the model's columns, and the input's that it reads. */
+/** A pairing says which input column one of the model's columns reads. */
 export interface Pairing {
   name: string
   isTarget: boolean
   column: string | null
-  /** It needs a column and has none. */
+  /** True if the model needs this column, and the input lacks it. */
   missing: boolean
-  /** The column that a missing one probably is. */
+  /** This input column is probably the missing one under another name. */
   likely: string | null
 }

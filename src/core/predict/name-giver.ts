@@ -1,4 +1,7 @@
-/** Gives out names that differ from `taken` and from each other, also where case is ignored: score, score_2… */
+/**
+ * Returns a function that makes each name differ from `taken` and from its earlier results, even if case is
+ * ignored. For example, "score" becomes "score_2".
+ */
 export function nameGiver(taken: string[]): (wanted: string) => string {
   const used = new Set(taken.map((name) => name.trim().toLowerCase()))
   return (wanted) => {

@@ -1,3 +1,4 @@
+// A note tells the user of something in a new row that makes its prediction less reliable.
 import { roundingNoiseAt } from '../features/departure'
 import {
   levelOffset,
@@ -24,40 +25,45 @@ export const noteCodes = [
 ] as const
 export type NoteCode = (typeof noteCodes)[number]
 
-/** Something odd in a new row. Rows with the same gap or level share one object. */
+/** Rows with the same missing value or unseen level share one object, so that it is worded only once. */
 export type Note =
+  /** Training never saw this level. Null stands for a missing value in a column that had none. */
   | { code: 'unseen'; source: LevelSource; level: string | null }
+  /** A missing value was filled with the training median. */
   | { code: 'gap'; source: ValueSource }
+  /** None of the text's words was in the training data. */
   | { code: 'wordless'; source: TextSource }
-  /** A formula gives no value, although the row has all that it reads. */
+  /** A formula gives no value, although none of its inputs is missing. */
   | { code: 'undefined'; source: SourceColumn }
-  /** A column that only formulas read is not `filled`. */
+  /** The cell could not be parsed. It is `filled` with the median, unless only formulas read its column. */
   | { code: 'unreadable'; source: ValueSource; text: string; filled: boolean }
+  /** The value lies far outside the training range. */
   | { code: 'far'; source: ValueSource; value: number }
+  /** These concern the whole row. See `RowProblems`. */
   | { code: 'ragged' | 'negative' | 'shifted'; source: null }
 
-/** A source column's cells in one batch, read as the model's type. */
+/** These are a source column's cells in one batch, read as the type that the model expects. */
 export interface ReadColumn {
   column: Column
-  /** The text of each cell that is neither a value nor a gap, by row. */
+  /** This holds the text of each cell that could not be parsed, by row. */
   unreadable: Map<number, string>
-  /** Of a computed column: whether a gap in this row is the formula's own doing. */
+  /** Only a computed column has this. It is true where the formula gives no value although its inputs have one. */
   isUndefined?(row: number): boolean
 }
 
 export interface NoteCount {
   code: NoteCode
   rows: number
-  /** Where it was found, the commonest first. */
+  /** These columns caused the notes, with the commonest first. */
   columns: string[]
 }
 
-/** "Far" is beyond the training range by more than this share of its width. */
-const FAR = 0.5
+/** A value is far if it lies outside the training range by more than this share of the range's width. */
+const FAR_SHARE = 0.5
 
 type Report = (row: number, note: Note) => void
 
-/** A set of codes in sixteen bits. */
+/** Packs the codes of some notes into a bit set, which fits in sixteen bits. */
 export function noteBits(notes: { code: NoteCode }[]): number {
   return notes.reduce((bits, { code }) => bits | (1 << noteCodes.indexOf(code)), 0)
 }
@@ -65,23 +71,25 @@ export function noteBits(notes: { code: NoteCode }[]): number {
 function noteValues(
   source: ValueSource,
   values: Float64Array,
-  texts: Map<number, string>,
+  unreadable: Map<number, string>,
   report: Report
 ): void {
-  const lowest = source.deciles[0]
-  const highest = source.deciles[10]
-  const slack = Math.max(FAR * (highest - lowest), roundingNoiseAt(source.median))
-  const gap: Note = { code: 'gap', source }
+  const min = source.deciles[0]
+  const max = source.deciles[10]
+  const allowance = Math.max(FAR_SHARE * (max - min), roundingNoiseAt(source.median))
+  const missingNote: Note = { code: 'gap', source }
   for (let row = 0; row < values.length; row++) {
     const value = values[row]
-    if (value >= lowest - slack && value <= highest + slack) continue
-    const text = texts.get(row)
+    if (value >= min - allowance && value <= max + allowance) continue
+    const text = unreadable.get(row)
     if (text !== undefined) report(row, { code: 'unreadable', source, text, filled: true })
-    else report(row, Number.isNaN(value) ? gap : { code: 'far', source, value })
+    else if (Number.isNaN(value)) report(row, missingNote)
+    else report(row, { code: 'far', source, value })
   }
 }
 
 function noteLevels(source: LevelSource, { codes, levels }: LevelColumn, report: Report): void {
+  // A missing cell has the code −1, so a code's note is at `code + 1`.
   const notes = [null, ...levels].map((level): Note | null =>
     levelOffset(source, level) === UNSEEN ? { code: 'unseen', source, level } : null
   )
@@ -92,38 +100,51 @@ function noteLevels(source: LevelSource, { codes, levels }: LevelColumn, report:
 }
 
 function noteTexts(source: TextSource, column: LevelColumn, report: Report): void {
-  const [read, note]: [ReturnType<typeof termReader>, Note] = [
-    termReader(source, column),
-    { code: 'wordless', source }
-  ]
+  const visitKnownTerms = termReader(source, column)
+  const note: Note = { code: 'wordless', source }
   for (let row = 0; row < column.codes.length; row++) {
-    let known = 0
-    read(row, () => known++)
-    if (known === 0) report(row, note)
+    let knownTerms = 0
+    visitKnownTerms(row, () => knownTerms++)
+    if (knownTerms === 0) report(row, note)
   }
 }
 
-/** The rows of a batch, by their index, that are odd as a whole. */
-export interface OddRows {
+function noteColumn(source: SourceColumn, { column, unreadable }: ReadColumn, report: Report): void {
+  if (source.type === 'category' && hasLevels(column)) noteLevels(source, column, report)
+  else if (source.type === 'text' && hasLevels(column)) noteTexts(source, column, report)
+  else if ('deciles' in source && !hasLevels(column)) noteValues(source, column.values, unreadable, report)
+}
+
+/** These list the rows of a batch that have a problem as a whole, and not in one column. */
+export interface RowProblems {
+  /** These rows have too few or too many cells. */
   ragged: number[]
+  /** These rows got a negative prediction, although the target was never negative. */
   negative: number[]
-  /** These get no prediction, and no other note. */
+  /** These rows have their values in the wrong columns. They get no prediction, and no other note. */
   shifted: number[]
 }
 
-/** Finds what is odd in each row, and keeps count over all the batches. */
+/** Finds the notes of each row, and counts them over all the batches. */
 export class NoteCounter {
-  private readonly tallies = noteCodes.map((code) => ({ code, rows: 0, cells: new Map<string, number>() }))
+  private readonly tallies = noteCodes.map((code) => ({
+    code,
+    rows: 0,
+    countByColumn: new Map<string, number>()
+  }))
   notedRows = 0
 
-  /** `inputs` are the sources that only formulas read. Their gaps and ranges show in the computed columns. */
+  /**
+   * `formulaInputs` are the sources that only formulas read. They get no note for a missing or far value, since
+   * the computed columns get those.
+   */
   constructor(
     private readonly sources: SourceColumn[],
-    private readonly inputs: SourceColumn[] = []
+    private readonly formulaInputs: SourceColumn[] = []
   ) {}
 
-  /** Gives each row's notes. */
-  add(columns: ReadColumn[], rowCount: number, { ragged, negative, shifted }: OddRows): Note[][] {
+  /** Returns the notes of each row in a batch. `columns` has one column for each source. */
+  add(columns: ReadColumn[], rowCount: number, { ragged, negative, shifted }: RowProblems): Note[][] {
     const notes = Array.from({ length: rowCount }, (): Note[] => [])
     const report: Report = (row, note) => {
       if (notes[row][0]?.code === 'shifted') return
@@ -131,24 +152,21 @@ export class NoteCounter {
       const { code, source } = note
       if (notes[row].length === 0) this.notedRows++
       if (!notes[row].findLast((earlier) => earlier.code === code)) tally.rows++
-      if (source) tally.cells.set(source.name, (tally.cells.get(source.name) ?? 0) + 1)
+      if (source) tally.countByColumn.set(source.name, (tally.countByColumn.get(source.name) ?? 0) + 1)
       notes[row].push(note)
     }
     for (const row of shifted) report(row, { code: 'shifted', source: null })
     for (const row of ragged) report(row, { code: 'ragged', source: null })
     for (const row of negative) report(row, { code: 'negative', source: null })
     this.sources.forEach((source, index) => {
-      const { column, unreadable, isUndefined } = columns[index]
-      const reportOwn: Report = (row, note) => {
+      const { isUndefined } = columns[index]
+      const isFormulaInput = findNamed(this.formulaInputs, source.name) !== undefined
+      noteColumn(source, columns[index], (row, note) => {
         if (isUndefined?.(row)) report(row, { code: 'undefined', source })
-        else if (!findNamed(this.inputs, source.name)) report(row, note)
+        else if (!isFormulaInput) report(row, note)
         else if (note.code === 'unreadable') report(row, { ...note, filled: false })
         else if (note.code === 'unseen' && note.level !== null) report(row, note)
-      }
-      if (source.type === 'category' && hasLevels(column)) noteLevels(source, column, reportOwn)
-      else if (source.type === 'text' && hasLevels(column)) noteTexts(source, column, reportOwn)
-      else if ('deciles' in source && !hasLevels(column))
-        noteValues(source, column.values, unreadable, reportOwn)
+      })
     })
     return notes
   }
@@ -156,10 +174,10 @@ export class NoteCounter {
   counts(): NoteCount[] {
     return this.tallies
       .filter(({ rows }) => rows > 0)
-      .map(({ code, rows, cells }) => ({
+      .map(({ code, rows, countByColumn }) => ({
         code,
         rows,
-        columns: [...cells].sort((a, b) => b[1] - a[1]).map(([name]) => name)
+        columns: [...countByColumn].sort((a, b) => b[1] - a[1]).map(([name]) => name)
       }))
   }
 }

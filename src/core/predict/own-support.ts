@@ -6,9 +6,13 @@ import { findsOutliers, hasClasses } from '../tasks/by-task'
 import type { Predictions } from '../tasks/predictions'
 import { interpret } from '../tasks/tasks'
 
+/** Below this distance, a prepared row is the support vector itself. */
+const SAME_ROW_DISTANCE = 1e-12
+
 /**
- * A model that screens the table it was fitted on would find each support vector the more usual for being one. So
- * one that turns up in its own row is scored without itself. `table` holds the rows from `firstRow` on.
+ * Removes each support vector's contribution to its own score. When a model looks for unusual rows in the table
+ * that it was fitted on, a support vector would otherwise look more usual just because it matches itself.
+ * `table` is a batch that starts at row `firstRow` of the input. Other tasks' predictions are returned unchanged.
  */
 export function withoutOwnSupport(
   model: Model,
@@ -18,16 +22,16 @@ export function withoutOwnSupport(
 ): Predictions {
   if (!findsOutliers(model.fittedTarget) || !hasClasses(predictions) || !predictions.scores)
     return predictions
-  const [{ vectors, coefficients }] = model.svm.machines
-  const rowOf = (place: number): number => tableRowOfVector(model, vectors[place]) - firstRow
-  const places = Int32Array.from(vectors.keys()).filter(
-    (place) => rowOf(place) >= 0 && rowOf(place) < table.rowCount
+  const { vectors, coefficients } = model.svm.machines[0]
+  const batchRowOf = (term: number): number => tableRowOfVector(model, vectors[term]) - firstRow
+  const termsInBatch = Int32Array.from(vectors.keys()).filter(
+    (term) => batchRowOf(term) >= 0 && batchRowOf(term) < table.rowCount
   )
-  const prepared = encodeRows(model.preparation, table, places.map(rowOf))
+  const prepared = encodeRows(model.preparation, table, termsInBatch.map(batchRowOf))
   const scores = predictions.scores.slice()
-  places.forEach((place, at) => {
-    const isSame = distancesFrom(model.svm.vectors, wholeRow(prepared, at))(vectors[place]) < 1e-12
-    if (isSame) scores[rowOf(place)] -= coefficients[place]
+  termsInBatch.forEach((term, index) => {
+    const distanceToVector = distancesFrom(model.svm.vectors, wholeRow(prepared, index))
+    if (distanceToVector(vectors[term]) < SAME_ROW_DISTANCE) scores[batchRowOf(term)] -= coefficients[term]
   })
   return interpret(model, scores)
 }

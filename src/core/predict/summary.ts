@@ -3,33 +3,40 @@ import type { ReadWarning } from '../table/read-options'
 import type { Drift } from './drift'
 import type { NoteCount } from './notes'
 
-/** How the predictions compare with the input's own target column. */
+/** This compares the predictions with the input's own target column. */
 export interface TargetEvaluation {
-  /** Of the rows that the model did not learn from, if there are any. Null if no row has a class that it knows. */
+  /**
+   * The evaluation leaves out the model's training rows, unless there are no others. It is null if no row has a
+   * class that the model knows.
+   */
   evaluation: Evaluation | null
-  /** All the rows that have a target. Of a long input, only the first `judgedRows` count. */
+  /** This many rows have a target. */
   knownRows: number
-  /** The model's column of row weights, if the rows lack it or some weight, and so count alike. */
+  /**
+   * This names the model's column of row weights, if the input has no usable weights and its rows therefore
+   * count equally.
+   */
   unweighted?: string | null
+  /** This many of the known rows were kept for evaluation. Of a long input, only the first are kept. */
   judgedRows: number
-  /** Those of them that the model learnt from, and the goal's metric on them. */
+  /** This counts the kept rows that the model was trained on, and gives the goal's metric on those. */
   learnt: { rows: number; score: number | null } | null
-  /** The labels that are none of the model's classes, the commonest first. */
+  /** These labels are none of the model's classes. The commonest comes first. */
   unknownLabels: { label: string; rows: number }[]
 }
 
-/** What is known of a whole input once it has been scored. */
+/** This sums up a whole input once it has been scored. */
 export interface ScoringSummary {
   rowCount: number
-  /** Those that got a prediction, which a row with shifted cells does not. */
+  /** This many rows got a prediction. A row with shifted cells gets none. */
   scoredRows: number
-  /** The rows with a note of any kind. */
+  /** This many rows have at least one note. */
   notedRows: number
   notes: NoteCount[]
   drift: Drift[]
   target: TargetEvaluation | null
-  /** The model was fitted on these very rows, so an evaluation on them flatters it. */
+  /** True if the model was fitted on these very rows, so that an evaluation on them is too optimistic. */
   isTrainingData: boolean
-  /** About how the file was read. */
+  /** These warnings concern how the file was read. */
   warnings: ReadWarning[]
 }

@@ -6,38 +6,42 @@ import { keyedColumns } from '../pipeline/training-keys'
 import { rowKeys, sumOfKeys } from '../table/row-keys'
 import type { Table } from '../table/table'
 
-const VECTORS_SOUGHT = 20
+const MAX_VECTORS_CHECKED = 20
+const TOLERANCE = 1e-6
 
 /**
- * Recognises the table that a model was fitted on, whose scores would flatter it, under any name and
- * in any dialect: its support vectors turn up in their own rows. Where they are withheld, the keys of
- * the rows in the training rows' places add up to the sum that the model keeps.
+ * Recognises the table that a model was fitted on, whatever the file's name or format, since metrics on that
+ * table are too optimistic. It checks that the first few support vectors appear in the rows that they came from.
+ * If the model withholds its support vectors, it checks instead that the hashes of the rows in the training
+ * rows' positions add up to the sum that the model keeps.
  */
 export class TrainingDataDetector {
-  private readonly sought: number
-  private found = 0
+  private readonly vectorsToCheck: number
+  private vectorsFound = 0
   private keySum = 0
 
   constructor(private readonly model: Model) {
-    this.sought = Math.min(VECTORS_SOUGHT, model.svm.vectors.rows)
+    this.vectorsToCheck = Math.min(MAX_VECTORS_CHECKED, model.svm.vectors.rows)
   }
 
-  /** `table` holds the source columns and the features of the rows from `firstRow` on. */
+  /** Checks a batch that starts at row `firstRow` of the input. `table` has the source columns and the features. */
   add(table: Table, firstRow: number): void {
     const { preparation, svm } = this.model
     if (svm.withheld?.rowKeySum !== undefined) this.addKeys(table, firstRow)
-    const outOfFold = new Set(meansColumns(preparation).map(({ column }) => column))
-    // With nothing else to go by, any table would be recognised.
-    if (outOfFold.size === widthOf(svm.vectors)) return
-    for (let vector = 0; vector < this.sought; vector++) {
+    // Target means were computed out of fold in training, so they differ from those that the same row gets now.
+    const outOfFoldColumns = new Set(meansColumns(preparation).map(({ column }) => column))
+    // With no other column to compare, any table would be recognised.
+    if (outOfFoldColumns.size === widthOf(svm.vectors)) return
+    for (let vector = 0; vector < this.vectorsToCheck; vector++) {
       const row = tableRowOfVector(this.model, vector) - firstRow
       if (row < 0 || row >= table.rowCount) continue
       const values = wholeRow(encodeRows(preparation, table, Int32Array.of(row)), 0)
-      const same = wholeRow(svm.vectors, vector).every(
+      const isSame = wholeRow(svm.vectors, vector).every(
         (value, column) =>
-          outOfFold.has(column) || Math.abs(value - values[column]) <= 1e-6 * (1 + Math.abs(value))
+          outOfFoldColumns.has(column) ||
+          Math.abs(value - values[column]) <= TOLERANCE * (1 + Math.abs(value))
       )
-      this.found += Number(same)
+      if (isSame) this.vectorsFound++
     }
   }
 
@@ -52,6 +56,6 @@ export class TrainingDataDetector {
   get recognised(): boolean {
     const { withheld } = this.model.svm
     if (withheld) return this.keySum === withheld.rowKeySum
-    return this.found > 0 && this.found === this.sought
+    return this.vectorsFound > 0 && this.vectorsFound === this.vectorsToCheck
   }
 }

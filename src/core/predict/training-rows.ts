@@ -3,12 +3,15 @@ import type { Model } from '../pipeline/model'
 import { rowKeys } from '../table/row-keys'
 import { allRows, type Table } from '../table/table'
 
-/** Marks the rows of a table of source columns that the model learnt from. Null for a model that cannot tell. */
+/**
+ * Returns a function that marks with 1 each row of a table that the model was trained on. The table must have the
+ * model's source columns. Returns null if the model keeps no hashes of its training rows.
+ */
 export function trainingRowMarker({ data, preparation }: Model): ((table: Table) => Uint8Array) | null {
-  const known = new Set(data.rowKeys)
-  if (known.size === 0) return null
-  return (table) =>
-    Uint8Array.from(rowKeys(keyedColumns(preparation, table), allRows(table.rowCount)), (key) =>
-      Number(known.has(key))
-    )
+  const trainingKeys = new Set(data.rowKeys)
+  if (trainingKeys.size === 0) return null
+  return (table) => {
+    const keys = rowKeys(keyedColumns(preparation, table), allRows(table.rowCount))
+    return Uint8Array.from(keys, (key) => (trainingKeys.has(key) ? 1 : 0))
+  }
 }

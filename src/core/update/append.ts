@@ -1,6 +1,13 @@
 import { joined } from '../numeric/arrays'
-import { type Column, MISSING, hasLevels, type NumberColumn, type Table } from '../table/table'
-import { respelt } from './match-rows'
+import {
+  type Column,
+  MISSING,
+  hasLevels,
+  type LevelColumn,
+  type NumberColumn,
+  type Table
+} from '../table/table'
+import { withKnownSpellings } from './match-rows'
 
 function missingColumnLike(column: Column, length: number): Column {
   return hasLevels(column)
@@ -8,36 +15,43 @@ function missingColumnLike(column: Column, length: number): Column {
     : { ...column, values: new Float64Array(length).fill(NaN) }
 }
 
-function appended(first: Column, second: Column): Column {
-  if (hasLevels(first) && hasLevels(second)) {
-    const codeOf = new Map(first.levels.map((level, code) => [level, code]))
-    const codes = second.levels.map((level) => codeOf.get(level) ?? codeOf.set(level, codeOf.size).size - 1)
-    return {
-      ...first,
-      levels: [...codeOf.keys()],
-      codes: joined<Int32Array>([first.codes, second.codes.map((code) => codes[code] ?? MISSING)], Int32Array)
-    }
-  }
+function appendLevels(first: LevelColumn, second: LevelColumn): LevelColumn {
+  const levels = [...new Set([...first.levels, ...second.levels])]
+  const codeOf = new Map(levels.map((level, code) => [level, code]))
+  const newCodes = second.levels.map((level) => codeOf.get(level))
+  const secondCodes = second.codes.map((code) => newCodes[code] ?? MISSING)
+  return { ...first, levels, codes: joined<Int32Array>([first.codes, secondCodes], Int32Array) }
+}
+
+function appendColumn(first: Column, second: Column): Column {
+  if (hasLevels(first) && hasLevels(second)) return appendLevels(first, second)
   if (hasLevels(first) || hasLevels(second)) throw new Error(`“${first.name}” was not read as before.`)
   const values = joined<Float64Array>([first.values, second.values], Float64Array)
   if (first.type === 'date')
     return { ...first, values, hasTime: first.hasTime || (second.type === 'date' && second.hasTime) }
+  // The joined column remembers how either file wrote its missing values.
   const column: NumberColumn = { ...first, values }
   if (second.gaps) column.gaps = [...new Set([...(first.gaps ?? []), ...second.gaps])]
   if (second.type === 'number' && second.dash) column.dash ??= second.dash
   return column
 }
 
-/** One table's own columns and rows, and then another's, read with the same types. What either lacks is gaps. */
+function fileColumnsByName({ columns }: Table): Map<string, Column> {
+  return new Map(columns.filter(({ computed }) => !computed).map((column) => [column.name, column]))
+}
+
+/**
+ * Appends the rows of `after` to those of `before`. Both must have been read with the same types. A column that one
+ * table lacks is missing in that table's rows. Computed columns are dropped.
+ */
 export function appendRows(before: Table, after: Table): Table {
-  const [earlier, later] = [before, after].map(
-    ({ columns }) =>
-      new Map(columns.filter(({ computed }) => !computed).map((column) => [column.name, column]))
-  )
-  const columns = [...new Map([...earlier, ...later])].map(([name, either]) => {
-    const first = earlier.get(name) ?? missingColumnLike(either, before.rowCount)
-    const second = later.get(name) ?? missingColumnLike(either, after.rowCount)
-    return appended(first, respelt(second, hasLevels(first) ? first.levels : []))
-  })
+  const earlier = fileColumnsByName(before)
+  const later = fileColumnsByName(after)
+  const columns: Column[] = []
+  for (const [name, template] of new Map([...earlier, ...later])) {
+    const first = earlier.get(name) ?? missingColumnLike(template, before.rowCount)
+    const second = later.get(name) ?? missingColumnLike(template, after.rowCount)
+    columns.push(appendColumn(first, withKnownSpellings(second, hasLevels(first) ? first.levels : [])))
+  }
   return { rowCount: before.rowCount + after.rowCount, columns }
 }

@@ -1,13 +1,19 @@
-// Which rows of one table are in another.
+// Finds which rows of one table are also in another.
 import { findNamed } from '../named'
 import { levelKey } from '../table/level-column'
 import { rowKeys } from '../table/row-keys'
 import { type Column, MISSING, hasLevels, type Table } from '../table/table'
 
-/** A column of the earlier table, and its like in the later one. */
-export type ColumnPair = [before: Column, after: Column]
+/** This pairs a column of the earlier table with the same column in the later one. */
+export interface ColumnPair {
+  before: Column
+  after: Column
+}
 
-/** Levels spelt as the known ones are, where only case and padding differ. Those that are distinct stay so. */
+/**
+ * Respells each level as the known level from which it differs only in case or padding. A level keeps its
+ * spelling where the new one would make two levels equal.
+ */
 export function spelt(levels: string[], known: string[]): string[] {
   const exact = new Set(known)
   const byKey = new Map(known.map((level) => [levelKey(level), level]))
@@ -20,17 +26,20 @@ export function spelt(levels: string[], known: string[]): string[] {
   })
 }
 
-/** Text, which hardly repeats, is left as it is. */
-export function respelt(column: Column, known: string[]): Column {
+/** Respells the levels of a category column. Free text hardly repeats, so it is left as it is. */
+export function withKnownSpellings(column: Column, known: string[]): Column {
   return column.type === 'category' ? { ...column, levels: spelt(column.levels, known) } : column
 }
 
-/** The columns that both files have, of one name and kind. */
+/**
+ * Pairs the columns that have the same name in both tables, and hold either levels in both or values in both.
+ * Computed columns are left out.
+ */
 export function sharedColumns(before: Table, after: Table): ColumnPair[] {
   return before.columns.flatMap((column): ColumnPair[] => {
     const other = findNamed(after.columns, column.name)
     if (!other || column.computed || other.computed || hasLevels(column) !== hasLevels(other)) return []
-    return [[column, hasLevels(column) ? respelt(other, column.levels) : other]]
+    return [{ before: column, after: hasLevels(column) ? withKnownSpellings(other, column.levels) : other }]
   })
 }
 
@@ -40,48 +49,53 @@ function cellOf(column: Column, row: number): number | string | null {
 }
 
 /** True if a row of the earlier table and a row of the later one agree in this column. */
-export function cellsAgree([before, after]: ColumnPair, row: number, laterRow: number): boolean {
+export function cellsAgree({ before, after }: ColumnPair, row: number, laterRow: number): boolean {
   return cellOf(before, row) === cellOf(after, laterRow)
 }
 
-/** Stands for a later row that no earlier row matches. */
+/** This stands in for the match of a later row that no earlier row equals. */
 export const NO_MATCH = -1
+const END_OF_CHAIN = -1
 
-/** For each later row, one of the earlier `rows` that equals it in these columns. With `once`, none is matched twice. */
+/**
+ * Finds, for each of `laterRows`, one of the earlier `rows` that equals it in these columns. With `once`, no
+ * earlier row is matched twice.
+ */
 export function matchRows(
   pairs: ColumnPair[],
   rows: Int32Array,
   laterRows: Int32Array,
   { once = false } = {}
 ): Int32Array {
-  const keys = rowKeys(
-    pairs.map(([before]) => before),
-    rows
-  )
-  const laterKeys = rowKeys(
-    pairs.map(([, after]) => after),
-    laterRows
-  )
-  // This is a hash table of places among `rows`: the first of each bucket, and the next after each.
+  const earlierColumns = pairs.map(({ before }) => before)
+  const laterColumns = pairs.map(({ after }) => after)
+  const keys = rowKeys(earlierColumns, rows)
+  const laterKeys = rowKeys(laterColumns, laterRows)
+
+  // This is a hash table with chaining. Its entries are indexes into `rows`.
   const mask = 2 ** Math.ceil(Math.log2(rows.length + 1)) - 1
-  const firsts = new Int32Array(mask + 1).fill(-1)
-  const nexts = new Int32Array(rows.length)
-  keys.forEach((key, place) => {
-    nexts[place] = firsts[key & mask]
-    firsts[key & mask] = place
+  const firstInBucket = new Int32Array(mask + 1).fill(END_OF_CHAIN)
+  const nextInBucket = new Int32Array(rows.length)
+  keys.forEach((key, entry) => {
+    nextInBucket[entry] = firstInBucket[key & mask]
+    firstInBucket[key & mask] = entry
   })
-  return laterKeys.map((key, at) => {
-    const isEqual = (place: number): boolean =>
-      keys[place] === key && pairs.every((pair) => cellsAgree(pair, rows[place], laterRows[at]))
-    let previous = -1
-    let place = firsts[key & mask]
-    while (place >= 0 && !isEqual(place)) {
-      previous = place
-      place = nexts[place]
+
+  return laterKeys.map((key, index) => {
+    const isEqual = (entry: number): boolean =>
+      keys[entry] === key && pairs.every((pair) => cellsAgree(pair, rows[entry], laterRows[index]))
+    let previous = END_OF_CHAIN
+    let entry = firstInBucket[key & mask]
+    while (entry !== END_OF_CHAIN && !isEqual(entry)) {
+      previous = entry
+      entry = nextInBucket[entry]
     }
-    if (place < 0) return NO_MATCH
-    if (once && previous < 0) firsts[key & mask] = nexts[place]
-    else if (once) nexts[previous] = nexts[place]
-    return rows[place]
+    if (entry === END_OF_CHAIN) return NO_MATCH
+    if (once) {
+      // The matched entry is taken out of its chain.
+      if (previous === END_OF_CHAIN) firstInBucket[key & mask] = nextInBucket[entry]
+      else nextInBucket[previous] = nextInBucket[entry]
+    }
+    return rows[entry]
   })
 }

@@ -3,25 +3,25 @@ import { allRows, type Table } from '../table/table'
 import { takeRows } from '../table/take-rows'
 import { appendRows } from './append'
 import { NO_MATCH } from './match-rows'
-import { namesakesOf } from './row-changes'
+import { matchByIdentifier } from './row-changes'
 
 /**
- * The dataset's rows in their places, each corrected by the file's row of the same identifier, and then the file's
- * other rows. A column that the file lacks keeps its values.
+ * Merges a file into a dataset. The dataset's rows keep their positions, and each is overwritten by the file's
+ * row with the same identifier. The file's other rows follow. A column that the file lacks keeps its values.
  */
 export function mergeRows(before: Table, after: Table): Table {
-  const namesakes = namesakesOf(before, after)
-  const both = appendRows(before, after)
+  const matches = matchByIdentifier(before, after)
+  const appended = appendRows(before, after)
   const isKept = (row: number): boolean =>
-    row < before.rowCount || namesakes[row - before.rowCount] === NO_MATCH
-  const keptRows = allRows(both.rowCount).filter(isKept)
+    row < before.rowCount || matches[row - before.rowCount] === NO_MATCH
+  const keptRows = allRows(appended.rowCount).filter(isKept)
   const correctedRows = keptRows.slice()
-  namesakes.forEach((namesake, row) => {
-    if (namesake !== NO_MATCH) correctedRows[namesake] = before.rowCount + row
+  matches.forEach((match, row) => {
+    if (match !== NO_MATCH) correctedRows[match] = before.rowCount + row
   })
-  const columns = both.columns.flatMap((column) => {
+  const columns = appended.columns.flatMap((column) => {
     const rows = findNamed(after.columns, column.name) ? correctedRows : keptRows
-    return takeRows({ rowCount: both.rowCount, columns: [column] }, rows).columns
+    return takeRows({ rowCount: appended.rowCount, columns: [column] }, rows).columns
   })
   return { rowCount: keptRows.length, columns }
 }

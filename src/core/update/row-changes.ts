@@ -1,4 +1,4 @@
-// Which of a file's rows are new to a dataset, which it has already, and which it has with other values.
+// Finds which of a file's rows are new to a dataset, which it has already, and which it has with different values.
 import { findNamed } from '../named'
 import { rowKeys } from '../table/row-keys'
 import { allRows, type Table } from '../table/table'
@@ -6,134 +6,143 @@ import { cellsAgree, type ColumnPair, matchRows, NO_MATCH, sharedColumns } from 
 import { type RowIdentity, rowIdentity } from './row-identity'
 
 /** A shorter run of rows could be in both tables by chance. */
-const LEAST_REPEATED_ROWS = 10
+const MIN_RUN_ROWS = 10
+/** Fewer altered rows than this cannot show that a file covers a later period. */
+const MIN_PERIOD_ROWS = 10
 const HASH_BASE = 0x01000193
 
-/** The file's rows that have the identifier of one of the dataset's, but other values. */
+/** These are the file's rows that have the identifier of one of the dataset's rows, but different values. */
 export interface AlteredRows {
-  /** The identifier. */
+  /** This names the identifier's column. */
   column: string
   count: number
-  /** The columns in which any of them differs. */
+  /** At least one of the rows differs in each of these columns. */
   changedColumns: string[]
-  /** The share of their other cells that are as they were. */
-  keptShare: number
-  /** They all have another date, or the same new label, as the rows of a later month do. */
-  areLater: boolean
+  /** This share of the rows' other cells is unchanged. */
+  unchangedShare: number
+  /** True if the rows all have a different date, or all have the same new label, as a later month's rows do. */
+  areLaterPeriod: boolean
 }
 
 export interface RowChanges {
+  /** The dataset has this many rows. */
   before: number
+  /** The file has this many rows. */
   after: number
-  /** The file's rows that the dataset has already. Null where equal rows may be so by chance. */
+  /** The dataset already has this many of the file's rows. It is null if rows could be equal by chance. */
   same: number | null
-  /** The dataset has all the file's rows. Where `same` is null, it has them together and in the same order. */
+  /**
+   * True if the dataset has all the file's rows. If rows could be equal by chance, it must have them together
+   * and in the same order.
+   */
   repeated: boolean
   altered: AlteredRows | null
 }
 
-/** Two different tables may share a column such as "id", which then says nothing of their rows. */
+/**
+ * Works as `rowIdentity` does, but matches no rows if the tables share at most half of their columns. Two
+ * unrelated tables may share a column such as "id", which then says nothing about their rows.
+ */
 function identityForUpdate(before: Table, after: Table): RowIdentity {
   const shared = sharedColumns(before, after)
-  const isMostlyOwn = ({ columns }: Table): boolean =>
+  const isMostlyUnshared = ({ columns }: Table): boolean =>
     columns.filter(({ computed }) => !computed).length >= 2 * shared.length
-  return isMostlyOwn(before) && isMostlyOwn(after)
-    ? { pairs: [], key: null, telling: false }
+  return isMostlyUnshared(before) && isMostlyUnshared(after)
+    ? { pairs: [], key: null, equalMeansSame: false }
     : rowIdentity(before, after)
 }
 
-/** The file's rows that the dataset lacks, or has with other values. */
+/** Lists the file's rows that the dataset lacks, or has with different values. */
 export function newRows(
   before: Table,
   after: Table,
-  { pairs, telling } = identityForUpdate(before, after)
+  identity = identityForUpdate(before, after)
 ): Int32Array {
   const rows = allRows(after.rowCount)
-  if (!telling) return rows
-  const matches = matchRows(pairs, allRows(before.rowCount), rows, { once: true })
+  if (!identity.equalMeansSame) return rows
+  const matches = matchRows(identity.pairs, allRows(before.rowCount), rows, { once: true })
   return rows.filter((row) => matches[row] === NO_MATCH)
 }
 
-/** For each of the file's rows, the dataset's row that has the same identifier. */
-export function namesakesOf(
+/** Finds, for each of the file's rows, the dataset's row that has the same identifier. */
+export function matchByIdentifier(
   before: Table,
   after: Table,
-  { key } = identityForUpdate(before, after)
+  identity = identityForUpdate(before, after)
 ): Int32Array {
-  if (!key) return new Int32Array(after.rowCount).fill(NO_MATCH)
-  return matchRows([key], allRows(before.rowCount), allRows(after.rowCount))
+  if (!identity.key) return new Int32Array(after.rowCount).fill(NO_MATCH)
+  return matchRows([identity.key], allRows(before.rowCount), allRows(after.rowCount))
 }
 
-/** True if a column that differs in every altered row can be the period that each file covers. */
-function marksPeriod([own, other]: ColumnPair): boolean {
-  if (own.type === 'date') return true
-  return (
-    own.type === 'category' &&
-    other.type === 'category' &&
-    other.levels.length === 1 &&
-    !findNamed(own.levels, other.levels[0])
-  )
+/** True if a column that differs in every altered row could name the period that each file covers. */
+function marksPeriod({ before, after }: ColumnPair): boolean {
+  if (before.type === 'date') return true
+  if (before.type !== 'category' || after.type !== 'category') return false
+  return after.levels.length === 1 && !findNamed(before.levels, after.levels[0])
 }
 
-function alteredRows(
+function findAlteredRows(
   before: Table,
   after: Table,
   identity: RowIdentity,
-  fresh: Int32Array
+  unmatchedRows: Int32Array
 ): AlteredRows | null {
   const { key, pairs } = identity
-  const namesakes = namesakesOf(before, after, identity)
-  const altered = fresh.filter((row) => namesakes[row] !== NO_MATCH)
+  const matches = matchByIdentifier(before, after, identity)
+  const altered = unmatchedRows.filter((row) => matches[row] !== NO_MATCH)
   if (!key || altered.length === 0) return null
   const columns = pairs
     .filter((pair) => pair !== key)
-    .map((pair) => ({ pair, kept: altered.filter((row) => cellsAgree(pair, namesakes[row], row)).length }))
-  const keptCells = columns.reduce((sum, { kept }) => sum + kept, 0)
+    .map((pair) => ({ pair, unchanged: altered.filter((row) => cellsAgree(pair, matches[row], row)).length }))
+  const unchangedCells = columns.reduce((sum, { unchanged }) => sum + unchanged, 0)
   return {
-    column: key[0].name,
+    column: key.before.name,
     count: altered.length,
-    changedColumns: columns.filter(({ kept }) => kept < altered.length).map(({ pair }) => pair[0].name),
-    keptShare: keptCells / (columns.length * altered.length),
-    areLater:
-      altered.length >= LEAST_REPEATED_ROWS &&
-      columns.some(({ pair, kept }) => kept === 0 && marksPeriod(pair))
+    changedColumns: columns
+      .filter(({ unchanged }) => unchanged < altered.length)
+      .map(({ pair }) => pair.before.name),
+    unchangedShare: unchangedCells / (columns.length * altered.length),
+    areLaterPeriod:
+      altered.length >= MIN_PERIOD_ROWS &&
+      columns.some(({ pair, unchanged }) => unchanged === 0 && marksPeriod(pair))
   }
 }
 
-/** True if the dataset holds the file's rows together and in order. This is the search of Rabin and Karp. */
-function holdsRun(before: Table, after: Table, pairs: ColumnPair[]): boolean {
+/** True if the dataset contains the file's rows together and in order. This is a Rabin–Karp search on row hashes. */
+function containsRun(before: Table, after: Table, pairs: ColumnPair[]): boolean {
   const length = after.rowCount
-  if (pairs.length === 0 || length < LEAST_REPEATED_ROWS) return false
-  const rows = allRows(length)
-  const keys = rowKeys(
-    pairs.map(([own]) => own),
-    allRows(before.rowCount)
-  )
+  if (pairs.length === 0 || length < MIN_RUN_ROWS) return false
+  const fileRows = allRows(length)
+  const datasetColumns = pairs.map((pair) => pair.before)
+  const fileColumns = pairs.map((pair) => pair.after)
+  const keys = rowKeys(datasetColumns, allRows(before.rowCount))
   const extend = (hash: number, key: number): number => (Math.imul(hash, HASH_BASE) + key) | 0
-  const wanted = rowKeys(
-    pairs.map(([, other]) => other),
-    rows
-  ).reduce(extend, 0)
-  const leavingWeight = rows.reduce((weight) => Math.imul(weight, HASH_BASE), 1)
-  const startsAt = (first: number): boolean =>
-    rows.every((row) => pairs.every((pair) => cellsAgree(pair, first + row, row)))
+  const fileHash = rowKeys(fileColumns, fileRows).reduce(extend, 0)
+  // The row that leaves the window has by then been multiplied by HASH_BASE to the power of `length`.
+  const leavingWeight = fileRows.reduce((weight) => Math.imul(weight, HASH_BASE), 1)
+  const runStartsAt = (first: number): boolean =>
+    fileRows.every((row) => pairs.every((pair) => cellsAgree(pair, first + row, row)))
+
   let hash = 0
   for (let last = 0; last < keys.length; last++) {
     hash = extend(hash, keys[last])
     if (last >= length) hash = (hash - Math.imul(keys[last - length], leavingWeight)) | 0
-    if (last + 1 >= length && hash === wanted && startsAt(last + 1 - length)) return true
+    const first = last + 1 - length
+    if (first >= 0 && hash === fileHash && runStartsAt(first)) return true
   }
   return false
 }
 
 export function rowChanges(before: Table, after: Table): RowChanges {
   const identity = identityForUpdate(before, after)
-  const fresh = newRows(before, after, identity)
+  const unmatchedRows = newRows(before, after, identity)
   return {
     before: before.rowCount,
     after: after.rowCount,
-    same: identity.telling ? after.rowCount - fresh.length : null,
-    repeated: identity.telling ? fresh.length === 0 : holdsRun(before, after, identity.pairs),
-    altered: alteredRows(before, after, identity, fresh)
+    same: identity.equalMeansSame ? after.rowCount - unmatchedRows.length : null,
+    repeated: identity.equalMeansSame
+      ? unmatchedRows.length === 0
+      : containsRun(before, after, identity.pairs),
+    altered: findAlteredRows(before, after, identity, unmatchedRows)
   }
 }

@@ -1,4 +1,5 @@
-// The rows of a later table that a model of an earlier one has not learnt from.
+// Finds the rows of a later table that a model of an earlier table was trained on, so that a test can leave them
+// out.
 import { withCodesAsLevels } from '../features/codes'
 import { sourceColumns } from '../features/preparation'
 import { knownLevels } from '../features/source-column'
@@ -11,73 +12,92 @@ import { quoted, quotedList } from '../phrases'
 import type { Model } from '../pipeline/model'
 import { trainingRowMarker } from '../predict/training-rows'
 import { fingerprint } from '../table/fingerprint'
-import { hasLevels, type Table } from '../table/table'
-import { matchRows, NO_MATCH, respelt } from './match-rows'
+import { type Column, hasLevels, type Table } from '../table/table'
+import { type ColumnPair, matchRows, NO_MATCH, withKnownSpellings } from './match-rows'
 import { rowIdentity } from './row-identity'
 
-/** An older model and a newer one, on the newer one's tested rows less those that the older has learnt from. */
+/**
+ * This compares an older model with a newer one. It uses the newer one's test rows, apart from those that the
+ * older one was trained on.
+ */
 export interface OldAndNewComparison {
   testSet: TestSet
   testedRows: number
-  /** Those that are left, in the newer model's data. */
+  /** These rows of the newer model's data were used. */
   rows: Int32Array
-  by: UnseenRows['by']
-  /** The older model is the first. Null with too few rows. */
+  by: TrainingOverlap['by']
+  /** The older model is the first in the test. The test is null if there are too few rows. */
   test: PairedTest | null
   disputes: Disputes | null
 }
 
-interface UnseenRows {
-  /** For each of the rows asked about, 1 if the model has learnt from it, or from its like. */
+interface TrainingOverlap {
+  /**
+   * There is a flag for each row asked about. It is 1 if the model was trained on that row, or on one of the
+   * same record or group.
+   */
   learnt: Uint8Array
-  /** Rows were recognised by their cells, and by these columns if they name a row or its group. */
+  /** Rows were matched by their cells, and also by these columns, which identify a row or its group. */
   by: string[]
 }
 
-/** Errs on the side of leaving a row out: a corrected target, or another row of the same group, is no fresh test. */
-export function learntRows(
-  { data, settings }: Model,
-  own: Table,
-  later: Table,
-  rows: Int32Array
-): UnseenRows {
-  const { pairs, key, telling } = rowIdentity(own, later)
-  const { split, target } = settings
-  const group = pairs.find(([{ name }]) => split.by === 'group' && name === split.column)
-  const named = [...new Set([key, group])].filter((pair) => !!pair)
-  const cells = pairs.filter(([{ name }]) => !telling || name !== target)
-  const found = [cells, ...named.map((pair) => [pair])].map((columns) =>
-    matchRows(columns, data.trainingRows, rows)
-  )
-  return {
-    learnt: Uint8Array.from(rows, (_, at) => (found.some((matches) => matches[at] !== NO_MATCH) ? 1 : 0)),
-    by: named.map(([{ name }]) => name)
+/**
+ * Finds which of the `rows` of `later` the model was trained on, given the table that it was fitted on. It errs on
+ * the side of marking a row, since a row with a corrected target, or from the same group, is no independent test.
+ */
+export function learntRows(model: Model, earlier: Table, later: Table, rows: Int32Array): TrainingOverlap {
+  const { split, target } = model.settings
+  const { pairs, key, equalMeansSame } = rowIdentity(earlier, later)
+  const group = pairs.find(({ before }) => split.by === 'group' && before.name === split.column)
+  const identifiers: ColumnPair[] = []
+  if (key) identifiers.push(key)
+  if (group && group !== key) identifiers.push(group)
+  const comparedPairs = equalMeansSame ? pairs.filter(({ before }) => before.name !== target) : pairs
+
+  const learnt = new Uint8Array(rows.length)
+  const waysToMatch = [comparedPairs, ...identifiers.map((identifier) => [identifier])]
+  for (const columns of waysToMatch) {
+    const matches = matchRows(columns, model.data.trainingRows, rows)
+    for (let index = 0; index < rows.length; index++) if (matches[index] !== NO_MATCH) learnt[index] = 1
   }
+  return { learnt, by: identifiers.map(({ before }) => before.name) }
 }
 
-/** For a model that came without its table, by the keys that it keeps of its training rows. Null if it has none. */
-export function recognisedRows(model: Model, later: Table, read: Table, rows: Int32Array): UnseenRows | null {
-  const own = fingerprint(later) === model.data.fingerprint ? new Set(model.data.trainingRows) : null
-  const marks = own ? null : trainingRowMarker(model)?.(read)
-  return own || marks
-    ? { learnt: Uint8Array.from(rows, (row) => Number(own?.has(row) ?? marks?.[row])), by: [] }
-    : null
+/**
+ * Finds the same for a model that came without its table, by the hashes that it keeps of its training rows.
+ * `asRead` is the later table as the model reads it. Returns null if the model keeps no hashes.
+ */
+export function recognisedRows(
+  model: Model,
+  later: Table,
+  asRead: Table,
+  rows: Int32Array
+): TrainingOverlap | null {
+  if (fingerprint(later) === model.data.fingerprint) {
+    const trainingRows = new Set(model.data.trainingRows)
+    return { learnt: Uint8Array.from(rows, (row) => (trainingRows.has(row) ? 1 : 0)), by: [] }
+  }
+  const markTrainingRows = trainingRowMarker(model)
+  if (!markTrainingRows) return null
+  const marks = markTrainingRows(asRead)
+  return { learnt: Uint8Array.from(rows, (row) => marks[row]), by: [] }
 }
 
-/** A later table as a model reads new rows: its source columns, and its own formulas. */
-export function asReadBy({ preparation, settings }: Model, read: Table, modelName: string): Table {
-  const later = withCodesAsLevels(read, settings)
-  const lacking: string[] = []
-  const columns = sourceColumns(preparation).flatMap((source) => {
+/** Reads a later table as a model reads new rows: it takes the source columns, and computes the model's formulas. */
+export function asReadBy({ preparation, settings }: Model, table: Table, modelName: string): Table {
+  const later = withCodesAsLevels(table, settings)
+  const columns: Column[] = []
+  const unusable: string[] = []
+  for (const source of sourceColumns(preparation)) {
     const column = findNamed(later.columns, source.name)
-    if (column && hasLevels(column) !== 'deciles' in source)
-      return [source.type === 'category' ? respelt(column, knownLevels(source)) : column]
-    lacking.push(source.name)
-    return []
-  })
-  if (lacking.length === 0) return withComputedFeatures(preparation, { rowCount: later.rowCount, columns })
+    const needsLevels = !('deciles' in source)
+    if (!column || hasLevels(column) !== needsLevels) unusable.push(source.name)
+    else if (source.type === 'category') columns.push(withKnownSpellings(column, knownLevels(source)))
+    else columns.push(column)
+  }
+  if (unusable.length === 0) return withComputedFeatures(preparation, { rowCount: later.rowCount, columns })
   throw new MarginError(
     'missing-columns',
-    `${quoted(modelName)} needs ${quotedList(lacking)}, which the newer data lacks or reads as another type, so it cannot predict those rows.`
+    `${quoted(modelName)} cannot predict the newer rows. It needs ${quotedList(unusable)}, which the newer data lacks or reads as another type.`
   )
 }

@@ -11,7 +11,7 @@ import type { Destination } from '../datasets'
 import type { Library } from '../library'
 import { openLibrary } from '../open'
 
-/** A folder for one test's library, removed when the test ends. */
+/** Makes a folder for one test's library, and removes it when the test ends. */
 export function scratchLibrary() {
   const folder = mkdtempSync(join(tmpdir(), 'margin-library-'))
   const path = join(folder, 'library.sqlite')

@@ -6,43 +6,51 @@ import { forgetPastedText } from '../file-handles'
 import type { LibraryManager } from '../library/library-manager'
 import { log } from '../log'
 import { paths } from '../paths'
-import { ask } from '../window/dialogs'
+import { askUser } from '../window/dialogs'
 import type { MainWindow } from '../window/main-window'
 import { rememberBounds } from '../window/window-bounds'
 import type { Router } from './router'
 
-/** Quitting during work asks first, and then ends every process before Margin itself ends. */
-export function quitWithCare(shell: MainWindow, router: Router, manager: LibraryManager): void {
-  const { window } = shell
-  let deciding = false
+/** A second crash within this time is not reloaded without asking. */
+const REPEATED_CRASH_MS = 10_000
 
-  const confirmed = async (): Promise<boolean> => {
-    if (!manager.backingUp && !(await router.stillWorking())) return true
-    const detail = 'Quitting cancels the work in progress. All that is finished is kept.'
-    return (await ask(window, 'Margin is still working.', detail, ['Quit', 'Keep working'])) === 'Quit'
+/** Makes closing the window ask first if work is in progress, and end every job process before Margin quits. */
+export function installQuitHandler(mainWindow: MainWindow, router: Router, manager: LibraryManager): void {
+  const { window } = mainWindow
+  let isQuitting = false
+
+  const mayQuit = async (): Promise<boolean> => {
+    const isWorking = manager.backingUp || (await router.stillWorking())
+    if (!isWorking) return true
+    const detail = 'Quitting cancels the work in progress. Everything that has finished is kept.'
+    const answer = await askUser(window, 'Margin is still working.', detail, ['Quit', 'Keep working'])
+    return answer === 'Quit'
   }
   const quit = async (): Promise<void> => {
-    deciding = true
-    if (!(await confirmed())) {
-      deciding = false
+    isQuitting = true
+    if (!(await mayQuit())) {
+      isQuitting = false
       return
     }
-    const remembered = rememberBounds(window)
+    const savingBounds = rememberBounds(window)
     window.destroy()
-    await Promise.allSettled([remembered, manager.close(), forgetPastedText()])
+    await Promise.allSettled([savingBounds, manager.close(), forgetPastedText()])
     await router.settled()
     app.quit()
   }
 
   window.on('close', (event) => {
     event.preventDefault()
-    if (!deciding) void quit()
+    if (!isQuitting) void quit()
   })
   // Without a listener Electron would quit at once, before the library is closed.
   app.on('window-all-closed', () => undefined)
 }
 
-/** The lock is refused when another Margin has it, but also when its folder cannot be written to. */
+/**
+ * Quits after the single-instance lock was refused. Usually another Margin holds it, but it is also refused if
+ * the data folder cannot be written to. In that case the user is told why.
+ */
 export async function quitWithoutLock(): Promise<void> {
   const probe = await toReply(() => rmdirSync(mkdtempSync(join(paths.data, 'probe-'))), log)
   if (probe.ok) return app.quit()
@@ -54,25 +62,26 @@ export async function quitWithoutLock(): Promise<void> {
   app.exit(1)
 }
 
-/** A crashed page is loaded again. If it keeps crashing, the user decides. */
-export function surviveCrashes(shell: MainWindow): void {
-  const { window } = shell
+/** Reloads the page after a crash. If it keeps crashing, the user decides whether to quit. */
+export function installCrashRecovery(mainWindow: MainWindow): void {
+  const { window } = mainWindow
   let lastCrash = -Infinity
   window.webContents.on('render-process-gone', async (_event, { reason }) => {
     log(`The window's process ended: ${reason}`)
     if (reason === 'clean-exit') return
-    const again = performance.now() - lastCrash < 10_000
+    const isRepeated = performance.now() - lastCrash < REPEATED_CRASH_MS
     lastCrash = performance.now()
     const cause = reason === 'oom' ? 'ran out of memory' : 'stopped unexpectedly'
-    const kept = 'Your datasets and models are safe.'
-    if (again && (await ask(window, `The window ${cause} again.`, kept, ['Reload', 'Quit'])) === 'Quit') {
-      return app.quit()
+    const reassurance = 'Your datasets and models are safe.'
+    if (isRepeated) {
+      const answer = await askUser(window, `The window ${cause} again.`, reassurance, ['Reload', 'Quit'])
+      if (answer === 'Quit') return app.quit()
     }
     // Loading from inside this event can crash main.
     setImmediate(() => {
       if (window.isDestroyed()) return
-      shell.load()
-      shell.emit({ type: 'notice', message: `The window ${cause} and was reloaded. ${kept}` })
+      mainWindow.load()
+      mainWindow.emit({ type: 'notice', message: `The window ${cause} and was reloaded. ${reassurance}` })
     })
   })
 }

@@ -13,20 +13,25 @@ import type { LibraryManager } from '../library/library-manager'
 import { log } from '../log'
 import type { MainWindow } from '../window/main-window'
 
-type Served = keyof typeof handlers | JobName
+type ServedName = keyof typeof handlers | JobName
 type Handler = (input: unknown, context: RequestContext) => unknown
 
-interface Pending {
+interface PendingRequest {
   cancel: AbortController
   stop: AbortController
   name: EndpointName
 }
 
-const QUICK_MS = 1000
-const BETWEEN_STEPS_MS = 50
+/** Quitting waits this long for work to finish, and again for cancelled requests to clean up. */
+const QUIT_WAIT_MS = 1000
+const POLL_MS = 50
+/** Work of several requests is briefly idle between them, so one idle poll proves nothing. */
+const IDLE_POLLS = 2
+/** No model has this id, since ids start at 1. */
+const NO_MODEL = 0
 
-/** Work that the user started and that quitting would lose. The rest, the window asks for again by itself. */
-const ASKED_FOR = new Set<EndpointName>([
+/** The user starts these requests, so quitting would lose their work. The window repeats all others by itself. */
+const USER_STARTED = new Set<EndpointName>([
   ...(Object.keys(exportHandlers) as EndpointName[]),
   'dataset.import',
   'dataset.reread',
@@ -42,59 +47,65 @@ const ASKED_FOR = new Set<EndpointName>([
   'compare.evaluateAgain'
 ])
 
-const badRequest = (message: string): MarginError => new MarginError('bad-request', message, { usage: true })
+function badRequest(message: string): MarginError {
+  return new MarginError('bad-request', message, { usage: true })
+}
 
-/** The one door from the window into main. It checks the sender and the input of every message. */
+/** Every message from the window to main passes through the router, which checks its sender and its input. */
 export class Router {
-  private readonly pending = new Map<number, Pending>()
+  private readonly pending = new Map<number, PendingRequest>()
   private readonly replies = new Set<Promise<unknown>>()
 
   constructor(
-    private readonly shell: MainWindow,
+    private readonly mainWindow: MainWindow,
     private readonly manager: LibraryManager
   ) {
-    this.handle(channels.call, async (request, name, input, ticket) => {
-      const value = await this.call(request, name, input)
-      shell.send(channels.lastInterim, ticket)
+    this.handle(channels.call, async (requestId, name, input, ticket) => {
+      const value = await this.call(requestId, name, input)
+      // The preload script holds the reply back until this arrives, so that it never overtakes a progress report.
+      mainWindow.send(channels.lastInterim, ticket)
       return value
     })
     this.handle(channels.drop, (path) => {
       if (typeof path !== 'string' || path === '')
         throw badRequest('Only a file on a disk can be dropped here.')
-      return shell.accept(path)
+      return mainWindow.accept(path)
     })
-    ipcMain.on(channels.interrupt, (event, request: number, how: unknown) => {
-      if (this.trusts(event) && (how === 'cancel' || how === 'stop')) this.pending.get(request)?.[how].abort()
+    ipcMain.on(channels.interrupt, (event, requestId: number, how: unknown) => {
+      if (!this.isTrusted(event)) return
+      if (how === 'cancel' || how === 'stop') this.pending.get(requestId)?.[how].abort()
     })
   }
 
   /** True while something runs that the user would be sorry to lose. */
-  get working(): boolean {
+  get isWorking(): boolean {
     return [...this.pending.values()].some(
-      ({ name, cancel }) => ASKED_FOR.has(name) && !cancel.signal.aborted
+      ({ name, cancel }) => USER_STARTED.has(name) && !cancel.signal.aborted
     )
   }
 
-  /** Lets quick work finish, such as a save that is a fit and then a write. Says whether any goes on. */
+  /** Waits briefly for quick work, such as a save that is a fit and then a write. Returns true if any work remains. */
   async stillWorking(): Promise<boolean> {
-    const deadline = performance.now() + QUICK_MS
-    for (let idle = 0; idle < 2; idle = this.working ? 0 : idle + 1) {
-      if (performance.now() > deadline) return this.working
-      await setTimeout(BETWEEN_STEPS_MS)
+    const deadline = performance.now() + QUIT_WAIT_MS
+    let idlePolls = 0
+    while (idlePolls < IDLE_POLLS) {
+      if (performance.now() > deadline) return this.isWorking
+      await setTimeout(POLL_MS)
+      idlePolls = this.isWorking ? 0 : idlePolls + 1
     }
     return false
   }
 
   /** Resolves once every request has cleared up after itself, or after a second. */
   async settled(): Promise<void> {
-    await Promise.race([Promise.all(this.replies), setTimeout(1000)])
+    await Promise.race([Promise.all(this.replies), setTimeout(QUIT_WAIT_MS)])
   }
 
-  /** For when the page that asked is gone. */
+  /** Cancels every request, because the page that made them is gone. */
   cancelAll(): void {
     const message =
       'The work in progress was cancelled when the window was reloaded. Start any fit, save or export again.'
-    if (this.working) this.shell.emit({ type: 'notice', message, failure: true })
+    if (this.isWorking) this.mainWindow.emit({ type: 'notice', message, failure: true })
     for (const { cancel } of this.pending.values()) cancel.abort()
     this.pending.clear()
   }
@@ -102,7 +113,7 @@ export class Router {
   private handle(channel: string, action: (...values: unknown[]) => unknown): void {
     ipcMain.handle(channel, (event, ...values) => {
       const reply = toReply(() => {
-        if (!this.trusts(event)) throw badRequest('Only Margin’s own window may ask this.')
+        if (!this.isTrusted(event)) throw badRequest('Only Margin’s own window may ask this.')
         return action(...values)
       }, log)
       this.replies.add(reply)
@@ -110,32 +121,32 @@ export class Router {
     })
   }
 
-  private trusts(event: IpcMainEvent | IpcMainInvokeEvent): boolean {
-    return this.shell.owns(event.senderFrame)
+  private isTrusted(event: IpcMainEvent | IpcMainInvokeEvent): boolean {
+    return this.mainWindow.owns(event.senderFrame)
   }
 
-  private async call(request: unknown, name: unknown, input: unknown): Promise<unknown> {
-    if (typeof request !== 'number' || this.pending.has(request))
-      throw badRequest('The request has no number of its own.')
+  private async call(requestId: unknown, name: unknown, input: unknown): Promise<unknown> {
+    if (typeof requestId !== 'number' || this.pending.has(requestId))
+      throw badRequest('The request has no unique number.')
     if (typeof name !== 'string' || !Object.hasOwn(contract, name))
       throw badRequest('There is no such request.')
-    const checked = checkInput(name as EndpointName, input)
-    const pending: Pending = {
+    const endpoint = name as EndpointName
+    const checkedInput = checkInput(endpoint, input)
+    const pending: PendingRequest = {
       cancel: new AbortController(),
       stop: new AbortController(),
-      name: name as EndpointName
+      name: endpoint
     }
     const send = (interim: Interim): void => {
-      if (!pending.cancel.signal.aborted) this.shell.send(channels.interim, request, interim)
+      if (!pending.cancel.signal.aborted) this.mainWindow.send(channels.interim, requestId, interim)
     }
-    this.pending.set(request, pending)
+    this.pending.set(requestId, pending)
     const workspace = await this.manager.workspace()
     try {
       const interrupts = { cancel: pending.cancel.signal, stop: pending.stop.signal }
-      const context = new RequestContext(workspace, this.shell, interrupts, send)
-      const { modelId, scoring } = Object(checked)
-      const served = (): unknown => serve(name as EndpointName, checked, context)
-      return await context.library.models.holding(modelId ?? scoring?.modelId ?? 0, served)
+      const context = new RequestContext(workspace, this.mainWindow, interrupts, send)
+      const respond = (): unknown => serve(endpoint, checkedInput, context)
+      return await context.library.models.whileInUse(modelIdIn(checkedInput), respond)
     } catch (error) {
       const code = error instanceof MarginError ? error.code : 'error'
       if (code !== 'cancelled') log(`${name} failed: ${code}`)
@@ -143,13 +154,19 @@ export class Router {
       if (code === 'library-damaged') void this.manager.recover()
       throw error
     } finally {
-      if (this.pending.get(request) === pending) this.pending.delete(request)
+      if (this.pending.get(requestId) === pending) this.pending.delete(requestId)
     }
   }
 }
 
-/** The type checker refuses a call to this while any endpoint has neither a handler nor a job. */
-function serve(name: Served, input: unknown, context: RequestContext): unknown {
+/** By convention a request names its model as `modelId`, or as `scoring.modelId`. */
+function modelIdIn(input: unknown): number {
+  const { modelId, scoring } = Object(input)
+  return modelId ?? scoring?.modelId ?? NO_MODEL
+}
+
+/** Runs an endpoint's handler, or else its job. A call to this does not compile while any endpoint has neither. */
+function serve(name: ServedName, input: unknown, context: RequestContext): unknown {
   if (!Object.hasOwn(handlers, name)) return context.run(name as JobName, input as never)
   return (handlers[name as keyof typeof handlers] as Handler)(input, context)
 }
@@ -157,8 +174,11 @@ function serve(name: Served, input: unknown, context: RequestContext): unknown {
 function checkInput(name: EndpointName, input: unknown): unknown {
   // A schema's own message is a sentence for the user. Any other needs to say which field it is about.
   const result = (contract[name].input as z.ZodType).safeParse(input, {
-    error: (issue) =>
-      `The request’s “${issue.path?.join('.') || 'input'}” is not valid (${String(z.config().localeError?.(issue))}).`
+    error(issue) {
+      const field = issue.path?.join('.') || 'input'
+      const cause = String(z.config().localeError?.(issue))
+      return `The request’s “${field}” is not valid (${cause}).`
+    }
   })
   if (result.success) return result.data
   throw badRequest(result.error.issues[0].message)

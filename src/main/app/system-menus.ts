@@ -6,7 +6,7 @@ export function roles(...names: Item['role'][]): Item[] {
   return names.map((role) => ({ role }))
 }
 
-/** The parts of the menu bar that each system has its own way with. */
+/** These parts of the menu bar differ between operating systems. */
 interface SystemMenus {
   beforeFile: Item[]
   endOfFile: Item[]
@@ -16,7 +16,7 @@ interface SystemMenus {
 }
 
 export function systemMenus(platform: NodeJS.Platform, about: Item): SystemMenus {
-  // To Windows, AltGr is Ctrl+Alt, and with Z it types a letter in Polish and other layouts.
+  // Windows treats AltGr as Ctrl+Alt, and AltGr+Z types a letter in Polish and other layouts.
   const undoDeleteKeys = platform === 'win32' ? 'Ctrl+Shift+T' : 'CmdOrCtrl+Alt+Z'
   if (platform !== 'darwin')
     return { beforeFile: [], endOfFile: roles('quit'), beforeHelp: [], endOfHelp: [about], undoDeleteKeys }

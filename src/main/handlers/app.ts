@@ -5,52 +5,33 @@ import { regionalDecimalMark } from '../region'
 import { chooseOpenPath, type OpenRequest } from '../window/dialogs'
 import type { Handlers } from './request'
 
+/** A dialog's filter can be case-sensitive, so the commonest extensions are listed in capitals too. */
+const TABLE_EXTENSIONS = 'csv tsv txt tab dat gz zip xlsx parquet libsvm svm CSV XLSX'.split(' ')
+
 const openDialogs: Record<'table' | 'model', OpenRequest> = {
-  table: {
-    title: 'Choose a table',
-    filters: [
-      {
-        name: 'Tables',
-        extensions: [
-          'csv',
-          'tsv',
-          'txt',
-          'tab',
-          'dat',
-          'gz',
-          'zip',
-          'xlsx',
-          'parquet',
-          'libsvm',
-          'svm',
-          'CSV',
-          'XLSX'
-        ]
-      }
-    ]
-  },
+  table: { title: 'Choose a table', filters: [{ name: 'Tables', extensions: TABLE_EXTENSIONS }] },
   model: { title: 'Choose a model file', filters: [{ name: 'Margin models', extensions: ['json'] }] }
 }
 
 export const appHandlers = {
-  'app.ready': (_, { shell }) => shell.startListening(),
+  'app.ready': (_, { mainWindow }) => mainWindow.startListening(),
 
   'app.samples': (_, { files }) =>
     Promise.all(
       samples.map(async ({ name, description, credit }) => ({
-        file: await files.offer(join(paths.resources, 'samples', name)),
+        file: await files.register(join(paths.resources, 'samples', name)),
         description,
         credit
       }))
     ),
 
-  'app.chooseFile': async ({ kind }, { shell, files }) => {
-    const path = await chooseOpenPath(shell.window, openDialogs[kind])
+  'app.chooseFile': async ({ kind }, { mainWindow, files }) => {
+    const path = await chooseOpenPath(mainWindow.window, openDialogs[kind])
     if (path === null) return null
-    return kind === 'table' ? shell.accept(path) : files.offer(path)
+    return kind === 'table' ? mainWindow.accept(path) : files.register(path)
   },
 
-  'app.acceptPaste': ({ text }, { files }) => files.offerText(text),
+  'app.acceptPaste': ({ text }, { files }) => files.registerText(text),
 
   'predict.copy': (request, context) =>
     context.run('internal.copyPredictions', { ...request, decimalMark: regionalDecimalMark() }),

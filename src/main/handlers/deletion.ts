@@ -1,15 +1,15 @@
 import { isDiskFull } from '#contract/failure'
 import type { Deletion } from '#contract/library'
 import { MarginError } from '#core/errors'
-import { ask } from '../window/dialogs'
+import { askUser } from '../window/dialogs'
 import type { RequestContext } from './request'
 
 /**
- * What is deleted is usually kept a while, so that the deletion can be undone. That frees no room, so on a
- * full disk the user is asked to delete it permanently. `describe` names it in that question.
+ * Deletes a dataset or a model. Usually it is kept for a while, so that the deletion can be undone. That frees
+ * no space, so on a full disk the user is asked to delete it permanently. `describe` names it in that question.
  */
 export async function deleteFromLibrary(
-  { workspace, shell }: RequestContext,
+  { workspace, mainWindow }: RequestContext,
   describe: () => string,
   remove: () => void
 ): Promise<Deletion> {
@@ -22,8 +22,8 @@ export async function deleteFromLibrary(
     }
   }
   const detail =
-    'The disk is short of room, so Margin will free it at once. You cannot undo this deletion afterwards, or any earlier one.'
-  const answer = await ask(shell.window, `Delete ${describe()} permanently?`, detail, [
+    'The disk is nearly full, so Margin will free the space at once. You will not be able to undo this deletion, or any earlier one.'
+  const answer = await askUser(mainWindow.window, `Delete ${describe()} permanently?`, detail, [
     'Delete permanently',
     'Cancel'
   ])

@@ -6,22 +6,25 @@ import { modelFormatNames, stemOf } from '#presentation/model-formats'
 import { printPdf } from '../window/print-pdf'
 import type { Handlers } from './request'
 
-const scoredRows = {
+/** A suggested file name starts with at most this much of a dataset's name, so that its ending is not cut. */
+const MAX_PREFIX_LENGTH = 35
+
+const predictionNames = {
   file: 'predictions',
   dataset: 'predictions',
   holdout: 'held-out predictions',
   crossValidation: 'out-of-fold predictions'
 }
 
-/** Each asks where to save, writes there, and gives the file's name. */
+/** Each handler asks where to save, writes the file, and returns its name. */
 export const exportHandlers = {
   'export.model': (request, context) => {
     const { modelId, format } = request
     const { dataName, name } = context.library.models.get(modelId)
     // Scripts will name this file, so it has nothing that a shell would need quoted.
     const stem = `${stemOf(dataName)} ${name}`.replace(/[^\p{L}\p{N}._]+/gu, '-').replace(/-$/, '')
-    const kind = { label: modelFormatNames[format], extension: format === 'model' ? 'json' : format }
-    return context.saveFile('Export the model', stem, kind, async (path) => {
+    const fileType = { label: modelFormatNames[format], extension: format === 'model' ? 'json' : format }
+    return context.saveFile('Export the model', stem, fileType, async (path) => {
       if (format !== 'pdf') return context.run('internal.writeModel', { ...request, path })
       const html = await context.run('internal.report', request)
       context.report({ message: 'Laying out the pages', fraction: null })
@@ -32,8 +35,10 @@ export const exportHandlers = {
   },
 
   'export.dataset': ({ versionId, name }, context) => {
-    const taken = context.library.datasets.readFrom(`${stemOf(name)}.csv`) !== undefined
-    return context.saveFile('Export the rows', stemOf(name) + (taken ? ' rows' : ''), outputs.csv, (path) =>
+    // The dataset's own file must not be overwritten, so its name is not suggested.
+    const isOriginalName = context.library.datasets.nameOfDatasetReadFrom(`${stemOf(name)}.csv`) !== undefined
+    const stem = isOriginalName ? `${stemOf(name)} rows` : stemOf(name)
+    return context.saveFile('Export the rows', stem, outputs.csv, (path) =>
       context.run('internal.writeDataset', { versionId, path })
     )
   },
@@ -46,7 +51,8 @@ export const exportHandlers = {
   'predict.export': (request, context) => {
     const { format, name, rowCount, scoring, view } = request
     if (format === 'xlsx') checkXlsxRows(rowCount)
-    const stem = `${stemOf(name).slice(0, 35)} ${view?.top ? `top ${view.top.rows}` : scoredRows[scoring.rows.from]}`
+    const contents = view?.top ? `top ${view.top.rows}` : predictionNames[scoring.rows.from]
+    const stem = `${stemOf(name).slice(0, MAX_PREFIX_LENGTH)} ${contents}`
     return context.saveFile('Export the predictions', stem, outputs[format], (path) =>
       context.run('internal.writePredictions', { ...request, path })
     )
@@ -55,15 +61,16 @@ export const exportHandlers = {
   'vectors.export': (request, context) => {
     const { modelId, format, lines } = request
     if (format === 'xlsx') checkXlsxRows(lines.length)
-    const stem = `${context.library.models.get(modelId).dataName.slice(0, 35)} support vectors`
+    const { dataName } = context.library.models.get(modelId)
+    const stem = `${dataName.slice(0, MAX_PREFIX_LENGTH)} support vectors`
     return context.saveFile('Export the support vectors', stem, outputs[format], (path) =>
       context.run('internal.writeVectors', { ...request, path })
     )
   },
 
   'app.saveImage': ({ name, png }, context) => {
-    const kind = { label: 'PNG image', extension: 'png' }
-    return context.saveFile('Save the chart', name.replace(/\.png$/i, ''), kind, (path) =>
+    const fileType = { label: 'PNG image', extension: 'png' }
+    return context.saveFile('Save the chart', name.replace(/\.png$/i, ''), fileType, (path) =>
       writeSafely(path, png)
     )
   }

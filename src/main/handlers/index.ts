@@ -3,5 +3,5 @@ import { exportHandlers } from './export'
 import { libraryHandlers } from './library'
 import { modelHandlers } from './models'
 
-/** The endpoints that main serves itself, from one file for each feature. Any other goes to the job of its name. */
+/** Main serves these endpoints itself. Any other endpoint goes to the job of the same name. */
 export const handlers = { ...appHandlers, ...exportHandlers, ...libraryHandlers, ...modelHandlers }

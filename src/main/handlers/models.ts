@@ -9,13 +9,13 @@ export const modelHandlers = {
     const { models } = context.library
     const draft = models.get(modelId)
     const { versionId, dataName, settings } = draft
-    const cold = { name: dataName, settings, startFrom: null, allowSlowFit: true, continuing: false }
-    const { id, name, datasetId } =
-      draft.warmStarted && draft.status.verdict !== 'unfinished' && versionId !== null
-        ? await context.run('fit.run', { ...cold, versionId })
-        : draft
-    const taken = models.saved(datasetId).flatMap((other) => (other.id === id ? [] : [other.name]))
-    return models.save(id, unusedName(name, taken))
+    // A warm start makes a model depend on the fits before it, so what is saved is fitted again from scratch.
+    const needsRefit = draft.warmStarted && draft.status.verdict !== 'unfinished' && versionId !== null
+    const coldStart = { name: dataName, settings, startFrom: null, allowSlowFit: true, continuing: false }
+    const model = needsRefit ? await context.run('fit.run', { ...coldStart, versionId }) : draft
+    const otherModels = models.saved(model.datasetId).filter(({ id }) => id !== model.id)
+    const takenNames = otherModels.map(({ name }) => name)
+    return models.save(model.id, unusedName(model.name, takenNames))
   },
   'model.edit': ({ modelId, name, notes }, { library }) => library.models.edit(modelId, { name, notes }),
   'model.delete': ({ modelId }, context) => {

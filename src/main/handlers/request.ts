@@ -12,11 +12,11 @@ import type { Interrupts } from '../jobs/job'
 import { runJob } from '../jobs/run-job'
 import type { Workspace } from '../jobs/workspace'
 import { paths } from '../paths'
-import { prefer, preferences } from '../preferences'
+import { savePreferences, preferences } from '../preferences'
 import { chooseSavePath } from '../window/dialogs'
 import type { MainWindow } from '../window/main-window'
 
-/** A feature's handlers. They run in main, so they only look things up, ask the user and start jobs. */
+/** Handlers run in main, so they only look things up, ask the user and start jobs. */
 export type Handlers = {
   [Name in EndpointName]?: (
     input: CheckedInput<Name>,
@@ -24,14 +24,14 @@ export type Handlers = {
   ) => Output<Name> | Promise<Output<Name>>
 }
 
-/** All that a handler is given, for one request. */
+/** A handler gets one of these for each request. */
 export class RequestContext {
   readonly library: Library
   readonly files = files
 
   constructor(
     readonly workspace: Workspace,
-    readonly shell: MainWindow,
+    readonly mainWindow: MainWindow,
     readonly interrupts: Interrupts,
     private readonly send: (interim: Interim) => void
   ) {
@@ -47,7 +47,10 @@ export class RequestContext {
     this.send({ progress })
   }
 
-  /** Asks where to save, and has `write` write there with `writeSafely`. Gives the file's name, or null if the user closes the dialog. */
+  /**
+   * Asks where to save, and calls `write` with that path. `write` must use `writeSafely`. Returns the file's
+   * name, or null if the user closes the dialog.
+   */
   async saveFile(
     title: string,
     stem: string,
@@ -55,30 +58,39 @@ export class RequestContext {
     write: (path: string) => Promise<unknown>
   ): Promise<string | null> {
     const filters = [{ name: label, extensions: [extension] }]
-    const path = await chooseSavePath(this.shell.window, { title, name: `${stem}.${extension}`, filters })
+    const path = await chooseSavePath(this.mainWindow.window, {
+      title,
+      name: `${stem}.${extension}`,
+      filters
+    })
     if (path === null) return null
-    await this.refuseOriginals(path)
+    await this.checkNotOriginal(path)
     const folder = dirname(path)
-    await prefer({ writingIn: [...preferences.writingIn, folder] })
+    await savePreferences({ writingIn: [...preferences.writingIn, folder] })
     try {
       await write(path)
       return basename(path)
     } finally {
       // A job that was killed could not remove its own temporary file.
       await removeLeftovers(folder)
-      await prefer({ writingIn: preferences.writingIn.toSpliced(preferences.writingIn.indexOf(folder), 1) })
+      const { writingIn } = preferences
+      await savePreferences({ writingIn: writingIn.toSpliced(writingIn.indexOf(folder), 1) })
     }
   }
 
-  /** The library keeps no paths, and a file may have been moved, so a dataset's file is known by its name. */
-  private async refuseOriginals(path: string): Promise<void> {
+  /**
+   * Refuses to overwrite the library, or a file that a dataset was imported from. Such a file is recognised by
+   * its name, since the library keeps no paths and the file may have been moved.
+   */
+  private async checkNotOriginal(path: string): Promise<void> {
     await checkWritable(path, { inputs: [paths.library] })
-    const existing = await realpath(path).catch(() => null)
+    const existingPath = await realpath(path).catch(() => null)
+    if (!existingPath) return
+    const { datasets } = this.library
     const dataset =
-      existing &&
-      (this.library.datasets.readFrom(basename(path)) ?? this.library.datasets.readFrom(basename(existing)))
+      datasets.nameOfDatasetReadFrom(basename(path)) ?? datasets.nameOfDatasetReadFrom(basename(existingPath))
     if (!dataset) return
-    const message = `“${dataset}” was imported from a file of this name, and Margin never replaces your data. Choose another name than “${basename(path)}”.`
+    const message = `“${dataset}” was imported from a file of this name, and Margin never replaces your data. Choose a name other than “${basename(path)}”.`
     throw new MarginError('overwrites-input', message)
   }
 }

@@ -7,38 +7,45 @@ import { log } from '../log'
 import { paths } from '../paths'
 import type { Job } from './job'
 
-/** How long a cancelled job has to end by itself. The kill then lands within the second. */
+/** A cancelled job has this long to end by itself. After that it is killed, so a cancel takes under a second. */
 const GRACE_MS = 600
+/** A process exits with this code when its heap is exhausted. */
 const HEAP_EXHAUSTED = 5
 
-/** The whole life of one utility process. It runs one job at a time, so that a kill harms no other. */
+/**
+ * Manages one utility process from its start to its end. It runs one job at a time, so that a kill harms no
+ * other job.
+ */
 export class JobProcess {
   /** Only a process that is idle may be given a job. */
   state: 'starting' | 'idle' | 'busy' | 'dead' = 'starting'
-  /** When it came into its state. */
+  /** The process entered its state at this time. */
   since = performance.now()
+  /** These are the keys in its cache. */
   cached = new Set<string>()
   lastJob = ''
-  /** Its memory when its last job ended. */
+  /** It used this much memory when its last job ended. */
   bytes = 0
   largestCached = 0
   readonly exited: Promise<void>
 
   private readonly child: UtilityProcess
   private running: { job: Job; settle(reply: Reply<unknown>): void } | null = null
-  private fatal = false
+  private hadFatalError = false
 
   constructor(private readonly onChange: (failedToStart: boolean) => void) {
     this.child = utilityProcess.fork(paths.worker, [paths.library], { serviceName: 'Margin job' })
     this.child.on('message', (message: FromWorker) => this.receive(message))
-    this.child.on('error', () => (this.fatal = true))
+    this.child.on('error', () => {
+      this.hadFatalError = true
+    })
     this.exited = new Promise((resolve) =>
       // Posting a message from inside the exit listener crashes main, so leave the listener first.
       this.child.once('exit', (code) => setImmediate(() => resolve(this.onExit(code))))
     )
   }
 
-  /** Settles once: with the job's result, its failure, or the death of the process. */
+  /** Runs a job. The promise settles once, with the job's result, its failure, or the death of the process. */
   run(job: Job): Promise<Reply<unknown>> {
     return new Promise((resolve) => {
       let deadline: NodeJS.Timeout | undefined
@@ -64,36 +71,55 @@ export class JobProcess {
     })
   }
 
-  /** A process deep in a computation may not answer a polite signal, and it has nothing to save. */
+  /**
+   * Kills the process outright. Deep in a computation it may not answer a gentler signal, and it has nothing to
+   * save.
+   */
   kill(): void {
     if (this.state === 'dead') return
     this.enter('dead')
-    const strike = (): void => {
+    const sendKill = (): void => {
       try {
         if (this.child.pid) process.kill(this.child.pid, 'SIGKILL')
       } catch {
         // It has just ended by itself.
       }
     }
-    if (this.child.pid) strike()
-    else this.child.once('spawn', strike)
+    if (this.child.pid) sendKill()
+    else this.child.once('spawn', sendKill)
   }
 
   private receive(message: FromWorker): void {
-    if (message.type === 'defect') return log(`In job ${this.lastJob}: ${message.trace}`)
-    if (message.type === 'ask') {
-      this.answer(message)
-      return
+    switch (message.type) {
+      case 'defect':
+        log(`In job ${this.lastJob}: ${message.trace}`)
+        break
+      case 'ask':
+        void this.answer(message)
+        break
+      case 'interim':
+        this.running?.job.onInterim(message.interim)
+        break
+      case 'done':
+        this.finishJob(message)
+        this.becomeIdle()
+        break
+      default:
+        // The process has started, and is ready for its first job.
+        this.becomeIdle()
     }
-    if (message.type === 'interim') return this.running?.job.onInterim(message.interim)
-    if (message.type === 'done') {
-      this.cached = new Set(message.cached)
-      this.bytes = message.bytes
-      this.largestCached = message.largestCached
-      this.running?.settle(message.reply)
-      // Only a new process gives its memory back.
-      if (!message.reply.ok && message.reply.failure.code === 'out-of-memory') this.kill()
-    }
+  }
+
+  private finishJob({ reply, cached, bytes, largestCached }: Extract<FromWorker, { type: 'done' }>): void {
+    this.cached = new Set(cached)
+    this.bytes = bytes
+    this.largestCached = largestCached
+    this.running?.settle(reply)
+    // A process gives its memory back only by ending.
+    if (!reply.ok && reply.failure.code === 'out-of-memory') this.kill()
+  }
+
+  private becomeIdle(): void {
     if (this.state !== 'dead') this.enter('idle')
     this.onChange(false)
   }
@@ -114,11 +140,14 @@ export class JobProcess {
       log(`A job process ended with code ${code} while ${this.state} (${this.lastJob})`)
     this.enter('dead')
     if (this.running) {
-      const exhausted = this.fatal || code === HEAP_EXHAUSTED
-      const error = this.running.job.cancel.aborted ? cancelled() : exhausted ? outOfMemory() : processDied()
+      const error = this.running.job.cancel.aborted ? cancelled() : this.causeOfDeath(code)
       this.running.settle({ ok: false, failure: toFailure(error, log) })
     }
     this.onChange(failedToStart)
+  }
+
+  private causeOfDeath(exitCode: number): MarginError {
+    return this.hadFatalError || exitCode === HEAP_EXHAUSTED ? outOfMemory() : processDied()
   }
 
   private enter(state: JobProcess['state']): void {

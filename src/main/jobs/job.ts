@@ -1,19 +1,19 @@
 import type { Interim } from '#contract/bridge'
 import type { Services } from '#worker/protocol'
 
-/** The two ways in which whoever waits for some work can interrupt it. */
+/** Whoever waits for some work can interrupt it in these two ways. */
 export interface Interrupts {
-  /** Throw the work away. */
+  /** A cancel throws the work away. */
   cancel: AbortSignal
-  /** End it early, and keep what is done. */
+  /** A stop ends the work early, and keeps what is done. */
   stop: AbortSignal
 }
 
 export interface Job extends Interrupts {
   name: string
   input: unknown
-  /** The cache keys of what it will read. */
-  wants: string[]
+  /** The job will read what has these cache keys. */
+  cacheKeys: string[]
   services: Services
   onInterim(interim: Interim): void
 }

@@ -4,24 +4,28 @@ import { cancelled, type MarginError } from '#core/errors'
 import { log } from '../log'
 import type { Job } from './job'
 import { JobProcess, processDied } from './job-process'
-import { chooseProcess, needsAnother, type Waiting, WARM } from './schedule'
+import { chooseProcess, needsAnother, type WaitingJob, WARM_PROCESSES } from './schedule'
 
-interface Queued extends Waiting {
+interface QueuedJob extends WaitingJob {
   job: Job
   settle(reply: Reply<unknown> | Promise<Reply<unknown>>): void
 }
 
 const TICK_MS = 40
+/** A process beyond the warm ones is ended after it has been idle this long. */
 const RETIRE_AFTER_MS = 60_000
-/** WebAssembly memory never shrinks, so a process that has grown this large is replaced once left alone. */
+/**
+ * WebAssembly memory never shrinks, so a process that has grown this large is replaced after it has been idle a
+ * while.
+ */
 const HEAVY_BYTES = 1 << 29
 const RENEW_AFTER_MS = 5 * 60_000
-const STARTS_TRIED = 3
+const MAX_FAILED_STARTS = 3
 
-/** A small pool of warm utility processes, which grows while long jobs overlap. */
+/** This is a small pool of warm utility processes, which grows while long jobs overlap. */
 export class ProcessPool {
   private processes: JobProcess[] = []
-  private queue: Queued[] = []
+  private queue: QueuedJob[] = []
   private timer: NodeJS.Timeout | undefined
   private failedStarts = 0
   private closed = false
@@ -33,7 +37,7 @@ export class ProcessPool {
   run(job: Job): Promise<Reply<unknown>> {
     return new Promise((settle) => {
       this.failedStarts = 0
-      this.queue.push({ job, name: job.name, wants: job.wants, since: performance.now(), settle })
+      this.queue.push({ job, name: job.name, cacheKeys: job.cacheKeys, since: performance.now(), settle })
       this.dispatch()
     })
   }
@@ -46,24 +50,27 @@ export class ProcessPool {
     await Promise.all(this.processes.map((process) => process.exited))
   }
 
+  /** Gives waiting jobs to idle processes, starts and ends processes, and schedules its own next run. */
   private dispatch(): void {
     clearTimeout(this.timer)
     if (this.closed) return this.refuseQueued(cancelled(), () => true)
     this.refuseQueued(cancelled(), (job) => job.cancel.aborted)
     this.processes = this.processes.filter(({ state }) => state !== 'dead')
     const now = performance.now()
-    this.queue = this.queue.filter((queued) => {
+    const stillQueued: QueuedJob[] = []
+    for (const queued of this.queue) {
       const process = chooseProcess(queued, this.processes, now)
       if (process) queued.settle(process.run(queued.job))
-      return !process
-    })
+      else stillQueued.push(queued)
+    }
+    this.queue = stillQueued
     this.resize(now)
-    const active = this.queue.length > 0 || this.processes.some(({ state }) => state === 'busy')
-    this.timer = setTimeout(() => this.dispatch(), active ? TICK_MS : RETIRE_AFTER_MS)
+    const isActive = this.queue.length > 0 || this.processes.some(({ state }) => state === 'busy')
+    this.timer = setTimeout(() => this.dispatch(), isActive ? TICK_MS : RETIRE_AFTER_MS)
   }
 
   private resize(now: number): void {
-    if (this.failedStarts >= STARTS_TRIED) {
+    if (this.failedStarts >= MAX_FAILED_STARTS) {
       if (this.processes.length === 0) this.refuseQueued(processDied(), () => true)
       return
     }
@@ -77,16 +84,20 @@ export class ProcessPool {
     }
     const idle = this.processes.filter(({ state }) => state === 'idle').sort((a, b) => b.since - a.since)
     idle.forEach((process, rank) => {
-      const limit = rank >= WARM ? RETIRE_AFTER_MS : process.bytes > HEAVY_BYTES ? RENEW_AFTER_MS : Infinity
+      const limit = idleLimitMs(process, rank)
       if (now - process.since >= limit) process.kill()
     })
   }
 
-  private refuseQueued(error: MarginError, refused: (job: Job) => boolean): void {
-    this.queue = this.queue.filter(({ job, settle }) => {
-      if (!refused(job)) return true
-      settle({ ok: false, failure: toFailure(error, log) })
-      return false
-    })
+  private refuseQueued(error: MarginError, isRefused: (job: Job) => boolean): void {
+    const refused = this.queue.filter(({ job }) => isRefused(job))
+    this.queue = this.queue.filter(({ job }) => !isRefused(job))
+    for (const { settle } of refused) settle({ ok: false, failure: toFailure(error, log) })
   }
+}
+
+/** Says how long a process may stay idle. `rank` is 0 for the idle process that was used last. */
+function idleLimitMs(process: JobProcess, rank: number): number {
+  if (rank >= WARM_PROCESSES) return RETIRE_AFTER_MS
+  return process.bytes > HEAVY_BYTES ? RENEW_AFTER_MS : Infinity
 }

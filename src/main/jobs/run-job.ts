@@ -17,24 +17,36 @@ export async function runJob(
   const blobs: number[] = []
   const services: Services = {
     file: (handle) => files.get(handle),
-    createBlob: () => blobs[blobs.push(library.blobs.create()) - 1],
+    createBlob() {
+      const blob = library.blobs.create()
+      blobs.push(blob)
+      return blob
+    },
     appendChunk: (blob, position, bytes) => library.blobs.append(blob, position, bytes),
     addVersion: (destination, version) => library.datasets.add(destination, version),
     addModel: (model, fileBlob) => library.models.add(model, fileBlob),
     attachResult: (modelId, kind, valueBlob) => library.models.attach(modelId, kind, valueBlob)
   }
-  const reply = await pool.run({ name, input, wants: wantedBy(input), services, cancel, stop, onInterim })
+  const reply = await pool.run({
+    name,
+    input,
+    cacheKeys: cacheKeysOf(input),
+    services,
+    cancel,
+    stop,
+    onInterim
+  })
   for (const blob of blobs) library.blobs.release(blob)
   if (blobs.length > 0) workspace.tidySoon()
   return fromReply(reply)
 }
 
 /** By convention a job names its data as `versionId`, its model as `modelId`, and a cached result as `resultKey`. */
-function wantedBy(input: unknown): string[] {
+function cacheKeysOf(input: unknown): string[] {
   const { versionId, modelId, resultKey } = Object(input) as Record<string, unknown>
-  return [
-    ...(typeof versionId === 'number' ? [cacheKey.table(versionId)] : []),
-    ...(typeof modelId === 'number' ? [cacheKey.model(modelId)] : []),
-    ...(typeof resultKey === 'string' ? [cacheKey.result(resultKey)] : [])
-  ]
+  const keys: string[] = []
+  if (typeof versionId === 'number') keys.push(cacheKey.table(versionId))
+  if (typeof modelId === 'number') keys.push(cacheKey.model(modelId))
+  if (typeof resultKey === 'string') keys.push(cacheKey.result(resultKey))
+  return keys
 }

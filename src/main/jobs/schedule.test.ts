@@ -9,7 +9,7 @@ const candidate = (state: ProcessState['state'], age: number, ...cached: string[
   largestCached: 0,
   lastJob: ''
 })
-const page = (waited: number) => ({ name: 'page', wants: ['table:1'], since: NOW - waited })
+const page = (waited: number) => ({ name: 'page', cacheKeys: ['table:1'], since: NOW - waited })
 
 test('a job goes to the process that has its table', () => {
   const processes = [candidate('idle', 0, 'table:2'), candidate('idle', 0, 'table:1')]

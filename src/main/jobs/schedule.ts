@@ -1,54 +1,63 @@
-/** What the schedule needs to know of a process. */
+/** The scheduler needs to know this much about a process. See `JobProcess`. */
 export interface ProcessState {
   state: 'starting' | 'idle' | 'busy' | 'dead'
   since: number
   cached: ReadonlySet<string>
-  /** The size of the largest thing in its cache. */
+  /** This is the size in bytes of the largest thing in its cache. */
   largestCached: number
   lastJob: string
 }
 
-export interface Waiting {
+export interface WaitingJob {
   name: string
-  wants: string[]
+  cacheKeys: string[]
   since: number
 }
 
 /** A job that has run this long is long work, which no other job should wait for. */
 const LONG_MS = 300
-/** How long a job waits for the process that has its data, rather than load the data into another. */
+/** A job waits this long for the process that has its data, before it loads the data into another. */
 const PATIENCE_MS = 120
-/** About how fast a table loads. A large one is worth waiting for as long as it would take to load again. */
+/** A table loads at about this rate. A large one is worth waiting for as long as it would take to load again. */
 const LOADED_BYTES_PER_MS = 150_000
 /** Short jobs share this many processes. */
-export const WARM = 2
-const MOST = 8
+export const WARM_PROCESSES = 2
+const MAX_PROCESSES = 8
 
-/** The idle process that suits a job best, or null if the job should wait. */
+/** Chooses the idle process that suits a job best. Returns null if the job should wait. */
 export function chooseProcess<Process extends ProcessState>(
-  job: Waiting,
+  job: WaitingJob,
   processes: Process[],
   now: number
 ): Process | null {
-  const hits = (process: ProcessState): number => job.wants.filter((key) => process.cached.has(key)).length
-  // The process that ran the same job last has its code optimised and its threads started.
-  const merit = (process: ProcessState): number => 2 * hits(process) + Number(process.lastJob === job.name)
+  const cacheHits = (process: ProcessState): number =>
+    job.cacheKeys.filter((key) => process.cached.has(key)).length
+  // Cached data counts most. A tie goes to the process that last ran the same job, since its code is optimised and
+  // its threads are started.
+  const merit = (process: ProcessState): number =>
+    2 * cacheHits(process) + (process.lastJob === job.name ? 1 : 0)
   const [best] = processes.filter(({ state }) => state === 'idle').sort((a, b) => merit(b) - merit(a))
   if (!best) return null
-  const worthWaitingFor = (other: ProcessState): boolean => {
+  const isWorthWaitingFor = (other: ProcessState): boolean => {
     const loadMs = other.largestCached / LOADED_BYTES_PER_MS
-    const soon = now - other.since < LONG_MS + loadMs && now - job.since < PATIENCE_MS + loadMs
-    return other.state === 'busy' && hits(other) > 0 && soon
+    const mayEndSoon = now - other.since < LONG_MS + loadMs && now - job.since < PATIENCE_MS + loadMs
+    return other.state === 'busy' && cacheHits(other) > 0 && mayEndSoon
   }
-  return hits(best) === 0 && processes.some(worthWaitingFor) ? null : best
+  return cacheHits(best) === 0 && processes.some(isWorthWaitingFor) ? null : best
 }
 
-/** Long work does not count against the processes for short jobs, so a page of rows never queues behind a fit. */
+/**
+ * True if the pool should start another process. Processes with long work do not count as available,
+ * so a page of rows never queues behind a fit.
+ */
 export function needsAnother(processes: ProcessState[], jobsWaiting: boolean, now: number): boolean {
-  const available = processes.filter((process) => !isLong(process, now)).length
-  return processes.length < WARM || (processes.length < MOST && available < (jobsWaiting ? WARM : 1))
+  if (processes.length < WARM_PROCESSES) return true
+  if (processes.length >= MAX_PROCESSES) return false
+  const availableCount = processes.filter((process) => !hasLongWork(process, now)).length
+  const wantedCount = jobsWaiting ? WARM_PROCESSES : 1
+  return availableCount < wantedCount
 }
 
-function isLong(process: ProcessState, now: number): boolean {
+function hasLongWork(process: ProcessState, now: number): boolean {
   return process.state === 'busy' && now - process.since >= LONG_MS
 }

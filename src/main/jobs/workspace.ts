@@ -8,16 +8,16 @@ import { isNearlyFull, type SpareRoom } from '#library/spare-room'
 const TIDY_EVERY_MS = 60_000
 const TIDY_SOON_MS = 2000
 
-/** An open library, and the processes that work on it. */
+/** A workspace is an open library together with the processes that work on it. */
 export class Workspace {
   readonly pool = new ProcessPool()
-  /** The user has been told, and is not asked again. */
+  /** True once the user has been told of damage, so that they are not asked again. */
   knownDamaged = false
   private readonly timer = setInterval(() => this.tidySoon(), TIDY_EVERY_MS)
   private ranOutOfRoomAt = -Infinity
   /** What was deleted by this time is not kept for an undo. */
   private permanentUpTo = -Infinity
-  private soon: NodeJS.Timeout | null = null
+  private tidySoonTimer: NodeJS.Timeout | null = null
   private tidying = Promise.resolve()
 
   constructor(
@@ -32,8 +32,8 @@ export class Workspace {
   }
 
   tidySoon(): void {
-    this.soon ??= setTimeout(() => {
-      this.soon = null
+    this.tidySoonTimer ??= setTimeout(() => {
+      this.tidySoonTimer = null
       void this.tidy(() => this.dropExpired())
     }, TIDY_SOON_MS)
   }
@@ -48,11 +48,11 @@ export class Workspace {
     return hasJustRunOut || isNearlyFull(this.library.connection.database.name)
   }
 
-  /** Makes a deletion even on a full disk, and gives the room of all that is deleted back to the disk. */
+  /** Deletes even on a full disk, and gives the space of everything that was deleted back to the disk. */
   async deletePermanently(remove: () => void): Promise<void> {
-    await this.inTurn(() => {
+    await this.enqueue(() => {
       this.spareRoom.releaseAll()
-      // Emptying the log frees its room too, and is the only way to any where there was none to spare.
+      // Emptying the log frees its space too. If no room had been reserved, this is the only way to get any.
       this.library.connection.setting('wal_checkpoint(TRUNCATE)')
       remove()
     })
@@ -68,21 +68,24 @@ export class Workspace {
   }
 
   private dropExpired(): Promise<void> {
-    const expired = Date.now() - UNDO_MILLISECONDS
-    return this.library.tidy(Math.max(expired, this.permanentUpTo), expired)
+    const expiredBefore = Date.now() - UNDO_MILLISECONDS
+    return this.library.tidy(Math.max(expiredBefore, this.permanentUpTo), expiredBefore)
   }
 
-  /** What a failed round leaves, as on a full disk, the next one clears. */
+  /**
+   * Runs a round of tidying, and logs a failure. Whatever a failed round leaves, as on a full disk, the next one
+   * clears.
+   */
   private tidy(round: () => Promise<void>): Promise<void> {
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       await round()
-      await this.spareRoom.keep()
+      await this.spareRoom.reserve()
     }).catch((error) => log(`Tidying failed: ${traceOf(error)}`))
   }
 
   /** Runs a round of tidying once those before it have ended, in whatever way. */
-  private inTurn(round: () => void | Promise<void>): Promise<void> {
-    const ended = this.tidying.then(() => (this.library.connection.database.open ? round() : undefined))
+  private enqueue(round: () => void | Promise<void>): Promise<void> {
+    const ended = this.tidying.then(() => (this.library.isOpen ? round() : undefined))
     this.tidying = ended.catch(() => undefined)
     return ended
   }

@@ -1,15 +1,17 @@
 import { dirname } from 'node:path'
 import type { BaseWindow } from 'electron'
 import { paths } from '../paths'
-import { prefer, preferences } from '../preferences'
+import { savePreferences, preferences } from '../preferences'
 import { chooseOpenPath, chooseSavePath } from '../window/dialogs'
 
 const filters = [{ name: 'Margin libraries', extensions: ['sqlite'] }]
 
 export async function chooseBackupDestination(window: BaseWindow): Promise<string | null> {
-  const name = `Margin library ${new Date().toLocaleDateString('sv')}.sqlite`
+  // The Swedish format gives the local date as YYYY-MM-DD.
+  const today = new Date().toLocaleDateString('sv')
+  const name = `Margin library ${today}.sqlite`
   const path = await chooseSavePath(window, { title: 'Back up the library', name, filters })
-  if (path !== null) await prefer({ backupFolder: dirname(path) })
+  if (path !== null) await savePreferences({ backupFolder: dirname(path) })
   return path
 }
 

@@ -5,7 +5,7 @@ import { toFailure } from '#contract/failure'
 import { log } from '../log'
 import { paths } from '../paths'
 import { prepareRestore } from './restore'
-import { ask } from '../window/dialogs'
+import { askUser } from '../window/dialogs'
 import { chooseBackup, chooseBackupDestination } from './library-dialogs'
 import type { MainWindow } from '../window/main-window'
 import { backUp, openLibrary } from '#library/open'
@@ -23,9 +23,9 @@ export class LibraryManager {
   private readonly spareRoom = new SpareRoom(paths.spareRoom)
   private restoring = false
   private opening: Promise<Workspace>
-  private open: Workspace | null = null
+  private openWorkspace: Workspace | null = null
 
-  constructor(private readonly shell: MainWindow) {
+  constructor(private readonly mainWindow: MainWindow) {
     this.opening = this.openOrAsk()
   }
 
@@ -36,36 +36,42 @@ export class LibraryManager {
 
   async backUp(): Promise<void> {
     const { library } = await this.opening
-    const destination = await chooseBackupDestination(this.shell.window)
+    const destination = await chooseBackupDestination(this.mainWindow.window)
     if (destination === null) return
     this.backingUp = true
-    const done = await this.attempt('The library was not backed up.', () =>
+    const succeeded = await this.attempt('The library was not backed up.', () =>
       backUp(library.connection, destination)
     )
     this.backingUp = false
-    if (done) this.shell.emit({ type: 'notice', message: `The library is backed up to “${destination}”.` })
+    if (succeeded)
+      this.mainWindow.emit({ type: 'notice', message: `The library is backed up to “${destination}”.` })
   }
 
   async restore(): Promise<void> {
     // Two at once would share `paths.incoming`.
-    if (this.restoring) return this.shell.emit({ type: 'notice', message: 'A restore is already under way.' })
+    if (this.restoring)
+      return this.mainWindow.emit({ type: 'notice', message: 'A restore is already under way.' })
     this.restoring = true
     try {
       await this.opening
-      if (await this.chooseReplacement()) await this.reopen(() => this.setAsideReplaced())
+      const isReady = await this.chooseReplacement()
+      if (isReady) await this.reopen(() => this.setAsideReplaced())
     } finally {
       this.restoring = false
     }
   }
 
-  /** For damage that shows only when a part of the library is read. The rest may be worth exporting first. */
+  /**
+   * Handles damage that shows only when part of the library is read. The user may carry on, since the rest may
+   * be worth exporting first.
+   */
   async recover(): Promise<void> {
-    const workspace = this.open
+    const workspace = this.openWorkspace
     if (!workspace || workspace.knownDamaged) return
     workspace.knownDamaged = true
     const detail =
-      'Margin can set it aside and restore a backup. Or carry on, and export what can still be read.'
-    const answer = await ask(this.shell.window, 'Part of the library is damaged.', detail, [
+      'Margin can set the library aside and restore a backup. Or you can carry on, and export what can still be read.'
+    const answer = await askUser(this.mainWindow.window, 'Part of the library is damaged.', detail, [
       'Set it aside',
       'Carry on'
     ])
@@ -73,40 +79,49 @@ export class LibraryManager {
   }
 
   async close(): Promise<void> {
-    const workspace = this.open
-    this.open = null
+    const workspace = this.openWorkspace
+    this.openWorkspace = null
     await workspace?.close()
   }
 
   private async reopen(whileClosed: Step): Promise<void> {
     this.opening = this.close().then(() => this.openOrAsk(whileClosed))
     // All that the page holds belongs to the old library.
-    this.shell.load()
+    this.mainWindow.load()
     await this.opening
   }
 
-  /** "Try again" takes up whatever failed, so `first` is repeated until it has succeeded. */
-  private async openOrAsk(first?: Step): Promise<Workspace> {
+  /**
+   * Opens the library, and asks the user what to do after each failure. `firstStep` runs before that, and is
+   * repeated on "Try again" until it has succeeded.
+   */
+  private async openOrAsk(firstStep?: Step): Promise<Workspace> {
     let restored = false
-    for (let pending = first; ;) {
+    let pendingStep = firstStep
+    for (;;) {
       try {
-        await pending?.()
-        pending = undefined
+        await pendingStep?.()
+        pendingStep = undefined
         // A restore ends here, also after a crash in the middle of one.
         await finishSettingAside(paths.library, paths.backups)
-        if (await putInPlace(paths.incoming, paths.library)) restored = true
+        const wasPutInPlace = await putInPlace(paths.incoming, paths.library)
+        restored ||= wasPutInPlace
         const library = await openLibrary(paths.library, paths.backups)
-        library.connection.onEdit = () => this.shell.emit({ type: 'library-changed' })
-        if (restored) this.shell.emit({ type: 'notice', message: 'The backup is restored.' })
-        return (this.open = new Workspace(library, this.spareRoom))
+        library.connection.onEdit = () => this.mainWindow.emit({ type: 'library-changed' })
+        if (restored) this.mainWindow.emit({ type: 'notice', message: 'The backup is restored.' })
+        this.openWorkspace = new Workspace(library, this.spareRoom)
+        return this.openWorkspace
       } catch (error) {
         const failure = toFailure(error, log)
         log(`The library did not open: ${failure.code}`)
         // The library must open on a full disk, or nothing could be deleted from it.
-        if (failure.code === 'disk-full' && this.spareRoom.releaseSome()) continue
+        if (failure.code === 'disk-full') {
+          const hasFreedRoom = this.spareRoom.releaseSome()
+          if (hasFreedRoom) continue
+        }
         if (failure.code === 'library-damaged') {
           restored = false
-          pending = () => this.replaceDamaged()
+          pendingStep = () => this.replaceDamaged()
         } else await this.askToRetry(failure)
       }
     }
@@ -115,20 +130,20 @@ export class LibraryManager {
   private async askToRetry({ code, message }: Failure): Promise<void> {
     const buttons = code === 'library-newer' ? ['Quit'] : ['Try again', 'Quit']
     const detail = `${message}\n\nThe library is “${paths.library}”.`
-    if ((await ask(this.shell.window, 'Margin cannot open its library.', detail, buttons)) === 'Quit')
-      await quit()
+    const answer = await askUser(this.mainWindow.window, 'Margin cannot open its library.', detail, buttons)
+    if (answer === 'Quit') await quit()
   }
 
-  /** True once the user has chosen a backup and agreed, and its copy is ready. */
+  /** Returns true once the user has chosen a backup and confirmed, and the backup has been copied and checked. */
   private async chooseReplacement(): Promise<boolean> {
-    const backup = await chooseBackup(this.shell.window)
+    const backup = await chooseBackup(this.mainWindow.window)
     if (backup === null) return false
     const detail = `Work in progress will be cancelled. The present library will be kept in “${paths.backups}”.`
-    const answer = await ask(this.shell.window, 'Replace the library with this backup?', detail, [
+    const answer = await askUser(this.mainWindow.window, 'Replace the library with this backup?', detail, [
       'Restore',
       'Cancel'
     ])
-    return answer === 'Restore' && this.prepare(backup)
+    return answer === 'Restore' && this.prepareBackup(backup)
   }
 
   /** Until the library itself has moved, the user can still give up the restore and carry on with it. */
@@ -140,8 +155,8 @@ export class LibraryManager {
       } catch (error) {
         if (!existsSync(paths.library)) throw error
         const { message } = toFailure(error, log)
-        if ((await ask(this.shell.window, NOT_RESTORED, message, ['Try again', 'Cancel'])) === 'Cancel')
-          return
+        const answer = await askUser(this.mainWindow.window, NOT_RESTORED, message, ['Try again', 'Cancel'])
+        if (answer === 'Cancel') return
       }
     }
   }
@@ -150,31 +165,35 @@ export class LibraryManager {
     const folder = await setAside(paths.library, paths.backups, 'damaged')
     const detail = `It has been set aside, unchanged, in “${folder}”.`
     for (;;) {
-      const answer = await ask(this.shell.window, 'The library is damaged.', detail, [
+      const answer = await askUser(this.mainWindow.window, 'The library is damaged.', detail, [
         'Restore a backup…',
         'Start an empty library'
       ])
       if (answer === 'Start an empty library') return
-      const backup = await chooseBackup(this.shell.window)
-      if (backup !== null && (await this.prepare(backup))) return
+      const backup = await chooseBackup(this.mainWindow.window)
+      if (backup === null) continue
+      const isReady = await this.prepareBackup(backup)
+      if (isReady) return
     }
   }
 
-  private prepare(backup: string): Promise<boolean> {
+  private prepareBackup(backup: string): Promise<boolean> {
     return this.attempt(NOT_RESTORED, () => prepareRestore(backup))
   }
 
+  /** Runs an action, and shows any failure under `headline`. Returns true if the action succeeded. */
   private async attempt(headline: string, action: () => Promise<void>): Promise<boolean> {
     try {
       await action()
       return true
     } catch (error) {
-      await ask(this.shell.window, headline, toFailure(error, log).message, ['OK'])
+      await askUser(this.mainWindow.window, headline, toFailure(error, log).message, ['OK'])
       return false
     }
   }
 }
 
+/** The promise never settles, so that the caller does nothing more while the app quits. */
 function quit(): Promise<never> {
   app.quit()
   return new Promise(() => undefined)

@@ -17,7 +17,7 @@ const CAUSES = new Map([
 export function prepareRestore(backup: string): Promise<void> {
   return replaceSafely(paths.incoming, async (copy) => {
     await writeFile(copy, createReadStream(backup, { highWaterMark: 1 << 20 }))
-    const failure = await check(copy)
+    const failure = await checkLibrary(copy)
     await Promise.all(['-wal', '-shm'].map((suffix) => rm(copy + suffix, { force: true })))
     if (!failure) return
     const cause = CAUSES.get(failure.code)
@@ -25,11 +25,14 @@ export function prepareRestore(backup: string): Promise<void> {
   })
 }
 
-/** The check reads every page, so it runs in a process. It has a pool of its own, as no library need be open. */
-async function check(path: string): Promise<Failure | null> {
+/**
+ * The check reads every page, so it runs in a utility process. It has a pool of its own, since there may be no
+ * open library.
+ */
+async function checkLibrary(path: string): Promise<Failure | null> {
   const pool = new ProcessPool()
   const { signal } = new AbortController()
-  const job = { name: 'internal.checkLibrary', input: { path }, wants: [], cancel: signal, stop: signal }
+  const job = { name: 'internal.checkLibrary', input: { path }, cacheKeys: [], cancel: signal, stop: signal }
   const reply = await pool.run({ ...job, services: {} as Services, onInterim: () => undefined })
   await pool.close()
   return reply.ok ? null : reply.failure

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path'
 import { app, dialog, type BaseWindow, type FileFilter } from 'electron'
-import { prefer, preferences } from '../preferences'
+import { savePreferences, preferences } from '../preferences'
 import { safeFileName } from './file-name'
 
 export interface OpenRequest {
@@ -11,12 +11,15 @@ export interface OpenRequest {
 
 export interface SaveRequest {
   title: string
-  /** The name to suggest, with its extension. It may be the user's own text: it is made safe here. */
+  /**
+   * The dialog suggests this name, which includes the extension. It may be the user's own text, and is made safe
+   * here.
+   */
   name: string
   filters: FileFilter[]
 }
 
-/** Null when the user closes the dialog. */
+/** Returns null if the user closes the dialog. */
 export async function chooseOpenPath(window: BaseWindow, request: OpenRequest): Promise<string | null> {
   const { canceled, filePaths } = await dialog.showOpenDialog(window, {
     title: request.title,
@@ -25,11 +28,14 @@ export async function chooseOpenPath(window: BaseWindow, request: OpenRequest): 
     properties: ['openFile']
   })
   if (canceled) return null
-  if (!request.folder) await prefer({ openFolder: dirname(filePaths[0]) })
+  if (!request.folder) await savePreferences({ openFolder: dirname(filePaths[0]) })
   return filePaths[0]
 }
 
-/** Null when the user closes the dialog. The path is as the user confirmed it, with nothing added. */
+/**
+ * Returns the path just as the user confirmed it, with no extension added. Returns null if the user closes the
+ * dialog.
+ */
 export async function chooseSavePath(window: BaseWindow, request: SaveRequest): Promise<string | null> {
   const folder = preferences.saveFolder ?? preferences.openFolder ?? app.getPath('documents')
   const { canceled, filePath } = await dialog.showSaveDialog(window, {
@@ -39,12 +45,15 @@ export async function chooseSavePath(window: BaseWindow, request: SaveRequest): 
     properties: ['createDirectory', 'showOverwriteConfirmation']
   })
   if (canceled) return null
-  await prefer({ saveFolder: dirname(filePath) })
+  await savePreferences({ saveFolder: dirname(filePath) })
   return filePath
 }
 
-/** Asks a question, and gives the label of the button pressed. Closing the dialog presses the last. */
-export async function ask<Button extends string>(
+/**
+ * Asks a question, and returns the label of the button that was pressed. Closing the dialog counts as the last
+ * button.
+ */
+export async function askUser<Button extends string>(
   window: BaseWindow,
   message: string,
   detail: string,

@@ -1,15 +1,18 @@
 import { extname } from 'node:path'
 
-/** Windows takes these for devices, whatever follows a dot. */
-const DEVICE = /^(CON|PRN|AUX|NUL|(COM|LPT)[\d¹²³]|CONIN\$|CONOUT\$)(?= *(\.|$))/i
+/** Windows treats these names as devices, whatever extension follows. */
+const DEVICE_NAME = /^(CON|PRN|AUX|NUL|(COM|LPT)[\d¹²³]|CONIN\$|CONOUT\$)(?= *(\.|$))/i
 
-/** A name that every system accepts, since files travel between them. */
+const MAX_STEM_LENGTH = 60
+const MAX_EXTENSION_LENGTH = 12
+
+/** Makes a name that every operating system accepts, since files travel between them. */
 export function safeFileName(name: string): string {
-  const plain = name
+  const cleaned = name
     .replace(/[\p{Cc}<>:"/\\|?*]+/gu, '-')
     .replace(/^[.\s]+|[.\s]+$/g, '')
-    .replace(DEVICE, '$&_')
-  const extension = extname(plain).slice(0, 12)
-  const stem = Array.from(plain.slice(0, plain.length - extension.length))
-  return stem.slice(0, 60).join('') + extension
+    .replace(DEVICE_NAME, '$&_')
+  const extension = extname(cleaned).slice(0, MAX_EXTENSION_LENGTH)
+  const stemCharacters = Array.from(cleaned.slice(0, cleaned.length - extension.length))
+  return stemCharacters.slice(0, MAX_STEM_LENGTH).join('') + extension
 }

@@ -6,13 +6,13 @@ import { toReply } from '#contract/failure'
 import { files } from '../file-handles'
 import { log } from '../log'
 import { paths } from '../paths'
-import { prefer, preferences } from '../preferences'
+import { savePreferences, preferences } from '../preferences'
 import { pageAddress } from './security'
 import { openingBounds } from './window-bounds'
 
-const RECENT_FILES = 10
+const MAX_RECENT_FILES = 10
 
-/** Margin's one window. Events wait here until its page listens. */
+/** This is Margin's only window. */
 export class MainWindow {
   readonly window = new BrowserWindow({
     ...openingBounds(),
@@ -29,7 +29,8 @@ export class MainWindow {
   })
 
   onRecentFilesChange: () => void = () => undefined
-  private held: AppEvent[] | null = []
+  /** Events wait here until the page listens. This is null while it is listening. */
+  private queuedEvents: AppEvent[] | null = []
 
   constructor() {
     if (preferences.window?.maximized) this.window.maximize()
@@ -37,17 +38,17 @@ export class MainWindow {
 
   /** A load that is cut short, by quitting or by another load, is no failure. */
   load(): void {
-    this.held ??= []
+    this.queuedEvents ??= []
     this.window.loadURL(pageAddress).catch(() => undefined)
   }
 
-  /** Calls back when the page is gone: reloaded, or crashed. */
+  /** Calls the listener whenever the page is reloaded or crashes. */
   onPageGone(listener: () => void): void {
-    const gone = (): void => {
-      this.held ??= []
+    const onGone = (): void => {
+      this.queuedEvents ??= []
       listener()
     }
-    this.window.webContents.on('did-navigate', gone).on('render-process-gone', gone)
+    this.window.webContents.on('did-navigate', onGone).on('render-process-gone', onGone)
   }
 
   owns(frame: WebFrameMain | null): boolean {
@@ -60,21 +61,21 @@ export class MainWindow {
   }
 
   emit(event: AppEvent): void {
-    if (this.held) this.held.push(event)
+    if (this.queuedEvents) this.queuedEvents.push(event)
     else this.send(channels.event, event)
   }
 
   startListening(): void {
-    const held = this.held ?? []
-    this.held = null
-    for (const event of held) this.emit(event)
+    const queuedEvents = this.queuedEvents ?? []
+    this.queuedEvents = null
+    for (const event of queuedEvents) this.emit(event)
   }
 
-  /** Gives a handle on a table that the user chose, and lists it among the recent files. */
+  /** Returns a handle on a table that the user chose, and lists it among the recent files. */
   async accept(path: string): Promise<ChosenFile> {
-    const file = await files.offer(path)
+    const file = await files.register(path)
     const others = preferences.recentFiles.filter((recent) => recent !== path)
-    void prefer({ recentFiles: [path, ...others].slice(0, RECENT_FILES) })
+    void savePreferences({ recentFiles: [path, ...others].slice(0, MAX_RECENT_FILES) })
     this.onRecentFilesChange()
     return file
   }
@@ -82,11 +83,8 @@ export class MainWindow {
   /** Shows a file's import preview, as for a path on the command line. */
   async openFile(path: string): Promise<void> {
     const reply = await toReply(() => this.accept(path), log)
-    this.emit(
-      reply.ok
-        ? { type: 'open-file', file: reply.value }
-        : { type: 'notice', message: reply.failure.message, failure: true }
-    )
+    if (reply.ok) this.emit({ type: 'open-file', file: reply.value })
+    else this.emit({ type: 'notice', message: reply.failure.message, failure: true })
   }
 
   bringForward(): void {

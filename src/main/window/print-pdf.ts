@@ -4,27 +4,27 @@ import { BrowserWindow, session, type Session } from 'electron'
 const FOOTER =
   '<div style="width: 100%; font: 8px sans-serif; color: #5a6475; text-align: center"><span class="pageNumber"></span> of <span class="totalPages"></span></div>'
 
-/** The pages being printed, by address. */
+/** This holds the HTML of each page that is being printed, by its address. */
 const pages = new Map<string, string>()
 /** Electron never frees a session, so all reports share one. */
-let printing: Session | undefined
+let printSession: Session | undefined
 
 function openSession(): Session {
-  const own = session.fromPartition('report')
-  own.protocol.handle('margin', ({ url }) =>
+  const reportSession = session.fromPartition('report')
+  reportSession.protocol.handle('margin', ({ url }) =>
     pages.has(url)
       ? new Response(pages.get(url), { headers: { 'Content-Type': 'text/html' } })
       : new Response(null, { status: 404 })
   )
-  return own
+  return reportSession
 }
 
 /** Prints a self-contained page in a hidden window that runs no script. The page is served from memory, and never touches the disk. */
 export async function printPdf(html: string): Promise<Uint8Array> {
-  printing ??= openSession()
+  printSession ??= openSession()
   const window = new BrowserWindow({
     show: false,
-    webPreferences: { session: printing, sandbox: true, javascript: false }
+    webPreferences: { session: printSession, sandbox: true, javascript: false }
   })
   const address = `margin://report/${randomUUID()}`
   pages.set(address, html)

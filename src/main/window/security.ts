@@ -18,7 +18,10 @@ const MEDIA_TYPES = new Map([
   ['.woff2', 'font/woff2']
 ])
 
-/** Call before the app is ready. It holds for every page and session, the report's too. */
+/**
+ * Denies new windows, navigation and the network to every page and session, including the report's. Call it
+ * before the app is ready.
+ */
 export function secureApp(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } }
@@ -36,26 +39,33 @@ export function secureApp(): void {
 /** Serves the page and its assets, and nothing else. The page's content security policy is in index.html. */
 export function servePage(): void {
   protocol.handle(SCHEME, async (request) => {
-    const { host, pathname } = new URL(request.url)
-    const file = pathname === '/' ? 'index.html' : /^\/(assets\/[\w-][\w.-]*)$/.exec(pathname)?.[1]
-    const body = host === 'app' && file ? await readFile(join(paths.renderer, file)).catch(() => null) : null
+    const file = requestedFile(new URL(request.url))
+    const body = file ? await readFile(join(paths.renderer, file)).catch(() => null) : null
     if (!file || !body) return new Response(null, { status: 404 })
     const type = MEDIA_TYPES.get(extname(file)) ?? 'application/octet-stream'
     return new Response(body, { headers: { 'Content-Type': type, 'X-Content-Type-Options': 'nosniff' } })
   })
 }
 
+/** Only the page itself, and files directly in assets/, can be requested. */
+function requestedFile({ host, pathname }: URL): string | undefined {
+  if (host !== 'app') return undefined
+  if (pathname === '/') return 'index.html'
+  return /^\/(assets\/[\w-][\w.-]*)$/.exec(pathname)?.[1]
+}
+
 function secureSession(session: Session): void {
   // Copying to the clipboard is the one thing that the page may do.
-  const allowed = (permission: string): boolean => permission === 'clipboard-sanitized-write'
-  session.setPermissionRequestHandler((_contents, permission, answer) => answer(allowed(permission)))
-  session.setPermissionCheckHandler((_contents, permission) => allowed(permission))
+  const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write'
+  session.setPermissionRequestHandler((_contents, permission, answer) => answer(isAllowed(permission)))
+  session.setPermissionCheckHandler((_contents, permission) => isAllowed(permission))
   session.on('will-download', (event) => event.preventDefault())
   // The spelling checker would download its dictionaries.
   session.setSpellCheckerLanguages([])
   session.setSpellCheckerEnabled(false)
-  const local = developmentServer && new URL(developmentServer).host
+  // Every network request is cancelled, except those to the development server.
+  const developmentHost = developmentServer && new URL(developmentServer).host
   session.webRequest.onBeforeRequest({ urls: ['*://*/*', 'ws://*/*', 'wss://*/*'] }, ({ url }, answer) =>
-    answer({ cancel: new URL(url).host !== local })
+    answer({ cancel: new URL(url).host !== developmentHost })
   )
 }

@@ -8,117 +8,137 @@ import type { Work } from '#core/work'
 import type { OutputBatch } from './output'
 import type { ScoredBatch, Scoring } from './scoring'
 
-/** What the window keeps of a scored input, for its table. Exports read the input again, and so have no limit. */
-const MOST_BYTES = 400e6
-const CELLS_IN_A_BATCH = 50_000
-const SHIFTED = noteBits([{ code: 'shifted' }])
+/**
+ * The window keeps this much of a scored input for its table. Exports read the input again, and so have no
+ * limit.
+ */
+const MAX_BYTES = 400e6
+const CELLS_PER_BATCH = 50_000
+const SHIFTED_BIT = noteBits([{ code: 'shifted' }])
 
-/** A batch whose cells lie end to end in one string, which takes a fraction of the memory of a string for each. */
-interface Part extends Omit<ScoredBatch, 'rows' | 'lines' | 'ragged' | 'shifted' | 'fraction'> {
+/** The cells of a packed batch lie end to end in one string, which takes far less memory than a string for each. */
+interface PackedBatch extends Omit<ScoredBatch, 'rows' | 'lines' | 'ragged' | 'shifted' | 'fraction'> {
   text: string
-  /** Where each cell starts, and where the last one ends. A separator follows each. */
+  /** These are the offsets at which the cells start, and then the end of the last. A newline follows each cell. */
   starts: Uint32Array
 }
 
-function pack({ rows, positions, table, predictions, notes, actual }: ScoredBatch): Part {
+function pack({ rows, positions, table, predictions, notes, actual }: ScoredBatch): PackedBatch {
   const starts = new Uint32Array(rows.length * rows[0].length + 1)
   let cell = 0
-  for (const row of rows) for (const text of row) starts[cell + 1] = starts[cell++] + text.length + 1
+  for (const row of rows) {
+    for (const cellText of row) {
+      starts[cell + 1] = starts[cell] + cellText.length + 1
+      cell++
+    }
+  }
   const text = rows.map((row) => row.join('\n')).join('\n')
   return { text, starts, positions, table, predictions, notes, actual }
 }
 
-function bytesOf({ text, starts, table, predictions, notes }: Part): number {
+/**
+ * Estimates a batch's memory. Each row is allowed four numbers for each class and four more, for its
+ * predictions.
+ */
+function estimateBytes({ text, starts, table, predictions, notes }: PackedBatch): number {
   const classes = hasClasses(predictions) ? predictions.classes.length : 0
-  const noted = notes.texts.reduce((sum, note) => sum + 2 * note.length, 0)
-  const numbers = table.rowCount * (table.columns.length + 4 * classes + 4)
-  return text.length + starts.byteLength + noted + 8 * numbers
+  const noteBytes = notes.texts.reduce((sum, note) => sum + 2 * note.length, 0)
+  const numberCount = table.rowCount * (table.columns.length + 4 * classes + 4)
+  return text.length + starts.byteLength + noteBytes + 8 * numberCount
 }
 
-/** Some of the cached rows, in some order. */
+/** A listing is some of the cached rows, in some order. */
 export interface Listing {
   positions: Int32Array
-  /** For the top rows: the class that they are ranked for, and their ranks by position. */
+  /** A listing of the top rows has the class that they are ranked for, and their ranks by position. */
   ranked?: { label: number; ranks: Int32Array }
 }
 
-/** The first rows of a scored input, as many as fit, by their position. */
+/** Holds the first rows of a scored input, as many as fit. A row's position is its index among the scored rows. */
 export class CachedRows {
   readonly rowCount: number
   readonly predictions: Predictions
-  private readonly width: number
-  private readonly partOf: Int32Array
+  private readonly columnCount: number
+  private readonly batchIndexes: Int32Array
 
   private constructor(
     readonly scoring: Scoring,
-    private readonly parts: Part[],
+    private readonly packedBatches: PackedBatch[],
     readonly bytes: number
   ) {
-    this.rowCount = parts.reduce((sum, { positions }) => sum + positions.length, 0)
-    this.predictions = joinPredictions(parts.map(({ predictions }) => predictions))
-    this.width = scoring.input.records.names.length
-    this.partOf = new Int32Array(this.rowCount)
-    parts.forEach(({ positions }, index) =>
-      this.partOf.fill(index, positions[0], positions[0] + positions.length)
+    this.rowCount = packedBatches.reduce((sum, { positions }) => sum + positions.length, 0)
+    this.predictions = joinPredictions(packedBatches.map(({ predictions }) => predictions))
+    this.columnCount = scoring.input.records.names.length
+    this.batchIndexes = new Int32Array(this.rowCount)
+    packedBatches.forEach(({ positions }, index) =>
+      this.batchIndexes.fill(index, positions[0], positions[0] + positions.length)
     )
   }
 
-  /** Scores all of the input, so that its summary is whole. */
-  static async of(scoring: Scoring, work: Work, mostBytes = MOST_BYTES): Promise<CachedRows> {
-    const parts: Part[] = []
+  /** Scores all of the input, even the rows that do not fit, so that the summary is complete. */
+  static async of(scoring: Scoring, work: Work, maxBytes = MAX_BYTES): Promise<CachedRows> {
+    const packedBatches: PackedBatch[] = []
     let bytes = 0
     for await (const batch of scoring.batches(work)) {
-      if (bytes < mostBytes) bytes += bytesOf(parts[parts.push(pack(batch)) - 1])
+      if (bytes >= maxBytes) continue
+      const packed = pack(batch)
+      packedBatches.push(packed)
+      bytes += estimateBytes(packed)
     }
-    return new CachedRows(scoring, parts, bytes)
+    return new CachedRows(scoring, packedBatches, bytes)
   }
 
-  /** One cell as typed or, with `count`, several on separate lines. */
+  /** Returns one cell as it was typed or, with `count`, several cells on separate lines. */
   text(position: number, column: number, count = 1): string {
-    const [{ text, starts }, row] = this.locate(position)
-    const first = row * this.width + column
+    const { text, starts, positions } = this.batchAt(position)
+    const row = position - positions[0]
+    const first = row * this.columnCount + column
     return text.slice(starts[first], starts[first + count] - 1)
   }
 
   note(position: number): { text: string; bits: number } {
-    const [{ notes }, row] = this.locate(position)
+    const { notes, positions } = this.batchAt(position)
+    const row = position - positions[0]
     return { text: notes.texts[row], bits: notes.bits[row] }
   }
 
-  /** False for a row with shifted cells. What `predictions` holds for it means nothing. */
+  /** False for a row with shifted cells, whose entry in `predictions` means nothing. */
   isScored(position: number): boolean {
-    const [{ notes }, row] = this.locate(position)
-    return (notes.bits[row] & SHIFTED) === 0
+    const { notes, positions } = this.batchAt(position)
+    const row = position - positions[0]
+    return (notes.bits[row] & SHIFTED_BIT) === 0
   }
 
-  /** NaN where the target is unknown. */
+  /** Returns the row's actual target, or NaN if that is unknown. */
   actual(position: number): number {
-    const [{ actual }, row] = this.locate(position)
+    const { actual, positions } = this.batchAt(position)
+    const row = position - positions[0]
     return actual?.[row] ?? NaN
   }
 
   record(position: number): FeatureValue[] {
-    const [{ table }, row] = this.locate(position)
+    const { table, positions } = this.batchAt(position)
+    const row = position - positions[0]
     return table.columns.map((column) => cellAt(column, row))
   }
 
-  /** The features' columns, for these rows. */
+  /** Builds a table of the features for these rows. */
   features(positions: Int32Array): Table {
     const records = Array.from(positions, (position) => this.record(position))
     return recordTable(this.scoring.model.preparation, records)
   }
 
   async *batches({ positions: order, ranked }: Listing, work: Work): AsyncGenerator<OutputBatch> {
-    const size = Math.ceil(CELLS_IN_A_BATCH / this.width)
-    for (let first = 0; first < order.length; first += size) {
+    const rowsPerBatch = Math.ceil(CELLS_PER_BATCH / this.columnCount)
+    for (let first = 0; first < order.length; first += rowsPerBatch) {
       work.report({ message: 'Writing the rows', fraction: first / order.length })
       await work.checkpoint()
-      const positions = order.subarray(first, first + size)
+      const positions = order.subarray(first, first + rowsPerBatch)
       yield {
         positions,
         lines: [...positions],
         rows: Array.from(positions, (position) =>
-          Array.from({ length: this.width }, (_, column) => this.text(position, column))
+          Array.from({ length: this.columnCount }, (_, column) => this.text(position, column))
         ),
         shifted: [...positions.keys()].filter((row) => !this.isScored(positions[row])),
         table: this.features(positions),
@@ -129,8 +149,7 @@ export class CachedRows {
     }
   }
 
-  private locate(position: number): [Part, number] {
-    const part = this.parts[this.partOf[position]]
-    return [part, position - part.positions[0]]
+  private batchAt(position: number): PackedBatch {
+    return this.packedBatches[this.batchIndexes[position]]
   }
 }

@@ -5,7 +5,7 @@ import type { Predictor } from '#core/pipeline/model'
 import {
   type ColumnMapping,
   type ColumnMatch,
-  likelyColumns,
+  columnSuggester,
   matchColumns,
   type Pairing
 } from '#core/predict/match-columns'
@@ -13,33 +13,35 @@ import type { ReadOptions, Rename } from '#core/table/read-options'
 import type { Work } from '#core/work'
 import type { Source } from '#files/read/bytes/source'
 import { openRecords, type Records } from '#files/read/records'
-import { findsOutliers } from '#core/tasks/by-task'
+import { needsTarget } from '#core/tasks/by-task'
 import { linesAboveHeader, firstLines } from '../find-header'
+
+const MAX_NAMED_COLUMNS = 12
 
 export interface InputRequest {
   source: Source
   options: ReadOptions
   mapping: ColumnMapping
-  /** Pairings from earlier files. Each stands in only for a column that this one lacks. */
+  /** These pairings come from earlier files. Each is used only for a column that this file lacks. */
   remembered?: Rename[]
-  /** Only these rows of the file, ascending. */
+  /** Only these rows of the file are scored. They must ascend. */
   rows?: Int32Array | null
 }
 
-/** Rows to score, and where the model's columns are among theirs. */
+/** An input holds the rows to score, and says where the model's columns are among its own. */
 export interface Input extends InputRequest {
   records: Records
-  /** One for each of the model's source columns. */
+  /** There is one match for each of the model's source columns. */
   matches: ColumnMatch[]
   target: ColumnMatch
 }
 
-/** The target's name comes first. */
+/** Lists the names of the model's columns: first the target, and then the source columns. */
 export function wantedNames({ fittedTarget, preparation }: Predictor): string[] {
   return [fittedTarget, ...sourceColumns(preparation)].map(({ name }) => name)
 }
 
-async function match(predictor: Predictor, request: InputRequest, work: Work): Promise<Input> {
+async function openAndMatch(predictor: Predictor, request: InputRequest, work: Work): Promise<Input> {
   const records = await openRecords(request.source, request.options, work, wantedNames(predictor))
   const [target, ...matches] = matchColumns(
     wantedNames(predictor),
@@ -47,18 +49,23 @@ async function match(predictor: Predictor, request: InputRequest, work: Work): P
     request.mapping,
     request.remembered
   )
-  return { ...request, records, matches, target: findsOutliers(predictor.fittedTarget) ? null : target }
+  return { ...request, records, matches, target: needsTarget(predictor.fittedTarget) ? target : null }
 }
 
+/** Opens a file to score. If some of the model's columns are not found, it tries other guesses about the header. */
 export async function openInput(predictor: Predictor, request: InputRequest, work: Work): Promise<Input> {
-  const input = await match(predictor, request, work)
-  if (!input.matches.includes(null) || request.options.header !== undefined || request.mapping.length > 0)
-    return input
-  // A few rows say little about whether the first holds names. The model's own names settle it.
+  const input = await openAndMatch(predictor, request, work)
+  const userHasChosen = request.options.header !== undefined || request.mapping.length > 0
+  if (hasAllColumns(input) || userHasChosen) return input
+  // A few rows say little about whether the first is a header. The model's own names settle it.
   const options = { ...request.options, header: !input.records.header }
-  const other = await match(predictor, { ...request, options }, work)
-  if (!other.matches.includes(null)) return other
+  const withOppositeGuess = await openAndMatch(predictor, { ...request, options }, work)
+  if (hasAllColumns(withOppositeGuess)) return withOppositeGuess
   return (await matchBelowTitles(predictor, input, work)) ?? input
+}
+
+function hasAllColumns({ matches }: Input): boolean {
+  return !matches.includes(null)
 }
 
 /** Lines above the table can pass for its header. The line that names the model's columns is the true one. */
@@ -67,29 +74,32 @@ async function matchBelowTitles(predictor: Predictor, input: Input, work: Work):
   const wanted = { names: wantedNames(predictor).slice(1), renames: input.remembered ?? [] }
   const skipLines = linesAboveHeader(await firstLines(input.source, input.options, work), wanted)
   if (skipLines === null) return null
-  const below = await match(
-    predictor,
-    { ...input, options: { ...input.options, skipLines, header: true } },
-    work
-  )
-  return below.matches.includes(null) ? null : below
+  const options = { ...input.options, skipLines, header: true }
+  const belowTitles = await openAndMatch(predictor, { ...input, options }, work)
+  return hasAllColumns(belowTitles) ? belowTitles : null
 }
 
-/** The target's comes last. */
-export function pairingsOf(predictor: Predictor, { records: { names }, matches, target }: Input): Pairing[] {
-  const [targetName, ...sources] = wantedNames(predictor)
-  const all = [...matches, target]
-  const likelyFor = likelyColumns(names, all)
-  return [...sources, ...(findsOutliers(predictor.fittedTarget) ? [] : [targetName])].map((name, index) => {
-    const match = all[index]
-    const isTarget = index === sources.length
+/** Lists which input column each of the model's columns reads. The target comes last, if the model has one. */
+export function pairingsOf(predictor: Predictor, input: Input): Pairing[] {
+  const { names } = input.records
+  const [targetName, ...sourceNames] = wantedNames(predictor)
+  const suggestColumn = columnSuggester(names, [...input.matches, input.target])
+
+  function pairingOf(name: string, match: ColumnMatch, isTarget: boolean): Pairing {
     const column = typeof match === 'number' ? names[match] : null
     const missing = match === null && !isTarget
-    return { name, column, isTarget, missing, likely: missing ? likelyFor(name) : null }
-  })
+    return { name, column, isTarget, missing, likely: missing ? suggestColumn(name) : null }
+  }
+
+  const pairings = sourceNames.map((name, index) => pairingOf(name, input.matches[index], false))
+  if (needsTarget(predictor.fittedTarget)) pairings.push(pairingOf(targetName, input.target, true))
+  return pairings
 }
 
-/** `advise` adds what to do about the missing column that is easiest to place. */
+/**
+ * Refuses an input that lacks any of the model's columns. `advise` adds a sentence about what to do. It is given
+ * a missing column that has a likely match, if there is one.
+ */
 export function checkColumns(
   predictor: Predictor,
   input: Input,
@@ -98,9 +108,12 @@ export function checkColumns(
   const missing = pairingsOf(predictor, input).filter((pairing) => pairing.missing)
   if (missing.length === 0) return
   const names = missing.map(({ name }) => name)
-  const advice = advise ? ` ${advise(missing.find(({ likely }) => likely !== null) ?? missing[0])}` : ''
-  throw new MarginError(
-    'missing-columns',
-    `The model needs the ${names.length > 1 ? 'columns' : 'column'} ${quotedList(names, 12)}, which “${input.source.name}” lacks. Its columns are ${quotedList(input.records.names, 12)}.${advice}`
-  )
+  const example = missing.find(({ likely }) => likely !== null) ?? missing[0]
+  const noun = names.length > 1 ? 'columns' : 'column'
+  const sentences = [
+    `The model needs the ${noun} ${quotedList(names, MAX_NAMED_COLUMNS)}, which “${input.source.name}” lacks.`,
+    `Its columns are ${quotedList(input.records.names, MAX_NAMED_COLUMNS)}.`
+  ]
+  if (advise) sentences.push(advise(example))
+  throw new MarginError('missing-columns', sentences.join(' '))
 }

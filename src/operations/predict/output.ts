@@ -11,81 +11,125 @@ import { unattended } from '#core/work'
 import { reasonCells, reasonNames } from './reason-cells'
 import type { ScoredBatch, Scoring } from './scoring'
 
-/** More would be rounding noise. */
+/** Predictions are written to this many digits, since more would be rounding noise. */
 const DIGITS = 10
-/** What a spreadsheet keeps of a number. */
+/** A spreadsheet keeps only this many digits of a number. */
 const SPREADSHEET_DIGITS = 15
 
-/** What the output needs of a batch. */
+/** This is the part of a scored batch that the output needs. */
 export type OutputBatch = Pick<
   ScoredBatch,
   'rows' | 'lines' | 'positions' | 'table' | 'predictions' | 'shifted'
 > & {
   notes: { texts: string[] }
-  /** For the top rows: the class that they are ranked for, and each one's rank from 1. */
+  /** A batch of the top rows has the class that they are ranked for, and each row's rank from 1. */
   ranked?: { label: number; ranks: Int32Array }
 }
 
-export function addedHeader(scoring: Scoring, predictions: Predictions, ranked = false): string[] {
+/** Names the columns that the output adds after the input's. A name that the input has already gets a suffix. */
+export function addedHeader(scoring: Scoring, predictions: Predictions, isRanked = false): string[] {
   const { input, heldOut, model } = scoring
   const names = outputsOf(predictions, model.settings).map(({ name }) => name)
-  return [
-    ...names,
-    ...reasonNames(scoring),
-    'note',
-    ...(heldOut ? ['split', 'row'] : ranked ? ['row'] : [])
-  ].map(nameGiver(input.records.names))
+  names.push(...reasonNames(scoring), 'note')
+  if (heldOut) names.push('split')
+  if (heldOut || isRanked) names.push('row')
+  return names.map(nameGiver(input.records.names))
 }
 
-/** A row's prediction, score and probabilities. Classes that were numbers in training are numbers again. */
+function isNumeral(name: string): boolean {
+  return name.length <= SPREADSHEET_DIGITS && Number.isFinite(Number(name)) && String(Number(name)) === name
+}
+
+/**
+ * Returns a function that gives a row's prediction, score and probabilities as cells.
+ * Classes that were numbers in training become numbers again.
+ */
 export function predictionCells({ model }: Scoring, predictions: Predictions): (row: number) => Cell[] {
-  const isNumeral = (name: string): boolean =>
-    name.length <= SPREADSHEET_DIGITS && Number.isFinite(Number(name)) && String(Number(name)) === name
-  const numbered = hasClasses(predictions) && predictions.classes.every(isNumeral)
-  const cell = (value: string | number): Cell =>
-    typeof value === 'number' ? Number(value.toPrecision(DIGITS)) : numbered ? Number(value) : value
+  const classesAreNumbers = hasClasses(predictions) && predictions.classes.every(isNumeral)
+  const toCell = (value: string | number): Cell => {
+    if (typeof value === 'number') return Number(value.toPrecision(DIGITS))
+    return classesAreNumbers ? Number(value) : value
+  }
   const outputs = outputsOf(predictions, model.settings)
-  return (row) => outputs.map(({ value }) => cell(value(row)))
+  return (row) => outputs.map(({ value }) => toCell(value(row)))
 }
 
 const scanned = new NumberCell()
 
-/** A number that loses nothing in a spreadsheet: no unit, no leading zero and no sixteenth digit of an identifier. */
+/**
+ * True if the text loses nothing by becoming a number in a spreadsheet. It has no unit, no leading zero, and no
+ * sixteenth digit, as an identifier might.
+ */
 function isPlainNumber(text: string): boolean {
   if (!scanNumber(text, scanned) || scanned.code || scanned.unit !== '' || /^\s*[+(]/.test(text)) return false
   return Math.abs(scanned.value) < 10 ** SPREADSHEET_DIGITS
 }
 
-/** The model's number columns, and the others that start with nothing but numbers. */
+/**
+ * Makes a parser for each of the model's number columns, and for any other column that has only numbers in this
+ * batch.
+ */
 function numberParsers({ sources, input }: Scoring, { rows }: Batch): Map<number, ValueParser> {
   const sourceAt = new Map(sources.map((source, index) => [input.matches[index], source]))
   const parsers = new Map<number, ValueParser>()
-  for (const place of input.records.names.keys()) {
-    const source = sourceAt.get(place)
+  for (const column of input.records.names.keys()) {
+    const source = sourceAt.get(column)
     const isPlain = (row: string[]): boolean =>
-      isPlainNumber(row[place]) || isMissingAmongValues(row[place].trim())
-    if (source?.type === 'number') parsers.set(place, input.records.parser(place, source))
+      isPlainNumber(row[column]) || isMissingAmongValues(row[column].trim())
+    if (source?.type === 'number') parsers.set(column, input.records.parser(column, source))
     else if (!source && rows.every(isPlain))
-      parsers.set(place, input.records.parser(place, { type: 'number' }))
+      parsers.set(column, input.records.parser(column, { type: 'number' }))
   }
   return parsers
 }
 
-/** Typed as it was, 1.5 would be a date to a German Excel, and text in a workbook. */
+/**
+ * Turns the cells that are plain numbers into numbers. As text, 1.5 would be a date to a German Excel, and would
+ * stay text in a workbook.
+ */
 async function withNumbers(batch: Batch, parsers: Map<number, ValueParser>): Promise<Cell[][]> {
   const rows: Cell[][] = batch.rows.map((row) => [...row])
-  for (const [place, parser] of parsers) {
+  for (const [column, parser] of parsers) {
     const { values } = await parser.parse(batch)
     values.forEach((value, row) => {
-      if (!Number.isNaN(value) && isPlainNumber(batch.rows[row][place])) rows[row][place] = value
+      if (!Number.isNaN(value) && isPlainNumber(batch.rows[row][column])) rows[row][column] = value
     })
   }
   return rows
 }
 
+function headerRow(scoring: Scoring, { predictions, ranked }: OutputBatch): string[] {
+  const { header, names } = scoring.input.records
+  const row = [...(header ?? names), ...addedHeader(scoring, predictions, ranked !== undefined)]
+  if (ranked) row.unshift(nameGiver(names)('rank'))
+  return row
+}
+
+/** Appends the added cells to each row of a batch. `inputCells` are the input's own cells, as they will be written. */
+function joinCells(scoring: Scoring, batch: OutputBatch, inputCells: Cell[][], reasons: Cell[][]): Cell[][] {
+  const { heldOut } = scoring
+  const { positions, predictions, notes, ranked } = batch
+  const predictionCellsAt = predictionCells(scoring, predictions)
+  const rows = inputCells.map((cells, index) =>
+    cells.concat(predictionCellsAt(index), reasons[index] ?? [], notes.texts[index])
+  )
+  // A row with shifted cells keeps its text and its note. The cells between those are emptied.
+  for (const index of batch.shifted) {
+    const emptyCount = rows[index].length - inputCells[index].length - 1
+    rows[index] = [...batch.rows[index], ...Array<Cell>(emptyCount).fill(null), notes.texts[index]]
+  }
+  positions.forEach((position, index) => {
+    if (heldOut) rows[index].push(heldOut.splits[position], heldOut.rows[position] + 1)
+    else if (ranked) rows[index].push(position + 1)
+    if (ranked) rows[index].unshift(ranked.ranks[index])
+  })
+  return rows
+}
+
 /**
- * The header, then the input's rows with the added columns. The header waits for the first rows to
- * succeed. Ranked rows have their rank first, and their place in the input last. `asTyped` keeps every cell's text; otherwise plain numbers take the format's own notation.
+ * Yields the header, and then the input's rows with the added columns. The header comes with the first batch, so that
+ * nothing is written if that fails. Ranked rows have their rank first, and their row number in the input last.
+ * With `asTyped` every cell keeps its text. Otherwise plain numbers are written in the format's own notation.
  */
 export async function* outputRows(
   scoring: Scoring,
@@ -93,35 +137,17 @@ export async function* outputRows(
   asTyped: boolean,
   work = unattended
 ): AsyncGenerator<Cell[][]> {
-  const { input, heldOut } = scoring
   let parsers: Map<number, ValueParser> | undefined
-  let started = false
+  let isFirstBatch = true
   for await (const batch of batches) {
-    const { positions, predictions, notes, ranked } = batch
-    const cells: Cell[][] = asTyped
-      ? batch.rows
-      : await withNumbers(batch, (parsers ??= numberParsers(scoring, batch)))
-    const predicted = predictionCells(scoring, predictions)
-    const reasons = scoring.reasonCount > 0 ? await reasonCells(scoring, batch, work) : []
-    const rows = cells.map((row, index) =>
-      row.concat(predicted(index), reasons[index] ?? [], notes.texts[index])
-    )
-    for (const index of batch.shifted) {
-      const added = rows[index].length - cells[index].length
-      // The note is the last of the added cells, and the only one that stays.
-      rows[index] = [...batch.rows[index], ...Array<Cell>(added - 1).fill(null), notes.texts[index]]
+    let inputCells: Cell[][] = batch.rows
+    if (!asTyped) {
+      parsers ??= numberParsers(scoring, batch)
+      inputCells = await withNumbers(batch, parsers)
     }
-    positions.forEach((position, index) => {
-      if (heldOut) rows[index].push(heldOut.splits[position], heldOut.rows[position] + 1)
-      else if (ranked) rows[index].push(position + 1)
-      if (ranked) rows[index].unshift(ranked.ranks[index])
-    })
-    const header = (): string[] => [
-      ...(ranked ? [nameGiver(input.records.names)('rank')] : []),
-      ...(input.records.header ?? input.records.names),
-      ...addedHeader(scoring, predictions, !!ranked)
-    ]
-    yield started ? rows : [header(), ...rows]
-    started = true
+    const reasons = scoring.reasonCount > 0 ? await reasonCells(scoring, batch, work) : []
+    const rows = joinCells(scoring, batch, inputCells, reasons)
+    yield isFirstBatch ? [headerRow(scoring, batch), ...rows] : rows
+    isFirstBatch = false
   }
 }

@@ -43,7 +43,8 @@ describe('codes, limits and dashes', async () => {
   ])
   const training = [[...names, 'y'], ...rows.map((row, k) => [...row, k % 10 === 9 ? -999 : k])]
   const model = await train(training, 'y', { kernel: 'linear' })
-  const predictionOf = async (row: unknown[], own = model) => (await score(own, [names, row])).predictions[0]
+  const predictionOf = async (row: unknown[], scorer = model) =>
+    (await score(scorer, [names, row])).predictions[0]
 
   test('a single row reads as the training file did', async () => {
     expect(await predictionOf(['>120', '-', '-9,999'])).toBe(await predictionOf([120, 0, '']))

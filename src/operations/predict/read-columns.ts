@@ -7,28 +7,39 @@ import { levelReader } from '#core/table/given-levels'
 import { MISSING, type LevelColumn } from '#core/table/table'
 import type { Input } from './input'
 
-type ColumnReader = (batch: Batch) => ReadColumn | Promise<ReadColumn>
+export type ColumnReader = (batch: Batch) => ReadColumn | Promise<ReadColumn>
 
-/** Each batch has a dictionary of its own, so that a column of identifiers cannot fill the memory. */
+/** This is what the model remembers of a column of levels. */
+interface TrainingLevels {
+  name: string
+  knownLevels: string[]
+  /** These texts stood for a missing value in the training file. */
+  missingMarkers?: string[]
+}
+
+/**
+ * Returns a function that reads one column of each batch as levels. Each batch gets a dictionary of its own, so
+ * that a column of identifiers cannot fill the memory.
+ */
 export function levelsReader(
   { records }: Input,
-  place: number,
-  name: string,
-  known: string[],
-  gaps: string[] = []
+  columnIndex: number,
+  { name, knownLevels, missingMarkers = [] }: TrainingLevels
 ): (batch: Batch) => LevelColumn {
-  const choices = records.choices(place)
-  const levelOf = levelReader(known, { ...choices, gaps: [...(choices.gaps ?? []), ...gaps] })
+  const choices = records.choices(columnIndex)
+  const levelOf = levelReader(knownLevels, { ...choices, gaps: [...(choices.gaps ?? []), ...missingMarkers] })
   return ({ rows }) => {
     const levels: string[] = []
     const codeOf = new Map<string, number>()
     const codes = new Int32Array(rows.length)
     for (let row = 0; row < rows.length; row++) {
-      const text = rows[row][place]
+      const text = rows[row][columnIndex]
       let code = codeOf.get(text)
       if (code === undefined) {
         const level = levelOf(text)
-        codeOf.set(text, (code = level === null ? MISSING : levels.push(level) - 1))
+        code = level === null ? MISSING : levels.length
+        if (level !== null) levels.push(level)
+        codeOf.set(text, code)
       }
       codes[row] = code
     }
@@ -37,23 +48,27 @@ export function levelsReader(
 }
 
 /** Reads a column as the type that it had in training, whatever it looks like here. */
-export function sourceReader(input: Input, source: SourceColumn, place: ColumnMatch): ColumnReader {
-  if (typeof place !== 'number')
+export function sourceReader(input: Input, source: SourceColumn, columnIndex: ColumnMatch): ColumnReader {
+  // The user chose to do without this column, so it is missing in every row.
+  if (typeof columnIndex !== 'number')
     return ({ rows }) => ({
       column: columnFrom(source, Array(rows.length).fill(null)),
       unreadable: new Map()
     })
   if (source.type === 'category' || source.type === 'text') {
-    const known = source.type === 'text' ? [] : knownLevels(source)
-    const read = levelsReader(input, place, source.name, known, source.gaps)
+    const read = levelsReader(input, columnIndex, {
+      name: source.name,
+      knownLevels: source.type === 'text' ? [] : knownLevels(source),
+      missingMarkers: source.gaps
+    })
     return (batch) => ({ column: read(batch), unreadable: new Map() })
   }
-  const parser = input.records.parser(place, source)
+  const parser = input.records.parser(columnIndex, source)
   return async (batch) => {
     const { values, unreadable } = await parser.parse(batch)
     return {
       column: { name: source.name, type: 'number', values },
-      unreadable: new Map(unreadable.map((row) => [row, batch.rows[row][place]]))
+      unreadable: new Map(unreadable.map((row) => [row, batch.rows[row][columnIndex]]))
     }
   }
 }

@@ -6,10 +6,11 @@ import { unreported, type Work } from '#core/work'
 import { describeReason } from '#presentation/reasons'
 import type { ScoredBatch, Scoring } from './scoring'
 
-export const reasonNames = ({ reasonCount }: Scoring): string[] =>
-  Array.from({ length: reasonCount }, (_, place) => `reason_${place + 1}`)
+export function reasonNames({ reasonCount }: Scoring): string[] {
+  return Array.from({ length: reasonCount }, (_, index) => `reason_${index + 1}`)
+}
 
-/** For each row, one cell for each of `reasonNames`. A row with fewer reasons leaves the last ones empty. */
+/** Gives each row one cell for each of the `reasonNames`. A row with fewer reasons leaves the last cells empty. */
 export async function reasonCells(
   { model, reasonCount }: Scoring,
   { table, predictions, ranked }: Pick<ScoredBatch, 'table' | 'predictions'> & { ranked?: { label: number } },
@@ -26,9 +27,9 @@ export async function reasonCells(
     { most: reasonCount, labelOf },
     unreported(work)
   )
-  return reasons.map((own) =>
-    Array.from({ length: reasonCount }, (_, place) =>
-      place < own.length ? describeReason(own[place]) : null
+  return reasons.map((rowReasons) =>
+    Array.from({ length: reasonCount }, (_, index) =>
+      index < rowReasons.length ? describeReason(rowReasons[index]) : null
     )
   )
 }

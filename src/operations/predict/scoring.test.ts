@@ -13,7 +13,8 @@ import { read, repeat, sourceOf } from '#files/read/testing/read'
 import { targetWarnings } from '#presentation/predictions'
 import { CachedRows } from './cached-rows'
 import { type InputRequest, openInput } from './input'
-import { listedColumns, listPositions } from './listing'
+import { listedColumns } from './listed-columns'
+import { listPositions } from './listing'
 import { outputRows } from './output'
 import { Scoring } from './scoring'
 import { topRows } from './top-rows'
@@ -35,10 +36,10 @@ const model = await train()
 const COPIES = 400
 const long = training + `\n${lines.join('\n')}`.repeat(COPIES - 1)
 
-async function open(text: string, own = model, request: Partial<InputRequest> = {}) {
+async function open(text: string, fitted = model, request: Partial<InputRequest> = {}) {
   return new Scoring(
-    own,
-    await openInput(own, { source: sourceOf(text), options: {}, mapping: [], ...request }, unattended)
+    fitted,
+    await openInput(fitted, { source: sourceOf(text), options: {}, mapping: [], ...request }, unattended)
   )
 }
 
@@ -55,19 +56,19 @@ async function output(scoring: Scoring, asTyped = true) {
 }
 const score = async (...given: Parameters<typeof open>) => output(await open(...given))
 
-async function ownScores(own: Model, text = training) {
+async function directScores(fitted: Model, text = training) {
   const { table } = await read(text)
-  const { scores } = (await predictRows(own, table, allRows(table.rowCount), unattended)) as any
+  const { scores } = (await predictRows(fitted, table, allRows(table.rowCount), unattended)) as any
   return [...scores].map((value) => expect.closeTo(value, 8))
 }
 
 test('rows score as the training table’s do, in the first batch and the last', async () => {
   const scores = (await score(long)).column('score')
-  for (const part of [scores.slice(0, 60), scores.slice(-60)]) expect(part).toEqual(await ownScores(model))
+  for (const part of [scores.slice(0, 60), scores.slice(-60)]) expect(part).toEqual(await directScores(model))
 })
 
 test('a file of one row takes the model’s types, so 7 is a code and not the code 007', async () => {
-  const [first, second] = await ownScores(model)
+  const [first, second] = await directScores(model)
   expect((await score('code,size,day\n007,0.5,2024-03-10')).column('score')).toEqual([first])
   expect((await score('DAY;Size;code\n11.03.2024;1,5;7')).column('score')).toEqual([second])
 })
@@ -127,15 +128,15 @@ test('each oddity is named in its row and counted, and its row is scored', async
 test.each(['linear', 'polynomial', 'rbf', 'sigmoid'] as const)(
   'an absurd value still gets a prediction (%s)',
   async (kernel) => {
-    const own = await train(training, { kernel, probability: true })
-    const { rows } = await score('code,size,day\n7,1e300,2024-03-12\n7,-1e40,2024-03-12', own)
+    const fitted = await train(training, { kernel, probability: true })
+    const { rows } = await score('code,size,day\n7,1e300,2024-03-12\n7,-1e40,2024-03-12', fitted)
     for (const row of rows) expect(row.slice(4, 7).map(Number.isFinite)).toEqual([true, true, true])
   }
 )
 
-test('a marker that was chosen as a gap in training is one here', async () => {
-  const own = await train(training.replace(',3.5,', ',-999,'), {}, { gaps: ['-999'] })
-  expect((await score('code,size,day\n7,-999,2024-03-12', own)).column('note')).toEqual([
+test('a marker that was chosen to mean missing in training means that here too', async () => {
+  const fitted = await train(training.replace(',3.5,', ',-999,'), {}, { gaps: ['-999'] })
+  expect((await score('code,size,day\n7,-999,2024-03-12', fitted)).column('note')).toEqual([
     expect.stringMatching(/^size: gap/)
   ])
 })
@@ -145,7 +146,7 @@ test('a missing column is named, and another can stand in', async () => {
   await expect(open(text)).rejects.toThrow(/needs the column “size”/)
   expect(
     (await score(text, model, { mapping: [{ name: 'size', column: 'width' }] })).column('score')
-  ).toEqual((await ownScores(model)).slice(0, 1))
+  ).toEqual((await directScores(model)).slice(0, 1))
   expect((await score(text, model, { mapping: [{ name: 'size', column: null }] })).column('note')).toEqual([
     'size: gap, filled with 10'
   ])
@@ -204,8 +205,8 @@ test('training rows are recognised in any order, and new rows are scored apart',
     90,
     (row) => `${Math.sin(row).toFixed(5)},${Math.cos(7 * row).toFixed(5)},${row % 2 ? 'yes' : 'no'}`
   )
-  const own = await train(['a,b,y', ...rows.slice(0, 60)].join('\n'), { cost: 1000, gamma: 100 })
-  const { summary } = await score(['a,b,y', ...rows.toSorted()].join('\n'), own)
+  const fitted = await train(['a,b,y', ...rows.slice(0, 60)].join('\n'), { cost: 1000, gamma: 100 })
+  const { summary } = await score(['a,b,y', ...rows.toSorted()].join('\n'), fitted)
   expect(summary.target).toMatchObject({
     judgedRows: 90,
     learnt: { rows: 60, score: 1 },
@@ -248,9 +249,9 @@ test('out-of-fold rows keep their own predictions, and are marked', async () => 
   expect(column('score')).toEqual([1, 2, 0].map((at) => expect.closeTo((predictions as any).scores[at], 8)))
 })
 
-test('a typed row scores as a file’s does, even when it is all gaps', async () => {
+test('a typed row scores as a file’s does, even when every value is missing', async () => {
   const typed = await scoreTypedRow(model, [' 007', '0,5', '10 March 2024'], unattended)
-  expect((typed.predictions as any).scores[0]).toEqual((await ownScores(model))[0])
+  expect((typed.predictions as any).scores[0]).toEqual((await directScores(model))[0])
   expect(typed.record(0)).toEqual(['007', 0.5, 19_792])
   expect((await scoreTypedRow(model, ['', '', ''], unattended)).record(0)).toEqual([null, null, null])
   expect((await scoreTypedRow(model, ['a"\tb', 'Total', '#'], unattended)).record(0)).toEqual([
@@ -274,8 +275,9 @@ test('the window’s listing filters, searches and sorts', async () => {
   expect(await list({ only: 'wrong' })).toEqual(['Cy'])
   expect(await list({ search: '9', searchIn: 2 })).toEqual(['Di'])
   expect(await list({ search: '2', searchIn: 2 })).toEqual(['Ann'])
-  const judged = (position: number) => cached.scoring.evaluationAmong((own) => own === position)?.accuracy
-  expect([0, 1, 2].map(judged)).toEqual([0, 1, undefined])
+  const accuracyAt = (position: number) =>
+    cached.scoring.evaluationAmong((other) => other === position)?.accuracy
+  expect([0, 1, 2].map(accuracyAt)).toEqual([0, 1, undefined])
   expect(await list({ only: 'noted' })).toEqual(['Ann', 'Bo'])
   expect(await list({ only: 'clean', search: 'DI' })).toEqual(['Di'])
   expect(await list({ sort: { column: names.indexOf('size'), descending: true } })).toEqual([

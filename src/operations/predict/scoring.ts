@@ -21,47 +21,58 @@ import { stage, type Work } from '#core/work'
 import { describeRowNotes } from '#presentation/predictions'
 import type { HeldOutRows } from './held-out-rows'
 import { checkColumns, type Input } from './input'
-import { sourceReader } from './read-columns'
+import { type ColumnReader, sourceReader } from './read-columns'
 import { TargetEvaluator } from './target-evaluator'
 
 export interface ScoredBatch extends RowBatch {
-  /** These rows have a place in `table` and `predictions`, but what stands there means nothing. */
+  /**
+   * These rows have their values in the wrong columns, so their entries in `table` and `predictions` mean
+   * nothing.
+   */
   shifted: number[]
-  /** Each row's place among all that are scored. */
+  /** A row's position is its index among all the rows that are scored. */
   positions: Int32Array
-  /** The features' columns, as the model read them. */
+  /** This table holds the features, as the model read them. */
   table: Table
   predictions: Predictions
-  /** Each row's notes, in words and as `noteBits`. */
+  /** Each row's notes are given in words, and as `noteBits`. */
   notes: { texts: string[]; bits: Uint16Array }
-  /** As `TargetEvaluator` reads the target. Null if the input has none. */
+  /** These are the actual targets, as `TargetEvaluator` reads them. This is null if the input has no target. */
   actual: Float64Array | null
 }
 
-/** The rows of `batches` whose numbers are in `wanted`, which ascends. */
+interface ParsedBatch {
+  /** The source columns come first, and then the computed ones. */
+  readColumns: ReadColumn[]
+  /** This table holds the source columns and the computed ones. */
+  fullTable: Table
+  features: Table
+}
+
+/** Keeps only the rows whose numbers are in `wanted`, which must ascend. */
 async function* onlyRows(batches: AsyncIterable<RowBatch>, wanted: Int32Array): AsyncGenerator<RowBatch> {
   let first = 0
   let next = 0
   for await (const { rows, lines, ragged, shifted = [], fraction } of batches) {
     const kept: number[] = []
-    while (wanted[next] < first + rows.length) kept.push(wanted[next++] - first)
+    for (; wanted[next] < first + rows.length; next++) kept.push(wanted[next] - first)
     first += rows.length
     if (kept.length === 0) continue
-    const placesOf = (marked: number[]): number[] => {
+    const keptIndexes = (marked: number[]): number[] => {
       const members = new Set(marked)
-      return kept.flatMap((row, place) => (members.has(row) ? [place] : []))
+      return kept.flatMap((row, index) => (members.has(row) ? [index] : []))
     }
     yield {
       rows: kept.map((row) => rows[row]),
       lines: kept.map((row) => lines[row]),
-      ragged: placesOf(ragged),
-      shifted: placesOf(shifted),
+      ragged: keptIndexes(ragged),
+      shifted: keptIndexes(shifted),
       fraction
     }
   }
 }
 
-/** The batch with its shifted rows emptied, so that their cells count in no score and settle no doubt. */
+/** Empties the shifted rows of a batch, so that their cells affect neither a metric nor how a column is parsed. */
 function withoutShiftedCells(batch: RowBatch): RowBatch {
   if (!batch.shifted) return batch
   const rows = [...batch.rows]
@@ -78,7 +89,10 @@ function withoutRows(table: Table, rows: number[]): Table {
   )
 }
 
-/** One pass over an input, in memory that does not grow with it. The window and the command both score through this. */
+/**
+ * Scores an input in one pass, in memory that does not grow with it. The window and the command both use this
+ * class.
+ */
 export class Scoring {
   private rowCount = 0
   private shiftedRows = 0
@@ -89,20 +103,20 @@ export class Scoring {
   private readonly trainingData: TrainingDataDetector
   private readonly target: TargetEvaluator | null
 
-  /** With `heldOut`, the input is those rows, and they keep the predictions that they have. */
+  /** With `heldOut`, the input consists of those rows, and they keep the predictions that they already have. */
   constructor(
     readonly model: Model,
     readonly input: Input,
     readonly heldOut: HeldOutRows | null = null,
-    /** How many reasons each row gets, once it is listed or written. */
+    /** Each row gets this many reasons when it is listed or written. */
     readonly reasonCount = 0
   ) {
     checkColumns(model, input)
     this.sources = sourceColumns(model.preparation)
     this.computed = without(featureColumns(model.preparation), this.sources)
-    const watched = [...this.sources, ...this.computed]
-    this.notes = new NoteCounter(watched, model.preparation.inputs)
-    this.drift = new DriftMonitor(watched, model.data.trainingRows.length)
+    const monitored = [...this.sources, ...this.computed]
+    this.notes = new NoteCounter(monitored, model.preparation.inputs)
+    this.drift = new DriftMonitor(monitored, model.data.trainingRows.length)
     this.trainingData = new TrainingDataDetector(model)
     this.target = typeof input.target === 'number' ? new TargetEvaluator(model, input, input.target) : null
   }
@@ -110,55 +124,66 @@ export class Scoring {
   async *batches(work: Work): AsyncGenerator<ScoredBatch> {
     const { model, input, heldOut } = this
     const readers = this.sources.map((source, index) => sourceReader(input, source, input.matches[index]))
-    const markLearnt = heldOut || !this.target ? null : trainingRowMarker(model)
+    const markTrainingRows = this.target && !heldOut ? trainingRowMarker(model) : null
     const message = `Scoring ${input.source.name}`
-    let done = 0
-    const all = input.records.batches()
-    for await (const batch of input.rows ? onlyRows(all, input.rows) : all) {
-      const first = this.rowCount
-      const rowCount = batch.rows.length
-      const positions = allRows(rowCount).map((row) => first + row)
+    const allBatches = input.records.batches()
+    let fractionDone = 0
+    for await (const batch of input.rows ? onlyRows(allBatches, input.rows) : allBatches) {
       const { ragged, shifted = [] } = batch
+      const firstRow = this.rowCount
+      const rowCount = batch.rows.length
+      const positions = allRows(rowCount).map((row) => firstRow + row)
+
       const readable = withoutShiftedCells(batch)
-      const read: ReadColumn[] = []
-      for (const reader of readers) read.push(await reader(readable))
-      const whole = withComputedFeatures(model.preparation, {
-        rowCount,
-        columns: read.map(({ column }) => column)
-      })
-      const columnOf = ({ name }: SourceColumn): Column => columnNamed(whole, name)
-      for (const column of this.computed.map(columnOf))
-        read.push({ column, unreadable: new Map(), isUndefined: undefinedIn(whole, column) })
-      const table = { rowCount, columns: featureColumns(model.preparation).map(columnOf) }
-      const reachable = withinReach(model.preparation.features, table)
+      const { readColumns, fullTable, features } = await this.read(readable, readers)
       const predictions = heldOut
         ? takePredictions(heldOut.predictions, positions)
-        : withoutOwnSupport(
-            model,
-            reachable,
-            first,
-            await predictRows(model, reachable, allRows(rowCount), stage(work, done, batch.fraction, message))
-          )
-      const actual = (await this.target?.add(readable, predictions, markLearnt?.(whole))) ?? null
-      const watched = { rowCount, columns: read.map(({ column }) => column) }
-      this.drift.add(withoutRows(watched, shifted).columns)
-      this.trainingData.add(whole, first)
+        : await this.predict(features, firstRow, stage(work, fractionDone, batch.fraction, message))
+
+      const actual = (await this.target?.add(readable, predictions, markTrainingRows?.(fullTable))) ?? null
+      const monitored = { rowCount, columns: readColumns.map(({ column }) => column) }
+      this.drift.add(withoutRows(monitored, shifted).columns)
+      this.trainingData.add(fullTable, firstRow)
       this.rowCount += rowCount
       this.shiftedRows += shifted.length
-      work.report({ message, fraction: (done = batch.fraction) })
+      fractionDone = batch.fraction
+      work.report({ message, fraction: fractionDone })
+
       const negative = negativeRows(model.fittedTarget, predictions)
-      const found = this.notes.add(read, rowCount, { ragged, negative, shifted })
-      const notes = { texts: describeRowNotes(found), bits: Uint16Array.from(found, noteBits) }
-      yield { ...batch, shifted, positions, table, predictions, actual, notes }
+      const rowNotes = this.notes.add(readColumns, rowCount, { ragged, negative, shifted })
+      const notes = { texts: describeRowNotes(rowNotes), bits: Uint16Array.from(rowNotes, noteBits) }
+      yield { ...batch, shifted, positions, table: features, predictions, actual, notes }
     }
   }
 
-  /** Of the rows whose positions pass, as `summary` judges all. Null if none of them has a target to be judged by. */
+  /** Parses a batch's source columns, and computes the model's formulas from them. */
+  private async read(batch: RowBatch, readers: ColumnReader[]): Promise<ParsedBatch> {
+    const { preparation } = this.model
+    const rowCount = batch.rows.length
+    const readColumns: ReadColumn[] = []
+    for (const reader of readers) readColumns.push(await reader(batch))
+    const sourceTable = { rowCount, columns: readColumns.map(({ column }) => column) }
+    const fullTable = withComputedFeatures(preparation, sourceTable)
+    const columnOf = ({ name }: SourceColumn): Column => columnNamed(fullTable, name)
+    for (const column of this.computed.map(columnOf))
+      readColumns.push({ column, unreadable: new Map(), isUndefined: undefinedIn(fullTable, column) })
+    const features = { rowCount, columns: featureColumns(preparation).map(columnOf) }
+    return { readColumns, fullTable, features }
+  }
+
+  private async predict(features: Table, firstRow: number, work: Work): Promise<Predictions> {
+    const { model } = this
+    const clipped = withinReach(model.preparation.features, features)
+    const predictions = await predictRows(model, clipped, allRows(features.rowCount), work)
+    return withoutOwnSupport(model, clipped, firstRow, predictions)
+  }
+
+  /** Evaluates only the rows whose positions pass a test. Returns null if none of them has a target. */
   evaluationAmong(passes: (position: number) => boolean): Evaluation | null {
     return this.target?.result(passes)?.evaluation ?? null
   }
 
-  /** Complete once the batches have ended. */
+  /** The summary is complete once the batches have ended. */
   summary(): ScoringSummary {
     return {
       rowCount: this.rowCount,

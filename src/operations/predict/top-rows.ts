@@ -11,15 +11,24 @@ import type { Work } from '#core/work'
 import type { OutputBatch } from './output'
 import type { Scoring } from './scoring'
 
-const CELLS_IN_A_BATCH = 50_000
-/** The top rows are held in memory until the input ends, and as many again between prunings. */
-const MOST_BYTES = 600e6
-const BYTES_BESIDE_CONTENTS = 700
+const CELLS_PER_BATCH = 50_000
+/** The top rows stay in memory until the input ends. Between prunings, up to twice as many are held. */
+const MAX_BYTES = 600e6
+const OVERHEAD_BYTES_PER_ROW = 700
 
-/** What rows are ranked by. A score tells apart what a probability rounds to 1, but only probabilities compare across folds. */
+/**
+ * Returns the values by which rows are ranked. Scores are preferred, since they still differ where probabilities
+ * round to 1. Held-out rows use probabilities, since the scores of different folds cannot be compared.
+ */
 export function rankingOf({ heldOut }: Scoring, predictions: Predictions, label: number): Float64Array {
   return byTask(predictions, {
-    classify: (own) => evidenceFor(own.scores && !heldOut ? { ...own, probabilities: null } : own, label),
+    classify(classPredictions) {
+      const ranksByScore = classPredictions.scores && !heldOut
+      return evidenceFor(
+        ranksByScore ? { ...classPredictions, probabilities: null } : classPredictions,
+        label
+      )
+    },
     regress: ({ values }) => values
   })
 }
@@ -29,68 +38,78 @@ interface RankedRow {
   position: number
   line: number
   predictions: Predictions
-  /** Its `Contents` as JSON. A cell itself may be a slice of a far longer string, which it would keep in memory. */
+  /**
+   * This is the row's `Contents` as JSON. The copy matters, since a cell may be a slice of a far longer string,
+   * which it would keep in memory.
+   */
   contents: string
 }
 
-const bytesOf = ({ contents }: RankedRow): number => contents.length + BYTES_BESIDE_CONTENTS
-
 type Contents = [cells: string[], record: FeatureValue[], note: string]
 
-/** Scores all of the input, and then gives its top rows in order, ties as in the input. It holds at most twice as many. */
+function bytesOf({ contents }: RankedRow): number {
+  return contents.length + OVERHEAD_BYTES_PER_ROW
+}
+
+/** Scores all of the input, and then yields its top rows in order. Tied rows keep the input's order. */
 export async function* topRows(scoring: Scoring, top: Top, work: Work): AsyncGenerator<OutputBatch> {
-  const kept: RankedRow[] = []
-  let least = -Infinity
-  let bytes = 0
-  function prune(): void {
-    kept.sort((a, b) => b.key - a.key || a.position - b.position).splice(top.rows)
-    if (kept.length === top.rows) least = kept[top.rows - 1].key
-    bytes = kept.reduce((sum, own) => sum + bytesOf(own), 0)
-    if (bytes > MOST_BYTES)
-      throw new MarginError(
-        'too-large',
-        `The top ${counted(top.rows, 'row')} take more memory than Margin has for them. Ask for fewer, or write all the predictions and sort those.`
-      )
-  }
-  for await (const { rows, lines, positions, table, predictions, notes, shifted } of scoring.batches(work)) {
-    const unscored = new Set(shifted)
-    rankingOf(scoring, predictions, top.label).forEach((key, at) => {
-      if (key <= least || unscored.has(at)) return
-      const contents: Contents = [
-        rows[at],
-        table.columns.map((column) => cellAt(column, at)),
-        notes.texts[at]
-      ]
-      kept.push({
-        key,
-        position: positions[at],
-        line: lines[at],
-        predictions: takePredictions(predictions, Int32Array.of(at)),
-        contents: JSON.stringify(contents)
-      })
-      bytes += bytesOf(kept[kept.length - 1])
-      if (kept.length >= 2 * top.rows || bytes > 2 * MOST_BYTES) prune()
-    })
-  }
-  prune()
-  const size = Math.ceil(CELLS_IN_A_BATCH / scoring.input.records.names.length)
-  for (let first = 0; first < kept.length; first += size) {
-    work.report({ message: 'Writing the rows', fraction: first / kept.length })
+  const rankedRows = await collectTopRows(scoring, top, work)
+  const rowsPerBatch = Math.ceil(CELLS_PER_BATCH / scoring.input.records.names.length)
+  for (let first = 0; first < rankedRows.length; first += rowsPerBatch) {
+    work.report({ message: 'Writing the rows', fraction: first / rankedRows.length })
     await work.checkpoint()
-    const some = kept.slice(first, first + size)
-    const contents = some.map((own): Contents => JSON.parse(own.contents))
+    const batch = rankedRows.slice(first, first + rowsPerBatch)
+    const contents = batch.map((row): Contents => JSON.parse(row.contents))
+    const records = contents.map(([, record]) => record)
     yield {
       rows: contents.map(([cells]) => cells),
       shifted: [],
-      lines: some.map(({ line }) => line),
-      positions: Int32Array.from(some, ({ position }) => position),
-      table: recordTable(
-        scoring.model.preparation,
-        contents.map(([, record]) => record)
-      ),
-      predictions: joinPredictions(some.map(({ predictions }) => predictions)),
+      lines: batch.map(({ line }) => line),
+      positions: Int32Array.from(batch, ({ position }) => position),
+      table: recordTable(scoring.model.preparation, records),
+      predictions: joinPredictions(batch.map(({ predictions }) => predictions)),
       notes: { texts: contents.map(([, , note]) => note) },
-      ranked: { label: top.label, ranks: Int32Array.from(some, (_, at) => first + at + 1) }
+      ranked: { label: top.label, ranks: Int32Array.from(batch, (_, index) => first + index + 1) }
     }
   }
+}
+
+/** Gathers candidates until there are twice as many as wanted, and then prunes them to the best. */
+async function collectTopRows(scoring: Scoring, top: Top, work: Work): Promise<RankedRow[]> {
+  const kept: RankedRow[] = []
+  let keyToBeat = -Infinity
+  let bytes = 0
+
+  function prune(): void {
+    kept.sort((a, b) => b.key - a.key || a.position - b.position)
+    kept.splice(top.rows)
+    if (kept.length === top.rows) keyToBeat = kept[top.rows - 1].key
+    bytes = kept.reduce((sum, row) => sum + bytesOf(row), 0)
+    if (bytes > MAX_BYTES)
+      throw new MarginError(
+        'too-large',
+        `Margin does not have enough memory for the top ${counted(top.rows, 'row')}. Ask for fewer, or write all the predictions and sort those.`
+      )
+  }
+
+  for await (const { rows, lines, positions, table, predictions, notes, shifted } of scoring.batches(work)) {
+    const unscored = new Set(shifted)
+    rankingOf(scoring, predictions, top.label).forEach((key, row) => {
+      if (key <= keyToBeat || unscored.has(row)) return
+      const record = table.columns.map((column) => cellAt(column, row))
+      const contents: Contents = [rows[row], record, notes.texts[row]]
+      const candidate: RankedRow = {
+        key,
+        position: positions[row],
+        line: lines[row],
+        predictions: takePredictions(predictions, Int32Array.of(row)),
+        contents: JSON.stringify(contents)
+      }
+      kept.push(candidate)
+      bytes += bytesOf(candidate)
+      if (kept.length >= 2 * top.rows || bytes > 2 * MAX_BYTES) prune()
+    })
+  }
+  prune()
+  return kept
 }

@@ -18,14 +18,17 @@ const options: ReadOptions = {
   keepEmptyColumns: true
 }
 
-/** Scores one cell for each source column. It goes through the reader as a file would, so that it means the same. */
+/**
+ * Scores a row that the user typed, with one cell for each source column. The row goes through the file reader,
+ * so that its cells mean what they would mean in a file.
+ */
 export async function scoreTypedRow(model: Model, cells: string[], work: Work): Promise<CachedRows> {
-  // The columns are numbered, and the first keeps a row of gaps from being an empty line.
-  const line = (fields: string[]): string =>
-    fields.map((field) => `"${field.replaceAll('"', '""')}"`).join('\t')
-  const sources = sourceColumns(model.preparation)
-  const text = line(['1', ...sources.map((_, index) => cells[index] ?? '')])
+  const cellsInOrder = sourceColumns(model.preparation).map((_, index) => cells[index] ?? '')
+  // The extra first cell keeps a row of missing values from being an empty line.
+  const text = ['1', ...cellsInOrder].map((cell) => `"${cell.replaceAll('"', '""')}"`).join('\t')
   const source = bytesSource('the typed row', Buffer.from(text))
+  // With no header, the reader names the columns by number. The model's first name is its target, which has no
+  // column.
   const mapping = wantedNames(model).map((name, index) => ({
     name,
     column: index === 0 ? null : `column ${index + 1}`

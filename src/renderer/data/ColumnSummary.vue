@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// Under a column's name: its type, gaps, shape, range and distinct values, over all rows.
+// This sits under a column's name. It shows the type, the distribution, and the counts of distinct and missing
+// values, over all rows.
 import { computed, watchEffect } from 'vue'
 import type { ColumnDescription } from '#contract/library'
 import { counted, formatCount } from '#core/phrases'
@@ -13,7 +14,8 @@ const props = defineProps<{
   rowCount: number
   profiles: Profiles
   tabindex: number
-  chosenType: boolean
+  /** True if the user chose the column's type, in place of the detected one. */
+  hasChosenType: boolean
 }>()
 const emit = defineEmits<{
   retype: [type: ColumnType | undefined]
@@ -22,32 +24,39 @@ const emit = defineEmits<{
   removeFormula: []
 }>()
 
-watchEffect((onCleanup) => onCleanup(props.profiles.want(props.column.name)))
-const profile = computed(() => props.profiles.known.get(props.column.name))
-const tallest = computed(() => Math.max(1, ...(profile.value?.bars ?? []).map(({ rows }) => rows)))
+watchEffect((onCleanup) => onCleanup(props.profiles.request(props.column.name)))
+const profile = computed(() => props.profiles.byColumn.get(props.column.name))
+const tallestBar = computed(() => Math.max(1, ...(profile.value?.bars ?? []).map(({ rows }) => rows)))
 
-const types = computed(() => [
-  ...columnTypes.map((type) => ({
-    label: `Read as ${type === 'text' ? type : `a ${type}`}`,
+const typeItems = computed(() => {
+  const items = columnTypes.map((type) => ({
+    label: type === 'text' ? 'Read as text' : `Read as a ${type}`,
     disabled: type === props.column.type,
     run: () => emit('retype', type)
-  })),
-  ...(props.chosenType ? [{ label: 'Detect the type again', run: () => emit('retype', undefined) }] : [])
-])
+  }))
+  if (props.hasChosenType)
+    items.push({ label: 'Detect the type again', disabled: false, run: () => emit('retype', undefined) })
+  return items
+})
 
 const formulaItems = [
   { label: 'Edit the formula…', run: () => emit('editFormula') },
   { label: 'Remove the column', run: () => emit('removeFormula') }
 ]
 
-/** The two ends of the line under the bars. */
-const ends = computed(() => {
-  const { range, bars } = profile.value ?? { range: null, bars: [] }
-  return range ?? (bars.length > 0 ? [bars[0].name, formatPercent(bars[0].rows / props.rowCount, 0)] : [])
+/** The line under the bars shows the minimum and maximum, or else the commonest level and its share. */
+const footer = computed(() => {
+  if (!profile.value) return null
+  const { range, bars } = profile.value
+  if (range) {
+    const [min, max] = range
+    return { left: min, right: max, description: `From ${min} to ${max}` }
+  }
+  if (bars.length === 0) return null
+  const { name, rows } = bars[0]
+  const share = formatPercent(rows / props.rowCount, 0)
+  return { left: name, right: share, description: `Commonest: ${name}, ${share}` }
 })
-const endsWords = computed(() =>
-  profile.value?.range ? `From ${ends.value.join(' to ')}` : `Commonest: ${ends.value.join(', ')}`
-)
 </script>
 
 <template>
@@ -65,7 +74,7 @@ const endsWords = computed(() =>
       <MenuButton
         v-else
         class="type"
-        :items="types"
+        :items="typeItems"
         :tabindex="tabindex"
         :aria-label="`Type of ${column.name}: ${column.type}`"
         >{{ column.type }}</MenuButton
@@ -88,13 +97,13 @@ const endsWords = computed(() =>
         :key="index"
         :title="`${bar.name}: ${counted(bar.rows, 'row')}`"
       >
-        <i v-if="bar.rows > 0" :style="{ height: `${(100 * bar.rows) / tallest}%` }" />
+        <i v-if="bar.rows > 0" :style="{ height: `${(100 * bar.rows) / tallestBar}%` }" />
       </span>
     </div>
-    <div class="spread row gap-6" :title="ends.length > 0 ? endsWords : undefined">
-      <span v-if="ends.length > 0" class="visually-hidden">{{ endsWords }}.</span>
-      <span class="truncate" aria-hidden="true">{{ ends[0] }}</span>
-      <span aria-hidden="true">{{ ends[1] }}</span>
+    <div class="spread row gap-6" :title="footer?.description">
+      <span v-if="footer" class="visually-hidden">{{ footer.description }}.</span>
+      <span class="truncate" aria-hidden="true">{{ footer?.left }}</span>
+      <span aria-hidden="true">{{ footer?.right }}</span>
     </div>
     <div class="spread row gap-6">
       <span class="truncate">{{ profile ? `${formatCount(profile.distinct)} distinct` : '' }}</span>
@@ -102,7 +111,7 @@ const endsWords = computed(() =>
         :class="{ warn: column.missing > 0 }"
         :title="`${formatPercent(column.missing / rowCount)} of the rows`"
       >
-        {{ column.missing > 0 ? counted(column.missing, 'gap') : 'no gaps' }}
+        {{ formatCount(column.missing) }} missing
       </span>
     </div>
   </div>

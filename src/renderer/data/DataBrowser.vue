@@ -21,6 +21,16 @@ import { useListing } from '../state/use-listing'
 import { useReread } from './use-reread'
 import { useRows } from './use-rows'
 
+const MEASURED_ROWS = 50
+const MEASURED_COLUMNS = 100
+const MAX_NUMBER_LENGTH = 12
+/** These widths are in pixels. */
+const SUMMARY_WIDTH = 148
+const WIDE_SUMMARY_WIDTH = 172
+const MAX_WIDTH = 300
+const CHARACTER_WIDTH = 7
+const CELL_PADDING = 24
+
 const props = defineProps<{ description: DatasetDescription }>()
 
 const library = useLibrary()
@@ -33,34 +43,36 @@ const fit = useFit()
 const table = useTemplateRef('table')
 const toolbar = useTemplateRef('toolbar')
 
-/** The formula editor, if it is open: on the column of this name, or on a new one. */
-const formula = shallowRef<{ editing: string | null } | null>(null)
+/** This is null while the formula editor is closed. `editing` names its column, or is null for a new column. */
+const formulaEditor = shallowRef<{ editing: string | null } | null>(null)
 
 function removeFormula({ name, computed }: ColumnDescription): void {
-  if (computed) void editFormula(dataset.value, null, { name, text: computed.text })
+  if (computed) void editFormula(dataset.value, { from: { name, text: computed.text }, to: null })
 }
 
 const profiles = computed(() => new Profiles(props.description.versionId, props.description.rowCount))
-const placeNamed = (name: string): number => placeOf(props.description.columns, name)
+const columnIndexOf = (name: string): number => placeOf(props.description.columns, name)
 
-const MEASURED_COLUMNS = 100
-/** The first rows, whose cells set the widths of the first columns. */
-const opening = useQuery('data.page', () => ({
+/** The cells of the first rows set the widths of the first columns. */
+const firstPage = useQuery('data.page', () => ({
   versionId: props.description.versionId,
-  rows: [...Array(50).keys()],
+  rows: [...Array(MEASURED_ROWS).keys()],
   firstColumn: 0,
   columnCount: MEASURED_COLUMNS
 }))
 
-function widthOf({ name, type }: ColumnDescription, index: number): number {
-  const least = type === 'date' || props.description.rowCount >= 10_000 ? 172 : 148
-  const letters = Math.max(
-    name.length + 2,
-    ...(index < MEASURED_COLUMNS ? (opening.value ?? []) : []).map(({ cells }) =>
-      Math.min(type === 'number' ? 12 : Infinity, String(cells[index] ?? '').length)
-    )
-  )
-  return Math.min(300, Math.max(least, letters * 7 + 24))
+function longestCell({ type }: ColumnDescription, index: number): number {
+  if (index >= MEASURED_COLUMNS || !firstPage.value) return 0
+  const longest = Math.max(0, ...firstPage.value.map(({ cells }) => String(cells[index] ?? '').length))
+  return type === 'number' ? Math.min(MAX_NUMBER_LENGTH, longest) : longest
+}
+
+function widthOf(column: ColumnDescription, index: number): number {
+  // Dates, and the counts of a long table, make the summary under the name wider.
+  const hasWideSummary = column.type === 'date' || props.description.rowCount >= 10_000
+  const minWidth = hasWideSummary ? WIDE_SUMMARY_WIDTH : SUMMARY_WIDTH
+  const characters = Math.max(column.name.length + 2, longestCell(column, index))
+  return Math.min(MAX_WIDTH, Math.max(minWidth, characters * CHARACTER_WIDTH + CELL_PADDING))
 }
 const columns = computed(() =>
   props.description.columns.map((column, index) => ({
@@ -71,21 +83,23 @@ const columns = computed(() =>
   }))
 )
 
+/** The table names the sorted column by its index, and the listing by its name. */
 const sort = computed({
   get: (): TableSort | null =>
-    listing.sort && { column: placeNamed(listing.sort.column), descending: listing.sort.descending },
-  set: (chosen) =>
-    (listing.sort = chosen && {
+    listing.sort && { column: columnIndexOf(listing.sort.column), descending: listing.sort.descending },
+  set(chosen) {
+    listing.sort = chosen && {
       column: props.description.columns[chosen.column].name,
       descending: chosen.descending
-    })
+    }
+  }
 })
 
 watchPostEffect(() => {
   if (listing.wantedColumn === null || !table.value || library.tab !== 'data') return
   // A column that has just been added is not yet in this description.
-  if (placeNamed(listing.wantedColumn) < 0) return
-  table.value.goToColumn(placeNamed(listing.wantedColumn))
+  if (columnIndexOf(listing.wantedColumn) < 0) return
+  table.value.goToColumn(columnIndexOf(listing.wantedColumn))
   listing.wantedColumn = null
 })
 
@@ -108,7 +122,7 @@ function selectBetween(from: number, before: number, origin: string | null = nul
       :settled="!request.busy && !request.failure && !request.cancelled"
       @select="selectBetween(0, count, 'filtered')"
       @subset="saveSubset"
-      @add-column="formula = { editing: null }"
+      @add-column="formulaEditor = { editing: null }"
     />
     <RequestFrame :request="request">
       <VirtualTable
@@ -130,16 +144,21 @@ function selectBetween(from: number, before: number, origin: string | null = nul
             :row-count="description.rowCount"
             :profiles="profiles"
             :tabindex="tabindex"
-            :chosen-type="!!findNamed(description.options.columns, columns[column].label)?.type"
+            :has-chosen-type="!!findNamed(description.options.columns, columns[column].label)?.type"
             @retype="reread.change({ columns: [{ name: columns[column].label, type: $event }] })"
-            @edit-formula="formula = { editing: columns[column].label }"
+            @edit-formula="formulaEditor = { editing: columns[column].label }"
             @remove-formula="removeFormula(description.columns[column])"
             @filter="toolbar?.addFilter(columns[column].label)"
           />
         </template>
       </VirtualTable>
     </RequestFrame>
-    <FormulaDialog v-if="formula" :description :editing="formula.editing" @close="formula = null" />
+    <FormulaDialog
+      v-if="formulaEditor"
+      :description
+      :editing="formulaEditor.editing"
+      @close="formulaEditor = null"
+    />
     <ReadingNotes :description="description" @remedy="reread.change" @reset="reread.reset" />
   </div>
 </template>

@@ -5,11 +5,11 @@ import RequestFrame from '../ui/RequestFrame.vue'
 import DataBrowser from './DataBrowser.vue'
 
 const dataset = useDataset()
-const described = useQuery('dataset.describe', () => ({ versionId: dataset.value.versionId }))
+const description = useQuery('dataset.describe', () => ({ versionId: dataset.value.versionId }))
 </script>
 
 <template>
-  <RequestFrame class="tab-body" :request="described">
-    <DataBrowser v-if="described.value" :description="described.value" />
+  <RequestFrame class="tab-body" :request="description">
+    <DataBrowser v-if="description.value" :description="description.value" />
   </RequestFrame>
 </template>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// What narrows the list, and what can be done with the rows that are left.
+// The toolbar has the search and the filters, and the actions on the rows that they leave.
 import { computed, ref, shallowRef } from 'vue'
 import type { DatasetDescription } from '#contract/library'
 import type { Filter } from '#core/explore/filter'
@@ -9,35 +9,50 @@ import { useDataset } from '../state/dataset'
 import NameDialog from '../ui/NameDialog.vue'
 import SearchBox from '../ui/SearchBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
-import { filterWords } from './filter-words'
+import { describeFilter } from './filter-words'
 import FilterChip from './FilterChip.vue'
 import FilterDialog from './FilterDialog.vue'
 import { useListing } from '../state/use-listing'
 
-const WIDE = 12
+/** A table with more columns than this gets a list for jumping to one. */
+const MAX_COLUMNS_WITHOUT_JUMP = 12
 
 const props = defineProps<{ description: DatasetDescription; count: number; settled: boolean }>()
 defineEmits<{ select: []; subset: [name: string]; addColumn: [] }>()
 
 const dataset = useDataset()
 const listing = useListing()
-const naming = ref(false)
-/** A filter to change, or only the column of a new one. */
+const isNamingSubset = ref(false)
+/** The filter dialog is open on this filter, or on just the column of a new one. */
 const editing = shallowRef<Filter | Pick<Filter, 'column'> | null>(null)
-defineExpose({ addFilter: (column: string) => (editing.value = { column }) })
 
-const places = computed(() => [
+function addFilter(column: string): void {
+  editing.value = { column }
+}
+defineExpose({ addFilter })
+
+const columnChoices = computed(() => [
   { value: null, label: 'Go to column…', disabled: true },
   ...props.description.columns.map(({ name }) => ({ value: name, label: name }))
 ])
-const size = computed(() => {
+const sizeLabel = computed(() => {
   const { rowCount, columns } = props.description
-  return `${listing.narrowed ? `${formatCount(props.count)} of ` : ''}${counted(rowCount, 'row')} · ${counted(columns.length, 'column')}`
+  const allRows = counted(rowCount, 'row')
+  const rows = listing.narrowed ? `${formatCount(props.count)} of ${allRows}` : allRows
+  return `${rows} · ${counted(columns.length, 'column')}`
 })
-const words = (filter: Filter): string =>
-  filterWords(filter, findNamed(props.description.columns, filter.column)?.type)
+const chosenRowsLabel = computed(() => {
+  if (!listing.only) return null
+  const { rows, origin } = listing.only
+  const label = `Only ${counted(rows.length, 'row')}`
+  return origin ? `${label}: ${origin}` : label
+})
 
-function submit(filter: Filter): void {
+function filterLabel(filter: Filter): string {
+  return describeFilter(filter, findNamed(props.description.columns, filter.column)?.type)
+}
+
+function saveFilter(filter: Filter): void {
   const index = listing.filters.findIndex((other) => other === editing.value)
   listing.filters = index < 0 ? [...listing.filters, filter] : listing.filters.with(index, filter)
 }
@@ -46,28 +61,24 @@ function submit(filter: Filter): void {
 <template>
   <div class="row">
     <SearchBox v-model="listing.search" class="search" label="Search all rows" />
-    <button class="button" @click="editing = { column: description.columns[0].name }">Add filter…</button>
+    <button class="button" @click="addFilter(description.columns[0].name)">Add filter…</button>
     <button class="button" @click="$emit('addColumn')">Add column…</button>
     <SelectBox
-      v-if="description.columns.length > WIDE"
+      v-if="description.columns.length > MAX_COLUMNS_WITHOUT_JUMP"
       v-model="listing.wantedColumn"
-      class="places"
+      class="column-list"
       label="Go to column"
-      :choices="places"
+      :choices="columnChoices"
     />
-    <span class="push muted figures truncate" role="status" aria-label="Rows listed">{{ size }}</span>
+    <span class="push muted figures truncate" role="status" aria-label="Rows listed">{{ sizeLabel }}</span>
   </div>
   <div v-if="listing.narrowed" class="row wrap">
-    <FilterChip
-      v-if="listing.only"
-      :text="`Only ${counted(listing.only.rows.length, 'row')}${listing.only.origin ? `: ${listing.only.origin}` : ''}`"
-      @remove="listing.releaseRows()"
-    />
+    <FilterChip v-if="chosenRowsLabel" :text="chosenRowsLabel" @remove="listing.releaseRows()" />
     <FilterChip
       v-for="(filter, index) in listing.filters"
       :key="index"
       editable
-      :text="words(filter)"
+      :text="filterLabel(filter)"
       @edit="editing = filter"
       @remove="listing.filters = listing.filters.toSpliced(index, 1)"
     />
@@ -75,7 +86,7 @@ function submit(filter: Filter): void {
     <button class="button small push" :disabled="!settled || count === 0" @click="$emit('select')">
       Select these rows
     </button>
-    <button class="button small" :disabled="!settled || count === 0" @click="naming = true">
+    <button class="button small" :disabled="!settled || count === 0" @click="isNamingSubset = true">
       Save as a new dataset…
     </button>
   </div>
@@ -83,16 +94,16 @@ function submit(filter: Filter): void {
     v-if="editing"
     :description="description"
     :start="editing"
-    @submit="submit"
+    @submit="saveFilter"
     @close="editing = null"
   />
   <NameDialog
-    v-if="naming"
+    v-if="isNamingSubset"
     :title="`New dataset of ${counted(count, 'row')}`"
     action="Create dataset"
     :initial="`${dataset.name} (subset)`"
     @submit="$emit('subset', $event)"
-    @close="naming = false"
+    @close="isNamingSubset = false"
   />
 </template>
 
@@ -100,7 +111,7 @@ function submit(filter: Filter): void {
 .search {
   width: 260px;
 }
-.places {
+.column-list {
   width: 150px;
 }
 </style>

@@ -1,62 +1,76 @@
 <script setup lang="ts">
-// A formula's text, with names to complete and a mark under its slip.
+// This box edits a formula's text. It completes names, and underlines an error.
 import { computed, nextTick, ref, useId, useTemplateRef, watch } from 'vue'
 import type { ColumnDescription } from '#contract/library'
 import type { Span } from '#core/formulas/formula-error'
 import { type Completion, completionsAt } from './completions'
 
-const props = defineProps<{ columns: ColumnDescription[]; slip: Span | null; describedBy: string }>()
+const props = defineProps<{ columns: ColumnDescription[]; errorSpan: Span | null; describedBy: string }>()
 const emit = defineEmits<{ submit: [] }>()
 const text = defineModel<string>({ required: true })
 
 const box = useTemplateRef('box')
 const listId = useId()
-/** Null while nothing is being typed. */
+/** The caret is null while nothing is being typed, which hides the completions. */
 const caret = ref<number | null>(null)
-const active = ref(0)
-const offered = computed(() =>
+const activeIndex = ref(0)
+const completions = computed(() =>
   caret.value === null ? [] : completionsAt(text.value, caret.value, props.columns)
 )
-watch(offered, () => (active.value = 0))
+watch(completions, () => {
+  activeIndex.value = 0
+})
 
-async function take(chosen: Pick<Completion, 'text' | 'caret'>): Promise<void> {
-  text.value = chosen.text
+async function applyEdit(edit: Pick<Completion, 'text' | 'caret'>): Promise<void> {
+  text.value = edit.text
   caret.value = null
   await nextTick()
   box.value?.focus()
-  box.value?.setSelectionRange(chosen.caret, chosen.caret)
+  box.value?.setSelectionRange(edit.caret, edit.caret)
 }
 
-function insert(words: string): Promise<void> {
+function insert(inserted: string): Promise<void> {
   const { selectionStart = 0, selectionEnd = 0 } = box.value ?? {}
-  const start = text.value.slice(0, selectionStart) + words
-  return take({ text: start + text.value.slice(selectionEnd), caret: start.length })
+  const start = text.value.slice(0, selectionStart) + inserted
+  return applyEdit({ text: start + text.value.slice(selectionEnd), caret: start.length })
 }
 defineExpose({ insert })
 
+/** Returns true if the key was one that works the open list of completions. */
+function handleCompletionKey(key: string): boolean {
+  const count = completions.value.length
+  if (count === 0) return false
+  if (key === 'ArrowDown') activeIndex.value = (activeIndex.value + 1) % count
+  else if (key === 'ArrowUp') activeIndex.value = (activeIndex.value + count - 1) % count
+  else if (key === 'Enter' || key === 'Tab') void applyEdit(completions.value[activeIndex.value])
+  else if (key === 'Escape') caret.value = null
+  else return false
+  return true
+}
+
 function onKey(event: KeyboardEvent): void {
   const { key, shiftKey, isComposing } = event
-  const count = offered.value.length
   if (isComposing || shiftKey) return
-  if (count > 0 && (key === 'ArrowDown' || key === 'ArrowUp'))
-    active.value = (active.value + (key === 'ArrowUp' ? count - 1 : 1)) % count
-  else if (count > 0 && (key === 'Enter' || key === 'Tab')) void take(offered.value[active.value])
-  else if (count > 0 && key === 'Escape') caret.value = null
-  else if (key === 'Enter') emit('submit')
-  else {
-    if (/^(Arrow|Home|End)/.test(key)) caret.value = null
-    return
+  const wasHandled = handleCompletionKey(key)
+  if (wasHandled) {
+    event.preventDefault()
+  } else if (key === 'Enter') {
+    emit('submit')
+    event.preventDefault()
+  } else if (/^(Arrow|Home|End)/.test(key)) {
+    caret.value = null
   }
-  event.preventDefault()
 }
 </script>
 
 <template>
   <div class="box">
-    <!-- The same text behind the box, unseen but for the mark. It also sets the height. -->
+    <!-- An invisible copy of the text lies behind the box. It carries the underline, and sets the height. -->
     <div class="input behind" aria-hidden="true">
-      <span>{{ text.slice(0, slip?.from) }}</span><mark v-if="slip">{{ text.slice(slip.from, slip.to) }}</mark
-      ><span>{{ slip ? text.slice(slip.to) : '' }}&#8203;</span>
+      <span>{{ text.slice(0, errorSpan?.from) }}</span><mark v-if="errorSpan">{{
+        text.slice(errorSpan.from, errorSpan.to)
+      }}</mark
+      ><span>{{ errorSpan ? text.slice(errorSpan.to) : '' }}&#8203;</span>
     </div>
     <textarea
       ref="box"
@@ -66,24 +80,24 @@ function onKey(event: KeyboardEvent): void {
       aria-autocomplete="list"
       placeholder="[debt] / [net income]"
       spellcheck="false"
-      :aria-invalid="!!slip"
+      :aria-invalid="!!errorSpan"
       :aria-describedby="describedBy"
-      :aria-controls="offered.length > 0 ? listId : undefined"
-      :aria-activedescendant="offered.length > 0 ? `${listId}-${active}` : undefined"
+      :aria-controls="completions.length > 0 ? listId : undefined"
+      :aria-activedescendant="completions.length > 0 ? `${listId}-${activeIndex}` : undefined"
       @input="caret = box?.selectionStart ?? null"
       @keydown="onKey"
       @click="caret = null"
       @blur="caret = null"
     />
-    <ul v-if="offered.length > 0" :id="listId" class="floating" role="listbox" aria-label="Completions">
+    <ul v-if="completions.length > 0" :id="listId" class="floating" role="listbox" aria-label="Completions">
       <li
-        v-for="(completion, index) in offered"
+        v-for="(completion, index) in completions"
         :id="`${listId}-${index}`"
         :key="index"
         class="row"
         role="option"
-        :aria-selected="index === active"
-        @mousedown.prevent="take(completion)"
+        :aria-selected="index === activeIndex"
+        @mousedown.prevent="applyEdit(completion)"
       >
         <span class="truncate">{{ completion.label }}</span>
         <span class="small muted push truncate">{{ completion.detail }}</span>

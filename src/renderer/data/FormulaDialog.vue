@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Writes or changes one computed column, and shows its values as the formula is typed.
+// This dialog adds or changes one computed column, and shows its values as the formula is typed.
 import { computed, ref, shallowRef, useId, useTemplateRef } from 'vue'
 import type { FormulaValues } from '#contract/formulas'
 import type { DatasetDescription } from '#contract/library'
@@ -26,41 +26,50 @@ const props = defineProps<{ description: DatasetDescription; editing: string | n
 const emit = defineEmits<{ close: [] }>()
 const dataset = useDataset()
 
-const others = props.description.columns.filter((column) => column.name !== props.editing)
-const before = findNamed(props.description.columns, props.editing)?.computed?.text
-const unnamed = unusedName(
+const otherColumns = props.description.columns.filter((column) => column.name !== props.editing)
+const originalText = findNamed(props.description.columns, props.editing)?.computed?.text
+const defaultName = unusedName(
   'new column',
-  others.map((column) => column.name)
+  otherColumns.map((column) => column.name)
 )
 const name = ref(props.editing ?? '')
-const text = ref(before ?? '')
+const text = ref(originalText ?? '')
 const box = useTemplateRef('box')
-const verdictId = useId()
+const statusId = useId()
 
 const input = computed(() => ({
   versionId: props.description.versionId,
-  formula: { name: name.value.trim() || unnamed, text: text.value },
+  formula: { name: name.value.trim() || defaultName, text: text.value },
   replaces: props.editing
 }))
 /** The last values stay, dimmed, while the formula is half typed. */
 const values = shallowRef<FormulaValues | null>(null)
-const judged = ref('')
+/** The latest preview was of this text, so its error's position is true of no other. */
+const previewedText = ref('')
 const preview = useQuery('formula.preview', () => (text.value.trim() ? input.value : undefined), {
   onResult(result, { formula }) {
-    judged.value = formula.text
+    previewedText.value = formula.text
     if ('values' in result) values.value = result.values
   }
 })
 const refusal = computed(() => (preview.value && 'refusal' in preview.value ? preview.value : null))
 
-const summary = computed(() => {
-  if (!preview.value || !values.value) return 'Type [ for a column, or a function’s first letters.'
-  const { type, rowCount, missingCount: gaps, undefinedRows } = values.value
-  const why =
-    undefinedRows === 0
-      ? ''
-      : ` In ${undefinedRows === gaps ? (gaps > 1 ? 'those rows' : 'that row') : counted(undefinedRows, 'row')} the formula gives no value, as when it divides by zero.`
-  return `A ${type}, with ${gaps > 0 ? counted(gaps, 'gap') : 'no gaps'} in ${rowCount < props.description.rowCount ? 'the first ' : ''}${counted(rowCount, 'row')}.${why}`
+function describeValues({ type, rowCount, missingCount, undefinedRows }: FormulaValues): string {
+  const missing = missingCount > 0 ? counted(missingCount, 'missing value') : 'no missing values'
+  const isSample = rowCount < props.description.rowCount
+  const rows = isSample ? `the first ${counted(rowCount, 'row')}` : counted(rowCount, 'row')
+  const overview = `The result is a ${type}, with ${missing} in ${rows}.`
+  if (undefinedRows === 0) return overview
+  let affectedRows = counted(undefinedRows, 'row')
+  if (undefinedRows === missingCount) affectedRows = missingCount > 1 ? 'those rows' : 'that row'
+  return `${overview} In ${affectedRows} the formula gives no value, as when it divides by zero.`
+}
+
+const status = computed(() => {
+  if (refusal.value) return { text: refusal.value.refusal, tone: 'bad' }
+  if (!preview.value || !values.value)
+    return { text: 'Type [ to choose a column, or type the first letters of a function.', tone: 'muted' }
+  return { text: describeValues(values.value), tone: values.value.undefinedRows > 0 ? 'warn' : 'muted' }
 })
 
 const examples = [
@@ -68,10 +77,10 @@ const examples = [
   ['[closed] - [opened]', 'The days between two dates'],
   ['AND([age] >= 65, [plan] = "monthly")', '1 or 0'],
   ['IF([days late] > 30, "late", "on time")', 'A category, which can be the target'],
-  ['IF(ISBLANK([bonus]), 0, [bonus])', 'A gap as 0']
+  ['IF(ISBLANK([bonus]), 0, [bonus])', '0 in place of a missing value']
 ]
 
-const columnChoices = orNone('Insert a column…', namedChoices(others.map((column) => column.name)))
+const columnChoices = orNone('Insert a column…', namedChoices(otherColumns.map((column) => column.name)))
 const functionChoices = orNone(
   'Insert a function…',
   Object.entries(formulaFunctions).map(([value, { usage, help }]) => ({
@@ -79,34 +88,31 @@ const functionChoices = orNone(
     label: `${value}(${usage}): ${help}`
   }))
 )
-/** Counts insertions, so that each list starts afresh. */
-const inserted = ref(0)
-function insert(words: string): void {
-  inserted.value++
-  void box.value?.insert(words)
+/** This count is the key of the two lists, so that each insertion resets them. */
+const insertionCount = ref(0)
+function insert(snippet: string): void {
+  insertionCount.value++
+  void box.value?.insert(snippet)
 }
 
-function shown(cell: Cell, column: number, rows: { cells: Cell[] }[]): string {
-  const digits = widen(
-    undefined,
-    rows.map(({ cells }) => cells[column])
-  )
-  return typeof cell === 'number' ? withDigits(cell, digits) : (cell ?? 'gap')
+function formatCell(cell: Cell, column: number, rows: { cells: Cell[] }[]): string {
+  if (typeof cell !== 'number') return cell ?? 'missing'
+  const columnCells = rows.map(({ cells }) => cells[column])
+  return withDigits(cell, widen(undefined, columnCells))
 }
 
-let submitting = false
+let isSubmitting = false
 async function submit(): Promise<void> {
-  if (submitting || !text.value.trim()) return
-  submitting = true
-  // The preview on show may be a key behind, and the dialog must not close on a slip.
-  const asked = input.value
-  const sound = await call('formula.preview', asked).finally(() => (submitting = false))
-  if ('refusal' in sound) return
-  void editFormula(
-    dataset.value,
-    asked.formula,
-    props.editing === null ? null : { name: props.editing, text: before ?? '' }
-  )
+  if (isSubmitting || !text.value.trim()) return
+  isSubmitting = true
+  // The preview on show may be a keystroke behind, and the dialog must not close on a formula with an error.
+  const request = input.value
+  const result = await call('formula.preview', request).finally(() => {
+    isSubmitting = false
+  })
+  if ('refusal' in result) return
+  const original = props.editing === null ? null : { name: props.editing, text: originalText ?? '' }
+  void editFormula(dataset.value, { from: original, to: request.formula })
   emit('close')
 }
 </script>
@@ -123,11 +129,11 @@ async function submit(): Promise<void> {
         v-model="name"
         class="input"
         maxlength="200"
-        :placeholder="unnamed"
+        :placeholder="defaultName"
         @keydown.enter.prevent="submit"
       />
     </LabelledField>
-    <div :key="inserted" class="row small flex-none">
+    <div :key="insertionCount" class="row small flex-none">
       <span class="grow">Formula</span>
       <SelectBox
         class="insert"
@@ -147,18 +153,13 @@ async function submit(): Promise<void> {
     <FormulaBox
       ref="box"
       v-model="text"
-      :columns="others"
-      :slip="judged === text ? (refusal?.span ?? null) : null"
-      :described-by="verdictId"
+      :columns="otherColumns"
+      :error-span="previewedText === text ? (refusal?.span ?? null) : null"
+      :described-by="statusId"
       @submit="submit"
     />
-    <p
-      :id="verdictId"
-      class="verdict small breaks flex-none"
-      :class="refusal ? 'bad' : preview.value && values?.undefinedRows ? 'warn' : 'muted'"
-      role="status"
-    >
-      {{ refusal?.refusal ?? summary }}
+    <p :id="statusId" class="verdict small breaks flex-none" :class="status.tone" role="status">
+      {{ status.text }}
     </p>
     <FailureNotice :failure="preview.failure" @retry="preview.retry" />
     <div class="values flex-none">
@@ -171,7 +172,7 @@ async function submit(): Promise<void> {
         <tr v-for="{ row, cells } in values.rows" :key="row">
           <th scope="row" class="muted">{{ row + 1 }}</th>
           <td v-for="(cell, index) in cells" :key="index" class="number" :class="{ muted: cell === null }">
-            {{ shown(cell, index, values.rows) }}
+            {{ formatCell(cell, index, values.rows) }}
           </td>
         </tr>
       </ShortTable>

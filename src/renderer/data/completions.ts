@@ -1,17 +1,17 @@
-// What the editor offers for the word at the caret.
+// Finds the completions that the formula editor offers for the word at the caret.
 import { formulaFunctions } from '#core/formulas/functions'
 import { bracketed } from '#core/formulas/tokens'
 
 export interface Completion {
   label: string
   detail: string
-  /** The whole formula once this is chosen, and where the caret then is. */
+  /** These are the whole formula and the caret's position once this completion is chosen. */
   text: string
   caret: number
 }
 
-const MOST_OFFERED = 8
-/** Whole names and texts are passed over, up to a name, text or word that is still open at the end. */
+const MAX_COMPLETIONS = 8
+/** This skips over complete [names] and "texts". It captures a name, text or word that is still open at the end. */
 const OPEN_END = /\[(?:[^\]]|\]\])*\]|"[^"]*"|(\[[^\]]*$|"[^"]*$|[\p{L}_][\p{L}\p{N}_.]*$)|[\p{L}\p{N}_.]+/gu
 
 export function completionsAt(
@@ -21,11 +21,12 @@ export function completionsAt(
 ): Completion[] {
   const before = text.slice(0, caret)
   const after = text.slice(caret)
-  const open = [...before.matchAll(OPEN_END)].at(-1)?.[1]
-  if (!open || open.startsWith('"')) return []
-  const inBrackets = open.startsWith('[')
-  const typed = open.slice(Number(inBrackets)).toLowerCase()
-  const start = before.slice(0, -open.length)
+  const openToken = [...before.matchAll(OPEN_END)].at(-1)?.[1]
+  if (!openToken || openToken.startsWith('"')) return []
+  const inBrackets = openToken.startsWith('[')
+  const typed = (inBrackets ? openToken.slice(1) : openToken).toLowerCase()
+  const start = before.slice(0, -openToken.length)
+  // A completion also replaces the part of the name or word that lies after the caret.
   const rest = after.replace(inBrackets ? /^[^[\]]*\]/ : /^[\p{L}\p{N}_.]*/u, '')
   const offer = (label: string, detail: string, inserted: string): Completion => ({
     label,
@@ -33,16 +34,15 @@ export function completionsAt(
     text: start + inserted + rest,
     caret: start.length + inserted.length
   })
-  const placeIn = (name: string): number => name.toLowerCase().indexOf(typed)
-  const names = columns
-    .filter(({ name }) => placeIn(name) >= 0)
-    .sort((a, b) => Number(placeIn(a.name) > 0) - Number(placeIn(b.name) > 0))
-    .map(({ name, type }) => offer(name, type, bracketed(name)))
+  const matchIndex = (name: string): number => name.toLowerCase().indexOf(typed)
+  const columnsWhere = (test: (name: string) => boolean): Completion[] =>
+    columns.filter(({ name }) => test(name)).map(({ name, type }) => offer(name, type, bracketed(name)))
+  const columnsByPrefix = columnsWhere((name) => matchIndex(name) === 0)
+  const columnsByInfix = columnsWhere((name) => matchIndex(name) > 0)
   const functions = Object.entries(inBrackets ? {} : formulaFunctions)
-    .filter(([name]) => placeIn(name) === 0)
+    .filter(([name]) => matchIndex(name) === 0)
     .map(([name, { usage, help }]) =>
       offer(`${name}(${usage})`, help, rest.startsWith('(') ? name : `${name}(`)
     )
-  const leading = names.filter(({ label }) => placeIn(label) === 0)
-  return [...leading, ...functions, ...names.slice(leading.length)].slice(0, MOST_OFFERED)
+  return [...columnsByPrefix, ...functions, ...columnsByInfix].slice(0, MAX_COMPLETIONS)
 }

@@ -10,8 +10,8 @@ import { act } from '../state/actions'
 import { useColumnRenames } from '../state/column-renames'
 import { versionKey } from '../state/dataset'
 
-/** The part that a column had in the settings, under its new name. */
-function renamed(settings: FitSettings, from: string, to: string): FitSettings {
+/** Renames a column wherever the settings name it. */
+function withColumnRenamed(settings: FitSettings, from: string, to: string): FitSettings {
   const { target, features, transforms, split, weightBy, tuned } = settings
   const rename = (name: string): string => (name === from ? to : name)
   return {
@@ -21,55 +21,68 @@ function renamed(settings: FitSettings, from: string, to: string): FitSettings {
     features: features.map(rename),
     transforms: transforms.map((transform) => ({ ...transform, column: rename(transform.column) })),
     split: withSplitNames(split, rename),
-    // A search's record counts only for its own target, and without it a tuned score would pass for a fair one.
+    // A search's record counts only for its own target. Without the record, a tuned metric would pass for an
+    // unbiased one.
     tuned: tuned && { ...tuned, rows: { ...tuned.rows, target: rename(tuned.rows.target) } }
   }
 }
 
-/**
- * Puts a formula in the place of another. Either may be null. A new column is ticked as a feature.
- * An undo gives the settings to go back to as `undone`.
- */
-export function editFormula(
-  dataset: DatasetSummary,
-  formula: Formula | null,
-  before: Formula | null,
-  undone?: FitSettings | null
-): Promise<void> {
+/** A change replaces one formula with another. `from` is null to add a column, and `to` is null to remove one. */
+export interface FormulaChange {
+  from: Formula | null
+  to: Formula | null
+}
+
+interface Undo {
+  /** These were the settings before the change that is being undone. */
+  settings: FitSettings | null
+}
+
+function verbsFor({ from, to }: FormulaChange): { doing: string; done: string } {
+  if (!to) return { doing: 'Removing', done: 'Removed' }
+  if (!from) return { doing: 'Adding', done: 'Added' }
+  return { doing: 'Changing', done: 'Changed' }
+}
+
+/** Changes a computed column, keeps the fit settings in step, and offers an undo. A new column becomes a feature. */
+export function editFormula(dataset: DatasetSummary, change: FormulaChange, undo?: Undo): Promise<void> {
+  const { from, to } = change
   const fit = useFit(dataset)
   const listing = useListing(dataset)
   const renames = useColumnRenames(dataset)
-  const name = quoted((formula ?? before)?.name ?? '')
-  const [doing, done] = !formula
-    ? ['Removing', 'Removed']
-    : before
-      ? ['Changing', 'Changed']
-      : ['Adding', 'Added']
+  const name = quoted((to ?? from)?.name ?? '')
+  const { doing, done } = verbsFor(change)
+  const rename = from && to && from.name !== to.name ? { from: from.name, to: to.name } : null
+
+  function updateSettings(column: string, settingsBefore: FitSettings): void {
+    const isTiedToTarget = tiedTo(fit.columns, settingsBefore.target).includes(column)
+    const features = fit.settings?.features ?? []
+    if (undo?.settings) fit.adopt(undo.settings)
+    else if (rename) fit.adopt(withColumnRenamed(settingsBefore, rename.from, rename.to))
+    else if (!from && !isTiedToTarget && !features.includes(column))
+      fit.followData({ features: [...features, column] })
+  }
+
   return act({ key: versionKey(dataset.id), title: `${doing} the column ${name}` }, async ({ call }) => {
-    const { settings } = fit
-    const edits = [{ formula, replaces: before?.name ?? null }]
+    const settingsBefore = fit.settings
+    const edits = [{ formula: to, replaces: from?.name ?? null }]
     const edit = (): Promise<unknown> => call('formula.edit', { datasetId: dataset.id, edits })
-    const rename =
-      formula && before && before.name !== formula.name ? { from: before.name, to: formula.name } : null
-    await (rename ? renames.during(rename, edit) : edit())
-    if (formula) renames.reuse(formula.name)
+    if (rename) await renames.during(rename, edit)
+    else await edit()
+    if (to) renames.reuse(to.name)
     await untilStarted(dataset)
-    if (formula && settings) {
-      const isTied = tiedTo(fit.columns, settings.target).includes(formula.name)
-      const features = fit.settings?.features ?? []
-      if (undone) fit.adopt(undone)
-      else if (rename) fit.adopt(renamed(settings, rename.from, rename.to))
-      else if (!before && !isTied && !features.includes(formula.name))
-        fit.followData({ features: [...features, formula.name] })
-      listing.wantedColumn = formula.name
+    if (to && settingsBefore) {
+      updateSettings(to.name, settingsBefore)
+      listing.wantedColumn = to.name
     }
-    const ticked =
-      !before && formula && fit.settings?.features.includes(formula.name)
-        ? ', and ticked it as a feature'
-        : ''
-    const message = `${done} the column ${name}${ticked}.`
-    return undone === undefined
-      ? [message, { label: 'Undo', run: () => editFormula(dataset, before, formula, settings) }]
-      : message
+
+    const isNewFeature = !from && to && fit.settings?.features.includes(to.name)
+    const message = isNewFeature
+      ? `${done} the column ${name}, and ticked it as a feature.`
+      : `${done} the column ${name}.`
+    if (undo) return message
+    const revert = (): Promise<void> =>
+      editFormula(dataset, { from: to, to: from }, { settings: settingsBefore })
+    return [message, { label: 'Undo', run: revert }]
   })
 }

@@ -10,11 +10,11 @@ import { useSelection } from '../state/selection'
 export interface Reread {
   busy: Readonly<Ref<boolean>>
   change(change: Partial<ReadOptions>): Promise<void>
-  /** Drops every choice but the sheet and the names, which say what the dataset is. */
+  /** Drops every choice except the sheet and the renamed columns, which define what the dataset is. */
   reset(): void
 }
 
-/** Reads the stored file again with other choices, says what that changed, and offers the way back. */
+/** Reads the stored file again with other options, says what that changed, and offers an undo. */
 export function useReread(): Reread {
   const dataset = useDataset()
   const datasetId = dataset.value.id
@@ -22,19 +22,21 @@ export function useReread(): Reread {
   const key = versionKey(datasetId)
 
   /** Each change starts from the reading that the one before it left, so that none is lost. */
-  function read(changed: (options: ReadOptions) => ReadOptions, undoable = true): Promise<void> {
+  function read(changeOptions: (options: ReadOptions) => ReadOptions, undoable = true): Promise<void> {
     return act({ key, title: `Reading “${dataset.value.name}” again` }, async (action) => {
-      const latest = (await call('library.datasets', null)).find(({ id }) => id === datasetId)
+      const datasets = await call('library.datasets', null)
+      const latest = datasets.find(({ id }) => id === datasetId)
       const before = await call('dataset.describe', { versionId: (latest ?? dataset.value).versionId })
       const { versionId } = await action.call('dataset.reread', {
         datasetId,
-        options: changed(before.options)
+        options: changeOptions(before.options)
       })
       const after = await call('dataset.describe', { versionId })
       // With other rows, the old row numbers would point at the wrong ones.
       if (after.rowCount !== before.rowCount) selection.set([])
-      const undo = { label: 'Undo', run: () => read(() => before.options, false) }
-      return undoable ? [difference(before, after), undo] : difference(before, after)
+      const message = describeDifference(before, after)
+      if (!undoable) return message
+      return [message, { label: 'Undo', run: () => read(() => before.options, false) }]
     })
   }
 
@@ -45,22 +47,19 @@ export function useReread(): Reread {
   }
 }
 
-function difference(before: DatasetDescription, after: DatasetDescription): string {
+function describeDifference(before: DatasetDescription, after: DatasetDescription): string {
   if (after.rowCount !== before.rowCount || after.columns.length !== before.columns.length) {
     return `Read again: now ${counted(after.rowCount, 'row')} and ${counted(after.columns.length, 'column')}.`
   }
-  const retyped = after.columns.flatMap((column, index) =>
-    column.type === before.columns[index].type
-      ? []
-      : [{ ...column, lost: column.missing - before.columns[index].missing }]
+  const retyped = [...after.columns.keys()].filter(
+    (index) => after.columns[index].type !== before.columns[index].type
   )
   if (retyped.length !== 1) return `Read “${after.fileName}” again.`
-  const [{ name, type, lost }] = retyped
-  const gaps =
-    lost === 1
-      ? ' One cell did not fit, and is a gap.'
-      : lost > 1
-        ? ` ${formatCount(lost)} cells did not fit, and are gaps.`
-        : ''
-  return `“${name}” is now ${type === 'text' ? type : `a ${type}`}.${gaps}`
+  const [index] = retyped
+  const { name, type, missing } = after.columns[index]
+  const newType = type === 'text' ? `“${name}” is now text.` : `“${name}” is now a ${type}.`
+  const lostCount = missing - before.columns[index].missing
+  if (lostCount <= 0) return newType
+  if (lostCount === 1) return `${newType} One cell did not fit, and is now missing.`
+  return `${newType} ${formatCount(lostCount)} cells did not fit, and are now missing.`
 }

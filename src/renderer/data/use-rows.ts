@@ -9,13 +9,16 @@ export interface ListedRows {
   request: RequestStatus
   count: Readonly<Ref<number>>
   load: Readonly<Ref<RowLoader>>
-  /** The dataset's rows at these positions of the list. */
+  /** Returns the dataset's rows between these positions in the list. */
   between(from: number, before: number): Int32Array
 }
 
-/** The rows that a listing picks out of one version. Only their numbers are held here. */
+/**
+ * Keeps the rows that a listing picks out of one version. Only their numbers are held, and cells are loaded by
+ * the page.
+ */
 export function useRows(description: Readonly<Ref<DatasetDescription>>, listing: Listing): ListedRows {
-  /** Null for all rows in the table's order. */
+  /** These rows pass the search and the filters, in sorted order. Null stands for all rows in the table's order. */
   const matching = shallowRef<Int32Array | null>(null)
 
   watch(
@@ -36,14 +39,17 @@ export function useRows(description: Readonly<Ref<DatasetDescription>>, listing:
   })
   watch(
     () => request.value,
-    (rows) => (matching.value = rows),
+    (rows) => {
+      matching.value = rows
+    },
     { flush: 'sync' }
   )
 
   const rows = computed(() => {
     const { rowCount } = description.value
     const only = listing.only?.rows.filter((row) => row < rowCount)
-    if (!only || !matching.value) return only ?? matching.value
+    if (!only) return matching.value
+    if (!matching.value) return only
     const chosen = new Uint8Array(rowCount)
     for (const row of only) chosen[row] = 1
     return matching.value.filter((row) => chosen[row])
@@ -51,12 +57,12 @@ export function useRows(description: Readonly<Ref<DatasetDescription>>, listing:
   const count = computed(() => rows.value?.length ?? description.value.rowCount)
 
   function between(from: number, before: number): Int32Array {
-    return (
-      rows.value?.slice(from, before) ??
-      new Int32Array(Math.max(0, Math.min(before, count.value) - from)).map((_, index) => from + index)
-    )
+    if (rows.value) return rows.value.slice(from, before)
+    const length = Math.max(0, Math.min(before, count.value) - from)
+    return new Int32Array(length).map((_, index) => from + index)
   }
 
+  /** The table loads its pages again whenever it is given a new function. */
   const load = shallowRef<RowLoader>(() => [])
   watch(
     [rows, description],

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { computed } from 'vue'
 import { counted } from '#core/phrases'
-import { isRegression, type SupervisedTask } from '#core/tasks/by-task'
+import { byTask, type SupervisedTask } from '#core/tasks/by-task'
+import { noTarget } from '#core/tasks/target'
 import { formatPercent } from '#presentation/numbers'
 import type { Query } from '../bridge/use-request'
 import NameText from '../ui/NameText.vue'
@@ -15,19 +16,28 @@ const wordings: Record<SupervisedTask, { verb: string; metric: string; format(va
   classify: { verb: 'separate', metric: 'Balanced accuracy', format: (value) => formatPercent(value, 0) },
   regress: { verb: 'predict', metric: 'R²', format: (value) => value.toFixed(2).replace('-', '−') }
 }
-const wording = computed(() => wordings[isRegression(props.request.value) ? 'regress' : 'classify'])
+const wording = computed(() => {
+  const result = props.request.value
+  if (!result) return wordings.classify
+  return byTask(result, {
+    classify: () => wordings.classify,
+    regress: () => wordings.regress,
+    outliers: noTarget
+  })
+})
 
-const method = computed(() => {
+const methodNote = computed(() => {
   if (!props.request.value) return ''
   const { rows, baseline } = props.request.value
   const { metric, format } = wording.value
-  return `${metric} by neighbours, on ${counted(rows, 'training row')} that took no part in choosing them; guessing gives ${baseline && format(baseline)}.`
+  const guessing = baseline === 0 ? '0' : format(baseline)
+  return `${metric} of nearest neighbours, on ${counted(rows, 'training row')} not used to choose the pairs. Guessing gives ${guessing}.`
 })
 </script>
 
 <template>
   <section class="stack pairs flex-none gap-5" aria-label="Best pairs">
-    <h2 class="small">Pairs that {{ wording.verb }} it best</h2>
+    <h2 class="small">Pairs that {{ wording.verb }} the target best</h2>
     <RequestFrame :request="request">
       <p v-if="request.value?.pairs.length === 0" class="small muted">
         There are too few usable columns or rows to pair.
@@ -37,7 +47,7 @@ const method = computed(() => {
           class="small muted"
           :title="`Every pair of the ${request.value.candidates} most related columns was tried.`"
         >
-          {{ method }}
+          {{ methodNote }}
         </p>
         <div class="list">
           <button

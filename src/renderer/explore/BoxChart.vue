@@ -1,8 +1,8 @@
 <script setup lang="ts">
-// One box for each group. Unlike stacked colours, this stays readable with dozens of classes.
+// This chart has one box for each group. Unlike stacked colours, it stays readable with dozens of classes.
 import type { TooltipItem } from 'chart.js'
 import { computed } from 'vue'
-import type { Spread } from '#core/explore/distribution'
+import type { SummaryStatistics } from '#core/explore/distribution'
 import { paddedRange } from '#core/numeric/axis'
 import { shortened } from '#core/phrases'
 import { withAlpha } from '#presentation/colours'
@@ -12,7 +12,7 @@ import ChartFrame, { type Figures } from '../charts/ChartFrame.vue'
 import { axisScale, axisValue } from '../charts/points/axis-scale'
 import { theme } from '../charts/theme'
 import { groupStyles } from './group-styles'
-import { rowsWords } from './use-explore'
+import { describeRows } from './use-explore'
 
 const props = defineProps<{
   title: string
@@ -22,47 +22,54 @@ const props = defineProps<{
   dates: boolean
 }>()
 
-const marks: [keyof Spread, string][] = [
-  ['most', 'Greatest'],
-  ['upper', 'Upper quartile'],
-  ['median', 'Median'],
-  ['lower', 'Lower quartile'],
-  ['least', 'Least']
+const marks: { statistic: keyof SummaryStatistics; label: string }[] = [
+  { statistic: 'max', label: 'Max' },
+  { statistic: 'upperQuartile', label: 'Upper quartile' },
+  { statistic: 'median', label: 'Median' },
+  { statistic: 'lowerQuartile', label: 'Lower quartile' },
+  { statistic: 'min', label: 'Min' }
 ]
 
-const spreads = computed(() => props.distribution.summaries.map(({ spread }) => spread))
+const statisticsByGroup = computed(() => props.distribution.summaries.map(({ statistics }) => statistics))
 const axis = computed(() => ({
   title: props.column,
   dates: props.dates,
-  range: paddedRange(spreads.value.flatMap((spread) => (spread ? [spread.least, spread.most] : [])))
+  range: paddedRange(
+    statisticsByGroup.value.flatMap((statistics) => (statistics ? [statistics.min, statistics.max] : []))
+  )
 }))
 const caption = computed(() => {
   const rows = props.distribution.summaries.reduce((sum, { rows }) => sum + rows, 0)
-  return `${rowsWords(rows, rows, true)}. A box holds the middle half; its lines mark the median and the extremes.`
+  return `${describeRows(rows, rows, true)}. A box holds the middle half of the values. Its lines mark the median, min and max.`
 })
 
 const whiskers = overlay((chart) => {
   const { ctx, scales } = chart
   ctx.fillStyle = theme.value.text
   chart.getDatasetMeta(0).data.forEach((bar, group) => {
-    const spread = spreads.value[group]
-    if (!spread) return
-    const [most, upper, median, lower, least] = marks.map(([mark]) => scales.y.getPixelForValue(spread[mark]))
+    const statistics = statisticsByGroup.value[group]
+    if (!statistics) return
+    const [max, upper, median, lower, min] = marks.map(({ statistic }) =>
+      scales.y.getPixelForValue(statistics[statistic])
+    )
     const width = Number(bar.getProps(['width']).width)
-    ctx.fillRect(bar.x - 0.5, most, 1, upper - most)
-    ctx.fillRect(bar.x - 0.5, lower, 1, least - lower)
+    ctx.fillRect(bar.x - 0.5, max, 1, upper - max)
+    ctx.fillRect(bar.x - 0.5, lower, 1, min - lower)
     ctx.fillRect(bar.x - width / 2, median - 1, width, 2)
   })
 })
 
 function tooltipLines({ dataIndex }: TooltipItem<'bar'>): string[] {
-  const spread = spreads.value[dataIndex]
-  return spread ? marks.map(([mark, label]) => `${label}: ${axisValue(axis.value, spread[mark])}`) : []
+  const statistics = statisticsByGroup.value[dataIndex]
+  if (!statistics) return []
+  return marks.map(({ statistic, label }) => `${label}: ${axisValue(axis.value, statistics[statistic])}`)
 }
 
 const config = computed(() => {
   const styles = groupStyles(props.distribution.groups)
-  const data = spreads.value.map((spread) => spread && [spread.lower, spread.upper])
+  const data = statisticsByGroup.value.map(
+    (statistics) => statistics && [statistics.lowerQuartile, statistics.upperQuartile]
+  )
   return {
     type: 'bar',
     data: {
@@ -89,10 +96,10 @@ const config = computed(() => {
 function figures(): Figures {
   const cell = (value: number): string | number => (props.dates ? axisValue(axis.value, value) : value)
   return {
-    columns: [props.target, ...marks.map(([, label]) => label)],
-    rows: spreads.value.map((spread, group) => [
+    columns: [props.target, ...marks.map(({ label }) => label)],
+    rows: statisticsByGroup.value.map((statistics, group) => [
       props.distribution.groups.names[group],
-      ...marks.map(([mark]) => spread && cell(spread[mark]))
+      ...marks.map(({ statistic }) => statistics && cell(statistics[statistic]))
     ])
   }
 }

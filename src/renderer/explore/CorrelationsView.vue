@@ -8,10 +8,10 @@ import { choicesOf } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SegmentedControl from '../ui/SegmentedControl.vue'
-import { correlationWords, heatMap } from './heat-map'
-import { rowsWords, useExplore } from './use-explore'
+import { formatCorrelation, heatMap } from './heat-map'
+import { describeRows, useExplore } from './use-explore'
 
-const STRONGEST_SHOWN = 3
+const STRONGEST_COUNT = 3
 const methods = choicesOf({ pearson: 'Linear (Pearson)', spearman: 'By rank (Spearman)' })
 
 const explore = useExplore()
@@ -26,32 +26,27 @@ const names = computed(() => answer.value?.value.names ?? [])
 const values = computed(() => answer.value?.value.values ?? [])
 const config = computed(() => answer.value && heatMap(answer.value.value, explore.showPlane))
 
-const strongest = computed(() =>
-  values.value
-    .flatMap((row, second) =>
-      row.slice(0, second).map((value, first) => ({
-        value,
-        columns: [names.value[first], names.value[second]] as [string, string]
-      }))
-    )
-    .filter(({ value }) => !Number.isNaN(value))
-    .sort((a, b) => Math.abs(b.value) - Math.abs(a.value))
-    .slice(0, STRONGEST_SHOWN)
-)
+const strongest = computed(() => {
+  const pairs: { columns: [string, string]; value: number }[] = []
+  for (const [second, row] of values.value.entries()) {
+    for (let first = 0; first < second; first++) {
+      const value = row[first]
+      if (!Number.isNaN(value)) pairs.push({ columns: [names.value[first], names.value[second]], value })
+    }
+  }
+  return pairs.sort((a, b) => Math.abs(b.value) - Math.abs(a.value)).slice(0, STRONGEST_COUNT)
+})
 
 const caption = computed(() => {
   if (!answer.value) return ''
   const { rows, rowCount, available } = answer.value.value
   const { training } = answer.value.asked
   const count = names.value.length
-  const all = `${formatCount(available)} numeric columns`
-  const which =
-    available <= count
-      ? ''
-      : training
-        ? ` The ${count} of ${all} most related to ${training.target}.`
-        : ` The first ${count} of ${all}.`
-  return `${rowsWords(rows, rowCount, !!training)}.${which}`
+  const rowsNote = `${describeRows(rows, rowCount, !!training)}.`
+  if (available <= count) return rowsNote
+  const allColumns = `${formatCount(available)} numeric columns`
+  if (!training) return `${rowsNote} Only the first ${count} of ${allColumns} are shown.`
+  return `${rowsNote} Of ${allColumns}, the ${count} most related to ${training.target} are shown.`
 })
 
 function figures(): Figures {
@@ -70,7 +65,7 @@ function figures(): Figures {
     <EmptyState
       v-if="answer && names.length < 2"
       title="Nothing to correlate"
-      detail="Correlations need two numeric columns that vary. Distribution shows how a category relates to the target."
+      detail="Correlations need two numeric columns that vary. To see how a category relates to the target, open Distribution."
     />
     <template v-else-if="config">
       <ChartFrame
@@ -96,7 +91,7 @@ function figures(): Figures {
           class="link truncate"
           @click="explore.showPlane(columns)"
         >
-          {{ columns.join(' × ') }} ({{ correlationWords(value) }})
+          {{ columns.join(' × ') }} ({{ formatCorrelation(value) }})
         </button>
       </div>
     </template>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// A column's bars, stacked by the target's groups. A click on one selects its rows.
+// This chart shows a column's bars, stacked by the target's groups. A click on a bar selects its rows.
 import type { Scale, TooltipItem } from 'chart.js'
 import { computed } from 'vue'
 import type { Input } from '#contract/index'
@@ -13,40 +13,45 @@ import { theme } from '../charts/theme'
 import { useSelection } from '../state/selection'
 import { clickable } from '../charts/clickable'
 import { groupStyles } from './group-styles'
-import { rowsWords } from './use-explore'
+import { describeRows } from './use-explore'
 
-const MOST_TOOLTIP_LINES = 10
+const MAX_TOOLTIP_LINES = 10
 
 const props = defineProps<{
   title: string
-  /** What was asked, and what came of it. */
+  /** This request produced the distribution. */
   asked: Input<'explore.distribution'>
   distribution: Distribution
   /** Each bar is stretched to 100%. */
   shares?: boolean
-  /** More levels than this stand upright, side by side. */
-  mostLying: number
+  /** Up to this many levels get horizontal bars. More stand upright, side by side. */
+  maxHorizontalBars: number
 }>()
 const selection = useSelection()
 
-const totals = computed(() =>
+const barTotals = computed(() =>
   props.distribution.bars.map((_, bar) =>
     props.distribution.counts.reduce((sum, group) => sum + group[bar], 0)
   )
 )
-const total = computed(() => totals.value.reduce((sum, count) => sum + count, 0))
-const ofTarget = computed(() => props.asked.column === props.asked.training?.target)
-const stacked = computed(() => !ofTarget.value && props.distribution.counts.length > 1)
-const asShares = computed(() => props.shares && stacked.value)
+const total = computed(() => barTotals.value.reduce((sum, count) => sum + count, 0))
+const isTarget = computed(() => props.asked.column === props.asked.training?.target)
+const isStacked = computed(() => !isTarget.value && props.distribution.counts.length > 1)
+const isHorizontal = computed(
+  () => !props.distribution.histogram && props.distribution.bars.length <= props.maxHorizontalBars
+)
+const asShares = computed(() => props.shares && isStacked.value)
 
 const datasets = computed(() => {
   const { groups, counts, histogram } = props.distribution
   const styles = groupStyles(groups)
   const sizes = histogram ? { barPercentage: 0.94, categoryPercentage: 1 } : { maxBarThickness: 52 }
-  if (!stacked.value) {
-    const backgroundColor =
-      ofTarget.value && !histogram ? styles.map(({ colour }) => colour) : theme.value.classes[0]
-    return [{ ...sizes, backgroundColor, data: totals.value.map((count) => count || null), minBarLength: 2 }]
+  if (!isStacked.value) {
+    const barsAreClasses = isTarget.value && !histogram
+    const backgroundColor = barsAreClasses ? styles.map(({ colour }) => colour) : theme.value.classes[0]
+    // An empty bar is null, so that it does not get the minimum length.
+    const data = barTotals.value.map((count) => (count > 0 ? count : null))
+    return [{ ...sizes, backgroundColor, data, minBarLength: 2 }]
   }
   return styles.map(({ label, colour, shape }, group) => ({
     ...sizes,
@@ -54,28 +59,32 @@ const datasets = computed(() => {
     pointStyle: shape,
     backgroundColor: colour,
     data: counts[group].map((count, bar) =>
-      asShares.value ? (100 * count) / (totals.value[bar] || 1) : count
+      asShares.value ? (100 * count) / (barTotals.value[bar] || 1) : count
     )
   }))
 })
 
 function tooltipLine({ datasetIndex, dataIndex }: TooltipItem<'bar'>): string {
   const { groups, counts } = props.distribution
-  if (!stacked.value)
-    return `${counted(totals.value[dataIndex], 'row')} (${formatPercent(totals.value[dataIndex] / total.value)})`
+  const barTotal = barTotals.value[dataIndex]
+  if (!isStacked.value) return `${counted(barTotal, 'row')} (${formatPercent(barTotal / total.value)})`
+  const name = shortened(groups.names[datasetIndex], 36)
   const count = counts[datasetIndex][dataIndex]
-  return `${shortened(groups.names[datasetIndex], 36)}: ${formatCount(count)} (${formatPercent(count / totals.value[dataIndex], 0)})`
+  return `${name}: ${formatCount(count)} (${formatPercent(count / barTotal, 0)})`
 }
 
-function amongLargest({ raw }: TooltipItem<'bar'>, _: number, items: TooltipItem<'bar'>[]): boolean {
-  return (
-    Number(raw) > 0 && items.filter((other) => Number(other.raw) > Number(raw)).length < MOST_TOOLTIP_LINES
-  )
+/** A tooltip lists only the largest groups in its bar. */
+function isAmongLargest(item: TooltipItem<'bar'>, _index: number, items: TooltipItem<'bar'>[]): boolean {
+  const size = Number(item.raw)
+  const largerCount = items.filter((other) => Number(other.raw) > size).length
+  return size > 0 && largerCount < MAX_TOOLTIP_LINES
 }
 
 async function select(bar: number): Promise<void> {
-  const origin = `${props.asked.column} ${props.distribution.bars[bar]}${props.asked.training ? ', in training' : ''}`
-  selection.set(await call('explore.barRows', { ...props.asked, bar }), origin)
+  const { column, training } = props.asked
+  const barName = `${column} ${props.distribution.bars[bar]}`
+  const rows = await call('explore.barRows', { ...props.asked, bar })
+  selection.set(rows, training ? `${barName}, in training` : barName)
 }
 
 function histogramScale(ticks: NonNullable<Distribution['histogram']>, bars: number): object {
@@ -85,39 +94,45 @@ function histogramScale(ticks: NonNullable<Distribution['histogram']>, bars: num
     max: bars,
     offset: false,
     grid: { offset: false, drawOnChartArea: false },
-    afterBuildTicks: (scale: Scale) => (scale.ticks = ticks.map(({ at }) => ({ value: at }))),
+    afterBuildTicks(scale: Scale) {
+      scale.ticks = ticks.map(({ position }) => ({ value: position }))
+    },
     ticks: { maxRotation: 0, autoSkip: false, callback: (_: number, index: number) => ticks[index].label }
   }
 }
 
+/** A histogram's axis is linear, so its bars are labelled with their positions. */
+function barLabel(name: string, bar: number): string | number {
+  if (props.distribution.histogram) return bar + 0.5
+  const label = shortened(name, 26)
+  if (!isHorizontal.value) return label
+  return `${label} · ${formatPercent(barTotals.value[bar] / total.value, 0)} of rows`
+}
+
 const config = computed(() => {
   const { bars, groups, histogram } = props.distribution
-  const [along, across] = !histogram && bars.length <= props.mostLying ? ['y', 'x'] : ['x', 'y']
+  const barAxis = isHorizontal.value ? 'y' : 'x'
+  const countAxis = isHorizontal.value ? 'x' : 'y'
   const rows = props.asked.training ? 'training rows' : 'rows'
   return {
     type: 'bar',
     data: {
-      labels: bars.map((bar, index) =>
-        histogram
-          ? index + 0.5
-          : shortened(bar, 26) +
-            (along === 'y' ? ` · ${formatPercent(totals.value[index] / total.value, 0)} of rows` : '')
-      ),
+      labels: bars.map(barLabel),
       datasets: datasets.value
     },
     options: {
-      indexAxis: along,
-      interaction: { mode: 'index', axis: along, intersect: false },
+      indexAxis: barAxis,
+      interaction: { mode: 'index', axis: barAxis, intersect: false },
       ...clickable(select),
       scales: {
-        [along]: {
+        [barAxis]: {
           ...axisTitle(props.asked.column),
           stacked: true,
           ...(histogram
             ? histogramScale(histogram, bars.length)
             : { grid: { display: false }, ticks: { autoSkipPadding: 0 } })
         },
-        [across]: {
+        [countAxis]: {
           ...axisTitle(asShares.value ? `Share of the bar’s ${rows} (%)` : `Number of ${rows}`),
           stacked: true,
           max: asShares.value ? 100 : undefined,
@@ -126,12 +141,12 @@ const config = computed(() => {
       },
       plugins: {
         legend: {
-          display: stacked.value,
+          display: isStacked.value,
           maxHeight: 110,
           title: { display: groups.ordered, text: props.asked.training?.target, padding: { top: 6 } }
         },
         tooltip: {
-          filter: amongLargest,
+          filter: isAmongLargest,
           callbacks: {
             title: ([item]: TooltipItem<'bar'>[]) => item && shortened(bars[item.dataIndex], 80),
             label: tooltipLine,
@@ -146,12 +161,12 @@ const config = computed(() => {
 function figures(): Figures {
   const { bars, groups, counts } = props.distribution
   return {
-    columns: [props.asked.column, 'Rows', 'Share', ...(stacked.value ? groups.names : [])],
+    columns: [props.asked.column, 'Rows', 'Share', ...(isStacked.value ? groups.names : [])],
     rows: bars.map((name, bar) => [
       name,
-      totals.value[bar],
-      formatPercent(totals.value[bar] / total.value),
-      ...(stacked.value ? counts.map((group) => group[bar]) : [])
+      barTotals.value[bar],
+      formatPercent(barTotals.value[bar] / total.value),
+      ...(isStacked.value ? counts.map((group) => group[bar]) : [])
     ])
   }
 }
@@ -159,9 +174,9 @@ function figures(): Figures {
 
 <template>
   <ChartFrame
-    :key="`${!distribution.histogram} ${distribution.bars.length <= mostLying}`"
+    :key="`${!distribution.histogram} ${distribution.bars.length <= maxHorizontalBars}`"
     :title="title"
-    :caption="`${rowsWords(total, total, !!asked.training)}.`"
+    :caption="`${describeRows(total, total, !!asked.training)}.`"
     :config="config"
     :figures="figures"
   />

@@ -17,7 +17,7 @@ import { useExplore } from './use-explore'
 
 const props = defineProps<{ settings: FitSettings; column: string }>()
 
-type Form = 'counts' | 'shares' | 'boxes'
+type ChartForm = 'counts' | 'shares' | 'boxes'
 
 const fit = useFit()
 const explore = useExplore()
@@ -27,22 +27,23 @@ const request = useQuery('explore.distribution', () => ({
 }))
 const answer = computed(() => request.answer)
 
-const choices = computed(() => namedChoices(fit.columns.map(({ name }) => name)))
-const split = computed(
-  () => !!answer.value?.asked.training && answer.value.asked.training.target !== answer.value.asked.column
-)
-const dates = computed(() => findNamed(fit.columns, answer.value?.asked.column)?.type === 'date')
+const columnChoices = computed(() => namedChoices(fit.columns.map(({ name }) => name)))
+const isSplitByTarget = computed(() => {
+  const asked = answer.value?.asked
+  return !!asked?.training && asked.training.target !== asked.column
+})
+const isDate = computed(() => findNamed(fit.columns, answer.value?.asked.column)?.type === 'date')
 const title = computed(() => {
   const { column, training } = answer.value?.asked ?? {}
-  return split.value ? `${column}, by ${training?.target}` : `Distribution of ${column}`
+  return isSplitByTarget.value ? `${column}, by ${training?.target}` : `Distribution of ${column}`
 })
-const forms = computed((): Choice<Form>[] => [
+const forms = computed((): Choice<ChartForm>[] => [
   { value: 'counts', label: 'Counts' },
   { value: 'shares', label: 'Shares' },
   { value: 'boxes', label: 'Boxes', disabled: !answer.value?.value.histogram }
 ])
-const form = useChoice<Form>((chosen) => {
-  if (!answer.value || !split.value) return 'counts'
+const form = useChoice<ChartForm>((chosen) => {
+  if (!answer.value || !isSplitByTarget.value) return 'counts'
   const { groups, histogram } = answer.value.value
   // With more classes than colours, a stack cannot be read.
   const wanted = chosen ?? (groups.names.length > theme.value.classes.length ? 'boxes' : 'counts')
@@ -58,11 +59,16 @@ const features = computed({ get: () => props.settings.features, set: (features) 
         class="column"
         label="Column"
         :model-value="column"
-        :choices="choices"
+        :choices="columnChoices"
         @update:model-value="explore.showColumn"
       />
       <TargetSwitch />
-      <SegmentedControl v-if="split" v-model="form" label="Form of the chart" :choices="forms" />
+      <SegmentedControl
+        v-if="isSplitByTarget"
+        v-model="form"
+        label="ChartForm of the chart"
+        :choices="forms"
+      />
       <label v-if="column !== settings.target" class="check push"
         ><input v-model="features" type="checkbox" :value="column" />Use in Fit</label
       >
@@ -75,7 +81,7 @@ const features = computed({ get: () => props.settings.features, set: (features) 
           :column="answer.asked.column"
           :target="answer.asked.training.target"
           :distribution="answer.value"
-          :dates="dates"
+          :dates="isDate"
         />
         <DistributionChart
           v-else
@@ -83,12 +89,12 @@ const features = computed({ get: () => props.settings.features, set: (features) 
           :asked="answer.asked"
           :distribution="answer.value"
           :shares="form === 'shares'"
-          :most-lying="20"
+          :max-horizontal-bars="20"
         />
         <GroupSummaries
           v-if="answer.value.histogram"
           :distribution="answer.value"
-          :dates="dates"
+          :dates="isDate"
           :target="answer.asked.training?.target"
         />
       </template>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// What relates to the target on the left, and one view at a time on the right.
+// The left panel lists what relates to the target, and the right shows one view at a time.
 import { computed } from 'vue'
 import { findNamed } from '#core/named'
 import type { FitSettings } from '#core/settings/settings'
@@ -31,17 +31,17 @@ const explore = useExplore()
 const ranking = useQuery('features.relevance', () =>
   explore.training ? { versionId: explore.rows.versionId, ...explore.training } : undefined
 )
-// One after another: side by side, each would load a long table into a process of its own.
+// These requests run in turn. If they ran together, each would load a long table into a process of its own.
 const findings = useQuery('explore.findings', () => explore.rows, { paused: () => ranking.busy })
 const pairs = useQuery(
   'explore.pairs',
   () => (explore.training ? { ...explore.rows, training: explore.training } : undefined),
   { paused: () => ranking.busy || findings.busy }
 )
-const giveAways = computed(() => findings.value?.find(({ code }) => code === 'give-away')?.columns ?? [])
+const leakingColumns = computed(() => findings.value?.find(({ code }) => code === 'leakage')?.columns ?? [])
 
-/** The usable columns by relevance, and then all the others. */
-const leading = computed(() => {
+/** These are the columns to show by default: the usable ones by relevance, and then all the others. */
+const defaultColumns = computed(() => {
   const usable = new Set(
     fit.columns
       .filter(({ name, exclusion }) => !exclusion && name !== props.settings.target)
@@ -51,10 +51,10 @@ const leading = computed(() => {
   return [...new Set([...ranked, ...usable, ...fit.columns.map(({ name }) => name)])]
 })
 const exists = (name: string | null): name is string => !!findNamed(fit.columns, name)
-const column = computed(() => (exists(explore.column) ? explore.column : leading.value[0]))
+const column = computed(() => (exists(explore.column) ? explore.column : defaultColumns.value[0]))
 const plane = computed((): [string, string] => {
   const chosen = [explore.plane, pairs.value?.pairs[0]?.columns].find((columns) => columns?.every(exists))
-  return chosen ?? [leading.value[0], leading.value[1]]
+  return chosen ?? [defaultColumns.value[0], defaultColumns.value[1]]
 })
 </script>
 
@@ -65,7 +65,7 @@ const plane = computed((): [string, string] => {
       <template v-if="explore.training">
         <FeatureRanking
           :ranking="ranking"
-          :give-aways="giveAways"
+          :leaking-columns="leakingColumns"
           :current="explore.view === 'distribution' ? column : null"
         />
         <BestPairs

@@ -13,43 +13,57 @@ import RequestFrame from '../ui/RequestFrame.vue'
 import SearchBox from '../ui/SearchBox.vue'
 import { useExplore } from './use-explore'
 
-const STEP = 100
-const SEARCHABLE = 15
+const PAGE_SIZE = 100
+/** A longer list than this gets a search box. */
+const MAX_ENTRIES_WITHOUT_SEARCH = 15
+const MAX_SUGGESTED_FEATURES = 10
+/** Less relevance than this is shown as 0%. */
+const MIN_RELEVANCE = 0.005
 
 const props = defineProps<{
   ranking: Query<'features.relevance'>
-  giveAways: string[]
+  leakingColumns: string[]
   current: string | null
 }>()
 
 const fit = useFit()
 const explore = useExplore()
 const search = ref('')
-const shown = ref(STEP)
+const visibleCount = ref(PAGE_SIZE)
 
-/** The usable columns first: the relevance of an identifier is only the order of the rows. */
+/** The usable columns come first, since the relevance of an identifier reflects only the order of the rows. */
 const entries = computed(() => {
   const exclusions = new Map(fit.columns.map(({ name, exclusion }) => [name, exclusion]))
   const all = (props.ranking.value?.columns ?? []).map((column) => ({
     ...column,
     exclusion: exclusions.get(column.name)
   }))
-  return all.toSorted((a, b) => Number(!!a.exclusion) - Number(!!b.exclusion))
+  const usable = all.filter(({ exclusion }) => !exclusion)
+  const excluded = all.filter(({ exclusion }) => exclusion)
+  return [...usable, ...excluded]
 })
 const matching = computed(() => withName(entries.value, search.value))
 const candidates = computed(() =>
   entries.value
-    .filter(({ name, exclusion }) => !exclusion && !findNamed(props.giveAways, name))
+    .filter(({ name, exclusion }) => !exclusion && !findNamed(props.leakingColumns, name))
     .map(({ name }) => name)
 )
 const suggestedCount = computed(() => {
-  const related = entries.value.filter(({ exclusion, relevance }) => !exclusion && relevance >= 0.005).length
-  return Math.max(1, Math.min(10, related, Math.ceil(candidates.value.length / 2)))
+  const relatedCount = entries.value.filter(
+    ({ exclusion, relevance }) => !exclusion && relevance >= MIN_RELEVANCE
+  ).length
+  return Math.max(1, Math.min(MAX_SUGGESTED_FEATURES, relatedCount, Math.ceil(candidates.value.length / 2)))
 })
 const count = useChoice<number>((chosen) => Math.min(candidates.value.length, chosen ?? suggestedCount.value))
-const refusal = computed(() =>
-  wholeUpTo(candidates.value.length, (most) => `Give a whole number from 1 to ${most}.`)
+const checkCount = computed(() =>
+  wholeUpTo(candidates.value.length, (max) => `Give a whole number from 1 to ${max}.`)
 )
+
+const explanation = computed(() => {
+  const meaning = 'Share of the target’s variation that each column explains alone'
+  const ranking = props.ranking.value
+  return ranking ? `${meaning}, on ${counted(ranking.rows, 'training row')}.` : `${meaning}.`
+})
 
 /** The fit ranks them again inside each fold, so that cross-validation is not flattered by this ranking. */
 function fitOnBest(): void {
@@ -62,17 +76,15 @@ function fitOnBest(): void {
 
 <template>
   <section class="stack ranking gap-5" aria-label="Features by relevance">
-    <h2 class="small">Most related to it</h2>
+    <h2 class="small">Most related to the target</h2>
     <p class="small muted">
-      Share of its variation that each column explains alone{{
-        ranking.value ? `, on ${counted(ranking.value.rows, 'training row')}` : ''
-      }}.
+      {{ explanation }}
     </p>
-    <SearchBox v-if="entries.length > SEARCHABLE" v-model="search" label="Find a column" />
+    <SearchBox v-if="entries.length > MAX_ENTRIES_WITHOUT_SEARCH" v-model="search" label="Find a column" />
     <RequestFrame :request="ranking">
       <div class="list scrolls">
         <button
-          v-for="{ name, relevance, exclusion } in matching.slice(0, shown)"
+          v-for="{ name, relevance, exclusion } in matching.slice(0, visibleCount)"
           :key="name"
           class="entry row"
           :aria-current="name === current"
@@ -81,14 +93,18 @@ function fitOnBest(): void {
         >
           <NameText class="grow" :name />
           <span v-if="exclusion" class="small muted">{{ exclusionWords[exclusion] }}</span>
-          <span v-else-if="giveAways.includes(name)" class="small warn">gives it away</span>
+          <span v-else-if="leakingColumns.includes(name)" class="small warn">possible leakage</span>
           <template v-else>
             <span class="meter" aria-hidden="true"><i :style="{ width: `${100 * relevance}%` }" /></span>
             <span class="share flex-none small muted figures">{{ formatPercent(relevance, 0) }}</span>
           </template>
         </button>
-        <button v-if="matching.length > shown" class="entry row muted" @click="shown += STEP">
-          {{ formatCount(matching.length - shown) }} more…
+        <button
+          v-if="matching.length > visibleCount"
+          class="entry row muted"
+          @click="visibleCount += PAGE_SIZE"
+        >
+          {{ formatCount(matching.length - visibleCount) }} more…
         </button>
         <p v-if="search && matching.length === 0" class="small muted">No column has that name.</p>
       </div>
@@ -97,7 +113,7 @@ function fitOnBest(): void {
       <button class="button grow" :disabled="ranking.busy" @click="fitOnBest">
         Fit on the best {{ count }}
       </button>
-      <NumberBox v-model="count" label="How many features" :check="refusal" />
+      <NumberBox v-model="count" label="How many features" :check="checkCount" />
     </div>
   </section>
 </template>

@@ -12,12 +12,16 @@ import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
 import { makeSubset } from '../state/subset'
 
+/** This leaves room for a suffix within the longest name that a dataset may have. */
+const MAX_NAME_LENGTH = 200
+
 const props = defineProps<{ findings: Finding[]; settings: FitSettings }>()
 
 const dataset = useDataset()
 const selection = useSelection()
 const fit = useFit()
 
+/** The Data tab says this of the rows that a finding has selected. */
 const origins: Partial<Record<Finding['code'], string>> = {
   duplicates: 'duplicates and their originals',
   'rare-classes': 'of rare classes',
@@ -25,44 +29,57 @@ const origins: Partial<Record<Finding['code'], string>> = {
   'no-target': 'without a target'
 }
 
-/** Each finding with what the settings already do about it. */
-const entries = computed(() => {
-  const features = new Set(props.settings.features)
-  const words = describeTransforms(props.settings.transforms)
-  return props.findings.map((finding) => {
-    const { code, columns } = finding
-    const used = columns?.filter((name) => features.has(name)) ?? []
-    const balanced = code === 'rare-classes' && props.settings.classWeights !== 'equal'
-    const leftOut = columns && used.length === 0 && !columns.includes(props.settings.target)
-    const offered = [...new Set(finding.transforms?.map(({ column }) => column))]
-    const inUse = (name: string): boolean =>
-      words.has(name) && (features.has(name) || name === props.settings.target)
-    const taken = offered.length > 0 && offered.every(inUse)
-    const usedAs = new Set(offered.map((name) => words.get(name)))
-    return {
-      ...finding,
-      finding,
-      message: describeFinding(finding),
-      used,
-      offer: finding.transforms && !taken ? describeOffer(finding) : null,
-      done: taken
-        ? usedAs.size > 1
-          ? 'Transformed'
-          : `Used: ${[...usedAs].join()}`
-        : balanced
-          ? 'Classes are weighted'
-          : leftOut
-            ? 'Left out of the fit'
-            : null
-    }
-  })
-})
+const features = computed(() => new Set(props.settings.features))
+const transformsByColumn = computed(() => describeTransforms(props.settings.transforms))
+
+function columnsToTransform({ transforms = [] }: Finding): string[] {
+  return [...new Set(transforms.map(({ column }) => column))]
+}
+
+/** True if the fit uses every column that the finding offers to transform, and transforms it in some way. */
+function isTransformed(finding: Finding): boolean {
+  const columns = columnsToTransform(finding)
+  const isUsed = (name: string): boolean => features.value.has(name) || name === props.settings.target
+  return columns.length > 0 && columns.every((name) => isUsed(name) && transformsByColumn.value.has(name))
+}
+
+function featuresAmong({ columns = [] }: Finding): string[] {
+  return columns.filter((name) => features.value.has(name))
+}
+
+/** Says what the settings already do about a finding. Returns null if they do nothing. */
+function describeResolution(finding: Finding): string | null {
+  const { code, columns } = finding
+  const { classWeights, target } = props.settings
+  if (isTransformed(finding)) {
+    const descriptions = new Set(
+      columnsToTransform(finding).map((name) => transformsByColumn.value.get(name))
+    )
+    const [description] = descriptions
+    return descriptions.size > 1 ? 'Transformed' : `Used: ${description}`
+  }
+  if (code === 'rare-classes' && classWeights !== 'equal') return 'Classes are weighted'
+  if (columns && featuresAmong(finding).length === 0 && !columns.includes(target))
+    return 'Left out of the fit'
+  return null
+}
+
+const entries = computed(() =>
+  props.findings.map((finding) => ({
+    ...finding,
+    finding,
+    message: describeFinding(finding),
+    usedFeatures: featuresAmong(finding),
+    offer: finding.transforms && !isTransformed(finding) ? describeOffer(finding) : null,
+    resolution: describeResolution(finding)
+  }))
+)
 
 function leaveOut(names: string[]): void {
   fit.change({ features: without(props.settings.features, names) })
 }
 
-function takeUp(finding: Finding): void {
+function applyTransforms(finding: Finding): void {
   const { transforms = [] } = finding
   if (!fit.settings) return
   const suited = transforms.filter((transform) => {
@@ -70,10 +87,10 @@ function takeUp(finding: Finding): void {
     return column && suits(transform, column.type)
   })
   // A long tail is no reason to tick a column that the user has left out.
-  const ticked = finding.code === 'long-tail' ? [] : suited.map(({ column }) => column)
+  const addedFeatures = finding.code === 'long-tail' ? [] : suited.map(({ column }) => column)
   fit.change({
     transforms: replaceTransforms(fit.settings.transforms, suited),
-    features: [...fit.settings.features, ...ticked]
+    features: [...fit.settings.features, ...addedFeatures]
   })
 }
 
@@ -82,12 +99,12 @@ function showRows(rows: Int32Array, code: Finding['code']): void {
   selection.showInData()
 }
 
-function copyWithout(spare: Int32Array, code: Finding['code']): void {
+function copyWithout(removableRows: Int32Array, code: Finding['code']): void {
   const { name, rowCount } = dataset.value
-  const dropped = new Set(spare)
+  const dropped = new Set(removableRows)
   const rows = new Int32Array(rowCount).map((_, row) => row).filter((row) => !dropped.has(row))
   void makeSubset(dataset.value, {
-    name: `${name.slice(0, 200)} (no ${code.replace('-', ' ')})`,
+    name: `${name.slice(0, MAX_NAME_LENGTH)} (no ${code.replace('-', ' ')})`,
     rows,
     choices: fit.choices
   })
@@ -97,26 +114,27 @@ function copyWithout(spare: Int32Array, code: Finding['code']): void {
 <template>
   <div class="stack grow">
     <p v-if="entries.length === 0" class="muted">
-      No identifiers, constants, mostly empty columns or duplicate rows, and nothing amiss with the target.
+      Margin found no identifiers, constant or mostly empty columns, duplicate rows, or problems with the
+      target.
     </p>
     <ul v-else>
       <li
-        v-for="{ code, message, used, rows, spare, done, offer, finding } in entries"
+        v-for="{ code, message, usedFeatures, rows, removableRows, resolution, offer, finding } in entries"
         :key="code"
         class="row"
-        :class="{ open: !done && code !== 'no-target' }"
+        :class="{ open: !resolution && code !== 'no-target' }"
       >
-        <p class="grow breaks" :class="{ muted: done }">{{ message }}</p>
+        <p class="grow breaks" :class="{ muted: resolution }">{{ message }}</p>
         <div class="remedies flex-none row wrap">
-          <span v-if="done" class="small good">✓ {{ done }}</span>
-          <button v-if="offer" class="button small" @click="takeUp(finding)">
+          <span v-if="resolution" class="small good">✓ {{ resolution }}</span>
+          <button v-if="offer" class="button small" @click="applyTransforms(finding)">
             {{ offer }}
           </button>
-          <button v-if="used.length > 0" class="button small" @click="leaveOut(used)">
-            Leave {{ used.length > 1 ? 'them' : 'it' }} out
+          <button v-if="usedFeatures.length > 0" class="button small" @click="leaveOut(usedFeatures)">
+            Leave {{ usedFeatures.length > 1 ? 'them' : 'it' }} out
           </button>
           <button
-            v-if="code === 'rare-classes' && !done"
+            v-if="code === 'rare-classes' && !resolution"
             class="button small"
             @click="fit.change({ classWeights: 'balanced' })"
           >
@@ -124,10 +142,10 @@ function copyWithout(spare: Int32Array, code: Finding['code']): void {
           </button>
           <button v-if="rows" class="button small" @click="showRows(rows, code)">Show the rows</button>
           <button
-            v-if="spare"
+            v-if="removableRows"
             class="button small"
             :disabled="isActing(`subset ${dataset.id}`)"
-            @click="copyWithout(spare, code)"
+            @click="copyWithout(removableRows, code)"
           >
             New dataset without them
           </button>

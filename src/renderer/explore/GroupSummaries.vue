@@ -1,7 +1,7 @@
 <script setup lang="ts">
-// A column's figures within each of the target's groups.
+// This table gives a column's summary statistics within each of the target's groups.
 import { computed } from 'vue'
-import type { Spread } from '#core/explore/distribution'
+import type { SummaryStatistics } from '#core/explore/distribution'
 import { formatCount } from '#core/phrases'
 import { formatDate } from '#core/table/table'
 import type { Distribution } from '#presentation/explore'
@@ -12,19 +12,19 @@ import { groupStyles } from './group-styles'
 
 const props = defineProps<{ distribution: Distribution; dates: boolean; target?: string }>()
 
-const figures: [keyof Spread, string][] = [
-  ['least', 'Least'],
-  ['median', 'Median'],
-  ['mean', 'Mean'],
-  ['most', 'Greatest'],
-  ['deviation', 'Std. deviation']
+const columns: { statistic: keyof SummaryStatistics; label: string }[] = [
+  { statistic: 'min', label: 'Min' },
+  { statistic: 'median', label: 'Median' },
+  { statistic: 'mean', label: 'Mean' },
+  { statistic: 'max', label: 'Max' },
+  { statistic: 'deviation', label: 'Std. deviation' }
 ]
 const styles = computed(() => groupStyles(props.distribution.groups))
 
-function written(spread: Spread | null, figure: keyof Spread): string {
-  const value = spread?.[figure] ?? NaN
+function formatStatistic(statistics: SummaryStatistics | null, statistic: keyof SummaryStatistics): string {
+  const value = statistics?.[statistic] ?? NaN
   if (!props.dates || Number.isNaN(value)) return formatNumber(value)
-  return figure === 'deviation' ? `${formatNumber(value, 3)} days` : formatDate(value, false)
+  return statistic === 'deviation' ? `${formatNumber(value, 3)} days` : formatDate(value, false)
 }
 </script>
 
@@ -32,13 +32,15 @@ function written(spread: Spread | null, figure: keyof Spread): string {
   <div class="summaries scrolls flex-none" role="region" aria-label="Figures by group" tabindex="0">
     <ShortTable
       class="sticky small"
-      :headings="[target ?? 'Group', 'Rows', 'Gaps', ...figures.map(([, label]) => label)]"
+      :headings="[target ?? 'Group', 'Rows', 'Missing', ...columns.map(({ label }) => label)]"
     >
-      <tr v-for="({ rows, gaps, spread }, group) in distribution.summaries" :key="group">
+      <tr v-for="({ rows, missing, statistics }, group) in distribution.summaries" :key="group">
         <th scope="row"><ClassName :group="styles[group]" /></th>
         <td class="number">{{ formatCount(rows) }}</td>
-        <td class="number">{{ formatCount(gaps) }}</td>
-        <td v-for="[figure] in figures" :key="figure" class="number">{{ written(spread, figure) }}</td>
+        <td class="number">{{ formatCount(missing) }}</td>
+        <td v-for="{ statistic } in columns" :key="statistic" class="number">
+          {{ formatStatistic(statistics, statistic) }}
+        </td>
       </tr>
     </ShortTable>
   </div>

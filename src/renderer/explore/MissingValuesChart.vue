@@ -10,31 +10,37 @@ import { theme } from '../charts/theme'
 import { useListing } from '../state/use-listing'
 import { clickable } from '../charts/clickable'
 
-const MOST_BARS = 10
+const MAX_BARS = 10
 
 const props = defineProps<{ description: DatasetDescription }>()
 const listing = useListing()
 
-const withGaps = computed(() =>
+const incompleteColumns = computed(() =>
   props.description.columns.filter(({ missing }) => missing > 0).sort((a, b) => b.missing - a.missing)
 )
-const shareOf = (index: number): number => withGaps.value[index].missing / props.description.rowCount
+const missingShare = (index: number): number =>
+  incompleteColumns.value[index].missing / props.description.rowCount
 
 const caption = computed(() => {
   const { columns, rowCount } = props.description
-  const most = withGaps.value.length > MOST_BARS ? `, the worst ${MOST_BARS} shown` : ''
-  return `All ${counted(rowCount, 'row')}. Gaps in ${formatCount(withGaps.value.length)} of ${counted(columns.length, 'column')}${most}.`
+  const affectedCount = incompleteColumns.value.length
+  const sentences = [
+    `All ${counted(rowCount, 'row')}.`,
+    `Values are missing in ${formatCount(affectedCount)} of ${counted(columns.length, 'column')}.`
+  ]
+  if (affectedCount > MAX_BARS) sentences.push(`The worst ${MAX_BARS} are shown.`)
+  return sentences.join(' ')
 })
 
 const config = computed(() => {
-  const shown = withGaps.value.slice(0, MOST_BARS)
+  const charted = incompleteColumns.value.slice(0, MAX_BARS)
   return {
     type: 'bar',
     data: {
-      labels: shown.map(({ name }) => shortened(name, 20)),
+      labels: charted.map(({ name }) => shortened(name, 20)),
       datasets: [
         {
-          data: shown.map((_, index) => 100 * shareOf(index)),
+          data: charted.map((_, index) => 100 * missingShare(index)),
           backgroundColor: theme.value.muted,
           maxBarThickness: 22,
           minBarLength: 2
@@ -45,11 +51,11 @@ const config = computed(() => {
       indexAxis: 'y',
       interaction: { mode: 'index', axis: 'y', intersect: false },
       ...clickable((index) =>
-        listing.open({ column: shown[index].name, test: { kind: 'gap' }, negated: false })
+        listing.open({ column: charted[index].name, test: { kind: 'missing' }, negated: false })
       ),
       scales: {
         x: {
-          ...axisTitle('Rows with a gap (%)'),
+          ...axisTitle('Rows with a missing value (%)'),
           suggestedMax: 10,
           ticks: { maxTicksLimit: 6, maxRotation: 0 }
         },
@@ -59,9 +65,9 @@ const config = computed(() => {
         legend: { display: false },
         tooltip: {
           callbacks: {
-            title: ([{ dataIndex }]: TooltipItem<'bar'>[]) => shown[dataIndex].name,
+            title: ([{ dataIndex }]: TooltipItem<'bar'>[]) => charted[dataIndex].name,
             label: ({ dataIndex }: TooltipItem<'bar'>) =>
-              `${counted(shown[dataIndex].missing, 'gap')} (${formatPercent(shareOf(dataIndex))})`,
+              `${formatCount(charted[dataIndex].missing)} missing (${formatPercent(missingShare(dataIndex))})`,
             footer: () => 'Click to see these rows'
           }
         }
@@ -72,22 +78,26 @@ const config = computed(() => {
 
 function figures(): Figures {
   return {
-    columns: ['Column', 'Gaps', 'Share of rows'],
-    rows: withGaps.value.map(({ name, missing }, index) => [name, missing, formatPercent(shareOf(index))])
+    columns: ['Column', 'Missing', 'Share of rows'],
+    rows: incompleteColumns.value.map(({ name, missing }, index) => [
+      name,
+      missing,
+      formatPercent(missingShare(index))
+    ])
   }
 }
 </script>
 
 <template>
   <ChartFrame
-    v-if="withGaps.length > 0"
-    title="Gaps by column"
+    v-if="incompleteColumns.length > 0"
+    title="Missing values by column"
     :caption="caption"
     :config="config"
     :figures="figures"
   />
   <div v-else class="stack">
-    <h3>Gaps by column</h3>
-    <p class="muted">No column has a gap.</p>
+    <h3>Missing values by column</h3>
+    <p class="muted">No values are missing.</p>
   </div>
 </template>

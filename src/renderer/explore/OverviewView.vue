@@ -13,12 +13,19 @@ const props = defineProps<{ settings: FitSettings; findings: Query<'explore.find
 
 const dataset = useDataset()
 const explore = useExplore()
-const described = useQuery('dataset.describe', () => ({ versionId: dataset.value.versionId }))
+const description = useQuery('dataset.describe', () => ({ versionId: dataset.value.versionId }))
 const request = useQuery('explore.distribution', () => ({
   ...explore.rows,
   column: props.settings.target
 }))
 const answer = computed(() => request.answer)
+const title = computed(() => {
+  if (!answer.value) return ''
+  const { asked, value } = answer.value
+  const showsClasses = asked.training && !value.histogram
+  return showsClasses ? 'Class balance' : `Distribution of ${asked.column}`
+})
+const hasNoMissingValues = computed(() => description.value?.columns.every(({ missing }) => missing === 0))
 </script>
 
 <template>
@@ -29,25 +36,18 @@ const answer = computed(() => request.answer)
         <FindingsList v-if="findings.value" :findings="findings.value" :settings="settings" />
       </RequestFrame>
     </section>
-    <div
-      class="charts flex-none auto-columns"
-      :class="{ gapless: described.value?.columns.every(({ missing }) => missing === 0) }"
-    >
+    <div class="charts flex-none auto-columns" :class="{ 'no-missing': hasNoMissingValues }">
       <RequestFrame class="card" :request="request">
         <DistributionChart
           v-if="answer"
-          :title="
-            answer.value.histogram || !answer.asked.training
-              ? `Distribution of ${answer.asked.column}`
-              : 'Class balance'
-          "
+          :title="title"
           :asked="answer.asked"
           :distribution="answer.value"
-          :most-lying="10"
+          :max-horizontal-bars="10"
         />
       </RequestFrame>
-      <RequestFrame class="card" :request="described">
-        <MissingValuesChart v-if="described.value" :description="described.value" />
+      <RequestFrame class="card" :request="description">
+        <MissingValuesChart v-if="description.value" :description="description.value" />
       </RequestFrame>
     </div>
   </div>
@@ -65,7 +65,7 @@ const answer = computed(() => request.answer)
   gap: 10px;
   --chart: clamp(300px, 48vh, 440px);
 }
-.gapless {
+.no-missing {
   grid-template: var(--chart) auto / minmax(0, 1fr);
 }
 </style>

@@ -13,7 +13,7 @@ import RequestFrame from '../ui/RequestFrame.vue'
 import SelectBox from '../ui/SelectBox.vue'
 import { groupStyles } from './group-styles'
 import TargetSwitch from './TargetSwitch.vue'
-import { rowsWords, useExplore } from './use-explore'
+import { describeRows, useExplore } from './use-explore'
 
 const RESAMPLE_AFTER_MS = 200
 
@@ -23,29 +23,32 @@ const fit = useFit()
 const explore = useExplore()
 const selection = useSelection()
 const viewport = shallowRef<Viewport | null>(null)
-/** The viewport once it has come to rest, where the points are a sample. */
-const sampledIn = shallowRef<Viewport | null>(null)
+/** If the points are a sample, it is drawn again within the viewport once that has come to rest. */
+const sampledViewport = shallowRef<Viewport | null>(null)
 
-watch([() => props.plane[0], () => props.plane[1]], () => (viewport.value = sampledIn.value = null), {
-  flush: 'sync'
-})
+function resetViewport(): void {
+  viewport.value = null
+  sampledViewport.value = null
+}
+watch([() => props.plane[0], () => props.plane[1]], resetViewport, { flush: 'sync' })
 
-const lassoed = useRequest('explore.loopRows')
+const lassoRequest = useRequest('explore.loopRows')
 const request = useQuery('explore.scatter', () => {
   const [x, y] = props.plane
-  return { ...explore.rowsFor(props.plane), x, y, viewport: sampledIn.value }
+  return { ...explore.rowsFor(props.plane), x, y, viewport: sampledViewport.value }
 })
 const answer = computed(() => request.answer)
 const scatter = computed(() => answer.value?.value)
-const partial = computed(
-  () =>
-    !!scatter.value &&
-    scatter.value.points.rows.length < scatter.value.rowCount - scatter.value.rowsWithMissing
-)
-
-watchDebounced(viewport, (shown) => (sampledIn.value = partial.value || sampledIn.value ? shown : null), {
-  debounce: RESAMPLE_AFTER_MS
+const isPartial = computed(() => {
+  if (!scatter.value) return false
+  const { points, rowCount, rowsWithMissing } = scatter.value
+  return points.rows.length < rowCount - rowsWithMissing
 })
+
+function resample(): void {
+  if (isPartial.value || sampledViewport.value) sampledViewport.value = viewport.value
+}
+watchDebounced(viewport, resample, { debounce: RESAMPLE_AFTER_MS })
 
 const choices = computed(() =>
   ['x', 'y'].map((side) => fit.columns.map(({ name }) => ({ value: name, label: `${side}: ${name}` })))
@@ -55,30 +58,37 @@ const features = computed(() => [...new Set(props.plane)].filter((name) => name 
 
 const caption = computed(() => {
   if (!answer.value) return ''
-  const { points, inView, rowsWithMissing: withGaps, rowCount, x, y } = answer.value.value
-  const where = inView < rowCount - withGaps ? ' in view' : withGaps > 0 ? ' with both values' : ''
-  const gaps = withGaps > 0 ? `; ${counted(withGaps, 'has', 'have')} a gap` : ''
-  const spread = x.levels || y.levels ? ' Equal values are spread apart.' : ''
+  const { points, inView, rowsWithMissing, rowCount, x, y } = answer.value.value
   const { training } = answer.value.asked
-  return `${rowsWords(points.rows.length, inView, !!training)}${where}${gaps}.${training ? ` Coloured by ${training.target}.` : ''}${spread}`
+  let rows = describeRows(points.rows.length, inView, !!training)
+  if (inView < rowCount - rowsWithMissing) rows += ' in view'
+  else if (rowsWithMissing > 0) rows += ' with both values'
+  if (rowsWithMissing > 0) rows += `; ${counted(rowsWithMissing, 'has', 'have')} a missing value`
+  const sentences = [`${rows}.`]
+  if (training) sentences.push(`Coloured by ${training.target}.`)
+  if (x.levels || y.levels) sentences.push('Equal values are spread apart.')
+  return sentences.join(' ')
 })
 const details = computed(() => {
   if (!answer.value?.asked.training) return []
   const { groups, points } = answer.value.value
-  const label = `${answer.value.asked.training.target}${groups.ordered ? ' range' : ''}`
+  const { target } = answer.value.asked.training
+  const label = groups.ordered ? `${target} range` : target
   return [{ label, of: (index: number) => groups.names[points.groups[index]] }]
 })
 
 async function rowsInLoop(loop: Loop, hiddenGroups: number[]): Promise<Int32Array | undefined> {
   if (!answer.value) return undefined
   const { viewport, ...plane } = answer.value.asked
-  return lassoed.run({ ...plane, loop, hiddenGroups })
+  return lassoRequest.run({ ...plane, loop, hiddenGroups })
 }
 
 /** Choosing the other axis's column swaps the two. */
-function choose(side: number, name: string): void {
+function chooseColumn(side: number, name: string): void {
   const [x, y] = props.plane
-  explore.showPlane(name === props.plane[1 - side] ? [y, x] : side === 0 ? [name, y] : [x, name])
+  if (name === props.plane[1 - side]) explore.showPlane([y, x])
+  else if (side === 0) explore.showPlane([name, y])
+  else explore.showPlane([x, name])
 }
 </script>
 
@@ -92,7 +102,7 @@ function choose(side: number, name: string): void {
         :label="label"
         :model-value="plane[side]"
         :choices="choices[side]"
-        @update:model-value="choose(side, $event)"
+        @update:model-value="chooseColumn(side, $event)"
       />
       <TargetSwitch class="switch flex-none" />
       <button
@@ -104,7 +114,7 @@ function choose(side: number, name: string): void {
       </button>
     </div>
     <RequestFrame :request="request">
-      <RequestFrame :request="lassoed">
+      <RequestFrame :request="lassoRequest">
         <PointChart
           v-if="scatter"
           v-model:viewport="viewport"
@@ -117,7 +127,7 @@ function choose(side: number, name: string): void {
           :groups="groups"
           :details="details"
           :selection="selection"
-          :rows-in-loop="partial ? rowsInLoop : undefined"
+          :rows-in-loop="isPartial ? rowsInLoop : undefined"
         />
       </RequestFrame>
     </RequestFrame>

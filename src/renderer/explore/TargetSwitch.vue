@@ -8,7 +8,7 @@ const explore = useExplore()
   <label
     v-if="explore.training"
     class="check"
-    title="Split by the target, a chart shows only the training rows, so that the held-out rows sway no choice of yours."
+    title="A chart that is split by the target shows only the training rows, so that the held-out rows cannot influence your choices."
   >
     <input v-model="explore.byTarget" type="checkbox" />Split by target
   </label>

@@ -11,7 +11,8 @@ export function groupStyles({ names, ordered }: Groups): PointGroup[] {
   const { classes, surface } = theme.value
   const colours = [classes[0], mix(classes[0], surface, 0.45), mix(classes[1], surface, 0.4), classes[1]]
   return names.map((label, index) => {
-    const place = Math.round((3 * index) / Math.max(1, names.length - 1))
-    return { label, colour: colours[place], shape: QUARTER_SHAPES[place] }
+    // With fewer than four ranges, the styles are spread so that both ends of the scale are used.
+    const quarter = Math.round((3 * index) / Math.max(1, names.length - 1))
+    return { label, colour: colours[quarter], shape: QUARTER_SHAPES[quarter] }
   })
 }

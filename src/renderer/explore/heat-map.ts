@@ -12,40 +12,44 @@ interface HeatCell {
   value: number
 }
 
+/** The colour key is this wide, and takes this much room to the right of the chart. */
 const KEY = { width: 10, room: 46 }
-/** The strongest shade still carries the text's colour legibly. */
-const STRONGEST = 0.62
+/** A smaller cell has no room for its number. */
+const MIN_LABELLED_CELL = { width: 36, height: 16 }
+/** The strongest shade has only this share of its colour, so that the text on it stays legible. */
+const MAX_SATURATION = 0.62
 
-export function correlationWords(value: number): string {
-  return Number.isNaN(value)
-    ? '–'
-    : value
-        .toFixed(2)
-        .replace(/^-(0\.00)$/, '$1')
-        .replace('-', '−')
+export function formatCorrelation(value: number): string {
+  if (Number.isNaN(value)) return '–'
+  const text = value.toFixed(2)
+  return text === '-0.00' ? '0.00' : text.replace('-', '−')
 }
 
 function shade(value: number): string {
   const { surface, sunken, classes } = theme.value
-  return Number.isNaN(value) ? surface : mix(sunken, classes[value < 0 ? 1 : 0], STRONGEST * Math.abs(value))
+  if (Number.isNaN(value)) return surface
+  const colour = value < 0 ? classes[1] : classes[0]
+  return mix(sunken, colour, MAX_SATURATION * Math.abs(value))
 }
 
 function drawValues(chart: Chart): void {
   const { ctx, chartArea } = chart
   const cells = chart.data.datasets[0].data as HeatCell[]
   const side = Math.sqrt(cells.length)
-  if (chartArea.width / side < 36 || chartArea.height / side < 16) return
+  if (chartArea.width / side < MIN_LABELLED_CELL.width || chartArea.height / side < MIN_LABELLED_CELL.height)
+    return
   ctx.fillStyle = theme.value.text
   for (const { x, y, value } of cells) {
     ctx.fillText(
-      correlationWords(value),
+      formatCorrelation(value),
       chart.scales.x.getPixelForValue(x),
       chart.scales.y.getPixelForValue(y)
     )
   }
 }
 
-function drawKey({ ctx, chartArea: { right, top, height } }: Chart): void {
+function drawKey({ ctx, chartArea }: Chart): void {
+  const { right, top, height } = chartArea
   const left = right + 12
   const length = Math.min(160, height)
   const gradient = ctx.createLinearGradient(0, top, 0, top + length)
@@ -54,9 +58,8 @@ function drawKey({ ctx, chartArea: { right, top, height } }: Chart): void {
   ctx.fillRect(left, top, KEY.width, length)
   ctx.fillStyle = theme.value.muted
   ctx.textAlign = 'left'
-  ;['+1', '0', '−1'].forEach((label, step) =>
+  for (const [step, label] of ['+1', '0', '−1'].entries())
     ctx.fillText(label, left + KEY.width + 4, top + 6 + (step * (length - 12)) / 2)
-  )
 }
 
 const annotations = overlay((chart) => {
@@ -64,16 +67,15 @@ const annotations = overlay((chart) => {
   drawKey(chart)
 })
 
-/** A square of correlations, in which a cell opens its two columns. */
+/** Configures the heat map of a correlation matrix. A click on a cell calls `open` with its two columns. */
 export function heatMap(
   { names, values }: Correlations,
   open: (columns: [string, string]) => void
 ): Omit<ChartConfiguration, 'options'> & { options: object } {
   const cells = values.flatMap((row, y) => row.map((value, x): HeatCell => ({ x, y, value })))
-  const extent =
-    (side: 'width' | 'height') =>
-    ({ chart }: { chart: Chart }) =>
-      (chart.chartArea?.[side] ?? 0) / names.length - 1
+  // Each cell leaves one pixel free, which parts it from the next.
+  const cellSize = (chart: Chart, side: 'width' | 'height'): number =>
+    (chart.chartArea?.[side] ?? 0) / names.length - 1
   // The rows have about two thirds of the height, and a name must fit in its row.
   const font = ({ chart }: { chart: Chart }): { size: number } => ({
     size: Math.max(8, Math.min(12, Math.floor((2 * chart.height) / (3 * names.length))))
@@ -88,8 +90,8 @@ export function heatMap(
   }
   const dataset = {
     data: cells,
-    width: extent('width'),
-    height: extent('height'),
+    width: ({ chart }: { chart: Chart }) => cellSize(chart, 'width'),
+    height: ({ chart }: { chart: Chart }) => cellSize(chart, 'height'),
     backgroundColor: ({ raw }: ScriptableContext<'matrix'>) =>
       shade((raw as HeatCell | undefined)?.value ?? NaN)
   }
@@ -97,7 +99,9 @@ export function heatMap(
     const { x, y, value } = raw as HeatCell
     return [
       `${shortened(names[x], 40)} and ${shortened(names[y], 40)}`,
-      Number.isNaN(value) ? 'Too few rows vary in both' : `Correlation ${correlationWords(value)}`
+      Number.isNaN(value)
+        ? 'They share too few rows, or one does not vary'
+        : `Correlation ${formatCorrelation(value)}`
     ]
   }
   return {

@@ -9,7 +9,7 @@ import { useColumnRenames } from '../state/column-renames'
 import { defineDatasetStore } from '../state/dataset'
 import { useLibrary } from '../state/library'
 import { toast } from '../state/toasts'
-import { findsOutliers } from '#core/tasks/by-task'
+import { needsTarget } from '#core/tasks/by-task'
 
 export type ExploreView = 'overview' | 'distribution' | 'scatter' | 'correlations'
 type RowsToExplore = Input<'explore.findings'>
@@ -17,7 +17,10 @@ type RowsToExplore = Input<'explore.findings'>
 export const useExplore = defineDatasetStore('explore', (dataset) => {
   const fit = useFit(dataset.value)
   const view = ref<ExploreView>('overview')
-  /** What the user chose to look at. Until then, each view shows what relates most to the target. */
+  /**
+   * The user chose to look at these columns. While they are null, each view shows what relates most to the
+   * target.
+   */
   const column = ref<string | null>(null)
   const plane = shallowRef<[string, string] | null>(null)
   const byTarget = ref(true)
@@ -34,14 +37,14 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
     { flush: 'sync' }
   )
 
-  /** Null when there is no target, or it cannot be predicted. */
+  /** These settings decide the training rows. This is null if there is no target, or if it cannot be predicted. */
   const training = computed((): HoldoutSettings | null =>
-    fit.settings && !fit.target.failure && !findsOutliers(fit.settings)
+    fit.settings && !fit.target.failure && needsTarget(fit.settings)
       ? pickSettings(fit.settings, [...affecting('target', 'holdout'), 'positive'])
       : null
   )
 
-  /** The rows that a view looks at. */
+  /** By default, a view looks at these rows. */
   const rows = computed((): RowsToExplore => ({
     versionId: dataset.value.versionId,
     training: training.value
@@ -63,7 +66,8 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
     view.value = 'scatter'
   }
 
-  function sendToFit(choice: Pick<FitSettings, 'features' | 'select'>, words: string): void {
+  /** Opens the Fit tab with these features. `description` names them in the toast. */
+  function sendToFit(choice: Pick<FitSettings, 'features' | 'select'>, description: string): void {
     if (!fit.settings) return
     const { features, select, split } = fit.settings
     useLibrary().tab = 'fit'
@@ -71,14 +75,17 @@ export const useExplore = defineDatasetStore('explore', (dataset) => {
       ...choice,
       features: choice.features.filter((name) => name !== splitColumn(split))
     })
-    toast(`The features are now ${words}.`, { label: 'Undo', run: () => fit.apply({ features, select }) })
+    toast(`The features are now ${description}.`, {
+      label: 'Undo',
+      run: () => fit.apply({ features, select })
+    })
   }
 
   return { view, column, plane, byTarget, training, rows, rowsFor, showColumn, showPlane, sendToFit }
 })
 
-/** "All 120 training rows", or "A sample of 5,000 of the 16,000 rows". */
-export function rowsWords(shown: number, total: number, training: boolean): string {
-  const rows = counted(total, training ? 'training row' : 'row')
-  return shown < total ? `A sample of ${formatCount(shown)} of the ${rows}` : `All ${rows}`
+/** Describes the rows behind a chart, as in "All 120 training rows" or "A sample of 5,000 of the 16,000 rows". */
+export function describeRows(sampleSize: number, total: number, areTrainingRows: boolean): string {
+  const rows = counted(total, areTrainingRows ? 'training row' : 'row')
+  return sampleSize < total ? `A sample of ${formatCount(sampleSize)} of the ${rows}` : `All ${rows}`
 }

@@ -7,8 +7,8 @@ import {
   trainingRowsOf,
   wholeTable
 } from '#core/explore/explored-rows'
-import { type Finding, tableFindings, targetFindings } from '#core/explore/findings'
-import { halvesOf, separatingPairs } from '#core/explore/pairs'
+import { type Finding, tableFindings, targetFindings, usableColumns } from '#core/explore/findings'
+import { halvesOf, findBestPairs } from '#core/explore/pairs'
 import { rowsInLoop, scatterOf } from '#core/explore/scatter'
 import { without } from '#core/named'
 import { findLeakage } from '#core/relevance/leakage'
@@ -21,13 +21,16 @@ import type { JobContext } from '../context'
 import type { Jobs } from '../job-types'
 import { trainingRelevance } from './features'
 
-const MOST_CORRELATED = 30
-const MOST_PAIRED = 14
-const PAIRS_SHOWN = 5
+const MAX_CORRELATED_COLUMNS = 30
+const MAX_PAIRED_COLUMNS = 14
+const BEST_PAIR_COUNT = 5
+/** The cache needs these rough sizes. */
+const SPLIT_BYTES_PER_ROW = 12
+const BYTES_PER_FINDING = 1000
 
-type Exploring = Pick<CheckedInput<'explore.findings'>, 'versionId' | 'training'>
+type ExploreInput = Pick<CheckedInput<'explore.findings'>, 'versionId' | 'training'>
 
-async function cachedTraining(
+async function cachedTrainingRows(
   versionId: number,
   training: HoldoutSettings,
   context: JobContext
@@ -39,47 +42,65 @@ async function cachedTraining(
     const { target, rows } = trainingRowsOf(table, training)
     return { target, rows }
   }
-  return { table, ...(await context.cache.get(key, split, () => 12 * table.rowCount)) }
+  return { table, ...(await context.cache.get(key, split, () => SPLIT_BYTES_PER_ROW * table.rowCount)) }
 }
 
-async function exploredRows({ versionId, training }: Exploring, context: JobContext): Promise<ExploredRows> {
-  return training ? cachedTraining(versionId, training, context) : wholeTable(await context.table(versionId))
-}
-
-/** The first `most` usable columns that pass `test`: by relevance, the target first, or else in the table's order. */
-async function leadingColumns(
-  { versionId, training }: Exploring,
-  most: number,
-  test: (column: Column) => boolean,
+async function exploredRows(
+  { versionId, training }: ExploreInput,
   context: JobContext
-): Promise<Column[]> {
-  const table = await context.table(versionId)
-  const ranking = training && (await trainingRelevance({ versionId, ...training }, context))
-  const names = ranking && [training.target, ...ranking.columns.map(({ name }) => name)]
-  const chosen: Column[] = []
-  for (const column of names ? columnsNamed(table, names) : table.columns)
-    if (chosen.length < most && test(column) && !exclusionOf(table, column)) chosen.push(column)
-  return chosen
+): Promise<ExploredRows> {
+  return training
+    ? cachedTrainingRows(versionId, training, context)
+    : wholeTable(await context.table(versionId))
 }
 
-const planeOf = (table: Table, { x, y }: { x: string; y: string }): [Column, Column] => [
-  columnNamed(table, x),
-  columnNamed(table, y)
-]
-const isNumber = (column: Column): column is NumberColumn => column.type === 'number'
-const findingBytes = (findings: Finding[]): number =>
-  findings.reduce((sum, { rows }) => sum + 1000 + 2 * (rows?.byteLength ?? 0), 0)
+/**
+ * Chooses the numeric columns to correlate, and returns them in the table's order. With a target they are the
+ * target and the columns most relevant to it. Without one they are the first in the table.
+ */
+async function columnsToCorrelate(
+  { versionId, training }: ExploreInput,
+  context: JobContext
+): Promise<NumberColumn[]> {
+  const table = await context.table(versionId)
+  let byPriority = table.columns
+  if (training) {
+    const ranking = await trainingRelevance({ versionId, ...training }, context)
+    byPriority = columnsNamed(table, [training.target, ...ranking.columns.map(({ name }) => name)])
+  }
+  const chosen = new Set<Column>()
+  for (const column of byPriority) {
+    if (chosen.size === MAX_CORRELATED_COLUMNS) break
+    if (isNumber(column) && !exclusionOf(table, column)) chosen.add(column)
+  }
+  return table.columns.filter(isNumber).filter((column) => chosen.has(column))
+}
+
+function axisColumns(table: Table, { x, y }: { x: string; y: string }): [Column, Column] {
+  return [columnNamed(table, x), columnNamed(table, y)]
+}
+
+function isNumber(column: Column): column is NumberColumn {
+  return column.type === 'number'
+}
+
+/** A finding has at most two lists of rows. */
+function findingBytes(findings: Finding[]): number {
+  return findings.reduce((sum, { rows }) => sum + BYTES_PER_FINDING + 2 * (rows?.byteLength ?? 0), 0)
+}
 
 export const exploreJobs = {
   'explore.findings': async ({ versionId, training }, context) => {
     const table = await context.table(versionId)
-    const ofTable = await context.cache.get(
+    const aboutTable = await context.cache.get(
       `findings ${versionId}`,
       () => tableFindings(table, context.work),
       findingBytes
     )
-    const rows = training && (await cachedTraining(versionId, training, context))
-    return rows ? [...(await targetFindings(rows, context.work)), ...ofTable] : ofTable
+    if (!training) return aboutTable
+    const trainingRows = await cachedTrainingRows(versionId, training, context)
+    const aboutTarget = await targetFindings(trainingRows, context.work)
+    return [...aboutTarget, ...aboutTable]
   },
 
   'explore.distribution': async (input, context) => {
@@ -95,39 +116,35 @@ export const exploreJobs = {
 
   'explore.scatter': async (input, context) => {
     const explored = await exploredRows(input, context)
-    return describeScatter(scatterOf(planeOf(explored.table, input), explored, input.viewport))
+    return describeScatter(scatterOf(axisColumns(explored.table, input), explored, input.viewport))
   },
 
   'explore.loopRows': async (input, context) => {
     const explored = await exploredRows(input, context)
-    return rowsInLoop(planeOf(explored.table, input), explored, input.loop, input.hiddenGroups)
+    return rowsInLoop(axisColumns(explored.table, input), explored, input.loop, input.hiddenGroups)
   },
 
   'explore.correlations': async (input, context) => {
     const { table, rows } = await exploredRows(input, context)
-    const leading = new Set(await leadingColumns(input, MOST_CORRELATED, isNumber, context))
-    const numbers = table.columns.filter(isNumber)
-    const chosen = numbers.filter((column) => leading.has(column))
-    const available = chosen.length < MOST_CORRELATED ? chosen.length : numbers.length
-    return {
-      ...(await correlationsOf(chosen, rows, input.method, context.work)),
-      available,
-      rowCount: rows.length
-    }
+    const columns = await columnsToCorrelate(input, context)
+    const isLimited = columns.length === MAX_CORRELATED_COLUMNS
+    const available = isLimited ? table.columns.filter(isNumber).length : columns.length
+    const correlations = await correlationsOf(columns, rows, input.method, context.work)
+    return { ...correlations, available, rowCount: rows.length }
   },
 
   'explore.pairs': async (input, context) => {
-    const explored = await cachedTraining(input.versionId, input.training, context)
-    const { table, target } = explored
-    const halves = halvesOf(explored)
-    const usable = table.columns.filter(
-      (column) => column.name !== target.name && !exclusionOf(table, column)
-    )
-    const ranking = await rankByRelevance(table, usable, target, halves[0].rows, context.work)
-    const leading = ranking.columns.slice(0, MOST_PAIRED).map(({ name }) => columnNamed(table, name))
-    // With a column that gives the target away, every pair would be perfect.
-    const giveAway = await findLeakage(leading, explored, context.work)
-    const fair = without(leading, giveAway?.columns ?? [])
-    return separatingPairs(fair, halves, PAIRS_SHOWN, context.work)
+    const training = await cachedTrainingRows(input.versionId, input.training, context)
+    const { table, target } = training
+    const halves = halvesOf(training)
+    const usable = usableColumns(training)
+    const ranking = await rankByRelevance(table, usable, target, halves.selection.rows, context.work)
+    const mostRelevant = ranking.columns
+      .slice(0, MAX_PAIRED_COLUMNS)
+      .map(({ name }) => columnNamed(table, name))
+    // Every pair with a column that leaks the target would be perfect.
+    const leakage = await findLeakage(mostRelevant, training, context.work)
+    const candidates = without(mostRelevant, leakage?.columns ?? [])
+    return findBestPairs(candidates, halves, BEST_PAIR_COUNT, context.work)
   }
 } satisfies Jobs

@@ -5,20 +5,31 @@ import { nameTaken, undefinedIn, withFormulas } from '#core/formulas/compute'
 import { withColumnRenamed } from '#core/formulas/rename'
 import { among } from '#core/named'
 import { quoted, quotedList } from '#core/phrases'
-import { cellAt, columnNamed, columnsNamed, countMissing, type Table, tableFormulas } from '#core/table/table'
+import {
+  cellAt,
+  type Column,
+  columnNamed,
+  columnsNamed,
+  countMissing,
+  type Table,
+  tableFormulas
+} from '#core/table/table'
 import { headOf } from '#core/table/take-rows'
 import { headerOf } from '#library/column-codec'
 import type { Jobs } from '../job-types'
 import { askMain } from '../main-link'
 
-/** Few enough to keep up with typing. */
+/** A preview computes only this many rows, so that it keeps up with typing. */
 const PREVIEWED_ROWS = 50_000
-const SHOWN_ROWS = 6
-const SHOWN_UNDEFINED = 2
-const SHOWN_INPUTS = 4
+const FIRST_EXAMPLES = 6
+const UNDEFINED_EXAMPLES = 2
+const MAX_LISTED_INPUTS = 4
 
-/** Each formula keeps its place among the columns. Those that use a renamed one follow it to its new name. */
-function edited(table: Table, edits: FormulaEdit[]): Table {
+/**
+ * Returns the table with its formulas edited. A changed formula keeps its position among the columns, and
+ * formulas that use a renamed column get its new name.
+ */
+function applyEdits(table: Table, edits: FormulaEdit[]): Table {
   const names = table.columns.map(({ name }) => name)
   let formulas = tableFormulas(table.columns)
   for (const { formula, replaces } of edits) {
@@ -26,48 +37,62 @@ function edited(table: Table, edits: FormulaEdit[]): Table {
       const rename = { from: replaces, to: formula.name }
       formulas = formulas.map(({ name, text }) => ({ name, text: withColumnRenamed(text, rename, names) }))
     }
-    const place = formulas.findIndex(({ name }) => name === replaces)
-    formulas = formulas.toSpliced(place < 0 ? formulas.length : place, 1, ...(formula ? [formula] : []))
+    const index = formulas.findIndex(({ name }) => name === replaces)
+    if (index >= 0) formulas = formula ? formulas.with(index, formula) : formulas.toSpliced(index, 1)
+    else if (formula) formulas = [...formulas, formula]
   }
-  const gone = edits
-    .filter(({ formula }) => formula === null)
-    .map(({ replaces }) => replaces)
-    .filter((name) => !formulas.some((kept) => kept.name === name))
-  for (const name of gone.filter((name) => name !== null)) {
-    const users = table.columns.filter(
-      (column) => !gone.includes(column.name) && column.computed?.inputs.includes(name)
-    )
-    if (users.length > 0)
-      throw new MarginError(
-        'formula-in-use',
-        `${quoted(name)} is used by ${quotedList(users.map((user) => user.name))}. Change or remove that first.`
-      )
+
+  const removedNames: string[] = []
+  for (const { formula, replaces } of edits) {
+    if (formula || replaces === null) continue
+    const isAddedAgain = formulas.some((remaining) => remaining.name === replaces)
+    if (!isAddedAgain) removedNames.push(replaces)
   }
-  const taken = among(table.columns, formulas).find(({ computed }) => !computed)
-  if (taken) throw nameTaken(taken.name)
+  checkUnused(table, removedNames)
+  const clashing = among(table.columns, formulas).find(({ computed }) => !computed)
+  if (clashing) throw nameTaken(clashing.name)
   return withFormulas(table, formulas)
 }
 
-function valuesOf(table: Table, name: string): FormulaValues {
+/** Refuses to remove a column that a remaining formula reads. */
+function checkUnused(table: Table, removedNames: string[]): void {
+  for (const name of removedNames) {
+    const dependents = table.columns
+      .filter((column) => !removedNames.includes(column.name) && column.computed?.inputs.includes(name))
+      .map((column) => column.name)
+    if (dependents.length === 0) continue
+    const advice = `Change or remove ${dependents.length > 1 ? 'those formulas' : 'that formula'} first.`
+    throw new MarginError('formula-in-use', `${quoted(name)} is used by ${quotedList(dependents)}. ${advice}`)
+  }
+}
+
+/** Chooses the first few rows, and then a few more in which the formula gives no value. */
+function exampleRows(table: Table, column: Column): number[] {
+  const rows = Array.from({ length: Math.min(FIRST_EXAMPLES, table.rowCount) }, (_, row) => row)
+  if (!column.computed?.undefinedRows) return rows
+  const isUndefined = undefinedIn(table, column)
+  for (let row = FIRST_EXAMPLES; row < table.rowCount; row++) {
+    if (isUndefined(row)) rows.push(row)
+    if (rows.length === FIRST_EXAMPLES + UNDEFINED_EXAMPLES) break
+  }
+  return rows
+}
+
+function previewValues(table: Table, name: string): FormulaValues {
   const column = columnNamed(table, name)
   const { inputs = [], undefinedRows = 0 } = column.computed ?? {}
-  const read = columnsNamed(table, inputs)
-  const isUndefined = undefinedIn(table, column)
-  const rows = Array.from({ length: Math.min(SHOWN_ROWS, table.rowCount) }, (_, row) => row)
-  for (
-    let row = SHOWN_ROWS;
-    undefinedRows > 0 && row < table.rowCount && rows.length < SHOWN_ROWS + SHOWN_UNDEFINED;
-    row++
-  )
-    if (isUndefined(row)) rows.push(row)
-  const shown = [...read.slice(0, SHOWN_INPUTS), column]
+  const listedInputs = inputs.slice(0, MAX_LISTED_INPUTS)
+  const listedColumns = [...columnsNamed(table, listedInputs), column]
   return {
     type: column.type,
     rowCount: table.rowCount,
     missingCount: countMissing(column),
     undefinedRows,
-    inputs: inputs.slice(0, SHOWN_INPUTS),
-    rows: rows.map((row) => ({ row, cells: shown.map((one) => cellAt(one, row)) }))
+    inputs: listedInputs,
+    rows: exampleRows(table, column).map((row) => ({
+      row,
+      cells: listedColumns.map((listedColumn) => cellAt(listedColumn, row))
+    }))
   }
 }
 
@@ -75,7 +100,7 @@ export const formulaJobs = {
   'formula.preview': async ({ versionId, formula, replaces }, context) => {
     const table = headOf(await context.table(versionId), PREVIEWED_ROWS)
     try {
-      return { values: valuesOf(edited(table, [{ formula, replaces }]), formula.name) }
+      return { values: previewValues(applyEdits(table, [{ formula, replaces }]), formula.name) }
     } catch (error) {
       if (!(error instanceof MarginError)) throw error
       return error instanceof NamedFormulaError && error.formula.name === formula.name
@@ -87,10 +112,11 @@ export const formulaJobs = {
   'formula.edit': async ({ datasetId, edits }, context) => {
     const { datasets } = context.library
     const { versionId } = datasets.get(datasetId)
-    const table = edited(await context.table(versionId), edits)
+    const table = applyEdits(await context.table(versionId), edits)
     const version = { ...datasets.version(versionId), columns: table.columns.map(headerOf) }
     await context.work.checkpoint()
     const dataset = await askMain('addVersion', { datasetId }, version)
+    // This puts the new table in the cache, so that the next job need not read it back.
     await context.table(dataset.versionId, table)
     return dataset
   }

@@ -7,8 +7,10 @@ import { inspectLibrary } from '#library/open'
 import type { Jobs } from '../job-types'
 import { importDataset, rereadDataset } from '../store-dataset'
 
-const SHOWN_ROWS = 1000
-const SHOWN_CELLS = 50_000
+const MIN_PREVIEW_ROWS = 5
+const MAX_PREVIEW_ROWS = 1000
+/** A wide table gets fewer rows in its preview, to stay near this many cells. */
+const PREVIEW_CELLS = 50_000
 
 export const libraryJobs = {
   'import.preview': async ({ file, options }, context) => {
@@ -18,14 +20,16 @@ export const libraryJobs = {
       options,
       context.work
     )
-    const shown = Math.min(SHOWN_ROWS, Math.max(5, Math.floor(SHOWN_CELLS / table.columns.length)))
+    const rowsThatFit = Math.floor(PREVIEW_CELLS / table.columns.length)
+    const previewRows = Math.min(MAX_PREVIEW_ROWS, Math.max(MIN_PREVIEW_ROWS, rowsThatFit))
+    const nameWithoutExtension = name.replace(/\..*/, '')
     return {
       detected,
       columns: table.columns.map(headerOf),
-      rows: firstRows(table, shown),
+      rows: firstRows(table, previewRows),
       rowCount: table.rowCount,
       estimatedRows,
-      target: table.columns.length > 1 ? defaultTarget(table, name.replace(/\..*/, '')) : null,
+      target: table.columns.length > 1 ? defaultTarget(table, nameWithoutExtension) : null,
       warnings
     }
   },
@@ -34,5 +38,5 @@ export const libraryJobs = {
     return importDataset(context, destination, fileSource(chosen.path, chosen.name), options)
   },
   'dataset.reread': ({ datasetId, options }, context) => rereadDataset(context, datasetId, options),
-  'internal.checkLibrary': ({ path }: { path: string }) => inspectLibrary(path, true)
+  'internal.checkLibrary': ({ path }: { path: string }) => inspectLibrary(path, { checkEveryPage: true })
 } satisfies Jobs

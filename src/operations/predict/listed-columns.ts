@@ -1,0 +1,163 @@
+// Chooses the columns of the window's table of predictions, and gives their cells.
+import { namesSubject } from '#core/defaults/column-names'
+import { type ListedColumn, rankColumn } from '#core/predict/listing'
+import { isMissingAmongValues } from '#core/table/missing-markers'
+import { isNumber } from '#core/table/parse-number'
+import { allRows, type Cell } from '#core/table/table'
+import { positiveClassOf } from '#core/tasks/fitted-target'
+import { takePredictions } from '#core/tasks/predictions'
+import { outputsOf } from '#core/tasks/tasks'
+import type { Work } from '#core/work'
+import type { CachedRows, Listing } from './cached-rows'
+import { addedHeader, predictionCells } from './output'
+import { reasonCells } from './reason-cells'
+
+export interface CellColumn extends ListedColumn {
+  cell(position: number): Cell
+}
+
+/** More probabilities than this would push the input's own columns out of sight. */
+const MAX_LEADING_OUTPUTS = 3
+/** The first rows decide which columns are numeric, and which one is the identifier. */
+const SAMPLE_ROWS = 100
+const MIN_NUMERIC_SHARE = 0.8
+const MIN_DISTINCT_SHARE = 0.9
+const MAX_IDENTIFIER_LENGTH = 60
+const DECIMAL_FRACTION = /^-?\d*[.,]\d+$/
+
+function sampleCells(cached: CachedRows, column: number): string[] {
+  const positions = allRows(Math.min(cached.rowCount, SAMPLE_ROWS))
+  return Array.from(positions, (position) => cached.text(position, column).trim())
+}
+
+/**
+ * Finds the index of the input column that tells the user which row is which. It is one that the model does not
+ * read, and it is recognised by its name, by its distinct cells, or at best by both.
+ */
+function findIdentifier(cached: CachedRows): number | undefined {
+  const { records, target, matches } = cached.scoring.input
+  const readByModel = new Set([target, ...matches])
+  const unread = [...records.names.keys()].filter((column) => !readByModel.has(column))
+  const hasDistinctCells = (column: number): boolean => {
+    const cells = sampleCells(cached, column)
+    const possibleIds = cells.filter(
+      (cell) => cell !== '' && cell.length <= MAX_IDENTIFIER_LENGTH && !DECIMAL_FRACTION.test(cell)
+    )
+    return new Set(possibleIds).size > MIN_DISTINCT_SHARE * cells.length
+  }
+  const namedAsIdentifier = unread.filter((column) => namesSubject(records.names[column]))
+  return namedAsIdentifier.find(hasDistinctCells) ?? unread.find(hasDistinctCells) ?? namedAsIdentifier.at(0)
+}
+
+function inputColumns(cached: CachedRows): CellColumn[] {
+  const { records, target } = cached.scoring.input
+  const identifier = findIdentifier(cached)
+  const roleOf = (column: number): ListedColumn['role'] => {
+    if (column === target) return 'actual'
+    return column === identifier ? 'identifier' : 'input'
+  }
+  return records.names.map((label, column) => {
+    const presentCells = sampleCells(cached, column).filter((text) => !isMissingAmongValues(text))
+    return {
+      label,
+      numeric: presentCells.filter(isNumber).length > MIN_NUMERIC_SHARE * presentCells.length,
+      role: roleOf(column),
+      cell: (position) => cached.text(position, column) || null
+    }
+  })
+}
+
+/** Chooses which of the scores, probabilities and interval ends come before the input's own columns. */
+function leadingOutputs({ predictions, scoring }: CachedRows, outputs: CellColumn[]): CellColumn[] {
+  const hasTwoClasses = positiveClassOf(predictions) !== null
+  if (!hasTwoClasses) return outputs.length > MAX_LEADING_OUTPUTS ? [] : outputs
+  // One of two probabilities implies the other. If there are reasons, the score makes room for them.
+  const keepsScore = scoring.reasonCount === 0
+  return outputs.filter((output) => output === outputs.at(-1) || (keepsScore && output.role === 'score'))
+}
+
+/**
+ * Lists the table's columns. The identifier comes first, and then the prediction, beside the actual value if there
+ * is one. Exports differ: they keep the input's order of columns.
+ */
+export function listedColumns(cached: CachedRows): CellColumn[] {
+  const { predictions, scoring } = cached
+  const { heldOut, reasonCount } = scoring
+  const outputs = outputsOf(predictions, scoring.model.settings)
+  const names = addedHeader(scoring, predictions)
+  const reasonNames = names.slice(outputs.length, outputs.length + reasonCount)
+  const [noteName, splitName] = names.slice(outputs.length + reasonCount)
+
+  const outputCellsAt = predictionCells(scoring, predictions)
+  const [prediction, ...otherOutputs] = outputs.map(({ numeric, role }, index): CellColumn => ({
+    label: names[index],
+    numeric,
+    role,
+    cell: (position) => (cached.isScored(position) ? outputCellsAt(position)[index] : null)
+  }))
+  const leading = leadingOutputs(cached, otherOutputs)
+  const trailing = otherOutputs.filter((output) => !leading.includes(output))
+
+  // Reasons cost too much to compute for every row, so `listedCells` computes them for the rows in view.
+  const reasons = reasonNames.map((label): CellColumn => ({
+    label,
+    numeric: false,
+    role: 'reason',
+    cell: () => null
+  }))
+  const split: CellColumn[] = heldOut
+    ? [{ label: splitName, numeric: false, role: 'input', cell: (position) => heldOut.splits[position] }]
+    : []
+  const note: CellColumn = {
+    label: noteName,
+    numeric: false,
+    role: 'note',
+    cell: (position) => cached.note(position).text
+  }
+
+  const inputs = inputColumns(cached)
+  const inputsWithRole = (wanted: ListedColumn['role']): CellColumn[] =>
+    inputs.filter(({ role }) => role === wanted)
+  return [
+    ...inputsWithRole('identifier'),
+    prediction,
+    ...inputsWithRole('actual'),
+    ...leading,
+    ...reasons,
+    ...split,
+    note,
+    ...inputsWithRole('input'),
+    ...trailing
+  ]
+}
+
+/** Puts the rank before the other columns, if the listing is of the top rows. */
+export function columnsOf({ ranked }: Pick<Listing, 'ranked'>, columns: CellColumn[]): CellColumn[] {
+  return ranked ? [{ ...rankColumn, cell: (position) => ranked.ranks[position] }, ...columns] : columns
+}
+
+/** Returns the cells of a few rows. Of all the listing's `columns`, `span` gives the first to return and the end. */
+export async function listedCells(
+  cached: CachedRows,
+  { positions, ranked }: Listing,
+  columns: CellColumn[],
+  span: [number, number],
+  work: Work
+): Promise<Cell[][]> {
+  const [firstColumn, endColumn] = span
+  const visible = columns.slice(firstColumn, endColumn)
+  const firstReason = columns.findIndex(({ role }) => role === 'reason')
+  let reasons: Cell[][] = []
+  if (positions.length > 0 && visible.some(({ role }) => role === 'reason')) {
+    const table = cached.features(positions)
+    const predictions = takePredictions(cached.predictions, positions)
+    reasons = await reasonCells(cached.scoring, { table, predictions, ranked }, work)
+  }
+  return Array.from(positions, (position, row) =>
+    visible.map(({ role, cell }, index) => {
+      if (role !== 'reason') return cell(position)
+      if (!cached.isScored(position)) return ''
+      return reasons[row][firstColumn + index - firstReason] ?? ''
+    })
+  )
+}
