@@ -194,7 +194,7 @@ function neighbourVote(target: ClassTarget, rows: Int32Array): NeighbourModel {
       const actual = labels[row]
       votes.fill(0)
       for (const other of neighbours) votes[labels[other]]++
-      // Leaving the row out of its class's size would let the truth break every tie.
+      // The row still counts in the size of its class. If it did not, its true class would win every tie.
       const weightedVotes = (label: number): number =>
         votes[label] === 0 ? 0 : votes[label] / classSizes[label]
       let tied = 0

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { nameGiver } from './name-giver'
-import { likelyColumns, matchColumns } from './match-columns'
+import { columnSuggester, matchColumns } from './match-columns'
 
 test('case and padding are forgiven where one pairing is left', () => {
   expect(matchColumns(['Age', 'home town', '__proto__'], ['HOME  TOWN', '__proto__', 'age'], [])).toEqual([
@@ -30,8 +30,8 @@ test('the user’s pairings win, and must name real columns', () => {
 })
 
 test('a free column that differs only in punctuation is suggested', () => {
-  expect(likelyColumns(['x', 'Bill length'], [null])('bill_length')).toBe('Bill length')
-  expect(likelyColumns(['x', 'Bill length'], [null, 1])('bill_length')).toBeNull()
+  expect(columnSuggester(['x', 'Bill length'], [null])('bill_length')).toBe('Bill length')
+  expect(columnSuggester(['x', 'Bill length'], [null, 1])('bill_length')).toBeNull()
 })
 
 test('an added column never takes a name that is in use', () => {

@@ -44,6 +44,7 @@ function isUnique(column: Column, { rowCount }: Table): boolean {
   return (hasLevels(column) ? column.levels.length : new Set(column.values).size) === rowCount
 }
 
+/** True if these columns vary enough that two rows would not be equal in all of them by chance. */
 function distinguishRows(pairs: ColumnPair[], earlierTable: Table): boolean {
   const columns = pairs.map(({ before }) => before)
   return tellsRowsApart(columns, allRows(earlierTable.rowCount))

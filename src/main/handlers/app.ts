@@ -1,7 +1,7 @@
 import { join } from 'node:path'
+import { app } from 'electron'
 import { paths } from '../paths'
 import samples from '../../../resources/samples/credits.json'
-import { regionalDecimalMark } from '../region'
 import { chooseOpenPath, type OpenRequest } from '../window/dialogs'
 import type { Handlers } from './request'
 
@@ -11,6 +11,21 @@ const TABLE_EXTENSIONS = 'csv tsv txt tab dat gz zip xlsx parquet libsvm svm CSV
 const openDialogs: Record<'table' | 'model', OpenRequest> = {
   table: { title: 'Choose a table', filters: [{ name: 'Tables', extensions: TABLE_EXTENSIONS }] },
   model: { title: 'Choose a model file', filters: [{ name: 'Margin models', extensions: ['json'] }] }
+}
+
+/**
+ * Returns the decimal mark of the system's region. The interface's language would not do, since a package has
+ * only English.
+ */
+function regionalDecimalMark(): '.' | ',' {
+  try {
+    // A POSIX locale may end in a modifier such as "@euro".
+    const locale = app.getSystemLocale().replace(/@.*/, '')
+    return (0.5).toLocaleString(locale).includes(',') ? ',' : '.'
+  } catch {
+    // A locale such as "C" names no region.
+    return '.'
+  }
 }
 
 export const appHandlers = {

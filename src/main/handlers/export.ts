@@ -21,7 +21,7 @@ export const exportHandlers = {
   'export.model': (request, context) => {
     const { modelId, format } = request
     const { dataName, name } = context.library.models.get(modelId)
-    // Scripts will name this file, so it has nothing that a shell would need quoted.
+    // Scripts will refer to this file, so its name has no character that needs quoting in a shell.
     const stem = `${stemOf(dataName)} ${name}`.replace(/[^\p{L}\p{N}._]+/gu, '-').replace(/-$/, '')
     const fileType = { label: modelFormatNames[format], extension: format === 'model' ? 'json' : format }
     return context.saveFile('Export the model', stem, fileType, async (path) => {

@@ -40,7 +40,8 @@ export class RequestContext {
 
   /** Runs a job in a utility process. Its progress, updates and interrupts are the request's own. */
   run<Name extends JobName>(name: Name, input: JobInput<Name>): Promise<JobOutput<Name>> {
-    return runJob(this.workspace, name, input, this.interrupts, this.send) as Promise<JobOutput<Name>>
+    const request = { name, input, ...this.interrupts, onInterim: this.send }
+    return runJob(this.workspace, request) as Promise<JobOutput<Name>>
   }
 
   report(progress: Progress): void {

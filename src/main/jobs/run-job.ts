@@ -1,18 +1,13 @@
-import type { Interim } from '#contract/bridge'
 import { fromReply } from '#contract/failure'
 import { files } from '../file-handles'
 import type { Workspace } from './workspace'
-import type { Interrupts } from './job'
+import type { Job } from './job'
 import { cacheKey, type Services } from '#worker/protocol'
 
+type JobRequest = Omit<Job, 'cacheKeys' | 'services'>
+
 /** Runs a job in a utility process, serves what it asks for, and clears away what it left unfinished. */
-export async function runJob(
-  workspace: Workspace,
-  name: string,
-  input: unknown,
-  { cancel, stop }: Interrupts,
-  onInterim: (interim: Interim) => void
-): Promise<unknown> {
+export async function runJob(workspace: Workspace, request: JobRequest): Promise<unknown> {
   const { library, pool } = workspace
   const blobs: number[] = []
   const services: Services = {
@@ -27,15 +22,7 @@ export async function runJob(
     addModel: (model, fileBlob) => library.models.add(model, fileBlob),
     attachResult: (modelId, kind, valueBlob) => library.models.attach(modelId, kind, valueBlob)
   }
-  const reply = await pool.run({
-    name,
-    input,
-    cacheKeys: cacheKeysOf(input),
-    services,
-    cancel,
-    stop,
-    onInterim
-  })
+  const reply = await pool.run({ ...request, cacheKeys: cacheKeysOf(request.input), services })
   for (const blob of blobs) library.blobs.release(blob)
   if (blobs.length > 0) workspace.tidySoon()
   return fromReply(reply)

@@ -15,7 +15,7 @@ export class Workspace {
   knownDamaged = false
   private readonly timer = setInterval(() => this.tidySoon(), TIDY_EVERY_MS)
   private ranOutOfRoomAt = -Infinity
-  /** What was deleted by this time is not kept for an undo. */
+  /** Whatever was deleted up to this time is not kept for an undo. */
   private permanentUpTo = -Infinity
   private tidySoonTimer: NodeJS.Timeout | null = null
   private tidying = Promise.resolve()

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs'
-import { app } from 'electron'
+import { dirname } from 'node:path'
+import { app, type BaseWindow } from 'electron'
 import type { Failure } from '#contract/endpoint'
 import { toFailure } from '#contract/failure'
 import { log } from '../log'
 import { paths } from '../paths'
+import { preferences, savePreferences } from '../preferences'
 import { prepareRestore } from './restore'
-import { askUser } from '../window/dialogs'
-import { chooseBackup, chooseBackupDestination } from './library-dialogs'
+import { askUser, chooseOpenPath, chooseSavePath } from '../window/dialogs'
 import type { MainWindow } from '../window/main-window'
 import { backUp, openLibrary } from '#library/open'
 import { finishSettingAside, putInPlace, setAside } from '#library/set-aside'
@@ -15,6 +16,7 @@ import { Workspace } from '../jobs/workspace'
 
 type Step = () => Promise<void>
 
+const LIBRARY_FILTERS = [{ name: 'Margin libraries', extensions: ['sqlite'] }]
 const NOT_RESTORED = 'The backup was not restored. Nothing has changed.'
 
 /** Opens, backs up, restores and replaces the library, asking the user where there is a choice. */
@@ -197,4 +199,18 @@ export class LibraryManager {
 function quit(): Promise<never> {
   app.quit()
   return new Promise(() => undefined)
+}
+
+async function chooseBackupDestination(window: BaseWindow): Promise<string | null> {
+  // The Swedish format gives the local date as YYYY-MM-DD.
+  const today = new Date().toLocaleDateString('sv')
+  const name = `Margin library ${today}.sqlite`
+  const path = await chooseSavePath(window, { title: 'Back up the library', name, filters: LIBRARY_FILTERS })
+  if (path !== null) await savePreferences({ backupFolder: dirname(path) })
+  return path
+}
+
+function chooseBackup(window: BaseWindow): Promise<string | null> {
+  const folder = preferences.backupFolder ?? paths.backups
+  return chooseOpenPath(window, { title: 'Restore a backup', filters: LIBRARY_FILTERS, folder })
 }

@@ -58,7 +58,8 @@ function describeValues({ type, rowCount, missingCount, undefinedRows }: Formula
   const missing = missingCount > 0 ? counted(missingCount, 'missing value') : 'no missing values'
   const isSample = rowCount < props.description.rowCount
   const rows = isSample ? `the first ${counted(rowCount, 'row')}` : counted(rowCount, 'row')
-  const overview = `The result is a ${type}, with ${missing} in ${rows}.`
+  const kind = type === 'text' ? 'text' : `a ${type}`
+  const overview = `The result is ${kind}, with ${missing} in ${rows}.`
   if (undefinedRows === 0) return overview
   let affectedRows = counted(undefinedRows, 'row')
   if (undefinedRows === missingCount) affectedRows = missingCount > 1 ? 'those rows' : 'that row'

@@ -63,12 +63,7 @@ const features = computed({ get: () => props.settings.features, set: (features) 
         @update:model-value="explore.showColumn"
       />
       <TargetSwitch />
-      <SegmentedControl
-        v-if="isSplitByTarget"
-        v-model="form"
-        label="ChartForm of the chart"
-        :choices="forms"
-      />
+      <SegmentedControl v-if="isSplitByTarget" v-model="form" label="Form of the chart" :choices="forms" />
       <label v-if="column !== settings.target" class="check push"
         ><input v-model="features" type="checkbox" :value="column" />Use in Fit</label
       >

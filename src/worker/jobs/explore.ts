@@ -37,7 +37,7 @@ async function cachedTrainingRows(
 ): Promise<TrainingRows> {
   const table = await context.table(versionId)
   const key = `training rows ${JSON.stringify([versionId, training])}`
-  // The table stays out of the entry, or the cache could never let it go.
+  // The cached entry leaves the table out. A reference to it would keep the table in memory after its eviction.
   const split = (): Omit<TrainingRows, 'table'> => {
     const { target, rows } = trainingRowsOf(table, training)
     return { target, rows }
