@@ -6,7 +6,7 @@ import { compareNames } from '../table/compare-names'
 import { type Column, MISSING, hasLevels, type LevelColumn, type ValueColumn } from '../table/table'
 import { byTask, hasClasses } from '../tasks/by-task'
 import { type ClassTarget, noTarget } from '../tasks/target'
-import { binOf, type Bins, binsOver, extentOf, NO_BINS } from './bins'
+import { binOf, type Bins, binsOver, type Extent, extentOf, NO_BINS } from './bins'
 import type { ExploredRows } from './explored-rows'
 
 /** This says what each group stands for, so that `presentation` can name it. */
@@ -90,8 +90,8 @@ export function groupByHistogramBin({ values }: ValueColumn, rows: Int32Array): 
   const extent = extentOf(valuesAt(values, rows))
   if (!extent) return groupByBin(values, NO_BINS)
   const sorted = sortedSample(values, rows, 'bins')
-  const withoutTails = {
-    ...extent,
+  const withoutTails: Extent = {
+    whole: extent.whole,
     least: sorted[Math.floor(TAIL_SHARE * sorted.length)],
     most: sorted[Math.ceil((1 - TAIL_SHARE) * sorted.length) - 1]
   }
