@@ -23,11 +23,17 @@ export type Cost = number | 'hard'
 
 export interface SolverOptions {
   solver: 'auto' | 'dual' | 'primal'
-  /** The hinge loss if unset. ν, one class and a hard margin ignore it, and a basis always has the squared loss. */
+  /**
+   * If this is unset, the loss is the hinge. ν, one class and a hard margin ignore it, and a basis always has
+   * the squared loss.
+   */
   loss?: Loss
-  /** If set, the model has at most so many vectors, and a squared loss. It needs C and a positive definite kernel. */
+  /**
+   * If this is set, the model has at most so many vectors, and a squared loss. It needs C and a positive
+   * definite kernel.
+   */
   basis?: number | null
-  /** The largest KKT violation between any pair of rows. */
+  /** A fit may end once no pair of rows violates the KKT conditions by more than this. */
   tolerance: number
   timeLimitSeconds: number | null
 }
@@ -48,7 +54,7 @@ export interface ObjectivePoint {
 }
 
 export interface TrainOptions {
-  /** A fit of the same rows whose λ is the starting point: to continue it, or after a small change. */
+  /** The solver starts from the λ of this fit of the same rows, to continue it or to follow a small change. */
   warmStart?: Svm
   onObjectives?: (point: ObjectivePoint) => void
 }
@@ -59,18 +65,21 @@ export interface Sweep extends SolverOptions {
   formulation: Formulation
   test: Matrix
   kernels: Kernel[]
-  /** Ascending, so that each fit can start from the one before. */
+  /** These ascend, so that each fit can start from the one before. */
   costs: Cost[]
-  /** The most SMO steps for one machine. Past a cost that reaches it, the larger ones get no scores. */
+  /** One machine may take this many SMO steps. Once a cost reaches the limit, the larger costs get no scores. */
   stepLimit?: number
 }
 
-/** `sweep`, `kernel` and `cost` are indexes. */
+/** The result of one fit of a sweep. `sweep`, `kernel` and `cost` are indexes. */
 export interface SweepResult {
   sweep: number
   kernel: number
   cost: number
-  /** As `decide` gives them for the test rows. Null where the fit failed, as by overflow. */
+  /**
+   * These are the test rows' scores, at `row * machines + machine`. They are null where the fit failed, as by
+   * overflow.
+   */
   scores: Float64Array | null
   failure: string | null
   supportVectors: number
@@ -82,7 +91,7 @@ export interface Engine {
   /** A stop or the time limit still gives a usable machine, with its exit reason. */
   train(problem: Problem, work: Work, options?: TrainOptions): Promise<Svm>
   /**
-   * For folds and searches. Each sweep is built when its turn comes, so that few are in memory at
+   * Runs the fits of folds and searches. Each sweep is built when its turn comes, so that few are in memory at
    * once. Results come in any order. After a stop, those not yet finished are left out.
    */
   sweep(

@@ -1,7 +1,7 @@
 import { MarginError } from '../errors'
 import { cellsPerRow, distancesFrom, type Matrix, rowDot } from '../numeric/matrix'
 
-/** The simplest first. */
+/** The kinds are listed from the simplest on. */
 export const kernelKinds = ['linear', 'polynomial', 'rbf', 'laplace', 'sigmoid'] as const
 export type KernelKind = (typeof kernelKinds)[number]
 
@@ -12,17 +12,20 @@ export type Kernel =
   | { kind: 'laplace'; gamma: number }
   | { kind: 'sigmoid'; gamma: number; coef0: number }
 
-/** Whether the kernel depends on ‖x − z‖ alone. The others depend on x·z. */
+/** Tells whether the kernel depends on ‖x − z‖ alone. The others depend on x·z. */
 export function isRadial(kind: KernelKind): kind is 'rbf' | 'laplace' {
   return kind === 'rbf' || kind === 'laplace'
 }
 
-/** The γ that gives this kernel the reach that `gamma` gives RBF. */
+/** Returns the γ with which this kernel falls off over the same distance as RBF does with `gamma`. */
 export function gammaLikeRbf(kind: KernelKind, gamma: number): number {
   return kind === 'laplace' ? Math.sqrt(gamma) : gamma
 }
 
-/** The definition of k(x, z), from ‖x − z‖² for a radial kernel and else from x·z. Whole rows of it come from simd/. */
+/**
+ * Defines k(x, z), from the `sum` ‖x − z‖² for a radial kernel and else from x·z. Whole rows of values come
+ * from simd/.
+ */
 export function kernelAt(kernel: Kernel, sum: number): number {
   if (kernel.kind === 'linear') return sum
   if (kernel.kind === 'rbf') return Math.exp(-kernel.gamma * sum)
@@ -39,26 +42,30 @@ export function kernelValue(kernel: Kernel, x: Float64Array, z: Float64Array): n
   return kernelAt(kernel, sum)
 }
 
-/** Gives k(row, x) for any row of a matrix. */
+/** Makes a function that gives k(row, x) for any row of a matrix. */
 export function similaritiesTo(kernel: Kernel, matrix: Matrix, x: Float64Array): (row: number) => number {
-  const sumOf = isRadial(kernel.kind)
+  const sumFor = isRadial(kernel.kind)
     ? distancesFrom(matrix, x)
     : (row: number): number => rowDot(matrix, row, x)
-  return (row) => kernelAt(kernel, sumOf(row))
+  return (row) => kernelAt(kernel, sumFor(row))
 }
 
-/** In multiply-adds. Matching a sparse entry costs as much as a score of dense ones. */
+/** Matching one sparse entry costs as much as this many dense ones. */
+const sparseEntryCost = 24
+
+/** Estimates the cost of one kernel value, in multiply-adds. */
 export function kernelValueCost(matrix: Matrix): number {
-  return matrix.columns + 24 * (cellsPerRow(matrix) - matrix.columns)
+  const sparseEntries = cellsPerRow(matrix) - matrix.columns
+  return matrix.columns + sparseEntryCost * sparseEntries
 }
 
-/** Only then is the dual concave, so that the duality gap bounds the distance from the optimum. */
+/** Only for such a kernel is the dual concave, so that the duality gap bounds the distance from the optimum. */
 export function isPositiveSemidefinite(kernel: Kernel): boolean {
   return kernel.kind !== 'sigmoid' && !(kernel.kind === 'polynomial' && kernel.coef0 < 0)
 }
 
-/** A bound on |k(x, z)| for rows with at most this ‖x‖². */
-export function peakValue(kernel: Kernel, squaredNorm: number): number {
+/** Returns a bound on |k(x, z)| for rows with at most this ‖x‖². */
+export function maxKernelValue(kernel: Kernel, squaredNorm: number): number {
   if (kernel.kind === 'linear') return squaredNorm
   return kernel.kind === 'polynomial'
     ? (kernel.gamma * squaredNorm + Math.abs(kernel.coef0)) ** kernel.degree
@@ -67,9 +74,11 @@ export function peakValue(kernel: Kernel, squaredNorm: number): number {
 
 /** Past this, sums of kernel values keep none of the digits that tell rows apart. */
 const largestKernelValue = 1e60
+const largestSquaredNorm = 1e300
 
+/** Throws if the kernel would overflow on rows with this ‖x‖². */
 export function refuseOverflow(kernel: Kernel, squaredNorm: number): void {
-  if (peakValue(kernel, squaredNorm) <= largestKernelValue && squaredNorm < 1e300) return
+  if (maxKernelValue(kernel, squaredNorm) <= largestKernelValue && squaredNorm < largestSquaredNorm) return
   const remedy = kernel.kind === 'polynomial' ? ', or use a smaller gamma or degree' : ''
   throw new MarginError(
     'kernel-overflow',

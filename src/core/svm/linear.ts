@@ -3,6 +3,7 @@ import type { Resumable } from './steps'
 import type { Scorable, SparseWeights } from './svm'
 
 const cellsBetweenYields = 2 ** 22
+const centreSampleRows = 31
 
 /** Some rows of a matrix, measured from an origin near their middle. */
 export interface CentredRows {
@@ -11,20 +12,27 @@ export interface CentredRows {
   origin: Float64Array
 }
 
-/** A sample's mean is near enough. A constant column gets its own value exactly, so that it drops out. */
-export function middleOf({ rows, columns, values }: Matrix): Float64Array {
-  const samples = Math.min(rows, 31)
-  const middle = new Float64Array(columns)
+/**
+ * Returns the mean of a few rows, which is near enough. A constant column gets its value exactly, so that it
+ * drops out.
+ */
+export function approximateCentre({ rows, columns, values }: Matrix): Float64Array {
+  const samples = Math.min(rows, centreSampleRows)
+  const centre = new Float64Array(columns)
   for (let column = 0; samples > 0 && column < columns; column++) {
     let sum = 0
     for (let sample = 0; sample < samples; sample++)
       sum += values[Math.floor((sample * rows) / samples) * columns + column] - values[column]
-    middle[column] = values[column] + sum / samples
+    centre[column] = values[column] + sum / samples
   }
-  return middle
+  return centre
 }
 
-function* inRuns({ matrix, rows }: CentredRows, run: (from: number, to: number) => void): Resumable<void> {
+/** Calls `run` on consecutive stretches of the rows, and yields after each. */
+function* forEachRun(
+  { matrix, rows }: CentredRows,
+  run: (from: number, to: number) => void
+): Resumable<void> {
   const length = Math.ceil(cellsBetweenYields / (matrix.columns + 1))
   for (let from = 0; from < rows.length; from += length) {
     run(from, Math.min(rows.length, from + length))
@@ -41,10 +49,11 @@ export function* writeCentredRows(
   const { rows, origin } = data
   const { values, columns } = data.matrix
   const spreads = new Float64Array(columns)
-  yield* inRuns(data, (from, to) => {
+  yield* forEachRun(data, (from, to) => {
     for (let row = from; row < to; row++) {
       for (let column = 0, at = rows[row] * columns; column < columns; column++, at++) {
-        const cell = (cells[row * width + column] = values[at] - origin[column])
+        const cell = values[at] - origin[column]
+        cells[row * width + column] = cell
         if (Math.abs(cell) > spreads[column]) spreads[column] = Math.abs(cell)
       }
     }
@@ -52,12 +61,12 @@ export function* writeCentredRows(
   return spreads
 }
 
-/** θ = Σ βᵢ (xᵢ − origin), which is Σ βᵢ xᵢ when Σβ = 0. */
-export function* weightsOf(data: CentredRows, beta: Float64Array): Resumable<Float64Array> {
+/** Computes θ = Σ βᵢ (xᵢ − origin), which is Σ βᵢ xᵢ when Σβ = 0. */
+export function* computeWeights(data: CentredRows, beta: Float64Array): Resumable<Float64Array> {
   const { rows, origin } = data
   const { values, columns } = data.matrix
   const weights = new Float64Array(columns)
-  yield* inRuns(data, (from, to) => {
+  yield* forEachRun(data, (from, to) => {
     for (let row = from; row < to; row++) {
       if (beta[row] === 0) continue
       for (let column = 0, at = rows[row] * columns; column < columns; column++, at++)
@@ -67,11 +76,11 @@ export function* weightsOf(data: CentredRows, beta: Float64Array): Resumable<Flo
   return weights
 }
 
-/** scoreᵢ = θ·(xᵢ − origin). */
+/** Sets each scoreᵢ to θ·(xᵢ − origin). */
 export function* scoreRows(data: CentredRows, weights: Float64Array, scores: Float64Array): Resumable<void> {
   const { rows, origin } = data
   const { values, columns } = data.matrix
-  yield* inRuns(data, (from, to) => {
+  yield* forEachRun(data, (from, to) => {
     for (let row = from; row < to; row++) {
       let sum = 0
       for (let column = 0, at = rows[row] * columns; column < columns; column++, at++)
@@ -81,7 +90,7 @@ export function* scoreRows(data: CentredRows, weights: Float64Array, scores: Flo
   })
 }
 
-/** A linear machine's θ, over the dense columns and then the sparse ones. */
+/** Returns a linear machine's θ, over the dense columns and then the sparse ones. */
 export function machineWeights({ vectors }: Scorable, machine: Scorable['machines'][number]): Float64Array {
   if (machine.weights) return machine.weights
   const weights = new Float64Array(widthOf(vectors))
@@ -91,7 +100,7 @@ export function machineWeights({ vectors }: Scorable, machine: Scorable['machine
   return weights
 }
 
-/** termWeights += factor × the part of θ that follows the `denseColumns`. */
+/** Adds factor × θ to `termWeights`, for just the part of θ that follows the `denseColumns`. */
 export function addTermWeights(
   { indexes, values }: SparseWeights,
   factor: number,
@@ -102,9 +111,11 @@ export function addTermWeights(
     if (indexes[at] >= denseColumns) termWeights[indexes[at] - denseColumns] += factor * values[at]
 }
 
+/** Writes θ·x + bias at `row * machines + machine`, for every machine that has `weights`. */
 export function scoreByWeights(machines: Scorable['machines'], matrix: Matrix, scores: Float64Array): void {
   machines.forEach(({ weights, bias }, machine) => {
-    for (let row = 0; weights && row < matrix.rows; row++)
+    if (!weights) return
+    for (let row = 0; row < matrix.rows; row++)
       scores[row * machines.length + machine] = bias + rowDot(matrix, row, weights)
   })
 }

@@ -11,47 +11,56 @@ export function runToEnd<Result>(steps: Resumable<Result>): Result {
   }
 }
 
-/** Where one machine's fit stands. The primal is infinite until a hard margin separates the rows. */
+/** The state of one machine's fit. The primal is infinite until a hard margin separates the rows. */
 export type Objectives = Omit<ObjectivePoint, 'seconds'> & {
-  /** In a sweep, how many fits at this kernel came before. */
+  /** In a sweep, this many fits at the same kernel came before. */
   earlierFits?: number
 }
 
-/** What a solver asks of, and tells, whoever runs it. Neither affects the path that it takes. */
+/** A solver's link to whoever runs it. Neither method affects the path that the solver takes. */
 export interface Monitor {
-  /** Why to stop now with the solution so far, if at all. */
+  /** Returns a reason to stop now with the solution so far, or null to go on. */
   halt(): Extract<ExitReason, 'stopped' | 'time-limit'> | null
   /** Measuring costs a pass over the rows, so the monitor calls `measure` only when it wants to. */
   observe(steps: number, measure: () => Objectives): void
 }
 
-/** Lets points through ten times a second and, if `detailed`, also whenever the steps have grown by a fifth. */
-export function pacer(detailed: boolean): (steps: number) => boolean {
+const millisecondsBetweenPoints = 100
+/** A detailed chart gets a point for each of its first steps, and then whenever the steps have grown by a fifth. */
+const firstSteps = 20
+const stepGrowth = 1.2
+
+/**
+ * Makes a test of whether the next point is due. One is due ten times a second and, if `detailed`, as the steps
+ * grow.
+ */
+export function createPacer(detailed: boolean): (steps: number) => boolean {
   let dueSteps = detailed ? 0 : Infinity
-  let dueTime = Date.now() + 100
+  let dueTime = Date.now() + millisecondsBetweenPoints
   return (steps) => {
     if (steps < dueSteps && Date.now() < dueTime) return false
-    if (detailed) dueSteps = steps < 20 ? steps + 1 : 1.2 * steps
-    dueTime = Date.now() + 100
+    if (detailed) dueSteps = steps < firstSteps ? steps + 1 : stepGrowth * steps
+    dueTime = Date.now() + millisecondsBetweenPoints
     return true
   }
 }
 
+/** Makes a monitor that reports the objectives when a point is due, and halts on a stop or at the deadline. */
 export function pacedMonitor(
-  stopping: () => boolean,
+  isStopping: () => boolean,
   { deadline, detailed }: { deadline: number; detailed: boolean },
   report: (objectives: Objectives) => void
 ): Monitor {
-  const isDue = pacer(detailed)
-  return until(deadline, {
-    halt: () => (stopping() ? 'stopped' : null),
+  const isDue = createPacer(detailed)
+  return withDeadline(deadline, {
+    halt: () => (isStopping() ? 'stopped' : null),
     observe: (steps, measure) => {
       if (isDue(steps)) report(measure())
     }
   })
 }
 
-/** The same monitor, with a time limit of its own as well. */
-export function until(deadline: number, { halt, observe }: Monitor): Monitor {
+/** Returns the same monitor, which also halts once `Date.now()` reaches the deadline. */
+export function withDeadline(deadline: number, { halt, observe }: Monitor): Monitor {
   return { halt: () => halt() ?? (Date.now() >= deadline ? 'time-limit' : null), observe }
 }

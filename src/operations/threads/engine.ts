@@ -11,18 +11,20 @@ import type { ToWorker, WorkerData } from './protocol'
 import { ThreadWorkers } from './thread-workers'
 import workerPath from './worker?modulePath'
 
-/** In multiply-adds: the least work that is worth waking threads for, and worth starting them for. */
-const worthWaking = 2e7
-const worthStarting = 5e8
-/** Enough for the kernel rows of a few thousand rows. */
-const pagesAheadBytes = 48 * 2 ** 20
+/** Work of this many multiply-adds is worth waking threads for, or worth starting them for. */
+const minCostToWake = 2e7
+const minCostToStart = 5e8
+/** A warm-up touches this much of the heap, which is enough for the kernel rows of a few thousand rows. */
+const warmUpBytes = 48 * 2 ** 20
 
 /** Threads that serve one run at a time. A fit that finds them taken runs on its own thread. */
 class ThreadPool {
   private threads: { worker: Worker; port: MessagePort; started: Promise<unknown> }[] = []
+  /** This is set while a run has the threads. */
   private workers: ThreadWorkers | null = null
+  /** This shared word turns to 1 at the first run, which ends the warm-up. */
   private readonly inUse = new Int32Array(new SharedArrayBuffer(4))
-  private free = Promise.resolve()
+  private whenFree = Promise.resolve()
 
   constructor(private readonly size: number) {}
 
@@ -41,33 +43,37 @@ class ThreadPool {
     }
   }
 
+  /** Starts the threads ahead of a fit, and has them touch the first pages of its heap. */
   warmUp(): void {
     if (this.threads.length > 0) return
     this.start()
     const heap = nextHeap()
     const message: ToWorker = { kind: 'warm-up', memory: heap.memory, inUse: this.inUse }
-    heap.routines.expectWrites(0, heap.allocate(pagesAheadBytes) + pagesAheadBytes)
+    // Allocating makes the memory grow, and the reset then frees it for the fit.
+    const end = heap.allocate(warmUpBytes) + warmUpBytes
+    heap.routines.expectWrites(0, end)
     heap.reset()
     for (const { port } of this.threads) port.postMessage(message)
   }
 
   acquire(heap: Heap, cost: number): Workers | null {
-    if (this.size < 1 || this.workers || cost < (this.threads.length > 0 ? worthWaking : worthStarting))
-      return null
+    const minCost = this.threads.length > 0 ? minCostToWake : minCostToStart
+    if (this.size < 1 || this.workers || cost < minCost) return null
     this.start()
     Atomics.store(this.inUse, 0, 1)
     const { promise, resolve } = Promise.withResolvers<undefined>()
-    this.free = promise
+    this.whenFree = promise
     const ports = this.threads.map(({ port }) => port)
-    return (this.workers = new ThreadWorkers(ports, heap, () => {
+    this.workers = new ThreadWorkers(ports, heap, () => {
       this.workers = null
       resolve(undefined)
-    }))
+    })
+    return this.workers
   }
 
-  /** Waits for a running run, which could be waiting for a thread's piece of its work. */
+  /** Ends the threads. It first waits for any run, which could be waiting for a thread's piece of its work. */
   async close(): Promise<void> {
-    while (this.workers) await this.free
+    while (this.workers) await this.whenFree
     for (const { worker, started } of this.threads.splice(0)) {
       // Electron writes an error of its own to standard error if a thread ends while it is starting.
       worker.ref()
@@ -77,15 +83,18 @@ class ThreadPool {
   }
 }
 
-/** V8 would optimise each routine only after running it slowly for a while, which is most of a small fit. */
+/**
+ * Has V8 optimise the vector code at once. It would otherwise run each routine slowly for a while first, which
+ * is most of a small fit.
+ */
 function compileEagerly(): void {
-  const habits = ['wasm-dynamic-tiering', 'wasm-lazy-compilation']
-  for (const habit of habits) setFlagsFromString(`--no-${habit}`)
+  const flags = ['wasm-dynamic-tiering', 'wasm-lazy-compilation']
+  for (const flag of flags) setFlagsFromString(`--no-${flag}`)
   compile()
-  for (const habit of habits) setFlagsFromString(`--${habit}`)
+  for (const flag of flags) setFlagsFromString(`--${flag}`)
 }
 
-/** An engine on `threads` threads, of which the caller's is one. The others never keep a process alive. */
+/** Creates an engine on `threads` threads, of which the caller's is one. The others never keep a process alive. */
 export function createEngine(
   threads: number = availableParallelism()
 ): Engine & { warmUp(): void; close(): Promise<void> } {

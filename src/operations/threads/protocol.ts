@@ -3,12 +3,14 @@ import type { ErrorExtras } from '#core/errors'
 import type { WorkQueue, Report } from '#core/svm/parallel/workers'
 import type { Memory } from '#core/svm/simd/module'
 
-/** Indexes into the shared words of one run. */
-export const signal = { state: 0, queues: 1, reports: 2 } as const
-export const state = { running: 0, stopping: 1, released: 2 } as const
+/** These are the indexes of a run's shared words: its state, and how many queues and reports have been sent. */
+export const signalIndexes = { state: 0, queues: 1, reports: 2 } as const
+/** After a stop, items finish with what they have. Once the threads are released, they drop their items. */
+export const runStates = { running: 0, stopping: 1, released: 2 } as const
 
 export interface WorkerData {
   port: MessagePort
+  /** This is the compiled vector code. */
   module: object
 }
 

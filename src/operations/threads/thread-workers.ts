@@ -5,7 +5,7 @@ import type { Matrix } from '#core/numeric/matrix'
 import type { Workers, WorkQueue, Report } from '#core/svm/parallel/workers'
 import type { Heap } from '#core/svm/simd/heap'
 import type { Workload } from '#core/svm/parallel/workload'
-import { signal, state, type ToWorker, type FromWorker } from './protocol'
+import { runStates, signalIndexes, type ToWorker, type FromWorker } from './protocol'
 
 function sharedCopy<Cells extends Float64Array | Float32Array | Int32Array>(cells: Cells): Cells {
   if (cells.buffer instanceof SharedArrayBuffer) return cells
@@ -15,7 +15,7 @@ function sharedCopy<Cells extends Float64Array | Float32Array | Int32Array>(cell
   return copy
 }
 
-function shared({ sparse, ...dense }: Matrix): Matrix {
+function sharedMatrix({ sparse, ...dense }: Matrix): Matrix {
   const matrix = { ...dense, values: sharedCopy(dense.values) }
   if (!sparse) return matrix
   return {
@@ -24,22 +24,24 @@ function shared({ sparse, ...dense }: Matrix): Matrix {
   }
 }
 
-/** One copy of the rows for all threads, where a message would make one for each. */
+/** Copies the rows once into memory that all threads share. A message would make a copy for each thread. */
 function withSharedRows(workload: Workload): Workload {
   if (workload.kind === 'train')
-    return { ...workload, problem: { ...workload.problem, matrix: shared(workload.problem.matrix) } }
+    return { ...workload, problem: { ...workload.problem, matrix: sharedMatrix(workload.problem.matrix) } }
   const { matrix, test } = workload.sweep
-  return { ...workload, sweep: { ...workload.sweep, matrix: shared(matrix), test: shared(test) } }
+  return { ...workload, sweep: { ...workload.sweep, matrix: sharedMatrix(matrix), test: sharedMatrix(test) } }
 }
 
-let runs = 0
+const maxWaitMilliseconds = 5
 
-/** The pool's threads for one run. It polls their ports, because the calling thread is busy with tasks too. */
+let nextRunId = 0
+
+/** The pool's threads for one run. It polls their ports, because the calling thread is busy with items too. */
 export class ThreadWorkers implements Workers {
   readonly size: number
-  /** Set by the pool when a thread dies. */
+  /** The pool sets this when a thread dies. */
   failure: Error | null = null
-  private readonly runId = runs++
+  private readonly runId = nextRunId++
   private readonly signals = new Int32Array(new SharedArrayBuffer(16))
   private reportsSeen = 0
 
@@ -49,21 +51,21 @@ export class ThreadWorkers implements Workers {
     private readonly onRelease: () => void
   ) {
     this.size = ports.length
-    this.tell({ kind: 'join', runId: this.runId, signals: this.signals, memory: heap.memory })
+    this.broadcast({ kind: 'join', runId: this.runId, signals: this.signals, memory: heap.memory })
   }
 
   post(queue: WorkQueue): void {
-    this.tell({ kind: 'queue', queue: { ...queue, workload: withSharedRows(queue.workload) } })
-    Atomics.add(this.signals, signal.queues, 1)
-    this.heap.routines.callHelpers()
+    this.broadcast({ kind: 'queue', queue: { ...queue, workload: withSharedRows(queue.workload) } })
+    Atomics.add(this.signals, signalIndexes.queues, 1)
+    this.heap.routines.recallHelpers()
   }
 
   collect(): Report[] {
     if (this.failure) throw this.failure
-    this.reportsSeen = Atomics.load(this.signals, signal.reports)
+    this.reportsSeen = Atomics.load(this.signals, signalIndexes.reports)
     const reports: Report[] = []
     for (const port of this.ports) {
-      for (let received; (received = receiveMessageOnPort(port));) {
+      for (let received = receiveMessageOnPort(port); received; received = receiveMessageOnPort(port)) {
         const { runId, report, refusal } = received.message as FromWorker
         if (refusal && 'error' in report)
           report.error = new MarginError(refusal.code, report.error.message, refusal.extras)
@@ -74,20 +76,22 @@ export class ThreadWorkers implements Workers {
   }
 
   async wait(): Promise<void> {
-    if (Atomics.wait(this.signals, signal.reports, this.reportsSeen, 5) === 'timed-out') await setImmediate()
+    const outcome = Atomics.wait(this.signals, signalIndexes.reports, this.reportsSeen, maxWaitMilliseconds)
+    // The wait blocks this thread, so its event loop gets a turn, in which it can learn that a thread has died.
+    if (outcome === 'timed-out') await setImmediate()
   }
 
   stop(): void {
-    Atomics.compareExchange(this.signals, signal.state, state.running, state.stopping)
+    Atomics.compareExchange(this.signals, signalIndexes.state, runStates.running, runStates.stopping)
   }
 
   release(): void {
-    Atomics.store(this.signals, signal.state, state.released)
-    this.heap.routines.callHelpers()
+    Atomics.store(this.signals, signalIndexes.state, runStates.released)
+    this.heap.routines.recallHelpers()
     this.onRelease()
   }
 
-  private tell(message: ToWorker): void {
+  private broadcast(message: ToWorker): void {
     for (const port of this.ports) port.postMessage(message)
   }
 }

@@ -1,9 +1,9 @@
 import { receiveMessageOnPort, workerData } from 'node:worker_threads'
 import { MarginError } from '#core/errors'
-import { claim, type Report, runClaimedItem, type WorkQueue } from '#core/svm/parallel/workers'
+import { claimItem, type Report, runClaimedItem, type WorkQueue } from '#core/svm/parallel/workers'
 import { Heap } from '#core/svm/simd/heap'
 import { adoptCompiled, instantiate, type Routines } from '#core/svm/simd/module'
-import { type FromWorker, signal, state, type ToWorker, type WorkerData } from './protocol'
+import { type FromWorker, runStates, signalIndexes, type ToWorker, type WorkerData } from './protocol'
 
 type Run = ToWorker & { kind: 'join' }
 
@@ -12,7 +12,7 @@ adoptCompiled(module)
 const heap = new Heap()
 
 function stateOf({ signals }: Run): number {
-  return Atomics.load(signals, signal.state)
+  return Atomics.load(signals, signalIndexes.state)
 }
 
 function send(run: Run, report: Report): void {
@@ -20,25 +20,31 @@ function send(run: Run, report: Report): void {
   if ('error' in report && report.error instanceof MarginError)
     reply.refusal = { code: report.error.code, extras: report.error.extras }
   port.postMessage(reply)
-  Atomics.add(run.signals, signal.reports, 1)
-  Atomics.notify(run.signals, signal.reports)
+  Atomics.add(run.signals, signalIndexes.reports, 1)
+  Atomics.notify(run.signals, signalIndexes.reports)
 }
 
-function finishItem(run: Run, queue: WorkQueue, item: number): void {
-  const stopping = (): boolean => stateOf(run) === state.stopping
+function runItemToEnd(run: Run, queue: WorkQueue, item: number): void {
   try {
-    const steps = runClaimedItem(queue, item, heap, stopping, (report) => send(run, report))
-    while (stateOf(run) !== state.released && !steps.next().done);
+    const steps = runClaimedItem(queue, item, {
+      heap,
+      isStopping: () => stateOf(run) === runStates.stopping,
+      send: (report) => send(run, report)
+    })
+    while (stateOf(run) !== runStates.released) {
+      const { done } = steps.next()
+      if (done) return
+    }
   } catch (error) {
     send(run, { queue: queue.id, item, error: error as Error })
   }
 }
 
-/** Takes pieces of the calling thread's parallel loops for as long as `wanted` says so. */
-function help(routines: Routines, wanted: () => boolean): void {
-  for (let calls = routines.helperCalls(); wanted(); calls = routines.helperCalls()) {
+/** Takes pieces of the calling thread's parallel loops for as long as `isWanted` says so. */
+function help(routines: Routines, isWanted: () => boolean): void {
+  for (let recalls = routines.recallCount(); isWanted(); recalls = routines.recallCount()) {
     try {
-      routines.help(calls)
+      routines.helpOwner(recalls)
     } catch (error) {
       routines.abandonPiece()
       throw error
@@ -49,19 +55,29 @@ function help(routines: Routines, wanted: () => boolean): void {
 /** Runs queued items while there are any, and otherwise helps the calling thread with its own. */
 function serve(run: Run): void {
   const routines = instantiate(run.memory)
-  const running = (): boolean => stateOf(run) !== state.released
-  for (let taken = 0; ; taken++) {
-    help(routines, () => running() && Atomics.load(run.signals, signal.queues) === taken)
-    if (!running()) return
+  const isRunning = (): boolean => stateOf(run) !== runStates.released
+  for (let queuesTaken = 0; ; queuesTaken++) {
+    help(routines, () => isRunning() && Atomics.load(run.signals, signalIndexes.queues) === queuesTaken)
+    if (!isRunning()) return
     const { queue } = receiveMessageOnPort(port)?.message as ToWorker & { kind: 'queue' }
-    for (let item; running() && (item = claim(queue)) !== undefined;) finishItem(run, queue, item)
+    while (isRunning()) {
+      const item = claimItem(queue)
+      if (item === undefined) break
+      runItemToEnd(run, queue, item)
+    }
   }
 }
 
-/** Has the system supply the caller's first pages while it is still reading its file. */
+/**
+ * Touches the first pages of the caller's heap, so that the system supplies them while the caller is still
+ * reading its file.
+ */
 function warmUp({ memory, inUse }: ToWorker & { kind: 'warm-up' }): void {
   const routines = instantiate(memory)
-  while (Atomics.load(inUse, 0) === 0 && routines.touchPage());
+  while (Atomics.load(inUse, 0) === 0) {
+    const hasTouched = routines.touchPage()
+    if (!hasTouched) return
+  }
 }
 
 // A queue that arrives here belongs to a run that has ended.

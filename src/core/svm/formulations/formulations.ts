@@ -1,130 +1,145 @@
 import { MarginError } from '../../errors'
+import { sumOf } from '../../numeric/statistics'
 import { allRows } from '../../table/table'
 import type { Cost, Formulation, Loss } from '../engine'
-import type { NuConstraint, Part, Program } from './program'
+import type { NuConstraint, MachineRows, Program } from './program'
 
-/** A machine's rows are listed on demand. */
-interface MachinePlan {
+/** One machine that is to be fitted. Its rows are listed on demand, since there can be thousands of machines. */
+export interface MachinePlan {
   size: number
-  part(): Part
+  listRows(): MachineRows
 }
 
-type Terms = Omit<Program, 'epsilon' | 'loss' | 'nu' | 'hard'>
-type Classes = Extract<Formulation, { labels: Int32Array }>
+type RowTerms = Omit<Program, 'epsilon' | 'loss' | 'nu' | 'hard'>
+type ClassFormulation = Extract<Formulation, { labels: Int32Array }>
 
 /** States one formulation as the solvers' quadratic program. */
-interface Adapter<Own> {
-  /** In the order of `Svm.machines`. */
-  machines(formulation: Own): MachinePlan[]
-  /** Fills in one machine's targets and bounds, which start at 0, and gives the rest of its program. */
-  fill(formulation: Own, terms: Terms, bound: number): Partial<Pick<Program, 'epsilon' | 'nu' | 'hard'>>
+interface Adapter<OneFormulation> {
+  /** Lists the machines, in the order of `Svm.machines`. */
+  machines(formulation: OneFormulation): MachinePlan[]
+  /**
+   * Fills in one machine's targets and bounds, which start at 0, and returns the rest of its program. `bound`
+   * is C.
+   */
+  fill(
+    formulation: OneFormulation,
+    terms: RowTerms,
+    bound: number
+  ): Partial<Pick<Program, 'epsilon' | 'nu' | 'hard'>>
 }
 
 const adapters: { [Kind in Formulation['kind']]: Adapter<Formulation & { kind: Kind }> } = {
   'c-classification': {
-    machines: pairsOf,
+    machines: planClassPairs,
     fill(formulation, terms, bound) {
       fillClasses(formulation, terms, bound)
       return { hard: bound === Infinity }
     }
   },
   'nu-classification': {
-    machines: pairsOf,
+    machines: planClassPairs,
     fill(formulation, terms) {
       fillClasses(formulation, terms, 1)
-      const positive = sum(terms.upper)
-      const negative = -sum(terms.lower)
+      const positive = sumOf(terms.upper)
+      const negative = -sumOf(terms.lower)
       const mass = formulation.nu * (positive + negative)
-      if (mass > 2 * Math.min(positive, negative) * (1 + 1e-12)) throw nuTooLarge(formulation)
+      if (mass > 2 * Math.min(positive, negative) * (1 + 1e-12)) throw nuTooLargeError(formulation)
       return { nu: { finds: 'margin', mass, cost: 1 } }
     }
   },
   'epsilon-regression': {
-    machines: (formulation) => oneMachine(formulation, formulation.targets.length),
+    machines: (formulation) => planOneMachine(formulation, formulation.targets.length),
     fill(formulation, terms, bound) {
-      fillNumbers(formulation, terms, bound)
+      fillRegression(formulation, terms, bound)
       return { epsilon: formulation.epsilon }
     }
   },
   'nu-regression': {
-    machines: (formulation) => oneMachine(formulation, formulation.targets.length),
+    machines: (formulation) => planOneMachine(formulation, formulation.targets.length),
     fill(formulation, terms, bound) {
-      fillNumbers(formulation, terms, bound)
-      return { nu: { finds: 'tube', mass: formulation.nu * sum(terms.upper), cost: bound } }
+      fillRegression(formulation, terms, bound)
+      return { nu: { finds: 'tube', mass: formulation.nu * sumOf(terms.upper), cost: bound } }
     }
   },
   'one-class': {
-    machines: (formulation) => oneMachine(formulation, formulation.rows),
+    machines: (formulation) => planOneMachine(formulation, formulation.rows),
     fill({ nu, rowWeights }, { rows, targets, lower }): { nu: NuConstraint } {
       targets.fill(-1)
       for (let at = 0; at < rows.length; at++) lower[at] = -(rowWeights?.[rows[at]] ?? 1)
-      return { nu: { finds: 'frontier', mass: -nu * sum(lower), cost: 1 } }
+      return { nu: { finds: 'frontier', mass: -nu * sumOf(lower), cost: 1 } }
     }
   }
 }
 
 const adapterFor = ({ kind }: Formulation): Adapter<Formulation> => adapters[kind]
 
-export function machinesOf(formulation: Formulation): MachinePlan[] {
+export function planMachines(formulation: Formulation): MachinePlan[] {
   return adapterFor(formulation).machines(formulation)
 }
 
-export const boundOf = (cost: Cost): number => (cost === 'hard' ? Infinity : cost)
+export const costAsNumber = (cost: Cost): number => (cost === 'hard' ? Infinity : cost)
 
-/** The loss of an exact fit. ν and a hard margin have no squared form. */
-export function exactLoss({ loss, cost }: { loss?: Loss; cost: Cost }, byNu: boolean): Loss {
-  return loss === 'squared' && cost !== 'hard' && !byNu ? 'squared' : 'hinge'
+/** Returns the loss of a fit that is not on a basis. ν and a hard margin have no squared form. */
+export function exactLoss({ loss, cost }: { loss?: Loss; cost: Cost }, usesNu: boolean): Loss {
+  return loss === 'squared' && cost !== 'hard' && !usesNu ? 'squared' : 'hinge'
 }
 
-export function programOf(
+/** States the quadratic program of one machine. */
+export function buildProgram(
   formulation: Formulation,
-  { rows, pair }: Part,
+  { rows, pair }: MachineRows,
   cost: Cost,
-  wanted?: Loss
+  requestedLoss?: Loss
 ): Program {
-  const [targets, lower, upper] = [0, 0, 0].map(() => new Float64Array(rows.length))
+  const targets = new Float64Array(rows.length)
+  const lower = new Float64Array(rows.length)
+  const upper = new Float64Array(rows.length)
   const terms = { rows, pair, targets, lower, upper }
-  const rest = adapterFor(formulation).fill(formulation, terms, boundOf(cost))
-  const loss = exactLoss({ loss: wanted, cost }, 'nu' in formulation)
+  const rest = adapterFor(formulation).fill(formulation, terms, costAsNumber(cost))
+  const loss = exactLoss({ loss: requestedLoss, cost }, 'nu' in formulation)
   return { ...terms, epsilon: 0, loss, nu: null, hard: false, ...rest }
 }
 
-const sum = (values: Float64Array): number => values.reduce((total, value) => total + value, 0)
-
-function oneMachine({ rowWeights }: Formulation, count: number): MachinePlan[] {
+function planOneMachine({ rowWeights }: Formulation, count: number): MachinePlan[] {
   const rows = allRows(count).filter((row) => rowWeights?.[row] !== 0)
-  return [{ size: rows.length, part: () => ({ rows, pair: null }) }]
+  return [{ size: rows.length, listRows: () => ({ rows, pair: null }) }]
 }
 
-function pairsOf({ labels, classWeights, rowWeights }: Classes): MachinePlan[] {
+/** Plans one machine for each pair of classes (one-versus-one). */
+function planClassPairs({ labels, classWeights, rowWeights }: ClassFormulation): MachinePlan[] {
   const members = classWeights.map((): number[] => [])
   for (let row = 0; row < labels.length; row++) if (rowWeights?.[row] !== 0) members[labels[row]].push(row)
   return members.flatMap((negatives, negative) =>
     members.slice(negative + 1).map((positives, offset) => ({
       size: negatives.length + positives.length,
-      part: (): Part => ({ rows: merge(negatives, positives), pair: [negative, negative + 1 + offset] })
+      listRows: (): MachineRows => ({
+        rows: mergeAscending(negatives, positives),
+        pair: [negative, negative + 1 + offset]
+      })
     }))
   )
 }
 
+/** Gives a positive row the target 1 and 0 ≤ β ≤ Cᵢ, and a negative row the target −1 and −Cᵢ ≤ β ≤ 0. */
 function fillClasses(
-  { labels, classWeights, rowWeights }: Classes,
-  { rows, pair, targets, lower, upper }: Terms,
+  { labels, classWeights, rowWeights }: ClassFormulation,
+  { rows, pair, targets, lower, upper }: RowTerms,
   bound: number
 ): void {
   const positive = pair?.[1]
   for (let at = 0; at < rows.length; at++) {
     const label = labels[rows[at]]
-    const own = bound * classWeights[label] * (rowWeights?.[rows[at]] ?? 1)
+    const rowCost = bound * classWeights[label] * (rowWeights?.[rows[at]] ?? 1)
     targets[at] = label === positive ? 1 : -1
-    if (label === positive) upper[at] = own
-    else lower[at] = -own
+    if (label === positive) upper[at] = rowCost
+    else lower[at] = -rowCost
   }
 }
 
-function fillNumbers(
+/** Gives each row its target, and −Cᵢ ≤ β ≤ Cᵢ. */
+function fillRegression(
   formulation: Extract<Formulation, { targets: Float64Array }>,
-  { rows, targets, lower, upper }: Terms,
+  { rows, targets, lower, upper }: RowTerms,
   bound: number
 ): void {
   for (let at = 0; at < rows.length; at++) {
@@ -134,8 +149,11 @@ function fillNumbers(
   }
 }
 
-/** Each class of a pair carries half of Σ |βᵢ|, so the lightest class beside the heaviest sets the limit. */
-export function largestNu({ labels, classWeights, rowWeights }: Classes): number {
+/**
+ * Returns the largest feasible ν. Each class of a pair carries half of Σ |βᵢ|, so the pair of the lightest and
+ * the heaviest class sets the limit.
+ */
+export function largestNu({ labels, classWeights, rowWeights }: ClassFormulation): number {
   const masses = classWeights.map(() => 0)
   labels.forEach((label, row) => {
     if (rowWeights?.[row] !== 0) masses[label] += classWeights[label] * (rowWeights?.[row] ?? 1)
@@ -143,8 +161,9 @@ export function largestNu({ labels, classWeights, rowWeights }: Classes): number
   return 2 / (1 + Math.max(...masses) / Math.min(...masses))
 }
 
-function nuTooLarge(formulation: Classes & { nu: number }): MarginError {
+function nuTooLargeError(formulation: ClassFormulation & { nu: number }): MarginError {
   const largest = largestNu(formulation)
+  // The suggestion is rounded down to three significant digits, so that it is still feasible.
   const step = 10 ** (Math.floor(Math.log10(largest)) - 2)
   const nu = Number((Math.floor(largest / step + 1e-10) * step).toPrecision(3))
   return new MarginError(
@@ -159,7 +178,7 @@ function nuTooLarge(formulation: Classes & { nu: number }): MarginError {
   )
 }
 
-function merge(first: number[], second: number[]): Int32Array {
+function mergeAscending(first: number[], second: number[]): Int32Array {
   const rows = new Int32Array(first.length + second.length)
   for (let at = 0, left = 0, right = 0; at < rows.length; at++) {
     const fromFirst = right === second.length || (left < first.length && first[left] < second[right])

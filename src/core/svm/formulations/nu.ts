@@ -9,12 +9,17 @@
  * Dividing β by ρ puts the margins at ±1, and leaves the optimum of the ordinary program with C = 1/ρ.
  */
 import { dot } from '../linear'
-import type { NuConstraint, Program } from './program'
+import { type NuConstraint, type Program, scaledBounds } from './program'
 
 /** Rounding moves a sum of β by less than this share. */
 export const massTolerance = 1e-9
+/** A value within this share of a bound or a total counts as having reached it. */
+const rounding = 1e-12
+/** The fractional parts of multiples of the golden ratio spread evenly, in an order that looks random. */
+const goldenRatioFraction = 0.6180339887498949
 
-export const massOf = (beta: Float64Array): number => beta.reduce((sum, value) => sum + Math.abs(value), 0)
+/** Returns Σ |βᵢ|, which is called the mass. */
+export const betaMass = (beta: Float64Array): number => beta.reduce((sum, value) => sum + Math.abs(value), 0)
 
 /** Makes any β feasible for a margin or a frontier, changing it little if it nearly is. */
 export function fillMass(program: Program, { finds, mass }: NuConstraint, beta: Float64Array): void {
@@ -22,33 +27,40 @@ export function fillMass(program: Program, { finds, mass }: NuConstraint, beta: 
   for (const sign of signs) fillSide(program, beta, sign, mass / signs.length)
 }
 
-function fillSide({ lower, upper }: Program, beta: Float64Array, sign: number, wanted: number): void {
+/**
+ * Brings the mass of the β with one sign to `requiredMass`: it scales them, and then fills further rows up to
+ * their bounds.
+ */
+function fillSide({ lower, upper }: Program, beta: Float64Array, sign: number, requiredMass: number): void {
   const bounds = sign > 0 ? upper : lower
-  const held = beta.reduce((sum, value) => sum + Math.max(0, sign * value), 0)
-  let missing = wanted
+  const currentMass = beta.reduce((sum, value) => sum + Math.max(0, sign * value), 0)
+  let massLeft = requiredMass
   for (let row = 0; row < beta.length; row++) {
     if (sign * beta[row] <= 0) continue
-    const scaled = (beta[row] * wanted) / held
-    beta[row] = Math.abs(scaled) > Math.abs(bounds[row]) * (1 - 1e-12) ? bounds[row] : scaled
-    missing -= Math.abs(beta[row])
+    const scaled = (beta[row] * requiredMass) / currentMass
+    beta[row] = Math.abs(scaled) > Math.abs(bounds[row]) * (1 - rounding) ? bounds[row] : scaled
+    massLeft -= Math.abs(beta[row])
   }
-  const isFull = (): boolean => missing <= 1e-12 * wanted
+  const isFull = (): boolean => massLeft <= rounding * requiredMass
   if (isFull()) return
-  // Support vectors first, and then rows from all over, since a file may be sorted.
-  const scatter = (row: number): number => (row * 0.6180339887498949) % 1
-  const open = Array.from(beta.keys())
+  // The rest goes to the support vectors first, and then to rows from all over, since a file may be sorted.
+  const scatter = (row: number): number => (row * goldenRatioFraction) % 1
+  const rowsWithRoom = Array.from(beta.keys())
     .filter((row) => sign * beta[row] >= 0 && beta[row] !== bounds[row])
     .sort((a, b) => sign * (beta[b] - beta[a]) || scatter(a) - scatter(b))
-  for (const row of open) {
+  for (const row of rowsWithRoom) {
     const room = Math.abs(bounds[row] - beta[row])
-    beta[row] = room <= missing * (1 + 1e-12) ? bounds[row] : beta[row] + sign * missing
-    missing -= room
+    beta[row] = room <= massLeft * (1 + rounding) ? bounds[row] : beta[row] + sign * massLeft
+    massLeft -= room
     if (isFull()) return
   }
 }
 
-/** The mean gradient of one side's free rows; with none, the middle of the interval that the rest leave. */
-function levelOf(
+/**
+ * Returns the mean gradient of one side's free rows. With none, it is the middle of the interval that the rest
+ * leave.
+ */
+function sideLevel(
   { targets, lower, upper }: Program,
   beta: Float64Array,
   scores: Float64Array,
@@ -58,7 +70,7 @@ function levelOf(
   let atLeast = -Infinity
   let atMost = Infinity
   let sum = 0
-  let free = 0
+  let freeCount = 0
   for (let row = 0; row < beta.length; row++) {
     if (bounds[row] === 0 || sign * beta[row] < 0) continue
     const gradient = sign * (targets[row] - scores[row])
@@ -66,32 +78,34 @@ function levelOf(
     else if (beta[row] === bounds[row]) atMost = Math.min(atMost, gradient)
     else {
       sum += gradient
-      free++
+      freeCount++
     }
   }
-  const ends = [atLeast, atMost].filter(Number.isFinite)
-  return sign * (free > 0 ? sum / free : (ends[0] + ends[ends.length - 1]) / 2)
+  if (freeCount > 0) return sign * (sum / freeCount)
+  const finiteEnds = [atLeast, atMost].filter(Number.isFinite)
+  return sign * ((finiteEnds[0] + finiteEnds[finiteEnds.length - 1]) / 2)
 }
 
-/** The ordinary program of which β, times `scale`, is the optimum if it is that of this one. */
+/**
+ * Returns a program without ν, and a `scale`. If β is the optimum under ν, then scale × β is the optimum of
+ * that program.
+ */
 export function equivalentProgram(
   program: Program,
   nu: NuConstraint,
   beta: Float64Array,
   scores: Float64Array
 ): { program: Program; scale: number } {
-  const below = levelOf(program, beta, scores, -1)
-  const multiplier = nu.finds === 'frontier' ? -below : (levelOf(program, beta, scores, 1) - below) / 2
+  const negativeLevel = sideLevel(program, beta, scores, -1)
+  const multiplier =
+    nu.finds === 'frontier' ? -negativeLevel : (sideLevel(program, beta, scores, 1) - negativeLevel) / 2
   if (nu.finds === 'tube') {
-    const binds = massOf(beta) >= nu.mass * (1 - massTolerance)
-    return { program: { ...program, epsilon: binds ? Math.max(0, multiplier) : 0 }, scale: 1 }
+    const isBinding = betaMass(beta) >= nu.mass * (1 - massTolerance)
+    return { program: { ...program, epsilon: isBinding ? Math.max(0, multiplier) : 0 }, scale: 1 }
   }
   // At the optimum ρ is at least ‖θ‖² / Σ |βᵢ|, which also gives a fit that was stopped early a usable scale.
   const rho = Math.max(1 - multiplier, dot(beta, scores) / nu.mass)
   const scale = rho > 0 ? 1 / rho : 1
-  const [lower, upper] = [program.lower, program.upper].map((bounds) => bounds.map((bound) => bound * scale))
-  return {
-    program: { ...program, lower, upper, nu: { ...nu, mass: nu.mass * scale, cost: nu.cost * scale } },
-    scale
-  }
+  const scaledNu = { ...nu, mass: nu.mass * scale, cost: nu.cost * scale }
+  return { program: { ...program, ...scaledBounds(program, scale), nu: scaledNu }, scale }
 }

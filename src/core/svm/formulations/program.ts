@@ -17,35 +17,39 @@ import type { Loss } from '../engine'
  * The formulations with ν add a constraint on Σ |βᵢ|: see nu.ts.
  */
 export interface Program {
-  /** Rows of the training matrix, ascending. The other arrays follow this one. */
+  /** These rows of the training matrix ascend. The other arrays have an entry for each. */
   rows: Int32Array
   targets: Float64Array
   lower: Float64Array
   upper: Float64Array
   epsilon: number
   loss: Loss
-  /** Class indexes [negative, positive], or null for regression and for one class. */
+  /** These are the class indexes [negative, positive]. Regression and one class have null. */
   pair: [number, number] | null
-  /** One bound of each row is infinite. */
+  /** Under a hard margin, one bound of each row is infinite. */
   hard: boolean
   nu: NuConstraint | null
 }
 
 export interface NuConstraint {
-  /** What ν leaves to the solver: the width of the margin or of the tube, or the level of one class's frontier. */
+  /** ν leaves this to the solver: the width of the margin or of the tube, or the level of one class's frontier. */
   finds: 'margin' | 'tube' | 'frontier'
-  /** Σ |βᵢ|. For a tube it is an upper limit. */
+  /** Σ |βᵢ| must equal this. For a tube it is an upper limit. */
   mass: number
-  /** The C that the bounds stand for. */
+  /** The bounds stand for this C. */
   cost: number
 }
 
 export type Bounds = Pick<Program, 'lower' | 'upper'>
 
 /** The rows of one machine. */
-export type Part = Pick<Program, 'rows' | 'pair'>
+export type MachineRows = Pick<Program, 'rows' | 'pair'>
 
-/** The limits on β in the dual. */
+export function scaledBounds({ lower, upper }: Bounds, factor: number): Bounds {
+  return { lower: lower.map((bound) => bound * factor), upper: upper.map((bound) => bound * factor) }
+}
+
+/** Returns the limits on β in the dual. */
 export function dualBounds({ lower, upper, loss }: Program): Bounds {
   if (loss === 'hinge') return { lower, upper }
   return {
@@ -54,46 +58,54 @@ export function dualBounds({ lower, upper, loss }: Program): Bounds {
   }
 }
 
-/** What the dual adds to each row's k(x, x): 1 / (2Cᵢ) under the squared loss, and 0 under the hinge loss. */
+/**
+ * Returns what the dual adds to each row's k(x, x): 1 / (2Cᵢ) under the squared loss, and 0 under the hinge
+ * loss.
+ */
 export function ridgesOf({ lower, upper, loss }: Program): Float64Array {
   if (loss === 'hinge') return new Float64Array(upper.length)
   return upper.map((bound, row) => 0.5 / Math.max(bound, -lower[row]))
 }
 
-/** The largest factor by which all of β can be multiplied within the bounds. */
-export function headroom({ lower, upper }: Bounds, beta: Float64Array): number {
+/** Returns the largest factor by which all of β can be multiplied within the bounds. */
+export function maxScaleFactor({ lower, upper }: Bounds, beta: Float64Array): number {
   let factor = Infinity
   for (let row = 0; row < beta.length; row++)
     if (beta[row] !== 0) factor = Math.min(factor, (beta[row] > 0 ? upper[row] : lower[row]) / beta[row])
   return factor
 }
 
-/** Multiplies β by a factor within its headroom. A value that rounding leaves beside a bound goes onto it. */
+/** Multiplies β by a factor up to `maxScaleFactor`. A value that rounding leaves beside a bound goes onto it. */
 export function scaleWithin({ lower, upper }: Bounds, beta: Float64Array, factor: number): void {
   for (let row = 0; row < beta.length; row++) {
     if (beta[row] === 0) continue
     const bound = beta[row] > 0 ? upper[row] : lower[row]
-    beta[row] = (beta[row] * factor) / bound > 1 - 1e-14 ? bound : beta[row] * factor
+    const scaled = beta[row] * factor
+    beta[row] = scaled / bound > 1 - 1e-14 ? bound : scaled
   }
 }
 
 /** Scales β into the bounds, as suits a start from another C. Returns whether it had to. */
 export function scaleToBounds(bounds: Bounds, beta: Float64Array): boolean {
-  for (let row = 0; row < beta.length; row++)
-    if ((beta[row] > 0 ? bounds.upper[row] : bounds.lower[row]) === 0) beta[row] = 0
-  const factor = Math.min(1, headroom(bounds, beta))
+  for (let row = 0; row < beta.length; row++) {
+    const bound = beta[row] > 0 ? bounds.upper[row] : bounds.lower[row]
+    if (bound === 0) beta[row] = 0
+  }
+  const factor = Math.min(1, maxScaleFactor(bounds, beta))
   scaleWithin(bounds, beta, factor)
-  return balance(beta) || factor < 1
+  const wasUnbalanced = balanceSigns(beta)
+  return wasUnbalanced || factor < 1
 }
 
+/** Makes β feasible, by clipping each value to its bounds and then restoring Σβ = 0. */
 export function clipToBounds({ lower, upper }: Bounds, beta: Float64Array): void {
   for (let row = 0; row < beta.length; row++)
     beta[row] = Math.max(lower[row], Math.min(upper[row], beta[row]))
-  balance(beta)
+  balanceSigns(beta)
 }
 
 /** Scales down whichever sign outweighs the other, so that Σβ = 0. Returns whether it had to. */
-function balance(beta: Float64Array): boolean {
+function balanceSigns(beta: Float64Array): boolean {
   let positive = 0
   let negative = 0
   for (let row = 0; row < beta.length; row++) {

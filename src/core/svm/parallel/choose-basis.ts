@@ -6,60 +6,71 @@ import type { Formulation } from '../engine'
 import type { Resumable } from '../steps'
 
 /** The exact fit that proposes a basis has this many rows for each of the basis's, within the limit. */
-const sampledPerRow = 6
-const mostSampled = 12_000
-/** A smooth function is built more cheaply from rows on either side of its boundary than from those along it. */
+const sampledPerBasisRow = 6
+const maxSampleSize = 12_000
+/**
+ * At most this share of a basis is support vectors. A smooth function is built more cheaply from rows on either
+ * side of its boundary than from those along it.
+ */
 const supportShare = 2 / 3
 
-/** Takes a row from each list in turn, so that a small class gives all that it has. */
-function inTurns(lists: Iterable<number>[], size: number, into: Set<number>): void {
-  let open = lists.map((list) => list[Symbol.iterator]())
-  while (open.length > 0 && into.size < size)
-    open = open.filter((rows) => {
-      const { done, value } = rows.next()
-      if (!done && into.size < size) into.add(value)
-      return !done
-    })
+/**
+ * Adds a row from each list in turn until the basis has `size` rows, so that a small class gives all that it
+ * has.
+ */
+function takeInTurns(lists: Int32Array[], size: number, basis: Set<number>): void {
+  const longest = lists.reduce((max, rows) => Math.max(max, rows.length), 0)
+  for (let turn = 0; turn < longest; turn++) {
+    for (const rows of lists) {
+      if (basis.size >= size) return
+      if (turn < rows.length) basis.add(rows[turn])
+    }
+  }
 }
 
-function formulationOf(formulation: Formulation, rows: Int32Array): Formulation {
+/** Returns the formulation for just the listed rows. */
+function restrictFormulation(formulation: Formulation, rows: Int32Array): Formulation {
   const rowWeights = formulation.rowWeights && valuesAt(formulation.rowWeights, rows)
   if ('labels' in formulation)
     return { ...formulation, rowWeights, labels: rows.map((row) => formulation.labels[row]) }
-  return 'targets' in formulation
-    ? { ...formulation, rowWeights, targets: valuesAt(formulation.targets, rows) }
-    : { ...formulation, rowWeights, rows: rows.length }
+  if ('targets' in formulation)
+    return { ...formulation, rowWeights, targets: valuesAt(formulation.targets, rows) }
+  return { ...formulation, rowWeights, rows: rows.length }
 }
 
 /**
- * The support vectors of an exact fit to a sample, which lie where the function has to bend; and then other rows.
- * The choice knows nothing of C, so that one basis serves every cost.
+ * Chooses `size` rows for a basis. First come the support vectors of an exact fit to a sample, which lie where
+ * the function has to bend, and then other rows of the sample. The choice does not depend on C, so one basis
+ * serves every cost.
+ *
+ * @param findSupportVectors Fits the sample, and returns the indexes in it of the support vectors.
  */
 export function* chooseBasis(
   { matrix, formulation }: { matrix: Matrix; formulation: Formulation },
   size: number,
-  supportOf: (matrix: Matrix, formulation: Formulation) => Resumable<Set<number>>
+  findSupportVectors: (matrix: Matrix, formulation: Formulation) => Resumable<Set<number>>
 ): Resumable<Set<number>> {
-  const used = allRows(matrix.rows).filter((row) => formulation.rowWeights?.[row] !== 0)
-  if (used.length <= size) return new Set(used)
+  const usedRows = allRows(matrix.rows).filter((row) => formulation.rowWeights?.[row] !== 0)
+  if (usedRows.length <= size) return new Set(usedRows)
   const random = seededRandom(size, 'basis')
   const labels = 'labels' in formulation ? formulation.labels : null
-  const byClass = [...Map.groupBy(used, (row) => labels?.[row]).values()]
-  const wanted = Math.max(size, Math.min(mostSampled, sampledPerRow * size))
-  const classes = byClass.map((rows) => {
-    const share = Math.max(rows.length / used.length, size / wanted / byClass.length)
-    return shuffle(sampleRows(Int32Array.from(rows), Math.ceil(share * wanted), random), random)
+  const byClass = [...Map.groupBy(usedRows, (row) => labels?.[row]).values()]
+  const sampleSize = Math.max(size, Math.min(maxSampleSize, sampledPerBasisRow * size))
+  const sampleByClass = byClass.map((rows) => {
+    // A class keeps its share of the sample, but a small one gets enough rows for an equal part of the basis.
+    const share = Math.max(rows.length / usedRows.length, size / sampleSize / byClass.length)
+    return shuffle(sampleRows(Int32Array.from(rows), Math.ceil(share * sampleSize), random), random)
   })
-  const sample = Int32Array.from(classes.flatMap((rows) => [...rows])).sort()
-  const places = yield* supportOf(takeMatrixRows(matrix, sample), formulationOf(formulation, sample))
-  const supporting = new Set(Array.from(places, (place) => sample[place]))
+  const sample = Int32Array.from(sampleByClass.flatMap((rows) => [...rows])).sort()
+  const supportIndexes = yield* findSupportVectors(
+    takeMatrixRows(matrix, sample),
+    restrictFormulation(formulation, sample)
+  )
+  const supportRows = new Set(Array.from(supportIndexes, (index) => sample[index]))
   const basis = new Set<number>()
   // Each machine needs rows of both its classes.
-  inTurns(
-    classes.map((rows) => rows.filter((row) => supporting.has(row))),
-    supportShare * size,
-    basis
-  )
-  inTurns(classes, size, basis)
+  const supportByClass = sampleByClass.map((rows) => rows.filter((row) => supportRows.has(row)))
+  takeInTurns(supportByClass, supportShare * size, basis)
+  takeInTurns(sampleByClass, size, basis)
   return basis
 }

@@ -1,86 +1,125 @@
-import { cellsPerRow } from '../../numeric/matrix'
-import type { Formulation, Problem } from '../engine'
-import { exactLoss, machinesOf } from '../formulations/formulations'
+// The formulas here are rough models of each solver's work, in multiply-adds. Their constants are empirical.
+import { cellsPerRow, type Matrix } from '../../numeric/matrix'
+import type { Cost, Formulation, Problem } from '../engine'
+import { exactLoss, planMachines } from '../formulations/formulations'
 import { kernelValueCost } from '../kernel'
 import { chooseSolver, linearDualCost, primalCost } from '../solvers/choose-solver'
 import { sampledPerBasisRow } from '../solvers/hessian-sample'
 import { cacheBudgetBytes } from './workers'
 
-/** What a laptop of a few cores gets through, in multiply-adds a second. */
-const speed = 2.5e10
-/** Some tens of passes of scalar arithmetic. */
+/** A laptop of a few cores does this many multiply-adds in a second. */
+const multiplyAddsPerSecond = 2.5e10
+/** Coordinate ascent spends this much on each stored number, in some tens of passes of scalar arithmetic. */
 const coordinateCellCost = 2000
-/** The squared loss has more support vectors, and none rests on a bound. A solver of the dual takes this much longer. */
+/** A kernel value costs this much beyond the work on its columns. */
+const kernelOverhead = 16
+/**
+ * The squared loss has more support vectors, and none rests on a bound. A solver of the dual takes this much
+ * longer.
+ */
 const squaredLossFactor = 1.5
-const probes = 100
-const neighbours = 400
 
 /**
- * The share of rows that will be support vectors, judged by how often a row's nearest neighbour in a
- * small sample has another class. Most rows of a regression lie outside its tube.
+ * The share of support vectors is judged from this many rows, each against this many others, in at most so many
+ * columns.
  */
-function supportShare(
-  { rows, columns, values, sparse }: Problem['matrix'],
-  formulation: Formulation
-): number {
-  if ('nu' in formulation) return Math.min(1, 2 * formulation.nu)
-  if (formulation.kind !== 'c-classification' || sparse) return 0.7
-  const spaced = (index: number, count: number): number => Math.floor(((index + 0.5) * rows) / count)
-  const stride = Math.ceil(columns / 200)
-  let mismatches = 0
-  for (let probe = 0; probe < probes; probe++) {
-    const row = spaced(probe, probes)
-    let nearest = row
-    let least = Infinity
-    for (let index = 0; index < neighbours; index++) {
-      const other = spaced(index, neighbours)
-      let distance = 0
-      for (let column = 0; column < columns; column += stride)
-        distance += (values[row * columns + column] - values[other * columns + column]) ** 2
-      if (other !== row && distance < least) [nearest, least] = [other, distance]
-    }
-    if (formulation.labels[nearest] !== formulation.labels[row]) mismatches++
-  }
-  // With many classes, a row's mistakes are spread over many pairs.
-  return Math.min(0.9, 0.01 + (1.5 * mismatches) / probes / Math.sqrt(formulation.classWeights.length - 1))
-}
+const probeRows = 100
+const neighbourRows = 400
+const maxProbeColumns = 200
+/** The estimate matters only for slow fits, so a fit that is surely quicker than this assumes a typical share. */
+const quickSeconds = 0.05
+const typicalSupportShare = 0.3
+/** Most rows of a regression lie outside its tube. The same share is assumed for text. */
+const largeSupportShare = 0.7
 
-/** Passes over the rows, and a few Hessians of a sample of them. */
-function basisCost(rows: number, size: number, valueCost: number, cost: Problem['cost']): number {
-  const passes = 12 * Math.max(1, Number(cost)) ** 0.2
-  return passes * size * (rows * (valueCost + 16) + (size * Math.min(rows, sampledPerBasisRow * size)) / 3)
-}
-
-/** Roughly how long a fit will take: right within a small factor, and in a few milliseconds. */
+/**
+ * Estimates how long a fit will take. The estimate is right within a small factor, and takes a few
+ * milliseconds.
+ */
 export function estimateSeconds(problem: Problem): number {
   const { matrix, formulation, kernel, cost } = problem
-  const sizes = machinesOf(formulation).map(({ size }) => size)
-  const total = (costOf: (rows: number) => number): number =>
-    sizes.reduce((sum, rows) => sum + costOf(rows), 0) / speed
-  const largest = sizes.reduce((most, size) => Math.max(most, size), 0)
-  const { solver } = chooseSolver(problem, largest, 'nu' in formulation)
-  const loss = exactLoss(problem, 'nu' in formulation)
-  if (solver === 'primal') return total((rows) => primalCost(rows, matrix.columns + 1, loss))
+  const sizes = planMachines(formulation).map(({ size }) => size)
+  const secondsFor = (machineCost: (rows: number) => number): number =>
+    sizes.reduce((sum, rows) => sum + machineCost(rows), 0) / multiplyAddsPerSecond
+  const largestSize = sizes.reduce((max, size) => Math.max(max, size), 0)
+  const usesNu = 'nu' in formulation
+  const { solver } = chooseSolver(problem, largestSize, usesNu)
+  const loss = exactLoss(problem, usesNu)
+  if (solver === 'primal') return secondsFor((rows) => primalCost(rows, matrix.columns + 1, loss))
   if (solver === 'basis') {
-    const share = Math.min(1, (problem.basis ?? 0) / matrix.rows)
-    return total((rows) => basisCost(rows, share * rows, kernelValueCost(matrix), cost))
+    const basisShare = Math.min(1, (problem.basis ?? 0) / matrix.rows)
+    return secondsFor((rows) => basisCost(rows, basisShare * rows, kernelValueCost(matrix), cost))
   }
-  const factor = loss === 'squared' ? squaredLossFactor : 1
+  const lossFactor = loss === 'squared' ? squaredLossFactor : 1
   if (solver === 'coordinate')
-    return factor * total((rows) => rows * cellsPerRow(matrix) * coordinateCellCost)
+    return lossFactor * secondsFor((rows) => rows * cellsPerRow(matrix) * coordinateCellCost)
   if (kernel.kind === 'linear' && !matrix.sparse)
-    return total((rows) => linearDualCost(rows, matrix.columns, cost))
+    return secondsFor((rows) => linearDualCost(rows, matrix.columns, cost))
 
+  // A category is compared by its code, which costs half as much as one dense column.
   const valueCost = matrix.oneHotBlocks.reduce(
     (sum, { width }) => sum - width + 0.5,
-    kernelValueCost(matrix) + 16
+    kernelValueCost(matrix) + kernelOverhead
   )
-  // The answer matters only for slow fits, so quick ones skip the sample.
-  const share = total((rows) => rows * rows * valueCost) < 0.05 ? 0.3 : supportShare(matrix, formulation)
+  const isQuick = secondsFor((rows) => rows * rows * valueCost) < quickSeconds
+  const supportShare = isQuick ? typicalSupportShare : estimateSupportShare(matrix, formulation)
+  // SMO comes back to a support vector's kernel row more often the larger C is.
   const visits = 3 * Math.max(1, cost === 'hard' ? 100 : Math.min(cost, 1e4)) ** 0.45
-  return total((rows) => {
-    const values = share * rows * rows
-    const cached = Math.min(1, cacheBudgetBytes / (4 * values))
-    return factor * values * (valueCost * (1 + (visits * (1 - cached)) / 8) + 4 * visits + 10 * cached)
+  return secondsFor((rows) => {
+    const kernelValues = supportShare * rows * rows
+    const cachedShare = Math.min(1, cacheBudgetBytes / (4 * kernelValues))
+    const computing = valueCost * (1 + (visits * (1 - cachedShare)) / 8)
+    const adding = 4 * visits
+    const caching = 10 * cachedShare
+    return lossFactor * kernelValues * (computing + adding + caching)
   })
+}
+
+/**
+ * Estimates the work of a fit on a basis of `size` rows: its passes over the rows, and a few Hessians of a
+ * sample.
+ */
+function basisCost(rows: number, size: number, valueCost: number, cost: Cost): number {
+  const passes = 12 * Math.max(1, Number(cost)) ** 0.2
+  const sampleSize = Math.min(rows, sampledPerBasisRow * size)
+  return passes * size * (rows * (valueCost + kernelOverhead) + (size * sampleSize) / 3)
+}
+
+/**
+ * Estimates the share of rows that will be support vectors. For classes it goes by how often a row's nearest
+ * neighbour in a small sample has another class.
+ */
+function estimateSupportShare(matrix: Matrix, formulation: Formulation): number {
+  if ('nu' in formulation) return Math.min(1, 2 * formulation.nu)
+  if (formulation.kind !== 'c-classification' || matrix.sparse) return largeSupportShare
+  const { labels, classWeights } = formulation
+  let mismatches = 0
+  for (let probe = 0; probe < probeRows; probe++) {
+    const row = evenlySpacedRow(matrix, probe, probeRows)
+    if (labels[nearestSampledRow(matrix, row)] !== labels[row]) mismatches++
+  }
+  // With many classes, a row's mistakes are spread over many pairs.
+  return Math.min(0.9, 0.01 + (1.5 * mismatches) / probeRows / Math.sqrt(classWeights.length - 1))
+}
+
+function nearestSampledRow(matrix: Matrix, row: number): number {
+  const { columns, values } = matrix
+  const stride = Math.ceil(columns / maxProbeColumns)
+  let nearest = row
+  let nearestDistance = Infinity
+  for (let index = 0; index < neighbourRows; index++) {
+    const other = evenlySpacedRow(matrix, index, neighbourRows)
+    let distance = 0
+    for (let column = 0; column < columns; column += stride)
+      distance += (values[row * columns + column] - values[other * columns + column]) ** 2
+    if (other !== row && distance < nearestDistance) {
+      nearest = other
+      nearestDistance = distance
+    }
+  }
+  return nearest
+}
+
+function evenlySpacedRow({ rows }: Matrix, index: number, count: number): number {
+  return Math.floor(((index + 0.5) * rows) / count)
 }

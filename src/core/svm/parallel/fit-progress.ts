@@ -2,23 +2,33 @@ import type { Work } from '../../work'
 import { optimalGap } from '../solvers/certificate'
 import type { TrainOptions } from '../engine'
 import type { SolvedMachine } from '../solvers/solved-machine'
-import { pacer, type Objectives } from '../steps'
+import { createPacer, type Objectives } from '../steps'
 
-/** The gap tends to fall by a steady factor, so its logarithm measures progress. */
+/** A machine's progress would be complete at this gap, and stops at this share until the machine is finished. */
+const finalGap = optimalGap / 10
+const maxUnfinishedShare = 0.95
+
+/**
+ * Estimates the share of a machine's fit that is done. The gap tends to fall by a steady factor, so its
+ * logarithm measures progress.
+ */
 export function shareDone({ primal, dual }: Objectives): number {
-  const gap = Math.max(optimalGap / 10, 1 - dual / primal)
-  return Math.min(0.95, Math.sqrt(Math.max(0, Math.log(gap) / Math.log(optimalGap / 10))) || 0)
+  const gap = Math.max(finalGap, 1 - dual / primal)
+  const share = Math.sqrt(Math.max(0, Math.log(gap) / Math.log(finalGap)))
+  // The gap is NaN while both objectives are 0.
+  return Math.min(maxUnfinishedShare, share || 0)
 }
 
-/** Adds up how the machines of one fit stand, for the progress bar and the chart of the objectives. */
+/** Adds up the progress of one fit's machines, for the progress bar and the chart of the objectives. */
 export class FitProgress {
   private readonly latest: Objectives[]
   private readonly shares: number[]
-  private readonly started = Date.now()
+  private readonly startTime = Date.now()
   private readonly totalSize: number
-  private done = 0
-  private finished = 0
-  private readonly isDue = pacer(true)
+  /** This is the sum of each machine's rows times the share of its fit that is done. */
+  private rowsDone = 0
+  private finishedMachines = 0
+  private readonly isDue = createPacer(true)
   private steps = 0
 
   /** A machine that has not started counts with β = 0, where the dual is 0. */
@@ -38,7 +48,7 @@ export class FitProgress {
   }
 
   finish(machine: number, { steps, certificate }: SolvedMachine): void {
-    this.finished++
+    this.finishedMachines++
     this.record(machine, { steps, primal: certificate.primalObjective, dual: certificate.dualObjective }, 1)
   }
 
@@ -46,15 +56,16 @@ export class FitProgress {
     const count = this.sizes.length
     this.steps += objectives.steps - this.latest[machine].steps
     this.latest[machine] = objectives
-    this.done += Math.max(0, share - this.shares[machine]) * this.sizes[machine]
+    this.rowsDone += Math.max(0, share - this.shares[machine]) * this.sizes[machine]
     this.shares[machine] = Math.max(share, this.shares[machine])
-    if (this.finished < count && !this.isDue(this.steps)) return
-    const message = count > 1 ? `Fitting: ${this.finished} of ${count} pairs of classes` : 'Fitting'
-    this.work.report({ message, fraction: Math.min(1, this.done / this.totalSize) })
+    if (this.finishedMachines < count && !this.isDue(this.steps)) return
+    const message = count > 1 ? `Fitting: ${this.finishedMachines} of ${count} pairs of classes` : 'Fitting'
+    this.work.report({ message, fraction: Math.min(1, this.rowsDone / this.totalSize) })
     if (!this.onObjectives) return
-    const sum = (key: 'primal' | 'dual'): number => this.latest.reduce((total, each) => total + each[key], 0)
+    const sum = (key: 'primal' | 'dual'): number =>
+      this.latest.reduce((total, latest) => total + latest[key], 0)
     const point = { steps: this.steps, primal: sum('primal'), dual: sum('dual') }
     if (Number.isFinite(point.primal))
-      this.onObjectives({ ...point, seconds: (Date.now() - this.started) / 1000 })
+      this.onObjectives({ ...point, seconds: (Date.now() - this.startTime) / 1000 })
   }
 }

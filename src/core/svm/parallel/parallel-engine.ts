@@ -2,9 +2,9 @@ import { canonicalJson } from '../../canonical-json'
 import type { Matrix } from '../../numeric/matrix'
 import type { Work } from '../../work'
 import type { Engine, Formulation, Problem, Sweep, SweepResult, TrainOptions } from '../engine'
-import { boundOf } from '../formulations/formulations'
+import { costAsNumber } from '../formulations/formulations'
 import { kernelValueCost } from '../kernel'
-import { assemble } from '../solvers/assemble'
+import { assembleSvm } from '../solvers/assemble'
 import type { SolvedMachine, Start } from '../solvers/solved-machine'
 import { isOnBasis, type Machine, type Svm } from '../svm'
 import { FitProgress, shareDone } from './fit-progress'
@@ -12,50 +12,20 @@ import { type Assignment, Scheduler } from './scheduler'
 import type { AcquireWorkers } from './workers'
 import { machineSizes, type Workload } from './workload'
 
-/** An engine that shares its work with whatever threads it can acquire. */
+/** A machine with fewer rows than this is too small for threads to help inside it. */
+const minRowsForHelpers = 4000
+/** A fit of this many machines or more reports its objectives only by the clock. */
+const manyMachines = 20
+
+/** Makes an engine that shares its work with whatever threads it can acquire. */
 export function parallelEngine(acquire: AcquireWorkers): Engine {
   return {
     train: (problem, work, options = {}) => train(new Scheduler(work, acquire), problem, work, options),
     sweep: (sweeps, work, onResult, onProgress) => {
       const scheduler = new Scheduler(work, acquire)
-      return scheduler.run(sweepAssignments(scheduler, sweeps, work, onResult, onProgress))
+      return scheduler.run(sweepAssignments(scheduler, sweeps, work, { onResult, onProgress }))
     }
   }
-}
-
-/** In multiply-adds, supposing that a fifth of the rows become support vectors. */
-function roughCost(matrix: Matrix, workload: Workload): number {
-  return machineSizes(workload).reduce(
-    (sum, size) => sum + (size * size * (kernelValueCost(matrix) + 30)) / 5,
-    0
-  )
-}
-
-function startsFrom(previous: Svm | undefined, { basis, kernel, formulation }: Problem): Start[] | null {
-  if (!previous || (previous.withheld && !previous.machines[0].multipliers)) return null
-  // A β on a basis is no λ, and its large terms cancel one another only under its own kernel.
-  if (isOnBasis(previous) ? !basis || canonicalJson(previous.kernel) !== canonicalJson(kernel) : basis)
-    return null
-  return previous.machines.map((machine) => {
-    const { weights, bias, solver, exit, certificate } = machine
-    const difference = certificate.primalObjective - Math.max(0, certificate.dualObjective)
-    const stopped = solver === 'primal' && (exit === 'stopped' || exit === 'time-limit')
-    const interrupted = stopped && weights ? { weights, bias, difference } : undefined
-    return { ...coefficientsByRow(previous, machine, formulation), bias, weights, interrupted }
-  })
-}
-
-/** Withheld vectors' multipliers take their signs from the labels again. */
-function coefficientsByRow(
-  { vectorRows }: Svm,
-  { vectors, coefficients, multipliers, pair }: Machine,
-  formulation: Formulation
-): Pick<Start, 'rows' | 'coefficients'> {
-  if (!multipliers) return { rows: vectors.map((vector) => vectorRows[vector]), coefficients }
-  const { rows, values } = multipliers
-  if (!pair || !('labels' in formulation)) return { rows, coefficients: values }
-  const { labels } = formulation
-  return { rows, coefficients: values.map((value, at) => (labels[rows[at]] === pair[1] ? value : -value)) }
 }
 
 async function train(
@@ -65,56 +35,125 @@ async function train(
   options: TrainOptions
 ): Promise<Svm> {
   const { matrix, kernel, timeLimitSeconds } = problem
-  const starts = startsFrom(options.warmStart, problem)
-  const workload: Workload = { kind: 'train', problem, starts }
+  const workload: Workload = { kind: 'train', problem, starts: startsFrom(options.warmStart, problem) }
   const sizes = machineSizes(workload)
   if (workload.starts?.length !== sizes.length) workload.starts = null
-  const order = sizes.map((_, machine) => machine).sort((first, second) => sizes[second] - sizes[first])
+  const largestFirst = [...sizes.keys()].sort((first, second) => sizes[second] - sizes[first])
   const threads = scheduler.addWorkers(roughCost(matrix, workload))
-  const spread =
-    sizes.length > 1 &&
-    (sizes.length >= 2 * threads || sizes[order[0]] < 4000 || (kernel.kind === 'linear' && !!matrix.sparse))
-  // What ν makes of C is not known beforehand.
-  const bound = 'nu' in problem.formulation ? Infinity : boundOf(problem.cost)
-  const progress = new FitProgress(sizes, (machine) => bound * sizes[machine], work, options.onObjectives)
+  // The C that ν stands for is not known beforehand.
+  const cost = 'nu' in problem.formulation ? Infinity : costAsNumber(problem.cost)
+  const progress = new FitProgress(sizes, (machine) => cost * sizes[machine], work, options.onObjectives)
   const fits: SolvedMachine[] = []
-  const onReport: Assignment['onReport'] = (report) => {
-    if ('objectives' in report) progress.update(report.item, report.objectives)
-    else if (!Array.isArray(report.result)) progress.finish(report.item, (fits[report.item] = report.result))
+  const assignment: Assignment = {
+    workload,
+    order: largestFirst,
+    sharesItems: shouldShareMachines(problem, sizes, threads),
+    timeLimitSeconds,
+    detailed: options.onObjectives !== undefined && sizes.length < manyMachines,
+    onReport(report) {
+      if ('objectives' in report) {
+        progress.update(report.item, report.objectives)
+      } else if (!Array.isArray(report.result)) {
+        fits[report.item] = report.result
+        progress.finish(report.item, report.result)
+      }
+    }
   }
-  const detailed = options.onObjectives !== undefined && sizes.length < 20
-  await scheduler.run([{ workload, order, spread, timeLimitSeconds, detailed, onReport }].values())
-  return { kernel, ...assemble(matrix, fits) }
+  await scheduler.run([assignment].values())
+  return { kernel, ...assembleSvm(matrix, fits) }
 }
 
+/** Threads take whole machines if there are enough to go round, or if they could not help inside one. */
+function shouldShareMachines({ kernel, matrix }: Problem, sizes: number[], threads: number): boolean {
+  if (sizes.length <= 1) return false
+  const areAllSmall = sizes.every((size) => size < minRowsForHelpers)
+  // Coordinate ascent has no parallel loops.
+  const isSparseLinear = kernel.kind === 'linear' && matrix.sparse !== undefined
+  return sizes.length >= 2 * threads || areAllSmall || isSparseLinear
+}
+
+/** Estimates the multiply-adds of one fit, supposing that a fifth of the rows become support vectors. */
+function roughCost(matrix: Matrix, workload: Workload): number {
+  const valueCost = kernelValueCost(matrix) + 30
+  return machineSizes(workload).reduce((sum, size) => sum + (size * size * valueCost) / 5, 0)
+}
+
+/** Returns a start for each machine from an earlier fit, or null if that fit is of no use to this problem. */
+function startsFrom(previous: Svm | undefined, problem: Problem): Start[] | null {
+  if (!previous || !canStartFrom(previous, problem)) return null
+  return previous.machines.map((machine) => {
+    const { weights, bias, solver, exit, certificate } = machine
+    const absoluteGap = certificate.primalObjective - Math.max(0, certificate.dualObjective)
+    const wasInterrupted = solver === 'primal' && (exit === 'stopped' || exit === 'time-limit')
+    const interrupted = wasInterrupted && weights ? { weights, bias, absoluteGap } : undefined
+    return { ...coefficientsByRow(previous, machine, problem.formulation), bias, weights, interrupted }
+  })
+}
+
+function canStartFrom(previous: Svm, { basis, kernel }: Problem): boolean {
+  if (previous.withheld && !previous.machines[0].multipliers) return false
+  // A β on a basis is not a λ, and its large terms cancel one another only under its own kernel.
+  if (!basis) return !isOnBasis(previous)
+  return isOnBasis(previous) && canonicalJson(previous.kernel) === canonicalJson(kernel)
+}
+
+/**
+ * Returns a machine's β by row of the training matrix. Where the vectors are withheld, the labels give the
+ * multipliers their signs again.
+ */
+function coefficientsByRow(
+  svm: Svm,
+  machine: Machine,
+  formulation: Formulation
+): Pick<Start, 'rows' | 'coefficients'> {
+  const { vectors, coefficients, multipliers, pair } = machine
+  if (!multipliers) return { rows: vectors.map((vector) => svm.vectorRows[vector]), coefficients }
+  const { rows, values } = multipliers
+  if (!pair || !('labels' in formulation)) return { rows, coefficients: values }
+  const { labels } = formulation
+  const [, positive] = pair
+  return { rows, coefficients: values.map((value, at) => (labels[rows[at]] === positive ? value : -value)) }
+}
+
+interface SweepListeners {
+  onResult: (result: SweepResult) => void
+  onProgress?: (fraction: number) => void
+}
+
+/**
+ * Makes one assignment of each sweep, whose items are its kernels. A sweep is built only when the scheduler
+ * asks for it.
+ */
 function* sweepAssignments(
   scheduler: Scheduler,
   sweeps: (() => Sweep)[],
   work: Work,
-  onResult: (result: SweepResult) => void,
-  onProgress?: (fraction: number) => void
+  { onResult, onProgress }: SweepListeners
 ): Generator<Assignment> {
-  let done = 0
+  let sweepsDone = 0
   for (let index = 0; index < sweeps.length && !work.stopping; index++) {
     const sweep = sweeps[index]()
+    const { matrix, kernels, costs } = sweep
     const workload: Workload = { kind: 'sweep', sweep }
-    scheduler.addWorkers(
-      roughCost(sweep.matrix, workload) * sweep.kernels.length * sweep.costs.length * sweeps.length
-    )
-    const fits = machineSizes(workload).length * sweep.costs.length
-    const shares = sweep.kernels.map(() => 0)
-    const onReport: Assignment['onReport'] = (report) => {
-      const reached =
-        'result' in report ? 1 : ((report.objectives.earlierFits ?? 0) + shareDone(report.objectives)) / fits
-      done += Math.max(0, reached - shares[report.item]) / shares.length
-      shares[report.item] = Math.max(reached, shares[report.item])
-      onProgress?.(Math.min(1, done / sweeps.length))
-      if ('result' in report && Array.isArray(report.result))
-        report.result.forEach((result, cost) =>
-          onResult({ ...result, sweep: index, kernel: report.item, cost })
-        )
+    scheduler.addWorkers(roughCost(matrix, workload) * kernels.length * costs.length * sweeps.length)
+    const fitsPerKernel = machineSizes(workload).length * costs.length
+    const sharesDone = kernels.map(() => 0)
+    const noteProgress = (kernel: number, share: number): void => {
+      sweepsDone += Math.max(0, share - sharesDone[kernel]) / kernels.length
+      sharesDone[kernel] = Math.max(share, sharesDone[kernel])
+      onProgress?.(Math.min(1, sweepsDone / sweeps.length))
     }
-    const order = sweep.kernels.map((_, kernel) => kernel)
-    yield { workload, order, spread: true, timeLimitSeconds: null, detailed: false, onReport }
+    const onReport: Assignment['onReport'] = (report) => {
+      const kernel = report.item
+      if ('objectives' in report) {
+        const fitsDone = (report.objectives.earlierFits ?? 0) + shareDone(report.objectives)
+        noteProgress(kernel, fitsDone / fitsPerKernel)
+      } else if (Array.isArray(report.result)) {
+        noteProgress(kernel, 1)
+        report.result.forEach((result, cost) => onResult({ ...result, sweep: index, kernel, cost }))
+      }
+    }
+    const order = [...kernels.keys()]
+    yield { workload, order, sharesItems: true, timeLimitSeconds: null, detailed: false, onReport }
   }
 }

@@ -3,10 +3,10 @@ import { Heap } from '../simd/heap'
 import {
   type AcquireWorkers,
   cacheBudgetBytes,
-  claim,
+  claimItem,
   type Report,
   runClaimedItem,
-  unclaimed,
+  unclaimedItems,
   type Workers,
   type WorkQueue
 } from './workers'
@@ -14,20 +14,22 @@ import type { Workload } from './workload'
 
 const millisecondsBetweenCheckpoints = 15
 
-/** The heap of the last run, whose pages are already touched. */
+/** The heap of the last run is used again, because its pages are already touched. */
 let spareHeap: Heap | null = null
 
-/** The heap that the next run will use. */
+/** Returns the heap that the next run will use. */
 export function nextHeap(): Heap {
-  return (spareHeap ??= new Heap())
+  spareHeap ??= new Heap()
+  return spareHeap
 }
 
-/** A workload to run, and who is told of its items. */
+/** A workload to run, with the listener for its items' reports. */
 export interface Assignment {
   workload: Workload
+  /** The items are started in this order. */
   order: number[]
-  /** False keeps the items on this thread, one after another, with the others helping inside each. */
-  spread: boolean
+  /** If this is false, the items run on this thread, one after another, and the other threads help inside each. */
+  sharesItems: boolean
   timeLimitSeconds: number | null
   detailed: boolean
   onReport(report: Exclude<Report, { error: Error }>): void
@@ -36,9 +38,13 @@ export interface Assignment {
 /** Runs workloads of items on this thread and any others that it has, until all are done. */
 export class Scheduler {
   private readonly heap = nextHeap()
-  private readonly open = new Map<number, { queue: WorkQueue; assignment: Assignment; left: number }>()
+  /** These queues, listed by their id, still have items that are not finished. */
+  private readonly openQueues = new Map<
+    number,
+    { queue: WorkQueue; assignment: Assignment; itemsLeft: number }
+  >()
   private workers: Workers | null = null
-  private posted = 0
+  private nextQueueId = 0
   private lastCheckpoint = Date.now()
   private upcoming: Iterator<Assignment> = [].values()
 
@@ -55,15 +61,20 @@ export class Scheduler {
     return 1 + (this.workers?.size ?? 0)
   }
 
-  /** Takes each assignment only when the threads are about to run out of items. */
+  /** Runs all the assignments. It takes the next one only when the threads are about to run out of items. */
   async run(assignments: Iterator<Assignment>): Promise<void> {
     this.upcoming = assignments
     try {
       await this.work.checkpoint()
-      for (this.poll(); this.open.size > 0; this.poll()) {
-        if (await this.runNextItem()) continue
-        await this.workers?.wait()
-        await this.checkpoint()
+      this.poll()
+      while (this.openQueues.size > 0) {
+        const hasRunItem = await this.runNextItem()
+        if (!hasRunItem) {
+          // The other threads have the last items.
+          await this.workers?.wait()
+          await this.checkpoint()
+        }
+        this.poll()
       }
     } finally {
       this.workers?.release()
@@ -71,12 +82,16 @@ export class Scheduler {
     }
   }
 
+  /** Runs an item on this thread. Returns false if there is none to claim. */
   private async runNextItem(): Promise<boolean> {
-    for (const { queue } of this.open.values()) {
-      const item = claim(queue)
+    for (const { queue } of this.openQueues.values()) {
+      const item = claimItem(queue)
       if (item === undefined) continue
-      const stopping = (): boolean => this.work.stopping
-      const steps = runClaimedItem(queue, item, this.heap, stopping, (report) => this.receive(report))
+      const steps = runClaimedItem(queue, item, {
+        heap: this.heap,
+        isStopping: () => this.work.stopping,
+        send: (report) => this.receive(report)
+      })
       while (!steps.next().done)
         if (Date.now() - this.lastCheckpoint >= millisecondsBetweenCheckpoints) await this.checkpoint()
       return true
@@ -94,21 +109,30 @@ export class Scheduler {
   /** Takes in the other threads’ reports, and keeps them supplied with items. */
   private poll(): void {
     for (const report of this.workers?.collect() ?? []) this.receive(report)
-    const waiting = (): number =>
-      [...this.open.values()].reduce((sum, { queue }) => sum + unclaimed(queue), 0)
-    while (this.workers ? waiting() <= this.workers.size : this.open.size === 0) {
+    while (this.needsMoreItems()) {
       const next = this.upcoming.next()
       if (next.done) return
       this.post(next.value)
     }
   }
 
+  /**
+   * Alone, this thread takes one assignment at a time. With others, there should be an item waiting for every
+   * thread.
+   */
+  private needsMoreItems(): boolean {
+    if (!this.workers) return this.openQueues.size === 0
+    let waitingItems = 0
+    for (const { queue } of this.openQueues.values()) waitingItems += unclaimedItems(queue)
+    return waitingItems <= this.workers.size
+  }
+
   private post(assignment: Assignment): void {
     const { workload, order, timeLimitSeconds, detailed } = assignment
     if (order.length === 0) return
-    const workers = assignment.spread ? this.workers : null
+    const workers = assignment.sharesItems ? this.workers : null
     const queue = {
-      id: this.posted++,
+      id: this.nextQueueId++,
       workload,
       order,
       detailed,
@@ -116,14 +140,16 @@ export class Scheduler {
       cacheBytes: cacheBudgetBytes / (1 + (workers?.size ?? 0)),
       deadline: Date.now() + 1000 * (timeLimitSeconds ?? Infinity)
     }
-    this.open.set(queue.id, { queue, assignment, left: order.length })
+    this.openQueues.set(queue.id, { queue, assignment, itemsLeft: order.length })
     workers?.post(queue)
   }
 
   private receive(report: Report): void {
     if ('error' in report) throw report.error
-    const entry = this.open.get(report.queue)
-    if (entry && 'result' in report && --entry.left === 0) this.open.delete(report.queue)
-    entry?.assignment.onReport(report)
+    const entry = this.openQueues.get(report.queue)
+    if (!entry) return
+    if ('result' in report) entry.itemsLeft--
+    if (entry.itemsLeft === 0) this.openQueues.delete(report.queue)
+    entry.assignment.onReport(report)
   }
 }

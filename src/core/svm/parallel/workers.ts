@@ -9,22 +9,23 @@ export const cacheBudgetBytes = 512 * 2 ** 20
 export interface WorkQueue {
   id: number
   workload: Workload
-  /** The items, in the order in which to start them. */
+  /** The items are started in this order. */
   order: number[]
-  /** One shared counter. */
+  /** This holds one counter of the items that are taken, in memory that all threads share. */
   claimed: Int32Array
   cacheBytes: number
-  /** By `Date.now()`. */
+  /** Items end with what they have once `Date.now()` reaches this. */
   deadline: number
-  /** Whether someone is charting the objectives. */
+  /** This is set if someone is charting the objectives. */
   detailed: boolean
 }
 
-export function claim({ order, claimed }: WorkQueue): number | undefined {
+/** Takes the next item for this thread, or returns undefined if none is left. */
+export function claimItem({ order, claimed }: WorkQueue): number | undefined {
   return order[Atomics.add(claimed, 0, 1)]
 }
 
-export function unclaimed({ order, claimed }: WorkQueue): number {
+export function unclaimedItems({ order, claimed }: WorkQueue): number {
   return Math.max(0, order.length - Atomics.load(claimed, 0))
 }
 
@@ -32,12 +33,15 @@ export type Report = { queue: number; item: number } & (
   { objectives: Objectives } | { result: ItemResult } | { error: Error }
 )
 
-/** Other threads, for the length of one fit or sweep. Those with no item help with the jobs of one heap. */
+/**
+ * The other threads, for the length of one fit or sweep. Those with no item help with the parallel loops of the
+ * caller's heap.
+ */
 export interface Workers {
-  /** How many other threads. */
+  /** This counts the other threads. */
   size: number
   post(queue: WorkQueue): void
-  /** What has come in since the last call. */
+  /** Returns the reports that have come in since the last call. */
   collect(): Report[]
   /** Resolves when there may be more to collect, and within a few milliseconds anyway. */
   wait(): Promise<void>
@@ -50,16 +54,21 @@ export interface Workers {
 /** Gives other threads, or null if there are none to be had. `cost` is the work ahead, in multiply-adds. */
 export type AcquireWorkers = (heap: Heap, cost: number) => Workers | null
 
+/** What the thread that runs an item provides. */
+interface ItemRunner {
+  heap: Heap
+  isStopping: () => boolean
+  send: (report: Report) => void
+}
+
 /** Runs an item on this thread's heap. It reports its objectives on the way, and then its result. */
 export function* runClaimedItem(
   queue: WorkQueue,
   item: number,
-  heap: Heap,
-  stopping: () => boolean,
-  report: (report: Report) => void
+  { heap, isStopping, send }: ItemRunner
 ): Resumable<void> {
-  const from = { queue: queue.id, item }
-  const monitor = pacedMonitor(stopping, queue, (objectives) => report({ ...from, objectives }))
+  const source = { queue: queue.id, item }
+  const monitor = pacedMonitor(isStopping, queue, (objectives) => send({ ...source, objectives }))
   const result = yield* runItem(queue.workload, item, { heap, cacheBytes: queue.cacheBytes }, monitor)
-  report({ ...from, result })
+  send({ ...source, result })
 }

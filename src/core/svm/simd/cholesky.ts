@@ -1,58 +1,83 @@
 import type { Resumable } from '../steps'
+import type { Heap } from './heap'
 import type { Packing } from './packing'
 import { panelRows, panelsFor } from './space'
 
 /** Raising a Gram matrix's diagonal by this share outweighs the rounding of its sums, so that it can be factored. */
-export const jitter = 1e-13
+export const diagonalJitter = 1e-13
+
+/**
+ * Overwrites the lower triangle of a symmetric matrix in the heap with its Cholesky factor. The matrix has
+ * `size` rows, which lie `width` apart. This yields after about `costBetweenYields` multiply-adds.
+ */
+export function* factorInPlace(
+  heap: Heap,
+  matrix: Float64Array,
+  { width, size }: { width: number; size: number },
+  costBetweenYields: number
+): Resumable<void> {
+  const rowsPerRun = Math.ceil(costBetweenYields / width ** 2)
+  for (let from = 0; from < size; from += rowsPerRun) {
+    heap.routines.factorRows(matrix.byteOffset, width, from, Math.min(from + rowsPerRun, size))
+    yield
+  }
+}
 
 /** Features whose dot products are a kernel matrix. Those of the pivots' rows, in order, form a lower triangle. */
 export interface KernelFactor {
-  /** In the heap: a row of `width` for each packed row. */
+  /** This lies in the heap, and has a row of `width` for each packed row. */
   features: Float64Array
   width: number
   pivots: number[]
-  /** Likewise: each pivot's row of the kernel matrix. */
+  /** These are the pivots' rows of the kernel matrix, which lie in the heap too. */
   kernelRows: Float64Array[]
 }
 
 /**
- * Cholesky's method with pivoting (Fine and Scheinberg 2001), on rows packed in double precision. It ends when what is left of
- * every k(x, x) is within the share `exhausted` of the largest. Null if that takes more than `maxRank` features.
+ * Factors the kernel matrix as K ≈ G Gᵀ, by Cholesky's method with pivoting (Fine and Scheinberg 2001). The
+ * rows must be packed in double precision. Each step adds one feature to G, from the row whose k(x, x) is least
+ * accounted for.
+ *
+ * @param maxRank The most features. If more are needed, the result is null.
+ * @param negligibleShare The factor is complete once what is left of every k(x, x) is within this share of the
+ *   largest.
  */
 export function* factorKernel(
   { space, addresses, diagonal }: Packing,
   maxRank: number,
-  exhausted: number
+  negligibleShare: number
 ): Resumable<KernelFactor | null> {
   const { heap } = space
-  const { fillRows, addFeature } = heap.routines
+  const { fillKernelRows, addFeature } = heap.routines
   const count = addresses.length
   const width = 4 * Math.ceil(maxRank / 4)
-  const panels = space.panels(addresses)
-  const target = heap.words(1)
+  const panels = space.packPanels(addresses)
+  const columnAddress = heap.words(1)
   const features = heap.numbers(count * width)
-  const left = heap.numbers(count)
-  left.set(diagonal)
+  const residuals = heap.numbers(count)
+  residuals.set(diagonal)
   const pivots: number[] = []
   const kernelRows: Float64Array[] = []
-  let pivot = left.reduce((best, value, row) => (value > left[best] ? row : best), 0)
-  const floor = exhausted * left[pivot]
-  while (left[pivot] > floor) {
+  let pivot = residuals.reduce((best, value, row) => (value > residuals[best] ? row : best), 0)
+  const negligibleResidual = negligibleShare * residuals[pivot]
+  while (residuals[pivot] > negligibleResidual) {
     if (pivots.length === maxRank) return null
     const column = heap.numbers(panelsFor(count) * panelRows)
-    target[0] = column.byteOffset
+    columnAddress[0] = column.byteOffset
     kernelRows.push(column)
-    fillRows(
-      space.address,
-      panels,
-      0,
-      panelsFor(count),
-      addresses.byteOffset + 4 * pivot,
-      target.byteOffset,
-      1
+    const pivotAddress = addresses.byteOffset + 4 * pivot
+    fillKernelRows(space.address, panels, 0, panelsFor(count), pivotAddress, columnAddress.byteOffset, 1)
+    const rank = pivots.length
+    pivots.push(pivot)
+    pivot = addFeature(
+      features.byteOffset,
+      count,
+      width,
+      rank,
+      pivot,
+      column.byteOffset,
+      residuals.byteOffset
     )
-    const rank = pivots.push(pivot) - 1
-    pivot = addFeature(features.byteOffset, count, width, rank, pivot, column.byteOffset, left.byteOffset)
     yield
   }
   return { features, width, pivots, kernelRows }

@@ -1,17 +1,26 @@
 import { type Matrix, widthOf } from '../../numeric/matrix'
 import type { SparseColumns } from '../../numeric/sparse'
 import { dualBounds, type Program, ridgesOf } from '../formulations/program'
-import { middleOf } from '../linear'
+import { approximateCentre } from '../linear'
 import type { Resumable } from '../steps'
 import type { Heap } from './heap'
-import type { Address } from './module'
+import { type Address, toAddress } from './module'
 import { packSparse, type Records } from './space'
 
-/** A few milliseconds' worth. */
-const rowsAtOnce = 8192
+/** Visiting this many rows takes a few milliseconds. */
+const rowsBetweenYields = 8192
 
-// The head of the class in assembly/coordinate.ts.
-const readings = { bias: 0, sum: 1, penalty: 2, epsilon: 3, highest: 4, lowest: 5, steps: 6, active: 7 }
+/** These are the positions of the f64s at the head of the class in assembly/coordinate.ts, which describes them. */
+const fieldIndexes = {
+  bias: 0,
+  sum: 1,
+  penalty: 2,
+  epsilon: 3,
+  maxSlope: 4,
+  minSlope: 5,
+  steps: 6,
+  active: 7
+}
 
 /** A matrix with sparse columns in the heap, with room for one θ. A thread's machines use it in turn. */
 export interface SparseRows extends Records {
@@ -24,21 +33,24 @@ export interface SparseRows extends Records {
 
 export function packSparseRows(heap: Heap, matrix: Matrix, sparse: SparseColumns): SparseRows {
   const { rows, columns, values } = matrix
-  const origin = middleOf(matrix)
+  const origin = approximateCentre(matrix)
   const cells = heap.numbers(values.length)
   const squaredNorms = heap.numbers(rows)
-  for (let cell = 0; cell < values.length; cell++)
-    squaredNorms[Math.floor(cell / columns)] += (cells[cell] = values[cell] - origin[cell % columns]) ** 2
+  for (let cell = 0; cell < values.length; cell++) {
+    const centred = values[cell] - origin[cell % columns]
+    cells[cell] = centred
+    squaredNorms[Math.floor(cell / columns)] += centred ** 2
+  }
   const weights = heap.numbers(widthOf(matrix) + 1)
   return { ...packSparse(heap, sparse, squaredNorms), heap, origin, cells: cells.byteOffset, weights }
 }
 
-/** One machine's β and θ: a handle on assembly/coordinate.ts. */
+/** One machine's β and θ during coordinate ascent. This is a handle on assembly/coordinate.ts. */
 export class Coordinates {
   readonly beta: Float64Array
   readonly scores: Float64Array
   private readonly address: Address
-  private readonly readings: Float64Array
+  private readonly fields: Float64Array
 
   constructor(
     private readonly packed: SparseRows,
@@ -50,30 +62,37 @@ export class Coordinates {
     this.beta = heap.numbers(rows.length)
     this.scores = heap.numbers(rows.length)
     // prettier-ignore
-    this.address = heap.routines.createAscent(
+    const address = heap.routines.createAscent(
       cells, addresses.byteOffset, squaredNorms.byteOffset, origin.length, weights.byteOffset,
       rows.length, heap.copy(rows), heap.copy(targets), heap.copy(lower), heap.copy(upper),
       heap.copy(ridgesOf(program)), this.beta.byteOffset
-    ) >>> 0
-    this.readings = new Float64Array(heap.buffer, this.address, readings.active + 1)
+    )
+    this.address = toAddress(address)
+    this.fields = new Float64Array(heap.buffer, this.address, fieldIndexes.active + 1)
     this.write('epsilon', epsilon)
     weights.fill(0)
   }
 
-  read(name: keyof typeof readings): number {
-    return this.readings[readings[name]]
+  read(name: keyof typeof fieldIndexes): number {
+    return this.fields[fieldIndexes[name]]
   }
 
-  write(name: keyof typeof readings, value: number): void {
-    this.readings[readings[name]] = value
+  write(name: keyof typeof fieldIndexes, value: number): void {
+    this.fields[fieldIndexes[name]] = value
   }
 
-  /** Visits each active row once. */
+  /**
+   * Visits each active row once, in a random order. A row that its bound holds by more than `slack` is shrunk
+   * away.
+   */
   *pass(slack: number): Resumable<void> {
     const { routines } = this.packed.heap
     routines.shuffleActive(this.address)
-    for (let at = 0; (at = routines.visitRows(this.address, at, rowsAtOnce, slack)) < this.read('active');)
+    let cursor = routines.visitRows(this.address, 0, rowsBetweenYields, slack)
+    while (cursor < this.read('active')) {
       yield
+      cursor = routines.visitRows(this.address, cursor, rowsBetweenYields, slack)
+    }
   }
 
   /** Sums θ from β alone, and then every score. */
@@ -81,12 +100,15 @@ export class Coordinates {
     const { heap, weights } = this.packed
     const count = this.beta.length
     weights.fill(0)
-    for (let from = 0; from < count; from += rowsAtOnce)
-      yield void heap.routines.addToWeights(this.address, from, Math.min(count, from + rowsAtOnce))
+    for (let from = 0; from < count; from += rowsBetweenYields) {
+      heap.routines.addToWeights(this.address, from, Math.min(count, from + rowsBetweenYields))
+      yield
+    }
     this.scoreAll()
   }
 
+  /** Computes every score from the current θ. */
   scoreAll(): void {
-    this.packed.heap.routines.scorePlaces(this.address, 0, this.beta.length, this.scores.byteOffset)
+    this.packed.heap.routines.scoreProgramRows(this.address, 0, this.beta.length, this.scores.byteOffset)
   }
 }

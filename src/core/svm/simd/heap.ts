@@ -1,21 +1,23 @@
 import { MarginError } from '../../errors'
-import { createMemory, instantiate, maxPages, pageBytes, type Address } from './module'
+import { createMemory, instantiate, maxPages, pageBytes, toAddress, type Address } from './module'
 
 const alignment = 64
-/** Reserved for assembly/parallel-loop.ts. */
-const boardBytes = 512
+/** The first bytes belong to assembly/parallel-loop.ts. */
+const reservedBytes = 512
+/** The memory grows by this many pages more than is needed, so that it grows seldom. */
+const sparePages = 256
 
 /** WebAssembly memory, handed out like a stack and used again by later fits, because fresh pages are slow. */
 export class Heap {
   readonly memory = createMemory()
-  readonly routines = instantiate(this.memory, (bytes) => this.allocate(bytes >>> 0))
+  readonly routines = instantiate(this.memory, (bytes) => this.allocate(toAddress(bytes)))
   buffer = this.memory.buffer
   /** Setting this back to an earlier value frees all that was allocated since. */
-  top: Address = boardBytes
-  /** Counts the resets, after which nothing allocated earlier is valid. */
+  top: Address = reservedBytes
+  /** This counts the resets. Nothing that was allocated before a reset is valid after it. */
   generation = 0
 
-  /** The bytes hold whatever was there before. */
+  /** Returns the address of some bytes, which hold whatever was there before. */
   allocate(bytes: number): Address {
     const address = this.top
     const end = address + Math.ceil(bytes / alignment) * alignment
@@ -24,12 +26,16 @@ export class Heap {
     return address
   }
 
-  /** The arrays start as zeros, and `byteOffset` is their address. Shared memory never moves. */
+  /**
+   * Allocates zeros, whose address is their `byteOffset`. Shared memory never moves, so the view stays valid as
+   * the heap grows.
+   */
   numbers(length: number): Float64Array {
     const address = this.allocate(length * 8)
     return new Float64Array(this.buffer, address, length).fill(0)
   }
 
+  /** Allocates zeros of 32 bits, for addresses or indexes. */
   words(length: number): Uint32Array {
     const address = this.allocate(length * 4)
     return new Uint32Array(this.buffer, address, length).fill(0)
@@ -44,14 +50,15 @@ export class Heap {
   }
 
   reset(): void {
-    this.top = boardBytes
+    this.top = reservedBytes
     this.generation++
   }
 
   private grow(end: Address): void {
-    const pages = Math.ceil(end / pageBytes)
+    const neededPages = Math.ceil(end / pageBytes)
+    const pages = Math.max(neededPages, Math.min(maxPages, neededPages + sparePages))
     try {
-      this.memory.grow(Math.max(pages, Math.min(maxPages, pages + 256)) - this.buffer.byteLength / pageBytes)
+      this.memory.grow(pages - this.buffer.byteLength / pageBytes)
     } catch {
       throw new MarginError(
         'too-large',

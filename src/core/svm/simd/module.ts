@@ -3,63 +3,69 @@ import { plainBinary, relaxedBinary } from './binaries.generated'
 /** A byte offset into a heap. */
 export type Address = number
 
+/** WebAssembly's integers reach JavaScript with a sign, so an address past 2 GB would be negative. */
+export const toAddress = (integer: number): Address => integer >>> 0
+
+/** WebAssembly has no booleans. */
+export const toFlag = (isSet: boolean): number => (isSet ? 1 : 0)
+
 /** The vector code's routines. assembly/index.ts names the file that defines and describes each. */
 export type Routines = Record<
   | 'abandonPiece'
+  | 'addAndClear'
   | 'addColumns'
   | 'addFeature'
   | 'addGram'
-  | 'addRows'
+  | 'addGramInParallel'
+  | 'addKernelRows'
   | 'addSlopes'
   | 'addToWeights'
-  | 'addUp'
   | 'addWeightedRows'
   | 'applyQueue'
-  | 'biasOf'
-  | 'callHelpers'
+  | 'computeDiagonal'
   | 'createActiveSet'
   | 'createAscent'
+  | 'createBasisPass'
   | 'createGram'
-  | 'createPass'
   | 'createSpace'
-  | 'describeSystem'
+  | 'currentBias'
   | 'dotColumns'
-  | 'drain'
+  | 'estimateErrors'
   | 'expandDistances'
   | 'expectWrites'
   | 'factorRows'
-  | 'fillRows'
+  | 'fillKernelRows'
   | 'findBias'
   | 'gatherScaledRows'
-  | 'help'
-  | 'helperCalls'
+  | 'helpOwner'
+  | 'initSystem'
   | 'kernelRowBytes'
-  | 'listContenders'
+  | 'listCandidates'
   | 'multiplyAddsOnly'
   | 'multiplyRows'
-  | 'narrow'
   | 'packPanels'
   | 'packSparse'
-  | 'passBatch'
   | 'queueAll'
+  | 'recallCount'
+  | 'recallHelpers'
   | 'refresh'
-  | 'round'
-  | 'roundingErrors'
-  | 'scorePlaces'
-  | 'selfValues'
-  | 'share'
-  | 'shareGram'
-  | 'shareSums'
+  | 'runInParallel'
+  | 'runPassBatch'
+  | 'runRound'
+  | 'scoreProgramRows'
+  | 'shrink'
   | 'shuffleActive'
   | 'solveFactored'
   | 'solveLower'
   | 'solveUpper'
   | 'startAtPiece'
-  | 'sumUp'
+  | 'sumObjectives'
+  | 'sumTotals'
   | 'touchPage'
+  | 'unshrink'
+  | 'useSharedSums'
   | 'visitRows'
   | 'whitenRows'
-  | 'widen'
   | 'writeRecords',
   (...parameters: number[]) => number
 >
@@ -83,7 +89,7 @@ export const maxPages = 65536
 
 let compiled: object | undefined
 
-function decode(text: string): Uint8Array {
+function decodeBase64(text: string): Uint8Array {
   const characters = atob(text)
   const bytes = new Uint8Array(characters.length)
   for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index)
@@ -93,8 +99,11 @@ function decode(text: string): Uint8Array {
 /** Compiles the vector code for this thread, once. */
 export function compile(): object {
   if (compiled) return compiled
-  const relaxed = decode(relaxedBinary)
-  return (compiled = new WebAssembly.Module(WebAssembly.validate(relaxed) ? relaxed : decode(plainBinary)))
+  const relaxed = decodeBase64(relaxedBinary)
+  // An engine without relaxed SIMD rejects the first binary.
+  const binary = WebAssembly.validate(relaxed) ? relaxed : decodeBase64(plainBinary)
+  compiled = new WebAssembly.Module(binary)
+  return compiled
 }
 
 /** Takes the code that another thread has compiled. */
@@ -106,7 +115,10 @@ export function createMemory(): Memory {
   return new WebAssembly.Memory({ initial: 16, maximum: maxPages, shared: true })
 }
 
-/** Only a heap's owner allocates. */
+/**
+ * Binds the routines to a memory. A thread that only helps with another's heap never allocates, and passes no
+ * `allocate`.
+ */
 export function instantiate(memory: Memory, allocate: (bytes: number) => Address = () => 0): Routines {
   return new WebAssembly.Instance(compile(), { env: { memory, allocate } }).exports
 }

@@ -1,51 +1,62 @@
 import type { Resumable } from '../steps'
+import { factorInPlace } from './cholesky'
 import type { Heap } from './heap'
 import type { Address } from './module'
 
-/** The fields of one constraint, in the order of assembly/interior.ts. Its three steps follow them. */
+/** These are the positions of a `Constraint`'s fields in assembly/interior.ts. Its three steps follow them. */
 export const constraintFields = {
   sign: 0,
-  gain: 1,
+  threshold: 1,
   lambda: 2,
   room: 3,
   surplus: 4,
-  shortfall: 5,
+  slack: 5,
   margin: 6
 } as const
 export const constraintLength = 10
 
-/** What a pass over the rows adds up: see assembly/interior.ts. */
+/**
+ * What a pass over the rows adds up. `Sums` in assembly/interior.ts describes the numbers, and each pass its
+ * two vectors.
+ */
 export interface Sums {
-  /** The coefficients of a polynomial in the step's length. */
-  products: [number, number, number]
+  /** These are the coefficients of a polynomial in the step's length. */
+  complementarity: { constant: number; linear: number; quadratic: number }
   loss: number
-  gain: number
-  blocking: number
+  dualLinear: number
+  inverseStepLimit: number
   largestLambda: number
-  worstShortfall: number
-  first: Float64Array
-  second: Float64Array
+  shortfall: number
+  firstVector: Float64Array
+  secondVector: Float64Array
 }
 
-/** As assembly/parallel-loop.ts numbers them. */
-const jobs = { advance: 1, predict: 2, correct: 3 }
+/** These are the values of `Loop` in assembly/parallel-loop.ts. */
+const loopNumbers = { advance: 1, predict: 2, correct: 3 }
 
+/** A slot starts with this many numbers. Those from `firstMaximum` on are maxima, and the rest are sums. */
 const headLength = 8
+const firstMaximum = 5
+/** This must equal `SCRATCH_ROWS` in assembly/interior.ts. */
 const scratchRows = 32
 const maxSlots = 16
-/** In multiply-adds, between two yields. */
-const waveCost = 2e8
+const minPieceRows = 256
+/** The `System` of assembly/interior.ts fits in this many bytes. */
+const systemBytes = 64
+/** These costs are in multiply-adds. */
+const costBetweenYields = 2e8
+const rowOverhead = 300
 
 /**
  * The rows of a linear problem in the heap, each ending in a 1 for θ₀, and the system
  * (I + Σ D x xᵀ) Δ = r over them. θ₀ has no 1 on the diagonal, because it is not penalised.
  */
 export class NormalEquations {
-  /** The unknowns, rounded up to whole register tiles. */
+  /** This is the number of unknowns, rounded up to whole register tiles. */
   readonly width: number
   readonly rows: Float64Array
   readonly constraints: Float64Array
-  /** (θ, θ₀), and its step. */
+  /** These are (θ, θ₀) and its step. */
   readonly point: Float64Array
   readonly direction: Float64Array
   private readonly settings: Float64Array
@@ -60,22 +71,24 @@ export class NormalEquations {
     readonly columns: number,
     readonly perRow: number
   ) {
-    const width = (this.width = 4 * Math.ceil((columns + 1) / 4))
+    const width = 4 * Math.ceil((columns + 1) / 4)
+    this.width = width
     this.rows = heap.numbers(count * width)
     this.constraints = heap.numbers(count * perRow * constraintLength)
     this.point = heap.numbers(width)
     this.direction = heap.numbers(width)
     this.settings = heap.numbers(2)
     this.gram = heap.numbers(width * width)
-    const affordable = waveCost / maxSlots / (width ** 2 / 2 + 300)
-    const pieceRows =
-      scratchRows * Math.ceil(Math.min(affordable, Math.max(256, count / maxSlots)) / scratchRows)
+    const affordableRows = costBetweenYields / maxSlots / (width ** 2 / 2 + rowOverhead)
+    const idealRows = Math.min(affordableRows, Math.max(minPieceRows, count / maxSlots))
+    const pieceRows = scratchRows * Math.ceil(idealRows / scratchRows)
     this.pieces = Math.ceil(count / pieceRows)
     const slotCount = Math.min(this.pieces, maxSlots, Math.ceil(count / (2 * width)))
+    // A slot holds its head, two vectors, a matrix and the scratch rows, in whole cache lines.
     const slotLength = 8 * Math.ceil((headLength + width * (2 + width + scratchRows)) / 8)
     this.slots = Array.from({ length: slotCount }, () => heap.numbers(slotLength))
-    this.system = heap.allocate(64)
-    heap.routines.describeSystem(
+    this.system = heap.allocate(systemBytes)
+    heap.routines.initSystem(
       this.system,
       this.rows.byteOffset,
       count,
@@ -98,7 +111,7 @@ export class NormalEquations {
     const sums = yield* this.pass('advance')
     this.gram.fill(0)
     for (const slot of this.slots)
-      this.heap.routines.drain(
+      this.heap.routines.addAndClear(
         this.gram.byteOffset,
         slot.byteOffset + 8 * (headLength + 2 * this.width),
         this.gram.length
@@ -107,14 +120,16 @@ export class NormalEquations {
     return sums
   }
 
+  /** Solves for the predictor's step in (θ, θ₀), and sets every constraint's steps from it. */
   predict(rightSide: Float64Array): Resumable<Sums> {
     this.solve(rightSide)
     return this.pass('predict')
   }
 
-  correct(rightSide: Float64Array, product: number): Resumable<Sums> {
+  /** Does the same for the corrector, which aims at the complementarity `mu`. */
+  correct(rightSide: Float64Array, mu: number): Resumable<Sums> {
     this.solve(rightSide)
-    this.settings[1] = product
+    this.settings[1] = mu
     return this.pass('correct')
   }
 
@@ -136,7 +151,7 @@ export class NormalEquations {
     yield* this.factor()
   }
 
-  /** The solution is left in `direction`. */
+  /** Solves the factored system for a right-hand side, and leaves the solution in `direction`. */
   solve(rightSide: Float64Array): void {
     this.direction.set(rightSide)
     this.heap.routines.solveFactored(
@@ -154,38 +169,39 @@ export class NormalEquations {
   private *factor(): Resumable<void> {
     const { gram, width, columns } = this
     for (let column = 0; column < columns; column++) gram[column * (width + 1)] += 1
-    const run = Math.ceil(waveCost / 4 / width ** 2)
-    for (let from = 0; from <= columns; from += run) {
-      this.heap.routines.factorRows(gram.byteOffset, width, from, Math.min(from + run, columns + 1))
-      yield
-    }
+    yield* factorInPlace(this.heap, gram, { width, size: columns + 1 }, costBetweenYields / 4)
   }
 
-  private *pass(routine: keyof typeof jobs): Resumable<Sums> {
+  /** Runs one pass over all rows, a piece in each slot at a time, and adds up the slots in a fixed order. */
+  private *pass(routine: keyof typeof loopNumbers): Resumable<Sums> {
     const { slots, width } = this
     for (let piece = 0; piece < this.pieces; piece += slots.length) {
       this.heap.routines.startAtPiece(this.system, piece)
-      this.heap.routines.share(jobs[routine], this.system, Math.min(slots.length, this.pieces - piece))
+      this.heap.routines.runInParallel(
+        loopNumbers[routine],
+        this.system,
+        Math.min(slots.length, this.pieces - piece)
+      )
       yield
     }
     const total = new Float64Array(headLength + 2 * width)
     for (const slot of slots) {
-      for (let at = 0; at < total.length; at++)
-        total[at] = at >= 5 && at < headLength ? Math.max(total[at], slot[at]) : total[at] + slot[at]
+      for (let at = 0; at < total.length; at++) {
+        const isMaximum = at >= firstMaximum && at < headLength
+        total[at] = isMaximum ? Math.max(total[at], slot[at]) : total[at] + slot[at]
+      }
       slot.fill(0, 0, total.length)
     }
-    const [constant, linear, quadratic, loss, gain, blocking, largestLambda, worstShortfall] = total
-    const first = total.subarray(headLength, headLength + width)
-    const second = total.subarray(headLength + width)
+    const [constant, linear, quadratic, loss, dualLinear, inverseStepLimit, largestLambda, shortfall] = total
     return {
-      products: [constant, linear, quadratic],
+      complementarity: { constant, linear, quadratic },
       loss,
-      gain,
-      blocking,
+      dualLinear,
+      inverseStepLimit,
       largestLambda,
-      worstShortfall,
-      first,
-      second
+      shortfall,
+      firstVector: total.subarray(headLength, headLength + width),
+      secondVector: total.subarray(headLength + width)
     }
   }
 }

@@ -1,66 +1,79 @@
 import type { Matrix } from '../../numeric/matrix'
-import { peakValue, type Kernel } from '../kernel'
-import { middleOf } from '../linear'
+import { maxKernelValue, type Kernel } from '../kernel'
+import { approximateCentre } from '../linear'
 import type { Heap } from './heap'
 import { Space, type Precision } from './space'
 
-/** Expanded distances save time only with this many columns, and keep enough digits only within this many 1/γ. */
-const leastExpandedColumns = 12
-const furthestExpanded = 200
+/**
+ * Expanded distances save time only with this many columns, and keep enough digits only while γ‖x‖² is below
+ * this limit.
+ */
+const minExpandedColumns = 12
+const maxExpandedNorm = 200
 
 /** Every row of a matrix in the heap, ready for one kernel. The arrays are in the heap too. */
 export interface Packing {
   space: Space
+  /** These are the addresses of the rows' records. */
   addresses: Uint32Array
   largestSquaredNorm: number
   expanded: boolean
-  /** k(x, x). */
+  /** This holds each row's k(x, x). */
   diagonal: Float64Array
-  /** The typical error of each row's kernel values: 0 in double precision. */
+  /** This holds the typical error of each row's kernel values, which is 0 in double precision. */
   errors: Float64Array
 }
 
 function fitsSingleRange(kernel: Kernel, squaredNorm: number): boolean {
   const gamma = 'gamma' in kernel ? kernel.gamma : 1
-  const within = (value: number, least: number, most: number): boolean => value > least && value < most
+  const isBetween = (value: number, min: number, max: number): boolean => value > min && value < max
   return (
-    within(squaredNorm, 1e-12, 1e18) &&
-    within(gamma, 1e-24, 1e12) &&
-    within(peakValue(kernel, squaredNorm), 1e-12, 1e12)
+    isBetween(squaredNorm, 1e-12, 1e18) &&
+    isBetween(gamma, 1e-24, 1e12) &&
+    isBetween(maxKernelValue(kernel, squaredNorm), 1e-12, 1e12)
   )
 }
 
-/** Packs in double precision all the same where single lacks the range. `centred` measures rows from their middle. */
+/**
+ * Tells whether to compute distances as ‖x‖² + ‖z‖² − 2 x·z, which is quicker than differences but cancels
+ * digits.
+ */
+function shouldExpand({ kernel, dense }: Space, matrix: Matrix, largestSquaredNorm: number): boolean {
+  if (dense.length < minExpandedColumns || matrix.sparse) return false
+  // The Laplace kernel computes again the distances that would lose their digits, so it is safe at any γ.
+  if (kernel.kind === 'laplace') return true
+  return kernel.kind === 'rbf' && kernel.gamma * largestSquaredNorm < maxExpandedNorm
+}
+
+/**
+ * Copies a matrix into the heap for a kernel. Where single precision lacks the range, it uses double whatever
+ * was asked for. If `centred` is set, rows are measured from their centre.
+ */
 export function packRows(
   heap: Heap,
   matrix: Matrix,
   { kernel, precision, centred }: { kernel: Kernel; precision: Precision; centred: boolean }
 ): Packing {
   const { routines } = heap
-  const bottom = heap.top
-  const origin = centred ? middleOf(matrix) : new Float64Array(matrix.columns)
-  const space = new Space(heap, kernel, precision, matrix, origin)
-  const { addresses, squaredNorms, largestSquaredNorm } = space.records(matrix)
+  const top = heap.top
+  const origin = centred ? approximateCentre(matrix) : new Float64Array(matrix.columns)
+  const space = new Space(heap, matrix, { kernel, precision, origin })
+  const { addresses, squaredNorms, largestSquaredNorm } = space.packRecords(matrix)
   if (precision === 'single' && !fitsSingleRange(kernel, largestSquaredNorm)) {
-    heap.top = bottom
+    heap.top = top
     return packRows(heap, matrix, { kernel, precision: 'double', centred })
   }
-  const wide = space.dense.length >= leastExpandedColumns && !matrix.sparse
-  // The Laplace kernel sums the distances that would lose their digits again, so it is safe at any γ.
-  const expanded =
-    wide &&
-    (kernel.kind === 'laplace' ||
-      (kernel.kind === 'rbf' && kernel.gamma * largestSquaredNorm < furthestExpanded))
+  const expanded = shouldExpand(space, matrix, largestSquaredNorm)
   if (expanded) routines.expandDistances(space.address)
   const errors = heap.numbers(matrix.rows)
   if (precision === 'single')
-    routines.roundingErrors(
+    routines.estimateErrors(
       space.address,
       squaredNorms.byteOffset,
       matrix.rows,
       largestSquaredNorm,
       errors.byteOffset
     )
-  routines.selfValues(space.address, squaredNorms.byteOffset, matrix.rows)
+  routines.computeDiagonal(space.address, squaredNorms.byteOffset, matrix.rows)
   return { space, addresses, largestSquaredNorm, expanded, diagonal: squaredNorms, errors }
 }

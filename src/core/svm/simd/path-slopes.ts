@@ -1,4 +1,5 @@
-// A kernel is k(s), where s is a squared distance or a dot product. This sums its slopes along a path of x.
+// A kernel is k(s), where s is a squared distance or a dot product. Integrated gradients need its slopes k′(s), summed
+// over the nodes of a quadrature rule as x moves along a path: see explain/attribution.ts.
 import type { Matrix } from '../../numeric/matrix'
 import type { Kernel } from '../kernel'
 import { Heap } from './heap'
@@ -10,7 +11,7 @@ export interface PathStart {
   vectors: Matrix
   /** The vectors' dense columns are measured from here. */
   origin: Float64Array
-  /** One for each vector. */
+  /** This holds each vector's s at the start of a path. */
   starts: Float64Array
 }
 
@@ -21,13 +22,13 @@ export interface PathNode {
   weight: number
 }
 
-/** The next call overwrites its arrays. */
+/** The sums of slopes along one path. The next call overwrites these arrays. */
 export interface PathSlopes {
-  /** For each vector, wᵢ = Σ weight × coefficientᵢ × k′(sᵢ) over the nodes. */
+  /** This holds each vector's wᵢ = Σ weight × coefficientᵢ × k′(sᵢ), summed over the nodes. */
   byVector: Float64Array
-  /** The same terms, summed over the vectors. */
+  /** This holds the same terms for each node, summed over the vectors. */
   byNode: number[]
-  /** Σ wᵢ (vectorᵢ − origin), over the dense columns. */
+  /** This is Σ wᵢ (vectorᵢ − origin), over the dense columns. */
   byColumn: Float64Array
 }
 
@@ -35,7 +36,11 @@ let heap: Heap | undefined
 /** Only the latest model's vectors are kept. */
 let latest: { start: WeakRef<PathStart>; packed: PackedVectors } | undefined
 
-/** rateᵢ is `step` · (vectorᵢ − origin) over the dense columns, plus `sparseRates`. */
+/**
+ * Sums the slopes along one path. A vector's rateᵢ is `step` · (vectorᵢ − origin) over the dense columns, plus
+ * its entry of `sparseRates`.
+ */
+// eslint-disable-next-line max-params -- This runs for every row that is explained.
 export function slopesAlong(
   start: PathStart,
   coefficients: Float64Array,
@@ -45,7 +50,8 @@ export function slopesAlong(
 ): PathSlopes {
   if (latest?.start.deref() !== start) {
     latest = undefined
-    ;(heap ??= new Heap()).reset()
+    heap ??= new Heap()
+    heap.reset()
     latest = { start: new WeakRef(start), packed: new PackedVectors(heap, start) }
   }
   return latest.packed.slopes(coefficients, step, sparseRates, nodes)
@@ -64,19 +70,25 @@ class PackedVectors {
   ) {
     const { rows, columns, values } = vectors
     const height = panelsFor(rows) * panelRows
-    const each = (): Float64Array => heap.numbers(height)
-    this.space = new Space(heap, kernel, 'double', vectors, origin)
+    const allocateColumn = (): Float64Array => heap.numbers(height)
+    this.space = new Space(heap, vectors, { kernel, precision: 'double', origin })
     this.cells = heap.numbers(height * columns)
     for (let row = 0; row < rows; row++)
       for (let column = 0; column < columns; column++)
         this.cells[column * height + row] = values[row * columns + column] - origin[column]
-    this.byVector = { starts: each(), rates: each(), coefficients: each(), scratch: each(), sums: each() }
+    this.byVector = {
+      starts: allocateColumn(),
+      rates: allocateColumn(),
+      coefficients: allocateColumn(),
+      scratch: allocateColumn(),
+      sums: allocateColumn()
+    }
     this.byVector.starts.set(starts)
     this.byColumn = heap.numbers(columns)
   }
 
   slopes(
-    given: Float64Array,
+    vectorCoefficients: Float64Array,
     step: Float64Array,
     sparseRates: Float64Array | null,
     nodes: PathNode[]
@@ -84,10 +96,11 @@ class PackedVectors {
     const { space, cells, byColumn } = this
     const { starts, rates, coefficients, scratch, sums } = this.byVector
     const { addColumns, addSlopes, dotColumns } = this.heap.routines
-    coefficients.set(given)
+    coefficients.set(vectorCoefficients)
     byColumn.set(step)
     sums.fill(0)
-    rates.fill(0).set(sparseRates ?? [])
+    rates.fill(0)
+    if (sparseRates) rates.set(sparseRates)
     addColumns(cells.byteOffset, sums.length, step.length, byColumn.byteOffset, rates.byteOffset)
     // prettier-ignore
     const byNode = nodes.map(({ pace, offset, weight }) => addSlopes(
@@ -95,6 +108,6 @@ class PackedVectors {
       pace, offset, weight, scratch.byteOffset, sums.byteOffset
     ))
     dotColumns(cells.byteOffset, sums.length, step.length, sums.byteOffset, byColumn.byteOffset)
-    return { byVector: sums.subarray(0, given.length), byNode, byColumn: byColumn }
+    return { byVector: sums.subarray(0, vectorCoefficients.length), byNode, byColumn }
   }
 }

@@ -4,24 +4,30 @@ import { panelRows, panelsFor } from './space'
 import type { Packing } from './packing'
 
 /** With fewer columns, reading a distance back from memory is no quicker than computing it. */
-const leastColumns = 48
+const minColumns = 48
 
 /** The distances or dot products between all rows of a matrix, kept while a sweep goes from one γ to the next. */
 export class SharedSums {
   readonly bytes: number
   private readonly address: Address
-  private readonly filled: Uint32Array
-  private form = ''
+  /** The vector code marks each row whose sums are filled with one byte here. */
+  private readonly hasSums: Uint32Array
+  private method = ''
 
   private constructor(heap: Heap, rows: number) {
     this.bytes = SharedSums.bytesFor(rows)
     this.address = heap.allocate(this.bytes)
-    this.filled = heap.words(Math.ceil(rows / 4))
+    this.hasSums = heap.words(Math.ceil(rows / 4))
   }
 
-  /** Null where they would save nothing, or take more than `bytes`. */
-  static within(heap: Heap, rows: number, denseColumns: number, bytes: number): SharedSums | null {
-    return denseColumns >= leastColumns && SharedSums.bytesFor(rows) <= bytes
+  /** Returns null where the sums would save nothing, or take more than `bytes`. */
+  static createIfWorthwhile(
+    heap: Heap,
+    rows: number,
+    denseColumns: number,
+    bytes: number
+  ): SharedSums | null {
+    return denseColumns >= minColumns && SharedSums.bytesFor(rows) <= bytes
       ? new SharedSums(heap, rows)
       : null
   }
@@ -30,12 +36,15 @@ export class SharedSums {
     return 4 * rows * panelRows * (panelsFor(rows) + 1)
   }
 
-  /** Only for a machine of all the packing's rows. What was summed in another way is forgotten. */
+  /**
+   * Lets a packing's kernel use the sums, which is valid only for a machine of all its rows. Sums that were
+   * computed by another method are forgotten.
+   */
   lendTo({ space, expanded }: Packing): void {
     if (space.precision !== 'single') return
-    const form = `${space.kernel.kind} ${expanded}`
-    if (form !== this.form) this.filled.fill(0)
-    this.form = form
-    space.heap.routines.shareSums(space.address, this.address, this.filled.byteOffset)
+    const method = `${space.kernel.kind} ${expanded}`
+    if (method !== this.method) this.hasSums.fill(0)
+    this.method = method
+    space.heap.routines.useSharedSums(space.address, this.address, this.hasSums.byteOffset)
   }
 }

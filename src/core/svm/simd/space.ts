@@ -2,8 +2,9 @@ import { cellsPerRow, type Matrix } from '../../numeric/matrix'
 import type { SparseColumns } from '../../numeric/sparse'
 import { kernelKinds, type Kernel } from '../kernel'
 import type { Heap } from './heap'
-import type { Address } from './module'
+import { type Address, toFlag } from './module'
 
+/** This must equal `PANEL` in assembly/lanes.ts. */
 export const panelRows = 16
 
 export type Precision = 'single' | 'double'
@@ -12,7 +13,7 @@ export type Precision = 'single' | 'double'
 const maxCategories = 127
 const maxLevels = 254
 /** Rows reach the heap in runs that stay in the processor's cache. */
-const stagedCells = 2 ** 14
+const cellsPerRun = 2 ** 14
 
 export function panelsFor(rows: number): number {
   return Math.ceil(rows / panelRows)
@@ -21,39 +22,42 @@ export function panelsFor(rows: number): number {
 /** Rows as the vector code reads them. The arrays are in the heap. */
 export interface Records {
   addresses: Uint32Array
-  /** ‖x − origin‖². */
+  /** This holds each row's ‖x − origin‖². */
   squaredNorms: Float64Array
   largestSquaredNorm: number
 }
 
 /** A kernel at one precision, and the layout of the rows that it reads: see assembly/space.ts. */
 export class Space {
+  readonly kernel: Kernel
+  readonly precision: Precision
   readonly address: Address
   readonly valueBytes: number
-  /** The columns that are kept as numbers. The rest are kept as the codes of categories. */
+  /** These columns are kept as numbers. The rest are kept as the codes of categories. */
   readonly dense: number[] = []
-  /** By column: the point from which rows are measured. It is 0 in the columns of categories. */
+  /** Rows are measured from this point. It is 0 in the columns of categories. */
   readonly origin: Float64Array
   private readonly recordBytes: number
 
   constructor(
     readonly heap: Heap,
-    readonly kernel: Kernel,
-    readonly precision: Precision,
     matrix: Matrix,
-    origin: Float64Array
+    { kernel, precision, origin }: { kernel: Kernel; precision: Precision; origin: Float64Array }
   ) {
+    this.kernel = kernel
+    this.precision = precision
     const { columns, oneHotBlocks, sparse } = matrix
     const categories = oneHotBlocks.filter(({ width }) => width <= maxLevels).slice(0, maxCategories)
-    const coded = new Uint8Array(columns)
+    const isCoded = new Uint8Array(columns)
     this.origin = origin.slice()
     for (const { start, width } of categories) {
-      coded.fill(1, start, start + width)
+      isCoded.fill(1, start, start + width)
       this.origin.fill(0, start, start + width)
     }
-    for (let column = 0; column < columns; column++) if (!coded[column]) this.dense.push(column)
+    for (let column = 0; column < columns; column++) if (!isCoded[column]) this.dense.push(column)
     this.valueBytes = precision === 'double' ? 8 : 4
-    const codeValues = categories.length && Math.ceil((categories.length + 1) / this.valueBytes)
+    // The codes take a byte each and one for their count, rounded up to whole values.
+    const codeValues = categories.length > 0 ? Math.ceil((categories.length + 1) / this.valueBytes) : 0
     const denseBytes = (1 + this.dense.length + codeValues) * this.valueBytes
     this.recordBytes = denseBytes + (sparse ? this.valueBytes : 0)
     const layout = Int32Array.from([
@@ -63,22 +67,23 @@ export class Space {
     const { gamma, coef0, degree } = { gamma: 1, coef0: 0, degree: 1, ...kernel }
     // prettier-ignore
     this.address = heap.routines.createSpace(
-      Number(precision === 'double'), kernelKinds.indexOf(kernel.kind), gamma, coef0, degree,
+      toFlag(precision === 'double'), kernelKinds.indexOf(kernel.kind), gamma, coef0, degree,
       this.dense.length, categories.length, this.recordBytes, heap.copy(layout), heap.copy(this.origin),
       sparse ? denseBytes : 0, Math.ceil(cellsPerRow(matrix) - columns)
     )
   }
 
-  records({ rows, columns, values, sparse }: Matrix): Records {
+  /** Copies the rows of a matrix into the heap, as one record each. */
+  packRecords({ rows, columns, values, sparse }: Matrix): Records {
     const { heap, recordBytes } = this
     const addresses = heap.words(rows)
     const squaredNorms = heap.numbers(rows)
     const first = heap.allocate(rows * recordBytes)
-    const run = Math.ceil(stagedCells / (columns + 1))
+    const rowsPerRun = Math.ceil(cellsPerRun / (columns + 1))
     const top = heap.top
     let largestSquaredNorm = 0
-    for (let row = 0; row < rows; row += run) {
-      const count = Math.min(run, rows - row)
+    for (let row = 0; row < rows; row += rowsPerRun) {
+      const count = Math.min(rowsPerRun, rows - row)
       const cells = heap.copy(values.subarray(row * columns, (row + count) * columns))
       // prettier-ignore
       const largest = heap.routines.writeRecords(
@@ -91,13 +96,14 @@ export class Space {
     if (!sparse) return { addresses, squaredNorms, largestSquaredNorm }
     const packed = packSparse(heap, sparse, squaredNorms)
     const words = new Uint32Array(heap.buffer, first, (rows * recordBytes) / 4)
-    packed.addresses.forEach(
-      (address, row) => (words[((row + 1) * recordBytes - this.valueBytes) / 4] = address)
-    )
+    // The last value of each record is the address of its sparse columns.
+    for (let row = 0; row < rows; row++)
+      words[((row + 1) * recordBytes - this.valueBytes) / 4] = packed.addresses[row]
     return { ...packed, addresses }
   }
 
-  panels(records: Uint32Array): Address {
+  /** Interleaves the records at the listed addresses into panels, and returns the address of the first. */
+  packPanels(records: Uint32Array): Address {
     const panels = this.heap.allocate(panelsFor(records.length) * panelRows * this.recordBytes)
     this.heap.routines.packPanels(this.address, records.byteOffset, records.length, panels)
     return panels

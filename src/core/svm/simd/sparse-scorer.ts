@@ -6,18 +6,19 @@ import type { Heap } from './heap'
 import type { Address } from './module'
 import { panelRows, Space } from './space'
 
-/** The most numbers to keep as the machines' θ. */
-const mostWeights = 2 ** 22
+/** The machines' θ are written out in full only if they take no more numbers than this. */
+const maxWeights = 2 ** 22
 
 export interface RowScorer {
   /** Writes the score of (row, machine) at `row * machines + machine`. */
   score(matrix: Matrix, scores: Float64Array): void
 }
 
+/** Tells whether a linear model on sparse columns is scored from each machine's whole θ. */
 export const keepsWeights = ({ machines, vectors }: Scorable): boolean =>
-  machines.length === 1 || machines.length * widthOf(vectors) <= mostWeights
+  machines.length === 1 || machines.length * widthOf(vectors) <= maxWeights
 
-/** For a linear model whose vectors have these sparse columns. */
+/** Makes the scorer for a linear model whose vectors have these sparse columns. */
 export function sparseLinearScorer(heap: Heap, svm: Scorable, sparse: SparseColumns): RowScorer {
   if (!keepsWeights(svm))
     return svm.machines[0].sparseWeights ? columnwiseScorer(svm) : new PairsScorer(heap, svm, sparse)
@@ -25,24 +26,29 @@ export function sparseLinearScorer(heap: Heap, svm: Scorable, sparse: SparseColu
   return { score: (matrix, scores) => scoreByWeights(machines, matrix, scores) }
 }
 
-/** For more `sparseWeights` than could be written out in full. Each of a row's columns adds to the machines that weigh it. */
+/**
+ * Makes a scorer for more `sparseWeights` than could be written out in full. Each of a row's columns adds to
+ * the scores of the machines that have a weight for it.
+ */
 function columnwiseScorer({ machines, vectors }: Scorable): RowScorer {
   const weights = machines.flatMap(({ sparseWeights }) => sparseWeights ?? [])
+  // The weights are transposed, so that the entries of column c run from starts[c] up to starts[c + 1].
   const starts = new Int32Array(widthOf(vectors) + 1)
   for (const { indexes } of weights) for (const column of indexes) starts[column + 1]++
   for (let column = 1; column < starts.length; column++) starts[column] += starts[column - 1]
-  const owners = new Int32Array(starts[starts.length - 1])
-  const values = new Float64Array(owners.length)
-  const next = starts.slice()
+  const entryMachines = new Int32Array(starts[starts.length - 1])
+  const values = new Float64Array(entryMachines.length)
+  const nextEntries = starts.slice()
   weights.forEach((theta, machine) => {
     theta.indexes.forEach((column, at) => {
-      owners[next[column]] = machine
-      values[next[column]++] = theta.values[at]
+      entryMachines[nextEntries[column]] = machine
+      values[nextEntries[column]++] = theta.values[at]
     })
   })
   const biases = machines.map(({ bias }) => bias)
   const addColumn = (column: number, cell: number, rowScores: Float64Array): void => {
-    for (let at = starts[column]; at < starts[column + 1]; at++) rowScores[owners[at]] += cell * values[at]
+    for (let at = starts[column]; at < starts[column + 1]; at++)
+      rowScores[entryMachines[at]] += cell * values[at]
   }
   return {
     score(matrix, scores) {
@@ -59,6 +65,17 @@ function columnwiseScorer({ machines, vectors }: Scorable): RowScorer {
   }
 }
 
+/** The `count` vectors of one machine that belong to one of its two classes. The addresses are in the heap. */
+interface MachineSide {
+  label: number
+  /** This list holds the address of each vector's dot products. */
+  rows: Address
+  coefficients: Address
+  count: number
+  /** The machine's scores are added up here. */
+  sums: Address
+}
+
 /**
  * Thousands of pairs of classes, each with a weight for every word, would not fit in memory. They share their
  * vectors, though, so a row's dot products with those are found once, from the vectors that have each of its words.
@@ -66,19 +83,13 @@ function columnwiseScorer({ machines, vectors }: Scorable): RowScorer {
 class PairsScorer implements RowScorer {
   private readonly space: Space
   private readonly byColumn: SparseColumns
-  /** Vectors × the rows of one panel. */
+  /** This holds each vector's dot products with the rows of one panel. */
   private readonly products: Float64Array
-  private readonly ownProducts: Float64Array
-  /** Machines × the rows of one panel. */
+  private readonly rowProducts: Float64Array
+  /** This holds each machine's sums for the rows of one panel. */
   private readonly sums: Float64Array
-  /** Each machine's two classes apart, in the order of the classes, whose products then stay in the nearest cache. */
-  private readonly sides: {
-    label: number
-    rows: Address
-    coefficients: Address
-    count: number
-    sums: Address
-  }[]
+  /** These are sorted by class, so that one class's products stay in the nearest cache while they are needed. */
+  private readonly sides: MachineSide[]
 
   constructor(
     private readonly heap: Heap,
@@ -86,10 +97,14 @@ class PairsScorer implements RowScorer {
     sparse: SparseColumns
   ) {
     const { kernel, vectors, machines } = svm
-    this.space = new Space(heap, kernel, 'double', vectors, new Float64Array(vectors.columns))
+    this.space = new Space(heap, vectors, {
+      kernel,
+      precision: 'double',
+      origin: new Float64Array(vectors.columns)
+    })
     this.byColumn = transposed(sparse)
     this.products = heap.numbers(vectors.rows * panelRows)
-    this.ownProducts = new Float64Array(vectors.rows)
+    this.rowProducts = new Float64Array(vectors.rows)
     this.sums = heap.numbers(machines.length * panelRows)
     const sides = machines.flatMap((machine, index) =>
       [-1, 1].map((sign, side) => {
@@ -117,13 +132,13 @@ class PairsScorer implements RowScorer {
   score(matrix: Matrix, scores: Float64Array): void {
     const { space, sums, sides } = this
     const { machines } = this.svm
-    const { addRows } = this.heap.routines
+    const { addKernelRows } = this.heap.routines
     for (let first = 0; first < matrix.rows; first += panelRows) {
       const count = Math.min(panelRows, matrix.rows - first)
-      for (let lane = 0; lane < count; lane++) this.multiply(matrix, first + lane, lane)
+      for (let lane = 0; lane < count; lane++) this.multiplyByVectors(matrix, first + lane, lane)
       sums.fill(0)
       for (const side of sides)
-        addRows(space.address, side.rows, side.coefficients, side.count, 0, 1, side.sums)
+        addKernelRows(space.address, side.rows, side.coefficients, side.count, 0, 1, side.sums)
       machines.forEach(({ bias }, machine) => {
         for (let lane = 0; lane < count; lane++)
           scores[(first + lane) * machines.length + machine] = bias + sums[machine * panelRows + lane]
@@ -131,17 +146,22 @@ class PairsScorer implements RowScorer {
     }
   }
 
-  private multiply(matrix: Matrix, row: number, lane: number): void {
-    const { products, ownProducts, byColumn } = this
+  /** Writes one row's dot product with every vector into one lane of `products`. */
+  private multiplyByVectors(matrix: Matrix, row: number, lane: number): void {
+    const { products, rowProducts, byColumn } = this
     const { vectors } = this.svm
     const { sparse, columns } = matrix
     const dense = matrixRow(matrix, row)
-    ownProducts.fill(0)
-    for (let vector = 0; columns > 0 && vector < vectors.rows; vector++)
-      ownProducts[vector] = dot(dense, matrixRow(vectors, vector))
-    for (let at = sparse?.starts[row] ?? 0; sparse && at < sparse.starts[row + 1]; at++)
-      addSparseRow(byColumn, sparse.indexes[at], sparse.values[at], ownProducts, 0)
+    rowProducts.fill(0)
+    if (columns > 0) {
+      for (let vector = 0; vector < vectors.rows; vector++)
+        rowProducts[vector] = dot(dense, matrixRow(vectors, vector))
+    }
+    if (sparse) {
+      for (let at = sparse.starts[row]; at < sparse.starts[row + 1]; at++)
+        addSparseRow(byColumn, sparse.indexes[at], sparse.values[at], rowProducts, 0)
+    }
     for (let vector = 0; vector < vectors.rows; vector++)
-      products[vector * panelRows + lane] = ownProducts[vector]
+      products[vector * panelRows + lane] = rowProducts[vector]
   }
 }

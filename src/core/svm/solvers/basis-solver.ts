@@ -1,8 +1,10 @@
-/*
- * Fits f(x) = Σ βⱼ k(zⱼ, x) + θ₀ over a basis of rows zⱼ to all the rows, by making ½ βᵀKβ plus the squared loss least
- * (Keerthi, Chapelle and DeCoste 2006). Each step is one pass over the rows. It is quasi-Newton, from the Hessian of a
- * sample of them (as Rudi, Carratino and Rosasco 2017 precondition), so that a few dozen are enough at any number of rows.
- */
+// Fits f(x) = Σ βⱼ k(zⱼ, x) + θ₀, over a basis of rows zⱼ, to all the rows (Keerthi, Chapelle and DeCoste
+// 2006):
+//
+//     minimise   ½ βᵀKβ + Σ Cᵢ ξᵢ²,    where K is the basis's own kernel matrix
+//
+// Each step is one pass over the rows. It is a quasi-Newton step from the Hessian of a sample of them (the
+// preconditioner of Rudi, Carratino and Rosasco 2017), so a few dozen steps are enough at any number of rows.
 import { tabulate } from '../../numeric/arrays'
 import { type Matrix, takeMatrixRows } from '../../numeric/matrix'
 import { allRows } from '../../table/table'
@@ -16,59 +18,68 @@ import type { Precision } from '../simd/space'
 import type { Resumable } from '../steps'
 import { type Certificate, type ExitReason, kktCases } from '../svm'
 import { optimalGap } from './certificate'
-import { packForDual } from './dual-rows'
+import { packTrainingRows } from './dual-rows'
 import { HessianSample } from './hessian-sample'
 import { addTo, Curvature } from './lbfgs'
-import { betaOf, type SolvedMachine, type Start, type StoppingRule } from './solved-machine'
-import { bestStep, caseOf, certifyOnBasis } from './squared-loss'
+import { expandBeta, type SolvedMachine, type Start, type StoppingRule } from './solved-machine'
+import { certifyOnBasis, exactLineSearch, kktCaseOf } from './squared-loss'
 
-const memory = 30
-const mostPasses = 500
+/** L-BFGS remembers this many steps. */
+const historyLength = 30
+const maxPasses = 500
+/** A fit has stalled after more than this many rounds in a row that gain nothing. */
+const maxIdleRounds = 3
+/** A step must gain this share of what its slope promises (Armijo's condition). */
+const sufficientDecrease = 1e-4
+const maxStepScale = 2
 
 export interface BasisProblem {
+  heap: Heap
   matrix: Matrix
   kernel: Kernel
-  /** Rows of the matrix. Those that are not the program's are passed over. */
+  /** These are rows of the matrix. Those that are not the program's are ignored. */
   basis: Set<number>
 }
 
+/**
+ * Fits one machine on a basis.
+ *
+ * @param program The machine's rows, targets and costs.
+ * @param start An earlier fit, which is used only if it had the same basis.
+ */
 export function* solveOnBasis(
-  heap: Heap,
-  { matrix, kernel, basis }: BasisProblem,
+  { heap, matrix, kernel, basis }: BasisProblem,
   program: Program,
   start: Start | null,
   stopping: StoppingRule
 ): Resumable<SolvedMachine> {
-  const own = program.rows.length === matrix.rows ? matrix : takeMatrixRows(matrix, program.rows)
-  const offered = allRows(own.rows).filter((place) => basis.has(program.rows[place]))
+  // From here on, rows are numbered by their index in the program.
+  const machineMatrix = program.rows.length === matrix.rows ? matrix : takeMatrixRows(matrix, program.rows)
+  const candidates = allRows(machineMatrix.rows).filter((row) => basis.has(program.rows[row]))
   heap.reset()
-  const packing = packForDual(heap, takeMatrixRows(own, offered), kernel, 'double')
-  const factor = yield* factorKernel(packing, offered.length, leastPivot(program))
+  const packing = packTrainingRows(heap, takeMatrixRows(machineMatrix, candidates), kernel, 'double')
+  const factor = yield* factorKernel(packing, candidates.length, negligiblePivot(program))
   if (!factor) throw new Error('A matrix has no more pivots than rows.')
-  const places = Int32Array.from(factor.pivots, (pivot) => offered[pivot])
+  const pivotRows = Int32Array.from(factor.pivots, (pivot) => candidates[pivot])
 
   const top = heap.top
-  const rowsIn = (precision: Precision): BasisRows => {
+  const packInPrecision = (precision: Precision): BasisRows => {
     heap.top = top
-    return new BasisRows(packForDual(heap, own, kernel, precision), program, places, factor)
+    return new BasisRows(packTrainingRows(heap, machineMatrix, kernel, precision), program, pivotRows, factor)
   }
-  const point = new Float64Array(places.length + 1)
-  const earlier = start && betaOf(program, start)
-  // Part of another basis's β is no start at all, since its large terms cancel one another.
-  if (earlier && places.filter((place) => earlier[place] !== 0).length === start.rows.length)
-    point.set([...tabulate(places.length, (at) => earlier[places[at]]), start.bias])
-
-  const descent = new Descent(rowsIn, program, point, stopping)
+  const point = startingPoint(program, pivotRows, start)
+  const descent = new QuasiNewton(packInPrecision, program, point, stopping)
   const { exit, certificate } = yield* descent.run()
-  const order = [...places.keys()].sort((first, second) => places[first] - places[second])
+
+  const { scores } = descent.rows
+  const order = [...pivotRows.keys()].sort((first, second) => pivotRows[first] - pivotRows[second])
+  const caseIndexOf = (row: number): number => kktCases.indexOf(kktCaseOf(program, row, scores[row]))
   return {
-    rows: Int32Array.from(order, (at) => program.rows[places[at]]),
+    rows: Int32Array.from(order, (at) => program.rows[pivotRows[at]]),
     coefficients: Float64Array.from(order, (at) => point[at]),
-    cases: Uint8Array.from(order, (at) =>
-      kktCases.indexOf(caseOf(program, places[at], descent.rows.scores[places[at]]))
-    ),
+    cases: Uint8Array.from(order, (at) => caseIndexOf(pivotRows[at])),
     pair: program.pair,
-    bias: point[places.length],
+    bias: point[pivotRows.length],
     weights: null,
     certificate,
     solver: 'basis',
@@ -78,116 +89,156 @@ export function* solveOnBasis(
 }
 
 /**
- * A row that the others span to within this share of k(x, x) is left out of the basis, since it adds only rounding.
- * The share grows once the costs are so enormous that β would lose its digits.
+ * A row that the others span to within this share of k(x, x) is left out of the basis, since it adds only
+ * rounding. The share grows once the costs are so enormous that β would lose its digits.
  */
-function leastPivot({ lower, upper }: Program): number {
+function negligiblePivot({ lower, upper }: Program): number {
   const totalCost = upper.reduce((sum, bound, row) => sum + Math.max(bound, -lower[row]), 0)
   return Math.min(1e-3, Math.max(1e-9, 1e-17 * totalCost))
 }
 
-/** Moves a point, which is β and then the bias, to the optimum. */
-class Descent {
+/**
+ * Returns β and then the bias to start from, which are 0 unless all of the earlier fit's vectors are in this
+ * basis.
+ */
+function startingPoint(program: Program, pivotRows: Int32Array, start: Start | null): Float64Array {
+  const point = new Float64Array(pivotRows.length + 1)
+  if (!start) return point
+  const earlierBeta = expandBeta(program, start)
+  const sharedRows = pivotRows.filter((row) => earlierBeta[row] !== 0)
+  // A part of another basis's β is a useless start, since its large terms cancel one another only all together.
+  if (sharedRows.length !== start.rows.length) return point
+  point.set(tabulate(pivotRows.length, (at) => earlierBeta[pivotRows[at]]))
+  point[pivotRows.length] = start.bias
+  return point
+}
+
+/** Moves a point, which is β and then the bias, to the optimum by L-BFGS. */
+class QuasiNewton {
   rows: BasisRows
   passes = 0
   private objective = Infinity
   private gradient!: Float64Array
+  /** This is ‖θ‖² = βᵀKβ. */
   private squaredNorm = 0
-  /** While rows are still leaving the loss, steps fall short, each by about as much as the last. */
-  private stretch = 1
-  private readonly curvature = new Curvature(memory)
+  /**
+   * While rows are still leaving the loss, each step falls short by about as much as the last, so it is scaled
+   * up.
+   */
+  private stepScale = 1
+  private readonly lbfgs = new Curvature(historyLength)
   private hessian: HessianSample
 
   constructor(
-    private readonly rowsIn: (precision: Precision) => BasisRows,
+    private readonly packInPrecision: (precision: Precision) => BasisRows,
     private readonly program: Program,
     private readonly point: Float64Array,
     private readonly stopping: StoppingRule
   ) {
-    this.rows = rowsIn('single')
+    this.rows = packInPrecision('single')
     this.hessian = new HessianSample(program)
   }
 
   *run(): Resumable<{ exit: ExitReason; certificate: Certificate }> {
     const { tolerance, closeGap, monitor } = this.stopping
     yield* this.evaluate()
-    for (let idle = 0; ;) {
-      if (this.rows.noise(this.point) > tolerance * (closeGap ? 0.25 : 1)) {
-        this.rows = this.rowsIn('double')
-        this.hessian = new HessianSample(this.program)
-        yield* this.evaluate()
-      }
-      if (yield* this.hessian.renew(this.rows, this.passes)) this.curvature.steps.length = 0
-      const move = this.curvature.stepFrom(this.gradient, (values) => this.rows.overHessian(values))
+    let idleRounds = 0
+    for (;;) {
+      yield* this.raisePrecisionIfNoisy()
+      const hasNewHessian = yield* this.hessian.renew(this.rows, this.passes)
+      if (hasNewHessian) this.lbfgs.forget()
+      const move = this.lbfgs.stepFrom(this.gradient, (values) => this.rows.solveHessian(values))
       const { objective, passes } = this
-      const difference = dot(this.rows.overKernel(this.gradient), this.gradient) / 2
+      // Primal − dual is ½ gᵀK⁻¹g, for the gradient g: see `certifyOnBasis`.
+      const absoluteGap = dot(this.rows.solveKernel(this.gradient), this.gradient) / 2
       monitor.observe(passes, () => ({
         steps: passes,
         primal: objective,
-        dual: Math.max(0, objective - difference)
+        dual: Math.max(0, objective - absoluteGap)
       }))
       // What is left to gain, as a share, is about the square of what is left of the scores' error.
-      const settled =
-        -dot(move, this.gradient) / 2 <= tolerance ** 2 * objective &&
-        (!closeGap || difference <= 0.9 * optimalGap * objective)
-      const halt = idle > 3 || passes >= mostPasses ? 'stalled' : passes > 1 && monitor.halt()
-      if (settled || halt) {
+      const expectedGain = -dot(move, this.gradient) / 2
+      const isGapSmall = !closeGap || absoluteGap <= 0.9 * optimalGap * objective
+      const isSettled = expectedGain <= tolerance ** 2 * objective && isGapSmall
+      const halt = this.reasonToHalt(idleRounds)
+      if (isSettled || halt) {
         const certificate = yield* this.certify()
-        if (certificate.verdict === 'optimal' || (settled && !closeGap))
+        if (certificate.verdict === 'optimal' || (isSettled && !closeGap))
           return { exit: 'converged', certificate }
         if (halt) return { exit: halt, certificate }
-        idle++
+        idleRounds++
       } else {
         yield* this.step(move)
-        idle = this.objective < objective ? 0 : idle + 1
+        idleRounds = this.objective < objective ? 0 : idleRounds + 1
       }
     }
   }
 
+  private reasonToHalt(idleRounds: number): ExitReason | null {
+    if (idleRounds > maxIdleRounds || this.passes >= maxPasses) return 'stalled'
+    // Even a fit that is stopped at once takes a step, so that every machine has a boundary.
+    return this.passes > 1 ? this.stopping.monitor.halt() : null
+  }
+
+  private *raisePrecisionIfNoisy(): Resumable<void> {
+    const { tolerance, closeGap } = this.stopping
+    const allowedNoise = tolerance * (closeGap ? 0.25 : 1)
+    if (this.rows.noise(this.point) > allowedNoise) {
+      this.rows = this.packInPrecision('double')
+      this.hessian = new HessianSample(this.program)
+      yield* this.evaluate()
+    }
+  }
+
+  /**
+   * Computes the scores, the objective and its gradient Kβ − Σ αᵢ k(xᵢ) at the point, in one pass over the
+   * rows.
+   */
   private *evaluate(): Resumable<void> {
-    const { loss, pull } = yield* this.rows.pass(this.point)
+    const { loss, lossDescent } = yield* this.rows.pass(this.point)
     this.passes++
     this.gradient = this.rows.timesKernel(this.point)
     this.squaredNorm = dot(this.point, this.gradient)
     this.objective = this.squaredNorm / 2 + loss
-    addTo(this.gradient, -1, pull)
+    addTo(this.gradient, -1, lossDescent)
   }
 
-  /** The scores at both ends of a step give the best point on its line. A step that overshoots goes back there. */
+  /**
+   * Takes a step. The scores at both of its ends give the best point on its line, and a step that overshoots
+   * goes back there.
+   */
   private *step(move: Float64Array): Resumable<void> {
-    const { rows, point, objective, gradient } = this
-    const before = rows.scores.slice()
-    addTo(move, this.stretch - 1, move)
+    const { rows, point } = this
+    const objectiveBefore = this.objective
+    const gradientBefore = this.gradient
+    const scoresBefore = rows.scores.slice()
+    addTo(move, this.stepScale - 1, move)
     const kernelMove = rows.timesKernel(move)
     const penalty = { slope: dot(point, kernelMove), curvature: dot(move, kernelMove) }
     addTo(point, 1, move)
     yield* this.evaluate()
-    const moves = tabulate(before.length, (row) => rows.scores[row] - before[row])
-    const best = bestStep(this.program, before, moves, penalty)
-    this.stretch = Math.max(1, Math.min(2, this.stretch * best))
-    const overshot = !(this.objective <= objective + 1e-4 * dot(gradient, move))
-    this.hessian.noteStep(moves, overshot)
+    const scoreChanges = tabulate(scoresBefore.length, (row) => rows.scores[row] - scoresBefore[row])
+    const bestLength = exactLineSearch(this.program, scoresBefore, scoreChanges, penalty)
+    this.stepScale = Math.max(1, Math.min(maxStepScale, this.stepScale * bestLength))
+    const overshot = !(this.objective <= objectiveBefore + sufficientDecrease * dot(gradientBefore, move))
+    this.hessian.noteStep(scoreChanges, overshot)
     if (overshot) {
-      addTo(point, best - 1, move)
-      addTo(move, best - 1, move)
+      addTo(point, bestLength - 1, move)
+      addTo(move, bestLength - 1, move)
       yield* this.evaluate()
     }
-    this.curvature.add(
-      move,
-      tabulate(move.length, (at) => this.gradient[at] - gradient[at])
-    )
+    const gradientChange = tabulate(move.length, (at) => this.gradient[at] - gradientBefore[at])
+    this.lbfgs.add(move, gradientChange)
   }
 
+  /** Moves the bias to its best value, which makes the multipliers feasible, and then certifies the point. */
   private *certify(): Resumable<Certificate> {
     const { rows, program, point } = this
-    point[rows.size] += bestStep(program, rows.scores, new Float64Array(rows.scores.length).fill(1))
+    const ones = new Float64Array(rows.scores.length).fill(1)
+    point[rows.size] += exactLineSearch(program, rows.scores, ones)
     yield* this.evaluate()
     const { gradient, squaredNorm } = this
-    return certifyOnBasis(program, {
-      scores: rows.scores,
-      squaredNorm,
-      gradient,
-      overKernel: rows.overKernel(gradient)
-    })
+    const solvedGradient = rows.solveKernel(gradient)
+    return certifyOnBasis(program, { scores: rows.scores, squaredNorm, gradient, solvedGradient })
   }
 }

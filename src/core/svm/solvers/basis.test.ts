@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { wholeRow } from '../../numeric/matrix'
 import { unattended } from '../../work'
 import type { Problem } from '../engine'
-import { programOf } from '../formulations/formulations'
+import { buildProgram } from '../formulations/formulations'
 import { kernelValue } from '../kernel'
 import { localEngine } from '../parallel/local-engine'
 import { decide } from '../simd/decide'
@@ -143,13 +143,13 @@ test('a sweep gives what single fits give', async () => {
 })
 
 test('a spoilt bias, or a gradient that is left, fails the certificate', () => {
-  const program = programOf(classes([0, 1]), { rows: Int32Array.of(0, 1), pair: [0, 1] }, 1)
+  const program = buildProgram(classes([0, 1]), { rows: Int32Array.of(0, 1), pair: [0, 1] }, 1)
   const verdict = (scores: number[], left: number) =>
     certifyOnBasis(program, {
       scores: Float64Array.from(scores),
       squaredNorm: 1,
       gradient: Float64Array.of(left),
-      overKernel: Float64Array.of(left)
+      solvedGradient: Float64Array.of(left)
     }).verdict
   expect([verdict([-0.5, 0.5], 0), verdict([-0.4, 0.6], 0), verdict([-0.5, 0.5], 0.1)]).toEqual([
     'optimal',

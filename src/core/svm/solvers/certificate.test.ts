@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { matrixRow } from '../../numeric/matrix'
-import { machinesOf, programOf } from '../formulations/formulations'
+import { planMachines, buildProgram } from '../formulations/formulations'
 import { kernelValue } from '../kernel'
 import { Heap } from '../simd/heap'
 import { fit, problemOf, randomMatrix } from '../testing/problems'
@@ -9,7 +9,7 @@ import { certify } from './certificate'
 
 const problem = problemOf(randomMatrix({ seed: 1, rows: 80, numbers: 3 }), { tolerance: 1e-6 })
 const { matrix, kernel, formulation } = problem
-const program = programOf(formulation, machinesOf(formulation)[0].part(), 1)
+const program = buildProgram(formulation, planMachines(formulation)[0].listRows(), 1)
 const optimum = multipliers(await fit(problem), matrix.rows)
 const free = [...optimum.keys()].filter((row) => optimum[row] > 0.1 && optimum[row] < 0.9)
 
@@ -21,7 +21,7 @@ function certificateOf(beta: Float64Array, convex = true) {
       0
     )
   )
-  return certify(new Heap(), program, { beta, scores }, 1e-3, convex).certificate
+  return certify(new Heap(), program, { beta, scores }, { tolerance: 1e-3, convex }).certificate
 }
 
 test('the optimum is certified, but only where the kernel allows a proof', () => {

@@ -1,114 +1,145 @@
-import { dot } from '../linear'
 import { equivalentProgram, massTolerance } from '../formulations/nu'
 import type { Program } from '../formulations/program'
-import { audit, type Support, type Totals } from '../simd/audit'
+import { dot } from '../linear'
+import { audit, type SupportVectors, type Totals } from '../simd/audit'
 import type { Heap } from '../simd/heap'
 import type { Certificate, Machine } from '../svm'
 
 /** A fit is optimal when the KKT conditions hold and no model can beat its objective by more than this share. */
 export const optimalGap = 1e-3
+/** Σβ counts as 0 while it is within this share of Σ|β|. */
+const maxImbalance = 1e-9
 
 /** A solution as the certificate sees it. It holds nothing that a solver kept while it ran. */
 export interface Solution {
   beta: Float64Array
-  /** θ·φ(xᵢ) for every row, without the bias. */
+  /** This is θ·φ(xᵢ) for every row, without the bias. */
   scores: Float64Array
-  /** From the primal solver: θ, which Σ βᵢ xᵢ should equal, and θ₀ if β cannot tell it yet. */
+  /** The primal solver gives its θ, the Σ βᵢ xᵢ that θ should equal, and its θ₀ if β cannot tell that yet. */
   primal?: { weights: Float64Array; dualWeights: Float64Array; bias?: number }
+}
+
+export interface Criteria {
+  /** No pair of rows may violate the KKT conditions by more than this. */
+  tolerance: number
+  /** Only in a convex problem do those conditions prove an optimum. */
+  convex: boolean
 }
 
 export interface Assessment {
   certificate: Certificate
   bias: number
-  support: Support
-  /** The largest KKT violation between any pair of rows. */
+  support: SupportVectors
+  /** This is the largest KKT violation between any pair of rows, m − M. */
   violation: number
   /** Under ν, `support` and `bias` are those of the equivalent program, whose β is `scale` times the solver's. */
   scale: number
   equivalent?: Machine['equivalent']
 }
 
-/** ‖θ‖² and ‖Σ βᵢ φ(xᵢ)‖², and how far apart the two vectors are on the scale of the objective. */
-function normsOf(
-  { primal }: Solution,
-  { quadratic, loss }: Totals
-): { squaredNorm: number; dualSquaredNorm: number; mismatch: number } {
+/**
+ * Judges a solution of a program by strong duality and the KKT conditions, with every sum in double precision.
+ * It is optimal if all of these hold:
+ *
+ *     lowerᵢ ≤ βᵢ ≤ upperᵢ,    Σ βᵢ = 0,    m − M ≤ tolerance,    (primal − dual) / primal ≤ optimalGap
+ *
+ * m and M are explained in simd/assembly/active-set.ts. Under ν, the conditions are those of the equivalent C
+ * or ε, and the constraint on Σ |β| besides. The heap is used only for scratch.
+ */
+export function certify(heap: Heap, program: Program, solution: Solution, criteria: Criteria): Assessment {
+  const { nu } = program
+  if (!nu) return { ...assess(heap, program, solution, criteria), scale: 1 }
+  const { program: ordinary, scale } = equivalentProgram(program, nu, solution.beta, solution.scores)
+  const beta = solution.beta.map((value) => value * scale)
+  const scores = solution.scores.map((value) => value * scale)
+  const equivalent = { cost: nu.cost * scale, epsilon: ordinary.epsilon }
+  return { ...assess(heap, ordinary, { beta, scores }, criteria), scale, equivalent }
+}
+
+function assess(
+  heap: Heap,
+  program: Program,
+  solution: Solution,
+  criteria: Criteria
+): Omit<Assessment, 'scale'> {
+  const { beta, scores } = solution
+  // One class is measured from the origin, with no bias. Its score is then moved so that the frontier is at 0.
+  const isOneClass = program.nu?.finds === 'frontier'
+  const fixedBias = isOneClass ? 0 : solution.primal?.bias
+  const { totals, support } = audit(heap, program, { beta, scores, bias: fixedBias })
+  const { bias, maxUp, minLow, on, inside, wrong } = totals
+  const norms = normsOf(solution, totals)
+  const { primalObjective, dualObjective, gap } = objectivesOf(program, totals, norms)
+
+  const imbalance = totals.mass > 0 && !isOneClass ? Math.abs(totals.balance) / totals.mass : 0
+  const massError = massErrorOf(program, totals)
+  const residuals = {
+    stationarity: Math.max(imbalance, norms.mismatch),
+    feasibility: Math.max(totals.boundViolation, totals.shortfall, massError),
+    slackness: Math.max(0, maxUp - bias, bias - minLow)
+  }
+  const violation = isOneClass ? Math.max(0, maxUp) + Math.max(0, -minLow) : Math.max(0, maxUp - minLow)
+  const isFeasible = totals.boundViolation === 0 && imbalance <= maxImbalance && massError === 0
+  const meetsKkt = isFeasible && violation <= criteria.tolerance && residuals.stationarity <= optimalGap
+  const isGapClosed = Math.abs(gap) <= optimalGap
+  let verdict: Certificate['verdict'] = 'unfinished'
+  if (meetsKkt && !criteria.convex) verdict = 'converged'
+  else if (meetsKkt && isGapClosed) verdict = 'optimal'
+
+  const certificate: Certificate = {
+    primalObjective,
+    dualObjective,
+    gap: isGapClosed ? Math.max(0, gap) : Math.abs(gap),
+    residuals,
+    rowsByCase: { clear: program.rows.length - support.rows.length, on, inside, wrong },
+    weightNorm: Math.sqrt(Math.max(0, norms.squaredNorm)),
+    verdict
+  }
+  return { certificate, bias: isOneClass ? 1 : bias, support, violation }
+}
+
+interface Norms {
+  /** These are ‖θ‖² and ‖Σ βᵢ φ(xᵢ)‖², which differ only for the primal solver. */
+  squaredNorm: number
+  dualSquaredNorm: number
+  /** This is the distance between those two vectors, on the scale of the objective. */
+  mismatch: number
+}
+
+function normsOf({ primal }: Solution, { quadratic, loss }: Totals): Norms {
   if (!primal) return { squaredNorm: quadratic, dualSquaredNorm: quadratic, mismatch: 0 }
   const { weights, dualWeights } = primal
-  const apart = weights.map((weight, column) => weight - dualWeights[column])
+  const difference = weights.map((weight, column) => weight - dualWeights[column])
   const squaredNorm = dot(weights, weights)
-  const mismatch = Math.sqrt(dot(apart, apart) / (squaredNorm + 2 * loss || 1))
+  const mismatch = Math.sqrt(dot(difference, difference) / (squaredNorm + 2 * loss || 1))
   return { squaredNorm, dualSquaredNorm: dot(dualWeights, dualWeights), mismatch }
 }
 
 /**
- * Measures a solution against strong duality and the KKT conditions, with every sum in double precision.
- * Under ν, those are the conditions of the equivalent C or ε, and the constraint on Σ |β| besides.
+ * Returns the two objectives of program.ts and their relative gap. Under ν, the tube's ε is a variable of the
+ * primal.
  */
-export function certify(
-  heap: Heap,
-  program: Program,
-  solution: Solution,
-  tolerance: number,
-  convex: boolean
-): Assessment {
-  const { nu } = program
-  if (!nu) return { ...measure(heap, program, solution, tolerance, convex), scale: 1 }
-  const { program: ordinary, scale } = equivalentProgram(program, nu, solution.beta, solution.scores)
-  const [beta, scores] = [solution.beta, solution.scores].map((values) =>
-    values.map((value) => value * scale)
-  )
-  const equivalent = { cost: nu.cost * scale, epsilon: ordinary.epsilon }
-  return { ...measure(heap, ordinary, { beta, scores }, tolerance, convex), scale, equivalent }
-}
-
-/** How far Σ |β| lies from what ν requires, as a share of that. */
-function massError({ nu }: Program, { mass }: Totals): number {
-  const excess = nu ? mass / nu.mass - 1 : 0
-  const error = nu?.finds === 'tube' ? Math.max(0, excess) : Math.abs(excess)
-  return error <= massTolerance ? 0 : error
-}
-
-function measure(
-  heap: Heap,
-  program: Program,
-  solution: Solution,
-  tolerance: number,
-  convex: boolean
-): Omit<Assessment, 'scale'> {
-  const { nu, epsilon } = program
-  // One class is measured from the origin, with no bias. Its score is then moved so that the frontier is at 0.
-  const oneClass = nu?.finds === 'frontier'
-  const given = oneClass ? 0 : solution.primal?.bias
-  const { totals, support } = audit(heap, program, solution.beta, solution.scores, given)
-  const { bias, atLeast, atMost, on, inside, wrong } = totals
-  const { squaredNorm, dualSquaredNorm, mismatch } = normsOf(solution, totals)
-  const dualObjective = totals.linear - dualSquaredNorm / 2 + (nu ? epsilon * totals.mass : 0)
-  // Under a hard margin, θ stretched until the nearest row reaches the margin is feasible, if any is.
+function objectivesOf(
+  { nu, epsilon }: Program,
+  totals: Totals,
+  norms: Norms
+): Pick<Certificate, 'primalObjective' | 'dualObjective' | 'gap'> {
+  const dualObjective = totals.linear - norms.dualSquaredNorm / 2 + (nu ? epsilon * totals.mass : 0)
+  // Under a hard margin, a θ that separates the rows becomes feasible when it is stretched until the nearest row
+  // reaches the margin.
   const separates = totals.shortfall < 1
-  const primalObjective =
-    squaredNorm / 2 / (separates ? (1 - totals.shortfall) ** 2 : 1) + totals.loss + epsilon * (nu?.mass ?? 0)
+  const nearestMargin = separates ? 1 - totals.shortfall : 1
+  const primalObjective = norms.squaredNorm / 2 / nearestMargin ** 2 + totals.loss + epsilon * (nu?.mass ?? 0)
+  if (!separates) return { primalObjective, dualObjective, gap: 1 }
   const difference = primalObjective - dualObjective
-  const gap = !separates ? 1 : difference === 0 ? 0 : difference / Math.abs(primalObjective || dualObjective)
+  const gap = difference === 0 ? 0 : difference / Math.abs(primalObjective || dualObjective)
+  return { primalObjective, dualObjective, gap }
+}
 
-  const imbalance = totals.mass > 0 && !oneClass ? Math.abs(totals.balance) / totals.mass : 0
-  const residuals = {
-    stationarity: Math.max(imbalance, mismatch),
-    feasibility: Math.max(totals.overshoot, totals.shortfall, massError(program, totals)),
-    slackness: Math.max(0, atLeast - bias, bias - atMost)
-  }
-  const violation = oneClass ? Math.max(0, atLeast) + Math.max(0, -atMost) : Math.max(0, atLeast - atMost)
-  const feasible = totals.overshoot === 0 && imbalance <= 1e-9 && massError(program, totals) === 0
-  const holds = feasible && violation <= tolerance && residuals.stationarity <= optimalGap
-  const closed = Math.abs(gap) <= optimalGap
-  const certificate: Certificate = {
-    primalObjective,
-    dualObjective,
-    gap: closed ? Math.max(0, gap) : Math.abs(gap),
-    residuals,
-    rowsByCase: { clear: program.rows.length - support.rows.length, on, inside, wrong },
-    weightNorm: Math.sqrt(Math.max(0, squaredNorm)),
-    verdict: holds && !convex ? 'converged' : holds && closed ? 'optimal' : 'unfinished'
-  }
-  return { certificate, bias: oneClass ? 1 : bias, support, violation }
+/** Returns how far Σ |β| lies from what ν requires, as a share of that. */
+function massErrorOf({ nu }: Program, { mass }: Totals): number {
+  if (!nu) return 0
+  const excess = mass / nu.mass - 1
+  const error = nu.finds === 'tube' ? Math.max(0, excess) : Math.abs(excess)
+  return error <= massTolerance ? 0 : error
 }

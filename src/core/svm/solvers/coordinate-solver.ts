@@ -12,15 +12,28 @@ import { Coordinates, type SparseRows } from '../simd/coordinates'
 import type { Objectives, Resumable } from '../steps'
 import type { ExitReason } from '../svm'
 import { type Assessment, certify, optimalGap } from './certificate'
-import { isEnough, type SolvedMachine, solvedMachine, type StoppingRule } from './solved-machine'
+import { meetsStoppingRule, type SolvedMachine, toSolvedMachine, type StoppingRule } from './solved-machine'
 
 const finestTolerance = 1e-12
 const visitsBetweenChecks = 8192
+/** The method gives up after as many passes as there are rows, or after this many if that is more. */
+const minPassLimit = 300
+/** Even a fit that is stopped at once takes this many passes, so that every machine has a boundary. */
+const passesBeforeHalt = 3
+/**
+ * The penalty on Σβ is this share of a row's own curvature, or more where C is too small for rows to move the
+ * bias.
+ */
+const penaltyShare = 0.03
 
 /**
- * Solves a linear program on sparse rows by coordinate ascent on its dual (Hsieh and others 2008). θ is kept, so a
- * step costs only one row's entries, and the time grows in line with the text. It ends as "stalled" once it has
- * spent about what SMO would, which can then go on from its β.
+ * Solves the dual of program.ts for a linear kernel on sparse rows, by coordinate ascent (Hsieh and others
+ * 2008). It moves one βᵢ at a time and keeps θ = Σ βᵢ xᵢ, so a step costs only one row's entries, and the time
+ * grows in line with the text. It ends as "stalled" once it has spent about what SMO would, which can then go
+ * on from its β.
+ *
+ * @param rows The whole training matrix, of which `program` lists the machine's rows.
+ * @param start A β to start from, which need not be feasible.
  */
 export function* solveByCoordinates(
   rows: SparseRows,
@@ -29,20 +42,22 @@ export function* solveByCoordinates(
   stopping: StoppingRule
 ): Resumable<SolvedMachine> {
   const ascent = new CoordinateAscent(rows, program, stopping)
-  // After a rise in C, the start is often the optimum still.
-  let assessment = start && (yield* ascent.startFrom(start))
-  let [exit, target]: [ExitReason, number] = ['converged', stopping.tolerance]
-  while (!assessment || (exit === 'converged' && !isEnough(assessment, stopping))) {
-    exit = yield* ascent.run(target)
+  // After a rise in C, the start is often still the optimum.
+  let assessment = start ? yield* ascent.startFrom(start) : null
+  let exit: ExitReason = 'converged'
+  let targetViolation = stopping.tolerance
+  while (!assessment || (exit === 'converged' && !meetsStoppingRule(assessment, stopping))) {
+    exit = yield* ascent.run(targetViolation)
     assessment = yield* ascent.assess()
     // The gap shrinks in step with the violation, which says how much further to go.
-    const needed = stopping.closeGap ? (0.5 * optimalGap) / assessment.certificate.gap : 1
-    target *= Math.max(0.01, Math.min(0.5, needed))
-    if (!(target > finestTolerance) && exit === 'converged') exit = 'stalled'
+    const neededFactor = stopping.closeGap ? (0.5 * optimalGap) / assessment.certificate.gap : 1
+    targetViolation *= Math.max(0.01, Math.min(0.5, neededFactor))
+    if (!(targetViolation > finestTolerance) && exit === 'converged') exit = 'stalled'
   }
-  if (isEnough(assessment, stopping)) exit = 'converged'
+  if (meetsStoppingRule(assessment, stopping)) exit = 'converged'
+  // The solver measures rows from their origin, and the model from 0.
   assessment.bias -= dot(rows.origin, rows.weights)
-  return solvedMachine(program, assessment, {
+  return toSolvedMachine(program, assessment, {
     weights: null,
     solver: 'coordinate',
     steps: ascent.steps,
@@ -65,15 +80,15 @@ class CoordinateAscent {
   ) {
     refuseOverflow({ kind: 'linear' }, rows.largestSquaredNorm)
     const count = program.rows.length
-    let norms = 0
-    let bounds = 0
-    for (let place = 0; place < count; place++) {
-      norms += rows.squaredNorms[program.rows[place]]
-      bounds += program.upper[place] - program.lower[place]
+    let totalSquaredNorm = 0
+    let totalCost = 0
+    for (let row = 0; row < count; row++) {
+      totalSquaredNorm += rows.squaredNorms[program.rows[row]]
+      totalCost += program.upper[row] - program.lower[row]
     }
     this.coordinates = new Coordinates(rows, program)
-    // Small beside a row's own curvature, yet large enough for rows at a small C to move the bias.
-    this.coordinates.write('penalty', Math.max((0.03 * norms) / count, (0.03 * count) / bounds))
+    const penalty = Math.max((penaltyShare * totalSquaredNorm) / count, (penaltyShare * count) / totalCost)
+    this.coordinates.write('penalty', penalty)
   }
 
   get steps(): number {
@@ -86,29 +101,34 @@ class CoordinateAscent {
     return this.assess()
   }
 
-  /** Passes over the rows until none violates by more than `target`, or the fit must end. */
-  *run(target: number): Resumable<ExitReason> {
+  /** Passes over the rows until none violates by more than `targetViolation`, or the fit must end. */
+  *run(targetViolation: number): Resumable<ExitReason> {
     const { coordinates, stopping } = this
     const count = this.program.rows.length
     const penalty = coordinates.read('penalty')
+    const maxVisits = count * Math.max(minPassLimit, count)
+    let slack = Infinity
+    let visitsAtLastCheck = this.visits
     coordinates.write('active', count)
-    for (let slack = Infinity, checked = this.visits; this.visits < count * Math.max(300, count);) {
-      const visited = coordinates.read('active')
+    while (this.visits < maxVisits) {
+      const activeRows = coordinates.read('active')
       yield* coordinates.pass(slack)
-      this.visits += visited
+      this.visits += activeRows
+      // This is the update of the multiplier: bias += penalty × Σβ.
       const sum = coordinates.read('sum')
       coordinates.write('bias', coordinates.read('bias') + penalty * sum)
       const imbalance = Math.abs(sum) * Math.max(penalty, this.rows.largestSquaredNorm / 10)
-      const violation = Math.max(coordinates.read('highest') - coordinates.read('lowest'), imbalance)
-      if (violation <= target && visited === count) return 'converged'
-      if (violation <= target || coordinates.read('active') === 0) coordinates.write('active', count)
+      const violation = Math.max(coordinates.read('maxSlope') - coordinates.read('minSlope'), imbalance)
+      if (violation <= targetViolation && activeRows === count) return 'converged'
+      // Once the active rows are done, the shrunken ones are checked again.
+      if (violation <= targetViolation || coordinates.read('active') === 0) coordinates.write('active', count)
       slack = violation / 2
-      // Even a fit that is stopped at once takes a few passes, so that every machine has a boundary.
-      const halt = this.visits >= 3 * count && stopping.monitor.halt()
+      const halt = this.visits >= passesBeforeHalt * count ? stopping.monitor.halt() : null
       if (halt) return halt
-      if (this.visits - checked < visitsBetweenChecks) continue
-      checked = this.visits
-      yield stopping.monitor.observe(this.steps, () => this.objectives())
+      if (this.visits - visitsAtLastCheck < visitsBetweenChecks) continue
+      visitsAtLastCheck = this.visits
+      stopping.monitor.observe(this.steps, () => this.objectives())
+      yield
     }
     return 'stalled'
   }
@@ -118,12 +138,14 @@ class CoordinateAscent {
     const { coordinates, program } = this
     balanceOnFreeRows(dualBounds(program), coordinates.beta)
     yield* coordinates.rescore()
-    const assessment = certify(this.rows.heap, program, coordinates, this.stopping.tolerance, true)
+    const criteria = { tolerance: this.stopping.tolerance, convex: true }
+    const assessment = certify(this.rows.heap, program, coordinates, criteria)
     coordinates.write('bias', assessment.bias)
     coordinates.write('sum', 0)
     return assessment
   }
 
+  /** Estimates both objectives for the progress chart, from a β that need not quite sum to 0. */
   private objectives(): Objectives {
     const { coordinates, steps } = this
     const { targets, lower, upper, epsilon } = this.program
@@ -134,13 +156,13 @@ class CoordinateAscent {
     coordinates.scoreAll()
     let linear = -bias * coordinates.read('sum')
     let loss = 0
-    for (let place = 0; place < beta.length; place++) {
-      const residual = targets[place] - scores[place] - bias
+    for (let row = 0; row < beta.length; row++) {
+      const residual = targets[row] - scores[row] - bias
       const hingeLoss =
-        Math.max(0, (residual - epsilon) * upper[place]) + Math.max(0, (residual + epsilon) * lower[place])
+        Math.max(0, (residual - epsilon) * upper[row]) + Math.max(0, (residual + epsilon) * lower[row])
       loss += squared ? hingeLoss * (Math.abs(residual) - epsilon) : hingeLoss
-      linear -= (ridges[place] * beta[place] ** 2) / 2
-      linear += targets[place] * beta[place] - epsilon * Math.abs(beta[place])
+      linear -= (ridges[row] * beta[row] ** 2) / 2
+      linear += targets[row] * beta[row] - epsilon * Math.abs(beta[row])
     }
     const squaredNorm = dot(beta, scores)
     return { steps, primal: squaredNorm / 2 + loss, dual: Math.max(0, linear - squaredNorm / 2) }
@@ -150,20 +172,21 @@ class CoordinateAscent {
 /** Takes what is left of Σβ off the rows whose β is free, a share from each, so that the others stay on their bounds. */
 function balanceOnFreeRows(bounds: Bounds, beta: Float64Array): void {
   const { lower, upper } = bounds
-  const isFree = (place: number): boolean =>
-    beta[place] !== 0 && beta[place] > lower[place] && beta[place] < upper[place]
+  const isFree = (row: number): boolean => beta[row] !== 0 && beta[row] > lower[row] && beta[row] < upper[row]
   let excess = 0
-  let free = 0
-  for (let place = 0; place < beta.length; place++) {
-    excess += beta[place]
-    free += Number(isFree(place))
+  let freeRows = 0
+  for (let row = 0; row < beta.length; row++) {
+    excess += beta[row]
+    if (isFree(row)) freeRows++
   }
-  for (let place = 0; free > 0; place++) {
-    if (!isFree(place)) continue
-    const before = beta[place]
-    const [floor, ceiling] = before > 0 ? [0, upper[place]] : [lower[place], 0]
-    beta[place] = Math.max(floor, Math.min(ceiling, before - excess / free--))
-    excess += beta[place] - before
+  for (let row = 0; freeRows > 0; row++) {
+    if (!isFree(row)) continue
+    const before = beta[row]
+    const floor = before > 0 ? 0 : lower[row]
+    const ceiling = before > 0 ? upper[row] : 0
+    beta[row] = Math.max(floor, Math.min(ceiling, before - excess / freeRows))
+    freeRows--
+    excess += beta[row] - before
   }
   clipToBounds(bounds, beta)
 }

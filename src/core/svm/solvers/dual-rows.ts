@@ -1,6 +1,6 @@
 import { takeMatrixRows, type Matrix } from '../../numeric/matrix'
-import { isRadial, peakValue, refuseOverflow, type Kernel } from '../kernel'
-import { scoreRows, weightsOf, type CentredRows } from '../linear'
+import { isRadial, maxKernelValue, refuseOverflow, type Kernel } from '../kernel'
+import { scoreRows, computeWeights, type CentredRows } from '../linear'
 import type { Program } from '../formulations/program'
 import { ActiveSet } from '../simd/active-set'
 import type { Heap } from '../simd/heap'
@@ -13,11 +13,17 @@ import type { Resumable } from '../steps'
 const alwaysDoubleRows = 128
 
 /**
- * Distances ignore a shift of all rows, and so does the linear dual, because Σβ = 0. Those kernels
- * measure from the middle of the rows, so that a large offset costs no precision.
+ * Packs the rows that a solver is to fit, and refuses those on which the kernel would overflow. Distances
+ * ignore a shift of all rows, and so does the linear dual, because Σβ = 0. Those kernels measure rows from
+ * their centre, so that a large offset costs no precision.
  */
-export function packForDual(heap: Heap, matrix: Matrix, kernel: Kernel, wanted: Precision): Packing {
-  const precision = matrix.rows < alwaysDoubleRows ? 'double' : wanted
+export function packTrainingRows(
+  heap: Heap,
+  matrix: Matrix,
+  kernel: Kernel,
+  requestedPrecision: Precision
+): Packing {
+  const precision = matrix.rows < alwaysDoubleRows ? 'double' : requestedPrecision
   const packing = packRows(heap, matrix, {
     kernel,
     precision,
@@ -28,20 +34,21 @@ export function packForDual(heap: Heap, matrix: Matrix, kernel: Kernel, wanted: 
 }
 
 /**
- * One machine's rows in the heap, with their kernel cache and their β. Shrinking moves the rows that
- * still matter into a smaller active set of their own, and widening brings their β back.
+ * One machine's rows in the heap, with their kernel cache and their β. Shrinking moves the rows that still
+ * matter into a smaller active set, and unshrinking brings their β back into the full set.
  */
 export class DualRows {
   centred!: CentredRows
   space!: Space
-  whole!: ActiveSet
+  full!: ActiveSet
   active!: ActiveSet
-  /** No |k(x, z)| is larger. */
-  peak = 0
-  /** Whether β holds the answer to an earlier program. */
-  isUsed = false
+  /** No |k(x, z)| is larger than this. */
+  maxKernel = 0
+  /** This says whether β holds the answer to an earlier program. */
+  hasEarlierBeta = false
+  /** These are the heap's top before the full set was allocated, and after. */
   private readonly bottom: Address
-  private wholeTop: Address = 0
+  private fullSetTop: Address = 0
 
   /** `packing` holds every row of the matrix. The kernel rows may take `cacheBytes` of its heap. */
   constructor(
@@ -51,59 +58,63 @@ export class DualRows {
     private readonly cacheBytes: number
   ) {
     this.bottom = packing.space.heap.top
-    this.adopt(packing, rows, { matrix, rows })
+    this.createFullSet(packing, rows, { matrix, rows })
   }
 
-  /** Keeps β, but the scores need `rescore`. */
+  /** Packs the rows again in double precision. β is kept, but the scores need `rescore`. */
   useDoublePrecision(program: Program): void {
-    this.widen()
+    this.unshrink()
     if (this.space.precision === 'double') return
-    const beta = this.whole.columns.beta.slice()
-    const sided = this.whole.read('sided')
+    const beta = this.full.arrays.beta.slice()
+    const keepsSideSums = this.full.keepsSideSums
     const { heap, kernel } = this.space
     const { matrix, rows } = this.centred
-    const own = rows.length === matrix.rows ? matrix : takeMatrixRows(matrix, rows)
+    const machineMatrix = rows.length === matrix.rows ? matrix : takeMatrixRows(matrix, rows)
     heap.top = this.bottom
-    const places = rows.map((_, place) => place)
-    this.adopt(packForDual(heap, own, kernel, 'double'), places, { matrix, rows })
-    this.whole.setProgram(program)
-    this.whole.keepSides(sided !== 0)
-    this.whole.columns.beta.set(beta)
+    const packedRows = rows.map((_, index) => index)
+    this.createFullSet(packTrainingRows(heap, machineMatrix, kernel, 'double'), packedRows, { matrix, rows })
+    this.full.setProgram(program)
+    this.full.keepsSideSums = keepsSideSums
+    this.full.arrays.beta.set(beta)
   }
 
   /** Computes every row's score from β alone. Returns θ for a linear kernel on dense rows. */
   *rescore(keepRows: boolean): Resumable<Float64Array | null> {
-    this.widen()
-    const { beta, scores } = this.whole.columns
-    const byWeights = this.space.kernel.kind === 'linear' && !this.centred.matrix.sparse
-    const weights = byWeights ? yield* weightsOf(this.centred, beta) : null
+    this.unshrink()
+    const { beta, scores } = this.full.arrays
+    const hasWeights = this.space.kernel.kind === 'linear' && !this.centred.matrix.sparse
+    const weights = hasWeights ? yield* computeWeights(this.centred, beta) : null
     if (weights) yield* scoreRows(this.centred, weights, scores)
-    else yield* this.whole.rescore(keepRows)
-    this.whole.refresh()
+    else yield* this.full.rescore(keepRows)
+    this.full.refresh()
     return weights
   }
 
-  /** Sets aside the rows that are further than `slack` from violating, if that is most of them. Their scores go stale. */
+  /**
+   * Sets aside the rows that are further than `slack` from violating, if that is at least half of them. Their
+   * scores go stale.
+   */
   shrink(slack: number): void {
-    const contenders = this.active.listContenders(this.whole, slack)
-    if (contenders < 2 || contenders > this.active.count / 2) return
-    this.widen()
-    this.active = this.whole.narrow(contenders)
+    const candidates = this.active.listCandidates(this.full, slack)
+    if (candidates < 2 || candidates > this.active.count / 2) return
+    this.unshrink()
+    this.active = this.full.shrink(candidates)
   }
 
   /** Makes every row active again. */
-  widen(): void {
-    if (this.active === this.whole) return
-    this.active.widen(this.whole)
-    this.space.heap.top = this.wholeTop
-    this.active = this.whole
+  unshrink(): void {
+    if (this.active === this.full) return
+    this.active.unshrink(this.full)
+    this.space.heap.top = this.fullSetTop
+    this.active = this.full
   }
 
-  private adopt(packing: Packing, packedRows: Int32Array, source: Omit<CentredRows, 'origin'>): void {
+  private createFullSet(packing: Packing, packedRows: Int32Array, source: Omit<CentredRows, 'origin'>): void {
     this.space = packing.space
-    this.active = this.whole = ActiveSet.over(packing, packedRows, this.cacheBytes)
-    this.wholeTop = this.space.heap.top
-    this.peak = peakValue(this.space.kernel, packing.largestSquaredNorm)
+    this.full = ActiveSet.create(packing, packedRows, this.cacheBytes)
+    this.active = this.full
+    this.fullSetTop = this.space.heap.top
+    this.maxKernel = maxKernelValue(this.space.kernel, packing.largestSquaredNorm)
     this.centred = { ...source, origin: this.space.origin }
   }
 }

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { matrixRow, takeMatrixRows } from '../../numeric/matrix'
 import { unattended } from '../../work'
 import type { Formulation, Problem } from '../engine'
-import { largestNu, machinesOf, programOf } from '../formulations/formulations'
+import { largestNu, planMachines, buildProgram } from '../formulations/formulations'
 import { kernelValue } from '../kernel'
 import { localEngine } from '../parallel/local-engine'
 import { decide } from '../simd/decide'
@@ -88,7 +88,7 @@ describe.each(kinds)('%s', (kind) => {
 
   test('a spoilt λ fails the certificate, and so does the optimum of another ν', async () => {
     const { kernel, formulation } = problem
-    const program = programOf(formulation, machinesOf(formulation)[0].part(), 1)
+    const program = buildProgram(formulation, planMachines(formulation)[0].listRows(), 1)
     const certificateOf = (beta: Float64Array) => {
       const scores = beta.map((_, row) =>
         beta.reduce(

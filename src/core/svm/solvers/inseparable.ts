@@ -1,10 +1,15 @@
 import { MarginError } from '../../errors'
 
-const shownRows = 20
+const maxConflictingRows = 20
+/** A row is named only if its λ is at least this share of the largest in its class. */
+const minLambdaShare = 0.01
 
 /**
- * Any feasible β names a weighted mean of each class, 2‖θ‖/Σ|β| apart, and no margin can be wider than
- * that. This is that width as a share of the radius of the rows.
+ * Returns an upper limit on the width of a hard margin, as a share of the radius of the rows. Any feasible β
+ * names a weighted mean of each class. The two are 2‖θ‖ / Σ|β| apart, and no margin can be wider than that.
+ *
+ * @param linear Σ|β|, which is the linear part of the dual.
+ * @param quadratic ‖θ‖².
  */
 export function widestMargin(linear: number, quadratic: number, squaredRadius: number): number {
   if (!(linear > 0)) return Infinity
@@ -15,7 +20,7 @@ export function widestMargin(linear: number, quadratic: number, squaredRadius: n
 export const narrowestMargin = 1e-7
 
 /** Below some ν, the classes' reduced hulls meet, and the optimum is θ = 0 (Crisp and Burges 2000). */
-export function nuTooSmall(): MarginError {
+export function nuTooSmallError(): MarginError {
   return new MarginError(
     'nu-too-small',
     'The classes overlap too much for this ν: with this kernel, no margin has so few rows inside it. Use a larger ν, or C.',
@@ -23,12 +28,15 @@ export function nuTooSmall(): MarginError {
   )
 }
 
-/** The rows that conflict are those whose λ has grown most, on either side. */
-export function inseparable(rows: ArrayLike<number>, beta: Float64Array, widest: number): MarginError {
+/**
+ * Makes the refusal of a hard margin. It names the rows that conflict, which are those whose λ has grown most
+ * in each class.
+ */
+export function inseparableError(rows: ArrayLike<number>, beta: Float64Array, widest: number): MarginError {
   const heaviest = (sign: number): number[] => {
     const side = Array.from(beta.keys()).filter((row) => beta[row] * sign > 0)
     side.sort((first, second) => (beta[second] - beta[first]) * sign)
-    return side.slice(0, shownRows / 2).filter((row) => beta[row] / beta[side[0]] > 0.01)
+    return side.slice(0, maxConflictingRows / 2).filter((row) => beta[row] / beta[side[0]] > minLambdaShare)
   }
   const conflicting = [...heaviest(1), ...heaviest(-1)].map((row) => rows[row])
   const finding =

@@ -1,37 +1,58 @@
-import { dot } from '../linear'
+import { sumOf } from '../../numeric/statistics'
 import type { Program } from '../formulations/program'
+import { dot } from '../linear'
 import type { Heap } from '../simd/heap'
 import { constraintFields, constraintLength, NormalEquations, type Sums } from '../simd/normal-equations'
 import type { Objectives, Resumable } from '../steps'
+import { addTo } from './lbfgs'
 
-const { sign, gain, lambda, room, surplus, shortfall, margin } = constraintFields
+// A field of the constraint that starts at `at` is `constraints[at + field]`.
+const { sign, threshold, lambda, room, surplus, slack, margin } = constraintFields
 
-/** Steps stop this far short of the first bound. */
-const stepShare = 0.995
+/** A step goes this share of the way to the first bound. */
+const fractionToBoundary = 0.995
+/** A step that is no longer than this is lost in rounding. */
+const minStepLength = 1e-9
+/** `roundToBounds` solves its equations this many times, each time for the error that is left. */
+const refinements = 4
+const rowsBetweenYields = 4096
 
-/** A point of an earlier run, and primal − dual there. */
+/** The point at which an earlier run was stopped. */
 export interface Resumption {
   weights: Float64Array
   bias: number
-  difference: number
+  /** This is primal − dual at that point. */
+  absoluteGap: number
+}
+
+/** The rows that lie on the margin, with the score that each must have and its weight in the equations for that. */
+interface FreeRows {
+  rows: number[]
+  targets: number[]
+  weights: number[]
 }
 
 /**
- * Mehrotra's predictor–corrector method on the primal of program.ts, with f(x) = θ·x + θ₀. Each finite
- * side of a row is one constraint, so a class has one and a regression target two:
+ * Mehrotra's predictor–corrector method on the primal of program.ts, with f(x) = θ·x + θ₀. Each finite side of
+ * a row is one constraint, so a class has one and a regression target two. The central path is
  *
- *     sign · f(x) + ξ − σ = gain,    λσ = μ,    (C − λ) ξ = μ,    θ = Σ sign · λ x,    Σ sign · λ = 0
+ *     sign · f(x) + ξ − σ = threshold,    λσ = μ,    (C − λ) ξ = μ,    θ = Σ sign · λ x,    Σ sign · λ = 0
  *
- * Newton's method follows these as μ falls to 0. Eliminating λ, σ and ξ leaves one system in (θ, θ₀).
+ * where ξ is the slack, σ the surplus, λ the multiplier, and threshold = sign · target − ε. Newton's method
+ * follows the path as the complementarity μ falls to 0. Eliminating λ, σ and ξ leaves the normal equations in
+ * (θ, θ₀).
  */
 export class InteriorPoint {
   readonly system: NormalEquations
   steps = 0
   private sums!: Sums
-  /** The size of the targets, which is that of σ and ξ. */
+  /** This is the size of the targets, which is also that of σ and ξ. */
   private scale = 1
 
-  /** The caller writes the features into `system.rows`, whose last used column is set to 1 here. */
+  /**
+   * The caller writes the `columns` features into `system.rows`. The column after them is set to 1 here, for
+   * θ₀.
+   */
   constructor(
     heap: Heap,
     private readonly program: Program,
@@ -42,67 +63,80 @@ export class InteriorPoint {
     for (let row = 0; row < count; row++) this.system.rows[row * this.system.width + columns] = 1
   }
 
-  /** μ against the size of λσ: how sharply the support vectors stand out. */
-  get blur(): number {
-    return this.product / (this.sums.largestLambda * this.scale)
+  /**
+   * This is μ as a share of the largest that λσ could be. The smaller it is, the more clearly the support
+   * vectors stand out.
+   */
+  get relativeMu(): number {
+    return this.mu / (this.sums.largestLambda * this.scale)
   }
 
-  /** Σ β x, and Σβ after it. */
+  /** This is Σ β x, followed by Σβ. */
   get dualPoint(): Float64Array {
-    return this.sums.first
+    return this.sums.firstVector
   }
 
-  /** The linear part of the dual objective. */
-  get gain(): number {
-    return this.sums.gain
+  /** This is the linear part of the dual objective. */
+  get dualLinear(): number {
+    return this.sums.dualLinear
   }
 
   *begin(resumption: Resumption | null): Resumable<void> {
     const { point, columns } = this.system
     const { targets, pair } = this.program
-    const mean = pair ? 0 : targets.reduce((sum, target) => sum + target, 0) / targets.length
-    this.scale =
-      Math.sqrt(targets.reduce((sum, target) => sum + (target - mean) ** 2, 0) / targets.length) || 1
+    const mean = pair ? 0 : sumOf(targets) / targets.length
+    const squares = targets.reduce((sum, target) => sum + (target - mean) ** 2, 0)
+    this.scale = Math.sqrt(squares / targets.length) || 1
     point[columns] = mean
     this.startConstraints()
     if (resumption) this.resume(resumption)
-    this.sums = yield* this.system.advance(0)
+    yield* this.refactor()
   }
 
-  /** One Newton step. Returns false, and stays where it is, if rounding has left no step to take. */
+  /**
+   * Takes one step. The predictor aims at μ = 0, and shows what share of μ would be left. The corrector then
+   * aims at μ times the cube of that share. Returns false, and stays where it is, if rounding has left no step
+   * to take.
+   */
   *step(): Resumable<boolean> {
     const { system, sums } = this
-    const rightSide = sums.first.map(
-      (value, at) => value + sums.second[at] - (at < system.columns ? system.point[at] : 0)
+    const rightSide = sums.firstVector.map(
+      (value, at) => value + sums.secondVector[at] - (at < system.columns ? system.point[at] : 0)
     )
-    const predicted = yield* system.predict(rightSide)
-    const reach = Math.min(1, 1 / predicted.blocking)
-    const left = 1 + (reach * predicted.products[1] + reach ** 2 * predicted.products[2]) / sums.products[0]
-    const product = this.product * Math.min(1, Math.max(0, left) ** 3)
-    const corrected = rightSide.map(
-      (value, at) => value + predicted.first[at] + product * predicted.second[at]
+    const predictor = yield* system.predict(rightSide)
+    const predictorLength = Math.min(1, 1 / predictor.inverseStepLimit)
+    const { linear, quadratic } = predictor.complementarity
+    const shareLeft =
+      1 + (predictorLength * linear + predictorLength ** 2 * quadratic) / sums.complementarity.constant
+    const targetMu = this.mu * Math.min(1, Math.max(0, shareLeft) ** 3)
+
+    const correctedSide = rightSide.map(
+      (value, at) => value + predictor.firstVector[at] + targetMu * predictor.secondVector[at]
     )
-    const length = Math.min(1, stepShare / (yield* system.correct(corrected, product)).blocking)
-    if (!(length > 1e-9) || !system.direction.every(Number.isFinite)) return false
+    const corrector = yield* system.correct(correctedSide, targetMu)
+    const length = Math.min(1, fractionToBoundary / corrector.inverseStepLimit)
+    if (!(length > minStepLength) || !system.direction.every(Number.isFinite)) return false
     this.sums = yield* system.advance(length)
     this.steps++
     return true
   }
 
-  /** Early on, λ is far too large for θ, so the dual is taken at the best point on the way to it. */
+  /**
+   * Estimates both objectives. Early on, λ is far too large for θ, so the dual is taken at the best point
+   * between 0 and λ.
+   */
   objectives(): Objectives {
     const { point, columns } = this.system
-    const { first, loss, worstShortfall } = this.sums
+    const { loss, shortfall, dualLinear } = this.sums
     const weights = point.subarray(0, columns)
-    const dualWeights = first.subarray(0, columns)
+    const dualWeights = this.dualPoint.subarray(0, columns)
     const quadratic = dot(dualWeights, dualWeights)
-    const share = Math.max(0, Math.min(1, this.gain / quadratic)) || 0
-    const primal =
-      worstShortfall < 1 ? dot(weights, weights) / 2 / (1 - worstShortfall) ** 2 + loss : Infinity
-    return { steps: this.steps, primal, dual: share * this.gain - (share ** 2 * quadratic) / 2 }
+    const share = Math.max(0, Math.min(1, dualLinear / quadratic)) || 0
+    const primal = shortfall < 1 ? dot(weights, weights) / 2 / (1 - shortfall) ** 2 + loss : Infinity
+    return { steps: this.steps, primal, dual: share * dualLinear - (share ** 2 * quadratic) / 2 }
   }
 
-  /** β as it stands, strictly inside its bounds. */
+  /** Returns the current β, which is strictly inside its bounds. */
   beta(): Float64Array {
     const { constraints, perRow } = this.system
     const beta = new Float64Array(this.program.rows.length)
@@ -112,116 +146,136 @@ export class InteriorPoint {
   }
 
   /**
-   * The exact solution that the iterates are heading for. Each λ that is vanishing beside its σ goes to
-   * 0, and likewise to C. The rest then solve the equations that put their rows on the margin.
+   * Finds the exact solution that the iterates are heading for. Each λ that is heading for 0 or C is put there.
+   * The other rows are free, and their β and the point are solved from
+   *
+   *     f(xᵢ) = sign · threshold for each free row,    θ = Σ βᵢ xᵢ,    Σ βᵢ = 0
+   *
+   * This overwrites the factored system, so call `refactor` before the next step.
    */
-  *settle(): Resumable<{ beta: Float64Array; point: Float64Array }> {
-    const { system, program } = this
-    const { constraints, perRow, columns } = system
-    const beta = new Float64Array(program.rows.length)
-    const free = { rows: [] as number[], targets: [] as number[], weights: [] as number[] }
-    // A row with λ = σ = 0 at the optimum has both shrink alike. The factor sends it to its bound.
-    const exchange = (100 * this.sums.largestLambda) / this.scale
-    for (let at = 0, index = 0; at < constraints.length; at += constraintLength, index++) {
-      const row = Math.floor(index / perRow)
-      const low = constraints[at + surplus] / constraints[at + lambda]
-      const high = constraints[at + shortfall] / constraints[at + room]
-      if (low * exchange > 1 && low > high) continue
-      if (high * exchange > 1)
-        beta[row] += constraints[at + sign] > 0 ? program.upper[row] : program.lower[row]
-      else {
-        beta[row] += constraints[at + sign] * constraints[at + lambda]
-        free.rows.push(row)
-        free.targets.push(constraints[at + sign] * constraints[at + gain])
-        free.weights.push(Math.min(1 / (low + high), 1e7 * exchange))
-      }
-    }
+  *roundToBounds(): Resumable<{ beta: Float64Array; point: Float64Array }> {
+    const { system } = this
+    const { beta, free } = this.partitionRows()
     const point = system.point.slice()
-    const dualPoint = yield* this.combine(beta)
+    const dualPoint = yield* this.sumWeightedRows(beta)
     yield* system.factorFor(free.rows, free.weights)
-    for (let repeat = 0; repeat < 4; repeat++) {
-      const misses = free.rows.map((row, at) => free.targets[at] - dot(system.row(row), point))
-      const rightSide = dualPoint.map((value, at) => value - (at < columns ? point[at] : 0))
-      free.rows.forEach((row, at) => addScaled(rightSide, free.weights[at] * misses[at], system.row(row)))
+    for (let repeat = 0; repeat < refinements; repeat++) {
+      const residuals = free.rows.map((row, at) => free.targets[at] - dot(system.row(row), point))
+      const rightSide = dualPoint.map((value, at) => value - (at < system.columns ? point[at] : 0))
+      free.rows.forEach((row, at) => addTo(rightSide, free.weights[at] * residuals[at], system.row(row)))
       system.solve(rightSide)
-      addScaled(point, 1, system.direction)
+      addTo(point, 1, system.direction)
       free.rows.forEach((row, at) => {
-        const change = free.weights[at] * (misses[at] - dot(system.row(row), system.direction))
+        const change = free.weights[at] * (residuals[at] - dot(system.row(row), system.direction))
         beta[row] += change
-        addScaled(dualPoint, change, system.row(row))
+        addTo(dualPoint, change, system.row(row))
       })
       yield
     }
     return { beta, point }
   }
 
-  /** Factors the system again, which `settle` has used for its own. */
-  *carryOn(): Resumable<void> {
+  /** Sums and factors the normal equations at the current point. */
+  *refactor(): Resumable<void> {
     this.sums = yield* this.system.advance(0)
   }
 
-  /** μ: the mean of the products λσ and (C − λ) ξ. */
-  private get product(): number {
-    return this.sums.products[0] / this.productCount
+  /** μ is the mean of the products λσ and (C − λ) ξ. */
+  private get mu(): number {
+    return this.sums.complementarity.constant / this.productCount
   }
 
   private get productCount(): number {
     return this.program.rows.length * this.system.perRow * (this.program.hard ? 1 : 2)
   }
 
-  private *combine(beta: Float64Array): Resumable<Float64Array> {
+  /** Sends each λ that is vanishing beside its σ to 0, and each whose C − λ is vanishing beside its ξ to C. */
+  private partitionRows(): { beta: Float64Array; free: FreeRows } {
+    const { program } = this
+    const { constraints, perRow } = this.system
+    const beta = new Float64Array(program.rows.length)
+    const free: FreeRows = { rows: [], targets: [], weights: [] }
+    // This makes σ/λ a pure number. Where λ = σ = 0 at the optimum, both shrink alike, and the factor of 100
+    // sends that row to its bound.
+    const ratioScale = (100 * this.sums.largestLambda) / this.scale
+    for (let at = 0, index = 0; at < constraints.length; at += constraintLength, index++) {
+      const row = Math.floor(index / perRow)
+      const surplusRatio = constraints[at + surplus] / constraints[at + lambda]
+      const slackRatio = constraints[at + slack] / constraints[at + room]
+      const isAtZero = surplusRatio * ratioScale > 1 && surplusRatio > slackRatio
+      if (isAtZero) continue
+      const isAtCost = slackRatio * ratioScale > 1
+      if (isAtCost) {
+        beta[row] += constraints[at + sign] > 0 ? program.upper[row] : program.lower[row]
+      } else {
+        beta[row] += constraints[at + sign] * constraints[at + lambda]
+        free.rows.push(row)
+        free.targets.push(constraints[at + sign] * constraints[at + threshold])
+        free.weights.push(Math.min(1 / (surplusRatio + slackRatio), 1e7 * ratioScale))
+      }
+    }
+    return { beta, free }
+  }
+
+  /** Returns Σ βᵢ xᵢ, followed by Σβ. */
+  private *sumWeightedRows(beta: Float64Array): Resumable<Float64Array> {
     const { rows, width } = this.system
     const sum = new Float64Array(width)
     for (let row = 0; row < beta.length; row++) {
       if (beta[row] !== 0) for (let at = 0; at < width; at++) sum[at] += beta[row] * rows[row * width + at]
-      if (row % 4096 === 4095) yield
+      if ((row + 1) % rowsBetweenYields === 0) yield
     }
     return sum
   }
 
-  /** λ starts at half its bound, less on the heavier side so that Σβ = 0 from the first step. */
+  /**
+   * Starts each λ at half its bound, or less on the side with the larger total, so that Σβ = 0 from the first
+   * step.
+   */
   private startConstraints(): void {
     const { targets, lower, upper, epsilon, hard } = this.program
     const { constraints } = this.system
-    const mass = (bounds: Float64Array): number =>
-      bounds.reduce((sum, bound) => sum + (hard ? Number(bound !== 0) : Math.abs(bound)), 0)
-    const masses = [mass(upper), mass(lower)]
-    for (let row = 0, at = 0; row < targets.length; row++) {
+    // The infinite bound of a hard margin counts as 1.
+    const finiteSize = (bound: number): number => (hard && bound !== 0 ? 1 : Math.abs(bound))
+    const totals = [upper, lower].map((bounds) => bounds.reduce((sum, bound) => sum + finiteSize(bound), 0))
+    let at = 0
+    for (let row = 0; row < targets.length; row++) {
+      // Side 0 is the constraint of a positive β, and side 1 that of a negative one.
       for (let side = 0; side < 2; side++) {
-        const direction = 1 - 2 * side
-        const bound = side ? -lower[row] : upper[row]
+        const direction = side === 0 ? 1 : -1
+        const bound = side === 0 ? upper[row] : -lower[row]
         if (bound === 0) continue
         constraints[at + sign] = direction
-        constraints[at + gain] = direction * targets[row] - epsilon
-        constraints[at + lambda] = ((hard ? 1 : bound) / 2) * Math.min(1, masses[1 - side] / masses[side])
+        constraints[at + threshold] = direction * targets[row] - epsilon
+        constraints[at + lambda] = (finiteSize(bound) / 2) * Math.min(1, totals[1 - side] / totals[side])
         constraints[at + room] = bound - constraints[at + lambda]
         constraints[at + surplus] = 2 * this.scale
-        constraints[at + shortfall] = hard ? 0 : 2 * this.scale
+        constraints[at + slack] = hard ? 0 : 2 * this.scale
         at += constraintLength
       }
     }
   }
 
-  /** Puts each constraint where the equations hold for this θ and μ: μ/λ − μ/(C − λ) = its margin. */
-  private resume({ weights, bias, difference }: Resumption): void {
+  /**
+   * Puts each constraint on the central path for this θ and μ, by solving the quadratic μ/λ − μ/(C − λ) =
+   * margin for λ.
+   */
+  private resume({ weights, bias, absoluteGap }: Resumption): void {
     const { constraints, point, columns, perRow } = this.system
-    const product = difference / this.productCount
+    const mu = absoluteGap / this.productCount
     point.set(weights)
     point[columns] = bias
     for (let at = 0, index = 0; at < constraints.length; at += constraintLength, index++) {
       const score = dot(this.system.row(Math.floor(index / perRow)), point)
       const bound = constraints[at + lambda] + constraints[at + room]
-      constraints[at + margin] = constraints[at + sign] * score - constraints[at + gain]
-      const pull = (constraints[at + margin] * bound) / (2 * product)
-      const smaller = bound / (1 + Math.abs(pull) + Math.hypot(1, pull))
-      constraints[at + lambda] = pull > 0 ? smaller : bound - smaller
-      constraints[at + room] = pull > 0 ? bound - smaller : smaller
-      constraints[at + surplus] = product / constraints[at + lambda]
-      constraints[at + shortfall] = product / constraints[at + room]
+      constraints[at + margin] = constraints[at + sign] * score - constraints[at + threshold]
+      const scaledMargin = (constraints[at + margin] * bound) / (2 * mu)
+      // This is the smaller of λ and C − λ, in a form that cancels no digits.
+      const smaller = bound / (1 + Math.abs(scaledMargin) + Math.hypot(1, scaledMargin))
+      constraints[at + lambda] = scaledMargin > 0 ? smaller : bound - smaller
+      constraints[at + room] = scaledMargin > 0 ? bound - smaller : smaller
+      constraints[at + surplus] = mu / constraints[at + lambda]
+      constraints[at + slack] = mu / constraints[at + room]
     }
   }
-}
-
-function addScaled(sum: Float64Array, factor: number, vector: Float64Array): void {
-  for (let at = 0; at < sum.length; at++) sum[at] += factor * vector[at]
 }

@@ -1,8 +1,11 @@
-/*
- * Solves a linear problem with the squared loss by the finite Newton method (Mangasarian 2002; Keerthi and DeCoste 2005).
- * The rows that have a loss are called active. While they stay the same, the objective is that of ridge regression on
- * them. Each step solves that regression and goes to the best point on the way to it, so the last step is exact.
- */
+// Solves a linear problem with the squared loss by the finite Newton method (Mangasarian 2002; Keerthi and
+// DeCoste 2005):
+//
+//     minimise   ½‖θ‖² + Σ Cᵢ ξᵢ²,    where ξᵢ is row i's slack under f(x) = θ·x + θ₀
+//
+// The rows that have a loss are called active. While they stay the same, the objective is that of ridge
+// regression on them. Each step solves that regression and goes to the best point on the way to it, so the last
+// step is exact.
 import { ridgesOf } from '../formulations/program'
 import { refuseOverflow } from '../kernel'
 import { dot } from '../linear'
@@ -13,24 +16,28 @@ import { addTo } from './lbfgs'
 import {
   assessPrimal,
   type Attempt,
-  machineFrom,
+  toPrimalMachine,
   type PrimalEstimate,
   type PrimalProblem
 } from './primal-attempt'
 import type { SolvedMachine, Start } from './solved-machine'
-import { bestStep, signedCost } from './squared-loss'
+import { exactLineSearch, signedCost } from './squared-loss'
 
 const maxSteps = 1000
 /** A step that promises less than this share of the objective is taken to be the last. */
 const negligibleGain = 1e-12
-/** How often the certificate may reject a last step before the fit counts as stalled. */
+/** The certificate may reject a last step this many times before the fit counts as stalled. */
 const maxRejections = 5
 
+/**
+ * Steps until the certificate accepts the result. `start` is an earlier fit, whose θ and θ₀ are the first
+ * point.
+ */
 export function* solveByNewton(problem: PrimalProblem, start: Start | null): Resumable<SolvedMachine> {
   const { monitor } = problem.stopping
   const method = new FiniteNewton(problem)
   const finish = (attempt: Attempt, exit: ExitReason): SolvedMachine =>
-    machineFrom(problem, attempt, { steps: method.steps, exit })
+    toPrimalMachine(problem, attempt, { steps: method.steps, exit })
   yield* method.begin(start)
 
   let best: Attempt | null = null
@@ -39,15 +46,16 @@ export function* solveByNewton(problem: PrimalProblem, start: Start | null): Res
     monitor.observe(method.steps, () => method.objectives())
     yield* method.findDirection()
     if (method.isSettled || method.steps >= maxSteps) {
-      const attempt = yield* assessPrimal(problem, method.afterFullStep())
+      const attempt = yield* assessPrimal(problem, method.estimateAfterFullStep())
       const { verdict, gap } = attempt.assessment.certificate
       if (verdict === 'optimal') return finish(attempt, 'converged')
       if (!best || gap < best.assessment.certificate.gap) best = attempt
-      if (++rejections > maxRejections) return finish(best, 'stalled')
+      rejections++
+      if (rejections > maxRejections) return finish(best, 'stalled')
     }
     // Even a fit that is stopped at once takes a step, so that every machine has a boundary.
-    const halt = method.steps > 0 && monitor.halt()
-    if (halt) return finish(yield* assessPrimal(problem, method.asItStands()), halt)
+    const halt = method.steps > 0 ? monitor.halt() : null
+    if (halt) return finish(yield* assessPrimal(problem, method.currentEstimate()), halt)
     yield* method.step()
   }
 }
@@ -55,21 +63,21 @@ export function* solveByNewton(problem: PrimalProblem, start: Start | null): Res
 class FiniteNewton {
   steps = 0
   private readonly system: NewtonSystem
-  /** 2Cᵢ, the curvature of an active row's loss. */
+  /** An active row's loss has the curvature 2Cᵢ. */
   private readonly curvatures: Float64Array
-  /** θ and then θ₀. */
+  /** This is θ and then θ₀. */
   private readonly point: Float64Array
-  /** The next five describe the point. βᵢ is 2Cᵢ ξᵢ, with the sign of the row's residual. */
+  /** This and the next four fields describe the point. βᵢ is 2Cᵢ ξᵢ, with the sign of the row's residual. */
   private readonly scores: Float64Array
   private readonly beta: Float64Array
   private readonly active: Uint8Array
   private objective = Infinity
-  /** Minus the gradient. */
-  private descent: Float64Array
-  /** The Newton step, and what it adds to each score. */
+  /** This is Σ βᵢ xᵢ − θ, followed by Σβ. */
+  private negativeGradient: Float64Array
+  /** These are the Newton step, and what it adds to each score. */
   private direction: Float64Array
-  private readonly moves: Float64Array
-  /** Whether the latest step failed to lower the objective, which only rounding can cause. */
+  private readonly scoreChanges: Float64Array
+  /** This is set if the latest step failed to lower the objective, which only rounding can cause. */
   private isIdle = false
 
   constructor(private readonly problem: PrimalProblem) {
@@ -78,12 +86,12 @@ class FiniteNewton {
     this.curvatures = ridgesOf(program).map((ridge) => 1 / ridge)
     this.system = new NewtonSystem(heap, data, this.curvatures)
     this.point = new Float64Array(this.system.width)
-    this.descent = new Float64Array(this.system.width)
+    this.negativeGradient = new Float64Array(this.system.width)
     this.direction = new Float64Array(this.system.width)
     this.scores = new Float64Array(count)
     this.beta = new Float64Array(count)
     this.active = new Uint8Array(count)
-    this.moves = new Float64Array(count)
+    this.scoreChanges = new Float64Array(count)
   }
 
   private get columns(): number {
@@ -91,7 +99,7 @@ class FiniteNewton {
   }
 
   get isSettled(): boolean {
-    return this.isIdle || dot(this.descent, this.direction) / 2 <= negligibleGain * this.objective
+    return this.isIdle || dot(this.negativeGradient, this.direction) / 2 <= negligibleGain * this.objective
   }
 
   *begin(start: Start | null): Resumable<void> {
@@ -104,17 +112,19 @@ class FiniteNewton {
     yield* this.evaluate()
   }
 
+  /** Solves (I + Σ 2Cᵢ xᵢ xᵢᵀ) Δ = −gradient for the Newton step Δ, with the sum over the active rows. */
   *findDirection(): Resumable<void> {
     yield* this.system.setActive(this.active, this.steps === 0 || this.isIdle)
-    this.direction = this.system.solve(this.descent)
-    yield* this.system.multiply(this.direction, this.moves)
+    this.direction = this.system.solve(this.negativeGradient)
+    yield* this.system.multiply(this.direction, this.scoreChanges)
   }
 
+  /** Moves the point along the Newton step, to where the objective is least. */
   *step(): Resumable<void> {
     const { point, direction, objective } = this
     const change = direction.subarray(0, this.columns)
     const penalty = { slope: dot(change, point), curvature: dot(change, change) }
-    addTo(point, bestStep(this.problem.program, this.scores, this.moves, penalty), direction)
+    addTo(point, exactLineSearch(this.problem.program, this.scores, this.scoreChanges, penalty), direction)
     this.steps++
     yield* this.evaluate()
     this.isIdle = !(this.objective < objective)
@@ -122,20 +132,23 @@ class FiniteNewton {
 
   /** The dual falls short of the primal by ½‖θ − Σ βᵢ xᵢ‖². */
   objectives(): Objectives {
-    const mismatch = this.descent.subarray(0, this.columns)
+    const mismatch = this.negativeGradient.subarray(0, this.columns)
     const dual = Math.max(0, this.objective - dot(mismatch, mismatch) / 2)
     return { steps: this.steps, primal: this.objective, dual }
   }
 
-  asItStands(): PrimalEstimate {
+  currentEstimate(): PrimalEstimate {
     return { beta: this.beta.slice(), point: this.point, interrupted: true }
   }
 
-  /** β is moved along with the point. Computing it from the new scores would multiply their rounding errors by 2C. */
-  afterFullStep(): PrimalEstimate {
-    const { active, curvatures, moves } = this
+  /**
+   * Returns the point and β after the whole Newton step. β is moved along with the point, because computing it
+   * from the new scores would multiply their rounding errors by 2C.
+   */
+  estimateAfterFullStep(): PrimalEstimate {
+    const { active, curvatures, scoreChanges } = this
     const beta = this.beta.slice()
-    for (let row = 0; row < beta.length; row++) beta[row] -= active[row] * curvatures[row] * moves[row]
+    for (let row = 0; row < beta.length; row++) beta[row] -= active[row] * curvatures[row] * scoreChanges[row]
     const point = this.point.slice()
     addTo(point, 1, this.direction)
     return { beta, point, interrupted: false }
@@ -145,8 +158,8 @@ class FiniteNewton {
     const weights = this.point.subarray(0, this.columns)
     yield* this.system.multiply(this.point, this.scores)
     this.objective = dot(weights, weights) / 2 + this.measureRows()
-    this.descent = yield* this.system.combine(this.beta)
-    addTo(this.descent.subarray(0, this.columns), -1, weights)
+    this.negativeGradient = yield* this.system.sumWeightedRows(this.beta)
+    addTo(this.negativeGradient.subarray(0, this.columns), -1, weights)
   }
 
   /** Sets β and the active rows from the scores. Returns the loss. */

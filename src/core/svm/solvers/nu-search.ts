@@ -1,19 +1,27 @@
-import { massOf, massTolerance } from '../formulations/nu'
-import type { NuConstraint, Program } from '../formulations/program'
+import { betaMass, massTolerance } from '../formulations/nu'
+import { type NuConstraint, type Program, scaledBounds } from '../formulations/program'
 import type { Resumable } from '../steps'
 
-const mostSolves = 40
+const maxSolves = 40
+/** The search ends once the two ends of its bracket are this close, relative to ε or C. */
+const narrowestBracket = 1e-9
 
+/** The solution at one value of the parameter, which is ε for a tube and log C for a margin. */
 interface Probe {
-  /** ε for a tube, and log C for a margin. Σ |β| falls as either rises. */
-  at: number
+  parameter: number
   beta: Float64Array
+  /** Σ |β| exceeds what ν asks for by this share, which falls as the parameter rises. */
   excess: number
 }
 
 /**
- * Meets ν with a solver that knows nothing of it, by seeking the equivalent ε or C from a `guess` at it. β is
- * piecewise linear along the way, so it is interpolated between the nearest solutions on either side.
+ * Meets ν with a solver that knows nothing of it, by finding the ε or C at which Σ |β| = mass. It takes ever
+ * longer strides until the root is bracketed, and then closes in. β is piecewise linear along the way, so the
+ * result is interpolated between the two ends of the bracket.
+ *
+ * @param guess The ε or C to start from.
+ * @param solve Returns the β of a program without ν, or null if it fails.
+ * @returns β, or null if no bracket was found.
  */
 export function* solveByEquivalents(
   program: Program,
@@ -21,40 +29,54 @@ export function* solveByEquivalents(
   guess: number,
   solve: (ordinary: Program) => Resumable<Float64Array | null>
 ): Resumable<Float64Array | null> {
-  const tube = finds === 'tube'
-  const probe = function* (at: number): Resumable<Probe | null> {
-    const cost = tube ? 1 : Math.exp(at)
-    const [lower, upper] = [program.lower, program.upper].map((bounds) => bounds.map((bound) => bound * cost))
-    const solved = yield* solve({ ...program, lower, upper, epsilon: tube ? at : 0, nu: null })
-    const beta = solved?.map((value) => value / cost)
-    return beta ? { at, beta, excess: massOf(beta) / mass - 1 } : null
+  const isTube = finds === 'tube'
+  function* probeAt(parameter: number): Resumable<Probe | null> {
+    const cost = isTube ? 1 : Math.exp(parameter)
+    const epsilon = isTube ? parameter : 0
+    const solution = yield* solve({ ...program, ...scaledBounds(program, cost), epsilon, nu: null })
+    if (!solution) return null
+    const beta = solution.map((value) => value / cost)
+    return { parameter, beta, excess: betaMass(beta) / mass - 1 }
   }
-  const ends: { heavy?: Probe; light?: Probe } = {}
-  let at = tube ? Math.max(0, guess) : Math.log(guess)
-  let stride = tube
-    ? 0.01 *
-      program.targets.reduce((most, target) => Math.max(most, Math.abs(target - program.targets[0])), 0)
-    : 0.5
-  for (let solves = 0; solves < mostSolves; solves++) {
-    const found = yield* probe(at)
-    if (!found) break
-    if (Math.abs(found.excess) <= massTolerance / 10 || (tube && at === 0 && found.excess < 0))
-      return found.beta
-    ends[found.excess > 0 ? 'heavy' : 'light'] = found
-    const { heavy, light } = ends
-    if (heavy && light) {
-      if (light.at - heavy.at < 1e-9 * (tube ? light.at : 1)) break
-      // The secant is exact within one piece, and every other step halves the interval in case it is not.
-      at = heavy.at + (light.at - heavy.at) * (solves % 2 ? 0.5 : shareTowards(heavy, light))
+
+  // At the low end of the bracket Σ |β| is too large, and at the high end it is too small.
+  let low: Probe | undefined
+  let high: Probe | undefined
+  let parameter = isTube ? Math.max(0, guess) : Math.log(guess)
+  let stride = isTube ? 0.01 * targetSpread(program) : 0.5
+  for (let solves = 0; solves < maxSolves; solves++) {
+    const probe: Probe | null = yield* probeAt(parameter)
+    if (!probe) break
+    const meetsMass = Math.abs(probe.excess) <= massTolerance / 10
+    // A tube's mass is only an upper limit, which need not be reached at ε = 0.
+    const isWithinLimit = isTube && parameter === 0 && probe.excess < 0
+    if (meetsMass || isWithinLimit) return probe.beta
+    if (probe.excess > 0) low = probe
+    else high = probe
+    if (low && high) {
+      const width: number = high.parameter - low.parameter
+      if (width < narrowestBracket * (isTube ? high.parameter : 1)) break
+      // The secant is exact within one piece, and every other step halves the bracket in case it is not.
+      parameter = low.parameter + width * (solves % 2 === 1 ? 0.5 : secantShare(low, high))
     } else {
-      at = Math.max(tube ? 0 : -Infinity, at + Math.sign(found.excess) * stride)
+      parameter += Math.sign(probe.excess) * stride
+      if (isTube) parameter = Math.max(0, parameter)
       stride *= 2
     }
   }
-  const { heavy, light } = ends
-  if (!heavy || !light) return null
-  const share = shareTowards(heavy, light)
-  return heavy.beta.map((value, row) => value + share * (light.beta[row] - value))
+  return low && high ? interpolateBeta(low, high) : null
 }
 
-const shareTowards = (heavy: Probe, light: Probe): number => heavy.excess / (heavy.excess - light.excess)
+function targetSpread({ targets }: Program): number {
+  return targets.reduce((max, target) => Math.max(max, Math.abs(target - targets[0])), 0)
+}
+
+/** Returns the share of the way from `low` to `high` at which a straight line through their excesses is 0. */
+function secantShare(low: Probe, high: Probe): number {
+  return low.excess / (low.excess - high.excess)
+}
+
+function interpolateBeta(low: Probe, high: Probe): Float64Array {
+  const share = secantShare(low, high)
+  return low.beta.map((value, row) => value + share * (high.beta[row] - value))
+}

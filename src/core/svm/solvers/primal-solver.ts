@@ -1,33 +1,39 @@
 import type { Matrix } from '../../numeric/matrix'
 import { type StoppingRule, type SolvedMachine, type Start } from './solved-machine'
-import { inseparable, narrowestMargin, widestMargin } from './inseparable'
+import { inseparableError, narrowestMargin, widestMargin } from './inseparable'
 import { InteriorPoint, type Resumption } from './interior-point'
 import { solveByNewton } from './newton-solver'
-import { assessPrimal, type Attempt, machineFrom, type PrimalProblem } from './primal-attempt'
+import { assessPrimal, type Attempt, toPrimalMachine, type PrimalProblem } from './primal-attempt'
 import { refuseOverflow } from '../kernel'
-import { dot, middleOf, writeCentredRows, type CentredRows } from '../linear'
+import { dot, approximateCentre, writeCentredRows, type CentredRows } from '../linear'
 import type { Program } from '../formulations/program'
 import type { Heap } from '../simd/heap'
 import type { Resumable } from '../steps'
 import type { ExitReason } from '../svm'
 
 const maxSteps = 400
-/** The blur at which the support vectors usually stand out, and the one past which nothing improves. */
-const sharp = 1e-11
-const sharpest = 1e-24
+/** Even a fit that is stopped at once takes this many steps, so that every machine has a boundary. */
+const stepsBeforeHalt = 3
+/** Below this relative μ the support vectors usually stand out, and the method tries to finish. */
+const muForRounding = 1e-11
+/** Below this one, further steps improve nothing. */
+const smallestMu = 1e-24
 
 /**
- * Solves a linear problem in the primal, in O(nd + d²) memory: by the interior-point method under the hinge loss, and
- * by Newton's method under the squared loss.
+ * Solves the primal of program.ts for a linear kernel, f(x) = θ·x + θ₀, in O(nd + d²) memory. The hinge loss
+ * goes to the interior-point method, and the squared loss to Newton's method.
+ *
+ * @param matrix The whole training matrix, of which `program` lists the machine's rows. Its columns must be
+ *   dense.
+ * @param start An earlier fit. The interior-point method uses only one that was interrupted.
  */
 export function* solvePrimal(
-  heap: Heap,
-  matrix: Matrix,
+  { heap, matrix }: { heap: Heap; matrix: Matrix },
   program: Program,
   start: Start | null,
   stopping: StoppingRule
 ): Resumable<SolvedMachine> {
-  const data = { matrix, rows: program.rows, origin: middleOf(matrix) }
+  const data = { matrix, rows: program.rows, origin: approximateCentre(matrix) }
   const problem = { heap, data, program, stopping }
   if (program.loss === 'hinge') return yield* solveByInteriorPoint(problem, start)
   const top = heap.top
@@ -47,39 +53,45 @@ function* solveByInteriorPoint(problem: PrimalProblem, start: Start | null): Res
   refuseOverflow({ kind: 'linear' }, dot(spreads, spreads))
   yield* method.begin(resumptionOf(start, program, data))
   const finish = (attempt: Attempt, exit: ExitReason): SolvedMachine =>
-    machineFrom(problem, attempt, { steps: method.steps, exit })
+    toPrimalMachine(problem, attempt, { steps: method.steps, exit })
 
   let best: Attempt | null = null
   for (;;) {
     stopping.monitor.observe(method.steps, () => method.objectives())
     if (program.hard) checkSeparable(method, program, spreads)
-    const halt = method.steps >= 3 && stopping.monitor.halt()
-    if (halt)
-      return finish(
-        yield* assessPrimal(problem, { beta: method.beta(), point: method.system.point, interrupted: true }),
-        halt
-      )
-    const spent = method.steps >= maxSteps || method.blur < sharpest || !(yield* method.step())
-    if (!spent && method.blur > sharp) continue
-    const { beta, point } = yield* method.settle()
+    const halt = method.steps >= stepsBeforeHalt ? stopping.monitor.halt() : null
+    if (halt) {
+      const estimate = { beta: method.beta(), point: method.system.point, interrupted: true }
+      return finish(yield* assessPrimal(problem, estimate), halt)
+    }
+    const isExhausted = method.steps >= maxSteps || method.relativeMu < smallestMu
+    const hasStepped = isExhausted ? false : yield* method.step()
+    if (hasStepped && method.relativeMu > muForRounding) continue
+    const { beta, point } = yield* method.roundToBounds()
     const attempt = yield* assessPrimal(problem, { beta, point, interrupted: false })
     if (attempt.assessment.certificate.verdict === 'optimal') return finish(attempt, 'converged')
     if (!best || attempt.assessment.certificate.gap < best.assessment.certificate.gap) best = attempt
-    if (spent) return finish(best, 'stalled')
-    yield* method.carryOn()
+    if (!hasStepped) return finish(best, 'stalled')
+    yield* method.refactor()
   }
 }
 
-/** A finished fit lies on the bounds, which is the worst place for this method to start. */
+/**
+ * Returns the point at which an interrupted fit goes on. A finished fit lies on the bounds, which is the worst
+ * place for this method to start, so it gives null.
+ */
 function resumptionOf(start: Start | null, { hard }: Program, { origin }: CentredRows): Resumption | null {
   if (!start?.interrupted || hard || start.interrupted.weights.length !== origin.length) return null
-  const { weights, bias, difference } = start.interrupted
-  return difference > 0 ? { weights, bias: bias + dot(weights, origin), difference } : null
+  const { weights, bias, absoluteGap } = start.interrupted
+  return absoluteGap > 0 ? { weights, bias: bias + dot(weights, origin), absoluteGap } : null
 }
 
-/** Whether rows can be separated does not depend on the columns' units, so the margin is measured without them. */
+/**
+ * Throws if no hard margin exists. That does not depend on the columns' units, so the margin is measured
+ * without them.
+ */
 function checkSeparable(method: InteriorPoint, program: Program, spreads: Float64Array): void {
   const unitless = method.dualPoint.map((value, column) => value / (spreads[column] || 1))
-  const widest = widestMargin(method.gain, dot(unitless, unitless), 1)
-  if (widest <= narrowestMargin) throw inseparable(program.rows, method.beta(), widest)
+  const widest = widestMargin(method.dualLinear, dot(unitless, unitless), 1)
+  if (widest <= narrowestMargin) throw inseparableError(program.rows, method.beta(), widest)
 }

@@ -1,55 +1,53 @@
 import { MarginError } from '../../errors'
 import type { Problem } from '../engine'
-import { machinesOf, programOf } from '../formulations/formulations'
+import { planMachines, buildProgram } from '../formulations/formulations'
 import type { Program } from '../formulations/program'
 import { isPositiveSemidefinite } from '../kernel'
-import { dot, weightsOf } from '../linear'
+import { dot, computeWeights } from '../linear'
 import { maxWorkingSet } from '../simd/active-set'
 import { Heap } from '../simd/heap'
 import { runToEnd } from '../steps'
 import { certify, optimalGap } from './certificate'
-import { DualRows, packForDual } from './dual-rows'
+import { DualRows, packTrainingRows } from './dual-rows'
 
 /** Every row must fit in one working set. */
 export const maxReplayRows = maxWorkingSet
 
-type Two = [number, number]
+type Pair = [number, number]
 
 /** One SMO step. Each pair of numbers follows `rows`. Along the step, Σ labels · λ of the two is constant. */
 export interface ReplayStep {
-  /** Rows of the training matrix. */
-  rows: Two
-  /** −1 or +1. */
-  labels: Two
-  /** Cᵢ, the limit on λ. It is infinite under a hard margin or the squared loss. */
-  bounds: Two
-  before: Two
-  /** The best λ on the equality line if there were no box. */
-  unclipped: Two
-  after: Two
+  /** These are two rows of the training matrix. */
+  rows: Pair
+  /** Each label is −1 or +1. */
+  labels: Pair
+  /** These are the Cᵢ, the limits on λ. They are infinite under a hard margin or the squared loss. */
+  bounds: Pair
+  before: Pair
+  /** These would be the best λ on the equality line if there were no bounds. */
+  unclipped: Pair
+  after: Pair
   /** The rest describe the model after the step: f(x) = Σ λᵢ yᵢ k(xᵢ, x) + bias. */
   bias: number
   dualObjective: number
-  /** Null while a hard margin does not yet separate the rows. */
+  /** This is null while a hard margin does not yet separate the rows. */
   primalObjective: number | null
-  /** The largest KKT violation that is left. */
+  /** This is the largest KKT violation that is left. */
   violation: number
 }
 
 export interface Replay {
   /** All λ start at 0, so the steps' `after` values give every λ at any moment. */
   steps: ReplayStep[]
-  /** False if `maxSteps` ran out first. */
+  /** This is false if `maxSteps` ran out first. */
   finished: boolean
 }
 
 let heap: Heap | undefined
 
 /** Runs SMO on a small two-class problem one step at a time, and records each. */
-export function replay(
-  { matrix, formulation, kernel, cost, loss, tolerance }: Problem,
-  maxSteps: number
-): Replay {
+export function replay(problem: Problem, maxSteps: number): Replay {
+  const { matrix, formulation, kernel, cost, loss, tolerance } = problem
   if (
     formulation.kind !== 'c-classification' ||
     formulation.classWeights.length !== 2 ||
@@ -57,11 +55,11 @@ export function replay(
     matrix.rows > maxReplayRows
   )
     throw new MarginError('no-replay', `Replay needs two classes and at most ${maxReplayRows} rows.`)
-  const program = programOf(formulation, machinesOf(formulation)[0].part(), cost, loss)
+  const program = buildProgram(formulation, planMachines(formulation)[0].listRows(), cost, loss)
   heap ??= new Heap()
   heap.reset()
-  const rows = new DualRows(packForDual(heap, matrix, kernel, 'double'), matrix, program.rows, Infinity)
-  rows.whole.setProgram(program)
+  const rows = new DualRows(packTrainingRows(heap, matrix, kernel, 'double'), matrix, program.rows, Infinity)
+  rows.full.setProgram(program)
   runToEnd(rows.rescore(true))
   const steps: ReplayStep[] = []
   const convex = isPositiveSemidefinite(kernel)
@@ -75,27 +73,36 @@ export function replay(
   return { steps, finished: false }
 }
 
+/** Takes one SMO step with every row in the working set. Returns null if there is none to take. */
 function takeStep(rows: DualRows, program: Program): ReplayStep | null {
-  const { whole, centred, space } = rows
-  const { beta, lower, upper } = whole.columns
-  const earlier = beta.slice()
-  if (runToEnd(whole.round(whole.count, 0, 1)) === 0) return null
-  const raised = whole.read('raised')
-  const lowered = whole.read('lowered')
-  const unclipped = whole.read('unclipped')
-  const both = (value: (row: number, direction: number) => number): Two => [
+  const { full, centred, space } = rows
+  const { beta, lower, upper } = full.arrays
+  const betaBefore = beta.slice()
+  const stepsTaken = runToEnd(full.runRound(full.count, 0, 1))
+  if (stepsTaken === 0) return null
+  const raised = full.read('raisedRow')
+  const lowered = full.read('loweredRow')
+  const unclipped = full.read('unclippedStep')
+  const forBothRows = (value: (row: number, direction: number) => number): Pair => [
     value(raised, 1),
     value(lowered, -1)
   ]
-  const { certificate, bias, violation } = certify(space.heap, program, whole.columns, 0, true)
-  const shift = space.kernel.kind === 'linear' ? dot(runToEnd(weightsOf(centred, beta)), centred.origin) : 0
+  const { certificate, bias, violation } = certify(space.heap, program, full.arrays, {
+    tolerance: 0,
+    convex: true
+  })
+  // The solver measures rows from their origin, and the model from 0.
+  const shift =
+    space.kernel.kind === 'linear' ? dot(runToEnd(computeWeights(centred, beta)), centred.origin) : 0
   return {
-    rows: both((row) => program.rows[row]),
-    labels: both((row) => program.targets[row]),
-    bounds: both((row) => upper[row] - lower[row]),
-    before: both((row) => Math.abs(earlier[row])),
-    unclipped: both((row, direction) => program.targets[row] * (earlier[row] + direction * unclipped)),
-    after: both((row) => Math.abs(beta[row])),
+    rows: forBothRows((row) => program.rows[row]),
+    labels: forBothRows((row) => program.targets[row]),
+    bounds: forBothRows((row) => upper[row] - lower[row]),
+    before: forBothRows((row) => Math.abs(betaBefore[row])),
+    unclipped: forBothRows(
+      (row, direction) => program.targets[row] * (betaBefore[row] + direction * unclipped)
+    ),
+    after: forBothRows((row) => Math.abs(beta[row])),
     bias: bias - shift,
     dualObjective: certificate.dualObjective,
     primalObjective: certificate.residuals.feasibility < 1 ? certificate.primalObjective : null,

@@ -6,8 +6,12 @@ import type { Monitor } from '../steps'
 import type { Machine } from '../svm'
 
 export interface StoppingRule {
+  /** No pair of rows may violate the KKT conditions by more than this. */
   tolerance: number
-  /** Whether to go on past the tolerance until the gap is small. A search needs only the scores. */
+  /**
+   * If this is set, the solver goes on past the tolerance until the duality gap is small. A search needs only
+   * the scores.
+   */
   closeGap: boolean
   /** SMO gives up after this many steps. */
   stepLimit?: number
@@ -19,24 +23,26 @@ export interface Start {
   rows: Int32Array
   coefficients: Float64Array
   bias: number
-  /** θ, for a linear kernel on dense rows. */
+  /** This is θ, for a linear kernel on dense rows. */
   weights: Float64Array | null
-  /** Set if the primal solver was stopped on its way. */
+  /** This is set if the primal solver was stopped on its way. */
   interrupted?: Resumption
 }
 
 /** One finished machine, whose vectors are still named by their rows in the training matrix. */
 export type SolvedMachine = Omit<Machine, 'vectors'> & { rows: Int32Array }
 
-export function solvedMachine(
+export function toSolvedMachine(
   { pair }: Program,
   { certificate, bias, support, equivalent }: Assessment,
   rest: Pick<Machine, 'weights' | 'solver' | 'steps' | 'exit'>
 ): SolvedMachine {
-  return { ...support, ...rest, pair, bias, certificate, ...(equivalent && { equivalent }) }
+  const machine: SolvedMachine = { ...support, ...rest, pair, bias, certificate }
+  if (equivalent) machine.equivalent = equivalent
+  return machine
 }
 
-/** Whether a machine and its objective are numbers. A score that is not a number makes the objective NaN. */
+/** Tells whether a machine and its objective are numbers. A score that is not a number makes the objective NaN. */
 export function isFiniteMachine({ coefficients, bias, weights, certificate }: SolvedMachine): boolean {
   return (
     coefficients.every(Number.isFinite) &&
@@ -46,23 +52,25 @@ export function isFiniteMachine({ coefficients, bias, weights, certificate }: So
   )
 }
 
-export function notFinite(): MarginError {
+export function notFiniteError(): MarginError {
   return new MarginError(
     'not-finite',
     'The solver’s numbers overflowed with these settings, so there is no model. Use a less extreme C, or scale the features.'
   )
 }
 
-/** Whether a solution meets the stopping rule. */
-export function isEnough(
+export function meetsStoppingRule(
   { certificate, violation }: Assessment,
   { closeGap, tolerance }: StoppingRule
 ): boolean {
   return closeGap ? certificate.verdict !== 'unfinished' : violation <= tolerance
 }
 
-/** The β of some support vectors, spread over a program's rows. Both lists of rows ascend. */
-export function betaOf({ rows }: Program, support: Start): Float64Array {
+/**
+ * Returns a β for each of a program's rows, from the coefficients of some support vectors. Both lists of rows
+ * ascend.
+ */
+export function expandBeta({ rows }: Program, support: Start): Float64Array {
   const beta = new Float64Array(rows.length)
   for (let row = 0, at = 0; row < rows.length && at < support.rows.length; row++) {
     while (support.rows[at] < rows[row]) at++

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { seededRandom } from '../../numeric/random'
 import { unattended } from '../../work'
 import type { Formulation, Problem } from '../engine'
-import { machinesOf, programOf } from '../formulations/formulations'
+import { planMachines, buildProgram } from '../formulations/formulations'
 import { localEngine } from '../parallel/local-engine'
 import { decide } from '../simd/decide'
 import { Heap } from '../simd/heap'
@@ -178,7 +178,12 @@ test('ν and a hard margin ignore the squared loss, and a basis ignores the hing
 
 test('the certificate rejects the optimum of the hinge loss', async () => {
   const problem = problemOf(dense)
-  const program = programOf(problem.formulation, machinesOf(problem.formulation)[0].part(), 1, 'squared')
+  const program = buildProgram(
+    problem.formulation,
+    planMachines(problem.formulation)[0].listRows(),
+    1,
+    'squared'
+  )
   const verdictOn = async (loss: Problem['loss']): Promise<string> => {
     const svm = await fit({ ...problem, loss, tolerance: 1e-5 })
     const scores = Float64Array.from(referenceScores(svm, dense), (score) => score - svm.machines[0].bias)

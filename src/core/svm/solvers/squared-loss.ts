@@ -6,37 +6,49 @@
  */
 import type { Program } from '../formulations/program'
 import { dot } from '../linear'
-import { type Certificate, type KktCase } from '../svm'
+import type { Certificate, KktCase } from '../svm'
 import { optimalGap } from './certificate'
 
-/** Cᵢ with the sign of rᵢ, or 0 for a row that has no loss. */
+const maxLineSearchIterations = 60
+/** Σα counts as 0 while it is within this share of Σ|α|. */
+const maxImbalance = 1e-6
+
+/** Returns Cᵢ with the sign of rᵢ, or 0 for a row that has no loss at this score. */
 export function signedCost({ targets, lower, upper, epsilon }: Program, row: number, score: number): number {
   const residual = targets[row] - score
-  return residual > epsilon ? upper[row] : residual < -epsilon ? lower[row] : 0
+  if (residual > epsilon) return upper[row]
+  return residual < -epsilon ? lower[row] : 0
 }
 
 /**
- * The t that makes least the loss at scores + t × moves, plus slope × t + ½ curvature × t². Newton's method ends
- * exactly on a function that is quadratic in pieces, and halving keeps it from circling.
+ * Returns the step length t that minimises
+ *
+ *     loss(scores + t × scoreChanges) + penalty.slope × t + ½ penalty.curvature × t²
+ *
+ * The function is quadratic in pieces, so Newton's method ends on the exact minimum. Bisection keeps it from
+ * circling.
+ *
+ * @param scoreChanges What a whole step adds to each row's score.
+ * @param penalty How ½‖θ‖² changes along the step.
  */
-export function bestStep(
+export function exactLineSearch(
   program: Program,
   scores: Float64Array,
-  moves: Float64Array,
+  scoreChanges: Float64Array,
   penalty = { slope: 0, curvature: 0 }
 ): number {
   const { targets, epsilon } = program
   let low = -Infinity
   let high = Infinity
   let step = 0
-  for (let round = 0; round < 60; round++) {
+  for (let iteration = 0; iteration < maxLineSearchIterations; iteration++) {
     let slope = penalty.slope + step * penalty.curvature
     let curvature = penalty.curvature
     for (let row = 0; row < scores.length; row++) {
-      const score = scores[row] + step * moves[row]
+      const score = scores[row] + step * scoreChanges[row]
       const cost = signedCost(program, row, score)
-      slope -= 2 * cost * (Math.abs(targets[row] - score) - epsilon) * moves[row]
-      curvature += 2 * Math.abs(cost) * moves[row] ** 2
+      slope -= 2 * cost * (Math.abs(targets[row] - score) - epsilon) * scoreChanges[row]
+      curvature += 2 * Math.abs(cost) * scoreChanges[row] ** 2
     }
     const next = step - slope / curvature
     if (!(Math.abs(next - step) > 1e-12 * (1 + Math.abs(step)))) break
@@ -47,7 +59,7 @@ export function bestStep(
   return step
 }
 
-export function caseOf(program: Program, row: number, score: number): KktCase {
+export function kktCaseOf(program: Program, row: number, score: number): KktCase {
   if (signedCost(program, row, score) === 0) return 'clear'
   return program.pair && program.targets[row] * score >= 0 ? 'inside' : 'wrong'
 }
@@ -55,20 +67,22 @@ export function caseOf(program: Program, row: number, score: number): KktCase {
 /** A model on a basis, with scores computed afresh from it. */
 export interface BasisSolution {
   scores: Float64Array
-  /** ‖θ‖² = βᵀKβ. */
+  /** This is ‖θ‖² = βᵀKβ. */
   squaredNorm: number
-  /** Kβ − Σ αᵢ k(xᵢ), the gradient along β; and K⁻¹ times that. */
+  /** These are the gradient along β, Kβ − Σ αᵢ k(xᵢ), and K⁻¹ times that. */
   gradient: Float64Array
-  overKernel: Float64Array
+  solvedGradient: Float64Array
 }
 
 /**
- * The multipliers αᵢ = 2 Cᵢ ξᵢ, with the sign of rᵢ, are feasible for the dual if they add up to 0, which the best bias
- * sees to. They fall short of the primal by ½ ‖θ − Σ αᵢ φ(xᵢ)‖², where φ is projected on the basis.
+ * Certifies a fit on a basis. The multipliers αᵢ = 2 Cᵢ ξᵢ, with the sign of rᵢ, are feasible for the dual if
+ * they add up to 0, as they do at the best bias. With φ projected on the basis, and g the gradient,
+ *
+ *     primal − dual = ½ ‖θ − Σ αᵢ φ(xᵢ)‖² = ½ gᵀK⁻¹g
  */
 export function certifyOnBasis(
   program: Program,
-  { scores, squaredNorm, gradient, overKernel }: BasisSolution
+  { scores, squaredNorm, gradient, solvedGradient }: BasisSolution
 ): Certificate {
   const rowsByCase = { clear: 0, on: 0, inside: 0, wrong: 0 }
   let loss = 0
@@ -80,19 +94,19 @@ export function certifyOnBasis(
     loss += Math.abs(cost) * slack ** 2
     balance += 2 * cost * slack
     mass += 2 * Math.abs(cost) * slack
-    rowsByCase[caseOf(program, row, scores[row])]++
+    rowsByCase[kktCaseOf(program, row, scores[row])]++
   }
   const primalObjective = squaredNorm / 2 + loss
-  const difference = Math.max(0, dot(overKernel, gradient) / 2)
-  const gap = difference === 0 ? 0 : difference / primalObjective
+  const absoluteGap = Math.max(0, dot(solvedGradient, gradient) / 2)
+  const gap = absoluteGap === 0 ? 0 : absoluteGap / primalObjective
   const imbalance = mass > 0 ? Math.abs(balance) / mass : 0
   return {
     primalObjective,
-    dualObjective: primalObjective - difference,
+    dualObjective: primalObjective - absoluteGap,
     gap,
     residuals: { stationarity: Math.max(imbalance, Math.sqrt(gap)), feasibility: 0, slackness: 0 },
     rowsByCase,
     weightNorm: Math.sqrt(Math.max(0, squaredNorm)),
-    verdict: gap <= optimalGap && imbalance <= 1e-6 ? 'optimal' : 'unfinished'
+    verdict: gap <= optimalGap && imbalance <= maxImbalance ? 'optimal' : 'unfinished'
   }
 }

@@ -1,93 +1,111 @@
-// The rows that SMO is still moving, with their part of the program in program.ts.
+// The active set: the rows that SMO is still moving, with their part of the program in formulations/program.ts.
+// It starts as the full set of a machine's rows, and shrinking (Joachims 1999) leaves out those that look
+// settled.
 //
-// Row i's gradient is targetᵢ − ridgeᵢ βᵢ − scoreᵢ. Its "rise" is what the objective gains as βᵢ grows, its "fall"
-// what it loses as βᵢ shrinks; a bound makes them infinite. At the optimum no rise exceeds any fall.
-import { BATCH_COST, KernelCache, createCache, createNarrowCache } from './kernel-cache'
-import { larger } from './lanes'
-import { Bytes, Numbers, Words, create, list } from './memory'
-import { chooseMembers, extreme } from './select'
-import { MAX_WORKING_SET, WorkingSet, createWorkingSet, optimise } from './smo'
+// The terms are those of Fan, Chen and Lin (2005), written for β. Row i's gradient is
+//
+//     gᵢ = targetᵢ − ridgeᵢ βᵢ − scoreᵢ,    where scoreᵢ = Σⱼ βⱼ k(xᵢ, xⱼ)
+//
+// I_up is the set of rows whose β can grow, and I_low the set of those whose β can shrink. The term −ε|β| has a
+// kink at 0, so each row has two slopes:
+// - Its up slope is what the objective gains as βᵢ grows. It is gᵢ ± ε in I_up, and −∞ outside it.
+// - Its low slope is what the objective loses as βᵢ shrinks. It is gᵢ ± ε in I_low, and +∞ outside it.
+//
+// A pair (i, j) is a violating pair if i's up slope exceeds j's low slope. At the optimum there is none: m ≤ M,
+// where m is the largest up slope and M is the smallest low slope.
+import { BATCH_COST, KernelCache, createCache, createShrunkenCache } from './kernel-cache'
+import { fastMax, fastMin, midpoint } from './lanes'
+import { Bytes, Numbers, Words, allocateStruct, allocateList } from './memory'
+import { selectWorkingSet, largestSlope } from './select'
+import { MAX_WORKING_SET, WorkingSet, createWorkingSet, solveWorkingSet } from './smo'
 import { Space } from './space'
-
-/** Of an interval, or its one finite end. */
-@inline
-function middle(low: f64, high: f64): f64 {
-  return low == -Infinity ? high : high == Infinity ? low : (low + high) / 2
-}
 
 @unmanaged
 export class ActiveSet {
-  // TypeScript reads these: first the f64s of `readings`, then the addresses of `Columns`.
-  highestRise: f64
-  lowestFall: f64
-  /** What the latest round added to the objective, how many rows it moved, and its last step. */
+  // ../active-set.ts reads the fields up to `ridges` by their position: first the f64s, and then the
+  // addresses.
+
+  /** These are the paper's m and M. */
+  maxUp: f64
+  minLow: f64
+  /** The latest round added `gain` to the objective, and changed the β of `movedRows` rows. */
   gain: f64
-  moved: f64
-  raised: f64
-  lowered: f64
-  unclipped: f64
-  /** Set by `sumUp`. */
+  movedRows: f64
+  /**
+   * The latest step raised the β of one row and lowered that of another. Without bounds it would have been this
+   * long.
+   */
+  raisedRow: f64
+  loweredRow: f64
+  unclippedStep: f64
+  /** `sumObjectives` sets these four. */
   linear: f64
   quadratic: f64
   gap: f64
   noise: f64
   epsilon: f64
-  /** If not 0, steps keep the sum of each sign of β, and ε is the multiplier of that: see nu.ts. */
-  sided: f64
+  /**
+   * If this is not 0, steps keep the sum of each sign of β, and ε is the multiplier of that constraint: see
+   * nu.ts.
+   */
+  keepsSideSums: f64
 
   beta: Numbers
   lower: Numbers
   upper: Numbers
   targets: Numbers
   scores: Numbers
-  /** What the squared loss adds to k(x, x). The scores and the kernel rows leave it out. */
+  /** The squared loss adds this to k(x, x). The scores and the kernel rows leave it out. */
   ridges: Numbers
-  /** Each row's place in the whole set. */
-  places: Words
+  /** This is each row's index in the full set. */
+  fullRows: Words
 
   count: usize
   cache: KernelCache
-  /** k(x, x), and the typical error of the row's kernel values. */
+  /** These are each row's k(x, x), and the typical error of its kernel values. */
   diagonal: Numbers
   errors: Numbers
-  /** rise + score and fall + score, which change only when β does. */
-  riseBase: Numbers
-  fallBase: Numbers
+  /** A base is a slope plus the row's score. Unlike the slope, it changes only when the row's β does. */
+  upBases: Numbers
+  lowBases: Numbers
   workingSet: WorkingSet
-  marks: Bytes
-  /** Changes of β that the scores do not hold yet. */
+  /** Working set selection marks the rows that it has taken here. */
+  isSelected: Bytes
+  /** The queue lists rows, with the changes of their β that the scores do not hold yet. */
   queue: Words
   changes: Numbers
   queued: usize
   applied: usize
 
   @inline get bias(): f64 {
-    return middle(this.highestRise, this.lowestFall)
+    return midpoint(this.maxUp, this.minLow)
   }
 
-  /** Rise minus gradient: the slope of −ε|β| above β. */
-  @inline riseOffset(row: usize): f64 {
-    return this.beta[row] >= this.upper[row] ? -Infinity : this.beta[row] < 0 ? this.epsilon : -this.epsilon
+  /** Returns the up slope minus the gradient, which is the slope of −ε|β| just above β. */
+  @inline upOffset(row: usize): f64 {
+    if (this.beta[row] >= this.upper[row]) return -Infinity
+    return this.beta[row] < 0 ? this.epsilon : -this.epsilon
   }
 
-  /** Fall minus gradient: the slope of −ε|β| below β. */
-  @inline fallOffset(row: usize): f64 {
-    return this.beta[row] <= this.lower[row] ? Infinity : this.beta[row] > 0 ? -this.epsilon : this.epsilon
+  /** Returns the low slope minus the gradient, which is the slope of −ε|β| just below β. */
+  @inline lowOffset(row: usize): f64 {
+    if (this.beta[row] <= this.lower[row]) return Infinity
+    return this.beta[row] > 0 ? -this.epsilon : this.epsilon
   }
 
   @inline isFree(row: usize): bool {
     return this.beta[row] != 0 && this.beta[row] > this.lower[row] && this.beta[row] < this.upper[row]
   }
 
-  /** The gradient plus the score. */
+  /** Returns the gradient plus the score. */
   @inline gradientBase(row: usize): f64 {
     return this.targets[row] - this.ridges[row] * this.beta[row]
   }
 
   @inline refreshBases(row: usize): void {
     const base = this.gradientBase(row)
-    this.riseBase[row] = base + this.riseOffset(row)
-    this.fallBase[row] = base + this.fallOffset(row)
+    this.upBases[row] = base + this.upOffset(row)
+    this.lowBases[row] = base + this.lowOffset(row)
   }
 
   @inline enqueue(row: usize, change: f64): void {
@@ -95,96 +113,123 @@ export class ActiveSet {
     this.changes[this.queued++] = change
   }
 
-  /** Sets ε so that both sides ask for the same bias. The violation of all pairs is then that of the worse side. */
-  alignSides(): void {
-    let riseAbove = -Infinity, fallAbove = Infinity, riseBelow = -Infinity, fallBelow = Infinity
+  /**
+   * Sets ε so that the positive and the negative side of β ask for the same bias. The violation of all pairs is
+   * then that of the worse side.
+   */
+  alignSideBiases(): void {
+    let positiveMaxUp = -Infinity
+    let positiveMinLow = Infinity
+    let negativeMaxUp = -Infinity
+    let negativeMinLow = Infinity
     for (let row: usize = 0; row < this.count; row++) {
-      const beta = this.beta[row], gradient = this.targets[row] - this.scores[row]
-      const rise = select<f64>(gradient, -Infinity, beta < this.upper[row])
-      const fall = select<f64>(gradient, Infinity, beta > this.lower[row])
-      if (beta < 0) riseBelow = larger(riseBelow, rise)
-      else riseAbove = larger(riseAbove, rise)
-      if (beta > 0) fallAbove = -larger(-fallAbove, -fall)
-      else fallBelow = -larger(-fallBelow, -fall)
+      const beta = this.beta[row]
+      const gradient = this.targets[row] - this.scores[row]
+      // Whether a row is on its bound cannot be predicted, so `select` chooses without a branch.
+      const upSlope = select<f64>(gradient, -Infinity, beta < this.upper[row])
+      const lowSlope = select<f64>(gradient, Infinity, beta > this.lower[row])
+      if (beta < 0) negativeMaxUp = fastMax(negativeMaxUp, upSlope)
+      else positiveMaxUp = fastMax(positiveMaxUp, upSlope)
+      if (beta > 0) positiveMinLow = fastMin(positiveMinLow, lowSlope)
+      else negativeMinLow = fastMin(negativeMinLow, lowSlope)
     }
-    const epsilon = (middle(riseAbove, fallAbove) - middle(riseBelow, fallBelow)) / 2
+    const epsilon = (midpoint(positiveMaxUp, positiveMinLow) - midpoint(negativeMaxUp, negativeMinLow)) / 2
     if (isFinite(epsilon)) this.epsilon = epsilon
     for (let row: usize = 0; row < this.count; row++) this.refreshBases(row)
   }
 
-  measure(): void {
-    if (this.sided) this.alignSides()
-    this.highestRise = extreme(this, this.riseBase, 1)
-    this.lowestFall = -extreme(this, this.fallBase, -1)
+  /** Finds m and M. */
+  measureViolation(): void {
+    if (this.keepsSideSums) this.alignSideBiases()
+    this.maxUp = largestSlope(this, this.upBases, 1)
+    this.minLow = -largestSlope(this, this.lowBases, -1)
   }
 }
 
-function createSet(cache: KernelCache, places: Words, diagonal: Numbers, errors: Numbers): ActiveSet {
-  const set = create<ActiveSet>(), count = cache.count
+function createSet(cache: KernelCache, fullRows: Words, diagonal: Numbers, errors: Numbers): ActiveSet {
+  const set = allocateStruct<ActiveSet>()
+  const count = cache.count
   set.count = count
   set.cache = cache
-  set.places = places
-  set.beta = list<f64>(count)
-  set.lower = list<f64>(count)
-  set.upper = list<f64>(count)
-  set.targets = list<f64>(count)
-  set.scores = list<f64>(count)
-  set.ridges = list<f64>(count)
-  set.diagonal = picked(diagonal, places, count)
-  set.errors = picked(errors, places, count)
-  set.riseBase = list<f64>(count)
-  set.fallBase = list<f64>(count)
+  set.fullRows = fullRows
+  set.beta = allocateList<f64>(count)
+  set.lower = allocateList<f64>(count)
+  set.upper = allocateList<f64>(count)
+  set.targets = allocateList<f64>(count)
+  set.scores = allocateList<f64>(count)
+  set.ridges = allocateList<f64>(count)
+  set.diagonal = pickValues(diagonal, fullRows, count)
+  set.errors = pickValues(errors, fullRows, count)
+  set.upBases = allocateList<f64>(count)
+  set.lowBases = allocateList<f64>(count)
   // Vector code reads one row too many, which must never look like a violator.
-  set.riseBase[count] = -Infinity
-  set.fallBase[count] = Infinity
-  set.marks = list<u8>(count)
-  set.queue = list<usize>(count)
-  set.changes = list<f64>(count)
+  set.upBases[count] = -Infinity
+  set.lowBases[count] = Infinity
+  set.isSelected = allocateList<u8>(count)
+  set.queue = allocateList<usize>(count)
+  set.changes = allocateList<f64>(count)
   set.workingSet = createWorkingSet(set, min(count, MAX_WORKING_SET))
   return set
 }
 
-function picked(from: Numbers, places: Words, count: usize): Numbers {
-  const values = list<f64>(count)
-  for (let at: usize = 0; at < count; at++) values[at] = from[places[at]]
+function pickValues(from: Numbers, fullRows: Words, count: usize): Numbers {
+  const values = allocateList<f64>(count)
+  for (let at: usize = 0; at < count; at++) values[at] = from[fullRows[at]]
   return values
 }
 
-/** The whole set of one machine: the listed rows of some packed records. Its kernel rows go in the region. */
+/**
+ * Creates the full set of one machine.
+ *
+ * @param allRecords The address of every packed record. `diagonal` and `errors` follow this list.
+ * @param rows Which `count` of those records are the machine's.
+ * @param region Where the kernel cache lies. It has `bytes` bytes.
+ */
 export function createActiveSet(
-  space: Space, allRecords: Words, diagonal: Numbers, errors: Numbers, rows: Words, count: usize, region: usize, bytes: usize
+  space: Space,
+  allRecords: Words,
+  diagonal: Numbers,
+  errors: Numbers,
+  rows: Words,
+  count: usize,
+  region: usize,
+  bytes: usize
 ): ActiveSet {
-  const records = list<usize>(count)
+  const records = allocateList<usize>(count)
   for (let at: usize = 0; at < count; at++) records[at] = allRecords[rows[at]]
   const set = createSet(createCache(space, records, count, region, bytes), rows, diagonal, errors)
-  set.places = list<usize>(count)
-  for (let at: usize = 0; at < count; at++) set.places[at] = at
+  set.fullRows = allocateList<usize>(count)
+  for (let at: usize = 0; at < count; at++) set.fullRows[at] = at
   return set
 }
 
-export function biasOf(set: ActiveSet): f64 {
+export function currentBias(set: ActiveSet): f64 {
   return set.bias
 }
 
-/** Call after any change to the columns from outside. */
+/** Brings the slopes, m and M up to date. Call it after any change to the columns from outside. */
 export function refresh(set: ActiveSet): void {
   for (let row: usize = 0; row < set.count; row++) set.refreshBases(row)
-  set.measure()
+  set.measureViolation()
 }
 
-/** Picks a working set, optimises it pair by pair, and queues the changes. Returns the steps taken. */
-export function round(set: ActiveSet, size: usize, tolerance: f64, maxSteps: i32): i32 {
+/**
+ * Runs one round of decomposition: selects a working set of at most `size` rows, solves it by SMO, and queues
+ * the changes of β. The round ends when no pair violates by more than `tolerance`, or after `maxSteps`. Returns
+ * the steps taken.
+ */
+export function runRound(set: ActiveSet, size: usize, tolerance: f64, maxSteps: i32): i32 {
   const working = set.workingSet
-  chooseMembers(set, working, size)
-  const steps = optimise(working, tolerance, maxSteps)
+  selectWorkingSet(set, working, size)
+  const steps = solveWorkingSet(working, tolerance, maxSteps)
   set.queued = set.applied = 0
   for (let member: usize = 0; member < working.size; member++) {
     const row = working.members[member]
-    if (set.beta[row] == working.before[member]) continue
-    set.enqueue(row, set.beta[row] - working.before[member])
+    if (set.beta[row] == working.startBeta[member]) continue
+    set.enqueue(row, set.beta[row] - working.startBeta[member])
     set.refreshBases(row)
   }
-  set.moved = <f64>set.queued
+  set.movedRows = <f64>set.queued
   return steps
 }
 
@@ -195,40 +240,54 @@ export function queueAll(set: ActiveSet): void {
   for (let row: usize = 0; row < set.count; row++) if (set.beta[row] != 0) set.enqueue(row, set.beta[row])
 }
 
-/** Adds queued changes to the scores for a few milliseconds. Returns whether any are left. */
+/**
+ * Adds queued changes to the scores, scoreⱼ += Δβᵢ k(xᵢ, xⱼ), for a few milliseconds. The kernel rows that it
+ * computes are cached if `keepRows` is set. Returns whether any changes are left.
+ */
 export function applyQueue(set: ActiveSet, keepRows: bool): bool {
   const cache = set.cache
-  for (let cost: f64 = 0; set.applied < set.queued; ) {
+  let cost: f64 = 0
+  while (set.applied < set.queued) {
     if (cost > BATCH_COST / 2) return true
-    const first = set.applied, count = min(cache.batchSize, set.queued - first)
-    const listed = changetype<Words>(set.queue.address + (first << 2))
-    cost += cache.add(listed, set.changes.address + (first << 3), count, set.scores, keepRows)
-    for (let at: usize = 0; at < count; at++) if (set.beta[listed[at]] == 0) cache.retire(listed[at])
+    const first = set.applied
+    const count = min(cache.batchSize, set.queued - first)
+    const batchRows = changetype<Words>(set.queue.address + (first << 2))
+    cost += cache.addToScores(batchRows, set.changes.address + (first << 3), count, set.scores, keepRows)
+    for (let at: usize = 0; at < count; at++) if (set.beta[batchRows[at]] == 0) cache.retire(batchRows[at])
     set.applied += count
   }
-  set.measure()
+  set.measureViolation()
   return false
 }
 
 /**
- * These rows' share of the dual objective, linear − quadratic / 2, and of primal − dual by the running
- * scores. A row that meets its KKT case adds nothing to the gap. The errors of kernel values are
- * independent, so a score's noise is their root sum of squares.
+ * Sums these rows' share of the objectives, by the running scores:
+ *
+ *     dual  = linear − quadratic / 2
+ *     gap   = primal − dual, to which a row that meets its KKT condition adds nothing
+ *     noise = √Σ (βᵢ errorᵢ)², the typical error of a score, since the errors of kernel values are independent
  */
-export function sumUp(set: ActiveSet): void {
-  const bias = set.bias, epsilon = set.epsilon
-  let linear: f64 = 0, quadratic: f64 = 0, gap: f64 = 0, variance: f64 = 0
+export function sumObjectives(set: ActiveSet): void {
+  const bias = set.bias
+  const epsilon = set.epsilon
+  let linear: f64 = 0
+  let quadratic: f64 = 0
+  let gap: f64 = 0
+  let variance: f64 = 0
   for (let row: usize = 0; row < set.count; row++) {
-    const beta = set.beta[row], residual = set.targets[row] - set.scores[row] - bias
+    const beta = set.beta[row]
+    const residual = set.targets[row] - set.scores[row] - bias
     const ridge = set.ridges[row]
     let loss: f64
-    if (ridge == 0) loss = larger(0, (residual - epsilon) * set.upper[row]) + larger(0, (residual + epsilon) * set.lower[row])
+    // Only the squared loss has a ridge, which is 1 / (2Cᵢ).
+    if (ridge == 0)
+      loss = fastMax(0, (residual - epsilon) * set.upper[row]) + fastMax(0, (residual + epsilon) * set.lower[row])
     else {
       const hasLoss = (residual > 0 ? set.upper[row] : set.lower[row]) != 0
-      const slack = hasLoss ? larger(0, abs(residual) - epsilon) : 0
-      loss = slack * slack / (2 * ridge)
+      const slack = hasLoss ? fastMax(0, abs(residual) - epsilon) : 0
+      loss = (slack * slack) / (2 * ridge)
       quadratic += ridge * beta * beta
-      gap += ridge * beta * beta / 2
+      gap += (ridge * beta * beta) / 2
     }
     linear += set.targets[row] * beta - epsilon * abs(beta)
     quadratic += beta * set.scores[row]
@@ -242,40 +301,41 @@ export function sumUp(set: ActiveSet): void {
 }
 
 /**
- * Finds the rows that could be part of a violating pair, or are within `slack` of it. Their places and
- * scores wait in the whole set's queue for `narrow`. Returns how many.
+ * Finds the rows that shrinking must keep: those that could be part of a violating pair, or are within `slack`
+ * of that. Their indexes and scores wait in the full set's queue for `shrink`. Returns how many there are.
  */
-export function listContenders(set: ActiveSet, whole: ActiveSet, slack: f64): usize {
-  whole.queued = 0
+export function listCandidates(set: ActiveSet, full: ActiveSet, slack: f64): usize {
+  full.queued = 0
   for (let row: usize = 0; row < set.count; row++) {
     const score = set.scores[row]
-    if (set.riseBase[row] - score >= set.lowestFall - slack || set.fallBase[row] - score <= set.highestRise + slack)
-      whole.enqueue(set.places[row], score)
+    if (set.upBases[row] - score >= set.minLow - slack || set.lowBases[row] - score <= set.maxUp + slack)
+      full.enqueue(set.fullRows[row], score)
   }
-  return whole.queued
+  return full.queued
 }
 
-/** A set of the listed contenders alone, side by side. */
-export function narrow(whole: ActiveSet): ActiveSet {
-  const count = whole.queued, places = list<usize>(count)
-  memory.copy(places.address, whole.queue.address, count << 2)
-  const set = createSet(createNarrowCache(whole.cache, places, count), places, whole.diagonal, whole.errors)
-  set.epsilon = whole.epsilon
-  set.sided = whole.sided
+/** Creates an active set of just the rows that `listCandidates` listed, stored side by side. */
+export function shrink(full: ActiveSet): ActiveSet {
+  const count = full.queued
+  const fullRows = allocateList<usize>(count)
+  memory.copy(fullRows.address, full.queue.address, count << 2)
+  const set = createSet(createShrunkenCache(full.cache, fullRows, count), fullRows, full.diagonal, full.errors)
+  set.epsilon = full.epsilon
+  set.keepsSideSums = full.keepsSideSums
   for (let row: usize = 0; row < count; row++) {
-    set.beta[row] = whole.beta[places[row]]
-    set.lower[row] = whole.lower[places[row]]
-    set.upper[row] = whole.upper[places[row]]
-    set.targets[row] = whole.targets[places[row]]
-    set.ridges[row] = whole.ridges[places[row]]
-    set.scores[row] = whole.changes[row]
+    set.beta[row] = full.beta[fullRows[row]]
+    set.lower[row] = full.lower[fullRows[row]]
+    set.upper[row] = full.upper[fullRows[row]]
+    set.targets[row] = full.targets[fullRows[row]]
+    set.ridges[row] = full.ridges[fullRows[row]]
+    set.scores[row] = full.changes[row]
   }
   refresh(set)
   return set
 }
 
-/** Hands a narrow set's β and memory back. */
-export function widen(set: ActiveSet, whole: ActiveSet): void {
-  for (let row: usize = 0; row < set.count; row++) whole.beta[set.places[row]] = set.beta[row]
-  whole.cache.confine(whole.cache.end - whole.cache.start)
+/** Hands a shrunken set's β and its cache memory back to the full set. */
+export function unshrink(set: ActiveSet, full: ActiveSet): void {
+  for (let row: usize = 0; row < set.count; row++) full.beta[set.fullRows[row]] = set.beta[row]
+  full.cache.limitTo(full.cache.end - full.cache.start)
 }

@@ -1,92 +1,134 @@
 // The certificate's passes over the rows, in plain f64: see certificate.ts. They read only the program,
 // β, and scores computed afresh from β.
+import { midpoint } from './lanes'
 import { Bytes, Numbers, Words } from './memory'
 
-/** In the order of `kktCases`. */
-const enum Case { Clear, On, Inside, Wrong }
+/** The cases are in the order of `kktCases`. */
+const enum Case {
+  Clear,
+  On,
+  Inside,
+  Wrong
+}
 
-/** In the order of `Totals`. */
+/** ../audit.ts reads these fields by their position. */
 @unmanaged
 class Totals {
   bias: f64
-  /** Each row confines the bias to an interval. These overlap only at the optimum. */
-  atLeast: f64
-  atMost: f64
-  /** The dual objective without its −½‖θ‖². */
+  /** These are m and M: see active-set.ts. At the optimum, m ≤ bias ≤ M. */
+  maxUp: f64
+  minLow: f64
+  /** This is the dual objective without its −½‖θ‖². */
   linear: f64
+  /** This is Σ βᵢ f(xᵢ), which equals ‖θ‖² when Σβ = 0. */
   quadratic: f64
   loss: f64
-  /** Σβ and Σ|β|. */
+  /** These are Σβ and Σ|β|. */
   balance: f64
   mass: f64
-  /** The furthest that a β lies outside its bounds, and that a row falls short of a hard margin. */
-  overshoot: f64
+  /** This is the furthest that a β lies outside its bounds. */
+  boundViolation: f64
+  /** This is the furthest that a row falls short of a hard margin. */
   shortfall: f64
+  /** These count the support vectors by their case. */
   on: f64
   inside: f64
   wrong: f64
 }
 
-/** The limit on β that a bound of the program sets. The squared loss only limits the sign. */
+/** Returns the limit on β that a bound of the program sets. The squared loss only limits the sign. */
 @inline
-function limitOf(bound: f64, squared: bool): f64 {
-  return squared && bound != 0 ? bound * Infinity : bound
+function dualLimit(bound: f64, isSquared: bool): f64 {
+  return isSquared && bound != 0 ? bound * Infinity : bound
 }
 
 /**
- * The mean over the rows whose β is free; with none, the middle of the interval that the rest leave. Under the squared
- * loss the mean is weighted by Cᵢ, which gives those rows the least loss.
+ * Finds m, M and the bias. A row whose β is free lies on the margin, so its slope is the bias, and the mean of
+ * those slopes is taken. Under the squared loss the mean is weighted by Cᵢ, which gives those rows the least
+ * loss. With no free row, the bias is the middle of the interval from m to M.
+ *
+ * The lists have `count` entries. `scores` is without the bias, and the rest are those of the program.
  */
 export function findBias(
-  totals: Totals, count: usize, epsilon: f64, squared: bool,
-  targets: Numbers, lower: Numbers, upper: Numbers, beta: Numbers, scores: Numbers
+  totals: Totals,
+  count: usize,
+  epsilon: f64,
+  isSquared: bool,
+  targets: Numbers,
+  lower: Numbers,
+  upper: Numbers,
+  beta: Numbers,
+  scores: Numbers
 ): void {
-  let atLeast = -Infinity, atMost = Infinity, sum: f64 = 0, free: f64 = 0
+  let maxUp = -Infinity
+  let minLow = Infinity
+  let weightedSlopes: f64 = 0
+  let freeWeight: f64 = 0
   for (let row: usize = 0; row < count; row++) {
-    const cost = squared ? max(upper[row], -lower[row]) : 1
-    const least = limitOf(lower[row], squared), most = limitOf(upper[row], squared)
+    const weight = isSquared ? max(upper[row], -lower[row]) : 1
+    const lowerLimit = dualLimit(lower[row], isSquared)
+    const upperLimit = dualLimit(upper[row], isSquared)
     let gradient = targets[row] - scores[row]
-    if (squared) gradient -= beta[row] / (2 * cost)
-    const rise = gradient + (beta[row] < 0 ? epsilon : -epsilon)
-    const fall = gradient + (beta[row] > 0 ? -epsilon : epsilon)
-    if (!(rise <= atLeast) && beta[row] < most) atLeast = rise
-    if (!(fall >= atMost) && beta[row] > least) atMost = fall
-    if (beta[row] == 0 || beta[row] >= most || beta[row] <= least) continue
-    sum += cost * rise
-    free += cost
+    if (isSquared) gradient -= beta[row] / (2 * weight)
+    const upSlope = gradient + (beta[row] < 0 ? epsilon : -epsilon)
+    const lowSlope = gradient + (beta[row] > 0 ? -epsilon : epsilon)
+    // The tests are negated so that a NaN gets through, and fails the certificate.
+    if (!(upSlope <= maxUp) && beta[row] < upperLimit) maxUp = upSlope
+    if (!(lowSlope >= minLow) && beta[row] > lowerLimit) minLow = lowSlope
+    if (beta[row] == 0 || beta[row] >= upperLimit || beta[row] <= lowerLimit) continue
+    weightedSlopes += weight * upSlope
+    freeWeight += weight
   }
-  totals.atLeast = atLeast
-  totals.atMost = atMost
-  totals.bias = free ? sum / free : atLeast == -Infinity ? atMost : atMost == Infinity ? atLeast : (atLeast + atMost) / 2
+  totals.maxUp = maxUp
+  totals.minLow = minLow
+  totals.bias = freeWeight ? weightedSlopes / freeWeight : midpoint(maxUp, minLow)
 }
 
-/** Adds up the rest of the totals, and moves the support vectors to the front of `rows` and `beta`. */
-export function addUp(
-  totals: Totals, count: usize, epsilon: f64, squared: bool,
-  targets: Numbers, lower: Numbers, upper: Numbers, beta: Numbers, scores: Numbers,
-  classes: bool, rows: Words, cases: Bytes
+/**
+ * Sums the rest of the totals at `totals.bias`, from the same lists as `findBias`. It also moves the support
+ * vectors to the front of `rows` and `beta`, and writes their KKT cases into `cases`.
+ */
+export function sumTotals(
+  totals: Totals,
+  count: usize,
+  epsilon: f64,
+  isSquared: bool,
+  targets: Numbers,
+  lower: Numbers,
+  upper: Numbers,
+  beta: Numbers,
+  scores: Numbers,
+  hasClasses: bool,
+  rows: Words,
+  cases: Bytes
 ): void {
   for (let row: usize = 0, support: usize = 0; row < count; row++) {
-    const score = scores[row] + totals.bias, residual = targets[row] - score
-    const price = residual > 0 ? upper[row] : -lower[row], excess = abs(residual) - epsilon
-    if (excess > 0 && price == Infinity) totals.shortfall = max(totals.shortfall, excess)
-    else if (!(excess <= 0)) totals.loss += price * (squared ? excess * excess : excess)
+    const score = scores[row] + totals.bias
+    const residual = targets[row] - score
+    const cost = residual > 0 ? upper[row] : -lower[row]
+    const excess = abs(residual) - epsilon
+    if (excess > 0 && cost == Infinity) totals.shortfall = max(totals.shortfall, excess)
+    else if (!(excess <= 0)) totals.loss += cost * (isSquared ? excess * excess : excess)
     const value = beta[row]
     if (value == 0) continue
     totals.linear += targets[row] * value - epsilon * abs(value)
-    if (squared) totals.linear -= value * (value / (4 * max(upper[row], -lower[row])))
+    if (isSquared) totals.linear -= value * (value / (4 * max(upper[row], -lower[row])))
     totals.quadratic += value * score
     totals.balance += value
     totals.mass += abs(value)
-    totals.overshoot = max(totals.overshoot, max(value - limitOf(upper[row], squared), limitOf(lower[row], squared) - value))
+    totals.boundViolation = max(
+      totals.boundViolation,
+      max(value - dualLimit(upper[row], isSquared), dualLimit(lower[row], isSquared) - value)
+    )
     // Under the squared loss a row pulls only once it is past the margin.
-    const isOn = !squared && value > lower[row] && value < upper[row]
-    const place = isOn ? Case.On : classes && targets[row] * score >= 0 ? Case.Inside : Case.Wrong
-    if (place == Case.On) totals.on++
-    else if (place == Case.Inside) totals.inside++
+    const isOn = !isSquared && value > lower[row] && value < upper[row]
+    let kktCase = Case.On
+    if (!isOn) kktCase = hasClasses && targets[row] * score >= 0 ? Case.Inside : Case.Wrong
+    if (kktCase == Case.On) totals.on++
+    else if (kktCase == Case.Inside) totals.inside++
     else totals.wrong++
     rows[support] = rows[row]
     beta[support] = value
-    cases[support++] = <u8>place
+    cases[support++] = <u8>kktCase
   }
 }

@@ -1,62 +1,78 @@
-// Coordinate ascent on the dual of a linear program: see coordinate-solver.ts.
-import { larger } from './lanes'
-import { Numbers, Words, create, list } from './memory'
+// Dual coordinate ascent for a linear kernel: see solvers/coordinate-solver.ts. Up and low slopes are explained
+// in active-set.ts.
+import { fastMax, fastMin } from './lanes'
+import { Numbers, Words, allocateStruct, allocateList } from './memory'
 import { addToDense, dotWithDense } from './sparse'
 
 /** A step goes this many times as far as its own optimum, which saves passes where rows are alike. */
-const RELAXATION = 1.25
+const OVER_RELAXATION = 1.25
 
 @unmanaged
 class Ascent {
-  // TypeScript reads and writes these, in the order of `readings`.
+  // ../coordinates.ts reads and writes the fields up to `active` by their position.
+
   bias: f64
-  /** Σβ, and what the dual pays for it. */
+  /** This is Σβ, for which the dual pays ½ penalty (Σβ)². */
   sum: f64
   penalty: f64
   epsilon: f64
-  /** The highest and lowest slope that the pass in hand has followed. */
-  highest: f64
-  lowest: f64
+  /** These are the largest and the smallest projected gradient of the current pass. */
+  maxSlope: f64
+  minSlope: f64
   steps: f64
-  /** Only the first so many of `order` are visited. */
+  /** Only this many of the first entries of `order` are visited. Shrinking has set the rest aside. */
   active: f64
 
-  /** By row of the matrix: its dense cells, the address of its sparse ones, and ‖x‖². */
+  /** These three follow the rows of the matrix: their dense cells, the addresses of their sparse ones, and ‖x‖². */
   cells: Numbers
   sparse: Words
   squaredNorms: Numbers
   columns: usize
-  /** θ, over the dense columns and then the sparse ones. */
+  /** This is θ = Σ βᵢ xᵢ, over the dense columns and then the sparse ones. */
   weights: Numbers
 
-  /** By place in the program. */
+  /** The remaining lists follow the rows of the program. This one gives each its row of the matrix. */
   rows: Words
   targets: Numbers
   lower: Numbers
   upper: Numbers
-  /** What the squared loss adds to ‖x‖². */
+  /** The squared loss adds this to ‖x‖². */
   ridges: Numbers
   beta: Numbers
   order: Words
   random: u32
 
+  /** Returns θ·x for a row of the matrix. */
   @inline score(row: usize): f64 {
     let sum = dotWithDense(this.sparse[row], this.weights.address + (this.columns << 3))
-    for (let column: usize = 0; column < this.columns; column++) sum += this.weights[column] * this.cells[row * this.columns + column]
+    for (let column: usize = 0; column < this.columns; column++)
+      sum += this.weights[column] * this.cells[row * this.columns + column]
     return sum
   }
 
+  /** Adds factor × x to θ. */
   @inline add(row: usize, factor: f64): void {
     addToDense(this.sparse[row], factor, this.weights.address + (this.columns << 3))
-    for (let column: usize = 0; column < this.columns; column++) this.weights[column] += factor * this.cells[row * this.columns + column]
+    for (let column: usize = 0; column < this.columns; column++)
+      this.weights[column] += factor * this.cells[row * this.columns + column]
   }
 }
 
 export function createAscent(
-  cells: Numbers, sparse: Words, squaredNorms: Numbers, columns: usize, weights: Numbers,
-  count: usize, rows: Words, targets: Numbers, lower: Numbers, upper: Numbers, ridges: Numbers, beta: Numbers
+  cells: Numbers,
+  sparse: Words,
+  squaredNorms: Numbers,
+  columns: usize,
+  weights: Numbers,
+  count: usize,
+  rows: Words,
+  targets: Numbers,
+  lower: Numbers,
+  upper: Numbers,
+  ridges: Numbers,
+  beta: Numbers
 ): Ascent {
-  const ascent = create<Ascent>()
+  const ascent = allocateStruct<Ascent>()
   ascent.cells = cells
   ascent.sparse = sparse
   ascent.squaredNorms = squaredNorms
@@ -68,8 +84,8 @@ export function createAscent(
   ascent.upper = upper
   ascent.ridges = ridges
   ascent.beta = beta
-  ascent.order = list<usize>(count)
-  for (let place: usize = 0; place < count; place++) ascent.order[place] = place
+  ascent.order = allocateList<usize>(count)
+  for (let index: usize = 0; index < count; index++) ascent.order[index] = index
   ascent.random = 1
   return ascent
 }
@@ -78,58 +94,78 @@ export function createAscent(
 export function shuffleActive(ascent: Ascent): void {
   const order = ascent.order
   let random = ascent.random
-  for (let left = <usize>ascent.active; left > 1; left--) {
+  for (let remaining = <usize>ascent.active; remaining > 1; remaining--) {
+    // A linear congruential generator is random enough here. Its high bits choose the row.
     random = random * 1664525 + 1013904223
-    const drawn = <usize>((<u64>random * <u64>left) >> 32), place = order[drawn]
-    order[drawn] = order[left - 1]
-    order[left - 1] = place
+    const drawn = <usize>((<u64>random * <u64>remaining) >> 32)
+    const index = order[drawn]
+    order[drawn] = order[remaining - 1]
+    order[remaining - 1] = index
   }
   ascent.random = random
-  ascent.highest = ascent.lowest = 0
+  ascent.maxSlope = ascent.minSlope = 0
 }
 
 /**
- * Moves up to `most` active rows, from `at` on, each towards its best β. One that its bound holds by more than
- * `slack` is set aside. Returns where to go on.
+ * Visits up to `maxVisits` active rows, from `cursor` on in the order, and moves each β alone towards its
+ * optimum:
+ *
+ *     gᵢ = targetᵢ − ridgeᵢ βᵢ − θ·xᵢ − bias − penalty Σβ
+ *     βᵢ += OVER_RELAXATION × (gᵢ ± ε) / (‖xᵢ‖² + ridgeᵢ + penalty),    clipped to its bounds
+ *
+ * A row whose slope presses it against its bound by more than `slack` is shrunk away. Returns the next cursor.
  */
-export function visitRows(ascent: Ascent, at: usize, most: usize, slack: f64): usize {
-  const order = ascent.order, epsilon = ascent.epsilon, penalty = ascent.penalty
-  let active = <usize>ascent.active, sum = ascent.sum
-  for (; at < active && most > 0; most--) {
-    const place = order[at], row = ascent.rows[place], before = ascent.beta[place]
-    const lower = ascent.lower[place], upper = ascent.upper[place], ridge = ascent.ridges[place]
-    const gradient = ascent.targets[place] - ridge * before - ascent.score(row) - ascent.bias - penalty * sum
-    const rise = select<f64>(-Infinity, gradient + select<f64>(epsilon, -epsilon, before < 0), before >= upper)
-    const fall = select<f64>(Infinity, gradient + select<f64>(-epsilon, epsilon, before > 0), before <= lower)
-    if (rise < -slack && fall > slack) {
-      order[at] = order[--active]
-      order[active] = place
+export function visitRows(ascent: Ascent, cursor: usize, maxVisits: usize, slack: f64): usize {
+  const order = ascent.order
+  const epsilon = ascent.epsilon
+  const penalty = ascent.penalty
+  let active = <usize>ascent.active
+  let sum = ascent.sum
+  for (; cursor < active && maxVisits > 0; maxVisits--) {
+    const index = order[cursor]
+    const row = ascent.rows[index]
+    const before = ascent.beta[index]
+    const lower = ascent.lower[index]
+    const upper = ascent.upper[index]
+    const ridge = ascent.ridges[index]
+    const gradient = ascent.targets[index] - ridge * before - ascent.score(row) - ascent.bias - penalty * sum
+    // Where a β stands cannot be predicted from row to row, so `select` chooses without a branch.
+    const upSlope = select<f64>(-Infinity, gradient + select<f64>(epsilon, -epsilon, before < 0), before >= upper)
+    const lowSlope = select<f64>(Infinity, gradient + select<f64>(-epsilon, epsilon, before > 0), before <= lower)
+    if (upSlope < -slack && lowSlope > slack) {
+      active--
+      order[cursor] = order[active]
+      order[active] = index
       continue
     }
-    at++
-    const slope = larger(rise, 0) - larger(-fall, 0)
+    cursor++
+    // The projected gradient is the slope in whichever direction gains, or 0 if neither does.
+    const slope = fastMax(upSlope, 0) - fastMax(-lowSlope, 0)
     if (slope == 0) continue
-    ascent.highest = larger(ascent.highest, slope)
-    ascent.lowest = -larger(-ascent.lowest, -slope)
+    ascent.maxSlope = fastMax(ascent.maxSlope, slope)
+    ascent.minSlope = fastMin(ascent.minSlope, slope)
     // Zero counts as a bound, because the slope of ε|β| changes there.
-    const ceiling = select<f64>(0, upper, before < 0), floor = select<f64>(0, lower, before > 0)
-    const wanted = before + slope * (RELAXATION / (ascent.squaredNorms[row] + ridge + penalty))
-    const after = larger(floor, -larger(-ceiling, -wanted))
-    ascent.beta[place] = after
+    const ceiling = select<f64>(0, upper, before < 0)
+    const floor = select<f64>(0, lower, before > 0)
+    const unclipped = before + slope * (OVER_RELAXATION / (ascent.squaredNorms[row] + ridge + penalty))
+    const after = fastMax(floor, fastMin(ceiling, unclipped))
+    ascent.beta[index] = after
     ascent.add(row, after - before)
     sum += after - before
     ascent.steps++
   }
   ascent.active = <f64>active
   ascent.sum = sum
-  return at
+  return cursor
 }
 
-/** θ += Σ βᵢ xᵢ over some places. */
+/** Adds Σ βᵢ xᵢ to θ, over the program's rows from `from` up to `to`. */
 export function addToWeights(ascent: Ascent, from: usize, to: usize): void {
-  for (let place = from; place < to; place++) if (ascent.beta[place] != 0) ascent.add(ascent.rows[place], ascent.beta[place])
+  for (let index = from; index < to; index++)
+    if (ascent.beta[index] != 0) ascent.add(ascent.rows[index], ascent.beta[index])
 }
 
-export function scorePlaces(ascent: Ascent, from: usize, to: usize, scores: Numbers): void {
-  for (let place = from; place < to; place++) scores[place] = ascent.score(ascent.rows[place])
+/** Sets scores[i] = θ·xᵢ, for the program's rows from `from` up to `to`. */
+export function scoreProgramRows(ascent: Ascent, from: usize, to: usize, scores: Numbers): void {
+  for (let index = from; index < to; index++) scores[index] = ascent.score(ascent.rows[index])
 }

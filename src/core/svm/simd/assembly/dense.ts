@@ -1,32 +1,34 @@
 // Dense linear algebra in f64. Vectors and rows of matrices are `width` long, a multiple of four.
-import { madd, numberAt, setNumber } from './lanes'
+import { mulAdd, numberAt, setNumber } from './lanes'
 import { Numbers } from './memory'
 
 @inline
 export function dot(first: usize, second: usize, width: usize): f64 {
-  let low = f64x2.splat(0), high = low
-  for (let at: usize = 0; at < width << 3; at += 32) {
-    low = madd<f64>(v128.load(first + at), v128.load(second + at), low)
-    high = madd<f64>(v128.load(first + at, 16), v128.load(second + at, 16), high)
+  let low = f64x2.splat(0)
+  let high = low
+  for (let offset: usize = 0; offset < width << 3; offset += 32) {
+    low = mulAdd<f64>(v128.load(first + offset), v128.load(second + offset), low)
+    high = mulAdd<f64>(v128.load(first + offset, 16), v128.load(second + offset, 16), high)
   }
   low = f64x2.add(low, high)
   return f64x2.extract_lane(low, 0) + f64x2.extract_lane(low, 1)
 }
 
-/** sum += factor × vector. */
+/** Adds factor × vector to `sum`. */
 @inline
 export function addScaled(sum: usize, factor: f64, vector: usize, width: usize): void {
   const factors = f64x2.splat(factor)
-  for (let at: usize = 0; at < width << 3; at += 32) {
-    v128.store(sum + at, madd<f64>(v128.load(vector + at), factors, v128.load(sum + at)))
-    v128.store(sum + at, madd<f64>(v128.load(vector + at, 16), factors, v128.load(sum + at, 16)), 16)
+  for (let offset: usize = 0; offset < width << 3; offset += 32) {
+    v128.store(sum + offset, mulAdd<f64>(v128.load(vector + offset), factors, v128.load(sum + offset)))
+    v128.store(sum + offset, mulAdd<f64>(v128.load(vector + offset, 16), factors, v128.load(sum + offset, 16)), 16)
   }
 }
 
 @inline
 export function copyScaled(out: usize, factor: f64, vector: usize, width: usize): void {
   const factors = f64x2.splat(factor)
-  for (let at: usize = 0; at < width << 3; at += 16) v128.store(out + at, f64x2.mul(v128.load(vector + at), factors))
+  for (let offset: usize = 0; offset < width << 3; offset += 16)
+    v128.store(out + offset, f64x2.mul(v128.load(vector + offset), factors))
 }
 
 @inline
@@ -35,28 +37,40 @@ function addFour(out: usize, low: v128, high: v128): void {
   v128.store(out, f64x2.add(v128.load(out, 16), high), 16)
 }
 
-/** The lower triangle of gram += rowsᵀ rows, in register tiles of 4 × 4. */
+/** Adds XᵀX to the lower triangle of `gram`, where X is the `count` rows at the address `rows`. */
 export function addGram(gram: usize, rows: usize, count: usize, width: usize): void {
   addGramRows(gram, rows, count, width, 0, width)
 }
 
-/** Its rows `from` … `to`. */
+/** Does the same for just the rows of `gram` from `from` up to `to`, in register tiles of 4 × 4. */
 export function addGramRows(gram: usize, rows: usize, count: usize, width: usize, from: usize, to: usize): void {
   const stride = width << 3
   const end = rows + count * stride
   for (let j: usize = 0; j < to << 3; j += 32) {
     for (let i = max(j, from << 3); i < to << 3; i += 32) {
-      let a0 = f64x2.splat(0), a1 = a0, b0 = a0, b1 = a0, c0 = a0, c1 = a0, d0 = a0, d1 = a0
+      let a0 = f64x2.splat(0)
+      let a1 = a0
+      let b0 = a0
+      let b1 = a0
+      let c0 = a0
+      let c1 = a0
+      let d0 = a0
+      let d1 = a0
       for (let row = rows; row < end; row += stride) {
-        const low = v128.load(row + j), high = v128.load(row + j, 16)
+        const low = v128.load(row + j)
+        const high = v128.load(row + j, 16)
         let x = v128.load64_splat(row + i)
-        a0 = madd<f64>(x, low, a0); a1 = madd<f64>(x, high, a1)
+        a0 = mulAdd<f64>(x, low, a0)
+        a1 = mulAdd<f64>(x, high, a1)
         x = v128.load64_splat(row + i, 8)
-        b0 = madd<f64>(x, low, b0); b1 = madd<f64>(x, high, b1)
+        b0 = mulAdd<f64>(x, low, b0)
+        b1 = mulAdd<f64>(x, high, b1)
         x = v128.load64_splat(row + i, 16)
-        c0 = madd<f64>(x, low, c0); c1 = madd<f64>(x, high, c1)
+        c0 = mulAdd<f64>(x, low, c0)
+        c1 = mulAdd<f64>(x, high, c1)
         x = v128.load64_splat(row + i, 24)
-        d0 = madd<f64>(x, low, d0); d1 = madd<f64>(x, high, d1)
+        d0 = mulAdd<f64>(x, low, d0)
+        d1 = mulAdd<f64>(x, high, d1)
       }
       const out = gram + i * width + j
       addFour(out, a0, a1)
@@ -67,13 +81,13 @@ export function addGramRows(gram: usize, rows: usize, count: usize, width: usize
   }
 }
 
-/** sum += part, and part = 0. */
-export function drain(sum: usize, part: usize, length: usize): void {
+/** Adds `part` to `sum`, and sets `part` to 0. */
+export function addAndClear(sum: usize, part: usize, length: usize): void {
   addScaled(sum, 1, part, length)
   memory.fill(part, 0, length << 3)
 }
 
-/** The dot product of the first `length` entries, for any length. */
+/** Returns the dot product of the first `length` entries, for any length. */
 @inline
 function leadingDot(first: usize, second: usize, length: usize): f64 {
   let sum = dot(first, second, length & ~3)
@@ -82,8 +96,12 @@ function leadingDot(first: usize, second: usize, length: usize): f64 {
 }
 
 /**
- * Turns rows `from` … `to` of a lower triangle into those of its Cholesky factor. A pivot that rounding
- * has wiped out, as collinear columns cause, is raised to the size of that rounding.
+ * Turns the rows from `from` up to `to` of a symmetric matrix A's lower triangle into those of its Cholesky
+ * factor L:
+ *
+ *     Lᵢⱼ = (Aᵢⱼ − Σ Lᵢₖ Lⱼₖ) / Lⱼⱼ,    Lᵢᵢ = √(Aᵢᵢ − Σ Lᵢₖ²),    with the sums over the earlier columns k
+ *
+ * A pivot that rounding has wiped out, as collinear columns cause, is raised to the size of that rounding.
  */
 export function factorRows(matrix: usize, width: usize, from: usize, to: usize): void {
   for (let i = from; i < to; i++) {
@@ -104,7 +122,7 @@ export function solveFactored(factor: usize, width: usize, size: usize, vector: 
   solveUpper(factor, width, size, vector)
 }
 
-/** Solves L x = vector in place. */
+/** Solves L x = vector in place, by forward substitution. */
 export function solveLower(factor: usize, width: usize, size: usize, vector: usize): void {
   for (let i: usize = 0; i < size; i++) {
     const row = factor + i * (width << 3)
@@ -120,19 +138,35 @@ function finishUnknown(row: usize, i: usize, summed: usize, lanes: v128, vector:
   setNumber<f64>(vector, i, (numberAt<f64>(vector, i) - sum) / numberAt<f64>(row, i))
 }
 
-/** As `solveLower`, for four vectors that lie one after another, so that the factor is read only once. */
+/** Solves L x = vector for four vectors that lie one after another, so that the factor is read only once. */
 export function solveLowerFour(factor: usize, width: usize, size: usize, vectors: usize): void {
   const stride = width << 3
-  const a = vectors, b = a + stride, c = b + stride, d = c + stride
+  const a = vectors
+  const b = a + stride
+  const c = b + stride
+  const d = c + stride
   for (let i: usize = 0; i < size; i++) {
-    const row = factor + i * stride, summed = i & ~3
-    let a0 = f64x2.splat(0), a1 = a0, b0 = a0, b1 = a0, c0 = a0, c1 = a0, d0 = a0, d1 = a0
-    for (let at: usize = 0; at < summed << 3; at += 32) {
-      const low = v128.load(row + at), high = v128.load(row + at, 16)
-      a0 = madd<f64>(v128.load(a + at), low, a0); a1 = madd<f64>(v128.load(a + at, 16), high, a1)
-      b0 = madd<f64>(v128.load(b + at), low, b0); b1 = madd<f64>(v128.load(b + at, 16), high, b1)
-      c0 = madd<f64>(v128.load(c + at), low, c0); c1 = madd<f64>(v128.load(c + at, 16), high, c1)
-      d0 = madd<f64>(v128.load(d + at), low, d0); d1 = madd<f64>(v128.load(d + at, 16), high, d1)
+    const row = factor + i * stride
+    const summed = i & ~3
+    let a0 = f64x2.splat(0)
+    let a1 = a0
+    let b0 = a0
+    let b1 = a0
+    let c0 = a0
+    let c1 = a0
+    let d0 = a0
+    let d1 = a0
+    for (let offset: usize = 0; offset < summed << 3; offset += 32) {
+      const low = v128.load(row + offset)
+      const high = v128.load(row + offset, 16)
+      a0 = mulAdd<f64>(v128.load(a + offset), low, a0)
+      a1 = mulAdd<f64>(v128.load(a + offset, 16), high, a1)
+      b0 = mulAdd<f64>(v128.load(b + offset), low, b0)
+      b1 = mulAdd<f64>(v128.load(b + offset, 16), high, b1)
+      c0 = mulAdd<f64>(v128.load(c + offset), low, c0)
+      c1 = mulAdd<f64>(v128.load(c + offset, 16), high, c1)
+      d0 = mulAdd<f64>(v128.load(d + offset), low, d0)
+      d1 = mulAdd<f64>(v128.load(d + offset, 16), high, d1)
     }
     finishUnknown(row, i, summed, f64x2.add(a0, a1), a)
     finishUnknown(row, i, summed, f64x2.add(b0, b1), b)
@@ -141,33 +175,48 @@ export function solveLowerFour(factor: usize, width: usize, size: usize, vectors
   }
 }
 
-/** Solves Lᵀ x = vector in place. */
+/** Solves Lᵀ x = vector in place, by back substitution. */
 export function solveUpper(factor: usize, width: usize, size: usize, vector: usize): void {
-  for (let i = size; i-- > 0; ) {
+  for (let i = size; i-- > 0;) {
     const row = factor + i * (width << 3)
     const value = numberAt<f64>(vector, i) / numberAt<f64>(row, i)
     setNumber<f64>(vector, i, value)
-    for (let j: usize = 0; j < i; j++) setNumber<f64>(vector, j, numberAt<f64>(vector, j) - value * numberAt<f64>(row, j))
+    for (let j: usize = 0; j < i; j++)
+      setNumber<f64>(vector, j, numberAt<f64>(vector, j) - value * numberAt<f64>(row, j))
   }
 }
 
 /**
- * One step of Cholesky's method with pivoting: gives each row its feature number `rank`, from the pivot's column of the
- * matrix. `left` is what remains of the diagonal. Returns the row with most of that.
+ * Takes one step of the pivoted Cholesky factorisation K ≈ G Gᵀ, which gives each row i one more feature:
+ *
+ *     Gᵢ,rank = (Kᵢ,pivot − Gᵢ · G_pivot) / √residual_pivot
+ *
+ * @param features G, which has `count` rows of `width`, and `rank` columns so far.
+ * @param column The pivot's column of K.
+ * @param residuals The diagonal of K − G Gᵀ, which is kept up to date.
+ * @returns The row with the largest residual, which is the next pivot.
  */
 export function addFeature(
-  features: usize, count: usize, width: usize, rank: usize, pivot: usize, column: Numbers, left: Numbers
+  features: usize,
+  count: usize,
+  width: usize,
+  rank: usize,
+  pivot: usize,
+  column: Numbers,
+  residuals: Numbers
 ): usize {
-  const own = features + pivot * (width << 3), root = sqrt(left[pivot])
+  const pivotFeatures = features + pivot * (width << 3)
+  const root = sqrt(residuals[pivot])
   let next = pivot
-  left[pivot] = 0
+  residuals[pivot] = 0
   for (let row: usize = 0; row < count; row++) {
-    if (left[row] == 0) continue
-    const at = features + row * (width << 3), feature = (column[row] - dot(at, own, (rank + 3) & ~3)) / root
-    setNumber<f64>(at, rank, feature)
-    left[row] -= feature * feature
-    if (left[row] > left[next]) next = row
+    if (residuals[row] == 0) continue
+    const rowFeatures = features + row * (width << 3)
+    const feature = (column[row] - dot(rowFeatures, pivotFeatures, (rank + 3) & ~3)) / root
+    setNumber<f64>(rowFeatures, rank, feature)
+    residuals[row] -= feature * feature
+    if (residuals[row] > residuals[next]) next = row
   }
-  setNumber<f64>(own, rank, root)
+  setNumber<f64>(pivotFeatures, rank, root)
   return next
 }

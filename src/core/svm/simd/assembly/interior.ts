@@ -1,41 +1,51 @@
-// The passes over the rows that one step of the interior-point method takes: see interior-point.ts.
-// A piece of the rows adds into a slot of its own, so the sums do not depend on which thread took it.
+// The passes over the rows that one step of the interior-point method takes: see solvers/interior-point.ts,
+// which states the equations. Each piece of the rows adds into a slot of its own, so the sums do not depend on
+// which thread took it. A pass is a function of the `System` and the number of a slot.
 import { addGram, addScaled, copyScaled, dot } from './dense'
-import { larger } from './lanes'
+import { fastMax } from './lanes'
 
-/** One constraint sign · f(x) + ξ − σ = gain, with multiplier λ. Its fields are in the order of `constraintFields`. */
+/**
+ * One constraint, sign · f(x) + ξ − σ = threshold, with the multiplier λ. The fields are in the order of
+ * `constraintFields`.
+ */
 @unmanaged
 class Constraint {
   sign: f64
-  gain: f64
+  threshold: f64
   lambda: f64
-  /** C − λ: infinite under a hard margin, where ξ stays 0. */
+  /** This is C − λ, the multiplier of ξ ≥ 0. It is infinite under a hard margin, where ξ stays 0. */
   room: f64
-  /** σ and ξ. */
+  /** These are σ and ξ. */
   surplus: f64
-  shortfall: f64
-  /** sign · f(x) − gain. */
+  slack: f64
+  /** This is sign · f(x) − threshold. */
   margin: f64
   lambdaStep: f64
   surplusStep: f64
-  shortfallStep: f64
+  slackStep: f64
 }
 
-/** The head of a slot, in the order of `Sums`. Two vectors, a matrix and scratch rows follow. */
+/**
+ * The head of a slot, which ../normal-equations.ts reads by position. Two vectors, a matrix and scratch rows
+ * follow it.
+ */
 @unmanaged
 class Sums {
-  /** Σ (λσ + room · ξ) along the step, as a polynomial in its length. */
-  products: f64
-  productsLinear: f64
-  productsQuadratic: f64
+  /** These are the coefficients of Σ (λσ + room · ξ) along the step, as a polynomial in its length. */
+  complementarity: f64
+  complementarityLinear: f64
+  complementarityQuadratic: f64
   loss: f64
-  gain: f64
-  /** Maxima, not sums. The first is the inverse of the longest step that keeps every variable positive. */
-  blocking: f64
+  /** This is Σ threshold · λ, the linear part of the dual objective. */
+  dualLinear: f64
+  /** The last three fields are maxima. This is 1 / the longest step that keeps every variable positive. */
+  inverseStepLimit: f64
   largestLambda: f64
-  worstShortfall: f64
+  /** This is the furthest that a row falls short of a hard margin. */
+  shortfall: f64
 }
 
+/** The addresses and sizes of a problem of `count` rows, each with `width` numbers and `perRow` constraints. */
 @unmanaged
 class System {
   rows: usize
@@ -47,18 +57,29 @@ class System {
   firstPiece: usize
   slots: usize
   slotBytes: usize
-  /** (θ, θ₀) and its step. */
+  /** These are the addresses of (θ, θ₀) and of its step. */
   point: usize
   direction: usize
-  /** Two f64: the length of the step to take, and the product to aim for. */
+  /** This is the address of two f64s: the length of the step to take, and the μ to aim for. */
   settings: usize
 }
 
+/** This many rows are added to the matrix at a time. */
 const SCRATCH_ROWS: usize = 32
 
-export function describeSystem(
-  system: System, rows: usize, count: usize, width: usize, constraints: usize, perRow: usize, pieceRows: usize,
-  slots: usize, slotBytes: usize, point: usize, direction: usize, settings: usize
+export function initSystem(
+  system: System,
+  rows: usize,
+  count: usize,
+  width: usize,
+  constraints: usize,
+  perRow: usize,
+  pieceRows: usize,
+  slots: usize,
+  slotBytes: usize,
+  point: usize,
+  direction: usize,
+  settings: usize
 ): void {
   system.rows = rows
   system.count = count
@@ -73,116 +94,149 @@ export function describeSystem(
   system.settings = settings
 }
 
-/** The piece that the next loop's first slot takes. */
+/** Sets the piece that the first slot takes in the next loop. */
 export function startAtPiece(system: System, piece: usize): void {
   system.firstPiece = piece
 }
 
 @inline
-function constraintOf(system: System, row: usize, side: usize): Constraint {
+function constraintAt(system: System, row: usize, side: usize): Constraint {
   return changetype<Constraint>(system.constraints + (row * system.perRow + side) * offsetof<Constraint>())
 }
 
-/** D = 1 / (σ/λ + ξ/room): how far λ gives way for a change in the score. */
+/** Returns D = 1 / (σ/λ + ξ/room), which says how far λ moves for a change in the score. */
 @inline
-function yielding(c: Constraint): f64 {
-  return 1 / (c.surplus / c.lambda + c.shortfall / c.room)
-}
-
-/** Takes the step, then sums Σ D x xᵀ, Σ β x (the first vector) and −Σ sign · D · margin · x (the second). */
-export function advance(subject: usize, slot: usize): void {
-  const system = changetype<System>(subject)
-  const width = system.width
-  const sums = changetype<Sums>(system.slots + slot * system.slotBytes)
-  const first = changetype<usize>(sums) + offsetof<Sums>(), second = first + (width << 3)
-  const gram = second + (width << 3), scratch = gram + width * (width << 3)
-  const length = load<f64>(system.settings)
-  const from = (system.firstPiece + slot) * system.pieceRows, to = min(from + system.pieceRows, system.count)
-  for (let row = from; row < to; row++) {
-    const x = system.rows + row * (width << 3)
-    const score = dot(x, system.point, width)
-    let beta: f64 = 0, pull: f64 = 0, weight: f64 = 0
-    for (let side: usize = 0; side < system.perRow; side++) {
-      const c = constraintOf(system, row, side)
-      c.lambda += length * c.lambdaStep
-      c.room -= length * c.lambdaStep
-      c.surplus += length * c.surplusStep
-      c.shortfall += length * c.shortfallStep
-      c.margin = c.sign * score - c.gain
-      const d = yielding(c)
-      beta += c.sign * c.lambda
-      pull -= c.sign * d * c.margin
-      weight += d
-      sums.products += c.lambda * c.surplus
-      if (c.room < Infinity) {
-        sums.products += c.room * c.shortfall
-        sums.loss += (c.lambda + c.room) * larger(0, -c.margin)
-      } else sums.worstShortfall = larger(sums.worstShortfall, -c.margin)
-      sums.gain += c.gain * c.lambda
-      sums.largestLambda = larger(sums.largestLambda, c.lambda)
-    }
-    addScaled(first, beta, x, width)
-    addScaled(second, pull, x, width)
-    const held = (row - from) % SCRATCH_ROWS
-    copyScaled(scratch + held * (width << 3), sqrt(weight), x, width)
-    if (held == SCRATCH_ROWS - 1 || row == to - 1) addGram(gram, scratch, held + 1, width)
-  }
-}
-
-/** Sets a constraint's steps so that λσ and room · ξ head for the given products. */
-@inline
-function setSteps(c: Constraint, sums: Sums, scoreStep: f64, lowProduct: f64, highProduct: f64): void {
-  const overLambda = 1 / c.lambda, overRoom = 1 / c.room
-  const change = lowProduct * overLambda - highProduct * overRoom - c.margin - c.sign * scoreStep
-  const step = change / (c.surplus * overLambda + c.shortfall * overRoom)
-  c.lambdaStep = step
-  c.surplusStep = (lowProduct - c.surplus * step) * overLambda - c.surplus
-  c.shortfallStep = (highProduct + c.shortfall * step) * overRoom - c.shortfall
-  let blocking = larger(larger(-step * overLambda, step * overRoom), -c.surplusStep / c.surplus)
-  if (c.room < Infinity) blocking = larger(blocking, -c.shortfallStep / c.shortfall)
-  sums.blocking = larger(sums.blocking, blocking)
+function diagonalWeight(constraint: Constraint): f64 {
+  return 1 / (constraint.surplus / constraint.lambda + constraint.slack / constraint.room)
 }
 
 /**
- * The predictor, which aims at products of 0. Also sums what the corrector adds to the right-hand side:
- * a fixed part (the first vector), and a part for each unit of the product that it aims at (the second).
+ * Takes the step, and sums the normal equations at the new point:
+ *
+ *     matrix = Σ D x xᵀ,    first vector = Σ β x,    second vector = −Σ sign · D · margin · x
  */
-export function predict(subject: usize, slot: usize): void {
-  const system = changetype<System>(subject)
+export function advance(state: usize, slot: usize): void {
+  const system = changetype<System>(state)
   const width = system.width
   const sums = changetype<Sums>(system.slots + slot * system.slotBytes)
-  const first = changetype<usize>(sums) + offsetof<Sums>(), second = first + (width << 3)
-  const from = (system.firstPiece + slot) * system.pieceRows, to = min(from + system.pieceRows, system.count)
+  const firstVector = changetype<usize>(sums) + offsetof<Sums>()
+  const secondVector = firstVector + (width << 3)
+  const gram = secondVector + (width << 3)
+  const scratch = gram + width * (width << 3)
+  const length = load<f64>(system.settings)
+  const from = (system.firstPiece + slot) * system.pieceRows
+  const to = min(from + system.pieceRows, system.count)
   for (let row = from; row < to; row++) {
     const x = system.rows + row * (width << 3)
-    const scoreStep = dot(x, system.direction, width)
-    let fixed: f64 = 0, perProduct: f64 = 0
+    const score = dot(x, system.point, width)
+    let beta: f64 = 0
+    let rightSide: f64 = 0
+    let weight: f64 = 0
     for (let side: usize = 0; side < system.perRow; side++) {
-      const c = constraintOf(system, row, side)
-      setSteps(c, sums, scoreStep, 0, 0)
-      sums.productsLinear += c.lambda * c.surplusStep + c.surplus * c.lambdaStep - c.shortfall * c.lambdaStep
-      if (c.room < Infinity) sums.productsLinear += c.room * c.shortfallStep
-      sums.productsQuadratic += c.lambdaStep * (c.surplusStep - c.shortfallStep)
-      const signed = c.sign * yielding(c), overLambda = 1 / c.lambda, overRoom = 1 / c.room
-      fixed -= signed * c.lambdaStep * (c.surplusStep * overLambda + c.shortfallStep * overRoom)
-      perProduct += signed * (overLambda - overRoom)
+      const constraint = constraintAt(system, row, side)
+      constraint.lambda += length * constraint.lambdaStep
+      constraint.room -= length * constraint.lambdaStep
+      constraint.surplus += length * constraint.surplusStep
+      constraint.slack += length * constraint.slackStep
+      constraint.margin = constraint.sign * score - constraint.threshold
+      const diagonal = diagonalWeight(constraint)
+      beta += constraint.sign * constraint.lambda
+      rightSide -= constraint.sign * diagonal * constraint.margin
+      weight += diagonal
+      sums.complementarity += constraint.lambda * constraint.surplus
+      if (constraint.room < Infinity) {
+        sums.complementarity += constraint.room * constraint.slack
+        sums.loss += (constraint.lambda + constraint.room) * fastMax(0, -constraint.margin)
+      } else sums.shortfall = fastMax(sums.shortfall, -constraint.margin)
+      sums.dualLinear += constraint.threshold * constraint.lambda
+      sums.largestLambda = fastMax(sums.largestLambda, constraint.lambda)
     }
-    addScaled(first, fixed, x, width)
-    addScaled(second, perProduct, x, width)
+    addScaled(firstVector, beta, x, width)
+    addScaled(secondVector, rightSide, x, width)
+    const scratchRow = (row - from) % SCRATCH_ROWS
+    copyScaled(scratch + scratchRow * (width << 3), sqrt(weight), x, width)
+    if (scratchRow == SCRATCH_ROWS - 1 || row == to - 1) addGram(gram, scratch, scratchRow + 1, width)
   }
 }
 
-/** The corrector, which aims at the set product less the second-order error of the predictor. */
-export function correct(subject: usize, slot: usize): void {
-  const system = changetype<System>(subject)
+/**
+ * Sets one constraint's Newton steps Δλ, Δσ and Δξ, given that its row's score changes by `scoreStep`. They aim
+ * at λσ = `surplusProduct` and room · ξ = `slackProduct`:
+ *
+ *     Δλ = D × (surplusProduct / λ − slackProduct / room − margin − sign · scoreStep)
+ */
+@inline
+function setSteps(constraint: Constraint, sums: Sums, scoreStep: f64, surplusProduct: f64, slackProduct: f64): void {
+  const overLambda = 1 / constraint.lambda
+  const overRoom = 1 / constraint.room
+  const change = surplusProduct * overLambda - slackProduct * overRoom - constraint.margin - constraint.sign * scoreStep
+  const step = change / (constraint.surplus * overLambda + constraint.slack * overRoom)
+  constraint.lambdaStep = step
+  constraint.surplusStep = (surplusProduct - constraint.surplus * step) * overLambda - constraint.surplus
+  constraint.slackStep = (slackProduct + constraint.slack * step) * overRoom - constraint.slack
+  let inverseStepLimit = fastMax(
+    fastMax(-step * overLambda, step * overRoom),
+    -constraint.surplusStep / constraint.surplus
+  )
+  if (constraint.room < Infinity) inverseStepLimit = fastMax(inverseStepLimit, -constraint.slackStep / constraint.slack)
+  sums.inverseStepLimit = fastMax(sums.inverseStepLimit, inverseStepLimit)
+}
+
+/**
+ * Takes Mehrotra's predictor, or affine-scaling step, which aims at μ = 0. It also sums what the corrector adds
+ * to the right-hand side: a fixed part (the first vector), and a part for each unit of μ (the second).
+ */
+export function predict(state: usize, slot: usize): void {
+  const system = changetype<System>(state)
+  const width = system.width
+  const sums = changetype<Sums>(system.slots + slot * system.slotBytes)
+  const firstVector = changetype<usize>(sums) + offsetof<Sums>()
+  const secondVector = firstVector + (width << 3)
+  const from = (system.firstPiece + slot) * system.pieceRows
+  const to = min(from + system.pieceRows, system.count)
+  for (let row = from; row < to; row++) {
+    const x = system.rows + row * (width << 3)
+    const scoreStep = dot(x, system.direction, width)
+    let fixed: f64 = 0
+    let perProduct: f64 = 0
+    for (let side: usize = 0; side < system.perRow; side++) {
+      const constraint = constraintAt(system, row, side)
+      setSteps(constraint, sums, scoreStep, 0, 0)
+      sums.complementarityLinear +=
+        constraint.lambda * constraint.surplusStep +
+        constraint.surplus * constraint.lambdaStep -
+        constraint.slack * constraint.lambdaStep
+      if (constraint.room < Infinity) sums.complementarityLinear += constraint.room * constraint.slackStep
+      sums.complementarityQuadratic += constraint.lambdaStep * (constraint.surplusStep - constraint.slackStep)
+      const signed = constraint.sign * diagonalWeight(constraint)
+      const overLambda = 1 / constraint.lambda
+      const overRoom = 1 / constraint.room
+      fixed -= signed * constraint.lambdaStep * (constraint.surplusStep * overLambda + constraint.slackStep * overRoom)
+      perProduct += signed * (overLambda - overRoom)
+    }
+    addScaled(firstVector, fixed, x, width)
+    addScaled(secondVector, perProduct, x, width)
+  }
+}
+
+/** Takes Mehrotra's corrector, which aims at the μ in `settings`, less the second-order error of the predictor. */
+export function correct(state: usize, slot: usize): void {
+  const system = changetype<System>(state)
   const sums = changetype<Sums>(system.slots + slot * system.slotBytes)
   const product = load<f64>(system.settings, 8)
-  const from = (system.firstPiece + slot) * system.pieceRows, to = min(from + system.pieceRows, system.count)
+  const from = (system.firstPiece + slot) * system.pieceRows
+  const to = min(from + system.pieceRows, system.count)
   for (let row = from; row < to; row++) {
     const scoreStep = dot(system.rows + row * (system.width << 3), system.direction, system.width)
     for (let side: usize = 0; side < system.perRow; side++) {
-      const c = constraintOf(system, row, side)
-      setSteps(c, sums, scoreStep, product - c.lambdaStep * c.surplusStep, product + c.lambdaStep * c.shortfallStep)
+      const constraint = constraintAt(system, row, side)
+      setSteps(
+        constraint,
+        sums,
+        scoreStep,
+        product - constraint.lambdaStep * constraint.surplusStep,
+        product + constraint.lambdaStep * constraint.slackStep
+      )
     }
   }
 }

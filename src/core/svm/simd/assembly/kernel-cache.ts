@@ -1,29 +1,36 @@
-// The kernel matrix of some records, of which as many rows are kept as fit in a region. A kept value
-// equals a recomputed one bit for bit, so what is kept changes the speed and nothing else.
-import { Loop, expectWrites, share } from './parallel-loop'
-import { addRows, fillRows, fillSums, gather, rowFromSums } from './kernel'
+// The kernel cache: the kernel matrix of some records, of which as many rows are kept as fit in a region of the
+// heap. A kept value equals a recomputed one bit for bit, so what is kept changes the speed and nothing else.
+import { Loop, expectWrites, runInParallel } from './parallel-loop'
+import { addKernelRows, fillKernelRows, fillSums, gather, rowFromSums } from './kernel'
 import { PANEL } from './lanes'
-import { Numbers, Words, allocate, create, list } from './memory'
+import { Numbers, Words, allocate, allocateStruct, allocateList } from './memory'
 import { Space, packPanels } from './space'
 
 const MAX_BATCH: usize = 64
 const MAX_PIECES: usize = 256
+/** Eviction compares this many further slots, which comes close to evicting the least recently used. */
+const EVICTION_SAMPLE = 8
+
 // Costs are in multiply-adds. A batch is short enough to cancel between two, and a piece is worth a thread's while.
 export const BATCH_COST = 4e8
 const PIECE_COST = 2e5
+/** These are the costs of adding one value to a score, and of picking one out of another row. */
 const ADDING_COST: usize = 4
 const PICKING_COST: usize = 16
 /** Above this, computing a value costs far more than the fresh memory to keep it in. */
-const DEAR_COST: usize = 200
+const EXPENSIVE_COST: usize = 200
 
-/** An odd number of cache lines, so that rows read side by side do not evict one another. */
+/**
+ * Gives a kernel row an odd number of 64-byte cache lines, so that rows read side by side do not evict one
+ * another.
+ */
 export function kernelRowBytes(space: Space, count: usize): usize {
-  return (((count + PANEL - 1) / PANEL * PANEL * space.valueBytes / 64) | 1) * 64
+  return (((((count + PANEL - 1) / PANEL) * PANEL * space.valueBytes) / 64) | 1) * 64
 }
 
-/** Rows that a batch needs made: each from a record, a wider row or a row of sums, into its own address. */
+/** A list of rows that a batch must make, each from the data at a source address into a target address. */
 @unmanaged
-class Orders {
+class RowJobs {
   count: usize
   sources: Words
   targets: Words
@@ -34,10 +41,10 @@ class Orders {
   }
 }
 
-function createOrders(): Orders {
-  const orders = create<Orders>()
-  orders.sources = list<usize>(MAX_BATCH)
-  orders.targets = list<usize>(MAX_BATCH)
+function createRowJobs(): RowJobs {
+  const orders = allocateStruct<RowJobs>()
+  orders.sources = allocateList<usize>(MAX_BATCH)
+  orders.targets = allocateList<usize>(MAX_BATCH)
   return orders
 }
 
@@ -47,36 +54,46 @@ export class KernelCache {
   count: usize
   records: Words
   panels: usize
-  /** The address of each record's kernel row, or 0. */
+  /** This holds the address of each record's kernel row, or 0 if it is not cached. */
   rows: Words
-  /** A cache of more records, and the place among them of each of this one's. */
+  /** A shrunken set's cache has the full set's for its parent, and knows the index there of each of its records. */
   parent: KernelCache | null
-  places: Words
+  parentIndexes: Words
 
-  /** The region starts with room for a batch of rows that are not kept. The slots follow. */
+  /**
+   * The region starts with room for one batch of rows that are not kept. The slots follow, and each holds a
+   * row.
+   */
   start: usize
   end: usize
   rowBytes: usize
   batchSize: usize
   capacity: usize
   used: usize
-  /** By slot: the record whose row it holds, and the batch that last used it, which is 0 once retired. */
-  owners: Words
+  /**
+   * These give the record whose row each slot holds, and the batch that last used it, which is 0 once it is
+   * retired.
+   */
+  slotRecords: Words
   lastUses: Words
   retired: Words
   retiredCount: usize
-  hand: usize
-  clock: usize
+  sweepSlot: usize
+  batchNumber: usize
 
-  /** The batch in hand. */
-  computed: Orders
-  picked: Orders
-  summed: Orders
-  finished: Orders
+  /**
+   * The remaining fields describe the current batch. A row that is not cached is computed from its record,
+   * picked out of the parent's row, or finished from shared sums, which may have to be summed first.
+   */
+  toCompute: RowJobs
+  toPick: RowJobs
+  toSum: RowJobs
+  toFinish: RowJobs
+  /** These are the addresses of the batch's kernel rows, which are added to `scores` with `weights`. */
   addends: Words
   addendCount: usize
   weights: usize
-  sums: Numbers
+  scores: Numbers
   piecePanels: usize
 
   @inline slotAddress(slot: usize): usize {
@@ -87,143 +104,172 @@ export class KernelCache {
     return (this.rows[record] - this.start) / this.rowBytes - this.batchSize
   }
 
-  /** Keeps within the first bytes of the region, dropping any rows past them. */
-  confine(bytes: usize): void {
+  /** Limits the cache to the first `bytes` of its region, and drops any rows past them. */
+  limitTo(bytes: usize): void {
     this.capacity = min(this.count, bytes / this.rowBytes - this.batchSize)
-    while (this.used > this.capacity) this.rows[this.owners[--this.used]] = 0
+    while (this.used > this.capacity) this.rows[this.slotRecords[--this.used]] = 0
   }
 
-  /** Says that a record's β has gone back to 0, so that its row is the first to go. */
+  /** Notes that a record's β has gone back to 0, so that its row is the first to be evicted. */
   retire(record: usize): void {
     if (!this.rows[record] || this.retiredCount == this.count) return
     this.lastUses[this.slotOf(record)] = 0
     this.retired[this.retiredCount++] = this.slotOf(record)
   }
 
-  /** A retired row may yet return, so one that was dear stays while there is other room. */
-  private freeSlot(): usize {
-    const roomy = this.used < this.capacity
-    while (this.retiredCount && !(roomy && this.space.valueCost > DEAR_COST)) {
+  /**
+   * Chooses the slot for a new row: a retired one, else an unused one, else one that has not been used for
+   * long. A retired row may be needed again, so an expensive one stays while there are unused slots.
+   */
+  private chooseSlot(): usize {
+    const hasRoom = this.used < this.capacity
+    while (this.retiredCount && !(hasRoom && this.space.valueCost > EXPENSIVE_COST)) {
       const slot = this.retired[--this.retiredCount]
       if (slot < this.used && !this.lastUses[slot]) return slot
     }
-    if (roomy) return this.used
-    let stalest = this.hand = (this.hand + 1) % this.used
-    for (let seen = 0; seen < 8; seen++) {
-      this.hand = (this.hand + 1) % this.used
-      if (this.lastUses[this.hand] < this.lastUses[stalest]) stalest = this.hand
+    if (hasRoom) return this.used
+    this.sweepSlot = (this.sweepSlot + 1) % this.used
+    let oldest = this.sweepSlot
+    for (let seen = 0; seen < EVICTION_SAMPLE; seen++) {
+      this.sweepSlot = (this.sweepSlot + 1) % this.used
+      if (this.lastUses[this.sweepSlot] < this.lastUses[oldest]) oldest = this.sweepSlot
     }
-    return stalest
+    return oldest
   }
 
-  /** Returns the row's new address, or 0 if the slot that is next in turn belongs to the batch in hand. */
+  /**
+   * Gives a record a slot, and returns its address. Returns 0 if the chosen slot is in use by the current
+   * batch.
+   */
   private admit(record: usize): usize {
-    const slot = this.freeSlot()
+    const slot = this.chooseSlot()
     if (slot == this.used) this.used++
-    else if (this.lastUses[slot] == this.clock) return 0
-    else this.rows[this.owners[slot]] = 0
-    this.owners[slot] = record
-    this.lastUses[slot] = this.clock
+    else if (this.lastUses[slot] == this.batchNumber) return 0
+    else this.rows[this.slotRecords[slot]] = 0
+    this.slotRecords[slot] = record
+    this.lastUses[slot] = this.batchNumber
     this.rows[record] = this.slotAddress(slot)
     return this.slotAddress(slot)
   }
 
-  /** Has a row made in the cheapest way. */
-  private order(record: usize, row: usize): void {
-    const space = this.space, parent = this.parent
-    const wider: usize = parent && space.valueCost > PICKING_COST ? parent.rows[this.places[record]] : 0
-    if (wider) this.picked.add(wider, row)
-    else if (parent || !space.sums) this.computed.add(this.records[record], row)
+  /** Lists a record's kernel row to be written to the address `row`, in the cheapest way. */
+  private scheduleRow(record: usize, row: usize): void {
+    const space = this.space
+    const parent = this.parent
+    const parentRow: usize = parent && space.valueCost > PICKING_COST ? parent.rows[this.parentIndexes[record]] : 0
+    if (parentRow) this.toPick.add(parentRow, row)
+    else if (parent || !space.sums) this.toCompute.add(this.records[record], row)
     else {
       const sums = space.sums + record * this.rowBytes
-      if (!space.summed[record]) this.summed.add(this.records[record], sums)
-      space.summed[record] = 1
-      this.finished.add(sums, row)
+      if (!space.hasSums[record]) this.toSum.add(this.records[record], sums)
+      space.hasSums[record] = 1
+      this.toFinish.add(sums, row)
     }
   }
 
   /**
-   * sums[j] += Σ weights[i] · k(listedᵢ, recordⱼ), for at most `batchSize` listed records. Rows that
-   * have to be made are kept if `keep`. Returns the cost.
+   * Adds Σ weights[i] × k(batchRecordᵢ, recordⱼ) to each scores[j], for `count` records, which are at most
+   * `batchSize`. Rows that have to be made are cached if `keep` is set. Returns the cost in multiply-adds.
    */
-  add(listed: Words, weights: usize, count: usize, sums: Numbers, keep: bool): f64 {
+  addToScores(batchRecords: Words, weights: usize, count: usize, scores: Numbers, keep: bool): f64 {
     const valueCost = this.space.valueCost
-    this.clock++
-    this.computed.count = this.picked.count = this.summed.count = this.finished.count = 0
-    for (let at: usize = 0; at < count; at++) if (this.rows[listed[at]]) this.lastUses[this.slotOf(listed[at])] = this.clock
+    this.batchNumber++
+    this.toCompute.count = this.toPick.count = this.toSum.count = this.toFinish.count = 0
+    for (let at: usize = 0; at < count; at++)
+      if (this.rows[batchRecords[at]]) this.lastUses[this.slotOf(batchRecords[at])] = this.batchNumber
     for (let at: usize = 0; at < count; at++) {
-      const record = listed[at]
+      const record = batchRecords[at]
       let row = this.rows[record]
       if (!row) {
-        row = (keep ? this.admit(record) : 0) || this.start + at * this.rowBytes
-        this.order(record, row)
+        if (keep) row = this.admit(record)
+        // A row that is not cached goes in the room at the start of the region.
+        if (!row) row = this.start + at * this.rowBytes
+        this.scheduleRow(record, row)
       }
       this.addends[at] = row
     }
     this.addendCount = count
     this.weights = weights
-    this.sums = sums
-    if (keep) expectWrites(this.slotAddress(this.used), this.slotAddress(min(this.capacity, this.used + 2 * this.computed.count)))
-    const made = this.computed.count + this.summed.count, taken = this.picked.count + this.finished.count
-    const columnCost = <f64>(made * valueCost + taken * PICKING_COST + count * ADDING_COST)
-    this.piecePanels = max<usize>(valueCost > DEAR_COST ? 4 : 16, <usize>(PIECE_COST / columnCost) / PANEL)
+    this.scores = scores
+    if (keep)
+      expectWrites(
+        this.slotAddress(this.used),
+        this.slotAddress(min(this.capacity, this.used + 2 * this.toCompute.count))
+      )
+    const computedRows = this.toCompute.count + this.toSum.count
+    const copiedRows = this.toPick.count + this.toFinish.count
+    const columnCost = <f64>(computedRows * valueCost + copiedRows * PICKING_COST + count * ADDING_COST)
+    this.piecePanels = max<usize>(valueCost > EXPENSIVE_COST ? 4 : 16, <usize>(PIECE_COST / columnCost) / PANEL)
     this.piecePanels = max(this.piecePanels, this.count / PANEL / MAX_PIECES)
-    share(Loop.KernelRows, changetype<usize>(this), (this.count - 1) / (PANEL * this.piecePanels) + 1)
+    runInParallel(Loop.KernelRows, changetype<usize>(this), (this.count - 1) / (PANEL * this.piecePanels) + 1)
     return columnCost * <f64>this.count
   }
 }
 
-/** The region must hold at least four rows. */
+/**
+ * Creates a cache for `count` records, in the region of `bytes` bytes at `start`, which must hold at least four
+ * rows.
+ */
 export function createCache(space: Space, records: Words, count: usize, start: usize, bytes: usize): KernelCache {
-  const cache = create<KernelCache>()
+  const cache = allocateStruct<KernelCache>()
   cache.space = space
   cache.count = count
   cache.records = records
   cache.panels = allocate((count + PANEL) * space.recordBytes)
   packPanels(space, records.address, count, cache.panels)
-  cache.rows = list<usize>(count)
+  cache.rows = allocateList<usize>(count)
   cache.start = start
   cache.end = start + bytes
   cache.rowBytes = kernelRowBytes(space, count)
-  const affordable = <usize>ceil(BATCH_COST / (<f64>count * <f64>space.valueCost) / 2) << 1
+  const affordable = (<usize>ceil(BATCH_COST / (<f64>count * <f64>space.valueCost) / 2)) << 1
   cache.batchSize = min(min(MAX_BATCH, affordable), bytes / cache.rowBytes / 4)
-  cache.confine(bytes)
-  cache.owners = list<usize>(cache.capacity)
-  cache.lastUses = list<usize>(cache.capacity)
-  cache.retired = list<usize>(count)
-  cache.computed = createOrders()
-  cache.picked = createOrders()
-  cache.summed = createOrders()
-  cache.finished = createOrders()
-  cache.addends = list<usize>(MAX_BATCH)
+  cache.limitTo(bytes)
+  cache.slotRecords = allocateList<usize>(cache.capacity)
+  cache.lastUses = allocateList<usize>(cache.capacity)
+  cache.retired = allocateList<usize>(count)
+  cache.toCompute = createRowJobs()
+  cache.toPick = createRowJobs()
+  cache.toSum = createRowJobs()
+  cache.toFinish = createRowJobs()
+  cache.addends = allocateList<usize>(MAX_BATCH)
   return cache
 }
 
-/** A cache of some of the parent's records. It takes the parent's unused room, and up to half if it needs that. */
-export function createNarrowCache(parent: KernelCache, places: Words, count: usize): KernelCache {
-  const records = list<usize>(count)
-  for (let at: usize = 0; at < count; at++) records[at] = parent.records[places[at]]
+/**
+ * Creates a cache for some of the parent's records. It takes the parent's unused room, and up to half of all if
+ * it needs that.
+ */
+export function createShrunkenCache(parent: KernelCache, parentIndexes: Words, count: usize): KernelCache {
+  const records = allocateList<usize>(count)
+  for (let at: usize = 0; at < count; at++) records[at] = parent.records[parentIndexes[at]]
   const bytes = parent.end - parent.start
   const wanted = <f64>(count + MAX_BATCH) * <f64>kernelRowBytes(parent.space, count)
-  parent.confine(bytes - <usize>min(wanted, <f64>(bytes / 2)))
+  parent.limitTo(bytes - <usize>min(wanted, <f64>(bytes / 2)))
   const start = parent.slotAddress(parent.used)
   const cache = createCache(parent.space, records, count, start, parent.end - start)
   cache.parent = parent
-  cache.places = places
+  cache.parentIndexes = parentIndexes
   return cache
 }
 
-/** One thread's columns of the batch in hand. */
-export function addPiece(subject: usize, piece: usize): void {
-  const cache = changetype<KernelCache>(subject)
-  const space = cache.space, computed = cache.computed, picked = cache.picked, summed = cache.summed, finished = cache.finished
-  const from = piece * cache.piecePanels, to = min(from + cache.piecePanels, (cache.count + PANEL - 1) / PANEL)
-  fillRows(space, cache.panels, from, to, computed.sources.address, computed.targets.address, computed.count)
-  fillSums(space, cache.panels, from, to, summed.sources.address, summed.targets.address, summed.count)
-  for (let at: usize = 0; at < finished.count; at++) rowFromSums(space, finished.sources[at], from, to, finished.targets[at])
-  for (let at: usize = 0; at < picked.count; at++) {
-    if (space.double) gather<f64>(picked.sources[at], cache.places.address, from * PANEL, to * PANEL, picked.targets[at])
-    else gather<f32>(picked.sources[at], cache.places.address, from * PANEL, to * PANEL, picked.targets[at])
+/** Makes one piece's columns of the current batch's kernel rows, and adds them to the scores. */
+export function kernelRowsPiece(state: usize, piece: usize): void {
+  const cache = changetype<KernelCache>(state)
+  const space = cache.space
+  const toCompute = cache.toCompute
+  const toPick = cache.toPick
+  const toSum = cache.toSum
+  const toFinish = cache.toFinish
+  const from = piece * cache.piecePanels
+  const to = min(from + cache.piecePanels, (cache.count + PANEL - 1) / PANEL)
+  fillKernelRows(space, cache.panels, from, to, toCompute.sources.address, toCompute.targets.address, toCompute.count)
+  fillSums(space, cache.panels, from, to, toSum.sources.address, toSum.targets.address, toSum.count)
+  for (let at: usize = 0; at < toFinish.count; at++)
+    rowFromSums(space, toFinish.sources[at], from, to, toFinish.targets[at])
+  for (let at: usize = 0; at < toPick.count; at++) {
+    if (space.isDouble)
+      gather<f64>(toPick.sources[at], cache.parentIndexes.address, from * PANEL, to * PANEL, toPick.targets[at])
+    else gather<f32>(toPick.sources[at], cache.parentIndexes.address, from * PANEL, to * PANEL, toPick.targets[at])
   }
-  addRows(space, cache.addends.address, cache.weights, cache.addendCount, from, to, cache.sums.address)
+  addKernelRows(space, cache.addends.address, cache.weights, cache.addendCount, from, to, cache.scores.address)
 }

@@ -3,9 +3,9 @@
 /** Rows are stored side by side in panels of this many, so that one load serves several rows. */
 export const PANEL: usize = 16
 
-/** a·b + c, fused where the engine has relaxed SIMD. */
+/** Returns a × b + c, in one fused instruction where the engine has relaxed SIMD. */
 @inline
-export function madd<T>(a: v128, b: v128, c: v128): v128 {
+export function mulAdd<T>(a: v128, b: v128, c: v128): v128 {
   if (ASC_FEATURE_RELAXED_SIMD) return v128.relaxed_madd<T>(a, b, c)
   return v128.add<T>(v128.mul<T>(a, b), c)
 }
@@ -15,15 +15,15 @@ export function splat<T>(value: f64): v128 {
   return v128.splat<T>(<T>value)
 }
 
-/** The heap's first word stays 0. */
+/** Returns zeros that no compiler can foresee, by reading the heap's first word, which is always 0. */
 @inline
 function unknownZero(): v128 {
   return v128.load32_splat(0)
 }
 
-/** V8 rebuilds a constant vector wherever a loop uses it. One that it cannot foresee stays in a register. */
+/** Keeps a constant vector in a register. V8 rebuilds one that it knows to be constant wherever a loop uses it. */
 @inline
-export function held(constant: v128): v128 {
+export function inRegister(constant: v128): v128 {
   return v128.or(constant, unknownZero())
 }
 
@@ -47,24 +47,25 @@ export function setNumber<T>(array: usize, index: usize, value: f64): void {
   store<T>(array + index * sizeof<T>(), <T>value)
 }
 
-// To find where a maximum lies, each value carries its own index in its lowest bits.
+// To find where a maximum lies without a branch, each value is tagged: it carries its index in its lowest bits.
 const TAG_MASK = 2047
 
+/** Returns the indexes of the values in the first vector. */
 @inline
 export function firstTags<T>(): v128 {
   return sizeof<T>() == 4 ? i32x4(0, 1, 2, 3) : i64x2(0, 1)
 }
 
-/** What to add to the tags to move on by one vector. */
+/** Returns what must be added to the tags to move on by one vector. */
 @inline
 export function tagStep<T>(): v128 {
-  return held(sizeof<T>() == 4 ? i32x4(4, 4, 4, 4) : i64x2(2, 2))
+  return inRegister(sizeof<T>() == 4 ? i32x4(4, 4, 4, 4) : i64x2(2, 2))
 }
 
-/** The bits of a value that its tag leaves alone. */
+/** Returns a mask of the bits of a value that its tag leaves alone. */
 @inline
 export function valueBits<T>(): v128 {
-  return held(sizeof<T>() == 4 ? i32x4.splat(~TAG_MASK) : i64x2.splat(~(<i64>TAG_MASK)))
+  return inRegister(sizeof<T>() == 4 ? i32x4.splat(~TAG_MASK) : i64x2.splat(~(<i64>TAG_MASK)))
 }
 
 @inline
@@ -80,13 +81,26 @@ export function largestLane<T>(values: v128): v128 {
   return f32x4.pmax(half, v128.shuffle<f32>(half, half, 1, 0, 3, 2))
 }
 
+/** Returns the index that the largest of some tagged values carries. */
 @inline
 export function tagOfLargest<T>(values: v128): usize {
   return <usize>(i32x4.extract_lane(largestLane<T>(values), 0) & TAG_MASK)
 }
 
-/** Unlike `max`, this spends nothing on NaN. */
+/** Returns the larger of two numbers, without a branch. Unlike `max`, it spends nothing on NaN. */
 @inline
-export function larger(first: f64, second: f64): f64 {
+export function fastMax(first: f64, second: f64): f64 {
   return f64x2.extract_lane(f64x2.pmax(f64x2.splat(first), f64x2.splat(second)), 0)
+}
+
+@inline
+export function fastMin(first: f64, second: f64): f64 {
+  return -fastMax(-first, -second)
+}
+
+/** Returns the middle of an interval, or its one finite end. */
+@inline
+export function midpoint(low: f64, high: f64): f64 {
+  if (low == -Infinity) return high
+  return high == Infinity ? low : (low + high) / 2
 }

@@ -1,12 +1,26 @@
-// The first bytes of a heap, where its owner posts a loop in pieces for any idle thread to take.
-// The owner takes pieces too, so a loop gets done whether or not anyone helps.
+// Parallel loops. The thread that owns a heap posts a loop in the heap's first bytes, in pieces that any idle
+// thread can take as a helper. The owner takes pieces too, so a loop gets done whether or not anyone helps.
 import { gramPiece, passPiece, whitenPiece } from './basis'
 import { advance, correct, predict } from './interior'
-import { addPiece } from './kernel-cache'
+import { kernelRowsPiece } from './kernel-cache'
 
-export const enum Loop { KernelRows, Advance, Predict, Correct, BasisPass, Whiten, Gram }
+export const enum Loop {
+  KernelRows,
+  Advance,
+  Predict,
+  Correct,
+  BasisPass,
+  Whiten,
+  Gram
+}
 
-// Addresses. Words that threads fight over have a cache line each, and the first is left at 0 for lanes.ts.
+// These are the addresses of the shared words. Those that threads contend for have a cache line each, and the
+// first line is left at 0 for lanes.ts.
+
+/**
+ * This word packs the number of pieces that nobody has taken (high 16 bits) and the first of them (low 16
+ * bits).
+ */
 const UNCLAIMED: usize = 64
 const UNFINISHED: usize = 128
 const LOOP: usize = 192
@@ -14,16 +28,20 @@ const STATE: usize = 196
 const OWNER_SLEEPS: usize = 200
 const SLEEPERS: usize = 204
 const FAILED: usize = 208
-const CALLS: usize = 212
+const RECALLS: usize = 212
 const TOUCHED_PAGE: usize = 256
 const EXPECTED_PAGE: usize = 260
 
-/** Long enough to outlast the owner's work between two loops, because waking a thread is slow. */
+/**
+ * A helper spins this often before it sleeps. Waking a thread is slow, so this outlasts the owner's work
+ * between two loops.
+ */
 const SPINS = 600_000
+const SLEEP_NANOSECONDS = 20_000_000
 const SYSTEM_PAGE_BITS: usize = 12
 
 function runPiece(loop: Loop, state: usize, piece: usize): void {
-  if (loop == Loop.KernelRows) addPiece(state, piece)
+  if (loop == Loop.KernelRows) kernelRowsPiece(state, piece)
   else if (loop == Loop.Advance) advance(state, piece)
   else if (loop == Loop.Predict) predict(state, piece)
   else if (loop == Loop.Correct) correct(state, piece)
@@ -33,28 +51,36 @@ function runPiece(loop: Loop, state: usize, piece: usize): void {
 }
 
 /**
- * The owner takes pieces from the front and helpers from the back, so that from loop to loop a core
- * finds the same columns in its cache. One word holds both ends: how many are left, and the first.
+ * Tries to take and run one piece. Returns false if none is left. The owner takes pieces from the front and
+ * helpers from the back, so that from loop to loop a core finds the same columns in its cache.
  */
-function takePiece(owner: bool): bool {
+function takePiece(isOwner: bool): bool {
   const ends = atomic.load<u32>(UNCLAIMED)
   if (!ends) return false
-  const left = ends >> 16, first = ends & 0xffff
-  const rest = left == 1 ? 0 : (left - 1) << 16 | (first + <u32>owner)
+  const remaining = ends >> 16
+  const first = ends & 0xffff
+  const rest = remaining == 1 ? 0 : ((remaining - 1) << 16) | (first + <u32>isOwner)
+  // If another thread got there first, the caller tries again.
   if (atomic.cmpxchg<u32>(UNCLAIMED, ends, rest) != ends) return true
   // The loop cannot change while this piece is unfinished, so it is safe to read only now.
-  runPiece(load<Loop>(LOOP), load<usize>(STATE), owner ? first : first + left - 1)
+  runPiece(load<Loop>(LOOP), load<usize>(STATE), isOwner ? first : first + remaining - 1)
   finishPiece()
   return true
 }
 
-/** The last piece wakes the owner. A timed wait would not do: Windows' timer ticks only every 15 ms. */
+/**
+ * Counts a piece as done. The last one wakes the owner. A timed wait would not do, since Windows' timer ticks
+ * only every 15 ms.
+ */
 function finishPiece(): void {
   if (atomic.sub<i32>(UNFINISHED, 1) == 1 && atomic.load<i32>(OWNER_SLEEPS)) atomic.notify(UNFINISHED, 1)
 }
 
-/** Returns when every piece is done. There may be up to 65,535. */
-export function share(loop: Loop, state: usize, pieces: usize): void {
+/**
+ * Runs a loop of up to 65,535 pieces, each of which is given the address `state`. Returns when every piece is
+ * done.
+ */
+export function runInParallel(loop: Loop, state: usize, pieces: usize): void {
   if (pieces == 1) {
     runPiece(loop, state, 0)
     return
@@ -65,52 +91,59 @@ export function share(loop: Loop, state: usize, pieces: usize): void {
   atomic.store<usize>(UNCLAIMED, pieces << 16)
   if (atomic.load<i32>(SLEEPERS)) atomic.notify(UNCLAIMED, -1)
   while (takePiece(true)) {}
-  for (let spins = 0, left = 0; (left = atomic.load<i32>(UNFINISHED)); spins++) {
+  for (let spins = 0, remaining = 0; (remaining = atomic.load<i32>(UNFINISHED)); spins++) {
     if (spins <= SPINS / 4) continue
     // A helper that misses this flag has already changed the count, and then the wait returns at once.
     atomic.store<i32>(OWNER_SLEEPS, 1)
-    atomic.wait<i32>(UNFINISHED, left, -1)
+    atomic.wait<i32>(UNFINISHED, remaining, -1)
     atomic.store<i32>(OWNER_SLEEPS, 0)
   }
+  // A helper's failure traps here too.
   if (atomic.xchg<i32>(FAILED, 0)) unreachable()
 }
 
-/** How often `callHelpers` has run. */
-export function helperCalls(): i32 {
-  return atomic.load<i32>(CALLS)
+/** Returns how often `recallHelpers` has run. */
+export function recallCount(): i32 {
+  return atomic.load<i32>(RECALLS)
 }
 
-/** Makes every helper return, to see what has changed. */
-export function callHelpers(): void {
-  atomic.add<i32>(CALLS, 1)
+/** Makes every helper return from `helpOwner`, so that its thread can see what has changed. */
+export function recallHelpers(): void {
+  atomic.add<i32>(RECALLS, 1)
   atomic.notify(UNCLAIMED, -1)
 }
 
-/** Takes pieces of the owner's loops, until it is called again or has slept for a while. */
-export function help(calls: i32): void {
-  for (let spins = 0; helperCalls() == calls; spins++) {
+/**
+ * Takes pieces of the owner's loops. Returns once `recallCount` differs from `knownRecalls`, or after one
+ * sleep.
+ */
+export function helpOwner(knownRecalls: i32): void {
+  for (let spins = 0; recallCount() == knownRecalls; spins++) {
     if (takePiece(false) || touchPage()) spins = 0
     if (spins < SPINS) continue
     atomic.add<i32>(SLEEPERS, 1)
-    if (helperCalls() == calls) atomic.wait<i32>(UNCLAIMED, 0, 20_000_000)
+    if (recallCount() == knownRecalls) atomic.wait<i32>(UNCLAIMED, 0, SLEEP_NANOSECONDS)
     atomic.sub<i32>(SLEEPERS, 1)
     return
   }
 }
 
-/** For a helper whose piece has trapped: the owner then fails too, and does not wait for ever. */
+/** A helper calls this when its piece has trapped. The owner then fails too, and does not wait for ever. */
 export function abandonPiece(): void {
   atomic.store<i32>(FAILED, 1)
   finishPiece()
 }
 
-/** Says that these bytes will be written soon. The first write to a page is slow, so idle helpers make it. */
+/** Announces that these bytes will be written soon. The first write to a page is slow, so idle helpers make it. */
 export function expectWrites(from: usize, to: usize): void {
   store<usize>(TOUCHED_PAGE, max(load<usize>(TOUCHED_PAGE), from >> SYSTEM_PAGE_BITS))
   store<usize>(EXPECTED_PAGE, to >> SYSTEM_PAGE_BITS)
 }
 
-/** Returns false if no expected page is left. Swapping 0 for 0 is a write that changes nothing, and reads nothing first. */
+/**
+ * Writes to the next expected page, or returns false if none is left. Swapping 0 for 0 is a write that changes
+ * nothing, and reads nothing first.
+ */
 export function touchPage(): bool {
   const page = atomic.load<usize>(TOUCHED_PAGE)
   if (page >= atomic.load<usize>(EXPECTED_PAGE)) return false

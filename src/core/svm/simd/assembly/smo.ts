@@ -1,58 +1,85 @@
-// SMO on a working set, with pairs chosen by second-order gain (Fan, Chen and Lin 2005).
-// β is always f64. The set's gradient is a T, measured from the current bias so that it stays small,
-// and lasts for one round only: its rounding errors never build up.
+// Sequential minimal optimisation (SMO) on a working set. Each pair is chosen by the second-order working set
+// selection of Fan, Chen and Lin (2005), whose terms are explained in active-set.ts.
+//
+// β is always f64. The working set's gradient is a T. It is measured from the current bias so that it stays
+// small, and it lasts for one round only, so its rounding errors never build up.
 import { ActiveSet } from './active-set'
-import { gather, twoRows } from './kernel'
+import { gather, fillTwoRows } from './kernel'
 import {
-  PANEL, firstTags, held, larger, largestLane, madd, numberAt, setNumber, splat, tagOfLargest, tagStep,
-  tagged, valueBits
+  PANEL,
+  fastMax,
+  fastMin,
+  firstTags,
+  inRegister,
+  largestLane,
+  mulAdd,
+  numberAt,
+  setNumber,
+  splat,
+  tagOfLargest,
+  tagStep,
+  tagged,
+  valueBits
 } from './lanes'
-import { Bytes, Numbers, Words, allocate, create, list } from './memory'
+import { Bytes, Numbers, Words, allocate, allocateStruct, allocateList } from './memory'
 import { packPanels } from './space'
 
-/** A member's index must fit in its tag. */
+/** A member's index must fit in its tag: see lanes.ts. */
 export const MAX_WORKING_SET: usize = 1024
+/**
+ * Picking values out of a cached row waits on memory. It beats computing them again only if a value costs more
+ * multiply-adds than this, or if the row is short.
+ */
+const PICKING_COST: usize = 48
+const SHORT_ROW: usize = 2048
 
 @unmanaged
 export class WorkingSet {
   active: ActiveSet
   size: usize
-  /** The size, rounded up to whole panels. */
+  /** This is the size, rounded up to whole panels. */
   padded: usize
-  /** By member: its row of the active set, and its β when the round began. */
+  /** These give each member's row in the active set, and its β when the round began. */
   members: Words
-  before: Numbers
-  /** Arrays of T, by member. */
+  startBeta: Numbers
+  /** This and the next three are the addresses of arrays of T, with an entry for each member. */
   gradient: usize
   diagonal: usize
-  /** Likewise. Where steps keep to one sign of β, those of the negative side follow `sideBytes` later. */
-  riseOffsets: usize
-  fallOffsets: usize
+  /**
+   * A slope is the gradient plus an offset. Where steps keep the sum of each sign of β, the negative side has
+   * offsets of its own, which lie `sideBytes` further on.
+   */
+  upOffsets: usize
+  lowOffsets: usize
   sideBytes: usize
-  /** The members' kernel matrix with their ridges, each row filled when first needed. */
+  /** This is the members' kernel matrix, with their ridges. Each row is filled when it is first needed. */
   matrix: usize
-  filled: Bytes
+  isFilled: Bytes
   records: Words
   panels: usize
-  packed: bool
-  leastCurvature: f64
-  /** For select.ts. */
-  room: Numbers
+  isPacked: bool
+  /** This is the paper's τ, which stands in for a curvature that is not positive. */
+  minCurvature: f64
+  /** Working set selection uses this memory: see select.ts. */
+  scratch: Numbers
 }
 
-export function createWorkingSet(active: ActiveSet, most: usize): WorkingSet {
-  const set = create<WorkingSet>(), space = active.cache.space, capacity = (most + PANEL - 1) & ~(PANEL - 1)
+export function createWorkingSet(active: ActiveSet, maxSize: usize): WorkingSet {
+  const set = allocateStruct<WorkingSet>()
+  const space = active.cache.space
+  const capacity = (maxSize + PANEL - 1) & ~(PANEL - 1)
   set.active = active
-  set.members = list<usize>(capacity)
-  set.before = changetype<Numbers>(allocate(capacity * 8))
+  set.members = allocateList<usize>(capacity)
+  set.startBeta = changetype<Numbers>(allocate(capacity * 8))
+  // One block holds six arrays of up to 8 bytes a member: the gradient, the diagonal and each side's two offsets.
   set.gradient = allocate(capacity * 48)
   set.diagonal = set.gradient + capacity * 8
-  set.riseOffsets = set.gradient + capacity * 16
-  set.fallOffsets = set.gradient + capacity * 24
+  set.upOffsets = set.gradient + capacity * 16
+  set.lowOffsets = set.gradient + capacity * 24
   set.sideBytes = capacity * 16
-  set.filled = list<u8>(capacity)
-  set.records = list<usize>(capacity)
-  set.room = changetype<Numbers>(allocate(capacity * 32 + 64))
+  set.isFilled = allocateList<u8>(capacity)
+  set.records = allocateList<usize>(capacity)
+  set.scratch = changetype<Numbers>(allocate(capacity * 32 + 64))
   set.panels = allocate(capacity * space.recordBytes)
   set.matrix = allocate(capacity * capacity * space.valueBytes)
   return set
@@ -60,127 +87,186 @@ export function createWorkingSet(active: ActiveSet, most: usize): WorkingSet {
 
 /** Stands in for an infinite offset, whose bits could not carry a tag. */
 @inline
-function far<T>(): f64 {
+function hugeOffset<T>(): f64 {
   return sizeof<T>() == 4 ? 1e30 : 1e290
 }
 
+/** Takes a member out of I_up and I_low, on both sides. */
 @inline
 function clearOffsets<T>(set: WorkingSet, member: usize): void {
   for (let side: usize = 0; side <= set.sideBytes; side += set.sideBytes) {
-    setNumber<T>(set.riseOffsets + side, member, -far<T>())
-    setNumber<T>(set.fallOffsets + side, member, far<T>())
+    setNumber<T>(set.upOffsets + side, member, -hugeOffset<T>())
+    setNumber<T>(set.lowOffsets + side, member, hugeOffset<T>())
   }
 }
 
+/** Sets a member's offsets from its β. */
 @inline
 function refreshOffsets<T>(set: WorkingSet, member: usize): void {
-  const active = set.active, row = set.members[member]
-  let riseSide: usize = 0, fallSide: usize = 0
-  if (active.sided) {
+  const active = set.active
+  const row = set.members[member]
+  let upSide: usize = 0
+  let lowSide: usize = 0
+  if (active.keepsSideSums) {
     clearOffsets<T>(set, member)
-    if (active.beta[row] < 0) riseSide = set.sideBytes
-    if (active.beta[row] <= 0) fallSide = set.sideBytes
+    if (active.beta[row] < 0) upSide = set.sideBytes
+    if (active.beta[row] <= 0) lowSide = set.sideBytes
   }
-  setNumber<T>(set.riseOffsets + riseSide, member, larger(active.riseOffset(row), -far<T>()))
-  setNumber<T>(set.fallOffsets + fallSide, member, -larger(-active.fallOffset(row), -far<T>()))
+  setNumber<T>(set.upOffsets + upSide, member, fastMax(active.upOffset(row), -hugeOffset<T>()))
+  setNumber<T>(set.lowOffsets + lowSide, member, fastMin(active.lowOffset(row), hugeOffset<T>()))
 }
 
-function open<T>(set: WorkingSet): void {
-  const active = set.active, bias = active.bias
-  let largest: f64 = 1e-18
+/**
+ * Copies what SMO needs of each member from the active set. The padding after them is in neither I_up nor
+ * I_low.
+ */
+function startRound<T>(set: WorkingSet): void {
+  const active = set.active
+  const bias = active.bias
+  let largestDiagonal: f64 = 1e-18
   active.gain = 0
-  set.packed = false
+  set.isPacked = false
   set.padded = (set.size + PANEL - 1) & ~(PANEL - 1)
   for (let member: usize = 0; member < set.size; member++) {
     const row = set.members[member]
-    set.before[member] = active.beta[row]
+    set.startBeta[member] = active.beta[row]
     set.records[member] = active.cache.records[row]
-    set.filled[member] = 0
+    set.isFilled[member] = 0
     setNumber<T>(set.gradient, member, active.gradientBase(row) - active.scores[row] - bias)
     setNumber<T>(set.diagonal, member, active.diagonal[row] + active.ridges[row])
     refreshOffsets<T>(set, member)
-    largest = larger(largest, abs(active.diagonal[row]))
+    largestDiagonal = fastMax(largestDiagonal, abs(active.diagonal[row]))
   }
-  for (let spare = set.size; spare < set.padded; spare++) {
-    setNumber<T>(set.gradient, spare, 0)
-    setNumber<T>(set.diagonal, spare, 0)
-    clearOffsets<T>(set, spare)
+  for (let padding = set.size; padding < set.padded; padding++) {
+    setNumber<T>(set.gradient, padding, 0)
+    setNumber<T>(set.diagonal, padding, 0)
+    clearOffsets<T>(set, padding)
   }
-  set.leastCurvature = largest * (sizeof<T>() == 4 ? 1e-9 : 1e-17)
+  set.minCurvature = largestDiagonal * (sizeof<T>() == 4 ? 1e-9 : 1e-17)
 }
 
+/** Writes a member's row of the working set's kernel matrix to `out`. */
 function fillRow<T>(set: WorkingSet, member: usize, out: usize): void {
-  const cache = set.active.cache, space = cache.space
+  const cache = set.active.cache
+  const space = cache.space
   const cached = cache.rows[set.members[member]]
-  // Picking values out of a long row waits on memory, and so loses to a quick kernel.
-  if (cached && (space.valueCost > 48 || cache.count < 2048)) {
+  if (cached && (space.valueCost > PICKING_COST || cache.count < SHORT_ROW)) {
     gather<T>(cached, set.members.address, 0, set.size, out)
-    for (let spare = set.size; spare < set.padded; spare++) setNumber<T>(out, spare, 0)
+    for (let padding = set.size; padding < set.padded; padding++) setNumber<T>(out, padding, 0)
   } else {
-    if (!set.packed) packPanels(space, set.records.address, set.size, set.panels)
-    set.packed = true
-    twoRows<T>(space, set.panels, set.padded / PANEL, set.records[member], set.records[member], out, out)
+    if (!set.isPacked) packPanels(space, set.records.address, set.size, set.panels)
+    set.isPacked = true
+    fillTwoRows<T>(space, set.panels, set.padded / PANEL, set.records[member], set.records[member], out, out)
   }
   const ridge = set.active.ridges[set.members[member]]
   if (ridge != 0) setNumber<T>(out, member, numberAt<T>(out, member) + ridge)
-  set.filled[member] = 1
+  set.isFilled[member] = 1
 }
 
 @inline
 function kernelRow<T>(set: WorkingSet, member: usize): usize {
   const row = set.matrix + member * set.padded * sizeof<T>()
-  if (!set.filled[member]) fillRow<T>(set, member, row)
+  if (!set.isFilled[member]) fillRow<T>(set, member, row)
   return row
 }
 
-/** gradient −= step × (Kᵢ − Kⱼ). The same pass finds the member with the highest rise on one side. */
-function moveGradient<T>(set: WorkingSet, side: usize, rowI: usize, rowJ: usize, step: f64): usize {
-  const gradient = set.gradient, offsets = set.riseOffsets + side
-  const steps = splat<T>(step), bits = valueBits<T>(), next = tagStep<T>()
+/**
+ * Updates the gradient after a step, and in the same pass selects the first member of the next pair:
+ *
+ *     gₜ −= step × (Kᵢₜ − Kⱼₜ),    next i = the member of I_up with the largest up slope
+ *
+ * @param side Which side's offsets to use: 0 or `sideBytes`.
+ * @param rowI The address of Kᵢ, the kernel row of the member that was raised. `rowJ` is that of the one
+ *   lowered.
+ */
+function updateGradientAndSelectUp<T>(set: WorkingSet, side: usize, rowI: usize, rowJ: usize, step: f64): usize {
+  const gradient = set.gradient
+  const offsets = set.upOffsets + side
+  const steps = splat<T>(step)
+  const bits = valueBits<T>()
+  const tagIncrement = tagStep<T>()
   let tags = firstTags<T>()
-  let best = splat<T>(-Infinity), rival = best
-  for (let at: usize = 0, end = set.padded * sizeof<T>(); at < end; at += 32) {
-    const first = madd<T>(v128.sub<T>(v128.load(rowJ + at), v128.load(rowI + at)), steps, v128.load(gradient + at))
-    const second = madd<T>(v128.sub<T>(v128.load(rowJ + at, 16), v128.load(rowI + at, 16)), steps, v128.load(gradient + at, 16))
-    v128.store(gradient + at, first)
-    v128.store(gradient + at, second, 16)
-    best = v128.pmax<T>(tagged(v128.add<T>(first, v128.load(offsets + at)), bits, tags), best)
-    tags = i32x4.add(tags, next)
-    rival = v128.pmax<T>(tagged(v128.add<T>(second, v128.load(offsets + at, 16)), bits, tags), rival)
-    tags = i32x4.add(tags, next)
+  let firstBest = splat<T>(-Infinity)
+  let secondBest = firstBest
+  for (let offset: usize = 0, end = set.padded * sizeof<T>(); offset < end; offset += 32) {
+    const first = mulAdd<T>(
+      v128.sub<T>(v128.load(rowJ + offset), v128.load(rowI + offset)),
+      steps,
+      v128.load(gradient + offset)
+    )
+    const second = mulAdd<T>(
+      v128.sub<T>(v128.load(rowJ + offset, 16), v128.load(rowI + offset, 16)),
+      steps,
+      v128.load(gradient + offset, 16)
+    )
+    v128.store(gradient + offset, first)
+    v128.store(gradient + offset, second, 16)
+    firstBest = v128.pmax<T>(tagged(v128.add<T>(first, v128.load(offsets + offset)), bits, tags), firstBest)
+    tags = i32x4.add(tags, tagIncrement)
+    secondBest = v128.pmax<T>(tagged(v128.add<T>(second, v128.load(offsets + offset, 16)), bits, tags), secondBest)
+    tags = i32x4.add(tags, tagIncrement)
   }
-  return tagOfLargest<T>(v128.pmax<T>(best, rival))
+  return tagOfLargest<T>(v128.pmax<T>(firstBest, secondBest))
 }
 
-/** The j that gains most beside i, by (riseᵢ − fallⱼ)² / curvature; or −1 if no slope exceeds the tolerance. */
-function bestPartner<T>(set: WorkingSet, side: usize, i: usize, rowI: usize, rise: f64, tolerance: f64): isize {
-  const gradient = set.gradient, offsets = set.fallOffsets + side, diagonal = set.diagonal
-  const rises = splat<T>(rise)
-  const own = v128.load_splat<T>(diagonal + i * sizeof<T>())
-  const least = splat<T>(set.leastCurvature)
-  const zero = held(splat<T>(0)), minusTwo = held(splat<T>(-2)), bits = valueBits<T>(), next = tagStep<T>()
+/**
+ * Selects the second member of the pair, as the j of I_low with which a step would gain most:
+ *
+ *     maximise b² / a,    where b = upSlopeᵢ − lowSlopeⱼ > 0 and a = max(τ, Kᵢᵢ + Kⱼⱼ − 2 Kᵢⱼ)
+ *
+ * @param side Which side's offsets to use: 0 or `sideBytes`.
+ * @param rowI The address of Kᵢ, the kernel row of member `i`, whose up slope is `upSlope`.
+ * @returns j, or −1 if no b exceeds `tolerance`.
+ */
+function selectLow<T>(set: WorkingSet, side: usize, i: usize, rowI: usize, upSlope: f64, tolerance: f64): isize {
+  const gradient = set.gradient
+  const offsets = set.lowOffsets + side
+  const diagonal = set.diagonal
+  const upSlopes = splat<T>(upSlope)
+  const diagonalI = v128.load_splat<T>(diagonal + i * sizeof<T>())
+  const minCurvatures = splat<T>(set.minCurvature)
+  const zero = inRegister(splat<T>(0))
+  const minusTwo = inRegister(splat<T>(-2))
+  const bits = valueBits<T>()
+  const tagIncrement = tagStep<T>()
   let tags = firstTags<T>()
-  let best = zero, steepest = zero
-  for (let at: usize = 0, end = set.padded * sizeof<T>(); at < end; at += 16) {
-    const slope = v128.pmax<T>(zero, v128.sub<T>(rises, v128.add<T>(v128.load(gradient + at), v128.load(offsets + at))))
-    const curvature = v128.pmax<T>(least, madd<T>(v128.load(rowI + at), minusTwo, v128.add<T>(own, v128.load(diagonal + at))))
+  let best = zero
+  let steepest = zero
+  for (let offset: usize = 0, end = set.padded * sizeof<T>(); offset < end; offset += 16) {
+    const slope = v128.pmax<T>(
+      zero,
+      v128.sub<T>(upSlopes, v128.add<T>(v128.load(gradient + offset), v128.load(offsets + offset)))
+    )
+    const curvature = v128.pmax<T>(
+      minCurvatures,
+      mulAdd<T>(v128.load(rowI + offset), minusTwo, v128.add<T>(diagonalI, v128.load(diagonal + offset)))
+    )
     best = v128.pmax<T>(tagged(v128.div<T>(v128.mul<T>(slope, slope), curvature), bits, tags), best)
     steepest = v128.pmax<T>(slope, steepest)
-    tags = i32x4.add(tags, next)
+    tags = i32x4.add(tags, tagIncrement)
   }
   if (!(<f64>v128.extract_lane<T>(largestLane<T>(steepest), 0) > tolerance)) return -1
   return <isize>tagOfLargest<T>(best)
 }
 
-/** Raises βᵢ and lowers βⱼ by the same amount, to the optimum or the first bound. Returns the amount. */
+/**
+ * Solves the problem in two variables. Raising βᵢ and lowering βⱼ by t keeps Σβ = 0, and gains
+ *
+ *     slope × t − ½ curvature × t²
+ *
+ * So t = slope / curvature, clipped at the first bound. `i` and `j` are rows of the active set. Returns t.
+ */
 @inline
 function movePair(set: WorkingSet, i: usize, j: usize, slope: f64, curvature: f64): f64 {
-  const active = set.active, betaI = active.beta[i], betaJ = active.beta[j]
+  const active = set.active
+  const betaI = active.beta[i]
+  const betaJ = active.beta[j]
   // Zero counts as a bound, because the slope of ε|β| changes there.
   const ceiling = betaI < 0 ? 0 : active.upper[i]
   const floor = betaJ > 0 ? 0 : active.lower[j]
-  const unclipped = slope / (curvature > set.leastCurvature ? curvature : set.leastCurvature)
-  const roomI = ceiling - betaI, roomJ = betaJ - floor
+  const unclipped = slope / (curvature > set.minCurvature ? curvature : set.minCurvature)
+  const roomI = ceiling - betaI
+  const roomJ = betaJ - floor
   const room = roomI < roomJ ? roomI : roomJ
   const step = unclipped < room ? unclipped : room
   // A β that rounding would leave a hair from its bound goes onto it.
@@ -188,42 +274,54 @@ function movePair(set: WorkingSet, i: usize, j: usize, slope: f64, curvature: f6
   active.beta[i] = roomI <= reach ? ceiling : betaI + step
   active.beta[j] = roomJ <= reach ? floor : betaJ - step
   active.gain += step * (slope - 0.5 * step * curvature)
-  active.raised = <f64>i
-  active.lowered = <f64>j
-  active.unclipped = unclipped
+  active.raisedRow = <f64>i
+  active.loweredRow = <f64>j
+  active.unclippedStep = unclipped
   return step
 }
 
-/** Where there are two sides they take turns, until neither has a step to take. */
+/**
+ * This is SMO's loop: select i, select j, move the pair, update the gradient. Where each side of β keeps its
+ * sum, a pair comes from one side, and the sides take turns until neither has a step to take.
+ */
 function takeSteps<T>(set: WorkingSet, tolerance: f64, maxSteps: i32): i32 {
-  open<T>(set)
-  const turn = set.active.sided ? set.sideBytes : 0
-  let side: usize = 0, passed = false, steps = 0
-  let i = moveGradient<T>(set, side, set.diagonal, set.diagonal, 0)
+  startRound<T>(set)
+  const otherSideBytes = set.active.keepsSideSums ? set.sideBytes : 0
+  let side: usize = 0
+  let otherSideIsDone = false
+  let steps = 0
+  // With a step of 0 the call only selects, and any array will do for the two kernel rows.
+  let i = updateGradientAndSelectUp<T>(set, side, set.diagonal, set.diagonal, 0)
   while (steps < maxSteps) {
-    const rise = numberAt<T>(set.gradient, i) + numberAt<T>(set.riseOffsets + side, i)
+    const upSlope = numberAt<T>(set.gradient, i) + numberAt<T>(set.upOffsets + side, i)
+    // If no pair is found, i or j lies outside the set, and the slope is 0. As a usize, −1 is very large.
     const rowI = i < set.size ? kernelRow<T>(set, i) : 0
-    const j = rowI ? <usize>bestPartner<T>(set, side, i, rowI, rise, tolerance) : set.size
-    const slope = j < set.size ? rise - numberAt<T>(set.gradient, j) - numberAt<T>(set.fallOffsets + side, j) : 0
-    side = turn - side
+    const j = rowI ? <usize>selectLow<T>(set, side, i, rowI, upSlope, tolerance) : set.size
+    const slope = j < set.size ? upSlope - numberAt<T>(set.gradient, j) - numberAt<T>(set.lowOffsets + side, j) : 0
+    side = otherSideBytes - side
     if (!(slope > 0)) {
-      if (passed || !turn) break
-      passed = true
-      i = moveGradient<T>(set, side, set.diagonal, set.diagonal, 0)
+      if (otherSideIsDone || !otherSideBytes) break
+      otherSideIsDone = true
+      i = updateGradientAndSelectUp<T>(set, side, set.diagonal, set.diagonal, 0)
       continue
     }
     const curvature = numberAt<T>(set.diagonal, i) + numberAt<T>(set.diagonal, j) - 2 * numberAt<T>(rowI, j)
     const step = movePair(set, set.members[i], set.members[j], slope, curvature)
     refreshOffsets<T>(set, i)
     refreshOffsets<T>(set, j)
-    i = moveGradient<T>(set, side, rowI, kernelRow<T>(set, j), step)
-    passed = false
+    i = updateGradientAndSelectUp<T>(set, side, rowI, kernelRow<T>(set, j), step)
+    otherSideIsDone = false
     steps++
   }
   return steps
 }
 
-/** Takes SMO steps until no pair of the set violates by more than the tolerance. Returns how many. */
-export function optimise(set: WorkingSet, tolerance: f64, maxSteps: i32): i32 {
-  return set.active.cache.space.double ? takeSteps<f64>(set, tolerance, maxSteps) : takeSteps<f32>(set, tolerance, maxSteps)
+/**
+ * Takes at most `maxSteps` SMO steps, until no pair of the set violates by more than `tolerance`. Returns how
+ * many.
+ */
+export function solveWorkingSet(set: WorkingSet, tolerance: f64, maxSteps: i32): i32 {
+  return set.active.cache.space.isDouble
+    ? takeSteps<f64>(set, tolerance, maxSteps)
+    : takeSteps<f32>(set, tolerance, maxSteps)
 }

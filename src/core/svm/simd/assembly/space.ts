@@ -1,64 +1,93 @@
-// How rows are laid out. A record is one row: −½‖x‖², its dense cells, a count of its categories that
-// have a level, then one byte for each category's level, then the address of its sparse columns if the
-// matrix has any. A panel is 16 records, cell by cell.
-import { PANEL, larger, setNumber, wordAt } from './lanes'
-import { Bytes, Numbers, Words, create } from './memory'
+// How rows are laid out for a kernel. A record is one row, and holds in this order:
+// - −½‖x‖², and then its dense cells, each a T
+// - a byte that counts its categories that have a level, and then a byte for each category's level
+// - the address of its sparse columns, if the matrix has any: see sparse.ts
+//
+// A panel is 16 records, interleaved cell by cell, so that one load gets the same cell of several rows.
+import { PANEL, fastMax, setNumber, wordAt } from './lanes'
+import { Bytes, Numbers, Words, allocateStruct } from './memory'
 
-/** In the order of `kernelKinds`. */
-export const enum Kind { Linear, Polynomial, Rbf, Laplace, Sigmoid }
+/** The kinds are in the order of `kernelKinds`. */
+export const enum Kind {
+  Linear,
+  Polynomial,
+  Rbf,
+  Laplace,
+  Sigmoid
+}
 
-/** A record's code for "no level". Panels store one less, so that two absent levels never match. */
+/** This is a record's code for "no level". Panels store one less, so that two absent levels never match. */
 const ABSENT: u8 = 255
+/** Single precision rounds to one part in 2²⁴. */
+const SINGLE_PRECISION = 16777216
 
+/** A kernel at one precision, and the layout of the records that it reads. */
 @unmanaged
 export class Space {
-  double: bool
-  /** Whether distances are ‖x‖² + ‖z‖² − 2 x·z, which is quicker than differences but cancels digits. */
+  isDouble: bool
+  /**
+   * If this is set, distances are found as ‖x‖² + ‖z‖² − 2 x·z, which is quicker than differences but cancels
+   * digits.
+   */
   expanded: bool
   kind: Kind
   degree: i32
   gamma: f64
   coef0: f64
-  /** The numbers in a record, the norm included. */
+  /** This counts the numbers in a record, the norm included. */
   dense: usize
   categories: usize
   recordBytes: usize
-  /** Where in a record that address is, or 0; and the entries of a typical row there. */
-  sparseAt: usize
+  /** This says where in a record the address of its sparse columns lies. It is 0 if there are none. */
+  sparseOffset: usize
+  /** A typical row has this many sparse entries. */
   sparseEntries: usize
-  /** The matrix column of each dense cell, then the first column and the width of each category. */
+  /** This lists the matrix column of each dense cell, and then the first column and the width of each category. */
   columns: Words
-  /** By matrix column: the point from which rows are measured. */
+  /** Rows are measured from this point, which has an entry for each matrix column. */
   origin: Numbers
-  /** If not 0: room for the distances or dot products between all records, and which rows of it are filled. */
+  /**
+   * Unless it is 0, this is the address of the sums between all records, which several γ share: see
+   * shared-sums.ts.
+   */
   sums: usize
-  summed: Bytes
+  /** This marks the records whose row of those sums is filled. */
+  hasSums: Bytes
 
   @inline get isRadial(): bool {
     return this.kind == Kind.Rbf || this.kind == Kind.Laplace
   }
 
   @inline get valueBytes(): usize {
-    return this.double ? 8 : 4
+    return this.isDouble ? 8 : 4
   }
 
   @inline get panelBytes(): usize {
     return this.recordBytes * PANEL
   }
 
-  /** The rough cost of one kernel value, in single-precision multiply-adds. */
+  /** Returns the rough cost of one kernel value, in single-precision multiply-adds. */
   @inline get valueCost(): usize {
-    return (this.dense + this.categories / 2 + 12 + 24 * this.sparseEntries) * this.valueBytes / 4
+    return ((this.dense + this.categories / 2 + 12 + 24 * this.sparseEntries) * this.valueBytes) / 4
   }
 }
 
 export function createSpace(
-  double: bool, kind: Kind, gamma: f64, coef0: f64, degree: i32,
-  dense: usize, categories: usize, recordBytes: usize, columns: Words, origin: Numbers,
-  sparseAt: usize, sparseEntries: usize
+  isDouble: bool,
+  kind: Kind,
+  gamma: f64,
+  coef0: f64,
+  degree: i32,
+  dense: usize,
+  categories: usize,
+  recordBytes: usize,
+  columns: Words,
+  origin: Numbers,
+  sparseOffset: usize,
+  sparseEntries: usize
 ): Space {
-  const space = create<Space>()
-  space.double = double
+  const space = allocateStruct<Space>()
+  space.isDouble = isDouble
   space.kind = kind
   space.gamma = gamma
   space.coef0 = coef0
@@ -68,7 +97,7 @@ export function createSpace(
   space.recordBytes = recordBytes
   space.columns = columns
   space.origin = origin
-  space.sparseAt = sparseAt
+  space.sparseOffset = sparseOffset
   space.sparseEntries = sparseEntries
   return space
 }
@@ -77,15 +106,17 @@ export function expandDistances(space: Space): void {
   space.expanded = true
 }
 
-export function shareSums(space: Space, sums: usize, summed: Bytes): void {
+export function useSharedSums(space: Space, sums: usize, hasSums: Bytes): void {
   space.sums = sums
-  space.summed = summed
+  space.hasSums = hasSums
 }
 
-/** Returns ‖x‖². */
+/** Writes one row of a matrix as a record, and returns its ‖x‖². */
 @inline
 function writeRecord<T>(space: Space, row: Numbers, record: usize): f64 {
-  const columns = space.columns, origin = space.origin, dense = space.dense - 1
+  const columns = space.columns
+  const origin = space.origin
+  const dense = space.dense - 1
   let squares: f64 = 0
   for (let at: usize = 0; at < dense; at++) {
     const cell = row[columns[at]] - origin[columns[at]]
@@ -95,9 +126,11 @@ function writeRecord<T>(space: Space, row: Numbers, record: usize): f64 {
   const codes = record + space.dense * sizeof<T>()
   let present: u32 = 0
   for (let at: usize = 0; at < space.categories; at++) {
-    const first = columns[dense + 2 * at], width = columns[dense + 2 * at + 1]
+    const first = columns[dense + 2 * at]
+    const width = columns[dense + 2 * at + 1]
     let level: usize = ABSENT
-    for (let each: usize = 0; each < width; each++) level = select<usize>(each, level, row[first + each] != 0)
+    // Which level a row has cannot be predicted, so `select` finds it without a branch.
+    for (let index: usize = 0; index < width; index++) level = select<usize>(index, level, row[first + index] != 0)
     store<u8>(codes + 1 + at, <u8>level)
     present += <u32>(level != ABSENT)
   }
@@ -106,74 +139,102 @@ function writeRecord<T>(space: Space, row: Numbers, record: usize): f64 {
   return squares + present
 }
 
-/** Turns rows of a matrix into records from `first` on, and lists their addresses and ‖x‖². Returns the largest. */
+/**
+ * Turns `count` rows of a matrix into records, and lists their addresses and ‖x‖². Returns the largest ‖x‖².
+ *
+ * @param cells The address of the rows, each of which is `width` f64s.
+ * @param first The address of the first record.
+ */
 export function writeRecords(
-  space: Space, cells: usize, width: usize, count: usize, first: usize, addresses: Words, squaredNorms: Numbers
+  space: Space,
+  cells: usize,
+  width: usize,
+  count: usize,
+  first: usize,
+  addresses: Words,
+  squaredNorms: Numbers
 ): f64 {
   let largest: f64 = 0
   for (let at: usize = 0; at < count; at++) {
-    const row = changetype<Numbers>(cells + at * (width << 3)), record = first + at * space.recordBytes
+    const row = changetype<Numbers>(cells + at * (width << 3))
+    const record = first + at * space.recordBytes
     addresses[at] = record
-    squaredNorms[at] = space.double ? writeRecord<f64>(space, row, record) : writeRecord<f32>(space, row, record)
-    largest = larger(largest, squaredNorms[at])
+    squaredNorms[at] = space.isDouble ? writeRecord<f64>(space, row, record) : writeRecord<f32>(space, row, record)
+    largest = fastMax(largest, squaredNorms[at])
   }
   return largest
 }
 
-/** How much a kernel value moves for a relative error in a row of this norm, against rows within `reach`. */
-function sensitivity(space: Space, norm: f64, reach: f64): f64 {
-  if (space.kind == Kind.Linear) return norm * reach
+/** Estimates how far a kernel value moves for each unit of relative error in a row of this norm. */
+function kernelSensitivity(space: Space, norm: f64, largestNorm: f64): f64 {
+  if (space.kind == Kind.Linear) return norm * largestNorm
   if (space.kind == Kind.Laplace) return 0.5 + 0.5 * space.gamma * norm * (space.expanded ? sqrt(<f64>space.dense) : 1)
-  if (space.expanded) return 0.5 + space.gamma * norm * norm * sqrt(<f64>space.dense) / 4
+  if (space.expanded) return 0.5 + (space.gamma * norm * norm * sqrt(<f64>space.dense)) / 4
   if (space.kind == Kind.Rbf) return 0.5 + 0.5 * sqrt(space.gamma) * norm
-  const inner = space.gamma * norm * reach + abs(space.coef0)
+  const inner = space.gamma * norm * largestNorm + abs(space.coef0)
   if (space.kind == Kind.Sigmoid) return 2 + inner
   let power: f64 = space.degree
   for (let done = 0; done < space.degree; done++) power *= inner
   return power
 }
 
-/** For each row, the typical error of its kernel values in single precision. */
-export function roundingErrors(space: Space, squaredNorms: Numbers, count: usize, largest: f64, errors: Numbers): void {
+/**
+ * Estimates, for each row, the typical error of its kernel values in single precision. `largest` is the largest
+ * ‖x‖².
+ */
+export function estimateErrors(space: Space, squaredNorms: Numbers, count: usize, largest: f64, errors: Numbers): void {
   for (let row: usize = 0; row < count; row++)
-    errors[row] = sensitivity(space, sqrt(squaredNorms[row]), sqrt(largest)) / 16777216
+    errors[row] = kernelSensitivity(space, sqrt(squaredNorms[row]), sqrt(largest)) / SINGLE_PRECISION
 }
 
-/** Lays out the records at the listed addresses as panels. The last one fills any spare lanes. */
+/** Lays out `count` records, whose addresses `records` lists, as panels. The last record fills any spare lanes. */
 export function packPanels(space: Space, records: usize, count: usize, panels: usize): void {
   const denseBytes = space.dense * space.valueBytes
   for (let first: usize = 0; first < count; first += PANEL) {
-    const panel = panels + first * space.recordBytes, last = count - 1
+    const panel = panels + first * space.recordBytes
+    const last = count - 1
     for (let lane: usize = 0; lane < PANEL; lane += 4) {
-      const a = wordAt(records, min(first + lane, last)), b = wordAt(records, min(first + lane + 1, last))
-      const c = wordAt(records, min(first + lane + 2, last)), d = wordAt(records, min(first + lane + 3, last))
-      if (space.double) transposeDoubles(a, b, c, d, denseBytes, panel + lane * 8)
+      const a = wordAt(records, min(first + lane, last))
+      const b = wordAt(records, min(first + lane + 1, last))
+      const c = wordAt(records, min(first + lane + 2, last))
+      const d = wordAt(records, min(first + lane + 3, last))
+      if (space.isDouble) transposeDoubles(a, b, c, d, denseBytes, panel + lane * 8)
       else transposeSingles(a, b, c, d, denseBytes, panel + lane * 4)
-      for (let at = denseBytes; space.categories && at <= denseBytes + space.categories; at++)
-        store<u32>(panel + at * PANEL + lane, code(a + at) | code(b + at) << 8 | code(c + at) << 16 | code(d + at) << 24)
-      for (let each: usize = 0, at = space.sparseAt; at && each < 4; each++)
-        store<usize>(panel + at * PANEL + (lane + each) * 4, load<usize>(wordAt(records, min(first + lane + each, last)) + at))
+      for (let offset = denseBytes; space.categories && offset <= denseBytes + space.categories; offset++)
+        store<u32>(
+          panel + offset * PANEL + lane,
+          panelCode(a + offset) |
+            (panelCode(b + offset) << 8) |
+            (panelCode(c + offset) << 16) |
+            (panelCode(d + offset) << 24)
+        )
+      for (let index: usize = 0, offset = space.sparseOffset; offset && index < 4; index++)
+        store<usize>(
+          panel + offset * PANEL + (lane + index) * 4,
+          load<usize>(wordAt(records, min(first + lane + index, last)) + offset)
+        )
     }
   }
 }
 
 @inline
-function code(at: usize): u32 {
-  return min<u32>(load<u8>(at), ABSENT - 1)
+function panelCode(address: usize): u32 {
+  return min<u32>(load<u8>(address), ABSENT - 1)
 }
 
+/** Interleaves the first `bytes` of four records into four lanes of a panel. */
 @inline
 function transposeDoubles(a: usize, b: usize, c: usize, d: usize, bytes: usize, out: usize): void {
-  for (let at: usize = 0; at < bytes; at += 8) {
-    v128.store(out + at * PANEL, v128.load64_lane(b + at, v128.load64_zero(a + at), 1))
-    v128.store(out + at * PANEL, v128.load64_lane(d + at, v128.load64_zero(c + at), 1), 16)
+  for (let offset: usize = 0; offset < bytes; offset += 8) {
+    v128.store(out + offset * PANEL, v128.load64_lane(b + offset, v128.load64_zero(a + offset), 1))
+    v128.store(out + offset * PANEL, v128.load64_lane(d + offset, v128.load64_zero(c + offset), 1), 16)
   }
 }
 
 @inline
 function transposeSingles(a: usize, b: usize, c: usize, d: usize, bytes: usize, out: usize): void {
-  for (let at: usize = 0; at < bytes; at += 4) {
-    const two = v128.load32_lane(b + at, v128.load32_zero(a + at), 1)
-    v128.store(out + at * PANEL, v128.load32_lane(d + at, v128.load32_lane(c + at, two, 2), 3))
+  for (let offset: usize = 0; offset < bytes; offset += 4) {
+    const two = v128.load32_lane(b + offset, v128.load32_zero(a + offset), 1)
+    v128.store(out + offset * PANEL, v128.load32_lane(d + offset, v128.load32_lane(c + offset, two, 2), 3))
   }
 }
