@@ -1,9 +1,12 @@
-function sorted(_key: string, value: unknown): unknown {
+function withSortedKeys(_key: string, value: unknown): unknown {
   if (!value || typeof value !== 'object' || Array.isArray(value)) return value
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
 }
 
-/** With sorted keys and no spaces, so that equal values give equal text. Model files' checksums rest on it. */
+/**
+ * Writes JSON with sorted keys and no spaces, so that equal values give equal text. Model files' checksums rest
+ * on it.
+ */
 export function canonicalJson(value: unknown): string {
-  return JSON.stringify(value, sorted)
+  return JSON.stringify(value, withSortedKeys)
 }

@@ -1,17 +1,22 @@
-// Finding things by name. A table may have 20,000 columns, and a scan for each of them takes minutes.
+// These functions find things by name. A table may have 20,000 columns, and a scan for each of them takes minutes.
 
 type Named = string | { name: string }
 
 const indexes = new WeakMap<readonly Named[], Map<string, number>>()
 
-/** The first place of a name in a list, or −1. The list is indexed when it is first searched, and must not change after. */
+/**
+ * Returns the first index of a name in a list, or −1. The list is indexed when it is first searched, so it must
+ * not change afterwards.
+ */
 export function placeOf(list: readonly Named[], name: string): number {
-  let index = indexes.get(list)
-  if (!index) {
-    indexes.set(list, (index = new Map()))
-    for (let place = list.length - 1; place >= 0; place--) index.set(nameOf(list[place]), place)
+  let indexByName = indexes.get(list)
+  if (!indexByName) {
+    indexByName = new Map()
+    // Going backwards lets the first of two equal names win.
+    for (let index = list.length - 1; index >= 0; index--) indexByName.set(nameOf(list[index]), index)
+    indexes.set(list, indexByName)
   }
-  return index.get(name) ?? -1
+  return indexByName.get(name) ?? -1
 }
 
 export function findNamed<Item extends Named>(
@@ -21,13 +26,13 @@ export function findNamed<Item extends Named>(
   return typeof name === 'string' ? list?.[placeOf(list, name)] : undefined
 }
 
-/** The items whose names are in `others`, in their own order. */
+/** Keeps the items whose names are in `others`, without changing their order. */
 export function among<Item extends Named>(items: readonly Item[], others: readonly Named[]): Item[] {
   const names = new Set(others.map(nameOf))
   return items.filter((item) => names.has(nameOf(item)))
 }
 
-/** The items whose names are not in `others`. */
+/** Keeps the items whose names are not in `others`. */
 export function without<Item extends Named>(items: readonly Item[], others: readonly Named[]): Item[] {
   const names = new Set(others.map(nameOf))
   return items.filter((item) => !names.has(nameOf(item)))

@@ -2,28 +2,31 @@ import { cancelled } from './errors'
 
 export interface Progress {
   message: string
-  /** From 0 to 1, or null when there is no telling. */
+  /** This runs from 0 to 1. It is null when the amount of work is unknown. */
   fraction: number | null
 }
 
-/** The line between a long computation and whoever waits for it. */
+/** A long computation uses this to report its progress, and to learn of a stop or a cancel. */
 export interface Work {
-  /** True once the user has asked to stop and keep what is done. */
+  /** This is true once the user has asked to stop and keep what is done. */
   readonly stopping: boolean
-  /** Cheap to call often: the listener thins the reports. */
+  /** It is cheap to call this often, because the listener thins the reports. */
   report(progress: Progress): void
   /** Lets requests in, and throws `cancelled()` after a cancel. Await it at least every 100 ms. */
   checkpoint(): Promise<void>
 }
 
-/** For work that nobody watches or interrupts. */
+/** Pass this to a computation that nobody watches or interrupts. */
 export const unattended: Work = {
   stopping: false,
   report: () => undefined,
   checkpoint: () => Promise.resolve()
 }
 
-/** One stage of a larger job: its progress fills the share of the whole between `from` and `to`. */
+/**
+ * Makes the `Work` for one stage of a larger job. Its progress fills the share of the whole between `from` and
+ * `to`.
+ */
 export function stage(work: Work, from: number, to: number, message?: string): Work {
   return {
     get stopping() {
@@ -38,24 +41,29 @@ export function stage(work: Work, from: number, to: number, message?: string): W
   }
 }
 
-/** For a part of some work whose own progress would only confuse. */
+/** Drops the progress reports of a part of some work, where they would only confuse. */
 export function unreported(work: Work): Work {
   return Object.assign(stage(work, 0, 1), { report: unattended.report })
 }
 
-/** For work that is of no use in part. It can still be cancelled. */
+/** Hides a stop from work whose result is of no use unless it is complete. It can still be cancelled. */
 export function unstoppable(work: Work): Work {
   return { stopping: false, report: (progress) => work.report(progress), checkpoint: () => work.checkpoint() }
 }
 
-/** For work that is slow to wind down, and worth only the parts that it has handed over: a stop drops it at once. */
+/**
+ * Runs some work, and drops it at its next checkpoint after a stop. This suits work that is slow to wind down,
+ * and that has already handed over every part worth keeping.
+ */
 export async function untilStopped(work: Work, run: (work: Work) => Promise<unknown>): Promise<void> {
   const stopped = cancelled()
   async function checkpoint(): Promise<void> {
     await work.checkpoint()
     if (work.stopping) throw stopped
   }
-  await run(Object.assign(stage(work, 0, 1), { checkpoint })).catch((error: unknown) => {
+  // A spread would freeze `stopping`, which is a getter.
+  const droppable = Object.assign(stage(work, 0, 1), { checkpoint })
+  await run(droppable).catch((error: unknown) => {
     if (error !== stopped) throw error
   })
 }

@@ -1,23 +1,25 @@
+/** Concatenates typed arrays into a new one of the same `Type`. */
 export function joined<Values extends Float64Array | Float32Array | Int32Array>(
   parts: Values[],
   Type: new (length: number) => Values
 ): Values {
-  const whole = new Type(parts.reduce((sum, part) => sum + part.length, 0))
-  let at = 0
+  const result = new Type(parts.reduce((sum, part) => sum + part.length, 0))
+  let offset = 0
   for (const part of parts) {
-    whole.set(part, at)
-    at += part.length
+    result.set(part, offset)
+    offset += part.length
   }
-  return whole
+  return result
 }
 
-/** Several times as quick as a typed array's `map`. */
+/** Builds an array from a function of the index. This is several times as quick as a typed array's `map`. */
 export function tabulate(length: number, valueAt: (at: number) => number): Float64Array {
   const values = new Float64Array(length)
   for (let at = 0; at < length; at++) values[at] = valueAt(at)
   return values
 }
 
+/** Returns the values at the given rows, in the order of `rows`. */
 export function valuesAt(values: ArrayLike<number>, rows: Int32Array): Float64Array {
   const taken = new Float64Array(rows.length)
   for (let at = 0; at < rows.length; at++) taken[at] = values[rows[at]]

@@ -8,32 +8,34 @@ export interface Viewport {
 
 export interface Axis {
   title: string
-  /** What it spans before any zoom. */
+  /** The axis spans this before any zoom. */
   range: Range
-  /** A category: level i takes the stretch from i − ½ to i + ½. */
+  /** These are set on the axis of a category. Level i takes the stretch from i − ½ to i + ½. */
   levels?: string[]
-  /** Its values are days since 1970. */
+  /** If this is set, the values are days since 1970. */
   dates?: boolean
 }
 
-/** The span of the finite values, with a little room at each end. */
-export function paddedRange(values: Iterable<number>, room = 0.05): Range {
-  let least = Infinity
-  let most = -Infinity
+/** Returns the span of the finite values, with a little room at each end. */
+export function paddedRange(values: Iterable<number>, paddingShare = 0.05): Range {
+  let min = Infinity
+  let max = -Infinity
   for (const value of values) {
     if (!Number.isFinite(value)) continue
-    if (value < least) least = value
-    if (value > most) most = value
+    if (value < min) min = value
+    if (value > max) max = value
   }
-  if (least > most) return [0, 1]
-  const padding = (most - least) * room || Math.max(0.5, Math.abs(least) * 1e-6)
-  return [least - padding, most + padding]
+  if (min > max) return [0, 1]
+  // Values that are all equal still need some width.
+  const padding = (max - min) * paddingShare || Math.max(0.5, Math.abs(min) * 1e-6)
+  return [min - padding, max + padding]
 }
 
 export function categoryRange(levels: number): Range {
   return [-0.5, levels - 0.5]
 }
 
+/** Makes an axis with one lane for each level of a category. */
 export function laneAxis(title: string, levels: string[]): Axis {
   return { title, levels, range: categoryRange(levels.length) }
 }

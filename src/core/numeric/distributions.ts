@@ -1,32 +1,40 @@
 import betainc from '@stdlib/math-base-special-betainc'
 
-/** The normal distribution's 97.5% point. Every interval in Margin is a 95% one. */
+/** This is the normal distribution's 97.5% point. Every confidence interval in Margin is a 95% one. */
 export const NORMAL_95 = 1.959963984540054
 
-/** P(|T| ≥ |t|) under Student's distribution. */
-export function studentTails(t: number, freedom: number): number {
-  return betainc(freedom / (freedom + t * t), freedom / 2, 0.5)
+/** Returns the two-sided p-value P(|T| ≥ |t|) under Student's t distribution. */
+export function studentTails(t: number, degreesOfFreedom: number): number {
+  return betainc(degreesOfFreedom / (degreesOfFreedom + t * t), degreesOfFreedom / 2, 0.5)
 }
 
-/** The point beyond which, on both sides, lie `tails` of 5% or less. By bisection, up to one degree's 97.5% point. */
-function tQuantile(tails: number, freedom: number): number {
+/** No quantile that is asked for exceeds the 97.5% point at one degree of freedom, which is 12.7. */
+const LARGEST_QUANTILE = 13
+/** With this many degrees of freedom, Student's quantiles equal the normal ones to four decimals. */
+const NEARLY_NORMAL = 1e6
+
+/** Finds by bisection the t for which P(|T| ≥ t) = `alpha`, which must be 5% or less. */
+function tQuantile(alpha: number, degreesOfFreedom: number): number {
   let low = NORMAL_95
-  let high = 13
+  let high = LARGEST_QUANTILE
   while (high - low > 1e-12) {
     const middle = (low + high) / 2
-    if (studentTails(middle, freedom) > tails) low = middle
+    if (studentTails(middle, degreesOfFreedom) > alpha) low = middle
     else high = middle
   }
   return high
 }
 
-/** Student's 97.5% point. */
-export const student95 = (freedom: number): number => tQuantile(0.05, freedom)
+/** Returns the 97.5% point of Student's t distribution, which a 95% interval needs. */
+export const student95 = (degreesOfFreedom: number): number => tQuantile(0.05, degreesOfFreedom)
 
-/** The same for the normal distribution and any small tails, to four decimals. */
-export const normalQuantile = (tails: number): number => tQuantile(tails, 1e6)
+/** Returns the z for which P(|Z| ≥ z) = `alpha` under the normal distribution. `alpha` must be 5% or less. */
+export const normalQuantile = (alpha: number): number => tQuantile(alpha, NEARLY_NORMAL)
 
-/** The chance that a fair coin splits its tosses at least as unevenly as this. */
+/**
+ * Returns the two-sided p-value of an exact binomial test: the chance that a fair coin splits its tosses at
+ * least this unevenly.
+ */
 export function binomialTest(heads: number, tails: number): number {
   if (heads === tails) return 1
   return Math.min(1, 2 * betainc(0.5, Math.max(heads, tails), Math.min(heads, tails) + 1))

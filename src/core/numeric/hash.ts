@@ -1,12 +1,13 @@
 import { avalanche } from './random'
 
+// These two share their memory, so that a number's bits can be read as two words.
 const double = new Float64Array(1)
-
 const halves = new Int32Array(double.buffer)
 
-/** Equal for equal values, 0 and −0 too, and for all gaps. */
+/** Hashes a number. Equal values get equal hashes, and so do 0 and −0, and all missing values. */
 export function hashOf(value: number): number {
   if (Number.isNaN(value)) return 1
+  // Adding 0 turns −0 into 0.
   double[0] = value + 0
   return avalanche(halves[0] ^ avalanche(halves[1]))
 }
@@ -17,7 +18,10 @@ export function textHash(text: string): number {
   return hash
 }
 
-/** From −1 to 1, and the same for a row in every fit and sample, so that points keep still. */
+/**
+ * Returns an offset from −1 to 1 for a point. A row gets the same one in every fit and sample, so that points
+ * keep still.
+ */
 export function jitter(row: number, axis: number): number {
   return avalanche(2 * row + axis + 1) / 2 ** 31 - 1
 }

@@ -3,13 +3,16 @@ import { meanOf, sumOf } from './statistics'
 
 export type Interval = [low: number, high: number]
 
-/** What makes tested rows worth less than as many independent ones. */
+/** The ways in which test rows are worth less than as many independent ones. */
 export interface Dependence {
-  /** Each position's group, numbered from 0. Null where the rows are independent. */
+  /** This gives each position's group, numbered from 0. It is null where the rows are independent. */
   groups: Int32Array | null
-  /** Set where the groups are stretches of time: how many consecutive rows are worth one independent row. */
+  /** Where the groups are stretches of time, this many consecutive rows are worth one independent row. */
   memory?: number
-  /** Multiplies every variance. Above 1 for folds, whose models share most of their training rows. */
+  /**
+   * Every variance is multiplied by this. It is above 1 for folds, whose models share most of their training
+   * rows.
+   */
   inflation: number
 }
 
@@ -17,64 +20,87 @@ export const independent: Dependence = { groups: null, inflation: 1 }
 
 export interface StandardError {
   error: number
+  /** The degrees of freedom are one fewer than the groups, or than the rows if there are no groups. */
   freedom: number
-  /** Satterthwaite's degrees of freedom, which are fewer where a few rows or groups hold most of the variance. */
+  /** Satterthwaite's degrees of freedom are fewer still where a few rows or groups hold most of the variance. */
   effectiveFreedom: number
-  /** The skewness of the mean. */
+  /** This is the skewness of the mean. */
   skew: number
 }
 
-/** The standard error of a mean, from the totals of whole groups. Null with fewer than two groups or rows. */
+/**
+ * Returns the cluster-robust standard error of a mean, or null with fewer than two groups. With n values in G
+ * groups, and T the total of a group's deviations from the mean,
+ *
+ *     error = √(inflation × Σ T² × G / (G − 1)) / n
+ *
+ * Without groups, each row is a group.
+ */
 export function errorOfMean(values: Float64Array, { groups, inflation }: Dependence): StandardError | null {
-  const count = groups ? new Set(groups).size : values.length
-  if (count < 2) return null
-  const mean = meanOf(values)
-  const totals = new Float64Array(groups?.reduce((most, group) => Math.max(most, group + 1), 0) ?? count)
-  values.forEach((value, at) => (totals[groups?.[at] ?? at] += value - mean))
+  const groupCount = groups ? new Set(groups).size : values.length
+  if (groupCount < 2) return null
+  const totals = deviationsByGroup(values, groups)
   const squares = totals.reduce((sum, total) => sum + total * total, 0)
-  const unevenness = totals.reduce((sum, total) => sum + ((total * total) / squares) ** 2, -1 / count)
+  // This is 0 if all groups hold equal shares of the variance, and nearly 1 if one holds all of it.
+  const unevenness = totals.reduce((sum, total) => sum + ((total * total) / squares) ** 2, -1 / groupCount)
+  const freedom = groupCount - 1
   return {
-    error: Math.sqrt((inflation * squares * count) / (count - 1)) / values.length,
-    freedom: count - 1,
+    error: Math.sqrt((inflation * squares * groupCount) / freedom) / values.length,
+    freedom,
     skew: totals.reduce((sum, total) => sum + (total / Math.sqrt(squares)) ** 3, 0) || 0,
-    effectiveFreedom: unevenness > 0 ? Math.min(count - 1, 2 / unevenness) : count - 1
+    effectiveFreedom: unevenness > 0 ? Math.min(freedom, 2 / unevenness) : freedom
   }
 }
 
-/** Wilson's score interval for a share of `trials`, which need not be a whole number. */
+function deviationsByGroup(values: Float64Array, groups: Int32Array | null): Float64Array {
+  const mean = meanOf(values)
+  const length = groups ? groups.reduce((max, group) => Math.max(max, group + 1), 0) : values.length
+  const totals = new Float64Array(length)
+  for (let at = 0; at < values.length; at++) totals[groups?.[at] ?? at] += values[at] - mean
+  return totals
+}
+
+/** Returns Wilson's score interval for a share of `trials`, which need not be a whole number. */
 export function wilson(share: number, trials: number): Interval {
   if (trials === 0) return [0, 1]
   const shrinkage = NORMAL_95 ** 2 / trials
-  const reach = Math.sqrt(shrinkage * share * (1 - share) + shrinkage ** 2 / 4)
-  const end = (side: number): number => (share + shrinkage / 2 + side * reach) / (1 + shrinkage)
-  return [share === 0 ? 0 : end(-1), share === 1 ? 1 : end(1)]
+  const centre = share + shrinkage / 2
+  const halfWidth = Math.sqrt(shrinkage * share * (1 - share) + shrinkage ** 2 / 4)
+  const low = share === 0 ? 0 : (centre - halfWidth) / (1 + shrinkage)
+  const high = share === 1 ? 1 : (centre + halfWidth) / (1 + shrinkage)
+  return [low, high]
 }
 
 /**
- * How many independent rows these 0/1 values are worth, in an interval for their mean: Korn and Graubard's
- * effective sample size, and Kish's for weights. Where all values are equal, each group counts once.
+ * Returns how many independent rows these 0/1 values are worth, in an interval for their mean. That is Korn and
+ * Graubard's effective sample size, and Kish's for weights. Where all values are equal, each group counts once.
  */
 export function effectiveRows(values: Float64Array, dependence: Dependence, weights?: Float64Array): number {
   const { groups, memory, inflation } = dependence
-  const rows = weights
-    ? sumOf(weights) ** 2 / sumOf(weights.map((weight) => weight ** 2)) || 0
-    : values.length
+  const rows = weights ? kishSampleSize(weights) : values.length
   if (!groups) return rows / inflation
   const mean = meanOf(values, weights)
   const deviations = values.map((value, at) => (weights?.[at] ?? 1) * (value - mean))
   const grouped = errorOfMean(deviations, { groups, inflation: 1 })
-  const plain = errorOfMean(deviations, independent)
-  if (!grouped || !plain) return 0
-  const ifEqual = memory ?? rows / (grouped.freedom + 1)
-  const designEffect = values.some((value) => value !== values[0])
-    ? (grouped.error / plain.error) ** 2
-    : ifEqual
-  return (rows * (NORMAL_95 / student95(grouped.freedom)) ** 2) / (Math.max(1, designEffect) * inflation)
+  const ungrouped = errorOfMean(deviations, independent)
+  if (!grouped || !ungrouped) return 0
+  const rowsPerGroup = memory ?? rows / (grouped.freedom + 1)
+  const valuesDiffer = values.some((value) => value !== values[0])
+  const designEffect = valuesDiffer ? (grouped.error / ungrouped.error) ** 2 : rowsPerGroup
+  const fewGroupsFactor = (NORMAL_95 / student95(grouped.freedom)) ** 2
+  return (rows * fewGroupsFactor) / (Math.max(1, designEffect) * inflation)
+}
+
+function kishSampleSize(weights: Float64Array): number {
+  return sumOf(weights) ** 2 / sumOf(weights.map((weight) => weight ** 2)) || 0
 }
 
 /**
- * For a figure from 0 to 1 that is no plain share: Wilson's interval for a share with the same variance. Rows that
- * all agree show no variance, so one imagined row of `trials` is added to both sides of that ratio.
+ * Returns an interval for a metric from 0 to 1 that is not a plain share, such as the AUC. It is Wilson's
+ * interval for a share with the same variance, whose number of trials is share × (1 − share) / variance. Rows
+ * that all agree show no variance, so one imagined row out of `trials` is added to both sides of that ratio.
+ *
+ * @param influences Each row's effect on the metric.
  */
 export function shareInterval(
   share: number,
@@ -82,32 +108,44 @@ export function shareInterval(
   trials: number,
   dependence: Dependence
 ): Interval {
-  const spread = errorOfMean(influences, dependence)
-  if (!spread || !(trials > 0)) return [0, 1]
-  const variance = ((spread.error * student95(spread.effectiveFreedom)) / NORMAL_95) ** 2
-  return wilson(share, (share * (1 - share) + 1 / trials) / (variance + 1 / trials ** 2))
+  const standardError = errorOfMean(influences, dependence)
+  if (!standardError || !(trials > 0)) return [0, 1]
+  const variance = ((standardError.error * student95(standardError.effectiveFreedom)) / NORMAL_95) ** 2
+  const equivalentTrials = (share * (1 - share) + 1 / trials) / (variance + 1 / trials ** 2)
+  return wilson(share, equivalentTrials)
 }
 
-/** For the mean of independent shares, from each one's own interval (Zou and Donner's variance recovery). */
+/**
+ * Returns an interval for the mean of independent shares, from the interval of each (Zou and Donner's variance
+ * recovery).
+ */
 export function intervalOfMeanShare(shares: number[], intervals: Interval[]): Interval {
-  const reach = (end: 0 | 1): number =>
+  const distanceTo = (end: 0 | 1): number =>
     Math.hypot(...shares.map((share, at) => share - intervals[at][end])) / shares.length
-  return [meanOf(shares) - reach(0), meanOf(shares) + reach(1)]
+  const mean = meanOf(shares)
+  return [mean - distanceTo(0), mean + distanceTo(1)]
 }
 
-/** For a positive figure, by the delta method on its logarithm. `influences` are the rows' effects on that. */
+/**
+ * Returns an interval for a positive metric, by the delta method on its logarithm.
+ *
+ * @param influences Each row's effect on that logarithm.
+ */
 export function logInterval(
   value: number,
   influences: Float64Array,
   dependence: Dependence
 ): Interval | null {
-  const spread = errorOfMean(influences, dependence)
-  if (!spread) return null
+  const standardError = errorOfMean(influences, dependence)
+  if (!standardError) return null
   if (value === 0) return [0, 0]
-  // A sample that lacks the long tail understates both mean and variance, so that side reaches further (Johnson, 1978).
-  const point = student95(spread.effectiveFreedom)
-  const end = (side: number): number =>
-    value *
-    Math.exp(side * spread.error * (point + (Math.max(0, side * spread.skew) * (2 * NORMAL_95 ** 2 + 1)) / 6))
-  return [end(-1), end(1)]
+  const { error, skew, effectiveFreedom } = standardError
+  const criticalValue = student95(effectiveFreedom)
+  const endAt = (side: -1 | 1): number => {
+    // A sample that lacks the long tail understates both the mean and the variance, so the interval reaches
+    // further on that side (Johnson 1978).
+    const skewCorrection = (Math.max(0, side * skew) * (2 * NORMAL_95 ** 2 + 1)) / 6
+    return value * Math.exp(side * error * (criticalValue + skewCorrection))
+  }
+  return [endAt(-1), endAt(1)]
 }

@@ -1,23 +1,28 @@
 /** The corners of a closed outline, such as a lasso's. */
 export type Loop = [x: number, y: number][]
 
-/** Tells whether a point lies inside a loop, by the even–odd rule. */
-export function encloses(loop: Loop): (x: number, y: number) => boolean {
-  const [xs, ys] = [0, 1].map((side) => Float64Array.from(loop, (corner) => corner[side]))
-  const left = Math.min(...xs)
-  const right = Math.max(...xs)
-  const low = Math.min(...ys)
-  const high = Math.max(...ys)
+/**
+ * Makes a test of whether a point lies inside a polygon. By the even–odd rule it does if a ray from the point
+ * to the right crosses an odd number of edges.
+ */
+export function encloses(corners: Loop): (x: number, y: number) => boolean {
+  const xs = Float64Array.from(corners, ([x]) => x)
+  const ys = Float64Array.from(corners, ([, y]) => y)
+  const minX = Math.min(...xs)
+  const maxX = Math.max(...xs)
+  const minY = Math.min(...ys)
+  const maxY = Math.max(...ys)
   return (x, y) => {
-    if (!(x >= left && x <= right && y >= low && y <= high)) return false
-    let inside = false
+    const isInBoundingBox = x >= minX && x <= maxX && y >= minY && y <= maxY
+    if (!isInBoundingBox) return false
+    let isInside = false
     for (let to = 0, from = xs.length - 1; to < xs.length; from = to++) {
-      if (
-        ys[from] > y !== ys[to] > y &&
-        x < xs[from] + ((y - ys[from]) * (xs[to] - xs[from])) / (ys[to] - ys[from])
-      )
-        inside = !inside
+      const startsAbove = ys[from] > y
+      const endsAbove = ys[to] > y
+      if (startsAbove === endsAbove) continue
+      const crossingX = xs[from] + ((y - ys[from]) * (xs[to] - xs[from])) / (ys[to] - ys[from])
+      if (x < crossingX) isInside = !isInside
     }
-    return inside
+    return isInside
   }
 }

@@ -18,16 +18,16 @@ export interface Matrix {
   rows: number
   columns: number
   values: Float64Array
-  /** Lets a kernel work from a category's code. Leave it empty where such columns hold fractions. */
+  /** These let a kernel work from a category's code. Leave the list empty where such columns hold fractions. */
   oneHotBlocks: OneHotBlock[]
-  /** Further columns, which follow the dense ones. `columns` and `values` do not include them. */
+  /** These further columns follow the dense ones. `columns` and `values` do not include them. */
   sparse?: SparseColumns
 }
 
-/** The dense columns and the sparse ones. */
+/** Counts the dense columns and the sparse ones together. */
 export const widthOf = ({ columns, sparse }: Matrix): number => columns + (sparse?.columns ?? 0)
 
-/** The numbers that are held for a row, on average. */
+/** Returns how many numbers are stored for a row, on average. */
 export function cellsPerRow({ rows, columns, sparse }: Matrix): number {
   return columns + (sparse && rows > 0 ? entryCount(sparse) / rows : 0)
 }
@@ -36,22 +36,22 @@ export function matrixBytes({ values, sparse }: Matrix): number {
   return values.byteLength + (sparse ? 8 * entryCount(sparse) : 0)
 }
 
-/** A row with its sparse columns written out. */
+/** Returns a row with its sparse columns written out. */
 export function wholeRow(matrix: Matrix, row: number): Float64Array {
   if (!matrix.sparse) return matrixRow(matrix, row)
-  const whole = new Float64Array(widthOf(matrix))
-  addRow(matrix, row, 1, whole)
-  return whole
+  const cells = new Float64Array(widthOf(matrix))
+  addRow(matrix, row, 1, cells)
+  return cells
 }
 
-/** A row's dot product with a point of the matrix's whole width. */
+/** Returns a row's dot product with a point of the matrix's whole width. */
 export function rowDot({ columns, values, sparse }: Matrix, row: number, point: Float64Array): number {
   let sum = sparse ? sparseDot(sparse, row, point, columns) : 0
   for (let column = 0; column < columns; column++) sum += values[row * columns + column] * point[column]
   return sum
 }
 
-/** point += factor × row. */
+/** Adds factor × row to a point of the matrix's whole width. */
 export function addRow(
   { columns, values, sparse }: Matrix,
   row: number,
@@ -62,26 +62,28 @@ export function addRow(
   if (sparse) addSparseRow(sparse, row, factor, point, columns)
 }
 
-/** Gives any row's squared distance from a point, whose dense columns may change meanwhile. */
+/**
+ * Makes a function that gives any row's squared distance from a point. The point's dense columns may change
+ * between calls, but its sparse ones may not.
+ */
 export function distancesFrom(
   { columns, values, sparse }: Matrix,
   point: Float64Array
 ): (row: number) => number {
   const pointSquares = point.subarray(columns).reduce((sum, value) => sum + value * value, 0)
   return (row) => {
-    let sum = sparse
-      ? Math.max(
-          0,
-          pointSquares + sparseSquaredNorm(sparse, row) - 2 * sparseDot(sparse, row, point, columns)
-        )
-      : 0
+    let sum = 0
+    if (sparse) {
+      const product = sparseDot(sparse, row, point, columns)
+      sum = Math.max(0, pointSquares + sparseSquaredNorm(sparse, row) - 2 * product)
+    }
     for (let column = 0; column < columns; column++)
       sum += (values[row * columns + column] - point[column]) ** 2
     return sum
   }
 }
 
-/** The sum of the sparse columns' variances. */
+/** Returns the sum of the sparse columns' variances, as the mean of ‖x‖² less ‖mean‖². */
 export function sparseVariance({ rows, sparse }: Matrix): number {
   if (!sparse) return 0
   const mean = new Float64Array(sparse.columns)
@@ -90,37 +92,31 @@ export function sparseVariance({ rows, sparse }: Matrix): number {
     addSparseRow(sparse, row, 1 / rows, mean, 0)
     squares += sparseSquaredNorm(sparse, row) / rows
   }
-  return Math.max(
-    0,
-    mean.reduce((left, value) => left - value * value, squares)
-  )
+  const variance = mean.reduce((rest, value) => rest - value * value, squares)
+  return Math.max(0, variance)
 }
 
-/** A row's dense columns. */
+/** Returns a view of a row's dense columns. */
 export function matrixRow(matrix: Matrix, row: number): Float64Array {
   return matrix.values.subarray(row * matrix.columns, (row + 1) * matrix.columns)
 }
 
+/** Copies the listed rows into a new matrix. */
 export function takeMatrixRows(matrix: Matrix, rows: ArrayLike<number>): Matrix {
   const values = new Float64Array(rows.length * matrix.columns)
   for (let index = 0; index < rows.length; index++)
     values.set(matrixRow(matrix, rows[index]), index * matrix.columns)
-  return {
-    ...matrix,
-    rows: rows.length,
-    values,
-    ...(matrix.sparse && { sparse: takeSparseRows(matrix.sparse, rows) })
-  }
+  const taken = { ...matrix, rows: rows.length, values }
+  if (matrix.sparse) taken.sparse = takeSparseRows(matrix.sparse, rows)
+  return taken
 }
 
-/** Up to `most` rows from `first` on, without a copy. */
-export function matrixRows(matrix: Matrix, first: number, most: number): Matrix {
+/** Returns a view of up to `maxRows` rows from `first` on, without a copy. */
+export function matrixRows(matrix: Matrix, first: number, maxRows: number): Matrix {
   const { sparse } = matrix
-  const rows = Math.min(most, matrix.rows - first)
-  return {
-    ...matrix,
-    rows,
-    values: matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns),
-    ...(sparse && { sparse: { ...sparse, starts: sparse.starts.subarray(first, first + rows + 1) } })
-  }
+  const rows = Math.min(maxRows, matrix.rows - first)
+  const values = matrix.values.subarray(first * matrix.columns, (first + rows) * matrix.columns)
+  const view = { ...matrix, rows, values }
+  if (sparse) view.sparse = { ...sparse, starts: sparse.starts.subarray(first, first + rows + 1) }
+  return view
 }

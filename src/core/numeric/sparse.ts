@@ -11,6 +11,7 @@ export interface SparseColumns {
 
 export const entryCount = ({ starts }: SparseColumns): number => starts[starts.length - 1] - starts[0]
 
+/** Copies the listed rows. */
 export function takeSparseRows(sparse: SparseColumns, rows: ArrayLike<number>): SparseColumns {
   const starts = new Int32Array(rows.length + 1)
   for (let at = 0; at < rows.length; at++)
@@ -26,7 +27,7 @@ export function takeSparseRows(sparse: SparseColumns, rows: ArrayLike<number>): 
   return { columns: sparse.columns, starts, indexes, values }
 }
 
-/** One row's dot product with a dense vector, in which the sparse columns begin at `offset`. */
+/** Returns one row's dot product with a dense vector, in which the sparse columns begin at `offset`. */
 export function sparseDot(
   { starts, indexes, values }: SparseColumns,
   row: number,
@@ -39,7 +40,8 @@ export function sparseDot(
   return sum
 }
 
-/** dense += factor × row, likewise. */
+/** Adds factor × row to a dense vector, in which the sparse columns begin at `offset`. */
+// eslint-disable-next-line max-params -- Hot loops call this for each row or word, and must not allocate.
 export function addSparseRow(
   { starts, indexes, values }: SparseColumns,
   row: number,
@@ -57,7 +59,7 @@ export function sparseSquaredNorm({ starts, values }: SparseColumns, row: number
   return sum
 }
 
-/** For each column, the rows that have it. */
+/** Swaps rows and columns, so that each row of the result lists the rows that have one column. */
 export function transposed(sparse: SparseColumns): SparseColumns {
   const rows = sparse.starts.length - 1
   const starts = new Int32Array(sparse.columns + 1)
@@ -65,12 +67,12 @@ export function transposed(sparse: SparseColumns): SparseColumns {
   for (let column = 0; column < sparse.columns; column++) starts[column + 1] += starts[column]
   const indexes = new Int32Array(entryCount(sparse))
   const values = new Float32Array(entryCount(sparse))
-  const next = starts.slice()
+  const nextEntries = starts.slice()
   for (let row = 0; row < rows; row++) {
     for (let at = sparse.starts[row]; at < sparse.starts[row + 1]; at++) {
-      const place = next[sparse.indexes[at]]++
-      indexes[place] = row
-      values[place] = sparse.values[at]
+      const entry = nextEntries[sparse.indexes[at]]++
+      indexes[entry] = row
+      values[entry] = sparse.values[at]
     }
   }
   return { columns: rows, starts, indexes, values }

@@ -1,4 +1,7 @@
-/** The mean and the population deviation, in two passes so that a large offset costs no digits. */
+/**
+ * Returns the mean and the population standard deviation. It takes two passes, so that a large offset costs no
+ * digits.
+ */
 export function meanAndDeviation(values: Float64Array): { mean: number; deviation: number } {
   let sum = 0
   for (let index = 0; index < values.length; index++) sum += values[index] - values[0]
@@ -9,55 +12,71 @@ export function meanAndDeviation(values: Float64Array): { mean: number; deviatio
   return { mean, deviation: Math.sqrt(squares / values.length) }
 }
 
-/** Interpolates between neighbours, as spreadsheets do. */
+/** Returns a quantile of sorted values. It interpolates between neighbours, as spreadsheets do. */
 export function quantile(sorted: Float64Array, share: number): number {
-  const place = share * (sorted.length - 1)
-  const below = sorted[Math.floor(place)]
-  const above = sorted[Math.ceil(place)]
-  return below + (place % 1) * (above - below)
+  const position = share * (sorted.length - 1)
+  const below = sorted[Math.floor(position)]
+  const above = sorted[Math.ceil(position)]
+  return below + (position % 1) * (above - below)
 }
 
-/** As `quantile` at ascending shares, of values in any order and none NaN. It reorders them, but less than a sort would. */
+/**
+ * Returns the quantiles at ascending `shares` of values that are in any order, with no NaN among them. It
+ * reorders the values, but takes less time than a sort.
+ */
 export function quantilesOf(values: Float64Array, shares: number[]): number[] {
-  const places = shares.map((share) => share * (values.length - 1))
-  const ranks = places.flatMap((place) => [Math.floor(place), Math.ceil(place)])
-  settleRanks(values, 0, values.length - 1, ranks, 2 * Math.log2(values.length))
+  const positions = shares.map((share) => share * (values.length - 1))
+  const ranks = positions.flatMap((position) => [Math.floor(position), Math.ceil(position)])
+  quickselect(values, ranks, { first: 0, last: values.length - 1 }, 2 * Math.log2(values.length))
   return shares.map((share) => quantile(values, share))
 }
 
-/** Quickselect for several ranks at once. Where the pivots keep being poor, it sorts what is left. */
-function settleRanks(
-  values: Float64Array,
-  first: number,
-  last: number,
-  ranks: number[],
-  depth: number
-): void {
-  const wanted = ranks.filter((rank) => rank >= first && rank <= last)
-  if (wanted.length === 0) return
-  if (last - first < 32 || depth < 0) {
+/** A stretch of an array, with both ends included. */
+interface Span {
+  first: number
+  last: number
+}
+
+/** A span shorter than this is simply sorted. */
+const SHORT_SPAN = 32
+
+/**
+ * Moves the value of each rank to where a sort would put it. If poor pivots use up `depthLeft`, it sorts what
+ * is left.
+ */
+function quickselect(values: Float64Array, ranks: number[], span: Span, depthLeft: number): void {
+  const { first, last } = span
+  const ranksInSpan = ranks.filter((rank) => rank >= first && rank <= last)
+  if (ranksInSpan.length === 0) return
+  if (last - first < SHORT_SPAN || depthLeft < 0) {
     values.subarray(first, last + 1).sort()
     return
   }
-  const a = values[first]
-  const b = values[(first + last) >> 1]
-  const c = values[last]
-  const pivot = Math.max(Math.min(a, b), Math.min(Math.max(a, b), c))
-  const smaller = moveToFront(values, first, last, pivot, 0)
-  // Values equal to a pivot that is the least are set apart, or a run of ties would never shrink.
-  const rest = smaller > first ? smaller : moveToFront(values, first, last, pivot, 1)
-  settleRanks(values, first, smaller - 1, wanted, depth - 1)
-  settleRanks(values, rest, last, wanted, depth - 1)
+  const pivot = medianOfThree(values[first], values[(first + last) >> 1], values[last])
+  const smallerEnd = partition(values, span, pivot, false)
+  // If the pivot is the smallest value, its ties are set apart. Otherwise a run of ties would never shrink.
+  const restStart = smallerEnd > first ? smallerEnd : partition(values, span, pivot, true)
+  quickselect(values, ranksInSpan, { first, last: smallerEnd - 1 }, depthLeft - 1)
+  quickselect(values, ranksInSpan, { first: restStart, last }, depthLeft - 1)
 }
 
-/** Moves the values below the pivot to the front, with `ties` 1 those equal too, and gives where the rest begin. It never branches on a value. */
-function moveToFront(values: Float64Array, first: number, last: number, pivot: number, ties: 0 | 1): number {
+function medianOfThree(a: number, b: number, c: number): number {
+  return Math.max(Math.min(a, b), Math.min(Math.max(a, b), c))
+}
+
+/**
+ * Moves the values below the pivot to the front, and also those equal to it if `withTies` is set. Returns where
+ * the rest begin.
+ */
+function partition(values: Float64Array, { first, last }: Span, pivot: number, withTies: boolean): number {
+  const tieMask = withTies ? 1 : 0
   let front = first
   for (let index = first; index <= last; index++) {
     const value = values[index]
     values[index] = values[front]
     values[front] = value
-    front += +(value < pivot) | (ties & +(value === pivot))
+    // The comparisons are added as numbers, because a branch on the value would be mispredicted half of the time.
+    front += +(value < pivot) | (tieMask & +(value === pivot))
   }
   return front
 }
@@ -75,10 +94,14 @@ export function meanOf(values: ArrayLike<number>, weights?: Float64Array): numbe
   return sum / sumOf(weights)
 }
 
-/** The least value that has more than half of the weight at or below it. */
+/** Returns the smallest value that has more than half of the weight at or below it. */
 export function medianOf(values: Float64Array, weights?: Float64Array): number {
   if (!weights) return values.toSorted()[values.length >> 1]
-  let left = sumOf(weights) / 2
   const order = [...values.keys()].sort((a, b) => values[a] - values[b])
-  return values[order.find((at) => (left -= weights[at]) < 0) ?? 0]
+  let weightLeft = sumOf(weights) / 2
+  for (const at of order) {
+    weightLeft -= weights[at]
+    if (weightLeft < 0) return values[at]
+  }
+  return values[0]
 }
