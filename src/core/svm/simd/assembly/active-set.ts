@@ -1,6 +1,5 @@
 // The active set: the rows that SMO is still moving, with their part of the program in formulations/program.ts.
-// It starts as the full set of a machine's rows, and shrinking (Joachims 1999) leaves out those that look
-// settled.
+// It starts as the full set of a machine's rows, and shrinking (Joachims 1999) leaves out those that look settled.
 //
 // The terms are those of Fan, Chen and Lin (2005), written for β. Row i's gradient is
 //
@@ -22,8 +21,7 @@ import { Space } from './space'
 
 @unmanaged
 export class ActiveSet {
-  // ../active-set.ts reads the fields up to `ridges` by their position: first the f64s, and then the
-  // addresses.
+  // ../active-set.ts reads the fields up to `ridges` by their position: first the f64s, and then the addresses.
 
   /** These are the paper's m and M. */
   maxUp: f64
@@ -31,10 +29,7 @@ export class ActiveSet {
   /** The latest round added `gain` to the objective, and changed the β of `movedRows` rows. */
   gain: f64
   movedRows: f64
-  /**
-   * The latest step raised the β of one row and lowered that of another. Without bounds it would have been this
-   * long.
-   */
+  /** The latest step raised the β of one row and lowered that of another. Without bounds it would have been this long. */
   raisedRow: f64
   loweredRow: f64
   unclippedStep: f64
@@ -44,10 +39,7 @@ export class ActiveSet {
   gap: f64
   noise: f64
   epsilon: f64
-  /**
-   * If this is not 0, steps keep the sum of each sign of β, and ε is the multiplier of that constraint: see
-   * nu.ts.
-   */
+  /** If this is not 0, steps keep the sum of each sign of β, and ε is the multiplier of that constraint: see nu.ts. */
   keepsSideSums: f64
 
   beta: Numbers

@@ -107,6 +107,7 @@ export function sumTotals(
     const residual = targets[row] - score
     const cost = residual > 0 ? upper[row] : -lower[row]
     const excess = abs(residual) - epsilon
+    // An infinite cost is a hard margin. The negated test lets a NaN into the loss.
     if (excess > 0 && cost == Infinity) totals.shortfall = max(totals.shortfall, excess)
     else if (!(excess <= 0)) totals.loss += cost * (isSquared ? excess * excess : excess)
     const value = beta[row]
@@ -116,10 +117,9 @@ export function sumTotals(
     totals.quadratic += value * score
     totals.balance += value
     totals.mass += abs(value)
-    totals.boundViolation = max(
-      totals.boundViolation,
-      max(value - dualLimit(upper[row], isSquared), dualLimit(lower[row], isSquared) - value)
-    )
+    const aboveUpper = value - dualLimit(upper[row], isSquared)
+    const belowLower = dualLimit(lower[row], isSquared) - value
+    totals.boundViolation = max(totals.boundViolation, max(aboveUpper, belowLower))
     // Under the squared loss a row pulls only once it is past the margin.
     const isOn = !isSquared && value > lower[row] && value < upper[row]
     let kktCase = Case.On

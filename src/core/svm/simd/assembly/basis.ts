@@ -86,10 +86,7 @@ export function createBasisPass(
   return pass
 }
 
-/**
- * Scores the block of rows from `first` on, f(xᵢ) = Σ βⱼ k(zⱼ, xᵢ) + bias, and adds their terms to the slot's
- * sums.
- */
+/** Scores the block of rows from `first` on, f(xᵢ) = Σ βⱼ k(zⱼ, xᵢ) + bias, and adds their terms to the slot's sums. */
 function passBlock(pass: Pass, slot: Slot, first: usize): void {
   const space = pass.space
   const size = pass.size
@@ -168,7 +165,10 @@ export function whitenPiece(state: usize, piece: usize): void {
   solveLowerFour(gram.factor, gram.width, gram.size, gram.rows + piece * 4 * (gram.width << 3))
 }
 
-/** Multiplies the first `size` numbers of each row by the inverse of a factor. `count` is rounded up to a multiple of four. */
+/**
+ * Multiplies the first `size` numbers of each row by the inverse of a Cholesky factor. The rows are taken four
+ * at a time, so `count` is rounded up to a multiple of four.
+ */
 export function whitenRows(gram: Gram, count: usize, factor: usize, size: usize): void {
   gram.factor = factor
   gram.size = size

@@ -3,8 +3,7 @@
 //
 // The power is split into a whole number and a rest between −½ and ½. Adding the "rounder", which is 1.5 ×
 // 2^(bits of the mantissa), leaves the whole number in the low bits, ready to be shifted into the exponent. An
-// approximation gives 2^rest. A power below −100 counts as −100, because smaller results slow the processor
-// down.
+// approximation gives 2^rest. A power below −100 counts as −100, because smaller results slow the processor down.
 import { inRegister, mulAdd, splat } from './lanes'
 
 @inline
@@ -35,10 +34,7 @@ function powersInSingle(takesRoot: bool, from: usize, to: usize, scale: f64): vo
   }
 }
 
-/**
- * Approximates 2^rest by the Padé approximant of degree 6: e^x ≈ 1 + 2 odd / (even − odd), with x = rest × ln
- * 2.
- */
+/** Approximates 2^rest by the Padé approximant of degree 6: e^x ≈ 1 + 2 odd / (even − odd), with x = rest × ln 2. */
 @inline
 function powersInDouble(takesRoot: bool, from: usize, to: usize, scale: f64): void {
   const scales = splat<f64>(scale)

@@ -25,10 +25,7 @@ class Constraint {
   slackStep: f64
 }
 
-/**
- * The head of a slot, which ../normal-equations.ts reads by position. Two vectors, a matrix and scratch rows
- * follow it.
- */
+/** The head of a slot, which ../normal-equations.ts reads by position. Two vectors, a matrix and scratch rows follow it. */
 @unmanaged
 class Sums {
   /** These are the coefficients of Σ (λσ + room · ξ) along the step, as a polynomial in its length. */

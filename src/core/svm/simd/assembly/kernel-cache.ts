@@ -20,12 +20,11 @@ const PICKING_COST: usize = 16
 /** Above this, computing a value costs far more than the fresh memory to keep it in. */
 const EXPENSIVE_COST: usize = 200
 
-/**
- * Gives a kernel row an odd number of 64-byte cache lines, so that rows read side by side do not evict one
- * another.
- */
+/** Gives a kernel row an odd number of 64-byte cache lines, so that rows read side by side do not evict one another. */
 export function kernelRowBytes(space: Space, count: usize): usize {
-  return (((((count + PANEL - 1) / PANEL) * PANEL * space.valueBytes) / 64) | 1) * 64
+  const paddedCount = ((count + PANEL - 1) / PANEL) * PANEL
+  const cacheLines = (paddedCount * space.valueBytes) / 64
+  return (cacheLines | 1) * 64
 }
 
 /** A list of rows that a batch must make, each from the data at a source address into a target address. */
@@ -60,20 +59,14 @@ export class KernelCache {
   parent: KernelCache | null
   parentIndexes: Words
 
-  /**
-   * The region starts with room for one batch of rows that are not kept. The slots follow, and each holds a
-   * row.
-   */
+  /** The region starts with room for one batch of rows that are not kept. The slots follow, and each holds a row. */
   start: usize
   end: usize
   rowBytes: usize
   batchSize: usize
   capacity: usize
   used: usize
-  /**
-   * These give the record whose row each slot holds, and the batch that last used it, which is 0 once it is
-   * retired.
-   */
+  /** These give the record whose row each slot holds, and the batch that last used it, which is 0 once it is retired. */
   slotRecords: Words
   lastUses: Words
   retired: Words
@@ -137,10 +130,7 @@ export class KernelCache {
     return oldest
   }
 
-  /**
-   * Gives a record a slot, and returns its address. Returns 0 if the chosen slot is in use by the current
-   * batch.
-   */
+  /** Gives a record a slot, and returns its address. Returns 0 if the chosen slot is in use by the current batch. */
   private admit(record: usize): usize {
     const slot = this.chooseSlot()
     if (slot == this.used) this.used++
@@ -175,6 +165,7 @@ export class KernelCache {
     const valueCost = this.space.valueCost
     this.batchNumber++
     this.toCompute.count = this.toPick.count = this.toSum.count = this.toFinish.count = 0
+    // The cached rows are marked as in use first, so that the new ones cannot evict them.
     for (let at: usize = 0; at < count; at++)
       if (this.rows[batchRecords[at]]) this.lastUses[this.slotOf(batchRecords[at])] = this.batchNumber
     for (let at: usize = 0; at < count; at++) {
@@ -191,14 +182,15 @@ export class KernelCache {
     this.addendCount = count
     this.weights = weights
     this.scores = scores
-    if (keep)
-      expectWrites(
-        this.slotAddress(this.used),
-        this.slotAddress(min(this.capacity, this.used + 2 * this.toCompute.count))
-      )
+    if (keep) {
+      // The next batches will probably fill about as many slots as this one.
+      const expectedSlots = min(this.capacity, this.used + 2 * this.toCompute.count)
+      expectWrites(this.slotAddress(this.used), this.slotAddress(expectedSlots))
+    }
     const computedRows = this.toCompute.count + this.toSum.count
     const copiedRows = this.toPick.count + this.toFinish.count
     const columnCost = <f64>(computedRows * valueCost + copiedRows * PICKING_COST + count * ADDING_COST)
+    // A piece has enough panels to be worth a thread's while, and to keep the number of pieces down.
     this.piecePanels = max<usize>(valueCost > EXPENSIVE_COST ? 4 : 16, <usize>(PIECE_COST / columnCost) / PANEL)
     this.piecePanels = max(this.piecePanels, this.count / PANEL / MAX_PIECES)
     runInParallel(Loop.KernelRows, changetype<usize>(this), (this.count - 1) / (PANEL * this.piecePanels) + 1)
@@ -206,10 +198,7 @@ export class KernelCache {
   }
 }
 
-/**
- * Creates a cache for `count` records, in the region of `bytes` bytes at `start`, which must hold at least four
- * rows.
- */
+/** Creates a cache for `count` records, in the region of `bytes` bytes at `start`, which must hold at least four rows. */
 export function createCache(space: Space, records: Words, count: usize, start: usize, bytes: usize): KernelCache {
   const cache = allocateStruct<KernelCache>()
   cache.space = space
@@ -221,8 +210,9 @@ export function createCache(space: Space, records: Words, count: usize, start: u
   cache.start = start
   cache.end = start + bytes
   cache.rowBytes = kernelRowBytes(space, count)
-  const affordable = (<usize>ceil(BATCH_COST / (<f64>count * <f64>space.valueCost) / 2)) << 1
-  cache.batchSize = min(min(MAX_BATCH, affordable), bytes / cache.rowBytes / 4)
+  // The size is made even, because rows are computed two at a time.
+  const affordableRows = (<usize>ceil(BATCH_COST / (<f64>count * <f64>space.valueCost) / 2)) << 1
+  cache.batchSize = min(min(MAX_BATCH, affordableRows), bytes / cache.rowBytes / 4)
   cache.limitTo(bytes)
   cache.slotRecords = allocateList<usize>(cache.capacity)
   cache.lastUses = allocateList<usize>(cache.capacity)
@@ -243,8 +233,8 @@ export function createShrunkenCache(parent: KernelCache, parentIndexes: Words, c
   const records = allocateList<usize>(count)
   for (let at: usize = 0; at < count; at++) records[at] = parent.records[parentIndexes[at]]
   const bytes = parent.end - parent.start
-  const wanted = <f64>(count + MAX_BATCH) * <f64>kernelRowBytes(parent.space, count)
-  parent.limitTo(bytes - <usize>min(wanted, <f64>(bytes / 2)))
+  const wantedBytes = <f64>(count + MAX_BATCH) * <f64>kernelRowBytes(parent.space, count)
+  parent.limitTo(bytes - <usize>min(wantedBytes, <f64>(bytes / 2)))
   const start = parent.slotAddress(parent.used)
   const cache = createCache(parent.space, records, count, start, parent.end - start)
   cache.parent = parent

@@ -61,8 +61,7 @@ function addNorms<T>(sum: v128, norms: usize, centreNorm: v128): v128 {
  * Computes one register tile: the sums of four vectors of rows against two centres.
  *
  * @param isDistance Whether to sum squared differences or products. It is a constant wherever this is inlined.
- * @param half 0, or 64 for the second half of a panel in double precision, of which four vectors hold only 8
- *   rows.
+ * @param half 0, or 64 for the second half of a panel in double precision, of which four vectors hold only 8 rows.
  * @param a The address of the first centre's record, whose sums go to `outA`. `b` and `outB` are the second's.
  */
 @inline
@@ -204,10 +203,7 @@ function keepFar<T>(address: usize, expanded: v128, limit: v128): void {
   )
 }
 
-/**
- * Computes again, from differences, the expanded distances of the rows near a centre, so that equal rows are 0
- * apart.
- */
+/** Computes again, from differences, the expanded distances of the rows near a centre, so that equal rows are 0 apart. */
 function recomputeNear<T>(space: Space, panels: usize, count: usize, centre: usize, out: usize): void {
   const limit = v128.mul<T>(v128.load_splat<T>(centre), splat<T>(NEAR))
   const stride = PANEL * sizeof<T>()

@@ -17,10 +17,7 @@ export const enum Loop {
 // These are the addresses of the shared words. Those that threads contend for have a cache line each, and the
 // first line is left at 0 for lanes.ts.
 
-/**
- * This word packs the number of pieces that nobody has taken (high 16 bits) and the first of them (low 16
- * bits).
- */
+/** This word packs the number of pieces that nobody has taken (high 16 bits) and the first of them (low 16 bits). */
 const UNCLAIMED: usize = 64
 const UNFINISHED: usize = 128
 const LOOP: usize = 192
@@ -59,7 +56,8 @@ function takePiece(isOwner: bool): bool {
   if (!ends) return false
   const remaining = ends >> 16
   const first = ends & 0xffff
-  const rest = remaining == 1 ? 0 : ((remaining - 1) << 16) | (first + <u32>isOwner)
+  const nextFirst = isOwner ? first + 1 : first
+  const rest = remaining == 1 ? 0 : ((remaining - 1) << 16) | nextFirst
   // If another thread got there first, the caller tries again.
   if (atomic.cmpxchg<u32>(UNCLAIMED, ends, rest) != ends) return true
   // The loop cannot change while this piece is unfinished, so it is safe to read only now.
@@ -73,13 +71,11 @@ function takePiece(isOwner: bool): bool {
  * only every 15 ms.
  */
 function finishPiece(): void {
-  if (atomic.sub<i32>(UNFINISHED, 1) == 1 && atomic.load<i32>(OWNER_SLEEPS)) atomic.notify(UNFINISHED, 1)
+  const wasLast = atomic.sub<i32>(UNFINISHED, 1) == 1
+  if (wasLast && atomic.load<i32>(OWNER_SLEEPS)) atomic.notify(UNFINISHED, 1)
 }
 
-/**
- * Runs a loop of up to 65,535 pieces, each of which is given the address `state`. Returns when every piece is
- * done.
- */
+/** Runs a loop of up to 65,535 pieces, each of which is given the address `state`. Returns when every piece is done. */
 export function runInParallel(loop: Loop, state: usize, pieces: usize): void {
   if (pieces == 1) {
     runPiece(loop, state, 0)
@@ -91,7 +87,10 @@ export function runInParallel(loop: Loop, state: usize, pieces: usize): void {
   atomic.store<usize>(UNCLAIMED, pieces << 16)
   if (atomic.load<i32>(SLEEPERS)) atomic.notify(UNCLAIMED, -1)
   while (takePiece(true)) {}
-  for (let spins = 0, remaining = 0; (remaining = atomic.load<i32>(UNFINISHED)); spins++) {
+  // Helpers may still be at their last pieces. The owner spins for a while, and then sleeps.
+  for (let spins = 0; ; spins++) {
+    const remaining = atomic.load<i32>(UNFINISHED)
+    if (!remaining) break
     if (spins <= SPINS / 4) continue
     // A helper that misses this flag has already changed the count, and then the wait returns at once.
     atomic.store<i32>(OWNER_SLEEPS, 1)
@@ -113,10 +112,7 @@ export function recallHelpers(): void {
   atomic.notify(UNCLAIMED, -1)
 }
 
-/**
- * Takes pieces of the owner's loops. Returns once `recallCount` differs from `knownRecalls`, or after one
- * sleep.
- */
+/** Takes pieces of the owner's loops. Returns once `recallCount` differs from `knownRecalls`, or after one sleep. */
 export function helpOwner(knownRecalls: i32): void {
   for (let spins = 0; recallCount() == knownRecalls; spins++) {
     if (takePiece(false) || touchPage()) spins = 0

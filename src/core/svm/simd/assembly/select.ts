@@ -8,10 +8,7 @@ import { WorkingSet } from './smo'
 /** The low bits of a group's winning violation hold the turn in which its row was dealt. */
 const TURN_MASK = 0xffffff
 
-/**
- * Returns the largest sign × (base − score). That is m for the up bases and +1, and −M for the low bases and
- * −1.
- */
+/** Returns the largest sign × (base − score). That is m for the up bases and +1, and −M for the low bases and −1. */
 export function largestSlope(set: ActiveSet, bases: Numbers, sign: f64): f64 {
   const baseAddress = bases.address
   const scores = set.scores.address
@@ -76,6 +73,7 @@ function findGroupWinners(set: ActiveSet, bases: usize, sign: f64, limit: f64, g
  * from the groups' winners, which spares most of a sort.
  */
 function addViolators(set: ActiveSet, working: WorkingSet, fromUp: bool, wanted: usize): void {
+  // The best candidates so far form a min-heap, whose rows lie just past the members.
   const keys = working.scratch.address
   const winners = keys + ((wanted + 1) << 3)
   const groups = (wanted << 1) | 1
@@ -102,8 +100,7 @@ function addMember(set: ActiveSet, working: WorkingSet, row: usize): void {
 
 /**
  * Selects a working set of at most `size` rows. Up to half are the newest free members of the last one, which
- * stops rounds from undoing one another. The rest are the worst violators, from I_up and I_low in equal
- * numbers.
+ * stops rounds from undoing one another. The rest are the worst violators, from I_up and I_low in equal numbers.
  */
 export function selectWorkingSet(set: ActiveSet, working: WorkingSet, size: usize): void {
   const members = working.members

@@ -116,10 +116,7 @@ function refreshOffsets<T>(set: WorkingSet, member: usize): void {
   setNumber<T>(set.lowOffsets + lowSide, member, fastMin(active.lowOffset(row), hugeOffset<T>()))
 }
 
-/**
- * Copies what SMO needs of each member from the active set. The padding after them is in neither I_up nor
- * I_low.
- */
+/** Copies what SMO needs of each member from the active set. The padding after them is in neither I_up nor I_low. */
 function startRound<T>(set: WorkingSet): void {
   const active = set.active
   const bias = active.bias
@@ -176,8 +173,7 @@ function kernelRow<T>(set: WorkingSet, member: usize): usize {
  *     gₜ −= step × (Kᵢₜ − Kⱼₜ),    next i = the member of I_up with the largest up slope
  *
  * @param side Which side's offsets to use: 0 or `sideBytes`.
- * @param rowI The address of Kᵢ, the kernel row of the member that was raised. `rowJ` is that of the one
- *   lowered.
+ * @param rowI The address of Kᵢ, the kernel row of the member that was raised. `rowJ` is that of the one lowered.
  */
 function updateGradientAndSelectUp<T>(set: WorkingSet, side: usize, rowI: usize, rowJ: usize, step: f64): usize {
   const gradient = set.gradient
@@ -186,19 +182,14 @@ function updateGradientAndSelectUp<T>(set: WorkingSet, side: usize, rowI: usize,
   const bits = valueBits<T>()
   const tagIncrement = tagStep<T>()
   let tags = firstTags<T>()
+  // Each turn takes two vectors, with a maximum each, so that neither has to wait for the other.
   let firstBest = splat<T>(-Infinity)
   let secondBest = firstBest
   for (let offset: usize = 0, end = set.padded * sizeof<T>(); offset < end; offset += 32) {
-    const first = mulAdd<T>(
-      v128.sub<T>(v128.load(rowJ + offset), v128.load(rowI + offset)),
-      steps,
-      v128.load(gradient + offset)
-    )
-    const second = mulAdd<T>(
-      v128.sub<T>(v128.load(rowJ + offset, 16), v128.load(rowI + offset, 16)),
-      steps,
-      v128.load(gradient + offset, 16)
-    )
+    const firstChange = v128.sub<T>(v128.load(rowJ + offset), v128.load(rowI + offset))
+    const first = mulAdd<T>(firstChange, steps, v128.load(gradient + offset))
+    const secondChange = v128.sub<T>(v128.load(rowJ + offset, 16), v128.load(rowI + offset, 16))
+    const second = mulAdd<T>(secondChange, steps, v128.load(gradient + offset, 16))
     v128.store(gradient + offset, first)
     v128.store(gradient + offset, second, 16)
     firstBest = v128.pmax<T>(tagged(v128.add<T>(first, v128.load(offsets + offset)), bits, tags), firstBest)
@@ -233,19 +224,17 @@ function selectLow<T>(set: WorkingSet, side: usize, i: usize, rowI: usize, upSlo
   let best = zero
   let steepest = zero
   for (let offset: usize = 0, end = set.padded * sizeof<T>(); offset < end; offset += 16) {
-    const slope = v128.pmax<T>(
-      zero,
-      v128.sub<T>(upSlopes, v128.add<T>(v128.load(gradient + offset), v128.load(offsets + offset)))
-    )
-    const curvature = v128.pmax<T>(
-      minCurvatures,
-      mulAdd<T>(v128.load(rowI + offset), minusTwo, v128.add<T>(diagonalI, v128.load(diagonal + offset)))
-    )
-    best = v128.pmax<T>(tagged(v128.div<T>(v128.mul<T>(slope, slope), curvature), bits, tags), best)
+    const lowSlopes = v128.add<T>(v128.load(gradient + offset), v128.load(offsets + offset))
+    const slope = v128.pmax<T>(zero, v128.sub<T>(upSlopes, lowSlopes))
+    const diagonals = v128.add<T>(diagonalI, v128.load(diagonal + offset))
+    const curvature = v128.pmax<T>(minCurvatures, mulAdd<T>(v128.load(rowI + offset), minusTwo, diagonals))
+    const gain = v128.div<T>(v128.mul<T>(slope, slope), curvature)
+    best = v128.pmax<T>(tagged(gain, bits, tags), best)
     steepest = v128.pmax<T>(slope, steepest)
     tags = i32x4.add(tags, tagIncrement)
   }
-  if (!(<f64>v128.extract_lane<T>(largestLane<T>(steepest), 0) > tolerance)) return -1
+  const violation = <f64>v128.extract_lane<T>(largestLane<T>(steepest), 0)
+  if (!(violation > tolerance)) return -1
   return <isize>tagOfLargest<T>(best)
 }
 
@@ -264,6 +253,7 @@ function movePair(set: WorkingSet, i: usize, j: usize, slope: f64, curvature: f6
   // Zero counts as a bound, because the slope of ε|β| changes there.
   const ceiling = betaI < 0 ? 0 : active.upper[i]
   const floor = betaJ > 0 ? 0 : active.lower[j]
+  // These choices are written out, because `min` and `max` would spend time on NaN.
   const unclipped = slope / (curvature > set.minCurvature ? curvature : set.minCurvature)
   const roomI = ceiling - betaI
   const roomJ = betaJ - floor
@@ -298,6 +288,7 @@ function takeSteps<T>(set: WorkingSet, tolerance: f64, maxSteps: i32): i32 {
     const rowI = i < set.size ? kernelRow<T>(set, i) : 0
     const j = rowI ? <usize>selectLow<T>(set, side, i, rowI, upSlope, tolerance) : set.size
     const slope = j < set.size ? upSlope - numberAt<T>(set.gradient, j) - numberAt<T>(set.lowOffsets + side, j) : 0
+    // This changes sides, if there are two.
     side = otherSideBytes - side
     if (!(slope > 0)) {
       if (otherSideIsDone || !otherSideBytes) break
@@ -316,10 +307,7 @@ function takeSteps<T>(set: WorkingSet, tolerance: f64, maxSteps: i32): i32 {
   return steps
 }
 
-/**
- * Takes at most `maxSteps` SMO steps, until no pair of the set violates by more than `tolerance`. Returns how
- * many.
- */
+/** Takes at most `maxSteps` SMO steps, until no pair of the set violates by more than `tolerance`. Returns how many. */
 export function solveWorkingSet(set: WorkingSet, tolerance: f64, maxSteps: i32): i32 {
   return set.active.cache.space.isDouble
     ? takeSteps<f64>(set, tolerance, maxSteps)

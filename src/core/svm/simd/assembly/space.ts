@@ -25,10 +25,7 @@ const SINGLE_PRECISION = 16777216
 @unmanaged
 export class Space {
   isDouble: bool
-  /**
-   * If this is set, distances are found as ‖x‖² + ‖z‖² − 2 x·z, which is quicker than differences but cancels
-   * digits.
-   */
+  /** If this is set, distances are found as ‖x‖² + ‖z‖² − 2 x·z, which is quicker than differences but cancels digits. */
   expanded: bool
   kind: Kind
   degree: i32
@@ -46,10 +43,7 @@ export class Space {
   columns: Words
   /** Rows are measured from this point, which has an entry for each matrix column. */
   origin: Numbers
-  /**
-   * Unless it is 0, this is the address of the sums between all records, which several γ share: see
-   * shared-sums.ts.
-   */
+  /** Unless it is 0, this is the address of the sums between all records, which several γ share: see shared-sums.ts. */
   sums: usize
   /** This marks the records whose row of those sums is filled. */
   hasSums: Bytes
@@ -178,10 +172,7 @@ function kernelSensitivity(space: Space, norm: f64, largestNorm: f64): f64 {
   return power
 }
 
-/**
- * Estimates, for each row, the typical error of its kernel values in single precision. `largest` is the largest
- * ‖x‖².
- */
+/** Estimates, for each row, the typical error of its kernel values in single precision. `largest` is the largest ‖x‖². */
 export function estimateErrors(space: Space, squaredNorms: Numbers, count: usize, largest: f64, errors: Numbers): void {
   for (let row: usize = 0; row < count; row++)
     errors[row] = kernelSensitivity(space, sqrt(squaredNorms[row]), sqrt(largest)) / SINGLE_PRECISION
@@ -200,19 +191,20 @@ export function packPanels(space: Space, records: usize, count: usize, panels: u
       const d = wordAt(records, min(first + lane + 3, last))
       if (space.isDouble) transposeDoubles(a, b, c, d, denseBytes, panel + lane * 8)
       else transposeSingles(a, b, c, d, denseBytes, panel + lane * 4)
-      for (let offset = denseBytes; space.categories && offset <= denseBytes + space.categories; offset++)
-        store<u32>(
-          panel + offset * PANEL + lane,
-          panelCode(a + offset) |
-            (panelCode(b + offset) << 8) |
-            (panelCode(c + offset) << 16) |
-            (panelCode(d + offset) << 24)
-        )
-      for (let index: usize = 0, offset = space.sparseOffset; offset && index < 4; index++)
-        store<usize>(
-          panel + offset * PANEL + (lane + index) * 4,
-          load<usize>(wordAt(records, min(first + lane + index, last)) + offset)
-        )
+      if (space.categories) {
+        // Each byte of the four records, from the count of levels on, goes into one word.
+        for (let offset = denseBytes; offset <= denseBytes + space.categories; offset++) {
+          const low = panelCode(a + offset) | (panelCode(b + offset) << 8)
+          const codes = low | (panelCode(c + offset) << 16) | (panelCode(d + offset) << 24)
+          store<u32>(panel + offset * PANEL + lane, codes)
+        }
+      }
+      const sparseOffset = space.sparseOffset
+      if (!sparseOffset) continue
+      for (let index: usize = 0; index < 4; index++) {
+        const record = wordAt(records, min(first + lane + index, last))
+        store<usize>(panel + sparseOffset * PANEL + (lane + index) * 4, load<usize>(record + sparseOffset))
+      }
     }
   }
 }

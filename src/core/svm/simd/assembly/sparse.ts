@@ -15,8 +15,7 @@ function rotated(lanes: v128): v128 {
 
 /**
  * Returns the dot product of two rows, by merging them a block at a time. Rotating one block three times
- * compares each of its indexes with each of the other's. Products of single-precision values are exact in
- * double.
+ * compares each of its indexes with each of the other's. Products of single-precision values are exact in double.
  */
 function dot(first: usize, second: usize): f64 {
   const firstEnd = load<usize>(first, 8)
@@ -50,10 +49,7 @@ function dot(first: usize, second: usize): f64 {
   return f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1)
 }
 
-/**
- * Lays out `count` rows of `SparseColumns`, and lists their addresses. Adds to their ‖x‖², and returns the
- * largest.
- */
+/** Lays out `count` rows of `SparseColumns`, and lists their addresses. Adds to their ‖x‖², and returns the largest. */
 export function packSparse(
   starts: Words,
   indexes: usize,
