@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { among, findNamed, placeOf, without } from './named'
 
-test('a name is found at its first place', () => {
+test('a name is found at its first index', () => {
   expect(['b', 'a', 'c'].map((name) => placeOf(['a', 'b', 'a'], name))).toEqual([1, 0, -1])
   expect(findNamed([{ name: 'a' }], 'constructor')).toBeUndefined()
 })

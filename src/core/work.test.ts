@@ -5,13 +5,13 @@ import { unattended, untilStopped } from './work'
 test('a stop drops the work at its next checkpoint, and a cancel is still thrown', async () => {
   const work = { ...unattended, stopping: false }
   const done = [] as number[]
-  await untilStopped(work, async (own) => {
+  await untilStopped(work, async (droppable) => {
     for (let part = 0; part < 5; part++) {
-      await own.checkpoint()
+      await droppable.checkpoint()
       work.stopping = done.push(part) === 2
     }
   })
   expect(done).toEqual([0, 1])
   const cancelling = { ...work, checkpoint: () => Promise.reject(cancelled()) }
-  await expect(untilStopped(cancelling, (own) => own.checkpoint())).rejects.toThrow('Cancelled')
+  await expect(untilStopped(cancelling, (droppable) => droppable.checkpoint())).rejects.toThrow('Cancelled')
 })

@@ -18,10 +18,7 @@ export function textHash(text: string): number {
   return hash
 }
 
-/**
- * Returns an offset from −1 to 1 for a point. A row gets the same one in every fit and sample, so that points
- * keep still.
- */
+/** Returns an offset from −1 to 1 for a point. A row gets the same one in every fit and sample, so that points keep still. */
 export function jitter(row: number, axis: number): number {
   return avalanche(2 * row + axis + 1) / 2 ** 31 - 1
 }

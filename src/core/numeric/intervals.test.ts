@@ -34,7 +34,7 @@ describe('in repeated samples, a 95% interval holds the truth about 95% of the t
     )
 
   test('balanced accuracy, with a rare class', () => {
-    const actual = many(150, (row) => Number(row < 15))
+    const actual = many(150, (row) => (row < 15 ? 1 : 0))
     expectNominal(
       coverage(
         0.775,

@@ -9,10 +9,7 @@ export interface Dependence {
   groups: Int32Array | null
   /** Where the groups are stretches of time, this many consecutive rows are worth one independent row. */
   memory?: number
-  /**
-   * Every variance is multiplied by this. It is above 1 for folds, whose models share most of their training
-   * rows.
-   */
+  /** Every variance is multiplied by this. It is above 1 for folds, whose models share most of their training rows. */
   inflation: number
 }
 
@@ -115,10 +112,7 @@ export function shareInterval(
   return wilson(share, equivalentTrials)
 }
 
-/**
- * Returns an interval for the mean of independent shares, from the interval of each (Zou and Donner's variance
- * recovery).
- */
+/** Returns an interval for the mean of independent shares, from the interval of each (Zou and Donner's variance recovery). */
 export function intervalOfMeanShare(shares: number[], intervals: Interval[]): Interval {
   const distanceTo = (end: 0 | 1): number =>
     Math.hypot(...shares.map((share, at) => share - intervals[at][end])) / shares.length

@@ -1,7 +1,4 @@
-/**
- * Returns the mean and the population standard deviation. It takes two passes, so that a large offset costs no
- * digits.
- */
+/** Returns the mean and the population standard deviation. It takes two passes, so that a large offset costs no digits. */
 export function meanAndDeviation(values: Float64Array): { mean: number; deviation: number } {
   let sum = 0
   for (let index = 0; index < values.length; index++) sum += values[index] - values[0]
@@ -40,10 +37,7 @@ interface Span {
 /** A span shorter than this is simply sorted. */
 const SHORT_SPAN = 32
 
-/**
- * Moves the value of each rank to where a sort would put it. If poor pivots use up `depthLeft`, it sorts what
- * is left.
- */
+/** Moves the value of each rank to where a sort would put it. If poor pivots use up `depthLeft`, it sorts what is left. */
 function quickselect(values: Float64Array, ranks: number[], span: Span, depthLeft: number): void {
   const { first, last } = span
   const ranksInSpan = ranks.filter((rank) => rank >= first && rank <= last)

@@ -55,7 +55,7 @@ test.each([random, byCustomer])(
   }
 )
 
-test('no group lies on both sides of any split, and a gap is a group of its own', () => {
+test('no group lies on both sides of any split, and a row with a missing value is a group of its own', () => {
   const groups = groupNumbers(table, 'customer', target.rows)
   expect(new Set([7, 57, 107, 157].map((row) => groups[row])).size).toBe(4)
   seeds((seed) => {
@@ -82,9 +82,9 @@ test('by time, every tested row is later than every dated training row', () => {
 
 test('a class of one row stays in training, and few rows make few folds', () => {
   const small = tableOf({ y: ['a', 'a', 'b'] })
-  const own = readTarget(small, { target: 'y', task: null, positive: null })
-  expect(holdoutSplit(small, own, { holdout: 0.9, seed: 1, split: random }).train).toContain(2)
-  expect(foldSplits(small, own, own.rows, { seed: 1, split: random }, 5)).toHaveLength(3)
+  const smallTarget = readTarget(small, { target: 'y', task: null, positive: null })
+  expect(holdoutSplit(small, smallTarget, { holdout: 0.9, seed: 1, split: random }).train).toContain(2)
+  expect(foldSplits(small, smallTarget, smallTarget.rows, { seed: 1, split: random }, 5)).toHaveLength(3)
 })
 
 test('a column that cannot split the rows is refused by name', () => {

@@ -10,10 +10,7 @@ export interface Split {
   test: Int32Array
 }
 
-/**
- * The rows that have a target and, for classes, each table row's label. Every part of a split keeps the
- * classes' shares.
- */
+/** The rows that have a target and, for classes, each table row's label. Every part of a split keeps the classes' shares. */
 export interface SplitTarget {
   rows: Int32Array
   labels?: Int32Array
@@ -109,10 +106,7 @@ export function foldSplits(
   return splits.filter(({ train, test }) => train.length > 0 && test.length > 0)
 }
 
-/**
- * Returns the fold in which each table row is tested. Whole groups are dealt out, or else each class's rows in
- * turn.
- */
+/** Returns the fold in which each table row is tested. Whole groups are dealt out, or else each class's rows in turn. */
 function assignFolds(
   table: Table,
   target: SplitTarget,
@@ -166,10 +160,7 @@ function numberKeys(keys: ArrayLike<number | string>): Int32Array {
   })
 }
 
-/**
- * Numbers the rows' groups from 0, in the order in which they appear. A row whose value is missing is a group
- * of its own.
- */
+/** Numbers the rows' groups from 0, in the order in which they appear. A row whose value is missing is a group of its own. */
 export function groupNumbers(table: Table, name: string, rows: Int32Array): Int32Array {
   const column = columnNamed(table, name)
   const cells = hasLevels(column) ? column.codes : column.values

@@ -28,10 +28,7 @@ export interface SolverOptions {
    * the squared loss.
    */
   loss?: Loss
-  /**
-   * If this is set, the model has at most so many vectors, and a squared loss. It needs C and a positive
-   * definite kernel.
-   */
+  /** If this is set, the model has at most so many vectors, and a squared loss. It needs C and a positive definite kernel. */
   basis?: number | null
   /** A fit may end once no pair of rows violates the KKT conditions by more than this. */
   tolerance: number
@@ -76,10 +73,7 @@ export interface SweepResult {
   sweep: number
   kernel: number
   cost: number
-  /**
-   * These are the test rows' scores, at `row * machines + machine`. They are null where the fit failed, as by
-   * overflow.
-   */
+  /** These are the test rows' scores, at `row * machines + machine`. They are null where the fit failed, as by overflow. */
   scores: Float64Array | null
   failure: string | null
   supportVectors: number

@@ -22,10 +22,7 @@ export function gammaLikeRbf(kind: KernelKind, gamma: number): number {
   return kind === 'laplace' ? Math.sqrt(gamma) : gamma
 }
 
-/**
- * Defines k(x, z), from the `sum` ‖x − z‖² for a radial kernel and else from x·z. Whole rows of values come
- * from simd/.
- */
+/** Defines k(x, z), from the `sum` ‖x − z‖² for a radial kernel and else from x·z. Whole rows of values come from simd/. */
 export function kernelAt(kernel: Kernel, sum: number): number {
   if (kernel.kind === 'linear') return sum
   if (kernel.kind === 'rbf') return Math.exp(-kernel.gamma * sum)

@@ -12,10 +12,7 @@ export interface CentredRows {
   origin: Float64Array
 }
 
-/**
- * Returns the mean of a few rows, which is near enough. A constant column gets its value exactly, so that it
- * drops out.
- */
+/** Returns the mean of a few rows, which is near enough. A constant column gets its value exactly, so that it drops out. */
 export function approximateCentre({ rows, columns, values }: Matrix): Float64Array {
   const samples = Math.min(rows, centreSampleRows)
   const centre = new Float64Array(columns)

@@ -87,10 +87,7 @@ export interface Svm {
   vectors: Matrix
   /** These are the vectors' rows in the training matrix, ascending. */
   vectorRows: Int32Array
-  /**
-   * Regression and one class have one machine. Otherwise each pair of classes has one: (0, 1), (0, 2) … (1, 2)
-   * …
-   */
+  /** Regression and one class have one machine. Otherwise each pair of classes has one: (0, 1), (0, 2) … (1, 2) … */
   machines: Machine[]
   /** This is set in a linear model from a shared file, whose `vectors` have no rows. */
   withheld?: WithheldVectors

@@ -17,10 +17,7 @@ type ClassFormulation = Extract<Formulation, { labels: Int32Array }>
 interface Adapter<OneFormulation> {
   /** Lists the machines, in the order of `Svm.machines`. */
   machines(formulation: OneFormulation): MachinePlan[]
-  /**
-   * Fills in one machine's targets and bounds, which start at 0, and returns the rest of its program. `bound`
-   * is C.
-   */
+  /** Fills in one machine's targets and bounds, which start at 0, and returns the rest of its program. `bound` is C. */
   fill(
     formulation: OneFormulation,
     terms: RowTerms,

@@ -56,10 +56,7 @@ function fillSide({ lower, upper }: Program, beta: Float64Array, sign: number, r
   }
 }
 
-/**
- * Returns the mean gradient of one side's free rows. With none, it is the middle of the interval that the rest
- * leave.
- */
+/** Returns the mean gradient of one side's free rows. With none, it is the middle of the interval that the rest leave. */
 function sideLevel(
   { targets, lower, upper }: Program,
   beta: Float64Array,
@@ -86,10 +83,7 @@ function sideLevel(
   return sign * ((finiteEnds[0] + finiteEnds[finiteEnds.length - 1]) / 2)
 }
 
-/**
- * Returns a program without ν, and a `scale`. If β is the optimum under ν, then scale × β is the optimum of
- * that program.
- */
+/** Returns a program without ν, and a `scale`. If β is the optimum under ν, then scale × β is the optimum of that program. */
 export function equivalentProgram(
   program: Program,
   nu: NuConstraint,

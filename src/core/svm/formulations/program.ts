@@ -58,10 +58,7 @@ export function dualBounds({ lower, upper, loss }: Program): Bounds {
   }
 }
 
-/**
- * Returns what the dual adds to each row's k(x, x): 1 / (2Cᵢ) under the squared loss, and 0 under the hinge
- * loss.
- */
+/** Returns what the dual adds to each row's k(x, x): 1 / (2Cᵢ) under the squared loss, and 0 under the hinge loss. */
 export function ridgesOf({ lower, upper, loss }: Program): Float64Array {
   if (loss === 'hinge') return new Float64Array(upper.length)
   return upper.map((bound, row) => 0.5 / Math.max(bound, -lower[row]))

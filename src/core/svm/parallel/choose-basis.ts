@@ -14,10 +14,7 @@ const maxSampleSize = 12_000
  */
 const supportShare = 2 / 3
 
-/**
- * Adds a row from each list in turn until the basis has `size` rows, so that a small class gives all that it
- * has.
- */
+/** Adds a row from each list in turn until the basis has `size` rows, so that a small class gives all that it has. */
 function takeInTurns(lists: Int32Array[], size: number, basis: Set<number>): void {
   const longest = lists.reduce((max, rows) => Math.max(max, rows.length), 0)
   for (let turn = 0; turn < longest; turn++) {

@@ -13,16 +13,10 @@ const multiplyAddsPerSecond = 2.5e10
 const coordinateCellCost = 2000
 /** A kernel value costs this much beyond the work on its columns. */
 const kernelOverhead = 16
-/**
- * The squared loss has more support vectors, and none rests on a bound. A solver of the dual takes this much
- * longer.
- */
+/** The squared loss has more support vectors, and none rests on a bound. A solver of the dual takes this much longer. */
 const squaredLossFactor = 1.5
 
-/**
- * The share of support vectors is judged from this many rows, each against this many others, in at most so many
- * columns.
- */
+/** The share of support vectors is judged from this many rows, each against this many others, in at most so many columns. */
 const probeRows = 100
 const neighbourRows = 400
 const maxProbeColumns = 200
@@ -32,10 +26,7 @@ const typicalSupportShare = 0.3
 /** Most rows of a regression lie outside its tube. The same share is assumed for text. */
 const largeSupportShare = 0.7
 
-/**
- * Estimates how long a fit will take. The estimate is right within a small factor, and takes a few
- * milliseconds.
- */
+/** Estimates how long a fit will take. The estimate is right within a small factor, and takes a few milliseconds. */
 export function estimateSeconds(problem: Problem): number {
   const { matrix, formulation, kernel, cost } = problem
   const sizes = planMachines(formulation).map(({ size }) => size)
@@ -75,10 +66,7 @@ export function estimateSeconds(problem: Problem): number {
   })
 }
 
-/**
- * Estimates the work of a fit on a basis of `size` rows: its passes over the rows, and a few Hessians of a
- * sample.
- */
+/** Estimates the work of a fit on a basis of `size` rows: its passes over the rows, and a few Hessians of a sample. */
 function basisCost(rows: number, size: number, valueCost: number, cost: Cost): number {
   const passes = 12 * Math.max(1, Number(cost)) ** 0.2
   const sampleSize = Math.min(rows, sampledPerBasisRow * size)

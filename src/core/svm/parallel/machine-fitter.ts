@@ -62,10 +62,7 @@ const isValidIn = (heap: Heap, mark: HeapMark): boolean =>
 export class MachineFitter {
   readonly machines: MachinePlan[]
   private readonly largestSize: number
-  /**
-   * For SMO the heap holds the shared sums, then the rows packed for one kernel, and then one machine's
-   * `DualRows`.
-   */
+  /** For SMO the heap holds the shared sums, then the rows packed for one kernel, and then one machine's `DualRows`. */
   private base?: HeapMark & { sums: SharedSums | null }
   private packed?: { packing: Packing; top: Address }
   /** This machine was solved last. If SMO solved it, its kernel rows and β are still in the heap. */
@@ -188,10 +185,7 @@ export class MachineFitter {
     return new DualRows(this.packed.packing, matrix, machine.rows, cacheBytes - (this.base.sums?.bytes ?? 0))
   }
 
-  /**
-   * Returns the rows for coordinate ascent, which are also packed once for all machines, and frees the heap
-   * above them.
-   */
+  /** Returns the rows for coordinate ascent, which are also packed once for all machines, and frees the heap above them. */
   private sparseRowsIn(heap: Heap, sparse: SparseColumns): SparseRows {
     if (!this.sparseRows || !isValidIn(heap, this.sparseRows)) {
       heap.reset()

@@ -86,10 +86,7 @@ export class ActiveSet {
     return this.heap.routines.currentBias(this.address)
   }
 
-  /**
-   * If this is true, steps keep the sum of each sign of β, and ε follows from the gradients. `setProgram`
-   * resets it.
-   */
+  /** If this is true, steps keep the sum of each sign of β, and ε follows from the gradients. `setProgram` resets it. */
   get keepsSideSums(): boolean {
     return this.fields[fieldIndexes.keepsSideSums] !== 0
   }
@@ -118,10 +115,7 @@ export class ActiveSet {
     this.heap.routines.sumObjectives(this.address)
   }
 
-  /**
-   * Runs SMO on a working set of at most `size` rows, and then updates every score. Returns the number of
-   * steps.
-   */
+  /** Runs SMO on a working set of at most `size` rows, and then updates every score. Returns the number of steps. */
   *runRound(size: number, tolerance: number, maxSteps: number): Resumable<number> {
     const steps = this.heap.routines.runRound(this.address, size, tolerance, maxSteps)
     while (this.applyQueuedChanges(true)) yield
@@ -135,10 +129,7 @@ export class ActiveSet {
     while (this.applyQueuedChanges(keepRows)) yield
   }
 
-  /**
-   * Lists, for the full set's `shrink`, the rows that are within `slack` of violating. Returns how many there
-   * are.
-   */
+  /** Lists, for the full set's `shrink`, the rows that are within `slack` of violating. Returns how many there are. */
   listCandidates(full: ActiveSet, slack: number): number {
     return this.heap.routines.listCandidates(this.address, full.address, slack)
   }

@@ -128,10 +128,7 @@ export class BasisRows {
     yield* factorInPlace(this.heap, hessian, { width, size: size + 1 }, costBetweenYields)
   }
 
-  /**
-   * Adds the rows' terms to the Hessian, as the Gram matrix of the vectors √weight (k(xᵢ), 1), a chunk at a
-   * time.
-   */
+  /** Adds the rows' terms to the Hessian, as the Gram matrix of the vectors √weight (k(xᵢ), 1), a chunk at a time. */
   private *addToHessian(rows: number[], weights: number[]): Resumable<void> {
     const { heap, hessian, width, size, packing } = this
     const { fillKernelRows, addKernelRows, createGram, addGramInParallel, whitenRows } = heap.routines

@@ -39,8 +39,7 @@ export interface KernelFactor {
  * accounted for.
  *
  * @param maxRank The most features. If more are needed, the result is null.
- * @param negligibleShare The factor is complete once what is left of every k(x, x) is within this share of the
- *   largest.
+ * @param negligibleShare The factor is complete once what is left of every k(x, x) is within this share of the largest.
  */
 export function* factorKernel(
   { space, addresses, diagonal }: Packing,

@@ -81,10 +81,7 @@ export class Coordinates {
     this.fields[fieldIndexes[name]] = value
   }
 
-  /**
-   * Visits each active row once, in a random order. A row that its bound holds by more than `slack` is shrunk
-   * away.
-   */
+  /** Visits each active row once, in a random order. A row that its bound holds by more than `slack` is shrunk away. */
   *pass(slack: number): Resumable<void> {
     const { routines } = this.packed.heap
     routines.shuffleActive(this.address)

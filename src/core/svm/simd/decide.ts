@@ -11,10 +11,7 @@ import { keepsWeights, type RowScorer, sparseLinearScorer } from './sparse-score
 
 /** Once the scorers take this much of the heap, they are all dropped. */
 const maxScorerBytes = 128 * 2 ** 20
-/**
- * A batch has about this many multiply-adds. That takes a few hundredths of a second, so a cancel is noticed
- * promptly.
- */
+/** A batch has about this many multiply-adds. That takes a few hundredths of a second, so a cancel is noticed promptly. */
 const maxBatchCost = 2e8
 const maxBatchCells = 2 ** 21
 const minDenseBatchRows = 64
@@ -25,10 +22,7 @@ let heap: Heap | undefined
 /** Each model has a scorer for rows with category codes, and one for rows without. They live in `heap`. */
 let scorers = new WeakMap<Scorable, Map<boolean, RowScorer>>()
 
-/**
- * Computes every machine's score f(x) for every row. The score of (row, machine) is at `row * machines +
- * machine`.
- */
+/** Computes every machine's score f(x) for every row. The score of (row, machine) is at `row * machines + machine`. */
 export function decide(
   svm: Scorable,
   matrix: Matrix,

@@ -13,10 +13,7 @@ const allowedNoise = 5e-5
 const blockBytes = 2 ** 19
 const minBlockPanels = 4
 const maxBlockPanels = 16
-/**
- * A model of one machine takes this many of its vectors at a time, so that it fits the cache with any number of
- * them.
- */
+/** A model of one machine takes this many of its vectors at a time, so that it fits the cache with any number of them. */
 const vectorsAtOnce = 256
 /** The scores of this many machines fill a line of that cache, and are written together. */
 const machinesAtOnce = 8
@@ -139,10 +136,7 @@ export class KernelScorer implements RowScorer {
   }
 }
 
-/**
- * Packs a model's vectors. The precision depends on the model alone, so that a row's score never depends on its
- * batch.
- */
+/** Packs a model's vectors. The precision depends on the model alone, so that a row's score never depends on its batch. */
 function packVectors(heap: Heap, { kernel, machines }: Scorable, vectors: Matrix): Packing {
   // Only distances are the same from any origin, and only they stay in range for any row to come.
   if (!isRadial(kernel.kind)) return packRows(heap, vectors, { kernel, precision: 'double', centred: false })

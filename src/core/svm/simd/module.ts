@@ -115,10 +115,7 @@ export function createMemory(): Memory {
   return new WebAssembly.Memory({ initial: 16, maximum: maxPages, shared: true })
 }
 
-/**
- * Binds the routines to a memory. A thread that only helps with another's heap never allocates, and passes no
- * `allocate`.
- */
+/** Binds the routines to a memory. A thread that only helps with another's heap never allocates, and passes no `allocate`. */
 export function instantiate(memory: Memory, allocate: (bytes: number) => Address = () => 0): Routines {
   return new WebAssembly.Instance(compile(), { env: { memory, allocate } }).exports
 }

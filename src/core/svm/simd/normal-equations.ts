@@ -15,10 +15,7 @@ export const constraintFields = {
 } as const
 export const constraintLength = 10
 
-/**
- * What a pass over the rows adds up. `Sums` in assembly/interior.ts describes the numbers, and each pass its
- * two vectors.
- */
+/** What a pass over the rows adds up. `Sums` in assembly/interior.ts describes the numbers, and each pass its two vectors. */
 export interface Sums {
   /** These are the coefficients of a polynomial in the step's length. */
   complementarity: { constant: number; linear: number; quadratic: number }

@@ -4,10 +4,7 @@ import { approximateCentre } from '../linear'
 import type { Heap } from './heap'
 import { Space, type Precision } from './space'
 
-/**
- * Expanded distances save time only with this many columns, and keep enough digits only while γ‖x‖² is below
- * this limit.
- */
+/** Expanded distances save time only with this many columns, and keep enough digits only while γ‖x‖² is below this limit. */
 const minExpandedColumns = 12
 const maxExpandedNorm = 200
 
@@ -34,10 +31,7 @@ function fitsSingleRange(kernel: Kernel, squaredNorm: number): boolean {
   )
 }
 
-/**
- * Tells whether to compute distances as ‖x‖² + ‖z‖² − 2 x·z, which is quicker than differences but cancels
- * digits.
- */
+/** Tells whether to compute distances as ‖x‖² + ‖z‖² − 2 x·z, which is quicker than differences but cancels digits. */
 function shouldExpand({ kernel, dense }: Space, matrix: Matrix, largestSquaredNorm: number): boolean {
   if (dense.length < minExpandedColumns || matrix.sparse) return false
   // The Laplace kernel computes again the distances that would lose their digits, so it is safe at any γ.

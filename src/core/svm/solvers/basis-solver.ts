@@ -97,10 +97,7 @@ function negligiblePivot({ lower, upper }: Program): number {
   return Math.min(1e-3, Math.max(1e-9, 1e-17 * totalCost))
 }
 
-/**
- * Returns β and then the bias to start from, which are 0 unless all of the earlier fit's vectors are in this
- * basis.
- */
+/** Returns β and then the bias to start from, which are 0 unless all of the earlier fit's vectors are in this basis. */
 function startingPoint(program: Program, pivotRows: Int32Array, start: Start | null): Float64Array {
   const point = new Float64Array(pivotRows.length + 1)
   if (!start) return point
@@ -121,10 +118,7 @@ class QuasiNewton {
   private gradient!: Float64Array
   /** This is ‖θ‖² = βᵀKβ. */
   private squaredNorm = 0
-  /**
-   * While rows are still leaving the loss, each step falls short by about as much as the last, so it is scaled
-   * up.
-   */
+  /** While rows are still leaving the loss, each step falls short by about as much as the last, so it is scaled up. */
   private stepScale = 1
   private readonly lbfgs = new Curvature(historyLength)
   private hessian: HessianSample
@@ -190,10 +184,7 @@ class QuasiNewton {
     }
   }
 
-  /**
-   * Computes the scores, the objective and its gradient Kβ − Σ αᵢ k(xᵢ) at the point, in one pass over the
-   * rows.
-   */
+  /** Computes the scores, the objective and its gradient Kβ − Σ αᵢ k(xᵢ) at the point, in one pass over the rows. */
   private *evaluate(): Resumable<void> {
     const { loss, lossDescent } = yield* this.rows.pass(this.point)
     this.passes++

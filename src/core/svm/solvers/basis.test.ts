@@ -30,10 +30,13 @@ function objectives({ matrix, formulation, cost }: Problem, svm: Svm) {
   const scores = referenceScores(svm, matrix)
   const k = (first: Float64Array, second: Float64Array) => kernelValue(svm.kernel, first, second)
   const rows = scores.map((_, row) => wholeRow(matrix, row))
-  const quadratic = (at: Float64Array[], weights: ArrayLike<number>) =>
-    at.reduce((sum, x, i) => sum + weights[i] * at.reduce((own, z, j) => own + weights[j] * k(x, z), 0), 0)
+  const quadratic = (points: Float64Array[], weights: ArrayLike<number>) =>
+    points.reduce(
+      (sum, x, i) => sum + weights[i] * points.reduce((rowSum, z, j) => rowSum + weights[j] * k(x, z), 0),
+      0
+    )
   let loss = 0
-  let gain = 0
+  let dualLinear = 0
   const alphas = scores.map((score, row) => {
     const y = 'labels' in formulation ? 2 * formulation.labels[row] - 1 : (formulation as any).targets[row]
     const epsilon = 'epsilon' in formulation ? formulation.epsilon : 0
@@ -44,13 +47,13 @@ function objectives({ matrix, formulation, cost }: Problem, svm: Svm) {
     const slack = Math.max(0, 'labels' in formulation ? 1 - y * score : Math.abs(y - score) - epsilon)
     const alpha = 2 * c * slack * Math.sign(y - score)
     loss += c * slack ** 2
-    gain += y * alpha - epsilon * Math.abs(alpha) - c * slack ** 2
+    dualLinear += y * alpha - epsilon * Math.abs(alpha) - c * slack ** 2
     return alpha
   })
   const basis = Array.from(svm.vectorRows, (row) => rows[row])
   return {
     primal: quadratic(basis, svm.machines[0].coefficients) / 2 + loss,
-    dual: gain - quadratic(rows, alphas) / 2,
+    dual: dualLinear - quadratic(rows, alphas) / 2,
     balance: alphas.reduce((sum, alpha) => sum + alpha) / (loss + 1)
   }
 }
@@ -103,11 +106,11 @@ test('a smaller basis has its own optimum, which the certificate brackets', () =
 
 const long = randomMatrix({ seed: 1, rows: 12_000, numbers: 4, levels: [3] })
 
-test('where the Hessian is a sample’s, the fit is certified and about as good as the exact one', async () => {
+test('where the Hessian is summed over a sample, the fit is certified and about as good as the exact one', async () => {
   const problem = problemOf(long, { cost: 10 })
   const { labels } = bands(long)
   const errors = (svm: Svm) =>
-    decide(svm, long).filter((score, row) => Number(score > 0) !== labels[row]).length
+    decide(svm, long).filter((score, row) => (score > 0 ? 1 : 0) !== labels[row]).length
   const svm = await fit({ ...problem, basis: 150 })
   expect(svm.machines[0]).toMatchObject({ exit: 'converged', certificate: { verdict: 'optimal' } })
   expect(errors(svm)).toBeLessThan(1.05 * errors(await fit(problem)))
@@ -117,12 +120,12 @@ test('a stopped fit is unfinished, and goes on to the same optimum', async () =>
   const problem = problemOf(long, { basis: 60, cost: 100 })
   const early = await localEngine.train(problem, stopped)
   expect(early.machines[0]).toMatchObject({ exit: 'stopped', certificate: { verdict: 'unfinished' } })
-  const whole = await fit(problem)
+  const finished = await fit(problem)
   const continued = await fit(problem, { warmStart: early })
-  expect(furthestApart(decide(whole, long), decide(continued, long))).toBeLessThan(0.02)
-  expect((await fit(problem, { warmStart: whole })).machines[0].steps).toBe(2)
+  expect(furthestApart(decide(finished, long), decide(continued, long))).toBeLessThan(0.02)
+  expect((await fit(problem, { warmStart: finished })).machines[0].steps).toBe(2)
   expect(
-    (await fit({ ...problem, basis: null, cost: 1 }, { warmStart: whole })).machines[0].certificate.verdict
+    (await fit({ ...problem, basis: null, cost: 1 }, { warmStart: finished })).machines[0].certificate.verdict
   ).toBe('optimal')
 })
 
@@ -144,12 +147,12 @@ test('a sweep gives what single fits give', async () => {
 
 test('a spoilt bias, or a gradient that is left, fails the certificate', () => {
   const program = buildProgram(classes([0, 1]), { rows: Int32Array.of(0, 1), pair: [0, 1] }, 1)
-  const verdict = (scores: number[], left: number) =>
+  const verdict = (scores: number[], gradientLeft: number) =>
     certifyOnBasis(program, {
       scores: Float64Array.from(scores),
       squaredNorm: 1,
-      gradient: Float64Array.of(left),
-      solvedGradient: Float64Array.of(left)
+      gradient: Float64Array.of(gradientLeft),
+      solvedGradient: Float64Array.of(gradientLeft)
     }).verdict
   expect([verdict([-0.5, 0.5], 0), verdict([-0.4, 0.6], 0), verdict([-0.5, 0.5], 0.1)]).toEqual([
     'optimal',

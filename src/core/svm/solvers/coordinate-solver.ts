@@ -20,10 +20,7 @@ const visitsBetweenChecks = 8192
 const minPassLimit = 300
 /** Even a fit that is stopped at once takes this many passes, so that every machine has a boundary. */
 const passesBeforeHalt = 3
-/**
- * The penalty on Σβ is this share of a row's own curvature, or more where C is too small for rows to move the
- * bias.
- */
+/** The penalty on Σβ is this share of a row's own curvature, or more where C is too small for rows to move the bias. */
 const penaltyShare = 0.03
 
 /**

@@ -22,10 +22,7 @@ const finestTolerance = 1e-13
 const largestSingleRidge = 1e12
 const roundsBetweenNoiseChecks = 16
 
-/**
- * A working set has at most this many rows. An active set that is no larger is one working set, and is never
- * shrunk.
- */
+/** A working set has at most this many rows. An active set that is no larger is one working set, and is never shrunk. */
 const fullWorkingSet = 256
 /** An active set with fewer rows than this has working sets of half the size. */
 const rowsForFullWorkingSet = 4000
@@ -53,11 +50,9 @@ const maxMassSwitches = 9
  *     maximise   Σ targetᵢ βᵢ − ε Σ |βᵢ| − ½ βᵀKβ    such that   Σ βᵢ = 0,  lowerᵢ ≤ βᵢ ≤ upperᵢ
  *
  * Single-precision kernel values serve for as long as their noise is far below the tolerance. A fit ends only
- * on scores computed afresh for every row, which checks the shrunken rows and gives the certificate in one
- * pass.
+ * on scores computed afresh for every row, which checks the shrunken rows and gives the certificate in one pass.
  *
- * @param rows The program's rows in the heap. They may hold the β of an earlier program, which is then the
- *   start.
+ * @param rows The program's rows in the heap. They may hold the β of an earlier program, which is then the start.
  * @param start Another β to start from, which need not be feasible.
  */
 export function* solveDual(
@@ -260,10 +255,7 @@ class Smo {
     return this.rows.active.violation / this.scoreUnit
   }
 
-  /**
-   * Returns whether the active rows are done. If they meet the target but leave the gap too large, it lowers
-   * the target.
-   */
+  /** Returns whether the active rows are done. If they meet the target but leave the gap too large, it lowers the target. */
   private checkTarget(): boolean {
     if (this.hasNoMargin()) return true
     if (this.violation > this.targetViolation) return false

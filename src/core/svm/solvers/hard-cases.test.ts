@@ -16,7 +16,7 @@ import { bands, classes, fit, linear, matrixOf, problemOf, randomMatrix } from '
 import { dualOf, examine, furthestApart } from '../testing/reference'
 
 const rbf: Kernel = { kind: 'rbf', gamma: 0.5 }
-const ways = [
+const solverCases = [
   [linear, 'primal'],
   [linear, 'dual'],
   [rbf, 'dual']
@@ -36,33 +36,35 @@ async function expectOptimal(problem: Problem) {
   return svm
 }
 
-describe.each(ways)('$kind in the %s', (kernel, solver) => {
-  const on = (matrix: Matrix, changes: Partial<Problem> = {}) =>
+describe.each(solverCases)('$kind in the %s', (kernel, solver) => {
+  const problemOn = (matrix: Matrix, changes: Partial<Problem> = {}) =>
     problemOf(matrix, { formulation, kernel, solver, ...changes })
 
   test('constant and collinear columns', async () => {
-    await expectOptimal(on(changed((value, column, at) => [value, 7, 2 * base.values[at - 2]][column])))
-    await expectOptimal(on(changed(() => 7)))
+    await expectOptimal(
+      problemOn(changed((value, column, at) => [value, 7, 2 * base.values[at - 2]][column]))
+    )
+    await expectOptimal(problemOn(changed(() => 7)))
   })
 
   test('duplicate rows with opposite labels', async () => {
     const rows = Array.from({ length: 300 }, (_, row) => row >> 1)
     await expectOptimal(
-      on(takeMatrixRows(base, rows), { formulation: classes(rows.map((_, row) => row % 2)) })
+      problemOn(takeMatrixRows(base, rows), { formulation: classes(rows.map((_, row) => row % 2)) })
     )
   })
 
   test('more columns than rows, and a class of one row', async () => {
     const wide = randomMatrix({ seed: 4, rows: 20, numbers: 150 })
-    await expectOptimal(on(wide, { formulation: bands(wide) }))
+    await expectOptimal(problemOn(wide, { formulation: bands(wide) }))
     await expectOptimal(
-      on(base, { formulation: classes(formulation.labels.map((_, row) => Number(row === 5))) })
+      problemOn(base, { formulation: classes(formulation.labels.map((_, row) => (row === 5 ? 1 : 0))) })
     )
   })
 
   test('a target that never leaves the tube', async () => {
     const svm = await fit(
-      on(base, {
+      problemOn(base, {
         formulation: { kind: 'epsilon-regression', targets: new Float64Array(300).fill(4), epsilon: 0.1 }
       })
     )
@@ -72,14 +74,14 @@ describe.each(ways)('$kind in the %s', (kernel, solver) => {
 
   test('a large offset changes nothing', async () => {
     const shifted = changed((value) => value + 1e8)
-    const near = await fit(on(base, { tolerance: 1e-5 }))
-    const far = await fit(on(shifted, { tolerance: 1e-5 }))
+    const near = await fit(problemOn(base, { tolerance: 1e-5 }))
+    const far = await fit(problemOn(shifted, { tolerance: 1e-5 }))
     expect(furthestApart(decide(near, base), decide(far, shifted))).toBeLessThan(1e-3)
   })
 
   test('columns of very different ranges, and a large C', async () => {
-    await expectOptimal(on(changed((value, column) => value * 100 ** (column - 0.5))))
-    await expectOptimal(on(base, { cost: 1e6 }))
+    await expectOptimal(problemOn(changed((value, column) => value * 100 ** (column - 0.5))))
+    await expectOptimal(problemOn(base, { cost: 1e6 }))
   })
 
   test('a hard margin names the rows that conflict', async () => {
@@ -87,7 +89,7 @@ describe.each(ways)('$kind in the %s', (kernel, solver) => {
     const { labels } = bands(base, 0)
     const flipped = classes(rows.map((row, at) => (at === 40 ? 1 - labels[row] : labels[row])))
     await expect(
-      fit(on(takeMatrixRows(base, rows), { formulation: flipped, cost: 'hard' }))
+      fit(problemOn(takeMatrixRows(base, rows), { formulation: flipped, cost: 'hard' }))
     ).rejects.toMatchObject({
       code: 'inseparable',
       message: expect.stringMatching(/separat/),
@@ -98,7 +100,7 @@ describe.each(ways)('$kind in the %s', (kernel, solver) => {
   test('even a small fit charts its way to the optimum', async () => {
     const points: ObjectivePoint[] = []
     await fit(
-      on(takeMatrixRows(base, [...Array(100).keys()]), {
+      problemOn(takeMatrixRows(base, [...Array(100).keys()]), {
         formulation: classes(formulation.labels.slice(0, 100))
       }),
       {
@@ -111,7 +113,7 @@ describe.each(ways)('$kind in the %s', (kernel, solver) => {
 
   test('a time limit leaves an unfinished model', async () => {
     const matrix = randomMatrix({ seed: 5, rows: 2000, numbers: 3 })
-    const svm = await fit(on(matrix, { formulation: bands(matrix), timeLimitSeconds: 1e-9 }))
+    const svm = await fit(problemOn(matrix, { formulation: bands(matrix), timeLimitSeconds: 1e-9 }))
     expect(svm.machines[0]).toMatchObject({ exit: 'time-limit', certificate: { verdict: 'unfinished' } })
   })
 })

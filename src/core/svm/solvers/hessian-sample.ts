@@ -25,15 +25,9 @@ interface ActiveRows {
   totalLeverage: number
 }
 
-/**
- * Chooses the rows that stand for all the others in the Hessian of a fit on a basis, and decides when to choose
- * again.
- */
+/** Chooses the rows that stand for all the others in the Hessian of a fit on a basis, and decides when to choose again. */
 export class HessianSample {
-  /**
-   * These estimate each row's leverage. A step moves furthest the scores of the rows that the sample represents
-   * worst.
-   */
+  /** These estimate each row's leverage. A step moves furthest the scores of the rows that the sample represents worst. */
   private readonly leverages: Float64Array
   /** This is 1 for the rows that had a loss at the last Hessian. */
   private wasActive: Uint8Array | null = null
@@ -58,10 +52,7 @@ export class HessianSample {
     this.overshot ||= overshot
   }
 
-  /**
-   * Makes a new Hessian if the last led a step to overshoot, or if other rows have a loss now. Returns whether
-   * it did.
-   */
+  /** Makes a new Hessian if the last led a step to overshoot, or if other rows have a loss now. Returns whether it did. */
   *renew(rows: BasisRows, passes: number): Resumable<boolean> {
     const hasHessian = this.wasActive !== null
     if (hasHessian && passes < this.nextCheckPass) return false
@@ -101,8 +92,7 @@ export class HessianSample {
 
   /**
    * Draws about `size` active rows by importance sampling: half of a row's chance follows its cost, and half
-   * its cost times its leverage. Its weight is its curvature 2Cᵢ divided by that chance, so that the sum is
-   * unbiased.
+   * its cost times its leverage. Its weight is its curvature 2Cᵢ divided by that chance, so that the sum is unbiased.
    */
   private drawSample(
     active: ActiveRows,

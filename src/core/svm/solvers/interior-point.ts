@@ -49,10 +49,7 @@ export class InteriorPoint {
   /** This is the size of the targets, which is also that of σ and ξ. */
   private scale = 1
 
-  /**
-   * The caller writes the `columns` features into `system.rows`. The column after them is set to 1 here, for
-   * θ₀.
-   */
+  /** The caller writes the `columns` features into `system.rows`. The column after them is set to 1 here, for θ₀. */
   constructor(
     heap: Heap,
     private readonly program: Program,
@@ -228,10 +225,7 @@ export class InteriorPoint {
     return sum
   }
 
-  /**
-   * Starts each λ at half its bound, or less on the side with the larger total, so that Σβ = 0 from the first
-   * step.
-   */
+  /** Starts each λ at half its bound, or less on the side with the larger total, so that Σβ = 0 from the first step. */
   private startConstraints(): void {
     const { targets, lower, upper, epsilon, hard } = this.program
     const { constraints } = this.system
@@ -256,10 +250,7 @@ export class InteriorPoint {
     }
   }
 
-  /**
-   * Puts each constraint on the central path for this θ and μ, by solving the quadratic μ/λ − μ/(C − λ) =
-   * margin for λ.
-   */
+  /** Puts each constraint on the central path for this θ and μ, by solving the quadratic μ/λ − μ/(C − λ) = margin for λ. */
   private resume({ weights, bias, absoluteGap }: Resumption): void {
     const { constraints, point, columns, perRow } = this.system
     const mu = absoluteGap / this.productCount

@@ -5,10 +5,7 @@ export function addTo(sum: Float64Array, factor: number, values: Float64Array): 
   for (let at = 0; at < sum.length; at++) sum[at] += factor * values[at]
 }
 
-/**
- * Limited-memory BFGS (Liu and Nocedal 1989), which estimates a function's inverse Hessian from its latest
- * steps.
- */
+/** Limited-memory BFGS (Liu and Nocedal 1989), which estimates a function's inverse Hessian from its latest steps. */
 export class Curvature {
   /** Each entry is a step s, the change y of the gradient over it, and s·y. The latest comes first. */
   readonly steps: { move: Float64Array; change: Float64Array; product: number }[] = []

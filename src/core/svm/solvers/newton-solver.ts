@@ -29,10 +29,7 @@ const negligibleGain = 1e-12
 /** The certificate may reject a last step this many times before the fit counts as stalled. */
 const maxRejections = 5
 
-/**
- * Steps until the certificate accepts the result. `start` is an earlier fit, whose θ and θ₀ are the first
- * point.
- */
+/** Steps until the certificate accepts the result. `start` is an earlier fit, whose θ and θ₀ are the first point. */
 export function* solveByNewton(problem: PrimalProblem, start: Start | null): Resumable<SolvedMachine> {
   const { monitor } = problem.stopping
   const method = new FiniteNewton(problem)

@@ -38,7 +38,7 @@ describe('the worked example', () => {
   const lines = readFileSync('resources/samples/iris-sepals.csv', 'utf8').trim().split('\n').slice(1)
   const cells = lines.map((line) => line.trim().split(','))
   const matrix = matrixOf(cells.map((row) => row.slice(0, 2).map(Number)))
-  const formulation = classes(cells.map((row) => Number(row[2] !== 'setosa')))
+  const formulation = classes(cells.map((row) => (row[2] === 'setosa' ? 0 : 1)))
 
   test.each([
     [1000, 'dual'],

@@ -23,8 +23,7 @@ const smallestMu = 1e-24
  * Solves the primal of program.ts for a linear kernel, f(x) = θ·x + θ₀, in O(nd + d²) memory. The hinge loss
  * goes to the interior-point method, and the squared loss to Newton's method.
  *
- * @param matrix The whole training matrix, of which `program` lists the machine's rows. Its columns must be
- *   dense.
+ * @param matrix The whole training matrix, of which `program` lists the machine's rows. Its columns must be dense.
  * @param start An earlier fit. The interior-point method uses only one that was interrupted.
  */
 export function* solvePrimal(
@@ -86,10 +85,7 @@ function resumptionOf(start: Start | null, { hard }: Program, { origin }: Centre
   return absoluteGap > 0 ? { weights, bias: bias + dot(weights, origin), absoluteGap } : null
 }
 
-/**
- * Throws if no hard margin exists. That does not depend on the columns' units, so the margin is measured
- * without them.
- */
+/** Throws if no hard margin exists. That does not depend on the columns' units, so the margin is measured without them. */
 function checkSeparable(method: InteriorPoint, program: Program, spreads: Float64Array): void {
   const unitless = method.dualPoint.map((value, column) => value / (spreads[column] || 1))
   const widest = widestMargin(method.dualLinear, dot(unitless, unitless), 1)

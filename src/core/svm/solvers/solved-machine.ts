@@ -8,10 +8,7 @@ import type { Machine } from '../svm'
 export interface StoppingRule {
   /** No pair of rows may violate the KKT conditions by more than this. */
   tolerance: number
-  /**
-   * If this is set, the solver goes on past the tolerance until the duality gap is small. A search needs only
-   * the scores.
-   */
+  /** If this is set, the solver goes on past the tolerance until the duality gap is small. A search needs only the scores. */
   closeGap: boolean
   /** SMO gives up after this many steps. */
   stepLimit?: number
@@ -66,10 +63,7 @@ export function meetsStoppingRule(
   return closeGap ? certificate.verdict !== 'unfinished' : violation <= tolerance
 }
 
-/**
- * Returns a β for each of a program's rows, from the coefficients of some support vectors. Both lists of rows
- * ascend.
- */
+/** Returns a β for each of a program's rows, from the coefficients of some support vectors. Both lists of rows ascend. */
 export function expandBeta({ rows }: Program, support: Start): Float64Array {
   const beta = new Float64Array(rows.length)
   for (let row = 0, at = 0; row < rows.length && at < support.rows.length; row++) {

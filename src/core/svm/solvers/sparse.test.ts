@@ -25,20 +25,19 @@ const writtenOut = (matrix: Matrix) =>
 test('sparse and dense rows give one optimum', () =>
   fc.assert(
     fc.asyncProperty(
-      shapes,
-      fc.oneof(fc.constant(linear), convexKernels),
-      fc.constantFrom(0.001, 0.1, 1, 30),
+      fc.tuple(shapes, fc.oneof(fc.constant(linear), convexKernels), fc.constantFrom(0.001, 0.1, 1, 30)),
       fc.constantFrom('classes', 'number', 'nu'),
       fc.boolean(),
-      async (shape, kernel, cost, task, alone) => {
-        const matrix = withSparse(alone ? { ...shape, numbers: 0, levels: [] } : shape)
+      async ([shape, kernel, cost], task, onlySparse) => {
+        const matrix = withSparse(onlySparse ? { ...shape, numbers: 0, levels: [] } : shape)
         const dense = writtenOut(matrix)
-        const formulation =
-          task === 'classes'
-            ? bands(dense)
-            : task === 'number'
-              ? slope(dense)
-              : { kind: 'nu-regression' as const, targets: slope(dense).targets, nu: 0.4 }
+        const { targets } = slope(dense)
+        const formulations = {
+          classes: bands(dense),
+          number: slope(dense),
+          nu: { kind: 'nu-regression', targets, nu: 0.4 }
+        } as const
+        const formulation = formulations[task]
         const problem = problemOf(matrix, { formulation, kernel, cost, tolerance: 1e-6 })
         const svm = await fit(problem)
         const reference = await fit({ ...problem, matrix: dense })

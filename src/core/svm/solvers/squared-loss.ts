@@ -25,8 +25,7 @@ export function signedCost({ targets, lower, upper, epsilon }: Program, row: num
  *
  *     loss(scores + t × scoreChanges) + penalty.slope × t + ½ penalty.curvature × t²
  *
- * The function is quadratic in pieces, so Newton's method ends on the exact minimum. Bisection keeps it from
- * circling.
+ * The function is quadratic in pieces, so Newton's method ends on the exact minimum. Bisection keeps it from circling.
  *
  * @param scoreChanges What a whole step adds to each row's score.
  * @param penalty How ½‖θ‖² changes along the step.

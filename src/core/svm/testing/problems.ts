@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import type { Matrix } from '../../numeric/matrix'
+import type { Matrix, OneHotBlock } from '../../numeric/matrix'
 import { seededRandom } from '../../numeric/random'
 import { unattended, type Work } from '../../work'
 import type { Formulation, Problem, TrainOptions } from '../engine'
@@ -17,7 +17,11 @@ export interface Shape {
 export function randomMatrix({ seed, rows, numbers, levels = [] }: Shape): Matrix {
   const random = seededRandom(seed, 'matrix')
   let columns = numbers
-  const oneHotBlocks = levels.map((width) => ({ start: (columns += width) - width, width }))
+  const oneHotBlocks: OneHotBlock[] = []
+  for (const width of levels) {
+    oneHotBlocks.push({ start: columns, width })
+    columns += width
+  }
   const values = new Float64Array(rows * columns)
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < numbers; column++) values[row * columns + column] = 4 * random() - 2

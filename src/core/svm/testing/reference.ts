@@ -17,14 +17,14 @@ export function referenceScores(svm: Svm, matrix: Matrix): number[] {
   ).flat()
 }
 
-/** Every row's λ yᵢ, or λ − λ*. */
+/** Returns every row's λ yᵢ, or λ − λ*. */
 export function multipliers(svm: Svm, rows: number, machine = svm.machines[0]): Float64Array {
   const beta = new Float64Array(rows)
   machine.vectors.forEach((vector, at) => (beta[svm.vectorRows[vector]] = machine.coefficients[at]))
   return beta
 }
 
-/** Both objectives of a soft-margin machine, and how far it is from feasibility and from the KKT cases. */
+/** Computes both objectives of a soft-margin machine, and how far it is from feasibility and from the KKT conditions. */
 export function examine(
   { matrix, formulation, cost, loss: lossName }: Problem,
   svm: Svm,
@@ -32,14 +32,15 @@ export function examine(
 ) {
   const beta = multipliers(svm, matrix.rows, machine)
   const found = { balance: 0, overshoot: 0, slackness: 0 }
-  let gain = 0
+  let dualLinear = 0
   let squaredNorm = 0
   let loss = 0
-  const constrain = (lambda: number, bound: number, surplus: number, worth: number) => {
-    gain += lambda * worth
+  // A constraint with the multiplier λ asks for sign × score ≥ threshold, and exceeds that by `surplus`.
+  const addConstraint = (lambda: number, bound: number, surplus: number, threshold: number) => {
+    dualLinear += lambda * threshold
     if (lossName === 'squared' && bound > 0) {
       const slack = Math.max(0, -surplus)
-      gain -= lambda ** 2 / (4 * bound)
+      dualLinear -= lambda ** 2 / (4 * bound)
       loss += bound * slack ** 2
       found.overshoot = Math.max(found.overshoot, -lambda)
       found.slackness = Math.max(
@@ -60,16 +61,21 @@ export function examine(
     squaredNorm += beta[row] * (score - machine.bias)
     if ('labels' in formulation) {
       const y = formulation.labels[row] === machine.pair![1] ? 1 : -1
-      constrain(y * beta[row], bound * formulation.classWeights[formulation.labels[row]], y * score - 1, 1)
+      addConstraint(
+        y * beta[row],
+        bound * formulation.classWeights[formulation.labels[row]],
+        y * score - 1,
+        1
+      )
     } else if ('targets' in formulation) {
       const epsilon = 'epsilon' in formulation ? formulation.epsilon : machine.equivalent!.epsilon
       for (const sign of [1, -1]) {
-        const worth = sign * formulation.targets[row] - epsilon
-        constrain(Math.max(0, sign * beta[row]), bound, sign * score - worth, worth)
+        const threshold = sign * formulation.targets[row] - epsilon
+        addConstraint(Math.max(0, sign * beta[row]), bound, sign * score - threshold, threshold)
       }
-    } else constrain(-beta[row], bound, -score, 1)
+    } else addConstraint(-beta[row], bound, -score, 1)
   }
-  return { ...found, dual: gain - squaredNorm / 2, primal: squaredNorm / 2 + loss }
+  return { ...found, dual: dualLinear - squaredNorm / 2, primal: squaredNorm / 2 + loss }
 }
 
 /**
@@ -97,7 +103,7 @@ export function ridgeScores({ matrix, kernel, cost }: Problem, targets: Float64A
 
 export function furthestApart(first: ArrayLike<number>, second: ArrayLike<number>): number {
   if (first.length !== second.length) return Infinity
-  return Array.from(first).reduce((most, value, at) => Math.max(most, Math.abs(value - second[at])), 0)
+  return Array.from(first).reduce((max, value, at) => Math.max(max, Math.abs(value - second[at])), 0)
 }
 
 export const dualOf = (svm: Svm) =>
