@@ -6,17 +6,14 @@ import type { Bench, Suite } from './support/bench'
 import { findPython } from './support/python'
 
 /** Each file in suites/ is one suite, named after the file. */
-const suites = new Map(
-  Object.entries(import.meta.glob<Suite>('./suites/*.ts', { eager: true, import: 'default' })).map(
-    ([path, suite]) => [basename(path, '.ts'), suite]
-  )
-)
+const suitesByPath = import.meta.glob<Suite>('./suites/*.ts', { eager: true, import: 'default' })
+const suites = new Map(Object.entries(suitesByPath).map(([path, suite]) => [basename(path, '.ts'), suite]))
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { only: { type: 'string', multiple: true }, 'no-peers': { type: 'boolean' } }
 })
-const chosen = positionals.filter((word) => suites.has(word))
+const chosenSuites = positionals.filter((word) => suites.has(word))
 const [folder = null, ...extra] = positionals.filter((word) => !suites.has(word))
 if (extra.length > 0 || (folder && !existsSync(folder))) {
   console.error(`“${extra[0] ?? folder}” is neither a folder nor a suite (${[...suites.keys()].join(', ')}).`)
@@ -33,7 +30,7 @@ console.log(`${cpus()[0].model}, ${availableParallelism()} cores, Node ${process
 if (!folder) console.log('No data folder was given, so only the samples and generated tables are used.')
 try {
   for (const [name, suite] of suites) {
-    if (chosen.length > 0 && !chosen.includes(name)) continue
+    if (chosenSuites.length > 0 && !chosenSuites.includes(name)) continue
     console.log(`\n## ${name}`)
     await suite(bench)
   }

@@ -9,7 +9,7 @@ import numpy as np
 
 
 def request():
-    """The object given to runPeer. A Margin matrix arrives as a two-dimensional array."""
+    """Returns the object given to runPeer. A Margin matrix arrives as a two-dimensional array."""
 
     def revive(value):
         if value.keys() == {"file", "dtype"}:
@@ -25,10 +25,10 @@ def answer(value):
     print(json.dumps(value))
 
 
-def timed(action, most=5, budget=3):
-    """The median seconds of up to `most` runs. It starts no more once `budget` seconds have gone."""
+def timed(action, max_runs=5, budget=3):
+    """Returns the median seconds of up to `max_runs` runs. It starts no more once `budget` seconds have gone."""
     times = []
-    while len(times) < most and sum(times) < budget:
+    while len(times) < max_runs and sum(times) < budget:
         started = time.perf_counter()
         action()
         times.append(time.perf_counter() - started)

@@ -7,14 +7,16 @@ from sklearn.metrics.pairwise import pairwise_kernels
 
 from common import answer, peak_bytes, request, timed
 
-asked = request()
-problem = asked["problem"]
-matrix, formulation, kernel = problem["matrix"], problem["formulation"], problem["kernel"]
+inputs = request()
+problem = inputs["problem"]
+matrix = problem["matrix"]
+formulation = problem["formulation"]
+kernel = problem["kernel"]
 classify = "labels" in formulation
 y = formulation["labels"] if classify else formulation["targets"]
-shape = {"gamma": kernel["gamma"]} if "gamma" in kernel else {}
+kernel_parameters = {"gamma": kernel["gamma"]} if "gamma" in kernel else {}
 
-if asked["peer"] == "oneDAL":
+if inputs["peer"] == "oneDAL":
     from sklearnex import svm
 
     x = matrix.astype(np.float32)
@@ -23,17 +25,18 @@ else:
 
     x = matrix
 
-settings = dict(shape, kernel=kernel["kind"], C=problem["cost"], tol=problem["tolerance"], cache_size=asked["cacheMegabytes"])
+settings = dict(kernel_parameters, kernel=kernel["kind"], C=problem["cost"], tol=problem["tolerance"], cache_size=inputs["cacheMegabytes"])
 model = svm.SVC(**settings) if classify else svm.SVR(epsilon=formulation["epsilon"], **settings)
 result = {"seconds": timed(lambda: model.fit(x, y)), "peakBytes": peak_bytes()}
-if asked["predictRows"]:
-    result["predictSeconds"] = timed(lambda: model.predict(x[: asked["predictRows"]]), budget=1)
+if inputs["predictRows"]:
+    result["predictSeconds"] = timed(lambda: model.predict(x[: inputs["predictRows"]]), budget=1)
 
 
 def quadratic(rows, beta):
+    """Returns beta K beta over these rows, computing K a block at a time."""
     vectors = matrix[rows]
     blocks = (slice(start, start + 1000) for start in range(0, len(rows), 1000))
-    return sum(beta[block] @ pairwise_kernels(vectors[block], vectors, metric=kernel["kind"], **shape) @ beta for block in blocks)
+    return sum(beta[block] @ pairwise_kernels(vectors[block], vectors, metric=kernel["kind"], **kernel_parameters) @ beta for block in blocks)
 
 
 def dual_objective():

@@ -9,13 +9,13 @@ from sklearn.svm import SVC
 
 from common import answer, request, timed
 
-asked = request()
-x, y = asked["matrix"], asked["formulation"]["labels"]
-folds = [(np.setdiff1d(np.arange(len(y)), test), test) for test in asked["testRows"]]
-scale = ColumnTransformer([("numbers", StandardScaler(), asked["numberColumns"])], remainder="passthrough")
-pipeline = Pipeline([("scale", scale), ("svm", SVC(tol=asked["tolerance"], cache_size=asked["cacheMegabytes"]))])
-search = GridSearchCV(pipeline, {"svm__C": asked["costs"], "svm__gamma": asked["gammas"]}, cv=folds, n_jobs=-1)
+inputs = request()
+x, y = inputs["matrix"], inputs["formulation"]["labels"]
+folds = [(np.setdiff1d(np.arange(len(y)), test), test) for test in inputs["testRows"]]
+scale = ColumnTransformer([("numbers", StandardScaler(), inputs["numberColumns"])], remainder="passthrough")
+pipeline = Pipeline([("scale", scale), ("svm", SVC(tol=inputs["tolerance"], cache_size=inputs["cacheMegabytes"]))])
+search = GridSearchCV(pipeline, {"svm__C": inputs["costs"], "svm__gamma": inputs["gammas"]}, cv=folds, n_jobs=-1)
 
-seconds = timed(lambda: search.fit(x, y), most=3, budget=10)
+seconds = timed(lambda: search.fit(x, y), max_runs=3, budget=10)
 cells = zip(search.cv_results_["params"], search.cv_results_["mean_test_score"])
-answer({"seconds": seconds, "candidates": [{"C": at["svm__C"], "gamma": at["svm__gamma"], "score": score} for at, score in cells]})
+answer({"seconds": seconds, "candidates": [{"C": cell["svm__C"], "gamma": cell["svm__gamma"], "score": score} for cell, score in cells]})

@@ -6,11 +6,11 @@ from sklearn.svm import LinearSVC
 
 from common import answer, peak_bytes, request, timed
 
-asked = request()
-problem = asked["problem"]
+inputs = request()
+problem = inputs["problem"]
 model = make_pipeline(
     Nystroem(gamma=problem["kernel"]["gamma"], n_components=problem["basis"], random_state=0),
     LinearSVC(C=problem["cost"]),
 )
-seconds = timed(lambda: model.fit(problem["matrix"], problem["formulation"]["labels"]), most=1)
-answer({"seconds": seconds, "peakBytes": peak_bytes(), "accuracy": model.score(asked["test"], asked["truth"])})
+seconds = timed(lambda: model.fit(problem["matrix"], problem["formulation"]["labels"]), max_runs=1)
+answer({"seconds": seconds, "peakBytes": peak_bytes(), "accuracy": model.score(inputs["test"], inputs["truth"])})

@@ -5,7 +5,7 @@ from sklearn.svm import LinearSVC
 
 from common import answer, peak_bytes, request, timed
 
-asked = request()
+inputs = request()
 vectorizer = TfidfVectorizer(sublinear_tf=True, ngram_range=(1, 2), token_pattern=r"\w+(?:'\w+)*|[$£€!?]")
-seconds = timed(lambda: LinearSVC().fit(vectorizer.fit_transform(asked["texts"]), asked["labels"]))
+seconds = timed(lambda: LinearSVC().fit(vectorizer.fit_transform(inputs["texts"]), inputs["labels"]))
 answer({"seconds": seconds, "terms": len(vectorizer.vocabulary_), "peakBytes": peak_bytes()})

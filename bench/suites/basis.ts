@@ -13,10 +13,17 @@ import { runJson } from '../support/command'
 import { type Dataset, loadTable } from '../support/datasets'
 import { generateDataset } from '../support/generated'
 import { runPeer } from '../support/python'
-import { megabytes, ratio, seconds, table, target, verdict } from '../support/report'
+import {
+  checkSpeedUp,
+  checkTarget,
+  formatMegabytes,
+  formatRatio,
+  formatSeconds,
+  startTable
+} from '../support/report'
 
 const BASIS = 1000
-const TESTED_ROWS = 50_000
+const TEST_ROWS = 50_000
 
 interface Fit {
   seconds: number
@@ -25,12 +32,12 @@ interface Fit {
   commandSeconds?: number
 }
 
-const holdoutOf = (rows: number): number => TESTED_ROWS / (rows + TESTED_ROWS)
+const holdoutOf = (rows: number): number => TEST_ROWS / (rows + TEST_ROWS)
 
-function ownFit({ path, target }: Dataset, rows: number): Fit {
+function marginFit({ path, target }: Dataset, rows: number): Fit {
   const flags = ['--basis', String(BASIS), '--holdout', String(holdoutOf(rows)), '--folds', '0']
-  type Printed = { fitSeconds: number; verdict: string; holdout: { accuracy: number } }
-  const { output, peakBytes, seconds } = runJson<Printed>(
+  type TrainOutput = { fitSeconds: number; verdict: string; holdout: { accuracy: number } }
+  const { output, peakBytes, seconds } = runJson<TrainOutput>(
     'train',
     path,
     '--target',
@@ -44,47 +51,40 @@ function ownFit({ path, target }: Dataset, rows: number): Fit {
 
 async function peerFit(bench: Bench, dataset: Dataset, rows: number): Promise<Fit | null> {
   const data = await loadTable(dataset)
-  const { settings } = await completeSettings(
-    data,
-    {
-      target: dataset.target,
-      holdout: holdoutOf(rows),
-      basis: BASIS
-    },
-    unattended
-  )
+  const choices = { target: dataset.target, holdout: holdoutOf(rows), basis: BASIS }
+  const { settings } = await completeSettings(data, choices, unattended)
   const { target, trainingRows, holdoutRows } = planFit(data, settings, localEngine)
   const training = prepareTraining(data, target, trainingRows, settings)
   const problem = problemFor(training, settings)
-  console.log(`Margin’s estimate for ${rows} rows: ${seconds(estimateSeconds(problem))}`)
+  console.log(`Margin’s estimate for ${rows} rows: ${formatSeconds(estimateSeconds(problem))}`)
   const test = encodeRows(training.preparation, data, holdoutRows)
-  const truth = hasClasses(target) && valuesAt(target.labels, holdoutRows)
+  const truth = hasClasses(target) ? valuesAt(target.labels, holdoutRows) : null
   return runPeer<Fit>(bench, 'nystroem.py', { problem, test, truth })
 }
 
 export default async function basis(bench: Bench): Promise<void> {
-  const datasetOf = (rows: number): Dataset =>
-    generateDataset(bench, { rows: rows + TESTED_ROWS, numbers: 20 })
+  const datasetOf = (rows: number): Dataset => generateDataset(bench, { rows: rows + TEST_ROWS, numbers: 20 })
   const dataset = datasetOf(200_000)
-  const own = ownFit(dataset, 200_000)
+  const margin = marginFit(dataset, 200_000)
   const peer = await peerFit(bench, dataset, 200_000)
-  const million = ownFit(datasetOf(1_000_000), 1_000_000)
-  const row = table('20 columns, a basis of 1,000', 'fit', 'command', 'accuracy', 'peak memory')
-  const fits = { '200,000 rows': own, '200,000, scikit-learn': peer, '1,000,000 rows': million }
-  for (const [name, fit] of Object.entries(fits))
-    if (fit)
-      row(
-        name,
-        seconds(fit.seconds),
-        seconds(fit.commandSeconds),
-        `${(100 * fit.accuracy).toFixed(2)}%`,
-        megabytes(fit.peakBytes)
-      )
-  if (peer) {
-    target('Against scikit-learn', peer.seconds / own.seconds, 6)
-    verdict('At most 0.3 points less accurate', own.accuracy >= peer.accuracy - 0.003)
+  const million = marginFit(datasetOf(1_000_000), 1_000_000)
+  const printRow = startTable('20 columns, a basis of 1,000', 'fit', 'command', 'accuracy', 'peak memory')
+  const fits = { '200,000 rows': margin, '200,000, scikit-learn': peer, '1,000,000 rows': million }
+  for (const [name, fit] of Object.entries(fits)) {
+    if (!fit) continue
+    printRow(
+      name,
+      formatSeconds(fit.seconds),
+      formatSeconds(fit.commandSeconds),
+      `${(100 * fit.accuracy).toFixed(2)}%`,
+      formatMegabytes(fit.peakBytes)
+    )
   }
-  const growth = million.seconds / own.seconds
-  verdict(`Five times the rows take ${ratio(growth)} the time (target at most 6×)`, growth <= 6)
-  verdict('A million rows take under 2 GB', (million.peakBytes ?? Infinity) < 2e9)
+  if (peer) {
+    checkSpeedUp('Against scikit-learn', peer.seconds / margin.seconds, 6)
+    checkTarget('At most 0.3 points less accurate', margin.accuracy >= peer.accuracy - 0.003)
+  }
+  const growth = million.seconds / margin.seconds
+  checkTarget(`Five times the rows take ${formatRatio(growth)} the time (target at most 6×)`, growth <= 6)
+  checkTarget('A million rows take under 2 GB', (million.peakBytes ?? Infinity) < 2e9)
 }

@@ -10,14 +10,14 @@ import { usualGoal } from '#core/tasks/tasks'
 import type { TestPredictions } from '#core/tasks/test-predictions'
 import { unattended } from '#core/work'
 import type { Suite } from '../support/bench'
-import { table, verdict } from '../support/report'
+import { checkTarget, startTable } from '../support/report'
 import { type Population, populations } from '../support/simulated-rows'
 
 const INTERVAL_RUNS = 1000
 const TEST_RUNS = 400
 const TRUTH_ROWS = 500_000
-const LEAST_COVERAGE = 0.9
-const MOST_FALSE_WINNERS = 0.08
+const MIN_COVERAGE = 0.9
+const MAX_FALSE_WINNERS = 0.08
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`
 
@@ -30,9 +30,10 @@ function dependenceOf({ structure, groupSize = 1 }: Population, models: TestPred
 }
 
 interface Rates {
-  noted: number
-  /** By metric: the share of all runs that cover, that cover or carry a note, and that name a winner. */
-  byMetric: Map<MetricName, { covered: number; honest: number; winners: number }>
+  /** This share of the runs had a warning about their intervals. */
+  warned: number
+  /** These are the shares of runs whose interval held the truth, that held it or warned, and whose test named a winner. */
+  byMetric: Map<MetricName, { covered: number; coveredOrWarned: number; falseWinners: number }>
 }
 
 async function simulate(population: Population): Promise<Rates> {
@@ -40,21 +41,24 @@ async function simulate(population: Population): Promise<Rates> {
   const [large] = population.draw(TRUTH_ROWS, random)
   const truth = metricValuesOf(large)
   const rates: Rates = {
-    noted: 0,
-    byMetric: new Map(metricsFor(large.task).map((name) => [name, { covered: 0, honest: 0, winners: 0 }]))
+    warned: 0,
+    byMetric: new Map(
+      metricsFor(large.task).map((name) => [name, { covered: 0, coveredOrWarned: 0, falseWinners: 0 }])
+    )
   }
   for (let run = 0; run < INTERVAL_RUNS; run++) {
     const [first, second] = population.draw(population.rows, random)
     const dependence = dependenceOf(population, [first])
     const { intervals } = measure(first, usualGoal(first.task), dependence)
-    const noted = intervalWarnings(first, dependence).length > 0
-    rates.noted += Number(noted) / INTERVAL_RUNS
+    const warned = intervalWarnings(first, dependence).length > 0
+    if (warned) rates.warned += 1 / INTERVAL_RUNS
     for (const [name, rate] of rates.byMetric) {
       // A metric that is not shown misleads nobody.
       const [low, high] = intervals[name] ?? metrics[name].range
-      const covered = low <= (truth[name] ?? NaN) && (truth[name] ?? NaN) <= high
-      rate.covered += Number(covered) / INTERVAL_RUNS
-      rate.honest += Number(covered || noted) / INTERVAL_RUNS
+      const trueValue = truth[name] ?? NaN
+      const covered = low <= trueValue && trueValue <= high
+      if (covered) rate.covered += 1 / INTERVAL_RUNS
+      if (covered || warned) rate.coveredOrWarned += 1 / INTERVAL_RUNS
       if (run >= TEST_RUNS) continue
       const test = await testOnHoldout(
         first,
@@ -63,31 +67,42 @@ async function simulate(population: Population): Promise<Rates> {
         dependenceOf(population, [first, second]),
         unattended
       )
-      rate.winners += Number(test !== null && test.p < 0.05) / TEST_RUNS
+      if (test !== null && test.p < 0.05) rate.falseWinners += 1 / TEST_RUNS
     }
   }
   return rates
 }
 
 const suite: Suite = async (bench) => {
-  const row = table('Rows', 'Metric'.padEnd(22), 'Covered', 'Noted', 'Covered or noted', 'False winners')
-  let least = 1
-  let most = 0
+  const printRow = startTable(
+    'Rows',
+    'Metric'.padEnd(22),
+    'Covered',
+    'Warned',
+    'Covered or warned',
+    'False winners'
+  )
+  let worstCoverage = 1
+  let worstFalseWinners = 0
   for (const population of populations.filter(({ name }) => bench.wants(name))) {
-    const { noted, byMetric } = await simulate(population)
-    for (const [name, { covered, honest, winners }] of byMetric) {
-      row(population.name, metrics[name].label, ...[covered, noted, honest, winners].map(percent))
-      least = Math.min(least, honest)
-      most = Math.max(most, winners)
+    const { warned, byMetric } = await simulate(population)
+    for (const [name, { covered, coveredOrWarned, falseWinners }] of byMetric) {
+      printRow(
+        population.name,
+        metrics[name].label,
+        ...[covered, warned, coveredOrWarned, falseWinners].map(percent)
+      )
+      worstCoverage = Math.min(worstCoverage, coveredOrWarned)
+      worstFalseWinners = Math.max(worstFalseWinners, falseWinners)
     }
   }
-  verdict(
-    `Least share covered or noted: ${percent(least)} (target ${percent(LEAST_COVERAGE)})`,
-    least >= LEAST_COVERAGE
+  checkTarget(
+    `Lowest share covered or warned of: ${percent(worstCoverage)} (target ${percent(MIN_COVERAGE)})`,
+    worstCoverage >= MIN_COVERAGE
   )
-  verdict(
-    `Most false winners: ${percent(most)} (target ${percent(MOST_FALSE_WINNERS)})`,
-    most <= MOST_FALSE_WINNERS
+  checkTarget(
+    `Most false winners: ${percent(worstFalseWinners)} (target ${percent(MAX_FALSE_WINNERS)})`,
+    worstFalseWinners <= MAX_FALSE_WINNERS
   )
 }
 

@@ -6,42 +6,50 @@ import type { Engine } from '#core/svm/engine'
 
 import { unattended } from '#core/work'
 import { createEngine } from '#operations/threads/engine'
-import { geometricMean, timed, type Bench } from '../support/bench'
+import { geometricMean, medianSeconds, type Bench } from '../support/bench'
 import { timeTraining, type CommandFit } from '../support/command'
 import { loadProblem } from '../support/datasets'
 import { fitCases, type FitCase } from '../support/fit-cases'
 import { runPeer } from '../support/python'
-import { megabytes, ratio, seconds, table, target, verdict } from '../support/report'
+import {
+  checkSpeedUp,
+  checkTarget,
+  formatMegabytes,
+  formatRatio,
+  formatSeconds,
+  startTable
+} from '../support/report'
 
 const predictedRows = 4000
 const objectiveTolerance = 2e-4
 
 interface PeerFit {
   seconds: number
-  /** Null for a peer on Windows. */
+  /** This is null for a peer on Windows. */
   peakBytes: number | null
   dualObjective: number
   predictSeconds?: number
 }
 
-interface Measured extends FitCase {
+interface CaseResult extends FitCase {
   margin: CommandFit
-  /** Fitting again in a process that has fitted before, as the window does. */
+  /** This is the time to fit again in a process that has fitted before, as the window does. */
   warmSeconds: number
   predictSeconds: number | null
   scikit: PeerFit | null
   oneDal: PeerFit | null
 }
 
-async function measure(bench: Bench, engine: Engine, fitCase: FitCase): Promise<Measured> {
+async function measure(bench: Bench, engine: Engine, fitCase: FitCase): Promise<CaseResult> {
   const { dataset, kernel, cost, group } = fitCase
   const problem = await loadProblem(dataset, { kernel, cost })
   const margin = timeTraining(dataset, '--kernel', kernel, '-C', String(cost))
   const svm = await engine.train(problem, unattended)
-  const warmSeconds = await timed(() => engine.train(problem, unattended), 5, 1)
+  const warmSeconds = await medianSeconds(() => engine.train(problem, unattended), 5, 1)
   const predictRows = group === 'rbf' && cost === 1 ? Math.min(predictedRows, problem.matrix.rows) : 0
   const batch = takeMatrixRows(problem.matrix, [...Array(predictRows).keys()])
-  const predictSeconds = predictRows ? await timed(() => decide({ ...svm }, batch), 5, 1) : null
+  // A copy of the model has no cached scorer, so each run includes packing its vectors.
+  const predictSeconds = predictRows ? await medianSeconds(() => decide({ ...svm }, batch), 5, 1) : null
   const request = { problem, cacheMegabytes: cacheBudgetBytes / 2 ** 20 }
   const scikit = runPeer<PeerFit>(bench, 'fit.py', { ...request, peer: 'scikit-learn', predictRows })
   const oneDal =
@@ -55,17 +63,17 @@ function objectiveError({ dualObjective }: { dualObjective: number }, scikit: Pe
   return scikit ? dualObjective / scikit.dualObjective - 1 : 0
 }
 
-/** NaN where a time is missing, or does not count because its fit ended at another objective. */
-function speedUp({ margin, scikit }: Measured, peer: PeerFit | null): number {
-  const counts = (fit: PeerFit | CommandFit): boolean =>
+/** Returns how many times as fast Margin is. It is NaN if a time is missing, or if either fit ended at another objective. */
+function speedUp({ margin, scikit }: CaseResult, peer: PeerFit | null): number {
+  const isComparable = (fit: PeerFit | CommandFit): boolean =>
     Math.abs(objectiveError(fit, scikit)) <= objectiveTolerance
-  return peer && counts(peer) && counts(margin) ? peer.seconds / margin.fitSeconds : NaN
+  return peer && isComparable(peer) && isComparable(margin) ? peer.seconds / margin.fitSeconds : NaN
 }
 
-function reportDetails(results: Measured[]): void {
+function reportDetails(results: CaseResult[]): void {
   const percent = (fit: PeerFit | CommandFit | null, scikit: PeerFit | null): string =>
     fit && scikit ? `${(100 * objectiveError(fit, scikit)).toFixed(4)}%` : '–'
-  const row = table(
+  const printRow = startTable(
     'Peak memory; dual objective',
     'Margin',
     'scikit-learn',
@@ -74,62 +82,65 @@ function reportDetails(results: Measured[]): void {
     'oneDAL, off by'
   )
   for (const { name, margin, scikit, oneDal } of results) {
-    const memory = [margin, scikit, oneDal].map((fit) => megabytes(fit?.peakBytes))
-    row(name, ...memory, percent(margin, scikit), percent(oneDal, scikit))
+    const memory = [margin, scikit, oneDal].map((fit) => formatMegabytes(fit?.peakBytes))
+    printRow(name, ...memory, percent(margin, scikit), percent(oneDal, scikit))
   }
 }
 
-function reportPrediction(results: Measured[]): number[] {
+function reportPrediction(results: CaseResult[]): number[] {
   const predicted = results.filter(({ predictSeconds }) => predictSeconds)
   if (predicted.length === 0) return []
-  const row = table(`Predicting ${predictedRows} rows`, 'Margin', 'scikit-learn', 'ratio')
+  const printRow = startTable(`Predicting ${predictedRows} rows`, 'Margin', 'scikit-learn', 'ratio')
   return predicted.map(({ name, predictSeconds, scikit }) => {
     const speed = (scikit?.predictSeconds ?? NaN) / (predictSeconds ?? NaN)
-    row(name, seconds(predictSeconds), seconds(scikit?.predictSeconds), ratio(speed))
+    printRow(name, formatSeconds(predictSeconds), formatSeconds(scikit?.predictSeconds), formatRatio(speed))
     return speed
   })
 }
 
-function reportTargets(results: Measured[], prediction: number[]): void {
-  const against = (peer: 'scikit' | 'oneDal', group: FitCase['group'], cost?: number): number[] =>
+function reportTargets(results: CaseResult[], prediction: number[]): void {
+  const speedUpsAgainst = (peer: 'scikit' | 'oneDal', group: FitCase['group'], cost?: number): number[] =>
     results
       .filter((result) => result.group === group && result.cost === (cost ?? result.cost))
       .map((result) => speedUp(result, result[peer]))
       .filter(Number.isFinite)
-  const agree = ({ margin, scikit }: Measured): boolean =>
+  const isAtSameOptimum = ({ margin, scikit }: CaseResult): boolean =>
     margin.converged && Math.abs(objectiveError(margin, scikit)) <= objectiveTolerance
   console.log()
-  verdict(
+  checkTarget(
     'Every fit converged, and within 0.02% of scikit-learn’s dual objective where it ran',
-    results.every(agree)
+    results.every(isAtSameOptimum)
   )
-  target('RBF against scikit-learn, geometric mean', geometricMean(against('scikit', 'rbf')), 9)
-  target('RBF against scikit-learn, worst case', Math.min(...against('scikit', 'rbf')), 2)
-  target('RBF against oneDAL, geometric mean', geometricMean(against('oneDal', 'rbf')), 1.5)
-  target(
+  checkSpeedUp('RBF against scikit-learn, geometric mean', geometricMean(speedUpsAgainst('scikit', 'rbf')), 9)
+  checkSpeedUp('RBF against scikit-learn, worst case', Math.min(...speedUpsAgainst('scikit', 'rbf')), 2)
+  checkSpeedUp('RBF against oneDAL, geometric mean', geometricMean(speedUpsAgainst('oneDal', 'rbf')), 1.5)
+  checkSpeedUp(
     'Categories and 0/1 against scikit-learn, geometric mean',
-    geometricMean(against('scikit', 'categories')),
+    geometricMean(speedUpsAgainst('scikit', 'categories')),
     7
   )
-  target('The same against oneDAL', geometricMean(against('oneDal', 'categories')), 4)
-  target(
+  checkSpeedUp('The same against oneDAL', geometricMean(speedUpsAgainst('oneDal', 'categories')), 4)
+  checkSpeedUp(
     'Linear at C = 100 against scikit-learn, worst case',
-    Math.min(...against('scikit', 'linear', 100)),
+    Math.min(...speedUpsAgainst('scikit', 'linear', 100)),
     50
   )
-  target('Batch prediction against scikit-learn, geometric mean', geometricMean(prediction), 10)
+  checkSpeedUp('Batch prediction against scikit-learn, geometric mean', geometricMean(prediction), 10)
 }
 
 export default async function fit(bench: Bench): Promise<void> {
   const engine = createEngine()
   engine.warmUp()
-  const results: Measured[] = []
-  const row = table('Fit', 'Margin', 'warm', 'command', 'scikit-learn', 'ratio', 'oneDAL', 'ratio')
+  const results: CaseResult[] = []
+  const printRow = startTable('Fit', 'Margin', 'warm', 'command', 'scikit-learn', 'ratio', 'oneDAL', 'ratio')
   for (const fitCase of fitCases(bench)) {
     const result = await measure(bench, engine, fitCase)
     const { name, margin, warmSeconds, scikit, oneDal } = result
-    const peers = [scikit, oneDal].flatMap((peer) => [seconds(peer?.seconds), ratio(speedUp(result, peer))])
-    row(name, ...[margin.fitSeconds, warmSeconds, margin.commandSeconds].map(seconds), ...peers)
+    const peers = [scikit, oneDal].flatMap((peer) => [
+      formatSeconds(peer?.seconds),
+      formatRatio(speedUp(result, peer))
+    ])
+    printRow(name, ...[margin.fitSeconds, warmSeconds, margin.commandSeconds].map(formatSeconds), ...peers)
     results.push(result)
   }
   await engine.close()

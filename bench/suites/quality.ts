@@ -9,7 +9,7 @@ import { meanOf } from '#core/numeric/statistics'
 import { type FitPlan, planFit } from '#core/pipeline/fit'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import { type Column, columnsNamed, hasLevels } from '#core/table/table'
-import { hasClasses, isRegression } from '#core/tasks/by-task'
+import { byTask, hasClasses } from '#core/tasks/by-task'
 import { errorOf, type Goal, type MetricValues } from '#core/tasks/metrics'
 import { readTarget } from '#core/tasks/tasks'
 import { unattended } from '#core/work'
@@ -18,7 +18,7 @@ import { type Bench, geometricMean, type Suite } from '../support/bench'
 import { runJson } from '../support/command'
 import { type Dataset, type DatasetName, findDataset, loadTable } from '../support/datasets'
 import { runPeer } from '../support/python'
-import { megabytes, seconds, table, verdict } from '../support/report'
+import { checkTarget, formatMegabytes, formatSeconds, startTable } from '../support/report'
 
 const names: DatasetName[] = [
   'breast-cancer',
@@ -37,15 +37,18 @@ const names: DatasetName[] = [
 ]
 const SEEDS = [1, 2, 3]
 const HOLDOUT = 0.25
-/** The most levels that scikit-learn's trees take as a category. */
-const MOST_LEVELS = 255
+/** scikit-learn's trees take a category of at most this many levels. */
+const MAX_LEVELS = 255
 
 interface AutoOutput {
   holdout: MetricValues
   yardsticks: Record<'linear' | 'boostedTrees', MetricValues>
 }
 
-/** The same columns for the peers: as a linear model needs them, and as numbers and codes for trees. Dates come with their parts. */
+/**
+ * Gives the peers the same columns: prepared as a linear model needs them, and as numbers and codes for trees.
+ * Dates come with their parts.
+ */
 function peerInput({ table, target, settings, trainingRows, holdoutRows }: FitPlan): object {
   const columns = columnsNamed(table, settings.features)
   const dates = columns.filter(({ type }) => type === 'date')
@@ -65,31 +68,34 @@ function peerInput({ table, target, settings, trainingRows, holdoutRows }: FitPl
       })
     ]
   }
+  const answers = byTask(target, {
+    classify: ({ labels }): ArrayLike<number> => labels,
+    regress: ({ values }) => values,
+    outliers: () => []
+  })
   const [train, test] = [trainingRows, holdoutRows].map((rows) => {
     const cells = columns.flatMap((column) => cellsOf(column, rows))
     const values = tabulate(
       rows.length * cells.length,
       (at) => cells[at % cells.length][Math.floor(at / cells.length)]
     )
-    const answers = hasClasses(target)
-      ? valuesAt(target.labels, rows)
-      : isRegression(target) && valuesAt(target.values, rows)
     return {
-      answers,
+      answers: valuesAt(answers, rows),
       prepared: encodeRows(preparation, table, rows),
       coded: { rows: rows.length, columns: cells.length, values }
     }
   })
   const categorical = columns.flatMap((column) =>
-    cellsOf(column, new Int32Array(0)).map(() => hasLevels(column) && column.levels.length <= MOST_LEVELS)
+    cellsOf(column, new Int32Array(0)).map(() => hasLevels(column) && column.levels.length <= MAX_LEVELS)
   )
   return { train, test, categorical, classCount: hasClasses(target) ? target.classes.length : 0 }
 }
 
+/** The figures of one split. The first six are losses: Margin's search and its two yardsticks, and then the three peers. */
 type Run = Record<
   | 'auto'
-  | 'ownLinear'
-  | 'ownTrees'
+  | 'marginLinear'
+  | 'marginTrees'
   | 'linear'
   | 'forest'
   | 'boosted'
@@ -102,7 +108,8 @@ type Run = Record<
 async function runSplit(bench: Bench, dataset: Dataset, seed: number): Promise<Run> {
   const loaded = await loadTable(dataset)
   const target = readTarget(loaded, { target: dataset.target, task: null, positive: null })
-  const goal: Goal = !hasClasses(target) ? 'rmse' : target.classes.length === 2 ? 'rocAuc' : 'accuracy'
+  let goal: Goal = 'rmse'
+  if (hasClasses(target)) goal = target.classes.length === 2 ? 'rocAuc' : 'accuracy'
   const flags = [
     dataset.path,
     '--target',
@@ -117,7 +124,7 @@ async function runSplit(bench: Bench, dataset: Dataset, seed: number): Promise<R
     String(seed)
   ]
   const auto = runJson<AutoOutput>('auto', ...flags)
-  const lossOf = (scores: MetricValues): number => errorOf(goal, scores[goal] ?? NaN)
+  const lossOf = (values: MetricValues): number => errorOf(goal, values[goal] ?? NaN)
   const { settings } = await completeSettings(
     loaded,
     { target: dataset.target, holdout: HOLDOUT, seed, split: { by: 'random' } },
@@ -136,8 +143,8 @@ async function runSplit(bench: Bench, dataset: Dataset, seed: number): Promise<R
     boosted: NaN,
     ...peers,
     auto: lossOf(auto.output.holdout),
-    ownLinear: lossOf(auto.output.yardsticks.linear),
-    ownTrees: lossOf(auto.output.yardsticks.boostedTrees),
+    marginLinear: lossOf(auto.output.yardsticks.linear),
+    marginTrees: lossOf(auto.output.yardsticks.boostedTrees),
     autoSeconds: auto.seconds,
     peakBytes: auto.peakBytes,
     tuneSeconds: runJson('tune', ...flags).seconds
@@ -149,11 +156,11 @@ const suite: Suite = async (bench) => {
     'auto / boosted': ({ auto, boosted }) => auto / boosted,
     'auto / forest': ({ auto, forest }) => auto / forest,
     'auto / linear': ({ auto, linear }) => auto / linear,
-    'own trees / boosted': ({ ownTrees, boosted }) => ownTrees / boosted,
-    'own linear / linear': ({ ownLinear, linear }) => ownLinear / linear,
+    'tree yardstick / boosted': ({ marginTrees, boosted }) => marginTrees / boosted,
+    'linear yardstick / linear': ({ marginLinear, linear }) => marginLinear / linear,
     'time / tune’s': ({ autoSeconds, tuneSeconds }) => autoSeconds / tuneSeconds
   } satisfies Record<string, (run: Run) => number>
-  const row = table('Table', 'Loss', 'Time', ...Object.keys(ratios))
+  const printRow = startTable('Table', 'Loss', 'Time', ...Object.keys(ratios))
   const totals: Run[] = []
   let peakBytes = 0
   for (const name of names.filter(bench.wants)) {
@@ -164,17 +171,17 @@ const suite: Suite = async (bench) => {
     const mean = Object.fromEntries(
       Object.keys(runs[0]).map((key) => [key, meanOf(runs.map((run) => run[key as keyof Run]))])
     ) as Run
-    row(
+    printRow(
       name,
       mean.auto.toPrecision(4),
-      seconds(mean.autoSeconds),
-      ...Object.values(ratios).map((of) => of(mean).toFixed(2))
+      formatSeconds(mean.autoSeconds),
+      ...Object.values(ratios).map((ratioOf) => ratioOf(mean).toFixed(2))
     )
     totals.push(mean)
     peakBytes = Math.max(peakBytes, ...runs.map((run) => run.peakBytes))
   }
   const overall = (name: keyof typeof ratios): number => geometricMean(totals.map(ratios[name]))
-  row(
+  printRow(
     'Geometric mean',
     '',
     '',
@@ -182,14 +189,14 @@ const suite: Suite = async (bench) => {
   )
   const targets = [
     ['auto / boosted', 0.97],
-    ['own trees / boosted', 1.05],
-    ['own linear / linear', 1.05],
+    ['tree yardstick / boosted', 1.05],
+    ['linear yardstick / linear', 1.05],
     ['time / tune’s', 3]
   ] as const
-  for (const [name, most] of targets)
+  for (const [name, limit] of targets)
     if (!Number.isNaN(overall(name)))
-      verdict(`${name}: ${overall(name).toFixed(2)} (target at most ${most})`, overall(name) <= most)
-  verdict(`The search takes up to ${megabytes(peakBytes)} (target under 2 GB)`, peakBytes < 2e9)
+      checkTarget(`${name}: ${overall(name).toFixed(2)} (target at most ${limit})`, overall(name) <= limit)
+  checkTarget(`The search takes up to ${formatMegabytes(peakBytes)} (target under 2 GB)`, peakBytes < 2e9)
 }
 
 export default suite

@@ -5,17 +5,17 @@ import { formatCount } from '#core/phrases'
 import type { Bench } from '../support/bench'
 import { type CommandRun, runCommand } from '../support/command'
 import { generateDataset } from '../support/generated'
-import { megabytes, seconds, table, verdict } from '../support/report'
+import { checkTarget, formatMegabytes, formatSeconds, startTable } from '../support/report'
 
 /** SCORE_ROWS resizes both files. Under a million rows the heap is still growing to its steady size. */
 const ROWS = Number(process.env.SCORE_ROWS ?? 1_000_000)
 const TIMES = 10
 const SHAPE = { numbers: 6, categories: 2 }
 const TRAINING_ROWS = 2000
-const MOST_GROWTH = 0.2
+const ALLOWED_EXCESS = 0.2
 
-/** The same rows over and over, since scoring keeps nothing that a repeat could reuse. */
-function repeated(path: string, times: number): string {
+/** Writes the same rows over and over. That is a fair test, since scoring keeps nothing that a repeat could reuse. */
+function writeRepeated(path: string, times: number): string {
   const text = readFileSync(path)
   const longer = path.replace(/\.csv$/, `-times-${times}.csv`)
   writeFileSync(longer, text)
@@ -34,7 +34,7 @@ export default async function score(bench: Bench): Promise<void> {
   )
   const { path } = generateDataset(bench, { ...SHAPE, rows: ROWS })
 
-  const row = table(
+  const printRow = startTable(
     `RBF, ${formatCount(fit.machines[0].supportVectors.length)} support vectors`,
     'time',
     'rows a second',
@@ -42,15 +42,15 @@ export default async function score(bench: Bench): Promise<void> {
   )
   const measure = (file: string, rows: number): CommandRun => {
     const run = runCommand('predict', model, file, '--out', out)
-    row(
+    printRow(
       `${formatCount(rows)} rows`,
-      seconds(run.seconds),
+      formatSeconds(run.seconds),
       formatCount(rows / run.seconds),
-      megabytes(run.peakBytes)
+      formatMegabytes(run.peakBytes)
     )
     return run
   }
-  const longer = repeated(path, TIMES)
+  const longer = writeRepeated(path, TIMES)
   const small = measure(path, ROWS)
   const large = measure(longer, TIMES * ROWS)
   for (const file of [path, longer, out]) rmSync(file)
@@ -58,12 +58,12 @@ export default async function score(bench: Bench): Promise<void> {
   const memory = large.peakBytes / small.peakBytes
   const time = large.seconds / small.seconds
   console.log()
-  verdict(
-    `${TIMES} times the rows: ${memory.toFixed(2)} times the memory (at most ${1 + MOST_GROWTH})`,
-    memory <= 1 + MOST_GROWTH
+  checkTarget(
+    `${TIMES} times the rows: ${memory.toFixed(2)} times the memory (at most ${1 + ALLOWED_EXCESS})`,
+    memory <= 1 + ALLOWED_EXCESS
   )
-  verdict(
-    `${TIMES} times the rows: ${time.toFixed(1)} times the time (at most ${TIMES * (1 + MOST_GROWTH)})`,
-    time <= TIMES * (1 + MOST_GROWTH)
+  checkTarget(
+    `${TIMES} times the rows: ${time.toFixed(1)} times the time (at most ${TIMES * (1 + ALLOWED_EXCESS)})`,
+    time <= TIMES * (1 + ALLOWED_EXCESS)
   )
 }

@@ -13,24 +13,24 @@ import { type Bench, median } from '../support/bench'
 import { runCommand } from '../support/command'
 import { type Dataset, findDataset, loadTable, textbook, textbookFlags } from '../support/datasets'
 import { runPeer } from '../support/python'
-import { megabytes, seconds, table, verdict } from '../support/report'
+import { checkTarget, formatMegabytes, formatSeconds, startTable } from '../support/report'
 
-const MOST_BYTES = 2 ** 30
+const MAX_BYTES = 2 ** 30
 const SHORT_ROWS = 10_000
-const MOST_GROWTH = 12
+const MAX_GROWTH = 12
 
-/** The median of five fits, each of which splits the texts anew. */
+/** Returns the median time of five fits, each of which splits the texts into terms anew. */
 async function timeFit(dataset: Dataset): Promise<{ seconds: number; terms: number }> {
-  const read = await loadTable(dataset)
+  const table = await loadTable(dataset)
   const engine = createEngine()
   const { settings } = await completeSettings(
-    read,
+    table,
     { ...textbook, target: dataset.target, features: ['text'], holdout: 0 },
     unattended
   )
   const runs = []
   for (let run = 0; run < 5; run++) {
-    const fresh = structuredClone(read)
+    const fresh = structuredClone(table)
     const started = performance.now()
     const { svm } = await trainModel({ name: 'texts', table: fresh }, settings, engine, unattended)
     runs.push({ seconds: (performance.now() - started) / 1000, terms: widthOf(svm.vectors) })
@@ -42,44 +42,47 @@ async function timeFit(dataset: Dataset): Promise<{ seconds: number; terms: numb
 async function tickets(bench: Bench): Promise<void> {
   const dataset = findDataset(bench, 'tickets')
   if (!dataset) return
-  const read = await loadTable(dataset)
+  const table = await loadTable(dataset)
   const cells = (name: string): unknown[] =>
-    Array.from(allRows(read.rowCount), (row) => cellAt(columnNamed(read, name), row))
-  const own = await timeFit(dataset)
+    Array.from(allRows(table.rowCount), (row) => cellAt(columnNamed(table, name), row))
+  const margin = await timeFit(dataset)
   const flags = ['--features=text', '--holdout=0', '--folds=0', '--out', join(bench.scratch, 'tickets.json')]
   const command = runCommand('train', dataset.path, '--target', dataset.target, ...textbookFlags, ...flags)
   const peer = runPeer<{ seconds: number; terms: number; peakBytes: number }>(bench, 'text.py', {
     texts: cells('text'),
     labels: cells(dataset.target)
   })
-  const row = table('tickets, 77 classes', 'terms', 'text to model', 'whole command', 'peak memory')
-  row(
+  const printRow = startTable('tickets, 77 classes', 'terms', 'text to model', 'whole command', 'peak memory')
+  printRow(
     'Margin',
-    formatCount(own.terms),
-    seconds(own.seconds),
-    seconds(command.seconds),
-    megabytes(command.peakBytes)
+    formatCount(margin.terms),
+    formatSeconds(margin.seconds),
+    formatSeconds(command.seconds),
+    formatMegabytes(command.peakBytes)
   )
   if (peer)
-    row(
+    printRow(
       'scikit-learn',
       formatCount(peer.terms),
-      seconds(peer.seconds),
-      seconds(null),
-      megabytes(peer.peakBytes)
+      formatSeconds(peer.seconds),
+      formatSeconds(null),
+      formatMegabytes(peer.peakBytes)
     )
   console.log()
-  if (peer) verdict('No slower than TfidfVectorizer and LinearSVC', own.seconds <= peer.seconds)
-  verdict('Under 1 GB', command.peakBytes < MOST_BYTES)
+  if (peer) checkTarget('No slower than TfidfVectorizer and LinearSVC', margin.seconds <= peer.seconds)
+  checkTarget('Under 1 GB', command.peakBytes < MAX_BYTES)
 }
 
-/** Texts of 10 to 50 words, drawn by Zipf's law from 50,000, of which a third lean towards the text's class. */
+/** Writes texts of 10 to 50 words, drawn by Zipf's law from 50,000. A third of the words lean towards the text's class. */
 function generateTexts(bench: Bench, rows: number): Dataset {
   const random = seededRandom(1, 'texts')
   const lines = Array.from({ length: rows }, (_, row) => {
     const words = Array.from({ length: 10 + Math.floor(41 * random()) }, () => {
       const rank = Math.floor(50_000 ** random())
-      return `w${random() < 1 / 3 ? rank - (rank % 2) + (row % 2) : rank}`
+      // A word that leans gets an even rank in one class, and an odd rank in the other.
+      const leans = random() < 1 / 3
+      const word = leans ? rank - (rank % 2) + (row % 2) : rank
+      return `w${word}`
     })
     return `${words.join(' ')},${row % 2 ? 'yes' : 'no'}`
   })
@@ -89,18 +92,18 @@ function generateTexts(bench: Bench, rows: number): Dataset {
 }
 
 async function growth(bench: Bench): Promise<void> {
-  const row = table('Two classes', 'terms', 'text to model')
+  const printRow = startTable('Two classes', 'terms', 'text to model')
   const times = []
   for (const rows of [SHORT_ROWS, 10 * SHORT_ROWS]) {
     const fit = await timeFit(generateTexts(bench, rows))
-    row(`${formatCount(rows)} texts`, formatCount(fit.terms), seconds(fit.seconds))
+    printRow(`${formatCount(rows)} texts`, formatCount(fit.terms), formatSeconds(fit.seconds))
     times.push(fit.seconds)
   }
   console.log()
-  const grown = times[1] / times[0]
-  verdict(
-    `10 times the text: ${grown.toFixed(1)} times the time (at most ${MOST_GROWTH})`,
-    grown <= MOST_GROWTH
+  const timeRatio = times[1] / times[0]
+  checkTarget(
+    `10 times the text: ${timeRatio.toFixed(1)} times the time (at most ${MAX_GROWTH})`,
+    timeRatio <= MAX_GROWTH
   )
 }
 

@@ -8,7 +8,7 @@ import { localEngine } from '#core/svm/parallel/local-engine'
 import { cacheBudgetBytes } from '#core/svm/parallel/workers'
 import { unattended } from '#core/work'
 import { completeSettings } from '#operations/complete-settings'
-import { type Bench, timed } from '../support/bench'
+import { type Bench, medianSeconds } from '../support/bench'
 import { runCommand } from '../support/command'
 import {
   type Dataset,
@@ -19,16 +19,19 @@ import {
   textbookFlags
 } from '../support/datasets'
 import { runPeer } from '../support/python'
-import { ratio, seconds, table, target, verdict } from '../support/report'
+import { checkSpeedUp, checkTarget, formatRatio, formatSeconds, startTable } from '../support/report'
 
-/** The sample is too small for its time to say much, but shows in seconds that the scores agree. */
+/**
+ * `speedUp` is the target. The first table is too small for its time to say much, but shows in seconds that the
+ * accuracies agree.
+ */
 const cases: { name: DatasetName; speedUp: number | null }[] = [
   { name: 'breast-cancer', speedUp: null },
   { name: 'spam', speedUp: 6 },
   { name: 'churn', speedUp: 6 }
 ]
 const FOLDS = 5
-const MOST_POINTS_APART = 0.5
+const MAX_POINTS_APART = 0.5
 
 interface Grid {
   seconds: number
@@ -38,11 +41,9 @@ interface Grid {
 /** Margin's time is the whole command's, with its start, reading the file and the final fit. The peer's is that of `fit` alone. */
 async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; peer: Grid | null }> {
   const data = await loadTable(dataset)
-  const { settings, target, trainingRows } = planFit(
-    data,
-    (await completeSettings(data, { ...textbook, target: dataset.target, holdout: 0 }, unattended)).settings,
-    localEngine
-  )
+  const choices = { ...textbook, target: dataset.target, holdout: 0 }
+  const completed = await completeSettings(data, choices, unattended)
+  const { settings, target, trainingRows } = planFit(data, completed.settings, localEngine)
   const [{ costs, gammas }] = openingBlocks(
     prepareTraining(data, target, trainingRows, settings),
     settings,
@@ -59,12 +60,10 @@ async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; 
     '--json'
   ]
   let output = ''
-  const time = await timed(
-    () =>
-      ({ output } = runCommand('tune', dataset.path, '--target', dataset.target, ...textbookFlags, ...flags)),
-    3,
-    10
-  )
+  const runTune = (): void => {
+    output = runCommand('tune', dataset.path, '--target', dataset.target, ...textbookFlags, ...flags).output
+  }
+  const time = await medianSeconds(runTune, 3, 10)
   const { candidates } = (JSON.parse(output) as { search: Grid }).search
 
   const { matrix, formulation, preparation } = prepareTraining(data, target, trainingRows, {
@@ -87,17 +86,20 @@ async function measure(bench: Bench, dataset: Dataset): Promise<{ margin: Grid; 
   return { margin: { seconds: time, candidates }, peer }
 }
 
-/** The largest difference in any cell's accuracy. NaN if Margin has no score for one. */
+/** Returns the largest difference in any cell's accuracy, or NaN if Margin has none for a cell. */
 function pointsApart(margin: Grid, peer: Grid): number {
-  const own = (C: number, gamma: number): number =>
+  const marginAccuracy = (C: number, gamma: number): number =>
     margin.candidates.find((cell) => cell.C === C && cell.gamma === gamma)?.score ?? NaN
-  return 100 * Math.max(...peer.candidates.map(({ C, gamma, score }) => Math.abs(own(C, gamma) - score)))
+  return (
+    100 *
+    Math.max(...peer.candidates.map(({ C, gamma, score }) => Math.abs(marginAccuracy(C, gamma) - score)))
+  )
 }
 
 export default async function tune(bench: Bench): Promise<void> {
   const best = (grid: Grid | null): string =>
     grid ? `${(100 * Math.max(...grid.candidates.map(({ score }) => score))).toFixed(2)}%` : '–'
-  const row = table(
+  const printRow = startTable(
     '7 × 7 grid, 5 folds',
     'Margin',
     'GridSearchCV',
@@ -108,28 +110,29 @@ export default async function tune(bench: Bench): Promise<void> {
   )
   const verdicts: (() => void)[] = []
   for (const { name, speedUp } of cases) {
-    const dataset = bench.wants(name) && findDataset(bench, name)
+    const dataset = bench.wants(name) ? findDataset(bench, name) : null
     if (!dataset) continue
     const { margin, peer } = await measure(bench, dataset)
-    const [speed, apart] = peer ? [peer.seconds / margin.seconds, pointsApart(margin, peer)] : [NaN, NaN]
-    row(
+    const speed = peer ? peer.seconds / margin.seconds : NaN
+    const apart = peer ? pointsApart(margin, peer) : NaN
+    printRow(
       name,
-      seconds(margin.seconds),
-      seconds(peer?.seconds),
-      ratio(speed),
+      formatSeconds(margin.seconds),
+      formatSeconds(peer?.seconds),
+      formatRatio(speed),
       best(margin),
       best(peer),
       peer ? apart.toFixed(2) : '–'
     )
     if (peer)
       verdicts.push(() =>
-        verdict(
-          `${name}: every cell within ${MOST_POINTS_APART} points of GridSearchCV`,
-          apart <= MOST_POINTS_APART
+        checkTarget(
+          `${name}: every cell within ${MAX_POINTS_APART} points of GridSearchCV`,
+          apart <= MAX_POINTS_APART
         )
       )
-    if (speedUp) verdicts.push(() => target(`${name} against GridSearchCV`, speed, speedUp))
+    if (speedUp) verdicts.push(() => checkSpeedUp(`${name} against GridSearchCV`, speed, speedUp))
   }
   console.log()
-  for (const say of verdicts) say()
+  for (const printVerdict of verdicts) printVerdict()
 }

@@ -4,14 +4,14 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Bench, median, root } from '../support/bench'
 import { generateDataset, type Shape } from '../support/generated'
-import { seconds, table, verdict } from '../support/report'
+import { checkTarget, formatSeconds, startTable } from '../support/report'
 import type { Measurement, WindowPlan } from '../window/plan'
 
 const LIMIT_MILLISECONDS = 100
 /** Chromium reports no shorter task. */
 const LONG_TASK_MILLISECONDS = 50
 
-const time = (milliseconds: number): string => seconds(milliseconds / 1000)
+const formatMilliseconds = (milliseconds: number): string => formatSeconds(milliseconds / 1000)
 
 function measure(bench: Bench): Measurement[] {
   const cases = (shapes: Record<string, Shape>): WindowPlan['tours'] =>
@@ -41,7 +41,7 @@ function measure(bench: Bench): Measurement[] {
     env,
     encoding: 'utf8'
   })
-  if (status !== 0) verdict(`Every measurement ran to its end:\n${stdout}${stderr}`, false)
+  if (status !== 0) checkTarget(`Every measurement ran to its end:\n${stdout}${stderr}`, false)
   return readFileSync(plan.results, 'utf8')
     .split('\n')
     .filter(Boolean)
@@ -51,22 +51,22 @@ function measure(bench: Bench): Measurement[] {
 export default async function windowSuite(bench: Bench): Promise<void> {
   const { redraw = [], tasks = [] } = Object.groupBy(measure(bench), ({ kind }) => kind)
   if (redraw.length > 0) {
-    const row = table('Change to frame, 1,000 rows', 'Median', 'Slowest')
+    const printRow = startTable('Change to frame, 1,000 rows', 'Median', 'Slowest')
     for (const { name, milliseconds } of redraw)
-      row(name, time(median(milliseconds)), time(Math.max(...milliseconds)))
+      printRow(name, formatMilliseconds(median(milliseconds)), formatMilliseconds(Math.max(...milliseconds)))
     const worst = Math.max(...redraw.map(({ milliseconds }) => median(milliseconds)))
-    verdict(
-      `The slowest median redraw: ${time(worst)} (target under ${LIMIT_MILLISECONDS} ms)`,
+    checkTarget(
+      `The slowest median redraw: ${formatMilliseconds(worst)} (target under ${LIMIT_MILLISECONDS} ms)`,
       worst < LIMIT_MILLISECONDS
     )
   }
   if (tasks.length > 0) {
     const longest = (durations: number[]): string =>
-      durations.length > 0 ? time(Math.max(...durations)) : `< ${LONG_TASK_MILLISECONDS} ms`
-    const row = table('Step, 100,000 rows', 'Longest task')
-    for (const { name, milliseconds } of tasks) row(name, longest(milliseconds))
+      durations.length > 0 ? formatMilliseconds(Math.max(...durations)) : `< ${LONG_TASK_MILLISECONDS} ms`
+    const printRow = startTable('Step, 100,000 rows', 'Longest task')
+    for (const { name, milliseconds } of tasks) printRow(name, longest(milliseconds))
     const all = tasks.flatMap(({ milliseconds }) => milliseconds)
-    verdict(
+    checkTarget(
       `The longest renderer task: ${longest(all)} (target under ${LIMIT_MILLISECONDS} ms)`,
       all.every((duration) => duration < LIMIT_MILLISECONDS)
     )

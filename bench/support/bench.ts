@@ -1,18 +1,18 @@
 /** What every suite is given. */
 export interface Bench {
-  /** Where the datasets are, if the user named a folder. */
+  /** The datasets are in this folder, if the user named one. */
   folder: string | null
-  /** An empty folder that is removed afterwards. */
+  /** This folder starts empty, and is removed afterwards. */
   scratch: string
-  /** The Python that has the peers, or null to time Margin alone. */
+  /** This Python has the peers. It is null if Margin is timed alone. */
   python: string | null
-  /** Whether --only lets this case run. */
+  /** Tells whether --only lets a case run. */
   wants(name: string): boolean
 }
 
 export type Suite = (bench: Bench) => Promise<void>
 
-/** Set by run.js, because the bundle runs from elsewhere. */
+/** run.js names the repository's root, because the bundle runs from elsewhere. */
 export const root = process.env.MARGIN_ROOT ?? '.'
 
 export function median(values: number[]): number {
@@ -24,10 +24,10 @@ export function geometricMean(values: number[]): number {
   return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length)
 }
 
-/** The median seconds of up to `most` runs. It starts no more once `budget` seconds have gone. */
-export async function timed(action: () => unknown, most = 5, budget = 3): Promise<number> {
+/** Times up to `maxRuns` runs, and returns their median. It starts no more once `budgetSeconds` have gone. */
+export async function medianSeconds(action: () => unknown, maxRuns = 5, budgetSeconds = 3): Promise<number> {
   const times: number[] = []
-  while (times.length < most && times.reduce((sum, time) => sum + time, 0) < budget) {
+  while (times.length < maxRuns && times.reduce((sum, time) => sum + time, 0) < budgetSeconds) {
     const started = performance.now()
     await action()
     times.push((performance.now() - started) / 1000)

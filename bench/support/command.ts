@@ -1,8 +1,7 @@
-import { textbookFlags } from './datasets'
 import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 import { median, root } from './bench'
-import type { Dataset } from './datasets'
+import { type Dataset, textbookFlags } from './datasets'
 
 export interface CommandRun {
   output: string
@@ -15,12 +14,12 @@ export function runCommand(...words: string[]): CommandRun {
   return runMargin(words, false)
 }
 
-/** For a command that must refuse its input. */
+/** Runs a command that must refuse its input. */
 export function runRefused(...words: string[]): CommandRun {
   return runMargin(words, true)
 }
 
-function runMargin(words: string[], refused: boolean): CommandRun {
+function runMargin(words: string[], expectsRefusal: boolean): CommandRun {
   const { ELECTRON_RUN_AS_NODE, ...env } = process.env
   env.NODE_OPTIONS = `--require ${JSON.stringify(join(root, 'bench/support/peak-memory.cjs'))}`
   const started = performance.now()
@@ -30,15 +29,25 @@ function runMargin(words: string[], refused: boolean): CommandRun {
     maxBuffer: 2 ** 28
   })
   const seconds = (performance.now() - started) / 1000
-  if (refused !== (run.status !== 0))
+  const hasFailed = run.status !== 0
+  if (hasFailed !== expectsRefusal)
     throw new Error(`margin ${words.slice(0, 20).join(' ')} ended with ${run.status}:\n${run.stderr}`)
   return { output: run.stdout, seconds, peakBytes: Number(/peak bytes (\d+)/.exec(run.stderr)?.[1]) }
 }
 
-/** With --json. */
+/** Runs a command with --json, and parses its output. */
 export function runJson<Output>(...words: string[]): Omit<CommandRun, 'output'> & { output: Output } {
   const run = runCommand(...words, '--json')
   return { ...run, output: JSON.parse(run.output) as Output }
+}
+
+const MAX_RUNS = 5
+const BUDGET_SECONDS = 4
+
+interface TrainOutput {
+  fitSeconds: number
+  converged: boolean
+  machines: { dualObjective: number }[]
 }
 
 export interface CommandFit {
@@ -49,27 +58,13 @@ export interface CommandFit {
   converged: boolean
 }
 
-/** Medians over up to five runs of `margin train` on every row. Slow fits get fewer. */
+/** Runs `margin train` on every row up to five times, and returns the medians. Slow fits get fewer runs. */
 export function timeTraining({ path, target }: Dataset, ...flags: string[]): CommandFit {
-  const runs: CommandRun[] = []
-  while (runs.length < 5 && runs.reduce((sum, { seconds }) => sum + seconds, 0) < 4)
-    runs.push(
-      runCommand(
-        'train',
-        path,
-        '--target',
-        target,
-        '--holdout',
-        '0',
-        '--folds',
-        '0',
-        '--json',
-        ...textbookFlags,
-        ...flags
-      )
-    )
-  type Printed = { fitSeconds: number; converged: boolean; machines: { dualObjective: number }[] }
-  const fits = runs.map(({ output }) => JSON.parse(output) as Printed)
+  const words = ['train', path, '--target', target, '--holdout=0', '--folds=0', ...textbookFlags, ...flags]
+  const runs = [runJson<TrainOutput>(...words)]
+  while (runs.length < MAX_RUNS && runs.reduce((sum, { seconds }) => sum + seconds, 0) < BUDGET_SECONDS)
+    runs.push(runJson<TrainOutput>(...words))
+  const fits = runs.map(({ output }) => output)
   return {
     fitSeconds: median(fits.map(({ fitSeconds }) => fitSeconds)),
     commandSeconds: median(runs.map(({ seconds }) => seconds)),

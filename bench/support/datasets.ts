@@ -13,6 +13,7 @@ import { completeSettings } from '#operations/complete-settings'
 import { flagsFor } from '#operations/settings-flags'
 import { type Bench, root } from './bench'
 
+/** These are the datasets that the suites know, each with its target column. */
 const targets = {
   spam: 'type',
   churn: 'churn',
@@ -33,7 +34,7 @@ const targets = {
   'breast-cancer': 'diagnosis'
 }
 
-/** The SVM that the peers fit, whatever Margin's defaults are for a table: as settings, and as flags. */
+/** These settings give the SVM that the peers fit, whatever Margin's defaults are for a table. */
 export const textbook = {
   loss: 'hinge',
   classWeights: 'equal',
@@ -49,28 +50,31 @@ export interface Dataset {
   target: string
 }
 
-/** Looks in the data folder, then among the samples. */
+/** Looks for a dataset in the data folder, and then among the samples. */
 export function findDataset({ folder }: Bench, name: DatasetName): Dataset | null {
   const folders = [...(folder ? [folder] : []), join(root, 'resources/samples')]
-  const paths = folders.flatMap((each) => [join(each, `${name}.csv`), join(each, `${name}.csv.gz`)])
-  const path = paths.find((each) => existsSync(each))
+  const paths = folders.flatMap((folder) => [join(folder, `${name}.csv`), join(folder, `${name}.csv.gz`)])
+  const path = paths.find((candidate) => existsSync(candidate))
   return path ? { path, target: targets[name] } : null
 }
 
 let latest: { path: string; table: Table } | undefined
 
+/** Reads a dataset. The latest table is kept, since several cases in a row use the same one. */
 export async function loadTable({ path }: Dataset): Promise<Table> {
-  if (latest?.path !== path)
-    latest = { path, table: (await readTable(await fileSource(path), {}, unattended)).table }
+  if (latest?.path !== path) {
+    const { table } = await readTable(await fileSource(path), {}, unattended)
+    latest = { path, table }
+  }
   return latest.table
 }
 
-/** The prepared matrix, formulation and kernel that `margin train --holdout 0` would solve. */
-export async function loadProblem(dataset: Dataset, given: Partial<FitSettings> = {}): Promise<Problem> {
+/** Returns the prepared matrix, formulation and kernel that `margin train --holdout 0` would solve. */
+export async function loadProblem(dataset: Dataset, choices: Partial<FitSettings> = {}): Promise<Problem> {
   const table = await loadTable(dataset)
   const { settings } = await completeSettings(
     table,
-    { ...textbook, holdout: 0, ...given, target: dataset.target },
+    { ...textbook, holdout: 0, ...choices, target: dataset.target },
     unattended
   )
   const { target, trainingRows } = planFit(table, settings, localEngine)

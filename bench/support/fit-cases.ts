@@ -7,14 +7,14 @@ import { generateDataset } from './generated'
 
 export interface FitCase {
   name: string
-  /** Each group has its targets, but "other", which shows whether they hold elsewhere. */
+  /** Each group has its targets, except "other", which shows whether the speed holds on further tables. */
   group: 'rbf' | 'categories' | 'linear' | 'other'
   dataset: Dataset
   kernel: 'rbf' | 'linear'
   cost: number
 }
 
-/** The letters as two classes, A to M against the rest. */
+/** Writes the letters as two classes, A to M against the rest. */
 function halvedLetters(bench: Bench): Dataset | null {
   const letters = findDataset(bench, 'letter')
   if (!letters) return null
@@ -28,7 +28,7 @@ function halvedLetters(bench: Bench): Dataset | null {
   return { ...letters, path }
 }
 
-/** The cases whose data is at hand, and that --only lets run. */
+/** Lists the cases whose data is at hand, and that --only lets run. */
 export function fitCases(bench: Bench): FitCase[] {
   const cases: FitCase[] = []
   const add = (group: FitCase['group'], title: string, dataset: Dataset | null, costs: number[]): void => {
@@ -36,16 +36,16 @@ export function fitCases(bench: Bench): FitCase[] {
     for (const cost of costs)
       if (dataset) cases.push({ name: `${title}, ${kernel}, C = ${cost}`, group, dataset, kernel, cost })
   }
-  const named = (group: FitCase['group'], names: DatasetName[], costs: number[]): void =>
+  const addNamed = (group: FitCase['group'], names: DatasetName[], costs: number[]): void =>
     names.forEach((name) => add(group, name, findDataset(bench, name), costs))
-  named('rbf', ['spam', 'churn', 'satellite', 'letter'], [1, 10])
+  addNamed('rbf', ['spam', 'churn', 'satellite', 'letter'], [1, 10])
   add('rbf', 'letter A–M', halvedLetters(bench), [1, 10])
-  named('rbf', ['shuttle', 'fashion'], [1, 10])
-  named('categories', ['churn'], [100])
-  named('categories', ['calls', 'ames', 'caravan'], [10, 100])
+  addNamed('rbf', ['shuttle', 'fashion'], [1, 10])
+  addNamed('categories', ['churn'], [100])
+  addNamed('categories', ['calls', 'ames', 'caravan'], [10, 100])
   add('categories', '180 of 0/1', generateDataset(bench, { rows: 3200, numbers: 0, flags: 180 }), [10, 100])
-  named('linear', ['spam', 'churn'], [1, 100])
-  named('other', ['concrete'], [1, 10])
+  addNamed('linear', ['spam', 'churn'], [1, 100])
+  addNamed('other', ['concrete'], [1, 10])
   add('other', '3,000 rows', generateDataset(bench, { rows: 3000, numbers: 20 }), [1])
   add('other', 'mostly one-hot', generateDataset(bench, { rows: 6000, numbers: 2, categories: 20 }), [1])
   return cases.filter(({ name }) => bench.wants(name))

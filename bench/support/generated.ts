@@ -1,16 +1,23 @@
 import { appendFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { seededRandom } from '#core/numeric/random'
+import { type Random, seededRandom } from '#core/numeric/random'
 import type { Bench } from './bench'
 import type { Dataset } from './datasets'
 
 export interface Shape {
   rows: number
   numbers: number
-  /** Columns of twelve levels each. */
+  /** This many columns have twelve levels each. */
   categories?: number
-  /** Columns of 0 and 1, of which a quarter are 1. */
+  /** This many columns hold 0 or 1, and a quarter of their cells are 1. */
   flags?: number
+}
+
+const ROWS_PER_WRITE = 10_000
+
+/** Draws from the standard normal distribution, by the Box–Muller method. */
+export function standardNormal(random: Random): number {
+  return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())
 }
 
 /** Writes a table of two overlapping classes, whose boundary is a tilted plane with a bend in it. */
@@ -19,9 +26,10 @@ export function generateDataset(
   { rows, numbers, categories = 0, flags = 0 }: Shape
 ): Dataset {
   const random = seededRandom(1, 'benchmark table')
-  const normal = (): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())
-  const line = (): string => {
-    const bits = Array.from({ length: flags }, () => Number(random() < 0.25))
+  const normal = (): number => standardNormal(random)
+  const drawLine = (): string => {
+    const bits = Array.from({ length: flags }, () => (random() < 0.25 ? 1 : 0))
+    // Flags and levels count towards the class after scaling to a mean of 0 and a deviation of about 1.
     const values = [...Array.from({ length: numbers }, normal), ...bits.map((bit) => (bit - 0.25) / 0.43)]
     const levels = Array.from({ length: categories }, () => Math.floor(12 * random()))
     const plane = [...values, ...levels.map((level) => (level - 5.5) / 3.5)].reduce(
@@ -37,11 +45,11 @@ export function generateDataset(
     ].join()
   }
   const path = join(scratch, `generated-${rows}-${numbers}-${categories}-${flags}.csv`)
-  writeFileSync(
-    path,
-    [...Array.from({ length: numbers + flags + categories }, (_, at) => `x${at}`), 'label\n'].join()
-  )
-  for (let done = 0; done < rows; done += 10_000)
-    appendFileSync(path, Array.from({ length: Math.min(10_000, rows - done) }, line).join('\n') + '\n')
+  const featureNames = Array.from({ length: numbers + flags + categories }, (_, at) => `x${at}`)
+  writeFileSync(path, `${featureNames.join()},label\n`)
+  for (let done = 0; done < rows; done += ROWS_PER_WRITE) {
+    const lines = Array.from({ length: Math.min(ROWS_PER_WRITE, rows - done) }, drawLine)
+    appendFileSync(path, `${lines.join('\n')}\n`)
+  }
   return { path, target: 'label' }
 }

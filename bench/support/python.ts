@@ -8,7 +8,7 @@ export function findPython(): string | null {
   const prefix = join(process.env.MARGIN_CACHE ?? '.', 'peers')
   const python = join(prefix, process.platform === 'win32' ? 'python.exe' : 'bin/python')
   // oneDAL is built for x86 processors only.
-  const packages = ['scikit-learn', ...(process.arch === 'x64' ? ['scikit-learn-intelex'] : [])]
+  const packages = process.arch === 'x64' ? ['scikit-learn', 'scikit-learn-intelex'] : ['scikit-learn']
   if (!existsSync(python)) {
     console.error(`Installing ${packages.join(' and ')} in ${prefix}`)
     const words = ['create', '--yes', '--quiet', '--prefix', prefix, '--channel', 'conda-forge', ...packages]
@@ -23,7 +23,7 @@ export function findPython(): string | null {
 
 /**
  * Runs bench/peers/SCRIPT in a process of its own, and returns what it passes to `common.answer`. Typed
- * arrays anywhere in the input reach `common.request()` as NumPy arrays. Null when there are no peers.
+ * arrays anywhere in the input reach `common.request()` as NumPy arrays. Returns null if there are no peers.
  */
 export function runPeer<Answer>(bench: Bench, script: string, input: object): Answer | null {
   if (!bench.python) return null

@@ -1,4 +1,4 @@
-// Tested rows of known make, each predicted by two models that are equally good.
+// Simulated test rows whose true metrics are known. Two models that are equally good predict each of them.
 import type { Random } from '#core/numeric/random'
 import { allRows } from '#core/table/table'
 import type {
@@ -6,6 +6,7 @@ import type {
   ClassTestPredictions,
   NumberTestPredictions
 } from '#core/tasks/test-predictions'
+import { standardNormal } from './generated'
 
 interface Structure {
   structure: 'independent' | 'groups' | 'time'
@@ -19,46 +20,51 @@ export interface Population extends Structure {
 }
 
 const AUTOCORRELATION = 0.9
-/** The share of a value's variance that its group has in common. */
-const SHARED = 0.7
+/** The rows of a group have this share of their variance in common. */
+const SHARED_VARIANCE = 0.7
 
-/** Standard normal values that depend on each other as the structure says. */
-function noise({ structure, groupSize = 1 }: Structure, rows: number, random: Random): Float64Array {
-  const normal = (): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random())
-  let held = normal()
+/** Draws standard normal values that depend on each other as the structure says. */
+function drawNoise({ structure, groupSize = 1 }: Structure, rows: number, random: Random): Float64Array {
+  const normal = (): number => standardNormal(random)
+  let sharedValue = normal()
   return new Float64Array(rows).map((_, row) => {
     if (structure === 'independent') return normal()
-    if (structure === 'time')
-      return (held = AUTOCORRELATION * held + Math.sqrt(1 - AUTOCORRELATION ** 2) * normal())
-    if (row % groupSize === 0) held = normal()
-    return Math.sqrt(SHARED) * held + Math.sqrt(1 - SHARED) * normal()
+    if (structure === 'time') {
+      sharedValue = AUTOCORRELATION * sharedValue + Math.sqrt(1 - AUTOCORRELATION ** 2) * normal()
+      return sharedValue
+    }
+    if (row % groupSize === 0) sharedValue = normal()
+    return Math.sqrt(SHARED_VARIANCE) * sharedValue + Math.sqrt(1 - SHARED_VARIANCE) * normal()
   })
 }
 
-/** Two models' errors, which have half of their variance in common. */
-function errorsOf(structure: Structure, rows: number, random: Random): Float64Array[] {
-  const common = noise(structure, rows, random)
+/** Draws two models' errors, which have half of their variance in common. */
+function drawErrors(structure: Structure, rows: number, random: Random): Float64Array[] {
+  const common = drawNoise(structure, rows, random)
   return [0, 1].map(() =>
-    noise(structure, rows, random).map((own, row) => Math.SQRT1_2 * (own + common[row]))
+    drawNoise(structure, rows, random).map((error, row) => Math.SQRT1_2 * (error + common[row]))
   )
 }
 
 /** A row is positive where its own noise exceeds `cut`. The classes' scores lie `distance` apart. */
-function classes(
+function classPopulation(
   name: string,
   rows: number,
   structure: Structure,
-  cut: number,
-  distance: number
+  { cut = 0, distance = 2 } = {}
 ): Population {
   function draw(rows: number, random: Random): [TestPredictions, TestPredictions] {
-    const actual = Int32Array.from(noise(structure, rows, random), (value) => Number(value > cut))
-    const [first, second] = errorsOf(structure, rows, random).map((errors): ClassTestPredictions => {
+    const actual = Int32Array.from(drawNoise(structure, rows, random), (value) => (value > cut ? 1 : 0))
+    const [first, second] = drawErrors(structure, rows, random).map((errors): ClassTestPredictions => {
       const scores = errors.map((error, row) => error + distance * (actual[row] - 0.5))
-      const probabilities = new Float64Array(2 * rows).map(
-        (_, cell) => 1 / (1 + Math.exp((cell % 2 ? -1 : 1) * (distance * scores[cell >> 1] - 1.8 * cut)))
-      )
-      const labels = Int32Array.from(scores, (score) => Number(score > 0))
+      const probabilities = new Float64Array(2 * rows)
+      scores.forEach((score, row) => {
+        // The second term is about the log odds of the positive class among all rows.
+        const logOdds = distance * score - 1.8 * cut
+        probabilities[2 * row] = 1 / (1 + Math.exp(logOdds))
+        probabilities[2 * row + 1] = 1 / (1 + Math.exp(-logOdds))
+      })
+      const labels = Int32Array.from(scores, (score) => (score > 0 ? 1 : 0))
       return {
         task: 'classify',
         classes: ['no', 'yes'],
@@ -76,11 +82,16 @@ function classes(
 }
 
 /** With `skewed`, the target is log-normal, and its errors grow with it. */
-function numbers(name: string, rows: number, structure: Structure, skewed = false): Population {
+function numberPopulation(
+  name: string,
+  rows: number,
+  structure: Structure,
+  { skewed = false } = {}
+): Population {
   function draw(rows: number, random: Random): [TestPredictions, TestPredictions] {
-    const signal = noise(structure, rows, random)
+    const signal = drawNoise(structure, rows, random)
     const actual = skewed ? signal.map(Math.exp) : signal.map((value) => 2 * value)
-    const [first, second] = errorsOf(structure, rows, random).map((errors): NumberTestPredictions => {
+    const [first, second] = drawErrors(structure, rows, random).map((errors): NumberTestPredictions => {
       const values = errors.map((error, row) =>
         skewed ? Math.exp(0.6 * signal[row] + 0.5 * error) : actual[row] + error
       )
@@ -94,21 +105,21 @@ function numbers(name: string, rows: number, structure: Structure, skewed = fals
 const independent: Structure = { structure: 'independent' }
 const inGroups: Structure = { structure: 'groups', groupSize: 15 }
 const inTime: Structure = { structure: 'time' }
-/** The normal distribution's upper 5% point. */
-const RARE = 1.645
+/** This is the normal distribution's upper 5% point. */
+const RARE_CUT = 1.645
 
 export const populations: Population[] = [
-  classes('100 independent', 100, independent, 0, 2),
-  classes('100, nearly perfect', 100, independent, 0, 4),
-  classes('300, a class of 5%', 300, independent, RARE, 2),
-  classes('20 groups', 300, inGroups, 0, 2),
-  classes('20 groups, a class of 5%', 300, inGroups, RARE, 2),
-  classes('200 autocorrelated', 200, inTime, 0, 2),
-  classes('1,000 autocorrelated', 1000, inTime, 0, 2),
-  numbers('100 independent', 100, independent),
-  numbers('20 groups', 300, inGroups),
-  numbers('200 autocorrelated', 200, inTime),
-  numbers('1,000 autocorrelated', 1000, inTime),
-  numbers('100 log-normal', 100, independent, true),
-  numbers('1,000 log-normal', 1000, independent, true)
+  classPopulation('100 independent', 100, independent),
+  classPopulation('100, nearly perfect', 100, independent, { distance: 4 }),
+  classPopulation('300, a class of 5%', 300, independent, { cut: RARE_CUT }),
+  classPopulation('20 groups', 300, inGroups),
+  classPopulation('20 groups, a class of 5%', 300, inGroups, { cut: RARE_CUT }),
+  classPopulation('200 autocorrelated', 200, inTime),
+  classPopulation('1,000 autocorrelated', 1000, inTime),
+  numberPopulation('100 independent', 100, independent),
+  numberPopulation('20 groups', 300, inGroups),
+  numberPopulation('200 autocorrelated', 200, inTime),
+  numberPopulation('1,000 autocorrelated', 1000, inTime),
+  numberPopulation('100 log-normal', 100, independent, { skewed: true }),
+  numberPopulation('1,000 log-normal', 1000, independent, { skewed: true })
 ]

@@ -2,11 +2,14 @@ import type { Margin } from '../../e2e/harness/margin'
 
 export interface WideFiles {
   table: string
-  /** The same rows under other names, which differ from the table's only in punctuation. */
+  /** This file has the same rows under other names, which differ from the table's only in punctuation. */
   renamed: string
 }
 
-/** Every tab, in the order of the work. Plain selectors, since a search by role would itself be a long task in the page. */
+/**
+ * Lists steps through every tab, in the order of the work. The selectors are plain, since a search by role
+ * would itself be a long task in the page.
+ */
 export function wideTour(
   { page, dialogs }: Margin,
   files: WideFiles

@@ -7,12 +7,12 @@ interface WindowCase {
 export interface WindowPlan {
   redraws: WindowCase[]
   tours: WindowCase[]
-  /** The file that takes one Measurement a line. */
+  /** Each measurement is appended to this file, as one line of JSON. */
   results: string
 }
 
 export interface Measurement {
-  /** Times from a change to its frame, or the renderer's tasks of 50 ms and more. */
+  /** A redraw lists the times from a change to its frame. Tasks list the renderer's tasks of 50 ms and more. */
   kind: 'redraw' | 'tasks'
   name: string
   milliseconds: number[]

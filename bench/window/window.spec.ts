@@ -8,26 +8,40 @@ import type { Measurement, WindowPlan } from './plan'
 const plan: WindowPlan = JSON.parse(process.env.MARGIN_BENCH_PLAN ?? '')
 const CHANGES = 40
 
-function note(measurement: Measurement): void {
+function saveMeasurement(measurement: Measurement): void {
   appendFileSync(plan.results, JSON.stringify(measurement) + '\n')
 }
 
-/** Runs in the page. Each change follows the last one's frame at once, as in a drag. */
-const dragScript = `async (name, changes) => {
-  const slider = document.querySelector('input[type=range][aria-label^="' + name + ' ·"]')
+/**
+ * Moves a slider back and forth, and returns the milliseconds from each change to its frame. Each change
+ * follows the last one's frame at once, as in a drag. This runs in the page, so it can use nothing from this file.
+ */
+async function timeDrag({ name, changes }: { name: string; changes: number }): Promise<number[]> {
+  const slider = document.querySelector<HTMLInputElement>(`input[type=range][aria-label^="${name} ·"]`)
   const views = document.querySelector('[data-model]')
-  const [start, times] = [slider.valueAsNumber, []]
+  if (!slider || !views) throw new Error(`The page has no slider for ${name}, or no picture.`)
+  const start = slider.valueAsNumber
+  const times: number[] = []
   for (let change = 1; change <= changes; change++) {
-    const drawn = new Promise((resolve) => new MutationObserver((_, observer) => resolve(observer.disconnect())).observe(views, { attributeFilter: ['data-model'] }))
+    const modelChanged = new Promise<void>((resolve) => {
+      const observer = new MutationObserver(() => {
+        observer.disconnect()
+        resolve()
+      })
+      observer.observe(views, { attributeFilter: ['data-model'] })
+    })
     const started = performance.now()
-    slider.valueAsNumber = start + 0.1 * (10 - Math.abs((change % 20) - 10))
+    // The slider goes ten steps up and ten steps down, again and again.
+    const stepsFromStart = 10 - Math.abs((change % 20) - 10)
+    slider.valueAsNumber = start + 0.1 * stepsFromStart
     slider.dispatchEvent(new Event('input'))
-    await drawn
+    await modelChanged
+    // A timer that is set in an animation frame fires once that frame is painted.
     await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)))
     times.push(performance.now() - started)
   }
   return times
-}`
+}
 
 for (const { name, path } of plan.redraws) {
   test(name, async ({ margin }) => {
@@ -36,13 +50,13 @@ for (const { name, path } of plan.redraws) {
     await margin.page.getByRole('radio', { name: 'Features' }).click()
     for (const slider of ['C', 'γ']) {
       await untilIdle(margin)
-      const milliseconds: number[] = await margin.page.evaluate(`(${dragScript})('${slider}', ${CHANGES})`)
-      note({ kind: 'redraw', name: `${name}, ${slider}`, milliseconds })
+      const milliseconds = await margin.page.evaluate(timeDrag, { name: slider, changes: CHANGES })
+      saveMeasurement({ kind: 'redraw', name: `${name}, ${slider}`, milliseconds })
     }
   })
 }
 
-/** Plain selectors, since a search by role would itself be a long task in the page. */
+/** Lists the steps of a tour. The selectors are plain, since a search by role would itself be a long task in the page. */
 function tour(margin: Margin): Record<string, () => Promise<unknown>> {
   const { page } = margin
   const press = (text: string) => page.locator(`button:text-is("${text}")`).first().click()
@@ -52,11 +66,10 @@ function tour(margin: Margin): Record<string, () => Promise<unknown>> {
     for (let turn = 0; turn < 10; turn++) await page.mouse.wheel(0, 40_000)
   }
   return {
-    'Fit and draw': () =>
-      page
-        .locator('button.button:text-is("Fit")')
-        .click()
-        .then(() => plot.waitFor({ timeout: 120_000 })),
+    'Fit and draw': async () => {
+      await page.locator('button.button:text-is("Fit")').click()
+      await plot.waitFor({ timeout: 120_000 })
+    },
     'Features view': () => press('Features'),
     'Zoom and pan': async () => {
       for (const key of ['+', '+', 'ArrowLeft', 'ArrowUp', '0']) await plot.press(key)
@@ -66,18 +79,15 @@ function tour(margin: Margin): Record<string, () => Promise<unknown>> {
     'Principal plane': () => press('Principal plane'),
     'Support vectors': () => press('Support vectors').then(() => scrollTable()),
     'Select them all': () => press('Select these rows'),
-    'Explain a row': () =>
-      page
-        .locator('[aria-label="Support vectors"] [role=rowheader]')
-        .nth(12)
-        .click()
-        .then(() => press('Why this prediction?')),
+    'Explain a row': async () => {
+      await page.locator('[aria-label="Support vectors"] [role=rowheader]').nth(12).click()
+      await press('Why this prediction?')
+    },
     'Data tab': () => press('Data').then(() => scrollTable()),
     'Explore tab': () => press('Explore'),
-    'Save and compare': () =>
-      press('Fit')
-        .then(() => press('Save model'))
-        .then(() => press('Compare')),
+    'Save and compare': async () => {
+      for (const text of ['Fit', 'Save model', 'Compare']) await press(text)
+    },
     'Predict tab': () => press('Predict')
   }
 }
@@ -91,7 +101,7 @@ for (const { name, path } of plan.tours) {
     for (const [step, act] of Object.entries(tour(margin))) {
       await act()
       await untilIdle(margin)
-      note({ kind: 'tasks', name: step, milliseconds: await page.evaluate('longTasks.splice(0)') })
+      saveMeasurement({ kind: 'tasks', name: step, milliseconds: await page.evaluate('longTasks.splice(0)') })
     }
   })
 }
