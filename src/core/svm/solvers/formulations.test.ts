@@ -97,7 +97,7 @@ describe.each(kinds)('%s', (kind) => {
           0
         )
       )
-      return certify(new Heap(), program, { beta, scores }, 1e-3, true).certificate
+      return certify(new Heap(), program, { beta, scores }, { tolerance: 1e-3, convex: true }).certificate
     }
     const optimumAt = async (nu: number) => {
       const svm = await fit({ ...problem, formulation: withNu(kind, matrix, nu) })

@@ -188,7 +188,7 @@ test('the certificate rejects the optimum of the hinge loss', async () => {
     const svm = await fit({ ...problem, loss, tolerance: 1e-5 })
     const scores = Float64Array.from(referenceScores(svm, dense), (score) => score - svm.machines[0].bias)
     const solution = { beta: multipliers(svm, dense.rows), scores }
-    return certify(new Heap(), program, solution, 1e-3, true).certificate.verdict
+    return certify(new Heap(), program, solution, { tolerance: 1e-3, convex: true }).certificate.verdict
   }
   expect([await verdictOn('squared'), await verdictOn('hinge')]).toEqual(['optimal', 'unfinished'])
 })
