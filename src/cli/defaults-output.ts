@@ -20,18 +20,18 @@ export function defaultsOutput(
   decided: DecidedSettings,
   fitted: FitSettings
 ): { warnings: Warning[]; lines: Line[]; json: object[] } {
-  const described = describeDefaults({ settings: fitted, reasons: reasonsThatHold(decided, fitted) })
-  const warnings = described.flatMap((one) => {
-    const code = warningCodes[one.code]
-    return code ? [{ ...one, code, isOtherWay: true }] : []
+  const defaults = describeDefaults({ settings: fitted, reasons: reasonsThatHold(decided, fitted) })
+  const warnings = defaults.flatMap((description) => {
+    const code = warningCodes[description.code]
+    return code ? [{ ...description, code, isOtherWay: true }] : []
   })
-  const lines = described
+  const lines = defaults
     .filter(({ code }) => !warningCodes[code])
-    .map(({ message, remedies }, at): Line => [
-      at === 0 ? 'Defaults' : '',
+    .map(({ message, remedies }, index): Line => [
+      index === 0 ? 'Defaults' : '',
       message + advice(remedies, 'For the other way, add')
     ])
-  const json = described.map(({ code, message, remedies }) => ({
+  const json = defaults.map(({ code, message, remedies }) => ({
     code,
     message,
     otherwise: remedies.flatMap(({ change }) => flagsFor(change))

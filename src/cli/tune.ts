@@ -9,7 +9,7 @@ import {
   type SearchOptions,
   searchOptionsSchema
 } from '#core/search/options'
-import { changeFor, type FinishedSearch } from '#core/search/record'
+import { changeFor, type FinishedGridSearch } from '#core/search/record'
 import { tune } from '#core/search/tune'
 import { withChange } from '#core/settings/change'
 import type { Candidate } from '#core/settings/search-record'
@@ -18,7 +18,7 @@ import { metricInWords } from '#core/tasks/metrics'
 import { oneOf, readNumber } from '#operations/flag-values'
 import { trainModel } from '#operations/train'
 import { formatMetric } from '#presentation/metrics'
-import { describePlace, describeSearch, describeSubgrid } from '#presentation/search'
+import { describeGridPoint, describeSearch, describeSubgrid } from '#presentation/search'
 import { addFitFlags, type FitFlags, withFitSession } from './fit-command'
 import type { Line } from './model-output'
 
@@ -39,34 +39,35 @@ export function addTune(program: Command): void {
     )
   ]
   for (const flag of flags) command.addOption(flag.helpGroup('Search:'))
-  command.action(tuneFile)
+  command.action(runTune)
+}
+
+function readNumbers(flag: string, text: string | undefined): number[] | null {
+  return text?.split(',').map((item) => readNumber(flag, item)) ?? null
+}
+
+function readSearchRows(text: string | undefined): SearchOptions['mostRows'] {
+  if (text === undefined) return defaultSearchOptions.mostRows
+  return text === 'all' ? null : readNumber('--search-rows', text, 'a number, or “all”')
 }
 
 function searchOptionsFrom(flags: TuneFlags): SearchOptions {
   if (flags.C === 'hard')
     throw usage('A search needs a number for C. Leave out -C, or fit a hard margin with “margin train”.')
-  const numbers = (flag: string, text?: string): number[] | null =>
-    text?.split(',').map((item) => readNumber(flag, item)) ?? null
-  const { vary, searchRows } = flags
   const parsed = searchOptionsSchema.safeParse({
-    vary: vary?.split(',').map((item) => oneOf('--vary', extraDimensions, item)) ?? [],
-    costs: numbers('--costs', flags.costs) ?? numbers('-C', flags.C),
-    gammas: numbers('--gammas', flags.gammas) ?? numbers('--gamma', flags.gamma),
-    mostRows:
-      searchRows === undefined
-        ? defaultSearchOptions.mostRows
-        : searchRows === 'all'
-          ? null
-          : readNumber('--search-rows', searchRows, 'a number, or “all”')
+    vary: flags.vary?.split(',').map((item) => oneOf('--vary', extraDimensions, item)) ?? [],
+    costs: readNumbers('--costs', flags.costs) ?? readNumbers('-C', flags.C),
+    gammas: readNumbers('--gammas', flags.gammas) ?? readNumbers('--gamma', flags.gamma),
+    mostRows: readSearchRows(flags.searchRows)
   })
   if (!parsed.success) throw usage(parsed.error.issues[0].message)
   return parsed.data
 }
 
-function tuneFile(file: string, flags: TuneFlags): Promise<void> {
+function runTune(file: string, flags: TuneFlags): Promise<void> {
   const options = searchOptionsFrom(flags)
   return withFitSession(file, flags, async ({ data, settings, engine, work, deliver }) => {
-    const search = await tune(data.table, settings, options, engine, work)
+    const search = await tune(data.table, settings, options, { engine, work })
     // A stop ends the search. Its winner is still fitted and scored.
     work.stopping = false
     const model = await trainModel(data, withChange(settings, changeFor(search, search.best)), engine, work)
@@ -74,54 +75,49 @@ function tuneFile(file: string, flags: TuneFlags): Promise<void> {
   })
 }
 
-function searchJson(search: FinishedSearch, { fittedTarget, settings }: Model): object {
-  const { metric, rows, folds, stopped, tied, best, results, nested } = search
-  const candidateJson = ({ kernel, cost, gamma, degree, epsilon, nu }: Candidate): object => ({
+/** Only the settings that apply to the candidate's kernel and task are printed. */
+function candidateJson(candidate: Candidate, { fittedTarget: { task }, settings }: Model): object {
+  const { kernel, cost, gamma, degree, epsilon, nu } = candidate
+  return {
     kernel,
     C: nu === undefined ? cost : undefined,
     nu,
-    gamma: applies('gamma', kernel, fittedTarget.task) ? gamma : undefined,
-    degree: applies('degree', kernel, fittedTarget.task) ? degree : undefined,
-    epsilon: applies('epsilon', kernel, fittedTarget.task) && settings.nu === null ? epsilon : undefined
-  })
-  const resultJson = ({
-    candidate,
-    score,
-    supportVectors,
-    origin,
-    flaw,
-    failure
-  }: CandidateResult): object => ({
-    ...candidateJson(candidate),
-    score,
-    supportVectors,
-    origin,
-    flaw,
-    failure
-  })
+    gamma: applies('gamma', kernel, task) ? gamma : undefined,
+    degree: applies('degree', kernel, task) ? degree : undefined,
+    epsilon: applies('epsilon', kernel, task) && settings.nu === null ? epsilon : undefined
+  }
+}
+
+function resultJson(result: CandidateResult, model: Model): object {
+  const { candidate, score, supportVectors, origin, flaw, failure } = result
+  return { ...candidateJson(candidate, model), score, supportVectors, origin, flaw, failure }
+}
+
+function searchJson(search: FinishedGridSearch, model: Model): object {
+  const { metric, rows, folds, stopped, tied, best, results, nested } = search
   return {
     metric,
     rows,
     folds,
     stopped,
     estimate: 'optimistic',
-    best: resultJson(best),
+    best: resultJson(best, model),
     tied,
-    candidates: results.map(resultJson),
-    nested: nested?.map(candidateJson) ?? null
+    candidates: results.map((result) => resultJson(result, model)),
+    nested: nested?.map((candidate) => candidateJson(candidate, model)) ?? null
   }
 }
 
-function searchLines(search: FinishedSearch, { fittedTarget, settings }: Model): Line[] {
+function searchLines(search: FinishedGridSearch, { fittedTarget, settings }: Model): Line[] {
   const { metric, best, tied, results } = search
-  const flawed = results.filter(({ flaw }) => flaw !== null).length
-  const winner = `${describeSubgrid(best.candidate, fittedTarget.task, settings.nu)} · ${describePlace(best.candidate)}`
+  const flawedCount = results.filter(({ flaw }) => flaw !== null).length
+  const flaws = flawedCount > 0 ? ` · ${formatCount(flawedCount)} too slow or failed` : ''
+  const subgrid = describeSubgrid(best.candidate, fittedTarget.task, settings.nu)
+  const ties = tied > 1 ? `, the simplest of ${formatCount(tied)} that tie` : ''
+  const value = formatMetric(metric, best.score)
   return [
-    ['Search', describeSearch(search) + (flawed > 0 ? ` · ${formatCount(flawed)} too slow or failed` : '')],
-    ['', `best: ${winner}${tied > 1 ? `, the simplest of ${formatCount(tied)} that tie` : ''}`],
-    [
-      '',
-      `its ${metricInWords(metric)} there, ${formatMetric(metric, best.score)}, is optimistic: it was picked for being the best`
-    ]
+    ['Search', describeSearch(search) + flaws],
+    ['', `best: ${subgrid} · ${describeGridPoint(best.candidate)}${ties}`],
+    ['', `its ${metricInWords(metric)} there, ${value}, is optimistic: it was picked for being the best`]
   ]
 }

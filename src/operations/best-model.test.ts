@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest'
 import { seededRandom } from '#core/numeric/random'
 import { modelFacts } from '#core/pipeline/facts'
 import { evaluateModel, fit, settingsFor, tableOf } from '#core/pipeline/testing/tables'
+import type { BestSearch } from '#core/search/best/find-best'
+import type { SearchRunner } from '#core/search/evaluator'
 import { type FitSettings, pickSettings, type SettingName } from '#core/settings/settings'
 import { localEngine } from '#core/svm/parallel/local-engine'
 import { hasLevels, type Table } from '#core/table/table'
@@ -20,28 +22,34 @@ const many = <Value>(count: number, make: (row: number) => Value) =>
 const noise = (rows: number, count: number) =>
   Object.fromEntries(many(count, (at) => [`x${at}`, many(rows, normal)]))
 
+interface SearchExtras extends Partial<SearchRunner<BestSearch>> {
+  /** The settings that count as the user's choices. */
+  fixed?: SettingName[]
+}
+
 function search(
   table: Table,
-  given: Partial<FitSettings> = {},
-  fixed: SettingName[] = [],
-  work = unattended,
-  onUpdate = undefined
+  start: Partial<FitSettings> = {},
+  { fixed = [], ...runner }: SearchExtras = {}
 ) {
-  const settings = settingsFor(table, 'y', { holdout: 0.25, folds: 0, ...given })
+  const settings = settingsFor(table, 'y', { holdout: 0.25, folds: 0, ...start })
   return findBestModel(
     { name: 'test', table },
     settings,
-    { given: pickSettings(settings, fixed), effort: 'quick' },
-    localEngine,
-    work,
-    onUpdate
+    { choices: pickSettings(settings, fixed), effort: 'quick' },
+    { engine: localEngine, work: unattended, ...runner }
   )
 }
 /** The search with no setting but the target. */
 async function searchByDefault(table: Table, choices: Partial<FitSettings> = {}) {
   const given = { target: 'y', folds: 0, ...choices }
   const { settings } = await completeSettings(table, given, unattended)
-  return findBestModel({ name: 'test', table }, settings, { given, effort: 'quick' }, localEngine, unattended)
+  return findBestModel(
+    { name: 'test', table },
+    settings,
+    { choices: given, effort: 'quick' },
+    { engine: localEngine, work: unattended }
+  )
 }
 const holdoutOf = async (table: Table, model) => (await evaluateModel(table, model)).scores.holdout!
 
@@ -111,16 +119,19 @@ describe('the search', () => {
       cost: 7,
       transforms: [{ column: 'x0', kind: 'rank' }]
     } satisfies Partial<FitSettings>
-    const { settings } = (await search(hidden, given, ['kernel', 'cost', 'scaleRounds', 'transforms'])).model
+    const { settings } = (
+      await search(hidden, given, { fixed: ['kernel', 'cost', 'scaleRounds', 'transforms'] })
+    ).model
     expect(settings).toMatchObject({ kernel: 'laplace', cost: 7, scaleRounds: 0 })
     expect(settings.transforms.filter(({ column }) => column === 'x0')).toEqual(given.transforms)
   })
 
   test('keeps the best so far when it is stopped', async () => {
     const work = { ...unattended, stopping: false }
-    const { model, search: found } = await search(hidden, {}, [], work, async ({ attempts }) => {
+    const onUpdate = ({ attempts }: BestSearch) => {
       work.stopping = attempts.length === 2
-    })
+    }
+    const { model, search: found } = await search(hidden, {}, { work, onUpdate })
     expect([found.stopped, found.attempts.length, modelFacts(model).status.verdict]).toEqual([
       true,
       2,
@@ -129,9 +140,9 @@ describe('the search', () => {
   })
 
   test('prefers the simpler of equals', async () => {
-    const own = noise(500, 3)
+    const features = noise(500, 3)
     const { search: found } = await search(
-      tableOf({ ...own, y: many(500, (row) => own.x0[row] - own.x1[row] + normal()) })
+      tableOf({ ...features, y: many(500, (row) => features.x0[row] - features.x1[row] + normal()) })
     )
     expect(found.best.scaleRounds).toBe(0)
     expect(['values', 'clipped']).toContain(found.best.numbers)
@@ -140,7 +151,7 @@ describe('the search', () => {
   test.each([false, true])('finds a rare class by F1, with probabilities %s', async (probability) => {
     const y = many(1200, (row) => (row % 15 ? 'no' : 'yes'))
     const table = tableOf({
-      a: y.map((label) => normal() + 2.5 * Number(label === 'yes')),
+      a: y.map((label) => normal() + (label === 'yes' ? 2.5 : 0)),
       b: many(1200, normal),
       y
     })
@@ -170,9 +181,9 @@ describe('the search', () => {
   test.each([{}, { loss: 'hinge' as const }, { probability: true }])(
     'ranks noisy classes of unequal size, and predicts both, with %o',
     async (choices) => {
-      const own = noise(1500, 3)
-      const y = own.x0.map((x) => (random() < 1 / (1 + Math.exp(1.7 - 0.6 * x)) ? 'yes' : 'no'))
-      const table = tableOf({ ...own, y })
+      const features = noise(1500, 3)
+      const y = features.x0.map((x) => (random() < 1 / (1 + Math.exp(1.7 - 0.6 * x)) ? 'yes' : 'no'))
+      const table = tableOf({ ...features, y })
       const { model } = await searchByDefault(table, { ...choices, holdout: 0.4 })
       const { rocAuc, classes } = await holdoutOf(table, model)
       expect(rocAuc).toBeGreaterThan('loss' in choices ? 0.5 : 0.6)
@@ -198,10 +209,10 @@ describe('the search', () => {
   })
 
   test('is not ruined by a mistyped target', async () => {
-    const own = noise(400, 2)
-    const y = many(400, (row) => 150 + 20 * own.x0[row] + 5 * normal())
-    const first = (await fit(tableOf({ ...own, y }), 'y', { holdout: 0.25 })).data.trainingRows[0]
-    const table = tableOf({ ...own, y: y.with(first, 15_000) })
+    const features = noise(400, 2)
+    const y = many(400, (row) => 150 + 20 * features.x0[row] + 5 * normal())
+    const first = (await fit(tableOf({ ...features, y }), 'y', { holdout: 0.25 })).data.trainingRows[0]
+    const table = tableOf({ ...features, y: y.with(first, 15_000) })
     expect((await holdoutOf(table, (await search(table)).model)).rmse).toBeLessThan(6)
   })
 })
@@ -213,14 +224,14 @@ describe('the yardsticks', () => {
   }
 
   test('say so when they win', async () => {
-    const own = noise(900, 4)
+    const features = noise(900, 4)
     const level = many(900, () => 'abcdef'[Math.floor(6 * random())])
     const y = many(
       900,
-      (row) => Number(own.x0[row] > 0.3) + Number('be'.includes(level[row])) + 0.1 * normal()
+      (row) => (features.x0[row] > 0.3 ? 1 : 0) + ('be'.includes(level[row]) ? 1 : 0) + 0.1 * normal()
     )
     const yardsticks = await measure(
-      tableOf({ ...own, x1: own.x1.map((value) => (value > 1 ? null : value)), level, y }),
+      tableOf({ ...features, x1: features.x1.map((value) => (value > 1 ? null : value)), level, y }),
       {}
     )
     expect(yardsticks.boostedTrees!.scores).toMatchObject({ rows: 270, rmse: expect.closeTo(0.11, 1) })
@@ -232,8 +243,8 @@ describe('the yardsticks', () => {
   test('logistic regression is as good as the truth on three normal classes, in folds too', async () => {
     const y = many(1500, (row) => 'pqr'[row % 3])
     const table = tableOf({
-      a: y.map((label) => normal() + 2 * Number(label === 'p')),
-      b: y.map((label) => normal() + 2 * Number(label === 'q')),
+      a: y.map((label) => normal() + (label === 'p' ? 2 : 0)),
+      b: y.map((label) => normal() + (label === 'q' ? 2 : 0)),
       y
     })
     const { testSet, linear, boostedTrees } = await measure(table, { holdout: 0, folds: 3 })
@@ -249,12 +260,12 @@ describe('the yardsticks', () => {
   test('serve the goal, and learn nothing from noise', async () => {
     const y = many(1500, (row) => (row % 12 ? 'no' : 'yes'))
     const rare = await measure(
-      tableOf({ a: y.map((label) => normal() + 1.5 * Number(label === 'yes')), y }),
+      tableOf({ a: y.map((label) => normal() + (label === 'yes' ? 1.5 : 0)), y }),
       {}
     )
-    for (const own of [rare.linear!, rare.boostedTrees!])
-      expect(own.scores.classes[1].recall).toBeGreaterThan(0.55)
+    for (const yardstick of [rare.linear!, rare.boostedTrees!])
+      expect(yardstick.scores.classes[1].recall).toBeGreaterThan(0.55)
     const none = await measure(tableOf({ ...noise(1500, 10), y: many(1500, normal) }), {})
-    for (const own of [none.linear!, none.boostedTrees!]) expect(own.scores.r2).toBeCloseTo(0, 1)
+    for (const yardstick of [none.linear!, none.boostedTrees!]) expect(yardstick.scores.r2).toBeCloseTo(0, 1)
   })
 })

@@ -340,14 +340,11 @@ describe('classes', () => {
       expect(scores.classes[1].precision).toBeGreaterThan(0.2)
     }
     const options = { ...defaultSearchOptions, costs: [1e-7, 1], gammas: [1e-3, 0.1, 30] }
-    const { best } = await tune(
-      table,
-      { ...decided.settings, kernel: 'rbf' },
-      options,
-      localEngine,
-      unattended
-    )
-    expect(best.ranking).toBeGreaterThan(0.6)
+    const { best } = await tune(table, { ...decided.settings, kernel: 'rbf' }, options, {
+      engine: localEngine,
+      work: unattended
+    })
+    expect(best.rocAuc).toBeGreaterThan(0.6)
   })
 
   test('that the features say nothing of keep the usual threshold', async () => {

@@ -8,13 +8,11 @@ import { defaultSettings, type SettingName } from '#core/settings/settings'
 import { carriedTo } from '#core/settings/tuned'
 import { splitColumns } from '#core/splits/split'
 import { allRows, cellAt, columnNamed, hasLevels, type Table } from '#core/table/table'
-import { findsOutliers, isRegression } from '#core/tasks/by-task'
+import { isRegression, needsTarget } from '#core/tasks/by-task'
 
-/** The choices, less whatever this table no longer has. Without a target that it has, there is only a guess at one. */
+/** Drops from the choices whatever this table does not have. If it lacks their target, only a guess at a target is left. */
 export function suitedChoices(table: Table, datasetName: string, earlier: Choices | null): Choices {
-  const hasNoTarget = earlier?.target === '' && findsOutliers({ task: earlier.task ?? null })
-  if (!earlier || !(hasNoTarget || findNamed(table.columns, earlier.target)))
-    return { target: defaultTarget(table, datasetName) }
+  if (!earlier || !suitsTarget(table, earlier)) return { target: defaultTarget(table, datasetName) }
 
   const choices = reopened(earlier, unsuitedSettings(table, earlier))
   if (choices.features) choices.features = among(choices.features, table.columns)
@@ -24,22 +22,29 @@ export function suitedChoices(table: Table, datasetName: string, earlier: Choice
       return column && suits(transform, column.type)
     })
   if (Array.isArray(choices.classWeights))
-    choices.classWeights = among(choices.classWeights, cellsOf(table, choices.target))
+    choices.classWeights = among(choices.classWeights, distinctCells(table, choices.target))
   if (choices.tuned) choices.tuned = carriedTo(table, { ...defaultSettings, ...choices }).tuned
   return choices
+}
+
+function suitsTarget(table: Table, choices: Choices): boolean {
+  if (choices.target === '' && !needsTarget(choices)) return true
+  return findNamed(table.columns, choices.target) !== undefined
 }
 
 function unsuitedSettings(table: Table, { target, task, split, weightBy, positive }: Choices): SettingName[] {
   const names: SettingName[] = []
   if (split && without(splitColumns(split), table.columns).length > 0) names.push('split')
   if (weightBy && findNamed(table.columns, weightBy)?.type !== 'number') names.push('weightBy')
-  if (positive && !cellsOf(table, target).includes(positive)) names.push('positive')
+  if (positive && !distinctCells(table, target).includes(positive)) names.push('positive')
   if (task && isRegression({ task }) && hasLevels(columnNamed(table, target))) names.push('task', 'goal')
   return names
 }
 
 /** A column's distinct cells as text, which is how classes are named. */
-function cellsOf(table: Table, name: string): string[] {
+function distinctCells(table: Table, name: string): string[] {
   const column = findNamed(table.columns, name)
-  return column ? [...new Set(Array.from(allRows(table.rowCount), (row) => String(cellAt(column, row))))] : []
+  if (!column) return []
+  const cells = Array.from(allRows(table.rowCount), (row) => String(cellAt(column, row)))
+  return [...new Set(cells)]
 }

@@ -1,17 +1,17 @@
 // What the search for the best model tried, and what mattered.
 import { counted, formatCount, listed } from '#core/phrases'
-import type { Configuration, NumberForm } from '#core/search/best/configuration'
+import { BASELINE_EPSILON } from '#core/search/best/candidate-kinds'
+import type { Configuration, ConfigurationChange, NumberForm } from '#core/search/best/configuration'
 import type { BestSearch } from '#core/search/best/find-best'
-import type { Change } from '#core/search/best/proposals'
 import { kernelNames } from '#core/svm/kernel'
 import { metricInWords } from '#core/tasks/metrics'
 import { formatMetric } from './metrics'
 import { formatPercent } from './numbers'
 
-/** Less than this share of the error is not worth a line. */
+/** A gain of less than this share of the error is not worth a line. */
 const NOTABLE_GAIN = 0.005
 
-const numberWords: Record<NumberForm, string> = {
+const numberFormWords: Record<NumberForm, string> = {
   values: 'plain numbers',
   clipped: 'clipping outliers',
   ranks: 'ranks',
@@ -20,62 +20,66 @@ const numberWords: Record<NumberForm, string> = {
 }
 
 const changeWords: { [Name in keyof Configuration]: (value: Configuration[Name]) => string } = {
-  numbers: (form) => numberWords[form],
+  numbers: (form) => numberFormWords[form],
   kernel: (kind) => `the ${kind === 'rbf' || kind === 'laplace' ? kernelNames[kind] : kind} kernel`,
   loss: (loss) => `the ${loss} loss`,
   scaleRounds: () => 'learnt scales',
-  dates: (used) => (used ? 'the dates' : 'leaving out the dates'),
+  dates: (areUsed) => (areUsed ? 'the dates' : 'leaving out the dates'),
   means: () => 'target means',
   letters: () => 'runs of letters',
   logTarget: () => 'the target’s logarithm',
-  balanced: (balanced) => `${balanced ? 'balanced' : 'equal'} class weights`,
-  epsilon: (share) => `a ${share > 0.1 ? 'wider' : 'narrower'} tube (ε)`
+  balanced: (areBalanced) => `${areBalanced ? 'balanced' : 'equal'} class weights`,
+  epsilon: (share) => `a ${share > BASELINE_EPSILON ? 'wider' : 'narrower'} tube (ε)`
 }
 
-/** Those parts of a change that depart from the first configuration. */
-function wordsFor(change: Change, first: Configuration): string[] {
-  return (Object.keys(changeWords) as (keyof Configuration)[]).flatMap((name) =>
-    change[name] === undefined || change[name] === first[name]
-      ? []
-      : [changeWords[name](change[name] as never)]
-  )
+/** Gives a phrase for each part of a change that departs from the baseline. */
+function describeChange(change: ConfigurationChange, baseline: Configuration): string[] {
+  const fields = Object.keys(changeWords) as (keyof Configuration)[]
+  return fields
+    .filter((name) => change[name] !== undefined && change[name] !== baseline[name])
+    .map((name) => changeWords[name](change[name] as never))
 }
 
-const sentence = (words: string): string => `${words.replace(/^./, (initial) => initial.toUpperCase())}.`
+/** Gives a line for each clear gain or, if there was none, one line that says so. */
+function describeGains({ baseline, best, gains }: BestSearch): string[] {
+  const plainModel = `${changeWords.kernel(baseline.kernel)} on plain columns`
+  const lines: string[] = []
+  for (const { change, share, clear } of gains) {
+    const phrases = describeChange(change, baseline)
+    if (phrases.length === 0 || !clear || share < NOTABLE_GAIN) continue
+    const subject = listed(phrases).replace(/^./, (initial) => initial.toUpperCase())
+    const percent = formatPercent(share, 0)
+    const amount = lines.length === 0 ? `${percent}, against ${plainModel}` : `a further ${percent}`
+    lines.push(`${subject} cut the error by ${amount}.`)
+  }
+  if (lines.length > 0) return lines
 
-/** A few plain lines. */
+  const used = describeChange(best, baseline)
+  if (used.length > 0) return [`The best model uses ${listed(used)}. Others did about as well.`]
+  return [`Nothing clearly beat ${plainModel}, once tuned.`]
+}
+
+/** Gives a phrase for each change that was tried, and that the winner does not have. The dates have a line of their own. */
+function describeRejected({ baseline, best, attempts }: BestSearch): string[] {
+  const used = describeChange(best, baseline)
+  const tried = attempts.flatMap((attempt) => describeChange({ ...attempt, dates: baseline.dates }, baseline))
+  return [...new Set(tried)].filter((phrase) => !used.includes(phrase))
+}
+
+function describeEffort({ goal, best, candidates, trainingRows, stopped }: BestSearch): string {
+  const sample = best.rows < trainingRows ? `up to ${formatCount(best.rows)} of ` : ''
+  const tried = `${counted(candidates, 'candidate')} on ${sample}the ${formatCount(trainingRows)} training rows`
+  const winner = `The winner’s ${metricInWords(goal)} there, ${formatMetric(goal, best.score)}`
+  return `${stopped ? 'Stopped after' : 'It tried'} ${tried}. ${winner}, is optimistic: it was picked for being the best.`
+}
+
+/** Gives a few plain lines, the most important first. */
 export function describeBestSearch(search: BestSearch): string[] {
-  const { goal, first, best, gains, attempts, candidates, trainingRows, stopped } = search
-  const mattered = gains.flatMap(({ change, share, clear }) => {
-    const words = wordsFor(change, first)
-    return words.length > 0 && clear && share >= NOTABLE_GAIN ? [{ words: listed(words), share }] : []
-  })
-  const kept = new Set(wordsFor(best, first))
-  const passedOver = [
-    ...new Set(attempts.flatMap((attempt) => wordsFor({ ...attempt, dates: first.dates }, first)))
-  ].filter((words) => !kept.has(words))
-  const start = `${changeWords.kernel(first.kernel)} on plain columns`
-  const rows =
-    best.rows < trainingRows
-      ? `up to ${formatCount(best.rows)} of the ${formatCount(trainingRows)}`
-      : `the ${formatCount(trainingRows)}`
-  return [
-    ...mattered.map(({ words, share }, at) =>
-      sentence(
-        `${words} cut the error by ${at > 0 ? 'a further ' : ''}${formatPercent(share, 0)}${at > 0 ? '' : `, against ${start}`}`
-      )
-    ),
-    ...(mattered.length === 0
-      ? [
-          sentence(
-            kept.size > 0
-              ? `the best model uses ${listed([...kept])}. Others did about as well`
-              : `nothing clearly beat ${start}, once tuned`
-          )
-        ]
-      : []),
-    ...(first.dates && best.dates ? ['The dates are used, by their trend, weekday and month.'] : []),
-    ...(passedOver.length > 0 ? [`Tried, and no clear help: ${listed(passedOver)}.`] : []),
-    `${stopped ? 'Stopped after' : 'It tried'} ${counted(candidates, 'candidate')} on ${rows} training rows. The winner’s ${metricInWords(goal)} there, ${formatMetric(goal, best.score)}, is optimistic: it was picked for being the best.`
-  ]
+  const lines = describeGains(search)
+  if (search.baseline.dates && search.best.dates)
+    lines.push('The dates are used, by their trend, weekday and month.')
+  const rejected = describeRejected(search)
+  if (rejected.length > 0) lines.push(`Tried, and no clear help: ${listed(rejected)}.`)
+  lines.push(describeEffort(search))
+  return lines
 }

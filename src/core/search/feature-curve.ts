@@ -1,3 +1,4 @@
+// How a model's cross-validated metric depends on the number of features that it keeps.
 import { cancelled, MarginError } from '../errors'
 import { joinFolds, type OutOfFold, partsOf, testSplits, withThreshold } from '../evaluate/cross-validation'
 import { errorOfMean, independent } from '../numeric/intervals'
@@ -9,12 +10,14 @@ import type { SelectionMethod } from '../settings/selection'
 import type { FitSettings } from '../settings/settings'
 import { type MetricName, metrics } from '../tasks/metrics'
 import { stage, type Work } from '../work'
+import { pickWinner } from './ties'
 
 export interface CurvePoint {
+  /** How many features were kept. */
   count: number
-  /** Over all the folds' rows. */
+  /** The metric over the test rows of all folds. */
   score: number
-  /** The standard error of the mean of the folds' scores. */
+  /** The standard error of the mean of the folds' metrics. */
   error: number
 }
 
@@ -23,97 +26,105 @@ export interface FeatureCurve {
   metric: MetricName
   rows: number
   folds: number
-  /** On all the training rows, the best first: what a model would keep. */
+  /** The features as all the training rows rank them, the best first. A model would keep them in this order. */
   ranking: string[]
-  /** The fewest features first. */
+  /** The point with the fewest features comes first. */
   points: CurvePoint[]
-  /** The fewest whose score is within a standard error of the best. */
+  /** The fewest features whose metric is within a standard error of the best. */
   suggested: number | null
 }
 
 const EVERY_COUNT_UP_TO = 10
+/** Beyond that, each count is about this many times the one before, rounded to a multiple of `ROUND_TO`. */
 const GROWTH = 1.4
+const ROUND_TO = 5
+/** The share of the time that ranking the features takes. */
+const rankingShares: Record<SelectionMethod, number> = { top: 0.05, eliminate: 0.4 }
 
-/** Every count while they are few, then ever further apart, and always all of them. */
-function countsToTry(features: number): number[] {
+function nextCount(count: number): number {
+  return count < EVERY_COUNT_UP_TO ? count + 1 : ROUND_TO * Math.round((GROWTH * count) / ROUND_TO)
+}
+
+/** The counts grow ever further apart, and the last is that of all the features. */
+function countsToTry(featureCount: number): number[] {
   const counts: number[] = []
-  for (
-    let count = 1;
-    count < features;
-    count = count < EVERY_COUNT_UP_TO ? count + 1 : 5 * Math.round((GROWTH * count) / 5)
-  )
-    counts.push(count)
-  return [...counts, features]
+  for (let count = 1; count < featureCount; count = nextCount(count)) counts.push(count)
+  return [...counts, featureCount]
 }
 
-function suggestedCount(points: CurvePoint[], metric: MetricName): number | null {
-  if (points.length === 0) return null
-  const sign = metrics[metric].higherIsBetter ? 1 : -1
-  const best = points.reduce((a, b) => (sign * b.score > sign * a.score ? b : a))
-  return (points.find(({ score }) => sign * (best.score - score) <= best.error) ?? best).count
+function suggestCount(points: CurvePoint[], metric: MetricName): number | null {
+  const winner = pickWinner(points, {
+    lossOf: ({ score }) => (metrics[metric].higherIsBetter ? -score : score),
+    tolerance: (best) => best.error,
+    compareSimplicity: (a, b) => a.count - b.count
+  })
+  return winner?.count ?? null
 }
 
-/** The cross-validated score against the number of features kept. Each fold ranks them on its own training rows. */
+/** Calibration would cost six fits for one, and hardly moves the curve. */
+function withoutCalibration(settings: FitSettings): FitSettings {
+  const threshold = settings.probability ? null : settings.threshold
+  return { ...settings, probability: false, interval: null, total: 'free', threshold }
+}
+
+/** Cross-validates several numbers of features. Each fold ranks the features on its own training rows. */
 export async function featureCurve(
   context: FitContext,
   rows: Int32Array,
-  given: FitSettings,
+  userSettings: FitSettings,
   { method, metric }: Pick<FeatureCurve, 'method' | 'metric'>,
   work: Work,
   onUpdate?: (curve: FeatureCurve) => void
 ): Promise<FeatureCurve> {
-  // Calibration would cost six fits for one, and hardly moves the curve.
-  const settings = {
-    ...given,
-    probability: false,
-    interval: null,
-    total: 'free' as const,
-    threshold: given.probability ? null : given.threshold
-  }
+  const settings = withoutCalibration(userSettings)
   const splits = trainableFolds(context, rows, settings)
-  const rankingShare = method === 'top' ? 0.05 : 0.4
-  const parts = [...splits, { train: rows, test: new Int32Array(0) }]
-  const rankings = await mapFolds(parts, stage(work, 0, rankingShare), null, ({ train }, _fold, share) =>
-    rankFeatures(context, train, settings, { method, count: 1 }, share)
+  const allTrainingRows = { train: rows, test: new Int32Array(0) }
+  const rankings = await mapFolds(
+    [...splits, allTrainingRows],
+    stage(work, 0, rankingShares[method]),
+    null,
+    ({ train }, _fold, foldWork) => rankFeatures(context, train, settings, { method, count: 1 }, foldWork)
   )
   if (work.stopping) throw cancelled()
 
   const points: CurvePoint[] = []
-  const about = { method, metric, rows: rows.length, folds: splits.length, ranking: rankings[splits.length] }
-  const curve = (): FeatureCurve => ({
-    ...about,
+  const curveSoFar = (): FeatureCurve => ({
+    method,
+    metric,
+    rows: rows.length,
+    folds: splits.length,
+    ranking: rankings[splits.length],
     points: [...points],
-    suggested: suggestedCount(points, metric)
+    suggested: suggestCount(points, metric)
   })
-  onUpdate?.(curve())
+  onUpdate?.(curveSoFar())
+
   const counts = countsToTry(settings.features.length)
+  const fitting = stage(work, rankingShares[method], 1)
   let failure = 'These rows cannot be judged by this goal. Choose another.'
   for (const [index, count] of counts.entries()) {
-    const share = stage(
-      stage(work, rankingShare, 1),
-      index / counts.length,
-      (index + 1) / counts.length,
-      `Scoring ${counted(count, 'feature')}`
-    )
-    share.report({ message: '', fraction: 0 })
-    const inFold = (fold: number): FitSettings => keepFeatures(settings, rankings[fold].slice(0, count))
-    const outOfFold = withThreshold(joinFolds(await testSplits(context, splits, inFold, share)), settings)
-    if (work.stopping) return curve()
+    const message = `Scoring ${counted(count, 'feature')}`
+    const countWork = stage(fitting, index / counts.length, (index + 1) / counts.length, message)
+    countWork.report({ message, fraction: 0 })
+    const settingsIn = (fold: number): FitSettings => keepFeatures(settings, rankings[fold].slice(0, count))
+    const folds = await testSplits(context, splits, settingsIn, countWork)
+    const outOfFold = withThreshold(joinFolds(folds), settings)
+    if (work.stopping) return curveSoFar()
     failure = outOfFold.failures.at(0) ?? failure
-    const point = pointOf(outOfFold, count, metric)
+    const point = measurePoint(outOfFold, count, metric)
     if (point) points.push(point)
-    onUpdate?.(curve())
+    onUpdate?.(curveSoFar())
   }
   if (points.length === 0)
     throw new MarginError('no-curve', `No number of features could be scored. ${failure}`)
-  return curve()
+  return curveSoFar()
 }
 
-/** Null unless every fold was fitted: a point on fewer rows could not be compared with the rest. */
-function pointOf(outOfFold: OutOfFold, count: number, metric: MetricName): CurvePoint | null {
-  const score =
-    outOfFold.tested && outOfFold.failures.length === 0 ? metrics[metric].of(outOfFold.tested) : null
+/** Gives null unless every fold was fitted, since a point on fewer rows could not be compared with the rest. */
+function measurePoint(outOfFold: OutOfFold, count: number, metric: MetricName): CurvePoint | null {
+  if (!outOfFold.tested || outOfFold.failures.length > 0) return null
+  const score = metrics[metric].of(outOfFold.tested)
   if (score === null) return null
-  const byFold = partsOf(outOfFold).flatMap((part) => metrics[metric].of(part) ?? [])
+  const byFold = partsOf(outOfFold).flatMap((predictions) => metrics[metric].of(predictions) ?? [])
   return { count, score, error: errorOfMean(Float64Array.from(byFold), independent)?.error ?? 0 }
 }

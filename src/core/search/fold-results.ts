@@ -1,87 +1,83 @@
-import { meanOf } from '../numeric/statistics'
+import { meanOf, sumOf } from '../numeric/statistics'
 import type { Candidate } from '../settings/search-record'
-import type { SweepResult } from '../svm/engine'
 import type { CandidateResult } from './candidates'
-import type { Block } from './grid'
+import type { CandidateFit } from './evaluator'
 
-/** One candidate in one fold. The score is null where the fit gave none, or the metric is undefined on those rows. */
-export interface FoldResult extends Pick<SweepResult, 'converged' | 'failure' | 'supportVectors'> {
+/** The result of one candidate in one fold. */
+export interface FoldResult extends Pick<CandidateFit, 'converged' | 'failure' | 'supportVectors'> {
+  /** The search's metric. It is null if the fit gave no predictions, or the metric is undefined on those rows. */
   score: number | null
   /** The ROC area, for two classes. */
-  ranking: number | null
+  rocAuc: number | null
+  /** How many test rows the fold has. */
+  rows: number
 }
 
-interface Entry extends Pick<CandidateResult, 'candidate' | 'origin'> {
-  /** By fold. */
-  fits: (FoldResult | undefined)[]
+/** One candidate, with its results so far. */
+export interface CandidateFolds extends Pick<CandidateResult, 'candidate' | 'origin'> {
+  byFold: (FoldResult | undefined)[]
 }
 
-/** Every candidate's fits. They are added up in the folds' order, however they came in. */
+/** Collects the results of a grid search. They are added up in the folds' order, whichever fit ended first. */
 export class FoldResults {
-  private readonly entries = new Map<string, Entry>()
+  private readonly byCandidate = new Map<string, CandidateFolds>()
 
-  /** `foldRows` are the folds' numbers of test rows. */
-  constructor(private readonly foldRows: number[]) {}
-
-  /** Enters a block's candidates, and gives the way to record a fit of one. Those entered earlier keep their fits. */
-  enter({
-    subgrid,
-    origin,
-    costs,
-    gammas
-  }: Block): (fold: number, gamma: number, cost: number, fit: FoldResult) => void {
-    const entries = gammas.map((gamma) =>
-      costs.map((cost) => this.entryFor({ ...subgrid, cost, gamma }, origin))
-    )
-    return (fold, gamma, cost, fit) => (entries[gamma][cost].fits[fold] ??= fit)
+  /** Gives the place for a candidate's results. A candidate that was added before keeps its origin and its results. */
+  add(candidate: Candidate, origin: CandidateResult['origin']): CandidateFolds {
+    const key = JSON.stringify(candidate)
+    const folds = this.byCandidate.get(key) ?? { candidate, origin, byFold: [] }
+    this.byCandidate.set(key, folds)
+    return folds
   }
 
-  /** Each candidate on whatever folds it has so far. */
-  results(): CandidateResult[] {
-    return Array.from(this.entries.values(), (entry) => this.resultOf(entry, entry.fits))
+  /** Each candidate's result on whatever folds it has so far. */
+  allResults(): CandidateResult[] {
+    return Array.from(this.byCandidate.values(), summarise)
   }
 
   /**
-   * The candidates that can be compared, all scored on the same folds: every fold or, after a stop, the
-   * first few that the whole opening grid has finished, and at least one.
+   * The results that can be compared, because they are all on the same folds. That is every fold or, after a stop, the
+   * first few that the whole initial grid has finished, and at least one.
    */
   comparableResults(): { results: CandidateResult[]; folds: number } {
-    const entries = [...this.entries.values()]
-    const finished = ({ fits }: Entry): number => [...fits, undefined].indexOf(undefined)
-    const folds = Math.max(1, Math.min(...entries.filter(({ origin }) => origin === 'grid').map(finished)))
-    const results = entries
-      .filter((entry) => finished(entry) >= folds)
-      .map((entry) => this.resultOf(entry, entry.fits.slice(0, folds)))
+    const candidates = [...this.byCandidate.values()]
+    const initialGrid = candidates.filter(({ origin }) => origin === 'grid')
+    const folds = Math.max(1, Math.min(...initialGrid.map(countFinishedFolds)))
+    const results = candidates
+      .filter((candidate) => countFinishedFolds(candidate) >= folds)
+      .map((candidate) => summarise({ ...candidate, byFold: candidate.byFold.slice(0, folds) }))
     return { results, folds }
   }
+}
 
-  private entryFor(candidate: Candidate, origin: CandidateResult['origin']): Entry {
-    const key = JSON.stringify(candidate)
-    const entry = this.entries.get(key) ?? { candidate, origin, fits: [] }
-    this.entries.set(key, entry)
-    return entry
-  }
+/** Counts from the first fold up to the first that is not finished. */
+function countFinishedFolds({ byFold }: CandidateFolds): number {
+  let count = 0
+  while (byFold[count]) count++
+  return count
+}
 
-  private resultOf({ candidate, origin }: Entry, byFold: Entry['fits']): CandidateResult {
-    const fits = byFold.flatMap((fit, fold) => (fit ? [{ ...fit, rows: this.foldRows[fold] }] : []))
-    const scored = fits.filter(({ score }) => score !== null)
-    const mean = (key: 'score' | 'supportVectors'): number =>
-      scored.reduce((sum, fit) => sum + (fit[key] ?? 0) * fit.rows, 0) /
-      scored.reduce((sum, { rows }) => sum + rows, 0)
-    const failure = fits.find((fit) => fit.failure !== null)?.failure ?? null
-    const flaw = failure !== null ? 'failed' : fits.every(({ converged }) => converged) ? null : 'slow'
-    const any = scored.length > 0
-    const rankings = fits.flatMap(({ ranking }) => ranking ?? [])
-    return {
-      candidate,
-      origin,
-      score: any ? mean('score') : null,
-      ranking: rankings.length > 0 ? meanOf(rankings) : null,
-      rows: scored.reduce((sum, { rows }) => sum + rows, 0),
-      folds: fits.length,
-      supportVectors: any ? Math.round(mean('supportVectors')) : 0,
-      flaw,
-      failure
-    }
+function flawOf(fits: FoldResult[]): CandidateResult['flaw'] {
+  if (fits.some(({ failure }) => failure !== null)) return 'failed'
+  return fits.every(({ converged }) => converged) ? null : 'slow'
+}
+
+function summarise({ candidate, origin, byFold }: CandidateFolds): CandidateResult {
+  const fits = byFold.filter((fit) => fit !== undefined)
+  const scored = fits.filter(({ score }) => score !== null)
+  const rows = sumOf(scored.map((fit) => fit.rows))
+  const meanByRows = (key: 'score' | 'supportVectors'): number =>
+    scored.reduce((sum, fit) => sum + (fit[key] ?? 0) * fit.rows, 0) / rows
+  const rocAreas = fits.flatMap(({ rocAuc }) => rocAuc ?? [])
+  return {
+    candidate,
+    origin,
+    score: scored.length > 0 ? meanByRows('score') : null,
+    rocAuc: rocAreas.length > 0 ? meanOf(rocAreas) : null,
+    rows,
+    folds: fits.length,
+    supportVectors: scored.length > 0 ? Math.round(meanByRows('supportVectors')) : 0,
+    flaw: flawOf(fits),
+    failure: fits.find(({ failure }) => failure !== null)?.failure ?? null
   }
 }

@@ -1,15 +1,17 @@
-// Which candidates a search tries: the opening grid, then more past an edge, then more around the best.
-import type { MetricName } from '../tasks/metrics'
-import type { FitSettings } from '../settings/settings'
-import type { Training } from '../pipeline/training'
+// Which candidates a grid search tries: the initial grid, then more past an edge, then more around the best.
+import type { Matrix } from '../numeric/matrix'
 import { meanAndDeviation } from '../numeric/statistics'
+import type { Training } from '../pipeline/training'
+import type { Candidate } from '../settings/search-record'
+import type { FitSettings } from '../settings/settings'
 import { largestNu } from '../svm/formulations/formulations'
-import { gammaLikeRbf, isRadial, kernelKinds } from '../svm/kernel'
-import { type CandidateResult, leaders, inSubgrid, type Subgrid } from './candidates'
-import { GRID_STEP, gridAround, gridIndexOf, valuesAround } from './log-grid'
+import { gammaLikeRbf, isRadial, type KernelKind, kernelKinds } from '../svm/kernel'
+import type { CandidateResult, Subgrid } from './candidates'
+import { axisAround, GRID_STEP, gridIndexOf, valuesAround } from './log-grid'
 import type { SearchOptions } from './options'
+import { type Axis, type Direction, directionsToWiden, otherAxis } from './widening'
 
-/** Every pair of its costs and γs, both ascending. The linear kernel's one γ is null. */
+/** A rectangle of candidates: every pair of its values of C and γ, which both ascend. The linear kernel's only γ is null. */
 export interface Block {
   subgrid: Subgrid
   origin: CandidateResult['origin']
@@ -17,121 +19,128 @@ export interface Block {
   gammas: (number | null)[]
 }
 
-const NU_STEPS = 4
-/** Of the largest ν that the rows allow, since a fold's may be a little smaller. */
-const FEASIBLE_SHARE = 0.9
-const DEGREES = [2, 3, 4]
-/** In standard deviations of the target. */
-const EPSILONS = [0.03, 0.1, 0.3]
-/** How many grid steps to either side of the best candidate a widening reaches. */
-const WIDENING_REACH = 2
+/** How far the search of one subgrid has come. */
+export interface SubgridState {
+  subgrid: Subgrid
+  tried: Candidate[]
+  /** The candidates that tie for best, the simplest first. */
+  best: Candidate[]
+}
 
-function ascending<Value extends number | null>(values: Value[]): Value[] {
+/** How many values of ν the initial grid has. */
+const NU_VALUES = 4
+/** ν stays below this share of the largest that the rows allow, since a fold's limit may be a little lower. */
+const FEASIBLE_NU_SHARE = 0.9
+const DEGREES = [2, 3, 4]
+/** The values of ε, in standard deviations of the target. */
+const EPSILONS = [0.03, 0.1, 0.3]
+/** In placing the linear kernel's C, all the terms of free text count as so many columns. */
+const COLUMNS_FOR_TEXT = 10
+/** New lines past an edge reach this many grid steps to either side of the best candidate. */
+const WIDENING_REACH = 2
+/** The offsets in grid indexes of the values that refinement tries. */
+const REFINING_OFFSETS = [-1, 0, 1]
+
+function distinctAscending<Value extends number | null>(values: Value[]): Value[] {
   return [...new Set(values)].sort((a, b) => (a ?? 0) - (b ?? 0))
 }
 
 function subgridsFor(settings: FitSettings, { vary }: SearchOptions, targetSpread: number | null): Subgrid[] {
+  const kernels = vary.includes('kernel') ? kernelKinds : [settings.kernel]
   const epsilons =
     vary.includes('epsilon') && targetSpread !== null
       ? EPSILONS.map((share) => Number((share * targetSpread).toPrecision(1)))
       : [settings.epsilon]
-  return (vary.includes('kernel') ? kernelKinds : [settings.kernel]).flatMap((kernel) =>
-    (kernel === 'polynomial' && vary.includes('degree') ? DEGREES : [settings.degree]).flatMap((degree) =>
-      epsilons.map((epsilon) => ({ kernel, degree, epsilon }))
-    )
-  )
-}
-
-/** Seven by seven for each subgrid, placed by the scale of the prepared rows, so that unscaled data is searched as well. */
-export function openingBlocks(
-  { matrix, formulation, defaultGamma }: Training,
-  settings: FitSettings,
-  options: SearchOptions
-): Block[] {
-  const targetSpread = 'targets' in formulation ? meanAndDeviation(formulation.targets).deviation || 1 : null
-  return subgridsFor(settings, options, targetSpread).flatMap((subgrid) => {
-    const linear = subgrid.kernel === 'linear'
-    const unitCost =
-      (targetSpread ?? 1) * (linear ? defaultGamma * (matrix.columns + (matrix.sparse ? 10 : 0)) : 1)
-    const gammas =
-      options.gammas ??
-      gridAround(gammaLikeRbf(subgrid.kernel, defaultGamma), isRadial(subgrid.kernel) ? 4 : 5)
-    const costs = options.costs ?? gridAround(unitCost, linear ? 4 : 2)
-    const block: Block = {
-      subgrid,
-      origin: 'grid',
-      costs: ascending(costs),
-      gammas: linear ? [null] : ascending(gammas)
-    }
-    if (formulation.kind !== 'nu-classification') return [block]
-    const nus = gridAround(1, 6).filter((nu) => nu < FEASIBLE_SHARE * largestNu(formulation))
-    return blocksAtNus(block, nus.length > 0 ? nus.slice(-NU_STEPS) : [formulation.nu])
+  return kernels.flatMap((kernel) => {
+    const degrees = kernel === 'polynomial' && vary.includes('degree') ? DEGREES : [settings.degree]
+    return degrees.flatMap((degree) => epsilons.map((epsilon) => ({ kernel, degree, epsilon })))
   })
 }
 
-/** Where ν takes the place of C, it takes its axis too. Each value is a block, since a fit at one is no start for the next. */
+function effectiveColumns({ columns, sparse }: Matrix): number {
+  return sparse ? columns + COLUMNS_FOR_TEXT : columns
+}
+
+function initialCosts(kernel: KernelKind, training: Training, targetSpread: number): number[] {
+  if (kernel !== 'linear') return axisAround(targetSpread, { below: 2, above: 4 })
+  // The default γ is 1 / (columns × variance), and the linear kernel's values grow with the variance.
+  const inverseVariance = training.defaultGamma * effectiveColumns(training.matrix)
+  return axisAround(targetSpread * inverseVariance, { below: 4, above: 2 })
+}
+
+function initialGammas(kernel: KernelKind, { defaultGamma }: Training): number[] {
+  const extent = isRadial(kernel) ? { below: 4, above: 2 } : { below: 5, above: 1 }
+  return axisAround(gammaLikeRbf(kernel, defaultGamma), extent)
+}
+
+/** The initial grid is seven by seven for each subgrid. The scale of the prepared rows places it, so that it suits unscaled data too. */
+export function openingBlocks(training: Training, settings: FitSettings, options: SearchOptions): Block[] {
+  const { formulation } = training
+  const targetSpread = 'targets' in formulation ? meanAndDeviation(formulation.targets).deviation || 1 : null
+  return subgridsFor(settings, options, targetSpread).flatMap((subgrid) => {
+    const { kernel } = subgrid
+    const block: Block = {
+      subgrid,
+      origin: 'grid',
+      costs: distinctAscending(options.costs ?? initialCosts(kernel, training, targetSpread ?? 1)),
+      gammas:
+        kernel === 'linear' ? [null] : distinctAscending(options.gammas ?? initialGammas(kernel, training))
+    }
+    if (formulation.kind !== 'nu-classification') return [block]
+    const limit = FEASIBLE_NU_SHARE * largestNu(formulation)
+    const feasible = axisAround(1, { below: 6, above: 0 }).filter((nu) => nu < limit)
+    return blocksAtNus(block, feasible.length > 0 ? feasible.slice(-NU_VALUES) : [formulation.nu])
+  })
+}
+
+/** Where ν takes the place of C, it takes its axis too. Each ν is a block, since a fit at one is no warm start for the next. */
 function blocksAtNus(block: Block, nus: number[]): Block[] {
   return nus.map((nu) => ({ ...block, subgrid: { ...block.subgrid, nu }, costs: [1] }))
 }
 
-type Axis = 'cost' | 'gamma'
-
+/** The axes whose values the user has left to the search. */
 function freeAxes({ kernel }: Subgrid, { costs, gammas }: SearchOptions): Axis[] {
-  return [
-    ...(costs ? [] : (['cost'] as const)),
-    ...(gammas || kernel === 'linear' ? [] : (['gamma'] as const))
-  ]
+  const axes: Axis[] = []
+  if (!costs) axes.push('cost')
+  if (!gammas && kernel !== 'linear') axes.push('gamma')
+  return axes
 }
 
-/** Two more lines past each edge on which all the subgrid's best candidates lie. A tie further in shows a plateau, not a slope. */
-export function wideningBlocks(
-  subgrid: Subgrid,
-  all: CandidateResult[],
-  metric: MetricName,
-  options: SearchOptions
-): Block[] {
-  const results = all.filter(({ candidate }) => inSubgrid(candidate, subgrid))
-  const best = leaders(results, metric).map(({ candidate }) => candidate)
-  // Each ν has a block, and only the best one's is widened.
+/** Two more lines of the grid past one edge, near the best candidate. */
+function blockPastEdge({ subgrid, tried, best }: SubgridState, axis: Axis, direction: Direction): Block {
+  const [simplest] = best
+  const offsets = [direction * GRID_STEP, 2 * direction * GRID_STEP]
+  const newValues = distinctAscending(valuesAround(simplest[axis] ?? 1, offsets))
+
+  const across = otherAxis(axis)
+  const centre = gridIndexOf(simplest[across] ?? 1)
+  const nearbyValues = distinctAscending(tried.map((candidate) => candidate[across])).filter(
+    (value) => Math.abs(gridIndexOf(value ?? 1) - centre) <= WIDENING_REACH * GRID_STEP
+  )
+  if (axis === 'cost') return { subgrid, origin: 'widened', costs: newValues, gammas: nearbyValues }
+  const costs = nearbyValues.filter((cost) => cost !== null)
+  return { subgrid, origin: 'widened', costs, gammas: newValues }
+}
+
+/** A block past each edge on which all the subgrid's best candidates lie. */
+export function wideningBlocks(state: SubgridState, options: SearchOptions): Block[] {
+  const { subgrid, tried, best } = state
+  // Each ν has a block of its own. Only the best one's is widened, and only along γ.
   if (best.at(0)?.nu !== subgrid.nu) return []
-  const free = freeAxes(subgrid, options).filter((axis) => axis === 'gamma' || subgrid.nu === undefined)
-  return free.flatMap((axis) =>
-    [-1, 1].flatMap((direction): Block[] => {
-      const other = axis === 'cost' ? 'gamma' : 'cost'
-      const beyond = (from: CandidateResult['candidate']): boolean =>
-        results.some(
-          ({ candidate }) =>
-            candidate[other] === from[other] && direction * ((candidate[axis] ?? 0) - (from[axis] ?? 0)) > 0
-        )
-      if (best.length === 0 || best.some(beyond)) return []
-      const lines = ascending(
-        valuesAround(best[0][axis] ?? 1, [direction * GRID_STEP, 2 * direction * GRID_STEP])
-      )
-      const near = (value: number | null): boolean =>
-        Math.abs(gridIndexOf(value ?? 1) - gridIndexOf(best[0][other] ?? 1)) <= WIDENING_REACH * GRID_STEP
-      const across = ascending(results.map(({ candidate }) => candidate[other]).filter(near))
-      const [costs, gammas] =
-        axis === 'cost' ? [lines, across] : [across.filter((cost) => cost !== null), lines]
-      return [{ subgrid, origin: 'widened', costs, gammas }]
-    })
+  const axes = freeAxes(subgrid, options).filter((axis) => axis === 'gamma' || subgrid.nu === undefined)
+  return axes.flatMap((axis) =>
+    directionsToWiden(axis, best, tried).map((direction) => blockPastEdge(state, axis, direction))
   )
 }
 
-/** The half steps around the subgrid's best candidate. */
-export function refiningBlocks(
-  subgrid: Subgrid,
-  all: CandidateResult[],
-  metric: MetricName,
-  options: SearchOptions
-): Block[] {
-  const best = leaders(
-    all.filter(({ candidate }) => inSubgrid(candidate, subgrid)),
-    metric
-  ).at(0)?.candidate
-  const free = freeAxes(subgrid, options)
-  if (!best || free.length === 0 || best.nu !== subgrid.nu) return []
-  const costs = free.includes('cost') ? valuesAround(best.cost, [-1, 0, 1]) : [best.cost]
-  const gammas = free.includes('gamma') ? valuesAround(best.gamma ?? 1, [-1, 0, 1]) : [best.gamma]
+/** The candidates half a grid step around the subgrid's best one. */
+export function refiningBlocks(state: SubgridState, options: SearchOptions): Block[] {
+  const { subgrid } = state
+  const best = state.best.at(0)
+  const axes = freeAxes(subgrid, options)
+  if (!best || axes.length === 0 || best.nu !== subgrid.nu) return []
+  const costs = axes.includes('cost') ? valuesAround(best.cost, REFINING_OFFSETS) : [best.cost]
+  const gammas = axes.includes('gamma') ? valuesAround(best.gamma ?? 1, REFINING_OFFSETS) : [best.gamma]
   const block: Block = { subgrid, origin: 'refined', costs, gammas }
-  return best.nu === undefined ? [block] : blocksAtNus(block, valuesAround(best.nu, [-1, 0, 1]))
+  return best.nu === undefined ? [block] : blocksAtNus(block, valuesAround(best.nu, REFINING_OFFSETS))
 }

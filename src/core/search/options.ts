@@ -4,7 +4,7 @@ import { z } from 'zod'
 export const extraDimensions = ['kernel', 'degree', 'epsilon'] as const
 export type ExtraDimension = (typeof extraDimensions)[number]
 
-function axis(name: string): z.ZodNullable<z.ZodArray<z.ZodNumber>> {
+function axisSchema(name: string): z.ZodNullable<z.ZodArray<z.ZodNumber>> {
   const error = `To search ${name}, give from 1 to 50 numbers greater than 0.`
   return z.array(z.number({ error }).positive({ error })).min(1, { error }).max(50, { error }).nullable()
 }
@@ -13,10 +13,10 @@ const rowsError = 'A search needs a whole number of rows, 10 or more.'
 
 export const searchOptionsSchema = z.object({
   vary: z.array(z.enum(extraDimensions)),
-  /** Values to try, and no others. Null leaves them to the search. */
-  costs: axis('C'),
-  gammas: axis('γ (gamma)'),
-  /** Search on a sample when there are more training rows than this. */
+  /** The search tries these values of C and γ, and no others. Null leaves the choice to the search. */
+  costs: axisSchema('C'),
+  gammas: axisSchema('γ (gamma)'),
+  /** The search uses a sample when there are more training rows than this. */
   mostRows: z.number({ error: rowsError }).int({ error: rowsError }).min(10, { error: rowsError }).nullable()
 })
 

@@ -1,40 +1,42 @@
-import type { Candidate, Tuned } from '../settings/search-record'
+// What a grid search returns, and how one of its candidates becomes a change of settings.
+import type { Candidate, SearchRecord } from '../settings/search-record'
 import type { MetricName } from '../tasks/metrics'
 import { type CandidateResult, sameCandidate, type ScoredCandidate } from './candidates'
 
-/** A search as it stands, or as it ended. */
-export interface Search {
+/** A grid search as it stands, or as it ended. */
+export interface GridSearch {
   metric: MetricName
-  /** How many rows it used, of how many it was given. */
+  /** How many of the training rows it used. */
   rows: number
   trainingRows: number
   folds: number
   results: CandidateResult[]
-  /** The simplest of those that tie for the best score, and how many tie. */
+  /** The simplest of the candidates that tie for best. */
   best: ScoredCandidate | null
+  /** How many candidates tie for best. */
   tied: number
   stopped: boolean
-  searched: Tuned['rows']
-  nested: Tuned['nested']
+  searchedRows: SearchRecord['rows']
+  nested: SearchRecord['nested']
 }
 
-export interface FinishedSearch extends Search {
+export interface FinishedGridSearch extends GridSearch {
   best: ScoredCandidate
 }
 
-/** The change of settings that applies a candidate. Nested folds score the search's own choice, and no other. */
+/** The change of settings that applies a candidate. Nested folds measure the search's own choice, so only that keeps them. */
 export function changeFor(
-  { metric, results, best, nested, searched }: Search,
+  { metric, results, best, nested, searchedRows }: GridSearch,
   { candidate, score }: ScoredCandidate
-): Candidate & { tuned: Tuned } {
-  const won = best !== null && sameCandidate(best.candidate, candidate)
+): Candidate & { tuned: SearchRecord } {
+  const isWinner = best !== null && sameCandidate(best.candidate, candidate)
   const tuned = {
     metric,
     searchScore: score,
     candidates: results.length,
     chosen: candidate,
-    nested: won ? nested : null,
-    rows: searched
+    nested: isWinner ? nested : null,
+    rows: searchedRows
   }
   return { ...candidate, tuned }
 }

@@ -13,6 +13,7 @@ import { allRows, hasLevels, type Table } from '../table/table'
 import { takeRows } from '../table/take-rows'
 import { metrics } from '../tasks/metrics'
 import { unattended } from '../work'
+import type { SearchRunner } from './evaluator'
 import { defaultSearchOptions, type SearchOptions } from './options'
 import { changeFor } from './record'
 import { tune } from './tune'
@@ -21,20 +22,17 @@ const iris = sampleTable('iris')
 const species = iris.columns[4].name
 const small = { costs: [0.1, 10], gammas: [0.1, 3] }
 
-function tuned(
+function runTune(
   table: Table,
   target: string,
-  given: Partial<FitSettings> = {},
-  options: Partial<SearchOptions> = {},
-  engine = localEngine,
-  work = unattended
+  choices: Partial<FitSettings> = {},
+  { engine = localEngine, work = unattended, ...options }: Partial<SearchOptions & SearchRunner<unknown>> = {}
 ) {
   return tune(
     table,
-    settingsFor(table, target, { holdout: 0.2, folds: 3, ...given }),
+    settingsFor(table, target, { holdout: 0.2, folds: 3, ...choices }),
     { ...defaultSearchOptions, ...options },
-    engine,
-    work
+    { engine, work }
   )
 }
 
@@ -53,7 +51,7 @@ function scrambled(table: Table, target: string, rows: Int32Array): Table {
 describe('the search', () => {
   test('scores a cell as cross-validation scores those settings', async () => {
     const table = noisyTable(200, 0.5)
-    const { results } = await tuned(table, 'y', {}, small)
+    const { results } = await runTune(table, 'y', {}, small)
     expect(results).toHaveLength(4)
     for (const { candidate, score } of results) {
       const { settings, target, trainingRows } = planFit(
@@ -71,21 +69,21 @@ describe('the search', () => {
     }
   })
 
-  test('widens to a γ past the opening grid, and refines there', async () => {
+  test('widens to a γ past the initial grid, and refines there', async () => {
     const random = seededRandom(2)
     const x = Array.from({ length: 300 }, random)
-    const { results, best } = await tuned(tableOf({ x, y: x.map((value) => Math.sin(120 * value)) }), 'y')
-    const opening = results.filter(({ origin }) => origin === 'grid')
-    expect(opening).toHaveLength(49)
+    const { results, best } = await runTune(tableOf({ x, y: x.map((value) => Math.sin(120 * value)) }), 'y')
+    const initial = results.filter(({ origin }) => origin === 'grid')
+    expect(initial).toHaveLength(49)
     expect(best.candidate.gamma).toBeGreaterThan(
-      Math.max(...opening.map(({ candidate }) => candidate.gamma ?? 0))
+      Math.max(...initial.map(({ candidate }) => candidate.gamma ?? 0))
     )
-    expect(best.score).toBeLessThan(0.5 * Math.min(...opening.map(({ score }) => score ?? Infinity)))
+    expect(best.score).toBeLessThan(0.5 * Math.min(...initial.map(({ score }) => score ?? Infinity)))
     expect(results.filter(({ origin }) => origin === 'refined')).toHaveLength(8)
   })
 
   test('takes the simplest of tied models, and does not widen along a plateau', async () => {
-    const { best, tied, results } = await tuned(noisyTable(60, 20), 'y', {}, { vary: ['kernel'] })
+    const { best, tied, results } = await runTune(noisyTable(60, 20), 'y', {}, { vary: ['kernel'] })
     const perfect = results.filter(({ score, candidate }) => score === 1 && candidate.kernel === 'linear')
     expect(tied).toBeGreaterThan(20)
     expect(best.candidate).toMatchObject({
@@ -98,7 +96,7 @@ describe('the search', () => {
   test('varies the degree and ε on request', async () => {
     const x = Array.from({ length: 60 }, (_, row) => row / 30 - 1)
     const table = tableOf({ x, y: x.map((value) => value ** 3 - 0.6 * value) })
-    const { best, results } = await tuned(
+    const { best, results } = await runTune(
       table,
       'y',
       { kernel: 'polynomial' },
@@ -110,7 +108,7 @@ describe('the search', () => {
   })
 
   test('passes over candidates that will not converge', async () => {
-    const { results, best } = await tuned(
+    const { results, best } = await runTune(
       noisyTable(150, 0),
       'y',
       { kernel: 'polynomial', degree: 12, folds: 2 },
@@ -121,7 +119,7 @@ describe('the search', () => {
   })
 
   test('searches a long table on a sample', async () => {
-    expect(await tuned(noisyTable(500, 1), 'y', {}, { ...small, mostRows: 100 })).toMatchObject({
+    expect(await runTune(noisyTable(500, 1), 'y', {}, { ...small, mostRows: 100 })).toMatchObject({
       rows: 100,
       trainingRows: 400
     })
@@ -138,15 +136,15 @@ describe('the search', () => {
           work.stopping = ++results >= 2 * 49 + 7
         })
     }
-    const search = await tuned(iris, species, { holdout: 0, folds: 5 }, {}, stopsInThirdFold, work)
+    const search = await runTune(iris, species, { holdout: 0, folds: 5 }, { engine: stopsInThirdFold, work })
     expect(search).toMatchObject({ stopped: true, folds: 2, nested: null })
     expect(search.results.map(({ folds }) => folds)).toEqual(Array(49).fill(2))
     expect(search.best.score).toBeGreaterThan(0.9)
   })
 
   test('follows the goal, and refuses one of another task', async () => {
-    const metricWith = async (given: Partial<FitSettings>) =>
-      (await tuned(iris, species, given, small)).metric
+    const metricWith = async (choices: Partial<FitSettings>) =>
+      (await runTune(iris, species, choices, small)).metric
     expect([
       await metricWith({}),
       await metricWith({ classWeights: 'balanced' }),
@@ -159,7 +157,7 @@ describe('the search', () => {
     [{ vary: ['epsilon'] }, /for regression/],
     [{ vary: ['degree'] }, /polynomial/]
   ] as [Partial<SearchOptions>, RegExp][])('refuses %o', async (options, message) => {
-    await expect(tuned(iris, species, {}, options)).rejects.toThrow(message)
+    await expect(runTune(iris, species, {}, options)).rejects.toThrow(message)
   })
 })
 
@@ -168,10 +166,10 @@ describe('what the search may see', () => {
     'other held-out rows change neither the preparation, the selection (%s), the search nor the model',
     async (method) => {
       const penguins = sampleTable('penguins')
-      const given = { holdout: 0.3, folds: 3, select: { method, count: 3 } }
+      const choices = { holdout: 0.3, folds: 3, select: { method, count: 3 } }
       const run = async (table: Table) => {
-        const search = await tuned(table, 'sex', given)
-        const model = await fit(table, 'sex', { ...given, ...changeFor(search, search.best) })
+        const search = await runTune(table, 'sex', choices)
+        const model = await fit(table, 'sex', { ...choices, ...changeFor(search, search.best) })
         const { scores } = await evaluateModel(table, model)
         return { search, model, scores }
       }
@@ -194,8 +192,8 @@ describe('what the search may see', () => {
     )
 
     const { test: unseen } = foldSplits(table, target, trainingRows, settings, 3)[1]
-    const first = await tuned(table, 'y', { holdout: 0 })
-    const second = await tuned(scrambled(table, 'y', unseen), 'y', { holdout: 0 })
+    const first = await runTune(table, 'y', { holdout: 0 })
+    const second = await runTune(scrambled(table, 'y', unseen), 'y', { holdout: 0 })
     expect(first.nested).toHaveLength(3)
     expect(second.nested?.[1]).toEqual(first.nested?.[1])
     expect(second.nested).not.toEqual(first.nested)
@@ -203,18 +201,20 @@ describe('what the search may see', () => {
 
   test('on noise the search’s score flatters, and nested folds do not', async () => {
     const table = noisyTable(80, 0)
-    const search = await tuned(table, 'y', { holdout: 0, folds: 4 })
+    const search = await runTune(table, 'y', { holdout: 0, folds: 4 })
     const model = await fit(table, 'y', { folds: 4, ...changeFor(search, search.best) })
     const { crossValidation } = (await evaluateModel(table, model)).scores
     expect(crossValidation?.estimate).toBe('nested')
-    expect(crossValidation?.accuracy).toBeLessThan(Math.max(...search.results.map(({ score }) => score ?? 0)) - 0.03)
+    expect(crossValidation?.accuracy).toBeLessThan(
+      Math.max(...search.results.map(({ score }) => score ?? 0)) - 0.03
+    )
   })
 
   test('a score stays fair only while the rows and the choice are the search’s own', async () => {
-    const effect = async (given: Partial<FitSettings>, later: Partial<FitSettings>) => {
-      const search = await tuned(iris, species, given, small)
+    const effect = async (choices: Partial<FitSettings>, later: Partial<FitSettings>) => {
+      const search = await runTune(iris, species, choices, small)
       return tuningEffect(
-        settingsFor(iris, species, { folds: 3, ...given, ...changeFor(search, search.best), ...later })
+        settingsFor(iris, species, { folds: 3, ...choices, ...changeFor(search, search.best), ...later })
       )
     }
     expect(await effect({ holdout: 0.2 }, {})).toEqual({ holdout: 'unseen', crossValidation: 'optimistic' })
@@ -237,7 +237,7 @@ describe('what the search may see', () => {
   })
 
   test('a holdout is no longer unseen once the file is read with other rows', async () => {
-    const search = await tuned(iris, species, {}, small)
+    const search = await runTune(iris, species, {}, small)
     const settings = settingsFor(iris, species, { holdout: 0.2, folds: 3, ...changeFor(search, search.best) })
     const holdoutOn = (table: Table) => tuningEffect(carriedTo(table, settings))?.holdout
     expect(holdoutOn({ ...iris, columns: iris.columns.slice(1) })).toBe('unseen')

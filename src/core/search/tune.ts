@@ -1,51 +1,49 @@
 import { MarginError } from '../errors'
 import { planFit } from '../pipeline/fit'
 import { mapFolds } from '../pipeline/folds'
-import type { FitContext } from '../pipeline/training'
 import { goalOf, shapeOf } from '../settings/goal'
 import type { Candidate } from '../settings/search-record'
 import { applies, badSettings, type FitSettings, replacedByNu, settingTable } from '../settings/settings'
-import { foldSplits } from '../splits/split'
-import type { Engine } from '../svm/engine'
+import { foldSplits, type Split } from '../splits/split'
 import type { Table } from '../table/table'
-import { findsOutliers } from '../tasks/by-task'
+import { needsTarget } from '../tasks/by-task'
 import type { Target } from '../tasks/target'
 import { stage, type Work } from '../work'
+import type { SearchContext, SearchRunner } from './evaluator'
+import { type GridSearchPlan, searchGrid } from './grid-search'
 import type { SearchOptions } from './options'
-import type { FinishedSearch, Search } from './record'
-import { search, type SearchPlan } from './search'
+import type { FinishedGridSearch, GridSearch } from './record'
+
+/** A search inside a fold takes about this share of the time of the search on all the training rows. */
+const NESTED_SEARCH_TIME = 0.7
 
 /**
- * Searches on the training rows. Without a holdout it then searches again inside each fold, so that
- * cross-validation can score the whole procedure on rows that it never saw.
+ * Runs a grid search on the training rows. Without a holdout it then searches again inside each fold, so that
+ * cross-validation can measure the whole procedure on rows that it never saw.
  */
 export async function tune(
   table: Table,
-  given: FitSettings,
+  userSettings: FitSettings,
   options: SearchOptions,
-  engine: Engine,
-  work: Work,
-  onUpdate?: (search: Search) => void
-): Promise<FinishedSearch> {
-  const context = planFit(table, { ...given, cost: 1, gamma: null, tuned: null }, engine)
-  const { settings, target, trainingRows, holdoutRows } = context
-  const plan = planFor(options, settings, target)
+  { engine, work, onUpdate }: SearchRunner<GridSearch>
+): Promise<FinishedGridSearch> {
+  const fitPlan = planFit(table, { ...userSettings, cost: 1, gamma: null, tuned: null }, engine)
+  const { settings, target, trainingRows, holdoutRows } = fitPlan
+  checkOptions(options, settings, target)
+  const plan = { trainingRows, settings, options, metric: goalOf(settings, shapeOf(target)) }
 
-  const nesting = holdoutRows.length === 0 && settings.folds > 0
-  const share = nesting ? 1 / (1 + 0.7 * settings.folds) : 1
-  const found = await search(context, trainingRows, settings, plan, stage(work, 0, share), onUpdate)
-  onUpdate?.(found)
-  const nested = nesting
-    ? await nestedWinners(context, trainingRows, settings, plan, stage(work, share, 1))
-    : null
-  return { ...found, nested, stopped: work.stopping }
+  const isNested = holdoutRows.length === 0 && settings.folds > 0
+  const mainShare = isNested ? 1 / (1 + NESTED_SEARCH_TIME * settings.folds) : 1
+  const search = await searchGrid({ ...fitPlan, work: stage(work, 0, mainShare) }, plan, onUpdate)
+  onUpdate?.(search)
+  const nested = isNested ? await searchEachFold({ ...fitPlan, work: stage(work, mainShare, 1) }, plan) : null
+  return { ...search, nested, stopped: work.stopping }
 }
 
-function planFor(options: SearchOptions, settings: FitSettings, target: Target): SearchPlan {
-  const { vary } = options
+function checkOptions({ vary, costs }: SearchOptions, settings: FitSettings, target: Target): void {
   const { kernel } = settings
   const { task, name } = target
-  if (findsOutliers(target))
+  if (!needsTarget(target))
     throw badSettings(
       'A search for unusual rows has no target to tune for. Set the share to flag, and γ if you wish.'
     )
@@ -54,7 +52,7 @@ function planFor(options: SearchOptions, settings: FitSettings, target: Target):
       `ε (epsilon) is for regression, and “${name}” holds classes. Leave it out of the search.`
     )
   const replaced = replacedByNu(settings, task)
-  if ((replaced === 'cost' && options.costs) || (replaced === 'epsilon' && vary.includes('epsilon')))
+  if ((replaced === 'cost' && costs) || (replaced === 'epsilon' && vary.includes('epsilon')))
     throw badSettings(
       `ν takes the place of ${settingTable[replaced].label}, so that cannot be searched. Leave out one or the other.`
     )
@@ -62,33 +60,27 @@ function planFor(options: SearchOptions, settings: FitSettings, target: Target):
     throw badSettings(
       'Only the polynomial kernel has a degree. Choose that kernel, or search the kernel too.'
     )
-  return { ...options, metric: goalOf(settings, shapeOf(target)) }
 }
 
-/** Null after a stop. */
-async function nestedWinners(
-  context: FitContext,
-  rows: Int32Array,
-  settings: FitSettings,
-  plan: SearchPlan,
-  work: Work
-): Promise<Candidate[] | null> {
-  const splits = foldSplits(context.table, context.target, rows, settings, settings.folds)
-  const { kernel, degree, epsilon } = settings
-  const winners = await mapFolds(
-    splits,
-    work,
-    'Searching again inside fold',
-    async ({ train }, _fold, share) => {
-      try {
-        return (await search(context, train, settings, plan, share)).best.candidate
-      } catch (error) {
-        if (!(error instanceof MarginError) || (error.code === 'cancelled' && !work.stopping)) throw error
-        // Too few rows to search on. The defaults have seen none of the fold's test rows either.
-        return { kernel, degree, epsilon, cost: 1, gamma: null }
-      }
+/** Gives the winner of a search on each fold's training rows, or null after a stop. */
+async function searchEachFold(context: SearchContext, plan: GridSearchPlan): Promise<Candidate[] | null> {
+  const { table, target, work } = context
+  const { trainingRows, settings } = plan
+
+  async function searchFold({ train }: Split, _fold: number, foldWork: Work): Promise<Candidate> {
+    try {
+      const { best } = await searchGrid({ ...context, work: foldWork }, { ...plan, trainingRows: train })
+      return best.candidate
+    } catch (error) {
+      if (!(error instanceof MarginError) || (error.code === 'cancelled' && !work.stopping)) throw error
+      // The fold has too few rows to search on. The defaults are a fair choice, since they owe nothing to its test rows.
+      const { kernel, degree, epsilon } = settings
+      return { kernel, degree, epsilon, cost: 1, gamma: null }
     }
-  )
+  }
+
+  const splits = foldSplits(table, target, trainingRows, settings, settings.folds)
+  const winners = await mapFolds(splits, work, 'Searching again inside fold', searchFold)
   await work.checkpoint()
   return work.stopping ? null : winners
 }

@@ -17,7 +17,7 @@ const candidateSchema = z.object({
 export type Candidate = z.infer<typeof candidateSchema>
 
 /** What a model's settings remember of the search that gave them, so that no score is taken for fairer than it is. */
-export const tunedSchema = z.object({
+export const searchRecordSchema = z.object({
   metric: z.enum(metricNames),
   /** Optimistic: it was picked from many, all scored on the same rows. */
   searchScore: z.number(),
@@ -40,6 +40,6 @@ export const tunedSchema = z.object({
   })
 })
 
-export type Tuned = z.infer<typeof tunedSchema>
+export type SearchRecord = z.infer<typeof searchRecordSchema>
 
 export const searchedSettings = candidateSchema.keyof().options

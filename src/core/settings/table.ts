@@ -5,7 +5,7 @@ import { type Loss, losses } from '../svm/engine'
 import { kernelKinds, kernelNames } from '../svm/kernel'
 import { type TaskName, taskNames } from '../tasks/by-task'
 import { goals } from '../tasks/metrics'
-import { tunedSchema } from './search-record'
+import { searchRecordSchema } from './search-record'
 import { selectionSchema } from './selection'
 import { positive, setting, whole } from './setting'
 
@@ -400,5 +400,9 @@ export const declared = {
     flag: { name: '--seed', value: 'n', help: 'for every random choice' },
     control: { hint: 'The same seed gives the same split.' }
   }),
-  tuned: setting(tunedSchema.nullable(), null, { label: 'Tuned', affects: 'record', resetBy: ['target'] })
+  tuned: setting(searchRecordSchema.nullable(), null, {
+    label: 'Tuned',
+    affects: 'record',
+    resetBy: ['target']
+  })
 }

@@ -2,7 +2,7 @@ import { splitColumns } from '../splits/split'
 import { fingerprint } from '../table/fingerprint'
 import type { Table } from '../table/table'
 import { withChange } from './change'
-import { searchedSettings, type Tuned } from './search-record'
+import { searchedSettings, type SearchRecord } from './search-record'
 import { affecting, agreeIn, type FitSettings, pickSettings } from './settings'
 
 export interface TuningEffect {
@@ -12,7 +12,7 @@ export interface TuningEffect {
 }
 
 /** The settings that decide which rows a search sees, as its record holds them. */
-function splitSettings(settings: FitSettings): Omit<Tuned['rows'], 'data'> {
+function splitSettings(settings: FitSettings): Omit<SearchRecord['rows'], 'data'> {
   const { split } = settings
   return {
     ...pickSettings(settings, affecting('target', 'holdout', 'folds')),
@@ -26,7 +26,7 @@ function splitFingerprint(table: Table, settings: FitSettings): string {
   return fingerprint({ ...table, columns: table.columns.filter(({ name }) => names.includes(name)) })
 }
 
-export function searchedRows(table: Table, settings: FitSettings): Tuned['rows'] {
+export function searchedRows(table: Table, settings: FitSettings): SearchRecord['rows'] {
   return { ...splitSettings(settings), data: splitFingerprint(table, settings) }
 }
 
@@ -37,7 +37,7 @@ export function carriedTo(table: Table, settings: FitSettings): FitSettings {
   return { ...settings, tuned: { ...tuned, rows: { ...tuned.rows, data: null } } }
 }
 
-export function isAsChosen(settings: FitSettings, { chosen }: Tuned): boolean {
+export function isAsChosen(settings: FitSettings, { chosen }: SearchRecord): boolean {
   return agreeIn(searchedSettings, settings, { ...settings, ...chosen })
 }
 

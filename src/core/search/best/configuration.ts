@@ -1,19 +1,26 @@
-// What the search chooses besides C and γ, and the settings that each choice comes to.
+// A configuration is all that the search for the best model chooses besides C and γ. This file turns one into settings.
 import { MOST_LEVELS } from '../../features/category-feature'
 import type { Transform, TransformKind } from '../../features/transform'
 import { without } from '../../named'
 import { aimsAtMean } from '../../settings/goal'
-import type { FitSettings, SettingName } from '../../settings/settings'
+import { type FitSettings, pickSettings, type SettingName } from '../../settings/settings'
 import { isProse } from '../../settings/text-defaults'
 import type { Loss } from '../../svm/engine'
 import type { KernelKind } from '../../svm/kernel'
-import { type Column, columnsNamed, hasLevels, type Table } from '../../table/table'
+import {
+  type Column,
+  columnsNamed,
+  hasLevels,
+  type LevelColumn,
+  type Table,
+  type ValueColumn
+} from '../../table/table'
 
-/** How numbers are prepared, the simplest first. */
+/** The ways to prepare numbers, the simplest first. */
 export const numberForms = ['values', 'clipped', 'ranks', 'ramps', 'fineRamps'] as const
 export type NumberForm = (typeof numberForms)[number]
 
-/** What the search sets, unless the user has. */
+/** The settings that the search chooses, unless the user has. */
 export const searchedByBest = [
   'kernel',
   'loss',
@@ -29,50 +36,55 @@ export const searchedByBest = [
   'coef0'
 ] satisfies SettingName[]
 
+/** `margin auto --json` prints these fields. */
 export interface Configuration {
   kernel: KernelKind
   loss: Loss
   numbers: NumberForm
   scaleRounds: number
-  /** Whether the dates that the search may leave out are used. */
+  /** Whether the optional dates are used. */
   dates: boolean
-  /** Target means, for categories of many levels. */
+  /** Whether categories with many levels get target means. */
   means: boolean
-  /** Runs of letters, for free text. */
+  /** Whether free text is also split into runs of letters. */
   letters: boolean
   logTarget: boolean
+  /** Whether the class weights are balanced. */
   balanced: boolean
-  /** As a share of the target's spread. */
+  /** ε, as a share of the target's spread. */
   epsilon: number
 }
 
-/** The table, and what the user has settled of it. */
+export type ConfigurationChange = Partial<Configuration>
+
+/** The table, and what the user has left to the search. */
 export interface SearchSpace {
   table: Table
-  /** With all the features that may be used, and only the user's own transforms. */
+  /** They have all the features that may be used, and only those transforms that the search must leave alone. */
   settings: FitSettings
-  /** How many the winner will learn from. */
-  rows: number
-  /** These keep their values. */
+  /** How many rows the winner will learn from. */
+  trainingRowCount: number
+  /** The settings that the user chose, which keep their values. */
   fixed: SettingName[]
   /** The dates among the features that the search may leave out. */
-  dates: string[]
-  /** The target's deviation without its extreme values, as the solver sees it. 1 for classes. */
-  spread: number
+  optionalDates: string[]
+  /** The target's standard deviation without its extreme values, in the solver's units. It is 1 for classes. */
+  targetSpread: number
 }
 
+/** A category with more levels than this may gain from target means. */
 const MANY_LEVELS = 12
-/** A category of more levels than this is better known by its means alone. */
+/** With more levels than this, the means replace the levels' own columns. */
 const TOO_MANY_LEVELS = 60
-const KNOTS: Partial<Record<NumberForm, number>> = { ramps: 9, fineRamps: 49 }
-/** Knots grow fewer to keep all the ramps within so many columns, and so many cells. */
+const mostKnots: Partial<Record<NumberForm, number>> = { ramps: 9, fineRamps: 49 }
+/** The knots grow fewer to keep all the ramps within so many columns, and so many cells. */
 const MOST_RAMPS = 500
 const MOST_RAMP_CELLS = 6e7
 
-/** The features whose transforms are the search's to choose. */
+/** The features whose transforms the search may choose. */
 export function openColumns({ table, settings }: SearchSpace): Column[] {
-  const own = settings.transforms.map(({ column }) => column)
-  return columnsNamed(table, without(settings.features, own))
+  const transformed = settings.transforms.map(({ column }) => column)
+  return columnsNamed(table, without(settings.features, transformed))
 }
 
 export function hasManyLevels(column: Column): boolean {
@@ -84,80 +96,95 @@ export function needsMeans(column: Column): boolean {
   return hasLevels(column) && column.levels.length > MOST_LEVELS
 }
 
-/** Under 3, ramps would add nothing. */
-export function knotsFor(space: SearchSpace, numbers: NumberForm): number {
-  const count = openColumns(space).filter((column) => !hasLevels(column)).length
-  const most = Math.min(MOST_RAMPS, MOST_RAMP_CELLS / space.rows)
-  return count === 0 ? 0 : Math.min(KNOTS[numbers] ?? 0, 1 + Math.floor(most / count))
+/** How many knots each number's ramps can have. It is 0 for a form without ramps. */
+export function countKnots(space: SearchSpace, form: NumberForm): number {
+  const numberCount = openColumns(space).filter((column) => !hasLevels(column)).length
+  if (numberCount === 0) return 0
+  const affordableRamps = Math.min(MOST_RAMPS, MOST_RAMP_CELLS / space.trainingRowCount)
+  return Math.min(mostKnots[form] ?? 0, 1 + Math.floor(affordableRamps / numberCount))
 }
 
-function kindsFor(column: Column, { kernel, numbers, means, letters }: Configuration): TransformKind[] {
+function transformsForLevels(column: LevelColumn, { means, letters }: Configuration): TransformKind[] {
   if (isProse(column)) return letters ? ['words', 'pairs', 'letters'] : ['words', 'pairs']
-  if (hasLevels(column))
-    return !(means || needsMeans(column)) || !hasManyLevels(column)
-      ? []
-      : column.levels.length > TOO_MANY_LEVELS
-        ? ['means']
-        : ['levels', 'means']
-  const ramps: TransformKind[] = numbers in KNOTS ? ['ramps'] : []
-  const gaps: TransformKind[] = numbers !== 'values' && column.values.includes(NaN) ? ['gaps'] : []
-  if (column.type === 'date')
-    return ['trend', ...ramps, 'weekday', 'month', ...(column.hasTime ? (['hour'] as const) : []), ...gaps]
-  if (numbers === 'values') return []
-  if (numbers === 'fineRamps' || (numbers === 'ramps' && kernel === 'linear')) return [...ramps, ...gaps]
-  return ['clip', ...(numbers === 'ranks' ? (['rank'] as const) : ramps), ...gaps]
+  const usesMeans = (means || needsMeans(column)) && hasManyLevels(column)
+  if (!usesMeans) return []
+  return column.levels.length > TOO_MANY_LEVELS ? ['means'] : ['levels', 'means']
 }
 
-/** All but C and γ. */
+function transformsForValues(column: ValueColumn, { kernel, numbers }: Configuration): TransformKind[] {
+  const hasRamps = numbers in mostKnots
+  const kinds: TransformKind[] = []
+  if (column.type === 'date') {
+    kinds.push('trend')
+    if (hasRamps) kinds.push('ramps')
+    kinds.push('weekday', 'month')
+    if (column.hasTime) kinds.push('hour')
+  } else if (numbers !== 'values') {
+    const hasOnlyRamps = numbers === 'fineRamps' || (numbers === 'ramps' && kernel === 'linear')
+    if (!hasOnlyRamps) kinds.push('clip')
+    if (numbers === 'ranks') kinds.push('rank')
+    if (hasRamps) kinds.push('ramps')
+  }
+  if (numbers !== 'values' && column.values.includes(NaN)) kinds.push('gaps')
+  return kinds
+}
+
+function transformsFor(column: Column, configuration: Configuration, knots: number): Transform[] {
+  const kinds = hasLevels(column)
+    ? transformsForLevels(column, configuration)
+    : transformsForValues(column, configuration)
+  return kinds.map((kind) =>
+    kind === 'ramps' ? { column: column.name, kind, knots } : ({ column: column.name, kind } as Transform)
+  )
+}
+
+/** The settings that a configuration stands for, except that C and γ are not yet tuned. */
 export function settingsOf(space: SearchSpace, configuration: Configuration): FitSettings {
-  const { settings, fixed, dates, spread } = space
-  const { kernel, loss, numbers, scaleRounds, logTarget, balanced, epsilon } = configuration
-  const unused = new Set(configuration.dates ? [] : dates)
-  const knots = knotsFor(space, numbers)
-  const transforms = openColumns(space)
-    .filter(({ name }) => !unused.has(name))
-    .flatMap((column) =>
-      kindsFor(column, configuration).map(
-        (kind) => ({ column: column.name, kind, ...(kind === 'ramps' && { knots }) }) as Transform
-      )
-    )
-  const chosen: Partial<FitSettings> = {
+  const { settings, fixed, optionalDates, targetSpread } = space
+  const { kernel, loss, numbers, scaleRounds, dates, logTarget, balanced, epsilon } = configuration
+  const unusedDates = dates ? [] : optionalDates
+  const knots = countKnots(space, numbers)
+  const columns = without(openColumns(space), unusedDates)
+  const transforms = [
+    ...settings.transforms,
+    ...columns.flatMap((column) => transformsFor(column, configuration, knots))
+  ]
+  if (logTarget) transforms.push({ column: settings.target, kind: 'log' })
+
+  const configured: FitSettings = {
+    ...settings,
     kernel,
     loss,
     total: logTarget && aimsAtMean(settings) ? 'match' : settings.total,
     scaleRounds,
     classWeights: balanced ? 'balanced' : 'equal',
-    epsilon: Number((epsilon * (logTarget ? 1 : spread)).toPrecision(2))
+    epsilon: Number((epsilon * (logTarget ? 1 : targetSpread)).toPrecision(2))
   }
-  return {
-    ...settings,
-    ...Object.fromEntries(Object.entries(chosen).filter(([name]) => !fixed.includes(name as SettingName))),
-    features: settings.features.filter((name) => !unused.has(name)),
-    transforms: [
-      ...settings.transforms,
-      ...transforms,
-      ...(logTarget ? [{ column: settings.target, kind: 'log' } as const] : [])
-    ]
-  }
+  const features = without(settings.features, unusedDates)
+  return { ...configured, ...pickSettings(settings, fixed), features, transforms }
 }
 
-/** Lower is simpler: to explain, to export and to fit again. */
-export function complexityOf({
-  kernel,
-  numbers,
-  scaleRounds,
-  dates,
-  means,
-  letters,
-  logTarget
-}: Configuration): number {
-  return (
-    Number(kernel !== 'linear') +
-    numberForms.indexOf(numbers) / 2 +
-    scaleRounds +
-    Number(dates) +
-    Number(means) +
-    Number(letters) +
-    Number(logTarget)
-  )
+const onePointIfUsed = (isUsed: boolean): number => (isUsed ? 1 : 0)
+
+/** How much harder each choice makes a model to explain, to export and to fit again. */
+const complexityPoints: { [Name in keyof Configuration]: (value: Configuration[Name]) => number } = {
+  kernel: (kernel) => (kernel === 'linear' ? 0 : 1),
+  numbers: (form) => numberForms.indexOf(form) / 2,
+  scaleRounds: (rounds) => rounds,
+  dates: onePointIfUsed,
+  means: onePointIfUsed,
+  letters: onePointIfUsed,
+  logTarget: onePointIfUsed,
+  loss: () => 0,
+  balanced: () => 0,
+  epsilon: () => 0
+}
+
+export const configurationFields = Object.keys(complexityPoints) as (keyof Configuration)[]
+
+/** Of two configurations that tie, the one with the lower complexity wins. */
+export function complexityOf(configuration: Configuration): number {
+  const pointsFor = <Name extends keyof Configuration>(name: Name): number =>
+    complexityPoints[name](configuration[name])
+  return configurationFields.reduce((sum, name) => sum + pointsFor(name), 0)
 }

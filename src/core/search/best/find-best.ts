@@ -1,322 +1,331 @@
 /*
- * The search for the best model. A few ways to prepare the columns are each tuned on a sample, and the leader gains whatever
+ * The strategy behind `margin auto`. A few ways to prepare the columns are each tuned on a sample, and the best gains whatever
  * else helps. The best few go on to more rows (successive halving: Jamieson and Talwalkar, 2016), where the winner is adjusted.
+ * candidate-kinds.ts lists what is tried at each stage.
  */
-import { cancelled, MarginError } from '../../errors'
-import { bestThreshold, neglectsClass } from '../../evaluate/threshold'
-import { goalOf, shapeOf } from '../../settings/goal'
+import { cancelled } from '../../errors'
 import { conflictIn, type FitSettings } from '../../settings/settings'
 import { searchedRows } from '../../settings/tuned'
-import type { Engine } from '../../svm/engine'
 import type { Table } from '../../table/table'
-import { hasClasses } from '../../tasks/by-task'
-import { errorOf, type Goal, metricInWords } from '../../tasks/metrics'
-import { joinPredictions } from '../../tasks/predictions'
-import { ranksBetterThanChance } from '../../tasks/signal'
-import type { Work } from '../../work'
-import type { Configuration } from './configuration'
-import { type Change, type Proposals, proposalsFor } from './proposals'
-import { type Rung, rungOf, type RungSize } from './rung'
-import { scoreOf } from './search-loss'
-import { type PlannedSearch, planSearch } from './search-space'
-import { type Entry, type Gain, Standings } from './standings'
-import { type Judge, nextInGamma, type Place, tuneConfiguration } from './tune-configuration'
+import type { Goal } from '../../tasks/metrics'
+import { noCandidateError, type SearchRunner } from '../evaluator'
+import type { Direction } from '../widening'
+import { type Proposals, proposeCandidates } from './candidate-kinds'
+import type { Configuration, ConfigurationChange } from './configuration'
+import { type Budget, budgets, type Effort } from './effort'
+import { type GridIndex, stepInGamma } from './grid-axes'
+import { buildRung, type Rung, type RungSize } from './rung'
+import { type BestSearchContext, planSearch } from './search-space'
+import { chooseThreshold } from './threshold'
+import { type Gain, RungResults, type Trial } from './trials'
+import { ConfigurationTuner, effectiveClassCount } from './tune-configuration'
 
-export const efforts = ['quick', 'normal', 'thorough'] as const
-export type Effort = (typeof efforts)[number]
-
-interface Budget {
-  first: RungSize
-  last: RungSize
-  finalists: number
-  mostRounds: number
-  /** The rows in the basis, where the winner needs one. */
-  basis: number
-}
-
-/** Effort is counted in rows and candidates, never in time, so that a seed gives one result on any machine. */
-const budgets: Record<Effort, Budget> = {
-  quick: {
-    first: { rows: 800, testedRows: 800 },
-    last: { rows: 3000, testedRows: 1500 },
-    finalists: 1,
-    mostRounds: 1,
-    basis: 500
-  },
-  normal: {
-    first: { rows: 2000, testedRows: 2400 },
-    last: { rows: 12_000, testedRows: 4000 },
-    finalists: 2,
-    mostRounds: 3,
-    basis: 1500
-  },
-  thorough: {
-    first: { rows: 6000, testedRows: 12_000 },
-    last: { rows: 40_000, testedRows: 20_000 },
-    finalists: 4,
-    mostRounds: 5,
-    basis: 3000
-  }
-}
-
-/** A table of at most this many times the first rung's rows is searched whole. */
-const NEARLY_ALL = 1.5
-/** An exact machine with more support vectors than this for each row of the basis is the slower, and soon by far. */
+/** A table of at most this many times the first rung's rows is searched whole, on a single rung. */
+const SINGLE_RUNG_FACTOR = 1.5
+/** An exact machine with more support vectors than this for each row of the basis is slower to fit, and soon by far. */
 const VECTORS_PER_BASIS_ROW = 20
-/** The usual threshold stays unless another removes this share of the error. */
-const WORTH_A_THRESHOLD = 0.03
+/** The candidates that need more rows are linear, so they start in the middle of the linear kernel's grid. */
+const MORE_ROWS_START: GridIndex = { costIndex: -6, gammaIndex: 0 }
+/** Nobody knows beforehand how many trials a stage has, so each trial fills this share of what is left of its progress. */
+const PROGRESS_PER_TRIAL = 0.25
 
 export interface BestOptions {
   /** The settings that the user chose, which the search leaves as they are. */
-  given: Partial<FitSettings>
+  choices: Partial<FitSettings>
   effort: Effort
 }
 
-export interface Attempt extends Configuration, Pick<FitSettings, 'cost' | 'gamma'> {
-  /** The rows of its rung. Scores on different rungs cannot be compared. */
+/** A trial as `margin auto --json` prints it. */
+export interface TrialSummary extends Configuration, Pick<FitSettings, 'cost' | 'gamma'> {
+  /** How many rows its rung has. Metrics on different rungs cannot be compared. */
   rows: number
+  /** The goal's metric. */
   score: number
 }
 
-/** A search as it stands, or as it ended. */
+/** A search for the best model as it stands, or as it ended. */
 export interface BestSearch {
   goal: Goal
   trainingRows: number
+  /** How many pairs of C and γ were fitted, over all trials. */
   candidates: number
-  attempts: Attempt[]
-  first: Configuration
-  best: Attempt
+  attempts: TrialSummary[]
+  baseline: Configuration
+  best: TrialSummary
   gains: Gain[]
   groupedBy: string | null
   stopped: boolean
-  /** The best so far, but for its threshold. */
+  /** The best settings so far, without their threshold. */
   settings: FitSettings
-  /** Two classes: the threshold on the score that the out-of-fold scores speak for, if it is not the usual one. */
+  /** For two classes, the threshold on the score that the folds speak for. Null keeps the usual one. */
   threshold: number | null
 }
 
-class BestModelSearch {
-  private readonly judge: Judge
-  private readonly proposals: Proposals
-  private readonly attempts: Attempt[] = []
-  private rung!: Rung
-  private standings!: Standings
-  private best: { entry: Entry; rows: number } | null = null
-  /** The share of the work that the current step ends at, and how far it has come. */
-  private progress = { message: '', done: 0, end: 0 }
-
-  constructor(
-    private readonly planned: PlannedSearch,
-    private readonly budget: Budget,
-    private readonly work: Work,
-    private readonly onUpdate?: (search: BestSearch) => Promise<void>
-  ) {
-    const { plan, space } = planned
-    const goal = goalOf(plan.settings, shapeOf(plan.target))
-    this.judge = { ...plan, space, goal, work, tally: { candidates: 0, failure: null } }
-    this.proposals = proposalsFor(plan, space, goal)
-  }
-
-  async run(): Promise<BestSearch> {
-    const { first, openings, additions } = this.proposals
-    const whole = this.planned.plan.trainingRows.length <= NEARLY_ALL * this.budget.first.rows
-    this.climbTo(whole ? { ...this.budget.first, rows: Infinity } : this.budget.first, whole)
-    this.begin('Trying ways to prepare the columns', whole ? 0.45 : 0.25)
-    const plain = await this.attempt(first)
-    for (const change of openings)
-      if (!this.standings.has({ ...first, ...change })) await this.attempt({ ...first, ...change }, plain)
-    if (!this.best) throw this.noWinner()
-    for (const change of additions) await this.vary(this.standings.ranked()[0], change)
-    this.begin('Learning which columns matter', whole ? 0.8 : 0.5)
-    if (this.proposals.learnsScales) await this.learnScales()
-    this.begin('Trying the best on more rows', 0.8)
-    if (!whole && !this.work.stopping) await this.promote()
-    this.begin('Adjusting the winner', 1)
-    await this.adjust()
-    await this.tuneOnBasis(this.best.entry)
-    return this.soFar(this.best)
-  }
-
-  /** For the best kernel model and for ramps, which have most to gain; then more rounds while they help. */
-  private async learnScales(): Promise<void> {
-    const ranked = this.standings.ranked()
-    const { logTarget, means, dates } = ranked[0].configuration
-    const curved = ranked.filter(
-      ({ configuration }) => configuration.kernel !== 'linear' || this.proposals.first.kernel === 'linear'
-    )
-    const starts = new Set([
-      curved.at(0),
-      curved.find(({ configuration }) => configuration.numbers === 'ramps')
-    ])
-    for (const start of starts) if (start) await this.vary(start, { logTarget, means, dates, scaleRounds: 1 })
-    for (let rounds = 1; rounds < this.budget.mostRounds; rounds++) {
-      const [best] = this.standings.ranked()
-      if (best.configuration.scaleRounds !== rounds || this.standings.leader() !== best) return
-      await this.vary(best, { scaleRounds: rounds + 1 })
-    }
-  }
-
-  /** The leader, and the best of other kinds. */
-  private async promote(): Promise<void> {
-    const kindOf = ({ configuration: { kernel, numbers } }: Entry): string => kernel + numbers
-    const kinds = Map.groupBy([this.standings.leader(), ...this.standings.ranked()], kindOf)
-    const finalists = [...kinds.values()].slice(0, this.budget.finalists).map(([best]) => best)
-    const before = { rung: this.rung, standings: this.standings }
-    this.climbTo(this.budget.last, true)
-    for (const finalist of finalists) await this.vary(finalist, {})
-    const [rival] = this.standings.ranked()
-    if (!rival) {
-      Object.assign(this, before)
-      return
-    }
-    for (const change of this.proposals.late)
-      await this.attempt({ ...rival.configuration, ...change }, rival, { cost: -6, gamma: 0 })
-  }
-
-  /** Steps in γ for as long as they help, and then the changes that are left. */
-  private async adjust(): Promise<void> {
-    let best = this.standings.leader()
-    const start = best
-    const challenge = async (change: Change, place: Place, clearly: boolean): Promise<boolean> => {
-      const next = await this.attempt({ ...best.configuration, ...change }, best, place, (own) =>
-        (clearly ? this.standings.beats(own, best) : own.loss < best.loss) ? own : best
-      )
-      const won = !!next && this.best?.entry === next
-      if (won) best = next
-      return won
-    }
-    for (const side of [1, -1]) {
-      for (
-        let place = nextInGamma(this.judge.space, best, side);
-        place && (await challenge({}, place, false));
-      )
-        place = nextInGamma(this.judge.space, best, side)
-      if (best !== start) break
-    }
-    for (const change of this.proposals.adjustments) await challenge(change, best.place, true)
-  }
-
-  private basisFor({ settings, supportShare }: Entry): number | null {
-    const { target, space } = this.judge
-    if (settings.basis !== null || space.fixed.includes('basis')) return settings.basis
-    const vectors = (supportShare * space.rows * 2) / (hasClasses(target) ? target.classes.length : 2)
-    const { basis } = this.budget
-    const loss = space.fixed.includes('loss') ? settings.loss : 'squared'
-    const possible = settings.kernel !== 'linear' && !conflictIn({ ...settings, basis, loss })
-    return possible && vectors > VECTORS_PER_BASIS_ROW * basis ? basis : null
-  }
-
-  /** A basis has the squared loss and fewer vectors, and so its own C and threshold. */
-  private async tuneOnBasis(winner: Entry): Promise<void> {
-    const basis = this.basisFor(winner)
-    if (basis === winner.settings.basis) return
-    const { space } = this.judge
-    space.settings = { ...space.settings, basis }
-    this.climbTo({ ...this.budget.last, rows: VECTORS_PER_BASIS_ROW * Number(basis) }, true)
-    await this.vary(winner, { loss: 'squared' })
-  }
-
-  private climbTo(size: RungSize, last: boolean): void {
-    this.rung = rungOf(this.planned.plan, this.judge.goal, size, last, this.planned.untested)
-    this.standings = new Standings(this.judge.goal)
-  }
-
-  private begin(message: string, end: number): void {
-    this.progress = { message, done: this.progress.end, end: Math.max(end, this.progress.end) }
-  }
-
-  private vary(parent: Entry, change: Change): Promise<Entry | undefined> {
-    return this.attempt({ ...parent.configuration, ...change }, parent, parent.place)
-  }
-
-  private async attempt(
-    configuration: Configuration,
-    parent?: Entry,
-    near?: Place,
-    choose: (entry: Entry) => Entry = () => this.standings.leader()
-  ): Promise<Entry | undefined> {
-    const { work, progress, rung } = this
-    if (work.stopping) return undefined
-    work.report({ message: progress.message, fraction: progress.done })
-    // How many attempts a step has is not known beforehand.
-    progress.done += (progress.end - progress.done) / 4
-    const tuned = await tuneConfiguration(this.judge, rung, configuration, near)
-    if (!tuned) return undefined
-    const entry = this.standings.add(tuned, parent)
-    this.attempts.push(attemptOf(entry, rung.rows.length))
-    this.best = { entry: choose(entry), rows: rung.rows.length }
-    await this.onUpdate?.(this.soFar(this.best))
-    return entry
-  }
-
-  private soFar({ entry, rows }: { entry: Entry; rows: number }): BestSearch {
-    const { table, goal, tally, space } = this.judge
-    const { settings, score, gains } = entry
-    const { kernel, cost, gamma, degree, epsilon } = settings
-    const basis = this.basisFor(entry)
-    const chosen = { kernel, cost: Number(cost), gamma, degree, epsilon }
-    const tuned = {
-      metric: goal,
-      searchScore: score,
-      candidates: tally.candidates,
-      chosen,
-      nested: null,
-      rows: searchedRows(table, settings)
-    }
-    return {
-      goal,
-      gains,
-      candidates: tally.candidates,
-      attempts: [...this.attempts],
-      stopped: this.work.stopping,
-      first: this.proposals.first,
-      best: attemptOf(entry, rows),
-      trainingRows: this.planned.plan.trainingRows.length,
-      groupedBy: this.planned.groupedBy,
-      settings: { ...settings, basis, loss: basis === settings.basis ? settings.loss : 'squared', tuned },
-      threshold:
-        space.fixed.includes('threshold') || basis !== settings.basis ? null : thresholdOf(entry, goal)
-    }
-  }
-
-  private noWinner(): MarginError {
-    if (this.work.stopping) return cancelled()
-    const cause =
-      this.judge.tally.failure ??
-      `No fold has test rows varied enough to measure ${metricInWords(this.judge.goal)}. Choose another goal, or add rows.`
-    return new MarginError('no-candidate', `The search could score no candidate. ${cause}`)
-  }
-}
-
-function attemptOf({ configuration, settings: { cost, gamma }, score }: Entry, rows: number): Attempt {
-  return { ...configuration, cost, gamma, rows, score }
-}
-
-function thresholdOf({ parts, configuration }: Entry, goal: Goal): number | null {
-  const tested = joinPredictions(parts)
-  if (!hasClasses(tested) || tested.classes.length !== 2) return null
-  const judged = goal === 'rocAuc' || goal === 'averagePrecision' ? 'balancedAccuracy' : goal
-  const threshold = bestThreshold(tested, judged)
-  const [moved, usual] = [threshold, 0].map((own) => errorOf(judged, scoreOf(parts, judged, own)))
-  // With probabilities, the usual threshold is the one that the class weights imply.
-  const implied = judged === (configuration.balanced ? 'balancedAccuracy' : 'accuracy')
-  const mustMove = neglectsClass(tested) && ranksBetterThanChance(parts)
-  return mustMove || moved < (1 - WORTH_A_THRESHOLD) * usual ? threshold : implied ? null : 0
-}
-
-/** Searches the training rows, and no others. A stop ends it with the best so far. */
+/** Searches the training rows, and no others. A stop ends the search with the best so far. */
 export async function findBest(
   table: Table,
   settings: FitSettings,
-  { given, effort }: BestOptions,
-  engine: Engine,
-  work: Work,
-  onUpdate?: (search: BestSearch) => Promise<void>
+  { choices, effort }: BestOptions,
+  runner: SearchRunner<BestSearch>
 ): Promise<BestSearch> {
-  return new BestModelSearch(
-    await planSearch(table, settings, given, engine, work),
-    budgets[effort],
-    work,
-    onUpdate
-  ).run()
+  const context = await planSearch(table, settings, choices, runner)
+  return new HalvingStrategy(context, budgets[effort], runner.onUpdate).run()
+}
+
+/** A rung with the trials that have been made on it. */
+interface ActiveRung extends Rung {
+  results: RungResults
+}
+
+interface TrialRequest {
+  /** The trial that the new one is derived from, and is compared with for its gain. */
+  parent?: Trial
+  /** Where to start tuning C and γ. Without it, the kernel's full initial grid is tried. */
+  start?: GridIndex
+  /** Says whether the new trial replaces its parent as the best. Without it, the rung's winner is the best. */
+  replacesParent?: (trial: Trial, parent: Trial) => boolean
+}
+
+class HalvingStrategy {
+  private readonly proposals: Proposals
+  private readonly isSingleRung: boolean
+  private readonly summaries: TrialSummary[] = []
+  private rung: ActiveRung
+  private best: { trial: Trial; summary: TrialSummary } | null = null
+  private candidateCount = 0
+  private lastFailure: string | null = null
+  /** The current stage's message, the share of the whole search that is done, and the share at which the stage ends. */
+  private progress = { message: '', done: 0, end: 0 }
+
+  constructor(
+    private readonly context: BestSearchContext,
+    private readonly budget: Budget,
+    private readonly onUpdate: SearchRunner<BestSearch>['onUpdate']
+  ) {
+    const { firstRung } = budget
+    this.proposals = proposeCandidates(context)
+    this.isSingleRung = context.trainingRows.length <= SINGLE_RUNG_FACTOR * firstRung.rows
+    const size = this.isSingleRung ? { ...firstRung, rows: Infinity } : firstRung
+    this.rung = this.newRung(size, { isLast: this.isSingleRung })
+  }
+
+  async run(): Promise<BestSearch> {
+    const { isSingleRung } = this
+    this.beginStage('Trying ways to prepare the columns', isSingleRung ? 0.45 : 0.25)
+    await this.tryAlternatives()
+    if (!this.best) throw this.noWinnerError()
+    await this.tryAdditions()
+
+    this.beginStage('Learning which columns matter', isSingleRung ? 0.8 : 0.5)
+    if (this.proposals.learnsScales) await this.tryLearntScales()
+
+    this.beginStage('Trying the best on more rows', 0.8)
+    if (!isSingleRung && !this.context.work.stopping) await this.promoteFinalists()
+
+    this.beginStage('Adjusting the winner', 1)
+    await this.adjustWinner()
+    await this.tuneOnBasis(this.best.trial)
+    return this.describe(this.best.trial, this.best.summary)
+  }
+
+  private async tryAlternatives(): Promise<void> {
+    const { baseline } = this.proposals
+    const parent = await this.runTrial(baseline, {})
+    for (const change of this.proposals.changesAt('alternative')) {
+      const configuration = { ...baseline, ...change }
+      if (!this.rung.results.has(configuration)) await this.runTrial(configuration, { parent })
+    }
+  }
+
+  private async tryAdditions(): Promise<void> {
+    for (const change of this.proposals.changesAt('addition')) {
+      const [leastLoss] = this.rung.results.ranked()
+      await this.tryChange(leastLoss, change)
+    }
+  }
+
+  /** Learns scales for the best kernel model and the best with ramps, which have most to gain. More rounds follow while they help. */
+  private async tryLearntScales(): Promise<void> {
+    const { results } = this.rung
+    const ranked = results.ranked()
+    const { logTarget, means, dates } = ranked[0].configuration
+    const isAlwaysLinear = this.proposals.baseline.kernel === 'linear'
+    const eligible = ranked.filter(({ configuration }) => isAlwaysLinear || configuration.kernel !== 'linear')
+    const bestWithRamps = eligible.find(({ configuration }) => configuration.numbers === 'ramps')
+    for (const parent of new Set([eligible.at(0), bestWithRamps])) {
+      if (parent) await this.tryChange(parent, { logTarget, means, dates, scaleRounds: 1 })
+    }
+
+    for (let rounds = 1; rounds < this.budget.mostScaleRounds; rounds++) {
+      const [leastLoss] = results.ranked()
+      const lastRoundHelped = leastLoss.configuration.scaleRounds === rounds && results.winner() === leastLoss
+      if (!lastRoundHelped) return
+      await this.tryChange(leastLoss, { scaleRounds: rounds + 1 })
+    }
+  }
+
+  /** The rung's winner, and then the best trial of each other pairing of kernel and number form. */
+  private chooseFinalists(): Trial[] {
+    const { results } = this.rung
+    const families = Map.groupBy(
+      [results.winner(), ...results.ranked()],
+      ({ configuration }) => `${configuration.kernel} ${configuration.numbers}`
+    )
+    return Array.from(families.values(), ([best]) => best).slice(0, this.budget.finalists)
+  }
+
+  /** Moves to the last rung, and tunes the finalists again there. If none can be measured, the first rung stands. */
+  private async promoteFinalists(): Promise<void> {
+    const finalists = this.chooseFinalists()
+    const firstRung = this.rung
+    this.rung = this.newRung(this.budget.lastRung, { isLast: true })
+    for (const finalist of finalists) await this.tryChange(finalist, {})
+
+    const parent = this.rung.results.ranked().at(0)
+    if (!parent) {
+      this.rung = firstRung
+      return
+    }
+    for (const change of this.proposals.changesAt('moreRows')) {
+      await this.runTrial({ ...parent.configuration, ...change }, { parent, start: MORE_ROWS_START })
+    }
+  }
+
+  /** Moves the winner's γ up for as long as that helps, or else down. Then it tries the adjustments. */
+  private async adjustWinner(): Promise<void> {
+    const { results } = this.rung
+    const winner = results.winner()
+    let best = await this.descendAlongGamma(winner, 1)
+    if (best === winner) best = await this.descendAlongGamma(winner, -1)
+
+    for (const change of this.proposals.changesAt('adjustment')) {
+      const trial = await this.runTrial(
+        { ...best.configuration, ...change },
+        {
+          parent: best,
+          start: best.gridIndex,
+          replacesParent: (child, parent) => results.beats(child, parent)
+        }
+      )
+      if (this.isBest(trial)) best = trial
+    }
+  }
+
+  /** Steps along γ while each step lowers the loss, and gives the last trial that did. */
+  private async descendAlongGamma(parent: Trial, direction: Direction): Promise<Trial> {
+    const start = stepInGamma(this.context, parent, direction)
+    if (!start) return parent
+    const replacesParent = ({ loss }: Trial): boolean => loss < parent.loss
+    const trial = await this.runTrial(parent.configuration, { parent, start, replacesParent })
+    return this.isBest(trial) ? this.descendAlongGamma(trial, direction) : parent
+  }
+
+  /** How many rows the basis should have when this trial is fitted to all the training rows. Null asks for an exact fit. */
+  private basisFor({ settings, supportShare }: Trial): number | null {
+    const { target, space } = this.context
+    if (settings.basis !== null || space.fixed.includes('basis')) return settings.basis
+    const basis = this.budget.basisRows
+    const loss = space.fixed.includes('loss') ? settings.loss : 'squared'
+    if (settings.kernel === 'linear' || conflictIn({ ...settings, basis, loss })) return null
+    // Each machine sees the rows of two classes.
+    const vectorsPerMachine = (supportShare * space.trainingRowCount * 2) / effectiveClassCount(target)
+    return vectorsPerMachine > VECTORS_PER_BASIS_ROW * basis ? basis : null
+  }
+
+  /** A fit on a basis has the squared loss and fewer vectors, so it needs a C and a threshold of its own. */
+  private async tuneOnBasis(winner: Trial): Promise<void> {
+    const basis = this.basisFor(winner)
+    if (basis === null || basis === winner.settings.basis) return
+    const { space } = this.context
+    space.settings = { ...space.settings, basis }
+    this.rung = this.newRung(
+      { ...this.budget.lastRung, rows: VECTORS_PER_BASIS_ROW * basis },
+      { isLast: true }
+    )
+    await this.tryChange(winner, { loss: 'squared' })
+  }
+
+  private newRung(size: RungSize, position: { isLast: boolean }): ActiveRung {
+    return { ...buildRung(this.context, size, position), results: new RungResults(this.context.goal) }
+  }
+
+  /** `end` is the share of the whole search that is done when this stage is. */
+  private beginStage(message: string, end: number): void {
+    this.progress = { message, done: this.progress.end, end: Math.max(end, this.progress.end) }
+  }
+
+  private isBest(trial: Trial | undefined): trial is Trial {
+    return trial !== undefined && trial === this.best?.trial
+  }
+
+  /** Tries a change of a trial, starting from that trial's C and γ. */
+  private async tryChange(parent: Trial, change: ConfigurationChange): Promise<void> {
+    await this.runTrial({ ...parent.configuration, ...change }, { parent, start: parent.gridIndex })
+  }
+
+  /** Tunes a configuration on the current rung, and updates the best. It gives nothing after a stop, or if no fit could be measured. */
+  private async runTrial(
+    configuration: Configuration,
+    { parent, start, replacesParent }: TrialRequest
+  ): Promise<Trial | undefined> {
+    const { context, progress, rung } = this
+    if (context.work.stopping) return undefined
+    context.work.report({ message: progress.message, fraction: progress.done })
+    progress.done += PROGRESS_PER_TRIAL * (progress.end - progress.done)
+
+    const tuner = new ConfigurationTuner(context, rung, configuration)
+    const tuned = await tuner.tune(start)
+    this.candidateCount += tuner.tried.length
+    this.lastFailure = tuner.lastFailure ?? this.lastFailure
+    if (!tuned) return undefined
+
+    const trial = rung.results.add(tuned, parent)
+    this.summaries.push(summarise(trial, rung))
+    let best: Trial
+    if (parent && replacesParent) best = replacesParent(trial, parent) ? trial : parent
+    else best = rung.results.winner()
+    this.best = { trial: best, summary: summarise(best, rung) }
+    await this.onUpdate?.(this.describe(best, this.best.summary))
+    return trial
+  }
+
+  /** The search so far, given its best trial. */
+  private describe(best: Trial, summary: TrialSummary): BestSearch {
+    const { table, goal, space, trainingRows, groupedBy, work } = this.context
+    const { settings, score, gains } = best
+    const { kernel, cost, gamma, degree, epsilon } = settings
+    const tuned = {
+      metric: goal,
+      searchScore: score,
+      candidates: this.candidateCount,
+      chosen: { kernel, cost: Number(cost), gamma, degree, epsilon },
+      nested: null,
+      rows: searchedRows(table, settings)
+    }
+    const basis = this.basisFor(best)
+    // The trial was an exact fit, so its threshold says nothing about a fit on a basis.
+    const movesToBasis = basis !== settings.basis
+    return {
+      goal,
+      gains,
+      groupedBy,
+      candidates: this.candidateCount,
+      attempts: [...this.summaries],
+      stopped: work.stopping,
+      baseline: this.proposals.baseline,
+      best: summary,
+      trainingRows: trainingRows.length,
+      settings: { ...settings, basis, loss: movesToBasis ? 'squared' : settings.loss, tuned },
+      threshold: space.fixed.includes('threshold') || movesToBasis ? null : chooseThreshold(best, goal)
+    }
+  }
+
+  private noWinnerError(): Error {
+    if (this.context.work.stopping) return cancelled()
+    return noCandidateError(this.lastFailure, this.context.goal, 'Choose another goal, or add rows.')
+  }
+}
+
+function summarise({ configuration, settings, score }: Trial, rung: Rung): TrialSummary {
+  return { ...configuration, cost: settings.cost, gamma: settings.gamma, rows: rung.rows.length, score }
 }

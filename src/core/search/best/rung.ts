@@ -1,11 +1,11 @@
-// One step of successive halving: a sample of the training rows, and its folds.
+// A rung is one step of successive halving: a sample of the training rows, and its folds.
 import type { FitPlan } from '../../pipeline/fit'
 import { trainableFolds } from '../../pipeline/folds'
 import { evenSample } from '../../relevance/training-rows'
 import { type Split, stratifiedSample } from '../../splits/split'
 import { hasClasses } from '../../tasks/by-task'
-import type { Goal } from '../../tasks/metrics'
 import { countByClass, hasRareClass } from '../../tasks/target'
+import type { BestSearchContext } from './search-space'
 
 export interface Rung {
   rows: Int32Array
@@ -14,58 +14,53 @@ export interface Rung {
 
 export interface RungSize {
   rows: number
-  /** Folds are left out, or repeated on other splits, to test on about this many rows. */
-  testedRows: number
+  /** Folds are left out, or repeated with other seeds, to test on about this many rows. */
+  testRows: number
 }
 
-const FOLDS = 5
-const MOST_REPEATS = 5
-/** Another split of the same rows says less than as many new rows would. */
-const REPEAT_COST = 3
-/** However few its rows, a fit takes as long as one of this many for each class. */
-const ROWS_IN_A_FIT = 160
+const FOLDS_FOR_FEW_ROWS = 5
+const FOLDS_FOR_MANY_ROWS = 3
 /** From this many rows, a fit on two thirds of them says as much as one on four fifths. */
-const ROWS_FOR_THREE_FOLDS = 1000
+const MANY_ROWS = 1000
+const LEAST_SPLITS = 2
+const MOST_REPEATS = 5
+/** Another split of the same rows says less than new rows would, so it is charged this many times its rows. */
+const REPEAT_COST = 3
+/** However few rows it has, a fit takes as long as one with this many for each class. */
+const LEAST_ROWS_PER_CLASS = 160
 
-/** `untested` rows are learnt from but never scored. */
-export function rungOf(
-  plan: FitPlan,
-  goal: Goal,
-  size: RungSize,
-  last: boolean,
-  untested: Set<number>
-): Rung {
-  const { table, target, trainingRows, settings } = plan
-  const counts = hasClasses(target) ? countByClass(target, trainingRows) : []
-  const rare = hasRareClass(counts)
-  // These two goals do not depend on the classes' shares, so a sample may keep all of a rare class.
-  const typical =
-    last || trainingRows.length <= size.rows || !rare || (goal !== 'rocAuc' && goal !== 'balancedAccuracy')
-  const rows = typical
-    ? stratifiedSample(target, trainingRows, size.rows, settings.seed)
-    : evenSample({ table, target, rows: trainingRows }, size.rows)
-  const folds = rows.length >= ROWS_FOR_THREE_FOLDS ? 3 : FOLDS
-  const repeats =
-    settings.split.by === 'time'
-      ? 1
-      : Math.max(
-          1,
-          Math.min(
-            MOST_REPEATS,
-            Math.floor(
-              size.testedRows /
-                (REPEAT_COST * Math.max(rows.length, ROWS_IN_A_FIT * Math.max(2, counts.length)))
-            )
-          )
-        )
-  const splits = Array.from({ length: repeats }, (_, repeat) =>
-    trainableFolds(plan, rows, { ...settings, folds, seed: (settings.seed + repeat) % 2 ** 32 })
-  )
-    .flat()
-    .map(({ train, test }) => ({ train, test: test.filter((row) => !untested.has(row)) }))
-    .filter(({ test }) => test.length > 0)
-  return {
-    rows,
-    splits: rare ? splits : splits.slice(-Math.max(2, Math.round((folds * size.testedRows) / rows.length)))
+/** How many times to cross-validate, each with another seed. A split by time is the same with any seed. */
+function countRepeats({ target, settings }: FitPlan, rowCount: number, size: RungSize): number {
+  if (settings.split.by === 'time') return 1
+  const classCount = hasClasses(target) ? target.classes.length : 0
+  const chargedRows = Math.max(rowCount, LEAST_ROWS_PER_CLASS * Math.max(2, classCount))
+  const affordable = Math.floor(size.testRows / (REPEAT_COST * chargedRows))
+  return Math.max(1, Math.min(MOST_REPEATS, affordable))
+}
+
+/** The last rung always keeps the classes' true shares, since the winner's threshold is chosen on it. */
+export function buildRung(context: BestSearchContext, size: RungSize, { isLast }: { isLast: boolean }): Rung {
+  const { table, target, trainingRows, settings, goal, extremeRows } = context
+  const isImbalanced = hasClasses(target) && hasRareClass(countByClass(target, trainingRows))
+  // These two goals do not depend on the classes' shares, so a sample may keep all the rows of a rare class.
+  const ignoresShares = goal === 'rocAuc' || goal === 'balancedAccuracy'
+  const favoursRareClass = isImbalanced && ignoresShares && !isLast && trainingRows.length > size.rows
+  const rows = favoursRareClass
+    ? evenSample({ table, target, rows: trainingRows }, size.rows)
+    : stratifiedSample(target, trainingRows, size.rows, settings.seed)
+
+  const folds = rows.length >= MANY_ROWS ? FOLDS_FOR_MANY_ROWS : FOLDS_FOR_FEW_ROWS
+  const repeats = countRepeats(context, rows.length, size)
+  const splits: Split[] = []
+  for (let repeat = 0; repeat < repeats; repeat++) {
+    const seed = (settings.seed + repeat) % 2 ** 32
+    for (const split of trainableFolds(context, rows, { ...settings, folds, seed })) {
+      const test = split.test.filter((row) => !extremeRows.has(row))
+      if (test.length > 0) splits.push({ train: split.train, test })
+    }
   }
+  // A rare class has no test rows to spare.
+  if (isImbalanced) return { rows, splits }
+  const wantedSplits = Math.max(LEAST_SPLITS, Math.round((folds * size.testRows) / rows.length))
+  return { rows, splits: splits.slice(-wantedSplits) }
 }

@@ -1,11 +1,10 @@
-// From the user's settings to all that the search may vary.
+// From the user's settings to all that the search for the best model may vary.
 import { exclusionOf } from '../../defaults/exclusion'
 import { makesCategory, type Transform } from '../../features/transform'
 import { among, without } from '../../named'
 import { valuesAt } from '../../numeric/arrays'
 import { meanAndDeviation } from '../../numeric/statistics'
 import { type FitPlan, planFit } from '../../pipeline/fit'
-import { extremeValues } from '../../tasks/extreme-values'
 import { findLeakage } from '../../relevance/leakage'
 import { goalOf, shapeOf } from '../../settings/goal'
 import {
@@ -16,109 +15,115 @@ import {
   type SettingName
 } from '../../settings/settings'
 import { holdoutSplit } from '../../splits/split'
-import type { Engine } from '../../svm/engine'
 import { type Column, columnNamed, type Table, tiedTo } from '../../table/table'
-import { findsOutliers, isRegression } from '../../tasks/by-task'
+import { isRegression, needsTarget } from '../../tasks/by-task'
+import { extremeValues } from '../../tasks/extreme-values'
+import type { Goal } from '../../tasks/metrics'
 import { readTarget } from '../../tasks/tasks'
 import type { Work } from '../../work'
+import type { SearchContext } from '../evaluator'
 import { searchedByBest, type SearchSpace } from './configuration'
 
-export interface PlannedSearch {
-  plan: FitPlan
+export interface BestSearchContext extends SearchContext, FitPlan {
   space: SearchSpace
+  goal: Goal
   /** The column that the rows are grouped by, if the user did not name it. */
   groupedBy: string | null
-  /** Training rows with an extreme target, which would decide every comparison by luck. */
-  untested: Set<number>
+  /** Training rows with an extreme target are learnt from but never tested, since they would decide every comparison by luck. */
+  extremeRows: Set<number>
 }
 
-/** The transforms that the search leaves alone: the user's own, and those that make a number a category or take its logarithm. */
-function settledTransforms(
+/** The transforms that the search leaves alone: the user's, and those that make a number a category or take its logarithm. */
+function keptTransforms(
   table: Table,
   { transforms }: FitSettings,
-  given: Partial<FitSettings>
+  choices: Partial<FitSettings>
 ): Transform[] {
-  const decisive = transforms.filter(
+  const reinterpreting = transforms.filter(
     ({ column, kind }) =>
       columnNamed(table, column).type === 'number' && (makesCategory(kind) || kind === 'log')
   )
-  const settled = new Set([...(given.transforms ?? []), ...decisive].map(({ column }) => column))
-  return transforms.filter(({ column }) => settled.has(column))
+  const keptColumns = new Set([...(choices.transforms ?? []), ...reinterpreting].map(({ column }) => column))
+  return transforms.filter(({ column }) => keptColumns.has(column))
 }
 
-/** The dates that are no features by default. Their parts may still help beside the other columns. */
-async function spareDates(table: Table, settings: FitSettings, work: Work): Promise<Column[]> {
-  const target = readTarget(table, settings)
-  const unwanted = [...settings.features, ...tiedTo(table.columns, settings.target)]
-  const dates = without(table.columns, unwanted).filter(
-    (column) =>
-      exclusionOf(table, column) === 'date' &&
-      !(settings.split.by === 'group' && settings.split.column === column.name)
-  )
-  const leaks = await findLeakage(
-    dates,
-    { table, target, rows: holdoutSplit(table, target, settings).train },
-    work
-  )
-  return without(dates, leaks?.columns ?? [])
-}
-
-/** `decided` are the complete settings, and `given` those of them that the user chose, which the search keeps. */
-export async function planSearch(
-  read: Table,
-  decided: FitSettings,
-  given: Partial<FitSettings>,
-  engine: Engine,
-  work: Work
-): Promise<PlannedSearch> {
-  const fixed = Object.keys(given) as SettingName[]
-  // The loss starts at its default, which suits the target.
-  const open = searchedByBest.filter((name) => !fixed.includes(name) && name !== 'loss')
-  const reset: FitSettings = {
-    ...decided,
-    ...pickSettings(defaultSettings, open),
-    transforms: settledTransforms(read, decided, given),
+/** Puts the settings that the search will choose back to their plain values. */
+function startingSettings(table: Table, complete: FitSettings, choices: Partial<FitSettings>): FitSettings {
+  // The loss keeps the value that was decided for it, which suits the target.
+  const openSettings = searchedByBest.filter((name) => !(name in choices) && name !== 'loss')
+  const settings: FitSettings = {
+    ...complete,
+    ...pickSettings(defaultSettings, openSettings),
+    transforms: keptTransforms(table, complete, choices),
     tuned: null,
     refit: false
   }
-  if (reset.cost === 'hard')
+  if (settings.cost === 'hard')
     throw badSettings('A search needs a number for C. Leave it open, or fit a hard margin without a search.')
-  if (findsOutliers(reset))
+  if (!needsTarget(settings))
     throw badSettings('A search needs a target to judge by, and finding unusual rows has none.')
   // The search may change the class weights, and the goal must not follow them.
-  reset.goal = goalOf(decided, shapeOf(readTarget(read, reset)))
+  return { ...settings, goal: goalOf(complete, shapeOf(readTarget(table, settings))) }
+}
 
-  const choosesFeatures = !fixed.includes('features')
-  const added = choosesFeatures ? await spareDates(read, reset, work) : []
-  const features = among(read.columns, [...reset.features, ...added]).map(({ name }) => name)
-  const plan = planFit(read, { ...reset, features }, engine)
-  const { table, target } = plan
-  const groupedBy = reset.split.by === 'group' && !fixed.includes('split') ? reset.split.column : null
+/** Finds the dates that are not features by default and show no leakage. Their parts may still help beside the other columns. */
+async function findUnusedDates(table: Table, settings: FitSettings, work: Work): Promise<Column[]> {
+  const { split } = settings
+  const target = readTarget(table, settings)
+  const unavailable = [...settings.features, ...tiedTo(table.columns, settings.target)]
+  if (split.by === 'group') unavailable.push(split.column)
+  const dates = without(table.columns, unavailable).filter((column) => exclusionOf(table, column) === 'date')
+  const rows = holdoutSplit(table, target, settings).train
+  const leakage = await findLeakage(dates, { table, target, rows }, work)
+  return without(dates, leakage?.columns ?? [])
+}
 
-  const { trainingRows, settings } = plan
-  const untested = new Set(isRegression(target) ? extremeValues(target, trainingRows)?.rows : [])
+function measureTargetSpread({ target, trainingRows, settings }: FitPlan, extremeRows: Set<number>): number {
+  if (!isRegression(target)) return 1
   const deviationOf = (rows: Int32Array): number =>
-    (isRegression(target) ? meanAndDeviation(valuesAt(target.values, rows)).deviation : 0) || 1
-  const spread =
-    deviationOf(trainingRows.filter((row) => !untested.has(row))) /
-    (settings.scale === 'none' ? 1 : deviationOf(trainingRows))
-  const untransformed = without(
-    choosesFeatures ? features : [],
-    settings.transforms.map(({ column }) => column)
-  )
-  const dates = untransformed.filter((name) => columnNamed(table, name).type === 'date')
+    meanAndDeviation(valuesAt(target.values, rows)).deviation || 1
+  const usualRows = trainingRows.filter((row) => !extremeRows.has(row))
+  // Unless scaling is off, the solver sees the target divided by its deviation over all the training rows.
+  const solverUnit = settings.scale === 'none' ? 1 : deviationOf(trainingRows)
+  return deviationOf(usualRows) / solverUnit
+}
+
+function findOptionalDates({ table, settings }: FitPlan, features: string[]): string[] {
+  const transformed = settings.transforms.map(({ column }) => column)
+  const dates = without(features, transformed).filter((name) => columnNamed(table, name).type === 'date')
   // A table of nothing but dates cannot do without them.
+  return dates.length < features.length ? dates : []
+}
+
+/** `complete` has a value for every setting. `choices` are those that the user made, which the search keeps. */
+export async function planSearch(
+  table: Table,
+  complete: FitSettings,
+  choices: Partial<FitSettings>,
+  { engine, work }: Pick<SearchContext, 'engine' | 'work'>
+): Promise<BestSearchContext> {
+  const fixed = Object.keys(choices) as SettingName[]
+  const start = startingSettings(table, complete, choices)
+  const choosesFeatures = !fixed.includes('features')
+  const addedDates = choosesFeatures ? await findUnusedDates(table, start, work) : []
+  const features = among(table.columns, [...start.features, ...addedDates]).map(({ name }) => name)
+
+  const plan = planFit(table, { ...start, features }, engine)
+  const { target, trainingRows, settings } = plan
+  const extremeRows = new Set(isRegression(target) ? extremeValues(target, trainingRows)?.rows : [])
   return {
-    plan,
-    groupedBy,
-    untested,
+    ...plan,
+    work,
+    goal: goalOf(settings, shapeOf(target)),
+    groupedBy: start.split.by === 'group' && !fixed.includes('split') ? start.split.column : null,
+    extremeRows,
     space: {
-      table,
+      table: plan.table,
       settings,
       fixed,
-      spread,
-      rows: trainingRows.length,
-      dates: dates.length < features.length ? dates : []
+      targetSpread: measureTargetSpread(plan, extremeRows),
+      trainingRowCount: trainingRows.length,
+      optionalDates: choosesFeatures ? findOptionalDates(plan, features) : []
     }
   }
 }

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { type Effort, efforts } from '#core/search/best/find-best'
+import { computed } from 'vue'
+import { type Effort, efforts } from '#core/search/best/effort'
 import { formatPercent } from '#presentation/numbers'
 import MenuButton from '../../ui/MenuButton.vue'
 import { useBest } from './use-best'
@@ -10,6 +11,15 @@ const effortNames: Record<Effort, string> = {
   normal: 'Normal search',
   thorough: 'Thorough search'
 }
+const effortItems = computed(() =>
+  efforts.map((effort) => ({
+    label: effortNames[effort],
+    checked: effort === best.effort,
+    run(): void {
+      best.effort = effort
+    }
+  }))
+)
 </script>
 
 <template>
@@ -23,16 +33,7 @@ const effortNames: Record<Effort, string> = {
       Stop searching · {{ formatPercent(best.request.progress?.fraction ?? 0, 0) }}
     </button>
     <button v-else class="button primary grow" @click="best.start()">Find the best model</button>
-    <MenuButton
-      aria-label="Effort of the search"
-      :title="effortNames[best.effort]"
-      :items="
-        efforts.map((effort) => ({
-          label: effortNames[effort],
-          checked: effort === best.effort,
-          run: () => (best.effort = effort)
-        }))
-      "
+    <MenuButton aria-label="Effort of the search" :title="effortNames[best.effort]" :items="effortItems"
       >▾</MenuButton
     >
   </div>

@@ -33,7 +33,7 @@ const expanded = ref(false)
         The search found {{ describeModel(best.offered) }}. It is not on show, because the settings changed
         meanwhile.
       </p>
-      <button class="link flex-none" @click="best.useOffered()">Use the best model</button>
+      <button class="link flex-none" @click="best.acceptOffered()">Use the best model</button>
       <button class="link flex-none" @click="best.offered = null">Dismiss</button>
     </template>
     <template v-else>
@@ -43,7 +43,7 @@ const expanded = ref(false)
       <button class="link flex-none" :aria-expanded="expanded" @click="expanded = !expanded">
         {{ expanded ? 'Less' : 'What was tried' }}
       </button>
-      <button v-if="best.before" class="link flex-none" @click="best.undo()">
+      <button v-if="best.replaced" class="link flex-none" @click="best.undo()">
         Restore the earlier settings
       </button>
     </template>

@@ -12,13 +12,13 @@ async function searching() {
   const { iris, models, fitted, finishFit } = library
   const fit = await fitted()
   void fit.apply({ cost: 2 })
-  const own = await finishFit()
+  const usersModel = await finishFit()
   const best = useBest(iris)
   await best.start()
   const sent = main.last('best.search')
 
   function storeModel(cost: number): ModelSummary {
-    const model = { ...own, id: models.length + 1, settings: { ...firstSettings, cost } }
+    const model = { ...usersModel, id: models.length + 1, settings: { ...firstSettings, cost } }
     models.push(model)
     return model
   }
@@ -26,28 +26,28 @@ async function searching() {
   const finish = (): Promise<void> => sent.reply({ search: {}, model: storeModel(100) })
   report(30)
   await elapse(1000)
-  return { ...library, fit, best, own, report, finish }
+  return { ...library, fit, best, usersModel, report, finish }
 }
 
 test('a candidate is shown, while the form and what is remembered stay the user’s', async () => {
-  const { fit, own, state } = await searching()
-  expect(fit).toMatchObject({ shown: { settings: { cost: 30 } }, model: { id: own.id }, stale: false })
-  expect(state['fit-1']).toMatchObject({ settings: { cost: 2 }, modelId: own.id })
+  const { fit, usersModel, state } = await searching()
+  expect(fit).toMatchObject({ shown: { settings: { cost: 30 } }, model: { id: usersModel.id }, stale: false })
+  expect(state['fit-1']).toMatchObject({ settings: { cost: 2 }, modelId: usersModel.id })
 })
 
 test('a cancel brings the user’s model back', async () => {
-  const { fit, best, own } = await searching()
+  const { fit, best, usersModel } = await searching()
   best.request.cancel()
   await elapse()
-  expect(fit).toMatchObject({ shown: { id: own.id }, search: null, outdated: false })
+  expect(fit).toMatchObject({ shown: { id: usersModel.id }, search: null, outdated: false })
 })
 
 test('the winner takes the form, which can be put back', async () => {
-  const { fit, best, own, finish } = await searching()
+  const { fit, best, usersModel, finish } = await searching()
   await finish()
   expect([fit.settings?.cost, fit.shown?.settings.cost, best.lines]).toEqual([100, 100, ['The account.']])
   best.undo()
-  expect([fit.settings?.cost, fit.shown?.id]).toEqual([2, own.id])
+  expect([fit.settings?.cost, fit.shown?.id]).toEqual([2, usersModel.id])
 })
 
 test('the account is not given for a fit of the winner’s settings on other data', async () => {
@@ -83,7 +83,7 @@ test('after a change by hand no candidate is shown, and the winner waits until i
   await finish()
   expect(fit.shown?.settings.cost).toBe(5)
   expect(state['best-1']).toMatchObject({ offeredId: best.offered!.id })
-  await best.useOffered()
+  await best.acceptOffered()
   expect([fit.settings, best.offered]).toMatchObject([{ cost: 100, benefit: 50 }, null])
 })
 
@@ -94,6 +94,6 @@ test('a winner that has been pruned while it waited is fitted again', async () =
   await finishFit()
   await finish()
   models.pop()
-  await best.useOffered()
+  await best.acceptOffered()
   expect(main.last('fit.run').input).toMatchObject({ startFrom: null, settings: { cost: 100 } })
 })

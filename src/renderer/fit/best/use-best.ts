@@ -1,7 +1,8 @@
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import type { BestSearch, Effort } from '#core/search/best/find-best'
-import { choicesForSearch } from '#core/search/best/released-choices'
+import { choicesForSearch } from '#core/search/best/choices-for-search'
+import type { Effort } from '#core/search/best/effort'
+import type { BestSearch } from '#core/search/best/find-best'
 import { type FitSettings, settingsKey, stakeNames } from '#core/settings/settings'
 import { hasClasses } from '#core/tasks/by-task'
 import { describeBestSearch } from '#presentation/best-search'
@@ -14,18 +15,18 @@ import { toast, toastFailure } from '../../state/toasts'
 import { useFit } from '../../model-state/use-fit'
 import { useYardsticks } from '../../model-state/use-yardsticks'
 
-/** A dataset's search for the best model. It goes on wherever the user goes. */
+/** A dataset's search for the best model. It keeps running when the user moves to another tab or dataset. */
 export const useBest = defineDatasetStore('best', (dataset) => {
   const library = useLibrary()
   const fit = useFit(dataset.value)
-  const asked = useYardsticks(dataset.value)
+  const yardsticks = useYardsticks(dataset.value)
   const effort = ref<Effort>('normal')
   /** The running search so far. */
   const search = shallowRef<BestSearch | null>(null)
-  /** What the latest search said, and the key of the models that it is true of. */
+  /** The lines that describe the latest search, and the key of the models that they are true of. */
   const account = shallowRef<{ key: string; lines: string[] } | null>(null)
-  /** What the winner took the place of. */
-  const before = shallowRef<{ settings: FitSettings; model: ModelSummary | null } | null>(null)
+  /** The settings and the model that the winner replaced. */
+  const replaced = shallowRef<{ settings: FitSettings; model: ModelSummary | null } | null>(null)
   /** A winner that is not on show, because the user went on with something else during the search. */
   const offered = shallowRef<ModelSummary | null>(null)
 
@@ -35,21 +36,9 @@ export const useBest = defineDatasetStore('best', (dataset) => {
       if (update.model && fit.search) fit.search = { candidate: update.model }
     },
     onResult({ search, model }) {
-      account.value = { key: keyOf(model), lines: describeBestSearch(search) }
-      asked.wanted = true
-      const { id, name } = dataset.value
-      const found = `Found the best model for “${name}”.`
-      if (fit.search) {
-        showWinner(model)
-        if (library.current?.id !== id || library.tab !== 'fit')
-          toast(found, { label: 'Show', run: () => library.open(id, 'fit') })
-      } else {
-        offered.value = model
-        toast(`${found} The settings have changed meanwhile, so it is not on show.`, {
-          label: 'Use it',
-          run: useOffered
-        })
-      }
+      account.value = { key: winnerKey(model), lines: describeBestSearch(search) }
+      yardsticks.wanted = true
+      deliverWinner(model)
     }
   })
   watch(
@@ -62,18 +51,33 @@ export const useBest = defineDatasetStore('best', (dataset) => {
     }
   )
 
+  /** Shows the winner, or only offers it if the user has changed the settings meanwhile, which clears `fit.search`. */
+  function deliverWinner(winner: ModelSummary): void {
+    const { id, name } = dataset.value
+    const message = `Found the best model for “${name}”.`
+    if (!fit.search) {
+      offered.value = winner
+      const action = { label: 'Use it', run: acceptOffered }
+      toast(`${message} The settings have changed meanwhile, so it is not on show.`, action)
+      return
+    }
+    showWinner(winner)
+    const isInView = library.current?.id === id && library.tab === 'fit'
+    if (!isInView) toast(message, { label: 'Show', run: () => library.open(id, 'fit') })
+  }
+
   function showWinner(winner: ModelSummary): void {
-    before.value = fit.settings && { settings: fit.settings, model: fit.model }
+    replaced.value = fit.settings && { settings: fit.settings, model: fit.model }
     fit.showWinner(winner)
   }
 
-  async function useOffered(): Promise<void> {
+  async function acceptOffered(): Promise<void> {
     const winner = offered.value
     if (!winner) return
     offered.value = null
     const stored = await call('model.find', { modelId: winner.id })
     showWinner(stored ?? winner)
-    // Later drafts have pushed it out of the library, and its settings give it again.
+    // If later drafts have pushed the winner out of the library, it is fitted again from its settings.
     if (!stored) {
       fit.model = null
       void fit.run()
@@ -90,7 +94,7 @@ export const useBest = defineDatasetStore('best', (dataset) => {
     offered.value = null
     search.value = null
     const { versionId, name } = dataset.value
-    const probability = hasClasses(settings.task && { task: settings.task })
+    const probability = hasClasses(settings)
     void request.run({
       versionId,
       name,
@@ -100,12 +104,12 @@ export const useBest = defineDatasetStore('best', (dataset) => {
   }
 
   function undo(): void {
-    if (before.value) fit.restore(before.value.settings, before.value.model)
-    before.value = null
+    if (replaced.value) fit.restore(replaced.value.settings, replaced.value.model)
+    replaced.value = null
   }
 
   const lines = computed(() =>
-    fit.model && account.value?.key === keyOf(fit.model) ? account.value.lines : []
+    fit.model && account.value?.key === winnerKey(fit.model) ? account.value.lines : []
   )
 
   void remember(
@@ -117,10 +121,10 @@ export const useBest = defineDatasetStore('best', (dataset) => {
     }
   )
 
-  return { effort, search, before, offered, request, lines, start, useOffered, undo }
+  return { effort, search, replaced, offered, request, lines, start, acceptOffered, undo }
 })
 
-/** Equal for a winner and the models that are made of it by a threshold, stakes or a refit on all rows. */
-function keyOf({ versionId, settings }: ModelSummary): string {
+/** The key is equal for a winner and the models that are made of it by a threshold, stakes or a refit on all rows. */
+function winnerKey({ versionId, settings }: ModelSummary): string {
   return `${versionId} ${settingsKey(settings, ['threshold', 'goal', 'refit', ...stakeNames])}`
 }

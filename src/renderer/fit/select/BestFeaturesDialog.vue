@@ -19,6 +19,8 @@ import { useFit } from '../../model-state/use-fit'
 import FeatureCurveChart from './FeatureCurveChart.vue'
 
 const MOST_LISTED = 200
+/** So many features are kept until the curve suggests a number. */
+const FALLBACK_COUNT = 10
 
 const props = defineProps<{ settings: FitSettings }>()
 const emit = defineEmits<{ close: [] }>()
@@ -36,30 +38,28 @@ const method = ref<SelectionMethod>(props.settings.select?.method ?? 'top')
 const total = computed(() => props.settings.features.length)
 
 const curve = shallowRef<FeatureCurve | null>(null)
-const show = (latest: FeatureCurve): void => {
+function showCurve(latest: FeatureCurve | null): void {
   curve.value = latest
 }
 const request = useQuery(
   'features.curve',
-  () =>
-    total.value > 1
-      ? {
-          versionId: dataset.value.versionId,
-          settings: props.settings,
-          method: method.value
-        }
-      : undefined,
-  { onUpdate: show, onResult: show }
+  () => {
+    if (total.value < 2) return undefined
+    return { versionId: dataset.value.versionId, settings: props.settings, method: method.value }
+  },
+  { onUpdate: showCurve, onResult: showCurve }
 )
 watch(
   () => request.runs,
-  () => (curve.value = null)
+  () => showCurve(null)
 )
 
-/** Follows the suggestion until the user has chosen. */
-const count = useChoice<number>((chosen) => Math.min(total.value, chosen ?? curve.value?.suggested ?? 10))
+/** The number of features to keep follows the curve's suggestion until the user has chosen one. */
+const count = useChoice<number>((chosen) =>
+  Math.min(total.value, chosen ?? curve.value?.suggested ?? FALLBACK_COUNT)
+)
 count.value = props.settings.select?.count ?? null
-const refusal = computed(() =>
+const checkCount = computed(() =>
   wholeUpTo(total.value, (most) => `Keep a whole number of features, from 1 to ${most}.`)
 )
 
@@ -105,7 +105,7 @@ function keep(): void {
       </RequestFrame>
       <div class="row wrap">
         <LabelledField label="Features to keep" inline
-          ><NumberBox v-model="count" :check="refusal"
+          ><NumberBox v-model="count" :check="checkCount"
         /></LabelledField>
         <span v-if="curve?.suggested" class="small muted">
           <button class="link" @click="count = null">{{ counted(curve.suggested, 'feature') }}</button>: the

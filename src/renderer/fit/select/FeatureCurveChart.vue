@@ -11,51 +11,61 @@ import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 
 const MOST_ON_A_LINEAR_AXIS = 20
+/** With more features than this, a logarithmic axis has ticks only at the powers of ten. */
+const MOST_FOR_FINE_TICKS = 300
+/** The last tick is the total, and the one before it must be smaller by this factor, or their labels would collide. */
+const LEAST_TICK_RATIO = 1.4
 
 const props = defineProps<{ curve: FeatureCurve; total: number }>()
 const count = defineModel<number>({ required: true })
 
+function logarithmicTicks(total: number): number[] {
+  const ticks = total > MOST_FOR_FINE_TICKS ? [1, 10, 100, 1000] : [1, 2, 5, 10, 20, 50, 100, 200]
+  return [...ticks.filter((tick) => tick < total / LEAST_TICK_RATIO), total]
+}
+
+/** The curve, moved up by this many standard errors. */
+function shiftedCurve(standardErrors: number): ChartDataset<'line'>['data'] {
+  return props.curve.points.map(({ count, score, error }) => ({
+    x: count,
+    y: score + standardErrors * error
+  }))
+}
+
 const config = computed((): ChartConfiguration<'line'> => {
   const { points, metric } = props.curve
   const { accent, text } = theme.value
-  const line = (errors: number): ChartDataset<'line'>['data'] =>
-    points.map(({ count, score, error }) => ({ x: count, y: score + errors * error }))
-  const edge = {
+  const bandStyle = {
     borderWidth: 0,
     pointRadius: 0,
     pointHoverRadius: 0,
     pointStyle: 'rect',
     backgroundColor: withAlpha(accent, 0.16)
   }
-  const chosen = (style: number, usual: number): number[] =>
-    points.map((point) => (point.count === count.value ? style : usual))
-  const long = props.total > MOST_ON_A_LINEAR_AXIS
-  const ticks = (props.total > 300 ? [1, 10, 100, 1000] : [1, 2, 5, 10, 20, 50, 100, 200]).filter(
-    (tick) => tick < props.total / 1.4
-  )
+  const isLogarithmic = props.total > MOST_ON_A_LINEAR_AXIS
   return {
     type: 'line',
     data: {
       datasets: [
         {
           label: 'cross-validated',
-          data: line(0),
+          data: shiftedCurve(0),
           borderColor: accent,
           backgroundColor: accent,
           borderWidth: 2,
           pointRadius: 3,
           clip: false
         },
-        { label: '± 1 standard error', data: line(1), fill: '+1', ...edge },
-        { data: line(-1), ...edge },
+        { label: '± 1 standard error', data: shiftedCurve(1), fill: '+1', ...bandStyle },
+        { data: shiftedCurve(-1), ...bandStyle },
         {
           label: 'kept',
-          data: line(0),
+          data: shiftedCurve(0),
           showLine: false,
           borderColor: text,
           backgroundColor: 'transparent',
           pointBorderWidth: 2,
-          pointRadius: chosen(7, 0),
+          pointRadius: points.map((point) => (point.count === count.value ? 7 : 0)),
           pointHoverRadius: 7,
           clip: false
         }
@@ -64,14 +74,17 @@ const config = computed((): ChartConfiguration<'line'> => {
     options: {
       layout: { padding: 8 },
       interaction: { mode: 'index', intersect: false },
-      onClick: (_, near) => near.length > 0 && (count.value = points[near[0].index].count),
+      onClick(_event, hits): void {
+        if (hits.length > 0) count.value = points[hits[0].index].count
+      },
       scales: {
         x: {
-          type: (long ? 'logarithmic' : 'linear') as 'linear',
+          type: (isLogarithmic ? 'logarithmic' : 'linear') as 'linear',
           min: 1,
           max: props.total,
-          afterBuildTicks: (axis) =>
-            long && (axis.ticks = [...ticks, props.total].map((value) => ({ value }))),
+          afterBuildTicks(axis): void {
+            if (isLogarithmic) axis.ticks = logarithmicTicks(props.total).map((value) => ({ value }))
+          },
           ticks: { precision: 0, maxRotation: 0, callback: (value) => formatCount(Number(value)) },
           ...axisTitle('number of features')
         },

@@ -3,34 +3,60 @@ import type { Chart } from 'chart.js'
 import { computed } from 'vue'
 import type { CandidateResult } from '#core/search/candidates'
 import { gridValue } from '#core/search/log-grid'
-import type { Search } from '#core/search/record'
+import type { GridSearch } from '#core/search/record'
 import { metricInWords, metrics } from '#core/tasks/metrics'
 import { gammaMeaning } from '#presentation/model'
 import { formatMetric } from '#presentation/metrics'
 import { formatNumber } from '#presentation/numbers'
-import { describePlace, describeSearch } from '#presentation/search'
+import { describeGridPoint, describeSearch } from '#presentation/search'
 import { axisTitle, fixedLegend } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
-import { caveatOf } from './cell-words'
-import { boxOf, shadeOf, type Tile, tileLabels, tileOf, tilesOf, tileTowards } from './heat-map'
+import { caveatOf } from './caveat'
+import {
+  findTile,
+  FULL_SIZE,
+  type Heading,
+  pixelBoxOf,
+  REFINED_SIZE,
+  shadeOf,
+  type Tile,
+  tileLabels,
+  tilesOf,
+  tileTowards
+} from './heat-map'
 
 const props = defineProps<{
   title: string
-  search: Search
+  search: GridSearch
   cells: CandidateResult[]
   picked: CandidateResult
 }>()
 const emit = defineEmits<{ pick: [cell: CandidateResult] }>()
 
+const LONGEST_TOOLTIP_LINE = 80
+const headingsByKey: Partial<Record<string, Heading>> = {
+  ArrowLeft: { right: -1, up: 0 },
+  ArrowRight: { right: 1, up: 0 },
+  ArrowUp: { right: 0, up: 1 },
+  ArrowDown: { right: 0, up: -1 }
+}
+
 const tiles = computed(() => tilesOf(props.cells, props.search))
-const linear = computed(() => props.picked.candidate.gamma === null)
+const isLinear = computed(() => props.picked.candidate.gamma === null)
+const hasNuAxis = computed(() => props.picked.candidate.nu !== undefined)
+const metricLabel = computed(() => metrics[props.search.metric].label)
+const caption = computed(() => {
+  const summary = `${describeSearch(props.search)}.`
+  const isRefined = tiles.value.some(({ size }) => size === REFINED_SIZE)
+  return isRefined ? `${summary} Small cells refine the best.` : summary
+})
 const labels = tileLabels(() => ({ tiles: tiles.value, best: props.search.best, picked: props.picked }))
 
+/** An axis in grid indexes, with a tick for each line of full tiles. */
 function axis(key: 'x' | 'y', title: string): object {
-  const gridIndexes = [
-    ...new Set(tiles.value.filter(({ size }) => size === 2).map((tile) => tile[key]))
-  ].sort((a, b) => a - b)
+  const positions = tiles.value.filter(({ size }) => size === FULL_SIZE).map((tile) => tile[key])
+  const gridIndexes = [...new Set(positions)].sort((a, b) => a - b)
   return {
     type: 'linear',
     min: Math.min(...tiles.value.map((tile) => tile[key] - tile.size / 2)),
@@ -39,7 +65,9 @@ function axis(key: 'x' | 'y', title: string): object {
     reverse: false,
     grid: { display: false },
     border: { display: false },
-    afterBuildTicks: (scale: { ticks: object[] }) => (scale.ticks = gridIndexes.map((value) => ({ value }))),
+    afterBuildTicks(scale: { ticks: object[] }): void {
+      scale.ticks = gridIndexes.map((value) => ({ value }))
+    },
     ticks: { callback: (gridIndex: number) => formatNumber(gridValue(gridIndex)) },
     ...axisTitle(title)
   }
@@ -48,41 +76,45 @@ function axis(key: 'x' | 'y', title: string): object {
 function legend(): object {
   const { surface, text, classes } = theme.value
   const items = [
-    ['worse', shadeOf(0.1)],
-    [`better ${metricInWords(props.search.metric)}`, shadeOf(1)],
-    ['best', surface, classes[1]],
-    ['picked', surface, text]
+    { text: 'worse', fillStyle: shadeOf(0.1), strokeStyle: shadeOf(0.1) },
+    { text: `better ${metricInWords(props.search.metric)}`, fillStyle: shadeOf(1), strokeStyle: shadeOf(1) },
+    { text: 'best', fillStyle: surface, strokeStyle: classes[1] },
+    { text: 'picked', fillStyle: surface, strokeStyle: text }
   ]
-  return fixedLegend(
-    items.map(([text, fillStyle, strokeStyle = fillStyle]) => ({
-      text,
-      fillStyle,
-      strokeStyle,
-      lineWidth: 2
-    }))
-  )
+  return fixedLegend(items.map((item) => ({ ...item, lineWidth: 2 })))
+}
+
+function tooltipLines(cell: CandidateResult): string[] {
+  const lines = [`${metricLabel.value}: ${formatMetric(props.search.metric, cell.score)}`]
+  const caveat = caveatOf(cell, props.search)
+  if (caveat) lines.push(caveat.slice(0, LONGEST_TOOLTIP_LINE))
+  return lines
+}
+
+/** What chart.js passes to an option that it computes for each tile. */
+interface TileContext {
+  chart: Chart
+  raw?: Tile
 }
 
 const config = computed(() => {
-  const shown = tiles.value
-  const { search, picked } = props
-  const size =
-    (side: 'width' | 'height') =>
-    ({ chart, raw }: { chart: Chart; raw?: Tile }): number =>
-      raw ? boxOf(chart, raw)[side] : 0
+  const data = tiles.value
+  const fills = data.map(({ fill }) => fill)
+  const xTitle = hasNuAxis.value ? 'ν · most rows inside the margin' : 'C · cost of a margin violation'
+  const yTitle = `γ · ${gammaMeaning(props.picked.candidate.kernel)}`
   return {
     type: 'matrix',
     data: {
       datasets: [
         {
-          data: shown,
-          backgroundColor: shown.map(({ fill }) => fill),
-          hoverBackgroundColor: shown.map(({ fill }) => fill),
+          data,
+          backgroundColor: fills,
+          hoverBackgroundColor: fills,
           borderColor: theme.value.surface,
           hoverBorderColor: theme.value.text,
           borderWidth: 1,
-          width: size('width'),
-          height: size('height')
+          width: ({ chart, raw }: TileContext) => (raw ? pixelBoxOf(chart, raw).width : 0),
+          height: ({ chart, raw }: TileContext) => (raw ? pixelBoxOf(chart, raw).height : 0)
         }
       ]
     },
@@ -90,29 +122,17 @@ const config = computed(() => {
     options: {
       layout: { padding: 4 },
       interaction: { mode: 'topmost' },
-      onClick: (_: unknown, hits: { index: number }[]) =>
-        hits.length > 0 && emit('pick', shown[hits[0].index].cell),
-      scales: {
-        x: axis(
-          'x',
-          picked.candidate.nu ? 'ν · most rows inside the margin' : 'C · cost of a margin violation'
-        ),
-        y: {
-          ...axis('y', `γ · ${gammaMeaning(picked.candidate.kernel)}`),
-          display: !linear.value
-        }
+      onClick(_event: unknown, hits: { index: number }[]): void {
+        if (hits.length > 0) emit('pick', data[hits[0].index].cell)
       },
+      scales: { x: axis('x', xTitle), y: { ...axis('y', yTitle), display: !isLinear.value } },
       plugins: {
         legend: legend(),
         tooltip: {
           displayColors: false,
           callbacks: {
-            title: (items: { raw: Tile }[]) => items.map(({ raw }) => describePlace(raw.cell.candidate)),
-            label: ({ raw }: { raw: Tile }) =>
-              [
-                `${metrics[search.metric].label}: ${formatMetric(search.metric, raw.cell.score)}`,
-                caveatOf(raw.cell, search)?.slice(0, 80) ?? []
-              ].flat()
+            title: (items: { raw: Tile }[]) => items.map(({ raw }) => describeGridPoint(raw.cell.candidate)),
+            label: ({ raw }: { raw: Tile }) => tooltipLines(raw.cell)
           }
         }
       }
@@ -120,29 +140,17 @@ const config = computed(() => {
   }
 })
 
-function move(event: KeyboardEvent): void {
-  const directions: Partial<Record<string, [number, number]>> = {
-    ArrowLeft: [-1, 0],
-    ArrowRight: [1, 0],
-    ArrowUp: [0, 1],
-    ArrowDown: [0, -1]
-  }
-  const direction = directions[event.key]
-  const from = tileOf(tiles.value, props.picked)
-  if (!direction || !from) return
+function pickByKey(event: KeyboardEvent): void {
+  const heading = headingsByKey[event.key]
+  const from = findTile(tiles.value, props.picked)
+  if (!heading || !from) return
   event.preventDefault()
-  emit('pick', tileTowards(tiles.value, from, direction)?.cell ?? props.picked)
+  emit('pick', tileTowards(tiles.value, from, heading)?.cell ?? props.picked)
 }
 
 function figures(): Figures {
   return {
-    columns: [
-      props.picked.candidate.nu ? 'ν' : 'C',
-      'γ',
-      metrics[props.search.metric].label,
-      'Support vectors',
-      'Note'
-    ],
+    columns: [hasNuAxis.value ? 'ν' : 'C', 'γ', metricLabel.value, 'Support vectors', 'Note'],
     rows: props.cells.map((cell) => [
       cell.candidate.nu ?? cell.candidate.cost,
       cell.candidate.gamma,
@@ -157,15 +165,15 @@ function figures(): Figures {
 <template>
   <div
     class="map grow"
-    :class="{ linear }"
+    :class="{ linear: isLinear }"
     role="group"
     aria-label="Heat map. The arrow keys pick a cell."
     tabindex="0"
-    @keydown.self="move"
+    @keydown.self="pickByKey"
   >
     <ChartFrame
-      :title="`${metrics[search.metric].label} in the search · ${title}`"
-      :caption="`${describeSearch(search)}.${tiles.some(({ size }) => size === 1) ? ' Small cells refine the best.' : ''}`"
+      :title="`${metricLabel} in the search · ${title}`"
+      :caption="caption"
       :config="config"
       :figures="figures"
     />

@@ -20,9 +20,12 @@ const scores = useQuery('scores.source', () =>
   model.value ? { modelId: model.value.id, source: source.value } : undefined
 )
 retryAfterFolds(scores)
-/** What makes it no score to report, although the search never saw its rows. */
-const objection = computed(() =>
+/** A note that says why the score should not be reported, although the search never saw its rows. */
+const warning = computed(() =>
   scores.value?.notes.find((note) => flatters(note) || note.code === 'no-better-than-baseline')
+)
+const whyItIsFair = computed(() =>
+  source.value === 'holdout' ? ' that the search never saw' : ', each fold with a search of its own'
 )
 </script>
 
@@ -46,21 +49,18 @@ const objection = computed(() =>
           :context="describeContext(scores.value)"
         />
         <NoticeBox
-          v-if="objection"
+          v-if="warning"
           class="small"
-          :message="objection.message"
-          :remedies="objection.remedies"
+          :message="warning.message"
+          :remedies="warning.remedies"
           @remedy="fit.apply"
         />
         <p v-else-if="scores.value.estimate === 'optimistic'" class="small warn">
-          Not a score to report. Nested folds speak only for the best cell of a full search, with no other
-          setting chosen on these rows. Hold out some rows and tune again for a fair one.
+          Not a score to report. Nested folds are fair only for the best cell of a finished search, and only
+          if no other setting was chosen on these rows. Hold out some rows and tune again for a fair one.
         </p>
         <p v-else class="small muted">
-          <strong>The score to report</strong>: {{ describeRows(scores.value)
-          }}{{
-            source === 'holdout' ? ' that the search never saw' : ', each fold with a search of its own'
-          }}.
+          <strong>The score to report</strong>: {{ describeRows(scores.value) }}{{ whyItIsFair }}.
         </p>
       </template>
       <p v-else-if="!scores.busy" class="small warn">

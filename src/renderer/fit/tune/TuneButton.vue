@@ -11,12 +11,12 @@ const tuning = useTuning()
 const label = computed(() => {
   const { slow, progress } = tuning.request
   if (slow) return `Tuning… ${formatPercent(progress?.fraction ?? 0, 0)}`
-  const first = replacedByNu(props.settings, tuning.task) === 'cost' ? 'ν' : 'C'
-  return props.settings.kernel === 'linear' ? `Tune ${first}` : `Tune ${first} and γ`
+  const costOrNu = replacedByNu(props.settings, tuning.task) === 'cost' ? 'ν' : 'C'
+  return props.settings.kernel === 'linear' ? `Tune ${costOrNu}` : `Tune ${costOrNu} and γ`
 })
 </script>
 
 <template>
   <button class="button grow figures" aria-haspopup="dialog" @click="tuning.open()">{{ label }}</button>
-  <TuneDialog v-if="tuning.showing" :settings="settings" />
+  <TuneDialog v-if="tuning.isOpen" :settings="settings" />
 </template>

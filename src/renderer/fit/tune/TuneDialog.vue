@@ -24,63 +24,65 @@ const dimensionNames: Record<ExtraDimension, string> = {
   degree: 'the degree',
   epsilon: 'ε'
 }
-const sampled = computed(
-  () => tuning.allRows || (tuning.search?.trainingRows ?? 0) > (defaultSearchOptions.mostRows ?? 0)
-)
+const sampleSize = defaultSearchOptions.mostRows ?? 0
+const offersAllRows = computed(() => tuning.usesAllRows || (tuning.search?.trainingRows ?? 0) > sampleSize)
 
-/** The user's pick, at first the cell in use. Without one, the best cell is shown. */
+/** The cell that the user has picked, which is at first the one in use. If it is null, the best cell is shown. */
 const picked = shallowRef<Candidate | null>(request.busy ? null : (props.settings.tuned?.chosen ?? null))
 watch(
   () => request.runs,
-  () => (picked.value = null)
+  () => {
+    picked.value = null
+  }
 )
-const cell = computed(() => {
-  const { results: cells = [], best } = tuning.search ?? {}
-  const find = (wanted?: Candidate | null): CandidateResult | undefined =>
-    cells.find(({ candidate }) => wanted && sameCandidate(candidate, wanted))
-  return find(picked.value) ?? find(best?.candidate) ?? cells.at(0)
+
+const allCells = computed(() => tuning.search?.results ?? [])
+
+function findCell(wanted: Candidate | null | undefined): CandidateResult | undefined {
+  if (!wanted) return undefined
+  return allCells.value.find(({ candidate }) => sameCandidate(candidate, wanted))
+}
+
+/** The cell whose details are on show. */
+const cell = computed(
+  () => findCell(picked.value) ?? findCell(tuning.search?.best?.candidate) ?? allCells.value.at(0)
+)
+const subgridCells = computed(() => {
+  const subgrid = cell.value?.candidate
+  return subgrid ? allCells.value.filter(({ candidate }) => inSubgrid(candidate, subgrid)) : []
 })
-const subgridCells = computed(
-  () =>
-    tuning.search?.results.filter(
-      ({ candidate }) => cell.value && inSubgrid(candidate, cell.value.candidate)
-    ) ?? []
-)
-const inUse = computed(() => {
-  const { cost, tuned } = props.settings
-  return (
-    !!cell.value &&
-    !!tuned &&
-    cost !== 'hard' &&
-    sameCandidate(cell.value.candidate, {
-      ...props.settings,
-      cost,
-      nu: cell.value.candidate.nu && (props.settings.nu ?? 0)
-    })
-  )
+const isInUse = computed(() => {
+  const { cost, nu, tuned } = props.settings
+  if (!cell.value || !tuned || cost === 'hard') return false
+  const { candidate } = cell.value
+  // A candidate has a ν only where that takes the place of C.
+  const comparableNu = candidate.nu === undefined ? undefined : (nu ?? 0)
+  return sameCandidate(candidate, { ...props.settings, cost, nu: comparableNu })
 })
 
-function use(): void {
+function applyCell(): void {
   if (!cell.value || !isScored(cell.value)) return
-  // Else the winner would take its place when the search ends.
+  // If the search went on, its winner would replace this cell when it ended.
   if (request.busy) request.cancel()
   tuning.apply(cell.value)
 }
 </script>
 
 <template>
-  <ModalDialog title="Tune the settings" size="large" @close="tuning.showing = false">
+  <ModalDialog title="Tune the settings" size="large" @close="tuning.isOpen = false">
     <div class="row wrap options flex-none">
       <GoalSelect />
       <div class="row" role="group" aria-label="Also search">
         <span class="small muted">Also search</span>
-        <label v-for="dimension in tuning.variable" :key="dimension" class="check">
-          <input v-model="tuning.wanted" type="checkbox" :value="dimension" />{{ dimensionNames[dimension] }}
+        <label v-for="dimension in tuning.offeredDimensions" :key="dimension" class="check">
+          <input v-model="tuning.tickedDimensions" type="checkbox" :value="dimension" />{{
+            dimensionNames[dimension]
+          }}
         </label>
       </div>
-      <label v-if="sampled" class="check">
-        <input v-model="tuning.allRows" type="checkbox" />Use every training row, not
-        {{ formatCount(defaultSearchOptions.mostRows ?? 0) }} (slower)
+      <label v-if="offersAllRows" class="check">
+        <input v-model="tuning.usesAllRows" type="checkbox" />Use every training row, not
+        {{ formatCount(sampleSize) }} (slower)
       </label>
     </div>
     <RequestFrame :request="request" live stoppable>
@@ -100,8 +102,8 @@ function use(): void {
             :task="tuning.task"
             :nu="settings.nu"
           >
-            <button class="button" :disabled="inUse || cell.score === null" @click="use">
-              {{ inUse ? 'In use' : 'Use these settings' }}
+            <button class="button" :disabled="isInUse || cell.score === null" @click="applyCell">
+              {{ isInUse ? 'In use' : 'Use these settings' }}
             </button>
             <button
               v-if="picked && tuning.search.best && !sameCandidate(picked, tuning.search.best.candidate)"
@@ -111,10 +113,10 @@ function use(): void {
               Show the best
             </button>
           </CellDetails>
-          <ReportedScore v-if="inUse && !request.busy" />
+          <ReportedScore v-if="isInUse && !request.busy" />
           <SubgridList
             :search="tuning.search"
-            :shown="cell.candidate"
+            :picked="cell.candidate"
             :task="tuning.task"
             :nu="settings.nu"
             @pick="picked = $event"
@@ -126,10 +128,10 @@ function use(): void {
       <button v-if="tuning.search?.stopped && !request.busy" class="button" @click="tuning.start()">
         Search again in full
       </button>
-      <button v-if="tuning.before && !request.busy" class="button" @click="tuning.undo()">
+      <button v-if="tuning.earlierSettings && !request.busy" class="button" @click="tuning.undo()">
         Restore the earlier settings
       </button>
-      <button class="button primary" @click="tuning.showing = false">
+      <button class="button primary" @click="tuning.isOpen = false">
         {{ request.busy ? 'Continue in the background' : 'Done' }}
       </button>
     </template>

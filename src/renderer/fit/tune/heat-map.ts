@@ -1,14 +1,15 @@
-// The heat map's geometry and colours. Positions are indexes of the search's grid: a grid cell is two wide, a refined one one.
+// The heat map's geometry and colours. Positions and sizes are in grid indexes (core/search/log-grid.ts).
 import { type Chart, Interaction, type InteractionModeFunction, type Plugin } from 'chart.js'
 import { type CandidateResult, isScored, sameCandidate } from '#core/search/candidates'
-import { gridIndexOf } from '#core/search/log-grid'
-import type { Search } from '#core/search/record'
+import { GRID_STEP, gridIndexOf } from '#core/search/log-grid'
+import type { GridSearch } from '#core/search/record'
 import { metrics } from '#core/tasks/metrics'
 import { mix } from '#presentation/colours'
 import { formatMetric } from '#presentation/metrics'
 import { overlay } from '../../charts/chart-setup'
 import { theme } from '../../charts/theme'
 
+/** The square that shows one cell of the heat map. `x` and `y` are its centre. */
 export interface Tile {
   cell: CandidateResult
   x: number
@@ -19,75 +20,87 @@ export interface Tile {
   text: string
 }
 
-/** Where the colour is strong enough to need the surface's colour for its text. */
-const STRONG = 0.7
+/** A unit step along one of the axes. */
+export interface Heading {
+  right: number
+  up: number
+}
 
-/** From 0 to 1, by rank: the scores that matter differ by a point, and the worst by fifty. */
-function strengths({ results, metric }: Search): Map<number, number> {
+export const FULL_SIZE = GRID_STEP
+export const REFINED_SIZE = 1
+
+/** From this strength on, a tile is dark enough to need the surface's colour for its text. */
+const STRONG_SHADE = 0.7
+/** In moving to another tile, a step aside counts this many times as much as a step ahead. */
+const SIDESTEP_WEIGHT = 3
+const LEAST_LABEL_HEIGHT = 11
+
+/** Maps each score to a strength of colour from 0 to 1. It goes by rank, since good scores differ by a point and bad ones by fifty. */
+function strengthsByScore({ results, metric }: GridSearch): Map<number, number> {
   const sign = metrics[metric].higherIsBetter ? 1 : -1
-  const scores = [...new Set(results.filter(isScored).map(({ score }) => score))].sort(
-    (a, b) => sign * (a - b)
-  )
-  return new Map(scores.map((score, rank) => [score, ((rank + 1) / scores.length) ** 2]))
+  const distinct = new Set(results.filter(isScored).map(({ score }) => score))
+  const worstFirst = [...distinct].sort((a, b) => sign * (a - b))
+  return new Map(worstFirst.map((score, rank) => [score, ((rank + 1) / worstFirst.length) ** 2]))
 }
 
 export function shadeOf(strength: number): string {
   // Mid-tones suit neither colour of text, so the scale steps over them.
-  return mix(
-    theme.value.surface,
-    theme.value.accent,
-    strength < STRONG ? 0.06 + 0.66 * strength : 0.5 + 0.5 * strength
-  )
+  const accentShare = strength < STRONG_SHADE ? 0.06 + 0.66 * strength : 0.5 + 0.5 * strength
+  return mix(theme.value.surface, theme.value.accent, accentShare)
 }
 
-/** In the order of drawing. The cell that was refined around is drawn small as well, among its neighbours. */
-export function tilesOf(cells: CandidateResult[], search: Search): Tile[] {
+/** A cell without a strength has no sound score. */
+function coloursFor(strength: number | undefined): Pick<Tile, 'fill' | 'textColour'> {
   const { sunken, surface, text, muted } = theme.value
-  const strengthOf = strengths(search)
+  if (strength === undefined) return { fill: sunken, textColour: muted }
+  return { fill: shadeOf(strength), textColour: strength < STRONG_SHADE ? text : surface }
+}
+
+/** The tiles come in the order of drawing. The cell that was refined around gets a second, small tile among its neighbours. */
+export function tilesOf(cells: CandidateResult[], search: GridSearch): Tile[] {
+  const strengths = strengthsByScore(search)
   const tiles = cells.map((cell): Tile => {
     const { candidate, origin, score, flaw } = cell
-    const strength = score === null || flaw ? undefined : strengthOf.get(score)
+    const scoreText = score === null ? '' : formatMetric(search.metric, score)
     return {
       cell,
       x: gridIndexOf(candidate.nu ?? candidate.cost),
       y: gridIndexOf(candidate.gamma ?? 1),
-      size: origin === 'refined' ? 1 : 2,
-      fill: strength === undefined ? sunken : shadeOf(strength),
-      textColour: strength === undefined ? muted : strength < STRONG ? text : surface,
-      text: flaw ?? (score === null ? '' : formatMetric(search.metric, score))
+      size: origin === 'refined' ? REFINED_SIZE : FULL_SIZE,
+      ...coloursFor(score === null || flaw ? undefined : strengths.get(score)),
+      text: flaw ?? scoreText
     }
   })
-  const refined = tiles.filter(({ size }) => size === 1)
-  const between = (tile: Tile): boolean =>
-    [-1, 1].every((side) => refined.some(({ x, y }) => x === tile.x + side && y === tile.y))
-  return [
-    ...tiles,
-    ...tiles.filter((tile) => tile.size === 2 && between(tile)).map((tile) => ({ ...tile, size: 1 }))
-  ]
+  const refined = tiles.filter(({ size }) => size === REFINED_SIZE)
+  const hasRefinedAt = (x: number, y: number): boolean => refined.some((tile) => tile.x === x && tile.y === y)
+  const centres = tiles.filter(
+    ({ x, y, size }) => size === FULL_SIZE && hasRefinedAt(x - 1, y) && hasRefinedAt(x + 1, y)
+  )
+  return [...tiles, ...centres.map((tile) => ({ ...tile, size: REFINED_SIZE }))]
 }
 
-// Refined cells lie over the grid's, and the pointer means the one that it can see.
+// Refined tiles lie over the others, so chart.js gets a mode in which the pointer hits only the tile that can be seen.
 Object.assign(Interaction.modes, {
   topmost: (...query: Parameters<InteractionModeFunction>) => Interaction.modes.point(...query).slice(-1)
 })
 
-/** The nearest tile in a direction, keeping to the line where it can. */
-export function tileTowards(tiles: Tile[], from: Tile, [across, up]: [number, number]): Tile | undefined {
-  const ahead = (tile: Tile): number => across * (tile.x - from.x) + up * (tile.y - from.y)
-  const distance = (tile: Tile): number =>
-    ahead(tile) + 3 * Math.abs(up * (tile.x - from.x) + across * (tile.y - from.y))
+/** The nearest tile in a direction, keeping to the same line where it can. */
+export function tileTowards(tiles: Tile[], from: Tile, { right, up }: Heading): Tile | undefined {
+  const ahead = (tile: Tile): number => right * (tile.x - from.x) + up * (tile.y - from.y)
+  const aside = (tile: Tile): number => Math.abs(up * (tile.x - from.x) + right * (tile.y - from.y))
+  const distance = (tile: Tile): number => ahead(tile) + SIDESTEP_WEIGHT * aside(tile)
   return tiles
     .filter((tile) => ahead(tile) > 0)
     .sort((a, b) => distance(a) - distance(b))
     .at(0)
 }
 
-export function tileOf(tiles: Tile[], cell: CandidateResult | null): Tile | undefined {
-  return tiles.findLast((tile) => cell && sameCandidate(tile.cell.candidate, cell.candidate))
+/** The topmost tile that shows this cell. */
+export function findTile(tiles: Tile[], cell: CandidateResult): Tile | undefined {
+  return tiles.findLast((tile) => sameCandidate(tile.cell.candidate, cell.candidate))
 }
 
-/** In pixels. */
-export function boxOf(
+export function pixelBoxOf(
   { scales }: Chart,
   { x, y, size }: Tile
 ): { left: number; top: number; width: number; height: number } {
@@ -101,33 +114,42 @@ export function boxOf(
   }
 }
 
-/** Writes each score that fits, and frames the best and the picked cell. */
+/** Writes each tile's text where it fits. If the narrowest tile has no room for a per cent sign, no tile shows one. */
+function drawLabels(chart: Chart, tiles: Tile[]): void {
+  const { ctx } = chart
+  const narrowest = Math.min(...tiles.map((tile) => pixelBoxOf(chart, tile).width))
+  const hasRoomForSign = ctx.measureText('100.0%').width < narrowest - 4
+  for (const tile of tiles) {
+    const { left, top, width, height } = pixelBoxOf(chart, tile)
+    const text = hasRoomForSign ? tile.text : tile.text.replace('%', '')
+    const fits = ctx.measureText(text).width < width - 2 && height > LEAST_LABEL_HEIGHT
+    if (!fits || findTile(tiles, tile.cell) !== tile) continue
+    ctx.fillStyle = tile.textColour
+    ctx.fillText(text, left + width / 2, top + height / 2)
+  }
+}
+
+/** The frame has a halo in the surface's colour, so that it shows on any shade. */
+function drawFrame(chart: Chart, tile: Tile | undefined, colour: string): void {
+  if (!tile) return
+  const { ctx } = chart
+  const { left, top, width, height } = pixelBoxOf(chart, tile)
+  ctx.strokeStyle = theme.value.surface
+  ctx.lineWidth = 5
+  ctx.strokeRect(left, top, width, height)
+  ctx.strokeStyle = colour
+  ctx.lineWidth = 2.5
+  ctx.strokeRect(left, top, width, height)
+}
+
+/** A chart.js plugin that labels the tiles, and frames the best cell and the picked one. */
 export function tileLabels(
   current: () => { tiles: Tile[]; best: CandidateResult | null; picked: CandidateResult }
 ): Plugin {
   return overlay((chart) => {
-    const { ctx } = chart
     const { tiles, best, picked } = current()
-    const narrowest = Math.min(...tiles.map((tile) => boxOf(chart, tile).width))
-    const roomy = ctx.measureText('100.0%').width < narrowest - 4
-    for (const tile of tiles) {
-      const { left, top, width, height } = boxOf(chart, tile)
-      const text = roomy ? tile.text : tile.text.replace('%', '')
-      const fits = ctx.measureText(text).width < width - 2 && height > 11
-      ctx.fillStyle = tile.textColour
-      if (fits && tileOf(tiles, tile.cell) === tile) ctx.fillText(text, left + width / 2, top + height / 2)
-    }
-    const frame = (tile: Tile | undefined, colour: string): void => {
-      if (!tile) return
-      const { left, top, width, height } = boxOf(chart, tile)
-      for (const [strokeStyle, lineWidth] of [
-        [theme.value.surface, 5],
-        [colour, 2.5]
-      ]) {
-        Object.assign(ctx, { strokeStyle, lineWidth }).strokeRect(left, top, width, height)
-      }
-    }
-    frame(tileOf(tiles, picked), theme.value.text)
-    frame(tileOf(tiles, best), theme.value.classes[1])
+    drawLabels(chart, tiles)
+    drawFrame(chart, findTile(tiles, picked), theme.value.text)
+    if (best) drawFrame(chart, findTile(tiles, best), theme.value.classes[1])
   })
 }

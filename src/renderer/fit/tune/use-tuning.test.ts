@@ -6,8 +6,8 @@ import { press } from '../../testing/toasts'
 import { useTuning } from './use-tuning'
 
 const best = { candidate: { kernel: 'rbf', cost: 10, gamma: 0.1, degree: 3, epsilon: 0.1 }, score: 0.9 }
-const searched = { ...firstSettings, split: 'random', data: null }
-const found = { metric: 'accuracy', results: [best], best, nested: null, searched }
+const searchedRows = { ...firstSettings, split: 'random', data: null }
+const found = { metric: 'accuracy', results: [best], best, nested: null, searchedRows }
 
 async function searching() {
   const { iris, fitted } = await openLibrary()
@@ -34,12 +34,15 @@ test('the earlier settings can be restored', async () => {
   await sent.reply(found)
   tuning.undo()
   expect(fit.settings).toMatchObject({ cost: 1, gamma: null, tuned: null })
-  expect(tuning.before).toBeNull()
+  expect(tuning.earlierSettings).toBeNull()
 })
 
 test('opening searches again only after a cancel, or a change that bears on the search', async () => {
   const { fit, tuning } = await searching()
-  const searchesOnOpening = () => (tuning.open(), main.sent('tune.search').length)
+  const searchesOnOpening = () => {
+    tuning.open()
+    return main.sent('tune.search').length
+  }
   expect(searchesOnOpening()).toBe(1)
   tuning.request.cancel()
   expect(searchesOnOpening()).toBe(2)
@@ -62,7 +65,7 @@ test('another goal starts the search anew', async () => {
 
 test('a search in the background is not applied to other features, and says so', async () => {
   const { fit, tuning, sent } = await searching()
-  tuning.showing = false
+  tuning.isOpen = false
   fit.change({ features: ['width'] })
   await sent.reply(found)
   expect(fit.settings).toMatchObject({ cost: 1, tuned: null })
@@ -71,7 +74,7 @@ test('a search in the background is not applied to other features, and says so',
 
 test('a search in the background leaves a C that was typed since, and offers its own', async () => {
   const { fit, tuning, sent } = await searching()
-  tuning.showing = false
+  tuning.isOpen = false
   fit.change({ cost: 3 })
   await sent.reply(found)
   expect([fit.settings?.cost, toasts.at(-1)?.message]).toEqual([3, expect.stringContaining('“iris”')])
@@ -81,7 +84,7 @@ test('a search in the background leaves a C that was typed since, and offers its
 
 test('a search that is applied in the background can be undone', async () => {
   const { fit, tuning, sent } = await searching()
-  tuning.showing = false
+  tuning.isOpen = false
   await sent.reply(found)
   await press('Undo')
   expect(fit.settings).toMatchObject({ cost: 1, tuned: null })

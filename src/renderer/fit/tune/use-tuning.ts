@@ -2,7 +2,7 @@ import { computed, ref, shallowRef, watch } from 'vue'
 import type { Input } from '#contract/index'
 import type { ScoredCandidate } from '#core/search/candidates'
 import { defaultSearchOptions, type ExtraDimension } from '#core/search/options'
-import { changeFor, type FinishedSearch, type Search } from '#core/search/record'
+import { changeFor, type FinishedGridSearch, type GridSearch } from '#core/search/record'
 import { dependentsOf, withoutScoreThreshold } from '#core/settings/change'
 import { searchedSettings } from '#core/settings/search-record'
 import {
@@ -14,7 +14,7 @@ import {
   stakeNames
 } from '#core/settings/settings'
 import { isRegression, type TaskName } from '#core/tasks/by-task'
-import { describePlace } from '#presentation/search'
+import { describeGridPoint } from '#presentation/search'
 import { useRequest } from '../../bridge/use-request'
 import { defineDatasetStore } from '../../state/dataset'
 import { toast, toastFailure } from '../../state/toasts'
@@ -22,120 +22,137 @@ import { useFit } from '../../model-state/use-fit'
 
 type SearchInput = Input<'tune.search'>
 
-/** Equal for two requests that would give the same search: what it varies anyway does not count. */
-function keyOf({ versionId, settings: given, options }: SearchInput, task: TaskName): string {
-  // A ν in place of C is searched as C would be.
-  const settings = replacedByNu(given, task) === 'cost' ? { ...given, nu: 1 } : given
+/** The key is equal for two requests that would give the same search. Settings that the search varies anyway do not count. */
+function searchKey({ versionId, settings, options }: SearchInput, task: TaskName): string {
+  // A ν in place of C is searched as C would be, so only its presence counts.
+  const compared = replacedByNu(settings, task) === 'cost' ? { ...settings, nu: 1 } : settings
   const varied: SettingName[] = ['cost', 'gamma', ...options.vary]
-  return JSON.stringify([
-    versionId,
-    options,
-    settingsKey(settings, [...varied, ...dependentsOf(varied), 'tuned', 'refit', ...stakeNames])
-  ])
+  const ignored: SettingName[] = [...varied, ...dependentsOf(varied), 'tuned', 'refit', ...stakeNames]
+  return JSON.stringify([versionId, options, settingsKey(compared, ignored)])
 }
 
-const searchedKey = (settings: FitSettings | null): string =>
-  settings ? settingsKey(pickSettings(settings, searchedSettings)) : ''
+/** A key of just those settings that a search's winner would overwrite. */
+function candidateKey(settings: FitSettings | null): string {
+  return settings ? settingsKey(pickSettings(settings, searchedSettings)) : ''
+}
 
-/** A dataset's search. It goes on while its dialog is closed. */
+/** A dataset's grid search. It goes on while its dialog is closed. */
 export const useTuning = defineDatasetStore('tuning', (dataset) => {
   const fit = useFit(dataset.value)
-  const showing = ref(false)
+  const isOpen = ref(false)
   const task = computed(() => fit.target.value?.task ?? 'classify')
-  const wanted = ref<ExtraDimension[]>([])
-  const allRows = ref(false)
-  /** The running search so far, or the latest. */
-  const search = shallowRef<Search | null>(null)
-  /** The settings that the search took the place of. */
-  const before = shallowRef<FitSettings | null>(null)
-  const asked = ref('')
-  let startedFrom = ''
+  const tickedDimensions = ref<ExtraDimension[]>([])
+  const usesAllRows = ref(false)
+  /** The running search so far, or else the latest one. */
+  const search = shallowRef<GridSearch | null>(null)
+  /** The settings that the search's result replaced. */
+  const earlierSettings = shallowRef<FitSettings | null>(null)
+  const searchKeyAtStart = ref('')
+  let candidateKeyAtStart = ''
 
-  const variable = computed((): ExtraDimension[] => [
-    'kernel',
-    ...(wanted.value.includes('kernel') || fit.settings?.kernel === 'polynomial'
-      ? (['degree'] as const)
-      : []),
-    ...(isRegression(fit.target.value) && fit.settings?.nu === null ? (['epsilon'] as const) : [])
-  ])
+  const offeredDimensions = computed(() => {
+    const dimensions: ExtraDimension[] = ['kernel']
+    const mayBePolynomial = tickedDimensions.value.includes('kernel') || fit.settings?.kernel === 'polynomial'
+    if (mayBePolynomial) dimensions.push('degree')
+    if (isRegression(fit.target.value) && fit.settings?.nu === null) dimensions.push('epsilon')
+    return dimensions
+  })
 
   const input = computed((): SearchInput | null => {
-    const { versionId } = dataset.value
-    const vary = variable.value.filter((dimension) => wanted.value.includes(dimension))
+    if (!fit.settings) return null
     const options = {
       ...defaultSearchOptions,
-      vary,
-      ...(allRows.value ? { mostRows: null } : {})
+      vary: offeredDimensions.value.filter((dimension) => tickedDimensions.value.includes(dimension)),
+      mostRows: usesAllRows.value ? null : defaultSearchOptions.mostRows
     }
-    return fit.settings ? { versionId, settings: withoutScoreThreshold(fit.settings), options } : null
+    return { versionId: dataset.value.versionId, settings: withoutScoreThreshold(fit.settings), options }
   })
-  /** Other settings have changed since the search began, so its cells no longer speak for them. */
-  const stale = computed(() => !input.value || keyOf(input.value, task.value) !== asked.value)
+  /** True if other settings have changed since the search began, so that its results no longer hold. */
+  const isStale = computed(
+    () => !input.value || searchKey(input.value, task.value) !== searchKeyAtStart.value
+  )
 
-  const request = useRequest('tune.search', { onUpdate: (soFar) => (search.value = soFar), onResult: finish })
+  const request = useRequest('tune.search', {
+    onUpdate(soFar) {
+      search.value = soFar
+    },
+    onResult: finish
+  })
 
-  function finish(found: FinishedSearch): void {
-    search.value = found
+  /** Applies the winner, unless the settings have changed meanwhile. With the dialog closed, a toast says what happened. */
+  function finish(finished: FinishedGridSearch): void {
+    search.value = finished
+    const wasEdited = candidateKey(fit.settings) !== candidateKeyAtStart
+    const canApply = !isStale.value && !wasEdited
+    if (canApply) apply(finished.best)
+    if (isOpen.value) return
+
     const { name } = dataset.value
-    const place = describePlace(found.best.candidate)
-    const edited = searchedKey(fit.settings) !== startedFrom
-    if (!stale.value && !edited) {
-      apply(found.best)
-      if (!showing.value) toast(`Tuned “${name}” to ${place}.`, { label: 'Undo', run: undo })
-    } else if (!showing.value) {
-      const use = { label: 'Use it', run: () => search.value === found && apply(found.best) }
-      const message = `The search on “${name}” found ${place}. The settings have changed since it began, so it was not applied.`
-      toast(message, ...(stale.value ? [] : [use]))
+    const winner = describeGridPoint(finished.best.candidate)
+    if (canApply) {
+      toast(`Tuned “${name}” to ${winner}.`, { label: 'Undo', run: undo })
+      return
     }
+    const message = `The search on “${name}” found ${winner}. The settings have changed since it began, so it was not applied.`
+    function applyIfLatest(): void {
+      if (search.value === finished) apply(finished.best)
+    }
+    if (isStale.value) toast(message)
+    else toast(message, { label: 'Use it', run: applyIfLatest })
   }
 
   watch(
     () => request.failure,
-    (failure) =>
-      failure && !showing.value && toastFailure(`Tuning “${dataset.value.name}” failed. ${failure.message}`)
+    (failure) => {
+      if (failure && !isOpen.value) toastFailure(`Tuning “${dataset.value.name}” failed. ${failure.message}`)
+    }
   )
 
   function start(): void {
     if (!input.value) return
-    asked.value = keyOf(input.value, task.value)
-    startedFrom = searchedKey(fit.settings)
+    searchKeyAtStart.value = searchKey(input.value, task.value)
+    candidateKeyAtStart = candidateKey(fit.settings)
     search.value = null
     void request.run(input.value)
   }
-  watch([() => fit.goal, wanted, allRows], () => showing.value && start())
+
+  watch([() => fit.goal, tickedDimensions, usesAllRows], () => {
+    if (isOpen.value) start()
+  })
 
   /** Shows the search for these settings, and starts it unless it is running or done. */
   function open(): void {
-    showing.value = true
-    if (stale.value || request.failure || request.cancelled) start()
+    isOpen.value = true
+    if (isStale.value || request.failure || request.cancelled) start()
   }
 
   function apply(cell: ScoredCandidate): void {
     if (!search.value) return
-    if (!before.value || !fit.settings?.tuned) before.value = fit.settings
+    // Going from one cell to another keeps the way back to the settings from before the first.
+    if (!earlierSettings.value || !fit.settings?.tuned) earlierSettings.value = fit.settings
     void fit.apply(changeFor(search.value, cell))
   }
 
   function undo(): void {
-    if (!before.value) return
-    const restored = pickSettings(before.value, [
+    if (!earlierSettings.value) return
+    const restored = pickSettings(earlierSettings.value, [
       ...searchedSettings,
       ...dependentsOf(searchedSettings),
       'tuned',
       'threshold'
     ])
-    before.value = null
+    earlierSettings.value = null
     void fit.apply(restored)
   }
 
   return {
-    showing,
+    isOpen,
     task,
-    wanted,
-    variable,
-    allRows,
+    tickedDimensions,
+    offeredDimensions,
+    usesAllRows,
     search,
-    before,
+    earlierSettings,
     request,
     start,
     open,

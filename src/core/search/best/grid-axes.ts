@@ -1,0 +1,113 @@
+// Where the search for the best model looks for C and γ. It works in grid indexes that are relative to the table's scale,
+// so that one configuration's best point is a good start for another.
+import { sumOf } from '../../numeric/statistics'
+import { variances } from '../../pipeline/sensitivity'
+import type { Matrix } from '../../numeric/matrix'
+import { type FitSettings, replacedByNu } from '../../settings/settings'
+import { gammaLikeRbf, type KernelKind } from '../../svm/kernel'
+import { GRID_STEP, gridIndexOf, gridIndexRange, gridValue, INDEXES_PER_DECADE } from '../log-grid'
+import type { Direction } from '../widening'
+import type { Configuration } from './configuration'
+import type { BestSearchContext } from './search-space'
+
+/** The index 0 is the C that equals the target's spread, and the γ that suits the columns' total variance. */
+export interface GridIndex {
+  costIndex: number
+  gammaIndex: number
+}
+
+/** Every pair of these indexes. */
+export interface IndexGrid {
+  costIndexes: number[]
+  gammaIndexes: number[]
+}
+
+/** Turns grid indexes into values for one configuration. An axis that is not free has the same value at every index. */
+export interface GridAxes {
+  isCostFree: boolean
+  isGammaFree: boolean
+  costAt(index: number): FitSettings['cost']
+  gammaAt(index: number): FitSettings['gamma']
+}
+
+const initialGrids: Record<KernelKind, IndexGrid> = {
+  linear: { costIndexes: gridIndexRange(-8, -4), gammaIndexes: [0] },
+  polynomial: { costIndexes: gridIndexRange(-4, 4), gammaIndexes: [-4, -1] },
+  rbf: { costIndexes: gridIndexRange(-2, 6), gammaIndexes: [-5, -2, 1] },
+  // Laplace's γ hardly matters once it is small, since the kernel then acts like the distance itself.
+  laplace: { costIndexes: gridIndexRange(0, 8), gammaIndexes: [-4] },
+  sigmoid: { costIndexes: gridIndexRange(-2, 6), gammaIndexes: [-6, -3] }
+}
+const LEAST_COST_INDEX = -14
+const MOST_COST_INDEX = 12
+const LEAST_GAMMA_INDEX = -7
+const LEAST_LAPLACE_GAMMA_INDEX = -4
+const MOST_GAMMA_INDEX = 7
+/** The values of a text's terms are small, so a linear kernel on them needs a C that is larger by so many indexes. */
+const TEXT_COST_OFFSET = 6
+
+function isGammaFree({ space }: BestSearchContext, { kernel }: FitSettings): boolean {
+  return !space.fixed.includes('gamma') && kernel !== 'linear'
+}
+
+/** `matrix` is a sample of the rows, prepared by these settings. */
+export function axesFor(
+  context: BestSearchContext,
+  { logTarget }: Configuration,
+  settings: FitSettings,
+  matrix: Matrix
+): GridAxes {
+  const { space, target } = context
+  const { kernel } = settings
+  const isCostFree = !space.fixed.includes('cost') && replacedByNu(settings, target.task) !== 'cost'
+  const textOffset = matrix.sparse && kernel === 'linear' ? TEXT_COST_OFFSET : 0
+  const costOrigin = gridIndexOf(logTarget ? 1 : space.targetSpread) + textOffset
+
+  // All the sparse columns together count as one column of variance 1.
+  const totalVariance = sumOf(variances(matrix)) + (matrix.sparse ? 1 : 0)
+  const gammaOrigin = gammaLikeRbf(kernel, 1 / (totalVariance || 1))
+  const freeGammaAt = (index: number): number =>
+    Number((gammaOrigin * 10 ** (index / INDEXES_PER_DECADE)).toPrecision(2))
+  return {
+    isCostFree,
+    isGammaFree: isGammaFree(context, settings),
+    costAt: (index) => (isCostFree ? gridValue(costOrigin + index) : settings.cost),
+    gammaAt: (index) => (isGammaFree(context, settings) ? freeGammaAt(index) : settings.gamma)
+  }
+}
+
+/** The kernel's full initial grid or, given a start, that point and its two neighbours in C. */
+export function initialGrid(kernel: KernelKind, axes: GridAxes, start?: GridIndex): IndexGrid {
+  const { costIndexes, gammaIndexes } = start
+    ? {
+        costIndexes: gridIndexRange(start.costIndex - GRID_STEP, start.costIndex + GRID_STEP),
+        gammaIndexes: [start.gammaIndex]
+      }
+    : initialGrids[kernel]
+  return {
+    costIndexes: axes.isCostFree ? costIndexes : [0],
+    gammaIndexes: axes.isGammaFree ? gammaIndexes : [0]
+  }
+}
+
+/** The next point along C, or null if C has gone as far as it may. */
+export function stepInCost(from: GridIndex, direction: Direction): GridIndex | null {
+  const costIndex = from.costIndex + direction * GRID_STEP
+  if (costIndex < LEAST_COST_INDEX || costIndex > MOST_COST_INDEX) return null
+  return { costIndex, gammaIndex: from.gammaIndex }
+}
+
+/** The next point along γ, or null if the search may not choose γ, or γ has gone as far as it may. */
+export function stepInGamma(
+  context: BestSearchContext,
+  { settings, gridIndex: from }: { settings: FitSettings; gridIndex: GridIndex },
+  direction: Direction
+): GridIndex | null {
+  if (!isGammaFree(context, settings)) return null
+  const isLaplace = settings.kernel === 'laplace'
+  const gammaIndex = from.gammaIndex + direction * (isLaplace ? 2 * GRID_STEP : GRID_STEP)
+  const leastIndex = isLaplace ? LEAST_LAPLACE_GAMMA_INDEX : LEAST_GAMMA_INDEX
+  if (gammaIndex < leastIndex || gammaIndex > MOST_GAMMA_INDEX) return null
+  // In the Laplace kernel a larger γ stands in for a larger C, so C moves the other way.
+  return { costIndex: isLaplace ? from.costIndex - direction * GRID_STEP : from.costIndex, gammaIndex }
+}

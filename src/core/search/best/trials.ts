@@ -1,0 +1,121 @@
+// The configurations that have been tuned on one rung, which of them wins, and what each change gained.
+import { hasClasses } from '../../tasks/by-task'
+import { confusionOf, countsOf } from '../../tasks/confusion'
+import { errorOf, type Goal } from '../../tasks/metrics'
+import { joinPredictions } from '../../tasks/predictions'
+import { timesTested } from '../../tasks/signal'
+import type { TestPredictions } from '../../tasks/test-predictions'
+import { pickWinner, sortByLoss, type TieRule, tiesWith } from '../ties'
+import { complexityOf, type Configuration, type ConfigurationChange } from './configuration'
+import { errorOfDifference } from './search-loss'
+import type { TunedConfiguration } from './tune-configuration'
+
+/** One change on the way from the baseline configuration. `margin auto --json` prints these fields. */
+export interface Gain {
+  change: ConfigurationChange
+  /** The share of the error that the change removed. */
+  share: number
+  /** True if the gain is larger than the luck of the folds explains. */
+  clear: boolean
+}
+
+/** A tuned configuration, with the changes that led to it. */
+export interface Trial extends TunedConfiguration {
+  gains: Gain[]
+}
+
+/** Losses within this many standard errors of each other are tied. */
+const TIE_STANDARD_ERRORS = 0.5
+/** The best of a dozen trials is often ahead by one or two standard errors through luck, so a clear gain takes more. */
+const CLEAR_STANDARD_ERRORS = 2.5
+/** A clear gain needs so many test rows outside the largest class, since a handful can show nothing. */
+const LEAST_ROWS_FOR_CLEAR_GAIN = 20
+
+/** The results of one rung. Trials on different rungs cannot be compared. */
+export class RungResults {
+  private readonly trials: Trial[] = []
+  private readonly tieRule: TieRule<Trial>
+
+  constructor(private readonly goal: Goal) {
+    this.tieRule = {
+      lossOf: ({ loss }) => loss,
+      tolerance: (best, other) => TIE_STANDARD_ERRORS * errorOfDifference(best.folds, other.folds, goal),
+      compareSimplicity: (a, b) => complexityOf(a.configuration) - complexityOf(b.configuration)
+    }
+  }
+
+  has(configuration: Configuration): boolean {
+    return this.trials.some((trial) => isEmpty(changeBetween(trial.configuration, configuration)))
+  }
+
+  /** `parent` is the trial that this one was derived from. */
+  add(tuned: TunedConfiguration, parent?: Trial): Trial {
+    const trial = { ...tuned, gains: parent ? gainsAfter(parent, tuned, this.goal) : [] }
+    this.trials.push(trial)
+    return trial
+  }
+
+  /** The trial with the least loss comes first. */
+  ranked(): Trial[] {
+    return sortByLoss(this.trials, this.tieRule)
+  }
+
+  /** True if the first is ahead of the second by more than a tie. */
+  beats(first: Trial, second: Trial): boolean {
+    return !tiesWith(first, second, this.tieRule)
+  }
+
+  /** The simplest trial that ties with the one of least loss. There must be at least one trial. */
+  winner(): Trial {
+    return pickWinner(this.trials, this.tieRule) ?? this.ranked()[0]
+  }
+}
+
+function changeBetween(from: Configuration, to: Configuration): ConfigurationChange {
+  return Object.fromEntries(
+    Object.entries(to).filter(([name, value]) => from[name as keyof Configuration] !== value)
+  )
+}
+
+function isEmpty(change: ConfigurationChange): boolean {
+  return Object.keys(change).length === 0
+}
+
+/** The parent's gains, followed by that of the change from the parent to the child. */
+function gainsAfter(parent: Trial, child: TunedConfiguration, goal: Goal): Gain[] {
+  const change = changeBetween(parent.configuration, child.configuration)
+  if (isEmpty(change)) return parent.gains
+
+  // If a field was changed before, the two changes and all that came between them are merged into one gain.
+  const overlap = parent.gains.findIndex((gain) => Object.keys(change).some((name) => name in gain.change))
+  const kept = overlap < 0 ? parent.gains : parent.gains.slice(0, overlap)
+  const merged = parent.gains.slice(kept.length)
+
+  const errorRatio = errorOf(goal, child.score) / errorOf(goal, parent.score)
+  let remainingError = Number.isFinite(errorRatio) ? errorRatio : 1
+  const mergedChange: ConfigurationChange = {}
+  for (const gain of merged) {
+    remainingError *= 1 - gain.share
+    Object.assign(mergedChange, gain.change)
+  }
+  const clear = isClearGain(parent, child, goal) || merged.some((gain) => gain.clear)
+  return [...kept, { change: { ...mergedChange, ...change }, clear, share: 1 - remainingError }]
+}
+
+function countRowsOutsideLargestClass(predictions: TestPredictions): number {
+  if (!hasClasses(predictions)) return predictions.rows.length
+  const classes = countsOf(confusionOf({ ...predictions, weights: undefined }))
+  return predictions.rows.length - Math.max(...classes.map(({ rows }) => rows))
+}
+
+/** True if the child's lead over its parent may be told to the user as a finding. */
+function isClearGain(parent: TunedConfiguration, child: TunedConfiguration, goal: Goal): boolean {
+  const pooled = joinPredictions(child.folds)
+  const isOnSameRows = joinPredictions(parent.folds).rows.length === pooled.rows.length
+  // Repeated cross-validation tests each row several times, which adds no rows to the evidence.
+  const repeats = timesTested(child.folds)
+  if (!isOnSameRows || countRowsOutsideLargestClass(pooled) / repeats < LEAST_ROWS_FOR_CLEAR_GAIN)
+    return false
+  const standardError = errorOfDifference(child.folds, parent.folds, goal) * Math.sqrt(repeats)
+  return parent.loss - child.loss > CLEAR_STANDARD_ERRORS * standardError
+}

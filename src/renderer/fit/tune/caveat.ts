@@ -1,0 +1,15 @@
+import { counted } from '#core/phrases'
+import type { CandidateResult } from '#core/search/candidates'
+import type { GridSearch } from '#core/search/record'
+
+/** Says why a cell's score cannot be taken at face value. It gives null if there is no such reason. */
+export function caveatOf(
+  { flaw, failure, folds, score }: CandidateResult,
+  search: GridSearch
+): string | null {
+  if (flaw === 'failed') return failure
+  if (flaw === 'slow' && score === null) return 'Too slow to converge, so it was passed over.'
+  if (flaw === 'slow') return 'Too slow to converge, so it was cut short and cannot win.'
+  if (folds === 0) return 'Not tried yet.'
+  return folds < search.folds ? `Only ${folds} of ${counted(search.folds, 'fold')} so far.` : null
+}
