@@ -1,7 +1,7 @@
 // Each default that Margin chose for a table, as one plain line with the other way beside it.
 import type { DecidedSettings } from '#core/defaults/decide'
-import type { Dependency } from '#core/defaults/profile'
-import type { Reason } from '#core/defaults/reason'
+import type { Dependency } from '#core/defaults/dependency'
+import type { Reason, SpecialReading } from '#core/defaults/reason'
 import type { Remedy } from '#core/errors'
 import { MOST_LEVELS } from '#core/features/category-feature'
 import { among, without } from '#core/named'
@@ -16,15 +16,22 @@ export interface DescribedDefault {
   code: Reason['code']
   message: string
   /** The other way, where there is a sensible one. */
-  remedies: Remedy<Partial<FitSettings>>[]
+  remedies: OtherWay[]
 }
 
-type Words = [message: string, otherWay?: Remedy<Partial<FitSettings>>]
+type OtherWay = Remedy<Partial<FitSettings>>
 
-/** These change what the score means, or what is learnt from. */
-const weighty: Reason['code'][] = ['split', 'leak', 'extremes', 'rating', 'rare-class']
+interface Description {
+  message: string
+  otherWay?: OtherWay
+}
+
+type ReasonWithCode<Code extends Reason['code']> = Extract<Reason, { code: Code }>
+
+/** These defaults change what the score means, or what the model learns from. */
+const weightyCodes: Reason['code'][] = ['split', 'leak', 'extremes', 'rating', 'rare-class']
 const byImportance: Reason['code'][] = [
-  ...weighty,
+  ...weightyCodes,
   'stakes',
   'trend',
   'prepared',
@@ -36,125 +43,137 @@ const byImportance: Reason['code'][] = [
 ]
 
 export function isWeighty({ code }: DescribedDefault): boolean {
-  return weighty.includes(code)
+  return weightyCodes.includes(code)
 }
 
 export function describeDefaults({ settings, reasons }: DecidedSettings): DescribedDefault[] {
   return reasons
     .toSorted((a, b) => byImportance.indexOf(a.code) - byImportance.indexOf(b.code))
     .map((reason) => {
-      const [message, otherWay] = wordsFor(reason, settings)
+      const { message, otherWay } = describeReason(reason, settings)
       return { code: reason.code, message, remedies: otherWay ? [otherWay] : [] }
     })
 }
 
-/** Those of the reasons that are still true of other settings, such as those that a search found. */
+/** Those of the reasons that are still true of other settings, such as the ones that a search found. */
 export function reasonsThatHold({ settings, reasons }: DecidedSettings, other: FitSettings): Reason[] {
+  const holding = reasons.flatMap((reason) => partThatHolds(reason, settings, other) ?? [])
   // A search that takes the target's logarithm also matches its total.
-  const added: Reason[] = other.total === 'match' && settings.total !== 'match' ? [{ code: 'total' }] : []
-  return [...reasons, ...added].flatMap((reason): Reason[] => {
-    if (reason.code === 'left-out') {
+  if (other.total === 'match' && settings.total !== 'match') holding.push({ code: 'total' })
+  return holding
+}
+
+function partThatHolds(reason: Reason, decided: FitSettings, other: FitSettings): Reason | null {
+  switch (reason.code) {
+    case 'left-out': {
       const columns = without(reason.columns, other.features)
-      return columns.length > 0 ? [{ ...reason, columns }] : []
+      return columns.length > 0 ? { ...reason, columns } : null
     }
-    if (reason.code === 'prepared') {
+    case 'prepared': {
       const columns = among(reason.columns, other.features).filter((name) =>
-        isStillPrepared(name, reason, other)
+        isStillReadSo(name, reason.reading, other)
       )
-      return columns.length > 0 ? [{ ...reason, columns }] : []
+      return columns.length > 0 ? { ...reason, columns } : null
     }
-    if (reason.code === 'trend') return other.kernel === settings.kernel ? [reason] : []
-    if (reason.code === 'squared-loss') return other.loss === settings.loss ? [reason] : []
-    return reason.code === 'split' && other.holdout + other.folds === 0 ? [] : [reason]
-  })
+    case 'trend':
+      return other.kernel === decided.kernel ? reason : null
+    case 'squared-loss':
+      return other.loss === decided.loss ? reason : null
+    case 'split':
+      return other.holdout > 0 || other.folds > 0 ? reason : null
+    default:
+      return reason
+  }
 }
 
-function isStillPrepared(
-  name: string,
-  { as }: Extract<Reason, { code: 'prepared' }>,
-  { transforms }: FitSettings
-): boolean {
-  const isOneTransform = as === 'clip' || as === 'log' || as === 'gaps'
-  return !isOneTransform || transforms.some(({ column, kind }) => column === name && kind === as)
+function isStillReadSo(name: string, reading: SpecialReading, { transforms }: FitSettings): boolean {
+  const isOneTransform = reading === 'clip' || reading === 'log' || reading === 'gaps'
+  return !isOneTransform || transforms.some(({ column, kind }) => column === name && kind === reading)
 }
 
-const isOrAre = (names: string[]): string => `${quotedList(names, 3)} ${names.length > 1 ? 'are' : 'is'}`
-const itOrThem = (names: string[]): string => (names.length > 1 ? 'them' : 'it')
+/** For example, "“age” is" or "“age” and “town” are". */
+function subjectAndVerb(names: string[]): string {
+  return `${quotedList(names, 3)} ${names.length > 1 ? 'are' : 'is'}`
+}
 
-function useAnyway(names: string[], { features }: FitSettings): Remedy<Partial<FitSettings>> {
+function itOrThem(names: string[]): string {
+  return names.length > 1 ? 'them' : 'it'
+}
+
+function useAnyway(names: string[], { features }: FitSettings): OtherWay {
   return { label: `Use ${itOrThem(names)} anyway`, change: { features: [...features, ...names] } }
 }
 
-function wordsFor(reason: Reason, settings: FitSettings): Words {
+const aimAtAccuracy: OtherWay = { label: 'Aim for the most rows right instead', change: { goal: 'accuracy' } }
+
+function describeReason(reason: Reason, settings: FitSettings): Description {
   const target = quoted(settings.target)
   switch (reason.code) {
     case 'split':
-      return [
-        describeSplit(reason.dependency, settings),
-        { label: 'Test on random rows instead', change: { split: { by: 'random' } } }
-      ]
+      return {
+        message: describeSplit(reason.dependency, settings),
+        otherWay: { label: 'Test on random rows instead', change: { split: { by: 'random' } } }
+      }
     case 'leak':
-      return leakWords(reason.leaks, settings)
-    case 'extremes': {
-      const { extremes } = reason
-      const rows = listed(extremes.map(({ row }) => formatCount(row + 1)))
-      const values = listed(extremes.map(({ value }) => formatNumber(value, 7)))
-      const subject = extremes.length > 1 ? `Rows ${rows} are` : `Row ${rows} is`
-      return [
-        `${subject} left out of the fit and its scores, because a ${target} of ${values} lies far beyond all others. Check for a typing mistake.`,
-        { label: extremes.length > 1 ? 'Keep them' : 'Keep it', change: { extremes: 'keep' } }
-      ]
-    }
+      return describeLeaks(reason.leaks, settings)
+    case 'extremes':
+      return describeExtremes(reason, settings)
     case 'rating':
-      return [
-        `${target} is predicted as a number, because its few values are a count or a rating.`,
-        { label: 'Predict classes instead', change: { task: 'classify' } }
-      ]
-    case 'rare-class':
-      return [
-        `Every class counts alike, because only ${formatCount(reason.rows)} of the ${counted(reason.allRows, 'row')} are ${quoted(reason.name)}.`,
-        { label: 'Aim for the most rows right instead', change: { goal: 'accuracy' } }
-      ]
+      return {
+        message: `${target} is predicted as a number, because its few values are a count or a rating.`,
+        otherWay: { label: 'Predict classes instead', change: { task: 'classify' } }
+      }
+    case 'rare-class': {
+      const share = `${formatCount(reason.rows)} of the ${counted(reason.allRows, 'row')}`
+      return {
+        message: `Every class counts alike, because only ${share} are ${quoted(reason.name)}.`,
+        otherWay: aimAtAccuracy
+      }
+    }
     case 'stakes':
-      return [
-        'The goal is to rank the likeliest rows first, because you will act on the top of a list.',
-        { label: 'Aim for the most rows right instead', change: { goal: 'accuracy' } }
-      ]
+      return {
+        message: 'The goal is to rank the likeliest rows first, because you will act on the top of a list.',
+        otherWay: aimAtAccuracy
+      }
     case 'prepared':
-      return preparationWords(reason, settings)
+      return describeReading(reason, settings)
     case 'left-out': {
       const { why, columns } = reason
-      const message = `${isOrAre(columns)} left out as ${exclusionWords[why]}${leftOutBecause[why] ?? ''}.`
+      const message = `${subjectAndVerb(columns)} left out as ${exclusionWords[why]}${leftOutBecause[why] ?? ''}.`
       const isUsable = why !== 'tied' && why !== 'constant' && why !== 'empty'
-      return isUsable ? [message, useAnyway(columns, settings)] : [message]
+      return isUsable ? { message, otherWay: useAnyway(columns, settings) } : { message }
     }
     case 'trend':
-      return [
-        `The kernel is linear, because ${target} follows a steady trend that no other kernel carries into the future.`,
-        { label: 'Use the RBF kernel instead', change: { kernel: 'rbf' } }
-      ]
+      return {
+        message: `The kernel is linear, because ${target} follows a steady trend that no other kernel carries into the future.`,
+        otherWay: { label: 'Use the RBF kernel instead', change: { kernel: 'rbf' } }
+      }
     case 'total':
-      return [
-        `The predictions are scaled by one factor, so that they add up to the true total of ${target}.`,
-        { label: 'Leave them unscaled', change: { total: 'free' } }
-      ]
+      return {
+        message: `The predictions are scaled by one factor, so that they add up to the true total of ${target}.`,
+        otherWay: { label: 'Leave them unscaled', change: { total: 'free' } }
+      }
     case 'floor':
-      return [
-        `No prediction is below 0, because ${target} never is.`,
-        { label: 'Allow negative predictions', change: { floor: 'none' } }
-      ]
+      return {
+        message: `No prediction is below 0, because ${target} never is.`,
+        otherWay: { label: 'Allow negative predictions', change: { floor: 'none' } }
+      }
     case 'squared-loss':
-      return [
-        reason.why === 'mean'
-          ? 'The fit uses the squared loss, so that it predicts the mean and not the median.'
-          : 'The fit uses the squared loss, because the classes overlap and differ in size.',
-        { label: 'Use the hinge loss instead', change: { loss: 'hinge' } }
-      ]
-    case 'positive':
-      return [
-        `Looking for ${quoted(reason.positive)} (${formatPercent(reason.share, reason.share < 0.1 ? 1 : 0)} of rows).`,
-        { label: `Look for ${quoted(reason.negative)} instead`, change: { positive: reason.negative } }
-      ]
+      return {
+        message:
+          reason.why === 'mean'
+            ? 'The fit uses the squared loss, so that it predicts the mean and not the median.'
+            : 'The fit uses the squared loss, because the classes overlap and differ in size.',
+        otherWay: { label: 'Use the hinge loss instead', change: { loss: 'hinge' } }
+      }
+    case 'positive': {
+      const { positive, negative, share } = reason
+      const decimals = share < 0.1 ? 1 : 0
+      return {
+        message: `Looking for ${quoted(positive)} (${formatPercent(share, decimals)} of rows).`,
+        otherWay: { label: `Look for ${quoted(negative)} instead`, change: { positive: negative } }
+      }
+    }
   }
 }
 
@@ -179,60 +198,82 @@ function describeSplit(dependency: Dependency, { holdout }: FitSettings): string
   }
 }
 
-function leakWords(leaks: Leak[], settings: FitSettings): Words {
+function describeExtremes({ extremes }: ReasonWithCode<'extremes'>, { target }: FitSettings): Description {
+  const rows = listed(extremes.map(({ row }) => formatCount(row + 1)))
+  const values = listed(extremes.map(({ value }) => formatNumber(value, 7)))
+  const areSeveral = extremes.length > 1
+  const subject = areSeveral ? `Rows ${rows} are` : `Row ${rows} is`
+  return {
+    message: `${subject} left out of the fit and its scores, because a ${quoted(target)} of ${values} lies far beyond all others. Check for a typing mistake.`,
+    otherWay: { label: areSeveral ? 'Keep them' : 'Keep it', change: { extremes: 'keep' } }
+  }
+}
+
+function describeLeaks(leaks: Leak[], settings: FitSettings): Description {
   const names = leaks.map(({ column }) => column)
-  const [{ mark }] = leaks
+  const { mark } = leaks[0]
+  const how = mark ? describeMark(mark) : ''
   const target = quoted(settings.target)
   const cause =
     names.length > 1
       ? `they give ${target} away, and were probably recorded afterwards`
-      : `it gives ${target} away${mark ? describeMark(mark) : ''}. It was probably recorded afterwards`
-  return [`${isOrAre(names)} left out, because ${cause}.`, useAnyway(names, settings)]
+      : `it gives ${target} away${how}. It was probably recorded afterwards`
+  return {
+    message: `${subjectAndVerb(names)} left out, because ${cause}.`,
+    otherWay: useAnyway(names, settings)
+  }
 }
 
-function preparationWords(
-  { as, columns }: Extract<Reason, { code: 'prepared' }>,
+function describeReading(
+  { reading, columns }: ReasonWithCode<'prepared'>,
   settings: FitSettings
-): Words {
+): Description {
   const { features, transforms } = settings
-  const others = transforms.filter(({ column }) => !columns.includes(column))
-  const plain = (label: string, kind: 'value' | 'levels'): Remedy<Partial<FitSettings>> => ({
-    label,
-    change: { transforms: [...others, ...columns.map((column) => ({ column, kind }))] }
-  })
-  const rest = without(features, columns)
+  const subject = subjectAndVerb(columns)
+  const pronoun = itOrThem(columns)
+
+  function readAs(kind: 'value' | 'levels', label: string): OtherWay {
+    const others = transforms.filter(({ column }) => !columns.includes(column))
+    return { label, change: { transforms: [...others, ...columns.map((column) => ({ column, kind }))] } }
+  }
+  const useUnchanged = readAs('value', `Use ${pronoun} unchanged`)
+  const otherFeatures = without(features, columns)
   const leaveOut =
-    rest.length > 0 ? { label: `Leave ${itOrThem(columns)} out`, change: { features: rest } } : undefined
-  const asTheyStand = plain(`Use ${itOrThem(columns)} unchanged`, 'value')
-  switch (as) {
+    otherFeatures.length > 0
+      ? { label: `Leave ${pronoun} out`, change: { features: otherFeatures } }
+      : undefined
+
+  switch (reading) {
     case 'clip':
-      return [
-        `${isOrAre(columns)} clipped, because a few values lie far beyond all others. Check for a typing mistake.`,
-        asTheyStand
-      ]
+      return {
+        message: `${subject} clipped, because a few values lie far beyond all others. Check for a typing mistake.`,
+        otherWay: useUnchanged
+      }
     case 'log':
-      return [`${isOrAre(columns)} read on a logarithmic scale, because of a very long tail.`, asTheyStand]
+      return {
+        message: `${subject} read on a logarithmic scale, because of a very long tail.`,
+        otherWay: useUnchanged
+      }
     case 'gaps':
-      return [
-        `${isOrAre(columns)} marked where missing, because that alone says something of the target.`,
-        asTheyStand
-      ]
+      return {
+        message: `${subject} marked where missing, because a missing value itself helps to predict the target.`,
+        otherWay: useUnchanged
+      }
     case 'codes':
-      return [
-        `${isOrAre(columns)} read as a category, because the numbers are codes and not amounts.`,
-        plain(`Read ${itOrThem(columns)} as ${columns.length > 1 ? 'numbers' : 'a number'}`, 'value')
-      ]
+      return {
+        message: `${subject} read as a category, because the numbers are codes and not amounts.`,
+        otherWay: readAs('value', columns.length > 1 ? 'Read them as numbers' : 'Read it as a number')
+      }
     case 'means':
-      return [
-        `${isOrAre(columns)} read by each level’s mean target, because there are over ${MOST_LEVELS} levels.`,
-        plain('Use a column for each level', 'levels')
-      ]
+      return {
+        message: `${subject} read by each level’s mean target, because there are over ${MOST_LEVELS} levels.`,
+        otherWay: readAs('levels', 'Use a column for each level')
+      }
     case 'words':
-      return [`${isOrAre(columns)} read as words and word pairs.`, leaveOut]
+      return { message: `${subject} read as words and word pairs.`, otherWay: leaveOut }
     case 'dates': {
-      const own = transforms.filter(({ column }) => columns.includes(column))
-      const parts = [...new Set(own.map(({ kind }) => kind))]
-      return [`${isOrAre(columns)} used by ${listed(parts)}.`, leaveOut]
+      const parts = transforms.filter(({ column }) => columns.includes(column)).map(({ kind }) => kind)
+      return { message: `${subject} used by ${listed([...new Set(parts)])}.`, otherWay: leaveOut }
     }
   }
 }

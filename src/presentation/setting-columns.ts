@@ -1,3 +1,4 @@
+// The settings as columns in a table of models, for the Compare tab, its export and the report.
 import type { ModelFacts } from '#core/pipeline/facts'
 import {
   affecting,
@@ -21,28 +22,30 @@ export interface SettingColumn {
   label: string
   /** Its heading in an exported table. */
   name: string
-  /** Null where the setting does not apply. */
+  /** Gives a model's cell, which is null where the setting does not apply. */
   of(model: ModelFacts): Cell
-  /** What it comes to in full, where the cell only sums it up. */
+  /** Gives the full value, where the cell only sums it up. */
   detail?(model: ModelFacts): string
-  /** Shown even when all the models agree on it. */
+  /** True if the column is shown even when all the models agree on it. */
   main?: boolean
 }
 
+const MOST_TRANSFORMS_LISTED = 3
+
 const yesOrNo = (yes: boolean): string => (yes ? 'yes' : 'no')
 
-/** By default a column holds the setting's value, under its name in snake case. */
-function columnFor(setting: SettingName, own: Partial<SettingColumn> = {}): SettingColumn {
-  const { of = ({ settings }) => cellOf(settings[setting]) } = own
+function appliesTo({ kernel, fittedTarget: { task }, settings }: ModelFacts, setting: SettingName): boolean {
+  return applies(setting, kernel.kind, task) && replacedByNu(settings, task) !== setting
+}
+
+/** Unless `overrides` say otherwise, a column holds the setting's value, under its name in snake case. */
+function columnFor(setting: SettingName, overrides: Partial<SettingColumn> = {}): SettingColumn {
+  const valueIn = overrides.of ?? (({ settings }: ModelFacts): Cell => cellOf(settings[setting]))
   return {
     label: settingTable[setting].label,
     name: snakeCase(setting),
-    ...own,
-    of: (model) =>
-      applies(setting, model.kernel.kind, model.fittedTarget.task) &&
-      replacedByNu(model.settings, model.fittedTarget.task) !== setting
-        ? of(model)
-        : null
+    ...overrides,
+    of: (model) => (appliesTo(model, setting) ? valueIn(model) : null)
   }
 }
 
@@ -54,12 +57,29 @@ function cellOf(value: FitSettings[SettingName]): Cell {
 export const snakeCase = (name: string): string =>
   name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
 
-const describeFormula = ({ name, text }: Formula): string => `${name} = ${text.replace(/^\s*=?\s*/, '')}`
+function describeFormula({ name, text }: Formula): string {
+  const withoutEqualsSign = text.replace(/^\s*=?\s*/, '')
+  return `${name} = ${withoutEqualsSign}`
+}
 
 const linesOfTransforms = ({ settings, features }: ModelFacts): string[] =>
   transformLines(settings.transforms, [settings.target, ...features.map(({ name }) => name)])
 
-const leading: { [Name in SettingName]?: Partial<SettingColumn> } = {
+function summariseTransforms(model: ModelFacts): string | null {
+  const lines = linesOfTransforms(model)
+  if (lines.length === 0) return null
+  const listed = lines.slice(0, MOST_TRANSFORMS_LISTED)
+  if (lines.length > listed.length) listed.push(`and ${lines.length - listed.length} more`)
+  return listed.join('; ')
+}
+
+function describeClassWeights({ settings: { classWeights } }: ModelFacts): string {
+  if (!Array.isArray(classWeights)) return classWeights
+  return classWeights.map(({ name, weight }) => `${name}=${weight}`).join(', ')
+}
+
+/** These settings come first, in this order, each with what its column has beyond the usual. */
+const leadingColumns: { [Name in SettingName]?: Partial<SettingColumn> } = {
   kernel: { main: true, of: ({ kernel }) => kernelNames[kernel.kind] },
   cost: { name: 'C', main: true },
   gamma: { main: true, of: ({ kernel }) => ('gamma' in kernel ? kernel.gamma : null) },
@@ -73,20 +93,12 @@ const leading: { [Name in SettingName]?: Partial<SettingColumn> } = {
     detail: ({ features }) => features.map(({ name }) => name).join(', ')
   },
   transforms: {
-    of: (model) => {
-      const lines = linesOfTransforms(model)
-      return lines.length > 0
-        ? lines.slice(0, 3).join('; ') + (lines.length > 3 ? `; and ${lines.length - 3} more` : '')
-        : null
-    },
+    of: summariseTransforms,
     detail: (model) => linesOfTransforms(model).join('; ')
   },
   select: { name: 'selection', of: ({ settings: { select } }) => select && describeSelection(select) },
   scale: { name: 'scaling', of: ({ settings }) => scalingNames[settings.scale] },
-  classWeights: {
-    of: ({ settings: { classWeights: weights } }) =>
-      Array.isArray(weights) ? weights.map(({ name, weight }) => `${name}=${weight}`).join(', ') : weights
-  },
+  classWeights: { of: describeClassWeights },
   probability: { name: 'probabilities', of: ({ hasProbabilities }) => yesOrNo(hasProbabilities) },
   loss: { of: ({ settings }) => lossOf(settings) }
 }
@@ -99,10 +111,14 @@ const shownElsewhere: SettingName[] = [
   'refit'
 ]
 
+const leadingNames = Object.keys(leadingColumns) as SettingName[]
+const otherNames = settingNames.filter(
+  (name) => !leadingNames.includes(name) && !shownElsewhere.includes(name)
+)
+
 export const settingColumns: SettingColumn[] = [
-  ...[...new Set([...(Object.keys(leading) as SettingName[]), ...settingNames])]
-    .filter((name) => !shownElsewhere.includes(name))
-    .map((name) => columnFor(name, leading[name])),
+  ...leadingNames.map((name) => columnFor(name, leadingColumns[name])),
+  ...otherNames.map((name) => columnFor(name)),
   {
     label: 'Formulas',
     name: 'formulas',
@@ -112,14 +128,17 @@ export const settingColumns: SettingColumn[] = [
   columnFor('refit', { name: 'refitted_on_all_rows' })
 ]
 
-/** For each model, whether it departs from the value that most of them share. With no such value, all do. */
+/** Says for each model whether it departs from the value that most of them share. If there is no such value, all do. */
 export function departures(
-  { of, detail = of }: { of: SettingColumn['of']; detail?: SettingColumn['of'] },
+  column: { of: SettingColumn['of']; detail?: SettingColumn['of'] },
   models: ModelFacts[]
 ): boolean[] {
-  // An automatic γ differs in digits that no table shows.
+  const fullValueIn = column.detail ?? column.of
+  // Numbers are compared as they are shown, because an automatic γ differs in digits that no table has.
   const values = models
-    .map((model) => detail(model))
+    .map((model) => fullValueIn(model))
     .map((value) => (typeof value === 'number' ? formatNumber(value) : value))
-  return values.map((value) => 2 * values.filter((other) => other === value).length <= values.length)
+  const isMajority = (value: Cell): boolean =>
+    values.filter((other) => other === value).length > values.length / 2
+  return values.map((value) => !isMajority(value))
 }

@@ -1,3 +1,4 @@
+// Short phrases for the choice of a target and of features.
 import { counted } from '#core/phrases'
 import type { Exclusion } from '#core/defaults/exclusion'
 import type { Selection } from '#core/settings/selection'
@@ -13,9 +14,10 @@ export const exclusionWords: Record<Exclusion | 'leak' | 'tied', string> = {
   date: 'a date'
 }
 
-/** "the best 5 features by relevance". */
+/** For example, "the best 5 features by relevance". */
 export function describeSelection({ method, count }: Selection): string {
-  return `the best ${counted(count, 'feature')} by ${method === 'top' ? 'relevance' : 'recursive elimination'}`
+  const criterion = method === 'top' ? 'relevance' : 'recursive elimination'
+  return `the best ${counted(count, 'feature')} by ${criterion}`
 }
 
 export const NO_TARGET = 'Nothing: find unusual rows'

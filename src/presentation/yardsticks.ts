@@ -1,10 +1,10 @@
-// "Is an SVM the right tool here?"
+// How a model compares with the yardsticks, which tells the user whether an SVM is the right tool for the table.
 import type { Evaluation } from '#core/evaluate/evaluation'
 import { formatCount, listed } from '#core/phrases'
 import type { ModelFacts } from '#core/pipeline/facts'
-import { hasClasses, type TaskName } from '#core/tasks/by-task'
+import type { TaskName } from '#core/tasks/by-task'
 import { leadIn, metricInWords } from '#core/tasks/metrics'
-import { MOST_TREE_TERMS } from '#core/yardsticks/telling-terms'
+import { MOST_TREE_TERMS } from '#core/yardsticks/term-columns'
 import {
   MOST_YARDSTICK_ROWS,
   type Yardstick,
@@ -16,108 +16,133 @@ import { describeBaseline, formatInterval } from './evaluation'
 import { formatMetric } from './metrics'
 import { formatP, SIGNIFICANT } from './verdict'
 
-export function yardstickWords(name: YardstickName, task: TaskName): string {
-  return name === 'boostedTrees'
-    ? 'boosted trees'
-    : hasClasses({ task })
-      ? 'logistic regression'
-      : 'ridge regression'
+const linearModelNames: Record<TaskName, string> = {
+  classify: 'logistic regression',
+  regress: 'ridge regression',
+  outliers: 'a linear model'
 }
 
-/** 1 where the model is better by more than chance explains, −1 where the yardstick is, else 0. */
-function standingOf({ test }: Yardstick): number {
-  return test && test.p < SIGNIFICANT ? Math.sign(leadIn(test.metric, ...test.scores)) : 0
+export function yardstickWords(name: YardstickName, task: TaskName): string {
+  return name === 'boostedTrees' ? 'boosted trees' : linearModelNames[task]
+}
+
+/** How the model does against a yardstick. The worst news comes first. */
+const outcomes = ['behind', 'level', 'ahead'] as const
+type Outcome = (typeof outcomes)[number]
+
+/** `phrase` speaks of the model, and `cell` of the yardstick. */
+const outcomeWords: Record<Outcome, { phrase: string; cell: string }> = {
+  behind: { phrase: 'behind', cell: 'Better than this model' },
+  level: { phrase: 'too close to call against', cell: 'Too close to call' },
+  ahead: { phrase: 'ahead of', cell: 'Worse than this model' }
+}
+
+/** The stronger yardstick is named first. */
+const displayOrder = yardstickNames.toReversed()
+
+const capitalise = (text: string): string => text.replace(/^./, (initial) => initial.toUpperCase())
+
+/** The two are level unless they differ by more than chance explains. */
+function outcomeAgainst({ test }: Yardstick): Outcome {
+  const lead = test && test.p < SIGNIFICANT ? leadIn(test.metric, ...test.scores) : 0
+  if (lead === 0) return 'level'
+  return lead > 0 ? 'ahead' : 'behind'
 }
 
 export function losesToYardstick(yardsticks: Yardsticks): boolean {
-  return yardstickNames.some((name) => yardsticks[name] && standingOf(yardsticks[name]) < 0)
+  return yardstickNames.some((name) => yardsticks[name] && outcomeAgainst(yardsticks[name]) === 'behind')
 }
 
-/** "Behind boosted trees (0.912), and too close to call against logistic regression (0.880)". The worst news comes first. */
+/** For example, "Behind boosted trees (0.912), and too close to call against logistic regression (0.880)". */
 export function describeYardsticks(yardsticks: Yardsticks): string {
-  const text = ['behind', 'too close to call against', 'ahead of']
-    .flatMap((verb, place) => {
-      const names = yardstickNames.toReversed().flatMap((name) => {
-        const own = yardsticks[name]
-        if (!own || standingOf(own) !== place - 1) return []
-        const { goal, task } = own.scores
-        return `${yardstickWords(name, task)} (${formatMetric(goal, own.scores[goal])})`
-      })
-      return names.length > 0 ? `${verb} ${listed(names)}` : []
+  const clauses: string[] = []
+  for (const outcome of outcomes) {
+    const names = displayOrder.flatMap((name) => {
+      const yardstick = yardsticks[name]
+      if (!yardstick || outcomeAgainst(yardstick) !== outcome) return []
+      const { goal, task } = yardstick.scores
+      return `${yardstickWords(name, task)} (${formatMetric(goal, yardstick.scores[goal])})`
     })
-    .join(', and ')
-  return text.replace(/^./, (initial) => initial.toUpperCase())
+    if (names.length > 0) clauses.push(`${outcomeWords[outcome].phrase} ${listed(names)}`)
+  }
+  return capitalise(clauses.join(', and '))
 }
 
 export interface YardstickRow {
   name: string
   score: string
   interval: string
+  /** How it compares with the model. */
   standing: string
-  /** Its standing, with the test's p. */
+  /** The same, with the test's p-value. */
   verdict: string
 }
 
-/** The model, the yardsticks and the baseline, on the same rows. */
-export function yardstickTable(
-  own: Evaluation,
-  yardsticks?: Yardsticks
-): { metric: string; rows: YardstickRow[] } {
-  const { goal, task } = own
-  const row = (name: string, scores: Evaluation, standing: string, p?: number): YardstickRow => {
-    const interval = scores.intervals[goal]
-    return {
-      name: name.replace(/^./, (initial) => initial.toUpperCase()),
-      score: formatMetric(goal, scores[goal]),
-      interval: interval ? formatInterval(goal, interval) : '',
-      standing,
-      verdict: p === undefined ? standing : `${standing} (${formatP(p)})`
-    }
-  }
-  const others = (yardsticks ? yardstickNames : []).toReversed().map((name): YardstickRow => {
-    const yardstick = yardsticks?.[name]
-    if (!yardstick)
-      return {
-        ...row(yardstickWords(name, task), own, 'Not measured'),
-        score: '–',
-        interval: ''
-      }
-    const verdict = ['Better than this model', 'Too close to call', 'Worse than this model'][
-      standingOf(yardstick) + 1
-    ]
-    return row(
-      yardstickWords(name, task),
-      yardstick.scores,
-      yardstick.test ? verdict : 'Too few rows to test',
-      yardstick.test?.p
-    )
-  })
-  const baseline = {
-    ...row(describeBaseline(own), own, own.beatsBaseline ? 'Worse than this model' : 'Not clearly worse'),
-    score: formatMetric(goal, own.baseline[goal]),
-    interval: ''
-  }
+function metricCells(
+  evaluation: Evaluation,
+  goal: Evaluation['goal']
+): Pick<YardstickRow, 'score' | 'interval'> {
+  const interval = evaluation.intervals[goal]
   return {
-    metric: metricInWords(goal),
-    rows: [row('this model', own, ''), ...others, baseline]
+    score: formatMetric(goal, evaluation[goal]),
+    interval: interval ? formatInterval(goal, interval) : ''
   }
 }
 
-/** What the yardsticks learnt from, and whatever makes the contest uneven. */
+function comparisonCells(standing: string, p?: number): Pick<YardstickRow, 'standing' | 'verdict'> {
+  return { standing, verdict: p === undefined ? standing : `${standing} (${formatP(p)})` }
+}
+
+function yardstickRow(
+  name: YardstickName,
+  yardstick: Yardstick | null,
+  { goal, task }: Evaluation
+): YardstickRow {
+  const label = capitalise(yardstickWords(name, task))
+  if (!yardstick) return { name: label, score: '–', interval: '', ...comparisonCells('Not measured') }
+  const { scores, test } = yardstick
+  const standing = test ? outcomeWords[outcomeAgainst(yardstick)].cell : 'Too few rows to test'
+  return { name: label, ...metricCells(scores, goal), ...comparisonCells(standing, test?.p) }
+}
+
+function baselineRow(evaluation: Evaluation): YardstickRow {
+  const { goal, baseline, beatsBaseline } = evaluation
+  return {
+    name: capitalise(describeBaseline(evaluation)),
+    score: formatMetric(goal, baseline[goal]),
+    interval: '',
+    ...comparisonCells(beatsBaseline ? outcomeWords.ahead.cell : 'Not clearly worse')
+  }
+}
+
+/** A table of the model, the yardsticks and the baseline, all measured on the same rows. */
+export function yardstickTable(
+  evaluation: Evaluation,
+  yardsticks?: Yardsticks
+): { metric: string; rows: YardstickRow[] } {
+  const { goal } = evaluation
+  const modelRow = { name: 'This model', ...metricCells(evaluation, goal), ...comparisonCells('') }
+  const yardstickRows = yardsticks
+    ? displayOrder.map((name) => yardstickRow(name, yardsticks[name], evaluation))
+    : []
+  return { metric: metricInWords(goal), rows: [modelRow, ...yardstickRows, baselineRow(evaluation)] }
+}
+
+/** Says what the yardsticks learnt from, and anything that makes the comparison unfair. */
 export function describeYardstickInputs(
   { features, trainingRows }: Pick<ModelFacts, 'features' | 'trainingRows'>,
-  own: Evaluation
+  evaluation: Evaluation
 ): string {
-  const rows =
+  const inputs =
     trainingRows > MOST_YARDSTICK_ROWS
       ? `the same columns, and at most ${formatCount(MOST_YARDSTICK_ROWS)} of the same rows`
       : 'the same rows and columns'
-  const sentences = [`Both other methods learnt from ${rows}, and were lightly tuned.`]
+  const sentences = [`Both other methods learnt from ${inputs}, and were lightly tuned.`]
   if (features.some(({ type }) => type === 'text'))
     sentences.push(
-      `Of a text, the trees had only the most telling terms, up to ${formatCount(MOST_TREE_TERMS)}.`
+      `The trees used only the most useful terms of each text, up to ${formatCount(MOST_TREE_TERMS)}.`
     )
-  if (own.estimate === 'optimistic')
+  if (evaluation.estimate === 'optimistic')
     sentences.push(
       'This model’s settings were chosen on the tested rows, which gives it an unfair advantage.'
     )

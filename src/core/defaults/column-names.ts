@@ -1,8 +1,11 @@
 // What a column's name hints at. Its values always have the last word.
 
-/** Such a column may well repeat, as a customer does. */
+// The patterns in this folder are matched against `wordsOf(name)`.
+
+/** The name of an identifier. Its values may well repeat, as a customer's number does. */
 export const IDENTIFIER_NAME = /(^| )(id|uuid|guid|rownames?|serial|number|nr|ref|#)$|^id |^unnamed \d+$/
 
+/** The name of a column that says who or what each row is about. */
 export const SUBJECT_NAME =
   /(^| )(patient|customer|client|subject|user|account|member|person|participant|respondent|household|employee|student|device|session|name|email)( (code|key|name|no|id|nr|number|#))?$/
 
@@ -10,7 +13,7 @@ export const SUBJECT_NAME =
 export const CODE_NAME =
   /(^| )(zip|zipcode|postcode|postal|plz|cep|fips|naics|sic|mcc|sku|code|id)( code| \d)?$/
 
-/** "PatientID" and "patient_id" are both "patient id". */
+/** Gives a name as words in lower case, so that "PatientID" and "patient_id" are both "patient id". */
 export function wordsOf(name: string): string {
   return name
     .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
@@ -19,8 +22,11 @@ export function wordsOf(name: string): string {
     .trim()
 }
 
-export const anyWord = (words: string): RegExp =>
-  new RegExp(`(^| )(${words.trim().split(/\s+/).join('|')})( |$)`)
+/** Gives a pattern that matches any of these whole words. They are separated by white space, and each may be a pattern itself. */
+export function anyWord(words: string): RegExp {
+  const alternatives = words.trim().split(/\s+/).join('|')
+  return new RegExp(`(^| )(${alternatives})( |$)`)
+}
 
 /** True if a column of this name says who or what a row is about. */
 export function namesSubject(name: string): boolean {

@@ -8,10 +8,11 @@ import { aimsAtMean, goalOf } from '../settings/goal'
 import { defaultsFor, type FitSettings, fitSettingsSchema, hasStakes } from '../settings/settings'
 import { textFeatures, withWords } from '../settings/text-defaults'
 import { type ColumnType, tiedTo } from '../table/table'
-import { findsOutliers, hasClasses, isRegression } from '../tasks/by-task'
+import { findsOutliers, hasClasses, isRegression, needsTarget } from '../tasks/by-task'
 import { hasRareClass, LEAST_CLASS_ROWS, leastRowsOfClass } from '../tasks/target'
-import { type ColumnProfile, splitFor, type TableProfile, type TargetProfile } from './profile'
-import type { Preparation, Reason } from './reason'
+import { splitFor } from './dependency'
+import type { ColumnProfile, TableProfile, TargetProfile } from './profile'
+import type { Reason, SpecialReading } from './reason'
 
 /** The settings that the user gave. Each wins over its default. A task, positive class or goal of null is left open. */
 export type Choices = Pick<FitSettings, 'target'> & Partial<FitSettings>
@@ -20,41 +21,44 @@ export const choicesSchema = fitSettingsSchema.partial().required({ target: true
 
 export interface DecidedSettings {
   settings: FitSettings
-  /** One for each default that depends on the table, where that is not the plain and usual one. */
+  /** There is a reason for each default that the table's values moved from its plain value. */
   reasons: Reason[]
 }
 
 /** The settings so far, and what they are decided from. Each step below may change `settings` and add to `reasons`. */
-interface Deciding extends DecidedSettings {
+interface DecisionState extends DecidedSettings {
   profile: TableProfile
   choices: Choices
 }
 
 /** A class with less than this share of an even class's rows makes the classes uneven. */
 const UNEVEN_SHARE = 0.86
+/** It must also fall short of an even class by this many standard errors. */
+const UNEVEN_STANDARD_ERRORS = 3
 
+/** Gives every setting that the user left open a value. The steps are in order, and each may read what the earlier ones set. */
 export function decideSettings(profile: TableProfile, choices: Choices): DecidedSettings {
   const settings = { ...defaultsFor(choices.task), ...choices }
-  const deciding: Deciding = { profile, choices, settings, reasons: [] }
-  const target = findsOutliers(settings) ? null : profile.target
+  const state: DecisionState = { profile, choices, settings, reasons: [] }
+  const target = needsTarget(settings) ? profile.target : null
   if (target) {
-    decideTask(deciding, target)
-    decideSplit(deciding)
+    decideTask(state, target)
+    decideSplit(state)
   }
-  decideFeatures(deciding)
-  decideTransforms(deciding)
-  if (!findsOutliers(settings)) decideKernel(deciding)
+  decideFeatures(state)
+  decideTransforms(state)
+  if (needsTarget(settings)) decideKernel(state)
   if (target) {
-    decideGoalAndWeights(deciding, target)
-    decideLoss(deciding, target)
-    if (isRegression(target)) decideForNumbers(deciding, target)
+    decideGoalAndWeights(state, target)
+    decideLoss(state, target)
+    if (isRegression(target)) decideRegression(state, target)
     // A fit on a sample was asked for to save time, which a refit on all rows would undo.
     settings.refit = choices.refit ?? (settings.holdout > 0 && settings.sampleRows === null)
   }
-  return { settings, reasons: deciding.reasons }
+  return { settings, reasons: state.reasons }
 }
 
-function decideTask({ choices, settings, reasons }: Deciding, target: TargetProfile): void {
+function decideTask({ choices, settings, reasons }: DecisionState, target: TargetProfile): void {
   settings.task = target.task
   if (!choices.task && target.isRating) reasons.push({ code: 'rating' })
   if (target.classes.length === 2 && settings.positive === null) {
@@ -65,74 +69,79 @@ function decideTask({ choices, settings, reasons }: Deciding, target: TargetProf
   }
 }
 
-function decideSplit({ profile: { dependency }, choices, settings, reasons }: Deciding): void {
+function decideSplit({ profile: { dependency }, choices, settings, reasons }: DecisionState): void {
   if (choices.split || !dependency) return
   settings.split = splitFor(dependency)
   reasons.push({ code: 'split', dependency })
 }
 
-function decideFeatures({ profile, choices, settings, reasons }: Deciding): void {
-  if (choices.features) return
+/** True for the times that order the rows. They may be a feature as well, unlike a column that names the rows' groups. */
+function isTimeAxis({ name, type }: ColumnProfile, { profile, settings }: DecisionState): boolean {
+  const { dependency } = profile
   const { split } = settings
-  // The times that order the rows may be a feature as well, unlike a column that names their groups.
-  const foundAxis = profile.dependency?.by === 'time' ? profile.dependency.column : null
-  const isTimeAxis = ({ name, type }: ColumnProfile): boolean =>
-    (type === 'date' || name === foundAxis) && split.by === 'time' && split.column === name
+  if (split.by !== 'time' || split.column !== name) return false
+  return type === 'date' || (dependency?.by === 'time' && dependency.column === name)
+}
+
+function decideFeatures(state: DecisionState): void {
+  const { profile, choices, settings, reasons } = state
+  if (choices.features) return
   const taken = new Set(takenColumns(settings))
-  const free = profile.columns.filter((column) => !taken.has(column.name) || isTimeAxis(column))
-  const tied = among(free, tiedTo(profile.columns, settings.target))
+  const available = profile.columns.filter((column) => !taken.has(column.name) || isTimeAxis(column, state))
+  const tied = among(available, tiedTo(profile.columns, settings.target))
   // To give a column a transform is to ask for it.
-  const asked = new Set(choices.transforms?.map(({ column }) => column))
-  const isUsed = ({ name, exclusion }: ColumnProfile): boolean =>
-    exclusion === null || asked.has(name) || (exclusion === 'constant' && findsOutliers(settings))
-  settings.features = without(free, tied)
+  const requested = new Set(choices.transforms?.map(({ column }) => column))
+  function isUsed({ name, exclusion }: ColumnProfile): boolean {
+    // A new row that departs from a constant is unusual.
+    if (exclusion === 'constant' && findsOutliers(settings)) return true
+    return exclusion === null || requested.has(name)
+  }
+  settings.features = without(available, tied)
     .filter(isUsed)
     .map(({ name }) => name)
 
-  const leftOut = without(free, [...settings.features, ...tied]).filter((column) => !taken.has(column.name))
+  const leftOut = without(available, [...settings.features, ...tied]).filter(({ name }) => !taken.has(name))
   for (const [why, columns] of Map.groupBy(leftOut, ({ exclusion }) => exclusion)) {
     const names = columns.map(({ name }) => name)
-    if (why === 'leak')
+    if (why === 'leak') {
       reasons.push({ code: 'leak', leaks: profile.leaks.filter(({ column }) => names.includes(column)) })
-    else if (why) reasons.push({ code: 'left-out', why, columns: names })
+    } else if (why) {
+      reasons.push({ code: 'left-out', why, columns: names })
+    }
   }
   if (tied.length > 0) reasons.push({ code: 'left-out', why: 'tied', columns: tied.map(({ name }) => name) })
 }
 
 /** The transforms that these columns get unless the user gives them others. */
 export function defaultTransforms(columns: ColumnProfile[]): Transform[] {
-  const found = columns.flatMap(({ name, transforms }) =>
+  const fromProfiles = columns.flatMap(({ name, transforms }) =>
     transforms.map((kind) => ({ column: name, kind }) as Transform)
   )
-  const texts = columns.filter(({ exclusion }) => exclusion === 'text')
-  return withWords(
-    found,
-    texts.map(({ name }) => name)
-  )
+  const texts = columns.filter(({ exclusion }) => exclusion === 'text').map(({ name }) => name)
+  return withWords(fromProfiles, texts)
 }
 
-function decideTransforms({ profile, choices, settings, reasons }: Deciding): void {
-  const given = choices.transforms ?? []
-  const open = without(
-    among(profile.columns, settings.features),
-    given.map(({ column }) => column)
-  )
+function decideTransforms({ profile, choices, settings, reasons }: DecisionState): void {
+  const chosen = choices.transforms ?? []
+  const transformed = chosen.map(({ column }) => column)
+  let openColumns = without(among(profile.columns, settings.features), transformed)
+  if (wantsTextbookSvm(choices)) openColumns = openColumns.filter((column) => !isReshaped(column))
+  let added = defaultTransforms(openColumns)
   // Whoever lists both the features and the transforms has said it all, but free text is of no use except as words.
-  const isComplete = !!choices.features && !!choices.transforms
-  const wanted = isTextbook(choices) ? open.filter((column) => !isReshaped(column)) : open
-  const added = defaultTransforms(wanted).filter(({ kind }) => !isComplete || isTermKind(kind))
-  if (added.length > 0) settings.transforms = replaceTransforms(given, added)
+  if (choices.features && choices.transforms) added = added.filter(({ kind }) => isTermKind(kind))
+  if (added.length > 0) settings.transforms = replaceTransforms(chosen, added)
 
-  const explained = added.flatMap(({ column, kind }) => {
-    const as = preparationFor(kind, findNamed(profile.columns, column)?.type)
-    return as ? [{ as, column }] : []
-  })
-  for (const [as, own] of Map.groupBy(explained, ({ as }) => as))
-    reasons.push({ code: 'prepared', as, columns: [...new Set(own.map(({ column }) => column))] })
+  const byReading = Map.groupBy(added, ({ column, kind }) =>
+    readingFor(kind, findNamed(profile.columns, column)?.type)
+  )
+  for (const [reading, transforms] of byReading) {
+    const columns = [...new Set(transforms.map(({ column }) => column))]
+    if (reading) reasons.push({ code: 'prepared', reading, columns })
+  }
 }
 
 /** Whoever asks for the hinge loss or for ν gets the textbook SVM, with nothing added. */
-function isTextbook({ loss, nu }: Choices): boolean {
+function wantsTextbookSvm({ loss, nu }: Choices): boolean {
   return loss === 'hinge' || (nu ?? null) !== null
 }
 
@@ -141,15 +150,15 @@ function isReshaped({ type, transforms }: ColumnProfile): boolean {
   return type === 'number' && transforms.some((kind) => !makesCategory(kind))
 }
 
-/** What the user is told of a default transform. Null where there is nothing to tell. */
-function preparationFor(kind: TransformKind, type: ColumnType | undefined): Preparation | null {
+/** What the user is told about a default transform. It is null where there is nothing to tell. */
+function readingFor(kind: TransformKind, type: ColumnType | undefined): SpecialReading | null {
   if (type === 'date') return 'dates'
   if (type === 'number' && makesCategory(kind)) return 'codes'
   if (isTermKind(kind)) return 'words'
   return kind === 'means' || kind === 'clip' || kind === 'log' || kind === 'gaps' ? kind : null
 }
 
-function decideKernel({ profile: { dependency }, choices, settings, reasons }: Deciding): void {
+function decideKernel({ profile: { dependency }, choices, settings, reasons }: DecisionState): void {
   if (choices.kernel) return
   if (textFeatures(settings).length > 0) {
     settings.kernel = 'linear'
@@ -158,41 +167,43 @@ function decideKernel({ profile: { dependency }, choices, settings, reasons }: D
   // Past the last time that it has seen, a radial kernel falls back to the mean.
   const followsTrend =
     dependency?.by === 'time' && dependency.hasSteadyTrend && settings.features.includes(dependency.column)
-  if (followsTrend && settings.split.by === 'time' && settings.gamma === null && !isTextbook(choices)) {
+  if (followsTrend && settings.split.by === 'time' && settings.gamma === null && !wantsTextbookSvm(choices)) {
     settings.kernel = 'linear'
     reasons.push({ code: 'trend' })
   }
 }
 
-function decideGoalAndWeights({ choices, settings, reasons }: Deciding, target: TargetProfile): void {
+function decideGoalAndWeights({ choices, settings, reasons }: DecisionState, target: TargetProfile): void {
   const counts = target.classes.map(({ rows }) => rows)
-  const isRare = hasRareClass(counts)
+  const isImbalanced = hasRareClass(counts)
   if (!choices.goal && counts.length === 2 && hasStakes(settings)) {
     settings.goal = 'rocAuc'
     reasons.push({ code: 'stakes' })
   }
   settings.goal ??= goalOf(settings, { task: target.task, counts })
   if (choices.classWeights || !hasClasses(target)) return
-  if (settings.goal === 'balancedAccuracy' || (isRare && settings.goal !== 'accuracy')) {
+  if (settings.goal === 'balancedAccuracy' || (isImbalanced && settings.goal !== 'accuracy')) {
     settings.classWeights = 'balanced'
     const [rarest] = target.classes
       .filter(({ rows }) => rows >= leastRowsOfClass(counts.length))
       .sort((a, b) => a.rows - b.rows)
-    if (isRare) reasons.push({ code: 'rare-class', ...rarest, allRows: sumOf(counts) })
+    if (isImbalanced) reasons.push({ code: 'rare-class', ...rarest, allRows: sumOf(counts) })
   }
 }
 
 /** True if some class is smaller than an even share, by more than chance would make it. */
 function areUneven(counts: number[]): boolean {
-  const even = sumOf(counts) / counts.length
-  const limit = Math.min(UNEVEN_SHARE * even, even - 3 * Math.sqrt(even * (1 - 1 / counts.length)))
+  const evenCount = sumOf(counts) / counts.length
+  const standardError = Math.sqrt(evenCount * (1 - 1 / counts.length))
+  const limit = Math.min(UNEVEN_SHARE * evenCount, evenCount - UNEVEN_STANDARD_ERRORS * standardError)
   return counts.some((count) => count >= LEAST_CLASS_ROWS && count < limit)
 }
 
-function decideLoss({ choices, settings, reasons }: Deciding, target: TargetProfile): void {
-  // ν and a hard margin are statements about the hinge loss.
+function decideLoss({ choices, settings, reasons }: DecisionState, target: TargetProfile): void {
+  // ν and a hard margin exist only with the hinge loss, which is the plain value.
   if (choices.loss || settings.nu !== null || settings.cost === 'hard') return
   if (settings.basis !== null && settings.kernel !== 'linear') {
+    // A basis allows no other loss, so there is no other way to offer.
     settings.loss = 'squared'
   } else if (isRegression(target) && aimsAtMean(settings)) {
     settings.loss = 'squared'
@@ -207,18 +218,18 @@ function decideLoss({ choices, settings, reasons }: Deciding, target: TargetProf
   }
 }
 
-function decideForNumbers({ choices, settings, reasons }: Deciding, target: TargetProfile): void {
-  const addsNothing = isTextbook(choices)
-  const isLogged = settings.transforms.some(({ column }) => column === settings.target)
-  if (!choices.extremes && !addsNothing && target.extremes.length > 0) {
+function decideRegression({ choices, settings, reasons }: DecisionState, target: TargetProfile): void {
+  const isTextbook = wantsTextbookSvm(choices)
+  const isTargetTransformed = settings.transforms.some(({ column }) => column === settings.target)
+  if (!choices.extremes && !isTextbook && target.extremes.length > 0) {
     settings.extremes = 'omit'
     reasons.push({ code: 'extremes', extremes: target.extremes })
   }
-  if (!choices.floor && !addsNothing && target.neverNegative) {
+  if (!choices.floor && !isTextbook && target.neverNegative) {
     settings.floor = 'zero'
     if (target.isLopsided) reasons.push({ code: 'floor' })
   }
-  if (!choices.total && aimsAtMean(settings) && (isLogged || (target.isLopsided && !addsNothing))) {
+  if (!choices.total && aimsAtMean(settings) && (isTargetTransformed || (target.isLopsided && !isTextbook))) {
     settings.total = 'match'
     reasons.push({ code: 'total' })
   }

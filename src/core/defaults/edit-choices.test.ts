@@ -16,8 +16,8 @@ const mass = 'body_mass_g'
 const profileOf = (choices: Choices) => profileTable(table, choices, unattended)
 
 /** The settings after these changes in the window, from a start with the sex as the target. */
-async function after(given: Partial<FitSettings>, ...changes: Partial<FitSettings>[]) {
-  let edited = { choices: { target: 'sex', ...given } as Choices, displaced: [] as string[] }
+async function after(initial: Partial<FitSettings>, ...changes: Partial<FitSettings>[]) {
+  let edited = { choices: { target: 'sex', ...initial } as Choices, displaced: [] as string[] }
   for (const change of changes) edited = editChoices(await profileOf(edited.choices), edited, change)
   return decideSettings(await profileOf(edited.choices), edited.choices).settings
 }
@@ -47,14 +47,14 @@ test('features chosen by hand do not gain the old target, and regain one that wa
 
 test.each([{}, { features: ['island', bill, 'year'] }])(
   'the column that splits the rows is no feature for as long as it does, from %o',
-  async (given) => {
+  async (initial) => {
     const by = (column: string) => ({ split: { by: 'group' as const, column } })
-    expect((await after(given, by('island'))).features).not.toContain('island')
-    expect((await after(given, by('island'), by('year'))).features).toContain('island')
-    expect(await after(given, by('island'), by('year'), { split: { by: 'random' } })).toEqual(
-      await after(given)
+    expect((await after(initial, by('island'))).features).not.toContain('island')
+    expect((await after(initial, by('island'), by('year'))).features).toContain('island')
+    expect(await after(initial, by('island'), by('year'), { split: { by: 'random' } })).toEqual(
+      await after(initial)
     )
-    expect((await after(given, by('island'), { features: [bill, 'island'] }, { cost: 2 })).features).toEqual([
+    expect((await after(initial, by('island'), { features: [bill, 'island'] }, { cost: 2 })).features).toEqual([
       'island',
       bill
     ])

@@ -1,6 +1,6 @@
 // How the user's choices follow one change in the window, or one flag beside a recipe.
 import { among, without } from '../named'
-import { dependentsOf, takenColumns } from '../settings/change'
+import { changedBy, dependentsOf, takenColumns } from '../settings/change'
 import {
   affecting,
   agreeIn,
@@ -12,13 +12,13 @@ import {
 } from '../settings/settings'
 import { isRadial } from '../svm/kernel'
 import { tiedTo } from '../table/table'
-import { findsOutliers } from '../tasks/by-task'
+import { needsTarget } from '../tasks/by-task'
 import { type Choices, decideSettings, defaultTransforms } from './decide'
 import type { TableProfile } from './profile'
 
 export interface EditedChoices {
   choices: Choices
-  /** Features that were ticked by hand, and then taken for the target, the split or the weights. Each returns once it is free. */
+  /** The features that were ticked by hand, and then taken for the target, the split or the weights. Each returns once it is free. */
   displaced: string[]
 }
 
@@ -40,93 +40,90 @@ const taskSettings: SettingName[] = [
   'classScores'
 ]
 
-/** The choices, with these settings left to their defaults again. */
+/** Gives the choices with these settings left to their defaults again. */
 export function reopened(choices: Choices, names: SettingName[]): Choices {
   const kept = Object.entries(choices).filter(([name]) => !names.includes(name as SettingName))
   return { ...Object.fromEntries(kept), target: choices.target }
 }
 
-/** What a change makes of the other choices. `profile` is that of the choices before it. */
+/** One change, with the table's profile and the complete settings from before it. */
+interface Edit {
+  profile: TableProfile
+  before: FitSettings
+  change: Partial<FitSettings>
+}
+
+/** Applies a change, and adjusts the other choices to suit it. `profile` is that of the choices before the change. */
 export function editChoices(
   profile: TableProfile,
-  { choices, displaced }: EditedChoices,
+  current: EditedChoices,
   change: Partial<FitSettings>
 ): EditedChoices {
-  const before = decideSettings(profile, choices).settings
-  const changed = settingNames.filter((name) => !agreeIn([name], before, { ...before, ...change }))
-  const next = { ...reopened(choices, dependentsOf(changed)), ...change }
+  const before = decideSettings(profile, current.choices).settings
+  const edit = { profile, before, change }
+  const changed = { ...reopened(current.choices, dependentsOf(changedBy(before, change))), ...change }
   // SMO suits every kernel, so that choice outlasts a change of kernel.
-  if (before.solver === 'dual') next.solver = change.solver ?? 'dual'
-  if (next.weightBy === next.target) next.weightBy = null
+  if (before.solver === 'dual') changed.solver = change.solver ?? 'dual'
+  if (changed.weightBy === changed.target) changed.weightBy = null
 
-  const edited = withFeaturesEdited(
-    profile,
-    { choices: withTaskEdited(before, next, change), displaced },
-    before,
-    change
-  )
-  return { ...edited, choices: withThresholdEdited(profile, edited.choices, before, change) }
+  const { choices, displaced } = adjustFeatures(adjustToTask(changed, edit), current.displaced, edit)
+  return { choices: adjustThreshold(choices, edit), displaced }
 }
 
-function withTaskEdited(before: FitSettings, next: Choices, change: Partial<FitSettings>): Choices {
-  const seeksOutliers = findsOutliers({ task: next.task ?? null })
-  // Another column of known cases changes nothing else.
-  if (findsOutliers(before) && seeksOutliers)
-    return { ...next, ...pickSettings(before, taskSettings), ...change }
-  if (findsOutliers(before) === seeksOutliers) return next
-  const fresh = { ...reopened(next, taskSettings), ...change }
-  if (!seeksOutliers) return fresh
-  if (fresh.kernel && !isRadial(fresh.kernel)) delete fresh.kernel
-  if (fresh.transforms)
-    fresh.transforms = fresh.transforms.filter(
+/** Handles a move between a task with a target and the search for unusual rows. */
+function adjustToTask(choices: Choices, { before, change }: Edit): Choices {
+  const hadTarget = needsTarget(before)
+  const hasTarget = needsTarget(choices)
+  if (hadTarget && hasTarget) return choices
+  // In a search for unusual rows, another column of known cases changes nothing else.
+  if (!hadTarget && !hasTarget) return { ...choices, ...pickSettings(before, taskSettings), ...change }
+
+  const adjusted = { ...reopened(choices, taskSettings), ...change }
+  if (hasTarget) return adjusted
+  if (adjusted.kernel && !isRadial(adjusted.kernel)) delete adjusted.kernel
+  if (adjusted.transforms)
+    adjusted.transforms = adjusted.transforms.filter(
       ({ column, kind }) => kind !== 'means' && column !== before.target
     )
-  return fresh
+  return adjusted
 }
 
-function withFeaturesEdited(
-  profile: TableProfile,
-  { choices, displaced }: EditedChoices,
-  before: FitSettings,
-  change: Partial<FitSettings>
+/** Keeps features and transforms that were chosen by hand in step with the target, the split and the weights. */
+function adjustFeatures(
+  choices: Choices,
+  displaced: string[],
+  { profile, before, change }: Edit
 ): EditedChoices {
   const next = { ...choices }
-  const isRetargeted = next.target !== before.target
-  // A feature's transforms are not a target's, nor the other way round.
-  if (next.transforms && isRetargeted && !change.transforms)
+  const hasNewTarget = next.target !== before.target
+  // Transforms that suit a feature do not suit a target, nor the other way round.
+  if (next.transforms && hasNewTarget && !change.transforms)
     next.transforms = next.transforms.filter(
       ({ column }) => column !== before.target && column !== next.target
     )
   // Transforms that are set by hand are the whole list, so the features that they go with are settled too.
-  if (change.transforms && !isRetargeted) next.features ??= before.features
+  if (change.transforms && !hasNewTarget) next.features ??= before.features
   if (!next.features) return { choices: next, displaced: [] }
 
-  const wasTaken = takenColumns(before)
-  const taken = takenColumns({ ...before, weightBy: null, ...next })
-  const newlyTaken = without(taken, wasTaken)
-  const freed = without(wasTaken, taken)
-  const tied = isRetargeted && !change.features ? tiedTo(profile.columns, next.target) : []
+  const takenBefore = takenColumns(before)
+  const takenNow = takenColumns({ ...before, weightBy: null, ...next })
+  const newlyTaken = without(takenNow, takenBefore)
+  const freed = without(takenBefore, takenNow)
+  const tied = hasNewTarget && !change.features ? tiedTo(profile.columns, next.target) : []
   const wanted = change.features ?? [...next.features, ...among(freed, displaced)]
-  // The table's order, so that the same choice of features always gives the same model.
+  // The features keep the table's order, so that the same choice always gives the same model.
   const columns = without(among(profile.columns, wanted), [next.target, ...newlyTaken, ...tied])
   next.features = columns.map(({ name }) => name)
   if (next.transforms && !change.transforms) {
     const transformed = next.transforms.map(({ column }) => column)
-    next.transforms = [
-      ...next.transforms,
-      ...defaultTransforms(without(columns, [...before.features, ...transformed]))
-    ]
+    const newColumns = without(columns, [...before.features, ...transformed])
+    next.transforms = [...next.transforms, ...defaultTransforms(newColumns)]
   }
   return { choices: next, displaced: [...without(displaced, freed), ...among(newlyTaken, before.features)] }
 }
 
 /** Each fit has its own scale of scores, so a threshold on the score goes with its fit. One on the probability stays. */
-function withThresholdEdited(
-  profile: TableProfile,
-  choices: Choices,
-  before: FitSettings,
-  change: Partial<FitSettings>
-): Choices {
+function adjustThreshold(choices: Choices, { profile, before, change }: Edit): Choices {
   const after = decideSettings(profile, choices).settings
   const isSameFit = agreeIn(affecting('target', 'holdout', 'folds', 'features', 'fit'), before, after)
   return isSameFit || after.probability || 'threshold' in change ? choices : reopened(choices, ['threshold'])
@@ -149,7 +146,7 @@ const decidedInOrder: SettingName[] = [
   'refit'
 ]
 
-/** Choices that come to exactly these settings, and leave open every setting that is at its default. */
+/** The inverse of `decideSettings`: choices that come to exactly these settings, and leave open every one that is at its default. */
 export function choicesBehind(profile: TableProfile, settings: FitSettings): Choices {
   const wanted = decideSettings(profile, settings).settings
   const plain = defaultsFor(settings.task)
@@ -157,6 +154,7 @@ export function choicesBehind(profile: TableProfile, settings: FitSettings): Cho
     (name) => !decidedInOrder.includes(name) && agreeIn([name], settings, plain)
   )
   let choices = reopened(settings, atPlainValue)
+  // Each of the others is left open if the result stays the same.
   for (const name of decidedInOrder.toReversed()) {
     // The profile is that of the settings' task, so leaving the task open would seem to change nothing.
     if (name === 'task' && settings.task !== (profile.target?.defaultTask ?? null)) continue

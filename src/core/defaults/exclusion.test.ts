@@ -136,7 +136,7 @@ describe('the default target', () => {
     expect(defaultTarget(tableOf({ x: wave, y: wave, kind }), 'data')).toBe('kind')
   })
 
-  test('leaves a last column for a usual outcome only if it has gaps', () => {
+  test('leaves a last column for a usual outcome only if it has missing values', () => {
     expect(defaultTarget(tableOf({ species: kind, weight: wave }), 'data')).toBe('weight')
     expect(defaultTarget(tableOf({ species: kind, weight: [null, ...wave.slice(1)] }), 'data')).toBe(
       'species'

@@ -1,15 +1,18 @@
-// Columns that are no features whatever the target is.
+// The columns that are not plain features, whatever the target is.
 import { hasWords } from '../settings/text-defaults'
 import { type Column, MISSING, hasLevels, type Table } from '../table/table'
 import { IDENTIFIER_NAME, wordsOf } from './column-names'
 import { holdsPersonalData } from './personal-data'
 
 export const exclusions = ['identifier', 'personal', 'text', 'constant', 'empty', 'date'] as const
-/** Why a column is not a plain feature. Free text and dates become features where they say something of the target. */
+/** Why a column is not a plain feature. Free text and dates become features where they say something about the target. */
 export type Exclusion = (typeof exclusions)[number]
 
 /** These name measurements too, as in "air quality index", so they count only if hardly a value repeats. */
 const DOUBTFUL_NAME = /(^| )(key|index|idx|row|no)$|(?<!pa|b|ac|gr|qu|val)id$/
+/** A column that is named like an identifier needs distinct values for this share of the rows, or else `ENOUGH_DISTINCT` of them. */
+const leastDistinctShare = { clearName: 0.2, doubtfulName: 0.95 }
+const ENOUGH_DISTINCT = 100_000
 /** With fewer rows, distinct values are no evidence that a column names them. */
 const LEAST_ROWS_TO_JUDGE = 10
 /** A shorter run of consecutive numbers could be years or doses, unless it starts at 0 or 1. */
@@ -17,13 +20,14 @@ const LEAST_COUNTED_ROWS = 200
 /** Row numbers may have holes, where rows were deleted. They span at most this many times the rows. */
 const MOST_SPAN_PER_ROW = 4
 
-interface Census {
+interface ValueCounts {
+  /** How many cells are not missing. */
   present: number
-  /** Counted only as far as `enough`. */
+  /** How many distinct values they have. Counting stops at the limit that the caller gave. */
   distinct: number
 }
 
-export function census(column: Column, enough: number): Census {
+export function countValues(column: Column, distinctLimit: number): ValueCounts {
   const cells = hasLevels(column) ? column.codes : column.values
   const missing = hasLevels(column) ? MISSING : NaN
   const seen = new Set<number>()
@@ -32,61 +36,66 @@ export function census(column: Column, enough: number): Census {
     const cell = cells[row]
     if (cell === missing || Number.isNaN(cell)) continue
     present++
-    if (seen.size < enough) seen.add(cell)
+    if (seen.size < distinctLimit) seen.add(cell)
   }
   return { present, distinct: seen.size }
 }
 
 /** True if every value that is not missing is a whole number. */
 export function holdsWholeNumbers(column: Column): boolean {
-  return column.type === 'number' && !column.values.some((value) => value % 1)
+  return column.type === 'number' && !column.values.some((value) => Math.abs(value % 1) > 0)
 }
 
-function namesRows(table: Table, column: Column): boolean {
+function isIdentifier(table: Table, column: Column): boolean {
   if (column.identifier) return true
   if (table.rowCount < LEAST_ROWS_TO_JUDGE || column.type === 'date') return false
-  return isNamedAsIdentifier(table, column) || countsRows(table, column)
+  return isNamedAsIdentifier(table, column) || holdsRowNumbers(table, column)
 }
 
 function isNamedAsIdentifier({ rowCount }: Table, column: Column): boolean {
   const words = wordsOf(column.name)
-  const isSure = IDENTIFIER_NAME.test(words)
-  if (!isSure && !DOUBTFUL_NAME.test(words)) return false
+  const isClearName = IDENTIFIER_NAME.test(words)
+  if (!isClearName && !DOUBTFUL_NAME.test(words)) return false
   if (!hasLevels(column) && !holdsWholeNumbers(column)) return false
-  const share = isSure ? 0.2 : 0.95
-  const enough = Math.max(LEAST_ROWS_TO_JUDGE, Math.min(share * rowCount, 100_000))
-  return census(column, enough).distinct >= enough
+  const share = isClearName ? leastDistinctShare.clearName : leastDistinctShare.doubtfulName
+  const enough = Math.max(LEAST_ROWS_TO_JUDGE, Math.min(share * rowCount, ENOUGH_DISTINCT))
+  return countValues(column, enough).distinct >= enough
 }
 
 /**
  * True for row numbers, in any order: whole numbers that never repeat and lie too close together for that to be chance.
  * Such a column is still used if it is all that there is to learn from.
  */
-function countsRows({ columns, rowCount }: Table, column: Column): boolean {
+function holdsRowNumbers({ columns, rowCount }: Table, column: Column): boolean {
   if (hasLevels(column) || columns.length <= 2) return false
   const { values } = column
-  let least = Infinity
-  let most = -Infinity
+  let min = Infinity
+  let max = -Infinity
   for (const value of values) {
     if (!Number.isInteger(value)) return false
-    least = Math.min(least, value)
-    most = Math.max(most, value)
+    min = Math.min(min, value)
+    max = Math.max(max, value)
   }
-  const span = most - least + 1
-  const isWholeCount = span === rowCount && (least === 0 || least === 1)
+  const span = max - min + 1
+  const isFullCount = span === rowCount && (min === 0 || min === 1)
   const isDense = rowCount >= LEAST_COUNTED_ROWS && span >= rowCount && span <= MOST_SPAN_PER_ROW * rowCount
-  if (!isWholeCount && !isDense) return false
+  if (!isFullCount && !isDense) return false
   const seen = new Uint8Array(span)
-  return values.every((value) => seen[value - least]++ === 0)
+  for (const value of values) {
+    if (seen[value - min]) return false
+    seen[value - min] = 1
+  }
+  return true
 }
 
+/** Says why a column is not a plain feature, or gives null if it is one. */
 export function exclusionOf(table: Table, column: Column): Exclusion | null {
-  const { present, distinct } = census(column, 2)
+  const { present, distinct } = countValues(column, 2)
   if (present === 0) return 'empty'
   if (holdsPersonalData(column)) return 'personal'
   // A missing value is a level of a category, so "x or blank" still tells rows apart.
   if (distinct === 1 && (present === table.rowCount || !hasLevels(column))) return 'constant'
-  if (namesRows(table, column)) return 'identifier'
+  if (isIdentifier(table, column)) return 'identifier'
   if (column.type === 'text') return hasWords(column) ? 'text' : 'identifier'
   return column.type === 'date' ? 'date' : null
 }

@@ -1,33 +1,40 @@
 // One-way analysis of variance: how far the rows that share a value are alike in something else.
 import { tabulate, valuesAt } from '../numeric/arrays'
-import { meanAndDeviation, meanOf, quantilesOf } from '../numeric/statistics'
-import { groupByLevel, groupByQuantile, REST } from '../relevance/grouping'
+import { meanAndDeviation, meanOf, quantilesOf, sumOf } from '../numeric/statistics'
+import { groupByLevel, groupByQuantile, MOST_GROUPS } from '../relevance/grouping'
 import { type Column, hasLevels, isMissing } from '../table/table'
 import { byTask } from '../tasks/by-task'
 import { noTarget, type Target } from '../tasks/target'
 
-/** What the groups are compared in: one or more series, each with a number for every judged row. */
+/** What the groups are compared in. A number is one array, with a value for each sampled row. A category is several, of 0s and 1s. */
 export type Series = Float64Array[]
 
-/** Each judged row's group, numbered from 0 in the order of the values, or −1 if it has none. */
 export interface Grouping {
+  /** Each sampled row's group, numbered from 0 in the order of the values, or −1 if it has none. */
   groupOf: Int32Array
   count: number
 }
 
 export interface GroupEffects {
   /** The intraclass correlation: the share of the variance that lies between the groups. */
-  share: number
+  likeness: number
   /** How clearly the groups differ, in standard errors. */
-  evidence: number
+  zScore: number
   /** How clearly each group differs from the next in order, in standard errors. */
-  jumpEvidence: number
-  /** Near 1 if neighbouring groups differ as much as any two, and near 0 if the groups follow a smooth curve. */
+  jumpZScore: number
+  /** It is near 1 if neighbouring groups differ as much as any two, and near 0 if the groups follow a smooth curve. */
   roughness: number
 }
 
-const NO_EFFECTS: GroupEffects = { share: 0, evidence: 0, jumpEvidence: 0, roughness: 0 }
+const NO_EFFECTS: GroupEffects = { likeness: 0, zScore: 0, jumpZScore: 0, roughness: 0 }
 const MOST_INDICATORS = 12
+const LEAST_RESIDUAL_FREEDOM = 5
+const NORMAL_KURTOSIS = 3
+
+/** A test must reach this many standard errors. Many columns are tested, and a rare class makes the tails heavy. */
+export const CLEAR_Z_SCORE = 4
+/** Groups with less roughness than this follow a curve. */
+export const ROUGHNESS_LIMIT = 0.5
 
 /** Rows with the same cell form a group. */
 export function groupsByValue(column: Column, rows: Int32Array): Grouping {
@@ -40,39 +47,39 @@ export function groupsByKey(keys: Float64Array): Grouping {
   const distinct = Float64Array.from(new Set(keys))
     .filter((key) => !Number.isNaN(key))
     .sort()
-  const places = new Map(Array.from(distinct, (key, place) => [key, place]))
+  const groupOfKey = new Map(Array.from(distinct, (key, group) => [key, group]))
   const groupOf = new Int32Array(keys.length)
-  for (let at = 0; at < keys.length; at++) groupOf[at] = places.get(keys[at]) ?? -1
+  for (let at = 0; at < keys.length; at++) groupOf[at] = groupOfKey.get(keys[at]) ?? -1
   return { groupOf, count: distinct.length }
 }
 
-/** A category's levels, or about so many bands of a number or a date. Missing values form a group of their own. */
+/** Groups a category by its levels, and a number or a date into about this many quantile bands. Missing values form a group of their own. */
 export function groupsByBand(column: Column, rows: Int32Array, bands: number): Grouping {
-  const fine = new Uint16Array(rows.length)
-  if (hasLevels(column)) groupByLevel(column, rows, fine)
-  else groupByQuantile(column, rows, fine)
-  const width = hasLevels(column) ? 1 : REST / bands
-  return groupsByKey(tabulate(rows.length, (at) => Math.floor(fine[at] / width)))
+  const fineGroups = new Uint16Array(rows.length)
+  if (hasLevels(column)) groupByLevel(column, rows, fineGroups)
+  else groupByQuantile(column, rows, fineGroups)
+  const groupsPerBand = hasLevels(column) ? 1 : MOST_GROUPS / bands
+  return groupsByKey(tabulate(rows.length, (at) => Math.floor(fineGroups[at] / groupsPerBand)))
 }
 
-/** A 0/1 series for each of the commonest codes. Of two codes, one says all. */
+/** Gives an array of 0s and 1s for each of the commonest codes. With two codes, one array says it all. */
 function indicatorsOf(codes: Float64Array): Series {
   const counts = new Map<number, number>()
   for (const code of codes) counts.set(code, (counts.get(code) ?? 0) + 1)
-  const commonest = [...counts].sort((a, b) => b[1] - a[1] || a[0] - b[0])
+  const commonest = [...counts].sort(([codeA, countA], [codeB, countB]) => countB - countA || codeA - codeB)
   return commonest
     .slice(0, counts.size === 2 ? 1 : MOST_INDICATORS)
     .map(([wanted]) => codes.map((code) => (code === wanted ? 1 : 0)))
 }
 
-/** The numbers with the outer hundredths pulled in, so that no wild value decides a test. Missing ones take the median. */
+/** Clips the numbers to their 1st and 99th percentiles, so that no wild value decides a test. Missing ones take the median. */
 function winsorised(values: Float64Array): Float64Array {
   const present = values.filter((value) => !Number.isNaN(value))
   const [low, median, high] = quantilesOf(present, [0.01, 0.5, 0.99])
   return values.map((value) => (Number.isNaN(value) ? median : Math.max(low, Math.min(high, value))))
 }
 
-export function targetSeries(target: Target, rows: Int32Array): Series {
+export function seriesOfTarget(target: Target, rows: Int32Array): Series {
   return byTask<Target, Series>(target, {
     classify: ({ labels }) => indicatorsOf(valuesAt(labels, rows)),
     regress: ({ values }) => [winsorised(valuesAt(values, rows))],
@@ -80,7 +87,7 @@ export function targetSeries(target: Target, rows: Int32Array): Series {
   })
 }
 
-export function columnSeries(column: Column, rows: Int32Array): Series {
+export function seriesOfColumn(column: Column, rows: Int32Array): Series {
   return hasLevels(column)
     ? indicatorsOf(valuesAt(column.codes, rows))
     : [winsorised(valuesAt(column.values, rows))]
@@ -101,7 +108,7 @@ export function groupMeans(values: Float64Array, grouping: Grouping): Float64Arr
   return means
 }
 
-/** What is left of each series once every group's mean is taken off. */
+/** Gives the residuals: each value less the mean of its group. */
 export function withoutGroupMeans(series: Series, grouping: Grouping): Series {
   return series.map((values) => {
     const means = groupMeans(values, grouping)
@@ -110,14 +117,15 @@ export function withoutGroupMeans(series: Series, grouping: Grouping): Series {
   })
 }
 
-/** A ratio of mean squares in standard errors, by its cube root (Paulson, 1942). */
-function standardErrors(ratio: number, freedom: number, residualFreedom: number): number {
-  const spread = 2 / (9 * freedom)
-  const residualSpread = 2 / (9 * residualFreedom)
+/** Turns an F ratio into a z-score, by way of its cube root, which is nearly normal (Paulson, 1942). */
+function zScoreOfRatio(ratio: number, freedom: number, residualFreedom: number): number {
+  const variance = 2 / (9 * freedom)
+  const residualVariance = 2 / (9 * residualFreedom)
   if (ratio === 0) return -Infinity
   const inverseRoot = 1 / Math.cbrt(ratio)
   return (
-    (1 - residualSpread - (1 - spread) * inverseRoot) / Math.sqrt(spread * inverseRoot ** 2 + residualSpread)
+    (1 - residualVariance - (1 - variance) * inverseRoot) /
+    Math.sqrt(variance * inverseRoot ** 2 + residualVariance)
   )
 }
 
@@ -125,18 +133,20 @@ function standardErrors(ratio: number, freedom: number, residualFreedom: number)
 function freedomShare(series: Series): number {
   const kurtoses = series.map((values) => {
     const { mean, deviation } = meanAndDeviation(values)
-    return meanOf(values.map((value) => ((value - mean) / deviation) ** 4)) || 3
+    return meanOf(values.map((value) => ((value - mean) / deviation) ** 4)) || NORMAL_KURTOSIS
   })
   return Math.min(1, (2 * series.length) / (meanOf(kurtoses) - 1))
 }
 
+/** Measures how far the groups differ in the series. */
 export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
   const { groupOf, count } = grouping
   const sizes = groupSizes(grouping)
-  const rows = sizes.reduce((sum, size) => sum + size, 0)
-  if (count < 2 || rows - count < 5) return NO_EFFECTS
+  const rows = sumOf(sizes)
+  if (count < 2 || rows - count < LEAST_RESIDUAL_FREEDOM) return NO_EFFECTS
 
-  // Three mean squares, which are all equal if the groups make no difference.
+  // These are the mean squares within the groups, between all groups, and between neighbouring groups. They are equal if the
+  // groups make no difference.
   let within = 0
   let between = 0
   let jumps = 0
@@ -148,8 +158,9 @@ export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
     })
     means.forEach((mean, group) => {
       between += (sizes[group] * (mean - overall) ** 2) / (count - 1)
-      if (group > 0)
-        jumps += (mean - means[group - 1]) ** 2 / (1 / sizes[group] + 1 / sizes[group - 1]) / (count - 1)
+      if (group === 0) return
+      const jump = mean - means[group - 1]
+      jumps += jump ** 2 / (1 / sizes[group] + 1 / sizes[group - 1]) / (count - 1)
     })
   }
   // Rounding alone leaves a constant series with a trace of variance.
@@ -157,21 +168,18 @@ export function groupEffects(series: Series, grouping: Grouping): GroupEffects {
   if (isConstant || !(between > within)) return NO_EFFECTS
 
   const typicalSize = (rows - sizes.reduce((sum, size) => sum + size ** 2, 0) / rows) / (count - 1)
-  const variance = (between - within) / typicalSize
+  const groupVariance = (between - within) / typicalSize
   const residualFreedom = (rows - count) * freedomShare(series)
   return {
-    share: variance / (variance + within),
-    evidence: standardErrors(between / within, count - 1, residualFreedom),
+    likeness: groupVariance / (groupVariance + within),
+    zScore: zScoreOfRatio(between / within, count - 1, residualFreedom),
     // Successive differences overlap, and so have two thirds of the degrees of freedom (von Neumann, 1941).
-    jumpEvidence: standardErrors(jumps / within || 0, (2 * (count - 1)) / 3, residualFreedom),
+    jumpZScore: zScoreOfRatio(jumps / within || 0, (2 * (count - 1)) / 3, residualFreedom),
     roughness: (jumps - within) / (between - within)
   }
 }
 
-/** A test must reach this many standard errors. Many columns are tested, and a rare class makes the tails heavy. */
-export const CLEAR_EVIDENCE = 4
-
 /** True if the groups clearly differ, and their order does not say how. */
-export function isRough({ jumpEvidence, roughness }: GroupEffects): boolean {
-  return jumpEvidence > CLEAR_EVIDENCE && roughness > 0.5
+export function isRough({ jumpZScore, roughness }: GroupEffects): boolean {
+  return jumpZScore > CLEAR_Z_SCORE && roughness > ROUGHNESS_LIMIT
 }

@@ -1,8 +1,9 @@
+// Guesses which column the user wants to predict.
 import { MarginError } from '../errors'
 import { type Column, countMissing, hasLevels, type Table } from '../table/table'
 import { MOST_CLASSES } from '../tasks/target'
 import { anyWord, wordsOf } from './column-names'
-import { census, exclusionOf } from './exclusion'
+import { countValues, exclusionOf } from './exclusion'
 
 const TARGET_NAME = /^(target|labels?|class(es)?|outcome|response|y)$/
 /** These name what happened to a row, where they have few values. */
@@ -11,7 +12,7 @@ const EVENT_WORD = anyWord(`
   purchased? subscribed responded clicked won approved accepted survived died readmitted diagnosis fail(ed|ure) defective
   spam late returned outcome result target label`)
 const STATUS_WORD = anyWord('status stage decision')
-/** Something that the row's subject is or has, or that came before. */
+/** These name something that the row's subject is or has, or that came before, and so not an outcome. */
 const TRAIT_WORD = anyWord(`
   marital marriage employment job housing home residence relationship smoking education checking savings account
   prev(ious)? prior past last history num count times days months`)
@@ -21,12 +22,48 @@ const DESCRIPTIVE_WORD = anyWord(`
   region country city state county zip postcode territory gender sex age owner rep manager agent channel source
   department branch currency month quarter weekday notes? comments? by latitude longitude lat lon lng`)
 const CLASS_NAME = /^(species|variety)$/
+const YEAR_NAME = /(^| )year$/
 const MOST_OUTCOMES = 8
+/** A table with more plausible columns than this, of which only the first is a category, has its class first. */
+const MANY_COLUMNS = 8
 
-/**
- * A column that is named as the target or after the dataset, else as an outcome, else the last. A table of numbers
- * behind one leading category follows the other common layout, the class first.
- */
+/** True for a column that could be a target at all. */
+function isPlausible(table: Table, column: Column): boolean {
+  if (exclusionOf(table, column) || YEAR_NAME.test(wordsOf(column.name))) return false
+  const { present, distinct } = countValues(column, hasLevels(column) ? MOST_CLASSES + 1 : 2)
+  return present > table.rowCount / 2 && distinct > 1 && distinct <= MOST_CLASSES
+}
+
+function namedLike(pattern: RegExp, columns: Column[]): Column[] {
+  return columns.filter(({ name }) => pattern.test(wordsOf(name)))
+}
+
+function namedAsTarget(plausible: Column[], table: Table, datasetName: string): Column[] {
+  // Beside an x, a y is a coordinate.
+  const hasCoordinates = table.columns.some(({ name }) => wordsOf(name) === 'x')
+  return plausible.filter((column) => {
+    const name = wordsOf(column.name)
+    if (name === wordsOf(datasetName)) return true
+    return TARGET_NAME.test(name) && !(hasCoordinates && name === 'y')
+  })
+}
+
+function leadingClass(plausible: Column[]): Column[] {
+  const categories = plausible.filter(hasLevels)
+  const isClassFirst =
+    categories.length === 1 && categories[0] === plausible[0] && plausible.length > MANY_COLUMNS
+  return isClassFirst ? categories : []
+}
+
+function namedAsOutcome(pattern: RegExp, plausible: Column[]): Column[] {
+  return namedLike(pattern, plausible).filter(
+    (column) =>
+      !TRAIT_WORD.test(wordsOf(column.name)) &&
+      countValues(column, MOST_OUTCOMES + 1).distinct <= MOST_OUTCOMES
+  )
+}
+
+/** Gives the name of the likeliest target. */
 export function defaultTarget(table: Table, datasetName: string): string {
   if (table.columns.length < 2) {
     throw new MarginError(
@@ -34,35 +71,20 @@ export function defaultTarget(table: Table, datasetName: string): string {
       'This table has one column. A model needs one to predict and at least one to predict it from.'
     )
   }
-  const plausible = table.columns.filter((column) => {
-    if (exclusionOf(table, column) || /(^| )year$/.test(wordsOf(column.name))) return false
-    const { present, distinct } = census(column, hasLevels(column) ? MOST_CLASSES + 1 : 2)
-    return present > table.rowCount / 2 && distinct > 1 && distinct <= MOST_CLASSES
-  })
-  const named = (pattern: RegExp, among = plausible): Column[] =>
-    among.filter(({ name }) => pattern.test(wordsOf(name)))
-  const outcomes = (pattern: RegExp): Column[] =>
-    named(pattern).filter(
-      (column) =>
-        !TRAIT_WORD.test(wordsOf(column.name)) && census(column, MOST_OUTCOMES + 1).distinct <= MOST_OUTCOMES
-    )
-  const categories = plausible.filter(hasLevels)
+  const plausible = table.columns.filter((column) => isPlausible(table, column))
   const last = plausible.at(-1) ?? table.columns[table.columns.length - 1]
-  const hasCoordinates = named(/^x$/, table.columns).length > 0
-  const undescriptive = plausible.filter(({ name }) => !DESCRIPTIVE_WORD.test(wordsOf(name)))
-  const inOrder = [
-    plausible.filter(
-      ({ name }) =>
-        wordsOf(name) === wordsOf(datasetName) ||
-        (TARGET_NAME.test(wordsOf(name)) && !(hasCoordinates && wordsOf(name) === 'y'))
-    ),
-    categories.length === 1 && categories[0] === plausible[0] && plausible.length > 8 ? categories : [],
-    outcomes(EVENT_WORD),
-    outcomes(STATUS_WORD),
-    // A last column with gaps is seldom what a table was made to explain.
-    countMissing(last) > 0 ? named(CLASS_NAME) : [],
-    undescriptive.includes(last) ? [last] : named(AMOUNT_WORD, undescriptive),
-    undescriptive
+  const notDescriptive = plausible.filter(({ name }) => !DESCRIPTIVE_WORD.test(wordsOf(name)))
+  // The first of these guesses that finds any column decides, and the last column that it finds is the target.
+  const guesses = [
+    namedAsTarget(plausible, table, datasetName),
+    leadingClass(plausible),
+    namedAsOutcome(EVENT_WORD, plausible),
+    namedAsOutcome(STATUS_WORD, plausible),
+    // A last column with missing values is seldom what a table was made to explain.
+    countMissing(last) > 0 ? namedLike(CLASS_NAME, plausible) : [],
+    notDescriptive.includes(last) ? [last] : namedLike(AMOUNT_WORD, notDescriptive),
+    notDescriptive
   ]
-  return (inOrder.find((columns) => columns.length > 0)?.at(-1) ?? last).name
+  const found = guesses.find((columns) => columns.length > 0)
+  return (found?.at(-1) ?? last).name
 }

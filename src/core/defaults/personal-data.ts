@@ -1,32 +1,58 @@
-// E-mail addresses, telephone numbers and people's names. A model would copy them into its file, its SQL and its report.
+// Recognises e-mail addresses, telephone numbers and people's names. A model would copy them into its file, its SQL and its report.
 import { type Column, hasLevels, type NumberColumn } from '../table/table'
 import { anyWord, wordsOf } from './column-names'
 import { commonNames } from './common-names'
 
-const JUDGED_CELLS = 200
+const SAMPLED_CELLS = 200
 const LONGEST_CELL = 100
 
 const EMAIL = /[^\s@]@[^\s@]+\.\p{L}{2,}/u
 const PHONE_CHARACTERS = /^\+?[\d\s()./-]+( ?(x|ext\.?) ?\d+)?$/i
-/** A country or area code, or three groups of digits. Two groups could be a band, such as 1000-2000. */
+/** A telephone number has a country or area code, or three groups of digits. Two groups could be a band, such as 1000-2000. */
 const PHONE_LAYOUT = /^[+(0]|^\d{1,4}([ .-])\d{2,4}\1\d{2,4}|^\d{3}-\d{4}$/
 const DATE_LAYOUT = /^(\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-]\d{2,4})$/
 const PHONE_NAME = anyWord(
   '(tele|cell|mobile)?phone tel telefon(o|nummer)? téléphone mobile handy fax msisdn'
 )
 
-/** Up to six words of letters, as in "Smith, Mrs. Mary-Ann (Polly)". */
+/** A name is up to six words of letters, as in "Smith, Mrs. Mary-Ann (Polly)". */
 const NAME_LAYOUT = /^\p{L}[\p{L}\p{M}'’.,-]*( ["(]?\p{L}[\p{L}\p{M}'’.,")-]*){0,5}$/u
 const TITLE = /(^|, )(mr|mrs|ms|miss|dr|herr|frau|mme|mlle|sra?)\.? \p{L}/iu
 /** A header that can only mean a person's name. */
 const PERSON_HEADER =
   /(^| )((first|last|given|family|middle|maiden|full|patient|customer|employee|student|contact|user) ?name|surname|forename|vorname|nachname|prénom|apellidos?)$/
-/** A header that often does. */
+/** A header that often means a person's name. */
 const LIKELY_PERSON_HEADER = anyWord('name nom nombre contact owner manager rep agent doctor author person')
 /** Firms and places are often named after people. */
 const NOT_A_PERSON = anyWord(
   'inc ltd llc gmbh corp co plc sons san santa st saint fort port lake county street road'
 )
+
+/** The share of a column's cells that must look like each kind of personal data. */
+const leastShares = {
+  emails: 0.3,
+  phones: 0.5,
+  nameLayouts: 0.7,
+  commonNames: 0.3,
+  commonNamesUnderHint: 0.15,
+  commonNamesAmongFew: 0.6
+}
+/** A longer cell is a text that merely mentions an address. */
+const MOST_WORDS_WITH_EMAIL = 4
+/** Without a hint from the header, it takes this many cells to recognise names. Fewer than `FEW_CELLS` must be clearer. */
+const LEAST_CELLS = 3
+const FEW_CELLS = 10
+
+const LEAST_PHONE_DIGITS = 7
+/** Without a hint from the header or from punctuation, a shorter run of digits is more likely a product's code. */
+const LEAST_BARE_PHONE_DIGITS = 10
+const MOST_PHONE_DIGITS = 20
+const SMALLEST_PHONE_NUMBER = 10 ** (LEAST_PHONE_DIGITS - 1)
+const LEAST_DISTINCT_PHONES = 20
+/** If this share of some long numbers end in 0, they are rounded amounts. */
+const ROUNDED_SHARE = 0.3
+/** A Unix time has this many digits, in seconds or in milliseconds. */
+const UNIX_TIME_DIGITS = [10, 13]
 
 export function holdsPersonalData(column: Column): boolean {
   if (column.type === 'number') return holdsPhoneDigits(column)
@@ -34,14 +60,14 @@ export function holdsPersonalData(column: Column): boolean {
   const cells = evenlySpaced(column.levels).map((level) => level.trim().slice(0, LONGEST_CELL))
   const header = wordsOf(column.name)
   return (
-    shareOf(cells, (cell) => EMAIL.test(cell) && cell.split(' ').length <= 4) >= 0.3 ||
-    shareOf(cells, (cell) => isPhoneNumber(cell, PHONE_NAME.test(header))) >= 0.5 ||
+    shareOf(cells, isEmailAddress) >= leastShares.emails ||
+    shareOf(cells, (cell) => isPhoneNumber(cell, PHONE_NAME.test(header))) >= leastShares.phones ||
     arePeoplesNames(cells, header)
   )
 }
 
 function evenlySpaced<Cell>(cells: ArrayLike<Cell>): Cell[] {
-  const length = Math.min(JUDGED_CELLS, cells.length)
+  const length = Math.min(SAMPLED_CELLS, cells.length)
   return Array.from({ length }, (_, at) => cells[Math.floor((at * cells.length) / length)])
 }
 
@@ -49,42 +75,50 @@ function shareOf<Cell>(cells: Cell[], test: (cell: Cell) => boolean): number {
   return cells.filter(test).length / cells.length
 }
 
-function isPhoneNumber(cell: string, isNamedSo: boolean): boolean {
-  if (!PHONE_CHARACTERS.test(cell) || DATE_LAYOUT.test(cell)) return false
-  const digits = cell.replace(/\D/g, '').length
-  // A short code with a leading zero is more likely a product's.
-  const leastDigits = isNamedSo || /\D/.test(cell) ? 7 : 10
-  return digits >= leastDigits && digits <= 20 && (isNamedSo || PHONE_LAYOUT.test(cell))
+function isEmailAddress(cell: string): boolean {
+  return EMAIL.test(cell) && cell.split(' ').length <= MOST_WORDS_WITH_EMAIL
 }
 
-/** A telephone number that was saved as bare digits. Amounts of that size vary in length, or are rounded. */
+function isPhoneNumber(cell: string, hasPhoneHeader: boolean): boolean {
+  if (!PHONE_CHARACTERS.test(cell) || DATE_LAYOUT.test(cell)) return false
+  const digits = cell.replace(/\D/g, '').length
+  const hasPunctuation = /\D/.test(cell)
+  const leastDigits = hasPhoneHeader || hasPunctuation ? LEAST_PHONE_DIGITS : LEAST_BARE_PHONE_DIGITS
+  if (digits < leastDigits || digits > MOST_PHONE_DIGITS) return false
+  return hasPhoneHeader || PHONE_LAYOUT.test(cell)
+}
+
+/** True for telephone numbers that were saved as bare digits. Amounts of that size vary in length, or are rounded. */
 function holdsPhoneDigits({ name, values }: NumberColumn): boolean {
   const first = values.find((value) => !Number.isNaN(value)) ?? 0
-  if (first < 1e6) return false
+  if (first < SMALLEST_PHONE_NUMBER) return false
   const cells = evenlySpaced(values).filter((value) => !Number.isNaN(value))
-  if (!cells.every((value) => Number.isInteger(value) && value >= 1e6)) return false
+  if (!cells.every((value) => Number.isInteger(value) && value >= SMALLEST_PHONE_NUMBER)) return false
   if (PHONE_NAME.test(wordsOf(name))) return true
   const digits = String(first).length
-  const isUnixTime = (digits === 10 || digits === 13) && cells.every((value) => String(value).startsWith('1'))
+  const areUnixTimes =
+    UNIX_TIME_DIGITS.includes(digits) && cells.every((value) => String(value).startsWith('1'))
   return (
-    digits >= 10 &&
-    !isUnixTime &&
-    new Set(cells).size >= 20 &&
+    digits >= LEAST_BARE_PHONE_DIGITS &&
+    !areUnixTimes &&
+    new Set(cells).size >= LEAST_DISTINCT_PHONES &&
     cells.every((value) => String(value).length === digits) &&
-    shareOf(cells, (value) => value % 10 === 0) < 0.3
+    shareOf(cells, (value) => value % 10 === 0) < ROUNDED_SHARE
   )
 }
 
 function arePeoplesNames(cells: string[], header: string): boolean {
-  if (shareOf(cells, (cell) => NAME_LAYOUT.test(cell)) < 0.7) return false
+  if (shareOf(cells, (cell) => NAME_LAYOUT.test(cell)) < leastShares.nameLayouts) return false
   if (PERSON_HEADER.test(header)) return true
-  const namedShare = shareOf(cells, holdsCommonName)
-  if (LIKELY_PERSON_HEADER.test(header)) return namedShare >= 0.15
-  return cells.length >= 3 && namedShare >= (cells.length < 10 ? 0.6 : 0.3)
+  const commonShare = shareOf(cells, holdsCommonName)
+  if (LIKELY_PERSON_HEADER.test(header)) return commonShare >= leastShares.commonNamesUnderHint
+  if (cells.length < LEAST_CELLS) return false
+  return commonShare >= (cells.length < FEW_CELLS ? leastShares.commonNamesAmongFew : leastShares.commonNames)
 }
 
 function holdsCommonName(cell: string): boolean {
-  const words = wordsOf(cell.normalize('NFD').replace(/\p{M}/gu, ''))
+  const withoutAccents = cell.normalize('NFD').replace(/\p{M}/gu, '')
+  const words = wordsOf(withoutAccents)
   if (NOT_A_PERSON.test(words)) return false
   return TITLE.test(cell) || words.split(' ').some((word) => commonNames.has(word))
 }

@@ -1,38 +1,28 @@
 // What a table's values say about how to model one of its columns. decide.ts turns that into settings.
 import { MarginError } from '../errors'
-import { MOST_LEVELS } from '../features/category-feature'
 import type { TransformKind } from '../features/transform'
-import { among, findNamed, without } from '../named'
+import { findNamed, without } from '../named'
 import { valuesAt } from '../numeric/arrays'
 import { meanAndDeviation } from '../numeric/statistics'
 import { findLeaks, type Leak } from '../relevance/leakage'
 import { rankByRelevance } from '../relevance/relevance'
 import { defaultSettings, type FitSettings } from '../settings/settings'
-import { isProse, usualTerms } from '../settings/text-defaults'
+import { isProse } from '../settings/text-defaults'
 import { holdoutSplit, type SplitRule, stratifiedSample } from '../splits/split'
-import {
-  type Column,
-  columnNamed,
-  type ColumnType,
-  type Computed,
-  hasLevels,
-  type Table,
-  tiedTo
-} from '../table/table'
-import { findsOutliers, hasClasses, isRegression, type TaskName } from '../tasks/by-task'
+import { type Column, columnNamed, type ColumnType, type Computed, type Table, tiedTo } from '../table/table'
+import { hasClasses, isRegression, needsTarget, type TaskName } from '../tasks/by-task'
 import { mistypedRows, withoutMistypedRows } from '../tasks/extreme-values'
-import { countByClass, type Target } from '../tasks/target'
+import { type ClassTarget, countByClass, type Target } from '../tasks/target'
 import { naturalTask, readTarget } from '../tasks/tasks'
 import { unreported, type Work } from '../work'
-import { countCopies } from './copies'
-import { findTimeAxis, heldOutDays, tellingDateParts, type TimeAxis } from './dates'
-import { type Evidence, evidenceFrom } from './evidence'
-import { census, type Exclusion, exclusionOf } from './exclusion'
-import { findCodes, isSortedIdentifier } from './numbered-labels'
-import { transformsForNumber } from './number-shapes'
-import { wordsTell } from './prose'
+import { chooseTransforms, transformsForLabels } from './column-transforms'
+import { chooseDependency, type Dependency, splitFor } from './dependency'
+import { evidenceFrom, type TrainingSample } from './evidence'
+import { type Exclusion, exclusionOf } from './exclusion'
+import { isSortedIdentifier } from './numbered-labels'
 import { isRating } from './rating'
 import { findSubjects, type Subjects } from './subjects'
+import { countHeldOutDays, findTimeAxis } from './time-axis'
 
 /** The choices that a profile depends on. */
 export type ProfiledChoices = Pick<FitSettings, 'target'> &
@@ -42,7 +32,7 @@ export interface ColumnProfile {
   name: string
   type: ColumnType
   computed?: Computed
-  /** Why it is no feature unless the user asks for it. */
+  /** Why it is not a feature unless the user asks for it. It is null for a feature. */
   exclusion: Exclusion | 'leak' | null
   /** How it is best prepared, where that is not the usual way for its type. */
   transforms: TransformKind[]
@@ -52,30 +42,25 @@ export interface TargetProfile {
   task: TaskName
   /** The task if the user names none. */
   defaultTask: TaskName
-  /** It is a few whole numbers whose order means something, and so a number by default. */
+  /** True if it is a few whole numbers whose order means something, which makes it a number by default. */
   isRating: boolean
   /** With two classes, the second is the positive one unless the user says otherwise. */
   classes: { name: string; rows: number }[]
-  /** No feature comes near to separating the classes by itself. */
+  /** True if no feature comes near to separating the classes by itself. */
   classesOverlap: boolean
   neverNegative: boolean
-  /** It is never negative, and many values are small beside its spread, as with amounts that are often 0. */
+  /** True if it is never negative, and many values are small beside its spread, as with amounts that are often 0. */
   isLopsided: boolean
   /** The few values, if any, that lie far beyond all others, and their rows. */
   extremes: { row: number; value: number }[]
 }
 
-/** What makes rows depend on each other, so that a random split would flatter a model. */
-export type Dependency =
-  | ({ by: 'time'; heldOutDays: number } & TimeAxis)
-  | ({ by: 'group' } & Subjects)
-  | { by: 'copies'; columns: string[]; count: number }
-
-/** Plain JSON, so that the window can hold it. */
+/** A profile is plain JSON, so that the window can hold it. */
 export interface TableProfile {
+  /** The choices that it was made for. */
   of: ProfiledChoices
   columns: ColumnProfile[]
-  /** Null if there is no target, or it cannot be predicted. */
+  /** It is null if there is no target, or the target cannot be predicted. */
   target: TargetProfile | null
   dependency: Dependency | null
   leaks: Leak[]
@@ -84,19 +69,14 @@ export interface TableProfile {
 /** Where the most relevant feature explains less than this share of the classes, they overlap. */
 const OVERLAP_RELEVANCE = 0.5
 const ROWS_FOR_RELEVANCE = 2000
+/** A target that is never negative is lopsided if its mean is under this many standard deviations. */
+const LOPSIDED_MEAN = 1.1
 
 export function profiledChoices({ target, task, holdout, seed, split }: ProfiledChoices): ProfiledChoices {
   return { target, task, holdout, seed, split }
 }
 
-export function splitFor(dependency: Dependency | null): SplitRule {
-  if (!dependency) return { by: 'random' }
-  return dependency.by === 'copies'
-    ? { by: 'copies', columns: dependency.columns }
-    : { by: dependency.by, column: dependency.column }
-}
-
-/** Looks at the target only in rows that are not held out, but for its own counts and range. */
+/** Columns are compared with the target only in rows that are not held out. Only the target's own counts and extremes use all rows. */
 export async function profileTable(
   table: Table,
   choices: ProfiledChoices,
@@ -107,192 +87,207 @@ export async function profileTable(
   for (const column of table.columns) {
     await work.checkpoint()
     const { name, type, computed } = column
-    const exclusion = exclusionOf(table, column)
-    columns.push({ name, type, ...(computed && { computed }), exclusion, transforms: [] })
+    const profile: ColumnProfile = { name, type, exclusion: exclusionOf(table, column), transforms: [] }
+    if (computed) profile.computed = computed
+    columns.push(profile)
   }
-  const of = profiledChoices(choices)
-  const withoutTarget = { of, columns, target: null, dependency: null, leaks: [] }
-  if (findsOutliers({ task: choices.task ?? null })) return withoutTarget
+  const withoutTarget: TableProfile = {
+    of: profiledChoices(choices),
+    columns,
+    target: null,
+    dependency: null,
+    leaks: []
+  }
+  if (!needsTarget(choices)) return withoutTarget
   try {
-    return { of, ...(await profileWithTarget(table, columns, choices, work)) }
+    return await addTarget(table, withoutTarget, work)
   } catch (error) {
-    // The fit gives the same refusal, with its remedies.
+    // The fit will give the same refusal, with its remedies.
     if (error instanceof MarginError && error.code !== 'cancelled') return withoutTarget
     throw error
   }
 }
 
-async function profileWithTarget(
-  table: Table,
-  columns: ColumnProfile[],
-  choices: ProfiledChoices,
+/** What the steps of profiling with a target have in common. */
+interface ProfilingContext {
+  /** The columns as their own values describe them, before any is compared with the target. */
+  profiles: ColumnProfile[]
+  /** All the columns but the target and those that a formula ties to it. */
+  available: Column[]
+  holdout: number
   work: Work
-): Promise<Omit<TableProfile, 'of'>> {
+}
+
+/** How the rows relate to each other. */
+interface RowStructure {
+  dependency: Dependency | null
+  /** The subjects that the rows would be split by, if there are any. */
+  subjects: Subjects | undefined
+  /** The columns that turn out to name subjects or to number the rows. */
+  identifiers: string[]
+}
+
+/** Completes a profile with all that depends on the target. */
+async function addTarget(table: Table, profile: TableProfile, work: Work): Promise<TableProfile> {
+  const { of: choices, columns: profiles } = profile
+  const { holdout = defaultSettings.holdout, seed = defaultSettings.seed } = choices
   const targetColumn = columnNamed(table, choices.target)
-  const rating = isRating(table, targetColumn)
-  const defaultTask = rating ? 'regress' : naturalTask(targetColumn)
-  const whole = readTarget(table, {
+  const isTargetRating = isRating(table, targetColumn)
+  const defaultTask = isTargetRating ? 'regress' : naturalTask(targetColumn)
+  const fullTarget = readTarget(table, {
     target: choices.target,
     task: choices.task ?? defaultTask,
     positive: null
   })
-  const target = isRegression(whole) ? withoutMistypedRows(whole) : whole
-  const candidates = without(table.columns, [target.name, ...tiedTo(table.columns, target.name)])
-  const exclusionFor = ({ name }: Column): ColumnProfile['exclusion'] | undefined =>
-    findNamed(columns, name)?.exclusion
-  const usable = candidates.filter((column) => exclusionFor(column) === null)
-  const { holdout = defaultSettings.holdout, seed = defaultSettings.seed } = choices
-  const evidenceUnder = (split: SplitRule): Evidence => {
+  const target = isRegression(fullTarget) ? withoutMistypedRows(fullTarget) : fullTarget
+
+  const available = without(table.columns, [target.name, ...tiedTo(table.columns, target.name)])
+  const context = { profiles, available, holdout, work }
+  const plainFeatures = available.filter((column) => exclusionIn(profiles, column) === null)
+  function sampleUnder(split: SplitRule): TrainingSample {
     const { train } = holdoutSplit(table, target, { split, holdout, seed })
-    return evidenceFrom({ table, target, rows: train }, usable)
+    return evidenceFrom({ table, target, rows: train }, plainFeatures)
   }
 
-  const atRandom = evidenceUnder({ by: 'random' })
-  const axis = findTimeAxis(atRandom, holdout)
-  // Rows of one year are alike, but a year is no subject.
-  const subjects = findSubjects(atRandom).filter(({ column }) => column !== axis?.column)
-  await work.checkpoint()
-  const naming = [
-    ...subjects.slice(0, 1).map(({ column }) => column),
-    ...subjects.flatMap(({ column }) => (findNamed(columns, column)?.type === 'number' ? [] : [column])),
-    ...usable.filter((column) => isSortedIdentifier(column, atRandom)).map(({ name }) => name)
-  ]
-  const compared = [...without(usable, naming), ...candidates.filter(isProse)]
-  const byTime = axis && { by: 'time' as const, ...axis, heldOutDays: heldOutDays(axis, atRandom, holdout) }
-  const dependency = dependencyAmong({ ...atRandom, usable: compared }, subjects.at(0), byTime)
-  await work.checkpoint()
+  // The split depends on the rows' structure, so that is found on a random one. All else uses the split's own training rows.
+  const randomSample = sampleUnder({ by: 'random' })
+  const structure = await findRowStructure(context, randomSample)
+  const split = choices.split ?? splitFor(structure.dependency)
+  const sample = split.by === 'random' ? randomSample : sampleUnder(split)
+  const { columns, leaks, features } = await profileColumns(context, sample, structure, split)
 
-  const split = choices.split ?? splitFor(dependency)
-  // Later rows are about the same subjects, so a model over time may learn each one's level.
-  const recurring = among(candidates, split.by === 'time' ? recurringSubjects(subjects) : []).filter(
-    (column) => exclusionFor(column) !== 'personal'
-  )
-  // Times that are numbers may have passed for row numbers.
-  const numberedTimes = among(candidates, dependency?.by === 'time' ? [dependency.column] : []).filter(
-    ({ type }) => type === 'number'
-  )
-  const identifiers = without(naming, [...recurring, ...numberedTimes])
-  const features = without(usable, [...naming, ...numberedTimes])
-  const evidence = { ...(split.by === 'random' ? atRandom : evidenceUnder(split)), usable: features }
-  const others = candidates.filter((column) => exclusionFor(column) === 'date' || isProse(column))
-  const found = await findLeaks([...features, ...others], evidence, work)
-  // A measurement may decide the target in all honesty. And without the only features there would be no model.
-  const recorded = found.filter(({ isMeasurement }) => !isMeasurement)
-  const leaks = recorded.length < features.length + others.length ? recorded : []
-  const leaking = leaks.map(({ column }) => column)
-  const kept = { ...evidence, usable: without(features, leaking) }
-  const transforms = await transformsFor(kept, without(others, leaking), work)
-
-  for (const column of recurring) transforms.set(column.name, asCategory(column))
-  for (const { name } of numberedTimes) transforms.set(name, [])
-
-  const excluded = new Map<string, ColumnProfile['exclusion']>([
-    ...[...transforms.keys()].map((name) => [name, null] as const),
-    ...leaking.map((name) => [name, 'leak'] as const),
-    ...identifiers.map((name) => [name, findNamed(columns, name)?.exclusion ?? 'identifier'] as const)
-  ])
-  return {
-    columns: columns.map((column) => ({
-      ...column,
-      exclusion: excluded.has(column.name) ? (excluded.get(column.name) ?? null) : column.exclusion,
-      transforms: transforms.get(column.name) ?? []
-    })),
-    target: {
-      ...profileOfTarget(whole),
-      defaultTask,
-      isRating: rating,
-      classesOverlap: await classesOverlap(kept, work)
-    },
-    dependency,
-    leaks
+  const targetProfile: TargetProfile = {
+    task: fullTarget.task,
+    defaultTask,
+    isRating: isTargetRating,
+    classes: hasClasses(fullTarget) ? countClasses(fullTarget) : [],
+    classesOverlap: await classesOverlap({ ...sample, features }, work),
+    ...profileNumbers(fullTarget)
   }
+  return { ...profile, columns, target: targetProfile, dependency: structure.dependency, leaks }
 }
 
-/**
- * A drift over time comes first, since new rows are then later rows of the same subjects. That does not hold where each
- * subject has one outcome, which is then known for those subjects already.
- */
-function dependencyAmong(
-  evidence: Evidence,
-  subjects: Subjects | undefined,
-  byTime: Extract<Dependency, { by: 'time' }> | null
-): Dependency | null {
-  if (byTime?.drifts && !subjects?.hasOneTarget) return byTime
-  if (subjects) return { by: 'group', ...subjects }
-  const compared = evidence.usable.filter(({ computed }) => !computed)
-  const count = countCopies(compared, evidence.table.rowCount)
-  if (count > 0) return { by: 'copies', columns: compared.map(({ name }) => name), count }
-  return byTime?.sign === 'order' ? byTime : null
+function exclusionIn(profiles: ColumnProfile[], { name }: Column): ColumnProfile['exclusion'] | undefined {
+  return findNamed(profiles, name)?.exclusion
 }
 
-/** The column of the subjects, if each one's outcome changes from row to row. */
-function recurringSubjects(subjects: Subjects[]): string[] {
-  return subjects
-    .slice(0, 1)
-    .filter(({ hasOneTarget }) => !hasOneTarget)
+async function findRowStructure(
+  { available, holdout, work }: ProfilingContext,
+  sample: TrainingSample
+): Promise<RowStructure> {
+  const axis = findTimeAxis(sample, holdout)
+  // The rows of one year are alike, but a year is not a subject.
+  const allSubjects = findSubjects(sample).filter(({ column }) => column !== axis?.column)
+  await work.checkpoint()
+
+  // Apart from the first, a column of numbers that looks like subjects may be a measurement, so it stays a feature.
+  const subjectColumns = allSubjects
     .map(({ column }) => column)
+    .filter((name, index) => index === 0 || columnNamed(sample.table, name).type !== 'number')
+  const rowNumbers = sample.features.filter((column) => isSortedIdentifier(column, sample))
+  const identifiers = [...subjectColumns, ...rowNumbers.map(({ name }) => name)]
+
+  const subjects = allSubjects.at(0)
+  const contents = [...without(sample.features, identifiers), ...available.filter(isProse)]
+  const byTime = axis && {
+    by: 'time' as const,
+    ...axis,
+    heldOutDays: countHeldOutDays(axis, sample, holdout)
+  }
+  const dependency = chooseDependency({ ...sample, features: contents }, subjects, byTime)
+  await work.checkpoint()
+  return { dependency, subjects, identifiers }
 }
 
-function hasManyLevels(column: Column): boolean {
-  return census(column, MOST_LEVELS + 1).distinct > MOST_LEVELS
+/** The columns that look like identifiers, but that the rows' structure makes features. */
+function structuralFeatures(
+  { profiles, available }: ProfilingContext,
+  { dependency, subjects }: RowStructure,
+  split: SplitRule
+): { subjectColumn?: Column; timeColumn?: Column } {
+  // Later rows are about the same subjects, so a model over time may learn each one's level, unless that is its only outcome.
+  const learnsSubjects = split.by === 'time' && subjects && !subjects.hasOneTarget
+  const subjectColumn = learnsSubjects ? findNamed(available, subjects.column) : undefined
+  const isPersonal = subjectColumn && exclusionIn(profiles, subjectColumn) === 'personal'
+  // Times that are numbers may have passed for row numbers.
+  const timeColumn = dependency?.by === 'time' ? findNamed(available, dependency.column) : undefined
+  return {
+    subjectColumn: isPersonal ? undefined : subjectColumn,
+    timeColumn: timeColumn?.type === 'number' ? timeColumn : undefined
+  }
 }
 
-/** The transforms that make a column of labels a category. */
-function asCategory(column: Column): TransformKind[] {
-  if (hasManyLevels(column)) return ['means']
-  return column.type === 'category' ? [] : ['levels']
+/** Finds the columns to leave out as leaks. */
+async function findExcludedLeaks(columns: Column[], sample: TrainingSample, work: Work): Promise<Leak[]> {
+  // A measurement may determine the target in all honesty, so it stays.
+  const leaks = (await findLeaks(columns, sample, work)).filter(({ isMeasurement }) => !isMeasurement)
+  // If every column leaks, they all stay, since there would be no model without them.
+  return leaks.length < columns.length ? leaks : []
 }
 
-/** By name, the features that need transforms. A date or a text that says nothing of the target gets none. */
-async function transformsFor(
-  evidence: Evidence,
-  datesAndTexts: Column[],
+/** Settles each column's exclusion and transforms. `features` are the plain features that remain. */
+async function profileColumns(
+  context: ProfilingContext,
+  sample: TrainingSample,
+  structure: RowStructure,
+  split: SplitRule
+): Promise<{ columns: ColumnProfile[]; leaks: Leak[]; features: Column[] }> {
+  const { profiles, available, work } = context
+  const { subjectColumn, timeColumn } = structuralFeatures(context, structure, split)
+  const plainColumns = without(sample.features, structure.identifiers).filter(
+    (column) => column !== timeColumn
+  )
+  const datesAndTexts = available.filter(
+    (column) => exclusionIn(profiles, column) === 'date' || isProse(column)
+  )
+
+  const leaks = await findExcludedLeaks([...plainColumns, ...datesAndTexts], sample, work)
+  const leaking = leaks.map(({ column }) => column)
+  const features = without(plainColumns, leaking)
+  const transforms = await chooseTransforms({ ...sample, features }, without(datesAndTexts, leaking), work)
+  if (subjectColumn) transforms.set(subjectColumn.name, transformsForLabels(subjectColumn))
+  if (timeColumn) transforms.set(timeColumn.name, [])
+
+  function exclusionFor({ name, exclusion }: ColumnProfile): ColumnProfile['exclusion'] {
+    const isStructural = name === subjectColumn?.name || name === timeColumn?.name
+    if (!isStructural && findNamed(structure.identifiers, name)) return exclusion ?? 'identifier'
+    if (findNamed(leaking, name)) return 'leak'
+    // A column that was given transforms is a feature, even if it is a date or a text.
+    return transforms.has(name) ? null : exclusion
+  }
+  const columns = profiles.map((profile) => ({
+    ...profile,
+    exclusion: exclusionFor(profile),
+    transforms: transforms.get(profile.name) ?? []
+  }))
+  return { columns, leaks, features }
+}
+
+async function classesOverlap(
+  { table, target, rows, features }: TrainingSample,
   work: Work
-): Promise<Map<string, TransformKind[]>> {
-  const transforms = new Map<string, TransformKind[]>()
-  for (const column of findCodes(evidence)) transforms.set(column.name, asCategory(column))
-  for (const column of without(evidence.usable, [...transforms.keys()])) {
-    await work.checkpoint()
-    const kinds = column.type === 'number' ? transformsForNumber(column, evidence) : asCategory(column)
-    if (kinds.length > 0) transforms.set(column.name, kinds)
-  }
-
-  const isAllThereIs = evidence.usable.length === 0
-  for (const column of datesAndTexts) {
-    await work.checkpoint()
-    if (column.type === 'date') {
-      const parts = tellingDateParts(column, evidence)
-      if (parts.length > 0 || isAllThereIs) transforms.set(column.name, parts.length > 0 ? parts : ['trend'])
-    } else if (hasLevels(column) && (isAllThereIs || wordsTell(column, evidence))) {
-      transforms.set(column.name, usualTerms)
-    }
-  }
-  return transforms
-}
-
-async function classesOverlap({ table, target, rows, usable }: Evidence, work: Work): Promise<boolean> {
+): Promise<boolean> {
   if (!hasClasses(target)) return false
   const sample = stratifiedSample(target, rows, ROWS_FOR_RELEVANCE, 0)
-  const { columns } = await rankByRelevance(table, usable, target, sample, unreported(work))
+  const { columns } = await rankByRelevance(table, features, target, sample, unreported(work))
   return (columns.at(0)?.relevance ?? 0) < OVERLAP_RELEVANCE
 }
 
-function profileOfTarget(target: Target): Omit<TargetProfile, 'defaultTask' | 'isRating' | 'classesOverlap'> {
-  const classes = hasClasses(target)
-    ? countByClass(target, target.rows).map((rows, label) => ({ name: target.classes[label], rows }))
-    : []
-  if (!isRegression(target))
-    return { task: target.task, classes, neverNegative: false, isLopsided: false, extremes: [] }
+function countClasses(target: ClassTarget): TargetProfile['classes'] {
+  return countByClass(target, target.rows).map((rows, label) => ({ name: target.classes[label], rows }))
+}
+
+/** The facts that only a target of numbers has. */
+function profileNumbers(target: Target): Pick<TargetProfile, 'neverNegative' | 'isLopsided' | 'extremes'> {
+  if (!isRegression(target)) return { neverNegative: false, isLopsided: false, extremes: [] }
   const mistyped = mistypedRows(target)
   const usualRows = target.rows.filter((row) => !mistyped.includes(row))
   const values = valuesAt(target.values, usualRows)
   const { mean, deviation } = meanAndDeviation(values)
   const neverNegative = values.every((value) => value >= 0)
   return {
-    task: target.task,
-    classes,
     neverNegative,
-    isLopsided: neverNegative && mean < 1.1 * deviation,
+    isLopsided: neverNegative && mean < LOPSIDED_MEAN * deviation,
     extremes: Array.from(mistyped, (row) => ({ row, value: target.values[row] }))
   }
 }

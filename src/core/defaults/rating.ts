@@ -1,87 +1,93 @@
 // Whether a target of a few whole numbers is a count or a rating, and so a number, or a set of numbered classes.
+// Its distinct values are called grades here.
 import { sampleRows, seededRandom } from '../numeric/random'
-import { meanAndDeviation, meanOf } from '../numeric/statistics'
+import { meanAndDeviation, meanOf, sumOf } from '../numeric/statistics'
 import { allRows, type Column, isMissing, type Table } from '../table/table'
 import { hasClasses } from '../tasks/by-task'
 import { naturalTask } from '../tasks/tasks'
 import { anyWord, wordsOf } from './column-names'
 import { exclusionOf } from './exclusion'
-import { columnSeries, groupMeans, type Grouping, groupsByValue, groupSizes } from './group-effects'
+import { groupMeans, type Grouping, groupsByValue, groupSizes, seriesOfColumn } from './group-effects'
 
-const LEAST_MARKS = 4
 const CLASS_WORD = anyWord('labels? class(es)? digit type code category cluster')
+const LEAST_GRADES = 4
+/** A count's last few values are rare and may be far apart, so the grades may span this many times their number. */
+const MOST_SPAN_PER_GRADE = 2
 const MOST_ROWS = 5000
 const MOST_COLUMNS = 50
-const LEAST_SUBJECTS_PER_MARK = 5
+const LEAST_SUBJECTS_PER_GRADE = 5
+/** The features clearly differ between the grades if they do so by this many standard errors. */
+const CLEAR_DIFFERENCE = 5
+/** The grades are in order if a straight line through them explains more than this share of those differences. */
+const LEAST_LINEAR_SHARE = 0.55
 
-/** Of the variance of a series, the shares that lie between the marks and along a straight line through them, less chance. */
-function explainedShares(values: Float64Array, grouping: Grouping): { between: number; linear: number } {
+/** The shares of a feature's variance that lie between the grades, and along a straight line through them, less what chance gives. */
+function explainedShares(values: Float64Array, grades: Grouping): { between: number; linear: number } {
   const { mean, deviation } = meanAndDeviation(values)
-  const total = values.length * deviation ** 2
-  if (!(total > 0)) return { between: 0, linear: 0 }
-  const sizes = groupSizes(grouping)
-  const middle = meanOf(grouping.groupOf)
-  let squares = 0
-  let products = 0
-  let spread = 0
-  groupMeans(values, grouping).forEach((markMean, mark) => {
-    squares += sizes[mark] * (markMean - mean) ** 2
-    products += sizes[mark] * (markMean - mean) * (mark - middle)
-    spread += sizes[mark] * (mark - middle) ** 2
-  })
+  const totalSquares = values.length * deviation ** 2
+  if (!(totalSquares > 0)) return { between: 0, linear: 0 }
+  const sizes = groupSizes(grades)
+  const meanGrade = meanOf(grades.groupOf)
+  let betweenSquares = 0
+  let crossProducts = 0
+  let gradeSquares = 0
+  for (const [grade, meanInGrade] of groupMeans(values, grades).entries()) {
+    betweenSquares += sizes[grade] * (meanInGrade - mean) ** 2
+    crossProducts += sizes[grade] * (meanInGrade - mean) * (grade - meanGrade)
+    gradeSquares += sizes[grade] * (grade - meanGrade) ** 2
+  }
   return {
-    between: squares / total - (grouping.count - 1) / values.length,
-    linear: products ** 2 / spread / total - 1 / values.length
+    between: betweenSquares / totalSquares - (grades.count - 1) / values.length,
+    linear: crossProducts ** 2 / gradeSquares / totalSquares - 1 / values.length
   }
 }
 
-/** The first row for each value of `column`. It is null unless all rows with the same value also have the same mark. */
-function firstRowOfEachValue(column: Column, rows: Int32Array, marks: Grouping): Int32Array | null {
+/** The first row for each value of `column`. It is null unless all rows with the same value also have the same grade. */
+function firstRowOfEachValue(column: Column, rows: Int32Array, grades: Grouping): Int32Array | null {
   const { groupOf, count } = groupsByValue(column, rows)
-  const firstPlaces = new Int32Array(count).fill(-1)
-  for (const [place, group] of groupOf.entries()) {
+  const firstPositions = new Int32Array(count).fill(-1)
+  for (const [position, group] of groupOf.entries()) {
     if (group < 0) return null
-    if (firstPlaces[group] < 0) firstPlaces[group] = place
-    if (marks.groupOf[firstPlaces[group]] !== marks.groupOf[place]) return null
+    if (firstPositions[group] < 0) firstPositions[group] = position
+    if (grades.groupOf[firstPositions[group]] !== grades.groupOf[position]) return null
   }
-  return firstPlaces.map((place) => rows[place]).sort()
+  return firstPositions.map((position) => rows[position]).sort()
 }
 
-/** One row for each subject or set of copies. Their repeated rows would make differences by chance look real. */
+/** Keeps one row for each subject or set of copies, since repeated rows would make chance differences look real. */
 function independentRows(columns: Column[], target: Column, rows: Int32Array): Int32Array {
-  const marks = groupsByValue(target, rows)
+  const grades = groupsByValue(target, rows)
   let fewest = rows
   for (const column of columns) {
-    const firstRows = firstRowOfEachValue(column, rows, marks)
-    const areSubjects = firstRows && firstRows.length >= LEAST_SUBJECTS_PER_MARK * marks.count
+    const firstRows = firstRowOfEachValue(column, rows, grades)
+    const areSubjects = firstRows && firstRows.length >= LEAST_SUBJECTS_PER_GRADE * grades.count
     if (areSubjects && firstRows.length < fewest.length) fewest = firstRows
   }
   return fewest
 }
 
-/** False if the features clearly differ between the marks, and do not mostly rise or fall with them. */
-function featuresFollowOrder(table: Table, column: Column): boolean {
-  const known = allRows(table.rowCount).filter((row) => !isMissing(column, row))
+/** False only if the features clearly differ between the grades, and yet do not mostly rise or fall with them. */
+function featuresFollowOrder(table: Table, target: Column): boolean {
+  const knownRows = allRows(table.rowCount).filter((row) => !isMissing(target, row))
   const stride = Math.ceil(table.columns.length / MOST_COLUMNS)
-  const others = table.columns.filter((other, place) => place % stride === 0 && other !== column)
-  const rows = independentRows(others, column, sampleRows(known, MOST_ROWS, seededRandom(0, 'rating')))
-  const grouping = groupsByValue(column, rows)
+  const others = table.columns.filter((column, index) => index % stride === 0 && column !== target)
+  const rows = independentRows(others, target, sampleRows(knownRows, MOST_ROWS, seededRandom(0, 'rating')))
+  const grades = groupsByValue(target, rows)
   const shares = others
-    .filter((other) => !exclusionOf(table, other))
-    .flatMap((other) => columnSeries(other, rows))
-    .map((values) => explainedShares(values, grouping))
-  const between = shares.reduce((sum, share) => sum + share.between, 0)
-  const linear = shares.reduce((sum, share) => sum + share.linear, 0)
-  const chance = Math.sqrt(2 * (grouping.count - 1) * shares.length) / rows.length
-  return between < 5 * chance || linear > 0.55 * between
+    .filter((column) => !exclusionOf(table, column))
+    .flatMap((column) => seriesOfColumn(column, rows))
+    .map((values) => explainedShares(values, grades))
+  const between = sumOf(shares.map((share) => share.between))
+  const linear = sumOf(shares.map((share) => share.linear))
+  const standardError = Math.sqrt(2 * (grades.count - 1) * shares.length) / rows.length
+  return between < CLEAR_DIFFERENCE * standardError || linear > LEAST_LINEAR_SHARE * between
 }
 
 /** True for a few whole numbers with hardly a hole between them, such as 0 to 8, whose order means something. */
 export function isRating(table: Table, column: Column): boolean {
   if (column.type !== 'number' || !hasClasses({ task: naturalTask(column) })) return false
-  const marks = [...new Set(column.values)].filter((mark) => !Number.isNaN(mark))
-  // A count's last few values are rare, and may be far apart.
-  const span = Math.max(...marks) - Math.min(...marks)
-  if (marks.length < LEAST_MARKS || span > 2 * marks.length) return false
+  const grades = [...new Set(column.values)].filter((grade) => !Number.isNaN(grade))
+  const span = Math.max(...grades) - Math.min(...grades)
+  if (grades.length < LEAST_GRADES || span > MOST_SPAN_PER_GRADE * grades.length) return false
   return !CLASS_WORD.test(wordsOf(column.name)) && featuresFollowOrder(table, column)
 }

@@ -1,7 +1,8 @@
 // Whether a profile that is at hand will do for other choices.
 import { canonicalJson } from '../canonical-json'
 import { defaultSettings } from '../settings/settings'
-import { type ProfiledChoices, splitFor, type TableProfile } from './profile'
+import { splitFor } from './dependency'
+import type { ProfiledChoices, TableProfile } from './profile'
 
 function taskUnder({ target }: TableProfile, choices: ProfiledChoices): string | null {
   return choices.task ?? target?.defaultTask ?? null
@@ -13,17 +14,22 @@ function hasSameTarget(profile: TableProfile, choices: ProfiledChoices): boolean
   )
 }
 
-export function isProfileOf(profile: TableProfile, choices: ProfiledChoices): boolean {
-  const rowsUnder = (own: ProfiledChoices): string =>
-    canonicalJson([
-      own.holdout ?? defaultSettings.holdout,
-      own.seed ?? defaultSettings.seed,
-      own.split ?? splitFor(profile.dependency)
-    ])
-  return hasSameTarget(profile, choices) && (!profile.target || rowsUnder(choices) === rowsUnder(profile.of))
+/** The key is equal for choices that hold out the same rows. */
+function holdoutKey({ dependency }: TableProfile, { holdout, seed, split }: ProfiledChoices): string {
+  return canonicalJson([
+    holdout ?? defaultSettings.holdout,
+    seed ?? defaultSettings.seed,
+    split ?? splitFor(dependency)
+  ])
 }
 
-/** What can be used of a profile until that of these choices comes. Nothing that it says of another target holds. */
+/** True if profiling the table again for these choices would give the same profile. */
+export function isProfileOf(profile: TableProfile, choices: ProfiledChoices): boolean {
+  if (!hasSameTarget(profile, choices)) return false
+  return !profile.target || holdoutKey(profile, choices) === holdoutKey(profile, profile.of)
+}
+
+/** As much of a profile as can be used until the one for these choices arrives. What it says about another target is dropped. */
 export function standInFor(profile: TableProfile, choices: ProfiledChoices): TableProfile {
   return hasSameTarget(profile, choices) ? profile : { ...profile, target: null, dependency: null, leaks: [] }
 }

@@ -1,44 +1,68 @@
 /*
- * A subject is who or what a row is about: a patient, a firm. Where each has several rows, a random split tests on
+ * A subject is who or what a row is about, such as a patient or a firm. Where each has several rows, a random split tests on
  * subjects that the model has met, and flatters it. A category also repeats, but new rows have the same levels, so it is
- * a feature. Many small groups of like rows are subjects, and a few large groups are a category.
+ * a feature. As a rule, many small groups of like rows are subjects, and a few large groups are a category.
+ *
+ * The "likeness" of a group's rows is the intraclass correlation: the share of a variance that lies between the groups.
  */
 import { meanAndDeviation, meanOf, sumOf } from '../numeric/statistics'
 import { isProse } from '../settings/text-defaults'
 import { allRows, type Column, hasLevels } from '../table/table'
-import { hasClasses } from '../tasks/by-task'
-import { IDENTIFIER_NAME, SUBJECT_NAME, wordsOf } from './column-names'
-import { type Evidence, possibleLabels } from './evidence'
+import { byTask, hasClasses } from '../tasks/by-task'
+import { noTarget, type Target } from '../tasks/target'
+import { IDENTIFIER_NAME, namesSubject, SUBJECT_NAME, wordsOf } from './column-names'
+import { possibleLabels, type TrainingSample } from './evidence'
 import {
-  CLEAR_EVIDENCE,
-  columnSeries,
+  CLEAR_Z_SCORE,
   groupEffects,
   type GroupEffects,
   type Grouping,
   groupsByValue,
   groupSizes,
-  isRough
+  isRough,
+  seriesOfColumn
 } from './group-effects'
 
 export interface Subjects {
   column: string
   count: number
-  /** Each subject has one value of the target in all its rows. */
+  /** True if each subject has the same value of the target in all its rows. */
   hasOneTarget: boolean
 }
 
-const LEAST_GROUPS = 10
-/** So few groups are subjects only if each has one outcome, and features that nearly repeat. */
-const LEAST_PLAIN_GROUPS = 6
-/** Without a hint from the name, it takes this many groups. */
-const LEAST_UNNAMED_GROUPS = 20
-/** So many judged rows must repeat an earlier row's value. */
+/** What a column must show to name subjects. A column whose name hints at them has less to prove. */
+const requirements = {
+  hinted: { groups: 10, targetZScore: 3 },
+  unhinted: { groups: 20, targetZScore: CLEAR_Z_SCORE }
+}
+/** Fewer groups than required, down to this many, are subjects if each has one outcome and features that nearly repeat. */
+const FEWEST_GROUPS = 6
+/** With fewer groups than this for each class, the groups are more likely the classes under other names. */
+const LEAST_GROUPS_PER_CLASS = 3
+/** This many of the sample's rows must repeat an earlier row's value. */
 const LEAST_REPEATS = 20
+/** This share of the table's rows must share their value with another row. */
+const leastRepeatedShare = { labels: 0.1, possibleMeasurements: 0.6 }
 /** Groups of this many rows, on average, are large. */
 const LARGE_GROUP = 10
-/** The share of the target's variance that must lie between the groups. */
-const LEAST_TARGET_SHARE = 0.1
 const MOST_FEATURES_COMPARED = 20
+
+const LEAST_TARGET_LIKENESS = 0.1
+/** From this likeness in the target, each group has one outcome. */
+const oneTargetLikeness = { classes: 0.9, numbers: 0.9999 }
+/** The likeness in the features that makes small groups subjects. */
+const smallGroupLikeness = { levels: 0.3, numbers: 0.6 }
+/** The likeness in the features that shows repeated measurements. */
+const repeatedLikeness = { hinted: 0.4, unhinted: 0.7 }
+/** A feature with more likeness than this is a fixed trait of the group, such as a store's area. */
+const FIXED_TRAIT_LIKENESS = 0.999_999
+/** Two columns tie, and keep the table's order, if their likeness differs by less than half of one such step. */
+const LIKENESS_STEPS = 20
+
+/** A group's rows follow one another if this share of the repeats are adjacent. */
+const LEAST_ADJACENT_SHARE = 0.8
+/** Groups have the same size if their sizes vary by less than this share of what rows drawn one by one would give. */
+const MOST_SIZE_VARIANCE = 0.3
 
 /** How a column's groups lie in the whole table. */
 interface Layout {
@@ -46,7 +70,7 @@ interface Layout {
   meanSize: number
   /** The share of the rows that are not alone in their group. */
   repeatedShare: number
-  /** A group's rows follow one another, or all groups have the same size. Rows that were drawn one by one do neither. */
+  /** True if a group's rows follow one another, or all groups have the same size. Rows that were drawn one by one do neither. */
   isByDesign: boolean
 }
 
@@ -56,82 +80,114 @@ function layoutOf(column: Column, rowCount: number): Layout {
   const sizes = groupSizes(grouping)
   const rows = sumOf(sizes)
   const adjacentRepeats = groupOf.filter((group, row) => group >= 0 && group === groupOf[row - 1]).length
+  const areAdjacent = adjacentRepeats > LEAST_ADJACENT_SHARE * (rows - count)
   const { mean, deviation } = meanAndDeviation(sizes)
+  // Drawn one by one, the sizes would have a variance of about the number of repeats in a group, or more.
+  const haveSameSize = deviation ** 2 < MOST_SIZE_VARIANCE * (mean - 1)
   return {
     count,
     meanSize: mean,
     repeatedShare: sumOf(sizes.filter((size) => size > 1)) / rows,
-    // Drawn one by one, the sizes would have a variance of about the number of repeats in a group, or more.
-    isByDesign: adjacentRepeats > 0.8 * (rows - count) || deviation ** 2 < 0.3 * (mean - 1)
+    isByDesign: areAdjacent || haveSameSize
   }
 }
 
 /** How alike a group's rows are in each of the other features. */
-function featureEffects(column: Column, grouping: Grouping, { usable, rows }: Evidence): GroupEffects[] {
-  const others = usable.filter((other) => other !== column)
+function featureEffects(
+  column: Column,
+  grouping: Grouping,
+  { features, rows }: TrainingSample
+): GroupEffects[] {
+  const others = features.filter((other) => other !== column)
   const stride = Math.ceil(others.length / MOST_FEATURES_COMPARED)
   return others
-    .filter((_, place) => place % stride === 0)
-    .map((other) => groupEffects(columnSeries(other, rows), grouping))
+    .filter((_, index) => index % stride === 0)
+    .map((other) => groupEffects(seriesOfColumn(other, rows), grouping))
 }
 
-/** With fewer than three groups for each class, the groups are more likely the classes under other names. */
-function canBeFewSubjects({ count }: Grouping, { target }: Evidence): boolean {
-  return count >= Math.max(LEAST_PLAIN_GROUPS, hasClasses(target) ? 3 * target.classes.length : 0)
+function canBeFewSubjects({ count }: Grouping, target: Target): boolean {
+  const classCount = hasClasses(target) ? target.classes.length : 0
+  return count >= Math.max(FEWEST_GROUPS, LEAST_GROUPS_PER_CLASS * classCount)
 }
 
-function subjectsIn(column: Column, evidence: Evidence): (Subjects & { share: number }) | null {
-  if (hasLevels(column) && column.levels.length < LEAST_PLAIN_GROUPS) return null
-  const grouping = groupsByValue(column, evidence.rows)
-  const words = wordsOf(column.name)
-  const isNamed = SUBJECT_NAME.test(words) || IDENTIFIER_NAME.test(words)
-  const areFew = grouping.count < (isNamed ? LEAST_GROUPS : LEAST_UNNAMED_GROUPS)
-  if (areFew && !(canBeFewSubjects(grouping, evidence) && (isNamed || hasLevels(column)))) return null
-  if (sumOf(groupSizes(grouping)) - grouping.count < LEAST_REPEATS) return null
-  const inTarget = groupEffects(evidence.series, grouping)
-  if (inTarget.evidence < (isNamed ? 3 : CLEAR_EVIDENCE) || inTarget.share < LEAST_TARGET_SHARE) return null
-
-  const inFeatures = featureEffects(column, grouping, evidence)
-  // Rows with the same measurement are alike too, but no more than rows with nearly the same.
-  const couldBeMeasurement = !hasLevels(column) && !isNamed
-  const roughFeatures = inFeatures.filter(isRough).length
-  if (couldBeMeasurement && !isRough(inTarget) && roughFeatures <= inFeatures.length / 2) return null
-  const layout = layoutOf(column, evidence.table.rowCount)
-  if (layout.repeatedShare < (couldBeMeasurement ? 0.6 : 0.1)) return null
-
-  const hasOneTarget = inTarget.share > (hasClasses(evidence.target) ? 0.9 : 0.9999)
-  if (areFew && !(hasOneTarget && areMeasuredRepeatedly(inFeatures, isNamed))) return null
-  const areSubjects =
-    hasOneTarget ||
-    (layout.meanSize < LARGE_GROUP
-      ? areSmallSubjects(column, layout, inFeatures)
-      : areMeasuredRepeatedly(inFeatures, SUBJECT_NAME.test(words)))
-  return areSubjects
-    ? { column: column.name, count: layout.count, hasOneTarget, share: inTarget.share }
-    : null
+function hasOneTargetEach({ likeness }: GroupEffects, target: Target): boolean {
+  return byTask<Target, boolean>(target, {
+    classify: () => likeness > oneTargetLikeness.classes,
+    regress: () => likeness > oneTargetLikeness.numbers,
+    outliers: noTarget
+  })
 }
 
 /** Small groups are subjects, unless nothing but the target sets them apart from the levels of a large category. */
-function areSmallSubjects(column: Column, layout: Layout, inFeatures: GroupEffects[]): boolean {
-  const words = wordsOf(column.name)
-  const isNamed =
-    SUBJECT_NAME.test(words) || (IDENTIFIER_NAME.test(words) && layout.meanSize < LARGE_GROUP / 2)
-  const likeness = meanOf(inFeatures.map(({ share }) => share))
-  return isNamed || column.type === 'text' || layout.isByDesign || likeness > (hasLevels(column) ? 0.3 : 0.6)
+function areSmallGroupsSubjects(column: Column, layout: Layout, inFeatures: GroupEffects[]): boolean {
+  const name = wordsOf(column.name)
+  const isHinted =
+    SUBJECT_NAME.test(name) || (IDENTIFIER_NAME.test(name) && layout.meanSize < LARGE_GROUP / 2)
+  if (isHinted || column.type === 'text' || layout.isByDesign) return true
+  const meanLikeness = meanOf(inFeatures.map(({ likeness }) => likeness))
+  return meanLikeness > (hasLevels(column) ? smallGroupLikeness.levels : smallGroupLikeness.numbers)
 }
 
-/** Large groups are subjects only if the features nearly repeat within each. A fixed trait, such as a store's area, does not count. */
-function areMeasuredRepeatedly(inFeatures: GroupEffects[], isNamed: boolean): boolean {
-  const likeness = meanOf(inFeatures.map(({ share }) => (share > 0.999_999 ? 0 : share)))
-  return likeness > (isNamed ? 0.4 : 0.7)
+/** True if the features nearly repeat within each group. Fixed traits do not count. */
+function areMeasuredRepeatedly(inFeatures: GroupEffects[], isHinted: boolean): boolean {
+  const meanLikeness = meanOf(
+    inFeatures.map(({ likeness }) => (likeness > FIXED_TRAIT_LIKENESS ? 0 : likeness))
+  )
+  return meanLikeness > (isHinted ? repeatedLikeness.hinted : repeatedLikeness.unhinted)
 }
 
-/** The columns that name repeated subjects. The first is the one to split by: that whose rows are most alike. */
-export function findSubjects(evidence: Evidence): Subjects[] {
-  const { table, target } = evidence
+/** Rows with the same measurement are alike too, but no more than rows with nearly the same. Labels have no such smoothness. */
+function behavesLikeLabels(inTarget: GroupEffects, inFeatures: GroupEffects[]): boolean {
+  return isRough(inTarget) || inFeatures.filter(isRough).length > inFeatures.length / 2
+}
+
+/** Gives the subjects that a column names, with their likeness in the target, or null. The cheaper tests come first. */
+function testForSubjects(
+  column: Column,
+  sample: TrainingSample
+): { subjects: Subjects; likeness: number } | null {
+  const { table, target, rows, targetSeries } = sample
+  if (hasLevels(column) && column.levels.length < FEWEST_GROUPS) return null
+  const isHinted = namesSubject(column.name)
+  const required = isHinted ? requirements.hinted : requirements.unhinted
+  const couldBeMeasurement = !hasLevels(column) && !isHinted
+
+  // There must be enough groups, and enough rows that repeat.
+  const grouping = groupsByValue(column, rows)
+  const areFew = grouping.count < required.groups
+  if (areFew && (couldBeMeasurement || !canBeFewSubjects(grouping, target))) return null
+  if (sumOf(groupSizes(grouping)) - grouping.count < LEAST_REPEATS) return null
+
+  // A group's rows must be alike in the target, or a random split would do no harm.
+  const inTarget = groupEffects(targetSeries, grouping)
+  if (inTarget.zScore < required.targetZScore || inTarget.likeness < LEAST_TARGET_LIKENESS) return null
+
+  // The column must not be a measurement.
+  const inFeatures = featureEffects(column, grouping, sample)
+  if (couldBeMeasurement && !behavesLikeLabels(inTarget, inFeatures)) return null
+  const layout = layoutOf(column, table.rowCount)
+  const leastRepeated = couldBeMeasurement
+    ? leastRepeatedShare.possibleMeasurements
+    : leastRepeatedShare.labels
+  if (layout.repeatedShare < leastRepeated) return null
+
+  // The column must not be a category.
+  const hasOneTarget = hasOneTargetEach(inTarget, target)
+  let areSubjects: boolean
+  if (areFew) areSubjects = hasOneTarget && areMeasuredRepeatedly(inFeatures, isHinted)
+  else if (hasOneTarget) areSubjects = true
+  else if (layout.meanSize < LARGE_GROUP) areSubjects = areSmallGroupsSubjects(column, layout, inFeatures)
+  else areSubjects = areMeasuredRepeatedly(inFeatures, SUBJECT_NAME.test(wordsOf(column.name)))
+  if (!areSubjects) return null
+  return { subjects: { column: column.name, count: layout.count, hasOneTarget }, likeness: inTarget.likeness }
+}
+
+/** Finds the columns that name repeated subjects. The first is the one to split by, since its rows are most alike. */
+export function findSubjects(sample: TrainingSample): Subjects[] {
+  const { table, target } = sample
   const columns = table.columns.filter((column) => column.name !== target.name && !isProse(column))
   return possibleLabels(columns)
-    .flatMap((column) => subjectsIn(column, evidence) ?? [])
-    .sort((a, b) => Math.round(20 * (b.share - a.share)))
-    .map(({ share, ...subjects }) => subjects)
+    .flatMap((column) => testForSubjects(column, sample) ?? [])
+    .sort((a, b) => Math.round(LIKENESS_STEPS * (b.likeness - a.likeness)))
+    .map(({ subjects }) => subjects)
 }

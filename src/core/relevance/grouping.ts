@@ -1,16 +1,47 @@
+// Puts rows into groups by one column: a number by its quantile, and a category by its level.
 import type { LevelColumn, ValueColumn } from '../table/table'
 
-/** Rows are put in at most this many groups, and one more for the rest: gaps, or the rarest levels. */
 export const MOST_GROUPS = 256
-export const REST = MOST_GROUPS
-/** Enough values to place the finest groups' edges. */
+/** One more group holds the rest: a number's missing values, or a category's rarest levels. */
+export const REST_GROUP = MOST_GROUPS
+/** So many values are enough to place the edges of the finest groups. */
 const VALUES_FOR_EDGES = 4 * MOST_GROUPS
 
+interface Edges {
+  /** The distinct values in ascending order, and then infinity. */
+  edges: Float64Array
+  /** For each edge, the group of the values between it and the edge before. */
+  groupBelow: number[]
+  /** For each edge, the group of the values that equal it. */
+  groupAt: number[]
+}
+
 /**
- * Groups rows by the quantile of their value, so that halving a group's number joins neighbours.
+ * Writes each row's group to `groups`. The groups are quantiles in order, so halving a group's number joins neighbours.
  * Equal values stay together, at the middle of their ranks.
  */
 export function groupByQuantile({ values }: ValueColumn, rows: Int32Array, groups: Uint16Array): void {
+  const { edges, groupBelow, groupAt } = findEdges(sortedSample(values, rows))
+  for (let index = 0; index < rows.length; index++) {
+    const value = values[rows[index]]
+    if (Number.isNaN(value)) {
+      groups[index] = REST_GROUP
+      continue
+    }
+    // A binary search finds the first edge that is not below the value.
+    let low = 0
+    let high = edges.length - 1
+    while (low < high) {
+      const middle = (low + high) >> 1
+      if (edges[middle] < value) low = middle + 1
+      else high = middle
+    }
+    groups[index] = edges[low] === value ? groupAt[low] : groupBelow[low]
+  }
+}
+
+/** An evenly spaced sample of the rows' values, without the missing ones, in ascending order. */
+function sortedSample(values: Float64Array, rows: Int32Array): Float64Array {
   const present = new Float64Array(rows.length)
   let count = 0
   for (let index = 0; index < rows.length; index++) {
@@ -20,55 +51,45 @@ export function groupByQuantile({ values }: ValueColumn, rows: Int32Array, group
   const size = Math.min(count, VALUES_FOR_EDGES)
   const sample = new Float64Array(size)
   for (let index = 0; index < size; index++) sample[index] = present[Math.floor((index * count) / size)]
-  const { edges, groupBelow, groupAt } = edgesOf(sample.sort())
-
-  for (let index = 0; index < rows.length; index++) {
-    const value = values[rows[index]]
-    let low = 0
-    let high = edges.length - 1
-    while (low < high) {
-      const middle = (low + high) >> 1
-      if (edges[middle] < value) low = middle + 1
-      else high = middle
-    }
-    groups[index] = Number.isNaN(value) ? REST : edges[low] === value ? groupAt[low] : groupBelow[low]
-  }
+  return sample.sort()
 }
 
-/** The distinct values and then infinity, each with its own group and that of the values just below it. */
-function edgesOf(sorted: Float64Array): { edges: Float64Array; groupBelow: number[]; groupAt: number[] } {
-  const groupOf = (rank: number): number =>
-    Math.min(MOST_GROUPS - 1, Math.floor((MOST_GROUPS * rank) / sorted.length))
-  const [edges, groupBelow, groupAt]: number[][] = [[], [], []]
+function findEdges(sorted: Float64Array): Edges {
+  const lastGroup = MOST_GROUPS - 1
+  const groupOfRank = (rank: number): number =>
+    Math.min(lastGroup, Math.floor((MOST_GROUPS * rank) / sorted.length))
+  const edges: number[] = []
+  const groupBelow: number[] = []
+  const groupAt: number[] = []
+  // Each run of equal values reaches from `first` up to `end`.
   for (let first = 0, end = 0; first < sorted.length; first = end) {
     while (sorted[end] === sorted[first]) end++
     edges.push(sorted[first])
-    groupBelow.push(groupOf(first))
-    groupAt.push(groupOf((first + end) / 2))
+    groupBelow.push(groupOfRank(first))
+    groupAt.push(groupOfRank((first + end) / 2))
   }
-  return {
-    edges: Float64Array.from([...edges, Infinity]),
-    groupBelow: [...groupBelow, MOST_GROUPS - 1],
-    groupAt: [...groupAt, MOST_GROUPS - 1]
-  }
+  edges.push(Infinity)
+  groupBelow.push(lastGroup)
+  groupAt.push(lastGroup)
+  return { edges: Float64Array.from(edges), groupBelow, groupAt }
 }
 
 /**
- * Gives each of the commonest levels a group, the gap too. A level met once says nothing of any other
- * row, so it joins the rest. Ties go by the rows' order, since the codes depend on rows outside `rows`.
+ * Writes each row's group to `groups`. Each of the commonest levels has a group, and "missing" counts as a level. A level
+ * that occurs once says nothing about any other row, so it joins the rest. Ties go by the order of the rows, since the
+ * codes depend on rows outside `rows`.
  */
 export function groupByLevel({ codes, levels }: LevelColumn, rows: Int32Array, groups: Uint16Array): void {
-  // Indexed by code + 1, which puts the gap first.
+  // These arrays are indexed by code + 1, because a missing value has the code −1.
   const counts = new Int32Array(levels.length + 1)
-  const repeated: number[] = []
+  const groupOfLevel = new Uint16Array(levels.length + 1).fill(REST_GROUP)
+  const repeatedLevels: number[] = []
   for (let index = 0; index < rows.length; index++) {
     const level = codes[rows[index]] + 1
-    if (++counts[level] === 2) repeated.push(level)
+    counts[level]++
+    if (counts[level] === 2) repeatedLevels.push(level)
   }
-  const groupOf = new Uint16Array(counts.length).fill(REST)
-  repeated
-    .sort((a, b) => counts[b] - counts[a])
-    .slice(0, MOST_GROUPS)
-    .forEach((level, group) => (groupOf[level] = group))
-  for (let index = 0; index < rows.length; index++) groups[index] = groupOf[codes[rows[index]] + 1]
+  const commonest = repeatedLevels.sort((a, b) => counts[b] - counts[a]).slice(0, MOST_GROUPS)
+  for (const [group, level] of commonest.entries()) groupOfLevel[level] = group
+  for (let index = 0; index < rows.length; index++) groups[index] = groupOfLevel[codes[rows[index]] + 1]
 }

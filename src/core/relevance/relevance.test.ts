@@ -27,7 +27,7 @@ test('matches the formula, worked by hand for two levels', async () => {
 })
 
 test('a number and a category that say the same are equally relevant', async () => {
-  const flags = each(400, () => Number(random() < 0.3))
+  const flags = each(400, () => (random() < 0.3 ? 1 : 0))
   const { number, category } = await relevanceOf({
     number: flags,
     category: flags.map((flag) => `level ${flag}`),
@@ -37,17 +37,16 @@ test('a number and a category that say the same are equally relevant', async () 
   expect(category).toBeCloseTo(number, 10)
 })
 
-test('sees relations that have no correlation, and one in the gaps', async () => {
+test('sees relations that have no correlation, and one in the missing values', async () => {
   const x = each(1000, () => 2 * random() - 1)
   expect((await relevanceOf({ x, y: x.map((value) => value ** 2) })).x).toBeGreaterThan(0.95)
   expect(
     (await relevanceOf({ x, y: x.map((value) => (Math.abs(value) < 0.5 ? 'in' : 'out')) })).x
   ).toBeGreaterThan(0.9)
-  const gappy = x.map((value) => (value < 0 ? null : random()))
-  expect((await relevanceOf({ gappy, y: x.map((value) => (value < 0 ? 'no' : 'yes')) })).gappy).toBeCloseTo(
-    1,
-    10
-  )
+  const partlyMissing = x.map((value) => (value < 0 ? null : random()))
+  expect(
+    (await relevanceOf({ partlyMissing, y: x.map((value) => (value < 0 ? 'no' : 'yes')) })).partlyMissing
+  ).toBeCloseTo(1, 10)
 })
 
 test('a rare class that one threshold sets apart counts nearly in full', async () => {

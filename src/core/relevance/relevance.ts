@@ -13,39 +13,44 @@ import { type Column, hasLevels, type Table } from '../table/table'
 import { byTask } from '../tasks/by-task'
 import { noTarget, type Target } from '../tasks/target'
 import type { Work } from '../work'
-import { groupByLevel, groupByQuantile, MOST_GROUPS, REST } from './grouping'
+import { groupByLevel, groupByQuantile, MOST_GROUPS, REST_GROUP } from './grouping'
 
 export interface Relevance {
   name: string
-  /** From 0, no more than chance gives, to 1, the column settles the target. */
+  /** It is 0 if the column explains no more than chance would, and 1 if it determines the target. */
   relevance: number
 }
 
 export interface RelevanceRanking {
-  /** The most relevant first. Those at 0 are still in the order of their evidence. */
+  /** The most relevant comes first. Those at 0 are still in the order of their shares, which are negative. */
   columns: Relevance[]
   /** How many rows were looked at: a long table is judged on a sample. */
   rows: number
   sampled: boolean
 }
 
-const CELLS_TO_JUDGE = 4_000_000
-const LEAST_SAMPLE = 2000
-const MOST_SAMPLE = 50_000
+const SAMPLED_CELLS = 4_000_000
+const LEAST_SAMPLE_ROWS = 2000
+const MOST_SAMPLE_ROWS = 50_000
 const CELLS_PER_CHECKPOINT = 500_000
 const STANDARD_ERRORS = 3
+/** This cap on the allowance for chance matters only for a handful of rows, where it still lets the columns be told apart. */
+const MOST_CHANCE_SHARE = 0.9
 
-/** The target as a vector for each row, all zeros but for `amounts[row]` at `slots[row]`. */
+/**
+ * The target as a vector of `width` numbers for each row, all zeros but for `amounts[row]` at `slots[row]`. For classes that
+ * is a 1 at the row's label. For a number it is the row's rank, in the only slot.
+ */
 interface Response {
   width: number
   slots: Int32Array
   amounts: Float64Array
-  squares: number
+  sumOfSquares: number
   /** The sum of squares about the mean. */
   variation: number
 }
 
-/** Each group's rows, and the sum of their response vectors. */
+/** Each group's number of rows, and the sum of their response vectors. */
 interface GroupSums {
   counts: Float64Array
   sums: Float64Array
@@ -59,31 +64,36 @@ export async function rankByRelevance(
   rows: Int32Array,
   work: Work
 ): Promise<RelevanceRanking> {
-  // The sample goes by the table's width, so that a column's relevance does not depend on its company.
-  const size = Math.max(LEAST_SAMPLE, Math.min(MOST_SAMPLE, CELLS_TO_JUDGE / table.columns.length))
+  // The sample's size goes by the whole table's width, so that a column's relevance does not depend on which others are ranked.
+  const size = Math.max(LEAST_SAMPLE_ROWS, Math.min(MOST_SAMPLE_ROWS, SAMPLED_CELLS / table.columns.length))
   const sample = stratifiedSample(target, rows, size, 0)
-  const judge = judgeFor(responseOf(target, sample), sample)
-  const stride = Math.ceil(CELLS_PER_CHECKPOINT / Math.max(LEAST_SAMPLE, sample.length))
-  const judged: { name: string; evidence: number }[] = []
+  const measure = measurerFor(responseOf(target, sample), sample)
+  const stride = Math.ceil(CELLS_PER_CHECKPOINT / Math.max(LEAST_SAMPLE_ROWS, sample.length))
+  const shares: { name: string; share: number }[] = []
   for (const [index, column] of columns.entries()) {
     if (index % stride === 0) {
       work.report({ message: 'Ranking the features', fraction: index / columns.length })
       await work.checkpoint()
     }
-    judged.push({ name: column.name, evidence: judge(column) })
+    shares.push({ name: column.name, share: measure(column) })
   }
-  judged.sort((a, b) => (a.evidence === b.evidence ? 0 : b.evidence - a.evidence))
+  // Two shares of −Infinity must compare as equal, and their difference is NaN.
+  shares.sort((a, b) => (a.share === b.share ? 0 : b.share - a.share))
   return {
-    columns: judged.map(({ name, evidence }) => ({ name, relevance: Math.max(0, Math.min(1, evidence)) })),
+    columns: shares.map(({ name, share }) => ({ name, relevance: Math.max(0, Math.min(1, share)) })),
     rows: sample.length,
     sampled: sample.length < rows.length
   }
 }
 
-function judgeFor(response: Response, rows: Int32Array): (column: Column) => number {
+/** Gives a function that measures a column's share of the response. Its buffers are reused from column to column. */
+function measurerFor(response: Response, rows: Int32Array): (column: Column) => number {
   const { width, slots, amounts } = response
   const groups = new Uint16Array(rows.length)
-  const groupSums = { counts: new Float64Array(REST + 1), sums: new Float64Array((REST + 1) * width) }
+  const groupSums = {
+    counts: new Float64Array(REST_GROUP + 1),
+    sums: new Float64Array((REST_GROUP + 1) * width)
+  }
   return (column) => {
     if (hasLevels(column)) groupByLevel(column, rows, groups)
     else groupByQuantile(column, rows, groups)
@@ -93,16 +103,17 @@ function judgeFor(response: Response, rows: Int32Array): (column: Column) => num
       groupSums.counts[groups[index]]++
       groupSums.sums[groups[index] * width + slots[index]] += amounts[index]
     }
-    let best = evidenceIn(groupSums, response)
+    let best = explainedShare(groupSums, response)
     if (hasLevels(column)) return best
     for (let span = 1; span < MOST_GROUPS / 2; span *= 2) {
       joinNeighbours(groupSums, width, span)
-      best = Math.max(best, evidenceIn(groupSums, response))
+      best = Math.max(best, explainedShare(groupSums, response))
     }
     return best
   }
 }
 
+/** Halves the number of groups, by adding to every second one its neighbour `span` places on. */
 function joinNeighbours({ counts, sums }: GroupSums, width: number, span: number): void {
   for (let kept = 0; kept < MOST_GROUPS; kept += 2 * span) {
     const joined = kept + span
@@ -112,12 +123,15 @@ function joinNeighbours({ counts, sums }: GroupSums, width: number, span: number
   }
 }
 
-/** 1 for a perfect grouping, and below 0 for one that chance explains. */
-function evidenceIn({ counts, sums }: GroupSums, { width, slots, squares, variation }: Response): number {
+/** The formula at the top of this file. It gives 1 for a perfect grouping, and less than 0 for one that chance explains. */
+function explainedShare(
+  { counts, sums }: GroupSums,
+  { width, slots, sumOfSquares, variation }: Response
+): number {
   const rows = slots.length
   let groups = 0
-  let within = squares
-  for (let group = 0; group <= REST; group++) {
+  let within = sumOfSquares
+  for (let group = 0; group <= REST_GROUP; group++) {
     if (counts[group] === 0) continue
     groups++
     for (let at = group * width; at < (group + 1) * width; at++) within -= sums[at] ** 2 / counts[group]
@@ -125,8 +139,7 @@ function evidenceIn({ counts, sums }: GroupSums, { width, slots, squares, variat
   if (groups < 2 || groups > rows / 2 || variation <= 0) return -Infinity
   const unexplained = within / (rows - groups) / (variation / (rows - 1))
   const chance = STANDARD_ERRORS * Math.sqrt((2 * (groups - 1)) / ((rows - 1) * (rows - groups)))
-  // The cap only matters for a handful of rows, where it still lets the columns be told apart.
-  return 1 - unexplained / (1 - Math.min(chance, 0.9))
+  return 1 - unexplained / (1 - Math.min(chance, MOST_CHANCE_SHARE))
 }
 
 function responseOf(target: Target, rows: Int32Array): Response {
@@ -144,18 +157,14 @@ function responseOf(target: Target, rows: Int32Array): Response {
     })
   })
   const totals = new Float64Array(width)
-  amounts.forEach((amount, index) => (totals[slots[index]] += amount))
-  const squares = amounts.reduce((sum, amount) => sum + amount ** 2, 0)
-  return {
-    width,
-    slots,
-    amounts,
-    squares,
-    variation: totals.reduce((left, total) => left - total ** 2 / rows.length, squares)
-  }
+  for (let index = 0; index < rows.length; index++) totals[slots[index]] += amounts[index]
+  const sumOfSquares = amounts.reduce((sum, amount) => sum + amount ** 2, 0)
+  let variation = sumOfSquares
+  for (const total of totals) variation -= total ** 2 / rows.length
+  return { width, slots, amounts, sumOfSquares, variation }
 }
 
-/** Ranks keep a few huge values from deciding the matter. Equal values share the middle of theirs. */
+/** Ranks keep a few huge values from deciding the matter. Equal values share the middle of their ranks. */
 function centredRanks(values: Float64Array): Float64Array {
   const sorted = values.toSorted()
   const rankOf = new Map<number, number>()

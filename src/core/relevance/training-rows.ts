@@ -3,28 +3,33 @@ import type { Table } from '../table/table'
 import { byTask } from '../tasks/by-task'
 import { countByClass, noTarget, type Target } from '../tasks/target'
 
-/** The rows that may be looked at beside a target: never the holdout. */
+/** The rows in which columns may be compared with the target. They never include the holdout. */
 export interface TrainingRows {
   table: Table
   target: Target
   rows: Int32Array
 }
 
-/** About `size` of the rows, in which no class has more than an even share, so that rare ones count. */
+const LEAST_ROWS_PER_CLASS = 10
+
+/** Samples about `size` of the rows. No class gets more than an even share, so that the rare ones count. */
 export function evenSample({ target, rows }: TrainingRows, size: number): Int32Array {
   const random = seededRandom(0, 'even sample')
   return byTask(target, {
-    outliers: noTarget,
     regress: () => sampleRows(rows, size, random),
-    classify(classes) {
-      const unseen = countByClass(classes, rows)
-      const wanted = unseen.map(() => Math.max(10, Math.floor(size / unseen.length)))
+    classify(classTarget) {
+      const rowsLeft = countByClass(classTarget, rows)
+      const evenShare = Math.max(LEAST_ROWS_PER_CLASS, Math.floor(size / rowsLeft.length))
+      const stillWanted = rowsLeft.map(() => evenShare)
+      // This is selection sampling: a row is taken with the probability stillWanted / rowsLeft of its class.
       return rows.filter((row) => {
-        const label = classes.labels[row]
-        const taken = random() * unseen[label]-- < wanted[label]
-        if (taken) wanted[label]--
-        return taken
+        const label = classTarget.labels[row]
+        const isTaken = random() * rowsLeft[label] < stillWanted[label]
+        rowsLeft[label]--
+        if (isTaken) stillWanted[label]--
+        return isTaken
       })
-    }
+    },
+    outliers: noTarget
   })
 }

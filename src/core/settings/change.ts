@@ -15,23 +15,27 @@ export function dependentsOf(names: SettingName[]): SettingName[] {
   return settingNames.filter((name) => settingTable[name].resetBy?.some((other) => names.includes(other)))
 }
 
-/** What the change itself sets is never reset. */
+/** The settings to which a change gives a different value. */
+export function changedBy(before: FitSettings, change: Partial<FitSettings>): SettingName[] {
+  const after = { ...before, ...change }
+  return settingNames.filter((name) => !agreeIn([name], before, after))
+}
+
+/** Applies a change, and resets the settings that depend on it. What the change itself sets is never reset. */
 export function withChange(before: FitSettings, change: Partial<FitSettings>): FitSettings {
-  const wanted = { ...before, ...change }
-  const changed = settingNames.filter((name) => !agreeIn([name], before, wanted))
-  return { ...before, ...pickSettings(defaultSettings, dependentsOf(changed)), ...change }
+  const resets = pickSettings(defaultSettings, dependentsOf(changedBy(before, change)))
+  return { ...before, ...resets, ...change }
 }
 
-/** The target, and the columns that split and weight the rows. None is a feature by default, but for the dates that order the rows. */
-export function takenColumns({
-  target,
-  split,
-  weightBy
-}: Pick<FitSettings, 'target' | 'split'> & Partial<FitSettings>): string[] {
-  return [target, splitColumn(split) ?? '', weightBy ?? ''].filter(Boolean)
+/** The target, and the columns that split and weight the rows. None is a feature by default, except a date that orders the rows. */
+export function takenColumns(
+  settings: Pick<FitSettings, 'target' | 'split'> & Partial<FitSettings>
+): string[] {
+  const names = [settings.target, splitColumn(settings.split), settings.weightBy]
+  return names.filter((name): name is string => !!name)
 }
 
-/** For another fit, whose scores are on another scale. A threshold on the probability means the same in every fit. */
+/** Each fit has its own scale of scores, so a threshold on the score is dropped for another fit. One on the probability stays. */
 export function withoutScoreThreshold(settings: FitSettings): FitSettings {
   return settings.probability ? settings : { ...settings, threshold: null }
 }

@@ -4,9 +4,10 @@ import { countByClass, hasRareClass, type Target } from '../tasks/target'
 import { usualGoal } from '../tasks/tasks'
 import { badSettings, type FitSettings } from './settings'
 
-/** As much of a target as its goal depends on. `counts` are its classes' rows. */
+/** As much of a target as its goal depends on. */
 export interface TargetShape {
   task: TaskName
+  /** How many rows each class has. */
   counts?: number[]
 }
 
@@ -20,20 +21,32 @@ export function goalOf(
   target: TargetShape
 ): Goal {
   if (goal !== null && metrics[goal].task === target.task) return goal
-  const uneven = hasClasses(target) && (classWeights !== 'equal' || hasRareClass(target.counts ?? []))
-  return uneven ? 'balancedAccuracy' : usualGoal(target.task)
+  const areClassesUneven =
+    hasClasses(target) && (classWeights !== 'equal' || hasRareClass(target.counts ?? []))
+  return areClassesUneven ? 'balancedAccuracy' : usualGoal(target.task)
 }
 
-export const judgesRanking = (metric: MetricName | null | undefined): boolean =>
-  metric === 'rocAuc' || metric === 'averagePrecision'
+/** True for a metric that depends only on the order of the scores, and not on a threshold. */
+export function judgesRanking(metric: MetricName | null | undefined): boolean {
+  return metric === 'rocAuc' || metric === 'averagePrecision'
+}
 
 /** A threshold that is set for gain gives up accuracy and its like on purpose, so such a model is judged by its ranking. */
-export const rankingGoal = (goal: Goal | null): Goal => (goal && judgesRanking(goal) ? goal : 'rocAuc')
+export function rankingGoal(goal: Goal | null): Goal {
+  return goal && judgesRanking(goal) ? goal : 'rocAuc'
+}
 
+const targetContents: Record<TaskName, string> = {
+  classify: 'classes',
+  regress: 'numbers',
+  outliers: 'known cases'
+}
+
+/** Throws if the goal is a metric of another task. */
 export function checkGoal({ goal }: FitSettings, target: Target): void {
   if (goal === null || metrics[goal].task === target.task) return
   throw badSettings(
-    `“${target.name}” holds ${hasClasses(target) ? 'classes' : 'numbers'}, which ${metricInWords(goal)} cannot judge. Choose another metric.`,
+    `“${target.name}” holds ${targetContents[target.task]}, which ${metricInWords(goal)} cannot judge. Choose another metric.`,
     { label: 'Use the usual goal', change: { goal: null } }
   )
 }

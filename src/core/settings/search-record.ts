@@ -3,23 +3,23 @@ import { kernelKinds } from '../svm/kernel'
 import { taskNames } from '../tasks/by-task'
 import { metricNames } from '../tasks/metrics'
 
-/** The settings that a search varies. */
+/** A candidate has a value for each setting that a grid search can vary. */
 const candidateSchema = z.object({
   kernel: z.enum(kernelKinds),
   cost: z.number().positive(),
   gamma: z.number().positive().nullable(),
   degree: z.number().int().min(1).max(20),
   epsilon: z.number().min(0),
-  /** Only where it takes the place of C. */
+  /** A candidate has a ν only where that takes the place of C. */
   nu: z.number().positive().max(1).optional()
 })
 
 export type Candidate = z.infer<typeof candidateSchema>
 
-/** What a model's settings remember of the search that gave them, so that no score is taken for fairer than it is. */
+/** What a model's settings remember of the search that gave them, so that no metric passes for fairer than it is. */
 export const searchRecordSchema = z.object({
   metric: z.enum(metricNames),
-  /** Optimistic: it was picked from many, all scored on the same rows. */
+  /** This value of the metric is optimistic, since it was the best of many on the same rows. */
   searchScore: z.number(),
   candidates: z.number().int().positive(),
   chosen: candidateSchema,
@@ -35,7 +35,7 @@ export const searchRecordSchema = z.object({
     split: z.string(),
     folds: z.number(),
     sampleRows: z.number().nullable(),
-    /** A fingerprint of the target and the split's column. Null once they have been read in another way. */
+    /** A fingerprint of the target and the split's columns. It is null once they have been read in another way. */
     data: z.string().nullable()
   })
 })

@@ -5,11 +5,11 @@ const countError = 'The number of features to keep must be a whole number, 1 or 
 export const selectionMethods = ['top', 'eliminate'] as const
 export type SelectionMethod = (typeof selectionMethods)[number]
 
-/** Keep `count` of the ticked features, chosen afresh in every training split. */
+/** A selection keeps `count` of the ticked features, and chooses them afresh in every training split. */
 export const selectionSchema = z.object({
   method: z.enum(selectionMethods),
   count: z.number({ error: countError }).int({ error: countError }).min(1, { error: countError }),
-  /** The count was read off the cross-validated scores of many, which makes its own optimistic. */
+  /** True if the count was read off the chart of many counts, which makes its cross-validated metric optimistic. */
   charted: z.boolean().optional()
 })
 

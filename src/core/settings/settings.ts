@@ -1,3 +1,4 @@
+// The type, the schema and the defaults that follow from the table of settings, and ways to compare and to check settings.
 import { z } from 'zod'
 import { canonicalJson } from '../canonical-json'
 import { MarginError, type Remedy, type Warning } from '../errors'
@@ -7,14 +8,13 @@ import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
 import type { Effect, Setting } from './setting'
 import { declared } from './table'
 
-// All that follows from the table of settings.
-
-type Declared = typeof declared
-export type SettingName = keyof Declared
-/** What the user asks for. */
-export type FitSettings = { [Name in SettingName]: Declared[Name]['usual'] }
-export type Affecting<Some extends Effect> = {
-  [Name in SettingName]: Declared[Name]['affects'] extends Some ? Name : never
+type Definitions = typeof declared
+export type SettingName = keyof Definitions
+/** A value for every setting. */
+export type FitSettings = { [Name in SettingName]: Definitions[Name]['plainValue'] }
+/** The names of the settings that have one of these effects. */
+export type SettingWithEffect<Chosen extends Effect> = {
+  [Name in SettingName]: Definitions[Name]['affects'] extends Chosen ? Name : never
 }[SettingName]
 
 export const settingTable: Record<SettingName, Setting<SettingName>> = declared
@@ -26,20 +26,23 @@ function byName<Name extends SettingName>(names: Name[], valueOf: (name: Name) =
 
 export function schemaOf<Name extends SettingName>(
   names: Name[]
-): z.ZodObject<{ [Each in Name]: Declared[Each]['schema'] }> {
+): z.ZodObject<{ [Each in Name]: Definitions[Each]['schema'] }> {
   return z.object(byName(names, (name) => declared[name].schema)) as never
 }
 
 export const fitSettingsSchema = schemaOf(settingNames)
-export const defaultSettings = byName(settingNames, (name) => declared[name].usual) as FitSettings
+export const defaultSettings = byName(settingNames, (name) => declared[name].plainValue) as FitSettings
 
-export function affecting<Some extends Effect>(...effects: Some[]): Affecting<Some>[] {
-  return settingNames.filter((name) => effects.includes(declared[name].affects as Some)) as Affecting<Some>[]
+/** The names of the settings that have one of these effects. */
+export function affecting<Chosen extends Effect>(...effects: Chosen[]): SettingWithEffect<Chosen>[] {
+  return settingNames.filter((name) =>
+    effects.includes(declared[name].affects as Chosen)
+  ) as SettingWithEffect<Chosen>[]
 }
 
-/** What acting on a row costs and gains, and how many rows can be acted on. */
+/** The stakes are what acting on a row costs and gains, and how many rows can be acted on. */
 export const stakeNames = affecting('worth')
-export type Stakes = Pick<FitSettings, Affecting<'worth'>>
+export type Stakes = Pick<FitSettings, SettingWithEffect<'worth'>>
 
 export function hasStakes({ benefit, capacity }: Stakes): boolean {
   return benefit !== null || capacity !== null
@@ -52,112 +55,119 @@ export function pickSettings<Name extends SettingName>(
   return byName(names, (name) => settings[name]) as Pick<FitSettings, Name>
 }
 
-/** Equal for settings that agree in all but the `free` ones, whatever the order of their keys. */
-export function settingsKey(settings: Partial<FitSettings>, free: SettingName[] = []): string {
-  return canonicalJson(settingNames.filter((name) => !free.includes(name)).map((name) => settings[name]))
+/** The key is equal for settings that agree in all but the `ignored` ones, whatever the order of their fields. */
+export function settingsKey(settings: Partial<FitSettings>, ignored: SettingName[] = []): string {
+  return canonicalJson(settingNames.filter((name) => !ignored.includes(name)).map((name) => settings[name]))
 }
 
+/** True if the two have equal values for all these settings. */
 export function agreeIn(names: SettingName[], first: FitSettings, second: FitSettings): boolean {
-  const unlike = names.filter((name) => first[name] !== second[name])
-  return settingsKey(pickSettings(first, unlike)) === settingsKey(pickSettings(second, unlike))
+  // Identical values need not be serialised, which saves time on a long list of features.
+  const notIdentical = names.filter((name) => first[name] !== second[name])
+  return settingsKey(pickSettings(first, notIdentical)) === settingsKey(pickSettings(second, notIdentical))
 }
 
+/** True if a setting has any effect with this kernel and task. */
 export function applies(name: SettingName, kernel: KernelKind, task: TaskName | undefined): boolean {
   const { kernels, tasks } = settingTable[name]
-  return (kernels?.includes(kernel) ?? true) && (tasks?.some((own) => own === task) ?? true)
+  const suitsKernel = !kernels || kernels.includes(kernel)
+  const suitsTask = !tasks || (task !== undefined && tasks.includes(task))
+  return suitsKernel && suitsTask
 }
 
-/** What a task states by ν, when that is given, in place of the setting itself. */
+/** The setting whose place ν takes in this task, or null if ν is not set. */
 export function replacedByNu({ nu }: Pick<FitSettings, 'nu'>, task: TaskName): SettingName | null {
   const replaced: Record<TaskName, SettingName> = { classify: 'cost', regress: 'epsilon', outliers: 'cost' }
   return nu === null ? null : replaced[task]
 }
 
-/** Unusual rows are sought among all the rows, each judged without itself, so none need be set aside. */
-export function defaultsFor(task: TaskName | null | undefined): FitSettings {
-  return findsOutliers({ task: task ?? null })
-    ? { ...defaultSettings, holdout: 0, folds: 0, nu: USUAL_OUTLIER_SHARE }
-    : defaultSettings
+const defaultsByTask: Record<TaskName, FitSettings> = {
+  classify: defaultSettings,
+  regress: defaultSettings,
+  // Unusual rows are sought among all the rows, each judged without itself, so none need be set aside.
+  outliers: { ...defaultSettings, holdout: 0, folds: 0, nu: USUAL_OUTLIER_SHARE }
 }
 
-function conflictWithOutliers({
-  kernel,
-  holdout,
-  folds,
-  select,
-  goal,
-  transforms,
-  threshold
-}: FitSettings): MarginError | null {
-  const refuse = (cause: string, label: string, change: Partial<FitSettings>): MarginError =>
-    badSettings(`A search for unusual rows ${cause}.`, { label, change })
+/** The plain values of all settings for a task. */
+export function defaultsFor(task: TaskName | null | undefined): FitSettings {
+  return task ? defaultsByTask[task] : defaultSettings
+}
+
+function conflictWithOutliers(settings: FitSettings): MarginError | null {
+  const { kernel, holdout, folds, select, goal, transforms, threshold } = settings
   if (!isRadial(kernel))
-    return refuse(
-      'goes by the distances between them, and so needs the RBF or the Laplace kernel',
-      'Use RBF',
-      { kernel: 'rbf' }
+    return badSettings(
+      'A search for unusual rows goes by the distances between them, and so needs the RBF or the Laplace kernel.',
+      { label: 'Use RBF', change: { kernel: 'rbf' } }
     )
-  if (holdout + folds > 0)
-    return refuse(
-      'ranks every row, each without its own support, so it has no holdout and no folds',
-      'Use every row',
-      { holdout: 0, folds: 0 }
+  if (holdout > 0 || folds > 0)
+    return badSettings(
+      'A search for unusual rows judges every row against all the others, so it has no holdout and no folds.',
+      { label: 'Use every row', change: { holdout: 0, folds: 0 } }
     )
   if (threshold !== null && threshold < 0)
-    return refuse(
-      'flags no row within its frontier, so its threshold cannot be negative. Flag a larger share',
-      'Use the frontier',
-      { threshold: null }
+    return badSettings(
+      'A search for unusual rows flags no row within its frontier, so its threshold cannot be negative. Flag a larger share.',
+      { label: 'Use the frontier', change: { threshold: null } }
     )
-  if (select) return refuse('has no target to select features by', 'Keep all the features', { select: null })
-  if (goal) return refuse('has no target for a metric to judge', 'Drop the metric', { goal: null })
-  const others = transforms.filter(({ kind }) => kind !== 'means')
-  return others.length < transforms.length
-    ? refuse('has no target to take means of', 'Drop the target means', { transforms: others })
-    : null
+  if (select)
+    return badSettings('A search for unusual rows has no target to select features by.', {
+      label: 'Keep all the features',
+      change: { select: null }
+    })
+  if (goal)
+    return badSettings('A search for unusual rows has no target for a metric to judge.', {
+      label: 'Drop the metric',
+      change: { goal: null }
+    })
+  if (transforms.some(({ kind }) => kind === 'means'))
+    return badSettings('A search for unusual rows has no target to take means of.', {
+      label: 'Drop the target means',
+      change: { transforms: transforms.filter(({ kind }) => kind !== 'means') }
+    })
+  return null
 }
 
-/** A linear fit of a long table is quick without a basis, and ignores it. */
 function conflictWithBasis({ basis, kernel, coef0, nu, cost, loss }: FitSettings): MarginError | null {
+  // A linear fit of a long table is quick without a basis, and ignores it.
   if (basis === null || kernel === 'linear') return null
-  const refuse = (need: string): MarginError =>
-    badSettings(`A fit on a basis needs ${need}.`, { label: 'Fit without a basis', change: { basis: null } })
+  const remedy = { label: 'Fit without a basis', change: { basis: null } }
   if (kernel === 'sigmoid' || (kernel === 'polynomial' && (coef0 ?? 0) < 0))
-    return refuse('a positive definite kernel, which this is not')
-  if (nu !== null) return refuse('C and a target, and cannot use ν')
-  if (cost === 'hard') return refuse('a number for C, and cannot have a hard margin')
-  return loss === 'hinge' ? refuse('the squared loss, and cannot use the hinge loss') : null
+    return badSettings('A fit on a basis needs a positive definite kernel, which this is not.', remedy)
+  if (nu !== null) return badSettings('A fit on a basis needs C and a target, and cannot use ν.', remedy)
+  if (cost === 'hard')
+    return badSettings('A fit on a basis needs a number for C, and cannot have a hard margin.', remedy)
+  if (loss === 'hinge')
+    return badSettings('A fit on a basis needs the squared loss, and cannot use the hinge loss.', remedy)
+  return null
 }
 
-/** Why these settings cannot go together, if they cannot. */
+/** Gives the reason why these settings cannot go together, or null if they can. */
 export function conflictIn(settings: FitSettings): MarginError | null {
   const { solver, kernel, probability, threshold, nu, cost, loss } = settings
+  const automaticSolver = { label: 'Choose the solver for me', change: { solver: 'auto' as const } }
   if (nu !== null && solver === 'primal')
-    return badSettings('The primal solver needs C and ε, and cannot use ν. Choose the dual solver.', {
-      label: 'Choose the solver for me',
-      change: { solver: 'auto' }
-    })
+    return badSettings(
+      'The primal solver needs C and ε, and cannot use ν. Choose the dual solver.',
+      automaticSolver
+    )
   if (nu !== null && cost === 'hard')
     return badSettings(
       'A hard margin has no row inside it, so it cannot have a ν. Choose one or the other.',
-      {
-        label: 'Use ν',
-        change: { cost: 1 }
-      }
+      { label: 'Use ν', change: { cost: 1 } }
     )
-  if (loss === 'squared' && (nu !== null || cost === 'hard'))
-    return badSettings(
-      `${nu === null ? 'A hard margin' : 'ν'} goes with the hinge loss, and not with the squared loss.`,
-      {
-        label: 'Use the hinge loss',
-        change: { loss: 'hinge' }
-      }
-    )
-  if (solver === 'primal' && kernel !== 'linear')
-    return badSettings('The primal solver needs the linear kernel. Choose that kernel, or the dual solver.', {
-      label: 'Choose the solver for me',
-      change: { solver: 'auto' }
+  if (loss === 'squared' && (nu !== null || cost === 'hard')) {
+    const subject = nu === null ? 'A hard margin' : 'ν'
+    return badSettings(`${subject} goes with the hinge loss, and not with the squared loss.`, {
+      label: 'Use the hinge loss',
+      change: { loss: 'hinge' }
     })
+  }
+  if (solver === 'primal' && kernel !== 'linear')
+    return badSettings(
+      'The primal solver needs the linear kernel. Choose that kernel, or the dual solver.',
+      automaticSolver
+    )
   if (probability && threshold !== null && !(threshold > 0 && threshold < 1))
     return badSettings('With probabilities on, the threshold must lie between 0 and 1.', {
       label: 'Use the usual threshold',
@@ -170,14 +180,16 @@ export function badSettings(message: string, remedy?: Remedy<Partial<FitSettings
   return new MarginError('bad-settings', message, { usage: true, remedies: remedy && [remedy] })
 }
 
+/** Parses settings, and throws if a value is invalid or two of them conflict. */
 export function checkSettings(unchecked: unknown): FitSettings {
   const parsed = fitSettingsSchema.safeParse(unchecked)
-  const refusal = parsed.success ? conflictIn(parsed.data) : badSettings(parsed.error.issues[0].message)
-  if (refusal) throw refusal
-  return parsed.data as FitSettings
+  if (!parsed.success) throw badSettings(parsed.error.issues[0].message)
+  const conflict = conflictIn(parsed.data)
+  if (conflict) throw conflict
+  return parsed.data
 }
 
-/** The sentence that refuses a value for one setting, or null if it will do. */
+/** Gives the sentence that refuses a value for one setting, or null if the value is valid. */
 export function refusalOf(name: SettingName, value: unknown): string | null {
   return declared[name].schema.safeParse(value).error?.issues[0].message ?? null
 }

@@ -7,7 +7,7 @@ import { type TaskName, taskNames } from '../tasks/by-task'
 import { goals } from '../tasks/metrics'
 import { searchRecordSchema } from './search-record'
 import { selectionSchema } from './selection'
-import { positive, setting, whole } from './setting'
+import { positiveNumber, setting, wholeNumber } from './setting'
 
 const costError = 'C must be a number greater than 0, or “hard” for a hard margin.'
 const epsilonError = 'ε (epsilon) must be a number, 0 or more.'
@@ -18,7 +18,8 @@ const actionCostError = 'The cost of an action must be a number, 0 or more.'
 const successError = 'The success rate must be a share: greater than 0, and at most 1.'
 const MOST_MONEY = 1e15
 const tooMuchMoney = { error: 'That sum is too large. Count in thousands or millions.' }
-const stake = {
+/** The settings for what an action costs and gains have these fields in common. */
+const stakeFields = {
   affects: 'worth',
   tasks: ['classify'],
   resetBy: ['target', 'task', 'positive'],
@@ -108,14 +109,14 @@ export const declared = {
       advanced: true
     }
   }),
-  gamma: setting(positive('γ (gamma)').nullable(), null, {
+  gamma: setting(positiveNumber('γ (gamma)').nullable(), null, {
     label: 'γ',
     affects: 'fit',
     kernels: ['polynomial', 'rbf', 'laplace', 'sigmoid'],
     kind: 'number',
     flag: { name: '--gamma', help: 'γ (default: 1 / (columns × variance); for laplace, its root)' }
   }),
-  degree: setting(whole('The degree', 1, 20), 3, {
+  degree: setting(wholeNumber('The degree', 1, 20), 3, {
     label: 'Degree',
     affects: 'fit',
     kernels: ['polynomial'],
@@ -159,7 +160,7 @@ export const declared = {
     kind: { free: 'As fitted', match: 'Match the true one' },
     flag: { name: '--total', help: 'regression: match scales the predictions to add up to the true total' },
     control: {
-      hint: 'Matching multiplies every prediction by one factor, from three more fits',
+      hint: 'Matching multiplies every prediction by one factor, which takes three more fits to find',
       advanced: true
     }
   }),
@@ -191,7 +192,7 @@ export const declared = {
   classWeights: setting(
     z.union([
       z.enum(['equal', 'balanced']),
-      z.array(z.object({ name: z.string(), weight: positive('A class’s weight') }))
+      z.array(z.object({ name: z.string(), weight: positiveNumber('A class’s weight') }))
     ]),
     'equal',
     { label: 'Weights', affects: 'fit', tasks: ['classify'], resetBy: ['target'] }
@@ -212,7 +213,7 @@ export const declared = {
       .nullable(),
     null,
     {
-      label: 'Range',
+      label: 'Prediction interval',
       affects: 'fit',
       tasks: ['regress'],
       resetBy: ['target', 'task'],
@@ -220,7 +221,7 @@ export const declared = {
       flag: {
         name: '--interval',
         value: 'share',
-        help: 'regression: give each prediction a range that should hold this share of the values'
+        help: 'regression: give each prediction an interval that should hold this share of the values'
       }
     }
   ),
@@ -232,7 +233,7 @@ export const declared = {
     flag: { name: '--class-scores', help: 'more than two classes: predictions carry a score for each' },
     control: {
       label: 'Give a score for each class',
-      hint: 'Its votes, plus a fraction that grows with its scores'
+      hint: 'A class’s score is its votes, plus a fraction that grows with its machines’ scores'
     }
   }),
   threshold: setting(z.number({ error: 'The threshold must be a number.' }).nullable(), null, {
@@ -250,13 +251,13 @@ export const declared = {
     z.number({ error: actionCostError }).min(0, { error: actionCostError }).max(MOST_MONEY, tooMuchMoney),
     0,
     {
-      ...stake,
+      ...stakeFields,
       label: 'Cost of an action',
       flag: { name: '--action-cost', help: 'two classes: what it costs to act on one row' }
     }
   ),
-  benefit: setting(positive('The worth of a success').max(MOST_MONEY, tooMuchMoney).nullable(), null, {
-    ...stake,
+  benefit: setting(positiveNumber('The worth of a success').max(MOST_MONEY, tooMuchMoney).nullable(), null, {
+    ...stakeFields,
     label: 'Worth of a success',
     flag: { name: '--benefit', help: 'what an action gains when it succeeds' }
   }),
@@ -264,7 +265,7 @@ export const declared = {
     z.number({ error: successError }).gt(0, { error: successError }).max(1, { error: successError }),
     1,
     {
-      ...stake,
+      ...stakeFields,
       label: 'Success rate',
       flag: {
         name: '--success-rate',
@@ -273,18 +274,18 @@ export const declared = {
       }
     }
   ),
-  capacity: setting(whole('The capacity', 1, 1e10).nullable(), null, {
-    ...stake,
+  capacity: setting(wholeNumber('The capacity', 1, 1e10).nullable(), null, {
+    ...stakeFields,
     label: 'Capacity',
     flag: { name: '--capacity', value: 'rows', help: 'the most rows that can be acted on' }
   }),
-  population: setting(whole('The number of rows to choose from', 1, 1e10).nullable(), null, {
-    ...stake,
+  population: setting(wholeNumber('The number of rows to choose from', 1, 1e10).nullable(), null, {
+    ...stakeFields,
     label: 'Rows to choose from',
     flag: {
       name: '--out-of',
       value: 'rows',
-      help: 'how many rows those are chosen from (default: as many as the table has)'
+      help: 'how many rows there are to choose from (default: as many as the table has)'
     }
   }),
   scale: setting(z.enum(scalings), 'standard', {
@@ -293,7 +294,7 @@ export const declared = {
     kind: { standard: 'Standardise', minmax: '0 to 1', none: 'None' } satisfies Record<Scaling, string>,
     flag: { name: '--scale', help: 'how numbers are scaled' }
   }),
-  scaleRounds: setting(whole('The number of rounds of learning scales', 0, 5), 0, {
+  scaleRounds: setting(wholeNumber('The number of rounds of learning scales', 0, 5), 0, {
     label: 'Learnt scales',
     affects: 'features',
     tasks: ['classify', 'regress'],
@@ -317,21 +318,29 @@ export const declared = {
     flag: { name: '--solver', help: 'the primal solver is for the linear kernel' },
     control: { advanced: true }
   }),
-  tolerance: setting(positive('The tolerance').max(1, { error: 'The tolerance must be at most 1.' }), 0.001, {
-    label: 'Tolerance',
-    affects: 'fit',
-    kind: 'number',
-    flag: { name: '--tolerance', help: 'the largest KKT violation that is left' },
-    control: { hint: 'The largest KKT violation that is left', advanced: true }
-  }),
-  timeLimitSeconds: setting(positive('The time limit').nullable(), null, {
+  tolerance: setting(
+    positiveNumber('The tolerance').max(1, { error: 'The tolerance must be at most 1.' }),
+    0.001,
+    {
+      label: 'Tolerance',
+      affects: 'fit',
+      kind: 'number',
+      flag: { name: '--tolerance', help: 'stop once no KKT violation is larger than this' },
+      control: { hint: 'The solver stops once no KKT violation is larger than this', advanced: true }
+    }
+  ),
+  timeLimitSeconds: setting(positiveNumber('The time limit').nullable(), null, {
     label: 'Time limit',
     affects: 'fit',
     kind: 'number',
-    flag: { name: '--time-limit', value: 'seconds', help: 'end each fit then, with an unfinished model' },
+    flag: {
+      name: '--time-limit',
+      value: 'seconds',
+      help: 'stop each fit after this long, and keep the unfinished model'
+    },
     control: { label: 'Time limit, in seconds', placeholder: 'none', advanced: true }
   }),
-  basis: setting(whole('The basis’s size', 2, 5000).nullable(), null, {
+  basis: setting(wholeNumber('The basis’s size', 2, 5000).nullable(), null, {
     label: 'Basis',
     affects: 'fit',
     tasks: ['classify', 'regress'],
@@ -340,16 +349,16 @@ export const declared = {
     flag: {
       name: '--basis',
       value: 'rows',
-      help: 'for long tables: build the model from so many rows, and fit it to all'
+      help: 'for long tables: build the model from this many rows, and fit it to all'
     },
     control: {
       label: 'Rows in the basis',
-      hint: 'For long tables: the model is built from so many rows, and fitted to all',
+      hint: 'For long tables: the model is built from this many rows, and fitted to all',
       placeholder: 'exact fit',
       advanced: true
     }
   }),
-  sampleRows: setting(whole('The sample’s size', 2, 1e9).nullable(), null, {
+  sampleRows: setting(wholeNumber('The sample’s size', 2, 1e9).nullable(), null, {
     label: 'Most rows to fit on',
     affects: 'folds',
     kind: 'number',
@@ -367,7 +376,7 @@ export const declared = {
     }
   ),
   folds: setting(
-    whole('The number of folds', 0, 100).refine((folds) => folds !== 1, {
+    wholeNumber('The number of folds', 0, 100).refine((folds) => folds !== 1, {
       error: 'Cross-validation needs at least 2 folds; 0 turns it off.'
     }),
     5,
@@ -393,7 +402,7 @@ export const declared = {
     { by: 'random' },
     { label: 'Split the rows', affects: 'holdout' }
   ),
-  seed: setting(whole('The seed', 0, 2 ** 32 - 1), 1, {
+  seed: setting(wholeNumber('The seed', 0, 2 ** 32 - 1), 1, {
     label: 'Random seed',
     affects: 'holdout',
     kind: 'number',

@@ -6,42 +6,63 @@ import { without } from '../named'
 import type { Column, LevelColumn } from '../table/table'
 import type { FitSettings } from './settings'
 
-const JUDGED_TEXTS = 300
 export const usualTerms: TermKind[] = ['words', 'pairs']
 
-/**
- * Sentences, and not names, addresses or codes: several words to a text, few of them with digits, and either many
- * or mostly without a capital.
- */
+const SAMPLED_TEXTS = 300
+const SAMPLED_CHARACTERS = 1000
+const TEXTS_CHECKED_FOR_SPACES = 100
+/** Long texts are prose if a fair share of their tokens are words. */
+const LONG_PROSE = { wordsPerText: 10, wordShare: 0.5 }
+/** Short texts must be nearly all words, and many of those must start with a small letter. */
+const SHORT_PROSE = { wordsPerText: 4, wordShare: 0.85, lowerCaseShare: 0.4 }
+/** In a script without capitals, only its length tells a short sentence from a name. */
+const CASELESS_PROSE = { wordsPerText: 5.5, caselessShare: 0.5 }
+
+const STARTS_LOWER_CASE = /^\P{L}*\p{Ll}/u
+const STARTS_CASELESS = /^\p{Lo}/u
+
+/** A word has a letter, and none of the digits or signs that codes and addresses have. */
+function isWord(token: string): boolean {
+  return /\p{L}/u.test(token) && !/[\p{N}@/_=]/u.test(token)
+}
+
+/** True for a column of sentences, as opposed to names, addresses or codes. */
 export function isProse(column: Column): boolean {
   if (column.type !== 'text' || column.identifier) return false
-  const stride = Math.ceil(column.levels.length / JUDGED_TEXTS)
-  const texts = column.levels.filter((_, at) => at % stride === 0).map((text) => text.slice(0, 1000))
-  const pieces = texts.flatMap((text) => (isUnspaced(text) ? wordsIn(text) : text.split(/\s+/)))
-  const words = pieces.filter((piece) => /\p{L}/u.test(piece) && !/[\p{N}@/_=]/u.test(piece))
-  const share = (pattern: RegExp): number => words.filter((word) => pattern.test(word)).length / words.length
-  const length = words.length / texts.length
-  const plain = words.length / pieces.length
-  if (length >= 10) return plain >= 0.5
-  // In a script without capitals, only its length tells a sentence from a name.
+  const stride = Math.ceil(column.levels.length / SAMPLED_TEXTS)
+  const texts = column.levels
+    .filter((_, index) => index % stride === 0)
+    .map((text) => text.slice(0, SAMPLED_CHARACTERS))
+  const tokens = texts.flatMap((text) => (isUnspaced(text) ? wordsIn(text) : text.split(/\s+/)))
+  const words = tokens.filter(isWord)
+  const wordsPerText = words.length / texts.length
+  const wordShare = words.length / tokens.length
+  if (wordsPerText >= LONG_PROSE.wordsPerText) return wordShare >= LONG_PROSE.wordShare
+  if (wordShare < SHORT_PROSE.wordShare) return false
+
+  const shareThat = (pattern: RegExp): number =>
+    words.filter((word) => pattern.test(word)).length / words.length
+  if (wordsPerText >= SHORT_PROSE.wordsPerText && shareThat(STARTS_LOWER_CASE) >= SHORT_PROSE.lowerCaseShare)
+    return true
   return (
-    plain >= 0.85 &&
-    ((length >= 4 && share(/^\P{L}*\p{Ll}/u) >= 0.4) || (length >= 5.5 && share(/^\p{Lo}/u) >= 0.5))
+    wordsPerText >= CASELESS_PROSE.wordsPerText && shareThat(STARTS_CASELESS) >= CASELESS_PROSE.caselessShare
   )
 }
 
-/** Whether its texts are more than one word or code each. */
+/** True if the column's texts are more than one word or code each. */
 export function hasWords(column: LevelColumn): boolean {
-  return column.levels.slice(0, 100).some((level) => level.includes(' ')) || isProse(column)
+  return (
+    column.levels.slice(0, TEXTS_CHECKED_FOR_SPACES).some((level) => level.includes(' ')) || isProse(column)
+  )
 }
 
-/** Has these columns read as words and word pairs, unless they have transforms already. */
+/** Adds the transforms that read these columns as words and word pairs, except for columns that have transforms already. */
 export function withWords(transforms: Transform[], columns: string[]): Transform[] {
-  const bare = without(
-    columns,
-    transforms.map(({ column }) => column)
+  const transformed = transforms.map(({ column }) => column)
+  const added = without(columns, transformed).flatMap((column) =>
+    usualTerms.map((kind) => ({ column, kind }))
   )
-  return [...transforms, ...bare.flatMap((column) => usualTerms.map((kind) => ({ column, kind })))]
+  return [...transforms, ...added]
 }
 
 /** The features that are read as free text. */

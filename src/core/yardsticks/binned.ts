@@ -1,38 +1,44 @@
 // Columns as the few hundred bins that histogram trees split on.
-import { valuesAt } from '../numeric/arrays'
-import { quantile } from '../numeric/statistics'
 import { dateParts } from '../features/date-parts'
 import { evaluatorFor } from '../features/expression'
-import { type Column, hasLevels } from '../table/table'
+import { valuesAt } from '../numeric/arrays'
+import { quantile } from '../numeric/statistics'
+import { type Column, hasLevels, type ValueColumn } from '../table/table'
 
-/** Bin 0 is the gap. */
-export const BINS = 256
-/** Finer bins than these cost time on a small table, and find nothing more. */
+export const MOST_BINS = 256
+const MISSING_BIN = 0
+/** A number gets a bin for about so many rows, since finer bins cost time on a small table and find nothing more. */
+const ROWS_PER_BIN = 12
 const FEWEST_BINS = 32
-const ROWS_IN_A_BIN = 12
 
-export interface Binned {
-  /** Numbers' bins are in order. Levels' are not. */
-  ordered: boolean
-  count: number
-  /** Set for a term, which has two bins: 0 for the many rows without it, and 1 for the few with it. */
+export interface BinnedColumn {
+  /** A number's bins are in order, and a category's are not. */
+  isOrdered: boolean
+  binCount: number
+  /** A term of free text has two bins: 0 for the many rows without it, and 1 for the few with it. */
   isTerm?: boolean
+  /** Each training row's bin. */
   train: Uint8Array
+  /** Each test row's bin. */
   test: Uint8Array
 }
 
-function byQuantiles(train: Float64Array, test: Float64Array): Binned {
-  const sorted = train.filter((value) => !Number.isNaN(value)).sort()
+/** The edges lie midway between the values if those are few, and else at quantiles. */
+function chooseEdges(values: Float64Array): Float64Array {
+  const sorted = values.filter((value) => !Number.isNaN(value)).sort()
   const distinct = sorted.filter((value, at) => value !== sorted[at - 1])
-  const bins = Math.min(BINS, Math.max(FEWEST_BINS, Math.round(train.length / ROWS_IN_A_BIN)))
-  const edges =
-    distinct.length < bins
-      ? distinct.subarray(1).map((value, at) => (value + distinct[at]) / 2)
-      : Float64Array.from(
-          new Set(Array.from({ length: bins - 2 }, (_, at) => quantile(sorted, (at + 1) / (bins - 1))))
-        )
+  const bins = Math.min(MOST_BINS, Math.max(FEWEST_BINS, Math.round(values.length / ROWS_PER_BIN)))
+  if (distinct.length < bins) return distinct.subarray(1).map((value, at) => (value + distinct[at]) / 2)
+  const valueBins = bins - 1
+  const quantiles = Array.from({ length: valueBins - 1 }, (_, at) => quantile(sorted, (at + 1) / valueBins))
+  return Float64Array.from(new Set(quantiles))
+}
+
+function binValues(train: Float64Array, test: Float64Array): BinnedColumn {
+  const edges = chooseEdges(train)
   const binOf = (value: number): number => {
-    if (Number.isNaN(value)) return 0
+    if (Number.isNaN(value)) return MISSING_BIN
+    // A binary search counts the edges below the value.
     let low = 0
     let high = edges.length
     while (low < high) {
@@ -43,42 +49,45 @@ function byQuantiles(train: Float64Array, test: Float64Array): Binned {
     return low + 1
   }
   return {
-    ordered: true,
-    count: edges.length + 2,
+    isOrdered: true,
+    // The values have one bin more than they have edges, and the missing ones have another.
+    binCount: edges.length + 2,
     train: Uint8Array.from(train, binOf),
     test: Uint8Array.from(test, binOf)
   }
 }
 
-/** The commonest levels get a bin each. The rest, and those that training never saw, share the gap's. */
-function byLevels(codes: Int32Array, train: Int32Array, test: Int32Array): Binned {
+/** The commonest levels get a bin each. The rest, and those that training never saw, share bin 0. */
+function binLevels(codes: Int32Array, train: Int32Array, test: Int32Array): BinnedColumn {
   const commonest = [...Map.groupBy(train, (row) => codes[row])]
-    .sort((a, b) => b[1].length - a[1].length)
-    .slice(0, BINS - 1)
-  const bins = new Map(commonest.map(([code], place) => [code, place + 1]))
-  const binOf = (row: number): number => bins.get(codes[row]) ?? 0
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, MOST_BINS - 1)
+  const binsByCode = new Map(commonest.map(([code], rank) => [code, rank + 1]))
+  const binOf = (row: number): number => binsByCode.get(codes[row]) ?? MISSING_BIN
   return {
-    ordered: false,
-    count: bins.size + 1,
+    isOrdered: false,
+    binCount: binsByCode.size + 1,
     train: Uint8Array.from(train, binOf),
     test: Uint8Array.from(test, binOf)
   }
 }
 
-/** A date gives its own value and each of its parts, as an analyst would give them to trees. */
-export function binColumn(column: Column, train: Int32Array, test: Int32Array): Binned[] {
-  if (hasLevels(column)) return [byLevels(column.codes, train, test)]
-  const parts = column.type === 'date' ? Object.values(dateParts) : []
-  const partBins = parts.map(({ of }) => {
-    const evaluate = evaluatorFor(of({ op: 'value', source: column }), () => column)
-    const [own, others] = [train, test].map((rows) => {
+function binDateParts(column: ValueColumn, train: Int32Array, test: Int32Array): BinnedColumn[] {
+  return Object.values(dateParts).map((part) => {
+    const evaluate = evaluatorFor(part.of({ op: 'value', source: column }), () => column)
+    function partIn(rows: Int32Array): Float64Array {
       const values = new Float64Array(rows.length)
       evaluate(rows, values)
       return values
-    })
-    return byQuantiles(own, others)
+    }
+    return binValues(partIn(train), partIn(test))
   })
-  return [byQuantiles(valuesAt(column.values, train), valuesAt(column.values, test)), ...partBins].filter(
-    ({ count }) => count > 2 || column.values.some(Number.isNaN)
-  )
+}
+
+/** A date gives its own value and each of its parts, as an analyst would give them to trees. Constants are left out. */
+export function binColumn(column: Column, train: Int32Array, test: Int32Array): BinnedColumn[] {
+  if (hasLevels(column)) return [binLevels(column.codes, train, test)]
+  const binned = [binValues(valuesAt(column.values, train), valuesAt(column.values, test))]
+  if (column.type === 'date') binned.push(...binDateParts(column, train, test))
+  return binned.filter(({ binCount }) => binCount > 2 || column.values.some(Number.isNaN))
 }

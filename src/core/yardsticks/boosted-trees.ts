@@ -1,55 +1,66 @@
 // Gradient boosting with Newton steps (Friedman, 2001), on histogram trees.
 import { tabulate } from '../numeric/arrays'
-import { allRows, columnsNamed } from '../table/table'
-import { binColumn } from './binned'
-import type { Learner, Path } from './learner'
-import { constantOutputs, lossOf, outputCount } from './loss'
-import { binTellingTerms } from './telling-terms'
+import { columnsNamed } from '../table/table'
+import { binColumn, type BinnedColumn } from './binned'
+import type { Examples, Learner, PathFitter } from './learner'
+import { constantOutputs, outputCount, totalLoss } from './loss'
+import { binBestTerms } from './term-columns'
 import { TreeGrower } from './tree'
 
-const RATE = 0.1
+const LEARNING_RATE = 0.1
 const MOST_ROUNDS = 500
-/** Boosting ends when so many rounds together have lowered the test loss by less than this share. */
+/** Boosting ends when `PATIENCE` rounds together have lowered the test loss by less than the share `LEAST_GAIN`. */
 const PATIENCE = 20
 const LEAST_GAIN = 0.002
+/** A leaf needs one in so many of the training rows, but within the two limits below. */
+const ROWS_PER_LEAF_ROW = 60
 const FEWEST_LEAF_ROWS = 3
 const MOST_LEAF_ROWS = 20
+/** Shallow trees suit noisy and nearly additive tables, and deep ones suit the rest. */
+const SHALLOW_LEAVES = 5
+const DEEP_LEAVES = 31
 
-function boosting(leaves: number): Path {
-  return async (examples, work, visit) => {
-    const { table, features, terms, train, test, answers } = examples
-    const leastLeafRows = Math.min(MOST_LEAF_ROWS, Math.max(FEWEST_LEAF_ROWS, Math.round(train.length / 60)))
-    const texts = new Set(terms.map(({ column }) => column))
-    const columns = columnsNamed(table, features).flatMap((column) =>
-      texts.has(column.name)
-        ? binTellingTerms(column.name, examples, leastLeafRows)
-        : binColumn(column, train, test)
-    )
+function binFeatures(examples: Examples, leastLeafRows: number): BinnedColumn[] {
+  const { table, features, terms, train, test } = examples
+  const texts = new Set(terms.map(({ column }) => column))
+  return columnsNamed(table, features).flatMap((column) =>
+    texts.has(column.name)
+      ? binBestTerms(column.name, examples, leastLeafRows)
+      : binColumn(column, train, test)
+  )
+}
+
+/** Each round grows one tree for each output, on the derivatives of the loss so far. */
+function boostingWith(leaves: number): PathFitter {
+  return async (examples, work, onStep) => {
+    const { train, test, answers } = examples
+    const proportionalRows = Math.round(train.length / ROWS_PER_LEAF_ROW)
+    const leastLeafRows = Math.min(MOST_LEAF_ROWS, Math.max(FEWEST_LEAF_ROWS, proportionalRows))
+    const columns = binFeatures(examples, leastLeafRows)
     const grower = new TreeGrower(columns, { leaves, leastLeafRows })
+
+    // All four arrays are rows × outputs.
     const width = outputCount(answers)
     const start = constantOutputs(answers)
-    const [own, tested] = [train, test].map(({ length }) =>
-      tabulate(length * width, (cell) => start[cell % width])
-    )
-    const slopes = new Float64Array(own.length)
-    const curvatures = new Float64Array(own.length)
-    for (let round = 0; visit(tested, round) && round < MOST_ROUNDS && columns.length > 0; round++) {
-      lossOf(answers, own, slopes, curvatures)
+    const trainOutputs = tabulate(train.length * width, (cell) => start[cell % width])
+    const testOutputs = tabulate(test.length * width, (cell) => start[cell % width])
+    const gradients = new Float64Array(trainOutputs.length)
+    const hessians = new Float64Array(trainOutputs.length)
+    const columnOf = (matrix: Float64Array, output: number): Float64Array =>
+      width > 1 ? tabulate(train.length, (row) => matrix[row * width + output]) : matrix
+
+    for (let round = 0; round <= MOST_ROUNDS; round++) {
+      const isWanted = onStep(testOutputs, round)
+      if (!isWanted || round === MOST_ROUNDS || columns.length === 0) return
+      totalLoss(answers, trainOutputs, gradients, hessians)
       for (let output = 0; output < width; output++) {
         await work.checkpoint()
-        const [slope, curvature] = [slopes, curvatures].map((all) =>
-          width > 1 ? tabulate(train.length, (row) => all[row * width + output]) : all
-        )
-        grower.grow(
-          allRows(train.length),
-          allRows(test.length),
-          slope,
-          curvature,
-          (step, trainRows, testRows) => {
-            for (let at = 0; at < trainRows.length; at++) own[trainRows[at] * width + output] += RATE * step
-            for (let at = 0; at < testRows.length; at++) tested[testRows[at] * width + output] += RATE * step
-          }
-        )
+        const derivatives = { gradients: columnOf(gradients, output), hessians: columnOf(hessians, output) }
+        grower.grow(derivatives, (newtonStep, trainRows, testRows) => {
+          const step = LEARNING_RATE * newtonStep
+          for (let at = 0; at < trainRows.length; at++) trainOutputs[trainRows[at] * width + output] += step
+          for (let at = 0; at < testRows.length; at++) testOutputs[testRows[at] * width + output] += step
+        })
       }
     }
   }
@@ -60,5 +71,7 @@ function mayImprove(losses: number[]): boolean {
   return round < PATIENCE || losses[round] < (1 - LEAST_GAIN) * losses[round - PATIENCE]
 }
 
-/** Shallow trees for noisy and nearly additive tables, and deep ones for the rest. */
-export const boostedTrees: Learner = { paths: [boosting(5), boosting(31)], mayImprove }
+export const boostedTrees: Learner = {
+  paths: [boostingWith(SHALLOW_LEAVES), boostingWith(DEEP_LEAVES)],
+  mayImprove
+}

@@ -1,4 +1,4 @@
-// A model's scores by segment, beside those of the yardsticks on the same rows.
+// A model's metrics by segment, beside those of the yardsticks on the same rows.
 import { joinFolds, type OutOfFold, partsOf } from '../evaluate/cross-validation'
 import type { Measures, TestSet } from '../evaluate/evaluation'
 import { type PairedTest, testOnFolds, testOnHoldout } from '../evaluate/paired-tests'
@@ -14,15 +14,15 @@ import { type YardstickName, yardstickNames } from './yardsticks'
 export interface Segment {
   name: string
   rows: number
-  /** Null where its rows do not define the goal. */
+  /** It is null if the goal is not defined on the segment's rows. */
   scores: Measures | null
-  /** The other segments' score, if this one is served clearly worse. */
+  /** The goal's metric in the other segments, if this one does clearly worse. */
   worseThan: number | null
-  /** Each one's score in the goal. `p` is that of its difference from the model's, multiplied by the number of segments tested. */
+  /** Each yardstick's metric, and the p-value of its difference from the model's, multiplied by the number of segments tested. */
   yardsticks: Partial<Record<YardstickName, { score: number; p: number | null }>>
 }
 
-/** Plain JSON. docs/reference/json.md describes it. */
+/** This is plain JSON, which docs/reference/json.md describes. */
 export interface Segments {
   column: string
   testSet: TestSet
@@ -33,73 +33,110 @@ export interface Segments {
 export interface SegmentRequest {
   tested: TestPredictions
   dependence: Dependence
-  /** Null for held-out rows. */
+  /** The folds that the predictions come from. It is null for held-out rows. */
   outOfFold: OutOfFold | null
   goal: Goal
+  /** The segments' names. */
   names: string[]
-  /** A table row's place among the names. */
+  /** Gives the index in `names` of a table row's segment. */
   segmentOf(row: number): number
-  /** Each split's tested rows. */
+  /** Each yardstick's predictions for each split. */
   yardsticks: Partial<Record<YardstickName, TestPredictions[]>>
 }
 
-/** The folds as if only the rows of one segment had been there. */
-function foldsWithin(
-  { folds }: OutOfFold,
-  parts: TestPredictions[],
-  isMember: (row: number) => boolean
-): OutOfFold {
-  return joinFolds(
-    folds.flatMap((fold, place) => {
-      const { rows } = parts[place]
-      const positions = allRows(rows.length).filter((at) => isMember(rows[at]))
-      const trainingRows = (fold.trainingRows * positions.length) / rows.length
-      return positions.length > 0
-        ? [{ ...fold, trainingRows, tested: takePredictions(parts[place], positions) }]
-        : []
-    })
-  )
+interface YardstickPredictions {
+  name: YardstickName
+  byFold: TestPredictions[]
+  pooled: TestPredictions
 }
 
-/** Those that have rows, in the order of their names. */
-export async function scoreSegments(request: SegmentRequest, work: Work): Promise<Segment[]> {
-  const { tested, dependence, outOfFold, goal, names, segmentOf } = request
-  const members = [...Map.groupBy(tested.rows.keys(), (at) => segmentOf(tested.rows[at]))].sort(
-    ([a], [b]) => a - b
-  )
-  const rivals = yardstickNames.flatMap((name) => {
-    const parts = request.yardsticks[name]
-    return parts ? [{ name, parts, all: joinPredictions(parts) }] : []
+interface SegmentRows {
+  segment: number
+  /** The positions of the segment's rows among all the test rows. */
+  positions: Int32Array
+}
+
+/** The folds with these predictions, as if only the rows of one segment had been there. */
+function foldsWithin(
+  { folds }: OutOfFold,
+  byFold: TestPredictions[],
+  isMember: (row: number) => boolean
+): OutOfFold {
+  const reduced = folds.flatMap((fold, index) => {
+    const { rows } = byFold[index]
+    const positions = allRows(rows.length).filter((position) => isMember(rows[position]))
+    if (positions.length === 0) return []
+    const trainingRows = (fold.trainingRows * positions.length) / rows.length
+    return [{ ...fold, trainingRows, tested: takePredictions(byFold[index], positions) }]
   })
-  const tests = members.filter(([, own]) => own.length >= FEWEST_SEGMENT_ROWS).length
-  const segments: Segment[] = []
-  for (const [segment, own] of members) {
-    const share = stage(work, segments.length / members.length, (segments.length + 1) / members.length)
-    share.report({ message: 'Scoring the segments', fraction: 0 })
-    await share.checkpoint()
-    const positions = Int32Array.from(own)
-    const part = partOf(tested, dependence, positions)
-    const scores = measureSegment(part.tested, goal, part.dependence)
-    const yardsticks: Segment['yardsticks'] = {}
-    for (const { name, parts, all } of scores ? rivals : []) {
-      const theirs = takePredictions(all, positions)
-      const test = async (): Promise<PairedTest | null> => {
-        if (!outOfFold) return testOnHoldout(part.tested, theirs, goal, part.dependence, share)
-        const [first, second] = [partsOf(outOfFold), parts].map((each) =>
-          foldsWithin(outOfFold, each, (row) => segmentOf(row) === segment)
-        )
-        return testOnFolds(first, second, goal)
-      }
-      const score = metrics[goal].of(theirs)
-      const outcome = own.length >= FEWEST_SEGMENT_ROWS ? await test() : null
-      if (score !== null)
-        yardsticks[name] = { score, p: outcome?.metric === goal ? Math.min(1, tests * outcome.p) : null }
-    }
-    segments.push({ name: names[segment], rows: own.length, scores, worseThan: null, yardsticks })
+  return joinFolds(reduced)
+}
+
+function groupBySegment({ tested, segmentOf }: SegmentRequest): SegmentRows[] {
+  const groups = Map.groupBy(tested.rows.keys(), (position) => segmentOf(tested.rows[position]))
+  return Array.from(groups, ([segment, positions]) => ({
+    segment,
+    positions: Int32Array.from(positions)
+  })).sort((a, b) => a.segment - b.segment)
+}
+
+/** Measures the model and the yardsticks in one segment. `testCount` is how many segments are large enough to be tested. */
+async function measureOneSegment(
+  request: SegmentRequest,
+  { segment, positions }: SegmentRows,
+  { yardsticks, testCount }: { yardsticks: YardstickPredictions[]; testCount: number },
+  work: Work
+): Promise<Segment> {
+  const { outOfFold, goal, names, segmentOf } = request
+  const { tested, dependence } = partOf(request.tested, request.dependence, positions)
+  const scores = measureSegment(tested, goal, dependence)
+  const result: Segment = {
+    name: names[segment],
+    rows: positions.length,
+    scores,
+    worseThan: null,
+    yardsticks: {}
   }
-  const others = servedWorse(
-    segments.map(({ scores }) => scores),
-    goal
-  )
-  return segments.map((segment, place) => ({ ...segment, worseThan: others[place] }))
+  if (!scores) return result
+
+  async function testAgainst(
+    inSegment: TestPredictions,
+    byFold: TestPredictions[]
+  ): Promise<PairedTest | null> {
+    if (positions.length < FEWEST_SEGMENT_ROWS) return null
+    if (!outOfFold) return testOnHoldout(tested, inSegment, goal, dependence, work)
+    const isMember = (row: number): boolean => segmentOf(row) === segment
+    const modelFolds = foldsWithin(outOfFold, partsOf(outOfFold), isMember)
+    return testOnFolds(modelFolds, foldsWithin(outOfFold, byFold, isMember), goal)
+  }
+
+  for (const { name, byFold, pooled } of yardsticks) {
+    const inSegment = takePredictions(pooled, positions)
+    const score = metrics[goal].of(inSegment)
+    if (score === null) continue
+    const test = await testAgainst(inSegment, byFold)
+    // Multiplying by the number of tests is Bonferroni's correction.
+    result.yardsticks[name] = { score, p: test?.metric === goal ? Math.min(1, testCount * test.p) : null }
+  }
+  return result
+}
+
+/** Measures the segments that have rows, in the order of their names. */
+export async function scoreSegments(request: SegmentRequest, work: Work): Promise<Segment[]> {
+  const groups = groupBySegment(request)
+  const yardsticks = yardstickNames.flatMap((name) => {
+    const byFold = request.yardsticks[name]
+    return byFold ? [{ name, byFold, pooled: joinPredictions(byFold) }] : []
+  })
+  const testCount = groups.filter(({ positions }) => positions.length >= FEWEST_SEGMENT_ROWS).length
+  const segments: Segment[] = []
+  for (const [index, group] of groups.entries()) {
+    const segmentWork = stage(work, index / groups.length, (index + 1) / groups.length)
+    segmentWork.report({ message: 'Scoring the segments', fraction: 0 })
+    await segmentWork.checkpoint()
+    segments.push(await measureOneSegment(request, group, { yardsticks, testCount }, segmentWork))
+  }
+  const measures = segments.map(({ scores }) => scores)
+  const worseThan = servedWorse(measures, request.goal)
+  return segments.map((segment, index) => ({ ...segment, worseThan: worseThan[index] }))
 }

@@ -1,90 +1,127 @@
 // Logistic or ridge regression, from a heavy penalty on the weights to a light one.
 import { encodeRows } from '../features/encode'
 import { fitPreparation } from '../features/preparation'
-import type { Transform } from '../features/transform'
+import type { Transform, TransformKind } from '../features/transform'
 import type { Matrix } from '../numeric/matrix'
 import type { SparseColumns } from '../numeric/sparse'
-import { columnsNamed } from '../table/table'
+import { columnsNamed, type ColumnType } from '../table/table'
+import type { Examples, Learner, PathFitter } from './learner'
+import { constantOutputs, outputCount, totalLoss } from './loss'
 import { minimise } from './minimise'
-import type { Learner, Path } from './learner'
-import { constantOutputs, lossOf, outputCount } from './loss'
 
 const PENALTIES = [25_000, 5000, 1000, 200, 40, 8, 1.6, 0.3, 0.06, 0.012]
-/** The path is left once the test loss is above its least by this share. */
-const OVERFITTED = 0.05
+/** The path ends once the test loss is above its least by this share. */
+const OVERFITTING_SHARE = 0.05
 
-/** Every cell but the zeros, of which categories are full, and last a column of ones. */
-function nonZeros({ rows, columns, values, sparse }: Matrix): SparseColumns {
-  const [indexes, cells]: number[][] = [[], []]
+const transformsByType: Partial<Record<ColumnType, TransformKind[]>> = {
+  date: ['trend', 'weekday', 'month', 'hour'],
+  number: ['value', 'gaps']
+}
+
+/** Drops the zeros, of which categories are full, and adds a last column of ones for the intercept. */
+function toDesignMatrix({ rows, columns, values, sparse }: Matrix): SparseColumns {
   const starts = new Int32Array(rows + 1)
-  const last = columns + (sparse?.columns ?? 0)
-  const add = (index: number, value: number): unknown =>
-    value !== 0 && indexes.push(index) && cells.push(value)
+  const indexes: number[] = []
+  const entries: number[] = []
+  function add(index: number, value: number): void {
+    if (value === 0) return
+    indexes.push(index)
+    entries.push(value)
+  }
+  const interceptColumn = columns + (sparse?.columns ?? 0)
   for (let row = 0; row < rows; row++) {
     for (let column = 0; column < columns; column++) add(column, values[row * columns + column])
-    if (sparse)
+    if (sparse) {
       for (let at = sparse.starts[row]; at < sparse.starts[row + 1]; at++)
         add(columns + sparse.indexes[at], sparse.values[at])
-    add(last, 1)
+    }
+    add(interceptColumn, 1)
     starts[row + 1] = indexes.length
   }
-  return { columns: last + 1, starts, indexes: Int32Array.from(indexes), values: Float32Array.from(cells) }
+  return {
+    columns: interceptColumn + 1,
+    starts,
+    indexes: Int32Array.from(indexes),
+    values: Float32Array.from(entries)
+  }
 }
 
-/** Adds the rows' product with the weights, columns × width, to the outputs, rows × width. `backwards` adds the transpose's product with the outputs to the weights. */
-function multiply(
-  { starts, indexes, values }: SparseColumns,
-  width: number,
-  weights: Float64Array,
-  outputs: Float64Array,
-  backwards = false
-): Float64Array {
+function prepareDesigns(examples: Examples): { trainDesign: SparseColumns; testDesign: SparseColumns } {
+  const { table, features, terms, train, test } = examples
+  const valueTransforms = columnsNamed(table, features).flatMap(({ name, type }) => {
+    const kinds = transformsByType[type] ?? []
+    return kinds.map((kind) => ({ column: name, kind }) as Transform)
+  })
+  const transforms = [...valueTransforms, ...terms]
+  const preparation = fitPreparation(table, train, { features, transforms, scale: 'standard' })
+  return {
+    trainDesign: toDesignMatrix(encodeRows(preparation, table, train)),
+    testDesign: toDesignMatrix(encodeRows(preparation, table, test))
+  }
+}
+
+/** Sets outputs = X · weights, where X is rows × columns, the weights are columns × width, and the outputs are rows × width. */
+function multiply(design: SparseColumns, width: number, weights: Float64Array, outputs: Float64Array): void {
+  const { starts, indexes, values } = design
+  outputs.fill(0)
   for (let row = 0; row + 1 < starts.length; row++) {
-    for (let at = starts[row], own = row * width; at < starts[row + 1]; at++) {
+    const rowStart = row * width
+    for (let at = starts[row]; at < starts[row + 1]; at++) {
       const value = values[at]
-      const first = indexes[at] * width
-      if (backwards)
-        for (let output = 0; output < width; output++)
-          weights[first + output] += value * outputs[own + output]
-      else
-        for (let output = 0; output < width; output++)
-          outputs[own + output] += value * weights[first + output]
+      const columnStart = indexes[at] * width
+      for (let output = 0; output < width; output++)
+        outputs[rowStart + output] += value * weights[columnStart + output]
     }
   }
-  return outputs
 }
 
-const regularised: Path = async ({ table, features, terms, train, test, answers }, work, visit) => {
-  const columns = columnsNamed(table, features)
-  const parts = columns.flatMap(({ name, type }): Transform[] =>
-    (type === 'date'
-      ? (['trend', 'weekday', 'month', 'hour'] as const)
-      : type === 'number'
-        ? (['value', 'gaps'] as const)
-        : []
-    ).map((kind) => ({ column: name, kind }))
-  )
-  const transforms = [...parts, ...terms]
-  const preparation = fitPreparation(table, train, { features, transforms, scale: 'standard' })
-  const [own, tested] = [train, test].map((rows) => nonZeros(encodeRows(preparation, table, rows)))
+/** Sets byColumn = Xᵀ · byRow, where `byRow` is rows × width and `byColumn` is columns × width. */
+function multiplyTransposed(
+  design: SparseColumns,
+  width: number,
+  byRow: Float64Array,
+  byColumn: Float64Array
+): void {
+  const { starts, indexes, values } = design
+  byColumn.fill(0)
+  for (let row = 0; row + 1 < starts.length; row++) {
+    const rowStart = row * width
+    for (let at = starts[row]; at < starts[row + 1]; at++) {
+      const value = values[at]
+      const columnStart = indexes[at] * width
+      for (let output = 0; output < width; output++)
+        byColumn[columnStart + output] += value * byRow[rowStart + output]
+    }
+  }
+}
+
+/** For each penalty λ, minimises loss(X · w) + ½ λ ‖w‖², starting from the previous answer. The intercepts have no penalty. */
+const fitPenaltyPath: PathFitter = async (examples, work, onStep) => {
+  const { train, test, answers } = examples
+  const { trainDesign, testDesign } = prepareDesigns(examples)
   const width = outputCount(answers)
-  const [weights, outputs, slopes] = [own.columns, train.length, train.length].map(
-    (length) => new Float64Array(length * width)
-  )
-  const penalised = weights.length - width
-  weights.set(constantOutputs(answers), penalised)
+  const weights = new Float64Array(trainDesign.columns * width)
+  const trainOutputs = new Float64Array(train.length * width)
+  const outputGradients = new Float64Array(train.length * width)
+  const interceptStart = weights.length - width
+  weights.set(constantOutputs(answers), interceptStart)
+
   for (const [step, penalty] of PENALTIES.entries()) {
     const objective = (point: Float64Array, gradient: Float64Array): number => {
-      let value = lossOf(answers, multiply(own, width, point, outputs.fill(0)), slopes)
-      multiply(own, width, gradient.fill(0), slopes, true)
-      for (let at = 0; at < penalised; at++) {
+      multiply(trainDesign, width, point, trainOutputs)
+      let value = totalLoss(answers, trainOutputs, outputGradients)
+      multiplyTransposed(trainDesign, width, outputGradients, gradient)
+      for (let at = 0; at < interceptStart; at++) {
         value += (penalty * point[at] * point[at]) / 2
         gradient[at] += penalty * point[at]
       }
       return value
     }
     await minimise(objective, weights, work)
-    if (!visit(multiply(tested, width, weights, new Float64Array(test.length * width)), step)) return
+    const testOutputs = new Float64Array(test.length * width)
+    multiply(testDesign, width, weights, testOutputs)
+    const isWanted = onStep(testOutputs, step)
+    if (!isWanted) return
   }
 }
 
@@ -93,7 +130,7 @@ const regularised: Path = async ({ table, features, terms, train, test, answers 
  * weights near 0, and the loss only starts to fall several steps on.
  */
 function mayImprove(losses: number[]): boolean {
-  return losses[losses.length - 1] <= (1 + OVERFITTED) * Math.min(...losses)
+  return losses[losses.length - 1] <= (1 + OVERFITTING_SHARE) * Math.min(...losses)
 }
 
-export const linearModel: Learner = { paths: [regularised], mayImprove }
+export const linearModel: Learner = { paths: [fitPenaltyPath], mayImprove }

@@ -1,76 +1,120 @@
-// The loss that both yardsticks minimise: squared error, or the cross-entropy of the classes.
+// The loss that both yardsticks minimise: half the squared error for a number, or the cross-entropy for classes.
 import { tabulate } from '../numeric/arrays'
 import { meanOf } from '../numeric/statistics'
 
-/** What a yardstick learns from some rows. There is one output for a number or for two classes, else one for each class. */
+/** The target in some rows, in the form that a yardstick learns from. */
 export interface Answers {
-  /** 0 for a number. */
+  /** It is 0 if the target is a number. */
   classCount: number
   /** Each row's label, or its standardised value. */
   values: Float64Array
-  /** They average 1. */
+  /** The rows' weights, which average 1. */
   weights: Float64Array
 }
 
+/** This keeps the logarithm of a probability of 0 finite. */
+const TINY = 1e-300
+/** Every class starts with this much weight, so that one without rows still has finite log-odds. */
+const PRIOR_WEIGHT = 0.5
+
+/** A model has one output for a number or for two classes, and else one for each class. */
 export function outputCount({ classCount }: Answers): number {
   return classCount > 2 ? classCount : 1
 }
 
-/** Rows × classes, from rows × outputs. */
+/** Turns outputs, rows × outputs, into probabilities, rows × classes. */
 export function probabilitiesOf(classCount: number, outputs: Float64Array): Float64Array {
-  if (classCount === 2)
-    return tabulate(
-      2 * outputs.length,
-      (cell) => 1 / (1 + Math.exp(cell % 2 ? -outputs[cell >> 1] : outputs[cell >> 1]))
-    )
+  return classCount === 2 ? logisticProbabilities(outputs) : softmaxProbabilities(classCount, outputs)
+}
+
+/** Each output is the log-odds of the second class. */
+function logisticProbabilities(outputs: Float64Array): Float64Array {
+  return tabulate(2 * outputs.length, (cell) => {
+    const output = outputs[cell >> 1]
+    const logOdds = cell % 2 === 1 ? output : -output
+    return 1 / (1 + Math.exp(-logOdds))
+  })
+}
+
+function softmaxProbabilities(classCount: number, outputs: Float64Array): Float64Array {
   const probabilities = new Float64Array(outputs.length)
   for (let first = 0; first < outputs.length; first += classCount) {
+    const end = first + classCount
+    // Subtracting the row's largest output keeps the exponentials from overflowing.
     let largest = -Infinity
+    for (let cell = first; cell < end; cell++) largest = Math.max(largest, outputs[cell])
     let total = 0
-    for (let cell = first; cell < first + classCount; cell++) largest = Math.max(largest, outputs[cell])
-    for (let cell = first; cell < first + classCount; cell++)
-      total += probabilities[cell] = Math.exp(outputs[cell] - largest)
-    for (let cell = first; cell < first + classCount; cell++) probabilities[cell] /= total
+    for (let cell = first; cell < end; cell++) {
+      probabilities[cell] = Math.exp(outputs[cell] - largest)
+      total += probabilities[cell]
+    }
+    for (let cell = first; cell < end; cell++) probabilities[cell] /= total
   }
   return probabilities
 }
 
-/** The total loss of these outputs, rows × outputs. It writes the first and second derivatives by each, where asked. */
-export function lossOf(
+/**
+ * The weighted sum of the rows' losses. If `gradients` and `hessians` are passed, it fills them with the first and second
+ * derivatives by each output. All three arrays are rows × outputs.
+ */
+export function totalLoss(
   answers: Answers,
   outputs: Float64Array,
-  slopes?: Float64Array,
-  curvatures?: Float64Array
+  gradients?: Float64Array,
+  hessians?: Float64Array
 ): number {
-  const { classCount, values, weights } = answers
-  const width = outputCount(answers)
-  const probabilities = classCount > 0 ? probabilitiesOf(classCount, outputs) : null
+  const loss = answers.classCount === 0 ? squaredError : crossEntropy
+  return loss(answers, outputs, gradients, hessians)
+}
+
+function squaredError(
+  { values, weights }: Answers,
+  outputs: Float64Array,
+  gradients?: Float64Array,
+  hessians?: Float64Array
+): number {
   let loss = 0
   for (let row = 0; row < values.length; row++) {
-    loss +=
-      weights[row] *
-      (probabilities
-        ? -Math.log(probabilities[row * classCount + values[row]] + 1e-300)
-        : (outputs[row] - values[row]) ** 2 / 2)
-    for (let output = 0; slopes && output < width; output++) {
+    const error = outputs[row] - values[row]
+    loss += weights[row] * (error ** 2 / 2)
+    if (gradients) gradients[row] = weights[row] * error
+  }
+  hessians?.set(weights)
+  return loss
+}
+
+function crossEntropy(
+  answers: Answers,
+  outputs: Float64Array,
+  gradients?: Float64Array,
+  hessians?: Float64Array
+): number {
+  const { classCount, values: labels, weights } = answers
+  const width = outputCount(answers)
+  // With two classes, the only output stands for the second.
+  const firstLabel = classCount - width
+  const probabilities = probabilitiesOf(classCount, outputs)
+  let loss = 0
+  for (let row = 0; row < labels.length; row++) {
+    loss -= weights[row] * Math.log(probabilities[row * classCount + labels[row]] + TINY)
+    if (!gradients) continue
+    for (let output = 0; output < width; output++) {
       const cell = row * width + output
-      const label = classCount - width + output
-      const predicted = probabilities ? probabilities[row * classCount + label] : outputs[cell]
-      slopes[cell] =
-        weights[row] * (predicted - (probabilities ? Number(values[row] === label) : values[row]))
-      if (curvatures) curvatures[cell] = weights[row] * (probabilities ? predicted * (1 - predicted) : 1)
+      const label = firstLabel + output
+      const probability = probabilities[row * classCount + label]
+      const truth = labels[row] === label ? 1 : 0
+      gradients[cell] = weights[row] * (probability - truth)
+      if (hessians) hessians[cell] = weights[row] * (probability * (1 - probability))
     }
   }
   return loss
 }
 
 /** The best outputs that are the same for every row. */
-export function constantOutputs(answers: Answers): number[] {
-  const { classCount, values, weights } = answers
+export function constantOutputs({ classCount, values, weights }: Answers): number[] {
   if (classCount === 0) return [meanOf(values, weights)]
-  const totals = new Float64Array(classCount).fill(0.5)
-  values.forEach((label, row) => (totals[label] += weights[row]))
-  return classCount === 2
-    ? [Math.log(totals[1] / totals[0])]
-    : Array.from(totals, (total) => Math.log(total / values.length))
+  const classWeights = new Float64Array(classCount).fill(PRIOR_WEIGHT)
+  for (let row = 0; row < values.length; row++) classWeights[values[row]] += weights[row]
+  if (classCount === 2) return [Math.log(classWeights[1] / classWeights[0])]
+  return Array.from(classWeights, (weight) => Math.log(weight / values.length))
 }

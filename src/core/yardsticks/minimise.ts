@@ -1,45 +1,58 @@
+// L-BFGS with a backtracking line search.
 import { tabulate } from '../numeric/arrays'
 import { dot } from '../svm/linear'
 import { addTo, Curvature } from '../svm/solvers/lbfgs'
 import type { Work } from '../work'
 
+/** How many earlier steps the estimate of the curvature remembers. */
 const MEMORY = 6
 const MOST_STEPS = 150
+const MOST_HALVINGS = 30
+/** A step must gain this share of what the gradient promises for it (Armijo's condition). */
+const SUFFICIENT_DECREASE = 1e-4
 /** A step that gains less than this share of the value is the last. */
-const SETTLED = 1e-5
+const LEAST_GAIN = 1e-5
 
-/** Moves `point` to the least of a smooth convex function, which gives its value and writes its gradient. */
-export async function minimise(
-  evaluate: (point: Float64Array, gradient: Float64Array) => number,
-  point: Float64Array,
-  work: Work
-): Promise<void> {
+/** A smooth convex function. It returns its value at `point`, and writes its gradient there to `gradient`. */
+type Objective = (point: Float64Array, gradient: Float64Array) => number
+
+/** The quasi-Newton step. With no curvature to go by, it is a step of length 1 down the gradient. */
+function proposeStep(curvature: Curvature, gradient: Float64Array): Float64Array {
+  const [latest] = curvature.steps
+  const scale = latest
+    ? latest.product / dot(latest.change, latest.change)
+    : 1 / Math.sqrt(dot(gradient, gradient) || 1)
+  return curvature.stepFrom(gradient, (values) => tabulate(values.length, (at) => scale * values[at]))
+}
+
+/** Moves `point`, in place, to the minimum of the objective. */
+export async function minimise(objective: Objective, point: Float64Array, work: Work): Promise<void> {
   const curvature = new Curvature(MEMORY)
   const gradient = new Float64Array(point.length)
-  let value = evaluate(point, gradient)
-  for (let step = 0; step < MOST_STEPS; step++) {
-    const [latest] = curvature.steps
-    const scale = latest
-      ? latest.product / dot(latest.change, latest.change)
-      : 1 / Math.sqrt(dot(gradient, gradient) || 1)
-    const move = curvature.stepFrom(gradient, (values) => tabulate(values.length, (at) => scale * values[at]))
+  let value = objective(point, gradient)
+  for (let iteration = 0; iteration < MOST_STEPS; iteration++) {
+    const step = proposeStep(curvature, gradient)
+    const previousValue = value
+    const previousGradient = gradient.slice()
+    const hasFallenEnough = (): boolean =>
+      value <= previousValue + SUFFICIENT_DECREASE * dot(previousGradient, step)
 
-    const before = value
-    const change = gradient.slice()
-    addTo(point, 1, move)
-    for (
-      let halving = 0;
-      !((value = evaluate(point, gradient)) <= before + 1e-4 * dot(change, move));
-      halving++
-    ) {
-      if (halving === 30) return
+    addTo(point, 1, step)
+    value = objective(point, gradient)
+    for (let halvings = 0; !hasFallenEnough(); halvings++) {
+      if (halvings === MOST_HALVINGS) return
       await work.checkpoint()
-      addTo(move, -0.5, move)
-      addTo(point, -1, move)
+      // These two lines halve the step, and take the point back by the other half.
+      addTo(step, -0.5, step)
+      addTo(point, -1, step)
+      value = objective(point, gradient)
     }
-    if (before - value <= SETTLED * value) return
-    for (let at = 0; at < change.length; at++) change[at] = gradient[at] - change[at]
-    curvature.add(move, change)
+    if (previousValue - value <= LEAST_GAIN * value) return
+
+    // The previous gradient is no longer needed, so its array takes the change.
+    const gradientChange = previousGradient
+    for (let at = 0; at < gradient.length; at++) gradientChange[at] = gradient[at] - previousGradient[at]
+    curvature.add(step, gradientChange)
     await work.checkpoint()
   }
 }

@@ -1,203 +1,270 @@
-// One regression tree on binned columns, grown best leaf first from histograms of the loss's derivatives (Ke and others, 2017).
+/*
+ * One regression tree on binned columns, grown best leaf first from histograms of the loss's derivatives (Ke and others, 2017).
+ *
+ * With G and H the sums of the first and second derivatives over a leaf's rows, the leaf's Newton step is −G / (H + ridge),
+ * and it lowers the loss in proportion to G² / (H + ridge). A split's gain is how much that grows from one leaf to two.
+ */
 import { allRows } from '../table/table'
-import { type Binned, BINS } from './binned'
+import { type BinnedColumn, MOST_BINS } from './binned'
 
 export interface TreeShape {
   leaves: number
   leastLeafRows: number
 }
 
-/** Added to a leaf's curvature, which keeps its step finite where the model is already sure. */
-const RIDGE = 0.1
-/** A level's own step is shrunk by this much curvature before levels are put in order. */
-const LEVEL_RIDGE = 10
-/** A bin holds the sums of slopes, curvatures and rows. */
-const SUMS = 3
+/** The first and second derivatives of the loss, for each training row. */
+export interface Derivatives {
+  gradients: Float64Array
+  hessians: Float64Array
+}
 
-interface Cut {
+/** The ridge keeps a leaf's step finite where the model is already sure. */
+const RIDGE = 0.1
+/** This larger ridge shrinks the steps of rare levels before the levels are put in order. */
+const LEVEL_RIDGE = 10
+/** A smaller gain is only rounding. */
+const LEAST_GAIN = 1e-9
+
+// A histogram holds all the bins of all the columns in a row. Each bin is three sums, at these offsets.
+const GRADIENT = 0
+const HESSIAN = 1
+const ROWS = 2
+const BIN_SIZE = 3
+
+interface LeafSplit {
   gain: number
-  column: Binned
-  left: ArrayLike<number>
+  column: BinnedColumn
+  /** The bins whose rows go to the left child. */
+  leftBins: Int32Array
 }
 
 interface Leaf {
-  /** Its stretches of the training rows and of the test rows. */
+  /** The leaf's training rows, as positions among all the training rows. */
   train: Int32Array
+  /** The leaf's test rows, as positions among all the test rows. */
   test: Int32Array
   histogram: Float64Array
-  slope: number
-  curvature: number
-  cut: Cut | null
+  gradient: number
+  hessian: number
+  /** The best way to split it, if there is any. */
+  split: LeafSplit | null
 }
 
 export class TreeGrower {
+  /** Where each column's bins start in a histogram. */
   private readonly starts: number[] = []
-  private readonly size: number
-  private readonly order = new Int32Array(BINS)
-  private readonly steps = new Float64Array(BINS)
-  private readonly spare: Float64Array[] = []
-  /** For each ordered column, its bins with the gap first and, if it has gaps, with the gap last. */
-  private readonly orders: Int32Array[][]
+  private readonly histogramSize: number
+  /** For each column, the orders in which its bins are scanned if it is ordered. */
+  private readonly binOrders: Int32Array[][]
   /** Where each term's column starts in a histogram. */
-  private readonly termStarts: number[]
-  /** For each training row, the same for the terms that it has. */
-  private readonly termsByRow: number[][] = []
+  private readonly termStarts: number[] = []
+  /** For each training row, where the columns of the terms that it has start in a histogram. */
+  private readonly termStartsByRow: number[][] = []
+
+  // These buffers are reused, since a fit grows thousands of trees.
+  private readonly levelOrder = new Int32Array(MOST_BINS)
+  private readonly levelSteps = new Float64Array(MOST_BINS)
+  private readonly spareHistograms: Float64Array[] = []
 
   constructor(
-    private readonly columns: Binned[],
+    private readonly columns: BinnedColumn[],
     private readonly shape: TreeShape
   ) {
-    this.size = columns.reduce((end, { count }) => (this.starts.push(end), end + SUMS * count), 0)
-    this.orders = columns.map(({ count, train, isTerm }) => [
-      allRows(count),
-      ...(!isTerm && train.includes(0) ? [allRows(count).map((bin) => (bin + 1) % count)] : [])
-    ])
-    this.termStarts = this.starts.filter((_, column) => columns[column].isTerm)
-    columns.forEach(({ train, isTerm }, column) => {
-      if (!isTerm) return
-      for (let row = 0; row < train.length; row++)
-        if (train[row] === 1) (this.termsByRow[row] ??= []).push(this.starts[column])
-    })
+    let start = 0
+    for (const column of columns) {
+      this.starts.push(start)
+      if (column.isTerm) this.indexTerm(column, start)
+      start += BIN_SIZE * column.binCount
+    }
+    this.histogramSize = start
+    this.binOrders = columns.map(binOrdersOf)
   }
 
-  /** Calls `onLeaf` with each leaf's Newton step and its rows' places. It reorders `train` and `test`. */
-  grow(
-    train: Int32Array,
-    test: Int32Array,
-    slopes: Float64Array,
-    curvatures: Float64Array,
-    onLeaf: (step: number, train: Int32Array, test: Int32Array) => void
-  ): void {
-    const leaves = [this.leafOf(train, test, this.histogramOf(train, slopes, curvatures))]
+  /** Grows a tree, and calls `onLeaf` with each leaf's Newton step and the positions of its rows. It needs at least one column. */
+  grow(derivatives: Derivatives, onLeaf: (step: number, train: Int32Array, test: Int32Array) => void): void {
+    const train = allRows(this.columns[0].train.length)
+    const test = allRows(this.columns[0].test.length)
+    const leaves = [this.makeLeaf(train, test, this.buildHistogram(train, derivatives))]
     while (leaves.length < this.shape.leaves) {
-      const best = leaves.reduce((a, b) => ((b.cut?.gain ?? 0) > (a.cut?.gain ?? 0) ? b : a))
-      if (!best.cut) break
-      const { column, left } = best.cut
-      const goesLeft = new Uint8Array(column.count)
-      for (let at = 0; at < left.length; at++) goesLeft[left[at]] = 1
-      const trains = partition(best.train, column.train, goesLeft)
-      const tests = partition(best.test, column.test, goesLeft)
-      // The larger child's histogram is what the smaller leaves of their parent's.
-      const small = Number(trains[1].length < trains[0].length)
-      const histogram = this.histogramOf(trains[small], slopes, curvatures)
-      for (let at = 0; at < this.size; at++) best.histogram[at] -= histogram[at]
-      leaves.splice(
-        leaves.indexOf(best),
-        1,
-        this.leafOf(trains[small], tests[small], histogram),
-        this.leafOf(trains[1 - small], tests[1 - small], best.histogram)
-      )
+      const best = leaves.reduce((most, leaf) => (gainOf(leaf) > gainOf(most) ? leaf : most))
+      if (!best.split) break
+      leaves.splice(leaves.indexOf(best), 1, ...this.splitLeaf(best, best.split, derivatives))
     }
     for (const leaf of leaves) {
-      onLeaf(-leaf.slope / (leaf.curvature + RIDGE), leaf.train, leaf.test)
-      this.spare.push(leaf.histogram)
+      onLeaf(-leaf.gradient / (leaf.hessian + RIDGE), leaf.train, leaf.test)
+      this.spareHistograms.push(leaf.histogram)
     }
   }
 
-  private histogramOf(rows: Int32Array, slopes: Float64Array, curvatures: Float64Array): Float64Array {
-    const histogram = this.spare.pop()?.fill(0) ?? new Float64Array(this.size)
+  private indexTerm({ train }: BinnedColumn, start: number): void {
+    this.termStarts.push(start)
+    for (let row = 0; row < train.length; row++) {
+      if (train[row] === 0) continue
+      this.termStartsByRow[row] ??= []
+      this.termStartsByRow[row].push(start)
+    }
+  }
+
+  private splitLeaf(parent: Leaf, { column, leftBins }: LeafSplit, derivatives: Derivatives): Leaf[] {
+    const goesLeft = new Uint8Array(column.binCount)
+    for (let at = 0; at < leftBins.length; at++) goesLeft[leftBins[at]] = 1
+    const trainSides = partition(parent.train, column.train, goesLeft)
+    const testSides = partition(parent.test, column.test, goesLeft)
+    const smaller = trainSides[1].length < trainSides[0].length ? 1 : 0
+    const larger = 1 - smaller
+
+    // Only the smaller child's rows are visited. The larger child's histogram is the parent's, less the smaller's.
+    const smallerHistogram = this.buildHistogram(trainSides[smaller], derivatives)
+    const largerHistogram = parent.histogram
+    for (let at = 0; at < this.histogramSize; at++) largerHistogram[at] -= smallerHistogram[at]
+    return [
+      this.makeLeaf(trainSides[smaller], testSides[smaller], smallerHistogram),
+      this.makeLeaf(trainSides[larger], testSides[larger], largerHistogram)
+    ]
+  }
+
+  private buildHistogram(rows: Int32Array, derivatives: Derivatives): Float64Array {
+    const { gradients, hessians } = derivatives
+    const histogram = this.spareHistograms.pop()?.fill(0) ?? new Float64Array(this.histogramSize)
     this.columns.forEach(({ train: bins, isTerm }, column) => {
       if (isTerm) return
       const start = this.starts[column]
       for (let at = 0; at < rows.length; at++) {
         const row = rows[at]
-        const cell = start + SUMS * bins[row]
-        histogram[cell] += slopes[row]
-        histogram[cell + 1] += curvatures[row]
-        histogram[cell + 2]++
+        const bin = start + BIN_SIZE * bins[row]
+        histogram[bin + GRADIENT] += gradients[row]
+        histogram[bin + HESSIAN] += hessians[row]
+        histogram[bin + ROWS]++
       }
     })
-    if (this.termStarts.length > 0) this.addTerms(histogram, rows, slopes, curvatures)
+    if (this.termStarts.length > 0) this.addTerms(histogram, rows, derivatives)
     return histogram
   }
 
-  /** Visits only the terms that each row has. The sums of the rows without a term are what those leave of the totals. */
-  private addTerms(
-    histogram: Float64Array,
-    rows: Int32Array,
-    slopes: Float64Array,
-    curvatures: Float64Array
-  ): void {
-    let totalSlope = 0
-    let totalCurvature = 0
+  /** Visits only the terms that each row has. The sums for the rows without a term are then the totals less those with it. */
+  private addTerms(histogram: Float64Array, rows: Int32Array, { gradients, hessians }: Derivatives): void {
+    let totalGradient = 0
+    let totalHessian = 0
     for (const row of rows) {
-      totalSlope += slopes[row]
-      totalCurvature += curvatures[row]
-      for (const start of this.termsByRow[row] ?? []) {
-        histogram[start + SUMS] += slopes[row]
-        histogram[start + SUMS + 1] += curvatures[row]
-        histogram[start + SUMS + 2]++
+      totalGradient += gradients[row]
+      totalHessian += hessians[row]
+      for (const start of this.termStartsByRow[row] ?? []) {
+        const withTerm = start + BIN_SIZE
+        histogram[withTerm + GRADIENT] += gradients[row]
+        histogram[withTerm + HESSIAN] += hessians[row]
+        histogram[withTerm + ROWS]++
       }
     }
-    for (const start of this.termStarts) {
-      histogram[start] = totalSlope - histogram[start + SUMS]
-      histogram[start + 1] = totalCurvature - histogram[start + SUMS + 1]
-      histogram[start + 2] = rows.length - histogram[start + SUMS + 2]
+    for (const withoutTerm of this.termStarts) {
+      const withTerm = withoutTerm + BIN_SIZE
+      histogram[withoutTerm + GRADIENT] = totalGradient - histogram[withTerm + GRADIENT]
+      histogram[withoutTerm + HESSIAN] = totalHessian - histogram[withTerm + HESSIAN]
+      histogram[withoutTerm + ROWS] = rows.length - histogram[withTerm + ROWS]
     }
   }
 
-  private leafOf(train: Int32Array, test: Int32Array, histogram: Float64Array): Leaf {
-    const leaf: Leaf = { train, test, histogram, slope: 0, curvature: 0, cut: null }
-    for (let cell = 0; cell < SUMS * this.columns[0].count; cell += SUMS) {
-      leaf.slope += histogram[cell]
-      leaf.curvature += histogram[cell + 1]
+  /** Makes a leaf, and finds its best split. */
+  private makeLeaf(train: Int32Array, test: Int32Array, histogram: Float64Array): Leaf {
+    const { leastLeafRows } = this.shape
+    const leaf: Leaf = { train, test, histogram, gradient: 0, hessian: 0, split: null }
+    // The bins of any one column add up to the leaf's totals.
+    for (let bin = 0; bin < BIN_SIZE * this.columns[0].binCount; bin += BIN_SIZE) {
+      leaf.gradient += histogram[bin + GRADIENT]
+      leaf.hessian += histogram[bin + HESSIAN]
     }
-    if (train.length < 2 * this.shape.leastLeafRows) return leaf
-    this.columns.forEach((column, index) => {
-      const start = this.starts[index]
-      if (column.isTerm && histogram[start + SUMS + 2] < this.shape.leastLeafRows) return
-      if (column.ordered)
-        return this.orders[index].forEach((order) => this.scan(leaf, column, start, order, order.length))
-      // The best cut among levels lies along the order of their own steps (Fisher, 1958).
-      const { order, steps } = this
-      let count = 0
-      for (let bin = 0, cell = start; bin < column.count; bin++, cell += SUMS) {
-        if (histogram[cell + 2] === 0) continue
-        steps[bin] = histogram[cell] / (histogram[cell + 1] + LEVEL_RIDGE)
-        let place = count++
-        for (; place > 0 && steps[order[place - 1]] > steps[bin]; place--) order[place] = order[place - 1]
-        order[place] = bin
+    if (train.length < 2 * leastLeafRows) return leaf
+    this.columns.forEach(({ isTerm, isOrdered }, column) => {
+      if (isTerm && histogram[this.starts[column] + BIN_SIZE + ROWS] < leastLeafRows) return
+      if (isOrdered) {
+        for (const order of this.binOrders[column]) this.scanSplits(leaf, column, order, order.length)
+      } else {
+        const levelCount = this.sortLevels(histogram, column)
+        this.scanSplits(leaf, column, this.levelOrder, levelCount)
       }
-      this.scan(leaf, column, start, order, count)
     })
     return leaf
   }
 
-  private scan(leaf: Leaf, column: Binned, start: number, order: Int32Array, count: number): void {
-    const { histogram, slope, curvature } = leaf
-    const least = this.shape.leastLeafRows
-    const most = leaf.train.length - least
-    const whole = slope ** 2 / (curvature + RIDGE)
-    let best = whole + (leaf.cut?.gain ?? 1e-9)
-    let end = 0
-    for (let at = 0, leftSlope = 0, leftCurvature = 0, rows = 0; at < count; at++) {
-      const cell = start + SUMS * order[at]
-      if (histogram[cell + 2] === 0) continue
-      leftSlope += histogram[cell]
-      leftCurvature += histogram[cell + 1]
-      rows += histogram[cell + 2]
-      if (rows > most) break
-      if (rows < least) continue
-      const rightSlope = slope - leftSlope
-      const both =
-        (leftSlope * leftSlope) / (leftCurvature + RIDGE) +
-        (rightSlope * rightSlope) / (curvature - leftCurvature + RIDGE)
-      if (both <= best) continue
-      best = both
-      end = at + 1
+  /**
+   * The best split of a category lies along the order of its levels' own steps (Fisher, 1958). This puts the levels that have
+   * rows into `levelOrder`, by an insertion sort, and returns how many they are.
+   */
+  private sortLevels(histogram: Float64Array, column: number): number {
+    const { levelOrder, levelSteps } = this
+    const { binCount } = this.columns[column]
+    let count = 0
+    for (let level = 0, bin = this.starts[column]; level < binCount; level++, bin += BIN_SIZE) {
+      if (histogram[bin + ROWS] === 0) continue
+      levelSteps[level] = histogram[bin + GRADIENT] / (histogram[bin + HESSIAN] + LEVEL_RIDGE)
+      let position = count
+      while (position > 0 && levelSteps[levelOrder[position - 1]] > levelSteps[level]) {
+        levelOrder[position] = levelOrder[position - 1]
+        position--
+      }
+      levelOrder[position] = level
+      count++
     }
-    if (end > 0) leaf.cut = { gain: best - whole, column, left: order.slice(0, end) }
+    return count
+  }
+
+  /** Tries a split after each of the first `count` bins in `order`, and gives the leaf the best if that beats the one it has. */
+  private scanSplits(leaf: Leaf, column: number, order: Int32Array, count: number): void {
+    const { histogram, gradient, hessian } = leaf
+    const start = this.starts[column]
+    const leastRows = this.shape.leastLeafRows
+    const mostRows = leaf.train.length - leastRows
+    const unsplitValue = gradient ** 2 / (hessian + RIDGE)
+    let bestValue = unsplitValue + (leaf.split?.gain ?? LEAST_GAIN)
+    let bestBinCount = 0
+    let leftGradient = 0
+    let leftHessian = 0
+    let leftRows = 0
+    for (let at = 0; at < count; at++) {
+      const bin = start + BIN_SIZE * order[at]
+      if (histogram[bin + ROWS] === 0) continue
+      leftGradient += histogram[bin + GRADIENT]
+      leftHessian += histogram[bin + HESSIAN]
+      leftRows += histogram[bin + ROWS]
+      if (leftRows > mostRows) break
+      if (leftRows < leastRows) continue
+      const rightGradient = gradient - leftGradient
+      const value =
+        (leftGradient * leftGradient) / (leftHessian + RIDGE) +
+        (rightGradient * rightGradient) / (hessian - leftHessian + RIDGE)
+      if (value <= bestValue) continue
+      bestValue = value
+      bestBinCount = at + 1
+    }
+    if (bestBinCount === 0) return
+    leaf.split = {
+      gain: bestValue - unsplitValue,
+      column: this.columns[column],
+      leftBins: order.slice(0, bestBinCount)
+    }
   }
 }
 
-/** In place: the rows that go left, and the others. */
+function gainOf({ split }: Leaf): number {
+  return split?.gain ?? 0
+}
+
+/** Missing values are in bin 0, so they go with the smallest values. If there are any, a second order puts them with the largest. */
+function binOrdersOf({ binCount, train, isTerm }: BinnedColumn): Int32Array[] {
+  const missingFirst = allRows(binCount)
+  if (isTerm || !train.includes(0)) return [missingFirst]
+  const missingLast = missingFirst.map((bin) => (bin + 1) % binCount)
+  return [missingFirst, missingLast]
+}
+
+/** Reorders the rows in place, and gives those that go left and those that go right. */
 function partition(rows: Int32Array, bins: Uint8Array, goesLeft: Uint8Array): [Int32Array, Int32Array] {
-  let end = 0
+  let leftCount = 0
+  // Every row is swapped, and only the count depends on its side. That spares a branch which could not be predicted.
   for (let at = 0; at < rows.length; at++) {
     const row = rows[at]
-    rows[at] = rows[end]
-    rows[end] = row
-    end += goesLeft[bins[row]]
+    rows[at] = rows[leftCount]
+    rows[leftCount] = row
+    leftCount += goesLeft[bins[row]]
   }
-  return [rows.subarray(0, end), rows.subarray(end)]
+  return [rows.subarray(0, leftCount), rows.subarray(leftCount)]
 }

@@ -7,7 +7,7 @@ import { localEngine } from '../svm/parallel/local-engine'
 import { allRows, type Table } from '../table/table'
 import { type MetricName, metrics } from '../tasks/metrics'
 import { unattended } from '../work'
-import { binTellingTerms } from './telling-terms'
+import { binBestTerms } from './term-columns'
 import { testYardstick, type YardstickName } from './yardsticks'
 
 const times = <Value>(length: number, make: (at: number) => Value): Value[] =>
@@ -18,16 +18,16 @@ const normal = (random: Random): number =>
 
 const asWords: Partial<FitSettings> = { transforms: [{ column: 'message', kind: 'words' }] }
 
-async function scoreOf(
+async function measure(
   name: YardstickName,
   table: Table,
   metric: MetricName,
-  given: Partial<FitSettings> = {}
+  choices: Partial<FitSettings> = {}
 ): Promise<number | null> {
-  const plan = planFit(table, settingsFor(table, 'y', { holdout: 0.3, ...given }), localEngine)
+  const plan = planFit(table, settingsFor(table, 'y', { holdout: 0.3, ...choices }), localEngine)
   const split = { train: plan.trainingRows, test: plan.holdoutRows }
-  const [tested] = await testYardstick(name, plan, [split], unattended)
-  return metrics[metric].of(tested)
+  const [predictions] = await testYardstick(name, plan, [split], unattended)
+  return metrics[metric].of(predictions)
 }
 
 /** Long texts of rare words, of which one in each text tells its topic. */
@@ -50,9 +50,9 @@ test.each([
   ['boostedTrees', 0.95, 0.9]
 ] as const)('%s learns classes and numbers from a text', async (name, leastAccuracy, leastR2) => {
   const classes = messages(900, (topic) => `team ${topic}`)
-  expect(await scoreOf(name, classes, 'accuracy', asWords)).toBeGreaterThan(leastAccuracy)
+  expect(await measure(name, classes, 'accuracy', asWords)).toBeGreaterThan(leastAccuracy)
   const numbers = messages(900, (topic) => 100.5 * topic)
-  expect(await scoreOf(name, numbers, 'r2', { ...asWords, task: 'regress' })).toBeGreaterThan(leastR2)
+  expect(await measure(name, numbers, 'r2', { ...asWords, task: 'regress' })).toBeGreaterThan(leastR2)
 })
 
 test('the trees’ terms are chosen on the training rows alone', () => {
@@ -66,9 +66,7 @@ test('the trees’ terms are chosen on the training rows alone', () => {
     train: allRows(4),
     test: Int32Array.of(4, 5, 6)
   }
-  const columns = binTellingTerms('message', examples, 2).map(({ train, test }) =>
-    [...train, ...test].join('')
-  )
+  const columns = binBestTerms('message', examples, 2).map(({ train, test }) => [...train, ...test].join(''))
   expect(columns).toEqual(['1100100', '0011000'])
 })
 
@@ -81,7 +79,7 @@ test('ridge regression finds a small difference between columns of very differen
     common.map((value, row) => 10 ** (column - 4) * (value + 0.01 * 1.5 ** column * difference[row]))
   ])
   const y = common.map((_, row) => differences[0][row] - 1.5 * differences[1][row] + 0.1 * normal(random))
-  expect(await scoreOf('linear', tableOf({ ...Object.fromEntries(columns), y }), 'r2')).toBeGreaterThan(0.98)
+  expect(await measure('linear', tableOf({ ...Object.fromEntries(columns), y }), 'r2')).toBeGreaterThan(0.98)
 })
 
 test('logistic regression learns from more columns than rows', async () => {
@@ -91,7 +89,7 @@ test('logistic regression learns from more columns than rows', async () => {
     `x${column}`,
     y.map((label) => 10 ** (column % 7) * (normal(random) + (column < 100 && label === 'yes' ? 0.5 : 0)))
   ])
-  expect(await scoreOf('linear', tableOf({ ...Object.fromEntries(columns), y }), 'accuracy')).toBeGreaterThan(
+  expect(await measure('linear', tableOf({ ...Object.fromEntries(columns), y }), 'accuracy')).toBeGreaterThan(
     0.9
   )
 })

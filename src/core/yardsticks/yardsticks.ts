@@ -1,11 +1,9 @@
-// Other learners' predictions for the rows that a model is tested on. They are scored, and then forgotten.
+// A yardstick is another kind of learner, whose predictions for a model's test rows show how good that model is. It is not kept.
 import type { Evaluation, TestSet } from '../evaluate/evaluation'
 import type { PairedTest } from '../evaluate/paired-tests'
 import { bestThreshold } from '../evaluate/threshold'
 import { isTermKind } from '../features/terms'
 import type { Transform } from '../features/transform'
-import { tabulate, valuesAt } from '../numeric/arrays'
-import { meanAndDeviation } from '../numeric/statistics'
 import type { FitPlan } from '../pipeline/fit'
 import { mapFolds } from '../pipeline/folds'
 import { goalOf, shapeOf } from '../settings/goal'
@@ -13,25 +11,23 @@ import { badSettings } from '../settings/settings'
 import { isProse, withWords } from '../settings/text-defaults'
 import { foldSplits, type Split, stratifiedSample } from '../splits/split'
 import { columnsNamed } from '../table/table'
-import { byTask, findsOutliers, hasClasses } from '../tasks/by-task'
-import { likeliest } from '../tasks/class-rule'
-import { joinPredictions, type Predictions } from '../tasks/predictions'
-import { trainingWeights } from '../tasks/row-weights'
-import { type ClassTarget, countByClass, type NumberTarget } from '../tasks/target'
+import { hasClasses, needsTarget } from '../tasks/by-task'
+import { joinPredictions } from '../tasks/predictions'
 import { testPredictionsOf } from '../tasks/tasks'
 import { atThreshold, type TestPredictions } from '../tasks/test-predictions'
 import { stage, type Work } from '../work'
 import { boostedTrees } from './boosted-trees'
-import type { Examples, Learner } from './learner'
+import type { Examples, Learner, PathFitter } from './learner'
 import { linearModel } from './linear-model'
-import { type Answers, lossOf, probabilitiesOf } from './loss'
+import { totalLoss } from './loss'
+import { fitTargetCoding, type TargetCoding } from './target-coding'
 
 export const yardstickNames = ['linear', 'boostedTrees'] as const
 export type YardstickName = (typeof yardstickNames)[number]
 
 export interface Yardstick {
   scores: Evaluation
-  /** The model comes first in it. */
+  /** The test of the model against this yardstick. The model is the first of its pair. */
   test: PairedTest | null
 }
 
@@ -41,145 +37,127 @@ export interface Yardsticks extends Record<YardstickName, Yardstick | null> {
 
 const learners: Record<YardstickName, Learner> = { linear: linearModel, boostedTrees }
 
-/** Tuning uses up to three of five folds, to test on this many rows. */
-const TUNING_ROWS = 600
 export const MOST_YARDSTICK_ROWS = 200_000
+const FOLDS = 5
+/** Tuning uses as many of the folds as it takes to test on `TUNING_ROWS` rows, up to this limit. */
+const MOST_TUNING_FOLDS = 3
+const TUNING_ROWS = 600
+const TUNING_PROGRESS_SHARE = 0.7
+
+/** A learner's settings after tuning: one of its paths, and the step at which to stop. */
+interface PathChoice {
+  fitPath: PathFitter
+  step: number
+}
 
 /** A text is split as the model splits it. Prose that the model takes for a category is read as words all the same. */
 function termsFor({ table, settings }: FitPlan): Transform[] {
-  const prose = columnsNamed(table, settings.features).filter(isProse)
-  return withWords(
-    settings.transforms.filter(({ kind, column }) => isTermKind(kind) && settings.features.includes(column)),
-    prose.map(({ name }) => name)
+  const { features, transforms } = settings
+  const modelTerms = transforms.filter(({ kind, column }) => isTermKind(kind) && features.includes(column))
+  const prose = columnsNamed(table, features)
+    .filter(isProse)
+    .map(({ name }) => name)
+  return withWords(modelTerms, prose)
+}
+
+/** Adds up the folds' losses at each step. A fold whose path ended early keeps its last loss. */
+function sumByStep(lossesByFold: number[][]): number[] {
+  const length = Math.max(0, ...lossesByFold.map((losses) => losses.length))
+  return Array.from({ length }, (_, step) =>
+    lossesByFold.reduce((sum, losses) => sum + losses[Math.min(step, losses.length - 1)], 0)
   )
 }
 
-interface Coding {
-  answersOf(rows: Int32Array): Answers
-  predictionsOf(outputs: Float64Array): Predictions
-}
-
-/** `balanced` labels each row as if the classes were equally common. */
-function codingOf(target: ClassTarget | NumberTarget, train: Int32Array, balanced: boolean): Coding {
-  const weightsOf = (rows: Int32Array): Float64Array =>
-    trainingWeights(target, rows) ?? new Float64Array(rows.length).fill(1)
-  return byTask<ClassTarget | NumberTarget, Coding>(target, {
-    regress({ task, values }) {
-      const { mean, deviation } = meanAndDeviation(valuesAt(values, train))
-      return {
-        answersOf: (rows) => ({
-          classCount: 0,
-          values: tabulate(rows.length, (at) => (values[rows[at]] - mean) / (deviation || 1)),
-          weights: weightsOf(rows)
-        }),
-        predictionsOf: (outputs) => ({ task, values: outputs.map((output) => mean + deviation * output) })
-      }
-    },
-    classify(own) {
-      const { task, classes, labels } = own
-      const labelWeights = countByClass(own, train).map((count) => (balanced ? count && 1 / count : 1))
-      return {
-        answersOf: (rows) => ({
-          classCount: classes.length,
-          values: valuesAt(labels, rows),
-          weights: weightsOf(rows)
-        }),
-        predictionsOf(outputs) {
-          const probabilities = probabilitiesOf(classes.length, outputs)
-          const unlabelled = {
-            task,
-            classes,
-            probabilities,
-            scores: null,
-            votes: null,
-            labels: new Int32Array(probabilities.length / classes.length)
-          }
-          return { ...unlabelled, labels: likeliest(unlabelled, labelWeights) }
-        }
-      }
-    }
-  })
-}
-
-/** The path and the step along it with the least loss in some folds of the training rows. */
-async function tune(
+/** Finds the path, and the step along it, with the least test loss over these folds. */
+async function tuneLearner(
   { paths, mayImprove }: Learner,
   folds: Examples[],
-  { answersOf }: Coding,
+  coding: TargetCoding,
   work: Work
-): Promise<{ path: number; step: number }> {
-  let best = { path: 0, step: 0, loss: Infinity }
-  for (const [path, follow] of paths.entries()) {
-    const losses: number[][] = []
-    for (const examples of folds) {
-      work.report({ message: '', fraction: (path + losses.length / folds.length) / paths.length })
-      const [own, answers]: [number[], Answers] = [[], answersOf(examples.test)]
-      await follow(examples, work, (outputs) => {
-        own.push(lossOf(answers, outputs))
-        return mayImprove(own)
+): Promise<PathChoice> {
+  let best = { fitPath: paths[0], step: 0, loss: Infinity }
+  for (const [pathIndex, fitPath] of paths.entries()) {
+    const lossesByFold: number[][] = []
+    for (const [fold, examples] of folds.entries()) {
+      work.report({ message: '', fraction: (pathIndex + fold / folds.length) / paths.length })
+      const testAnswers = coding.encode(examples.test)
+      const losses: number[] = []
+      await fitPath(examples, work, (outputs) => {
+        losses.push(totalLoss(testAnswers, outputs))
+        return mayImprove(losses)
       })
-      losses.push(own)
+      lossesByFold.push(losses)
     }
-    for (let step = 0; losses.some((own) => step < own.length); step++) {
-      const loss = losses.reduce((sum, own) => sum + own[Math.min(step, own.length - 1)], 0)
-      if (loss < best.loss) best = { path, step, loss }
+    for (const [step, loss] of sumByStep(lossesByFold).entries()) {
+      if (loss < best.loss) best = { fitPath, step, loss }
     }
   }
   return best
 }
 
+/** Follows the chosen path up to the chosen step, and gives the outputs for the test rows there. */
+async function fitOutputs(choice: PathChoice, examples: Examples, work: Work): Promise<Float64Array> {
+  let lastOutputs: Float64Array = new Float64Array(0)
+  await choice.fitPath(examples, work, (outputs, step) => {
+    lastOutputs = outputs
+    return step < choice.step
+  })
+  return lastOutputs
+}
+
 /** Tunes and fits on the split's training rows alone, and predicts its test rows. */
 async function testSplit(
-  name: YardstickName,
+  learner: Learner,
   plan: FitPlan,
   split: Split,
   work: Work
 ): Promise<TestPredictions> {
   const { table, target, settings } = plan
-  if (findsOutliers(target)) throw badSettings('Yardsticks need a target, and finding unusual rows has none.')
+  if (!needsTarget(target)) throw badSettings('Yardsticks need a target, and finding unusual rows has none.')
   const goal = goalOf(settings, shapeOf(target))
   const terms = termsFor(plan)
   const train = stratifiedSample(target, split.train, MOST_YARDSTICK_ROWS, settings.seed)
-  const coding = codingOf(target, train, goal === 'balancedAccuracy')
-  const examplesOf = ({ train, test }: Split): Examples => ({
+  const coding = fitTargetCoding(target, train, goal)
+  const examplesOf = (rows: Split): Examples => ({
     table,
     features: settings.features,
     terms,
-    train,
-    test,
-    answers: coding.answersOf(train)
+    train: rows.train,
+    test: rows.test,
+    answers: coding.encode(rows.train)
   })
-  const folds = foldSplits(table, target, train, settings, 5).slice(
-    -Math.min(3, Math.ceil((5 * TUNING_ROWS) / train.length))
+
+  const foldCount = Math.min(MOST_TUNING_FOLDS, Math.ceil((FOLDS * TUNING_ROWS) / train.length))
+  const folds = foldSplits(table, target, train, settings, FOLDS).slice(-foldCount)
+  const choice = await tuneLearner(
+    learner,
+    folds.map(examplesOf),
+    coding,
+    stage(work, 0, TUNING_PROGRESS_SHARE)
   )
-  const { path, step } = await tune(learners[name], folds.map(examplesOf), coding, stage(work, 0, 0.7))
-  async function predict(own: Split): Promise<TestPredictions> {
-    let outputs: Float64Array = new Float64Array(0)
-    await learners[name].paths[path](
-      examplesOf(own),
-      work,
-      (latest, reached) => ((outputs = latest), reached < step)
-    )
-    return testPredictionsOf(target, own.test, coding.predictionsOf(outputs))
+  async function predict(rows: Split): Promise<TestPredictions> {
+    const outputs = await fitOutputs(choice, examplesOf(rows), work)
+    return testPredictionsOf(target, rows.test, coding.decode(outputs))
   }
-  const tested = await predict({ train, test: split.test })
-  if (
-    !hasClasses(tested) ||
-    tested.classes.length !== 2 ||
-    (goal !== 'f1' && goal !== 'mcc') ||
-    folds.length === 0
+  const predictions = await predict({ train, test: split.test })
+
+  // The likeliest class is not the best answer under F1 or MCC, so for two classes the folds choose a threshold.
+  const needsThreshold = (goal === 'f1' || goal === 'mcc') && folds.length > 0
+  if (!needsThreshold || !hasClasses(predictions) || predictions.classes.length !== 2) return predictions
+  const outOfFold = joinPredictions(
+    await mapFolds(folds, stage(work, TUNING_PROGRESS_SHARE, 1), null, predict)
   )
-    return tested
-  const outOfFold = joinPredictions(await mapFolds(folds, stage(work, 0.7, 1), null, predict))
-  return hasClasses(outOfFold) ? atThreshold(tested, bestThreshold(outOfFold, goal) ?? 0.5) : tested
+  return hasClasses(outOfFold) ? atThreshold(predictions, bestThreshold(outOfFold, goal) ?? 0.5) : predictions
 }
 
-/** Each split's tested rows. */
+/** Gives a yardstick's predictions for each split's test rows. */
 export function testYardstick(
   name: YardstickName,
   plan: FitPlan,
   splits: Split[],
   work: Work
 ): Promise<TestPredictions[]> {
-  return mapFolds(splits, work, null, (split, _fold, share) => testSplit(name, plan, split, share))
+  return mapFolds(splits, work, null, (split, _fold, foldWork) =>
+    testSplit(learners[name], plan, split, foldWork)
+  )
 }

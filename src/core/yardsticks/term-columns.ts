@@ -5,47 +5,56 @@ import { tabulate } from '../numeric/arrays'
 import { type SparseColumns, transposed } from '../numeric/sparse'
 import { meanOf, sumOf } from '../numeric/statistics'
 import { allRows } from '../table/table'
-import type { Binned } from './binned'
+import type { BinnedColumn } from './binned'
 import type { Examples } from './learner'
 import type { Answers } from './loss'
 
-/** Of each text feature. */
+/** The trees get at most this many terms from each text feature. */
 export const MOST_TREE_TERMS = 500
 
 /**
- * Gives how much a set of rows differs from the others in the target, as the sum of squares between the two groups.
+ * Gives a function that measures how much a set of rows differs from the others in the target, as the sum of squares between the two groups.
  * For classes it is summed over their indicators, each divided by its class's share, which is Pearson's χ².
  */
 function associationWith({ classCount, values, weights }: Answers): (rows: Int32Array) => number {
-  const total = sumOf(weights)
-  const shares = tabulate(classCount, (label) =>
-    meanOf(
-      values.map((value) => (value === label ? 1 : 0)),
-      weights
-    )
-  )
+  const totalWeight = sumOf(weights)
+  const classShares = tabulate(classCount, (label) => {
+    const indicators = values.map((value) => (value === label ? 1 : 0))
+    return meanOf(indicators, weights)
+  })
   const mean = meanOf(values, weights)
-  return (rows) => {
-    const classWeights = new Float64Array(classCount)
-    let weight = 0
+
+  function squaresForNumber(rows: Int32Array): number {
     let departure = 0
-    for (const row of rows) {
-      weight += weights[row]
-      if (classCount > 0) classWeights[values[row]] += weights[row]
-      else departure += weights[row] * (values[row] - mean)
+    for (const row of rows) departure += weights[row] * (values[row] - mean)
+    return departure ** 2
+  }
+
+  function squaresForClasses(rows: Int32Array, weight: number): number {
+    const classWeights = new Float64Array(classCount)
+    for (const row of rows) classWeights[values[row]] += weights[row]
+    let squares = 0
+    for (const [label, share] of classShares.entries()) {
+      if (share > 0) squares += (classWeights[label] - share * weight) ** 2 / share
     }
-    const squares = shares.reduce(
-      (sum, share, label) => (share > 0 ? sum + (classWeights[label] - share * weight) ** 2 / share : sum),
-      departure ** 2
-    )
-    const variance = weight * (1 - weight / total)
+    return squares
+  }
+
+  return (rows) => {
+    let weight = 0
+    for (const row of rows) weight += weights[row]
+    const squares = classCount > 0 ? squaresForClasses(rows, weight) : squaresForNumber(rows)
+    const variance = weight * (1 - weight / totalWeight)
     return variance > 0 ? squares / variance : 0
   }
 }
 
-const rowsWith = ({ starts, indexes }: SparseColumns, term: number): Int32Array =>
-  indexes.subarray(starts[term], starts[term + 1])
+/** `byTerm` is the transposed matrix, which has a row for each term and a column for each text. */
+function rowsWith(byTerm: SparseColumns, term: number): Int32Array {
+  return byTerm.indexes.subarray(byTerm.starts[term], byTerm.starts[term + 1])
+}
 
+/** Gives 1 for each text that has the term, and 0 for the others. */
 function presenceOf(byTerm: SparseColumns, term: number): Uint8Array {
   const presence = new Uint8Array(byTerm.columns)
   for (const row of rowsWith(byTerm, term)) presence[row] = 1
@@ -53,11 +62,11 @@ function presenceOf(byTerm: SparseColumns, term: number): Uint8Array {
 }
 
 /** The terms are chosen on the training rows alone, among those that `leastRows` of them have and as many lack. */
-export function binTellingTerms(
+export function binBestTerms(
   name: string,
   { table, terms, train, test, answers }: Examples,
   leastRows: number
-): Binned[] {
+): BinnedColumn[] {
   const preparation = fitPreparation(table, train, { features: [name], transforms: terms, scale: 'none' })
   const trainTexts = encodeRows(preparation, table, train).sparse
   const testTexts = encodeRows(preparation, table, test).sparse
@@ -65,17 +74,20 @@ export function binTellingTerms(
   const trainByTerm = transposed(trainTexts)
   const testByTerm = transposed(testTexts)
   const associationOf = associationWith(answers)
-  const candidates = allRows(trainTexts.columns).filter((term) => {
+  const eligibleTerms = allRows(trainTexts.columns).filter((term) => {
     const { length } = rowsWith(trainByTerm, term)
     return Math.min(length, train.length - length) >= leastRows
   })
-  return Array.from(candidates, (term) => ({ term, association: associationOf(rowsWith(trainByTerm, term)) }))
+  return Array.from(eligibleTerms, (term) => ({
+    term,
+    association: associationOf(rowsWith(trainByTerm, term))
+  }))
     .sort((a, b) => b.association - a.association)
     .slice(0, MOST_TREE_TERMS)
     .map(({ term }) => ({
-      ordered: true,
+      isOrdered: true,
       isTerm: true,
-      count: 2,
+      binCount: 2,
       train: presenceOf(trainByTerm, term),
       test: presenceOf(testByTerm, term)
     }))

@@ -1,0 +1,52 @@
+// The transforms that each column gets by default.
+import { MOST_LEVELS } from '../features/category-feature'
+import type { TransformKind } from '../features/transform'
+import { without } from '../named'
+import { usualTerms } from '../settings/text-defaults'
+import { type Column, hasLevels } from '../table/table'
+import type { Work } from '../work'
+import { transformsForDate } from './date-transforms'
+import type { TrainingSample } from './evidence'
+import { countValues } from './exclusion'
+import { transformsForNumber } from './number-transforms'
+import { findCodes } from './numbered-labels'
+import { wordsPredictTarget } from './prose'
+
+/** The transforms that make a column of labels a category. */
+export function transformsForLabels(column: Column): TransformKind[] {
+  const hasTooManyLevels = countValues(column, MOST_LEVELS + 1).distinct > MOST_LEVELS
+  if (hasTooManyLevels) return ['means']
+  return column.type === 'category' ? [] : ['levels']
+}
+
+/** A date or a text that says nothing about the target gets no transforms, unless the table has no other features. */
+function transformsForDateOrText(column: Column, sample: TrainingSample): TransformKind[] {
+  const isAllThereIs = sample.features.length === 0
+  if (column.type === 'date') {
+    const parts = transformsForDate(column, sample)
+    return parts.length === 0 && isAllThereIs ? ['trend'] : parts
+  }
+  return hasLevels(column) && (isAllThereIs || wordsPredictTarget(column, sample)) ? usualTerms : []
+}
+
+/** Chooses transforms for the sample's features, and for these dates and texts. Columns that need none are not listed. */
+export async function chooseTransforms(
+  sample: TrainingSample,
+  datesAndTexts: Column[],
+  work: Work
+): Promise<Map<string, TransformKind[]>> {
+  const kindsByName = new Map<string, TransformKind[]>()
+  const codes = findCodes(sample)
+  for (const column of codes) kindsByName.set(column.name, transformsForLabels(column))
+  for (const column of without(sample.features, codes)) {
+    await work.checkpoint()
+    const kinds = column.type === 'number' ? transformsForNumber(column, sample) : transformsForLabels(column)
+    if (kinds.length > 0) kindsByName.set(column.name, kinds)
+  }
+  for (const column of datesAndTexts) {
+    await work.checkpoint()
+    const kinds = transformsForDateOrText(column, sample)
+    if (kinds.length > 0) kindsByName.set(column.name, kinds)
+  }
+  return kindsByName
+}

@@ -1,0 +1,64 @@
+// Which parts of a date say something about the target: its trend, weekday, month or hour.
+import { type DatePart, dateParts } from '../features/date-parts'
+import { evaluatorFor } from '../features/expression'
+import type { TransformKind } from '../features/transform'
+import { valuesAt } from '../numeric/arrays'
+import type { DateColumn, ValueColumn } from '../table/table'
+import type { TrainingSample } from './evidence'
+import {
+  CLEAR_Z_SCORE,
+  groupEffects,
+  type Grouping,
+  groupsByBand,
+  groupsByKey,
+  type Series,
+  withoutGroupMeans
+} from './group-effects'
+
+export const DAYS_IN_A_YEAR = 365.25
+/** A drift is sought by dividing the rows into this many periods. */
+const PERIODS = 16
+/** Over a shorter span, a yearly pattern cannot be told from a drift. */
+const LEAST_DAYS_FOR_MONTHS = 1.5 * DAYS_IN_A_YEAR
+
+/** The distance from the first time to the last. Missing ones are ignored. */
+export function spanOf(times: Float64Array): number {
+  let first = Infinity
+  let last = -Infinity
+  for (const time of times) {
+    if (time < first) first = time
+    if (time > last) last = time
+  }
+  return last - first
+}
+
+/** True if the target clearly differs between earlier and later periods. */
+export function targetDrifts(column: ValueColumn, { targetSeries, rows }: TrainingSample): boolean {
+  return groupEffects(targetSeries, groupsByBand(column, rows, PERIODS)).zScore > CLEAR_Z_SCORE
+}
+
+function groupsByPart(part: DatePart, column: DateColumn, rows: Int32Array): Grouping {
+  const evaluate = evaluatorFor(dateParts[part].of({ op: 'value', source: column }), () => column)
+  const keys = new Float64Array(rows.length)
+  evaluate(rows, keys)
+  return groupsByKey(keys)
+}
+
+/** The transforms of a date that clearly say something about the target. There may be none. */
+export function transformsForDate(column: DateColumn, sample: TrainingSample): TransformKind[] {
+  const { targetSeries, rows } = sample
+  const days = valuesAt(column.values, rows)
+  const years = days.map((day) => Math.floor(day / DAYS_IN_A_YEAR))
+  // A slow drift would hide a weekly pattern, and pass for a yearly one, so it is taken off first.
+  const withinPeriods = withoutGroupMeans(targetSeries, groupsByBand(column, rows, PERIODS))
+  const withinYears = withoutGroupMeans(targetSeries, groupsByKey(years))
+  const explains = (part: DatePart, residuals: Series): boolean =>
+    groupEffects(residuals, groupsByPart(part, column, rows)).zScore > CLEAR_Z_SCORE
+
+  const kinds: TransformKind[] = []
+  if (targetDrifts(column, sample)) kinds.push('trend')
+  if (explains('weekday', withinPeriods)) kinds.push('weekday')
+  if (spanOf(days) > LEAST_DAYS_FOR_MONTHS && explains('month', withinYears)) kinds.push('month')
+  if (column.hasTime && explains('hour', withinPeriods)) kinds.push('hour')
+  return kinds
+}

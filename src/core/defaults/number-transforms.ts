@@ -1,0 +1,66 @@
+// The transforms for a number that would say little as it stands, because it has a mistyped value, a very long tail, or
+// missing values that matter.
+import type { TransformKind } from '../features/transform'
+import { smallUnit } from '../features/value-transforms'
+import { valuesAt } from '../numeric/arrays'
+import { meanAndDeviation, meanOf, quantilesOf, sumOf } from '../numeric/statistics'
+import type { NumberColumn } from '../table/table'
+import { mistypedRows } from '../tasks/extreme-values'
+import type { TrainingSample } from './evidence'
+import { CLEAR_Z_SCORE, groupEffects, groupsByKey, type Series } from './group-effects'
+
+const LEAST_ROWS = 60
+const LEAST_MISSING_ROWS = 10
+/** In a very long tail, the middle four fifths of the values span less than this many standard deviations. */
+const SQUEEZED_SPAN = 1.5
+/** A logarithm must explain this many times as much of the target as the value does. */
+const LEAST_LOG_GAIN = 1.5
+
+/** The share of the target's variance that a straight line through these values explains. */
+function explainedByLine(values: Float64Array, series: Series): number {
+  const feature = meanAndDeviation(values)
+  const shares = series.map((target) => {
+    const { mean, deviation } = meanAndDeviation(target)
+    const covariance = meanOf(values.map((value, at) => (value - feature.mean) * (target[at] - mean)))
+    return (covariance / (feature.deviation * deviation)) ** 2 || 0
+  })
+  return meanOf(shares)
+}
+
+/** True if a long tail squeezes most values together, and their logarithm clearly says more about the target. */
+function needsLogarithm(values: Float64Array, series: Series): boolean {
+  const present = values.filter((value) => !Number.isNaN(value))
+  const [min, low, median, high] = quantilesOf(present, [0, 0.1, 0.5, 0.9])
+  if (min < 0 || median === 0 || high - low > SQUEEZED_SPAN * meanAndDeviation(present).deviation)
+    return false
+  const filled = values.map((value) => (Number.isNaN(value) ? median : value))
+  const offset = min > 0 ? 0 : smallUnit(present)
+  const logarithms = filled.map((value) => Math.log(value + offset))
+  const shareByLogarithm = explainedByLine(logarithms, series)
+  // A squared correlation times the number of rows is about the square of its z-score.
+  const isClear = shareByLogarithm * values.length > CLEAR_Z_SCORE ** 2
+  return isClear && shareByLogarithm > LEAST_LOG_GAIN * explainedByLine(filled, series)
+}
+
+/** True if the target clearly differs between the rows that have a value and those that do not. */
+function missingnessPredictsTarget(values: Float64Array, series: Series): boolean {
+  const isMissing = values.map((value) => (Number.isNaN(value) ? 1 : 0))
+  const missingRows = sumOf(isMissing)
+  if (Math.min(missingRows, values.length - missingRows) < LEAST_MISSING_ROWS) return false
+  return groupEffects(series, groupsByKey(isMissing)).zScore > CLEAR_Z_SCORE
+}
+
+/** The transforms that a number needs. Most need none. */
+export function transformsForNumber(
+  column: NumberColumn,
+  { rows, targetSeries }: TrainingSample
+): TransformKind[] {
+  if (rows.length < LEAST_ROWS) return []
+  const values = valuesAt(column.values, rows)
+  const indicator: TransformKind[] = missingnessPredictsTarget(values, targetSeries) ? ['gaps'] : []
+  if (mistypedRows({ name: column.name, values: column.values, rows }).length > 0)
+    return ['clip', ...indicator]
+  if (needsLogarithm(values, targetSeries)) return ['log', ...indicator]
+  // A list of transforms replaces the plain value, so that has to be listed beside the indicator.
+  return indicator.length > 0 ? ['value', ...indicator] : []
+}
