@@ -129,10 +129,7 @@ export const settingColumns: SettingColumn[] = [
 ]
 
 /** Says for each model whether it departs from the value that most of them share. If there is no such value, all do. */
-export function departures(
-  column: { of: SettingColumn['of']; detail?: SettingColumn['of'] },
-  models: ModelFacts[]
-): boolean[] {
+export function departures(column: Pick<SettingColumn, 'of' | 'detail'>, models: ModelFacts[]): boolean[] {
   const fullValueIn = column.detail ?? column.of
   // Numbers are compared as they are shown, because an automatic γ differs in digits that no table has.
   const values = models

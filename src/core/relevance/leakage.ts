@@ -29,7 +29,7 @@ const STRONG_RELEVANCE = 0.45
 
 /** An amount with this share of zeros is also searched for marks, as the two classes "0" and "not 0". */
 const LEAST_ZERO_SHARE = 0.1
-/** A class needs so many rows for their having one value to mean anything. */
+/** A class needs this many rows before it means anything that they all have one value. */
 const LEAST_ROWS_WITH_ONE_VALUE = 10
 
 /** One column that leaks the target. */

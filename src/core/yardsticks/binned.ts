@@ -7,7 +7,7 @@ import { type Column, hasLevels, type ValueColumn } from '../table/table'
 
 export const MOST_BINS = 256
 const MISSING_BIN = 0
-/** A number gets a bin for about so many rows, since finer bins cost time on a small table and find nothing more. */
+/** A number gets a bin for about this many rows, since finer bins cost time on a small table and find nothing more. */
 const ROWS_PER_BIN = 12
 const FEWEST_BINS = 32
 

@@ -12,7 +12,7 @@ const MOST_ROUNDS = 500
 /** Boosting ends when `PATIENCE` rounds together have lowered the test loss by less than the share `LEAST_GAIN`. */
 const PATIENCE = 20
 const LEAST_GAIN = 0.002
-/** A leaf needs one in so many of the training rows, but within the two limits below. */
+/** A leaf needs the training rows divided by this, but within the two limits below. */
 const ROWS_PER_LEAF_ROW = 60
 const FEWEST_LEAF_ROWS = 3
 const MOST_LEAF_ROWS = 20

@@ -180,7 +180,7 @@ const complexityPoints: { [Name in keyof Configuration]: (value: Configuration[N
   epsilon: () => 0
 }
 
-export const configurationFields = Object.keys(complexityPoints) as (keyof Configuration)[]
+const configurationFields = Object.keys(complexityPoints) as (keyof Configuration)[]
 
 /** Of two configurations that tie, the one with the lower complexity wins. */
 export function complexityOf(configuration: Configuration): number {

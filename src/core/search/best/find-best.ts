@@ -264,26 +264,21 @@ class HalvingStrategy {
   }
 
   /** Tunes a configuration on the current rung, and updates the best. It gives nothing after a stop, or if no fit could be measured. */
-  private async runTrial(
-    configuration: Configuration,
-    { parent, start, replacesParent }: TrialRequest
-  ): Promise<Trial | undefined> {
+  private async runTrial(configuration: Configuration, request: TrialRequest): Promise<Trial | undefined> {
     const { context, progress, rung } = this
     if (context.work.stopping) return undefined
     context.work.report({ message: progress.message, fraction: progress.done })
     progress.done += PROGRESS_PER_TRIAL * (progress.end - progress.done)
 
     const tuner = new ConfigurationTuner(context, rung, configuration)
-    const tuned = await tuner.tune(start)
+    const tuned = await tuner.tune(request.start)
     this.candidateCount += tuner.tried.length
     this.lastFailure = tuner.lastFailure ?? this.lastFailure
     if (!tuned) return undefined
 
-    const trial = rung.results.add(tuned, parent)
+    const trial = rung.results.add(tuned, request.parent)
     this.summaries.push(summarise(trial, rung))
-    let best: Trial
-    if (parent && replacesParent) best = replacesParent(trial, parent) ? trial : parent
-    else best = rung.results.winner()
+    const best = bestAfter(trial, request, rung.results)
     this.best = { trial: best, summary: summarise(best, rung) }
     await this.onUpdate?.(this.describe(best, this.best.summary))
     return trial
@@ -324,6 +319,12 @@ class HalvingStrategy {
     if (this.context.work.stopping) return cancelled()
     return noCandidateError(this.lastFailure, this.context.goal, 'Choose another goal, or add rows.')
   }
+}
+
+/** Gives the best trial once a new one has been added to the results. */
+function bestAfter(trial: Trial, { parent, replacesParent }: TrialRequest, results: RungResults): Trial {
+  if (!parent || !replacesParent) return results.winner()
+  return replacesParent(trial, parent) ? trial : parent
 }
 
 function summarise({ configuration, settings, score }: Trial, rung: Rung): TrialSummary {
