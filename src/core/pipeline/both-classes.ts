@@ -1,24 +1,23 @@
-// With noisy classes of unequal size, no row may be more likely than not to be of the smaller one. A model that ranks the
-// rows well would then still give them all one answer.
+// With noisy classes of unequal size, it may be that no row is more likely than not to be of the smaller class. Even a
+// model that ranks the rows well would then give them all one answer, unless its threshold is moved.
 import { sampleRows, seededRandom } from '../numeric/random'
 import { meanOf, quantilesOf } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
 import { stratifiedSample } from '../splits/split'
 import { hasClasses } from '../tasks/by-task'
-import { positiveClassOf } from '../tasks/fitted-target'
 import { ranksBetterThanChance } from '../tasks/signal'
 import { evidenceFor } from '../tasks/test-predictions'
 import { LEAST_FOUND_SHARE } from '../tasks/threshold-counts'
 import { unreported, type Work } from '../work'
-import { calibrationSplits } from './calibrate'
-import { testFolds } from './folds'
-import type { Predictor } from './model'
+import { innerSplits, testFolds } from './folds'
+import type { PredictorWithData } from './model'
 import { predictRows } from './predict'
 import type { FitContext } from './training'
 
-const MOST_SCORED_ROWS = 1000
-const MOST_FITTED_ROWS = 5000
+const MAX_SCORED_ROWS = 1000
+const MAX_FITTED_ROWS = 5000
 const FOLDS = 3
+const THRESHOLD_DIGITS = 6
 
 /** True if fits like this one rank rows that they have not seen clearly better than chance. */
 async function carriesSignal(
@@ -27,39 +26,44 @@ async function carriesSignal(
   settings: FitSettings,
   work: Work
 ): Promise<boolean> {
-  const sample = stratifiedSample(context.target, rows, MOST_FITTED_ROWS, settings.seed)
-  const splits = calibrationSplits(context, sample, settings, FOLDS)
+  const sample = stratifiedSample(context.target, rows, MAX_FITTED_ROWS, settings.seed)
+  const splits = innerSplits(context, sample, settings, FOLDS)
   return ranksBetterThanChance(await testFolds(context, splits, settings, work))
 }
 
 /**
- * A threshold at which both of two classes are predicted. Null if the usual one does that, if the user has set one, or
- * if the features say nothing. A plain fit with the hinge loss is the textbook SVM, whose threshold is always 0.
+ * Finds a threshold at which both of two classes are predicted. It gives null if the usual threshold does that, if
+ * the user has set one, or if the features say nothing.
  */
 export async function thresholdForBothClasses(
+  model: PredictorWithData,
   context: FitContext,
-  rows: Int32Array,
-  predictor: Predictor,
   settings: FitSettings,
   work: Work
 ): Promise<number | null> {
-  const { fittedTarget } = predictor
-  const isTextbook = settings.loss === 'hinge' && !predictor.calibration
+  const { fittedTarget } = model
+  const rows = model.data.trainingRows
+  // A plain fit with the hinge loss is the textbook SVM, whose threshold is always 0.
+  const isTextbook = settings.loss === 'hinge' && !model.calibration
   if (settings.threshold !== null || isTextbook || work.stopping) return null
-  if (!hasClasses(fittedTarget) || positiveClassOf(fittedTarget) === null) return null
+  if (!hasClasses(fittedTarget) || fittedTarget.classes.length !== 2) return null
 
-  const sample = sampleRows(rows, MOST_SCORED_ROWS, seededRandom(settings.seed, 'both classes'))
-  const predictions = await predictRows(predictor, context.table, sample, unreported(work))
+  const sample = sampleRows(rows, MAX_SCORED_ROWS, seededRandom(settings.seed, 'both classes'))
+  const predictions = await predictRows(model, context.table, sample, unreported(work))
   if (!hasClasses(predictions)) return null
+
+  // The share of the rows that are predicted as positive should lie between these two.
   const [negatives, positives] = fittedTarget.counts
   const positiveShare = positives / (negatives + positives)
-  const least = LEAST_FOUND_SHARE * positiveShare
-  const most = 1 - LEAST_FOUND_SHARE * (1 - positiveShare)
+  const minShare = LEAST_FOUND_SHARE * positiveShare
+  const maxShare = 1 - LEAST_FOUND_SHARE * (1 - positiveShare)
   const predictedShare = meanOf(predictions.labels)
-  const wantedShare = Math.max(least, Math.min(most, predictedShare))
-  // A threshold that is nearly there is not worth three more fits.
-  const isNearlyThere = predictedShare > least / 2 && 1 - predictedShare > (1 - most) / 2
-  if (isNearlyThere || !(await carriesSignal(context, rows, settings, unreported(work)))) return null
+  // A threshold that gets halfway there is not worth three more fits.
+  if (predictedShare > minShare / 2 && 1 - predictedShare > (1 - maxShare) / 2) return null
+  const hasSignal = await carriesSignal(context, rows, settings, unreported(work))
+  if (!hasSignal) return null
+
+  const wantedShare = Math.max(minShare, Math.min(maxShare, predictedShare))
   const [threshold] = quantilesOf(evidenceFor(predictions, 1), [1 - wantedShare])
-  return Number(threshold.toPrecision(6))
+  return Number(threshold.toPrecision(THRESHOLD_DIGITS))
 }

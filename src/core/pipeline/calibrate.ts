@@ -1,77 +1,17 @@
-import { MarginError } from '../errors'
-import type { FitSettings } from '../settings/settings'
-import { foldSplits, type Split } from '../splits/split'
-import { hasClasses } from '../tasks/by-task'
-import { classPairs, type DecisionRule, type FittedClasses } from '../tasks/fitted-target'
-import { type ClassTarget, LEAST_CLASS_ROWS } from '../tasks/target'
+// Turns scores into probabilities, by fitting a sigmoid to each machine's out-of-fold scores.
+import type { Split } from '../splits/split'
+import { classPairs, type DecisionRule, predictedClasses, type Sigmoid } from '../tasks/fitted-target'
+import { LEAST_CLASS_ROWS } from '../tasks/target'
 import type { Work } from '../work'
-import { fitFolds, type FoldFit } from './folds'
+import { fitFolds, type FoldFit, hasUnfinishedFold, innerSplits } from './folds'
 import type { FitNote } from './notes'
 import { fitSigmoid } from './platt'
-import type { FitContext } from './training'
+import type { SolvedFit } from './training'
 
 export const CALIBRATION_FOLDS = 5
 
-export interface Calibrated extends Pick<DecisionRule, 'calibration' | 'labelWeights'> {
+export interface CalibrationResult extends Pick<DecisionRule, 'calibration' | 'labelWeights'> {
   notes: FitNote[]
-}
-
-/** Fits each machine's sigmoid on scores of rows that the scoring machine had not seen. */
-export async function calibrate(
-  context: FitContext & { target: ClassTarget },
-  rows: Int32Array,
-  fittedTarget: FittedClasses,
-  settings: FitSettings,
-  work: Work
-): Promise<Calibrated> {
-  const { classes, counts, weights } = fittedTarget
-  const isAmple = (label: number): boolean => counts[label] >= LEAST_CLASS_ROWS
-  const scarce = { classes: classes.filter((_, label) => !isAmple(label)), least: LEAST_CLASS_ROWS }
-  if (classes.length - scarce.classes.length < 2)
-    return without({ code: 'no-probabilities', cause: 'rows', ...scarce })
-  const splits = calibrationSplits(context, rows, settings)
-  const folds = await fitFolds(context, splits, () => settings, work)
-  if (work.stopping || folds.some((fold) => fold.scores && !fold.converged))
-    return without({ code: 'no-probabilities', cause: 'unfinished' })
-
-  const samples = scoresByPair(context.target, fittedTarget, splits, folds)
-  const pairs = classPairs(classes.length)
-  if (pairs.some((pair, machine) => pair.every(isAmple) && samples[machine].some((side) => side.length < 2)))
-    return without({ code: 'no-probabilities', cause: 'folds' })
-  // With few scores of a class, or none, Platt's imagined rows keep the sigmoid near the classes' shares.
-  const calibration = samples.map((sides) => {
-    const [negatives, positives] = sides.map((side) => side.map(({ score }) => score))
-    return fitSigmoid(
-      negatives,
-      positives,
-      sides.flat().map(({ weight }) => weight)
-    )
-  })
-  const flat = pairs.find((pair, machine) => pair.every(isAmple) && calibration[machine].slope === 0)
-  const notes: FitNote[] = flat
-    ? [{ code: 'flat-probabilities', classes: flat.map((label) => classes[label]) }]
-    : []
-  if (scarce.classes.length > 0) notes.push({ code: 'rough-probabilities', ...scarce })
-  // A rough probability times the huge weight that balances a few rows would take other classes' rows at random.
-  const heaviest = Math.max(...weights.filter((_, label) => isAmple(label)))
-  return { calibration, labelWeights: weights.map((weight) => Math.min(weight, heaviest)), notes }
-}
-
-const without = (note: FitNote): Calibrated => ({ calibration: null, notes: [note] })
-
-/** None where the rows are all of one group or one moment, which costs the probabilities or the ranges but not the model. */
-export function calibrationSplits(
-  { table, target }: FitContext,
-  rows: Int32Array,
-  settings: FitSettings,
-  folds = CALIBRATION_FOLDS
-): Split[] {
-  try {
-    return foldSplits(table, target, rows, settings, folds)
-  } catch (error) {
-    if (error instanceof MarginError) return []
-    throw error
-  }
 }
 
 interface ScoredRow {
@@ -79,35 +19,79 @@ interface ScoredRow {
   weight: number
 }
 
-/** For each machine, the out-of-fold scores of its negative class's rows and of its positive class's. */
-function scoresByPair(
-  target: ClassTarget,
-  fittedTarget: FittedClasses,
+/** One machine's out-of-fold scores, for the rows of its negative class and for those of its positive class. */
+type MachineSample = [negatives: ScoredRow[], positives: ScoredRow[]]
+
+/** Fits each machine's sigmoid on the scores of rows that the scoring machine had not seen. */
+export async function calibrate(solved: SolvedFit<'classify'>, work: Work): Promise<CalibrationResult> {
+  const { rows, settings } = solved
+  const { classes, counts, weights } = solved.fittedTarget
+  const hasEnoughRows = (label: number): boolean => counts[label] >= LEAST_CLASS_ROWS
+  const scarce = { classes: classes.filter((_, label) => !hasEnoughRows(label)), least: LEAST_CLASS_ROWS }
+  if (classes.length - scarce.classes.length < 2)
+    return uncalibrated({ code: 'no-probabilities', cause: 'rows', ...scarce })
+
+  const splits = innerSplits(solved, rows, settings, CALIBRATION_FOLDS)
+  const folds = await fitFolds(solved, splits, () => settings, work)
+  if (work.stopping || hasUnfinishedFold(folds))
+    return uncalibrated({ code: 'no-probabilities', cause: 'unfinished' })
+
+  // Only the machines whose two classes have enough rows must be sound. With few scores of a class, or none, Platt's
+  // imagined rows keep a sigmoid near the classes' shares.
+  const samples = collectSamples(solved, splits, folds)
+  const pairs = classPairs(classes.length)
+  const mainMachines = [...pairs.keys()].filter((machine) => pairs[machine].every(hasEnoughRows))
+  if (mainMachines.some((machine) => samples[machine].some((side) => side.length < 2)))
+    return uncalibrated({ code: 'no-probabilities', cause: 'folds' })
+  const calibration = samples.map(fitSigmoidToSample)
+
+  const notes: FitNote[] = []
+  const flatMachine = mainMachines.find((machine) => calibration[machine].slope === 0)
+  if (flatMachine !== undefined)
+    notes.push({ code: 'flat-probabilities', classes: pairs[flatMachine].map((label) => classes[label]) })
+  if (scarce.classes.length > 0) notes.push({ code: 'rough-probabilities', ...scarce })
+  // A scarce class has a rough probability, and a huge weight to balance its few rows. Their product would win other
+  // classes' rows at random, so the weight is capped.
+  const maxWeight = Math.max(...weights.filter((_, label) => hasEnoughRows(label)))
+  return { calibration, labelWeights: weights.map((weight) => Math.min(weight, maxWeight)), notes }
+}
+
+function uncalibrated(reason: FitNote): CalibrationResult {
+  return { calibration: null, notes: [reason] }
+}
+
+function fitSigmoidToSample([negatives, positives]: MachineSample): Sigmoid {
+  const scoresOf = (side: ScoredRow[]): number[] => side.map(({ score }) => score)
+  const weights = [...negatives, ...positives].map(({ weight }) => weight)
+  return fitSigmoid(scoresOf(negatives), scoresOf(positives), weights)
+}
+
+/** Gathers a sample for each machine. A fold may lack some classes, so its machines are matched by their classes. */
+function collectSamples(
+  { target, fittedTarget }: SolvedFit<'classify'>,
   splits: Split[],
   folds: FoldFit[]
-): ScoredRow[][][] {
+): MachineSample[] {
   const pairs = classPairs(fittedTarget.classes.length)
-  const samples = pairs.map((): ScoredRow[][] => [[], []])
-  const machineOf = new Map(pairs.map((pair, machine) => [pair.join(), machine]))
-  for (const { fittedTarget: own, scores, fold } of folds) {
-    const split = splits[fold]
-    if (!scores || !hasClasses(own)) continue
-    const positions = Map.groupBy(
-      split.test.keys(),
-      (position) => target.classes[target.labels[split.test[position]]]
-    )
-    const ownPairs = classPairs(own.classes.length)
-    ownPairs.forEach((pair, ownMachine) => {
-      const names = pair.map((label) => own.classes[label])
-      const machine = machineOf.get(names.map((name) => fittedTarget.classes.indexOf(name)).join()) ?? -1
-      names.forEach((name, side) => {
-        for (const position of positions.get(name) ?? [])
-          samples[machine][side].push({
-            score: scores[position * ownPairs.length + ownMachine],
-            weight: target.weights?.[split.test[position]] ?? 1
-          })
-      })
-    })
+  const samples = pairs.map((): MachineSample => [[], []])
+  const machineByPair = new Map(pairs.map((pair, machine) => [pair.join(), machine]))
+  for (const { fittedTarget: foldTarget, scores, fold } of folds) {
+    if (!scores) continue
+    const testRows = splits[fold].test
+    const positionsByClass = Map.groupBy(testRows.keys(), (at) => target.classes[target.labels[testRows[at]]])
+    const foldClasses = predictedClasses(foldTarget)
+    const foldPairs = classPairs(foldClasses.length)
+    for (const [foldMachine, foldPair] of foldPairs.entries()) {
+      const names = foldPair.map((label) => foldClasses[label])
+      const pair = names.map((name) => fittedTarget.classes.indexOf(name))
+      const sample = samples[machineByPair.get(pair.join()) ?? -1]
+      for (const [side, name] of names.entries()) {
+        for (const position of positionsByClass.get(name) ?? []) {
+          const score = scores[position * foldPairs.length + foldMachine]
+          sample[side].push({ score, weight: target.weights?.[testRows[position]] ?? 1 })
+        }
+      }
+    }
   }
   return samples
 }

@@ -1,4 +1,5 @@
 import { featureWidth } from '../features/preparation'
+import { sumOf } from '../numeric/statistics'
 import { defaultSettings, type FitSettings } from '../settings/settings'
 import { stratifiedSample } from '../splits/split'
 import { stage, type Work } from '../work'
@@ -6,48 +7,48 @@ import { columnSensitivities } from './sensitivity'
 import { type FitContext, prepareTraining, problemFor } from './training'
 
 const CELLS_PER_FIT = 500_000
-const LEAST_ROWS = 500
-const MOST_ROWS = 2000
+const MIN_ROWS = 500
+const MAX_ROWS = 2000
+const MANY_FEATURES = 100
 
 /**
- * Recursive elimination (Guyon, Weston, Barnhill and Vapnik, 2002): fit, drop the features that the
- * scores depend on least, and fit again. Gives all the features, the last to go first, and is exact
- * from place `least` on. The rounds do not depend on `least`, so each count keeps a subset of the next.
+ * Ranks all the features by recursive elimination (Guyon, Weston, Barnhill and Vapnik, 2002): fit, drop the features that
+ * the scores depend on least, and fit again. The feature that would go last comes first.
+ *
+ * The rounds stop at `keepCount` features. They do not otherwise depend on it, so a smaller count keeps a subset of what
+ * a larger one does.
  */
 export async function rankByElimination(
   context: FitContext,
   rows: Int32Array,
-  settings: FitSettings,
-  least: number,
+  { settings, keepCount }: { settings: FitSettings; keepCount: number },
   work: Work
 ): Promise<string[]> {
-  const size = Math.max(LEAST_ROWS, Math.min(MOST_ROWS, CELLS_PER_FIT / settings.features.length))
-  const sample = stratifiedSample(context.target, rows, size, settings.seed)
+  const sampleSize = Math.max(MIN_ROWS, Math.min(MAX_ROWS, CELLS_PER_FIT / settings.features.length))
+  const sample = stratifiedSample(context.target, rows, sampleSize, settings.seed)
   const counts: number[] = []
-  for (let count = settings.features.length; count > least; count = keptOf(count)) counts.push(count)
+  for (let count = settings.features.length; count > keepCount; count = countAfterRound(count))
+    counts.push(count)
 
   let ranking = settings.features
   for (const [round, count] of counts.entries()) {
     if (round > 0 && work.stopping) break
-    const share = stage(work, round / counts.length, (round + 1) / counts.length, 'Eliminating features')
-    const judged = await bySensitivity(
-      context,
-      sample,
-      judgeSettings(settings, ranking.slice(0, count)),
-      share
-    )
-    ranking = [...judged, ...ranking.slice(count)]
+    const roundWork = stage(work, round / counts.length, (round + 1) / counts.length, 'Eliminating features')
+    const roundSettings = eliminationSettings(settings, ranking.slice(0, count))
+    const survivors = await rankBySensitivity(context, sample, roundSettings, roundWork)
+    ranking = [...survivors, ...ranking.slice(count)]
   }
   return ranking
 }
 
-/** A third goes while there are many, then a fifth, and the last few one by one. */
-function keptOf(count: number): number {
-  return count - Math.max(1, Math.floor(count / (count > 100 ? 3 : 5)))
+/** A round drops a third of the features while there are many, then a fifth, and the last few one by one. */
+function countAfterRound(count: number): number {
+  const dropped = Math.floor(count / (count > MANY_FEATURES ? 3 : 5))
+  return count - Math.max(1, dropped)
 }
 
-/** The judge has the default C and γ, so that tuning them neither changes the features nor repeats this work. */
-export function judgeSettings(
+/** The rounds use the default C and γ, so that tuning those neither changes the features nor repeats this work. */
+export function eliminationSettings(
   { target, kernel, classWeights, transforms }: FitSettings,
   features: string[]
 ): FitSettings {
@@ -61,7 +62,8 @@ export function judgeSettings(
   }
 }
 
-async function bySensitivity(
+/** Fits once, and ranks the features by how much the scores depend on them. */
+async function rankBySensitivity(
   { table, target, engine }: FitContext,
   rows: Int32Array,
   settings: FitSettings,
@@ -69,16 +71,12 @@ async function bySensitivity(
 ): Promise<string[]> {
   await work.checkpoint()
   const training = prepareTraining(table, target, rows, settings)
-  const columns = columnSensitivities(
-    await engine.train(problemFor(training, settings), work),
-    training.matrix
-  )
+  const svm = await engine.train(problemFor(training, settings), work)
+  const byColumn = columnSensitivities(svm, training.matrix)
   return training.preparation.features
     .map((feature) => ({
       name: feature.name,
-      sensitivity: columns
-        .subarray(feature.start, feature.start + featureWidth(feature))
-        .reduce((sum, value) => sum + value, 0)
+      sensitivity: sumOf(byColumn.subarray(feature.start, feature.start + featureWidth(feature)))
     }))
     .sort((a, b) => b.sensitivity - a.sensitivity)
     .map(({ name }) => name)

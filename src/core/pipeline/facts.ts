@@ -9,7 +9,7 @@ import { isFinished, type Model } from './model'
 /** How a fit ended, over all its machines. */
 export interface SolverStatus {
   verdict: Certificate['verdict']
-  /** The largest of the machines' duality gaps. It is 1 while no feasible primal point is known, and null if not finite. */
+  /** This is the largest duality gap of any machine. It is 1 while no primal point is feasible, and null if not finite. */
   gap: number | null
   exit: ExitReason
   steps: number
@@ -23,16 +23,17 @@ export interface ModelFacts {
   kernel: Kernel
   fittedTarget: FittedTarget
   features: Pick<Feature, 'name' | 'type'>[]
-  /** Those behind its target and features, and the columns that only they read. */
+  /** These formulas are behind the model's target and features. */
   formulas?: Formula[]
+  /** These columns are read only by formulas. */
   inputs?: string[]
   hasProbabilities: boolean
-  /** The share of the values that its ranges should hold, if it gives any. */
+  /** If the model gives prediction intervals, they should hold this share of the values. */
   rangeShare?: number
   threshold: number
   status: SolverStatus
   supportVectors: number
-  /** Each support vector once, under its worst case in any machine. */
+  /** Each support vector is counted once, under its worst KKT case in any machine. */
   vectorsByCase: Record<Exclude<KktCase, 'clear'>, number>
   dataName: string
   fingerprint: string
@@ -42,12 +43,16 @@ export interface ModelFacts {
   warnings: FitWarning[]
 }
 
+function overallVerdict(svm: Svm): SolverStatus['verdict'] {
+  if (!isFinished(svm)) return 'unfinished'
+  return svm.machines.every(({ certificate }) => certificate.verdict === 'optimal') ? 'optimal' : 'converged'
+}
+
 export function solverStatus(svm: Svm): SolverStatus {
   const { machines } = svm
   const gap = machines.reduce((largest, { certificate }) => Math.max(largest, certificate.gap), 0)
-  const optimal = machines.every(({ certificate }) => certificate.verdict === 'optimal')
   return {
-    verdict: !isFinished(svm) ? 'unfinished' : optimal ? 'optimal' : 'converged',
+    verdict: overallVerdict(svm),
     gap: Number.isFinite(gap) ? gap : null,
     exit: machines.find(({ certificate }) => certificate.verdict === 'unfinished')?.exit ?? 'converged',
     steps: machines.reduce((sum, { steps }) => sum + steps, 0),
@@ -57,12 +62,14 @@ export function solverStatus(svm: Svm): SolverStatus {
 }
 
 function vectorsByCase({ machines, vectors }: Svm): ModelFacts['vectorsByCase'] {
-  const worst = new Uint8Array(vectors.rows)
-  for (const machine of machines)
-    machine.vectors.forEach(
-      (vector, index) => (worst[vector] = Math.max(worst[vector], machine.cases[index]))
-    )
-  const count = (name: KktCase): number => worst.filter((place) => kktCases[place] === name).length
+  // A case is stored as its index in `kktCases`, which runs from the best to the worst.
+  const worstCases = new Uint8Array(vectors.rows)
+  for (const machine of machines) {
+    machine.vectors.forEach((vector, index) => {
+      worstCases[vector] = Math.max(worstCases[vector], machine.cases[index])
+    })
+  }
+  const count = (name: KktCase): number => worstCases.filter((index) => kktCases[index] === name).length
   return { on: count('on'), inside: count('inside'), wrong: count('wrong') }
 }
 

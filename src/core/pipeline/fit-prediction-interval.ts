@@ -1,116 +1,113 @@
-// Conformal ranges from out-of-fold errors, each divided by a fitted local size (Lei and others 2018).
+// Conformal prediction intervals (Lei and others 2018). Each out-of-fold error is divided by a fitted error size, and
+// the quantiles of the results say how many error sizes an interval must reach on each side.
 import { valuesAt } from '../numeric/arrays'
 import { effectiveRows, independent } from '../numeric/intervals'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { sumOf } from '../numeric/statistics'
-import type { FitSettings } from '../settings/settings'
+import type { Split } from '../splits/split'
 import { allRows } from '../table/table'
 import { isRegression } from '../tasks/by-task'
-import {
-  asSolved,
-  type PredictionInterval,
-  type FittedNumber,
-  scoreOf,
-  valueOf
-} from '../tasks/fitted-target'
-import { errorSize } from '../tasks/prediction-interval'
-import type { NumberTarget } from '../tasks/target'
+import { asSolved, type PredictionInterval, scoreOf, valuesFromScores } from '../tasks/fitted-target'
+import { type Ramp, sumOfRamps } from '../tasks/rule-expression'
 import type { Work } from '../work'
-import { calibrationSplits } from './calibrate'
-import { candidateRamps, type Errors, fitRamps } from './error-size'
-import { fitFolds } from './folds'
+import { CALIBRATION_FOLDS } from './calibrate'
+import { findRampCandidates, fitRamps, type OutOfFoldErrors } from './error-size'
+import { fitFolds, type FoldFit, hasUnfinishedFold, innerSplits } from './folds'
 import type { FitNote } from './notes'
-import type { FitContext, Training } from './training'
+import type { SolvedFit } from './training'
 
 /** More errors than this would hardly move a quantile. */
-const MOST_ERRORS = 20_000
-const SIZE_FOLDS = 5
+const MAX_ERRORS = 20_000
+const ERROR_SIZE_FOLDS = 5
 
-/** With fewer errors than this, a new one is too likely to pass them all. */
-const leastErrors = (share: number): number => Math.ceil(2 / (1 - share) - 1 - 1e-9)
-
-/** The least value with this share of the weight at or below it. */
-function weightedQuantile(values: Float64Array, weights: Float64Array, share: number): number {
-  const order = allRows(values.length).sort((a, b) => values[a] - values[b])
-  let left = (share - 1e-12) * sumOf(weights)
-  return values[order.find((at) => (left -= weights[at]) <= 0) ?? order[order.length - 1]]
-}
-
-/** Each error over a size that was fitted without it. */
-async function scaledErrors(
-  errors: Errors,
-  work: Work
-): Promise<Pick<PredictionInterval, 'ramps'> & { scaled: Float64Array }> {
-  const { matrix, rows, scores } = errors
-  const candidates = await candidateRamps(errors, work)
-  const all = allRows(rows.length)
-  const ramps = fitRamps(candidates, all)
-  const logSizes = (own: typeof ramps): Float64Array =>
-    scores.map((score, at) => Math.log(errorSize(own, matrix, rows[at], score)))
-  const total = sumOf(logSizes(ramps))
-  const scaled = new Float64Array(rows.length)
-  for (let fold = 0; fold < SIZE_FOLDS; fold++) {
-    await work.checkpoint()
-    const own = logSizes(
-      fitRamps(
-        candidates,
-        all.filter((at) => at % SIZE_FOLDS !== fold)
-      )
-    )
-    // Ramps give sizes only up to a factor, so these are brought to the same mean logarithm.
-    const shift = (total - sumOf(own)) / rows.length
-    for (let at = fold; at < rows.length; at += SIZE_FOLDS)
-      scaled[at] = errors.errors[at] / Math.exp(own[at] + shift)
-  }
-  return { ramps, scaled }
-}
-
-/** `training` is that of `rows`. */
+/** Fits intervals that should hold `share` of the true values. If that cannot be done, a note says why. */
 export async function fitPredictionInterval(
-  context: FitContext & { target: NumberTarget },
-  rows: Int32Array,
-  { matrix, fittedTarget }: Pick<Training, 'matrix'> & { fittedTarget: FittedNumber },
-  settings: FitSettings & { interval: number },
+  solved: SolvedFit<'regress'>,
+  share: number,
   work: Work
 ): Promise<{ range?: PredictionInterval; notes: FitNote[] }> {
-  const { table, target } = context
-  const share = settings.interval
-  const splits = calibrationSplits(context, rows, settings)
-  const folds = await fitFolds(context, splits, () => settings, work)
-  if (work.stopping || folds.some((fold) => fold.scores && !fold.converged))
-    return { notes: [{ code: 'no-range', least: null }] }
+  const { target, fittedTarget, rows, matrix, settings } = solved
+  const splits = innerSplits(solved, rows, settings, CALIBRATION_FOLDS)
+  const folds = await fitFolds(solved, splits, () => settings, work)
+  if (work.stopping || hasUnfinishedFold(folds)) return { notes: [{ code: 'no-range', least: null }] }
 
-  // By table row, in the units of the final model's score.
-  const predicted = new Float64Array(table.rowCount).fill(NaN)
-  for (const { fold, scores, fittedTarget: own } of folds)
-    if (isRegression(own))
-      scores?.forEach(
-        (score, at) =>
-          (predicted[splits[fold].test[at]] = scoreOf(asSolved(fittedTarget), valueOf(asSolved(own), score)))
-      )
-  const usable = allRows(rows.length).filter(
-    (at) => Number.isFinite(predicted[rows[at]]) && target.weights?.[rows[at]] !== 0
+  const scoresByRow = outOfFoldScores(solved, splits, folds)
+  const usableMatrixRows = allRows(rows.length).filter(
+    (at) => Number.isFinite(scoresByRow[rows[at]]) && target.weights?.[rows[at]] !== 0
   )
-  const places = sampleRows(usable, MOST_ERRORS, seededRandom(settings.seed, 'range'))
-  const own = places.map((at) => rows[at])
-  const scores = valuesAt(predicted, own)
-  const errors = scores.map((score, at) => scoreOf(fittedTarget, target.values[own[at]]) - score)
-  const weights = target.weights ? valuesAt(target.weights, own) : errors.map(() => 1)
-  const count = effectiveRows(errors, independent, weights)
-  if (count < leastErrors(share)) return { notes: [{ code: 'no-range', least: leastErrors(share) }] }
+  const matrixRows = sampleRows(usableMatrixRows, MAX_ERRORS, seededRandom(settings.seed, 'range'))
+  const tableRows = matrixRows.map((at) => rows[at])
+  const scores = valuesAt(scoresByRow, tableRows)
+  const errors = scores.map((score, at) => scoreOf(fittedTarget, target.values[tableRows[at]]) - score)
+  const weights = target.weights ? valuesAt(target.weights, tableRows) : errors.map(() => 1)
+  const errorCount = effectiveRows(errors, independent, weights)
+  const minErrors = minErrorsFor(share)
+  if (errorCount < minErrors) return { notes: [{ code: 'no-range', least: minErrors }] }
 
-  const { ramps, scaled } = await scaledErrors({ matrix, rows: places, scores, errors }, work)
-  // Each side may miss half of the share that is not promised. A range always holds its own prediction.
-  const level = ((1 + share) / 2) * (1 + 1 / count)
-  const [below, above] = [-1, 1].map((side) =>
-    Math.max(
-      0,
-      weightedQuantile(
-        scaled.map((error) => side * error),
-        weights,
-        level
-      )
-    )
-  )
+  const { ramps, scaledErrors } = await fitErrorSizes({ matrix, rows: matrixRows, scores, errors }, work)
+  // Each side may miss half of the share that is not promised. The second factor allows for a finite sample.
+  const level = ((1 + share) / 2) * (1 + 1 / errorCount)
+  // Neither side may be negative, so that an interval always holds its own prediction.
+  const negatedErrors = scaledErrors.map((error) => -error)
+  const below = Math.max(0, weightedQuantile(negatedErrors, weights, level))
+  const above = Math.max(0, weightedQuantile(scaledErrors, weights, level))
   return { range: { share, ramps, below, above }, notes: [] }
+}
+
+/** With fewer errors than this, a new error is too likely to be larger than all of them. */
+function minErrorsFor(share: number): number {
+  const roundingSlack = 1e-9
+  return Math.ceil(2 / (1 - share) - 1 - roundingSlack)
+}
+
+/** Gives each table row's out-of-fold score, or NaN. Each fold scales its target differently, so all are converted. */
+function outOfFoldScores(solved: SolvedFit<'regress'>, splits: Split[], folds: FoldFit[]): Float64Array {
+  const finalUnits = asSolved(solved.fittedTarget)
+  const scoresByRow = new Float64Array(solved.table.rowCount).fill(NaN)
+  for (const { fold, scores, fittedTarget } of folds) {
+    if (!scores || !isRegression(fittedTarget)) continue
+    const values = valuesFromScores(asSolved(fittedTarget), scores)
+    splits[fold].test.forEach((row, at) => {
+      scoresByRow[row] = scoreOf(finalUnits, values[at])
+    })
+  }
+  return scoresByRow
+}
+
+/** Fits the ramps on all the errors. Each scaled error is divided by a size that was fitted without that error. */
+async function fitErrorSizes(
+  sample: OutOfFoldErrors,
+  work: Work
+): Promise<{ ramps: Ramp[]; scaledErrors: Float64Array }> {
+  const { matrix, rows, scores, errors } = sample
+  const logSizesUnder = (ramps: Ramp[]): Float64Array =>
+    scores.map((score, at) => sumOfRamps(ramps, matrix, rows[at], score))
+  const search = await findRampCandidates(sample, work)
+  const allPositions = allRows(rows.length)
+  const ramps = fitRamps(search, allPositions)
+  const totalLogSize = sumOf(logSizesUnder(ramps))
+
+  const scaledErrors = new Float64Array(rows.length)
+  for (let fold = 0; fold < ERROR_SIZE_FOLDS; fold++) {
+    await work.checkpoint()
+    const otherPositions = allPositions.filter((at) => at % ERROR_SIZE_FOLDS !== fold)
+    const logSizes = logSizesUnder(fitRamps(search, otherPositions))
+    // Ramps give sizes only up to a factor, so these are brought to the same mean logarithm as the final ones.
+    const shift = (totalLogSize - sumOf(logSizes)) / rows.length
+    for (let at = fold; at < rows.length; at += ERROR_SIZE_FOLDS)
+      scaledErrors[at] = errors[at] / Math.exp(logSizes[at] + shift)
+  }
+  return { ramps, scaledErrors }
+}
+
+/** Finds the smallest value that has this share of the weight at or below it. */
+function weightedQuantile(values: Float64Array, weights: Float64Array, share: number): number {
+  const roundingSlack = 1e-12
+  const ascending = allRows(values.length).sort((a, b) => values[a] - values[b])
+  let remainingWeight = (share - roundingSlack) * sumOf(weights)
+  for (const at of ascending) {
+    remainingWeight -= weights[at]
+    if (remainingWeight <= 0) return values[at]
+  }
+  return values[ascending[ascending.length - 1]]
 }

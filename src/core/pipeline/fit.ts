@@ -1,24 +1,26 @@
+// Fits a whole model: checks the settings, splits the rows, learns, and notes what the analyst should know.
 import { canonicalJson } from '../canonical-json'
 import { MarginError } from '../errors'
 import { withCodesAsLevels } from '../features/codes'
 import { takenColumns } from '../settings/change'
 import { checkGoal } from '../settings/goal'
-import { affecting, agreeIn, badSettings, checkSettings, type FitSettings } from '../settings/settings'
+import { affecting, agreeIn, checkSettings, type FitSettings } from '../settings/settings'
 import { holdoutSplit, splitColumns, stratifiedSample } from '../splits/split'
 import type { Engine } from '../svm/engine'
 import { fingerprint } from '../table/fingerprint'
 import { formulasFor, type Table } from '../table/table'
-import { findsOutliers, hasClasses, isRegression } from '../tasks/by-task'
+import type { ForTask, TaskName } from '../tasks/by-task'
+import type { FittedTarget } from '../tasks/fitted-target'
+import type { Target } from '../tasks/target'
 import { readTarget } from '../tasks/tasks'
 import type { Work } from '../work'
 import { thresholdForBothClasses } from './both-classes'
-import { checkFormulas } from './check-formulas'
-import { checkCodes, checkTransforms } from './check-transforms'
+import { checkCodes, checkFeatures, checkFormulas, checkTaskSettings, checkTransforms } from './check-fit'
 import { diagnose } from './diagnose'
 import { learn, type LearnOptions } from './learn'
-import type { Model, UnwordedModel } from './model'
+import type { Model, PredictorWithData, Provenance, UnwordedModel } from './model'
 import type { FitNote } from './notes'
-import { outliersFound, thresholdForShare } from './outliers'
+import { summariseOutliers, thresholdForShare } from './outliers'
 import type { FitContext } from './training'
 import { trainingKeys } from './training-keys'
 
@@ -28,7 +30,7 @@ export interface NamedTable {
 }
 
 export interface FitOptions extends Omit<LearnOptions, 'warmStart'> {
-  /** An earlier model to start from. It is passed over unless it was fitted to the same rows and target. */
+  /** The solver starts from this earlier model, if that was fitted to the same rows and target. */
   startFrom?: Model
 }
 
@@ -39,28 +41,16 @@ export interface FitPlan extends FitContext {
   holdoutRows: Int32Array
 }
 
-export function planFit(read: Table, unchecked: FitSettings, engine: Engine): FitPlan {
-  const settings = checkSettings(unchecked)
-  checkCodes(read, settings)
-  const table = withCodesAsLevels(read, settings)
+export function planFit(sourceTable: Table, uncheckedSettings: FitSettings, engine: Engine): FitPlan {
+  const settings = checkSettings(uncheckedSettings)
+  checkCodes(sourceTable, settings)
+  const table = withCodesAsLevels(sourceTable, settings)
   const target = readTarget(table, settings)
   checkFeatures(settings)
   checkFormulas(table, settings)
   checkTransforms(table, target, settings)
   checkGoal(settings, target)
-  if (!hasClasses(target) && settings.cost === 'hard')
-    throw badSettings('A hard margin is for classes. Regression needs a number for C.', {
-      label: 'Use C = 1',
-      change: { cost: 1 }
-    })
-  if (!isRegression(target) && settings.interval !== null)
-    throw badSettings(
-      'A range is for a predicted number. To see how sure a model is of classes, give probabilities.',
-      {
-        label: 'Turn ranges off',
-        change: { interval: null }
-      }
-    )
+  checkTaskSettings(target, settings)
   const { train, test } = holdoutSplit(table, target, settings)
   const trainingRows = stratifiedSample(target, train, settings.sampleRows ?? Infinity, settings.seed)
   if (trainingRows.length < 2)
@@ -71,82 +61,80 @@ export function planFit(read: Table, unchecked: FitSettings, engine: Engine): Fi
   return { table, target, engine, settings, trainingRows, holdoutRows: test }
 }
 
+type TaskPlan<Name extends TaskName> = FitPlan & { target: ForTask<Target, Name> }
+
+/** The steps that follow `learn` for the final model. The fits of its folds go without them. */
+interface FinalSteps<Name extends TaskName> {
+  /** Gives a better threshold than the model has, or null to keep that one. */
+  adjustThreshold(model: PredictorWithData, plan: TaskPlan<Name>, work: Work): Promise<number | null>
+  /** Gives the fitted target, with whatever the finished model says about its training rows. */
+  summariseTarget(model: PredictorWithData, plan: TaskPlan<Name>, work: Work): Promise<FittedTarget>
+}
+
+const finalSteps: { [Name in TaskName]: FinalSteps<Name> } = {
+  classify: {
+    adjustThreshold: (model, plan, work) => thresholdForBothClasses(model, plan, plan.settings, work),
+    summariseTarget: async (model) => model.fittedTarget
+  },
+  regress: {
+    adjustThreshold: async () => null,
+    summariseTarget: async (model) => model.fittedTarget
+  },
+  outliers: {
+    adjustThreshold: (model, { table, settings }, work) => thresholdForShare(model, table, settings, work),
+    summariseTarget: (model, { table, target }, work) => summariseOutliers(model, table, target, work)
+  }
+}
+
+// eslint-disable-next-line max-params -- Its callers pass the options last.
 export async function fitModel(
-  { name, table: read }: NamedTable,
-  unchecked: FitSettings,
+  source: NamedTable,
+  uncheckedSettings: FitSettings,
   engine: Engine,
   work: Work,
   options: FitOptions = {}
 ): Promise<{ model: UnwordedModel; notes: FitNote[] }> {
-  const plan = planFit(read, unchecked, engine)
-  const { table, settings, target } = plan
-  const { trainingRows, holdoutRows } = settings.refit
-    ? { trainingRows: target.rows, holdoutRows: new Int32Array(0) }
-    : plan
+  const plan = planFit(source.table, uncheckedSettings, engine)
+  const { table, target, settings } = plan
+  const data = provenanceOf(source.name, plan)
 
-  const formulas = formulasFor(table, [
-    ...takenColumns(settings),
-    ...splitColumns(settings.split),
-    ...settings.features
-  ])
-  const data = {
+  const { startFrom, ...learnOptions } = options
+  const warmStart = startFrom && hasSameTrainingRows(startFrom, data, settings) ? startFrom.svm : undefined
+  const context = { ...plan, learnOptions: { ...learnOptions, warmStart } }
+  const { predictor, fitSeconds, notes } = await learn(context, data.trainingRows, settings, work)
+
+  const steps = finalSteps[target.task] as FinalSteps<TaskName>
+  const model = { ...predictor, settings, data, fitSeconds }
+  const threshold = await steps.adjustThreshold(model, plan, work)
+  if (threshold !== null) {
+    model.threshold = threshold
+    notes.push({ code: 'moved-threshold' })
+  }
+  const findings = await diagnose(model, plan, work)
+  model.fittedTarget = await steps.summariseTarget(model, plan, work)
+  const rowKeys = trainingKeys(model.preparation, table, data.trainingRows)
+  if (rowKeys) model.data = { ...data, rowKeys }
+  return { model, notes: [...findings, ...notes] }
+}
+
+function provenanceOf(name: string, plan: FitPlan): Provenance {
+  const { table, target, settings } = plan
+  const provenance: Provenance = {
     name,
     fingerprint: fingerprint(table),
     rowCount: table.rowCount,
-    trainingRows,
-    holdoutRows,
-    ...(formulas.length > 0 && { formulas })
+    // A refitted model learns from every row, and holds none out.
+    trainingRows: settings.refit ? target.rows : plan.trainingRows,
+    holdoutRows: settings.refit ? new Int32Array(0) : plan.holdoutRows
   }
-
-  const { startFrom, ...rest } = options
-  const warmStart = startFrom && sharesRows(startFrom, { data, settings }) ? startFrom.svm : undefined
-  const learnt = await learn(plan, trainingRows, settings, work, { ...rest, warmStart })
-  const { fitSeconds, notes } = learnt
-  const moved = findsOutliers(target)
-    ? await thresholdForShare({ ...learnt.predictor, data }, table, settings, work)
-    : await thresholdForBothClasses(plan, trainingRows, learnt.predictor, settings, work)
-  const predictor = moved === null ? learnt.predictor : { ...learnt.predictor, threshold: moved }
-  if (moved !== null) notes.push({ code: 'moved-threshold' })
-  const findings = await diagnose(plan, trainingRows, predictor, settings, work)
-  const fitted = { ...predictor, data }
-  const fittedTarget = findsOutliers(target)
-    ? await outliersFound(fitted, table, target, work)
-    : predictor.fittedTarget
-  const rowKeys = trainingKeys(predictor.preparation, table, trainingRows)
-  return {
-    model: {
-      ...predictor,
-      fittedTarget,
-      settings,
-      data: { ...data, ...(rowKeys && { rowKeys }) },
-      fitSeconds
-    },
-    notes: [...findings, ...notes]
-  }
+  const usedColumns = [...takenColumns(settings), ...splitColumns(settings.split), ...settings.features]
+  const formulas = formulasFor(table, usedColumns)
+  if (formulas.length > 0) provenance.formulas = formulas
+  return provenance
 }
 
-function checkFeatures({ features, target, weightBy }: FitSettings): void {
-  if (weightBy !== null && features.includes(weightBy))
-    throw badSettings(`“${weightBy}” weights the rows, so it cannot be a feature too.`, {
-      label: 'Leave it out',
-      change: { features: features.filter((name) => name !== weightBy) }
-    })
-  if (features.length === 0)
-    throw new MarginError(
-      'no-features',
-      `There are no features ${target ? `to predict “${target}” from` : 'to compare the rows by'}. Choose at least one.`
-    )
-  if (features.includes(target))
-    throw badSettings(
-      `“${target}” is the target, so it cannot be a feature too: the model would only read the answer.`,
-      { label: 'Leave it out', change: { features: features.filter((name) => name !== target) } }
-    )
-  const seen = new Set<string>()
-  const repeated = features.find((name) => seen.size === seen.add(name).size)
-  if (repeated !== undefined) throw badSettings(`The feature “${repeated}” is listed twice.`)
-}
-
-function sharesRows(earlier: Model, { data, settings }: Pick<Model, 'data' | 'settings'>): boolean {
+/** True if an earlier model was fitted to the same rows of the same table, with the same target. */
+function hasSameTrainingRows(earlier: Model, data: Provenance, settings: FitSettings): boolean {
   const rows = earlier.data.trainingRows
   return (
     earlier.data.fingerprint === data.fingerprint &&

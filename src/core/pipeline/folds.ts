@@ -1,3 +1,4 @@
+// Fits the same settings, or a grid of them, on each of some folds.
 import { MarginError } from '../errors'
 import { encodeRows } from '../features/encode'
 import { defaultSettings, type FitSettings } from '../settings/settings'
@@ -9,102 +10,118 @@ import type { TestPredictions } from '../tasks/test-predictions'
 import { stage, untilStopped, type Work } from '../work'
 import { learnScales } from './learn-scales'
 import { selectFeatures } from './select'
-import { type FitContext, kernelFor, prepareTraining, problemFor } from './training'
+import { type FitContext, kernelFor, prepareScaledTraining, problemFor } from './training'
 
-/** The one loop over folds. Each has an equal share of the progress, and a stop leaves out those not yet begun. */
+/** Runs a function on each fold in turn. Each gets an equal share of the progress. A stop skips those not yet begun. */
 export async function mapFolds<Result>(
   splits: Split[],
   work: Work,
   label: string | null,
-  each: (split: Split, fold: number, work: Work) => Promise<Result>
+  runFold: (split: Split, fold: number, work: Work) => Promise<Result>
 ): Promise<Result[]> {
   const results: Result[] = []
   for (const [fold, split] of splits.entries()) {
     if (work.stopping) break
     const message = label === null ? undefined : `${label} ${fold + 1} of ${splits.length}`
-    results.push(
-      await each(split, fold, stage(work, fold / splits.length, (fold + 1) / splits.length, message))
-    )
+    const foldWork = stage(work, fold / splits.length, (fold + 1) / splits.length, message)
+    results.push(await runFold(split, fold, foldWork))
   }
   return results
 }
 
-/** The settings at every pair of these costs, ascending, and γs. */
+/** A grid fits its settings at every pair of a cost and a γ. The costs ascend. */
 export interface FitGrid extends Pick<Sweep, 'costs' | 'stepLimit'> {
   settings: FitSettings
   gammas: FitSettings['gamma'][]
 }
 
-/** One fit in one fold. `grid`, `kernel` and `cost` are places among that fold's grids, γs and costs. */
+/** One fit in one fold. `grid`, `kernel` and `cost` are indexes into that fold's grids, γs and costs. */
 export interface FoldFit extends SweepResult {
   fold: number
   grid: number
-  /** The fold's own: it may lack a class that the whole has. */
+  /** This was fitted on the fold's training rows, so it may lack a class that the whole target has. */
   fittedTarget: FittedTarget
 }
 
+/** A grid in one fold, with the features that were selected there and the scales that were learnt. */
+interface PlannedSweep extends FitGrid {
+  fold: number
+  grid: number
+  scales: number[] | null
+}
+
+export interface SweepOptions {
+  gridsIn: (fold: number) => FitGrid[]
+  /** This gets each fit's scores for its fold's test rows. The fits arrive in any order. */
+  onFit: (fit: FoldFit) => void
+  onProgress?: (fraction: number) => void
+}
+
 /**
- * Selects and prepares on each split's training rows, fits its grids on the engine's threads, and gives the
- * machines' scores for its test rows, in any order. A split that cannot be trained on is left out.
+ * Selects and prepares features on each split's training rows, and fits its grids on the engine's threads. A split that
+ * cannot be trained on is left out.
  */
-export async function sweepFolds(
+export async function sweepGrids(
   context: FitContext,
   splits: Split[],
-  gridsIn: (fold: number) => FitGrid[],
-  work: Work,
-  onFit: (fit: FoldFit) => void,
-  onProgress?: (fraction: number) => void
+  options: SweepOptions,
+  work: Work
 ): Promise<void> {
   const { table, target, engine } = context
-  const planned: (FitGrid & Pick<FoldFit, 'fold' | 'grid'> & { scales: number[] | null })[] = []
-  await mapFolds(splits, work, null, async ({ train }, fold, share) => {
+  const { gridsIn, onFit, onProgress } = options
+  const plans: PlannedSweep[] = []
+  await mapFolds(splits, work, null, async ({ train }, fold, foldWork) => {
     if (!canTrainOn(target, train)) return
-    for (const [grid, { settings: given, ...axes }] of gridsIn(fold).entries()) {
-      const settings = await selectFeatures(context, train, given, share)
-      planned.push({
-        ...axes,
-        fold,
-        grid,
-        settings,
-        scales: await learnScales(context, train, settings, share)
-      })
+    for (const [grid, fitGrid] of gridsIn(fold).entries()) {
+      const settings = await selectFeatures(context, train, fitGrid.settings, foldWork)
+      const scales = await learnScales(context, train, settings, foldWork)
+      plans.push({ ...fitGrid, fold, grid, settings, scales })
     }
   })
+
   const fittedTargets: FittedTarget[] = []
-  const sweeps = planned.map(({ fold, settings, scales, gammas, costs, stepLimit }) => (): Sweep => {
-    const training = prepareTraining(table, target, splits[fold].train, settings, scales)
+  const prepareSweep = ({ fold, settings, scales, gammas, costs, stepLimit }: PlannedSweep): Sweep => {
+    const training = prepareScaledTraining(context, splits[fold].train, settings, scales)
     fittedTargets[fold] = training.fittedTarget
     const test = encodeRows(training.preparation, table, splits[fold].test)
     const kernels = gammas.map((gamma) => kernelFor({ ...settings, gamma }, training.defaultGamma))
     return { ...problemFor(training, settings), test, kernels, costs, stepLimit }
-  })
+  }
+  // The engine prepares each sweep only when it is due, so that the matrices are not all in memory at once.
+  const lazySweeps = plans.map((plan) => () => prepareSweep(plan))
   const onResult = (result: SweepResult): void => {
-    const { fold, grid } = planned[result.sweep]
+    const { fold, grid } = plans[result.sweep]
     onFit({ ...result, fold, grid, fittedTarget: fittedTargets[fold] })
   }
-  await engine.sweep(sweeps, work, onResult, onProgress)
+  await engine.sweep(lazySweeps, work, onResult, onProgress)
 }
 
-/** One fit in each fold, in the folds' order. A stop leaves out those that are not finished. */
+/** Makes one fit in each fold, and gives them in the folds' order. A stop leaves out those that are not finished. */
 export async function fitFolds(
   context: FitContext,
   splits: Split[],
   settingsIn: (fold: number) => FitSettings,
   work: Work
 ): Promise<FoldFit[]> {
-  const gridsIn = (fold: number): FitGrid[] => {
-    const settings = settingsIn(fold)
-    return [{ settings, costs: [settings.cost], gammas: [settings.gamma] }]
-  }
   const fits: FoldFit[] = []
-  const onProgress = (fraction: number): void => work.report({ message: 'Fitting the folds', fraction })
-  await untilStopped(work, (own) =>
-    sweepFolds(context, splits, gridsIn, stage(own, 0, 0), (fit) => fits.push(fit), onProgress)
-  )
+  const options: SweepOptions = {
+    gridsIn(fold) {
+      const settings = settingsIn(fold)
+      return [{ settings, costs: [settings.cost], gammas: [settings.gamma] }]
+    },
+    onFit: (fit) => fits.push(fit),
+    onProgress: (fraction) => work.report({ message: 'Fitting the folds', fraction })
+  }
+  await untilStopped(work, (stoppable) => sweepGrids(context, splits, options, stage(stoppable, 0, 0)))
   return fits.sort((a, b) => a.fold - b.fold)
 }
 
-/** Each fold's test rows with the plain predictions of its machines. A fold that could not be fitted is left out. */
+/** True if some fold gave scores from a solver that had not converged. */
+export function hasUnfinishedFold(fits: FoldFit[]): boolean {
+  return fits.some(({ scores, converged }) => scores && !converged)
+}
+
+/** Predicts each fold's test rows, with no calibration. A fold that could not be fitted is left out. */
 export async function testFolds(
   context: FitContext,
   splits: Split[],
@@ -118,7 +135,25 @@ export async function testFolds(
   })
 }
 
-/** For work that needs folds, even where the user has turned cross-validation off. */
+/**
+ * Splits training rows into folds for a step within a fit. Rows that are all of one group or one moment cannot be split,
+ * and give no folds. The model then goes without that step, such as its probabilities, but is still fitted.
+ */
+export function innerSplits(
+  { table, target }: FitContext,
+  rows: Int32Array,
+  settings: FitSettings,
+  folds: number
+): Split[] {
+  try {
+    return foldSplits(table, target, rows, settings, folds)
+  } catch (error) {
+    if (error instanceof MarginError) return []
+    throw error
+  }
+}
+
+/** Gives folds for work that cannot do without them, even where the user has turned cross-validation off. */
 export function trainableFolds(
   { table, target }: FitContext,
   rows: Int32Array,
@@ -131,4 +166,16 @@ export function trainableFolds(
     'too-few-rows',
     'There are too few rows for folds: none is left with two classes to learn from. Add rows, or hold out fewer.'
   )
+}
+
+// eslint-disable-next-line max-params -- Its callers pass the options one by one.
+export function sweepFolds(
+  context: FitContext,
+  splits: Split[],
+  gridsIn: SweepOptions['gridsIn'],
+  work: Work,
+  onFit: SweepOptions['onFit'],
+  onProgress?: SweepOptions['onProgress']
+): Promise<void> {
+  return sweepGrids(context, splits, { gridsIn, onFit, onProgress }, work)
 }

@@ -1,14 +1,15 @@
-/*
- * A radial kernel lets every column count alike, so noise drowns out what matters. Each round fits a machine, and moves
- * every column's scale halfway, geometrically, towards the root mean square of the score's slope along it: the diagonal of
- * the average gradient outer product (Radhakrishnan and others, 2024). Whole steps follow the noise of a small table.
- */
-import { tabulate } from '../numeric/arrays'
+// Learns a scale for each prepared column. A radial kernel lets every column count alike, so noise can drown out what
+// matters.
+//
+// Each round fits a machine, and measures the root mean square of the score's slope along each column. That is the
+// diagonal of the average gradient outer product (Radhakrishnan and others, 2024). Each scale then moves halfway
+// towards it, geometrically. Whole steps would follow the noise of a small table.
+import { valuesAt } from '../numeric/arrays'
 import { type Matrix, takeMatrixRows } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
 import { meanAndDeviation, quantilesOf, sumOf } from '../numeric/statistics'
 import { affecting, type FitSettings, pickSettings, settingsKey } from '../settings/settings'
-import type { Formulation, Problem } from '../svm/engine'
+import type { Problem } from '../svm/engine'
 import { dot } from '../svm/linear'
 import { estimateSeconds } from '../svm/parallel/estimate'
 import { allRows } from '../table/table'
@@ -16,117 +17,130 @@ import { stage, type Work } from '../work'
 import { squaredSlopes, variances } from './sensitivity'
 import { type FitContext, prepareTraining, type Training } from './training'
 
-const MOST_ROWS = 6000
-/** γ times the columns' total variance. The rounds use fixed settings, so that one set of scales serves every kernel, C and γ. */
-const REACH = 0.3
-const LEAST_SCALE = 1e-3
+const MAX_ROWS = 6000
+/** This is γ times the columns' total variance. It is fixed, so that one set of scales serves every kernel, C and γ. */
+const RELATIVE_GAMMA = 0.3
+/** This is ε as a share of the target's deviation. */
+const RELATIVE_EPSILON = 0.1
+const MIN_SCALE = 1e-3
+const SCALE_DIGITS = 4
 
-/** Some of the rows, with no outlier in a numeric target. */
-function problemOf(
-  { matrix, formulation }: Training,
-  seed: number
-): Pick<Problem, 'matrix' | 'formulation' | 'cost'> {
+type SampledProblem = Pick<Problem, 'matrix' | 'formulation' | 'cost'>
+
+/** Samples about `MAX_ROWS` rows of the matrix, with each class in proportion. */
+function sampleMatrixRows({ matrix, formulation }: Training, seed: number): Int32Array {
   const labels = 'labels' in formulation ? formulation.labels : null
   const random = seededRandom(seed, 'scales')
-  const byClass = [...Map.groupBy(allRows(matrix.rows), (row) => labels?.[row]).values()]
-  const share = MOST_ROWS / matrix.rows
-  const rows = Int32Array.from(
-    byClass.flatMap((own) => [...sampleRows(Int32Array.from(own), Math.ceil(share * own.length), random)])
-  ).sort()
-  const take = (values: ArrayLike<number>): Float64Array => tabulate(rows.length, (at) => values[rows[at]])
-  const shared = {
-    matrix: takeMatrixRows(matrix, rows),
-    rowWeights: formulation.rowWeights && take(formulation.rowWeights)
+  const rowsByClass = [...Map.groupBy(allRows(matrix.rows), (row) => labels?.[row]).values()]
+  const share = MAX_ROWS / matrix.rows
+  const sampled = rowsByClass.flatMap((rows) => [
+    ...sampleRows(Int32Array.from(rows), Math.ceil(share * rows.length), random)
+  ])
+  return Int32Array.from(sampled).sort()
+}
+
+/** States what each round solves: a plain SVM on a sample of the rows. */
+function sampleProblem(training: Training, seed: number): SampledProblem {
+  const { formulation } = training
+  const rows = sampleMatrixRows(training, seed)
+  const matrix = takeMatrixRows(training.matrix, rows)
+  const rowWeights = formulation.rowWeights && valuesAt(formulation.rowWeights, rows)
+  if ('labels' in formulation) {
+    const { classWeights } = formulation
+    const labels = rows.map((row) => formulation.labels[row])
+    return { matrix, cost: 1, formulation: { kind: 'c-classification', labels, classWeights, rowWeights } }
   }
-  const own = (cost: number, sampled: Formulation): ReturnType<typeof problemOf> => ({
-    matrix: shared.matrix,
-    cost,
-    formulation: { ...sampled, rowWeights: shared.rowWeights }
-  })
-  if ('labels' in formulation)
-    return own(1, {
-      kind: 'c-classification',
-      labels: Int32Array.from(take(formulation.labels)),
-      classWeights: formulation.classWeights
-    })
-  const targets = take('targets' in formulation ? formulation.targets : [])
-  const [low, high] = quantilesOf(targets.slice(), [0.01, 0.99])
-  const tamed = targets.map((value) => Math.max(low, Math.min(high, value)))
-  const spread = meanAndDeviation(tamed).deviation || 1
-  return own(spread, { kind: 'epsilon-regression', targets: tamed, epsilon: 0.1 * spread })
-}
-
-function multiplied(matrix: Matrix, scales: Float64Array): Matrix {
-  const values = new Float64Array(matrix.values.length)
-  for (let cell = 0; cell < values.length;)
-    for (let column = 0; column < matrix.columns; column++, cell++)
-      values[cell] = matrix.values[cell] * scales[column]
-  return { ...matrix, values, oneHotBlocks: [] }
-}
-
-/** Roughly how long all the rounds take. The slopes cost about as much as the fit. */
-export function scalesSeconds(training: Training, { scaleRounds, seed }: FitSettings): number {
-  if (scaleRounds === 0) return 0
-  return 2 * scaleRounds * estimateSeconds({ ...problemOf(training, seed), ...solverOptions(1) })
-}
-
-function solverOptions(variance: number): Omit<Problem, keyof ReturnType<typeof problemOf>> {
+  // The most extreme targets are pulled in, so that they do not decide the slopes.
+  const rawTargets = valuesAt('targets' in formulation ? formulation.targets : [], rows)
+  const [low, high] = quantilesOf(rawTargets.slice(), [0.01, 0.99])
+  const targets = rawTargets.map((value) => Math.max(low, Math.min(high, value)))
+  const deviation = meanAndDeviation(targets).deviation || 1
+  const epsilon = RELATIVE_EPSILON * deviation
   return {
-    kernel: { kind: 'rbf', gamma: REACH / variance },
+    matrix,
+    cost: deviation,
+    formulation: { kind: 'epsilon-regression', targets, epsilon, rowWeights }
+  }
+}
+
+function solverOptions(totalVariance: number): Omit<Problem, keyof SampledProblem> {
+  return {
+    kernel: { kind: 'rbf', gamma: RELATIVE_GAMMA / totalVariance },
     solver: 'dual',
     tolerance: 0.01,
     timeLimitSeconds: null
   }
 }
 
-/** The scales after each round so far. A search returns to the same folds again and again. */
-const learnt = new WeakMap<Int32Array, Map<string, Float64Array[]>>()
+function scaleColumns(matrix: Matrix, scales: Float64Array): Matrix {
+  const { rows, columns } = matrix
+  const values = new Float64Array(matrix.values.length)
+  for (let row = 0; row < rows; row++) {
+    const first = row * columns
+    for (let column = 0; column < columns; column++)
+      values[first + column] = matrix.values[first + column] * scales[column]
+  }
+  return { ...matrix, values, oneHotBlocks: [] }
+}
 
-/** One for each prepared column, from these rows alone. They keep the columns' total variance, and so the meaning of γ. Null if none are wanted. */
+/** Divides the scales by one factor, so that the columns keep their total variance, and γ keeps its meaning. */
+function normaliseScales(scales: Float64Array, columnVariances: Float64Array): Float64Array {
+  const squaredScales = scales.map((scale) => scale * scale)
+  const norm = Math.sqrt(dot(squaredScales, columnVariances) / sumOf(columnVariances))
+  if (!(norm > 0)) return scales.map(() => 1)
+  return scales.map((scale) => Math.max(MIN_SCALE, Number((scale / norm).toPrecision(SCALE_DIGITS))))
+}
+
+/** Estimates how long all the rounds take. In each, the slopes cost about as much as the fit. */
+export function estimateScalesSeconds(training: Training, { scaleRounds, seed }: FitSettings): number {
+  if (scaleRounds === 0) return 0
+  return 2 * scaleRounds * estimateSeconds({ ...sampleProblem(training, seed), ...solverOptions(1) })
+}
+
+/** A search returns to the same folds again and again, so the scales after each round are kept, by rows and settings. */
+const roundsByRows = new WeakMap<Int32Array, Map<string, Float64Array[]>>()
+
+/** Learns a scale for each prepared column, from these rows alone. It gives null if none are wanted or no column varies. */
 export async function learnScales(
   { table, target, engine }: FitContext,
   rows: Int32Array,
   settings: FitSettings,
   work: Work
 ): Promise<number[] | null> {
-  const wanted = settings.scaleRounds
-  if (wanted === 0) return null
-  const known = learnt.get(rows) ?? new Map<string, Float64Array[]>()
-  const key = settingsKey(
-    pickSettings(settings, [...affecting('features', 'holdout'), 'positive', 'weightBy']),
-    ['scaleRounds']
-  )
-  const rounds = [...(known.get(key) ?? [])]
-  if (rounds.length < wanted) {
-    const { matrix, ...problem } = problemOf(
-      prepareTraining(table, target, rows, { ...settings, classWeights: 'balanced' }),
-      settings.seed
+  const roundCount = settings.scaleRounds
+  if (roundCount === 0) return null
+  const cache = roundsByRows.get(rows) ?? new Map<string, Float64Array[]>()
+  const relevantSettings = pickSettings(settings, [
+    ...affecting('features', 'holdout'),
+    'positive',
+    'weightBy'
+  ])
+  const cacheKey = settingsKey(relevantSettings, ['scaleRounds'])
+  const rounds = [...(cache.get(cacheKey) ?? [])]
+  if (rounds.length >= roundCount) return [...rounds[roundCount - 1]]
+
+  const training = prepareTraining(table, target, rows, { ...settings, classWeights: 'balanced' })
+  const problem = sampleProblem(training, settings.seed)
+  const columnVariances = variances(problem.matrix)
+  const totalVariance = sumOf(columnVariances)
+  if (!(totalVariance > 0)) return null
+  while (rounds.length < roundCount) {
+    const previous = rounds.at(-1)
+    const matrix = previous ? scaleColumns(problem.matrix, previous) : problem.matrix
+    const svm = await engine.train(
+      { ...problem, ...solverOptions(totalVariance), matrix },
+      stage(work, 0, 0, 'Learning the columns’ scales')
     )
-    const spreads = variances(matrix)
-    const total = sumOf(spreads)
-    if (!(total > 0)) return null
-    while (rounds.length < wanted) {
-      const before = rounds.at(-1)
-      const scaled = before ? multiplied(matrix, before) : matrix
-      const svm = await engine.train(
-        { ...problem, ...solverOptions(total), matrix: scaled },
-        stage(work, 0, 0, 'Learning the columns’ scales')
-      )
-      const moved = squaredSlopes(svm, scaled).map(
-        (square, column) => (before?.[column] ?? 1) * square ** 0.25
-      )
-      const norm = Math.sqrt(
-        dot(
-          moved.map((scale) => scale * scale),
-          spreads
-        ) / total
-      )
-      rounds.push(
-        moved.map((scale) => (norm > 0 ? Math.max(LEAST_SCALE, Number((scale / norm).toPrecision(4))) : 1))
-      )
-      await work.checkpoint()
-    }
-    if (!work.stopping) learnt.set(rows, known.set(key, rounds))
+    // The square root of the squared slope would be a whole step, so its fourth root is half of one.
+    const scales = squaredSlopes(svm, matrix).map(
+      (square, column) => (previous?.[column] ?? 1) * square ** 0.25
+    )
+    rounds.push(normaliseScales(scales, columnVariances))
+    await work.checkpoint()
   }
-  return [...rounds[wanted - 1]]
+  if (!work.stopping) {
+    cache.set(cacheKey, rounds)
+    roundsByRows.set(rows, cache)
+  }
+  return [...rounds[roundCount - 1]]
 }

@@ -1,23 +1,20 @@
-/*
- * A fit of the logarithm predicts something like a median, and a floor at 0 only ever raises a prediction. Either way the
- * predictions no longer add up to the true total. One factor mends that. It is Duan's smearing estimate (1983), the mean of
- * actual / predicted over rows that the fit had not seen, with each row weighted by its prediction.
- */
+// A fit of the logarithm predicts something like a median, and a floor at 0 only ever raises a prediction. Either way,
+// the predictions no longer add up to the true total, and one factor corrects that. It is Duan's smearing estimate
+// (1983): the mean of actual / predicted over rows that the fit had not seen, with each row weighted by its prediction.
 import type { FitSettings } from '../settings/settings'
 import { stratifiedSample } from '../splits/split'
 import { isRegression } from '../tasks/by-task'
 import { joinPredictions } from '../tasks/predictions'
 import { totalFactorOf } from '../tasks/regression'
 import type { Work } from '../work'
-import { calibrationSplits } from './calibrate'
-import { testFolds } from './folds'
+import { innerSplits, testFolds } from './folds'
 import type { FitContext } from './training'
 
 export const TOTAL_FOLDS = 3
 /** More rows than this would hardly move one factor. */
-export const MOST_TOTAL_ROWS = 30_000
+export const MAX_TOTAL_ROWS = 30_000
 
-/** What the predictions of a fit to these rows must be multiplied by. It is 1 if that cannot be measured. */
+/** Measures the factor for the predictions of a fit to these rows. It is 1 if it cannot be measured. */
 export async function measureTotalFactor(
   context: FitContext,
   rows: Int32Array,
@@ -25,11 +22,12 @@ export async function measureTotalFactor(
   work: Work
 ): Promise<number> {
   const { target } = context
-  const sample = stratifiedSample(target, rows, MOST_TOTAL_ROWS, settings.seed)
+  const sample = stratifiedSample(target, rows, MAX_TOTAL_ROWS, settings.seed)
   // Folds in time order would take a trend for a bias, and leave it in the factor for good.
   const split = settings.split.by === 'time' ? ({ by: 'random' } as const) : settings.split
-  const splits = calibrationSplits(context, sample, { ...settings, split }, TOTAL_FOLDS)
-  const parts = await testFolds(context, splits, settings, work)
-  const tested = parts.length > 0 ? joinPredictions(parts) : null
+  const splits = innerSplits(context, sample, { ...settings, split }, TOTAL_FOLDS)
+  const folds = await testFolds(context, splits, settings, work)
+  if (folds.length === 0) return 1
+  const tested = joinPredictions(folds)
   return isRegression(tested) ? totalFactorOf(tested) : 1
 }

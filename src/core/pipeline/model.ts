@@ -18,17 +18,20 @@ export interface Provenance {
   /** Row k of the training matrix is table row `trainingRows[k]`. */
   trainingRows: Int32Array
   holdoutRows: Int32Array
-  /** The training rows' `rowKeys` over the source columns, ascending. Empty where the support vectors are withheld. */
+  /** These hashes of the training rows' source cells ascend. There are none if the support vectors are withheld. */
   rowKeys?: Int32Array
-  /** Those behind every column that the settings name. */
+  /** These formulas are behind the computed columns that the settings name. */
   formulas?: Formula[]
 }
 
-/** Immutable. `settings` is what was asked for, and the rest is what came of it. */
-export interface Model extends Predictor {
-  settings: FitSettings
+export interface PredictorWithData extends Predictor {
   data: Provenance
-  /** From the prepared matrix to the certified machines. */
+}
+
+/** A model is immutable. `settings` is what was asked for, and the rest is what came of it. */
+export interface Model extends PredictorWithData {
+  settings: FitSettings
+  /** It took this long to get from the prepared matrix to the certified machines. */
   fitSeconds: number
   warnings: FitWarning[]
 }
@@ -37,12 +40,12 @@ export function isFinished(svm: Svm): boolean {
   return svm.machines.every(({ certificate }) => certificate.verdict !== 'unfinished')
 }
 
-/** A regression's ε: as it was given, or as ν made it. */
+/** Gives a regression's ε, which either the user set or ν led to. */
 export function epsilonOf({ settings, svm }: Pick<Model, 'settings' | 'svm'>): number {
   return svm.machines[0].equivalent?.epsilon ?? settings.epsilon
 }
 
-/** The table row behind one of `svm.vectors`. */
+/** Finds the table row behind one of `svm.vectors`. */
 export function tableRowOfVector(model: Pick<Model, 'data' | 'svm'>, vector: number): number {
   return model.data.trainingRows[model.svm.vectorRows[vector]]
 }

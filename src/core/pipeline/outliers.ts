@@ -1,7 +1,8 @@
-// What the search for unusual rows adds to a fit: its γ, scores that a row has no say in, and the known cases.
+// What the search for unusual rows adds to a fit: the choice of γ, fair scores for training rows, and the known cases.
 import { valuesAt } from '../numeric/arrays'
 import { takeMatrixRows } from '../numeric/matrix'
 import { sampleRows, seededRandom } from '../numeric/random'
+import { sumOf } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
 import type { Engine, Problem } from '../svm/engine'
 import type { Kernel } from '../svm/kernel'
@@ -13,20 +14,28 @@ import { USUAL_OUTLIER_SHARE } from '../tasks/outliers'
 import { type ClassTarget, countByClass, type OutlierTarget } from '../tasks/target'
 import { interpret, testPredictionsOf } from '../tasks/tasks'
 import { unreported, type Work } from '../work'
-import { type Model, type Predictor, tableRowOfVector } from './model'
+import { type PredictorWithData, tableRowOfVector } from './model'
 import { predictRows } from './predict'
 
-type Fitted = Predictor & Pick<Model, 'data'>
-
 const TRIAL_ROWS = 2000
-const MOST_HALVINGS = 12
-const LEAST_LEVEL = 1 / 8
+const MAX_HALVINGS = 12
+const MIN_FRONTIER_LEVEL = 1 / 8
+const THRESHOLD_DIGITS = 6
+
+interface RankedVector {
+  vector: number
+  row: number
+  score: number
+}
 
 /**
- * The frontier lies where a row's mean likeness to the support vectors is ρ / Σλ. A clump of like rows that makes up
- * this share of the flagged ones reaches that alone, and passes for usual. So γ is halved until the share is an eighth.
+ * Lowers γ for a one-class problem, and leaves any other problem's kernel as it is.
+ *
+ * The frontier lies where a row's mean kernel value with the support vectors is ρ / Σλ. A clump of similar rows that
+ * makes up this share of the flagged rows reaches that level by itself, and so passes for usual. Therefore γ is halved,
+ * in trial fits on a sample, until the level is at least an eighth.
  */
-export async function widenedKernel(
+export async function widenOutlierKernel(
   engine: Engine,
   problem: Problem,
   seed: number,
@@ -35,11 +44,8 @@ export async function widenedKernel(
   const { formulation, matrix } = problem
   let { kernel } = problem
   if (formulation.kind !== 'one-class') return kernel
-  const rows = sampleRows(
-    allRows(matrix.rows).filter((row) => formulation.rowWeights?.[row] !== 0),
-    TRIAL_ROWS,
-    seededRandom(seed, 'gamma')
-  )
+  const weightedRows = allRows(matrix.rows).filter((row) => formulation.rowWeights?.[row] !== 0)
+  const rows = sampleRows(weightedRows, TRIAL_ROWS, seededRandom(seed, 'gamma'))
   const rowWeights = formulation.rowWeights && valuesAt(formulation.rowWeights, rows)
   const trial = {
     ...problem,
@@ -47,52 +53,55 @@ export async function widenedKernel(
     formulation: { ...formulation, rows: rows.length, rowWeights },
     timeLimitSeconds: null
   }
-  for (let halvings = 0; halvings < MOST_HALVINGS && 'gamma' in kernel && !work.stopping; halvings++) {
-    const [{ coefficients }] = (await engine.train({ ...trial, kernel }, unreported(work))).machines
-    if (-1 / coefficients.reduce((sum, value) => sum + value, 0) >= LEAST_LEVEL) break
+  for (let halvings = 0; halvings < MAX_HALVINGS && 'gamma' in kernel && !work.stopping; halvings++) {
+    const svm = await engine.train({ ...trial, kernel }, unreported(work))
+    // Each coefficient is −λ / ρ.
+    const frontierLevel = -1 / sumOf(svm.machines[0].coefficients)
+    if (frontierLevel >= MIN_FRONTIER_LEVEL) break
     kernel = { ...kernel, gamma: kernel.gamma / 2 }
   }
   return kernel
 }
 
-/** By table row: how much each support vector lowers its own score, which is λ k(x, x) / ρ with k(x, x) = 1. */
-export function ownSupport(model: Fitted): Map<number, number> {
-  const [{ vectors, coefficients }] = model.svm.machines
+/** Maps each support vector's table row to how much it lowers its own score: λ k(x, x) / ρ, where k(x, x) = 1. */
+export function ownSupport(model: PredictorWithData): Map<number, number> {
+  const { vectors, coefficients } = model.svm.machines[0]
   return new Map(Array.from(vectors, (vector, at) => [tableRowOfVector(model, vector), -coefficients[at]]))
 }
 
-/** Scores rows of the model's own table as if each were new. */
-async function scoresAsNew(model: Fitted, table: Table, rows: Int32Array, work: Work): Promise<Float64Array> {
+/** Scores rows of the model's own table as if each were new, so that no row makes itself look usual. */
+async function scoreAsNew(
+  model: PredictorWithData,
+  table: Table,
+  rows: Int32Array,
+  work: Work
+): Promise<Float64Array> {
   const predictions = await predictRows(model, table, rows, work)
-  const own = ownSupport(model)
-  const scores = (hasClasses(predictions) && predictions.scores) || new Float64Array(0)
-  return scores.map((score, at) => score + (own.get(rows[at]) ?? 0))
+  if (!hasClasses(predictions) || !predictions.scores) return new Float64Array(0)
+  const supportByRow = ownSupport(model)
+  return predictions.scores.map((score, at) => score + (supportByRow.get(rows[at]) ?? 0))
 }
 
-/** The support vectors, which are the only training rows on or beyond the frontier: the most unusual first. */
-async function rankedVectors(
-  model: Fitted,
-  table: Table,
-  work: Work
-): Promise<{ vector: number; row: number; score: number }[]> {
+/** Ranks the support vectors, the most unusual first. They are the only training rows on or beyond the frontier. */
+async function rankVectors(model: PredictorWithData, table: Table, work: Work): Promise<RankedVector[]> {
   const rows = model.svm.vectorRows.map((_, vector) => tableRowOfVector(model, vector))
-  const scores = await scoresAsNew(model, table, rows, work)
-  return Array.from(rows, (row, vector) => ({ vector, row, score: scores[vector] })).sort(
-    (a, b) => b.score - a.score
-  )
+  const scores = await scoreAsNew(model, table, rows, work)
+  const vectors = Array.from(rows, (row, vector) => ({ vector, row, score: scores[vector] }))
+  return vectors.sort((a, b) => b.score - a.score)
 }
 
 export async function flaggedVectors(
-  model: Fitted,
+  model: PredictorWithData,
   table: Table,
   work: Work
-): ReturnType<typeof rankedVectors> {
-  return (await rankedVectors(model, table, work)).filter(({ score }) => score > model.threshold)
+): Promise<RankedVector[]> {
+  const ranked = await rankVectors(model, table, work)
+  return ranked.filter(({ score }) => score > model.threshold)
 }
 
-/** The flagged rows as the second of two classes. */
+/** Makes a target of two classes, in which the flagged rows are the positive one. */
 export async function flaggedAsTarget(
-  model: Fitted,
+  model: PredictorWithData,
   table: Table,
   { name, rows }: OutlierTarget,
   work: Work
@@ -102,66 +111,51 @@ export async function flaggedAsTarget(
   return { task: 'classify', name, rows, classes: outlierClasses, labels }
 }
 
-/** What the model finds among its own rows. */
-export async function outliersFound(
-  model: Fitted,
+/**
+ * Finds the threshold that flags only the share of rows that was asked for. Rows on the frontier are flagged too, and
+ * with many columns or a large γ they are many. It gives null if the usual threshold is close enough, or the user set one.
+ */
+export async function thresholdForShare(
+  model: PredictorWithData,
+  table: Table,
+  settings: FitSettings,
+  work: Work
+): Promise<number | null> {
+  const wantedCount = Math.ceil((settings.nu ?? USUAL_OUTLIER_SHARE) * model.data.trainingRows.length)
+  const toleratedCount = 1.5 * wantedCount + 5
+  if (settings.threshold !== null || model.svm.vectors.rows <= toleratedCount) return null
+  const ranked = await rankVectors(model, table, work)
+  const midpoint = (ranked[wantedCount - 1].score + ranked[wantedCount].score) / 2
+  const threshold = Number(midpoint.toPrecision(THRESHOLD_DIGITS))
+  return threshold > 0 ? threshold : null
+}
+
+/** Counts the training rows that the model flags, and compares them with the known cases if there are any. */
+export async function summariseOutliers(
+  model: PredictorWithData,
   table: Table,
   target: OutlierTarget,
   work: Work
 ): Promise<FittedOutliers> {
   const flagged = await flaggedAsTarget(model, table, target, work)
-  const known = await judgeByKnownCases(model, table, target, flagged, work)
-  return {
-    task: target.task,
-    name: target.name,
-    flagged: countByClass(flagged, flagged.rows)[1],
-    ...(known && { known })
-  }
-}
+  const summary = { task: target.task, name: target.name, flagged: countByClass(flagged, flagged.rows)[1] }
+  if (!target.known) return summary
 
-/**
- * Rows that lie on the frontier are flagged too, and with many columns or a large γ they are many. This gives the threshold
- * that flags only the share that was asked for. It is null if the usual one nearly does, or if the user has set one.
- */
-export async function thresholdForShare(
-  model: Fitted,
-  table: Table,
-  { nu, threshold: chosen }: FitSettings,
-  work: Work
-): Promise<number | null> {
-  const asked = Math.ceil((nu ?? USUAL_OUTLIER_SHARE) * model.data.trainingRows.length)
-  if (chosen !== null || model.svm.vectors.rows <= 1.5 * asked + 5) return null
-  const ranked = await rankedVectors(model, table, work)
-  const threshold = Number(((ranked[asked - 1].score + ranked[asked].score) / 2).toPrecision(6))
-  return threshold > 0 ? threshold : null
-}
-
-async function judgeByKnownCases(
-  model: Fitted,
-  table: Table,
-  target: OutlierTarget,
-  flagged: ClassTarget,
-  work: Work
-): Promise<KnownCases | undefined> {
-  if (!target.known) return undefined
   const { column, mark, labels } = target.known
   const rows = model.data.trainingRows.filter((row) => labels[row] !== MISSING)
-  const scores = await scoresAsNew(model, table, rows, work)
-  const tested = testPredictionsOf(
-    { ...flagged, labels, weights: target.weights },
-    rows,
-    interpret(model, scores)
-  )
-  const cases = rows.filter((row) => labels[row] === 1)
-  const flaggedAmong = (some: Int32Array): number => some.filter((row) => flagged.labels[row] === 1).length
-  return {
+  const caseRows = rows.filter((row) => labels[row] === 1)
+  const scores = await scoreAsNew(model, table, rows, work)
+  const knownAsTarget = { ...flagged, labels, weights: target.weights }
+  const tested = testPredictionsOf(knownAsTarget, rows, interpret(model, scores))
+  const known: KnownCases = {
     column,
     mark,
     rows: rows.length,
-    cases: cases.length,
-    flagged: flaggedAmong(rows),
-    found: flaggedAmong(cases),
+    cases: caseRows.length,
+    flagged: countByClass(flagged, rows)[1],
+    found: countByClass(flagged, caseRows)[1],
     rocAuc: metrics.rocAuc.of(tested),
     averagePrecision: metrics.averagePrecision.of(tested)
   }
+  return { ...summary, known }
 }

@@ -1,75 +1,93 @@
 import { meanOf, sumOf } from '../numeric/statistics'
 import type { Sigmoid } from '../tasks/fitted-target'
 
-const MOST_STEPS = 100
+const MAX_STEPS = 100
+const MIN_STEP_LENGTH = 1e-9
+/** The fit ends once a step lowers the loss by less than this share. */
+const TOLERANCE = 1e-12
+/** This is added to the Hessian's diagonal, so that it can always be inverted. */
+const RIDGE = 1e-12
 
-type Rows = Record<'scores' | 'targets' | 'weights', Float64Array>
+interface Sample {
+  scores: Float64Array
+  /** Each row should get this probability. */
+  targets: Float64Array
+  weights: Float64Array
+}
 
 /**
- * Platt (1999): the sigmoid of greatest likelihood, by damped Newton steps. The targets are pulled
- * in from 0 and 1 by one imagined row of each class, so separated scores still give a finite slope.
- * Where the best slope is negative, the best that is not inverted is flat. `rowWeights` are those of
- * the negatives and then the positives.
+ * Fits the sigmoid of greatest likelihood (Platt, 1999), by damped Newton steps. The targets are pulled in from 0 and 1
+ * by one imagined row of each class, so that separated scores still give a finite slope. If the best slope is negative,
+ * the result is flat, since a higher score must never mean a lower probability.
+ *
+ * `rowWeights` are those of the negatives and then those of the positives.
  */
 export function fitSigmoid(negatives: number[], positives: number[], rowWeights?: number[]): Sigmoid {
   const scores = Float64Array.from([...negatives, ...positives])
-  const mean = rowWeights ? meanOf(Float64Array.from(rowWeights)) || 1 : 1
-  const weights = scores.map((_, row) => (rowWeights?.[row] ?? 1) / mean)
-  const below = sumOf(weights.subarray(0, negatives.length))
-  const above = sumOf(weights.subarray(negatives.length))
-  const targets = scores.map((_, row) =>
-    row < negatives.length ? 1 / (below + 2) : (above + 1) / (above + 2)
-  )
-  const rows = { scores, targets, weights }
-  const flat = { slope: 0, intercept: Math.log((above + 1) / (below + 1)) }
+  const meanWeight = rowWeights ? meanOf(Float64Array.from(rowWeights)) || 1 : 1
+  const weights = scores.map((_, row) => (rowWeights?.[row] ?? 1) / meanWeight)
+  const negativeWeight = sumOf(weights.subarray(0, negatives.length))
+  const positiveWeight = sumOf(weights.subarray(negatives.length))
+  const negativeTarget = 1 / (negativeWeight + 2)
+  const positiveTarget = (positiveWeight + 1) / (positiveWeight + 2)
+  const targets = scores.map((_, row) => (row < negatives.length ? negativeTarget : positiveTarget))
+  const sample = { scores, targets, weights }
+  const flat = { slope: 0, intercept: Math.log((positiveWeight + 1) / (negativeWeight + 1)) }
 
   let current = flat
-  let loss = crossEntropy(current, rows)
-  for (let step = 0; step < MOST_STEPS; step++) {
-    const direction = newtonDirection(current, rows)
-    const before = loss
-    for (let length = 1; length > 1e-9 && loss === before; length /= 2) {
+  let loss = crossEntropy(current, sample)
+  for (let step = 0; step < MAX_STEPS; step++) {
+    const direction = newtonDirection(current, sample)
+    const previousLoss = loss
+    // The step is halved until it lowers the loss.
+    for (let length = 1; length > MIN_STEP_LENGTH; length /= 2) {
       const trial = {
         slope: current.slope + length * direction.slope,
         intercept: current.intercept + length * direction.intercept
       }
-      const trialLoss = crossEntropy(trial, rows)
-      if (trialLoss < loss) [current, loss] = [trial, trialLoss]
+      const trialLoss = crossEntropy(trial, sample)
+      if (trialLoss < loss) {
+        current = trial
+        loss = trialLoss
+        break
+      }
     }
-    if (before - loss <= 1e-12 * before) break
+    if (previousLoss - loss <= TOLERANCE * previousLoss) break
   }
   return current.slope > 0 ? current : flat
 }
 
-function crossEntropy({ slope, intercept }: Sigmoid, { scores, targets, weights }: Rows): number {
+function crossEntropy({ slope, intercept }: Sigmoid, { scores, targets, weights }: Sample): number {
   let sum = 0
   for (let row = 0; row < scores.length; row++) {
     const z = slope * scores[row] + intercept
-    // log(1 + eᶻ) − t z, written so that the exponential cannot overflow.
+    // This is log(1 + eᶻ) − target × z, written so that the exponential cannot overflow.
     sum += weights[row] * (Math.max(z, 0) + Math.log1p(Math.exp(-Math.abs(z))) - targets[row] * z)
   }
   return sum
 }
 
-function newtonDirection({ slope, intercept }: Sigmoid, { scores, targets, weights }: Rows): Sigmoid {
-  let bySlope = 0
-  let byIntercept = 0
-  let slopeCurvature = 1e-12
-  let mixed = 0
-  let interceptCurvature = 1e-12
+/** Solves H d = −g for the step d, where g is the gradient of the cross-entropy and H is its 2 × 2 Hessian. */
+function newtonDirection({ slope, intercept }: Sigmoid, { scores, targets, weights }: Sample): Sigmoid {
+  let slopeGradient = 0
+  let interceptGradient = 0
+  let slopeCurvature = RIDGE
+  let mixedCurvature = 0
+  let interceptCurvature = RIDGE
   for (let row = 0; row < scores.length; row++) {
     const score = scores[row]
     const probability = 1 / (1 + Math.exp(-(slope * score + intercept)))
-    const weight = weights[row] * probability * (1 - probability)
-    bySlope += weights[row] * (probability - targets[row]) * score
-    byIntercept += weights[row] * (probability - targets[row])
-    slopeCurvature += weight * score * score
-    mixed += weight * score
-    interceptCurvature += weight
+    const residual = weights[row] * (probability - targets[row])
+    const curvature = weights[row] * probability * (1 - probability)
+    slopeGradient += residual * score
+    interceptGradient += residual
+    slopeCurvature += curvature * score * score
+    mixedCurvature += curvature * score
+    interceptCurvature += curvature
   }
-  const determinant = slopeCurvature * interceptCurvature - mixed * mixed
+  const determinant = slopeCurvature * interceptCurvature - mixedCurvature * mixedCurvature
   return {
-    slope: (mixed * byIntercept - interceptCurvature * bySlope) / determinant,
-    intercept: (mixed * bySlope - slopeCurvature * byIntercept) / determinant
+    slope: (mixedCurvature * interceptGradient - interceptCurvature * slopeGradient) / determinant,
+    intercept: (mixedCurvature * slopeGradient - slopeCurvature * interceptGradient) / determinant
   }
 }

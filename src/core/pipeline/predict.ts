@@ -6,7 +6,7 @@ import { interpret } from '../tasks/tasks'
 import type { Work } from '../work'
 import type { Predictor } from './model'
 
-/** Predictions for `rows` of a table that has the model's features, in that order. */
+/** Predicts `rows`, in that order, of a table that has the model's features. */
 export async function predictRows(
   predictor: Predictor,
   table: Table,
@@ -16,11 +16,11 @@ export async function predictRows(
   const encode = encoderFor(predictor.preparation, table)
   const source: LazyRows = {
     rows: rows.length,
-    batch: (first, most) => encode(rows.subarray(first, first + most))
+    batch: (first, size) => encode(rows.subarray(first, first + size))
   }
   const batches: Predictions[] = []
-  await scoreInBatches(predictor.svm, source, work, (scores, _, batch) =>
-    batches.push(interpret(predictor, scores, batch))
-  )
+  await scoreInBatches(predictor.svm, source, work, (scores, _first, prepared) => {
+    batches.push(interpret(predictor, scores, prepared))
+  })
   return joinPredictions(batches)
 }

@@ -21,7 +21,8 @@ test('Platt scaling recovers the sigmoid that made the labels', () => {
   const sides: number[][] = [[], []]
   for (let row = 0; row < 20_000; row++) {
     const score = 6 * random() - 3
-    sides[Number(random() < 1 / (1 + Math.exp(-(1.7 * score - 0.6))))].push(score)
+    const probability = 1 / (1 + Math.exp(-(1.7 * score - 0.6)))
+    sides[random() < probability ? 1 : 0].push(score)
   }
   expect(fitSigmoid(sides[0], sides[1])).toEqual({
     slope: expect.closeTo(1.7, 1),

@@ -39,7 +39,7 @@ describe('selection', () => {
   test.each(selectionMethods)('%s keeps the columns that matter, in the table’s order', async (method) => {
     const table = drawn(300, 8, {
       side: (x) => (x[6] > 0 ? 'left' : 'right'),
-      y: (x) => x[2] + Number(x[6] > 0)
+      y: (x) => x[2] + (x[6] > 0 ? 1 : 0)
     })
     const features = ['x0', 'x1', 'x2', 'x3', 'x4', 'side']
     expect(await kept(table, { features, select: { method, count: 2 } })).toEqual(['x2', 'side'])

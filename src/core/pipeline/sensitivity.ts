@@ -2,67 +2,80 @@ import { type Matrix, matrixRow } from '../numeric/matrix'
 import { kernelAt } from '../svm/kernel'
 import type { Svm } from '../svm/svm'
 
-/** Multiply-adds to spend on slopes: about a twentieth of a second. */
-const OPERATIONS = 3e7
-const LEAST_PROBES = 24
-const MOST_PROBES = 200
+/** The slopes may take this many multiply-adds, which is about a twentieth of a second. */
+const OPERATION_BUDGET = 3e7
+const MIN_PROBES = 24
+const MAX_PROBES = 200
 
 /**
- * For each prepared column, its variance times the mean squared slope of the scores along it, summed
- * over the machines: to first order, how far the scores move when the column is shuffled. For a linear
- * machine on standardised columns this is θⱼ². The slopes are taken at support vectors, where the boundary is.
+ * Says, to first order, how far the scores move when each prepared column is shuffled. That is the column's variance
+ * times the mean squared slope of the scores along it, summed over the machines. For a linear machine on standardised
+ * columns it is θⱼ². The slopes are taken at support vectors, since that is where the boundary is.
  */
 export function columnSensitivities(svm: Svm, matrix: Matrix): Float64Array {
-  const spreads = variances(matrix)
-  return squaredSlopes(svm, svm.vectors).map((square, column) => square * spreads[column])
+  const columnVariances = variances(matrix)
+  return squaredSlopes(svm, svm.vectors).map((square, column) => square * columnVariances[column])
 }
 
-/** Summed over the machines and over some evenly spaced rows, up to a common factor. For the linear kernel or RBF. */
+/**
+ * Sums the squared slope of the score along each column, up to a common factor. The sum is over the machines, and over
+ * some evenly spaced rows of `probes`. The kernel must be linear or RBF.
+ */
 export function squaredSlopes(svm: Svm, probes: Matrix): Float64Array {
   const { kernel, vectors, machines } = svm
   const squares = new Float64Array(vectors.columns)
-  const add = (slope: Float64Array): void => slope.forEach((value, column) => (squares[column] += value ** 2))
-  const terms = machines.reduce((sum, machine) => sum + machine.vectors.length, vectors.rows)
-  const count = Math.min(
-    probes.rows,
-    MOST_PROBES,
-    Math.max(LEAST_PROBES, Math.floor(OPERATIONS / (terms * vectors.columns)))
-  )
-  if (kernel.kind === 'linear') for (const { weights } of machines) add(weights ?? squares)
-  else
-    for (let probe = 0; probe < count; probe++)
-      radialSlopes(svm, matrixRow(probes, Math.floor((probe * probes.rows) / count)), add)
+  const addSquares = (gradient: Float64Array): void => {
+    for (let column = 0; column < gradient.length; column++) squares[column] += gradient[column] ** 2
+  }
+  if (kernel.kind === 'linear') {
+    // A machine that reads free text has no dense weights, and adds nothing.
+    for (const { weights } of machines) if (weights) addSquares(weights)
+    return squares
+  }
+  const vectorVisits = machines.reduce((sum, machine) => sum + machine.vectors.length, vectors.rows)
+  const affordableProbes = Math.floor(OPERATION_BUDGET / (vectorVisits * vectors.columns))
+  const probeCount = Math.min(probes.rows, MAX_PROBES, Math.max(MIN_PROBES, affordableProbes))
+  for (let probe = 0; probe < probeCount; probe++) {
+    const row = Math.floor((probe * probes.rows) / probeCount)
+    forEachRbfGradient(svm, matrixRow(probes, row), addSquares)
+  }
   return squares
 }
 
-/** Each machine's ∇f(x) = 2γ Σ aᵢ k(vᵢ, x) (vᵢ − x), without the common factor. */
-function radialSlopes(
+/** Computes each machine's ∇f(x) = 2γ Σ aᵢ k(vᵢ, x) (vᵢ − x), without the common factor 2γ. */
+function forEachRbfGradient(
   { kernel, vectors, machines }: Svm,
   x: Float64Array,
-  onSlope: (slope: Float64Array) => void
+  onGradient: (gradient: Float64Array) => void
 ): void {
   const { rows, columns, values } = vectors
-  const rates = new Float64Array(rows)
-  const slope = new Float64Array(columns)
-  for (let vector = 0, cell = 0; vector < rows; vector++) {
-    let distance = 0
-    for (let column = 0; column < columns; column++, cell++)
-      distance += (values[cell] - x[column]) * (values[cell] - x[column])
-    rates[vector] = kernelAt(kernel, distance)
-  }
-  for (const { vectors: own, coefficients } of machines) {
-    let total = 0
-    slope.fill(0)
-    for (let index = 0; index < own.length; index++) {
-      const weight = coefficients[index] * rates[own[index]]
-      total += weight
-      for (let column = 0, cell = own[index] * columns; column < columns; column++)
-        slope[column] += weight * values[cell++]
+  const kernelValues = new Float64Array(rows)
+  for (let vector = 0; vector < rows; vector++) {
+    const first = vector * columns
+    let squaredDistance = 0
+    for (let column = 0; column < columns; column++) {
+      const difference = values[first + column] - x[column]
+      squaredDistance += difference * difference
     }
-    onSlope(slope.map((sum, column) => sum - total * x[column]))
+    kernelValues[vector] = kernelAt(kernel, squaredDistance)
+  }
+  const weightedVectorSum = new Float64Array(columns)
+  for (const machine of machines) {
+    let weightSum = 0
+    weightedVectorSum.fill(0)
+    for (let index = 0; index < machine.vectors.length; index++) {
+      const vector = machine.vectors[index]
+      const weight = machine.coefficients[index] * kernelValues[vector]
+      const first = vector * columns
+      weightSum += weight
+      for (let column = 0; column < columns; column++)
+        weightedVectorSum[column] += weight * values[first + column]
+    }
+    onGradient(weightedVectorSum.map((sum, column) => sum - weightSum * x[column]))
   }
 }
 
+/** Gives the variance of each dense column. */
 export function variances({ rows, columns, values }: Matrix): Float64Array {
   const sums = new Float64Array(columns)
   const squares = new Float64Array(columns)

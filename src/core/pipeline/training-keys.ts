@@ -2,11 +2,12 @@ import { type Preparation, sourceColumns } from '../features/preparation'
 import { rowKeys, tellsRowsApart } from '../table/row-keys'
 import { type Column, columnNamed, type Table } from '../table/table'
 
+/** Lists the columns whose cells make up a row's key. */
 export function keyedColumns(preparation: Preparation, table: Table): Column[] {
   return sourceColumns(preparation).map(({ name }) => columnNamed(table, name))
 }
 
-/** What a model keeps in order to know its training rows again. Nothing, if new rows would equal them by chance. */
+/** Gives the keys by which a model recognises its training rows. There are none if new rows would match by chance. */
 export function trainingKeys(
   preparation: Preparation,
   table: Table,

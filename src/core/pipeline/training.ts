@@ -1,96 +1,106 @@
+// From a set of training rows to the problem that the solver gets.
 import { encodeRows } from '../features/encode'
 import type { Response } from '../features/feature-kind'
-import { type TrainingRows, writeOutOfFold } from '../features/out-of-fold'
-import { fitPreparation, type Preparation, scaledBy } from '../features/preparation'
+import { type TrainingRows, writeOutOfFoldMeans } from '../features/out-of-fold'
+import { fitPreparation, type Preparation, withLearntScales } from '../features/preparation'
 import { type Matrix, sparseVariance } from '../numeric/matrix'
 import { meanAndDeviation } from '../numeric/statistics'
 import type { FitSettings } from '../settings/settings'
 import type { Engine, Formulation, Problem } from '../svm/engine'
 import { gammaLikeRbf, type Kernel } from '../svm/kernel'
 import type { Table } from '../table/table'
-import { byTask, findsOutliers, isRegression } from '../tasks/by-task'
-import { type FittedTarget, logged, loggedName } from '../tasks/fitted-target'
+import type { ForTask, TaskName } from '../tasks/by-task'
+import type { FittedTarget } from '../tasks/fitted-target'
 import type { Target } from '../tasks/target'
 import { learnerOf } from '../tasks/tasks'
 import type { Model } from './model'
 
-/** One set of training rows made ready for the solver. Nothing in it has seen any other row. */
+/** The data to learn from, and the engine that does the solving. */
+export interface FitContext {
+  table: Table
+  target: Target
+  engine: Engine
+}
+
+/** One set of training rows, made ready for the solver. Nothing in it has seen any other row. */
 export interface Training {
   preparation: Preparation
   fittedTarget: FittedTarget
   matrix: Matrix
   formulation: Formulation
-  /** 1 / (columns × variance of all cells). The Laplace kernel takes its root. */
+  /** This is 1 / (columns × variance of all cells). The Laplace kernel takes its root. */
   defaultGamma: number
 }
 
-function responsesOf(target: Target, rows: Int32Array, fittedTarget: FittedTarget): Response[] {
-  return byTask(target, {
-    classify({ classes, labels }) {
-      const seen = [...new Set(rows.map((row) => labels[row]))].sort((a, b) => a - b)
-      // With two classes, one's share says all.
-      return seen.slice(Number(seen.length === 2)).map((label) => ({
-        name: `share of ${classes[label]}`,
-        values: Float64Array.from(rows, (row) => Number(labels[row] === label))
-      }))
-    },
-    outliers: () => [],
-    regress({ name, values }) {
-      const log = isRegression(fittedTarget) ? fittedTarget.log : undefined
-      return [
-        {
-          name: `mean ${loggedName({ name, log })}`,
-          values: Float64Array.from(rows, (row) => logged({ log }, values[row]))
-        }
-      ]
-    }
-  })
+/** What the steps after the solver know about a fit. Its target and its fitted target have the same task. */
+export interface SolvedFit<Name extends TaskName = TaskName> extends FitContext {
+  target: ForTask<Target, Name>
+  fittedTarget: ForTask<FittedTarget, Name>
+  settings: FitSettings
+  /** These are the training rows. Row k of `matrix` is table row `rows[k]`, prepared. */
+  rows: Int32Array
+  matrix: Matrix
 }
 
-function trainingRows(
-  table: Table,
-  target: Target,
+type TableAndTarget = Pick<FitContext, 'table' | 'target'>
+
+function describeTrainingRows(
+  { table, target }: TableAndTarget,
   rows: Int32Array,
   fittedTarget: FittedTarget,
   { seed, split }: FitSettings
 ): TrainingRows {
-  let known: Response[] | undefined
-  const responses = (): Response[] => (known ??= responsesOf(target, rows, fittedTarget))
+  // Only the "means" transform needs the responses, so they are computed on demand.
+  let cached: Response[] | undefined
+  const responses = (): Response[] => {
+    cached ??= learnerOf(target).responses(target, rows, fittedTarget)
+    return cached
+  }
   return { table, rows, responses, seed, split }
 }
 
-/** Prepares rows of a model's own table. Those that it learnt from are as the solver saw them. */
+/** Prepares rows of the table that a model was fitted on. Its training rows come out as the solver saw them. */
 export function encodeOwnRows(model: Model, table: Table, target: Target, rows: Int32Array): Matrix {
   const { preparation, data, fittedTarget, settings } = model
-  const training = trainingRows(table, target, data.trainingRows, fittedTarget, settings)
-  return writeOutOfFold(preparation, training, encodeRows(preparation, table, rows), rows)
+  const trainingRows = describeTrainingRows({ table, target }, data.trainingRows, fittedTarget, settings)
+  const matrix = encodeRows(preparation, table, rows)
+  writeOutOfFoldMeans(preparation, trainingRows, matrix, rows)
+  return matrix
 }
 
 export function prepareTraining(
   table: Table,
   target: Target,
   rows: Int32Array,
-  settings: FitSettings,
-  scales: number[] | null = null
+  settings: FitSettings
 ): Training {
-  const formulated = learnerOf(target).formulate(target, rows, settings)
-  const training = trainingRows(table, target, rows, formulated.fittedTarget, settings)
-  const fitted = fitPreparation(
-    table,
-    rows,
-    { ...settings, marksDepartures: findsOutliers(target) },
-    training.responses
-  )
-  const preparation = scales ? scaledBy(fitted, scales) : fitted
-  const matrix = writeOutOfFold(preparation, training, encodeRows(preparation, table, rows), rows)
-  const dense = matrix.columns > 0 ? matrix.columns * meanAndDeviation(matrix.values).deviation ** 2 : 0
-  const spread = dense + sparseVariance(matrix)
-  return {
-    ...formulated,
-    preparation,
-    matrix,
-    defaultGamma: spread > 0 ? 1 / spread : 1
-  }
+  return prepareScaledTraining({ table, target }, rows, settings, null)
+}
+
+/** `scales` are those that `learnScales` gave, one for each prepared column, or null for none. */
+export function prepareScaledTraining(
+  data: TableAndTarget,
+  rows: Int32Array,
+  settings: FitSettings,
+  scales: number[] | null
+): Training {
+  const { table, target } = data
+  const learner = learnerOf(target)
+  const { fittedTarget, formulation } = learner.formulate(target, rows, settings)
+  const trainingRows = describeTrainingRows(data, rows, fittedTarget, settings)
+  const preparationSettings = { ...settings, marksDepartures: learner.marksDepartures }
+  const unscaled = fitPreparation(table, rows, preparationSettings, trainingRows.responses)
+  const preparation = scales ? withLearntScales(unscaled, scales) : unscaled
+  const matrix = encodeRows(preparation, table, rows)
+  writeOutOfFoldMeans(preparation, trainingRows, matrix, rows)
+  return { fittedTarget, formulation, preparation, matrix, defaultGamma: defaultGammaFor(matrix) }
+}
+
+function defaultGammaFor(matrix: Matrix): number {
+  const denseVariance =
+    matrix.columns > 0 ? matrix.columns * meanAndDeviation(matrix.values).deviation ** 2 : 0
+  const totalVariance = denseVariance + sparseVariance(matrix)
+  return totalVariance > 0 ? 1 / totalVariance : 1
 }
 
 export function kernelFor(
@@ -124,11 +134,4 @@ export function problemFor({ matrix, formulation, defaultGamma }: Training, sett
     formulation,
     kernel: kernelFor(settings, defaultGamma)
   }
-}
-
-/** The rows to learn from, and what does the fitting. */
-export interface FitContext {
-  table: Table
-  target: Target
-  engine: Engine
 }

@@ -6,6 +6,9 @@ export type TaskName = (typeof taskNames)[number]
 /** The tasks that learn from a target. Finding unusual rows has none, and its predictions take the form of two classes. */
 export type SupervisedTask = Exclude<TaskName, 'outliers'>
 
+/** Narrows a union, such as `Target`, to its members of one task. */
+export type ForTask<Value, Name extends TaskName> = Extract<Value, { task: Name }>
+
 /** Targets, fitted targets, predictions and evaluations all say which task they belong to. */
 interface HasTask {
   task: TaskName

@@ -1,3 +1,8 @@
+// The metrics of classification, each with its 95% confidence interval.
+//
+// Most intervals rest on the rows' influences (see estimator.ts), and on a number of "trials": how many independent
+// coin tosses the metric is worth. The trials keep an interval honest where the influences are all 0, as for a
+// perfect model.
 import { tabulate, valuesAt } from '../numeric/arrays'
 import {
   type Dependence,
@@ -22,190 +27,205 @@ import {
   thresholdCountsOf
 } from './threshold-counts'
 
-/** Keeps the loss of a class that the model thinks impossible finite. */
-const LEAST_PROBABILITY = 1e-15
+type ClassEstimator = Estimator<ClassTestPredictions>
 
-const counts = (tested: ClassTestPredictions): ClassCounts[] => countsOf(confusionOf(tested))
+/** This keeps the loss finite for a row whose class the model thinks impossible. */
+const MIN_PROBABILITY = 1e-15
 
-/** The classes that a one-class figure is averaged over: the positive one of two, else all. */
-export function judgedClasses<Entry>(byClass: Entry[]): Entry[] {
+function classCounts(tested: ClassTestPredictions): ClassCounts[] {
+  return countsOf(confusionOf(tested))
+}
+
+/** A metric of one class against the rest is averaged over all classes. Of only two, the positive one alone counts. */
+export function averagedClasses<Entry>(byClass: Entry[]): Entry[] {
   return byClass.length === 2 ? [byClass[1]] : byClass
 }
 
+/** Gives 1 for each row that is predicted wrongly, and 0 for the rest. */
 export function mistakes({ labels, actual }: ClassTestPredictions): Float64Array {
-  return tabulate(labels.length, (at) => Number(labels[at] !== actual[at]))
+  return tabulate(labels.length, (at) => (labels[at] === actual[at] ? 0 : 1))
 }
 
-/** How many independent rows each class's own are worth. */
+/** Says how many independent rows the rows of each class are worth. */
 export function effectiveRowsByClass(tested: ClassTestPredictions, dependence: Dependence): number[] {
   const { actual, weights, classes } = tested
-  const wrong = mistakes(tested)
-  const byClass = Map.groupBy(actual.keys(), (at) => actual[at])
+  const { groups } = dependence
+  const errors = mistakes(tested)
+  const positionsByClass = Map.groupBy(actual.keys(), (at) => actual[at])
   return classes.map((_, label) => {
-    const own = Int32Array.from(byClass.get(label) ?? [])
-    const { groups } = dependence
+    const positions = Int32Array.from(positionsByClass.get(label) ?? [])
     return effectiveRows(
-      valuesAt(wrong, own),
-      { ...dependence, groups: groups && own.map((at) => groups[at]) },
-      weights && valuesAt(weights, own)
+      valuesAt(errors, positions),
+      { ...dependence, groups: groups && positions.map((at) => groups[at]) },
+      weights && valuesAt(weights, positions)
     )
   })
 }
 
-/** What a mean over some classes is worth, where each class's figure rests on so many trials. */
-function trialsOfMean(trials: number[]): number {
-  return trials.length ** 2 / sumOf(trials.map((own) => 1 / own))
+/** Says how many trials a mean over some classes is worth, from the trials behind each class's value. */
+function trialsOfMean(trialsByClass: number[]): number {
+  return trialsByClass.length ** 2 / sumOf(trialsByClass.map((trials) => 1 / trials))
 }
 
-/** `slopeAt` is the derivative by the weight of the row at a position. */
-function influencesBy(
+/** `slopeAt` is the metric's derivative by the weight of the row at a position. */
+function influencesFromSlopes(
   { actual, weights }: ClassTestPredictions,
-  slopeAt: (at: number) => number
+  slopeAt: (position: number) => number
 ): Float64Array {
-  const total = weights ? sumOf(weights) : actual.length
-  return influencesOf(
-    tabulate(actual.length, (at) => total * slopeAt(at)),
-    weights
-  )
+  const totalWeight = weights ? sumOf(weights) : actual.length
+  const slopes = tabulate(actual.length, (at) => totalWeight * slopeAt(at))
+  return influencesOf(slopes, weights)
 }
 
-const accuracy: Estimator<ClassTestPredictions> = {
-  of: (tested) =>
-    meanOf(
-      tabulate(tested.labels.length, (at) => Number(tested.labels[at] === tested.actual[at])),
-      tested.weights
-    ),
+const accuracy: ClassEstimator = {
+  of({ labels, actual, weights }) {
+    const hits = tabulate(labels.length, (at) => (labels[at] === actual[at] ? 1 : 0))
+    return meanOf(hits, weights)
+  },
   interval: (tested, value, dependence) =>
     wilson(value, effectiveRows(mistakes(tested), dependence, tested.weights))
 }
 
-const balancedAccuracy: Estimator<ClassTestPredictions> = {
-  of: (tested) => meanOf(counts(tested).flatMap(({ rows, recall }) => (rows > 0 ? [recall] : []))),
+/** This is the mean recall of the classes that have any rows. */
+const balancedAccuracy: ClassEstimator = {
+  of(tested) {
+    const present = classCounts(tested).filter(({ rows }) => rows > 0)
+    return meanOf(present.map(({ recall }) => recall))
+  },
   interval(tested, _value, dependence) {
+    const counts = classCounts(tested)
     const trials = effectiveRowsByClass(tested, dependence)
-    const present = counts(tested).flatMap(({ rows, recall }, label) =>
-      rows > 0 ? [{ recall, interval: wilson(recall, trials[label]) }] : []
-    )
-    return intervalOfMeanShare(
-      present.map(({ recall }) => recall),
-      present.map(({ interval }) => interval)
-    )
+    const presentLabels = [...counts.keys()].filter((label) => counts[label].rows > 0)
+    const recalls = presentLabels.map((label) => counts[label].recall)
+    const intervals = presentLabels.map((label) => wilson(counts[label].recall, trials[label]))
+    return intervalOfMeanShare(recalls, intervals)
   }
 }
 
-function metLabels(byClass: ClassCounts[]): number[] {
-  return judgedClasses([...byClass.keys()]).filter(
-    (label) => byClass[label].rows + byClass[label].predicted > 0
+/** A class that no row has, and that is never predicted, has no F1. */
+function labelsWithF1(counts: ClassCounts[]): number[] {
+  return averagedClasses([...counts.keys()]).filter(
+    (label) => counts[label].rows + counts[label].predicted > 0
   )
 }
 
-/** F1 is 2 × correct / (rows + predicted). */
+/** A class's F1 is 2 × correct / (rows + predicted), so a row moves that of its actual and of its predicted class. */
 export function f1Influences(tested: ClassTestPredictions): Float64Array {
   const { actual, labels } = tested
-  const byClass = counts(tested)
-  const met = metLabels(byClass)
-  const shares = byClass.map(({ rows, predicted }, label) =>
-    met.includes(label) ? 1 / (met.length * (rows + predicted)) : 0
+  const counts = classCounts(tested)
+  const averagedLabels = labelsWithF1(counts)
+  const factors = counts.map(({ rows, predicted }, label) =>
+    averagedLabels.includes(label) ? 1 / (averagedLabels.length * (rows + predicted)) : 0
   )
-  const term = (label: number, right: boolean): number => (Number(right) - byClass[label].f1) * shares[label]
-  return influencesBy(
-    tested,
-    (at) => term(actual[at], actual[at] === labels[at]) + term(labels[at], actual[at] === labels[at])
-  )
-}
-
-const f1: Estimator<ClassTestPredictions> = {
-  of(tested) {
-    const byClass = counts(tested)
-    return meanOf(metLabels(byClass).map((label) => byClass[label].f1)) || 0
-  },
-  interval(tested, value, dependence) {
-    const rows = judgedClasses(effectiveRowsByClass(tested, dependence)).filter((own) => own > 0)
-    return shareInterval(value, f1Influences(tested), (1 + value) * trialsOfMean(rows), dependence)
-  }
-}
-
-function matthews(byClass: ClassCounts[]): number {
-  const { covariance, actualVariance, predictedVariance } = matthewsTerms(byClass)
-  const spread = Math.sqrt(actualVariance * predictedVariance)
-  return spread > 0 ? Math.max(-1, Math.min(1, covariance / spread)) : 0
-}
-
-export function mccInfluences(tested: ClassTestPredictions): Float64Array {
-  const byClass = counts(tested)
-  const { all, correct, actualVariance, predictedVariance } = matthewsTerms(byClass)
-  const value = matthews(byClass)
-  const spread = Math.sqrt(actualVariance * predictedVariance)
-  return influencesBy(tested, (at) => {
-    const own = byClass[tested.actual[at]]
-    const taken = byClass[tested.labels[at]]
-    const covariance = correct + (own === taken ? all : 0) - own.predicted - taken.rows
-    const growth = (all - own.rows) / actualVariance + (all - taken.predicted) / predictedVariance
-    return spread > 0 ? covariance / spread - value * growth : 0
+  const slopeThrough = (label: number, hit: number): number => (hit - counts[label].f1) * factors[label]
+  return influencesFromSlopes(tested, (at) => {
+    const hit = actual[at] === labels[at] ? 1 : 0
+    return slopeThrough(actual[at], hit) + slopeThrough(labels[at], hit)
   })
 }
 
-const mcc: Estimator<ClassTestPredictions> = {
-  of: (tested) => matthews(counts(tested)),
+const f1: ClassEstimator = {
+  of(tested) {
+    const counts = classCounts(tested)
+    return meanOf(labelsWithF1(counts).map((label) => counts[label].f1)) || 0
+  },
   interval(tested, value, dependence) {
-    const rows = effectiveRowsByClass(tested, dependence)
-    // As a share, (1 + MCC) / 2. It rests on the rows outside the largest class.
-    const trials = 3 * (sumOf(rows) - Math.max(...rows))
-    const [low, high] = shareInterval(
-      (1 + value) / 2,
-      mccInfluences(tested).map((own) => own / 2),
-      trials,
-      dependence
-    )
+    const rowsByClass = averagedClasses(effectiveRowsByClass(tested, dependence)).filter((rows) => rows > 0)
+    return shareInterval(value, f1Influences(tested), (1 + value) * trialsOfMean(rowsByClass), dependence)
+  }
+}
+
+function matthewsCorrelation(counts: ClassCounts[]): number {
+  const { covariance, actualVariance, predictedVariance } = matthewsTerms(counts)
+  const denominator = Math.sqrt(actualVariance * predictedVariance)
+  return denominator > 0 ? Math.max(-1, Math.min(1, covariance / denominator)) : 0
+}
+
+/** Differentiates covariance / √(actual variance × predicted variance) by each row's weight, with the quotient rule. */
+export function mccInfluences(tested: ClassTestPredictions): Float64Array {
+  const counts = classCounts(tested)
+  const { total, correct, actualVariance, predictedVariance } = matthewsTerms(counts)
+  const correlation = matthewsCorrelation(counts)
+  const denominator = Math.sqrt(actualVariance * predictedVariance)
+  return influencesFromSlopes(tested, (at) => {
+    const actualClass = counts[tested.actual[at]]
+    const predictedClass = counts[tested.labels[at]]
+    const gainIfCorrect = actualClass === predictedClass ? total : 0
+    const covarianceSlope = correct + gainIfCorrect - actualClass.predicted - predictedClass.rows
+    const logDenominatorSlope =
+      (total - actualClass.rows) / actualVariance + (total - predictedClass.predicted) / predictedVariance
+    return denominator > 0 ? covarianceSlope / denominator - correlation * logDenominatorSlope : 0
+  })
+}
+
+const mcc: ClassEstimator = {
+  of: (tested) => matthewsCorrelation(classCounts(tested)),
+  interval(tested, value, dependence) {
+    // The interval is found for the share (1 + MCC) / 2, which rests on the rows outside the largest class.
+    const rowsByClass = effectiveRowsByClass(tested, dependence)
+    const trials = 3 * (sumOf(rowsByClass) - Math.max(...rowsByClass))
+    const influences = mccInfluences(tested).map((influence) => influence / 2)
+    const [low, high] = shareInterval((1 + value) / 2, influences, trials, dependence)
     return [2 * low - 1, 2 * high - 1]
   }
 }
 
-/** The mean of an area over the judged classes. `trialsOf` a class's rows and the others' is what a perfect area rests on. */
+/** The area under a curve of one class against the rest. */
+interface CurveArea {
+  area(counts: ThresholdCounts): number
+  slopes(counts: ThresholdCounts): AreaSlopes
+  /** Says how many trials a perfect area is worth. */
+  trials(classRows: number, otherRows: number): number
+}
+
+/** Lists the averaged classes that have a curve. That takes rows both of the class and of some other. */
+function curvesByClass(tested: ClassTestPredictions): { label: number; counts: ThresholdCounts }[] {
+  return averagedClasses([...tested.classes.keys()]).flatMap((label) => {
+    const counts = thresholdCountsOf(tested, label)
+    return counts ? [{ label, counts }] : []
+  })
+}
+
+/** Makes the estimator of an area's mean over the averaged classes. */
 function meanArea(
-  area: (counted: ThresholdCounts) => number,
-  slopesOf: (counted: ThresholdCounts) => AreaSlopes,
-  trialsOf: (own: number, others: number) => number
-): Estimator<ClassTestPredictions> & { influences(tested: ClassTestPredictions): Float64Array } {
-  const eachClass = (tested: ClassTestPredictions): { label: number; counted: ThresholdCounts }[] =>
-    judgedClasses([...tested.classes.keys()]).flatMap((label) => {
-      const counted = thresholdCountsOf(tested, label)
-      return counted ? [{ label, counted }] : []
-    })
+  curve: CurveArea
+): ClassEstimator & { influences(tested: ClassTestPredictions): Float64Array } {
   function influences(tested: ClassTestPredictions): Float64Array {
-    const classes = eachClass(tested)
-    const sums = new Float64Array(tested.actual.length)
-    for (const { label, counted } of classes) {
-      const [own, other] = slopesOf(counted)
-      counted.steps.forEach((step, at) => (sums[at] += (tested.actual[at] === label ? own : other)[step]))
+    const curves = curvesByClass(tested)
+    const slopeSums = new Float64Array(tested.actual.length)
+    for (const { label, counts } of curves) {
+      const { ofPositive, ofNegative } = curve.slopes(counts)
+      counts.steps.forEach((step, at) => {
+        slopeSums[at] += tested.actual[at] === label ? ofPositive[step] : ofNegative[step]
+      })
     }
-    return influencesBy(tested, (at) => sums[at] / classes.length)
+    return influencesFromSlopes(tested, (at) => slopeSums[at] / curves.length)
   }
-  return {
-    influences,
+  const estimator: ClassEstimator = {
     of(tested) {
-      const areas = eachClass(tested).map(({ counted }) => area(counted))
+      const areas = curvesByClass(tested).map(({ counts }) => curve.area(counts))
       return areas.length > 0 ? meanOf(areas) : null
     },
     interval(tested, value, dependence): Interval {
       const rows = effectiveRowsByClass(tested, dependence)
-      const trials = eachClass(tested).map(({ label }) => trialsOf(rows[label], sumOf(rows) - rows[label]))
+      const trials = curvesByClass(tested).map(({ label }) =>
+        curve.trials(rows[label], sumOf(rows) - rows[label])
+      )
       return shareInterval(value, influences(tested), trialsOfMean(trials), dependence)
     }
   }
+  return { ...estimator, influences }
 }
 
 function logLosses({ probabilities, actual, classes }: ClassTestPredictions): Float64Array | null {
-  return (
-    probabilities &&
-    tabulate(
-      actual.length,
-      (at) => -Math.log(Math.max(LEAST_PROBABILITY, probabilities[at * classes.length + actual[at]]))
-    )
-  )
+  if (!probabilities) return null
+  return tabulate(actual.length, (at) => {
+    const probabilityOfActual = probabilities[at * classes.length + actual[at]]
+    return -Math.log(Math.max(MIN_PROBABILITY, probabilityOfActual))
+  })
 }
 
-const logLoss: Estimator<ClassTestPredictions> = {
+const logLoss: ClassEstimator = {
   of(tested) {
     const losses = logLosses(tested)
     return losses && meanOf(losses, tested.weights)
@@ -221,7 +241,15 @@ export const classEstimators = {
   balancedAccuracy,
   f1,
   mcc,
-  rocAuc: meanArea(rocArea, rocAreaSlopes, (own, others) => 3 / (1 / own + 1 / others)),
-  averagePrecision: meanArea(averagePrecision, averagePrecisionSlopes, (own) => own),
+  rocAuc: meanArea({
+    area: rocArea,
+    slopes: rocAreaSlopes,
+    trials: (classRows, otherRows) => 3 / (1 / classRows + 1 / otherRows)
+  }),
+  averagePrecision: meanArea({
+    area: averagePrecision,
+    slopes: averagePrecisionSlopes,
+    trials: (classRows) => classRows
+  }),
   logLoss
 }

@@ -4,7 +4,8 @@ import { compareNames } from '../table/compare-names'
 import { type Column, MISSING, hasLevels } from '../table/table'
 import { type ClassTarget, MOST_CLASSES } from './target'
 
-export function classTarget(column: Column, rows: Int32Array, positive: string | null): ClassTarget {
+/** Reads a column as classes. `rows` are those that have a value. */
+export function readClassTarget(column: Column, rows: Int32Array, positive: string | null): ClassTarget {
   const { name } = column
   const cells = hasLevels(column) ? column.codes : column.values
   const counts = new Map<number, number>()
@@ -20,7 +21,9 @@ export function classTarget(column: Column, rows: Int32Array, positive: string |
       `“${name}” has only one class, “${found[0].name}”. A model needs at least two classes to tell apart.`
     )
   }
-  if (positiveIndex(name, found, positive) === 0 && found.length === 2) found.reverse()
+  // This also refuses a chosen class that does not exist, however many classes there are.
+  const positiveAt = positiveIndex(name, found, positive)
+  if (found.length === 2 && positiveAt === 0) found.reverse()
 
   const labelOf = new Map(found.map(({ cell }, label) => [cell, label]))
   const labels = new Int32Array(cells.length).fill(MISSING)
@@ -28,7 +31,7 @@ export function classTarget(column: Column, rows: Int32Array, positive: string |
   return { task: 'classify', name, rows, classes: found.map((entry) => entry.name), labels }
 }
 
-/** For a pair of answers in alphabetical order, the one that means yes. */
+/** Each key is a pair of answers in alphabetical order, and its value is the answer that means yes. */
 const YES_BY_PAIR = new Map([
   ['n,y', 'y'],
   ['f,t', 't'],
@@ -43,7 +46,7 @@ const YES_BY_PAIR = new Map([
   ['não,sim', 'sim']
 ])
 
-/** The user's choice, else the one that means yes, else the rarer of the first two. */
+/** The positive class is the user's choice, or else the one that means yes, or else the rarer of the first two. */
 function positiveIndex(
   target: string,
   classes: { name: string; count: number }[],
@@ -65,21 +68,30 @@ function positiveIndex(
 
 function tooManyClasses(column: Column, count: number): MarginError {
   const cause = `“${column.name}” has ${counted(count, 'class', 'classes')}, and Margin fits at most ${MOST_CLASSES}, since each pair needs its own machine.`
-  return hasLevels(column)
-    ? new MarginError(
-        'too-many-classes',
-        `${cause} Choose another target, or filter the rows down to the main classes.`
-      )
-    : new MarginError('too-many-classes', `${cause} Its values are numbers, so regression fits it better.`, {
-        remedies: [{ label: 'Use regression', change: { task: 'regress' } }]
-      })
+  if (hasLevels(column))
+    return new MarginError(
+      'too-many-classes',
+      `${cause} Choose another target, or filter the rows down to the main classes.`
+    )
+  return new MarginError(
+    'too-many-classes',
+    `${cause} Its values are numbers, so regression fits it better.`,
+    {
+      remedies: [{ label: 'Use regression', change: { task: 'regress' } }]
+    }
+  )
+}
+
+/** Gives a class's name in a form that ignores case, padding and the spelling of a number. */
+function normaliseClassName(name: string): string {
+  const isNumber = name.trim() !== '' && Number.isFinite(Number(name))
+  return isNumber ? String(Number(name)) : name.trim().toLowerCase()
 }
 
 /** Finds a class that the user named, forgiving its case and the spelling of a number. */
 export function indexOfClass(target: string, classes: string[], name: string): number {
-  const loosely = (text: string): string =>
-    text.trim() && Number.isFinite(Number(text)) ? String(Number(text)) : text.trim().toLowerCase()
-  const index = classes.includes(name) ? classes.indexOf(name) : classes.map(loosely).indexOf(loosely(name))
+  if (classes.includes(name)) return classes.indexOf(name)
+  const index = classes.map(normaliseClassName).indexOf(normaliseClassName(name))
   if (index >= 0) return index
   throw new MarginError(
     'unknown-class',

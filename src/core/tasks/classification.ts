@@ -1,13 +1,16 @@
 import { MarginError } from '../errors'
+import type { Response } from '../features/feature-kind'
 import { type Dependence, wilson } from '../numeric/intervals'
 import { meanOf, sumOf } from '../numeric/statistics'
 import type { Formulation } from '../svm/engine'
-import { effectiveRowsByClass, judgedClasses, mistakes } from './class-metrics'
-import { alignClasses, manyClasses, twoClasses } from './class-rule'
-import { classTarget, indexOfClass } from './class-target'
-import { confusionOf, countsOf } from './confusion'
-import type { FittedClasses } from './fitted-target'
-import { definedOf, type Goal, type MetricIntervals } from './metrics'
+import { alignClasses } from './align-classes'
+import { averagedClasses, effectiveRowsByClass, mistakes } from './class-metrics'
+import { twoClassDecision } from './class-rule'
+import { indexOfClass, readClassTarget } from './class-target'
+import { type ClassCounts, confusionOf, countsOf } from './confusion'
+import type { Decision } from './decision'
+import type { DecisionRule, FittedClasses } from './fitted-target'
+import { type Goal, keepFinite, type MetricIntervals, type MetricValues } from './metrics'
 import type { ClassPredictions } from './predictions'
 import { trainingWeights } from './row-weights'
 import { type ClassTarget, countByClass, weightByClass } from './target'
@@ -15,11 +18,13 @@ import type { Baseline, OutputColumn, OutputSettings, Task, TaskSettings } from 
 import type { ClassTestPredictions } from './test-predictions'
 
 export const classification: Task<'classify'> = {
-  readTarget: classTarget,
-  canTrainOn: (target, rows) => weightByClass(target, rows).filter((sum) => sum > 0).length > 1,
+  readTarget: readClassTarget,
+  canTrainOn: (target, rows) => weightByClass(target, rows).filter((weight) => weight > 0).length > 1,
   formulate,
-  predict: (fitted, rule, scores) =>
-    fitted.classes.length === 2 ? twoClasses(fitted, rule, scores) : manyClasses(fitted, rule, scores),
+  responses,
+  marksDepartures: false,
+  decision,
+  usualGoal: 'accuracy',
   outputs,
   test: (target, rows, predictions) => ({
     ...alignClasses(predictions, target.classes),
@@ -27,32 +32,7 @@ export const classification: Task<'classify'> = {
     actual: rows.map((row) => target.labels[row])
   }),
   losses: mistakes,
-  usualGoal: 'accuracy',
   baseline
-}
-
-function outputs(
-  { classes, labels, scores, votes, probabilities }: ClassPredictions,
-  { classScores }: OutputSettings
-): OutputColumn[] {
-  const columns: OutputColumn[] = [
-    { name: 'prediction', role: 'prediction', numeric: false, value: (row) => classes[labels[row]] }
-  ]
-  if (scores) columns.push({ name: 'score', role: 'score', numeric: true, value: (row) => scores[row] })
-  const byClass = (role: 'score' | 'probability', values: Float64Array | null): OutputColumn[] =>
-    values
-      ? classes.map((name, label) => ({
-          name: `${role}_${name}`,
-          role,
-          numeric: true,
-          value: (row) => values[row * classes.length + label]
-        }))
-      : []
-  return [
-    ...columns,
-    ...byClass('score', classScores ? votes : null),
-    ...byClass('probability', probabilities)
-  ]
 }
 
 function formulate(
@@ -62,22 +42,26 @@ function formulate(
 ): { fittedTarget: FittedClasses; formulation: Formulation } {
   const rowWeights = trainingWeights(target, rows)
   const allCounts = countByClass(target, rows)
-  const sums = weightByClass(target, rows)
-  const present = [...sums.keys()].filter((label) => sums[label] > 0)
-  const classes = present.map((label) => target.classes[label])
-  if (present.length < 2) {
+  const classTotals = weightByClass(target, rows)
+  const presentLabels = [...classTotals.keys()].filter((label) => classTotals[label] > 0)
+  const classes = presentLabels.map((label) => target.classes[label])
+  if (classes.length < 2) {
+    const subject = rowWeights ? 'The training rows that have any weight' : 'The training rows'
     throw new MarginError(
       'one-class',
-      `The training rows ${rowWeights ? 'that have any weight ' : ''}hold only one class of “${target.name}”, “${classes[0]}”. Hold out fewer rows, or split them another way.`
+      `${subject} hold only one class of “${target.name}”, “${classes[0]}”. Hold out fewer rows, or split them another way.`
     )
   }
-  const counts = present.map((label) => allCounts[label])
-  const given = givenWeights(target, settings)
-  const weights = present.map((label) =>
-    settings.classWeights === 'balanced' ? sumOf(sums) / (present.length * sums[label]) : given[label]
+  const counts = presentLabels.map((label) => allCounts[label])
+  const chosenWeights = chosenClassWeights(target, settings)
+  const weights = presentLabels.map((label) =>
+    settings.classWeights === 'balanced'
+      ? sumOf(classTotals) / (classes.length * classTotals[label])
+      : chosenWeights[label]
   )
-  const renumbered = target.classes.map((_, label) => present.indexOf(label))
-  const labels = rows.map((row) => renumbered[target.labels[row]])
+  // The solver numbers only the classes that are present.
+  const solverLabels = target.classes.map((_, label) => presentLabels.indexOf(label))
+  const labels = rows.map((row) => solverLabels[target.labels[row]])
   const shared = { labels, classWeights: weights, rowWeights }
   const { nu } = settings
   return {
@@ -87,7 +71,8 @@ function formulate(
   }
 }
 
-function givenWeights(target: ClassTarget, { classWeights }: TaskSettings): number[] {
+/** Gives each of the target's classes the weight that the user set for it, or else 1. */
+function chosenClassWeights(target: ClassTarget, { classWeights }: TaskSettings): number[] {
   const weights = target.classes.map(() => 1)
   if (Array.isArray(classWeights)) {
     for (const { name, weight } of classWeights)
@@ -96,46 +81,95 @@ function givenWeights(target: ClassTarget, { classWeights }: TaskSettings): numb
   return weights
 }
 
+/** Each response is 1 for the rows of one class, and 0 for the rest. */
+function responses({ classes, labels }: ClassTarget, rows: Int32Array): Response[] {
+  const presentLabels = [...new Set(rows.map((row) => labels[row]))].sort((a, b) => a - b)
+  // With two classes, the share of one tells the share of the other.
+  const encodedLabels = presentLabels.length === 2 ? [presentLabels[1]] : presentLabels
+  return encodedLabels.map((label) => ({
+    name: `share of ${classes[label]}`,
+    values: Float64Array.from(rows, (row) => (labels[row] === label ? 1 : 0))
+  }))
+}
+
+function decision({ classes }: FittedClasses, rule: DecisionRule): Decision {
+  if (classes.length === 2) return twoClassDecision(classes, rule)
+  return { form: 'oneVsOne', classes, calibration: rule.calibration, labelWeights: rule.labelWeights }
+}
+
+function outputs(predictions: ClassPredictions, { classScores }: OutputSettings): OutputColumn[] {
+  const { classes, labels, scores, votes, probabilities } = predictions
+  const columnForEachClass = (role: 'score' | 'probability', values: Float64Array): OutputColumn[] =>
+    classes.map((name, label) => ({
+      name: `${role}_${name}`,
+      role,
+      numeric: true,
+      value: (row) => values[row * classes.length + label]
+    }))
+  const columns: OutputColumn[] = [
+    { name: 'prediction', role: 'prediction', numeric: false, value: (row) => classes[labels[row]] }
+  ]
+  if (scores) columns.push({ name: 'score', role: 'score', numeric: true, value: (row) => scores[row] })
+  if (votes && classScores) columns.push(...columnForEachClass('score', votes))
+  if (probabilities) columns.push(...columnForEachClass('probability', probabilities))
+  return columns
+}
+
 function baseline(
   tested: ClassTestPredictions,
   goal: Goal,
   intervals: MetricIntervals,
   dependence: Dependence
 ): Baseline {
-  const weighted = countsOf(confusionOf(tested))
-  const total = sumOf(weighted.map(({ rows }) => rows))
-  const present = weighted.filter(({ rows }) => rows > 0)
-  const commonest = present.reduce((best, entry) => (entry.rows > best.rows ? entry : best))
-  const constantF1 = ({ rows }: { rows: number }): number => (2 * rows) / (rows + total)
-  const ranked = present.length > 1
-  const constant = definedOf({
-    accuracy: commonest.rows / total,
-    balancedAccuracy: 1 / present.length,
-    f1: weighted.length === 2 ? constantF1(weighted[1]) : constantF1(commonest) / present.length,
-    mcc: 0,
-    rocAuc: ranked ? 0.5 : null,
-    averagePrecision: ranked
-      ? meanOf(judgedClasses(weighted).flatMap(({ rows }) => (rows > 0 ? [rows / total] : [])))
-      : null,
-    logLoss: tested.probabilities && sumOf(present.map(({ rows }) => (rows / total) * Math.log(total / rows)))
-  })
-  // Counts are of rows, and shares are by weight.
+  // The counts that are reported are of rows, and the shares are by weight.
+  const weightedCounts = countsOf(confusionOf(tested))
   const confusion = confusionOf({ ...tested, weights: undefined })
   const trials = effectiveRowsByClass(tested, dependence)
   const classes = countsOf(confusion).map(({ rows, predicted, correct }, label) => ({
     name: tested.classes[label],
-    ...weighted[label],
+    ...weightedCounts[label],
     rows,
     predicted,
     correct,
-    recallInterval: wilson(weighted[label].recall, trials[label])
+    recallInterval: wilson(weightedCounts[label].recall, trials[label])
   }))
-  const bestAnswer = goal === 'f1' && weighted.length === 2 ? 1 : weighted.indexOf(commonest)
+
+  const constantMetrics = metricsOfOneAnswer(weightedCounts, tested.probabilities !== null)
+  // The F1 of two classes is that of the positive one, so it is 0 for the other answer.
+  const bestLabel = goal === 'f1' && classes.length === 2 ? 1 : commonestLabel(weightedCounts)
+  const lowEndOfModel = intervals[goal]?.[0] ?? -Infinity
   return {
-    baseline: constant,
-    baselinePrediction: tested.classes[bestAnswer],
-    beatsBaseline: (intervals[goal]?.[0] ?? -Infinity) > (constant[goal] ?? Infinity),
+    baseline: constantMetrics,
+    baselinePrediction: tested.classes[bestLabel],
+    beatsBaseline: lowEndOfModel > (constantMetrics[goal] ?? Infinity),
     classes,
     confusion
   }
+}
+
+function commonestLabel(counts: ClassCounts[]): number {
+  const sizes = counts.map(({ rows }) => rows)
+  return sizes.indexOf(Math.max(...sizes))
+}
+
+/** Gives the best value of each metric that a model can reach by giving every row the same answer. */
+function metricsOfOneAnswer(counts: ClassCounts[], hasProbabilities: boolean): MetricValues {
+  const total = sumOf(counts.map(({ rows }) => rows))
+  const present = counts.filter(({ rows }) => rows > 0)
+  const commonest = counts[commonestLabel(counts)]
+  const f1OfAlways = ({ rows }: ClassCounts): number => (2 * rows) / (rows + total)
+  const canRank = present.length > 1
+  const averagedShares = averagedClasses(counts)
+    .filter(({ rows }) => rows > 0)
+    .map(({ rows }) => rows / total)
+  const entropy = sumOf(present.map(({ rows }) => (rows / total) * Math.log(total / rows)))
+  return keepFinite({
+    accuracy: commonest.rows / total,
+    balancedAccuracy: 1 / present.length,
+    f1: counts.length === 2 ? f1OfAlways(counts[1]) : f1OfAlways(commonest) / present.length,
+    mcc: 0,
+    rocAuc: canRank ? 0.5 : null,
+    averagePrecision: canRank ? meanOf(averagedShares) : null,
+    logLoss: hasProbabilities ? entropy : null
+  })
 }

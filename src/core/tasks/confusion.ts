@@ -1,10 +1,11 @@
+import { sumOf } from '../numeric/statistics'
 import type { ClassTestPredictions } from './test-predictions'
 
-/** One class against the rest. A share with nothing to divide by is 0. */
+/** The counts for one class against the rest. A share that has nothing to divide by is 0. */
 export interface ClassCounts {
-  /** Rows that are of the class. */
+  /** This many rows truly have the class. */
   rows: number
-  /** Rows that were taken for it. */
+  /** This many rows were predicted to have it. */
   predicted: number
   correct: number
   precision: number
@@ -12,7 +13,7 @@ export interface ClassCounts {
   f1: number
 }
 
-/** `[actual][predicted]`, by weight. */
+/** Sums the rows' weights by `[actual][predicted]` class. */
 export function confusionOf({ classes, actual, labels, weights }: ClassTestPredictions): number[][] {
   const confusion = classes.map(() => classes.map(() => 0))
   for (let at = 0; at < actual.length; at++) confusion[actual[at]][labels[at]] += weights?.[at] ?? 1
@@ -20,10 +21,10 @@ export function confusionOf({ classes, actual, labels, weights }: ClassTestPredi
 }
 
 export function countsOf(confusion: number[][]): ClassCounts[] {
-  return confusion.map((own, label) => {
-    const rows = own.reduce((sum, count) => sum + count, 0)
-    const predicted = confusion.reduce((sum, other) => sum + other[label], 0)
-    const correct = own[label]
+  return confusion.map((byPrediction, label) => {
+    const rows = sumOf(byPrediction)
+    const predicted = sumOf(confusion.map((confusionRow) => confusionRow[label]))
+    const correct = byPrediction[label]
     return {
       rows,
       predicted,
@@ -35,19 +36,25 @@ export function countsOf(confusion: number[][]): ClassCounts[] {
   })
 }
 
-/** Matthews' correlation, in Gorodkin's form for any number of classes, is `covariance` over the root of the variances' product. */
-export function matthewsTerms(
-  counts: ClassCounts[]
-): Record<'all' | 'correct' | 'covariance' | 'actualVariance' | 'predictedVariance', number> {
-  const sum = (term: (entry: ClassCounts) => number): number =>
-    counts.reduce((total, entry) => total + term(entry), 0)
-  const all = sum(({ rows }) => rows)
+/** Matthews' correlation is covariance / √(actualVariance × predictedVariance). All three are times `total` squared. */
+interface MatthewsTerms {
+  total: number
+  correct: number
+  covariance: number
+  actualVariance: number
+  predictedVariance: number
+}
+
+/** This is Gorodkin's form, which holds for any number of classes. */
+export function matthewsTerms(counts: ClassCounts[]): MatthewsTerms {
+  const sum = (term: (entry: ClassCounts) => number): number => sumOf(counts.map(term))
+  const total = sum(({ rows }) => rows)
   const correct = sum(({ correct }) => correct)
   return {
-    all,
+    total,
     correct,
-    covariance: all * correct - sum(({ rows, predicted }) => rows * predicted),
-    actualVariance: all ** 2 - sum(({ rows }) => rows ** 2),
+    covariance: total * correct - sum(({ rows, predicted }) => rows * predicted),
+    actualVariance: total ** 2 - sum(({ rows }) => rows ** 2),
     predictedVariance: sum(({ predicted }) => predicted) ** 2 - sum(({ predicted }) => predicted ** 2)
   }
 }

@@ -1,12 +1,14 @@
+// What a model has learnt about its target, and the stored parameters of its decision rule.
 import { byTask, hasClasses } from './by-task'
 import type { Predictions } from './predictions'
+import { line, type Ramp, RuleEvaluator, type RuleExpression, SCORE } from './rule-expression'
 
-/** The classes that training saw, in the target's order: with two, the positive one is second. */
+/** The classes that training saw, in the target's order. Of two classes, the positive one is second. */
 export interface FittedClasses {
   task: 'classify'
   name: string
   classes: string[]
-  /** Training rows of each class. */
+  /** Each class has this many training rows. */
   counts: number[]
   weights: number[]
 }
@@ -17,7 +19,7 @@ export interface FittedNumber {
   name: string
   shift: number
   scale: number
-  /** The model fits ln(value + offset). The offset is 0 unless some training value is. */
+  /** The model fits ln(value + offset). The offset is above 0 only if some training value is 0. */
   log?: { offset: number }
   /** No training value is below 0. */
   neverNegative?: boolean
@@ -27,8 +29,68 @@ export interface FittedNumber {
   totalFactor?: number
 }
 
-/** The rule that gives `factor` times this one's predictions. */
-function multiplied(fitted: FittedNumber, factor: number): FittedNumber {
+/** A row is unusual if its score is above the threshold, which is 0 unless it was raised. */
+export interface FittedOutliers {
+  task: 'outliers'
+  name: string
+  /** This many training rows are unusual. Like `known`, it is filled in once the model is fitted. */
+  flagged: number
+  known?: KnownCases
+}
+
+export type FittedTarget = FittedClasses | FittedNumber | FittedOutliers
+
+/** How well an outlier model finds the training rows that the user marked as cases. It never saw their column. */
+export interface KnownCases {
+  column: string
+  /** This value marks a case. */
+  mark: string
+  /** These count the rows that have a value in that column, and the cases among them. */
+  rows: number
+  cases: number
+  /** These count the flagged ones among those rows, and the cases among the flagged. */
+  flagged: number
+  found: number
+  /** Both areas are null unless there are cases and other rows too. */
+  rocAuc: number | null
+  averagePrecision: number | null
+}
+
+export const outlierClasses = ['usual', 'unusual']
+
+/** P(positive class of a machine) = 1 / (1 + exp(−(slope × score + intercept))). The slope is never negative. */
+export interface Sigmoid {
+  slope: number
+  intercept: number
+}
+
+/** Log-odds beyond this change no probability, and their exponential would overflow in single precision. */
+export const LOG_ODDS_LIMIT = 60
+
+/** A row's interval runs from score − below × size to score + above × size, where its error size is exp(Σ ramps). */
+export interface PredictionInterval {
+  /** The intervals should hold this share of the true values. */
+  share: number
+  ramps: Ramp[]
+  below: number
+  above: number
+}
+
+/** The fitted numbers that turn the machines' scores into predictions. `decisionOf` states how. */
+export interface DecisionRule {
+  fittedTarget: FittedTarget
+  /** A model that gives probabilities has one sigmoid for each machine. */
+  calibration: Sigmoid[] | null
+  /** With two classes, a row is positive from this probability up or, without probabilities, above this score. */
+  threshold: number
+  /** With more classes and probabilities, the label has the largest weight × probability. The default weight is 1. */
+  labelWeights?: number[]
+  /** A regression may give prediction intervals. */
+  range?: PredictionInterval
+}
+
+/** Gives the fitted target whose predictions are `factor` times this one's. */
+function multiplyPredictions(fitted: FittedNumber, factor: number): FittedNumber {
   const { shift, scale, log } = fitted
   return log
     ? { ...fitted, shift: shift + Math.log(factor), log: { offset: log.offset * factor } }
@@ -36,106 +98,55 @@ function multiplied(fitted: FittedNumber, factor: number): FittedNumber {
 }
 
 export function withTotalFactor(fitted: FittedNumber, totalFactor: number): FittedNumber {
-  return { ...multiplied(fitted, totalFactor), totalFactor }
+  return { ...multiplyPredictions(fitted, totalFactor), totalFactor }
 }
 
-/** The rule that the solver fitted: with no factor, and no floor. */
+/** Gives the target as the solver fitted it, with no total factor and no floor. */
 export function asSolved({ totalFactor, floored, ...fitted }: FittedNumber): FittedNumber {
-  return totalFactor === undefined ? fitted : multiplied(fitted, 1 / totalFactor)
+  return totalFactor === undefined ? fitted : multiplyPredictions(fitted, 1 / totalFactor)
 }
 
-/** No prediction's logarithm passes this, so that its square is still a number. */
-export const LARGEST_LOGARITHM = 300
+/** A prediction's logarithm is held within ± this, so that the prediction's square is still a finite number. */
+export const MAX_LOGARITHM = 300
 
-export function logged({ log }: Pick<FittedNumber, 'log'>, value: number): number {
+/** Takes a value's logarithm if the model fits logarithms, and else leaves it as it is. */
+export function applyTargetLog({ log }: Pick<FittedNumber, 'log'>, value: number): number {
   return log ? Math.log(value + log.offset) : value
 }
 
-/** "price", "ln(price)", "ln(claims + 1)". */
+/** Names what the model fits, as in "price", "ln(price)" or "ln(claims + 1)". */
 export function loggedName({ name, log }: Pick<FittedNumber, 'name' | 'log'>): string {
-  return log ? `ln(${name}${log.offset > 0 ? ` + ${Number(log.offset.toPrecision(6))}` : ''})` : name
+  if (!log) return name
+  return log.offset > 0 ? `ln(${name} + ${Number(log.offset.toPrecision(6))})` : `ln(${name})`
 }
 
-/** The score that stands for a value in the target's units. */
+/** Gives the score that stands for a value in the target's units. */
 export function scoreOf(fitted: FittedNumber, value: number): number {
-  return (logged(fitted, value) - fitted.shift) / fitted.scale
+  return (applyTargetLog(fitted, value) - fitted.shift) / fitted.scale
 }
 
-export function valueOf(
-  { shift, scale, log, floored }: Pick<FittedNumber, 'shift' | 'scale' | 'log' | 'floored'>,
-  score: number
-): number {
-  const value = shift + scale * score
-  if (log) return Math.max(0, Math.exp(Math.min(LARGEST_LOGARITHM, value)) - log.offset)
-  return floored ? Math.max(0, value) : value
+type TargetUnits = Pick<FittedNumber, 'shift' | 'scale' | 'log' | 'floored'>
+
+/** States the value, in the target's units, that a score stands for. */
+export function valueExpression(
+  { shift, scale, log, floored }: TargetUnits,
+  score: RuleExpression
+): RuleExpression {
+  if (!log) return line(score, { slope: scale, intercept: shift, min: floored ? 0 : -Infinity })
+  const logarithm = line(score, { slope: scale, intercept: shift, min: -MAX_LOGARITHM, max: MAX_LOGARITHM })
+  return line({ op: 'exp', operand: logarithm }, { intercept: -log.offset, min: 0 })
 }
 
-/** How the ranking stands beside the known cases among the training rows. The model never saw their column. */
-export interface KnownCases {
-  column: string
-  /** The value that marks a case. */
-  mark: string
-  /** The rows that have a value in that column, and the cases among them. */
-  rows: number
-  cases: number
-  /** Of those rows, the flagged ones, and the cases among these. */
-  flagged: number
-  found: number
-  /** Null without both cases and other rows. */
-  rocAuc: number | null
-  averagePrecision: number | null
+export function valuesFromScores(units: TargetUnits, scores: Float64Array): Float64Array {
+  return new RuleEvaluator(scores).evaluate(valueExpression(units, SCORE))
 }
 
-/** A row is unusual where its score is over the threshold, which is 0 unless the user raises it. */
-export interface FittedOutliers {
-  task: 'outliers'
-  name: string
-  /** How many training rows are. It is counted once the model is fitted, as the known cases are. */
-  flagged: number
-  known?: KnownCases
+/** Converts one score. For many, `valuesFromScores` is far quicker. */
+export function valueOf(units: TargetUnits, score: number): number {
+  return valuesFromScores(units, Float64Array.of(score))[0]
 }
 
-export const outlierClasses = ['usual', 'unusual']
-
-export type FittedTarget = FittedClasses | FittedNumber | FittedOutliers
-
-/** P(positive of the pair) = 1 / (1 + exp(−(slope × score + intercept))). The slope is never negative. */
-export interface Sigmoid {
-  slope: number
-  intercept: number
-}
-
-/** A weight times a line from 0 to 1, as a prepared column or, for null, the score goes from `from` to `to`. */
-export interface Ramp {
-  column: number | null
-  from: number
-  to: number
-  weight: number
-}
-
-/** A row's range runs from score − below × size to score + above × size, where its size is exp(Σ ramps). */
-export interface PredictionInterval {
-  /** Of the values, which it should hold. */
-  share: number
-  ramps: Ramp[]
-  below: number
-  above: number
-}
-
-/** How the machines' scores become predictions. */
-export interface DecisionRule {
-  fittedTarget: FittedTarget
-  /** One for each machine, when the model gives probabilities. */
-  calibration: Sigmoid[] | null
-  /** Two classes: positive from this probability up or, without probabilities, above this score. */
-  threshold: number
-  /** More classes, with probabilities: the label has the largest weight × probability. Without them, all are 1. */
-  labelWeights?: number[]
-  /** Regression, when the model gives ranges. */
-  range?: PredictionInterval
-}
-
-/** The machines' pairs of classes, in their order: (0, 1), (0, 2) … (1, 2) … */
+/** Lists each machine's negative and positive class, in the machines' order: (0, 1), (0, 2) … (1, 2) … */
 export function classPairs(classCount: number): [number, number][] {
   const pairs: [number, number][] = []
   for (let negative = 0; negative < classCount; negative++) {
@@ -144,12 +155,12 @@ export function classPairs(classCount: number): [number, number][] {
   return pairs
 }
 
-/** Null unless there are exactly two classes. */
-export function positiveClassOf(of: FittedTarget | Predictions): string | null {
-  return hasClasses(of) && of.classes.length === 2 ? of.classes[1] : null
+/** There is a positive class only if there are exactly two classes. */
+export function positiveClassOf(source: FittedTarget | Predictions): string | null {
+  return hasClasses(source) && source.classes.length === 2 ? source.classes[1] : null
 }
 
-/** The labels that a model gives, of which a regression has none. */
+/** Lists the labels that a model can give. A regression has none. */
 export function predictedClasses(fittedTarget: FittedTarget): string[] {
   return byTask<FittedTarget, string[]>(fittedTarget, {
     classify: ({ classes }) => classes,

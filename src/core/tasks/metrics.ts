@@ -20,83 +20,92 @@ export const metricNames = [
 ] as const
 export type MetricName = (typeof metricNames)[number]
 
-/** Its `of` is null for the rows of another task. */
+/** A metric's value is null for the rows of another task. */
 export interface Metric extends Estimator<TestPredictions> {
   label: string
-  /** What it measures, in plain words. */
+  /** This says in plain words what the metric measures. */
   meaning: string
   task: TaskName
   higherIsBetter: boolean
   /** A share is shown as a percentage, and a figure in the target's units with four digits. */
   unit: 'share' | 'target' | 'none'
   range: Interval
-  /** It is a mean of the rows' own losses. Any other compares rows with each other, and so depends on which are pooled. */
+  /**
+   * If true, the metric is a mean of each row's loss. Any other metric compares rows with each other, and so depends
+   * on which rows are pooled.
+   */
   byRow: boolean
 }
 
-type About = Pick<Metric, 'label' | 'meaning'> & Partial<Metric>
+/** A metric's words, and whatever differs from the defaults for its task. */
+type MetricDescription = Pick<Metric, 'label' | 'meaning'> & Partial<Metric>
 
-function forClasses(name: keyof typeof classEstimators, about: About): Metric {
-  const { of, interval } = classEstimators[name]
+function classMetric(name: keyof typeof classEstimators, description: MetricDescription): Metric {
+  const estimator = classEstimators[name]
   return {
     task: 'classify',
     unit: 'none',
     higherIsBetter: true,
     range: [0, 1],
     byRow: false,
-    ...about,
-    of: (tested) => (hasClasses(tested) ? of(tested) : null),
-    interval: (tested, ...rest) => (hasClasses(tested) ? interval(tested, ...rest) : null)
+    ...description,
+    of: (tested) => (hasClasses(tested) ? estimator.of(tested) : null),
+    interval: (tested, value, dependence) =>
+      hasClasses(tested) ? estimator.interval(tested, value, dependence) : null
   }
 }
 
-function forNumbers(name: keyof typeof numberEstimators, about: About): Metric {
-  const { of, interval } = numberEstimators[name]
+function numberMetric(name: keyof typeof numberEstimators, description: MetricDescription): Metric {
+  const estimator = numberEstimators[name]
   return {
     task: 'regress',
     unit: 'target',
     higherIsBetter: false,
     range: [0, Infinity],
     byRow: true,
-    ...about,
-    of: (tested) => (isRegression(tested) ? of(tested) : null),
-    interval: (tested, ...rest) => (isRegression(tested) ? interval(tested, ...rest) : null)
+    ...description,
+    of: (tested) => (isRegression(tested) ? estimator.of(tested) : null),
+    interval: (tested, value, dependence) =>
+      isRegression(tested) ? estimator.interval(tested, value, dependence) : null
   }
 }
 
 export const metrics: Record<MetricName, Metric> = {
-  accuracy: forClasses('accuracy', {
+  accuracy: classMetric('accuracy', {
     label: 'Accuracy',
     meaning: 'share of rows predicted correctly',
     unit: 'share',
     byRow: true
   }),
-  balancedAccuracy: forClasses('balancedAccuracy', {
+  balancedAccuracy: classMetric('balancedAccuracy', {
     label: 'Balanced accuracy',
     meaning: 'accuracy with every class counting alike',
     unit: 'share'
   }),
-  f1: forClasses('f1', { label: 'F1', meaning: 'precision and recall in one', unit: 'share' }),
-  mcc: forClasses('mcc', {
+  f1: classMetric('f1', { label: 'F1', meaning: 'precision and recall in one', unit: 'share' }),
+  mcc: classMetric('mcc', {
     label: 'MCC',
     meaning: 'correlation of prediction and truth, from −1 to 1',
     range: [-1, 1]
   }),
-  rocAuc: forClasses('rocAuc', { label: 'ROC area', meaning: 'how often a class’s rows outrank the others' }),
-  averagePrecision: forClasses('averagePrecision', {
+  rocAuc: classMetric('rocAuc', {
+    label: 'ROC area',
+    meaning: 'how often a class’s rows outrank the others'
+  }),
+  averagePrecision: classMetric('averagePrecision', {
     label: 'Precision–recall area',
     meaning: 'precision, averaged over every level of recall'
   }),
-  logLoss: forClasses('logLoss', {
+  logLoss: classMetric('logLoss', {
     label: 'Log loss',
     meaning: 'penalty for confident mistakes; lower is better',
     higherIsBetter: false,
     range: [0, Infinity],
     byRow: true
   }),
-  rmse: forNumbers('rmse', { label: 'RMSE', meaning: 'typical error, with large ones counting more' }),
-  mae: forNumbers('mae', { label: 'MAE', meaning: 'average size of an error' }),
-  r2: forNumbers('r2', {
+  rmse: numberMetric('rmse', { label: 'RMSE', meaning: 'typical error, with large ones counting more' }),
+  mae: numberMetric('mae', { label: 'MAE', meaning: 'average size of an error' }),
+  r2: numberMetric('r2', {
     label: 'R²',
     meaning: 'share of the variance that is explained',
     unit: 'none',
@@ -106,7 +115,7 @@ export const metrics: Record<MetricName, Metric> = {
   })
 }
 
-/** How much better the first value is than the second, in the metric's own units. */
+/** Says how much better the first value is than the second, in the metric's own units. */
 export function leadIn(name: MetricName, first: number, second: number): number {
   return metrics[name].higherIsBetter ? first - second : second - first
 }
@@ -115,7 +124,7 @@ export function metricsFor(task: TaskName): MetricName[] {
   return metricNames.filter((name) => metrics[name].task === task)
 }
 
-/** The label inside a sentence: "balanced accuracy", "RMSE". */
+/** Gives the label as it is written inside a sentence, as in "balanced accuracy" or "RMSE". */
 export function metricInWords(name: MetricName): string {
   return metrics[name].label.replace(/^[A-Z](?=[a-z])/, (initial) => initial.toLowerCase())
 }
@@ -123,7 +132,7 @@ export function metricInWords(name: MetricName): string {
 export type MetricValues = Partial<Record<MetricName, number>>
 
 export function metricValuesOf(tested: TestPredictions): MetricValues {
-  return definedOf(Object.fromEntries(metricNames.map((name) => [name, metrics[name].of(tested)])))
+  return keepFinite(Object.fromEntries(metricNames.map((name) => [name, metrics[name].of(tested)])))
 }
 
 export type MetricIntervals = Partial<Record<MetricName, Interval>>
@@ -133,28 +142,32 @@ export function metricIntervalsOf(
   values: MetricValues,
   dependence: Dependence
 ): MetricIntervals {
-  const each = Object.entries(values).map(([name, value]) => [
+  const entries = Object.entries(values).map(([name, value]) => [
     name,
     metrics[name as MetricName].interval(tested, value, dependence)
   ])
-  return definedOf(Object.fromEntries(each))
+  return keepFinite(Object.fromEntries(entries))
 }
 
-/** Leaves out what is undefined, or has overflowed. */
-export function definedOf<Value extends number | Interval>(
+/** Leaves out the values and intervals that are null or have overflowed. */
+export function keepFinite<Value extends number | Interval>(
   values: Partial<Record<MetricName, Value | null>>
 ): Partial<Record<MetricName, Value>> {
-  return Object.fromEntries(
-    Object.entries(values).filter(([, value]) => [value].flat().every(Number.isFinite))
-  )
+  const isFinite = (value: number | Interval | null): boolean =>
+    Array.isArray(value) ? value.every(Number.isFinite) : Number.isFinite(value)
+  return Object.fromEntries(Object.entries(values).filter(([, value]) => isFinite(value)))
 }
 
-/** The metrics that a model can be judged by throughout. Log loss needs every candidate calibrated, at six times the cost. */
+/**
+ * A goal is the metric that searches optimise and verdicts go by. Log loss cannot be one, since every candidate would
+ * have to be calibrated, at six times the cost.
+ */
 export const goals = z.enum(metricNames).exclude(['logLoss']).options
 
 export type Goal = (typeof goals)[number]
 
-/** How far a score is from perfect. R² counts as the RMSE that it stands for. */
-export function errorOf(goal: Goal, score: number): number {
-  return goal === 'r2' ? Math.sqrt(1 - score) : metrics[goal].higherIsBetter ? 1 - score : score
+/** Says how far a metric's value is from perfect. R² counts as the relative RMSE that it stands for. */
+export function errorOf(goal: Goal, value: number): number {
+  if (goal === 'r2') return Math.sqrt(1 - value)
+  return metrics[goal].higherIsBetter ? 1 - value : value
 }

@@ -1,3 +1,4 @@
+// The metrics of regression, each with its 95% confidence interval.
 import { tabulate } from '../numeric/arrays'
 import { type Dependence, type Interval, logInterval } from '../numeric/intervals'
 import { meanOf } from '../numeric/statistics'
@@ -12,34 +13,39 @@ export function absoluteErrors({ values, actual }: NumberTestPredictions): Float
   return tabulate(values.length, (at) => Math.abs(values[at] - actual[at]))
 }
 
-/** The rows with their own mean as every prediction: exactly their value where all are equal, however the mean rounds. */
-export function atMean(tested: NumberTestPredictions): NumberTestPredictions {
+/** Replaces every prediction by the mean of the true values. */
+export function predictingTheMean(tested: NumberTestPredictions): NumberTestPredictions {
   const { actual, weights } = tested
+  // If all the values are equal, the errors must be exactly 0, however their mean would round.
   const mean = actual.every((value) => value === actual[0]) ? actual[0] : meanOf(actual, weights)
   return { ...tested, values: new Float64Array(actual.length).fill(mean) }
 }
 
-/** For the ratio of two mean losses on the same rows. Null where the second is 0. */
+/** Gives the confidence interval of the ratio of two mean losses on the same rows, or null if the second is 0. */
 export function lossRatioInterval(
   losses: Float64Array,
-  others: Float64Array,
+  referenceLosses: Float64Array,
   weights: Float64Array | undefined,
   dependence: Dependence
 ): Interval | null {
-  const below = meanOf(others, weights)
-  const theirs = relativeInfluences(others, weights)
-  const influences = relativeInfluences(losses, weights).map((own, at) => own - theirs[at])
-  return below > 0 ? logInterval(meanOf(losses, weights) / below, influences, dependence) : null
+  const referenceMean = meanOf(referenceLosses, weights)
+  if (!(referenceMean > 0)) return null
+  const referenceInfluences = relativeInfluences(referenceLosses, weights)
+  const influences = relativeInfluences(losses, weights).map(
+    (influence, at) => influence - referenceInfluences[at]
+  )
+  return logInterval(meanOf(losses, weights) / referenceMean, influences, dependence)
 }
 
 const rmse: Estimator<NumberTestPredictions> = {
   of: (tested) => Math.sqrt(meanOf(squaredErrors(tested), tested.weights)),
-  interval: (tested, value, dependence) =>
-    logInterval(
-      value,
-      relativeInfluences(squaredErrors(tested), tested.weights).map((own) => own / 2),
-      dependence
+  interval(tested, value, dependence) {
+    // A square root halves the logarithm, and so the influences on it.
+    const influences = relativeInfluences(squaredErrors(tested), tested.weights).map(
+      (influence) => influence / 2
     )
+    return logInterval(value, influences, dependence)
+  }
 }
 
 const mae: Estimator<NumberTestPredictions> = {
@@ -50,13 +56,13 @@ const mae: Estimator<NumberTestPredictions> = {
 
 const r2: Estimator<NumberTestPredictions> = {
   of(tested) {
-    const variance = meanOf(squaredErrors(atMean(tested)), tested.weights)
+    const variance = meanOf(squaredErrors(predictingTheMean(tested)), tested.weights)
     return variance > 0 ? 1 - meanOf(squaredErrors(tested), tested.weights) / variance : null
   },
   interval(tested, _value, dependence) {
     const unexplained = lossRatioInterval(
       squaredErrors(tested),
-      squaredErrors(atMean(tested)),
+      squaredErrors(predictingTheMean(tested)),
       tested.weights,
       dependence
     )

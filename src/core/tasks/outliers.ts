@@ -1,9 +1,9 @@
-// The one-class SVM (Schölkopf and others 2001).
+// Finding unusual rows with the one-class SVM (Schölkopf and others 2001).
 import { MarginError } from '../errors'
 import { counted } from '../phrases'
-import { allRows, cellAt, type Column, MISSING, isMissing } from '../table/table'
-import { twoClasses } from './class-rule'
-import { classTarget, indexOfClass } from './class-target'
+import { allRows, cellAt, type Column, hasLevels, isMissing, MISSING } from '../table/table'
+import { twoClassDecision } from './class-rule'
+import { indexOfClass, readClassTarget } from './class-target'
 import { outlierClasses } from './fitted-target'
 import { trainingWeights } from './row-weights'
 import type { OutlierTarget } from './target'
@@ -11,43 +11,10 @@ import type { Learner } from './task'
 
 export const USUAL_OUTLIER_SHARE = 0.05
 
-export function outlierTarget(rowCount: number, known: OutlierTarget['known']): OutlierTarget {
-  return { task: 'outliers', name: 'Unusual rows', rows: allRows(rowCount), known }
-}
-
-/** Two classes, of which the positive one marks a case; one class of several; or one value among blanks. */
-function knownCases(
-  column: Column,
-  rows: Int32Array,
-  positive: string | null,
-  rowCount: number
-): OutlierTarget['known'] {
-  const first = cellAt(column, rows[0])
-  if (rows.length < rowCount && rows.every((row) => cellAt(column, row) === first))
-    return {
-      column: column.name,
-      mark: String(first),
-      labels: allRows(rowCount).map((row) => Number(!isMissing(column, row)))
-    }
-  const { classes, labels } = classTarget(column, rows, positive)
-  if (classes.length > 2 && positive === null)
-    throw new MarginError(
-      'bad-target',
-      `“${column.name}” has ${counted(classes.length, 'value')}, so it does not say which rows are known cases. Choose a column of two, such as yes and no.`,
-      { remedies: [{ label: 'Do without known cases', change: { target: '', task: 'outliers' } }] }
-    )
-  const marked = positive === null ? 1 : indexOfClass(column.name, classes, positive)
-  return {
-    column: column.name,
-    mark: classes[marked],
-    labels: labels.map((label) => (label === MISSING ? MISSING : Number(label === marked)))
-  }
-}
-
-export const outliers: Learner<'outliers', 'classify'> = {
+export const outliers: Learner<'outliers'> = {
   readTarget(column, rows, positive) {
-    const { length } = 'codes' in column ? column.codes : column.values
-    return outlierTarget(length, knownCases(column, rows, positive, length))
+    const rowCount = hasLevels(column) ? column.codes.length : column.values.length
+    return outlierTarget(rowCount, readKnownCases(column, rows, positive, rowCount))
   },
   canTrainOn: () => true,
   formulate: (target, rows, { nu }) => ({
@@ -59,6 +26,44 @@ export const outliers: Learner<'outliers', 'classify'> = {
       rowWeights: trainingWeights(target, rows)
     }
   }),
-  predict: (_fitted, rule, scores) => twoClasses({ classes: outlierClasses }, rule, scores),
+  responses: () => [],
+  marksDepartures: true,
+  decision: (_fitted, rule) => twoClassDecision(outlierClasses, rule),
   usualGoal: 'rocAuc'
+}
+
+export function outlierTarget(rowCount: number, known: OutlierTarget['known']): OutlierTarget {
+  return { task: 'outliers', name: 'Unusual rows', rows: allRows(rowCount), known }
+}
+
+/**
+ * Reads a column that marks known cases. The mark is the column's only value if its other cells are blank, the
+ * positive one of two classes, or the class that the user named. `rows` are those that have a value.
+ */
+function readKnownCases(
+  column: Column,
+  rows: Int32Array,
+  positive: string | null,
+  rowCount: number
+): OutlierTarget['known'] {
+  const firstValue = cellAt(column, rows[0])
+  const isOneValueAmongBlanks =
+    rows.length < rowCount && rows.every((row) => cellAt(column, row) === firstValue)
+  if (isOneValueAmongBlanks) {
+    const labels = allRows(rowCount).map((row) => (isMissing(column, row) ? 0 : 1))
+    return { column: column.name, mark: String(firstValue), labels }
+  }
+  const { classes, labels } = readClassTarget(column, rows, positive)
+  if (classes.length > 2 && positive === null)
+    throw new MarginError(
+      'bad-target',
+      `“${column.name}” has ${counted(classes.length, 'value')}, so it does not say which rows are known cases. Choose a column with two values, such as yes and no.`,
+      { remedies: [{ label: 'Do without known cases', change: { target: '', task: 'outliers' } }] }
+    )
+  const caseLabel = positive === null ? 1 : indexOfClass(column.name, classes, positive)
+  const caseLabels = labels.map((label) => {
+    if (label === MISSING) return MISSING
+    return label === caseLabel ? 1 : 0
+  })
+  return { column: column.name, mark: classes[caseLabel], labels: caseLabels }
 }

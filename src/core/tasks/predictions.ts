@@ -4,19 +4,19 @@ export interface ClassPredictions {
   task: 'classify'
   classes: string[]
   labels: Int32Array
-  /** Two classes: f(x), positive on the second class's side. */
+  /** With two classes, each row has a score f(x), which is positive on the second class's side. */
   scores: Float64Array | null
-  /** More classes, rows × classes: votes won, plus a fraction under ½ that grows with the summed score. */
+  /** With more classes, this is rows × classes: the votes won, plus a fraction under ½ that breaks ties. */
   votes: Float64Array | null
-  /** Rows × classes. */
+  /** This is rows × classes. */
   probabilities: Float64Array | null
 }
 
 export interface NumberPredictions {
   task: 'regress'
-  /** In the target's own units. */
+  /** The values are in the target's units. */
   values: Float64Array
-  /** The ends of each row's range, and the share of the values that the ranges should hold. */
+  /** These are the ends of each row's prediction interval. The intervals should hold the `promised` share of values. */
   low?: Float64Array | null
   high?: Float64Array | null
   promised?: number
@@ -26,42 +26,57 @@ export type Predictions = ClassPredictions | NumberPredictions
 
 type Cells = Float64Array | Int32Array
 
-/** Every array of any task's predictions holds so many cells for each row, and at least one holds one. */
-function mapArrays<All extends Predictions>(
-  all: All,
-  map: (cells: Cells, width: number, key: string) => Cells | null
-): All {
-  const arrays = Object.entries(all).filter((entry): entry is [string, Cells] => ArrayBuffer.isView(entry[1]))
-  const rows = Math.min(...arrays.map(([, cells]) => cells.length))
-  return {
-    ...all,
-    ...Object.fromEntries(arrays.map(([key, cells]) => [key, map(cells, cells.length / (rows || 1), key)]))
-  }
-}
-
-const sameType = (cells: Cells, length: number): Cells =>
-  new (cells instanceof Int32Array ? Int32Array : Float64Array)(length)
-
-/** The positions from `start` up to `end`, sharing the whole's memory. */
-export function slicePredictions<All extends Predictions>(all: All, start: number, end: number): All {
-  return mapArrays(all, (cells, width) => cells.subarray(start * width, end * width))
-}
-
-/** The predictions at these positions, in this order. */
-export function takePredictions<All extends Predictions>(all: All, positions: Int32Array): All {
-  return mapArrays(all, (cells, width) =>
-    sameType(cells, positions.length * width).map(
-      (_, cell) => cells[positions[Math.floor(cell / width)] * width + (cell % width)]
-    )
+/**
+ * Replaces every typed array among the fields, which lets this file serve any task's predictions and test predictions.
+ * Each array must have a fixed number of cells for each row, its `width`, and at least one array must have a width of 1.
+ */
+function mapArrays<Kind extends Predictions>(
+  predictions: Kind,
+  replace: (cells: Cells, width: number, field: string) => Cells | null
+): Kind {
+  const arrays = Object.entries(predictions).filter((entry): entry is [string, Cells] =>
+    ArrayBuffer.isView(entry[1])
   )
+  const rowCount = Math.min(...arrays.map(([, cells]) => cells.length))
+  const replaced = arrays.map(([field, cells]) => [
+    field,
+    replace(cells, cells.length / (rowCount || 1), field)
+  ])
+  return { ...predictions, ...Object.fromEntries(replaced) }
 }
 
-/** Puts parts, at least one and all over the same classes, end to end. An array that some part lacks is dropped. */
-export function joinPredictions<All extends Predictions>(parts: All[]): All {
+function constructorOf(cells: Cells): new (length: number) => Cells {
+  return cells instanceof Int32Array ? Int32Array : Float64Array
+}
+
+/** Takes the positions from `start` up to `end`, without copying them. */
+export function slicePredictions<Kind extends Predictions>(
+  predictions: Kind,
+  start: number,
+  end: number
+): Kind {
+  return mapArrays(predictions, (cells, width) => cells.subarray(start * width, end * width))
+}
+
+/** Copies the predictions at these positions, in this order. */
+export function takePredictions<Kind extends Predictions>(predictions: Kind, positions: Int32Array): Kind {
+  return mapArrays(predictions, (cells, width) => {
+    const ArrayType = constructorOf(cells)
+    const taken = new ArrayType(positions.length * width)
+    for (let at = 0; at < positions.length; at++) {
+      for (let column = 0; column < width; column++)
+        taken[at * width + column] = cells[positions[at] * width + column]
+    }
+    return taken
+  })
+}
+
+/** Puts one or more parts end to end. They must have the same classes. An array that some part lacks is dropped. */
+export function joinPredictions<Kind extends Predictions>(parts: Kind[]): Kind {
   if (parts.length === 1) return parts[0]
-  return mapArrays(parts[0], (cells, _width, key) => {
-    const arrays = parts.map((part) => part[key as keyof All] as Cells | null)
+  return mapArrays(parts[0], (cells, _width, field) => {
+    const arrays = parts.map((part) => part[field as keyof Kind] as Cells | null)
     if (!arrays.every((array) => array !== null)) return null
-    return joined<Cells>(arrays, cells instanceof Int32Array ? Int32Array : Float64Array)
+    return joined<Cells>(arrays, constructorOf(cells))
   })
 }

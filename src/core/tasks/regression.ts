@@ -1,19 +1,29 @@
 import { MarginError } from '../errors'
+import type { Response } from '../features/feature-kind'
 import { smallUnit } from '../features/value-transforms'
 import type { Dependence } from '../numeric/intervals'
 import { meanAndDeviation, meanOf, medianOf } from '../numeric/statistics'
 import type { Formulation } from '../svm/engine'
 import { hasLevels } from '../table/table'
 import { isRegression } from './by-task'
-import { type FittedNumber, type FittedTarget, logged, valueOf } from './fitted-target'
-import { definedOf, type Goal, type MetricIntervals, metrics } from './metrics'
-import { absoluteErrors, atMean, lossRatioInterval, squaredErrors } from './number-metrics'
-import { joinPredictions, type Predictions } from './predictions'
-import { predictionIntervalsOf } from './prediction-interval'
+import type { NumberDecision } from './decision'
+import {
+  applyTargetLog,
+  type DecisionRule,
+  type FittedNumber,
+  type FittedTarget,
+  loggedName,
+  valueExpression
+} from './fitted-target'
+import { type Goal, keepFinite, type MetricIntervals, metrics } from './metrics'
+import { absoluteErrors, lossRatioInterval, predictingTheMean, squaredErrors } from './number-metrics'
+import { intervalExpressions } from './prediction-interval'
+import { joinPredictions, type NumberPredictions, type Predictions } from './predictions'
 import { trainingWeights } from './row-weights'
+import { SCORE } from './rule-expression'
 import type { NumberTarget } from './target'
 import type { Baseline, OutputColumn, Task, TaskSettings } from './task'
-import type { TestPredictions, NumberTestPredictions } from './test-predictions'
+import type { NumberTestPredictions, TestPredictions } from './test-predictions'
 
 export const regression: Task<'regress'> = {
   readTarget(column, rows) {
@@ -24,54 +34,18 @@ export const regression: Task<'regress'> = {
   },
   canTrainOn: ({ weights }, rows) => !weights || rows.some((row) => weights[row] > 0),
   formulate,
-  predict: (fitted, { range }, scores, matrix) => ({
-    task: 'regress',
-    values: scores.map((score) => valueOf(fitted, score)),
-    ...(range && matrix && predictionIntervalsOf(fitted, range, matrix, scores))
-  }),
-  outputs: ({ values, low, high }) => [
-    { name: 'prediction', role: 'prediction', numeric: true, value: (row) => values[row] },
-    ...Object.entries(low && high ? { low, high } : {}).map(([name, ends]): OutputColumn => ({
-      name,
-      role: 'range',
-      numeric: true,
-      value: (row) => ends[row]
-    }))
-  ],
+  responses,
+  marksDepartures: false,
+  decision,
+  usualGoal: 'rmse',
+  outputs,
   test: (target, rows, predictions) => ({
     ...predictions,
     rows,
     actual: Float64Array.from(rows, (row) => target.values[row])
   }),
   losses: squaredErrors,
-  usualGoal: 'rmse',
   baseline
-}
-
-/** The places of the predictions that are below 0, where no training value was. */
-export function negativeRows(fitted: FittedTarget, predictions: Predictions): number[] {
-  if (!isRegression(fitted) || !fitted.neverNegative || !isRegression(predictions)) return []
-  return [...predictions.values.keys()].filter((row) => predictions.values[row] < 0)
-}
-
-/** What these predictions must be multiplied by, to add up to the true total. It is 1 if either total is not positive. */
-export function totalFactorOf({ values, actual, weights }: NumberTestPredictions): number {
-  // One wild prediction, as a logarithm's can be, must not decide the factor.
-  const largest = actual.reduce((most, value) => Math.max(most, value), -Infinity)
-  const predicted = meanOf(
-    values.map((value) => Math.min(value, largest)),
-    weights
-  )
-  const truth = meanOf(actual, weights)
-  return predicted > 0 && truth > 0 ? truth / predicted : 1
-}
-
-/** Some folds' rows as a fit that matches the total would predict them. This spares each candidate of a search three more fits. */
-export function matchedToTotal(folds: TestPredictions[]): TestPredictions[] {
-  const numbers = folds.filter(isRegression)
-  if (numbers.length === 0) return folds
-  const factor = totalFactorOf(joinPredictions(numbers))
-  return numbers.map((tested) => ({ ...tested, values: tested.values.map((value) => factor * value) }))
 }
 
 function formulate(
@@ -79,11 +53,11 @@ function formulate(
   rows: Int32Array,
   settings: TaskSettings
 ): { fittedTarget: FittedNumber; formulation: Formulation } {
-  const own = Float64Array.from(rows, (row) => target.values[row])
-  const log = settings.transforms.some(({ column }) => column === target.name)
-    ? { offset: own.includes(0) ? smallUnit(own) : 0 }
-    : undefined
-  const values = own.map((value) => logged({ log }, value))
+  const rawValues = Float64Array.from(rows, (row) => target.values[row])
+  // The logarithm is the only transform that a target can have.
+  const fitsLogarithm = settings.transforms.some(({ column }) => column === target.name)
+  const log = fitsLogarithm ? { offset: logOffsetFor(rawValues) } : undefined
+  const values = rawValues.map((value) => applyTargetLog({ log }, value))
   const { mean, deviation } = meanAndDeviation(values)
   if (!Number.isFinite(deviation)) {
     throw new MarginError(
@@ -91,27 +65,53 @@ function formulate(
       `The values of “${target.name}” are too large to compute with. Divide the column by a constant.`
     )
   }
-  const [shift, scale] = settings.scale === 'none' ? [0, 1] : [mean, deviation || 1]
+  const isScaled = settings.scale !== 'none'
+  const shift = isScaled ? mean : 0
+  const scale = isScaled ? deviation || 1 : 1
+
+  const fittedTarget: FittedNumber = { task: 'regress', name: target.name, shift, scale }
+  if (log) fittedTarget.log = log
+  if (rawValues.every((value) => value >= 0)) fittedTarget.neverNegative = true
+  if (settings.floor === 'zero' && !log) fittedTarget.floored = true
+
   const { nu, epsilon } = settings
   const shared = {
     targets: values.map((value) => (value - shift) / scale),
     rowWeights: trainingWeights(target, rows)
   }
   return {
-    fittedTarget: {
-      task: 'regress',
-      name: target.name,
-      shift,
-      scale,
-      ...(log && { log }),
-      ...(own.every((value) => value >= 0) && { neverNegative: true }),
-      ...(settings.floor === 'zero' && !log && { floored: true })
-    },
+    fittedTarget,
     formulation:
       nu === null
         ? { kind: 'epsilon-regression', ...shared, epsilon }
         : { kind: 'nu-regression', ...shared, nu }
   }
+}
+
+/** Zero has no logarithm, so a small amount is added to every value of a target that has zeros. */
+function logOffsetFor(values: Float64Array): number {
+  return values.includes(0) ? smallUnit(values) : 0
+}
+
+function responses({ values }: NumberTarget, rows: Int32Array, fitted: FittedNumber): Response[] {
+  const fittedValues = Float64Array.from(rows, (row) => applyTargetLog(fitted, values[row]))
+  return [{ name: `mean ${loggedName(fitted)}`, values: fittedValues }]
+}
+
+function decision(fitted: FittedNumber, { range }: DecisionRule): NumberDecision {
+  const value = valueExpression(fitted, SCORE)
+  return { form: 'number', value, interval: range ? intervalExpressions(fitted, range, value) : null }
+}
+
+function outputs({ values, low, high }: NumberPredictions): OutputColumn[] {
+  const columns: OutputColumn[] = [
+    { name: 'prediction', role: 'prediction', numeric: true, value: (row) => values[row] }
+  ]
+  if (low && high) {
+    columns.push({ name: 'low', role: 'range', numeric: true, value: (row) => low[row] })
+    columns.push({ name: 'high', role: 'range', numeric: true, value: (row) => high[row] })
+  }
+  return columns
 }
 
 function baseline(
@@ -121,20 +121,49 @@ function baseline(
   dependence: Dependence
 ): Baseline {
   const median = medianOf(tested.actual, tested.weights)
-  const mean = atMean(tested)
-  const middle = { ...tested, values: tested.actual.map(() => median) }
-  const [best, losses] = goal === 'mae' ? [middle, absoluteErrors] : [mean, squaredErrors]
-  // Rows that are hard for one answer are mostly hard for the model too, so the two are judged row by row.
-  const ratio = lossRatioInterval(losses(tested), losses(best), tested.weights, dependence)
+  const alwaysMean = predictingTheMean(tested)
+  const alwaysMedian = { ...tested, values: tested.actual.map(() => median) }
+  // The median is the constant with the least absolute error, and the mean the one with the least squared error.
+  const bestConstant = goal === 'mae' ? alwaysMedian : alwaysMean
+  const lossesOf = goal === 'mae' ? absoluteErrors : squaredErrors
+  // Rows that are hard for one answer are mostly hard for the model too, so the two are compared row by row.
+  const ratio = lossRatioInterval(lossesOf(tested), lossesOf(bestConstant), tested.weights, dependence)
   return {
-    baseline: definedOf({
-      rmse: metrics.rmse.of(mean),
-      mae: metrics.mae.of(middle),
-      r2: metrics.r2.of(mean)
+    baseline: keepFinite({
+      rmse: metrics.rmse.of(alwaysMean),
+      mae: metrics.mae.of(alwaysMedian),
+      r2: metrics.r2.of(alwaysMean)
     }),
-    baselinePrediction: best.values[0],
+    baselinePrediction: bestConstant.values[0],
     beatsBaseline: ratio !== null && ratio[1] < 1,
     classes: [],
     confusion: []
   }
+}
+
+/** Finds the positions of the predictions that are below 0, if no training value was. */
+export function negativeRows(fitted: FittedTarget, predictions: Predictions): number[] {
+  if (!isRegression(fitted) || !fitted.neverNegative || !isRegression(predictions)) return []
+  return [...predictions.values.keys()].filter((row) => predictions.values[row] < 0)
+}
+
+/** Gives the factor that makes these predictions add up to the true total. It is 1 if either total is not positive. */
+export function totalFactorOf({ values, actual, weights }: NumberTestPredictions): number {
+  // A fit of the logarithm can give one wild prediction, which must not decide the factor.
+  const maxActual = actual.reduce((max, value) => Math.max(max, value), -Infinity)
+  const cappedValues = values.map((value) => Math.min(value, maxActual))
+  const meanPredicted = meanOf(cappedValues, weights)
+  const meanActual = meanOf(actual, weights)
+  return meanPredicted > 0 && meanActual > 0 ? meanActual / meanPredicted : 1
+}
+
+/**
+ * Scales the folds' predictions as a fit that matches the total would. A search uses this in place of measuring the
+ * factor, which would cost each candidate three more fits.
+ */
+export function matchedToTotal(folds: TestPredictions[]): TestPredictions[] {
+  const numberFolds = folds.filter(isRegression)
+  if (numberFolds.length === 0) return folds
+  const factor = totalFactorOf(joinPredictions(numberFolds))
+  return numberFolds.map((tested) => ({ ...tested, values: tested.values.map((value) => factor * value) }))
 }

@@ -5,6 +5,9 @@ import { counted } from '../phrases'
 import { columnNamed, type Table } from '../table/table'
 import type { Target } from './target'
 
+/** A refusal lists at most this many of the rows that caused it. */
+const MAX_LISTED_ROWS = 1000
+
 function refusal(message: string, rows?: number[]): MarginError {
   return new MarginError('bad-weights', message, {
     rows,
@@ -12,36 +15,34 @@ function refusal(message: string, rows?: number[]): MarginError {
   })
 }
 
-/** By table row. Only the target's rows need one. */
+/** Reads a weight for each table row. Only the rows that have a target need a valid one. */
 export function readWeights(table: Table, name: string, target: Target): Float64Array {
   const column = columnNamed(table, name)
   if (name === target.name) throw refusal(`“${name}” is the target, so it cannot weight the rows too.`)
   if (column.type !== 'number')
     throw refusal(`Row weights must be numbers, and “${name}” is a ${column.type} column.`)
   const { values } = column
-  const flaws: [string, (value: number) => boolean][] = [
-    ['gap', Number.isNaN],
-    ['negative weight', (value) => value < 0]
-  ]
-  for (const [flaw, has] of flaws) {
-    const rows = [...target.rows.filter((row) => has(values[row]))]
-    if (rows.length === 0) continue
-    const where = `${rows.length > 1 ? 'the first ' : ''}in row ${rows[0] + 1}`
+  const refuseRows = (fault: string, hasFault: (weight: number) => boolean): void => {
+    const rows = [...target.rows.filter((row) => hasFault(values[row]))]
+    if (rows.length === 0) return
+    const where = rows.length > 1 ? `the first in row ${rows[0] + 1}` : `in row ${rows[0] + 1}`
     throw refusal(
-      `“${name}” has ${counted(rows.length, flaw)}, ${where}. Every row needs a weight of 0 or more.`,
-      rows.slice(0, 1000)
+      `“${name}” has ${counted(rows.length, fault)}, ${where}. Every row needs a weight of 0 or more.`,
+      rows.slice(0, MAX_LISTED_ROWS)
     )
   }
+  refuseRows('missing value', Number.isNaN)
+  refuseRows('negative weight', (weight) => weight < 0)
   return values
 }
 
-/** The weights of some training rows, divided by their mean, so that C means what it does without them. */
+/** Divides the training rows' weights by their mean, so that C means the same as it does without weights. */
 export function trainingWeights({ weights }: Target, rows: Int32Array): Float64Array | undefined {
   if (!weights) return undefined
-  const own = valuesAt(weights, rows)
-  const mean = meanOf(own)
+  const rowWeights = valuesAt(weights, rows)
+  const mean = meanOf(rowWeights)
   if (mean === 0) throw refusal('Every training row has a weight of 0, so there is nothing to learn from.')
   if (!Number.isFinite(mean))
     throw refusal('The row weights are too large to compute with. Divide them by a constant.')
-  return own.map((weight) => weight / mean)
+  return rowWeights.map((weight) => weight / mean)
 }

@@ -1,21 +1,31 @@
+// Tests of whether a classifier has learnt anything at all.
 import { independent } from '../numeric/intervals'
 import { meanOf, quantilesOf } from '../numeric/statistics'
 import { hasClasses } from './by-task'
 import { metrics } from './metrics'
 import type { TestPredictions } from './test-predictions'
 
-/** True if the mean ROC area of these folds lies above ½ by more than its 95% interval. Each fold has its own scale of scores. */
+/**
+ * True if the mean ROC area of these folds is above ½ by more than its 95% margin of error. Each fold is measured
+ * separately, since each has its own scale of scores.
+ */
 export function ranksBetterThanChance(folds: TestPredictions[]): boolean {
-  const measured = folds.flatMap((tested) => {
+  const areas: number[] = []
+  const margins: number[] = []
+  for (const tested of folds) {
     const area = metrics.rocAuc.of(tested)
-    const interval = area === null ? null : metrics.rocAuc.interval(tested, area, independent)
-    return area !== null && interval ? [{ area, reach: area - interval[0] }] : []
-  })
-  const reach = meanOf(measured.map((fold) => fold.reach)) / Math.sqrt(measured.length / timesTested(folds))
-  return meanOf(measured.map(({ area }) => area)) - reach > 0.5
+    if (area === null) continue
+    const interval = metrics.rocAuc.interval(tested, area, independent)
+    if (!interval) continue
+    areas.push(area)
+    margins.push(area - interval[0])
+  }
+  const independentFolds = areas.length / timesTested(folds)
+  const marginOfMean = meanOf(margins) / Math.sqrt(independentFolds)
+  return meanOf(areas) - marginOfMean > 0.5
 }
 
-/** How often each row is tested, on average. It is above 1 where the folds were repeated on other splits. */
+/** Says how often each row is tested, on average. It is above 1 where the folds were repeated on other splits. */
 export function timesTested(folds: TestPredictions[]): number {
   const rows = folds.flatMap((tested) => [...tested.rows])
   return rows.length / new Set(rows).size
@@ -28,5 +38,7 @@ export function timesTested(folds: TestPredictions[]): number {
 export function isNearlyConstant(tested: TestPredictions): boolean {
   if (!hasClasses(tested) || !tested.scores) return false
   const [low, high] = quantilesOf(tested.scores.slice(), [0.02, 0.98])
-  return high - low < 0.1 && Math.abs(low + high) / 2 > 0.9
+  const hardlyVaries = high - low < 0.1
+  const isAtMargin = Math.abs(low + high) / 2 > 0.9
+  return hardlyVaries && isAtMargin
 }

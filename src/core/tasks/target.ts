@@ -2,31 +2,31 @@ import { usage } from '../errors'
 
 export const MOST_CLASSES = 200
 
-interface KnownRows {
+interface TargetBase {
   name: string
-  /** The rows that have a value. Only these are fitted or scored. */
+  /** These rows have a value. Only they are fitted or tested. */
   rows: Int32Array
-  /** By table row: how much each counts, in a fit and in its metrics. */
+  /** Each table row counts this much, in a fit and in its metrics. */
   weights?: Float64Array
 }
 
 /** With two classes the positive one comes second; more are in the order of their names. */
-export interface ClassTarget extends KnownRows {
+export interface ClassTarget extends TargetBase {
   task: 'classify'
   classes: string[]
-  /** By table row; GAP where there is no value. */
+  /** Each table row has the index of its class, or MISSING. */
   labels: Int32Array
 }
 
-export interface NumberTarget extends KnownRows {
+export interface NumberTarget extends TargetBase {
   task: 'regress'
   values: Float64Array
 }
 
 /** There is nothing to predict, and every row is used. */
-export interface OutlierTarget extends KnownRows {
+export interface OutlierTarget extends TargetBase {
   task: 'outliers'
-  /** A column that marks known cases, by which to judge the result. By table row: 1 for a case, 0 for none, or GAP. */
+  /** A column may mark known cases, to judge the result by. Each table row's label is 1 for a case, 0 or MISSING. */
   known: { column: string; mark: string; labels: Int32Array } | null
 }
 
@@ -38,7 +38,7 @@ export function countByClass(target: ClassTarget, rows: Int32Array): number[] {
   return counts
 }
 
-/** As `countByClass`, where each row counts by its weight. */
+/** Sums the rows' weights by class. Without weights, each row counts as 1. */
 export function weightByClass({ classes, labels, weights }: ClassTarget, rows: Int32Array): number[] {
   const sums = classes.map(() => 0)
   for (const row of rows) sums[labels[row]] += weights?.[row] ?? 1
@@ -51,17 +51,17 @@ export const RARE_SHARE = 0.2
 /** A class of fewer rows is a stray label or a typing mistake more often than something to find. */
 export const LEAST_CLASS_ROWS = 5
 
-/** Of only two classes, neither is a stray label. */
+/** Says how many rows a class needs to be taken seriously. Of only two classes, neither is a stray label. */
 export function leastRowsOfClass(classCount: number): number {
   return classCount === 2 ? 2 : LEAST_CLASS_ROWS
 }
 
 export function hasRareClass(counts: number[]): boolean {
-  const even = counts.reduce((sum, count) => sum + count, 0) / counts.length
-  return counts.some((count) => count >= leastRowsOfClass(counts.length) && count < RARE_SHARE * even)
+  const evenCount = counts.reduce((sum, count) => sum + count, 0) / counts.length
+  return counts.some((count) => count >= leastRowsOfClass(counts.length) && count < RARE_SHARE * evenCount)
 }
 
-/** The case of `byTask` for work that needs something to predict. */
+/** Refuses work that needs something to predict. It serves as the `outliers` case of `byTask`. */
 export function noTarget(): never {
   throw usage(
     'A search for unusual rows has no target, and this needs one. Choose a column to predict.',

@@ -1,11 +1,12 @@
-import type { Scaling } from '../features/feature-kind'
+// What a task must provide. tasks.ts lists the tasks.
+import type { Response, Scaling } from '../features/feature-kind'
 import type { Transform } from '../features/transform'
 import type { Dependence, Interval } from '../numeric/intervals'
-import type { Matrix } from '../numeric/matrix'
 import type { Formulation } from '../svm/engine'
 import type { Column } from '../table/table'
-import type { SupervisedTask, TaskName } from './by-task'
+import type { ForTask, SupervisedTask, TaskName } from './by-task'
 import type { ClassCounts } from './confusion'
+import type { Decision } from './decision'
 import type { DecisionRule, FittedTarget } from './fitted-target'
 import type { Goal, MetricIntervals, MetricValues } from './metrics'
 import type { Predictions } from './predictions'
@@ -25,16 +26,17 @@ export interface TaskSettings {
   transforms: Transform[]
 }
 
-/** How a model's metrics stand beside chance. docs/reference/json.md describes each field. */
+/** How a model compares with giving every row the same answer. docs/reference/json.md describes each field. */
 export interface Baseline {
-  /** The best that one answer for every row can do on these rows. */
+  /** These are the best metrics that one answer for every row can reach on these rows. */
   baseline: MetricValues
-  /** The commonest class, or the mean. */
+  /** That answer is a class, the mean or the median, whichever does best in the goal. */
   baselinePrediction: string | number
-  /** In the goal, by more than chance can explain. */
+  /** The model is better in the goal, by more than chance can explain. */
   beatsBaseline: boolean
-  /** In the target's order. Empty without classes, as is `confusion`, which is `[actual][predicted]`. */
+  /** The classes are in the target's order. A regression has none. */
   classes: (ClassCounts & { name: string; recallInterval: Interval })[]
+  /** This counts rows by `[actual][predicted]` class. It is empty for a regression. */
   confusion: number[][]
 }
 
@@ -50,36 +52,44 @@ export interface OutputColumn {
   value(row: number): string | number
 }
 
-/** What differs between kinds of target, from the column to the predictions, which are those of the task `Gives`. */
-export interface Learner<Name extends TaskName, Gives extends SupervisedTask, Own = { task: Name }> {
-  /** `rows` are those that have a value. */
-  readTarget(column: Column, rows: Int32Array, positive: TaskSettings['positive']): Target & Own
-  canTrainOn(target: Target & Own, rows: Int32Array): boolean
-  /** What is learnt of the target from these rows, and what the solver is to do. */
+/** The steps from the target's column to the predictions. Every task has them. */
+export interface Learner<Name extends TaskName> {
+  /** Reads the target from its column. `rows` are those that have a value. */
+  readTarget(column: Column, rows: Int32Array, positive: TaskSettings['positive']): ForTask<Target, Name>
+  canTrainOn(target: ForTask<Target, Name>, rows: Int32Array): boolean
+  /** Fits the target on these rows, and states the problem for the solver. */
   formulate(
-    target: Target & Own,
+    target: ForTask<Target, Name>,
     rows: Int32Array,
     settings: TaskSettings
-  ): { fittedTarget: FittedTarget & Own; formulation: Formulation }
-  /** The decision rule: from the machines' scores, rows × machines, to predictions. */
-  predict(
-    fittedTarget: FittedTarget & Own,
-    rule: DecisionRule,
-    scores: Float64Array,
-    matrix?: Matrix
-  ): Predictions & { task: Gives }
-  /** The goal where nothing speaks for another. It is defined on any rows. */
+  ): { fittedTarget: ForTask<FittedTarget, Name>; formulation: Formulation }
+  /** Gives the target of these rows as numbers, which the "means" transform averages by level. */
+  responses(
+    target: ForTask<Target, Name>,
+    rows: Int32Array,
+    fittedTarget: ForTask<FittedTarget, Name>
+  ): Response[]
+  /** If true, a column that never varied in training makes any row with another value unusual. */
+  marksDepartures: boolean
+  /** States how the machines' scores become predictions. */
+  decision(fittedTarget: ForTask<FittedTarget, Name>, rule: DecisionRule): Decision
+  /** This is the goal where nothing speaks for another. It is defined on any rows. */
   usualGoal: Goal
 }
 
-/** And what differs from the predictions to their judgement. */
-export interface Task<Name extends SupervisedTask, Own = { task: Name }> extends Learner<Name, Name> {
-  outputs(predictions: Predictions & Own, wanted: OutputSettings): OutputColumn[]
-  test(target: Target & Own, rows: Int32Array, predictions: Predictions & Own): TestPredictions & Own
-  /** Each row's loss. */
-  losses(tested: TestPredictions & Own): Float64Array
+/** A task that has a target also has the steps from the predictions to their evaluation. */
+export interface Task<Name extends SupervisedTask> extends Learner<Name> {
+  outputs(predictions: ForTask<Predictions, Name>, settings: OutputSettings): OutputColumn[]
+  /** Puts the true values beside the predictions for `rows`. */
+  test(
+    target: ForTask<Target, Name>,
+    rows: Int32Array,
+    predictions: ForTask<Predictions, Name>
+  ): ForTask<TestPredictions, Name>
+  /** Gives each row's loss. */
+  losses(tested: ForTask<TestPredictions, Name>): Float64Array
   baseline(
-    tested: TestPredictions & Own,
+    tested: ForTask<TestPredictions, Name>,
     goal: Goal,
     intervals: MetricIntervals,
     dependence: Dependence

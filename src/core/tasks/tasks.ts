@@ -1,9 +1,11 @@
+// The table of tasks, and the functions that choose from it.
 import { MarginError } from '../errors'
 import { valuesAt } from '../numeric/arrays'
 import type { Matrix } from '../numeric/matrix'
-import { type Column, columnNamed, MISSING, hasLevels, type Table } from '../table/table'
-import type { SupervisedTask, TaskName } from './by-task'
+import { type Column, columnNamed, hasLevels, MISSING, type Table } from '../table/table'
+import { isRegression, type SupervisedTask, type TaskName } from './by-task'
 import { classification } from './classification'
+import { applyDecision, type Decision } from './decision'
 import { withoutMistypedRows } from './extreme-values'
 import type { DecisionRule } from './fitted-target'
 import type { Goal } from './metrics'
@@ -16,42 +18,43 @@ import type { Learner, OutputColumn, OutputSettings, Task } from './task'
 import type { TestPredictions } from './test-predictions'
 
 const tasks: { [Name in SupervisedTask]: Task<Name> } = { classify: classification, regress: regression }
-const learners = { ...tasks, outliers } satisfies Record<TaskName, unknown>
+const learners: { [Name in TaskName]: Learner<Name> } = { ...tasks, outliers }
 
-/** Its methods are to be given only values of the same task. */
+/** Finds a value's task. The compiler cannot check it, but the methods must get only values of that same task. */
 export function taskOf({ task }: { task: SupervisedTask }): Task<SupervisedTask> {
   return tasks[task] as Task<SupervisedTask>
 }
 
-/** Likewise. */
-export function learnerOf({ task }: { task: TaskName }): Learner<TaskName, SupervisedTask> {
-  return learners[task] as Learner<TaskName, SupervisedTask>
+/** Finds a value's learner. The compiler cannot check it, but the methods must get only values of the same task. */
+export function learnerOf({ task }: { task: TaskName }): Learner<TaskName> {
+  return learners[task] as Learner<TaskName>
 }
 
-const MOST_NUMBERED_CLASSES = 10
+const MAX_NUMBERED_CLASSES = 10
 
-/** Text, or whole numbers with few values, means classes. */
+/** A column of text, or of whole numbers with few distinct values, holds classes. Any other suits regression. */
 export function naturalTask(column: Column): TaskName {
   if (hasLevels(column)) return 'classify'
   const seen = new Set<number>()
   for (const value of column.values) {
     if (Number.isNaN(value)) continue
-    if (!Number.isInteger(value) || seen.add(value).size > MOST_NUMBERED_CLASSES) return 'regress'
+    seen.add(value)
+    if (!Number.isInteger(value) || seen.size > MAX_NUMBERED_CLASSES) return 'regress'
   }
   return 'classify'
 }
 
 function rowsWithValue(column: Column): Int32Array {
   const cells = hasLevels(column) ? column.codes : column.values
-  const gap = hasLevels(column) ? MISSING : NaN
+  const missing = hasLevels(column) ? MISSING : NaN
   const rows = new Int32Array(cells.length)
   let count = 0
-  for (let row = 0; row < cells.length; row++) if (!Object.is(cells[row], gap)) rows[count++] = row
+  for (let row = 0; row < cells.length; row++) if (!Object.is(cells[row], missing)) rows[count++] = row
   return rows.slice(0, count)
 }
 
 interface TargetChoice {
-  /** For outliers, the column of known cases, or empty. */
+  /** For outliers, this names the column of known cases, or is empty. */
   target: string
   task: TaskName | null
   positive: string | null
@@ -59,32 +62,37 @@ interface TargetChoice {
   extremes?: 'keep' | 'omit'
 }
 
-function targetIn(table: Table, choice: TargetChoice): Target {
+function readTargetColumn(table: Table, choice: TargetChoice): Target {
   if (choice.task === 'outliers' && choice.target === '') return outlierTarget(table.rowCount, null)
   const column = columnNamed(table, choice.target)
-  const refuse = (cause: string): MarginError => new MarginError('bad-target', `“${column.name}” ${cause}`)
-  if (column.type === 'date') throw refuse('holds dates. Choose a column of classes or numbers to predict.')
+  const refusal = (cause: string): MarginError => new MarginError('bad-target', `“${column.name}” ${cause}`)
+  if (column.type === 'date') throw refusal('holds dates. Choose a column of classes or numbers to predict.')
   const rows = rowsWithValue(column)
-  if (rows.length === 0) throw refuse('is empty in every row. Choose another target.')
+  if (rows.length === 0) throw refusal('is empty in every row. Choose another target.')
   return learners[choice.task ?? naturalTask(column)].readTarget(column, rows, choice.positive)
 }
 
 export function readTarget(table: Table, choice: TargetChoice): Target {
-  const whole = targetIn(table, choice)
-  const target = choice.extremes === 'omit' && whole.task === 'regress' ? withoutMistypedRows(whole) : whole
+  let target = readTargetColumn(table, choice)
+  if (choice.extremes === 'omit' && isRegression(target)) target = withoutMistypedRows(target)
   return choice.weightBy ? { ...target, weights: readWeights(table, choice.weightBy, target) } : target
 }
 
-/** Turns the machines' scores, rows × machines, into predictions. Ranges take the prepared rows too. */
-export function interpret(rule: DecisionRule, scores: Float64Array, matrix?: Matrix): Predictions {
-  return learnerOf(rule.fittedTarget).predict(rule.fittedTarget, rule, scores, matrix)
+/** States a model's decision rule as expressions. */
+export function decisionOf(rule: DecisionRule): Decision {
+  return learnerOf(rule.fittedTarget).decision(rule.fittedTarget, rule)
 }
 
-export function outputsOf(predictions: Predictions, wanted: OutputSettings): OutputColumn[] {
-  return taskOf(predictions).outputs(predictions, wanted)
+/** Turns the machines' scores, rows × machines, into predictions. Prediction intervals need the prepared rows too. */
+export function interpret(rule: DecisionRule, scores: Float64Array, prepared?: Matrix): Predictions {
+  return applyDecision(decisionOf(rule), scores, prepared)
 }
 
-/** `predictions` are for `rows`, from a model that may know only some of the target's classes. */
+export function outputsOf(predictions: Predictions, settings: OutputSettings): OutputColumn[] {
+  return taskOf(predictions).outputs(predictions, settings)
+}
+
+/** Puts the truth beside the predictions for `rows`. The model may know only some of the target's classes. */
 export function testPredictionsOf(
   target: Target,
   rows: Int32Array,

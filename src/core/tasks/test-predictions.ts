@@ -1,9 +1,10 @@
+import { labelsByThreshold } from './decision'
 import type { ClassPredictions, NumberPredictions } from './predictions'
 
 interface TestRows {
   /** Position k is table row `rows[k]`. */
   rows: Int32Array
-  /** What each counts for in every metric. Without them, the rows count alike. */
+  /** Each row counts this much in every metric. Without weights, the rows count alike. */
   weights?: Float64Array
 }
 
@@ -18,27 +19,25 @@ export interface NumberTestPredictions extends NumberPredictions, TestRows {
 
 export type TestPredictions = ClassTestPredictions | NumberTestPredictions
 
-/** How strongly each row is taken for one class: its probability if there is one, else its score. */
-export function evidenceFor(
-  { classes, probabilities, votes, scores }: ClassPredictions,
-  label: number
-): Float64Array {
-  const wide = probabilities ?? votes
-  if (!wide) return scores?.map((score) => (label === 1 ? score : -score)) ?? new Float64Array(0)
-  return new Float64Array(wide.length / classes.length).map((_, at) => wide[at * classes.length + label])
+/** Says how strongly each row is predicted to have one class: by its probability, or else by its votes or score. */
+export function evidenceFor(predictions: ClassPredictions, label: number): Float64Array {
+  const { classes, probabilities, votes, scores } = predictions
+  const byClass = probabilities ?? votes
+  if (byClass)
+    return new Float64Array(byClass.length / classes.length).map(
+      (_, at) => byClass[at * classes.length + label]
+    )
+  if (!scores) return new Float64Array(0)
+  return scores.map((score) => (label === 1 ? score : -score))
 }
 
-/** Two classes, decided anew: positive from this probability up or, without probabilities, above this score. */
+/** Labels the rows of two classes again, as `twoClassDecision` would with this threshold. */
 export function atThreshold(tested: ClassTestPredictions, threshold: number): ClassTestPredictions {
-  const evidence = evidenceFor(tested, 1)
-  const inclusive = tested.probabilities !== null
-  const labels = tested.labels.map((_, at) =>
-    Number(inclusive ? evidence[at] >= threshold : evidence[at] > threshold)
-  )
-  return { ...tested, labels }
+  const operator = tested.probabilities === null ? '>' : '>='
+  return { ...tested, labels: labelsByThreshold(evidenceFor(tested, 1), { operator, threshold }) }
 }
 
-/** Some row counts, so that the rows can be measured. */
+/** True if some row has a weight above 0, without which no metric is defined. */
 export function hasWeight({ rows, weights }: TestPredictions): boolean {
   return weights ? weights.some((weight) => weight > 0) : rows.length > 0
 }

@@ -1,34 +1,42 @@
-import { evidenceFor, type ClassTestPredictions } from './test-predictions'
+// The counts behind the ROC and precision–recall curves, and the areas under both.
+import { type ClassTestPredictions, evidenceFor } from './test-predictions'
 
-/** One class against the rest, at every threshold, by weight. Step k takes the rows with evidence from `cuts[k]` up. */
-export interface ThresholdCounts extends Steps {
-  positives: number
-  negatives: number
-  hits: Float64Array
-  falseAlarms: Float64Array
-}
-
-interface Steps {
-  /** Descending and distinct. */
+/** The threshold falls in steps. Step k predicts the class for the rows whose evidence is at least `cuts[k]`. */
+interface ThresholdSteps {
+  /** The thresholds are distinct, and descend. */
   cuts: Float64Array
-  /** The step at which each row is first taken. */
+  /** Each row is first predicted as the class at this step. */
   steps: Int32Array
 }
 
-/** A bootstrap counts the same rows under thousands of weights, and must not sort them each time. */
-const stepsByEvidence = new WeakMap<object, Steps[]>()
+/** One class against the rest, at every threshold. Each row counts by its weight. */
+export interface ThresholdCounts extends ThresholdSteps {
+  positives: number
+  negatives: number
+  /** These are the true positives at each step. */
+  hits: Float64Array
+  /** These are the false positives at each step. */
+  falseAlarms: Float64Array
+}
 
-function stepsOf(tested: ClassTestPredictions, label: number): Steps {
-  const source = tested.probabilities ?? tested.votes ?? tested.scores ?? tested
-  const known = stepsByEvidence.get(source) ?? []
-  stepsByEvidence.set(source, known)
-  if (known[label]) return known[label]
-  const evidence = evidenceFor(tested, label)
+/** A bootstrap counts the same rows under thousands of weights, and must not sort them each time. */
+const stepsByEvidence = new WeakMap<object, ThresholdSteps[]>()
+
+function stepsOf(tested: ClassTestPredictions, label: number): ThresholdSteps {
+  const cacheKey = tested.probabilities ?? tested.votes ?? tested.scores ?? tested
+  const stepsByClass = stepsByEvidence.get(cacheKey) ?? []
+  stepsByEvidence.set(cacheKey, stepsByClass)
+  stepsByClass[label] ??= sortIntoSteps(evidenceFor(tested, label))
+  return stepsByClass[label]
+}
+
+function sortIntoSteps(evidence: Float64Array): ThresholdSteps {
   const cuts = evidence
     .toSorted()
     .filter((value, at, sorted) => value !== sorted[at - 1])
     .reverse()
   const steps = new Int32Array(evidence.length).map((_, at) => {
+    // A binary search finds the row's value among the cuts.
     let low = 0
     let high = cuts.length - 1
     while (low < high) {
@@ -38,17 +46,19 @@ function stepsOf(tested: ClassTestPredictions, label: number): Steps {
     }
     return low
   })
-  return (known[label] = { cuts, steps })
+  return { cuts, steps }
 }
 
-/** Null unless the rows hold both the class and some other. */
+/** Gives null unless the rows hold both the class and some other. */
 export function thresholdCountsOf(tested: ClassTestPredictions, label: number): ThresholdCounts | null {
   const { actual, weights } = tested
   const { cuts, steps } = stepsOf(tested, label)
   const hits = new Float64Array(cuts.length)
   const falseAlarms = new Float64Array(cuts.length)
-  for (let at = 0; at < steps.length; at++)
-    (actual[at] === label ? hits : falseAlarms)[steps[at]] += weights?.[at] ?? 1
+  for (let at = 0; at < steps.length; at++) {
+    const counts = actual[at] === label ? hits : falseAlarms
+    counts[steps[at]] += weights?.[at] ?? 1
+  }
   for (let step = 1; step < cuts.length; step++) {
     hits[step] += hits[step - 1]
     falseAlarms[step] += falseAlarms[step - 1]
@@ -58,10 +68,13 @@ export function thresholdCountsOf(tested: ClassTestPredictions, label: number): 
   return positives && negatives ? { positives, negatives, cuts, steps, hits, falseAlarms } : null
 }
 
-/** The derivatives of an area by the weight of a row at each step, for a row of the class and for any other. */
-export type AreaSlopes = [own: Float64Array, other: Float64Array]
+/** The derivatives of an area by the weight of a row at each step, for a row of the class and for any other row. */
+export interface AreaSlopes {
+  ofPositive: Float64Array
+  ofNegative: Float64Array
+}
 
-/** By trapezoids, so that a tie counts as half. */
+/** Sums trapezoids, so that a tie between a positive and a negative row counts as half. */
 export function rocArea({ positives, negatives, hits, falseAlarms }: ThresholdCounts): number {
   let area = falseAlarms[0] * hits[0]
   for (let step = 1; step < hits.length; step++)
@@ -69,43 +82,52 @@ export function rocArea({ positives, negatives, hits, falseAlarms }: ThresholdCo
   return Math.min(1, area / (2 * positives * negatives))
 }
 
-/** DeLong, DeLong and Clarke-Pearson (1988): the share of the other side that a row is ranked rightly against, less the area. */
-export function rocAreaSlopes(counted: ThresholdCounts): AreaSlopes {
-  const { positives, negatives, hits, falseAlarms } = counted
-  const area = rocArea(counted)
-  const above = (totals: Float64Array, step: number): number => (totals[step] + (totals[step - 1] ?? 0)) / 2
-  return [
-    hits.map((_, step) => (1 - above(falseAlarms, step) / negatives - area) / positives),
-    hits.map((_, step) => (above(hits, step) / positives - area) / negatives)
-  ]
+/**
+ * A row's slope follows from the share of the other side that it is ranked correctly against, less the area
+ * (DeLong, DeLong and Clarke-Pearson, 1988).
+ */
+export function rocAreaSlopes(counts: ThresholdCounts): AreaSlopes {
+  const { positives, negatives, hits, falseAlarms } = counts
+  const area = rocArea(counts)
+  // Rows that are tied at the step count as half above it.
+  const rankedAbove = (totals: Float64Array, step: number): number =>
+    (totals[step] + (totals[step - 1] ?? 0)) / 2
+  return {
+    ofPositive: hits.map((_, step) => (1 - rankedAbove(falseAlarms, step) / negatives - area) / positives),
+    ofNegative: hits.map((_, step) => (rankedAbove(hits, step) / positives - area) / negatives)
+  }
 }
 
-/** The area under the precision–recall curve by steps. Joining its points with lines would flatter it. */
+/** Sums the area under the precision–recall curve as steps. Joining its points with lines would overstate it. */
 export function averagePrecision({ positives, hits, falseAlarms }: ThresholdCounts): number {
   let area = 0
-  for (let step = 0, before = 0; step < hits.length; before = hits[step++])
-    if (hits[step] > before) area += ((hits[step] - before) * hits[step]) / (hits[step] + falseAlarms[step])
+  let previousHits = 0
+  for (let step = 0; step < hits.length; step++) {
+    const newHits = hits[step] - previousHits
+    if (newHits > 0) area += (newHits * hits[step]) / (hits[step] + falseAlarms[step])
+    previousHits = hits[step]
+  }
   return Math.min(1, area / positives)
 }
 
-/** A row moves the precision at its own step and at every later one. A row of the class also adds a term. */
-export function averagePrecisionSlopes(counted: ThresholdCounts): AreaSlopes {
-  const { positives, hits, falseAlarms } = counted
-  const area = averagePrecision(counted)
-  const own = new Float64Array(hits.length)
-  const other = new Float64Array(hits.length)
-  let raising = 0
-  let lowering = 0
+/** A row moves the precision at its own step and at every later one. A positive row also adds a term to the sum. */
+export function averagePrecisionSlopes(counts: ThresholdCounts): AreaSlopes {
+  const { positives, hits, falseAlarms } = counts
+  const area = averagePrecision(counts)
+  const ofPositive = new Float64Array(hits.length)
+  const ofNegative = new Float64Array(hits.length)
+  let gainFromPositive = 0
+  let lossFromNegative = 0
   for (let step = hits.length - 1; step >= 0; step--) {
-    const gained = hits[step] - (hits[step - 1] ?? 0)
-    const taken = hits[step] + falseAlarms[step] || 1
-    raising += (gained * falseAlarms[step]) / taken ** 2
-    lowering += (gained * hits[step]) / taken ** 2
-    own[step] = (hits[step] / taken + raising - area) / positives
-    other[step] = -lowering / positives
+    const newHits = hits[step] - (hits[step - 1] ?? 0)
+    const predicted = hits[step] + falseAlarms[step] || 1
+    gainFromPositive += (newHits * falseAlarms[step]) / predicted ** 2
+    lossFromNegative += (newHits * hits[step]) / predicted ** 2
+    ofPositive[step] = (hits[step] / predicted + gainFromPositive - area) / positives
+    ofNegative[step] = -lossFromNegative / positives
   }
-  return [own, other]
+  return { ofPositive, ofNegative }
 }
 
-/** A threshold that Margin chooses predicts each class for at least this many rows, as a share of those that have it. */
+/** A threshold that Margin chooses must predict each class for at least this share of as many rows as have it. */
 export const LEAST_FOUND_SHARE = 0.25

@@ -46,10 +46,10 @@ describe.each(cases)('a $type, with the scaling “$scale”', ({ type, features
     const encode = axisEncoder(feature)
     rows.forEach((row, at) => {
       expect(decodedCell(feature, matrixRow(matrix, at))).toBe(cellAt(column, row))
-      const own = matrixRow(matrix, at).subarray(feature.start)
-      const fromAxis = new Float64Array(own.length)
-      encode(hasLevels(column) ? own.indexOf(1) : column.values[row], fromAxis, 0)
-      expect(fromAxis).toEqual(own)
+      const prepared = matrixRow(matrix, at).subarray(feature.start)
+      const fromAxis = new Float64Array(prepared.length)
+      encode(hasLevels(column) ? prepared.indexOf(1) : column.values[row], fromAxis, 0)
+      expect(fromAxis).toEqual(prepared)
     })
   })
 

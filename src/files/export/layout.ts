@@ -1,4 +1,4 @@
-// A model rearranged for the ONNX and SQL exports, which have no loops to walk them with.
+// What the ONNX and SQL exports share. Neither has loops, so both need a model's parts laid out as tables.
 import { MarginError } from '#core/errors'
 import { roundingNoiseAt } from '#core/features/departure'
 import type { Expression, ValueInput } from '#core/features/expression'
@@ -7,29 +7,31 @@ import { knownLevels } from '#core/features/source-column'
 import type { Predictor } from '#core/pipeline/model'
 import { usualSpellings } from '#core/table/given-levels'
 import { parseNumber } from '#core/table/parse-number'
-import { hasClasses } from '#core/tasks/by-task'
-import { classPairs } from '#core/tasks/fitted-target'
+import { classPairs, predictedClasses } from '#core/tasks/fitted-target'
 
-/** A support vector and its coefficients: one in all for a single machine, else one against each class. */
+/** A support vector has one coefficient against each class, or only one if the model has a single machine. */
 export interface WeightedVector {
   vector: number
   coefficients: number[]
 }
 
 /**
- * The support vectors of each class; a single machine has one group. The machine of classes i and j
- * takes coefficient j of group i and coefficient i of group j, so that each vector is stored once.
+ * Groups the support vectors by their class. A single machine has one group. The machine of classes i and j takes
+ * coefficient j of group i and coefficient i of group j, so that each vector is stored once.
  */
 export function vectorGroups({ svm, fittedTarget }: Predictor): WeightedVector[][] {
-  const size = hasClasses(fittedTarget) && svm.machines.length > 1 ? fittedTarget.classes.length : 1
-  const groups = Array.from({ length: size }, () => new Map<number, number[]>())
+  const groupCount = svm.machines.length > 1 ? predictedClasses(fittedTarget).length : 1
+  const groups = Array.from({ length: groupCount }, () => new Map<number, number[]>())
   for (const { pair, vectors, coefficients } of svm.machines) {
-    const [negative, positive] = pair && size > 1 ? pair : [0, 0]
+    const [negative, positive] = pair && groupCount > 1 ? pair : [0, 0]
     vectors.forEach((vector, index) => {
-      const [own, other] = coefficients[index] > 0 ? [positive, negative] : [negative, positive]
-      const entry = groups[own].get(vector) ?? Array<number>(size).fill(0)
-      entry[other] += coefficients[index]
-      groups[own].set(vector, entry)
+      // A coefficient's sign tells its vector's class.
+      const isPositive = coefficients[index] > 0
+      const group = groups[isPositive ? positive : negative]
+      const opponent = isPositive ? negative : positive
+      const byOpponent = group.get(vector) ?? Array<number>(groupCount).fill(0)
+      byOpponent[opponent] += coefficients[index]
+      group.set(vector, byOpponent)
     })
   }
   return groups.map((group) => [...group].map(([vector, coefficients]) => ({ vector, coefficients })))
@@ -41,6 +43,7 @@ export interface SignedMachine {
   sign: 1 | -1
 }
 
+/** Lists, for each class, the machines in which it takes part. */
 export function machinesByClass(classCount: number): SignedMachine[][] {
   const machines = Array.from({ length: classCount }, (): SignedMachine[] => [])
   classPairs(classCount).forEach(([negative, positive], machine) => {
@@ -50,19 +53,19 @@ export function machinesByClass(classCount: number): SignedMachine[][] {
   return machines
 }
 
-/** The numbers, such as −999, that were missing values in training. */
+/** Lists the numbers, such as −999, that marked a missing value in training. */
 export function missingNumbers({ type, gaps = [] }: ValueInput): number[] {
-  return type === 'number' ? gaps.map((gap) => parseNumber(gap)).filter(Number.isFinite) : []
+  return type === 'number' ? gaps.map((marker) => parseNumber(marker)).filter(Number.isFinite) : []
 }
 
 export interface Spelling {
   text: string
-  /** The number of the level that it stands for. */
+  /** The expression gives this number for the level that is spelt so. */
   value: number
   isMissing: boolean
 }
 
-/** The usual ways to write each level and a gap. `variants` adds those that the export cannot work out itself. */
+/** Lists the usual ways to write each level and a missing value. `variants` adds those that the export cannot derive. */
 export function levelSpellings(
   { source, values, otherwise }: Expression & { op: 'level' },
   variants: (text: string) => string[]
@@ -75,19 +78,20 @@ export function levelSpellings(
   }))
 }
 
-/** Single precision would move a time across the hour, or 0.1 off a formula's 0.1, so a model that has such steps takes doubles. */
+/** True if the model must take doubles. A float could move a time across the hour, or 0.1 off a formula's 0.1. */
 export function needsDoubles({ features, formulas }: Preparation): boolean {
   return (
-    !!formulas ||
-    features.some(
-      (feature) =>
-        (feature.type === 'date' && feature.hasTime && blocksOf(feature).some(({ oneHot }) => oneHot)) ||
-        departsAsFloat(feature)
-    )
+    formulas !== undefined ||
+    features.some((feature) => splitsTimeIntoParts(feature) || departsAsFloat(feature))
   )
 }
 
-/** Whether a column that never varied would seem to, once its value is rounded to a float. */
+/** True for a date with a time of day that is split into its hour, weekday or month. */
+function splitsTimeIntoParts(feature: Feature): boolean {
+  return feature.type === 'date' && feature.hasTime === true && blocksOf(feature).some(({ oneHot }) => oneHot)
+}
+
+/** True if a column that never varied would seem to, once its value is rounded to a float. */
 function departsAsFloat(feature: Feature): boolean {
   if (!('median' in feature) || feature.transforms?.[0].kind !== 'departure') return false
   return Math.abs(Math.fround(feature.median) - feature.median) > roundingNoiseAt(feature.median)

@@ -121,7 +121,7 @@ function scrambled(table: Table, rows: Int32Array, target: string): Table {
 describe.each(Array.from({ length: RUNS }, (_, run) => run))('random recipe %i', (run) => {
   const { formulas, table, target, settings } = randomRecipe(run)
 
-  test('Margin, ONNX and SQL agree on raw rows with gaps', async () => {
+  test('Margin, ONNX and SQL agree on raw rows with missing values', async () => {
     const fitted = await fit(table, target, settings)
     const { model } = decodeModelFile(encodeModelFile({ name: '', notes: '', model: fitted }), 'test')
     await expectSqlAgrees(model, newRows)

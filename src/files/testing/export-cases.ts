@@ -51,7 +51,7 @@ function awkwardTable(rows: number, seed: number, fresh: boolean): Table {
     { name: 'day', type: 'date', values: days.values, hasTime: true },
     columnOf(
       'two',
-      signal.map((value) => awkward.classes[Number(value > 1.6)])
+      signal.map((value) => awkward.classes[value > 1.6 ? 1 : 0])
     ),
     columnOf(
       'five',
@@ -97,7 +97,7 @@ export const exportCases: [name: string, target: string, settings: Partial<FitSe
   ['two classes, with the squared loss', 'two', { loss: 'squared' }],
   ['a number as codes', 'amount', { transforms: [{ column: 'score', kind: 'levels' }] }],
   [
-    'a floor, a matched total and ranges',
+    'a floor, a matched total and intervals',
     'excess',
     { loss: 'squared', kernel: 'linear', floor: 'zero', total: 'match', interval: 0.8 }
   ],
@@ -123,7 +123,7 @@ export const exportCases: [name: string, target: string, settings: Partial<FitSe
   ['five classes, with scores and probabilities', 'five', { classScores: true, probability: true }],
   ['RBF regression', 'amount', {}],
   [
-    'ranges, on a logged target',
+    'intervals, on a logged target',
     'amount',
     { interval: 0.9, transforms: [{ column: 'amount', kind: 'log' }] }
   ],
@@ -136,7 +136,7 @@ export function fitCase(target: string, settings: Partial<FitSettings>): Promise
   return fit(training, target, { features, ...settings })
 }
 
-/** A column as another program holds it: null for a gap, or now and then the user's own marker. */
+/** A column as another program holds it: null for a missing value, or now and then the user's own marker. */
 export function valuesOf(column: Column): (string | number | null)[] {
   if (hasLevels(column)) return Array.from(column.codes, (code) => column.levels[code] ?? null)
   return Array.from(column.values, (value, row) =>
@@ -161,18 +161,18 @@ function expectClose(got: unknown[] | undefined, wanted: Float64Array | null, wi
 }
 
 export async function expectMarginsAnswers(model: Model, got: Answers, table = newRows): Promise<void> {
-  const own = await predictRows(
+  const expected = await predictRows(
     model,
     withComputedFeatures(model.preparation, table),
     allRows(table.rowCount),
     unattended
   )
-  if (own.task === 'regress') {
-    expectClose(got.low, own.low ?? null, 2e-3)
-    expectClose(got.high, own.high ?? null, 2e-3)
-    return expectClose(got.predictions, own.values, 2e-3)
+  if (expected.task === 'regress') {
+    expectClose(got.low, expected.low ?? null, 2e-3)
+    expectClose(got.high, expected.high ?? null, 2e-3)
+    return expectClose(got.predictions, expected.values, 2e-3)
   }
-  expect(got.predictions).toEqual(Array.from(own.labels, (label) => own.classes[label]))
-  expectClose(got.scores, own.scores ?? (model.settings.classScores ? own.votes : null), 5e-5)
-  expectClose(got.probabilities, own.probabilities, 5e-5)
+  expect(got.predictions).toEqual(Array.from(expected.labels, (label) => expected.classes[label]))
+  expectClose(got.scores, expected.scores ?? (model.settings.classScores ? expected.votes : null), 5e-5)
+  expectClose(got.probabilities, expected.probabilities, 5e-5)
 }

@@ -11,7 +11,7 @@ import type { Model } from '../model'
 
 type Cells = (number | string | null)[]
 
-/** A column of numbers unless a cell is text. Null is a gap. */
+/** Makes a column of numbers, unless a cell is text. Null is a missing value. */
 export function columnOf(name: string, cells: Cells): Column {
   if (cells.every((cell) => typeof cell !== 'string'))
     return {
@@ -53,26 +53,27 @@ export function noisyTable(rows: number, signal: number, isPositive = (row: numb
   const random = seededRandom(5)
   const each = <Value>(make: (row: number) => Value) => Array.from({ length: rows }, (_, row) => make(row))
   return tableOf({
-    a: each((row) => random() + signal * Number(isPositive(row))),
+    a: each((row) => random() + (isPositive(row) ? signal : 0)),
     b: each(random),
     y: each((row) => (isPositive(row) ? 'yes' : 'no'))
   })
 }
 
-/** Every other column is a feature, and no rows are held out, unless `given` says otherwise. */
-export function settingsFor(table: Table, target: string, given: Partial<FitSettings> = {}): FitSettings {
+/** Every other column is a feature, and no rows are held out, unless `changes` says otherwise. */
+export function settingsFor(table: Table, target: string, changes: Partial<FitSettings> = {}): FitSettings {
   const features = table.columns.map(({ name }) => name).filter((name) => name !== target)
-  return { ...defaultSettings, holdout: 0, target, features, ...given }
+  return { ...defaultSettings, holdout: 0, target, features, ...changes }
 }
 
+// eslint-disable-next-line max-params -- Tests in every folder call this, and most of them pass only three arguments.
 export function fit(
   table: Table,
   target: string,
-  given: Partial<FitSettings> = {},
+  changes: Partial<FitSettings> = {},
   options: FitOptions = {},
   work = unattended
 ) {
-  return trainModel({ name: 'test', table }, settingsFor(table, target, given), localEngine, work, options)
+  return trainModel({ name: 'test', table }, settingsFor(table, target, changes), localEngine, work, options)
 }
 
 export async function evaluateModel(table: Table, model: Model) {

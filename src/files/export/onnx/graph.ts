@@ -18,11 +18,11 @@ export class Graph {
   readonly constants: Constant[] = []
   readonly nodes: Node[] = []
 
-  /** `free` gives out names that no column has: all of a graph's names share one space. */
-  constructor(private readonly free: (wanted: string) => string) {}
+  /** All of a graph's names share one space, so `unusedName` must give out names that no input column has. */
+  constructor(private readonly unusedName: (wanted: string) => string) {}
 
   output(port: Port, value: Value): void {
-    const name = this.free(port.name)
+    const name = this.unusedName(port.name)
     this.nodes.push({ operator: 'Identity', domain: '', inputs: [value], output: name, attributes: {} })
     this.outputs.push({ ...port, name })
   }
@@ -31,23 +31,22 @@ export class Graph {
     return this.constant(values instanceof Float64Array ? values : Float64Array.from(values), shape)
   }
 
-  /** One field of each item. */
+  /** Makes a constant out of one field of each item. */
   field<Key extends string>(items: Record<Key, number>[], key: Key, shape = [items.length]): Value {
-    return this.doubles(
-      items.map((item) => item[key]),
-      shape
-    )
+    const values = items.map((item) => item[key])
+    return this.doubles(values, shape)
   }
 
   integers(values: number[], shape = [values.length]): Value {
     return this.constant(BigInt64Array.from(values, BigInt), shape)
   }
 
+  /** Adds a node, and gives its output. */
   apply(operator: string, operands: (Value | number)[], attributes: Record<string, Attribute> = {}): Value {
     const inputs = operands.map((operand) =>
       typeof operand === 'number' ? this.doubles([operand], []) : operand
     )
-    const output = this.free(`${operator}_${this.nodes.length}`)
+    const output = this.unusedName(`${operator}_${this.nodes.length}`)
     const domain = operator === 'LabelEncoder' ? ML_DOMAIN : ''
     this.nodes.push({ operator, domain, inputs, output, attributes })
     return output
@@ -62,17 +61,22 @@ export class Graph {
     return values.length === 1 ? values[0] : this.apply('Concat', values, { axis: 1 })
   }
 
-  /** The columns of a matrix at these indexes, arranged in `shape`. */
+  /** Takes the columns of a matrix at these indexes, arranged in `shape`. */
   columns(matrix: Value, indexes: number[], shape = [indexes.length]): Value {
     return this.apply('Gather', [matrix, this.integers(indexes, shape)], { axis: 1 })
   }
 
+  /** Takes the first column of a matrix, as a plain vector. */
+  firstColumn(matrix: Value): Value {
+    return this.columns(matrix, [0], [])
+  }
+
   sum(value: Value, axis: number, keepAxis: boolean): Value {
-    return this.apply('ReduceSum', [value, this.integers([axis])], { keepdims: Number(keepAxis) })
+    return this.apply('ReduceSum', [value, this.integers([axis])], { keepdims: keepAxis ? 1 : 0 })
   }
 
   private constant(values: Constant['values'], shape: number[]): Value {
-    const name = this.free(`constant_${this.constants.length}`)
+    const name = this.unusedName(`constant_${this.constants.length}`)
     this.constants.push({ name, shape, values })
     return name
   }

@@ -1,115 +1,94 @@
-// From the user's columns to the prepared rows.
+// From the user's columns to the prepared rows. This prints the expressions of core/features/expression.ts.
 import type { Expression, ValueInput } from '#core/features/expression'
 import { type Block, blocksOf, type Preparation, sourceColumns } from '#core/features/preparation'
 import type { SourceColumn } from '#core/features/source-column'
-import { overSources } from '#core/formulas/compute'
-import { missingNumbers, levelSpellings, needsDoubles } from '../layout'
+import { formulaInliner } from '#core/formulas/compute'
+import { levelSpellings, missingNumbers, needsDoubles } from '../layout'
 import type { Graph, Value } from './graph'
-import { binaryInOnnx, isPresent, unaryInOnnx, missingWhereOperandsAre } from './operators'
+import { binaryInOnnx, isPresent, missingWhereOperandsAre, unaryInOnnx } from './operators'
 import type { Port } from './protobuf'
 
-const inputs: Record<SourceColumn['type'], Pick<Port, 'type' | 'description'>> = {
-  number: { type: 'float', description: 'A number; NaN for a gap.' },
-  date: { type: 'float', description: 'Days since 1970-01-01; NaN for a gap.' },
-  category: { type: 'string', description: 'A level, spelt as in training; empty for a gap.' },
+type NodeOf<Op extends Expression['op']> = Extract<Expression, { op: Op }>
+
+const portsByType: Record<SourceColumn['type'], Pick<Port, 'type' | 'description'>> = {
+  number: { type: 'float', description: 'A number, or NaN if it is missing.' },
+  date: { type: 'float', description: 'Days since 1970-01-01, or NaN if the date is missing.' },
+  category: { type: 'string', description: 'A level, spelt as in training, or empty if it is missing.' },
   text: { type: 'string', description: 'Free text.' }
 }
 
-function values(graph: Graph, sources: ValueInput[]): Value {
-  const markers = sources.map(missingNumbers)
-  const single = graph.inputs.some(({ type }) => type === 'float')
-  const asGiven = (marker: number): number => (single ? Math.fround(marker) : marker)
-  let given = graph.cast(graph.join(sources.map(({ name }) => name)), 'double')
-  for (let turn = 0; markers.some((own) => turn < own.length); turn++) {
-    const marker = graph.doubles(markers.map((own) => asGiven(own[turn] ?? NaN)))
-    given = graph.apply('Where', [graph.apply('Equal', [given, marker]), NaN, given])
+export function declareInputs(graph: Graph, preparation: Preparation, wantsDoubles: boolean): void {
+  const usesDoubles = wantsDoubles || needsDoubles(preparation)
+  for (const { name, type } of sourceColumns(preparation)) {
+    const port: Port = { name, shape: [1], ...portsByType[type] }
+    if (usesDoubles && port.type === 'float') port.type = 'double'
+    graph.inputs.push(port)
   }
-  return given
 }
 
-/** The standard operators cannot trim or change case, so the usual spellings are listed. */
-function variants(text: string): string[] {
-  const lower = text.trim().toLowerCase()
-  const capitalised = [/^./u, /(?<=^|\s)./gu].map((first) =>
-    lower.replace(first, (letter) => letter.toUpperCase())
-  )
-  return [text, lower, lower.toUpperCase(), ...capitalised].flatMap((word) => [
-    word,
-    ` ${word}`,
-    `${word} `,
-    ` ${word} `
-  ])
+/** Gives the matrix of rows × prepared columns. */
+export function preparedRows(graph: Graph, preparation: Preparation): Value {
+  const inlineFormulas = formulaInliner(preparation)
+  const blocks = preparation.features
+    .flatMap(blocksOf)
+    .map((block) => ({ ...block, expression: inlineFormulas(block.expression) }))
+  // Blocks whose expressions have the same shape are printed together. A one-hot block is a group by itself.
+  const groups = [
+    ...Map.groupBy(blocks, (block) => (block.oneHot ? block : shapeOf(block.expression))).values()
+  ]
+  const groupedRows = graph.join(groups.map((group) => preparedColumns(graph, group)))
+  // The grouping has shuffled the columns, so they are put back in order.
+  const preparedIndexes = groups
+    .flat()
+    .flatMap(({ start, names }) => names.map((_, offset) => start + offset))
+  const order = [...preparedIndexes.keys()].sort((a, b) => preparedIndexes[a] - preparedIndexes[b])
+  return graph.columns(groupedRows, order)
 }
 
-function level(graph: Graph, node: Expression & { op: 'level' }): Value {
-  const spellings = levelSpellings(node, variants)
-  const numbers = [...new Set([node.otherwise, ...node.values.values()])]
-  const places = new Map(numbers.map((number, place) => [number, place]))
-  const place = graph.apply('LabelEncoder', [node.source.name], {
-    keys_strings: { strings: spellings.map(({ text }) => text) },
-    values_int64s: { ints: spellings.map(({ value }) => places.get(value) ?? 0) },
-    default_int64: 0
-  })
-  return graph.apply('Gather', [graph.doubles(numbers), place])
-}
-
-/** Each line is its first height, plus as much of each piece's rise as the value has passed. */
-function lines(graph: Graph, given: Value, nodes: (Expression & { op: 'interpolate' })[]): Value {
-  const pieces = nodes.reduce((most, { x }) => Math.max(most, x.length - 1), 0)
-  const each = (of: (node: (typeof nodes)[number], at: number) => number, padding: number): Value =>
-    graph.doubles(
-      nodes.flatMap((node) =>
-        Array.from({ length: pieces }, (_, at) => (at + 1 < node.x.length ? of(node, at) : padding))
-      ),
-      [nodes.length, pieces]
-    )
-  const beyond = graph.apply('Sub', [
-    graph.apply('Unsqueeze', [given, graph.integers([2])]),
-    each(({ x }, at) => x[at], 0)
-  ])
-  const passed = graph.apply('Clip', [
-    graph.apply('Div', [beyond, each(({ x }, at) => x[at + 1] - x[at], 1)]),
-    0,
-    1
-  ])
-  const risen = graph.sum(graph.apply('Mul', [passed, each(({ y }, at) => y[at + 1] - y[at], 0)]), 2, false)
-  return graph.apply('Add', [risen, graph.doubles(nodes.map(({ y }) => y[0]))])
-}
-
+/** Describes an expression's operators, but not its columns and constants, as in "ln(max(value,constant))". */
 function shapeOf(node: Expression): string {
-  return 'operands' in node
-    ? `${'name' in node ? node.name : node.op}(${node.operands.map(shapeOf)})`
-    : node.op
+  if (!('operands' in node)) return node.op
+  const operator = 'name' in node ? node.name : node.op
+  return `${operator}(${node.operands.map(shapeOf).join()})`
 }
 
-/** Expressions of one shape, side by side, so that a thousand columns need no more operators than one. */
-function print(graph: Graph, alike: Expression[]): Value {
-  const [first] = alike
-  const all = <Op extends Expression['op']>(op: Op): (Expression & { op: Op })[] =>
-    alike.filter((node): node is Expression & { op: Op } => node.op === op)
-  const operands = alike.flatMap((node) => ('operands' in node ? [node.operands] : []))
-  const [a, b, c] = (operands[0] ?? []).map((_, at) =>
-    print(
-      graph,
-      operands.map((own) => own[at])
-    )
-  )
+function preparedColumns(graph: Graph, blocks: Block[]): Value {
+  const expressions = blocks.map(({ expression }) => expression)
+  const values = printSideBySide(graph, expressions)
+  const { oneHot, names } = blocks[0]
+  if (oneHot) return graph.cast(graph.apply('Equal', [values, graph.doubles([...names.keys()])]), 'double')
+  const shifted = graph.apply('Sub', [values, graph.field(blocks, 'shift')])
+  return graph.apply('Div', [shifted, graph.field(blocks, 'scale')])
+}
+
+/** Prints expressions of one shape as the columns of one matrix, so that a thousand need no more operators than one. */
+function printSideBySide(graph: Graph, nodes: Expression[]): Value {
+  const [first] = nodes
+  // All the nodes have the same operator, so this filter only narrows their type.
+  const nodesAs = <Op extends Expression['op']>(op: Op): NodeOf<Op>[] =>
+    nodes.filter((node): node is NodeOf<Op> => node.op === op)
+  const printOperand = (index: number): Value => {
+    const operands = nodes.flatMap((node) => ('operands' in node ? [node.operands[index]] : []))
+    return printSideBySide(graph, operands)
+  }
+  const [a, b, c] = 'operands' in first ? first.operands.map((_, index) => printOperand(index)) : []
   switch (first.op) {
-    case 'value':
-      return values(
-        graph,
-        all('value').map(({ source }) => source)
-      )
+    case 'value': {
+      const sources = nodesAs('value').map(({ source }) => source)
+      return readValues(graph, sources)
+    }
     case 'level':
-      return graph.join(all('level').map((node) => level(graph, node)))
+      return graph.join(nodesAs('level').map((node) => lookUpLevel(graph, node)))
     case 'constant':
-      return graph.field(all('constant'), 'value')
-    case 'fillGaps':
-      return graph.apply('Where', [isPresent(graph, a), a, graph.field(all('fillGaps'), 'value')])
-    case 'above':
-      return graph.apply('Where', [graph.apply('Greater', [a, graph.field(all('above'), 'value')]), a, NaN])
+      return graph.field(nodesAs('constant'), 'value')
+    case 'fillMissing':
+      return graph.apply('Where', [isPresent(graph, a), a, graph.field(nodesAs('fillMissing'), 'value')])
+    case 'above': {
+      const isAbove = graph.apply('Greater', [a, graph.field(nodesAs('above'), 'value')])
+      return graph.apply('Where', [isAbove, a, NaN])
+    }
     case 'interpolate':
-      return lines(graph, a, all('interpolate'))
+      return interpolate(graph, a, nodesAs('interpolate'))
     case 'unary':
       return unaryInOnnx[first.name](graph, a)
     case 'binary':
@@ -119,39 +98,62 @@ function print(graph: Graph, alike: Expression[]): Value {
   }
 }
 
-function preparedColumns(graph: Graph, blocks: Block[]): Value {
-  const expressions = blocks.map(({ expression }) => expression)
-  const given = print(graph, expressions)
-  const { oneHot, names } = blocks[0]
-  return oneHot
-    ? graph.cast(graph.apply('Equal', [given, graph.doubles([...names.keys()])]), 'double')
-    : graph.apply('Div', [
-        graph.apply('Sub', [given, graph.field(blocks, 'shift')]),
-        graph.field(blocks, 'scale')
-      ])
+/** Reads input columns as doubles. A number that marked a missing value in training, such as −999, becomes NaN. */
+function readValues(graph: Graph, sources: ValueInput[]): Value {
+  const markersBySource = sources.map(missingNumbers)
+  const takesFloats = graph.inputs.some(({ type }) => type === 'float')
+  const roundLikeInput = (marker: number): number => (takesFloats ? Math.fround(marker) : marker)
+  let values = graph.cast(graph.join(sources.map(({ name }) => name)), 'double')
+  // Each pass tests one marker of every column. A column that has no more gets NaN, which equals nothing.
+  for (let pass = 0; markersBySource.some((markers) => pass < markers.length); pass++) {
+    const passMarkers = graph.doubles(markersBySource.map((markers) => roundLikeInput(markers[pass] ?? NaN)))
+    values = graph.apply('Where', [graph.apply('Equal', [values, passMarkers]), NaN, values])
+  }
+  return values
 }
 
-export function declareInputs(graph: Graph, preparation: Preparation, wantsDoubles: boolean): void {
-  const doubles = wantsDoubles || needsDoubles(preparation)
-  for (const { name, type } of sourceColumns(preparation))
-    graph.inputs.push({
-      name,
-      shape: [1],
-      ...inputs[type],
-      ...(doubles && type !== 'category' && { type: 'double' })
-    })
+/** The standard operators cannot trim a text or change its case, so the usual spellings are listed. */
+function spellingVariants(text: string): string[] {
+  const lowerCase = text.trim().toLowerCase()
+  const sentenceCase = lowerCase.replace(/^./u, (letter) => letter.toUpperCase())
+  const titleCase = lowerCase.replace(/(?<=^|\s)./gu, (letter) => letter.toUpperCase())
+  const cases = [text, lowerCase, lowerCase.toUpperCase(), sentenceCase, titleCase]
+  return cases.flatMap((word) => [word, ` ${word}`, `${word} `, ` ${word} `])
 }
 
-/** Rows × prepared columns. */
-export function preparedRows(graph: Graph, preparation: Preparation): Value {
-  const rewrite = overSources(preparation)
-  const blocks = preparation.features
-    .flatMap(blocksOf)
-    .map((block) => ({ ...block, expression: rewrite(block.expression) }))
-  const groups = [
-    ...Map.groupBy(blocks, (block) => (block.oneHot ? block : shapeOf(block.expression))).values()
-  ]
-  const order = groups.flat().flatMap(({ start, names }) => names.map((_, offset) => start + offset))
-  const places = [...order.keys()].sort((a, b) => order[a] - order[b])
-  return graph.columns(graph.join(groups.map((group) => preparedColumns(graph, group))), places)
+/** A LabelEncoder cannot give doubles, so it gives an index into a list of them. */
+function lookUpLevel(graph: Graph, node: NodeOf<'level'>): Value {
+  const spellings = levelSpellings(node, spellingVariants)
+  const numbers = [...new Set([node.otherwise, ...node.values.values()])]
+  const indexByNumber = new Map(numbers.map((number, index) => [number, index]))
+  const indexes = graph.apply('LabelEncoder', [node.source.name], {
+    keys_strings: { strings: spellings.map(({ text }) => text) },
+    values_int64s: { ints: spellings.map(({ value }) => indexByNumber.get(value) ?? 0) },
+    default_int64: 0
+  })
+  return graph.apply('Gather', [graph.doubles(numbers), indexes])
+}
+
+/** A piecewise-linear function is its first height, plus as much of each piece's rise as the value has passed. */
+function interpolate(graph: Graph, values: Value, nodes: NodeOf<'interpolate'>[]): Value {
+  const pieceCount = nodes.reduce((max, { x }) => Math.max(max, x.length - 1), 0)
+  // Each table is functions × pieces. A function with fewer pieces is padded with pieces that do not rise.
+  const tabulatePieces = (
+    cell: (node: NodeOf<'interpolate'>, piece: number) => number,
+    padding: number
+  ): Value => {
+    const cells = nodes.flatMap((node) =>
+      Array.from({ length: pieceCount }, (_, piece) =>
+        piece + 1 < node.x.length ? cell(node, piece) : padding
+      )
+    )
+    return graph.doubles(cells, [nodes.length, pieceCount])
+  }
+  const starts = tabulatePieces(({ x }, piece) => x[piece], 0)
+  const lengths = tabulatePieces(({ x }, piece) => x[piece + 1] - x[piece], 1)
+  const rises = tabulatePieces(({ y }, piece) => y[piece + 1] - y[piece], 0)
+  const distances = graph.apply('Sub', [graph.apply('Unsqueeze', [values, graph.integers([2])]), starts])
+  const sharesPassed = graph.apply('Clip', [graph.apply('Div', [distances, lengths]), 0, 1])
+  const totalRise = graph.sum(graph.apply('Mul', [sharesPassed, rises]), 2, false)
+  return graph.apply('Add', [totalRise, graph.doubles(nodes.map(({ y }) => y[0]))])
 }

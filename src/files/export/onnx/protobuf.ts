@@ -1,4 +1,4 @@
-// The few messages of onnx.proto that an export needs, by their field numbers.
+// Encodes the few messages of onnx.proto that an export needs.
 import protobuf from 'protobufjs/minimal.js'
 
 export const elementTypes = { float: 1, int64: 7, string: 8, double: 11 } as const
@@ -38,75 +38,106 @@ export interface OnnxModel {
 }
 
 export const ML_DOMAIN = 'ai.onnx.ml'
-/** Those of ONNX 1.8, which every runtime since 2020 reads. */
+/** These are the versions of ONNX 1.8, which every runtime since 2020 reads. */
 const IR_VERSION = 7
 const OPERATOR_SETS = { '': 13, [ML_DOMAIN]: 2 }
 
-/** A field's number, and an integer, text, bytes or a nested message. */
-type Field = [number, number | string | Uint8Array | Field[]]
+/** The numbers that onnx.proto gives to the fields of each message. */
+const fieldNumbers = {
+  model: { irVersion: 1, producerName: 2, docString: 6, graph: 7, opsetImport: 8, metadataProps: 14 },
+  operatorSet: { domain: 1, version: 2 },
+  metadataEntry: { key: 1, value: 2 },
+  graph: { node: 1, name: 2, initializer: 5, input: 11, output: 12 },
+  node: { input: 1, output: 2, opType: 4, attribute: 5, domain: 7 },
+  attribute: { name: 1, int: 3, string: 4, ints: 8, strings: 9, type: 20 },
+  tensor: { dims: 1, dataType: 2, name: 8, rawData: 9 },
+  valueInfo: { name: 1, type: 2, docString: 3 },
+  type: { tensorType: 1 },
+  tensorType: { elemType: 1, shape: 2 },
+  shape: { dim: 1 },
+  dimension: { value: 1, param: 2 }
+}
+const attributeTypes = { int: 2, string: 3, ints: 7, strings: 8 }
+const wireTypes = { varint: 0, lengthDelimited: 2 }
 
-function write(writer: protobuf.Writer, fields: Field[]): protobuf.Writer {
-  for (const [number, value] of fields) {
-    writer.uint32((number << 3) | (typeof value === 'number' ? 0 : 2))
+/** A field holds an integer, a text, bytes or a nested message. */
+type FieldValue = number | string | Uint8Array | Message
+
+interface Message {
+  fields: { number: number; value: FieldValue }[]
+}
+
+/** Makes a message from its fields by name. An array stands for a repeated field. */
+function message<Kind extends keyof typeof fieldNumbers>(
+  kind: Kind,
+  content: Partial<Record<keyof (typeof fieldNumbers)[Kind], FieldValue | FieldValue[]>>
+): Message {
+  const numbers: Record<string, number> = fieldNumbers[kind]
+  const entries = Object.entries(content) as [string, FieldValue | FieldValue[]][]
+  const fields = entries.flatMap(([name, value]) => {
+    const values = Array.isArray(value) ? value : [value]
+    return values.map((item) => ({ number: numbers[name], value: item }))
+  })
+  return { fields }
+}
+
+function writeMessage(writer: protobuf.Writer, { fields }: Message): protobuf.Writer {
+  for (const { number, value } of fields) {
+    const wireType = typeof value === 'number' ? wireTypes.varint : wireTypes.lengthDelimited
+    writer.uint32((number << 3) | wireType)
     if (typeof value === 'number') writer.int64(value)
     else if (typeof value === 'string') writer.string(value)
     else if (value instanceof Uint8Array) writer.bytes(value)
-    else write(writer.fork(), value).ldelim()
+    else writeMessage(writer.fork(), value).ldelim()
   }
   return writer
 }
 
-function repeated(number: number, values: Field[1][]): Field[] {
-  return values.map((value) => [number, value])
+function tensorProto({ name, shape, values }: Constant): Message {
+  const dataType = values instanceof Float64Array ? elementTypes.double : elementTypes.int64
+  const rawData = Buffer.from(values.buffer, values.byteOffset, values.byteLength)
+  return message('tensor', { dims: shape, dataType, name, rawData })
 }
 
-/** Fields that occur once, by number. */
-function once(fields: Record<number, Field[1]>): Field[] {
-  return Object.entries(fields).map(([number, value]) => [Number(number), value])
+function attributeProto(name: string, value: Attribute): Message {
+  if (typeof value === 'number') return message('attribute', { name, int: value, type: attributeTypes.int })
+  if (typeof value === 'string')
+    return message('attribute', { name, string: value, type: attributeTypes.string })
+  if ('ints' in value) return message('attribute', { name, ints: value.ints, type: attributeTypes.ints })
+  return message('attribute', { name, strings: value.strings, type: attributeTypes.strings })
 }
 
-function tensorProto({ name, shape, values }: Constant): Field[] {
-  const type = elementTypes[values instanceof Float64Array ? 'double' : 'int64']
-  const bytes = Buffer.from(values.buffer, values.byteOffset, values.byteLength)
-  return [...repeated(1, shape), ...once({ 2: type, 8: name, 9: bytes })]
+function nodeProto({ operator, domain, inputs, output, attributes }: Node): Message {
+  const attribute = Object.entries(attributes).map(([name, value]) => attributeProto(name, value))
+  return message('node', { input: inputs, output, opType: operator, domain, attribute })
 }
 
-/** Field 20 tells the kind of the value. */
-function attributeProto([name, value]: [string, Attribute]): Field[] {
-  if (typeof value === 'number') return once({ 1: name, 3: value, 20: 2 })
-  if (typeof value === 'string') return once({ 1: name, 4: value, 20: 3 })
-  return 'ints' in value
-    ? [[1, name], ...repeated(8, value.ints), [20, 7]]
-    : [[1, name], ...repeated(9, value.strings), [20, 8]]
-}
-
-function nodeProto({ operator, domain, inputs, output, attributes }: Node): Field[] {
-  return [
-    ...repeated(1, inputs),
-    ...once({ 2: output, 4: operator, 7: domain }),
-    ...repeated(5, Object.entries(attributes).map(attributeProto))
-  ]
-}
-
-function valueInfoProto({ name, type, shape, description }: Port): Field[] {
-  const dimensions = repeated(1, [once({ 2: 'N' }), ...shape.map((size) => once({ 1: size }))])
-  return once({ 1: name, 2: once({ 1: once({ 1: elementTypes[type], 2: dimensions }) }), 3: description })
+function valueInfoProto({ name, type, shape, description }: Port): Message {
+  const anyNumberOfRows = message('dimension', { param: 'N' })
+  const dim = [anyNumberOfRows, ...shape.map((size) => message('dimension', { value: size }))]
+  const tensorType = message('tensorType', { elemType: elementTypes[type], shape: message('shape', { dim }) })
+  return message('valueInfo', { name, type: message('type', { tensorType }), docString: description })
 }
 
 export function encodeOnnx(model: OnnxModel): Uint8Array {
-  const graph: Field[] = [
-    ...repeated(1, model.nodes.map(nodeProto)),
-    [2, 'margin'],
-    ...repeated(5, model.constants.map(tensorProto)),
-    ...repeated(11, model.inputs.map(valueInfoProto)),
-    ...repeated(12, model.outputs.map(valueInfoProto))
-  ]
-  const pairs = (entries: Record<string, string | number>): Field[][] =>
-    Object.entries(entries).map(([key, value]) => once({ 1: key, 2: value }))
-  const fields = [
-    ...once({ 1: IR_VERSION, 2: 'Margin', 6: model.description, 7: graph }),
-    ...repeated(8, pairs(OPERATOR_SETS)),
-    ...repeated(14, pairs(model.metadata))
-  ]
-  return write(protobuf.Writer.create(), fields).finish()
+  const graph = message('graph', {
+    node: model.nodes.map(nodeProto),
+    name: 'margin',
+    initializer: model.constants.map(tensorProto),
+    input: model.inputs.map(valueInfoProto),
+    output: model.outputs.map(valueInfoProto)
+  })
+  const modelProto = message('model', {
+    irVersion: IR_VERSION,
+    producerName: 'Margin',
+    docString: model.description,
+    graph,
+    opsetImport: Object.entries(OPERATOR_SETS).map(([domain, version]) =>
+      message('operatorSet', { domain, version })
+    ),
+    metadataProps: Object.entries(model.metadata).map(([key, value]) =>
+      message('metadataEntry', { key, value })
+    )
+  })
+  return writeMessage(protobuf.Writer.create(), modelProto).finish()
 }

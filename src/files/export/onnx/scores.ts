@@ -6,25 +6,27 @@ import type { Svm } from '#core/svm/svm'
 import { vectorGroups, type WeightedVector } from '../layout'
 import type { Graph, Value } from './graph'
 
-/** The dot products of every row with every point, rows × points. */
-function dots(graph: Graph, rows: Value, points: Float64Array[]): Value {
+/** Gives the dot product of every row with every point, as rows × points. */
+function dotProducts(graph: Graph, rows: Value, points: Float64Array[]): Value {
   const values = new Float64Array(points[0].length * points.length)
-  points.forEach((point, index) =>
-    point.forEach((value, column) => (values[column * points.length + index] = value))
-  )
+  for (const [index, point] of points.entries()) {
+    for (let column = 0; column < point.length; column++)
+      values[column * points.length + index] = point[column]
+  }
   return graph.apply('MatMul', [rows, graph.doubles(values, [points[0].length, points.length])])
 }
 
-/** ‖x‖² − 2 x·z + ‖z‖², about the points' own mean, so that a large offset in unscaled data costs no digits. */
+/** Gives ‖x‖² − 2 x·z + ‖z‖². Both are centred on the points' mean, so that an offset in unscaled data costs no digits. */
 function squaredDistances(graph: Graph, rows: Value, points: Float64Array[]): Value {
   const mean = points[0].map(
     (_, column) => points.reduce((sum, point) => sum + point[column], 0) / points.length
   )
   const centredPoints = points.map((point) => point.map((value, column) => value - mean[column]))
   const centred = graph.apply('Sub', [rows, graph.doubles(mean)])
-  const cross = graph.apply('Mul', [dots(graph, centred, centredPoints), -2])
+  const cross = graph.apply('Mul', [dotProducts(graph, centred, centredPoints), -2])
   const rowSquares = graph.sum(graph.apply('Mul', [centred, centred]), 1, true)
   const pointSquares = graph.doubles(centredPoints.map((point) => dot(point, point)))
+  // Rounding can leave a distance just below 0, which has no root.
   return graph.apply('Abs', [graph.apply('Add', [graph.apply('Add', [cross, rowSquares]), pointSquares])])
 }
 
@@ -34,7 +36,7 @@ function kernelValues(graph: Graph, rows: Value, { kernel }: Svm, points: Float6
     const distances = kernel.kind === 'rbf' ? squares : graph.apply('Sqrt', [squares])
     return graph.apply('Exp', [graph.apply('Mul', [distances, -kernel.gamma])])
   }
-  const products = dots(graph, rows, points)
+  const products = dotProducts(graph, rows, points)
   if (kernel.kind === 'linear') return products
   const inner = graph.apply('Add', [graph.apply('Mul', [products, kernel.gamma]), kernel.coef0])
   return kernel.kind === 'polynomial'
@@ -42,32 +44,37 @@ function kernelValues(graph: Graph, rows: Value, { kernel }: Svm, points: Float6
     : graph.apply('Tanh', [inner])
 }
 
+/** Gives each machine's Σ aᵢ k(vᵢ, x), as rows × machines. */
 function kernelSums(graph: Graph, rows: Value, predictor: Predictor): Value {
   const { svm } = predictor
   const groups = vectorGroups(predictor)
-  const size = groups.length
-  const sumsOf = (group: WeightedVector[]): Value => {
+  const groupCount = groups.length
+  const sumByOpponent = (group: WeightedVector[]): Value => {
     // A regression whose tube holds every row has no support vectors.
-    if (group.length === 0) return dots(graph, rows, Array(size).fill(new Float64Array(svm.vectors.columns)))
+    if (group.length === 0) {
+      const origin = new Float64Array(svm.vectors.columns)
+      return dotProducts(graph, rows, Array(groupCount).fill(origin))
+    }
     const points = group.map(({ vector }) => matrixRow(svm.vectors, vector))
     const coefficients = group.flatMap((vector) => vector.coefficients)
     const kernels = kernelValues(graph, rows, svm, points)
-    return graph.apply('MatMul', [kernels, graph.doubles(coefficients, [group.length, size])])
+    return graph.apply('MatMul', [kernels, graph.doubles(coefficients, [group.length, groupCount])])
   }
-  const sums = graph.join(groups.map(sumsOf))
-  if (size === 1) return sums
+  // Column i × groupCount + j sums the vectors of class i, with their coefficients against class j.
+  const sums = graph.join(groups.map(sumByOpponent))
+  if (groupCount === 1) return sums
   const pairs = svm.machines.map(({ pair }) => pair ?? [0, 0])
-  const first = pairs.map(([i, j]) => i * size + j)
-  const second = pairs.map(([i, j]) => j * size + i)
-  return graph.apply('Add', [graph.columns(sums, first), graph.columns(sums, second)])
+  const negativeSides = pairs.map(([i, j]) => i * groupCount + j)
+  const positiveSides = pairs.map(([i, j]) => j * groupCount + i)
+  return graph.apply('Add', [graph.columns(sums, negativeSides), graph.columns(sums, positiveSides)])
 }
 
-/** Rows × machines. */
+/** Gives the scores, as rows × machines. */
 export function machineScores(graph: Graph, rows: Value, predictor: Predictor): Value {
   const { machines } = predictor.svm
   const weights = machines.map((machine) => machine.weights)
   const sums = weights.every((theta) => theta !== null)
-    ? dots(graph, rows, weights)
+    ? dotProducts(graph, rows, weights)
     : kernelSums(graph, rows, predictor)
   return graph.apply('Add', [sums, graph.field(machines, 'bias')])
 }

@@ -1,159 +1,246 @@
-// How each database takes a cell apart, whatever its column's type. Nothing here fails on a cell: what it cannot read is NULL.
+// How each database takes a cell apart, whatever its column's type.
+// Nothing here fails on a cell. What cannot be read is NULL.
 import { DAY } from '#core/table/parse-date'
 
-/** The three runs of digits in a date as text, and the milliseconds from midnight in UTC. */
+/** The three runs of digits in a date's text, and its time of day in milliseconds from midnight in UTC. */
 export interface DateParts {
   digits: [string, string, string]
   clock: string
 }
 
+/** Every argument and every result is a piece of SQL. */
 export interface CellFunctions {
   asText(column: string): string
-  /** The days since 1970 of a stored date, where its text might not be as in ISO 8601. */
-  storedDaysOr(column: string, ofText: string): string
+  /** Gives the days since 1970 of a stored date, whose text might not be as in ISO 8601. Other cells get `daysOfText`. */
+  storedDaysOr(column: string, daysOfText: string): string
   isText(column: string): string
   trim(text: string, characters: string): string
-  /** A space, a tab, the ends of a line and a no-break space. */
+  /** This text holds a space, a tab, both line endings and a no-break space. */
   padding: string
   /** Names some values for the body, so that each is written and computed once. */
   bind(alias: string, values: string[], body: (...names: string[]) => string): string
-  /** Of a text that is known to be a number. */
+  /** Converts a text that is known to be a number. */
   toDouble(text: string): string
-  /** A stored number, or text such as -1.5e3. */
+  /** Reads a stored number, or text such as -1.5e3. */
   plainNumber(column: string): string
-  /** Whether a text is as 1,234.5 or 1234.5. */
+  /** Tests whether a text is written like 1,234.5 or 1234.5. */
   isGrouped(text: string): string
-  /** The body's value for a text such as 2024-03-28T14:05:00+01:00 or 3/28/24 2:05 PM, and else NULL. */
+  /** Gives the body's value for a text such as 2024-03-28T14:05:00+01:00 or 3/28/24 2:05 PM, and else NULL. */
   withDateParts(text: string, body: (parts: DateParts) => string): string
-  /** The days from 1970 to the start of a month. */
+  /** Counts the days from 1970 to the start of a month. */
   monthStart(year: string, month: string): string
 }
 
-const HOUR = DAY / 24
+/** These clauses keep a planner from pasting a subquery's expressions into every place that uses them. */
+export const SQLITE_FENCE = 'LIMIT -1 OFFSET 0'
+export const POSTGRESQL_FENCE = 'OFFSET 0'
 
-function subquery(fence: string): CellFunctions['bind'] {
-  return (alias, values, body) =>
-    `(SELECT ${body(...values.map((_, at) => `${alias}.v${at}`))} FROM (SELECT ${values.map((value, at) => `${value} AS v${at}`).join(', ')} ${fence}) AS ${alias})`
+/** SQLite counts days as Julian day numbers. */
+export const JULIAN_DAY_OF_1970 = 2440587.5
+const JULIAN_DAY_OF_2000 = 2451544.5
+
+const HOUR = DAY / 24
+const MINUTE = HOUR / 60
+
+const defineValues = (values: string[]): string => values.map((value, at) => `${value} AS v${at}`).join(', ')
+const namesOfValues = (alias: string, values: string[]): string[] => values.map((_, at) => `${alias}.v${at}`)
+
+function bindInSubquery(fence: string): CellFunctions['bind'] {
+  return (alias, values, body) => {
+    const result = body(...namesOfValues(alias, values))
+    return `(SELECT ${result} FROM (SELECT ${defineValues(values)} ${fence}) AS ${alias})`
+  }
 }
 
-/** What 12 AM and 2 PM add to their hours. */
-const halfDay = (half: string, hour: string): string =>
-  `CASE ${half} WHEN 'AM' THEN ${hour} % 12 - ${hour} WHEN 'PM' THEN ${hour} % 12 + 12 - ${hour} ELSE 0 END * ${HOUR}`
+/** Gives the milliseconds that AM or PM adds to an hour, such as −12 hours for 12 AM and 12 hours for 2 PM. */
+function amPmShift(suffix: string, hour: string): string {
+  return `CASE ${suffix} WHEN 'AM' THEN ${hour} % 12 - ${hour} WHEN 'PM' THEN ${hour} % 12 + 12 - ${hour} ELSE 0 END * ${HOUR}`
+}
 
-const sqliteBind = subquery('LIMIT -1 OFFSET 0')
+// SQLite
 
-/** SQLite has no regular expressions, so it peels off one run of digits after another. */
+const sqliteBind = bindInSubquery(SQLITE_FENCE)
+
+/** Gives the milliseconds from midnight in UTC. `time` is such as 2:05 or 14:05+01, and `ending` may end in AM or PM. */
+function sqliteClock(time: string, ending: string): string {
+  const leadingZero = `iif(${time} GLOB '?:*', '0', '')`
+  const offsetMinutes = `iif(${time} GLOB '*[-+]??', ':00', '')`
+  const days = `julianday('2000-01-01 ' || ${leadingZero} || ${time} || ${offsetMinutes}) - ${JULIAN_DAY_OF_2000}`
+  const shift = amPmShift(`upper(substr(${ending}, -2))`, `CAST(${time} AS integer)`)
+  return `round((${days}) * ${DAY}) + ${shift}`
+}
+
+/**
+ * SQLite has no regular expressions, so this peels off one run of digits after another. For "3/28/24 2:05 PM", what is
+ * left after each run is "/28/24 2:05 PM", "/24 2:05 PM" and " 2:05 PM".
+ */
 function sqliteDateParts(text: string, body: (parts: DateParts) => string): string {
-  const afterDigits = (rest: string): string => `ltrim(${rest}, '0123456789')`
-  const first = afterDigits('cell.v0')
-  const second = afterDigits(`substr(${first}, 2)`)
-  const third = afterDigits(`substr(${second}, 2)`)
-  return sqliteBind('cell', [text], (all) =>
-    sqliteBind(
+  const skipDigits = (rest: string): string => `ltrim(${rest}, '0123456789')`
+  const skipMark = (rest: string): string => `substr(${rest}, 2)`
+  const digitsBetween = (rest: string, nextRest: string): string =>
+    `substr(${rest}, 2, length(${rest}) - length(${nextRest}) - 1)`
+
+  return sqliteBind('cell', [text], (cell) => {
+    const afterFirst = skipDigits(cell)
+    const afterSecond = skipDigits(skipMark(afterFirst))
+    const afterThird = skipDigits(skipMark(afterSecond))
+    const bareTime = `rtrim(upper(ltrim(${afterThird}, 'T, ')), 'APM ')`
+    return sqliteBind(
       'rests',
-      [first, second, third, `rtrim(upper(ltrim(${third}, 'T, ')), 'APM ')`],
-      (a, b, c, time) => {
-        const between = (from: string, to: string): string =>
-          `substr(${from}, 2, length(${from}) - length(${to}) - 1)`
-        const full = `iif(${time} GLOB '?:*', '0', '') || ${time} || iif(${time} GLOB '*[-+]??', ':00', '')`
-        const clock = `round((julianday('2000-01-01 ' || ${full}) - 2451544.5) * ${DAY}) + ${halfDay(`upper(substr(${c}, -2))`, `CAST(${time} AS integer)`)}`
-        const digits: DateParts['digits'] = [
-          `substr(${all}, 1, length(${all}) - length(${a}))`,
-          between(a, b),
-          between(b, c)
-        ]
-        const parted = `(${c} = '' OR ${c} GLOB '[T ][0-9]*' OR ${c} GLOB ', [0-9]*')`
-        return `CASE WHEN ${a} GLOB '[-/.]*' AND substr(${a}, 1, 1) = substr(${b}, 1, 1) AND ${parted} THEN ${body({ digits, clock })} END`
+      [afterFirst, afterSecond, afterThird, bareTime],
+      (rest1, rest2, rest3, time) => {
+        const firstDigits = `substr(${cell}, 1, length(${cell}) - length(${rest1}))`
+        const result = body({
+          digits: [firstDigits, digitsBetween(rest1, rest2), digitsBetween(rest2, rest3)],
+          clock: sqliteClock(time, rest3)
+        })
+        const marksMatch = `${rest1} GLOB '[-/.]*' AND substr(${rest1}, 1, 1) = substr(${rest2}, 1, 1)`
+        const endsOrHasTime = `(${rest3} = '' OR ${rest3} GLOB '[T ][0-9]*' OR ${rest3} GLOB ', [0-9]*')`
+        return `CASE WHEN ${marksMatch} AND ${endsOrHasTime} THEN ${result} END`
       }
     )
-  )
+  })
 }
 
 export const sqliteCells: CellFunctions = {
   asText: (column) => `CAST(${column} AS text)`,
-  storedDaysOr: (_, ofText) => ofText,
+  storedDaysOr: (_column, daysOfText) => daysOfText,
   isText: (column) => `typeof(${column}) = 'text'`,
   trim: (text, characters) => `trim(${text}, ${characters})`,
   padding: 'char(32, 9, 10, 13, 160)',
   bind: sqliteBind,
   toDouble: (text) => `CAST(${text} AS real)`,
-  // A cast alone would read the text 'NA' as 0.
-  plainNumber: (column) =>
-    `CASE WHEN ${column} = CAST(${column} AS numeric) AND abs(CAST(${column} AS real)) < 9e999 THEN CAST(${column} AS real) END`,
-  isGrouped: (text) =>
-    `${text} GLOB '*[0-9]' AND ${text} NOT GLOB '*[^0-9,.]*' AND ${text} NOT GLOB '*.*[,.]*' AND (${text} NOT GLOB '*,*' OR ${text} NOT GLOB '0*' AND ${text} || '.' GLOB printf('%,d.*', replace(${text}, ',', '')))`,
+  plainNumber(column) {
+    const number = `CAST(${column} AS real)`
+    // A cast alone would read the text 'NA' as 0. The literal 9e999 is infinity.
+    return `CASE WHEN ${column} = CAST(${column} AS numeric) AND abs(${number}) < 9e999 THEN ${number} END`
+  },
+  isGrouped(text) {
+    const endsInDigit = `${text} GLOB '*[0-9]'`
+    const hasOnlyDigitsAndMarks = `${text} NOT GLOB '*[^0-9,.]*'`
+    const hasNoMarkAfterPoint = `${text} NOT GLOB '*.*[,.]*'`
+    // The commas are in their places if SQLite, grouping the whole part itself, writes the same.
+    const groupsOfThree = `${text} NOT GLOB '0*' AND ${text} || '.' GLOB printf('%,d.*', replace(${text}, ',', ''))`
+    const commasAreInPlace = `(${text} NOT GLOB '*,*' OR ${groupsOfThree})`
+    return [endsInDigit, hasOnlyDigitsAndMarks, hasNoMarkAfterPoint, commasAreInPlace].join(' AND ')
+  },
   withDateParts: sqliteDateParts,
-  monthStart: (year, month) => `julianday(printf('%04d-%02d-01', ${year}, ${month})) - 2440587.5`
+  monthStart: (year, month) => `julianday(printf('%04d-%02d-01', ${year}, ${month})) - ${JULIAN_DAY_OF_1970}`
 }
 
-/** PostgreSQL fails on an exponent beyond those of a double. */
-const PLAIN = '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-2]?[0-9]{1,2}|[eE]-3[01][0-9])? *$'
-const GROUPED = '^([0-9]*[.]?[0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+([.][0-9]+)?)$'
-const DATE_GROUPS = 11
-const DATE =
-  '^([0-9]{1,4})([-/.])([0-9]{1,2})[-/.]([0-9]{1,4})' +
-  '(?:(?:T|,? +)([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9](?:[.][0-9]+)?))? ?([AP]M)?(?:Z|([-+])([01][0-9]):?([0-5][0-9])?)?)?$'
+// The regular expressions that PostgreSQL and Spark share
 
-/** `group` gives one of those of `DATE`, or NULL. */
-function matchedDate(group: (number: number) => string, toDouble: (text: string) => string): DateParts {
-  const part = (number: number): string => toDouble(`coalesce(${group(number)}, '0')`)
-  const offset = `(${part(10)} * 60 + ${part(11)}) * CASE ${group(9)} WHEN '-' THEN -1 ELSE 1 END`
+/** The exponent is limited, since PostgreSQL fails on one beyond those of a double. */
+const PLAIN_NUMBER = '^ *[-+]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-2]?[0-9]{1,2}|[eE]-3[01][0-9])? *$'
+const GROUPED_NUMBER = '^([0-9]*[.]?[0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+([.][0-9]+)?)$'
+const CALENDAR_DAY = '([0-9]{1,4})([-/.])([0-9]{1,2})[-/.]([0-9]{1,4})'
+const TIME_OF_DAY = '([01]?[0-9]|2[0-3]):([0-5][0-9])(?::([0-5][0-9](?:[.][0-9]+)?))? ?([AP]M)?'
+const TIME_ZONE = '(?:Z|([-+])([01][0-9]):?([0-5][0-9])?)?'
+const DATE = `^${CALENDAR_DAY}(?:(?:T|,? +)${TIME_OF_DAY}${TIME_ZONE})?$`
+/** These are the groups that `DATE` captures, in their order. */
+const DATE_GROUPS = [
+  'first',
+  'mark',
+  'second',
+  'third',
+  'hours',
+  'minutes',
+  'seconds',
+  'amPm',
+  'zoneSign',
+  'zoneHours',
+  'zoneMinutes'
+] as const
+
+type DateGroup = (typeof DATE_GROUPS)[number]
+
+/** `groupAt` gives what a group of `DATE` captured, or NULL. It counts the groups from 0. */
+function partsOfMatch(groupAt: (index: number) => string, toDouble: (text: string) => string): DateParts {
+  const group = (name: DateGroup): string => groupAt(DATE_GROUPS.indexOf(name))
+  const number = (name: DateGroup): string => toDouble(`coalesce(${group(name)}, '0')`)
+  const zoneSign = `CASE ${group('zoneSign')} WHEN '-' THEN -1 ELSE 1 END`
+  const zoneOffset = `(${number('zoneHours')} * 60 + ${number('zoneMinutes')}) * ${zoneSign}`
+  const minutes = `${number('hours')} * 60 + ${number('minutes')} - ${zoneOffset}`
+  const shift = amPmShift(group('amPm'), `CAST(${group('hours')} AS integer)`)
   return {
-    digits: [group(1), group(3), group(4)],
-    clock: `(${part(5)} * 60 + ${part(6)} - ${offset}) * 60000 + round(${part(7)} * 1000) + ${halfDay(group(8), `CAST(${group(5)} AS integer)`)}`
+    digits: [group('first'), group('second'), group('third')],
+    clock: `(${minutes}) * ${MINUTE} + round(${number('seconds')} * 1000) + ${shift}`
   }
 }
 
-const postgresqlBind = subquery('OFFSET 0')
-const postgresqlDouble = (text: string): string => `CAST(${text} AS float8)`
+// PostgreSQL
 
-const isOfType = (column: string, types: string): string =>
+const postgresqlBind = bindInSubquery(POSTGRESQL_FENCE)
+const postgresqlDouble = (text: string): string => `CAST(${text} AS float8)`
+const postgresqlText = (column: string): string => `CAST(${column} AS text)`
+
+const hasType = (column: string, types: string): string =>
   `pg_typeof(${column}) = ANY ('{${types}}'::regtype[])`
-const finite = (value: string): string => `nullif(nullif(nullif(${value}, 'NaN'), 'Infinity'), '-Infinity')`
-const isoText = (column: string): string => `(to_jsonb(${column}) #>> '{}')`
-const epochDays = (column: string, type: string): string =>
-  finite(`${postgresqlDouble(`extract(epoch FROM CAST(${isoText(column)} AS ${type}))`)} / 86400`)
+const finiteOrNull = (value: string): string =>
+  `nullif(nullif(nullif(${value}, 'NaN'), 'Infinity'), '-Infinity')`
+
+/** JSON writes a date as in ISO 8601, whatever the connection's date style. */
+function storedDays(column: string, type: 'timestamp' | 'timestamptz'): string {
+  const isoText = `(to_jsonb(${column}) #>> '{}')`
+  const seconds = postgresqlDouble(`extract(epoch FROM CAST(${isoText} AS ${type}))`)
+  return finiteOrNull(`${seconds} / ${DAY / 1000}`)
+}
 
 /** A cast through text compiles for a column of any type. Stored values skip the regular expressions, which are slow. */
 export const postgresqlCells: CellFunctions = {
-  asText: (column) => `CAST(${column} AS text)`,
-  storedDaysOr: (column, ofText) =>
-    `CASE WHEN ${isOfType(column, 'date,timestamp')} THEN ${epochDays(column, 'timestamp')} WHEN ${isOfType(column, 'timestamptz')} THEN ${epochDays(column, 'timestamptz')} ELSE ${ofText} END`,
-  isText: (column) => isOfType(column, 'text,varchar,bpchar'),
+  asText: postgresqlText,
+  storedDaysOr(column, daysOfText) {
+    const withoutZone = `WHEN ${hasType(column, 'date,timestamp')} THEN ${storedDays(column, 'timestamp')}`
+    const withZone = `WHEN ${hasType(column, 'timestamptz')} THEN ${storedDays(column, 'timestamptz')}`
+    return `CASE ${withoutZone} ${withZone} ELSE ${daysOfText} END`
+  },
+  isText: (column) => hasType(column, 'text,varchar,bpchar'),
   trim: (text, characters) => `btrim(${text}, ${characters})`,
   padding: String.raw`E' \t\n\r\u00a0'`,
   bind: postgresqlBind,
   toDouble: postgresqlDouble,
-  plainNumber: (column) =>
-    `CASE WHEN ${isOfType(column, 'float8,float4,int8,int4,int2,numeric')} OR CAST(${column} AS text) ~ '${PLAIN}' THEN ${finite(postgresqlDouble(`CAST(${column} AS text)`))} END`,
-  isGrouped: (text) => `${text} ~ '${GROUPED}'`,
+  plainNumber(column) {
+    const text = postgresqlText(column)
+    const isStoredNumber = hasType(column, 'float8,float4,int8,int4,int2,numeric')
+    return `CASE WHEN ${isStoredNumber} OR ${text} ~ '${PLAIN_NUMBER}' THEN ${finiteOrNull(postgresqlDouble(text))} END`
+  },
+  isGrouped: (text) => `${text} ~ '${GROUPED_NUMBER}'`,
   withDateParts: (text, body) =>
     postgresqlBind('found', [`regexp_match(upper(${text}), '${DATE}')`], (groups) =>
-      body(matchedDate((number) => `${groups}[${number}]`, postgresqlDouble))
+      body(partsOfMatch((index) => `${groups}[${index + 1}]`, postgresqlDouble))
     ),
   monthStart: (year, month) => `make_date(${year}, ${month}, 1) - DATE '1970-01-01'`
 }
 
-const sparkBind: CellFunctions['bind'] = (alias, values, body) =>
-  `transform(array(struct(${values.map((value, at) => `${value} AS v${at}`).join(', ')})), ${alias} -> ${body(...values.map((_, at) => `${alias}.v${at}`))})[0]`
+// Spark
+
+/** The values become an array of one item, and the body a lambda over it. */
+const sparkBind: CellFunctions['bind'] = (alias, values, body) => {
+  const result = body(...namesOfValues(alias, values))
+  return `transform(array(struct(${defineValues(values)})), ${alias} -> ${result})[0]`
+}
 const sparkDouble = (text: string): string => `try_cast(${text} AS double)`
+const sparkText = (column: string): string => `CAST(${column} AS string)`
 
 export const sparkCells: CellFunctions = {
-  asText: (column) => `CAST(${column} AS string)`,
-  storedDaysOr: (_, ofText) => ofText,
+  asText: sparkText,
+  storedDaysOr: (_column, daysOfText) => daysOfText,
   isText: (column) => `typeof(${column}) RLIKE 'string|char'`,
   trim: (text, characters) => `btrim(${text}, ${characters})`,
   padding: String.raw`' \t\n\r\u00a0'`,
   bind: sparkBind,
   toDouble: sparkDouble,
-  plainNumber: (column) =>
-    `CASE WHEN CAST(${column} AS string) RLIKE '${PLAIN}' THEN ${sparkDouble(`CAST(${column} AS string)`)} END`,
-  isGrouped: (text) => `${text} RLIKE '${GROUPED}'`,
-  withDateParts: (text, body) => {
-    const joined = Array.from({ length: DATE_GROUPS }, (_, at) => `$${at + 1}`).join('|')
-    const groups = `CASE WHEN upper(${text}) RLIKE '${DATE}' THEN split(regexp_replace(upper(${text}), '${DATE}', '${joined}'), '[|]') END`
-    return sparkBind('found', [groups], (found) =>
-      body(matchedDate((number) => `nullif(${found}[${number - 1}], '')`, sparkDouble))
+  plainNumber(column) {
+    const text = sparkText(column)
+    return `CASE WHEN ${text} RLIKE '${PLAIN_NUMBER}' THEN ${sparkDouble(text)} END`
+  },
+  isGrouped: (text) => `${text} RLIKE '${GROUPED_NUMBER}'`,
+  withDateParts(text, body) {
+    // To get all the groups from one match, the text is replaced by them with bars between, and then split at the bars.
+    const replacement = DATE_GROUPS.map((_, index) => `$${index + 1}`).join('|')
+    const split = `split(regexp_replace(upper(${text}), '${DATE}', '${replacement}'), '[|]')`
+    return sparkBind('found', [`CASE WHEN upper(${text}) RLIKE '${DATE}' THEN ${split} END`], (groups) =>
+      body(partsOfMatch((index) => `nullif(${groups}[${index}], '')`, sparkDouble))
     )
   },
   monthStart: (year, month) => `datediff(make_date(${year}, ${month}, 1), DATE '1970-01-01')`

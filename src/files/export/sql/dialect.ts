@@ -1,37 +1,55 @@
+// All that differs between SQLite, PostgreSQL and Spark. How each reads a cell is in cell-functions.ts.
 import type { SqlDialect } from '#presentation/model-formats'
-import { type CellFunctions, postgresqlCells, sparkCells, sqliteCells } from './cell-functions'
+import {
+  type CellFunctions,
+  JULIAN_DAY_OF_1970,
+  POSTGRESQL_FENCE,
+  postgresqlCells,
+  sparkCells,
+  SQLITE_FENCE,
+  sqliteCells
+} from './cell-functions'
 
-export type Named = [name: string, expression: string]
+export type NamedColumn = [name: string, expression: string]
 
-/** One step of the computation for one row. It sees the step before it, under that one's alias. */
+/** One step of the computation for one row. It sees only the step before it, under that one's alias, and the table. */
 export interface Layer {
   alias: string
-  columns: Named[]
-  /** A table that the step before is crossed with. */
+  columns: NamedColumn[]
+  /** The step before is crossed with this table. */
   crossedWith?: string
 }
 
-/** All that differs between databases. */
+/** The query's outputs, and any further layers that they need. */
+export interface OutputLayers {
+  layers: Layer[]
+  outputs: string[]
+}
+
 export interface Dialect extends CellFunctions {
   identifier(name: string): string
   text(value: string): string
-  /** A literal that is computed with in double precision. */
+  /** Prints a literal that the database computes with in double precision. */
   number(value: number): string
-  /** Of whole days since 1970. */
+  /** Takes a part of a date, which is given as whole days since 1970. */
   datePart(part: 'month' | 'year', days: string): string
+  /** These two name the functions that pick the largest and the smallest of their arguments. */
   greatest: string
   least: string
-  /** One of a support vector's numbers, within the columns given to `forEachVector`. */
+  /** Makes a layer that computes the columns once for each support vector. */
+  forEachVector(vectors: number[][], columns: NamedColumn[]): Layer
+  /** Names one of a support vector's cells, within the columns that are given to `forEachVector`. */
   vectorCell(index: number): string
-  forEachVector(vectors: number[][], columns: Named[]): Layer
-  /** The sum over the layer above of an expression, which `column` lets name that layer's columns. */
+  /** Sums an expression over the layer of `forEachVector`. The expression names that layer's columns with `column`. */
   sumOverVectors(expression: (column: (name: string) => string) => string): string
-  /** Every column of the table, called `source`, and then the outputs, which see the last layer. */
-  select(table: string, layers: Layer[], outputs: Named[]): string
+  /** Selects every column of the table, whose alias is `source`, and then the outputs, which see the last layer. */
+  select(table: string, layers: Layer[], outputs: NamedColumn[]): string
 }
 
 /** SQLite's oldest limit on a function's arguments is 127. */
-export const MOST_ARGUMENTS = 100
+export const MAX_ARGUMENTS = 100
+/** PostgreSQL allows a query 1,664 columns. */
+export const MAX_COLUMNS = 1600
 
 export function chunked<Item>(items: Item[], size: number): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
@@ -39,106 +57,133 @@ export function chunked<Item>(items: Item[], size: number): Item[][] {
   )
 }
 
-/** A statement cannot hold a NUL. */
+/** Quotes a text, and doubles the quotes within it. A NUL is replaced, since a statement cannot hold one. */
 function enclose(text: string, quote: string): string {
   return quote + text.replaceAll(quote, quote + quote).replaceAll('\0', '\ufffd') + quote
 }
 
-function list(columns: Named[]): string {
+function columnList(columns: NamedColumn[]): string {
   return columns.map(([name, expression]) => `  ${expression} AS ${name}`).join(',\n')
 }
 
-/** `fence` keeps the planner from pasting a step's expressions into every place that uses them. */
-function nested(layers: Layer[], fence: string): string {
-  return layers.reduce((inner, { alias, columns, crossedWith }) => {
-    const from = inner && `\nFROM ${inner}${crossedWith ? `\nCROSS JOIN ${crossedWith}` : ''}`
-    return `(SELECT\n${list(columns)}${from}\n${fence}) AS ${alias}`
-  }, '')
+/** Prints the start of the query, to which each dialect joins the layers in its own way. */
+function selectFromSource(table: string, outputs: NamedColumn[]): string {
+  return `SELECT\n  source.*,\n${columnList(outputs)}\nFROM ${table} AS source`
 }
 
+/** Prints the layers as subqueries, with the first one innermost. */
+function nestLayers(layers: Layer[], fence: string): string {
+  let inner = ''
+  for (const { alias, columns, crossedWith } of layers) {
+    const lines = ['SELECT', columnList(columns)]
+    if (inner) lines.push(`FROM ${inner}`)
+    if (crossedWith) lines.push(`CROSS JOIN ${crossedWith}`)
+    lines.push(fence)
+    inner = `(${lines.join('\n')}) AS ${alias}`
+  }
+  return inner
+}
+
+/** Prints a number so that it is not taken for an integer. */
 function decimal(value: number): string {
   return /[.e]/.test(String(value)) ? String(value) : `${value}.0`
 }
 
-function relational(
-  firstRow: (value: number) => string
-): Pick<Dialect, 'identifier' | 'vectorCell' | 'forEachVector' | 'sumOverVectors'> {
+/** Holds the support vectors in a VALUES table. Its first row settles the types, and so may be printed differently. */
+function vectorsAsValues(
+  printInFirstRow: (value: number) => string
+): Pick<Dialect, 'vectorCell' | 'forEachVector' | 'sumOverVectors'> {
   return {
-    identifier: (name) => enclose(name, '"'),
     vectorCell: (index) => `vectors.column${index + 1}`,
-    forEachVector: (vectors, columns) => {
-      const rows = vectors.map((row, index) => `  (${row.map(index === 0 ? firstRow : decimal).join(', ')})`)
+    forEachVector(vectors, columns) {
+      const rows = vectors.map((cells, index) => {
+        const print = index === 0 ? printInFirstRow : decimal
+        return `  (${cells.map(print).join(', ')})`
+      })
       return { alias: 'kernels', columns, crossedWith: `(VALUES\n${rows.join(',\n')}\n) AS vectors` }
     },
-    sumOverVectors: (expression) => `sum(${expression((name) => `kernels.${name}`)})`
+    sumOverVectors(expression) {
+      const term = expression((name) => `kernels.${name}`)
+      return `sum(${term})`
+    }
   }
 }
 
 const sqlite: Dialect = {
   ...sqliteCells,
-  ...relational(decimal),
+  ...vectorsAsValues(decimal),
+  identifier: (name) => enclose(name, '"'),
   text: (value) => enclose(value, "'"),
   number: decimal,
-  datePart: (part, days) =>
-    `CAST(strftime('${part === 'month' ? '%m' : '%Y'}', ${days} + 2440587.5) AS real)`,
+  datePart(part, days) {
+    const format = part === 'month' ? '%m' : '%Y'
+    return `CAST(strftime('${format}', ${days} + ${JULIAN_DAY_OF_1970}) AS real)`
+  },
   greatest: 'max',
   least: 'min',
-  // SQLite has no lateral join, but a table-valued function may see the row, and so hand over several values at once.
-  select: (table, layers, outputs) => {
-    const packed = chunked(outputs, MOST_ARGUMENTS).map(
-      (chunk) => `json_array(\n${chunk.map(([, expression]) => `  ${expression}`).join(',\n')})`
-    )
-    const unpacked = outputs.map(([name], index): Named => [
-      name,
-      `json_extract(scored.value, '$[${Math.floor(index / MOST_ARGUMENTS)}][${index % MOST_ARGUMENTS}]')`
-    ])
-    return `SELECT\n  source.*,\n${list(unpacked)}\nFROM ${table} AS source\nCROSS JOIN json_each((SELECT json_array(json_array(${packed.join(', ')}))\nFROM ${nested(layers, 'LIMIT -1 OFFSET 0')})) AS scored`
+  // SQLite has no lateral join, but a table-valued function such as json_each may see the row. So the outputs are packed
+  // into JSON, in chunks that one function call can take, and unpacked outside.
+  select(table, layers, outputs) {
+    const packedChunks = chunked(outputs, MAX_ARGUMENTS).map((chunk) => {
+      const items = chunk.map(([, expression]) => `  ${expression}`)
+      return `json_array(\n${items.join(',\n')})`
+    })
+    const packed = `SELECT json_array(json_array(${packedChunks.join(', ')}))\nFROM ${nestLayers(layers, SQLITE_FENCE)}`
+    const unpacked = outputs.map(([name], index): NamedColumn => {
+      const chunk = Math.floor(index / MAX_ARGUMENTS)
+      return [name, `json_extract(scored.value, '$[${chunk}][${index % MAX_ARGUMENTS}]')`]
+    })
+    return `${selectFromSource(table, unpacked)}\nCROSS JOIN json_each((${packed})) AS scored`
   }
 }
 
 const postgresql: Dialect = {
   ...postgresqlCells,
-  // A bare literal is a slow exact decimal, unless it meets a double: in VALUES, the one in the first row.
-  ...relational((value) => `CAST(${value} AS float8)`),
+  // A bare literal is a slow exact decimal, unless it meets a double. In VALUES, it meets the one in the first row.
+  ...vectorsAsValues((value) => `CAST(${value} AS float8)`),
+  identifier: (name) => enclose(name, '"'),
+  // A backslash means the same under every setting only in an E'…' string.
   text: (value) =>
-    value.includes('\\') ? `E${enclose(value.replaceAll('\\', '\\\\'), "'")}` : enclose(value, "'"),
+    value.includes('\\') ? 'E' + enclose(value.replaceAll('\\', '\\\\'), "'") : enclose(value, "'"),
   number: (value) => `(${value})::float8`,
   datePart: (part, days) =>
     `CAST(extract(${part} FROM DATE '1970-01-01' + CAST(${days} AS integer)) AS float8)`,
   greatest: 'greatest',
   least: 'least',
   select: (table, layers, outputs) =>
-    `SELECT\n  source.*,\n${list(outputs)}\nFROM ${table} AS source\nCROSS JOIN LATERAL ${nested(layers, 'OFFSET 0')}`
+    `${selectFromSource(table, outputs)}\nCROSS JOIN LATERAL ${nestLayers(layers, POSTGRESQL_FENCE)}`
 }
 
 const sparkNumber = (value: number): string => `${value}D`
 
-/** Spark plans a subquery for each row poorly, so the support vectors are an array and the steps lateral views. */
+/** Spark plans a subquery for each row poorly, so the support vectors are an array, and the layers are lateral views. */
 const spark: Dialect = {
   ...sparkCells,
   identifier: (name) => enclose(name, '`'),
-  // Spark fills in ${variables} before it parses, even within quotes.
-  text: (value) =>
-    `'${value.replace(/[\\']/g, '\\$&').replace(/[$\0]/g, (sign) => (sign === '$' ? '\\u0024' : '\\u0000'))}'`,
+  text(value) {
+    // Spark fills in ${variables} before it parses, even within quotes, so a dollar sign is escaped too.
+    const escaped = value.replace(/[\\']/g, '\\$&').replaceAll('$', '\\u0024').replaceAll('\0', '\\u0000')
+    return `'${escaped}'`
+  },
   number: sparkNumber,
   datePart: (part, days) => `${part}(date_add(DATE '1970-01-01', CAST(${days} AS int)))`,
   greatest: 'greatest',
   least: 'least',
   vectorCell: (index) => `vector[${index}]`,
-  forEachVector: (vectors, columns) => {
-    const rows = vectors.map((row) => `  array(${row.map(sparkNumber).join(', ')})`)
-    return {
-      alias: 'kernels',
-      columns: [['terms', `transform(array(\n${rows.join(',\n')}\n), vector -> struct(\n${list(columns)}))`]]
-    }
+  forEachVector(vectors, columns) {
+    const rows = vectors.map((cells) => `  array(${cells.map(sparkNumber).join(', ')})`)
+    const terms = `transform(array(\n${rows.join(',\n')}\n), vector -> struct(\n${columnList(columns)}))`
+    return { alias: 'kernels', columns: [['terms', terms]] }
   },
-  sumOverVectors: (expression) =>
-    `aggregate(kernels.terms, 0D, (total, term) -> total + ${expression((name) => `term.${name}`)})`,
-  select: (table, layers, outputs) => {
+  sumOverVectors(expression) {
+    const term = expression((name) => `term.${name}`)
+    return `aggregate(kernels.terms, 0D, (total, term) -> total + ${term})`
+  },
+  select(table, layers, outputs) {
     const views = layers.map(
-      ({ alias, columns }) => `LATERAL VIEW inline(array(struct(\n${list(columns)}\n))) ${alias}`
+      ({ alias, columns }) => `LATERAL VIEW inline(array(struct(\n${columnList(columns)}\n))) ${alias}`
     )
-    return `SELECT\n  source.*,\n${list(outputs)}\nFROM ${table} AS source\n${views.join('\n')}`
+    return [selectFromSource(table, outputs), ...views].join('\n')
   }
 }
 

@@ -1,7 +1,9 @@
-import { chunked, type Dialect, MOST_ARGUMENTS } from './dialect'
+// Small pieces of SQL that every dialect writes alike.
+import { chunked, type Dialect, MAX_ARGUMENTS } from './dialect'
 
-/** Each + deepens an expression by one, and SQLite stops at 1,000. Brackets keep the depth logarithmic. */
-const TERMS_IN_A_ROW = 24
+/** Each operator deepens an expression by one, and SQLite stops at 1,000. Brackets keep the depth logarithmic. */
+const MAX_CHAINED_TERMS = 24
+const MAX_TERMS_ON_ONE_LINE = 3
 
 export function columnOf(sql: Dialect, { name }: { name: string }): string {
   return `source.${sql.identifier(name)}`
@@ -11,22 +13,37 @@ export function trimmed(sql: Dialect, text: string): string {
   return sql.trim(text, sql.padding)
 }
 
+/** Gives a column's cell as text, without its padding. */
+export function trimmedText(sql: Dialect, column: string): string {
+  return trimmed(sql, sql.asText(column))
+}
+
 export function sum(terms: string[]): string {
-  if (terms.length > TERMS_IN_A_ROW) return sum(chunked(terms, TERMS_IN_A_ROW).map(sum))
-  return terms.length === 1 ? terms[0] : `(${terms.join(terms.length > 3 ? '\n    + ' : ' + ')})`
+  if (terms.length > MAX_CHAINED_TERMS) return sum(chunked(terms, MAX_CHAINED_TERMS).map(sum))
+  if (terms.length === 1) return terms[0]
+  const plus = terms.length > MAX_TERMS_ON_ONE_LINE ? '\n    + ' : ' + '
+  return `(${terms.join(plus)})`
+}
+
+export function concatenate(texts: string[]): string {
+  if (texts.length > MAX_CHAINED_TERMS) return concatenate(chunked(texts, MAX_CHAINED_TERMS).map(concatenate))
+  return `(${texts.join('\n    || ')})`
 }
 
 export function greatest(sql: Dialect, terms: string[]): string {
-  const ofChunk = (chunk: string[]): string => greatest(sql, chunk)
-  if (terms.length > MOST_ARGUMENTS) return greatest(sql, chunked(terms, MOST_ARGUMENTS).map(ofChunk))
+  if (terms.length > MAX_ARGUMENTS) {
+    const greatestByChunk = chunked(terms, MAX_ARGUMENTS).map((chunk) => greatest(sql, chunk))
+    return greatest(sql, greatestByChunk)
+  }
   return terms.length === 1 ? terms[0] : `${sql.greatest}(${terms.join(', ')})`
 }
 
-/** The result of the first arm whose value equals the subject. */
+/** Gives the result of the first arm whose key equals the subject. */
 export function lookUp(
   subject: string,
-  arms: [value: string | number, result: string | number][],
+  arms: [key: string | number, result: string | number][],
   otherwise: string | number
 ): string {
-  return `CASE ${subject} ${arms.map(([value, result]) => `WHEN ${value} THEN ${result}`).join(' ')} ELSE ${otherwise} END`
+  const branches = arms.map(([key, result]) => `WHEN ${key} THEN ${result}`)
+  return `CASE ${subject} ${branches.join(' ')} ELSE ${otherwise} END`
 }

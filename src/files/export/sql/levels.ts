@@ -1,70 +1,83 @@
-// A table's cell as one of a model's levels, as `predict` reads it.
+// Reads a table's cell as one of a model's levels, as `predict` does.
 import type { Expression } from '#core/features/expression'
-import { levelSpellings } from '../layout'
+import { levelSpellings, type Spelling } from '../layout'
 import type { Dialect } from './dialect'
 import { columnOf, lookUp, trimmed } from './expressions'
 
-type Arm = [text: string, value: number]
+type Arm = [key: string, result: string]
 
-/** SQLite's lower() leaves all but ASCII as it is. */
-function variants(text: string): string[] {
-  return /[^ -~]/.test(text) ? [text.toLowerCase(), text.toUpperCase()] : []
+/** If more keys than this share a result, as the pooled levels do, they are written as one IN list. */
+const MAX_SEPARATE_ARMS = 8
+
+const isAscii = (text: string): boolean => !/[^ -~]/.test(text)
+const looseKey = (text: string): string => text.trim().toLowerCase()
+const isPadded = ({ text }: Spelling): boolean => text !== text.trim()
+
+/** SQLite's lower() changes only ASCII letters, so other texts are listed in both cases. */
+function spellingVariants(text: string): string[] {
+  return isAscii(text) ? [] : [text.toLowerCase(), text.toUpperCase()]
 }
 
-/** The levels that share a number, as the pooled ones do, share a list. */
-function lookUpAmong(subject: string, arms: [key: string, result: string][], otherwise: string): string {
-  const lists = [...Map.groupBy(arms, ([, result]) => result)].filter(([, own]) => own.length > 8)
-  const listed = new Set(lists.map(([result]) => result))
-  const tests = lists.map(
-    ([result, own]) => `WHEN ${subject} IN (${own.map(([key]) => key).join(', ')}) THEN ${result}`
-  )
-  const rest = tests.length > 0 ? `CASE ${tests.join(' ')} ELSE ${otherwise} END` : otherwise
-  const single = arms.filter(([, result]) => !listed.has(result))
-  return single.length > 0 ? lookUp(subject, single, rest) : rest
-}
-
-export function levelNumber(
+/**
+ * Prints the number that stands for a cell's level. The cell is looked up as it is, then trimmed, and then also in lower
+ * case. `literal` prints a number.
+ */
+export function lookUpLevel(
   sql: Dialect,
-  node: Expression & { op: 'level' },
+  node: Extract<Expression, { op: 'level' }>,
   literal: (value: number) => string
 ): string {
-  const { otherwise } = node
-  const spellings = levelSpellings(node, variants)
-  const keyOf = (text: string): string => text.trim().replace(/[A-Z]/g, (letter) => letter.toLowerCase())
-  const byKey = Map.groupBy(spellings, ({ text }) => text.trim().toLowerCase())
-  // A marker is a gap only in its own case, and case or padding may be all that tells two levels apart.
-  const isExact = ({ text, isMissing: isGap }: (typeof spellings)[number]): boolean =>
-    (isGap && text !== '') ||
-    new Set(
-      byKey
-        .get(text.trim().toLowerCase())
-        ?.filter((other) => !other.isMissing)
-        .map(({ value }) => value)
-    ).size > 1
-  const differs = ({ text }: (typeof spellings)[number]): boolean =>
-    !!byKey.get(text.trim().toLowerCase())?.some(({ value }) => !Object.is(value, otherwise))
-  const needed = spellings.filter(differs)
-  const arms = (pairs: Arm[], printed: (text: string) => string): [string, string][] =>
-    [...new Map(pairs)].map(([text, value]) => [printed(text), literal(value)])
-  const exact = needed.filter(isExact).map(({ text, value }): Arm => [text, value])
-  const loose = needed
-    .filter((spelling) => !isExact(spelling))
-    .map(({ text, value }): Arm => [keyOf(text), value])
+  const { exact, loose } = splitSpellings(levelSpellings(node, spellingVariants), node.otherwise)
+  const armsFor = (spellings: Spelling[], printKey: (text: string) => string): Arm[] => {
+    const valueByKey = new Map(spellings.map(({ text, value }) => [printKey(text), value]))
+    return Array.from(valueByKey, ([key, value]) => [key, literal(value)])
+  }
+  const printLooseKey = (text: string): string => {
+    const key = text.trim().replace(/[A-Z]/g, (letter) => letter.toLowerCase())
+    // What lower() does beyond ASCII depends on the database, so the database must lower both sides.
+    return isAscii(key) ? sql.text(key) : `lower(${sql.text(key)})`
+  }
 
   const cell = `coalesce(${sql.asText(columnOf(sql, node.source))}, '')`
-  const bare = trimmed(sql, cell)
-  // What lower() does beyond ASCII depends on the database, so it is left to treat both sides alike.
-  const lowered = (text: string): string =>
-    /[^ -~]/.test(text) ? `lower(${sql.text(text)})` : sql.text(text)
-  const byCase = lookUpAmong(`lower(${bare})`, arms(loose, lowered), literal(otherwise))
-  const isPadded = ([text]: Arm): boolean => text !== text.trim()
-  const unpadded = lookUpAmong(
-    bare,
-    arms(
-      exact.filter((arm) => !isPadded(arm)),
-      sql.text
-    ),
-    byCase
+  const trimmedCell = trimmed(sql, cell)
+  const unpadded = exact.filter((spelling) => !isPadded(spelling))
+  const inLowerCase = lookUpWithLists(
+    `lower(${trimmedCell})`,
+    armsFor(loose, printLooseKey),
+    literal(node.otherwise)
   )
-  return lookUpAmong(cell, arms(exact.filter(isPadded), sql.text), unpadded)
+  const whenTrimmed = lookUpWithLists(trimmedCell, armsFor(unpadded, sql.text), inLowerCase)
+  return lookUpWithLists(cell, armsFor(exact.filter(isPadded), sql.text), whenTrimmed)
+}
+
+/** Tells the spellings that must match exactly from those that match in any case. It drops those that change nothing. */
+function splitSpellings(spellings: Spelling[], otherwise: number): { exact: Spelling[]; loose: Spelling[] } {
+  const byLooseKey = Map.groupBy(spellings, ({ text }) => looseKey(text))
+  const exact: Spelling[] = []
+  const loose: Spelling[] = []
+  for (const spelling of spellings) {
+    const similar = byLooseKey.get(looseKey(spelling.text)) ?? []
+    if (similar.every(({ value }) => Object.is(value, otherwise))) continue
+    // A marker such as NA means a missing value only in its own case.
+    const isMissingMarker = spelling.isMissing && spelling.text !== ''
+    // Case or padding may be all that tells two levels apart.
+    const levelValues = new Set(similar.filter(({ isMissing }) => !isMissing).map(({ value }) => value))
+    if (isMissingMarker || levelValues.size > 1) exact.push(spelling)
+    else loose.push(spelling)
+  }
+  return { exact, loose }
+}
+
+function lookUpWithLists(subject: string, arms: Arm[], otherwise: string): string {
+  const listedResults = new Set<string>()
+  const listArms: string[] = []
+  for (const [result, group] of Map.groupBy(arms, ([, result]) => result)) {
+    if (group.length <= MAX_SEPARATE_ARMS) continue
+    const keys = group.map(([key]) => key).join(', ')
+    listArms.push(`WHEN ${subject} IN (${keys}) THEN ${result}`)
+    listedResults.add(result)
+  }
+  const inLists = listArms.length > 0 ? `CASE ${listArms.join(' ')} ELSE ${otherwise} END` : otherwise
+  const separateArms = arms.filter(([, result]) => !listedResults.has(result))
+  return separateArms.length > 0 ? lookUp(subject, separateArms, inLists) : inLists
 }

@@ -7,11 +7,12 @@ import {
 } from '#core/features/source-column'
 import { dashes } from '#core/table/dashes'
 import { MISSING_MARKERS } from '#core/table/missing-markers'
-import { chunked, type Dialect } from './dialect'
-import { columnOf, trimmed } from './expressions'
-import { levelNumber } from './levels'
+import type { Dialect } from './dialect'
+import { columnOf, concatenate, trimmedText } from './expressions'
+import { lookUpLevel } from './levels'
 import { readValue } from './values'
 
+/** In a column of numbers or dates, these cells are plainly missing, and need no note. */
 const MISSING_AMONG_VALUES = [
   '',
   ...dashes,
@@ -23,33 +24,32 @@ const MISSING_AMONG_VALUES = [
   'unknown',
   ...MISSING_MARKERS
 ]
+const SEPARATOR = '; '
 
-function faultOf(sql: Dialect, source: LevelSource | ValueSource): [test: string, words: string] {
-  if (source.type === 'category') {
-    const known = [...knownLevels(source), ...(source.levels.includes(null) ? [null] : [])]
-    const values = new Map(known.map((level) => [level, 1]))
-    return [`${levelNumber(sql, { op: 'level', source, values, otherwise: 0 }, String)} = 0`, 'unseen level']
-  }
-  const gaps = new Set([...MISSING_AMONG_VALUES, ...(source.gaps ?? [])].map((gap) => gap.toLowerCase()))
-  const text = `lower(${trimmed(sql, sql.asText(columnOf(sql, source)))})`
-  return [
-    `${readValue(sql, source)} IS NULL AND ${text} NOT IN (${Array.from(gaps, sql.text).join(', ')})`,
-    `not read as a ${source.type}`
-  ]
-}
-
-/** In brackets, which keep the expression shallow. */
-function joined(texts: string[]): string {
-  return texts.length > 24 ? joined(chunked(texts, 24).map(joined)) : `(${texts.join('\n    || ')})`
-}
-
-/** As in "income: not read as a number; plan: unseen level", and empty for most rows. */
-export function noteOf(sql: Dialect, sources: SourceColumn[]): string {
+/** The note reads like "income: not read as a number; plan: unseen level". It is empty for most rows. */
+export function noteColumn(sql: Dialect, sources: SourceColumn[]): string {
   const parts = sources
     .filter((source) => source.type !== 'text')
     .map((source) => {
-      const [test, words] = faultOf(sql, source)
-      return `CASE WHEN ${test} THEN ${sql.text(`; ${source.name}: ${words}`)} ELSE '' END`
+      const test = source.type === 'category' ? isUnseenLevel(sql, source) : isUnreadable(sql, source)
+      const fault = source.type === 'category' ? 'unseen level' : `not read as a ${source.type}`
+      const note = sql.text(`${SEPARATOR}${source.name}: ${fault}`)
+      return `CASE WHEN ${test} THEN ${note} ELSE '' END`
     })
-  return `substr(${joined(parts)}, 3)`
+  // Every part starts with the separator, so the first one is cut off.
+  return `substr(${concatenate(parts)}, ${SEPARATOR.length + 1})`
+}
+
+function isUnseenLevel(sql: Dialect, source: LevelSource): string {
+  const values = new Map<string | null, number>(knownLevels(source).map((level) => [level, 1]))
+  if (source.levels.includes(null)) values.set(null, 1)
+  const isKnown = lookUpLevel(sql, { op: 'level', source, values, otherwise: 0 }, String)
+  return `${isKnown} = 0`
+}
+
+function isUnreadable(sql: Dialect, source: ValueSource): string {
+  const markers = [...MISSING_AMONG_VALUES, ...(source.gaps ?? [])].map((marker) => marker.toLowerCase())
+  const markerList = Array.from(new Set(markers), sql.text).join(', ')
+  const text = `lower(${trimmedText(sql, columnOf(sql, source))})`
+  return `${readValue(sql, source)} IS NULL AND ${text} NOT IN (${markerList})`
 }

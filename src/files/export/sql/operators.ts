@@ -1,16 +1,18 @@
-// The operators of core/features/operators.ts, NULL being a gap. Only those that a formula cannot nest repeat an operand.
+// The operators of core/features/operators.ts, with NULL for a missing value.
+// An operator that formulas can nest prints each operand only once, or the SQL would grow exponentially.
 import { type BinaryOperator, CLIP_LIMIT, type UnaryOperator } from '#core/features/operators'
 import type { Dialect } from './dialect'
 
-const LARGEST = 1e308
+const HUGE = 1e308
 
-const truth = (sql: Dialect, test: string): string =>
-  `CASE (${test}) WHEN true THEN ${sql.number(1)} WHEN false THEN ${sql.number(0)} END`
+/** Turns a condition into 1, 0 or NULL. */
+const asNumber = (sql: Dialect, condition: string): string =>
+  `CASE (${condition}) WHEN true THEN ${sql.number(1)} WHEN false THEN ${sql.number(0)} END`
 
-/** Databases differ in whether the least of a number and NULL is NULL. */
-function extreme(sql: Dialect, pick: string, never: number, operands: string[]): string {
-  const filled = operands.map((operand) => `coalesce(${operand}, ${sql.number(never)})`)
-  return `nullif(${pick}(${filled.join(', ')}), ${sql.number(never)})`
+/** Databases differ in whether the minimum of a number and NULL is NULL. So NULL becomes a `filler` that never wins. */
+function minOrMax(sql: Dialect, functionName: string, filler: number, operands: string[]): string {
+  const filled = operands.map((operand) => `coalesce(${operand}, ${sql.number(filler)})`)
+  return `nullif(${functionName}(${filled.join(', ')}), ${sql.number(filler)})`
 }
 
 export const unaryInSql: Record<UnaryOperator, (sql: Dialect, x: string) => string> = {
@@ -20,7 +22,7 @@ export const unaryInSql: Record<UnaryOperator, (sql: Dialect, x: string) => stri
   sqrt: (_, x) => `sqrt(${x})`,
   floor: (_, x) => `floor(${x})`,
   round: (_, x) => `round(${x})`,
-  isGap: (sql, x) => truth(sql, `${x} IS NULL`),
+  isMissing: (sql, x) => asNumber(sql, `${x} IS NULL`),
   signedLog: (_, x) => `(sign(${x}) * ln(1 + abs(${x})))`,
   softClip: (_, z) => `(${z} / sqrt(1 + ${z} * ${z} / ${CLIP_LIMIT ** 2}))`,
   month: (sql, days) => sql.datePart('month', days),
@@ -33,9 +35,9 @@ export const binaryInSql: Record<BinaryOperator, (sql: Dialect, a: string, b: st
   multiply: (_, a, b) => `(${a} * ${b})`,
   divide: (_, a, b) => `(${a} / nullif(${b}, 0))`,
   power: (_, a, b) => `power(${a}, ${b})`,
-  min: (sql, a, b) => extreme(sql, sql.least, LARGEST, [a, b]),
-  max: (sql, a, b) => extreme(sql, sql.greatest, -LARGEST, [a, b]),
-  less: (sql, a, b) => truth(sql, `${a} < ${b}`),
-  equal: (sql, a, b) => truth(sql, `${a} = ${b}`),
-  and: (sql, a, b) => truth(sql, `${a} <> 0 AND ${b} <> 0`)
+  min: (sql, a, b) => minOrMax(sql, sql.least, HUGE, [a, b]),
+  max: (sql, a, b) => minOrMax(sql, sql.greatest, -HUGE, [a, b]),
+  less: (sql, a, b) => asNumber(sql, `${a} < ${b}`),
+  equal: (sql, a, b) => asNumber(sql, `${a} = ${b}`),
+  and: (sql, a, b) => asNumber(sql, `${a} <> 0 AND ${b} <> 0`)
 }

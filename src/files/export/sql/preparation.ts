@@ -1,45 +1,107 @@
-// From a table's columns to the prepared ones. A one-hot block stays one column, holding the offset of its 1.
+// From a table's columns to the prepared ones. This prints the expressions of core/features/expression.ts.
+// A one-hot block stays one column, which holds the offset of its 1.
 import type { Expression, ValueInput } from '#core/features/expression'
-import { blocksOf, type Preparation, sourceColumns } from '#core/features/preparation'
+import {
+  type Block,
+  blocksOf,
+  type Feature,
+  type Preparation,
+  sourceColumns
+} from '#core/features/preparation'
 import type { ValueSource } from '#core/features/source-column'
-import { overSources } from '#core/formulas/compute'
+import { formulaInliner } from '#core/formulas/compute'
 import { missingNumbers } from '../layout'
-import type { Dialect, Layer, Named } from './dialect'
-import { levelNumber } from './levels'
+import type { Dialect, Layer, NamedColumn } from './dialect'
+import { lookUpLevel } from './levels'
 import { binaryInSql, unaryInSql } from './operators'
 import { readValue } from './values'
 
-function valueOf(sql: Dialect, source: ValueSource): string {
-  return missingNumbers(source).reduce(
-    (value, marker) => `nullif(${value}, ${sql.number(marker)})`,
-    readValue(sql, source)
+/** Names the column of the last layer that holds a block. */
+export function preparedColumn(blockIndex: number): string {
+  return `prepared.x${blockIndex}`
+}
+
+/**
+ * Gives up to three layers. `cells` reads each cell that formulas use, once. `inputs` works out each value that
+ * transforms use, once. `prepared` has one column for each block.
+ */
+export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] {
+  const inlineFormulas = formulaInliner(preparation)
+  const sources = new Map(sourceColumns(preparation).map((source) => [source.name, source]))
+  const cells = new SharedValues('cells')
+  const inputs = new SharedValues('inputs')
+  const readCell = ({ name }: ValueInput): string => readValueOrNull(sql, sources.get(name) as ValueSource)
+
+  function printFormula(expression: Expression): string {
+    const readSharedCell = (source: ValueInput): string => cells.share(readCell(source))
+    return inputs.share(printExpression(sql, inlineFormulas(expression), readSharedCell))
+  }
+
+  function printBlock(feature: Feature, { expression, oneHot }: Block): string {
+    const isComputed = !sources.has(feature.name)
+    if (isComputed && feature.type === 'category') return printFormula(expression)
+    // The offset of a level is printed as a plain integer.
+    if (oneHot && expression.op === 'level') return lookUpLevel(sql, expression, String)
+    return printExpression(sql, expression, (source) => {
+      if (isComputed) return printFormula({ op: 'value', source })
+      return feature.transforms ? inputs.share(readCell(source)) : readCell(source)
+    })
+  }
+
+  const values = preparation.features.flatMap((feature) =>
+    blocksOf(feature).map((block) => shiftAndScale(sql, printBlock(feature, block), block))
   )
+  const columns = values.map((value, index): NamedColumn => [`x${index}`, value])
+  return [...cells.layers(), ...inputs.layers(), { alias: 'prepared', columns }]
 }
 
-function line(sql: Dialect, value: string, x: number[], y: number[]): string {
-  const pieces = x.slice(1).map((to, at) => {
-    const slope = (y[at + 1] - y[at]) / (to - x[at])
-    return `WHEN ${value} < ${sql.number(to)} THEN ${sql.number(y[at])} + (${value} - ${sql.number(x[at])}) * ${sql.number(slope)}`
-  })
-  return `CASE WHEN ${value} <= ${sql.number(x[0])} THEN ${sql.number(y[0])} ${pieces.join(' ')} ELSE ${sql.number(y[y.length - 1])} END`
+/** Collects a layer with a column for each distinct expression, so that the next layer does not repeat it. */
+class SharedValues {
+  private readonly columnNames = new Map<string, string>()
+
+  constructor(private readonly alias: string) {}
+
+  /** Gives the name by which the next layer can read the expression's value. */
+  share(expression: string): string {
+    if (!this.columnNames.has(expression)) this.columnNames.set(expression, `v${this.columnNames.size}`)
+    return `${this.alias}.${this.columnNames.get(expression)}`
+  }
+
+  /** Gives the one layer, or none if nothing was shared. */
+  layers(): Layer[] {
+    const columns = Array.from(this.columnNames, ([expression, name]): NamedColumn => [name, expression])
+    return columns.length > 0 ? [{ alias: this.alias, columns }] : []
+  }
 }
 
-function print(sql: Dialect, node: Expression, read: (source: ValueInput) => string): string {
+function shiftAndScale(sql: Dialect, value: string, { shift, scale }: Block): string {
+  return shift === 0 && scale === 1 ? value : `(${value} - ${sql.number(shift)}) / ${sql.number(scale)}`
+}
+
+/** Reads a cell. A number that marked a missing value in training, such as −999, becomes NULL. */
+function readValueOrNull(sql: Dialect, source: ValueSource): string {
+  let value = readValue(sql, source)
+  for (const marker of missingNumbers(source)) value = `nullif(${value}, ${sql.number(marker)})`
+  return value
+}
+
+function printExpression(sql: Dialect, node: Expression, printValue: (source: ValueInput) => string): string {
   const literal = (value: number): string => (Number.isNaN(value) ? sql.toDouble('NULL') : sql.number(value))
-  const [a, b, c] = 'operands' in node ? node.operands.map((operand) => print(sql, operand, read)) : []
+  const [a, b, c] =
+    'operands' in node ? node.operands.map((operand) => printExpression(sql, operand, printValue)) : []
   switch (node.op) {
     case 'value':
-      return read(node.source)
+      return printValue(node.source)
     case 'level':
-      return levelNumber(sql, node, literal)
+      return lookUpLevel(sql, node, literal)
     case 'constant':
       return literal(node.value)
-    case 'fillGaps':
+    case 'fillMissing':
       return `coalesce(${a}, ${literal(node.value)})`
     case 'above':
       return `nullif(${sql.greatest}(${a}, ${literal(node.value)}), ${literal(node.value)})`
     case 'interpolate':
-      return line(sql, a, node.x, node.y)
+      return interpolate(sql, a, node.x, node.y)
     case 'unary':
       return unaryInSql[node.name](sql, a)
     case 'binary':
@@ -49,53 +111,12 @@ function print(sql: Dialect, node: Expression, read: (source: ValueInput) => str
   }
 }
 
-/**
- * The last has one column for each block. Before it, a value that transforms use many times is worked out once,
- * and before that, a cell that formulas use is read once.
- */
-export function preparedLayers(sql: Dialect, preparation: Preparation): Layer[] {
-  const rewrite = overSources(preparation)
-  const sources = new Map(sourceColumns(preparation).map((source) => [source.name, source]))
-  const read = ({ name }: ValueInput): string => valueOf(sql, sources.get(name) as ValueSource)
-  const cells = new SharedValues('cells')
-  const inputs = new SharedValues('inputs')
-  const computed = (expression: Expression): string =>
-    inputs.name(print(sql, rewrite(expression), (source) => cells.name(read(source))))
-  const columns = preparation.features.flatMap((feature) => {
-    const isComputed = !sources.has(feature.name)
-    const own = (source: ValueInput): string =>
-      isComputed
-        ? computed({ op: 'value', source })
-        : feature.transforms
-          ? inputs.name(read(source))
-          : read(source)
-    return blocksOf(feature).map(({ expression, shift, scale, oneHot }) => {
-      const value =
-        isComputed && feature.type === 'category'
-          ? computed(expression)
-          : oneHot && expression.op === 'level'
-            ? levelNumber(sql, expression, String)
-            : print(sql, expression, own)
-      return shift === 0 && scale === 1 ? value : `(${value} - ${sql.number(shift)}) / ${sql.number(scale)}`
-    })
-  })
-  const prepared: Layer = { alias: 'prepared', columns: columns.map((value, index) => [`x${index}`, value]) }
-  return [...cells.layers(), ...inputs.layers(), prepared]
-}
-
-/** A layer with a column for each distinct expression that the next one uses. */
-class SharedValues {
-  private readonly names = new Map<string, string>()
-
-  constructor(private readonly alias: string) {}
-
-  name(expression: string): string {
-    if (!this.names.has(expression)) this.names.set(expression, `v${this.names.size}`)
-    return `${this.alias}.${this.names.get(expression)}`
+function interpolate(sql: Dialect, value: string, x: number[], y: number[]): string {
+  const arms = [`WHEN ${value} <= ${sql.number(x[0])} THEN ${sql.number(y[0])}`]
+  for (let piece = 0; piece + 1 < x.length; piece++) {
+    const slope = (y[piece + 1] - y[piece]) / (x[piece + 1] - x[piece])
+    const height = `${sql.number(y[piece])} + (${value} - ${sql.number(x[piece])}) * ${sql.number(slope)}`
+    arms.push(`WHEN ${value} < ${sql.number(x[piece + 1])} THEN ${height}`)
   }
-
-  layers(): Layer[] {
-    const columns = Array.from(this.names, ([expression, name]): Named => [name, expression])
-    return columns.length > 0 ? [{ alias: this.alias, columns }] : []
-  }
+  return `CASE ${arms.join(' ')} ELSE ${sql.number(y[y.length - 1])} END`
 }

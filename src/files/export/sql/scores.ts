@@ -3,126 +3,174 @@ import { type Block, blocksOf } from '#core/features/preparation'
 import { UNSEEN } from '#core/features/source-column'
 import { matrixRow } from '#core/numeric/matrix'
 import type { Predictor } from '#core/pipeline/model'
-import { isRadial, type Kernel } from '#core/svm/kernel'
+import type { Kernel } from '#core/svm/kernel'
 import type { Machine } from '#core/svm/svm'
-import type { Ramp } from '#core/tasks/fitted-target'
+import type { Ramp } from '#core/tasks/rule-expression'
 import { vectorGroups } from '../layout'
-import type { Dialect, Layer, Named } from './dialect'
+import { type Dialect, type Layer, MAX_COLUMNS, type NamedColumn } from './dialect'
 import { lookUp, sum } from './expressions'
-import { preparedLayers } from './preparation'
-/** PostgreSQL fails on an underflow, where others give 0. e⁻²⁰⁰ is as good as 0, and safe to multiply. */
-const LEAST_EXPONENT = -200
-/** PostgreSQL allows a query 1,664 columns. */
-export const MOST_COLUMNS = 1600
+import { preparedColumn, preparedLayers } from './preparation'
+import { printRamp, type RuleInputs } from './rule-expression'
 
-/** The layers to compute first, and each machine's score in terms of the last. */
-export interface ScoreLayers {
+/** PostgreSQL fails on an underflow, where others give 0. e⁻²⁰⁰ is as good as 0, and safe to multiply. */
+const MIN_EXPONENT = -200
+
+/** The layers to compute first, and what the decision rule reads from the last of them. */
+interface ScoreLayers extends RuleInputs {
   layers: Layer[]
-  scores: string[]
-  /** For a model with ranges: the sum of the ramps that are on prepared columns. */
-  ramps?: string
 }
 
 type NonlinearKernel = Exclude<Kernel, { kind: 'linear' }>
 
-const prepared = (index: number): string => `prepared.x${index}`
+export function machineScores(sql: Dialect, predictor: Predictor): ScoreLayers {
+  const { kernel, vectors } = predictor.svm
+  const inner =
+    kernel.kind === 'linear' || vectors.rows === 0
+      ? linearScores(sql, predictor)
+      : kernelScores(sql, predictor, kernel)
+  const layers = [...preparedLayers(sql, predictor.preparation), ...inner.layers]
+  // With more linear machines than a query can have columns, each is written out where it is used.
+  if (inner.scores.length > MAX_COLUMNS) return { ...inner, layers }
+
+  const columns = inner.scores.map((score, index): NamedColumn => [`s${index}`, score])
+  if (inner.columnRamps) columns.push(['r', inner.columnRamps])
+  return {
+    layers: [...layers, { alias: 'machines', columns }],
+    scores: inner.scores.map((_, index) => `machines.s${index}`),
+    columnRamps: inner.columnRamps && 'machines.r'
+  }
+}
+
+function linearScores(sql: Dialect, { preparation, svm, range }: Predictor): ScoreLayers {
+  const blocks = preparation.features.flatMap(blocksOf)
+  return {
+    layers: [],
+    scores: svm.machines.map((machine) => linearScore(sql, blocks, machine)),
+    columnRamps: sumOfColumnRamps(sql, blocks, range?.ramps ?? [])
+  }
+}
 
 function linearScore(sql: Dialect, blocks: Block[], { weights, bias }: Machine): string {
   if (!weights) return sql.number(bias)
   const terms = blocks.map(({ start, width, oneHot }, index) => {
-    const own = Array.from(weights.subarray(start, start + width), sql.number)
-    return oneHot ? lookUp(prepared(index), [...own.entries()], 0) : `${own[0]} * ${prepared(index)}`
+    const blockWeights = Array.from(weights.subarray(start, start + width), sql.number)
+    const x = preparedColumn(index)
+    return oneHot ? lookUp(x, [...blockWeights.entries()], 0) : `${blockWeights[0]} * ${x}`
   })
   return sum([sql.number(bias), ...terms])
 }
 
-export function rampInSql(sql: Dialect, { from, to, weight }: Ramp, value: string): string {
-  const line = `(${value} - ${sql.number(from)}) / ${sql.number(to - from)}`
-  return `${sql.number(weight)} * ${sql.greatest}(${sql.number(0)}, ${sql.least}(${sql.number(1)}, ${line}))`
-}
-
-function columnRamps(sql: Dialect, blocks: Block[], { range }: Predictor): string | undefined {
-  const terms = (range?.ramps ?? []).flatMap(({ column, ...ramp }) => {
-    if (column === null) return []
+/** Sums the ramps of a prediction interval that read prepared columns. It gives null if there are none. */
+function sumOfColumnRamps(sql: Dialect, blocks: Block[], ramps: Ramp[]): string | null {
+  const terms: string[] = []
+  for (const ramp of ramps) {
+    const { column } = ramp
+    if (column === null) continue
     const index = blocks.findLastIndex(({ start }) => start <= column)
     const { oneHot, start } = blocks[index]
-    return rampInSql(
-      sql,
-      { ...ramp, column },
-      oneHot ? lookUp(prepared(index), [[column - start, 1]], 0) : prepared(index)
-    )
+    const input = oneHot ? lookUp(preparedColumn(index), [[column - start, 1]], 0) : preparedColumn(index)
+    terms.push(printRamp(sql, ramp, input))
+  }
+  return terms.length > 0 ? sum(terms) : null
+}
+
+/**
+ * Crosses the row with a table of the support vectors, and sums over those. A vector's cells are, in this order:
+ * - one for each block of prepared columns;
+ * - its coefficients `a0`, `a1` …, as `vectorGroups` arranges them;
+ * - with more than two classes, its class, `side`;
+ * - with ramps on prepared columns, a mark that is 1 for the first vector only. A layer sees only the one before it,
+ *   so the ramps' sum `r` is worked out beside that vector, and passed on as a sum over all of them.
+ */
+function kernelScores(sql: Dialect, predictor: Predictor, kernel: NonlinearKernel): ScoreLayers {
+  const { preparation, svm, range } = predictor
+  const blocks = preparation.features.flatMap(blocksOf)
+  const groups = vectorGroups(predictor)
+  const hasManyClasses = groups.length > 1
+  const columnRamps = sumOfColumnRamps(sql, blocks, range?.ramps ?? [])
+
+  const vectorRows = groups.flatMap((group, label) =>
+    group.map(({ vector, coefficients }, position) => {
+      const cells = [...cellsByBlock(blocks, matrixRow(svm.vectors, vector)), ...coefficients]
+      if (hasManyClasses) cells.push(label)
+      if (columnRamps) cells.push(position === 0 ? 1 : 0)
+      return cells
+    })
+  )
+
+  const passedOn = groups.map((_, opponent) => `a${opponent}`)
+  if (hasManyClasses) passedOn.push('side')
+  const columns: NamedColumn[] = [['k', kernelValue(sql, blocks, kernel)]]
+  for (const [index, name] of passedOn.entries()) columns.push([name, sql.vectorCell(blocks.length + index)])
+  if (columnRamps) {
+    const firstVectorMark = sql.vectorCell(blocks.length + passedOn.length)
+    columns.push(['r', lookUp(firstVectorMark, [[1, columnRamps]], sql.number(0))])
+  }
+
+  const scores = svm.machines.map(({ pair, bias }) => {
+    const total = sql.sumOverVectors((column) => {
+      const coefficient = pair && hasManyClasses ? coefficientInPair(pair, column) : column('a0')
+      return `${column('k')} * ${coefficient}`
+    })
+    return `${sql.number(bias)} + ${total}`
   })
-  return terms.length > 0 ? sum(terms) : undefined
+  return {
+    layers: [sql.forEachVector(vectorRows, columns)],
+    scores,
+    columnRamps: columnRamps && sql.sumOverVectors((column) => column('r'))
+  }
+}
+
+/** Gives a vector one cell for each block. That of a one-hot block is the offset of its 1. */
+function cellsByBlock(blocks: Block[], vector: Float64Array): number[] {
+  return blocks.map(({ start, oneHot }) => (oneHot ? vector.indexOf(1, start) - start : vector[start]))
+}
+
+/** A vector of either class has its coefficient against the other one. A vector of any third class has 0. */
+function coefficientInPair([negative, positive]: [number, number], column: (name: string) => string): string {
+  const arms: [number, string][] = [
+    [negative, column(`a${positive}`)],
+    [positive, column(`a${negative}`)]
+  ]
+  return lookUp(column('side'), arms, 0)
 }
 
 function kernelValue(sql: Dialect, blocks: Block[], kernel: NonlinearKernel): string {
+  const decay = (distance: string): string =>
+    `exp(${sql.greatest}(${sql.number(MIN_EXPONENT)}, ${sql.number(-kernel.gamma)} * ${distance}))`
+  const scaledProduct = (coef0: number): string =>
+    `${sql.number(kernel.gamma)} * ${dotProduct(sql, blocks)} + ${sql.number(coef0)}`
+  switch (kernel.kind) {
+    case 'rbf':
+      return decay(squaredDistance(sql, blocks))
+    case 'laplace':
+      return decay(`sqrt(${squaredDistance(sql, blocks)})`)
+    case 'polynomial':
+      return `power(${scaledProduct(kernel.coef0)}, ${kernel.degree})`
+    case 'sigmoid':
+      return `tanh(${scaledProduct(kernel.coef0)})`
+  }
+}
+
+/** Prints x · z, for the prepared row x and a support vector z. */
+function dotProduct(sql: Dialect, blocks: Block[]): string {
   const terms = blocks.map(({ oneHot }, index) => {
-    const x = prepared(index)
+    const x = preparedColumn(index)
     const z = sql.vectorCell(index)
-    if (!isRadial(kernel.kind)) return oneHot ? lookUp(x, [[z, 1]], 0) : `${x} * ${z}`
-    // Two levels differ in two of the 0/1 columns, and an unseen level in one.
+    return oneHot ? lookUp(x, [[z, 1]], 0) : `${x} * ${z}`
+  })
+  return sum(terms)
+}
+
+/** Prints ‖x − z‖², for the prepared row x and a support vector z. */
+function squaredDistance(sql: Dialect, blocks: Block[]): string {
+  const terms = blocks.map(({ oneHot }, index) => {
+    const x = preparedColumn(index)
+    const z = sql.vectorCell(index)
+    // Two levels differ in two of the 0/1 columns, and an unseen level differs from any other in one.
     return oneHot
       ? `CASE ${x} WHEN ${z} THEN 0 WHEN ${UNSEEN} THEN 1 ELSE 2 END`
       : `(${x} - ${z}) * (${x} - ${z})`
   })
-  if (kernel.kind === 'rbf' || kernel.kind === 'laplace') {
-    const distance = kernel.kind === 'rbf' ? sum(terms) : `sqrt(${sum(terms)})`
-    return `exp(${sql.greatest}(${sql.number(LEAST_EXPONENT)}, ${sql.number(-kernel.gamma)} * ${distance}))`
-  }
-  const inner = `${sql.number(kernel.gamma)} * ${sum(terms)} + ${sql.number(kernel.coef0)}`
-  return kernel.kind === 'polynomial' ? `power(${inner}, ${kernel.degree})` : `tanh(${inner})`
-}
-
-function kernelScores(sql: Dialect, predictor: Predictor, kernel: NonlinearKernel): ScoreLayers {
-  const blocks = predictor.preparation.features.flatMap(blocksOf)
-  const { vectors, machines } = predictor.svm
-  const groups = vectorGroups(predictor)
-  const valuesOf = (row: Float64Array): number[] =>
-    blocks.map(({ start, oneHot }) => (oneHot ? row.indexOf(1, start) - start : row[start]))
-  const carried = [...groups.map((_, rival) => `a${rival}`), ...(groups.length > 1 ? ['side'] : [])]
-  // A layer sees only the one before it. So the ramps are worked out beside the first vector, which a last cell marks.
-  const ramps = columnRamps(sql, blocks, predictor)
-  const rows = groups.flatMap((group, side) =>
-    group.map(({ vector, coefficients }, place) => [
-      ...valuesOf(matrixRow(vectors, vector)),
-      ...coefficients,
-      ...(groups.length > 1 ? [side] : []),
-      ...(ramps ? [Number(place === 0)] : [])
-    ])
-  )
-  const columns = carried.map((name, index): Named => [name, sql.vectorCell(blocks.length + index)])
-  if (ramps)
-    columns.push(['r', lookUp(sql.vectorCell(blocks.length + carried.length), [[1, ramps]], sql.number(0))])
-  const scores = machines.map(({ pair, bias }) => {
-    const total = sql.sumOverVectors((column) => {
-      if (!pair || groups.length === 1) return `${column('k')} * ${column('a0')}`
-      const arms = pair.map((side, place): [number, string] => [side, column(`a${pair[1 - place]}`)])
-      return `${column('k')} * ${lookUp(column('side'), arms, 0)}`
-    })
-    return `${sql.number(bias)} + ${total}`
-  })
-  const kernels = sql.forEachVector(rows, [['k', kernelValue(sql, blocks, kernel)], ...columns])
-  return { layers: [kernels], scores, ramps: ramps && sql.sumOverVectors((column) => column('r')) }
-}
-
-export function machineScores(sql: Dialect, predictor: Predictor): ScoreLayers {
-  const blocks = predictor.preparation.features.flatMap(blocksOf)
-  const { kernel, vectors, machines } = predictor.svm
-  const { layers, scores, ramps } =
-    kernel.kind === 'linear' || vectors.rows === 0
-      ? {
-          layers: [],
-          scores: machines.map((machine) => linearScore(sql, blocks, machine)),
-          ramps: columnRamps(sql, blocks, predictor)
-        }
-      : kernelScores(sql, predictor, kernel)
-  const before = [...preparedLayers(sql, predictor.preparation), ...layers]
-  // With more linear machines than a query has columns, each is written out where it is used.
-  if (scores.length > MOST_COLUMNS) return { layers: before, scores }
-  const columns = scores.map((score, index): Named => [`s${index}`, score])
-  return {
-    layers: [...before, { alias: 'machines', columns: ramps ? [...columns, ['r', ramps]] : columns }],
-    ramps: ramps && 'machines.r',
-    scores: scores.map((_, index) => `machines.s${index}`)
-  }
+  return sum(terms)
 }

@@ -34,7 +34,7 @@ test.each(['linear', 'rbf'] as const)(
   }
 )
 
-test('a table of text, as SQLite’s own import makes, reads as numbers, gaps and levels in any case', async () => {
+test('a table of text, as SQLite’s own import makes, reads as numbers, missing values and levels in any case', async () => {
   const model = await fit(
     tableOf({ x: [10, 20, 30, 40, 50], town: ['Ayr', 'Ely', 'Ayr', 'Ely', 'Ely'], y: [...'aabbb'] }),
     'y'

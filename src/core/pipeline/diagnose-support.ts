@@ -1,0 +1,58 @@
+// The check of diagnose.ts for a model in which nearly every row is a support vector.
+import { sparseVariance } from '../numeric/matrix'
+import { isRadial, kernelAt } from '../svm/kernel'
+import { isOnBasis, type Svm } from '../svm/svm'
+import type { UnwordedModel } from './model'
+import type { FitNote } from './notes'
+
+const NEARLY_ALL = 0.9
+const MIN_ROWS = 20
+/** The default γ gives a typical pair of rows a kernel value near e⁻². Below this, they no longer affect each other. */
+const NEGLIGIBLE_KERNEL_VALUE = Math.exp(-20)
+
+/** Such a model either memorises its rows, which γ causes, or fits them too loosely, which `otherCause` does. */
+export function checkSupportVectors(model: UnwordedModel, otherCause: 'cost' | 'epsilon'): FitNote[] {
+  const { svm, settings, data } = model
+  const { kernel, vectors } = svm
+  if (data.trainingRows.length < MIN_ROWS || isOnBasis(svm)) return []
+  const { clear, onMargin, atBound } = countRowsByCase(svm)
+  if (onMargin + atBound < NEARLY_ALL * (clear + onMargin + atBound)) return []
+
+  const gammaNote: FitNote[] = [{ code: 'all-support-vectors', cause: 'gamma' }]
+  // Under the squared loss every row with any error is a support vector, which in noisy data is nearly all.
+  if (settings.loss === 'squared') return isKernelTooNarrow(svm) ? gammaNote : []
+  const passesThroughMostRows = onMargin > atBound
+  if (kernel.kind === 'rbf' && passesThroughMostRows && !vectors.sparse) return gammaNote
+  if (settings.gamma !== null && isKernelTooNarrow(svm)) return gammaNote
+
+  // The Laplace kernel's cusp lets it pass through most rows, even at its best. So do a text's many words.
+  if ((kernel.kind === 'laplace' && passesThroughMostRows) || vectors.sparse) return []
+  // With ν, the user has chosen the share of support vectors.
+  if (settings.nu !== null) return []
+  return [{ code: 'all-support-vectors', cause: otherCause }]
+}
+
+/** Counts a row once for each machine. With many classes, nearly every row is a support vector of some pair anyway. */
+function countRowsByCase({ machines }: Svm): { clear: number; onMargin: number; atBound: number } {
+  const counts = { clear: 0, onMargin: 0, atBound: 0 }
+  for (const { certificate } of machines) {
+    const { clear, on, inside, wrong } = certificate.rowsByCase
+    counts.clear += clear
+    counts.onMargin += on
+    counts.atBound += inside + wrong
+  }
+  return counts
+}
+
+/** True if a radial kernel is next to 0 for a typical pair of support vectors. */
+function isKernelTooNarrow({ vectors, kernel }: Svm): boolean {
+  if (!isRadial(kernel.kind)) return false
+  // Each vector of the first half is paired with one of the second half.
+  const { values, columns, rows } = vectors
+  const pairs = Math.floor(rows / 2)
+  let squares = 0
+  for (let cell = 0; cell < pairs * columns; cell++)
+    squares += (values[cell] - values[cell + pairs * columns]) ** 2
+  const meanSquaredDistance = squares / pairs + 2 * sparseVariance(vectors)
+  return kernelAt(kernel, meanSquaredDistance) < NEGLIGIBLE_KERNEL_VALUE
+}
