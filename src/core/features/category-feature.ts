@@ -5,53 +5,71 @@ import {
   type FittedLevelTransform,
   fitLevelTransforms,
   levelEncodings,
-  mergedLevels
+  mergeLevels
 } from './level-transforms'
 import { levelNames, type LevelSource } from './source-column'
 
 export interface CategoryFeature extends LevelSource {
   start: number
-  /** Without any, it has one 0/1 column for each level, then one for all the pooled levels if there are any. */
+  /** Without transforms, each level gets a 0/1 column, and any pooled levels share one more. */
   transforms?: FittedLevelTransform[]
 }
 
+/** A category has at most this many 0/1 columns. Beyond that, its rarest levels are pooled. */
 export const MOST_LEVELS = 100
 
-function fit(column: LevelColumn, rows: Int32Array, start: number, choices: FeatureChoices): CategoryFeature {
+interface LevelCount {
+  name: string
+  count: number
+}
+
+/** Counts the rows at each level that occurs, and the rows that have none. */
+function countLevels(column: LevelColumn, rows: Int32Array): { levels: LevelCount[]; missingCount: number } {
   const counts = new Int32Array(column.levels.length)
-  let gaps = 0
+  let missingCount = 0
   for (let index = 0; index < rows.length; index++) {
     const code = column.codes[rows[index]]
-    if (code === MISSING) gaps++
+    if (code === MISSING) missingCount++
     else counts[code]++
   }
-  const seen = column.levels
+  const levels = column.levels
     .map((name, code) => ({ name, count: counts[code] }))
     .filter(({ count }) => count > 0)
-  const room = MOST_LEVELS - Number(gaps > 0)
-  // Ties go by name, so that neither the order of the rows nor the held-out rows decide.
-  const rarest =
-    seen.length > room
-      ? seen.sort((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1)).splice(room - 1)
-      : []
-  const kept: { name: string | null; count: number }[] = seen.sort((a, b) => compareNames(a.name, b.name))
-  if (gaps > 0) kept.push({ name: null, count: gaps })
+  return { levels, missingCount }
+}
 
-  const shares = kept.map(({ count }) => count / rows.length)
-  if (rarest.length > 0) shares.push(rarest.reduce((sum, { count }) => sum + count, 0) / rows.length)
+/** Pools the rarest levels, so that the rest and the pool fit into `maxColumns`. */
+function poolRarest(levels: LevelCount[], maxColumns: number): { kept: LevelCount[]; pooled: LevelCount[] } {
+  if (levels.length <= maxColumns) return { kept: levels, pooled: [] }
+  // Ties go by name, so that neither the order of the rows nor the held-out rows decide.
+  const commonestFirst = levels.toSorted((a, b) => b.count - a.count || (a.name < b.name ? -1 : 1))
+  return { kept: commonestFirst.slice(0, maxColumns - 1), pooled: commonestFirst.slice(maxColumns - 1) }
+}
+
+function fit(column: LevelColumn, rows: Int32Array, start: number, choices: FeatureChoices): CategoryFeature {
+  const { levels, missingCount } = countLevels(column, rows)
+  // Missing values are a level too, and take one of the columns.
+  const { kept, pooled } = poolRarest(levels, missingCount > 0 ? MOST_LEVELS - 1 : MOST_LEVELS)
+  const encoded: { name: string | null; count: number }[] = kept.toSorted((a, b) =>
+    compareNames(a.name, b.name)
+  )
+  if (missingCount > 0) encoded.push({ name: null, count: missingCount })
+
+  const shares = encoded.map(({ count }) => count / rows.length)
+  if (pooled.length > 0) shares.push(pooled.reduce((sum, { count }) => sum + count, 0) / rows.length)
   const source: CategoryFeature = {
     name: column.name,
     type: 'category',
     start,
     ...(column.gaps && { gaps: column.gaps }),
-    levels: kept.map(({ name }) => name),
-    pooled: rarest.map(({ name }) => name),
+    levels: encoded.map(({ name }) => name),
+    pooled: pooled.map(({ name }) => name),
     shares
   }
-  if (choices.marksDepartures && seen.length <= 1) {
-    // Where the one level is sometimes missing, that is a difference between the rows too.
-    const levels: FittedLevelTransform[] = kept.length > 1 ? [{ kind: 'levels' }] : []
-    return { ...source, transforms: [...levels, { kind: 'departure' }] }
+  if (choices.marksDepartures && levels.length <= 1) {
+    // If the one level is sometimes missing, that is a difference between the rows too.
+    const oneHot: FittedLevelTransform[] = encoded.length > 1 ? [{ kind: 'levels' }] : []
+    return { ...source, transforms: [...oneHot, { kind: 'departure' }] }
   }
   if (choices.transforms.length === 0) return source
   return { ...source, transforms: fitLevelTransforms(column, rows, source, choices) }
@@ -63,7 +81,7 @@ function decode(feature: CategoryFeature, prepared: Float64Array): Cell {
     case 'levels':
       return levelNames(feature)[prepared.indexOf(1)] ?? null
     case 'merge':
-      return mergedLevels(feature, first.groups).names[prepared.indexOf(1)] ?? null
+      return mergeLevels(feature, first.groups, levelNames(feature)).names[prepared.indexOf(1)] ?? null
     case 'order':
       return first.levels[Math.round(first.shift + first.scale * prepared[0]) - 1] ?? null
     case 'departure':

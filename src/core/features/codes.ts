@@ -1,29 +1,29 @@
-// A number that is really a code, such as a postcode, is given a category's transforms. The model then reads it as a category.
+// A number that is really a code, such as a postcode, can be given a category's transforms.
+// The model then reads it as a category.
 import { numbersAsLevels } from '../table/numbers-as-levels'
 import type { Table } from '../table/table'
 import { makesCategory, type Transform } from './transform'
 
-/** The features that have a transform of levels. */
-export function featuresByLevel({
-  features,
-  transforms
-}: {
+interface FeatureSettings {
   features: string[]
   transforms: Transform[]
-}): Set<string> {
-  const used = new Set(features)
-  const byLevel = transforms.filter(({ column, kind }) => used.has(column) && makesCategory(kind))
-  return new Set(byLevel.map(({ column }) => column))
 }
 
-/** The table as a model with these settings reads it. Its fingerprint stays the same. */
-export function withCodesAsLevels(
-  table: Table,
-  settings: { features: string[]; transforms: Transform[] }
-): Table {
-  const names = featuresByLevel(settings)
+/** Names the features that have a transform which reads their values as levels. */
+export function featuresReadAsLevels({ features, transforms }: FeatureSettings): Set<string> {
+  const featureNames = new Set(features)
+  const levelTransforms = transforms.filter(
+    ({ column, kind }) => featureNames.has(column) && makesCategory(kind)
+  )
+  return new Set(levelTransforms.map(({ column }) => column))
+}
+
+/** Gives the table as a model with these settings reads it. Its fingerprint stays the same. */
+export function withCodesAsLevels(table: Table, settings: FeatureSettings): Table {
+  const names = featuresReadAsLevels(settings)
   const columns = table.columns.map((column) =>
     column.type === 'number' && names.has(column.name) ? numbersAsLevels(column) : column
   )
-  return columns.every((column, place) => column === table.columns[place]) ? table : { ...table, columns }
+  const isUnchanged = columns.every((column, index) => column === table.columns[index])
+  return isUnchanged ? table : { ...table, columns }
 }

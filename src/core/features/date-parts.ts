@@ -1,7 +1,7 @@
-// Parts of days since 1970, as expressions.
+// The weekday, month and hour of a date, as expressions over its days since 1970.
 import { binary, type Expression, unary } from './expression'
 
-/** In days. It covers the rounding of a time of day, here and in a database, and is under 10 ms. */
+/** This many days, under 10 ms, cover the rounding of a time of day, here and in a database. */
 const SLACK = 1e-7
 
 export function wholeDays(days: Expression): Expression {
@@ -9,15 +9,19 @@ export function wholeDays(days: Expression): Expression {
 }
 
 function remainder(whole: Expression, period: number): Expression {
-  return binary(
-    'subtract',
-    whole,
-    binary('multiply', unary('floor', binary('divide', whole, period)), period)
-  )
+  const periods = unary('floor', binary('divide', whole, period))
+  return binary('subtract', whole, binary('multiply', periods, period))
 }
 
-/** Each gives a place among its names. */
-export const dateParts = {
+export type DatePart = 'weekday' | 'month' | 'hour'
+
+interface DatePartRule {
+  names: string[]
+  /** States which of the `names` a date has, as an index. */
+  of(days: Expression): Expression
+}
+
+export const dateParts: Record<DatePart, DatePartRule> = {
   weekday: {
     names: ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'],
     // 1970 began on a Thursday.
@@ -31,8 +35,6 @@ export const dateParts = {
     names: Array.from({ length: 24 }, (_, hour) => `${String(hour).padStart(2, '0')}:00`),
     of: (days) => remainder(unary('floor', binary('multiply', binary('add', days, SLACK), 24)), 24)
   }
-} satisfies Record<string, { names: string[]; of(days: Expression): Expression }>
-
-export type DatePart = keyof typeof dateParts
+}
 
 export const isDatePart = (kind: string): kind is DatePart => kind in dateParts

@@ -1,3 +1,4 @@
+// Turns rows into the prepared matrix, by evaluating the features' expressions.
 import { MarginError } from '../errors'
 import type { Matrix, OneHotBlock } from '../numeric/matrix'
 import { counted, formatCount } from '../phrases'
@@ -15,21 +16,26 @@ import type { SourceColumn } from './source-column'
 import { sparseEncoder } from './text-feature'
 
 /** One ArrayBuffer holds a little under 2 GiB. */
-const MOST_CELLS = 260_000_000
-/** Rows written together, few enough to stay in the processor's cache while each column visits them. */
+const MAX_CELLS = 260_000_000
+/** Rows are written in chunks of this many cells, which stay in the processor's cache while each column is filled. */
 const CELLS_AT_ONCE = 65_536
 
 export function oneHotBlocks({ features }: Preparation): OneHotBlock[] {
   return features.flatMap(blocksOf).flatMap(({ oneHot, start, width }) => (oneHot ? [{ start, width }] : []))
 }
 
-function write(block: Block, values: Float64Array, into: Float64Array, columns: number): void {
+/** Writes a block's evaluated `values` into consecutive rows of a matrix, which starts as zeros. */
+function writeBlock(block: Block, values: Float64Array, matrix: Float64Array, columns: number): void {
   const { start, shift, scale } = block
-  if (!block.oneHot)
-    for (let row = 0; row < values.length; row++) into[row * columns + start] = (values[row] - shift) / scale
-  else
+  if (block.oneHot) {
+    for (let row = 0; row < values.length; row++) {
+      // An unseen level has a negative offset, and sets no column.
+      if (values[row] >= 0) matrix[row * columns + start + (values[row] | 0)] = 1
+    }
+  } else {
     for (let row = 0; row < values.length; row++)
-      if (values[row] >= 0) into[row * columns + start + (values[row] | 0)] = 1
+      matrix[row * columns + start] = (values[row] - shift) / scale
+  }
 }
 
 /** Prepares rows of a table that has the features' columns. Make one encoder for many batches. */
@@ -39,18 +45,18 @@ export function encoderFor(preparation: Preparation, table: Table): (rows: Int32
   const columnOf = (name: string): Column => columnNamed(table, name)
   const evaluators = blocks.map(({ expression }) => evaluatorFor(expression, columnOf))
   const encodeTexts = sparseEncoder(features, columnOf)
-  const step = Math.max(16, Math.floor(CELLS_AT_ONCE / columns))
+  const chunkSize = Math.max(16, Math.floor(CELLS_AT_ONCE / columns))
   return (rows) => {
-    if (rows.length * columns > MOST_CELLS) throw tooLarge(rows.length, columns)
+    if (rows.length * columns > MAX_CELLS) throw tooLargeError(rows.length, columns)
     const values = new Float64Array(rows.length * columns)
-    const scratch = new Float64Array(Math.min(step, rows.length))
-    for (let first = 0; first < rows.length; first += step) {
-      const some = rows.subarray(first, first + step)
-      const evaluated = scratch.subarray(0, some.length)
-      const into = values.subarray(first * columns)
+    const scratch = new Float64Array(Math.min(chunkSize, rows.length))
+    for (let first = 0; first < rows.length; first += chunkSize) {
+      const chunkRows = rows.subarray(first, first + chunkSize)
+      const evaluated = scratch.subarray(0, chunkRows.length)
+      const chunkValues = values.subarray(first * columns)
       blocks.forEach((block, index) => {
-        evaluators[index](some, evaluated)
-        write(block, evaluated, into, columns)
+        evaluators[index](chunkRows, evaluated)
+        writeBlock(block, evaluated, chunkValues, columns)
       })
     }
     const dense = { rows: rows.length, columns, values, oneHotBlocks: oneHotBlocks(preparation) }
@@ -62,20 +68,24 @@ export function encodeRows(preparation: Preparation, table: Table, rows: Int32Ar
   return encoderFor(preparation, table)(rows)
 }
 
-/** A value of the wrong type for a number is a gap. */
+/** Makes a column out of cells. Among numbers and dates, a cell of any other type is missing. */
 export function columnFrom({ name, type }: SourceColumn, cells: FeatureValue[]): Column {
-  if (type === 'number' || type === 'date')
-    return {
-      name,
-      type: 'number',
-      values: Float64Array.from(cells, (cell) => (typeof cell === 'number' ? cell : NaN))
-    }
+  if (type === 'number' || type === 'date') {
+    const values = Float64Array.from(cells, (cell) => (typeof cell === 'number' ? cell : NaN))
+    return { name, type: 'number', values }
+  }
+  // Each cell gets a level of its own, even if it repeats another.
   const levels: string[] = []
-  const codes = Int32Array.from(cells, (cell) => (cell === null ? MISSING : levels.push(String(cell)) - 1))
+  const codes = new Int32Array(cells.length).fill(MISSING)
+  for (const [row, cell] of cells.entries()) {
+    if (cell === null) continue
+    codes[row] = levels.length
+    levels.push(String(cell))
+  }
   return { name, type, codes, levels }
 }
 
-/** Records list their values in the order of the features' columns. */
+/** Makes a table out of records, each of which lists its values in the order of the features' columns. */
 export function recordTable(preparation: Preparation, records: FeatureValue[][]): Table {
   const cellsAt = (index: number): FeatureValue[] => records.map((record) => record[index])
   const columns = featureColumns(preparation).map((source, index) => columnFrom(source, cellsAt(index)))
@@ -86,21 +96,33 @@ export function encodeRecords(preparation: Preparation, records: FeatureValue[][
   return encodeRows(preparation, recordTable(preparation, records), allRows(records.length))
 }
 
-/** Prepares a point on a feature's axis, a value or a level's offset, into zeros from `at` on. */
-export function axisEncoder(feature: Feature): (position: number, into: Float64Array, at: number) => void {
-  const values = new Float64Array(1)
+/**
+ * Makes a function that prepares one point on a feature's axis in a picture. The position is a value, or a level's
+ * offset. The feature's prepared columns are written from `into[offset]` on, which must hold zeros.
+ */
+export function axisEncoder(
+  feature: Feature
+): (position: number, into: Float64Array, offset: number) => void {
+  // The expressions read a tiny column: the one value, or a row for each level and one for the pooled ones.
+  const value = new Float64Array(1)
+  const levels = feature.type === 'category' ? [...feature.levels, ...feature.pooled.slice(0, 1)] : null
+  const column: Column = levels
+    ? columnFrom(feature, levels)
+    : { name: feature.name, type: 'number', values: value }
   const row = allRows(1)
   const evaluated = new Float64Array(1)
-  const lanes = feature.type === 'category' ? [...feature.levels, ...feature.pooled.slice(0, 1)] : null
-  const column: Column = lanes ? columnFrom(feature, lanes) : { name: feature.name, type: 'number', values }
   const blocks = blocksOf(feature)
   const evaluators = blocks.map(({ expression }) => evaluatorFor(expression, () => column))
-  return (position, into, at) => {
-    if (!lanes) values[0] = position
-    else if (position > -0.5 && position < lanes.length - 0.5) row[0] = Math.round(position)
-    else return
+  return (position, into, offset) => {
+    if (levels) {
+      const isNearLevel = position > -0.5 && position < levels.length - 0.5
+      if (!isNearLevel) return
+      row[0] = Math.round(position)
+    } else {
+      value[0] = position
+    }
     blocks.forEach(({ start, oneHot, shift, scale }, index) => {
-      const first = at + start - feature.start
+      const first = offset + start - feature.start
       evaluators[index](row, evaluated)
       if (!oneHot) into[first] = (evaluated[0] - shift) / scale
       else if (evaluated[0] >= 0) into[first + evaluated[0]] = 1
@@ -108,11 +130,11 @@ export function axisEncoder(feature: Feature): (position: number, into: Float64A
   }
 }
 
-function tooLarge(rows: number, columns: number): MarginError {
-  const sampleRows = Number((MOST_CELLS / 2 / columns).toPrecision(1))
+function tooLargeError(rows: number, columns: number): MarginError {
+  const sampleRows = Number((MAX_CELLS / 2 / columns).toPrecision(1))
   return new MarginError(
     'too-large',
-    `${counted(rows, 'row')} of ${counted(columns, 'prepared column')} are more than the ${formatCount(MOST_CELLS)} cells that one fit can hold. Fit on a sample, or choose fewer features.`,
+    `${counted(rows, 'row')} of ${counted(columns, 'prepared column')} are more than the ${formatCount(MAX_CELLS)} cells that one fit can hold. Fit on a sample, or choose fewer features.`,
     { remedies: [{ label: `Fit on ${formatCount(sampleRows)} rows`, change: { sampleRows } }] }
   )
 }

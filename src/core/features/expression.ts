@@ -1,29 +1,30 @@
+// The arithmetic of features and formulas, as a tree that is evaluated here and that files/export prints as SQL and ONNX.
 import { MarginError } from '../errors'
 import { numbersAsLevels } from '../table/numbers-as-levels'
 import { type Column, hasLevels } from '../table/table'
 import { type BinaryOperator, binaryOperators, type UnaryOperator, unaryOperators } from './operators'
 import type { LevelSource, TextSource, ValueSource } from './source-column'
 
-/** What it takes to read a column. */
+/** An input is what an expression needs to know in order to read a column. */
 export type ValueInput = Pick<ValueSource, 'name' | 'type' | 'gaps'>
 export type LevelInput = Pick<LevelSource, 'name' | 'type' | 'gaps' | 'levels' | 'pooled'>
 export type Input = ValueInput | LevelInput | Pick<TextSource, 'name' | 'type' | 'gaps'>
 
-/** A number for each row, NaN being a gap. It is evaluated here, and files/export prints it as SQL and ONNX. */
+/** An expression gives one number for each row. NaN means that it is missing. */
 export type Expression =
   | { op: 'value'; source: ValueInput }
-  /** The number that stands for the row's level. The key null is the gap. */
+  /** This looks up the number that stands for the row's level. The key null stands for a missing value. */
   | { op: 'level'; source: LevelInput; values: Map<string | null, number>; otherwise: number }
   | { op: 'constant'; value: number }
-  | { op: 'fillGaps'; operands: [Expression]; value: number }
-  /** The operand where it is above the value, and else a gap. */
+  | { op: 'fillMissing'; operands: [Expression]; value: number }
+  /** This is the operand where that is above the value, and missing elsewhere. */
   | { op: 'above'; operands: [Expression]; value: number }
-  /** The line through points whose x ascends, level beyond its ends. It is given no gap. */
+  /** This joins points whose x ascends by straight lines, and is level beyond them. Its operand is never missing. */
   | { op: 'interpolate'; operands: [Expression]; x: number[]; y: number[] }
   | { op: 'unary'; name: UnaryOperator; operands: [Expression] }
   | { op: 'binary'; name: BinaryOperator; operands: [Expression, Expression] }
-  /** The third where the first is 0, a gap where it is one, and else the second. */
-  | { op: 'choose'; operands: [Expression, Expression, Expression] }
+  /** Any condition but 0 is true. The result is missing where the condition is. */
+  | { op: 'choose'; operands: [condition: Expression, ifTrue: Expression, ifFalse: Expression] }
 
 export function constant(value: number): Expression {
   return { op: 'constant', value }
@@ -42,26 +43,27 @@ export function binary(
   return { op: 'binary', name, operands: [node(left), node(right)] }
 }
 
+/** An evaluator writes the value for table row `rows[k]` to `into[k]`. */
 type Evaluator = (rows: Int32Array, into: Float64Array) => void
 type ColumnFinder = (name: string) => Column
 
-/** Each node is one loop over the rows, so the tree is walked once for a block of them and never for a cell. */
+/** Compiles an expression. Each node is one loop over the rows, so the tree is walked once for all of them. */
 export function evaluatorFor(node: Expression, columnOf: ColumnFinder): Evaluator {
   switch (node.op) {
     case 'value': {
       const column = columnOf(node.source.name)
-      if (hasLevels(column)) throw wrongType(node.source, column)
+      if (hasLevels(column)) throw wrongTypeError(node.source, column)
       const { values } = column
       return (rows, into) => {
         for (let at = 0; at < rows.length; at++) into[at] = values[rows[at]]
       }
     }
     case 'level': {
-      const given = columnOf(node.source.name)
+      const tableColumn = columnOf(node.source.name)
       // A model may read a column of numbers as codes.
-      const column = given.type === 'number' ? numbersAsLevels(given) : given
-      if (!hasLevels(column)) throw wrongType(node.source, column)
-      // Indexed by code + 1, which puts the gap first.
+      const column = tableColumn.type === 'number' ? numbersAsLevels(tableColumn) : tableColumn
+      if (!hasLevels(column)) throw wrongTypeError(node.source, column)
+      // The values are indexed by code + 1, which puts that of a missing level first.
       const values = Float64Array.from(
         [null, ...column.levels],
         (level) => node.values.get(level) ?? node.otherwise
@@ -75,7 +77,7 @@ export function evaluatorFor(node: Expression, columnOf: ColumnFinder): Evaluato
       return (_rows, into) => {
         into.fill(node.value)
       }
-    case 'fillGaps': {
+    case 'fillMissing': {
       const operand = evaluatorFor(node.operands[0], columnOf)
       const value = node.value
       return (rows, into) => {
@@ -84,7 +86,9 @@ export function evaluatorFor(node: Expression, columnOf: ColumnFinder): Evaluato
       }
     }
     case 'above':
-      return mapped(evaluatorFor(node.operands[0], columnOf), (value) => (value > node.value ? value : NaN))
+      return mapEvaluator(evaluatorFor(node.operands[0], columnOf), (value) =>
+        value > node.value ? value : NaN
+      )
     case 'interpolate': {
       const operand = evaluatorFor(node.operands[0], columnOf)
       const x = Float64Array.from(node.x)
@@ -95,25 +99,29 @@ export function evaluatorFor(node: Expression, columnOf: ColumnFinder): Evaluato
       }
     }
     case 'unary':
-      return mapped(evaluatorFor(node.operands[0], columnOf), unaryOperators[node.name])
+      return mapEvaluator(evaluatorFor(node.operands[0], columnOf), unaryOperators[node.name])
     case 'binary': {
       const left = evaluatorFor(node.operands[0], columnOf)
-      const right = buffered(node.operands[1], columnOf)
+      const right = bufferedEvaluator(node.operands[1], columnOf)
       const apply = binaryOperators[node.name]
       return (rows, into) => {
         left(rows, into)
-        const others = right(rows)
-        for (let at = 0; at < rows.length; at++) into[at] = finiteOrMissing(apply(into[at], others[at]))
+        const rightValues = right(rows)
+        for (let at = 0; at < rows.length; at++) into[at] = finiteOrMissing(apply(into[at], rightValues[at]))
       }
     }
     case 'choose': {
-      const [tests, yes, no] = node.operands.map((operand) => buffered(operand, columnOf))
+      const [condition, ifTrue, ifFalse] = node.operands.map((operand) =>
+        bufferedEvaluator(operand, columnOf)
+      )
       return (rows, into) => {
-        const test = tests(rows)
-        const whereTrue = yes(rows)
-        const whereFalse = no(rows)
-        for (let at = 0; at < rows.length; at++)
-          into[at] = Number.isNaN(test[at]) ? NaN : test[at] === 0 ? whereFalse[at] : whereTrue[at]
+        const conditions = condition(rows)
+        const trueValues = ifTrue(rows)
+        const falseValues = ifFalse(rows)
+        for (let at = 0; at < rows.length; at++) {
+          if (Number.isNaN(conditions[at])) into[at] = NaN
+          else into[at] = conditions[at] === 0 ? falseValues[at] : trueValues[at]
+        }
       }
     }
   }
@@ -121,15 +129,15 @@ export function evaluatorFor(node: Expression, columnOf: ColumnFinder): Evaluato
 
 const finiteOrMissing = (value: number): number => (Number.isFinite(value) ? value : NaN)
 
-function mapped(operand: Evaluator, map: (value: number) => number): Evaluator {
+function mapEvaluator(operand: Evaluator, map: (value: number) => number): Evaluator {
   return (rows, into) => {
     operand(rows, into)
     for (let at = 0; at < rows.length; at++) into[at] = finiteOrMissing(map(into[at]))
   }
 }
 
-/** Evaluates into an array of its own, which the next call overwrites. */
-function buffered(node: Expression, columnOf: ColumnFinder): (rows: Int32Array) => Float64Array {
+/** Makes an evaluator that writes into an array of its own, which the next call overwrites. */
+function bufferedEvaluator(node: Expression, columnOf: ColumnFinder): (rows: Int32Array) => Float64Array {
   const evaluate = evaluatorFor(node, columnOf)
   let values = new Float64Array()
   return (rows) => {
@@ -152,7 +160,7 @@ function interpolate(x: Float64Array, y: Float64Array, value: number): number {
   return y[low] + ((value - x[low]) / (x[high] - x[low])) * (y[high] - y[low])
 }
 
-function wrongType({ name, type }: Input, column: Column): MarginError {
+function wrongTypeError({ name, type }: Input, column: Column): MarginError {
   return new MarginError(
     'wrong-type',
     `The model reads “${name}” as a ${type}, but here it is a ${column.type} column.`

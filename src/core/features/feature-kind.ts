@@ -13,14 +13,17 @@ export interface Scaled {
 
 export const UNSCALED: Scaled = { shift: 0, scale: 1 }
 
-/** One prepared column, (expression − shift) / scale. Or, if `oneHot`, several 0/1 columns, of which the expression picks one. */
+/**
+ * An encoding makes one prepared column, (expression − shift) / scale. If `oneHot`, it makes several 0/1 columns
+ * instead, and the expression gives the offset of the one that is 1.
+ */
 export interface Encoding extends Scaled {
   names: string[]
   expression: Expression
   oneHot: boolean
 }
 
-/** The target as numbers, one for each training row: its values, or 1 for the rows of a class and else 0. */
+/** The target as a number for each training row. That is its value, or else 1 for the rows of one class and 0 for others. */
 export interface Response {
   name: string
   values: Float64Array
@@ -28,19 +31,22 @@ export interface Response {
 
 export interface FeatureChoices {
   scaling: Scaling
-  /** The column's own, which suit its type. With none it is prepared in the usual way. */
+  /** These are the column's transforms, which suit its type. With none, it is prepared in the usual way. */
   transforms: Transform[]
   responses(): Response[]
-  /** A column that never varied is prepared so that any other value makes a row unusual. */
+  /** If true, a column that never varied is prepared so that any other value makes a row unusual. */
   marksDepartures?: boolean
 }
 
-/** `Fitted` is plain data, which model files store. Its `start` is its first column in the prepared matrix. */
-export interface FeatureKind<Fitted extends { start: number }> {
+/**
+ * How one type of column becomes numbers. `FittedFeature` is plain data, which model files store. Its `start` is its
+ * first column in the prepared matrix.
+ */
+export interface FeatureKind<FittedFeature extends { start: number }> {
   /** Learns from `rows` alone. */
-  fit(column: Column, rows: Int32Array, start: number, choices: FeatureChoices): Fitted
-  sources(feature: Fitted): SourceColumn[]
-  encodings(feature: Fitted): Encoding[]
-  /** From the feature's own prepared columns back to the user's units. Null if they do not tell. */
-  decode(feature: Fitted, prepared: Float64Array): Cell
+  fit(column: Column, rows: Int32Array, start: number, choices: FeatureChoices): FittedFeature
+  sources(feature: FittedFeature): SourceColumn[]
+  encodings(feature: FittedFeature): Encoding[]
+  /** Converts the feature's prepared columns back to the user's units. It gives null if they do not tell the value. */
+  decode(feature: FittedFeature, prepared: Float64Array): Cell
 }

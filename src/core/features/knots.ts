@@ -1,70 +1,82 @@
-// Where the piecewise-linear transforms bend.
-import { differByRounding } from './scaling'
+// Chooses the knots, which are the values at which a piecewise-linear transform bends.
+import { sumOf } from '../numeric/statistics'
+import { differOnlyByRounding } from './scaling'
 
-/** The distinct values, ascending, and how many rows have each. */
-export interface Ties {
+/** The distinct values of a column, ascending, and how many rows have each. */
+export interface ValueCounts {
   values: number[]
   counts: number[]
 }
 
-export function tiesOf(sorted: Float64Array): Ties {
-  const ties: Ties = { values: [], counts: [] }
-  for (let first = 0, end = 0; first < sorted.length; first = end) {
-    while (end < sorted.length && differByRounding(sorted[first], sorted[end])) end++
-    ties.values.push(sorted[first])
-    ties.counts.push(end - first)
+export function countValues(sorted: Float64Array): ValueCounts {
+  const values: number[] = []
+  const counts: number[] = []
+  let end = 0
+  while (end < sorted.length) {
+    const first = end
+    while (end < sorted.length && differOnlyByRounding(sorted[first], sorted[end])) end++
+    values.push(sorted[first])
+    counts.push(end - first)
   }
-  return ties
+  return { values, counts }
 }
 
-/** The most rows that one value counts for, so that a value which most rows share takes one knot and not most of them. */
-function weightLimit(counts: number[], knots: number): number {
-  let limit = Infinity
-  let heavy = 0
-  for (;;) {
-    let rest = 0
-    let over = 0
+/**
+ * Finds the most rows that one value may count for, so that a value which most rows share takes one knot and not most
+ * of them. Each value over the cap takes one knot, and the cap is the other rows' share of each remaining knot. Lowering
+ * the cap can put more values over it, so this repeats until it does not.
+ */
+function findCountCap(counts: number[], knotCount: number): number {
+  let cap = Infinity
+  let previousCappedValues = -1
+  while (true) {
+    let uncappedRows = 0
+    let cappedValues = 0
     for (const count of counts) {
-      if (count > limit) over++
-      else rest += count
+      if (count > cap) cappedValues++
+      else uncappedRows += count
     }
-    if (limit < Infinity && over === heavy) return limit
-    heavy = over
-    limit = rest / (knots - heavy)
+    if (cappedValues === previousCappedValues) return cap
+    previousCappedValues = cappedValues
+    cap = uncappedRows / (knotCount - cappedValues)
   }
 }
 
-/** At most `knots` places among the distinct values, the first and last too, with about as many rows between each two. */
-export function knotPlaces({ counts }: Ties, knots: number): number[] {
-  if (counts.length <= knots) return [...counts.keys()]
-  const limit = weightLimit(counts, knots)
-  const step = counts.reduce((sum, count) => sum + Math.min(count, limit), 0) / (knots - 1)
-  const places = [0]
-  let passed = 0
-  let next = 1
-  for (let place = 0; place < counts.length - 1 && next < knots - 1; place++) {
-    passed += Math.min(counts[place], limit)
-    if (passed < next * step) continue
-    if (place > 0) places.push(place)
-    next++
+/** Picks at most `knotCount` of the values, by index. They include both ends, and have about as many rows between each two. */
+export function chooseKnots({ counts }: ValueCounts, knotCount: number): number[] {
+  if (counts.length <= knotCount) return [...counts.keys()]
+  const cap = findCountCap(counts, knotCount)
+  const rowsPerPiece = counts.reduce((sum, count) => sum + Math.min(count, cap), 0) / (knotCount - 1)
+  const indexes = [0]
+  let rowsPassed = 0
+  let nextKnot = 1
+  for (let index = 0; index < counts.length - 1 && nextKnot < knotCount - 1; index++) {
+    rowsPassed += Math.min(counts[index], cap)
+    if (rowsPassed < nextKnot * rowsPerPiece) continue
+    if (index > 0) indexes.push(index)
+    nextKnot++
   }
-  return [...places, counts.length - 1]
+  return [...indexes, counts.length - 1]
 }
 
 const RANK_KNOTS = 65
 
-/** The share of the values below each knot, plus half of those equal to it. Between knots a line is close enough. */
-export function midRanks(ties: Ties): { knots: number[]; ranks: number[] } {
-  const { values, counts } = ties
-  const total = counts.reduce((sum, count) => sum + count, 0)
-  const chosen = new Set(knotPlaces(ties, RANK_KNOTS))
-  // The rank leaps on either side of a common value.
-  const isCommon = (place: number): boolean => counts[place] > total / RANK_KNOTS
-  const [knots, ranks]: number[][] = [[], []]
-  for (let place = 0, below = 0; place < values.length; below += counts[place++]) {
-    if (!chosen.has(place) && !isCommon(place - 1) && !isCommon(place) && !isCommon(place + 1)) continue
-    knots.push(values[place])
-    ranks.push((below + counts[place] / 2) / total)
+/** A knot's rank is the share of the values below it, plus half of those equal to it. Between knots, a line is close enough. */
+export function midRanks(valueCounts: ValueCounts): { knots: number[]; ranks: number[] } {
+  const { values, counts } = valueCounts
+  const total = sumOf(counts)
+  const evenlySpaced = new Set(chooseKnots(valueCounts, RANK_KNOTS))
+  const isCommon = (index: number): boolean => counts[index] > total / RANK_KNOTS
+  const knots: number[] = []
+  const ranks: number[] = []
+  let rowsBelow = 0
+  for (let index = 0; index < values.length; index++) {
+    // The rank leaps on either side of a common value, so that value and both its neighbours are knots too.
+    if (evenlySpaced.has(index) || isCommon(index - 1) || isCommon(index) || isCommon(index + 1)) {
+      knots.push(values[index])
+      ranks.push((rowsBelow + counts[index] / 2) / total)
+    }
+    rowsBelow += counts[index]
   }
   return { knots, ranks }
 }

@@ -5,16 +5,20 @@ import { type Departure, levelDeparture } from './departure'
 import type { Expression } from './expression'
 import { type Encoding, type FeatureChoices, type Scaled, type Scaling, UNSCALED } from './feature-kind'
 import { scaleFor } from './scaling'
-import { levelNames, type LevelSource, offsetsOf, UNSEEN } from './source-column'
+import { levelNamesInColumns, type LevelSource, offsetsOf, UNSEEN } from './source-column'
 import { fitTargetMeans, type TargetMeans } from './target-means'
 
 export type FittedLevelTransform =
   | { kind: 'levels' }
   | { kind: 'merge'; groups: string[][] }
-  /** A level's place from 1. A gap, or a level that is not listed, takes the training rows' median place. */
+  /** A level becomes its position in the list, from 1. A missing or unlisted one takes the training rows' median. */
   | ({ kind: 'order'; levels: string[]; median: number } & Scaled)
   | { kind: 'means'; responses: TargetMeans[] }
   | Departure
+
+function positionsByLevel(levels: string[]): Map<string | null, number> {
+  return new Map(levels.map((level, index) => [level, index + 1]))
+}
 
 function fitOrder(
   column: LevelColumn,
@@ -22,15 +26,13 @@ function fitOrder(
   levels: string[],
   scaling: Scaling
 ): FittedLevelTransform {
-  const placeOf = new Map(levels.map((level, at) => [level, at + 1]))
-  const byCode = column.levels.map((level) => placeOf.get(level))
-  const places = Float64Array.from(rows, (row) => byCode[column.codes[row]] ?? NaN)
-  const listed = places.filter((place) => place > 0)
+  const byLevel = positionsByLevel(levels)
+  const byCode = column.levels.map((level) => byLevel.get(level))
+  const positions = Float64Array.from(rows, (row) => byCode[column.codes[row]] ?? NaN)
+  const listed = positions.filter((position) => !Number.isNaN(position))
   const median = listed.length > 0 ? quantilesOf(listed, [0.5])[0] : 1
-  const { shift, scale } = scaleFor(
-    places.map((place) => place || median),
-    scaling
-  )
+  const filled = positions.map((position) => (Number.isNaN(position) ? median : position))
+  const { shift, scale } = scaleFor(filled, scaling)
   return { kind: 'order', levels, median, shift, scale }
 }
 
@@ -51,7 +53,7 @@ export function fitLevelTransforms(
         const codes = [...source.levels, ...source.pooled].map((level) => codeOf.get(level) ?? MISSING)
         return {
           kind: 'means',
-          responses: responses().map((response) => fitTargetMeans(column, rows, response, codes, scaling))
+          responses: responses().map((response) => fitTargetMeans({ column, rows, response }, codes, scaling))
         }
       }
       default:
@@ -60,28 +62,31 @@ export function fitLevelTransforms(
   })
 }
 
-/** The 0/1 columns that the levels set, once those of each group count as one. */
-export function mergedLevels(
+/** Lays out the 0/1 columns once the levels of each group count as one. `unmergedNames` are those of the plain columns. */
+export function mergeLevels(
   source: LevelSource,
-  groups: string[][]
+  groups: string[][],
+  unmergedNames: string[]
 ): { names: string[]; offsets: Map<string | null, number> } {
-  const groupOf = new Map<string | null, string[]>(
+  const groupByLevel = new Map<string | null, string[]>(
     groups.flatMap((group) => group.map((level) => [level, group]))
   )
-  const own = levelNames(source)
-  const columns = new Map<string[] | number, number>()
+  const names: string[] = []
   const offsets = new Map<string | null, number>()
-  for (const [level, offset] of offsetsOf(source)) {
-    const key = groupOf.get(level) ?? offset
-    const column = columns.get(key) ?? columns.size
-    columns.set(key, column)
+  // A new column stands either for a group, or for the plain column at some offset.
+  const newOffsets = new Map<string[] | number, number>()
+  for (const [level, unmergedOffset] of offsetsOf(source)) {
+    const group = groupByLevel.get(level)
+    let offset = newOffsets.get(group ?? unmergedOffset)
+    if (offset === undefined) {
+      offset = names.length
+      newOffsets.set(group ?? unmergedOffset, offset)
+      names.push(group ? group.join(' or ') : unmergedNames[unmergedOffset])
+    }
     // A level that training lacks still goes with its group.
-    for (const member of typeof key === 'number' ? [level] : key) offsets.set(member, column)
+    for (const member of group ?? [level]) offsets.set(member, offset)
   }
-  return {
-    names: [...columns.keys()].map((key) => (typeof key === 'number' ? own[key] : key.join(' or '))),
-    offsets
-  }
+  return { names, offsets }
 }
 
 export function levelEncodings(source: LevelSource, transform: FittedLevelTransform): Encoding[] {
@@ -103,26 +108,22 @@ export function levelEncodings(source: LevelSource, transform: FittedLevelTransf
     case 'departure':
       return levelDeparture(source)
     case 'levels':
-      return oneHot(levelNames(source), offsetsOf(source))
+      return oneHot(levelNamesInColumns(source), offsetsOf(source))
     case 'merge': {
-      const { names, offsets } = mergedLevels(source, transform.groups)
+      const { names, offsets } = mergeLevels(source, transform.groups, levelNamesInColumns(source))
       return oneHot(names, offsets)
     }
     case 'order': {
       const { levels, median, shift, scale } = transform
-      const expression = lookUp(new Map(levels.map((level, at) => [level, at + 1])), median)
+      const expression = lookUp(positionsByLevel(levels), median)
       return [{ names: [`${source.name}, in order`], expression, shift, scale, oneHot: false }]
     }
-    case 'means':
-      return transform.responses.map(({ name, prior, means, shift, scale }) => ({
-        names: [`${source.name}, ${name}`],
-        expression: lookUp(
-          new Map([...source.levels, ...source.pooled].map((level, at) => [level, means[at]])),
-          prior
-        ),
-        shift,
-        scale,
-        oneHot: false
-      }))
+    case 'means': {
+      const levels = [...source.levels, ...source.pooled]
+      return transform.responses.map(({ name, prior, means, shift, scale }) => {
+        const expression = lookUp(new Map(levels.map((level, index) => [level, means[index]])), prior)
+        return { names: [`${source.name}, ${name}`], expression, shift, scale, oneHot: false }
+      })
+    }
   }
 }

@@ -1,4 +1,5 @@
-// A training row's target means are not those that the same row would get as a new one.
+// A new row gets its level's mean over all training rows. A training row must not, since its own target is in that
+// mean. So it gets the mean over the other folds.
 import { hashOf } from '../numeric/hash'
 import type { Matrix } from '../numeric/matrix'
 import { avalanche } from '../numeric/random'
@@ -10,16 +11,17 @@ import { MEANS_FOLDS, outOfFoldMeans, type TargetMeans } from './target-means'
 
 interface MeansColumn {
   feature: string
-  /** In the prepared matrix. */
+  /** This is the column's index in the prepared matrix. */
   column: number
   scale: number
   response: number
   means: TargetMeans
 }
 
+/** Lists the prepared columns that hold target means. */
 export function meansColumns({ features }: Preparation): MeansColumn[] {
   return features.flatMap((feature) => {
-    // They stand last among a category's transforms.
+    // The means come last among a category's transforms.
     const last = feature.transforms?.at(-1)
     if (last?.kind !== 'means') return []
     const blocks = blocksOf(feature).slice(-last.responses.length)
@@ -39,33 +41,33 @@ export interface TrainingRows {
   rows: Int32Array
   responses(): Response[]
   seed: number
-  /** The rows that it keeps together stay in one fold. */
+  /** Rows that this rule keeps together stay in one fold. */
   split: SplitRule
 }
 
-/** Gives those rows of a prepared matrix that are training rows their out-of-fold means. `shown` are its table rows. */
-export function writeOutOfFold(
+/** Overwrites the target means of the training rows in a prepared matrix. Its row k is table row `matrixRows[k]`. */
+export function writeOutOfFoldMeans(
   preparation: Preparation,
   training: TrainingRows,
   matrix: Matrix,
-  shown: Int32Array
-): Matrix {
+  matrixRows: Int32Array
+): void {
   const { table, rows, seed, split } = training
   const columns = meansColumns(preparation)
-  if (columns.length === 0) return matrix
-  const keys = splitGroups(table, split, rows) ?? rows
-  const folds = keys.map((key) => avalanche(hashOf(key) ^ seed) % MEANS_FOLDS)
-  const places = new Int32Array(table.rowCount).fill(-1)
-  rows.forEach((row, at) => (places[row] = at))
+  if (columns.length === 0) return
+  const groups = splitGroups(table, split, rows) ?? rows
+  const folds = groups.map((group) => avalanche(hashOf(group) ^ seed) % MEANS_FOLDS)
+  const trainingPositions = new Int32Array(table.rowCount).fill(-1)
+  for (let at = 0; at < rows.length; at++) trainingPositions[rows[at]] = at
   const responses = training.responses()
   for (const { feature, column, scale, response, means } of columns) {
     const levels = columnNamed(table, feature)
     if (!hasLevels(levels)) continue
-    const values = outOfFoldMeans(levels, rows, responses[response], means, folds)
-    shown.forEach((row, at) => {
-      if (places[row] >= 0)
-        matrix.values[at * matrix.columns + column] = (values[places[row]] - means.shift) / scale
-    })
+    const values = outOfFoldMeans({ column: levels, rows, response: responses[response] }, means, folds)
+    for (let at = 0; at < matrixRows.length; at++) {
+      const position = trainingPositions[matrixRows[at]]
+      if (position >= 0)
+        matrix.values[at * matrix.columns + column] = (values[position] - means.shift) / scale
+    }
   }
-  return matrix
 }

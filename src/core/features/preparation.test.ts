@@ -17,7 +17,7 @@ function prepared(table: Table, scaling: Scaling, training = allRows(table.rowCo
 describe('numbers', () => {
   const table = tableOf({ x: [1, 3, null, 8] })
 
-  test('a gap takes the median, and then counts in the scale', () => {
+  test('a missing value takes the median, and then counts in the scale', () => {
     expect(prepared(table, 'none').values).toEqual([1, 3, 3, 8])
     expect(prepared(table, 'minmax').values).toEqual([0, 2 / 7, 2 / 7, 1])
     const deviation = Math.sqrt(26.75 / 4)
@@ -46,7 +46,7 @@ describe('numbers', () => {
 })
 
 describe('categories', () => {
-  test('each level seen has a column, the gap too, and an unseen level has none', () => {
+  test('each level seen has a column, the missing one too, and an unseen level has none', () => {
     const { preparation, values } = prepared(
       tableOf({ c: ['b', '__proto__', null, 'new'] }),
       'standard',

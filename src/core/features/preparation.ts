@@ -11,7 +11,7 @@ import {
 } from '../table/table'
 import { type CategoryFeature, categoryKind } from './category-feature'
 import type { Encoding, FeatureKind, Response, Scaling } from './feature-kind'
-import { withScales } from './learnt-scales'
+import { applyScales } from './learnt-scales'
 import type { LevelSource, SourceColumn, ValueSource } from './source-column'
 import { isTermKind } from './terms'
 import { type TextFeature, textKind } from './text-feature'
@@ -19,7 +19,7 @@ import { suits, type Transform, transformsByColumn, transformTypes } from './tra
 import { type ValueFeature, valueKind } from './value-feature'
 
 export type Feature = (ValueFeature | CategoryFeature | TextFeature) & {
-  /** Learnt from the target: each of its prepared columns is multiplied by one. */
+  /** Each of the feature's prepared columns is multiplied by one of these, which are learnt from the target. */
   scales?: number[]
 }
 
@@ -34,16 +34,17 @@ const featureKinds: Record<Feature['type'], FeatureKind<Feature>> = {
 export interface Preparation {
   scaling: Scaling
   features: Feature[]
-  /** The dense ones. Free text adds sparse ones. */
+  /** This counts the dense prepared columns. Free text adds sparse ones. */
   columns: number
-  /** Those behind the features that are computed, and the columns that only they read. */
+  /** These formulas are behind the features that are computed. */
   formulas?: Formula[]
+  /** These columns are read only by formulas. */
   inputs?: (ValueSource | LevelSource)[]
-  /** How the target's cells were read, so that new rows are judged by a target that is read alike. */
+  /** This says how the target's cells were read, so that the true values of new rows are read in the same way. */
   targetCells?: Pick<ValueSource, 'gaps' | 'dash'>
 }
 
-/** A feature's value in the user's units: a number, days since 1970, a level, or null for a gap. */
+/** A feature's value in the user's units: a number, days since 1970, a level, or null if it is missing. */
 export type FeatureValue = number | string | null
 
 /** An encoding, at its place in the prepared matrix. */
@@ -55,7 +56,7 @@ export interface PreparationSettings {
   scale: Scaling
   transforms: Transform[]
   target?: string
-  /** As in `FeatureChoices`. */
+  /** If true, a column that never varied is prepared so that any other value makes a row unusual. */
   marksDepartures?: boolean
 }
 
@@ -65,8 +66,9 @@ function targetCellsOf({ columns }: Table, target = ''): Preparation['targetCell
   return { gaps: column.gaps, dash: column.dash }
 }
 
-function checkTransforms({ name, type }: Column, own: Transform[], all: Transform[]): void {
-  const unsuited = own.find((transform) => !suits(transform, type))
+/** Refuses a transform that does not suit its column's type. */
+function checkTransforms({ name, type }: Column, columnTransforms: Transform[], all: Transform[]): void {
+  const unsuited = columnTransforms.find((transform) => !suits(transform, type))
   if (!unsuited) return
   throw new MarginError(
     'bad-transform',
@@ -74,58 +76,66 @@ function checkTransforms({ name, type }: Column, own: Transform[], all: Transfor
     {
       usage: true,
       remedies: [
-        { label: 'Drop the transform', change: { transforms: all.filter((one) => one !== unsuited) } }
+        { label: 'Drop the transform', change: { transforms: all.filter((other) => other !== unsuited) } }
       ]
     }
   )
 }
 
+function featureTypeOf(column: Column, transforms: Transform[]): Feature['type'] {
+  if (transforms.some(({ kind }) => isTermKind(kind))) return 'text'
+  return hasLevels(column) ? 'category' : column.type
+}
+
+/** Learns how to prepare each feature, from `rows` alone. Only the "means" transform asks for the `responses`. */
 export function fitPreparation(
   table: Table,
   rows: Int32Array,
   settings: PreparationSettings,
   responses: () => Response[] = () => []
 ): Preparation {
-  const scaling = settings.scale
+  const { scale: scaling, marksDepartures } = settings
   const byColumn = transformsByColumn(settings.transforms)
-  const used = columnsNamed(table, settings.features)
-  const { marksDepartures } = settings
+  const usedColumns = columnsNamed(table, settings.features)
+  const features: Feature[] = []
   let columns = 0
-  const features = used.map((column) => {
+  for (const column of usedColumns) {
     const transforms = byColumn.get(column.name) ?? []
     checkTransforms(column, transforms, settings.transforms)
-    const isText = transforms.some(({ kind }) => isTermKind(kind))
-    const kind = featureKinds[isText ? 'text' : hasLevels(column) ? 'category' : column.type]
+    const kind = featureKinds[featureTypeOf(column, transforms)]
     const feature = kind.fit(column, rows, columns, { scaling, transforms, responses, marksDepartures })
+    features.push(feature)
     columns += featureWidth(feature)
-    return feature
-  })
+  }
   const formulas = formulasFor(table, settings.features)
   const targetCells = targetCellsOf(table, settings.target)
   if (formulas.length === 0) return { scaling, features, columns, targetCells }
 
-  const read = used.flatMap(({ computed }) => computed?.inputs ?? [])
-  const inputs = without(among(table.columns, read), used)
+  const inputNames = usedColumns.flatMap(({ computed }) => computed?.inputs ?? [])
+  const inputs = without(among(table.columns, inputNames), usedColumns)
     .filter(({ computed }) => !computed)
-    .map((column): ValueSource | LevelSource => {
-      const plain = { scaling, transforms: [], responses }
-      if (hasLevels(column)) {
-        const { start, ...source } = categoryKind.fit(column, rows, 0, plain)
-        return source
-      }
-      const { start, shift, scale, deviation, ...source } = valueKind.fit(column, rows, 0, plain)
-      return source
-    })
+    .map((column) => describeFormulaInput(column, rows, scaling))
   return { scaling, features, columns, targetCells, formulas, inputs }
 }
 
-/** The columns that a table needs in order to be scored, each once. */
+/** Describes a column as a plain feature would, less the fields that say how it is prepared. */
+function describeFormulaInput(column: Column, rows: Int32Array, scaling: Scaling): ValueSource | LevelSource {
+  const choices = { scaling, transforms: [], responses: () => [] }
+  if (hasLevels(column)) {
+    const { start, ...source } = categoryKind.fit(column, rows, 0, choices)
+    return source
+  }
+  const { start, shift, scale, deviation, ...source } = valueKind.fit(column, rows, 0, choices)
+  return source
+}
+
+/** Lists the columns that a table needs in order to be scored, each once. */
 export function sourceColumns(preparation: Preparation): SourceColumn[] {
   const { formulas = [], inputs = [] } = preparation
   return [...without(featureColumns(preparation), formulas), ...inputs]
 }
 
-/** The columns that the features are made of, computed ones too, each once. */
+/** Lists the columns that the features are made of, computed ones too, each once. */
 export function featureColumns({ features }: Preparation): SourceColumn[] {
   const sources = features.flatMap((feature) => featureKinds[feature.type].sources(feature))
   return [...new Map(sources.map((source) => [source.name, source])).values()]
@@ -135,26 +145,33 @@ const blocksByFeature = new WeakMap<Feature, Block[]>()
 
 export function blocksOf(feature: Feature): Block[] {
   let blocks = blocksByFeature.get(feature)
-  let end = feature.start
   if (!blocks) {
-    const encodings = featureKinds[feature.type].encodings(feature)
-    blocks = (feature.scales ? withScales(encodings, feature.scales) : encodings).map((encoding) => {
-      const start = end
-      const width = encoding.names.length
-      end += width
-      return { start, width, ...encoding }
-    })
+    blocks = layOutBlocks(feature)
     blocksByFeature.set(feature, blocks)
   }
   return blocks
 }
 
+function layOutBlocks(feature: Feature): Block[] {
+  const unscaled = featureKinds[feature.type].encodings(feature)
+  const encodings = feature.scales ? applyScales(unscaled, feature.scales) : unscaled
+  const blocks: Block[] = []
+  let { start } = feature
+  for (const encoding of encodings) {
+    const width = encoding.names.length
+    blocks.push({ start, width, ...encoding })
+    start += width
+  }
+  return blocks
+}
+
+/** Counts a feature's dense prepared columns. */
 export function featureWidth(feature: Feature): number {
   return blocksOf(feature).reduce((sum, { width }) => sum + width, 0)
 }
 
-/** `scales` are by prepared column. */
-export function scaledBy(preparation: Preparation, scales: number[]): Preparation {
+/** `scales` has one number for each prepared column. */
+export function withLearntScales(preparation: Preparation, scales: number[]): Preparation {
   const features = preparation.features.map((feature) => ({
     ...feature,
     scales: scales.slice(feature.start, feature.start + featureWidth(feature))
@@ -162,16 +179,18 @@ export function scaledBy(preparation: Preparation, scales: number[]): Preparatio
   return { ...preparation, features }
 }
 
-/** "mass", "island = Dream": one name for each prepared column. */
+/** Names each prepared column, as in "mass" or "island = Dream". */
 export function preparedColumnNames({ features }: Preparation): string[] {
   return features.flatMap(blocksOf).flatMap(({ names }) => names)
 }
 
-/** A feature's cell in the user's units, from a whole prepared row. */
+/** Recovers a feature's cell, in the user's units, from a whole prepared row. */
 export function decodedCell(feature: Feature, row: Float64Array): Cell {
-  const own = row.subarray(feature.start, feature.start + featureWidth(feature))
+  const cells = row.subarray(feature.start, feature.start + featureWidth(feature))
   const { scales } = feature
   // Rounding makes a level's column exactly 1 again.
-  const unscaled = scales ? own.map((value, column) => Number((value / scales[column]).toPrecision(15))) : own
+  const unscaled = scales
+    ? cells.map((value, column) => Number((value / scales[column]).toPrecision(15)))
+    : cells
   return featureKinds[feature.type].decode(feature, unscaled)
 }

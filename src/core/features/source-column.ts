@@ -4,15 +4,16 @@ import type { TermKind } from './terms'
 export interface ValueSource {
   name: string
   type: 'number' | 'date'
-  /** The cells that were chosen or found to be missing in the training file, such as −999. */
+  /** These cells, such as −999, marked a missing value in the training file. */
   gaps?: string[]
-  /** What a dash stood for there, if it had any. */
+  /** A dash stood for this in the training file, if that had any. */
   dash?: 'zero' | 'missing'
   /** A cell such as >120 is the number 120. Models from before version 3 of the file take it for missing. */
   readsLimits?: boolean
   median: number
-  /** The training values' minimum, nine deciles and maximum. */
+  /** These are the training values' minimum, nine deciles and maximum. */
   deciles: number[]
+  /** This share of the training values was missing. */
   gapShare: number
   decimalMark?: '.' | ','
   dateOrder?: 'dmy' | 'mdy' | 'ymd'
@@ -21,34 +22,47 @@ export interface ValueSource {
 
 export interface LevelSource extends Pick<ValueSource, 'name' | 'gaps'> {
   type: 'category'
-  /** Null is the gap, which is a level like any other. */
+  /** Null stands for a missing value, which is a level like any other. */
   levels: (string | null)[]
-  /** The rarest levels, which count as one more. */
+  /** These rarest levels together count as one more level. */
   pooled: string[]
-  /** The share of the training rows at each of `levelNames`. */
+  /** Each of `levelNames` has this share of the training rows. */
   shares: number[]
 }
 
 export interface Vocabulary {
   kind: TermKind
   terms: string[]
-  /** How many training rows have each. */
+  /** Each term occurs in this many training rows. */
   rows: Int32Array
 }
 
 export interface TextSource extends Pick<ValueSource, 'name' | 'gaps'> {
   type: 'text'
   trainingRows: number
-  /** In the order of `termKinds`. */
+  /** The vocabularies are in the order of `termKinds`. */
   vocabularies: Vocabulary[]
 }
 
 export type SourceColumn = ValueSource | LevelSource | TextSource
 
+/** This is the offset of a level that training never saw. */
 export const UNSEEN = -1
 
-export function levelNames({ levels, pooled }: LevelSource): string[] {
-  return [...levels.map((level) => level ?? '(gap)'), ...(pooled.length > 0 ? ['(other)'] : [])]
+function nameLevels({ levels, pooled }: LevelSource, nameOfMissing: string): string[] {
+  const names = levels.map((level) => level ?? nameOfMissing)
+  if (pooled.length > 0) names.push('(other)')
+  return names
+}
+
+/** Names each level for a reader, with one more name for all the pooled levels. */
+export function levelNames(source: LevelSource): string[] {
+  return nameLevels(source, '(missing)')
+}
+
+/** Names the levels within the names of prepared columns. Users' programs read those as JSON, so they never change. */
+export function levelNamesInColumns(source: LevelSource): string[] {
+  return nameLevels(source, '(gap)')
 }
 
 export function knownLevels({ levels, pooled }: Pick<LevelSource, 'levels' | 'pooled'>): string[] {
@@ -57,7 +71,7 @@ export function knownLevels({ levels, pooled }: Pick<LevelSource, 'levels' | 'po
 
 const offsetsBySource = new WeakMap<LevelSource, Map<string | null, number>>()
 
-/** Each level's place among `levelNames`. */
+/** Maps each level to its index in `levelNames`. */
 export function offsetsOf(source: LevelSource): Map<string | null, number> {
   let offsets = offsetsBySource.get(source)
   if (!offsets) {

@@ -1,14 +1,14 @@
-// The terms of a column's texts. Splitting them is the same in every fold, so it is done once and kept.
+// Splits a column's texts into terms. That is the same in every fold, so it is done once and kept.
 import { joined } from '../numeric/arrays'
 import { avalanche } from '../numeric/random'
 import type { LevelColumn } from '../table/table'
 import { wordsIn } from './words'
 
-/** Words; pairs of neighbouring words; runs of letters within a word, in which a space marks its start or end. */
+/** A term is a word, a pair of neighbouring words, or a run of letters, in which a space marks a word's start or end. */
 export const termKinds = ['words', 'pairs', 'letters'] as const
 export type TermKind = (typeof termKinds)[number]
 
-export const isTermKind = (kind: string): kind is TermKind => termKinds.some((own) => own === kind)
+export const isTermKind = (kind: string): kind is TermKind => termKinds.some((termKind) => termKind === kind)
 
 const SHORTEST_RUN = 2
 const LONGEST_RUN = 5
@@ -20,34 +20,46 @@ class Numbering {
 
   idOf(term: string): number {
     let id = this.ids.get(term)
-    if (id === undefined) this.ids.set(term, (id = this.terms.push(term) - 1))
+    if (id === undefined) {
+      id = this.terms.length
+      this.terms.push(term)
+      this.ids.set(term, id)
+    }
     return id
   }
 }
 
-/** Likewise for pairs of words, by open addressing: there are millions, and a Map of them is several times as slow. */
+/** This multiplier, 2³² over the golden ratio, spreads small numbers over all the bits. */
+const HASH_MULTIPLIER = 0x9e3779b9
+
+/** Numbers pairs of words as they are met, by open addressing. There are millions, and a Map is several times as slow. */
 class PairNumbering {
-  /** By id: the first word, then the second. */
+  /** A pair's first word is at 2 × id, and its second word follows. */
   words = new Int32Array(1024)
-  count = 0
-  /** Each id + 1, or 0. At most half are taken. */
+  private count = 0
+  /** A slot holds a pair's id + 1, or 0 if it is free. Their number is a power of 2, and at most half are taken. */
   private slots = new Int32Array(1024)
 
   idOf(first: number, second: number): number {
     const slot = this.slotOf(first, second)
     if (this.slots[slot] > 0) return this.slots[slot] - 1
-    this.words[2 * this.count] = first
-    this.words[2 * this.count + 1] = second
-    this.slots[slot] = ++this.count
+    const id = this.count++
+    this.words[2 * id] = first
+    this.words[2 * id + 1] = second
+    this.slots[slot] = id + 1
     if (2 * this.count === this.slots.length) this.grow()
-    return this.count - 1
+    return id
   }
 
+  /** Finds the slot that holds a pair, or else the free slot where it belongs. */
   private slotOf(first: number, second: number): number {
     const { slots, words } = this
-    for (let slot = avalanche(Math.imul(first, 0x9e3779b9) + second); ; slot++) {
-      const id = slots[(slot &= slots.length - 1)] - 1
+    const mask = slots.length - 1
+    let slot = avalanche(Math.imul(first, HASH_MULTIPLIER) + second) & mask
+    while (true) {
+      const id = slots[slot] - 1
       if (id < 0 || (words[2 * id] === first && words[2 * id + 1] === second)) return slot
+      slot = (slot + 1) & mask
     }
   }
 
@@ -59,7 +71,7 @@ class PairNumbering {
   }
 }
 
-/** The terms of one kind, numbered from 0. It holds no statistic, so no fold learns of another's rows through it. */
+/** A column's terms of one kind, numbered from 0. It holds no statistic, so nothing leaks between folds through it. */
 export interface ColumnTerms {
   termOf(id: number): string
   /** Calls `take` with the id of each term of a level's text, as often as it occurs. */
@@ -70,14 +82,20 @@ function termsByKind({ levels }: LevelColumn): Record<TermKind, ColumnTerms> {
   const words = new Numbering()
   const pairs = new PairNumbering()
   const runs = new Numbering()
-  const texts = Array<number[] | undefined>(levels.length)
-  const wordsOf = (code: number): number[] =>
-    (texts[code] ??= wordsIn(levels[code]).map((word) => words.idOf(word)))
+
+  const wordsByLevel = Array<number[] | undefined>(levels.length)
+  const wordsOf = (code: number): number[] => {
+    wordsByLevel[code] ??= wordsIn(levels[code]).map((word) => words.idOf(word))
+    return wordsByLevel[code]
+  }
 
   const runsByWord = new Map<number, number[]>()
   const runsOf = (word: number): number[] => {
     let ids = runsByWord.get(word)
-    if (!ids) runsByWord.set(word, (ids = runsIn(words.terms[word]).map((run) => runs.idOf(run))))
+    if (!ids) {
+      ids = runsIn(words.terms[word]).map((run) => runs.idOf(run))
+      runsByWord.set(word, ids)
+    }
     return ids
   }
 
@@ -89,8 +107,8 @@ function termsByKind({ levels }: LevelColumn): Record<TermKind, ColumnTerms> {
     pairs: {
       termOf: (id) => `${words.terms[pairs.words[2 * id]]} ${words.terms[pairs.words[2 * id + 1]]}`,
       read(code, take) {
-        const own = wordsOf(code)
-        for (let at = 1; at < own.length; at++) take(pairs.idOf(own[at - 1], own[at]))
+        const wordIds = wordsOf(code)
+        for (let at = 1; at < wordIds.length; at++) take(pairs.idOf(wordIds[at - 1], wordIds[at]))
       }
     },
     letters: {
@@ -102,6 +120,7 @@ function termsByKind({ levels }: LevelColumn): Record<TermKind, ColumnTerms> {
   }
 }
 
+/** Lists a word's runs of letters, which are also called character n-grams. */
 export function runsIn(word: string): string[] {
   const letters = [' ', ...word, ' ']
   const runs: string[] = []
@@ -110,10 +129,10 @@ export function runsIn(word: string): string[] {
   return runs
 }
 
-const known = new WeakMap<string[], Record<TermKind, ColumnTerms>>()
+const termsByLevels = new WeakMap<string[], Record<TermKind, ColumnTerms>>()
 
 export function termsOf(column: LevelColumn, kind: TermKind): ColumnTerms {
-  const all = known.get(column.levels) ?? termsByKind(column)
-  known.set(column.levels, all)
-  return all[kind]
+  const byKind = termsByLevels.get(column.levels) ?? termsByKind(column)
+  termsByLevels.set(column.levels, byKind)
+  return byKind[kind]
 }

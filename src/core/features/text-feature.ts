@@ -1,50 +1,72 @@
-// Free text, as sublinear TF-IDF (Salton and Buckley 1988): a term that a text has n times counts 1 + ln n, times
-// 1 + ln((1 + rows) / (1 + the training rows that have it)). Each text is then scaled to unit length.
+// Encodes free text as sublinear TF-IDF (Salton and Buckley 1988). A term that a text has n times counts 1 + ln n, times
+// its IDF, 1 + ln((1 + rows) / (1 + the training rows that have it)). Each text is then scaled to unit length.
 import { MarginError } from '../errors'
 import { joined } from '../numeric/arrays'
 import { type SparseColumns, transposed } from '../numeric/sparse'
+import { sumOf } from '../numeric/statistics'
 import { counted, formatCount } from '../phrases'
 import { type Column, MISSING, hasLevels, type LevelColumn } from '../table/table'
 import type { FeatureChoices, FeatureKind } from './feature-kind'
 import type { TextSource, Vocabulary } from './source-column'
 import { type ColumnTerms, isTermKind, type TermKind, termsOf } from './terms'
 
-/** It has no dense column. Its terms are sparse ones, after those of any text before it. */
+/** A text has no dense column. Each term has a sparse column, and those follow the columns of any earlier text. */
 export interface TextFeature extends TextSource {
   start: number
   transforms?: undefined
 }
 
-/** Of each kind. Past this, the rarest are dropped. */
-const MOST_TERMS = 2 ** 18
-/** Each takes eight bytes, in a few copies. */
-const MOST_ENTRIES = 50_000_000
+/** A vocabulary holds at most this many terms. Beyond that, the rarest are dropped. */
+const MAX_TERMS = 2 ** 18
+/** An entry is one term in one row. Each takes eight bytes, in a few copies. */
+const MAX_ENTRIES = 50_000_000
+/** The arrays of entries start with room for this many in each row, and double when they are full. */
+const INITIAL_ENTRIES_PER_ROW = 16
+const NOT_IN_VOCABULARY = -1
 
-/** For the column that a vocabulary was learnt from, its terms' places are known without their being spelt out. */
-const placesById = new WeakMap<Vocabulary, { own: WeakRef<ColumnTerms>; places: Int32Array }>()
-const placesByTerm = new WeakMap<Vocabulary, Map<string, number>>()
-const raritiesBySource = new WeakMap<TextSource, Float64Array>()
+// A term has an id among its column's terms, and an index in a vocabulary. For the column that a vocabulary was learnt
+// from, the indexes are kept by id. For any other column, each term must be spelt out and looked up.
+const indexesInTrainingColumn = new WeakMap<
+  Vocabulary,
+  { terms: WeakRef<ColumnTerms>; indexById: Int32Array }
+>()
+const indexesByTerm = new WeakMap<Vocabulary, Map<string, number>>()
+const idfsBySource = new WeakMap<TextSource, Float64Array>()
 
-function vocabularyOf(column: LevelColumn, rows: Int32Array, kind: TermKind): Vocabulary {
-  const own = termsOf(column, kind)
-  // In the order in which the training rows have them, so that no other row has a say.
-  const [met, counts, lastRows]: number[][] = [[], [], []]
-  let current = 0
-  const take = (id: number): void => {
-    while (counts.length <= id) lastRows[counts.push(0) - 1] = -1
-    if (lastRows[id] !== current && counts[id]++ === 0) met.push(id)
-    lastRows[id] = current
+function fitVocabulary(column: LevelColumn, rows: Int32Array, kind: TermKind): Vocabulary {
+  const terms = termsOf(column, kind)
+  // The terms are listed in the order in which the training rows have them, so that no other row affects it.
+  const seenIds: number[] = []
+  const rowCounts: number[] = []
+  const lastPositions: number[] = []
+  let position = 0
+  const countTerm = (id: number): void => {
+    while (rowCounts.length <= id) {
+      rowCounts.push(0)
+      lastPositions.push(-1)
+    }
+    // A term counts once for each row, however often that row has it.
+    if (lastPositions[id] === position) return
+    lastPositions[id] = position
+    if (rowCounts[id] === 0) seenIds.push(id)
+    rowCounts[id]++
   }
-  for (; current < rows.length; current++) {
-    const code = column.codes[rows[current]]
-    if (code !== MISSING) own.read(code, take)
+  for (; position < rows.length; position++) {
+    const code = column.codes[rows[position]]
+    if (code !== MISSING) terms.read(code, countTerm)
   }
-  let kept = met
-  for (let least = 2; kept.length > MOST_TERMS; least++) kept = kept.filter((id) => counts[id] >= least)
-  const vocabulary = { kind, terms: kept.map(own.termOf), rows: Int32Array.from(kept, (id) => counts[id]) }
-  const places = new Int32Array(counts.length).fill(-1)
-  kept.forEach((id, place) => (places[id] = place))
-  placesById.set(vocabulary, { own: new WeakRef(own), places })
+
+  let keptIds = seenIds
+  for (let minRows = 2; keptIds.length > MAX_TERMS; minRows++)
+    keptIds = keptIds.filter((id) => rowCounts[id] >= minRows)
+  const vocabulary = {
+    kind,
+    terms: keptIds.map(terms.termOf),
+    rows: Int32Array.from(keptIds, (id) => rowCounts[id])
+  }
+  const indexById = new Int32Array(rowCounts.length).fill(NOT_IN_VOCABULARY)
+  for (let index = 0; index < keptIds.length; index++) indexById[keptIds[index]] = index
+  indexesInTrainingColumn.set(vocabulary, { terms: new WeakRef(terms), indexById })
   return vocabulary
 }
 
@@ -62,18 +84,18 @@ function fit(
       `“${column.name}” is read as free text, so it cannot have the transform “${other}” too.`,
       { usage: true }
     )
-  const vocabularies = kinds.filter(isTermKind).map((kind) => vocabularyOf(column, rows, kind))
-  const entries = vocabularies.reduce((sum, own) => own.rows.reduce((total, count) => total + count, sum), 0)
-  if (entries > MOST_ENTRIES) throw tooMuchText(column.name, rows.length, entries)
+  const vocabularies = kinds.filter(isTermKind).map((kind) => fitVocabulary(column, rows, kind))
+  const entries = sumOf(vocabularies.map((vocabulary) => sumOf(vocabulary.rows)))
+  if (entries > MAX_ENTRIES) throw tooMuchTextError(column.name, rows.length, entries)
   const { name, gaps } = column
   return { name, type: 'text', start, ...(gaps && { gaps }), trainingRows: rows.length, vocabularies }
 }
 
-function tooMuchText(name: string, rows: number, entries: number): MarginError {
-  const sampleRows = Number(((rows * MOST_ENTRIES) / 2 / entries).toPrecision(1))
+function tooMuchTextError(name: string, rows: number, entries: number): MarginError {
+  const sampleRows = Number(((rows * MAX_ENTRIES) / 2 / entries).toPrecision(1))
   return new MarginError(
     'too-large',
-    `${counted(rows, 'row')} of “${name}” hold more than the ${formatCount(MOST_ENTRIES)} terms that one fit can. Fit on a sample, or use words alone.`,
+    `${counted(rows, 'row')} of “${name}” have more than the ${formatCount(MAX_ENTRIES)} terms that one fit can hold. Fit on a sample, or use words alone.`,
     { remedies: [{ label: `Fit on ${formatCount(sampleRows)} rows`, change: { sampleRows } }] }
   )
 }
@@ -88,86 +110,102 @@ export const textKind: FeatureKind<TextFeature> = {
 export const termCount = ({ vocabularies }: Pick<TextSource, 'vocabularies'>): number =>
   vocabularies.reduce((sum, { terms }) => sum + terms.length, 0)
 
-/** "card", "new card", "…ard": a run of letters has dots where its word goes on. */
+/** Names each term, as in "card", "new card" or "…ard". A run of letters has dots where its word goes on. */
 export function termNames({ vocabularies }: TextSource): string[] {
   return vocabularies.flatMap(({ kind, terms }) =>
     kind === 'letters' ? terms.map((run) => `…${run}…`.replace(/^… | …$/g, '')) : terms
   )
 }
 
-/** Gives the place in a vocabulary of a column's term, or −1. */
-function placeFinder(vocabulary: Vocabulary, own: ColumnTerms): (id: number) => number {
-  const learnt = placesById.get(vocabulary)
-  if (learnt?.own.deref() === own) return (id) => (id < learnt.places.length ? learnt.places[id] : -1)
-  const byTerm = placesByTerm.get(vocabulary) ?? new Map(vocabulary.terms.map((term, place) => [term, place]))
-  placesByTerm.set(vocabulary, byTerm)
-  const found: number[] = []
+/** Makes a function from the id of a column's term to its index in a vocabulary. */
+function indexFinder(vocabulary: Vocabulary, terms: ColumnTerms): (id: number) => number {
+  const training = indexesInTrainingColumn.get(vocabulary)
+  if (training?.terms.deref() === terms) {
+    const { indexById } = training
+    return (id) => (id < indexById.length ? indexById[id] : NOT_IN_VOCABULARY)
+  }
+  const indexByTerm =
+    indexesByTerm.get(vocabulary) ?? new Map(vocabulary.terms.map((term, index) => [term, index]))
+  indexesByTerm.set(vocabulary, indexByTerm)
+  const indexById: number[] = []
   return (id) => {
-    while (found.length <= id) found.push(byTerm.get(own.termOf(found.length)) ?? -1)
-    return found[id]
+    while (indexById.length <= id) {
+      const term = terms.termOf(indexById.length)
+      indexById.push(indexByTerm.get(term) ?? NOT_IN_VOCABULARY)
+    }
+    return indexById[id]
   }
 }
 
-function raritiesOf(source: TextSource): Float64Array {
-  const rarity = (rows: number): number => 1 + Math.log((1 + source.trainingRows) / (1 + rows))
-  const rarities =
-    raritiesBySource.get(source) ??
-    joined(
-      source.vocabularies.map(({ rows }) => new Float64Array(rows).map(rarity)),
-      Float64Array
-    )
-  raritiesBySource.set(source, rarities)
-  return rarities
+/** Gives the inverse document frequency of each term, through all of a text's vocabularies. */
+function idfsOf(source: TextSource): Float64Array {
+  let idfs = idfsBySource.get(source)
+  if (!idfs) {
+    const idf = (rowCount: number): number => 1 + Math.log((1 + source.trainingRows) / (1 + rowCount))
+    const byVocabulary = source.vocabularies.map(({ rows }) => new Float64Array(rows).map(idf))
+    idfs = joined(byVocabulary, Float64Array)
+    idfsBySource.set(source, idfs)
+  }
+  return idfs
 }
 
-/** Gives `take` the place and the weight of each known term of a row's text. */
+/** Makes a function that calls `take` for each known term of a row's text, with its index among all the text's terms. */
 export function termReader(
   source: TextSource,
   column: Column
-): (row: number, take: (place: number, weight: number) => void) => void {
+): (row: number, take: (index: number, weight: number) => void) => void {
   if (!hasLevels(column))
     throw new MarginError(
       'wrong-type',
       `The model reads “${source.name}” as text, but here it is a ${column.type} column.`
     )
-  const rarities = raritiesOf(source)
-  const counts = new Int32Array(rarities.length)
-  const found = [] as number[]
-  const weights = [] as number[]
-  const readers = source.vocabularies.map((vocabulary, at) => {
-    const own = termsOf(column, vocabulary.kind)
-    const placeOf = placeFinder(vocabulary, own)
-    const first = termCount({ vocabularies: source.vocabularies.slice(0, at) })
-    const count = (id: number): void => {
-      const place = placeOf(id)
-      if (place >= 0 && counts[first + place]++ === 0) found.push(first + place)
+  const idfs = idfsOf(source)
+  // These three describe the row at hand, and are reused for the next.
+  const counts = new Int32Array(idfs.length)
+  const foundIndexes: number[] = []
+  const weights: number[] = []
+  const counters = source.vocabularies.map((vocabulary, at) => {
+    const terms = termsOf(column, vocabulary.kind)
+    const findIndex = indexFinder(vocabulary, terms)
+    const firstIndex = termCount({ vocabularies: source.vocabularies.slice(0, at) })
+    const countTerm = (id: number): void => {
+      const indexInVocabulary = findIndex(id)
+      if (indexInVocabulary === NOT_IN_VOCABULARY) return
+      const index = firstIndex + indexInVocabulary
+      if (counts[index] === 0) foundIndexes.push(index)
+      counts[index]++
     }
-    return (code: number): void => own.read(code, count)
+    return (code: number): void => terms.read(code, countTerm)
   })
   return (row, take) => {
     if (column.codes[row] === MISSING) return
-    for (const read of readers) read(column.codes[row])
+    for (const countTerms of counters) countTerms(column.codes[row])
     let squares = 0
-    for (let at = 0; at < found.length; at++) {
-      const count = counts[found[at]]
-      weights[at] = (count > 1 ? 1 + Math.log(count) : 1) * rarities[found[at]]
+    for (let at = 0; at < foundIndexes.length; at++) {
+      const index = foundIndexes[at]
+      const termFrequency = counts[index] > 1 ? 1 + Math.log(counts[index]) : 1
+      weights[at] = termFrequency * idfs[index]
       squares += weights[at] ** 2
-      counts[found[at]] = 0
+      counts[index] = 0
     }
-    const length = Math.sqrt(squares)
-    for (let at = 0; at < found.length; at++) take(found[at], weights[at] / length)
-    found.length = 0
+    const norm = Math.sqrt(squares)
+    for (let at = 0; at < foundIndexes.length; at++) take(foundIndexes[at], weights[at] / norm)
+    foundIndexes.length = 0
   }
 }
 
-/** Each text feature, with its first sparse column. */
+/** Lists the text features, each with its first sparse column. */
 export function textsAmong(features: { type: string }[]): { feature: TextFeature; first: number }[] {
-  const texts = features.filter((feature): feature is TextFeature => feature.type === 'text')
-  let end = 0
-  return texts.map((feature) => ({ feature, first: (end += termCount(feature)) - termCount(feature) }))
+  const texts: { feature: TextFeature; first: number }[] = []
+  let first = 0
+  for (const feature of features.filter((candidate): candidate is TextFeature => candidate.type === 'text')) {
+    texts.push({ feature, first })
+    first += termCount(feature)
+  }
+  return texts
 }
 
-/** Prepares the sparse columns of rows. Null where no feature is text. */
+/** Makes a function that prepares the sparse columns of rows. It gives null if no feature is text. */
 export function sparseEncoder(
   features: { type: string }[],
   columnOf: (name: string) => Column
@@ -180,21 +218,22 @@ export function sparseEncoder(
   if (texts.length === 0) return null
   return (rows) => {
     const starts = new Int32Array(rows.length + 1)
-    let indexes = new Int32Array(16 * rows.length + 16)
-    let values = new Float32Array(16 * rows.length + 16)
+    const capacity = INITIAL_ENTRIES_PER_ROW * (rows.length + 1)
+    let indexes = new Int32Array(capacity)
+    let values = new Float32Array(capacity)
     let count = 0
-    let offset = 0
-    const take = (place: number, weight: number): void => {
+    let firstColumn = 0
+    const take = (index: number, weight: number): void => {
       if (count === indexes.length) {
         indexes = joined([indexes, indexes], Int32Array)
         values = joined([values, values], Float32Array)
       }
-      indexes[count] = offset + place
+      indexes[count] = firstColumn + index
       values[count++] = weight
     }
     rows.forEach((row, at) => {
       for (const { first, read } of texts) {
-        offset = first
+        firstColumn = first
         read(row, take)
       }
       starts[at + 1] = count

@@ -8,7 +8,7 @@ export const MOST_KNOTS = 100
 
 const knotsError = `Ramps need a whole number of knots, from 2 to ${MOST_KNOTS}.`
 const column = z.string()
-const levels = (error: string): z.ZodArray<z.ZodString> => z.array(z.string()).min(2, { error })
+const levelList = (error: string): z.ZodArray<z.ZodString> => z.array(z.string()).min(2, { error })
 const areDistinct = (names: string[]): boolean => new Set(names).size === names.length
 
 const transformSchema = z.discriminatedUnion('kind', [
@@ -42,14 +42,14 @@ const transformSchema = z.discriminatedUnion('kind', [
     column,
     kind: z.literal('merge'),
     groups: z
-      .array(levels('Merging needs two or more levels.'))
+      .array(levelList('Merging needs two or more levels.'))
       .min(1)
       .refine((groups) => areDistinct(groups.flat()), { error: 'A level can be merged only once.' })
   }),
   z.object({
     column,
     kind: z.literal('order'),
-    levels: levels('An order needs two or more levels.').refine(areDistinct, {
+    levels: levelList('An order needs two or more levels.').refine(areDistinct, {
       error: 'An order cannot list a level twice.'
     })
   })
@@ -64,7 +64,7 @@ export const transformsSchema = z
 export type Transform = z.infer<typeof transformSchema>
 export type TransformKind = Transform['kind']
 
-/** The types of column that each suits, in the order in which their prepared columns stand. */
+/** Each transform suits these types of column. A feature's prepared columns come in the order of this table. */
 export const transformTypes: Record<TransformKind, ColumnType[]> = {
   value: ['number'],
   trend: ['date'],
@@ -91,23 +91,22 @@ export function suits({ kind }: Pick<Transform, 'kind'>, type: ColumnType): bool
   return transformTypes[kind].includes(type)
 }
 
-/** Each column's own, in one order however they were listed. */
+/** Groups transforms by their column, in one fixed order however they were listed. */
 export function transformsByColumn(all: Transform[]): Map<string, Transform[]> {
-  const place = ({ kind }: Transform): number => transformKinds.indexOf(kind)
-  return Map.groupBy(
-    all.toSorted((a, b) => place(a) - place(b)),
-    ({ column }) => column
-  )
+  const rankOf = ({ kind }: Transform): number => transformKinds.indexOf(kind)
+  const sorted = all.toSorted((a, b) => rankOf(a) - rankOf(b))
+  return Map.groupBy(sorted, ({ column }) => column)
 }
 
-/** What a column of each type gets when it has no transform. */
+/** A column of each type gets this when it has no transform. */
 export const usualTransforms = { number: 'value', date: 'trend', category: 'levels', text: 'levels' } as const
 
-/** The list with these in the place of any that their columns had. It has one order, so that equal choices are equal settings. */
-export function replaceTransforms(all: Transform[], given: Transform[]): Transform[] {
-  const replaced = new Set(given.map(({ column }) => column))
-  const byColumn = transformsByColumn([...all.filter(({ column }) => !replaced.has(column)), ...given])
-  return [...byColumn].sort(([a], [b]) => (a < b ? -1 : 1)).flatMap(([, own]) => own)
+/** Replaces all the transforms of the columns that `replacements` name. The result is sorted, so that it can be compared. */
+export function replaceTransforms(all: Transform[], replacements: Transform[]): Transform[] {
+  const replacedColumns = new Set(replacements.map(({ column }) => column))
+  const kept = all.filter(({ column }) => !replacedColumns.has(column))
+  const byColumn = transformsByColumn([...kept, ...replacements])
+  return [...byColumn.keys()].sort().flatMap((name) => byColumn.get(name) ?? [])
 }
 
 /** True for the transforms that read a number as a category. */

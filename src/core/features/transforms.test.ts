@@ -70,7 +70,7 @@ describe('a number', () => {
     ).toHaveLength(8)
   })
 
-  test('has a mark for gaps beside its value, if training has any', () => {
+  test('has a mark for missing values beside its value, if training has any', () => {
     expect(prepared(x([1, null, 3]), ['gaps']).values).toEqual([1, 0, 2, 1, 3, 0])
     expect(prepared(x([1, 3, null]), ['gaps'], 'none', 2).names).toEqual(['x'])
   })
@@ -112,7 +112,7 @@ describe('a category', () => {
     expect(rows.map((row) => row.indexOf(1))).toEqual([0, 1, 0, 0])
   })
 
-  test('is put in order, where a gap takes the median', () => {
+  test('is put in order, where a missing level takes the median', () => {
     const { values } = prepared(x(['L', 'S', 'M', 'M', null]), [{ kind: 'order', levels: ['S', 'M', 'L'] }])
     expect(values).toEqual([3, 1, 2, 2, 2])
   })

@@ -5,7 +5,7 @@ import { type DatePart, dateParts } from './date-parts'
 import { type Departure, valueDeparture } from './departure'
 import { binary, type Expression, unary } from './expression'
 import { type Encoding, type Scaled, type Scaling, UNSCALED } from './feature-kind'
-import { knotPlaces, midRanks, type Ties, tiesOf } from './knots'
+import { chooseKnots, countValues, midRanks, type ValueCounts } from './knots'
 import { CLIP_LIMIT, unaryOperators } from './operators'
 import { scaleFor } from './scaling'
 import type { ValueSource } from './source-column'
@@ -13,31 +13,32 @@ import type { Transform } from './transform'
 
 export type FittedValueTransform =
   | { kind: 'value' | 'gaps' | DatePart }
-  /** ln(x), from `floor` up. */
+  /** This is ln(x), where x is first raised to `floor`. */
   | ({ kind: 'log'; floor: number } & Scaled)
-  /** For a column with zeros or negative values: ±ln(1 + |x| / unit). */
+  /** This is ±ln(1 + |x| / unit), the logarithm for a column with zeros or negative values. */
   | ({ kind: 'signedLog'; unit: number } & Scaled)
   | ({ kind: 'clip'; mean: number; deviation: number } & Scaled)
   | ({ kind: 'rank'; knots: number[]; ranks: number[] } & Scaled)
   | { kind: 'ramps'; knots: number[] }
   | Departure
 
-/** A column's training values, which are not all the same. */
+/** A column's training values. */
 interface TrainingValues {
   source: ValueSource
-  /** Without the gaps, in any order. */
+  /** These are the values that are not missing, in any order. */
   present: Float64Array
-  /** With the median in each gap. */
+  /** These are all the values, with the median for each missing one. */
   filled: Float64Array
   scaling: Scaling
 }
 
-/** A new value's logarithm stops this many times below the least in training, so that a 0 has one too. */
-const LOG_REACH = 10
-/** The share at each end that does not count in full in the mean and deviation which clipping goes by. */
-const WINSORISED = 0.01
+/** A new value is raised to at least the training minimum divided by this, so that even 0 has a logarithm. */
+const LOG_FLOOR_DIVISOR = 10
+/** This share of the values at each end is pulled in, before clipping measures their mean and deviation. */
+const WINSORISED_SHARE = 0.01
+const MIN_ROWS_TO_WINSORISE = 20
 
-/** The size of a small value other than 0: 1 for counts. It is added to a 0 so that it has a logarithm. */
+/** Gives the size of a small value other than 0, such as 1 for counts. Adding it to a 0 gives that a logarithm. */
 export function smallUnit(values: Float64Array): number {
   const sizes = values.filter((value) => value !== 0).map(Math.abs)
   return sizes.length > 0 ? quantilesOf(sizes, [0.1])[0] : 1
@@ -46,7 +47,7 @@ export function smallUnit(values: Float64Array): number {
 function fitLog({ source, present, filled, scaling }: TrainingValues): FittedValueTransform {
   if (source.deciles[0] > 0) {
     const { shift, scale } = scaleFor(filled.map(Math.log), scaling)
-    return { kind: 'log', floor: source.deciles[0] / LOG_REACH, shift, scale }
+    return { kind: 'log', floor: source.deciles[0] / LOG_FLOOR_DIVISOR, shift, scale }
   }
   const unit = smallUnit(present)
   const logs = filled.map((value) => unaryOperators.signedLog(value / unit))
@@ -56,26 +57,33 @@ function fitLog({ source, present, filled, scaling }: TrainingValues): FittedVal
 
 /** One wild value must not set the deviation, or all the others would be squeezed together. */
 function fitClip({ filled, scaling }: TrainingValues): FittedValueTransform {
-  const share = filled.length < 20 ? 0 : Math.ceil(WINSORISED * (filled.length - 1)) / (filled.length - 1)
+  const lastIndex = filled.length - 1
+  const share =
+    filled.length < MIN_ROWS_TO_WINSORISE ? 0 : Math.ceil(WINSORISED_SHARE * lastIndex) / lastIndex
   const [low, high] = quantilesOf(filled.slice(), [share, 1 - share])
-  const tamed = filled.map((value) => Math.max(low, Math.min(high, value)))
-  const { mean, deviation } = meanAndDeviation(scaleFor(tamed, 'none').deviation > 0 ? tamed : filled)
+  const winsorised = filled.map((value) => Math.max(low, Math.min(high, value)))
+  const stillVaries = scaleFor(winsorised, 'none').deviation > 0
+  const { mean, deviation } = meanAndDeviation(stillVaries ? winsorised : filled)
   const scaled = scaling === 'minmax' ? { shift: -CLIP_LIMIT, scale: 2 * CLIP_LIMIT } : UNSCALED
   return { kind: 'clip', mean, deviation, ...scaled }
 }
 
-/** The mean and deviation of evenly spread ranks. */
+/** These are the mean and deviation of evenly spread ranks. */
 const EVEN_RANKS: Scaled = { shift: 0.5, scale: Math.sqrt(1 / 12) }
 
-/** Leaves out what these rows give no ground for, such as a mark for gaps where there are none. */
+/** Fits each transform. It leaves out those that would tell nothing, such as the hour of dates that have no time. */
 export function fitValueTransforms(
   transforms: Transform[],
   training: TrainingValues,
   varies: boolean
 ): FittedValueTransform[] {
   const { source, present, scaling } = training
-  let known: Ties | undefined
-  const ties = (): Ties => (known ??= tiesOf(present.toSorted()))
+  // Sorting is slow, so it is done only on demand, and only once.
+  let cachedCounts: ValueCounts | undefined
+  const valueCounts = (): ValueCounts => {
+    cachedCounts ??= countValues(present.toSorted())
+    return cachedCounts
+  }
   const fitOne = (transform: Transform): FittedValueTransform | null => {
     switch (transform.kind) {
       case 'value':
@@ -86,16 +94,20 @@ export function fitValueTransforms(
       case 'clip':
         return fitClip(training)
       case 'rank':
-        return { kind: 'rank', ...midRanks(ties()), ...(scaling === 'standard' ? EVEN_RANKS : UNSCALED) }
-      case 'ramps':
         return {
-          kind: 'ramps',
-          knots: knotPlaces(ties(), transform.knots).map((place) => ties().values[place])
+          kind: 'rank',
+          ...midRanks(valueCounts()),
+          ...(scaling === 'standard' ? EVEN_RANKS : UNSCALED)
         }
+      case 'ramps': {
+        const indexes = chooseKnots(valueCounts(), transform.knots)
+        return { kind: 'ramps', knots: indexes.map((index) => valueCounts().values[index]) }
+      }
       case 'weekday':
       case 'month':
+        return { kind: transform.kind }
       case 'hour':
-        return transform.kind !== 'hour' || source.hasTime ? { kind: transform.kind } : null
+        return source.hasTime ? { kind: 'hour' } : null
       default:
         return null
     }
@@ -111,51 +123,74 @@ export function withMissingMark(
   transforms: Transform[],
   source: ValueSource
 ): FittedValueTransform[] {
-  const marksGaps = source.gapShare > 0 && transforms.some(({ kind }) => kind === 'gaps')
-  return marksGaps ? [...fitted, { kind: 'gaps' }] : fitted
+  const marksMissing = source.gapShare > 0 && transforms.some(({ kind }) => kind === 'gaps')
+  return marksMissing ? [...fitted, { kind: 'gaps' }] : fitted
 }
 
+/** Writes a number briefly, for the name of a prepared column. */
+function formatInName(value: number): string {
+  return String(Number(value.toPrecision(6)))
+}
+
+/** Names the signed logarithm, as in "ln(1 + visits)" or "±ln(1 + |profit| / 50)". */
+function signedLogName({ name, deciles }: ValueSource, unit: number): string {
+  const divisor = unit === 1 ? '' : ` / ${formatInName(unit)}`
+  const hasNegatives = deciles[0] < 0
+  return hasNegatives ? `±ln(1 + |${name}|${divisor})` : `ln(1 + ${name}${divisor})`
+}
+
+/** States the prepared columns of one transform. Users' programs read their names as JSON, so those never change. */
 export function valueEncodings(feature: ValueSource & Scaled, transform: FittedValueTransform): Encoding[] {
   const { name, type, median } = feature
   const value: Expression = { op: 'value', source: feature }
-  const filled: Expression = { op: 'fillGaps', operands: [value], value: median }
-  const line = (x: number[], y: number[]): Expression => ({ op: 'interpolate', operands: [filled], x, y })
-  const one = (title: string, expression: Expression, { shift, scale }: Scaled = UNSCALED): Encoding[] => [
-    { names: [title], expression, shift, scale, oneHot: false }
-  ]
-  const written = (knot: number): string =>
-    type === 'date' ? formatDate(knot, false) : String(Number(knot.toPrecision(6)))
+  const filled: Expression = { op: 'fillMissing', operands: [value], value: median }
+  const interpolate = (x: number[], y: number[]): Expression => ({
+    op: 'interpolate',
+    operands: [filled],
+    x,
+    y
+  })
+  const oneColumn = (
+    title: string,
+    expression: Expression,
+    { shift, scale }: Scaled = UNSCALED
+  ): Encoding[] => [{ names: [title], expression, shift, scale, oneHot: false }]
   switch (transform.kind) {
     case 'value':
-      return one(name, filled, feature)
+      return oneColumn(name, filled, feature)
     case 'departure':
       return valueDeparture(feature, filled)
     case 'gaps':
-      return one(`${name} is a gap`, unary('isGap', value))
+      return oneColumn(`${name} is a gap`, unary('isMissing', value))
     case 'log':
-      return one(`ln(${name})`, unary('ln', binary('max', filled, transform.floor)), transform)
-    case 'signedLog':
-      return one(
-        `${feature.deciles[0] < 0 ? '±' : ''}ln(1 + ${feature.deciles[0] < 0 ? `|${name}|` : name}${transform.unit === 1 ? '' : ` / ${written(transform.unit)}`})`,
-        unary('signedLog', binary('divide', filled, transform.unit)),
-        transform
-      )
+      return oneColumn(`ln(${name})`, unary('ln', binary('max', filled, transform.floor)), transform)
+    case 'signedLog': {
+      const inUnits = binary('divide', filled, transform.unit)
+      return oneColumn(signedLogName(feature, transform.unit), unary('signedLog', inUnits), transform)
+    }
     case 'clip': {
-      const score = binary('divide', binary('subtract', filled, transform.mean), transform.deviation)
-      return one(`${name}, clipped score`, unary('softClip', score), transform)
+      const zScore = binary('divide', binary('subtract', filled, transform.mean), transform.deviation)
+      return oneColumn(`${name}, clipped score`, unary('softClip', zScore), transform)
     }
     case 'rank':
-      return one(`${name}, rank`, line(transform.knots, transform.ranks), transform)
-    case 'ramps':
-      return transform.knots.slice(1).flatMap((to, at) => {
-        const from = transform.knots[at]
-        return one(`${name} from ${written(from)} to ${written(to)}`, line([from, to], [0, 1]))
+      return oneColumn(`${name}, rank`, interpolate(transform.knots, transform.ranks), transform)
+    case 'ramps': {
+      const formatKnot = (knot: number): string =>
+        type === 'date' ? formatDate(knot, false) : formatInName(knot)
+      return transform.knots.slice(1).flatMap((to, piece) => {
+        const from = transform.knots[piece]
+        return oneColumn(
+          `${name} from ${formatKnot(from)} to ${formatKnot(to)}`,
+          interpolate([from, to], [0, 1])
+        )
       })
-    default: {
-      const { names, of } = dateParts[transform.kind]
-      return [
-        { names: names.map((part) => `${name} = ${part}`), expression: of(filled), ...UNSCALED, oneHot: true }
-      ]
+    }
+    case 'weekday':
+    case 'month':
+    case 'hour': {
+      const part = dateParts[transform.kind]
+      const names = part.names.map((partName) => `${name} = ${partName}`)
+      return [{ names, expression: part.of(filled), ...UNSCALED, oneHot: true }]
     }
   }
 }

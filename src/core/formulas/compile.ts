@@ -4,159 +4,176 @@ import { placeOf } from '../named'
 import { quoted, quotedList } from '../phrases'
 import { levelKey } from '../table/level-column'
 import type { Formula } from '../table/table'
+import { FormulaError, type Span } from './formula-error'
 import { formulaFunctions, formulaOperators } from './functions'
 import { nearestName } from './nearest-name'
-import { DEEPEST_FORMULA, parseFormula, type Syntax, tooDeep } from './parse'
-import { FormulaError } from './formula-error'
-import { levelsTerm, number, type Term, textTerm } from './terms'
+import { MAX_DEPTH, parseFormula, type Syntax, tooDeepError } from './parse'
+import { columnTextTerm, literalTextTerm, numberTerm, shapeOfTerm, type Term } from './terms'
 
-export interface Compiled {
+/** A compiled formula, or a compiled part of one. */
+export interface CompiledFormula {
   term: Term
-  /** Every column that it rests on, through other formulas too. */
+  /** It reads these columns, whether directly or through other formulas. */
   inputs: string[]
+  /** This is the depth of its tree, with the formulas that it uses written out. */
   depth: number
 }
 
-/** A slip, and the formula that it is in. */
+/** A formula error, with the formula that it is in. */
 export class NamedFormulaError extends FormulaError {
   constructor(
     readonly formula: Formula,
     readonly slip: FormulaError
   ) {
-    const place =
-      slip.span.to > slip.span.from ? `, at ${quoted(formula.text.slice(slip.span.from, slip.span.to))}` : ''
-    super(`In the formula for ${quoted(formula.name)}${place}: ${slip.message}`, slip.span)
+    const excerpt = formula.text.slice(slip.span.from, slip.span.to)
+    const location = excerpt ? `, at ${quoted(excerpt)}` : ''
+    super(`In the formula for ${quoted(formula.name)}${location}: ${slip.message}`, slip.span)
   }
 }
 
-/** Of a formula's expression with all that it uses written out, as SQL has it. */
-const MOST_NODES = 5000
+/** A formula's expression may have this many nodes once all that it uses is written out, as it is in SQL. */
+const MAX_NODES = 5000
+const MAX_LISTED_COLUMNS = 8
 
-const sizes = new WeakMap<Expression, number>()
+const nodeCounts = new WeakMap<Expression, number>()
 
-function sizeOf(node: Expression): number {
-  const size =
-    sizes.get(node) ??
-    ('operands' in node ? node.operands.reduce((sum, operand) => sum + sizeOf(operand), 1) : 1)
-  sizes.set(node, size)
-  return size
+function countNodes(node: Expression): number {
+  if (!('operands' in node)) return 1
+  const count = nodeCounts.get(node) ?? node.operands.reduce((sum, operand) => sum + countNodes(operand), 1)
+  nodeCounts.set(node, count)
+  return count
 }
 
-function checkSize(term: Term, at: Syntax): void {
-  if (sizeOf(term.type === 'text' ? term.numbered(() => 0, []) : term.expression) > MOST_NODES)
-    throw new FormulaError(
-      'This is too long once the formulas that it uses are written out. Make it simpler.',
-      at
-    )
+const literal = (term: Term): CompiledFormula => ({ term, inputs: [], depth: 0 })
+
+function columnTerm(source: Input): Term {
+  if (source.type === 'category' || source.type === 'text')
+    return columnTextTerm({ levels: [], pooled: [], ...source, type: 'category' })
+  return { type: source.type, expression: { op: 'value', source } }
 }
 
 class Compiler {
-  private readonly done = new Map<string, Compiled>()
-  private readonly begun: string[] = []
-  private readonly names: string[]
+  private readonly compiled = new Map<string, CompiledFormula>()
+  /** These formulas are being compiled. Each one uses the next. */
+  private readonly inProgress: string[] = []
+  private readonly allNames: string[]
 
   constructor(
     private readonly formulas: Map<string, Formula>,
     private readonly columns: Map<string, Input>
   ) {
-    this.names = [...columns.keys(), ...formulas.keys()]
+    this.allNames = [...columns.keys(), ...formulas.keys()]
   }
 
-  formula(formula: Formula): Compiled {
-    const known = this.done.get(formula.name)
-    if (known) return known
-    this.begun.push(formula.name)
+  compileFormula(formula: Formula): CompiledFormula {
+    const cached = this.compiled.get(formula.name)
+    if (cached) return cached
+    this.inProgress.push(formula.name)
     try {
       const tree = parseFormula(formula.text)
-      const compiled = this.part(tree, 0)
-      if (compiled.inputs.length === 0)
+      const result = this.compileNode(tree, 0)
+      if (result.inputs.length === 0)
         throw new FormulaError('A formula needs at least one column, in brackets, as in [income].', tree)
-      if (compiled.term.type === 'text' && !compiled.term.texts)
+      if (result.term.type === 'text' && !result.term.texts)
         throw new FormulaError(
           'This is only a column of text again. Compare it with something, as in [plan] = "monthly".',
           tree
         )
-      this.done.set(formula.name, compiled)
-      return compiled
+      this.compiled.set(formula.name, result)
+      return result
     } catch (error) {
-      throw error instanceof FormulaError && !(error instanceof NamedFormulaError)
-        ? new NamedFormulaError(formula, error)
-        : error
+      // An error from a formula that this one uses has its name already.
+      if (error instanceof FormulaError && !(error instanceof NamedFormulaError))
+        throw new NamedFormulaError(formula, error)
+      throw error
     } finally {
-      this.begun.pop()
+      this.inProgress.pop()
     }
   }
 
-  private part(node: Syntax, above: number): Compiled {
-    if (above > DEEPEST_FORMULA) throw tooDeep(node)
-    const leaf = (term: Term): Compiled => ({ term, inputs: [], depth: 0 })
-    if (node.kind === 'number') return leaf(number(constant(node.value)))
-    if (node.kind === 'text') return leaf(textTerm(node.value))
-    if (node.kind === 'column') {
-      const name = resolveName(node.name, this.names)
-      if (name !== null) return this.column(name, node)
-      if (/^(true|false)$/i.test(node.name)) return leaf(number(constant(Number(/^t/i.test(node.name)))))
-      const near = nearestName(
-        node.name,
-        this.names.filter((other) => other !== this.begun.at(-1))
-      )
-      const advice =
-        near === null
-          ? `The columns are ${quotedList([...this.columns.keys()], 8)}.`
-          : `Did you mean ${quoted(near)}?`
-      throw new FormulaError(`There is no column named ${quoted(node.name)}. ${advice}`, node)
+  private compileNode(node: Syntax, nesting: number): CompiledFormula {
+    if (nesting > MAX_DEPTH) throw tooDeepError(node)
+    switch (node.kind) {
+      case 'number':
+        return literal(numberTerm(constant(node.value)))
+      case 'text':
+        return literal(literalTextTerm(node.value))
+      case 'column':
+        return this.compileName(node.name, node)
+      case 'call':
+        return this.compileCall(node, nesting)
     }
+  }
+
+  /** A name is a column, another formula or, failing those, TRUE or FALSE. */
+  private compileName(writtenName: string, span: Span): CompiledFormula {
+    const name = resolveName(writtenName, this.allNames)
+    if (name !== null) return this.compileReference(name, span)
+    if (/^true$/i.test(writtenName)) return literal(numberTerm(constant(1)))
+    if (/^false$/i.test(writtenName)) return literal(numberTerm(constant(0)))
+    const otherNames = this.allNames.filter((other) => other !== this.inProgress.at(-1))
+    const suggestion = nearestName(writtenName, otherNames)
+    const advice =
+      suggestion === null
+        ? `The columns are ${quotedList([...this.columns.keys()], MAX_LISTED_COLUMNS)}.`
+        : `Did you mean ${quoted(suggestion)}?`
+    throw new FormulaError(`There is no column named ${quoted(writtenName)}. ${advice}`, span)
+  }
+
+  private compileReference(name: string, span: Span): CompiledFormula {
+    const source = this.columns.get(name)
+    if (source) return { term: columnTerm(source), inputs: [name], depth: 0 }
+    if (this.inProgress.includes(name))
+      throw new FormulaError(`${quoted(name)} cannot be computed from itself.`, span)
+    if (this.inProgress.length > MAX_DEPTH) throw tooDeepError(span)
+    const { term, inputs, depth } = this.compileFormula(this.formulas.get(name) as Formula)
+    return { term, inputs: [name, ...inputs], depth }
+  }
+
+  private compileCall(node: Extract<Syntax, { kind: 'call' }>, nesting: number): CompiledFormula {
     const name = node.name.toUpperCase()
     const operation = Object.hasOwn(formulaFunctions, name) ? formulaFunctions[name] : formulaOperators[name]
     if (!operation) {
-      const all = Object.keys(formulaFunctions)
+      const functionNames = Object.keys(formulaFunctions).join(', ')
       throw new FormulaError(
-        `There is no function ${name}. The functions are ${all.join(', ')}.`,
+        `There is no function ${name}. The functions are ${functionNames}.`,
         node.nameSpan
       )
     }
-    const [least, most] = operation.takes
-    if (node.arguments.length < least || node.arguments.length > most)
+    const [minArguments, maxArguments] = operation.argumentCount
+    if (node.arguments.length < minArguments || node.arguments.length > maxArguments)
       throw new FormulaError(`${name} is written ${name}(${formulaFunctions[name].usage}).`, node)
-    const parts = node.arguments.map((given) => this.part(given, above + 1))
-    const term = operation.of(
-      ...parts.map((part, at) => ({ ...part.term, from: node.arguments[at].from, to: node.arguments[at].to }))
-    )
+
+    const parts = node.arguments.map((argument) => this.compileNode(argument, nesting + 1))
+    const args = node.arguments.map(({ from, to }, index) => ({ ...parts[index].term, from, to }))
+    const term = operation.compile(...args)
     const depth = 1 + Math.max(...parts.map((part) => part.depth))
-    if (depth > DEEPEST_FORMULA) throw tooDeep(node)
-    checkSize(term, node)
+    if (depth > MAX_DEPTH) throw tooDeepError(node)
+    if (countNodes(shapeOfTerm(term)) > MAX_NODES)
+      throw new FormulaError(
+        'This is too long once the formulas that it uses are written out. Make it simpler.',
+        node
+      )
     return { term, inputs: [...new Set(parts.flatMap(({ inputs }) => inputs))], depth }
   }
-
-  private column(name: string, at: Syntax): Compiled {
-    const source = this.columns.get(name)
-    if (source) {
-      const term: Term =
-        source.type === 'category' || source.type === 'text'
-          ? levelsTerm({ levels: [], pooled: [], ...source, type: 'category' })
-          : { type: source.type, expression: { op: 'value', source } }
-      return { term, inputs: [name], depth: 0 }
-    }
-    if (this.begun.includes(name))
-      throw new FormulaError(`${quoted(name)} cannot be computed from itself.`, at)
-    if (this.begun.length > DEEPEST_FORMULA) throw tooDeep(at)
-    const { term, inputs, depth } = this.formula(this.formulas.get(name) as Formula)
-    return { term, inputs: [name, ...inputs], depth }
-  }
 }
 
-/** The column that a formula means: as it is written or, if that leaves one, whatever its case and padding, or with a spreadsheet table's @. */
-export function resolveName(written: string, names: string[]): string | null {
-  if (placeOf(names, written) >= 0) return written
-  const key = levelKey(written.replace(/^@/, ''))
-  const alike = names.filter((name) => levelKey(name) === key)
-  return alike.length === 1 ? alike[0] : null
+/**
+ * Finds the column that a name in a formula means. Without an exact match it ignores case, padding and the @ of a
+ * spreadsheet's table, provided that only one column then matches.
+ */
+export function resolveName(writtenName: string, names: string[]): string | null {
+  if (placeOf(names, writtenName) >= 0) return writtenName
+  const key = levelKey(writtenName.replace(/^@/, ''))
+  const matches = names.filter((name) => levelKey(name) === key)
+  return matches.length === 1 ? matches[0] : null
 }
 
-/** The formulas may use each other, in any order, and none may have the name of one of the `columns`. */
-export function compileFormulas(formulas: Formula[], columns: Input[]): Map<string, Compiled> {
-  const byName = <Named extends { name: string }>(all: Named[]): Map<string, Named> =>
-    new Map(all.map((one) => [one.name, one]))
-  const compiler = new Compiler(byName(formulas), byName(columns))
-  return new Map(formulas.map((formula) => [formula.name, compiler.formula(formula)]))
+/** The formulas may use each other, in any order. None may have the name of one of the `columns`. */
+export function compileFormulas(formulas: Formula[], columns: Input[]): Map<string, CompiledFormula> {
+  const compiler = new Compiler(
+    new Map(formulas.map((formula) => [formula.name, formula])),
+    new Map(columns.map((column) => [column.name, column]))
+  )
+  return new Map(formulas.map((formula) => [formula.name, compiler.compileFormula(formula)]))
 }

@@ -1,4 +1,4 @@
-// Computed columns: in a table, and in the rows that a model scores.
+// Adds computed columns to a table, and to the new rows that a model scores.
 import { type MarginError, usage } from '../errors'
 import { evaluatorFor, type Expression, type Input } from '../features/expression'
 import { type Preparation, sourceColumns } from '../features/preparation'
@@ -17,13 +17,14 @@ import {
   type Table,
   tableFormulas
 } from '../table/table'
-import { type Compiled, compileFormulas } from './compile'
+import { type CompiledFormula, compileFormulas } from './compile'
+import type { Term, TextTerm } from './terms'
 
-const MOST_FORMULAS = 200
-const LONGEST_NAME = 200
-/** Few enough for every operand's values to stay in the processor's cache. */
+const MAX_FORMULAS = 200
+const MAX_NAME_LENGTH = 200
+/** So few rows let every operand's values stay in the processor's cache. */
 const ROWS_AT_ONCE = 4096
-/** The days whose year has four digits. */
+/** A computed date must fall in the years 1 to 9999. These are their first and last days since 1970. */
 const FIRST_DAY = -719_162
 const LAST_DAY = 2_932_896
 
@@ -34,7 +35,7 @@ function inputOf(column: Column): Input {
     : { name, gaps, type: column.type }
 }
 
-function valuesOf(expression: Expression, table: Table): Float64Array {
+function evaluateOnTable(expression: Expression, table: Table): Float64Array {
   const evaluate = evaluatorFor(expression, (name) => columnNamed(table, name))
   const rows = allRows(table.rowCount)
   const values = new Float64Array(table.rowCount)
@@ -43,54 +44,50 @@ function valuesOf(expression: Expression, table: Table): Float64Array {
   return values
 }
 
-function cellsOf(
-  name: string,
-  { term }: Compiled,
-  evaluate: (expression: Expression) => Float64Array
-): Column {
-  if (term.type === 'text') {
-    const texts = term.texts ?? []
-    const places = evaluate(term.numbered((text) => (text === null ? MISSING : texts.indexOf(text)), []))
-    const used = new Set(places)
-    const levels = texts.filter((_, place) => used.has(place))
-    const codeOf = texts.map((text) => levels.indexOf(text))
-    return {
-      name,
-      type: 'category',
-      levels,
-      codes: Int32Array.from(places, (place) => codeOf[place] ?? MISSING)
-    }
-  }
+function computeCategory(name: string, term: TextTerm, table: Table): Column {
+  const texts = term.texts ?? []
+  const expression = term.toExpression((text) => (text === null ? MISSING : texts.indexOf(text)), [])
+  const textIndexes = evaluateOnTable(expression, table)
+  // Only the texts that some row has become levels.
+  const usedIndexes = new Set(textIndexes)
+  const levels = texts.filter((_, index) => usedIndexes.has(index))
+  const codeByIndex = texts.map((text) => levels.indexOf(text))
+  const codes = Int32Array.from(textIndexes, (index) => codeByIndex[index] ?? MISSING)
+  return { name, type: 'category', levels, codes }
+}
+
+function computeColumn(name: string, term: Term, table: Table): Column {
+  if (term.type === 'text') return computeCategory(name, term, table)
   // Adding 0 turns −0 into 0.
-  const values = evaluate(term.expression).map((value) => value + 0)
+  const values = evaluateOnTable(term.expression, table).map((value) => value + 0)
   if (term.type === 'number') return { name, type: 'number', values }
   const days = values.map((day) => (day >= FIRST_DAY && day <= LAST_DAY ? day : NaN))
-  return { name, type: 'date', values: days, hasTime: days.some((day) => day % 1) }
+  return { name, type: 'date', values: days, hasTime: days.some((day) => Math.abs(day % 1) > 0) }
 }
 
-function undefinedAmong(column: Column, read: Column[]): (row: number) => boolean {
-  return (row) => isMissing(column, row) && !read.some((input) => isMissing(input, row))
+/** A formula is undefined in a row if it has no value although all its inputs have one, as where it divides by 0. */
+function isUndefinedAt(column: Column, inputs: Column[], row: number): boolean {
+  return isMissing(column, row) && !inputs.some((input) => isMissing(input, row))
 }
 
-/** Tells the rows in which a computed column has no value although all that it reads has one. */
+/** Makes a test for the rows in which a computed column's formula is undefined. */
 export function undefinedIn(table: Table, column: Column): (row: number) => boolean {
   const inputs = column.computed?.inputs.flatMap((name) => findNamed(table.columns, name) ?? []) ?? []
-  return undefinedAmong(
-    column,
-    inputs.filter(({ computed }) => !computed)
-  )
+  const plainInputs = inputs.filter(({ computed }) => !computed)
+  return (row) => isUndefinedAt(column, plainInputs, row)
 }
 
 /** `inputs` say how the formulas read the table's columns. */
-function computedColumns(table: Table, formulas: Formula[], inputs: Input[]): Column[] {
-  const compiled = compileFormulas(formulas, inputs)
+function computeColumns(table: Table, formulas: Formula[], inputs: Input[]): Column[] {
+  const compiledByName = compileFormulas(formulas, inputs)
   return formulas.map(({ name, text }) => {
-    const own = compiled.get(name) as Compiled
-    const column = cellsOf(name, own, (expression) => valuesOf(expression, table))
-    const isUndefined = undefinedAmong(column, columnsNamed(table, without(own.inputs, formulas)))
+    const compiled = compiledByName.get(name) as CompiledFormula
+    const column = computeColumn(name, compiled.term, table)
+    const plainInputs = columnsNamed(table, without(compiled.inputs, formulas))
     let undefinedRows = 0
-    for (let row = 0; row < table.rowCount; row++) if (isUndefined(row)) undefinedRows++
-    return { ...column, computed: { text, inputs: own.inputs, undefinedRows } }
+    for (let row = 0; row < table.rowCount; row++)
+      if (isUndefinedAt(column, plainInputs, row)) undefinedRows++
+    return { ...column, computed: { text, inputs: compiled.inputs, undefinedRows } }
   })
 }
 
@@ -99,67 +96,68 @@ export function nameTaken(name: string): MarginError {
 }
 
 function checkNames(formulas: Formula[]): void {
-  if (formulas.length > MOST_FORMULAS)
-    throw usage(`A table can have at most ${MOST_FORMULAS} formulas.`, 'bad-formula')
+  if (formulas.length > MAX_FORMULAS)
+    throw usage(`A table can have at most ${MAX_FORMULAS} formulas.`, 'bad-formula')
   formulas.forEach(({ name }, at) => {
-    if (name.trim() === '' || name.length > LONGEST_NAME)
-      throw usage(`A computed column needs a name, of at most ${LONGEST_NAME} characters.`, 'formula-name')
+    if (name.trim() === '' || name.length > MAX_NAME_LENGTH)
+      throw usage(`A computed column needs a name, of at most ${MAX_NAME_LENGTH} characters.`, 'formula-name')
     if (placeOf(formulas, name) < at) throw nameTaken(name)
   })
 }
 
-function holdsTheSame(read: Column, computed: Column, rowCount: number): boolean {
-  return allRows(rowCount).every((row) => String(cellAt(read, row)) === String(cellAt(computed, row)))
+function haveSameCells(first: Column, second: Column, rowCount: number): boolean {
+  return allRows(rowCount).every((row) => String(cellAt(first, row)) === String(cellAt(second, row)))
 }
 
 /**
- * The table's own columns, and then one for each formula, in place of any that it had. A file may hold
- * a computed column already, as one that Margin exported does, if only with the same values.
+ * Gives the table's plain columns, and then one for each formula, in place of any computed columns that it had.
+ * A plain column may have a formula's name only if it has the same values too, as in a file that Margin exported.
  */
 export function withFormulas(table: Table, formulas: Formula[]): Table {
   checkNames(formulas)
-  const read = table.columns.filter(({ computed }) => !computed)
-  const own = { ...table, columns: without(read, formulas) }
-  const clashes = among(read, formulas)
-  let added: Column[]
+  const plainColumns = table.columns.filter(({ computed }) => !computed)
+  const keptColumns = without(plainColumns, formulas)
+  const namesakes = among(plainColumns, formulas)
+  let computedColumns: Column[]
   try {
-    added = computedColumns(own, formulas, own.columns.map(inputOf))
+    computedColumns = computeColumns({ ...table, columns: keptColumns }, formulas, keptColumns.map(inputOf))
   } catch (error) {
-    throw clashes.length > 0 ? nameTaken(clashes[0].name) : error
+    // A formula that hides a column of its own name is the likelier cause.
+    throw namesakes.length > 0 ? nameTaken(namesakes[0].name) : error
   }
-  for (const column of added) {
-    const clash = findNamed(clashes, column.name)
-    if (clash && !holdsTheSame(clash, column, table.rowCount)) throw nameTaken(column.name)
+  for (const column of computedColumns) {
+    const namesake = findNamed(namesakes, column.name)
+    if (namesake && !haveSameCells(namesake, column, table.rowCount)) throw nameTaken(column.name)
   }
-  return { ...table, columns: [...own.columns, ...added] }
+  return { ...table, columns: [...keptColumns, ...computedColumns] }
 }
 
-/** The table with these formulas too, which take the place of its own of the same names. */
+/** Adds formulas to those that the table has. Each replaces any of the same name. */
 export function includingFormulas(table: Table, formulas: Formula[] = []): Table {
   if (formulas.length === 0) return table
-  const own = tableFormulas(table.columns)
-  if (formulas.every(({ name, text }) => findNamed(own, name)?.text === text)) return table
-  return withFormulas(table, [...without(own, formulas), ...formulas])
+  const existing = tableFormulas(table.columns)
+  if (formulas.every(({ name, text }) => findNamed(existing, name)?.text === text)) return table
+  return withFormulas(table, [...without(existing, formulas), ...formulas])
 }
 
-/** New rows, which have a model's source columns, with its computed columns too. */
+/** Adds a model's computed columns to new rows, which have its source columns. */
 export function withComputedFeatures(preparation: Preparation, table: Table): Table {
   if (!preparation.formulas) return table
-  return {
-    ...table,
-    columns: [...table.columns, ...computedColumns(table, preparation.formulas, sourceColumns(preparation))]
-  }
+  const computedColumns = computeColumns(table, preparation.formulas, sourceColumns(preparation))
+  return { ...table, columns: [...table.columns, ...computedColumns] }
 }
 
-/** Rewrites a prepared column's expression to read the source columns, where it reads a computed one. */
-export function overSources(preparation: Preparation): (expression: Expression) => Expression {
-  const compiled = compileFormulas(preparation.formulas ?? [], sourceColumns(preparation))
-  const rewrite = (node: Expression): Expression => {
-    if ('operands' in node) return { ...node, operands: node.operands.map(rewrite) } as Expression
-    const term = 'source' in node ? compiled.get(node.source.name)?.term : undefined
+/** Makes a function that replaces each computed column in an expression by its formula, so that it reads only sources. */
+export function formulaInliner(preparation: Preparation): (expression: Expression) => Expression {
+  if (!preparation.formulas) return (expression) => expression
+  const compiledByName = compileFormulas(preparation.formulas, sourceColumns(preparation))
+  return function inline(node: Expression): Expression {
+    if ('operands' in node) return { ...node, operands: node.operands.map(inline) } as Expression
+    const term = 'source' in node ? compiledByName.get(node.source.name)?.term : undefined
     if (!term) return node
     if (term.type !== 'text') return term.expression
-    return node.op === 'level' ? term.numbered((text) => node.values.get(text) ?? node.otherwise, []) : node
+    return node.op === 'level'
+      ? term.toExpression((text) => node.values.get(text) ?? node.otherwise, [])
+      : node
   }
-  return preparation.formulas ? rewrite : (expression) => expression
 }

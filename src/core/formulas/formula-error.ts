@@ -1,6 +1,6 @@
 import { MarginError } from '../errors'
 
-/** Some characters of a formula: the first, and one past the last. */
+/** The characters of a formula from `from` up to, but not including, `to`. */
 export interface Span {
   from: number
   to: number

@@ -1,65 +1,86 @@
 // The functions and operators of a formula, each in terms of the expressions that every export can print.
-import { type DatePart, dateParts, wholeDays } from '../features/date-parts'
+import { dateParts, wholeDays } from '../features/date-parts'
 import { binary, constant, type Expression, unary } from '../features/expression'
 import type { BinaryOperator } from '../features/operators'
+import { DAY } from '../table/parse-date'
 import { FormulaError } from './formula-error'
 import {
-  alike,
   type Argument,
-  choice,
-  dateOf,
+  asDate,
+  asNumber,
+  asNumberOrDate,
+  asSameType,
+  choose,
   equal,
   isMissing,
   not,
-  number,
-  numberOf,
-  type Term,
-  valueOf
+  numberTerm,
+  type Term
 } from './terms'
 
 export interface Operation {
-  /** How few and how many arguments it takes. */
-  takes: [least: number, most: number]
-  of(...given: Argument[]): Term
+  argumentCount: [min: number, max: number]
+  compile(...args: Argument[]): Term
 }
 
 interface FormulaFunction extends Operation {
-  /** Its arguments, and what it gives, for the editor and for a refusal. */
+  /** This lists the arguments, for the editor and for a refusal. */
   usage: string
+  /** This says what the function gives, for the editor. */
   help: string
 }
 
-const above = (operand: Expression, value: number): Expression => ({
+/** A larger exponent would soon overflow, on which a database may fail. */
+const MAX_EXPONENT = 700
+/** A number above this is taken for 0 or more. */
+const JUST_BELOW_ZERO = -1e-300
+const MAX_ROUNDING_DIGITS = 15
+
+// A database fails on an argument that a function is not defined for, so such an argument is made missing first.
+const onlyAbove = (operand: Expression, value: number): Expression => ({
   op: 'above',
   operands: [operand],
   value
 })
-const negated = (operand: Expression): Expression => binary('multiply', operand, -1)
-const ln = (operand: Expression): Expression => unary('ln', above(operand, 0))
-const sqrt = (operand: Expression): Expression => unary('sqrt', unary('abs', above(operand, -1e-300)))
+const negate = (operand: Expression): Expression => binary('multiply', operand, -1)
+const onlyBelow = (operand: Expression, value: number): Expression =>
+  negate(onlyAbove(negate(operand), -value))
+const ln = (operand: Expression): Expression => unary('ln', onlyAbove(operand, 0))
+const sqrt = (operand: Expression): Expression =>
+  unary('sqrt', unary('abs', onlyAbove(operand, JUST_BELOW_ZERO)))
+const zeroIfMissing = (operand: Expression): Expression => ({
+  op: 'fillMissing',
+  operands: [operand],
+  value: 0
+})
 
-/** Pairs them up, so that many operands make a shallow tree. */
-function joined(name: BinaryOperator, operands: Expression[]): Expression {
+/** Combines the operands in pairs, so that many of them make a shallow tree. */
+function combineAll(operator: BinaryOperator, operands: Expression[]): Expression {
   if (operands.length === 1) return operands[0]
-  const half = operands.length >> 1
-  return binary(name, joined(name, operands.slice(0, half)), joined(name, operands.slice(half)))
+  const half = Math.floor(operands.length / 2)
+  return binary(
+    operator,
+    combineAll(operator, operands.slice(0, half)),
+    combineAll(operator, operands.slice(half))
+  )
 }
 
-function constantOf(given: Argument): number | null {
-  const expression = numberOf(given)
+/** Gives an argument's value if it is a fixed number, and else null. */
+function constantValue(argument: Argument): number | null {
+  const expression = asNumber(argument)
   return expression.op === 'constant' ? expression.value : null
 }
 
-function wholeNumber(given: Argument, least: number, most: number): number {
-  const value = constantOf(given)
-  if (value !== null && Number.isInteger(value) && value >= least && value <= most) return value
-  throw new FormulaError(`This must be a whole number from ${least} to ${most}, and not a column.`, given)
+function wholeNumber(argument: Argument, min: number, max: number): number {
+  const value = constantValue(argument)
+  if (value !== null && Number.isInteger(value) && value >= min && value <= max) return value
+  throw new FormulaError(`This must be a whole number from ${min} to ${max}, and not a column.`, argument)
 }
 
-/** No database is asked for a power that does not exist. */
-function power(base: Expression, given: Argument): Expression {
-  const exponent = constantOf(given)
-  if (exponent === null) return binary('power', above(base, 0), numberOf(given))
+/** A power that does not exist, such as a root of a negative number, is missing. No database is ever asked for it. */
+function power(base: Expression, exponentArgument: Argument): Expression {
+  const exponent = constantValue(exponentArgument)
+  if (exponent === null) return binary('power', onlyAbove(base, 0), asNumber(exponentArgument))
   const size = Math.abs(exponent)
   const raised = Number.isInteger(size) ? binary('power', base, size) : binary('power', sqrt(base), 2 * size)
   return exponent < 0 ? binary('divide', 1, raised) : raised
@@ -67,167 +88,191 @@ function power(base: Expression, given: Argument): Expression {
 
 /** Halves go away from zero, also those that binary fractions fall just short of, such as 2.675. */
 function round(operand: Expression, digits: number): Expression {
-  // In two steps, since onnxruntime drops a factor that is as good as 1.
-  const nudged = binary('multiply', operand, 2 + 2 ** -49)
+  // The operand is nudged away from zero. It is also doubled here and halved below, since onnxruntime would drop a
+  // factor that is as good as 1.
+  const doubled = binary('multiply', operand, 2 + 2 ** -49)
   const unit = 10 ** Math.abs(digits)
   return digits < 0
-    ? binary('multiply', unary('round', binary('divide', nudged, 2 * unit)), unit)
-    : binary('divide', unary('round', binary('multiply', nudged, unit / 2)), unit)
+    ? binary('multiply', unary('round', binary('divide', doubled, 2 * unit)), unit)
+    : binary('divide', unary('round', binary('multiply', doubled, unit / 2)), unit)
 }
 
-function ofOne(
-  usage: string,
-  help: string,
-  of: (operand: Expression) => Expression,
-  read = numberOf
-): FormulaFunction {
-  return { usage, help, takes: [1, 1], of: (given) => number(of(read(given))) }
-}
-
-function ofDate(help: string, part: DatePart, first: number): FormulaFunction {
-  return ofOne('date', help, (days) => binary('add', dateParts[part].of(days), first), dateOf)
-}
-
-function extreme(name: 'min' | 'max', help: string): FormulaFunction {
+function functionOfNumber(help: string, apply: (operand: Expression) => Expression): FormulaFunction {
   return {
-    usage: 'a, b, …',
+    usage: 'number',
     help,
-    takes: [2, Infinity],
-    of(...given) {
-      const { type, expressions } = alike(given)
-      return { type, expression: joined(name, expressions) }
-    }
+    argumentCount: [1, 1],
+    compile: (argument) => numberTerm(apply(asNumber(argument)))
   }
 }
 
-function ofMany(usage: string, help: string, of: (operands: Expression[]) => Expression): FormulaFunction {
-  return { usage, help, takes: [2, Infinity], of: (...given) => number(of(given.map(numberOf))) }
+function functionOfDate(help: string, apply: (days: Expression) => Expression): FormulaFunction {
+  return {
+    usage: 'date',
+    help,
+    argumentCount: [1, 1],
+    compile: (argument) => numberTerm(apply(asDate(argument)))
+  }
+}
+
+function functionOfMany(
+  usage: string,
+  help: string,
+  apply: (operands: Expression[]) => Expression
+): FormulaFunction {
+  return {
+    usage,
+    help,
+    argumentCount: [2, Infinity],
+    compile: (...args) => numberTerm(apply(args.map(asNumber)))
+  }
+}
+
+function minOrMax(operator: 'min' | 'max', help: string): FormulaFunction {
+  return {
+    usage: 'a, b, …',
+    help,
+    argumentCount: [2, Infinity],
+    compile(...args) {
+      const { type, expressions } = asSameType(args)
+      return { type, expression: combineAll(operator, expressions) }
+    }
+  }
 }
 
 export const formulaFunctions: Record<string, FormulaFunction> = {
   IF: {
     usage: 'condition, then, otherwise',
     help: 'one of two numbers, dates or texts',
-    takes: [3, 3],
-    of: (condition, yes, no) => choice(numberOf(condition), yes, no)
+    argumentCount: [3, 3],
+    compile: (condition, ifTrue, ifFalse) => choose(asNumber(condition), ifTrue, ifFalse)
   },
-  AND: ofMany('condition, condition, …', '1 if all hold, else 0', (all) => joined('and', all)),
-  OR: ofMany('condition, condition, …', '1 if any holds, else 0', (all) => not(joined('and', all.map(not)))),
-  NOT: ofOne('condition', '1 if it does not hold, else 0', not),
+  AND: functionOfMany('condition, condition, …', '1 if all hold, else 0', (conditions) =>
+    combineAll('and', conditions)
+  ),
+  OR: functionOfMany('condition, condition, …', '1 if any holds, else 0', (conditions) =>
+    not(combineAll('and', conditions.map(not)))
+  ),
+  NOT: { ...functionOfNumber('1 if it does not hold, else 0', not), usage: 'condition' },
   ISBLANK: {
     usage: 'value',
-    help: '1 for a gap, else 0',
-    takes: [1, 1],
-    of: (given) => number(isMissing(given))
+    help: '1 if it is missing, else 0',
+    argumentCount: [1, 1],
+    compile: (value) => numberTerm(isMissing(value))
   },
   IFERROR: {
     usage: 'value, otherwise',
-    help: 'the value or, where it is a gap, the other',
-    takes: [2, 2],
-    of: (given, otherwise) => choice(isMissing(given), otherwise, given)
+    help: 'the value or, where it is missing, the other',
+    argumentCount: [2, 2],
+    compile: (value, otherwise) => choose(isMissing(value), otherwise, value)
   },
-  MIN: extreme('min', 'the least, passing over gaps'),
-  MAX: extreme('max', 'the greatest, passing over gaps'),
-  SUM: ofMany('a, b, …', 'their sum, passing over gaps', (all) =>
-    joined(
-      'add',
-      all.map((operand) => ({ op: 'fillGaps', operands: [operand], value: 0 }))
-    )
+  MIN: minOrMax('min', 'the smallest, ignoring missing values'),
+  MAX: minOrMax('max', 'the largest, ignoring missing values'),
+  SUM: functionOfMany('a, b, …', 'their sum, ignoring missing values', (operands) =>
+    combineAll('add', operands.map(zeroIfMissing))
   ),
-  ABS: ofOne('number', 'without its sign', (operand) => unary('abs', operand)),
+  ABS: functionOfNumber('without its sign', (operand) => unary('abs', operand)),
   ROUND: {
     usage: 'number, digits',
     help: 'rounded to so many decimals',
-    takes: [1, 2],
-    of: (...given) => number(round(numberOf(given[0]), given.length > 1 ? wholeNumber(given[1], -15, 15) : 0))
+    argumentCount: [1, 2],
+    compile(...args) {
+      const operand = asNumber(args[0])
+      const digits = args.length > 1 ? wholeNumber(args[1], -MAX_ROUNDING_DIGITS, MAX_ROUNDING_DIGITS) : 0
+      return numberTerm(round(operand, digits))
+    }
   },
-  INT: ofOne('number', 'rounded down', (operand) => unary('floor', operand)),
-  LN: ofOne('number', 'the natural logarithm', ln),
-  LOG10: ofOne('number', 'the logarithm to base 10', (operand) => binary('divide', ln(operand), Math.LN10)),
-  EXP: ofOne('number', 'e to this power', (operand) => unary('exp', negated(above(negated(operand), -700)))),
-  SQRT: ofOne('number', 'the square root', sqrt),
+  INT: functionOfNumber('rounded down', (operand) => unary('floor', operand)),
+  LN: functionOfNumber('the natural logarithm', ln),
+  LOG10: functionOfNumber('the logarithm to base 10', (operand) => binary('divide', ln(operand), Math.LN10)),
+  EXP: functionOfNumber('e to this power', (operand) => unary('exp', onlyBelow(operand, MAX_EXPONENT))),
+  SQRT: functionOfNumber('the square root', sqrt),
   DAYS: {
     usage: 'end, start',
     help: 'the whole days from one date to another',
-    takes: [2, 2],
-    of: (end, start) => number(binary('subtract', wholeDays(dateOf(end)), wholeDays(dateOf(start))))
+    argumentCount: [2, 2],
+    compile: (end, start) => numberTerm(binary('subtract', wholeDays(asDate(end)), wholeDays(asDate(start))))
   },
   DATE: {
     usage: 'year, month, day',
     help: 'one fixed date',
-    takes: [3, 3],
-    of(year, month, day) {
+    argumentCount: [3, 3],
+    compile(year, month, day) {
       const time = Date.UTC(
         wholeNumber(year, 1000, 9999),
         wholeNumber(month, 1, 12) - 1,
         wholeNumber(day, 1, 31)
       )
-      return { type: 'date', expression: constant(time / 86_400_000) }
+      return { type: 'date', expression: constant(time / DAY) }
     }
   },
-  YEAR: ofOne('date', 'its year', (days) => unary('year', wholeDays(days)), dateOf),
-  MONTH: ofDate('its month, from 1 to 12', 'month', 1),
-  WEEKDAY: ofOne(
-    'date',
-    'its day of the week, from 1 for Sunday to 7',
-    (days) => binary('add', dateParts.weekday.of(binary('add', days, 1)), 1),
-    dateOf
-  ),
-  HOUR: ofDate('its hour, from 0 to 23', 'hour', 0)
+  YEAR: functionOfDate('its year', (days) => unary('year', wholeDays(days))),
+  MONTH: functionOfDate('its month, from 1 to 12', (days) => binary('add', dateParts.month.of(days), 1)),
+  WEEKDAY: functionOfDate('its day of the week, from 1 for Sunday to 7', (days) => {
+    // The weekdays of `dateParts` count from 0 on Monday, so those of the next day count from 0 on Sunday.
+    const daysSinceSunday = dateParts.weekday.of(binary('add', days, 1))
+    return binary('add', daysSinceSunday, 1)
+  }),
+  HOUR: functionOfDate('its hour, from 0 to 23', (days) => dateParts.hour.of(days))
 }
 
-const ofTwo = (of: (left: Argument, right: Argument) => Expression): Operation => ({
-  takes: [2, 2],
-  of: (left, right) => number(of(left, right))
-})
+/** Makes an operator with two operands that always gives a number. */
+function numberOperator(apply: (left: Argument, right: Argument) => Expression): Operation {
+  return { argumentCount: [2, 2], compile: (left, right) => numberTerm(apply(left, right)) }
+}
 
 function less(left: Argument, right: Argument): Expression {
-  const [a, b] = alike([left, right]).expressions
+  const [a, b] = asSameType([left, right]).expressions
   return binary('less', a, b)
 }
 
-function subtract(left: Argument, right: Argument): Term {
-  if (left.type === 'date' && right.type === 'number')
-    return { type: 'date', expression: binary('subtract', valueOf(left), valueOf(right)) }
-  const [a, b] = alike([left, right]).expressions
-  return number(binary('subtract', a, b))
+/** A date plus a number of days, in either order, is a date. */
+function add(left: Argument, right: Argument): Term {
+  if (right.type === 'date')
+    return { type: 'date', expression: binary('add', right.expression, asNumber(left)) }
+  const type = left.type === 'date' ? 'date' : 'number'
+  return { type, expression: binary('add', asNumberOrDate(left), asNumber(right)) }
 }
 
-function minus(given: Argument): Term {
-  const value = constantOf(given)
-  return number(value === null ? negated(numberOf(given)) : constant(-value))
+/** A date less a number of days is a date. A date less a date is a number of days. */
+function subtract(left: Argument, right: Argument): Term {
+  if (left.type === 'date' && right.type === 'number')
+    return { type: 'date', expression: binary('subtract', left.expression, right.expression) }
+  const [a, b] = asSameType([left, right]).expressions
+  return numberTerm(binary('subtract', a, b))
+}
+
+function unaryMinus(argument: Argument): Term {
+  const value = constantValue(argument)
+  return numberTerm(value === null ? negate(asNumber(argument)) : constant(-value))
+}
+
+/** A quotient of two fixed numbers is worked out at once, so that 1/3 can be a fixed exponent. */
+function divide(left: Argument, right: Argument): Expression {
+  const dividend = constantValue(left)
+  const divisor = constantValue(right)
+  if (dividend !== null && divisor !== null && Number.isFinite(dividend / divisor))
+    return constant(dividend / divisor)
+  return binary('divide', asNumber(left), asNumber(right))
 }
 
 export const formulaOperators: Record<string, Operation> = {
-  '+': {
-    takes: [2, 2],
-    of(left, right) {
-      const [first, second] = right.type === 'date' ? [right, left] : [left, right]
-      return {
-        type: first.type === 'date' ? 'date' : 'number',
-        expression: binary('add', valueOf(first), numberOf(second))
-      }
-    }
-  },
+  '+': { argumentCount: [2, 2], compile: add },
   '-': {
-    takes: [1, 2],
-    of: (...given) => (given.length > 1 ? subtract(given[0], given[1]) : minus(given[0]))
+    argumentCount: [1, 2],
+    compile: (...args) => (args.length > 1 ? subtract(args[0], args[1]) : unaryMinus(args[0]))
   },
-  '*': ofTwo((left, right) => binary('multiply', numberOf(left), numberOf(right))),
-  '/': ofTwo((left, right) => {
-    const a = constantOf(left)
-    const b = constantOf(right)
-    // So that 1/3 is a fixed exponent.
-    return a !== null && b && Number.isFinite(a / b)
-      ? constant(a / b)
-      : binary('divide', numberOf(left), numberOf(right))
-  }),
-  '^': ofTwo((left, right) => power(numberOf(left), right)),
-  '%': { takes: [1, 1], of: (given) => number(binary('divide', numberOf(given), 100)) },
-  '=': ofTwo(equal),
-  '<>': ofTwo((left, right) => not(equal(left, right))),
-  '<': ofTwo(less),
-  '>': ofTwo((left, right) => less(right, left)),
-  '<=': ofTwo((left, right) => not(less(right, left))),
-  '>=': ofTwo((left, right) => not(less(left, right)))
+  '*': numberOperator((left, right) => binary('multiply', asNumber(left), asNumber(right))),
+  '/': numberOperator(divide),
+  '^': numberOperator((left, right) => power(asNumber(left), right)),
+  '%': {
+    argumentCount: [1, 1],
+    compile: (argument) => numberTerm(binary('divide', asNumber(argument), 100))
+  },
+  '=': numberOperator(equal),
+  '<>': numberOperator((left, right) => not(equal(left, right))),
+  '<': numberOperator(less),
+  '>': numberOperator((left, right) => less(right, left)),
+  '<=': numberOperator((left, right) => not(less(right, left))),
+  '>=': numberOperator((left, right) => not(less(left, right)))
 }

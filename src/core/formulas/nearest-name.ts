@@ -1,34 +1,38 @@
-/** The fewest letters to add, drop, change or swap with their neighbour (Damerau and Levenshtein). */
+/** Only this many letters of a name are compared, which bounds the time. */
+const MAX_COMPARED_LETTERS = 60
+const MIN_LIKENESS = 0.6
+
+/** Counts the fewest letters to add, drop, change or swap with their neighbour (Damerau and Levenshtein). */
 function editDistance(a: string, b: string): number {
-  const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)]
+  // distances[i][j] is the distance between the first i letters of a and the first j letters of b.
+  const distances = [Array.from({ length: b.length + 1 }, (_, j) => j)]
   for (let i = 1; i <= a.length; i++) {
-    const row = (rows[i] = [i])
+    const row = [i]
+    distances.push(row)
     for (let j = 1; j <= b.length; j++) {
-      row[j] = Math.min(
-        row[j - 1] + 1,
-        rows[i - 1][j] + 1,
-        rows[i - 1][j - 1] + Number(a[i - 1] !== b[j - 1])
-      )
-      if (i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1])
-        row[j] = Math.min(row[j], rows[i - 2][j - 2] + 1)
+      const changeCost = a[i - 1] === b[j - 1] ? 0 : 1
+      row[j] = Math.min(row[j - 1] + 1, distances[i - 1][j] + 1, distances[i - 1][j - 1] + changeCost)
+      const areSwapped = i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1]
+      if (areSwapped) row[j] = Math.min(row[j], distances[i - 2][j - 2] + 1)
     }
   }
-  return rows[a.length][b.length]
+  return distances[a.length][b.length]
 }
 
-/** A name without its case and punctuation. */
+/** Strips a name of its case and punctuation. */
 export const lettersOf = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')
 
-/** From 0 for names with nothing in common, to 1 for those that differ only in case and punctuation. */
-export function likeness(one: string, other: string): number {
-  const [a, b] = [one, other].map((name) => lettersOf(name).slice(0, 60))
+/** Gives from 0, for names with nothing in common, to 1, for names that differ only in case and punctuation. */
+export function likeness(first: string, second: string): number {
+  const a = lettersOf(first).slice(0, MAX_COMPARED_LETTERS)
+  const b = lettersOf(second).slice(0, MAX_COMPARED_LETTERS)
   return 1 - editDistance(a, b) / Math.max(a.length, b.length, 1)
 }
 
-/** The name that was probably meant. */
-export function nearestName(written: string, names: string[]): string | null {
+/** Finds the name that was probably meant, if any is close enough. */
+export function nearestName(writtenName: string, names: string[]): string | null {
   const ranked = names
-    .map((name) => ({ name, score: likeness(written, name) }))
-    .sort((a, b) => b.score - a.score)
-  return ranked.length > 0 && ranked[0].score >= 0.6 ? ranked[0].name : null
+    .map((name) => ({ name, similarity: likeness(writtenName, name) }))
+    .sort((a, b) => b.similarity - a.similarity)
+  return ranked.length > 0 && ranked[0].similarity >= MIN_LIKENESS ? ranked[0].name : null
 }

@@ -1,12 +1,12 @@
-// A formula's text as a tree, by precedence climbing, with a spreadsheet's order of operations.
+// Parses a formula's text into a tree, by precedence climbing, with a spreadsheet's order of operations.
 import { formatCount, quoted } from '../phrases'
 import { FormulaError, type Span } from './formula-error'
-import { type Token, tokensOf } from './tokens'
+import { isSign, type Token, tokensOf } from './tokens'
 
-const LONGEST_FORMULA = 2000
-export const DEEPEST_FORMULA = 64
+const MAX_LENGTH = 2000
+export const MAX_DEPTH = 64
 
-/** An operator is a call too, by its sign. A minus with one argument negates it. */
+/** An operator is a call too, whose name is its sign. A minus with one argument negates it. */
 export type Syntax = Span &
   (
     | { kind: 'number'; value: number }
@@ -15,122 +15,146 @@ export type Syntax = Span &
     | { kind: 'call'; name: string; nameSpan: Span; arguments: Syntax[] }
   )
 
-/** From the loosest to the tightest. Each groups from the left. */
+/** The binary operators come by level, from the loosest to the tightest. Each groups from the left. */
 const PRECEDENCE = [['=', '<>', '<', '<=', '>', '>='], ['+', '-'], ['*', '/'], ['^']]
+const COMPARISON_LEVEL = 0
 
-export function tooDeep(span: Span): FormulaError {
+export function parseFormula(text: string): Syntax {
+  if (text.length > MAX_LENGTH) {
+    const excess = { from: MAX_LENGTH, to: text.length }
+    throw new FormulaError(`A formula can have at most ${formatCount(MAX_LENGTH)} characters.`, excess)
+  }
+  return new Parser(tokensOf(text)).parseAll()
+}
+
+export function tooDeepError(span: Span): FormulaError {
   return new FormulaError(
-    `A formula can be at most ${DEEPEST_FORMULA} steps deep, with the formulas that it uses. SUM(…) adds many columns in one step.`,
+    `A formula can be at most ${MAX_DEPTH} steps deep, with the formulas that it uses. SUM(…) adds many columns in one step.`,
     span
   )
 }
 
 class Parser {
-  private next = 0
+  private position = 0
   private depth = 0
 
   constructor(private readonly tokens: Token[]) {}
 
-  whole(): Syntax {
-    this.take('=')
-    const tree = this.operation(0)
-    if (this.token.kind !== 'end') throw this.unexpected()
+  parseAll(): Syntax {
+    // A formula may start with =, as in a spreadsheet.
+    this.takeSign('=')
+    const tree = this.parseExpression()
+    if (this.token.kind !== 'end') throw this.unexpectedTokenError()
     return tree
   }
 
   private get token(): Token {
-    return this.tokens[this.next]
+    return this.tokens[this.position]
   }
 
-  private take(...signs: string[]): Token | null {
-    return this.token.kind === 'sign' && signs.includes(this.token.value) ? this.tokens[this.next++] : null
+  private takeToken(): Token {
+    return this.tokens[this.position++]
   }
 
-  /** For a token that stands where an operator, or the end, should. */
-  private unexpected(): FormulaError {
-    const before = this.tokens[this.next - 1]
-    const token = this.token
-    if (token.value === ')' && token.kind === 'sign') return new FormulaError('This ) closes nothing.', token)
-    if (token.value === ',' && token.kind === 'sign')
-      return new FormulaError('A comma only parts a function’s arguments. Write numbers as in 1234.5.', token)
+  /** Takes the next token if it is one of these signs. */
+  private takeSign(...signs: string[]): Token | null {
+    return signs.some((sign) => isSign(this.token, sign)) ? this.takeToken() : null
+  }
+
+  /** Parses operands that are joined by the operators of this level of precedence, or of a tighter one. */
+  private parseExpression(level = 0): Syntax {
+    if (level === PRECEDENCE.length) return this.parseUnary()
+    let tree = this.parseExpression(level + 1)
+    let operator = this.takeSign(...PRECEDENCE[level])
+    while (operator) {
+      tree = callNode(operator, [tree, this.parseExpression(level + 1)])
+      operator = this.takeSign(...PRECEDENCE[level])
+      if (operator && level === COMPARISON_LEVEL)
+        throw new FormulaError('To test a range, write AND(1 < [x], [x] < 5).', operator)
+    }
+    return tree
+  }
+
+  /** Parses an operand with any signs before it and any percent signs after it. */
+  private parseUnary(): Syntax {
+    this.depth++
+    if (this.depth > MAX_DEPTH) throw tooDeepError(this.token)
+    const sign = this.takeSign('-', '+')
+    let tree = sign ? this.parseUnary() : this.parseOperand()
+    if (sign?.value === '-') tree = callNode(sign, [tree])
+    while (isSign(this.token, '%')) tree = callNode(this.takeToken(), [tree])
+    this.depth--
+    return tree
+  }
+
+  private parseOperand(): Syntax {
+    const previous: Token | undefined = this.tokens[this.position - 1]
+    const token = this.takeToken()
+    const { kind, value, from, to } = token
+    switch (kind) {
+      case 'number':
+        if (!Number.isFinite(Number(value))) throw new FormulaError('This number is too large.', token)
+        return { kind, value: Number(value), from, to }
+      case 'text':
+        return { kind, value, from, to }
+      case 'column':
+        return { kind, name: value, from, to }
+      case 'word':
+        return isSign(this.token, '(') ? this.parseCall(token) : { kind: 'column', name: value, from, to }
+      case 'sign': {
+        if (value !== '(') throw new FormulaError(`A value is missing before ${quoted(value)}.`, token)
+        const inner = this.parseExpression()
+        return { ...inner, from, to: this.takeClosingBracket(token).to }
+      }
+      case 'end':
+        if (!previous) throw new FormulaError('The formula is empty.', token)
+        throw new FormulaError(`A value is missing after ${quoted(previous.value)}.`, previous)
+    }
+  }
+
+  /** Parses the bracketed arguments that follow a function's name. */
+  private parseCall(name: Token): Syntax {
+    const opening = this.takeToken()
+    const args: Syntax[] = []
+    if (!isSign(this.token, ')')) {
+      args.push(this.parseExpression())
+      while (this.takeSign(',')) args.push(this.parseExpression())
+    }
+    return { ...callNode(name, args), to: this.takeClosingBracket(opening).to }
+  }
+
+  private takeClosingBracket(opening: Token): Token {
+    if (isSign(this.token, ')')) return this.takeToken()
+    if (this.token.kind === 'end') throw new FormulaError('This ( is never closed.', opening)
+    throw this.unexpectedTokenError()
+  }
+
+  /** Explains a token that stands where an operator, or the end, should. */
+  private unexpectedTokenError(): FormulaError {
+    const previous = this.tokens[this.position - 1]
+    const { token } = this
+    if (isSign(token, ')')) return new FormulaError('This ) closes nothing.', token)
+    if (isSign(token, ','))
+      return new FormulaError(
+        'A comma only separates a function’s arguments. Write numbers as in 1234.5.',
+        token
+      )
     if (token.kind === 'word' && /^(and|or)$/i.test(token.value))
       return new FormulaError(
         `Write it as a function: ${token.value.toUpperCase()}(one condition, another).`,
         token
       )
-    if (token.kind === 'word' && before.kind === 'word')
-      return new FormulaError('A column’s name with spaces goes in brackets, as in [net income].', {
-        from: before.from,
-        to: token.to
-      })
+    if (token.kind === 'word' && previous.kind === 'word') {
+      const bothWords = { from: previous.from, to: token.to }
+      return new FormulaError('A column’s name with spaces goes in brackets, as in [net income].', bothWords)
+    }
     return new FormulaError(`An operator, such as + or *, is missing before ${quoted(token.value)}.`, token)
   }
-
-  private operation(level: number): Syntax {
-    if (level === PRECEDENCE.length) return this.signed()
-    let left = this.operation(level + 1)
-    for (let sign, count = 0; (sign = this.take(...PRECEDENCE[level])); count++) {
-      if (level === 0 && count > 0)
-        throw new FormulaError('To test a range, write AND(1 < [x], [x] < 5).', sign)
-      left = call(sign, [left, this.operation(level + 1)])
-    }
-    return left
-  }
-
-  private signed(): Syntax {
-    if (++this.depth > DEEPEST_FORMULA) throw tooDeep(this.token)
-    const sign = this.take('-', '+')
-    let tree = sign ? this.signed() : this.operand()
-    if (sign?.value === '-') tree = call(sign, [tree])
-    for (let percent; (percent = this.take('%'));) tree = call(percent, [tree])
-    this.depth--
-    return tree
-  }
-
-  private close(opening: Token): Token {
-    const closing = this.take(')')
-    if (closing) return closing
-    throw this.token.kind === 'end' ? new FormulaError('This ( is never closed.', opening) : this.unexpected()
-  }
-
-  private operand(): Syntax {
-    const token = this.tokens[this.next++]
-    const { kind, value, from, to } = token
-    if (kind === 'number') {
-      if (!Number.isFinite(Number(value))) throw new FormulaError('This number is too large.', token)
-      return { kind, value: Number(value), from, to }
-    }
-    if (kind === 'text') return { kind, value, from, to }
-    if (kind === 'column') return { kind, name: value, from, to }
-    if (kind === 'word') {
-      const opening = this.take('(')
-      if (!opening) return { kind: 'column', name: value, from, to }
-      const given: Syntax[] = []
-      if (this.token.value !== ')' || this.token.kind !== 'sign')
-        do given.push(this.operation(0))
-        while (this.take(','))
-      return { ...call(token, given), to: this.close(opening).to }
-    }
-    if (value === '(') return { ...this.operation(0), from, to: this.close(token).to }
-    if (kind === 'sign') throw new FormulaError(`A value is missing before ${quoted(value)}.`, token)
-    const before = this.tokens[this.next - 2]
-    throw before
-      ? new FormulaError(`A value is missing after ${quoted(before.value)}.`, before)
-      : new FormulaError('The formula is empty.', token)
-  }
 }
 
-function call(name: Token, given: Syntax[]): Syntax {
-  const from = Math.min(name.from, given[0]?.from ?? Infinity)
-  const to = Math.max(name.to, given.at(-1)?.to ?? 0)
-  return { kind: 'call', name: name.value, nameSpan: name, arguments: given, from, to }
-}
-
-export function parseFormula(text: string): Syntax {
-  if (text.length > LONGEST_FORMULA)
-    throw new FormulaError(`A formula can have at most ${formatCount(LONGEST_FORMULA)} characters.`, {
-      from: LONGEST_FORMULA,
-      to: text.length
-    })
-  return new Parser(tokensOf(text)).whole()
+/** Makes the node for a function or an operator. It spans the name and all the arguments. */
+function callNode(name: Token, args: Syntax[]): Syntax {
+  const from = Math.min(name.from, args[0]?.from ?? Infinity)
+  const to = Math.max(name.to, args.at(-1)?.to ?? 0)
+  return { kind: 'call', name: name.value, nameSpan: name, arguments: args, from, to }
 }

@@ -1,13 +1,13 @@
 import type { Rename } from '../table/read-options'
 import { resolveName } from './compile'
-import { bracketed, type Token, tokensOf } from './tokens'
+import { bracketed, isSign, type Token, tokensOf } from './tokens'
 
 /** A bare word names a column, unless a bracket after it makes it a function. */
 function namesColumn({ kind }: Token, next: Token | undefined): boolean {
-  return kind === 'column' || (kind === 'word' && !(next?.kind === 'sign' && next.value === '('))
+  return kind === 'column' || (kind === 'word' && !isSign(next, '('))
 }
 
-/** A formula's text once a column has another name. `names` are all the table's, before that change. */
+/** Rewrites a formula's text for a column that is renamed. `names` are all the table's names before that change. */
 export function withColumnRenamed(text: string, { from, to }: Rename, names: string[]): string {
   const references = tokensOf(text).filter(
     (token, at, tokens) => namesColumn(token, tokens[at + 1]) && resolveName(token.value, names) === from

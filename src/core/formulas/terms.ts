@@ -1,148 +1,180 @@
-// What a part of a formula comes to, and how the kinds of part meet.
-import { binary, constant, type Expression, type LevelInput } from '../features/expression'
+// A term is what a part of a formula compiles to: a number, a date or a text. This file converts and combines terms.
+import { binary, constant, type Expression, type LevelInput, unary } from '../features/expression'
 import { knownLevels } from '../features/source-column'
 import { quoted } from '../phrases'
 import { levelKey } from '../table/level-column'
+import { DAY } from '../table/parse-date'
 import { FormulaError, type Span } from './formula-error'
 
-/** A condition is a number too: 1 or 0. */
+/** A date is its days since 1970. A condition is a number too, which is 1 or 0. */
 export interface ValueTerm {
   type: 'number' | 'date'
   expression: Expression
 }
 
-/** One of the formula's own texts, or a column's level. Null is the gap. */
+/** Expressions hold only numbers. So a text becomes an expression only once its user says what number each text is. */
 export interface TextTerm {
   type: 'text'
-  /** Those that it can be. Null for a column, which can hold any. */
+  /** The term can be only these texts, which the formula has in quotes. It is null for a column, which can hold any. */
   texts: string[] | null
-  /** The number that stands for each. `named` are the texts that `numberOf` tells from the rest. */
-  numbered(numberOf: (text: string | null) => number, named: string[]): Expression
+  /**
+   * Makes the expression that gives `numberFor` the row's text, where null is a missing value. A column is asked only
+   * about `relevantTexts`, in any case, and gives 0 for any other level.
+   */
+  toExpression(numberFor: (text: string | null) => number, relevantTexts: string[]): Expression
 }
 
 export type Term = ValueTerm | TextTerm
+/** A term with its place in the formula, at which an error can point. */
 export type Argument = Term & Span
 
-export const number = (expression: Expression): ValueTerm => ({ type: 'number', expression })
+export const numberTerm = (expression: Expression): ValueTerm => ({ type: 'number', expression })
 export const not = (condition: Expression): Expression => binary('equal', condition, 0)
 
-/** The empty text is a gap, as in a spreadsheet. */
-export function textTerm(text: string): TextTerm {
+/** Makes the term for a text in quotes. The empty text is a missing value, as in a spreadsheet. */
+export function literalTextTerm(text: string): TextTerm {
   const level = text.trim() || null
   return {
     type: 'text',
     texts: level === null ? [] : [level],
-    numbered: (numberOf) => constant(numberOf(level))
+    toExpression: (numberFor) => constant(numberFor(level))
   }
 }
 
-export function levelsTerm(source: LevelInput): TextTerm {
+export function columnTextTerm(source: LevelInput): TextTerm {
   return {
     type: 'text',
     texts: null,
-    numbered(numberOf, named) {
-      const keys = new Set(named.map(levelKey))
-      const levels = [null, ...knownLevels(source).filter((level) => keys.has(levelKey(level))), ...named]
+    toExpression(numberFor, relevantTexts) {
+      const relevantKeys = new Set(relevantTexts.map(levelKey))
+      const matchingLevels = knownLevels(source).filter((level) => relevantKeys.has(levelKey(level)))
+      const levels = [null, ...matchingLevels, ...relevantTexts]
       return {
         op: 'level',
         source,
-        values: new Map(levels.map((level) => [level, numberOf(level)])),
+        values: new Map(levels.map((level) => [level, numberFor(level)])),
         otherwise: 0
       }
     }
   }
 }
 
-const isBlank = (term: Term): boolean => term.type === 'text' && term.texts?.length === 0
-
-/** A date is also its days since 1970. */
-export function valueOf(given: Argument): Expression {
-  if (given.type !== 'text') return given.expression
-  if (isBlank(given)) return constant(NaN)
-  const advice = given.texts
-    ? ''
-    : ' Compare it with a text, as in [plan] = "monthly", or read the column as a number.'
-  throw new FormulaError(`This is text, where a number is needed.${advice}`, given)
+/** Gives an expression with the shape and size of the term's, for a caller that does not care about its values. */
+export function shapeOfTerm(term: Term): Expression {
+  return term.type === 'text' ? term.toExpression(() => 0, []) : term.expression
 }
 
-export function numberOf(given: Argument): Expression {
-  if (given.type === 'date')
+const isBlank = (term: Term): boolean => term.type === 'text' && term.texts?.length === 0
+const isTextColumn = (term: Term): boolean => term.type === 'text' && term.texts === null
+const isLiteral = (term: TextTerm): boolean => shapeOfTerm(term).op === 'constant'
+
+export function asNumberOrDate(argument: Argument): Expression {
+  if (argument.type !== 'text') return argument.expression
+  if (isBlank(argument)) return constant(NaN)
+  const advice = isTextColumn(argument)
+    ? ' Compare it with a text, as in [plan] = "monthly", or read the column as a number.'
+    : ''
+  throw new FormulaError(`This is text, where a number is needed.${advice}`, argument)
+}
+
+export function asNumber(argument: Argument): Expression {
+  if (argument.type === 'date')
     throw new FormulaError(
       'This is a date, where a number is needed. Subtract another date to get days.',
-      given
+      argument
     )
-  return valueOf(given)
+  return asNumberOrDate(argument)
 }
 
-/** A date may be written as the text "2024-01-31". */
-export function dateOf(given: Argument): Expression {
-  if (given.type === 'date' || isBlank(given)) return valueOf(given)
-  const text = given.type === 'text' && given.texts?.length === 1 ? given.texts[0] : ''
-  const days = /^\d{4}-\d\d-\d\d$/.test(text) ? Date.parse(text) / 86_400_000 : NaN
-  if (given.type === 'text' && Number.isInteger(days) && new Date(text).toISOString().startsWith(text))
-    return given.numbered((own) => (own === null ? NaN : days), [text])
+/** Gives the days since 1970 of a text such as 2024-01-31, or null if it is no such date. */
+function parseIsoDate(text: string): number | null {
+  if (!/^\d{4}-\d\d-\d\d$/.test(text)) return null
+  const days = Date.parse(text) / DAY
+  // JavaScript would take 30 February for a day in March.
+  return Number.isInteger(days) && new Date(text).toISOString().startsWith(text) ? days : null
+}
+
+/** A date may also be written as a text, such as "2024-01-31". */
+export function asDate(argument: Argument): Expression {
+  if (argument.type === 'date' || isBlank(argument)) return asNumberOrDate(argument)
+  let subject = 'This'
+  if (argument.type === 'text' && argument.texts?.length === 1) {
+    const days = parseIsoDate(argument.texts[0])
+    if (days !== null) return argument.toExpression((text) => (text === null ? NaN : days), argument.texts)
+    subject = quoted(argument.texts[0])
+  }
   throw new FormulaError(
-    `${text ? quoted(text) : 'This'} is not a date. Write one as in "2024-01-31", or name a column of dates.`,
-    given
+    `${subject} is not a date. Write one as in "2024-01-31", or name a column of dates.`,
+    argument
   )
 }
 
-/** All dates if any is, and else all numbers. */
-export function alike(given: Argument[]): { type: ValueTerm['type']; expressions: Expression[] } {
-  const type = given.some((one) => one.type === 'date') ? 'date' : 'number'
-  return { type, expressions: given.map(type === 'date' ? dateOf : numberOf) }
+/** Reads all the arguments as dates if any is one, and else all as numbers. */
+export function asSameType(args: Argument[]): { type: ValueTerm['type']; expressions: Expression[] } {
+  const type = args.some((argument) => argument.type === 'date') ? 'date' : 'number'
+  return { type, expressions: args.map(type === 'date' ? asDate : asNumber) }
 }
 
-export function isMissing(given: Argument): Expression {
-  return given.type === 'text'
-    ? given.numbered((text) => Number(text === null), [])
-    : { op: 'unary', name: 'isGap', operands: [given.expression] }
+export function isMissing(argument: Argument): Expression {
+  if (argument.type === 'text') return argument.toExpression((text) => (text === null ? 1 : 0), [])
+  return unary('isMissing', argument.expression)
 }
 
-/** Texts are equal whatever their case, as in a spreadsheet. */
+/** Texts are equal whatever their case, as in a spreadsheet. A comparison with "" tests for a missing value. */
 export function equal(left: Argument, right: Argument): Expression {
-  if (isBlank(left) || isBlank(right)) return isMissing(isBlank(left) ? right : left)
-  if (left.type !== 'text' || right.type !== 'text') {
-    const column = [left, right].find((side) => side.type === 'text' && !side.texts)
-    if (column && [left, right].some(({ type }) => type === 'number'))
-      throw new FormulaError(
-        'This column holds text, so put what it is compared with in quotes, as in [code] = "7".',
-        column
-      )
-    const [a, b] = alike([left, right]).expressions
-    return binary('equal', a, b)
-  }
-  const isLiteral = (side: TextTerm): boolean => side.numbered(() => 0, []).op === 'constant'
-  const [literal, other] = isLiteral(right) ? [right, left] : [left, right]
+  if (isBlank(left)) return isMissing(right)
+  if (isBlank(right)) return isMissing(left)
+  if (left.type === 'text' && right.type === 'text') return equalTexts(left, right)
+  const textColumn = [left, right].find(isTextColumn)
+  if (textColumn && (left.type === 'number' || right.type === 'number'))
+    throw new FormulaError(
+      'This column holds text, so put what it is compared with in quotes, as in [code] = "7".',
+      textColumn
+    )
+  const [a, b] = asSameType([left, right]).expressions
+  return binary('equal', a, b)
+}
+
+function equalTexts(left: TextTerm & Span, right: TextTerm & Span): Expression {
+  const literal = isLiteral(right) ? right : left
+  const other = literal === right ? left : right
   if (!isLiteral(literal) || !literal.texts)
     throw new FormulaError('Text can be compared only with a text in quotes.', {
       from: left.from,
       to: right.to
     })
   const key = levelKey(literal.texts[0])
-  return other.numbered((text) => Number(text !== null && levelKey(text) === key), literal.texts)
+  return other.toExpression((text) => (text !== null && levelKey(text) === key ? 1 : 0), literal.texts)
 }
 
-/** `yes` where the condition holds, `no` where it does not, and a gap where it is one. */
-export function choice(condition: Expression, yes: Argument, no: Argument): Term {
-  const choose = (a: Expression, b: Expression): Expression => ({ op: 'choose', operands: [condition, a, b] })
-  if (yes.type !== 'text' || no.type !== 'text') {
-    const { type, expressions } = alike([yes, no])
-    return { type, expression: choose(expressions[0], expressions[1]) }
+/** Chooses between two terms by a condition. The result is missing where the condition is. */
+export function choose(condition: Expression, ifTrue: Argument, ifFalse: Argument): Term {
+  const chooseBetween = (a: Expression, b: Expression): Expression => ({
+    op: 'choose',
+    operands: [condition, a, b]
+  })
+  if (ifTrue.type !== 'text' || ifFalse.type !== 'text') {
+    const { type, expressions } = asSameType([ifTrue, ifFalse])
+    return { type, expression: chooseBetween(expressions[0], expressions[1]) }
   }
-  if (!yes.texts || !no.texts)
+  if (!ifTrue.texts || !ifFalse.texts)
     throw new FormulaError(
       'A result can be a text in quotes, but not a column of text. To join its levels, merge them under Transforms in Fit.',
-      yes.texts ? no : yes
+      ifTrue.texts ? ifFalse : ifTrue
     )
   return {
     type: 'text',
-    texts: [...new Set([...yes.texts, ...no.texts])],
-    numbered(numberOf, named) {
-      const chosen = choose(yes.numbered(numberOf, named), no.numbered(numberOf, named))
-      return Number.isNaN(numberOf(null))
+    texts: [...new Set([...ifTrue.texts, ...ifFalse.texts])],
+    toExpression(numberFor, relevantTexts) {
+      const chosen = chooseBetween(
+        ifTrue.toExpression(numberFor, relevantTexts),
+        ifFalse.toExpression(numberFor, relevantTexts)
+      )
+      // A missing condition gives a missing text, which may have a number of its own.
+      const numberForMissing = numberFor(null)
+      return Number.isNaN(numberForMissing)
         ? chosen
-        : { op: 'fillGaps', operands: [chosen], value: numberOf(null) }
+        : { op: 'fillMissing', operands: [chosen], value: numberForMissing }
     }
   }
 }

@@ -3,10 +3,11 @@ import { FormulaError, type Span } from './formula-error'
 
 export interface Token extends Span {
   kind: 'number' | 'text' | 'column' | 'word' | 'sign' | 'end'
-  /** Without its quotes or brackets, and a sign in its plain spelling. */
+  /** A text or a column comes without its quotes or brackets, and a sign in its plain spelling. */
   value: string
 }
 
+/** These other spellings of signs are accepted. */
 const SPELLINGS: Partial<Record<string, string>> = {
   '×': '*',
   '÷': '/',
@@ -27,17 +28,22 @@ const WORD = /[\p{L}_][\p{L}\p{M}\p{N}_.]*/uy
 const SIGN = /<=|>=|<>|==|!=|\*\*|[-+*/^%=<>(),;×÷−–≠≤≥]/y
 const NUMBER = { point: /(\d+\.?\d*|\.\d+)(e[-+]?\d+)?/iy, comma: /(\d+(,\d+|\.\d*)?|\.\d+)(e[-+]?\d+)?/iy }
 
-/** A name as a formula writes it. */
+export function isSign(token: Token | undefined, sign: string): boolean {
+  return token?.kind === 'sign' && token.value === sign
+}
+
+/** Writes a column's name as a formula needs it. */
 export function bracketed(name: string): string {
   return `[${name.replaceAll(']', ']]')}]`
 }
 
-/** Where semicolons part a function's arguments, as in much of Europe, a comma between digits is the decimal mark. */
+/** Where semicolons separate a function's arguments, as in much of Europe, a comma between digits is the decimal mark. */
 function hasDecimalCommas(text: string): boolean {
-  return text.replace(new RegExp(`${COLUMN.source}|${TEXT.source}`, 'g'), '').includes(';')
+  const namesAndTexts = new RegExp(`${COLUMN.source}|${TEXT.source}`, 'g')
+  return text.replace(namesAndTexts, '').includes(';')
 }
 
-function unknownCharacter(text: string, from: number): FormulaError {
+function unknownCharacterError(text: string, from: number): FormulaError {
   const [character] = text.slice(from)
   const rest = { from, to: text.length }
   if (character === '[') return new FormulaError('This column’s name lacks its closing ].', rest)
@@ -49,24 +55,35 @@ function unknownCharacter(text: string, from: number): FormulaError {
   })
 }
 
+/** Splits a formula into tokens. The last one is always of the kind "end". */
 export function tokensOf(text: string): Token[] {
-  const patterns: [Token['kind'], RegExp, (found: string) => string][] = [
-    ['column', COLUMN, (found) => found.slice(1, -1).replaceAll(']]', ']')],
-    ['text', TEXT, (found) => found.slice(1, -1).replaceAll('""', '"')],
-    ['number', NUMBER[hasDecimalCommas(text) ? 'comma' : 'point'], (found) => found.replace(',', '.')],
-    ['word', WORD, (found) => found],
-    ['sign', SIGN, (found) => SPELLINGS[found] ?? found]
+  const numberPattern = hasDecimalCommas(text) ? NUMBER.comma : NUMBER.point
+  const rules: { kind: Token['kind']; pattern: RegExp; toValue(match: string): string }[] = [
+    { kind: 'column', pattern: COLUMN, toValue: (match) => match.slice(1, -1).replaceAll(']]', ']') },
+    { kind: 'text', pattern: TEXT, toValue: (match) => match.slice(1, -1).replaceAll('""', '"') },
+    { kind: 'number', pattern: numberPattern, toValue: (match) => match.replace(',', '.') },
+    { kind: 'word', pattern: WORD, toValue: (match) => match },
+    { kind: 'sign', pattern: SIGN, toValue: (match) => SPELLINGS[match] ?? match }
   ]
-  const tokenAt = (from: number): Token => {
-    for (const [kind, pattern, valueOf] of patterns) {
+  const readToken = (from: number): Token => {
+    for (const { kind, pattern, toValue } of rules) {
+      // The patterns are sticky, so each matches only at its lastIndex.
       pattern.lastIndex = from
-      const found = pattern.exec(text)?.[0]
-      if (found) return { kind, value: valueOf(found), from, to: from + found.length }
+      const match = pattern.exec(text)?.[0]
+      if (match) return { kind, value: toValue(match), from, to: from + match.length }
     }
-    throw unknownCharacter(text, from)
+    throw unknownCharacterError(text, from)
   }
   const tokens: Token[] = []
-  for (let at = 0; at < text.length;)
-    at = /\s/.test(text[at]) ? at + 1 : tokens[tokens.push(tokenAt(at)) - 1].to
+  let position = 0
+  while (position < text.length) {
+    if (/\s/.test(text[position])) {
+      position++
+      continue
+    }
+    const token = readToken(position)
+    tokens.push(token)
+    position = token.to
+  }
   return [...tokens, { kind: 'end', value: '', from: text.length, to: text.length }]
 }
