@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { canonicalJson } from '#core/canonical-json'
 
-/** Of all but the name and notes, and such that reformatting the file does no harm. */
+/** Hashes all of a model file but its name and notes. The JSON is made canonical, so that reformatting does no harm. */
 export function checksumOf({ model, scores, source, worth, yardsticks }: Record<string, unknown>): string {
   return createHash('sha256')
     .update(canonicalJson({ model, scores, source, worth, yardsticks }))

@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import { MarginError } from '#core/errors'
 import { decodeModelFile, type ModelDocument } from './model-file'
 
-const causes: Record<string, string> = {
+const causesByErrorCode: Record<string, string> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
   EACCES: 'you do not have permission to read it',
@@ -12,10 +12,8 @@ const causes: Record<string, string> = {
 
 export async function readModelFile(path: string): Promise<ModelDocument> {
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-    throw new MarginError(
-      'unreadable-model',
-      `The model file “${path}” cannot be read: ${causes[error.code ?? ''] ?? error.message}.`
-    )
+    const cause = causesByErrorCode[error.code ?? ''] ?? error.message
+    throw new MarginError('unreadable-model', `The model file “${path}” cannot be read: ${cause}.`)
   })
   return decodeModelFile(bytes, basename(path))
 }

@@ -12,7 +12,7 @@ import type { Machine, SparseWeights, Svm } from '#core/svm/svm'
 import { sumOfKeys } from '#core/table/row-keys'
 import { allRows } from '#core/table/table'
 
-/** The same predictor, with as little of the training data as it can do with. */
+/** Gives a model that predicts the same, with as little of the training data as it can do with. */
 export function sharedModel(model: Model): Model {
   if (model.svm.withheld) return model
   const sorted = withSortedTerms(model)
@@ -30,16 +30,17 @@ function withSortedTerms(model: Model): Model {
     if (feature.type !== 'text') return feature
     const vocabularies = feature.vocabularies.map(({ kind, terms, rows }) => {
       const order = allRows(terms.length).sort((a, b) => (terms[a] < terms[b] ? -1 : 1))
-      order.forEach((place, at) => (columnOrder[firstColumn + at] = firstColumn + place))
+      for (let at = 0; at < order.length; at++) columnOrder[firstColumn + at] = firstColumn + order[at]
       firstColumn += terms.length
       return {
         kind,
-        terms: Array.from(order, (place) => terms[place]),
-        rows: order.map((place) => rows[place])
+        terms: Array.from(order, (index) => terms[index]),
+        rows: order.map((index) => rows[index])
       }
     })
     return { ...feature, vocabularies }
   })
+  // Reordering the rows of the transpose reorders the columns.
   const reordered = transposed(takeSparseRows(transposed(sparse), columnOrder))
   return {
     ...model,
@@ -49,13 +50,14 @@ function withSortedTerms(model: Model): Model {
 }
 
 /**
- * A linear model needs only θ and θ₀. Besides the support vectors, their row numbers and coefficients go, since a
- * coefficient's sign is its row's class. So do the rows' keys, against which guessed rows could be checked.
+ * A linear model needs only θ and θ₀, so this drops its support vectors. It also drops their row numbers and coefficients,
+ * since a coefficient's sign tells its row's class, and the rows' keys, against which guessed rows could be checked.
  */
 function withoutRows(model: Model): Model {
   const { svm, data } = model
   const { supportVectors, vectorsByCase } = modelFacts(model)
   const textProducts = typicalTexts(model).map(({ products }) => products)
+  // An unfinished fit keeps its multipliers, so that it can be continued.
   const canContinue = !isFinished(svm)
   const machines = svm.machines.map((machine): Machine => ({
     ...machine,
@@ -84,6 +86,7 @@ function withoutRows(model: Model): Model {
   }
 }
 
+/** The warning about extreme values quotes them, so it is reworded without them. */
 function warningsWithoutCells({ warnings, fittedTarget }: Model): Model['warnings'] {
   const message = `${quoted(fittedTarget.name)} has a few extreme values, which distort the fit and its scores.`
   return warnings.map((warning) => (warning.code === 'extreme-target' ? { ...warning, message } : warning))
@@ -102,6 +105,7 @@ function sparseWeightsOf(svm: Svm, machine: Machine, textProducts: Float64Array[
   }
 }
 
+/** Gives each support vector's λ by training row. Between classes the sign is dropped, since it would tell the class. */
 function multipliersOf(
   { vectorRows }: Svm,
   { pair, vectors, coefficients }: Machine

@@ -57,8 +57,8 @@ const levelTransform = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('means'), responses: z.array(targetMeans).min(1) })
 ])
 
-const older = version1.model.shape.preparation
-const [value, category] = older.shape.features.element.options
+const preparation1 = version1.model.shape.preparation
+const [value, category] = preparation1.shape.features.element.options
 
 const text = category.pick({ name: true, start: true, gaps: true }).extend({
   type: z.literal('text'),
@@ -92,7 +92,7 @@ export const formulas = z
   .max(200)
   .optional()
 
-export const preparation = older.extend({
+export const preparation = preparation1.extend({
   features: z.array(feature).min(1),
   formulas,
   inputs: z.array(input).optional()

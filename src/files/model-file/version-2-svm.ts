@@ -16,8 +16,8 @@ const equivalent = z.object({ cost: positive, epsilon: z.number().nonnegative() 
 
 const integers = svm1.shape.vectorRows
 
-/** Stored as the integers that have the same bytes. */
-const singles = z.codec(integers, z.custom<Float32Array>(), {
+/** Floats are stored as the 32-bit integers that have the same bytes. */
+const floats = z.codec(integers, z.custom<Float32Array>(), {
   decode: (words) => new Float32Array(words.buffer, words.byteOffset, words.length),
   encode: (values) => new Int32Array(values.buffer, values.byteOffset, values.length)
 })
@@ -26,7 +26,7 @@ const sparse = z.object({
   columns: z.number().int().nonnegative(),
   starts: integers,
   indexes: integers,
-  values: singles
+  values: floats
 })
 
 export const svm = svm1.extend({

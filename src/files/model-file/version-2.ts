@@ -1,4 +1,4 @@
-// Version 2 of the model file: version 1, and what is added here. It is released, so this file never changes.
+// Version 2 of the model file: version 1, and what is added here. It is released, so what it accepts never changes.
 // No schema has a zod default, which would turn a stored remedy into a reset of that setting.
 import { z } from 'zod'
 import * as version1 from './version-1'
@@ -32,7 +32,6 @@ const stakes = {
   population: z.number().int().positive().nullable()
 }
 
-/** A new setting's schema goes here, and the value that older models had for it in `upgradeSettings`. */
 export const settings = z.object({
   transforms: z.array(transform),
   goal: goal.nullable(),
@@ -49,6 +48,7 @@ export const settings = z.object({
   tuned: tuned.nullable()
 })
 
+/** Gives each setting that version 1 lacked the value that its models in effect had. */
 export function upgradeSettings(older: z.output<typeof version1.settings>): z.output<typeof settings> {
   return {
     ...older,
@@ -86,7 +86,8 @@ const evaluation = version1.evaluation
   .nullable()
 
 function upgradeEvaluation(older: z.output<typeof version1.evaluation> | null): z.output<typeof evaluation> {
-  return older && { ...older, goal: ({ classify: 'accuracy', regress: 'rmse' } as const)[older.task] }
+  const goalByTask = { classify: 'accuracy', regress: 'rmse' } as const
+  return older && { ...older, goal: goalByTask[older.task] }
 }
 
 const data = version1.model.shape.data.extend({
@@ -96,19 +97,19 @@ const data = version1.model.shape.data.extend({
 
 const [classes, number] = version1.model.shape.outcome.options
 const count = z.number().int().nonnegative()
-const share = z.number().nullable()
-const known = z.object({
+const area = z.number().nullable()
+const knownCases = z.object({
   column: z.string(),
   mark: z.string(),
   rows: count,
   cases: count,
   flagged: count,
   found: count,
-  rocAuc: share,
-  averagePrecision: share
+  rocAuc: area,
+  averagePrecision: area
 })
 const outcome = z.discriminatedUnion('task', [
-  z.object({ task: z.literal('outliers'), name: z.string(), flagged: count, known: known.optional() }),
+  z.object({ task: z.literal('outliers'), name: z.string(), flagged: count, known: knownCases.optional() }),
   classes,
   number.extend({
     neverNegative: z.boolean().optional(),
@@ -134,8 +135,12 @@ const yardsticks = z.object({
   boostedTrees: yardstick
 })
 
-const expected = z.object({ value: z.number(), interval: pair, atRandom: z.number() })
-const action = z.object({ rows: z.number().nonnegative(), reached: expected, gain: expected.nullable() })
+const expectedValue = z.object({ value: z.number(), interval: pair, atRandom: z.number() })
+const action = z.object({
+  rows: z.number().nonnegative(),
+  reached: expectedValue,
+  gain: expectedValue.nullable()
+})
 const worth = z.object({
   population: z.number().positive(),
   rows: count,
@@ -154,7 +159,7 @@ const worth = z.object({
     .nullable()
 })
 
-const range = z.object({
+const predictionInterval = z.object({
   share: rangeShare,
   ramps: z.array(
     z.object({ column: count.nullable(), from: z.number(), to: z.number(), weight: z.number() })
@@ -175,7 +180,7 @@ export const document = version1.document.extend({
     warnings,
     svm,
     data,
-    range: range.optional(),
+    range: predictionInterval.optional(),
     labelWeights: z.array(z.number().positive()).optional()
   })
 })

@@ -20,4 +20,6 @@ const withheld = z.object({
   rowKeySum: z.int32().optional()
 })
 
-export const svm = version2.svm.extend({ machines: z.array(machine).min(1), withheld: withheld.optional() })
+export const svm = version2.svm
+  .omit({ solverReason: true })
+  .extend({ machines: z.array(machine).min(1), withheld: withheld.optional() })

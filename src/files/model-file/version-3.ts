@@ -1,4 +1,4 @@
-// Version 3 of the model file: version 2, and what is added here. It is not released yet, so it may still change.
+// Version 3 of the model file: version 2, with the changes that are made here. It is not released, so it may still change.
 // No schema has a zod default, which would turn a stored remedy into a reset of that setting.
 import { z } from 'zod'
 import * as version2 from './version-2'
@@ -38,15 +38,19 @@ export function upgradeSettings(older: OlderSettings): z.output<typeof settings>
   }
 }
 
-/** The goal that version 2 took a null for: balanced accuracy if a class was weighted, or had under a fifth of an even share. */
+/**
+ * Gives the goal that version 2 used where none was set. For classes, that was balanced accuracy if they were weighted,
+ * or if a class of five or more rows had under a fifth of an even share.
+ */
 function impliedGoal({ classWeights }: OlderSettings, outcome: OlderOutcome): OlderSettings['goal'] {
-  if (outcome.task !== 'classify') return outcome.task === 'regress' ? 'rmse' : null
-  const even = outcome.counts.reduce((sum, count) => sum + count, 0) / outcome.counts.length
-  const hasRareClass = outcome.counts.some((count) => count >= 5 && count < even / 5)
+  if (outcome.task === 'outliers') return null
+  if (outcome.task === 'regress') return 'rmse'
+  const evenCount = outcome.counts.reduce((sum, count) => sum + count, 0) / outcome.counts.length
+  const hasRareClass = outcome.counts.some((count) => count >= 5 && count < evenCount / 5)
   return classWeights !== 'equal' || hasRareClass ? 'balancedAccuracy' : 'accuracy'
 }
 
-/** Older models left the task, the positive class and the goal to rules that have changed since. This writes down what they came to. */
+/** Older models left the task, the positive class and the goal to rules that have since changed. This records the results. */
 function upgradeModelSettings(older: OlderSettings, outcome: OlderOutcome): z.output<typeof settings> {
   const upgraded = upgradeSettings(older)
   const { tuned } = upgraded
@@ -87,7 +91,10 @@ export const document = version2.document.extend({
 
 export function upgradeDocument(older: z.output<typeof version2.document>): z.output<typeof document> {
   const { model } = older
-  return { ...older, model: { ...model, settings: upgradeModelSettings(model.settings, model.outcome) } }
+  // The reason for the choice of solver is no longer stored, since it follows from the rest of the model.
+  const { solverReason, ...machinesAndVectors } = model.svm
+  const upgradedSettings = upgradeModelSettings(model.settings, model.outcome)
+  return { ...older, model: { ...model, svm: machinesAndVectors, settings: upgradedSettings } }
 }
 
 export const summary = version2.summary.extend({ settings, outcome, warnings })

@@ -5,15 +5,16 @@ import * as version3 from './version-3'
 
 export const MODEL_FILE_VERSION = 3
 
-/** The version that is written. */
+/** Only this version is written. */
 export const newest = version3
 
-export type Stored<Part extends 'document' | 'summary' | 'settings'> = z.output<(typeof newest)[Part]>
+/** A file holds a document. The library also stores summaries and settings, in the same versions. */
+type StoredPart = 'document' | 'summary' | 'settings'
 
-/** For each version, schemas that check what it stored and give it in the newest version's form. */
-export const readers: Partial<
-  Record<number, { [Part in 'document' | 'summary' | 'settings']: z.ZodType<Stored<Part>> }>
-> = {
+export type Stored<Part extends StoredPart> = z.output<(typeof newest)[Part]>
+
+/** Each version has schemas that check what it stored, and give that in the newest version's form. */
+export const readers: Partial<Record<number, { [Part in StoredPart]: z.ZodType<Stored<Part>> }>> = {
   1: {
     document: version1.document.transform(version2.upgradeDocument).transform(version3.upgradeDocument),
     summary: version1.summary.transform(version2.upgradeSummary).transform(version3.upgradeSummary),
