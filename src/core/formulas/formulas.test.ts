@@ -64,7 +64,7 @@ test.each([
   ['WEEKDAY([start]) * 100 + HOUR([start])', [112, 100, null]]
 ])('%s', (text, expected) => expect(cells(text)).toEqual(expected))
 
-describe('a slip is pointed at', () => {
+describe('an error points at its place in the formula', () => {
   test.each([
     ['[dept] / 2', '[dept]', /Did you mean “debt”/],
     ['net income * 2', 'net income', /in brackets/],
@@ -95,7 +95,7 @@ describe('a slip is pointed at', () => {
     }
   })
 
-  test('and so is one past the limits', () => {
+  test('so does the error for a formula past the limits', () => {
     expect(() => cells(`debt${' '.repeat(2000)}`)).toThrow(/2,000 characters/)
     expect(() => cells(`${'('.repeat(900)}debt${')'.repeat(900)}`)).toThrow(/64 steps/)
     expect(() => cells(`debt${'+1'.repeat(900)}`)).toThrow(/64 steps/)

@@ -37,7 +37,10 @@ const SOLVE_SHARE = 0.25
 const MAX_LISTED_ROWS = 12
 const SAFE_DEGREE = 3
 
-/** Runs the whole pipeline on one set of rows: select, prepare, solve, calibrate. No other row is looked at. */
+/**
+ * Runs the whole pipeline on one set of rows: select, prepare, solve, calibrate. No other row is looked at.
+ * Only the fit of a final model has `learnOptions`. The fits of its folds go without.
+ */
 export async function learn(
   context: FitContext & { learnOptions?: LearnOptions },
   rows: Int32Array,

@@ -14,7 +14,7 @@ const table: Table = {
   ]
 }
 
-/** Of a model whose solver takes 100 s. */
+/** Estimates the durations of a model whose solver takes 100 s. */
 function durations(change: Partial<FitSettings>) {
   const settings = { ...defaultSettings, target: 'y', features: ['x'], ...change }
   return durationsOf(

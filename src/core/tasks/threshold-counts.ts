@@ -129,5 +129,5 @@ export function averagePrecisionSlopes(counts: ThresholdCounts): AreaSlopes {
   return { ofPositive, ofNegative }
 }
 
-/** A threshold that Margin chooses must predict each class for at least this share of as many rows as have it. */
+/** A threshold that Margin chooses must predict each class at least this often, relative to how often it occurs. */
 export const LEAST_FOUND_SHARE = 0.25

@@ -58,7 +58,7 @@ describe.each(cases)('a $type, with the scaling “$scale”', ({ type, features
   test('onnxruntime gives Margin’s predictions', () => expectOnnxAgrees(model))
 })
 
-/** Likewise, a new transform does not compile until it has a case. */
+/** A new transform does not compile until it has a case. */
 const transformCases: Record<TransformKind, Transform> = {
   value: { column: awkward.number, kind: 'value' },
   log: { column: awkward.number, kind: 'log' },

@@ -101,7 +101,7 @@ function randomRecipe(run: number) {
   return { formulas, table, target, settings }
 }
 
-/** Other cells in these rows, but for the target's classes, which decide the split. */
+/** Changes the cells of these rows, except for the target's classes, which decide the split. */
 function scrambled(table: Table, rows: Int32Array, target: string): Table {
   const columns = table.columns.map((column): Column => {
     if (!hasLevels(column))

@@ -16,7 +16,7 @@ import { decodeModelFile, encodeModelFile, type ModelDocument } from './model-fi
 
 const RUNS = Number(process.env.MODEL_FUZZ_RUNS ?? 400)
 const SEED = Number(process.env.MODEL_FUZZ_SEED ?? 1)
-/** Hundreds of times what a case needs, so that only a runaway passes them. Processor time ignores a busy machine. */
+/** These limits are hundreds of times what a case needs, so that only a runaway passes them. Processor time ignores a busy machine. */
 const CAPS = { processorSeconds: 5, addedBytes: 400e6 }
 const ODD = [
   null,
@@ -76,7 +76,7 @@ function places(value: any): [holder: any, key: string][] {
     : []
 }
 
-/** With the checksum made anew, as by a program that writes model files wrongly. */
+/** Gives the file a fresh checksum, as a program that writes model files wrongly would. */
 function damageFields(original: Buffer, random: Random): Buffer {
   const json = JSON.parse(original.toString())
   for (let changes = pick([1, 1, 2, 3], random); changes > 0; changes--) {
