@@ -20,7 +20,7 @@ export type FitNote =
   | { code: 'all-support-vectors'; cause: 'gamma' | 'epsilon' | 'cost' }
   | { code: 'rough-probabilities'; classes: string[]; least: number }
   | { code: 'extreme-target'; found: ExtremeValues; areMistyped: boolean }
-  /** A prediction interval needs `least` training rows. If that is null, the cause is that some fold did not finish. */
+  /** It takes `least` rows or, for null, fits that did not finish. */
   | { code: 'no-range'; least: number | null }
   | { code: 'no-probabilities'; cause: 'unfinished' | 'folds' }
   | { code: 'no-probabilities'; cause: 'rows'; classes: string[]; least: number }
