@@ -46,10 +46,10 @@ describe.each(cases)('a $type, with the scaling “$scale”', ({ type, features
     const encode = axisEncoder(feature)
     rows.forEach((row, at) => {
       expect(decodedCell(feature, matrixRow(matrix, at))).toBe(cellAt(column, row))
-      const own = matrixRow(matrix, at).subarray(feature.start)
-      const fromAxis = new Float64Array(own.length)
-      encode(hasLevels(column) ? own.indexOf(1) : column.values[row], fromAxis, 0)
-      expect(fromAxis).toEqual(own)
+      const prepared = matrixRow(matrix, at).subarray(feature.start)
+      const fromAxis = new Float64Array(prepared.length)
+      encode(hasLevels(column) ? prepared.indexOf(1) : column.values[row], fromAxis, 0)
+      expect(fromAxis).toEqual(prepared)
     })
   })
 
@@ -58,7 +58,7 @@ describe.each(cases)('a $type, with the scaling “$scale”', ({ type, features
   test('onnxruntime gives Margin’s predictions', () => expectOnnxAgrees(model))
 })
 
-/** Likewise, a new transform does not compile until it has a case. */
+/** A new transform does not compile until it has a case. */
 const transformCases: Record<TransformKind, Transform> = {
   value: { column: awkward.number, kind: 'value' },
   log: { column: awkward.number, kind: 'log' },
