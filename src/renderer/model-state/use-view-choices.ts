@@ -1,28 +1,37 @@
-import { ref, shallowRef } from 'vue'
+import { ref, shallowRef, watch } from 'vue'
 import type { Viewport } from '#core/numeric/axis'
 import type { Opening } from '#core/view/opening'
 import type { Slice, ViewKind } from '#core/view/picture'
+import { useColumnRenames } from '../state/column-renames'
 import { defineDatasetStore } from '../state/dataset'
 import { remember } from '../state/remembered'
 import { everything, type Shown } from './shown'
+import { useFit } from './use-fit'
 
-/** What the user chose. Where that is null, or no longer suits the model, its opening decides. */
+/**
+ * What the user chose for the Fit tab's picture. Where a choice is null, or no longer suits the model, `opening`
+ * decides.
+ */
 export interface ViewChoices {
   view: ViewKind | null
   axes: { x: string; y: string | null } | null
   slice: Slice | null
+  /** The two classes to draw, for a model that has more. */
   pair: [string, string] | null
-  /** The latest last, each under the name of its axes. */
+  /** Each zoom is kept under a key for its axes. The latest comes last. */
   zooms: [string, Viewport][]
   shown: Shown
   /** Which panels beside the chart are open. */
   beside: Record<'Slice' | 'Loadings', boolean>
-  /** Kept for as long as the target and features are the same, so that a refit never moves the picture. */
+  /**
+   * The default picture. It is kept for as long as the target and features are the same, so that a refit never
+   * moves the picture.
+   */
   opening: (Opening & { subject: string }) | null
 }
 
-/** In a narrower window they start closed, to leave the plot its room. */
-const ROOM_FOR_LOADINGS = 1300
+/** In a window of fewer pixels than this, the Loadings panel starts closed, to leave the plot its room. */
+const MIN_WIDTH_FOR_LOADINGS = 1300
 
 /** A dataset's choices of picture. They outlast refits and restarts. */
 export const useViewChoices = defineDatasetStore('views', (dataset) => {
@@ -33,7 +42,7 @@ export const useViewChoices = defineDatasetStore('views', (dataset) => {
     pair: null,
     zooms: [],
     shown: everything,
-    beside: { Slice: false, Loadings: window.innerWidth >= ROOM_FOR_LOADINGS },
+    beside: { Slice: false, Loadings: window.innerWidth >= MIN_WIDTH_FOR_LOADINGS },
     opening: null
   })
   const restored = ref(false)
@@ -45,10 +54,24 @@ export const useViewChoices = defineDatasetStore('views', (dataset) => {
   void remember(`views-${dataset.value.id}`, () => chosen.value, choose).finally(
     () => (restored.value = true)
   )
+
+  // The axes follow the model on show and not the dataset, since a saved model keeps a renamed formula's old name.
+  const fit = useFit(dataset.value)
+  const renames = useColumnRenames(dataset.value)
+  function followRenamedAxes(): void {
+    const { axes } = chosen.value
+    if (!axes || !fit.shown) return
+    const { features } = fit.shown
+    const x = renames.nameAmong(features, axes.x)
+    const y = axes.y === null ? null : renames.nameAmong(features, axes.y)
+    if (x !== axes.x || y !== axes.y) choose({ axes: { x, y } })
+  }
+  watch([() => fit.shown, restored], followRenamedAxes, { flush: 'sync' })
+
   return { chosen, restored, choose }
 })
 
-/** The chosen pair, if it is two of these classes and there are more. */
+/** Gives the chosen pair if both of its names are among these classes, and there are more than two classes. */
 export function pairAmong(classes: string[], pair: [string, string] | null): [string, string] | null {
   return classes.length > 2 && pair?.every((name) => classes.includes(name)) ? pair : null
 }
