@@ -1,3 +1,4 @@
+// The window's side of the bridge to the main process: requests go out, and replies and events come in.
 import { createEventHook } from '@vueuse/core'
 import { nextTick, toRaw } from 'vue'
 import type { AppEvent, ChosenFile } from '#contract/app'
@@ -18,12 +19,11 @@ export class RequestError extends Error {
   }
 }
 
+/** The failure to show for anything that was thrown, be it a failed request or a fault in the window. */
 export function failureOf(error: unknown): Failure {
   if (error instanceof RequestError) return error.failure
-  return {
-    code: 'unexpected',
-    message: `Something went wrong in the window: ${error instanceof Error ? error.message : String(error)}`
-  }
+  const detail = error instanceof Error ? error.message : String(error)
+  return { code: 'unexpected', message: `Something went wrong in the window: ${detail}` }
 }
 
 export interface Listeners<Name extends EndpointName> {
@@ -31,61 +31,64 @@ export interface Listeners<Name extends EndpointName> {
   onUpdate?: (update: Update<Name>) => void
 }
 
-export interface Running<Value> {
+export interface RunningRequest<Value> {
   result: Promise<Value>
+  /** Throws the work away. */
   cancel(): void
+  /** Ends the work early, and keeps what is done. */
   stop(): void
 }
 
 const listenersByRequest = new Map<number, Listeners<EndpointName>>()
-let lastRequest = 0
+let lastRequestId = 0
 
-window.margin.onInterim((request, interim) => {
-  const listeners = listenersByRequest.get(request)
+window.margin.onInterim((requestId, interim) => {
+  const listeners = listenersByRequest.get(requestId)
   if ('progress' in interim) listeners?.onProgress?.(interim.progress)
   else listeners?.onUpdate?.(interim.update as Update<EndpointName>)
 })
 
-function valueOf<Value>(reply: Reply<Value>): Value {
+function unwrapReply<Value>(reply: Reply<Value>): Value {
   if (reply.ok) return reply.value
   throw new RequestError(reply.failure)
 }
 
-/** Vue's proxies cannot cross to another process. */
-export function unproxied(value: unknown): unknown {
+/** Makes a deep copy without Vue's reactive proxies, which cannot be sent to another process. */
+export function withoutProxies(value: unknown): unknown {
   if (value === null || typeof value !== 'object') return value
   const raw = toRaw(value)
   if (ArrayBuffer.isView(raw)) return raw
-  if (Array.isArray(raw)) return raw.map(unproxied)
+  if (Array.isArray(raw)) return raw.map(withoutProxies)
   const copy: Record<string, unknown> = { ...raw }
-  for (const key in copy) copy[key] = unproxied(copy[key])
+  for (const key in copy) copy[key] = withoutProxies(copy[key])
   return copy
 }
 
+/** Sends a request, which the caller can follow, stop or cancel. */
 export function start<Name extends EndpointName>(
   name: Name,
   input: Input<Name>,
   listeners: Listeners<Name> = {}
-): Running<Output<Name>> {
-  const request = ++lastRequest
-  listenersByRequest.set(request, listeners as Listeners<EndpointName>)
-  const reply = window.margin.call(request, name, boxed(unproxied(input)))
+): RunningRequest<Output<Name>> {
+  const requestId = ++lastRequestId
+  listenersByRequest.set(requestId, listeners as Listeners<EndpointName>)
+  const reply = window.margin.call(requestId, name, boxed(withoutProxies(input)))
   return {
     result: reply
-      .then((box) => valueOf(unboxed(box) as Reply<Output<Name>>))
-      .finally(() => listenersByRequest.delete(request)),
-    cancel: () => window.margin.interrupt(request, 'cancel'),
-    stop: () => window.margin.interrupt(request, 'stop')
+      .then((box) => unwrapReply(unboxed(box) as Reply<Output<Name>>))
+      .finally(() => listenersByRequest.delete(requestId)),
+    cancel: () => window.margin.interrupt(requestId, 'cancel'),
+    stop: () => window.margin.interrupt(requestId, 'stop')
   }
 }
 
-/** For quick requests. One whose failure nobody catches shows it in a toast. */
+/** Sends a quick request. If it fails and nobody catches that, the failure shows in a toast. */
 export function call<Name extends EndpointName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
   return start(name, input).result
 }
 
 export async function acceptDrop(file: File): Promise<ChosenFile> {
-  return valueOf(await window.margin.acceptDrop(file))
+  return unwrapReply(await window.margin.acceptDrop(file))
 }
 
 const events = createEventHook<AppEvent>()
@@ -93,13 +96,19 @@ window.margin.onEvent((event) => {
   events.trigger(event)
 })
 
-/** Listens until the caller's scope ends. */
+/** Listens to the main process's events until the caller's scope ends. */
 export const onAppEvent = events.on
 
-/** It runs after the event's other listeners and the update that they cause, so a number that was being typed is entered. */
-export function onCommand(name: Extract<AppEvent, { type: 'command' }>['command'], run: () => unknown): void {
-  onAppEvent(
-    (event) =>
-      event.type === 'command' && event.command === name && Promise.resolve().then(() => nextTick(run))
-  )
+type MenuCommand = Extract<AppEvent, { type: 'command' }>['command']
+
+/**
+ * Calls `run` whenever the menu sends this command. The call waits for the event's other listeners and for the update
+ * that they cause, so that a number that was still being typed has been entered by then.
+ */
+export function onCommand(name: MenuCommand, run: () => unknown): void {
+  onAppEvent(async (event) => {
+    if (event.type !== 'command' || event.command !== name) return
+    await Promise.resolve()
+    await nextTick(run)
+  })
 }

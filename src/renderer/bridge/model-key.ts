@@ -1,4 +1,4 @@
-// Which models a request is about, so that its result can be kept from every other model.
+// Finds which models a request is about, so that its result is never shown for another model.
 
 /** The fields by which the contract's inputs name models. */
 interface ModelFields {
@@ -12,7 +12,7 @@ interface ModelFields {
 /** The input of a request about one particular model. */
 export type AboutModel = { modelId: number } | { scoring: { modelId: number } }
 
-/** Equal for two inputs that name the same models in the same order. Null for an input that names none. */
+/** Two inputs have the same key if they name the same models in the same order. The key is null if they name none. */
 export function modelKeyOf(input: unknown): string | null {
   const { modelId, modelIds = [], otherId, olderId, scoring } = (input ?? {}) as ModelFields
   const ids = [modelId, otherId, olderId, scoring?.modelId, ...modelIds].filter((id) => id !== undefined)

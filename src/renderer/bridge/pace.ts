@@ -3,24 +3,25 @@ import { watch } from 'vue'
 import type { RequestStatus } from './use-request'
 
 /**
- * Calls `launch` whenever `wanted` gives something that has not been asked for yet. A run that is younger
- * than the grace may finish before a newer one overtakes it, so that a drag keeps drawing.
+ * Calls `launch` whenever `wanted` gives an input. `wanted` must give undefined once that input has been asked for.
+ * A run that is younger than `graceMilliseconds` may finish before a newer one overtakes it. Otherwise, during a
+ * drag, every run would be cancelled and nothing would be drawn.
  */
-export function pace<Wanted>(
+export function pace<Input>(
   request: RequestStatus,
   graceMilliseconds: number,
-  wanted: () => Wanted | undefined,
-  launch: (wanted: Wanted) => unknown
+  wanted: () => Input | undefined,
+  launch: (input: Input) => unknown
 ): void {
   const graceLeft = (): number => request.startedAt + graceMilliseconds - performance.now()
-  const waiting = useTimeoutFn(catchUp, graceLeft, { immediate: false })
+  const graceTimer = useTimeoutFn(launchIfDue, graceLeft, { immediate: false })
 
-  function catchUp(): void {
-    waiting.stop()
+  function launchIfDue(): void {
+    graceTimer.stop()
     const next = wanted()
     if (next === undefined) return
-    if (request.busy && graceLeft() > 0) waiting.start()
+    if (request.busy && graceLeft() > 0) graceTimer.start()
     else launch(next)
   }
-  watch([wanted, () => request.busy], catchUp, { immediate: true })
+  watch([wanted, () => request.busy], launchIfDue, { immediate: true })
 }

@@ -9,14 +9,14 @@ import { type QueryOptions, useQuery, useRequest } from './use-request'
 const NAME = 'state.read'
 
 describe('a request', () => {
-  function running() {
-    const heard = { onResult: vi.fn(), onUpdate: vi.fn() }
-    const { state: request, unmount } = mount(() => useRequest(NAME, heard))
-    return { request, unmount, ...heard, result: request.run({ key: 'a' }), sent: main.last(NAME) }
+  function startRequest() {
+    const listeners = { onResult: vi.fn(), onUpdate: vi.fn() }
+    const { state: request, unmount } = mount(() => useRequest(NAME, listeners))
+    return { request, unmount, ...listeners, result: request.run({ key: 'a' }), sent: main.last(NAME) }
   }
 
   test('gives its progress, its updates and its result', async () => {
-    const { request, result, sent, onResult, onUpdate } = running()
+    const { request, result, sent, onResult, onUpdate } = startRequest()
     sent.send({ progress: { message: 'Reading', fraction: 0.5 } })
     sent.send({ update: 'half' })
     expect(request).toMatchObject({ busy: true, progress: { fraction: 0.5 } })
@@ -27,7 +27,7 @@ describe('a request', () => {
   })
 
   test('that is overtaken is cancelled, and nothing more is heard from it', async () => {
-    const { request, result, sent, onResult, onUpdate } = running()
+    const { request, result, sent, onResult, onUpdate } = startRequest()
     void request.run({ key: 'b' })
     expect(sent.interrupted).toBe('cancel')
     sent.send({ update: 'late' })
@@ -39,7 +39,7 @@ describe('a request', () => {
   })
 
   test('is slow after a while, however often it is overtaken', async () => {
-    const { request } = running()
+    const { request } = startRequest()
     await elapse(200)
     void request.run({ key: 'b' })
     expect(request.slow).toBe(false)
@@ -50,7 +50,7 @@ describe('a request', () => {
   })
 
   test('ends at once when it is cancelled, and ignores a late result', async () => {
-    const { request, sent } = running()
+    const { request, sent } = startRequest()
     request.cancel()
     expect([sent.interrupted, request.busy, request.cancelled]).toEqual(['cancel', false, true])
     await sent.reply('late')
@@ -59,7 +59,7 @@ describe('a request', () => {
   })
 
   test('keeps what is done when it is stopped', async () => {
-    const { request, sent } = running()
+    const { request, sent } = startRequest()
     request.stop()
     expect([sent.interrupted, request.busy]).toEqual(['stop', true])
     await sent.reply('part')
@@ -67,7 +67,7 @@ describe('a request', () => {
   })
 
   test('can be tried again after a failure', async () => {
-    const { request, sent } = running()
+    const { request, sent } = startRequest()
     await sent.fail('disk-full')
     expect(request.failure?.code).toBe('disk-full')
     request.retry()
@@ -75,14 +75,14 @@ describe('a request', () => {
   })
 
   test('that main cancels has not failed', async () => {
-    const { request, sent } = running()
+    const { request, sent } = startRequest()
     await sent.fail('cancelled')
     expect(request).toMatchObject({ cancelled: true, failure: null })
   })
 })
 
 describe('a query', () => {
-  function following(options: QueryOptions<typeof NAME> = {}) {
+  function mountQuery(options: QueryOptions<typeof NAME> = {}) {
     const key = ref<string | null>('a')
     const input = () => (key.value === null ? undefined : { key: key.value.trim() })
     const asked = () => main.sent(NAME).map((request) => request.input.key)
@@ -90,7 +90,7 @@ describe('a query', () => {
   }
 
   test('asks once for each different input, and forgets its result without one', async () => {
-    const { key, asked, state } = following()
+    const { key, asked, state } = mountQuery()
     for (key.value of ['a ', 'b']) await elapse()
     await main.last(NAME).reply('B')
     expect([asked(), state.value]).toEqual([['a', 'b'], 'B'])
@@ -100,7 +100,7 @@ describe('a query', () => {
   })
 
   test('asks nothing while hidden, and catches up when shown', async () => {
-    const { key, asked, show } = following()
+    const { key, asked, show } = mountQuery()
     await show(false)
     for (key.value of ['b', 'c']) await elapse()
     expect([asked(), main.last(NAME).interrupted]).toEqual([['a'], null])
@@ -109,7 +109,7 @@ describe('a query', () => {
   })
 
   test('for costly work is cancelled by hiding, and starts afresh', async () => {
-    const { asked, show } = following({ onlyOnShow: true })
+    const { asked, show } = mountQuery({ onlyOnShow: true })
     await show(false)
     expect(main.last(NAME).interrupted).toBe('cancel')
     await show(true)
@@ -117,7 +117,7 @@ describe('a query', () => {
   })
 
   test('ends with its component', () => {
-    following().unmount()
+    mountQuery().unmount()
     expect(main.last(NAME).interrupted).toBe('cancel')
   })
 })
@@ -125,16 +125,16 @@ describe('a query', () => {
 describe('a query about a model', () => {
   const SCORES = 'scores.source'
 
-  /** It has the held-out scores of model 1. */
-  async function answered(options: QueryOptions<typeof SCORES> = {}) {
+  /** Mounts a query, and gives it the held-out scores of model 1. */
+  async function answeredQuery(options: QueryOptions<typeof SCORES> = {}) {
     const input = reactive<Input<typeof SCORES>>({ modelId: 1, source: 'holdout' })
     const { state: query, show } = mount(() => useQuery(SCORES, () => ({ ...input }), options))
     await main.last(SCORES).reply('first')
     return { input, query, show }
   }
 
-  test('gives nothing from the moment that it names another, but for the result marked as earlier', async () => {
-    const { input, query } = await answered()
+  test('offers its result only as “earlier” from the moment that its input names another model', async () => {
+    const { input, query } = await answeredQuery()
     input.modelId = 2
     expect(query).toMatchObject({
       value: null,
@@ -147,7 +147,7 @@ describe('a query about a model', () => {
   })
 
   test('withholds a result, a partial one and a failure that come for another model while it is hidden', async () => {
-    const { input, query, show } = await answered()
+    const { input, query, show } = await answeredQuery()
     input.modelId = 2
     await elapse()
     await show(false)
@@ -162,7 +162,7 @@ describe('a query about a model', () => {
   test.each([{ modelId: 2 }, { source: 'crossValidation' }])(
     'has nothing left once the run for %o is cancelled',
     async (change) => {
-      const { input, query } = await answered()
+      const { input, query } = await answeredQuery()
       Object.assign(input, change)
       await elapse()
       query.cancel()
@@ -172,7 +172,7 @@ describe('a query about a model', () => {
 
   test('keeps its result for a model that shares its key', async () => {
     const key = ref('one fit')
-    const { input, query } = await answered({ modelKey: () => key.value })
+    const { input, query } = await answeredQuery({ modelKey: () => key.value })
     input.modelId = 2
     expect(query.value).toBe('first')
     key.value = 'another fit'

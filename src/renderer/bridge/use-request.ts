@@ -15,9 +15,10 @@ import {
 import type { Progress } from '#core/work'
 import type { Failure } from '#contract/endpoint'
 import type { EndpointName, Input, Output, Update } from '#contract/index'
-import { failureOf, type Running, start } from './client'
+import { failureOf, type RunningRequest, start } from './client'
 import { type AboutModel, modelKeyOf } from './model-key'
 
+/** Work that takes longer than this shows its progress and a Cancel button. */
 export const SLOW_MILLISECONDS = 300
 
 export interface RequestStatus {
@@ -26,7 +27,7 @@ export interface RequestStatus {
   runs: number
   /** When the latest run started, by `performance.now()`. */
   startedAt: number
-  /** Busy for long enough to show progress. */
+  /** The request has been busy for long enough to show its progress. */
   slow: boolean
   progress: Progress | null
   failure: Failure | null
@@ -40,62 +41,79 @@ export interface RequestStatus {
 export interface Request<Name extends EndpointName> extends RequestStatus {
   /** The last result. It stays until the next arrives. */
   value: Output<Name> | null
-  /** Cancels the run before it. Gives undefined if this run fails, is cancelled or is overtaken. */
+  /**
+   * Starts a run, and cancels the one before it. The result is undefined if this run fails, is cancelled or is
+   * overtaken.
+   */
   run(input: Input<Name>): Promise<Output<Name> | undefined>
-  /** The current run, which from now on only `cancel` cancels: it goes on if it is overtaken or cleared. */
-  share(): Running<Output<Name>> | null
-  /** Cancels, and forgets the result and any failure. */
+  /**
+   * Hands out the current run for something else to await. That run then survives being overtaken or cleared, but
+   * not `cancel`.
+   */
+  share(): RunningRequest<Output<Name>> | null
+  /** Cancels the current run, and forgets the result and any failure. */
   clear(): void
 }
 
 export interface RequestOptions<Name extends EndpointName> {
   onUpdate?: (update: Update<Name>) => void
-  /** Hears each result that is not overtaken, those of `retry` too. */
+  /** Receives the result of each run that was not overtaken, including runs started by `retry`. */
   onResult?: (value: Output<Name>, input: Input<Name>) => void
 }
 
-/** One endpoint's latest run as reactive state. A late reply never overwrites a newer one. */
+/** Holds one endpoint's latest run as reactive state. A late reply never overwrites a newer one. */
 export function useRequest<Name extends EndpointName>(
   name: Name,
   options: RequestOptions<Name> = {}
 ): Request<Name> {
-  let current: Running<Output<Name>> | null = null
-  let shared: Running<Output<Name>> | null = null
-  let last: { input: Input<Name> } | null = null
+  let currentRun: RunningRequest<Output<Name>> | null = null
+  let sharedRun: RunningRequest<Output<Name>> | null = null
+  /** The input is wrapped, since null is itself a valid input. */
+  let lastCall: { input: Input<Name> } | null = null
   let isDisposed = false
   const slowTimer = useTimeoutFn(() => (request.slow = true), SLOW_MILLISECONDS, { immediate: false })
 
-  function settle(): void {
-    current = null
+  function markIdle(): void {
+    currentRun = null
     slowTimer.stop()
     Object.assign(request, { busy: false, slow: false, progress: null })
   }
 
+  function cancelUnlessShared(): void {
+    if (currentRun !== sharedRun) currentRun?.cancel()
+  }
+
   function abandon(): void {
-    if (current !== shared) current?.cancel()
-    settle()
+    cancelUnlessShared()
+    markIdle()
   }
 
   async function run(input: Input<Name>): Promise<Output<Name> | undefined> {
     if (isDisposed) return undefined
-    if (current !== shared) current?.cancel()
-    if (!current) slowTimer.start()
-    last = { input }
-    const own: Running<Output<Name>> = start(name, input, {
-      onProgress: (progress) => own === current && (request.progress = progress),
-      onUpdate: (update) => own === current && options.onUpdate?.(update)
+    cancelUnlessShared()
+    // A run that overtakes another inherits its timer, since the user has been waiting all along.
+    if (!currentRun) slowTimer.start()
+    lastCall = { input }
+    const thisRun: RunningRequest<Output<Name>> = start(name, input, {
+      onProgress(progress) {
+        if (thisRun === currentRun) request.progress = progress
+      },
+      onUpdate(update) {
+        if (thisRun === currentRun) options.onUpdate?.(update)
+      }
     })
-    current = own
+    currentRun = thisRun
     request.startedAt = performance.now()
     Object.assign(request, { busy: true, runs: request.runs + 1, failure: null, cancelled: false })
-    const outcome = await own.result.then(
+    const outcome = await thisRun.result.then(
       (value) => ({ value }),
       (error: unknown) => ({ failure: failureOf(error) })
     )
-    if (own !== current) return undefined
-    settle()
+    if (thisRun !== currentRun) return undefined
+    markIdle()
     if ('failure' in outcome) {
-      Object.assign(request, outcome.failure.code === 'cancelled' ? { cancelled: true } : outcome)
+      if (outcome.failure.code === 'cancelled') request.cancelled = true
+      else request.failure = outcome.failure
       return undefined
     }
     request.value = outcome.value
@@ -113,14 +131,17 @@ export function useRequest<Name extends EndpointName>(
     failure: null,
     cancelled: false,
     run,
-    retry: () => {
-      if (last) run(last.input)
+    retry() {
+      if (lastCall) void run(lastCall.input)
     },
-    share: () => (shared = current),
-    stop: () => current?.stop(),
+    share() {
+      sharedRun = currentRun
+      return sharedRun
+    },
+    stop: () => currentRun?.stop(),
     cancel() {
       request.cancelled = request.busy
-      shared = null
+      sharedRun = null
       abandon()
     },
     clear() {
@@ -135,58 +156,63 @@ export function useRequest<Name extends EndpointName>(
   return request
 }
 
-/** A result with the input that it is the result of, so that it is never shown under another's title. */
+/** A result together with the input that gave it, so that it is never shown under the title of another input. */
 export interface Answer<Name extends EndpointName> {
   asked: Input<Name>
   value: Output<Name>
 }
 
 /**
- * A request that follows its input. Its result stays until the next arrives, unless the input names a model. Then all
- * that it gives can be read only while the input names that same model, and a result goes if its successor is lost.
+ * A request that runs again whenever its input changes. Its result normally stays until the next one arrives.
+ *
+ * A query whose input names a model is stricter. Its result, partial result and failure can be read only while the
+ * input names that same model. And if the run for a new input fails or is cancelled, the old result is dropped.
  */
 export interface Query<Name extends EndpointName> extends RequestStatus {
   readonly answer: Answer<Name> | null
-  /** The answer's value. */
+  /** This is short for `answer.value`. */
   readonly value: Output<Name> | null
   /** The latest partial result of a run that has not given its answer. */
   readonly update: Update<Name> | null
-  /** Another model's answer, while this one's is awaited. Whoever shows it must mark it, and turn its buttons off. */
+  /**
+   * The previous model's answer, while this model's is awaited. A component that shows it must mark it as such,
+   * and turn its buttons off.
+   */
   readonly earlier: Answer<Name> | null
 }
 
-interface FollowingOptions {
-  /** For costly work: hiding it cancels a run, which starts afresh when it is shown again. */
+interface RerunOptions {
+  /** Set this for costly work. Hiding the component then cancels its run, which starts afresh when it is shown again. */
   onlyOnShow?: boolean
-  /** Asks nothing while this holds. */
+  /** The query sends no request while this is true. */
   paused?: () => boolean
-  /** For a result that is true of several models: a key that is equal for just those, in place of the model's id. */
+  /** Replaces the model's id as the key, for a result that holds for several models. Only those may share a key. */
   modelKey?: () => string
 }
 
 /** A query about a model takes no listeners, since a copy of its result would outlast the model. */
-export type QueryOptions<Name extends EndpointName> = FollowingOptions &
+export type QueryOptions<Name extends EndpointName> = RerunOptions &
   (Input<Name> extends AboutModel ? { onUpdate?: never; onResult?: never } : RequestOptions<Name>)
 
-/** What a run was asked: its whole input as JSON, and the models that it names. */
-interface Question {
+/** What identifies a run: its whole input as JSON, and the models that the input names. */
+interface RunKey {
   inputKey: string
   modelKey: string | null
 }
 
-/** Runs whenever `input` changes, and clears when it is undefined. For stores; components use `useQuery`. */
+/** Runs whenever `input` changes, and clears when it is undefined. Stores use this, and components use `useQuery`. */
 export function useStandingQuery<Name extends EndpointName>(
   name: Name,
   input: () => Input<Name> | undefined,
-  given?: QueryOptions<Name>
+  queryOptions?: QueryOptions<Name>
 ): Query<Name> {
-  const options: FollowingOptions & RequestOptions<Name> = given ?? {}
+  const options: RerunOptions & RequestOptions<Name> = queryOptions ?? {}
   const wantedModelKey = computed(() => options.modelKey?.() ?? modelKeyOf(input()))
-  const question = shallowRef<Question | null>(null)
-  const latest = shallowRef<{ question: Question; answer: Answer<Name> } | null>(null)
+  const runKey = shallowRef<RunKey | null>(null)
+  const latest = shallowRef<{ runKey: RunKey; answer: Answer<Name> } | null>(null)
   const update = shallowRef<Update<Name> | null>(null)
   /** The latest answer about a model. Unlike `latest`, it outlasts a wait in which there is no input. */
-  const latestOfModel = shallowRef<Answer<Name> | null>(null)
+  const latestModelAnswer = shallowRef<Answer<Name> | null>(null)
 
   const request = useRequest(name, {
     onUpdate(partial) {
@@ -194,18 +220,18 @@ export function useStandingQuery<Name extends EndpointName>(
       options.onUpdate?.(partial)
     },
     onResult(value, asked) {
-      if (!question.value) return
-      latest.value = { question: question.value, answer: { asked, value } }
-      latestOfModel.value = question.value.modelKey === null ? null : latest.value.answer
+      if (!runKey.value) return
+      latest.value = { runKey: runKey.value, answer: { asked, value } }
+      latestModelAnswer.value = runKey.value.modelKey === null ? null : latest.value.answer
       update.value = null
       options.onResult?.(value, asked)
     }
   })
 
-  function ask(inputKey: string): void {
+  function runOrClear(inputKey: string): void {
     const wanted = input()
     update.value = null
-    question.value = { inputKey, modelKey: wantedModelKey.value }
+    runKey.value = { inputKey, modelKey: wantedModelKey.value }
     if (wanted === undefined) {
       latest.value = null
       request.clear()
@@ -214,44 +240,46 @@ export function useStandingQuery<Name extends EndpointName>(
     }
   }
 
-  let askedKey: string | undefined
+  let lastInputKey: string | undefined
   watch(
     () => (options.paused?.() ? undefined : (JSON.stringify(input()) ?? '')),
     (inputKey) => {
-      if (inputKey === undefined && options.onlyOnShow && request.busy) {
+      const isPaused = inputKey === undefined
+      if (isPaused && options.onlyOnShow && request.busy) {
         request.cancel()
-        askedKey = undefined
+        lastInputKey = undefined
       }
-      if (inputKey === undefined || inputKey === askedKey) return
-      askedKey = inputKey
-      ask(inputKey)
+      if (isPaused || inputKey === lastInputKey) return
+      lastInputKey = inputKey
+      runOrClear(inputKey)
     },
     { immediate: true }
   )
 
+  // Once a run about a model has failed or been cancelled, no result of another input may pass for its result.
   watch(
     () => request.cancelled || request.failure !== null,
-    (isLost) => {
-      if (!isLost || !question.value?.modelKey) return
-      latestOfModel.value = null
-      if (latest.value?.question.inputKey !== question.value?.inputKey) latest.value = null
+    (endedWithoutResult) => {
+      if (!endedWithoutResult || !runKey.value?.modelKey) return
+      latestModelAnswer.value = null
+      if (latest.value?.runKey.inputKey !== runKey.value?.inputKey) latest.value = null
     },
     { flush: 'sync' }
   )
 
-  const isWanted = (asked?: Question | null): boolean =>
-    !asked?.modelKey || asked.modelKey === wantedModelKey.value
+  const isForWantedModel = (key: RunKey | null): boolean =>
+    !key?.modelKey || key.modelKey === wantedModelKey.value
   const answer = computed(() =>
-    latest.value && isWanted(latest.value.question) ? latest.value.answer : null
+    latest.value && isForWantedModel(latest.value.runKey) ? latest.value.answer : null
   )
   return reactive({
     ...toRefs(request),
     answer,
     value: computed(() => answer.value?.value ?? null),
-    update: computed(() => (isWanted(question.value) ? update.value : null)),
-    earlier: computed(() => (answer.value ? null : latestOfModel.value)),
-    failure: computed(() => (isWanted(question.value) ? request.failure : null)),
-    cancelled: computed(() => isWanted(question.value) && request.cancelled)
+    update: computed(() => (isForWantedModel(runKey.value) ? update.value : null)),
+    earlier: computed(() => (answer.value ? null : latestModelAnswer.value)),
+    failure: computed(() => (isForWantedModel(runKey.value) ? request.failure : null)),
+    cancelled: computed(() => isForWantedModel(runKey.value) && request.cancelled)
   }) as Query<Name>
 }
 
@@ -263,7 +291,7 @@ export function useHidden(): Readonly<Ref<boolean>> {
   return hidden
 }
 
-/** A component's data: it follows `input`, but asks nothing while the component's tab is hidden. */
+/** Gets a component's data. The query follows `input`, but sends no request while the component's tab is hidden. */
 export function useQuery<Name extends EndpointName>(
   name: Name,
   input: () => Input<Name> | undefined,

@@ -7,7 +7,7 @@ import { type MetricName, metricNames, metrics, metricsFor } from '#core/tasks/m
 import DeferredFolds from '../model-parts/DeferredFolds.vue'
 import { exportFile } from '../state/actions'
 import { useDataset } from '../state/dataset'
-import { foldsDone } from '../state/folds'
+import { crossValidationsDone } from '../state/folds'
 import { useLibrary } from '../state/library'
 import { useChoice } from '../ui/choice'
 import EmptyState from '../ui/EmptyState.vue'
@@ -23,33 +23,43 @@ import { useComparison } from './use-comparison'
 
 const library = useLibrary()
 const dataset = useDataset()
-const { list, models, scoring, scores, deferred, tickedIds, ticked } = useComparison()
+const { list, models, scoring, evaluations, deferred, tickedIds, ticked } = useComparison()
 const table = useTemplateRef('table')
 
-const measures = computed(() => {
-  const all = models.value ?? []
-  const names = [...new Set(all.map(({ fittedTarget }) => fittedTarget.task))].flatMap(metricsFor)
-  return names
-    .filter((name) => name !== 'logLoss' || all.some((model) => model.hasProbabilities))
+/** A message names no more models than this. */
+const MAX_NAMED_MODELS = 3
+
+const metricChoices = computed(() => {
+  const saved = models.value ?? []
+  const tasks = new Set(saved.map(({ fittedTarget }) => fittedTarget.task))
+  const anyHasProbabilities = saved.some((model) => model.hasProbabilities)
+  return [...tasks]
+    .flatMap(metricsFor)
+    .filter((name) => name !== 'logLoss' || anyHasProbabilities)
     .map((value) => ({ value, label: metrics[value].label }))
 })
-/** Until the user chooses, the goal of the newest ticked model. */
+/** Until the user chooses a metric, it is the goal of the newest ticked model. */
 const metric = useChoice<MetricName>((chosen) => {
+  if (chosen && metricChoices.value.some(({ value }) => value === chosen)) return chosen
   const newest = ticked.value.at(-1) ?? models.value?.at(-1)
-  if (chosen && measures.value.some(({ value }) => value === chosen)) return chosen
   return newest ? goalOf(newest.settings, newest.fittedTarget) : metricNames[0]
 })
-const comparableCount = computed(
-  () =>
-    models.value?.filter(
-      (model) => ticked.value[0] && comparisonKey(model) === comparisonKey(ticked.value[0])
-    ).length ?? 0
-)
+/** How many saved models were tested on the same rows as the first ticked one. */
+const comparableCount = computed(() => {
+  const first = ticked.value.at(0)
+  if (!first || !models.value) return 0
+  const key = comparisonKey(first)
+  return models.value.filter((model) => comparisonKey(model) === key).length
+})
+const deferredMessage = computed(() => {
+  const names = deferred.value.map(({ name }) => name)
+  return `Cross-validation of ${quotedList(names, MAX_NAMED_MODELS)} is slow or was cancelled, so it waits for you.`
+})
 
 function exportTable(): void {
   const { name } = dataset.value
   void exportFile(`the models of “${name}”`, 'compare.export', {
-    modelIds: table.value?.order ?? [],
+    modelIds: table.value?.sortedIds ?? [],
     name: `${name} models`
   })
 }
@@ -62,21 +72,22 @@ function exportTable(): void {
         <div class="row wrap">
           <h2>{{ counted(models.length, 'saved model') }}</h2>
           <ProgressLine v-if="scoring.slow" :request="scoring" />
-          <span v-else class="small muted">{{
-            models.length > 1
-              ? 'Tick those to compare. Settings that differ are highlighted.'
-              : 'Save another in Fit to compare the two.'
-          }}</span>
+          <span v-else-if="models.length > 1" class="small muted"
+            >Tick the models to compare. Settings that differ are highlighted.</span
+          >
+          <span v-else class="small muted">Save another in Fit to compare the two.</span>
           <span class="push" />
-          <SelectField v-if="measures.length > 0" v-model="metric" label="Score" inline :choices="measures" />
+          <SelectField
+            v-if="metricChoices.length > 0"
+            v-model="metric"
+            label="Score"
+            inline
+            :choices="metricChoices"
+          />
           <button class="button" @click="exportTable">Export CSV</button>
         </div>
-        <FailureNotice
-          v-for="({ failure, retry }, index) in [list, scoring]"
-          :key="index"
-          :failure="failure"
-          @retry="retry"
-        />
+        <FailureNotice :failure="list.failure" @retry="list.retry" />
+        <FailureNotice :failure="scoring.failure" @retry="scoring.retry" />
         <NoticeBox
           v-if="scoring.cancelled"
           tone="info"
@@ -84,28 +95,21 @@ function exportTable(): void {
         >
           <button class="button small" @click="scoring.retry()">Start again</button>
         </NoticeBox>
-        <DeferredFolds
-          v-if="deferred.length > 0"
-          :models="deferred"
-          :message="`Cross-validation of ${quotedList(
-            deferred.map(({ name }) => name),
-            3
-          )} is slow or was cancelled, so it waits for you.`"
-        />
+        <DeferredFolds v-if="deferred.length > 0" :models="deferred" :message="deferredMessage" />
         <ModelTable
           ref="table"
           v-model:ticked="tickedIds"
           :models="models"
-          :scores="scores"
+          :evaluations="evaluations"
           :metric="metric"
         />
       </section>
       <FromElsewhere v-if="ticked.length === 1" :model="ticked[0]" :metric />
       <TickedModels
         v-if="ticked.length > 0"
-        :key="foldsDone"
+        :key="crossValidationsDone"
         :models="ticked"
-        :scores="scores"
+        :evaluations="evaluations"
         :metric="metric"
         :comparable-count="comparableCount"
         @tick="tickedIds = $event"

@@ -1,31 +1,36 @@
 <script setup lang="ts">
+// The rows on which two models disagree, and which of the two is right on each.
 import { computed } from 'vue'
 import type { Disputes } from '#core/evaluate/paired-tests'
 import { counted, formatCount } from '#core/phrases'
 import { byTask } from '#core/tasks/by-task'
 import type { FittedTarget } from '#core/tasks/fitted-target'
+import { noTarget } from '#core/tasks/target'
 import { formatNumber } from '#presentation/numbers'
 import { letters } from '#presentation/verdict'
 import { useSelection } from '../state/selection'
+import { heightForRows } from '../ui/table-layout'
 import type { RowLoader } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'
-import { noTarget } from '#core/tasks/target'
 
 const props = defineProps<{
   disputes: Disputes
   target: FittedTarget
-  /** The rows' numbers still mean the same rows in the dataset. */
+  /** True if the rows' numbers still mean the same rows in the dataset. */
   current: boolean
 }>()
 const selection = useSelection()
 
+const MAX_ROWS_IN_VIEW = 5
+const COLUMN_WIDTH = 106
+
 const count = computed(() => props.disputes.rows.length)
 const wording = computed(() =>
   byTask(props.target, {
-    classify: () => ({ how: 'disagree', better: 'right', numeric: false }),
+    classify: () => ({ disagree: 'disagree', better: 'right', numeric: false }),
     outliers: noTarget,
     regress: () => ({
-      how: `differ by more than ${formatNumber(props.disputes.tolerance, 3)}, half the smaller RMSE,`,
+      disagree: `differ by more than ${formatNumber(props.disputes.tolerance, 3)}, half the smaller RMSE,`,
       better: 'closer',
       numeric: true
     })
@@ -33,32 +38,49 @@ const wording = computed(() =>
 )
 const summary = computed(() => {
   const { wins } = props.disputes
-  const { how, better } = wording.value
-  if (count.value === 0) return `They ${how} on no row.`
+  const { disagree, better } = wording.value
+  if (count.value === 0) return `They ${disagree} on no row.`
+  const tallies = [
+    `${letters[0]} is ${better} on ${formatCount(wins[0])}`,
+    `${letters[1]} on ${formatCount(wins[1])}`
+  ]
   const neither = count.value - wins[0] - wins[1]
-  return `They ${how} on ${counted(count.value, 'row')}. ${letters[0]} is ${better} on ${formatCount(wins[0])}, ${letters[1]} on ${formatCount(wins[1])}${neither > 0 ? `, neither on ${formatCount(neither)}` : ''}.`
+  if (neither > 0) tallies.push(`neither on ${formatCount(neither)}`)
+  return `They ${disagree} on ${counted(count.value, 'row')}. ${tallies.join(', ')}.`
 })
 
 const columns = computed(() =>
   [props.target.name, ...letters.map((letter) => `${letter} predicts`)].map((label) => ({
     label,
     numeric: wording.value.numeric,
-    width: 106
+    width: COLUMN_WIDTH
   }))
 )
 const load = computed((): RowLoader => {
   const { rows, classes, actual, predictions } = props.disputes
-  const written = (value: number): string => classes?.[value] ?? formatNumber(value)
-  return ({ offset, count }) =>
-    Array.from(rows.subarray(offset, offset + count), (row, index) => {
-      const at = offset + index
-      const marked = (own: Float64Array): string =>
-        (classes && own[at] === actual[at] ? '✓ ' : '') + written(own[at])
-      return { row, cells: [written(actual[at]), ...predictions.map(marked)] }
+  const formatValue = (value: number): string => classes?.[value] ?? formatNumber(value)
+
+  function cellsAt(position: number): string[] {
+    const predictedCells = predictions.map((predicted) => {
+      const text = formatValue(predicted[position])
+      const isRightClass = classes && predicted[position] === actual[position]
+      return isRightClass ? `✓ ${text}` : text
     })
+    return [formatValue(actual[position]), ...predictedCells]
+  }
+
+  return ({ offset, count }) =>
+    Array.from(rows.subarray(offset, offset + count), (row, index) => ({
+      row,
+      cells: cellsAt(offset + index)
+    }))
 })
 
-function open(): void {
+function pickRow(row: number, adding: boolean): void {
+  if (props.current) selection.pick(row, adding)
+}
+
+function showInData(): void {
   selection.set(props.disputes.rows, 'disputed by two models')
   selection.showInData()
 }
@@ -73,15 +95,15 @@ function open(): void {
     <VirtualTable
       v-if="count > 0"
       class="listing flex-none"
-      :style="{ height: `${44 + 26 * Math.min(count, 5)}px` }"
+      :style="{ height: heightForRows(Math.min(count, MAX_ROWS_IN_VIEW)) }"
       label="Disputed rows"
       :columns="columns"
       :row-count="count"
       :load="load"
       :is-selected="current ? selection.has : undefined"
-      @pick="(row, adding) => current && selection.pick(row, adding)"
+      @pick="pickRow"
     />
-    <button v-if="count > 0 && current" class="button" @click="open">Open the disputed rows</button>
+    <button v-if="count > 0 && current" class="button" @click="showInData">Open the disputed rows</button>
   </section>
 </template>
 

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Why the ticked models cannot be compared, and the way to make them alike.
+// This says why the ticked models cannot be compared, and offers to fit them all again on one target and split.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
@@ -14,32 +14,36 @@ const props = defineProps<{ models: ModelSummary[]; reason: string | null }>()
 const emit = defineEmits<{ tick: [modelIds: number[]] }>()
 const dataset = useDataset()
 
-const key = `evaluate again ${dataset.value.id}`
-const tested = ({ settings }: ModelSummary): boolean => settings.holdout + settings.folds > 0
+const actionKey = `evaluate again ${dataset.value.id}`
+
+function describeTargetAndSplit(model: ModelSummary): string {
+  const wasTested = model.settings.holdout + model.settings.folds > 0
+  return `${describeTarget(model)} · ${wasTested ? describeSplit(model) : 'the usual split'}`
+}
+
+/** There is one choice for each target and split. Its value is the id of the newest model that has them. */
 const choices = computed(() => {
-  const described = props.models.map((model) => ({
-    value: model.id,
-    label: `${describeTarget(model)} · ${tested(model) ? describeSplit(model) : 'the usual split'}`
-  }))
-  return described.filter(
-    ({ label }, place) => described.findLastIndex((other) => other.label === label) === place
-  )
+  const labels = props.models.map(describeTargetAndSplit)
+  return props.models
+    .map((model, index) => ({ value: model.id, label: labels[index] }))
+    .filter(({ label }, index) => labels.lastIndexOf(label) === index)
 })
-const referenceId = useChoice<number>(
-  (chosen) =>
-    (choices.value.find(({ value }) => value === chosen) ?? choices.value[choices.value.length - 1]).value
-)
+/** The model whose target and split the others get. */
+const referenceId = useChoice<number>((chosen) => {
+  const ids = choices.value.map(({ value }) => value)
+  return chosen !== null && ids.includes(chosen) ? chosen : ids[ids.length - 1]
+})
 
 function evaluate(): void {
   const modelIds = props.models.map(({ id }) => id)
-  // Else the first new model would change the default ticks.
+  // The ticks are made explicit, since the first new model would otherwise change the default ones.
   emit('tick', modelIds)
   const { versionId, name } = dataset.value
   const input = { modelIds, referenceId: referenceId.value, versionId }
-  void act({ key, title: `Evaluating models of “${name}” on one split` }, async ({ call }) => {
-    const alike = await call('compare.evaluateAgain', input)
-    emit('tick', alike)
-    const added = alike.filter((id) => !modelIds.includes(id)).length
+  void act({ key: actionKey, title: `Evaluating models of “${name}” on one split` }, async ({ call }) => {
+    const comparableIds = await call('compare.evaluateAgain', input)
+    emit('tick', comparableIds)
+    const added = comparableIds.filter((id) => !modelIds.includes(id)).length
     return `Saved ${counted(added, 'model')} of “${name}”, evaluated again on one split.`
   })
 }
@@ -51,13 +55,13 @@ function evaluate(): void {
   <div class="stack flex-none">
     <div class="row wrap">
       <SelectField v-model="referenceId" label="Target and split" inline :choices="choices" />
-      <button class="button" :class="{ primary: reason }" :disabled="isActing(key)" @click="evaluate">
+      <button class="button" :class="{ primary: reason }" :disabled="isActing(actionKey)" @click="evaluate">
         Evaluate again on one split
       </button>
     </div>
     <p class="small muted">
-      Each model’s own settings are fitted to that target and split of the current data, and saved as a new
-      model. The old ones stay.
+      Each model is fitted again on the current data, with that target and split, and saved as a new model.
+      The old ones stay.
     </p>
   </div>
 </template>

@@ -8,25 +8,35 @@ import { describeRows, scoreCaveats } from '#presentation/evaluation'
 import LineChart, { type Line } from '../charts/LineChart.vue'
 import { modelLook } from '../model-parts/model-lines'
 
-/** `scores` are each model's cross-validated ones, over the same folds. */
-const props = defineProps<{ models: ModelSummary[]; scores: Evaluation[]; metric: MetricName }>()
+const props = defineProps<{
+  models: ModelSummary[]
+  /** Each model's cross-validation, over the same folds. */
+  evaluations: Evaluation[]
+  metric: MetricName
+}>()
+
+function pointsOf({ folds }: Evaluation): Line['points'] {
+  return (folds ?? []).flatMap((result) => {
+    const value = result[props.metric]
+    if (value === undefined) return []
+    const rows = counted(result.rows, 'row')
+    return [{ x: result.fold, y: value, note: result.converged ? rows : `${rows} · unfinished` }]
+  })
+}
 
 const lines = computed(() =>
-  props.scores.map((scores, place): Line => ({
-    ...modelLook(place),
-    label: props.models[place].name + (scores.estimate === 'optimistic' ? ` (${scoreCaveats(scores)})` : ''),
-    marker: 'circle',
-    points: (scores.folds ?? []).flatMap(({ fold, rows, converged, [props.metric]: y }) =>
-      y === undefined ? [] : [{ x: fold, y, note: counted(rows, 'row') + (converged ? '' : ' · unfinished') }]
-    )
-  }))
+  props.evaluations.map((evaluation, index): Line => {
+    const { name } = props.models[index]
+    const label = evaluation.estimate === 'optimistic' ? `${name} (${scoreCaveats(evaluation)})` : name
+    return { ...modelLook(index), label, marker: 'circle', points: pointsOf(evaluation) }
+  })
 )
 </script>
 
 <template>
   <LineChart
     title="Scores by fold"
-    :caption="describeRows(scores[0])"
+    :caption="describeRows(evaluations[0])"
     :x="{ title: 'Fold', whole: true }"
     :y="{ title: metrics[metric].label, share: metrics[metric].unit === 'share' }"
     :lines="lines"

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// One of this dataset's models against an imported one, or another dataset's, of the same target.
+// This compares one of the dataset's models with an imported model, or another dataset's, that has the same target.
 import { computed, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { MetricName } from '#core/tasks/metrics'
@@ -15,37 +15,37 @@ const props = defineProps<{ model: ModelSummary; metric: MetricName }>()
 const library = useLibrary()
 const comparing = useComparing()
 
-const others = useQuery('compare.elsewhere', () => ({ modelId: props.model.id }))
-watch(() => library.revision, others.retry)
+const otherModels = useQuery('compare.elsewhere', () => ({ modelId: props.model.id }))
+watch(() => library.revision, otherModels.retry)
 const choices = computed(() =>
   orNone(
     'Choose a model…',
-    (others.value ?? []).map(({ id, name, dataName, datasetId }) => ({
+    (otherModels.value ?? []).map(({ id, name, dataName, datasetId }) => ({
       value: id,
       label: `${name} (${datasetId === null ? 'imported' : dataName})`
     }))
   )
 )
-const older = computed(() => others.value?.find(({ id }) => id === comparing.elsewhere))
+const chosenModel = computed(() => otherModels.value?.find(({ id }) => id === comparing.elsewhere))
 </script>
 
 <template>
   <section
-    v-if="others.value?.length"
+    v-if="otherModels.value?.length"
     class="card stack flex-none gap-14"
     aria-label="Comparison with a model from elsewhere"
   >
     <SelectField
-      :model-value="older?.id ?? null"
+      :model-value="chosenModel?.id ?? null"
       label="Compare with a model from elsewhere"
       inline
       :choices
       @update:model-value="comparing.elsewhere = $event"
     />
     <OldAndNewVerdict
-      v-if="older"
-      :key="`${older.id} ${model.id}`"
-      :older
+      v-if="chosenModel"
+      :key="`${chosenModel.id} ${model.id}`"
+      :older="chosenModel"
       :newer="model"
       :metric="metricOf(model, metric)"
     />

@@ -2,7 +2,7 @@
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { call } from '../bridge/client'
-import { exportItems } from '../export/model-actions'
+import { exportMenuItems } from '../export/model-actions'
 import { useFit } from '../model-state/use-fit'
 import { useDataset } from '../state/dataset'
 import { deleteModel } from '../state/saved-models'
@@ -16,7 +16,7 @@ const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 const dataset = useDataset()
 
-/** The notes being edited. Null while the dialog is closed. */
+/** The notes being edited. This is null while the dialog is closed. */
 const notes = ref<string | null>(null)
 
 const choosingDataset = ref(false)
@@ -25,9 +25,13 @@ const items = computed((): MenuItem[] => [
   { label: 'Rename or add notes…', run: () => (notes.value = props.model.notes) },
   { label: 'Fit again on this data', run: () => fitAgain(props.model, dataset.value) },
   { label: 'Fit again on another dataset…', run: () => (choosingDataset.value = true) },
-  ...exportItems(props.model),
+  ...exportMenuItems(props.model),
   { label: 'Delete', run: () => deleteModel(props.model) }
 ])
+
+async function saveNameAndNotes(name: string): Promise<void> {
+  await call('model.edit', { modelId: props.model.id, name, notes: notes.value ?? '' })
+}
 </script>
 
 <template>
@@ -47,7 +51,7 @@ const items = computed((): MenuItem[] => [
       title="Name and notes"
       action="Save"
       :initial="model.name"
-      @submit="call('model.edit', { modelId: model.id, name: $event, notes })"
+      @submit="saveNameAndNotes"
       @close="notes = null"
     >
       <LabelledField label="Notes">

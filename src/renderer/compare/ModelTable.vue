@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Models are sorted only among those that are alike, each such group under its own heading.
+// The table of saved models. Comparable models form a group under one heading, and are sorted only within it.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { comparisonKey } from '#core/evaluate/comparability'
@@ -9,61 +9,69 @@ import { describeSplit, describeTarget } from '#presentation/comparison'
 import { formatMetric } from '#presentation/metrics'
 import VerdictBadge from '../model-parts/VerdictBadge.vue'
 import { useDataset } from '../state/dataset'
-import { metricOf, type ModelColumn, modelColumns, nameColumn, sortedBy } from './model-columns'
+import {
+  metricOf,
+  type ModelColumn,
+  modelColumns,
+  nameColumn,
+  sortedBy,
+  sortsAscending
+} from './model-columns'
 import ModelActions from './ModelActions.vue'
-import type { ScoresById } from './use-comparison'
+import type { EvaluationsById } from './use-comparison'
 
-const props = defineProps<{ models: ModelSummary[]; scores: ScoresById; metric: MetricName }>()
+const props = defineProps<{ models: ModelSummary[]; evaluations: EvaluationsById; metric: MetricName }>()
 const ticked = defineModel<number[]>('ticked', { required: true })
 const dataset = useDataset()
 
+/** The sorted column. `reversed` is relative to the order that the column's first click gives. */
 const sort = ref<{ label: string; reversed: boolean } | null>(null)
-const columns = computed(() => modelColumns(props.models, props.scores, props.metric))
-const headings = computed(() => [nameColumn, ...columns.value])
+const columns = computed(() => modelColumns(props.models, props.evaluations, props.metric))
+const headerColumns = computed(() => [nameColumn, ...columns.value])
 
-function heading([model]: ModelSummary[]): string {
-  const name = metricOf(model, props.metric)
-  const { holdout, crossValidation } = props.scores.get(model.id) ?? {}
-  const scores = holdout ?? crossValidation
-  const baseline = scores?.baseline[name]
-  return [
-    describeTarget(model),
-    model.versionId !== dataset.value.versionId && 'an earlier version of the data',
-    describeSplit(model),
-    scores && `${metricInWords(name)} on ${counted(scores.rows, holdout ? 'held-out row' : 'row')}`,
-    baseline !== undefined && `baseline ${formatMetric(name, baseline)}`
-  ]
-    .filter(Boolean)
-    .join(' · ')
+/** Says what a group's models have in common. Any one of them serves to describe it. */
+function groupHeading(model: ModelSummary): string {
+  const parts = [describeTarget(model)]
+  if (model.versionId !== dataset.value.versionId) parts.push('an earlier version of the data')
+  parts.push(describeSplit(model))
+
+  const { holdout, crossValidation } = props.evaluations.get(model.id) ?? {}
+  const evaluation = holdout ?? crossValidation
+  if (evaluation) {
+    const metric = metricOf(model, props.metric)
+    parts.push(`${metricInWords(metric)} on ${counted(evaluation.rows, holdout ? 'held-out row' : 'row')}`)
+    const baseline = evaluation.baseline[metric]
+    if (baseline !== undefined) parts.push(`baseline ${formatMetric(metric, baseline)}`)
+  }
+  return parts.join(' · ')
 }
 
-const groups = computed(() => {
-  const column = headings.value.find(({ label }) => label === sort.value?.label)
-  return Array.from(Map.groupBy(props.models, comparisonKey), ([key, members]) => ({
+function sorted(models: ModelSummary[]): ModelSummary[] {
+  const column = headerColumns.value.find(({ label }) => label === sort.value?.label)
+  return column && sort.value ? sortedBy(models, column, sort.value.reversed) : models
+}
+
+const groups = computed(() =>
+  Array.from(Map.groupBy(props.models, comparisonKey), ([key, members]) => ({
     key,
-    heading: heading(members),
-    lines: (column ? sortedBy(members, column, !!sort.value?.reversed) : members).map((model) => ({
-      model,
-      cells: columns.value.map(({ cell }) => cell(model))
-    }))
+    heading: groupHeading(members[0]),
+    lines: sorted(members).map((model) => ({ model, cells: columns.value.map(({ cell }) => cell(model)) }))
   }))
-})
+)
 defineExpose({
-  order: computed(() => groups.value.flatMap(({ lines }) => lines.map(({ model }) => model.id)))
+  /** The models' ids, in the order in which they are listed. */
+  sortedIds: computed(() => groups.value.flatMap(({ lines }) => lines.map(({ model }) => model.id)))
 })
 
+/** Each click on a heading moves on from unsorted to sorted, to reversed, and back to unsorted. */
 function sortBy({ label }: ModelColumn): void {
-  sort.value =
-    sort.value?.label !== label
-      ? { label, reversed: false }
-      : sort.value.reversed
-        ? null
-        : { label, reversed: true }
+  if (sort.value?.label !== label) sort.value = { label, reversed: false }
+  else sort.value = sort.value.reversed ? null : { label, reversed: true }
 }
 
-function sortedness(column: ModelColumn): 'ascending' | 'descending' | undefined {
+function sortDirection(column: ModelColumn): 'ascending' | 'descending' | undefined {
   if (sort.value?.label !== column.label) return undefined
-  return !!column.descending?.(props.models[0]) === sort.value.reversed ? 'ascending' : 'descending'
+  return sortsAscending(column, props.models[0], sort.value.reversed) ? 'ascending' : 'descending'
 }
 </script>
 
@@ -73,16 +81,16 @@ function sortedness(column: ModelColumn): 'ascending' | 'descending' | undefined
       <thead>
         <tr>
           <th
-            v-for="column in headings"
+            v-for="column in headerColumns"
             :key="column.label"
             scope="col"
             :class="{ number: column.numeric, name: column === nameColumn }"
-            :aria-sort="sortedness(column)"
+            :aria-sort="sortDirection(column)"
           >
             <button :title="`Sort by ${column.label}`" @click="sortBy(column)">
               {{ column.label
-              }}<span v-if="sortedness(column)" aria-hidden="true">{{
-                sortedness(column) === 'descending' ? ' ↓' : ' ↑'
+              }}<span v-if="sortDirection(column)" aria-hidden="true">{{
+                sortDirection(column) === 'descending' ? ' ↓' : ' ↑'
               }}</span>
             </button>
           </th>
@@ -91,7 +99,7 @@ function sortedness(column: ModelColumn): 'ascending' | 'descending' | undefined
       </thead>
       <tbody v-for="group in groups" :key="group.key">
         <tr class="group">
-          <th scope="rowgroup" :colspan="headings.length + 1">
+          <th scope="rowgroup" :colspan="headerColumns.length + 1">
             <span class="small muted">{{ group.heading }}</span>
           </th>
         </tr>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// A model against an older one that learnt from other data, on the rows that neither has learnt from.
+// This compares a model with an older one that learnt from other data, on the rows that neither has learnt from.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { tuningEffect } from '#core/settings/tuned'
@@ -20,25 +20,26 @@ const request = useQuery('compare.oldAndNew', () => ({
   olderId: props.older.id,
   metric: props.metric
 }))
+const comparison = computed(() => request.value)
 const names = computed((): [string, string] => {
   const { older, newer } = props
   return older.datasetId === newer.datasetId
     ? [`Older: ${older.name}`, `Newer: ${newer.name}`]
     : [`${older.dataName}: ${older.name}`, `${newer.dataName}: ${newer.name}`]
 })
+/** The older model is A, and the newer is B. */
 const cautions = computed(() => {
-  const { settings, status } = props.newer
-  return [
-    request.value &&
-      tuningEffect(settings)?.[request.value.testSet] === 'optimistic' &&
-      'B: Its tuning may have seen some of these rows, which would give it an unfair advantage.',
-    settings.refit && 'B: This judges the fit before its refit on all rows.',
-    props.older.status.verdict === 'unfinished' && 'A: Its fit did not finish.',
-    status.verdict === 'unfinished' && 'B: Its fit did not finish.'
-  ].filter((message) => typeof message === 'string')
+  const { older, newer } = props
+  const messages: string[] = []
+  if (comparison.value && tuningEffect(newer.settings)?.[comparison.value.testSet] === 'optimistic')
+    messages.push('B: Its tuning may have seen some of these rows, which would give it an unfair advantage.')
+  if (newer.settings.refit) messages.push('B: This judges the fit before its refit on all rows.')
+  if (older.status.verdict === 'unfinished') messages.push('A: Its fit did not finish.')
+  if (newer.status.verdict === 'unfinished') messages.push('B: Its fit did not finish.')
+  return messages
 })
 
-function show(rows: Int32Array): void {
+function showInData(rows: Int32Array): void {
   selection.set(rows, 'that neither model learnt from')
   selection.showInData()
 }
@@ -46,18 +47,18 @@ function show(rows: Int32Array): void {
 
 <template>
   <RequestFrame class="flex-none" :request="request">
-    <div v-if="request.value" class="halves auto-columns">
+    <div v-if="comparison" class="halves auto-columns">
       <VerdictText
-        :test="request.value.test"
+        :test="comparison.test"
         :names
         untested="Too few rows are new to both models to test the difference."
       >
         <p>
-          {{ describeOldAndNew(request.value) }}
+          {{ describeOldAndNew(comparison) }}
           <button
-            v-if="request.value.rowsCurrent && request.value.rows.length > 0"
+            v-if="comparison.rowsCurrent && comparison.rows.length > 0"
             class="link"
-            @click="show(request.value.rows)"
+            @click="showInData(comparison.rows)"
           >
             Show these rows
           </button>
@@ -65,10 +66,10 @@ function show(rows: Int32Array): void {
         <NoticeBox v-for="message in cautions" :key="message" class="small" :message="message" />
       </VerdictText>
       <DisputedRows
-        v-if="request.value.disputes"
-        :disputes="request.value.disputes"
+        v-if="comparison.disputes"
+        :disputes="comparison.disputes"
         :target="newer.fittedTarget"
-        :current="request.value.rowsCurrent"
+        :current="comparison.rowsCurrent"
       />
     </div>
   </RequestFrame>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Which of two like models is better, whether that is real, and where they disagree.
+// This says which of two comparable models is better, whether the difference is real, and where they disagree.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Evaluation, TestSet } from '#core/evaluate/evaluation'
@@ -14,8 +14,8 @@ import VerdictText from './VerdictText.vue'
 
 const props = defineProps<{
   models: ModelSummary[]
-  /** Each model's, on the rows of `source`. */
-  scores: Evaluation[]
+  /** Each model's evaluation on the rows of `source`. */
+  evaluations: Evaluation[]
   source: TestSet
   metric: MetricName
   /** How many saved models were tested on the same rows. */
@@ -31,45 +31,52 @@ const request = useQuery('compare.pair', () => ({
   metric: props.metric
 }))
 const names = computed((): [string, string] => [props.models[0].name, props.models[1].name])
-const other = computed(() => (props.source === 'holdout' ? 'crossValidation' : 'holdout'))
+const otherSource = computed(() => (props.source === 'holdout' ? 'crossValidation' : 'holdout'))
 const verdict = computed(() => {
   const test = request.value?.[props.source].test
   return test && verdictOf(test, names.value)
 })
-const otherTest = computed(() => {
-  const test = request.value?.[other.value].test
+/** What the same comparison finds on the other test set. */
+const secondOpinion = computed(() => {
+  const test = request.value?.[otherSource.value].test
   if (!test) return null
   const { winner, method } = verdictOf(test, names.value)
+  const subject = `${testSetNames[otherSource.value]} ${metricInWords(test.metric)}`
+  const also = winner === verdict.value?.winner ? 'also ' : ''
   const finding = winner === null ? 'shows no clear difference' : `favours ${letters[winner]}`
-  return `${testSetNames[other.value]} ${metricInWords(test.metric)} ${winner === verdict.value?.winner ? 'also ' : ''}${finding}. ${method}`
+  return `${subject} ${also}${finding}. ${method}`
 })
 const disputes = computed(() => request.value?.[props.source].disputes)
 
-function cautionsOn({ status }: ModelSummary, { goal, estimate, beforeRefit, notes }: Evaluation): string[] {
-  return [
-    ...(goal === props.metric
-      ? []
-      : [`Its goal is ${metricInWords(goal)}, and this compares ${metricInWords(props.metric)}.`]),
-    ...(estimate === 'optimistic'
-      ? ['Its tuning saw these rows, which gives it an unfair advantage here.']
-      : []),
-    ...(status.verdict === 'unfinished'
-      ? ['Its fit did not finish, so this does not show what its settings can do.']
-      : []),
-    ...(beforeRefit ? ['This judges the fit before its refit on all rows.'] : []),
-    ...notes.filter(({ code }) => code !== 'tuned').map(({ message }) => message)
-  ]
+function cautionsAbout(model: ModelSummary, evaluation: Evaluation): string[] {
+  const { goal, estimate, beforeRefit, notes } = evaluation
+  const messages: string[] = []
+  if (goal !== props.metric)
+    messages.push(`Its goal is ${metricInWords(goal)}, and this compares ${metricInWords(props.metric)}.`)
+  if (estimate === 'optimistic')
+    messages.push('Its tuning saw these rows, which gives it an unfair advantage here.')
+  if (model.status.verdict === 'unfinished')
+    messages.push('Its fit did not finish, so this does not show what its settings can do.')
+  if (beforeRefit) messages.push('This judges the fit before its refit on all rows.')
+  for (const { code, message } of notes) {
+    if (code !== 'tuned') messages.push(message)
+  }
+  return messages
 }
 
+/** A caution that holds for both models is shown once, after "A and B". */
 const cautions = computed(() => {
-  const own = props.models.map((model, place) => cautionsOn(model, props.scores[place]))
-  const whose = (message: string): string =>
-    letters.filter((_, place) => own[place].includes(message)).join(' and ')
-  const luck = `${props.comparableCount} saved models were tested on these rows. The best of many owes part of its lead to luck.`
-  return [
-    ...Array.from(new Set(own.flat()), (message) => `${whose(message)}: ${message}`),
-    ...(props.comparableCount > FEW_MODELS ? [luck] : [])
-  ]
+  const byModel = props.models.map((model, index) => cautionsAbout(model, props.evaluations[index]))
+  const messages = Array.from(new Set(byModel.flat()), (message) => {
+    const affected = letters.filter((_, index) => byModel[index].includes(message))
+    return `${affected.join(' and ')}: ${message}`
+  })
+  if (props.comparableCount > FEW_MODELS) {
+    messages.push(
+      `${props.comparableCount} saved models were tested on these rows. The best of many owes part of its lead to luck.`
+    )
+  }
+  return messages
 })
 </script>
 
@@ -81,7 +88,7 @@ const cautions = computed(() => {
         :names
         untested="There are too few rows or folds in common to test the difference."
       >
-        <p v-if="otherTest" class="small muted">{{ otherTest }}</p>
+        <p v-if="secondOpinion" class="small muted">{{ secondOpinion }}</p>
         <NoticeBox v-for="message in cautions" :key="message" class="small" :message="message" />
       </VerdictText>
       <DisputedRows

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Each model's boundary on the same two features. They zoom and pan together.
+// This draws each model's boundary on the same two features. The pictures zoom and pan together.
 import { computed, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Viewport } from '#core/numeric/axis'
@@ -10,7 +10,7 @@ import { namedChoices, useChoice } from '../ui/choice'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SelectField from '../ui/SelectField.vue'
 
-const MOST_SHOWN = 6
+const MAX_PICTURES = 6
 const headings: Record<TaskName, string> = {
   classify: 'Boundaries',
   regress: 'Predictions',
@@ -19,25 +19,34 @@ const headings: Record<TaskName, string> = {
 
 const props = defineProps<{ models: ModelSummary[] }>()
 
-const shown = computed(() => props.models.slice(0, MOST_SHOWN))
-/** The model with the fewest features knows best which of the shared ones tell the most. */
-const narrowest = computed(() =>
-  shown.value.reduce((best, model) => (model.features.length < best.features.length ? model : best))
+const drawnModels = computed(() => props.models.slice(0, MAX_PICTURES))
+/** The default axes come from the model with the fewest features, whose best ones are likeliest to be shared. */
+const smallestModel = computed(() =>
+  drawnModels.value.reduce((smallest, model) =>
+    model.features.length < smallest.features.length ? model : smallest
+  )
 )
-const opening = useQuery('view.opening', () => ({ modelId: narrowest.value.id }))
+const opening = useQuery('view.opening', () => ({ modelId: smallestModel.value.id }))
 
-const shared = computed(() => {
+/** Free text cannot go on an axis. */
+function axisFeaturesOf({ features }: ModelSummary): Set<string> {
+  return new Set(features.filter(({ type }) => type !== 'text').map(({ name }) => name))
+}
+
+/** The features that every model has, with the default axes first. */
+const sharedFeatures = computed(() => {
   if (!opening.value) return []
   const { x, y, features } = opening.value
-  const owned = shown.value.map(
-    (model) => new Set(model.features.filter(({ type }) => type !== 'text').map(({ name }) => name))
-  )
-  return [...new Set([x, y ?? x, ...features])].filter((name) => owned.every((own) => own.has(name)))
+  const candidates = new Set([x, y ?? x, ...features])
+  const featuresByModel = drawnModels.value.map(axisFeaturesOf)
+  return [...candidates].filter((name) => featuresByModel.every((names) => names.has(name)))
 })
-const x = useChoice<string>((chosen) => shared.value.find((name) => name === chosen) ?? shared.value[0])
-const others = computed(() => shared.value.filter((name) => name !== x.value))
+const x = useChoice<string>(
+  (chosen) => sharedFeatures.value.find((name) => name === chosen) ?? sharedFeatures.value[0]
+)
+const yCandidates = computed(() => sharedFeatures.value.filter((name) => name !== x.value))
 const y = useChoice<string | null>(
-  (chosen) => others.value.find((name) => name === chosen) ?? others.value.at(0) ?? null
+  (chosen) => yCandidates.value.find((name) => name === chosen) ?? yCandidates.value.at(0) ?? null
 )
 
 const viewport = shallowRef<Viewport | null>(null)
@@ -48,18 +57,18 @@ watch([x, y], () => (viewport.value = null))
   <section class="card flex-none stack" aria-label="Side by side">
     <div class="row wrap">
       <h2>{{ headings[models[0].fittedTarget.task] }} side by side</h2>
-      <span v-if="models.length > MOST_SHOWN" class="small muted"
-        >The first {{ MOST_SHOWN }} of the ticked models</span
+      <span v-if="models.length > MAX_PICTURES" class="small muted"
+        >The first {{ MAX_PICTURES }} of the ticked models</span
       >
       <template v-if="y !== null">
-        <SelectField v-model="x" class="push" label="x" inline :choices="namedChoices(shared)" />
-        <SelectField v-model="y" label="y" inline :choices="namedChoices(others)" />
+        <SelectField v-model="x" class="push" label="x" inline :choices="namedChoices(sharedFeatures)" />
+        <SelectField v-model="y" label="y" inline :choices="namedChoices(yCandidates)" />
       </template>
     </div>
     <RequestFrame :request="opening">
-      <div v-if="opening.value && shared.length > 0" class="pictures auto-columns">
+      <div v-if="opening.value && sharedFeatures.length > 0" class="pictures auto-columns">
         <BoundaryChart
-          v-for="model in shown"
+          v-for="model in drawnModels"
           :key="`${model.id} ${x} ${y}`"
           v-model:viewport="viewport"
           :model-id="model.id"

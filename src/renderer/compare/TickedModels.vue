@@ -1,11 +1,11 @@
 <script setup lang="ts">
-// The ticked models against each other, where they are alike.
+// This compares the ticked models with each other, or says why they cannot be compared.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { olderAndNewer } from '#core/evaluate/comparability'
 import { type Evaluation, type TestSet, testSets } from '#core/evaluate/evaluation'
 import { leadIn, type MetricName } from '#core/tasks/metrics'
-import { findsOutliers } from '#core/tasks/by-task'
+import { needsTarget } from '#core/tasks/by-task'
 import { describeDifferences } from '#presentation/comparison'
 import { describeRows, testSetNames } from '#presentation/evaluation'
 import CurveCharts from '../model-parts/CurveCharts.vue'
@@ -18,89 +18,109 @@ import PairVerdict from './PairVerdict.vue'
 import SideBySide from './SideBySide.vue'
 import OldAndNewVerdict from './OldAndNewVerdict.vue'
 import TickedYardsticks from './TickedYardsticks.vue'
-import type { ScoresById } from './use-comparison'
+import type { EvaluationsById } from './use-comparison'
 
 const props = defineProps<{
   models: ModelSummary[]
-  scores: ScoresById
+  evaluations: EvaluationsById
   metric: MetricName
   comparableCount: number
 }>()
 defineEmits<{ tick: [modelIds: number[]] }>()
 
+const allHaveTarget = computed(() => props.models.every(({ fittedTarget }) => needsTarget(fittedTarget)))
+const differences = computed(() => describeDifferences(props.models))
+/** Why the models cannot be compared as they are, or null if they can. */
 const obstacle = computed(() => {
-  const unlike = describeDifferences(props.models)
-  if (unlike) return `These models have ${unlike}, so their scores cannot be ranked against each other.`
+  if (differences.value)
+    return `These models have ${differences.value}, so their scores cannot be ranked against each other.`
   const { holdout, folds } = props.models[0].settings
   return holdout + folds > 0 ? null : 'No rows were set aside to test on, so there are no scores to compare.'
 })
 const oldAndNew = computed(() => olderAndNewer(props.models))
-const scored = computed(() =>
-  props.models.every(({ id }) => props.scores.get(id)?.crossValidation !== undefined)
+/** Cross-validation is the last result to arrive for each model. */
+const allAreEvaluated = computed(() =>
+  props.models.every(({ id }) => props.evaluations.get(id)?.crossValidation !== undefined)
 )
+const sharedMetric = computed(() => metricOf(props.models[0], props.metric))
 
-/** Null unless every model has that score. */
-function scoresOn(source: TestSet): Evaluation[] | null {
-  const all = props.models.flatMap(({ id }) => props.scores.get(id)?.[source] ?? [])
-  return all.length === props.models.length ? all : null
+/** Each model's evaluation on one test set, or null unless every model has one. */
+function evaluationsOn(source: TestSet): Evaluation[] | null {
+  const found = props.models.flatMap(({ id }) => props.evaluations.get(id)?.[source] ?? [])
+  return found.length === props.models.length ? found : null
 }
 
-const source = useChoice<TestSet>((chosen) => [chosen ?? 'holdout', ...testSets].find(scoresOn) ?? 'holdout')
-const sources = computed(() =>
-  testSets.map((value) => ({ value, label: testSetNames[value], disabled: !scoresOn(value) }))
-)
-const shown = computed(() => scoresOn(source.value))
-/** The ticked model that leads on these rows. */
-const best = computed(() => {
-  if (obstacle.value || !shown.value) return null
-  const metric = metricOf(props.models[0], props.metric)
-  const values = shown.value.map((scores) => leadIn(metric, scores[metric] ?? NaN, 0) || 0)
-  return props.models[values.indexOf(Math.max(...values))]
+/** The chosen test set if every model has it, and else the first that they all have. */
+const source = useChoice<TestSet>((chosen) => {
+  const byPreference: TestSet[] = [chosen ?? 'holdout', ...testSets]
+  return byPreference.find((testSet) => evaluationsOn(testSet) !== null) ?? 'holdout'
 })
-const byFold = computed(() => scoresOn('crossValidation'))
-const key = computed(() => props.models.map(({ id }) => id).join())
+const sourceChoices = computed(() =>
+  testSets.map((value) => ({ value, label: testSetNames[value], disabled: !evaluationsOn(value) }))
+)
+const compared = computed(() => evaluationsOn(source.value))
+const crossValidations = computed(() => evaluationsOn('crossValidation'))
+const isPair = computed(() => props.models.length === 2)
+
+const rowsCaption = computed(() => {
+  if (!compared.value) return ''
+  const rows = describeRows(compared.value[0])
+  return isPair.value ? rows : `${rows}. Tick exactly two models for a verdict.`
+})
+
+/** The ticked model that does best on these rows. */
+const bestModel = computed(() => {
+  if (obstacle.value || !compared.value) return null
+  const metric = sharedMetric.value
+  // A lead over 0 is higher for the better model, whichever way the metric runs.
+  const leads = compared.value.map((evaluation) => leadIn(metric, evaluation[metric] ?? NaN, 0) || 0)
+  return props.models[leads.indexOf(Math.max(...leads))]
+})
+const modelsKey = computed(() => props.models.map(({ id }) => id).join())
 </script>
 
 <template>
   <section class="card stack flex-none gap-14" aria-label="Comparison">
-    <p v-if="models.some(({ fittedTarget }) => findsOutliers(fittedTarget))" class="muted">
+    <p v-if="!allHaveTarget" class="muted">
       A search for unusual rows has no target, so there is no verdict. With a column of known cases, the table
       says how many each finds.
     </p>
     <template v-else-if="obstacle">
       <OldAndNewVerdict
         v-if="oldAndNew"
-        :key="key"
+        :key="modelsKey"
         :older="oldAndNew[0]"
         :newer="oldAndNew[1]"
         :metric="metricOf(oldAndNew[1], metric)"
       />
       <EvaluateAgain :models="models" :reason="oldAndNew ? null : obstacle" @tick="$emit('tick', $event)" />
     </template>
-    <p v-else-if="!scored" class="muted">The comparison appears once these models are scored.</p>
-    <p v-else-if="!shown" class="muted">These models have no score in common to compare.</p>
+    <p v-else-if="!allAreEvaluated" class="muted">The comparison appears once these models are scored.</p>
+    <p v-else-if="!compared" class="muted">These models have no score in common to compare.</p>
     <template v-else>
       <div class="row wrap">
-        <SegmentedControl v-model="source" label="Rows to compare on" :choices="sources" />
-        <span class="small muted"
-          >{{ describeRows(shown[0])
-          }}{{ models.length === 2 ? '' : '. Tick exactly two models for a verdict.' }}</span
-        >
+        <SegmentedControl v-model="source" label="Rows to compare on" :choices="sourceChoices" />
+        <span class="small muted">{{ rowsCaption }}</span>
       </div>
       <PairVerdict
-        v-if="models.length === 2"
-        :key="key"
+        v-if="isPair"
+        :key="modelsKey"
         :models="models"
-        :scores="shown"
+        :evaluations="compared"
         :source="source"
-        :metric="metricOf(models[0], metric)"
+        :metric="sharedMetric"
         :comparable-count="comparableCount"
       />
-      <CurveCharts :key="`curves ${key}`" :models="models" :source="source" :scores="shown[0]">
-        <FoldChart v-if="byFold" :models="models" :scores="byFold" :metric="metricOf(models[0], metric)" />
+      <CurveCharts :key="`curves ${modelsKey}`" :models="models" :source="source" :scores="compared[0]">
+        <FoldChart
+          v-if="crossValidations"
+          :models="models"
+          :evaluations="crossValidations"
+          :metric="sharedMetric"
+        />
       </CurveCharts>
     </template>
   </section>
-  <TickedYardsticks v-if="best" :model="best" :scores="scores.get(best.id) ?? {}" />
-  <SideBySide v-if="models.length > 1 && !describeDifferences(models)" :models="models" />
+  <TickedYardsticks v-if="bestModel" :model="bestModel" :evaluations="evaluations.get(bestModel.id) ?? {}" />
+  <SideBySide v-if="models.length > 1 && !differences" :models="models" />
 </template>

@@ -5,11 +5,11 @@ import { useQuery } from '../bridge/use-request'
 import YardstickTable from '../model-parts/YardstickTable.vue'
 import { useYardsticks } from '../model-state/use-yardsticks'
 
-const props = defineProps<{ model: ModelSummary; scores: Partial<Evaluations> }>()
-const asked = useYardsticks()
-const request = useQuery('scores.yardsticks', () => ({ modelId: props.model.id, compute: asked.wanted }))
+const props = defineProps<{ model: ModelSummary; evaluations: Partial<Evaluations> }>()
+const yardsticks = useYardsticks()
+const request = useQuery('scores.yardsticks', () => ({ modelId: props.model.id, compute: yardsticks.wanted }))
 </script>
 
 <template>
-  <YardstickTable class="card flex-none" :request :model :scores :name="model.name" />
+  <YardstickTable class="card flex-none" :request :model :scores="evaluations" :name="model.name" />
 </template>

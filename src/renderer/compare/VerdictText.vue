@@ -1,11 +1,16 @@
 <script setup lang="ts">
-// Which of two models is better, and the evidence. The slot takes what else there is to say.
+// This says which of two models is better, and gives the evidence. The slot takes what else there is to say.
 import { computed } from 'vue'
 import type { PairedTest } from '#core/evaluate/paired-tests'
 import { letters, verdictOf } from '#presentation/verdict'
 import { modelLook } from '../model-parts/model-lines'
 
-const props = defineProps<{ test: PairedTest | null; names: [string, string]; untested: string }>()
+const props = defineProps<{
+  test: PairedTest | null
+  names: [string, string]
+  /** The headline to show if there is no test. */
+  untested: string
+}>()
 const verdict = computed(() => props.test && verdictOf(props.test, props.names))
 </script>
 
@@ -13,8 +18,8 @@ const verdict = computed(() => props.test && verdictOf(props.test, props.names))
   <section class="stack gap-6 breaks" aria-label="Verdict">
     <h2>{{ verdict?.headline ?? untested }}</h2>
     <div class="row wrap key">
-      <span v-for="(name, place) in names" :key="place" class="row"
-        ><b :style="{ borderColor: modelLook(place).colour }">{{ letters[place] }}</b
+      <span v-for="(name, index) in names" :key="index" class="row"
+        ><b :style="{ borderColor: modelLook(index).colour }">{{ letters[index] }}</b
         ><span class="truncate" :title="name">{{ name }}</span></span
       >
     </div>

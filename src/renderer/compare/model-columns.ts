@@ -1,28 +1,29 @@
+// The columns of the table of saved models.
 import type { ModelSummary } from '#contract/models'
-import { type TestSet, testSets } from '#core/evaluate/evaluation'
+import { type Evaluation, type TestSet, testSets } from '#core/evaluate/evaluation'
 import { counted, formatCount } from '#core/phrases'
 import { goalOf } from '#core/settings/goal'
 import { compareNames } from '#core/table/compare-names'
 import type { Cell } from '#core/table/table'
+import { findsOutliers, needsTarget } from '#core/tasks/by-task'
 import { type MetricName, metrics } from '#core/tasks/metrics'
 import { describeRows, formatInterval, scoreCaveats, testSetNames } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { formatNumber, formatSeconds } from '#presentation/numbers'
-import { departures, settingColumns } from '#presentation/setting-columns'
-import type { ScoresById } from './use-comparison'
-import { findsOutliers } from '#core/tasks/by-task'
 import { describeJudgement } from '#presentation/outliers'
+import { departures, settingColumns } from '#presentation/setting-columns'
+import type { EvaluationsById } from './use-comparison'
 
 export interface ModelCell {
-  /** What it sorts by. */
+  /** The value that the cell is sorted by. */
   value: Cell
   text: string
-  /** A second, smaller line. */
+  /** A smaller line under the text. */
   context?: string
-  /** A third, which warns. */
+  /** A warning under the text and its context. */
   caution?: string
   title?: string
-  /** This setting differs from that of most of the models. */
+  /** True if this setting differs from that of most of the models. */
   differs?: boolean
 }
 
@@ -40,7 +41,7 @@ export const nameColumn: ModelColumn = {
   cell: ({ name }) => ({ value: name, text: name })
 }
 
-/** Sorts by how well the known cases are ranked, which does not depend on the share that is flagged. */
+/** This column sorts by how well the known cases are ranked, which does not depend on the share that is flagged. */
 const unusualColumn: ModelColumn = {
   label: 'Unusual rows',
   numeric: true,
@@ -48,46 +49,49 @@ const unusualColumn: ModelColumn = {
   cell({ fittedTarget }) {
     if (!findsOutliers(fittedTarget)) return { value: null, text: '–' }
     const { known, flagged } = fittedTarget
-    return {
-      value: known?.rocAuc ?? null,
-      text: `${formatCount(flagged)} flagged`,
-      context:
-        known &&
-        `${formatCount(known.found)} of ${formatCount(known.cases)} known · ROC area ${formatMetric('rocAuc', known.rocAuc ?? undefined)}`,
-      title: describeJudgement(fittedTarget)
-    }
+    const cell = { text: `${formatCount(flagged)} flagged`, title: describeJudgement(fittedTarget) }
+    if (!known) return { ...cell, value: null }
+    const found = `${formatCount(known.found)} of ${formatCount(known.cases)} known`
+    const rocArea = formatMetric('rocAuc', known.rocAuc ?? undefined)
+    return { ...cell, value: known.rocAuc ?? null, context: `${found} · ROC area ${rocArea}` }
   }
 }
 
-/** The chosen metric, or the goal of a model of another task. */
+/** The metric to show for a model: the chosen one if it suits the model's task, and else the model's goal. */
 export function metricOf({ fittedTarget, settings }: ModelSummary, chosen: MetricName): MetricName {
   return metrics[chosen].task === fittedTarget.task ? chosen : goalOf(settings, fittedTarget)
 }
 
-function scoreColumn(source: TestSet, scoresById: ScoresById, chosen: MetricName): ModelColumn {
+function cautionOf(evaluation: Evaluation): string {
+  const parts: string[] = []
+  const caveats = scoreCaveats(evaluation)
+  if (caveats) parts.push(caveats)
+  // The caveats already say whether the model was tuned on these rows.
+  const notes = evaluation.notes.filter(({ code }) => code !== 'tuned')
+  if (notes.length > 0)
+    parts.push(evaluation.beatsBaseline ? counted(notes.length, 'note') : 'not above baseline')
+  return parts.join(' · ')
+}
+
+function metricColumn(source: TestSet, evaluations: EvaluationsById, chosen: MetricName): ModelColumn {
   return {
     label: testSetNames[source],
     numeric: true,
     descending: (model) => metrics[metricOf(model, chosen)].higherIsBetter,
     cell(model) {
-      const scores = scoresById.get(model.id)?.[source]
-      if (!scores) return { value: null, text: scores === null ? '–' : '…' }
-      const name = metricOf(model, chosen)
-      const interval = scores.intervals[name]
-      const notes = scores.notes.filter(({ code }) => code !== 'tuned')
+      const evaluation = evaluations.get(model.id)?.[source]
+      if (evaluation === undefined) return { value: null, text: '…' }
+      if (evaluation === null) return { value: null, text: '–' }
+      const metric = metricOf(model, chosen)
+      const interval = evaluation.intervals[metric]
       return {
-        value: scores[name] ?? null,
-        text: formatMetric(name, scores[name]),
-        context: interval && formatInterval(name, interval),
-        caution: [
-          scoreCaveats(scores),
-          notes.length > 0 && (scores.beatsBaseline ? counted(notes.length, 'note') : 'not above baseline')
-        ]
-          .filter(Boolean)
-          .join(' · '),
+        value: evaluation[metric] ?? null,
+        text: formatMetric(metric, evaluation[metric]),
+        context: interval && formatInterval(metric, interval),
+        caution: cautionOf(evaluation),
         title: [
-          `${metrics[name].label} on ${describeRows(scores)}, with its 95% interval.`,
-          ...scores.notes.map(({ message }) => message)
+          `${metrics[metric].label} on ${describeRows(evaluation)}, with its 95% interval.`,
+          ...evaluation.notes.map(({ message }) => message)
         ].join('\n')
       }
     }
@@ -102,43 +106,69 @@ function numberColumn(
   return { label, numeric: true, cell: (model) => ({ value: model[key], text: format(model[key]) }) }
 }
 
-/** The scores, the main settings and all that differ, then size and speed. */
-export function modelColumns(models: ModelSummary[], scores: ScoresById, metric: MetricName): ModelColumn[] {
-  const settings = settingColumns.flatMap((setting): ModelColumn[] => {
+/** A main setting gets a column if any model has it. Any other setting gets one only if the models differ in it. */
+function columnsForSettings(models: ModelSummary[]): ModelColumn[] {
+  const columns: ModelColumn[] = []
+  for (const setting of settingColumns) {
     const values = models.map((model) => setting.of(model))
-    const departs = departures(setting, models)
-    if (setting.main ? values.every((value) => value === null) : !departs.includes(true)) return []
-    const cell = (model: ModelSummary): ModelCell => {
-      const value = setting.of(model)
-      return {
-        value,
-        text: typeof value === 'number' ? formatNumber(value) : (value ?? '–'),
-        title: setting.detail?.(model),
-        differs: value !== null && departs[models.indexOf(model)]
+    const differsByModel = departures(setting, models)
+    const isWorthShowing = setting.main
+      ? values.some((value) => value !== null)
+      : differsByModel.includes(true)
+    if (!isWorthShowing) continue
+    columns.push({
+      label: setting.label,
+      numeric: values.some((value) => typeof value === 'number'),
+      cell(model) {
+        const value = setting.of(model)
+        return {
+          value,
+          text: typeof value === 'number' ? formatNumber(value) : (value ?? '–'),
+          title: setting.detail?.(model),
+          differs: value !== null && differsByModel[models.indexOf(model)]
+        }
       }
-    }
-    return [{ label: setting.label, numeric: values.some((value) => typeof value === 'number'), cell }]
-  })
-  return [
-    ...(models.every(({ fittedTarget }) => findsOutliers(fittedTarget))
-      ? []
-      : testSets.map((source) => scoreColumn(source, scores, metric))),
-    ...(models.some(({ fittedTarget }) => findsOutliers(fittedTarget)) ? [unusualColumn] : []),
-    ...settings,
-    numberColumn('Support vectors', 'supportVectors', formatCount),
-    numberColumn('Fit time', 'fitSeconds', formatSeconds)
-  ]
+    })
+  }
+  return columns
 }
 
-/** Empty cells come last either way. */
+/** The columns after the name: first the metrics, then the settings, and then size and speed. */
+export function modelColumns(
+  models: ModelSummary[],
+  evaluations: EvaluationsById,
+  metric: MetricName
+): ModelColumn[] {
+  const columns: ModelColumn[] = []
+  if (models.some(({ fittedTarget }) => needsTarget(fittedTarget)))
+    columns.push(...testSets.map((source) => metricColumn(source, evaluations, metric)))
+  if (models.some(({ fittedTarget }) => findsOutliers(fittedTarget))) columns.push(unusualColumn)
+  columns.push(
+    ...columnsForSettings(models),
+    numberColumn('Support vectors', 'supportVectors', formatCount),
+    numberColumn('Fit time', 'fitSeconds', formatSeconds)
+  )
+  return columns
+}
+
+/**
+ * Whether a column runs from low to high for models like this one, after its first click or, if `reversed`, its
+ * second.
+ */
+export function sortsAscending(column: ModelColumn, model: ModelSummary, reversed: boolean): boolean {
+  const startsDescending = column.descending?.(model) ?? false
+  return reversed ? startsDescending : !startsDescending
+}
+
+/** Sorts models by a column. Those with an empty cell come last in either direction. */
 export function sortedBy(models: ModelSummary[], column: ModelColumn, reversed: boolean): ModelSummary[] {
-  const sign = !!column.descending?.(models[0]) === reversed ? 1 : -1
+  const sign = sortsAscending(column, models[0], reversed) ? 1 : -1
   return models.toSorted((first, second) => {
     const a = column.cell(first).value
     const b = column.cell(second).value
-    if (a === null || b === null) return Number(a === null) - Number(b === null)
-    return (
-      sign * (typeof a === 'number' && typeof b === 'number' ? a - b : compareNames(String(a), String(b)))
-    )
+    if (a === null) return b === null ? 0 : 1
+    if (b === null) return -1
+    if (typeof a === 'number' && typeof b === 'number') return sign * (a - b)
+    return sign * compareNames(String(a), String(b))
   })
 }

@@ -6,72 +6,83 @@ import type { Evaluations } from '#core/evaluate/evaluation'
 import { type RequestStatus, useQuery } from '../bridge/use-request'
 import { useComparing } from '../state/comparing'
 import { useDataset } from '../state/dataset'
-import { foldsDone } from '../state/folds'
+import { crossValidationsDone } from '../state/folds'
 import { useLibrary } from '../state/library'
 import { useSavedModels } from '../state/saved-models'
 import { useChoice } from '../ui/choice'
 
-/** A score that is missing is still on its way. One that is null does not exist. */
-export type ScoresById = ReadonlyMap<number, Partial<Evaluations>>
+/** The evaluations of each model. One that is undefined is still on its way, and one that is null does not exist. */
+export type EvaluationsById = ReadonlyMap<number, Partial<Evaluations>>
 
 export interface Comparison {
   list: RequestStatus
-  /** Null until the list has arrived. */
+  /** The dataset's saved models, or null until the list has arrived. */
   models: Readonly<Ref<ModelSummary[] | null>>
   scoring: RequestStatus
-  scores: ScoresById
-  /** Those whose cross-validation waits to be asked for. */
+  evaluations: EvaluationsById
+  /** The models whose cross-validation waits to be asked for. */
   deferred: Readonly<Ref<ModelSummary[]>>
   tickedIds: Ref<number[]>
-  /** In the order of their saving. */
+  /** The ticked models, in the order in which they were saved. */
   ticked: Readonly<Ref<ModelSummary[]>>
 }
 
+/** The Compare tab's state: the saved models, their evaluations as they arrive, and which models are ticked. */
 export function useComparison(): Comparison {
   const library = useLibrary()
   const list = useSavedModels(useDataset().value.id)
   const models = computed(() => list.value)
-  const scores = shallowReactive(new Map<number, Partial<Evaluations>>())
+  const evaluations = shallowReactive(new Map<number, Partial<Evaluations>>())
   const deferredIds = shallowReactive(new Set<number>())
-  function learn({ modelId, scores: own, foldsDeferred }: KnownEvaluations): void {
-    scores.set(modelId, { ...scores.get(modelId), ...own })
+  function receiveEvaluations({ modelId, scores, foldsDeferred }: KnownEvaluations): void {
+    evaluations.set(modelId, { ...evaluations.get(modelId), ...scores })
     if (foldsDeferred) deferredIds.add(modelId)
     else deferredIds.delete(modelId)
   }
   const scoring = useQuery(
     'compare.scores',
     () => (models.value?.length ? { modelIds: models.value.map(({ id }) => id) } : undefined),
-    { onUpdate: learn }
+    { onUpdate: receiveEvaluations }
   )
-  watch(foldsDone, () => deferredIds.size > 0 && scoring.retry())
+  watch(crossValidationsDone, () => {
+    if (deferredIds.size > 0) scoring.retry()
+  })
   const deferred = computed(() => models.value?.filter(({ id }) => deferredIds.has(id)) ?? [])
 
-  /** Until the user ticks, the newest model and its newest like one stand in. */
+  /**
+   * By default, the newest model is ticked with the newest one that is comparable to it, or else with the second
+   * newest.
+   */
   const tickedIds = useChoice<number[]>((chosen) => {
-    const all = models.value ?? []
-    const newest = all.at(-1)
-    if (chosen || !newest) return chosen ?? []
-    const alike = all.filter((model) => comparisonKey(model) === comparisonKey(newest))
-    return (alike.length > 1 ? alike : all).slice(-2).map(({ id }) => id)
+    if (chosen) return chosen
+    const saved = models.value ?? []
+    const newest = saved.at(-1)
+    if (!newest) return []
+    const comparable = saved.filter((model) => comparisonKey(model) === comparisonKey(newest))
+    const candidates = comparable.length > 1 ? comparable : saved
+    return candidates.slice(-2).map(({ id }) => id)
   })
-  // A model that has just been saved in Fit is what the user has come to see.
-  let newestSeen = 0
+  // A model that was saved in another tab is what the user will come to see, so the ticks go back to their default.
+  let newestSeenId = 0
   watch(
     () => models.value?.at(-1)?.id ?? 0,
     (id) => {
-      if (id > newestSeen && library.tab !== 'compare') tickedIds.value = null
-      newestSeen = Math.max(newestSeen, id)
+      if (id > newestSeenId && library.tab !== 'compare') tickedIds.value = null
+      newestSeenId = Math.max(newestSeenId, id)
     }
   )
+  // Models that another part of the window wants compared are ticked as soon as they are all listed.
   const comparing = useComparing()
   watch(
     () => comparing.wanted?.every((id) => models.value?.some((model) => model.id === id)),
-    (listed) => {
-      if (listed) [tickedIds.value, comparing.wanted] = [comparing.wanted ?? [], null]
+    (areAllListed) => {
+      if (!areAllListed) return
+      tickedIds.value = comparing.wanted ?? []
+      comparing.wanted = null
     },
     { immediate: true, flush: 'post' }
   )
   const ticked = computed(() => models.value?.filter(({ id }) => tickedIds.value.includes(id)) ?? [])
 
-  return { list, models, scoring, scores, deferred, tickedIds, ticked }
+  return { list, models, scoring, evaluations, deferred, tickedIds, ticked }
 }

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Edits one feature's value in the user's units: a level, or a number or date with a slider over its training span.
+// This edits one feature's value in the user's units. A number or a date also gets a slider over its training values.
 import { computed } from 'vue'
 import type { FeatureValue } from '#core/features/preparation'
 import type { HeldFeature } from '#core/view/picture'
@@ -13,36 +13,52 @@ const value = defineModel<FeatureValue>({ required: true })
 
 const SLIDER_STEPS = 100
 
-const levels = computed(() =>
-  [...new Set([...(props.feature.levels ?? []), value.value])].map((level) => ({
-    value: level,
-    label: String(level ?? '(gap)')
-  }))
-)
+/** The current value is offered too, since it may be missing, or a level that training never saw. */
+const levelChoices = computed(() => {
+  const levels = new Set([...(props.feature.levels ?? []), value.value])
+  return Array.from(levels, (level) => ({ value: level, label: String(level ?? '(missing)') }))
+})
 const amount = computed({
   get: () => (typeof value.value === 'number' ? value.value : null),
   set: (typed) => (value.value = typed)
 })
 
-/** A power of ten, so that the slider stops at round values. */
+/**
+ * The slider's ends and step. The step is a power of ten, so that it stops at round values, and at least a day for
+ * dates.
+ */
 const track = computed(() => {
-  const [least, most] = props.feature.range ?? [0, 0]
-  const step = Math.max(
-    props.feature.dates ? 1 : 0,
-    10 ** Math.floor(Math.log10((most - least) / SLIDER_STEPS || 1))
-  )
-  const rounded = (end: number): number => Number((end * step).toPrecision(12))
-  return { step, min: rounded(Math.floor(least / step)), max: rounded(Math.ceil(most / step)) }
+  const [min, max] = props.feature.range ?? [0, 0]
+  const exactStep = (max - min) / SLIDER_STEPS || 1
+  const roundStep = 10 ** Math.floor(Math.log10(exactStep))
+  const step = props.feature.dates ? Math.max(1, roundStep) : roundStep
+  // Rounding to 12 digits removes the floating-point noise of the product.
+  const afterSteps = (count: number): number => Number((count * step).toPrecision(12))
+  return { step, min: afterSteps(Math.floor(min / step)), max: afterSteps(Math.ceil(max / step)) }
 })
+
+function setText({ target }: Event): void {
+  value.value = (target as HTMLTextAreaElement).value || null
+}
+
+function setFromSlider({ target }: Event): void {
+  amount.value = (target as HTMLInputElement).valueAsNumber
+}
 </script>
 
 <template>
   <div class="stack flex-none gap-0 small">
     <div class="row line gap-6">
       <NameText class="grow" :class="{ changed }" :name="feature.name" />
-      <SelectBox v-if="feature.levels" v-model="value" class="wide" :label="feature.name" :choices="levels" />
+      <SelectBox
+        v-if="feature.levels"
+        v-model="value"
+        class="wide"
+        :label="feature.name"
+        :choices="levelChoices"
+      />
       <DateBox v-else-if="feature.dates" v-model="amount" class="wide" :aria-label="feature.name" />
-      <NumberBox v-else-if="!feature.text" v-model="amount" :label="feature.name" placeholder="gap" />
+      <NumberBox v-else-if="!feature.text" v-model="amount" :label="feature.name" placeholder="missing" />
     </div>
     <textarea
       v-if="feature.text"
@@ -52,7 +68,7 @@ const track = computed(() => {
       placeholder="No text"
       :aria-label="feature.name"
       :value="value"
-      @input="value = ($event.target as HTMLTextAreaElement).value || null"
+      @input="setText"
     />
     <input
       v-if="track.min < track.max"
@@ -62,7 +78,7 @@ const track = computed(() => {
       :aria-label="`Move ${feature.name}`"
       :class="{ unset: amount === null }"
       :value="amount ?? (track.min + track.max) / 2"
-      @input="amount = ($event.target as HTMLInputElement).valueAsNumber"
+      @input="setFromSlider"
     />
   </div>
 </template>

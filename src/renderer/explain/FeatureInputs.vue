@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// A record's values to edit. Of many features it lists the first, and finds the others by name.
+// The inputs for a record's values. If there are many features, it lists the first few and has a search for the others.
 import { computed, ref } from 'vue'
 import type { FeatureValue } from '#core/features/preparation'
 import { formatCount } from '#core/phrases'
@@ -9,15 +9,19 @@ import SearchBox from '../ui/SearchBox.vue'
 import FeatureInput from './FeatureInput.vue'
 
 const props = withDefaults(
-  defineProps<{ features: HeldFeature[]; edits: ReadonlyMap<string, FeatureValue>; most?: number }>(),
-  { most: 30 }
+  defineProps<{ features: HeldFeature[]; edits: ReadonlyMap<string, FeatureValue>; maxListed?: number }>(),
+  { maxListed: 30 }
 )
 defineEmits<{ edit: [name: string, value: FeatureValue] }>()
 
-const MOST_UNSEARCHED = 10
+const MAX_WITHOUT_SEARCH = 10
 const search = ref('')
-const searchable = computed(() => props.features.length > Math.min(props.most, MOST_UNSEARCHED))
+const searchable = computed(() => props.features.length > Math.min(props.maxListed, MAX_WITHOUT_SEARCH))
 const matching = computed(() => withName(props.features, searchable.value ? search.value : ''))
+
+function currentValue({ name, value }: HeldFeature): FeatureValue {
+  return props.edits.has(name) ? (props.edits.get(name) ?? null) : value
+}
 </script>
 
 <template>
@@ -30,15 +34,15 @@ const matching = computed(() => withName(props.features, searchable.value ? sear
   />
   <div class="stack small list gap-8 scrolls">
     <FeatureInput
-      v-for="feature in matching.slice(0, most)"
+      v-for="feature in matching.slice(0, maxListed)"
       :key="feature.name"
       :feature="feature"
-      :model-value="edits.has(feature.name) ? (edits.get(feature.name) ?? null) : feature.value"
+      :model-value="currentValue(feature)"
       :changed="edits.has(feature.name)"
       @update:model-value="$emit('edit', feature.name, $event)"
     />
-    <p v-if="matching.length > most" class="muted">
-      And {{ formatCount(matching.length - most) }} more: find them by name.
+    <p v-if="matching.length > maxListed" class="muted">
+      And {{ formatCount(matching.length - maxListed) }} more: find them by name.
     </p>
     <p v-else-if="matching.length === 0" class="muted">No feature here has that name.</p>
   </div>

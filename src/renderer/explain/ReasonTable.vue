@@ -1,52 +1,71 @@
 <script setup lang="ts">
-// From the typical row's score to this row's, column by column.
+// This table leads from a typical row's score to this row's, with one line for each column's part.
 import { computed } from 'vue'
 import type { Explanation } from '#core/explain/explain'
 import type { Reason } from '#core/explain/reasons'
 import { sumOf } from '#core/numeric/statistics'
 import { counted } from '#core/phrases'
-import { isRegression } from '#core/tasks/by-task'
+import { byTask, isRegression } from '#core/tasks/by-task'
 import { valueOf } from '#core/tasks/fitted-target'
 import { formatNumber, alignedFormat } from '#presentation/numbers'
 import { describeReason } from '#presentation/reasons'
 import NameText from '../ui/NameText.vue'
 import SignedBar from './SignedBar.vue'
-import { type Term } from './terms'
+import type { SignColours, Term } from './terms'
 
-const LISTED_WORDS = 8
+const MAX_WORDS = 8
+const PREDICTION_DIGITS = 5
 
-const props = defineProps<{ why: Explanation; colours: string[] }>()
+interface Line extends Term {
+  /** True for a line that breaks down the free text above it. It is no term of the sum itself. */
+  isWord: boolean
+}
 
-function linesOf(reason: Reason): (Term & { ofText?: boolean })[] {
-  const words = reason.words?.slice(0, LISTED_WORDS) ?? []
-  if (words.length === 0) return [{ label: describeReason(reason), value: reason.part }]
+const props = defineProps<{ explanation: Explanation; colours: SignColours }>()
+
+function linesOf(reason: Reason): Line[] {
+  const words = reason.words?.slice(0, MAX_WORDS) ?? []
+  if (words.length === 0) return [{ label: describeReason(reason), value: reason.part, isWord: false }]
   const rest = reason.part - sumOf(words.map(({ weight }) => weight))
   return [
-    { label: reason.feature.name, value: reason.part },
-    ...words.map(({ word, weight }) => ({ label: `“${word}”`, value: weight, ofText: true })),
-    { label: 'other words, and those it lacks', value: rest, ofText: true }
+    { label: reason.feature.name, value: reason.part, isWord: false },
+    ...words.map(({ word, weight }) => ({ label: `“${word}”`, value: weight, isWord: true })),
+    { label: 'other words, and those it lacks', value: rest, isWord: true }
   ]
 }
 
 const lines = computed(() => {
-  const { reasons, others } = props.why.shares
-  const rest = { label: counted(others.features, 'other column'), value: others.sum, ofText: false }
-  return [...reasons.flatMap(linesOf), ...(others.features > 0 ? [rest] : [])]
+  const { reasons, others } = props.explanation.shares
+  const listed = reasons.flatMap(linesOf)
+  if (others.features > 0)
+    listed.push({ label: counted(others.features, 'other column'), value: others.sum, isWord: false })
+  return listed
 })
 const largest = computed(() => Math.max(...lines.value.map(({ value }) => Math.abs(value))) || 1)
 
-/** What adds to a logarithm multiplies the value. */
-const written = computed(() => {
-  const { why } = props
-  // Three digits of the largest part.
-  const size = 10 * largest.value
-  const part = alignedFormat(size, true)
-  const whole = alignedFormat(size, !isRegression(why))
-  if (!why.log) return { part, whole }
-  return {
-    part: (value: number): string => `× ${alignedFormat(1)(Math.exp(value))}`,
-    whole: (value: number): string => formatNumber(valueOf({ shift: 0, scale: 1, log: why.log }, value), 5)
+const totalLabel = computed(() =>
+  byTask(props.explanation, {
+    classify: () => 'Score',
+    outliers: () => 'Score',
+    regress: ({ target }) => `Predicted ${target}`
+  })
+)
+
+/** The formats of a column's part, and of the totals in the first and the last line. */
+const format = computed(() => {
+  const { explanation } = props
+  const { log } = explanation
+  // What adds to a logarithm multiplies the value, so the parts are shown as factors.
+  if (log) {
+    return {
+      part: (value: number): string => `× ${alignedFormat(1)(Math.exp(value))}`,
+      total: (value: number): string =>
+        formatNumber(valueOf({ shift: 0, scale: 1, log }, value), PREDICTION_DIGITS)
+    }
   }
+  // Decimals that suit ten times the largest part leave that part three digits.
+  const size = 10 * largest.value
+  return { part: alignedFormat(size, true), total: alignedFormat(size, !isRegression(explanation)) }
 })
 </script>
 
@@ -55,21 +74,21 @@ const written = computed(() => {
     <tbody>
       <tr>
         <th scope="row">A typical row</th>
-        <td class="number">{{ written.whole(why.shares.typical) }}</td>
+        <td class="number">{{ format.total(explanation.shares.typical) }}</td>
         <td class="bar" />
       </tr>
       <tr
-        v-for="({ label, value, ofText }, index) in lines"
+        v-for="({ label, value, isWord }, index) in lines"
         :key="index"
-        :class="{ 'word small muted': ofText }"
+        :class="{ 'word small muted': isWord }"
       >
         <th class="truncate" scope="row"><NameText :name="label" /></th>
-        <td class="number">{{ written.part(value) }}</td>
-        <td class="bar"><SignedBar :share="value / largest" :colour="colours[Number(value > 0)]" /></td>
+        <td class="number">{{ format.part(value) }}</td>
+        <td class="bar"><SignedBar :share="value / largest" :colours /></td>
       </tr>
       <tr class="total">
-        <th class="truncate" scope="row">{{ isRegression(why) ? `Predicted ${why.target}` : 'Score' }}</th>
-        <td class="number">{{ written.whole(why.shares.score) }}</td>
+        <th class="truncate" scope="row">{{ totalLabel }}</th>
+        <td class="number">{{ format.total(explanation.shares.score) }}</td>
         <td class="bar" />
       </tr>
     </tbody>

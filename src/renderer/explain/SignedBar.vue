@@ -1,22 +1,27 @@
 <script setup lang="ts">
 // A bar to the left or right of a middle line, beside the number that it pictures.
-defineProps<{
-  /** From −1 to 1. */
+import { computed } from 'vue'
+import type { SignColours } from './terms'
+
+const props = defineProps<{
+  /** The bar's length and direction, from −1 to 1. */
   share: number
-  colour: string
+  colours: SignColours
 }>()
+
+const barStyle = computed(() => {
+  const { share, colours } = props
+  return {
+    left: `${50 + 50 * Math.min(0, share)}%`,
+    width: `${50 * Math.abs(share)}%`,
+    background: share > 0 ? colours.positive : colours.negative
+  }
+})
 </script>
 
 <template>
   <div class="track" aria-hidden="true">
-    <div
-      class="bar"
-      :style="{
-        left: `${50 + 50 * Math.min(0, share)}%`,
-        width: `${50 * Math.abs(share)}%`,
-        background: colour
-      }"
-    />
+    <div class="bar" :style="barStyle" />
   </div>
 </template>
 

@@ -1,16 +1,19 @@
 <script setup lang="ts">
+// A sum as a table, with a line and a bar for each term and for the total.
 import { computed } from 'vue'
 import { alignedFormat } from '#presentation/numbers'
 import SignedBar from './SignedBar.vue'
-import { type Sum } from './terms'
+import type { SignColours, Sum } from './terms'
 
-const props = defineProps<{ label: string; sum: Sum; colours: string[] }>()
+const props = defineProps<{ label: string; sum: Sum; colours: SignColours }>()
 
 const lines = computed(() => [...props.sum.terms, props.sum.constant, props.sum.total])
 const largest = computed(() => Math.max(...lines.value.map(({ value }) => Math.abs(value))) || 1)
-const written = computed(() =>
-  alignedFormat(Math.min(largest.value, Math.max(1, Math.abs(props.sum.total.value))), true)
-)
+/** Large terms can cancel, so the decimals suit the size of the total where that is smaller. */
+const formatTerm = computed(() => {
+  const totalSize = Math.max(1, Math.abs(props.sum.total.value))
+  return alignedFormat(Math.min(largest.value, totalSize), true)
+})
 </script>
 
 <template>
@@ -23,8 +26,8 @@ const written = computed(() =>
     <tbody>
       <tr v-for="({ label: name, value }, index) in lines" :key="index">
         <th class="truncate" scope="row" :title="name">{{ name }}</th>
-        <td class="number">{{ written(value) }}</td>
-        <td class="bar"><SignedBar :share="value / largest" :colour="colours[Number(value > 0)]" /></td>
+        <td class="number">{{ formatTerm(value) }}</td>
+        <td class="bar"><SignedBar :share="value / largest" :colours /></td>
       </tr>
     </tbody>
   </table>

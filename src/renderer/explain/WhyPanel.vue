@@ -3,7 +3,7 @@
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { formatCount } from '#core/phrases'
-import { findsOutliers } from '#core/tasks/by-task'
+import { needsTarget } from '#core/tasks/by-task'
 import { useQuery } from '../bridge/use-request'
 import { useDataset } from '../state/dataset'
 import { useSelection } from '../state/selection'
@@ -20,18 +20,24 @@ const selection = useSelection()
 const request = useQuery('explain.row', () =>
   selection.single === null ? undefined : { modelId: props.model.id, row: selection.single }
 )
-const answer = computed(() => request.answer)
-const about = computed(() => {
-  if (!answer.value) return undefined
-  const { row, use, actual } = answer.value.value
-  if (findsOutliers(props.model.fittedTarget))
-    return `Row ${formatCount(row + 1)}${actual === null ? '' : ` · ${props.model.settings.target} = ${actual}`}`
-  return `Row ${formatCount(row + 1)} · ${use} · ${actual === null ? 'no actual value' : `actually ${actual}`}`
+/** Says which row this is, how the fit used it, and what its target really was. */
+const caption = computed(() => {
+  if (!request.value) return undefined
+  const { row, use, actual } = request.value
+  const parts = [`Row ${formatCount(row + 1)}`]
+  if (needsTarget(props.model.fittedTarget))
+    parts.push(use, actual === null ? 'no actual value' : `actually ${actual}`)
+  else if (actual !== null) parts.push(`${props.model.settings.target} = ${actual}`)
+  return parts.join(' · ')
 })
 
 const checkRow = computed(() =>
-  wholeUpTo(dataset.value.rowCount, (most) => `Rows are numbered from 1 to ${most}.`)
+  wholeUpTo(dataset.value.rowCount, (lastRow) => `Rows are numbered from 1 to ${lastRow}.`)
 )
+
+function selectRow(rowNumber: number | null): void {
+  if (rowNumber !== null) selection.set([rowNumber - 1])
+}
 </script>
 
 <template>
@@ -46,16 +52,16 @@ const checkRow = computed(() =>
       label="Row"
       placeholder=""
       :check="checkRow"
-      @update:model-value="$event !== null && selection.set([$event - 1])"
+      @update:model-value="selectRow"
     />
   </EmptyState>
   <div v-else class="stack room">
     <RequestFrame :request="request">
       <WhyPrediction
-        v-if="answer"
+        v-if="request.value"
         :model-id="model.id"
-        :record="answer.value.record"
-        :about="about"
+        :record="request.value.record"
+        :caption="caption"
         :selection="selection"
       />
     </RequestFrame>

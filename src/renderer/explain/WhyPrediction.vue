@@ -1,9 +1,10 @@
 <script setup lang="ts">
-// Explains a model's prediction for any record, which the user can edit. It needs no dataset.
+// This explains a model's prediction for any record, which the user can edit. It needs no dataset.
 import { computed, shallowRef, watch } from 'vue'
+import type { Explanation } from '#core/explain/explain'
 import type { FeatureValue } from '#core/features/preparation'
 import { findNamed } from '#core/named'
-import { findsOutliers } from '#core/tasks/by-task'
+import { needsTarget } from '#core/tasks/by-task'
 import { formatNumber, formatPercent } from '#presentation/numbers'
 import { intervalName } from '#presentation/prediction-intervals'
 import { describeReason } from '#presentation/reasons'
@@ -19,45 +20,48 @@ import RequestFrame from '../ui/RequestFrame.vue'
 import FeatureInputs from './FeatureInputs.vue'
 import ContributionTable from './ContributionTable.vue'
 import ReasonTable from './ReasonTable.vue'
-import { vectorTerms } from './terms'
+import { type SignColours, supportVectorSum } from './terms'
 import TermSum from './TermSum.vue'
 
-/** So many fit beside the reasons, and need no scrollbar of their own. */
+/** This many inputs fit beside the reasons without a scrollbar of their own. */
 const LISTED_INPUTS = 8
+const PREDICTION_DIGITS = 5
 
 const props = defineProps<{
   modelId: number
   /** A value for each of the model's features, in their order. */
   record: FeatureValue[]
-  /** What to say of the record as it came: "Row 12 · held out · actually benign". */
-  about?: string
-  /** Lets the user pick the support vectors' rows. */
+  /** Describes the record before any edit, such as "Row 12 · held out · actually benign". */
+  caption?: string
+  /** With this, the user can select the support vectors' rows. */
   selection?: Selection
 }>()
 
+/** The values that the user has changed, by the feature's name. */
 const edits = shallowRef(new Map<string, FeatureValue>())
+const isEdited = computed(() => edits.value.size > 0)
+const editedRecord = shallowRef(props.record)
 const chosenPair = shallowRef<[string, string] | null>(null)
-const edited = shallowRef(props.record)
-watch(() => JSON.stringify([props.record, props.about]), reset)
+watch(() => JSON.stringify([props.record, props.caption]), reset)
 
 const request = useQuery('explain.record', () => ({
   modelId: props.modelId,
-  record: edits.value.size > 0 ? edited.value : props.record,
+  record: isEdited.value ? editedRecord.value : props.record,
   pair: chosenPair.value
 }))
-const why = computed(() => request.value)
+const explanation = computed(() => request.value)
 
-/** The features that count most for the record as it came. They keep their places while it is edited. */
+/** The features that count most for the unedited record. They keep their order while it is edited. */
 const leadingNames = shallowRef<string[]>([])
-watch(why, (latest) => {
-  if (latest && edits.value.size === 0)
-    leadingNames.value = latest.shares.reasons.map(({ feature }) => feature.name)
+watch(explanation, (latest) => {
+  if (latest && !isEdited.value) leadingNames.value = latest.shares.reasons.map(({ feature }) => feature.name)
 })
-const inputs = computed(() => {
-  const all = why.value?.features ?? []
-  const first =
-    all.length > LISTED_INPUTS ? leadingNames.value.flatMap((name) => findNamed(all, name) ?? []) : []
-  return [...new Set([...first, ...all])]
+/** If not all of the features fit, the leading ones come first. */
+const editableFeatures = computed(() => {
+  const features = explanation.value?.features ?? []
+  if (features.length <= LISTED_INPUTS) return features
+  const leading = leadingNames.value.flatMap((name) => findNamed(features, name) ?? [])
+  return [...new Set([...leading, ...features])]
 })
 
 function reset(): void {
@@ -65,90 +69,119 @@ function reset(): void {
 }
 
 function edit(name: string, value: FeatureValue): void {
-  const changed = new Map(edits.value).set(name, value)
-  edited.value = (why.value?.features ?? []).map((feature, at) =>
-    changed.has(feature.name) ? (changed.get(feature.name) ?? null) : props.record[at]
+  const newEdits = new Map(edits.value).set(name, value)
+  editedRecord.value = (explanation.value?.features ?? []).map((feature, at) =>
+    newEdits.has(feature.name) ? (newEdits.get(feature.name) ?? null) : props.record[at]
   )
-  edits.value = changed
+  edits.value = newEdits
 }
 
-const looks = computed(() => stylesByName(why.value?.classes ?? []))
-/** Of negative and of positive terms. */
-const coloursOf = (sides: (string | null)[] | null): string[] =>
-  [0, 1].map((side) =>
-    sides ? (looks.value.get(sides[side])?.colour ?? theme.value.muted) : theme.value.classes[side]
-  )
+const stylesByClass = computed(() => stylesByName(explanation.value?.classes ?? []))
 
-const reading = computed(() => {
-  if (!why.value) return ''
-  const { shares, cut, classes, log } = why.value
-  const start = `Each line is what its value ${log ? 'multiplies the prediction by' : 'adds'}, against a typical value.`
-  if (!shares.sides) return start
-  const [lower, higher] = shares.sides
-  if (classes.length === 2)
-    return `${start} A score over ${formatNumber(cut, 3)} means ${higher}, and one under it ${lower}.`
-  return lower === null
-    ? `${start} The score is the mean of ${higher}’s scores against each other class.`
-    : `${start} A score over 0 favours ${higher}, and one under 0 favours ${lower}.`
+/** `sides` names the classes that a negative and a positive term favour. A regression has none. */
+function signColours(sides: (string | null)[] | null): SignColours {
+  if (!sides) return { negative: theme.value.classes[0], positive: theme.value.classes[1] }
+  const [negative, positive] = sides.map((name) => stylesByClass.value.get(name)?.colour ?? theme.value.muted)
+  return { negative, positive }
+}
+
+const recordCaption = computed(() =>
+  isEdited.value ? 'With your changes' : (props.caption ?? 'This record')
+)
+
+const headline = computed(() => {
+  if (!explanation.value) return null
+  const { target, prediction } = explanation.value
+  return {
+    label: needsTarget(explanation.value) ? `Predicted ${target}:` : 'This row is',
+    prediction: typeof prediction === 'number' ? formatNumber(prediction, PREDICTION_DIGITS) : prediction
+  }
 })
 
+const intervalText = computed(() => {
+  if (!explanation.value?.interval) return null
+  const { share, low, high } = explanation.value.interval
+  return `${intervalName(share)}: ${formatNumber(low, PREDICTION_DIGITS)} to ${formatNumber(high, PREDICTION_DIGITS)}`
+})
+
+/** Says where the leading reasons pull the prediction. */
+function describeDirection({ shares, prediction, classes }: Explanation): string {
+  const { sides, score, typical } = shares
+  if (!sides) return score >= typical ? 'Raised by' : 'Lowered by'
+  const [negativeSide, positiveSide] = sides
+  const isChosenPair = classes.length > 2 && negativeSide
+  if (!isChosenPair) return `Towards ${prediction}`
+  return `Towards ${score > 0 ? positiveSide : negativeSide}`
+}
+
 const summary = computed(() => {
-  if (!why.value) return ''
-  const { leading, sides, score, typical } = why.value.shares
-  const { prediction, classes } = why.value
-  const favoured = classes.length > 2 && sides?.[0] ? sides[Number(score > 0)] : prediction
-  const way = sides ? `Towards ${favoured}` : score >= typical ? 'Raised by' : 'Lowered by'
-  return leading.length > 0
-    ? `${way}: ${leading.map(describeReason).join('; ')}.`
-    : 'No one column makes it so: a typical row is predicted alike.'
+  if (!explanation.value) return ''
+  const { leading } = explanation.value.shares
+  if (leading.length === 0)
+    return 'No single column explains this. A typical row gets much the same prediction.'
+  return `${describeDirection(explanation.value)}: ${leading.map(describeReason).join('; ')}.`
+})
+
+/** Says how to read the table of reasons. */
+const tableGuide = computed(() => {
+  if (!explanation.value) return ''
+  const { shares, cut, classes, log } = explanation.value
+  const effect = log ? 'multiplies the prediction by' : 'adds'
+  const aboutLines = `Each line shows what that value ${effect}, compared with a typical value.`
+  if (!shares.sides) return aboutLines
+  const [lower, higher] = shares.sides
+  if (classes.length === 2)
+    return `${aboutLines} A score over ${formatNumber(cut, 3)} means ${higher}, and a lower one means ${lower}.`
+  if (lower === null)
+    return `${aboutLines} The score is the mean of ${higher}’s scores against each other class.`
+  return `${aboutLines} A score over 0 favours ${higher}, and one under 0 favours ${lower}.`
 })
 </script>
 
 <template>
   <RequestFrame :request="request">
-    <div v-if="why" class="why">
+    <div v-if="explanation && headline" class="why">
       <div class="stack">
         <div class="row wrap">
           <div class="grow">
-            <p class="small muted">{{ edits.size > 0 ? 'With your changes' : (about ?? 'This record') }}</p>
+            <p class="small muted">{{ recordCaption }}</p>
             <h2 class="row gap-6" role="status">
-              <span class="truncate">{{
-                findsOutliers(why) ? 'This row is' : `Predicted ${why.target}:`
+              <span class="truncate">{{ headline.label }}</span>
+              <ClassMark :look="stylesByClass.get(explanation.prediction)" />
+              <span class="truncate">{{ headline.prediction }}</span>
+              <span v-if="explanation.probability !== null" class="muted">{{
+                formatPercent(explanation.probability)
               }}</span>
-              <ClassMark :look="looks.get(why.prediction)" />
-              <span class="truncate">{{
-                typeof why.prediction === 'number' ? formatNumber(why.prediction, 5) : why.prediction
-              }}</span>
-              <span v-if="why.probability !== null" class="muted">{{ formatPercent(why.probability) }}</span>
             </h2>
-            <p v-if="why.interval" class="small muted">
-              {{ intervalName(why.interval.share) }}: {{ formatNumber(why.interval.low, 5) }} to
-              {{ formatNumber(why.interval.high, 5) }}
-            </p>
+            <p v-if="intervalText" class="small muted">{{ intervalText }}</p>
           </div>
           <PairPicker
-            v-if="why.classes.length > 2"
-            :model-value="pairAmong(why.classes, chosenPair)"
-            :classes="why.classes"
+            v-if="explanation.classes.length > 2"
+            :model-value="pairAmong(explanation.classes, chosenPair)"
+            :classes="explanation.classes"
             none="All classes"
             @update:model-value="chosenPair = $event"
           />
         </div>
         <p class="breaks">{{ summary }}</p>
-        <ReasonTable :why="why" :colours="coloursOf(why.shares.sides)" />
-        <p class="small muted">{{ reading }}</p>
+        <ReasonTable :explanation :colours="signColours(explanation.shares.sides)" />
+        <p class="small muted">{{ tableGuide }}</p>
       </div>
       <section class="stack values gap-8" aria-label="The record’s values">
         <div class="row">
           <h3>Try other values</h3>
-          <button v-if="edits.size > 0" class="link small push" @click="reset">Reset</button>
+          <button v-if="isEdited" class="link small push" @click="reset">Reset</button>
         </div>
-        <FeatureInputs :features="inputs" :edits="edits" :most="LISTED_INPUTS" @edit="edit" />
+        <FeatureInputs :features="editableFeatures" :edits="edits" :max-listed="LISTED_INPUTS" @edit="edit" />
       </section>
-      <div v-if="why.contributions.length > 0" class="stack vectors gap-6">
-        <ContributionTable :why="why" :colours="coloursOf(why.sides)" :selection="selection" />
+      <div v-if="explanation.contributions.length > 0" class="stack vectors gap-6">
+        <ContributionTable :explanation :colours="signColours(explanation.sides)" :selection="selection" />
         <FoldOut title="How the pulls add up">
-          <TermSum label="By support vector" :sum="vectorTerms(why)" :colours="coloursOf(why.sides)" />
+          <TermSum
+            label="By support vector"
+            :sum="supportVectorSum(explanation)"
+            :colours="signColours(explanation.sides)"
+          />
         </FoldOut>
       </div>
     </div>

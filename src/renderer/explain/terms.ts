@@ -1,5 +1,6 @@
-// An explanation as sums that a reader can check.
+// Arranges an explanation as sums that a reader can check.
 import type { Explanation } from '#core/explain/explain'
+import { sumOf } from '#core/numeric/statistics'
 import { counted } from '#core/phrases'
 import { byTask } from '#core/tasks/by-task'
 
@@ -14,50 +15,78 @@ export interface Sum {
   total: Term
 }
 
-const totalOf = (terms: { term: number }[]): number => terms.reduce((sum, { term }) => sum + term, 0)
+export interface SignColours {
+  negative: string
+  positive: string
+}
 
-interface Wording {
+/** The words for a task's sum over the support vectors. */
+interface SumWording {
   total: string
-  /** Where a negative and a positive term pull. */
-  ways: string[]
+  /** These two say where a negative and a positive term pull the score. */
+  negative: string
+  positive: string
+  /** The symbol for a support vector's weight. */
   weight: string
+  /** The formula of one term. */
   formula: string
 }
 
-export function wordingOf(why: Explanation): Wording {
-  return byTask(why, {
+export function sumWording(explanation: Explanation): SumWording {
+  return byTask(explanation, {
     classify: ({ sides }) => ({
       total: 'Score',
-      ways: sides?.map((side) => `Towards ${side}`) ?? [],
+      negative: `Towards ${sides?.[0]}`,
+      positive: `Towards ${sides?.[1]}`,
       weight: 'λ y',
       formula: 'λᵢ yᵢ k(xᵢ, x)'
     }),
     outliers: () => ({
       total: 'Score',
-      ways: ['Towards usual', 'Towards unusual'],
+      negative: 'Towards usual',
+      positive: 'Towards unusual',
       weight: '−λ',
       formula: '−λᵢ k(xᵢ, x)'
     }),
     regress: ({ summed }) => ({
       total: `Predicted ${summed}`,
-      ways: ['Downwards', 'Upwards'],
+      negative: 'Downwards',
+      positive: 'Upwards',
       weight: 'λ − λ*',
       formula: `(λᵢ − λᵢ*) k(xᵢ, x), in the units of ${summed}`
     })
   })
 }
 
-export function vectorTerms(why: Explanation): Sum {
-  const { contributions, remainder } = why
-  const ways = [1, -1].flatMap((sign): Term[] => {
-    const own = contributions.filter(({ term }) => Math.sign(term) === sign)
-    const label = `${wordingOf(why).ways[Number(sign > 0)]}: the ${own.length > 1 ? `top ${own.length}` : 'only one'}`
-    return own.length > 0 ? [{ label, value: totalOf(own) }] : []
-  })
-  const others = { label: counted(remainder.vectors, 'other support vector'), value: remainder.sum }
+/**
+ * The score as a sum of the listed support vectors that pull each way, all the other support vectors, and the
+ * constant.
+ */
+export function supportVectorSum(explanation: Explanation): Sum {
+  const { contributions, remainder, bias, score } = explanation
+  const wording = sumWording(explanation)
+  const terms: Term[] = []
+
+  function addGroup(direction: string, pulls: number[]): void {
+    if (pulls.length === 0) return
+    const which = pulls.length > 1 ? `top ${pulls.length}` : 'only one'
+    terms.push({ label: `${direction}: the ${which}`, value: sumOf(pulls) })
+  }
+
+  const pulls = contributions.map(({ term }) => term)
+  addGroup(
+    wording.positive,
+    pulls.filter((pull) => pull > 0)
+  )
+  addGroup(
+    wording.negative,
+    pulls.filter((pull) => pull < 0)
+  )
+  if (remainder.vectors > 0)
+    terms.push({ label: counted(remainder.vectors, 'other support vector'), value: remainder.sum })
   return {
-    terms: remainder.vectors > 0 ? [...ways, others] : ways,
-    constant: { label: 'θ₀ · the constant', value: why.bias },
-    total: { label: wordingOf(why).total, value: why.score }
+    terms,
+    constant: { label: 'θ₀ · the constant', value: bias },
+    total: { label: wording.total, value: score }
   }
 }

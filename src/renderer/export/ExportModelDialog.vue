@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Says what an export is for and what it gives away, and then writes it.
+// This dialog says what an export is for and what it reveals of the data, and then writes it.
 import { computed, reactive } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { disclosureOf } from '#presentation/disclosure'
@@ -23,15 +23,15 @@ import SelectField from '../ui/SelectField.vue'
 const props = defineProps<{ model: ModelSummary; format: ModelFormat }>()
 const emit = defineEmits<{ close: [] }>()
 
-const SHOWN_CHARACTERS = 4000
-const REPORT =
+const PREVIEW_CHARACTERS = 4000
+const REPORT_PURPOSE =
   'One page for a manager, with the gain, the drivers and the cautions, and an appendix with the scores, charts and settings.'
 const purposes: Record<ModelFormat, string> = {
   model: 'For another Margin library, or for margin predict in a script. It works without its dataset.',
-  onnx: 'For scoring in another program, with any ONNX runtime. It has an input for each of your columns: the preparation is inside.',
-  sql: 'One SELECT that scores a table where it lives. The table needs the features’ columns, under the same names.',
-  html: `${REPORT} One file, which needs no network.`,
-  pdf: REPORT
+  onnx: 'For scoring in another program, with any ONNX runtime. It takes your columns as they are, and prepares them itself.',
+  sql: 'One SELECT that scores a table inside your database. The table needs a column for each feature, under the same name.',
+  html: `${REPORT_PURPOSE} It is one file, and needs no network.`,
+  pdf: REPORT_PURPOSE
 }
 const dialects = sqlDialects.map((value) => ({ value, label: sqlDialectNames[value] }))
 
@@ -42,20 +42,29 @@ const sql = reactive<{ dialect: SqlDialect; table: string; note: boolean }>({
 })
 const onnx = reactive({ doubles: false })
 const caveats = useQuery('export.caveats', () => ({ modelId: props.model.id, format: props.format, onnx }))
-const query = useQuery('export.sql', () =>
+const sqlQuery = useQuery('export.sql', () =>
   props.format === 'sql' ? { modelId: props.model.id, sql } : undefined
 )
-const ready = computed(() => !query.busy && !query.failure)
+const isReady = computed(() => !sqlQuery.busy && !sqlQuery.failure)
+const sqlPreview = computed(() => {
+  const text = sqlQuery.value ?? ''
+  return text.length > PREVIEW_CHARACTERS ? `${text.slice(0, PREVIEW_CHARACTERS)}…` : text
+})
+const hasOptions = computed(() => props.format === 'sql' || props.format === 'onnx')
+const disclosure = computed(() =>
+  disclosureOf(props.format, props.model, { withData: props.model.versionId !== null })
+)
 
-function write(): void {
+function exportModel(): void {
   const { model, format } = props
-  const what = `${format === 'html' || format === 'pdf' ? 'the report on ' : ''}“${model.name}”`
+  const isReport = format === 'html' || format === 'pdf'
+  const what = isReport ? `the report on “${model.name}”` : `“${model.name}”`
   void exportFile(what, 'export.model', { modelId: model.id, format, sql, onnx })
   emit('close')
 }
 
 async function copyQuery(): Promise<void> {
-  await navigator.clipboard.writeText(query.value ?? '')
+  await navigator.clipboard.writeText(sqlQuery.value ?? '')
   toast('Copied the query.')
   emit('close')
 }
@@ -64,7 +73,7 @@ async function copyQuery(): Promise<void> {
 <template>
   <ModalDialog
     :title="`${modelFormatNames[format]}: ${model.name}`"
-    :size="format === 'sql' || format === 'onnx' ? 'medium' : 'small'"
+    :size="hasOptions ? 'medium' : 'small'"
     dismiss="Cancel"
     @close="$emit('close')"
   >
@@ -80,9 +89,13 @@ async function copyQuery(): Promise<void> {
         <input v-model="sql.note" type="checkbox" />
         Add a column that names the cells that the query could not read
       </label>
-      <pre v-if="!query.failure" class="small" tabindex="0" role="group" aria-label="The start of the query"
-        >{{ query.value?.slice(0, SHOWN_CHARACTERS)
-        }}{{ (query.value?.length ?? 0) > SHOWN_CHARACTERS ? '…' : '' }}</pre>
+      <pre
+        v-if="!sqlQuery.failure"
+        class="small"
+        tabindex="0"
+        role="group"
+        aria-label="The start of the query"
+        >{{ sqlPreview }}</pre>
     </template>
     <label v-if="format === 'onnx'" class="check">
       <input v-model="onnx.doubles" type="checkbox" />
@@ -91,15 +104,15 @@ async function copyQuery(): Promise<void> {
     <ul v-if="caveats.value?.length" class="small" tabindex="0" aria-label="Where it differs from Margin">
       <li v-for="caveat in caveats.value" :key="caveat">{{ caveat }}</li>
     </ul>
-    <NoticeBox tone="info" :message="disclosureOf(format, model, { withData: model.versionId !== null })" />
+    <NoticeBox tone="info" :message="disclosure" />
     <NoticeBox
       v-if="model.status.verdict === 'unfinished'"
-      message="This fit is unfinished, so its predictions may differ from the optimum’s."
+      message="This fit is unfinished, so its predictions may differ from those of a finished fit."
     />
-    <FailureNotice :failure="query.failure ?? caveats.failure" />
+    <FailureNotice :failure="sqlQuery.failure ?? caveats.failure" />
     <template #actions>
-      <button v-if="format === 'sql'" class="button" :disabled="!ready" @click="copyQuery">Copy</button>
-      <button class="button primary" autofocus :disabled="!ready" @click="write">Export…</button>
+      <button v-if="format === 'sql'" class="button" :disabled="!isReady" @click="copyQuery">Copy</button>
+      <button class="button primary" autofocus :disabled="!isReady" @click="exportModel">Export…</button>
     </template>
   </ModalDialog>
 </template>

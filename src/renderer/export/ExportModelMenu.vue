@@ -1,11 +1,11 @@
 <script setup lang="ts">
 import type { ModelSummary } from '#contract/models'
 import MenuButton from '../ui/MenuButton.vue'
-import { exportItems } from './model-actions'
+import { exportMenuItems } from './model-actions'
 
 defineProps<{ model: ModelSummary }>()
 </script>
 
 <template>
-  <MenuButton :items="exportItems(model)">Export model <span aria-hidden="true">▾</span></MenuButton>
+  <MenuButton :items="exportMenuItems(model)">Export model <span aria-hidden="true">▾</span></MenuButton>
 </template>

@@ -6,7 +6,7 @@ import { toast } from '../state/toasts'
 import type { MenuItem } from '../ui/MenuButton.vue'
 
 /** The export whose dialog is open. */
-export const exporting = shallowRef<{ model: ModelSummary; format: ModelFormat } | null>(null)
+export const openExport = shallowRef<{ model: ModelSummary; format: ModelFormat } | null>(null)
 
 async function copyCommand({ id }: ModelSummary): Promise<void> {
   const { line, caveats } = await call('export.command', { modelId: id })
@@ -14,12 +14,12 @@ async function copyCommand({ id }: ModelSummary): Promise<void> {
   toast(['Copied the margin train command. Run it in the data file’s folder.', ...caveats].join(' '))
 }
 
-/** Every way for a model to leave, for any menu. */
-export function exportItems(model: ModelSummary): MenuItem[] {
+/** The menu items that export a model: one for each format, and one that copies its command. */
+export function exportMenuItems(model: ModelSummary): MenuItem[] {
   return [
     ...modelFormats.map((format) => ({
       label: `${modelFormatNames[format]}…`,
-      run: () => (exporting.value = { model, format })
+      run: () => (openExport.value = { model, format })
     })),
     { label: 'Copy as command', run: () => copyCommand(model) }
   ]

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// What Margin decided for this table, each in one line with the other way beside it.
+// The defaults that Margin decided on for this table. Each has one line, with a link to its alternative.
 import { computed, ref } from 'vue'
 import type { Remedy } from '#core/errors'
 import type { FitSettings } from '#core/settings/settings'
@@ -10,33 +10,40 @@ const fit = useFit()
 const expanded = ref(false)
 
 // The positive class is shown under the target, beside its own link.
-const all = computed(() => fit.defaults.filter(({ code }) => code !== 'positive'))
-const shownAtFirst = computed(() => Math.max(1, all.value.filter(isWeighty).length))
-const shown = computed(() => (expanded.value ? all.value : all.value.slice(0, shownAtFirst.value)))
+const defaults = computed(() => fit.defaults.filter(({ code }) => code !== 'positive'))
+/** The weighty defaults come first in the list, and are always shown. So is the first, whatever its weight. */
+const collapsedCount = computed(() => Math.max(1, defaults.value.filter(isWeighty).length))
+const listed = computed(() =>
+  expanded.value ? defaults.value : defaults.value.slice(0, collapsedCount.value)
+)
 
-function takeOtherWay({ change }: Remedy<Partial<FitSettings>>): void {
+function applyAlternative({ change }: Remedy<Partial<FitSettings>>): void {
   if (fit.model) void fit.apply(change)
   else fit.change(change)
 }
 </script>
 
 <template>
-  <section v-if="all.length > 0" class="defaults small flex-none row top" aria-label="What Margin decided">
+  <section
+    v-if="defaults.length > 0"
+    class="defaults small flex-none row top"
+    aria-label="What Margin decided"
+  >
     <ul class="grow breaks">
-      <li v-for="{ message, remedies } in shown" :key="message">
+      <li v-for="{ message, remedies } in listed" :key="message">
         {{ message }}
-        <button v-for="remedy in remedies" :key="remedy.label" class="link" @click="takeOtherWay(remedy)">
+        <button v-for="remedy in remedies" :key="remedy.label" class="link" @click="applyAlternative(remedy)">
           {{ remedy.label }}
         </button>
       </li>
     </ul>
     <button
-      v-if="all.length > shownAtFirst"
+      v-if="defaults.length > collapsedCount"
       class="link flex-none"
       :aria-expanded="expanded"
       @click="expanded = !expanded"
     >
-      {{ expanded ? 'Show fewer' : `${all.length - shownAtFirst} more` }}
+      {{ expanded ? 'Show fewer' : `${defaults.length - collapsedCount} more` }}
     </button>
   </section>
 </template>

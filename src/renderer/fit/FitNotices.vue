@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// Why the last fit failed, and what to know about the model on show, each with its remedy.
+// The notices above the results: why the last fit failed, whether the model is outdated, and its warnings with
+// their remedies.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Remedy } from '#core/errors'
@@ -11,7 +12,9 @@ import { useSelection } from '../state/selection'
 import NoticeBox from '../ui/NoticeBox.vue'
 import { useFit } from '../model-state/use-fit'
 
-const SHOWN_AT_FIRST = 2
+const WARNINGS_AT_FIRST = 2
+/** These warnings only inform, so they get a calmer colour. */
+const INFORMATIVE_CODES = new Set(['missing-target', 'moved-threshold'])
 
 const dataset = useDataset()
 const fit = useFit()
@@ -20,14 +23,19 @@ const expanded = ref(false)
 
 const failure = computed(() => fit.request.failure)
 const remedies = computed(() => failure.value?.remedies as Remedy<Partial<FitSettings>>[] | undefined)
-/** The model on show, if it is not that of the settings, and none is on its way. */
-const earlier = computed(() =>
+const isSlowFitRefused = computed(() => failure.value?.code === 'slow-fit')
+const canTryAgain = computed(() => !remedies.value?.length && failure.value?.code !== 'no-features')
+
+/** The model on show, if it does not match the form and no fit is on its way. */
+const outdatedModel = computed(() =>
   fit.outdated && !fit.request.busy && fit.shown === fit.model ? fit.model : null
 )
-const warnings = computed(() => (failure.value || earlier.value ? [] : (fit.shown?.warnings ?? [])))
-const shown = computed(() => (expanded.value ? warnings.value : warnings.value.slice(0, SHOWN_AT_FIRST)))
+const warnings = computed(() => (failure.value || outdatedModel.value ? [] : (fit.shown?.warnings ?? [])))
+const listedWarnings = computed(() =>
+  expanded.value ? warnings.value : warnings.value.slice(0, WARNINGS_AT_FIRST)
+)
 
-function describeEarlier(model: ModelSummary): string {
+function describeOutdated(model: ModelSummary): string {
   if (fit.isOpened && model.versionId !== dataset.value.versionId)
     return `This is the saved model “${model.name}”. The data has changed since it was fitted, and all its figures are from the data as it was.`
   return `The settings or the data have changed since this model was fitted: ${describeModel(model)}, predicting “${model.fittedTarget.name}”.`
@@ -42,7 +50,7 @@ function showConflict(rows: number[]): void {
 <template>
   <NoticeBox
     v-if="failure"
-    :tone="failure.code === 'slow-fit' ? 'warning' : 'error'"
+    :tone="isSlowFitRefused ? 'warning' : 'error'"
     :message="failure.message"
     :remedies="remedies"
     @remedy="fit.apply"
@@ -50,31 +58,29 @@ function showConflict(rows: number[]): void {
     <button v-if="failure.rows?.length" class="button small" @click="showConflict(failure.rows)">
       Show the {{ counted(failure.rows.length, 'row') }}
     </button>
-    <button v-if="failure.code === 'slow-fit'" class="button small" @click="fit.run({ allowSlowFit: true })">
+    <button v-if="isSlowFitRefused" class="button small" @click="fit.run({ allowSlowFit: true })">
       Fit anyway
     </button>
-    <button
-      v-else-if="!remedies?.length && failure.code !== 'no-features'"
-      class="button small"
-      @click="fit.run()"
-    >
-      Try again
-    </button>
+    <button v-else-if="canTryAgain" class="button small" @click="fit.run()">Try again</button>
   </NoticeBox>
   <NoticeBox v-else-if="fit.request.cancelled" tone="info" message="The fit was cancelled." />
-  <NoticeBox v-if="earlier" tone="info" :message="describeEarlier(earlier)">
+  <NoticeBox v-if="outdatedModel" tone="info" :message="describeOutdated(outdatedModel)">
     <button v-if="!failure" class="button small" @click="fit.run()">
       {{ fit.isOpened ? 'Fit on the current data' : 'Refit' }}
     </button>
-    <button v-if="earlier.versionId === dataset.versionId" class="button small" @click="fit.open(earlier)">
+    <button
+      v-if="outdatedModel.versionId === dataset.versionId"
+      class="button small"
+      @click="fit.open(outdatedModel)"
+    >
       Go back to its settings
     </button>
   </NoticeBox>
   <NoticeBox
-    v-for="(warning, index) in shown"
+    v-for="(warning, index) in listedWarnings"
     :key="warning.code"
     class="small"
-    :tone="warning.code === 'missing-target' || warning.code === 'moved-threshold' ? 'info' : 'warning'"
+    :tone="INFORMATIVE_CODES.has(warning.code) ? 'info' : 'warning'"
     :message="warning.message"
     :remedies="warning.remedies"
     @remedy="fit.apply"
@@ -88,11 +94,11 @@ function showConflict(rows: number[]): void {
       Continue
     </button>
     <button
-      v-if="index === shown.length - 1 && warnings.length > SHOWN_AT_FIRST"
+      v-if="index === listedWarnings.length - 1 && warnings.length > WARNINGS_AT_FIRST"
       class="link"
       @click="expanded = !expanded"
     >
-      {{ expanded ? 'Show fewer' : `${warnings.length - SHOWN_AT_FIRST} more` }}
+      {{ expanded ? 'Show fewer' : `${warnings.length - WARNINGS_AT_FIRST} more` }}
     </button>
   </NoticeBox>
 </template>

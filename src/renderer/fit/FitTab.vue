@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
-import { findsOutliers } from '#core/tasks/by-task'
+import { needsTarget } from '#core/tasks/by-task'
 import EmptyState from '../ui/EmptyState.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SearchAccount from './best/SearchAccount.vue'
@@ -12,9 +12,18 @@ import ObjectivesChart from './solver/ObjectivesChart.vue'
 import { useFit } from '../model-state/use-fit'
 
 const fit = useFit()
-const machines = computed(() => {
+
+/** A fit has one machine for each pair of classes. */
+const machineCount = computed(() => {
   const classes = fit.target.value?.classes.length ?? 0
   return Math.max(1, (classes * (classes - 1)) / 2)
+})
+
+const firstStepHint = computed(() => {
+  if (!fit.settings) return ''
+  return needsTarget(fit.settings)
+    ? `Press Find the best model to predict “${fit.settings.target}” from the ticked features, or Fit to use the settings as they are.`
+    : 'Press Fit to find unusual rows by the ticked features.'
 })
 </script>
 
@@ -32,7 +41,7 @@ const machines = computed(() => {
           class="card picture stack gap-0 flex-none"
           aria-label="The fit so far"
         >
-          <ObjectivesChart :points="fit.objectives" :machines="machines" />
+          <ObjectivesChart :points="fit.objectives" :machines="machineCount" />
         </section>
         <EmptyState
           v-else-if="fit.request.slow || fit.search"
@@ -40,16 +49,7 @@ const machines = computed(() => {
           :title="fit.search ? 'Searching…' : 'Fitting…'"
           detail="You can go on working in the other tabs."
         />
-        <EmptyState
-          v-else
-          class="card"
-          title="No model yet"
-          :detail="
-            findsOutliers(fit.settings)
-              ? 'Press Fit to find unusual rows by the ticked features.'
-              : `Press Find the best model to predict “${fit.settings.target}” from the ticked features, or Fit to use the settings as they are.`
-          "
-        />
+        <EmptyState v-else class="card" title="No model yet" :detail="firstStepHint" />
       </template>
     </div>
   </div>

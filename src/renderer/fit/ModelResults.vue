@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// The model on show: how good it is, what to know of it, its picture and its panels.
+// The model on show: how good it is, its notices, its picture and its panels.
 import { computed, useTemplateRef, watchPostEffect } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { findsOutliers } from '#core/tasks/by-task'
@@ -20,9 +20,13 @@ provideScores(() => props.model)
 
 const panels = computed(() => panelsFor(props.model))
 const panel = computed(() => panels.value.find(({ value }) => value === fit.panel) ?? panels.value[0])
+/** The Solver panel follows a slow fit as it runs, so it is not dimmed then. */
+const isPanelStale = computed(() => fit.stale && !(fit.request.slow && fit.panel === 'solver'))
+
 const picture = useTemplateRef('picture')
 watchPostEffect(() => {
   if (!fit.revealingPanel || !picture.value) return
+  // The panels follow the picture in the page.
   picture.value.nextElementSibling?.scrollIntoView()
   fit.revealingPanel = false
 })
@@ -45,7 +49,7 @@ watchPostEffect(() => {
   <TabStrip
     :model-value="panel.value"
     class="card panels"
-    :class="{ stale: fit.stale && !(fit.request.slow && fit.panel === 'solver') }"
+    :class="{ stale: isPanelStale }"
     label="About the model"
     :choices="panels"
     @update:model-value="fit.panel = $event"

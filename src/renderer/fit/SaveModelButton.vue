@@ -6,20 +6,23 @@ import { useLibrary } from '../state/library'
 import { toastFailure } from '../state/toasts'
 import { useFit } from '../model-state/use-fit'
 
-/** The refusal of a number in any of the forms that make the model. */
-const REFUSED_SETTING =
+/** This selects the message beside a refused number, in any of the forms that make the model. */
+const REFUSAL_SELECTOR =
   ':is([aria-label="Settings"], [aria-label="Stakes"], [aria-label="Threshold"]) .refusal'
 
 const library = useLibrary()
 const fit = useFit()
-const saved = computed(() => (fit.shown?.saved && (fit.isOpened || !fit.outdated) ? fit.shown : null))
-const savable = computed(
-  () => !saved.value && !fit.search?.candidate && (fit.model !== null || fit.request.busy)
+/** The model on show, if it is saved and there is nothing newer to save. */
+const savedModel = computed(() => (fit.shown?.saved && (fit.isOpened || !fit.outdated) ? fit.shown : null))
+const showsSearchCandidate = computed(() => !!fit.search?.candidate)
+const canExport = computed(() => !showsSearchCandidate.value && !(fit.outdated && fit.stale))
+const canSave = computed(
+  () => !savedModel.value && !showsSearchCandidate.value && (fit.model !== null || fit.request.busy)
 )
 
 function save(): void {
-  // The settings hold the last value that was accepted, which is not the one on show.
-  const refusal = document.querySelector(REFUSED_SETTING)?.textContent
+  // The settings hold the last value that was accepted, so the saved model would not be the one that the form shows.
+  const refusal = document.querySelector(REFUSAL_SELECTOR)?.textContent
   if (refusal) toastFailure(`The model was not saved. ${refusal}`)
   else void fit.save()
 }
@@ -29,16 +32,12 @@ onCommand('save-model', save)
 
 <template>
   <template v-if="library.tab === 'fit'">
-    <span v-if="saved" class="saved small muted truncate" :title="saved.name"
-      >Saved as “{{ saved.name }}”</span
+    <span v-if="savedModel" class="saved small muted truncate" :title="savedModel.name"
+      >Saved as “{{ savedModel.name }}”</span
     >
-    <ExportModelMenu
-      v-if="fit.shown"
-      :model="fit.shown"
-      :disabled="!!fit.search?.candidate || (fit.outdated && fit.stale)"
-    />
-    <!-- A disabled button could not keep the focus. -->
-    <button class="button primary" :aria-disabled="!savable" @click="save">Save model</button>
+    <ExportModelMenu v-if="fit.shown" :model="fit.shown" :disabled="!canExport" />
+    <!-- The button is only aria-disabled, since a disabled one would lose the focus. -->
+    <button class="button primary" :aria-disabled="!canSave" @click="save">Save model</button>
   </template>
 </template>
 

@@ -1,6 +1,6 @@
 import type { Component } from 'vue'
 import type { ModelSummary } from '#contract/models'
-import { findsOutliers } from '#core/tasks/by-task'
+import { byTask } from '#core/tasks/by-task'
 import { vectorName } from '#presentation/model'
 import WhyPanel from '../explain/WhyPanel.vue'
 import ImportancePanel from './importance/ImportancePanel.vue'
@@ -10,34 +10,39 @@ import { classNames } from '../model-state/classes'
 import VectorsPanel from './vectors/VectorsPanel.vue'
 import WorthPanel from './worth/WorthPanel.vue'
 
-/** Its view takes the prop `model: ModelSummary`. */
+/** One of the panels under the Fit tab's picture. Its view takes the prop `model: ModelSummary`. */
 interface Panel {
   value: string
   label: string
   view: Component
 }
 
-const fitPanels: Panel[] = [
-  { value: 'performance', label: 'Performance', view: PerformancePanel },
-  { value: 'worth', label: 'Worth', view: WorthPanel },
-  { value: 'vectors', label: 'Support vectors', view: VectorsPanel },
-  { value: 'importance', label: 'Importance', view: ImportancePanel },
-  { value: 'solver', label: 'Solver', view: SolverPanel },
-  { value: 'why', label: 'Why this prediction?', view: WhyPanel }
-]
+const solverPanel: Panel = { value: 'solver', label: 'Solver', view: SolverPanel }
+const whyPanel: Panel = { value: 'why', label: 'Why this prediction?', view: WhyPanel }
 
-/** With no target there is nothing to score, and the support vectors are the answer. */
-const outlierPanels = [
+/** With no target there is nothing to evaluate, and the support vectors are the answer. */
+const outlierPanels: Panel[] = [
   { value: 'vectors', label: 'Unusual rows', view: VectorsPanel },
-  ...fitPanels.filter(({ value }) => value === 'solver' || value === 'why')
+  solverPanel,
+  whyPanel
 ]
 
-/** The panels under the chart. */
+function supervisedPanels(model: ModelSummary): Panel[] {
+  const panels: Panel[] = [{ value: 'performance', label: 'Performance', view: PerformancePanel }]
+  if (classNames(model).length === 2) panels.push({ value: 'worth', label: 'Worth', view: WorthPanel })
+  panels.push(
+    { value: 'vectors', label: vectorName(model.status).heading, view: VectorsPanel },
+    { value: 'importance', label: 'Importance', view: ImportancePanel },
+    solverPanel,
+    whyPanel
+  )
+  return panels
+}
+
 export function panelsFor(model: ModelSummary): Panel[] {
-  if (findsOutliers(model.fittedTarget)) return outlierPanels
-  return fitPanels
-    .filter(({ value }) => value !== 'worth' || classNames(model).length === 2)
-    .map((panel) =>
-      panel.value === 'vectors' ? { ...panel, label: vectorName(model.status).heading } : panel
-    )
+  return byTask(model.fittedTarget, {
+    classify: () => supervisedPanels(model),
+    regress: () => supervisedPanels(model),
+    outliers: () => outlierPanels
+  })
 }

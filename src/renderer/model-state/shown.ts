@@ -8,7 +8,7 @@ export const shownLabels = {
   rings: 'Rings on support vectors'
 }
 
-/** Which rows and marks a picture shows. */
+/** Which kinds of row and which marks are switched on in a picture. */
 export type Shown = Record<keyof typeof shownLabels, boolean>
 
 export const everything: Shown = {
@@ -19,26 +19,30 @@ export const everything: Shown = {
   rings: true
 }
 
+/** Makes the points that are switched off transparent, and leaves out the marks that are switched off. */
 export function shownPoints(
   points: PicturePoints,
-  shown: Shown
+  layers: Shown
 ): Omit<PicturePoints, 'ringed' | 'crossed'> & Partial<PicturePoints> {
+  // A held-out row is drawn hollow, an error is crossed, and a support vector is ringed.
   const { opacity, hollow, crossed, ringed } = points
   return {
     ...points,
-    opacity: opacity.map((own, at) =>
-      !(hollow[at] ? shown.heldOut : shown.training) ? 0 : shown.onlyErrors ? crossed[at] : own
-    ),
-    ringed: shown.rings ? ringed : undefined,
-    crossed: shown.crosses ? crossed : undefined
+    opacity: opacity.map((usualOpacity, at) => {
+      const isSwitchedOn = hollow[at] ? layers.heldOut : layers.training
+      if (!isSwitchedOn) return 0
+      return layers.onlyErrors ? crossed[at] : usualOpacity
+    }),
+    ringed: layers.rings ? ringed : undefined,
+    crossed: layers.crosses ? crossed : undefined
   }
 }
 
-export function shownCaption({ caption, points }: Picture, { training, heldOut, onlyErrors }: Shown): string {
-  const hidden = [
-    !training && 'training rows',
-    !heldOut && points.hollow.includes(1) && 'held-out rows',
-    onlyErrors && 'all but the errors'
-  ].filter(Boolean)
+/** The picture's caption, followed by a list of the rows that are switched off. */
+export function shownCaption({ caption, points }: Picture, layers: Shown): string {
+  const hidden: string[] = []
+  if (!layers.training) hidden.push('training rows')
+  if (!layers.heldOut && points.hollow.includes(1)) hidden.push('held-out rows')
+  if (layers.onlyErrors) hidden.push('all but the errors')
   return hidden.length > 0 ? `${caption} Hidden: ${hidden.join(', ')}.` : caption
 }

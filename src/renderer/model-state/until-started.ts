@@ -4,7 +4,10 @@ import type { DatasetSummary } from '#contract/library'
 import { useLibrary } from '../state/library'
 import { useFit } from './use-fit'
 
-/** Resolves when a dataset's settings suit its newest version, and so can be changed in terms of its columns. */
+/**
+ * Waits until a dataset's settings form has caught up with its newest version, so that a change may name the new
+ * columns.
+ */
 export async function untilStarted(dataset: DatasetSummary): Promise<void> {
   const fit = useFit(dataset)
   await useLibrary().refresh()

@@ -14,25 +14,38 @@ import { type Query, type Request, useRequest, useStandingQuery } from '../bridg
 import { toast } from '../state/toasts'
 
 export interface SettingsState {
-  /** The choices with their defaults. Null until the dataset's columns are known. Replaced on each change, never edited. */
+  /**
+   * The choices completed with defaults, or null until the dataset's columns are known. Each change makes a new
+   * object.
+   */
   settings: Readonly<Ref<FitSettings | null>>
   choices: Readonly<Ref<Choices | null>>
   /** Why the defaults are what they are. */
   defaults: Readonly<Ref<DescribedDefault[]>>
-  /** The table is being looked over for a new target or split, so the defaults are not final yet. */
+  /** True while the table is being profiled for a new target or split, so that the defaults are not final yet. */
   deciding: Readonly<Ref<boolean>>
   profile: Readonly<Ref<TableProfile | null>>
   columns: Readonly<Ref<FitColumn[]>>
+  /** The request that suits the choices to a version of the dataset, and profiles that version. */
   starting: Request<'fit.start'>
   target: Query<'fit.target'>
   goal: Readonly<Ref<Goal | null>>
-  /** Takes up earlier choices, if there are any, and keeps them suited to each version of the dataset. */
-  begin(earlier: Choices | null, options?: { areComplete: boolean }): Promise<unknown>
-  /** Takes up complete settings, such as a model's. Those that equal their defaults count as left open. */
+  /**
+   * Fills the form for the dataset's current version, keeping those of the earlier choices that still suit it.
+   * `areComplete` says that they are complete settings, as for `adopt`.
+   */
+  initialise(earlier: Choices | null, options?: { areComplete: boolean }): Promise<unknown>
+  /**
+   * Copies complete settings, such as a model's, into the form. A setting that equals its default counts as not
+   * chosen.
+   */
   adopt(settings: FitSettings): void
   change(change: Partial<FitSettings>): void
-  /** True if the form holds these settings. Those of a model from an earlier release may leave a default open. */
-  holds(settings: FitSettings): boolean
+  /**
+   * True if the form has these settings. A model from an earlier release may lack some, which then get their
+   * defaults.
+   */
+  matches(settings: FitSettings): boolean
   /** Waits until the defaults are final. */
   decided(): Promise<unknown>
 }
@@ -40,32 +53,40 @@ export interface SettingsState {
 export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): SettingsState {
   const choices = shallowRef<Choices | null>(null)
   const profile = shallowRef<TableProfile | null>(null)
-  /** The choices are complete settings, and which of those are defaults is not known until their profile comes. */
-  let areAdopted = false
+  /**
+   * True while the choices are complete settings. Which of them are mere defaults is known only once their profile
+   * arrives.
+   */
+  let choicesAreComplete = false
+  /**
+   * The features that were unticked because they became the target, the split or the weights. Each returns once it
+   * is free.
+   */
   let displaced: string[] = []
 
-  const starting = useRequest('fit.start', {
+  const startRequest = useRequest('fit.start', {
     onResult(start) {
       choices.value = start.choices
-      takeProfile(start.profile)
+      receiveProfile(start.profile)
     }
   })
-  const profiling = useRequest('fit.profile', { onResult: takeProfile })
+  const profileRequest = useRequest('fit.profile', { onResult: receiveProfile })
   const isProfiled = computed(
     () => !!profile.value && !!choices.value && isProfileOf(profile.value, choices.value)
   )
-  const deciding = computed(() => starting.busy || profiling.busy)
+  const isDecidingDefaults = computed(() => startRequest.busy || profileRequest.busy)
 
-  const profileInForce = computed(() =>
+  /** The latest profile, adapted to the current choices until their own profile arrives. */
+  const effectiveProfile = computed(() =>
     profile.value && choices.value ? standInFor(profile.value, choices.value) : null
   )
   const decision = computed(() =>
-    profileInForce.value && choices.value ? decideSettings(profileInForce.value, choices.value) : null
+    effectiveProfile.value && choices.value ? decideSettings(effectiveProfile.value, choices.value) : null
   )
   // Equal settings stay the same object, so that nothing takes them for a change.
-  const settings = computed((before?: FitSettings | null): FitSettings | null => {
-    const now = decision.value?.settings ?? null
-    return before && now && settingsKey(before) === settingsKey(now) ? before : now
+  const settings = computed((previous?: FitSettings | null): FitSettings | null => {
+    const latest = decision.value?.settings ?? null
+    return previous && latest && settingsKey(previous) === settingsKey(latest) ? previous : latest
   })
   const defaults = computed(() => {
     if (!decision.value) return []
@@ -75,76 +96,83 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
     })
   })
 
-  function takeProfile(found: TableProfile): void {
-    profile.value = found
-    reopenDefaults()
+  function receiveProfile(latest: TableProfile): void {
+    profile.value = latest
+    dropChoicesThatAreDefaults()
   }
 
-  function reopenDefaults(): void {
-    if (!areAdopted || !isProfiled.value || !profile.value || !settings.value) return
+  /**
+   * Reduces complete settings to those that differ from their defaults, so that the others can follow the table
+   * again.
+   */
+  function dropChoicesThatAreDefaults(): void {
+    if (!choicesAreComplete || !isProfiled.value || !profile.value || !settings.value) return
     choices.value = choicesBehind(profile.value, settings.value)
-    areAdopted = false
+    choicesAreComplete = false
   }
 
-  function choose(next: Choices): void {
+  function setChoices(next: Choices): void {
     choices.value = next
     // A start that is under way, or is tried again, would come back with the choices from before this one.
-    if (starting.busy || starting.cancelled || starting.failure || !profile.value) {
-      void begin(next, { areComplete: areAdopted })
+    if (startRequest.busy || startRequest.cancelled || startRequest.failure || !profile.value) {
+      void initialise(next, { areComplete: choicesAreComplete })
       return
     }
-    if (isProfiled.value) profiling.clear()
-    else void profiling.run({ versionId: dataset.value.versionId, choices: profiledChoices(next) })
-    reopenDefaults()
+    if (isProfiled.value) profileRequest.clear()
+    else void profileRequest.run({ versionId: dataset.value.versionId, choices: profiledChoices(next) })
+    dropChoicesThatAreDefaults()
   }
 
-  function begin(earlier: Choices | null, { areComplete } = { areComplete: false }): Promise<unknown> {
-    areAdopted = areComplete
-    profiling.clear()
-    return starting.run({ versionId: dataset.value.versionId, name: dataset.value.name, earlier })
+  function initialise(earlier: Choices | null, { areComplete } = { areComplete: false }): Promise<unknown> {
+    choicesAreComplete = areComplete
+    profileRequest.clear()
+    return startRequest.run({ versionId: dataset.value.versionId, name: dataset.value.name, earlier })
   }
 
   function adopt(adopted: FitSettings): void {
-    areAdopted = true
+    choicesAreComplete = true
     displaced = []
-    choose(adopted)
+    setChoices(adopted)
   }
 
-  function noteDroppedThreshold(): void {
+  function reportDroppedThreshold(): void {
     toast('The threshold is back at its default, since it was chosen for another model’s scores.')
   }
 
+  // A threshold on the score belongs to one fit, so new data drops it. A threshold on a probability stays.
   watch(
     () => dataset.value.versionId,
     () => {
       const hasScoreThreshold =
         !!settings.value && settings.value.threshold !== null && !settings.value.probability
-      if (hasScoreThreshold) noteDroppedThreshold()
+      if (hasScoreThreshold) reportDroppedThreshold()
       const kept = choices.value && reopened(choices.value, hasScoreThreshold ? ['threshold'] : [])
-      void begin(kept, { areComplete: areAdopted })
+      void initialise(kept, { areComplete: choicesAreComplete })
     }
   )
 
   const target = useStandingQuery('fit.target', () => {
-    if (!settings.value || starting.busy) return undefined
+    if (!settings.value || startRequest.busy) return undefined
     const { target, task, positive } = settings.value
     return { versionId: dataset.value.versionId, target, task, positive }
   })
 
   function change(wanted: Partial<FitSettings>): void {
-    if (!profileInForce.value || !choices.value) return
+    if (!effectiveProfile.value || !choices.value) return
     const hadThreshold = settings.value?.threshold !== null
-    const edited = editChoices(profileInForce.value, { choices: choices.value, displaced }, wanted)
+    const edited = editChoices(effectiveProfile.value, { choices: choices.value, displaced }, wanted)
     displaced = edited.displaced
-    choose(edited.choices)
-    if (hadThreshold && settings.value?.threshold === null && !('threshold' in wanted)) noteDroppedThreshold()
+    setChoices(edited.choices)
+    const lostThreshold = hadThreshold && settings.value?.threshold === null
+    if (lostThreshold && !('threshold' in wanted)) reportDroppedThreshold()
   }
 
-  function holds(other: FitSettings): boolean {
-    if (!settings.value || !profileInForce.value) return false
+  function matches(other: FitSettings): boolean {
+    if (!settings.value || !effectiveProfile.value) return false
     const key = settingsKey(settings.value)
     return (
-      key === settingsKey(other) || key === settingsKey(decideSettings(profileInForce.value, other).settings)
+      key === settingsKey(other) ||
+      key === settingsKey(decideSettings(effectiveProfile.value, other).settings)
     )
   }
 
@@ -152,16 +180,16 @@ export function useFitSettings(dataset: Readonly<Ref<DatasetSummary>>): Settings
     settings,
     choices,
     defaults,
-    deciding,
+    deciding: isDecidingDefaults,
     profile,
     columns: computed(() => profile.value?.columns ?? []),
-    starting,
+    starting: startRequest,
     target,
     goal: computed(() => settings.value?.goal ?? null),
-    begin,
+    initialise,
     adopt,
     change,
-    holds,
-    decided: () => until(deciding).toBe(false)
+    matches,
+    decided: () => until(isDecidingDefaults).toBe(false)
   }
 }

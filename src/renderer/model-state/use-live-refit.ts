@@ -4,8 +4,12 @@ import { formatSeconds } from '#presentation/numbers'
 import { pace } from '../bridge/pace'
 import type { Request } from '../bridge/use-request'
 
+/** A running fit that is younger than this may finish before a newer one overtakes it. */
 const GRACE_MILLISECONDS = 150
-const SLOWEST_LIVE_SECONDS = 1
+/** Live refitting turns itself off after a fit that takes longer than this. */
+const MAX_LIVE_SECONDS = 1
+/** It turns itself on again after a request that is quicker than this. */
+const QUICK_FIT_MILLISECONDS = 500
 /** How long a fit may run before it counts as too slow without waiting for its end. */
 const PATIENCE_MILLISECONDS = 4000
 
@@ -24,27 +28,34 @@ export function useLiveRefit(
   const enabled = ref(true)
   const notice = ref<string | null>(null)
   pace(request, GRACE_MILLISECONDS, () => (enabled.value ? wanted() : undefined), refit)
-  watch(enabled, (on) => on && (notice.value = null))
+  watch(enabled, (isEnabled) => {
+    if (isEnabled) notice.value = null
+  })
 
   function turnOff(): void {
     if (!enabled.value) return
     enabled.value = false
-    notice.value = `Turned off while fits take over ${formatSeconds(SLOWEST_LIVE_SECONDS)}.`
+    notice.value = `Turned off while fits take over ${formatSeconds(MAX_LIVE_SECONDS)}.`
   }
 
-  const patience = useTimeoutFn(() => request.busy && turnOff(), PATIENCE_MILLISECONDS, { immediate: false })
+  function turnOffIfStillFitting(): void {
+    if (request.busy) turnOff()
+  }
+
+  const patienceTimer = useTimeoutFn(turnOffIfStillFitting, PATIENCE_MILLISECONDS, { immediate: false })
   watch(
     () => request.runs,
-    () => patience.start()
+    () => patienceTimer.start()
   )
-  // Judged by the solver's own time, since a first request also waits for a process and its data.
+  // A fit counts as slow by the solver's own time, since a first request also waits for a process and its data.
   watch(
     () => request.value,
     (fitted) => {
       if (!fitted) return
-      if (fitted.fitSeconds > SLOWEST_LIVE_SECONDS) turnOff()
-      else if (notice.value && performance.now() - request.startedAt < 500 * SLOWEST_LIVE_SECONDS)
-        enabled.value = true
+      const turnedItselfOff = notice.value !== null
+      const wasQuick = performance.now() - request.startedAt < QUICK_FIT_MILLISECONDS
+      if (fitted.fitSeconds > MAX_LIVE_SECONDS) turnOff()
+      else if (turnedItselfOff && wasQuick) enabled.value = true
     }
   )
 

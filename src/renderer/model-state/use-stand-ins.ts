@@ -2,7 +2,7 @@ import { shallowReactive, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { useFit } from './use-fit'
 
-function subjectOf({ versionId, fittedTarget }: ModelSummary): string {
+function dataAndTargetKey({ versionId, fittedTarget }: ModelSummary): string {
   return JSON.stringify([versionId, fittedTarget.task, fittedTarget.name])
 }
 
@@ -12,13 +12,14 @@ function subjectOf({ versionId, fittedTarget }: ModelSummary): string {
  */
 export function useStandIns(model: () => ModelSummary): (modelId: number) => boolean {
   const fit = useFit()
+  /** The ids of the models in the current series of refits. */
   const series = shallowReactive(new Set([model().id]))
   watch(
     model,
-    (now, before) => {
-      if (now.id === before.id) return
-      if (fit.isOpened || subjectOf(now) !== subjectOf(before)) series.clear()
-      series.add(now.id)
+    (current, previous) => {
+      if (current.id === previous.id) return
+      if (fit.isOpened || dataAndTargetKey(current) !== dataAndTargetKey(previous)) series.clear()
+      series.add(current.id)
     },
     { flush: 'sync' }
   )

@@ -8,7 +8,9 @@ export const useYardsticks = defineDatasetStore('yardsticks', (dataset) => {
   void remember(
     `yardsticks-${dataset.value.id}`,
     () => ({ wanted: wanted.value }),
-    (stored) => (wanted.value ||= !!stored.wanted)
+    (stored) => {
+      if (stored.wanted) wanted.value = true
+    }
   )
   return { wanted }
 })

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Offers probabilities for a model of this dataset that has none.
+// This offers to add probabilities to a model of this dataset that has none.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { hasClasses } from '#core/tasks/by-task'
@@ -10,18 +10,21 @@ const props = defineProps<{ model: ModelSummary }>()
 const emit = defineEmits<{ saved: [modelId: number] }>()
 const fit = useFit()
 
-const key = computed(() => `probabilities ${props.model.id}`)
-/** One that was asked for them and has none says why in Fit. */
-const offered = computed(
+const actionKey = computed(() => `probabilities ${props.model.id}`)
+/**
+ * A model that was fitted with probabilities on, but got none, is not offered them again. The Fit tab says why it
+ * has none.
+ */
+const isOffered = computed(
   () =>
     hasClasses(props.model.fittedTarget) &&
     !props.model.settings.probability &&
     props.model.versionId !== null
 )
 
-function add({ id, versionId, name, dataName, settings }: ModelSummary): void {
+function addProbabilities({ id, versionId, name, dataName, settings }: ModelSummary): void {
   if (versionId === null) return
-  void act({ key: key.value, title: `Adding probabilities to “${name}”` }, async ({ call }) => {
+  void act({ key: actionKey.value, title: `Adding probabilities to “${name}”` }, async ({ call }) => {
     const calibrated = await call('fit.run', {
       versionId,
       name: dataName,
@@ -29,24 +32,27 @@ function add({ id, versionId, name, dataName, settings }: ModelSummary): void {
       startFrom: null,
       allowSlowFit: true
     })
-    const lacking = calibrated.warnings.find(({ code }) => code === 'no-probabilities')
-    if (lacking) return lacking.message
-    const reset = settings.threshold === null ? '' : ' Its threshold was on the score, so set it again.'
+    const refusal = calibrated.warnings.find(({ code }) => code === 'no-probabilities')
+    if (refusal) return refusal.message
+    const thresholdNote =
+      settings.threshold === null ? '' : ' Its threshold was on the score, so set it again.'
     if (fit.model?.id === id && !fit.outdated) {
       fit.show(calibrated)
-      return `The current fit now gives probabilities.${reset}`
+      return `The current fit now gives probabilities.${thresholdNote}`
     }
     // Another fit, or other settings, are on show in Fit, and must not be lost.
     const saved = await call('model.save', { modelId: calibrated.id })
     emit('saved', saved.id)
-    return `Saved with probabilities, as “${saved.name}”.${reset}`
+    return `Saved with probabilities, as “${saved.name}”.${thresholdNote}`
   })
 }
 </script>
 
 <template>
-  <div v-if="offered" class="row wrap small">
-    <button class="button small" :disabled="isActing(key)" @click="add(model)">Add probabilities</button>
-    <span class="muted">It ranks rows, but gives no chances.</span>
+  <div v-if="isOffered" class="row wrap small">
+    <button class="button small" :disabled="isActing(actionKey)" @click="addProbabilities(model)">
+      Add probabilities
+    </button>
+    <span class="muted">This model ranks rows, but gives no probabilities.</span>
   </div>
 </template>

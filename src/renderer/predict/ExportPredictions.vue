@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// Exports every row, or all the top ones, or from the same menu, only what the table lists.
+// The buttons that export predictions. The main one exports every row, or all of the top ones. A second one appears
+// when the table is sorted or filtered, and exports just what it lists.
 import { computed } from 'vue'
 import type { Listed } from '#contract/predict'
 import { counted, formatCount } from '#core/phrases'
@@ -18,16 +19,25 @@ const props = defineProps<{
   disabled: boolean
 }>()
 
-const narrowed = computed(() => props.listed.view.sort !== null || isFiltered(props.listed.view))
+const isSortedOrFiltered = computed(() => props.listed.view.sort !== null || isFiltered(props.listed.view))
 const top = computed(() => props.listed.view.top)
-const wholeRows = computed(() => Math.min(props.rowCount, top.value?.rows ?? Infinity))
+const mainExportRows = computed(() => Math.min(props.rowCount, top.value?.rows ?? Infinity))
+const mainExportLabel = computed(() => {
+  if (top.value) return `the top ${formatCount(mainExportRows.value)}`
+  return isSortedOrFiltered.value ? 'all' : 'predictions'
+})
 
-function write(format: OutputFormat, onlyListed: boolean): void {
-  const { listed, name, listedRows } = props
-  const rows = onlyListed
-    ? { rowCount: listedRows }
-    : { view: { ...wholeView, top: top.value }, rowCount: wholeRows.value }
-  void exportFile(counted(rows.rowCount, 'row'), 'predict.export', { ...listed, name, format, ...rows })
+function exportRows(view: Listed['view'], rowCount: number, format: OutputFormat): void {
+  const input = { ...props.listed, view, name: props.name, format, rowCount }
+  void exportFile(counted(rowCount, 'row'), 'predict.export', input)
+}
+
+function exportAll(format: OutputFormat): void {
+  exportRows({ ...wholeView, top: top.value }, mainExportRows.value, format)
+}
+
+function exportListed(format: OutputFormat): void {
+  exportRows(props.listed.view, props.listedRows, format)
 }
 
 async function copy(): Promise<void> {
@@ -35,21 +45,21 @@ async function copy(): Promise<void> {
   toast(`Copied ${counted(props.listedRows, 'row')}.`)
 }
 
-const itemsFor = (onlyListed: boolean): MenuItem[] =>
-  outputFormats.map((format) => ({
-    label: `${outputs[format].label}…`,
-    run: () => write(format, onlyListed)
-  }))
+function formatItems(exportAs: (format: OutputFormat) => void): MenuItem[] {
+  return outputFormats.map((format) => ({ label: `${outputs[format].label}…`, run: () => exportAs(format) }))
+}
 </script>
 
 <template>
-  <!-- On the left, where no message lies over them. -->
+  <!-- The buttons are on the left, where no toast covers them. -->
   <div class="row wrap">
-    <MenuButton class="primary" :disabled="disabled" :items="itemsFor(false)"
-      >Export {{ top ? `the top ${formatCount(wholeRows)}` : narrowed ? 'all' : 'predictions' }}
-      <span aria-hidden="true">▾</span></MenuButton
+    <MenuButton class="primary" :disabled="disabled" :items="formatItems(exportAll)"
+      >Export {{ mainExportLabel }} <span aria-hidden="true">▾</span></MenuButton
     >
-    <MenuButton v-if="narrowed" :disabled="disabled || listedRows === 0" :items="itemsFor(true)"
+    <MenuButton
+      v-if="isSortedOrFiltered"
+      :disabled="disabled || listedRows === 0"
+      :items="formatItems(exportListed)"
       >Export as listed <span aria-hidden="true">▾</span></MenuButton
     >
     <button class="button" :disabled="disabled || listedRows === 0" @click="copy">Copy</button>

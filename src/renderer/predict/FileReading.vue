@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// The importer's own choices, for a file that is only scored.
+// This offers the importer's choices of how to read a file, for a file that is only scored.
+import { computed } from 'vue'
 import type { ReadOptions } from '#core/table/read-options'
 import type { ChosenFile } from '#contract/app'
 import { useQuery } from '../bridge/use-request'
@@ -10,15 +11,14 @@ const props = defineProps<{ file: ChosenFile; options: ReadOptions }>()
 defineEmits<{ change: [change: Partial<ReadOptions>] }>()
 
 const preview = useQuery('import.preview', () => ({ file: props.file.handle, options: props.options }))
+const summary = computed(() => {
+  const hasChoices = Object.keys(props.options).length > 0
+  return preview.value?.detected.sheet ?? (hasChoices ? 'as you chose' : 'as detected')
+})
 </script>
 
 <template>
-  <FoldOut
-    title="Reading"
-    :summary="
-      preview.value?.detected.sheet ?? (Object.keys(options).length > 0 ? 'as you chose' : 'as detected')
-    "
-  >
+  <FoldOut title="Reading" :summary="summary">
     <ReadChoices :options="options" :preview="preview.value" @change="$emit('change', $event)" />
   </FoldOut>
 </template>

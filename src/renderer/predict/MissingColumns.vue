@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// This names the model's columns that the input lacks, and lets the user pair each with a column that it has.
 import { computed } from 'vue'
 import type { PredictionPreview } from '#contract/predict'
 import { quotedList } from '#core/phrases'
@@ -9,26 +10,22 @@ import PairingList from './PairingList.vue'
 const props = defineProps<{ name: string; preview: PredictionPreview }>()
 defineEmits<{ pair: [pairs: ColumnMapping] }>()
 
+const MAX_NAMES_ON_BUTTON = 2
+
 const missing = computed(() => props.preview.pairings.filter((pairing) => pairing.missing))
-const message = computed(
-  () =>
-    `The model needs ${quotedList(missing.value.map(({ name }) => name))}, which “${props.name}” lacks. Choose the ${missing.value.length > 1 ? 'columns' : 'column'} to read instead.`
-)
+const message = computed(() => {
+  const names = quotedList(missing.value.map(({ name }) => name))
+  const columns = missing.value.length > 1 ? 'columns' : 'column'
+  return `The model needs ${names}, which “${props.name}” lacks. Choose the ${columns} to read instead.`
+})
+/** One button accepts all of the likely pairings. */
 const remedies = computed(() => {
-  const likely = missing.value.flatMap(({ name, likely }) =>
+  const pairs = missing.value.flatMap(({ name, likely }) =>
     likely === null ? [] : [{ name, column: likely }]
   )
-  return likely.length > 0
-    ? [
-        {
-          label: `Use ${quotedList(
-            likely.map(({ column }) => column),
-            2
-          )}`,
-          change: likely
-        }
-      ]
-    : []
+  if (pairs.length === 0) return []
+  const columns = pairs.map(({ column }) => column)
+  return [{ label: `Use ${quotedList(columns, MAX_NAMES_ON_BUTTON)}`, change: pairs }]
 })
 </script>
 

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// What the user needs to know of the model that predicts. The default slot takes the control that chooses it.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
@@ -6,11 +7,11 @@ import { metricInWords } from '#core/tasks/metrics'
 import { describeContext, scoreTitle } from '#presentation/evaluation'
 import { formatMetric } from '#presentation/metrics'
 import { formatNumber } from '#presentation/numbers'
+import { describePurpose } from '#presentation/outliers'
 import { useQuery } from '../bridge/use-request'
 import ExportModelMenu from '../export/ExportModelMenu.vue'
 import VerdictBadge from '../model-parts/VerdictBadge.vue'
 import { classNames } from '../model-state/classes'
-import { describePurpose } from '#presentation/outliers'
 
 const props = defineProps<{ model: ModelSummary }>()
 
@@ -18,21 +19,22 @@ const props = defineProps<{ model: ModelSummary }>()
 const source = computed(() =>
   props.model.versionId === null && props.model.settings.holdout === 0 ? 'crossValidation' : 'holdout'
 )
-const scores = useQuery('scores.source', () => ({ modelId: props.model.id, source: source.value }))
-const score = computed(() => {
-  if (!scores.value) return null
-  const name = scores.value.goal
-  return {
-    text: `${scoreTitle(source.value, scores.value, metricInWords(name))}: ${formatMetric(name, scores.value[name])}`,
-    context: describeContext(scores.value)
-  }
+const evaluationQuery = useQuery('scores.source', () => ({ modelId: props.model.id, source: source.value }))
+const quality = computed(() => {
+  const evaluation = evaluationQuery.value
+  if (!evaluation) return null
+  const { goal } = evaluation
+  const title = scoreTitle(source.value, evaluation, metricInWords(goal))
+  return { text: `${title}: ${formatMetric(goal, evaluation[goal])}`, context: describeContext(evaluation) }
 })
 
-const rule = computed(() => {
+/** Only a model of two classes has a threshold. */
+const decisionRule = computed(() => {
   const { threshold, hasProbabilities } = props.model
   const classes = classNames(props.model)
   if (classes.length !== 2) return null
-  return `“${classes[1]}” ${hasProbabilities ? 'from a probability of' : 'above a score of'} ${formatNumber(threshold)}`
+  const condition = hasProbabilities ? 'from a probability of' : 'above a score of'
+  return `“${classes[1]}” ${condition} ${formatNumber(threshold)}`
 })
 </script>
 
@@ -42,10 +44,10 @@ const rule = computed(() => {
     <slot />
     <div class="small muted">
       <p>{{ describePurpose(model.fittedTarget) }} from {{ counted(model.features.length, 'feature') }}</p>
-      <p v-if="rule">{{ rule }}</p>
-      <template v-if="score">
-        <p>{{ score.text }}</p>
-        <p>{{ score.context }}</p>
+      <p v-if="decisionRule">{{ decisionRule }}</p>
+      <template v-if="quality">
+        <p>{{ quality.text }}</p>
+        <p>{{ quality.context }}</p>
       </template>
       <p v-if="model.notes" class="notes" :title="model.notes">{{ model.notes }}</p>
     </div>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// For each of the model's columns, a choice among the input's.
+// This lets the user choose, for each of the model's columns, which column of the input to read.
 import { computed, ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { ColumnMapping, Pairing } from '#core/predict/match-columns'
@@ -11,42 +11,50 @@ import SelectBox from '../ui/SelectBox.vue'
 const props = defineProps<{ pairings: Pairing[]; columns: string[] }>()
 const emit = defineEmits<{ pair: [pairs: ColumnMapping] }>()
 
-const MOST_SHOWN = 30
+const MAX_LISTED = 30
 
 const search = ref('')
-const found = computed(() => withName(props.pairings, search.value))
+const matching = computed(() => withName(props.pairings, search.value))
 
-/** Each may be 20,000 long, so the pairings share them. */
-const lists = computed(() => {
-  const columns: Choice<string | null | false>[] = namedChoices(props.columns)
-  const matched = columns.concat({ value: null, label: '(none: a gap in every row)' })
-  return {
-    matched,
-    missing: [{ value: false as const, label: 'Choose a column…', disabled: true }, ...matched],
-    target: columns.concat({ value: null, label: '(none)' })
-  }
+/** The value of a pairing that the user has yet to make. Null means that the user chose no column. */
+const UNDECIDED = false
+type ColumnChoice = string | null | typeof UNDECIDED
+
+/** A list may have 20,000 entries, so all the pairings share these three. */
+const choiceLists = computed(() => {
+  const columns: Choice<ColumnChoice>[] = namedChoices(props.columns)
+  const prompt: Choice<ColumnChoice> = { value: UNDECIDED, label: 'Choose a column…', disabled: true }
+  const matched = columns.concat({ value: null, label: '(none: missing in every row)' })
+  return { matched, missing: [prompt, ...matched], target: columns.concat({ value: null, label: '(none)' }) }
 })
+
+function choicesFor({ missing, isTarget }: Pairing): Choice<ColumnChoice>[] {
+  if (missing) return choiceLists.value.missing
+  return isTarget ? choiceLists.value.target : choiceLists.value.matched
+}
+
+function pair({ name }: Pairing, chosen: ColumnChoice): void {
+  emit('pair', [{ name, column: chosen === UNDECIDED ? null : chosen }])
+}
 </script>
 
 <template>
   <SearchBox
-    v-if="pairings.length > MOST_SHOWN"
+    v-if="pairings.length > MAX_LISTED"
     v-model="search"
     label="Find one of the model’s columns"
     placeholder="Find a column"
   />
-  <label v-for="pairing in found.slice(0, MOST_SHOWN)" :key="pairing.name" class="pairing gap-8 small">
+  <label v-for="pairing in matching.slice(0, MAX_LISTED)" :key="pairing.name" class="pairing gap-8 small">
     <span class="row gap-4"><NameText :name="pairing.name" />{{ pairing.isTarget ? ' (target)' : '' }}</span>
     <SelectBox
-      :model-value="pairing.missing ? false : pairing.column"
-      :choices="lists[pairing.missing ? 'missing' : pairing.isTarget ? 'target' : 'matched']"
-      @update:model-value="
-        emit('pair', [{ name: pairing.name, column: typeof $event === 'string' ? $event : null }])
-      "
+      :model-value="pairing.missing ? UNDECIDED : pairing.column"
+      :choices="choicesFor(pairing)"
+      @update:model-value="pair(pairing, $event)"
     />
   </label>
-  <p v-if="found.length > MOST_SHOWN" class="small muted">
-    and {{ formatCount(found.length - MOST_SHOWN) }} more
+  <p v-if="matching.length > MAX_LISTED" class="small muted">
+    and {{ formatCount(matching.length - MAX_LISTED) }} more
   </p>
 </template>
 

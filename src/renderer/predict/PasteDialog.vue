@@ -9,15 +9,17 @@ import ModalDialog from '../ui/ModalDialog.vue'
 const props = defineProps<{ model: ModelSummary }>()
 const emit = defineEmits<{ pasted: [file: ChosenFile]; close: [] }>()
 
+const MAX_EXAMPLE_COLUMNS = 8
+
 const text = ref('')
-const example = computed(() =>
+const exampleHeader = computed(() =>
   props.model.features
-    .slice(0, 8)
+    .slice(0, MAX_EXAMPLE_COLUMNS)
     .map(({ name }) => name)
     .join('\t')
 )
 
-async function score(): Promise<void> {
+async function submit(): Promise<void> {
   emit('pasted', await call('app.acceptPaste', { text: text.value }))
   emit('close')
 }
@@ -28,10 +30,10 @@ async function score(): Promise<void> {
     <LabelledField
       label="Cells from a spreadsheet, or lines of a CSV, with the columns’ names in the first line"
     >
-      <textarea v-model="text" class="input" rows="12" wrap="off" autofocus :placeholder="example" />
+      <textarea v-model="text" class="input" rows="12" wrap="off" autofocus :placeholder="exampleHeader" />
     </LabelledField>
     <template #actions>
-      <button class="button primary" :disabled="!text.trim()" @click="score">Score</button>
+      <button class="button primary" :disabled="!text.trim()" @click="submit">Score</button>
     </template>
   </ModalDialog>
 </template>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { computed, toRefs } from 'vue'
+import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { useFit } from '../model-state/use-fit'
 import { useDataset } from '../state/dataset'
@@ -13,47 +13,52 @@ import { usePredictTab } from './use-predict-choices'
 
 const library = useLibrary()
 const fit = useFit()
-const saved = useSavedModels(useDataset().value.id)
+const savedModels = useSavedModels(useDataset().value.id)
+const tab = usePredictTab()
 
-/** The unsaved fit first, then the saved ones from the newest, then any that came without data. */
+/** The unsaved fit comes first, then the saved models from the newest, and then any that came without data. */
 const models = computed(() => {
-  const own = (saved.value ?? []).toReversed()
   const draft = fit.model && !fit.model.saved ? [fit.model] : []
-  return [...draft, ...own, ...library.importedModels]
+  const newestFirst = (savedModels.value ?? []).toReversed()
+  return [...draft, ...newestFirst, ...library.importedModels]
 })
 
-/** Until the user picks another, the model is the one on show in Fit. */
-const { choices: predictChoices, picked } = toRefs(usePredictTab())
+/** The model is the one in Fit, unless the user has picked another since Fit got that model. */
 const model = computed(() => {
-  const id = picked.value && picked.value.besideFit === fit.model?.id ? picked.value.id : fit.model?.id
+  const { picked } = tab
+  const id = picked && picked.fitModelId === fit.model?.id ? picked.id : fit.model?.id
   return models.value.find((candidate) => candidate.id === id) ?? models.value.at(0)
 })
 
-function labelOf({ name, saved, versionId, status }: ModelSummary): string {
-  const origin = !saved
-    ? `${fit.outdated ? 'Earlier' : 'Current'} fit: `
-    : versionId === null
-      ? 'Imported: '
-      : ''
-  return `${origin}${name}${status.verdict === 'unfinished' ? ' (unfinished)' : ''}`
+function pickModel(id: number): void {
+  tab.picked = { id, fitModelId: fit.model?.id }
 }
-const choices = computed(() => models.value.map((entry) => ({ value: entry.id, label: labelOf(entry) })))
+
+function labelPrefix({ saved, versionId }: ModelSummary): string {
+  if (!saved) return fit.outdated ? 'Earlier fit: ' : 'Current fit: '
+  return versionId === null ? 'Imported: ' : ''
+}
+
+const modelChoices = computed(() =>
+  models.value.map((candidate) => {
+    const suffix = candidate.status.verdict === 'unfinished' ? ' (unfinished)' : ''
+    return { value: candidate.id, label: labelPrefix(candidate) + candidate.name + suffix }
+  })
+)
 </script>
 
 <template>
-  <PredictView v-if="model && saved.value" :model="model" :choices="predictChoices">
+  <PredictView v-if="model && savedModels.value" :model="model" :choices="tab.choices">
     <SelectBox
       label="Model"
       :model-value="model.id"
-      :choices="choices"
-      @update:model-value="picked = { id: $event, besideFit: fit.model?.id }"
+      :choices="modelChoices"
+      @update:model-value="pickModel"
     />
-    <template #remark
-      ><AddProbabilities :model="model" @saved="picked = { id: $event, besideFit: fit.model?.id }"
-    /></template>
+    <template #remark><AddProbabilities :model="model" @saved="pickModel" /></template>
   </PredictView>
   <EmptyState
-    v-else-if="saved.value"
+    v-else-if="savedModels.value"
     class="grow"
     title="No model yet"
     detail="Fit one, and then come here to see what it says about new rows."

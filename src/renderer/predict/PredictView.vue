@@ -1,9 +1,10 @@
 <script setup lang="ts">
-// What one model says about some rows. The slot takes the control that chooses the model.
+// This shows what one model says about some rows. The slot takes the control that chooses the model.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Scored } from '#contract/predict'
 import { formatCount } from '#core/phrases'
+import { needsTarget } from '#core/tasks/by-task'
 import { useQuery } from '../bridge/use-request'
 import { claimIncomingFiles } from '../state/incoming-files'
 import EmptyState from '../ui/EmptyState.vue'
@@ -20,7 +21,6 @@ import RowsPicker from './RowsPicker.vue'
 import TypedRow from './TypedRow.vue'
 import type { PredictChoices } from './use-predict-choices'
 import { useRowsToScore } from './use-rows-to-score'
-import { findsOutliers } from '#core/tasks/by-task'
 
 const props = defineProps<{ model: ModelSummary; choices: PredictChoices }>()
 
@@ -28,35 +28,39 @@ const choice = useRowsToScore(() => props.model, props.choices)
 const pasting = ref(false)
 claimIncomingFiles(choice.receive)
 
-const wanted = computed(
-  () =>
-    choice.rows &&
-    choice.remembered &&
-    JSON.stringify({
-      modelId: props.model.id,
-      rows: choice.rows,
-      mapping: choice.mapping,
-      remembered: choice.remembered,
-      reasons: choice.reasons
-    })
-)
-const request = computed((): Scored | undefined =>
-  wanted.value ? { resultKey: crypto.randomUUID(), scoring: JSON.parse(wanted.value) } : undefined
+/** What is to be scored, as JSON, so that only a real change makes a new request. It is null until all is known. */
+const scoringJson = computed(() => {
+  const { rows, mapping, remembered, reasons } = choice
+  if (!rows || !remembered) return null
+  return JSON.stringify({ modelId: props.model.id, rows, mapping, remembered, reasons })
+})
+/** Each new scoring gets a key of its own, by which later requests find its result. */
+const scoringInput = computed((): Scored | undefined =>
+  scoringJson.value ? { resultKey: crypto.randomUUID(), scoring: JSON.parse(scoringJson.value) } : undefined
 )
 
-const preview = useQuery('predict.score', () => request.value)
-/** What the result on show was made from. Another choice of rows leaves nothing on show until they are scored. */
+const preview = useQuery('predict.score', () => scoringInput.value)
+/** What the result on show was made from. After another choice of rows it is null, until those have been scored. */
 const scored = computed((): Scored | null => {
   if (!preview.answer) return null
   const { resultKey, scoring } = preview.answer.asked
   if (JSON.stringify(scoring.rows) !== JSON.stringify(choice.rows)) return null
+  // With the file's stamp, a later request can tell that the file has changed since it was scored.
   const stamp = preview.value?.result?.stamp
   const rows = scoring.rows.from === 'file' ? { ...scoring.rows, stamp } : scoring.rows
   return { resultKey, scoring: { ...scoring, rows } }
 })
-const matched = computed(() => {
+const matchSummary = computed(() => {
   const features = preview.value?.pairings.filter(({ isTarget }) => !isTarget) ?? []
-  return `${formatCount(features.filter(({ column }) => column !== null).length)} of ${formatCount(features.length)} matched`
+  const matched = features.filter(({ column }) => column !== null)
+  return `${formatCount(matched.length)} of ${formatCount(features.length)} matched`
+})
+const dropHint = computed(() => {
+  const { fittedTarget } = props.model
+  const outcome = needsTarget(fittedTarget)
+    ? `Every row gets a prediction of “${fittedTarget.name}”.`
+    : 'Every row is called usual or unusual, with a score.'
+  return `${outcome} The columns can be in any order, and any extra ones are kept as they are.`
 })
 </script>
 
@@ -79,7 +83,7 @@ const matched = computed(() => {
           :options="choice.reading.options"
           @change="choice.reading.change"
         />
-        <FoldOut v-if="preview.value?.result && !preview.failure" title="Columns" :summary="matched">
+        <FoldOut v-if="preview.value?.result && !preview.failure" title="Columns" :summary="matchSummary">
           <PairingList
             :pairings="preview.value.pairings"
             :columns="preview.value.inputColumns"
@@ -96,7 +100,7 @@ const matched = computed(() => {
         :on-remedy="choice.origin === 'file' ? choice.reading.change : undefined"
         @retry="preview.retry"
       />
-      <RequestFrame v-else-if="request" :request="preview">
+      <RequestFrame v-else-if="scoringInput" :request="preview">
         <PredictionResults
           v-if="scored && preview.value?.result"
           :key="JSON.stringify(scored.scoring.mapping)"
@@ -123,12 +127,7 @@ const matched = computed(() => {
         title="Choose a dataset"
         detail="Any dataset in the library that has the model’s columns can be scored."
       />
-      <EmptyState
-        v-else
-        class="card grow"
-        title="Drop a file to score"
-        :detail="`Every row ${findsOutliers(model.fittedTarget) ? 'is called usual or unusual, with a score' : `gets a prediction of “${model.fittedTarget.name}”`}. The columns can be in any order, and others pass through as they are.`"
-      >
+      <EmptyState v-else class="card grow" title="Drop a file to score" :detail="dropHint">
         <button class="button primary" @click="choice.browse()">Choose a file…</button>
         <button class="button" @click="pasting = true">Paste rows…</button>
       </EmptyState>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The scored rows: their summary, the table with its filters, and the buttons that export it.
 import { computed, reactive, ref, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { Listed, PredictionResult, Scored } from '#contract/predict'
@@ -10,6 +11,7 @@ import {
   type Top,
   wholeView
 } from '#core/predict/listing'
+import type { NoteCode } from '#core/predict/notes'
 import type { ReadOptions } from '#core/table/read-options'
 import { noteNames } from '#presentation/predictions'
 import { hasClasses } from '#core/tasks/by-task'
@@ -23,21 +25,15 @@ import FailureNotice from '../ui/FailureNotice.vue'
 import RequestFrame from '../ui/RequestFrame.vue'
 import SearchBox from '../ui/SearchBox.vue'
 import SelectBox from '../ui/SelectBox.vue'
-import type { RowLoader, TableColumn } from '../ui/virtual-table'
+import type { RowLoader } from '../ui/virtual-table'
 import VirtualTable from '../ui/VirtualTable.vue'
-import { formatAnswer } from './answers'
 import ExportPredictions from './ExportPredictions.vue'
+import { toTableColumn } from './prediction-columns'
 import PredictionSummary from './PredictionSummary.vue'
 import TopControl from './TopControl.vue'
 import WhyDialog from './WhyDialog.vue'
 
-/** With a note in a greater share of the rows, the notes get room to be read. */
-const MANY_NOTES = 0.1
-
-/** Of the model's own numbers, and of the actual ones beside them. */
-const digits: Partial<Record<ListedColumn['role'], number>> = { prediction: 5, range: 5, actual: 8 }
-
-const reasonCounts = [0, 1, 2, 3, 5].map((value) => ({
+const reasonCountChoices = [0, 1, 2, 3, 5].map((value) => ({
   value,
   label: value === 0 ? 'No reasons' : counted(value, 'reason')
 }))
@@ -48,7 +44,7 @@ const props = defineProps<{
   name: string
   result: PredictionResult
   inputColumns: string[]
-  /** This result is about to be replaced, such as by one with more reasons. */
+  /** True if this result is about to be replaced, such as by one with more reasons. */
   rescoring: boolean
 }>()
 defineEmits<{ reread: [change: Partial<ReadOptions>] }>()
@@ -56,117 +52,116 @@ defineEmits<{ reread: [change: Partial<ReadOptions>] }>()
 const top = defineModel<Top | null>('top', { required: true })
 const reasons = defineModel<number>('reasons', { required: true })
 
+const classes = computed(() => classNames(props.model))
+
+/** A ranking puts a column of ranks in front of the others. */
+function withRankColumn(columns: ListedColumn[], ranking: Top | null): ListedColumn[] {
+  return ranking ? [rankColumn, ...columns] : columns
+}
+
+/** The user's choices of search, filters and order. */
 const view = reactive({ ...wholeView })
 // The ranking is an order of its own, and its column moves the others.
 watch(top, () => (view.sort = null))
 // Reasons add columns, so the sorted one is found again by its name.
 watch(
   () => props.result.columns,
-  (now, before) => {
+  (current, previous) => {
     if (!view.sort) return
-    const ranks = top.value ? [rankColumn] : []
-    const sorted = [...ranks, ...before][view.sort.column]
-    const column = [...ranks, ...now].findIndex(
+    const sorted = withRankColumn(previous, top.value)[view.sort.column]
+    const column = withRankColumn(current, top.value).findIndex(
       ({ label, role }) => label === sorted.label && role === sorted.role
     )
     view.sort = column < 0 ? null : { ...view.sort, column }
   }
 )
-const wanted = (): Listed => ({ ...props.scored, view: { ...view, top: top.value } })
-const opened = ref<number | null>(null)
 
-const count = useQuery('predict.count', wanted)
-/** Of this scoring, the view whose rows were last counted. Pages are asked for only then, when the process that has them is free. */
-const tally = computed(() => (count.answer?.asked.resultKey === props.scored.resultKey ? count.answer : null))
-const listed = computed(() => tally.value?.asked ?? wanted())
+function showRowsWithNote(code: NoteCode): void {
+  view.only = code
+  view.label = null
+  view.search = ''
+}
+
+const wantedListing = (): Listed => ({ ...props.scored, view: { ...view, top: top.value } })
+const countQuery = useQuery('predict.count', wantedListing)
+/** The latest count of rows, if it belongs to this scoring. */
+const countAnswer = computed(() =>
+  countQuery.answer?.asked.resultKey === props.scored.resultKey ? countQuery.answer : null
+)
+/** The table follows a new view only once its rows are counted, since the process that holds them is busy until then. */
+const listing = computed(() => countAnswer.value?.asked ?? wantedListing())
 const listedRows = computed(
-  () => tally.value?.value.rows ?? Math.min(props.result.cachedRows, top.value?.rows ?? Infinity)
+  () => countAnswer.value?.value.rows ?? Math.min(props.result.cachedRows, top.value?.rows ?? Infinity)
+)
+/** The count and metrics of the listed rows, or null while the table lists every row. */
+const subsetSummary = computed(() =>
+  listedRows.value < props.result.cachedRows ? (countAnswer.value?.value ?? null) : null
 )
 
-const explained = useQuery('predict.row', () =>
-  opened.value === null ? undefined : { ...props.scored, row: opened.value }
+/** The row whose explanation is open. */
+const openedRow = ref<number | null>(null)
+const rowQuery = useQuery('predict.row', () =>
+  openedRow.value === null ? undefined : { ...props.scored, row: openedRow.value }
 )
-const caveat = computed(() => {
+const explanationCaveat = computed(() => {
   const { from } = props.scored.scoring.rows
-  const otherFit = from === 'crossValidation' || (from === 'holdout' && props.model.settings.refit)
-  return otherFit
+  const isFromAnotherFit = from === 'crossValidation' || (from === 'holdout' && props.model.settings.refit)
+  return isFromAnotherFit
     ? 'This explains the final model, which learnt from this row. The table’s prediction is from a fit that did not, and may differ.'
     : undefined
 })
 
-let turn: Promise<unknown> = Promise.resolve()
+let lastPageRequest: Promise<unknown> = Promise.resolve()
 const load = computed((): RowLoader => {
-  const request = listed.value
-  // One page at a time: a second process would have to score all the rows again.
+  const request = listing.value
+  // Pages are fetched one at a time, since a second process would have to score all the rows again.
   return (window) => {
-    const page = turn.then(() => call('predict.page', { ...request, ...window }))
-    turn = page.catch(() => null)
+    const page = lastPageRequest.then(() => call('predict.page', { ...request, ...window }))
+    lastPageRequest = page.catch(() => null)
     return page
   }
 })
 
-function widthOf({ role, label }: ListedColumn): number | undefined {
-  const { notedRows, rowCount } = props.result
-  const note = notedRows > MANY_NOTES * rowCount ? 260 : notedRows > 0 ? 120 : 70
-  const answer = Math.min(
-    240,
-    Math.max(96, ...props.result.predicted.map(({ name }) => 40 + 7 * name.length))
-  )
-  const widths: Partial<Record<typeof role, number>> = {
-    rank: 60,
-    identifier: 116,
-    prediction: answer,
-    actual: Math.max(answer - 20, Math.min(200, 34 + 7 * label.length)),
-    reason: 220,
-    note
-  }
-  return widths[role]
-}
-const columns = computed(() =>
-  [...(listed.value.view.top ? [rankColumn] : []), ...props.result.columns].map((column): TableColumn => ({
-    ...column,
-    sortable: column.role !== 'reason',
-    width: widthOf(column),
-    ...(column.role === 'probability' || column.role === 'score'
-      ? { format: (cell) => formatAnswer(column, cell) }
-      : { digits: digits[column.role] })
+const listedColumns = computed(() => withRankColumn(props.result.columns, listing.value.view.top))
+const columns = computed(() => listedColumns.value.map((column) => toTableColumn(column, props.result)))
+const predictionColumn = computed(() => listedColumns.value.findIndex(({ role }) => role === 'prediction'))
+const stylesByClass = computed(() => stylesByName(props.result.predicted.map(({ name }) => name)))
+
+const searchColumnChoices = computed(() => {
+  const choices = props.inputColumns.map((name, value) => ({ value, label: `in ${name}` }))
+  return orNone('in any column', choices)
+})
+const classChoices = computed(() => {
+  const choices = props.result.predicted.map(({ name, rows }, value) => ({
+    value,
+    label: `${name} (${formatCount(rows)})`
   }))
-)
-
-const predictionColumn = computed(
-  () => props.result.columns.findIndex(({ role }) => role === 'prediction') + Number(!!listed.value.view.top)
-)
-const searchable = computed(() => props.inputColumns.map((name, value) => ({ value, label: `in ${name}` })))
-
-const looks = computed(() => stylesByName(props.result.predicted.map(({ name }) => name)))
-const labels = computed(() =>
-  props.result.predicted.map(({ name, rows }, value) => ({ value, label: `${name} (${formatCount(rows)})` }))
-)
-const kinds = computed((): Choice<PredictionView['only']>[] => {
+  return orNone('Any prediction', choices)
+})
+const rowFilterChoices = computed(() => {
   const { target, notes } = props.result
-  return [
-    { value: null, label: 'All rows' },
-    ...(hasClasses(target?.evaluation) ? [{ value: 'wrong' as const, label: 'Wrongly predicted' }] : []),
-    ...(notes.length > 0
-      ? ([
-          { value: 'noted', label: 'With a note' },
-          { value: 'clean', label: 'Without a note' }
-        ] as const)
-      : []),
-    ...notes.map(({ code }) => ({ value: code, label: `With ${noteNames[code]}` }))
-  ]
+  const choices: Choice<PredictionView['only']>[] = [{ value: null, label: 'All rows' }]
+  if (hasClasses(target?.evaluation)) choices.push({ value: 'wrong', label: 'Wrongly predicted' })
+  if (notes.length > 0)
+    choices.push({ value: 'noted', label: 'With a note' }, { value: 'clean', label: 'Without a note' })
+  for (const { code } of notes) choices.push({ value: code, label: `With ${noteNames[code]}` })
+  return choices
 })
 
+/** Says how many rows are listed, and out of how many. */
 const status = computed(() => {
   const { cachedRows, rowCount } = props.result
-  const all =
+  const allRows =
     cachedRows < rowCount
       ? `the first ${counted(cachedRows, 'row')}; an export has them all`
       : counted(rowCount, 'row')
-  const ranked = listed.value.view.top?.rows ?? Infinity
-  if (ranked < cachedRows)
-    return `${listedRows.value < ranked ? `${formatCount(listedRows.value)} of the` : 'The'} top ${formatCount(ranked)} of ${all}`
-  return listedRows.value < cachedRows ? `${formatCount(listedRows.value)} of ${all}` : `Listing ${all}`
+  const listedCount = formatCount(listedRows.value)
+  const topRows = listing.value.view.top?.rows ?? Infinity
+  if (topRows < cachedRows) {
+    const ranking = `top ${formatCount(topRows)} of ${allRows}`
+    return listedRows.value < topRows ? `${listedCount} of the ${ranking}` : `The ${ranking}`
+  }
+  return listedRows.value < cachedRows ? `${listedCount} of ${allRows}` : `Listing ${allRows}`
 })
 </script>
 
@@ -174,33 +169,38 @@ const status = computed(() => {
   <div class="stack grow">
     <PredictionSummary
       :result="result"
-      :listed="listedRows < result.cachedRows ? (tally?.value ?? null) : null"
-      :top="listed.view.top"
+      :listed="subsetSummary"
+      :top="listing.view.top"
       :from="scored.scoring.rows.from"
-      :classes="classNames(model)"
+      :classes="classes"
       @reread="$emit('reread', $event)"
-      @show="Object.assign(view, { only: $event, label: null, search: '' })"
+      @show="showRowsWithNote"
     />
     <section class="card stack grow gap-8" aria-label="Predictions">
       <div class="filters row wrap">
-        <TopControl v-model="top" :classes="classNames(model)" />
-        <SelectBox v-model="reasons" label="Reasons for each row" :choices="reasonCounts" />
+        <TopControl v-model="top" :classes="classes" />
+        <SelectBox v-model="reasons" label="Reasons for each row" :choices="reasonCountChoices" />
         <SearchBox v-model="view.search" class="grow search" label="Search the rows" placeholder="Search" />
         <SelectBox
           v-if="view.search !== ''"
           v-model="view.searchIn"
           label="Column to search"
-          :choices="orNone('in any column', searchable)"
+          :choices="searchColumnChoices"
         />
         <SelectBox
           v-if="result.predicted.length > 0"
           v-model="view.label"
           label="Predicted class"
-          :choices="orNone('Any prediction', labels)"
+          :choices="classChoices"
         />
-        <SelectBox v-if="kinds.length > 1" v-model="view.only" label="Which rows" :choices="kinds" />
+        <SelectBox
+          v-if="rowFilterChoices.length > 1"
+          v-model="view.only"
+          label="Which rows"
+          :choices="rowFilterChoices"
+        />
       </div>
-      <RequestFrame :request="count">
+      <RequestFrame :request="countQuery">
         <VirtualTable
           v-model:sort="view.sort"
           class="grow"
@@ -210,35 +210,35 @@ const status = computed(() => {
           :pinned="predictionColumn"
           :row-count="listedRows"
           :load="load"
-          :is-selected="(row) => row === opened"
-          @pick="opened = $event"
+          :is-selected="(row) => row === openedRow"
+          @pick="openedRow = $event"
         >
           <template #cell="{ column, text }">
             <ClassName
-              v-if="column === predictionColumn && looks.has(text)"
-              :group="looks.get(text)!"
+              v-if="column === predictionColumn && stylesByClass.has(text)"
+              :group="stylesByClass.get(text)!"
             /><template v-else>{{ text }}</template>
           </template>
         </VirtualTable>
       </RequestFrame>
-      <FailureNotice :failure="explained.failure" />
+      <FailureNotice :failure="rowQuery.failure" />
       <ExportPredictions
-        :listed="listed"
+        :listed="listing"
         :name="name"
         :row-count="result.rowCount"
         :listed-rows="listedRows"
-        :disabled="rescoring || count.busy || !tally"
+        :disabled="rescoring || countQuery.busy || !countAnswer"
       >
         {{ status }}{{ listedRows > 0 ? ' · choose one to see why' : '' }}
       </ExportPredictions>
     </section>
     <WhyDialog
-      v-if="opened !== null && explained.value && !explained.busy"
+      v-if="openedRow !== null && rowQuery.value && !rowQuery.busy"
       :model="model"
-      :row="explained.value"
-      :about="`Row ${formatCount(opened + 1)} of ${name}`"
-      :caveat="caveat"
-      @close="opened = null"
+      :row="rowQuery.value"
+      :caption="`Row ${formatCount(openedRow + 1)} of ${name}`"
+      :caveat="explanationCaveat"
+      @close="openedRow = null"
     />
   </div>
 </template>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// What to know before trusting the table: the scores if the truth is there, the notes, and the shifted columns.
+// What to know before trusting the predictions: the metrics if the actual values are there, the rows with notes, and
+// the columns that have shifted since training.
 import { computed, ref } from 'vue'
 import type { Output } from '#contract/index'
 import type { PredictionResult, RowsToScore } from '#contract/predict'
@@ -21,85 +22,124 @@ const props = defineProps<{
   result: PredictionResult
   from: RowsToScore['from']
   classes: string[]
-  /** Null while the table lists every row. */
+  /** The count and metrics of the listed rows, or null while the table lists every row. */
   listed: Output<'predict.count'> | null
   top: Top | null
 }>()
 defineEmits<{ reread: [change: Partial<ReadOptions>]; show: [kind: NoteCode] }>()
 
-const FEW_SHIFTS = 3
-const shownMetrics: Record<SupervisedTask, MetricName[]> = {
+interface Tile {
+  label: string
+  value: string
+  context: string
+}
+
+const DRIFTS_AT_FIRST = 3
+const MAX_METRIC_TILES = 2
+/** These follow the model's goal, as far as there is room. */
+const usualMetrics: Record<SupervisedTask, MetricName[]> = {
   classify: ['accuracy', 'balancedAccuracy'],
   regress: ['rmse', 'r2']
 }
-const allShifts = ref(false)
 
-const mix = computed(() => {
-  const { predicted, cachedRows, rowCount, scoredRows, notedRows } = props.result
-  if (predicted.length !== 2 || scoredRows === 0 || cachedRows < rowCount)
-    return `${notedRows > 0 ? formatCount(notedRows) : 'none'} with a note`
-  return `${formatPercent(predicted[1].rows / scoredRows)} predicted ${predicted[1].name}`
+const showsAllDrifts = ref(false)
+const listedDrifts = computed(() =>
+  showsAllDrifts.value ? props.result.drift : props.result.drift.slice(0, DRIFTS_AT_FIRST)
+)
+
+const listedContext = computed(() => {
+  const { rowCount, scoredRows } = props.result
+  return scoredRows < rowCount ? `of ${formatCount(rowCount)}` : `of ${formatCount(rowCount)} scored`
 })
 
+/**
+ * Gives the share that is predicted positive, where that is known for all rows, and else the count of rows with a
+ * note.
+ */
+const scoredContext = computed(() => {
+  const { predicted, cachedRows, rowCount, scoredRows, notedRows } = props.result
+  if (predicted.length === 2 && scoredRows > 0 && cachedRows >= rowCount) {
+    const positive = predicted[1]
+    return `${formatPercent(positive.rows / scoredRows)} predicted ${positive.name}`
+  }
+  return `${notedRows > 0 ? formatCount(notedRows) : 'none'} with a note`
+})
+
+/** The evaluation of the rows that the table lists. */
 const evaluation = computed(() => (props.listed ? props.listed.scores : props.result.target?.evaluation))
 
-const tiles = computed(() => {
-  const { from } = props
-  const scores = evaluation.value
-  if (!scores) return []
-  // Among the top rows, the usual scores would say only how they are ordered among themselves.
-  const [ranked, all] = [scores, props.result.target?.evaluation].map(
-    (own) => props.listed && props.top && own?.classes[props.top.label]
-  )
-  if (ranked && all) {
-    const share = ranked.rows / scores.rows
-    const overall = formatPercent(all.rows / (props.result.target?.evaluation?.rows ?? 1))
-    const context = `95%: ${formatInterval('accuracy', wilson(share, scores.rows))} · ${overall} of all rows`
-    return [{ label: `Are “${ranked.name}”`, value: formatPercent(share), context }]
+/**
+ * Says what share of the top rows really have the class that they are ranked for. It replaces the usual metrics, which
+ * would say only how the top rows are ordered among themselves.
+ */
+const hitRateTile = computed((): Tile | null => {
+  const ofTopRows = props.listed?.scores
+  const ofAllRows = props.result.target?.evaluation
+  if (!props.top || !ofTopRows || !ofAllRows) return null
+  const classInTop = ofTopRows.classes[props.top.label]
+  const classInAll = ofAllRows.classes[props.top.label]
+  if (!classInTop || !classInAll) return null
+  const hitRate = classInTop.rows / ofTopRows.rows
+  const interval = formatInterval('accuracy', wilson(hitRate, ofTopRows.rows))
+  const baseRate = formatPercent(classInAll.rows / ofAllRows.rows)
+  return {
+    label: `Are “${classInTop.name}”`,
+    value: formatPercent(hitRate),
+    context: `95%: ${interval} · ${baseRate} of all rows`
   }
-  return [...new Set([scores.goal, ...shownMetrics[scores.task]])]
-    .filter((name) => scores[name] !== undefined)
-    .slice(0, 2)
+})
+
+const metricTiles = computed((): Tile[] => {
+  const { from } = props
+  const results = evaluation.value
+  if (!results) return []
+  if (hitRateTile.value) return [hitRateTile.value]
+  const areNewRows = from === 'file' || from === 'dataset'
+  return [...new Set([results.goal, ...usualMetrics[results.task]])]
+    .filter((name) => results[name] !== undefined)
+    .slice(0, MAX_METRIC_TILES)
     .map((name) => ({
-      label:
-        from === 'file' || from === 'dataset'
-          ? metrics[name].label
-          : scoreTitle(from, scores, metricInWords(name)),
-      value: formatMetric(name, scores[name]),
-      context: describeContext(scores, name)
+      label: areNewRows ? metrics[name].label : scoreTitle(from, results, metricInWords(name)),
+      value: formatMetric(name, results[name]),
+      context: describeContext(results, name)
     }))
 })
 
-const partlyLearnt = computed(() => {
+/** True if the model learnt from some of the rows whose target is known, but not from all. */
+const hasSomeTrainingRows = computed(() => {
   const { learnt, judgedRows = 0 } = props.result.target ?? {}
   return !!learnt && learnt.rows < judgedRows
 })
 
-/** The one about learnt rows counts all rows. For the listed ones, `basis` says as much. */
 const warnings = computed(() => {
   const { result, listed, classes } = props
+  if (!listed || !hasSomeTrainingRows.value) return targetWarnings(result, classes)
+  // The warning about training rows counts all rows, and not the listed ones. `metricsScope` speaks of those instead.
   const target = result.target && { ...result.target, learnt: null }
-  return targetWarnings(
-    listed && partlyLearnt.value ? { ...result, target, isTrainingData: false } : result,
-    classes
-  )
+  return targetWarnings({ ...result, target, isTrainingData: false }, classes)
 })
 
-const basis = computed(() => {
+function describeListedScope(listedRows: number): string {
+  const evaluatedRows = evaluation.value?.rows
+  const condition = hasSomeTrainingRows.value
+    ? {
+        one: 'has a known target and is new to the model',
+        many: 'have a known target and are new to the model'
+      }
+    : { one: 'has a known target', many: 'have a known target' }
+  if (evaluatedRows === undefined) return `No listed rows ${condition.many}, so they have no scores.`
+  if (evaluatedRows >= listedRows) return 'The scores are of the listed rows.'
+  if (evaluatedRows === 1) return `The scores are of the one listed row that ${condition.one}.`
+  return `The scores are of the ${formatCount(evaluatedRows)} listed rows that ${condition.many}.`
+}
+
+/** Says which rows the metrics were computed on, unless that is simply all of them. */
+const metricsScope = computed(() => {
   const { target, scoredRows } = props.result
-  if (props.listed && target?.evaluation) {
-    const { rows } = props.listed
-    const scores = evaluation.value
-    const judged = `have a known target${partlyLearnt.value ? ' and are new to the model' : ''}`
-    if (!scores) return `No listed rows ${judged}, so they have no scores.`
-    if (scores.rows === 1 && rows > 1)
-      return `The scores are of the one listed row that has a known target${partlyLearnt.value ? ' and is new to the model' : ''}.`
-    const some =
-      scores.rows < rows ? `the ${formatCount(scores.rows)} listed rows that ${judged}` : 'the listed rows'
-    return `The scores are of ${some}.`
-  }
+  if (props.listed && target?.evaluation) return describeListedScope(props.listed.rows)
   if (!target || target.judgedRows === scoredRows) return null
-  return `The scores rest on the ${target.judgedRows < target.knownRows ? 'first ' : ''}${counted(target.judgedRows, 'row')} whose target is known.`
+  const first = target.judgedRows < target.knownRows ? 'first ' : ''
+  return `The scores rest on the ${first}${counted(target.judgedRows, 'row')} whose target is known.`
 })
 </script>
 
@@ -110,10 +150,10 @@ const basis = computed(() => {
         v-if="listed"
         label="Rows listed"
         :value="formatCount(listed.rows)"
-        :context="`of ${formatCount(result.rowCount)}${result.scoredRows < result.rowCount ? '' : ' scored'}`"
+        :context="listedContext"
       />
-      <StatTile v-else label="Rows scored" :value="formatCount(result.scoredRows)" :context="mix" />
-      <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" />
+      <StatTile v-else label="Rows scored" :value="formatCount(result.scoredRows)" :context="scoredContext" />
+      <StatTile v-for="tile in metricTiles" :key="tile.label" v-bind="tile" />
     </div>
     <NoticeBox v-for="message in warnings" :key="message" class="small" :message="message" />
     <NoticeBox
@@ -125,9 +165,9 @@ const basis = computed(() => {
       @remedy="$emit('reread', $event)"
     />
     <ul class="small breaks">
-      <li v-if="basis" class="muted">{{ basis }}</li>
+      <li v-if="metricsScope" class="muted">{{ metricsScope }}</li>
       <li v-if="result.notes.length + result.drift.length === 0" class="muted">
-        No row has a note, and no column is seen to have shifted since training.
+        No row has a note, and no column seems to have shifted since training.
       </li>
       <li v-for="count in result.notes" :key="count.code">
         {{ describeNoteCount(count) }}.
@@ -139,15 +179,12 @@ const basis = computed(() => {
           Show
         </button>
       </li>
-      <li
-        v-for="drift in result.drift.slice(0, allShifts ? undefined : FEW_SHIFTS)"
-        :key="`shift ${drift.column}`"
-      >
+      <li v-for="drift in listedDrifts" :key="`shift ${drift.column}`">
         <span class="warn">“{{ drift.column }}” has shifted:</span> {{ describeDrift(drift) }}.
       </li>
-      <li v-if="result.drift.length > FEW_SHIFTS && !allShifts">
-        <button class="link" @click="allShifts = true">
-          {{ counted(result.drift.length - FEW_SHIFTS, 'more shifted column') }}
+      <li v-if="result.drift.length > listedDrifts.length">
+        <button class="link" @click="showsAllDrifts = true">
+          {{ counted(result.drift.length - listedDrifts.length, 'more shifted column') }}
         </button>
       </li>
     </ul>

@@ -3,38 +3,43 @@
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { PredictedRow } from '#contract/predict'
+import { needsTarget } from '#core/tasks/by-task'
 import { intervalName } from '#presentation/prediction-intervals'
 import NoticeBox from '../ui/NoticeBox.vue'
 import StatTile from '../ui/StatTile.vue'
-import { formatAnswer } from './answers'
-import { findsOutliers } from '#core/tasks/by-task'
+import { formatAnswer } from './prediction-columns'
 
 const props = defineProps<{ model: ModelSummary; row: PredictedRow }>()
 
-const MOST_PROBABILITIES = 3
+type Answer = PredictedRow['answers'][number]
 
+const MAX_PROBABILITIES = 3
+
+function labelOf({ role, label }: Answer): string {
+  const { fittedTarget } = props.model
+  if (role === 'prediction')
+    return needsTarget(fittedTarget) ? `Predicted ${fittedTarget.name}` : 'This row is'
+  if (role === 'score') return 'Score'
+  return label.replace('probability_', 'Probability of ')
+}
+
+/** The prediction and its score come first, then the highest probabilities, and then the prediction interval. */
 const tiles = computed(() => {
   const { answers } = props.row
-  const likeliest = answers
+  const mainAnswers = answers.filter(({ role }) => role !== 'probability' && role !== 'range')
+  const highestProbabilities = answers
     .filter(({ role }) => role === 'probability')
     .sort((a, b) => Number(b.cell) - Number(a.cell))
-  const [low, high] = answers.filter(({ role }) => role === 'range').map((end) => formatAnswer(end, end.cell))
+    .slice(0, MAX_PROBABILITIES)
+  const answerTiles = [...mainAnswers, ...highestProbabilities].map((answer) => ({
+    label: labelOf(answer),
+    value: formatAnswer(answer, answer.cell)
+  }))
+
   const { rangeShare } = props.model
-  const labels: Partial<Record<string, string>> = {
-    prediction: findsOutliers(props.model.fittedTarget)
-      ? 'This row is'
-      : `Predicted ${props.model.fittedTarget.name}`,
-    score: 'Score'
-  }
-  return [
-    ...answers.filter(({ role }) => role !== 'probability' && role !== 'range'),
-    ...likeliest.slice(0, MOST_PROBABILITIES)
-  ]
-    .map((answer) => ({
-      label: labels[answer.role] ?? answer.label.replace('probability_', 'Probability of '),
-      value: formatAnswer(answer, answer.cell)
-    }))
-    .concat(rangeShare ? { label: intervalName(rangeShare), value: `${low} to ${high}` } : [])
+  if (!rangeShare) return answerTiles
+  const [low, high] = answers.filter(({ role }) => role === 'range').map((end) => formatAnswer(end, end.cell))
+  return [...answerTiles, { label: intervalName(rangeShare), value: `${low} to ${high}` }]
 })
 </script>
 

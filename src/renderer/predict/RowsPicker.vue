@@ -2,15 +2,15 @@
 import { computed, useId } from 'vue'
 import { useLibrary } from '../state/library'
 import SelectBox from '../ui/SelectBox.vue'
-import type { Origin } from './use-predict-choices'
+import type { RowsOrigin } from './use-predict-choices'
 import type { RowsChoice } from './use-rows-to-score'
 
 defineProps<{ choice: RowsChoice }>()
 defineEmits<{ paste: [] }>()
-const origin = defineModel<Origin>('origin', { required: true })
+const origin = defineModel<RowsOrigin>('origin', { required: true })
 const datasetId = defineModel<number | null>('datasetId', { required: true })
 
-const origins: { value: Origin; label: string; meaning?: string }[] = [
+const origins: { value: RowsOrigin; label: string; meaning?: string }[] = [
   { value: 'file', label: 'A file, or pasted rows' },
   { value: 'dataset', label: 'A dataset in the library' },
   { value: 'typed', label: 'One row, typed in' },
@@ -22,31 +22,27 @@ const origins: { value: Origin; label: string; meaning?: string }[] = [
   {
     value: 'crossValidation',
     label: 'The training rows, out of fold',
-    meaning: 'Each is predicted by the cross-validation fit that did not see it.'
+    meaning: 'Each row is predicted by the cross-validation fit that did not see it.'
   }
 ]
 
 const library = useLibrary()
-const group = useId()
-const datasets = computed(() => [
+const groupId = useId()
+const datasetChoices = computed(() => [
   { value: null, label: 'Choose…', disabled: true },
   ...library.datasets.map(({ id, name }) => ({ value: id, label: name }))
 ])
 </script>
 
 <template>
-  <div class="stack origins" role="group" :aria-labelledby="group">
-    <h2 :id="group" class="small">Rows to score</h2>
+  <div class="stack origins" role="group" :aria-labelledby="groupId">
+    <h2 :id="groupId" class="small">Rows to score</h2>
     <template v-for="{ value, label, meaning } in origins" :key="value">
-      <label
-        class="check"
-        :class="{ muted: choice.unavailable[value] }"
-        :title="choice.unavailable[value] || undefined"
-      >
+      <label class="check" :class="{ muted: choice.unavailable[value] }" :title="choice.unavailable[value]">
         <input
           v-model="origin"
           type="radio"
-          :name="group"
+          :name="groupId"
           :value="value"
           :disabled="!!choice.unavailable[value]"
         />{{ label }}
@@ -64,7 +60,7 @@ const datasets = computed(() => [
           v-model="datasetId"
           class="detail"
           label="Dataset to score"
-          :choices="datasets"
+          :choices="datasetChoices"
         />
         <p v-else-if="meaning" class="detail small muted">{{ meaning }}</p>
       </template>

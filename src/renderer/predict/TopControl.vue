@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// How many rows to list from the top of the ranking, and for which class.
+// This sets how many rows to list from the top of the ranking, and for which class.
 import { computed } from 'vue'
 import { MOST_TOP_ROWS, type Top } from '#core/predict/listing'
 import { useChoice, wholeUpTo } from '../ui/choice'
@@ -10,31 +10,42 @@ import SelectBox from '../ui/SelectBox.vue'
 const props = defineProps<{ classes: string[] }>()
 const top = defineModel<Top | null>({ required: true })
 
-const choices = computed(() => props.classes.map((name, value) => ({ value, label: `likeliest “${name}”` })))
-const label = useChoice<number>((chosen) => top.value?.label ?? chosen ?? Number(props.classes.length <= 2))
+const classChoices = computed(() =>
+  props.classes.map((name, value) => ({ value, label: `likeliest “${name}”` }))
+)
+/** Of two classes the default is the second, which is the positive one. Of more, it is the first. */
+const defaultClass = computed(() => (props.classes.length <= 2 ? 1 : 0))
+/** The index of the class to rank for. It is remembered while no number of rows is given. */
+const rankedClass = useChoice<number>((chosen) => top.value?.label ?? chosen ?? defaultClass.value)
 
-function rankFor(chosen: number): void {
-  label.value = chosen
-  top.value &&= { ...top.value, label: chosen }
+const checkRowCount = wholeUpTo(MOST_TOP_ROWS, () => 'Give a whole number of rows, such as 500.')
+
+function setRowCount(rows: number | null): void {
+  top.value = rows === null ? null : { rows, label: rankedClass.value }
+}
+
+function rankFor(label: number): void {
+  rankedClass.value = label
+  if (top.value) top.value = { ...top.value, label }
 }
 </script>
 
 <template>
   <div class="row gap-6">
-    <LabelledField label="Top" inline title="Ranks the rows, and keeps so many from the highest down">
+    <LabelledField label="Top" inline title="Ranks the rows, and lists only this many from the top">
       <NumberBox
         placeholder="all"
-        :check="wholeUpTo(MOST_TOP_ROWS, () => 'Give a whole number of rows, such as 500.')"
+        :check="checkRowCount"
         :model-value="top?.rows ?? null"
-        @update:model-value="top = $event === null ? null : { rows: $event, label }"
+        @update:model-value="setRowCount"
       />
     </LabelledField>
     <SelectBox
       v-if="top && classes.length > 0"
       class="ranked"
       label="Class to rank for"
-      :choices="choices"
-      :model-value="label"
+      :choices="classChoices"
+      :model-value="rankedClass"
       @update:model-value="rankFor"
     />
   </div>

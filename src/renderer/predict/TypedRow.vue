@@ -13,39 +13,43 @@ import WhyDialog from './WhyDialog.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 
-const MOST_FIELDS = 60
-const MOST_SUGGESTIONS = 200
+const MAX_FIELDS = 60
+const MAX_SUGGESTIONS = 200
 
-/** By the feature's name, so that what was typed stays for another model. */
+/** What was typed is kept by the feature's name, so that it stays when the model changes. */
 const typed = reactive(new Map<string, string>())
 const search = ref('')
 const explaining = ref(false)
 const listId = useId()
 
 const form = useQuery('predict.form', () => ({ modelId: props.model.id }))
-const answer = useQuery('predict.typed', () =>
+const prediction = useQuery('predict.typed', () =>
   form.value
     ? { modelId: props.model.id, cells: form.value.map(({ name, typical }) => typed.get(name) ?? typical) }
     : undefined
 )
-const found = computed(() => withName(form.value ?? [], search.value))
+const matchingFields = computed(() => withName(form.value ?? [], search.value))
+
+function setField(name: string, { target }: Event): void {
+  typed.set(name, (target as HTMLInputElement).value)
+}
 </script>
 
 <template>
   <RequestFrame :request="form">
     <div class="stack grow">
       <section class="card flex-none" aria-label="Its prediction">
-        <RequestFrame :request="answer">
-          <RowAnswer v-if="answer.value" :model="model" :row="answer.value">
+        <RequestFrame :request="prediction">
+          <RowAnswer v-if="prediction.value" :model="model" :row="prediction.value">
             <button class="button push" @click="explaining = true">Why this prediction?</button>
           </RowAnswer>
         </RequestFrame>
       </section>
       <WhyDialog
-        v-if="explaining && answer.value"
+        v-if="explaining && prediction.value"
         :model="model"
-        :row="answer.value"
-        about="The typed row"
+        :row="prediction.value"
+        caption="The typed row"
         @close="explaining = false"
       />
       <section class="card stack grow form gap-6 scrolls" aria-label="The row">
@@ -53,11 +57,11 @@ const found = computed(() => withName(form.value ?? [], search.value))
           <h3>The row</h3>
           <button class="link small push" :disabled="typed.size === 0" @click="typed.clear()">Reset</button>
         </div>
-        <p class="small muted">Each field starts at a typical value. An empty one is a gap.</p>
-        <SearchBox v-if="model.features.length > MOST_FIELDS" v-model="search" label="Find a feature" />
+        <p class="small muted">Each field starts at a typical value. An empty field counts as missing.</p>
+        <SearchBox v-if="model.features.length > MAX_FIELDS" v-model="search" label="Find a feature" />
         <div class="fields">
           <label
-            v-for="({ name, typical, levels, hint, isText }, index) in found.slice(0, MOST_FIELDS)"
+            v-for="({ name, typical, levels, hint, isText }, index) in matchingFields.slice(0, MAX_FIELDS)"
             :key="name"
             class="field small"
             :class="{ text: isText }"
@@ -68,19 +72,19 @@ const found = computed(() => withName(form.value ?? [], search.value))
               class="input figures"
               maxlength="10000"
               :aria-label="name"
-              placeholder="A gap"
+              placeholder="Missing"
               :list="levels ? `${listId}-${index}` : undefined"
               :value="typed.get(name) ?? typical"
-              @input="typed.set(name, ($event.target as HTMLInputElement).value)"
+              @input="setField(name, $event)"
             />
             <span class="muted truncate">{{ hint }}</span>
             <datalist v-if="levels" :id="`${listId}-${index}`">
-              <option v-for="level in levels.slice(0, MOST_SUGGESTIONS)" :key="level" :value="level" />
+              <option v-for="level in levels.slice(0, MAX_SUGGESTIONS)" :key="level" :value="level" />
             </datalist>
           </label>
         </div>
-        <p v-if="found.length > MOST_FIELDS" class="small muted">
-          and {{ formatCount(found.length - MOST_FIELDS) }} more
+        <p v-if="matchingFields.length > MAX_FIELDS" class="small muted">
+          and {{ formatCount(matchingFields.length - MAX_FIELDS) }} more
         </p>
       </section>
     </div>

@@ -5,7 +5,7 @@ import WhyPrediction from '../explain/WhyPrediction.vue'
 import ModalDialog from '../ui/ModalDialog.vue'
 import NoticeBox from '../ui/NoticeBox.vue'
 
-defineProps<{ model: ModelSummary; row: PredictedRow; about: string; caveat?: string }>()
+defineProps<{ model: ModelSummary; row: PredictedRow; caption: string; caveat?: string }>()
 defineEmits<{ close: [] }>()
 </script>
 
@@ -17,7 +17,9 @@ defineEmits<{ close: [] }>()
   >
     <NoticeBox v-if="caveat" class="small" tone="info" :message="caveat" />
     <NoticeBox v-if="row.note" class="small" :message="row.note" />
-    <div v-if="row.isScored"><WhyPrediction :model-id="model.id" :record="row.record" :about="about" /></div>
+    <div v-if="row.isScored">
+      <WhyPrediction :model-id="model.id" :record="row.record" :caption="caption" />
+    </div>
     <template #actions><button class="button" autofocus @click="$emit('close')">Close</button></template>
   </ModalDialog>
 </template>

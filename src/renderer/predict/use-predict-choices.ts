@@ -7,25 +7,28 @@ import { useReadChoices } from '../import/use-read-choices'
 import { defineDatasetStore } from '../state/dataset'
 import { defineReactiveState } from '../ui/reactive-state'
 
-export type Origin = RowsToScore['from'] | 'typed'
+/** Where the rows to score come from. */
+export type RowsOrigin = RowsToScore['from'] | 'typed'
 
-/** What the user has chosen for predicting, whichever model is asked. */
-export const newPredictChoices = defineReactiveState(() => ({
-  origin: ref<Origin>('file'),
+/** Makes the state that holds what the user has chosen for predicting. It stays when the model changes. */
+export const createPredictChoices = defineReactiveState(() => ({
+  origin: ref<RowsOrigin>('file'),
   file: shallowRef<ChosenFile | null>(null),
   reading: useReadChoices(),
   datasetId: ref<number | null>(null),
+  /** The columns that the user has paired by hand. */
   pairs: shallowRef<ColumnMapping>([]),
-  /** It names a class by its place, so it holds only for models with these classes. */
-  top: shallowRef<{ top: Top; classes: string } | null>(null),
+  /** The choice of top rows. It names a class by its index, so it holds only for models with the same classes. */
+  top: shallowRef<{ top: Top; classesKey: string } | null>(null),
+  /** How many reasons each row gets. */
   reasons: ref(0)
 }))
 
-export type PredictChoices = ReturnType<typeof newPredictChoices>
+export type PredictChoices = ReturnType<typeof createPredictChoices>
 
 /** A dataset's Predict tab, which is as the user left it after a visit to another dataset. */
 export const usePredictTab = defineDatasetStore('predict', () => ({
-  choices: newPredictChoices(),
-  /** The model that the user picked, and the one that Fit had then. */
-  picked: shallowRef<{ id: number; besideFit: number | undefined } | null>(null)
+  choices: createPredictChoices(),
+  /** The id of the model that the user picked, and of the one that the Fit tab had at that time. */
+  picked: shallowRef<{ id: number; fitModelId: number | undefined } | null>(null)
 }))

@@ -4,7 +4,7 @@ import type { ChosenFile } from '#contract/app'
 import type { ModelSummary } from '#contract/models'
 import { firstSettings } from '../testing/library'
 import { mount } from '../testing/mount'
-import { newPredictChoices } from './use-predict-choices'
+import { createPredictChoices } from './use-predict-choices'
 import { useRowsToScore } from './use-rows-to-score'
 
 const modelOf = (feature: string, holdout = 0.2) =>
@@ -15,13 +15,13 @@ const modelOf = (feature: string, holdout = 0.2) =>
     features: [{ name: feature }]
   }) as ModelSummary
 
-function choosing() {
+function mountChoice() {
   const model = shallowRef(modelOf('width'))
-  return { model, choice: mount(() => useRowsToScore(() => model.value, newPredictChoices())).state }
+  return { model, choice: mount(() => useRowsToScore(() => model.value, createPredictChoices())).state }
 }
 
 test('pairings outlast a change of model as far as it has their columns, but not a change of file', () => {
-  const { model, choice } = choosing()
+  const { model, choice } = mountChoice()
   choice.receive({ handle: 'a', name: 'a.csv' } as ChosenFile)
   choice.pair(['width', 'kind'].map((name) => ({ name, column: name.toUpperCase() })))
   model.value = modelOf('length')
@@ -31,7 +31,7 @@ test('pairings outlast a change of model as far as it has their columns, but not
 })
 
 test('the held-out rows are given up for a model that has none', () => {
-  const { model, choice } = choosing()
+  const { model, choice } = mountChoice()
   choice.origin = 'holdout'
   expect(choice.rows).toEqual({ from: 'holdout' })
   model.value = modelOf('width', 0)

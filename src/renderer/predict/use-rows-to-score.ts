@@ -11,7 +11,7 @@ import { useLibrary } from '../state/library'
 import { knownPairings, rememberPairings } from '../state/pairings'
 import { defineReactiveState } from '../ui/reactive-state'
 import { classNames } from '../model-state/classes'
-import type { Origin, PredictChoices } from './use-predict-choices'
+import type { RowsOrigin, PredictChoices } from './use-predict-choices'
 
 /** Which rows the user wants scored, how to read them, and which of their columns are the model's. */
 export const useRowsToScore = defineReactiveState((model: () => ModelSummary, choices: PredictChoices) => {
@@ -20,14 +20,19 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary, ch
   const { reading } = choices
 
   const dataset = computed(() => library.datasets.find(({ id }) => id === datasetId.value) ?? null)
-  const unavailable = computed((): Partial<Record<Origin, string | false>> => {
+  /** For each origin that cannot be used with this model, the reason why. */
+  const unavailable = computed(() => {
     const { versionId, settings } = model()
-    const noData = versionId === null && 'This model came without its data.'
-    return {
-      dataset: library.datasets.length === 0 && 'The library has no datasets.',
-      holdout: noData || (settings.holdout === 0 && 'This model held out no rows.'),
-      crossValidation: noData || (settings.folds === 0 && 'This model was not cross-validated.')
+    const why: Partial<Record<RowsOrigin, string>> = {}
+    if (library.datasets.length === 0) why.dataset = 'The library has no datasets.'
+    if (versionId === null) {
+      why.holdout = 'This model came without its data.'
+      why.crossValidation = why.holdout
+      return why
     }
+    if (settings.holdout === 0) why.holdout = 'This model held out no rows.'
+    if (settings.folds === 0) why.crossValidation = 'This model was not cross-validated.'
+    return why
   })
 
   const rows = computed((): RowsToScore | null => {
@@ -38,6 +43,7 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary, ch
       return dataset.value && { from: 'dataset', versionId: dataset.value.versionId }
     return { from: origin.value }
   })
+  /** The name of the file or dataset that the rows come from. */
   const name = computed(() => {
     if (origin.value === 'file') return file.value?.name ?? ''
     return origin.value === 'dataset' ? (dataset.value?.name ?? '') : model().dataName
@@ -49,17 +55,20 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary, ch
     return among(chosenPairs.value, [fittedTarget, ...inputs, ...features])
   })
 
-  const classes = computed(() => JSON.stringify(classNames(model())))
+  const classesKey = computed(() => JSON.stringify(classNames(model())))
   const top = computed({
-    get: () => (choices.top?.classes === classes.value ? choices.top.top : null),
-    set: (top: Top | null) => (choices.top = top && { top, classes: classes.value })
+    get: () => (choices.top?.classesKey === classesKey.value ? choices.top.top : null),
+    set: (top: Top | null) => (choices.top = top && { top, classesKey: classesKey.value })
   })
 
-  /** Asked for anew with each choice of rows. Null until they are known. */
+  /**
+   * The pairings that were remembered from earlier files, or null until they are known. They are read anew for
+   * each choice of rows.
+   */
   const remembered = shallowRef<Rename[] | null>(null)
   watch(
     [rows, () => model().id],
-    async (_now, _before, onCleanup) => {
+    async (_current, _previous, onCleanup) => {
       let overtaken = false
       onCleanup(() => (overtaken = true))
       const known = await knownPairings(model())
@@ -69,12 +78,10 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary, ch
   )
 
   function pair(pairs: ColumnMapping): void {
-    void rememberPairings(
-      model(),
-      pairs.flatMap(({ name, column }) =>
-        column === null || column === name ? [] : [{ from: column, to: name }]
-      )
+    const renames = pairs.flatMap(({ name, column }) =>
+      column === null || column === name ? [] : [{ from: column, to: name }]
     )
+    void rememberPairings(model(), renames)
     chosenPairs.value = [...without(chosenPairs.value, pairs), ...pairs]
   }
 
@@ -89,13 +96,26 @@ export const useRowsToScore = defineReactiveState((model: () => ModelSummary, ch
     if (chosen) receive(chosen)
   }
 
-  watch(rows, (now, before) => JSON.stringify(now) !== JSON.stringify(before) && (chosenPairs.value = []), {
-    flush: 'sync'
-  })
-  watch(unavailable, (why) => why[origin.value] && (origin.value = 'file'), {
-    flush: 'sync',
-    immediate: true
-  })
+  // Pairings that were made for some rows mean nothing for others.
+  watch(
+    rows,
+    (current, previous) => {
+      if (JSON.stringify(current) !== JSON.stringify(previous)) chosenPairs.value = []
+    },
+    {
+      flush: 'sync'
+    }
+  )
+  watch(
+    unavailable,
+    (why) => {
+      if (why[origin.value]) origin.value = 'file'
+    },
+    {
+      flush: 'sync',
+      immediate: true
+    }
+  )
 
   return {
     origin,

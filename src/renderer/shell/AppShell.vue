@@ -1,11 +1,11 @@
 <script setup lang="ts">
-import { onMounted } from 'vue'
+import { computed, onMounted } from 'vue'
 import { call, onAppEvent, onCommand } from '../bridge/client'
 import ExportModelDialog from '../export/ExportModelDialog.vue'
-import { exporting } from '../export/model-actions'
+import { openExport } from '../export/model-actions'
 import ImportDialog from '../import/ImportDialog.vue'
 import { undoLatestDeletion } from '../state/deletions'
-import { browseForModel, unlessModel } from '../state/incoming-files'
+import { browseForModel, importModelOrPassOn } from '../state/incoming-files'
 import { useLibrary } from '../state/library'
 import { toast, toastFailure } from '../state/toasts'
 import { updating } from '../update/update-dataset'
@@ -21,17 +21,38 @@ import WelcomePage from './WelcomePage.vue'
 
 const library = useLibrary()
 
+const fileToImport = computed(() => library.importQueue.at(0))
+
+function closeImport(): void {
+  library.importQueue = library.importQueue.slice(1)
+}
+
 onAppEvent((event) => {
-  if (event.type === 'open-file') void unlessModel(event.file, library.offer)
-  else if (event.type === 'library-changed') void library.refresh()
-  else if (event.type === 'notice') (event.failure ? toastFailure : toast)(event.message)
-  else if (event.type === 'show-tab') library.tab = event.tab
+  switch (event.type) {
+    case 'open-file':
+      void importModelOrPassOn(event.file, library.queueImport)
+      break
+    case 'library-changed':
+      void library.refresh()
+      break
+    case 'notice':
+      if (event.failure) toastFailure(event.message)
+      else toast(event.message)
+      break
+    case 'show-tab':
+      library.tab = event.tab
+      break
+  }
 })
 onCommand('import', library.browse)
 onCommand('import-model', browseForModel)
 onCommand('undo-delete', undoLatestDeletion)
-for (const command of ['fit', 'save-model'] as const)
-  onCommand(command, () => library.current || toast('Choose a dataset first.'))
+// A dataset's workspace handles these two commands. Without one, the user is told why nothing happens.
+for (const command of ['fit', 'save-model'] as const) {
+  onCommand(command, () => {
+    if (!library.current) toast('Choose a dataset first.')
+  })
+}
 useKeptFocus()
 
 onMounted(async () => {
@@ -54,13 +75,8 @@ onMounted(async () => {
     </main>
     <StatusLine v-if="library.current" :key="library.current.id" :dataset="library.current" />
   </div>
-  <ImportDialog
-    v-if="library.arriving[0]"
-    :key="library.arriving[0].handle"
-    :file="library.arriving[0]"
-    @close="library.arriving = library.arriving.slice(1)"
-  />
-  <ExportModelDialog v-if="exporting" v-bind="exporting" @close="exporting = null" />
+  <ImportDialog v-if="fileToImport" :key="fileToImport.handle" :file="fileToImport" @close="closeImport" />
+  <ExportModelDialog v-if="openExport" v-bind="openExport" @close="openExport = null" />
   <UpdateDialog v-if="updating" :key="updating.file.handle" v-bind="updating" @close="updating = null" />
   <DropTarget />
   <ToastList />

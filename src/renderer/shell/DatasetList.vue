@@ -3,6 +3,7 @@ import { ref, shallowRef } from 'vue'
 import type { DatasetSummary } from '#contract/library'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
+import { needsTarget } from '#core/tasks/by-task'
 import { call } from '../bridge/client'
 import { exportFile } from '../state/actions'
 import { browseForModel } from '../state/incoming-files'
@@ -14,11 +15,20 @@ import NameDialog from '../ui/NameDialog.vue'
 import { browseForUpdate } from '../update/update-dataset'
 import LibraryEntry from './LibraryEntry.vue'
 import SampleList from './SampleList.vue'
-import { findsOutliers } from '#core/tasks/by-task'
 
 const library = useLibrary()
+/** What the dialog for renaming shows and does, while it is open. */
 const renaming = shallowRef<{ title: string; name: string; submit(name: string): unknown } | null>(null)
 const showingSamples = ref(false)
+
+function datasetDetail({ rowCount, modelCount }: DatasetSummary): string {
+  const rows = counted(rowCount, 'row')
+  return modelCount > 0 ? `${rows} · ${counted(modelCount, 'model')}` : rows
+}
+
+function modelDetail({ fittedTarget }: ModelSummary): string {
+  return needsTarget(fittedTarget) ? `predicts ${fittedTarget.name}` : 'finds unusual rows'
+}
 
 function datasetActions(dataset: DatasetSummary): MenuItem[] {
   const { id: datasetId, versionId, name } = dataset
@@ -51,10 +61,7 @@ function modelActions(model: ModelSummary): MenuItem[] {
           v-for="dataset in library.datasets"
           :key="dataset.id"
           :name="dataset.name"
-          :detail="
-            counted(dataset.rowCount, 'row') +
-            (dataset.modelCount ? ` · ${counted(dataset.modelCount, 'model')}` : '')
-          "
+          :detail="datasetDetail(dataset)"
           :current="dataset.id === library.current?.id"
           :actions="datasetActions(dataset)"
           @choose="library.choose(dataset.id)"
@@ -67,9 +74,7 @@ function modelActions(model: ModelSummary): MenuItem[] {
             v-for="model in library.importedModels"
             :key="model.id"
             :name="model.name"
-            :detail="
-              findsOutliers(model.fittedTarget) ? 'finds unusual rows' : `predicts ${model.fittedTarget.name}`
-            "
+            :detail="modelDetail(model)"
             :current="model.id === library.currentModel?.id"
             :actions="modelActions(model)"
             @choose="library.chosenModelId = model.id"

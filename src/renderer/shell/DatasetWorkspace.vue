@@ -17,7 +17,14 @@ provideDataset(toRef(props, 'dataset'))
 const library = useLibrary()
 const selection = useSelection(props.dataset)
 const fit = useFit(props.dataset)
-const view = computed(() => datasetTabs.find(({ value }) => value === library.tab)?.view)
+const tabView = computed(() => datasetTabs.find(({ value }) => value === library.tab)?.view)
+
+const selectionSummary = computed(() => {
+  const selected = `${counted(selection.rows.length, 'row')} selected`
+  return selection.origin ? `${selected}: ${selection.origin}` : selected
+})
+const isSelectionListed = computed(() => library.tab === 'data' && selection.isolated)
+const canExplainRow = computed(() => selection.single !== null && fit.shown !== null)
 
 function explainRow(): void {
   library.tab = 'fit'
@@ -36,26 +43,14 @@ onCommand('fit', () => {
     <template #actions>
       <div class="row push">
         <div v-if="selection.rows.length > 0" class="chip row small" role="group" aria-label="Selection">
-          <span class="truncate"
-            >{{ counted(selection.rows.length, 'row') }} selected{{
-              selection.origin ? `: ${selection.origin}` : ''
-            }}</span
-          >
-          <button
-            v-if="library.tab !== 'data' || !selection.isolated"
-            class="link"
-            @click="selection.showInData()"
-          >
-            Show rows
-          </button>
-          <button v-if="selection.single !== null && fit.shown" class="link" @click="explainRow">
-            Why this prediction?
-          </button>
+          <span class="truncate">{{ selectionSummary }}</span>
+          <button v-if="!isSelectionListed" class="link" @click="selection.showInData()">Show rows</button>
+          <button v-if="canExplainRow" class="link" @click="explainRow">Why this prediction?</button>
           <button class="link" @click="selection.set([])">Clear</button>
         </div>
         <SaveModelButton />
       </div>
     </template>
-    <KeepAlive><component :is="view" /></KeepAlive>
+    <KeepAlive><component :is="tabView" /></KeepAlive>
   </TabStrip>
 </template>

@@ -12,7 +12,10 @@ useEventListener('dragover', (event) => {
   event.preventDefault()
   hovering.value = true
 })
-useEventListener('dragleave', (event) => event.relatedTarget === null && (hovering.value = false))
+useEventListener('dragleave', (event) => {
+  const hasLeftWindow = event.relatedTarget === null
+  if (hasLeftWindow) hovering.value = false
+})
 useEventListener('drop', async (event) => {
   hovering.value = false
   const files = [...(event.dataTransfer?.files ?? [])]
@@ -20,12 +23,13 @@ useEventListener('drop', async (event) => {
   for (const file of files) receiveFile(await acceptDrop(file))
 })
 useEventListener('paste', async (event) => {
-  const typing =
+  const isInTextBox =
     event.target instanceof Element &&
     event.target.matches('textarea, input:not([type=checkbox], [type=range])')
   const text = event.clipboardData?.getData('text/plain') ?? ''
-  if (!typing && !document.querySelector('dialog[open]') && /[\r\n]/.test(text.trim()))
-    receiveFile(await call('app.acceptPaste', { text }))
+  const hasSeveralLines = /[\r\n]/.test(text.trim())
+  if (isInTextBox || document.querySelector('dialog[open]') || !hasSeveralLines) return
+  receiveFile(await call('app.acceptPaste', { text }))
 })
 </script>
 

@@ -1,26 +1,31 @@
 <script setup lang="ts">
-// A model that came without its data can predict, and lend its recipe to a dataset.
-import { ref } from 'vue'
+// The page of a model that came without its data. It can predict, and its settings can be fitted on a dataset.
+import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
 import { describeModel } from '#presentation/model'
 import PredictView from '../predict/PredictView.vue'
-import { newPredictChoices } from '../predict/use-predict-choices'
+import { createPredictChoices } from '../predict/use-predict-choices'
 import FitAgainDialog from '../update/FitAgainDialog.vue'
 
-defineProps<{ model: ModelSummary }>()
+const props = defineProps<{ model: ModelSummary }>()
 const fittingAgain = ref(false)
-const choices = newPredictChoices()
+const choices = createPredictChoices()
+
+const subtitle = computed(() => {
+  const { model } = props
+  const source = `fitted on ${counted(model.trainingRows, 'row')} of ${model.dataName}`
+  const settings = describeModel(model)
+  // A model that was never renamed is named after its settings.
+  return model.name === settings ? source : `${settings} · ${source}`
+})
 </script>
 
 <template>
   <div class="stack gap-0 grow">
     <header class="row">
       <h2 class="truncate">{{ model.name }}</h2>
-      <span class="muted small truncate">
-        {{ model.name === describeModel(model) ? '' : `${describeModel(model)} · ` }}fitted on
-        {{ counted(model.trainingRows, 'row') }} of {{ model.dataName }}
-      </span>
+      <span class="muted small truncate">{{ subtitle }}</span>
       <button class="button push" @click="fittingAgain = true">Fit again on a dataset…</button>
     </header>
     <FitAgainDialog v-if="fittingAgain" :model @close="fittingAgain = false" />

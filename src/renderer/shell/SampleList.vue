@@ -8,9 +8,13 @@ const emit = defineEmits<{ chosen: [] }>()
 const library = useLibrary()
 const samples = useQuery('app.samples', () => null)
 
+function sampleName({ file }: Sample): string {
+  return file.name.replace(/\.csv$/, '')
+}
+
 function choose({ file }: Sample): void {
   emit('chosen')
-  library.offer(file)
+  library.queueImport(file)
 }
 </script>
 
@@ -23,7 +27,7 @@ function choose({ file }: Sample): void {
         class="card stack gap-4"
         @click="choose(sample)"
       >
-        <strong>{{ sample.file.name.replace(/\.csv$/, '') }}</strong>
+        <strong>{{ sampleName(sample) }}</strong>
         <span class="grow">{{ sample.description }}</span>
         <span class="small muted">{{ sample.credit }}</span>
       </button>

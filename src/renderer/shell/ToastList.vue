@@ -4,9 +4,9 @@ import { actions } from '../state/actions'
 import { dismiss, type Toast, type ToastButton, toasts } from '../state/toasts'
 import ProgressLine from '../ui/ProgressLine.vue'
 
-// Shown again for each toast, which lifts the list above any dialog that has opened since.
 const list = useTemplateRef('list')
 const slowActions = computed(() => actions.filter(({ slow }) => slow))
+// Showing the popover again for each new entry lifts it above any dialog that has opened since.
 watch([list, () => toasts.at(-1), () => slowActions.value.at(-1)], () => {
   list.value?.hidePopover()
   list.value?.showPopover()

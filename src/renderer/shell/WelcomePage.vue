@@ -12,7 +12,7 @@ const library = useLibrary()
       <EmptyState
         class="zone"
         title="Drop a file here"
-        detail="CSV, TSV, Excel, Parquet or LIBSVM, however it was saved. You can also paste cells from a spreadsheet. Your data stays on this computer."
+        detail="Margin reads CSV, TSV, Excel, Parquet and LIBSVM files. You can also paste cells from a spreadsheet. Your data stays on this computer."
       >
         <button class="button primary" @click="library.browse()">Choose a file…</button>
       </EmptyState>

@@ -6,7 +6,7 @@ import ExploreTab from '../explore/ExploreTab.vue'
 import FitTab from '../fit/FitTab.vue'
 import PredictTab from '../predict/PredictTab.vue'
 
-/** In the order of the work. Each view fills the space under the tabs. */
+/** A dataset's tabs, in the order of the work. Each view fills the space under the tabs. */
 export const datasetTabs: { value: Tab; label: string; view: Component }[] = [
   { value: 'data', label: 'Data', view: DataTab },
   { value: 'explore', label: 'Explore', view: ExploreTab },

@@ -1,18 +1,18 @@
-// What the user asks to have done to the library or to a file. It belongs to the app and not to a
+// An action is what the user asks to have done to the library or to a file. It belongs to the app and not to a
 // component, so it goes on wherever the user goes, shows in one place, and reports its end.
 import { shallowReactive } from 'vue'
 import type { EndpointName, Input, Output } from '#contract/index'
 import type { Progress } from '#core/work'
-import { failureOf, RequestError, type Running, start, unproxied } from '../bridge/client'
+import { failureOf, RequestError, type RunningRequest, start, withoutProxies } from '../bridge/client'
 import { SLOW_MILLISECONDS } from '../bridge/use-request'
 import { dismiss, toast, type Toast, type ToastButton, toastFailure } from './toasts'
 
 export interface ActionOptions {
-  /** "Exporting “churn”". Its failure and its cancelling are reported in these words too. */
+  /** What is being done, such as "Exporting “churn”". A failure or a cancel is reported in these words too. */
   title: string
-  /** Actions with one key run in turn, and each withdraws the last one's confirmation with its buttons. */
+  /** Actions with the same key run in turn. Each dismisses the previous one's confirmation, and so its buttons. */
   key?: string
-  /** Offers a failure's remedies. */
+  /** Applies the remedy that the user picks after a failure. Without it, no remedies are offered. */
   remedy?: (change: object) => unknown
 }
 
@@ -24,22 +24,23 @@ export interface Action extends ActionOptions {
   cancel(): void
 }
 
-/** An action's requests, which its Cancel button reaches. */
+/** An action sends its requests through this, so that its Cancel button reaches them. */
 export interface ActionContext {
   call<Name extends EndpointName>(name: Name, input: Input<Name>): Promise<Output<Name>>
   /** Waits for a request that something else has started. */
-  follow<Value>(running: Running<Value>): Promise<Value>
+  follow<Value>(running: RunningRequest<Value>): Promise<Value>
 }
 
-/** The confirmation to show, with any buttons. Null only where the user has closed a file dialog. */
+/** The confirmation to show, with any buttons. It is null only where the user has closed a file dialog. */
 export type Confirmation = string | [message: string, ...buttons: ToastButton[]] | null
 
-/** Trying again would fail in the same way. */
-const LASTING_FAILURES = new Set(['not-found', 'file-changed', 'slow-fit'])
+/** After these failures, trying again would fail in the same way. */
+const UNRETRYABLE_CODES = new Set(['not-found', 'file-changed', 'slow-fit'])
+/** The latest confirmation of each key. */
 const confirmations = new Map<string | undefined, Toast>()
 let lastId = 0
 
-/** Those that are running or waiting their turn. */
+/** The actions that are running or waiting their turn. */
 export const actions = shallowReactive<Action[]>([])
 
 export function isActing(key: string): boolean {
@@ -51,18 +52,21 @@ export function withdrawConfirmation(key: string | undefined): void {
   dismiss(confirmations.get(key))
 }
 
-/** Resolves when the action has ended, in whatever way. */
+/** Runs `steps` as an action. The promise resolves when it has ended, also if it failed or was cancelled. */
 export function act(
   options: ActionOptions,
   steps: (context: ActionContext) => Promise<Confirmation>
 ): Promise<void> {
   const { key } = options
-  const before = actions.findLast((other) => key !== undefined && other.key === key)
-  let current = null as Running<unknown> | null
+  const predecessor = key === undefined ? undefined : actions.findLast((other) => other.key === key)
+  let currentRequest = null as RunningRequest<unknown> | null
   let cancelled = false
 
   const context: ActionContext = {
-    follow: (running) => (current = running).result as never,
+    follow(running) {
+      currentRequest = running
+      return running.result
+    },
     call(name, input) {
       if (cancelled) throw new RequestError({ code: 'cancelled', message: 'Cancelled.' })
       return context.follow(start(name, input, { onProgress: (progress) => (action.progress = progress) }))
@@ -71,12 +75,13 @@ export function act(
 
   async function run(): Promise<void> {
     try {
-      await before?.ended
+      await predecessor?.ended
       withdrawConfirmation(key)
       const confirmation = await steps(context)
       if (confirmation === null) return
-      const shown = typeof confirmation === 'string' ? toast(confirmation) : toast(...confirmation)
-      if (key !== undefined) confirmations.set(key, shown)
+      const confirmationToast =
+        typeof confirmation === 'string' ? toast(confirmation) : toast(...confirmation)
+      if (key !== undefined) confirmations.set(key, confirmationToast)
     } catch (error) {
       reportFailure(options, error, () => act(options, steps))
     } finally {
@@ -90,10 +95,10 @@ export function act(
     slow: false,
     progress: null,
     ended: run(),
-    // The reply says how it ended: a cancel may come too late.
+    // This reports nothing. A cancel may come too late, so only the reply says how the action ended.
     cancel() {
       cancelled = true
-      current?.cancel()
+      currentRequest?.cancel()
     }
   })
   actions.push(action)
@@ -110,24 +115,26 @@ function reportFailure({ title, remedy }: ActionOptions, error: unknown, retry: 
   const buttons = remedy
     ? remedies.map(({ label, change }) => ({ label, run: () => remedy(Object(change)) }))
     : []
-  if (remedies.length === 0 && !LASTING_FAILURES.has(code)) buttons.push({ label: 'Try again', run: retry })
+  if (remedies.length === 0 && !UNRETRYABLE_CODES.has(code)) buttons.push({ label: 'Try again', run: retry })
   toastFailure(`${title} failed. ${message}`, ...buttons)
+  // Anything but a failed request is a fault in the window, and goes to the console too.
   if (!(error instanceof RequestError)) reportError(error)
 }
 
+/** The endpoints that ask where to save, and give the file's name or null. */
 type FileRequest = { [Name in EndpointName]: Output<Name> extends string | null ? Name : never }[EndpointName]
 
-/** For a request that asks where to save, and gives the file's name. `what` is "the support vectors". */
+/** Runs an export as an action. `what` names its contents in the messages, such as "the support vectors". */
 export function exportFile<Name extends FileRequest>(
   what: string,
   name: Name,
   input: Input<Name>
 ): Promise<void> {
-  // A copy, since the component's own state may change before a retry.
-  const asked = unproxied(input) as Input<Name>
-  const remedy = (change: object): unknown => exportFile(what, name, { ...asked, ...change })
+  // The input is copied, since the component's own state may change before a retry.
+  const inputCopy = withoutProxies(input) as Input<Name>
+  const remedy = (change: object): unknown => exportFile(what, name, { ...inputCopy, ...change })
   return act({ title: `Exporting ${what}`, remedy }, async ({ call }) => {
-    const file = await call(name, asked)
+    const file = await call(name, inputCopy)
     return file === null ? null : `Exported ${what} to “${file}”.`
   })
 }

@@ -7,15 +7,18 @@ import { defineDatasetStore } from './dataset'
  * version lacks that name, so it does not matter when each tab hears of the new version.
  */
 export const useColumnRenames = defineDatasetStore('renames', () => {
-  /** The latest comes last. */
+  /** The renames in the order in which they were made. */
   let renames: Rename[] = []
 
-  /** Notes that a column has this name again, so that it no longer stands for the one that had it before. */
+  /** Records that a column has this name again. From now on the name no longer leads to the column that had it before. */
   function reuse(name: string): void {
     renames = renames.filter(({ from }) => from !== name)
   }
 
-  /** Notes the rename that `request` makes, from before its version can arrive. It is forgotten if that fails. */
+  /**
+   * Records a rename and then runs the request that makes it, so that it is known before the new version arrives.
+   * A failure forgets it.
+   */
   async function during(rename: Rename, request: () => Promise<unknown>): Promise<void> {
     renames.push(rename)
     try {
@@ -26,10 +29,12 @@ export const useColumnRenames = defineDatasetStore('renames', () => {
     }
   }
 
-  /** The name that a column has among these columns. One that is gone keeps the last name that it had. */
+  /** Follows a name through the renames until it is among these columns. A column that is gone keeps its last name. */
   function nameAmong(columns: readonly { name: string }[], name: string): string {
     let latest = name
-    for (const { from, to } of renames) if (from === latest && !findNamed(columns, latest)) latest = to
+    for (const { from, to } of renames) {
+      if (from === latest && !findNamed(columns, latest)) latest = to
+    }
     return latest
   }
 

@@ -1,10 +1,10 @@
 import { ref, shallowRef } from 'vue'
 import { defineDatasetStore } from './dataset'
 
-/** What the Compare tab is to show, where another part of the window may ask for it. */
+/** Other parts of the window use this to tell the Compare tab what to show. */
 export const useComparing = defineDatasetStore('comparing', () => ({
-  /** The models to tick once they are listed. */
+  /** The ids of the models to tick once they are listed. */
   wanted: shallowRef<number[] | null>(null),
-  /** The imported model, or another dataset's, to set against a single ticked one. */
+  /** The id of an imported model, or of another dataset's, to compare with a single ticked model. */
   elsewhere: ref<number | null>(null)
 }))

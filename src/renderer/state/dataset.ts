@@ -3,41 +3,41 @@ import { inject, type InjectionKey, provide, type Ref, shallowRef, type UnwrapNe
 import type { DatasetSummary } from '#contract/library'
 import { useLibrary } from './library'
 
-const key: InjectionKey<Readonly<Ref<DatasetSummary>>> = Symbol('dataset')
+const datasetKey: InjectionKey<Readonly<Ref<DatasetSummary>>> = Symbol('dataset')
 
 export function provideDataset(dataset: Readonly<Ref<DatasetSummary>>): void {
-  provide(key, dataset)
+  provide(datasetKey, dataset)
 }
 
 /** The dataset that this component's tab belongs to. Its id never changes; its version and name may. */
 export function useDataset(): Readonly<Ref<DatasetSummary>> {
-  const dataset = inject(key)
+  const dataset = inject(datasetKey)
   if (!dataset) throw new Error('This component belongs inside a dataset’s workspace.')
   return dataset
 }
 
 /**
- * A store of which each dataset has its own. It outlasts the dataset's components. It ends, with its
- * watchers and running requests, when the dataset leaves the library, and starts anew if that is undone.
+ * Defines a store of which each dataset has its own instance. An instance outlasts the dataset's components. It ends,
+ * with its watchers and running requests, when the dataset is deleted, and starts anew if that is undone.
  */
 export function defineDatasetStore<State extends object>(
   name: string,
   setup: (dataset: Readonly<Ref<DatasetSummary>>) => State
 ): (dataset?: DatasetSummary) => UnwrapNestedRefs<State> {
-  return (first = useDataset().value) => {
-    const store = defineStore(`${name}-${first.id}`, (): object => {
+  return (initial = useDataset().value) => {
+    const store = defineStore(`${name}-${initial.id}`, (): object => {
       const library = useLibrary()
       const pinia = getActivePinia()
-      const dataset = shallowRef(first)
+      const dataset = shallowRef(initial)
       watch(
-        () => library.datasets.find(({ id }) => id === first.id),
+        () => library.datasets.find(({ id }) => id === initial.id),
         (latest) => {
           if (latest) {
             dataset.value = latest
             return
           }
           store.$dispose()
-          // Else the next store of this name would start from this one's state.
+          // Pinia keeps a disposed store's state, and the next store of this name would start from it.
           Reflect.deleteProperty(pinia?.state.value ?? {}, store.$id)
         },
         { flush: 'sync' }

@@ -8,45 +8,53 @@ export interface Deletable {
   name: string
 }
 
-/** How to undo each deletion, under its key, with the latest last. They stay undoable from the menu after their toasts have gone. */
-const undoable = new Map<string, () => Promise<void>>()
+/**
+ * The functions that undo deletions, by key and with the latest last. The menu can call them after their toasts
+ * have gone.
+ */
+const undoByKey = new Map<string, () => Promise<void>>()
 
-/** With one key, the undoing withdraws the deletion's toast. */
-const keyOf = ({ kind, id }: Omit<Deletable, 'name'>): string => `deletion ${kind} ${id}`
+/** A deletion and its undoing share a key, so that the undoing dismisses the deletion's toast. */
+const deletionKey = ({ kind, id }: Omit<Deletable, 'name'>): string => `deletion ${kind} ${id}`
 
+/** Runs `remove` as an action, whose confirmation has an Undo button that runs `restore`. */
 export function deleteUndoably(
   item: Deletable,
   remove: (context: ActionContext) => Promise<Deletion>,
   restore: (context: ActionContext) => Promise<unknown>
 ): Promise<void> {
   const { name } = item
-  const key = keyOf(item)
+  const key = deletionKey(item)
   function undo(): Promise<void> {
-    undoable.delete(key)
-    return act({ key, title: `Restoring “${name}”` }, (context) =>
-      restore(context).then(() => `Restored “${name}”.`)
-    )
+    undoByKey.delete(key)
+    return act({ key, title: `Restoring “${name}”` }, async (context) => {
+      await restore(context)
+      return `Restored “${name}”.`
+    })
   }
   return act({ key, title: `Deleting “${name}”` }, async (context) => {
-    if ((await remove(context)) === 'permanent') {
-      for (const earlier of undoable.keys()) withdrawConfirmation(earlier)
-      undoable.clear()
-      return `Deleted “${name}” permanently, to free its room.`
+    const deletion = await remove(context)
+    if (deletion === 'permanent') {
+      // A permanent deletion also purges all that was deleted before it.
+      for (const earlier of undoByKey.keys()) withdrawConfirmation(earlier)
+      undoByKey.clear()
+      return `Deleted “${name}” permanently, to free disk space.`
     }
-    undoable.set(key, undo)
+    undoByKey.set(key, undo)
     return [`Deleted “${name}”.`, { label: 'Undo', run: undo }]
   })
 }
 
-/** Does nothing unless it has been deleted. */
+/** Restores the item if it has been deleted, and otherwise does nothing. */
 export async function undoDeletionOf(item: Omit<Deletable, 'name'>): Promise<void> {
-  await undoable.get(keyOf(item))?.()
+  await undoByKey.get(deletionKey(item))?.()
 }
 
 export async function undoLatestDeletion(): Promise<void> {
-  // A deletion that has only just been asked for is the latest.
-  await Promise.all(actions.filter(({ key }) => key?.startsWith('deletion')).map(({ ended }) => ended))
-  const undo = [...undoable.values()].at(-1)
+  // A deletion that is still running is the latest one, so it must end first.
+  const runningDeletions = actions.filter(({ key }) => key?.startsWith('deletion'))
+  await Promise.all(runningDeletions.map(({ ended }) => ended))
+  const undo = [...undoByKey.values()].at(-1)
   if (undo) await undo()
   else toast('There is no deletion to undo.')
 }

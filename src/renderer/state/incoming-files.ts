@@ -1,9 +1,11 @@
+// Decides where a dropped, pasted or opened file goes: to the models, to the tab on show, or to the importer.
 import { onActivated, onDeactivated, onMounted, onScopeDispose } from 'vue'
 import type { ChosenFile } from '#contract/app'
 import { call, failureOf } from '../bridge/client'
 import { useLibrary } from './library'
 import { toast } from './toasts'
 
+/** The component that takes incoming files in place of the importer, if there is one. */
 let claimant: ((file: ChosenFile) => void) | null = null
 
 /** While the calling component is on show, dropped and pasted files go to it and not to the importer. */
@@ -21,7 +23,7 @@ export function claimIncomingFiles(receive: (file: ChosenFile) => void): void {
 }
 
 export function receiveFile(file: ChosenFile): void {
-  void unlessModel(file, claimant ?? useLibrary().offer)
+  void importModelOrPassOn(file, claimant ?? useLibrary().queueImport)
 }
 
 async function importModel({ handle }: ChosenFile): Promise<void> {
@@ -38,10 +40,15 @@ export async function browseForModel(): Promise<void> {
 }
 
 /** Imports a dropped or opened file if it is a model file, and otherwise hands it on. */
-export async function unlessModel(file: ChosenFile, receive: (file: ChosenFile) => void): Promise<void> {
+export async function importModelOrPassOn(
+  file: ChosenFile,
+  receive: (file: ChosenFile) => void
+): Promise<void> {
   if (!/\.json$/i.test(file.name)) return receive(file)
-  await importModel(file).catch((error: unknown) => {
+  try {
+    await importModel(file)
+  } catch (error) {
     if (failureOf(error).code !== 'not-a-model') throw error
     receive(file)
-  })
+  }
 }

@@ -51,7 +51,7 @@ test('after a permanent deletion, no earlier one is offered to be undone', async
   await remove(penguins)
   await undoLatestDeletion()
   expect(toasts.map(({ message }) => message)).toEqual([
-    'Deleted “penguins” permanently, to free its room.',
+    'Deleted “penguins” permanently, to free disk space.',
     'There is no deletion to undo.'
   ])
 })
@@ -64,7 +64,7 @@ test('a dropped model is shown in place of a dataset, and other JSON goes to the
   expect([library.current, library.currentModel?.id]).toEqual([null, 5])
   receiveFile(file('rows.json'))
   await main.last('model.import').fail('not-a-model')
-  expect(library.arriving).toEqual([file('rows.json')])
+  expect(library.importQueue).toEqual([file('rows.json')])
 })
 
 test('a tab takes dropped files only while it is on show', async () => {
@@ -74,5 +74,5 @@ test('a tab takes dropped files only while it is on show', async () => {
   receiveFile(file('a.csv'))
   await show(false)
   receiveFile(file('b.csv'))
-  expect([receive.mock.calls, library.arriving]).toEqual([[[file('a.csv')]], [file('b.csv')]])
+  expect([receive.mock.calls, library.importQueue]).toEqual([[[file('a.csv')]], [file('b.csv')]])
 })

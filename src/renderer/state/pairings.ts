@@ -1,21 +1,24 @@
-// The other names that a dataset's columns have had in files. An update and Predict both teach them, and both use them.
+// Remembers the other names that a dataset's columns have had in files, as the user paired them in an update or in
+// Predict.
+// Both of those use the pairings, wherever they were made.
 import { type Rename, renamesSchema } from '#core/table/read-options'
 import { call } from '../bridge/client'
 
-const MOST_REMEMBERED = 200
+const MAX_PAIRINGS = 200
 
-/** A dataset or, for a model that came without one, that model. */
+/** Pairings belong to a dataset or, for a model that came without one, to that model. */
 type PairingOwner = { datasetId: number | null; id?: number }
 
-const keyOf = (owner: PairingOwner): string =>
+const storageKey = (owner: PairingOwner): string =>
   owner.datasetId === null ? `pairings-model-${owner.id}` : `pairings-${owner.datasetId}`
 
-/** The latest first. */
+/** Reads the remembered pairings, the latest first. */
 export async function knownPairings(owner: PairingOwner): Promise<Rename[]> {
-  return renamesSchema.safeParse(await call('state.read', { key: keyOf(owner) })).data ?? []
+  const stored = await call('state.read', { key: storageKey(owner) })
+  return renamesSchema.safeParse(stored).data ?? []
 }
 
-/** `forgotten` no longer hold. */
+/** Stores `renames` in front of the known pairings, and removes those in `forgotten`. */
 export async function rememberPairings(
   owner: PairingOwner,
   renames: Rename[],
@@ -23,5 +26,5 @@ export async function rememberPairings(
 ): Promise<void> {
   const dropped = new Set([...renames, ...forgotten].map(({ from }) => from))
   const others = (await knownPairings(owner)).filter(({ from }) => !dropped.has(from))
-  await call('state.write', { key: keyOf(owner), value: [...renames, ...others].slice(0, MOST_REMEMBERED) })
+  await call('state.write', { key: storageKey(owner), value: [...renames, ...others].slice(0, MAX_PAIRINGS) })
 }

@@ -11,22 +11,23 @@ export async function remember<Value>(
   value: () => Value,
   restore: (stored: Partial<Value>) => unknown
 ): Promise<void> {
-  // Made before the first await, while the caller's scope is still the current one.
+  // The scope is made before the first await, while the caller's scope is still the current one.
   const scope = effectScope()
-  let writing = false
-  let changed = false
+  let isWriting = false
+  let hasUnwrittenChange = false
 
+  /** Only one write runs at a time. All the changes that come meanwhile are stored by one more. */
   async function write(): Promise<void> {
-    changed = true
-    if (writing) return
-    writing = true
+    hasUnwrittenChange = true
+    if (isWriting) return
+    isWriting = true
     try {
-      while (changed) {
-        changed = false
+      while (hasUnwrittenChange) {
+        hasUnwrittenChange = false
         await call('state.write', { key, value: value() as Input<'state.write'>['value'] })
       }
     } finally {
-      writing = false
+      isWriting = false
     }
   }
 

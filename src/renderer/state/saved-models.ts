@@ -4,7 +4,7 @@ import { type Query, useQuery } from '../bridge/use-request'
 import { deleteUndoably, undoDeletionOf } from './deletions'
 import { useLibrary } from './library'
 
-/** A dataset's saved models, kept up to date. Null stands for those imported without their data. */
+/** A dataset's saved models, kept up to date. A null id stands for the models imported without their data. */
 export function useSavedModels(datasetId: number | null): Query<'model.list'> {
   const library = useLibrary()
   const models = useQuery('model.list', () => ({ datasetId }))
@@ -17,7 +17,7 @@ export function deleteModel({ id: modelId, name, datasetId }: ModelSummary): Pro
     { kind: 'model', id: modelId, name },
     ({ call }) => call('model.delete', { modelId }),
     async ({ call }) => {
-      // A model is only seen in its dataset.
+      // A model can be seen only in its dataset, so a deleted dataset must come back too.
       if (datasetId !== null) await undoDeletionOf({ kind: 'dataset', id: datasetId })
       await call('model.restore', { modelId })
     }

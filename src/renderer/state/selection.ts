@@ -4,34 +4,39 @@ import { useLibrary } from './library'
 
 /** The rows that every chart and table of a dataset shows as selected. */
 export const useSelection = defineDatasetStore('selection', () => {
-  /** Dataset rows, from 0, ascending. */
+  /** The selected rows' indices in the dataset, in ascending order. */
   const rows = shallowRef<Int32Array>(new Int32Array(0))
-  /** Where they came from: "malignant, predicted benign". */
+  /** Says how the rows were selected, such as "malignant, predicted benign". */
   const origin = ref<string | null>(null)
-  /** The Data tab lists only these rows. */
+  /** True if the Data tab is to list only the selected rows. */
   const isolated = ref(false)
 
-  const members = computed(() => {
+  const selectedFlags = computed(() => {
     const flags = new Uint8Array((rows.value.at(-1) ?? -1) + 1)
     for (const row of rows.value) flags[row] = 1
     return flags
   })
+  /** The selected row, if there is exactly one. */
   const single = computed(() => (rows.value.length === 1 ? rows.value[0] : null))
 
   function has(row: number): boolean {
-    return members.value[row] === 1
+    return selectedFlags.value[row] === 1
   }
 
-  function set(chosen: ArrayLike<number>, from: string | null = null): void {
+  function set(chosen: ArrayLike<number>, description: string | null = null): void {
     rows.value = Int32Array.from(chosen).sort()
-    origin.value = from
+    origin.value = description
     if (chosen.length === 0) isolated.value = false
   }
 
-  /** A click on one row: it becomes the selection or, when `adding`, joins or leaves it. */
+  /**
+   * Handles a click on a row. It becomes the selection, or clears it if it was that already. With `adding`, it
+   * joins or leaves the selection.
+   */
   function pick(row: number, adding = false): void {
-    if (adding) set(has(row) ? rows.value.filter((other) => other !== row) : [...rows.value, row])
-    else set(single.value === row ? [] : [row])
+    if (!adding) set(single.value === row ? [] : [row])
+    else if (has(row)) set(rows.value.filter((other) => other !== row))
+    else set([...rows.value, row])
   }
 
   function showInData(): void {

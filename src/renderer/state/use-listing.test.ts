@@ -9,36 +9,39 @@ import { mount } from '../testing/mount'
 import { useListing } from './use-listing'
 import { useRows } from '../data/use-rows'
 
-const described = (type: string, name = 'width') =>
+const describeColumn = (type: string, name = 'width') =>
   ({ versionId: 10, rowCount: 6, columns: [{ name, type }] }) as DatasetDescription
 
-async function listed() {
+async function openListing() {
   const { library, iris } = await openLibrary({ place: { tab: 'fit' } })
   const selection = useSelection(iris)
   const listing = useListing(iris)
-  const description = shallowRef(described('number'))
+  const description = shallowRef(describeColumn('number'))
   const { between, count } = mount(() => useRows(description, listing)).state
   return { library, iris, selection, listing, description, rows: () => [...between(0, count.value)] }
 }
 
 describe('the selection', () => {
   test('is in the order of the rows', async () => {
-    const { selection } = await listed()
+    const { selection } = await openListing()
     selection.set([10, 2, 1])
     expect([...selection.rows]).toEqual([1, 2, 10])
     expect([2, 3, 99].map(selection.has)).toEqual([true, false, false])
   })
 
   test('follows clicks, which replace, add and take away', async () => {
-    const { selection } = await listed()
-    const after = (row: number, adding = false) => (selection.pick(row, adding), selection.rows.join())
+    const { selection } = await openListing()
+    function after(row: number, adding = false) {
+      selection.pick(row, adding)
+      return selection.rows.join()
+    }
     expect([after(4), after(2, true), after(4, true), after(5), after(5)]).toEqual(['4', '2,4', '2', '5', ''])
   })
 })
 
 describe('the Data tab’s rows', () => {
   test('are all of a selection that is opened there, whatever was searched for', async () => {
-    const { library, selection, listing, rows } = await listed()
+    const { library, selection, listing, rows } = await openListing()
     listing.search = 'setosa'
     selection.set([4, 1])
     selection.showInData()
@@ -48,7 +51,7 @@ describe('the Data tab’s rows', () => {
   })
 
   test('stay when one of them is clicked', async () => {
-    const { selection, listing, rows } = await listed()
+    const { selection, listing, rows } = await openListing()
     selection.set([1, 4])
     selection.showInData()
     listing.select(() => selection.pick(4))
@@ -56,7 +59,7 @@ describe('the Data tab’s rows', () => {
   })
 
   test('are sorted within an opened selection', async () => {
-    const { selection, listing, rows } = await listed()
+    const { selection, listing, rows } = await openListing()
     selection.set([1, 4])
     selection.showInData()
     listing.sort = { column: 'width', descending: true }
@@ -66,7 +69,7 @@ describe('the Data tab’s rows', () => {
   })
 
   test('keep their filter and order when the column is renamed, and when that is undone', async () => {
-    const { iris, listing, description } = await listed()
+    const { iris, listing, description } = await openListing()
     listing.open({ column: 'width', test: { kind: 'between', from: 1, to: 2 }, negated: false })
     listing.sort = { column: 'width', descending: true }
     for (const [from, to] of [
@@ -76,17 +79,17 @@ describe('the Data tab’s rows', () => {
     ]) {
       await useColumnRenames(iris).during(
         { from, to },
-        async () => (description.value = described('number', to))
+        async () => (description.value = describeColumn('number', to))
       )
       expect([listing.filters.map(({ column }) => column), listing.sort?.column]).toEqual([[to], to])
     }
   })
 
   test('lose a filter that no longer suits its column’s type', async () => {
-    const { listing, description } = await listed()
+    const { listing, description } = await openListing()
     listing.open({ column: 'width', test: { kind: 'between', from: 1, to: 2 }, negated: false })
     expect(listing.narrowed).toBe(true)
-    description.value = described('text')
+    description.value = describeColumn('text')
     expect(listing.narrowed).toBe(false)
   })
 })

@@ -14,40 +14,48 @@ export const useListing = defineDatasetStore('listing', (dataset) => {
   const search = ref('')
   const filters = shallowRef<Filter[]>([])
   const sort = shallowRef<{ column: string; descending: boolean } | null>(null)
-  /** The selection as it was when it was isolated. A click on one of its rows must not hide the others. */
-  const only = shallowRef<{ rows: Int32Array; origin: string | null } | null>(null)
+  /**
+   * The selection as it was when it was isolated. It is a copy, so that a click on one of its rows does not hide
+   * the others.
+   */
+  const isolatedRows = shallowRef<{ rows: Int32Array; origin: string | null } | null>(null)
   /** A column to scroll to, once the table is on show. */
   const wantedColumn = ref<string | null>(null)
-  let picking = false
+  let isSelectingInTable = false
+
+  function clearSearchAndFilters(): void {
+    search.value = ''
+    filters.value = []
+  }
 
   watch(
     [() => selection.isolated, () => selection.rows, () => selection.origin],
     () => {
-      if (picking) return
-      only.value = selection.isolated ? { rows: selection.rows, origin: selection.origin } : null
+      if (isSelectingInTable) return
+      isolatedRows.value = selection.isolated ? { rows: selection.rows, origin: selection.origin } : null
       // Whoever asks for these rows expects all of them.
-      if (only.value) [search.value, filters.value] = ['', []]
+      if (isolatedRows.value) clearSearchAndFilters()
     },
     { immediate: true, flush: 'sync' }
   )
 
   /** Changes the selection from within the table, which goes on listing the same rows. */
   function select(change: () => void): void {
-    picking = true
+    isSelectingInTable = true
     change()
     selection.isolated = false
-    picking = false
+    isSelectingInTable = false
   }
 
+  /** Stops limiting the table to the isolated rows. */
   function releaseRows(): void {
     selection.isolated = false
-    only.value = null
+    isolatedRows.value = null
   }
 
   function showAll(): void {
     releaseRows()
-    search.value = ''
-    filters.value = []
+    clearSearchAndFilters()
   }
 
   /** Opens the Data tab on the rows that pass one filter. */
@@ -59,24 +67,37 @@ export const useListing = defineDatasetStore('listing', (dataset) => {
   }
 
   /** Follows renamed columns into a new version, and drops a filter or an order that no longer suits it. */
-  function suit(columns: ColumnDescription[]): void {
-    const followed = <Choice extends { column: string }>(choice: Choice): Choice => {
+  function adaptToColumns(columns: ColumnDescription[]): void {
+    const withCurrentName = <Choice extends { column: string }>(choice: Choice): Choice => {
       const column = renames.nameAmong(columns, choice.column)
       return column === choice.column ? choice : { ...choice, column }
     }
-    filters.value = filters.value.map(followed).filter(({ column, test }) => {
+    filters.value = filters.value.map(withCurrentName).filter(({ column, test }) => {
       const type = findNamed(columns, column)?.type
       return type && testsFor[type].includes(test.kind)
     })
-    const order = sort.value && followed(sort.value)
-    sort.value = order && findNamed(columns, order.column) ? order : null
+    const renamedSort = sort.value && withCurrentName(sort.value)
+    sort.value = renamedSort && findNamed(columns, renamedSort.column) ? renamedSort : null
   }
 
+  /** True if a search, a filter or an isolated selection may hide some rows. */
   const narrowed = computed(
-    () => search.value.trim() !== '' || filters.value.length > 0 || only.value !== null
+    () => search.value.trim() !== '' || filters.value.length > 0 || isolatedRows.value !== null
   )
 
-  return { search, filters, sort, only, wantedColumn, narrowed, select, releaseRows, showAll, open, suit }
+  return {
+    search,
+    filters,
+    sort,
+    only: isolatedRows,
+    wantedColumn,
+    narrowed,
+    select,
+    releaseRows,
+    showAll,
+    open,
+    suit: adaptToColumns
+  }
 })
 
 export type Listing = ReturnType<typeof useListing>

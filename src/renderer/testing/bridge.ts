@@ -23,6 +23,7 @@ export async function elapse(milliseconds = 0): Promise<void> {
 let onInterim: (request: number, interim: Interim) => void
 let onEvent: (event: AppEvent) => void
 
+/** The stand-in for the main process, with every request that it has received. */
 export const main = {
   requests: [] as SentRequest[],
   handlers: {} as Partial<Record<EndpointName, (input: any) => unknown>>,
@@ -37,11 +38,17 @@ export const bridge: Bridge = {
       const request: SentRequest = {
         id,
         name,
-        // As between processes: it throws on a proxy.
+        // Cloning throws on a proxy, as sending it to another process would.
         input: structuredClone(unboxed(input)),
         interrupted: null,
-        reply: (value) => (resolve({ ok: true, value }), elapse()),
-        fail: (code, message = code) => (resolve({ ok: false, failure: { code, message } }), elapse()),
+        reply(value) {
+          resolve({ ok: true, value })
+          return elapse()
+        },
+        fail(code, message = code) {
+          resolve({ ok: false, failure: { code, message } })
+          return elapse()
+        },
         send: (interim) => onInterim(id, interim)
       }
       main.requests.push(request)

@@ -48,7 +48,7 @@ function profileOf(choices: Choices): TableProfile {
   }
 }
 
-/** Loads the library store with two datasets, and with what an earlier day stored. */
+/** Loads the library store with two datasets, and with `state` as what the window had remembered. */
 export async function openLibrary(state: Record<string, unknown> = {}) {
   const datasets = ['iris', 'penguins'].map((name, at): DatasetSummary => {
     return { id: at + 1, versionId: 10 * (at + 1), name, rowCount: 100, columnCount: 3, modelCount: 0 }

@@ -24,7 +24,12 @@ const { createApp } = createRenderer<object, object>({
 export function mount<State>(setup: () => State) {
   let state!: State
   const shown = ref(true)
-  const tab = { setup: () => ((state = setup()), nothing) }
+  const tab = {
+    setup() {
+      state = setup()
+      return nothing
+    }
+  }
   const app = createApp(() => h(KeepAlive, () => (shown.value ? h(tab) : null)))
   app.use(getActivePinia()!).mount(node())
   let mounted = true
@@ -33,5 +38,9 @@ export function mount<State>(setup: () => State) {
     mounted = false
   }
   onTestFinished(unmount)
-  return { state, unmount, show: (on: boolean) => ((shown.value = on), elapse()) }
+  function show(isShown: boolean): Promise<void> {
+    shown.value = isShown
+    return elapse()
+  }
+  return { state, unmount, show }
 }

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// A date, as days since 1970. An empty box is null.
+// A box for a date. Its value is in days since 1970, and null if the box is empty.
 import { DAY } from '#core/table/parse-date'
 import { formatDate } from '#core/table/table'
 

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// Why a request failed, if it did. It offers the remedies, and another try, where they are listened for.
+// This says why a request failed, if it did. It offers the remedies if the parent listens for `remedy`, and another
+// try if it listens for `retry`.
 import { computed } from 'vue'
 import type { Failure } from '#contract/endpoint'
 import type { Remedy } from '#core/errors'

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Rare settings, folded away with their values summarised on the fold.
+// A section that starts folded, such as for rare settings. `summary` shows beside its title, also while it is folded.
 defineProps<{ title: string; summary?: string }>()
 </script>
 

@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { ref } from 'vue'
+// A searchable list of a column's values, any of which can be ticked.
+import { computed, ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import { useQuery } from '../bridge/use-request'
 import NameText from './NameText.vue'
@@ -15,21 +16,22 @@ const request = useQuery('data.levels', () => ({
   column: props.column,
   text: text.value
 }))
+const levels = computed(() => request.value?.levels ?? [])
+const matchCount = computed(() => request.value?.total ?? 0)
 </script>
 
 <template>
   <SearchBox v-model="text" label="Find a value" />
   <RequestFrame :request="request">
     <div class="levels scrolls" role="group" :aria-label="`Values of ${column}`">
-      <label v-for="{ name, rows } in request.value?.levels" :key="name" class="check">
+      <label v-for="{ name, rows } in levels" :key="name" class="check">
         <input v-model="chosen" type="checkbox" :value="name" />
         <NameText class="grow" :name />
         <span class="muted small figures">{{ formatCount(rows) }}</span>
       </label>
       <p v-if="request.value?.total === 0" class="muted">No value matches.</p>
-      <p v-else-if="request.value && request.value.total > request.value.levels.length" class="muted small">
-        The {{ request.value.levels.length }} commonest of {{ formatCount(request.value.total) }}. Type to
-        find the others.
+      <p v-else-if="matchCount > levels.length" class="muted small">
+        The {{ levels.length }} commonest of {{ formatCount(matchCount) }}. Type to find the others.
       </p>
     </div>
   </RequestFrame>

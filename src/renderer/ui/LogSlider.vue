@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// A positive number on a logarithmic track, with a box for exact values, also beyond the track's ends.
+// A slider for a positive number, on a logarithmic track. The box beside it takes exact values, also beyond the
+// track's ends.
 import { computed } from 'vue'
 import NumberBox from './NumberBox.vue'
 
@@ -17,9 +18,10 @@ const props = defineProps<{
 }>()
 const model = defineModel<number | null>({ required: true })
 
-const effective = computed(() => model.value ?? props.automatic ?? 1)
+const effectiveValue = computed(() => model.value ?? props.automatic ?? 1)
+/** The slider's position. Moving it gives a value of two significant digits. */
 const power = computed({
-  get: () => Math.log10(effective.value),
+  get: () => Math.log10(effectiveValue.value),
   set: (exponent) => (model.value = Number((10 ** exponent).toPrecision(2)))
 })
 </script>
@@ -40,7 +42,7 @@ const power = computed({
         step="0.05"
         :disabled="disabled"
         :aria-label="`${symbol} · ${meaning}`"
-        :aria-valuetext="String(effective)"
+        :aria-valuetext="String(effectiveValue)"
       />
       <NumberBox
         v-model="model"

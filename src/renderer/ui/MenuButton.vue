@@ -11,7 +11,7 @@ export interface MenuItem {
   label: string
   run: () => unknown
   disabled?: boolean
-  /** Makes it a switch, which leaves the menu open. */
+  /** With this, the item is a checkbox, and choosing it leaves the menu open. */
   checked?: boolean
 }
 

@@ -1,12 +1,12 @@
 <script setup lang="ts">
-// Open for as long as it is mounted. The native element traps and restores the focus.
+// The dialog is open for as long as it is mounted. The native element traps and restores the focus.
 import { onBeforeUnmount, onDeactivated, onMounted, useId, useTemplateRef } from 'vue'
 
 withDefaults(
   defineProps<{
     title: string
     size?: 'small' | 'medium' | 'large'
-    /** The label of a first button, which closes it. */
+    /** With this, the first button has this label and closes the dialog. */
     dismiss?: string
   }>(),
   { size: 'small' }
@@ -16,7 +16,8 @@ const emit = defineEmits<{ close: [] }>()
 const dialog = useTemplateRef('dialog')
 const titleId = useId()
 onMounted(() => dialog.value?.showModal())
-// The menu can hide its tab, and it would come back neither modal nor centred.
+// The app's menu can switch tabs under an open dialog. It closes then, since it would come back neither modal nor
+// centred.
 onDeactivated(() => emit('close'))
 onBeforeUnmount(() => dialog.value?.close())
 </script>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Asks for a name. The slot takes further fields.
+// This dialog asks for a name. The slot takes further fields.
 import { ref, useId } from 'vue'
 import LabelledField from './LabelledField.vue'
 import ModalDialog from './ModalDialog.vue'
@@ -9,6 +9,10 @@ const emit = defineEmits<{ submit: [name: string]; close: [] }>()
 
 const name = ref(props.initial)
 const formId = useId()
+
+function selectText({ target }: FocusEvent): void {
+  if (target instanceof HTMLInputElement) target.select()
+}
 
 function submit(): void {
   emit('submit', name.value.trim())
@@ -20,13 +24,7 @@ function submit(): void {
   <ModalDialog :title="title" dismiss="Cancel" @close="$emit('close')">
     <form :id="formId" class="stack" @submit.prevent="submit">
       <LabelledField label="Name">
-        <input
-          v-model="name"
-          class="input"
-          maxlength="200"
-          autofocus
-          @focus="($event.target as HTMLInputElement).select()"
-        />
+        <input v-model="name" class="input" maxlength="200" autofocus @focus="selectText" />
       </LabelledField>
       <slot />
     </form>

@@ -1,17 +1,22 @@
 <script setup lang="ts">
-// A user's name on one line. Where room is short its middle goes, since long names often differ only at their ends.
+// A name from the user's data, on one line. Where room is short its middle is cut out, since long names often differ
+// only at their ends.
 import { computed } from 'vue'
 
-const SHORTEST_PARTED = 14
-const TAIL = 11
+const MIN_LENGTH_TO_SPLIT = 14
+const MAX_TAIL_LENGTH = 11
+/** Such a name stays whole. Right-to-left text would be drawn with its two parts swapped. */
+const RIGHT_TO_LEFT_OR_NEWLINE = /[\u0590-\u08ff\n]/
 
 const props = defineProps<{ name: string }>()
-/** Right-to-left text would be drawn with its parts swapped. */
+
+/** The name as a head that may be shortened and a tail that is always shown, or else in one piece. */
 const parts = computed(() => {
   const characters = [...props.name]
-  if (characters.length < SHORTEST_PARTED || /[\u0590-\u08ff\n]/.test(props.name)) return [props.name]
-  const cut = Math.max(characters.length - TAIL, Math.ceil(characters.length / 2))
-  return [characters.slice(0, cut).join(''), characters.slice(cut).join('')]
+  if (characters.length < MIN_LENGTH_TO_SPLIT || RIGHT_TO_LEFT_OR_NEWLINE.test(props.name))
+    return [props.name]
+  const tailStart = Math.max(characters.length - MAX_TAIL_LENGTH, Math.ceil(characters.length / 2))
+  return [characters.slice(0, tailStart).join(''), characters.slice(tailStart).join('')]
 })
 </script>
 

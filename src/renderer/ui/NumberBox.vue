@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// Commits on Enter or on leaving. What `check` refuses stays on show with its reason, and is not committed.
+// A box for a number, which commits on Enter or when it is left. A value that `check` refuses is not committed, and
+// stays in the box with the reason beside it.
 import { ref, useId, watch } from 'vue'
 import { parseNumber } from '#core/table/parse-number'
 import { onAppEvent } from '../bridge/client'
@@ -17,10 +18,14 @@ const model = defineModel<number | null>({ required: true })
 const text = ref('')
 const refusal = ref<string | null>(null)
 const refusalId = useId()
-const written = (): string => (model.value === null ? '' : String(Number(model.value.toPrecision(10))))
+
+/** The committed value as text. Rounding to ten digits hides floating-point noise. */
+function committedText(): string {
+  return model.value === null ? '' : String(Number(model.value.toPrecision(10)))
+}
 
 function reset(): void {
-  text.value = written()
+  text.value = committedText()
   refusal.value = null
 }
 watch(model, reset, { immediate: true })
@@ -28,12 +33,13 @@ watch(model, reset, { immediate: true })
 function commit(): void {
   const typed = text.value.trim()
   refusal.value = null
-  if (typed === written()) return
+  if (typed === committedText()) return
   if (typed === '' && props.placeholder !== undefined) {
     model.value = null
     return
   }
-  // Where it could be either, as in 250,000, a comma means what it does in Margin's own numbers.
+  // Where a comma could be either mark, as in 250,000, it separates thousands, as it does in the numbers that
+  // Margin shows.
   const value = parseNumber(typed)
   refusal.value = Number.isFinite(value)
     ? (props.check?.(value) ?? null)
@@ -43,8 +49,10 @@ function commit(): void {
   else model.value = value
 }
 
-// The menu's shortcuts take no focus from the box, and must act on what it shows.
-onAppEvent(({ type }) => (type === 'command' || type === 'show-tab') && commit())
+// The menu's shortcuts leave the focus in the box, but must act on the number that it shows.
+onAppEvent(({ type }) => {
+  if (type === 'command' || type === 'show-tab') commit()
+})
 </script>
 
 <template>
@@ -78,7 +86,7 @@ onAppEvent(({ type }) => (type === 'command' || type === 'show-tab') && commit()
   width: 72px;
   text-align: right;
 }
-/* Out of the flow: it comes and goes as the box is left, and must not move the button that is being pressed. */
+/* The refusal is out of the flow, since it comes and goes as the box is left, and must not move the button that is being pressed. */
 .refusal {
   position: fixed;
   z-index: 1;

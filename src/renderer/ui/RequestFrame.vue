@@ -1,6 +1,7 @@
 <script setup lang="ts">
-// The loading and error states around a request's result. A result that outlasts its input is dimmed until the next arrives.
-import { ref, useTemplateRef, watch } from 'vue'
+// The loading and error states around a request's result. A result that outlasts its input is dimmed until the
+// next arrives.
+import { computed, ref, useTemplateRef, watch } from 'vue'
 import type { RequestStatus } from '../bridge/use-request'
 import FailureNotice from './FailureNotice.vue'
 import NoticeBox from './NoticeBox.vue'
@@ -18,8 +19,16 @@ const keptHeight = ref<string>()
 const result = useTemplateRef('result')
 watch(
   () => !!props.request.earlier,
-  (isAwaited) => (keptHeight.value = isAwaited ? `${result.value?.offsetHeight ?? 0}px` : undefined)
+  (isBetweenModels) => {
+    keptHeight.value = isBetweenModels ? `${result.value?.offsetHeight ?? 0}px` : undefined
+  }
 )
+
+const isDimmed = computed(() => {
+  const { failure, slow, cancelled } = props.request
+  if (failure) return true
+  return !props.live && (slow || cancelled)
+})
 </script>
 
 <template>
@@ -32,7 +41,7 @@ watch(
       ref="result"
       class="result stack grow gap-0"
       :style="{ minHeight: keptHeight }"
-      :class="{ stale: (request.slow && !live) || request.failure || (request.cancelled && !live) }"
+      :class="{ stale: isDimmed }"
     >
       <slot />
     </div>

@@ -1,31 +1,49 @@
 <script setup lang="ts" generic="Value">
-// A select of too many choices to list. It offers the first of those that contain what is typed.
+// A select for more choices than can be listed. It offers the first few whose labels contain what is typed.
 import { ComboboxAnchor, ComboboxContent, ComboboxInput, ComboboxItem, ComboboxRoot } from 'reka-ui'
 import { computed, nextTick, ref, useTemplateRef, watch } from 'vue'
 import { formatCount } from '#core/phrases'
-import { type Choice, placesMatching } from './choice'
+import { type Choice, matchingIndices } from './choice'
 
 const props = defineProps<{ label?: string; choices: readonly Choice<Value>[] }>()
-/** The chosen one's place among the choices. */
+/** The index of the chosen choice. */
 const position = defineModel<number>({ required: true })
 
-const MOST_LISTED = 50
+const MAX_LISTED = 50
 
 const root = useTemplateRef<{ highlightFirstItem?: () => void }>('root')
 const open = ref(false)
 const chosen = computed((): Choice<Value> | undefined => props.choices[position.value])
-/** A choice that cannot be made is a prompt. */
-const shown = computed(() => (chosen.value && !chosen.value.disabled ? chosen.value.label : ''))
+/** A disabled choice, such as "Choose…", is a prompt. It shows as the placeholder and not as the box's text. */
+const chosenLabel = computed(() => (chosen.value && !chosen.value.disabled ? chosen.value.label : ''))
+const placeholder = computed(() => (chosen.value?.disabled ? chosen.value.label : 'Type to search'))
+
 const text = ref('')
-watch([shown, open], () => open.value || (text.value = shown.value), { immediate: true })
-
-const typed = computed(() => (text.value === shown.value ? '' : text.value))
-const matching = computed(() =>
-  open.value ? placesMatching(props.choices, typed.value, position.value) : []
+watch(
+  [chosenLabel, open],
+  () => {
+    if (!open.value) text.value = chosenLabel.value
+  },
+  { immediate: true }
 )
-watch(typed, () => nextTick(() => open.value && root.value?.highlightFirstItem?.()))
 
-/** Typing then replaces the chosen one's name. A press of the mouse would put the caret within it. */
+const searchText = computed(() => (text.value === chosenLabel.value ? '' : text.value))
+const matching = computed(() =>
+  open.value ? matchingIndices(props.choices, searchText.value, position.value) : []
+)
+watch(searchText, async () => {
+  await nextTick()
+  if (open.value) root.value?.highlightFirstItem?.()
+})
+
+/** Escape closes the list, and must not close a dialog around it too. */
+function closeList(event: KeyboardEvent): void {
+  if (!open.value) return
+  event.preventDefault()
+  open.value = false
+}
+
+/** Selects the whole label, so that typing replaces it. A press of the mouse would otherwise put the caret within it. */
 function selectText(event: Event): void {
   if (open.value || !(event.target instanceof HTMLInputElement)) return
   event.preventDefault()
@@ -44,17 +62,16 @@ function selectText(event: Event): void {
     open-on-click
   >
     <ComboboxAnchor as-child>
-      <!-- Escape closes the list, and must not close a dialog too. -->
       <ComboboxInput
         v-model="text"
         class="input"
         spellcheck="false"
         :aria-label="label"
-        :placeholder="chosen?.disabled ? chosen.label : 'Type to search'"
-        :display-value="() => shown"
+        :placeholder="placeholder"
+        :display-value="() => chosenLabel"
         @focus="selectText"
         @mousedown="selectText"
-        @keydown.esc="open && ($event.preventDefault(), (open = false))"
+        @keydown.esc="closeList"
       />
     </ComboboxAnchor>
     <ComboboxContent
@@ -68,16 +85,16 @@ function selectText(event: Event): void {
     >
       <div class="scrolls">
         <ComboboxItem
-          v-for="place in matching.slice(0, MOST_LISTED)"
-          :key="place"
+          v-for="index in matching.slice(0, MAX_LISTED)"
+          :key="index"
           class="menu-item truncate"
-          :value="place"
+          :value="index"
         >
-          {{ choices[place].label }}
+          {{ choices[index].label }}
         </ComboboxItem>
       </div>
-      <p v-if="matching.length > MOST_LISTED" class="small muted">
-        {{ formatCount(matching.length - MOST_LISTED) }} more: type to find one
+      <p v-if="matching.length > MAX_LISTED" class="small muted">
+        {{ formatCount(matching.length - MAX_LISTED) }} more: type to find one
       </p>
       <p v-else-if="matching.length === 0" class="small muted">Nothing has that name.</p>
     </ComboboxContent>

@@ -1,5 +1,5 @@
 <script setup lang="ts" generic="Value">
-// A select over values of any type. `label` names it unseen; SelectField shows its label.
+// A select over values of any type. `label` is only its accessible name. SelectField has a visible label.
 import { computed } from 'vue'
 import type { Choice } from './choice'
 import SearchSelect from './SearchSelect.vue'
@@ -7,8 +7,11 @@ import SearchSelect from './SearchSelect.vue'
 const props = defineProps<{ label?: string; choices: readonly Choice<Value>[] }>()
 const model = defineModel<Value>({ required: true })
 
-/** More are slow to lay out, and to look through. */
-const MOST_OPTIONS = 200
+/**
+ * A native select with more options than this is slow to lay out and to look through, so a searchable one replaces
+ * it.
+ */
+const MAX_NATIVE_OPTIONS = 200
 
 const position = computed({
   get: () => props.choices.findIndex(({ value }) => value === model.value),
@@ -17,7 +20,7 @@ const position = computed({
 </script>
 
 <template>
-  <SearchSelect v-if="choices.length > MOST_OPTIONS" v-model="position" :label :choices />
+  <SearchSelect v-if="choices.length > MAX_NATIVE_OPTIONS" v-model="position" :label :choices />
   <select v-else v-model="position" class="input" :aria-label="label">
     <option v-for="(choice, index) in choices" :key="index" :value="index" :disabled="choice.disabled">
       {{ choice.label }}

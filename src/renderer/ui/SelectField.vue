@@ -1,5 +1,5 @@
 <script setup lang="ts" generic="Value">
-// A select with a label that is on show.
+// A select with a visible label.
 import type { Choice } from './choice'
 import LabelledField from './LabelledField.vue'
 import SelectBox from './SelectBox.vue'

@@ -1,12 +1,14 @@
 <script setup lang="ts">
 // A table that is drawn in full; a long one is a VirtualTable. The slot takes its rows.
-defineProps<{
+const props = defineProps<{
   headings: string[]
-  /** The places of the columns that hold words, besides the first. The others hold numbers. */
+  /** The indices of the columns that hold words, besides the first. The others hold numbers. */
   words?: number[]
-  /** What a heading means, by its text. */
+  /** Tooltips for the headings, keyed by their text. */
   hints?: Record<string, string>
 }>()
+
+const holdsNumbers = (index: number): boolean => index > 0 && !props.words?.includes(index)
 </script>
 
 <template>
@@ -14,10 +16,10 @@ defineProps<{
     <thead>
       <tr>
         <th
-          v-for="(heading, place) in headings"
-          :key="place"
+          v-for="(heading, index) in headings"
+          :key="index"
           scope="col"
-          :class="{ number: place > 0 && !words?.includes(place) }"
+          :class="{ number: holdsNumbers(index) }"
           :title="hints?.[heading]"
         >
           {{ heading }}

@@ -1,6 +1,6 @@
 <script setup lang="ts">
-// Any number of rows and columns, of which only those in view are fetched and drawn. Only the
-// cursor's column has its header's controls in the tab order, or Tab would never leave a wide table.
+// A table of any number of rows and columns, of which only those in view are fetched and drawn.
+// A `position` is a place in the table as it is sorted and filtered. A `row` is the index in the dataset or file.
 import { computed, useId, useTemplateRef, watch, watchEffect } from 'vue'
 import { formatCount } from '#core/phrases'
 import type { Cell } from '#core/table/table'
@@ -8,7 +8,7 @@ import { withDigits } from './column-digits'
 import FailureNotice from './FailureNotice.vue'
 import NameText from './NameText.vue'
 import { HEADER, useTableCursor } from './table-cursor'
-import { GUTTER, useTableLayout } from './table-layout'
+import { GUTTER_WIDTH, useTableLayout } from './table-layout'
 import { type RowLoader, type TableColumn, type TableSort, useTiles } from './virtual-table'
 
 const props = withDefaults(
@@ -18,12 +18,12 @@ const props = withDefaults(
     rowCount: number
     load: RowLoader
     headerHeight?: number
-    /** So many of the first columns stay in view while the others scroll. */
+    /** This many of the first columns stay in view while the others scroll. */
     pinned?: number
     /** What to say when there are no rows. */
     empty?: string
     isSelected?: (row: number) => boolean
-    /** Takes the positions that Shift picks. Without it, Shift adds one row as Ctrl does. */
+    /** Receives the range of positions that a Shift-click picks. Without it, Shift adds one row as Ctrl does. */
     pickRange?: (from: number, before: number) => void
   }>(),
   { headerHeight: 30, pinned: 0, empty: 'There are no rows.' }
@@ -36,36 +36,44 @@ const layout = useTableLayout(viewport, props)
 const cursor = useTableCursor(props, layout)
 const tiles = useTiles(() => props.load)
 const id = useId()
-/** The position of the last plain pick, where a range starts. */
-let anchor = 0
+/** The position of the last pick without Shift, where a range starts. */
+let rangeAnchor = 0
 
-const range = ([from, to]: [number, number]): number[] =>
-  Array.from({ length: Math.max(0, to - from) }, (_, index) => from + index)
-const shownColumns = computed(() => [...new Set([...range([0, props.pinned]), ...range(layout.columnSpan)])])
-const shownRows = computed(() =>
-  range(layout.rowSpan).map((position) => ({
+function indicesBetween([from, before]: [number, number]): number[] {
+  return Array.from({ length: Math.max(0, before - from) }, (_, index) => from + index)
+}
+
+const drawnColumns = computed(() => {
+  const pinnedColumns = indicesBetween([0, props.pinned])
+  return [...new Set([...pinnedColumns, ...indicesBetween(layout.columnSpan)])]
+})
+const drawnRows = computed(() =>
+  indicesBetween(layout.rowSpan).map((position) => ({
     position,
     row: rowAt(position),
-    cells: shownColumns.value.map((column) => {
+    cells: drawnColumns.value.map((column) => {
       const cell = tiles.cellAt(position, column)
-      return { column, cell, text: written(cell, column) }
+      return { column, cell, text: formatCell(cell, column) }
     })
   }))
 )
 const isCursor = (position: number, column: number): boolean =>
   position === cursor.position && column === cursor.column
 const cellId = (position: number, column: number): string => `${id}-${position + 1}-${column}`
+/** The id of the cursor's cell, for screen readers. It is undefined while that cell is scrolled out of the page. */
 const activeId = computed(() => {
-  const drawn =
-    cursor.position === HEADER || shownRows.value.some(({ position }) => position === cursor.position)
-  return drawn && shownColumns.value.includes(cursor.column)
-    ? cellId(cursor.position, cursor.column)
-    : undefined
+  const isRowDrawn =
+    cursor.position === HEADER || drawnRows.value.some(({ position }) => position === cursor.position)
+  const isColumnDrawn = drawnColumns.value.includes(cursor.column)
+  return isRowDrawn && isColumnDrawn ? cellId(cursor.position, cursor.column) : undefined
 })
 
-watchEffect(() => tiles.show(layout.rowSpan, shownColumns.value))
+/** Only the cursor's column has its header's controls in the tab order, or Tab would never leave a wide table. */
+const headerTabIndex = (column: number): number => (column === cursor.column ? 0 : -1)
+
+watchEffect(() => tiles.show(layout.rowSpan, drawnColumns.value))
 watch([() => sort.value?.column, () => sort.value?.descending, () => props.rowCount], () => {
-  anchor = 0
+  rangeAnchor = 0
   cursor.position = Math.min(cursor.position, 0)
   layout.scrollTo({ top: 0 })
 })
@@ -78,43 +86,60 @@ defineExpose({
   }
 })
 
+/** Any tile of a position knows its row, so this asks the tiles at both edges of the view. */
 function rowAt(position: number): number | undefined {
-  return tiles.rowAt(position, layout.columnSpan[0]) ?? tiles.rowAt(position, layout.columnSpan[1] - 1)
+  const [firstColumn, endColumn] = layout.columnSpan
+  return tiles.rowAt(position, firstColumn) ?? tiles.rowAt(position, endColumn - 1)
 }
 
-function written(cell: Cell | undefined, column: number): string {
+/** A cell is undefined while it loads, and null if its value is missing. */
+function formatCell(cell: Cell | undefined, column: number): string {
   if (cell === undefined) return ''
   const { format, numeric, digits } = props.columns[column]
-  if (format || cell === null) return format?.(cell) ?? '–'
-  const seen = numeric && tiles.digitsAt(column)
-  return seen ? withDigits(cell, seen, digits) : String(cell)
+  if (format) return format(cell)
+  if (cell === null) return '–'
+  const columnDigits = numeric ? tiles.digitsAt(column) : undefined
+  return columnDigits ? withDigits(cell, columnDigits, digits) : String(cell)
 }
 
+/** The tooltip has a number's full digits, unless the column has a format of its own. */
+function cellTooltip(cell: Cell | undefined, column: number, text: string): string {
+  if (cell === null) return 'Missing'
+  return props.columns[column].format ? text : String(cell ?? '')
+}
+
+/** Each click on a heading moves on from unsorted to ascending, to descending, and back to unsorted. */
 function sortBy(column: number): void {
   if (!props.columns[column].sortable) return
   if (sort.value?.column !== column) sort.value = { column, descending: false }
   else sort.value = sort.value.descending ? null : { column, descending: true }
 }
 
-function sortedness(column: number): 'ascending' | 'descending' | undefined {
-  return sort.value?.column === column ? (sort.value.descending ? 'descending' : 'ascending') : undefined
+function sortDirection(column: number): 'ascending' | 'descending' | undefined {
+  if (sort.value?.column !== column) return undefined
+  return sort.value.descending ? 'descending' : 'ascending'
 }
 
 function pick(position: number, event: MouseEvent | KeyboardEvent): void {
   cursor.position = position
-  if (event.shiftKey && props.pickRange)
-    return props.pickRange(Math.min(anchor, position), Math.max(anchor, position) + 1)
-  anchor = position
+  if (event.shiftKey && props.pickRange) {
+    props.pickRange(Math.min(rangeAnchor, position), Math.max(rangeAnchor, position) + 1)
+    return
+  }
+  rangeAnchor = position
   const row = rowAt(position)
   if (row !== undefined) emit('pick', row, event.ctrlKey || event.metaKey || event.shiftKey)
 }
 
 function onKey(event: KeyboardEvent): void {
-  const choosing = event.key === 'Enter' || event.key === ' '
-  if (!choosing && !cursor.press(event)) return
-  event.preventDefault()
-  if (choosing && cursor.position === HEADER) sortBy(cursor.column)
-  else if (choosing) pick(cursor.position, event)
+  if (event.key === 'Enter' || event.key === ' ') {
+    event.preventDefault()
+    if (cursor.position === HEADER) sortBy(cursor.column)
+    else pick(cursor.position, event)
+    return
+  }
+  const wasHandled = cursor.press(event)
+  if (wasHandled) event.preventDefault()
 }
 
 function startResize(column: number, start: PointerEvent): void {
@@ -146,11 +171,11 @@ function startResize(column: number, start: PointerEvent): void {
     >
       <div class="content" :style="layout.contentStyle">
         <div class="head" role="row" aria-rowindex="1" :style="{ height: `${headerHeight}px` }">
-          <div class="gutter" role="columnheader" aria-colindex="1" :style="{ width: `${GUTTER}px` }">
+          <div class="gutter" role="columnheader" aria-colindex="1" :style="{ width: `${GUTTER_WIDTH}px` }">
             Row
           </div>
           <div
-            v-for="column in shownColumns"
+            v-for="column in drawnColumns"
             :id="cellId(HEADER, column)"
             :key="column"
             class="heading"
@@ -162,29 +187,29 @@ function startResize(column: number, start: PointerEvent): void {
             }"
             role="columnheader"
             :aria-colindex="column + 2"
-            :aria-sort="sortedness(column)"
+            :aria-sort="sortDirection(column)"
             :style="layout.columnStyle(column)"
             @focusin="cursor.column = column"
           >
             <button
               v-if="columns[column].sortable"
               class="name"
-              :tabindex="column === cursor.column ? 0 : -1"
+              :tabindex="headerTabIndex(column)"
               :title="`Sort by ${columns[column].label}`"
               @click="sortBy(column)"
             >
               <NameText :name="columns[column].label" :title="undefined" />
-              <span v-if="sortedness(column)" aria-hidden="true">{{ sort?.descending ? '↓' : '↑' }}</span>
+              <span v-if="sortDirection(column)" aria-hidden="true">{{ sort?.descending ? '↓' : '↑' }}</span>
             </button>
             <div v-else class="name" :title="columns[column].label">
               <NameText :name="columns[column].label" :title="undefined" />
             </div>
-            <slot name="header" :column="column" :tabindex="column === cursor.column ? 0 : -1" />
+            <slot name="header" :column="column" :tabindex="headerTabIndex(column)" />
             <div class="grip" aria-hidden="true" @pointerdown.prevent="startResize(column, $event)" />
           </div>
         </div>
         <div
-          v-for="{ position, row, cells } in shownRows"
+          v-for="{ position, row, cells } in drawnRows"
           :key="position"
           class="line"
           :class="{ pickable: isSelected }"
@@ -195,7 +220,7 @@ function startResize(column: number, start: PointerEvent): void {
           @mousedown.shift.prevent
           @click="pick(position, $event)"
         >
-          <div class="gutter" role="rowheader" aria-colindex="1" :style="{ width: `${GUTTER}px` }">
+          <div class="gutter" role="rowheader" aria-colindex="1" :style="{ width: `${GUTTER_WIDTH}px` }">
             {{ row === undefined ? '…' : formatCount(row + 1) }}
           </div>
           <div
@@ -212,7 +237,7 @@ function startResize(column: number, start: PointerEvent): void {
             role="gridcell"
             :aria-colindex="column + 2"
             :style="layout.columnStyle(column)"
-            :title="cell === null ? 'A gap' : columns[column].format ? text : String(cell ?? '')"
+            :title="cellTooltip(cell, column, text)"
             @click="cursor.column = column"
           >
             <slot name="cell" :column="column" :row="row" :cell="cell" :text="text">{{ text }}</slot>

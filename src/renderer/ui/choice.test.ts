@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { namedChoices, placesMatching } from './choice'
+import { namedChoices, matchingIndices } from './choice'
 
 const choices = [
   { value: 'prompt', label: 'Choose…', disabled: true },
@@ -8,9 +8,9 @@ const choices = [
 ]
 
 test('a long list opens at its chosen one and "none", and leaves out its prompt', () => {
-  expect(placesMatching(choices, '', 3)).toEqual([3, 4, 1, 2])
+  expect(matchingIndices(choices, '', 3)).toEqual([3, 4, 1, 2])
 })
 
 test('a whole name comes before those that only contain it', () => {
-  expect(placesMatching(choices, ' tp53', 1)).toEqual([2, 1])
+  expect(matchingIndices(choices, ' tp53', 1)).toEqual([2, 1])
 })

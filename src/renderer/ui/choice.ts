@@ -19,18 +19,20 @@ export function choicesOf<Value extends string>(labels: Record<Value, string>): 
   return (Object.keys(labels) as Value[]).map((value) => ({ value, label: labels[value] }))
 }
 
-/** Puts first a choice whose value is null. */
+/** Puts a choice whose value is null in front of the others. */
 export function orNone<Value>(label: string, choices: Choice<Value>[]): Choice<Value | null>[] {
   return [{ value: null, label }, ...choices]
 }
 
-/** A NumberBox's `check` that takes only 1, 2 … `most`. `refusal` is handed `most` in writing. */
-export function wholeUpTo(most: number, refusal: (most: string) => string): (value: number) => string | null {
-  return (value) =>
-    Number.isInteger(value) && value >= 1 && value <= most ? null : refusal(formatCount(most))
+/** Makes a NumberBox's `check` that accepts only the whole numbers from 1 to `max`. `refusal` gets `max` as text. */
+export function wholeUpTo(max: number, refusal: (max: string) => string): (value: number) => string | null {
+  return (value) => (Number.isInteger(value) && value >= 1 && value <= max ? null : refusal(formatCount(max)))
 }
 
-/** What the user chose, for as long as it suits. `resolve` gives the value in force; it is handed null for no choice. */
+/**
+ * Holds a choice that may be absent or no longer valid. Writing stores the user's choice, and null clears it.
+ * Reading gives what `resolve` makes of it, which is a default where the choice will not do.
+ */
 export function useChoice<Value>(
   resolve: (chosen: Value | null) => Value
 ): WritableComputedRef<Value, Value | null> {
@@ -38,19 +40,31 @@ export function useChoice<Value>(
   return computed({ get: () => resolve(chosen.value), set: (value) => (chosen.value = value) })
 }
 
-/** Those whose name contains what was typed, in any case. */
+/** The items whose name contains what was typed, in upper or lower case. */
 export function withName<Item extends { name: string }>(items: readonly Item[], typed: string): Item[] {
-  return items.filter(({ name }) => name.toLowerCase().includes(typed.trim().toLowerCase()))
+  const sought = typed.trim().toLowerCase()
+  return items.filter(({ name }) => name.toLowerCase().includes(sought))
 }
 
-/** The places of the choices whose label contains what was typed. First come an exact match, the chosen one and "none". */
-export function placesMatching(choices: readonly Choice<unknown>[], typed: string, chosen: number): number[] {
+/**
+ * The indices of the choices whose label contains what was typed. An exact match comes first, or the chosen one if
+ * nothing was typed. The choice of "none" follows, and then the others in their order.
+ */
+export function matchingIndices(
+  choices: readonly Choice<unknown>[],
+  typed: string,
+  chosenIndex: number
+): number[] {
   const sought = typed.trim().toLowerCase()
-  const ranks: number[][] = [[], [], []]
-  choices.forEach(({ value, label, disabled }, place) => {
-    const own = label.toLowerCase()
-    if (disabled || !own.includes(sought)) return
-    ranks[own === sought || (!sought && place === chosen) ? 0 : value === null ? 1 : 2].push(place)
+  const best: number[] = []
+  const none: number[] = []
+  const others: number[] = []
+  choices.forEach(({ value, label, disabled }, index) => {
+    const lowerLabel = label.toLowerCase()
+    if (disabled || !lowerLabel.includes(sought)) return
+    if (lowerLabel === sought || (sought === '' && index === chosenIndex)) best.push(index)
+    else if (value === null) none.push(index)
+    else others.push(index)
   })
-  return ranks.flat()
+  return [...best, ...none, ...others]
 }

@@ -1,10 +1,15 @@
-// Numbers in one column are shown to one decimal place, so that they line up and none is cut.
+// All the numbers in a column are shown with the same number of decimals, so that they line up and none is cut.
 import type { Cell } from '#core/table/table'
 import { formatNumber } from '#presentation/numbers'
 
-const MOST_DIGITS = 8
-const FEWEST_DECIMALS = 2
-const PLAIN = /^-?(0|[1-9]\d{0,14})(?:\.(\d+))?$/
+const DEFAULT_MAX_DIGITS = 8
+/** By default, even a number with a long whole part keeps this many of its decimals. */
+const MIN_DECIMALS = 2
+const MAX_DIGITS_WITHOUT_COMMAS = 4
+/** Matches each place before the point that has a multiple of three digits after it. */
+const THOUSANDS_BOUNDARY = /(?<!\..*)\B(?=(\d{3})+\b)/g
+/** Matches a decimal number without leading zeros or an exponent, and captures its whole part and its decimals. */
+const PLAIN_NUMBER = /^-?(0|[1-9]\d{0,14})(?:\.(\d+))?$/
 
 /** The most digits that a column's cells have had, before the point and after it. */
 export interface Digits {
@@ -12,24 +17,34 @@ export interface Digits {
   decimals: number
 }
 
+/** Raises the counts in `digits` so that they cover these cells too. */
 export function widen(digits: Digits | undefined, cells: Cell[]): Digits {
   let { whole = 0, decimals = 0 } = digits ?? {}
   for (const cell of cells) {
-    const [, before = '', after = ''] = PLAIN.exec(String(cell)) ?? []
+    const [, before = '', after = ''] = PLAIN_NUMBER.exec(String(cell)) ?? []
     whole = Math.max(whole, before.length)
     decimals = Math.max(decimals, after.length)
   }
   return { whole, decimals }
 }
 
-/** A cell that is no plain number, such as "1,5 €" or "007", stays as it was written. */
-export function withDigits(cell: string | number, { whole, decimals }: Digits, most?: number): string {
+/**
+ * Formats a cell with its column's number of decimals, within `maxDigits` digits in all. A cell that is no plain
+ * number, such as "1,5 €" or "007", stays as it was written.
+ */
+export function withDigits(cell: string | number, { whole, decimals }: Digits, maxDigits?: number): string {
+  if (!PLAIN_NUMBER.test(String(cell))) {
+    const isFraction = typeof cell === 'number' && cell % 1 !== 0
+    return isFraction ? formatNumber(cell) : String(cell)
+  }
   const value = Number(cell)
-  if (!PLAIN.test(String(cell)))
-    return typeof cell === 'number' && cell % 1 !== 0 ? formatNumber(cell) : String(cell)
-  const room = most ? Math.max(0, most - whole) : Math.max(FEWEST_DECIMALS, MOST_DIGITS - whole)
-  const text = value.toFixed(Math.min(decimals, room))
+  const maxDecimals = maxDigits
+    ? Math.max(0, maxDigits - whole)
+    : Math.max(MIN_DECIMALS, DEFAULT_MAX_DIGITS - whole)
+  let text = value.toFixed(Math.min(decimals, maxDecimals))
+  // A small number must not read as zero.
   if (value !== 0 && Number(text) === 0) return formatNumber(value, 2)
-  // A file's own numbers may be years or codes, which read badly with a thousands mark.
-  return (most && whole > 4 ? text.replace(/(?<!\..*)\B(?=(\d{3})+\b)/g, ',') : text).replace('-', '−')
+  // Only amounts have `maxDigits`. A file's own numbers may be years or codes, which read badly with commas.
+  if (maxDigits && whole > MAX_DIGITS_WITHOUT_COMMAS) text = text.replace(THOUSANDS_BOUNDARY, ',')
+  return text.replace('-', '−')
 }

@@ -3,12 +3,13 @@ import type { TableLayout, TableShape } from './table-layout'
 
 /** The position of the row of column names. */
 export const HEADER = -1
+/** Shift with a left or right arrow resizes a column by this many pixels. */
 const RESIZE_STEP = 40
 
 export interface TableCursor {
   position: number
   column: number
-  /** False for a key that is not the cursor's. */
+  /** Handles a key press, and returns false if the key means nothing to the cursor. */
   press(event: KeyboardEvent): boolean
 }
 
@@ -24,8 +25,8 @@ export function useTableCursor(shape: Readonly<TableShape>, layout: TableLayout)
   function press({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): boolean {
     const { position, column } = cursor
     const step = ctrlKey || metaKey ? Infinity : 1
-    const across = { ArrowLeft: -1, ArrowRight: 1 }[key]
-    const down = {
+    const columnsMoved = { ArrowLeft: -1, ArrowRight: 1 }[key]
+    const rowsMoved = {
       ArrowUp: -step,
       ArrowDown: step,
       PageUp: -layout.pageRows,
@@ -33,10 +34,12 @@ export function useTableCursor(shape: Readonly<TableShape>, layout: TableLayout)
       Home: -Infinity,
       End: Infinity
     }[key]
-    if (across && shiftKey) layout.resize(column, layout.widthOf(column) + across * RESIZE_STEP)
-    else if (across) moveTo(position, column + across * step)
-    else if (down) moveTo(Math.max(down === -1 ? HEADER : 0, position + down))
-    return Boolean(across ?? down)
+    // Only a single step up reaches the header. The larger jumps stop at the first row.
+    const topmost = rowsMoved === -1 ? HEADER : 0
+    if (columnsMoved && shiftKey) layout.resize(column, layout.widthOf(column) + columnsMoved * RESIZE_STEP)
+    else if (columnsMoved) moveTo(position, column + columnsMoved * step)
+    else if (rowsMoved) moveTo(Math.max(topmost, position + rowsMoved))
+    return Boolean(columnsMoved ?? rowsMoved)
   }
 
   const cursor: TableCursor = reactive({ position: 0, column: 0, press })

@@ -3,13 +3,31 @@ import { computed, onActivated, reactive, type Ref, shallowRef } from 'vue'
 import { defineReactiveState } from './reactive-state'
 import type { TableColumn } from './virtual-table'
 
+// All lengths are in pixels.
 const ROW_HEIGHT = 26
-export const GUTTER = 76
+/** The width of the column of row numbers. */
+export const GUTTER_WIDTH = 76
 /** Chromium cannot lay out much more than this, so a longer table scrolls in proportion. */
-const TALLEST = 8_000_000
-const SPARE_ROWS = 8
-const SPARE_WIDTH = 150
-const NARROWEST = 72
+const MAX_CONTENT_HEIGHT = 8_000_000
+/** This many rows, and this much width, are drawn beyond each edge of the view, so that scrolling shows no blanks. */
+const OVERSCAN_ROWS = 8
+const OVERSCAN_WIDTH = 150
+/** The user cannot make a column narrower than this. */
+const MIN_COLUMN_WIDTH = 72
+/** A column without a width gets room for its label, within these limits. */
+const AUTO_WIDTH = { min: 104, max: 240, perCharacter: 7.5, padding: 34 }
+/** The default header, the borders and a horizontal scroll bar take this much of a table's height. */
+const FRAME_HEIGHT = 44
+
+/** The CSS height at which a table shows this many rows without scrolling. */
+export function heightForRows(rowCount: number): string {
+  return `${FRAME_HEIGHT + ROW_HEIGHT * rowCount}px`
+}
+
+function widthForLabel(label: string): number {
+  const { min, max, perCharacter, padding } = AUTO_WIDTH
+  return Math.min(max, Math.max(min, label.length * perCharacter + padding))
+}
 
 export interface TableShape {
   columns: TableColumn[]
@@ -31,45 +49,49 @@ export const useTableLayout = defineReactiveState(
     /** Widths that the user set, by the column's label. */
     const widths = shallowRef(new Map<string, number>())
 
+    /** The left edge of each column, followed by the right edge of the last. */
     const edges = computed(() => {
-      const lefts = [0]
-      const chosen = widths.value
+      const userWidths = widths.value
+      const offsets = [0]
+      let right = 0
       for (const { label, width } of shape.columns) {
-        lefts.push(
-          lefts[lefts.length - 1] +
-            (chosen.get(label) ?? width ?? Math.min(240, Math.max(104, label.length * 7.5 + 34)))
-        )
+        right += userWidths.get(label) ?? width ?? widthForLabel(label)
+        offsets.push(right)
       }
-      return lefts
+      return offsets
     })
     const bodyHeight = computed(() => Math.max(0, size.height - shape.headerHeight))
     const fullHeight = computed(() => shape.rowCount * ROW_HEIGHT)
-    /** Pixels of rows for each pixel of the scroll bar. */
+    /** How many pixels of rows pass for each pixel that is scrolled. It is 1 unless the table is too tall to lay out. */
     const stretch = computed(() =>
-      fullHeight.value > TALLEST ? (fullHeight.value - bodyHeight.value) / (TALLEST - bodyHeight.value) : 1
+      fullHeight.value > MAX_CONTENT_HEIGHT
+        ? (fullHeight.value - bodyHeight.value) / (MAX_CONTENT_HEIGHT - bodyHeight.value)
+        : 1
     )
+    /** How far down the rows the view begins. */
     const offset = computed(() => Math.round(scroll.top * stretch.value))
     const pageRows = computed(() => Math.max(1, Math.floor(bodyHeight.value / ROW_HEIGHT)))
 
+    // Each span gives the first index to draw, and the index after the last.
     const rowSpan = computed((): [number, number] => [
-      Math.max(0, Math.floor(offset.value / ROW_HEIGHT) - SPARE_ROWS),
-      Math.min(shape.rowCount, Math.ceil((offset.value + bodyHeight.value) / ROW_HEIGHT) + SPARE_ROWS)
+      Math.max(0, Math.floor(offset.value / ROW_HEIGHT) - OVERSCAN_ROWS),
+      Math.min(shape.rowCount, Math.ceil((offset.value + bodyHeight.value) / ROW_HEIGHT) + OVERSCAN_ROWS)
     ])
     const columnSpan = computed((): [number, number] => {
-      const past = edges.value.findIndex((left) => left > scroll.left + size.width + SPARE_WIDTH)
-      return [
-        Math.max(0, edges.value.findIndex((left) => left > scroll.left - SPARE_WIDTH) - 1),
-        past < 0 ? shape.columns.length : past
-      ]
+      const firstEdgeInView = edges.value.findIndex((edge) => edge > scroll.left - OVERSCAN_WIDTH)
+      const firstEdgeBeyond = edges.value.findIndex(
+        (edge) => edge > scroll.left + size.width + OVERSCAN_WIDTH
+      )
+      return [Math.max(0, firstEdgeInView - 1), firstEdgeBeyond < 0 ? shape.columns.length : firstEdgeBeyond]
     })
 
     const contentStyle = computed(() => ({
-      width: `${GUTTER + edges.value[shape.columns.length]}px`,
-      height: `${shape.headerHeight + Math.min(fullHeight.value, TALLEST)}px`
+      width: `${GUTTER_WIDTH + edges.value[shape.columns.length]}px`,
+      height: `${shape.headerHeight + Math.min(fullHeight.value, MAX_CONTENT_HEIGHT)}px`
     }))
     const widthOf = (column: number): number => edges.value[column + 1] - edges.value[column]
     const columnStyle = (column: number): Record<string, string> => ({
-      left: `${GUTTER + edges.value[column]}px`,
+      left: `${GUTTER_WIDTH + edges.value[column]}px`,
       width: `${widthOf(column)}px`
     })
     const rowStyle = (position: number): Record<string, string> => ({
@@ -81,43 +103,44 @@ export const useTableLayout = defineReactiveState(
       if (viewport.value?.isConnected)
         Object.assign(scroll, { top: viewport.value.scrollTop, left: viewport.value.scrollLeft })
     }
-    function scrollTo(place: Partial<typeof scroll>): void {
-      viewport.value?.scrollTo(place)
+    function scrollTo(position: Partial<typeof scroll>): void {
+      viewport.value?.scrollTo(position)
       readScroll()
     }
+    // The browser forgets the scroll position of a hidden tab.
     onActivated(() => scrollTo(scroll))
 
-    let wheelRest = 0
+    /** The fraction of a pixel that the wheel has turned, but that could not be scrolled yet. */
+    let wheelRemainder = 0
     /** Left to itself, one notch of the wheel would skip whole pages of a stretched table. */
     function onWheel(event: WheelEvent): void {
       if (event.ctrlKey || event.shiftKey) return
       event.preventDefault()
-      const pixels = wheelRest + event.deltaY / stretch.value
-      wheelRest = pixels % 1
+      const pixels = wheelRemainder + event.deltaY / stretch.value
+      wheelRemainder = pixels % 1
       scrollTo({ top: scroll.top + Math.trunc(pixels), left: scroll.left + event.deltaX })
     }
 
     function revealRow(position: number): void {
       const top = position * ROW_HEIGHT
-      const lowest = top + ROW_HEIGHT - bodyHeight.value
+      const offsetToShowBottom = top + ROW_HEIGHT - bodyHeight.value
       if (top < offset.value) scrollTo({ top: Math.floor(top / stretch.value) })
-      else if (lowest > offset.value) scrollTo({ top: Math.ceil(lowest / stretch.value) })
+      else if (offsetToShowBottom > offset.value)
+        scrollTo({ top: Math.ceil(offsetToShowBottom / stretch.value) })
     }
 
     function revealColumn(column: number): void {
       if (column < shape.pinned) return
-      scrollTo({
-        left: Math.min(
-          edges.value[column] - edges.value[shape.pinned],
-          Math.max(scroll.left, edges.value[column + 1] + GUTTER - size.width)
-        )
-      })
+      // The column must end within the view. If it is too wide for that, its start is shown, beside the pinned columns.
+      const minScroll = edges.value[column + 1] + GUTTER_WIDTH - size.width
+      const maxScroll = edges.value[column] - edges.value[shape.pinned]
+      scrollTo({ left: Math.min(maxScroll, Math.max(scroll.left, minScroll)) })
     }
 
     function resize(column: number, width: number): void {
       widths.value = new Map(widths.value).set(
         shape.columns[column].label,
-        Math.max(NARROWEST, Math.round(width))
+        Math.max(MIN_COLUMN_WIDTH, Math.round(width))
       )
     }
 

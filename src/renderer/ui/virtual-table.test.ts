@@ -55,13 +55,19 @@ describe('the cursor', () => {
 
   test('reaches the header only by a single step up', () => {
     const { cursor, press } = table(1000)
-    const after = (key: string) => (press(key), cursor.position)
+    function after(key: string) {
+      press(key)
+      return cursor.position
+    }
     expect(['PageUp', 'Home', 'ArrowUp', 'ArrowUp'].map(after)).toEqual([0, 0, HEADER, HEADER])
   })
 
-  test('resizes its column with Shift, down to a least width', () => {
+  test('resizes its column with Shift, down to a minimum width', () => {
     const { layout, press } = table(10)
-    const after = (key: string) => (press(key, { shiftKey: true }), layout.widthOf(0))
+    function after(key: string) {
+      press(key, { shiftKey: true })
+      return layout.widthOf(0)
+    }
     expect(['ArrowRight', 'ArrowLeft', 'ArrowLeft'].map(after)).toEqual([140, 100, 72])
   })
 })

@@ -1,3 +1,4 @@
+// What a VirtualTable is given, and the cache of the cells that it has fetched.
 import type { Failure } from '#contract/endpoint'
 import { onScopeDispose, shallowReactive, watch } from 'vue'
 import type { Cell } from '#core/table/table'
@@ -7,16 +8,16 @@ import { type Digits, widen } from './column-digits'
 export interface TableColumn {
   label: string
   numeric?: boolean
-  /** In pixels. By default it suits the label. */
+  /** The width in pixels. By default it suits the label. */
   width?: number
   sortable?: boolean
   format?: (cell: Cell) => string
-  /** Without a format: its numbers are amounts, of which so many digits mean something. */
+  /** Marks the column's numbers as amounts, and says how many of their digits to show. `format` overrides it. */
   digits?: number
 }
 
 export interface TableRow {
-  /** Its row in the dataset or file, from 0. Shown from 1, and used for selection. */
+  /** The row's index in the dataset or file. It is used for selection, and shown counting from 1. */
   row: number
   /** The cells of the columns that were asked for. */
   cells: Cell[]
@@ -38,7 +39,7 @@ export interface TableSort {
   descending: boolean
 }
 
-/** For rows that are already here in full. */
+/** Makes a loader for rows that the window already holds in full. */
 export function loaderOf(rows: TableRow[]): RowLoader {
   return ({ offset, count, firstColumn, columnCount }) =>
     rows
@@ -48,12 +49,12 @@ export function loaderOf(rows: TableRow[]): RowLoader {
 
 const TILE_ROWS = 100
 const TILE_COLUMNS = 50
-const MOST_TILES = 60
-const MOST_IN_FLIGHT = 2
+const MAX_TILES = 60
+const MAX_FETCHES = 2
 
 export interface Tiles {
   state: { failure: Failure | null }
-  /** Fetches what is missing of these columns, between two rows. Only the latest call is pursued. */
+  /** Fetches the tiles that cover these columns between two positions. Each call replaces the one before. */
   show(rows: [number, number], columns: number[]): void
   rowAt(position: number, column: number): number | undefined
   cellAt(position: number, column: number): Cell | undefined
@@ -61,83 +62,107 @@ export interface Tiles {
   retry(): void
 }
 
-/** The part of a table that the window holds: a bounded set of tiles around what is on show. */
-export function useTiles(loader: () => RowLoader): Tiles {
-  const tiles = shallowReactive(new Map<string, { rows: TableRow[]; from: RowLoader }>())
-  const state = shallowReactive<Tiles['state']>({ failure: null })
-  const digits = new Map<number, Digits>()
-  let inFlight = new Set<string>()
-  let wanted: [number, number][] = []
-  onScopeDispose(() => (wanted = []))
+/** Where a tile lies, counted in tiles from the table's top left. */
+interface TileAddress {
+  tileRow: number
+  tileColumn: number
+}
 
-  async function fetchTile(down: number, across: number): Promise<void> {
-    const key = `${down},${across}`
-    const from = loader()
-    const flight = inFlight
-    flight.add(key)
-    try {
-      const rows = await from({
-        offset: down * TILE_ROWS,
-        count: TILE_ROWS,
-        firstColumn: across * TILE_COLUMNS,
-        columnCount: TILE_COLUMNS
-      })
-      if (from !== loader()) return
-      if (![...tiles.values()].some((tile) => tile.from === from)) digits.clear()
-      rows[0]?.cells.forEach((_, place) => {
-        const column = across * TILE_COLUMNS + place
-        digits.set(
-          column,
-          widen(
-            digits.get(column),
-            rows.map(({ cells }) => cells[place])
-          )
-        )
-      })
-      // Outdated tiles stay on show until the first new one arrives, so that sorting does not blink.
-      for (const [old, tile] of tiles) if (tile.from !== from || tiles.size >= MOST_TILES) tiles.delete(old)
-      tiles.set(key, { rows, from })
-    } catch (error) {
-      if (from === loader()) state.failure = failureOf(error)
-    } finally {
-      flight.delete(key)
+interface Tile {
+  rows: TableRow[]
+  /** The tile is outdated once the table has another loader than this. */
+  loader: RowLoader
+}
+
+const tileKey = (tileRow: number, tileColumn: number): string => `${tileRow},${tileColumn}`
+
+/** Holds a table's cells in tiles of a fixed size, and only a bounded number of those, around what is on show. */
+export function useTiles(currentLoader: () => RowLoader): Tiles {
+  const tiles = shallowReactive(new Map<string, Tile>())
+  const state = shallowReactive<Tiles['state']>({ failure: null })
+  const digitsByColumn = new Map<number, Digits>()
+  let pendingKeys = new Set<string>()
+  let wantedTiles: TileAddress[] = []
+  onScopeDispose(() => (wantedTiles = []))
+
+  function recordDigits(rows: TableRow[], firstColumn: number): void {
+    const columnCount = rows[0]?.cells.length ?? 0
+    for (let at = 0; at < columnCount; at++) {
+      const column = firstColumn + at
+      const cells = rows.map((row) => row.cells[at])
+      digitsByColumn.set(column, widen(digitsByColumn.get(column), cells))
     }
-    fetchMissing()
   }
 
-  function fetchMissing(): void {
-    for (const [down, across] of wanted) {
-      const key = `${down},${across}`
-      if (state.failure || inFlight.size >= MOST_IN_FLIGHT) return
-      if (tiles.get(key)?.from !== loader() && !inFlight.has(key)) void fetchTile(down, across)
+  /** Outdated tiles stay on show until the first new one arrives, so that sorting does not blink. */
+  function storeTile({ tileRow, tileColumn }: TileAddress, tile: Tile): void {
+    const isFirstOfLoader = ![...tiles.values()].some(({ loader }) => loader === tile.loader)
+    if (isFirstOfLoader) digitsByColumn.clear()
+    recordDigits(tile.rows, tileColumn * TILE_COLUMNS)
+    // The map runs from the oldest tile to the newest, so a full cache loses its oldest.
+    for (const [key, { loader }] of tiles) {
+      if (loader !== tile.loader || tiles.size >= MAX_TILES) tiles.delete(key)
+    }
+    tiles.set(tileKey(tileRow, tileColumn), tile)
+  }
+
+  async function fetchTile(address: TileAddress): Promise<void> {
+    const key = tileKey(address.tileRow, address.tileColumn)
+    const loader = currentLoader()
+    // `retry` replaces the set, and a fetch from before that must leave the new one alone.
+    const pendingAtStart = pendingKeys
+    pendingAtStart.add(key)
+    try {
+      const rows = await loader({
+        offset: address.tileRow * TILE_ROWS,
+        count: TILE_ROWS,
+        firstColumn: address.tileColumn * TILE_COLUMNS,
+        columnCount: TILE_COLUMNS
+      })
+      if (loader !== currentLoader()) return
+      storeTile(address, { rows, loader })
+    } catch (error) {
+      if (loader === currentLoader()) state.failure = failureOf(error)
+    } finally {
+      pendingAtStart.delete(key)
+    }
+    fetchWantedTiles()
+  }
+
+  function fetchWantedTiles(): void {
+    for (const address of wantedTiles) {
+      if (state.failure || pendingKeys.size >= MAX_FETCHES) return
+      const key = tileKey(address.tileRow, address.tileColumn)
+      const isUpToDate = tiles.get(key)?.loader === currentLoader()
+      if (!isUpToDate && !pendingKeys.has(key)) void fetchTile(address)
     }
   }
 
   function retry(): void {
     state.failure = null
-    inFlight = new Set()
-    fetchMissing()
+    pendingKeys = new Set()
+    fetchWantedTiles()
   }
-  watch(loader, retry, { flush: 'post' })
+  watch(currentLoader, retry, { flush: 'post' })
 
-  const entry = (position: number, column: number): TableRow | undefined =>
-    tiles.get(`${Math.floor(position / TILE_ROWS)},${Math.floor(column / TILE_COLUMNS)}`)?.rows[
-      position % TILE_ROWS
-    ]
+  function tableRowAt(position: number, column: number): TableRow | undefined {
+    const tile = tiles.get(tileKey(Math.floor(position / TILE_ROWS), Math.floor(column / TILE_COLUMNS)))
+    return tile?.rows[position % TILE_ROWS]
+  }
 
   return {
     state,
     retry,
-    digitsAt: (column) => digits.get(column),
-    rowAt: (position, column) => entry(position, column)?.row,
-    cellAt: (position, column) => entry(position, column)?.cells[column % TILE_COLUMNS],
+    digitsAt: (column) => digitsByColumn.get(column),
+    rowAt: (position, column) => tableRowAt(position, column)?.row,
+    cellAt: (position, column) => tableRowAt(position, column)?.cells[column % TILE_COLUMNS],
     show([top, bottom], columns) {
-      const acrosses = new Set(columns.map((column) => Math.floor(column / TILE_COLUMNS)))
-      wanted = []
-      for (let down = Math.floor(top / TILE_ROWS); down * TILE_ROWS < bottom; down++) {
-        for (const across of acrosses) wanted.push([down, across])
+      const tileColumns = new Set(columns.map((column) => Math.floor(column / TILE_COLUMNS)))
+      wantedTiles = []
+      for (let tileRow = Math.floor(top / TILE_ROWS); tileRow * TILE_ROWS < bottom; tileRow++) {
+        for (const tileColumn of tileColumns) wantedTiles.push({ tileRow, tileColumn })
       }
-      fetchMissing()
+      fetchWantedTiles()
     }
   }
 }

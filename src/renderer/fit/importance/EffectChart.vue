@@ -1,9 +1,11 @@
 <script setup lang="ts">
-// One effect: a curve over the training rows' histogram, or a bar for each level. Beside it, what those rows really had.
+// This draws one feature's effect (its partial dependence): a curve over the training rows' histogram, or a bar for each
+// level. Dots show the actual outcomes of the rows that have each value.
 import type { ChartDataset, TooltipItem } from 'chart.js'
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { type Effect, isByLevel } from '#core/explain/effects'
+import { sumOf } from '#core/numeric/statistics'
 import { counted, shortened } from '#core/phrases'
 import { mix } from '#presentation/colours'
 import { effectName, effectSubject, effectValue, formatOutcome } from '#presentation/effects'
@@ -16,6 +18,14 @@ import { classNames } from '../../model-state/classes'
 
 /** The histogram's tallest bar takes this share of the height. */
 const HISTOGRAM_HEIGHT = 0.2
+const MAX_CLASS_LABEL_LENGTH = 30
+const MAX_LEVEL_LABEL_LENGTH = 24
+/** Heights in pixels. A chart has a title only where it is one of several, which get less room each. */
+const HEIGHT = { titled: 280, alone: 400, aroundBars: 150, perLevel: 10, perBar: 8 }
+/** Levels whose shares add up to this are all the levels, but for rounding. */
+const ALL_ROWS_SHARE = 0.999
+
+type Item = TooltipItem<'bar' | 'line'>
 
 const props = defineProps<{ effect: Effect; model: ModelSummary; titled: boolean }>()
 
@@ -27,31 +37,38 @@ const subject = computed(() => {
   return measure === 'share' ? 'share predicted as each class' : 'chance of each class'
 })
 
-/** A plain category's levels go by their effect. */
+/**
+ * The indices of the effect's values, in the order in which they are drawn. A plain category's levels are sorted
+ * by their effect.
+ */
 const order = computed(() => {
   const { values, feature, lines } = props.effect
   const byEffect = (a: number, b: number): number => lines[0].predicted[b] - lines[0].predicted[a]
   return feature.type === 'category' ? [...values.keys()].sort(byEffect) : [...values.keys()]
 })
 
-const outcomes = computed((): ChartDataset<'bar' | 'line', object[]>[] => {
+const outcomeDatasets = computed((): ChartDataset<'bar' | 'line', object[]>[] => {
   const { lines, values } = props.effect
-  const looks = stylesByName(classNames(props.model))
-  const dataOf = (line: number[]): object[] =>
-    order.value.map((at, place) =>
-      asBars.value ? { x: line[at], y: place } : { x: values[at], y: line[at] }
+  const stylesByClass = stylesByName(classNames(props.model))
+  const hasSeveralLines = lines.length > 1
+  const pointsOf = (line: number[]): object[] =>
+    order.value.map((at, position) =>
+      asBars.value ? { x: line[at], y: position } : { x: values[at], y: line[at] }
     )
   const predicted = lines.map(({ label, predicted }) => {
-    const { colour, shape } = looks.get(label) ?? { colour: theme.value.accent, shape: 'rect' as const }
+    const { colour, shape } = stylesByClass.get(label) ?? {
+      colour: theme.value.accent,
+      shape: 'rect' as const
+    }
     return {
       type: asBars.value ? ('bar' as const) : ('line' as const),
-      label: lines.length > 1 ? shortened(label ?? '', 30) : 'the model, all else equal',
-      data: dataOf(predicted),
+      label: hasSeveralLines ? shortened(label ?? '', MAX_CLASS_LABEL_LENGTH) : 'the model, all else equal',
+      data: pointsOf(predicted),
       backgroundColor: colour,
       borderColor: colour,
       borderWidth: asBars.value ? 0 : 2,
-      pointStyle: lines.length > 1 ? shape : ('rect' as const),
-      pointRadius: lines.length > 1 ? 3 : 0,
+      pointStyle: hasSeveralLines ? shape : ('rect' as const),
+      pointRadius: hasSeveralLines ? 3 : 0,
       maxBarThickness: 22,
       clip: 8,
       order: 1
@@ -60,7 +77,7 @@ const outcomes = computed((): ChartDataset<'bar' | 'line', object[]>[] => {
   const actual = {
     type: 'line' as const,
     label: 'actual, in the rows with that value',
-    data: dataOf(lines[0].actual),
+    data: pointsOf(lines[0].actual),
     showLine: false,
     pointRadius: 3.5,
     borderWidth: 1.5,
@@ -68,7 +85,7 @@ const outcomes = computed((): ChartDataset<'bar' | 'line', object[]>[] => {
     backgroundColor: theme.value.surface,
     clip: 8
   }
-  return lines.length > 1 ? predicted : [...predicted, actual]
+  return hasSeveralLines ? predicted : [...predicted, actual]
 })
 
 const histogram = computed((): ChartDataset<'line', object[]> => ({
@@ -85,32 +102,41 @@ const histogram = computed((): ChartDataset<'line', object[]> => ({
   order: 2
 }))
 
-const config = computed(() => {
-  const { effect } = props
-  const { values, shares, lines } = effect
-  const outcome = {
+/** The axis of the predicted outcome. */
+function outcomeScale(): object {
+  const formatTick = (value: number): string =>
+    isShare.value ? `${formatNumber(100 * value)}%` : formatNumber(value)
+  return {
     type: 'linear',
     beginAtZero: isShare.value || asBars.value,
     ...axisTitle(subject.value),
-    ticks: {
-      maxTicksLimit: 6,
-      maxRotation: 0,
-      callback: (value: number) => (isShare.value ? `${formatNumber(100 * value)}%` : formatNumber(value))
-    }
+    ticks: { maxTicksLimit: 6, maxRotation: 0, callback: formatTick }
   }
-  const levels = {
+}
+
+/** The feature's axis, where it is drawn as bars. */
+function levelScale(): object {
+  const { effect } = props
+  const labels = order.value.map((at) => {
+    const level = shortened(effectValue(effect, effect.values[at]), MAX_LEVEL_LABEL_LENGTH)
+    return `${level} · ${formatPercent(effect.shares[at], 0)} of rows`
+  })
+  return {
     type: 'category',
-    labels: order.value.map(
-      (at) => `${shortened(effectValue(effect, values[at]), 24)} · ${formatPercent(shares[at], 0)} of rows`
-    ),
+    labels,
     grid: { display: false },
     ticks: { autoSkip: false, color: theme.value.text },
     ...axisTitle(`${effectName(effect)} · share of rows`)
   }
-  const along = {
+}
+
+/** The feature's axis, where it is drawn as a curve. */
+function valueScale(): object {
+  const { effect } = props
+  return {
     type: 'linear',
-    min: values[0],
-    max: values.at(-1),
+    min: effect.values[0],
+    max: effect.values.at(-1),
     ticks: {
       maxTicksLimit: 7,
       maxRotation: 0,
@@ -119,57 +145,79 @@ const config = computed(() => {
     },
     ...axisTitle(effectName(effect))
   }
-  const rows = {
-    display: false,
-    min: 0,
-    max: Math.max(...effect.histogram.map(({ share }) => share)) / HISTOGRAM_HEIGHT
-  }
-  type Item = TooltipItem<'bar' | 'line'>
-  return {
-    type: asBars.value ? 'bar' : 'line',
-    data: { datasets: asBars.value ? outcomes.value : [...outcomes.value, histogram.value] },
-    options: {
-      indexAxis: asBars.value ? 'y' : 'x',
-      interaction: {
-        mode: asBars.value ? 'index' : 'nearest',
-        axis: asBars.value ? 'y' : 'x',
-        intersect: false
-      },
-      layout: { padding: { top: 6, right: 8 } },
-      scales: asBars.value ? { x: outcome, y: levels } : { x: along, y: outcome, rows },
-      plugins: {
-        legend: { labels: { sort: (a: Item, b: Item) => a.datasetIndex - b.datasetIndex } },
-        tooltip: {
-          filter: ({ datasetIndex }: Item) => datasetIndex < outcomes.value.length,
-          callbacks: {
-            title: ([item]: Item[]) =>
-              item
-                ? `${effectName(effect)} = ${effectValue(effect, values[order.value[item.dataIndex]])}`
-                : '',
-            label: ({ dataset, datasetIndex, dataIndex }: Item) =>
-              `${dataset.label}: ${formatOutcome(effect, (lines[datasetIndex]?.predicted ?? lines[0].actual)[order.value[dataIndex]])}`
-          }
-        }
+}
+
+function histogramScale(): object {
+  const tallest = Math.max(...props.effect.histogram.map(({ share }) => share))
+  return { display: false, min: 0, max: tallest / HISTOGRAM_HEIGHT }
+}
+
+function tooltipTitle([item]: Item[]): string {
+  if (!item) return ''
+  const { effect } = props
+  const value = effect.values[order.value[item.dataIndex]]
+  return `${effectName(effect)} = ${effectValue(effect, value)}`
+}
+
+function tooltipLabel({ dataset, datasetIndex, dataIndex }: Item): string {
+  const { effect } = props
+  // The dataset that follows the predicted lines holds the actual outcomes.
+  const line = effect.lines[datasetIndex]?.predicted ?? effect.lines[0].actual
+  return `${dataset.label}: ${formatOutcome(effect, line[order.value[dataIndex]])}`
+}
+
+const config = computed(() => {
+  const sharedOptions = {
+    layout: { padding: { top: 6, right: 8 } },
+    plugins: {
+      legend: { labels: { sort: (a: Item, b: Item) => a.datasetIndex - b.datasetIndex } },
+      tooltip: {
+        // The histogram has no tooltip.
+        filter: ({ datasetIndex }: Item) => datasetIndex < outcomeDatasets.value.length,
+        callbacks: { title: tooltipTitle, label: tooltipLabel }
       }
+    }
+  }
+  if (asBars.value) {
+    return {
+      type: 'bar',
+      data: { datasets: outcomeDatasets.value },
+      options: {
+        ...sharedOptions,
+        indexAxis: 'y',
+        interaction: { mode: 'index', axis: 'y', intersect: false },
+        scales: { x: outcomeScale(), y: levelScale() }
+      }
+    }
+  }
+  return {
+    type: 'line',
+    data: { datasets: [...outcomeDatasets.value, histogram.value] },
+    options: {
+      ...sharedOptions,
+      indexAxis: 'x',
+      interaction: { mode: 'nearest', axis: 'x', intersect: false },
+      scales: { x: valueScale(), y: outcomeScale(), rows: histogramScale() }
     }
   }
 })
 
 const height = computed(() => {
   const { values, lines } = props.effect
-  return Math.max(props.titled ? 280 : 400, asBars.value ? 150 + values.length * (10 + 8 * lines.length) : 0)
+  const usualHeight = props.titled ? HEIGHT.titled : HEIGHT.alone
+  if (!asBars.value) return usualHeight
+  const levelHeight = HEIGHT.perLevel + HEIGHT.perBar * lines.length
+  return Math.max(usualHeight, HEIGHT.aroundBars + values.length * levelHeight)
 })
 
 const caption = computed(() => {
   const { rows, measure, values, shares, feature } = props.effect
-  const chances =
-    measure === 'probability' && !props.model.hasProbabilities
-      ? ' Scores are read as chances, by how they did on unseen rows.'
-      : ''
-  const shown = shares.reduce((sum, share) => sum + share)
-  const left =
-    feature.type === 'category' && shown < 0.999 ? ` The ${values.length} commonest levels are shown.` : ''
-  return `The mean prediction for ${counted(rows, 'training row')}, were they all to have that value.${chances}${left}`
+  const sentences = [`The mean prediction for ${counted(rows, 'training row')}, if they all had that value.`]
+  if (measure === 'probability' && !props.model.hasProbabilities)
+    sentences.push('The chances are estimated from how the scores did on unseen rows.')
+  if (feature.type === 'category' && sumOf(shares) < ALL_ROWS_SHARE)
+    sentences.push(`The ${values.length} commonest levels are shown.`)
+  return sentences.join(' ')
 })
 
 function figures(): Figures {
@@ -180,7 +228,7 @@ function figures(): Figures {
       'Share of rows',
       ...effect.lines.flatMap((line) => [
         effectSubject(effect, line),
-        `actual${line.label === null ? '' : `: ${line.label}`}`
+        line.label === null ? 'actual' : `actual: ${line.label}`
       ])
     ],
     rows: order.value.map((at) => [

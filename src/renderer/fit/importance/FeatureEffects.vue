@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// Which way the features move the prediction: one as a chart beside the importance, and the leading ones in words below.
+// This shows which way the features move the prediction. One effect is drawn beside the importance chart, and the
+// leading ones are described in a table below.
 import { computed, useTemplateRef } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { among } from '#core/named'
@@ -12,37 +13,43 @@ import RequestFrame from '../../ui/RequestFrame.vue'
 import SelectBox from '../../ui/SelectBox.vue'
 import EffectChart from './EffectChart.vue'
 
-const LEADING = 12
+/** The table describes this many features, whose effects come in one request. */
+const LEADING_COUNT = 12
 
 const props = defineProps<{
   model: ModelSummary
-  /** The features by importance. Null while that is measured. */
+  /** The features' names, the most important first. It is null while their importance is being measured. */
   ranked: string[] | null
 }>()
 const chosen = defineModel<string | null>({ required: true })
 
+/** The features that can have an effect drawn, which free text cannot. Those that were ranked come first. */
 const names = computed(() => {
   const usable = props.model.features.filter(({ type }) => type !== 'text').map(({ name }) => name)
   return [...new Set([...among(props.ranked ?? [], usable), ...usable])]
 })
-const name = computed(() =>
+const drawnName = computed(() =>
   chosen.value !== null && names.value.includes(chosen.value) ? chosen.value : names.value[0]
 )
-const isLeading = computed(() => names.value.indexOf(name.value) < LEADING)
+const isLeading = computed(() => names.value.indexOf(drawnName.value) < LEADING_COUNT)
 
-const options = { paused: () => !props.ranked, onlyOnShow: true }
-const leading = useQuery(
+const queryOptions = { paused: () => !props.ranked, onlyOnShow: true }
+const leadingQuery = useQuery(
   'features.effects',
-  () => ({ modelId: props.model.id, names: names.value.slice(0, LEADING) }),
-  options
+  () => ({ modelId: props.model.id, names: names.value.slice(0, LEADING_COUNT) }),
+  queryOptions
 )
-const other = useQuery(
+/** A feature that is not among the leading ones needs a request of its own. */
+const singleQuery = useQuery(
   'features.effects',
-  () => (isLeading.value ? undefined : { modelId: props.model.id, names: [name.value] }),
-  options
+  () => (isLeading.value ? undefined : { modelId: props.model.id, names: [drawnName.value] }),
+  queryOptions
 )
-const request = computed(() => (isLeading.value ? leading : other))
-const drawn = computed(() => request.value.value?.filter(({ feature }) => feature.name === name.value))
+const request = computed(() => (isLeading.value ? leadingQuery : singleQuery))
+/** One feature can have several effects, as a date has with its parts. */
+const drawnEffects = computed(() =>
+  request.value.value?.filter(({ feature }) => feature.name === drawnName.value)
+)
 
 const chart = useTemplateRef('chart')
 function draw(feature: string): void {
@@ -51,7 +58,7 @@ function draw(feature: string): void {
 }
 
 const lines = computed(() =>
-  (leading.value ?? []).map((effect) => ({
+  (leadingQuery.value ?? []).map((effect) => ({
     feature: effect.feature.name,
     name: effectName(effect),
     subject: effectSubject(effect),
@@ -59,8 +66,11 @@ const lines = computed(() =>
     cover: describeCover(effect)
   }))
 )
-/** Among many classes, each feature speaks of the one that it moves most. */
-const subject = computed(() =>
+/**
+ * What all the lines are about, such as "chance of benign", so that the heading can say it once. It is undefined if they
+ * differ, as they may among many classes, where each line is about the class that its feature moves most.
+ */
+const sharedSubject = computed(() =>
   lines.value.every((line) => line.subject === lines.value[0].subject)
     ? lines.value.at(0)?.subject
     : undefined
@@ -74,46 +84,50 @@ const subject = computed(() =>
       <SelectBox
         label="Feature whose effect is drawn"
         :choices="namedChoices(names)"
-        :model-value="name"
+        :model-value="drawnName"
         @update:model-value="chosen = $event"
       />
     </div>
     <RequestFrame :request="request">
       <EffectChart
-        v-for="effect in drawn"
+        v-for="effect in drawnEffects"
         :key="effectName(effect)"
         :effect="effect"
         :model="model"
-        :titled="drawn!.length > 1"
+        :titled="drawnEffects!.length > 1"
       />
       <EmptyState
-        v-if="drawn?.length === 0 && !request.busy"
+        v-if="drawnEffects?.length === 0 && !request.busy"
         title="No effect to draw"
-        detail="The training rows have only one value of it."
+        detail="This feature has the same value in every training row."
       />
     </RequestFrame>
   </section>
   <table
     v-if="lines.length > 0"
     class="table directions"
-    :class="{ stale: !ranked || leading.slow }"
+    :class="{ stale: !ranked || leadingQuery.slow }"
     aria-label="Effects"
   >
     <thead>
       <tr>
         <th scope="col">Feature</th>
-        <th scope="col">With all else equal{{ subject ? `, the ${subject}…` : '' }}</th>
+        <th scope="col">With all else equal{{ sharedSubject ? `, the ${sharedSubject}…` : '' }}</th>
       </tr>
     </thead>
     <tbody>
       <tr v-for="line in lines" :key="line.name">
         <th scope="row">
-          <button class="link truncate" :aria-pressed="line.feature === name" @click="draw(line.feature)">
+          <button
+            class="link truncate"
+            :aria-pressed="line.feature === drawnName"
+            @click="draw(line.feature)"
+          >
             <NameText :name="line.name" />
           </button>
         </th>
         <td class="breaks">
-          {{ subject ? '' : `The ${line.subject}` }} {{ line.direction }}.
+          {{ sharedSubject ? '' : `The ${line.subject}` }} {{ line.direction }}.
           <p v-if="line.cover" class="small muted">{{ line.cover }}</p>
         </td>
       </tr>

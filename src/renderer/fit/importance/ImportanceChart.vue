@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// Permutation importance: how much worse the metric gets when each feature is shuffled.
 import { computed } from 'vue'
 import type { ModelImportance } from '#contract/features'
 import { counted, formatCount } from '#core/phrases'
@@ -13,16 +14,19 @@ import RankedBars from './RankedBars.vue'
 const props = defineProps<{ importance: ModelImportance }>()
 defineEmits<{ open: [name: string] }>()
 
-const measure = computed(() => {
+/** How a loss in the metric is worded and scaled. A metric that is a share is shown in percentage points. */
+const lossFormat = computed(() => {
   const { metric } = props.importance
   const { unit, higherIsBetter } = metrics[metric]
   const change = `${higherIsBetter ? 'fall' : 'rise'} in ${metricInWords(metric)}`
-  return { change, factor: unit === 'share' ? 100 : 1, unit: unit === 'share' ? ' points' : '' }
+  const axis = `${change} when shuffled`
+  if (unit === 'share') return { change, factor: 100, unit: ' points', axis: `${axis}, in points` }
+  return { change, factor: 1, unit: '', axis }
 })
 const colour = computed(() => mix(theme.value.surface, theme.value.accent, 0.6))
 
 const bars = computed(() => {
-  const { factor, unit, change } = measure.value
+  const { factor, unit, change } = lossFormat.value
   return props.importance.features.map(({ name, loss, spread }) => ({
     name,
     value: factor * loss,
@@ -39,17 +43,16 @@ const legend = computed(() => [
 const caption = computed(() => {
   const { metric, score, rows, unseenRows, folds } = props.importance
   const sample = rows < unseenRows ? `a sample of ${formatCount(rows)} of ` : ''
-  const where =
+  const testRows =
     folds === null
       ? counted(unseenRows, 'held-out row')
       : `${counted(unseenRows, 'row')} in ${counted(folds, 'fold')}, each scored by a fit that had not seen it`
-  return `On ${sample}${where}. Unshuffled ${metricInWords(metric)}: ${formatMetric(metric, score)}.`
+  return `On ${sample}${testRows}. Unshuffled ${metricInWords(metric)}: ${formatMetric(metric, score)}.`
 })
-const axis = computed(() => `${measure.value.change} when shuffled${measure.value.unit && ', in points'}`)
 
 function figures(): Figures {
   return {
-    columns: ['Feature', axis.value, 'Standard deviation'],
+    columns: ['Feature', lossFormat.value.axis, 'Standard deviation'],
     rows: bars.value.map(({ name, value, spread }) => [name, value, spread])
   }
 }
@@ -59,7 +62,7 @@ function figures(): Figures {
   <RankedBars
     title="Permutation importance"
     :caption="caption"
-    :axis="axis"
+    :axis="lossFormat.axis"
     :bars="bars"
     :legend="legend"
     :figures="figures"

@@ -13,38 +13,42 @@ import WeightsChart from './WeightsChart.vue'
 
 const props = defineProps<{ model: ModelSummary }>()
 
-/** The model whose features are all to be measured, however long it takes. */
-const inFull = ref<number | null>(null)
+/** The id of the model whose features are all to be measured, however long that takes. */
+const fullyMeasuredId = ref<number | null>(null)
+const hasData = computed(() => props.model.versionId !== null)
 const request = useQuery(
   'features.importance',
-  () =>
-    props.model.versionId === null
-      ? undefined
-      : { modelId: props.model.id, everyFeature: inFull.value === props.model.id },
+  () => {
+    const modelId = props.model.id
+    return hasData.value ? { modelId, everyFeature: fullyMeasuredId.value === modelId } : undefined
+  },
   { onlyOnShow: true }
 )
 const importance = computed(() => request.update ?? request.value)
-const texts = computed(() => props.model.features.filter(({ type }) => type === 'text').length)
-const unmeasured = computed(() => (request.busy ? 0 : (importance.value?.unmeasured ?? 0)))
+const unmeasuredCount = computed(() => (request.busy ? 0 : (importance.value?.unmeasured ?? 0)))
+
+const hasTextFeatures = computed(() => props.model.features.some(({ type }) => type === 'text'))
+const hasOtherFeatures = computed(() => props.model.features.some(({ type }) => type !== 'text'))
 
 /** The feature whose effect is drawn. */
 const chosen = ref<string | null>(null)
-/** Null until this model's are known. */
+/** The features' names by importance, or null until this model's have been measured. */
 const ranked = computed(() =>
   request.busy ? null : (importance.value?.features.map(({ name }) => name) ?? null)
 )
 
 function measureAll(): void {
-  if (inFull.value === props.model.id) request.retry()
-  inFull.value = props.model.id
+  // A full measurement that was stopped early has the same input, so it must be started again by hand.
+  if (fullyMeasuredId.value === props.model.id) request.retry()
+  fullyMeasuredId.value = props.model.id
 }
 </script>
 
 <template>
   <div class="panel auto-columns">
-    <div v-if="texts > 0" class="words"><TellingWords :model="model" /></div>
+    <div v-if="hasTextFeatures" class="words"><TellingWords :model="model" /></div>
     <EmptyState
-      v-if="model.versionId === null"
+      v-if="!hasData"
       title="No rows to shuffle"
       detail="This model was imported without its data."
     />
@@ -52,8 +56,8 @@ function measureAll(): void {
       <RequestFrame :request="request" :live="!!request.update" stoppable>
         <ImportanceChart v-if="importance" :importance="importance" @open="chosen = $event" />
       </RequestFrame>
-      <p v-if="unmeasured > 0" class="small muted">
-        To save time, {{ counted(unmeasured, 'less relevant feature') }} went unmeasured.
+      <p v-if="unmeasuredCount > 0" class="small muted">
+        To save time, {{ counted(unmeasuredCount, 'less relevant feature') }} went unmeasured.
         <button class="link" @click="measureAll">Measure them all</button>
       </p>
       <p class="small muted">
@@ -61,14 +65,9 @@ function measureAll(): void {
         not cause and effect.
       </p>
     </div>
-    <FeatureEffects
-      v-if="model.versionId !== null && texts < model.features.length"
-      v-model="chosen"
-      :model="model"
-      :ranked="ranked"
-    />
+    <FeatureEffects v-if="hasData && hasOtherFeatures" v-model="chosen" :model="model" :ranked="ranked" />
     <ScalesChart v-if="model.settings.scaleRounds > 0" :model="model" />
-    <WeightsChart v-if="model.kernel.kind === 'linear' && texts < model.features.length" :model="model" />
+    <WeightsChart v-if="model.kernel.kind === 'linear' && hasOtherFeatures" :model="model" />
   </div>
 </template>
 

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// Named bars, the first few at first, with whiskers where they have a spread.
+// A chart of named bars, with whiskers where they have a spread. It starts with the first few, and can be expanded.
 import type { ChartConfiguration } from 'chart.js'
 import { computed, ref } from 'vue'
 import { formatCount, shortened } from '#core/phrases'
@@ -16,10 +16,14 @@ export interface Bar {
   tooltip: string
 }
 
-const FEW = 12
-const MOST = 60
+const BARS_AT_FIRST = 12
+const MAX_BARS = 60
+// These three are in pixels.
 const BAR_HEIGHT = 22
-const LONGEST_NAME = 28
+const HEIGHT_AROUND_BARS = 170
+const WHISKER_CAP = 4
+
+const MAX_NAME_LENGTH = 28
 
 const props = defineProps<{
   title: string
@@ -28,31 +32,36 @@ const props = defineProps<{
   bars: Bar[]
   legend: { text: string; colour: string; line?: boolean }[]
   figures: () => Figures
-  /** Makes each bar open something. */
+  /** With this, the bars can be clicked. It receives the clicked bar's name. */
   onOpen?: (name: string) => void
 }>()
 const expanded = ref(false)
-const shown = computed(() => props.bars.slice(0, expanded.value ? MOST : FEW))
+const drawnBars = computed(() => props.bars.slice(0, expanded.value ? MAX_BARS : BARS_AT_FIRST))
+
+const countNote = computed(() => {
+  const count = `The first ${formatCount(drawnBars.value.length)} of ${formatCount(props.bars.length)}`
+  return expanded.value && props.bars.length > MAX_BARS ? `${count}; the table has them all.` : `${count}.`
+})
 
 const whiskers = overlay<'bar'>(({ ctx, scales }) => {
   ctx.strokeStyle = theme.value.text
   ctx.beginPath()
-  shown.value.forEach(({ value, spread }, index) => {
+  drawnBars.value.forEach(({ value, spread }, index) => {
     if (spread === 0) return
     const y = scales.y.getPixelForValue(index)
     const ends = [value - spread, value + spread].map((end) => scales.x.getPixelForValue(end))
     ctx.moveTo(ends[0], y)
     ctx.lineTo(ends[1], y)
     for (const x of ends) {
-      ctx.moveTo(x, y - 4)
-      ctx.lineTo(x, y + 4)
+      ctx.moveTo(x, y - WHISKER_CAP)
+      ctx.lineTo(x, y + WHISKER_CAP)
     }
   })
   ctx.stroke()
 })
 
 const config = computed((): ChartConfiguration<'bar'> => {
-  const bars = shown.value
+  const bars = drawnBars.value
   const { text } = theme.value
   const ends = bars.flatMap(({ value, spread }) => [value - spread, value + spread])
   const legend = props.legend.map(({ text, colour, line }) => ({
@@ -64,7 +73,7 @@ const config = computed((): ChartConfiguration<'bar'> => {
   return {
     type: 'bar',
     data: {
-      labels: bars.map(({ name }) => shortened(name, LONGEST_NAME)),
+      labels: bars.map(({ name }) => shortened(name, MAX_NAME_LENGTH)),
       datasets: [
         {
           data: bars.map(({ value }) => value),
@@ -105,7 +114,7 @@ const config = computed((): ChartConfiguration<'bar'> => {
 <template>
   <div class="stack gap-4">
     <ChartFrame
-      :style="{ minHeight: `${170 + BAR_HEIGHT * shown.length}px` }"
+      :style="{ minHeight: `${HEIGHT_AROUND_BARS + BAR_HEIGHT * drawnBars.length}px` }"
       :title="title"
       :caption="caption"
       :config="config"
@@ -115,9 +124,8 @@ const config = computed((): ChartConfiguration<'bar'> => {
         ><div class="row push controls"><slot /></div
       ></template>
     </ChartFrame>
-    <p v-if="bars.length > FEW" class="small muted">
-      The first {{ formatCount(shown.length) }} of {{ formatCount(bars.length)
-      }}{{ expanded && bars.length > MOST ? '; the table has them all' : '' }}.
+    <p v-if="bars.length > BARS_AT_FIRST" class="small muted">
+      {{ countNote }}
       <button class="link" @click="expanded = !expanded">{{ expanded ? 'Show fewer' : 'Show more' }}</button>
     </p>
   </div>

@@ -3,6 +3,7 @@ import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { formatNumber } from '#presentation/numbers'
 import { useQuery } from '../../bridge/use-request'
+import type { Figures } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 import RequestFrame from '../../ui/RequestFrame.vue'
 import RankedBars from './RankedBars.vue'
@@ -10,7 +11,7 @@ import RankedBars from './RankedBars.vue'
 const props = defineProps<{ model: ModelSummary }>()
 const request = useQuery('features.scales', () => ({ modelId: props.model.id }))
 
-const AXIS = 'learnt scale'
+const AXIS_TITLE = 'learnt scale'
 const bars = computed(() =>
   (request.value ?? []).map(({ name, scale }) => ({
     name,
@@ -20,6 +21,13 @@ const bars = computed(() =>
     tooltip: `× ${formatNumber(scale, 3)}`
   }))
 )
+
+function figures(): Figures {
+  return {
+    columns: ['Prepared column', AXIS_TITLE],
+    rows: bars.value.map(({ name, value }) => [name, value])
+  }
+}
 </script>
 
 <template>
@@ -27,12 +35,10 @@ const bars = computed(() =>
     <RankedBars
       title="Learnt scales"
       caption="Each prepared column is multiplied by its scale. Above 1 it counts for more in the kernel’s distance, and near 0 it is ignored."
-      :axis="AXIS"
+      :axis="AXIS_TITLE"
       :bars="bars"
-      :legend="[{ text: AXIS, colour: theme.accent }]"
-      :figures="
-        () => ({ columns: ['Prepared column', AXIS], rows: bars.map(({ name, value }) => [name, value]) })
-      "
+      :legend="[{ text: AXIS_TITLE, colour: theme.accent }]"
+      :figures="figures"
     />
   </RequestFrame>
 </template>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// For each text feature, the words that speak most for each side. A side is a class, or a direction of the prediction.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { formatNumber } from '#presentation/numbers'
@@ -13,29 +14,29 @@ import { classNames } from '../../model-state/classes'
 
 /** With more sides than this, each lists fewer words, and they can be searched. */
 const FEW_SIDES = 4
-const FEWER_WORDS = 10
+const WORDS_WITH_MANY_SIDES = 10
+/** A word is stressed if its weight is over this share of its side's greatest. */
+const HEAVY_WORD_SHARE = 0.75
 
 const props = defineProps<{ model: ModelSummary }>()
 
 const request = useQuery('explain.words', () => ({ modelId: props.model.id }), { onlyOnShow: true })
 const names = computed(() => sideNames(props.model.fittedTarget))
-const looks = computed(() => stylesByName(classNames(props.model)))
+const stylesByClass = computed(() => stylesByName(classNames(props.model)))
 const search = ref('')
 
+function matchesSearch(text: string | undefined): boolean {
+  return text !== undefined && text.toLowerCase().includes(search.value.toLowerCase())
+}
+
 const tables = computed(() =>
-  (request.value ?? []).map(({ feature, sides }) => ({
-    feature,
-    lines: sides
-      .map((words, side) => ({
-        name: names.value[side],
-        words: words.slice(0, sides.length > FEW_SIDES ? FEWER_WORDS : undefined)
-      }))
-      .filter(({ name, words }) =>
-        [name, ...words.map(({ word }) => word)].some((text) =>
-          text?.toLowerCase().includes(search.value.toLowerCase())
-        )
-      )
-  }))
+  (request.value ?? []).map(({ feature, sides }) => {
+    const maxWords = sides.length > FEW_SIDES ? WORDS_WITH_MANY_SIDES : Infinity
+    const lines = sides
+      .map((words, side) => ({ name: names.value[side], words: words.slice(0, maxWords) }))
+      .filter(({ name, words }) => matchesSearch(name) || words.some(({ word }) => matchesSearch(word)))
+    return { feature, lines }
+  })
 )
 </script>
 
@@ -53,14 +54,14 @@ const tables = computed(() =>
         <tbody>
           <tr v-for="{ name, words } in lines" :key="name">
             <th scope="row" :title="name">
-              <span class="row gap-6"><ClassMark :look="looks.get(name)" /><NameText :name /></span>
+              <span class="row gap-6"><ClassMark :look="stylesByClass.get(name)" /><NameText :name /></span>
             </th>
             <td>
               <ol>
                 <li
                   v-for="{ word, weight } in words"
                   :key="word"
-                  :class="{ heavy: weight > 0.75 * words[0].weight }"
+                  :class="{ heavy: weight > HEAVY_WORD_SHARE * words[0].weight }"
                   :title="`Weight ${formatNumber(weight, 3)}`"
                 >
                   <bdi>{{ word }}</bdi>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The weights of a linear model, the largest first. With many classes, it shows one pair's machine at a time.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { byTask, isRegression } from '#core/tasks/by-task'
@@ -19,7 +20,7 @@ const props = defineProps<{ model: ModelSummary }>()
 const machine = ref(0)
 const report = useQuery('solver.report', () => ({ modelId: props.model.id, machine: machine.value }))
 const classes = computed(() => classNames(props.model))
-const pairs = computed(
+const pairChoices = computed(
   () =>
     report.value?.machines.map(({ pair }, value) => ({
       value,
@@ -27,7 +28,7 @@ const pairs = computed(
     })) ?? []
 )
 
-/** What a negative and a positive weight mean. */
+/** The legend's two entries: what a negative weight means, and what a positive one does. */
 const sides = computed(() =>
   byTask(props.model.fittedTarget, {
     classify({ classes }) {
@@ -38,11 +39,10 @@ const sides = computed(() =>
       }))
     },
     outliers: () => [],
-    regress: () =>
-      ['lowers', 'raises'].map((verb, side) => ({
-        text: `${verb} the prediction`,
-        colour: theme.value.classes[1 - side]
-      }))
+    regress: () => [
+      { text: 'lowers the prediction', colour: theme.value.classes[1] },
+      { text: 'raises the prediction', colour: theme.value.classes[0] }
+    ]
   })
 )
 
@@ -50,25 +50,26 @@ const terms = computed(
   () =>
     report.value?.machine.weights?.terms.toSorted((a, b) => Math.abs(b.prepared) - Math.abs(a.prepared)) ?? []
 )
-const bars = computed(() =>
-  terms.value.map(({ name, prepared, original }) => ({
+const bars = computed(() => {
+  const [negative, positive] = sides.value
+  return terms.value.map(({ name, prepared, original }) => ({
     name,
     value: prepared,
     spread: 0,
-    colour: sides.value[Number(prepared > 0)].colour,
+    colour: prepared > 0 ? positive.colour : negative.colour,
     tooltip: `θ = ${formatNumber(prepared)}, or ${formatNumber(original)} in your units`
   }))
-)
+})
 const caption = computed(() => {
   const { settings, fittedTarget } = props.model
-  const columns =
+  const aboutUnits =
     settings.scale === 'none'
       ? 'The numbers are unscaled, so a weight’s size depends on its column’s units.'
       : `Numbers are ${scalingNames[settings.scale]}. A category has a weight for each level.`
   const isLogged = isRegression(fittedTarget) && fittedTarget.log
   return isLogged
-    ? `${columns} They add up to ${loggedName(fittedTarget)}, so 0.01 in your units is about 1%.`
-    : columns
+    ? `${aboutUnits} The weighted columns add up to ${loggedName(fittedTarget)}, so 0.01 in your units is about 1%.`
+    : aboutUnits
 })
 
 function figures(): Figures {
@@ -91,10 +92,10 @@ function figures(): Figures {
       :figures="figures"
     >
       <SelectBox
-        v-if="pairs.length > 1"
+        v-if="pairChoices.length > 1"
         class="pair"
         label="Pair of classes"
-        :choices="pairs"
+        :choices="pairChoices"
         :model-value="report.value?.shown ?? 0"
         @update:model-value="machine = $event"
       />

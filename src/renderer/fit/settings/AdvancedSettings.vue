@@ -14,30 +14,33 @@ import SettingControl from './SettingControl.vue'
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
 
-const advanced = settingNames.filter((name) => settingTable[name].control?.advanced)
+const advancedNames = settingNames.filter((name) => settingTable[name].control?.advanced)
 const classes = computed(() => fit.target.value?.classes.map(({ name }) => name) ?? [])
 
 const weightChoices = computed(() => {
-  const numbers = fit.columns.filter(({ name, type }) => type === 'number' && name !== props.settings.target)
-  return orNone('None', namedChoices(numbers.map(({ name }) => name)))
+  const numberColumns = fit.columns.filter(
+    ({ name, type }) => type === 'number' && name !== props.settings.target
+  )
+  return orNone('None', namedChoices(numberColumns.map(({ name }) => name)))
 })
 
+/** The line beside the folded section, which lists the settings in it that matter most. */
 const summary = computed(() => {
-  const { classWeights, timeLimitSeconds, sampleRows, basis, scale, probability, solver, threshold } =
-    props.settings
-  return [
-    sampleRows && `sample of ${formatCount(sampleRows)}`,
-    props.settings.weightBy && `rows by ${props.settings.weightBy}`,
-    scalingNames[scale],
-    classes.value.length > 0 && `${Array.isArray(classWeights) ? 'given' : classWeights} weights`,
-    classes.value.length > 0 && probability && 'probabilities',
-    threshold !== null && `threshold ${formatNumber(threshold)}`,
-    solver !== 'auto' && solver,
-    basis !== null && `basis of ${formatCount(basis)}`,
-    timeLimitSeconds && `${formatNumber(timeLimitSeconds)} s limit`
-  ]
-    .filter(Boolean)
-    .join(' · ')
+  const { sampleRows, weightBy, scale, classWeights, probability } = props.settings
+  const { threshold, solver, basis, timeLimitSeconds } = props.settings
+  const parts: string[] = []
+  if (sampleRows) parts.push(`sample of ${formatCount(sampleRows)}`)
+  if (weightBy) parts.push(`rows by ${weightBy}`)
+  parts.push(scalingNames[scale])
+  if (classes.value.length > 0) {
+    parts.push(`${Array.isArray(classWeights) ? 'given' : classWeights} weights`)
+    if (probability) parts.push('probabilities')
+  }
+  if (threshold !== null) parts.push(`threshold ${formatNumber(threshold)}`)
+  if (solver !== 'auto') parts.push(solver)
+  if (basis !== null) parts.push(`basis of ${formatCount(basis)}`)
+  if (timeLimitSeconds) parts.push(`${formatNumber(timeLimitSeconds)} s limit`)
+  return parts.join(' · ')
 })
 </script>
 
@@ -56,6 +59,6 @@ const summary = computed(() => {
     <SettingControl name="probability" :settings />
     <SettingControl v-if="classes.length > 2" name="classScores" :settings />
     <SettingControl name="coef0" :settings :placeholder="settings.kernel === 'polynomial' ? '1' : '0'" />
-    <SettingControl v-for="name in advanced" :key="name" :name :settings />
+    <SettingControl v-for="name in advancedNames" :key="name" :name :settings />
   </FoldOut>
 </template>

@@ -12,7 +12,8 @@ const fit = useFit()
 
 const modes = choicesOf({ equal: 'Equal', balanced: 'Balanced', given: 'Given' })
 
-const given = computed(() => {
+/** The weights that the user typed, with 1 for each class that has none. */
+const typedWeights = computed(() => {
   const weights = new Map(
     Array.isArray(props.weights) ? props.weights.map(({ name, weight }) => [name, weight]) : []
   )
@@ -20,24 +21,30 @@ const given = computed(() => {
 })
 const mode = computed({
   get: () => (Array.isArray(props.weights) ? 'given' : props.weights),
-  set: (chosen) => fit.change({ classWeights: chosen === 'given' ? given.value : chosen })
+  set: (chosen) => fit.change({ classWeights: chosen === 'given' ? typedWeights.value : chosen })
 })
 
-function weigh(index: number, weight: number | null): void {
-  fit.change({ classWeights: given.value.with(index, { name: props.classes[index], weight: weight ?? 1 }) })
+function checkWeight(weight: number): string | null {
+  return weight > 0 ? null : 'A weight must be greater than 0.'
+}
+
+function setWeight(index: number, weight: number | null): void {
+  fit.change({
+    classWeights: typedWeights.value.with(index, { name: props.classes[index], weight: weight ?? 1 })
+  })
 }
 </script>
 
 <template>
   <SelectField v-model="mode" label="Class weights" inline :choices="modes" />
   <template v-if="mode === 'given'">
-    <div v-for="({ name, weight }, index) in given" :key="name" class="row">
+    <div v-for="({ name, weight }, index) in typedWeights" :key="name" class="row">
       <NameText class="small grow" :name />
       <NumberBox
         :label="`Weight of ${name}`"
-        :check="(value) => (value > 0 ? null : 'A weight must be greater than 0.')"
+        :check="checkWeight"
         :model-value="weight"
-        @update:model-value="weigh(index, $event)"
+        @update:model-value="setWeight(index, $event)"
       />
     </div>
   </template>

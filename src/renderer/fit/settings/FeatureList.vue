@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The list of columns to tick as features, with each one's relevance to the target.
 import { computed, onActivated, ref, shallowRef, watch } from 'vue'
 import type { FitColumn } from '#contract/fit'
 import { counted, formatCount } from '#core/phrases'
@@ -6,6 +7,7 @@ import { affecting, type FitSettings, pickSettings } from '#core/settings/settin
 import { textFeatures } from '#core/settings/text-defaults'
 import { splitColumn } from '#core/splits/split'
 import { tiedTo } from '#core/table/table'
+import { needsTarget } from '#core/tasks/by-task'
 import { describeSelection, exclusionWords } from '#presentation/settings'
 import { describeTransforms, transformLines } from '#presentation/transforms'
 import { useQuery } from '../../bridge/use-request'
@@ -17,118 +19,135 @@ import BestFeaturesDialog from '../select/BestFeaturesDialog.vue'
 import { useFit } from '../../model-state/use-fit'
 import TransformsDialog from '../transforms/TransformsDialog.vue'
 import FeatureRows, { type FeatureRow } from './FeatureRows.vue'
-import { findsOutliers } from '#core/tasks/by-task'
 
-const LEAST_FULL_BAR = 0.15
+/**
+ * A full bar stands for at least this relevance, so that the best of some useless columns does not look like a
+ * finding.
+ */
+const MIN_FULL_BAR = 0.15
 
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
 const dataset = useDataset()
 
-const orders = choicesOf({ relevance: 'Relevance', file: 'File order' })
+const orderChoices = choicesOf({ relevance: 'Relevance', file: 'File order' })
 const order = ref<'relevance' | 'file'>('relevance')
-const wanted = ref('')
-const choosingBest = ref(false)
-const transforming = ref(false)
+const search = ref('')
+const isBestDialogOpen = ref(false)
+const isTransformsDialogOpen = ref(false)
 
-const hasTarget = computed(() => !findsOutliers(props.settings))
-const ranking = useQuery('features.relevance', () =>
-  fit.starting.busy || !hasTarget.value
-    ? undefined
-    : { versionId: dataset.value.versionId, ...pickSettings(props.settings, affecting('target', 'holdout')) }
-)
-const ranked = computed(
-  () =>
-    new Map(
-      (ranking.failure || !hasTarget.value ? null : ranking.value)?.columns.map(
-        ({ name, relevance }, rank) => [name, { relevance, rank }]
-      )
-    )
-)
+const hasTarget = computed(() => needsTarget(props.settings))
+const ranking = useQuery('features.relevance', () => {
+  if (fit.starting.busy || !hasTarget.value) return undefined
+  return {
+    versionId: dataset.value.versionId,
+    ...pickSettings(props.settings, affecting('target', 'holdout'))
+  }
+})
+const relevanceByName = computed(() => {
+  const columns = hasTarget.value && !ranking.failure ? (ranking.value?.columns ?? []) : []
+  return new Map(columns.map(({ name, relevance }, rank) => [name, { relevance, rank }]))
+})
+const relevanceNote = computed(() => {
+  if (ranking.failure) return `No relevance: ${ranking.failure.message}`
+  if (!ranking.value || ranking.slow) return 'Measuring relevance…'
+  const { rows, sampled } = ranking.value
+  return `Bars: relevance on ${counted(rows, sampled ? 'sampled row' : 'training row')}`
+})
 
 const target = computed(() => props.settings.target)
 const candidates = computed(() => fit.columns.filter(({ name }) => name !== target.value))
 const ticked = computed(() => new Set(props.settings.features))
-/** As they were when the list was shown or ordered, so that a row never jumps from under the pointer. */
-const tickedEarlier = shallowRef(ticked.value)
-const noteTicks = (): void => {
-  tickedEarlier.value = ticked.value
+
+/**
+ * The list is sorted by the ticks as they were when it was shown or ordered, so that a row never jumps from under
+ * the pointer.
+ */
+const tickedWhenSorted = shallowRef(ticked.value)
+function sortByCurrentTicks(): void {
+  tickedWhenSorted.value = ticked.value
 }
-watch([order, ranked], noteTicks)
-onActivated(noteTicks)
+watch([order, relevanceByName], sortByCurrentTicks)
+onActivated(sortByCurrentTicks)
+
+/** The ticked columns come first, then the other usable ones, and then those that are left out by default. */
+function sortGroup({ name, exclusion }: FitColumn): number {
+  if (tickedWhenSorted.value.has(name)) return 0
+  return exclusion ? 2 : 1
+}
 
 const ordered = computed(() => {
   if (order.value === 'file') return candidates.value
-  const trails = ({ name, exclusion }: FitColumn): number =>
-    tickedEarlier.value.has(name) ? 0 : exclusion ? 2 : 1
-  const rank = ({ name }: FitColumn): number => ranked.value.get(name)?.rank ?? 0
-  return candidates.value.toSorted((a, b) => trails(a) - trails(b) || rank(a) - rank(b))
+  const rank = ({ name }: FitColumn): number => relevanceByName.value.get(name)?.rank ?? 0
+  return candidates.value.toSorted((a, b) => sortGroup(a) - sortGroup(b) || rank(a) - rank(b))
 })
 const matches = computed(() => {
-  const words = wanted.value.toLowerCase().split(/\s+/)
+  const words = search.value.toLowerCase().split(/\s+/)
   return ordered.value.filter(({ name }) => words.every((word) => name.toLowerCase().includes(word)))
 })
-
-/** The best usable column fills its bar, unless it is so weak that it would pass off chance as a finding. */
-const fullBar = computed(() =>
-  candidates.value.reduce(
-    (most, { name, exclusion }) => Math.max(most, exclusion ? 0 : (ranked.value.get(name)?.relevance ?? 0)),
-    LEAST_FULL_BAR
-  )
+const searchQualifier = computed(() =>
+  matches.value.length < candidates.value.length ? ' that matches the search' : ''
 )
 
-/** The features that the model on show kept, if it was fitted with the selection that is set. */
-const kept = computed(() =>
-  props.settings.select && fit.model && !fit.outdated
-    ? new Set(fit.model.features.map(({ name }) => name))
-    : null
+/** The relevance that fills a bar, which is that of the best usable column. */
+const fullBar = computed(() => {
+  let highest = MIN_FULL_BAR
+  for (const { name, exclusion } of candidates.value) {
+    if (!exclusion) highest = Math.max(highest, relevanceByName.value.get(name)?.relevance ?? 0)
+  }
+  return highest
+})
+
+/** The features that the model on show kept, if it was fitted with the feature selection that is set now. */
+const keptBySelection = computed(() => {
+  if (!props.settings.select || !fit.model || fit.outdated) return null
+  return new Set(fit.model.features.map(({ name }) => name))
+})
+const tiedToTarget = computed(() => new Set(tiedTo(fit.columns, target.value)))
+const textFeatureNames = computed(() => new Set(textFeatures(props.settings)))
+const transformsByName = computed(() => describeTransforms(props.settings.transforms))
+const transformSummaries = computed(() =>
+  transformLines(props.settings.transforms, [target.value, ...props.settings.features])
 )
 
-const tied = computed(() => new Set(tiedTo(fit.columns, target.value)))
-
+/** Says why a column had better not be a feature, or gives null if nothing speaks against it. */
 function reasonAgainst({ name, exclusion }: FitColumn): string | null {
   const { split, weightBy } = props.settings
   if (name === weightBy) return 'weights the rows'
   if (splitColumn(split) === name) return 'splits the rows'
-  if (tied.value.has(name)) return exclusionWords.tied
+  if (tiedToTarget.value.has(name)) return exclusionWords.tied
   return exclusion && exclusionWords[exclusion]
 }
-
-const transforms = computed(() => describeTransforms(props.settings.transforms))
-const transformed = computed(() =>
-  transformLines(props.settings.transforms, [target.value, ...props.settings.features])
-)
-
-const texts = computed(() => new Set(textFeatures(props.settings)))
 
 function rowAt(index: number): FeatureRow {
   const column = matches.value[index]
   const { name } = column
   const isTicked = ticked.value.has(name)
-  const transform = (isTicked && transforms.value.get(name)) || null
-  const note =
-    isTicked && kept.value?.has(name) === false ? 'not kept' : transform ? null : reasonAgainst(column)
-  return {
-    name,
-    note,
-    transform,
-    ticked: isTicked,
-    relevance:
-      column.exclusion === 'text' || texts.value.has(name)
-        ? null
-        : (ranked.value.get(name)?.relevance ?? null)
-  }
+  const transform = isTicked ? transformsByName.value.get(name) || null : null
+
+  let note: string | null = null
+  if (isTicked && keptBySelection.value?.has(name) === false) note = 'not kept'
+  else if (!transform) note = reasonAgainst(column)
+
+  const isText = column.exclusion === 'text' || textFeatureNames.value.has(name)
+  const relevance = isText ? null : (relevanceByName.value.get(name)?.relevance ?? null)
+  return { name, ticked: isTicked, note, transform, relevance }
 }
 
-function tick(columns: FitColumn[], on: boolean): void {
+function setTicks(columns: FitColumn[], isTicked: boolean): void {
   const names = new Set(columns.map(({ name }) => name))
   const others = props.settings.features.filter((name) => !names.has(name))
-  fit.change({ features: on ? [...others, ...names] : others })
+  fit.change({ features: isTicked ? [...others, ...names] : others })
 }
 
-const scope = computed(() =>
-  matches.value.length < candidates.value.length ? ' that matches the search' : ''
-)
+function setTicksBetween(first: number, last: number, isTicked: boolean): void {
+  setTicks(matches.value.slice(first, last + 1), isTicked)
+}
+
+function tickAllUsable(): void {
+  const usable = matches.value.filter((column) => !reasonAgainst(column))
+  setTicks(usable, true)
+}
 </script>
 
 <template>
@@ -138,62 +157,54 @@ const scope = computed(() =>
       <span class="muted push figures truncate"
         >{{ formatCount(ticked.size) }} of {{ formatCount(candidates.length) }}</span
       >
-      <button
-        class="link"
-        :title="`Tick every usable column${scope}`"
-        @click="
-          tick(
-            matches.filter((column) => !reasonAgainst(column)),
-            true
-          )
-        "
-      >
+      <button class="link" :title="`Tick every usable column${searchQualifier}`" @click="tickAllUsable">
         All
       </button>
-      <button class="link" :title="`Untick every column${scope}`" @click="tick(matches, false)">None</button>
+      <button class="link" :title="`Untick every column${searchQualifier}`" @click="setTicks(matches, false)">
+        None
+      </button>
       <button
         v-if="hasTarget"
         class="link"
         title="Keep only the best of the ticked features"
         aria-haspopup="dialog"
-        @click="choosingBest = true"
+        @click="isBestDialogOpen = true"
       >
         Best…
       </button>
     </div>
     <div class="row small finding">
-      <SearchBox v-model="wanted" class="grow" label="Search the features" placeholder="Search" />
-      <SelectBox v-if="hasTarget" v-model="order" label="Order of the features" :choices="orders" />
+      <SearchBox v-model="search" class="grow" label="Search the features" placeholder="Search" />
+      <SelectBox v-if="hasTarget" v-model="order" label="Order of the features" :choices="orderChoices" />
     </div>
     <FeatureRows
       v-if="matches.length > 0"
-      :key="order + wanted"
+      :key="order + search"
       :count="matches.length"
       :row-at="rowAt"
       :full-bar="fullBar"
-      @tick="(first, last, on) => tick(matches.slice(first, last + 1), on)"
+      @tick="setTicksBetween"
     />
-    <p v-else class="small muted none breaks" role="status">No column’s name contains “{{ wanted }}”.</p>
+    <p v-else class="small muted none breaks" role="status">No column’s name contains “{{ search }}”.</p>
     <p v-if="settings.select" class="row small selecting">
       <span class="grow">Keeps {{ describeSelection(settings.select) }}.</span>
       <button class="link" @click="fit.change({ select: null })">Keep all</button>
     </p>
     <p v-else-if="hasTarget" class="small muted truncate" :title="ranking.failure?.message">
-      <template v-if="ranking.failure">No relevance: {{ ranking.failure.message }}</template>
-      <template v-else-if="ranking.value && !ranking.slow"
-        >Bars: relevance on
-        {{ counted(ranking.value.rows, ranking.value.sampled ? 'sampled row' : 'training row') }}</template
-      >
-      <template v-else>Measuring relevance…</template>
+      {{ relevanceNote }}
     </p>
     <p class="row small">
-      <button class="link" aria-haspopup="dialog" @click="transforming = true">Transforms…</button>
-      <span class="muted truncate" :title="transformed.join('\n')">{{
-        transformed.join('; ') || 'logarithm, rank, weekday and more'
+      <button class="link" aria-haspopup="dialog" @click="isTransformsDialogOpen = true">Transforms…</button>
+      <span class="muted truncate" :title="transformSummaries.join('\n')">{{
+        transformSummaries.join('; ') || 'logarithm, rank, weekday and more'
       }}</span>
     </p>
-    <TransformsDialog v-if="transforming" :settings="settings" @close="transforming = false" />
-    <BestFeaturesDialog v-if="choosingBest" :settings="settings" @close="choosingBest = false" />
+    <TransformsDialog
+      v-if="isTransformsDialogOpen"
+      :settings="settings"
+      @close="isTransformsDialogOpen = false"
+    />
+    <BestFeaturesDialog v-if="isBestDialogOpen" :settings="settings" @close="isBestDialogOpen = false" />
   </div>
 </template>
 

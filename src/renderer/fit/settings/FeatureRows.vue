@@ -1,5 +1,6 @@
 <script setup lang="ts">
-// The rows in view of a list of any length. It is one tab stop: arrows move, Space ticks, and Shift ticks a range.
+// The rows of the feature list, of which only those in view are drawn. The list is one tab stop: arrows move,
+// Space ticks, and Shift ticks a range.
 import { defaultRangeExtractor, type Range, useVirtualizer } from '@tanstack/vue-virtual'
 import { computed, nextTick, ref, useTemplateRef } from 'vue'
 import { formatPercent } from '#presentation/numbers'
@@ -8,27 +9,40 @@ import NameText from '../../ui/NameText.vue'
 export interface FeatureRow {
   name: string
   ticked: boolean
-  /** Why it is, or had better be, left out. */
+  /** Why the column is left out, or had better be. */
   note: string | null
-  /** Its transforms in words, if it has any. */
+  /** The column's transforms in words, if it has any. */
   transform: string | null
   relevance: number | null
 }
 
 const ROW_HEIGHT = 24
-const PAGE = 6
+const PAGE_ROWS = 6
+const rowsMovedByKey: Partial<Record<string, number>> = {
+  ArrowDown: 1,
+  ArrowUp: -1,
+  PageDown: PAGE_ROWS,
+  PageUp: -PAGE_ROWS,
+  End: Infinity,
+  Home: -Infinity
+}
 
-const props = defineProps<{ count: number; rowAt: (index: number) => FeatureRow; fullBar: number }>()
-const emit = defineEmits<{ tick: [first: number, last: number, on: boolean] }>()
+const props = defineProps<{
+  count: number
+  rowAt: (index: number) => FeatureRow
+  /** The relevance that fills a row's bar. */
+  fullBar: number
+}>()
+const emit = defineEmits<{ tick: [first: number, last: number, isTicked: boolean] }>()
 
 const list = useTemplateRef('list')
 const focused = ref(0)
-const current = computed(() => Math.min(focused.value, props.count - 1))
+const tabStop = computed(() => Math.min(focused.value, props.count - 1))
 let lastTicked: number | null = null
 
 const virtualizer = useVirtualizer(
   computed(() => {
-    const kept = current.value
+    const tabStopIndex = tabStop.value
     return {
       count: props.count,
       getScrollElement: () => list.value,
@@ -36,7 +50,7 @@ const virtualizer = useVirtualizer(
       overscan: 24,
       // The tab stop must stay in the page wherever the list is scrolled to.
       rangeExtractor: (range: Range) =>
-        [...new Set([...defaultRangeExtractor(range), kept])].sort((a, b) => a - b)
+        [...new Set([...defaultRangeExtractor(range), tabStopIndex])].sort((a, b) => a - b)
     }
   })
 )
@@ -47,42 +61,38 @@ const rows = computed(() =>
     .map(({ index, start }) => ({ index, start, ...props.rowAt(index) }))
 )
 
-async function move(event: KeyboardEvent): Promise<void> {
-  const steps: Partial<Record<string, number>> = {
-    ArrowDown: 1,
-    ArrowUp: -1,
-    PageDown: PAGE,
-    PageUp: -PAGE,
-    End: Infinity,
-    Home: -Infinity
-  }
-  const step = steps[event.key]
+async function moveFocus(event: KeyboardEvent): Promise<void> {
+  const step = rowsMovedByKey[event.key]
   if (step === undefined) return
   event.preventDefault()
-  focused.value = Math.max(0, Math.min(props.count - 1, current.value + step))
+  focused.value = Math.max(0, Math.min(props.count - 1, tabStop.value + step))
   await nextTick()
   list.value?.querySelector<HTMLElement>('[tabindex="0"]')?.focus()
 }
 
-function toggle({ shiftKey }: MouseEvent, index: number, on: boolean): void {
+function toggle({ shiftKey }: MouseEvent, index: number, isTicked: boolean): void {
   const from = shiftKey ? (lastTicked ?? index) : index
   lastTicked = index
-  emit('tick', Math.min(from, index), Math.max(from, index), on)
+  emit('tick', Math.min(from, index), Math.max(from, index), isTicked)
 }
 
 function hint({ note, transform, relevance }: FeatureRow): string {
-  const words =
-    relevance === null
-      ? null
-      : relevance > 0
-        ? `alone, it explains ${formatPercent(relevance, 0)} of the target’s variation`
-        : 'alone, it explains no more than chance would'
-  return [note, transform, words].filter(Boolean).join('; ')
+  const parts: string[] = []
+  if (note) parts.push(note)
+  if (transform) parts.push(transform)
+  if (relevance !== null) parts.push(describeRelevance(relevance))
+  return parts.join('; ')
+}
+
+function describeRelevance(relevance: number): string {
+  return relevance > 0
+    ? `alone, it explains ${formatPercent(relevance, 0)} of the target’s variation`
+    : 'alone, it explains no more than chance would'
 }
 </script>
 
 <template>
-  <div ref="list" class="list scrolls" tabindex="-1" @keydown="move">
+  <div ref="list" class="list scrolls" tabindex="-1" @keydown="moveFocus">
     <div class="rows" role="list" :style="{ height: `${count * ROW_HEIGHT}px` }">
       <div
         v-for="row in rows"
@@ -96,7 +106,7 @@ function hint({ note, transform, relevance }: FeatureRow): string {
           <input
             type="checkbox"
             :checked="row.ticked"
-            :tabindex="row.index === current ? 0 : -1"
+            :tabindex="row.index === tabStop ? 0 : -1"
             :aria-label="row.name"
             :aria-description="hint(row)"
             @focus="focused = row.index"

@@ -1,8 +1,9 @@
 <script setup lang="ts">
+// The kernel, and the settings that shape the boundary: C or ν, γ, the degree and ε.
 import { computed } from 'vue'
 import { type FitSettings, refusalOf, replacedByNu } from '#core/settings/settings'
 import { gammaLikeRbf, isRadial, kernelKinds, kernelNames } from '#core/svm/kernel'
-import { findsOutliers, hasClasses, isRegression, type SupervisedTask } from '#core/tasks/by-task'
+import { hasClasses, isRegression, needsTarget, type TaskName } from '#core/tasks/by-task'
 import { gammaMeaning } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 import LogSlider from '../../ui/LogSlider.vue'
@@ -14,38 +15,73 @@ import SettingControl from './SettingControl.vue'
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
 
-const kernels = computed(() =>
+const marginCostWords = { meaning: 'cost of a margin violation', lowEnd: 'wider margin' }
+/** What C means in each task. Finding unusual rows has no C, so its words show only while the target is changing. */
+const costWordsByTask: Record<TaskName, { meaning: string; lowEnd: string }> = {
+  classify: marginCostWords,
+  regress: { meaning: 'cost of a row outside the tube', lowEnd: 'flatter' },
+  outliers: marginCostWords
+}
+/** Where ν starts if the model on show suggests no value. */
+const fallbackNu: Record<TaskName, number> = { classify: 0.1, regress: 0.5, outliers: 0.5 }
+
+/** Until the target has been examined, the controls are those of classification. */
+const target = computed(() => fit.target.value ?? { task: 'classify' as const })
+const hasTarget = computed(() => needsTarget(props.settings))
+
+/** Unusual rows can be found only with a radial kernel. */
+const kernelChoices = computed(() =>
   kernelKinds
-    .filter((kind) => isRadial(kind) || !findsOutliers(props.settings))
+    .filter((kind) => hasTarget.value || isRadial(kind))
     .map((value) => ({
       value,
       label: kernelNames[value],
       short: value === 'polynomial' ? 'Poly' : undefined
     }))
 )
-const costWords: Record<SupervisedTask, { meaning: string; lowEnd: string }> = {
-  classify: { meaning: 'cost of a margin violation', lowEnd: 'wider margin' },
-  regress: { meaning: 'cost of a row outside the tube', lowEnd: 'flatter' }
-}
-const target = computed(() => fit.target.value ?? { task: 'classify' as const })
-const words = computed(() => costWords[isRegression(target.value) ? 'regress' : 'classify'])
-const hard = computed(() => props.settings.cost === 'hard')
+const costWords = computed(() => costWordsByTask[target.value.task])
+const isHardMargin = computed(() => props.settings.cost === 'hard')
 
-const replaced = computed(() => replacedByNu(props.settings, target.value.task))
-
-/** Starts at the share of the model on show, so that the model changes little. */
-function useNu(): void {
-  const { model, settings } = fit
-  const { on = 0, inside = 0, wrong = 0 } = model?.vectorsByCase ?? {}
-  const share = model?.status.machines === 1 ? (on / 2 + inside + wrong) / model.trainingRows : 0
-  const nu = Number(share.toPrecision(2)) || (hasClasses(target.value) ? 0.1 : 0.5)
-  fit.change({ nu, solver: settings?.solver === 'dual' ? 'dual' : 'auto' })
+function checkCost(cost: number): string | null {
+  return cost > 0 ? null : 'C must be greater than 0.'
 }
 
-/** What the rule gave for the model on show, if it used the rule. */
+/** The setting that ν replaces, or null while ν is not in use. */
+const settingReplacedByNu = computed(() => replacedByNu(props.settings, target.value.task))
+
+/**
+ * Estimates the ν that would give the model on show, or gives 0 if there is none to go by. ν lies between the share
+ * of rows that violate the margin and the share that are support vectors, so this takes the middle.
+ */
+function nuOfModel(): number {
+  const { model } = fit
+  if (model?.status.machines !== 1) return 0
+  const { on = 0, inside = 0, wrong = 0 } = model.vectorsByCase ?? {}
+  const share = (on / 2 + inside + wrong) / model.trainingRows
+  return Number(share.toPrecision(2))
+}
+
+function switchToNu(): void {
+  const nu = nuOfModel() || fallbackNu[target.value.task]
+  fit.change({ nu, solver: fit.settings?.solver === 'dual' ? 'dual' : 'auto' })
+}
+
+/** The automatic γ that the model on show got, or null if its γ was not automatic. */
 const fittedGamma = computed(() => {
   const { model } = fit
   return model && model.settings.gamma === null && 'gamma' in model.kernel ? model.kernel.gamma : null
+})
+/** Where the slider stands while γ is automatic. Before a fit, that is an estimate from the number of features. */
+const automaticGamma = computed(() => {
+  const { kernel, features } = props.settings
+  return fittedGamma.value ?? gammaLikeRbf(kernel, 1 / Math.max(1, features.length))
+})
+
+const epsilonHint = computed(() => {
+  const { scale, transforms, target } = props.settings
+  const units = scale === 'none' ? 'the units' : 'standard deviations'
+  const isTargetLogged = transforms.some(({ column }) => column === target)
+  return `In ${units} of ${isTargetLogged ? 'the target’s logarithm' : 'the target'}`
 })
 </script>
 
@@ -55,43 +91,43 @@ const fittedGamma = computed(() => {
     <SegmentedControl
       class="kinds"
       label="Kernel"
-      :choices="kernels"
+      :choices="kernelChoices"
       :model-value="settings.kernel"
       @update:model-value="fit.change({ kernel: $event })"
     />
   </div>
   <NuSetting
-    v-if="replaced === 'cost' && !findsOutliers(settings)"
+    v-if="settingReplacedByNu === 'cost' && hasTarget"
     :settings
-    instead="C"
-    meaning="most rows inside the margin"
+    replaces="C"
+    meaning="max share inside the margin"
     :ends="['fewer errors', 'wider margin']"
   />
   <LogSlider
-    v-else-if="!findsOutliers(settings)"
+    v-else-if="hasTarget"
     symbol="C"
-    :meaning="words.meaning"
+    :meaning="costWords.meaning"
     :powers="[-3, 4]"
-    :ends="[words.lowEnd, 'fewer errors']"
-    :check="(value) => (value > 0 ? null : 'C must be greater than 0.')"
-    :disabled="hard"
+    :ends="[costWords.lowEnd, 'fewer errors']"
+    :check="checkCost"
+    :disabled="isHardMargin"
     :model-value="settings.cost === 'hard' ? null : settings.cost"
     @update:model-value="fit.change({ cost: $event ?? 1 })"
   >
-    <label v-if="hasClasses(target) || hard" class="check" title="Allow no violation at all">
+    <label v-if="hasClasses(target) || isHardMargin" class="check" title="Allow no violation at all">
       <input
         type="checkbox"
         aria-label="Hard margin"
-        :checked="hard"
-        @change="fit.change({ cost: hard ? 1 : 'hard' })"
+        :checked="isHardMargin"
+        @change="fit.change({ cost: isHardMargin ? 1 : 'hard' })"
       />hard
     </label>
   </LogSlider>
   <button
-    v-if="hasClasses(target) && !hard && !replaced"
+    v-if="hasClasses(target) && !isHardMargin && !settingReplacedByNu"
     class="link small as-nu tucked"
     aria-label="Use ν in place of C"
-    @click="useNu"
+    @click="switchToNu"
   >
     State it as a share of rows, ν
   </button>
@@ -102,7 +138,7 @@ const fittedGamma = computed(() => {
     :powers="[-5, 2]"
     :ends="['smooth', 'detailed']"
     :check="(value) => refusalOf('gamma', value)"
-    :automatic="fittedGamma ?? gammaLikeRbf(settings.kernel, 1 / Math.max(1, settings.features.length))"
+    :automatic="automaticGamma"
     :model-value="settings.gamma"
     @update:model-value="fit.change({ gamma: $event })"
   >
@@ -118,19 +154,15 @@ const fittedGamma = computed(() => {
   </LogSlider>
   <SettingControl name="degree" :settings />
   <NuSetting
-    v-if="replaced === 'epsilon'"
+    v-if="settingReplacedByNu === 'epsilon'"
     :settings
-    instead="ε"
-    meaning="most rows outside the tube"
+    replaces="ε"
+    meaning="max share outside the tube"
     :ends="['wide tube', 'narrow tube']"
   />
   <div v-else-if="isRegression(target)" class="stack gap-0">
-    <SettingControl
-      name="epsilon"
-      :settings
-      :hint="`In ${settings.scale === 'none' ? 'the units' : 'standard deviations'} of the target${settings.transforms.some(({ column }) => column === settings.target) ? '’s logarithm' : ''}`"
-    />
-    <button class="link small as-nu" aria-label="Use ν in place of ε" @click="useNu">
+    <SettingControl name="epsilon" :settings :hint="epsilonHint" />
+    <button class="link small as-nu" aria-label="Use ν in place of ε" @click="switchToNu">
       State it as a share of rows, ν
     </button>
   </div>

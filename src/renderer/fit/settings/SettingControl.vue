@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// The control that follows from a setting's entry in the table. It shows only where the setting applies.
+// The control for one setting, built from its entry in the settings table. It shows only where the setting applies.
 import { computed } from 'vue'
 import {
   applies,
@@ -17,36 +17,36 @@ import { useFit } from '../../model-state/use-fit'
 const props = defineProps<{ name: SettingName; settings: FitSettings; hint?: string; placeholder?: string }>()
 const fit = useFit()
 
-const about = computed(() => {
+const entry = computed(() => {
   const { label, kind, control } = settingTable[props.name]
   return { label, kind, ...control }
 })
 const value = computed(() => props.settings[props.name])
 const choices = computed(() =>
-  Object.entries(about.value.kind ?? {}).map(([value, label]) => ({
+  Object.entries(entry.value.kind ?? {}).map(([value, label]) => ({
     value,
     label,
     disabled: conflictIn({ ...props.settings, [props.name]: value }) !== null
   }))
 )
 
-const set = (chosen: unknown): void => fit.change({ [props.name]: chosen })
+const setValue = (chosen: unknown): void => fit.change({ [props.name]: chosen })
 </script>
 
 <template>
   <template v-if="applies(name, settings.kernel, fit.target.value?.task)">
-    <label v-if="about.kind === 'switch'" class="check small" :title="about.hint"
-      ><input type="checkbox" :checked="value === true" @change="set(!value)" />{{ about.label }}</label
+    <label v-if="entry.kind === 'switch'" class="check small" :title="entry.hint"
+      ><input type="checkbox" :checked="value === true" @change="setValue(!value)" />{{ entry.label }}</label
     >
-    <LabelledField v-else :label="about.label" inline :title="hint ?? about.hint">
+    <LabelledField v-else :label="entry.label" inline :title="hint ?? entry.hint">
       <NumberBox
-        v-if="about.kind === 'number'"
-        :placeholder="placeholder ?? about.placeholder"
+        v-if="entry.kind === 'number'"
+        :placeholder="placeholder ?? entry.placeholder"
         :check="(typed) => refusalOf(name, typed)"
         :model-value="typeof value === 'number' ? value : null"
-        @update:model-value="set"
+        @update:model-value="setValue"
       />
-      <SelectBox v-else :choices="choices" :model-value="String(value)" @update:model-value="set" />
+      <SelectBox v-else :choices="choices" :model-value="String(value)" @update:model-value="setValue" />
     </LabelledField>
   </template>
 </template>

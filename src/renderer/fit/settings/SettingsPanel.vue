@@ -1,6 +1,7 @@
 <script setup lang="ts">
+import { computed } from 'vue'
 import type { FitSettings } from '#core/settings/settings'
-import { findsOutliers } from '#core/tasks/by-task'
+import { needsTarget } from '#core/tasks/by-task'
 import BestButton from '../best/BestButton.vue'
 import TuneButton from '../tune/TuneButton.vue'
 import { useFit } from '../../model-state/use-fit'
@@ -10,8 +11,15 @@ import KernelSettings from './KernelSettings.vue'
 import TargetPicker from '../../model-parts/TargetPicker.vue'
 import ValidationSettings from './ValidationSettings.vue'
 
-defineProps<{ settings: FitSettings }>()
+const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
+
+const hasTarget = computed(() => needsTarget(props.settings))
+/** With a target, the primary button is Find the best model. Without one it is Fit, whenever a fit is due. */
+const isFitPrimary = computed(() => {
+  const isFitDue = !fit.model || (fit.outdated && !fit.live.enabled)
+  return !hasTarget.value && isFitDue
+})
 </script>
 
 <template>
@@ -21,21 +29,15 @@ const fit = useFit()
       <FeatureList :settings="settings" />
       <KernelSettings :settings="settings" />
       <div>
-        <ValidationSettings v-if="!findsOutliers(settings)" :settings="settings" />
+        <ValidationSettings v-if="hasTarget" :settings="settings" />
         <AdvancedSettings :settings="settings" />
       </div>
     </div>
     <div class="actions gap-6 stack">
-      <BestButton v-if="!findsOutliers(settings)" />
+      <BestButton v-if="hasTarget" />
       <div class="row">
-        <button
-          class="button grow"
-          :class="{ primary: findsOutliers(settings) && (!fit.model || (fit.outdated && !fit.live.enabled)) }"
-          @click="fit.run()"
-        >
-          Fit
-        </button>
-        <TuneButton v-if="!findsOutliers(settings)" :settings="settings" />
+        <button class="button grow" :class="{ primary: isFitPrimary }" @click="fit.run()">Fit</button>
+        <TuneButton v-if="hasTarget" :settings="settings" />
       </div>
       <label class="check small muted"
         ><input v-model="fit.live.enabled" type="checkbox" />Refit as settings change</label

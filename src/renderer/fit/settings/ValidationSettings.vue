@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue'
+import type { FitColumn } from '#contract/fit'
 import { type FitSettings, refusalOf } from '#core/settings/settings'
 import { describeValidation } from '#presentation/evaluation'
 import { namedChoices } from '../../ui/choice'
@@ -10,51 +11,63 @@ import SelectField from '../../ui/SelectField.vue'
 import { useFit } from '../../model-state/use-fit'
 import SettingControl from './SettingControl.vue'
 
-type Way = FitSettings['split']['by']
+type SplitMethod = FitSettings['split']['by']
 
 const props = defineProps<{ settings: FitSettings }>()
 const fit = useFit()
 
-const explanations: Record<Way, string> = {
-  random: 'With classes, each keeps its share on both sides.',
+const explanations: Record<SplitMethod, string> = {
+  random: 'Rows are drawn at random. Each class keeps its share on both sides of a split.',
   group: 'Rows with the same value, such as one customer’s, stay on one side of every split.',
   time: 'The latest rows are held out, and each fold learns only from earlier rows.',
   copies: 'Rows that agree in every feature stay on one side of every split.'
 }
 
-/** The columns that can split the rows this way, the likeliest first. */
-function candidates(way: Way): string[] {
-  const usable = fit.columns.filter(({ name, type, exclusion }) => {
-    if (name === props.settings.target || exclusion === 'empty' || exclusion === 'constant') return false
-    return way === 'group' || type === 'date' || type === 'number'
-  })
-  const found = fit.profile?.dependency
-  const foundColumn = found?.by === way && 'column' in found ? found.column : null
-  const likelihood = ({ name, type, exclusion }: (typeof usable)[number]): number =>
-    name === foundColumn
-      ? 4
-      : way === 'time'
-        ? 2 * Number(type === 'date') + Number(/year|date|time/i.test(name))
-        : 2 * Number(exclusion === 'identifier') + Number(type === 'category')
-  return usable.sort((a, b) => likelihood(b) - likelihood(a)).map(({ name }) => name)
+/** Rates how likely a column is to be the one to split by. Only the order of the ratings matters. */
+function plausibility({ name, type, exclusion }: FitColumn, method: SplitMethod): number {
+  const detected = fit.profile?.dependency
+  if (detected?.by === method && 'column' in detected && detected.column === name) return 4
+  const hasStrongSign = method === 'time' ? type === 'date' : exclusion === 'identifier'
+  const hasWeakSign = method === 'time' ? /year|date|time/i.test(name) : type === 'category'
+  return (hasStrongSign ? 2 : 0) + (hasWeakSign ? 1 : 0)
 }
 
-const ways = computed(() => [
+/** The names of the columns that can split the rows by this method, the likeliest first. */
+function candidates(method: SplitMethod): string[] {
+  const usable = fit.columns.filter(({ name, type, exclusion }) => {
+    if (name === props.settings.target || exclusion === 'empty' || exclusion === 'constant') return false
+    return method === 'group' || type === 'date' || type === 'number'
+  })
+  return usable.sort((a, b) => plausibility(b, method) - plausibility(a, method)).map(({ name }) => name)
+}
+
+const methodChoices = computed(() => [
   { value: 'random' as const, label: 'At random' },
   { value: 'group' as const, label: 'By group', disabled: candidates('group').length === 0 },
   { value: 'time' as const, label: 'By time', disabled: candidates('time').length === 0 },
   { value: 'copies' as const, label: 'Copies together', disabled: props.settings.features.length === 0 }
 ])
 
-function splitBy(by: Way, column = candidates(by)[0]): void {
-  const found = fit.profile?.dependency
-  if (by === 'random') fit.change({ split: { by } })
-  else if (by !== 'copies') fit.change({ split: { by, column } })
-  else fit.change({ split: { by, columns: found?.by === by ? found.columns : props.settings.features } })
+function splitBy(by: SplitMethod, column = candidates(by)[0]): void {
+  if (by === 'random') {
+    fit.change({ split: { by } })
+  } else if (by === 'copies') {
+    const detected = fit.profile?.dependency
+    const columns = detected?.by === by ? detected.columns : props.settings.features
+    fit.change({ split: { by, columns } })
+  } else {
+    fit.change({ split: { by, column } })
+  }
 }
 
 function percentRefusal(percent: number): string | null {
-  return refusalOf('holdout', percent / 100) && 'Hold out from 0% to 90% of the rows.'
+  return refusalOf('holdout', percent / 100) ? 'Hold out from 0% to 90% of the rows.' : null
+}
+
+function setHoldoutPercent(percent: number | null): void {
+  // Rounding to ten digits removes the floating-point noise of the division.
+  const share = (percent ?? 0) / 100
+  fit.change({ holdout: Number(share.toPrecision(10)) })
 }
 </script>
 
@@ -68,14 +81,14 @@ function percentRefusal(percent: number): string | null {
       <NumberBox
         :check="percentRefusal"
         :model-value="100 * settings.holdout"
-        @update:model-value="fit.change({ holdout: Number((($event ?? 0) / 100).toPrecision(10)) })"
+        @update:model-value="setHoldoutPercent"
       />
     </LabelledField>
     <SettingControl name="folds" :settings />
     <SelectField
       label="Split the rows"
       inline
-      :choices="ways"
+      :choices="methodChoices"
       :model-value="settings.split.by"
       @update:model-value="splitBy($event)"
     />

@@ -1,16 +1,18 @@
 <script setup lang="ts">
+// How closely one machine meets the Karush–Kuhn–Tucker conditions of its optimum, and how many rows fall in each case.
 import { computed } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import type { MachineReport } from '#contract/solver'
 import { formatCount } from '#core/phrases'
 import type { KktCase } from '#core/svm/svm'
-import { findsOutliers, type TaskName } from '#core/tasks/by-task'
+import { needsTarget, type TaskName } from '#core/tasks/by-task'
 import { kktCaseNames, lossOf } from '#presentation/model'
 import { formatNumber } from '#presentation/numbers'
 import ShortTable from '../../ui/ShortTable.vue'
 
 const props = defineProps<{ machine: MachineReport; model: ModelSummary }>()
 
+/** For each task, the name of the line that rows can violate, and the rule that defines each case. */
 const wording: Record<TaskName, { edge: string; rules: [KktCase, string][] }> = {
   classify: {
     edge: 'margin',
@@ -41,10 +43,12 @@ const wording: Record<TaskName, { edge: string; rules: [KktCase, string][] }> = 
 
 const isSquared = computed(() => lossOf(props.model.settings) === 'squared')
 
-function feasibilityWords(): string {
+function describeFeasibility(): string {
   if (props.model.settings.cost === 'hard') return 'No λ is negative, and no row enters the margin.'
   if (isSquared.value) return 'No λ is negative. The squared loss sets no upper bound.'
-  return `Every λ lies between 0 and its cost C${props.machine.equivalent ? ', and their sum is what ν requires' : ''}.`
+  return props.machine.equivalent
+    ? 'Every λ lies between 0 and its cost C, and their sum is what ν requires.'
+    : 'Every λ lies between 0 and its cost C.'
 }
 
 const conditions = computed(() => {
@@ -55,7 +59,7 @@ const conditions = computed(() => {
         name: 'Stationarity',
         residual: stationarity,
         words:
-          'The rows’ pulls balance, and add up to the model as far as the basis can follow them. The other conditions hold by λ = 2Cξ.'
+          'The rows’ pulls balance, and add up to the model as closely as the basis allows. The other conditions hold because λ = 2Cξ.'
       }
     ]
   const { edge } = wording[props.model.fittedTarget.task]
@@ -63,12 +67,14 @@ const conditions = computed(() => {
     {
       name: 'Stationarity',
       residual: stationarity,
-      words: `The model is built from the support vectors alone${findsOutliers(props.model.fittedTarget) ? '' : ', and their pulls balance'}.`
+      words: needsTarget(props.model.fittedTarget)
+        ? 'The model is built from the support vectors alone, and their pulls balance.'
+        : 'The model is built from the support vectors alone.'
     },
     {
       name: 'Feasibility',
       residual: feasibility,
-      words: feasibilityWords()
+      words: describeFeasibility()
     },
     {
       name: 'Complementary slackness',
@@ -80,6 +86,7 @@ const conditions = computed(() => {
   ]
 })
 
+/** The squared loss sets no upper bound on λ, so no row is held exactly on the edge. */
 const cases = computed(() => {
   const { task } = props.model.fittedTarget
   const { rowsByCase } = props.machine.certificate

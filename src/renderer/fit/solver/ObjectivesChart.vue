@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { ChartConfiguration } from 'chart.js'
+import type { ChartConfiguration, ChartDataset } from 'chart.js'
 import { computed } from 'vue'
 import { counted } from '#core/phrases'
 import type { ObjectivePoint } from '#core/svm/engine'
@@ -10,33 +10,52 @@ import { theme } from '../../charts/theme'
 
 const props = defineProps<{ points: ObjectivePoint[]; machines: number }>()
 
-const config = computed((): ChartConfiguration<'line'> => {
-  const line = (
-    label: string,
-    key: 'primal' | 'dual',
-    colour: string,
-    borderDash: number[]
-  ): ChartConfiguration<'line'>['data']['datasets'][number] => ({
-    label,
+const DASHED = [5, 3]
+const SOLID: number[] = []
+
+function objectiveLine(
+  objective: 'primal' | 'dual',
+  colour: string,
+  borderDash: number[]
+): ChartDataset<'line'> {
+  return {
+    label: objective,
     data: props.points
-      .filter((point) => Number.isFinite(point[key]))
-      .map((point) => ({ x: point.steps, y: point[key] })),
+      .filter((point) => Number.isFinite(point[objective]))
+      .map((point) => ({ x: point.steps, y: point[objective] })),
     borderColor: colour,
     borderWidth: 2,
     borderDash,
     pointRadius: 0,
     pointStyle: 'line'
-  })
-  // The first primal values can be thousands of times the optimum, and would flatten the meeting.
+  }
+}
+
+/**
+ * The first primal values can be thousands of times the optimum, and would flatten the place where the lines meet. So
+ * the axis then ends at about 2.5 times the last values. This is undefined where no point lies higher than that.
+ */
+const axisMax = computed(() => {
   const last = props.points[props.points.length - 1]
-  const ceiling = 1.5 * (Number.isFinite(last.primal) ? last.primal : last.dual) + last.dual
-  const clipped = ceiling > 0 && props.points.some(({ primal }) => primal > ceiling)
+  const upperValue = Number.isFinite(last.primal) ? last.primal : last.dual
+  const ceiling = 1.5 * upperValue + last.dual
+  const isExceeded = ceiling > 0 && props.points.some(({ primal }) => primal > ceiling)
+  return isExceeded ? Number(ceiling.toPrecision(2)) : undefined
+})
+
+const caption = computed(() =>
+  props.machines > 1
+    ? `Summed over ${counted(props.machines, 'machine')}.`
+    : 'The optimum always lies between them.'
+)
+
+const config = computed((): ChartConfiguration<'line'> => {
   return {
     type: 'line',
     data: {
       datasets: [
-        line('primal', 'primal', theme.value.text, [5, 3]),
-        line('dual', 'dual', theme.value.accent, [])
+        objectiveLine('primal', theme.value.text, DASHED),
+        objectiveLine('dual', theme.value.accent, SOLID)
       ]
     },
     options: {
@@ -50,7 +69,7 @@ const config = computed((): ChartConfiguration<'line'> => {
         },
         y: {
           min: 0,
-          max: clipped ? Number(ceiling.toPrecision(2)) : undefined,
+          max: axisMax.value,
           ticks: { maxTicksLimit: 6 },
           ...axisTitle('objective')
         }
@@ -78,9 +97,7 @@ function figures(): Figures {
   <ChartFrame
     class="objectives"
     title="The primal and the dual meet"
-    :caption="
-      machines > 1 ? `Summed over ${counted(machines, 'machine')}.` : 'The optimum always lies between them.'
-    "
+    :caption="caption"
     :config="config"
     :figures="figures"
   />

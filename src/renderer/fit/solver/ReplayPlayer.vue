@@ -14,16 +14,18 @@ import SubproblemChart from './SubproblemChart.vue'
 
 const props = defineProps<{ replay: ReplayView }>()
 
-/** The first steps move the boundary most, so playing starts slowly and speeds up. */
-const PACE = { first: 900, fastest: 60, quickening: 0.9 }
+/** The first steps move the boundary most, so the pause after each step starts long and shrinks by a factor. */
+const PAUSE_MILLISECONDS = { first: 900, min: 60 }
+const PAUSE_FACTOR = 0.9
 
-const taken = ref(1)
+const stepsTaken = ref(1)
 const playing = ref(false)
-const count = computed(() => props.replay.steps.length)
-const step = computed(() => props.replay.steps[taken.value - 1])
-const frame = computed(() => frameAfter(props.replay, taken.value))
-const pair = computed(() => step.value.rows.map((point) => props.replay.points.rows[point]))
-const names = computed(() => pair.value.map((row) => formatCount(row + 1)))
+const stepCount = computed(() => props.replay.steps.length)
+const step = computed(() => props.replay.steps[stepsTaken.value - 1])
+const frame = computed(() => frameAfter(props.replay, stepsTaken.value))
+/** The dataset rows whose λ this step changes, and their numbers as the user sees them. */
+const pairRows = computed(() => step.value.rows.map((point) => props.replay.points.rows[point]))
+const rowNumbers = computed(() => pairRows.value.map((row) => formatCount(row + 1)))
 
 const groups = computed(() => classStyles(props.replay.classes))
 const layers = computed(() =>
@@ -36,28 +38,29 @@ const legend = [
   lineEntry('margin', 'margins')
 ]
 const ending = computed(() => {
-  if (taken.value < count.value) return ''
+  if (stepsTaken.value < stepCount.value) return ''
   return props.replay.finished
     ? 'No pair violates the KKT conditions by more than the tolerance: SMO is done.'
     : 'The replay ends here; the fit itself went on.'
 })
 
-const pause = (): number => Math.max(PACE.fastest, PACE.first * PACE.quickening ** taken.value)
-const timer = useTimeoutFn(() => taken.value++, pause, { immediate: false })
-watch([playing, taken], () => {
-  if (taken.value === count.value) playing.value = false
+const pause = (): number =>
+  Math.max(PAUSE_MILLISECONDS.min, PAUSE_MILLISECONDS.first * PAUSE_FACTOR ** stepsTaken.value)
+const timer = useTimeoutFn(() => stepsTaken.value++, pause, { immediate: false })
+watch([playing, stepsTaken], () => {
+  if (stepsTaken.value === stepCount.value) playing.value = false
   if (playing.value) timer.start()
   else timer.stop()
 })
 
 function togglePlaying(): void {
-  if (taken.value === count.value) taken.value = 1
+  if (stepsTaken.value === stepCount.value) stepsTaken.value = 1
   playing.value = !playing.value
 }
 
-function move(by: number): void {
+function stepBy(steps: number): void {
   playing.value = false
-  taken.value = Math.max(1, Math.min(count.value, taken.value + by))
+  stepsTaken.value = Math.max(1, Math.min(stepCount.value, stepsTaken.value + steps))
 }
 </script>
 
@@ -65,14 +68,21 @@ function move(by: number): void {
   <div class="stack grow">
     <div class="row">
       <button class="button primary play" @click="togglePlaying">{{ playing ? 'Pause' : 'Play' }}</button>
-      <button class="button" @click="move(-1)">Back</button>
-      <button class="button" @click="move(1)">Step</button>
-      <input v-model.number="taken" class="grow" type="range" min="1" :max="count" aria-label="SMO step" />
-      <span class="figures">Step {{ formatCount(taken) }} of {{ formatCount(count) }}</span>
+      <button class="button" @click="stepBy(-1)">Back</button>
+      <button class="button" @click="stepBy(1)">Step</button>
+      <input
+        v-model.number="stepsTaken"
+        class="grow"
+        type="range"
+        min="1"
+        :max="stepCount"
+        aria-label="SMO step"
+      />
+      <span class="figures">Step {{ formatCount(stepsTaken) }} of {{ formatCount(stepCount) }}</span>
     </div>
     <div class="charts grow">
       <PointChart
-        :title="`The boundary after step ${formatCount(taken)}`"
+        :title="`The boundary after step ${formatCount(stepsTaken)}`"
         :caption="replay.caption"
         :x="replay.x"
         :y="replay.y"
@@ -80,13 +90,13 @@ function move(by: number): void {
         :groups="groups"
         :layers="layers"
         :legend="legend"
-        :marked="pair"
+        :marked="pairRows"
         fixed
       />
-      <SubproblemChart :step="step" :names="names" />
+      <SubproblemChart :step="step" :row-numbers="rowNumbers" />
     </div>
     <p class="account figures" role="status" :aria-live="playing ? 'off' : 'polite'">
-      <template v-for="(name, side) in names" :key="side">
+      <template v-for="(name, side) in rowNumbers" :key="side">
         Row {{ name }}: λ {{ formatNumber(step.before[side]) }} → {{ formatNumber(step.after[side]) }}.
       </template>
       Dual {{ formatNumber(step.dualObjective, 6) }}, primal

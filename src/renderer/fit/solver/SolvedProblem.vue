@@ -18,10 +18,12 @@ const methods: Record<MachineReport['solver'], string> = {
   basis: 'Quasi-Newton on the basis'
 }
 
-interface Problem {
+/** An optimisation problem as lines of text. */
+interface ProblemText {
   primal: string[]
   dual: string[]
-  labels: string
+  /** The line under the count of rows, which mostly says what y stands for. */
+  rowsNote: string
   /** What multiplies a row's kernel value in the score. */
   coefficient: string
 }
@@ -33,95 +35,102 @@ const method = computed(() =>
     : methods[props.machine.solver]
 )
 const slack = computed(() => (isSquared.value ? 'ξᵢ²' : 'ξᵢ'))
-const weight = computed(() => (props.model.settings.weightBy === null ? '' : 'wᵢ '))
+/** The factor for a row's weight, with a space after it. It is empty if the rows are not weighted. */
+const rowWeight = computed(() => (props.model.settings.weightBy === null ? '' : 'wᵢ '))
+/** The C or ε that ν came to, if the fit used ν. */
 const equivalent = computed(() => describeEquivalent([props.machine], props.model.fittedTarget))
 
 /** What the squared loss takes from the dual objective, in place of an upper bound on the multiplier. */
 function ridgeTerm(multiplier: string, cost: string): string {
-  return `− Σ ${multiplier}² / (4 × ${`${cost} ${weight.value}`.trim()})`
+  const weightedCost = `${cost} ${rowWeight.value}`.trim()
+  return `− Σ ${multiplier}² / (4 × ${weightedCost})`
 }
 
-function regression(fittedTarget: FittedNumber): Problem {
+function describeRegressionTarget(fittedTarget: FittedNumber): string {
+  const name = loggedName(fittedTarget)
+  if (props.model.settings.scale === 'none') return `y = ${name}`
+  return `y = (${name} − ${formatNumber(fittedTarget.shift)}) / ${formatNumber(fittedTarget.scale)}`
+}
+
+function regressionProblem(fittedTarget: FittedNumber): ProblemText {
   const { settings } = props.model
-  const c = formatNumber(Number(settings.cost))
+  const cost = formatNumber(Number(settings.cost))
   const epsilon = formatNumber(props.machine.equivalent?.epsilon ?? settings.epsilon)
-  const objective = `maximise Σ βᵢ yᵢ − ${epsilon} Σ |βᵢ| − ½ ΣΣ βᵢ βⱼ k(xᵢ, xⱼ)`
+  const dualObjective = `maximise Σ βᵢ yᵢ − ${epsilon} Σ |βᵢ| − ½ ΣΣ βᵢ βⱼ k(xᵢ, xⱼ)`
   return {
     primal: [
-      `minimise ½‖θ‖² + ${c} Σ ${weight.value}${slack.value}`,
+      `minimise ½‖θ‖² + ${cost} Σ ${rowWeight.value}${slack.value}`,
       `with |yᵢ − f(xᵢ)| ≤ ${epsilon} + ξᵢ and ξᵢ ≥ 0`
     ],
     dual: isSquared.value
-      ? [`${objective} ${ridgeTerm('βᵢ', c)}`, 'with Σ βᵢ = 0 and λᵢ = |βᵢ|']
-      : [objective, `with Σ βᵢ = 0 and λᵢ = |βᵢ| ≤ ${c} ${weight.value}`],
+      ? [`${dualObjective} ${ridgeTerm('βᵢ', cost)}`, 'with Σ βᵢ = 0 and λᵢ = |βᵢ|']
+      : [dualObjective, `with Σ βᵢ = 0 and λᵢ = |βᵢ| ≤ ${cost} ${rowWeight.value}`],
     coefficient: 'βᵢ',
-    labels:
-      settings.scale !== 'none'
-        ? `y = (${loggedName(fittedTarget)} − ${formatNumber(fittedTarget.shift)}) / ${formatNumber(fittedTarget.scale)}`
-        : `y = ${loggedName(fittedTarget)}`
+    rowsNote: describeRegressionTarget(fittedTarget)
   }
 }
 
-function classification(fittedTarget: FittedClasses): Problem {
+function classificationProblem({ classes, weights }: FittedClasses): ProblemText {
   const cost = props.machine.equivalent?.cost ?? props.model.settings.cost
   const pair = props.machine.pair ?? []
-  const bounds = pair.map((label) => formatNumber(Number(cost) * fittedTarget.weights[label]))
-  const uneven = cost !== 'hard' && bounds[0] !== bounds[1]
-  const labels = pair
-    .map(
-      (label, side) =>
-        `y = ${side ? '+1' : '−1'}${uneven ? ` and Cᵢ = ${bounds[side]}` : ''} for ${fittedTarget.classes[label]}`
-    )
-    .join('; ')
-  const rowCost = uneven ? 'Cᵢ' : bounds[0]
-  const shared = { labels, coefficient: 'λᵢ yᵢ' }
-  const objective = 'maximise Σ λᵢ − ½ ΣΣ λᵢ λⱼ yᵢ yⱼ k(xᵢ, xⱼ)'
-  if (cost === 'hard')
+  const classCosts = pair.map((label) => formatNumber(Number(cost) * weights[label]))
+  const costsDiffer = cost !== 'hard' && classCosts[0] !== classCosts[1]
+  const classNotes = pair.map((label, side) => {
+    const sign = side === 0 ? '−1' : '+1'
+    const classCost = costsDiffer ? ` and Cᵢ = ${classCosts[side]}` : ''
+    return `y = ${sign}${classCost} for ${classes[label]}`
+  })
+  const shared = { rowsNote: classNotes.join('; '), coefficient: 'λᵢ yᵢ' }
+  const dualObjective = 'maximise Σ λᵢ − ½ ΣΣ λᵢ λⱼ yᵢ yⱼ k(xᵢ, xⱼ)'
+  if (cost === 'hard') {
     return {
       primal: ['minimise ½‖θ‖²', 'with yᵢ f(xᵢ) ≥ 1'],
-      dual: [objective, 'with Σ λᵢ yᵢ = 0 and λᵢ ≥ 0'],
+      dual: [dualObjective, 'with Σ λᵢ yᵢ = 0 and λᵢ ≥ 0'],
       ...shared
     }
+  }
+  const rowCost = costsDiffer ? 'Cᵢ' : classCosts[0]
+  const costTimesSum = costsDiffer ? 'Σ Cᵢ' : `${classCosts[0]} Σ`
   return {
     primal: [
-      `minimise ½‖θ‖² + ${uneven ? 'Σ Cᵢ' : `${bounds[0]} Σ`} ${weight.value}${slack.value}`,
+      `minimise ½‖θ‖² + ${costTimesSum} ${rowWeight.value}${slack.value}`,
       'with yᵢ f(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0'
     ],
     dual: isSquared.value
-      ? [`${objective} ${ridgeTerm('λᵢ', rowCost)}`, 'with Σ λᵢ yᵢ = 0 and λᵢ ≥ 0']
-      : [objective, `with Σ λᵢ yᵢ = 0 and 0 ≤ λᵢ ≤ ${rowCost} ${weight.value}`],
+      ? [`${dualObjective} ${ridgeTerm('λᵢ', rowCost)}`, 'with Σ λᵢ yᵢ = 0 and λᵢ ≥ 0']
+      : [dualObjective, `with Σ λᵢ yᵢ = 0 and 0 ≤ λᵢ ≤ ${rowCost} ${rowWeight.value}`],
     ...shared
   }
 }
 
-/** With θ divided by ρ, so that the frontier lies at θ·φ(x) = 1. */
-function oneClass(): Problem {
+/** The one-class problem is written with θ divided by ρ, so that the frontier lies at θ·φ(x) = 1. */
+function oneClassProblem(): ProblemText {
   const cost = formatNumber(props.machine.equivalent?.cost ?? 1)
   return {
-    primal: [`minimise ½‖θ‖² + ${cost} Σ ${weight.value}ξᵢ`, 'with θ·φ(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0'],
-    dual: ['maximise Σ λᵢ − ½ ΣΣ λᵢ λⱼ k(xᵢ, xⱼ)', `with 0 ≤ λᵢ ≤ ${cost} ${weight.value}`],
+    primal: [`minimise ½‖θ‖² + ${cost} Σ ${rowWeight.value}ξᵢ`, 'with θ·φ(xᵢ) ≥ 1 − ξᵢ and ξᵢ ≥ 0'],
+    dual: ['maximise Σ λᵢ − ½ ΣΣ λᵢ λⱼ k(xᵢ, xⱼ)', `with 0 ≤ λᵢ ≤ ${cost} ${rowWeight.value}`],
     coefficient: '−λᵢ',
-    labels: `C = ${cost} is where the λ’s add up to ν times their bounds`
+    rowsNote: `C = ${cost} is where the λ’s add up to ν times their bounds`
   }
 }
 
-/** The same problem, for a θ that is a sum over the basis. */
-function onBasis({ primal, labels }: Problem): Problem {
+/** Restricts a problem to a θ that is a sum over the basis rows. */
+function restrictToBasis({ primal, rowsNote }: ProblemText): ProblemText {
   return {
-    primal: [...primal, `and θ = Σ βⱼ φ(zⱼ), over the basis rows zⱼ`],
+    primal: [...primal, 'and θ = Σ βⱼ φ(zⱼ), over the basis rows zⱼ'],
     dual: ['the same with λᵢ = 2 Cᵢ ξᵢ, and φ projected on the basis'],
     coefficient: 'βⱼ',
-    labels
+    rowsNote
   }
 }
 
-const lines = computed(() => {
+const problem = computed(() => {
   const exact = byTask(props.model.fittedTarget, {
-    classify: classification,
-    regress: regression,
-    outliers: oneClass
+    classify: classificationProblem,
+    regress: regressionProblem,
+    outliers: oneClassProblem
   })
-  return props.machine.solver === 'basis' ? onBasis(exact) : exact
+  return props.machine.solver === 'basis' ? restrictToBasis(exact) : exact
 })
 </script>
 
@@ -131,17 +140,17 @@ const lines = computed(() => {
     <dl class="breaks">
       <dt>Primal</dt>
       <dd>
-        <div v-for="line in lines.primal" :key="line">{{ line }}</div>
+        <div v-for="line in problem.primal" :key="line">{{ line }}</div>
       </dd>
       <dt>Dual</dt>
       <dd>
-        <div v-for="line in lines.dual" :key="line">{{ line }}</div>
+        <div v-for="line in problem.dual" :key="line">{{ line }}</div>
       </dd>
       <template v-if="equivalent">
         <dt>ν</dt>
         <dd>The λ’s add up to ν times their bounds, which comes to {{ equivalent }}</dd>
       </template>
-      <template v-if="weight">
+      <template v-if="rowWeight">
         <dt>Weights</dt>
         <dd>wᵢ = {{ model.settings.weightBy }} / its mean</dd>
       </template>
@@ -149,13 +158,14 @@ const lines = computed(() => {
       <dd>k(x, z) = {{ kernelFormula(model.kernel) }}</dd>
       <dt>Score</dt>
       <dd>
-        f(x) = Σ {{ lines.coefficient }} k({{ machine.solver === 'basis' ? 'zⱼ' : 'xᵢ' }}, x) + θ₀, with θ₀ =
+        f(x) = Σ {{ problem.coefficient }} k({{ machine.solver === 'basis' ? 'zⱼ' : 'xᵢ' }}, x) + θ₀, with θ₀
+        =
         {{ formatNumber(machine.bias) }}
       </dd>
       <dt>Rows</dt>
       <dd>
         i = 1 … {{ formatCount(machine.rows) }}, each of {{ counted(machine.columns, 'prepared column')
-        }}<br />{{ lines.labels }}
+        }}<br />{{ problem.rowsNote }}
       </dd>
       <dt>Solver</dt>
       <dd>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// What the solver did for one of the model's machines, and the evidence that it reached the optimum.
 import { computed, ref } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted } from '#core/phrases'
@@ -20,41 +21,50 @@ import WeightsTable from './WeightsTable.vue'
 const props = defineProps<{ model: ModelSummary }>()
 const fit = useFit()
 
-const chosen = ref<number | null>(null)
+const chosenMachine = ref<number | null>(null)
 const replaying = ref(false)
-const report = useQuery('solver.report', () => ({ modelId: props.model.id, machine: chosen.value }))
-
-const classes = computed(() => classNames(props.model))
-const pairs = computed(() =>
-  (report.value?.machines ?? []).map(({ pair, certificate }, value) => ({
-    value,
-    label: `${pair?.map((label) => classes.value[label]).join(' against ')}${certificate.verdict === 'optimal' ? '' : ` (${verdictNames[certificate.verdict].toLowerCase()})`}`
-  }))
-)
+const report = useQuery('solver.report', () => ({ modelId: props.model.id, machine: chosenMachine.value }))
 const machine = computed(() => report.value?.machine)
 
-/** Each tile's label, value and context. */
+const classes = computed(() => classNames(props.model))
+/** Each machine is named by its pair of classes, and by its verdict unless that is "optimal". */
+const machineChoices = computed(() =>
+  (report.value?.machines ?? []).map(({ pair, certificate }, value) => {
+    const name = pair?.map((label) => classes.value[label]).join(' against ') ?? ''
+    const { verdict } = certificate
+    return { value, label: verdict === 'optimal' ? name : `${name} (${verdictNames[verdict].toLowerCase()})` }
+  })
+)
+
 const tiles = computed(() => {
   if (!machine.value) return []
   const { primalObjective, dualObjective, gap, weightNorm } = machine.value.certificate
-  const space = props.model.kernel.kind === 'linear' ? 'in prepared units' : 'in the kernel’s space'
-  return [
-    ['Primal value', formatNumber(primalObjective, 7), 'the optimum is no higher'],
-    ['Dual value', formatNumber(dualObjective, 7), 'the optimum is no lower'],
-    ['Duality gap', formatGap(gap), '(primal − dual) / primal'],
-    ...(machine.value.pair ? [['Margin’s width', formatNumber(2 / weightNorm), `2/‖θ‖, ${space}`]] : [])
+  const figures = [
+    { label: 'Primal value', value: formatNumber(primalObjective, 7), context: 'the optimum is no higher' },
+    { label: 'Dual value', value: formatNumber(dualObjective, 7), context: 'the optimum is no lower' },
+    { label: 'Duality gap', value: formatGap(gap), context: '(primal − dual) / primal' }
   ]
+  // Only a machine that separates two classes has a margin.
+  if (machine.value.pair) {
+    const space = props.model.kernel.kind === 'linear' ? 'in prepared units' : 'in the kernel’s space'
+    figures.push({ label: 'Margin’s width', value: formatNumber(2 / weightNorm), context: `2/‖θ‖, ${space}` })
+  }
+  return figures
 })
 
-const meaning = computed(() => {
+const verdictMeaning = computed(() => {
   if (!machine.value) return ''
   const { verdict, gap } = machine.value.certificate
   if (verdict === 'converged')
     return 'The KKT conditions hold. This kernel is indefinite, so the gap proves nothing: a better solution may exist.'
-  const bound = `The optimum lies between the dual and the primal value, so this model’s objective is within ${formatGap(gap).replace('under ', '')} of the best possible${machine.value.solver === 'basis' ? ' on its basis. An exact fit, or a larger basis, may predict better' : ''}.`
-  return verdict === 'optimal'
-    ? bound
-    : 'The two values have not met, so this model is not shown to be the optimum. Continue the fit to close the gap.'
+  if (verdict !== 'optimal')
+    return 'The two values have not met, so this model is not shown to be the optimum. Continue the fit to close the gap.'
+  // A tiny gap is written as "under" a bound, and "within" says that already.
+  const distance = formatGap(gap).replace('under ', '')
+  const claim = `The optimum lies between the dual and the primal value, so this model’s objective is within ${distance} of the best possible`
+  return machine.value.solver === 'basis'
+    ? `${claim} on its basis. An exact fit, or a larger basis, may predict better.`
+    : `${claim}.`
 })
 </script>
 
@@ -62,19 +72,19 @@ const meaning = computed(() => {
   <RequestFrame :request="report">
     <div v-if="report.value && machine" class="stack gap-12" :class="{ refitting: fit.request.slow }">
       <div class="row wrap">
-        <p class="grow"><VerdictBadge :verdict="machine.certificate.verdict" /> · {{ meaning }}</p>
+        <p class="grow"><VerdictBadge :verdict="machine.certificate.verdict" /> · {{ verdictMeaning }}</p>
         <SelectField
-          v-if="pairs.length > 1"
+          v-if="machineChoices.length > 1"
           class="pair"
-          :label="`One of ${counted(pairs.length, 'machine')}`"
+          :label="`One of ${counted(machineChoices.length, 'machine')}`"
           inline
           :model-value="report.value.shown"
-          :choices="pairs"
-          @update:model-value="chosen = $event"
+          :choices="machineChoices"
+          @update:model-value="chosenMachine = $event"
         />
       </div>
       <div class="row wrap tiles">
-        <StatTile v-for="[label, value, context] in tiles" :key="label" :label :value :context />
+        <StatTile v-for="tile in tiles" :key="tile.label" v-bind="tile" />
         <span v-if="machine.noReplay" class="small muted push">{{ machine.noReplay }}</span>
         <button v-else class="button push" @click="replaying = true">Replay the solver…</button>
       </div>
@@ -86,7 +96,11 @@ const meaning = computed(() => {
       />
       <div class="columns auto-columns">
         <KktConditions :machine="machine" :model="model" />
-        <ObjectivesChart v-if="fit.objectives.length > 1" :points="fit.objectives" :machines="pairs.length" />
+        <ObjectivesChart
+          v-if="fit.objectives.length > 1"
+          :points="fit.objectives"
+          :machines="machineChoices.length"
+        />
         <SolvedProblem :machine="machine" :model="model" :reason="report.value.reason" />
         <WeightsTable v-if="machine.weights" :weights="machine.weights" />
       </div>

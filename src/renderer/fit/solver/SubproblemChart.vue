@@ -9,101 +9,131 @@ import { axisTitle } from '../../charts/chart-setup'
 import ChartFrame, { type Figures } from '../../charts/ChartFrame.vue'
 import { theme } from '../../charts/theme'
 
-const props = defineProps<{ step: ReplayStep; names: string[] }>()
+const props = defineProps<{
+  step: ReplayStep
+  /** The numbers of the step's two rows, as the user sees them. */
+  rowNumbers: string[]
+}>()
 
-/** A box far larger than the step is cut short, or the step would be too small to see. */
-const BOX_REACH = 4
+/** A point gives the λ of the first row and of the second. */
+type Point = number[]
 
-const clipped = computed(() =>
-  props.step.after.some((value, side) => Math.abs(value - props.step.unclipped[side]) > 1e-9 * (1 + value))
-)
+/** A box that is over this many times the largest λ is cut short, or the step would be too small to see. */
+const MAX_BOX_RATIO = 4
+/** The chart then spans this many times the largest λ. */
+const CUT_BOX_RATIO = 1.5
+/** The optimum is drawn no further from the step's end than this share of the chart's span. */
+const MAX_OVERSHOOT = 0.45
+/** This share of the span is left free on each side. */
+const PADDING = 0.12
+const ROUNDING_TOLERANCE = 1e-9
 
-const config = computed((): ChartConfiguration<'scatter'> => {
-  const { before, after, unclipped, bounds, labels } = props.step
-  const colours = theme.value
-  const reach = Math.max(...before, ...after)
-  const size = Math.max(...bounds) <= BOX_REACH * reach ? Math.max(...bounds) : 1.5 * reach
-  // An optimum far outside is drawn at the chart's edge, on the line; the table has its true place.
+const isClipped = computed(() => {
+  const { after, unclipped } = props.step
+  return after.some((value, side) => Math.abs(value - unclipped[side]) > ROUNDING_TOLERANCE * (1 + value))
+})
+
+/** The ends of both axes, and where the unclipped optimum is drawn. */
+const geometry = computed(() => {
+  const { before, after, unclipped, bounds } = props.step
+  const largestLambda = Math.max(...before, ...after)
+  const boxSize = Math.max(...bounds)
+  const span = boxSize <= MAX_BOX_RATIO * largestLambda ? boxSize : CUT_BOX_RATIO * largestLambda
+
+  // An optimum far outside is pulled in along the line, to the chart's edge. The table has its true place.
   const overshoot = Math.abs(unclipped[0] - after[0])
-  const beyond = after.map(
-    (value, side) => value + (unclipped[side] - value) * Math.min(1, (0.45 * size) / overshoot || 0)
-  )
-  const least = Math.min(0, ...beyond) - 0.12 * size
-  const most = Math.max(size, ...beyond) + 0.12 * size
-  const [right, top] = bounds.map((bound) => Math.min(bound, 2 * most))
-  const onLine = (first: number): number[] => [first, before[1] - labels[0] * labels[1] * (first - before[0])]
-  const set = (
-    label: string,
-    at: number[][],
-    style: Partial<ChartDataset<'scatter'>>
-  ): ChartDataset<'scatter'> => ({ label, data: at.map(([x, y]) => ({ x, y })), borderWidth: 1.5, ...style })
-  const line = { showLine: true, pointRadius: 0, pointHitRadius: 0 }
-  const scale = (name: string): object => ({
-    min: least,
-    max: most,
-    ticks: { maxTicksLimit: 6, includeBounds: false },
-    ...axisTitle(`λ of row ${name}`)
-  })
+  const drawnShare = Math.min(1, (MAX_OVERSHOOT * span) / overshoot || 0)
+  const optimum = after.map((value, side) => value + (unclipped[side] - value) * drawnShare)
   return {
-    type: 'scatter',
-    data: {
-      datasets: [
-        set('after', [after], {
-          pointRadius: 6,
-          backgroundColor: colours.accent,
-          borderColor: colours.surface
-        }),
-        set('before', [before], {
-          pointRadius: 5,
-          backgroundColor: colours.surface,
-          borderColor: colours.text
-        }),
-        set(overshoot > 0.45 * size ? 'towards the best on the line' : 'best on the line', [beyond], {
-          pointStyle: 'crossRot',
-          pointRadius: 9,
-          borderColor: colours.bad
-        }),
-        set('Σ λ y = 0', [onLine(least), onLine(most)], {
-          ...line,
-          pointStyle: 'line',
-          borderColor: colours.text
-        }),
-        set(
-          'the box',
-          [
-            [0, 0],
-            [right, 0],
-            [right, top],
-            [0, top],
-            [0, 0]
-          ],
-          {
-            ...line,
-            pointStyle: 'rect',
-            fill: 'shape',
-            borderColor: colours.accent,
-            backgroundColor: withAlpha(colours.accent, 0.1)
-          }
-        )
-      ]
-    },
-    options: { scales: { x: scale(props.names[0]), y: scale(props.names[1]) } }
+    optimum,
+    isOptimumPulledIn: overshoot > MAX_OVERSHOOT * span,
+    min: Math.min(0, ...optimum) - PADDING * span,
+    max: Math.max(span, ...optimum) + PADDING * span
   }
 })
 
+/** The point at which the first row has this λ, on the line that keeps Σ λ y as it is. */
+function pointOnLine(firstLambda: number): Point {
+  const { before, labels } = props.step
+  return [firstLambda, before[1] - labels[0] * labels[1] * (firstLambda - before[0])]
+}
+
+/** The outline of the box 0 ≤ λ ≤ C. A bound that is huge or infinite is drawn just somewhere beyond the chart. */
+function boxOutline(): Point[] {
+  const [right, top] = props.step.bounds.map((bound) => Math.min(bound, 2 * geometry.value.max))
+  return [
+    [0, 0],
+    [right, 0],
+    [right, top],
+    [0, top],
+    [0, 0]
+  ]
+}
+
+function dataset(
+  label: string,
+  points: Point[],
+  style: Partial<ChartDataset<'scatter'>>
+): ChartDataset<'scatter'> {
+  return { label, data: points.map(([x, y]) => ({ x, y })), borderWidth: 1.5, ...style }
+}
+
+const config = computed((): ChartConfiguration<'scatter'> => {
+  const { before, after } = props.step
+  const { optimum, isOptimumPulledIn, min, max } = geometry.value
+  const colours = theme.value
+  const lineStyle = { showLine: true, pointRadius: 0, pointHitRadius: 0 }
+  const [x, y] = props.rowNumbers.map((rowNumber) => ({
+    min,
+    max,
+    ticks: { maxTicksLimit: 6, includeBounds: false },
+    ...axisTitle(`λ of row ${rowNumber}`)
+  }))
+  const datasets = [
+    dataset('after', [after], {
+      pointRadius: 6,
+      backgroundColor: colours.accent,
+      borderColor: colours.surface
+    }),
+    dataset('before', [before], {
+      pointRadius: 5,
+      backgroundColor: colours.surface,
+      borderColor: colours.text
+    }),
+    dataset(isOptimumPulledIn ? 'towards the best on the line' : 'best on the line', [optimum], {
+      pointStyle: 'crossRot',
+      pointRadius: 9,
+      borderColor: colours.bad
+    }),
+    dataset('Σ λ y = 0', [pointOnLine(min), pointOnLine(max)], {
+      ...lineStyle,
+      pointStyle: 'line',
+      borderColor: colours.text
+    }),
+    dataset('the box', boxOutline(), {
+      ...lineStyle,
+      pointStyle: 'rect',
+      fill: 'shape',
+      borderColor: colours.accent,
+      backgroundColor: withAlpha(colours.accent, 0.1)
+    })
+  ]
+  return { type: 'scatter', data: { datasets }, options: { scales: { x, y } } }
+})
+
 const caption = computed(() => {
-  const bound = props.step.bounds.every(Number.isFinite)
-    ? `0 ≤ λ ≤ ${[...new Set(props.step.bounds)].map((value) => formatNumber(value)).join(' and ')}`
-    : 'λ ≥ 0'
-  return clipped.value
-    ? `The best point on the line lies outside the box (${bound}), so the step is clipped at its edge.`
-    : `The best point on the line lies inside the box (${bound}), so the step goes all the way.`
+  const { bounds } = props.step
+  const distinctBounds = Array.from(new Set(bounds), (bound) => formatNumber(bound))
+  const box = bounds.every(Number.isFinite) ? `0 ≤ λ ≤ ${distinctBounds.join(' and ')}` : 'λ ≥ 0'
+  return isClipped.value
+    ? `The best point on the line lies outside the box (${box}), so the step is clipped at its edge.`
+    : `The best point on the line lies inside the box (${box}), so the step goes all the way.`
 })
 
 function figures(): Figures {
   const { before, unclipped, after, bounds } = props.step
   return {
-    columns: ['Point', ...props.names.map((name) => `λ of row ${name}`)],
+    columns: ['Point', ...props.rowNumbers.map((rowNumber) => `λ of row ${rowNumber}`)],
     rows: [
       ['before', ...before],
       ['best on the line', ...unclipped],

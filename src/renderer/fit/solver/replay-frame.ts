@@ -1,22 +1,28 @@
 import type { ReplayView } from '#presentation/pictures/replay-view'
 
 export interface ReplayFrame {
-  /** f(x) at the grid's nodes. */
+  /** The score f(x) at each node of the grid. */
   scores: Float64Array
-  /** 1 for each point whose λ is above 0. */
+  /** This is 1 for each point whose λ is above 0, which makes it a support vector. */
   ringed: Uint8Array
 }
 
-/** The model after `taken` steps. */
-export function frameAfter({ steps, kernelRows, points, grid }: ReplayView, taken: number): ReplayFrame {
+/**
+ * Rebuilds the model as it was after some steps: each point's λ, and from those f(x) = Σ λᵢ yᵢ k(xᵢ, x) + θ₀ on
+ * the grid.
+ */
+export function frameAfter({ steps, kernelRows, points, grid }: ReplayView, stepsTaken: number): ReplayFrame {
   const lambdas = new Float64Array(points.rows.length)
-  for (const { rows, after } of steps.slice(0, taken))
+  for (const { rows, after } of steps.slice(0, stepsTaken)) {
     rows.forEach((point, side) => (lambdas[point] = after[side]))
-  const scores = new Float64Array(grid.x.length * grid.y.length).fill(steps[taken - 1]?.bias ?? 0)
-  for (const [point, kernelRow] of kernelRows) {
-    const coefficient = points.groups[point] ? lambdas[point] : -lambdas[point]
-    if (coefficient !== 0)
-      for (let node = 0; node < scores.length; node++) scores[node] += coefficient * kernelRow[node]
   }
-  return { scores, ringed: Uint8Array.from(lambdas, (lambda) => Number(lambda > 0)) }
+  const bias = steps[stepsTaken - 1]?.bias ?? 0
+  const scores = new Float64Array(grid.x.length * grid.y.length).fill(bias)
+  for (const [point, kernelRow] of kernelRows) {
+    // Group 1 is the positive class.
+    const coefficient = points.groups[point] ? lambdas[point] : -lambdas[point]
+    if (coefficient === 0) continue
+    for (let node = 0; node < scores.length; node++) scores[node] += coefficient * kernelRow[node]
+  }
+  return { scores, ringed: Uint8Array.from(lambdas, (lambda) => (lambda > 0 ? 1 : 0)) }
 }

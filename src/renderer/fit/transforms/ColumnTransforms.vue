@@ -20,94 +20,116 @@ import LevelOrder from './LevelOrder.vue'
 const props = defineProps<{ column: FitColumn; isTarget: boolean; transforms: Transform[] }>()
 const emit = defineEmits<{ change: [transforms: Transform[]] }>()
 
-const TARGET_HINT =
-  'For a long tail, or a value that cannot be negative. Errors count in proportion, and predictions come back in its own units.'
+const MIN_KNOTS = 2
+const TARGET_LOG_HINT =
+  'For a long tail, or a value that cannot be negative. Errors then count in proportion, and predictions still come in the target’s own units.'
 
-const offered = computed(() =>
-  transformKinds
-    .filter((kind) =>
-      props.isTarget ? kind === 'value' || kind === 'log' : suits({ kind }, props.column.type)
-    )
-    .map((kind) => ({
+function isOffered(kind: TransformKind): boolean {
+  return props.isTarget ? kind === 'value' || kind === 'log' : suits({ kind }, props.column.type)
+}
+
+/** The checkboxes. `applied` is the column's transform of that kind, if it has one. */
+const options = computed(() =>
+  transformKinds.filter(isOffered).map((kind) => {
+    const { label, hint } = transformChoices[kind]
+    return {
       kind,
-      ...transformChoices[kind],
-      ...(props.isTarget && kind === 'log' && { hint: TARGET_HINT }),
-      own: props.transforms.find((transform) => transform.kind === kind)
-    }))
+      label,
+      hint: props.isTarget && kind === 'log' ? TARGET_LOG_HINT : hint,
+      applied: props.transforms.find((transform) => transform.kind === kind)
+    }
+  })
 )
-/** The one that cannot be unticked, since the model would be left with nothing of the column. */
-const last = computed(() => {
-  const telling = props.transforms.filter(({ kind }) => kind !== 'gaps')
-  return !props.isTarget && telling.length === 1 && telling[0].kind === usualTransforms[props.column.type]
-    ? telling[0]
-    : null
+
+/**
+ * The feature's default transform, if it has no other but perhaps a flag for missing values. It cannot be unticked then,
+ * since the model would be left with nothing of the column's values.
+ */
+const loneDefault = computed(() => {
+  const ofValues = props.transforms.filter(({ kind }) => kind !== 'gaps')
+  if (props.isTarget || ofValues.length !== 1) return null
+  return ofValues[0].kind === usualTransforms[props.column.type] ? ofValues[0] : null
 })
 
-function fresh(kind: TransformKind): Transform {
+function createTransform(kind: TransformKind): Transform {
   const column = props.column.name
   if (kind === 'ramps') return { column, kind, knots: DEFAULT_KNOTS }
   if (kind === 'merge') return { column, kind, groups: [] }
-  return kind === 'order' ? { column, kind, levels: [] } : { column, kind }
+  if (kind === 'order') return { column, kind, levels: [] }
+  return { column, kind }
 }
 
-const without = (kind: TransformKind): Transform[] =>
-  props.transforms.filter((transform) => transform.kind !== kind)
-const replace = (transform: Transform): void => emit('change', [...without(transform.kind), transform])
-
-function toggle(kind: TransformKind, on: boolean): void {
-  if (!on) return emit('change', without(kind))
-  // The first choice takes the place of the plain value or levels, which can be ticked again. A date's parts join its trend.
-  const replaces = kind !== 'gaps' && props.column.type !== 'date' && last.value
-  const kept = props.isTarget ? [] : replaces ? without(replaces.kind) : props.transforms
-  // A column is read in one way: as free text, as levels or as a value.
-  const readsAlike = (other: Transform): boolean =>
-    isTermKind(other.kind) === isTermKind(kind) && suits(other, 'category') === suits({ kind }, 'category')
-  emit('change', [...kept.filter(readsAlike), fresh(kind)])
+function transformsWithout(kind: TransformKind): Transform[] {
+  return props.transforms.filter((transform) => transform.kind !== kind)
 }
 
-const checkKnots = (knots: number): string | null =>
-  Number.isInteger(knots) && knots >= 2 && knots <= MOST_KNOTS
-    ? null
-    : `Give a whole number from 2 to ${MOST_KNOTS}.`
+function replace(transform: Transform): void {
+  emit('change', [...transformsWithout(transform.kind), transform])
+}
+
+/** The transforms that stay when one of this kind is ticked. */
+function transformsKeptBeside(kind: TransformKind): Transform[] {
+  if (props.isTarget) return []
+  // The first choice takes the place of the plain value or levels, which can be ticked again. A date's parts join
+  // its trend.
+  const joinsDefault = kind === 'gaps' || props.column.type === 'date'
+  const others =
+    loneDefault.value && !joinsDefault ? transformsWithout(loneDefault.value.kind) : props.transforms
+  // A column is read in one way only: as free text, as levels or as a value.
+  return others.filter(
+    (other) =>
+      isTermKind(other.kind) === isTermKind(kind) && suits(other, 'category') === suits({ kind }, 'category')
+  )
+}
+
+function setTicked(kind: TransformKind, isTicked: boolean): void {
+  if (isTicked) emit('change', [...transformsKeptBeside(kind), createTransform(kind)])
+  else emit('change', transformsWithout(kind))
+}
+
+function checkKnots(knots: number): string | null {
+  const isValid = Number.isInteger(knots) && knots >= MIN_KNOTS && knots <= MOST_KNOTS
+  return isValid ? null : `Give a whole number from ${MIN_KNOTS} to ${MOST_KNOTS}.`
+}
 </script>
 
 <template>
-  <div v-for="{ kind, label, hint, own } in offered" :key="kind" class="stack gap-4 flex-none">
+  <div v-for="{ kind, label, hint, applied } in options" :key="kind" class="stack gap-4 flex-none">
     <label class="check choice">
       <input
         :type="isTarget ? 'radio' : 'checkbox'"
         name="transform"
-        :checked="!!own"
-        :disabled="!!own && own === last"
+        :checked="!!applied"
+        :disabled="applied === loneDefault"
         :aria-label="label"
         :aria-description="hint"
-        @change="toggle(kind, !own)"
+        @change="setTicked(kind, !applied)"
       />
       <span class="stack gap-0"
         >{{ label }}<span class="small muted">{{ hint }}</span></span
       >
     </label>
-    <label v-if="own?.kind === 'ramps'" class="row small more">
+    <label v-if="applied?.kind === 'ramps'" class="row small more">
       <NumberBox
         label="Knots"
-        :model-value="own.knots"
+        :model-value="applied.knots"
         :check="checkKnots"
-        @update:model-value="replace({ ...own, knots: $event ?? DEFAULT_KNOTS })"
+        @update:model-value="replace({ ...applied, knots: $event ?? DEFAULT_KNOTS })"
       />
       knots
     </label>
-    <div v-else-if="own?.kind === 'merge'" class="stack gap-6 more">
+    <div v-else-if="applied?.kind === 'merge'" class="stack gap-6 more">
       <LevelMerger
         :column="column.name"
-        :model-value="own.groups"
-        @update:model-value="replace({ ...own, groups: $event })"
+        :model-value="applied.groups"
+        @update:model-value="replace({ ...applied, groups: $event })"
       />
     </div>
-    <div v-else-if="own?.kind === 'order'" class="stack gap-6 more">
+    <div v-else-if="applied?.kind === 'order'" class="stack gap-6 more">
       <LevelOrder
         :column="column.name"
-        :model-value="own.levels"
-        @update:model-value="replace({ ...own, levels: $event })"
+        :model-value="applied.levels"
+        @update:model-value="replace({ ...applied, levels: $event })"
       />
     </div>
   </div>

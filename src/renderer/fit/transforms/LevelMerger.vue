@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// This edits the groups of a category's levels that count as one level.
 import { ref } from 'vue'
 import LevelPicker from '../../ui/LevelPicker.vue'
 import { useDataset } from '../../state/dataset'
@@ -10,9 +11,9 @@ const ticked = ref<string[]>([])
 
 /** A level that is in a group already brings that group with it. */
 function merge(): void {
-  const joins = (group: string[]): boolean => group.some((level) => ticked.value.includes(level))
-  const merged = new Set([...groups.value.filter(joins).flat(), ...ticked.value])
-  groups.value = [...groups.value.filter((group) => !joins(group)), [...merged]]
+  const hasTickedLevel = (group: string[]): boolean => group.some((level) => ticked.value.includes(level))
+  const merged = new Set([...groups.value.filter(hasTickedLevel).flat(), ...ticked.value])
+  groups.value = [...groups.value.filter((group) => !hasTickedLevel(group)), [...merged]]
   ticked.value = []
 }
 </script>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// This edits the order of a category's levels, by dragging or with buttons.
 import { computed, nextTick, ref } from 'vue'
 import { formatCount } from '#core/phrases'
 import { compareNames } from '#core/table/compare-names'
@@ -15,7 +16,10 @@ const request = useQuery(
   'data.levels',
   () => ({ versionId: dataset.value.versionId, column: props.column, text: '' }),
   {
-    onResult: () => levels.value.length === 0 && (levels.value = unlisted.value)
+    onResult() {
+      // A new order starts with all the levels, sorted by name.
+      if (levels.value.length === 0) levels.value = unlisted.value
+    }
   }
 )
 const unlisted = computed((): string[] =>
@@ -25,30 +29,34 @@ const unlisted = computed((): string[] =>
     .sort(compareNames)
 )
 
-function place(from: number, to: number): void {
-  if (from !== to && to in levels.value)
-    levels.value = levels.value.toSpliced(from, 1).toSpliced(to, 0, levels.value[from])
+function moveLevel(from: number, to: number): void {
+  if (from === to || to < 0 || to >= levels.value.length) return
+  const level = levels.value[from]
+  levels.value = levels.value.toSpliced(from, 1).toSpliced(to, 0, level)
 }
 
 /** The level that the pointer is dragging. */
 const dragged = ref<string | null>(null)
 
 function dragOver({ buttons }: PointerEvent, to: number): void {
-  if (buttons !== 1) dragged.value = null
-  if (dragged.value !== null) place(levels.value.indexOf(dragged.value), to)
+  // The button may have been released outside the list.
+  const isMainButtonDown = buttons === 1
+  if (!isMainButtonDown) dragged.value = null
+  if (dragged.value !== null) moveLevel(levels.value.indexOf(dragged.value), to)
 }
 
-async function move({ currentTarget }: Event, from: number, by: number): Promise<void> {
-  place(from, from + by)
+async function nudge(event: Event, from: number, by: number): Promise<void> {
+  const button = event.currentTarget as HTMLElement
+  moveLevel(from, from + by)
   // Moving a row in the page takes the focus from its button.
   await nextTick()
-  ;(currentTarget as HTMLElement).focus()
+  button.focus()
 }
 </script>
 
 <template>
   <FailureNotice :failure="request.failure" @retry="request.retry" />
-  <ol class="scrolls" :aria-label="`Order of ${column}, the least first`">
+  <ol class="scrolls" :aria-label="`Order of ${column}, the lowest first`">
     <li
       v-for="(level, index) in levels"
       :key="level"
@@ -64,7 +72,7 @@ async function move({ currentTarget }: Event, from: number, by: number): Promise
         class="link"
         :aria-label="`Move ${level} up`"
         :aria-disabled="index === 0"
-        @click="move($event, index, -1)"
+        @click="nudge($event, index, -1)"
       >
         ↑
       </button>
@@ -72,7 +80,7 @@ async function move({ currentTarget }: Event, from: number, by: number): Promise
         class="link"
         :aria-label="`Move ${level} down`"
         :aria-disabled="index === levels.length - 1"
-        @click="move($event, index, 1)"
+        @click="nudge($event, index, 1)"
       >
         ↓
       </button>
@@ -86,7 +94,8 @@ async function move({ currentTarget }: Event, from: number, by: number): Promise
     </li>
   </ol>
   <p class="small muted">
-    Drag them into order, the least first. A gap, or a level that is not listed, takes the middle place.
+    Drag them into order, the lowest first. A missing value, or a level that is not listed, takes the middle
+    place.
     <button v-if="unlisted.length > 0" class="link" @click="levels = [...levels, ...unlisted]">
       Add the other {{ formatCount(unlisted.length) }}
     </button>

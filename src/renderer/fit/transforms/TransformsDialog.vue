@@ -1,5 +1,5 @@
 <script setup lang="ts">
-// How the target and each ticked feature are prepared. Nothing changes until Apply.
+// This dialog sets how the target and each ticked feature are prepared. Nothing changes until Apply is pressed.
 import { computed, ref, shallowRef } from 'vue'
 import type { FitColumn } from '#contract/fit'
 import {
@@ -20,8 +20,9 @@ import SearchBox from '../../ui/SearchBox.vue'
 import { useFit } from '../../model-state/use-fit'
 import ColumnTransforms from './ColumnTransforms.vue'
 
-const MOST_LISTED = 200
-const plurals = { number: 'numbers', date: 'dates', category: 'categories', text: 'text columns' }
+const MAX_LISTED = 200
+const MAX_WITHOUT_SEARCH = 12
+const pluralsByType = { number: 'numbers', date: 'dates', category: 'categories', text: 'text columns' }
 
 const props = defineProps<{ settings: FitSettings }>()
 const emit = defineEmits<{ close: [] }>()
@@ -31,6 +32,7 @@ const draft = shallowRef(props.settings.transforms)
 const search = ref('')
 const refusal = ref('')
 
+/** The columns that can be transformed: the target of a regression, and the ticked features. */
 const columns = computed(() => {
   const ticked = new Set(props.settings.features)
   const target = fit.columns.filter(
@@ -38,51 +40,53 @@ const columns = computed(() => {
   )
   return [...target, ...fit.columns.filter(({ name }) => ticked.has(name))]
 })
-const found = computed(() => withName(columns.value, search.value))
-const chosen = ref(props.settings.features[0] ?? props.settings.target)
-const column = computed(() => findNamed(columns.value, chosen.value))
-const isTarget = computed(() => chosen.value === props.settings.target)
+const matching = computed(() => withName(columns.value, search.value))
+const chosenName = ref(props.settings.features[0] ?? props.settings.target)
+const column = computed(() => findNamed(columns.value, chosenName.value))
+const isTarget = computed(() => chosenName.value === props.settings.target)
 const summaries = computed(() => describeTransforms(draft.value))
 
-function ownOf({ name, type }: FitColumn): Transform[] {
-  const own = draft.value.filter((transform) => transform.column === name)
-  return own.some(({ kind }) => kind !== 'gaps')
-    ? own
-    : [{ column: name, kind: usualTransforms[type] }, ...own]
+function describeColumn({ name, type }: FitColumn): string {
+  const role = name === props.settings.target ? 'the target' : type
+  return summaries.value.has(name) ? `${role} · ${summaries.value.get(name)}` : role
 }
 
-function set(some: FitColumn[], own: Transform[]): void {
+/** A column's transforms in the draft, with its default one added where the draft leaves that implied. */
+function transformsOf({ name, type }: FitColumn): Transform[] {
+  const listed = draft.value.filter((transform) => transform.column === name)
+  const impliesDefault = listed.every(({ kind }) => kind === 'gaps')
+  return impliesDefault ? [{ column: name, kind: usualTransforms[type] }, ...listed] : listed
+}
+
+/** Gives each of these columns these transforms, in place of those that it had. */
+function setTransforms(changedColumns: FitColumn[], transforms: Transform[]): void {
   refusal.value = ''
-  const names = new Set(some.map(({ name }) => name))
-  // The usual one alone needs no mention.
-  const given = some.flatMap(({ name, type }) =>
-    own.length === 1 && own[0].kind === usualTransforms[type]
-      ? []
-      : own.map((transform) => ({ ...transform, column: name }))
-  )
-  draft.value = replaceTransforms(
-    draft.value.filter(({ column }) => !names.has(column)),
-    given
-  )
+  const names = new Set(changedColumns.map(({ name }) => name))
+  const unchanged = draft.value.filter(({ column }) => !names.has(column))
+  const added = changedColumns.flatMap(({ name, type }) => {
+    // The default transform alone needs no mention.
+    const isDefault = transforms.length === 1 && transforms[0].kind === usualTransforms[type]
+    return isDefault ? [] : transforms.map((transform) => ({ ...transform, column: name }))
+  })
+  draft.value = replaceTransforms(unchanged, added)
 }
 
-/** The other features that could have just the same. Lists of levels are one column's own. */
-const alike = computed(() => {
-  if (
-    !column.value ||
-    isTarget.value ||
-    ownOf(column.value).some(({ kind }) => kind === 'merge' || kind === 'order')
-  )
-    return []
-  return columns.value.filter(
-    ({ name, type }) => type === column.value?.type && name !== props.settings.target
-  )
+/**
+ * The features that could all get the chosen column's transforms, itself included. A list of levels suits only one
+ * column.
+ */
+const similarColumns = computed(() => {
+  if (!column.value || isTarget.value) return []
+  const listsLevels = transformsOf(column.value).some(({ kind }) => kind === 'merge' || kind === 'order')
+  if (listsLevels) return []
+  const chosenType = column.value.type
+  return columns.value.filter(({ name, type }) => type === chosenType && name !== props.settings.target)
 })
 
 function apply(): void {
   const unfinished = draft.value.find((transform) => !transformsSchema.safeParse([transform]).success)
   if (unfinished) {
-    chosen.value = unfinished.column
+    chosenName.value = unfinished.column
     refusal.value =
       unfinished.kind === 'merge'
         ? 'Tick two or more levels and press Merge, or untick “Levels merged”.'
@@ -97,45 +101,49 @@ function apply(): void {
 <template>
   <ModalDialog title="Transforms" size="medium" dismiss="Cancel" @close="$emit('close')">
     <p class="small muted">
-      Each is learnt from the training rows alone, and goes with the model to new rows and into its exports.
+      Each transform is learnt from the training rows alone, and goes with the model to new rows and into its
+      exports.
     </p>
     <div class="panes row stretch gap-14">
       <div class="columns stack gap-6 flex-none">
-        <SearchBox v-if="columns.length > 12" v-model="search" label="Find a column" />
+        <SearchBox v-if="columns.length > MAX_WITHOUT_SEARCH" v-model="search" label="Find a column" />
         <div class="scrolls grow" role="radiogroup" aria-label="Column">
-          <label v-for="{ name, type } in found.slice(0, MOST_LISTED)" :key="name" class="entry">
+          <label v-for="entry in matching.slice(0, MAX_LISTED)" :key="entry.name" class="entry">
             <input
-              v-model="chosen"
+              v-model="chosenName"
               class="visually-hidden"
               type="radio"
               name="column"
-              :value="name"
-              :aria-label="name"
+              :value="entry.name"
+              :aria-label="entry.name"
             />
-            <NameText :name />
-            <span class="small truncate" :class="summaries.has(name) ? 'set' : 'muted'">
-              {{ name === settings.target ? 'the target' : type
-              }}{{ summaries.has(name) ? ` · ${summaries.get(name)}` : '' }}
+            <NameText :name="entry.name" />
+            <span class="small truncate" :class="summaries.has(entry.name) ? 'set' : 'muted'">
+              {{ describeColumn(entry) }}
             </span>
           </label>
-          <p v-if="found.length > MOST_LISTED" class="small muted">
-            and {{ formatCount(found.length - MOST_LISTED) }} more. Type to find one.
+          <p v-if="matching.length > MAX_LISTED" class="small muted">
+            and {{ formatCount(matching.length - MAX_LISTED) }} more. Type to find one.
           </p>
         </div>
       </div>
       <div v-if="column" class="own stack grow scrolls">
         <div class="row flex-none">
           <h3 class="truncate">{{ column.name }}</h3>
-          <button v-if="alike.length > 1" class="link small push" @click="set(alike, ownOf(column))">
-            Use these for all {{ formatCount(alike.length) }} {{ plurals[column.type] }}
+          <button
+            v-if="similarColumns.length > 1"
+            class="link small push"
+            @click="setTransforms(similarColumns, transformsOf(column))"
+          >
+            Use these for all {{ formatCount(similarColumns.length) }} {{ pluralsByType[column.type] }}
           </button>
         </div>
         <ColumnTransforms
           :key="column.name"
           :column
           :is-target
-          :transforms="ownOf(column)"
-          @change="set([column], $event)"
+          :transforms="transformsOf(column)"
+          @change="setTransforms([column], $event)"
         />
       </div>
       <p v-else class="muted">Tick a feature first.</p>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The rows that the model gets most wrong, which may be mistakes in the data. Each is a button that selects its row.
 import { formatCount } from '#core/phrases'
 import type { SupervisedTask } from '#core/tasks/by-task'
 import type { Selection } from '../../state/selection'

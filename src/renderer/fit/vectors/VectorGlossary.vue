@@ -1,6 +1,7 @@
 <script setup lang="ts">
+// The note under the table of support vectors, which explains its columns.
 import { computed } from 'vue'
-import { byTask, findsOutliers } from '#core/tasks/by-task'
+import { byTask, needsTarget } from '#core/tasks/by-task'
 import type { FittedTarget } from '#core/tasks/fitted-target'
 
 const props = defineProps<{
@@ -10,26 +11,33 @@ const props = defineProps<{
   squared: boolean
 }>()
 
+const introduction = computed(() =>
+  needsTarget(props.fittedTarget)
+    ? 'Every score is a sum over these training rows alone.'
+    : 'Each of these rows is a support vector.'
+)
+
 /** Only in an exact fit does a row's weight follow from its own slack. */
-const growth = computed(() =>
+const squaredLossNote = computed(() =>
   props.squared && !props.onBasis ? ' With the squared loss, it grows with the slack.' : ''
 )
 
-/** Each term, with the rest of its sentence. */
+/** Maps each term to the rest of its sentence. */
 const entries = computed(() =>
   byTask(props.fittedTarget, {
     classify: (): Record<string, string> => ({
-      [props.onBasis ? 'β' : 'λ']: `is a row’s weight.${growth.value}`,
+      [props.onBasis ? 'β' : 'λ']: `is a row’s weight.${squaredLossNote.value}`,
       Slack: 'is how far its score falls short of the margin; over 1, it is on the wrong side.',
-      Distance: 'is from the boundary, in the kernel’s space.'
+      Distance: 'is measured from the boundary, in the kernel’s space.'
     }),
     outliers: (): Record<string, string> => ({
-      Score: 'is 0 on the frontier and nears 1 far beyond it. Each row is scored without its own support.',
+      Score:
+        'is 0 on the frontier and nears 1 far beyond it. Each row is scored as if it were not a support vector itself.',
       Why: 'names the columns whose typical value would make the row most usual.'
     }),
     regress: ({ name }): Record<string, string> => ({
       [props.onBasis ? 'β' : 'λ − λ*']:
-        `is a row’s weight, positive where it pulls the prediction up.${growth.value}`,
+        `is a row’s weight, positive where it pulls the prediction up.${squaredLossNote.value}`,
       Slack: `is how far it lies outside the ε tube, in the units of ${name}.`
     })
   })
@@ -38,15 +46,11 @@ const entries = computed(() =>
 
 <template>
   <p class="small muted">
-    {{
-      findsOutliers(fittedTarget)
-        ? 'Each of these rows is a support vector.'
-        : 'Every score is a sum over these training rows alone.'
-    }}
+    {{ introduction }}
     <template v-for="(meaning, term) in entries" :key="term"
       ><b>{{ term }}</b
       >{{ ` ${meaning} ` }}</template
     >
-    <template v-if="manyPairs">Each is shown in the pair where it does worst.</template>
+    <template v-if="manyPairs">Each row is shown in the pair where it does worst.</template>
   </p>
 </template>

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+// The table of a model's support vectors. For a model that finds unusual rows, it is the ranking of those rows.
 import { computed, ref, shallowRef, watch } from 'vue'
 import type { ModelSummary } from '#contract/models'
 import { counted, formatCount } from '#core/phrases'
@@ -30,15 +31,17 @@ import VectorGlossary from './VectorGlossary.vue'
 const props = defineProps<{ model: ModelSummary }>()
 const dataset = useDataset()
 const selection = useSelection()
-const choices = useViewChoices()
+const viewChoices = useViewChoices()
 
+/** The KKT cases that a support vector can be in, and so can be filtered by. */
 const vectorCases: Record<TaskName, KktCase[]> = {
   outliers: [],
   classify: ['on', 'inside', 'wrong'],
   regress: ['on', 'wrong']
 }
 
-const textWidths = new Map([
+const NUMBER_COLUMN_WIDTH = 88
+const textColumnWidths = new Map([
   ['KKT case', 140],
   ['Rank', 64],
   ['Why', 400]
@@ -46,6 +49,7 @@ const textWidths = new Map([
 
 const isRanking = computed(() => findsOutliers(props.model.fittedTarget))
 const isSquared = computed(() => lossOf(props.model.settings) === 'squared')
+const tableLabel = computed(() => (isRanking.value ? 'Unusual rows' : vectorName(props.model.status).heading))
 const noun = computed(() => (isRanking.value ? 'unusual row' : vectorName(props.model.status).one))
 
 const kktCase = ref<KktCase | null>(null)
@@ -55,10 +59,11 @@ const onlySelected = ref(false)
 const sort = shallowRef<TableSort | null>(null)
 
 const classes = computed(() => classNames(props.model))
-const pair = computed(() => pairAmong(classes.value, choices.chosen.pair))
-const looks = computed(() => stylesByName(classes.value))
+const pair = computed(() => pairAmong(classes.value, viewChoices.chosen.pair))
+const stylesByClass = computed(() => stylesByName(classes.value))
 const caseChoices = computed(() => {
   const { task } = props.model.fittedTarget
+  // With the squared loss no row is held exactly on the margin. A basis row, unlike a support vector, can be clear of it.
   const cases = vectorCases[task]
     .map((value) => (value === 'on' && isOnBasis(props.model.status) ? 'clear' : value))
     .filter((value) => value !== 'on' || !isSquared.value)
@@ -66,9 +71,14 @@ const caseChoices = computed(() => {
   return orNone('Any KKT case', cases)
 })
 const classChoices = computed(() => orNone('Any class', namedChoices(pair.value ?? classes.value)))
+// The filters and the order mean nothing for another target, or for other classes.
 watch(
   () => JSON.stringify([props.model.fittedTarget.name, classes.value, pair.value]),
-  () => ([kktCase.value, className.value, sort.value] = [null, null, null])
+  () => {
+    kktCase.value = null
+    className.value = null
+    sort.value = null
+  }
 )
 
 const request = useQuery('vectors.list', () => ({
@@ -79,53 +89,80 @@ const request = useQuery('vectors.list', () => ({
   search: search.value,
   sort: sort.value
 }))
-const answer = computed(() => request.answer)
-const listing = computed(() => answer.value?.value)
-const source = computed(
-  () => answer.value && { modelId: answer.value.asked.modelId, pair: answer.value.asked.pair }
-)
+const listing = computed(() => request.value)
+/** The model and pair that the listing on show was made for. Its pages and its export must name the same. */
+const source = computed(() => {
+  if (!request.answer) return null
+  const { modelId, pair } = request.answer.asked
+  return { modelId, pair }
+})
+/** Rows can be selected only while the dataset has as many as the model's data had. */
 const selectable = computed(() => listing.value?.rowCount === dataset.value.rowCount)
 
-/** Places in the listing. */
-const shown = computed(() => {
+/** The indices of the listing's entries that the table shows: all of them, or those whose rows are selected. */
+const visibleEntries = computed(() => {
   const rows = listing.value?.rows ?? new Int32Array(0)
-  const places = rows.map((_, place) => place)
-  return onlySelected.value && selectable.value
-    ? places.filter((place) => selection.has(rows[place]))
-    : places
+  const entries = rows.map((_, index) => index)
+  if (!onlySelected.value || !selectable.value) return entries
+  return entries.filter((index) => selection.has(rows[index]))
 })
-const shownOf = (key: 'rows' | 'lines', places = shown.value): Int32Array =>
-  places.map((place) => listing.value?.[key][place] ?? 0)
+
+/** The numbers by which a page or an export asks for the visible entries. */
+function visibleLines(): Int32Array {
+  return visibleEntries.value.map((index) => listing.value?.lines[index] ?? 0)
+}
+
+/** Selects the dataset rows at these positions of the table. */
+function selectRange(from: number, before: number): void {
+  if (!selectable.value) return
+  const rows = visibleEntries.value.subarray(from, before).map((index) => listing.value?.rows[index] ?? 0)
+  selection.set(rows, `${noun.value}s`)
+}
+
+function pickRow(row: number, adding: boolean): void {
+  if (selectable.value) selection.pick(row, adding)
+}
 
 const columns = computed(() =>
   (listing.value?.columns ?? []).map(({ label, numeric, largest }): TableColumn => {
-    if (largest === null) return { label, numeric, sortable: true, width: textWidths.get(label) }
-    // Slack is judged against a margin of 1, so what the tolerance leaves of it should read as 0.
-    const aligned = alignedFormat(
-      (label === 'Slack' || isRanking.value) && classes.value.length > 0 ? Math.max(1, largest) : largest
-    )
+    if (largest === null) return { label, numeric, sortable: true, width: textColumnWidths.get(label) }
+    // Slack is judged against a margin of 1, so the trace of it that the solver's tolerance leaves should read as 0.
+    const isRelativeToOne = (label === 'Slack' || isRanking.value) && classes.value.length > 0
+    const formatAligned = alignedFormat(isRelativeToOne ? Math.max(1, largest) : largest)
     return {
       label,
       numeric,
       sortable: true,
-      width: 88,
-      format: (cell) => (typeof cell === 'number' ? aligned(cell) : '–')
+      width: NUMBER_COLUMN_WIDTH,
+      format: (cell) => (typeof cell === 'number' ? formatAligned(cell) : '–')
     }
   })
 )
 const load = computed((): RowLoader => {
-  const from = source.value
-  const lines = shownOf('lines')
-  return ({ offset, count, ...columns }) =>
-    from ? call('vectors.page', { ...from, ...columns, lines: lines.slice(offset, offset + count) }) : []
+  const modelAndPair = source.value
+  const lines = visibleLines()
+  return ({ offset, count, firstColumn, columnCount }) => {
+    if (!modelAndPair) return []
+    const pageLines = lines.slice(offset, offset + count)
+    return call('vectors.page', { ...modelAndPair, firstColumn, columnCount, lines: pageLines })
+  }
+})
+
+const status = computed(() => {
+  const total = listing.value?.total ?? 0
+  const visible = visibleEntries.value.length
+  const all = counted(total, noun.value)
+  const count = visible < total ? `${formatCount(visible)} of ${all}` : all
+  if (sort.value) return `${count}.`
+  return `${count}, the largest ${isRanking.value ? 'score' : 'slack'} first.`
 })
 
 function exportVectors(format: OutputFormat): void {
   if (!source.value) return
-  const input = { ...source.value, lines: shownOf('lines'), format }
+  const input = { ...source.value, lines: visibleLines(), format }
   void exportFile(counted(input.lines.length, noun.value), 'vectors.export', input)
 }
-const exports = outputFormats.map((format) => ({
+const exportItems = outputFormats.map((format) => ({
   label: outputs[format].label,
   run: () => exportVectors(format)
 }))
@@ -148,7 +185,7 @@ const exports = outputFormats.map((format) => ({
           :model-value="pair"
           :classes="classes"
           none="All pairs"
-          @update:model-value="choices.choose({ pair: $event })"
+          @update:model-value="viewChoices.choose({ pair: $event })"
         />
         <SelectBox
           v-if="classes.length > 0 && !isRanking"
@@ -161,8 +198,8 @@ const exports = outputFormats.map((format) => ({
         >
         <MenuButton
           class="push"
-          :items="exports"
-          :disabled="shown.length === 0"
+          :items="exportItems"
+          :disabled="visibleEntries.length === 0"
           :aria-label="`Export the ${noun}s`"
           >Export…</MenuButton
         >
@@ -170,33 +207,26 @@ const exports = outputFormats.map((format) => ({
       <VirtualTable
         v-model:sort="sort"
         class="vectors flex-none"
-        :label="isRanking ? 'Unusual rows' : vectorName(model.status).heading"
+        :label="tableLabel"
         :empty="`No ${noun} matches.`"
         :columns="columns"
-        :row-count="shown.length"
+        :row-count="visibleEntries.length"
         :load="load"
         :is-selected="selectable ? selection.has : undefined"
-        :pick-range="
-          (from, before) =>
-            selectable && selection.set(shownOf('rows', shown.subarray(from, before)), `${noun}s`)
-        "
-        @pick="(row, adding) => selectable && selection.pick(row, adding)"
+        :pick-range="selectRange"
+        @pick="pickRow"
       >
         <template #cell="{ column, cell, text }">
-          <ClassMark v-if="column === 0" :look="looks.get(cell)" />
+          <ClassMark v-if="column === 0" :look="stylesByClass.get(cell)" />
           {{ text }}
         </template>
       </VirtualTable>
       <div class="row small">
-        <span role="status">
-          {{ shown.length < listing.total ? `${formatCount(shown.length)} of ` : ''
-          }}{{ counted(listing.total, noun)
-          }}{{ sort ? '' : `, the largest ${isRanking ? 'score' : 'slack'} first` }}.
-        </span>
+        <span role="status">{{ status }}</span>
         <button
-          v-if="selectable && shown.length > 0"
+          v-if="selectable && visibleEntries.length > 0"
           class="link"
-          @click="selection.set(shownOf('rows'), `${noun}s`)"
+          @click="selectRange(0, visibleEntries.length)"
         >
           Select these rows
         </button>

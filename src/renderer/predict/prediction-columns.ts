@@ -1,0 +1,67 @@
+// How the columns of a prediction are laid out, and how their cells are written.
+import type { PredictionResult } from '#contract/predict'
+import type { ListedColumn } from '#core/predict/listing'
+import type { Cell } from '#core/table/table'
+import { formatNumber, formatPercent } from '#presentation/numbers'
+import type { TableColumn } from '../ui/virtual-table'
+
+type Role = ListedColumn['role']
+
+const PREDICTION_DIGITS = 5
+/** A score below this size is written with a fixed number of decimals. */
+const MAX_FIXED_SCORE = 1e4
+/** If a greater share of the rows than this has a note, the notes get room to be read. */
+const MANY_NOTES_SHARE = 0.1
+/** About how many pixels a character takes. */
+const CHARACTER_WIDTH = 7
+
+/** The significant digits of the model's own numbers, and of the actual values beside them. */
+const digitsByRole: Partial<Record<Role, number>> = {
+  prediction: PREDICTION_DIGITS,
+  range: PREDICTION_DIGITS,
+  actual: 8
+}
+
+/** The model's own numbers are shortened for reading. Exports keep their digits, and the input's cells stay as typed. */
+export function formatAnswer({ role, numeric }: ListedColumn, cell: Cell): string {
+  if (cell === null) return '–'
+  if (typeof cell === 'string' || !numeric) return String(cell)
+  if (role === 'probability') return formatPercent(cell)
+  if (role === 'score' && Math.abs(cell) < MAX_FIXED_SCORE) return cell.toFixed(3).replace('-', '−')
+  return formatNumber(cell, PREDICTION_DIGITS)
+}
+
+function noteWidth({ notedRows, rowCount }: PredictionResult): number {
+  if (notedRows > MANY_NOTES_SHARE * rowCount) return 260
+  return notedRows > 0 ? 120 : 70
+}
+
+/** The prediction gets room for the longest class name with its mark, within limits. */
+function predictionWidth({ predicted }: PredictionResult): number {
+  const nameWidths = predicted.map(({ name }) => 40 + CHARACTER_WIDTH * name.length)
+  return Math.min(240, Math.max(96, ...nameWidths))
+}
+
+/** A column's width in pixels, or undefined to leave it to the table. */
+function widthOf({ role, label }: ListedColumn, result: PredictionResult): number | undefined {
+  const prediction = predictionWidth(result)
+  const labelWidth = Math.min(200, 34 + CHARACTER_WIDTH * label.length)
+  const widths: Partial<Record<Role, number>> = {
+    rank: 60,
+    identifier: 116,
+    prediction,
+    // The actual class has the same names as the prediction, but no mark.
+    actual: Math.max(prediction - 20, labelWidth),
+    reason: 220,
+    note: noteWidth(result)
+  }
+  return widths[role]
+}
+
+export function toTableColumn(column: ListedColumn, result: PredictionResult): TableColumn {
+  const { role } = column
+  const tableColumn = { ...column, sortable: role !== 'reason', width: widthOf(column, result) }
+  if (role === 'probability' || role === 'score')
+    return { ...tableColumn, format: (cell) => formatAnswer(column, cell) }
+  return { ...tableColumn, digits: digitsByRole[role] }
+}
