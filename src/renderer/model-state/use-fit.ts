@@ -56,7 +56,7 @@ interface PendingSearch {
 export const useFit = defineDatasetStore('fit', (dataset) => {
   const library = useLibrary()
   const { initialise, matches, ...form } = useFitSettings(dataset)
-  const { settings, choices, deciding, adopt, decided } = form
+  const { settings, choices, adopt } = form
   /** The latest fit, or a saved model that was opened. */
   const model = shallowRef<ModelSummary | null>(null)
   /** This becomes null again as soon as the user changes more than the stakes, fits, or opens a model. */
@@ -136,10 +136,10 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   async function run(options: RunOptions = {}): Promise<ModelSummary | undefined> {
     const { warm = false, allowSlowFit = false, continuing = false } = options
     startEditing()
-    if (deciding.value) {
+    if (form.deciding.value) {
       const ticket = Symbol('fit')
       queuedFit.value = ticket
-      await decided()
+      await form.decided()
       if (queuedFit.value !== ticket) return undefined
     }
     queuedFit.value = null
@@ -158,7 +158,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
   }
 
   const needsRefit = computed(() => {
-    if (!isEditing.value || search.value || deciding.value || queuedFit.value) return false
+    if (!isEditing.value || search.value || form.deciding.value || queuedFit.value) return false
     if (!model.value || !settings.value?.features.length) return false
     return lastTriedKey.value === null ? outdated.value : wantedKey.value !== lastTriedKey.value
   })
@@ -267,7 +267,7 @@ export const useFit = defineDatasetStore('fit', (dataset) => {
       reportAlreadySaved(model.value)
       return
     }
-    if (deciding.value) await decided()
+    if (form.deciding.value) await form.decided()
     const wanted = settings.value
     if (!wanted || (!model.value && !request.busy)) {
       toast('There is no model to save. Press Fit first.')

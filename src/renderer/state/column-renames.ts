@@ -11,7 +11,7 @@ export const useColumnRenames = defineDatasetStore('renames', () => {
   let renames: Rename[] = []
 
   /** Records that a column has this name again. From now on the name no longer leads to the column that had it before. */
-  function reuse(name: string): void {
+  function recordReuse(name: string): void {
     renames = renames.filter(({ from }) => from !== name)
   }
 
@@ -19,7 +19,7 @@ export const useColumnRenames = defineDatasetStore('renames', () => {
    * Records a rename and then runs the request that makes it, so that it is known before the new version arrives.
    * A failure forgets it.
    */
-  async function during(rename: Rename, request: () => Promise<unknown>): Promise<void> {
+  async function recordDuring(rename: Rename, request: () => Promise<unknown>): Promise<void> {
     renames.push(rename)
     try {
       await request()
@@ -30,7 +30,7 @@ export const useColumnRenames = defineDatasetStore('renames', () => {
   }
 
   /** Follows a name through the renames until it is among these columns. A column that is gone keeps its last name. */
-  function nameAmong(columns: readonly { name: string }[], name: string): string {
+  function currentName(columns: readonly { name: string }[], name: string): string {
     let latest = name
     for (const { from, to } of renames) {
       if (from === latest && !findNamed(columns, latest)) latest = to
@@ -38,5 +38,5 @@ export const useColumnRenames = defineDatasetStore('renames', () => {
     return latest
   }
 
-  return { reuse, during, nameAmong }
+  return { reuse: recordReuse, during: recordDuring, nameAmong: currentName }
 })

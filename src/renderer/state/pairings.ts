@@ -1,6 +1,5 @@
 // Remembers the other names that a dataset's columns have had in files, as the user paired them in an update or in
-// Predict.
-// Both of those use the pairings, wherever they were made.
+// Predict. Both of those use the pairings, wherever they were made.
 import { type Rename, renamesSchema } from '#core/table/read-options'
 import { call } from '../bridge/client'
 
